@@ -1,6 +1,11 @@
 package diag
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // Severity says whether a diagnostic stops the build.
 type Severity uint8
@@ -10,6 +15,14 @@ const (
 	Error Severity = iota
 	Warning
 )
+
+// String returns "error" or "warning".
+func (s Severity) String() string {
+	if s == Warning {
+		return "warning"
+	}
+	return "error"
+}
 
 // Diagnostic is one message about one place.
 type Diagnostic struct {
@@ -37,3 +50,42 @@ func (l *List) Warnf(pos Pos, format string, args ...any) {
 
 // Errors returns how many errors were added.
 func (l *List) Errors() int { return l.errors }
+
+// All returns the diagnostics sorted by place, each once.
+func (l *List) All() []Diagnostic {
+	type identity struct {
+		file      string
+		line, col int
+		severity  Severity
+		message   string
+	}
+	seen := make(map[identity]bool, len(l.all))
+	all := make([]Diagnostic, 0, len(l.all))
+	for _, d := range l.all {
+		if id := (identity{d.Pos.FileName(), d.Pos.Line, d.Pos.Col, d.Severity, d.Message}); !seen[id] {
+			seen[id] = true
+			all = append(all, d)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Pos.FileName(), b.Pos.FileName()), a.Pos.Line-b.Pos.Line, a.Pos.Col-b.Pos.Col)
+	})
+	return all
+}
+
+// Err returns nil if there are no errors, and otherwise a [Failure] with all of them.
+func (l *List) Err() error {
+	if l.errors == 0 {
+		return nil
+	}
+	return Failure(slices.DeleteFunc(l.All(), func(d Diagnostic) bool { return d.Severity != Error }))
+}
+
+// Failure is diagnostics as an error. Its text is what [WriteText] prints.
+type Failure []Diagnostic
+
+func (f Failure) Error() string {
+	var text strings.Builder
+	_ = WriteText(&text, f) // a Builder does not fail
+	return strings.TrimSuffix(text.String(), "\n")
+}

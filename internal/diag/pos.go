@@ -8,21 +8,32 @@ import (
 
 // File is a source file after decoding: UTF-8 with LF line ends.
 type File struct {
-	Name  string // as the user gave it
-	lines []string
+	Name      string // as the user gave it
+	text      string
+	firstLine int
 }
 
 // NewFile keeps text so that messages can quote it.
-func NewFile(name, text string) *File {
-	return &File{Name: name, lines: strings.Split(text, "\n")}
+func NewFile(name, text string) *File { return NewExcerpt(name, 1, text) }
+
+// NewExcerpt is NewFile for the part of a file that starts at firstLine.
+func NewExcerpt(name string, firstLine int, text string) *File {
+	return &File{Name: name, text: text, firstLine: firstLine}
 }
 
 // Line returns line n, counted from 1, or "" if there is none.
 func (f *File) Line(n int) string {
-	if f == nil || n < 1 || n > len(f.lines) {
+	if f == nil {
 		return ""
 	}
-	return f.lines[n-1]
+	at := f.firstLine
+	for line := range strings.SplitSeq(f.text, "\n") {
+		if at == n {
+			return line
+		}
+		at++
+	}
+	return ""
 }
 
 // Pos is a place in a file.
@@ -36,6 +47,14 @@ type Pos struct {
 func (p Pos) Plus(runes int) Pos {
 	p.Col += runes
 	return p
+}
+
+// FileName returns the name of the file, or "" if the place is in none.
+func (p Pos) FileName() string {
+	if p.File == nil {
+		return ""
+	}
+	return p.File.Name
 }
 
 // String returns file:line:col.

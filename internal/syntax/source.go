@@ -1,0 +1,97 @@
+package syntax
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/plaintext"
+)
+
+// The limits on a document. The YAML library needs a few hundred bytes for each token and is
+// quadratic in the keys of a mapping, so they are checked before it parses.
+const (
+	MaxFileSize = 8 << 20 // bytes
+	maxMarks    = 600_000 // structural characters; each makes at most two tokens
+	maxDepth    = 100     // lists and mappings inside each other
+	maxKeys     = 10_000  // in one mapping
+)
+
+// decodeSource returns the file as UTF-8 with LF line ends and no blanks before them.
+func decodeSource(name string, data []byte, diags *diag.List) (file *diag.File, text string, ok bool) {
+	if len(data) > MaxFileSize {
+		diags.Errorf(diag.Pos{File: diag.NewFile(name, ""), Line: 1, Col: 1},
+			"the file is larger than the limit of %d MiB", MaxFileSize>>20)
+		return nil, "", false
+	}
+	decoded, err := io.ReadAll(plaintext.NewReader(bytes.NewReader(data)))
+	var clean strings.Builder
+	clean.Grow(len(decoded) + 1)
+	for line := range bytes.Lines(decoded) {
+		clean.Write(bytes.TrimRight(line, " \t\u00A0\n"))
+		clean.WriteByte('\n')
+	}
+	text = clean.String()
+	file = diag.NewFile(name, text)
+	if err != nil {
+		diags.Errorf(diag.Pos{File: file, Line: bytes.Count(decoded, []byte("\n")) + 1, Col: 1}, "%v", err)
+		return nil, "", false
+	}
+	return file, text, checkCharacters(file, text, diags)
+}
+
+// checkCharacters refuses what the library would replace or drop in silence, and more than it can scan in time.
+func checkCharacters(file *diag.File, text string, diags *diag.List) bool {
+	pos := diag.Pos{File: file, Line: 1}
+	marks, indenting := 0, true
+	for i, r := range text {
+		pos.Col++
+		switch {
+		case r == '\n':
+			pos.Line, pos.Col, indenting = pos.Line+1, 0, true
+			continue
+		case r == ' ' || r == '\t':
+			continue
+		case r == utf8.RuneError && !strings.HasPrefix(text[i:], "\uFFFD"):
+			diags.Errorf(pos, "%s", notUTF8(text[i:]))
+			return false
+		case unicode.IsControl(r):
+			diags.Errorf(pos, "control character %U; is this a text file?", r)
+			return false
+		case indenting && (unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B'):
+			diags.Errorf(pos, "the indentation has %U, which only looks like a space; use plain spaces", r)
+			return false
+		case r < utf8.RuneSelf && isMark[r]:
+			if marks++; marks > maxMarks {
+				diags.Errorf(pos, "the file has more than the limit of %d punctuation marks", maxMarks)
+				return false
+			}
+		}
+		indenting = false
+	}
+	return true
+}
+
+// isMark tells the characters that can start a token.
+var isMark = func() (table [utf8.RuneSelf]bool) {
+	for _, c := range "[]{},:-?&*!|>%#'\"" {
+		table[c] = true
+	}
+	return table
+}()
+
+// notUTF8 names the likely encoding of text, which starts with an invalid byte.
+func notUTF8(text string) string {
+	// Russian words are runs of high bytes; Western ones have one here and there.
+	guess := "Windows-1252 (cp1252) or Windows-1251 (cp1251)"
+	for i := 0; i+2 < len(text); i++ {
+		if text[i] >= 0xC0 && text[i+1] >= 0xC0 && text[i+2] >= 0xC0 {
+			guess = "Windows-1251 (cp1251)"
+			break
+		}
+	}
+	return "the text is not UTF-8; it looks like " + guess + ", so save the file as UTF-8"
+}

@@ -1,0 +1,323 @@
+package syntax
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/goccy/go-yaml/token"
+
+	"github.com/pktgen/pktgen/internal/diag"
+)
+
+// screen goes over the tokens before the parser does. It refuses the YAML that the library misreads
+// or that a schema has no use for, applies the limits, and leaves tokens that parse in linear time.
+type screen struct {
+	file  *diag.File
+	diags *diag.List
+	out   token.Tokens
+	texts []string // of scalars, by their Position.Offset; see hide
+	open  []level
+	flow  int // how many of open are in brackets
+}
+
+// level is a list or mapping that has begun.
+type level struct {
+	start *token.Token // its bracket, first dash or first key
+	kind  Kind
+	keys  int
+}
+
+func (s *screen) pos(tk *token.Token) diag.Pos {
+	return diag.Pos{File: s.file, Line: max(tk.Position.Line, 1), Col: max(tk.Position.Column, 1)}
+}
+
+// run reports whether the tokens may be parsed.
+func (s *screen) run(all token.Tokens) bool {
+	before := s.diags.Errors()
+	tokens := s.dropComments(all)
+	s.out = make(token.Tokens, 0, len(tokens))
+	for i, tk := range tokens {
+		var prev, next *token.Token
+		if i > 0 {
+			prev = tokens[i-1]
+		}
+		if i+1 < len(tokens) {
+			next = tokens[i+1]
+		}
+		if !s.step(prev, tk, next) {
+			return false
+		}
+	}
+	if s.flow > 0 && s.diags.Errors() == before {
+		start := s.open[len(s.open)-1].start
+		s.diags.Errorf(s.pos(start), "this %q is never closed", start.Value)
+	}
+	return s.diags.Errors() == before
+}
+
+// dropComments also warns where a # was probably meant as text.
+func (s *screen) dropComments(all token.Tokens) token.Tokens {
+	kept := all[:0]
+	for _, tk := range all {
+		if tk.Type != token.CommentType {
+			kept = append(kept, tk)
+			continue
+		}
+		n := len(kept)
+		if n < 3 || tk.Value == "" || !isPlain(kept[n-1]) || kept[n-2].Type != token.MappingValueType ||
+			lastLine(kept[n-1]) != tk.Position.Line {
+			continue
+		}
+		if kept[n-3].Value == "doc" && tk.Value[0] != ' ' {
+			s.diags.Warnf(s.pos(tk), `"#" starts a comment, so the text ends before it; put the text in quotes to keep it all`)
+		}
+	}
+	return kept
+}
+
+// step takes one token. It returns false if the rest cannot be trusted.
+func (s *screen) step(prev, tk, next *token.Token) bool {
+	switch tk.Type {
+	case token.InvalidType:
+		s.diags.Errorf(s.pos(tk), "%s", explain(tk.Error))
+		return false
+	case token.TagType:
+		s.refuseTag(tk)
+		return true
+	case token.AnchorType, token.AliasType:
+		s.diags.Errorf(s.pos(tk), "YAML anchors and aliases are not supported; use a struct to share fields, "+
+			"or put text that starts with %q in quotes", tk.Value)
+		return true
+	case token.MergeKeyType:
+		s.diags.Errorf(s.pos(tk), "YAML merge keys are not supported; use a struct to share fields")
+		return true
+	case token.MappingKeyType:
+		s.diags.Errorf(s.pos(tk), `keys that start with "?" are not supported; write "key: value"`)
+		return false
+	case token.DirectiveType, token.DocumentHeaderType, token.DocumentEndType:
+		return s.marker(tk, next)
+	case token.SequenceStartType, token.MappingStartType:
+		s.flow++
+		s.out = append(s.out, tk)
+		if tk.Type == token.MappingStartType {
+			return s.push(tk, Mapping)
+		}
+		return s.push(tk, Sequence)
+	case token.SequenceEndType, token.MappingEndType:
+		s.out = append(s.out, tk)
+		return s.closeBracket(tk)
+	case token.SequenceEntryType:
+		return s.dash(tk, next)
+	case token.MappingValueType:
+		return s.colon(prev, tk, next)
+	case token.CollectEntryType, token.LiteralType, token.FoldedType:
+	default:
+		s.scalar(prev, tk, next)
+	}
+	s.out = append(s.out, tk)
+	return true
+}
+
+func (s *screen) refuseTag(tk *token.Token) {
+	pos := s.pos(tk)
+	if name := tk.Value[1:]; name != "" && name[0] != '!' && name[0] != '=' {
+		s.diags.Errorf(pos, `YAML reads "!" as a tag; write "not %s"`, name)
+		return
+	}
+	s.diags.Errorf(pos, `YAML reads "!" as a tag, and tags are not supported; write "not" for a negation, or put text in quotes`)
+}
+
+// marker takes %, --- and ..., which may only stand around the one document. The parser never sees them.
+func (s *screen) marker(tk, next *token.Token) bool {
+	switch {
+	case tk.Type == token.DirectiveType:
+		s.diags.Errorf(s.pos(tk), `YAML directives are not supported; remove the line, or put text that starts with "%%" in quotes`)
+		return false
+	case len(s.out) > 0 && next != nil && next.Type != token.DocumentHeaderType && next.Type != token.DocumentEndType:
+		s.diags.Errorf(s.pos(tk), "a file holds one YAML document; remove this %q", tk.Value)
+		return false
+	}
+	return true
+}
+
+func (s *screen) push(start *token.Token, kind Kind) bool {
+	if len(s.open) == maxDepth {
+		s.diags.Errorf(s.pos(start), "nesting is deeper than the limit of %d levels", maxDepth)
+		return false
+	}
+	s.open = append(s.open, level{start: start, kind: kind})
+	return true
+}
+
+func (s *screen) closeBracket(tk *token.Token) bool {
+	if s.flow == 0 {
+		s.diags.Errorf(s.pos(tk), "this %q closes nothing", tk.Value)
+		return false
+	}
+	top := s.open[len(s.open)-1]
+	if (top.kind == Mapping) != (tk.Type == token.MappingEndType) {
+		s.diags.Errorf(s.pos(tk), "this %q does not match the %q on line %d", tk.Value, top.start.Value, top.start.Position.Line)
+		return false
+	}
+	s.open, s.flow = s.open[:len(s.open)-1], s.flow-1
+	return true
+}
+
+// enterBlock finds the indented list or mapping that a dash or a key belongs to, or begins one.
+func (s *screen) enterBlock(tk *token.Token, kind Kind) bool {
+	col, closed := tk.Position.Column, false
+	for len(s.open) > 0 {
+		top := s.open[len(s.open)-1]
+		topCol := top.start.Position.Column
+		if topCol == col && top.kind == kind {
+			return true
+		}
+		// A list may stand in the column of its key.
+		if topCol < col || topCol == col && kind == Sequence {
+			break
+		}
+		s.open, closed = s.open[:len(s.open)-1], true
+	}
+	if closed {
+		s.diags.Errorf(s.pos(tk), "the indentation of this line matches no list or mapping above it")
+		return false
+	}
+	return s.push(tk, kind)
+}
+
+func (s *screen) dash(tk, next *token.Token) bool {
+	if s.flow > 0 {
+		return s.unclosed(tk)
+	}
+	if next == nil || next.Position.Line > tk.Position.Line && next.Position.Column <= tk.Position.Column {
+		s.diags.Errorf(s.pos(tk), `this list item is empty; fill it in or remove the "-"`)
+	}
+	s.out = append(s.out, tk)
+	return s.enterBlock(tk, Sequence)
+}
+
+func (s *screen) unclosed(tk *token.Token) bool {
+	start := s.open[len(s.open)-1].start
+	s.diags.Errorf(s.pos(start), "this %q is not closed before the %q on line %d", start.Value, tk.Value, tk.Position.Line)
+	return false
+}
+
+func (s *screen) colon(key, tk, next *token.Token) bool {
+	if key != nil && key.Type == token.MergeKeyType {
+		return true // already refused
+	}
+	if key == nil || !isScalar(key) {
+		s.diags.Errorf(s.pos(tk), `a key must stand before this ":"; put text that has a ":" in quotes`)
+		return false
+	}
+	if !s.checkKey(key, tk) || s.flow == 0 && !s.enterBlock(key, Mapping) {
+		return false
+	}
+	if top := &s.open[len(s.open)-1]; top.kind == Mapping {
+		if top.keys++; top.keys > maxKeys {
+			s.diags.Errorf(s.pos(key), "this mapping has more than the limit of %d keys", maxKeys)
+			return false
+		}
+	}
+	s.out = append(s.out, tk)
+	if !s.startsValue(key, next) {
+		// The parser would insert this itself, and move every later token to do so.
+		at := *tk.Position
+		at.Column++
+		s.out = append(s.out, &token.Token{Type: token.ImplicitNullType, Value: "null", Position: &at})
+	}
+	return true
+}
+
+// checkKey explains the two usual ways in which a colon ends up where no key can be.
+func (s *screen) checkKey(key, colon *token.Token) bool {
+	n := len(s.out)
+	afterColon := n >= 2 && s.out[n-2].Type == token.MappingValueType
+	switch {
+	case s.flow > 0 && afterColon:
+		s.diags.Errorf(s.pos(colon), `unexpected ":"; a "," or a closing bracket is missing before it, or the text needs quotes`)
+	case key.Position.Line != colon.Position.Line && s.flow > 0:
+		return s.unclosed(colon)
+	case key.Position.Line != colon.Position.Line && afterColon:
+		s.diags.Errorf(s.pos(colon), `this line is indented too far, so it continues the value on line %d; `+
+			`align it, or put text that has a ":" in quotes`, key.Position.Line)
+	case key.Position.Line != colon.Position.Line:
+		s.diags.Errorf(s.pos(key), `expected "key: value", with a space after the colon`)
+	case afterColon && s.out[n-2].Position.Line == key.Position.Line:
+		s.diags.Errorf(s.pos(colon), `a second ":" on one line; put text that has a ":" in quotes, or a mapping in {braces}`)
+	default:
+		return true
+	}
+	return false
+}
+
+// startsValue reports whether next begins the value of key.
+func (s *screen) startsValue(key, next *token.Token) bool {
+	switch {
+	case next == nil || next.Type == token.DocumentEndType || next.Type == token.DocumentHeaderType:
+		return false
+	case s.flow > 0:
+		return next.Type != token.CollectEntryType && next.Type != token.MappingEndType && next.Type != token.SequenceEndType
+	case next.Position.Column == key.Position.Column:
+		return next.Type == token.SequenceEntryType
+	}
+	return next.Position.Column > key.Position.Column
+}
+
+func (s *screen) scalar(prev, tk, next *token.Token) {
+	inBlock := prev != nil && (prev.Type == token.LiteralType || prev.Type == token.FoldedType)
+	isKey := next != nil && next.Type == token.MappingValueType
+	if isPlain(tk) && !inBlock {
+		s.checkPlain(tk, isKey)
+		tk.Type = token.StringType // or the parser would judge the numbers
+	}
+	if s.flow > 0 && !isKey && s.open[len(s.open)-1].kind == Mapping &&
+		(prev.Type == token.CollectEntryType || prev.Type == token.MappingStartType) {
+		s.diags.Errorf(s.pos(tk), `%q has no value; inside {braces} a comma ends the text, so put text that has one in quotes`, tk.Value)
+	}
+	s.hide(tk)
+}
+
+func (s *screen) checkPlain(tk *token.Token, isKey bool) {
+	pos := s.pos(tk)
+	for line := range strings.SplitSeq(strings.Trim(tk.Origin, " \t\n"), "\n") {
+		text := strings.TrimLeft(line, " \t")
+		pos.Col += len(line) - len(text)
+		if tab := strings.IndexByte(text, '\t'); tab >= 0 {
+			s.diags.Errorf(pos.Plus(utf8.RuneCountInString(text[:tab])), "a tab inside unquoted text; use a space, or put the text in quotes")
+			return
+		}
+		// The library lets an item that is indented too far, and all after it, join the text above.
+		if !isKey && pos.Line > tk.Position.Line && strings.Contains(text+" ", ": ") {
+			s.diags.Errorf(pos, "this line is indented too far, so it continues the value on line %d", tk.Position.Line)
+			return
+		}
+		pos.Line, pos.Col = pos.Line+1, 1
+	}
+}
+
+// hide moves a scalar's text to s.texts. The parser gives every node a path made of the keys
+// above it, which with long keys would take memory far beyond the size of the file.
+func (s *screen) hide(tk *token.Token) {
+	tk.Position.Offset = len(s.texts)
+	s.texts = append(s.texts, tk.Value)
+	tk.Value, tk.Origin = "", ""
+}
+
+func isScalar(tk *token.Token) bool {
+	return isPlain(tk) || tk.Type == token.SingleQuoteType || tk.Type == token.DoubleQuoteType
+}
+
+func isPlain(tk *token.Token) bool {
+	switch tk.Type {
+	case token.StringType, token.NullType, token.BoolType, token.IntegerType, token.BinaryIntegerType,
+		token.OctetIntegerType, token.HexIntegerType, token.FloatType, token.InfinityType, token.NanType:
+		return true
+	}
+	return false
+}
+
+// lastLine returns the line on which a plain scalar ends.
+func lastLine(tk *token.Token) int {
+	return tk.Position.Line + strings.Count(strings.TrimSpace(tk.Origin), "\n")
+}
