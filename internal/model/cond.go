@@ -1,0 +1,249 @@
+package model
+
+// Cond is a condition: *Compare, *Truth, *Not, *And or *Or. String spells it as a schema does.
+type Cond interface {
+	String() string
+	isCond()
+}
+
+// Operand is a number, bool or version in a condition: *MemberRef, *ContextRef, *Literal or *Masked.
+type Operand interface {
+	String() string
+	isOperand()
+}
+
+// CompareOp is a comparison, spelled as in Go and C#.
+type CompareOp string
+
+// The comparisons.
+const (
+	Equal        CompareOp = "=="
+	NotEqual     CompareOp = "!="
+	Less         CompareOp = "<"
+	LessEqual    CompareOp = "<="
+	Greater      CompareOp = ">"
+	GreaterEqual CompareOp = ">="
+)
+
+// Compare compares two numbers or versions. X is never a literal. A literal Y fits X's type.
+// A context is only ever X, with a literal Y.
+type Compare struct {
+	Op   CompareOp
+	X, Y Operand
+	// Widen is set when X and Y have different types in code. Convert both to it.
+	Widen *Scalar
+}
+
+// Truth is a bool member or context.
+type Truth struct{ X Operand }
+
+// Not negates a condition.
+type Not struct{ X Cond }
+
+// And holds if both do.
+type And struct{ X, Y Cond }
+
+// Or holds if either does.
+type Or struct{ X, Y Cond }
+
+// MemberRef reads a member that is always there, of this record or of one of its Captures.
+type MemberRef struct{ Member *Member }
+
+// ContextRef reads the context.
+type ContextRef struct{ Var *ContextVar }
+
+// Literal is a number of the same type as the operand that it stands beside.
+type Literal struct {
+	Value   Num
+	Enum    *Enum // that type's enum, or nil; Value need not be a member
+	Version bool  // Value is a packed Version
+	Hex     bool  // it reads best in hexadecimal
+}
+
+// Masked is X & Y. X is a *MemberRef or *Masked of an integer, and Y has the same type in code.
+type Masked struct{ X, Y Operand }
+
+func (*Compare) isCond() {}
+func (*Truth) isCond()   {}
+func (*Not) isCond()     {}
+func (*And) isCond()     {}
+func (*Or) isCond()      {}
+
+func (*MemberRef) isOperand()  {}
+func (*ContextRef) isOperand() {}
+func (*Literal) isOperand()    {}
+func (*Masked) isOperand()     {}
+
+// IntOf returns the integer type of an operand, or nil for a literal, a bool or a version.
+func IntOf(x Operand) *Int {
+	var t Type
+	switch x := x.(type) {
+	case *MemberRef:
+		t = x.Member.Type
+	case *ContextRef:
+		t = x.Var.Type
+	case *Masked:
+		return IntOf(x.X)
+	}
+	integer, _ := t.(*Int)
+	return integer
+}
+
+// Env gives conditions their values. Bools are 0 or 1.
+type Env struct {
+	Context Context
+	Member  func(*Member) Num
+}
+
+// Holds evaluates a condition. A nil one holds.
+func (e Env) Holds(c Cond) bool {
+	switch c := c.(type) {
+	case *Compare:
+		return c.Op.holds(e.Value(c.X).Cmp(e.Value(c.Y)))
+	case *Truth:
+		return !e.Value(c.X).IsZero()
+	case *Not:
+		return !e.Holds(c.X)
+	case *And:
+		return e.Holds(c.X) && e.Holds(c.Y)
+	case *Or:
+		return e.Holds(c.X) || e.Holds(c.Y)
+	}
+	return true
+}
+
+// Value evaluates an operand.
+func (e Env) Value(x Operand) Num {
+	switch x := x.(type) {
+	case *MemberRef:
+		return e.Member(x.Member)
+	case *ContextRef:
+		return e.Context[x.Var.Index]
+	case *Masked:
+		return IntOf(x).Member.FromBits(e.Value(x.X).Bits() & e.Value(x.Y).Bits())
+	}
+	return x.(*Literal).Value
+}
+
+// Take returns the arm that a choice takes, or nil if it refuses.
+func (e Env) Take(c *Choice) *Arm {
+	for _, arm := range c.Arms {
+		if e.Holds(arm.When) {
+			return arm
+		}
+	}
+	return nil
+}
+
+func (op CompareOp) holds(order int) bool {
+	switch op {
+	case Equal:
+		return order == 0
+	case NotEqual:
+		return order != 0
+	case Less:
+		return order < 0
+	case LessEqual:
+		return order <= 0
+	case Greater:
+		return order > 0
+	}
+	return order >= 0
+}
+
+// Tests calls visit for each *Compare and *Truth in c, from left to right.
+func Tests(c Cond, visit func(Cond)) {
+	switch c := c.(type) {
+	case *Not:
+		Tests(c.X, visit)
+	case *And:
+		Tests(c.X, visit)
+		Tests(c.Y, visit)
+	case *Or:
+		Tests(c.X, visit)
+		Tests(c.Y, visit)
+	case *Compare, *Truth:
+		visit(c)
+	}
+}
+
+// Operands calls visit for each *MemberRef, *ContextRef and *Literal in c, from left to right.
+func Operands(c Cond, visit func(Operand)) {
+	var walk func(Operand)
+	walk = func(x Operand) {
+		if masked, ok := x.(*Masked); ok {
+			walk(masked.X)
+			walk(masked.Y)
+			return
+		}
+		visit(x)
+	}
+	Tests(c, func(test Cond) {
+		if compare, ok := test.(*Compare); ok {
+			walk(compare.X)
+			walk(compare.Y)
+			return
+		}
+		walk(test.(*Truth).X)
+	})
+}
+
+// Decide returns what c gives in a context, if it gives the same whatever the members hold.
+// With a nil context only a nil condition is known.
+func Decide(c Cond, context Context) (holds, known bool) {
+	switch c := c.(type) {
+	case nil:
+		return true, true
+	case *Not:
+		holds, known = Decide(c.X, context)
+		return !holds, known
+	case *And:
+		return decidePair(c.X, c.Y, false, context)
+	case *Or:
+		return decidePair(c.X, c.Y, true, context)
+	}
+	if context == nil || testedContext(c) == nil {
+		return false, false
+	}
+	return Env{Context: context}.Holds(c), true
+}
+
+// decidePair decides an and or an or, which either side settles by giving decisive.
+func decidePair(x, y Cond, decisive bool, context Context) (holds, known bool) {
+	xHolds, xKnown := Decide(x, context)
+	yHolds, yKnown := Decide(y, context)
+	if xKnown && xHolds == decisive || yKnown && yHolds == decisive {
+		return decisive, true
+	}
+	return !decisive, xKnown && yKnown
+}
+
+// testedContext returns the context that a *Compare or *Truth reads, or nil.
+func testedContext(test Cond) *ContextVar {
+	var x Operand
+	switch test := test.(type) {
+	case *Compare:
+		x = test.X
+	case *Truth:
+		x = test.X
+	}
+	if ref, ok := x.(*ContextRef); ok {
+		return ref.Var
+	}
+	return nil
+}
+
+// Reachable returns the arms that some value may take in a context, or in any if it is nil.
+func (c *Choice) Reachable(context Context) []*Arm {
+	var arms []*Arm
+	for _, arm := range c.Arms {
+		holds, known := Decide(arm.When, context)
+		if holds || !known {
+			arms = append(arms, arm)
+		}
+		if holds && known {
+			break
+		}
+	}
+	return arms
+}

@@ -1,0 +1,172 @@
+package model
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// ContextVar is a value that both sides know without sending it, such as the client's version.
+type ContextVar struct {
+	Decl
+	Index   int  // in Schema.Context and in a Context
+	Type    Type // *Int (no flags) or *Bool; nil for a version
+	Default Num
+}
+
+// IsVersion reports whether the variable's values are packed Versions.
+func (v *ContextVar) IsVersion() bool { return v.Type == nil }
+
+// Range returns the values that the variable can have.
+func (v *ContextVar) Range() Range {
+	switch t := v.Type.(type) {
+	case *Int:
+		return t.Member.Range()
+	case *Bool:
+		return Range{Max: Uint(1)}
+	}
+	return U64.Range()
+}
+
+// Literal returns a value as a literal of the variable's type.
+func (v *ContextVar) Literal(value Num) *Literal {
+	literal := &Literal{Value: value, Version: v.IsVersion()}
+	if t, ok := v.Type.(*Int); ok {
+		literal.Enum = t.Enum
+	}
+	return literal
+}
+
+// Spell writes a value of the variable as a schema does.
+func (v *ContextVar) Spell(value Num) string {
+	if _, ok := v.Type.(*Bool); ok {
+		return [...]string{"false", "true"}[value.Bits()]
+	}
+	return v.Literal(value).String()
+}
+
+// Context has a value for each of a schema's context variables.
+type Context []Num
+
+// DefaultContext returns a new context of the defaults. It is never nil.
+func (s *Schema) DefaultContext() Context {
+	context := make(Context, len(s.Context))
+	for i, v := range s.Context {
+		context[i] = v.Default
+	}
+	return context
+}
+
+// Breaks holds, for each context variable that matters, the values at which a layout may change from the value before.
+type Breaks map[*ContextVar][]Num
+
+// AddCond adds the values at which c may change.
+func (b Breaks) AddCond(c Cond) {
+	Tests(c, func(test Cond) {
+		v := testedContext(test)
+		if v == nil {
+			return
+		}
+		compare, ok := test.(*Compare)
+		if !ok {
+			b.add(v, Uint(1))
+			return
+		}
+		value := compare.Y.(*Literal).Value
+		if compare.Op != Greater && compare.Op != LessEqual {
+			b.add(v, value)
+		}
+		if compare.Op != Less && compare.Op != GreaterEqual && value != v.Range().Max {
+			b.add(v, value.Plus(1))
+		}
+		b.add(v)
+	})
+}
+
+// Merge adds all of other.
+func (b Breaks) Merge(other Breaks) {
+	for v, values := range other {
+		b.add(v, values...)
+	}
+}
+
+func (b Breaks) add(v *ContextVar, values ...Num) {
+	sorted := b[v]
+	for _, value := range values {
+		if i, found := slices.BinarySearchFunc(sorted, value, Num.Cmp); !found && value != v.Range().Min {
+			sorted = slices.Insert(sorted, i, value)
+		}
+	}
+	b[v] = sorted
+}
+
+// Region is a set of contexts that share a layout.
+type Region struct {
+	Sample Context // one of them: the defaults, as far as the region allows
+	Bounds []Bound // in the order of the variables; one that is not listed may have any value
+}
+
+// Bound is the values that one variable has in a region.
+type Bound struct {
+	Var *ContextVar
+	Range
+}
+
+// Regions cuts all contexts at the breaks. There is at least one region, and they are in ascending order.
+func (b Breaks) Regions(defaults Context) []Region {
+	regions := []Region{{Sample: defaults}}
+	byIndex := func(x, y *ContextVar) int { return cmp.Compare(x.Index, y.Index) }
+	for _, v := range slices.SortedFunc(maps.Keys(b), byIndex) {
+		if len(b[v]) == 0 {
+			continue
+		}
+		var finer []Region
+		for _, region := range regions {
+			rest := v.Range()
+			for _, value := range b[v] {
+				finer = append(finer, region.within(Bound{v, Range{rest.Min, value.Plus(-1)}}))
+				rest.Min = value
+			}
+			finer = append(finer, region.within(Bound{v, rest}))
+		}
+		regions = finer
+	}
+	return regions
+}
+
+func (r Region) within(bound Bound) Region {
+	sample := slices.Clone(r.Sample)
+	if !bound.Has(sample[bound.Var.Index]) {
+		sample[bound.Var.Index] = bound.Min
+	}
+	return Region{sample, append(slices.Clone(r.Bounds), bound)}
+}
+
+// Cond returns the condition that holds in the region and nowhere else, or nil if it is all contexts.
+func (r Region) Cond() Cond {
+	var all Cond
+	and := func(c Cond) {
+		if all != nil {
+			c = &And{all, c}
+		}
+		all = c
+	}
+	for _, bound := range r.Bounds {
+		v, ref := bound.Var, &ContextRef{bound.Var}
+		if _, isBool := v.Type.(*Bool); isBool {
+			if bound.Min.IsZero() {
+				and(&Not{&Truth{ref}})
+			} else {
+				and(&Truth{ref})
+			}
+			continue
+		}
+		if bound.Min != v.Range().Min {
+			and(&Compare{Op: GreaterEqual, X: ref, Y: v.Literal(bound.Min)})
+		}
+		if bound.Max != v.Range().Max {
+			and(&Compare{Op: Less, X: ref, Y: v.Literal(bound.Max.Plus(1))})
+		}
+	}
+	return all
+}

@@ -1,0 +1,194 @@
+// Package model is a schema after checking: names are resolved, shorthand is
+// expanded, and sizes, ranges and dispatch are worked out. Back ends only print it.
+// Nothing changes a model once package check has returned it.
+package model
+
+import "github.com/pktgen/pktgen/internal/diag"
+
+// Format is the schema format version that this build reads.
+const Format = 1
+
+// Decl is what every named thing has.
+type Decl struct {
+	Name string // as the schema spells it
+	Doc  string // free text, possibly several lines
+	Pos  diag.Pos
+}
+
+// Encoding is the family of wire formats that a schema describes.
+type Encoding uint8
+
+// The encodings.
+const (
+	Binary Encoding = iota
+	MessagePack
+)
+
+func (e Encoding) String() string { return [...]string{"binary", "msgpack"}[e] }
+
+// Direction is the set of sides that send a packet.
+type Direction uint8
+
+// The directions.
+const (
+	FromServer Direction = 1 << iota
+	FromClient
+	FromBoth = FromServer | FromClient
+)
+
+// Has reports whether d and side have a sender in common.
+func (d Direction) Has(side Direction) bool { return d&side != 0 }
+
+func (d Direction) String() string { return [...]string{"", "server", "client", "both"}[d] }
+
+// Schema is one protocol. Its slices are in source order.
+type Schema struct {
+	Decl     // Name is the protocol's
+	Encoding Encoding
+	Union    string // MessagePack: the name of the packets' interface
+	Context  []*ContextVar
+	Enums    []*Enum   // enums, flags, and the enum of each packet that has several frames
+	Structs  []*Record // also those declared in place; a struct comes after the ones that it holds
+	Packets  []*Packet
+
+	// Binary: how to find a packet from its first bytes. Nil if that side sends nothing.
+	ServerDispatch, ClientDispatch *Dispatch
+
+	packetsByName map[string]*Packet
+}
+
+// AddPacket appends a packet.
+func (s *Schema) AddPacket(p *Packet) {
+	if s.packetsByName == nil {
+		s.packetsByName = map[string]*Packet{}
+	}
+	s.Packets = append(s.Packets, p)
+	s.packetsByName[p.Name] = p
+}
+
+// Packet returns the packet of that name, or nil.
+func (s *Schema) Packet(name string) *Packet { return s.packetsByName[name] }
+
+// Dispatch returns the decision tree for what one side sends.
+func (s *Schema) Dispatch(from Direction) *Dispatch {
+	if from == FromClient {
+		return s.ClientDispatch
+	}
+	return s.ServerDispatch
+}
+
+// Enum is a set of named numbers or, with Flags, of named bits. Other numbers are valid too.
+type Enum struct {
+	Decl
+	Flags   bool
+	Base    Scalar
+	Members []*EnumMember // names and values are unique; a flag may have no bit or several
+}
+
+// EnumMember is one named number.
+type EnumMember struct {
+	Decl
+	Value Num
+}
+
+// ByName returns the member of that name, or nil.
+func (e *Enum) ByName(name string) *EnumMember {
+	for _, m := range e.Members {
+		if m.Name == name {
+			return m
+		}
+	}
+	return nil
+}
+
+// ByValue returns the member of exactly that value, or nil.
+func (e *Enum) ByValue(value Num) *EnumMember {
+	for _, m := range e.Members {
+		if m.Value == value {
+			return m
+		}
+	}
+	return nil
+}
+
+// Split names the set bits: single flags first, then groups that cover more. It returns the bits left unnamed.
+func (e *Enum) Split(bits uint64) (members []*EnumMember, rest uint64) {
+	rest = bits
+	for _, wantSingle := range []bool{true, false} {
+		for _, m := range e.Members {
+			mask := m.Value.Bits()
+			if single := mask&(mask-1) == 0; single == wantSingle && bits&mask == mask && rest&mask != 0 {
+				members = append(members, m)
+				rest &^= mask
+			}
+		}
+	}
+	return members, rest
+}
+
+// Record is a struct or the body of a packet. Members is what generated types hold, and Items is the wire.
+type Record struct {
+	Decl
+	Members []*Member // in order of first appearance
+	Items   []Item    // MessagePack: only *Field, in the order of Members
+	Size    Size      // binary: of Items, over all contexts
+
+	InPlace  bool      // declared inside one field, its only use
+	Captures []*Member // members of enclosing records that conditions in or below this one read
+
+	// These hold for Items and for everything that they contain.
+	Breaks     Breaks // where the context changes the layout; empty if it never does
+	Compressed bool   // has a zlib block, so equal values may have different bytes
+	OpenEnded  bool   // reads up to the end of the enclosing sized block or packet
+
+	ValueType bool // MessagePack: a C# struct, for which nil is an error
+}
+
+// Member returns the member of that name, or nil.
+func (r *Record) Member(name string) *Member {
+	for _, m := range r.Members {
+		if m.Name == name {
+			return m
+		}
+	}
+	return nil
+}
+
+// Member is a value that a generated type holds. Exclusive branches may put one member on the wire in different ways.
+type Member struct {
+	Decl
+	Owner *Record
+	Index int // in Owner.Members and in StructValue.Members
+
+	// Type is that of the first field that carries the member. Use it for the
+	// type in generated code, and a Field's own Type for the wire.
+	Type Type
+
+	Optional bool // in a Tail: generated code adds a Has member
+
+	Key     int   // MessagePack: the index in the array; unique, with gaps allowed
+	Default Value // MessagePack: the schema's default, or nil. See DefaultValue
+}
+
+// Packet is a record that can be sent.
+type Packet struct {
+	*Record
+	From           Direction
+	IgnoreTrailing bool // binary: bytes after the last field are no error
+	Examples       []*Example
+
+	Key int32 // MessagePack: the union key, unique in the schema
+
+	Headers []*Header // binary: one for each of the packet's frames
+	// Frame is nil unless there are several headers. It is then the last member, an
+	// enum whose value is an index into Headers. JSON leaves it out when it is zero.
+	Frame *Member
+}
+
+// Example is a value and its bytes. Check has run it in both directions.
+type Example struct {
+	Decl    // Name is free text
+	Context Context
+	Bytes   []byte       // the whole packet
+	Value   *StructValue // as decoding Bytes gives it
+}

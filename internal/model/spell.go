@@ -1,0 +1,159 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+)
+
+// spell writes a type's name and those options that are not empty.
+func spell(name string, options ...string) string {
+	var given []string
+	for _, option := range options {
+		if option != "" {
+			given = append(given, option)
+		}
+	}
+	if len(given) == 0 {
+		return name
+	}
+	return name + " (" + strings.Join(given, ", ") + ")"
+}
+
+func when(condition bool, format string, args ...any) string {
+	if !condition {
+		return ""
+	}
+	return fmt.Sprintf(format, args...)
+}
+
+func (e Endian) option() string { return when(e == Little, "little-endian") }
+
+func (t *Int) String() string {
+	name := t.Member.String()
+	if t.Enum != nil {
+		name = t.Enum.Name
+	}
+	natural := t.Decoded().Intersect(t.Member.Range())
+	return spell(name,
+		when(t.Wire != t.Member, "stored as %s", t.Wire),
+		when(t.Wire == t.Member && t.Enum != nil, "%s", t.Wire),
+		t.Endian.option(),
+		when(t.Offset != 0, "offset %d", t.Offset),
+		when(t.Allowed.Min != natural.Min, "min %s", t.Allowed.Min),
+		when(t.Allowed.Max != natural.Max, "max %s", t.Allowed.Max))
+}
+
+func (t *Bool) String() string {
+	return spell("bool", when(t.Wire != U8, "stored as %s", t.Wire), t.Endian.option())
+}
+
+func (t *Float) String() string {
+	options := []string{t.Endian.option()}
+	if t.Min != nil {
+		options = append(options, fmt.Sprint("min ", *t.Min))
+	}
+	if t.Max != nil {
+		options = append(options, fmt.Sprint("max ", *t.Max))
+	}
+	return spell(fmt.Sprint("f", t.Bits), options...)
+}
+
+func (t *Text) String() string {
+	switch {
+	case t.Extent.Kind == SelfDescribing:
+		return "string"
+	case t.NulTerminated():
+		return spell(t.Charset.String(), "NUL-terminated")
+	}
+	return spell(t.Charset.String(), t.Extent.String(), when(t.CountsBytes, "in bytes"), when(t.Nul, "with a NUL"))
+}
+
+// NulTerminated reports whether one zero code unit ends the text.
+func (t *Text) NulTerminated() bool {
+	return len(t.Extent.Terminator) == t.Charset.Unit() && Big.Read(t.Extent.Terminator) == 0
+}
+
+func (t *Bytes) String() string { return spell("bytes", t.Extent.String()) }
+
+func (t *List) String() string {
+	return spell("list", t.Extent.String(), when(t.Packed, "packed")) + " of " + t.Item.String()
+}
+
+func (t *Struct) String() string   { return t.Record.Name }
+func (t *Nested) String() string   { return "packet " + t.Packet.Name }
+func (t *Map) String() string      { return "map from " + t.Key.String() + " to " + t.Value.String() }
+func (t *Nullable) String() string { return "nullable " + t.Elem.String() }
+
+func (e Extent) String() string {
+	switch e.Kind {
+	case Fixed:
+		return fmt.Sprint("count ", e.N)
+	case Counted:
+		text := "count " + e.Count.String()
+		for _, sentinel := range e.Sentinels {
+			text += fmt.Sprintf(", 0x%X for %s", sentinel.Value.Bits(), sentinel.Member.Name)
+		}
+		return text
+	case ToEnd:
+		return "until the end"
+	case Terminated:
+		return fmt.Sprintf("until % X", e.Terminator)
+	}
+	return ""
+}
+
+// String returns the field's name if the count is apart, and otherwise the prefix's type.
+func (c *Count) String() string {
+	if c.Apart {
+		return c.Name
+	}
+	prefix := *c.Int
+	prefix.Member = prefix.Wire
+	prefix.Allowed = prefix.Allowed.Intersect(prefix.Member.Range())
+	return prefix.String()
+}
+
+func (c *Compare) String() string { return fmt.Sprintf("%s %s %s", c.X, c.Op, c.Y) }
+func (c *Truth) String() string   { return c.X.String() }
+func (c *Or) String() string      { return c.X.String() + " or " + c.Y.String() }
+
+func (c *And) String() string {
+	side := func(x Cond) string {
+		if _, ok := x.(*Or); ok {
+			return "(" + x.String() + ")"
+		}
+		return x.String()
+	}
+	return side(c.X) + " and " + side(c.Y)
+}
+
+func (c *Not) String() string {
+	if _, ok := c.X.(*Truth); ok {
+		return "not " + c.X.String()
+	}
+	return "not (" + c.X.String() + ")"
+}
+
+func (x *MemberRef) String() string  { return x.Member.Name }
+func (x *ContextRef) String() string { return x.Var.Name }
+func (x *Masked) String() string     { return x.X.String() + " & " + x.Y.String() }
+
+func (x *Literal) String() string {
+	switch {
+	case x.Version:
+		return UnpackVersion(x.Value).String()
+	case x.Member() != nil:
+		return x.Member().Name
+	case x.Hex && !x.Value.Negative():
+		return fmt.Sprintf("0x%X", x.Value.Bits())
+	}
+	return x.Value.String()
+}
+
+// Member returns the enum member that the literal equals, or nil.
+func (x *Literal) Member() *EnumMember {
+	if x.Enum == nil {
+		return nil
+	}
+	return x.Enum.ByValue(x.Value)
+}

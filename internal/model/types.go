@@ -1,0 +1,210 @@
+package model
+
+// Type is a kind of value and its form on the wire: *Int, *Bool, *Float, *Text,
+// *Bytes, *List or *Struct; in binary schemas also *Nested; in MessagePack schemas
+// also *Map and *Nullable. String spells it much as a schema does.
+type Type interface {
+	String() string
+	isType()
+}
+
+// Int is an integer, an enum or a set of flags. The wire holds value + Offset.
+type Int struct {
+	Member Scalar // the type in generated code; Enum.Base if there is an enum
+	Enum   *Enum  // or nil
+	Wire   Scalar
+	Endian Endian
+	Offset int64 // if not zero, Member and Wire have at most 32 bits
+
+	// Allowed is what an encoder takes: the values that fit the wire, within the
+	// schema's min and max. A decoder refuses only what does not fit Member.
+	Allowed Range
+}
+
+// Decoded returns the values that the wire can stand for. Unless
+// Member.Range() covers them, a decoder must check.
+func (t *Int) Decoded() Range {
+	wire := t.Wire.Range()
+	return Range{wire.Min.Plus(-t.Offset), wire.Max.Plus(-t.Offset)}
+}
+
+// Bool is written as 0 or 1. Any other number reads as true.
+type Bool struct {
+	Wire   Scalar
+	Endian Endian
+}
+
+// Float is an IEEE 754 number of 32 or 64 bits.
+type Float struct {
+	Bits   int
+	Endian Endian
+	// Min and Max are nil or finite, and exact in a float of this width. With either, an encoder refuses NaN.
+	Min, Max *float64
+}
+
+// Charset is a text encoding.
+type Charset uint8
+
+// The charsets. A MessagePack string is UTF8.
+const (
+	ASCII Charset = iota
+	CP1251
+	CP1252
+	UTF8
+	UTF16BE
+	UTF16LE
+)
+
+func (c Charset) String() string {
+	return [...]string{"ascii", "cp1251", "cp1252", "utf8", "utf16be", "utf16le"}[c]
+}
+
+// Unit returns the size of a code unit in bytes.
+func (c Charset) Unit() int {
+	if c == UTF16BE || c == UTF16LE {
+		return 2
+	}
+	return 1
+}
+
+// Text is a string. In a binary schema it never holds a NUL: an encoder refuses
+// one, a Fixed text ends at its first, and elsewhere one is a bad value.
+type Text struct {
+	Charset Charset
+	Extent  Extent // NUL-terminated text is Terminated by one zero code unit
+	// CountsBytes says that a Counted UTF-16 text counts bytes. A Fixed extent is always in code units.
+	CountsBytes bool
+	// Nul says that the extent includes a final NUL, which a reader does not insist on. Never with Terminated.
+	Nul bool
+}
+
+// Bytes is raw data.
+type Bytes struct{ Extent Extent }
+
+// List is a run of items. In a binary schema an item takes at least one byte, and
+// at least as many as the terminator, unless the list is packed.
+type List struct {
+	Item   Type
+	Extent Extent
+
+	// Packed says that Item is an unsigned *Int of up to 32 bits with no offset. A prefix
+	// count and the items then form one string of bits, most significant first, which zeros
+	// fill to a whole byte. The extent is Fixed or Counted, and has no sentinels.
+	Packed bool
+}
+
+// Struct is a record inside another.
+type Struct struct{ Record *Record }
+
+// Nested is a whole packet, header included, inside another. It has one header, with a fixed opcode.
+type Nested struct{ Packet *Packet }
+
+// Map is a MessagePack map. Key is an *Int or a *Text.
+type Map struct{ Key, Value Type }
+
+// Nullable is a MessagePack value that keeps nil. Elem is not itself Nullable.
+type Nullable struct{ Elem Type }
+
+func (*Int) isType()      {}
+func (*Bool) isType()     {}
+func (*Float) isType()    {}
+func (*Text) isType()     {}
+func (*Bytes) isType()    {}
+func (*List) isType()     {}
+func (*Struct) isType()   {}
+func (*Nested) isType()   {}
+func (*Map) isType()      {}
+func (*Nullable) isType() {}
+
+// RecordOf returns the record of a *Struct or *Nested, and otherwise nil.
+func RecordOf(t Type) *Record {
+	switch t := t.(type) {
+	case *Struct:
+		return t.Record
+	case *Nested:
+		return t.Packet.Record
+	}
+	return nil
+}
+
+// ExtentOf returns the extent of a *Text, *Bytes or *List, and otherwise nil.
+func ExtentOf(t Type) *Extent {
+	switch t := t.(type) {
+	case *Text:
+		return &t.Extent
+	case *Bytes:
+		return &t.Extent
+	case *List:
+		return &t.Extent
+	}
+	return nil
+}
+
+// ExtentKind says how a reader finds the end of a list, text or bytes.
+type ExtentKind uint8
+
+// The kinds of extent.
+const (
+	SelfDescribing ExtentKind = iota // MessagePack
+	Fixed                            // exactly N; shorter text is padded with NULs
+	Counted                          // by Count
+	ToEnd                            // of the enclosing sized block, zlib block or packet
+	Terminated                       // by Terminator, sought before each item, code unit or byte
+)
+
+// Extent is the length of a list, text or bytes.
+type Extent struct {
+	Kind       ExtentKind
+	N          int // at least 1
+	Count      *Count
+	Sentinels  []Sentinel // only for Counted, and only on a Field's own type
+	Terminator []byte     // 1, 2, 4 or 8 bytes, as on the wire
+}
+
+// Sentinel is a count that stands for a bool member instead of a length. No data follows it.
+// An encoder refuses two set sentinels, a set one with data, and a real length equal to Value.
+type Sentinel struct {
+	Member *Member
+	Value  Num // as a count, before Int.Offset is added
+}
+
+// Count is a number on the wire that the encoder computes. Int is unsigned and has no enum.
+type Count struct {
+	Decl // no name unless Apart
+	Int  *Int
+
+	// Apart says that the count is an earlier Item or Part of the same record, in this block or
+	// one that encloses it. Exactly one extent or block uses it on every path. Otherwise the count is a prefix.
+	Apart bool
+}
+
+// SameInCode reports whether two types give a member the same type in every target.
+func SameInCode(a, b Type) bool {
+	switch a := a.(type) {
+	case *Int:
+		b, ok := b.(*Int)
+		return ok && a.Member == b.Member && a.Enum == b.Enum
+	case *Float:
+		b, ok := b.(*Float)
+		return ok && a.Bits == b.Bits
+	case *Bool:
+		_, ok := b.(*Bool)
+		return ok
+	case *Text:
+		_, ok := b.(*Text)
+		return ok
+	case *Bytes:
+		_, ok := b.(*Bytes)
+		return ok
+	case *List:
+		b, ok := b.(*List)
+		return ok && SameInCode(a.Item, b.Item)
+	case *Map:
+		b, ok := b.(*Map)
+		return ok && SameInCode(a.Key, b.Key) && SameInCode(a.Value, b.Value)
+	case *Nullable:
+		b, ok := b.(*Nullable)
+		return ok && SameInCode(a.Elem, b.Elem)
+	}
+	return RecordOf(a) == RecordOf(b)
+}
