@@ -1,0 +1,153 @@
+// Package cstest compiles and runs C# from Go tests, with Mono or with the .NET SDK.
+// It calls the compilers directly, so nothing is restored or downloaded.
+package cstest
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/pktgen/pktgen/gen"
+)
+
+// RequireVariable names the environment variable that, set to 1, makes a missing compiler a failure.
+const RequireVariable = "PKTGEN_REQUIRE_CSHARP"
+
+// Toolchain is a C# compiler and its runtime.
+type Toolchain struct {
+	compiler   []string // a command and the arguments that every build needs
+	runtime    string
+	extension  string
+	runtimeCfg string // the contents of a .NET program's runtimeconfig.json
+}
+
+// Build is one run of a compiler. Warnings are errors.
+type Build struct {
+	Name        string     // of the assembly; "Program" by default
+	Files       []gen.File // a name may hold folders
+	LangVersion string     // such as "5" or "9"; the compiler's own by default
+	References  []string   // paths of assemblies, which are copied beside the result
+	Flags       []string   // such as "-unsafe" or "-nullable:enable"
+	Library     bool       // there is no Main
+}
+
+// Assembly is a compiled program or library.
+type Assembly struct {
+	Path    string
+	runtime string
+}
+
+func missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv(RequireVariable) == "1" {
+		t.Fatalf("%s=1, but this C# suite cannot run: install %s", RequireVariable, what)
+	}
+	t.Skipf("C# suite skipped: install %s", what)
+}
+
+// Mono returns mcs and mono from PATH, or skips the test.
+func Mono(t testing.TB) Toolchain {
+	t.Helper()
+	compiler, compilerErr := exec.LookPath("mcs")
+	runtime, runtimeErr := exec.LookPath("mono")
+	if compilerErr != nil || runtimeErr != nil {
+		missing(t, "Mono (Debian's mono-mcs), with mcs and mono on PATH")
+	}
+	return Toolchain{compiler: []string{compiler, "-codepage:utf8"}, runtime: runtime, extension: ".exe"}
+}
+
+// Compile builds an assembly in a temporary folder, and fails the test with the compiler's messages.
+func (c Toolchain) Compile(t testing.TB, b Build) Assembly {
+	t.Helper()
+	assembly, err := c.TryCompile(t, b)
+	require.NoError(t, err)
+	return assembly
+}
+
+// TryCompile is Compile for a test that expects the compiler to refuse.
+func (c Toolchain) TryCompile(t testing.TB, b Build) (Assembly, error) {
+	t.Helper()
+	dir := t.TempDir()
+	write := func(name string, content []byte) {
+		path := filepath.Join(dir, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(t, os.WriteFile(path, content, 0o644))
+	}
+	if b.Name == "" {
+		b.Name = "Program"
+	}
+	output, target := b.Name+c.extension, "exe"
+	if b.Library {
+		output, target = b.Name+".dll", "library"
+	} else if c.runtimeCfg != "" {
+		write(b.Name+".runtimeconfig.json", []byte(c.runtimeCfg))
+	}
+	args := append([]string{"-warnaserror", "-target:" + target, "-out:" + output}, b.Flags...)
+	if b.LangVersion != "" {
+		args = append(args, "-langversion:"+b.LangVersion)
+	}
+	for _, path := range b.References {
+		content, err := os.ReadFile(path)
+		require.NoError(t, err)
+		write(filepath.Base(path), content)
+		args = append(args, "-r:"+filepath.Base(path))
+	}
+	for _, file := range b.Files {
+		write(file.Name, file.Content)
+		args = append(args, file.Name)
+	}
+	cmd := exec.CommandContext(t.Context(), c.compiler[0], c.compiler[1:]...)
+	cmd.Args = append(cmd.Args, args...)
+	cmd.Dir, cmd.Env = dir, environment()
+	if messages, err := cmd.CombinedOutput(); err != nil {
+		return Assembly{}, fmt.Errorf("compiling %s: %w\n%s", b.Name, err, withSourceLines(dir, string(messages)))
+	}
+	return Assembly{filepath.Join(dir, output), c.runtime}, nil
+}
+
+// withSourceLines puts the line at fault under each of the first messages, since the folder does not outlive the test.
+func withSourceLines(dir, messages string) string {
+	const most = 20
+	var annotated strings.Builder
+	for i, message := range strings.Split(messages, "\n") {
+		if i == most {
+			break
+		}
+		annotated.WriteString(message + "\n")
+		name, place, _ := strings.Cut(message, "(")
+		var number int
+		if _, err := fmt.Sscanf(place, "%d,", &number); err != nil {
+			continue
+		}
+		source, _ := os.ReadFile(filepath.Join(dir, name))
+		if lines := strings.Split(string(source), "\n"); 0 < number && number <= len(lines) {
+			fmt.Fprintf(&annotated, "    %.300s\n", strings.TrimSpace(lines[number-1]))
+		}
+	}
+	return annotated.String()
+}
+
+// Run runs the program and returns its standard output. Any exit status but 0 fails the test.
+func (a Assembly) Run(t testing.TB, stdin []byte, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), a.runtime, append([]string{a.Path}, args...)...)
+	var stdout, stderr bytes.Buffer
+	cmd.Dir, cmd.Env = filepath.Dir(a.Path), environment()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(stdin), &stdout, &stderr
+	if err := cmd.Run(); err != nil {
+		tail := stdout.Bytes()[max(0, stdout.Len()-4000):]
+		t.Fatalf("running %s: %v\n%s\n%s", filepath.Base(a.Path), err, tail, &stderr)
+	}
+	return stdout.String()
+}
+
+// environment spares .NET the need for ICU, and keeps it from opening its debugging socket.
+func environment() []string {
+	return append(os.Environ(), "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", "DOTNET_EnableDiagnostics=0", "DOTNET_TieredPGO=0")
+}
