@@ -1,0 +1,21 @@
+module github.com/pktgen/pktgen/bench
+
+go 1.24
+
+replace github.com/pktgen/pktgen => ../
+
+require (
+	github.com/pktgen/pktgen v0.0.0
+	github.com/stretchr/testify v1.12.1
+)
+
+require (
+	github.com/philhofer/fwd v1.2.0 // indirect
+	github.com/tinylib/msgp v1.6.5 // indirect
+	go.yaml.in/yaml/v3 v3.0.5 // indirect
+	golang.org/x/mod v0.21.0 // indirect
+	golang.org/x/sync v0.8.0 // indirect
+	golang.org/x/tools v0.26.0 // indirect
+)
+
+tool github.com/tinylib/msgp
