@@ -10,8 +10,8 @@ type Header struct {
 	Length *HeaderField // or nil
 	Opcode *HeaderField // or nil. Its Item is a *Const, or a *Field for `opcode: else`
 
-	// Contested says that a longer header can match this packet's bytes. Whoever encodes it or
-	// decodes it by its type must run dispatch on the bytes, for each side that sends it, and refuse another winner.
+	// Contested says that a longer header can match this packet's bytes. Whoever encodes it or decodes it by its type,
+	// other than nested, must run dispatch on the bytes, and refuse them unless it wins on a side that sends it.
 	Contested bool
 }
 

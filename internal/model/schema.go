@@ -15,6 +15,17 @@ type Decl struct {
 	Pos  diag.Pos
 }
 
+func (d Decl) declaredName() string { return d.Name }
+
+// Names returns the name of each declaration.
+func Names[T interface{ declaredName() string }](decls []T) []string {
+	names := make([]string, len(decls))
+	for i, decl := range decls {
+		names[i] = decl.declaredName()
+	}
+	return names
+}
+
 // Encoding is the family of wire formats that a schema describes.
 type Encoding uint8
 

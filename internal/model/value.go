@@ -156,3 +156,12 @@ func EqualValues(a, b Value) bool {
 	}
 	return a == b
 }
+
+// NumOf returns a value as a condition sees it: a bool is 0 or 1, and an absent member is 0.
+func NumOf(v Value) Num {
+	if v == BoolValue(true) {
+		return Uint(1)
+	}
+	n, _ := v.(Num)
+	return n
+}

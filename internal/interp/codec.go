@@ -1,0 +1,159 @@
+// Package interp runs a checked model on values. It serves check, decode, encode
+// and diff, and is the reference that generated code is tested against.
+package interp
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// Codec encodes and decodes one schema's packets in one context.
+type Codec struct {
+	Schema  *model.Schema
+	Context model.Context
+	Trace   func(Span) // if set, Decode and DecodeAs call it for each thing read, in wire order
+}
+
+// New returns a Codec for the default context.
+func New(s *model.Schema) Codec { return Codec{Schema: s, Context: s.DefaultContext()} }
+
+// Message is a packet and its value.
+type Message struct {
+	Packet *model.Packet
+	Value  *model.StructValue
+}
+
+// Span is one thing that a decoder has read. The parts of a split word, and the
+// numbers of a packed list, each list all the bytes that they touch.
+type Span struct {
+	Path         string
+	Offset, Size int
+	Bytes        []byte // valid until Decode returns
+	Text         string // the value as JSON, or a word or two for what is no value
+	Inflated     bool   // Offset and Bytes are within an inflated block
+}
+
+// Encode returns the whole packet.
+func (c Codec) Encode(m Message) ([]byte, error) {
+	var b []byte
+	var err *Error
+	if c.Schema.Encoding == model.MessagePack {
+		b, err = encodeMessagePack(m)
+	} else {
+		b, err = c.encodeBinary(m)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+// Decode reads b as one whole packet from one side. For MessagePack, from may be both.
+func (c Codec) Decode(from model.Direction, b []byte) (Message, error) {
+	if c.Schema.Encoding == model.MessagePack {
+		return c.newUnpacker(b).message(func(p *model.Packet) bool { return p.From.Has(from) })
+	}
+	header, err := dispatch(c.Schema.Dispatch(from), b)
+	if err != nil {
+		return Message{}, err
+	}
+	value, err := c.newDecoder(header.Packet, b).whole(header)
+	if err != nil {
+		return Message{}, err
+	}
+	return Message{header.Packet, value}, nil
+}
+
+// DecodeAs reads b as one whole packet of a known type.
+func (c Codec) DecodeAs(p *model.Packet, b []byte) (*model.StructValue, error) {
+	if c.Schema.Encoding == model.MessagePack {
+		u := c.newUnpacker(b)
+		u.packet = p.Name
+		m, err := u.message(func(other *model.Packet) bool { return other == p })
+		return m.Value, err
+	}
+	header := p.Headers[0]
+	var err *Error
+	if len(p.Headers) > 1 || header.Contested {
+		if header, err = c.winner(p, p.Headers, b); err != nil {
+			return nil, err
+		}
+	}
+	value, err := c.newDecoder(p, b).whole(header)
+	if err != nil {
+		return nil, err
+	}
+	return value, nil
+}
+
+// NextSize returns the size of the packet that starts b, which may be more than
+// len(b). The error is Truncated only if more bytes could help.
+func (c Codec) NextSize(from model.Direction, b []byte) (int, error) {
+	c.Trace = nil
+	size, err := c.nextSize(from, b)
+	if err != nil {
+		if err.Kind == Truncated && err.withinBlock {
+			err.Kind = BadValue
+		}
+		return 0, err
+	}
+	return size, nil
+}
+
+func (c Codec) nextSize(from model.Direction, b []byte) (int, *Error) {
+	if c.Schema.Encoding == model.MessagePack {
+		u := c.newUnpacker(b)
+		err := u.skip()
+		return u.pos, err
+	}
+	header, err := dispatch(c.Schema.Dispatch(from), b)
+	if err != nil {
+		return 0, err
+	}
+	d := c.newDecoder(header.Packet, b)
+	if header.Length != nil {
+		return d.statedLength(header, 0)
+	}
+	if size := model.SizesIn(c.Context).Packet(header); size.Fixed() {
+		return size.Min, nil
+	}
+	_, err = d.framed(header)
+	return d.pos, err
+}
+
+// winner returns the one of headers that dispatch picks on a side that sends p.
+func (c Codec) winner(p *model.Packet, headers []*model.Header, b []byte) (*model.Header, *Error) {
+	var refusal *Error
+	for _, side := range []model.Direction{model.FromServer, model.FromClient} {
+		if !p.From.Has(side) {
+			continue
+		}
+		header, err := dispatch(c.Schema.Dispatch(side), b)
+		if err == nil && slices.Contains(headers, header) {
+			return header, nil
+		}
+		if err == nil {
+			err = &Error{Kind: UnknownOpcode, Detail: "these bytes are read as " + header.Packet.Name}
+			if opcode := header.Opcode; opcode != nil {
+				err.Path, err.Offset = opcode.Name, opcode.Offset
+			}
+		}
+		if refusal == nil {
+			refusal = err
+		}
+	}
+	refusal.Packet = p.Name
+	return nil, refusal
+}
+
+// indexAligned returns the first multiple of step at which b holds pattern, or -1.
+func indexAligned(b, pattern []byte, step int) int {
+	for i := 0; i+len(pattern) <= len(b); i += step {
+		if bytes.HasPrefix(b[i:], pattern) {
+			return i
+		}
+	}
+	return -1
+}

@@ -1,0 +1,201 @@
+package interp
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+func (e *encoder) value(t model.Type, v model.Value) *Error {
+	switch t := t.(type) {
+	case *model.Int:
+		return e.number(t, v, t.Wire.Bytes(), t.Endian)
+	case *model.Bool:
+		return e.number(t, v, t.Wire.Bytes(), t.Endian)
+	case *model.Float:
+		return e.number(t, v, t.Bits/8, t.Endian)
+	case *model.Text:
+		return e.text(t, string(v.(model.TextValue)))
+	case *model.Bytes:
+		data := v.(model.BytesValue)
+		if sent, err := e.sentinel(t.Extent, len(data)); sent || err != nil {
+			return err
+		}
+		return e.data(t.Extent, data, len(data), 1)
+	case *model.List:
+		if t.Packed {
+			return e.packedList(t, v.(model.ListValue))
+		}
+		return e.list(t, v.(model.ListValue))
+	case *model.Nested:
+		_, err := e.framed(t.Packet, v.(*model.StructValue))
+		return err
+	}
+	record := model.RecordOf(t)
+	e.values[record] = v.(*model.StructValue)
+	return e.items(record.Items)
+}
+
+func (e *encoder) number(t model.Type, v model.Value, size int, order model.Endian) *Error {
+	bits, err := e.bits(t, v)
+	e.b = order.Append(e.b, bits, size)
+	return err
+}
+
+// bits checks a number's limits and returns it as the wire holds it.
+func (p *place) bits(t model.Type, v model.Value) (uint64, *Error) {
+	switch t := t.(type) {
+	case *model.Int:
+		n := v.(model.Num)
+		if !t.Allowed.Has(n) {
+			return 0, p.refuse("%s is outside %s", n, t.Allowed)
+		}
+		return n.Plus(t.Offset).Bits(), nil
+	case *model.Float:
+		f := t.Float64(v.(model.FloatValue))
+		if t.Min != nil && (f < *t.Min || math.IsNaN(f)) {
+			return 0, p.refuse("%v is not at least %v", f, *t.Min)
+		}
+		if t.Max != nil && (f > *t.Max || math.IsNaN(f)) {
+			return 0, p.refuse("%v is not at most %v", f, *t.Max)
+		}
+		return uint64(v.(model.FloatValue)), nil
+	}
+	return model.NumOf(v).Bits(), nil
+}
+
+// sentinel writes the count of a sentinel that is set, and reports whether there was one.
+func (e *encoder) sentinel(extent model.Extent, length int) (bool, *Error) {
+	var set *model.Sentinel
+	for i, sentinel := range extent.Sentinels {
+		switch {
+		case e.get(sentinel.Member) != model.BoolValue(true):
+		case set != nil:
+			return false, e.refuse("%s and %s are both set", set.Member.Name, sentinel.Member.Name)
+		case length > 0:
+			return false, e.refuse("it must be empty when %s is set", sentinel.Member.Name)
+		default:
+			set = &extent.Sentinels[i]
+		}
+	}
+	if set != nil {
+		e.reservePrefix(extent.Count)
+		e.fillBits(extent.Count, set.Value.Plus(extent.Count.Int.Offset).Bits())
+	}
+	return set != nil, nil
+}
+
+// length checks a length against a Fixed or Counted extent, and writes the count.
+func (e *encoder) length(extent model.Extent, length int) *Error {
+	switch extent.Kind {
+	case model.Fixed:
+		if length != extent.N {
+			return e.refuse("its length must be %d, not %d", extent.N, length)
+		}
+	case model.Counted:
+		for _, sentinel := range extent.Sentinels {
+			if sentinel.Value == model.Signed(int64(length)) {
+				return e.refuse("a length of %d would be read as %s", length, sentinel.Member.Name)
+			}
+		}
+		e.reservePrefix(extent.Count)
+		return e.fill(extent.Count, length)
+	}
+	return nil
+}
+
+// data writes text or bytes with their count or terminator, which a reader seeks every step bytes.
+func (e *encoder) data(extent model.Extent, data []byte, count, step int) *Error {
+	if err := e.length(extent, count); err != nil {
+		return err
+	}
+	whole := slices.Concat(data, extent.Terminator)
+	if extent.Kind == model.Terminated && indexAligned(whole, extent.Terminator, step) != len(data) {
+		return e.refuse("it holds its terminator % X", extent.Terminator)
+	}
+	e.b = append(e.b, whole...)
+	return nil
+}
+
+func (e *encoder) text(t *model.Text, text string) *Error {
+	if sent, err := e.sentinel(t.Extent, len(text)); sent || err != nil {
+		return err
+	}
+	data, unfit := encodeText(t.Charset, text)
+	if unfit != nil {
+		return e.refuse("%v", unfit)
+	}
+	unit := t.Charset.Unit()
+	if t.Nul {
+		data = append(data, make([]byte, unit)...)
+	}
+	if t.Extent.Kind == model.Fixed {
+		room := t.Extent.N * unit
+		if len(data) > room {
+			return e.refuse("the text takes %s, with room for %d", bytesWord(len(data)), room)
+		}
+		data = append(data, make([]byte, room-len(data))...)
+	}
+	if t.CountsBytes {
+		return e.data(t.Extent, data, len(data), unit)
+	}
+	return e.data(t.Extent, data, len(data)/unit, unit)
+}
+
+func (e *encoder) list(t *model.List, items model.ListValue) *Error {
+	if sent, err := e.sentinel(t.Extent, len(items)); sent || err != nil {
+		return err
+	}
+	if err := e.length(t.Extent, len(items)); err != nil {
+		return err
+	}
+	terminator := t.Extent.Terminator
+	for i, item := range items {
+		start := len(e.b)
+		e.enterIndex(i)
+		err := e.value(t.Item, item)
+		if err == nil && terminator != nil && bytes.HasPrefix(e.b[start:], terminator) {
+			err = e.refuse("the item begins with its list's terminator % X", terminator)
+		}
+		e.leave()
+		if err != nil {
+			return err
+		}
+	}
+	e.b = append(e.b, terminator...)
+	return nil
+}
+
+func (e *encoder) packedList(t *model.List, items model.ListValue) *Error {
+	written := 0
+	write := func(value uint64, width int) {
+		for bit := width - 1; bit >= 0; bit-- {
+			if written%8 == 0 {
+				e.b = append(e.b, 0)
+			}
+			e.b[len(e.b)-1] |= byte(value>>bit&1) << (7 - written%8)
+			written++
+		}
+	}
+	if count := t.Extent.Count; count != nil && !count.Apart {
+		bits, err := e.countBits(count, len(items))
+		if err != nil {
+			return err
+		}
+		write(bits, count.Int.Wire.Bits)
+	} else if err := e.length(t.Extent, len(items)); err != nil {
+		return err
+	}
+	for i, item := range items {
+		e.enterIndex(i)
+		bits, err := e.bits(t.Item, item)
+		e.leave()
+		if err != nil {
+			return err
+		}
+		write(bits, t.Item.(*model.Int).Wire.Bits)
+	}
+	return nil
+}

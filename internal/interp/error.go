@@ -1,0 +1,100 @@
+package interp
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Kind is the cause of an error. An encoder's errors are all BadValue.
+type Kind uint8
+
+// The kinds of error.
+const (
+	Truncated Kind = iota + 1
+	UnknownOpcode
+	BadValue
+	TrailingBytes
+)
+
+func (k Kind) String() string {
+	return [...]string{"", "truncated", "unknown opcode", "bad value", "trailing bytes"}[k]
+}
+
+// Error says what is wrong with a packet, and where.
+type Error struct {
+	Kind   Kind
+	Packet string // empty if it is not known yet
+	Path   string // such as stages[2].percent; empty for the packet as a whole
+	Offset int    // of the field in the packet; -1 from an encoder
+	Detail string
+
+	withinBlock bool // what ran out is a block of stated length, not the input
+}
+
+func (e *Error) Error() string {
+	place := strings.Trim(e.Packet+"."+e.Path, ".")
+	if e.Offset >= 0 {
+		place = strings.TrimSpace(fmt.Sprintf("%s at offset %d", place, e.Offset))
+	}
+	return fmt.Sprintf("%s: %s: %s", place, e.Kind, e.Detail)
+}
+
+// place is where in a packet a walk stands.
+type place struct {
+	packet string
+	steps  []step
+}
+
+// step is a field's name or, if that is empty, a list's index.
+type step struct {
+	name  string
+	index int
+}
+
+func (p *place) enter(name string) { p.steps = append(p.steps, step{name: name}) }
+func (p *place) enterIndex(i int)  { p.steps = append(p.steps, step{index: i}) }
+func (p *place) leave()            { p.steps = p.steps[:len(p.steps)-1] }
+
+// within runs do one name further down the path.
+func (p *place) within(name string, do func() *Error) *Error {
+	p.enter(name)
+	defer p.leave()
+	return do()
+}
+
+func (p *place) path() string {
+	var path strings.Builder
+	for i, s := range p.steps {
+		switch {
+		case s.name == "":
+			path.WriteString("[" + strconv.Itoa(s.index) + "]")
+		case i > 0:
+			path.WriteString("." + s.name)
+		default:
+			path.WriteString(s.name)
+		}
+	}
+	return path.String()
+}
+
+func (p *place) errorf(kind Kind, offset int, format string, args ...any) *Error {
+	return &Error{Kind: kind, Packet: p.packet, Path: p.path(), Offset: offset, Detail: fmt.Sprintf(format, args...)}
+}
+
+// refuse returns an encoder's error.
+func (p *place) refuse(format string, args ...any) *Error {
+	return p.errorf(BadValue, -1, format, args...)
+}
+
+// refuseAt is refuse for a name one step down.
+func (p *place) refuseAt(name, format string, args ...any) *Error {
+	return p.within(name, func() *Error { return p.refuse(format, args...) })
+}
+
+func bytesWord[N int | uint64](n N) string {
+	if n == 1 {
+		return "1 byte"
+	}
+	return fmt.Sprintf("%d bytes", n)
+}

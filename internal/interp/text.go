@@ -1,0 +1,117 @@
+package interp
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+var (
+	errNul     = errors.New("the text holds a NUL")
+	errNotUTF8 = errors.New("the text is not valid UTF-8")
+)
+
+func endianOf(c model.Charset) model.Endian {
+	if c == model.UTF16LE {
+		return model.Little
+	}
+	return model.Big
+}
+
+func encodeText(c model.Charset, text string) ([]byte, error) {
+	switch {
+	case !utf8.ValidString(text):
+		return nil, errNotUTF8
+	case strings.ContainsRune(text, 0):
+		return nil, errNul
+	case c == model.UTF8:
+		return []byte(text), nil
+	}
+	var b []byte
+	if c.Unit() == 2 {
+		for _, unit := range utf16.Encode([]rune(text)) {
+			b = endianOf(c).Append(b, uint64(unit), 2)
+		}
+		return b, nil
+	}
+	for _, r := range text {
+		code := int(r)
+		if r >= utf8.RuneSelf {
+			high := c.HighHalf()
+			if high == nil || !slices.Contains(high[:], r) {
+				return nil, fmt.Errorf("%q cannot be written in %s", r, c)
+			}
+			code = utf8.RuneSelf + slices.Index(high[:], r)
+		}
+		b = append(b, byte(code))
+	}
+	return b, nil
+}
+
+func decodeText(c model.Charset, b []byte) (string, error) {
+	switch {
+	case len(b)%c.Unit() != 0:
+		return "", errors.New("UTF-16 text has an odd number of bytes")
+	case indexAligned(b, make([]byte, c.Unit()), c.Unit()) >= 0:
+		return "", errNul
+	case c.Unit() == 2:
+		return decodeUTF16(endianOf(c), b)
+	case c == model.UTF8:
+		if !utf8.Valid(b) {
+			return "", errNotUTF8
+		}
+		return string(b), nil
+	}
+	var text strings.Builder
+	for _, code := range b {
+		switch {
+		case code < utf8.RuneSelf:
+			text.WriteByte(code)
+		case c == model.ASCII:
+			return "", fmt.Errorf("byte 0x%02X is not ASCII", code)
+		default:
+			text.WriteRune(c.HighHalf()[code-utf8.RuneSelf])
+		}
+	}
+	return text.String(), nil
+}
+
+func decodeUTF16(order model.Endian, b []byte) (string, error) {
+	var text strings.Builder
+	for ; len(b) > 0; b = b[2:] {
+		r := rune(order.Read(b[:2]))
+		if utf16.IsSurrogate(r) {
+			if len(b) >= 4 {
+				b = b[2:]
+				r = utf16.DecodeRune(r, rune(order.Read(b[:2])))
+			}
+			if r <= 0xFFFF {
+				return "", errors.New("the text has half of a UTF-16 surrogate pair")
+			}
+		}
+		text.WriteRune(r)
+	}
+	return text.String(), nil
+}
+
+// repairUTF8 puts one U+FFFD for each maximal ill-formed part, as .NET does.
+func repairUTF8(b []byte) string {
+	var text strings.Builder
+	for len(b) > 0 {
+		r, size := utf8.DecodeRune(b)
+		if r == utf8.RuneError && size == 1 {
+			// FullRune is false exactly for the start of a valid sequence.
+			for size < len(b) && !utf8.FullRune(b[:size+1]) {
+				size++
+			}
+		}
+		text.WriteRune(r)
+		b = b[size:]
+	}
+	return text.String()
+}
