@@ -1,0 +1,93 @@
+// Package golang is the Go back end. It prints types, codecs and their tests
+// through jennifer, and copies the helpers that they call from internal/wire.
+package golang
+
+import (
+	"bytes"
+	"fmt"
+	"go/token"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// The files of an output. Their endings keep them apart from hand-written files in the same folder.
+const (
+	typesFile   = "types.gen.go"
+	codecFile   = "codec.gen.go"
+	helpersFile = "wire.gen.go"
+	testsFile   = "codec.gen_test.go"
+)
+
+// generator holds one output's input. The selection's packets, structs and enums are the ones to print.
+type generator struct {
+	gen.Selection
+	schema *model.Schema
+	pkg    string
+}
+
+// Generate returns the files of one Go package.
+func Generate(s *model.Schema, options gen.Options) ([]gen.File, error) {
+	selection, err := gen.Select(s, options.Packets)
+	if err != nil {
+		return nil, err
+	}
+	g := &generator{Selection: selection, schema: s}
+	if g.pkg, err = packageName(s, options.Package); err != nil {
+		return nil, err
+	}
+
+	types, err := g.render(typesFile, g.types)
+	if err != nil {
+		return nil, err
+	}
+	codec, err := g.render(codecFile, g.codec)
+	if err != nil {
+		return nil, err
+	}
+	helpers, err := g.helpers(types.Content, codec.Content)
+	if err != nil {
+		return nil, err
+	}
+	return []gen.File{types, codec, helpers}, nil
+}
+
+func packageName(s *model.Schema, given string) (string, error) {
+	if given != "" {
+		if !token.IsIdentifier(given) || given == "_" {
+			return "", fmt.Errorf("%q cannot be the name of a Go package: use letters and digits, and no keyword", given)
+		}
+		return given, nil
+	}
+	name := strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(s.Name))
+	if token.IsKeyword(name) || name == "main" || name == "init" || name == "documentation" {
+		name += "pkt"
+	}
+	return name, nil
+}
+
+func (g *generator) codec(f *jen.File) {
+	g.entryPoints(f)
+	if g.schema.Encoding == model.MessagePack {
+		g.messagePackCodec(f)
+	} else {
+		g.binaryCodec(f)
+	}
+}
+
+// render prints one file.
+func (g *generator) render(name string, fill func(*jen.File)) (gen.File, error) {
+	f := jen.NewFile(g.pkg)
+	f.HeaderComment(g.marker())
+	fill(f)
+	var source bytes.Buffer
+	if err := f.Render(&source); err != nil {
+		return gen.File{}, fmt.Errorf("printing %s: %w", name, err)
+	}
+	return gen.File{Name: name, Content: source.Bytes()}, nil
+}
+
+func (g *generator) marker() string { return "// " + gen.Marker(g.schema, "go") }

@@ -1,0 +1,127 @@
+package names
+
+import (
+	"strings"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+func init() { claimers = append(claimers, goClaims) }
+
+// goInitialisms are the words that Go writes in capitals. Generated names are a
+// public API, so the list never changes within a format version.
+var goInitialisms = map[string]bool{
+	"ACL": true, "API": true, "ASCII": true, "CPU": true, "CRC": true, "CSS": true, "DNS": true, "EOF": true,
+	"GUID": true, "HTML": true, "HTTP": true, "HTTPS": true, "ID": true, "IP": true, "JSON": true, "NPC": true,
+	"RGB": true, "RGBA": true, "RPC": true, "SQL": true, "SSH": true, "TCP": true, "TLS": true, "TTL": true,
+	"UDP": true, "UI": true, "UID": true, "URI": true, "URL": true, "UTF8": true, "UUID": true, "XML": true,
+}
+
+// Go returns the exported name of a type, a member or a context: timerId is TimerID, and timerIds is TimerIDs.
+// It never holds an underscore.
+func Go(name string) string {
+	words := Words(Pascal(name))
+	for i, word := range words {
+		upper := strings.ToUpper(word)
+		if singular, plural := strings.CutSuffix(word, "s"); goInitialisms[upper] {
+			words[i] = upper
+		} else if plural && goInitialisms[strings.ToUpper(singular)] {
+			words[i] = strings.ToUpper(singular) + "s"
+		}
+	}
+	return strings.Join(words, "")
+}
+
+// GoConst returns the name of an enum member's constant.
+func GoConst(e *model.Enum, m *model.EnumMember) string { return Go(e.Name) + Go(m.Name) }
+
+// GoHas returns the name of the bool that says whether an optional member is there.
+func GoHas(m *model.Member) string { return "Has" + Go(m.Name) }
+
+// GoConstructor returns the name of the function that gives a record its defaults, or "" if it has none.
+func GoConstructor(r *model.Record) string {
+	if !hasDefaults(r, map[*model.Record]bool{}) {
+		return ""
+	}
+	return "New" + Go(r.Name)
+}
+
+// hasDefaults reports whether a member has a default, in r or in a struct that it holds by value.
+func hasDefaults(r *model.Record, seen map[*model.Record]bool) bool {
+	if r == nil || seen[r] {
+		return false
+	}
+	seen[r] = true
+	for _, m := range r.Members {
+		if m.Default != nil || hasDefaults(model.RecordOf(m.Type), seen) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	goPackageNames = []string{
+		"Packet", "PacketError", "Decoder", "DecodeServer", "DecodeClient", "ServerPacketSize", "ClientPacketSize",
+		"ErrTruncated", "ErrUnknownOpcode", "ErrBadValue", "ErrTrailingBytes",
+	}
+	goContextNames  = []string{"Codec", "DefaultCodec"}
+	goVersionNames  = []string{"PeerVersion", "ParsePeerVersion"}
+	goPacketMethods = []string{"AppendBinary", "MarshalBinary", "UnmarshalBinary", "EncodedSize"}
+	goCodecMethods  = []string{"DecodeServer", "DecodeClient", "ServerPacketSize", "ClientPacketSize", "NewDecoder"}
+)
+
+// goClaims lists exported names only. Helpers and locals start in lower case, and
+// the names of generated tests hold an underscore, so neither can clash with a schema's.
+func goClaims(s *model.Schema) []Claim {
+	var claims []Claim
+	fixed := func(scope, what string, names []string) {
+		for _, name := range names {
+			claims = append(claims, Claim{Scope: scope, Name: name, What: what})
+		}
+	}
+	chosen := func(scope, name, what string, decl model.Decl) {
+		claims = append(claims, Claim{Scope: scope, Name: name, What: what + " " + decl.Name, Pos: decl.Pos})
+	}
+	record := func(r *model.Record, what string) {
+		chosen("Go", Go(r.Name), what, r.Decl)
+		if s.Encoding == model.MessagePack && GoConstructor(r) != "" {
+			chosen("Go", GoConstructor(r), "the constructor of "+what, r.Decl)
+		}
+		for _, m := range r.Members {
+			chosen("Go type "+r.Name, Go(m.Name), "field", m.Decl)
+			if m.Optional {
+				chosen("Go type "+r.Name, GoHas(m), "the Has member of field", m.Decl)
+			}
+		}
+	}
+
+	fixed("Go", "a generated name", goPackageNames)
+	if len(s.Context) > 0 {
+		fixed("Go", "a generated name", goContextNames)
+		fixed("Go's Codec", "a generated method", goPacketMethods)
+		fixed("Go's Codec", "a generated method", goCodecMethods)
+	}
+	hasVersion := false
+	for _, v := range s.Context {
+		chosen("Go's Codec", Go(v.Name), "context", v.Decl)
+		hasVersion = hasVersion || v.IsVersion()
+	}
+	if hasVersion {
+		fixed("Go", "a generated name", goVersionNames)
+	}
+	for _, e := range s.Enums {
+		chosen("Go", Go(e.Name), "type", e.Decl)
+		for _, m := range e.Members {
+			chosen("Go", GoConst(e, m), e.Name+"'s member", m.Decl)
+		}
+	}
+	for _, r := range s.Structs {
+		record(r, "struct")
+	}
+	for _, p := range s.Packets {
+		fixed("Go type "+p.Name, "a generated method", goPacketMethods)
+		record(p.Record, "packet")
+	}
+	return claims
+}
