@@ -96,7 +96,8 @@ func (w *row) dropText(line string) bool {
 		data = appendDigits(data, g.digits)
 		text := strings.TrimSpace(line[g.end:])
 		_, gap := skipBlanks(line, g.end)
-		if text != "" && (gap > 1 || !allHex) && sameLetters(data, text) {
+		midRow := len(data) == 8 && gap == 2 && i+1 < len(w.groups) && len(w.groups[i+1].digits) <= len(g.digits)
+		if text != "" && (gap > 1 && !midRow || !allHex) && sameLetters(data, text) {
 			w.groups, w.rest, w.hasText = w.groups[:i+1], g.end, true
 			return true
 		}
@@ -225,9 +226,9 @@ func (r *Reader) reachOffset(w *row, side Side) error {
 
 // badRow explains the word after a byte of text, where a byte should be.
 func (r *Reader) badRow(at int) error {
-	at, _ = skipBlanks(r.text, at)
+	at, before := skipBlanks(r.text, at)
 	end := at + countDigits(r.text[at:])
-	if _, gap := skipBlanks(r.text, end); gap > 0 || end == len(r.text) {
+	if _, gap := skipBlanks(r.text, end); gap > 0 || end == len(r.text) || before > 3 {
 		return r.errorAt(at, "expected a byte as two hex digits")
 	}
 	return r.badDigit(end)

@@ -154,8 +154,8 @@ func safeCut(text string) int {
 		return len(text) - 2 - digits%2
 	}
 	for cut := len(text) - 1; cut > len(text)/2; cut-- {
-		before := rune(text[cut-1])
-		if text[cut] == '\\' || before < utf8.RuneSelf && isSeparator(before) || hasHexPrefix(text[cut:]) {
+		before, _ := utf8.DecodeLastRuneInString(text[:cut])
+		if isSeparator(before) || strings.HasSuffix(text[:cut], "*/") || hasHexPrefix(text[cut:]) {
 			return cut
 		}
 	}

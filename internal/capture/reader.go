@@ -135,7 +135,9 @@ func (r *Reader) nextRaw() (Piece, error) {
 }
 
 func (r *Reader) nextText() (Piece, error) {
-	if err := r.readLine(); err != nil {
+	if err := r.readLine(); errors.Is(err, io.EOF) && r.comment == blockComment {
+		return Piece{}, r.errorAt(0, `a comment that starts with "/*" is never closed`)
+	} else if err != nil {
 		return Piece{}, err
 	}
 	r.buf = r.buf[:0]

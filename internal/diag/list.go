@@ -48,6 +48,15 @@ func (l *List) Warnf(pos Pos, format string, args ...any) {
 	l.all = append(l.all, Diagnostic{pos, Warning, fmt.Sprintf(format, args...)})
 }
 
+// Add adds diagnostics that were made elsewhere.
+func (l *List) Add(all ...Diagnostic) {
+	for _, d := range all {
+		if l.all = append(l.all, d); d.Severity == Error {
+			l.errors++
+		}
+	}
+}
+
 // Errors returns how many errors were added.
 func (l *List) Errors() int { return l.errors }
 

@@ -3,6 +3,7 @@ package syntax
 import (
 	"bytes"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -40,7 +41,7 @@ func decodeSource(name string, data []byte, diags *diag.List) (file *diag.File, 
 		diags.Errorf(diag.Pos{File: file, Line: bytes.Count(decoded, []byte("\n")) + 1, Col: 1}, "%v", err)
 		return nil, "", false
 	}
-	return file, text, checkCharacters(file, text, diags)
+	return file, text, checkCharacters(file, text, diags) && checkLines(file, text, diags)
 }
 
 // checkCharacters refuses what the library would replace or drop in silence, and more than it can scan in time.
@@ -71,6 +72,44 @@ func checkCharacters(file *diag.File, text string, diags *diag.List) bool {
 			}
 		}
 		indenting = false
+	}
+	return true
+}
+
+var blockHeader = regexp.MustCompile(`(^|\s)[|>][-+1-9]*(\s+#.*)?$`)
+
+// checkLines refuses the three patterns that take the scanner quadratic time, when they add up to
+// far more than any real file has. It also names a merge conflict, which YAML would read as text.
+func checkLines(file *diag.File, text string, diags *diag.List) bool {
+	pos := diag.Pos{File: file, Col: 1}
+	budget := int64(len(text))*20 + 1e8 // in steps of about a nanosecond
+	blockIndent, blockSize := -1, 0     // of the block of text that the line is in
+	afterBlank := false
+	for line := range strings.SplitSeq(text, "\n") {
+		pos.Line++
+		if strings.HasPrefix(line, "<<<<<<< ") {
+			diags.Errorf(pos, "this is a merge conflict marker")
+			return false
+		}
+		cause := `tabs or "<" on long lines`
+		budget -= int64(strings.Count(line, "\t")+strings.Count(line, "<<")) * int64(len(line))
+		switch indent := len(line) - len(strings.TrimLeft(line, " ")); {
+		case line == "" && blockIndent >= 0:
+			cause = "blank lines in or after a block of text"
+			if blockSize++; afterBlank {
+				budget -= 20 * int64(blockSize)
+			}
+		case blockIndent >= 0 && indent > blockIndent:
+			blockSize += len(line)
+		case strings.ContainsAny(line, "|>") && blockHeader.MatchString(line):
+			blockIndent, blockSize = indent, 0
+		default:
+			blockIndent = -1
+		}
+		if afterBlank = line == ""; budget < 0 {
+			diags.Errorf(pos, "the file has too many %s", cause)
+			return false
+		}
 	}
 	return true
 }

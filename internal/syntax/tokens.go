@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/goccy/go-yaml/token"
 
@@ -13,9 +12,10 @@ import (
 // or that a schema has no use for, applies the limits, and leaves tokens that parse in linear time.
 type screen struct {
 	file  *diag.File
+	text  cursor
 	diags *diag.List
 	out   token.Tokens
-	texts []string // of scalars, by their Position.Offset; see hide
+	texts []string // of scalars; see hide
 	open  []level
 	flow  int // how many of open are in brackets
 }
@@ -55,34 +55,14 @@ func (s *screen) run(all token.Tokens) bool {
 	return s.diags.Errors() == before
 }
 
-// dropComments also warns where a # was probably meant as text.
-func (s *screen) dropComments(all token.Tokens) token.Tokens {
-	kept := all[:0]
-	for _, tk := range all {
-		if tk.Type != token.CommentType {
-			kept = append(kept, tk)
-			continue
-		}
-		n := len(kept)
-		if n < 3 || tk.Value == "" || !isPlain(kept[n-1]) || kept[n-2].Type != token.MappingValueType ||
-			lastLine(kept[n-1]) != tk.Position.Line {
-			continue
-		}
-		if kept[n-3].Value == "doc" && tk.Value[0] != ' ' {
-			s.diags.Warnf(s.pos(tk), `"#" starts a comment, so the text ends before it; put the text in quotes to keep it all`)
-		}
-	}
-	return kept
-}
-
 // step takes one token. It returns false if the rest cannot be trusted.
 func (s *screen) step(prev, tk, next *token.Token) bool {
 	switch tk.Type {
 	case token.InvalidType:
-		s.diags.Errorf(s.pos(tk), "%s", explain(tk.Error))
+		s.refuseInvalid(tk)
 		return false
 	case token.TagType:
-		s.refuseTag(tk)
+		s.refuseTag(s.pos(tk), s.text.from(tk.Position))
 		return true
 	case token.AnchorType, token.AliasType:
 		s.diags.Errorf(s.pos(tk), "YAML anchors and aliases are not supported; use a struct to share fields, "+
@@ -116,15 +96,6 @@ func (s *screen) step(prev, tk, next *token.Token) bool {
 	}
 	s.out = append(s.out, tk)
 	return true
-}
-
-func (s *screen) refuseTag(tk *token.Token) {
-	pos := s.pos(tk)
-	if name := tk.Value[1:]; name != "" && name[0] != '!' && name[0] != '=' {
-		s.diags.Errorf(pos, `YAML reads "!" as a tag; write "not %s"`, name)
-		return
-	}
-	s.diags.Errorf(pos, `YAML reads "!" as a tag, and tags are not supported; write "not" for a negation, or put text in quotes`)
 }
 
 // marker takes %, --- and ..., which may only stand around the one document. The parser never sees them.
@@ -178,11 +149,17 @@ func (s *screen) enterBlock(tk *token.Token, kind Kind) bool {
 		}
 		s.open, closed = s.open[:len(s.open)-1], true
 	}
-	if closed {
+	switch {
+	case closed && kind == Mapping && strings.HasPrefix(s.textOf(tk), "-"):
+		s.diags.Errorf(s.pos(tk), `a list item needs a space after its "-"`)
+	case closed:
 		s.diags.Errorf(s.pos(tk), "the indentation of this line matches no list or mapping above it")
-		return false
+	case kind == Sequence && len(s.out) > 0 && !awaitsValue(s.out[len(s.out)-1]):
+		s.diags.Errorf(s.pos(tk), "a list item cannot stand here; check its indentation, and the key above it")
+	default:
+		return s.push(tk, kind)
 	}
-	return s.push(tk, kind)
+	return false
 }
 
 func (s *screen) dash(tk, next *token.Token) bool {
@@ -192,14 +169,9 @@ func (s *screen) dash(tk, next *token.Token) bool {
 	if next == nil || next.Position.Line > tk.Position.Line && next.Position.Column <= tk.Position.Column {
 		s.diags.Errorf(s.pos(tk), `this list item is empty; fill it in or remove the "-"`)
 	}
+	ok := s.enterBlock(tk, Sequence)
 	s.out = append(s.out, tk)
-	return s.enterBlock(tk, Sequence)
-}
-
-func (s *screen) unclosed(tk *token.Token) bool {
-	start := s.open[len(s.open)-1].start
-	s.diags.Errorf(s.pos(start), "this %q is not closed before the %q on line %d", start.Value, tk.Value, tk.Position.Line)
-	return false
+	return ok
 }
 
 func (s *screen) colon(key, tk, next *token.Token) bool {
@@ -229,28 +201,6 @@ func (s *screen) colon(key, tk, next *token.Token) bool {
 	return true
 }
 
-// checkKey explains the two usual ways in which a colon ends up where no key can be.
-func (s *screen) checkKey(key, colon *token.Token) bool {
-	n := len(s.out)
-	afterColon := n >= 2 && s.out[n-2].Type == token.MappingValueType
-	switch {
-	case s.flow > 0 && afterColon:
-		s.diags.Errorf(s.pos(colon), `unexpected ":"; a "," or a closing bracket is missing before it, or the text needs quotes`)
-	case key.Position.Line != colon.Position.Line && s.flow > 0:
-		return s.unclosed(colon)
-	case key.Position.Line != colon.Position.Line && afterColon:
-		s.diags.Errorf(s.pos(colon), `this line is indented too far, so it continues the value on line %d; `+
-			`align it, or put text that has a ":" in quotes`, key.Position.Line)
-	case key.Position.Line != colon.Position.Line:
-		s.diags.Errorf(s.pos(key), `expected "key: value", with a space after the colon`)
-	case afterColon && s.out[n-2].Position.Line == key.Position.Line:
-		s.diags.Errorf(s.pos(colon), `a second ":" on one line; put text that has a ":" in quotes, or a mapping in {braces}`)
-	default:
-		return true
-	}
-	return false
-}
-
 // startsValue reports whether next begins the value of key.
 func (s *screen) startsValue(key, next *token.Token) bool {
 	switch {
@@ -273,35 +223,36 @@ func (s *screen) scalar(prev, tk, next *token.Token) {
 	}
 	if s.flow > 0 && !isKey && s.open[len(s.open)-1].kind == Mapping &&
 		(prev.Type == token.CollectEntryType || prev.Type == token.MappingStartType) {
-		s.diags.Errorf(s.pos(tk), `%q has no value; inside {braces} a comma ends the text, so put text that has one in quotes`, tk.Value)
+		advice := `write "key: value"`
+		if prev.Type == token.CollectEntryType {
+			advice = "inside {braces} a comma ends the text, so put text that has one in quotes"
+		}
+		s.diags.Errorf(s.pos(tk), "%q has no value; %s", tk.Value, advice)
+	}
+	if tk.Type == token.DoubleQuoteType && strings.Contains(tk.Origin, `\`) {
+		s.checkEscapes(tk)
 	}
 	s.hide(tk)
-}
-
-func (s *screen) checkPlain(tk *token.Token, isKey bool) {
-	pos := s.pos(tk)
-	for line := range strings.SplitSeq(strings.Trim(tk.Origin, " \t\n"), "\n") {
-		text := strings.TrimLeft(line, " \t")
-		pos.Col += len(line) - len(text)
-		if tab := strings.IndexByte(text, '\t'); tab >= 0 {
-			s.diags.Errorf(pos.Plus(utf8.RuneCountInString(text[:tab])), "a tab inside unquoted text; use a space, or put the text in quotes")
-			return
-		}
-		// The library lets an item that is indented too far, and all after it, join the text above.
-		if !isKey && pos.Line > tk.Position.Line && strings.Contains(text+" ", ": ") {
-			s.diags.Errorf(pos, "this line is indented too far, so it continues the value on line %d", tk.Position.Line)
-			return
-		}
-		pos.Line, pos.Col = pos.Line+1, 1
-	}
 }
 
 // hide moves a scalar's text to s.texts. The parser gives every node a path made of the keys
 // above it, which with long keys would take memory far beyond the size of the file.
 func (s *screen) hide(tk *token.Token) {
-	tk.Position.Offset = len(s.texts)
+	tk.Position.Offset = ^len(s.texts) // negative, unlike any offset of the library's
 	s.texts = append(s.texts, tk.Value)
 	tk.Value, tk.Origin = "", ""
+}
+
+// textOf returns what hide took from a token.
+func (s *screen) textOf(tk *token.Token) string {
+	if tk.Position.Offset >= 0 {
+		return ""
+	}
+	return s.texts[^tk.Position.Offset]
+}
+
+func awaitsValue(tk *token.Token) bool {
+	return tk.Type == token.MappingValueType || tk.Type == token.SequenceEntryType
 }
 
 func isScalar(tk *token.Token) bool {
@@ -315,9 +266,4 @@ func isPlain(tk *token.Token) bool {
 		return true
 	}
 	return false
-}
-
-// lastLine returns the line on which a plain scalar ends.
-func lastLine(tk *token.Token) int {
-	return tk.Position.Line + strings.Count(strings.TrimSpace(tk.Origin), "\n")
 }

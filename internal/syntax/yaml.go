@@ -21,7 +21,7 @@ func Parse(name string, data []byte, diags *diag.List) *Node {
 		return nil
 	}
 	start := diag.Pos{File: file, Line: 1, Col: 1}
-	s := &screen{file: file, diags: diags}
+	s := &screen{file: file, text: cursor{text, 1, 1}, diags: diags}
 	if !s.run(scan(text)) {
 		return nil
 	}
@@ -44,7 +44,7 @@ func Parse(name string, data []byte, diags *diag.List) *Node {
 // scan returns the tokens up to the first invalid one.
 func scan(text string) token.Tokens {
 	var s scanner.Scanner
-	s.Init(text)
+	s.Init(text + "#\n")  // a scalar that runs to the very end would get the position of its end
 	tokens, _ := s.Scan() // an error is also the last token
 	if strings.Contains(text, "\t") {
 		countTabs(tokens, text)
@@ -106,13 +106,9 @@ func (s *screen) node(n ast.Node) *Node {
 		}
 		return list
 	case *ast.LiteralNode:
-		block := &Node{Kind: Scalar, Pos: s.pos(tk), Quoted: true}
-		if body := n.Value.GetToken(); body.Value == "" && body.Position.Line > tk.Position.Line {
-			block.Text = s.texts[body.Position.Offset]
-		}
-		return block
+		return &Node{Kind: Scalar, Pos: s.pos(tk), Text: s.textOf(n.Value.GetToken()), Quoted: true}
 	case *ast.StringNode:
-		scalar := &Node{Kind: Scalar, Pos: s.pos(tk), Text: s.texts[tk.Position.Offset], Quoted: !isPlain(tk)}
+		scalar := &Node{Kind: Scalar, Pos: s.pos(tk), Text: s.textOf(tk), Quoted: !isPlain(tk)}
 		if !scalar.Quoted && isNull(scalar.Text) {
 			scalar.Kind = Null
 		}
