@@ -1,0 +1,109 @@
+package pathfinder
+
+import (
+	"cmp"
+	"image"
+	"slices"
+
+	"github.com/pktgen/pktgen/runtime"
+)
+
+const (
+	ghostWeight = 90 // ghosts pass items up to this weight
+	doorReach   = 15 // how far above or below a walker a door can be opened
+)
+
+// A placed object is one that the shard put on a tile.
+type placed struct {
+	x, y int
+	object
+	door bool // passable only once it has been opened
+}
+
+func comparePlaces(a, b placed) int { return cmp.Or(cmp.Compare(a.y, b.y), cmp.Compare(a.x, b.x)) }
+
+// An overlay is what a set of [Rules] adds to the map. It is a copy, so the caller's slices may change.
+type overlay struct {
+	objects []placed // by row, then column
+	banned  []image.Rectangle
+}
+
+func (o *overlay) reset(rules *Rules, catalog Catalog) error {
+	o.objects = o.objects[:0]
+	o.banned = append(o.banned[:0], rules.Banned...)
+	if catalog != nil {
+		for _, item := range rules.Items {
+			if !item.Multi {
+				o.addItem(rules, item, catalog.Item(item.Graphic))
+				continue
+			}
+			parts, err := catalog.Multi(item.Graphic)
+			if err != nil {
+				return err
+			}
+			for _, part := range parts {
+				at := item.Position
+				o.add(placed{x: at.X + part.X, y: at.Y + part.Y, object: packObject(part.Graphic, clampZ(int(at.Z)+int(part.Z)), part.Shape)})
+			}
+		}
+	}
+	if rules.Mode != Dead {
+		for _, m := range rules.Mobiles {
+			if !m.Dead && !m.IgnoresMobiles {
+				o.add(placed{x: m.Position.X, y: m.Position.Y, object: object{z: m.Position.Z, height: headroom, traits: isMobile, lift: 1}})
+			}
+		}
+	}
+	slices.SortStableFunc(o.objects, comparePlaces)
+	return nil
+}
+
+func (o *overlay) addItem(rules *Rules, item runtime.Item, shape Shape) {
+	p := placed{x: item.Position.X, y: item.Position.Y, object: packObject(item.Graphic, item.Position.Z, shape)}
+	door := shape.Flags&Door != 0
+	switch {
+	case shape.Flags&Internal != 0:
+	case item.Graphic == 0x0082 || item.Graphic >= 0x3946 && item.Graphic <= 0x3964: // spell fields
+		p.traits |= isPassable
+	case rules.Mode == Dead && (door || shape.Weight <= ghostWeight || rules.GameMaster && item.Movable):
+		p.traits |= isPassable
+	case door && rules.PassDoors:
+		p.traits |= isPassable
+		p.door = true
+	}
+	o.add(p)
+}
+
+func (o *overlay) add(p placed) {
+	if p.matters() {
+		o.objects = append(o.objects, p)
+	}
+}
+
+// row returns the objects on the tiles from (minX, y) up to but not including (maxX, y).
+func (o *overlay) row(y, minX, maxX int) []placed {
+	if len(o.objects) == 0 {
+		return nil
+	}
+	first, _ := slices.BinarySearchFunc(o.objects, placed{x: minX, y: y}, comparePlaces)
+	end := first
+	for end < len(o.objects) && o.objects[end].y == y && o.objects[end].x < maxX {
+		end++
+	}
+	return o.objects[first:end]
+}
+
+// touches reports whether the overlay changes any tile of an area.
+func (o *overlay) touches(area image.Rectangle) bool {
+	for y := area.Min.Y; y < area.Max.Y && len(o.objects) > 0; y++ {
+		if len(o.row(y, area.Min.X, area.Max.X)) > 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(o.banned, area.Overlaps)
+}
+
+// doorAt reports whether a door that must be opened stands on p's tile, within reach of its height.
+func (o *overlay) doorAt(p Point) bool {
+	return slices.ContainsFunc(o.row(p.Y, p.X, p.X+1), func(d placed) bool { return d.door && gap(d.z, p.Z) <= doorReach })
+}

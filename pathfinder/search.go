@@ -1,0 +1,265 @@
+package pathfinder
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/pktgen/pktgen/runtime"
+)
+
+const (
+	sliceNodes = 32
+	sliceTime  = time.Millisecond
+)
+
+var errUnfinished = errors.New("the search has not finished")
+
+// A Search is an A* search that runs in short slices, so that it can share a goroutine with other
+// work. It keeps its memory, and allocates nothing once it and the terrain's cache are warm.
+// The zero value is ready for Begin. It must not be copied, or used by two goroutines at once.
+//
+// [Terrain.FindRoute] runs a search to its end.
+type Search struct {
+	pageTable
+	open queue
+
+	goal     Goal
+	goalArea image.Rectangle
+	weight   uint64
+	turn     uint32
+	maxNodes int
+	start    arrival
+	freeTurn bool // the first step costs no turn
+
+	running  bool
+	expanded int
+	cost     int
+	path     []Point
+	err      error
+}
+
+// Begin drops any search in progress and prepares a new one. It keeps none of q's slices.
+// If q is invalid, the search ends at once and Result has the error.
+func (s *Search) Begin(t *Terrain, q Query) {
+	s.expanded, s.cost, s.path = 0, 0, s.path[:0]
+	s.err = s.begin(t, &q)
+	s.running = s.err == nil && len(s.path) == 0
+}
+
+func (s *Search) begin(t *Terrain, q *Query) error {
+	if q.HasFacing && q.Facing > 7 {
+		return fmt.Errorf("unknown direction %d", q.Facing)
+	}
+	if err := s.survey.reset(t, q.Rules); err != nil {
+		return err
+	}
+	if err := s.survey.checkInside("start", q.From); err != nil {
+		return err
+	}
+	if err := s.survey.checkInside("goal", Point{X: q.Goal.X, Y: q.Goal.Y}); err != nil {
+		return err
+	}
+	if q.Goal.Contains(q.From) {
+		s.path = append(s.path, q.From)
+		return nil
+	}
+	s.goal, s.goalArea = q.Goal, q.Goal.area()
+	s.weight = uint64(clamp(q.HeuristicMult, 1, maxWeight))
+	s.turn = uint32(clamp(q.TurnCost, 0, maxTurnCost))
+	s.freeTurn = !q.HasFacing
+	if s.maxNodes = q.MaxNodes; s.maxNodes <= 0 {
+		s.maxNodes = math.MaxInt
+	}
+
+	s.resetPages()
+	if err := s.checkGoal(); err != nil {
+		return err
+	}
+	p, err := s.startPage(q.From)
+	if err != nil {
+		return err
+	}
+	s.start = arrival{page: p.number, tile: tileIndex(q.From.X, q.From.Y), direction: q.Facing & 7, parentLevel: p.level}
+	p.costs[s.start.tile] = 0
+	estimate := s.estimate(q.From.X, q.From.Y)
+	s.open.reset(estimate)
+	s.open.push(estimate, s.start)
+	return nil
+}
+
+// checkGoal refuses a goal inside a wall or in the sea, which a search would only learn by
+// covering the whole continent.
+func (s *Search) checkGoal() error {
+	area := s.goalArea.Intersect(s.survey.bounds)
+	for row := area.Min.Y / chunkSize; row*chunkSize < area.Max.Y; row++ {
+		for column := area.Min.X / chunkSize; column*chunkSize < area.Max.X; column++ {
+			c, err := s.chunk(column, row)
+			if err != nil {
+				return err
+			}
+			if c.offers(area.Intersect(chunkArea(column, row)), s.goal) {
+				return nil
+			}
+		}
+	}
+	return errNowhereToStand
+}
+
+// Advance runs one slice: at most 32 expansions, and about 1 ms. It reports whether the search is over.
+func (s *Search) Advance() (done bool) {
+	if !s.running {
+		return true
+	}
+	s.firstLoad, s.outOfTime = time.Time{}, false
+	for end := s.expanded + sliceNodes; s.expanded < end && !s.outOfTime; {
+		a, ok := s.open.pop()
+		if !ok {
+			return s.finish(ErrNoRoute)
+		}
+		p := s.pages[a.page]
+		steps, ok := s.close(p, a)
+		if !ok {
+			continue
+		}
+		at := p.point(a.tile)
+		if image.Pt(at.X, at.Y).In(s.goalArea) && s.goal.acceptsZ(at.Z) {
+			s.trace(a)
+			return s.finish(nil)
+		}
+		if s.expanded == s.maxNodes || a.cost > unreached-2*maxTurnCost {
+			return s.finish(ErrNodeLimit)
+		}
+		if err := s.expand(p, a, steps); err != nil {
+			return s.finish(err)
+		}
+		s.expanded++
+	}
+	return false
+}
+
+func (s *Search) finish(err error) (done bool) {
+	s.running, s.err = false, err
+	return true
+}
+
+// Result returns the route once Advance has reported true. Its Path lasts until the next Begin.
+// If there is an error, the Route still tells how many nodes were expanded.
+func (s *Search) Result() (Route, error) {
+	switch {
+	case s.err != nil:
+		return Route{Expanded: s.expanded}, s.err
+	case len(s.path) == 0:
+		return Route{Expanded: s.expanded}, errUnfinished
+	}
+	return Route{Path: s.path, Cost: s.cost, Expanded: s.expanded}, nil
+}
+
+// close marks an arrival and returns the steps worth trying from it, or false if it is stale.
+//
+// When turns cost, a node is a cell and a direction. But the cheapest arrival at a cell can turn any
+// way for one turn cost. So another arrival matters only if it costs less than a turn more, and
+// then only for going straight on. That leaves one or two nodes a cell, in place of eight.
+func (s *Search) close(p *page, a arrival) (steps directionSet, ok bool) {
+	m := &p.marks[a.tile]
+	ahead := directionSet(1) << (a.direction & 7)
+	steps = s.survey.corners[p.cells[a.tile].moves]
+	switch {
+	case m.closed == 0:
+		m.best = a.direction
+	case s.turn == 0 || m.closed&ahead != 0 || a.cost >= p.costs[a.tile]+s.turn:
+		return 0, false
+	default:
+		steps &= ahead
+	}
+	m.closed |= ahead
+	if a.fromBest {
+		m.fromBest |= ahead
+	}
+	if a.parentLevel != p.level {
+		if p.parents == nil {
+			p.parents = new(levelTable)
+		}
+		m.shifted |= ahead
+		p.parents[a.tile][a.direction&7] = a.parentLevel
+	}
+	return steps, true
+}
+
+func (s *Search) expand(p *page, a arrival, steps directionSet) error {
+	at, neighbours := p.point(a.tile), &hops[a.tile]
+	shifts, isBest := p.cells[a.tile].shifts, p.marks[a.tile].best == a.direction
+	turn, slack := s.turn, s.turn
+	if s.expanded == 0 && s.freeTurn {
+		turn = 0
+	}
+	for ; steps != 0; steps &= steps - 1 {
+		d := runtime.Direction(bits.TrailingZeros8(uint8(steps))) & 7
+		to := neighbours[d]
+		next := p.around[to.page&15]
+		if next == nil || shifts.has(d) {
+			var err error
+			if next, err = s.cross(p, a.tile, d); err != nil {
+				return err
+			}
+		}
+		cost := a.cost + straightCost + uint32(d&1)*(diagonalCost-straightCost)
+		if d != a.direction {
+			cost += turn
+		}
+		known := next.costs[to.tile]
+		if cost >= known+slack {
+			continue
+		}
+		// A closed cell keeps its cost: an overweight heuristic does not reopen it.
+		if cost < known && next.marks[to.tile].closed == 0 {
+			next.costs[to.tile] = cost
+		}
+		there := at.Next(d)
+		s.open.push(cost+s.estimate(there.X, there.Y), arrival{next.number, cost, to.tile, d, p.level, isBest})
+	}
+	return nil
+}
+
+// cross returns the page in which a move ends when that is another layer, or a page not yet linked.
+func (s *Search) cross(p *page, tile uint8, d runtime.Direction) (next *page, err error) {
+	to := p.point(tile).Next(d)
+	if p.cells[tile].shifts.has(d) {
+		return s.page(to.X, to.Y, p.landings[tile][d])
+	}
+	next, err = s.page(to.X, to.Y, p.level)
+	p.around[hops[tile][d].page] = next
+	return next, err
+}
+
+func (s *Search) estimate(x, y int) uint32 {
+	dx := max(s.goalArea.Min.X-x, x+1-s.goalArea.Max.X, 0)
+	dy := max(s.goalArea.Min.Y-y, y+1-s.goalArea.Max.Y, 0)
+	distance := straightCost*max(dx, dy) + (diagonalCost-straightCost)*min(dx, dy)
+	return uint32(min(uint64(distance)*s.weight/100, maxEstimate))
+}
+
+// trace follows the marks from the goal back to the start.
+func (s *Search) trace(last arrival) {
+	s.cost = int(last.cost)
+	p, tile, d := s.pages[last.page], last.tile, last.direction
+	for p.number != s.start.page || tile != s.start.tile {
+		at, m := p.point(tile), p.marks[tile]
+		s.path = append(s.path, at)
+		level := p.level
+		if m.shifted.has(d) {
+			level = p.parents[tile][d]
+		}
+		before := at.Next(d + 4)
+		p, tile = s.find(before.X, before.Y, level), tileIndex(before.X, before.Y)
+		if m.fromBest.has(d) {
+			d = p.marks[tile].best
+		}
+	}
+	s.path = append(s.path, p.point(tile))
+	slices.Reverse(s.path)
+}

@@ -1,0 +1,191 @@
+package pathfinder
+
+import (
+	"compress/gzip"
+	"encoding/csv"
+	"image"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pktgen/pktgen/pathfinder/demo"
+	"github.com/pktgen/pktgen/runtime"
+)
+
+func sized(width, height int) FileOptions {
+	return FileOptions{Sizes: map[runtime.Facet]image.Point{0: {width, height}}}
+}
+
+// demoFiles returns a copy of the demo world that a test may change.
+func demoFiles(t testing.TB) fstest.MapFS {
+	files := fstest.MapFS{}
+	entries, err := fs.ReadDir(demo.FS(), ".")
+	require.NoError(t, err)
+	for _, entry := range entries {
+		data, err := fs.ReadFile(demo.FS(), entry.Name())
+		require.NoError(t, err)
+		files[entry.Name()] = &fstest.MapFile{Data: data}
+	}
+	return files
+}
+
+func openTerrain(t testing.TB, fsys fs.FS, cacheLimit int) *Terrain {
+	files, err := OpenFS(fsys, sized(demo.Size, demo.Size))
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, files.Close()) })
+	return NewTerrain(files, cacheLimit)
+}
+
+// readVectors returns the rows of a CSV file as numbers, with a mode's name as its value.
+func readVectors(t testing.TB, name string) [][]int {
+	file, err := os.Open("testdata/" + name)
+	require.NoError(t, err)
+	defer file.Close()
+	var r io.Reader = file
+	if strings.HasSuffix(name, ".gz") {
+		r, err = gzip.NewReader(file)
+		require.NoError(t, err)
+	}
+	records, err := csv.NewReader(r).ReadAll()
+	require.NoError(t, err)
+	rows := make([][]int, len(records)-1)
+	for i, record := range records[1:] {
+		for _, field := range record {
+			n, err := strconv.Atoi(field)
+			if err != nil {
+				n = slices.Index(modeNames[:], field)
+				require.GreaterOrEqual(t, n, 0, field)
+			}
+			rows[i] = append(rows[i], n)
+		}
+	}
+	return rows
+}
+
+func pointOf(v []int) Point { return Point{X: v[0], Y: v[1], Z: int8(v[2])} }
+
+type routeVector struct {
+	Query
+	cost int // -1 if there is no route
+}
+
+func routeVectors(t testing.TB) (routes []routeVector) {
+	for _, v := range readVectors(t, "routes.csv") {
+		routes = append(routes, routeVector{Query{From: pointOf(v), Goal: Goal{X: v[3], Y: v[4]}, HeuristicMult: 93}, v[5]})
+	}
+	require.Len(t, routes, 200)
+	return routes
+}
+
+func TestStepsMatchTheGameClient(t *testing.T) {
+	vectors := readVectors(t, "steps.csv.gz")
+	require.Len(t, vectors, 100_000)
+	for name, change := range map[string]func(fstest.MapFS){
+		"mul":             func(files fstest.MapFS) { delete(files, "map0LegacyMUL.uop") },
+		"uop":             func(files fstest.MapFS) { delete(files, "map0.mul") },
+		"narrow tiledata": func(files fstest.MapFS) { files["tiledata.mul"].Data = narrowTileData(files["tiledata.mul"].Data) },
+		"no texidx":       func(files fstest.MapFS) { delete(files, "texidx.mul") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := demoFiles(t)
+			change(files)
+			var s survey
+			terrain := openTerrain(t, files, 0)
+			for _, v := range vectors {
+				err := s.reset(terrain, Rules{Mode: Mode(v[0])})
+				if err != nil {
+					t.Fatal(err)
+				}
+				var want Step
+				if v[5] == 1 {
+					want = Step{pointOf(v[7:]), runtime.Direction(v[6])}
+				}
+				got, ok, err := s.canWalk(pointOf(v[1:]), runtime.Direction(v[4]))
+				if err != nil || ok != (v[5] == 1) || got != want {
+					t.Fatalf("vector %v: got %v, %v, %v", v, got, ok, err)
+				}
+			}
+		})
+	}
+}
+
+func TestRoutesHaveTheLeastCost(t *testing.T) {
+	terrain := openTerrain(t, demo.FS(), 0)
+	for _, weight := range []int{1, 93, 100} {
+		for _, v := range routeVectors(t) {
+			v.HeuristicMult = weight
+			route, err := terrain.FindRoute(t.Context(), v.Query)
+			if v.cost < 0 {
+				require.ErrorIs(t, err, ErrNoRoute, "%+v", v)
+				continue
+			}
+			require.NoError(t, err, "%+v", v)
+			require.Equal(t, v.cost, route.Cost, "%+v", v)
+			requireWalkable(t, terrain, v.Query, route)
+		}
+	}
+}
+
+// requireWalkable checks a route step by step, and its cost.
+func requireWalkable(t require.TestingT, terrain *Terrain, q Query, route Route) {
+	require.Equal(t, q.From, route.Path[0])
+	require.True(t, q.Goal.Contains(route.Path[len(route.Path)-1]))
+	var s survey
+	require.NoError(t, s.reset(terrain, q.Rules))
+	cost, facing := 0, q.Facing
+	for i, to := range route.Path[1:] {
+		d := directionTo(route.Path[i], to)
+		if step, _, err := s.canWalk(route.Path[i], d); err != nil || step != (Step{to, d}) {
+			require.Failf(t, "bad step", "from %v to %v: got %v, %v", route.Path[i], to, step, err)
+		}
+		cost += straightCost + int(d&1)*(diagonalCost-straightCost)
+		if d != facing && (i > 0 || q.HasFacing) {
+			cost += q.TurnCost
+		}
+		facing = d
+	}
+	require.Equal(t, cost, route.Cost)
+}
+
+// narrowTileData converts tiledata.mul to the layout of clients before 7.0.9.
+func narrowTileData(wide []byte) (narrow []byte) {
+	for group := 0; len(wide) > 0; group++ {
+		size := 41
+		if group < 512 {
+			size = 30
+		}
+		narrow, wide = append(narrow, wide[:4]...), wide[4:]
+		for range 32 {
+			narrow, wide = append(append(narrow, wide[:4]...), wide[8:size]...), wide[size:]
+		}
+	}
+	return narrow
+}
+
+func BenchmarkDemoRoutes(b *testing.B) {
+	terrain, routes := openTerrain(b, demo.FS(), 0), routeVectors(b)
+	for _, turnCost := range []int{0, 14} {
+		b.Run("turn="+strconv.Itoa(turnCost), func(b *testing.B) {
+			var s Search
+			expanded := 0
+			b.ReportAllocs()
+			for b.Loop() {
+				for _, v := range routes {
+					v.TurnCost = turnCost
+					for s.Begin(terrain, v.Query); !s.Advance(); {
+					}
+					expanded += s.expanded
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(expanded), "ns/expansion")
+		})
+	}
+}
