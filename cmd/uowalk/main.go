@@ -1,0 +1,73 @@
+// Uowalk plans routes on Ultima Online maps, and walks them on a shard.
+//
+//	uowalk route --png route.png
+//	uowalk route --data DIR --from 1496,1628,10 --to 1336,1997
+//	uowalk walk --data DIR --server HOST:PORT --account NAME --to 1336,1997
+//
+// It exits with 0 on success, 1 if there is no route, the walk fails or a file is at fault,
+// and 2 on wrong usage. Run "uowalk help route" or "uowalk help walk" for the flags.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pktgen/pktgen/pathfinder"
+)
+
+// A usageError is a mistake on the command line that only shows once a command runs.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	status := run(ctx, newRootCommand())
+	stop()
+	os.Exit(status)
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "uowalk",
+		Short:         "Plan and walk routes on Ultima Online maps",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(newRouteCommand())
+	return root
+}
+
+// run executes a command line and returns its exit status.
+func run(ctx context.Context, root *cobra.Command) int {
+	parsed := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := cmd.ValidateRequiredFlags()
+		parsed = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	stderr := root.ErrOrStderr()
+	fmt.Fprintf(stderr, "uowalk: %v\n", err)
+	switch {
+	case !parsed || errors.As(err, new(usageError)):
+		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return 2
+	case errors.Is(err, pathfinder.ErrUnknownSize):
+		fmt.Fprintln(stderr, "If the file is whole, give the map's size with --size WxH.")
+	case errors.Is(err, pathfinder.ErrNodeLimit):
+		fmt.Fprintln(stderr, "Raise --max-nodes, or set it to 0 for no limit.")
+	}
+	return 1
+}
