@@ -5,8 +5,10 @@ go 1.24
 replace github.com/pktgen/pktgen => ../
 
 require (
+	codeberg.org/anaseto/gruid v0.28.0
 	github.com/pktgen/pktgen v0.0.0
 	github.com/stretchr/testify v1.12.1
+	gonum.org/v1/gonum v0.16.0
 )
 
 require (
