@@ -1,0 +1,60 @@
+package golang
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// defaults prints a record's constructor and its reset method, if it has them.
+func (plan *packPlan) defaults(f *jen.File, r *model.Record) {
+	name := names.Go(r.Name)
+	if constructor := names.GoConstructor(r); constructor != "" {
+		declare(f, constructor+" returns a new "+name+" whose members have their defaults.").
+			Func().Id(constructor).Params().Op("*").Id(name).Block(
+			jen.Id("p").Op(":=").New(jen.Id(name)),
+			jen.Id("p").Dot("reset").Call(),
+			jen.Return(jen.Id("p")),
+		)
+	}
+	if plan.resets[r] {
+		declare(f).Add(receiver(r)).Id("reset").Params().BlockFunc(func(body *jen.Group) {
+			for _, m := range r.Members {
+				body.Add(plan.setDefault(m))
+			}
+		})
+	}
+}
+
+// setDefault returns the statement that gives a member its default, and keeps the memory that it has.
+func (plan *packPlan) setDefault(m *model.Member) jen.Code {
+	member, t, value := memberOfP(m), m.Type, m.DefaultValue()
+	target, methods := member, member
+	nullable, isNullable := t.(*model.Nullable)
+	if isNullable {
+		if _, null := value.(model.NullValue); null {
+			return jen.Add(member).Op("=").Nil()
+		}
+		if t = nullable.Elem; isPointer(nullable) {
+			methods = jen.Id("ensure").Call(jen.Op("&").Add(member))
+			target = jen.Op("*").Add(methods)
+		}
+	}
+	assign := jen.Add(target).Op("=")
+	switch t := t.(type) {
+	case *model.Map:
+		return assign.Id("emptyMap").Call(member, jen.Lit(0))
+	case *model.List, *model.Bytes:
+		if isNullable {
+			return assign.Id("emptySlice").Call(member)
+		}
+		return assign.Add(member).Index(jen.Empty(), jen.Lit(0))
+	case *model.Struct:
+		if !plan.facts[t.Record].resetsZero {
+			return jen.Add(methods).Dot("reset").Call()
+		}
+		return assign.Add(goType(t)).Values()
+	}
+	return assign.Add(literal(t, value))
+}

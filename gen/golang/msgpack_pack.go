@@ -1,0 +1,242 @@
+package golang
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// constantBytes is the Go expressions of bytes that are always the same.
+type constantBytes []string
+
+func (c constantBytes) with(code string, n uint64, size int) constantBytes {
+	c = append(c, code)
+	for _, b := range model.Big.Append(nil, n, size) {
+		c = append(c, fmt.Sprintf("0x%02X", b))
+	}
+	return c
+}
+
+func recordHead(r *model.Record) constantBytes {
+	switch n := uint64(arrayLength(r)); {
+	case n == 0:
+		return constantBytes{"codeFixArray"}
+	case n < 16:
+		return constantBytes{fmt.Sprint("codeFixArray|", n)}
+	case n <= math.MaxUint16:
+		return constantBytes{}.with("codeArray16", n, 2)
+	default:
+		return constantBytes{}.with("codeArray16+1", n, 4)
+	}
+}
+
+// packetHead returns all that comes before a packet's first member.
+func packetHead(p *model.Packet) constantBytes {
+	head, key := constantBytes{"codeFixArray|2"}, model.Signed(int64(p.Key))
+	if -32 <= p.Key && p.Key <= math.MaxInt8 {
+		return append(append(head, spellNumber(model.Uint(uint64(byte(p.Key))), key.Negative())), recordHead(p.Record)...)
+	}
+	form, code := model.Scalar{Bits: 8, Signed: key.Negative()}, "codeUint"
+	for !form.Range().Has(key) {
+		form.Bits *= 2
+	}
+	if form.Signed {
+		code = "codeInt"
+	}
+	return append(head.with(fmt.Sprint(code, form.Bits), key.Bits(), form.Bytes()), recordHead(p.Record)...)
+}
+
+func appendToB(bytes ...string) jen.Code {
+	return jen.Id("b").Op("=").Append(jen.Id("b"), ids(bytes...))
+}
+
+// packResults returns the results of a function that appends, and its last statement.
+func packResults(refuses bool) (results, last jen.Code) {
+	if refuses {
+		return jen.Params(jen.Id("_").Index().Byte(), jen.Err().Add(packetErrorType())), jen.Return(jen.Id("b"), jen.Nil())
+	}
+	return jen.Index().Byte(), jen.Return(jen.Id("b"))
+}
+
+func (plan *packPlan) packMethod(f *jen.File, r *model.Record, head constantBytes) {
+	results, last := packResults(plan.facts[r].refuses)
+	declare(f).Add(receiver(r)).Id("pack").Params(input()).Add(results).Block(append(plan.packMembers(r, head), last)...)
+}
+
+func (plan *packPlan) packMembers(r *model.Record, head constantBytes) []jen.Code {
+	body := []jen.Code{appendToB(head...)}
+	for _, m := range inKeyOrder(r) {
+		if m.gap == 1 {
+			body = append(body, appendToB("codeNil"))
+		} else if m.gap > 1 {
+			body = append(body, jen.Id("b").Op("=").Id("packNils").Call(jen.Id("b"), jen.Lit(m.gap)))
+		}
+		body = append(body, plan.pack(m.Type, memberOfP(m.Member), valuePlace{m.Member})...)
+	}
+	return body
+}
+
+// pack returns the statements that append a value to b.
+func (plan *packPlan) pack(t model.Type, value jen.Code, place valuePlace) []jen.Code {
+	switch t := t.(type) {
+	case *model.Nullable:
+		return []jen.Code{plan.packNullable(t, value, place)}
+	case *model.Int:
+		return append(checkPackedInt(t, value, place), jen.Id("b").Op("=").Add(intHelperCall(t, "packInt", "packUint64", value, jen.Id("b"))))
+	case *model.Float:
+		return append(checkPackedFloat(t, value, place), jen.Id("b").Op("=").Id("pack"+typeWords(t)).Call(jen.Id("b"), value))
+	}
+	var appended jen.Code
+	switch t.(type) {
+	case *model.Struct:
+		appended = jen.Add(value).Dot("pack").Call(jen.Id("b"))
+	case *model.Bool:
+		appended = jen.Id("packBool").Call(jen.Id("b"), value)
+	case *model.Text:
+		appended = jen.Id("packText").Call(jen.Id("b"), value)
+	case *model.Bytes:
+		appended = jen.Id("packBytes").Call(jen.Id("b"), value)
+	default:
+		appended = jen.Id("pack"+plan.suffixOf(t)).Call(jen.Id("b"), value)
+	}
+	if !plan.factsOf(t).refuses {
+		return []jen.Code{jen.Id("b").Op("=").Add(appended)}
+	}
+	return []jen.Code{packOrReturn(appended, place.blame(jen.Err()))}
+}
+
+func packOrReturn(appended, err jen.Code) jen.Code {
+	return jen.If(ids("b", "err").Op("=").Add(appended), errIsSet()).Block(jen.Return(jen.Nil(), err))
+}
+
+func (plan *packPlan) packNullable(t *model.Nullable, value jen.Code, place valuePlace) jen.Code {
+	present := plan.pack(t.Elem, valueBehind(t, value), place)
+	otherwise := jen.If(jen.Add(value).Op("==").Nil()).Block(appendToB("codeNil")).Else()
+	if len(present) == 1 && plan.factsOf(t).refuses {
+		return otherwise.Add(present[0])
+	}
+	return otherwise.Block(present...)
+}
+
+// valueBehind returns the value of a nullable that is not nil. A struct's methods take the pointer itself.
+func valueBehind(t *model.Nullable, value jen.Code) jen.Code {
+	if isPointer(t) && model.RecordOf(t.Elem) == nil {
+		return jen.Op("*").Add(value)
+	}
+	return value
+}
+
+// intHelperCall calls the helper that takes an int64 or, for the type that this cannot hold, the one that takes a uint64.
+func intHelperCall(t *model.Int, signed, unsigned string, value jen.Code, before ...jen.Code) jen.Code {
+	helper, wide := signed, model.I64
+	if t.Member == model.U64 {
+		helper, wide = unsigned, model.U64
+	}
+	if t.Enum != nil || t.Member != wide {
+		value = scalarType(wide).Call(value)
+	}
+	return jen.Id(helper).Call(append(before, value)...)
+}
+
+func checkPackedInt(t *model.Int, value jen.Code, place valuePlace) []jen.Code {
+	var outside []jen.Code
+	whole := t.Member.Range()
+	if t.Allowed.Min != whole.Min {
+		outside = append(outside, jen.Add(value).Op("<").Add(number(t.Allowed.Min, false)))
+	}
+	if t.Allowed.Max != whole.Max {
+		outside = append(outside, jen.Add(value).Op(">").Add(number(t.Allowed.Max, false)))
+	}
+	if outside == nil {
+		return nil
+	}
+	return refuseIf(joinWith("||", outside), "%d is outside "+t.Allowed.String(), value, place)
+}
+
+func checkPackedFloat(t *model.Float, value jen.Code, place valuePlace) []jen.Code {
+	var inside []jen.Code
+	var words []string
+	limit := func(bound *float64, op, word string) {
+		if bound != nil {
+			text := spellFloat(*bound+0, t.Bits) // Adding zero drops the sign of -0, which a Go constant cannot have.
+			inside, words = append(inside, jen.Add(value).Op(op).Id(text)), append(words, word+text)
+		}
+	}
+	limit(t.Min, ">=", "at least ")
+	limit(t.Max, "<=", "at most ")
+	if inside == nil {
+		return nil
+	}
+	// In this form, the test refuses NaN too.
+	return refuseIf(jen.Op("!").Parens(joinWith("&&", inside)), "%v must be "+strings.Join(words, " and "), value, place)
+}
+
+func joinWith(op string, terms []jen.Code) jen.Code {
+	joined := jen.Add(terms[0])
+	for _, term := range terms[1:] {
+		joined.Op(op).Add(term)
+	}
+	return joined
+}
+
+func refuseIf(condition jen.Code, format string, value jen.Code, place valuePlace) []jen.Code {
+	err := place.blame(jen.Id("refuse").Call(jen.Lit(""), jen.Lit(format), value))
+	if place.member != nil {
+		err = jen.Id("refuse").Call(jen.Lit(place.member.Name), jen.Lit(format), value)
+	}
+	return []jen.Code{jen.If(condition).Block(jen.Return(jen.Nil(), err))}
+}
+
+// collectionParam returns the name that a list or a map has in its functions.
+func collectionParam(t model.Type) string {
+	if _, isMap := t.(*model.Map); isMap {
+		return "m"
+	}
+	return "list"
+}
+
+// eachItem starts a loop over list, and returns its item. A struct is not copied.
+func eachItem(t *model.List, index string) (loop *jen.Statement, item jen.Code) {
+	if model.RecordOf(t.Item) != nil {
+		return jen.For(jen.Id("i").Op(":=").Range().Id("list")), jen.Id("list").Index(jen.Id("i"))
+	}
+	return jen.For(ids(index, "item").Op(":=").Range().Id("list")), jen.Id("item")
+}
+
+// indexForErrors returns the name of the index of a loop that packs values of these types.
+func (plan *packPlan) indexForErrors(types ...model.Type) string {
+	for _, t := range types {
+		if plan.factsOf(t).refuses {
+			return "i"
+		}
+	}
+	return "_"
+}
+
+func (plan *packPlan) packCollection(f *jen.File, t model.Type) {
+	param := collectionParam(t)
+	header := func(helper string) jen.Code {
+		return packOrReturn(jen.Id(helper).Call(jen.Id("b"), call("len", param)), jen.Err())
+	}
+	var body []jen.Code
+	switch t := t.(type) {
+	case *model.List:
+		loop, item := eachItem(t, plan.indexForErrors(t.Item))
+		body = []jen.Code{header("packArrayHeader"), loop.Block(plan.pack(t.Item, item, inCollection)...)}
+	case *model.Map:
+		body = []jen.Code{
+			header("packMapHeader"),
+			jen.Id("sorted").Op(":=").Add(call("sortMap", "m")),
+			jen.Defer().Id("sorted").Dot("release").Call(),
+			jen.For(ids(plan.indexForErrors(t.Key, t.Value), "entry").Op(":=").Range().Id("sorted").Dot("entries")).Block(append(
+				plan.pack(t.Key, jen.Id("entry").Dot("key"), inCollection),
+				plan.pack(t.Value, jen.Id("entry").Dot("value"), inCollection)...)...),
+		}
+	}
+	results, last := packResults(true)
+	declare(f).Func().Id("pack"+plan.suffixOf(t)).Params(input(), jen.Id(param).Add(goType(t))).Add(results).Block(append(body, last)...)
+}

@@ -1,0 +1,87 @@
+package golang
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// sizeMethod prints packedSize, unless the struct's size is a constant that its users add themselves.
+func (plan *packPlan) sizeMethod(f *jen.File, r *model.Record) {
+	if plan.facts[r].size == 0 {
+		declare(f).Add(receiver(r)).Id("packedSize").Params().Int().Block(plan.sizeOfMembers(r, recordHead(r))...)
+	}
+}
+
+func (plan *packPlan) sizeOfMembers(r *model.Record, head constantBytes) []jen.Code {
+	fixed := len(head)
+	var varying []jen.Code
+	for _, m := range inKeyOrder(r) {
+		size := plan.factsOf(m.Type).size
+		fixed += m.gap + size
+		if size == 0 {
+			varying = append(varying, plan.addSize(m.Type, memberOfP(m.Member)))
+		}
+	}
+	return sumOfSizes(jen.Lit(fixed), varying...)
+}
+
+func sumOfSizes(first jen.Code, additions ...jen.Code) []jen.Code {
+	if len(additions) == 0 {
+		return []jen.Code{jen.Return(first)}
+	}
+	body := append([]jen.Code{jen.Id("size").Op(":=").Add(first)}, additions...)
+	return append(body, jen.Return(jen.Id("size")))
+}
+
+// addSize returns the statement that adds a value's bytes to size.
+func (plan *packPlan) addSize(t model.Type, value jen.Code) jen.Code {
+	add := jen.Id("size").Op("+=")
+	if size := plan.factsOf(t).size; size > 0 {
+		return add.Lit(size)
+	}
+	switch t := t.(type) {
+	case *model.Nullable:
+		return jen.If(jen.Add(value).Op("==").Nil()).Block(jen.Id("size").Op("++")).
+			Else().Block(plan.addSize(t.Elem, valueBehind(t, value)))
+	case *model.Int:
+		return add.Add(intHelperCall(t, "packedIntSize", "packedUint64Size", value))
+	case *model.Text:
+		return add.Id("packedTextSize").Call(value)
+	case *model.Bytes:
+		return add.Id("packedDataSize").Call(jen.Len(value))
+	case *model.Struct:
+		return add.Add(value).Dot("packedSize").Call()
+	}
+	return add.Id("sizeOf" + plan.suffixOf(t)).Call(value)
+}
+
+func (plan *packPlan) sizeCollection(f *jen.File, t model.Type) {
+	param := collectionParam(t)
+	first := jen.Id("packedHeaderSize").Call(call("len", param))
+	// addFixed counts in advance what is the same in every item, and reports whether t is that.
+	addFixed := func(t model.Type) bool {
+		size := plan.factsOf(t).size
+		if size == 1 {
+			first.Op("+").Add(call("len", param))
+		} else if size > 1 {
+			first.Op("+").Lit(size).Op("*").Add(call("len", param))
+		}
+		return size > 0
+	}
+	var loops []jen.Code
+	switch t := t.(type) {
+	case *model.List:
+		if !addFixed(t.Item) {
+			loop, item := eachItem(t, "_")
+			loops = append(loops, loop.Block(plan.addSize(t.Item, item)))
+		}
+	case *model.Map:
+		variables, body := ids("key"), []jen.Code{plan.addSize(t.Key, jen.Id("key"))}
+		if !addFixed(t.Value) {
+			variables, body = ids("key", "value"), append(body, plan.addSize(t.Value, jen.Id("value")))
+		}
+		loops = append(loops, jen.For(variables.Op(":=").Range().Id("m")).Block(body...))
+	}
+	declare(f).Func().Id("sizeOf" + plan.suffixOf(t)).Params(jen.Id(param).Add(goType(t))).Int().Block(sumOfSizes(first, loops...)...)
+}
