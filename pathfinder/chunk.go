@@ -15,6 +15,7 @@ type cell struct {
 	z      int8 // nowhere if the tile has no such level
 	moves  directionSet
 	shifts directionSet // the moves that end in another layer
+	even   bool         // heights make no difference among the tile and its neighbours
 }
 
 // A levelTable gives a level for each tile of a chunk and each direction.
@@ -50,15 +51,21 @@ func (c *chunk) build(s *survey, area image.Rectangle) error {
 	if err := s.load(area); err != nil {
 		return err
 	}
+	s.markUneven()
 	c.layers = c.layers[:0]
 	c.addLayer()
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			for level, z := range s.tile(x, y).levels {
+			t := s.tile(x, y)
+			for level, z := range t.levels {
 				if level == len(c.layers) {
 					c.addLayer()
 				}
-				c.layers[level].fill(s, Point{X: x, Y: y, Z: z}, uint8(level))
+				moves, landings := t.moves, t.landings
+				if len(t.levels) > 1 {
+					moves, landings = s.moves(Point{X: x, Y: y, Z: z})
+				}
+				c.layers[level].set(tileIndex(x, y), uint8(level), cell{z: z, moves: moves, even: s.evenAround(x, y)}, landings)
 			}
 		}
 	}
@@ -74,15 +81,13 @@ func (c *chunk) addLayer() {
 	c.layers = append(c.layers, emptyLayer)
 }
 
-// fill records the moves from p, which is at the given level of its tile.
-func (l *layer) fill(s *survey, p Point, level uint8) {
-	moves, levels := s.moves(p)
-	i := tileIndex(p.X, p.Y)
-	l.cells[i] = cell{z: p.Z, moves: moves}
+// set stores a cell of this layer, whose moves end at the given levels of their tiles.
+func (l *layer) set(i, level uint8, c cell, levels [8]uint8) {
+	l.cells[i] = c
 	if level == 0 && levels == [8]uint8{} {
 		return
 	}
-	for rest := moves; rest != 0; rest &= rest - 1 {
+	for rest := c.moves; rest != 0; rest &= rest - 1 {
 		if d := bits.TrailingZeros8(uint8(rest)); levels[d] != level {
 			if l.landings == nil {
 				l.landings = new(levelTable)
@@ -94,7 +99,7 @@ func (l *layer) fill(s *survey, p Point, level uint8) {
 }
 
 func (c *chunk) size() int {
-	const chunkBytes, layerBytes, tableBytes = 24, 3*chunkTiles + 8, 8 * chunkTiles
+	const chunkBytes, layerBytes, tableBytes = 24, 4*chunkTiles + 8, 8 * chunkTiles
 	size := chunkBytes + allocated(cap(c.layers)*layerBytes)
 	for i := range c.layers {
 		if c.layers[i].landings != nil {

@@ -1,6 +1,7 @@
 package pathfinder
 
 import (
+	"image"
 	"time"
 
 	"github.com/pktgen/pktgen/runtime"
@@ -23,12 +24,13 @@ type mark struct {
 // A page is a search's own copy of a layer, with its nodes. Only the pages that a search reaches
 // exist, so its memory follows the area searched and not the size of the map.
 type page struct {
-	around  [16]*page // the 3x3 pages of this level around it, as far as known; padded to spare a bounds check
-	sibling *page     // another level of the same chunk
-	parents *levelTable
-	x, y    int
-	number  uint32
-	level   uint8
+	around   [16]*page // the 3x3 pages of this level around it, or unlinked; padded to spare a bounds check
+	sibling  *page     // another level of the same chunk
+	parents  *levelTable
+	x, y     int
+	number   uint32
+	level    uint8
+	nearGoal bool // the goal's area overlaps it
 	layer
 
 	costs [chunkTiles]uint32 // the least known
@@ -53,12 +55,38 @@ var hops = func() (hops [chunkTiles][8]hop) {
 	return hops
 }()
 
-var unreachedCosts = func() (costs [chunkTiles]uint32) {
-	for i := range costs {
-		costs[i] = unreached
+// unlinked stands for a neighbour that has not been looked up, and is the pattern of a new page.
+var unlinked = func() *page {
+	p := new(page)
+	for i := range p.costs {
+		p.costs[i] = unreached
 	}
-	return costs
+	for i := range p.around {
+		p.around[i] = p
+	}
+	return p
 }()
+
+// dearer returns the directions in which a tile's neighbours in this layer cost more than they would
+// by a step from a node of the given cost. It has no branches, because no processor could predict them.
+func (p *page) dearer(tile uint8, cost uint32) directionSet {
+	h, straight, diagonal := &hops[tile], cost+straightCost, cost+diagonalCost
+	return directionSet((straight-p.costAt(&h[0]))>>31 | (diagonal-p.costAt(&h[1]))>>31<<1 |
+		(straight-p.costAt(&h[2]))>>31<<2 | (diagonal-p.costAt(&h[3]))>>31<<3 |
+		(straight-p.costAt(&h[4]))>>31<<4 | (diagonal-p.costAt(&h[5]))>>31<<5 |
+		(straight-p.costAt(&h[6]))>>31<<6 | (diagonal-p.costAt(&h[7]))>>31<<7)
+}
+
+func (p *page) costAt(h *hop) uint32 { return p.around[h.page&15].costs[h.tile] }
+
+// noteShift records that an arrival came from another layer.
+func (p *page) noteShift(a arrival) {
+	if p.parents == nil {
+		p.parents = new(levelTable)
+	}
+	p.marks[a.tile()].shifted |= 1 << a.direction()
+	p.parents[a.tile()][a.direction()] = a.parentLevel()
+}
 
 func (p *page) point(tile uint8) Point {
 	return Point{X: p.x + int(tile%chunkSize), Y: p.y + int(tile/chunkSize), Z: p.cells[tile].z}
@@ -66,11 +94,12 @@ func (p *page) point(tile uint8) Point {
 
 // A pageTable finds the pages of one search, and recycles them for the next.
 type pageTable struct {
-	survey  survey
-	pages   []*page // the first `used` belong to this search
-	used    int
-	byChunk []uint32 // 1 + the number of the chunk's newest page
-	columns int
+	survey   survey
+	goalArea image.Rectangle
+	pages    []*page // the first `used` belong to this search
+	used     int
+	byChunk  []uint32 // 1 + the number of the chunk's newest page
+	columns  int
 
 	overlaid    map[cacheKey]*chunk // chunks that the overlay changes, which cannot be shared
 	spareChunks []*chunk
@@ -134,8 +163,9 @@ func (t *pageTable) addPage(x, y int, level uint8, l *layer) *page {
 	p := t.pages[t.used]
 	t.used++
 	p.x, p.y, p.level, p.layer = x-x%chunkSize, y-y%chunkSize, level, *l
-	p.around, p.sibling = [16]*page{ownPage: p}, nil
-	p.costs = unreachedCosts
+	p.around, p.costs, p.sibling = unlinked.around, unlinked.costs, nil
+	p.around[ownPage] = p
+	p.nearGoal = t.goalArea.Overlaps(chunkArea(x/chunkSize, y/chunkSize))
 	clear(p.marks[:])
 
 	newest := &t.byChunk[t.chunkNumber(x, y)]
@@ -197,6 +227,7 @@ func (t *pageTable) startPage(p Point) (*page, error) {
 	if err := t.survey.load(tileAt(p)); err != nil {
 		return nil, err
 	}
-	t.loose.fill(&t.survey, p, looseLevel)
+	moves, landings := t.survey.moves(p)
+	t.loose.set(tileIndex(p.X, p.Y), looseLevel, cell{z: p.Z, moves: moves}, landings)
 	return t.addPage(p.X, p.Y, looseLevel, &t.loose), nil
 }

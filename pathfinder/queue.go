@@ -6,15 +6,20 @@ import (
 	"github.com/pktgen/pktgen/runtime"
 )
 
-// An arrival is an open node: a way of reaching a cell.
+// An arrival is an open node: a way of reaching a cell. Its fields are packed so that the compiler
+// keeps it in registers, which it does not do for a struct of more than four.
 type arrival struct {
-	page        uint32
-	cost        uint32
-	tile        uint8
-	direction   runtime.Direction
-	parentLevel uint8
-	fromBest    bool // its parent is the cheapest arrival at the previous cell
+	page  uint32
+	cost  uint32
+	place uint32 // from the low byte: the tile, the direction, the parent's level, and fromBest
 }
+
+// fromBest marks an arrival whose parent is the cheapest arrival at the previous cell.
+const fromBest = 1 << 24
+
+func (a arrival) tile() uint8                  { return uint8(a.place) }
+func (a arrival) direction() runtime.Direction { return runtime.Direction(a.place>>8) & 7 }
+func (a arrival) parentLevel() uint8           { return uint8(a.place >> 16) }
 
 const ringSize = 64
 
@@ -40,37 +45,39 @@ func (q *queue) reset(least uint32) {
 	q.least, q.filled, q.heap = least, 0, q.heap[:0]
 }
 
-func (q *queue) push(estimate uint32, a arrival) {
-	if estimate-q.least >= ringSize {
-		q.pushHeap(heapItem{estimate, a})
-		return
-	}
-	i := estimate % ringSize
-	q.ring[i] = append(q.ring[i], a)
-	q.filled |= 1 << i
+// fits reports whether an estimate is for pushRing, and not for pushHeap.
+func (q *queue) fits(estimate uint32) bool { return estimate-q.least < ringSize }
+
+func (q *queue) pushRing(estimate uint32, a arrival) {
+	bucket := &q.ring[estimate%ringSize]
+	*bucket = append(*bucket, a)
+	q.filled |= 1 << (estimate % ringSize)
 }
 
-// pop prefers the newest of equal arrivals, which tends to be the nearest to the goal.
-func (q *queue) pop() (a arrival, ok bool) {
+// current returns the bucket of the least estimate. Popping from its end prefers the newest of
+// equal arrivals, which tends to be the nearest to the goal.
+func (q *queue) current() *[]arrival { return &q.ring[q.least%ringSize] }
+
+// settle makes the current bucket end with the least arrival. It returns false if there is none.
+// It is needed only if the current bucket is empty or the heap is not.
+func (q *queue) settle() bool {
+	if len(*q.current()) == 0 {
+		q.filled &^= 1 << (q.least % ringSize)
+	}
 	if q.filled == 0 {
 		if len(q.heap) == 0 {
-			return arrival{}, false
+			return false
 		}
 		q.least = q.heap[0].estimate
-		return q.popHeap(), true
+	} else {
+		ahead := uint32(bits.TrailingZeros64(bits.RotateLeft64(q.filled, -int(q.least%ringSize))))
+		if len(q.heap) == 0 || q.heap[0].estimate >= q.least+ahead {
+			q.least += ahead
+			return true
+		}
 	}
-	least := q.least + uint32(bits.TrailingZeros64(bits.RotateLeft64(q.filled, -int(q.least%ringSize))))
-	if len(q.heap) > 0 && q.heap[0].estimate < least {
-		return q.popHeap(), true
-	}
-	q.least = least
-	i := least % ringSize
-	last := len(q.ring[i]) - 1
-	a, q.ring[i] = q.ring[i][last], q.ring[i][:last]
-	if last == 0 {
-		q.filled &^= 1 << i
-	}
-	return a, true
+	q.pushRing(q.least, q.popHeap())
+	return true
 }
 
 // The heap is written out because container/heap would allocate for every item.

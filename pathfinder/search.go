@@ -3,7 +3,6 @@ package pathfinder
 import (
 	"errors"
 	"fmt"
-	"image"
 	"math"
 	"math/bits"
 	"slices"
@@ -29,12 +28,12 @@ type Search struct {
 	open queue
 
 	goal     Goal
-	goalArea image.Rectangle
 	weight   uint64
 	turn     uint32
 	maxNodes int
 	start    arrival
 	freeTurn bool // the first step costs no turn
+	prune    bool // worthTrying applies
 
 	running  bool
 	expanded int
@@ -71,7 +70,7 @@ func (s *Search) begin(t *Terrain, q *Query) error {
 	s.goal, s.goalArea = q.Goal, q.Goal.area()
 	s.weight = uint64(clamp(q.HeuristicMult, 1, maxWeight))
 	s.turn = uint32(clamp(q.TurnCost, 0, maxTurnCost))
-	s.freeTurn = !q.HasFacing
+	s.freeTurn, s.prune = !q.HasFacing, s.turn == 0 && s.weight <= 100
 	if s.maxNodes = q.MaxNodes; s.maxNodes <= 0 {
 		s.maxNodes = math.MaxInt
 	}
@@ -84,11 +83,11 @@ func (s *Search) begin(t *Terrain, q *Query) error {
 	if err != nil {
 		return err
 	}
-	s.start = arrival{page: p.number, tile: tileIndex(q.From.X, q.From.Y), direction: q.Facing & 7, parentLevel: p.level}
-	p.costs[s.start.tile] = 0
+	s.start = arrival{page: p.number, place: uint32(tileIndex(q.From.X, q.From.Y)) | uint32(q.Facing&7)<<8 | looseLevel<<16}
+	p.costs[s.start.tile()] = 0
 	estimate := s.estimate(q.From.X, q.From.Y)
 	s.open.reset(estimate)
-	s.open.push(estimate, s.start)
+	s.open.pushRing(estimate, s.start)
 	return nil
 }
 
@@ -117,29 +116,83 @@ func (s *Search) Advance() (done bool) {
 	}
 	s.firstLoad, s.outOfTime = time.Time{}, false
 	for end := s.expanded + sliceNodes; s.expanded < end && !s.outOfTime; {
-		a, ok := s.open.pop()
-		if !ok {
+		if (len(*s.open.current()) == 0 || len(s.open.heap) > 0) && !s.open.settle() {
 			return s.finish(ErrNoRoute)
 		}
-		p := s.pages[a.page]
-		steps, ok := s.close(p, a)
-		if !ok {
+		bucket := s.open.current()
+		last := len(*bucket) - 1
+		a := (*bucket)[last]
+		*bucket = (*bucket)[:last]
+
+		// When turns cost, a node is a cell and a direction. But the cheapest arrival at a cell can turn
+		// any way for one turn cost. So another matters only if it costs less than a turn more, and then
+		// only for going straight on. That leaves one or two nodes a cell, in place of eight.
+		p, tile, d := s.pages[a.page], a.tile(), a.direction()
+		m, c, ahead := &p.marks[tile], &p.cells[tile], directionSet(1)<<d
+		steps, origin := s.survey.corners[c.moves], uint32(p.level)<<16
+		switch {
+		case m.closed == 0:
+			m.best, origin = d, origin|fromBest
+			if s.prune && c.even && a.parentLevel() == p.level {
+				steps &= worthTrying[c.moves][d]
+			} else {
+				steps &= p.dearer(tile, a.cost) | c.shifts | ahead
+			}
+		case s.turn > 0 && m.closed&ahead == 0 && a.cost < p.costs[tile]+s.turn:
+			steps &= ahead
+		default:
 			continue
 		}
-		at := p.point(a.tile)
-		if image.Pt(at.X, at.Y).In(s.goalArea) && s.goal.acceptsZ(at.Z) {
+		m.closed |= ahead
+		m.fromBest |= directionSet(a.place/fromBest) << d
+		if a.parentLevel() != p.level {
+			p.noteShift(a)
+		}
+
+		if p.nearGoal && s.goal.Contains(p.point(tile)) {
 			s.trace(a)
 			return s.finish(nil)
 		}
 		if s.expanded == s.maxNodes || a.cost > unreached-2*maxTurnCost {
 			return s.finish(ErrNodeLimit)
 		}
-		if err := s.expand(p, a, steps); err != nil {
+		if err := s.expand(p, a, steps, origin); err != nil {
 			return s.finish(err)
 		}
 		s.expanded++
 	}
 	return false
+}
+
+// expand opens the nodes to which steps lead. Origin is what their arrivals say of their parent.
+func (s *Search) expand(p *page, a arrival, steps directionSet, origin uint32) (err error) {
+	for tile := a.tile(); steps != 0; steps &= steps - 1 {
+		d := runtime.Direction(bits.TrailingZeros8(uint8(steps))) & 7
+		to := &hops[tile][d]
+		next := p.around[to.page&15]
+		if next == unlinked || p.cells[tile].shifts.has(d) {
+			if next, err = s.cross(p, tile, d); err != nil {
+				return err
+			}
+		}
+		cost := a.cost + stepCost(d)
+		if s.turn > 0 && d != a.direction() && (a.cost > 0 || !s.freeTurn) {
+			cost += s.turn
+		}
+		known := next.costs[to.tile]
+		if cost >= known+s.turn {
+			continue
+		}
+		next.costs[to.tile] = min(cost, known)
+		estimate := cost + s.estimate(next.x+int(to.tile%chunkSize), next.y+int(to.tile/chunkSize))
+		child := arrival{next.number, cost, origin | uint32(d)<<8 | uint32(to.tile)}
+		if s.open.fits(estimate) {
+			s.open.pushRing(estimate, child)
+		} else {
+			s.open.pushHeap(heapItem{estimate, child})
+		}
+	}
+	return nil
 }
 
 func (s *Search) finish(err error) (done bool) {
@@ -157,72 +210,6 @@ func (s *Search) Result() (Route, error) {
 		return Route{Expanded: s.expanded}, errUnfinished
 	}
 	return Route{Path: s.path, Cost: s.cost, Expanded: s.expanded}, nil
-}
-
-// close marks an arrival and returns the steps worth trying from it, or false if it is stale.
-//
-// When turns cost, a node is a cell and a direction. But the cheapest arrival at a cell can turn any
-// way for one turn cost. So another arrival matters only if it costs less than a turn more, and
-// then only for going straight on. That leaves one or two nodes a cell, in place of eight.
-func (s *Search) close(p *page, a arrival) (steps directionSet, ok bool) {
-	m := &p.marks[a.tile]
-	ahead := directionSet(1) << (a.direction & 7)
-	steps = s.survey.corners[p.cells[a.tile].moves]
-	switch {
-	case m.closed == 0:
-		m.best = a.direction
-	case s.turn == 0 || m.closed&ahead != 0 || a.cost >= p.costs[a.tile]+s.turn:
-		return 0, false
-	default:
-		steps &= ahead
-	}
-	m.closed |= ahead
-	if a.fromBest {
-		m.fromBest |= ahead
-	}
-	if a.parentLevel != p.level {
-		if p.parents == nil {
-			p.parents = new(levelTable)
-		}
-		m.shifted |= ahead
-		p.parents[a.tile][a.direction&7] = a.parentLevel
-	}
-	return steps, true
-}
-
-func (s *Search) expand(p *page, a arrival, steps directionSet) error {
-	at, neighbours := p.point(a.tile), &hops[a.tile]
-	shifts, isBest := p.cells[a.tile].shifts, p.marks[a.tile].best == a.direction
-	turn, slack := s.turn, s.turn
-	if s.expanded == 0 && s.freeTurn {
-		turn = 0
-	}
-	for ; steps != 0; steps &= steps - 1 {
-		d := runtime.Direction(bits.TrailingZeros8(uint8(steps))) & 7
-		to := neighbours[d]
-		next := p.around[to.page&15]
-		if next == nil || shifts.has(d) {
-			var err error
-			if next, err = s.cross(p, a.tile, d); err != nil {
-				return err
-			}
-		}
-		cost := a.cost + straightCost + uint32(d&1)*(diagonalCost-straightCost)
-		if d != a.direction {
-			cost += turn
-		}
-		known := next.costs[to.tile]
-		if cost >= known+slack {
-			continue
-		}
-		// A closed cell keeps its cost: an overweight heuristic does not reopen it.
-		if cost < known && next.marks[to.tile].closed == 0 {
-			next.costs[to.tile] = cost
-		}
-		there := at.Next(d)
-		s.open.push(cost+s.estimate(there.X, there.Y), arrival{next.number, cost, to.tile, d, p.level, isBest})
-	}
-	return nil
 }
 
 // cross returns the page in which a move ends when that is another layer, or a page not yet linked.
@@ -246,8 +233,8 @@ func (s *Search) estimate(x, y int) uint32 {
 // trace follows the marks from the goal back to the start.
 func (s *Search) trace(last arrival) {
 	s.cost = int(last.cost)
-	p, tile, d := s.pages[last.page], last.tile, last.direction
-	for p.number != s.start.page || tile != s.start.tile {
+	p, tile, d := s.pages[last.page], last.tile(), last.direction()
+	for p.number != s.start.page || tile != s.start.tile() {
 		at, m := p.point(tile), p.marks[tile]
 		s.path = append(s.path, at)
 		level := p.level

@@ -7,8 +7,8 @@ import (
 	"github.com/pktgen/pktgen/runtime"
 )
 
-// windowSize fits a chunk and the ring of tiles around it.
-const windowSize = chunkSize + 2
+// windowSize fits a chunk, the ring of tiles around it, and a ring of empty tiles around that.
+const windowSize = chunkSize + 4
 
 // A survey applies one set of rules to a window of the map. It keeps its buffers between uses.
 type survey struct {
@@ -38,16 +38,18 @@ func (s *survey) reset(t *Terrain, rules Rules) error {
 	return s.overlay.reset(&rules, t.catalog)
 }
 
-func (s *survey) tile(x, y int) *tile {
-	return &s.tiles[(y-s.window.Min.Y)*windowSize+x-s.window.Min.X]
-}
+func (s *survey) index(x, y int) int { return (y-s.window.Min.Y+1)*windowSize + x - s.window.Min.X + 1 }
+
+func (s *survey) tile(x, y int) *tile { return &s.tiles[s.index(x, y)] }
 
 // load works out the tiles of an area and of the ring around it.
 func (s *survey) load(area image.Rectangle) error {
 	s.window = area.Inset(-1)
 	s.overlaid = s.overlay.touches(s.window)
-	for i := range s.window.Dy() * windowSize {
-		s.tiles[i].reset()
+	for y := s.window.Min.Y; y < s.window.Max.Y; y++ {
+		for x := s.window.Min.X; x < s.window.Max.X; x++ {
+			s.tile(x, y).reset()
+		}
 	}
 	inside := s.window.Intersect(s.bounds)
 	if inside.Empty() {
@@ -57,7 +59,7 @@ func (s *survey) load(area image.Rectangle) error {
 	// Land needs the corners to its east and south. At the edge of the map it repeats its own.
 	last := image.Pt(min(inside.Max.X, s.bounds.Max.X-1), min(inside.Max.Y, s.bounds.Max.Y-1))
 	origin := inside.Min.Div(BlockSize)
-	var blocks [windowSize/BlockSize + 2][windowSize/BlockSize + 2]*block
+	var blocks [chunkSize/BlockSize + 2][chunkSize/BlockSize + 2]*block
 	for column := origin.X; column <= last.X/BlockSize; column++ {
 		for row := origin.Y; row <= last.Y/BlockSize; row++ {
 			b, err := s.terrain.block(s.facet, column, row, &s.scratch)
@@ -114,7 +116,7 @@ var windowOffsets = [8]int{-windowSize, 1 - windowSize, 1, windowSize + 1, windo
 // moves tries the eight single moves from a place in the loaded area. It returns those that
 // succeed, and the level of the next tile on which each ends.
 func (s *survey) moves(from Point) (moves directionSet, levels [8]uint8) {
-	i := (from.Y-s.window.Min.Y)*windowSize + from.X - s.window.Min.X
+	i := s.index(from.X, from.Y)
 	here := &s.tiles[i]
 	var way stride
 	for d := range runtime.Direction(8) {

@@ -44,11 +44,17 @@ type tile struct {
 	edges   [8]int8 // the height of sloped land on the way out in each direction
 	sloped  bool
 
+	// Set by markUneven. The moves are those from the only level, if there is just one.
+	uneven   bool
+	moves    directionSet
+	landings [8]uint8
+
 	sorted []entry // scratch
 }
 
 func (t *tile) reset() {
-	t.entries, t.ledges, t.levels, t.sloped = t.entries[:0], t.ledges[:0], t.levels[:0], false
+	t.entries, t.ledges, t.levels = t.entries[:0], t.ledges[:0], t.levels[:0]
+	t.sloped, t.uneven = false, false
 }
 
 func mean(a, b int8) int8 { return int8((int(a) + int(b)) >> 1) }

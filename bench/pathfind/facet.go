@@ -17,7 +17,8 @@ import (
 const (
 	facetColumns, facetRows = 7168 / pathfinder.BlockSize, 4096 / pathfinder.BlockSize
 	demoBlocks              = demo.Size / pathfinder.BlockSize
-	demoLandRows            = 26 // the sea to the south would cut the facet into strips
+	// The demo world's sea, and the rock along its edge, would cut the facet into pieces.
+	demoLandColumns, demoLandRows = 31, 26
 
 	shortWork  = "7168x4096 facet, cold: a short route"
 	acrossWork = "7168x4096 facet, cold: corner to corner"
@@ -36,7 +37,7 @@ func writeFacet(dir string) error {
 		}
 		large := make([]byte, 0, facetColumns*facetRows*recordSize)
 		for i := range facetColumns * facetRows {
-			block := i/facetRows%demoBlocks*demoBlocks + i%facetRows%demoLandRows
+			block := i/facetRows%demoLandColumns*demoBlocks + i%facetRows%demoLandRows
 			large = append(large, small[block*recordSize:][:recordSize]...)
 		}
 		if err := os.WriteFile(filepath.Join(dir, name), large, 0o666); err != nil {
@@ -79,7 +80,7 @@ func crossFacet(s *measure.Suite) error {
 	w := &workload{terrain: pathfinder.NewTerrain(counted, 0)}
 	defaults := pathfinder.DefaultSettings()
 	q := pathfinder.Query{
-		From: pathfinder.Point{X: 14*256 + 97, Y: 10*208 + 137, Z: 20}, Goal: pathfinder.Goal{X: 14*256 + 140, Y: 10*208 + 100},
+		From: pathfinder.Point{X: 14*248 + 97, Y: 10*208 + 137, Z: 20}, Goal: pathfinder.Goal{X: 14*248 + 140, Y: 10*208 + 100},
 		TurnCost: defaults.TurnCost, HeuristicMult: defaults.HeuristicMult,
 	}
 	route, err := w.solve(q)
@@ -91,7 +92,7 @@ func crossFacet(s *measure.Suite) error {
 		Result: fmt.Sprintf("%d steps; %d of %d blocks read", len(route.Path)-1, counted.reads, facetColumns*facetRows),
 	})
 
-	q.From, q.Goal = pathfinder.Point{Z: 2}, pathfinder.Goal{X: 7167, Y: 4095}
+	q.From, q.Goal = pathfinder.Point{Z: 2}, pathfinder.Goal{X: 7160, Y: 4090, Accuracy: 5}
 	var times []time.Duration
 	peak := 0
 	began = time.Now()

@@ -1,0 +1,96 @@
+package pathfinder
+
+import (
+	"github.com/pktgen/pktgen/runtime"
+)
+
+// Where heights make no difference and turns are free, most steps from a node lead to tiles that its
+// parent reaches as cheaply without it. Leaving those out means that a tile is queued about once.
+//
+// A step is left out if a way round is cheaper, or if the step is diagonal and a way round costs the
+// same and ends with a straight step. So a cheapest route loses only diagonal steps, each in favour
+// of a straight step that is never left out, and the least cost to every tile stays as it was.
+
+// worthTrying gives the steps to try from a node, by its free neighbours and the direction in which it was reached.
+var worthTrying = func() (table [256][8]directionSet) {
+	for free := range table {
+		for d := range runtime.Direction(8) {
+			table[free][d] = ^redundantSteps(directionSet(free), d)
+		}
+	}
+	return table
+}()
+
+func stepCost(d runtime.Direction) uint32 {
+	return straightCost + uint32(d&1)*(diagonalCost-straightCost)
+}
+
+// redundantSteps tries each way round a node of one or two steps among its eight neighbours.
+func redundantSteps(free directionSet, arrived runtime.Direction) (redundant directionSet) {
+	parent := (arrived + 4) & 7
+	if !free.has(parent) {
+		return 0
+	}
+	// between returns the cost of a step from one neighbour to another that cuts no corner.
+	between := func(from, to runtime.Direction) uint32 {
+		apart := min((to-from)&7, (from-to)&7)
+		corner := (from + 1) & 7
+		if (from-to)&7 == 2 {
+			corner = (from - 1) & 7
+		}
+		switch {
+		case free.has(to) && apart == 1:
+			return straightCost
+		case free.has(to) && apart == 2 && from&1 == 0 && free.has(corner):
+			return diagonalCost
+		}
+		return maxEstimate
+	}
+	redundant = 1 << parent
+	for to := range runtime.Direction(8) {
+		through := stepCost(arrived) + stepCost(to)
+		if between(parent, to) < through {
+			redundant |= 1 << to
+		}
+		for via := range runtime.Direction(8) {
+			last := between(via, to)
+			round := between(parent, via) + last
+			if round < through || round == through && to&1 != 0 && last == straightCost {
+				redundant |= 1 << to
+			}
+		}
+	}
+	return redundant
+}
+
+// markUneven flags the tiles of the window around which heights matter: those with several levels,
+// or from which a neighbour that can be stood on cannot be reached.
+func (s *survey) markUneven() {
+	for y := s.window.Min.Y; y < s.window.Max.Y; y++ {
+		for x := s.window.Min.X; x < s.window.Max.X; x++ {
+			t := s.tile(x, y)
+			if len(t.levels) != 1 {
+				t.uneven = len(t.levels) > 1
+				continue
+			}
+			t.moves, t.landings = s.moves(Point{X: x, Y: y, Z: t.levels[0]})
+			i := s.index(x, y)
+			for d, offset := range windowOffsets {
+				if !t.moves.has(runtime.Direction(d)) && len(s.tiles[i+offset].levels) > 0 {
+					t.uneven = true
+				}
+			}
+		}
+	}
+}
+
+// evenAround reports whether a tile and its neighbours behave as a flat grid.
+func (s *survey) evenAround(x, y int) bool {
+	i := s.index(x, y)
+	for _, offset := range windowOffsets {
+		if s.tiles[i+offset].uneven {
+			return false
+		}
+	}
+	return !s.tiles[i].uneven
+}
