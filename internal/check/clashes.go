@@ -1,0 +1,37 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// clashes refuses names that would be one identifier in a target. A name is reported for the first such target only.
+func (c *checker) clashes() {
+	type identifier struct{ scope, name string }
+	taken := map[identifier]names.Claim{}
+	reported := map[diag.Pos]bool{}
+	for _, second := range names.Claims(c.schema) {
+		id := identifier{second.Scope, second.Name}
+		first, clash := taken[id]
+		if !clash {
+			taken[id] = second
+			continue
+		}
+		if cmp.Or(first.Pos.Line-second.Pos.Line, first.Pos.Col-second.Pos.Col) > 0 {
+			first, second = second, first
+		}
+		pos := cmp.Or(second.Pos, c.schema.Pos)
+		if reported[pos] {
+			continue
+		}
+		reported[pos] = true
+		other := first.What
+		if first.Pos.Line > 0 {
+			other += fmt.Sprintf(" on line %d", first.Pos.Line)
+		}
+		c.errorf(pos, "%s and %s would both be %s in %s; choose another name", second.What, other, second.Name, second.Scope)
+	}
+}

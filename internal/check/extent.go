@@ -1,0 +1,144 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"unicode"
+
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/syntax"
+)
+
+// extentSite says what an extent belongs to.
+type extentSite struct {
+	what    string
+	ofField bool
+	packed  bool
+}
+
+func (b *block) extent(spec *typeSpec, site extentSite) (model.Extent, bool) {
+	if !b.binary() {
+		return model.Extent{}, true
+	}
+	count, until := spec.take("count"), spec.take("until")
+	switch {
+	case count != nil && until != nil:
+		b.errorf(until.Pos, "give `count` or `until`, not both")
+	case count == nil && site.packed:
+		b.errorf(spec.pos, "a packed list needs `count`")
+	case until != nil:
+		return b.until(until)
+	case count == nil:
+		b.errorf(spec.pos, "a reader cannot tell where %s would end; add `count` or `until`", site.what)
+	case count.Kind == syntax.Scalar && !startsWithLetter(count.Text):
+		n, ok := b.bounded(count, "a fixed count", 1, maxFixedCount)
+		return model.Extent{Kind: model.Fixed, N: n}, ok
+	default:
+		counter := b.count(count, site.ofField, site.packed)
+		return model.Extent{Kind: model.Counted, Count: counter}, counter != nil
+	}
+	return model.Extent{}, false
+}
+
+func startsWithLetter(text string) bool { return text != "" && unicode.IsLetter([]rune(text)[0]) }
+
+// namesField reports whether a count is a field's name rather than a number or a type.
+func namesField(count *syntax.Node) bool {
+	_, isInt := scalars[count.Text]
+	_, isPacked := packedWidth(count.Text)
+	return startsWithLetter(count.Text) && !isInt && !isPacked
+}
+
+// count reads a prefix's type or the name of an earlier field, and returns nil after an error.
+func (b *block) count(node *syntax.Node, mayBeApart, packed bool) *model.Count {
+	if namesField(node) {
+		return b.countApart(node, mayBeApart)
+	}
+	if node.Kind == syntax.Scalar && !startsWithLetter(node.Text) {
+		b.errorf(node.Pos, "expected an unsigned type such as u16, or the name of an earlier field")
+		return nil
+	}
+	spec := b.typeSpec(node)
+	if spec == nil {
+		return nil
+	}
+	decl := model.Decl{Doc: spec.doc(), Pos: node.Pos}
+	if t := b.countType(spec, packed); t != nil {
+		return &model.Count{Decl: decl, Int: t}
+	}
+	return nil
+}
+
+func (b *block) countApart(node *syntax.Node, mayBeApart bool) *model.Count {
+	name := node.Text
+	bound, owner := b.lookup(name)
+	switch {
+	case bound == nil && foreignTypes[name] != "":
+		b.unknownType(name, node.Pos)
+	case bound == nil:
+		known := func() []string { return append(b.visibleNames(), "u8", "u16", "u32", "u64") }
+		b.errorf(node.Pos, "%q is neither an unsigned type nor an earlier field%s", name, b.hint(name, known))
+	case bound.isBroken:
+	case !mayBeApart || owner.record != b.record:
+		b.errorf(node.Pos, "%s cannot count this: a count serves exactly one extent, of a field in its own record", name)
+	case bound.count == nil:
+		b.errorf(node.Pos, "%s (line %d) cannot be a count: that needs a plain unsigned field in this block or one around it", name, bound.pos.Line)
+	default:
+		b.useCount(bound.count, node.Pos)
+		return bound.count
+	}
+	return nil
+}
+
+func (b *block) until(node *syntax.Node) (model.Extent, bool) {
+	if node.Kind == syntax.Scalar && node.Text == "end" {
+		return model.Extent{Kind: model.ToEnd}, true
+	}
+	pairs := slices.DeleteFunc(slices.Clone(node.Pairs), func(pair syntax.Pair) bool { return pair.Key.Text == "endian" })
+	if len(pairs) != 1 {
+		b.errorf(node.Pos, "expected `end` or a terminator such as {u32: 0}")
+		return model.Extent{}, false
+	}
+	scalar, ok := b.scalar(pairs[0].Key)
+	if !ok {
+		return model.Extent{}, false
+	}
+	value, ok := b.member(&model.Int{Member: scalar}, pairs[0].Value)
+	order := b.endianOption(b.mapping(node, "a terminator", pairs[0].Key.Text, "endian"))
+	return model.Extent{Kind: model.Terminated, Terminator: order.Append(nil, value.Bits(), scalar.Bytes())}, ok
+}
+
+// sentinels adds a bool member for each special count of a field.
+func (b *block) sentinels(t model.Type, field model.Decl, node *syntax.Node, optional bool) {
+	extent := model.ExtentOf(t)
+	if list, ok := t.(*model.List); ok && list.Packed || extent == nil || extent.Kind != model.Counted || optional {
+		b.errorf(node.Pos, "`sentinel` needs a count on the wire, in a field that is neither optional nor packed")
+		return
+	}
+	count := extent.Count.Int
+	for _, pair := range b.pairs(node, "a name and its count, such as {clearAll: 0xFFFF}") {
+		decl := model.Decl{Name: pair.Key.Text, Pos: pair.Key.Pos}
+		valueNode := pair.Value
+		if valueNode.Kind == syntax.Mapping {
+			m := b.mapping(valueNode, decl.Name, "value", "doc")
+			decl.Doc, valueNode = m.doc(), m.need("value")
+		}
+		bound := b.declare(decl.Name, decl.Pos)
+		if bound == nil || valueNode == nil {
+			continue
+		}
+		value, ok := parse(b.checker, valueNode, "a number", interp.ParseInt)
+		if held := count.Decoded().Intersect(count.Member.Range()); ok && !held.Has(value) {
+			b.errorf(valueNode.Pos, "%s is outside %s, which is what the count can hold", value, held)
+		} else if slices.ContainsFunc(extent.Sentinels, func(s model.Sentinel) bool { return s.Value == value }) {
+			b.errorf(valueNode.Pos, "two sentinels have the count %s", value)
+		}
+		if decl.Doc == "" {
+			decl.Doc = fmt.Sprintf("Sent as a count of 0x%X, which needs %s to be empty.", value.Bits(), field.Name)
+		}
+		if member := b.addMember(bound, decl, &model.Bool{Wire: model.U8}, false); member != nil {
+			extent.Sentinels = append(extent.Sentinels, model.Sentinel{Member: member, Value: value})
+		}
+	}
+}

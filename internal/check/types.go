@@ -1,0 +1,196 @@
+package check
+
+import (
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/syntax"
+)
+
+// valueType reads a type with all of its options, and returns nil after an error.
+// Only a field's own type may take its count from another field.
+func (b *block) valueType(spec *typeSpec, ofField bool) model.Type {
+	nullable := !b.binary() && spec.flag("nullable")
+	t := b.bareType(spec, ofField)
+	if t == nil {
+		b.broken = true
+		return nil
+	}
+	spec.doc()
+	what := spec.name
+	if what == "" {
+		what = "a list or map"
+	}
+	if !ofField {
+		what += " here"
+	}
+	spec.refuseRest(what + " in a " + b.schema.Encoding.String() + " schema")
+	if nullable {
+		return &model.Nullable{Elem: t}
+	}
+	return t
+}
+
+func (b *block) bareType(spec *typeSpec, ofField bool) model.Type {
+	charset, isText := charsets[spec.name]
+	switch {
+	case spec.has("list"):
+		return b.listType(spec, ofField)
+	case spec.has("map") && b.binary():
+		b.errorf(spec.pos, "a binary schema has no maps; use a list of structs")
+		return nil
+	case spec.has("map"):
+		return b.mapType(spec)
+	case spec.has("fields") && !isBuiltinType(spec.name) && spec.name != "":
+		return b.inPlaceStruct(spec)
+	case isText && b.binary():
+		return b.textType(spec, charset, ofField)
+	case spec.name == "string" && !b.binary():
+		return &model.Text{Charset: model.UTF8}
+	case spec.name == "bytes":
+		if extent, ok := b.extent(spec, extentSite{what: "bytes", ofField: ofField}); ok {
+			return &model.Bytes{Extent: extent}
+		}
+		return nil
+	}
+	if t := b.number(spec); t != nil {
+		return t
+	}
+	return b.namedRecord(spec)
+}
+
+func (b *block) namedRecord(spec *typeSpec) model.Type {
+	def := b.types[spec.name]
+	switch {
+	case def == nil:
+		b.unknownType(spec.name, spec.namePos)
+		return nil
+	case def.inPlace:
+		b.errorf(spec.namePos, "%s is declared in place on line %d; to use it twice, move it under `structs`", def.Name, def.Pos.Line)
+		return nil
+	}
+	if b.resolve(def, spec.namePos); def.record == nil {
+		return nil
+	}
+	b.hold(def.record)
+	if def.kind == structKind {
+		return &model.Struct{Record: def.record}
+	}
+	switch p := def.packet; {
+	case !b.binary():
+		b.errorf(spec.namePos, "%s is a packet; a MessagePack field can hold only a struct", def.Name)
+	case p == nil:
+	case len(p.Headers) > 1 || p.Headers[0].CatchAll():
+		b.errorf(spec.namePos, "%s cannot stand inside a packet: that needs one frame and a fixed opcode", def.Name)
+	default:
+		return &model.Nested{Packet: p}
+	}
+	return nil
+}
+
+// hold passes on to this record what is true of one that it holds.
+func (b *block) hold(inner *model.Record) {
+	b.record.Breaks.Merge(inner.Breaks)
+	b.compressed = b.compressed || inner.Compressed
+	b.broken = b.broken || b.facts[inner].broken
+}
+
+func (b *block) inPlaceStruct(spec *typeSpec) model.Type {
+	def := b.define(spec.name, spec.namePos, structKind)
+	if def == nil {
+		return nil
+	}
+	def.started, def.inPlace = true, true
+	if b.structure(def, spec.mapping, b, b.diags.Errors()); def.record == nil {
+		return nil
+	}
+	b.hold(def.record)
+	return &model.Struct{Record: def.record}
+}
+
+// itemSpec reads the type of a list's items or a map's values. `fields` beside it declares that type in place.
+func (b *block) itemSpec(spec *typeSpec, node *syntax.Node) *typeSpec {
+	item := b.typeSpec(node)
+	if item == nil || !spec.has("fields") {
+		return item
+	}
+	for _, key := range []string{"fields", "value"} {
+		if i := spec.index(key); i >= 0 {
+			item.rest = append(item.rest, spec.rest[i])
+			spec.take(key)
+		}
+	}
+	return item
+}
+
+func (b *block) listType(spec *typeSpec, ofField bool) model.Type {
+	item := b.itemSpec(spec, spec.take("list"))
+	if item == nil {
+		return nil
+	}
+	t := &model.List{}
+	_, isWholeBytes := scalars[item.name]
+	if width, ok := packedWidth(item.name); ok && !isWholeBytes && b.binary() {
+		wire := model.Scalar{Bits: width}
+		packed := &model.Int{Member: wire.Storage(), Wire: wire}
+		b.limits(item, packed)
+		item.doc()
+		item.refuseRest("an item of a packed list")
+		t.Item, t.Packed = packed, true
+	} else {
+		t.Item = b.valueType(item, false)
+	}
+	extent, ok := b.extent(spec, extentSite{what: "a list", ofField: ofField, packed: t.Packed})
+	if t.Extent = extent; !ok || t.Item == nil || b.binary() && !b.itemsAreDelimited(t, item) {
+		return nil
+	}
+	return t
+}
+
+// itemsAreDelimited reports whether a reader can tell where each item of a binary list ends.
+func (b *block) itemsAreDelimited(t *model.List, item *typeSpec) bool {
+	least := model.Sizer{}.Type(t.Item).Min
+	switch end := b.endingOf(t.Item, item.namePos); {
+	case end != nil:
+		b.errorf(end.pos, "%s cannot be a list item: it reads up to the end; put it in a `size` block", end.what)
+	case b.mayBeEmpty(t.Item):
+		b.errorf(item.namePos, "a list item must take at least one byte, and %s may take none", t.Item)
+	case b.sizeIsKnown(t.Item) && least < len(t.Extent.Terminator):
+		b.errorf(item.namePos, "the terminator has %d bytes, but an item may have only %d; it cannot be wider than an item", len(t.Extent.Terminator), least)
+	default:
+		return true
+	}
+	return false
+}
+
+func (b *block) textType(spec *typeSpec, charset model.Charset, ofField bool) model.Type {
+	unit, unitNode, nulPos := charset.Unit(), spec.take("unit"), spec.pos
+	t := &model.Text{Charset: charset, Nul: spec.flag("nul")}
+	if !spec.has("count") && !spec.has("until") {
+		t.Extent = model.Extent{Kind: model.Terminated, Terminator: make([]byte, unit)}
+	} else if extent, ok := b.extent(spec, extentSite{what: "text", ofField: ofField}); ok {
+		t.Extent = extent
+	} else {
+		return nil
+	}
+	if len(t.Extent.Terminator)%unit != 0 {
+		b.errorf(spec.pos, "the terminator of %s text must be whole code units: u16 or wider", charset)
+	}
+	if t.Nul && t.Extent.Kind == model.Terminated {
+		b.errorf(nulPos, "`nul` needs `count` or `until: end`; text with neither ends in a NUL already")
+	}
+	if unitNode == nil {
+		return t
+	}
+	_, inBytes := oneOf(b.checker, unitNode, word("bytes"))
+	switch {
+	case !inBytes:
+	case t.Extent.Kind == model.Counted:
+		t.CountsBytes = unit > 1
+	case t.Extent.Kind != model.Fixed:
+		b.errorf(unitNode.Pos, "`unit` needs `count`")
+	case t.Extent.N%unit != 0:
+		b.errorf(unitNode.Pos, "%s text cannot fill an odd number of bytes", charset)
+	default:
+		t.Extent.N /= unit
+	}
+	return t
+}

@@ -1,0 +1,137 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/syntax"
+)
+
+var scalars = func() map[string]model.Scalar {
+	byName := map[string]model.Scalar{}
+	for _, bits := range []int{8, 16, 32, 64} {
+		for _, s := range []model.Scalar{{Bits: bits}, {Bits: bits, Signed: true}} {
+			byName[s.String()] = s
+		}
+	}
+	return byName
+}()
+
+var charsets = map[string]model.Charset{
+	"ascii": model.ASCII, "cp1251": model.CP1251, "cp1252": model.CP1252,
+	"utf8": model.UTF8, "utf16be": model.UTF16BE, "utf16le": model.UTF16LE,
+}
+
+var builtinTypes = slices.Concat(
+	slices.Sorted(maps.Keys(scalars)), slices.Sorted(maps.Keys(charsets)),
+	[]string{"f32", "f64", "bool", "bytes", "pad", "string"},
+)
+
+// foreignTypes are the names that Go, C# and C give to our types.
+var foreignTypes = map[string]string{
+	"byte": "u8", "uint8": "u8", "uchar": "u8", "sbyte": "i8", "int8": "i8", "char": "i8", "s8": "i8",
+	"ushort": "u16", "uint16": "u16", "word": "u16", "short": "i16", "int16": "i16", "s16": "i16",
+	"uint": "u32", "uint32": "u32", "dword": "u32", "int": "i32", "int32": "i32", "s32": "i32",
+	"ulong": "u64", "uint64": "u64", "qword": "u64", "long": "i64", "int64": "i64", "s64": "i64",
+	"float": "f32", "float32": "f32", "single": "f32", "double": "f64", "float64": "f64",
+	"boolean": "bool", "padding": "pad", "byte[]": "bytes", "[]byte": "bytes",
+	"unicode": "utf16be", "utf16": "utf16be", "windows1251": "cp1251", "windows1252": "cp1252", "latin1": "cp1252",
+}
+
+// packedWidth reads the N of uN, for N from 1 to 32.
+func packedWidth(name string) (int, bool) {
+	digits, ok := strings.CutPrefix(name, "u")
+	width, err := strconv.Atoi(digits)
+	return width, ok && err == nil && width >= 1 && width <= 32 && strconv.Itoa(width) == digits
+}
+
+func isBuiltinType(name string) bool {
+	_, packed := packedWidth(name)
+	return packed || slices.Contains(builtinTypes, name)
+}
+
+var typeKeys = []string{
+	"type", "list", "map", "to", "doc", "count", "until", "unit", "nul", "sentinel", "optional", "fields",
+	"const", "min", "max", "endian", "stored", "offset", "mask", "role", "key", "default", "nullable", "value",
+}
+
+// typeSpec is a type as it is written: a name or a mapping. Each reader takes the options that it knows.
+type typeSpec struct {
+	*mapping
+	name    string // empty for a list or map, or if none is given
+	namePos diag.Pos
+}
+
+// typeSpec returns nil after an error.
+func (c *checker) typeSpec(node *syntax.Node) *typeSpec {
+	if node.Kind != syntax.Mapping {
+		if node.Kind == syntax.Sequence {
+			c.errorf(node.Pos, "expected a type, found a list; a list is written {list: TYPE}")
+			return nil
+		}
+		name, ok := c.text(node, "a type")
+		if !ok {
+			return nil
+		}
+		return &typeSpec{&mapping{c: c, pos: node.Pos, what: name}, name, node.Pos}
+	}
+	spec := &typeSpec{mapping: c.mapping(node, "a type", typeKeys...), namePos: node.Pos}
+	if spec.has("list") || spec.has("map") || !spec.has("type") {
+		return spec
+	}
+	inner := c.typeSpec(spec.take("type"))
+	if inner == nil {
+		return nil
+	}
+	for _, pair := range inner.rest {
+		if spec.has(pair.Key.Text) {
+			c.errorf(pair.Key.Pos, "`%s` is given twice", pair.Key.Text)
+			continue
+		}
+		spec.rest = append(spec.rest, pair)
+	}
+	spec.name, spec.namePos = inner.name, inner.namePos
+	return spec
+}
+
+func (c *checker) unknownType(name string, pos diag.Pos) {
+	_, isCharset := charsets[name]
+	_, isPacked := packedWidth(name)
+	plain := strings.NewReplacer("-", "", "_t", "", "_", "").Replace(strings.ToLower(name))
+	switch {
+	case name == "":
+		c.errorf(pos, "this needs a `type`")
+	case c.binary() && plain == "string":
+		c.errorf(pos, "text in a binary schema is named by its encoding: ascii, cp1251, cp1252, utf8, utf16be or utf16le")
+	case isCharset:
+		c.errorf(pos, "text in a MessagePack schema is a `string`")
+	case name == "pad":
+		c.errorf(pos, "padding cannot stand here")
+	case isPacked:
+		c.errorf(pos, "%s can only be an item of a packed list in a binary schema; for some bits of a word, use `split`", name)
+	case plain == "list" || plain == "array":
+		c.errorf(pos, "a list is written {list: TYPE}")
+	case foreignTypes[plain] != "":
+		c.errorf(pos, "unknown type %q; did you mean %q?", name, foreignTypes[plain])
+	default:
+		c.errorf(pos, "unknown type %q%s", name, c.hint(name, func() []string { return slices.Concat(c.typeNames, builtinTypes) }))
+	}
+}
+
+// scalar reads the name of a plain integer type.
+func (c *checker) scalar(node *syntax.Node) (model.Scalar, bool) {
+	name, ok := c.text(node, "an integer type")
+	scalar, isInt := scalars[name]
+	switch {
+	case !ok || isInt:
+	case isBuiltinType(name) || c.types[name] != nil:
+		c.errorf(node.Pos, "expected an integer type such as u16, found %s", name)
+	default:
+		c.unknownType(name, node.Pos)
+	}
+	return scalar, ok && isInt
+}
