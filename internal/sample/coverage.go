@@ -1,0 +1,123 @@
+package sample
+
+import (
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// goal is one of the ways through a part of a schema: an arm, a frame, a number of optional fields, or a form of a value.
+type goal struct {
+	arm    *model.Arm
+	packet *model.Packet
+	tail   *model.Tail
+	of     model.Type
+	way    int
+}
+
+// The forms of a list, text, bytes, map or nullable value. Each sentinel is one more, after these.
+const (
+	filled = iota
+	empty  // for a nullable value, null
+	firstSentinel
+)
+
+// forms returns how many forms values of a type have.
+func forms(t model.Type) int {
+	switch t.(type) {
+	case *model.Nullable, *model.Map:
+		return firstSentinel
+	}
+	extent := model.ExtentOf(t)
+	if extent == nil || extent.Kind == model.Fixed {
+		return 0
+	}
+	return firstSentinel + len(extent.Sentinels)
+}
+
+// maxAttempts is how often a goal is aimed at before it counts as out of reach.
+const maxAttempts = 12
+
+type coverage struct {
+	reached  map[goal]bool
+	attempts map[goal]int
+}
+
+func newCoverage() *coverage { return &coverage{map[goal]bool{}, map[goal]int{}} }
+
+// add reports whether any of the goals is new.
+func (c *coverage) add(goals []goal) bool {
+	before := len(c.reached)
+	for _, g := range goals {
+		c.reached[g] = true
+	}
+	if len(c.reached) > before {
+		// An arm that leads to many goals is aimed at many times.
+		for _, g := range goals {
+			delete(c.attempts, g)
+		}
+	}
+	return len(c.reached) > before
+}
+
+func (c *coverage) open(g goal) bool { return c.attempts[g] < maxAttempts }
+
+func (c *coverage) wants(g goal) bool { return !c.reached[g] && c.open(g) }
+
+func (c *coverage) wantsPacket(p *model.Packet) bool {
+	for way := range p.Headers {
+		if c.wants(goal{packet: p, way: way}) {
+			return true
+		}
+	}
+	return c.wantsItems(p.Items)
+}
+
+func (c *coverage) wantsArm(arm *model.Arm) bool {
+	g := goal{arm: arm}
+	return c.open(g) && (!c.reached[g] || c.wantsItems(arm.Items))
+}
+
+func (c *coverage) wantsItems(items []model.Item) bool {
+	return slices.ContainsFunc(items, func(item model.Item) bool {
+		switch item := item.(type) {
+		case *model.Field:
+			return c.wantsType(item.Type)
+		case *model.Choice:
+			return slices.ContainsFunc(item.Arms, c.wantsArm)
+		case *model.Sized:
+			return c.wantsItems(item.Items)
+		case *model.Zlib:
+			return c.wantsItems(item.Items)
+		case *model.Tail:
+			for way := range len(item.Fields) + 1 {
+				if c.wants(goal{tail: item, way: way}) || way > 0 && c.wantsType(item.Fields[way-1].Type) {
+					return true
+				}
+			}
+		}
+		return false
+	})
+}
+
+func (c *coverage) wantsType(t model.Type) bool {
+	for way := range forms(t) {
+		if c.wants(goal{of: t, way: way}) {
+			return true
+		}
+	}
+	return c.wantsInside(t)
+}
+
+func (c *coverage) wantsInside(t model.Type) bool {
+	switch t := t.(type) {
+	case *model.List:
+		return c.wantsType(t.Item)
+	case *model.Map:
+		return c.wantsType(t.Value)
+	case *model.Nullable:
+		return c.wantsType(t.Elem)
+	}
+	record := model.RecordOf(t)
+	return record != nil && c.wantsItems(record.Items)
+}

@@ -1,0 +1,105 @@
+// Package sample makes values of a schema's packets, for generated tests, cross-checks and witnesses.
+// The same schema and seed always give the same values.
+package sample
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// Case is a valid value and its bytes.
+type Case struct {
+	Name    string
+	Context model.Context
+	Value   *model.StructValue // as decoding Bytes gives it
+	Bytes   []byte
+}
+
+// These bound the work on a packet with branches that nothing reaches, or with no valid value at all.
+const (
+	maxCases      = 1024
+	maxFruitless  = 40
+	maxRandomRuns = 50
+	maxRegions    = 32
+)
+
+// Branches returns short values that together reach every branch, frame, sentinel, optional
+// field, null and context region, as far as a bounded search finds a way.
+func Branches(s *model.Schema, p *model.Packet) []Case {
+	random := rand.New(rand.NewPCG(1, 1))
+	covered := newCoverage()
+	var cases []Case
+	add := func(c Case) {
+		c.Name = fmt.Sprint("sample ", len(cases)+1)
+		cases = append(cases, c)
+	}
+	for fruitless := 0; fruitless < maxFruitless && len(cases) < maxCases && (len(cases) == 0 || covered.wantsPacket(p)); fruitless++ {
+		b := newBuilder(random, s, s.DefaultContext(), false)
+		b.covered, b.plain = covered, fruitless < maxFruitless/2
+		if c, ok := b.build(p); ok && (covered.add(b.reached) || len(cases) == 0) {
+			add(c)
+			fruitless = 0
+		}
+	}
+	regions := p.Breaks.Regions(s.DefaultContext())
+	for _, region := range regions[:min(len(regions), maxRegions)] {
+		inRegion := func(c Case) bool { return model.Env{Context: c.Context}.Holds(region.Cond()) }
+		if !slices.ContainsFunc(cases, inRegion) {
+			if c, ok := firstValid(random, s, p, region.Sample, true); ok {
+				add(c)
+			}
+		}
+	}
+	return cases
+}
+
+// Random returns a valid value in a random context, with a taste for extremes. It fails only if it finds none.
+func Random(r *rand.Rand, s *model.Schema, p *model.Packet) (Case, bool) {
+	regions := p.Breaks.Regions(s.DefaultContext())
+	for _, i := range r.Perm(len(regions))[:min(len(regions), maxRegions)] {
+		context := slices.Clone(regions[i].Sample)
+		for _, bound := range regions[i].Bounds {
+			// The last of a region lies just below a break, where an off-by-one would show.
+			if r.IntN(3) == 0 && bound.Max != bound.Var.Range().Max {
+				context[bound.Var.Index] = bound.Max
+			}
+		}
+		if c, ok := RandomIn(r, s, p, context); ok {
+			return c, true
+		}
+	}
+	return Case{}, false
+}
+
+// RandomIn is Random in a given context.
+func RandomIn(r *rand.Rand, s *model.Schema, p *model.Packet, context model.Context) (Case, bool) {
+	return firstValid(r, s, p, context, false)
+}
+
+func firstValid(r *rand.Rand, s *model.Schema, p *model.Packet, context model.Context, plain bool) (Case, bool) {
+	for run := range maxRandomRuns {
+		b := newBuilder(r, s, context, true)
+		// Extremes often fail, as a zero does in a list that zero ends, so later runs do without.
+		b.plain = plain || run >= maxRandomRuns/5 && run%2 == 0
+		if c, ok := b.build(p); ok {
+			c.Name = "random"
+			return c, true
+		}
+	}
+	return Case{}, false
+}
+
+// build makes one value and lets the interpreter judge it.
+func (b *builder) build(p *model.Packet) (Case, bool) {
+	value := b.packet(p)
+	codec := interp.Codec{Schema: b.schema, Context: b.context}
+	data, err := codec.Encode(interp.Message{Packet: p, Value: value})
+	if err == nil {
+		value, err = codec.DecodeAs(p, data)
+	}
+	return Case{Context: b.context, Value: value, Bytes: data}, err == nil
+}

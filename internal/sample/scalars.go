@@ -1,0 +1,117 @@
+package sample
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// within returns a number from anywhere in the range.
+func within(r *rand.Rand, limits model.Range) model.Num {
+	bits := r.Uint64()
+	if span := limits.Max.Bits() - limits.Min.Bits(); span < math.MaxUint64 {
+		bits = r.Uint64N(span + 1)
+	}
+	return model.Scalar{Bits: 64, Signed: limits.Min.Negative()}.FromBits(limits.Min.Bits() + bits)
+}
+
+func (b *builder) integer(t *model.Int) model.Num {
+	if t.Enum != nil && len(t.Enum.Members) > 0 && (b.plain || b.random.IntN(2) == 0) {
+		n := pick(b.random, t.Enum.Members).Value
+		if t.Enum.Flags {
+			n = model.Uint(n.Bits() | pick(b.random, t.Enum.Members).Value.Bits())
+		}
+		if t.Allowed.Has(n) {
+			return n
+		}
+	}
+	if b.plain {
+		return within(b.random, t.Allowed)
+	}
+	// A power of two and its neighbours are where encodings change their width.
+	edge := t.Member.FromBits(uint64(pick(b.random, []int64{1, -1})<<b.random.IntN(t.Member.Bits) - b.random.Int64N(2)))
+	small := model.Signed(b.random.Int64N(200) - 40)
+	return clamp(pick(b.random, []model.Num{{}, t.Allowed.Min, t.Allowed.Max, edge, edge, small, within(b.random, t.Allowed), within(b.random, t.Allowed)}), t.Allowed)
+}
+
+func (b *builder) float(t *model.Float) model.FloatValue {
+	value := t.Value(float64(b.random.IntN(2000)-999) / 4)
+	if !b.plain {
+		anyBits := model.FloatValue(b.random.Uint64() >> (64 - t.Bits))
+		value = pick(b.random, []model.FloatValue{value, value, anyBits, anyBits, pick(b.random, oddFloats(t))})
+	}
+	switch f := t.Float64(value); {
+	case t.Min != nil && (f < *t.Min || math.IsNaN(f)):
+		return t.Value(*t.Min)
+	case t.Max != nil && (f > *t.Max || math.IsNaN(f)):
+		return t.Value(*t.Max)
+	}
+	return value
+}
+
+func oddFloats(t *model.Float) []model.FloatValue {
+	infinity := t.Value(math.Inf(1))
+	return []model.FloatValue{0, 1, t.Value(math.Copysign(0, -1)), infinity, infinity - 1, t.Value(math.Inf(-1)), t.NaN(), t.NaN() | 1}
+}
+
+// beyondASCII has characters of each encoded length that a charset can write.
+var beyondASCII = [...][]rune{
+	model.CP1251:  []rune("жЁ№я"),
+	model.CP1252:  []rune("é€ÿŒ"),
+	model.UTF8:    []rune("ж€🗡é"),
+	model.UTF16BE: []rune("ж€🗡Ā"),
+	model.UTF16LE: []rune("ж€🗡Ā"),
+}
+
+func (b *builder) text(t *model.Text, form int) model.TextValue {
+	extent := t.Extent
+	if extent.Kind == model.Fixed {
+		extent = model.Extent{}
+	}
+	room := b.length(extent, form, 8)
+	if t.Extent.Kind == model.Fixed {
+		room = min(room, t.Extent.N)
+		if !b.plain && b.random.IntN(3) == 0 {
+			room = t.Extent.N * b.random.IntN(2)
+		}
+	}
+	if t.CountsBytes {
+		room /= 2
+	}
+	if t.Nul {
+		room--
+	}
+	var text strings.Builder
+	for room > 0 {
+		r := b.character(t.Charset)
+		units := 1
+		if t.Charset == model.UTF8 {
+			units = utf8.RuneLen(r)
+		} else if t.Charset.Unit() == 2 {
+			units = utf16.RuneLen(r)
+		}
+		if units <= room {
+			text.WriteRune(r)
+			room -= units
+		}
+	}
+	return model.TextValue(text.String())
+}
+
+func (b *builder) character(c model.Charset) rune {
+	switch roll := b.random.IntN(8); {
+	case roll < 2 && c != model.ASCII:
+		return pick(b.random, beyondASCII[c])
+	case b.plain || roll > 3:
+		return 'a' + b.random.Int32N(26)
+	case roll == 2 && c.HighHalf() != nil:
+		return pick(b.random, c.HighHalf()[:])
+	case roll == 2 && c != model.ASCII:
+		return pick(b.random, []rune{0x80, 0x7FF, 0x800, 0xD7FF, 0xE000, 0xFEFF, 0xFFFD, 0xFFFF, 0x10000, 0x10FFFF})
+	}
+	return 1 + b.random.Int32N(utf8.RuneSelf-1)
+}

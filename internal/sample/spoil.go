@@ -1,0 +1,157 @@
+package sample
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// Spoil returns a copy with one change that fits the types in code, but that an encoder may have to
+// refuse. Absent members that are not optional become zero, as generated types hold them.
+func Spoil(r *rand.Rand, p *model.Packet, v *model.StructValue) *model.StructValue {
+	s := &spoiler{random: r}
+	spoiled := s.record(p.Record, v)
+	if len(s.slots) > 0 {
+		chosen := pick(r, s.slots)
+		if *chosen.value != nil && chosen.optional && r.IntN(2) == 0 {
+			*chosen.value = nil
+		} else {
+			*chosen.value = s.change(chosen.of, *chosen.value)
+		}
+	}
+	return spoiled
+}
+
+type spoiler struct {
+	random *rand.Rand
+	slots  []slot
+}
+
+// slot is a place in the copy that may be changed.
+type slot struct {
+	value    *model.Value
+	of       model.Type
+	optional bool
+}
+
+func (s *spoiler) record(r *model.Record, v *model.StructValue) *model.StructValue {
+	clone := model.NewStruct(r)
+	for i, member := range r.Members {
+		if value := v.Members[i]; value != nil || !member.Optional {
+			clone.Members[i] = s.clone(member.Type, value)
+		}
+		s.slots = append(s.slots, slot{&clone.Members[i], member.Type, member.Optional})
+	}
+	return clone
+}
+
+// clone copies v, or makes the zero of a type in code if v is nil.
+func (s *spoiler) clone(t model.Type, v model.Value) model.Value {
+	if v == nil && model.ExtentOf(t) != nil && model.ExtentOf(t).Kind == model.Fixed {
+		switch t.(type) {
+		case *model.List:
+			return model.ListValue{}
+		case *model.Bytes:
+			return model.BytesValue{}
+		}
+	}
+	if v == nil {
+		v = model.Zero(t)
+	}
+	if nullable, ok := t.(*model.Nullable); ok {
+		t = nullable.Elem
+	}
+	switch v := v.(type) {
+	case model.ListValue:
+		items, item := make(model.ListValue, len(v)), t.(*model.List).Item
+		for i := range v {
+			items[i] = s.clone(item, v[i])
+			s.slots = append(s.slots, slot{value: &items[i], of: item})
+		}
+		return items
+	case *model.StructValue:
+		return s.record(model.RecordOf(t), v)
+	}
+	return v
+}
+
+func (s *spoiler) change(t model.Type, v model.Value) model.Value {
+	r := s.random
+	if v == nil {
+		v = s.clone(t, nil)
+	}
+	switch t := t.(type) {
+	case *model.Nullable:
+		if _, isNull := v.(model.NullValue); isNull {
+			return s.clone(t.Elem, nil)
+		}
+		return pick(r, []model.Value{model.NullValue{}, s.change(t.Elem, v)})
+	case *model.Int:
+		all := t.Member.Range()
+		near := []uint64{0, 1, t.Allowed.Max.Bits() + 1, t.Allowed.Min.Bits() - 1, all.Min.Bits(), all.Max.Bits(), r.Uint64()}
+		return t.Member.FromBits(pick(r, near))
+	case *model.Bool:
+		return !v.(model.BoolValue)
+	case *model.Float:
+		return pick(r, oddFloats(t))
+	case *model.Text:
+		endings := []string{"\x00", "\x00x", "x", "\n", "ж", "é", "🗡", strings.Repeat("x", s.extra(t.Extent, len(v.(model.TextValue))))}
+		return v.(model.TextValue) + model.TextValue(pick(r, endings))
+	case *model.Bytes:
+		return resized(s, t.Extent, v.(model.BytesValue), byte(r.IntN(2)))
+	case *model.List:
+		items, filler := v.(model.ListValue), s.clone(t.Item, nil)
+		if len(items) > 0 && r.IntN(2) == 0 {
+			filler = items[0]
+		}
+		return resized(s, t.Extent, items, filler)
+	}
+	return v
+}
+
+// extra picks how much to add: a little, or enough to fill a small count exactly or overflow it.
+func (s *spoiler) extra(extent model.Extent, length int) int {
+	limit := extent.N
+	if extent.Kind == model.Counted && extent.Count.Int.Allowed.Max.Bits() < 1<<12 {
+		limit = int(extent.Count.Int.Allowed.Max.Bits())
+	}
+	return max(1, limit-length+s.random.IntN(2))
+}
+
+func resized[S ~[]E, E any](s *spoiler, extent model.Extent, items S, filler E) S {
+	if len(items) > 0 && s.random.IntN(3) == 0 {
+		return items[:len(items)-1]
+	}
+	return slices.Concat(items, slices.Repeat(S{filler}, pick(s.random, []int{1, s.extra(extent, len(items))})))
+}
+
+// Damage returns a copy of b that is cut, extended, or has one or two bytes changed.
+func Damage(r *rand.Rand, b []byte) []byte {
+	b = slices.Clone(b)
+	telling := []byte{0, 0, 1, 0x7F, 0x80, 0xC0, 0xD8, 0xDC, 0xFF, 0xFF, byte(r.Uint32()), byte(r.Uint32())}
+	if len(b) == 0 {
+		return append(b, pick(r, telling))
+	}
+	at := r.IntN(len(b))
+	switch r.IntN(10) {
+	case 0:
+		return b[:at]
+	case 1:
+		return append(b, pick(r, telling))
+	case 2:
+		return slices.Delete(b, at, at+1)
+	case 3:
+		return slices.Insert(b, at, pick(r, telling))
+	case 4:
+		b[at] ^= 1 << r.IntN(8)
+	case 5:
+		b[at] += pick(r, []byte{1, 0xFF})
+	case 6:
+		b[at], b[r.IntN(len(b))] = pick(r, telling), pick(r, telling)
+	default:
+		b[at] = pick(r, telling)
+	}
+	return b
+}
