@@ -203,7 +203,7 @@ func FuzzReader(f *testing.F) {
 	f.Add("00000000  00 41  |.A|\n*\n00000006  01  |.|\n00000007\n")
 	f.Add("Ticks: 1 | Server -> Client |  ID: 22   Length: 3\n" + ruler + "00000000  22 01 41    \".A\n")
 	f.Fuzz(func(t *testing.T, input string) {
-		for _, format := range []Format{Auto, Hex, Dump, Log} {
+		for _, format := range []Format{Auto, Hex, Lines, Dump, Log} {
 			if _, _, err := readAll(input, format); err != nil {
 				require.ErrorAs(t, err, new(diag.Failure))
 				require.NotEmpty(t, err.Error())

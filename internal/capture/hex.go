@@ -51,6 +51,24 @@ func (r *Reader) scanHex() error {
 	return nil
 }
 
+func (r *Reader) readPacketLine() (Piece, error) {
+	for {
+		if err := r.scanHex(); err != nil {
+			return Piece{}, err
+		}
+		if len(r.buf) > MaxPacketSize {
+			return Piece{}, r.errorAt(0, "the packet is longer than the limit of %d MiB", MaxPacketSize>>20)
+		}
+		var err error
+		if r.partial {
+			if err = r.readLine(); err == nil {
+				continue
+			}
+		}
+		return Piece{Bytes: r.buf, Line: r.line, Entry: true}, err
+	}
+}
+
 // declarationEnd skips what stands before an array's brace in C, C# or Go, as in "new byte[] {".
 func declarationEnd(line string) int {
 	before, _, found := strings.Cut(line, "{")

@@ -19,11 +19,12 @@ type Format string
 
 // The formats.
 const (
-	Auto Format = "auto" // told from how the input starts
-	Hex  Format = "hex"  // hex digits and separators
-	Dump Format = "dump" // rows of an offset, hex and perhaps text: xxd, hexdump -C, Wireshark
-	Log  Format = "log"  // ClassicUO's or Razor's packet log
-	Raw  Format = "raw"  // the bytes themselves
+	Auto  Format = "auto"  // told from how the input starts
+	Hex   Format = "hex"   // hex digits and separators
+	Lines Format = "lines" // hex with one whole packet on each line
+	Dump  Format = "dump"  // rows of an offset, hex and perhaps text: xxd, hexdump -C, Wireshark
+	Log   Format = "log"   // ClassicUO's or Razor's packet log
+	Raw   Format = "raw"   // the bytes themselves
 )
 
 // Side is who sent some bytes.
@@ -41,13 +42,13 @@ type Piece struct {
 	Bytes   []byte // valid until the next piece is read
 	Line    int    // where it starts; 0 in raw input
 	From    Side
-	Entry   bool // one packet of a log
+	Entry   bool // one whole packet, from a log or a line
 	Hidden  bool // an entry whose bytes the logger left out
 	Blocked bool // an entry that Razor did not pass on
 }
 
 // MaxPacketSize is the most that is held in memory for one packet.
-const MaxPacketSize = 16 << 20
+const MaxPacketSize = 4 << 20
 
 // bufferSize is the most that is read at once. A longer line can only be plain hex.
 const bufferSize = 64 << 10
@@ -147,6 +148,9 @@ func (r *Reader) nextText() (Piece, error) {
 	if r.format == Hex || r.format == Auto {
 		err := r.scanHex()
 		return Piece{Bytes: r.buf, Line: r.line}, err
+	}
+	if r.format == Lines {
+		return r.readPacketLine()
 	}
 	if header, ok := parseLogHeader(r.text); ok {
 		r.format = Log

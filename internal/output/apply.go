@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -120,16 +119,4 @@ func (s *staging) discard() {
 	for _, dir := range slices.Backward(s.dirs) {
 		os.Remove(dir) // only if it is empty
 	}
-}
-
-// CreateAll writes files that the user then owns. If one of them exists, it writes none.
-func CreateAll(ctx context.Context, files map[string][]byte) ([]Change, error) {
-	var changes []Change
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		if _, err := os.Lstat(path); err == nil {
-			return nil, fmt.Errorf("%s already exists; no file was changed", path)
-		}
-		changes = append(changes, Change{path, Create, files[path]})
-	}
-	return changes, Apply(ctx, changes)
 }

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/gen"
@@ -54,6 +56,18 @@ func Plan(sets []Set) ([]Change, error) {
 		changes, errs = append(changes, more...), append(errs, err)
 	}
 	return changes, errors.Join(errs...)
+}
+
+// PlanNew plans files, given by path, that the user then owns. It fails if one of them exists.
+func PlanNew(files map[string][]byte) ([]Change, error) {
+	var changes []Change
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		if _, err := os.Lstat(path); err == nil {
+			return nil, fmt.Errorf("%s already exists; no file was changed", path)
+		}
+		changes = append(changes, Change{path, Create, files[path]})
+	}
+	return changes, nil
 }
 
 func checkOverlap(sets []Set) error {

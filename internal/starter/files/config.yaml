@@ -1,0 +1,9 @@
+# yaml-language-server: $schema=pktgen.schema.json
+pktgen: 1
+outputs:
+  - schema: NAME.yaml
+    target: go
+    out: NAME
+  # - schema: NAME.yaml
+  #   target: runuo
+  #   out: Scripts/NAME

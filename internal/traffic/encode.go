@@ -1,0 +1,120 @@
+package traffic
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/plaintext"
+	"github.com/pktgen/pktgen/internal/syntax"
+)
+
+// maxJSONSize is the most that one packet may take as JSON.
+const maxJSONSize = 32 << 20
+
+// Encoder reads JSON lines from one input.
+type Encoder struct {
+	Codec interp.Codec
+	Name  string // of the input, for messages
+
+	// Emit takes the bytes of each line, or a [diag.Failure].
+	Emit func([]byte, error)
+	// Idle is called before each read, which may block. Its error ends the run.
+	Idle func() error
+}
+
+// Run encodes all of input. A bad line goes to Emit; the error is about the input as a whole.
+func (e *Encoder) Run(input io.Reader) error {
+	lines := bufio.NewScanner(plaintext.NewReader(beforeRead{input, e.Idle}))
+	lines.Buffer(make([]byte, 64<<10), maxJSONSize)
+	lines.Split(splitLines())
+	number := 1
+	for ; lines.Scan(); number++ {
+		// Files that are joined keep their byte order marks.
+		text, first := bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF")), number
+		if string(bytes.TrimSpace(text)) == "{" {
+			// An object that jq or an editor has spread over lines ends in the column where it began.
+			end := append(bytes.Clone(text[:bytes.IndexByte(text, '{')]), '}')
+			text = bytes.Clone(text)
+			for done := false; !done && len(text) <= maxJSONSize && lines.Scan(); number++ {
+				text, done = append(append(text, '\n'), lines.Bytes()...), bytes.HasPrefix(lines.Bytes(), end)
+			}
+		}
+		if len(text) > maxJSONSize {
+			return e.tooLong(first)
+		}
+		if text = bytes.TrimRightFunc(text, unicode.IsSpace); len(text) > 0 {
+			e.Emit(e.encode(first, text))
+		}
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return e.tooLong(number)
+	case errors.Is(err, plaintext.ErrBadUTF16):
+		return fmt.Errorf("%s: %w", e.Name, err)
+	default:
+		return err
+	}
+}
+
+// splitLines is [bufio.ScanLines] that does not search the start of a long line again after each read.
+func splitLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	}
+}
+
+func (e *Encoder) tooLong(line int) error {
+	return fmt.Errorf("%s:%d: the JSON of one packet is longer than the limit of %d MiB", e.Name, line, maxJSONSize>>20)
+}
+
+func (e *Encoder) encode(line int, text []byte) ([]byte, error) {
+	var diags diag.List
+	root := syntax.ParseJSON(e.Name, line, text, &diags)
+	if root == nil {
+		return nil, diags.Err()
+	}
+	message, ok := interp.ReadMessage(e.Codec.Schema, root, &diags)
+	if !ok {
+		return nil, diags.Err()
+	}
+	b, err := e.Codec.Encode(message)
+	var fault *interp.Error
+	if errors.As(err, &fault) {
+		diags.Errorf(locate(root, fault.Path).Pos, "%v", err)
+		return nil, diags.Err()
+	}
+	return b, err
+}
+
+// locate follows a path such as stages[2].percent as far as the JSON has it.
+func locate(root *syntax.Node, path string) *syntax.Node {
+	node := cmp.Or(root.Get("value"), root)
+	for _, step := range strings.FieldsFunc(path, func(r rune) bool { return r == '.' || r == '[' || r == ']' }) {
+		next := node.Get(step)
+		if i, err := strconv.Atoi(step); err == nil {
+			if next = nil; i >= 0 && i < len(node.Items) {
+				next = node.Items[i]
+			}
+		}
+		if next == nil {
+			break
+		}
+		node = next
+	}
+	return node
+}
