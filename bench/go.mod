@@ -8,12 +8,12 @@ require (
 	codeberg.org/anaseto/gruid v0.28.0
 	github.com/pktgen/pktgen v0.0.0
 	github.com/stretchr/testify v1.12.1
+	github.com/tinylib/msgp v1.6.5
 	gonum.org/v1/gonum v0.16.0
 )
 
 require (
 	github.com/philhofer/fwd v1.2.0 // indirect
-	github.com/tinylib/msgp v1.6.5 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/mod v0.21.0 // indirect
 	golang.org/x/sync v0.8.0 // indirect

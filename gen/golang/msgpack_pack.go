@@ -27,10 +27,8 @@ func recordHead(r *model.Record) constantBytes {
 		return constantBytes{"codeFixArray"}
 	case n < 16:
 		return constantBytes{fmt.Sprint("codeFixArray|", n)}
-	case n <= math.MaxUint16:
+	default: // The limit on keys is far below 65,536.
 		return constantBytes{}.with("codeArray16", n, 2)
-	default:
-		return constantBytes{}.with("codeArray16+1", n, 4)
 	}
 }
 

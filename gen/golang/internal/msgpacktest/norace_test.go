@@ -1,0 +1,5 @@
+//go:build !race
+
+package msgpacktest_test
+
+const raceDetector = false
