@@ -186,7 +186,7 @@ func (g *generator) decoderType(f *jen.File) {
 }
 
 func (g *generator) packetIDs(f *jen.File) {
-	declare(f, "A packetID stands for a packet's type.").Type().Id("packetID").Int()
+	declare(f, "A packetID stands for a packet's type.").Type().Id("packetID").Op("=").Int()
 	declare(f).Const().DefsFunc(func(ids *jen.Group) {
 		for i, p := range g.Packets {
 			if id := ids.Add(packetID(p)); i == 0 {

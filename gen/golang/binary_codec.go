@@ -1,6 +1,206 @@
 package golang
 
-import "github.com/dave/jennifer/jen"
+import (
+	"slices"
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// binaryPrinter prints the codecs of a binary schema.
+type binaryPrinter struct {
+	*generator
+	selected  map[*model.Record]*model.Packet
+	globals   map[string]bool // the unexported names of the package that come from the schema
+	headers   map[*model.Header]string
+	codePages map[model.Charset]bool
+
+	// Unexported methods are printed only if something calls them.
+	needed  map[methodKey]bool
+	pending []methodKey
+
+	measuresByDecoding bool // some packet's size is known only from its fields
+	searchesEither     bool // findEither is called
+}
+
+// recordMethod is an unexported method of a struct, or of a packet inside another.
+type recordMethod string
+
+const (
+	encodeMethod recordMethod = "encode"
+	decodeMethod recordMethod = "decode"
+	sizeMethod   recordMethod = "size"
+	resetMethod  recordMethod = "reset"
+	isSetMethod  recordMethod = "isSet"
+)
+
+var recordMethods = []recordMethod{encodeMethod, decodeMethod, sizeMethod, resetMethod, isSetMethod}
+
+type methodKey struct {
+	record *model.Record
+	method recordMethod
+}
+
+// need has a method printed, and returns its name.
+func (c *binaryPrinter) need(r *model.Record, method recordMethod) string {
+	if key := (methodKey{r, method}); !c.needed[key] {
+		c.needed[key] = true
+		c.pending = append(c.pending, key)
+	}
+	return string(method)
+}
+
+// global returns an unused name for a declaration of the package.
+func (c *binaryPrinter) global(base string) string {
+	name := base
+	for n := 2; c.globals[name] || helperNames()[name]; n++ {
+		name = base + strconv.Itoa(n)
+	}
+	c.globals[name] = true
+	return name
+}
 
 // binaryCodec prints what entryPoints leaves to the encoding.
-func (g *generator) binaryCodec(*jen.File) {}
+func (g *generator) binaryCodec(f *jen.File) {
+	c := &binaryPrinter{
+		generator: g,
+		selected:  map[*model.Record]*model.Packet{},
+		globals:   map[string]bool{"findServer": true, "findClient": true, "findEither": true, "cp1251": true, "cp1252": true},
+		headers:   map[*model.Header]string{},
+		codePages: map[model.Charset]bool{},
+		needed:    map[methodKey]bool{},
+	}
+	for _, p := range g.Packets {
+		c.selected[p.Record] = p
+		c.globals["id"+names.Go(p.Name)] = true
+		c.measuresByDecoding = c.measuresByDecoding || slices.ContainsFunc(p.Headers, c.isUnsized)
+	}
+	c.nameHeaders()
+
+	for _, side := range sides {
+		c.packetSize(f, side)
+	}
+	for _, p := range g.Packets {
+		c.packetMethods(f, p)
+	}
+	c.recordMethods(f)
+	c.dispatch(f)
+	c.headerTables(f)
+	c.codePageTables(f)
+}
+
+// recordMethods prints the methods that are needed, and those that they need, in the order of the schema.
+func (c *binaryPrinter) recordMethods(f *jen.File) {
+	printed := map[methodKey]jen.Code{}
+	for i := 0; i < len(c.pending); i++ {
+		printed[c.pending[i]] = c.recordMethod(c.pending[i].record, c.pending[i].method)
+	}
+	var records []*model.Record
+	for _, p := range c.Packets {
+		records = append(records, p.Record)
+	}
+	for _, r := range append(records, c.Structs...) {
+		for _, method := range recordMethods {
+			if code, ok := printed[methodKey{r, method}]; ok {
+				declare(f).Add(code)
+			}
+		}
+	}
+}
+
+func (c *binaryPrinter) recordMethod(r *model.Record, method recordMethod) jen.Code {
+	declaration, packet := receiver(r).Id(string(method)), c.selected[r]
+	results := jen.Params(jen.Index().Byte(), jen.Op("*").Id("PacketError"))
+	switch method {
+	case encodeMethod:
+		w := c.newWriter(r)
+		parameters := append([]jen.Code{input()}, w.parameters(r)...)
+		w.exit = func(err *jen.Statement) jen.Code { return jen.Return(buffer(), err) }
+		if packet != nil {
+			w.packet(packet)
+		} else {
+			w.items(r.Items, "")
+		}
+		return declaration.Params(parameters...).Add(results).Block(w.body()...)
+	case decodeMethod:
+		d := c.newReader(r)
+		parameters := append([]jen.Code{input()}, d.parameters(r)...)
+		d.exit = func(err *jen.Statement) jen.Code { return jen.Return(jen.Nil(), err) }
+		if packet != nil {
+			d.openPacket(packet)
+		} else {
+			d.items(r.Items, "")
+		}
+		d.emit(jen.Return(d.rest(), jen.Nil()))
+		return declaration.Params(parameters...).Add(results).Block(d.body()...)
+	case sizeMethod:
+		m := &measurer{function: c.newFunction(r)}
+		parameters := m.parameters(r)
+		return declaration.Params(parameters...).Int().Block(m.body(func() {
+			if packet != nil {
+				m.header(packet)
+			}
+			m.items(r.Items)
+		})...)
+	case resetMethod:
+		return declaration.Params().Block(c.newFunction(r).clearing(r.Members)...)
+	}
+	set, f := jen.False(), c.newFunction(r)
+	for i, m := range r.Members {
+		if i == 0 {
+			set = f.isSet(m)
+		} else {
+			set.Op("||").Line().Add(f.isSet(m))
+		}
+	}
+	return declaration.Params().Bool().Block(jen.Return(set))
+}
+
+// declareUsed returns the declaration of a local, if it is used.
+func declareUsed(v local, declaration *jen.Statement) []jen.Code {
+	if !v.used {
+		return nil
+	}
+	return []jen.Code{declaration}
+}
+
+func (f *function) errorVariable() []jen.Code {
+	return declareUsed(f.err, jen.Var().Err().Op("*").Id("PacketError"))
+}
+
+// body ends an encoder, and returns all of it.
+func (w *writer) body() []jen.Code {
+	w.flush()
+	return slices.Concat(
+		declareUsed(w.start, jen.Id("start").Op(":=").Len(buffer())),
+		declareUsed(w.window, jen.Var().Id("w").Index().Byte()),
+		w.errorVariable(), w.code, []jen.Code{jen.Return(buffer(), jen.Nil())})
+}
+
+// body returns all of a decoder.
+func (r *reader) body() []jen.Code {
+	return slices.Concat(declareUsed(r.start, jen.Id("start").Op(":=").Add(here(0)())), r.errorVariable(), r.code)
+}
+
+func (c *binaryPrinter) codePageTables(f *jen.File) {
+	for _, charset := range []model.Charset{model.CP1251, model.CP1252} {
+		if !c.codePages[charset] {
+			continue
+		}
+		var rows []jen.Code
+		for row := range slices.Chunk(charset.HighHalf()[:], 8) {
+			rows = append(rows, jen.ListFunc(func(g *jen.Group) {
+				for _, r := range row {
+					g.Add(hexLiteral(uint64(r)))
+				}
+			}))
+		}
+		declare(f).Var().Id(charset.String()).Op("=").Id("codePage").Values(
+			jen.Id("name").Op(":").Lit(charset.String()),
+			jen.Id("high").Op(":").Index(jen.Lit(128)).Rune().Add(valueLines(rows...)),
+		)
+	}
+}

@@ -19,6 +19,7 @@ const (
 	typesFile   = "types.gen.go"
 	codecFile   = "codec.gen.go"
 	helpersFile = "wire.gen.go"
+	casesFile   = "cases.gen_test.go"
 	testsFile   = "codec.gen_test.go"
 )
 
@@ -52,7 +53,11 @@ func Generate(s *model.Schema, options gen.Options) ([]gen.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []gen.File{types, codec, helpers}, nil
+	cases, err := g.render(casesFile, g.testCases)
+	if err != nil {
+		return nil, err
+	}
+	return []gen.File{types, codec, helpers, cases, g.tests()}, nil
 }
 
 func packageName(s *model.Schema, given string) (string, error) {

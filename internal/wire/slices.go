@@ -8,3 +8,20 @@ func resize[T any](s []T, n int) []T {
 	}
 	return s[:n]
 }
+
+// extend makes b longer by n bytes, and returns those too. The caller must write all of them.
+func extend(b []byte, n int) (all, added []byte) {
+	size := len(b)
+	if cap(b)-size < n {
+		b = append(b, make([]byte, n)...)
+	}
+	return b[:size+n], b[size : size+n : size+n]
+}
+
+// boolByte returns 1 or 0.
+func boolByte(v bool) byte {
+	if v {
+		return 1
+	}
+	return 0
+}

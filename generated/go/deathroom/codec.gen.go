@@ -89,7 +89,7 @@ func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 }
 
 // A packetID stands for a packet's type.
-type packetID int
+type packetID = int
 
 const (
 	idLoginPacket packetID = iota

@@ -1,0 +1,187 @@
+package golang
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+func (f *function) condition(c model.Cond) *jen.Statement {
+	switch c := c.(type) {
+	case *model.Compare:
+		x, y := f.operand(c.X), f.operand(c.Y)
+		if c.Widen != nil {
+			x, y = f.widened(c.X, *c.Widen), f.widened(c.Y, *c.Widen)
+		}
+		return x.Op(string(c.Op)).Add(y)
+	case *model.Not:
+		if truth, ok := c.X.(*model.Truth); ok {
+			return jen.Op("!").Add(f.operand(truth.X))
+		}
+		return f.condition(negate(c.X))
+	case *model.And:
+		return f.conjunct(c.X).Op("&&").Add(f.conjunct(c.Y))
+	case *model.Or:
+		return f.condition(c.X).Op("||").Add(f.condition(c.Y))
+	}
+	return f.operand(c.(*model.Truth).X)
+}
+
+// conjunct is condition, in the parentheses that it needs beside an &&.
+func (f *function) conjunct(c model.Cond) *jen.Statement {
+	switch c := c.(type) {
+	case *model.Or:
+		return jen.Parens(f.condition(c))
+	case *model.Not:
+		if _, ok := c.X.(*model.Truth); !ok {
+			return f.conjunct(negate(c.X))
+		}
+	}
+	return f.condition(c)
+}
+
+func (f *function) widened(x model.Operand, to model.Scalar) *jen.Statement {
+	if t := model.IntOf(x); t != nil {
+		return intValue(t, func() *jen.Statement { return f.operand(x) }).as(scalarName(to))
+	}
+	return f.operand(x)
+}
+
+func (f *function) operand(x model.Operand) *jen.Statement {
+	switch x := x.(type) {
+	case *model.MemberRef:
+		return f.member(x.Member)()
+	case *model.ContextRef:
+		value := jen.Id("c").Dot(names.Go(x.Var.Name))
+		if x.Var.IsVersion() {
+			value.Dot("rank").Call()
+		}
+		return value
+	case *model.Masked:
+		return f.operand(x.X).Op("&").Add(f.operand(x.Y))
+	}
+	value := x.(*model.Literal)
+	if value.Version {
+		return apply("versionRank", versionNumbers(value.Value)...)
+	}
+	if value.Enum != nil && value.Enum.Flags && value.Value.IsZero() {
+		return jen.Lit(0)
+	}
+	return intLiteral(value.Enum, value.Value, value.Hex)
+}
+
+// branch emits a choice. Each arm is what build emits, and refusal, which may be nil, is what happens if none applies.
+func (f *function) branch(c *model.Choice, build func(*model.Arm), refusal func()) {
+	bodies := make([][]jen.Code, len(c.Arms))
+	for i, arm := range c.Arms {
+		bodies[i] = f.block(func() { build(arm) })
+	}
+	arms, otherwise := c.Arms, []jen.Code(nil)
+	if last := len(arms) - 1; !c.Refuses {
+		arms, otherwise, bodies = arms[:last], bodies[last], bodies[:last]
+	} else if refusal != nil {
+		otherwise = f.block(refusal)
+	}
+	switch {
+	case len(otherwise) == 0 && !slices.ContainsFunc(bodies, func(body []jen.Code) bool { return len(body) > 0 }):
+	case len(arms) == 0:
+		f.emit(jen.Block(otherwise...))
+	case len(arms) > 1:
+		f.emit(f.switchOn(c, arms, bodies, otherwise))
+	case len(bodies[0]) == 0:
+		f.emit(jen.If(f.condition(negate(arms[0].When))).Block(otherwise...))
+	case len(otherwise) == 0:
+		f.emit(jen.If(f.condition(arms[0].When)).Block(bodies[0]...))
+	default:
+		f.emit(jen.If(f.condition(arms[0].When)).Block(bodies[0]...).Else().Block(otherwise...))
+	}
+}
+
+func (f *function) switchOn(c *model.Choice, arms []*model.Arm, bodies [][]jen.Code, otherwise []jen.Code) jen.Code {
+	var cases []jen.Code
+	for i, arm := range arms {
+		var values []jen.Code
+		for _, value := range arm.Values {
+			values = append(values, f.operand(value))
+		}
+		if c.Selector == nil {
+			values = []jen.Code{f.condition(arm.When)}
+		}
+		cases = append(cases, jen.Case(values...).Block(bodies[i]...))
+	}
+	if len(otherwise) > 0 {
+		cases = append(cases, jen.Default().Block(otherwise...))
+	}
+	if c.Selector == nil {
+		return jen.Switch().Block(cases...)
+	}
+	return jen.Switch(f.operand(c.Selector)).Block(cases...)
+}
+
+// noArm returns a format and its arguments that say why a choice is refused.
+func (f *function) noArm(c *model.Choice) []jen.Code {
+	if c.Selector == nil {
+		return []jen.Code{jen.Lit("there is no layout unless " + c.Arms[0].When.String())}
+	}
+	value := f.operand(c.Selector)
+	if ref, ok := c.Selector.(*model.ContextRef); ok {
+		value = jen.Id("c").Dot(names.Go(ref.Var.Name))
+	}
+	return []jen.Code{jen.Lit("there is no layout for %v"), value}
+}
+
+// isSet returns the condition that a member holds something other than a new variable does.
+func (f *function) isSet(m *model.Member) *jen.Statement {
+	if m.Optional {
+		return f.has(m)().Op("||").Add(f.isNonZero(m))
+	}
+	return f.isNonZero(m)
+}
+
+func (f *function) isNonZero(m *model.Member) *jen.Statement {
+	value := f.member(m)
+	switch t := m.Type.(type) {
+	case *model.Int:
+		return value().Op("!=").Lit(0)
+	case *model.Bool:
+		return value()
+	case *model.Float:
+		return jen.Qual("math", fmt.Sprintf("Float%dbits", t.Bits)).Call(value()).Op("!=").Lit(0)
+	case *model.Text:
+		return value().Op("!=").Lit("")
+	case *model.Bytes, *model.List:
+		return jen.Len(value()).Op(">").Lit(0)
+	}
+	return value().Dot(f.codec.need(model.RecordOf(m.Type), isSetMethod)).Call()
+}
+
+// clearing returns statements that clear members, and keep the memory of their slices.
+func (f *function) clearing(members []*model.Member) []jen.Code {
+	var statements []jen.Code
+	for _, m := range members {
+		statements = append(statements, f.clearValue(m))
+		if m.Optional {
+			statements = append(statements, f.has(m)().Op("=").False())
+		}
+	}
+	return statements
+}
+
+func (f *function) clearValue(m *model.Member) jen.Code {
+	value := f.member(m)
+	switch m.Type.(type) {
+	case *model.Int, *model.Float:
+		return value().Op("=").Lit(0)
+	case *model.Bool:
+		return value().Op("=").False()
+	case *model.Text:
+		return value().Op("=").Lit("")
+	case *model.Bytes, *model.List:
+		return value().Op("=").Add(value()).Index(jen.Empty(), jen.Lit(0))
+	}
+	return value().Dot(f.codec.need(model.RecordOf(m.Type), resetMethod)).Call()
+}

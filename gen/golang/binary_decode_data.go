@@ -1,0 +1,214 @@
+package golang
+
+import (
+	"math"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// checkRoom refuses a count of things of unit bytes that b cannot hold.
+func (r *reader) checkRoom(count typed, unit int, start expr, path string) {
+	tooMany := jen.Len(buffer()).Op("<").Add(times(count.code(), unit))
+	if count.typeName != "int" || unit > math.MaxInt32/smallCount {
+		room := typed{code: buffer.length(), typeName: "int"}
+		if unit > 1 {
+			room = room.op("/", jen.Lit(unit))
+		}
+		tooMany = count.code().Op(">").Add(room.as(count.typeName))
+	}
+	r.failIf(tooMany, apply("truncatedCount", start(), jen.Lit(path), count.code(), jen.Len(buffer())))
+}
+
+// length is count for a Fixed or Counted extent. It sets the sentinels, whose count is zero.
+func (r *reader) length(e model.Extent, path string) (count typed, start expr) {
+	if e.Kind == model.Fixed {
+		r.advance()
+		return typed{code: func() *jen.Statement { return jen.Lit(e.N) }, typeName: "int"}, here(0)
+	}
+	count, start = r.count(e.Count, path)
+	for _, sentinel := range e.Sentinels {
+		r.emit(r.member(sentinel.Member)().Op("=").Add(count.code()).Op("==").Add(number(sentinel.Value, true)))
+	}
+	if len(e.Sentinels) > 0 {
+		r.emit(jen.If(r.anySentinel(e)).Block(count.code().Op("=").Lit(0)))
+	}
+	return count, start
+}
+
+// anySentinel returns the condition that one of an extent's sentinels is set.
+func (f *function) anySentinel(e model.Extent) *jen.Statement {
+	var members []jen.Code
+	for _, sentinel := range e.Sentinels {
+		members = append(members, f.member(sentinel.Member)())
+	}
+	return joined("||", members)
+}
+
+// data finds the bytes of a text or bytes field, and has use emit what is done with them.
+// A count is of unit bytes, and a terminator is sought every step bytes.
+func (r *reader) data(e model.Extent, unit, step int, path string, use func(raw jen.Code, start expr)) {
+	switch e.Kind {
+	case model.Fixed:
+		r.cell(path, e.N*step, func(offset int) { use(between(buffer, offset, e.N*step), here(offset)) })
+	case model.ToEnd:
+		r.flush()
+		use(from(buffer, r.offset), here(r.offset))
+		r.spent = true
+	case model.Terminated:
+		r.advance()
+		size := ident(r.name(path, "length"))
+		r.emit(size().Op(":=").Add(apply("findTerminator", buffer(), byteString(e.Terminator), jen.Lit(step))))
+		r.failIf(size().Op("<").Lit(0), apply("missingTerminator", here(0)(), jen.Lit(path), byteString(e.Terminator)))
+		use(buffer().Index(jen.Empty(), size()), here(0))
+		r.skip(size().Op("+").Lit(len(e.Terminator)))
+	default:
+		count, start := r.length(e, path)
+		r.checkRoom(count, unit, start, path)
+		use(buffer().Index(jen.Empty(), times(count.code(), unit)), start)
+		r.skip(times(count.code(), unit))
+	}
+}
+
+// textCall returns a call of a charset's helper: verb is append, decode or cut.
+func (f *function) textCall(verb string, charset model.Charset, args ...jen.Code) *jen.Statement {
+	switch charset {
+	case model.ASCII:
+		return apply(verb+"ASCII", args...)
+	case model.UTF8:
+		return apply(verb+"UTF8", args...)
+	case model.UTF16BE:
+		return apply(verb+"UTF16", append(args, jen.Id("utf16BE"))...)
+	case model.UTF16LE:
+		return apply(verb+"UTF16", append(args, jen.Id("utf16LE"))...)
+	}
+	f.codec.codePages[charset] = true
+	return apply(verb+"CodePage", append(args, jen.Op("&").Id(charset.String()))...)
+}
+
+// countUnit returns the bytes that one of a text's count stands for.
+func countUnit(t *model.Text) int {
+	if t.CountsBytes {
+		return 1
+	}
+	return t.Charset.Unit()
+}
+
+func (r *reader) text(t *model.Text, target expr, path string) {
+	if t.NulTerminated() {
+		r.try(r.textCall("cut", t.Charset, jen.Op("&").Add(target()), r.rest()), placed(here(0), path))
+		return
+	}
+	unit := t.Charset.Unit()
+	r.data(t.Extent, countUnit(t), unit, path, func(raw jen.Code, start expr) {
+		if t.Extent.Kind == model.Fixed {
+			raw = apply("beforeNul", raw, jen.Lit(unit))
+		} else if t.Nul {
+			raw = apply("withoutNul", raw, jen.Lit(unit))
+		}
+		decode := r.textCall("decode", t.Charset, jen.Op("&").Add(target()), raw)
+		r.emit(jen.If(jen.Err().Op(":=").Add(decode), jen.Err().Op("!=").Nil()).Block(r.fail(placed(start, path)(jen.Err()))))
+	})
+}
+
+func (r *reader) list(t *model.List, target expr, path string) {
+	if t.Packed {
+		r.packedList(t, target, path)
+		return
+	}
+	if t.Extent.Kind == model.ToEnd || t.Extent.Kind == model.Terminated {
+		r.openList(t, target, path)
+		return
+	}
+	count, start := r.length(t.Extent, path)
+	r.checkRoom(count, model.Sizer{}.Type(t.Item).Min, start, path)
+	r.emit(target().Op("=").Add(apply("resize", target(), count.as("int"))))
+	loop := func() {
+		index, body := r.readItem(t, target, path)
+		r.emit(rangeOver(target, index, body))
+	}
+	choice, offset := r.sharedChoice(t)
+	if choice == nil {
+		loop()
+		return
+	}
+	r.branch(choice, func(arm *model.Arm) { r.withArm(choice, arm, loop) }, func() {
+		r.failIf(jen.Len(target()).Op(">").Lit(0), badValue(here(offset), path+"[0]."+choice.Name, r.noArm(choice)...))
+	})
+}
+
+func (r *reader) readItem(t *model.List, target expr, path string) (index *local, body []jen.Code) {
+	return r.eachItem(t, target, path, func(item expr) {
+		r.value(t.Item, item, "")
+		r.advance()
+	})
+}
+
+// openList reads a list whose length is not known before its end.
+func (r *reader) openList(t *model.List, target expr, path string) {
+	r.advance()
+	r.emit(target().Op("=").Add(target()).Index(jen.Empty(), jen.Lit(0)))
+	more := jen.Len(buffer()).Op(">").Lit(0)
+	terminator := t.Extent.Terminator
+	var start expr
+	if terminator != nil {
+		start = ident(r.name(path, "at"))
+		r.emit(start().Op(":=").Add(here(0)()))
+		more = jen.Len(buffer()).Op(">=").Lit(len(terminator)).Op("&&").Add(differs(buffer, 0, terminator))
+	}
+	index, body := r.readItem(t, target, path)
+	grow := target().Op("=").Add(apply("resize", target(), index.use().Op("+").Lit(1)))
+	r.emit(jen.For(index.use().Op(":=").Lit(0), more, index.use().Op("++")).Block(append([]jen.Code{grow}, body...)...))
+	if terminator != nil {
+		r.failIf(jen.Len(buffer()).Op("<").Lit(len(terminator)), apply("missingTerminator", start(), jen.Lit(path), byteString(terminator)))
+	}
+	r.offset, r.spent = len(terminator), terminator == nil
+}
+
+// prefixBits returns the bits that a packed list's count takes before its items.
+func prefixBits(t *model.List) int {
+	if count := t.Extent.Count; count != nil && !count.Apart {
+		return count.Int.Wire.Bits
+	}
+	return 0
+}
+
+// packedBit returns the place of a packed list's item, in bits.
+func packedBit(t *model.List, index *jen.Statement) *jen.Statement {
+	return plus(times(index, t.Item.(*model.Int).Wire.Bits), int64(prefixBits(t)))
+}
+
+// packedSize returns the bytes that a packed list takes.
+func packedSize(t *model.List, list expr) *jen.Statement {
+	return jen.Parens(plus(times(jen.Len(list()), t.Item.(*model.Int).Wire.Bits), int64(prefixBits(t)+7))).Op("/").Lit(8)
+}
+
+func bitsAt(bit jen.Code, width int) typed {
+	return typed{code: func() *jen.Statement { return apply("bitsAt", buffer(), bit, jen.Lit(width)) }, typeName: "uint32"}
+}
+
+func (r *reader) packedList(t *model.List, target expr, path string) {
+	item, prefix := t.Item.(*model.Int), prefixBits(t)
+	var count typed
+	if prefix == 0 {
+		count, _ = r.length(t.Extent, path)
+	} else {
+		r.advance()
+		r.cell(path, (prefix+7)/8, func(int) { r.setCount(t.Extent.Count, bitsAt(jen.Lit(0), prefix), here(0), path) })
+		r.flush()
+		r.offset, count = 0, r.counts[t.Extent.Count] // the items start in the count's last byte
+	}
+	room := jen.Parens(plus(jen.Int64().Call(jen.Len(buffer())).Op("*").Lit(8), -int64(prefix))).Op("/").Lit(item.Wire.Bits)
+	if count.typeName == "uint64" {
+		room = jen.Uint64().Call(room)
+	} else {
+		count = count.to("int64")
+	}
+	r.failIf(count.code().Op(">").Add(room), apply("truncatedCount", here(0)(), jen.Lit(path), count.code(), jen.Len(buffer())))
+	r.emit(target().Op("=").Add(apply("resize", target(), count.as("int"))))
+	index := &local{name: r.name("i", "")}
+	value := bitsAt(packedBit(t, index.use()), item.Wire.Bits)
+	r.emit(rangeOver(target, index, []jen.Code{target().Index(index.use()).Op("=").Add(value.as(intName(item)))}))
+	r.skip(packedSize(t, target))
+}

@@ -1,0 +1,232 @@
+package golang
+
+import (
+	"go/token"
+	gotypes "go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// expr makes a Go expression. Jennifer's statements grow in place, so each use needs a new one.
+type expr func() *jen.Statement
+
+func ident(name string) expr { return func() *jen.Statement { return jen.Id(name) } }
+
+func (x expr) dot(name string) expr { return func() *jen.Statement { return x().Dot(name) } }
+
+func (x expr) length() expr { return func() *jen.Statement { return jen.Len(x()) } }
+
+// buffer is the input that is left, or the output so far.
+var buffer = ident("b")
+
+// apply returns a call of a function of the generated package, or a conversion.
+func apply(name string, args ...jen.Code) *jen.Statement { return jen.Id(name).Call(args...) }
+
+// plus returns x + n, or x - -n.
+func plus(x *jen.Statement, n int64) *jen.Statement {
+	switch {
+	case n > 0:
+		return x.Op("+").Add(number(model.Signed(n), false))
+	case n < 0:
+		return x.Op("-").Add(number(model.Signed(-n), false))
+	}
+	return x
+}
+
+// times returns x * n.
+func times(x *jen.Statement, n int) *jen.Statement {
+	if n == 1 {
+		return x
+	}
+	return x.Op("*").Lit(n)
+}
+
+// joined returns the operands with an operator between them.
+func joined(op string, operands []jen.Code) *jen.Statement {
+	all := jen.Add(operands[0])
+	for _, operand := range operands[1:] {
+		all.Op(op).Add(operand)
+	}
+	return all
+}
+
+// local is a variable that is declared only if something uses it.
+type local struct {
+	name string
+	used bool
+}
+
+func (v *local) use() *jen.Statement {
+	v.used = true
+	return jen.Id(v.name)
+}
+
+// reserved are the parameters, locals and packages of generated functions.
+var reserved = strings.Fields("b c p h w ok err start size miss binary math slices utf8 defaults")
+
+// function builds the body of one function of a binary codec.
+type function struct {
+	codec *binaryPrinter
+	code  []jen.Code // of the innermost block
+	taken []string   // the locals in scope
+
+	records  map[*model.Record]expr
+	captured map[*model.Member]expr
+	decided  map[*model.Choice]*model.Arm // choices that have been made outside a loop
+
+	wrappers []func(err *jen.Statement) // what an error learns on its way out, the outermost first
+	exit     func(err *jen.Statement) jen.Code
+	start    local // where the packet begins
+	err      local
+}
+
+func (c *binaryPrinter) newFunction(r *model.Record) *function {
+	return &function{
+		codec:    c,
+		records:  map[*model.Record]expr{r: ident("p")},
+		captured: map[*model.Member]expr{},
+		decided:  map[*model.Choice]*model.Arm{},
+		start:    local{name: "start"},
+		err:      local{name: "err"},
+	}
+}
+
+func (f *function) emit(statements ...jen.Code) { f.code = append(f.code, statements...) }
+
+// name returns an unused name for a local, after the last name in a path and a suffix.
+func (f *function) name(path, suffix string) string {
+	base := names.Camel(path[strings.LastIndex(path, ".")+1:] + "_" + suffix)
+	if first := []rune(base + "_")[0]; '0' <= first && first <= '9' || first == '_' {
+		base = "n" + base
+	}
+	name := base
+	for n := 2; token.IsKeyword(name) || gotypes.Universe.Lookup(name) != nil || helperNames()[name] ||
+		slices.Contains(reserved, name) || slices.Contains(f.taken, name) || f.codec.globals[name]; n++ {
+		name = base + strconv.Itoa(n)
+	}
+	f.taken = append(f.taken, name)
+	return name
+}
+
+// block returns what build emits. The locals that it names go out of scope.
+func (f *function) block(build func()) []jen.Code {
+	outer, taken := f.code, len(f.taken)
+	f.code = nil
+	build()
+	inner := f.code
+	f.code, f.taken = outer, f.taken[:taken]
+	return inner
+}
+
+// within runs build with one more thing that its errors learn.
+func (f *function) within(wrapper func(err *jen.Statement), build func()) {
+	f.wrappers = append(f.wrappers, wrapper)
+	build()
+	f.wrappers = f.wrappers[:len(f.wrappers)-1]
+}
+
+// fail returns the statement that leaves the function with a *PacketError.
+func (f *function) fail(err *jen.Statement) jen.Code {
+	for _, wrapper := range slices.Backward(f.wrappers) {
+		wrapper(err)
+	}
+	return f.exit(err)
+}
+
+func (f *function) failIf(condition jen.Code, err *jen.Statement) {
+	f.emit(jen.If(condition).Block(f.fail(err)))
+}
+
+// try emits a call that returns the buffer and an error, which locate completes.
+func (f *function) try(invocation jen.Code, locate func(err *jen.Statement) *jen.Statement) {
+	f.emit(jen.If(jen.List(buffer(), f.err.use()).Op("=").Add(invocation), jen.Err().Op("!=").Nil()).Block(f.fail(locate(jen.Err()))))
+}
+
+// inField says that an error is in the field at path, which is empty for the item of a list.
+func inField(path string) func(err *jen.Statement) *jen.Statement {
+	return func(err *jen.Statement) *jen.Statement {
+		if path == "" {
+			return err
+		}
+		return err.Dot("inField").Call(jen.Lit(path))
+	}
+}
+
+// below returns the path of a field in the struct at path.
+func below(path, name string) string {
+	if path == "" {
+		return name
+	}
+	return path + "." + name
+}
+
+// member returns a member of a record that is in scope now.
+func (f *function) member(m *model.Member) expr {
+	if parameter, ok := f.captured[m]; ok {
+		return parameter
+	}
+	return f.records[m.Owner].dot(names.Go(m.Name))
+}
+
+// has returns the bool that says whether an optional member is there.
+func (f *function) has(m *model.Member) expr { return f.records[m.Owner].dot(names.GoHas(m)) }
+
+// parameters names what a struct's methods need from outside, and returns their declarations.
+func (f *function) parameters(r *model.Record) []jen.Code {
+	var declared []jen.Code
+	for _, m := range r.Captures {
+		name := f.name(m.Name, "")
+		f.captured[m] = ident(name)
+		declared = append(declared, jen.Id(name).Add(goType(m.Type)))
+	}
+	if needsContext(r) {
+		declared = append(declared, jen.Id("c").Id("Codec"))
+	}
+	return declared
+}
+
+// invoke returns a call of one of a record's unexported methods, and has that method printed.
+func (f *function) invoke(value expr, r *model.Record, method recordMethod, args ...jen.Code) *jen.Statement {
+	for _, m := range r.Captures {
+		args = append(args, f.member(m)())
+	}
+	if needsContext(r) {
+		args = append(args, jen.Id("c"))
+	}
+	return value().Dot(f.codec.need(r, method)).Call(args...)
+}
+
+func needsContext(r *model.Record) bool { return len(r.Breaks) > 0 }
+
+// eachItem returns the index of a loop over list, and what build emits for the item at that index.
+func (f *function) eachItem(t *model.List, list expr, path string, build func(item expr)) (index *local, body []jen.Code) {
+	body = f.block(func() {
+		index = &local{name: f.name("i", "")}
+		indexed := func() *jen.Statement { return list().Index(index.use()) }
+		item, pointer := indexed, &local{}
+		if r := model.RecordOf(t.Item); r != nil && f.inlines(t.Item) {
+			pointer.name = f.name("item", "")
+			item = pointer.use
+		}
+		inItem := func(err *jen.Statement) { err.Dot("inItem").Call(jen.Lit(path), index.use()) }
+		f.within(inItem, func() { build(item) })
+		if pointer.used {
+			f.code = slices.Insert(f.code, 0, jen.Code(jen.Id(pointer.name).Op(":=").Op("&").Add(indexed())))
+		}
+	})
+	return index, body
+}
+
+// rangeOver returns the loop whose index and body eachItem has returned.
+func rangeOver(list expr, index *local, body []jen.Code) jen.Code {
+	if !index.used {
+		return jen.For(jen.Range().Add(list())).Block(body...)
+	}
+	return jen.For(index.use().Op(":=").Range().Add(list())).Block(body...)
+}

@@ -1,0 +1,21 @@
+package wire
+
+// bitsAt returns up to 32 bits of b, counted from the most significant bit of its first byte.
+func bitsAt(b []byte, from, width int) uint32 {
+	var word uint64
+	end := from + width
+	for _, c := range b[from/8 : (end+7)/8] {
+		word = word<<8 | uint64(c)
+	}
+	return uint32(word >> (-end & 7) & (1<<width - 1))
+}
+
+// putBits undoes bitsAt. The bits must be zero in b, and the value must fit them.
+func putBits(b []byte, from, width int, value uint32) {
+	end := from + width
+	word := uint64(value) << (-end & 7)
+	for i := (end+7)/8 - 1; i >= from/8; i-- {
+		b[i] |= byte(word)
+		word >>= 8
+	}
+}

@@ -1,0 +1,145 @@
+package wire
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// A unitOrder is the byte order of UTF-16: the rotation between a code unit and its little-endian form.
+type unitOrder int
+
+const utf16LE unitOrder = 0
+
+const utf16BE unitOrder = 8
+
+func (order unitOrder) unitAt(b []byte) rune {
+	return rune(bits.RotateLeft16(binary.LittleEndian.Uint16(b), int(order)))
+}
+
+func (order unitOrder) appendUnit(b []byte, unit rune) []byte {
+	return binary.LittleEndian.AppendUint16(b, bits.RotateLeft16(uint16(unit), int(order)))
+}
+
+// runeAt returns the character that starts b and its size, which is 0 for a NUL or half of a pair.
+func (order unitOrder) runeAt(b []byte) (r rune, size int) {
+	if len(b) < 2 {
+		return 0, 0
+	}
+	if r = order.unitAt(b); r != 0 && !utf16.IsSurrogate(r) {
+		return r, 2
+	}
+	if len(b) >= 4 {
+		if pair := utf16.DecodeRune(r, order.unitAt(b[2:])); pair > 0xFFFF {
+			return pair, 4
+		}
+	}
+	return r, 0
+}
+
+// utf16Units returns the number of code units in s.
+func utf16Units(s string) (n int) {
+	for i := range len(s) {
+		if utf8.RuneStart(s[i]) {
+			n++
+		}
+		if s[i] >= 0xF0 {
+			n++
+		}
+	}
+	return n
+}
+
+func appendUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
+	out := b
+	for i := 0; i < len(s); {
+		if s[i]-1 < utf8.RuneSelf-1 {
+			out = order.appendUnit(out, rune(s[i]))
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if size == 1 {
+			return b, unwritable(s[i:], "UTF-16")
+		}
+		if r > 0xFFFF {
+			first, second := utf16.EncodeRune(r)
+			out, r = order.appendUnit(out, first), second
+		}
+		out = order.appendUnit(out, r)
+		i += size
+	}
+	return out, nil
+}
+
+// matchUTF16 returns the number of bytes at the start of b that spell s, or -1 if none do or s is not text.
+func matchUTF16(s string, b []byte, order unitOrder) int {
+	n := 0
+	for i := 0; i < len(s); {
+		if s[i]-1 < utf8.RuneSelf-1 {
+			if len(b) < n+2 || order.unitAt(b[n:n+2]) != rune(s[i]) {
+				return -1
+			}
+			i, n = i+1, n+2
+			continue
+		}
+		want, width := utf8.DecodeRuneInString(s[i:])
+		got, size := order.runeAt(b[n:])
+		if width == 1 || size == 0 || got != want {
+			return -1
+		}
+		i, n = i+width, n+size
+	}
+	return n
+}
+
+func decodeUTF16(s *string, raw []byte, order unitOrder) *PacketError {
+	if matchUTF16(*s, raw, order) == len(raw) {
+		return nil
+	}
+	return replaceUTF16(s, raw, order)
+}
+
+func cutUTF16(s *string, b []byte, order unitOrder) ([]byte, *PacketError) {
+	if n := matchUTF16(*s, b, order); n >= 0 && len(b) >= n+2 && b[n]|b[n+1] == 0 {
+		return b[n+2:], nil
+	}
+	for n := 0; n+2 <= len(b); n += 2 {
+		if b[n]|b[n+1] == 0 {
+			if err := replaceUTF16(s, b[:n], order); err != nil {
+				return b, err
+			}
+			return b[n+2:], nil
+		}
+	}
+	return b, missingTerminator(0, "", "\x00\x00")
+}
+
+// replaceUTF16 sets s to a new string.
+func replaceUTF16(s *string, raw []byte, order unitOrder) *PacketError {
+	if len(raw)%2 != 0 {
+		return failure(ErrBadValue, 0, "", "UTF-16 text has an odd number of bytes")
+	}
+	total := 0
+	for rest := raw; len(rest) > 0; {
+		r, size := order.runeAt(rest)
+		if r == 0 {
+			return failure(ErrBadValue, 0, "", "the text holds a NUL")
+		}
+		if size == 0 {
+			return failure(ErrBadValue, 0, "", "the text has half of a UTF-16 surrogate pair")
+		}
+		total, rest = total+utf8.RuneLen(r), rest[size:]
+	}
+	var text strings.Builder
+	text.Grow(total)
+	for len(raw) > 0 {
+		r, size := order.runeAt(raw)
+		text.WriteRune(r)
+		raw = raw[size:]
+	}
+	*s = text.String()
+	return nil
+}
