@@ -1,0 +1,5 @@
+pktgen: 1
+outputs:
+  - {schema: schema/orion.yaml, target: go, out: generated/go/orion}
+  - {schema: schema/uo.yaml, target: go, out: generated/go/uo}
+  - {schema: schema/deathroom.yaml, target: go, out: generated/go/deathroom}
