@@ -24,7 +24,8 @@ func (c *checker) clashes() {
 			first, second = second, first
 		}
 		pos := cmp.Or(second.Pos, c.schema.Pos)
-		if reported[pos] {
+		// The members of two types that clash with each other share a scope, and are no news.
+		if reported[pos] || first.What == second.What {
 			continue
 		}
 		reported[pos] = true

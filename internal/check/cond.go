@@ -209,12 +209,15 @@ func (b *block) masked(e *expr) model.Operand {
 		b.errorf(e.pos, "`%s` gives a condition, and a number is needed here", e.text)
 		return nil
 	}
-	x, y, _ := b.operands(e)
+	x, y := b.peek(e.x), model.Operand(nil)
+	if !isContext(x) && !isBool(x) {
+		x, y, _ = b.operands(e)
+	}
 	literal, isLiteral := y.(*model.Literal)
 	switch {
-	case y == nil:
 	case isContext(x) || isContext(y) || isBool(x) || isBool(y):
 		b.errorf(e.pos, "& takes the bits of an integer field; to join conditions, write `and`")
+	case y == nil:
 	case isLiteral:
 		literal.Hex = true
 		return &model.Masked{X: x, Y: y}

@@ -156,14 +156,10 @@ func (c *checker) mapping(node *syntax.Node, what string, keys ...string) *mappi
 	if node.Kind != syntax.Null && !c.expect(syntax.Mapping, node, "a mapping for "+what) {
 		m.invalid = true
 	}
-	for i, pair := range node.Pairs {
+	for _, pair := range node.Pairs {
 		key := pair.Key.Text
 		if slices.Contains(keys, key) {
 			m.rest = append(m.rest, pair)
-			continue
-		}
-		if i > 0 && pair.Value.Kind == syntax.Null && pair.Key.Pos.Line == node.Pairs[i-1].Value.Pos.Line {
-			c.errorf(pair.Key.Pos, "unknown key %q; a comma ends a value inside { }, so put the text in quotes", key)
 			continue
 		}
 		hint := diag.Hint(key, keys)

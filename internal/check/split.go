@@ -11,11 +11,12 @@ import (
 func (b *block) split(decl model.Decl, m *mapping) {
 	errorsBefore := b.diags.Errors()
 	split := &model.Split{Decl: decl, Word: model.U64}
+	into := m.need("into")
 	if node := m.need("split"); node != nil {
 		b.splitWord(split, node, m)
 	}
 	var covered uint64
-	for _, item := range b.list(m.need("into"), "a list of fields, each with a mask") {
+	for _, item := range b.list(into, "a list of fields, each with a mask") {
 		if len(item.Pairs) != 1 {
 			b.errorf(item.Pos, "expected a field, as in `- name: {type: u8, mask: 0x0F}`")
 		} else if part := b.part(item.Pairs[0], split.Word, &covered); part != nil {
