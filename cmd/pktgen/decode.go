@@ -127,4 +127,7 @@ func (p *packetPrinter) print(packet *traffic.Packet) {
 		p.failed = true
 		p.printError(fmt.Errorf("%s: %w", packet.Place(p.input), packet.Err))
 	}
+	if packet.Last {
+		p.printError(errors.New("the rest of this stream is not read, because nothing shows where the next packet starts"))
+	}
 }

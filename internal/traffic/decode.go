@@ -45,6 +45,7 @@ type Packet struct {
 	Omitted int           // spans beyond those
 	Err     error
 	Unsized bool // Err leaves its size unknown, and Bytes are only what was at hand
+	Last    bool // for that reason nothing more of its stream is read
 	Hidden  bool // the log left out its bytes
 	Blocked bool
 }

@@ -111,7 +111,7 @@ func (d *Decoder) drain(s *stream) {
 // refuse emits the pending bytes as a bad packet. A nil err means that the input ended inside it.
 func (d *Decoder) refuse(s *stream, err error) {
 	b := s.pending()
-	p := Packet{Line: s.line(), Offset: s.offset, From: s.from, Bytes: b, Err: err, Unsized: err != nil}
+	p := Packet{Line: s.line(), Offset: s.offset, From: s.from, Bytes: b, Err: err, Unsized: err != nil, Last: err != nil && !d.compressed(s)}
 	if err == nil {
 		p.Err = &interp.Error{Kind: interp.Truncated, Offset: len(b), Detail: "the input ends inside the packet"}
 	}
