@@ -465,7 +465,7 @@ structs:
           - faceUp: {type: bool, mask: 0x10}
           - _: {type: pad, mask: 0x0F}
 
-# The examples are recordings of RunUO 2.7 and a scripted client.
+# The examples were recorded: the server's from RunUO 2.7, and the client's from a script that played on it.
 packets:
   # Logging in
 
@@ -480,6 +480,10 @@ packets:
       - minor: u32
       - revision: u32
       - patch: u32
+    examples:
+      - name: client 7.0.61.0
+        bytes: EF 7F000001 00000007 00000000 0000003D 00000000
+        value: {seed: 0x7F000001, major: 7, minor: 0, revision: 61, patch: 0}
 
   AccountLogin:
     doc: Logs in to the login server, which answers with ShardList or LoginDenied.
@@ -490,6 +494,12 @@ packets:
       - account: {type: cp1252, count: 30}
       - password: {type: cp1252, count: 30}
       - unknown: {type: u8, doc: Servers ignore it. ClassicUO sends 0xFF.}
+    examples:
+      - name: a made-up account
+        bytes: |
+          80 77616C6B 65723100 00000000 00000000 00000000 00000000 00000000 00007465 73747061
+          73730000 00000000 00000000 00000000 00000000 00000000 FF
+        value: {account: walker1, password: testpass, unknown: 255}
 
   LoginDenied:
     doc: Refuses an AccountLogin or a GameLogin.
@@ -498,6 +508,10 @@ packets:
     opcode: 0x82
     fields:
       - reason: LoginDenial
+    examples:
+      - name: blocked
+        bytes: 82 02
+        value: {reason: blocked}
 
   LoginDelay:
     doc: Says how long the player must wait to log in.
@@ -527,6 +541,12 @@ packets:
             - percentFull: u8
             - timeZone: {type: i8, doc: Hours from UTC.}
             - address: {type: u32, endian: little}
+    examples:
+      - name: one shard
+        bytes: |
+          A8 002E 5D000100 00546573 74205368 61726400 00000000 00000000 00000000 00000000
+          00000000 00000001 00007F
+        value: {flags: 93, shards: [{index: 0, name: "Test Shard", percentFull: 0, timeZone: 0, address: 0x7F000001}]}
 
   SelectShard:
     doc: Picks a shard from the ShardList. The answer is Relay.
@@ -535,6 +555,10 @@ packets:
     opcode: 0xA0
     fields:
       - index: u16
+    examples:
+      - name: the first
+        bytes: A0 0000
+        value: {index: 0}
 
   Relay:
     doc: Sends the client to a game server.
@@ -545,6 +569,10 @@ packets:
       - address: u32
       - port: u16
       - key: {type: u32, doc: "The new connection starts with these four bytes, and GameLogin repeats them."}
+    examples:
+      - name: to loopback
+        bytes: 8C 7F000001 654BCBFD 4FD5
+        value: {address: 0x7F000001, port: 25931, key: 0xCBFD4FD5}
 
   GameLogin:
     doc: Logs in to the game server, which compresses all that it sends from then on.
@@ -555,6 +583,12 @@ packets:
       - key: u32
       - account: {type: cp1252, count: 30}
       - password: {type: cp1252, count: 30}
+    examples:
+      - name: with the key of the relay
+        bytes: |
+          91 CBFD4FD5 77616C6B 65723100 00000000 00000000 00000000 00000000 00000000 00007465
+          73747061 73730000 00000000 00000000 00000000 00000000 00000000
+        value: {key: 0xCBFD4FD5, account: walker1, password: testpass}
 
   SupportedFeatures:
     doc: Lists the expansions and extras that the account may use.
@@ -567,6 +601,16 @@ packets:
           - features: FeatureFlags
         else:
           - features: {type: FeatureFlags, stored: u16}
+    examples:
+      - name: 32 bits
+        bytes: B9 007F92DB
+        value:
+          features: [secondAge, renaissance, blackthornsRevenge, ageOfShadows, samuraiEmpire, mondainsLegacy, ninthAge, seventhSlot, liveAccount, stygianAbyss, highSeas, gothicHousing, rusticHousing, jungleHousing, shadowguardHousing, timeOfLegends]
+      - name: 16 bits
+        context: {client: 5.0.9.1}
+        bytes: B9 92DB
+        value:
+          features: [secondAge, renaissance, blackthornsRevenge, ageOfShadows, samuraiEmpire, mondainsLegacy, ninthAge, seventhSlot, liveAccount]
 
   CharacterList:
     doc: Lists the account's characters and the cities where a new one may start.
@@ -629,6 +673,16 @@ packets:
       - _: {type: pad, count: 24}
       - slot: {type: u32, doc: An index into the CharacterList.}
       - address: {type: u32, doc: The client's own.}
+    examples:
+      - name: the first slot
+        bytes: |
+          5D EDEDEDED 57616C6B 65720000 00000000 00000000 00000000 00000000 00000000 00000000
+          0000003F 00000000 00000000 00000000 00000000 00000000 00000000 00000000 7F000001
+        value:
+          name: Walker
+          clientFlags: [felucca, trammel, ilshenar, malas, tokuno, terMur]
+          slot: 0
+          address: 0x7F000001
 
   CreateCharacter:
     doc: Makes a character and enters the world, from 7.0.16.0.
@@ -665,6 +719,37 @@ packets:
       - address: {type: u32, doc: The client's own.}
       - shirtHue: u16
       - pantsHue: u16
+    examples:
+      - name: a mage
+        bytes: |
+          F8 EDEDEDED FFFFFFFF 0057616C 6B657200 00000000 00000000 00000000 00000000 00000000
+          00000000 00000000 3F000000 01000000 00000000 00000000 00000000 00000000 00022D23 0A193228
+          1E11141B 1403EA20 3B044E20 3E044E00 00000000 007F0000 01002100 58
+        value:
+          name: Walker
+          clientFlags: [felucca, trammel, ilshenar, malas, tokuno, terMur]
+          unknown: 1
+          profession: 0
+          race: 1
+          female: false
+          strength: 45
+          dexterity: 35
+          intelligence: 10
+          skills:
+            - {skill: magery, value: 50}
+            - {skill: swordsmanship, value: 30}
+            - {skill: healing, value: 20}
+            - {skill: tactics, value: 20}
+          skinHue: 1002
+          hair: 8251
+          hairHue: 1102
+          beard: 8254
+          beardHue: 1102
+          city: 0
+          slot: 0
+          address: 0x7F000001
+          shirtHue: 33
+          pantsHue: 88
 
   CreateCharacterOld:
     doc: Makes a character and enters the world, before 7.0.16.0.
@@ -741,6 +826,10 @@ packets:
     opcode: 0xBD
     fields:
       - version: {type: ascii, doc: Such as 7.0.61.0.}
+    examples:
+      - name: client 7.0.61.0
+        bytes: BD 000C 372E302E 36312E30 00
+        value: {version: "7.0.61.0"}
 
   EnterWorld:
     doc: Gives the player's serial and first position.
@@ -766,6 +855,22 @@ packets:
       - mapWidth: u16
       - mapHeight: u16
       - _: {type: pad, count: 6}
+    examples:
+      - name: a new player
+        bytes: 1B 00000001 00000000 01900DAF 0A0E000E 0000FFFF FFFF0000 00001C00 10000000 00000000
+        value:
+          serial: 1
+          body: 400
+          x: 3503
+          y: 2574
+          z: 14
+          running: false
+          direction: north
+          unknown: 0xFFFFFFFF
+          mapX: 0
+          mapY: 0
+          mapWidth: 7168
+          mapHeight: 4096
 
   LoginComplete:
     doc: Says that the player is in the world and may act.
@@ -780,6 +885,10 @@ packets:
     opcode: 0x73
     fields:
       - sequence: u8
+    examples:
+      - name: seventh
+        bytes: 73 07
+        value: {sequence: 7}
 
   LogoutRequest:
     doc: Asks whether the player may log out.
@@ -939,6 +1048,13 @@ packets:
           - direction: {type: Direction, mask: 0x07}
       - sequence: {type: u8, doc: "Starts at 0 after a reset, counts to 255 and goes on at 1."}
       - fastWalkKey: {type: u32, doc: "A key from FastWalkKeys, or 0."}
+    examples:
+      - name: walk east
+        bytes: 02 02000000 0000
+        value: {running: false, direction: east, sequence: 0, fastWalkKey: 0}
+      - name: run south
+        bytes: 02 84000000 0000
+        value: {running: true, direction: south, sequence: 0, fastWalkKey: 0}
 
   WalkAccepted:
     doc: Confirms a Walk. The client works out the new position itself.
@@ -948,6 +1064,10 @@ packets:
     fields:
       - sequence: u8
       - notoriety: Notoriety
+    examples:
+      - name: the first step
+        bytes: 22 0001
+        value: {sequence: 0, notoriety: innocent}
 
   WalkDenied:
     doc: Refuses a Walk, gives the true position and resets the sequence.
@@ -964,6 +1084,10 @@ packets:
           - _: {type: pad, mask: 0x78}
           - direction: {type: Direction, mask: 0x07}
       - z: i8
+    examples:
+      - name: at a wall
+        bytes: 21 070DB50A 0E0200
+        value: {sequence: 7, x: 3509, y: 2574, running: false, direction: east, z: 0}
 
   Resync:
     doc: Asks for the player's position and surroundings again.
@@ -993,6 +1117,10 @@ packets:
           - _: {type: pad, mask: 0x78}
           - direction: {type: Direction, mask: 0x07}
       - z: i8
+    examples:
+      - name: at login
+        bytes: 20 00000001 01900083 EA000DAF 0A0E0000 000E
+        value: {serial: 1, body: 400, hue: 33770, flags: [], x: 3503, y: 2574, running: false, direction: north, z: 14}
 
   ForceWalk:
     doc: Makes the client send a Walk.
@@ -1015,6 +1143,10 @@ packets:
       - x: u16
       - y: u16
       - z: i16
+    examples:
+      - name: to a nearby tile
+        bytes: 38 03F003E7 0000
+        value: {x: 1008, y: 999, z: 0}
 
   Follow:
     doc: Makes one mobile follow another.
@@ -1048,6 +1180,10 @@ packets:
     opcode: 0x26
     fields:
       - mode: SpeedMode
+    examples:
+      - name: walk only
+        bytes: BF 0006 002602
+        value: {mode: walkOnly}
 
   ToggleFlying:
     doc: Makes a gargoyle take off or land.
@@ -1099,6 +1235,20 @@ packets:
             - x: u16
             - y: u16
             - z: i16
+    examples:
+      - name: with a mobile and an item
+        bytes: F6 0026 400004F9 05000007 18064800 00000200 0000E207 110649FF FB400004 F3071006 4AFFF9
+        value:
+          serial: 0x400004F9
+          speed: 5
+          direction: north
+          facing: north
+          x: 1816
+          y: 1608
+          z: 0
+          passengers:
+            - {serial: 226, x: 1809, y: 1609, z: -5}
+            - {serial: 0x400004F3, x: 1808, y: 1610, z: -7}
 
   # The world
 
@@ -1109,6 +1259,10 @@ packets:
     opcode: 0x08
     fields:
       - facet: Facet
+    examples:
+      - name: to Trammel
+        bytes: BF 0006 000801
+        value: {facet: trammel}
 
   ServerChange:
     doc: Gives the player's position and the bounds of the map after a change of map.
@@ -1352,6 +1506,47 @@ packets:
       - flags: MobileFlags
       - notoriety: Notoriety
       - equipment: {list: WornItem, until: {u32: 0}}
+    examples:
+      - name: every item has a hue
+        bytes: |
+          78 0032 000000BC 01900DC5 09FC0000 83740007 40000429 0E751500 00400004 2A2FC403
+          096D4000 042B13DA 00096D00 000000
+        value:
+          serial: 188
+          body: 400
+          x: 3525
+          y: 2556
+          z: 0
+          running: false
+          direction: north
+          hue: 33652
+          flags: []
+          notoriety: invulnerable
+          equipment:
+            - {serial: 0x40000429, graphic: 3701, layer: backpack, hue: 0}
+            - {serial: 0x4000042A, graphic: 12228, layer: shoes, hue: 2413}
+            - {serial: 0x4000042B, graphic: 5082, layer: none, hue: 2413}
+      - name: only dyed items have a hue
+        context: {client: 5.0.9.1}
+        bytes: |
+          78 0037 000000B0 01900DAF 0A180001 84200007 400003D6 0E751540 0003D79F 031602FD
+          400003D8 1711037F FFF93FA0 480B0450 00000000
+        value:
+          serial: 176
+          body: 400
+          x: 3503
+          y: 2584
+          z: 0
+          running: false
+          direction: northEast
+          hue: 33824
+          flags: []
+          notoriety: invulnerable
+          equipment:
+            - {serial: 0x400003D6, graphic: 3701, layer: backpack, hasHue: false}
+            - {serial: 0x400003D7, graphic: 7939, layer: outerTorso, hue: 765, hasHue: true}
+            - {serial: 0x400003D8, graphic: 5905, layer: shoes, hasHue: false}
+            - {serial: 0x7FFFF93F, graphic: 8264, layer: hair, hue: 1104, hasHue: true}
 
   MobileAppearedExtended:
     doc: Is a MobileAppeared with six more bytes.
@@ -1394,6 +1589,20 @@ packets:
       - hue: u16
       - flags: MobileFlags
       - notoriety: Notoriety
+    examples:
+      - name: a turn
+        bytes: 77 000000B0 01900DAF 0A180001 84070007
+        value:
+          serial: 176
+          body: 400
+          x: 3503
+          y: 2584
+          z: 0
+          running: false
+          direction: northEast
+          hue: 33799
+          flags: []
+          notoriety: invulnerable
 
   MobileMovedExtended:
     doc: Is a MobileMoved with eight more bytes.
@@ -1496,6 +1705,47 @@ packets:
           - fasterCastRecovery: i16
           - fasterCasting: i16
           - lowerManaCost: i16
+    examples:
+      - name: another mobile
+        bytes: 11 002B 000000F1 50657263 6976616C 00000000 00000000 00000000 00000000 00000000 00000019 00190100
+        value: {serial: 241, name: Percival, hits: 25, maxHits: 25, renamable: true, level: 0}
+      - name: the player
+        context: {client: 5.0.9.1}
+        bytes: |
+          11 005B 000000F7 52616D62 6C657200 00000000 00000000 00000000 00000000 00000000
+          00000048 00480005 00002D00 19000A00 19001900 0A000A00 0003E800 00004B01 010100E1 00050005
+          00090005 00050000 00010005 00000000
+        value:
+          serial: 247
+          name: Rambler
+          hits: 72
+          maxHits: 72
+          renamable: false
+          level: 5
+          female: false
+          strength: 45
+          dexterity: 25
+          intelligence: 10
+          stamina: 25
+          maxStamina: 25
+          mana: 10
+          maxMana: 10
+          gold: 1000
+          physicalResistance: 0
+          weight: 75
+          maxWeight: 257
+          race: human
+          statCap: 225
+          followers: 0
+          maxFollowers: 5
+          fireResistance: 5
+          coldResistance: 9
+          poisonResistance: 5
+          energyResistance: 5
+          luck: 0
+          minDamage: 1
+          maxDamage: 5
+          tithingPoints: 0
 
   CloseStatus:
     doc: Closes a mobile's health bar, or says that the player has.
@@ -1557,19 +1807,6 @@ packets:
     fields:
       - serial: u32
       - states: {list: HealthBarState, count: u16}
-
-  HealthBarEnhanced:
-    doc: Is a HealthBar under another id. Before 5.0.0a it is empty.
-    from: server
-    frame: fixed
-    opcode: 0x16
-    fields:
-      - if: client >= 5.0.0.1
-        then:
-          - size: {type: u16, offset: 3}
-            fields:
-              - serial: u32
-              - states: {list: HealthBarState, count: u16}
 
   NameRequest:
     doc: Asks for a MobileName.
@@ -1744,6 +1981,10 @@ packets:
                 fields:
                   - usable: bool
                   - name: {type: cp1252, count: u8, nul: true}
+    examples:
+      - name: one skill
+        bytes: 3A 000D DF001000 01000100 03E8
+        value: {kind: oneWithCap, skill: evaluateIntelligence, value: 1, base: 1, lock: up, cap: 1000}
 
   SetSkillLock:
     doc: Sets which way a skill may change.
@@ -1768,6 +2009,10 @@ packets:
           - strength: {type: LockState, mask: 0x30}
           - dexterity: {type: LockState, mask: 0x0C}
           - intelligence: {type: LockState, mask: 0x03}
+    examples:
+      - name: dexterity is locked
+        bytes: BF 000C 00190200 0000EF00 08
+        value: {serial: 239, strength: up, dexterity: locked, intelligence: up}
 
   SetStatLock:
     doc: Sets which way a stat may change.
@@ -1786,6 +2031,10 @@ packets:
     fields:
       - kind: CommandKind
       - argument: {type: cp1252, until: end, nul: true}
+    examples:
+      - name: open a door
+        bytes: 12 0005 5800
+        value: {kind: openDoor, argument: ""}
 
   CastSpell:
     doc: Casts a spell.
@@ -1828,6 +2077,10 @@ packets:
       - graphic: u16
       - firstSpell: u16
       - spells: {type: u64, endian: little, doc: Bit n stands for spell firstSpell + n.}
+    examples:
+      - name: three spells
+        bytes: BF 0017 001B0001 40000541 0EFA0001 03010000 00000000
+        value: {serial: 0x40000541, graphic: 3834, firstSpell: 1, spells: 259}
 
   SpellActive:
     doc: Highlights the icon of a spell or move while it is in force.
@@ -1864,6 +2117,19 @@ packets:
             - descriptionArguments: BuffText
             - extraArguments: BuffText
       - unknown: {type: u32, optional: true, doc: RunUO ends a removal with a zero.}
+    examples:
+      - name: added with arguments
+        bytes: |
+          DF 0044 000000EF 04180001 00000000 04180001 00000000 001D0000 0000106A 8700106A
+          88000000 00000100 00090031 00300009 00310030 00090031 00300000 00000100 00
+        value:
+          serial: 239
+          icon: 1048
+          effects:
+            - {source: 0, icon: 1048, queueIndex: 1, seconds: 29, titleCliloc: 1075847, descriptionCliloc: 1075848, extraCliloc: 0, titleArguments: {marker: 1, text: ""}, descriptionArguments: {marker: 2304, text: "10\t10\t10"}, extraArguments: {marker: 1, text: ""}}
+      - name: removed
+        bytes: DF 000F 000000EF 04180000 00000000
+        value: {serial: 239, icon: 1048, effects: [], unknown: 0}
 
   # Combat and death
 
@@ -2005,6 +2271,10 @@ packets:
           fields:
             - layer: {type: Layer, offset: 1}
             - serial: u32
+    examples:
+      - name: hair and beard
+        bytes: 89 0012 40000593 0C7FFFF8 41117FFF F84000
+        value: {corpse: 0x40000593, items: [{layer: hair, serial: 0x7FFFF841}, {layer: beard, serial: 0x7FFFF840}]}
 
   # Items
 
@@ -2030,6 +2300,22 @@ packets:
       - if: client >= 7.0.9.0
         then:
           - _: {type: pad, count: 2}
+    examples:
+      - name: a door
+        bytes: F3 00010040 00000106 75000001 00010DB6 0A140000 00000000 00
+        value:
+          kind: item
+          serial: 0x40000001
+          graphic: 1653
+          graphicOffset: 0
+          amount: 1
+          amountAgain: 1
+          x: 3510
+          y: 2580
+          z: 0
+          direction: 0
+          hue: 0
+          flags: []
 
   WorldObjectOld:
     doc: Shows an item, house or boat on the ground, before 7.0.0.0.
@@ -2071,6 +2357,26 @@ packets:
       - if: hasFlags
         then:
           - flags: ItemFlags
+    examples:
+      - name: a dyed stack
+        context: {client: 5.0.9.1}
+        bytes: 1A 0014 C0000585 0EED04D2 87D1C642 02F90481 20
+        value:
+          hasAmount: true
+          serial: 0x40000585
+          hasGraphicOffset: false
+          multi: false
+          graphic: 3821
+          amount: 1234
+          hasDirection: true
+          x: 2001
+          hasHue: true
+          hasFlags: true
+          y: 1602
+          direction: 2
+          z: -7
+          hue: 1153
+          flags: [movable]
 
   WorldObjects:
     doc: Shows a boat and all that it carries at once.
@@ -2098,6 +2404,10 @@ packets:
         into:
           - paperdoll: {type: bool, mask: 0x80000000, doc: "Opens the player's own paperdoll, without dismounting."}
           - serial: {type: u32, mask: 0x7FFFFFFF}
+    examples:
+      - name: own paperdoll
+        bytes: 06 80000001
+        value: {paperdoll: true, serial: 1}
 
   UseItemOn:
     doc: Uses an item, such as a bandage, on a target, with no cursor.
@@ -2148,6 +2458,14 @@ packets:
         then:
           - gridSlot: u8
       - container: {type: u32, doc: "A container or mobile, or 0xFFFFFFFF for the ground."}
+    examples:
+      - name: with a grid slot
+        bytes: 08 40000539 0032003C 00004000 0500
+        value: {serial: 0x40000539, x: 50, y: 60, z: 0, gridSlot: 0, container: 0x40000500}
+      - name: without a grid slot
+        context: {client: 5.0.9.1}
+        bytes: 08 400005E8 0032003C 00400005 B6
+        value: {serial: 0x400005E8, x: 50, y: 60, z: 0, container: 0x400005B6}
 
   DropAccepted:
     doc: Confirms a Drop.
@@ -2236,6 +2554,11 @@ packets:
     opcode: 0x25
     fields:
       - item: ContainedItem
+    examples:
+      - name: into a backpack
+        bytes: 25 40000532 0EC40000 01003000 8E004000 05000000
+        value:
+          item: {serial: 0x40000532, graphic: 3780, graphicOffset: 0, amount: 1, x: 48, y: 142, gridSlot: 0, container: 0x40000500, hue: 0}
 
   PropertiesRequest:
     doc: Asks for the Properties of several objects.
@@ -2269,6 +2592,17 @@ packets:
           fields:
             - cliloc: u32
             - arguments: {type: utf16le, count: u16, unit: bytes}
+    examples:
+      - name: a book
+        bytes: |
+          D6 002D 00014000 05010000 01A67E54 000FEA1B 000C6100 20006200 6F006F00 6B000010
+          5E940002 31000000 0000
+        value:
+          serial: 0x40000501
+          revision: 27688532
+          lines:
+            - {cliloc: 1042971, arguments: "a book"}
+            - {cliloc: 1072788, arguments: "1"}
 
   PropertiesRevision:
     doc: Lets the client see whether its copy of an object's Properties is current.
@@ -2299,6 +2633,19 @@ packets:
                 -4: []
               else:
                 - charges: {type: i16, doc: -1 if it has none.}
+    examples:
+      - name: crafted and unidentified
+        bytes: |
+          BF 0031 00104000 04F3000F 9FB2FFFF FFFD000A 53686F70 6B656570 6572FFFF FFFC000F
+          89C1FFFF 000F85F9 000CFFFF FFFF
+        value:
+          serial: 0x400004F3
+          cliloc: 1023922
+          details:
+            - {cliloc: -3, crafter: Shopkeeper}
+            - {cliloc: -4}
+            - {cliloc: 1018305, charges: -1}
+            - {cliloc: 1017337, charges: 12}
 
   # Speech and messages
 
@@ -2321,6 +2668,13 @@ packets:
         else:
           - keywords: {list: u12, count: u12, doc: "Numbers from speech.mul, which NPCs react to."}
           - text: utf8
+    examples:
+      - name: plain
+        bytes: AD 0022 00003400 03454E55 00004800 65006C00 6C006F00 2C002004 3C043804 400000
+        value: {format: plain, kind: regular, hue: 52, font: 3, language: ENU, text: "Hello, мир"}
+      - name: two keywords
+        bytes: AD 001D C0003400 03454E55 00002007 00206775 61726473 2062616E 6B00
+        value: {format: keywords, kind: regular, hue: 52, font: 3, language: ENU, text: "guards bank", keywords: [7, 2]}
 
   AsciiSpeech:
     doc: Says something in 8-bit text.
@@ -2347,6 +2701,12 @@ packets:
       - language: {type: ascii, count: 4}
       - name: {type: cp1252, count: 30}
       - text: utf16be
+    examples:
+      - name: speech
+        bytes: |
+          AE 0046 00000001 01900000 34000345 4E550057 616C6B65 72000000 00000000 00000000
+          00000000 00000000 00000000 00004800 65006C00 6C006F00 2C002004 3C043804 400000
+        value: {serial: 1, body: 400, kind: regular, hue: 52, font: 3, language: ENU, name: Walker, text: "Hello, мир"}
 
   AsciiMessage:
     doc: Shows speech or a system message in 8-bit text.
@@ -2376,6 +2736,21 @@ packets:
       - cliloc: u32
       - name: {type: cp1252, count: 30}
       - arguments: utf16le
+    examples:
+      - name: a name label
+        bytes: |
+          C1 0054 00000001 01900600 59000300 1005BD57 616C6B65 72000000 00000000 00000000
+          00000000 00000000 00000000 00200009 00570061 006C006B 00650072 00090020 00280059 006F0075
+          006E0067 00290000 00
+        value:
+          serial: 1
+          body: 400
+          kind: label
+          hue: 89
+          font: 3
+          cliloc: 1050045
+          name: Walker
+          arguments: " \tWalker\t (Young)"
 
   ClilocAffixMessage:
     doc: Shows a ClilocMessage with plain text before or after it.
@@ -2481,6 +2856,10 @@ packets:
       - cursorId: u32
       - purpose: TargetPurpose
       - _: {type: pad, count: 12}
+    examples:
+      - name: anything
+        bytes: 6C 01000000 01000000 00000000 00000000 0000
+        value: {allowGround: true, cursorId: 1, purpose: neutral}
 
   MultiTargetRequest:
     doc: Shows a target cursor with the outline of a house or boat.
@@ -2514,6 +2893,10 @@ packets:
       - y: u16
       - z: i16
       - graphic: {type: u16, doc: "For a place, that of the static item, or 0 for land."}
+    examples:
+      - name: a mobile
+        bytes: 6C 00000000 01000000 00EF0000 00000000 0000
+        value: {ground: false, cursorId: 1, purpose: neutral, serial: 239, x: 0, y: 0, z: 0, graphic: 0}
 
   # Gumps, menus and other windows
 
@@ -2529,6 +2912,13 @@ packets:
       - y: i32
       - layout: {type: cp1252, count: u16, nul: true, doc: "Commands in braces, which refer to lines by index."}
       - lines: {list: {type: utf16be, count: u16}, count: u16}
+    examples:
+      - name: one line
+        context: {client: 5.0.9.1}
+        bytes: |
+          B0 0040 0000000F DBD44176 00000032 00000046 001B7B20 70616765 2030207D 7B207465
+          78742031 20322030 2030207D 00000100 06041F04 40043804 32043504 42
+        value: {serial: 15, gumpId: 0xDBD44176, x: 50, y: 70, layout: "{ page 0 }{ text 1 2 0 0 }", lines: ["Привет"]}
 
   CompressedGump:
     doc: Is a Gump with its layout and lines compressed.
@@ -2575,6 +2965,12 @@ packets:
               fields:
                 - id: u16
                 - text: {type: utf16be, count: u16}
+    examples:
+      - name: two boxes and a text
+        bytes: |
+          B1 002D 00000001 DBD44176 00000007 00000002 00000003 00000004 00000001 00050005
+          043E0442 04320435 0442
+        value: {serial: 1, gumpId: 0xDBD44176, button: 7, switches: [3, 4], texts: [{id: 5, text: "ответ"}]}
 
   CloseGump:
     doc: Closes a Gump as if a button had been pressed.
@@ -2655,6 +3051,16 @@ packets:
                 - if: flags & colored
                   then:
                     - color: u16
+    examples:
+      - name: short clilocs
+        bytes: BF 001E 00140001 000000F1 03000017 EB000000 0117D700 00000217 D80000
+        value:
+          format: 1
+          serial: 241
+          entries:
+            - {cliloc: 3006123, index: 0, flags: []}
+            - {cliloc: 3006103, index: 1, flags: []}
+            - {cliloc: 3006104, index: 2, flags: []}
 
   ContextMenuResponse:
     doc: Picks an entry of a ContextMenu.
@@ -2851,6 +3257,10 @@ packets:
           fields:
             - number: {type: u16, doc: Pages count from 1.}
             - lines: {list: utf8, count: u16, sentinel: {request: 0xFFFF}}
+    examples:
+      - name: one page
+        bytes: 66 0023 40000536 00010001 00026C69 6E65206F 6E6500D1 81D182D1 80D0BED0 BAD0B000
+        value: {serial: 0x40000536, pages: [{number: 1, request: false, lines: ["line one", "строка"]}]}
 
   OpenMap:
     doc: Opens a map item.
@@ -2926,6 +3336,10 @@ packets:
             - layer: Layer
             - serial: u32
             - amount: u16
+    examples:
+      - name: two of a kind
+        bytes: 3B 000F 000000F1 021A4000 05310002
+        value: {vendor: 241, action: 2, items: [{layer: shopStock, serial: 0x40000531, amount: 2}]}
 
   SellList:
     doc: Lists what a vendor would buy from the player.
@@ -3182,6 +3596,10 @@ packets:
       - memberCount: u8
       - removed: u32
       - members: {list: u32, count: memberCount}
+    examples:
+      - name: one member remains
+        bytes: BF 000F 00060201 000000F5 000000EF
+        value: {removed: 245, members: [239]}
 
   PartyPrivateSpeech:
     doc: Says something to one member.
@@ -3336,6 +3754,10 @@ packets:
       - _: {type: u8, const: 0}
       - y: i32
       - terminator: {type: u8, doc: Servers ignore it.}
+    examples:
+      - name: a wall
+        bytes: D7 0019 000000EF 00060000 00008000 00000001 00FFFFFF FF07
+        value: {player: 239, graphic: 128, x: 1, y: -1, terminator: 7}
 
   HouseDesignReceived:
     doc: Answers a HouseDesign that wants a response.
@@ -3909,6 +4331,16 @@ packets:
     opcode: 0x03
     fields:
       - data: {type: bytes, until: end}
+
+  HealthBarEnhanced:
+    doc: Holds the body of a HealthBar under another id. Before 5.0.0a it is empty and has no length.
+    from: server
+    frame: fixed
+    opcode: 0x16
+    fields:
+      - if: client >= 5.0.0.1
+        then:
+          - data: {type: bytes, count: {type: u16, offset: 3}}
 
   DragEnded:
     doc: Ends the dragging of an item.
