@@ -4,16 +4,34 @@ package uo
 
 var testCases = []testCase{
 	{
+		name:       "LoginSeed/client 7.0.61.0",
+		fromClient: true,
+		value:      &LoginSeed{Seed: 2130706433, Major: 7, Revision: 61},
+		hex:        "EF7F00000100000007000000000000003D00000000",
+	},
+	{
 		name:       "LoginSeed/sample 1",
 		fromClient: true,
 		value:      &LoginSeed{Seed: 470899211, Major: 893877468, Minor: 2472450902, Revision: 2276532845, Patch: 1447477020},
 		hex:        "EF1C115A0B35477CDC935E9B5687B1226D5646BF1C",
 	},
 	{
+		name:       "AccountLogin/a made-up account",
+		fromClient: true,
+		value:      &AccountLogin{Account: "walker1", Password: "testpass", Unknown: 255},
+		hex:        "8077616C6B6572310000000000000000000000000000000000000000000000746573747061737300000000000000000000000000000000000000000000FF",
+	},
+	{
 		name:       "AccountLogin/sample 1",
 		fromClient: true,
 		value:      &AccountLogin{Account: "Œxychzlw", Password: "ÿgpÿseÿÿ", Unknown: 244},
 		hex:        "808C787963687A6C7700000000000000000000000000000000000000000000FF6770FF7365FFFF00000000000000000000000000000000000000000000F4",
+	},
+	{
+		name:       "LoginDenied/blocked",
+		fromServer: true,
+		value:      &LoginDenied{Reason: LoginDenialBlocked},
+		hex:        "8202",
 	},
 	{
 		name:       "LoginDenied/sample 1",
@@ -41,6 +59,12 @@ var testCases = []testCase{
 		hex:        "FD0003",
 	},
 	{
+		name:       "ShardList/one shard",
+		fromServer: true,
+		value:      &ShardList{Flags: 93, Shards: []Shard{{Name: "Test Shard", Address: 2130706433}}},
+		hex:        "A8002E5D00010000546573742053686172640000000000000000000000000000000000000000000000000100007F",
+	},
+	{
 		name:       "ShardList/sample 1",
 		fromServer: true,
 		value:      &ShardList{Flags: 11, Shards: []Shard{{Index: 31964, Name: "ychzlwÿg", PercentFull: 92, TimeZone: -82, Address: 1507866006}, {Index: 7003, Name: "ÿÿdugfof", PercentFull: 95, TimeZone: 16, Address: 3551706534}}},
@@ -53,10 +77,22 @@ var testCases = []testCase{
 		hex:        "A80006B40000",
 	},
 	{
+		name:       "SelectShard/the first",
+		fromClient: true,
+		value:      &SelectShard{},
+		hex:        "A00000",
+	},
+	{
 		name:       "SelectShard/sample 1",
 		fromClient: true,
 		value:      &SelectShard{Index: 23051},
 		hex:        "A05A0B",
+	},
+	{
+		name:       "Relay/to loopback",
+		fromServer: true,
+		value:      &Relay{Address: 2130706433, Port: 25931, Key: 3422375893},
+		hex:        "8C7F000001654BCBFD4FD5",
 	},
 	{
 		name:       "Relay/sample 1",
@@ -65,10 +101,29 @@ var testCases = []testCase{
 		hex:        "8C1C115A0B7CDC935E9B56",
 	},
 	{
+		name:       "GameLogin/with the key of the relay",
+		fromClient: true,
+		value:      &GameLogin{Key: 3422375893, Account: "walker1", Password: "testpass"},
+		hex:        "91CBFD4FD577616C6B6572310000000000000000000000000000000000000000000000746573747061737300000000000000000000000000000000000000000000",
+	},
+	{
 		name:       "GameLogin/sample 1",
 		fromClient: true,
 		value:      &GameLogin{Key: 470899211, Account: "xychzlwÿ", Password: "gpÿseÿÿd"},
 		hex:        "911C115A0B787963687A6C77FF000000000000000000000000000000000000000000006770FF7365FFFF6400000000000000000000000000000000000000000000",
+	},
+	{
+		name:       "SupportedFeatures/32 bits",
+		fromServer: true,
+		value:      &SupportedFeatures{Features: 0x7F92DB},
+		hex:        "B9007F92DB",
+	},
+	{
+		name:       "SupportedFeatures/16 bits",
+		codec:      Codec{Client: PeerVersion{5, 0, 9, 1}},
+		fromServer: true,
+		value:      &SupportedFeatures{Features: 0x92DB},
+		hex:        "B992DB",
 	},
 	{
 		name:       "SupportedFeatures/sample 1",
@@ -128,10 +183,22 @@ var testCases = []testCase{
 		hex:        "810005FE00",
 	},
 	{
+		name:       "PlayCharacter/the first slot",
+		fromClient: true,
+		value:      &PlayCharacter{Name: "Walker", ClientFlags: 0x3F, Address: 2130706433},
+		hex:        "5DEDEDEDED57616C6B657200000000000000000000000000000000000000000000000000000000003F000000000000000000000000000000000000000000000000000000007F000001",
+	},
+	{
 		name:       "PlayCharacter/sample 1",
 		fromClient: true,
 		value:      &PlayCharacter{Name: "Œxychzlw", ClientFlags: 0x03, Slot: 3764104250, Address: 28657244},
 		hex:        "5DEDEDEDED8C787963687A6C7700000000000000000000000000000000000000000000000000000003000000000000000000000000000000000000000000000000E05BAC3A01B5465C",
+	},
+	{
+		name:       "CreateCharacter/a mage",
+		fromClient: true,
+		value:      &CreateCharacter{Name: "Walker", ClientFlags: 0x3F, Unknown: 1, Race: 1, Strength: 45, Dexterity: 35, Intelligence: 10, Skills: []StartingSkill{{Skill: SkillMagery, Value: 50}, {Skill: SkillSwordsmanship, Value: 30}, {Skill: SkillHealing, Value: 20}, {Skill: SkillTactics, Value: 20}}, SkinHue: 1002, Hair: 8251, HairHue: 1102, Beard: 8254, BeardHue: 1102, Address: 2130706433, ShirtHue: 33, PantsHue: 88},
+		hex:        "F8EDEDEDEDFFFFFFFF0057616C6B657200000000000000000000000000000000000000000000000000000000003F000000010000000000000000000000000000000000000000022D230A1932281E11141B1403EA203B044E203E044E0000000000007F00000100210058",
 	},
 	{
 		name:       "CreateCharacter/sample 1",
@@ -170,6 +237,12 @@ var testCases = []testCase{
 		hex:        "BD0003",
 	},
 	{
+		name:       "ClientVersion/client 7.0.61.0",
+		fromClient: true,
+		value:      &ClientVersion{Version: "7.0.61.0"},
+		hex:        "BD000C372E302E36312E3000",
+	},
+	{
 		name:       "ClientVersion/sample 1",
 		fromClient: true,
 		value:      &ClientVersion{Version: "cxychzlw"},
@@ -182,6 +255,12 @@ var testCases = []testCase{
 		hex:        "BD000400",
 	},
 	{
+		name:       "EnterWorld/a new player",
+		fromServer: true,
+		value:      &EnterWorld{Serial: 1, Body: 400, X: 3503, Y: 2574, Z: 14, Unknown: 4294967295, MapWidth: 7168, MapHeight: 4096},
+		hex:        "1B000000010000000001900DAF0A0E000E0000FFFFFFFF000000001C001000000000000000",
+	},
+	{
 		name:       "EnterWorld/sample 1",
 		fromServer: true,
 		value:      &EnterWorld{Serial: 470899211, Body: 31964, X: 39766, Y: 8813, Z: 16156, Running: true, Direction: DirectionSouthWest, Unknown: 2095318159, MapX: 31981, MapY: 23104, MapWidth: 40742, MapHeight: 26299},
@@ -192,6 +271,13 @@ var testCases = []testCase{
 		fromServer: true,
 		value:      &LoginComplete{},
 		hex:        "55",
+	},
+	{
+		name:       "Ping/seventh",
+		fromServer: true,
+		fromClient: true,
+		value:      &Ping{Sequence: 7},
+		hex:        "7307",
 	},
 	{
 		name:       "Ping/sample 1",
@@ -286,16 +372,40 @@ var testCases = []testCase{
 		hex:        "F4013277B3E669A19CD3CEB4028C636F70626E66FF00000000000000000000000000000000000000000000000064FF65746F67696C0000000000000000000000000000000000000000000000006F716C6880666E6E00000000000000B68005C2B34E65FA7A646A65666C6D6A00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000008C6F6C67FF6A67610000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000003D4AF96600",
 	},
 	{
+		name:       "Walk/walk east",
+		fromClient: true,
+		value:      &Walk{Direction: DirectionEast},
+		hex:        "02020000000000",
+	},
+	{
+		name:       "Walk/run south",
+		fromClient: true,
+		value:      &Walk{Running: true, Direction: DirectionSouth},
+		hex:        "02840000000000",
+	},
+	{
 		name:       "Walk/sample 1",
 		fromClient: true,
 		value:      &Walk{Running: true, Sequence: 172, FastWalkKey: 4171565509},
 		hex:        "0280ACF8A509C5",
 	},
 	{
+		name:       "WalkAccepted/the first step",
+		fromServer: true,
+		value:      &WalkAccepted{Notoriety: NotorietyInnocent},
+		hex:        "220001",
+	},
+	{
 		name:       "WalkAccepted/sample 1",
 		fromServer: true,
 		value:      &WalkAccepted{Sequence: 11, Notoriety: NotorietyInvulnerable},
 		hex:        "220B07",
+	},
+	{
+		name:       "WalkDenied/at a wall",
+		fromServer: true,
+		value:      &WalkDenied{Sequence: 7, X: 3509, Y: 2574, Direction: DirectionEast},
+		hex:        "21070DB50A0E0200",
 	},
 	{
 		name:       "WalkDenied/sample 1",
@@ -310,6 +420,12 @@ var testCases = []testCase{
 		hex:        "220000",
 	},
 	{
+		name:       "PlayerUpdate/at login",
+		fromServer: true,
+		value:      &PlayerUpdate{Serial: 1, Body: 400, Hue: 33770, X: 3503, Y: 2574, Z: 14},
+		hex:        "200000000101900083EA000DAF0A0E0000000E",
+	},
+	{
 		name:       "PlayerUpdate/sample 1",
 		fromServer: true,
 		value:      &PlayerUpdate{Serial: 470899211, Body: 31964, Hue: 39766, Flags: 0x41, X: 48924, Y: 4330, Running: true, Direction: DirectionNorthWest, Z: 109},
@@ -320,6 +436,12 @@ var testCases = []testCase{
 		fromServer: true,
 		value:      &ForceWalk{Running: true},
 		hex:        "9780",
+	},
+	{
+		name:       "Pathfind/to a nearby tile",
+		fromServer: true,
+		value:      &Pathfind{X: 1008, Y: 999},
+		hex:        "3803F003E70000",
 	},
 	{
 		name:       "Pathfind/sample 1",
@@ -346,6 +468,12 @@ var testCases = []testCase{
 		hex:        "BF000900021C115A0B",
 	},
 	{
+		name:       "SpeedChange/walk only",
+		fromServer: true,
+		value:      &SpeedChange{Mode: SpeedModeWalkOnly},
+		hex:        "BF0006002602",
+	},
+	{
 		name:       "SpeedChange/sample 1",
 		fromServer: true,
 		value:      &SpeedChange{},
@@ -370,6 +498,12 @@ var testCases = []testCase{
 		hex:        "BF000C00331C115A0B040456",
 	},
 	{
+		name:       "BoatMoved/with a mobile and an item",
+		fromServer: true,
+		value:      &BoatMoved{Serial: 1073743097, Speed: 5, X: 1816, Y: 1608, Passengers: []BoatPassenger{{Serial: 226, X: 1809, Y: 1609, Z: -5}, {Serial: 1073743091, X: 1808, Y: 1610, Z: -7}}},
+		hex:        "F60026400004F90500000718064800000002000000E207110649FFFB400004F30710064AFFF9",
+	},
+	{
 		name:       "BoatMoved/sample 1",
 		fromServer: true,
 		value:      &BoatMoved{Serial: 470899211, Speed: 220, Direction: DirectionSouthWest, Facing: DirectionWest, X: 8813, Y: 48924, Z: -28438, Passengers: []BoatPassenger{{Serial: 4009665918, X: 61512, Y: 23962, Z: 11322}, {Serial: 28657244, X: 36142, Y: 13718, Z: -25765}}},
@@ -380,6 +514,12 @@ var testCases = []testCase{
 		fromServer: true,
 		value:      &BoatMoved{Serial: 1146050334, Speed: 178, Direction: DirectionSouth, Facing: DirectionSouth, X: 38910, Y: 42393, Z: 5248},
 		hex:        "F60012444F571EB2040497FEA59914800000",
+	},
+	{
+		name:       "FacetChange/to Trammel",
+		fromServer: true,
+		value:      &FacetChange{Facet: FacetTrammel},
+		hex:        "BF0006000801",
 	},
 	{
 		name:       "FacetChange/sample 1",
@@ -529,6 +669,19 @@ var testCases = []testCase{
 		hex:        "E60003",
 	},
 	{
+		name:       "MobileAppeared/every item has a hue",
+		fromServer: true,
+		value:      &MobileAppeared{Serial: 188, Body: 400, X: 3525, Y: 2556, Hue: 33652, Notoriety: NotorietyInvulnerable, Equipment: []WornItem{{Serial: 1073742889, Graphic: 3701, Layer: LayerBackpack}, {Serial: 1073742890, Graphic: 12228, Layer: LayerShoes, Hue: 2413}, {Serial: 1073742891, Graphic: 5082, Hue: 2413}}},
+		hex:        "780032000000BC01900DC509FC000083740007400004290E751500004000042A2FC403096D4000042B13DA00096D00000000",
+	},
+	{
+		name:       "MobileAppeared/only dyed items have a hue",
+		codec:      Codec{Client: PeerVersion{5, 0, 9, 1}},
+		fromServer: true,
+		value:      &MobileAppeared{Serial: 176, Body: 400, X: 3503, Y: 2584, Direction: DirectionNorthEast, Hue: 33824, Notoriety: NotorietyInvulnerable, Equipment: []WornItem{{Serial: 1073742806, Graphic: 3701, Layer: LayerBackpack}, {Serial: 1073742807, Graphic: 7939, Layer: LayerOuterTorso, Hue: 765, HasHue: true}, {Serial: 1073742808, Graphic: 5905, Layer: LayerShoes}, {Serial: 2147481919, Graphic: 8264, Layer: LayerHair, Hue: 1104, HasHue: true}}},
+		hex:        "780037000000B001900DAF0A18000184200007400003D60E7515400003D79F031602FD400003D81711037FFFF93FA0480B045000000000",
+	},
+	{
 		name:       "MobileAppeared/sample 1",
 		codec:      Codec{Client: PeerVersion{7, 0, 33, 3}},
 		fromServer: true,
@@ -569,6 +722,12 @@ var testCases = []testCase{
 		hex:        "D3001DBE7E06304513EE4496FF3A82CF2D480700000000000000000000",
 	},
 	{
+		name:       "MobileMoved/a turn",
+		fromServer: true,
+		value:      &MobileMoved{Serial: 176, Body: 400, X: 3503, Y: 2584, Direction: DirectionNorthEast, Hue: 33799, Notoriety: NotorietyInvulnerable},
+		hex:        "77000000B001900DAF0A18000184070007",
+	},
+	{
 		name:       "MobileMoved/sample 1",
 		fromServer: true,
 		value:      &MobileMoved{Serial: 470899211, Body: 31964, X: 39766, Y: 8813, Z: -100, Running: true, Direction: DirectionSouthWest, Hue: 1167, Flags: 0x09, Notoriety: NotorietyInvulnerable},
@@ -591,6 +750,19 @@ var testCases = []testCase{
 		fromClient: true,
 		value:      &StatusRequest{Kind: StatusKindStats, Serial: 3518397868},
 		hex:        "34EDEDEDED04D1B67DAC",
+	},
+	{
+		name:       "MobileStatus/another mobile",
+		fromServer: true,
+		value:      &MobileStatus{Serial: 241, Name: "Percival", Hits: 25, MaxHits: 25, Renamable: true},
+		hex:        "11002B000000F1506572636976616C00000000000000000000000000000000000000000000001900190100",
+	},
+	{
+		name:       "MobileStatus/the player",
+		codec:      Codec{Client: PeerVersion{5, 0, 9, 1}},
+		fromServer: true,
+		value:      &MobileStatus{Serial: 247, Name: "Rambler", Hits: 72, MaxHits: 72, Level: 5, Strength: 45, Dexterity: 25, Intelligence: 10, Stamina: 25, MaxStamina: 25, Mana: 10, MaxMana: 10, Gold: 1000, Weight: 75, MaxWeight: 257, Race: RaceHuman, StatCap: 225, MaxFollowers: 5, FireResistance: 5, ColdResistance: 9, PoisonResistance: 5, EnergyResistance: 5, MinDamage: 1, MaxDamage: 5},
+		hex:        "11005B000000F752616D626C6572000000000000000000000000000000000000000000000000480048000500002D0019000A00190019000A000A000003E80000004B01010100E10005000500090005000500000001000500000000",
 	},
 	{
 		name:       "MobileStatus/sample 1",
@@ -646,25 +818,6 @@ var testCases = []testCase{
 		fromServer: true,
 		value:      &HealthBar{Serial: 1447477020},
 		hex:        "1700095646BF1C0000",
-	},
-	{
-		name:       "HealthBarEnhanced/sample 1",
-		fromServer: true,
-		value:      &HealthBarEnhanced{Serial: 470899211, States: []HealthBarState{{Kind: HealthBarKindPoisoned, Level: 197}, {Kind: HealthBarKindPoisoned, Level: 109}}},
-		hex:        "16000F1C115A0B00020001C500016D",
-	},
-	{
-		name:       "HealthBarEnhanced/sample 2",
-		fromServer: true,
-		value:      &HealthBarEnhanced{Serial: 1447477020},
-		hex:        "1600095646BF1C0000",
-	},
-	{
-		name:       "HealthBarEnhanced/sample 3",
-		codec:      Codec{Client: PeerVersion{5, 0, 0, 0}},
-		fromServer: true,
-		value:      &HealthBarEnhanced{},
-		hex:        "16",
 	},
 	{
 		name:       "NameRequest/sample 1",
@@ -793,6 +946,12 @@ var testCases = []testCase{
 		hex:        "BF000D002AD322B350C676C3BB",
 	},
 	{
+		name:       "Skills/one skill",
+		fromServer: true,
+		value:      &Skills{Kind: SkillsKindOneWithCap, Skill: SkillEvaluateIntelligence, Value: 1, Base: 1, Cap: 1000},
+		hex:        "3A000DDF0010000100010003E8",
+	},
+	{
 		name:       "Skills/sample 1",
 		fromServer: true,
 		value:      &Skills{Kind: SkillsKindAllWithCaps, Skills: []SkillEntry{{Skill: SkillAnatomy, Value: 23540, Base: 38910, Lock: LockStateDown, Cap: 29729}, {Skill: SkillThrowing, Value: 55440, Base: 48550, Lock: LockStateDown, Cap: 4355}}},
@@ -847,6 +1006,12 @@ var testCases = []testCase{
 		hex:        "3A0006003900",
 	},
 	{
+		name:       "StatLocks/dexterity is locked",
+		fromServer: true,
+		value:      &StatLocks{Serial: 239, Dexterity: LockStateLocked},
+		hex:        "BF000C001902000000EF0008",
+	},
+	{
 		name:       "StatLocks/sample 1",
 		fromServer: true,
 		value:      &StatLocks{Serial: 470899211, Strength: LockStateLocked, Dexterity: LockStateLocked},
@@ -857,6 +1022,12 @@ var testCases = []testCase{
 		fromClient: true,
 		value:      &SetStatLock{Stat: StatIntelligence},
 		hex:        "BF0007001A0200",
+	},
+	{
+		name:       "TextCommand/open a door",
+		fromClient: true,
+		value:      &TextCommand{Kind: CommandKindOpenDoor},
+		hex:        "1200055800",
 	},
 	{
 		name:       "TextCommand/sample 1",
@@ -895,6 +1066,12 @@ var testCases = []testCase{
 		hex:        "BF000B002E0039D1B67DAC",
 	},
 	{
+		name:       "SpellbookContents/three spells",
+		fromServer: true,
+		value:      &SpellbookContents{Serial: 1073743169, Graphic: 3834, FirstSpell: 1, Spells: 259},
+		hex:        "BF0017001B0001400005410EFA00010301000000000000",
+	},
+	{
 		name:       "SpellbookContents/sample 1",
 		fromServer: true,
 		value:      &SpellbookContents{Serial: 470899211, Graphic: 31964, FirstSpell: 39766, Spells: 14986086895252505314},
@@ -905,6 +1082,18 @@ var testCases = []testCase{
 		fromServer: true,
 		value:      &SpellActive{Spell: 23051, Active: true},
 		hex:        "BF000800255A0B01",
+	},
+	{
+		name:       "Buff/added with arguments",
+		fromServer: true,
+		value:      &Buff{Serial: 239, Icon: 1048, Effects: []BuffEffect{{Icon: 1048, QueueIndex: 1, Seconds: 29, TitleCliloc: 1075847, DescriptionCliloc: 1075848, TitleArguments: BuffText{Marker: 1}, DescriptionArguments: BuffText{Marker: 2304, Text: "10\t10\t10"}, ExtraArguments: BuffText{Marker: 1}}}},
+		hex:        "DF0044000000EF04180001000000000418000100000000001D00000000106A8700106A880000000000010000090031003000090031003000090031003000000000010000",
+	},
+	{
+		name:       "Buff/removed",
+		fromServer: true,
+		value:      &Buff{Serial: 239, Icon: 1048, HasUnknown: true},
+		hex:        "DF000F000000EF0418000000000000",
 	},
 	{
 		name:       "Buff/sample 1",
@@ -1024,6 +1213,12 @@ var testCases = []testCase{
 		hex:        "2C02",
 	},
 	{
+		name:       "CorpseEquipment/hair and beard",
+		fromServer: true,
+		value:      &CorpseEquipment{Corpse: 1073743251, Items: []CorpseItem{{Layer: LayerHair, Serial: 2147481665}, {Layer: LayerBeard, Serial: 2147481664}}},
+		hex:        "890012400005930C7FFFF841117FFFF84000",
+	},
+	{
 		name:       "CorpseEquipment/sample 1",
 		fromServer: true,
 		value:      &CorpseEquipment{Corpse: 470899211, Items: []CorpseItem{{Layer: LayerMount, Serial: 4171565509}, {Layer: LayerShopSell, Serial: 2276532845}}},
@@ -1034,6 +1229,12 @@ var testCases = []testCase{
 		fromServer: true,
 		value:      &CorpseEquipment{Corpse: 1447477020},
 		hex:        "8900085646BF1C00",
+	},
+	{
+		name:       "WorldObject/a door",
+		fromServer: true,
+		value:      &WorldObject{Serial: 1073741825, Graphic: 1653, Amount: 1, AmountAgain: 1, X: 3510, Y: 2580},
+		hex:        "F300010040000001067500000100010DB60A1400000000000000",
 	},
 	{
 		name:       "WorldObject/sample 1",
@@ -1047,6 +1248,13 @@ var testCases = []testCase{
 		fromServer: true,
 		value:      &WorldObject{Serial: 1507866006, Graphic: 7003, GraphicOffset: 30, Amount: 25266, AmountAgain: 23540, X: 38910, Y: 42393, Direction: 126, Hue: 52475, Flags: ItemFlagsHidden},
 		hex:        "F300010059E035961B5B1E62B25BF497FEA599007ECCFB80",
+	},
+	{
+		name:       "WorldObjectOld/a dyed stack",
+		codec:      Codec{Client: PeerVersion{5, 0, 9, 1}},
+		fromServer: true,
+		value:      &WorldObjectOld{HasAmount: true, Serial: 1073743237, Graphic: 3821, Amount: 1234, HasDirection: true, X: 2001, HasHue: true, HasFlags: true, Y: 1602, Direction: 2, Z: -7, Hue: 1153, Flags: ItemFlagsMovable},
+		hex:        "1A0014C00005850EED04D287D1C64202F9048120",
 	},
 	{
 		name:       "WorldObjectOld/sample 1",
@@ -1087,6 +1295,12 @@ var testCases = []testCase{
 		hex:        "091C115A0B",
 	},
 	{
+		name:       "DoubleClick/own paperdoll",
+		fromClient: true,
+		value:      &DoubleClick{Paperdoll: true, Serial: 1},
+		hex:        "0680000001",
+	},
+	{
 		name:       "DoubleClick/sample 1",
 		fromClient: true,
 		value:      &DoubleClick{Paperdoll: true, Serial: 470899211},
@@ -1115,6 +1329,19 @@ var testCases = []testCase{
 		fromServer: true,
 		value:      &LiftDenied{Reason: LiftDenialUnspecified},
 		hex:        "2705",
+	},
+	{
+		name:       "Drop/with a grid slot",
+		fromClient: true,
+		value:      &Drop{Serial: 1073743161, X: 50, Y: 60, Container: 1073743104},
+		hex:        "08400005390032003C000040000500",
+	},
+	{
+		name:       "Drop/without a grid slot",
+		codec:      Codec{Client: PeerVersion{5, 0, 9, 1}},
+		fromClient: true,
+		value:      &Drop{Serial: 1073743336, X: 50, Y: 60, Container: 1073743286},
+		hex:        "08400005E80032003C00400005B6",
 	},
 	{
 		name:       "Drop/sample 1",
@@ -1211,6 +1438,12 @@ var testCases = []testCase{
 		hex:        "3C00050000",
 	},
 	{
+		name:       "ContainerUpdate/into a backpack",
+		fromServer: true,
+		value:      &ContainerUpdate{Item: ContainedItem{Serial: 1073743154, Graphic: 3780, Amount: 1, X: 48, Y: 142, Container: 1073743104}},
+		hex:        "25400005320EC40000010030008E00400005000000",
+	},
+	{
 		name:       "ContainerUpdate/sample 1",
 		fromServer: true,
 		value:      &ContainerUpdate{Item: ContainedItem{Serial: 470899211, Graphic: 31964, GraphicOffset: 86, Amount: 8813, X: 48924, Y: 4330, GridSlot: 126, Container: 978710600, Hue: 23962}},
@@ -1242,6 +1475,12 @@ var testCases = []testCase{
 		hex:        "BF000900101C115A0B",
 	},
 	{
+		name:       "Properties/a book",
+		fromServer: true,
+		value:      &Properties{Serial: 1073743105, Revision: 27688532, Lines: []PropertyLine{{Cliloc: 1042971, Arguments: "a book"}, {Cliloc: 1072788, Arguments: "1"}}},
+		hex:        "D6002D000140000501000001A67E54000FEA1B000C6100200062006F006F006B0000105E940002310000000000",
+	},
+	{
 		name:       "Properties/sample 1",
 		fromServer: true,
 		value:      &Properties{Serial: 470899211, Revision: 893877468, Lines: []PropertyLine{{Cliloc: 2472450902, Arguments: "chzl"}, {Cliloc: 978710600, Arguments: "🗡gp"}}},
@@ -1266,6 +1505,12 @@ var testCases = []testCase{
 		hex:        "DC1C115A0B35477CDC",
 	},
 	{
+		name:       "EquipmentInfo/crafted and unidentified",
+		fromServer: true,
+		value:      &EquipmentInfo{Serial: 1073743091, Cliloc: 1023922, Details: []EquipmentDetail{{Cliloc: -3, Crafter: "Shopkeeper"}, {Cliloc: -4}, {Cliloc: 1018305, Charges: -1}, {Cliloc: 1017337, Charges: 12}}},
+		hex:        "BF00310010400004F3000F9FB2FFFFFFFD000A53686F706B6565706572FFFFFFFC000F89C1FFFF000F85F9000CFFFFFFFF",
+	},
+	{
 		name:       "EquipmentInfo/sample 1",
 		fromServer: true,
 		value:      &EquipmentInfo{Serial: 470899211, Cliloc: 893877468, Details: []EquipmentDetail{{Cliloc: -3, Crafter: "gpÿseÿÿd"}, {Cliloc: -4}}},
@@ -1282,6 +1527,18 @@ var testCases = []testCase{
 		fromServer: true,
 		value:      &EquipmentInfo{Serial: 1133440137, Cliloc: 3254174595},
 		hex:        "BF00110010438EEC89C1F6C383FFFFFFFF",
+	},
+	{
+		name:       "Speech/plain",
+		fromClient: true,
+		value:      &Speech{Hue: 52, Font: 3, Language: "ENU", Text: "Hello, мир"},
+		hex:        "AD00220000340003454E550000480065006C006C006F002C0020043C043804400000",
+	},
+	{
+		name:       "Speech/two keywords",
+		fromClient: true,
+		value:      &Speech{Format: SpeechFormatKeywords, Hue: 52, Font: 3, Language: "ENU", Text: "guards bank", Keywords: []uint16{7, 2}},
+		hex:        "AD001DC000340003454E550000200700206775617264732062616E6B00",
 	},
 	{
 		name:       "Speech/sample 1",
@@ -1320,6 +1577,12 @@ var testCases = []testCase{
 		hex:        "030009098D2E359600",
 	},
 	{
+		name:       "UnicodeMessage/speech",
+		fromServer: true,
+		value:      &UnicodeMessage{Serial: 1, Body: 400, Hue: 52, Font: 3, Language: "ENU", Name: "Walker", Text: "Hello, мир"},
+		hex:        "AE00460000000101900000340003454E550057616C6B657200000000000000000000000000000000000000000000000000480065006C006C006F002C0020043C043804400000",
+	},
+	{
 		name:       "UnicodeMessage/sample 1",
 		fromServer: true,
 		value:      &UnicodeMessage{Serial: 470899211, Body: 31964, Kind: MessageKindLabel, Hue: 33506, Font: 42611, Language: "jjad", Name: "jhtjypvc", Text: "oiжĀexlp"},
@@ -1342,6 +1605,12 @@ var testCases = []testCase{
 		fromServer: true,
 		value:      &ASCIIMessage{Serial: 2695890707, Body: 29729, Kind: MessageKindCommand, Hue: 55440, Font: 48550, Name: "édroÿuo€"},
 		hex:        "1C002DA0B0071374210FD890BDA6E964726FFF756F800000000000000000000000000000000000000000000000",
+	},
+	{
+		name:       "ClilocMessage/a name label",
+		fromServer: true,
+		value:      &ClilocMessage{Serial: 1, Body: 400, Kind: MessageKindLabel, Hue: 89, Font: 3, Cliloc: 1050045, Name: "Walker", Arguments: " \tWalker\t (Young)"},
+		hex:        "C100540000000101900600590003001005BD57616C6B657200000000000000000000000000000000000000000000000020000900570061006C006B006500720009002000280059006F0075006E00670029000000",
 	},
 	{
 		name:       "ClilocMessage/sample 1",
@@ -1440,6 +1709,12 @@ var testCases = []testCase{
 		hex:        "B2000D94806F667A7000000000",
 	},
 	{
+		name:       "TargetRequest/anything",
+		fromServer: true,
+		value:      &TargetRequest{AllowGround: true, CursorID: 1},
+		hex:        "6C010000000100000000000000000000000000",
+	},
+	{
 		name:       "TargetRequest/sample 1",
 		fromServer: true,
 		value:      &TargetRequest{AllowGround: true, CursorID: 470899211},
@@ -1459,10 +1734,23 @@ var testCases = []testCase{
 		hex:        "990186D77CED0000000000000000000000005D9A2C3AC65C0D2E",
 	},
 	{
+		name:       "TargetResponse/a mobile",
+		fromClient: true,
+		value:      &TargetResponse{CursorID: 1, Serial: 239},
+		hex:        "6C000000000100000000EF0000000000000000",
+	},
+	{
 		name:       "TargetResponse/sample 1",
 		fromClient: true,
 		value:      &TargetResponse{Ground: true, CursorID: 470899211, Serial: 4171565509, X: 33506, Y: 42611, Z: -24531, Graphic: 1167},
 		hex:        "6C011C115A0B00F8A509C582E2A673A02D048F",
+	},
+	{
+		name:       "Gump/one line",
+		codec:      Codec{Client: PeerVersion{5, 0, 9, 1}},
+		fromServer: true,
+		value:      &Gump{Serial: 15, GumpID: 3688120694, X: 50, Y: 70, Layout: "{ page 0 }{ text 1 2 0 0 }", Lines: []string{"Привет"}},
+		hex:        "B000400000000FDBD441760000003200000046001B7B20706167652030207D7B20746578742031203220302030207D0000010006041F04400438043204350442",
 	},
 	{
 		name:       "Gump/sample 1",
@@ -1502,6 +1790,12 @@ var testCases = []testCase{
 		compressed: true,
 		value:      &CompressedGump{Serial: 44659462, GumpID: 2167539659, X: -159620120, Y: 607130809, Layout: "qppéÿvh"},
 		hex:        "DD003702A97306813207CBF67C63E8243014B90000001800000008789C2A2C2878F9BF2C8301100000FFFF13FB04180000000000000000",
+	},
+	{
+		name:       "GumpResponse/two boxes and a text",
+		fromClient: true,
+		value:      &GumpResponse{Serial: 1, GumpID: 3688120694, Button: 7, Switches: []uint32{3, 4}, Texts: []GumpText{{ID: 5, Text: "ответ"}}},
+		hex:        "B1002D00000001DBD44176000000070000000200000003000000040000000100050005043E0442043204350442",
 	},
 	{
 		name:       "GumpResponse/sample 1",
@@ -1574,6 +1868,12 @@ var testCases = []testCase{
 		fromClient: true,
 		value:      &ContextMenuRequest{Serial: 470899211},
 		hex:        "BF000900131C115A0B",
+	},
+	{
+		name:       "ContextMenu/short clilocs",
+		fromServer: true,
+		value:      &ContextMenu{Format: 1, Serial: 241, Entries: []ContextMenuEntry{{Cliloc: 3006123}, {Cliloc: 3006103, Index: 1}, {Cliloc: 3006104, Index: 2}}},
+		hex:        "BF001E00140001000000F103000017EB0000000117D70000000217D80000",
 	},
 	{
 		name:       "ContextMenu/sample 1",
@@ -1747,6 +2047,13 @@ var testCases = []testCase{
 		hex:        "931C115A0B01DC9B5663687A6C776770730000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000065F09F97A164756700000000000000000000000000000000000000000000",
 	},
 	{
+		name:       "BookPages/one page",
+		fromServer: true,
+		fromClient: true,
+		value:      &BookPages{Serial: 1073743158, Pages: []BookPage{{Number: 1, Lines: []string{"line one", "строка"}}}},
+		hex:        "660023400005360001000100026C696E65206F6E6500D181D182D180D0BED0BAD0B000",
+	},
+	{
 		name:       "BookPages/sample 1",
 		fromServer: true,
 		fromClient: true,
@@ -1817,6 +2124,12 @@ var testCases = []testCase{
 		fromServer: true,
 		value:      &BuyList{Container: 3750612219},
 		hex:        "740008DF8DCCFB00",
+	},
+	{
+		name:       "Buy/two of a kind",
+		fromClient: true,
+		value:      &Buy{Vendor: 241, Action: 2, Items: []BuyItem{{Layer: LayerShopStock, Serial: 1073743153, Amount: 2}}},
+		hex:        "3B000F000000F1021A400005310002",
 	},
 	{
 		name:       "Buy/sample 1",
@@ -2019,6 +2332,12 @@ var testCases = []testCase{
 		hex:        "BF000A0006021C115A0B",
 	},
 	{
+		name:       "PartyMemberRemoved/one member remains",
+		fromServer: true,
+		value:      &PartyMemberRemoved{Removed: 245, Members: []uint32{239}},
+		hex:        "BF000F00060201000000F5000000EF",
+	},
+	{
 		name:       "PartyMemberRemoved/sample 1",
 		fromServer: true,
 		value:      &PartyMemberRemoved{Removed: 470899211, Members: []uint32{893877468, 2472450902}},
@@ -2143,6 +2462,12 @@ var testCases = []testCase{
 		fromClient: true,
 		value:      &HouseRemoveTile{Player: 470899211, Graphic: -1253606180, X: 324967254, Y: 129049197, Z: -700006628, Terminator: 234},
 		hex:        "D7001E1C115A0B000500B5477CDC00135E9B560007B1226D00D646BF1CEA",
+	},
+	{
+		name:       "HouseAddTile/a wall",
+		fromClient: true,
+		value:      &HouseAddTile{Player: 239, Graphic: 128, X: 1, Y: -1, Terminator: 7},
+		hex:        "D70019000000EF00060000000080000000000100FFFFFFFF07",
 	},
 	{
 		name:       "HouseAddTile/sample 1",
@@ -2579,6 +2904,25 @@ var testCases = []testCase{
 		fromServer: true,
 		value:      &ClientCheck{},
 		hex:        "030003",
+	},
+	{
+		name:       "HealthBarEnhanced/sample 1",
+		fromServer: true,
+		value:      &HealthBarEnhanced{Data: []byte("\x9F\x60\x67\xC4")},
+		hex:        "1600079F6067C4",
+	},
+	{
+		name:       "HealthBarEnhanced/sample 2",
+		fromServer: true,
+		value:      &HealthBarEnhanced{},
+		hex:        "160003",
+	},
+	{
+		name:       "HealthBarEnhanced/sample 3",
+		codec:      Codec{Client: PeerVersion{5, 0, 0, 0}},
+		fromServer: true,
+		value:      &HealthBarEnhanced{},
+		hex:        "16",
 	},
 	{
 		name:       "DragEnded/sample 1",

@@ -254,7 +254,6 @@ const (
 	idMobileMana
 	idMobileStamina
 	idHealthBar
-	idHealthBarEnhanced
 	idNameRequest
 	idMobileName
 	idRename
@@ -459,6 +458,7 @@ const (
 	idUnknownAssistant
 	idOrionLegacy
 	idClientCheck
+	idHealthBarEnhanced
 	idDragEnded
 	idUnknown32
 	idUltimaLive
@@ -644,8 +644,6 @@ func newPacket(id packetID) Packet {
 		return new(MobileStamina)
 	case idHealthBar:
 		return new(HealthBar)
-	case idHealthBarEnhanced:
-		return new(HealthBarEnhanced)
 	case idNameRequest:
 		return new(NameRequest)
 	case idMobileName:
@@ -1054,6 +1052,8 @@ func newPacket(id packetID) Packet {
 		return new(OrionLegacy)
 	case idClientCheck:
 		return new(ClientCheck)
+	case idHealthBarEnhanced:
+		return new(HealthBarEnhanced)
 	case idDragEnded:
 		return new(DragEnded)
 	case idUnknown32:
@@ -1174,7 +1174,6 @@ func (*MobileHits) isPacket()             {}
 func (*MobileMana) isPacket()             {}
 func (*MobileStamina) isPacket()          {}
 func (*HealthBar) isPacket()              {}
-func (*HealthBarEnhanced) isPacket()      {}
 func (*NameRequest) isPacket()            {}
 func (*MobileName) isPacket()             {}
 func (*Rename) isPacket()                 {}
@@ -1379,6 +1378,7 @@ func (*UnknownMahjong) isPacket()         {}
 func (*UnknownAssistant) isPacket()       {}
 func (*OrionLegacy) isPacket()            {}
 func (*ClientCheck) isPacket()            {}
+func (*HealthBarEnhanced) isPacket()      {}
 func (*DragEnded) isPacket()              {}
 func (*Unknown32) isPacket()              {}
 func (*UltimaLive) isPacket()             {}
@@ -1441,15 +1441,6 @@ func (c Codec) ServerPacketSize(b []byte) (int, error) {
 			return 0, err.settled(ErrBadValue).decoding("RemoveWaypoint", at(b, 0))
 		}
 		return len(b) - len(rest), nil
-	case &headerHealthBarEnhanced:
-		if c.Client.rank() < versionRank(5, 0, 0, 1) {
-			return 1, nil
-		}
-		rest, err := new(HealthBarEnhanced).decode(b, c)
-		if err != nil {
-			return 0, err.settled(ErrBadValue).decoding("HealthBarEnhanced", at(b, 0))
-		}
-		return len(b) - len(rest), nil
 	case &headerDamage:
 		if c.Client.rank() < versionRank(4, 0, 7, 1) {
 			return 266, nil
@@ -1475,6 +1466,15 @@ func (c Codec) ServerPacketSize(b []byte) (int, error) {
 			return 26, nil
 		}
 		return 30, nil
+	case &headerHealthBarEnhanced:
+		if c.Client.rank() < versionRank(5, 0, 0, 1) {
+			return 1, nil
+		}
+		rest, err := new(HealthBarEnhanced).decode(b, c)
+		if err != nil {
+			return 0, err.settled(ErrBadValue).decoding("HealthBarEnhanced", at(b, 0))
+		}
+		return len(b) - len(rest), nil
 	case &headerEncryptionRequest:
 		if c.Client.rank() < versionRank(6, 0, 1, 3) {
 			return 77, nil
@@ -5935,132 +5935,6 @@ func (p *HealthBar) UnmarshalBinary(b []byte) error {
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *HealthBar) EncodedSize() int {
 	return 9 + len(p.States)*3
-}
-
-// AppendBinary appends the whole packet to b.
-func (p *HealthBarEnhanced) AppendBinary(b []byte) ([]byte, error) {
-	return p.appendBinaryIn(b, DefaultCodec())
-}
-
-func (p *HealthBarEnhanced) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
-	var w []byte
-	if cap(b)-len(b) < 1 {
-		b = slices.Grow(b, p.encodedSizeIn(c))
-	}
-	b = append(b, 0x16)
-	if c.Client.rank() >= versionRank(5, 0, 0, 1) {
-		b = append(b, 0x00, 0x00)
-		serialSizeAt := len(b) - 2
-		serialStart := len(b)
-		if len(p.States) > 65535 {
-			return b[:start], wrongLength("states", len(p.States), "0 to 65535").encoding("HealthBarEnhanced")
-		}
-		b, w = extend(b, 6)
-		binary.BigEndian.PutUint32(w, p.Serial)
-		binary.BigEndian.PutUint16(w[4:], uint16(len(p.States)))
-		b, w = extend(b, len(p.States)*3)
-		for i := range p.States {
-			item := &p.States[i]
-			_ = w[2]
-			binary.BigEndian.PutUint16(w, uint16(item.Kind))
-			w[2] = item.Level
-			w = w[3:]
-		}
-		serialSize := len(b) - serialStart
-		if serialSize > 65532 {
-			return b[:start], wrongLength("serial", serialSize, "0 to 65532").encoding("HealthBarEnhanced")
-		}
-		binary.BigEndian.PutUint16(b[serialSizeAt:], uint16(serialSize+3))
-	} else {
-		switch {
-		case p.Serial != 0:
-			return b[:start], notSent("serial", "client").encoding("HealthBarEnhanced")
-		case len(p.States) > 0:
-			return b[:start], notSent("states", "client").encoding("HealthBarEnhanced")
-		}
-	}
-	return b, nil
-}
-
-// MarshalBinary returns the whole packet in a new slice.
-func (p *HealthBarEnhanced) MarshalBinary() ([]byte, error) {
-	return p.marshalBinaryIn(DefaultCodec())
-}
-
-func (p *HealthBarEnhanced) marshalBinaryIn(c Codec) ([]byte, error) {
-	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
-}
-
-// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
-func (p *HealthBarEnhanced) UnmarshalBinary(b []byte) error {
-	return p.unmarshalBinaryIn(b, DefaultCodec())
-}
-
-func (p *HealthBarEnhanced) unmarshalBinaryIn(b []byte, c Codec) error {
-	start := at(b, 0)
-	if len(b) < 1 || b[0] != 0x16 {
-		return headerHealthBarEnhanced.explain(b, "")
-	}
-	if c.Client.rank() >= versionRank(5, 0, 0, 1) {
-		if len(b) < 3 {
-			return truncated(b, 1, "serial:2").settled(ErrTruncated).decoding("HealthBarEnhanced", start)
-		}
-		serialCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		if serialCount < 0 {
-			return failure(ErrBadValue, at(b, 1), "serial", "%d does not fit in u16", serialCount).settled(ErrTruncated).decoding("HealthBarEnhanced", start)
-		}
-		b = b[3:]
-		if len(b) < serialCount {
-			return truncatedCount(at(b, -2), "serial", serialCount, len(b)).settled(ErrTruncated).decoding("HealthBarEnhanced", start)
-		}
-		afterSerial := b[serialCount:]
-		b = b[:serialCount]
-		if len(b) < 6 {
-			return truncated(b, 0, "serial:4 states:2").inBlock().settled(ErrTruncated).decoding("HealthBarEnhanced", start)
-		}
-		p.Serial = binary.BigEndian.Uint32(b)
-		statesCount := int(binary.BigEndian.Uint16(b[4:]))
-		b = b[6:]
-		if len(b) < statesCount*3 {
-			return truncatedCount(at(b, -2), "states", statesCount, len(b)).inBlock().settled(ErrTruncated).decoding("HealthBarEnhanced", start)
-		}
-		p.States = resize(p.States, statesCount)
-		for i := range p.States {
-			item := &p.States[i]
-			if len(b) < 3 {
-				return truncated(b, 0, "kind:2 level:1").inItem("states", i).inBlock().settled(ErrTruncated).decoding("HealthBarEnhanced", start)
-			}
-			item.Kind = HealthBarKind(binary.BigEndian.Uint16(b))
-			item.Level = b[2]
-			b = b[3:]
-		}
-		if len(b) > 0 {
-			return trailingBytes(b, 0, "serial").inBlock().settled(ErrTruncated).decoding("HealthBarEnhanced", start)
-		}
-		b = afterSerial
-	} else {
-		p.Serial = 0
-		p.States = p.States[:0]
-		b = b[1:]
-	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("HealthBarEnhanced", start)
-	}
-	return nil
-}
-
-// EncodedSize returns the number of bytes that AppendBinary appends.
-func (p *HealthBarEnhanced) EncodedSize() int {
-	return p.encodedSizeIn(DefaultCodec())
-}
-
-func (p *HealthBarEnhanced) encodedSizeIn(c Codec) int {
-	size := 1
-	if c.Client.rank() >= versionRank(5, 0, 0, 1) {
-		size += 8 + len(p.States)*3
-	}
-	return size
 }
 
 // AppendBinary appends the whole packet to b.
@@ -16160,6 +16034,87 @@ func (p *ClientCheck) EncodedSize() int {
 }
 
 // AppendBinary appends the whole packet to b.
+func (p *HealthBarEnhanced) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *HealthBarEnhanced) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	if cap(b)-len(b) < 1 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	b = append(b, 0x16)
+	if c.Client.rank() >= versionRank(5, 0, 0, 1) {
+		if len(p.Data) > 65532 {
+			return b[:start], wrongLength("data", len(p.Data), "0 to 65532").encoding("HealthBarEnhanced")
+		}
+		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Data)+3))
+		b = append(b, p.Data...)
+	} else {
+		if len(p.Data) > 0 {
+			return b[:start], notSent("data", "client").encoding("HealthBarEnhanced")
+		}
+	}
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *HealthBarEnhanced) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *HealthBarEnhanced) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *HealthBarEnhanced) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *HealthBarEnhanced) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	if len(b) < 1 || b[0] != 0x16 {
+		return headerHealthBarEnhanced.explain(b, "")
+	}
+	if c.Client.rank() >= versionRank(5, 0, 0, 1) {
+		if len(b) < 3 {
+			return truncated(b, 1, "data:2").settled(ErrTruncated).decoding("HealthBarEnhanced", start)
+		}
+		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
+		if dataCount < 0 {
+			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).settled(ErrTruncated).decoding("HealthBarEnhanced", start)
+		}
+		b = b[3:]
+		if len(b) < dataCount {
+			return truncatedCount(at(b, -2), "data", dataCount, len(b)).settled(ErrTruncated).decoding("HealthBarEnhanced", start)
+		}
+		p.Data = append(p.Data[:0], b[:dataCount]...)
+		b = b[dataCount:]
+	} else {
+		p.Data = p.Data[:0]
+		b = b[1:]
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("HealthBarEnhanced", start)
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *HealthBarEnhanced) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *HealthBarEnhanced) encodedSizeIn(c Codec) int {
+	size := 1
+	if c.Client.rank() >= versionRank(5, 0, 0, 1) {
+		size += 2 + len(p.Data)
+	}
+	return size
+}
+
+// AppendBinary appends the whole packet to b.
 func (p *DragEnded) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
 	var w []byte
@@ -16896,56 +16851,6 @@ func (p *RemoveWaypoint) decode(b []byte, c Codec) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *HealthBarEnhanced) decode(b []byte, c Codec) ([]byte, *PacketError) {
-	var err *PacketError
-	if _, err = headerHealthBarEnhanced.open(b); err != nil {
-		return nil, err
-	}
-	if c.Client.rank() >= versionRank(5, 0, 0, 1) {
-		if len(b) < 3 {
-			return nil, truncated(b, 1, "serial:2")
-		}
-		serialCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		if serialCount < 0 {
-			return nil, failure(ErrBadValue, at(b, 1), "serial", "%d does not fit in u16", serialCount)
-		}
-		b = b[3:]
-		if len(b) < serialCount {
-			return nil, truncatedCount(at(b, -2), "serial", serialCount, len(b))
-		}
-		afterSerial := b[serialCount:]
-		b = b[:serialCount]
-		if len(b) < 6 {
-			return nil, truncated(b, 0, "serial:4 states:2").inBlock()
-		}
-		p.Serial = binary.BigEndian.Uint32(b)
-		statesCount := int(binary.BigEndian.Uint16(b[4:]))
-		b = b[6:]
-		if len(b) < statesCount*3 {
-			return nil, truncatedCount(at(b, -2), "states", statesCount, len(b)).inBlock()
-		}
-		p.States = resize(p.States, statesCount)
-		for i := range p.States {
-			item := &p.States[i]
-			if len(b) < 3 {
-				return nil, truncated(b, 0, "kind:2 level:1").inItem("states", i).inBlock()
-			}
-			item.Kind = HealthBarKind(binary.BigEndian.Uint16(b))
-			item.Level = b[2]
-			b = b[3:]
-		}
-		if len(b) > 0 {
-			return nil, trailingBytes(b, 0, "serial").inBlock()
-		}
-		b = afterSerial
-	} else {
-		p.Serial = 0
-		p.States = p.States[:0]
-		b = b[1:]
-	}
-	return b, nil
-}
-
 func (p *WorldObject) encode(b []byte, c Codec) ([]byte, *PacketError) {
 	var w []byte
 	b, w = extend(b, 24)
@@ -17008,6 +16913,32 @@ func (p *WorldObject) size(c Codec) int {
 		size += 2
 	}
 	return size
+}
+
+func (p *HealthBarEnhanced) decode(b []byte, c Codec) ([]byte, *PacketError) {
+	var err *PacketError
+	if _, err = headerHealthBarEnhanced.open(b); err != nil {
+		return nil, err
+	}
+	if c.Client.rank() >= versionRank(5, 0, 0, 1) {
+		if len(b) < 3 {
+			return nil, truncated(b, 1, "data:2")
+		}
+		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
+		if dataCount < 0 {
+			return nil, failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount)
+		}
+		b = b[3:]
+		if len(b) < dataCount {
+			return nil, truncatedCount(at(b, -2), "data", dataCount, len(b))
+		}
+		p.Data = append(p.Data[:0], b[:dataCount]...)
+		b = b[dataCount:]
+	} else {
+		p.Data = p.Data[:0]
+		b = b[1:]
+	}
+	return b, nil
 }
 
 func (p *EncryptionRequest) decode(b []byte, c Codec) ([]byte, *PacketError) {
@@ -18960,7 +18891,6 @@ var (
 	headerMobileMana             = packetHeader{packet: "MobileMana", id: idMobileMana, frame: &frameFixed, opcode: "\xA2", size: 9}
 	headerMobileStamina          = packetHeader{packet: "MobileStamina", id: idMobileStamina, frame: &frameFixed, opcode: "\xA3", size: 9}
 	headerHealthBar              = packetHeader{packet: "HealthBar", id: idHealthBar, frame: &frameVariable, opcode: "\x17"}
-	headerHealthBarEnhanced      = packetHeader{packet: "HealthBarEnhanced", id: idHealthBarEnhanced, frame: &frameFixed, opcode: "\x16"}
 	headerNameRequest            = packetHeader{packet: "NameRequest", id: idNameRequest, frame: &frameVariable, opcode: "\x98"}
 	headerMobileName             = packetHeader{packet: "MobileName", id: idMobileName, frame: &frameVariable, opcode: "\x98"}
 	headerRename                 = packetHeader{packet: "Rename", id: idRename, frame: &frameFixed, opcode: "\x75", size: 35}
@@ -19165,6 +19095,7 @@ var (
 	headerUnknownAssistant       = packetHeader{packet: "UnknownAssistant", id: idUnknownAssistant, frame: &frameAssistant}
 	headerOrionLegacy            = packetHeader{packet: "OrionLegacy", id: idOrionLegacy, frame: &frameVariable, opcode: "\xFC"}
 	headerClientCheck            = packetHeader{packet: "ClientCheck", id: idClientCheck, frame: &frameVariable, opcode: "\x03"}
+	headerHealthBarEnhanced      = packetHeader{packet: "HealthBarEnhanced", id: idHealthBarEnhanced, frame: &frameFixed, opcode: "\x16"}
 	headerDragEnded              = packetHeader{packet: "DragEnded", id: idDragEnded, frame: &frameFixed, opcode: "\x28", size: 5}
 	headerUnknown32              = packetHeader{packet: "Unknown32", id: idUnknown32, frame: &frameFixed, opcode: "\x32", size: 2}
 	headerUltimaLive             = packetHeader{packet: "UltimaLive", id: idUltimaLive, frame: &frameVariable, opcode: "\x3F"}

@@ -998,16 +998,6 @@ type HealthBar struct {
 	States []HealthBarState
 }
 
-// HealthBarEnhanced is a packet from the server, with opcode 0x16.
-//
-// Is a HealthBar under another id. Before 5.0.0a it is empty.
-type HealthBarEnhanced struct {
-	// Sent only if client >= 5.0.0.1.
-	Serial uint32
-	// Sent only if client >= 5.0.0.1.
-	States []HealthBarState
-}
-
 // NameRequest is a packet from the client, with opcode 0x98.
 //
 // Asks for a MobileName.
@@ -3062,6 +3052,14 @@ type OrionLegacy struct {
 //
 // Is a server's use of the speech id, which ClassicUO ignores.
 type ClientCheck struct {
+	Data []byte
+}
+
+// HealthBarEnhanced is a packet from the server, with opcode 0x16.
+//
+// Holds the body of a HealthBar under another id. Before 5.0.0a it is empty and has no length.
+type HealthBarEnhanced struct {
+	// Sent only if client >= 5.0.0.1.
 	Data []byte
 }
 
