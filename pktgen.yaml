@@ -3,3 +3,5 @@ outputs:
   - {schema: schema/orion.yaml, target: go, out: generated/go/orion}
   - {schema: schema/uo.yaml, target: go, out: generated/go/uo}
   - {schema: schema/deathroom.yaml, target: go, out: generated/go/deathroom}
+  - {schema: schema/orion.yaml, target: runuo, out: generated/runuo/orion}
+  - {schema: schema/orion.yaml, target: modernuo, out: generated/modernuo/orion}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,6 +34,7 @@ type Build struct {
 	Files       []gen.File // a name may hold folders
 	LangVersion string     // such as "5" or "9"; the compiler's own by default
 	References  []string   // paths of assemblies, which are copied beside the result
+	Beside      []string   // paths of more assemblies, which only the running program needs
 	Flags       []string   // such as "-unsafe" or "-nullable:enable"
 	Library     bool       // there is no Main
 }
@@ -92,10 +94,12 @@ func (c Toolchain) TryCompile(t testing.TB, b Build) (Assembly, error) {
 	if b.LangVersion != "" {
 		args = append(args, "-langversion:"+b.LangVersion)
 	}
-	for _, path := range b.References {
+	for _, path := range slices.Concat(b.Beside, b.References) {
 		content, err := os.ReadFile(path)
 		require.NoError(t, err)
 		write(filepath.Base(path), content)
+	}
+	for _, path := range b.References {
 		args = append(args, "-r:"+filepath.Base(path))
 	}
 	for _, file := range b.Files {

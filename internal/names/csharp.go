@@ -1,6 +1,7 @@
 package names
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/internal/diag"
@@ -70,16 +71,18 @@ func (n Shard) Interface() string { return "I" + n.Prefix + "Packet" }
 // Has names the member that says whether an optional one is there.
 func (Shard) Has(m *model.Member) string { return "Has" + Pascal(m.Name) }
 
-const shardSupportRoles = `Base Charset Codec Context ErrorKind Exception Extensions Handlers Path Reader
+const shardSupportRoles = `Base Charset Codec Context ErrorKind Exception Extensions Float Handlers Path Reader
 	SelfTest Sender Version Writer Zlib`
 
 // shardLibraryNames are the library types that the output names without their namespace.
-const shardLibraryNames = `Action ArgumentException ArgumentNullException ArgumentOutOfRangeException Array
-	ArrayPool BitConverter Buffer CallPriority ClientVersion CompressionLevel CompressionMode Console Convert
-	DeflateStream EditorBrowsable Exception FieldInfo Flags FlagsAttribute IncomingPackets
-	IncomingExtendedCommandPackets InvalidOperationException Math MemoryStream NetState OnPacketReceive Packet
-	PacketHandler PacketHandlers PacketReader ReadOnlySpan SeekOrigin Span SpanReader SpanWriter StringBuilder
-	TextWriter ThreadStatic ThreadStaticAttribute Type`
+const shardLibraryNames = `Action ArgumentOutOfRangeException Array BindingFlags BitConverter ClientVersion CompressionMode
+	Convert DecoderFallbackException DeflateStream Enum Exception FieldInfo FieldOffset FieldOffsetAttribute Flags
+	FlagsAttribute IncomingPackets InvalidDataException InvalidOperationException LayoutKind Math MemoryStream
+	MethodInfo NetState OnPacketReceive Packet PacketHandler PacketHandlers SeekOrigin SpanReader SpanWriter
+	StringBuilder StructLayout StructLayoutAttribute TextWriter ThreadStatic ThreadStaticAttribute UTF8Encoding`
+
+// ShardRelies reports whether the output uses a library type of this name, which a namespace must not hide.
+func ShardRelies(name string) bool { return slices.Contains(strings.Fields(shardLibraryNames), name) }
 
 // Claims returns the identifiers that either target declares or relies on.
 func (n Shard) Claims(s *model.Schema) []Claim {

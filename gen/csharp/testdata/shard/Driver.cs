@@ -1,0 +1,157 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using System.Text;
+using Server;
+using Server.Network;
+
+// Runs generated code for the Go tests. Each line of input is a request, and gets one line in answer.
+// The Go side writes AddProtocols, which fills the tables.
+internal static partial class Driver
+{
+    private static readonly Dictionary<string, Protocol> Protocols = new Dictionary<string, Protocol>();
+    private static string _raised;
+
+    private static void Main(string[] args)
+    {
+        AddProtocols();
+        if (args.Length > 0)
+        {
+            RunScenario(args[0]);
+            return;
+        }
+
+        using (var output = new StreamWriter(Console.OpenStandardOutput()))
+        using (var input = new StreamReader(Console.OpenStandardInput()))
+        {
+            for (string line; (line = input.ReadLine()) != null;)
+            {
+                output.Write(Answer(new Queue<string>(line.Split(' '))) + "\n");
+            }
+        }
+    }
+
+    static partial void RunScenario(string name);
+
+    private static string Answer(Queue<string> words)
+    {
+        string verb = words.Dequeue();
+        Protocol protocol = Protocols[words.Dequeue()];
+        if (verb == "selftest")
+        {
+            var log = new StringWriter();
+            return protocol.SelfTest(log) == 0 ? "passed" : string.Join(" | ", log.ToString().Split('\r', '\n'));
+        }
+
+        string subject = words.Dequeue();
+        object context = protocol.Context == null ? null : Values.Read(protocol.Context, words);
+        try
+        {
+            if (verb == "encode")
+            {
+                PacketCalls packet = protocol.Packets[subject];
+                return Encode(packet, Values.Read(packet.Data, words), context, ConnectionFor(protocol, context));
+            }
+
+            byte[] bytes = Values.FromHex(words.Dequeue());
+            switch (verb)
+            {
+                case "decode": return Describe(protocol.Decode(subject == "server", bytes, context));
+                case "decodeAs": return Describe(protocol.Packets[subject].Decode(bytes, context));
+                default: return Receive(protocol, bytes, ConnectionFor(protocol, context));
+            }
+        }
+        catch (Exception error)
+        {
+            return Describe(error);
+        }
+    }
+
+    // The shard's way of sending must give what Encode gives, or refuse as it does.
+    private static string Encode(PacketCalls packet, object value, object context, NetState state)
+    {
+        string encoded = Attempt(() => packet.Encode(value, context));
+        string sent = packet.Send == null || state == null ? null : Attempt(() => packet.Send(state, value));
+        bool tooLongToSend = sent != null && sent.StartsWith("error") && encoded.Length > 2 * 47000;
+        return sent == null || sent == encoded || tooLongToSend ? encoded : "Encode gave " + encoded + ", but sending gave " + sent;
+    }
+
+    private static string Attempt(Func<byte[]> encode)
+    {
+        try
+        {
+            byte[] bytes = encode();
+            return bytes == null ? null : Values.ToHex(bytes);
+        }
+        catch (Exception error)
+        {
+            return Describe(error);
+        }
+    }
+
+    private static string Receive(Protocol protocol, byte[] bytes, NetState state)
+    {
+        if (protocol.Subscribe != null)
+        {
+            Shard.Configure();
+            protocol.Subscribe((sender, raised) => _raised += Describe(raised));
+            protocol.Subscribe = null;
+        }
+
+        _raised = "";
+        return state != null && Shard.Deliver(state, bytes) ? _raised : "unframed";
+    }
+
+    // Returns null if no connection has that context.
+    private static NetState ConnectionFor(Protocol protocol, object context)
+    {
+        var client = context == null ? null : protocol.Context.GetField("Client");
+        int[] parts = client == null || client.FieldType.IsPrimitive || client.FieldType.IsEnum ? null
+            : client.GetValue(context).ToString().Split('.').Select(int.Parse).ToArray();
+        NetState state = Shard.Connect(parts == null ? null : new ClientVersion(parts[0], parts[1], parts[2], parts[3]), true);
+        return context == null || context.Equals(protocol.ContextOf(state)) ? state : null;
+    }
+
+    private static string Describe(object result)
+    {
+        Type type = result.GetType();
+        if (type.Name.EndsWith("PacketException"))
+        {
+            return "error " + string.Join("|", new[] { "Kind", "Packet", "Path", "Offset" }.Select(name => Ascii(type.GetProperty(name).GetValue(result, null))));
+        }
+
+        if (result is Exception)
+        {
+            return "crash " + Ascii(result);
+        }
+
+        var words = new StringBuilder(Ascii(type.Name));
+        Values.Write(words, type, result);
+        return words.ToString();
+    }
+
+    private static string Ascii(object text)
+    {
+        return string.Concat(text.ToString().Select(c => c >= ' ' && c <= '~' ? c.ToString() : "\\u" + ((int)c).ToString("X4")));
+    }
+
+    private sealed class Protocol
+    {
+        public readonly Dictionary<string, PacketCalls> Packets = new Dictionary<string, PacketCalls>();
+
+        public Type Context { get; set; }
+        public Func<NetState, object> ContextOf { get; set; }
+        public Func<bool, byte[], object, object> Decode { get; set; }
+        public Func<TextWriter, int> SelfTest { get; set; }
+        public Action<Action<NetState, object>> Subscribe { get; set; }
+    }
+
+    private sealed class PacketCalls
+    {
+        public Type Data { get; set; }
+        public Func<object, object, byte[]> Encode { get; set; }
+        public Func<byte[], object, object> Decode { get; set; }
+        public Func<NetState, object, byte[]> Send { get; set; }
+    }
+}

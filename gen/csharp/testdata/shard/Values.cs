@@ -1,0 +1,138 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+using System.Text;
+
+// Reads and writes values as the words that shard_values_test.go makes: fields in order, a
+// number as its bits in hex, text as UTF-16 in hex after a quote, a list as its length and items, and - for null.
+internal static class Values
+{
+    private static readonly Dictionary<Type, FieldInfo[]> Fields = new Dictionary<Type, FieldInfo[]>();
+
+    public static object Read(Type type, Queue<string> words)
+    {
+        if (words.Count > 0 && words.Peek() == "-" && (type == typeof(string) || type.IsArray))
+        {
+            words.Dequeue();
+            return null;
+        }
+
+        if (type == typeof(string))
+        {
+            string hex = words.Dequeue().Substring(1);
+            return new string(Enumerable.Range(0, hex.Length / 4).Select(i => (char)Convert.ToUInt16(hex.Substring(4 * i, 4), 16)).ToArray());
+        }
+
+        if (type.IsArray)
+        {
+            var items = Array.CreateInstance(type.GetElementType(), Convert.ToInt32(words.Dequeue(), 16));
+            for (int i = 0; i < items.Length; i++)
+            {
+                items.SetValue(Read(type.GetElementType(), words), i);
+            }
+
+            return items;
+        }
+
+        if (type.IsEnum || type.IsPrimitive)
+        {
+            return FromBits(type, Convert.ToUInt64(words.Dequeue(), 16));
+        }
+
+        object record = Activator.CreateInstance(type);
+        if (words.Dequeue() == "-")
+        {
+            return type.IsValueType ? record : null;
+        }
+
+        foreach (FieldInfo field in FieldsOf(type))
+        {
+            field.SetValue(record, Read(field.FieldType, words));
+        }
+
+        return record;
+    }
+
+    // A null record is written out as zeros, so that classes and structs look the same.
+    public static void Write(StringBuilder words, Type type, object value)
+    {
+        if (type.IsEnum || type.IsPrimitive)
+        {
+            words.Append(' ').Append(BitsOf(value).ToString("X"));
+        }
+        else if (type != typeof(string) && !type.IsArray)
+        {
+            words.Append(" {");
+            value = value ?? Activator.CreateInstance(type);
+            foreach (FieldInfo field in FieldsOf(type))
+            {
+                Write(words, field.FieldType, field.GetValue(value));
+            }
+        }
+        else if (value == null)
+        {
+            words.Append(" -");
+        }
+        else if (value is string)
+        {
+            words.Append(" '").Append(string.Concat(((string)value).Select(c => ((int)c).ToString("X4"))));
+        }
+        else
+        {
+            words.Append(' ').Append(((Array)value).Length.ToString("X"));
+            foreach (object item in (Array)value)
+            {
+                Write(words, type.GetElementType(), item);
+            }
+        }
+    }
+
+    public static byte[] FromHex(string hex)
+    {
+        return Enumerable.Range(0, hex.Length / 2).Select(i => Convert.ToByte(hex.Substring(2 * i, 2), 16)).ToArray();
+    }
+
+    public static string ToHex(byte[] bytes)
+    {
+        return BitConverter.ToString(bytes).Replace("-", "");
+    }
+
+    private static FieldInfo[] FieldsOf(Type type)
+    {
+        if (!Fields.ContainsKey(type))
+        {
+            const BindingFlags all = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
+            Fields[type] = type.GetFields(all).OrderBy(field => field.MetadataToken).ToArray();
+        }
+
+        return Fields[type];
+    }
+
+    private static object FromBits(Type type, ulong bits)
+    {
+        if (type.IsEnum)
+        {
+            return Enum.ToObject(type, bits);
+        }
+
+        switch (Type.GetTypeCode(type))
+        {
+            case TypeCode.Single: return BitConverter.ToSingle(BitConverter.GetBytes((uint)bits), 0);
+            case TypeCode.Double: return BitConverter.Int64BitsToDouble((long)bits);
+            case TypeCode.UInt64: return bits;
+            default: return Convert.ChangeType((long)bits, type);
+        }
+    }
+
+    private static ulong BitsOf(object value)
+    {
+        switch (Convert.GetTypeCode(value))
+        {
+            case TypeCode.Single: return BitConverter.ToUInt32(BitConverter.GetBytes((float)value), 0);
+            case TypeCode.Double: return (ulong)BitConverter.DoubleToInt64Bits((double)value);
+            case TypeCode.UInt64: return Convert.ToUInt64(value);
+            default: return (ulong)Convert.ToInt64(value);
+        }
+    }
+}
