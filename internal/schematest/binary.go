@@ -7,13 +7,26 @@ import (
 )
 
 type frame struct {
-	name     string
-	fields   []*node
-	size     int
-	length   model.Scalar // no bits if it has none
-	opcodes  *opcodes
-	members  []variable
-	catchAll bool // no packet says `opcode: else` yet, and one may
+	name    string
+	fields  []*node
+	size    int
+	length  model.Scalar // no bits if it has none
+	opcodes *opcodes
+	extras
+	catchAll bool     // no packet says `opcode: else` yet, and one may
+	parent   *opcodes // of the frame whose sub-commands this one holds, or nil
+}
+
+// extras is the fields of a frame that have no role.
+type extras struct {
+	nodes     []*node
+	size      int
+	members   []string
+	variables []variable
+}
+
+func (f *frame) add(e extras) {
+	f.fields, f.size, f.extras = append(f.fields, e.nodes...), f.size+e.size, e
 }
 
 // opcodes is the values of a header field, which several frames may share.
@@ -77,14 +90,14 @@ func (g *generator) declareFrames(header *scope) []*frame {
 	constant := func(o *opcodes, n model.Num) *node { return typed(o.wire.String()).set("const", word(g.spell(n))) }
 
 	// loose returns a frame that holds anything in any order after its first fields.
-	loose := func(size int, first ...*node) *frame {
+	loose := func(e extras, size int, first ...*node) *frame {
 		o := newOpcodes(g.unsigned())
 		f := newFrame(o, size+o.wire.Bytes(), named(g.anyEndian(opcode(o), o.wire.Bits)))
 		if !g.oneIn(5) {
 			f.length = g.unsigned()
 			f.fields, f.size = append(f.fields, named(g.lengthField(f.length))), f.size+f.length.Bytes()
 		}
-		g.headerExtras(f, header)
+		f.add(e)
 		g.rand.Shuffle(len(f.fields), func(i, j int) { f.fields[i], f.fields[j] = f.fields[j], f.fields[i] })
 		f.fields = append(first, f.fields...)
 		return f
@@ -92,7 +105,7 @@ func (g *generator) declareFrames(header *scope) []*frame {
 
 	var frames []*frame
 	if g.oneIn(3) {
-		frames = append(frames, loose(0))
+		frames = append(frames, loose(g.headerExtras(header), 0))
 	} else {
 		ids, subs, commands := newOpcodes(model.Scalar{Bits: 8 << g.rand.IntN(2)}), newOpcodes(g.unsigned()), newOpcodes(g.unsigned())
 		id, sub, lengthType := g.freshOpcode(ids), g.freshOpcode(subs), model.Scalar{Bits: 16 << g.rand.IntN(2)}
@@ -110,8 +123,13 @@ func (g *generator) declareFrames(header *scope) []*frame {
 		}
 		fixed := newFrame(ids, ids.wire.Bytes(), named(opcode(ids)))
 		fixed.catchAll = false
-		g.headerExtras(fixed, header)
-		frames = append(frames, fixed, loose(ids.wire.Bytes(), named(constant(ids, g.freshOpcode(ids)))))
+		fixed.add(g.headerExtras(header))
+		frames[1].parent, frames[2].parent = sizedIDs, subs
+		frames = append(frames, fixed)
+		if len(fixed.nodes) > len(fixed.members) || g.oneIn(2) {
+			frames[0].catchAll = false // its packets could end before they are told from those of the last two frames
+			frames = append(frames, loose(fixed.extras, ids.wire.Bytes(), named(constant(ids, g.freshOpcode(ids)))))
+		}
 	}
 
 	section := table()
@@ -134,26 +152,27 @@ func (g *generator) lengthField(wire model.Scalar) *node {
 	return n
 }
 
-// headerExtras adds constants, padding and members to a frame.
-func (g *generator) headerExtras(f *frame, header *scope) {
+// headerExtras returns some constants, padding and members.
+func (g *generator) headerExtras(header *scope) (e extras) {
 	for range g.between(0, 2) {
 		if g.oneIn(2) {
 			n, size := g.constant()
-			f.fields, f.size = append(f.fields, field(g.blankOrName(header), n)), f.size+size.least
+			e.nodes, e.size = append(e.nodes, field(g.blankOrName(header), n)), e.size+size.least
 			continue
 		}
 		w, name := g.numberForm()(header), g.fieldName(header)
-		f.fields, f.size = append(f.fields, field(name, g.documented(w.node))), f.size+w.least
+		e.nodes, e.size, e.members = append(e.nodes, field(name, g.documented(w.node))), e.size+w.least, append(e.members, name)
 		if w.variable != nil {
 			w.variable.name = name
-			f.members = append(f.members, *w.variable)
+			e.variables = append(e.variables, *w.variable)
 		}
 	}
+	return e
 }
 
 func (g *generator) binaryPacket(frames []*frame, header *record) {
 	name, used := g.typeName(), []*frame{pick(g, frames)}
-	if other := pick(g, frames); other != used[0] && g.oneIn(3) {
+	if other := pick(g, frames); other != used[0] && len(other.members) < 2 && slices.Equal(other.members, used[0].members) && g.oneIn(2) {
 		used = append(used, other)
 	}
 	n := g.documented(options("from", g.direction()))
@@ -170,10 +189,8 @@ func (g *generator) binaryPacket(frames []*frame, header *record) {
 			s.record.taken.add(name)
 		}
 		s.record.taken.add("frame")
-		if len(used) == 1 {
-			for _, v := range used[0].members {
-				s.see(v)
-			}
+		for _, v := range used[0].variables {
+			s.see(v)
 		}
 		fields, size := g.block(s, g.between(0, 7), nil)
 		if size.bulk > 150 && slices.ContainsFunc(used, func(f *frame) bool { return f.length.Bits == 8 }) {
@@ -217,8 +234,11 @@ func (g *generator) address(packet *node, used []*frame, onlyFrame bool) bool {
 	if !onlyFrame || g.oneIn(3) {
 		packet.set("frame", word(f.name))
 	}
-	if f.catchAll && g.oneIn(5) {
-		f.catchAll, f.opcodes.next = false, nil
+	// A frame's catch-all has the header of the packet that owns its constants, so only one of them can be.
+	if f.catchAll && (f.parent == nil || len(f.parent.next) > 0) && g.oneIn(4) {
+		if f.catchAll = false; f.parent != nil {
+			f.parent.next = nil
+		}
 		packet.set("opcode", word("else"))
 		return false
 	}

@@ -84,6 +84,7 @@ func (g *generator) block(s *scope, n int, owed *count) (*node, shape) {
 		debts = append(debts, owed)
 	}
 	for n > 0 || len(debts) > 0 {
+		g.contextSpent = g.contextTests > 10
 		switch {
 		case len(debts) > 0 && (n == 0 || g.oneIn(2)):
 			i := g.rand.IntN(len(debts))
@@ -197,8 +198,8 @@ func (g *generator) inPlace(outer *scope, atEnd bool, owed *count) (*node, shape
 		return g.member(outer, wireType{node: typed(name).set("fields", fields), shape: size})
 	}
 	if size.least == 0 {
-		first := typed("u8")
-		fields.items, size = slices.Insert(fields.items, 0, field(g.name(s.record.taken), first)), size.plus(exactly(1))
+		n, constantSize := g.constant()
+		fields.items, size = append(fields.items, field("_", n)), size.plus(constantSize)
 	}
 	list := options("list", word(name)).set("fields", fields)
 	return g.member(outer, g.extent(list, size, size.least, owed, owed == nil && atEnd && g.oneIn(2)))

@@ -47,8 +47,13 @@ func (g *generator) declareContext() {
 // readable returns what a condition here can name: nothing that an inner record hides.
 func (g *generator) readable(s *scope) []variable {
 	return slices.DeleteFunc(slices.Concat(g.context, s.visible), func(v variable) bool {
-		return !nameable(v.name) || s.record.declarer(v.name) != v.owner
+		return !nameable(v.name) || s.record.declarer(v.name) != v.owner || v.owner == nil && g.contextSpent
 	})
+}
+
+// isDeclared reports whether a field or a context hides the constant of that name.
+func (g *generator) isDeclared(s *scope, name string) bool {
+	return s.record.declarer(name) != nil || slices.ContainsFunc(g.context, func(v variable) bool { return v.name == name })
 }
 
 func (g *generator) condition(s *scope, depth int) string {
@@ -73,7 +78,7 @@ func (g *generator) condition(s *scope, depth int) string {
 func (g *generator) test(s *scope) string {
 	v, other, op := pick(g, g.readable(s)), pick(g, g.readable(s)), " "+pick(g, comparisons)+" "
 	if v.integer == nil && !v.version {
-		if g.oneIn(6) {
+		if g.oneIn(6) && !g.isDeclared(s, "true") && !g.isDeclared(s, "false") {
 			return v.name + pick(g, []string{" == true", " != true", " == false"})
 		}
 		return v.name
@@ -85,7 +90,7 @@ func (g *generator) test(s *scope) string {
 	case v.owner == nil:
 	case choice == 1:
 		return v.name
-	case choice < 4 && other.owner != nil && other.integer != nil && comparable(*v.integer, *other.integer):
+	case choice < 4 && other.name != v.name && other.owner != nil && other.integer != nil && haveCommonType(*v.integer, *other.integer):
 		if *v.integer == *other.integer && g.oneIn(2) {
 			return v.name + " & " + other.name
 		}
@@ -99,19 +104,21 @@ func (g *generator) test(s *scope) string {
 	return v.name + op + value
 }
 
-// comparable reports whether one type in code holds the values of both.
-func comparable(a, b integer) bool {
+// haveCommonType reports whether one type in code holds the values of both.
+func haveCommonType(a, b integer) bool {
 	return a.enum == b.enum && (a.Signed == b.Signed || a.Scalar != model.U64 && b.Scalar != model.U64)
 }
 
 func (g *generator) constantFor(s *scope, v variable) string {
+	if v.owner == nil {
+		g.contextTests++
+	}
 	if v.version {
 		return pick(g, versions)
 	}
 	text := g.literal(*v.integer, g.valueOf(*v.integer, v.values))
 	if e := v.integer.enum; e != nil && slices.ContainsFunc(e.members, func(m enumMember) bool { return m.name == text }) {
-		isContext := slices.ContainsFunc(g.context, func(c variable) bool { return c.name == text })
-		if isContext || s.record.declarer(text) != nil || g.oneIn(4) {
+		if g.isDeclared(s, text) || g.oneIn(4) {
 			return e.name + "." + text
 		}
 	}
@@ -134,6 +141,9 @@ func (g *generator) caseKeys(v variable) []string {
 				values = append(values, g.literal(*v.integer, n))
 			}
 		}
+	}
+	if v.owner == nil {
+		g.contextTests += len(values)
 	}
 	if len(values) > 2 || len(values) == 2 && g.oneIn(3) {
 		return append(values[2:], strings.Join(values[:2], ", "))

@@ -209,7 +209,11 @@ func (g *generator) sentinels(s *scope, w wireType) {
 	sentinels := table()
 	for i := range g.between(1, 2) {
 		name := g.fieldName(s)
-		sentinels.set(name, word(g.spell(model.Uint(pick(g, []uint64{w.counted, w.counted, 4})-uint64(i)))))
+		value := word(g.spell(model.Uint(pick(g, []uint64{w.counted, w.counted, 4}) - uint64(i))))
+		if g.oneIn(3) {
+			value = g.documented(options("value", value))
+		}
+		sentinels.set(name, value)
 		s.see(variable{name: name})
 	}
 	w.node.set("sentinel", sentinels)

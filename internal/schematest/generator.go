@@ -18,11 +18,14 @@ type generator struct {
 	enums   []*enum
 	named   []namedType
 	context []variable
+
+	contextTests int  // how many constants the contexts have been compared with
+	contextSpent bool // more would pass the limit on a packet's layouts
 }
 
-func generate(encoding model.Encoding, seed uint64, protocol string, names []string) *generator {
+func generate(encoding model.Encoding, seed uint64, names []string) *generator {
 	g := &generator{rand: rand.New(rand.NewPCG(seed, uint64(encoding))), names: names, packets: table(), types: nameSet{}}
-	g.root = g.documented(table().set("pktgen", word("1")).set("protocol", word(protocol)))
+	g.root = g.documented(table().set("pktgen", word("1")).set("protocol", wordf("%s%d", encoding, uint32(seed))))
 	if encoding == model.MessagePack {
 		g.msgpackSchema()
 	} else {

@@ -44,7 +44,7 @@ func (g *generator) msgpackFields(n int, withDefaults bool) *node {
 	fields, taken := sequence(), nameSet{}
 	for i := range n {
 		t, defaults := g.msgpackType(3)
-		if withDefaults && !t.has("nullable") && g.oneIn(3) {
+		if withDefaults && g.oneIn(3) {
 			t.set("default", word(pick(g, defaults)))
 		}
 		if keys != nil && keys[i] != i {

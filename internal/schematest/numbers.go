@@ -166,7 +166,7 @@ func (g *generator) limit(n *node, t integer, r model.Range) model.Range {
 // offset sometimes shifts an integer on its way to the wire. It returns the values that fit.
 func (g *generator) offset(n *node, t integer, wire model.Scalar) model.Range {
 	if t.Bits <= 32 && wire.Bits <= 32 && (t.enum == nil || !t.enum.flags) && g.oneIn(5) {
-		offset := pick(g, []int64{1, -1, 3, 100, -128, 0x8000, -3000000, 1<<31 - 1, -1 << 31})
+		offset := pick(g, []int64{1, -1, 3, 100, -128, 0x8000, -3000000, 1<<31 - 1, 1 - 1<<31})
 		fits := t.Range().Intersect(model.Range{Min: wire.Range().Min.Plus(-offset), Max: wire.Range().Max.Plus(-offset)})
 		if !fits.Empty() {
 			n.set("offset", wordf("%d", offset))
