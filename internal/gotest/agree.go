@@ -1,0 +1,176 @@
+package gotest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"runtime/debug"
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/sample"
+)
+
+// Exercise compares generated code with the interpreter on a packet's examples, on values that reach
+// every branch and on some random ones: as they are, spoiled, cut short and damaged. It returns the first difference.
+func (p *Package) Exercise(r *rand.Rand, packet *model.Packet, random int) error {
+	cases := sample.Branches(p.Schema, packet)
+	if len(cases) == 0 {
+		return nil // no value can be sent as this packet
+	}
+	for _, example := range packet.Examples {
+		cases = append(cases, sample.Case{Context: example.Context, Value: example.Value, Bytes: example.Bytes})
+	}
+	for range random {
+		if c, ok := sample.Random(r, p.Schema, packet); ok {
+			cases = append(cases, c)
+		}
+	}
+	for _, c := range cases {
+		if err := p.In(c.Context).exercise(r, packet, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c Codec) exercise(r *rand.Rand, packet *model.Packet, valid sample.Case) error {
+	values := []*model.StructValue{valid.Value}
+	inputs := [][]byte{valid.Bytes, append(slices.Clone(valid.Bytes), 0)}
+	for range 4 {
+		values = append(values, sample.Spoil(r, packet, valid.Value))
+		inputs = append(inputs, valid.Bytes[:r.IntN(len(valid.Bytes))], sample.Damage(r, valid.Bytes), sample.Damage(r, valid.Bytes))
+	}
+	for _, b := range append(inputs, valid.Bytes) {
+		if err := c.CheckBytes(b, packet); err != nil {
+			return err
+		}
+	}
+	for _, v := range values {
+		if err := c.CheckValue(interp.Message{Packet: packet, Value: v}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c Codec) reference() interp.Codec { return interp.Codec{Schema: c.Schema, Context: c.Context} }
+
+// explain turns a panic into an error, and adds the input to an error.
+func (c Codec) explain(err *error, input func() string) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+	}
+	if *err == nil {
+		return
+	}
+	*err = fmt.Errorf("%w\n      input: %s", *err, input())
+	for i, v := range c.Schema.Context {
+		*err = fmt.Errorf("%w %s=%s", *err, v.Name, v.Spell(c.Context[i]))
+	}
+}
+
+// CheckValue reports how MarshalBinary, AppendBinary and EncodedSize differ from the interpreter on a value.
+func (c Codec) CheckValue(m interp.Message) (err error) {
+	m.Value = Dense(c.Schema, m.Packet.Record, m.Value)
+	defer c.explain(&err, func() string { return string(interp.AppendJSON(nil, m)) })
+	packet, err := c.build(m)
+	if err != nil {
+		return err
+	}
+	want, wantErr := c.reference().Encode(m)
+	got, gotErr := bytesResult(c.call(packet, "MarshalBinary"))
+	if err := compareErrors("MarshalBinary", gotErr, wantErr); err != nil {
+		return err
+	}
+
+	// What lies in the spare room must not show through padding.
+	const before = "\xA5\xA5\xA5"
+	buffer := bytes.Repeat([]byte(before), 1+len(got)%2*len(got))[:len(before)]
+	appended, appendErr := bytesResult(c.call(packet, "AppendBinary", reflect.ValueOf(buffer)))
+	size := int(c.call(packet, "EncodedSize")[0].Int())
+	switch {
+	case (appendErr == nil) != (gotErr == nil) || string(appended) != before+string(got):
+		return differs("AppendBinary after A5A5A5", fmt.Sprintf("%X, %v", appended, appendErr), fmt.Sprintf("%X, %v", got, gotErr))
+	case !model.EqualValues(readRecord(m.Packet.Record, packet.Elem()), m.Value):
+		return errors.New("encoding changed the value")
+	case gotErr != nil:
+		return nil
+	case size != len(got):
+		return differs("EncodedSize", size, len(got))
+	case bytes.Equal(got, want):
+		return nil
+	case m.Packet.Compressed:
+		if back, err := c.reference().DecodeAs(m.Packet, got); err == nil && model.EqualValues(Dense(c.Schema, m.Packet.Record, back), m.Value) {
+			return nil
+		}
+	}
+	return differs("MarshalBinary", fmt.Sprintf("%X", got), fmt.Sprintf("%X", want))
+}
+
+// CheckBytes reports how the decoders and stream sizes of both sides differ from the interpreter on some
+// bytes. It also tries UnmarshalBinary, into a used value, of the packets that it is given or finds.
+func (c Codec) CheckBytes(b []byte, packets ...*model.Packet) (err error) {
+	defer c.explain(&err, func() string { return fmt.Sprintf("%X", b) })
+	for _, from := range sides {
+		wantSize, wantErr := c.reference().NextSize(from, b)
+		size, err := c.NextSize(from, b)
+		if err := compareErrors("the size from the "+from.String(), err, wantErr); err != nil {
+			return err
+		}
+		if wantErr == nil && size != wantSize {
+			return differs("the size from the "+from.String(), size, wantSize)
+		}
+
+		want, wantErr := c.reference().Decode(from, b)
+		got, err := c.Decode(from, b)
+		if err := c.compare("decoding from the "+from.String(), got, err, want, wantErr); err != nil {
+			return err
+		}
+		got, err = c.decodeWarm(from, b)
+		if err := c.compare("a warm Decoder from the "+from.String(), got, err, want, wantErr); err != nil {
+			return err
+		}
+		if wantErr == nil && len(packets) == 0 {
+			packets = append(packets, want.Packet)
+		}
+	}
+	for _, packet := range packets {
+		want, wantErr := c.reference().DecodeAs(packet, b)
+		got, err := c.DecodeAs(packet, b)
+		if err := c.compare("UnmarshalBinary", interp.Message{Packet: packet, Value: got}, err, interp.Message{Packet: packet, Value: want}, wantErr); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c Codec) compare(call string, got interp.Message, gotErr error, want interp.Message, wantErr error) error {
+	if gotErr != nil || wantErr != nil {
+		return compareErrors(call, gotErr, wantErr)
+	}
+	want.Value = Dense(c.Schema, want.Packet.Record, want.Value)
+	if got.Packet != want.Packet || !model.EqualValues(got.Value, want.Value) {
+		return differs(call, string(interp.AppendJSON(nil, got)), string(interp.AppendJSON(nil, want)))
+	}
+	return nil
+}
+
+func compareErrors(call string, gotErr, wantErr error) error {
+	var got, want *interp.Error
+	switch {
+	case gotErr == nil && wantErr == nil:
+		return nil
+	case !errors.As(gotErr, &got) || !errors.As(wantErr, &want):
+	case got.Kind == want.Kind && got.Packet == want.Packet && got.Path == want.Path && got.Offset == want.Offset:
+		return nil
+	}
+	return differs(call, gotErr, wantErr)
+}
+
+func differs(call string, got, want any) error {
+	return fmt.Errorf("%s differs\n  generated: %.2000v\ninterpreter: %.2000v", call, fmt.Sprint(got), fmt.Sprint(want))
+}

@@ -1,0 +1,120 @@
+package gotest
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/golang"
+	"github.com/pktgen/pktgen/internal/check"
+	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// KeepVariable names the environment variable that gives a folder in which to leave the schemas and their Go.
+const KeepVariable = "PKTGEN_KEEP"
+
+const module = "github.com/pktgen/pktgen"
+
+// Source is a schema and the text that it was checked from.
+type Source struct {
+	Schema *model.Schema
+	Text   []byte
+}
+
+// CompileAndCompare generates a package for each schema, all in one new module. It vets
+// them, runs their tests and compares them with the interpreter. Their protocols' names must differ.
+func CompileAndCompare(t *testing.T, sources ...Source) {
+	t.Helper()
+	dir := t.TempDir()
+	if keep := os.Getenv(KeepVariable); keep != "" {
+		dir = filepath.Join(keep, sources[0].Schema.Name)
+	}
+	write := func(name string, content []byte) {
+		path := filepath.Join(dir, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(t, os.WriteFile(path, content, 0o644))
+	}
+	writeModule(t, write)
+	for _, source := range sources {
+		name := source.Schema.Name
+		write(name+"/schema.yaml", source.Text)
+		write(name+"/compare_test.go", comparingTest(source.Schema))
+		files, err := golang.Generate(source.Schema, gen.Options{Package: "generated"})
+		require.NoError(t, err, name)
+		for _, file := range files {
+			write(name+"/"+file.Name, file.Content)
+		}
+	}
+	cmd := exec.CommandContext(t.Context(), "go", "test", "-vet=all", "-count=1", "-ldflags=-s -w", "./...")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=-mod=mod")
+	output, err := cmd.CombinedOutput()
+	require.NoError(t, err, "set %s to a folder to see the files\n%s", KeepVariable, output)
+	assert.Equal(t, len(sources), strings.Count("\n"+string(output), "\nok "), "%s", output)
+}
+
+// writeModule starts a module whose path is under ours, so that it may import this package.
+func writeModule(t *testing.T, write func(string, []byte)) {
+	output, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", module).Output()
+	require.NoError(t, err)
+	root := strings.TrimSpace(string(output))
+	mod, err := os.ReadFile(filepath.Join(root, "go.mod"))
+	require.NoError(t, err)
+	sum, err := os.ReadFile(filepath.Join(root, "go.sum"))
+	require.NoError(t, err)
+	renamed := strings.Replace(string(mod), module, module+"/scratch", 1)
+	write("go.mod", fmt.Appendf(nil, "%s\nrequire %[2]s v0.0.0\nreplace %[2]s => %q\n", renamed, module, root))
+	write("go.sum", sum)
+}
+
+func comparingTest(s *model.Schema) []byte {
+	codec := "nil"
+	if len(s.Context) > 0 {
+		codec = "g.DefaultCodec()"
+	}
+	return fmt.Appendf(nil, `package generated_test
+
+import (
+	"testing"
+
+	"%[1]s/internal/gotest"
+	g "%[1]s/scratch/%[2]s"
+)
+
+func TestAgainstInterpreter(t *testing.T) {
+	gotest.CompareFile(t, "schema.yaml", gotest.API{
+		DecodeServer: g.DecodeServer, ServerPacketSize: g.ServerPacketSize,
+		DecodeClient: g.DecodeClient, ClientPacketSize: g.ClientPacketSize,
+		Decoder: new(g.Decoder), Codec: %[3]s,
+	})
+}
+`, module, s.Name, codec)
+}
+
+// CompareFile exercises every packet of the schema in a file. The tests that CompileAndCompare writes call it.
+func CompareFile(t *testing.T, path string, api API) {
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	var diags diag.List
+	s := check.Schema(path, text, &diags)
+	require.NoError(t, diags.Err())
+	Bind(s, api).Compare(t, 30)
+}
+
+// Compare exercises every packet, with that many random values for each.
+func (p *Package) Compare(t *testing.T, random int) {
+	t.Helper()
+	for i, packet := range p.Schema.Packets {
+		if err := p.Exercise(rand.New(rand.NewPCG(1, uint64(i))), packet, random); err != nil {
+			t.Errorf("%s, packet %s: %v", p.Schema.Name, packet.Name, err)
+		}
+	}
+}
