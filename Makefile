@@ -1,3 +1,35 @@
+SHELL := bash
+.SHELLFLAGS := -o pipefail -ec
+
+# Needs only Go. It lists the suites that it had to skip, and what to install for them.
+.PHONY: test
+test:
+	@go test -json -timeout 30m ./... | go run ./internal/testreport
+
+# The race detector needs a C compiler.
+.PHONY: test-race
+test-race:
+	go test -race ./runtime/... ./pathfinder/... ./cmd/uowalk/...
+
+.PHONY: generate
+generate:
+	go run ./cmd/pktgen generate
+
+.PHONY: lint
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	for module in . bench examples/consumer; do (cd $$module && go mod tidy -diff && go vet ./... && golangci-lint run); done
+	actionlint $$(git ls-files '*workflows/*.yml')
+
+# Runs each fuzz target in turn. FUZZ narrows them by name, as in FUZZ=Schema.
+FUZZTIME ?= 2m
+.PHONY: fuzz
+fuzz:
+	@git grep -E '^func Fuzz[A-Za-z]*$(FUZZ)' -- '*_test.go' ':!examples' ':!*testdata*' | sed -E 's|^(.*)/[^/]*:func ([A-Za-z0-9_]+).*|./\1 \2|' | while read -r package target; do \
+		echo "$$package $$target"; \
+		go test "$$package" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5s; \
+	done
+
 # MAPS is the folder of the Moving AI maps. BENCH holds more flags, or the suites to run.
 .PHONY: bench
 bench:
