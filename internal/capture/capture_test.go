@@ -86,6 +86,7 @@ var dumpStyles = map[string]dumpStyle{
 	"xxd -g1":        {"%08x: %-47s  %s\n", 1, false},
 	"xxd -g4":        {"%08x: %-35s  %s\n", 4, false},
 	"hexdump -C":     {"%08x  %-48s  |%s|\n", 1, true},
+	"od -Ax -tx1z":   {"%06x %-47s  >%s<\n", 1, false},
 	"Wireshark":      {"%04x   %-47s   %s\n", 1, false},
 	"tshark -x":      {"%04x  %-47s   %s\n", 1, false},
 	"no text":        {"%04x   %s%.0s\n", 1, true},
@@ -117,7 +118,7 @@ func (s dumpStyle) print(data []byte) string {
 }
 
 // misleading is bytes whose text column looks like hex, gaps, bars and comments.
-var misleading = rapid.SliceOfN(rapid.SampledFrom([]byte("  00aAbF|#.-\x00\xFF")), 1, 40)
+var misleading = rapid.SliceOfN(rapid.SampledFrom([]byte("  00aAbF|<#.-\x00\xFF")), 1, 40)
 
 func TestDumps(t *testing.T) {
 	for name, style := range dumpStyles {

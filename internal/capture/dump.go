@@ -107,7 +107,7 @@ func (w *row) dropText(line string) bool {
 	for i, g := range w.groups {
 		size += len(g.digits) / 2
 		_, gap := skipBlanks(line, g.end)
-		width := utf8.RuneCountInString(strings.Trim(strings.TrimSpace(line[g.end:]), "|"))
+		width := utf8.RuneCountInString(strings.Trim(strings.TrimSpace(line[g.end:]), "|<>"))
 		if (gap > 2 || gap == 2 && !allHex && (size != 8 || len(g.digits) > 2)) && (width == size || size > 8 && width == size+1) {
 			w.groups, w.rest, w.hasText = w.groups[:i+1], g.end, true
 			return true
@@ -118,7 +118,7 @@ func (w *row) dropText(line string) bool {
 
 // sameLetters compares bytes with a text column, leaving out what tools print in different ways.
 func sameLetters(data []byte, text string) bool {
-	isLetter := func(c byte) bool { return c > ' ' && c < 0x7F && c != '.' && c != '|' }
+	isLetter := func(c byte) bool { return c > ' ' && c < 0x7F && !strings.ContainsRune(".|<>", rune(c)) }
 	for _, c := range []byte(text) {
 		if !isLetter(c) {
 			continue

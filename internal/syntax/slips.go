@@ -84,6 +84,11 @@ func (s *screen) checkKey(key, colon *token.Token) bool {
 
 func (s *screen) checkPlain(tk *token.Token, isKey bool) {
 	pos := s.pos(tk)
+	if first, _, _ := strings.Cut(tk.Value, " "); strings.Contains(first, ":\u00A0") || strings.HasPrefix(first, "-\u00A0") {
+		before, _, _ := strings.Cut(first, "\u00A0")
+		s.diags.Errorf(pos.Plus(utf8.RuneCountInString(before)), "this is U+00A0, which only looks like a space; use a plain space")
+		return
+	}
 	for line := range strings.SplitSeq(strings.Trim(tk.Origin, " \t\n"), "\n") {
 		text := strings.TrimLeft(line, " \t")
 		pos.Col += len(line) - len(text)

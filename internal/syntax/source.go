@@ -79,7 +79,7 @@ func checkCharacters(file *diag.File, text string, diags *diag.List) bool {
 var blockHeader = regexp.MustCompile(`(^|\s)[|>][-+1-9]*(\s+#.*)?$`)
 
 // checkLines refuses the three patterns that take the scanner quadratic time, when they add up to
-// far more than any real file has. It also names a merge conflict, which YAML would read as text.
+// far more than any real file has. It also names the lines that a merge or a paste leaves behind.
 func checkLines(file *diag.File, text string, diags *diag.List) bool {
 	pos := diag.Pos{File: file, Col: 1}
 	budget := int64(len(text))*20 + 1e8 // in steps of about a nanosecond
@@ -89,6 +89,10 @@ func checkLines(file *diag.File, text string, diags *diag.List) bool {
 		pos.Line++
 		if strings.HasPrefix(line, "<<<<<<< ") {
 			diags.Errorf(pos, "this is a merge conflict marker")
+			return false
+		}
+		if strings.HasPrefix(line, "```") {
+			diags.Errorf(pos, "this is a Markdown code fence; remove the line")
 			return false
 		}
 		cause := `tabs or "<" on long lines`

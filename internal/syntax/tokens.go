@@ -18,6 +18,12 @@ type screen struct {
 	texts []string // of scalars; see hide
 	open  []level
 	flow  int // how many of open are in brackets
+
+	pastLimit bool
+}
+
+func newScreen(file *diag.File, text string, diags *diag.List) *screen {
+	return &screen{file: file, text: cursor{text, 1, 1}, diags: diags}
 }
 
 // level is a list or mapping that has begun.
@@ -114,6 +120,7 @@ func (s *screen) marker(tk, next *token.Token) bool {
 func (s *screen) push(start *token.Token, kind Kind) bool {
 	if len(s.open) == maxDepth {
 		s.diags.Errorf(s.pos(start), "nesting is deeper than the limit of %d levels", maxDepth)
+		s.pastLimit = true
 		return false
 	}
 	s.open = append(s.open, level{start: start, kind: kind})
@@ -188,6 +195,7 @@ func (s *screen) colon(key, tk, next *token.Token) bool {
 	if top := &s.open[len(s.open)-1]; top.kind == Mapping {
 		if top.keys++; top.keys > maxKeys {
 			s.diags.Errorf(s.pos(key), "this mapping has more than the limit of %d keys", maxKeys)
+			s.pastLimit = true
 			return false
 		}
 	}

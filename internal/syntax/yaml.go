@@ -13,6 +13,8 @@ import (
 	"github.com/pktgen/pktgen/internal/diag"
 )
 
+const probeSize = 256 << 10
+
 // Parse reads one YAML document. It returns nil if the file cannot be parsed, and a Null node if it is empty.
 // A repeated key is reported and left out, so a tree may come with errors.
 func Parse(name string, data []byte, diags *diag.List) *Node {
@@ -20,8 +22,16 @@ func Parse(name string, data []byte, diags *diag.List) *Node {
 	if !ok {
 		return nil
 	}
+	if len(text) > 2*probeSize {
+		// Tokens are costly, and a file that is far past a limit usually shows it early.
+		probe := newScreen(file, text, new(diag.List))
+		if probe.run(scan(text[:probeSize])); probe.pastLimit {
+			diags.Add(probe.diags.All()...)
+			return nil
+		}
+	}
 	start := diag.Pos{File: file, Line: 1, Col: 1}
-	s := &screen{file: file, text: cursor{text, 1, 1}, diags: diags}
+	s := newScreen(file, text, diags)
 	if !s.run(scan(text)) {
 		return nil
 	}

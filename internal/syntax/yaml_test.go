@@ -151,6 +151,8 @@ func TestParseErrors(t *testing.T) {
 		"a: 1\ndoc: \xC8\xEC\xFF":       `2:6: the text is not UTF-8; it looks like Windows-1251 (cp1251), so save the file as UTF-8`,
 		"a: 1\x00":                      `1:5: control character U+0000; is this a text file?`,
 		"\xFF\xFEa\x00\n\x00b":          `2:1: the text is UTF-16, but it is cut short or damaged`,
+		"a:\u00A01":                     `1:3: this is U+00A0, which only looks like a space; use a plain space`,
+		"```yaml\na: 1\n```":            `1:1: this is a Markdown code fence; remove the line`,
 		"a: 1\n<<<<<<< HEAD\nb: 1":      `2:1: this is a merge conflict marker`,
 		`a: "\uD800"`:                   `1:5: invalid YAML: not enough length for escaped UTF-16 surrogate pair`,
 		`a: "\xZZ"`:                     `1:4: \x needs 2 hex digits; for a plain backslash use single quotes`,
@@ -210,7 +212,7 @@ func TestLimits(t *testing.T) {
 		"1:1: the file is larger than the limit of 8 MiB":                        strings.Repeat(" ", MaxFileSize+1),
 		"1:101: nesting is deeper than the limit of 100 levels":                  nested(100_000),
 		"1:201: nesting is deeper than the limit of 100 levels":                  strings.Repeat("- ", 1000) + "a",
-		"10001:1: this mapping has more than the limit of 10000 keys":            numbered("k%d: 1\n", 40_000),
+		"10001:1: this mapping has more than the limit of 10000 keys":            numbered("k%d: 1\n", 100_000),
 		"1:600001: the file has more than the limit of 600000 punctuation marks": strings.Repeat("[", 1<<20),
 	} {
 		var diags diag.List

@@ -40,7 +40,12 @@ func (e *Encoder) Run(input io.Reader) error {
 	for ; lines.Scan(); number++ {
 		// Files that are joined keep their byte order marks.
 		text, first := bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF")), number
-		if string(bytes.TrimSpace(text)) == "{" {
+		switch trimmed := bytes.TrimSpace(text); {
+		case len(trimmed) == 0 || trimmed[0] == '#' || bytes.HasPrefix(trimmed, []byte("//")) || bytes.HasPrefix(trimmed, []byte("```")):
+			continue
+		case trimmed[0] == '[':
+			return fmt.Errorf(`%s:%d: this is a JSON array; write one object on each line, as "jq -c .[]" does`, e.Name, first)
+		case string(trimmed) == "{":
 			// An object that jq or an editor has spread over lines ends in the column where it began.
 			end := append(bytes.Clone(text[:bytes.IndexByte(text, '{')]), '}')
 			text = bytes.Clone(text)
@@ -51,9 +56,7 @@ func (e *Encoder) Run(input io.Reader) error {
 		if len(text) > maxJSONSize {
 			return e.tooLong(first)
 		}
-		if text = bytes.TrimRightFunc(text, unicode.IsSpace); len(text) > 0 {
-			e.Emit(e.encode(first, text))
-		}
+		e.Emit(e.encode(first, bytes.TrimRightFunc(text, unicode.IsSpace)))
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
