@@ -40,3 +40,11 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 .PHONY: dist
 dist:
 	go run ./internal/dist -version "$(VERSION)" -platforms "$(PLATFORMS)"
+
+# The MessagePack suite against a real MessagePack.dll, and its source generator if GENERATOR names that too.
+.PHONY: test-messagepack
+test-messagepack:
+	@test -f "$(MESSAGEPACK)" || { echo "usage: make test-messagepack MESSAGEPACK=path/to/MessagePack.dll [GENERATOR=path/to/MessagePack.SourceGenerator.dll]" >&2; exit 2; }
+	whole() { test -z "$$1" || echo "$$(cd "$$(dirname "$$1")" && pwd)/$$(basename "$$1")"; }; \
+	PKTGEN_REQUIRE_CSHARP=1 PKTGEN_MESSAGEPACK="$$(whole "$(MESSAGEPACK)")" PKTGEN_MESSAGEPACK_GENERATOR="$$(whole "$(GENERATOR)")" \
+	go test -count=1 -run MessagePack ./gen/csharp

@@ -5,3 +5,8 @@ outputs:
   - {schema: schema/deathroom.yaml, target: go, out: generated/go/deathroom}
   - {schema: schema/orion.yaml, target: runuo, out: generated/runuo/orion}
   - {schema: schema/orion.yaml, target: modernuo, out: generated/modernuo/orion}
+  - schema: schema/deathroom.yaml
+    target: messagepack
+    out: generated/messagepack/deathroom
+    namespace: DeathRoom.Common.Network
+    types-namespace: DeathRoom.Common.Dto

@@ -10,6 +10,6 @@ var All = []Target{
 	{"go", "Go codecs with tests", golang.Generate, []Option{Package, Packets}},
 	{"runuo", "C# packets for RunUO and ServUO", csharp.RunUO, []Option{Namespace, Prefix, Packets, SelfTest}},
 	{"modernuo", "C# packets for ModernUO", csharp.ModernUO, []Option{Namespace, Prefix, Packets, SelfTest}},
-	// {"messagepack", "C# classes for MessagePack-CSharp", csharp.MessagePack, []Option{Namespace, TypesNamespace, Prefix, Packets, SelfTest}},
+	{"messagepack", "C# classes for MessagePack-CSharp", csharp.MessagePack, []Option{Namespace, TypesNamespace, Prefix, Packets, SelfTest}},
 	// {"markdown", "a protocol reference", markdown.Generate, []Option{Packets}},
 }

@@ -1,0 +1,81 @@
+package names
+
+import (
+	"strings"
+
+	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+func init() {
+	claimers = append(claimers, func(s *model.Schema) []Claim {
+		if s.Encoding != model.MessagePack {
+			return nil
+		}
+		return DTO{}.Claims(s)
+	})
+}
+
+// DTO names the C# types of the messagepack target. The prefix is mostly empty,
+// so that they can take the place of a game's own classes.
+type DTO struct{ Prefix string }
+
+// Type names an enum, a struct or a packet.
+func (n DTO) Type(name string) string { return n.Prefix + Pascal(name) }
+
+// Union names the packets' interface. A prefix goes after the I of a name like IPacket.
+func (n DTO) Union(s *model.Schema) string {
+	if words := Words(Pascal(s.Union)); len(words) > 1 && words[0] == "I" {
+		return "I" + n.Prefix + strings.Join(words[1:], "")
+	}
+	return n.Type(s.Union)
+}
+
+// Property names a member. C# forbids the name of the type itself, so that one gets an underscore.
+func (n DTO) Property(m *model.Member) string {
+	name := Pascal(m.Name)
+	if name == n.Type(m.Owner.Name) {
+		name += "_"
+	}
+	return name
+}
+
+// SelfTest names the class that --self-test adds.
+func (n DTO) SelfTest(s *model.Schema) string { return n.Type(s.Name) + "PacketSelfTest" }
+
+const dtoAttributes = "Flags Key MessagePackObject SerializationConstructor Union"
+
+// Claims returns the identifiers that the target declares or relies on.
+func (n DTO) Claims(s *model.Schema) []Claim {
+	const top = "C#"
+	claims := []Claim{
+		{Scope: top, Name: n.Union(s), What: "the packets' interface"},
+		{Scope: top, Name: n.SelfTest(s), What: "a generated type"},
+		{Scope: top, Name: n.SelfTest(s) + "Checker", What: "a generated type"},
+	}
+	claim := func(scope, name, what string, pos diag.Pos) {
+		claims = append(claims, Claim{Scope: scope, Name: name, What: what, Pos: pos})
+	}
+	for _, attribute := range strings.Fields(dtoAttributes) {
+		claim(top, attribute+"Attribute", "an attribute that generated code uses", diag.Pos{})
+	}
+	for _, e := range s.Enums {
+		claim(top, n.Type(e.Name), "enum "+e.Name, e.Pos)
+		for _, m := range e.Members {
+			claim("C# enum "+n.Type(e.Name), Pascal(m.Name), "value "+m.Name, m.Pos)
+		}
+	}
+	record := func(r *model.Record, kind string) {
+		claim(top, n.Type(r.Name), kind+" "+r.Name, r.Pos)
+		for _, m := range r.Members {
+			claim("C# type "+n.Type(r.Name), n.Property(m), "field "+m.Name, m.Pos)
+		}
+	}
+	for _, r := range s.Structs {
+		record(r, "struct")
+	}
+	for _, p := range s.Packets {
+		record(p.Record, "packet")
+	}
+	return claims
+}
