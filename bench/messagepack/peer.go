@@ -2,7 +2,7 @@ package main
 
 //go:generate go tool msgp -file peer.go -o peer_gen.go -io=false -tests=false
 
-//msgp:tuple Vector Move MoveMessage Player World WorldMessage
+//msgp:tuple Vector Move MoveMessage Player World WorldMessage NullablePlayer NullableWorld NullableWorldMessage
 
 // These are the peer's types, in the form that is fastest for it: nothing is a pointer, so
 // nothing can be nil. It has no unions, so each message is a tuple of the key and the packet.
@@ -33,5 +33,25 @@ type (
 	WorldMessage struct {
 		Key  int32
 		Body World
+	}
+)
+
+// These have the pointers that our types have, so that they too can hold the game's nulls.
+type (
+	NullablePlayer struct {
+		ID                          int32
+		Username                    *string
+		Position, Rotation          Vector
+		HealthPoint, MaxHealthPoint int32
+		ArmorPoint, MaxArmorPoint   int32
+		ArmorExpirationTick         int64
+	}
+	NullableWorld struct {
+		PlayerStates []*NullablePlayer
+		ServerTick   int64
+	}
+	NullableWorldMessage struct {
+		Key  int32
+		Body NullableWorld
 	}
 )

@@ -18,12 +18,18 @@ var (
 	buffer     = make([]byte, 0, 1<<16)
 	lastErr    error
 	ourNew     *deathroom.WorldStatePacket
-	theirNew   *WorldMessage
+	theirNew   msgp.Unmarshaler
 	ourMove    deathroom.PlayerMovePacket
 	ourWorld   deathroom.WorldStatePacket
 	theirMove  MoveMessage
 	theirWorld WorldMessage
 )
+
+func keep(err error) {
+	if err != nil {
+		lastErr = err
+	}
+}
 
 func races(s *measure.Suite, v *values) error {
 	move, err := agree(&v.ourMove, &ourMove, &v.theirMove, &theirMove)
@@ -34,60 +40,86 @@ func races(s *measure.Suite, v *values) error {
 	if err != nil {
 		return fmt.Errorf("WorldState: %w", err)
 	}
-	race := func(work string, target measure.Target, noAllocs bool, ours, theirs func(n int)) {
+	if _, err := agree(&v.ourWorld, &ourWorld, &v.theirNullableWorld, new(NullableWorldMessage)); err != nil {
+		return fmt.Errorf("WorldState with pointers: %w", err)
+	}
+	race := func(work string, ours, theirs func(n int)) {
 		s.Race(measure.Race{
-			Work: "MessagePack " + work, Beside: "tinylib/msgp", Target: target, NoAllocs: noAllocs,
+			Work: "MessagePack " + work, Beside: "tinylib/msgp", Target: measure.Faster(2), NoAllocs: true,
 			Ours: measure.Side{Run: ours}, Theirs: measure.Side{Run: theirs},
 		})
 	}
-	race("encode, PlayerMove", measure.Faster(2), true, func(n int) {
+	race("encode, PlayerMove", func(n int) {
 		for range n {
-			buffer, lastErr = v.ourMove.AppendBinary(buffer[:0])
+			_, err := v.ourMove.AppendBinary(buffer)
+			keep(err)
 		}
 	}, func(n int) {
 		for range n {
-			buffer, lastErr = v.theirMove.MarshalMsg(buffer[:0])
+			_, err := v.theirMove.MarshalMsg(buffer)
+			keep(err)
 		}
 	})
-	race("decode, PlayerMove", measure.Faster(2), true, func(n int) {
+	race("decode, PlayerMove", func(n int) {
 		for range n {
-			lastErr = ourMove.UnmarshalBinary(move)
+			keep(ourMove.UnmarshalBinary(move))
 		}
 	}, func(n int) {
 		for range n {
-			_, lastErr = theirMove.UnmarshalMsg(move)
+			_, err := theirMove.UnmarshalMsg(move)
+			keep(err)
 		}
 	})
-	race("encode, WorldState of 64", measure.Faster(2), true, func(n int) {
+	race("encode, WorldState of 64", func(n int) {
 		for range n {
-			buffer, lastErr = v.ourWorld.AppendBinary(buffer[:0])
+			_, err := v.ourWorld.AppendBinary(buffer)
+			keep(err)
 		}
 	}, func(n int) {
 		for range n {
-			buffer, lastErr = v.theirWorld.MarshalMsg(buffer[:0])
+			_, err := v.theirWorld.MarshalMsg(buffer)
+			keep(err)
 		}
 	})
-	race("decode, WorldState of 64", measure.Faster(2), true, func(n int) {
+	race("decode, WorldState of 64", func(n int) {
 		for range n {
-			lastErr = ourWorld.UnmarshalBinary(world)
+			keep(ourWorld.UnmarshalBinary(world))
 		}
 	}, func(n int) {
 		for range n {
-			_, lastErr = theirWorld.UnmarshalMsg(world)
+			_, err := theirWorld.UnmarshalMsg(world)
+			keep(err)
 		}
 	})
-	race("decode into a new value, WorldState of 64", measure.Faster(1.5), false, func(n int) {
+	decodeNew := measure.Side{Run: func(n int) {
 		for range n {
 			ourNew = new(deathroom.WorldStatePacket)
-			lastErr = ourNew.UnmarshalBinary(world)
+			keep(ourNew.UnmarshalBinary(world))
 		}
-	}, func(n int) {
-		for range n {
-			theirNew = new(WorldMessage)
-			_, lastErr = theirNew.UnmarshalMsg(world)
-		}
+	}}
+	const newWork = "MessagePack decode into a new value, WorldState of 64"
+	s.Race(measure.Race{
+		Work: newWork, Beside: "tinylib/msgp, with pointers for nulls as ours", Target: measure.Faster(1.5),
+		Ours: decodeNew, Theirs: decodeNewWith[NullableWorldMessage](world),
+	})
+	s.Race(measure.Race{
+		Work: newWork, Beside: "tinylib/msgp", Target: measure.Faster(1.5),
+		Ours: decodeNew, Theirs: decodeNewWith[WorldMessage](world),
 	})
 	return lastErr
+}
+
+func decodeNewWith[T any, P interface {
+	*T
+	msgp.Unmarshaler
+}](b []byte) measure.Side {
+	return measure.Side{Run: func(n int) {
+		for range n {
+			theirNew = P(new(T))
+			_, err := theirNew.UnmarshalMsg(b)
+			keep(err)
+		}
+	}}
 }
 
 // agree checks that each side reads both sides' bytes as its own value, and returns ours.

@@ -16,10 +16,11 @@ const (
 
 // values is the same two packets in each side's types.
 type values struct {
-	ourMove    deathroom.PlayerMovePacket
-	ourWorld   deathroom.WorldStatePacket
-	theirMove  MoveMessage
-	theirWorld WorldMessage
+	ourMove            deathroom.PlayerMovePacket
+	ourWorld           deathroom.WorldStatePacket
+	theirMove          MoveMessage
+	theirWorld         WorldMessage
+	theirNullableWorld NullableWorldMessage
 }
 
 func newValues() *values {
@@ -31,10 +32,11 @@ func newValues() *values {
 
 	move := Move{vector(), vector(), tick}
 	v := &values{
-		ourMove:    deathroom.PlayerMovePacket{Position: ourVector(move.Position), Rotation: ourVector(move.Rotation), ClientTick: tick},
-		ourWorld:   deathroom.WorldStatePacket{ServerTick: tick},
-		theirMove:  MoveMessage{moveKey, move},
-		theirWorld: WorldMessage{worldKey, World{ServerTick: tick}},
+		ourMove:            deathroom.PlayerMovePacket{Position: ourVector(move.Position), Rotation: ourVector(move.Rotation), ClientTick: tick},
+		ourWorld:           deathroom.WorldStatePacket{ServerTick: tick},
+		theirMove:          MoveMessage{moveKey, move},
+		theirWorld:         WorldMessage{worldKey, World{ServerTick: tick}},
+		theirNullableWorld: NullableWorldMessage{worldKey, NullableWorld{ServerTick: tick}},
 	}
 	for id := int32(1); id <= players; id++ {
 		p := Player{
@@ -45,6 +47,9 @@ func newValues() *values {
 			p.ArmorPoint, p.ArmorExpirationTick = 1+random.Int32N(100), tick+random.Int64N(4000)
 		}
 		v.theirWorld.Body.PlayerStates = append(v.theirWorld.Body.PlayerStates, p)
+		v.theirNullableWorld.Body.PlayerStates = append(v.theirNullableWorld.Body.PlayerStates, &NullablePlayer{
+			p.ID, &p.Username, p.Position, p.Rotation, p.HealthPoint, p.MaxHealthPoint, p.ArmorPoint, p.MaxArmorPoint, p.ArmorExpirationTick,
+		})
 		v.ourWorld.PlayerStates = append(v.ourWorld.PlayerStates, &deathroom.PlayerState{
 			ID: p.ID, Username: &p.Username, Position: ourVector(p.Position), Rotation: ourVector(p.Rotation),
 			HealthPoint: p.HealthPoint, MaxHealthPoint: p.MaxHealthPoint,

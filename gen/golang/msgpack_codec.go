@@ -2,6 +2,7 @@ package golang
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -29,9 +30,12 @@ func (g *generator) messagePackCodec(f *jen.File) {
 	}
 	for _, r := range g.Structs {
 		plan.defaults(f, r)
-		if plan.sent[r] {
+		if plan.packs[r] {
 			plan.packMethod(f, r, recordHead(r))
+		}
+		if plan.sent[r] {
 			plan.sizeMethod(f, r)
+			plan.vectorFunctions(f, r)
 			plan.unpackMethod(f, r)
 		}
 	}
@@ -83,15 +87,21 @@ func (plan *packPlan) appendMethod(f *jen.File, p *model.Packet) {
 }
 
 func unmarshalMethod(f *jen.File, p *model.Packet) {
-	packetMethod(f, p, unmarshalBinary).Block(
-		jen.Id("u").Op(":=").Add(call("newUnpacker", "b")),
-		ids("pos", "err").Op(":=").Id("u").Dot("envelope").Call(jen.Lit(int(p.Key))),
-		jen.If(jen.Err().Op("==").Nil()).Block(
-			ids("_", "err").Op("=").Id("p").Dot("unpack").Call(ids("u", "pos")),
-		),
-		jen.If(errIsSet()).Block(jen.Return(completeDecoding(jen.Err(), p.Name))),
-		jen.Return(jen.Nil()),
-	)
+	key := jen.Lit(int(p.Key))
+	envelope := jen.Id("u").Dot("envelope").Call(key)
+	packetMethod(f, p, unmarshalBinary).BlockFunc(func(body *jen.Group) {
+		body.Id("u").Op(":=").Add(call("newUnpacker", "b"))
+		if 0 <= p.Key && p.Key <= math.MaxInt8 {
+			body.Var().Err().Add(packetErrorType())
+			body.Id("pos").Op(":=").Lit(2)
+			body.If(jen.Op("!").Id("u").Dot("isShortEnvelope").Call(key)).Block(ids("pos", "err").Op("=").Add(envelope))
+		} else {
+			body.Add(ids("pos", "err")).Op(":=").Add(envelope)
+		}
+		body.If(jen.Err().Op("==").Nil()).Block(ids("_", "err").Op("=").Id("p").Dot("unpack").Call(ids("u", "pos")))
+		body.If(errIsSet()).Block(jen.Return(completeDecoding(jen.Err(), p.Name)))
+		body.Return(jen.Nil())
+	})
 }
 
 func completeDecoding(err *jen.Statement, packet string) jen.Code {
@@ -136,7 +146,11 @@ func (p valuePlace) blame(err *jen.Statement) jen.Code {
 	return err.Dot("inField").Call(jen.Lit(p.member.Name))
 }
 
-func memberOfP(m *model.Member) jen.Code { return jen.Id("p").Dot(names.Go(m.Name)) }
+func memberOfP(m *model.Member) jen.Code { return memberOfValue(jen.Id("p"), m) }
+
+func memberOfValue(value jen.Code, m *model.Member) jen.Code {
+	return jen.Add(value).Dot(names.Go(m.Name))
+}
 
 func errIsSet() jen.Code { return jen.Err().Op("!=").Nil() }
 

@@ -65,19 +65,6 @@ func (plan *packPlan) packMethod(f *jen.File, r *model.Record, head constantByte
 	declare(f).Add(receiver(r)).Id("pack").Params(input()).Add(results).Block(append(plan.packMembers(r, head), last)...)
 }
 
-func (plan *packPlan) packMembers(r *model.Record, head constantBytes) []jen.Code {
-	body := []jen.Code{appendToB(head...)}
-	for _, m := range inKeyOrder(r) {
-		if m.gap == 1 {
-			body = append(body, appendToB("codeNil"))
-		} else if m.gap > 1 {
-			body = append(body, jen.Id("b").Op("=").Id("packNils").Call(jen.Id("b"), jen.Lit(m.gap)))
-		}
-		body = append(body, plan.pack(m.Type, memberOfP(m.Member), valuePlace{m.Member})...)
-	}
-	return body
-}
-
 // pack returns the statements that append a value to b.
 func (plan *packPlan) pack(t model.Type, value jen.Code, place valuePlace) []jen.Code {
 	switch t := t.(type) {

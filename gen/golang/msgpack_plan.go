@@ -11,9 +11,11 @@ import (
 
 // packPlan says which functions a MessagePack codec has. Only those that are called are printed.
 type packPlan struct {
-	facts  map[*model.Record]packFacts
-	sent   map[*model.Record]bool // a packet, or a struct that some packet holds
-	resets map[*model.Record]bool // has a reset method
+	facts   map[*model.Record]packFacts
+	sent    map[*model.Record]bool // a packet, or a struct that some packet holds
+	packs   map[*model.Record]bool // a struct that has a pack method
+	vectors map[*model.Record]bool // a struct of a few floats that has a shortcut
+	resets  map[*model.Record]bool // has a reset method
 
 	// Each kind of list or map has its own functions, whose names end alike: packListOfItem, unpackListOfItem.
 	collections []model.Type
@@ -25,12 +27,14 @@ type packPlan struct {
 type packFacts struct {
 	size       int  // on the wire, or 0 if it varies
 	refuses    bool // encoding can fail
+	hasText    bool // outside any list or map
 	resetsZero bool // assigning the zero value gives the defaults, and drops no slice or map
 }
 
 func newPackPlan(selection gen.Selection) *packPlan {
 	plan := &packPlan{
-		facts: map[*model.Record]packFacts{}, sent: map[*model.Record]bool{}, resets: map[*model.Record]bool{},
+		facts: map[*model.Record]packFacts{}, sent: map[*model.Record]bool{},
+		packs: map[*model.Record]bool{}, resets: map[*model.Record]bool{}, vectors: map[*model.Record]bool{},
 		suffixes: map[string]string{}, takenSuffix: map[string]bool{},
 	}
 	records := slices.Clone(selection.Structs) // each comes after the ones that it holds
@@ -63,6 +67,7 @@ func (plan *packPlan) recordFacts(r *model.Record) packFacts {
 		} else {
 			facts.size += member.size
 		}
+		facts.hasText = facts.hasText || member.hasText
 		facts.refuses = facts.refuses || member.refuses
 		facts.resetsZero = facts.resetsZero && member.resetsZero && m.Default == nil
 	}
@@ -78,9 +83,10 @@ func (plan *packPlan) factsOf(t model.Type) packFacts {
 	case *model.Float:
 		return packFacts{size: 1 + t.Bits/8, refuses: t.Min != nil || t.Max != nil, resetsZero: true}
 	case *model.Text:
-		return packFacts{refuses: true, resetsZero: true}
+		return packFacts{refuses: true, hasText: true, resetsZero: true}
 	case *model.Nullable:
-		return packFacts{refuses: plan.factsOf(t.Elem).refuses, resetsZero: true}
+		elem := plan.factsOf(t.Elem)
+		return packFacts{refuses: elem.refuses, hasText: elem.hasText, resetsZero: true}
 	case *model.Struct:
 		return plan.facts[t.Record]
 	}
@@ -94,7 +100,7 @@ func (plan *packPlan) markUses(r *model.Record) {
 	}
 	for _, m := range r.Members {
 		if plan.sent[r] {
-			model.WalkType(m.Type, func(t model.Type) { plan.sent[model.RecordOf(t)] = true })
+			plan.markSent(m.Type)
 		}
 		t := m.Type
 		if nullable, ok := t.(*model.Nullable); ok && m.Default != nil {
@@ -104,6 +110,20 @@ func (plan *packPlan) markUses(r *model.Record) {
 			plan.resets[held] = true
 		}
 	}
+}
+
+// markSent marks the struct, if any, that a member of this type puts on the wire.
+func (plan *packPlan) markSent(member model.Type) {
+	var outer model.Type
+	model.WalkType(member, func(t model.Type) {
+		if held := model.RecordOf(t); held != nil {
+			_, nullable := outer.(*model.Nullable)
+			plan.sent[held] = true
+			plan.packs[held] = plan.packs[held] || !plan.isSpread(member)
+			plan.vectors[held] = plan.vectors[held] || !nullable && isVector(held)
+		}
+		outer = t
+	})
 }
 
 func (plan *packPlan) addCollection(t model.Type) {

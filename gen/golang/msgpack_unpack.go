@@ -1,8 +1,6 @@
 package golang
 
 import (
-	"fmt"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pktgen/pktgen/internal/model"
@@ -11,7 +9,7 @@ import (
 // unpackSignature returns the parameters and results of a function that reads the value at pos.
 func unpackSignature(more ...jen.Code) jen.Code {
 	params := []jen.Code{jen.Id("u").Op("*").Id("unpacker"), jen.Id("pos").Int()}
-	return jen.Params(append(params, more...)...).Params(jen.Int(), packetErrorType())
+	return jen.Params(append(params, more...)...).Params(jen.Id("_").Int(), jen.Err().Add(packetErrorType()))
 }
 
 // readPackedHeader returns the statements that read the length of an array or a map.
@@ -27,11 +25,7 @@ func unpackOrReturn(read, err jen.Code) jen.Code {
 }
 
 func (plan *packPlan) unpackMethod(f *jen.File, r *model.Record) {
-	header := "array"
-	if r.ValueType {
-		header = "valueArray"
-	}
-	body := append(unpackFloats(r), readPackedHeader("sent", header)...)
+	body := readRecordHeader(r)
 	for _, m := range inKeyOrder(r) {
 		if m.gap > 0 {
 			last := jen.Id("min").Call(jen.Id("sent"), jen.Lit(m.Key))
@@ -48,41 +42,29 @@ func (plan *packPlan) unpackMethod(f *jen.File, r *model.Record) {
 	declare(f).Add(receiver(r)).Id("unpack").Add(unpackSignature()).Block(body...)
 }
 
+// readRecordHeader returns the statements that set sent to the number of members on the wire.
+func readRecordHeader(r *model.Record) []jen.Code {
+	method := "array"
+	if r.ValueType {
+		method = "valueArray"
+	}
+	if len(recordHead(r)) > 1 {
+		return readPackedHeader("sent", method)
+	}
+	return []jen.Code{
+		jen.Id("sent").Op(":=").Lit(arrayLength(r)),
+		jen.If(jen.Id("u").Dot("isShortArray").Call(ids("pos", "sent"))).Block(jen.Id("pos").Op("++")).
+			Else().If(ids("sent", "pos", "err").Op("=").Id("u").Dot(method).Call(jen.Id("pos")), errIsSet()).
+			Block(jen.Return(jen.Lit(0), jen.Err())),
+	}
+}
+
 // skipKeys returns the call that passes over the members from one key up to, and without, another.
 func skipKeys(from int, to *jen.Statement) jen.Code {
 	if from > 0 {
 		to.Op("-").Lit(from)
 	}
 	return jen.Id("skipValues").Call(jen.Id("u").Dot("b"), jen.Id("pos"), to)
-}
-
-// unpackFloats returns a shortcut for a vector or the like, whose usual form has a fixed layout.
-// It returns nothing for other records.
-func unpackFloats(r *model.Record) []jen.Code {
-	head := recordHead(r)
-	if len(r.Members) < 2 || len(head) > 1 {
-		return nil
-	}
-	hasCode := func(offset int, code string) jen.Code { return jen.Id("b").Index(jen.Lit(offset)).Op("==").Id(code) }
-	usual, size := []jen.Code{hasCode(0, head[0])}, 1
-	var reads []jen.Code
-	for _, m := range inKeyOrder(r) {
-		t, ok := m.Type.(*model.Float)
-		if !ok || m.gap > 0 {
-			return nil
-		}
-		end := size + 1 + t.Bits/8
-		usual = append(usual, hasCode(size, fmt.Sprint("codeFloat", t.Bits)))
-		reads = append(reads, jen.Add(memberOfP(m.Member)).Op("=").
-			Id(fmt.Sprint("packedFloat", t.Bits)).Call(jen.Id("b").Index(jen.Lit(size), jen.Lit(end))))
-		size = end
-	}
-	return []jen.Code{
-		jen.If(
-			jen.Id("b").Op(":=").Id("u").Dot("b").Index(jen.Id("pos"), jen.Empty()),
-			call("len", "b").Op(">=").Lit(size).Op("&&").Add(joinWith("&&", usual)),
-		).Block(append(reads, jen.Return(jen.Id("pos").Op("+").Lit(size), jen.Nil()))...),
-	}
 }
 
 // unpack returns the if statement that reads a value into target and moves pos past it.
@@ -103,12 +85,13 @@ func (plan *packPlan) unpack(t model.Type, target jen.Code, place valuePlace) je
 		read = jen.Id(plan.unpackHelper(t)).Call(ids("u", "pos"), address)
 	}
 	statement := unpackOrReturn(read, place.blame(jen.Err()))
-	if forNil == nil {
-		return statement
+	if forNil != nil {
+		return takeIf(atPos("isNil"), target, forNil, 1).Else().Add(statement)
 	}
-	return jen.If(jen.Id("u").Dot("isNil").Call(jen.Id("pos"))).Block(
-		jen.List(target, jen.Id("pos")).Op("=").List(forNil, jen.Id("pos").Op("+").Lit(1)),
-	).Else().Add(statement)
+	if shortcut := plan.shortcut(t, target); shortcut != nil {
+		return shortcut.Else().Add(statement)
+	}
+	return statement
 }
 
 // ensureCall returns where to put the value of a nullable, which is then not nil.
@@ -131,9 +114,17 @@ func ensureCall(t *model.Nullable, address *jen.Statement, place valuePlace) *je
 // declareSpare declares what ensureCall needs in a collection of t.
 func declareSpare(t model.Type) jen.Code {
 	if nullable, ok := t.(*model.Nullable); ok && isPointer(nullable) {
-		return jen.Var().Id("spare").Index().Add(goType(nullable.Elem))
+		return jen.Var().Id("spare").Id("valueBlock").Types(goType(nullable.Elem))
 	}
 	return jen.Null()
+}
+
+// noteItemsLeft tells the unpacker how many more strings to expect, in a list whose items hold some.
+func (plan *packPlan) noteItemsLeft(item model.Type) jen.Code {
+	if !plan.factsOf(item).hasText {
+		return jen.Null()
+	}
+	return jen.Id("u").Dot("itemsLeft").Op("=").Id("n").Op("-").Id("i")
 }
 
 func (plan *packPlan) unpackHelper(t model.Type) string {
@@ -157,6 +148,7 @@ func (plan *packPlan) unpackCollection(f *jen.File, t model.Type) {
 			jen.Op("*").Id("list").Op("=").Id("items"),
 			declareSpare(t.Item),
 			jen.For(jen.Id("i").Op(":=").Range().Id("items")).Block(
+				plan.noteItemsLeft(t.Item),
 				plan.unpack(t.Item, jen.Id("items").Index(jen.Id("i")), inCollection),
 			),
 		)

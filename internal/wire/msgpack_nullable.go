@@ -1,8 +1,9 @@
 package wire
 
 // maxSharedValues is the most values that share one allocation. More would save little,
-// and a value that is kept holds on to the others.
-const maxSharedValues = 64
+// and a value that is kept holds on to the others. It is one short of a power of two,
+// which leaves room for the allocator's header in a size class.
+const maxSharedValues = 63
 
 // ensure returns *p, after giving it a new value if it is nil.
 func ensure[T any](p **T) *T {
@@ -12,25 +13,26 @@ func ensure[T any](p **T) *T {
 	return *p
 }
 
-// ensureFrom is ensure for one of several pointers, whose new values are allocated together.
-func ensureFrom[T any](p **T, spare *[]T, expected int) *T {
+// A valueBlock is new values for several pointers, allocated together.
+type valueBlock[T any] struct {
+	values []T
+	used   int
+}
+
+// ensureFrom is ensure for one of several pointers. The expected number includes this one.
+func ensureFrom[T any](p **T, block *valueBlock[T], expected int) *T {
 	if *p == nil {
-		if len(*spare) == 0 {
-			*spare = make([]T, min(expected, maxSharedValues))
+		if block.used == len(block.values) {
+			block.values, block.used = make([]T, min(expected, maxSharedValues)), 0
 		}
-		*p, *spare = &(*spare)[0], (*spare)[1:]
+		*p = &block.values[block.used]
+		block.used++
 	}
 	return *p
 }
 
-// ensureText is ensure for a string. The more strings a packet has needed, the more it is expected to need.
-func (u *unpacker) ensureText(p **string) *string {
-	if *p != nil {
-		return *p
-	}
-	u.textCount++
-	return ensureFrom(p, &u.spareTexts, 4*u.textCount-3)
-}
+// ensureText is ensure for a string. If an item of a list needs one, so will those after it.
+func (u *unpacker) ensureText(p **string) *string { return ensureFrom(p, &u.texts, max(u.itemsLeft, 1)) }
 
 // ensureSlice returns p, after making *p empty if it is nil.
 func ensureSlice[T any](p *[]T) *[]T {

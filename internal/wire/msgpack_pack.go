@@ -75,6 +75,24 @@ func packFloat64(b []byte, v float64) []byte {
 	return binary.BigEndian.AppendUint64(append(b, codeFloat64), math.Float64bits(v))
 }
 
+// putPackedBool fills the start of w, which has room.
+func putPackedBool(w []byte, v bool) {
+	w[0] = codeFalse
+	if v {
+		w[0] = codeTrue
+	}
+}
+
+func putPackedFloat32(w []byte, v float32) {
+	w[0] = codeFloat32
+	binary.BigEndian.PutUint32(w[1:], math.Float32bits(v))
+}
+
+func putPackedFloat64(w []byte, v float64) {
+	w[0] = codeFloat64
+	binary.BigEndian.PutUint64(w[1:], math.Float64bits(v))
+}
+
 // packNils appends what stands for a gap in the keys.
 func packNils(b []byte, count int) []byte {
 	for range count {

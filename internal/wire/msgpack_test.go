@@ -192,12 +192,12 @@ func TestPackedTextIsCheckedAtEveryByte(t *testing.T) {
 	for n := 1; n <= 40; n++ {
 		for i := range n {
 			text := []byte("abcdefghijklmnopqrstuvwxyz0123456789ABCD")[:n]
-			b, err := packText([]byte{1}, string(text))
+			b, err := packText(append(make([]byte, 0, 2+n), 1), string(text))
 			require.Nil(t, err)
 			require.Equal(t, text, b[len(b)-n:])
 
 			text[i], b[len(b)-n+i] = 0x80, 0x80
-			_, err = packText(nil, string(text))
+			_, err = packText(make([]byte, 0, 64), string(text))
 			require.ErrorIs(t, err, ErrBadValue)
 			var got string
 			_, err = unpackText(newUnpacker(b), 1, &got)
@@ -219,6 +219,7 @@ func TestNewValuesShareBlocksButNotMemory(t *testing.T) {
 		clear(texts)
 		u, pos := newUnpacker(b), 0
 		for i := range texts {
+			u.itemsLeft = len(texts) - i
 			pos, _ = unpackText(u, pos, u.ensureText(&texts[i]))
 		}
 	})

@@ -6,7 +6,7 @@ import (
 )
 
 // maxTextBlock is the most memory that short strings share, and so the most that one of them holds on to.
-const maxTextBlock = 512
+const maxTextBlock = 1024
 
 // unpackText reads a string, and leaves *v alone if it holds that already. Nil reads as "".
 func unpackText(u *unpacker, pos int, v *string) (int, *PacketError) {
@@ -37,29 +37,33 @@ func unpackAnyText(u *unpacker, pos int, v *string) (int, *PacketError) {
 	return t.end, nil
 }
 
-// isShortASCII reports whether b is ASCII. It never stops early, which suits a few bytes.
+// isShortASCII reports whether b is ASCII. It reads words that may overlap and
+// never stops early, which for a few bytes is several times as fast as utf8.Valid.
 func isShortASCII(b []byte) bool {
 	var all uint32
-	for ; len(b) >= 4; b = b[4:] {
-		all |= binary.LittleEndian.Uint32(b)
-	}
-	for _, c := range b {
-		all |= uint32(c)
+	if len(b) < 4 {
+		for _, c := range b {
+			all |= uint32(c)
+		}
+	} else {
+		all = binary.LittleEndian.Uint32(b[len(b)-4:])
+		for i := 0; i < len(b)-4; i += 4 {
+			all |= binary.LittleEndian.Uint32(b[i:])
+		}
 	}
 	return all&0x80808080 == 0
 }
 
-// newText copies data, which ends at that offset, into a string. A packet's first string
-// gets only its own bytes, and each later block is four times the one before.
+// newText copies data, which ends at that offset, into a string. The short strings of a list share a block.
 func (u *unpacker) newText(data []byte, end int) string {
-	block := &u.textBlock
-	if len(data) == 0 || len(data) > maxTextBlock/4 {
-		return string(data)
-	}
+	block := &u.textBytes
 	if len(data) > block.Cap()-block.Len() {
-		size := min(4*block.Cap(), maxTextBlock, len(data)+len(u.b)-end)
+		if u.itemsLeft < 2 || len(data) > maxTextBlock/8 {
+			return string(data)
+		}
+		guess := min(u.itemsLeft, maxTextBlock) * (len(data) + 1) // Later strings may be a little longer.
 		block.Reset()
-		block.Grow(max(size, len(data)))
+		block.Grow(min(guess, maxTextBlock, len(data)+len(u.b)-end))
 	}
 	start := block.Len()
 	block.Write(data)
@@ -82,7 +86,41 @@ func appendRepaired(b, text []byte) []byte {
 }
 
 // packText appends a string. It refuses ill-formed UTF-8, which would be read as other text.
-func packText(b []byte, s string) (_ []byte, err *PacketError) {
+func packText(b []byte, s string) ([]byte, *PacketError) {
+	// A short ASCII string is checked and copied as two words, which may overlap.
+	if n, w := len(s), b[len(b):cap(b)]; n < len(w) {
+		switch {
+		case 8 <= n && n <= 16:
+			if first, last := textWord64(s), textWord64(s[n-8:]); (first|last)&0x8080808080808080 == 0 {
+				w[0] = codeFixString | byte(n)
+				binary.LittleEndian.PutUint64(w[1:], first)
+				binary.LittleEndian.PutUint64(w[n-7:], last)
+				return b[:len(b)+1+n], nil
+			}
+		case 4 <= n && n < 8:
+			if first, last := textWord32(s), textWord32(s[n-4:]); (first|last)&0x80808080 == 0 {
+				w[0] = codeFixString | byte(n)
+				binary.LittleEndian.PutUint32(w[1:], first)
+				binary.LittleEndian.PutUint32(w[n-3:], last)
+				return b[:len(b)+1+n], nil
+			}
+		}
+	}
+	return packAnyText(b, s)
+}
+
+// textWord32 returns the first four bytes of s, which the compiler loads at once.
+func textWord32(s string) uint32 {
+	return uint32(s[3])<<24 | uint32(s[2])<<16 | uint32(s[1])<<8 | uint32(s[0])
+}
+
+// textWord64 returns the first eight bytes of s, which the compiler loads at once.
+func textWord64(s string) uint64 {
+	return uint64(s[7])<<56 | uint64(s[6])<<48 | uint64(s[5])<<40 | uint64(s[4])<<32 |
+		uint64(s[3])<<24 | uint64(s[2])<<16 | uint64(s[1])<<8 | uint64(s[0])
+}
+
+func packAnyText(b []byte, s string) (_ []byte, err *PacketError) {
 	if !utf8.ValidString(s) {
 		return nil, refuse("", "the text is not UTF-8")
 	}

@@ -12,16 +12,32 @@ import (
 type unpacker struct {
 	b []byte
 
-	// New strings, and pointers to them, are cut from blocks that grow as the packet goes on.
-	textBlock  strings.Builder
-	spareTexts []string
-	textCount  int
+	// New strings, and their bytes, are cut from blocks, whose size is guessed from itemsLeft.
+	texts     valueBlock[string]
+	textBytes strings.Builder
+	itemsLeft int // in the latest list that holds text, counting the item that is being read
 }
 
-func newUnpacker(b []byte) *unpacker { return &unpacker{b, strings.Builder{}, nil, 0} }
+func newUnpacker(b []byte) *unpacker { return &unpacker{b, valueBlock[string]{nil, 0}, strings.Builder{}, 0} }
 
 // isNil reports whether the value at pos is nil.
-func (u *unpacker) isNil(pos int) bool { return pos < len(u.b) && u.b[pos] == codeNil }
+func (u *unpacker) isNil(pos int) bool { return uint(pos) < uint(len(u.b)) && u.b[pos] == codeNil }
+
+// isSmallInt reports whether the byte at pos is a whole integer, from 0 to 127.
+func (u *unpacker) isSmallInt(pos int) bool {
+	return uint(pos) < uint(len(u.b)) && u.b[pos] < codeFixMap
+}
+
+// isFloat32 reports whether a whole float32 is at pos.
+func (u *unpacker) isFloat32(pos int) bool { return len(u.b)-pos >= 5 && u.b[pos] == codeFloat32 }
+
+// isFloat64 reports whether a whole float64 is at pos.
+func (u *unpacker) isFloat64(pos int) bool { return len(u.b)-pos >= 9 && u.b[pos] == codeFloat64 }
+
+// isShortArray reports whether an array of n items, at most 15, starts at pos, with at least a byte for each.
+func (u *unpacker) isShortArray(pos, n int) bool {
+	return len(u.b)-pos > n && u.b[pos] == codeFixArray|byte(n)
+}
 
 // unionKey reads the start of the array [key, fields], and returns the key with the offsets of it and after it.
 func unionKey(b []byte) (key int32, start, end int, err *PacketError) {
@@ -52,11 +68,13 @@ func unknownKey(b []byte, pos int, key int32) *PacketError {
 	return failure(ErrUnknownOpcode, at(b, pos), "opcode", "no packet that is expected here has the key %d", key)
 }
 
+// isShortEnvelope reports whether the packet has this key, at most 127, in one byte, and its fields at offset 2.
+func (u *unpacker) isShortEnvelope(key byte) bool {
+	return len(u.b) > 2 && u.b[0] == codeFixArray|2 && u.b[1] == key && u.b[2] != codeNil
+}
+
 // envelope returns the offset of the fields of the packet that has this key.
 func (u *unpacker) envelope(want int32) (int, *PacketError) {
-	if b := u.b; len(b) > 2 && b[0] == codeFixArray|2 && b[1] < codeFixMap && int32(b[1]) == want && b[2] != codeNil {
-		return 2, nil
-	}
 	key, start, end, err := unionKey(u.b)
 	switch {
 	case err != nil:
@@ -71,8 +89,10 @@ func (u *unpacker) envelope(want int32) (int, *PacketError) {
 
 // array reads the header of a list or a class, for which nil is the same as no items.
 func (u *unpacker) array(pos int) (n, end int, err *PacketError) {
-	if b := u.b[pos:]; len(b) > 0 && b[0]&0xF0 == codeFixArray && int(b[0]&0x0F) < len(b) {
-		return int(b[0] & 0x0F), pos + 1, nil
+	if uint(pos) < uint(len(u.b)) {
+		if n = int(u.b[pos] ^ codeFixArray); n < 16 && n < len(u.b)-pos {
+			return n, pos + 1, nil
+		}
 	}
 	t, err := expectToken(u.b, pos, arrayToken, true)
 	return int(t.number), t.end, err
@@ -80,9 +100,6 @@ func (u *unpacker) array(pos int) (n, end int, err *PacketError) {
 
 // valueArray reads the header of a value struct, which cannot be nil.
 func (u *unpacker) valueArray(pos int) (n, end int, err *PacketError) {
-	if b := u.b[pos:]; len(b) > 0 && b[0]&0xF0 == codeFixArray && int(b[0]&0x0F) < len(b) {
-		return int(b[0] & 0x0F), pos + 1, nil
-	}
 	t, err := expectToken(u.b, pos, arrayToken, false)
 	return int(t.number), t.end, err
 }
@@ -97,9 +114,6 @@ func unpackInt[T packedInt](u *unpacker, pos int, v *T) (int, *PacketError) {
 	var n int64
 	var size int
 	switch b := u.b[pos:]; {
-	case len(b) > 0 && b[0] < codeFixMap:
-		*v = T(b[0])
-		return pos + 1, nil
 	case len(b) > 4 && b[0] == codeUint32:
 		n, size = int64(binary.BigEndian.Uint32(b[1:5])), 5
 	case len(b) > 2 && b[0] == codeUint16:
@@ -108,7 +122,7 @@ func unpackInt[T packedInt](u *unpacker, pos int, v *T) (int, *PacketError) {
 		n, size = int64(b[1]), 2
 	case len(b) > 8 && b[0] == codeUint64 && b[1] < 0x80:
 		n, size = int64(binary.BigEndian.Uint64(b[1:9])), 9
-	case len(b) > 0 && b[0] >= codeNegative:
+	case len(b) > 0 && int8(b[0]) >= -32:
 		n, size = int64(int8(b[0])), 1
 	case len(b) > 1 && b[0] == codeInt8:
 		n, size = int64(int8(b[1])), 2

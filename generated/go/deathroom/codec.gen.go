@@ -262,9 +262,11 @@ func (p *LoginPacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *LoginPacket) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *LoginPacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 2
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
@@ -292,9 +294,16 @@ func (p *PlayerMovePacket) AppendBinary(b []byte) ([]byte, error) {
 	if len(b) == cap(b) {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	b = append(b, codeFixArray|2, 1, codeFixArray|3)
-	b = p.Position.pack(b)
-	b = p.Rotation.pack(b)
+	var w []byte
+	b, w = extend(b, 35)
+	w[0], w[1], w[2], w[3] = codeFixArray|2, 1, codeFixArray|3, codeFixArray|3
+	putPackedFloat32(w[4:], p.Position.X)
+	putPackedFloat32(w[9:], p.Position.Y)
+	putPackedFloat32(w[14:], p.Position.Z)
+	w[19] = codeFixArray | 3
+	putPackedFloat32(w[20:], p.Rotation.X)
+	putPackedFloat32(w[25:], p.Rotation.Y)
+	putPackedFloat32(w[30:], p.Rotation.Z)
 	b = packInt(b, p.ClientTick)
 	return b, nil
 }
@@ -324,23 +333,31 @@ func (p *PlayerMovePacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *PlayerMovePacket) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *PlayerMovePacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 3
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.Position = Vector3Serializable{}
+	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
+		p.Position, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Position.unpack(u, pos); err != nil {
 		return 0, err.inField("position")
 	}
 	if sent <= 1 {
 		p.Rotation = Vector3Serializable{}
+	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
+		p.Rotation, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Rotation.unpack(u, pos); err != nil {
 		return 0, err.inField("rotation")
 	}
 	if sent <= 2 {
 		p.ClientTick = 0
+	} else if u.isSmallInt(pos) {
+		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
@@ -416,9 +433,11 @@ func (p *WorldStatePacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *WorldStatePacket) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *WorldStatePacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 2
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
@@ -430,6 +449,8 @@ func (p *WorldStatePacket) unpack(u *unpacker, pos int) (int, *PacketError) {
 	}
 	if sent <= 1 {
 		p.ServerTick = 0
+	} else if u.isSmallInt(pos) {
+		p.ServerTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ServerTick); err != nil {
 		return 0, err.inField("serverTick")
 	}
@@ -446,7 +467,12 @@ func (p *PlayerShootPacket) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, codeFixArray|2, 3, codeFixArray|2)
 	b = packInt(b, p.ClientTick)
-	b = p.Direction.pack(b)
+	var w []byte
+	b, w = extend(b, 16)
+	w[0] = codeFixArray | 3
+	putPackedFloat32(w[1:], p.Direction.X)
+	putPackedFloat32(w[6:], p.Direction.Y)
+	putPackedFloat32(w[11:], p.Direction.Z)
 	return b, nil
 }
 
@@ -475,18 +501,24 @@ func (p *PlayerShootPacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *PlayerShootPacket) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *PlayerShootPacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 2
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.ClientTick = 0
+	} else if u.isSmallInt(pos) {
+		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
 	if sent <= 1 {
 		p.Direction = Vector3Serializable{}
+	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
+		p.Direction, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Direction.unpack(u, pos); err != nil {
 		return 0, err.inField("direction")
 	}
@@ -504,7 +536,12 @@ func (p *PlayerHitPacket) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, codeFixArray|2, 4, codeFixArray|3)
 	b = packInt(b, int64(p.TargetID))
 	b = packInt(b, p.ClientTick)
-	b = p.Direction.pack(b)
+	var w []byte
+	b, w = extend(b, 16)
+	w[0] = codeFixArray | 3
+	putPackedFloat32(w[1:], p.Direction.X)
+	putPackedFloat32(w[6:], p.Direction.Y)
+	putPackedFloat32(w[11:], p.Direction.Z)
 	return b, nil
 }
 
@@ -534,23 +571,31 @@ func (p *PlayerHitPacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *PlayerHitPacket) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *PlayerHitPacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 3
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.TargetID = 0
+	} else if u.isSmallInt(pos) {
+		p.TargetID, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.TargetID); err != nil {
 		return 0, err.inField("targetId")
 	}
 	if sent <= 1 {
 		p.ClientTick = 0
+	} else if u.isSmallInt(pos) {
+		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
 	if sent <= 2 {
 		p.Direction = Vector3Serializable{}
+	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
+		p.Direction, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Direction.unpack(u, pos); err != nil {
 		return 0, err.inField("direction")
 	}
@@ -609,18 +654,24 @@ func (p *PickUpHealthPacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *PickUpHealthPacket) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *PickUpHealthPacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 2
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.ClientTick = 0
+	} else if u.isSmallInt(pos) {
+		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
 	if sent <= 1 {
 		p.HealthAmount = 50
+	} else if u.isSmallInt(pos) {
+		p.HealthAmount, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.HealthAmount); err != nil {
 		return 0, err.inField("healthAmount")
 	}
@@ -679,18 +730,24 @@ func (p *PickUpArmorPacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *PickUpArmorPacket) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *PickUpArmorPacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 2
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.ClientTick = 0
+	} else if u.isSmallInt(pos) {
+		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
 	if sent <= 1 {
 		p.ArmorAmount = 100
+	} else if u.isSmallInt(pos) {
+		p.ArmorAmount, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ArmorAmount); err != nil {
 		return 0, err.inField("armorAmount")
 	}
@@ -707,7 +764,12 @@ func (p *PlayerShootBroadcastPacket) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, codeFixArray|2, 7, codeFixArray|4)
 	b = packInt(b, int64(p.ShooterID))
-	b = p.Direction.pack(b)
+	var w []byte
+	b, w = extend(b, 16)
+	w[0] = codeFixArray | 3
+	putPackedFloat32(w[1:], p.Direction.X)
+	putPackedFloat32(w[6:], p.Direction.Y)
+	putPackedFloat32(w[11:], p.Direction.Z)
 	b = packInt(b, p.ClientTick)
 	b = packInt(b, p.ServerTick)
 	return b, nil
@@ -740,28 +802,38 @@ func (p *PlayerShootBroadcastPacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *PlayerShootBroadcastPacket) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *PlayerShootBroadcastPacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 4
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.ShooterID = 0
+	} else if u.isSmallInt(pos) {
+		p.ShooterID, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ShooterID); err != nil {
 		return 0, err.inField("shooterId")
 	}
 	if sent <= 1 {
 		p.Direction = Vector3Serializable{}
+	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
+		p.Direction, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Direction.unpack(u, pos); err != nil {
 		return 0, err.inField("direction")
 	}
 	if sent <= 2 {
 		p.ClientTick = 0
+	} else if u.isSmallInt(pos) {
+		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
 	if sent <= 3 {
 		p.ServerTick = 0
+	} else if u.isSmallInt(pos) {
+		p.ServerTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ServerTick); err != nil {
 		return 0, err.inField("serverTick")
 	}
@@ -771,37 +843,41 @@ func (p *PlayerShootBroadcastPacket) unpack(u *unpacker, pos int) (int, *PacketE
 	return pos, nil
 }
 
-func (p *Vector3Serializable) pack(b []byte) []byte {
-	b = append(b, codeFixArray|3)
-	b = packFloat32(b, p.X)
-	b = packFloat32(b, p.Y)
-	b = packFloat32(b, p.Z)
-	return b
+// isUsualVector3Serializable reports whether b starts with the form that pktgen writes, which
+// readUsualVector3Serializable reads.
+func isUsualVector3Serializable(b []byte) bool {
+	return len(b) >= 16 && b[0] == codeFixArray|3 && b[1] == codeFloat32 && b[6] == codeFloat32 && b[11] == codeFloat32
 }
 
-func (p *Vector3Serializable) unpack(u *unpacker, pos int) (int, *PacketError) {
-	if b := u.b[pos:]; len(b) >= 16 && b[0] == codeFixArray|3 && b[1] == codeFloat32 && b[6] == codeFloat32 && b[11] == codeFloat32 {
-		p.X = packedFloat32(b[1:6])
-		p.Y = packedFloat32(b[6:11])
-		p.Z = packedFloat32(b[11:16])
-		return pos + 16, nil
-	}
-	sent, pos, err := u.valueArray(pos)
-	if err != nil {
+func readUsualVector3Serializable(b []byte) Vector3Serializable {
+	return Vector3Serializable{X: packedFloat32(b[1:]), Y: packedFloat32(b[6:]), Z: packedFloat32(b[11:])}
+}
+
+func (p *Vector3Serializable) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 3
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.valueArray(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.X = 0
+	} else if u.isFloat32(pos) {
+		p.X, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.X); err != nil {
 		return 0, err.inField("x")
 	}
 	if sent <= 1 {
 		p.Y = 0
+	} else if u.isFloat32(pos) {
+		p.Y, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.Y); err != nil {
 		return 0, err.inField("y")
 	}
 	if sent <= 2 {
 		p.Z = 0
+	} else if u.isFloat32(pos) {
+		p.Z, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.Z); err != nil {
 		return 0, err.inField("z")
 	}
@@ -838,8 +914,16 @@ func (p *PlayerState) pack(b []byte) (_ []byte, err *PacketError) {
 	} else if b, err = packText(b, *p.Username); err != nil {
 		return nil, err.inField("username")
 	}
-	b = p.Position.pack(b)
-	b = p.Rotation.pack(b)
+	var w []byte
+	b, w = extend(b, 32)
+	w[0] = codeFixArray | 3
+	putPackedFloat32(w[1:], p.Position.X)
+	putPackedFloat32(w[6:], p.Position.Y)
+	putPackedFloat32(w[11:], p.Position.Z)
+	w[16] = codeFixArray | 3
+	putPackedFloat32(w[17:], p.Rotation.X)
+	putPackedFloat32(w[22:], p.Rotation.Y)
+	putPackedFloat32(w[27:], p.Rotation.Z)
 	b = packInt(b, int64(p.HealthPoint))
 	b = packInt(b, int64(p.MaxHealthPoint))
 	b = packInt(b, int64(p.ArmorPoint))
@@ -864,13 +948,17 @@ func (p *PlayerState) packedSize() int {
 	return size
 }
 
-func (p *PlayerState) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *PlayerState) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 9
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.ID = 0
+	} else if u.isSmallInt(pos) {
+		p.ID, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ID); err != nil {
 		return 0, err.inField("id")
 	}
@@ -883,36 +971,50 @@ func (p *PlayerState) unpack(u *unpacker, pos int) (int, *PacketError) {
 	}
 	if sent <= 2 {
 		p.Position = Vector3Serializable{}
+	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
+		p.Position, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Position.unpack(u, pos); err != nil {
 		return 0, err.inField("position")
 	}
 	if sent <= 3 {
 		p.Rotation = Vector3Serializable{}
+	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
+		p.Rotation, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Rotation.unpack(u, pos); err != nil {
 		return 0, err.inField("rotation")
 	}
 	if sent <= 4 {
 		p.HealthPoint = 0
+	} else if u.isSmallInt(pos) {
+		p.HealthPoint, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.HealthPoint); err != nil {
 		return 0, err.inField("healthPoint")
 	}
 	if sent <= 5 {
 		p.MaxHealthPoint = 100
+	} else if u.isSmallInt(pos) {
+		p.MaxHealthPoint, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.MaxHealthPoint); err != nil {
 		return 0, err.inField("maxHealthPoint")
 	}
 	if sent <= 6 {
 		p.ArmorPoint = 0
+	} else if u.isSmallInt(pos) {
+		p.ArmorPoint, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ArmorPoint); err != nil {
 		return 0, err.inField("armorPoint")
 	}
 	if sent <= 7 {
 		p.MaxArmorPoint = 100
+	} else if u.isSmallInt(pos) {
+		p.MaxArmorPoint, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.MaxArmorPoint); err != nil {
 		return 0, err.inField("maxArmorPoint")
 	}
 	if sent <= 8 {
 		p.ArmorExpirationTick = 0
+	} else if u.isSmallInt(pos) {
+		p.ArmorExpirationTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ArmorExpirationTick); err != nil {
 		return 0, err.inField("armorExpirationTick")
 	}
@@ -948,15 +1050,16 @@ func sizeOfListOfNullablePlayerState(list []*PlayerState) int {
 	return size
 }
 
-func unpackListOfNullablePlayerState(u *unpacker, pos int, list *[]*PlayerState) (int, *PacketError) {
+func unpackListOfNullablePlayerState(u *unpacker, pos int, list *[]*PlayerState) (_ int, err *PacketError) {
 	n, pos, err := u.array(pos)
 	if err != nil {
 		return 0, err
 	}
 	items := resize(*list, n)
 	*list = items
-	var spare []PlayerState
+	var spare valueBlock[PlayerState]
 	for i := range items {
+		u.itemsLeft = n - i
 		if u.isNil(pos) {
 			items[i], pos = nil, pos+1
 		} else if pos, err = ensureFrom(&items[i], &spare, n-i).unpack(u, pos); err != nil {

@@ -89,7 +89,7 @@ func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 }
 
 // A packetID stands for a packet's type.
-type packetID int
+type packetID = int
 
 const (
 	idAnimation packetID = iota
@@ -271,18 +271,24 @@ func (p *Animation) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *Animation) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *Animation) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 5
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.PlayerID = 0
+	} else if u.isSmallInt(pos) {
+		p.PlayerID, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.PlayerID); err != nil {
 		return 0, err.inField("playerId")
 	}
 	if sent <= 1 {
 		p.ClientTick = 0
+	} else if u.isSmallInt(pos) {
+		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
@@ -401,48 +407,66 @@ func (p *Numbers) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *Numbers) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *Numbers) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 9
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.Tiny = 0
+	} else if u.isSmallInt(pos) {
+		p.Tiny, pos = int8(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Tiny); err != nil {
 		return 0, err.inField("tiny")
 	}
 	if sent <= 1 {
 		p.Small = 0
+	} else if u.isSmallInt(pos) {
+		p.Small, pos = int16(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Small); err != nil {
 		return 0, err.inField("small")
 	}
 	if sent <= 2 {
 		p.Medium = 7
+	} else if u.isSmallInt(pos) {
+		p.Medium, pos = uint32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Medium); err != nil {
 		return 0, err.inField("medium")
 	}
 	if sent <= 3 {
 		p.Large = 0
+	} else if u.isSmallInt(pos) {
+		p.Large, pos = uint64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Large); err != nil {
 		return 0, err.inField("large")
 	}
 	if sent <= 4 {
 		p.Ratio = 0
+	} else if u.isFloat32(pos) {
+		p.Ratio, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.Ratio); err != nil {
 		return 0, err.inField("ratio")
 	}
 	if sent <= 5 {
 		p.Depth = 0
+	} else if u.isFloat64(pos) {
+		p.Depth, pos = packedFloat64(u.b[pos:]), pos+9
 	} else if pos, err = unpackFloat64(u, pos, &p.Depth); err != nil {
 		return 0, err.inField("depth")
 	}
 	if sent <= 6 {
 		p.Weapon = WeaponCurse
+	} else if u.isSmallInt(pos) {
+		p.Weapon, pos = Weapon(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Weapon); err != nil {
 		return 0, err.inField("weapon")
 	}
 	if sent <= 7 {
 		p.Rights = 0x00
+	} else if u.isSmallInt(pos) {
+		p.Rights, pos = Rights(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Rights); err != nil {
 		return 0, err.inField("rights")
 	}
@@ -633,9 +657,11 @@ func (p *Nullables) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *Nullables) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *Nullables) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 11
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
@@ -828,9 +854,11 @@ func (p *Collections) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *Collections) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *Collections) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 11
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
@@ -921,12 +949,12 @@ func (p *Gaps) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *Gaps) pack(b []byte) (_ []byte, err *PacketError) {
-	b = append(b, codeFixArray|2, codeUint32, 0x00, 0x01, 0x11, 0x70, codeArray16, 0x00, 0x12)
-	b = append(b, codeNil)
+	b = append(b, codeFixArray|2, codeUint32, 0x00, 0x01, 0x11, 0x70, codeArray16, 0x00, 0x12, codeNil)
 	if b, err = packText(b, p.First); err != nil {
 		return nil, err.inField("first")
 	}
-	b = p.Second.pack(b)
+	b = append(b, codeFixArray|1)
+	b = packBool(b, p.Second.Lit)
 	b = packNils(b, 14)
 	b = packInt(b, int64(p.Last))
 	return b, nil
@@ -958,7 +986,7 @@ func (p *Gaps) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *Gaps) unpack(u *unpacker, pos int) (int, *PacketError) {
+func (p *Gaps) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.array(pos)
 	if err != nil {
 		return 0, err
@@ -981,6 +1009,8 @@ func (p *Gaps) unpack(u *unpacker, pos int) (int, *PacketError) {
 	}
 	if sent <= 17 {
 		p.Last = -1
+	} else if u.isSmallInt(pos) {
+		p.Last, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Last); err != nil {
 		return 0, err.inField("last")
 	}
@@ -1022,9 +1052,11 @@ func (p *Empty) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *Empty) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *Empty) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 0
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent > 0 {
@@ -1034,29 +1066,42 @@ func (p *Empty) unpack(u *unpacker, pos int) (int, *PacketError) {
 }
 
 func (p *Point) pack(b []byte) []byte {
-	b = append(b, codeFixArray|2)
-	b = packFloat32(b, p.X)
-	b = packFloat64(b, p.Y)
+	var w []byte
+	b, w = extend(b, 15)
+	w[0] = codeFixArray | 2
+	putPackedFloat32(w[1:], p.X)
+	putPackedFloat64(w[6:], p.Y)
 	return b
 }
 
-func (p *Point) unpack(u *unpacker, pos int) (int, *PacketError) {
-	if b := u.b[pos:]; len(b) >= 15 && b[0] == codeFixArray|2 && b[1] == codeFloat32 && b[6] == codeFloat64 {
-		p.X = packedFloat32(b[1:6])
-		p.Y = packedFloat64(b[6:15])
-		return pos + 15, nil
-	}
-	sent, pos, err := u.valueArray(pos)
-	if err != nil {
+// isUsualPoint reports whether b starts with the form that pktgen writes, which readUsualPoint
+// reads.
+func isUsualPoint(b []byte) bool {
+	return len(b) >= 15 && b[0] == codeFixArray|2 && b[1] == codeFloat32 && b[6] == codeFloat64
+}
+
+func readUsualPoint(b []byte) Point {
+	return Point{X: packedFloat32(b[1:]), Y: packedFloat64(b[6:])}
+}
+
+func (p *Point) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 2
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.valueArray(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.X = 0
+	} else if u.isFloat32(pos) {
+		p.X, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.X); err != nil {
 		return 0, err.inField("x")
 	}
 	if sent <= 1 {
 		p.Y = 0
+	} else if u.isFloat64(pos) {
+		p.Y, pos = packedFloat64(u.b[pos:]), pos+9
 	} else if pos, err = unpackFloat64(u, pos, &p.Y); err != nil {
 		return 0, err.inField("y")
 	}
@@ -1072,9 +1117,11 @@ func (p *Cell) pack(b []byte) []byte {
 	return b
 }
 
-func (p *Cell) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *Cell) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 1
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
@@ -1124,9 +1171,11 @@ func (p *Item) packedSize() int {
 	return size
 }
 
-func (p *Item) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *Item) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 3
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
@@ -1138,6 +1187,8 @@ func (p *Item) unpack(u *unpacker, pos int) (int, *PacketError) {
 	}
 	if sent <= 1 {
 		p.Weight = 1
+	} else if u.isSmallInt(pos) {
+		p.Weight, pos = u.b[pos], pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Weight); err != nil {
 		return 0, err.inField("weight")
 	}
@@ -1182,9 +1233,11 @@ func (p *Bag) packedSize() int {
 	return size
 }
 
-func (p *Bag) unpack(u *unpacker, pos int) (int, *PacketError) {
-	sent, pos, err := u.array(pos)
-	if err != nil {
+func (p *Bag) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 2
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
@@ -1234,7 +1287,7 @@ func sizeOfListOfString(list []string) int {
 	return size
 }
 
-func unpackListOfString(u *unpacker, pos int, list *[]string) (int, *PacketError) {
+func unpackListOfString(u *unpacker, pos int, list *[]string) (_ int, err *PacketError) {
 	n, pos, err := u.array(pos)
 	if err != nil {
 		return 0, err
@@ -1242,6 +1295,7 @@ func unpackListOfString(u *unpacker, pos int, list *[]string) (int, *PacketError
 	items := resize(*list, n)
 	*list = items
 	for i := range items {
+		u.itemsLeft = n - i
 		if pos, err = unpackText(u, pos, &items[i]); err != nil {
 			return 0, err.inItem("", i)
 		}
@@ -1273,7 +1327,7 @@ func sizeOfMapOfInt32ToString(m map[int32]string) int {
 	return size
 }
 
-func unpackMapOfInt32ToString(u *unpacker, pos int, m *map[int32]string) (int, *PacketError) {
+func unpackMapOfInt32ToString(u *unpacker, pos int, m *map[int32]string) (_ int, err *PacketError) {
 	n, pos, err := u.mapHeader(pos)
 	if err != nil {
 		return 0, err
@@ -1318,7 +1372,7 @@ func sizeOfMapOfStringToBool(m map[string]bool) int {
 	return size
 }
 
-func unpackMapOfStringToBool(u *unpacker, pos int, m *map[string]bool) (int, *PacketError) {
+func unpackMapOfStringToBool(u *unpacker, pos int, m *map[string]bool) (_ int, err *PacketError) {
 	n, pos, err := u.mapHeader(pos)
 	if err != nil {
 		return 0, err
@@ -1363,7 +1417,7 @@ func sizeOfMapOfStringToFloat32(m map[string]float32) int {
 	return size
 }
 
-func unpackMapOfStringToFloat32(u *unpacker, pos int, m *map[string]float32) (int, *PacketError) {
+func unpackMapOfStringToFloat32(u *unpacker, pos int, m *map[string]float32) (_ int, err *PacketError) {
 	n, pos, err := u.mapHeader(pos)
 	if err != nil {
 		return 0, err
@@ -1377,7 +1431,9 @@ func unpackMapOfStringToFloat32(u *unpacker, pos int, m *map[string]float32) (in
 			return 0, err.inItem("", i)
 		}
 		var value float32
-		if pos, err = unpackFloat32(u, pos, &value); err != nil {
+		if u.isFloat32(pos) {
+			value, pos = packedFloat32(u.b[pos:]), pos+5
+		} else if pos, err = unpackFloat32(u, pos, &value); err != nil {
 			return 0, err.inItem("", i)
 		}
 		(*m)[key] = value
@@ -1409,7 +1465,7 @@ func sizeOfMapOfStringToInt32(m map[string]int32) int {
 	return size
 }
 
-func unpackMapOfStringToInt32(u *unpacker, pos int, m *map[string]int32) (int, *PacketError) {
+func unpackMapOfStringToInt32(u *unpacker, pos int, m *map[string]int32) (_ int, err *PacketError) {
 	n, pos, err := u.mapHeader(pos)
 	if err != nil {
 		return 0, err
@@ -1423,7 +1479,9 @@ func unpackMapOfStringToInt32(u *unpacker, pos int, m *map[string]int32) (int, *
 			return 0, err.inItem("", i)
 		}
 		var value int32
-		if pos, err = unpackInt(u, pos, &value); err != nil {
+		if u.isSmallInt(pos) {
+			value, pos = int32(u.b[pos]), pos+1
+		} else if pos, err = unpackInt(u, pos, &value); err != nil {
 			return 0, err.inItem("", i)
 		}
 		(*m)[key] = value
@@ -1449,7 +1507,7 @@ func sizeOfListOfInt32(list []int32) int {
 	return size
 }
 
-func unpackListOfInt32(u *unpacker, pos int, list *[]int32) (int, *PacketError) {
+func unpackListOfInt32(u *unpacker, pos int, list *[]int32) (_ int, err *PacketError) {
 	n, pos, err := u.array(pos)
 	if err != nil {
 		return 0, err
@@ -1457,7 +1515,9 @@ func unpackListOfInt32(u *unpacker, pos int, list *[]int32) (int, *PacketError) 
 	items := resize(*list, n)
 	*list = items
 	for i := range items {
-		if pos, err = unpackInt(u, pos, &items[i]); err != nil {
+		if u.isSmallInt(pos) {
+			items[i], pos = int32(u.b[pos]), pos+1
+		} else if pos, err = unpackInt(u, pos, &items[i]); err != nil {
 			return 0, err.inItem("", i)
 		}
 	}
@@ -1488,7 +1548,7 @@ func sizeOfMapOfUint8ToString(m map[uint8]string) int {
 	return size
 }
 
-func unpackMapOfUint8ToString(u *unpacker, pos int, m *map[uint8]string) (int, *PacketError) {
+func unpackMapOfUint8ToString(u *unpacker, pos int, m *map[uint8]string) (_ int, err *PacketError) {
 	n, pos, err := u.mapHeader(pos)
 	if err != nil {
 		return 0, err
@@ -1524,7 +1584,7 @@ func sizeOfListOfPoint(list []Point) int {
 	return packedHeaderSize(len(list)) + 15*len(list)
 }
 
-func unpackListOfPoint(u *unpacker, pos int, list *[]Point) (int, *PacketError) {
+func unpackListOfPoint(u *unpacker, pos int, list *[]Point) (_ int, err *PacketError) {
 	n, pos, err := u.array(pos)
 	if err != nil {
 		return 0, err
@@ -1532,7 +1592,9 @@ func unpackListOfPoint(u *unpacker, pos int, list *[]Point) (int, *PacketError) 
 	items := resize(*list, n)
 	*list = items
 	for i := range items {
-		if pos, err = items[i].unpack(u, pos); err != nil {
+		if b := u.b[pos:]; isUsualPoint(b) {
+			items[i], pos = readUsualPoint(b), pos+15
+		} else if pos, err = items[i].unpack(u, pos); err != nil {
 			return 0, err.inItem("", i)
 		}
 	}
@@ -1559,7 +1621,7 @@ func sizeOfListOfListOfCell(list [][]Cell) int {
 	return size
 }
 
-func unpackListOfListOfCell(u *unpacker, pos int, list *[][]Cell) (int, *PacketError) {
+func unpackListOfListOfCell(u *unpacker, pos int, list *[][]Cell) (_ int, err *PacketError) {
 	n, pos, err := u.array(pos)
 	if err != nil {
 		return 0, err
@@ -1588,7 +1650,7 @@ func sizeOfListOfCell(list []Cell) int {
 	return packedHeaderSize(len(list)) + 2*len(list)
 }
 
-func unpackListOfCell(u *unpacker, pos int, list *[]Cell) (int, *PacketError) {
+func unpackListOfCell(u *unpacker, pos int, list *[]Cell) (_ int, err *PacketError) {
 	n, pos, err := u.array(pos)
 	if err != nil {
 		return 0, err
@@ -1624,7 +1686,7 @@ func sizeOfListOfUint8(list []uint8) int {
 	return size
 }
 
-func unpackListOfUint8(u *unpacker, pos int, list *[]uint8) (int, *PacketError) {
+func unpackListOfUint8(u *unpacker, pos int, list *[]uint8) (_ int, err *PacketError) {
 	n, pos, err := u.array(pos)
 	if err != nil {
 		return 0, err
@@ -1632,7 +1694,9 @@ func unpackListOfUint8(u *unpacker, pos int, list *[]uint8) (int, *PacketError) 
 	items := resize(*list, n)
 	*list = items
 	for i := range items {
-		if pos, err = unpackInt(u, pos, &items[i]); err != nil {
+		if u.isSmallInt(pos) {
+			items[i], pos = u.b[pos], pos+1
+		} else if pos, err = unpackInt(u, pos, &items[i]); err != nil {
 			return 0, err.inItem("", i)
 		}
 	}
@@ -1657,7 +1721,7 @@ func sizeOfListOfUint8Form2(list []uint8) int {
 	return size
 }
 
-func unpackListOfUint8Form2(u *unpacker, pos int, list *[]uint8) (int, *PacketError) {
+func unpackListOfUint8Form2(u *unpacker, pos int, list *[]uint8) (_ int, err *PacketError) {
 	n, pos, err := u.array(pos)
 	if err != nil {
 		return 0, err
@@ -1665,7 +1729,9 @@ func unpackListOfUint8Form2(u *unpacker, pos int, list *[]uint8) (int, *PacketEr
 	items := resize(*list, n)
 	*list = items
 	for i := range items {
-		if pos, err = unpackInt(u, pos, &items[i]); err != nil {
+		if u.isSmallInt(pos) {
+			items[i], pos = u.b[pos], pos+1
+		} else if pos, err = unpackInt(u, pos, &items[i]); err != nil {
 			return 0, err.inItem("", i)
 		}
 	}
@@ -1698,14 +1764,14 @@ func sizeOfListOfNullableInt64(list []*int64) int {
 	return size
 }
 
-func unpackListOfNullableInt64(u *unpacker, pos int, list *[]*int64) (int, *PacketError) {
+func unpackListOfNullableInt64(u *unpacker, pos int, list *[]*int64) (_ int, err *PacketError) {
 	n, pos, err := u.array(pos)
 	if err != nil {
 		return 0, err
 	}
 	items := resize(*list, n)
 	*list = items
-	var spare []int64
+	var spare valueBlock[int64]
 	for i := range items {
 		if u.isNil(pos) {
 			items[i], pos = nil, pos+1
@@ -1742,15 +1808,16 @@ func sizeOfListOfNullableItem(list []*Item) int {
 	return size
 }
 
-func unpackListOfNullableItem(u *unpacker, pos int, list *[]*Item) (int, *PacketError) {
+func unpackListOfNullableItem(u *unpacker, pos int, list *[]*Item) (_ int, err *PacketError) {
 	n, pos, err := u.array(pos)
 	if err != nil {
 		return 0, err
 	}
 	items := resize(*list, n)
 	*list = items
-	var spare []Item
+	var spare valueBlock[Item]
 	for i := range items {
+		u.itemsLeft = n - i
 		if u.isNil(pos) {
 			items[i], pos = nil, pos+1
 		} else if pos, err = ensureFrom(&items[i], &spare, n-i).unpack(u, pos); err != nil {
@@ -1782,7 +1849,7 @@ func sizeOfMapOfWeaponToUint16(m map[Weapon]uint16) int {
 	return size
 }
 
-func unpackMapOfWeaponToUint16(u *unpacker, pos int, m *map[Weapon]uint16) (int, *PacketError) {
+func unpackMapOfWeaponToUint16(u *unpacker, pos int, m *map[Weapon]uint16) (_ int, err *PacketError) {
 	n, pos, err := u.mapHeader(pos)
 	if err != nil {
 		return 0, err
@@ -1794,7 +1861,9 @@ func unpackMapOfWeaponToUint16(u *unpacker, pos int, m *map[Weapon]uint16) (int,
 			return 0, err.inItem("", i)
 		}
 		var value uint16
-		if pos, err = unpackInt(u, pos, &value); err != nil {
+		if u.isSmallInt(pos) {
+			value, pos = uint16(u.b[pos]), pos+1
+		} else if pos, err = unpackInt(u, pos, &value); err != nil {
 			return 0, err.inItem("", i)
 		}
 		(*m)[key] = value
@@ -1832,7 +1901,7 @@ func sizeOfMapOfUint64ToNullableItem(m map[uint64]*Item) int {
 	return size
 }
 
-func unpackMapOfUint64ToNullableItem(u *unpacker, pos int, m *map[uint64]*Item) (int, *PacketError) {
+func unpackMapOfUint64ToNullableItem(u *unpacker, pos int, m *map[uint64]*Item) (_ int, err *PacketError) {
 	n, pos, err := u.mapHeader(pos)
 	if err != nil {
 		return 0, err
@@ -1840,7 +1909,7 @@ func unpackMapOfUint64ToNullableItem(u *unpacker, pos int, m *map[uint64]*Item) 
 	old := sortMap(*m)
 	defer old.release()
 	*m = emptyMap(*m, n)
-	var spare []Item
+	var spare valueBlock[Item]
 	for i := range n {
 		var key uint64
 		if pos, err = unpackIntKey(u, pos, *m, &key); err != nil {
@@ -1883,7 +1952,7 @@ func sizeOfMapOfStringToMapOfInt16ToListOfBytes(m map[string]map[int16][][]byte)
 	return size
 }
 
-func unpackMapOfStringToMapOfInt16ToListOfBytes(u *unpacker, pos int, m *map[string]map[int16][][]byte) (int, *PacketError) {
+func unpackMapOfStringToMapOfInt16ToListOfBytes(u *unpacker, pos int, m *map[string]map[int16][][]byte) (_ int, err *PacketError) {
 	n, pos, err := u.mapHeader(pos)
 	if err != nil {
 		return 0, err
@@ -1929,7 +1998,7 @@ func sizeOfMapOfInt16ToListOfBytes(m map[int16][][]byte) int {
 	return size
 }
 
-func unpackMapOfInt16ToListOfBytes(u *unpacker, pos int, m *map[int16][][]byte) (int, *PacketError) {
+func unpackMapOfInt16ToListOfBytes(u *unpacker, pos int, m *map[int16][][]byte) (_ int, err *PacketError) {
 	n, pos, err := u.mapHeader(pos)
 	if err != nil {
 		return 0, err
@@ -1971,7 +2040,7 @@ func sizeOfListOfBytes(list [][]byte) int {
 	return size
 }
 
-func unpackListOfBytes(u *unpacker, pos int, list *[][]byte) (int, *PacketError) {
+func unpackListOfBytes(u *unpacker, pos int, list *[][]byte) (_ int, err *PacketError) {
 	n, pos, err := u.array(pos)
 	if err != nil {
 		return 0, err

@@ -253,8 +253,9 @@ func unpackTextKey[V any](u *unpacker, pos int, m map[string]V, old *sortedMap[s
 }
 
 // maxSharedValues is the most values that share one allocation. More would save little,
-// and a value that is kept holds on to the others.
-const maxSharedValues = 64
+// and a value that is kept holds on to the others. It is one short of a power of two,
+// which leaves room for the allocator's header in a size class.
+const maxSharedValues = 63
 
 // ensure returns *p, after giving it a new value if it is nil.
 func ensure[T any](p **T) *T {
@@ -264,24 +265,27 @@ func ensure[T any](p **T) *T {
 	return *p
 }
 
-// ensureFrom is ensure for one of several pointers, whose new values are allocated together.
-func ensureFrom[T any](p **T, spare *[]T, expected int) *T {
+// A valueBlock is new values for several pointers, allocated together.
+type valueBlock[T any] struct {
+	values []T
+	used   int
+}
+
+// ensureFrom is ensure for one of several pointers. The expected number includes this one.
+func ensureFrom[T any](p **T, block *valueBlock[T], expected int) *T {
 	if *p == nil {
-		if len(*spare) == 0 {
-			*spare = make([]T, min(expected, maxSharedValues))
+		if block.used == len(block.values) {
+			block.values, block.used = make([]T, min(expected, maxSharedValues)), 0
 		}
-		*p, *spare = &(*spare)[0], (*spare)[1:]
+		*p = &block.values[block.used]
+		block.used++
 	}
 	return *p
 }
 
-// ensureText is ensure for a string. The more strings a packet has needed, the more it is expected to need.
+// ensureText is ensure for a string. If an item of a list needs one, so will those after it.
 func (u *unpacker) ensureText(p **string) *string {
-	if *p != nil {
-		return *p
-	}
-	u.textCount++
-	return ensureFrom(p, &u.spareTexts, 4*u.textCount-3)
+	return ensureFrom(p, &u.texts, max(u.itemsLeft, 1))
 }
 
 // ensureSlice returns p, after making *p empty if it is nil.
@@ -370,6 +374,16 @@ func packFloat64(b []byte, v float64) []byte {
 	return binary.BigEndian.AppendUint64(append(b, codeFloat64), math.Float64bits(v))
 }
 
+func putPackedFloat32(w []byte, v float32) {
+	w[0] = codeFloat32
+	binary.BigEndian.PutUint32(w[1:], math.Float32bits(v))
+}
+
+func putPackedFloat64(w []byte, v float64) {
+	w[0] = codeFloat64
+	binary.BigEndian.PutUint64(w[1:], math.Float64bits(v))
+}
+
 // packNils appends what stands for a gap in the keys.
 func packNils(b []byte, count int) []byte {
 	for range count {
@@ -438,7 +452,7 @@ func packedHeaderSize(n int) int {
 }
 
 // maxTextBlock is the most memory that short strings share, and so the most that one of them holds on to.
-const maxTextBlock = 512
+const maxTextBlock = 1024
 
 // unpackText reads a string, and leaves *v alone if it holds that already. Nil reads as "".
 func unpackText(u *unpacker, pos int, v *string) (int, *PacketError) {
@@ -469,29 +483,33 @@ func unpackAnyText(u *unpacker, pos int, v *string) (int, *PacketError) {
 	return t.end, nil
 }
 
-// isShortASCII reports whether b is ASCII. It never stops early, which suits a few bytes.
+// isShortASCII reports whether b is ASCII. It reads words that may overlap and
+// never stops early, which for a few bytes is several times as fast as utf8.Valid.
 func isShortASCII(b []byte) bool {
 	var all uint32
-	for ; len(b) >= 4; b = b[4:] {
-		all |= binary.LittleEndian.Uint32(b)
-	}
-	for _, c := range b {
-		all |= uint32(c)
+	if len(b) < 4 {
+		for _, c := range b {
+			all |= uint32(c)
+		}
+	} else {
+		all = binary.LittleEndian.Uint32(b[len(b)-4:])
+		for i := 0; i < len(b)-4; i += 4 {
+			all |= binary.LittleEndian.Uint32(b[i:])
+		}
 	}
 	return all&0x80808080 == 0
 }
 
-// newText copies data, which ends at that offset, into a string. A packet's first string
-// gets only its own bytes, and each later block is four times the one before.
+// newText copies data, which ends at that offset, into a string. The short strings of a list share a block.
 func (u *unpacker) newText(data []byte, end int) string {
-	block := &u.textBlock
-	if len(data) == 0 || len(data) > maxTextBlock/4 {
-		return string(data)
-	}
+	block := &u.textBytes
 	if len(data) > block.Cap()-block.Len() {
-		size := min(4*block.Cap(), maxTextBlock, len(data)+len(u.b)-end)
+		if u.itemsLeft < 2 || len(data) > maxTextBlock/8 {
+			return string(data)
+		}
+		guess := min(u.itemsLeft, maxTextBlock) * (len(data) + 1) // Later strings may be a little longer.
 		block.Reset()
-		block.Grow(max(size, len(data)))
+		block.Grow(min(guess, maxTextBlock, len(data)+len(u.b)-end))
 	}
 	start := block.Len()
 	block.Write(data)
@@ -514,7 +532,41 @@ func appendRepaired(b, text []byte) []byte {
 }
 
 // packText appends a string. It refuses ill-formed UTF-8, which would be read as other text.
-func packText(b []byte, s string) (_ []byte, err *PacketError) {
+func packText(b []byte, s string) ([]byte, *PacketError) {
+	// A short ASCII string is checked and copied as two words, which may overlap.
+	if n, w := len(s), b[len(b):cap(b)]; n < len(w) {
+		switch {
+		case 8 <= n && n <= 16:
+			if first, last := textWord64(s), textWord64(s[n-8:]); (first|last)&0x8080808080808080 == 0 {
+				w[0] = codeFixString | byte(n)
+				binary.LittleEndian.PutUint64(w[1:], first)
+				binary.LittleEndian.PutUint64(w[n-7:], last)
+				return b[:len(b)+1+n], nil
+			}
+		case 4 <= n && n < 8:
+			if first, last := textWord32(s), textWord32(s[n-4:]); (first|last)&0x80808080 == 0 {
+				w[0] = codeFixString | byte(n)
+				binary.LittleEndian.PutUint32(w[1:], first)
+				binary.LittleEndian.PutUint32(w[n-3:], last)
+				return b[:len(b)+1+n], nil
+			}
+		}
+	}
+	return packAnyText(b, s)
+}
+
+// textWord32 returns the first four bytes of s, which the compiler loads at once.
+func textWord32(s string) uint32 {
+	return uint32(s[3])<<24 | uint32(s[2])<<16 | uint32(s[1])<<8 | uint32(s[0])
+}
+
+// textWord64 returns the first eight bytes of s, which the compiler loads at once.
+func textWord64(s string) uint64 {
+	return uint64(s[7])<<56 | uint64(s[6])<<48 | uint64(s[5])<<40 | uint64(s[4])<<32 |
+		uint64(s[3])<<24 | uint64(s[2])<<16 | uint64(s[1])<<8 | uint64(s[0])
+}
+
+func packAnyText(b []byte, s string) (_ []byte, err *PacketError) {
 	if !utf8.ValidString(s) {
 		return nil, refuse("", "the text is not UTF-8")
 	}
@@ -727,16 +779,34 @@ func wrongToken(b []byte, pos int, want, found tokenKind) *PacketError {
 type unpacker struct {
 	b []byte
 
-	// New strings, and pointers to them, are cut from blocks that grow as the packet goes on.
-	textBlock  strings.Builder
-	spareTexts []string
-	textCount  int
+	// New strings, and their bytes, are cut from blocks, whose size is guessed from itemsLeft.
+	texts     valueBlock[string]
+	textBytes strings.Builder
+	itemsLeft int // in the latest list that holds text, counting the item that is being read
 }
 
-func newUnpacker(b []byte) *unpacker { return &unpacker{b, strings.Builder{}, nil, 0} }
+func newUnpacker(b []byte) *unpacker {
+	return &unpacker{b, valueBlock[string]{nil, 0}, strings.Builder{}, 0}
+}
 
 // isNil reports whether the value at pos is nil.
-func (u *unpacker) isNil(pos int) bool { return pos < len(u.b) && u.b[pos] == codeNil }
+func (u *unpacker) isNil(pos int) bool { return uint(pos) < uint(len(u.b)) && u.b[pos] == codeNil }
+
+// isSmallInt reports whether the byte at pos is a whole integer, from 0 to 127.
+func (u *unpacker) isSmallInt(pos int) bool {
+	return uint(pos) < uint(len(u.b)) && u.b[pos] < codeFixMap
+}
+
+// isFloat32 reports whether a whole float32 is at pos.
+func (u *unpacker) isFloat32(pos int) bool { return len(u.b)-pos >= 5 && u.b[pos] == codeFloat32 }
+
+// isFloat64 reports whether a whole float64 is at pos.
+func (u *unpacker) isFloat64(pos int) bool { return len(u.b)-pos >= 9 && u.b[pos] == codeFloat64 }
+
+// isShortArray reports whether an array of n items, at most 15, starts at pos, with at least a byte for each.
+func (u *unpacker) isShortArray(pos, n int) bool {
+	return len(u.b)-pos > n && u.b[pos] == codeFixArray|byte(n)
+}
 
 // unionKey reads the start of the array [key, fields], and returns the key with the offsets of it and after it.
 func unionKey(b []byte) (key int32, start, end int, err *PacketError) {
@@ -786,8 +856,10 @@ func (u *unpacker) envelope(want int32) (int, *PacketError) {
 
 // array reads the header of a list or a class, for which nil is the same as no items.
 func (u *unpacker) array(pos int) (n, end int, err *PacketError) {
-	if b := u.b[pos:]; len(b) > 0 && b[0]&0xF0 == codeFixArray && int(b[0]&0x0F) < len(b) {
-		return int(b[0] & 0x0F), pos + 1, nil
+	if uint(pos) < uint(len(u.b)) {
+		if n = int(u.b[pos] ^ codeFixArray); n < 16 && n < len(u.b)-pos {
+			return n, pos + 1, nil
+		}
 	}
 	t, err := expectToken(u.b, pos, arrayToken, true)
 	return int(t.number), t.end, err
@@ -795,9 +867,6 @@ func (u *unpacker) array(pos int) (n, end int, err *PacketError) {
 
 // valueArray reads the header of a value struct, which cannot be nil.
 func (u *unpacker) valueArray(pos int) (n, end int, err *PacketError) {
-	if b := u.b[pos:]; len(b) > 0 && b[0]&0xF0 == codeFixArray && int(b[0]&0x0F) < len(b) {
-		return int(b[0] & 0x0F), pos + 1, nil
-	}
 	t, err := expectToken(u.b, pos, arrayToken, false)
 	return int(t.number), t.end, err
 }
@@ -812,9 +881,6 @@ func unpackInt[T packedInt](u *unpacker, pos int, v *T) (int, *PacketError) {
 	var n int64
 	var size int
 	switch b := u.b[pos:]; {
-	case len(b) > 0 && b[0] < codeFixMap:
-		*v = T(b[0])
-		return pos + 1, nil
 	case len(b) > 4 && b[0] == codeUint32:
 		n, size = int64(binary.BigEndian.Uint32(b[1:5])), 5
 	case len(b) > 2 && b[0] == codeUint16:
@@ -823,7 +889,7 @@ func unpackInt[T packedInt](u *unpacker, pos int, v *T) (int, *PacketError) {
 		n, size = int64(b[1]), 2
 	case len(b) > 8 && b[0] == codeUint64 && b[1] < 0x80:
 		n, size = int64(binary.BigEndian.Uint64(b[1:9])), 9
-	case len(b) > 0 && b[0] >= codeNegative:
+	case len(b) > 0 && int8(b[0]) >= -32:
 		n, size = int64(int8(b[0])), 1
 	case len(b) > 1 && b[0] == codeInt8:
 		n, size = int64(int8(b[1])), 2
@@ -931,4 +997,13 @@ func resize[T any](s []T, n int) []T {
 		return append(s[:cap(s)], make([]T, n-cap(s))...)
 	}
 	return s[:n]
+}
+
+// extend makes b longer by n bytes, and returns those too. The caller must write all of them.
+func extend(b []byte, n int) (all, added []byte) {
+	size := len(b)
+	if cap(b)-size < n {
+		b = append(b, make([]byte, n)...)
+	}
+	return b[:size+n], b[size : size+n : size+n]
 }
