@@ -10,3 +10,4 @@ outputs:
     out: generated/messagepack/deathroom
     namespace: DeathRoom.Common.Network
     types-namespace: DeathRoom.Common.Dto
+  - {schema: gen/golang/internal/msgpacktest/schema.yaml, target: go, out: gen/golang/internal/msgpacktest}

@@ -252,7 +252,11 @@ func (p *LoginPacket) EncodedSize() int {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *LoginPacket) UnmarshalBinary(b []byte) error {
 	u := newUnpacker(b)
-	pos, err := u.envelope(0)
+	var err *PacketError
+	pos := 2
+	if !u.isShortEnvelope(0) {
+		pos, err = u.envelope(0)
+	}
 	if err == nil {
 		_, err = p.unpack(u, pos)
 	}
@@ -323,7 +327,11 @@ func (p *PlayerMovePacket) EncodedSize() int {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PlayerMovePacket) UnmarshalBinary(b []byte) error {
 	u := newUnpacker(b)
-	pos, err := u.envelope(1)
+	var err *PacketError
+	pos := 2
+	if !u.isShortEnvelope(1) {
+		pos, err = u.envelope(1)
+	}
 	if err == nil {
 		_, err = p.unpack(u, pos)
 	}
@@ -423,7 +431,11 @@ func (p *WorldStatePacket) EncodedSize() int {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *WorldStatePacket) UnmarshalBinary(b []byte) error {
 	u := newUnpacker(b)
-	pos, err := u.envelope(2)
+	var err *PacketError
+	pos := 2
+	if !u.isShortEnvelope(2) {
+		pos, err = u.envelope(2)
+	}
 	if err == nil {
 		_, err = p.unpack(u, pos)
 	}
@@ -491,7 +503,11 @@ func (p *PlayerShootPacket) EncodedSize() int {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PlayerShootPacket) UnmarshalBinary(b []byte) error {
 	u := newUnpacker(b)
-	pos, err := u.envelope(3)
+	var err *PacketError
+	pos := 2
+	if !u.isShortEnvelope(3) {
+		pos, err = u.envelope(3)
+	}
 	if err == nil {
 		_, err = p.unpack(u, pos)
 	}
@@ -561,7 +577,11 @@ func (p *PlayerHitPacket) EncodedSize() int {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PlayerHitPacket) UnmarshalBinary(b []byte) error {
 	u := newUnpacker(b)
-	pos, err := u.envelope(4)
+	var err *PacketError
+	pos := 2
+	if !u.isShortEnvelope(4) {
+		pos, err = u.envelope(4)
+	}
 	if err == nil {
 		_, err = p.unpack(u, pos)
 	}
@@ -644,7 +664,11 @@ func (p *PickUpHealthPacket) EncodedSize() int {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PickUpHealthPacket) UnmarshalBinary(b []byte) error {
 	u := newUnpacker(b)
-	pos, err := u.envelope(5)
+	var err *PacketError
+	pos := 2
+	if !u.isShortEnvelope(5) {
+		pos, err = u.envelope(5)
+	}
 	if err == nil {
 		_, err = p.unpack(u, pos)
 	}
@@ -720,7 +744,11 @@ func (p *PickUpArmorPacket) EncodedSize() int {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PickUpArmorPacket) UnmarshalBinary(b []byte) error {
 	u := newUnpacker(b)
-	pos, err := u.envelope(6)
+	var err *PacketError
+	pos := 2
+	if !u.isShortEnvelope(6) {
+		pos, err = u.envelope(6)
+	}
 	if err == nil {
 		_, err = p.unpack(u, pos)
 	}
@@ -792,7 +820,11 @@ func (p *PlayerShootBroadcastPacket) EncodedSize() int {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PlayerShootBroadcastPacket) UnmarshalBinary(b []byte) error {
 	u := newUnpacker(b)
-	pos, err := u.envelope(7)
+	var err *PacketError
+	pos := 2
+	if !u.isShortEnvelope(7) {
+		pos, err = u.envelope(7)
+	}
 	if err == nil {
 		_, err = p.unpack(u, pos)
 	}

@@ -261,7 +261,11 @@ func (p *Animation) EncodedSize() int {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Animation) UnmarshalBinary(b []byte) error {
 	u := newUnpacker(b)
-	pos, err := u.envelope(5)
+	var err *PacketError
+	pos := 2
+	if !u.isShortEnvelope(5) {
+		pos, err = u.envelope(5)
+	}
 	if err == nil {
 		_, err = p.unpack(u, pos)
 	}
@@ -1042,7 +1046,11 @@ func (p *Empty) EncodedSize() int {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Empty) UnmarshalBinary(b []byte) error {
 	u := newUnpacker(b)
-	pos, err := u.envelope(0)
+	var err *PacketError
+	pos := 2
+	if !u.isShortEnvelope(0) {
+		pos, err = u.envelope(0)
+	}
 	if err == nil {
 		_, err = p.unpack(u, pos)
 	}

@@ -837,11 +837,13 @@ func unknownKey(b []byte, pos int, key int32) *PacketError {
 	return failure(ErrUnknownOpcode, at(b, pos), "opcode", "no packet that is expected here has the key %d", key)
 }
 
+// isShortEnvelope reports whether the packet has this key, at most 127, in one byte, and its fields at offset 2.
+func (u *unpacker) isShortEnvelope(key byte) bool {
+	return len(u.b) > 2 && u.b[0] == codeFixArray|2 && u.b[1] == key && u.b[2] != codeNil
+}
+
 // envelope returns the offset of the fields of the packet that has this key.
 func (u *unpacker) envelope(want int32) (int, *PacketError) {
-	if b := u.b; len(b) > 2 && b[0] == codeFixArray|2 && b[1] < codeFixMap && int32(b[1]) == want && b[2] != codeNil {
-		return 2, nil
-	}
 	key, start, end, err := unionKey(u.b)
 	switch {
 	case err != nil:
