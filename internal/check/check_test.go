@@ -198,3 +198,11 @@ packets:
 	assert.Equal(t, []byte{1, 0, 4, 7}, examples[0].Bytes)
 	assert.Equal(t, []model.Value{model.Uint(8)}, examples[1].Value.Members)
 }
+
+func TestAPacketWithACyrillicNameMayHaveTwoFrames(t *testing.T) {
+	s := mustRun(t, preamble+`  old: [id: {type: u8, const: 0xFC}, command: {type: u8, role: opcode}]
+packets:
+  Привет: {from: server, frame: [main, old], opcode: 1}
+`)
+	assert.Equal(t, []string{"main", "old"}, model.Names(s.Enums[0].Members))
+}

@@ -155,12 +155,12 @@ func (b *block) frameMember(p *model.Packet) bool {
 		b.errorf(first.pos, "%s has several frames, so `frame` is the name of the member that picks one", p.Name)
 		return false
 	}
-	def := b.define(p.Name+"Frame", p.Pos, enumKind)
-	if def == nil {
+	name := p.Name + "Frame"
+	if other := b.types[name]; other != nil {
+		b.errorf(other.Pos, "%s has several frames, so %s is the name of the enum that picks one", p.Name, name)
 		return false
 	}
-	def.started, def.inPlace, def.Doc = true, true, "The frames that "+p.Name+" can travel in."
-	enum := &model.Enum{Decl: def.Decl, Base: model.U8}
+	enum := &model.Enum{Decl: model.Decl{Name: name, Pos: p.Pos, Doc: "The frames that " + p.Name + " can travel in."}, Base: model.U8}
 	for i, h := range p.Headers {
 		enum.Members = append(enum.Members, &model.EnumMember{Decl: h.Frame, Value: model.Signed(int64(i))})
 	}
