@@ -289,3 +289,32 @@ func TestSortedMapAndKeys(t *testing.T) {
 	_, err = unpackIntKey(u, 3, map[int8]bool{5: false}, new(int8))
 	assert.Equal(t, "the key 5 is repeated", err.Detail)
 }
+
+func TestPutPackedAgreesWithPack(t *testing.T) {
+	w := make([]byte, 16)
+	putPackedFloat32(w, 1.5)
+	putPackedFloat64(w[5:], -2)
+	putPackedBool(w[14:], true)
+	putPackedBool(w[15:], false)
+	assert.Equal(t, packBool(packBool(packFloat64(packFloat32(nil, 1.5), -2), true), false), w)
+}
+
+// A shortcut must never take what the general reader would refuse or read as something else.
+func TestShortcutsAgreeWithReadToken(t *testing.T) {
+	for code := range 256 {
+		for size := range 12 {
+			b := append([]byte{0, byte(code)}, make([]byte, 10)...)[:1+size]
+			u := newUnpacker(b)
+			got, err := readToken(b, 1)
+			is := func(kind tokenKind) bool { return err == nil && got.kind == kind }
+			require.Equal(t, is(nilToken), u.isNil(1), "%x", b)
+			require.Equal(t, is(uintToken) && got.end == 2, u.isSmallInt(1), "%x", b)
+			require.Equal(t, is(float32Token), u.isFloat32(1), "%x", b)
+			require.Equal(t, is(float64Token), u.isFloat64(1), "%x", b)
+			require.Equal(t, is(arrayToken) && got.number == 3, u.isShortArray(1, 3), "%x", b)
+		}
+	}
+	for text, want := range map[string]bool{"920590": true, "920690": false, "9205c0": false, "9205": false, "930590": false} {
+		assert.Equal(t, want, newUnpacker(packedHex(t, text)).isShortEnvelope(5), text)
+	}
+}

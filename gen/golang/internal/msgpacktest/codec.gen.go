@@ -97,10 +97,11 @@ const (
 	idNullables
 	idCollections
 	idGaps
+	idPose
 	idEmpty
 )
 
-const packetCount = 6
+const packetCount = 7
 
 func newPacket(id packetID) Packet {
 	switch id {
@@ -114,6 +115,8 @@ func newPacket(id packetID) Packet {
 		return new(Collections)
 	case idGaps:
 		return new(Gaps)
+	case idPose:
+		return new(Pose)
 	case idEmpty:
 		return new(Empty)
 	default:
@@ -126,6 +129,7 @@ func (*Numbers) isPacket()     {}
 func (*Nullables) isPacket()   {}
 func (*Collections) isPacket() {}
 func (*Gaps) isPacket()        {}
+func (*Pose) isPacket()        {}
 func (*Empty) isPacket()       {}
 
 func identifyServer(b []byte) (packetID, error) {
@@ -166,6 +170,8 @@ func identifyClient(b []byte) (packetID, error) {
 		return idNumbers, nil
 	case 70000:
 		return idGaps, nil
+	case 6:
+		return idPose, nil
 	case 0:
 		return idEmpty, nil
 	default:
@@ -767,6 +773,7 @@ func (p *Collections) reset() {
 	p.Levels = p.Levels[:0]
 	p.Maybes = p.Maybes[:0]
 	p.Items = p.Items[:0]
+	p.Words = p.Words[:0]
 	p.Ammo = emptyMap(p.Ammo, 0)
 	p.Owners = emptyMap(p.Owners, 0)
 	p.Routes = emptyMap(p.Routes, 0)
@@ -786,7 +793,7 @@ func (p *Collections) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *Collections) pack(b []byte) (_ []byte, err *PacketError) {
-	b = append(b, codeFixArray|2, codeInt32, 0xFF, 0xFE, 0xEE, 0x90, codeFixArray|11)
+	b = append(b, codeFixArray|2, codeInt32, 0xFF, 0xFE, 0xEE, 0x90, codeFixArray|12)
 	if b, err = packBytes(b, p.Blob); err != nil {
 		return nil, err.inField("blob")
 	}
@@ -810,6 +817,9 @@ func (p *Collections) pack(b []byte) (_ []byte, err *PacketError) {
 	}
 	if b, err = packListOfNullableItem(b, p.Items); err != nil {
 		return nil, err.inField("items")
+	}
+	if b, err = packListOfNullableString(b, p.Words); err != nil {
+		return nil, err.inField("words")
 	}
 	if b, err = packMapOfWeaponToUint16(b, p.Ammo); err != nil {
 		return nil, err.inField("ammo")
@@ -839,6 +849,7 @@ func (p *Collections) EncodedSize() int {
 	size += sizeOfListOfUint8Form2(p.Levels)
 	size += sizeOfListOfNullableInt64(p.Maybes)
 	size += sizeOfListOfNullableItem(p.Items)
+	size += sizeOfListOfNullableString(p.Words)
 	size += sizeOfMapOfWeaponToUint16(p.Ammo)
 	size += sizeOfMapOfUint64ToNullableItem(p.Owners)
 	size += sizeOfMapOfStringToMapOfInt16ToListOfBytes(p.Routes)
@@ -859,7 +870,7 @@ func (p *Collections) UnmarshalBinary(b []byte) error {
 }
 
 func (p *Collections) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 11
+	sent := 12
 	if u.isShortArray(pos, sent) {
 		pos++
 	} else if sent, pos, err = u.array(pos); err != nil {
@@ -906,22 +917,27 @@ func (p *Collections) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 		return 0, err.inField("items")
 	}
 	if sent <= 8 {
+		p.Words = p.Words[:0]
+	} else if pos, err = unpackListOfNullableString(u, pos, &p.Words); err != nil {
+		return 0, err.inField("words")
+	}
+	if sent <= 9 {
 		p.Ammo = emptyMap(p.Ammo, 0)
 	} else if pos, err = unpackMapOfWeaponToUint16(u, pos, &p.Ammo); err != nil {
 		return 0, err.inField("ammo")
 	}
-	if sent <= 9 {
+	if sent <= 10 {
 		p.Owners = emptyMap(p.Owners, 0)
 	} else if pos, err = unpackMapOfUint64ToNullableItem(u, pos, &p.Owners); err != nil {
 		return 0, err.inField("owners")
 	}
-	if sent <= 10 {
+	if sent <= 11 {
 		p.Routes = emptyMap(p.Routes, 0)
 	} else if pos, err = unpackMapOfStringToMapOfInt16ToListOfBytes(u, pos, &p.Routes); err != nil {
 		return 0, err.inField("routes")
 	}
-	if sent > 11 {
-		return skipValues(u.b, pos, sent-11)
+	if sent > 12 {
+		return skipValues(u.b, pos, sent-12)
 	}
 	return pos, nil
 }
@@ -1020,6 +1036,91 @@ func (p *Gaps) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	}
 	if sent > 18 {
 		return skipValues(u.b, pos, sent-18)
+	}
+	return pos, nil
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *Pose) AppendBinary(b []byte) ([]byte, error) {
+	if len(b) == cap(b) {
+		b = slices.Grow(b, p.EncodedSize())
+	}
+	var w []byte
+	b, w = extend(b, 31)
+	w[0], w[1], w[2], w[3] = codeFixArray|2, 6, codeFixArray|5, codeFixArray|2
+	putPackedFloat32(w[4:], p.Place.X)
+	putPackedFloat64(w[9:], p.Place.Y)
+	w[18] = codeFixArray | 1
+	putPackedBool(w[19:], p.Head.Lit)
+	w[20] = codeNil
+	putPackedFloat64(w[21:], p.Speed)
+	putPackedBool(w[30:], p.Moving)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *Pose) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(nil)
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *Pose) EncodedSize() int {
+	return 31
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *Pose) UnmarshalBinary(b []byte) error {
+	u := newUnpacker(b)
+	var err *PacketError
+	pos := 2
+	if !u.isShortEnvelope(6) {
+		pos, err = u.envelope(6)
+	}
+	if err == nil {
+		_, err = p.unpack(u, pos)
+	}
+	if err != nil {
+		return err.decoding("Pose", at(b, 0))
+	}
+	return nil
+}
+
+func (p *Pose) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent := 5
+	if u.isShortArray(pos, sent) {
+		pos++
+	} else if sent, pos, err = u.array(pos); err != nil {
+		return 0, err
+	}
+	if sent <= 0 {
+		p.Place = Point{}
+	} else if b := u.b[pos:]; isUsualPoint(b) {
+		p.Place, pos = readUsualPoint(b), pos+15
+	} else if pos, err = p.Place.unpack(u, pos); err != nil {
+		return 0, err.inField("place")
+	}
+	if sent <= 1 {
+		p.Head = Cell{}
+	} else if pos, err = p.Head.unpack(u, pos); err != nil {
+		return 0, err.inField("head")
+	}
+	if pos, err = skipValues(u.b, pos, min(sent, 3)-2); err != nil {
+		return 0, err
+	}
+	if sent <= 3 {
+		p.Speed = 0
+	} else if u.isFloat64(pos) {
+		p.Speed, pos = packedFloat64(u.b[pos:]), pos+9
+	} else if pos, err = unpackFloat64(u, pos, &p.Speed); err != nil {
+		return 0, err.inField("speed")
+	}
+	if sent <= 4 {
+		p.Moving = false
+	} else if pos, err = unpackBool(u, pos, &p.Moving); err != nil {
+		return 0, err.inField("moving")
+	}
+	if sent > 5 {
+		return skipValues(u.b, pos, sent-5)
 	}
 	return pos, nil
 }
@@ -1829,6 +1930,51 @@ func unpackListOfNullableItem(u *unpacker, pos int, list *[]*Item) (_ int, err *
 		if u.isNil(pos) {
 			items[i], pos = nil, pos+1
 		} else if pos, err = ensureFrom(&items[i], &spare, n-i).unpack(u, pos); err != nil {
+			return 0, err.inItem("", i)
+		}
+	}
+	return pos, nil
+}
+
+func packListOfNullableString(b []byte, list []*string) (_ []byte, err *PacketError) {
+	if b, err = packArrayHeader(b, len(list)); err != nil {
+		return nil, err
+	}
+	for i, item := range list {
+		if item == nil {
+			b = append(b, codeNil)
+		} else if b, err = packText(b, *item); err != nil {
+			return nil, err.inItem("", i)
+		}
+	}
+	return b, nil
+}
+
+func sizeOfListOfNullableString(list []*string) int {
+	size := packedHeaderSize(len(list))
+	for _, item := range list {
+		if item == nil {
+			size++
+		} else {
+			size += packedTextSize(*item)
+		}
+	}
+	return size
+}
+
+func unpackListOfNullableString(u *unpacker, pos int, list *[]*string) (_ int, err *PacketError) {
+	n, pos, err := u.array(pos)
+	if err != nil {
+		return 0, err
+	}
+	items := resize(*list, n)
+	*list = items
+	var spare valueBlock[string]
+	for i := range items {
+		u.itemsLeft = n - i
+		if u.isNil(pos) {
+			items[i], pos = nil, pos+1
+		} else if pos, err = unpackText(u, pos, ensureFrom(&items[i], &spare, n-i)); err != nil {
 			return 0, err.inItem("", i)
 		}
 	}

@@ -2,7 +2,6 @@ package msgpacktest_test
 
 import (
 	"encoding/hex"
-	"errors"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -16,6 +15,7 @@ import (
 	pkt "github.com/pktgen/pktgen/gen/golang/internal/msgpacktest"
 	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/gotest"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
@@ -135,46 +135,11 @@ func interpretedFault(t *testing.T, err error) fault {
 	return fault{e.Kind.String(), e.Path, e.Offset}
 }
 
-// TestAgreesWithInterpreter decodes into used values, so that anything left from an earlier packet shows.
 func TestAgreesWithInterpreter(t *testing.T) {
-	codec := loadCodec(t, "schema.yaml")
-	random := rand.New(rand.NewPCG(1, 2))
-	var decoder pkt.Decoder
-	for range 400 {
-		for _, packet := range codec.Schema.Packets {
-			decode := decoder.DecodeClient
-			side := model.FromClient
-			if packet.From == model.FromServer {
-				decode, side = decoder.DecodeServer, model.FromServer
-			}
-			valid, ok := sample.Random(random, codec.Schema, packet)
-			require.True(t, ok)
-			compareDecoding(t, codec, side, decode, valid.Bytes)
-			for range 8 {
-				compareDecoding(t, codec, side, decode, sample.Damage(random, valid.Bytes))
-			}
-		}
-	}
-}
-
-func compareDecoding(t *testing.T, codec interp.Codec, side model.Direction, decode func([]byte) (pkt.Packet, error), b []byte) {
-	t.Helper()
-	var refusal *pkt.PacketError
-	message, wantErr := codec.Decode(side, b)
-	got, err := decode(b)
-	if errors.As(err, &refusal) {
-		require.Equal(t, interpretedFault(t, wantErr), fault{refusal.Kind.Error(), refusal.Path, refusal.Offset}, "%x", b)
-		return
-	}
-	require.NoError(t, wantErr, "%x", b)
-	want, wantErr := codec.Encode(message)
-	written, err := got.MarshalBinary()
-	if errors.As(err, &refusal) {
-		require.Equal(t, interpretedFault(t, wantErr), fault{refusal.Kind.Error(), refusal.Path, refusal.Offset}, "%x", b)
-		return
-	}
-	require.Equal(t, want, written, "%x", b)
-	require.Equal(t, len(want), got.EncodedSize())
+	gotest.Bind(loadCodec(t, "schema.yaml").Schema, gotest.API{
+		DecodeServer: pkt.DecodeServer, DecodeClient: pkt.DecodeClient,
+		ServerPacketSize: pkt.ServerPacketSize, ClientPacketSize: pkt.ClientPacketSize, Decoder: new(pkt.Decoder),
+	}).Compare(t, 200)
 }
 
 func TestWarmCallsAllocateNothing(t *testing.T) {

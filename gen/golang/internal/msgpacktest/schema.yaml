@@ -78,6 +78,7 @@ packets:
       - levels: {list: u8}
       - maybes: {list: {type: i64, nullable: true}}
       - items: {list: {type: Item, nullable: true}}
+      - words: {list: {type: string, nullable: true}}
       - ammo: {map: Weapon, to: u16}
       - owners: {map: u64, to: {type: Item, nullable: true}}
       - routes: {map: string, to: {map: i16, to: {list: bytes}}}
@@ -88,6 +89,14 @@ packets:
       - last: {type: i32, key: 17, default: -1}
       - first: {type: string, key: 1}
       - second: {type: Cell, key: 2}
+  Pose:
+    from: client
+    opcode: 6
+    fields:
+      - place: Point
+      - head: Cell
+      - speed: {type: f64, key: 3}
+      - moving: {type: bool, key: 4}
   Empty:
     from: both
     opcode: 0

@@ -78,6 +78,7 @@ type Collections struct {
 	Levels   []uint8
 	Maybes   []*int64
 	Items    []*Item
+	Words    []*string
 	Ammo     map[Weapon]uint16
 	Owners   map[uint64]*Item
 	Routes   map[string]map[int16][][]byte
@@ -88,6 +89,14 @@ type Gaps struct {
 	Last   int32
 	First  string
 	Second Cell
+}
+
+// Pose is a packet from the client, with union key 6.
+type Pose struct {
+	Place  Point
+	Head   Cell
+	Speed  float64
+	Moving bool
 }
 
 // Empty is a packet from either side, with union key 0.

@@ -374,6 +374,14 @@ func packFloat64(b []byte, v float64) []byte {
 	return binary.BigEndian.AppendUint64(append(b, codeFloat64), math.Float64bits(v))
 }
 
+// putPackedBool fills the start of w, which has room.
+func putPackedBool(w []byte, v bool) {
+	w[0] = codeFalse
+	if v {
+		w[0] = codeTrue
+	}
+}
+
 func putPackedFloat32(w []byte, v float32) {
 	w[0] = codeFloat32
 	binary.BigEndian.PutUint32(w[1:], math.Float32bits(v))
