@@ -64,6 +64,9 @@ removes only files that it wrote.
 			case f.check:
 				return a.printStale(changes)
 			}
+			for _, set := range sets {
+				set.RemoveLeftovers()
+			}
 			return a.apply(cmd.Context(), changes)
 		},
 	}

@@ -93,27 +93,18 @@ type Decoder struct {
 // It may write to the spare capacity of dst.
 func (d *Decoder) Next(dst, src []byte) (out, rest []byte, done bool) {
 	t := loadTables()
-	acc, n, at := d.acc, d.n, 0
+	at := 0
 	for len(src)-at >= 8 {
-		// Fill up to 56 bits or more. Bits below those are read again next time, to the same effect.
-		acc |= binary.BigEndian.Uint64(src[at:]) >> (n & 63)
-		at += int(63-n) >> 3
-		n |= 56
-		dst = slices.Grow(dst, 40)
-		room, size := (*[40]byte)(dst[len(dst):cap(dst)]), 0
-		for range 56 / stepBits {
-			s := t.steps[acc>>(64-stepBits)]
-			binary.LittleEndian.PutUint64(room[size&31:], s.bytes())
-			size += s.count()
-			acc <<= s.bits()
-			n -= s.bits()
-			if s&stepEnds != 0 {
-				*d = Decoder{}
-				return dst[:len(dst)+size], src[at-int(n/8):], true
-			}
+		dst = slices.Grow(dst, len(room{}))
+		size, taken, done := d.run(t, (*room)(dst[len(dst):cap(dst)]), src[at:])
+		dst, at = dst[:len(dst)+size], at+taken
+		if done {
+			at -= int(d.n / 8)
+			*d = Decoder{}
+			return dst, src[at:], true
 		}
-		dst = dst[:len(dst)+size]
 	}
+	acc, n := d.acc, d.n
 	for {
 		for ; n <= 56 && at < len(src); at, n = at+1, n+8 {
 			acc |= uint64(src[at]) << (56 - n)
@@ -131,6 +122,33 @@ func (d *Decoder) Next(dst, src []byte) (out, rest []byte, done bool) {
 		}
 		dst = append(dst, byte(symbol))
 	}
+}
+
+// room is as much as a byte can index, and a word more, so that run needs no bounds checks.
+type room [256 + 8]byte
+
+// run decodes until the packet ends, out is nearly full, or less than a word of src is left.
+// It calls nothing and is unrolled, which keeps its state in registers.
+func (d *Decoder) run(t *tables, out *room, src []byte) (size, taken int, done bool) {
+	acc, n := d.acc, d.n
+	var filled uint8
+	take := func() (more bool) {
+		s := t.steps[acc>>(64-stepBits)]
+		binary.LittleEndian.PutUint64(out[filled:], s.bytes())
+		filled += uint8(s.count())
+		acc <<= s.bits()
+		n -= s.bits()
+		return s&stepEnds == 0
+	}
+	for !done && taken <= len(src)-8 && filled < 256-4*stepBits/2 {
+		// Fill up to 56 bits or more. Bits below those are read again next time, to the same effect.
+		acc |= binary.BigEndian.Uint64(src[taken:taken+8]) >> (n & 63)
+		taken += int(n^63) >> 3
+		n |= 56
+		done = !take() || !take() || !take() || !take() //nolint:staticcheck // each call takes a step
+	}
+	d.acc, d.n = acc, n
+	return int(filled), taken, done
 }
 
 // Decode appends all that src holds to dst, without regard to where packets end.

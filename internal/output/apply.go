@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+
+	"github.com/pktgen/pktgen/gen"
 )
 
 // A temporary file starts with a dot and has an extension of its own, so that no compiler picks it up.
@@ -18,7 +20,6 @@ var temporaryName = regexp.MustCompile(`^\.pktgen-[A-Z2-7]{26}-(.+)\.tmp$`)
 // Apply carries out a plan. It writes every new file under a temporary name before it replaces
 // any, so a full disk, a read-only folder or a cancelled context leaves all as it was.
 func Apply(ctx context.Context, changes []Change) error {
-	removeLeftovers(changes)
 	var s staging
 	defer s.discard()
 	for _, change := range changes {
@@ -46,18 +47,13 @@ func Apply(ctx context.Context, changes []Change) error {
 	return nil
 }
 
-// removeLeftovers clears up after a run that was killed while it wrote these same files.
-func removeLeftovers(changes []Change) {
-	planned, dirs := map[string]bool{}, map[string]bool{}
-	for _, change := range changes {
-		planned[change.Path], dirs[filepath.Dir(change.Path)] = true, true
-	}
-	for dir := range dirs {
-		entries, _ := os.ReadDir(dir) // a folder that cannot be read fails later, with a message
-		for _, entry := range entries {
-			if match := temporaryName.FindStringSubmatch(entry.Name()); match != nil && planned[filepath.Join(dir, match[1])] {
-				os.Remove(filepath.Join(dir, entry.Name()))
-			}
+// RemoveLeftovers clears up after a run that was killed while it wrote the set's files.
+func (s Set) RemoveLeftovers() {
+	entries, _ := os.ReadDir(s.Dir) // Plan reports a folder that cannot be read
+	for _, entry := range entries {
+		match := temporaryName.FindStringSubmatch(entry.Name())
+		if match != nil && slices.ContainsFunc(s.Files, func(file gen.File) bool { return file.Name == match[1] }) {
+			os.Remove(filepath.Join(s.Dir, entry.Name()))
 		}
 	}
 }

@@ -67,6 +67,7 @@ func TestOnlyItsOwnFilesChange(t *testing.T) {
 	}
 	assert.Equal(t, map[string]Action{"stale.go": Update, "fresh.go": Create, "gone.go": Remove}, actions)
 
+	sets[0].RemoveLeftovers()
 	require.NoError(t, Apply(t.Context(), changes))
 	untouched["stale.go"], untouched["fresh.go"] = ours+"new\n", ours+"new\n"
 	assert.Equal(t, untouched, contents(t, dir))
