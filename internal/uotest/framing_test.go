@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"testing"
@@ -17,32 +16,22 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// nextSize is one implementation of framing. Its error is errTruncated, errUnknown or another.
 type nextSize func(from model.Direction, b []byte) (int, error)
 
-var (
-	errTruncated = io.ErrUnexpectedEOF
-	errUnknown   = errors.New("unknown opcode")
-)
-
-// eachFramer runs a test on each implementation.
+// eachFramer runs a test on the interpreter and on generated Go.
 func eachFramer(t *testing.T, test func(t *testing.T, at func(client string) nextSize)) {
 	s := readSchema(t)
 	t.Run("interpreter", func(t *testing.T) {
-		test(t, func(client string) nextSize {
-			c := interpreter(t, s, client)
-			return func(from model.Direction, b []byte) (int, error) {
-				size, err := c.NextSize(from, b)
-				var fault *interp.Error
-				if errors.As(err, &fault) && fault.Kind == interp.Truncated {
-					err = errTruncated
-				} else if fault != nil && fault.Kind == interp.UnknownOpcode {
-					err = errUnknown
-				}
-				return size, err
-			}
-		})
+		test(t, func(client string) nextSize { return interpreter(t, s, client).NextSize })
 	})
+	t.Run("generated", func(t *testing.T) {
+		test(t, func(client string) nextSize { return generated(s).In(interpreter(t, s, client).Context).NextSize })
+	})
+}
+
+func isKind(err error, kind interp.Kind) bool {
+	var fault *interp.Error
+	return errors.As(err, &fault) && fault.Kind == kind
 }
 
 // length is a fixed number of bytes, variable or unused.
@@ -150,7 +139,7 @@ func checkLength(t *testing.T, next func([]byte) (int, error), id byte, want len
 			}
 			got, err := next(stream)
 			if want == unused {
-				assert.ErrorIs(t, err, errUnknown, where)
+				assert.True(t, isKind(err, interp.UnknownOpcode), "%s: %v", where, err)
 			} else if assert.NoError(t, err, where) {
 				assert.Equal(t, size, got, where)
 			}
@@ -196,7 +185,7 @@ func frame(t *testing.T, next nextSize, from model.Direction, stream []byte) (pa
 	for arrived := 0; len(stream) > 0; arrived++ {
 		require.LessOrEqual(t, arrived, len(stream), "the stream ends inside a packet")
 		size, err := next(from, stream[:arrived])
-		if errors.Is(err, errTruncated) || err == nil && size > arrived {
+		if isKind(err, interp.Truncated) || err == nil && size > arrived {
 			continue
 		}
 		require.NoError(t, err, "%x", stream[:arrived])
