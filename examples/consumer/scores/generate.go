@@ -1,0 +1,3 @@
+package scores
+
+//go:generate go tool pktgen generate ../scores.yaml --target go --out .
