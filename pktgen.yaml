@@ -11,3 +11,6 @@ outputs:
     namespace: DeathRoom.Common.Network
     types-namespace: DeathRoom.Common.Dto
   - {schema: gen/golang/internal/msgpacktest/schema.yaml, target: go, out: gen/golang/internal/msgpacktest}
+  - {schema: schema/orion.yaml, target: markdown, out: generated/markdown}
+  - {schema: schema/uo.yaml, target: markdown, out: generated/markdown}
+  - {schema: schema/deathroom.yaml, target: markdown, out: generated/markdown}

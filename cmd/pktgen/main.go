@@ -29,6 +29,7 @@ var version string
 var commands = []func(*app) *cobra.Command{
 	newGenerateCommand,
 	newCheckCommand,
+	newDiffCommand,
 	newDecodeCommand,
 	newEncodeCommand,
 	newInitCommand,

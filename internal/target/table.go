@@ -3,6 +3,7 @@ package target
 import (
 	"github.com/pktgen/pktgen/gen/csharp"
 	"github.com/pktgen/pktgen/gen/golang"
+	"github.com/pktgen/pktgen/gen/markdown"
 )
 
 // All lists the targets in the order of the help text.
@@ -11,5 +12,5 @@ var All = []Target{
 	{"runuo", "C# packets for RunUO and ServUO", csharp.RunUO, []Option{Namespace, Prefix, Packets, SelfTest}},
 	{"modernuo", "C# packets for ModernUO", csharp.ModernUO, []Option{Namespace, Prefix, Packets, SelfTest}},
 	{"messagepack", "C# classes for MessagePack-CSharp", csharp.MessagePack, []Option{Namespace, TypesNamespace, Prefix, Packets, SelfTest}},
-	// {"markdown", "a protocol reference", markdown.Generate, []Option{Packets}},
+	{"markdown", "a protocol reference", markdown.Generate, []Option{Packets}},
 }

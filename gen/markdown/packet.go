@@ -1,0 +1,146 @@
+package markdown
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/layout"
+	"github.com/pktgen/pktgen/internal/mdtext"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+var directions = map[model.Direction]string{
+	model.FromServer: "server to client",
+	model.FromClient: "client to server",
+	model.FromBoth:   "both ways",
+}
+
+func (p *page) packet(packet *model.Packet) error {
+	p.heading(3, packet.Name, packet.Name)
+	p.doc(packet.Doc)
+	facts := "- Direction: " + directions[packet.From]
+	if p.binary() {
+		p.binaryPacket(packet, facts)
+	} else {
+		p.paragraph(fmt.Sprintf("%s\n- Union key: %d\n- Size: %s", facts, packet.Key, messageSize(packet)))
+		p.members(packet.Record)
+	}
+	return p.examples(packet)
+}
+
+func (p *page) binaryPacket(packet *model.Packet, facts string) {
+	for _, h := range packet.Headers {
+		facts += fmt.Sprintf("\n- Opcode: %s in the frame %s", mdtext.Escape(layout.Opcode(h)), mdtext.Code(h.Frame.Name))
+		facts += "\n- Size" + pick(len(packet.Headers) > 1, " in that frame", "") + ": " + p.sizeText(h)
+	}
+	if packet.IgnoreTrailing {
+		facts += "\n- Bytes after the last field are ignored."
+	}
+	p.paragraph(facts)
+	first := packet.Headers[0]
+	p.fields(layout.Packet(first, layout.Options{}))
+	p.blocks(packet.Items, nil)
+	for _, h := range packet.Headers[1:] {
+		text := fmt.Sprintf("In the frame %s the header is as follows", mdtext.Code(h.Frame.Name))
+		if h.Size != first.Size && len(packet.Items) > 0 {
+			text += fmt.Sprintf(", and the offsets after it change by %+d", h.Size-first.Size)
+		}
+		p.paragraph(text + ".")
+		p.fields(layout.Header(h))
+	}
+}
+
+// sizeText gives a size for each context if the context alone decides it, and otherwise a range.
+func (p *page) sizeText(h *model.Header) string {
+	cases, fixed := h.FixedSizes(p.schema.DefaultContext())
+	if !fixed {
+		return model.Sizer{}.Packet(h).String()
+	}
+	var texts []string
+	for _, c := range cases {
+		text := fmt.Sprint(c.Bytes)
+		if c.When != nil {
+			text += " if " + mdtext.Code(c.When.String())
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(texts, ", else ")
+}
+
+func (p *page) record(r *model.Record) {
+	p.heading(3, r.Name, r.Name)
+	p.doc(r.Doc)
+	if !p.binary() {
+		p.paragraph(fmt.Sprintf("Size: %s. %s", recordSize(r, sizes{}), pick(r.ValueType, "It is a value struct, and never nil.", "It is a class.")))
+		p.members(r)
+		return
+	}
+	p.paragraph(fmt.Sprintf("Size: %s. Offsets are from the start of the struct.", r.Size))
+	p.fields(layout.Record(r, 0, layout.Options{}))
+	p.blocks(r.Items, nil)
+}
+
+func (p *page) fields(rows []layout.Row) {
+	t := newTable("Offset", "Size", "Field", "Type", "Sent if", "Description")
+	for _, row := range rows {
+		name, doc := row.Name, row.Doc
+		if name == "_" {
+			name = ""
+		}
+		if !row.Size.Fixed() && row.Size.Max >= math.MaxUint16 {
+			row.Size.Max = model.Unbounded // the packet's own size is the limit that matters
+		}
+		if row.Member != nil {
+			doc = cmp.Or(doc, row.Member.Doc)
+		}
+		t.add(row.OffsetText(), row.Size.String(), mdtext.Code(name), p.typeText(row.Text, row.Type),
+			mdtext.Code(layout.JoinConditions(row.When)), mdtext.Escape(doc))
+	}
+	p.table(t)
+}
+
+// blocks says what has no layout, and gives the docs of blocks, which have no row.
+func (p *page) blocks(items []model.Item, when []string) {
+	for _, item := range items {
+		switch item := item.(type) {
+		case *model.Choice:
+			p.blockDoc(item.Doc, "On the branches by "+mdtext.Code(item.Name))
+			if item.Refuses {
+				refused := append(slices.Clip(when), layout.Refusal(item).String())
+				p.paragraph("It is an error if " + mdtext.Code(layout.JoinConditions(refused)) + ".")
+			}
+			for _, arm := range item.Arms {
+				p.blocks(arm.Items, append(slices.Clip(when), layout.ArmText(item, arm)))
+			}
+		case *model.Split:
+			p.blockDoc(item.Doc, "On the word that holds "+mdtext.Code(item.Parts[0].Name))
+		case *model.Sized:
+			p.blockDoc(pick(item.Count.Apart, item.Doc, ""), "On the block that "+mdtext.Code(item.Name)+" measures")
+			p.blocks(item.Items, when)
+		case *model.Zlib:
+			p.blocks(item.Items, when)
+		}
+	}
+}
+
+func (p *page) blockDoc(doc, subject string) {
+	if doc != "" {
+		p.paragraph(subject + ": " + mdtext.Escape(doc))
+	}
+}
+
+func (p *page) members(r *model.Record) {
+	t := newTable("Key", "Member", "Type", "Default", "Description")
+	for _, row := range layout.Members(r) {
+		value := ""
+		if row.Member.Default != nil {
+			value = mdtext.Code(string(interp.AppendValue(nil, row.Type, row.Member.Default)))
+		}
+		t.add(row.OffsetText(), mdtext.Code(row.Name), p.typeText(row.Text, row.Type), value, mdtext.Escape(row.Doc))
+	}
+	p.table(t)
+}

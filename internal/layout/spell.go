@@ -1,0 +1,130 @@
+package layout
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// ArmText spells the condition under which an arm is taken. An else is the opposite of the other arms.
+func ArmText(c *model.Choice, arm *model.Arm) string {
+	if arm.When != nil {
+		return arm.When.String()
+	}
+	if others := Refusal(c); others != nil {
+		return others.String()
+	}
+	return "true"
+}
+
+// Refusal returns the condition under which none of the arms that have a condition is taken, or nil if there are none.
+func Refusal(c *model.Choice) model.Cond {
+	var none model.Cond
+	for _, arm := range c.Arms {
+		switch {
+		case arm.When == nil:
+		case none == nil:
+			none = negate(arm.When)
+		default:
+			none = &model.And{X: none, Y: negate(arm.When)}
+		}
+	}
+	return none
+}
+
+var opposites = map[model.CompareOp]model.CompareOp{
+	model.Equal: model.NotEqual, model.NotEqual: model.Equal,
+	model.Less: model.GreaterEqual, model.GreaterEqual: model.Less,
+	model.Greater: model.LessEqual, model.LessEqual: model.Greater,
+}
+
+func negate(c model.Cond) model.Cond {
+	switch c := c.(type) {
+	case *model.Not:
+		return c.X
+	case *model.Compare:
+		return &model.Compare{Op: opposites[c.Op], X: c.X, Y: c.Y}
+	case *model.Or:
+		return &model.And{X: negate(c.X), Y: negate(c.Y)}
+	case *model.And:
+		return &model.Or{X: negate(c.X), Y: negate(c.Y)}
+	}
+	return &model.Not{X: c}
+}
+
+// JoinConditions spells conditions that must all hold.
+func JoinConditions(all []string) string {
+	if len(all) == 1 {
+		return all[0]
+	}
+	parts := make([]string, len(all))
+	for i, text := range all {
+		if parts[i] = text; strings.Contains(text, " or ") {
+			parts[i] = "(" + text + ")"
+		}
+	}
+	return strings.Join(parts, " and ")
+}
+
+// CountType spells the number that a count is sent as.
+func CountType(c *model.Count) string { return (&model.Count{Int: c.Int}).String() }
+
+// Contents names what a block holds: its only member, or its first and last.
+func Contents(items []model.Item) string {
+	switch members := model.Carried(items); len(members) {
+	case 0:
+		return "the block"
+	case 1:
+		return members[0].Name
+	default:
+		return members[0].Name + " to " + members[len(members)-1].Name
+	}
+}
+
+// ConstValue spells a constant as a schema does.
+func ConstValue(c *model.Const) string {
+	switch value := c.Value.(type) {
+	case model.Num:
+		if value.Negative() {
+			return value.String()
+		}
+		return fmt.Sprintf("0x%0*X", 2*len(c.Bytes), value.Bits())
+	case model.TextValue:
+		return fmt.Sprintf("%q", string(value))
+	case model.BoolValue:
+		return fmt.Sprint(bool(value))
+	case model.FloatValue:
+		return fmt.Sprint(c.Type.(*model.Float).Float64(value))
+	}
+	return fmt.Sprintf("% X", c.Bytes)
+}
+
+// Masks spells where in its word a part lies.
+func Masks(part *model.Part, word *model.Split) string {
+	masks := make([]string, len(part.Masks))
+	for i, mask := range part.Masks {
+		masks[i] = fmt.Sprintf("0x%0*X", 2*word.Word.Bytes(), mask)
+	}
+	text := "bits " + strings.Join(masks, ", ") + " of a "
+	if word.Endian == model.Little {
+		text += "little-endian "
+	}
+	return text + word.Word.String()
+}
+
+// Opcode spells what tells a packet from others: its header's constants, or that it takes the rest.
+func Opcode(h *model.Header) string {
+	var parts []string
+	for _, field := range h.Fields {
+		if constant, ok := field.Item.(*model.Const); ok {
+			parts = append(parts, ConstValue(constant))
+		} else if field == h.Opcode {
+			parts = append(parts, "else")
+		}
+	}
+	if len(parts) == 0 {
+		return "none"
+	}
+	return strings.Join(parts, "/")
+}
