@@ -55,6 +55,9 @@ func generateShard(s *model.Schema, options gen.Options, target shardTarget) ([]
 	if len(g.sentBy(model.FromClient)) > 0 {
 		files = append(files, g.handlersFile())
 	}
+	if glue, needed := g.glueFile(); needed {
+		files = append(files, glue)
+	}
 	if options.SelfTest {
 		files = append(files, g.selfTestFile())
 	}

@@ -10,14 +10,9 @@ import (
 
 // codecFile holds the public Encode and Decode, and a reader and a writer for each record.
 func (g *shard) codecFile() gen.File {
-	usings := []string{"System", "System.Collections.Generic"}
-	if len(g.schema.Context) > 0 {
-		usings = append(usings, "Server.Network")
-	}
-	p := g.newFile(usings...)
-	if g.comparesFieldWithItself() {
-		p.line("#pragma warning disable 1718 // the schema compares a field with itself")
-	}
+	p := g.newFile("System", "System.Collections.Generic")
+	p.line("#pragma warning disable 162, 429, 1718 // a schema may have a condition that always holds")
+	p.gap()
 	p.doc("Turns " + g.schema.Name + " packets into bytes and back. What it refuses, it refuses with " + g.Support("Exception") + ".")
 	p.open("public static partial class %s", g.Support("Codec"))
 	g.contextMembers(p)
@@ -39,21 +34,6 @@ func (g *shard) codecFile() gen.File {
 	return p.file(g.Support("Codec") + ".cs")
 }
 
-func (g *shard) comparesFieldWithItself() (found bool) {
-	for _, record := range g.records() {
-		model.Walk(record.Items, func(item model.Item) {
-			choice, ok := item.(*model.Choice)
-			for i := 0; ok && i < len(choice.Arms); i++ {
-				model.Tests(choice.Arms[i].When, func(test model.Cond) {
-					compare, ok := test.(*model.Compare)
-					found = found || ok && compare.X.String() == compare.Y.String()
-				})
-			}
-		})
-	}
-	return found
-}
-
 func (g *shard) contextMembers(p *printer) {
 	if len(g.schema.Context) == 0 {
 		return
@@ -61,22 +41,6 @@ func (g *shard) contextMembers(p *printer) {
 	context := g.Support("Context")
 	p.doc("The schema's defaults, which apply where no context is given.")
 	p.linef("public static readonly %s DefaultContext = %s;", context, g.contextLiteral(g.schema.DefaultContext()))
-	p.gap()
-	p.doc("The context in which packets to and from a connection are sent and read.")
-	p.open("public static %s ContextOf(NetState state)", context)
-	p.linef("%s context = DefaultContext;", context)
-	if client := g.clientVersion(); client != nil {
-		p.open("if (state != null && state.Version != null)")
-		p.linef("context.%s = VersionOf(state.Version);", names.Pascal(client.Name))
-		p.close()
-		p.gap()
-	}
-	p.line("AdjustContext(state, ref context);")
-	p.line("return context;")
-	p.close()
-	p.gap()
-	p.doc("Implement this in a file of your own to set what a NetState does not tell. The state may be null.")
-	p.linef("static partial void AdjustContext(NetState state, ref %s context);", context)
 }
 
 // optionalContext returns the last parameter of a public method and the argument that passes it on, if one is needed.

@@ -69,9 +69,13 @@ func (g *shard) leadsToSelection(node *model.Dispatch) bool {
 		slices.ContainsFunc(node.Cases, func(c model.DispatchCase) bool { return g.leadsToSelection(c.Next) })
 }
 
-// dispatchNode prints statements that end in a return or a throw.
+// dispatchNode prints statements that end in a return or a throw. They leave the reader at the winner's opcode.
 func (g *shard) dispatchNode(p *printer, node *model.Dispatch) {
 	if result := g.outcome(node); result != "" {
+		if result != otherHeader {
+			name, offset := opcodeOf(node.Header)
+			p.linef("r.MarkAt(%s, %d);", stringLiteral(name), offset)
+		}
 		p.linef("return %s;", result)
 		return
 	}
@@ -97,6 +101,19 @@ func (g *shard) dispatchNode(p *printer, node *model.Dispatch) {
 	}
 }
 
+// opcodeOf returns the field that is at fault when bytes turn out to be this packet and not the one asked for.
+func opcodeOf(h *model.Header) (name string, offset int) {
+	if h.Opcode == nil {
+		return "", 0
+	}
+	return h.Opcode.Name, h.Opcode.Offset
+}
+
+func readsOpcode(node *model.Dispatch, h *model.Header) bool {
+	name, offset := opcodeOf(h)
+	return name == node.Field && offset == node.Offset
+}
+
 // leastLength is the smallest number in the length field that leaves room for the node's bytes.
 func leastLength(node *model.Dispatch) int64 {
 	return max(0, int64(node.Offset+node.Size)+node.Length.Count().Int.Offset)
@@ -118,7 +135,7 @@ func (g *shard) dispatchSwitch(p *printer, node *model.Dispatch) {
 	p.open("switch (%s)", selector)
 	for _, c := range node.Cases {
 		caseLabel := fmt.Sprintf("case %s:", hexLiteral(c.Value, node.Size))
-		if result := g.outcome(c.Next); result != "" {
+		if result := g.outcome(c.Next); result == otherHeader || result != "" && readsOpcode(node, c.Next.Header) {
 			p.linef("%s return %s;", caseLabel, result)
 			continue
 		}

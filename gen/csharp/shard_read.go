@@ -137,35 +137,37 @@ func (m *readMethod) count(c *model.Count, field string) (expression, nextLabel 
 }
 
 func (m *readMethod) split(s *model.Split) {
-	word, wordType := m.locals.add("", "Word"), splitWordType(s)
+	if !slices.ContainsFunc(s.Parts, func(part *model.Part) bool { return part.Type != nil }) {
+		m.do("r.Skip", s.Word.Bytes(), label(s.Parts[0].Name))
+		return
+	}
+	word := m.locals.add("", "Word")
 	m.gap()
 	defer m.gap()
 	read := call("r.Read"+wireMethod(s.Word, s.Endian), label(s.Parts[0].Name))
-	m.linef("%s %s = %s;", wordType, word, read)
+	m.linef("%s %s = %s;", splitWordType(s), word, read)
 	for _, part := range s.Parts {
-		bits := extractPart(word, s.Word.Bits, part)
-		switch t := part.Type.(type) {
-		case nil:
-		case *model.Int:
-			if part.Const != nil {
-				break
-			}
-			from := wordType
-			if t.Wire.Signed {
-				bits, from = call(m.Support("Reader")+".SignExtend", bits, t.Wire.Bits), "long"
-			}
-			if number := m.fromWire(t, bits, from, part.Name); part.Count != nil {
-				m.declareCount(part.Count, number)
-			} else {
-				m.linef("%s = %s;", m.member(part.Member), number)
-			}
-		case *model.Bool:
-			if part.Const == nil {
-				m.linef("%s = (%s & %s) != 0;", m.member(part.Member), word, hexLiteral(part.Place(t.Wire.Mask()), s.Word.Bytes()))
-			}
+		m.part(part, s, word)
+	}
+}
+
+func (m *readMethod) part(part *model.Part, s *model.Split, word string) {
+	bits, from := extractPart(word, s.Word.Bits, part), splitWordType(s)
+	if part.Const != nil {
+		m.do("r.ExpectPart", bits, hexLiteral(*part.Const, 1), label(part.Name))
+		return
+	}
+	switch t := part.Type.(type) {
+	case *model.Bool:
+		m.linef("%s = (%s & %s) != 0;", m.member(part.Member), word, hexLiteral(part.Place(t.Wire.Mask()), s.Word.Bytes()))
+	case *model.Int:
+		if t.Wire.Signed {
+			bits, from = call(m.Support("Reader")+".SignExtend", bits, t.Wire.Bits), "long"
 		}
-		if part.Const != nil {
-			m.do("r.ExpectPart", bits, hexLiteral(*part.Const, 1), label(part.Name))
+		if number := m.fromWire(t, bits, from, part.Name); part.Count != nil {
+			m.declareCount(part.Count, number)
+		} else {
+			m.linef("%s = %s;", m.member(part.Member), number)
 		}
 	}
 }

@@ -22,27 +22,35 @@ func (g *shard) selfTestFile() gen.File {
 	if g.target == runUO {
 		sources = append(sources, "runuo/SelfTest")
 	}
-	p := g.fileWithSupport(sources...)
+	p := g.fileWithSupport(nil, sources...)
 	p.gap()
 	p.open("public static partial class %s", g.Support("SelfTest"))
 	p.open("private static void RunAll(Tally tally)")
+	cases := map[*model.Packet][]sample.Case{}
 	for _, packet := range g.Packets {
-		p.linef("Test%s(tally);", names.Pascal(packet.Name))
+		if cases[packet] = g.testCases(packet); len(cases[packet]) > 0 {
+			p.linef("Test%s(tally);", names.Pascal(packet.Name))
+		}
 	}
 	p.close()
 	for _, packet := range g.Packets {
-		g.packetTest(p, packet)
+		if len(cases[packet]) > 0 {
+			g.packetTest(p, packet, cases[packet])
+		}
 	}
 	return p.file(g.Support("SelfTest") + ".cs")
 }
 
-func (g *shard) packetTest(p *printer, packet *model.Packet) {
+// testCases returns none for a packet that no value can be sent as.
+func (g *shard) testCases(packet *model.Packet) []sample.Case {
 	var cases []sample.Case
 	for _, example := range packet.Examples {
 		cases = append(cases, sample.Case{Name: example.Name, Context: example.Context, Value: example.Value, Bytes: example.Bytes})
 	}
-	cases = append(cases, sample.Branches(g.schema, packet)...)
+	return append(cases, sample.Branches(g.schema, packet)...)
+}
 
+func (g *shard) packetTest(p *printer, packet *model.Packet, cases []sample.Case) {
 	name, codec := names.Pascal(packet.Name), g.Support("Codec")
 	current, context := g.schema.DefaultContext(), ""
 	p.gap()

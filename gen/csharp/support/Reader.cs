@@ -273,6 +273,13 @@ namespace Template
             return WordAt(offset, size, littleEndian);
         }
 
+        /// <summary>Says which field an error from here on is about.</summary>
+        public void MarkAt(string field, int start)
+        {
+            _field = field;
+            _fieldStart = start;
+        }
+
         /// <summary>The error for the header field that was last looked at.</summary>
         public ProtoPacketException UnknownOpcode(string detail = "no packet has this header")
         {
@@ -325,12 +332,6 @@ namespace Template
             {
                 MarkAt(field, _position);
             }
-        }
-
-        private void MarkAt(string field, int start)
-        {
-            _field = field;
-            _fieldStart = start;
         }
 
         // Moves past size bytes, and returns where they start.

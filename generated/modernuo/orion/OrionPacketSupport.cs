@@ -536,6 +536,13 @@ namespace Pktgen
             return WordAt(offset, size, littleEndian);
         }
 
+        /// <summary>Says which field an error from here on is about.</summary>
+        public void MarkAt(string field, int start)
+        {
+            _field = field;
+            _fieldStart = start;
+        }
+
         /// <summary>The error for the header field that was last looked at.</summary>
         public OrionPacketException UnknownOpcode(string detail = "no packet has this header")
         {
@@ -588,12 +595,6 @@ namespace Pktgen
             {
                 MarkAt(field, _position);
             }
-        }
-
-        private void MarkAt(string field, int start)
-        {
-            _field = field;
-            _fieldStart = start;
         }
 
         // Moves past size bytes, and returns where they start.
@@ -1122,159 +1123,6 @@ namespace Pktgen
             }
 
             WriteByte((byte)(0x80 + index));
-        }
-    }
-
-    public static partial class OrionPacketHandlers
-    {
-        private static bool _registered;
-        private static bool _beforeLogin;
-
-        /// <summary>Raised for bytes that were refused. The packet is dropped, and the connection stays open.</summary>
-        public static event Action<NetState, OrionPacketException> Malformed;
-
-        /// <summary>
-        /// Hooks the protocol's packet ids. Call it from a script's Initialize; later calls do nothing.
-        /// A packet whose event has no subscriber goes on to the handler that its id had before.
-        /// </summary>
-        /// <param name="beforeLogin">
-        /// Also raise events for a connection that has no character, whose Mobile is null.
-        /// An id that the shard takes only in game, such as 0xBF, stays so.
-        /// </param>
-        public static void Register(bool beforeLogin = false)
-        {
-            if (!_registered)
-            {
-                _beforeLogin = beforeLogin;
-                HookAll();
-                _registered = true;
-            }
-        }
-
-        private static bool RaisesFor(NetState state)
-        {
-            return _beforeLogin || (state.Mobile != null && !state.Mobile.Deleted);
-        }
-
-        private static bool Receive(NetState state, ref OrionPacketReader r)
-        {
-            OrionPacketCodec.Header header;
-            try
-            {
-                header = OrionPacketCodec.FindFromClient(ref r);
-            }
-            catch (OrionPacketException error)
-            {
-                Report(state, error);
-                return false;
-            }
-
-            return Dispatch(state, header, ref r);
-        }
-
-        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, OrionPacketCodec.Header header, ref OrionPacketReader r)
-        {
-            if (subscribers == null)
-            {
-                return false;
-            }
-
-            T packet;
-            try
-            {
-                packet = (T)Read(state, header, ref r);
-            }
-            catch (OrionPacketException error)
-            {
-                Report(state, error);
-                return true;
-            }
-
-            // Outside the try, so that a subscriber's own faulty send is not blamed on the client.
-            subscribers(state, packet);
-            return true;
-        }
-
-        private static void Report(NetState state, OrionPacketException error)
-        {
-            Action<NetState, OrionPacketException> subscribers = Malformed;
-            if (subscribers != null)
-            {
-                subscribers(state, error);
-            }
-        }
-    }
-
-    public static unsafe partial class OrionPacketHandlers
-    {
-        private const int ExtendedCommandId = 0xBF;
-        private const int LargestOnStack = 1024;
-
-        private static readonly PacketHandler[] Earlier = new PacketHandler[0x100];
-
-        /// <summary>
-        /// Raises the event for one whole packet, as the registered handlers do.
-        /// Returns false if the bytes match no packet or its event has no subscriber.
-        /// </summary>
-        public static bool Receive(NetState state, ReadOnlySpan<byte> packet)
-        {
-            var r = new OrionPacketReader(packet);
-            return Receive(state, ref r);
-        }
-
-        private static void Hook(int id, delegate*<NetState, SpanReader, void> onReceive)
-        {
-            var earlier = Earlier[id] = IncomingPackets.GetHandler(id);
-            IncomingPackets.Register(new Handler(id, earlier, onReceive) { ThrottleCallback = earlier == null ? null : earlier.ThrottleCallback });
-        }
-
-        // The shard's own Configure would replace a hook that came before it.
-        private static void RequireStockHandlers()
-        {
-            if (IncomingPackets.GetHandler(ExtendedCommandId) == null)
-            {
-                throw new InvalidOperationException("The shard has no handler for 0xBF yet: call Register from Initialize, not from Configure.");
-            }
-        }
-
-        // The reader is a copy, so the caller's stays where it is.
-        private static int SubcommandOf(SpanReader reader) => reader.Remaining >= 2 ? reader.ReadUInt16() : -1;
-
-        private static void PassOn(int id, NetState state, SpanReader reader) => Earlier[id].OnReceive(state, reader);
-
-        private static void Handle(int id, NetState state, SpanReader reader)
-        {
-            // The shard has taken off the id and the length, which the codec reads too.
-            var statesLength = LengthOf(id, state) == 0;
-            var size = HeaderSize(statesLength) + reader.Remaining;
-            var packet = size <= LargestOnStack ? stackalloc byte[size] : new byte[size];
-            var writer = new SpanWriter(packet);
-            writer.Write((byte)id);
-            if (statesLength)
-            {
-                writer.Write((ushort)size);
-            }
-
-            writer.Write(reader.Buffer[reader.Position..]);
-
-            var handled = RaisesFor(state) && Receive(state, packet);
-            if (!handled && Earlier[id] is { } earlier)
-            {
-                var start = Math.Min(size, HeaderSize(earlier.GetLength(state) <= 0));
-                earlier.OnReceive(state, new SpanReader(packet[start..]));
-            }
-        }
-
-        private static int HeaderSize(bool statesLength) => statesLength ? 3 : 1;
-
-        private sealed class Handler : PacketHandler
-        {
-            public Handler(int id, PacketHandler earlier, delegate*<NetState, SpanReader, void> onReceive)
-                : base(id, 0, earlier?.InGameOnly ?? false, earlier?.OutOfGameOnly ?? false, onReceive)
-            {
-            }
-
-            public override int GetLength(NetState ns) => LengthOf(PacketID, ns);
         }
     }
 }

@@ -73,7 +73,7 @@ internal static partial class Driver
     {
         string encoded = Attempt(() => packet.Encode(value, context));
         string sent = packet.Send == null || state == null ? null : Attempt(() => packet.Send(state, value));
-        bool tooLongToSend = sent != null && sent.StartsWith("error") && encoded.Length > 2 * 47000;
+        bool tooLongToSend = sent != null && sent[0] == 'e' && encoded.Length > 2 * 47000;
         return sent == null || sent == encoded || tooLongToSend ? encoded : "Encode gave " + encoded + ", but sending gave " + sent;
     }
 
@@ -116,7 +116,7 @@ internal static partial class Driver
     private static string Describe(object result)
     {
         Type type = result.GetType();
-        if (type.Name.EndsWith("PacketException"))
+        if (type.Name.EndsWith("PacketException", StringComparison.Ordinal))
         {
             return "error " + string.Join("|", new[] { "Kind", "Packet", "Path", "Offset" }.Select(name => Ascii(type.GetProperty(name).GetValue(result, null))));
         }

@@ -5,7 +5,7 @@ using System.Reflection;
 using System.Text;
 
 // Reads and writes values as the words that shard_values_test.go makes: fields in order, a
-// number as its bits in hex, text as UTF-16 in hex after a quote, a list as its length and items, and - for null.
+// number as its bits in hex, bytes and UTF-16LE text in hex after a quote, a list as its length and items, and - for null.
 internal static class Values
 {
     private static readonly Dictionary<Type, FieldInfo[]> Fields = new Dictionary<Type, FieldInfo[]>();
@@ -20,8 +20,15 @@ internal static class Values
 
         if (type == typeof(string))
         {
-            string hex = words.Dequeue().Substring(1);
-            return new string(Enumerable.Range(0, hex.Length / 4).Select(i => (char)Convert.ToUInt16(hex.Substring(4 * i, 4), 16)).ToArray());
+            byte[] units = FromHex(words.Dequeue().Substring(1));
+            var text = new char[units.Length / 2];
+            Buffer.BlockCopy(units, 0, text, 0, units.Length);
+            return new string(text);
+        }
+
+        if (type == typeof(byte[]))
+        {
+            return FromHex(words.Dequeue().Substring(1));
         }
 
         if (type.IsArray)
@@ -76,7 +83,11 @@ internal static class Values
         }
         else if (value is string)
         {
-            words.Append(" '").Append(string.Concat(((string)value).Select(c => ((int)c).ToString("X4"))));
+            words.Append(" '").Append(ToHex(Encoding.Unicode.GetBytes((string)value)));
+        }
+        else if (type == typeof(byte[]))
+        {
+            words.Append(" '").Append(ToHex((byte[])value));
         }
         else
         {
@@ -90,7 +101,13 @@ internal static class Values
 
     public static byte[] FromHex(string hex)
     {
-        return Enumerable.Range(0, hex.Length / 2).Select(i => Convert.ToByte(hex.Substring(2 * i, 2), 16)).ToArray();
+        var bytes = new byte[hex.Length / 2];
+        for (int i = 0; i < hex.Length; i++)
+        {
+            bytes[i / 2] = (byte)(bytes[i / 2] << 4 | (hex[i] < 'A' ? hex[i] - '0' : hex[i] - 'A' + 10));
+        }
+
+        return bytes;
     }
 
     public static string ToHex(byte[] bytes)
