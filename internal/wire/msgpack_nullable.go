@@ -32,7 +32,9 @@ func ensureFrom[T any](p **T, block *valueBlock[T], expected int) *T {
 }
 
 // ensureText is ensure for a string. If an item of a list needs one, so will those after it.
-func (u *unpacker) ensureText(p **string) *string { return ensureFrom(p, &u.texts, max(u.itemsLeft, 1)) }
+func (u *unpacker) ensureText(p **string) *string {
+	return ensureFrom(p, &u.texts, max(u.itemsLeft, 1))
+}
 
 // ensureSlice returns p, after making *p empty if it is nil.
 func ensureSlice[T any](p *[]T) *[]T {

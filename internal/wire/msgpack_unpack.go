@@ -18,7 +18,9 @@ type unpacker struct {
 	itemsLeft int // in the latest list that holds text, counting the item that is being read
 }
 
-func newUnpacker(b []byte) *unpacker { return &unpacker{b, valueBlock[string]{nil, 0}, strings.Builder{}, 0} }
+func newUnpacker(b []byte) *unpacker {
+	return &unpacker{b, valueBlock[string]{nil, 0}, strings.Builder{}, 0}
+}
 
 // isNil reports whether the value at pos is nil.
 func (u *unpacker) isNil(pos int) bool { return uint(pos) < uint(len(u.b)) && u.b[pos] == codeNil }
