@@ -232,7 +232,7 @@ enums:
     values:
       died: 0
       resurrect: 1
-      ghost: {value: 2, doc: The player goes on as a ghost. RunUO sends it straight after died.}
+      ghost: {value: 2, doc: The player goes on as a ghost. RunUO sends it soon after died.}
   SpeedMode:
     doc: A server's override of the player's pace.
     type: u8
@@ -533,6 +533,7 @@ packets:
     fields:
       - flags: {type: u8, doc: RunUO sends 0x5D.}
       - shards:
+          doc: The game servers behind this login server.
           list: Shard
           count: u16
           fields:
@@ -620,6 +621,7 @@ packets:
     fields:
       - characters: {list: CharacterSlot, count: u8}
       - cities:
+          doc: The places where a new character may start.
           list: StartingCity
           count: u8
           fields:
@@ -907,7 +909,7 @@ packets:
       - accepted: bool
 
   Disconnect:
-    doc: Says that the client is returning to its main menu.
+    doc: Says that the client is leaving.
     from: client
     frame: fixed
     opcode: 0x01
@@ -1286,6 +1288,7 @@ packets:
     opcode: 0x18
     fields:
       - facets:
+          doc: The patches of each facet, in the order of Facet.
           list: FacetPatches
           count: u32
           fields:
@@ -1956,6 +1959,7 @@ packets:
         cases:
           all, allWithCaps:
             - skills:
+                doc: Every skill of the player.
                 list: SkillEntry
                 until: {u16: 0}
                 fields:
@@ -1976,6 +1980,7 @@ packets:
                 - cap: u16
           names:
             - names:
+                doc: The shard's own list of skills, which replaces the client's.
                 list: SkillName
                 count: u16
                 fields:
@@ -2100,6 +2105,7 @@ packets:
       - serial: u32
       - icon: u16
       - effects:
+          doc: The effects behind the icon.
           list: BuffEffect
           count: u16
           fields:
@@ -2266,6 +2272,7 @@ packets:
     fields:
       - corpse: u32
       - items:
+          doc: The items that the corpse wears.
           list: CorpseItem
           until: {u8: 0}
           fields:
@@ -2587,6 +2594,7 @@ packets:
       - _: {type: pad, count: 2}
       - revision: u32
       - lines:
+          doc: The tooltip's lines. The first is the object's name.
           list: PropertyLine
           until: {u32: 0}
           fields:
@@ -2622,6 +2630,7 @@ packets:
       - serial: u32
       - cliloc: {type: u32, doc: The item's name.}
       - details:
+          doc: The crafter and the attributes, in the order shown.
           list: EquipmentDetail
           until: {u32: 0xFFFFFFFF}
           fields:
@@ -2960,6 +2969,7 @@ packets:
         else:
           - switches: {list: u32, count: u32, doc: The boxes that are ticked.}
           - texts:
+              doc: The contents of the window's text boxes.
               list: GumpText
               count: u32
               fields:
@@ -3000,6 +3010,7 @@ packets:
       - menuId: u16
       - question: {type: cp1252, count: u8}
       - entries:
+          doc: The choices.
           list: MenuEntry
           count: u8
           fields:
@@ -3036,6 +3047,7 @@ packets:
       - format: {type: u16, doc: "1 holds only clilocs from 3000000 to 3065535, and 2 holds any."}
       - serial: u32
       - entries:
+          doc: The actions on offer.
           list: ContextMenuEntry
           count: u8
           fields:
@@ -3252,6 +3264,7 @@ packets:
     fields:
       - serial: u32
       - pages:
+          doc: The pages. One with request set has no lines, and asks for them.
           list: BookPage
           count: u16
           fields:
@@ -3315,6 +3328,7 @@ packets:
     fields:
       - container: u32
       - items:
+          doc: A price for each item of the container.
           list: BuyListItem
           count: u8
           fields:
@@ -3330,6 +3344,7 @@ packets:
       - vendor: u32
       - action: {type: u8, doc: 2 buys the items and 0 closes the shop.}
       - items:
+          doc: The items to buy.
           list: BuyItem
           until: end
           fields:
@@ -3349,6 +3364,7 @@ packets:
     fields:
       - vendor: u32
       - items:
+          doc: The items that the vendor would take.
           list: SellListItem
           count: u16
           fields:
@@ -3367,6 +3383,7 @@ packets:
     fields:
       - vendor: u32
       - items:
+          doc: The items to sell.
           list: SellItem
           count: u16
           fields:
@@ -3486,12 +3503,14 @@ packets:
       - body: u16
       - hue: u16
       - equipment:
+          doc: The items that the author wore.
           list: BoardEquipment
           count: u8
           fields:
             - graphic: u16
             - hue: u16
       - lines:
+          doc: The text of the post.
           list: BoardLine
           count: u8
           fields:
@@ -3677,6 +3696,7 @@ packets:
       - size: u16
         fields:
           - planes:
+              doc: The tiles, in layers.
               list: HousePlane
               count: u8
               fields:
@@ -3876,6 +3896,7 @@ packets:
     opcode: 0x02
     fields:
       - seats:
+          doc: The seats and who sits in them.
           list: MahjongSeat
           count: u16
           fields:
@@ -4053,6 +4074,7 @@ packets:
     opcode: 0x01
     fields:
       - members:
+          doc: The members and their positions.
           list: PartyPosition
           until: {u32: 0}
           fields:
@@ -4077,6 +4099,7 @@ packets:
     fields:
       - withPositions: bool
       - members:
+          doc: The members, with their positions if those were asked for.
           list: GuildPosition
           until: {u32: 0}
           fields:
@@ -4324,7 +4347,7 @@ packets:
     fields:
       - data: {type: bytes, until: end}
 
-  ClientCheck:
+  Unknown03:
     doc: Is a server's use of the speech id, which ClassicUO ignores.
     from: server
     frame: variable
@@ -4407,7 +4430,7 @@ packets:
       - data: {type: bytes, count: 148}
 
   Messenger:
-    doc: Belongs to the retired in-game messenger.
+    doc: Belongs to the in-game messenger.
     from: both
     frame: fixed
     opcode: 0xBB
@@ -4415,7 +4438,7 @@ packets:
       - data: {type: bytes, count: 8}
 
   Semivisible:
-    doc: Makes an object partly transparent.
+    doc: Is accepted and ignored by ClassicUO, which gives it this name.
     from: server
     frame: fixed
     opcode: 0xC4
@@ -4455,7 +4478,7 @@ packets:
       - data: {type: bytes, until: end}
 
   EncryptionRequest:
-    doc: Starts the key exchange of the Kingdom Reborn client.
+    doc: Belongs to the Kingdom Reborn client's encryption.
     from: server
     frame: fixed
     opcode: 0xE3

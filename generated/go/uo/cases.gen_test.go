@@ -2894,15 +2894,15 @@ var testCases = []testCase{
 		hex:        "FC0003",
 	},
 	{
-		name:       "ClientCheck/sample 1",
+		name:       "Unknown03/sample 1",
 		fromServer: true,
-		value:      &ClientCheck{Data: []byte("\x9F\x60\x67\xC4")},
+		value:      &Unknown03{Data: []byte("\x9F\x60\x67\xC4")},
 		hex:        "0300079F6067C4",
 	},
 	{
-		name:       "ClientCheck/sample 2",
+		name:       "Unknown03/sample 2",
 		fromServer: true,
-		value:      &ClientCheck{},
+		value:      &Unknown03{},
 		hex:        "030003",
 	},
 	{

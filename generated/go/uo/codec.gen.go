@@ -457,7 +457,7 @@ const (
 	idUnknownMahjong
 	idUnknownAssistant
 	idOrionLegacy
-	idClientCheck
+	idUnknown03
 	idHealthBarEnhanced
 	idDragEnded
 	idUnknown32
@@ -1050,8 +1050,8 @@ func newPacket(id packetID) Packet {
 		return new(UnknownAssistant)
 	case idOrionLegacy:
 		return new(OrionLegacy)
-	case idClientCheck:
-		return new(ClientCheck)
+	case idUnknown03:
+		return new(Unknown03)
 	case idHealthBarEnhanced:
 		return new(HealthBarEnhanced)
 	case idDragEnded:
@@ -1377,7 +1377,7 @@ func (*UnknownBoard) isPacket()           {}
 func (*UnknownMahjong) isPacket()         {}
 func (*UnknownAssistant) isPacket()       {}
 func (*OrionLegacy) isPacket()            {}
-func (*ClientCheck) isPacket()            {}
+func (*Unknown03) isPacket()              {}
 func (*HealthBarEnhanced) isPacket()      {}
 func (*DragEnded) isPacket()              {}
 func (*Unknown32) isPacket()              {}
@@ -15999,7 +15999,7 @@ func (p *OrionLegacy) EncodedSize() int {
 }
 
 // AppendBinary appends the whole packet to b.
-func (p *ClientCheck) AppendBinary(b []byte) ([]byte, error) {
+func (p *Unknown03) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -16008,28 +16008,28 @@ func (p *ClientCheck) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ClientCheck")
+		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Unknown03")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
 }
 
 // MarshalBinary returns the whole packet in a new slice.
-func (p *ClientCheck) MarshalBinary() ([]byte, error) {
+func (p *Unknown03) MarshalBinary() ([]byte, error) {
 	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
-func (p *ClientCheck) UnmarshalBinary(b []byte) error {
+func (p *Unknown03) UnmarshalBinary(b []byte) error {
 	if len(b) < 3 || b[0] != 0x03 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerClientCheck.explain(b, "")
+		return headerUnknown03.explain(b, "")
 	}
 	p.Data = append(p.Data[:0], b[3:]...)
 	return nil
 }
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
-func (p *ClientCheck) EncodedSize() int {
+func (p *Unknown03) EncodedSize() int {
 	return 3 + len(p.Data)
 }
 
@@ -17890,7 +17890,7 @@ func findServer(b []byte) (*packetHeader, headerMiss) {
 	}
 	switch b[0] {
 	case 0x03:
-		return &headerClientCheck, headerMiss{}
+		return &headerUnknown03, headerMiss{}
 	case 0x0B:
 		return &headerDamage, headerMiss{}
 	case 0x11:
@@ -19094,7 +19094,7 @@ var (
 	headerUnknownMahjong         = packetHeader{packet: "UnknownMahjong", id: idUnknownMahjong, frame: &frameMahjong}
 	headerUnknownAssistant       = packetHeader{packet: "UnknownAssistant", id: idUnknownAssistant, frame: &frameAssistant}
 	headerOrionLegacy            = packetHeader{packet: "OrionLegacy", id: idOrionLegacy, frame: &frameVariable, opcode: "\xFC"}
-	headerClientCheck            = packetHeader{packet: "ClientCheck", id: idClientCheck, frame: &frameVariable, opcode: "\x03"}
+	headerUnknown03              = packetHeader{packet: "Unknown03", id: idUnknown03, frame: &frameVariable, opcode: "\x03"}
 	headerHealthBarEnhanced      = packetHeader{packet: "HealthBarEnhanced", id: idHealthBarEnhanced, frame: &frameFixed, opcode: "\x16"}
 	headerDragEnded              = packetHeader{packet: "DragEnded", id: idDragEnded, frame: &frameFixed, opcode: "\x28", size: 5}
 	headerUnknown32              = packetHeader{packet: "Unknown32", id: idUnknown32, frame: &frameFixed, opcode: "\x32", size: 2}

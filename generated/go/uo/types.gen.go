@@ -62,7 +62,8 @@ type LoginDelay struct {
 // Lists the shards that the account may play on.
 type ShardList struct {
 	// RunUO sends 0x5D.
-	Flags  uint8
+	Flags uint8
+	// The game servers behind this login server.
 	Shards []Shard
 }
 
@@ -106,8 +107,9 @@ type SupportedFeatures struct {
 // Lists the account's characters and the cities where a new one may start.
 type CharacterList struct {
 	Characters []CharacterSlot
-	Cities     []StartingCity
-	Flags      CharacterListFlags
+	// The places where a new character may start.
+	Cities []StartingCity
+	Flags  CharacterListFlags
 	// RunUO sends -1. Sent only if client >= 7.0.13.0.
 	Unknown int16
 }
@@ -291,7 +293,7 @@ type LogoutResponse struct {
 
 // Disconnect is a packet from the client, with opcode 0x01.
 //
-// Says that the client is returning to its main menu.
+// Says that the client is leaving.
 type Disconnect struct{}
 
 // ScreenSize is a packet from the client, with opcode 0x05 in frame extended.
@@ -580,6 +582,7 @@ type ServerChange struct {
 //
 // Says how many blocks of each facet's patch files apply.
 type MapPatches struct {
+	// The patches of each facet, in the order of Facet.
 	Facets []FacetPatches
 }
 
@@ -1139,7 +1142,7 @@ type RaceChangeResponse struct {
 // Gives one of the player's skills or all of them, in tenths of a point.
 type Skills struct {
 	Kind SkillsKind
-	// Sent only if (kind == all or kind == allWithCaps).
+	// Every skill of the player. Sent only if (kind == all or kind == allWithCaps).
 	Skills []SkillEntry
 	// Sent only if (kind == one or kind == oneWithCap).
 	Skill Skill
@@ -1151,7 +1154,7 @@ type Skills struct {
 	Lock LockState
 	// Sent only if (kind == one or kind == oneWithCap) and kind == oneWithCap.
 	Cap uint16
-	// Sent only if kind == names.
+	// The shard's own list of skills, which replaces the client's. Sent only if kind == names.
 	Names []SkillName
 }
 
@@ -1244,8 +1247,9 @@ type SpellActive struct {
 //
 // Shows a buff icon, or removes it if it has no effects.
 type Buff struct {
-	Serial  uint32
-	Icon    uint16
+	Serial uint32
+	Icon   uint16
+	// The effects behind the icon.
 	Effects []BuffEffect
 	// RunUO ends a removal with a zero. Sent only if HasUnknown.
 	Unknown    uint32
@@ -1371,7 +1375,8 @@ type DeathScreen struct {
 // Says which of a corpse's items it is drawn wearing.
 type CorpseEquipment struct {
 	Corpse uint32
-	Items  []CorpseItem
+	// The items that the corpse wears.
+	Items []CorpseItem
 }
 
 // WorldObject is a packet from the server, with opcode 0xF3.
@@ -1598,7 +1603,8 @@ type PropertiesRequestOld struct {
 type Properties struct {
 	Serial   uint32
 	Revision uint32
-	Lines    []PropertyLine
+	// The tooltip's lines. The first is the object's name.
+	Lines []PropertyLine
 }
 
 // PropertiesRevision is a packet from the server, with opcode 0xDC.
@@ -1616,7 +1622,8 @@ type PropertiesRevision struct {
 type EquipmentInfo struct {
 	Serial uint32
 	// The item's name.
-	Cliloc  uint32
+	Cliloc uint32
+	// The crafter and the attributes, in the order shown.
 	Details []EquipmentDetail
 }
 
@@ -1868,7 +1875,7 @@ type GumpResponse struct {
 	VirtueArguments []uint32
 	// The boxes that are ticked. Sent only if gumpId != 461.
 	Switches []uint32
-	// Sent only if gumpId != 461.
+	// The contents of the window's text boxes. Sent only if gumpId != 461.
 	Texts []GumpText
 }
 
@@ -1896,7 +1903,8 @@ type Menu struct {
 	MenuID uint16
 	// Text in cp1252.
 	Question string
-	Entries  []MenuEntry
+	// The choices.
+	Entries []MenuEntry
 }
 
 // MenuResponse is a packet from the client, with opcode 0x7D.
@@ -1923,8 +1931,9 @@ type ContextMenuRequest struct {
 // Lists what the player can do with an object.
 type ContextMenu struct {
 	// 1 holds only clilocs from 3000000 to 3065535, and 2 holds any.
-	Format  uint16
-	Serial  uint32
+	Format uint16
+	Serial uint32
+	// The actions on offer.
 	Entries []ContextMenuEntry
 }
 
@@ -2109,7 +2118,8 @@ type BookHeaderOld struct {
 // Gives or rewrites pages of a book, or asks for one.
 type BookPages struct {
 	Serial uint32
-	Pages  []BookPage
+	// The pages. One with request set has no lines, and asks for them.
+	Pages []BookPage
 }
 
 // OpenMap is a packet from the server, with opcode 0x90.
@@ -2162,7 +2172,8 @@ type MapPin struct {
 // Prices the items of a vendor's container.
 type BuyList struct {
 	Container uint32
-	Items     []BuyListItem
+	// A price for each item of the container.
+	Items []BuyListItem
 }
 
 // Buy is a packet from the client, with opcode 0x3B.
@@ -2172,7 +2183,8 @@ type Buy struct {
 	Vendor uint32
 	// 2 buys the items and 0 closes the shop.
 	Action uint8
-	Items  []BuyItem
+	// The items to buy.
+	Items []BuyItem
 }
 
 // SellList is a packet from the server, with opcode 0x9E.
@@ -2180,7 +2192,8 @@ type Buy struct {
 // Lists what a vendor would buy from the player.
 type SellList struct {
 	Vendor uint32
-	Items  []SellListItem
+	// The items that the vendor would take.
+	Items []SellListItem
 }
 
 // Sell is a packet from the client, with opcode 0x9F.
@@ -2188,7 +2201,8 @@ type SellList struct {
 // Sells to a vendor.
 type Sell struct {
 	Vendor uint32
-	Items  []SellItem
+	// The items to sell.
+	Items []SellItem
 }
 
 // CloseShop is a packet from the server, with opcode 0x3B.
@@ -2281,15 +2295,17 @@ type BoardSummary struct {
 //
 // Gives a whole post and the look of its author.
 type BoardMessage struct {
-	Board     uint32
-	Post      uint32
-	Author    string
-	Subject   string
-	Date      string
-	Body      uint16
-	Hue       uint16
+	Board   uint32
+	Post    uint32
+	Author  string
+	Subject string
+	Date    string
+	Body    uint16
+	Hue     uint16
+	// The items that the author wore.
 	Equipment []BoardEquipment
-	Lines     []BoardLine
+	// The text of the post.
+	Lines []BoardLine
 }
 
 // BoardMessageRequest is a packet from the client, with opcode 0x03 in frame board.
@@ -2441,7 +2457,8 @@ type HouseDesign struct {
 	Serial        uint32
 	Revision      uint32
 	TileCount     uint16
-	Planes        []HousePlane
+	// The tiles, in layers.
+	Planes []HousePlane
 }
 
 // HouseEditor is a packet from the server, with opcode 0x20 in frame extended.
@@ -2637,7 +2654,8 @@ type MahjongClose struct {
 // Lists the seats at the table.
 type MahjongPlayers struct {
 	// The serial of the game set.
-	Game  uint32
+	Game uint32
+	// The seats and who sits in them.
 	Seats []MahjongSeat
 }
 
@@ -2801,6 +2819,7 @@ type PartyPositionsRequest struct{}
 //
 // Locates the party members who are out of view.
 type PartyPositions struct {
+	// The members and their positions.
 	Members []PartyPosition
 }
 
@@ -2816,7 +2835,8 @@ type GuildPositionsRequest struct {
 // Lists the guild members who are online, and may locate them.
 type GuildPositions struct {
 	WithPositions bool
-	Members       []GuildPosition
+	// The members, with their positions if those were asked for.
+	Members []GuildPosition
 }
 
 // AssistantRules is a packet from the server, with opcode 0xFE in frame assistant.
@@ -3048,10 +3068,10 @@ type OrionLegacy struct {
 	Data []byte
 }
 
-// ClientCheck is a packet from the server, with opcode 0x03.
+// Unknown03 is a packet from the server, with opcode 0x03.
 //
 // Is a server's use of the speech id, which ClassicUO ignores.
-type ClientCheck struct {
+type Unknown03 struct {
 	Data []byte
 }
 
@@ -3127,7 +3147,7 @@ type SystemInfo struct {
 
 // Messenger is a packet from either side, with opcode 0xBB.
 //
-// Belongs to the retired in-game messenger.
+// Belongs to the in-game messenger.
 type Messenger struct {
 	// Its length must be 8.
 	Data []byte
@@ -3135,7 +3155,7 @@ type Messenger struct {
 
 // Semivisible is a packet from the server, with opcode 0xC4.
 //
-// Makes an object partly transparent.
+// Is accepted and ignored by ClassicUO, which gives it this name.
 type Semivisible struct {
 	// Its length must be 5.
 	Data []byte
@@ -3171,7 +3191,7 @@ type ClientType struct {
 
 // EncryptionRequest is a packet from the server, with opcode 0xE3.
 //
-// Starts the key exchange of the Kingdom Reborn client.
+// Belongs to the Kingdom Reborn client's encryption.
 type EncryptionRequest struct {
 	Data []byte
 }
@@ -4301,7 +4321,7 @@ type DeathState uint8
 const (
 	DeathStateDied      DeathState = 0
 	DeathStateResurrect DeathState = 1
-	// The player goes on as a ghost. RunUO sends it straight after died.
+	// The player goes on as a ghost. RunUO sends it soon after died.
 	DeathStateGhost DeathState = 2
 )
 
