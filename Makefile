@@ -45,6 +45,6 @@ dist:
 .PHONY: test-messagepack
 test-messagepack:
 	@test -f "$(MESSAGEPACK)" || { echo "usage: make test-messagepack MESSAGEPACK=path/to/MessagePack.dll [GENERATOR=path/to/MessagePack.SourceGenerator.dll]" >&2; exit 2; }
-	whole() { test -z "$$1" || echo "$$(cd "$$(dirname "$$1")" && pwd)/$$(basename "$$1")"; }; \
+	@whole() { test -z "$$1" || echo "$$(cd "$$(dirname "$$1")" && pwd)/$$(basename "$$1")"; }; \
 	PKTGEN_REQUIRE_CSHARP=1 PKTGEN_MESSAGEPACK="$$(whole "$(MESSAGEPACK)")" PKTGEN_MESSAGEPACK_GENERATOR="$$(whole "$(GENERATOR)")" \
 	go test -count=1 -run MessagePack ./gen/csharp

@@ -189,14 +189,19 @@ func (o *dtoOutput) record(p *printer, r *model.Record, bases string) {
 }
 
 func (o *dtoOutput) property(p *printer, m *model.Member) {
-	name, typeName, initializer := o.names.Property(m), o.typeName(m.Type), ""
+	annotated := !dtoHoldsNullReferences(m.Type)
+	name, typeName, initializer := o.names.Property(m), o.typeName(m.Type, annotated), ""
 	switch {
-	case m.Owner.ValueType && dtoIsReference(m.Type):
+	case m.Owner.ValueType && dtoIsReference(m.Type) && annotated:
 		typeName += "?" // a C# 9 struct has no initializers, so this starts as null
 	case !m.Owner.ValueType && !dtoStartsAs(m.Type, m.DefaultValue()):
 		initializer = " = " + dtoValues{o, o.hiddenIn(m.Owner)}.spell(m.Type, m.DefaultValue()) + ";"
 	}
 	p.gap()
+	if !annotated {
+		p.line("#nullable disable // Items may be null, but saying so makes the 3.1.4 source generator warn.")
+		defer p.line("#nullable enable")
+	}
 	p.doc(m.Doc, dtoLimits(m.Type))
 	p.linef("[Key(%d)]", m.Key)
 	p.linef("%s %s %s { get; set; }%s", fieldModifiers(name), typeName, name, initializer)
@@ -207,12 +212,13 @@ func (o *dtoOutput) property(p *printer, m *model.Member) {
 func (o *dtoOutput) hiddenIn(r *model.Record) func(string) bool {
 	return func(name string) bool {
 		return names.CSharpHides(name) || slices.ContainsFunc(r.Members, func(m *model.Member) bool {
-			return o.names.Property(m) == name && o.typeName(m.Type) != name
+			return o.names.Property(m) == name && o.typeName(m.Type, true) != name
 		})
 	}
 }
 
-func (o *dtoOutput) typeName(t model.Type) string {
+// typeName spells a type. Unless it is annotated, a nullable reference has no question mark.
+func (o *dtoOutput) typeName(t model.Type, annotated bool) string {
 	switch t := t.(type) {
 	case *model.Int:
 		if t.Enum != nil {
@@ -228,11 +234,14 @@ func (o *dtoOutput) typeName(t model.Type) string {
 	case *model.Bytes:
 		return "byte[]"
 	case *model.List:
-		return "List<" + o.typeName(t.Item) + ">"
+		return "List<" + o.typeName(t.Item, annotated) + ">"
 	case *model.Map:
-		return "Dictionary<" + o.typeName(t.Key) + ", " + o.typeName(t.Value) + ">"
+		return "Dictionary<" + o.typeName(t.Key, annotated) + ", " + o.typeName(t.Value, annotated) + ">"
 	case *model.Nullable:
-		return o.typeName(t.Elem) + "?"
+		if !annotated && dtoIsReference(t.Elem) {
+			return o.typeName(t.Elem, annotated)
+		}
+		return o.typeName(t.Elem, annotated) + "?"
 	}
 	return o.names.Type(model.RecordOf(t).Name)
 }

@@ -20,6 +20,15 @@ func dtoIsReference(t model.Type) bool {
 	return false
 }
 
+// dtoHoldsNullReferences reports whether a list or map in t has a nullable reference type for its items.
+func dtoHoldsNullReferences(t model.Type) (found bool) {
+	model.WalkType(t, func(inner model.Type) {
+		nullable, ok := inner.(*model.Nullable)
+		found = found || ok && inner != t && dtoIsReference(nullable.Elem)
+	})
+	return found
+}
+
 // dtoStartsAs reports whether a C# variable of type t holds v before anything sets it.
 func dtoStartsAs(t model.Type, v model.Value) bool {
 	if dtoIsReference(t) {
@@ -104,7 +113,7 @@ func (d dtoValues) integer(t *model.Int, n model.Num) string {
 	if t.Enum == nil {
 		return n.String()
 	}
-	typeName := d.typeName(t)
+	typeName := d.names.Type(t.Enum.Name)
 	if d.hidden(typeName) {
 		typeName = "global::" + d.typesNamespace + "." + typeName
 	}

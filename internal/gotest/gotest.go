@@ -11,7 +11,6 @@ import (
 
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/names"
 	"github.com/pktgen/pktgen/internal/sample"
 )
 
@@ -53,7 +52,7 @@ func (p *Package) In(context model.Context) Codec {
 	}
 	c.codec = reflect.New(reflect.TypeOf(p.api.Codec)).Elem()
 	for i, v := range p.Schema.Context {
-		field := c.codec.FieldByName(names.Go(v.Name))
+		field := c.codec.FieldByName(goName(v.Name))
 		switch v.Type.(type) {
 		case nil:
 			field.Set(reflect.ValueOf(model.UnpackVersion(context[i])).Convert(field.Type()))
@@ -120,7 +119,7 @@ func (c Codec) decodeWarm(from model.Direction, b []byte) (interp.Message, error
 		}
 		decoder = c.decoders[key]
 	}
-	return c.message(withInput(b, caller(decoder.MethodByName("Decode"+names.Go(from.String())))))
+	return c.message(withInput(b, caller(decoder.MethodByName("Decode"+goName(from.String())))))
 }
 
 func (c Codec) function(name string, plain any) reflect.Value {
@@ -178,7 +177,7 @@ var sides = []model.Direction{model.FromServer, model.FromClient}
 
 func (p *Package) packetOf(pointer reflect.Value) *model.Packet {
 	name := pointer.Type().Elem().Name()
-	return p.Schema.Packets[slices.IndexFunc(p.Schema.Packets, func(packet *model.Packet) bool { return names.Go(packet.Name) == name })]
+	return p.Schema.Packets[slices.IndexFunc(p.Schema.Packets, func(packet *model.Packet) bool { return goName(packet.Name) == name })]
 }
 
 func (p *Package) message(results []reflect.Value) (interp.Message, error) {

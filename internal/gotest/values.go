@@ -4,10 +4,23 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
+
+var goNames sync.Map
+
+// goName is names.Go, which would otherwise take a third of the time.
+func goName(name string) string {
+	known, ok := goNames.Load(name)
+	if !ok {
+		known = names.Go(name)
+		goNames.Store(name, known)
+	}
+	return known.(string)
+}
 
 // Dense returns a value as generated code holds it: no member is absent unless it is optional.
 // In a binary schema an absent list is empty even if its count is fixed.
@@ -66,7 +79,7 @@ func writeRecord(r *model.Record, dst reflect.Value, v *model.StructValue) {
 		if v.Members[i] == nil {
 			continue
 		}
-		write(m.Type, dst.FieldByName(names.Go(m.Name)), v.Members[i])
+		write(m.Type, dst.FieldByName(goName(m.Name)), v.Members[i])
 		if m.Optional {
 			dst.FieldByName(names.GoHas(m)).SetBool(true)
 		}
@@ -129,7 +142,7 @@ func setInteger(dst reflect.Value, n model.Num) {
 func readRecord(r *model.Record, src reflect.Value) *model.StructValue {
 	v := model.NewStruct(r)
 	for i, m := range r.Members {
-		v.Members[i] = read(m.Type, src.FieldByName(names.Go(m.Name)))
+		v.Members[i] = read(m.Type, src.FieldByName(goName(m.Name)))
 		plain := model.Member{Type: m.Type}
 		if m.Optional && !src.FieldByName(names.GoHas(m)).Bool() && plain.IsZero(v.Members[i]) {
 			v.Members[i] = nil

@@ -56,27 +56,37 @@ func (g *generator) isDeclared(s *scope, name string) bool {
 	return s.record.declarer(name) != nil || slices.ContainsFunc(g.context, func(v variable) bool { return v.name == name })
 }
 
-func (g *generator) condition(s *scope, depth int) string {
-	if depth > 0 {
-		switch g.rand.IntN(9) {
-		case 0:
-			return "not (" + g.condition(s, depth-1) + ")"
-		case 1:
-			return g.condition(s, depth-1) + " and " + g.condition(s, depth-1)
-		case 2:
-			return g.condition(s, depth-1) + " or " + g.condition(s, depth-1)
-		case 3:
-			return "(" + g.condition(s, depth-1) + " or " + g.condition(s, 0) + ") and " + g.condition(s, 0)
+// condition joins up to four tests. It leaves out those that would repeat or contradict an earlier one outright.
+func (g *generator) condition(s *scope) string {
+	var tests []string
+	reads := map[string]int{}
+	for range pick(g, []int{1, 1, 2, 2, 3, 4}) {
+		v := pick(g, g.readable(s))
+		if test := g.test(s, v); reads[v.name] == 0 || reads[v.name] == 1 && strings.ContainsAny(test, "<>") && !slices.Contains(tests, test) {
+			tests = append(tests, test)
+			reads[v.name]++
 		}
 	}
-	if g.oneIn(6) {
-		return "not " + g.test(s)
-	}
-	return g.test(s)
+	return g.join(tests)
 }
 
-func (g *generator) test(s *scope) string {
-	v, other, op := pick(g, g.readable(s)), pick(g, g.readable(s)), " "+pick(g, comparisons)+" "
+func (g *generator) join(tests []string) string {
+	text := tests[0]
+	if len(tests) > 1 {
+		cut := g.between(1, len(tests)-1)
+		text = g.join(tests[:cut]) + pick(g, []string{" and ", " or "}) + g.join(tests[cut:])
+	}
+	if g.oneIn(3) {
+		text = "(" + text + ")"
+	}
+	if g.oneIn(6) {
+		text = "not " + text
+	}
+	return text
+}
+
+func (g *generator) test(s *scope, v variable) string {
+	other, op := pick(g, g.readable(s)), " "+pick(g, comparisons)+" "
 	if v.integer == nil && !v.version {
 		if g.oneIn(6) && !g.isDeclared(s, "true") && !g.isDeclared(s, "false") {
 			return v.name + pick(g, []string{" == true", " != true", " == false"})
@@ -157,7 +167,7 @@ func (g *generator) choice(s *scope, last bool, owed *count) (*node, shape) {
 	var labels []string
 	var arms *node // the mapping that holds them
 	if g.oneIn(2) {
-		n = options("if", word(quoteIfNeeded(g.condition(s, 2))))
+		n = options("if", word(quoteIfNeeded(g.condition(s))))
 		arms, labels = n, []string{"then"}
 	} else {
 		v := pick(g, g.readable(s))

@@ -75,8 +75,10 @@ namespace DeathRoom.Common.Network
         [SerializationConstructor]
         public WorldStatePacket() { }
 
+        #nullable disable // Items may be null, but saying so makes the 3.1.4 source generator warn.
         [Key(0)]
-        public List<PlayerState?>? PlayerStates { get; set; } = new();
+        public List<PlayerState> PlayerStates { get; set; } = new();
+        #nullable enable
 
         [Key(1)]
         public long ServerTick { get; set; }
