@@ -83,7 +83,7 @@ func (c Codec) CheckValue(m interp.Message) (err error) {
 	}
 	want, wantErr := c.reference().Encode(m)
 	got, gotErr := bytesResult(c.call(packet, "MarshalBinary"))
-	if err := compareErrors("MarshalBinary", gotErr, wantErr); err != nil {
+	if err := c.compareErrors("MarshalBinary", gotErr, wantErr); err != nil {
 		return err
 	}
 
@@ -118,7 +118,7 @@ func (c Codec) CheckBytes(b []byte, packets ...*model.Packet) (err error) {
 	for _, from := range sides {
 		wantSize, wantErr := c.reference().NextSize(from, b)
 		size, err := c.NextSize(from, b)
-		if err := compareErrors("the size from the "+from.String(), err, wantErr); err != nil {
+		if err := c.compareErrors("the size from the "+from.String(), err, wantErr); err != nil {
 			return err
 		}
 		if wantErr == nil && size != wantSize {
@@ -150,7 +150,7 @@ func (c Codec) CheckBytes(b []byte, packets ...*model.Packet) (err error) {
 
 func (c Codec) compare(call string, got interp.Message, gotErr error, want interp.Message, wantErr error) error {
 	if gotErr != nil || wantErr != nil {
-		return compareErrors(call, gotErr, wantErr)
+		return c.compareErrors(call, gotErr, wantErr)
 	}
 	want.Value = Dense(c.Schema, want.Packet.Record, want.Value)
 	if got.Packet != want.Packet || !model.EqualValues(got.Value, want.Value) {
@@ -159,7 +159,7 @@ func (c Codec) compare(call string, got interp.Message, gotErr error, want inter
 	return nil
 }
 
-func compareErrors(call string, gotErr, wantErr error) error {
+func (c Codec) compareErrors(call string, gotErr, wantErr error) error {
 	var got, want *interp.Error
 	switch {
 	case gotErr == nil && wantErr == nil:
@@ -167,12 +167,24 @@ func compareErrors(call string, gotErr, wantErr error) error {
 	case !errors.As(gotErr, &got) || !errors.As(wantErr, &want):
 	case got.Kind == want.Kind && got.Packet == want.Packet && got.Path == want.Path && got.Offset == want.Offset:
 		return nil
-	case got.Packet == want.Packet && got.Kind == interp.Truncated && got.Offset > want.Offset,
-		got.Packet == want.Packet && got.Kind == interp.TrailingBytes && want.Kind != got.Kind && got.Offset == want.Offset,
-		got.Packet == want.Packet && got.Kind == interp.TrailingBytes && got.Offset > want.Offset:
-		return nil // the input has two faults, and generated code checks lengths before what lies within them
+	case c.mayBeSecondFault(got, want):
+		return nil
 	}
 	return differs(call, gotErr, wantErr)
+}
+
+// mayBeSecondFault reports whether generated code may rightly name another fault than the interpreter, which
+// names the first. It checks a length, or the room for a run of fields, before it looks at what lies within.
+func (c Codec) mayBeSecondFault(got, want *interp.Error) bool {
+	switch {
+	case got.Packet != want.Packet || got.Kind != interp.Truncated && got.Kind != interp.TrailingBytes:
+		return false
+	case got.Offset != want.Offset:
+		return got.Offset > want.Offset
+	}
+	// Every fault inside a zlib block has the block's offset.
+	packet := c.Schema.Packet(got.Packet)
+	return got.Kind != want.Kind && got.Kind == interp.TrailingBytes || packet != nil && packet.Compressed
 }
 
 func differs(call string, got, want any) error {
