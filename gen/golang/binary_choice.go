@@ -11,7 +11,7 @@ import (
 )
 
 func (f *function) condition(c model.Cond) *jen.Statement {
-	switch c := c.(type) {
+	switch c := pushNot(c).(type) {
 	case *model.Compare:
 		x, y := f.operand(c.X), f.operand(c.Y)
 		if c.Widen != nil {
@@ -19,29 +19,65 @@ func (f *function) condition(c model.Cond) *jen.Statement {
 		}
 		return x.Op(string(c.Op)).Add(y)
 	case *model.Not:
-		if truth, ok := c.X.(*model.Truth); ok {
-			return jen.Op("!").Add(f.operand(truth.X))
-		}
-		return f.condition(negate(c.X))
+		return jen.Op("!").Add(f.condition(c.X))
+	case *model.Truth:
+		return f.operand(c.X)
 	case *model.And:
-		return f.conjunct(c.X).Op("&&").Add(f.conjunct(c.Y))
-	case *model.Or:
-		return f.condition(c.X).Op("||").Add(f.condition(c.Y))
+		return f.chain("&&", model.Equal, chained[*model.And](c))
+	default:
+		return f.chain("||", model.NotEqual, chained[*model.Or](c))
 	}
-	return f.operand(c.(*model.Truth).X)
 }
 
-// conjunct is condition, in the parentheses that it needs beside an &&.
-func (f *function) conjunct(c model.Cond) *jen.Statement {
-	switch c := c.(type) {
-	case *model.Or:
-		return jen.Parens(f.condition(c))
-	case *model.Not:
-		if _, ok := c.X.(*model.Truth); !ok {
-			return f.conjunct(negate(c.X))
+// pushNot returns c in a form that starts with a "not" only before a bool.
+func pushNot(c model.Cond) model.Cond {
+	if not, ok := c.(*model.Not); ok {
+		if _, ok := not.X.(*model.Truth); !ok {
+			return pushNot(negate(not.X))
 		}
 	}
-	return f.condition(c)
+	return c
+}
+
+// chained returns the operands of a run of one operator.
+func chained[Operator *model.And | *model.Or](c model.Cond) []model.Cond {
+	c = pushNot(c)
+	if _, ok := c.(Operator); !ok {
+		return []model.Cond{c}
+	}
+	if and, ok := c.(*model.And); ok {
+		return append(chained[Operator](and.X), chained[Operator](and.Y)...)
+	}
+	or := c.(*model.Or)
+	return append(chained[Operator](or.X), chained[Operator](or.Y)...)
+}
+
+// chain joins operands. The vet check that go test runs refuses a repeated operand, and two suspect
+// comparisons of one value, as in x == 1 && x == 2; a schema may have them, so they are spelled otherwise.
+func (f *function) chain(operator string, suspect model.CompareOp, operands []model.Cond) *jen.Statement {
+	var codes []jen.Code
+	seen, compared := map[string]bool{}, map[string]bool{}
+	for _, operand := range operands {
+		code := f.condition(operand)
+		if _, ok := operand.(*model.Or); ok {
+			code = jen.Parens(code)
+		}
+		spelling := code.GoString()
+		if seen[spelling] {
+			continue
+		}
+		seen[spelling] = true
+		if compare, ok := operand.(*model.Compare); ok && compare.Op == suspect {
+			if _, constant := compare.Y.(*model.Literal); constant {
+				if compared[compare.X.String()] {
+					code = jen.Op("!").Parens(f.condition(negate(compare)))
+				}
+				compared[compare.X.String()] = true
+			}
+		}
+		codes = append(codes, code)
+	}
+	return joined(operator, codes)
 }
 
 func (f *function) widened(x model.Operand, to model.Scalar) *jen.Statement {

@@ -18,6 +18,9 @@ type reader struct {
 	spent  bool // all of b has been read
 	counts map[*model.Count]typed
 
+	source expr // what runs are read from: b, or a window on it
+	base   expr // the window's offset in b, or nil
+
 	// opening, if set, emits the check of the next run, which is the packet's first and ends at size.
 	// With last, the packet ends there too.
 	opening func(size int, layout string, last bool)
@@ -31,12 +34,20 @@ type readCell struct {
 }
 
 func (c *binaryPrinter) newReader(r *model.Record) *reader {
-	return &reader{function: c.newFunction(r), counts: map[*model.Count]typed{}}
+	return &reader{function: c.newFunction(r), counts: map[*model.Count]typed{}, source: buffer}
 }
 
 // here returns the place of an offset of b.
 func here(offset int) expr {
 	return func() *jen.Statement { return apply("at", buffer(), jen.Lit(offset)) }
+}
+
+// here returns the place of an offset of the source.
+func (r *reader) here(offset int) expr {
+	if base := r.base; base != nil {
+		return func() *jen.Statement { return apply("at", buffer(), plus(base(), int64(offset))) }
+	}
+	return here(offset)
 }
 
 func badValue(place expr, path string, formatAndArgs ...jen.Code) *jen.Statement {
@@ -134,7 +145,9 @@ func (r *reader) value(t model.Type, target expr, path string) {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
 		size, order := wireOf(t)
-		r.cell(path, size, func(offset int) { r.number(t, loadWord(offset, size, order), 8*size, target, here(offset), path) })
+		r.cell(path, size, func(offset int) {
+			r.number(t, loadWord(r.source, offset, size, order), 8*size, target, r.here(offset), path)
+		})
 	case *model.Text:
 		r.text(t, target, path)
 	case *model.Bytes:
@@ -185,7 +198,7 @@ func (r *reader) checkedNumber(t *model.Int, value typed, name string, place exp
 
 func (r *reader) constant(c *model.Const, path string) {
 	r.cell(path, len(c.Bytes), func(offset int) {
-		r.failIf(differs(buffer, offset, c.Bytes), apply("wrongConstant", buffer(), jen.Lit(offset), jen.Lit(path), byteString(c.Bytes)))
+		r.failIf(differs(r.source, offset, c.Bytes), apply("wrongConstant", r.here(offset)(), jen.Lit(path), from(r.source, offset), byteString(c.Bytes)))
 	})
 }
 
@@ -204,7 +217,7 @@ func compareBytes(slice expr, offset int, operator string, want []byte) *jen.Sta
 // countCell reads a count into a local.
 func (r *reader) countCell(c *model.Count, path string) {
 	size, order := wireOf(c.Int)
-	r.cell(path, size, func(offset int) { r.setCount(c, loadWord(offset, size, order), here(offset), path) })
+	r.cell(path, size, func(offset int) { r.setCount(c, loadWord(r.source, offset, size, order), r.here(offset), path) })
 }
 
 func (r *reader) setCount(c *model.Count, word typed, place expr, path string) {
@@ -240,20 +253,20 @@ func (r *reader) split(s *model.Split, path string) {
 			return
 		}
 		word := typed{code: ident(r.name("word", "")), typeName: wordName(size)}
-		r.emit(word.code().Op(":=").Add(loadWord(offset, size, s.Endian).code()))
+		r.emit(word.code().Op(":=").Add(loadWord(r.source, offset, size, s.Endian).code()))
 		for i, part := range s.Parts {
 			value, partPath := extract(word, 8*size, part.Masks), below(path, part.Name)
 			_, isBool := part.Type.(*model.Bool)
 			switch {
 			case part.Const != nil:
 				want := hexLiteral(*part.Const)
-				r.failIf(value.code().Op("!=").Add(want), badValue(here(offset), partPath, jen.Lit("expected %#x, found %#x"), apply(word.typeName, want), value.code()))
+				r.failIf(value.code().Op("!=").Add(want), badValue(r.here(offset), partPath, jen.Lit("expected %#x, found %#x"), apply(word.typeName, want), value.code()))
 			case part.Count != nil:
-				r.setCount(part.Count, value, here(offset), partPath)
+				r.setCount(part.Count, value, r.here(offset), partPath)
 			case isBool:
 				r.number(part.Type, word.op("&", hexLiteral(part.Place(^uint64(0)))), 8*size, targets[i], nil, partPath)
 			case part.Member != nil:
-				r.number(part.Type, value, 8*size, targets[i], here(offset), partPath)
+				r.number(part.Type, value, 8*size, targets[i], r.here(offset), partPath)
 			}
 		}
 	})

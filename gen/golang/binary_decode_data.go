@@ -51,7 +51,7 @@ func (f *function) anySentinel(e model.Extent) *jen.Statement {
 func (r *reader) data(e model.Extent, unit, step int, path string, use func(raw jen.Code, start expr)) {
 	switch e.Kind {
 	case model.Fixed:
-		r.cell(path, e.N*step, func(offset int) { use(between(buffer, offset, e.N*step), here(offset)) })
+		r.cell(path, e.N*step, func(offset int) { use(between(r.source, offset, e.N*step), r.here(offset)) })
 	case model.ToEnd:
 		r.flush()
 		use(from(buffer, r.offset), here(r.offset))
@@ -112,6 +112,10 @@ func (r *reader) text(t *model.Text, target expr, path string) {
 	})
 }
 
+func setLength(list expr, n jen.Code) *jen.Statement {
+	return apply("setLength", jen.Op("&").Add(list()), n)
+}
+
 func (r *reader) list(t *model.List, target expr, path string) {
 	if t.Packed {
 		r.packedList(t, target, path)
@@ -123,10 +127,14 @@ func (r *reader) list(t *model.List, target expr, path string) {
 	}
 	count, start := r.length(t.Extent, path)
 	r.checkRoom(count, model.Sizer{}.Type(t.Item).Min, start, path)
-	r.emit(target().Op("=").Add(apply("resize", target(), count.as("int"))))
+	list := r.held(setLength(target, count.as("int")), path)
 	loop := func() {
-		index, body := r.readItem(t, target, path)
-		r.emit(rangeOver(target, index, body))
+		if size, flat := r.itemSize(t); flat {
+			r.flatLoop(t, list, size, path)
+			return
+		}
+		index, body := r.readItem(t, list, path)
+		r.emit(rangeOver(list, index, body))
 	}
 	choice, offset := r.sharedChoice(t)
 	if choice == nil {
@@ -134,12 +142,29 @@ func (r *reader) list(t *model.List, target expr, path string) {
 		return
 	}
 	r.branch(choice, func(arm *model.Arm) { r.withArm(choice, arm, loop) }, func() {
-		r.failIf(jen.Len(target()).Op(">").Lit(0), badValue(here(offset), path+"[0]."+choice.Name, r.noArm(choice)...))
+		r.failIf(jen.Len(list()).Op(">").Lit(0), badValue(here(offset), path+"[0]."+choice.Name, r.noArm(choice)...))
 	})
 }
 
+// flatLoop reads items of one size, after one check for them all. Each is read through a window of that size.
+func (r *reader) flatLoop(t *model.List, list expr, size int, path string) {
+	var layout string
+	loop := r.eachWindow(t, list, buffer, size, path, func(item, window, position expr) {
+		r.source, r.base = window, position
+		r.opening = func(_ int, fields string, _ bool) { layout = fields }
+		r.value(t.Item, item, "")
+		r.flush()
+		r.source, r.base, r.offset = buffer, nil, 0
+	})
+	if size > (model.Sizer{}).Type(t.Item).Min {
+		r.failIf(jen.Len(buffer()).Op("/").Lit(size).Op("<").Len(list()), apply("truncatedItem", buffer(), jen.Lit(path), jen.Lit(layout)))
+	}
+	r.emit(loop...)
+	r.skip(times(jen.Len(list()), size))
+}
+
 func (r *reader) readItem(t *model.List, target expr, path string) (index *local, body []jen.Code) {
-	return r.eachItem(t, target, path, func(item expr) {
+	return r.eachItem(target, path, func(item, _ expr) {
 		r.value(t.Item, item, "")
 		r.advance()
 	})
@@ -158,7 +183,7 @@ func (r *reader) openList(t *model.List, target expr, path string) {
 		more = jen.Len(buffer()).Op(">=").Lit(len(terminator)).Op("&&").Add(differs(buffer, 0, terminator))
 	}
 	index, body := r.readItem(t, target, path)
-	grow := target().Op("=").Add(apply("resize", target(), index.use().Op("+").Lit(1)))
+	grow := setLength(target, index.use().Op("+").Lit(1))
 	r.emit(jen.For(index.use().Op(":=").Lit(0), more, index.use().Op("++")).Block(append([]jen.Code{grow}, body...)...))
 	if terminator != nil {
 		r.failIf(jen.Len(buffer()).Op("<").Lit(len(terminator)), apply("missingTerminator", start(), jen.Lit(path), byteString(terminator)))
@@ -206,7 +231,7 @@ func (r *reader) packedList(t *model.List, target expr, path string) {
 		count = count.to("int64")
 	}
 	r.failIf(count.code().Op(">").Add(room), apply("truncatedCount", here(0)(), jen.Lit(path), count.code(), jen.Len(buffer())))
-	r.emit(target().Op("=").Add(apply("resize", target(), count.as("int"))))
+	r.emit(setLength(target, count.as("int")))
 	index := &local{name: r.name("i", "")}
 	value := bitsAt(packedBit(t, index.use()), item.Wire.Bits)
 	r.emit(rangeOver(target, index, []jen.Code{target().Index(index.use()).Op("=").Add(value.as(intName(item)))}))

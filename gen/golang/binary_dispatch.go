@@ -159,7 +159,7 @@ func (c *binaryPrinter) node(node *model.Dispatch, known int) []jen.Code {
 	if field := node.Length; field != nil {
 		code, known = require(known, field.Name, field.Offset, field.Size), max(known, field.Offset+field.Size)
 		t := field.Count().Int
-		stated := loadWord(field.Offset, field.Size, t.Endian).to(countType(t)).plus(-t.Offset)
+		stated := loadWord(buffer, field.Offset, field.Size, t.Endian).to(countType(t)).plus(-t.Offset)
 		if node.Default == nil {
 			code = append(code, jen.If(stated.code().Op("<").Lit(end)).Block(miss("missedLength", field.Name, field.Offset, field.Size)))
 		} else {
@@ -167,7 +167,7 @@ func (c *binaryPrinter) node(node *model.Dispatch, known int) []jen.Code {
 		}
 	}
 
-	match, word := require(known, node.Field, node.Offset, node.Size), loadWord(node.Offset, node.Size, node.Endian)
+	match, word := require(known, node.Field, node.Offset, node.Size), loadWord(buffer, node.Offset, node.Size, node.Endian)
 	value := func(c model.DispatchCase) jen.Code { return jen.Id(fmt.Sprintf("0x%0*X", 2*node.Size, c.Value)) }
 	unknown := miss("missedAt", node.Field, node.Offset, node.Size)
 	switch {

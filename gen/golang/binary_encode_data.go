@@ -146,6 +146,7 @@ func (w *writer) list(t *model.List, value expr, path string) {
 	}
 	w.length(t, value, path)
 	w.flush()
+	value = w.held(value(), path)
 	if choice, _ := w.sharedChoice(t); choice == nil {
 		w.loop(t, value, path)
 	} else {
@@ -164,22 +165,17 @@ func (w *writer) loop(t *model.List, value expr, path string) {
 			w.failIf(compareBytes(item, 0, "==", terminator), refusal("", jen.Lit("the item begins with its list's terminator")))
 		}
 	}
-	size, flat := w.itemSize(t)
-	if flat = flat && size <= math.MaxInt16 && !holdsText(t.Item); flat {
+	if size, flat := w.itemSize(t); flat && size <= math.MaxInt16 && !holdsText(t.Item) {
 		w.extend(times(jen.Len(value()), size))
-	}
-	index, body := w.eachItem(t, value, path, func(item expr) {
-		if flat {
+		w.emit(w.eachWindow(t, value, w.window.use, size, path, func(item, window, _ expr) {
 			w.value(t.Item, item, "")
-			if len(w.run) > 1 {
-				w.emit(jen.Id("_").Op("=").Add(w.window.use()).Index(jen.Lit(size - 1)))
-			}
-			w.store(w.run, w.window.use)
+			w.store(w.run, window)
 			w.run = nil
-			refuseTerminator(w.window.use)
-			w.emit(w.window.use().Op("=").Add(from(w.window.use, size)))
-			return
-		}
+			refuseTerminator(window)
+		})...)
+		return
+	}
+	index, body := w.eachItem(value, path, func(item, _ expr) {
 		var start expr
 		if terminator != nil {
 			start = w.mark("item")
@@ -216,11 +212,9 @@ func (w *writer) packedList(t *model.List, value expr, path string) {
 	if prefix > 0 {
 		w.emit(apply("putBits", w.window.use(), jen.Lit(0), jen.Lit(prefix), count.as("uint32")))
 	}
-	bit := jen.Null() // the index has no name yet
-	index, body := w.eachItem(t, value, path, func(element expr) {
+	index, body := w.eachItem(value, path, func(element, index expr) {
 		w.checkNumber(item, element, "")
-		w.emit(apply("putBits", w.window.use(), bit, jen.Lit(item.Wire.Bits), intValue(item, element).as("uint32")))
+		w.emit(apply("putBits", w.window.use(), packedBit(t, index()), jen.Lit(item.Wire.Bits), intValue(item, element).as("uint32")))
 	})
-	bit.Add(packedBit(t, index.use()))
 	w.emit(rangeOver(value, index, body))
 }

@@ -103,13 +103,13 @@ func between(slice expr, offset, size int) *jen.Statement {
 	return slice().Index(jen.Lit(offset), jen.Lit(offset+size))
 }
 
-// loadWord returns the word of size bytes at an offset of the input.
-func loadWord(offset, size int, e model.Endian) typed {
+// loadWord returns the word of size bytes at an offset of a slice.
+func loadWord(slice expr, offset, size int, e model.Endian) typed {
 	return typed{typeName: wordName(size), code: func() *jen.Statement {
 		if size == 1 {
-			return buffer().Index(jen.Lit(offset))
+			return slice().Index(jen.Lit(offset))
 		}
-		return byteOrder(e).Dot(fmt.Sprint("Uint", 8*size)).Call(from(buffer, offset))
+		return byteOrder(e).Dot(fmt.Sprint("Uint", 8*size)).Call(from(slice, offset))
 	}}
 }
 

@@ -83,26 +83,6 @@ func (f *function) eachFrame(p *model.Packet, build func(*model.Header), otherwi
 	}
 }
 
-// otherFramesMembers returns the members that only the packet's other headers carry.
-func otherFramesMembers(h *model.Header) []*model.Member {
-	carried := func(h *model.Header) (members []*model.Member) {
-		for _, field := range h.Fields {
-			members = append(members, model.Carried([]model.Item{field.Item})...)
-		}
-		return members
-	}
-	own := carried(h)
-	var absent []*model.Member
-	for _, other := range h.Packet.Headers {
-		for _, m := range carried(other) {
-			if !slices.Contains(own, m) && !slices.Contains(absent, m) {
-				absent = append(absent, m)
-			}
-		}
-	}
-	return absent
-}
-
 func (m *measurer) header(p *model.Packet) {
 	if !slices.ContainsFunc(p.Headers, func(h *model.Header) bool { return h.Size != p.Headers[0].Size }) {
 		m.constant += p.Headers[0].Size
@@ -151,7 +131,6 @@ func (c *binaryPrinter) appendBody(p *model.Packet, size jen.Code) []jen.Code {
 // packet writes a header and a body.
 func (w *writer) packet(p *model.Packet) {
 	w.eachFrame(p, func(h *model.Header) {
-		w.refuseSet(otherFramesMembers(h), "", "frame")
 		for _, field := range h.Fields {
 			switch {
 			case field != h.Length:
@@ -239,7 +218,6 @@ func (r *reader) eachHeader(p *model.Packet, build func(*model.Header)) {
 			build(h)
 			r.advance()
 			r.emit(r.member(p.Frame)().Op("=").Add(intLiteral(p.Frame.Type.(*model.Int).Enum, model.Signed(int64(i)), false)))
-			r.emit(r.clearing(otherFramesMembers(h))...)
 		})...))
 	}
 	r.emit(jen.Switch(jen.Id("h")).Block(cases...))
@@ -252,7 +230,7 @@ func (r *reader) headerMembers(h *model.Header) {
 		if member, ok := field.Item.(*model.Field); ok {
 			size, order := wireOf(member.Type)
 			r.cell("", 0, func(int) {
-				r.number(member.Type, loadWord(field.Offset, size, order), 8*size, r.member(member.Member), here(field.Offset), member.Name)
+				r.number(member.Type, loadWord(buffer, field.Offset, size, order), 8*size, r.member(member.Member), here(field.Offset), member.Name)
 			})
 		}
 	}
@@ -296,7 +274,7 @@ func malformedStart(h *model.Header, size int, exact bool) jen.Code {
 		endConstant(field.Offset)
 		if field == h.Length {
 			t := field.Count().Int
-			stated := loadWord(field.Offset, field.Size, t.Endian).to(countType(t)).plus(-t.Offset)
+			stated := loadWord(buffer, field.Offset, field.Size, t.Endian).to(countType(t)).plus(-t.Offset)
 			tests = append(tests, stated.code().Op("!=").Add(typed{code: buffer.length(), typeName: "int"}.as(stated.typeName)))
 		}
 	}

@@ -120,6 +120,6 @@ func (m *measurer) list(t *model.List, value expr) {
 		}, nil)
 		return
 	}
-	index, body := m.eachItem(t, value, "", func(item expr) { m.add(func() { m.value(t.Item, item) }) })
+	index, body := m.eachItem(value, "", func(item, _ expr) { m.add(func() { m.value(t.Item, item) }) })
 	m.emit(rangeOver(value, index, body))
 }

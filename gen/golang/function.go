@@ -102,8 +102,8 @@ func (f *function) emit(statements ...jen.Code) { f.code = append(f.code, statem
 // name returns an unused name for a local, after the last name in a path and a suffix.
 func (f *function) name(path, suffix string) string {
 	base := names.Camel(path[strings.LastIndex(path, ".")+1:] + "_" + suffix)
-	if first := []rune(base + "_")[0]; '0' <= first && first <= '9' || first == '_' {
-		base = "n" + base
+	if base == "" {
+		base = "list" // in a list, and so without a name
 	}
 	name := base
 	for n := 2; token.IsKeyword(name) || gotypes.Universe.Lookup(name) != nil || helperNames()[name] ||
@@ -205,22 +205,49 @@ func (f *function) invoke(value expr, r *model.Record, method recordMethod, args
 func needsContext(r *model.Record) bool { return len(r.Breaks) > 0 }
 
 // eachItem returns the index of a loop over list, and what build emits for the item at that index.
-func (f *function) eachItem(t *model.List, list expr, path string, build func(item expr)) (index *local, body []jen.Code) {
+func (f *function) eachItem(list expr, path string, build func(item, index expr)) (index *local, body []jen.Code) {
 	body = f.block(func() {
 		index = &local{name: f.name("i", "")}
-		indexed := func() *jen.Statement { return list().Index(index.use()) }
-		item, pointer := indexed, &local{}
-		if r := model.RecordOf(t.Item); r != nil && f.inlines(t.Item) {
-			pointer.name = f.name("item", "")
-			item = pointer.use
-		}
 		inItem := func(err *jen.Statement) { err.Dot("inItem").Call(jen.Lit(path), index.use()) }
-		f.within(inItem, func() { build(item) })
-		if pointer.used {
-			f.code = slices.Insert(f.code, 0, jen.Code(jen.Id(pointer.name).Op(":=").Op("&").Add(indexed())))
-		}
+		f.within(inItem, func() { build(func() *jen.Statement { return list().Index(index.use()) }, index.use) })
 	})
 	return index, body
+}
+
+// eachWindow returns a loop, unless it would be empty, over items that take size bytes each in a slice. The
+// window is an item's bytes, and within it the compiler drops all bounds checks. The position is its offset.
+func (f *function) eachWindow(t *model.List, list, slice expr, size int, path string, build func(item, window, position expr)) []jen.Code {
+	var position expr
+	index, body := f.eachItem(list, path, func(item, index expr) {
+		position = ident(f.name("pos", ""))
+		window, pointer := &local{name: f.name("raw", "")}, &local{name: f.name("item", "")}
+		if model.RecordOf(t.Item) != nil {
+			item = pointer.use
+		}
+		build(item, window.use, position)
+		if end := position().Op("+").Lit(size); window.used {
+			f.code = slices.Insert(f.code, 0, jen.Code(window.use().Op(":=").Add(slice()).Index(position(), end, end)))
+		}
+		if pointer.used {
+			f.code = slices.Insert(f.code, 0, jen.Code(pointer.use().Op(":=").Add(apply("itemAt", list(), index(), position()))))
+		}
+	})
+	if len(body) == 0 {
+		return nil
+	}
+	both := jen.List(index.use(), position())
+	return []jen.Code{jen.For(
+		jen.Add(both).Op(":=").List(jen.Lit(0), jen.Lit(0)),
+		index.use().Op("<").Len(list()),
+		jen.Add(both).Op("=").List(index.use().Op("+").Lit(1), position().Op("+").Lit(size)),
+	).Block(body...)}
+}
+
+// held returns a local for a list. In a loop, the compiler would load a member again after each store.
+func (f *function) held(list *jen.Statement, path string) expr {
+	name := ident(f.name(path, ""))
+	f.emit(name().Op(":=").Add(list))
+	return name
 }
 
 // rangeOver returns the loop whose index and body eachItem has returned.

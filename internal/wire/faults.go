@@ -20,6 +20,12 @@ func truncated(b []byte, offset int, layout string) *PacketError {
 	return nil
 }
 
+// truncatedItem is truncated for a list whose items all have this layout.
+func truncatedItem(b []byte, name, layout string) *PacketError {
+	size := layoutSize(layout)
+	return truncated(b, len(b)/size*size, layout).inItem(name, len(b)/size)
+}
+
 func layoutSize(layout string) (total int) {
 	for _, field := range strings.Fields(layout) {
 		_, digits, _ := strings.Cut(field, ":")
@@ -38,8 +44,8 @@ func missingTerminator(place mark, path, terminator string) *PacketError {
 	return failure(ErrTruncated, place, path, "the terminator % X is missing", terminator)
 }
 
-func wrongConstant(b []byte, offset int, path, want string) *PacketError {
-	return failure(ErrBadValue, at(b, offset), path, "expected % X, found % X", want, string(b[offset:offset+len(want)]))
+func wrongConstant(place mark, path string, found []byte, want string) *PacketError {
+	return failure(ErrBadValue, place, path, "expected % X, found % X", want, string(found[:len(want)]))
 }
 
 // trailingBytes is the error for a packet or block b that should have ended at offset.

@@ -93,7 +93,7 @@ func (h *packetHeader) open(b []byte) (int, *PacketError) {
 			return 0, failure(ErrTruncated, at(b, field.offset), field.name, "the input ends inside the header")
 		}
 		if string(b[field.offset:field.offset+len(want)]) != want {
-			err := wrongConstant(b, field.offset, field.name, want)
+			err := wrongConstant(at(b, field.offset), field.name, b[field.offset:], want)
 			err.Kind = kind
 			return 0, err
 		}

@@ -9,6 +9,24 @@ func resize[T any](s []T, n int) []T {
 	return s[:n]
 }
 
+// setLength is resize in place, which stores no pointer unless the list grows. It returns the list.
+func setLength[T any](list *[]T, n int) []T {
+	if n > cap(*list) {
+		*list = append((*list)[:cap(*list)], make([]T, n-cap(*list))...)
+	}
+	*list = (*list)[:n]
+	return *list
+}
+
+// itemAt returns &list[index] for the item at a position of the wire, which is never negative. Without
+// the test, the compiler works out the address anew for each field, and a loop takes a third longer.
+func itemAt[T any](list []T, index, position int) (item *T) {
+	if position >= 0 {
+		item = &list[index]
+	}
+	return item
+}
+
 // extend makes b longer by n bytes, and returns those too. The caller must write all of them.
 func extend(b []byte, n int) (all, added []byte) {
 	size := len(b)

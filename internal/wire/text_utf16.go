@@ -9,7 +9,7 @@ import (
 )
 
 // A unitOrder is the byte order of UTF-16: the rotation between a code unit and its little-endian form.
-type unitOrder int
+type unitOrder uint
 
 const utf16LE unitOrder = 0
 
@@ -52,9 +52,40 @@ func utf16Units(s string) (n int) {
 	return n
 }
 
+// fourBytes returns the first four bytes of s as a little-endian word.
+func fourBytes(s string) uint32 {
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
+}
+
+// isASCIIText reports whether each of four bytes is from 1 to 127.
+func isASCIIText(four uint32) bool { return (four-0x01010101|four)&0x80808080 == 0 }
+
+// widen returns four ASCII characters as UTF-16, in a little-endian word.
+func (order unitOrder) widen(four uint32) uint64 {
+	units := (uint64(four) | uint64(four)<<16) & 0x0000FFFF0000FFFF
+	return (units | units<<8) & 0x00FF00FF00FF00FF << (order & 8)
+}
+
 func appendUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
-	out := b
-	for i := 0; i < len(s); {
+	// ASCII goes four characters at a time. The last four may overlap those before.
+	if end := len(b) + 2*len(s); len(s) >= 4 && end <= cap(b) {
+		text, room := s, b[len(b):end]
+		four := fourBytes(s[len(s)-4:])
+		binary.LittleEndian.PutUint64(b[end-8:end:end], order.widen(four))
+		for ; isASCIIText(four) && len(text) > 4 && len(room) > 8; text, room = text[4:], room[8:] {
+			four = fourBytes(text)
+			binary.LittleEndian.PutUint64(room, order.widen(four))
+		}
+		if isASCIIText(four) {
+			return b[:end], nil
+		}
+	}
+	return appendAnyUTF16(b, s, order)
+}
+
+func appendAnyUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
+	out, i := b, 0
+	for i < len(s) {
 		if s[i]-1 < utf8.RuneSelf-1 {
 			out = order.appendUnit(out, rune(s[i]))
 			i++
@@ -103,6 +134,20 @@ func decodeUTF16(s *string, raw []byte, order unitOrder) *PacketError {
 }
 
 func cutUTF16(s *string, b []byte, order unitOrder) ([]byte, *PacketError) {
+	// Unchanged ASCII is compared four characters at a time. The last four may overlap those before.
+	if text, end := *s, 2*len(*s); len(text) >= 4 && end < len(b)-1 && b[end]|b[end+1] == 0 {
+		four, units := fourBytes(text[len(text)-4:]), binary.LittleEndian.Uint64(b[end-8:end:end])
+		for rest := b; isASCIIText(four) && order.widen(four) == units; text, rest = text[4:], rest[8:] {
+			if len(text) <= 4 || len(rest) <= 8 {
+				return b[end+2:], nil
+			}
+			four, units = fourBytes(text), binary.LittleEndian.Uint64(rest)
+		}
+	}
+	return cutAnyUTF16(s, b, order)
+}
+
+func cutAnyUTF16(s *string, b []byte, order unitOrder) ([]byte, *PacketError) {
 	if n := matchUTF16(*s, b, order); n >= 0 && len(b) >= n+2 && b[n]|b[n+1] == 0 {
 		return b[n+2:], nil
 	}

@@ -45,7 +45,7 @@ func (z *inflater) inflate(b []byte, size int) ([]byte, *PacketError) {
 		return nil, failure(ErrBadValue, 0, "", "%s cannot inflate to the stated %d", byteCount(len(b)), size)
 	}
 	z.source.Reset(b[2:])
-	z.plain = resize(z.plain, size+1) // with room to see that there is too much
+	setLength(&z.plain, size+1) // with room to see that there is too much
 	n, err := 0, z.stream.(flate.Resetter).Reset(&z.source, nil)
 	for err == nil && n <= size {
 		var read int

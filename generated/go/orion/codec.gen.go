@@ -322,22 +322,23 @@ func (p *IgnoreTilesInFilters) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("singleTiles", len(p.SingleTiles), "0 to 65535").encoding("IgnoreTilesInFilters")
 	}
 	b = binary.BigEndian.AppendUint16(b, uint16(len(p.SingleTiles)))
-	b, w = extend(b, len(p.SingleTiles)*2)
-	for i := range p.SingleTiles {
-		binary.BigEndian.PutUint16(w, p.SingleTiles[i])
-		w = w[2:]
+	singleTiles := p.SingleTiles
+	b, w = extend(b, len(singleTiles)*2)
+	for i, pos := 0, 0; i < len(singleTiles); i, pos = i+1, pos+2 {
+		raw := w[pos : pos+2 : pos+2]
+		binary.BigEndian.PutUint16(raw, singleTiles[i])
 	}
 	if len(p.Ranges) > 65535 {
 		return b[:start], wrongLength("ranges", len(p.Ranges), "0 to 65535").encoding("IgnoreTilesInFilters")
 	}
 	b = binary.BigEndian.AppendUint16(b, uint16(len(p.Ranges)))
-	b, w = extend(b, len(p.Ranges)*4)
-	for i := range p.Ranges {
-		item := &p.Ranges[i]
-		_ = w[3]
-		binary.BigEndian.PutUint16(w, item.Start)
-		binary.BigEndian.PutUint16(w[2:], item.End)
-		w = w[4:]
+	ranges := p.Ranges
+	b, w = extend(b, len(ranges)*4)
+	for i, pos := 0, 0; i < len(ranges); i, pos = i+1, pos+4 {
+		item := itemAt(ranges, i, pos)
+		raw := w[pos : pos+4 : pos+4]
+		binary.BigEndian.PutUint16(raw, item.Start)
+		binary.BigEndian.PutUint16(raw[2:], item.End)
 	}
 	switch p.Frame {
 	case IgnoreTilesInFiltersFrameOrion:
@@ -390,14 +391,12 @@ func (p *IgnoreTilesInFilters) UnmarshalBinary(b []byte) error {
 	if len(b) < singleTilesCount*2 {
 		return truncatedCount(at(b, -2), "singleTiles", singleTilesCount, len(b)).decoding("IgnoreTilesInFilters", start)
 	}
-	p.SingleTiles = resize(p.SingleTiles, singleTilesCount)
-	for i := range p.SingleTiles {
-		if len(b) < 2 {
-			return truncated(b, 0, ":2").inItem("singleTiles", i).decoding("IgnoreTilesInFilters", start)
-		}
-		p.SingleTiles[i] = binary.BigEndian.Uint16(b)
-		b = b[2:]
+	singleTiles := setLength(&p.SingleTiles, singleTilesCount)
+	for i, pos := 0, 0; i < len(singleTiles); i, pos = i+1, pos+2 {
+		raw := b[pos : pos+2 : pos+2]
+		singleTiles[i] = binary.BigEndian.Uint16(raw)
 	}
+	b = b[len(singleTiles)*2:]
 	if len(b) < 2 {
 		return truncated(b, 0, "ranges:2").decoding("IgnoreTilesInFilters", start)
 	}
@@ -406,16 +405,14 @@ func (p *IgnoreTilesInFilters) UnmarshalBinary(b []byte) error {
 	if len(b) < rangesCount*4 {
 		return truncatedCount(at(b, -2), "ranges", rangesCount, len(b)).decoding("IgnoreTilesInFilters", start)
 	}
-	p.Ranges = resize(p.Ranges, rangesCount)
-	for i := range p.Ranges {
-		item := &p.Ranges[i]
-		if len(b) < 4 {
-			return truncated(b, 0, "start:2 end:2").inItem("ranges", i).decoding("IgnoreTilesInFilters", start)
-		}
-		item.Start = binary.BigEndian.Uint16(b)
-		item.End = binary.BigEndian.Uint16(b[2:])
-		b = b[4:]
+	ranges := setLength(&p.Ranges, rangesCount)
+	for i, pos := 0, 0; i < len(ranges); i, pos = i+1, pos+4 {
+		item := itemAt(ranges, i, pos)
+		raw := b[pos : pos+4 : pos+4]
+		item.Start = binary.BigEndian.Uint16(raw)
+		item.End = binary.BigEndian.Uint16(raw[2:])
 	}
+	b = b[len(ranges)*4:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").decoding("IgnoreTilesInFilters", start)
 	}
@@ -585,13 +582,13 @@ func (p *SeasonTilesControl) AppendBinary(b []byte) ([]byte, error) {
 	w[8] = uint8(p.TileType)
 	w[9] = uint8(p.Season)
 	binary.BigEndian.PutUint16(w[10:], uint16(len(p.Replaces)))
-	b, w = extend(b, len(p.Replaces)*4)
-	for i := range p.Replaces {
-		item := &p.Replaces[i]
-		_ = w[3]
-		binary.BigEndian.PutUint16(w, item.Original)
-		binary.BigEndian.PutUint16(w[2:], item.Replacement)
-		w = w[4:]
+	replaces := p.Replaces
+	b, w = extend(b, len(replaces)*4)
+	for i, pos := 0, 0; i < len(replaces); i, pos = i+1, pos+4 {
+		item := itemAt(replaces, i, pos)
+		raw := w[pos : pos+4 : pos+4]
+		binary.BigEndian.PutUint16(raw, item.Original)
+		binary.BigEndian.PutUint16(raw[2:], item.Replacement)
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -620,16 +617,14 @@ func (p *SeasonTilesControl) UnmarshalBinary(b []byte) error {
 	if len(b) < replacesCount*4 {
 		return truncatedCount(at(b, -2), "replaces", replacesCount, len(b)).decoding("SeasonTilesControl", start)
 	}
-	p.Replaces = resize(p.Replaces, replacesCount)
-	for i := range p.Replaces {
-		item := &p.Replaces[i]
-		if len(b) < 4 {
-			return truncated(b, 0, "original:2 replacement:2").inItem("replaces", i).decoding("SeasonTilesControl", start)
-		}
-		item.Original = binary.BigEndian.Uint16(b)
-		item.Replacement = binary.BigEndian.Uint16(b[2:])
-		b = b[4:]
+	replaces := setLength(&p.Replaces, replacesCount)
+	for i, pos := 0, 0; i < len(replaces); i, pos = i+1, pos+4 {
+		item := itemAt(replaces, i, pos)
+		raw := b[pos : pos+4 : pos+4]
+		item.Original = binary.BigEndian.Uint16(raw)
+		item.Replacement = binary.BigEndian.Uint16(raw[2:])
 	}
+	b = b[len(replaces)*4:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").decoding("SeasonTilesControl", start)
 	}
@@ -1012,18 +1007,18 @@ func (p *AddDisplayTimer) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("colorStages", len(p.ColorStages), "0 to 255").encoding("AddDisplayTimer")
 	}
 	b = append(b, uint8(len(p.ColorStages)))
-	b, w = extend(b, len(p.ColorStages)*9)
-	for i := range p.ColorStages {
-		item := &p.ColorStages[i]
+	colorStages := p.ColorStages
+	b, w = extend(b, len(colorStages)*9)
+	for i, pos := 0, 0; i < len(colorStages); i, pos = i+1, pos+9 {
+		item := itemAt(colorStages, i, pos)
+		raw := w[pos : pos+9 : pos+9]
 		if item.Percent > 100 {
 			return b[:start], outOfRange("percent", item.Percent, "0 to 100").inItem("colorStages", i).encoding("AddDisplayTimer")
 		}
-		_ = w[8]
-		w[0] = item.Percent
-		binary.BigEndian.PutUint16(w[1:], item.TextColor)
-		binary.BigEndian.PutUint32(w[3:], item.BackgroundColor)
-		binary.BigEndian.PutUint16(w[7:], item.IconColor)
-		w = w[9:]
+		raw[0] = item.Percent
+		binary.BigEndian.PutUint16(raw[1:], item.TextColor)
+		binary.BigEndian.PutUint32(raw[3:], item.BackgroundColor)
+		binary.BigEndian.PutUint16(raw[7:], item.IconColor)
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -1128,18 +1123,16 @@ func (p *AddDisplayTimer) UnmarshalBinary(b []byte) error {
 	if len(b) < colorStagesCount*9 {
 		return truncatedCount(at(b, -1), "colorStages", colorStagesCount, len(b)).decoding("AddDisplayTimer", start)
 	}
-	p.ColorStages = resize(p.ColorStages, colorStagesCount)
-	for i := range p.ColorStages {
-		item := &p.ColorStages[i]
-		if len(b) < 9 {
-			return truncated(b, 0, "percent:1 textColor:2 backgroundColor:4 iconColor:2").inItem("colorStages", i).decoding("AddDisplayTimer", start)
-		}
-		item.Percent = b[0]
-		item.TextColor = binary.BigEndian.Uint16(b[1:])
-		item.BackgroundColor = binary.BigEndian.Uint32(b[3:])
-		item.IconColor = binary.BigEndian.Uint16(b[7:])
-		b = b[9:]
+	colorStages := setLength(&p.ColorStages, colorStagesCount)
+	for i, pos := 0, 0; i < len(colorStages); i, pos = i+1, pos+9 {
+		item := itemAt(colorStages, i, pos)
+		raw := b[pos : pos+9 : pos+9]
+		item.Percent = raw[0]
+		item.TextColor = binary.BigEndian.Uint16(raw[1:])
+		item.BackgroundColor = binary.BigEndian.Uint32(raw[3:])
+		item.IconColor = binary.BigEndian.Uint16(raw[7:])
 	}
+	b = b[len(colorStages)*9:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").decoding("AddDisplayTimer", start)
 	}
@@ -1242,47 +1235,46 @@ func (p *AddItemAura) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x3C")
 	w[7] = uint8(p.Type)
 	binary.BigEndian.PutUint16(w[8:], uint16(len(p.Items)))
+	items := p.Items
 	switch p.Type {
 	case AuraKeyGraphic:
-		b, w = extend(b, len(p.Items)*12)
-		for i := range p.Items {
-			item := &p.Items[i]
+		b, w = extend(b, len(items)*12)
+		for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+12 {
+			item := itemAt(items, i, pos)
+			raw := w[pos : pos+12 : pos+12]
 			if item.Serial != 0 {
 				return b[:start], notSent("serial", "type").inItem("items", i).encoding("AddItemAura")
 			}
 			if item.Saturation > 5 {
 				return b[:start], outOfRange("saturation", item.Saturation, "0 to 5").inItem("items", i).encoding("AddItemAura")
 			}
-			_ = w[11]
-			binary.BigEndian.PutUint16(w, item.Graphic)
-			binary.BigEndian.PutUint32(w[2:], item.Color)
-			binary.BigEndian.PutUint16(w[6:], uint16(item.OffsetX))
-			binary.BigEndian.PutUint16(w[8:], uint16(item.OffsetY))
-			w[10] = item.Radius
-			w[11] = item.Saturation
-			w = w[12:]
+			binary.BigEndian.PutUint16(raw, item.Graphic)
+			binary.BigEndian.PutUint32(raw[2:], item.Color)
+			binary.BigEndian.PutUint16(raw[6:], uint16(item.OffsetX))
+			binary.BigEndian.PutUint16(raw[8:], uint16(item.OffsetY))
+			raw[10] = item.Radius
+			raw[11] = item.Saturation
 		}
 	case AuraKeySerial:
-		b, w = extend(b, len(p.Items)*14)
-		for i := range p.Items {
-			item := &p.Items[i]
+		b, w = extend(b, len(items)*14)
+		for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+14 {
+			item := itemAt(items, i, pos)
+			raw := w[pos : pos+14 : pos+14]
 			if item.Graphic != 0 {
 				return b[:start], notSent("graphic", "type").inItem("items", i).encoding("AddItemAura")
 			}
 			if item.Saturation > 5 {
 				return b[:start], outOfRange("saturation", item.Saturation, "0 to 5").inItem("items", i).encoding("AddItemAura")
 			}
-			_ = w[13]
-			binary.BigEndian.PutUint32(w, item.Serial)
-			binary.BigEndian.PutUint32(w[4:], item.Color)
-			binary.BigEndian.PutUint16(w[8:], uint16(item.OffsetX))
-			binary.BigEndian.PutUint16(w[10:], uint16(item.OffsetY))
-			w[12] = item.Radius
-			w[13] = item.Saturation
-			w = w[14:]
+			binary.BigEndian.PutUint32(raw, item.Serial)
+			binary.BigEndian.PutUint32(raw[4:], item.Color)
+			binary.BigEndian.PutUint16(raw[8:], uint16(item.OffsetX))
+			binary.BigEndian.PutUint16(raw[10:], uint16(item.OffsetY))
+			raw[12] = item.Radius
+			raw[13] = item.Saturation
 		}
 	default:
-		if len(p.Items) > 0 {
+		if len(items) > 0 {
 			return b[:start], refuse("items[0].type", "there is no layout for %v", p.Type).encoding("AddItemAura")
 		}
 	}
@@ -1317,40 +1309,39 @@ func (p *AddItemAura) UnmarshalBinary(b []byte) error {
 	if len(b) < itemsCount*12 {
 		return truncatedCount(at(b, -2), "items", itemsCount, len(b)).decoding("AddItemAura", start)
 	}
-	p.Items = resize(p.Items, itemsCount)
+	items := setLength(&p.Items, itemsCount)
 	switch p.Type {
 	case AuraKeyGraphic:
-		for i := range p.Items {
-			item := &p.Items[i]
-			if len(b) < 12 {
-				return truncated(b, 0, "graphic:2 color:4 offsetX:2 offsetY:2 radius:1 saturation:1").inItem("items", i).decoding("AddItemAura", start)
-			}
-			item.Graphic = binary.BigEndian.Uint16(b)
+		for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+12 {
+			item := itemAt(items, i, pos)
+			raw := b[pos : pos+12 : pos+12]
+			item.Graphic = binary.BigEndian.Uint16(raw)
 			item.Serial = 0
-			item.Color = binary.BigEndian.Uint32(b[2:])
-			item.OffsetX = int16(binary.BigEndian.Uint16(b[6:]))
-			item.OffsetY = int16(binary.BigEndian.Uint16(b[8:]))
-			item.Radius = b[10]
-			item.Saturation = b[11]
-			b = b[12:]
+			item.Color = binary.BigEndian.Uint32(raw[2:])
+			item.OffsetX = int16(binary.BigEndian.Uint16(raw[6:]))
+			item.OffsetY = int16(binary.BigEndian.Uint16(raw[8:]))
+			item.Radius = raw[10]
+			item.Saturation = raw[11]
 		}
+		b = b[len(items)*12:]
 	case AuraKeySerial:
-		for i := range p.Items {
-			item := &p.Items[i]
-			if len(b) < 14 {
-				return truncated(b, 0, "serial:4 color:4 offsetX:2 offsetY:2 radius:1 saturation:1").inItem("items", i).decoding("AddItemAura", start)
-			}
-			item.Serial = binary.BigEndian.Uint32(b)
-			item.Graphic = 0
-			item.Color = binary.BigEndian.Uint32(b[4:])
-			item.OffsetX = int16(binary.BigEndian.Uint16(b[8:]))
-			item.OffsetY = int16(binary.BigEndian.Uint16(b[10:]))
-			item.Radius = b[12]
-			item.Saturation = b[13]
-			b = b[14:]
+		if len(b)/14 < len(items) {
+			return truncatedItem(b, "items", "serial:4 color:4 offsetX:2 offsetY:2 radius:1 saturation:1").decoding("AddItemAura", start)
 		}
+		for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+14 {
+			item := itemAt(items, i, pos)
+			raw := b[pos : pos+14 : pos+14]
+			item.Serial = binary.BigEndian.Uint32(raw)
+			item.Graphic = 0
+			item.Color = binary.BigEndian.Uint32(raw[4:])
+			item.OffsetX = int16(binary.BigEndian.Uint16(raw[8:]))
+			item.OffsetY = int16(binary.BigEndian.Uint16(raw[10:]))
+			item.Radius = raw[12]
+			item.Saturation = raw[13]
+		}
+		b = b[len(items)*14:]
 	default:
-		if len(p.Items) > 0 {
+		if len(items) > 0 {
 			return failure(ErrBadValue, at(b, 0), "items[0].type", "there is no layout for %v", p.Type).decoding("AddItemAura", start)
 		}
 	}
@@ -1394,10 +1385,11 @@ func (p *RemoveItemAura) AppendBinary(b []byte) ([]byte, error) {
 			return b[:start], wrongLength("graphics", len(p.Graphics), "0 to 65535").encoding("RemoveItemAura")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Graphics)))
-		b, w = extend(b, len(p.Graphics)*2)
-		for i := range p.Graphics {
-			binary.BigEndian.PutUint16(w, p.Graphics[i])
-			w = w[2:]
+		graphics := p.Graphics
+		b, w = extend(b, len(graphics)*2)
+		for i, pos := 0, 0; i < len(graphics); i, pos = i+1, pos+2 {
+			raw := w[pos : pos+2 : pos+2]
+			binary.BigEndian.PutUint16(raw, graphics[i])
 		}
 	case AuraRemovalSerial:
 		if len(p.Graphics) > 0 {
@@ -1407,10 +1399,11 @@ func (p *RemoveItemAura) AppendBinary(b []byte) ([]byte, error) {
 			return b[:start], wrongLength("serials", len(p.Serials), "0 to 65535").encoding("RemoveItemAura")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Serials)))
-		b, w = extend(b, len(p.Serials)*4)
-		for i := range p.Serials {
-			binary.BigEndian.PutUint32(w, p.Serials[i])
-			w = w[4:]
+		serials := p.Serials
+		b, w = extend(b, len(serials)*4)
+		for i, pos := 0, 0; i < len(serials); i, pos = i+1, pos+4 {
+			raw := w[pos : pos+4 : pos+4]
+			binary.BigEndian.PutUint32(raw, serials[i])
 		}
 	case AuraRemovalAllGraphics, AuraRemovalAllSerials:
 		switch {
@@ -1453,14 +1446,12 @@ func (p *RemoveItemAura) UnmarshalBinary(b []byte) error {
 		if len(b) < graphicsCount*2 {
 			return truncatedCount(at(b, -2), "graphics", graphicsCount, len(b)).decoding("RemoveItemAura", start)
 		}
-		p.Graphics = resize(p.Graphics, graphicsCount)
-		for i := range p.Graphics {
-			if len(b) < 2 {
-				return truncated(b, 0, ":2").inItem("graphics", i).decoding("RemoveItemAura", start)
-			}
-			p.Graphics[i] = binary.BigEndian.Uint16(b)
-			b = b[2:]
+		graphics := setLength(&p.Graphics, graphicsCount)
+		for i, pos := 0, 0; i < len(graphics); i, pos = i+1, pos+2 {
+			raw := b[pos : pos+2 : pos+2]
+			graphics[i] = binary.BigEndian.Uint16(raw)
 		}
+		b = b[len(graphics)*2:]
 		p.Serials = p.Serials[:0]
 	case AuraRemovalSerial:
 		if len(b) < 10 {
@@ -1471,21 +1462,19 @@ func (p *RemoveItemAura) UnmarshalBinary(b []byte) error {
 		if len(b) < serialsCount*4 {
 			return truncatedCount(at(b, -2), "serials", serialsCount, len(b)).decoding("RemoveItemAura", start)
 		}
-		p.Serials = resize(p.Serials, serialsCount)
-		for i := range p.Serials {
-			if len(b) < 4 {
-				return truncated(b, 0, ":4").inItem("serials", i).decoding("RemoveItemAura", start)
-			}
-			p.Serials[i] = binary.BigEndian.Uint32(b)
-			b = b[4:]
+		serials := setLength(&p.Serials, serialsCount)
+		for i, pos := 0, 0; i < len(serials); i, pos = i+1, pos+4 {
+			raw := b[pos : pos+4 : pos+4]
+			serials[i] = binary.BigEndian.Uint32(raw)
 		}
+		b = b[len(serials)*4:]
 		p.Graphics = p.Graphics[:0]
 	case AuraRemovalAllGraphics, AuraRemovalAllSerials:
 		if len(b) < 10 {
 			return truncated(b, 8, "count:2").decoding("RemoveItemAura", start)
 		}
 		if string(b[8:10]) != "\x00\x00" {
-			return wrongConstant(b, 8, "count", "\x00\x00").decoding("RemoveItemAura", start)
+			return wrongConstant(at(b, 8), "count", b[8:], "\x00\x00").decoding("RemoveItemAura", start)
 		}
 		p.Graphics = p.Graphics[:0]
 		p.Serials = p.Serials[:0]
@@ -1590,8 +1579,9 @@ func (p *AddCustomGraphic) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x3F")
 	w[7] = uint8(p.Table)
 	binary.BigEndian.PutUint16(w[8:], uint16(len(p.Images)))
-	for i := range p.Images {
-		if b, err = p.Images[i].encode(b); err != nil {
+	images := p.Images
+	for i := range images {
+		if b, err = images[i].encode(b); err != nil {
 			return b[:start], err.inItem("images", i).encoding("AddCustomGraphic")
 		}
 	}
@@ -1621,9 +1611,9 @@ func (p *AddCustomGraphic) UnmarshalBinary(b []byte) error {
 	if len(b) < imagesCount*9 {
 		return truncatedCount(at(b, -2), "images", imagesCount, len(b)).decoding("AddCustomGraphic", start)
 	}
-	p.Images = resize(p.Images, imagesCount)
-	for i := range p.Images {
-		if b, err = p.Images[i].decode(b); err != nil {
+	images := setLength(&p.Images, imagesCount)
+	for i := range images {
+		if b, err = images[i].decode(b); err != nil {
 			return err.inItem("images", i).decoding("AddCustomGraphic", start)
 		}
 	}
@@ -1664,10 +1654,11 @@ func (p *RemoveCustomGraphic) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x40")
 	w[7] = uint8(p.Table)
 	binary.BigEndian.PutUint16(w[8:], uint16(indexesCount))
-	b, w = extend(b, len(p.Indexes)*2)
-	for i := range p.Indexes {
-		binary.BigEndian.PutUint16(w, p.Indexes[i])
-		w = w[2:]
+	indexes := p.Indexes
+	b, w = extend(b, len(indexes)*2)
+	for i, pos := 0, 0; i < len(indexes); i, pos = i+1, pos+2 {
+		raw := w[pos : pos+2 : pos+2]
+		binary.BigEndian.PutUint16(raw, indexes[i])
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -1698,14 +1689,12 @@ func (p *RemoveCustomGraphic) UnmarshalBinary(b []byte) error {
 	if len(b) < indexesCount*2 {
 		return truncatedCount(at(b, -2), "indexes", indexesCount, len(b)).decoding("RemoveCustomGraphic", start)
 	}
-	p.Indexes = resize(p.Indexes, indexesCount)
-	for i := range p.Indexes {
-		if len(b) < 2 {
-			return truncated(b, 0, ":2").inItem("indexes", i).decoding("RemoveCustomGraphic", start)
-		}
-		p.Indexes[i] = binary.BigEndian.Uint16(b)
-		b = b[2:]
+	indexes := setLength(&p.Indexes, indexesCount)
+	for i, pos := 0, 0; i < len(indexes); i, pos = i+1, pos+2 {
+		raw := b[pos : pos+2 : pos+2]
+		indexes[i] = binary.BigEndian.Uint16(raw)
 	}
+	b = b[len(indexes)*2:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").decoding("RemoveCustomGraphic", start)
 	}
@@ -1863,17 +1852,17 @@ func (p *SetExtraPaperdollData) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x45")
 	binary.BigEndian.PutUint32(w[7:], p.Serial)
 	binary.BigEndian.PutUint16(w[11:], uint16(len(p.Items)))
-	b, w = extend(b, len(p.Items)*12)
-	for i := range p.Items {
-		item := &p.Items[i]
-		_ = w[11]
-		binary.BigEndian.PutUint16(w, item.Gump)
-		binary.BigEndian.PutUint16(w[2:], item.Color)
-		binary.BigEndian.PutUint16(w[4:], uint16(item.OffsetX))
-		binary.BigEndian.PutUint16(w[6:], uint16(item.OffsetY))
-		binary.BigEndian.PutUint16(w[8:], item.Width)
-		binary.BigEndian.PutUint16(w[10:], item.Height)
-		w = w[12:]
+	items := p.Items
+	b, w = extend(b, len(items)*12)
+	for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+12 {
+		item := itemAt(items, i, pos)
+		raw := w[pos : pos+12 : pos+12]
+		binary.BigEndian.PutUint16(raw, item.Gump)
+		binary.BigEndian.PutUint16(raw[2:], item.Color)
+		binary.BigEndian.PutUint16(raw[4:], uint16(item.OffsetX))
+		binary.BigEndian.PutUint16(raw[6:], uint16(item.OffsetY))
+		binary.BigEndian.PutUint16(raw[8:], item.Width)
+		binary.BigEndian.PutUint16(raw[10:], item.Height)
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -1900,20 +1889,18 @@ func (p *SetExtraPaperdollData) UnmarshalBinary(b []byte) error {
 	if len(b) < itemsCount*12 {
 		return truncatedCount(at(b, -2), "items", itemsCount, len(b)).decoding("SetExtraPaperdollData", start)
 	}
-	p.Items = resize(p.Items, itemsCount)
-	for i := range p.Items {
-		item := &p.Items[i]
-		if len(b) < 12 {
-			return truncated(b, 0, "gump:2 color:2 offsetX:2 offsetY:2 width:2 height:2").inItem("items", i).decoding("SetExtraPaperdollData", start)
-		}
-		item.Gump = binary.BigEndian.Uint16(b)
-		item.Color = binary.BigEndian.Uint16(b[2:])
-		item.OffsetX = int16(binary.BigEndian.Uint16(b[4:]))
-		item.OffsetY = int16(binary.BigEndian.Uint16(b[6:]))
-		item.Width = binary.BigEndian.Uint16(b[8:])
-		item.Height = binary.BigEndian.Uint16(b[10:])
-		b = b[12:]
+	items := setLength(&p.Items, itemsCount)
+	for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+12 {
+		item := itemAt(items, i, pos)
+		raw := b[pos : pos+12 : pos+12]
+		item.Gump = binary.BigEndian.Uint16(raw)
+		item.Color = binary.BigEndian.Uint16(raw[2:])
+		item.OffsetX = int16(binary.BigEndian.Uint16(raw[4:]))
+		item.OffsetY = int16(binary.BigEndian.Uint16(raw[6:]))
+		item.Width = binary.BigEndian.Uint16(raw[8:])
+		item.Height = binary.BigEndian.Uint16(raw[10:])
 	}
+	b = b[len(items)*12:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").decoding("SetExtraPaperdollData", start)
 	}

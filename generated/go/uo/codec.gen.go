@@ -1744,20 +1744,20 @@ func (p *ShardList) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xA8\x00\x00")
 	w[3] = p.Flags
 	binary.BigEndian.PutUint16(w[4:], uint16(len(p.Shards)))
-	for i := range p.Shards {
-		item := &p.Shards[i]
-		b = binary.BigEndian.AppendUint16(b, item.Index)
+	shards := p.Shards
+	for i := range shards {
+		b = binary.BigEndian.AppendUint16(b, shards[i].Index)
 		nameStart := len(b)
-		if b, err = appendCodePage(b, item.Name, &cp1252); err != nil {
+		if b, err = appendCodePage(b, shards[i].Name, &cp1252); err != nil {
 			return b[:start], err.inField("name").inItem("shards", i).encoding("ShardList")
 		}
 		if b, err = padText(b, nameStart, 32, 32); err != nil {
 			return b[:start], err.inField("name").inItem("shards", i).encoding("ShardList")
 		}
 		b, w = extend(b, 6)
-		w[0] = item.PercentFull
-		w[1] = uint8(item.TimeZone)
-		binary.LittleEndian.PutUint32(w[2:], item.Address)
+		w[0] = shards[i].PercentFull
+		w[1] = uint8(shards[i].TimeZone)
+		binary.LittleEndian.PutUint32(w[2:], shards[i].Address)
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -1784,21 +1784,19 @@ func (p *ShardList) UnmarshalBinary(b []byte) error {
 	if len(b) < shardsCount*40 {
 		return truncatedCount(at(b, -2), "shards", shardsCount, len(b)).settled(ErrTruncated).decoding("ShardList", start)
 	}
-	p.Shards = resize(p.Shards, shardsCount)
-	for i := range p.Shards {
-		item := &p.Shards[i]
-		if len(b) < 40 {
-			return truncated(b, 0, "index:2 name:32 percentFull:1 timeZone:1 address:4").inItem("shards", i).settled(ErrTruncated).decoding("ShardList", start)
+	shards := setLength(&p.Shards, shardsCount)
+	for i, pos := 0, 0; i < len(shards); i, pos = i+1, pos+40 {
+		item := itemAt(shards, i, pos)
+		raw := b[pos : pos+40 : pos+40]
+		item.Index = binary.BigEndian.Uint16(raw)
+		if err := decodeCodePage(&item.Name, beforeNul(raw[2:34], 1), &cp1252); err != nil {
+			return err.placed(at(b, pos+2), "name").inItem("shards", i).settled(ErrTruncated).decoding("ShardList", start)
 		}
-		item.Index = binary.BigEndian.Uint16(b)
-		if err := decodeCodePage(&item.Name, beforeNul(b[2:34], 1), &cp1252); err != nil {
-			return err.placed(at(b, 2), "name").inItem("shards", i).settled(ErrTruncated).decoding("ShardList", start)
-		}
-		item.PercentFull = b[34]
-		item.TimeZone = int8(b[35])
-		item.Address = binary.LittleEndian.Uint32(b[36:])
-		b = b[40:]
+		item.PercentFull = raw[34]
+		item.TimeZone = int8(raw[35])
+		item.Address = binary.LittleEndian.Uint32(raw[36:])
 	}
+	b = b[len(shards)*40:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("ShardList", start)
 	}
@@ -2017,10 +2015,10 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b, w = extend(b, 4)
 	copy(w, "\xA9\x00\x00")
 	w[3] = uint8(len(p.Characters))
-	for i := range p.Characters {
-		item := &p.Characters[i]
+	characters := p.Characters
+	for i := range characters {
 		nameStart := len(b)
-		if b, err = appendCodePage(b, item.Name, &cp1252); err != nil {
+		if b, err = appendCodePage(b, characters[i].Name, &cp1252); err != nil {
 			return b[:start], err.inField("name").inItem("characters", i).encoding("CharacterList")
 		}
 		if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -2033,57 +2031,56 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		return b[:start], wrongLength("cities", len(p.Cities), "0 to 255").encoding("CharacterList")
 	}
 	b = append(b, uint8(len(p.Cities)))
+	cities := p.Cities
 	if c.Client.rank() >= versionRank(7, 0, 13, 0) {
-		for i := range p.Cities {
-			item := &p.Cities[i]
-			b = append(b, item.Index)
+		for i := range cities {
+			b = append(b, cities[i].Index)
 			nameStart := len(b)
-			if b, err = appendCodePage(b, item.Name, &cp1252); err != nil {
+			if b, err = appendCodePage(b, cities[i].Name, &cp1252); err != nil {
 				return b[:start], err.inField("name").inItem("cities", i).encoding("CharacterList")
 			}
 			if b, err = padText(b, nameStart, 32, 32); err != nil {
 				return b[:start], err.inField("name").inItem("cities", i).encoding("CharacterList")
 			}
 			buildingStart := len(b)
-			if b, err = appendCodePage(b, item.Building, &cp1252); err != nil {
+			if b, err = appendCodePage(b, cities[i].Building, &cp1252); err != nil {
 				return b[:start], err.inField("building").inItem("cities", i).encoding("CharacterList")
 			}
 			if b, err = padText(b, buildingStart, 32, 32); err != nil {
 				return b[:start], err.inField("building").inItem("cities", i).encoding("CharacterList")
 			}
 			b, w = extend(b, 24)
-			binary.BigEndian.PutUint32(w, uint32(item.X))
-			binary.BigEndian.PutUint32(w[4:], uint32(item.Y))
-			binary.BigEndian.PutUint32(w[8:], uint32(item.Z))
-			binary.BigEndian.PutUint32(w[12:], uint32(item.Facet))
-			binary.BigEndian.PutUint32(w[16:], item.Cliloc)
+			binary.BigEndian.PutUint32(w, uint32(cities[i].X))
+			binary.BigEndian.PutUint32(w[4:], uint32(cities[i].Y))
+			binary.BigEndian.PutUint32(w[8:], uint32(cities[i].Z))
+			binary.BigEndian.PutUint32(w[12:], uint32(cities[i].Facet))
+			binary.BigEndian.PutUint32(w[16:], cities[i].Cliloc)
 			copy(w[20:], "\x00\x00\x00\x00")
 		}
 	} else {
-		for i := range p.Cities {
-			item := &p.Cities[i]
+		for i := range cities {
 			switch {
-			case item.X != 0:
+			case cities[i].X != 0:
 				return b[:start], notSent("x", "client").inItem("cities", i).encoding("CharacterList")
-			case item.Y != 0:
+			case cities[i].Y != 0:
 				return b[:start], notSent("y", "client").inItem("cities", i).encoding("CharacterList")
-			case item.Z != 0:
+			case cities[i].Z != 0:
 				return b[:start], notSent("z", "client").inItem("cities", i).encoding("CharacterList")
-			case item.Facet != 0:
+			case cities[i].Facet != 0:
 				return b[:start], notSent("facet", "client").inItem("cities", i).encoding("CharacterList")
-			case item.Cliloc != 0:
+			case cities[i].Cliloc != 0:
 				return b[:start], notSent("cliloc", "client").inItem("cities", i).encoding("CharacterList")
 			}
-			b = append(b, item.Index)
+			b = append(b, cities[i].Index)
 			nameStart := len(b)
-			if b, err = appendCodePage(b, item.Name, &cp1252); err != nil {
+			if b, err = appendCodePage(b, cities[i].Name, &cp1252); err != nil {
 				return b[:start], err.inField("name").inItem("cities", i).encoding("CharacterList")
 			}
 			if b, err = padText(b, nameStart, 31, 31); err != nil {
 				return b[:start], err.inField("name").inItem("cities", i).encoding("CharacterList")
 			}
 			buildingStart := len(b)
-			if b, err = appendCodePage(b, item.Building, &cp1252); err != nil {
+			if b, err = appendCodePage(b, cities[i].Building, &cp1252); err != nil {
 				return b[:start], err.inField("building").inItem("cities", i).encoding("CharacterList")
 			}
 			if b, err = padText(b, buildingStart, 31, 31); err != nil {
@@ -2131,17 +2128,15 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 	if len(b) < charactersCount*60 {
 		return truncatedCount(at(b, -1), "characters", charactersCount, len(b)).settled(ErrTruncated).decoding("CharacterList", start)
 	}
-	p.Characters = resize(p.Characters, charactersCount)
-	for i := range p.Characters {
-		item := &p.Characters[i]
-		if len(b) < 60 {
-			return truncated(b, 0, "name:30 _:30").inItem("characters", i).settled(ErrTruncated).decoding("CharacterList", start)
+	characters := setLength(&p.Characters, charactersCount)
+	for i, pos := 0, 0; i < len(characters); i, pos = i+1, pos+60 {
+		item := itemAt(characters, i, pos)
+		raw := b[pos : pos+60 : pos+60]
+		if err := decodeCodePage(&item.Name, beforeNul(raw[:30], 1), &cp1252); err != nil {
+			return err.placed(at(b, pos), "name").inItem("characters", i).settled(ErrTruncated).decoding("CharacterList", start)
 		}
-		if err := decodeCodePage(&item.Name, beforeNul(b[:30], 1), &cp1252); err != nil {
-			return err.placed(at(b, 0), "name").inItem("characters", i).settled(ErrTruncated).decoding("CharacterList", start)
-		}
-		b = b[60:]
 	}
+	b = b[len(characters)*60:]
 	if len(b) < 1 {
 		return truncated(b, 0, "cities:1").settled(ErrTruncated).decoding("CharacterList", start)
 	}
@@ -2150,51 +2145,50 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 	if len(b) < citiesCount*63 {
 		return truncatedCount(at(b, -1), "cities", citiesCount, len(b)).settled(ErrTruncated).decoding("CharacterList", start)
 	}
-	p.Cities = resize(p.Cities, citiesCount)
+	cities := setLength(&p.Cities, citiesCount)
 	if c.Client.rank() >= versionRank(7, 0, 13, 0) {
-		for i := range p.Cities {
-			item := &p.Cities[i]
-			if len(b) < 89 {
-				return truncated(b, 0, "index:1 name:32 building:32 x:4 y:4 z:4 facet:4 cliloc:4 _:4").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
+		if len(b)/89 < len(cities) {
+			return truncatedItem(b, "cities", "index:1 name:32 building:32 x:4 y:4 z:4 facet:4 cliloc:4 _:4").settled(ErrTruncated).decoding("CharacterList", start)
+		}
+		for i, pos := 0, 0; i < len(cities); i, pos = i+1, pos+89 {
+			item := itemAt(cities, i, pos)
+			raw := b[pos : pos+89 : pos+89]
+			item.Index = raw[0]
+			if err := decodeCodePage(&item.Name, beforeNul(raw[1:33], 1), &cp1252); err != nil {
+				return err.placed(at(b, pos+1), "name").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
 			}
-			item.Index = b[0]
-			if err := decodeCodePage(&item.Name, beforeNul(b[1:33], 1), &cp1252); err != nil {
-				return err.placed(at(b, 1), "name").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
+			if err := decodeCodePage(&item.Building, beforeNul(raw[33:65], 1), &cp1252); err != nil {
+				return err.placed(at(b, pos+33), "building").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
 			}
-			if err := decodeCodePage(&item.Building, beforeNul(b[33:65], 1), &cp1252); err != nil {
-				return err.placed(at(b, 33), "building").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
-			}
-			item.X = int32(binary.BigEndian.Uint32(b[65:]))
-			item.Y = int32(binary.BigEndian.Uint32(b[69:]))
-			item.Z = int32(binary.BigEndian.Uint32(b[73:]))
-			facetValue := binary.BigEndian.Uint32(b[77:])
+			item.X = int32(binary.BigEndian.Uint32(raw[65:]))
+			item.Y = int32(binary.BigEndian.Uint32(raw[69:]))
+			item.Z = int32(binary.BigEndian.Uint32(raw[73:]))
+			facetValue := binary.BigEndian.Uint32(raw[77:])
 			if facetValue > 255 {
-				return failure(ErrBadValue, at(b, 77), "facet", "%d does not fit in u8", facetValue).inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
+				return failure(ErrBadValue, at(b, pos+77), "facet", "%d does not fit in u8", facetValue).inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
 			}
 			item.Facet = Facet(facetValue)
-			item.Cliloc = binary.BigEndian.Uint32(b[81:])
-			b = b[89:]
+			item.Cliloc = binary.BigEndian.Uint32(raw[81:])
 		}
+		b = b[len(cities)*89:]
 	} else {
-		for i := range p.Cities {
-			item := &p.Cities[i]
-			if len(b) < 63 {
-				return truncated(b, 0, "index:1 name:31 building:31").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
+		for i, pos := 0, 0; i < len(cities); i, pos = i+1, pos+63 {
+			item := itemAt(cities, i, pos)
+			raw := b[pos : pos+63 : pos+63]
+			item.Index = raw[0]
+			if err := decodeCodePage(&item.Name, beforeNul(raw[1:32], 1), &cp1252); err != nil {
+				return err.placed(at(b, pos+1), "name").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
 			}
-			item.Index = b[0]
-			if err := decodeCodePage(&item.Name, beforeNul(b[1:32], 1), &cp1252); err != nil {
-				return err.placed(at(b, 1), "name").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
-			}
-			if err := decodeCodePage(&item.Building, beforeNul(b[32:63], 1), &cp1252); err != nil {
-				return err.placed(at(b, 32), "building").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
+			if err := decodeCodePage(&item.Building, beforeNul(raw[32:63], 1), &cp1252); err != nil {
+				return err.placed(at(b, pos+32), "building").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
 			}
 			item.X = 0
 			item.Y = 0
 			item.Z = 0
 			item.Facet = 0
 			item.Cliloc = 0
-			b = b[63:]
 		}
+		b = b[len(cities)*63:]
 	}
 	if len(b) < 4 {
 		return truncated(b, 0, "flags:4").settled(ErrTruncated).decoding("CharacterList", start)
@@ -2248,10 +2242,10 @@ func (p *CharacterListUpdate) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 4)
 	copy(w, "\x86\x00\x00")
 	w[3] = uint8(len(p.Characters))
-	for i := range p.Characters {
-		item := &p.Characters[i]
+	characters := p.Characters
+	for i := range characters {
 		nameStart := len(b)
-		if b, err = appendCodePage(b, item.Name, &cp1252); err != nil {
+		if b, err = appendCodePage(b, characters[i].Name, &cp1252); err != nil {
 			return b[:start], err.inField("name").inItem("characters", i).encoding("CharacterListUpdate")
 		}
 		if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -2284,17 +2278,15 @@ func (p *CharacterListUpdate) UnmarshalBinary(b []byte) error {
 	if len(b) < charactersCount*60 {
 		return truncatedCount(at(b, -1), "characters", charactersCount, len(b)).settled(ErrTruncated).decoding("CharacterListUpdate", start)
 	}
-	p.Characters = resize(p.Characters, charactersCount)
-	for i := range p.Characters {
-		item := &p.Characters[i]
-		if len(b) < 60 {
-			return truncated(b, 0, "name:30 _:30").inItem("characters", i).settled(ErrTruncated).decoding("CharacterListUpdate", start)
+	characters := setLength(&p.Characters, charactersCount)
+	for i, pos := 0, 0; i < len(characters); i, pos = i+1, pos+60 {
+		item := itemAt(characters, i, pos)
+		raw := b[pos : pos+60 : pos+60]
+		if err := decodeCodePage(&item.Name, beforeNul(raw[:30], 1), &cp1252); err != nil {
+			return err.placed(at(b, pos), "name").inItem("characters", i).settled(ErrTruncated).decoding("CharacterListUpdate", start)
 		}
-		if err := decodeCodePage(&item.Name, beforeNul(b[:30], 1), &cp1252); err != nil {
-			return err.placed(at(b, 0), "name").inItem("characters", i).settled(ErrTruncated).decoding("CharacterListUpdate", start)
-		}
-		b = b[60:]
 	}
+	b = b[len(characters)*60:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("CharacterListUpdate", start)
 	}
@@ -2318,10 +2310,10 @@ func (p *ChangeCharacter) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\x81\x00\x00")
 	w[3] = p.Used
 	w[4] = 0x00
-	for i := range p.Characters {
-		item := &p.Characters[i]
+	characters := p.Characters
+	for i := range characters {
 		nameStart := len(b)
-		if b, err = appendCodePage(b, item.Name, &cp1252); err != nil {
+		if b, err = appendCodePage(b, characters[i].Name, &cp1252); err != nil {
 			return b[:start], err.inField("name").inItem("characters", i).encoding("ChangeCharacter")
 		}
 		if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -2353,12 +2345,11 @@ func (p *ChangeCharacter) UnmarshalBinary(b []byte) error {
 	b = b[5:]
 	p.Characters = p.Characters[:0]
 	for i := 0; len(b) > 0; i++ {
-		p.Characters = resize(p.Characters, i+1)
-		item := &p.Characters[i]
+		setLength(&p.Characters, i+1)
 		if len(b) < 60 {
 			return truncated(b, 0, "name:30 _:30").inItem("characters", i).settled(ErrTruncated).decoding("ChangeCharacter", start)
 		}
-		if err := decodeCodePage(&item.Name, beforeNul(b[:30], 1), &cp1252); err != nil {
+		if err := decodeCodePage(&p.Characters[i].Name, beforeNul(b[:30], 1), &cp1252); err != nil {
 			return err.placed(at(b, 0), "name").inItem("characters", i).settled(ErrTruncated).decoding("ChangeCharacter", start)
 		}
 		b = b[60:]
@@ -2408,7 +2399,7 @@ func (p *PlayCharacter) UnmarshalBinary(b []byte) error {
 		return headerPlayCharacter.explain(b, "_:4 name:30 _:2 clientFlags:4 _:24 slot:4 address:4")
 	}
 	if string(b[1:5]) != "\xED\xED\xED\xED" {
-		return wrongConstant(b, 1, "_", "\xED\xED\xED\xED").settled(ErrTruncated).decoding("PlayCharacter", start)
+		return wrongConstant(at(b, 1), "_", b[1:], "\xED\xED\xED\xED").settled(ErrTruncated).decoding("PlayCharacter", start)
 	}
 	if err := decodeCodePage(&p.Name, beforeNul(b[5:35], 1), &cp1252); err != nil {
 		return err.placed(at(b, 5), "name").settled(ErrTruncated).decoding("PlayCharacter", start)
@@ -2457,16 +2448,16 @@ func (p *CreateCharacter) AppendBinary(b []byte) ([]byte, error) {
 	w[31] = p.Strength
 	w[32] = p.Dexterity
 	w[33] = p.Intelligence
-	b, w = extend(b, len(p.Skills)*2)
-	for i := range p.Skills {
-		item := &p.Skills[i]
+	skills := p.Skills
+	b, w = extend(b, len(skills)*2)
+	for i, pos := 0, 0; i < len(skills); i, pos = i+1, pos+2 {
+		item := itemAt(skills, i, pos)
+		raw := w[pos : pos+2 : pos+2]
 		if item.Skill > 255 {
 			return b[:start], outOfRange("skill", item.Skill, "0 to 255").inItem("skills", i).encoding("CreateCharacter")
 		}
-		_ = w[1]
-		w[0] = uint8(item.Skill)
-		w[1] = item.Value
-		w = w[2:]
+		raw[0] = uint8(item.Skill)
+		raw[1] = item.Value
 	}
 	b, w = extend(b, 24)
 	binary.BigEndian.PutUint16(w, p.SkinHue)
@@ -2495,10 +2486,10 @@ func (p *CreateCharacter) UnmarshalBinary(b []byte) error {
 		return headerCreateCharacter.explain(b, "_:4 _:4 _:1 name:30 _:2 clientFlags:4 unknown:4 _:4 profession:1 _:15 race:1 strength:1 dexterity:1 intelligence:1")
 	}
 	if string(b[1:5]) != "\xED\xED\xED\xED" {
-		return wrongConstant(b, 1, "_", "\xED\xED\xED\xED").settled(ErrTruncated).decoding("CreateCharacter", start)
+		return wrongConstant(at(b, 1), "_", b[1:], "\xED\xED\xED\xED").settled(ErrTruncated).decoding("CreateCharacter", start)
 	}
 	if string(b[5:9]) != "\xFF\xFF\xFF\xFF" {
-		return wrongConstant(b, 5, "_", "\xFF\xFF\xFF\xFF").settled(ErrTruncated).decoding("CreateCharacter", start)
+		return wrongConstant(at(b, 5), "_", b[5:], "\xFF\xFF\xFF\xFF").settled(ErrTruncated).decoding("CreateCharacter", start)
 	}
 	if err := decodeCodePage(&p.Name, beforeNul(b[10:40], 1), &cp1252); err != nil {
 		return err.placed(at(b, 10), "name").settled(ErrTruncated).decoding("CreateCharacter", start)
@@ -2516,16 +2507,14 @@ func (p *CreateCharacter) UnmarshalBinary(b []byte) error {
 	if len(b) < 4*2 {
 		return truncatedCount(at(b, 0), "skills", 4, len(b)).settled(ErrTruncated).decoding("CreateCharacter", start)
 	}
-	p.Skills = resize(p.Skills, 4)
-	for i := range p.Skills {
-		item := &p.Skills[i]
-		if len(b) < 2 {
-			return truncated(b, 0, "skill:1 value:1").inItem("skills", i).settled(ErrTruncated).decoding("CreateCharacter", start)
-		}
-		item.Skill = Skill(b[0])
-		item.Value = b[1]
-		b = b[2:]
+	skills := setLength(&p.Skills, 4)
+	for i, pos := 0, 0; i < len(skills); i, pos = i+1, pos+2 {
+		item := itemAt(skills, i, pos)
+		raw := b[pos : pos+2 : pos+2]
+		item.Skill = Skill(raw[0])
+		item.Value = raw[1]
 	}
+	b = b[len(skills)*2:]
 	if len(b) < 24 {
 		return truncated(b, 0, "skinHue:2 hair:2 hairHue:2 beard:2 beardHue:2 _:1 city:1 slot:4 address:4 shirtHue:2 pantsHue:2").settled(ErrTruncated).decoding("CreateCharacter", start)
 	}
@@ -2583,16 +2572,16 @@ func (p *CreateCharacterOld) AppendBinary(b []byte) ([]byte, error) {
 	w[31] = p.Strength
 	w[32] = p.Dexterity
 	w[33] = p.Intelligence
-	b, w = extend(b, len(p.Skills)*2)
-	for i := range p.Skills {
-		item := &p.Skills[i]
+	skills := p.Skills
+	b, w = extend(b, len(skills)*2)
+	for i, pos := 0, 0; i < len(skills); i, pos = i+1, pos+2 {
+		item := itemAt(skills, i, pos)
+		raw := w[pos : pos+2 : pos+2]
 		if item.Skill > 255 {
 			return b[:start], outOfRange("skill", item.Skill, "0 to 255").inItem("skills", i).encoding("CreateCharacterOld")
 		}
-		_ = w[1]
-		w[0] = uint8(item.Skill)
-		w[1] = item.Value
-		w = w[2:]
+		raw[0] = uint8(item.Skill)
+		raw[1] = item.Value
 	}
 	b, w = extend(b, 24)
 	binary.BigEndian.PutUint16(w, p.SkinHue)
@@ -2621,10 +2610,10 @@ func (p *CreateCharacterOld) UnmarshalBinary(b []byte) error {
 		return headerCreateCharacterOld.explain(b, "_:4 _:4 _:1 name:30 _:2 clientFlags:4 unknown:4 _:4 profession:1 _:15 race:1 strength:1 dexterity:1 intelligence:1")
 	}
 	if string(b[1:5]) != "\xED\xED\xED\xED" {
-		return wrongConstant(b, 1, "_", "\xED\xED\xED\xED").settled(ErrTruncated).decoding("CreateCharacterOld", start)
+		return wrongConstant(at(b, 1), "_", b[1:], "\xED\xED\xED\xED").settled(ErrTruncated).decoding("CreateCharacterOld", start)
 	}
 	if string(b[5:9]) != "\xFF\xFF\xFF\xFF" {
-		return wrongConstant(b, 5, "_", "\xFF\xFF\xFF\xFF").settled(ErrTruncated).decoding("CreateCharacterOld", start)
+		return wrongConstant(at(b, 5), "_", b[5:], "\xFF\xFF\xFF\xFF").settled(ErrTruncated).decoding("CreateCharacterOld", start)
 	}
 	if err := decodeCodePage(&p.Name, beforeNul(b[10:40], 1), &cp1252); err != nil {
 		return err.placed(at(b, 10), "name").settled(ErrTruncated).decoding("CreateCharacterOld", start)
@@ -2642,16 +2631,14 @@ func (p *CreateCharacterOld) UnmarshalBinary(b []byte) error {
 	if len(b) < 3*2 {
 		return truncatedCount(at(b, 0), "skills", 3, len(b)).settled(ErrTruncated).decoding("CreateCharacterOld", start)
 	}
-	p.Skills = resize(p.Skills, 3)
-	for i := range p.Skills {
-		item := &p.Skills[i]
-		if len(b) < 2 {
-			return truncated(b, 0, "skill:1 value:1").inItem("skills", i).settled(ErrTruncated).decoding("CreateCharacterOld", start)
-		}
-		item.Skill = Skill(b[0])
-		item.Value = b[1]
-		b = b[2:]
+	skills := setLength(&p.Skills, 3)
+	for i, pos := 0, 0; i < len(skills); i, pos = i+1, pos+2 {
+		item := itemAt(skills, i, pos)
+		raw := b[pos : pos+2 : pos+2]
+		item.Skill = Skill(raw[0])
+		item.Value = raw[1]
 	}
+	b = b[len(skills)*2:]
 	if len(b) < 24 {
 		return truncated(b, 0, "skinHue:2 hair:2 hairHue:2 beard:2 beardHue:2 _:1 city:1 slot:4 address:4 shirtHue:2 pantsHue:2").settled(ErrTruncated).decoding("CreateCharacterOld", start)
 	}
@@ -3027,7 +3014,7 @@ func (p *Disconnect) UnmarshalBinary(b []byte) error {
 		return headerDisconnect.explain(b, "_:4")
 	}
 	if string(b[1:5]) != "\xFF\xFF\xFF\xFF" {
-		return wrongConstant(b, 1, "_", "\xFF\xFF\xFF\xFF").settled(ErrTruncated).decoding("Disconnect", start)
+		return wrongConstant(at(b, 1), "_", b[1:], "\xFF\xFF\xFF\xFF").settled(ErrTruncated).decoding("Disconnect", start)
 	}
 	return nil
 }
@@ -3443,10 +3430,11 @@ func (p *CrashReport) AppendBinary(b []byte) ([]byte, error) {
 	w[0] = 0x00
 	binary.BigEndian.PutUint32(w[1:], p.Offset)
 	w[5] = uint8(len(p.Stack))
-	b, w = extend(b, len(p.Stack)*4)
-	for i := range p.Stack {
-		binary.BigEndian.PutUint32(w, p.Stack[i])
-		w = w[4:]
+	stack := p.Stack
+	b, w = extend(b, len(stack)*4)
+	for i, pos := 0, 0; i < len(stack); i, pos = i+1, pos+4 {
+		raw := w[pos : pos+4 : pos+4]
+		binary.BigEndian.PutUint32(raw, stack[i])
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -3498,14 +3486,12 @@ func (p *CrashReport) UnmarshalBinary(b []byte) error {
 	if len(b) < stackCount*4 {
 		return truncatedCount(at(b, -1), "stack", stackCount, len(b)).settled(ErrTruncated).decoding("CrashReport", start)
 	}
-	p.Stack = resize(p.Stack, stackCount)
-	for i := range p.Stack {
-		if len(b) < 4 {
-			return truncated(b, 0, ":4").inItem("stack", i).settled(ErrTruncated).decoding("CrashReport", start)
-		}
-		p.Stack[i] = binary.BigEndian.Uint32(b)
-		b = b[4:]
+	stack := setLength(&p.Stack, stackCount)
+	for i, pos := 0, 0; i < len(stack); i, pos = i+1, pos+4 {
+		raw := b[pos : pos+4 : pos+4]
+		stack[i] = binary.BigEndian.Uint32(raw)
 	}
+	b = b[len(stack)*4:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("CrashReport", start)
 	}
@@ -3808,10 +3794,11 @@ func (p *FastWalkKeys) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("keys", len(p.Keys), "6").encoding("FastWalkKeys")
 	}
 	b = append(b, 0xBF, 0x00, 0x1D, 0x00, 0x01)
-	b, w = extend(b, len(p.Keys)*4)
-	for i := range p.Keys {
-		binary.BigEndian.PutUint32(w, p.Keys[i])
-		w = w[4:]
+	keys := p.Keys
+	b, w = extend(b, len(keys)*4)
+	for i, pos := 0, 0; i < len(keys); i, pos = i+1, pos+4 {
+		raw := w[pos : pos+4 : pos+4]
+		binary.BigEndian.PutUint32(raw, keys[i])
 	}
 	return b, nil
 }
@@ -3831,14 +3818,12 @@ func (p *FastWalkKeys) UnmarshalBinary(b []byte) error {
 	if len(b) < 6*4 {
 		return truncatedCount(at(b, 0), "keys", 6, len(b)).settled(ErrTruncated).decoding("FastWalkKeys", start)
 	}
-	p.Keys = resize(p.Keys, 6)
-	for i := range p.Keys {
-		if len(b) < 4 {
-			return truncated(b, 0, ":4").inItem("keys", i).settled(ErrTruncated).decoding("FastWalkKeys", start)
-		}
-		p.Keys[i] = binary.BigEndian.Uint32(b)
-		b = b[4:]
+	keys := setLength(&p.Keys, 6)
+	for i, pos := 0, 0; i < len(keys); i, pos = i+1, pos+4 {
+		raw := b[pos : pos+4 : pos+4]
+		keys[i] = binary.BigEndian.Uint32(raw)
 	}
+	b = b[len(keys)*4:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("FastWalkKeys", start)
 	}
@@ -3946,10 +3931,11 @@ func (p *TimeSync) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("ticks", len(p.Ticks), "3").encoding("TimeSync")
 	}
 	b = append(b, 0xF2)
-	b, w = extend(b, len(p.Ticks)*8)
-	for i := range p.Ticks {
-		binary.BigEndian.PutUint64(w, p.Ticks[i])
-		w = w[8:]
+	ticks := p.Ticks
+	b, w = extend(b, len(ticks)*8)
+	for i, pos := 0, 0; i < len(ticks); i, pos = i+1, pos+8 {
+		raw := w[pos : pos+8 : pos+8]
+		binary.BigEndian.PutUint64(raw, ticks[i])
 	}
 	return b, nil
 }
@@ -3969,14 +3955,12 @@ func (p *TimeSync) UnmarshalBinary(b []byte) error {
 	if len(b) < 3*8 {
 		return truncatedCount(at(b, 0), "ticks", 3, len(b)).settled(ErrTruncated).decoding("TimeSync", start)
 	}
-	p.Ticks = resize(p.Ticks, 3)
-	for i := range p.Ticks {
-		if len(b) < 8 {
-			return truncated(b, 0, ":8").inItem("ticks", i).settled(ErrTruncated).decoding("TimeSync", start)
-		}
-		p.Ticks[i] = binary.BigEndian.Uint64(b)
-		b = b[8:]
+	ticks := setLength(&p.Ticks, 3)
+	for i, pos := 0, 0; i < len(ticks); i, pos = i+1, pos+8 {
+		raw := b[pos : pos+8 : pos+8]
+		ticks[i] = binary.BigEndian.Uint64(raw)
 	}
+	b = b[len(ticks)*8:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("TimeSync", start)
 	}
@@ -4042,15 +4026,15 @@ func (p *BoatMoved) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[12:], p.Y)
 	binary.BigEndian.PutUint16(w[14:], uint16(p.Z))
 	binary.BigEndian.PutUint16(w[16:], uint16(len(p.Passengers)))
-	b, w = extend(b, len(p.Passengers)*10)
-	for i := range p.Passengers {
-		item := &p.Passengers[i]
-		_ = w[9]
-		binary.BigEndian.PutUint32(w, item.Serial)
-		binary.BigEndian.PutUint16(w[4:], item.X)
-		binary.BigEndian.PutUint16(w[6:], item.Y)
-		binary.BigEndian.PutUint16(w[8:], uint16(item.Z))
-		w = w[10:]
+	passengers := p.Passengers
+	b, w = extend(b, len(passengers)*10)
+	for i, pos := 0, 0; i < len(passengers); i, pos = i+1, pos+10 {
+		item := itemAt(passengers, i, pos)
+		raw := w[pos : pos+10 : pos+10]
+		binary.BigEndian.PutUint32(raw, item.Serial)
+		binary.BigEndian.PutUint16(raw[4:], item.X)
+		binary.BigEndian.PutUint16(raw[6:], item.Y)
+		binary.BigEndian.PutUint16(raw[8:], uint16(item.Z))
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -4083,18 +4067,16 @@ func (p *BoatMoved) UnmarshalBinary(b []byte) error {
 	if len(b) < passengersCount*10 {
 		return truncatedCount(at(b, -2), "passengers", passengersCount, len(b)).settled(ErrTruncated).decoding("BoatMoved", start)
 	}
-	p.Passengers = resize(p.Passengers, passengersCount)
-	for i := range p.Passengers {
-		item := &p.Passengers[i]
-		if len(b) < 10 {
-			return truncated(b, 0, "serial:4 x:2 y:2 z:2").inItem("passengers", i).settled(ErrTruncated).decoding("BoatMoved", start)
-		}
-		item.Serial = binary.BigEndian.Uint32(b)
-		item.X = binary.BigEndian.Uint16(b[4:])
-		item.Y = binary.BigEndian.Uint16(b[6:])
-		item.Z = int16(binary.BigEndian.Uint16(b[8:]))
-		b = b[10:]
+	passengers := setLength(&p.Passengers, passengersCount)
+	for i, pos := 0, 0; i < len(passengers); i, pos = i+1, pos+10 {
+		item := itemAt(passengers, i, pos)
+		raw := b[pos : pos+10 : pos+10]
+		item.Serial = binary.BigEndian.Uint32(raw)
+		item.X = binary.BigEndian.Uint16(raw[4:])
+		item.Y = binary.BigEndian.Uint16(raw[6:])
+		item.Z = int16(binary.BigEndian.Uint16(raw[8:]))
 	}
+	b = b[len(passengers)*10:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("BoatMoved", start)
 	}
@@ -4188,13 +4170,13 @@ func (p *MapPatches) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 9)
 	copy(w, "\xBF\x00\x00\x00\x18")
 	binary.BigEndian.PutUint32(w[5:], uint32(len(p.Facets)))
-	b, w = extend(b, len(p.Facets)*8)
-	for i := range p.Facets {
-		item := &p.Facets[i]
-		_ = w[7]
-		binary.BigEndian.PutUint32(w, item.StaticBlocks)
-		binary.BigEndian.PutUint32(w[4:], item.LandBlocks)
-		w = w[8:]
+	facets := p.Facets
+	b, w = extend(b, len(facets)*8)
+	for i, pos := 0, 0; i < len(facets); i, pos = i+1, pos+8 {
+		item := itemAt(facets, i, pos)
+		raw := w[pos : pos+8 : pos+8]
+		binary.BigEndian.PutUint32(raw, item.StaticBlocks)
+		binary.BigEndian.PutUint32(raw[4:], item.LandBlocks)
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -4220,16 +4202,14 @@ func (p *MapPatches) UnmarshalBinary(b []byte) error {
 	if facetsCount > int64(len(b)/8) {
 		return truncatedCount(at(b, -4), "facets", facetsCount, len(b)).settled(ErrTruncated).decoding("MapPatches", start)
 	}
-	p.Facets = resize(p.Facets, int(facetsCount))
-	for i := range p.Facets {
-		item := &p.Facets[i]
-		if len(b) < 8 {
-			return truncated(b, 0, "staticBlocks:4 landBlocks:4").inItem("facets", i).settled(ErrTruncated).decoding("MapPatches", start)
-		}
-		item.StaticBlocks = binary.BigEndian.Uint32(b)
-		item.LandBlocks = binary.BigEndian.Uint32(b[4:])
-		b = b[8:]
+	facets := setLength(&p.Facets, int(facetsCount))
+	for i, pos := 0, 0; i < len(facets); i, pos = i+1, pos+8 {
+		item := itemAt(facets, i, pos)
+		raw := b[pos : pos+8 : pos+8]
+		item.StaticBlocks = binary.BigEndian.Uint32(raw)
+		item.LandBlocks = binary.BigEndian.Uint32(raw[4:])
 	}
+	b = b[len(facets)*8:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("MapPatches", start)
 	}
@@ -5019,9 +4999,10 @@ func (p *MobileAppeared) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[15:], p.Hue)
 	w[17] = uint8(p.Flags)
 	w[18] = uint8(p.Notoriety)
-	for i := range p.Equipment {
+	equipment := p.Equipment
+	for i := range equipment {
 		itemStart := len(b)
-		if b, err = p.Equipment[i].encode(b, c); err != nil {
+		if b, err = equipment[i].encode(b, c); err != nil {
 			return b[:start], err.inItem("equipment", i).encoding("MobileAppeared")
 		}
 		if string(b[itemStart:][:4]) == "\x00\x00\x00\x00" {
@@ -5072,7 +5053,7 @@ func (p *MobileAppeared) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.Equipment = p.Equipment[:0]
 	equipmentAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
-		p.Equipment = resize(p.Equipment, i+1)
+		setLength(&p.Equipment, i+1)
 		if b, err = p.Equipment[i].decode(b, c); err != nil {
 			return err.inItem("equipment", i).settled(ErrTruncated).decoding("MobileAppeared", start)
 		}
@@ -5126,9 +5107,10 @@ func (p *MobileAppearedExtended) appendBinaryIn(b []byte, c Codec) ([]byte, erro
 	w[17] = uint8(p.Flags)
 	w[18] = uint8(p.Notoriety)
 	copy(w[19:], "\x00\x00\x00\x00\x00\x00")
-	for i := range p.Equipment {
+	equipment := p.Equipment
+	for i := range equipment {
 		itemStart := len(b)
-		if b, err = p.Equipment[i].encode(b, c); err != nil {
+		if b, err = equipment[i].encode(b, c); err != nil {
 			return b[:start], err.inItem("equipment", i).encoding("MobileAppearedExtended")
 		}
 		if string(b[itemStart:][:4]) == "\x00\x00\x00\x00" {
@@ -5179,7 +5161,7 @@ func (p *MobileAppearedExtended) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.Equipment = p.Equipment[:0]
 	equipmentAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
-		p.Equipment = resize(p.Equipment, i+1)
+		setLength(&p.Equipment, i+1)
 		if b, err = p.Equipment[i].decode(b, c); err != nil {
 			return err.inItem("equipment", i).settled(ErrTruncated).decoding("MobileAppearedExtended", start)
 		}
@@ -5357,7 +5339,7 @@ func (p *StatusRequest) UnmarshalBinary(b []byte) error {
 		return headerStatusRequest.explain(b, "_:4 kind:1 serial:4")
 	}
 	if string(b[1:5]) != "\xED\xED\xED\xED" {
-		return wrongConstant(b, 1, "_", "\xED\xED\xED\xED").settled(ErrTruncated).decoding("StatusRequest", start)
+		return wrongConstant(at(b, 1), "_", b[1:], "\xED\xED\xED\xED").settled(ErrTruncated).decoding("StatusRequest", start)
 	}
 	p.Kind = StatusKind(b[5])
 	p.Serial = binary.BigEndian.Uint32(b[6:])
@@ -5883,13 +5865,13 @@ func (p *HealthBar) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\x17\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	binary.BigEndian.PutUint16(w[7:], uint16(len(p.States)))
-	b, w = extend(b, len(p.States)*3)
-	for i := range p.States {
-		item := &p.States[i]
-		_ = w[2]
-		binary.BigEndian.PutUint16(w, uint16(item.Kind))
-		w[2] = item.Level
-		w = w[3:]
+	states := p.States
+	b, w = extend(b, len(states)*3)
+	for i, pos := 0, 0; i < len(states); i, pos = i+1, pos+3 {
+		item := itemAt(states, i, pos)
+		raw := w[pos : pos+3 : pos+3]
+		binary.BigEndian.PutUint16(raw, uint16(item.Kind))
+		raw[2] = item.Level
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -5916,16 +5898,14 @@ func (p *HealthBar) UnmarshalBinary(b []byte) error {
 	if len(b) < statesCount*3 {
 		return truncatedCount(at(b, -2), "states", statesCount, len(b)).settled(ErrTruncated).decoding("HealthBar", start)
 	}
-	p.States = resize(p.States, statesCount)
-	for i := range p.States {
-		item := &p.States[i]
-		if len(b) < 3 {
-			return truncated(b, 0, "kind:2 level:1").inItem("states", i).settled(ErrTruncated).decoding("HealthBar", start)
-		}
-		item.Kind = HealthBarKind(binary.BigEndian.Uint16(b))
-		item.Level = b[2]
-		b = b[3:]
+	states := setLength(&p.States, statesCount)
+	for i, pos := 0, 0; i < len(states); i, pos = i+1, pos+3 {
+		item := itemAt(states, i, pos)
+		raw := b[pos : pos+3 : pos+3]
+		item.Kind = HealthBarKind(binary.BigEndian.Uint16(raw))
+		item.Level = raw[2]
 	}
+	b = b[len(states)*3:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("HealthBar", start)
 	}
@@ -6321,7 +6301,7 @@ func (p *ProfileRequest) UnmarshalBinary(b []byte) error {
 			return truncated(b, 8, "_:2 text:2").settled(ErrTruncated).decoding("ProfileRequest", start)
 		}
 		if string(b[8:10]) != "\x00\x01" {
-			return wrongConstant(b, 8, "_", "\x00\x01").settled(ErrTruncated).decoding("ProfileRequest", start)
+			return wrongConstant(at(b, 8), "_", b[8:], "\x00\x01").settled(ErrTruncated).decoding("ProfileRequest", start)
 		}
 		textCount := int(binary.BigEndian.Uint16(b[10:]))
 		b = b[12:]
@@ -6613,9 +6593,10 @@ func (p *Skills) AppendBinary(b []byte) ([]byte, error) {
 		case len(p.Names) > 0:
 			return b[:start], notSent("names", "kind").encoding("Skills")
 		}
-		for i := range p.Skills {
+		skills := p.Skills
+		for i := range skills {
 			itemStart := len(b)
-			if b, err = p.Skills[i].encode(b, p.Kind); err != nil {
+			if b, err = skills[i].encode(b, p.Kind); err != nil {
 				return b[:start], err.inItem("skills", i).encoding("Skills")
 			}
 			if string(b[itemStart:][:2]) == "\x00\x00" {
@@ -6661,8 +6642,9 @@ func (p *Skills) AppendBinary(b []byte) ([]byte, error) {
 			return b[:start], wrongLength("names", len(p.Names), "0 to 65535").encoding("Skills")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Names)))
-		for i := range p.Names {
-			if b, err = p.Names[i].encode(b); err != nil {
+		names := p.Names
+		for i := range names {
+			if b, err = names[i].encode(b); err != nil {
 				return b[:start], err.inItem("names", i).encoding("Skills")
 			}
 		}
@@ -6696,7 +6678,7 @@ func (p *Skills) UnmarshalBinary(b []byte) error {
 		p.Skills = p.Skills[:0]
 		skillsAt := at(b, 0)
 		for i := 0; len(b) >= 2 && string(b[:2]) != "\x00\x00"; i++ {
-			p.Skills = resize(p.Skills, i+1)
+			setLength(&p.Skills, i+1)
 			if b, err = p.Skills[i].decode(b, p.Kind); err != nil {
 				return err.inItem("skills", i).settled(ErrTruncated).decoding("Skills", start)
 			}
@@ -6740,9 +6722,9 @@ func (p *Skills) UnmarshalBinary(b []byte) error {
 		if len(b) < namesCount*2 {
 			return truncatedCount(at(b, -2), "names", namesCount, len(b)).settled(ErrTruncated).decoding("Skills", start)
 		}
-		p.Names = resize(p.Names, namesCount)
-		for i := range p.Names {
-			if b, err = p.Names[i].decode(b); err != nil {
+		names := setLength(&p.Names, namesCount)
+		for i := range names {
+			if b, err = names[i].decode(b); err != nil {
 				return err.inItem("names", i).settled(ErrTruncated).decoding("Skills", start)
 			}
 		}
@@ -7085,7 +7067,7 @@ func (p *SpellbookContents) UnmarshalBinary(b []byte) error {
 		return headerSpellbookContents.explain(b, "_:2 serial:4 graphic:2 firstSpell:2 spells:8")
 	}
 	if string(b[5:7]) != "\x00\x01" {
-		return wrongConstant(b, 5, "_", "\x00\x01").settled(ErrTruncated).decoding("SpellbookContents", start)
+		return wrongConstant(at(b, 5), "_", b[5:], "\x00\x01").settled(ErrTruncated).decoding("SpellbookContents", start)
 	}
 	p.Serial = binary.BigEndian.Uint32(b[7:])
 	p.Graphic = binary.BigEndian.Uint16(b[11:])
@@ -7145,8 +7127,9 @@ func (p *Buff) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	binary.BigEndian.PutUint16(w[7:], p.Icon)
 	binary.BigEndian.PutUint16(w[9:], uint16(len(p.Effects)))
-	for i := range p.Effects {
-		if b, err = p.Effects[i].encode(b); err != nil {
+	effects := p.Effects
+	for i := range effects {
+		if b, err = effects[i].encode(b); err != nil {
 			return b[:start], err.inItem("effects", i).encoding("Buff")
 		}
 	}
@@ -7182,9 +7165,9 @@ func (p *Buff) UnmarshalBinary(b []byte) error {
 	if len(b) < effectsCount*35 {
 		return truncatedCount(at(b, -2), "effects", effectsCount, len(b)).settled(ErrTruncated).decoding("Buff", start)
 	}
-	p.Effects = resize(p.Effects, effectsCount)
-	for i := range p.Effects {
-		if b, err = p.Effects[i].decode(b); err != nil {
+	effects := setLength(&p.Effects, effectsCount)
+	for i := range effects {
+		if b, err = effects[i].decode(b); err != nil {
 			return err.inItem("effects", i).settled(ErrTruncated).decoding("Buff", start)
 		}
 	}
@@ -7505,7 +7488,7 @@ func (p *DamageOld) UnmarshalBinary(b []byte) error {
 		return headerDamageOld.explain(b, "_:1 serial:4 amount:1")
 	}
 	if b[5] != 0x01 {
-		return wrongConstant(b, 5, "_", "\x01").settled(ErrTruncated).decoding("DamageOld", start)
+		return wrongConstant(at(b, 5), "_", b[5:], "\x01").settled(ErrTruncated).decoding("DamageOld", start)
 	}
 	p.Serial = binary.BigEndian.Uint32(b[6:])
 	p.Amount = b[10]
@@ -7590,7 +7573,7 @@ func (p *SetWeaponAbility) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(b, 9, "_", "\x00").settled(ErrTruncated).decoding("SetWeaponAbility", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("SetWeaponAbility", start)
 	}
 	p.Ability = int32(binary.BigEndian.Uint32(b[10:]))
 	p.Terminator = b[14]
@@ -7727,19 +7710,19 @@ func (p *CorpseEquipment) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 7)
 	copy(w, "\x89\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Corpse)
-	b, w = extend(b, len(p.Items)*5)
-	for i := range p.Items {
-		item := &p.Items[i]
+	items := p.Items
+	b, w = extend(b, len(items)*5)
+	for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+5 {
+		item := itemAt(items, i, pos)
+		raw := w[pos : pos+5 : pos+5]
 		if item.Layer > 254 {
 			return b[:start], outOfRange("layer", item.Layer, "0 to 254").inItem("items", i).encoding("CorpseEquipment")
 		}
-		_ = w[4]
-		w[0] = uint8(int64(item.Layer) + 1)
-		binary.BigEndian.PutUint32(w[1:], item.Serial)
-		if w[0] == 0x00 {
+		raw[0] = uint8(int64(item.Layer) + 1)
+		binary.BigEndian.PutUint32(raw[1:], item.Serial)
+		if raw[0] == 0x00 {
 			return b[:start], refuse("", "the item begins with its list's terminator").inItem("items", i).encoding("CorpseEquipment")
 		}
-		w = w[5:]
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
@@ -7766,8 +7749,7 @@ func (p *CorpseEquipment) UnmarshalBinary(b []byte) error {
 	p.Items = p.Items[:0]
 	itemsAt := at(b, 0)
 	for i := 0; len(b) >= 1 && b[0] != 0x00; i++ {
-		p.Items = resize(p.Items, i+1)
-		item := &p.Items[i]
+		setLength(&p.Items, i+1)
 		if len(b) < 5 {
 			return truncated(b, 0, "layer:1 serial:4").inItem("items", i).settled(ErrTruncated).decoding("CorpseEquipment", start)
 		}
@@ -7775,8 +7757,8 @@ func (p *CorpseEquipment) UnmarshalBinary(b []byte) error {
 		if layerValue < 0 {
 			return failure(ErrBadValue, at(b, 0), "layer", "%d does not fit in u8", layerValue).inItem("items", i).settled(ErrTruncated).decoding("CorpseEquipment", start)
 		}
-		item.Layer = Layer(layerValue)
-		item.Serial = binary.BigEndian.Uint32(b[1:])
+		p.Items[i].Layer = Layer(layerValue)
+		p.Items[i].Serial = binary.BigEndian.Uint32(b[1:])
 		b = b[5:]
 	}
 	if len(b) < 1 {
@@ -7843,7 +7825,7 @@ func (p *WorldObject) unmarshalBinaryIn(b []byte, c Codec) error {
 		return headerWorldObject.explain(b, "_:2 kind:1 serial:4 graphic:2 graphicOffset:1 amount:2 amountAgain:2 x:2 y:2 z:1 direction:1 hue:2 flags:1")
 	}
 	if string(b[1:3]) != "\x00\x01" {
-		return wrongConstant(b, 1, "_", "\x00\x01").settled(ErrTruncated).decoding("WorldObject", start)
+		return wrongConstant(at(b, 1), "_", b[1:], "\x00\x01").settled(ErrTruncated).decoding("WorldObject", start)
 	}
 	p.Kind = ObjectKind(b[3])
 	p.Serial = binary.BigEndian.Uint32(b[4:])
@@ -8079,8 +8061,9 @@ func (p *WorldObjects) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b, w = extend(b, 5)
 	copy(w, "\xF7\x00\x00")
 	binary.BigEndian.PutUint16(w[3:], uint16(len(p.Objects)))
-	for i := range p.Objects {
-		if b, err = p.Objects[i].encode(b, c); err != nil {
+	objects := p.Objects
+	for i := range objects {
+		if b, err = objects[i].encode(b, c); err != nil {
 			return b[:start], err.inItem("objects", i).encoding("WorldObjects")
 		}
 	}
@@ -8117,9 +8100,9 @@ func (p *WorldObjects) unmarshalBinaryIn(b []byte, c Codec) error {
 	if len(b) < objectsCount*24 {
 		return truncatedCount(at(b, -2), "objects", objectsCount, len(b)).settled(ErrTruncated).decoding("WorldObjects", start)
 	}
-	p.Objects = resize(p.Objects, objectsCount)
-	for i := range p.Objects {
-		if b, err = p.Objects[i].decode(b, c); err != nil {
+	objects := setLength(&p.Objects, objectsCount)
+	for i := range objects {
+		if b, err = objects[i].decode(b, c); err != nil {
 			return err.inNested().inItem("objects", i).settled(ErrTruncated).decoding("WorldObjects", start)
 		}
 	}
@@ -8525,10 +8508,11 @@ func (p *EquipSet) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 4)
 	copy(w, "\xEC\x00\x00")
 	w[3] = uint8(len(p.Serials))
-	b, w = extend(b, len(p.Serials)*4)
-	for i := range p.Serials {
-		binary.BigEndian.PutUint32(w, p.Serials[i])
-		w = w[4:]
+	serials := p.Serials
+	b, w = extend(b, len(serials)*4)
+	for i, pos := 0, 0; i < len(serials); i, pos = i+1, pos+4 {
+		raw := w[pos : pos+4 : pos+4]
+		binary.BigEndian.PutUint32(raw, serials[i])
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -8554,14 +8538,12 @@ func (p *EquipSet) UnmarshalBinary(b []byte) error {
 	if len(b) < serialsCount*4 {
 		return truncatedCount(at(b, -1), "serials", serialsCount, len(b)).settled(ErrTruncated).decoding("EquipSet", start)
 	}
-	p.Serials = resize(p.Serials, serialsCount)
-	for i := range p.Serials {
-		if len(b) < 4 {
-			return truncated(b, 0, ":4").inItem("serials", i).settled(ErrTruncated).decoding("EquipSet", start)
-		}
-		p.Serials[i] = binary.BigEndian.Uint32(b)
-		b = b[4:]
+	serials := setLength(&p.Serials, serialsCount)
+	for i, pos := 0, 0; i < len(serials); i, pos = i+1, pos+4 {
+		raw := b[pos : pos+4 : pos+4]
+		serials[i] = binary.BigEndian.Uint32(raw)
 	}
+	b = b[len(serials)*4:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("EquipSet", start)
 	}
@@ -8586,10 +8568,11 @@ func (p *UnequipSet) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 4)
 	copy(w, "\xED\x00\x00")
 	w[3] = uint8(len(p.Layers))
-	b, w = extend(b, len(p.Layers)*2)
-	for i := range p.Layers {
-		binary.BigEndian.PutUint16(w, uint16(p.Layers[i]))
-		w = w[2:]
+	layers := p.Layers
+	b, w = extend(b, len(layers)*2)
+	for i, pos := 0, 0; i < len(layers); i, pos = i+1, pos+2 {
+		raw := w[pos : pos+2 : pos+2]
+		binary.BigEndian.PutUint16(raw, uint16(layers[i]))
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -8615,18 +8598,16 @@ func (p *UnequipSet) UnmarshalBinary(b []byte) error {
 	if len(b) < layersCount*2 {
 		return truncatedCount(at(b, -1), "layers", layersCount, len(b)).settled(ErrTruncated).decoding("UnequipSet", start)
 	}
-	p.Layers = resize(p.Layers, layersCount)
-	for i := range p.Layers {
-		if len(b) < 2 {
-			return truncated(b, 0, ":2").inItem("layers", i).settled(ErrTruncated).decoding("UnequipSet", start)
-		}
-		value := binary.BigEndian.Uint16(b)
+	layers := setLength(&p.Layers, layersCount)
+	for i, pos := 0, 0; i < len(layers); i, pos = i+1, pos+2 {
+		raw := b[pos : pos+2 : pos+2]
+		value := binary.BigEndian.Uint16(raw)
 		if value > 255 {
-			return failure(ErrBadValue, at(b, 0), "", "%d does not fit in u8", value).inItem("layers", i).settled(ErrTruncated).decoding("UnequipSet", start)
+			return failure(ErrBadValue, at(b, pos), "", "%d does not fit in u8", value).inItem("layers", i).settled(ErrTruncated).decoding("UnequipSet", start)
 		}
-		p.Layers[i] = Layer(value)
-		b = b[2:]
+		layers[i] = Layer(value)
 	}
+	b = b[len(layers)*2:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("UnequipSet", start)
 	}
@@ -8768,39 +8749,38 @@ func (p *ContainerContents) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b, w = extend(b, 5)
 	copy(w, "\x3C\x00\x00")
 	binary.BigEndian.PutUint16(w[3:], uint16(len(p.Items)))
+	items := p.Items
 	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
-		b, w = extend(b, len(p.Items)*20)
-		for i := range p.Items {
-			item := &p.Items[i]
-			_ = w[19]
-			binary.BigEndian.PutUint32(w, item.Serial)
-			binary.BigEndian.PutUint16(w[4:], item.Graphic)
-			w[6] = item.GraphicOffset
-			binary.BigEndian.PutUint16(w[7:], item.Amount)
-			binary.BigEndian.PutUint16(w[9:], item.X)
-			binary.BigEndian.PutUint16(w[11:], item.Y)
-			w[13] = item.GridSlot
-			binary.BigEndian.PutUint32(w[14:], item.Container)
-			binary.BigEndian.PutUint16(w[18:], item.Hue)
-			w = w[20:]
+		b, w = extend(b, len(items)*20)
+		for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+20 {
+			item := itemAt(items, i, pos)
+			raw := w[pos : pos+20 : pos+20]
+			binary.BigEndian.PutUint32(raw, item.Serial)
+			binary.BigEndian.PutUint16(raw[4:], item.Graphic)
+			raw[6] = item.GraphicOffset
+			binary.BigEndian.PutUint16(raw[7:], item.Amount)
+			binary.BigEndian.PutUint16(raw[9:], item.X)
+			binary.BigEndian.PutUint16(raw[11:], item.Y)
+			raw[13] = item.GridSlot
+			binary.BigEndian.PutUint32(raw[14:], item.Container)
+			binary.BigEndian.PutUint16(raw[18:], item.Hue)
 		}
 	} else {
-		b, w = extend(b, len(p.Items)*19)
-		for i := range p.Items {
-			item := &p.Items[i]
+		b, w = extend(b, len(items)*19)
+		for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+19 {
+			item := itemAt(items, i, pos)
+			raw := w[pos : pos+19 : pos+19]
 			if item.GridSlot != 0 {
 				return b[:start], notSent("gridSlot", "client").inItem("items", i).encoding("ContainerContents")
 			}
-			_ = w[18]
-			binary.BigEndian.PutUint32(w, item.Serial)
-			binary.BigEndian.PutUint16(w[4:], item.Graphic)
-			w[6] = item.GraphicOffset
-			binary.BigEndian.PutUint16(w[7:], item.Amount)
-			binary.BigEndian.PutUint16(w[9:], item.X)
-			binary.BigEndian.PutUint16(w[11:], item.Y)
-			binary.BigEndian.PutUint32(w[13:], item.Container)
-			binary.BigEndian.PutUint16(w[17:], item.Hue)
-			w = w[19:]
+			binary.BigEndian.PutUint32(raw, item.Serial)
+			binary.BigEndian.PutUint16(raw[4:], item.Graphic)
+			raw[6] = item.GraphicOffset
+			binary.BigEndian.PutUint16(raw[7:], item.Amount)
+			binary.BigEndian.PutUint16(raw[9:], item.X)
+			binary.BigEndian.PutUint16(raw[11:], item.Y)
+			binary.BigEndian.PutUint32(raw[13:], item.Container)
+			binary.BigEndian.PutUint16(raw[17:], item.Hue)
 		}
 	}
 	length := len(b) - start
@@ -8835,41 +8815,40 @@ func (p *ContainerContents) unmarshalBinaryIn(b []byte, c Codec) error {
 	if len(b) < itemsCount*19 {
 		return truncatedCount(at(b, -2), "items", itemsCount, len(b)).settled(ErrTruncated).decoding("ContainerContents", start)
 	}
-	p.Items = resize(p.Items, itemsCount)
+	items := setLength(&p.Items, itemsCount)
 	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
-		for i := range p.Items {
-			item := &p.Items[i]
-			if len(b) < 20 {
-				return truncated(b, 0, "serial:4 graphic:2 graphicOffset:1 amount:2 x:2 y:2 gridSlot:1 container:4 hue:2").inItem("items", i).settled(ErrTruncated).decoding("ContainerContents", start)
-			}
-			item.Serial = binary.BigEndian.Uint32(b)
-			item.Graphic = binary.BigEndian.Uint16(b[4:])
-			item.GraphicOffset = b[6]
-			item.Amount = binary.BigEndian.Uint16(b[7:])
-			item.X = binary.BigEndian.Uint16(b[9:])
-			item.Y = binary.BigEndian.Uint16(b[11:])
-			item.GridSlot = b[13]
-			item.Container = binary.BigEndian.Uint32(b[14:])
-			item.Hue = binary.BigEndian.Uint16(b[18:])
-			b = b[20:]
+		if len(b)/20 < len(items) {
+			return truncatedItem(b, "items", "serial:4 graphic:2 graphicOffset:1 amount:2 x:2 y:2 gridSlot:1 container:4 hue:2").settled(ErrTruncated).decoding("ContainerContents", start)
 		}
+		for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+20 {
+			item := itemAt(items, i, pos)
+			raw := b[pos : pos+20 : pos+20]
+			item.Serial = binary.BigEndian.Uint32(raw)
+			item.Graphic = binary.BigEndian.Uint16(raw[4:])
+			item.GraphicOffset = raw[6]
+			item.Amount = binary.BigEndian.Uint16(raw[7:])
+			item.X = binary.BigEndian.Uint16(raw[9:])
+			item.Y = binary.BigEndian.Uint16(raw[11:])
+			item.GridSlot = raw[13]
+			item.Container = binary.BigEndian.Uint32(raw[14:])
+			item.Hue = binary.BigEndian.Uint16(raw[18:])
+		}
+		b = b[len(items)*20:]
 	} else {
-		for i := range p.Items {
-			item := &p.Items[i]
-			if len(b) < 19 {
-				return truncated(b, 0, "serial:4 graphic:2 graphicOffset:1 amount:2 x:2 y:2 container:4 hue:2").inItem("items", i).settled(ErrTruncated).decoding("ContainerContents", start)
-			}
-			item.Serial = binary.BigEndian.Uint32(b)
-			item.Graphic = binary.BigEndian.Uint16(b[4:])
-			item.GraphicOffset = b[6]
-			item.Amount = binary.BigEndian.Uint16(b[7:])
-			item.X = binary.BigEndian.Uint16(b[9:])
-			item.Y = binary.BigEndian.Uint16(b[11:])
+		for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+19 {
+			item := itemAt(items, i, pos)
+			raw := b[pos : pos+19 : pos+19]
+			item.Serial = binary.BigEndian.Uint32(raw)
+			item.Graphic = binary.BigEndian.Uint16(raw[4:])
+			item.GraphicOffset = raw[6]
+			item.Amount = binary.BigEndian.Uint16(raw[7:])
+			item.X = binary.BigEndian.Uint16(raw[9:])
+			item.Y = binary.BigEndian.Uint16(raw[11:])
 			item.GridSlot = 0
-			item.Container = binary.BigEndian.Uint32(b[13:])
-			item.Hue = binary.BigEndian.Uint16(b[17:])
-			b = b[19:]
+			item.Container = binary.BigEndian.Uint32(raw[13:])
+			item.Hue = binary.BigEndian.Uint16(raw[17:])
 		}
+		b = b[len(items)*19:]
 	}
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("ContainerContents", start)
@@ -8956,10 +8935,11 @@ func (p *PropertiesRequest) AppendBinary(b []byte) ([]byte, error) {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xD6, 0x00, 0x00)
-	b, w = extend(b, len(p.Serials)*4)
-	for i := range p.Serials {
-		binary.BigEndian.PutUint32(w, p.Serials[i])
-		w = w[4:]
+	serials := p.Serials
+	b, w = extend(b, len(serials)*4)
+	for i, pos := 0, 0; i < len(serials); i, pos = i+1, pos+4 {
+		raw := w[pos : pos+4 : pos+4]
+		binary.BigEndian.PutUint32(raw, serials[i])
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -8983,7 +8963,7 @@ func (p *PropertiesRequest) UnmarshalBinary(b []byte) error {
 	b = b[3:]
 	p.Serials = p.Serials[:0]
 	for i := 0; len(b) > 0; i++ {
-		p.Serials = resize(p.Serials, i+1)
+		setLength(&p.Serials, i+1)
 		if len(b) < 4 {
 			return truncated(b, 0, ":4").inItem("serials", i).settled(ErrTruncated).decoding("PropertiesRequest", start)
 		}
@@ -9039,9 +9019,10 @@ func (p *Properties) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[5:], p.Serial)
 	copy(w[9:], "\x00\x00")
 	binary.BigEndian.PutUint32(w[11:], p.Revision)
-	for i := range p.Lines {
+	lines := p.Lines
+	for i := range lines {
 		itemStart := len(b)
-		if b, err = p.Lines[i].encode(b); err != nil {
+		if b, err = lines[i].encode(b); err != nil {
 			return b[:start], err.inItem("lines", i).encoding("Properties")
 		}
 		if string(b[itemStart:][:4]) == "\x00\x00\x00\x00" {
@@ -9070,7 +9051,7 @@ func (p *Properties) UnmarshalBinary(b []byte) error {
 		return headerProperties.explain(b, "_:2 serial:4 _:2 revision:4")
 	}
 	if string(b[3:5]) != "\x00\x01" {
-		return wrongConstant(b, 3, "_", "\x00\x01").settled(ErrTruncated).decoding("Properties", start)
+		return wrongConstant(at(b, 3), "_", b[3:], "\x00\x01").settled(ErrTruncated).decoding("Properties", start)
 	}
 	p.Serial = binary.BigEndian.Uint32(b[5:])
 	p.Revision = binary.BigEndian.Uint32(b[11:])
@@ -9078,7 +9059,7 @@ func (p *Properties) UnmarshalBinary(b []byte) error {
 	p.Lines = p.Lines[:0]
 	linesAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
-		p.Lines = resize(p.Lines, i+1)
+		setLength(&p.Lines, i+1)
 		if b, err = p.Lines[i].decode(b); err != nil {
 			return err.inItem("lines", i).settled(ErrTruncated).decoding("Properties", start)
 		}
@@ -9143,9 +9124,10 @@ func (p *EquipmentInfo) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xBF\x00\x00\x00\x10")
 	binary.BigEndian.PutUint32(w[5:], p.Serial)
 	binary.BigEndian.PutUint32(w[9:], p.Cliloc)
-	for i := range p.Details {
+	details := p.Details
+	for i := range details {
 		itemStart := len(b)
-		if b, err = p.Details[i].encode(b); err != nil {
+		if b, err = details[i].encode(b); err != nil {
 			return b[:start], err.inItem("details", i).encoding("EquipmentInfo")
 		}
 		if string(b[itemStart:][:4]) == "\xFF\xFF\xFF\xFF" {
@@ -9179,7 +9161,7 @@ func (p *EquipmentInfo) UnmarshalBinary(b []byte) error {
 	p.Details = p.Details[:0]
 	detailsAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\xFF\xFF\xFF\xFF"; i++ {
-		p.Details = resize(p.Details, i+1)
+		setLength(&p.Details, i+1)
 		if b, err = p.Details[i].decode(b); err != nil {
 			return err.inItem("details", i).settled(ErrTruncated).decoding("EquipmentInfo", start)
 		}
@@ -9296,7 +9278,7 @@ func (p *Speech) UnmarshalBinary(b []byte) error {
 		if int64(keywordsCount) > (int64(len(b))*8-12)/12 {
 			return truncatedCount(at(b, 0), "keywords", int64(keywordsCount), len(b)).settled(ErrTruncated).decoding("Speech", start)
 		}
-		p.Keywords = resize(p.Keywords, int(int64(keywordsCount)))
+		setLength(&p.Keywords, int(int64(keywordsCount)))
 		for i := range p.Keywords {
 			p.Keywords[i] = uint16(bitsAt(b, i*12+12, 12))
 		}
@@ -10209,13 +10191,14 @@ func (p *Gump) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 3)
 	w[0] = 0x00
 	binary.BigEndian.PutUint16(w[1:], uint16(len(p.Lines)))
-	for i := range p.Lines {
-		count := utf16Units(p.Lines[i])
+	lines := p.Lines
+	for i := range lines {
+		count := utf16Units(lines[i])
 		if count > 65535 {
 			return b[:start], wrongLength("", count, "0 to 65535").inItem("lines", i).encoding("Gump")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(count))
-		if b, err = appendUTF16(b, p.Lines[i], utf16BE); err != nil {
+		if b, err = appendUTF16(b, lines[i], utf16BE); err != nil {
 			return b[:start], err.inItem("lines", i).encoding("Gump")
 		}
 	}
@@ -10259,8 +10242,8 @@ func (p *Gump) UnmarshalBinary(b []byte) error {
 	if len(b) < linesCount*2 {
 		return truncatedCount(at(b, -2), "lines", linesCount, len(b)).settled(ErrTruncated).decoding("Gump", start)
 	}
-	p.Lines = resize(p.Lines, linesCount)
-	for i := range p.Lines {
+	lines := setLength(&p.Lines, linesCount)
+	for i := range lines {
 		if len(b) < 2 {
 			return truncated(b, 0, ":2").inItem("lines", i).settled(ErrTruncated).decoding("Gump", start)
 		}
@@ -10269,7 +10252,7 @@ func (p *Gump) UnmarshalBinary(b []byte) error {
 		if len(b) < count*2 {
 			return truncatedCount(at(b, -2), "", count, len(b)).inItem("lines", i).settled(ErrTruncated).decoding("Gump", start)
 		}
-		if err := decodeUTF16(&p.Lines[i], b[:count*2], utf16BE); err != nil {
+		if err := decodeUTF16(&lines[i], b[:count*2], utf16BE); err != nil {
 			return err.placed(at(b, -2), "").inItem("lines", i).settled(ErrTruncated).decoding("Gump", start)
 		}
 		b = b[count*2:]
@@ -10336,13 +10319,14 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
 	linesSizeAt2 := len(b) - 4
 	linesStart2 := len(b)
-	for i := range p.Lines {
-		count := utf16Units(p.Lines[i])
+	lines := p.Lines
+	for i := range lines {
+		count := utf16Units(lines[i])
 		if count > 65535 {
 			return b[:start], wrongLength("", count, "0 to 65535").inItem("lines", i).encoding("CompressedGump")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(count))
-		if b, err = appendUTF16(b, p.Lines[i], utf16BE); err != nil {
+		if b, err = appendUTF16(b, lines[i], utf16BE); err != nil {
 			return b[:start], err.inItem("lines", i).encoding("CompressedGump")
 		}
 	}
@@ -10442,8 +10426,8 @@ func (p *CompressedGump) UnmarshalBinary(b []byte) error {
 	if lineCount > int64(len(b)/2) {
 		return truncatedCount(at(b, 0), "lines", lineCount, len(b)).placed(linesAt, "").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
 	}
-	p.Lines = resize(p.Lines, int(lineCount))
-	for i := range p.Lines {
+	lines := setLength(&p.Lines, int(lineCount))
+	for i := range lines {
 		if len(b) < 2 {
 			return truncated(b, 0, ":2").inItem("lines", i).placed(linesAt, "").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
 		}
@@ -10452,7 +10436,7 @@ func (p *CompressedGump) UnmarshalBinary(b []byte) error {
 		if len(b) < count*2 {
 			return truncatedCount(at(b, -2), "", count, len(b)).inItem("lines", i).placed(linesAt, "").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
 		}
-		if err := decodeUTF16(&p.Lines[i], b[:count*2], utf16BE); err != nil {
+		if err := decodeUTF16(&lines[i], b[:count*2], utf16BE); err != nil {
 			return err.placed(at(b, -2), "").inItem("lines", i).placed(linesAt, "").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
 		}
 		b = b[count*2:]
@@ -10491,10 +10475,11 @@ func (p *GumpResponse) AppendBinary(b []byte) ([]byte, error) {
 		case len(p.Texts) > 0:
 			return b[:start], notSent("texts", "gumpId").encoding("GumpResponse")
 		}
-		b, w = extend(b, len(p.VirtueArguments)*4)
-		for i := range p.VirtueArguments {
-			binary.BigEndian.PutUint32(w, p.VirtueArguments[i])
-			w = w[4:]
+		virtueArguments := p.VirtueArguments
+		b, w = extend(b, len(virtueArguments)*4)
+		for i, pos := 0, 0; i < len(virtueArguments); i, pos = i+1, pos+4 {
+			raw := w[pos : pos+4 : pos+4]
+			binary.BigEndian.PutUint32(raw, virtueArguments[i])
 		}
 	} else {
 		if len(p.VirtueArguments) > 0 {
@@ -10504,17 +10489,19 @@ func (p *GumpResponse) AppendBinary(b []byte) ([]byte, error) {
 			return b[:start], wrongLength("switches", len(p.Switches), "0 to 4294967295").encoding("GumpResponse")
 		}
 		b = binary.BigEndian.AppendUint32(b, uint32(len(p.Switches)))
-		b, w = extend(b, len(p.Switches)*4)
-		for i := range p.Switches {
-			binary.BigEndian.PutUint32(w, p.Switches[i])
-			w = w[4:]
+		switches := p.Switches
+		b, w = extend(b, len(switches)*4)
+		for i, pos := 0, 0; i < len(switches); i, pos = i+1, pos+4 {
+			raw := w[pos : pos+4 : pos+4]
+			binary.BigEndian.PutUint32(raw, switches[i])
 		}
 		if int64(len(p.Texts)) > 4294967295 {
 			return b[:start], wrongLength("texts", len(p.Texts), "0 to 4294967295").encoding("GumpResponse")
 		}
 		b = binary.BigEndian.AppendUint32(b, uint32(len(p.Texts)))
-		for i := range p.Texts {
-			if b, err = p.Texts[i].encode(b); err != nil {
+		texts := p.Texts
+		for i := range texts {
+			if b, err = texts[i].encode(b); err != nil {
 				return b[:start], err.inItem("texts", i).encoding("GumpResponse")
 			}
 		}
@@ -10546,7 +10533,7 @@ func (p *GumpResponse) UnmarshalBinary(b []byte) error {
 		b = b[15:]
 		p.VirtueArguments = p.VirtueArguments[:0]
 		for i := 0; len(b) > 0; i++ {
-			p.VirtueArguments = resize(p.VirtueArguments, i+1)
+			setLength(&p.VirtueArguments, i+1)
 			if len(b) < 4 {
 				return truncated(b, 0, ":4").inItem("virtueArguments", i).settled(ErrTruncated).decoding("GumpResponse", start)
 			}
@@ -10565,14 +10552,12 @@ func (p *GumpResponse) UnmarshalBinary(b []byte) error {
 		if switchesCount > int64(len(b)/4) {
 			return truncatedCount(at(b, -4), "switches", switchesCount, len(b)).settled(ErrTruncated).decoding("GumpResponse", start)
 		}
-		p.Switches = resize(p.Switches, int(switchesCount))
-		for i := range p.Switches {
-			if len(b) < 4 {
-				return truncated(b, 0, ":4").inItem("switches", i).settled(ErrTruncated).decoding("GumpResponse", start)
-			}
-			p.Switches[i] = binary.BigEndian.Uint32(b)
-			b = b[4:]
+		switches := setLength(&p.Switches, int(switchesCount))
+		for i, pos := 0, 0; i < len(switches); i, pos = i+1, pos+4 {
+			raw := b[pos : pos+4 : pos+4]
+			switches[i] = binary.BigEndian.Uint32(raw)
 		}
+		b = b[len(switches)*4:]
 		if len(b) < 4 {
 			return truncated(b, 0, "texts:4").settled(ErrTruncated).decoding("GumpResponse", start)
 		}
@@ -10581,9 +10566,9 @@ func (p *GumpResponse) UnmarshalBinary(b []byte) error {
 		if textsCount > int64(len(b)/4) {
 			return truncatedCount(at(b, -4), "texts", textsCount, len(b)).settled(ErrTruncated).decoding("GumpResponse", start)
 		}
-		p.Texts = resize(p.Texts, int(textsCount))
-		for i := range p.Texts {
-			if b, err = p.Texts[i].decode(b); err != nil {
+		texts := setLength(&p.Texts, int(textsCount))
+		for i := range texts {
+			if b, err = texts[i].decode(b); err != nil {
 				return err.inItem("texts", i).settled(ErrTruncated).decoding("GumpResponse", start)
 			}
 		}
@@ -10693,8 +10678,9 @@ func (p *Menu) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("entries", len(p.Entries), "0 to 255").encoding("Menu")
 	}
 	b = append(b, uint8(len(p.Entries)))
-	for i := range p.Entries {
-		if b, err = p.Entries[i].encode(b); err != nil {
+	entries := p.Entries
+	for i := range entries {
+		if b, err = entries[i].encode(b); err != nil {
 			return b[:start], err.inItem("entries", i).encoding("Menu")
 		}
 	}
@@ -10737,9 +10723,9 @@ func (p *Menu) UnmarshalBinary(b []byte) error {
 	if len(b) < entriesCount*5 {
 		return truncatedCount(at(b, -1), "entries", entriesCount, len(b)).settled(ErrTruncated).decoding("Menu", start)
 	}
-	p.Entries = resize(p.Entries, entriesCount)
-	for i := range p.Entries {
-		if b, err = p.Entries[i].decode(b); err != nil {
+	entries := setLength(&p.Entries, entriesCount)
+	for i := range entries {
+		if b, err = entries[i].decode(b); err != nil {
 			return err.inItem("entries", i).settled(ErrTruncated).decoding("Menu", start)
 		}
 	}
@@ -10838,8 +10824,9 @@ func (p *ContextMenu) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[5:], p.Format)
 	binary.BigEndian.PutUint32(w[7:], p.Serial)
 	w[11] = uint8(len(p.Entries))
-	for i := range p.Entries {
-		if b, err = p.Entries[i].encode(b, p.Format); err != nil {
+	entries := p.Entries
+	for i := range entries {
+		if b, err = entries[i].encode(b, p.Format); err != nil {
 			return b[:start], err.inItem("entries", i).encoding("ContextMenu")
 		}
 	}
@@ -10870,9 +10857,9 @@ func (p *ContextMenu) UnmarshalBinary(b []byte) error {
 	if len(b) < entriesCount*6 {
 		return truncatedCount(at(b, -1), "entries", entriesCount, len(b)).settled(ErrTruncated).decoding("ContextMenu", start)
 	}
-	p.Entries = resize(p.Entries, entriesCount)
-	for i := range p.Entries {
-		if b, err = p.Entries[i].decode(b, p.Format); err != nil {
+	entries := setLength(&p.Entries, entriesCount)
+	for i := range entries {
+		if b, err = entries[i].decode(b, p.Format); err != nil {
 			return err.inItem("entries", i).settled(ErrTruncated).decoding("ContextMenu", start)
 		}
 	}
@@ -11496,7 +11483,7 @@ func (p *HelpTopic) UnmarshalBinary(b []byte) error {
 		return headerHelpTopic.explain(b, "_:1 topic:4 show:1")
 	}
 	if b[5] != 0x01 {
-		return wrongConstant(b, 5, "_", "\x01").settled(ErrTruncated).decoding("HelpTopic", start)
+		return wrongConstant(at(b, 5), "_", b[5:], "\x01").settled(ErrTruncated).decoding("HelpTopic", start)
 	}
 	p.Topic = binary.BigEndian.Uint32(b[6:])
 	p.Show = b[10] != 0
@@ -11767,8 +11754,9 @@ func (p *BookPages) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\x66\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	binary.BigEndian.PutUint16(w[7:], uint16(len(p.Pages)))
-	for i := range p.Pages {
-		if b, err = p.Pages[i].encode(b); err != nil {
+	pages := p.Pages
+	for i := range pages {
+		if b, err = pages[i].encode(b); err != nil {
 			return b[:start], err.inItem("pages", i).encoding("BookPages")
 		}
 	}
@@ -11798,9 +11786,9 @@ func (p *BookPages) UnmarshalBinary(b []byte) error {
 	if len(b) < pagesCount*4 {
 		return truncatedCount(at(b, -2), "pages", pagesCount, len(b)).settled(ErrTruncated).decoding("BookPages", start)
 	}
-	p.Pages = resize(p.Pages, pagesCount)
-	for i := range p.Pages {
-		if b, err = p.Pages[i].decode(b); err != nil {
+	pages := setLength(&p.Pages, pagesCount)
+	for i := range pages {
+		if b, err = pages[i].decode(b); err != nil {
 			return err.inItem("pages", i).settled(ErrTruncated).decoding("BookPages", start)
 		}
 	}
@@ -11959,8 +11947,9 @@ func (p *BuyList) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\x74\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Container)
 	w[7] = uint8(len(p.Items))
-	for i := range p.Items {
-		if b, err = p.Items[i].encode(b); err != nil {
+	items := p.Items
+	for i := range items {
+		if b, err = items[i].encode(b); err != nil {
 			return b[:start], err.inItem("items", i).encoding("BuyList")
 		}
 	}
@@ -11990,9 +11979,9 @@ func (p *BuyList) UnmarshalBinary(b []byte) error {
 	if len(b) < itemsCount*5 {
 		return truncatedCount(at(b, -1), "items", itemsCount, len(b)).settled(ErrTruncated).decoding("BuyList", start)
 	}
-	p.Items = resize(p.Items, itemsCount)
-	for i := range p.Items {
-		if b, err = p.Items[i].decode(b); err != nil {
+	items := setLength(&p.Items, itemsCount)
+	for i := range items {
+		if b, err = items[i].decode(b); err != nil {
 			return err.inItem("items", i).settled(ErrTruncated).decoding("BuyList", start)
 		}
 	}
@@ -12022,14 +12011,14 @@ func (p *Buy) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\x3B\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Vendor)
 	w[7] = p.Action
-	b, w = extend(b, len(p.Items)*7)
-	for i := range p.Items {
-		item := &p.Items[i]
-		_ = w[6]
-		w[0] = uint8(item.Layer)
-		binary.BigEndian.PutUint32(w[1:], item.Serial)
-		binary.BigEndian.PutUint16(w[5:], item.Amount)
-		w = w[7:]
+	items := p.Items
+	b, w = extend(b, len(items)*7)
+	for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+7 {
+		item := itemAt(items, i, pos)
+		raw := w[pos : pos+7 : pos+7]
+		raw[0] = uint8(item.Layer)
+		binary.BigEndian.PutUint32(raw[1:], item.Serial)
+		binary.BigEndian.PutUint16(raw[5:], item.Amount)
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -12055,14 +12044,13 @@ func (p *Buy) UnmarshalBinary(b []byte) error {
 	b = b[8:]
 	p.Items = p.Items[:0]
 	for i := 0; len(b) > 0; i++ {
-		p.Items = resize(p.Items, i+1)
-		item := &p.Items[i]
+		setLength(&p.Items, i+1)
 		if len(b) < 7 {
 			return truncated(b, 0, "layer:1 serial:4 amount:2").inItem("items", i).settled(ErrTruncated).decoding("Buy", start)
 		}
-		item.Layer = Layer(b[0])
-		item.Serial = binary.BigEndian.Uint32(b[1:])
-		item.Amount = binary.BigEndian.Uint16(b[5:])
+		p.Items[i].Layer = Layer(b[0])
+		p.Items[i].Serial = binary.BigEndian.Uint32(b[1:])
+		p.Items[i].Amount = binary.BigEndian.Uint16(b[5:])
 		b = b[7:]
 	}
 	return nil
@@ -12088,8 +12076,9 @@ func (p *SellList) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\x9E\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Vendor)
 	binary.BigEndian.PutUint16(w[7:], uint16(len(p.Items)))
-	for i := range p.Items {
-		if b, err = p.Items[i].encode(b); err != nil {
+	items := p.Items
+	for i := range items {
+		if b, err = items[i].encode(b); err != nil {
 			return b[:start], err.inItem("items", i).encoding("SellList")
 		}
 	}
@@ -12119,9 +12108,9 @@ func (p *SellList) UnmarshalBinary(b []byte) error {
 	if len(b) < itemsCount*14 {
 		return truncatedCount(at(b, -2), "items", itemsCount, len(b)).settled(ErrTruncated).decoding("SellList", start)
 	}
-	p.Items = resize(p.Items, itemsCount)
-	for i := range p.Items {
-		if b, err = p.Items[i].decode(b); err != nil {
+	items := setLength(&p.Items, itemsCount)
+	for i := range items {
+		if b, err = items[i].decode(b); err != nil {
 			return err.inItem("items", i).settled(ErrTruncated).decoding("SellList", start)
 		}
 	}
@@ -12154,13 +12143,13 @@ func (p *Sell) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\x9F\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Vendor)
 	binary.BigEndian.PutUint16(w[7:], uint16(len(p.Items)))
-	b, w = extend(b, len(p.Items)*6)
-	for i := range p.Items {
-		item := &p.Items[i]
-		_ = w[5]
-		binary.BigEndian.PutUint32(w, item.Serial)
-		binary.BigEndian.PutUint16(w[4:], item.Amount)
-		w = w[6:]
+	items := p.Items
+	b, w = extend(b, len(items)*6)
+	for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+6 {
+		item := itemAt(items, i, pos)
+		raw := w[pos : pos+6 : pos+6]
+		binary.BigEndian.PutUint32(raw, item.Serial)
+		binary.BigEndian.PutUint16(raw[4:], item.Amount)
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -12187,16 +12176,14 @@ func (p *Sell) UnmarshalBinary(b []byte) error {
 	if len(b) < itemsCount*6 {
 		return truncatedCount(at(b, -2), "items", itemsCount, len(b)).settled(ErrTruncated).decoding("Sell", start)
 	}
-	p.Items = resize(p.Items, itemsCount)
-	for i := range p.Items {
-		item := &p.Items[i]
-		if len(b) < 6 {
-			return truncated(b, 0, "serial:4 amount:2").inItem("items", i).settled(ErrTruncated).decoding("Sell", start)
-		}
-		item.Serial = binary.BigEndian.Uint32(b)
-		item.Amount = binary.BigEndian.Uint16(b[4:])
-		b = b[6:]
+	items := setLength(&p.Items, itemsCount)
+	for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+6 {
+		item := itemAt(items, i, pos)
+		raw := b[pos : pos+6 : pos+6]
+		item.Serial = binary.BigEndian.Uint32(raw)
+		item.Amount = binary.BigEndian.Uint16(raw[4:])
 	}
+	b = b[len(items)*6:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("Sell", start)
 	}
@@ -12641,20 +12628,21 @@ func (p *BoardMessage) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[1:], p.Body)
 	binary.BigEndian.PutUint16(w[3:], p.Hue)
 	w[5] = uint8(len(p.Equipment))
-	b, w = extend(b, len(p.Equipment)*4)
-	for i := range p.Equipment {
-		item := &p.Equipment[i]
-		_ = w[3]
-		binary.BigEndian.PutUint16(w, item.Graphic)
-		binary.BigEndian.PutUint16(w[2:], item.Hue)
-		w = w[4:]
+	equipment := p.Equipment
+	b, w = extend(b, len(equipment)*4)
+	for i, pos := 0, 0; i < len(equipment); i, pos = i+1, pos+4 {
+		item := itemAt(equipment, i, pos)
+		raw := w[pos : pos+4 : pos+4]
+		binary.BigEndian.PutUint16(raw, item.Graphic)
+		binary.BigEndian.PutUint16(raw[2:], item.Hue)
 	}
 	if len(p.Lines) > 255 {
 		return b[:start], wrongLength("lines", len(p.Lines), "0 to 255").encoding("BoardMessage")
 	}
 	b = append(b, uint8(len(p.Lines)))
-	for i := range p.Lines {
-		if b, err = p.Lines[i].encode(b); err != nil {
+	lines := p.Lines
+	for i := range lines {
+		if b, err = lines[i].encode(b); err != nil {
 			return b[:start], err.inItem("lines", i).encoding("BoardMessage")
 		}
 	}
@@ -12723,16 +12711,14 @@ func (p *BoardMessage) UnmarshalBinary(b []byte) error {
 	if len(b) < equipmentCount*4 {
 		return truncatedCount(at(b, -1), "equipment", equipmentCount, len(b)).settled(ErrTruncated).decoding("BoardMessage", start)
 	}
-	p.Equipment = resize(p.Equipment, equipmentCount)
-	for i := range p.Equipment {
-		item := &p.Equipment[i]
-		if len(b) < 4 {
-			return truncated(b, 0, "graphic:2 hue:2").inItem("equipment", i).settled(ErrTruncated).decoding("BoardMessage", start)
-		}
-		item.Graphic = binary.BigEndian.Uint16(b)
-		item.Hue = binary.BigEndian.Uint16(b[2:])
-		b = b[4:]
+	equipment := setLength(&p.Equipment, equipmentCount)
+	for i, pos := 0, 0; i < len(equipment); i, pos = i+1, pos+4 {
+		item := itemAt(equipment, i, pos)
+		raw := b[pos : pos+4 : pos+4]
+		item.Graphic = binary.BigEndian.Uint16(raw)
+		item.Hue = binary.BigEndian.Uint16(raw[2:])
 	}
+	b = b[len(equipment)*4:]
 	if len(b) < 1 {
 		return truncated(b, 0, "lines:1").settled(ErrTruncated).decoding("BoardMessage", start)
 	}
@@ -12741,9 +12727,9 @@ func (p *BoardMessage) UnmarshalBinary(b []byte) error {
 	if len(b) < linesCount*2 {
 		return truncatedCount(at(b, -1), "lines", linesCount, len(b)).settled(ErrTruncated).decoding("BoardMessage", start)
 	}
-	p.Lines = resize(p.Lines, linesCount)
-	for i := range p.Lines {
-		if b, err = p.Lines[i].decode(b); err != nil {
+	lines := setLength(&p.Lines, linesCount)
+	for i := range lines {
+		if b, err = lines[i].decode(b); err != nil {
 			return err.inItem("lines", i).settled(ErrTruncated).decoding("BoardMessage", start)
 		}
 	}
@@ -12848,13 +12834,14 @@ func (p *BoardPost) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 2)
 	w[0] = 0x00
 	w[1] = uint8(len(p.Lines))
-	for i := range p.Lines {
-		count := len(p.Lines[i]) + 1
+	lines := p.Lines
+	for i := range lines {
+		count := len(lines[i]) + 1
 		if count > 255 {
 			return b[:start], wrongLength("", count, "0 to 255").inItem("lines", i).encoding("BoardPost")
 		}
 		b = append(b, uint8(count))
-		if b, err = appendUTF8(b, p.Lines[i]); err != nil {
+		if b, err = appendUTF8(b, lines[i]); err != nil {
 			return b[:start], err.inItem("lines", i).encoding("BoardPost")
 		}
 		b = append(b, 0x00)
@@ -12897,8 +12884,8 @@ func (p *BoardPost) UnmarshalBinary(b []byte) error {
 	if len(b) < linesCount {
 		return truncatedCount(at(b, -1), "lines", linesCount, len(b)).settled(ErrTruncated).decoding("BoardPost", start)
 	}
-	p.Lines = resize(p.Lines, linesCount)
-	for i := range p.Lines {
+	lines := setLength(&p.Lines, linesCount)
+	for i := range lines {
 		if len(b) < 1 {
 			return truncated(b, 0, ":1").inItem("lines", i).settled(ErrTruncated).decoding("BoardPost", start)
 		}
@@ -12907,7 +12894,7 @@ func (p *BoardPost) UnmarshalBinary(b []byte) error {
 		if len(b) < count {
 			return truncatedCount(at(b, -1), "", count, len(b)).inItem("lines", i).settled(ErrTruncated).decoding("BoardPost", start)
 		}
-		if err := decodeUTF8(&p.Lines[i], withoutNul(b[:count], 1)); err != nil {
+		if err := decodeUTF8(&lines[i], withoutNul(b[:count], 1)); err != nil {
 			return err.placed(at(b, -1), "").inItem("lines", i).settled(ErrTruncated).decoding("BoardPost", start)
 		}
 		b = b[count:]
@@ -13082,10 +13069,11 @@ func (p *PartyMembers) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 7)
 	copy(w, "\xBF\x00\x00\x00\x06\x01")
 	w[6] = uint8(len(p.Members))
-	b, w = extend(b, len(p.Members)*4)
-	for i := range p.Members {
-		binary.BigEndian.PutUint32(w, p.Members[i])
-		w = w[4:]
+	members := p.Members
+	b, w = extend(b, len(members)*4)
+	for i, pos := 0, 0; i < len(members); i, pos = i+1, pos+4 {
+		raw := w[pos : pos+4 : pos+4]
+		binary.BigEndian.PutUint32(raw, members[i])
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -13111,14 +13099,12 @@ func (p *PartyMembers) UnmarshalBinary(b []byte) error {
 	if len(b) < membersCount*4 {
 		return truncatedCount(at(b, -1), "members", membersCount, len(b)).settled(ErrTruncated).decoding("PartyMembers", start)
 	}
-	p.Members = resize(p.Members, membersCount)
-	for i := range p.Members {
-		if len(b) < 4 {
-			return truncated(b, 0, ":4").inItem("members", i).settled(ErrTruncated).decoding("PartyMembers", start)
-		}
-		p.Members[i] = binary.BigEndian.Uint32(b)
-		b = b[4:]
+	members := setLength(&p.Members, membersCount)
+	for i, pos := 0, 0; i < len(members); i, pos = i+1, pos+4 {
+		raw := b[pos : pos+4 : pos+4]
+		members[i] = binary.BigEndian.Uint32(raw)
 	}
+	b = b[len(members)*4:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("PartyMembers", start)
 	}
@@ -13172,10 +13158,11 @@ func (p *PartyMemberRemoved) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xBF\x00\x00\x00\x06\x02")
 	w[6] = uint8(len(p.Members))
 	binary.BigEndian.PutUint32(w[7:], p.Removed)
-	b, w = extend(b, len(p.Members)*4)
-	for i := range p.Members {
-		binary.BigEndian.PutUint32(w, p.Members[i])
-		w = w[4:]
+	members := p.Members
+	b, w = extend(b, len(members)*4)
+	for i, pos := 0, 0; i < len(members); i, pos = i+1, pos+4 {
+		raw := w[pos : pos+4 : pos+4]
+		binary.BigEndian.PutUint32(raw, members[i])
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -13202,14 +13189,12 @@ func (p *PartyMemberRemoved) UnmarshalBinary(b []byte) error {
 	if len(b) < memberCount*4 {
 		return truncatedCount(at(b, 0), "members", memberCount, len(b)).settled(ErrTruncated).decoding("PartyMemberRemoved", start)
 	}
-	p.Members = resize(p.Members, memberCount)
-	for i := range p.Members {
-		if len(b) < 4 {
-			return truncated(b, 0, ":4").inItem("members", i).settled(ErrTruncated).decoding("PartyMemberRemoved", start)
-		}
-		p.Members[i] = binary.BigEndian.Uint32(b)
-		b = b[4:]
+	members := setLength(&p.Members, memberCount)
+	for i, pos := 0, 0; i < len(members); i, pos = i+1, pos+4 {
+		raw := b[pos : pos+4 : pos+4]
+		members[i] = binary.BigEndian.Uint32(raw)
 	}
+	b = b[len(members)*4:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("PartyMemberRemoved", start)
 	}
@@ -13525,8 +13510,9 @@ func (p *HouseDesign) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("planes", len(p.Planes), "0 to 255").encoding("HouseDesign")
 	}
 	b = append(b, uint8(len(p.Planes)))
-	for i := range p.Planes {
-		if b, err = p.Planes[i].encode(b); err != nil {
+	planes := p.Planes
+	for i := range planes {
+		if b, err = planes[i].encode(b); err != nil {
 			return b[:start], err.inItem("planes", i).encoding("HouseDesign")
 		}
 	}
@@ -13575,9 +13561,9 @@ func (p *HouseDesign) UnmarshalBinary(b []byte) error {
 	if len(b) < planesCount2*4 {
 		return truncatedCount(at(b, -1), "planes", planesCount2, len(b)).inBlock().settled(ErrTruncated).decoding("HouseDesign", start)
 	}
-	p.Planes = resize(p.Planes, planesCount2)
-	for i := range p.Planes {
-		if b, err = p.Planes[i].decode(b); err != nil {
+	planes := setLength(&p.Planes, planesCount2)
+	for i := range planes {
+		if b, err = planes[i].decode(b); err != nil {
 			return err.inItem("planes", i).inBlock().settled(ErrTruncated).decoding("HouseDesign", start)
 		}
 	}
@@ -13762,19 +13748,19 @@ func (p *HouseRemoveTile) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(b, 9, "_", "\x00").settled(ErrTruncated).decoding("HouseRemoveTile", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("HouseRemoveTile", start)
 	}
 	p.Graphic = int32(binary.BigEndian.Uint32(b[10:]))
 	if b[14] != 0x00 {
-		return wrongConstant(b, 14, "_", "\x00").settled(ErrTruncated).decoding("HouseRemoveTile", start)
+		return wrongConstant(at(b, 14), "_", b[14:], "\x00").settled(ErrTruncated).decoding("HouseRemoveTile", start)
 	}
 	p.X = int32(binary.BigEndian.Uint32(b[15:]))
 	if b[19] != 0x00 {
-		return wrongConstant(b, 19, "_", "\x00").settled(ErrTruncated).decoding("HouseRemoveTile", start)
+		return wrongConstant(at(b, 19), "_", b[19:], "\x00").settled(ErrTruncated).decoding("HouseRemoveTile", start)
 	}
 	p.Y = int32(binary.BigEndian.Uint32(b[20:]))
 	if b[24] != 0x00 {
-		return wrongConstant(b, 24, "_", "\x00").settled(ErrTruncated).decoding("HouseRemoveTile", start)
+		return wrongConstant(at(b, 24), "_", b[24:], "\x00").settled(ErrTruncated).decoding("HouseRemoveTile", start)
 	}
 	p.Z = int32(binary.BigEndian.Uint32(b[25:]))
 	p.Terminator = b[29]
@@ -13815,15 +13801,15 @@ func (p *HouseAddTile) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(b, 9, "_", "\x00").settled(ErrTruncated).decoding("HouseAddTile", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("HouseAddTile", start)
 	}
 	p.Graphic = int32(binary.BigEndian.Uint32(b[10:]))
 	if b[14] != 0x00 {
-		return wrongConstant(b, 14, "_", "\x00").settled(ErrTruncated).decoding("HouseAddTile", start)
+		return wrongConstant(at(b, 14), "_", b[14:], "\x00").settled(ErrTruncated).decoding("HouseAddTile", start)
 	}
 	p.X = int32(binary.BigEndian.Uint32(b[15:]))
 	if b[19] != 0x00 {
-		return wrongConstant(b, 19, "_", "\x00").settled(ErrTruncated).decoding("HouseAddTile", start)
+		return wrongConstant(at(b, 19), "_", b[19:], "\x00").settled(ErrTruncated).decoding("HouseAddTile", start)
 	}
 	p.Y = int32(binary.BigEndian.Uint32(b[20:]))
 	p.Terminator = b[24]
@@ -13926,15 +13912,15 @@ func (p *HouseAddStairs) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(b, 9, "_", "\x00").settled(ErrTruncated).decoding("HouseAddStairs", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("HouseAddStairs", start)
 	}
 	p.Multi = int32(binary.BigEndian.Uint32(b[10:]))
 	if b[14] != 0x00 {
-		return wrongConstant(b, 14, "_", "\x00").settled(ErrTruncated).decoding("HouseAddStairs", start)
+		return wrongConstant(at(b, 14), "_", b[14:], "\x00").settled(ErrTruncated).decoding("HouseAddStairs", start)
 	}
 	p.X = int32(binary.BigEndian.Uint32(b[15:]))
 	if b[19] != 0x00 {
-		return wrongConstant(b, 19, "_", "\x00").settled(ErrTruncated).decoding("HouseAddStairs", start)
+		return wrongConstant(at(b, 19), "_", b[19:], "\x00").settled(ErrTruncated).decoding("HouseAddStairs", start)
 	}
 	p.Y = int32(binary.BigEndian.Uint32(b[20:]))
 	p.Terminator = b[24]
@@ -14033,7 +14019,7 @@ func (p *HouseSelectFloor) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(b, 9, "_", "\x00").settled(ErrTruncated).decoding("HouseSelectFloor", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("HouseSelectFloor", start)
 	}
 	p.Floor = int32(binary.BigEndian.Uint32(b[10:]))
 	p.Terminator = b[14]
@@ -14076,19 +14062,19 @@ func (p *HouseAddRoof) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(b, 9, "_", "\x00").settled(ErrTruncated).decoding("HouseAddRoof", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("HouseAddRoof", start)
 	}
 	p.Graphic = int32(binary.BigEndian.Uint32(b[10:]))
 	if b[14] != 0x00 {
-		return wrongConstant(b, 14, "_", "\x00").settled(ErrTruncated).decoding("HouseAddRoof", start)
+		return wrongConstant(at(b, 14), "_", b[14:], "\x00").settled(ErrTruncated).decoding("HouseAddRoof", start)
 	}
 	p.X = int32(binary.BigEndian.Uint32(b[15:]))
 	if b[19] != 0x00 {
-		return wrongConstant(b, 19, "_", "\x00").settled(ErrTruncated).decoding("HouseAddRoof", start)
+		return wrongConstant(at(b, 19), "_", b[19:], "\x00").settled(ErrTruncated).decoding("HouseAddRoof", start)
 	}
 	p.Y = int32(binary.BigEndian.Uint32(b[20:]))
 	if b[24] != 0x00 {
-		return wrongConstant(b, 24, "_", "\x00").settled(ErrTruncated).decoding("HouseAddRoof", start)
+		return wrongConstant(at(b, 24), "_", b[24:], "\x00").settled(ErrTruncated).decoding("HouseAddRoof", start)
 	}
 	p.Z = int32(binary.BigEndian.Uint32(b[25:]))
 	p.Terminator = b[29]
@@ -14131,19 +14117,19 @@ func (p *HouseRemoveRoof) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(b, 9, "_", "\x00").settled(ErrTruncated).decoding("HouseRemoveRoof", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("HouseRemoveRoof", start)
 	}
 	p.Graphic = int32(binary.BigEndian.Uint32(b[10:]))
 	if b[14] != 0x00 {
-		return wrongConstant(b, 14, "_", "\x00").settled(ErrTruncated).decoding("HouseRemoveRoof", start)
+		return wrongConstant(at(b, 14), "_", b[14:], "\x00").settled(ErrTruncated).decoding("HouseRemoveRoof", start)
 	}
 	p.X = int32(binary.BigEndian.Uint32(b[15:]))
 	if b[19] != 0x00 {
-		return wrongConstant(b, 19, "_", "\x00").settled(ErrTruncated).decoding("HouseRemoveRoof", start)
+		return wrongConstant(at(b, 19), "_", b[19:], "\x00").settled(ErrTruncated).decoding("HouseRemoveRoof", start)
 	}
 	p.Y = int32(binary.BigEndian.Uint32(b[20:]))
 	if b[24] != 0x00 {
-		return wrongConstant(b, 24, "_", "\x00").settled(ErrTruncated).decoding("HouseRemoveRoof", start)
+		return wrongConstant(at(b, 24), "_", b[24:], "\x00").settled(ErrTruncated).decoding("HouseRemoveRoof", start)
 	}
 	p.Z = int32(binary.BigEndian.Uint32(b[25:]))
 	p.Terminator = b[29]
@@ -14260,23 +14246,23 @@ func (p *MahjongPlayers) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[3:], p.Game)
 	copy(w[7:], "\x00\x02")
 	binary.BigEndian.PutUint16(w[9:], uint16(len(p.Seats)))
-	for i := range p.Seats {
-		item := &p.Seats[i]
+	seats := p.Seats
+	for i := range seats {
 		b, w = extend(b, 14)
-		binary.BigEndian.PutUint32(w, item.Serial)
-		w[4] = item.Role
-		w[5] = item.Seat
-		binary.BigEndian.PutUint32(w[6:], uint32(item.Score))
+		binary.BigEndian.PutUint32(w, seats[i].Serial)
+		w[4] = seats[i].Role
+		w[5] = seats[i].Seat
+		binary.BigEndian.PutUint32(w[6:], uint32(seats[i].Score))
 		copy(w[10:], "\x00\x00\x00")
-		w[13] = boolByte(item.OpenHand)
+		w[13] = boolByte(seats[i].OpenHand)
 		nameStart := len(b)
-		if b, err = appendCodePage(b, item.Name, &cp1252); err != nil {
+		if b, err = appendCodePage(b, seats[i].Name, &cp1252); err != nil {
 			return b[:start], err.inField("name").inItem("seats", i).encoding("MahjongPlayers")
 		}
 		if b, err = padText(b, nameStart, 30, 30); err != nil {
 			return b[:start], err.inField("name").inItem("seats", i).encoding("MahjongPlayers")
 		}
-		b = append(b, boolByte(item.Absent))
+		b = append(b, boolByte(seats[i].Absent))
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -14303,23 +14289,21 @@ func (p *MahjongPlayers) UnmarshalBinary(b []byte) error {
 	if len(b) < seatsCount*45 {
 		return truncatedCount(at(b, -2), "seats", seatsCount, len(b)).settled(ErrTruncated).decoding("MahjongPlayers", start)
 	}
-	p.Seats = resize(p.Seats, seatsCount)
-	for i := range p.Seats {
-		item := &p.Seats[i]
-		if len(b) < 45 {
-			return truncated(b, 0, "serial:4 role:1 seat:1 score:4 _:3 openHand:1 name:30 absent:1").inItem("seats", i).settled(ErrTruncated).decoding("MahjongPlayers", start)
+	seats := setLength(&p.Seats, seatsCount)
+	for i, pos := 0, 0; i < len(seats); i, pos = i+1, pos+45 {
+		item := itemAt(seats, i, pos)
+		raw := b[pos : pos+45 : pos+45]
+		item.Serial = binary.BigEndian.Uint32(raw)
+		item.Role = raw[4]
+		item.Seat = raw[5]
+		item.Score = int32(binary.BigEndian.Uint32(raw[6:]))
+		item.OpenHand = raw[13] != 0
+		if err := decodeCodePage(&item.Name, beforeNul(raw[14:44], 1), &cp1252); err != nil {
+			return err.placed(at(b, pos+14), "name").inItem("seats", i).settled(ErrTruncated).decoding("MahjongPlayers", start)
 		}
-		item.Serial = binary.BigEndian.Uint32(b)
-		item.Role = b[4]
-		item.Seat = b[5]
-		item.Score = int32(binary.BigEndian.Uint32(b[6:]))
-		item.OpenHand = b[13] != 0
-		if err := decodeCodePage(&item.Name, beforeNul(b[14:44], 1), &cp1252); err != nil {
-			return err.placed(at(b, 14), "name").inItem("seats", i).settled(ErrTruncated).decoding("MahjongPlayers", start)
-		}
-		item.Absent = b[44] != 0
-		b = b[45:]
+		item.Absent = raw[44] != 0
 	}
+	b = b[len(seats)*45:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("MahjongPlayers", start)
 	}
@@ -14390,18 +14374,18 @@ func (p *MahjongTiles) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[3:], p.Game)
 	copy(w[7:], "\x00\x04")
 	binary.BigEndian.PutUint16(w[9:], uint16(len(p.Tiles)))
-	b, w = extend(b, len(p.Tiles)*9)
-	for i := range p.Tiles {
-		item := &p.Tiles[i]
-		_ = w[8]
-		w[0] = item.Number
-		w[1] = item.Face
-		binary.BigEndian.PutUint16(w[2:], uint16(item.Y))
-		binary.BigEndian.PutUint16(w[4:], uint16(item.X))
-		w[6] = item.StackLevel
-		w[7] = uint8(item.Facing)
-		w[8] = boolByte(item.FaceUp) << 4
-		w = w[9:]
+	tiles := p.Tiles
+	b, w = extend(b, len(tiles)*9)
+	for i, pos := 0, 0; i < len(tiles); i, pos = i+1, pos+9 {
+		item := itemAt(tiles, i, pos)
+		raw := w[pos : pos+9 : pos+9]
+		raw[0] = item.Number
+		raw[1] = item.Face
+		binary.BigEndian.PutUint16(raw[2:], uint16(item.Y))
+		binary.BigEndian.PutUint16(raw[4:], uint16(item.X))
+		raw[6] = item.StackLevel
+		raw[7] = uint8(item.Facing)
+		raw[8] = boolByte(item.FaceUp) << 4
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -14428,22 +14412,20 @@ func (p *MahjongTiles) UnmarshalBinary(b []byte) error {
 	if len(b) < tilesCount*9 {
 		return truncatedCount(at(b, -2), "tiles", tilesCount, len(b)).settled(ErrTruncated).decoding("MahjongTiles", start)
 	}
-	p.Tiles = resize(p.Tiles, tilesCount)
-	for i := range p.Tiles {
-		item := &p.Tiles[i]
-		if len(b) < 9 {
-			return truncated(b, 0, "number:1 face:1 y:2 x:2 stackLevel:1 facing:1 _:1").inItem("tiles", i).settled(ErrTruncated).decoding("MahjongTiles", start)
-		}
-		item.Number = b[0]
-		item.Face = b[1]
-		item.Y = int16(binary.BigEndian.Uint16(b[2:]))
-		item.X = int16(binary.BigEndian.Uint16(b[4:]))
-		item.StackLevel = b[6]
-		item.Facing = MahjongFacing(b[7])
-		word := b[8]
+	tiles := setLength(&p.Tiles, tilesCount)
+	for i, pos := 0, 0; i < len(tiles); i, pos = i+1, pos+9 {
+		item := itemAt(tiles, i, pos)
+		raw := b[pos : pos+9 : pos+9]
+		item.Number = raw[0]
+		item.Face = raw[1]
+		item.Y = int16(binary.BigEndian.Uint16(raw[2:]))
+		item.X = int16(binary.BigEndian.Uint16(raw[4:]))
+		item.StackLevel = raw[6]
+		item.Facing = MahjongFacing(raw[7])
+		word := raw[8]
 		item.FaceUp = word&0x10 != 0
-		b = b[9:]
 	}
+	b = b[len(tiles)*9:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("MahjongTiles", start)
 	}
@@ -14925,18 +14907,18 @@ func (p *PartyPositions) AppendBinary(b []byte) ([]byte, error) {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xF0, 0x00, 0x00, 0x01)
-	b, w = extend(b, len(p.Members)*9)
-	for i := range p.Members {
-		item := &p.Members[i]
-		_ = w[8]
-		binary.BigEndian.PutUint32(w, item.Serial)
-		binary.BigEndian.PutUint16(w[4:], item.X)
-		binary.BigEndian.PutUint16(w[6:], item.Y)
-		w[8] = uint8(item.Facet)
-		if string(w[:4]) == "\x00\x00\x00\x00" {
+	members := p.Members
+	b, w = extend(b, len(members)*9)
+	for i, pos := 0, 0; i < len(members); i, pos = i+1, pos+9 {
+		item := itemAt(members, i, pos)
+		raw := w[pos : pos+9 : pos+9]
+		binary.BigEndian.PutUint32(raw, item.Serial)
+		binary.BigEndian.PutUint16(raw[4:], item.X)
+		binary.BigEndian.PutUint16(raw[6:], item.Y)
+		raw[8] = uint8(item.Facet)
+		if string(raw[:4]) == "\x00\x00\x00\x00" {
 			return b[:start], refuse("", "the item begins with its list's terminator").inItem("members", i).encoding("PartyPositions")
 		}
-		w = w[9:]
 	}
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
 	length := len(b) - start
@@ -14962,15 +14944,14 @@ func (p *PartyPositions) UnmarshalBinary(b []byte) error {
 	p.Members = p.Members[:0]
 	membersAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
-		p.Members = resize(p.Members, i+1)
-		item := &p.Members[i]
+		setLength(&p.Members, i+1)
 		if len(b) < 9 {
 			return truncated(b, 0, "serial:4 x:2 y:2 facet:1").inItem("members", i).settled(ErrTruncated).decoding("PartyPositions", start)
 		}
-		item.Serial = binary.BigEndian.Uint32(b)
-		item.X = binary.BigEndian.Uint16(b[4:])
-		item.Y = binary.BigEndian.Uint16(b[6:])
-		item.Facet = Facet(b[8])
+		p.Members[i].Serial = binary.BigEndian.Uint32(b)
+		p.Members[i].X = binary.BigEndian.Uint16(b[4:])
+		p.Members[i].Y = binary.BigEndian.Uint16(b[6:])
+		p.Members[i].Facet = Facet(b[8])
 		b = b[9:]
 	}
 	if len(b) < 4 {
@@ -15026,9 +15007,10 @@ func (p *GuildPositions) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 5)
 	copy(w, "\xF0\x00\x00\x02")
 	w[4] = boolByte(p.WithPositions)
-	for i := range p.Members {
+	members := p.Members
+	for i := range members {
 		itemStart := len(b)
-		if b, err = p.Members[i].encode(b, p.WithPositions); err != nil {
+		if b, err = members[i].encode(b, p.WithPositions); err != nil {
 			return b[:start], err.inItem("members", i).encoding("GuildPositions")
 		}
 		if string(b[itemStart:][:4]) == "\x00\x00\x00\x00" {
@@ -15061,7 +15043,7 @@ func (p *GuildPositions) UnmarshalBinary(b []byte) error {
 	p.Members = p.Members[:0]
 	membersAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
-		p.Members = resize(p.Members, i+1)
+		setLength(&p.Members, i+1)
 		if b, err = p.Members[i].decode(b, p.WithPositions); err != nil {
 			return err.inItem("members", i).settled(ErrTruncated).decoding("GuildPositions", start)
 		}
@@ -16882,7 +16864,7 @@ func (p *WorldObject) decode(b []byte, c Codec) ([]byte, *PacketError) {
 		return nil, truncated(b, 1, "_:2 kind:1 serial:4 graphic:2 graphicOffset:1 amount:2 amountAgain:2 x:2 y:2 z:1 direction:1 hue:2 flags:1")
 	}
 	if string(b[1:3]) != "\x00\x01" {
-		return nil, wrongConstant(b, 1, "_", "\x00\x01")
+		return nil, wrongConstant(at(b, 1), "_", b[1:], "\x00\x01")
 	}
 	p.Kind = ObjectKind(b[3])
 	p.Serial = binary.BigEndian.Uint32(b[4:])
@@ -17615,8 +17597,9 @@ func (p *BookPage) encode(b []byte) ([]byte, *PacketError) {
 	b, w = extend(b, 4)
 	binary.BigEndian.PutUint16(w, p.Number)
 	binary.BigEndian.PutUint16(w[2:], uint16(linesCount))
-	for i := range p.Lines {
-		if b, err = appendUTF8(b, p.Lines[i]); err != nil {
+	lines := p.Lines
+	for i := range lines {
+		if b, err = appendUTF8(b, lines[i]); err != nil {
 			return b, err.inItem("lines", i)
 		}
 		b = append(b, 0x00)
@@ -17639,9 +17622,9 @@ func (p *BookPage) decode(b []byte) ([]byte, *PacketError) {
 	if len(b) < linesCount {
 		return nil, truncatedCount(at(b, -2), "lines", linesCount, len(b))
 	}
-	p.Lines = resize(p.Lines, linesCount)
-	for i := range p.Lines {
-		if b, err = cutUTF8(&p.Lines[i], b); err != nil {
+	lines := setLength(&p.Lines, linesCount)
+	for i := range lines {
+		if b, err = cutUTF8(&lines[i], b); err != nil {
 			return nil, err.placed(at(b, 0), "").inItem("lines", i)
 		}
 	}

@@ -61,7 +61,7 @@ func (e *PacketError) Unwrap() error { return e.Kind }
 
 // Is reports whether target is io.ErrUnexpectedEOF and the packet is truncated.
 func (e *PacketError) Is(target error) bool {
-	return errors.Is(io.ErrUnexpectedEOF, target) && errors.Is(e.Kind, ErrTruncated)
+	return errors.Is(target, io.ErrUnexpectedEOF) && errors.Is(e.Kind, ErrTruncated)
 }
 
 // A mark is a place in a decoder's input. Decoders only ever reslice their input, so its
@@ -137,6 +137,12 @@ func truncated(b []byte, offset int, layout string) *PacketError {
 	return nil
 }
 
+// truncatedItem is truncated for a list whose items all have this layout.
+func truncatedItem(b []byte, name, layout string) *PacketError {
+	size := layoutSize(layout)
+	return truncated(b, len(b)/size*size, layout).inItem(name, len(b)/size)
+}
+
 func layoutSize(layout string) (total int) {
 	for _, field := range strings.Fields(layout) {
 		_, digits, _ := strings.Cut(field, ":")
@@ -155,8 +161,8 @@ func missingTerminator(place mark, path, terminator string) *PacketError {
 	return failure(ErrTruncated, place, path, "the terminator % X is missing", terminator)
 }
 
-func wrongConstant(b []byte, offset int, path, want string) *PacketError {
-	return failure(ErrBadValue, at(b, offset), path, "expected % X, found % X", want, string(b[offset:offset+len(want)]))
+func wrongConstant(place mark, path string, found []byte, want string) *PacketError {
+	return failure(ErrBadValue, place, path, "expected % X, found % X", want, string(found[:len(want)]))
 }
 
 // trailingBytes is the error for a packet or block b that should have ended at offset.
@@ -338,7 +344,7 @@ func (h *packetHeader) open(b []byte) (int, *PacketError) {
 			return 0, failure(ErrTruncated, at(b, field.offset), field.name, "the input ends inside the header")
 		}
 		if string(b[field.offset:field.offset+len(want)]) != want {
-			err := wrongConstant(b, field.offset, field.name, want)
+			err := wrongConstant(at(b, field.offset), field.name, b[field.offset:], want)
 			err.Kind = kind
 			return 0, err
 		}
@@ -438,13 +444,22 @@ func putBits(b []byte, from, width int, value uint32) {
 	}
 }
 
-// resize returns s with length n, for a decoder to overwrite. It keeps the items
-// that s has ever held, so that their own slices and strings are used again.
-func resize[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return append(s[:cap(s)], make([]T, n-cap(s))...)
+// setLength is resize in place, which stores no pointer unless the list grows. It returns the list.
+func setLength[T any](list *[]T, n int) []T {
+	if n > cap(*list) {
+		*list = append((*list)[:cap(*list)], make([]T, n-cap(*list))...)
 	}
-	return s[:n]
+	*list = (*list)[:n]
+	return *list
+}
+
+// itemAt returns &list[index] for the item at a position of the wire, which is never negative. Without
+// the test, the compiler works out the address anew for each field, and a loop takes a third longer.
+func itemAt[T any](list []T, index, position int) (item *T) {
+	if position >= 0 {
+		item = &list[index]
+	}
+	return item
 }
 
 // extend makes b longer by n bytes, and returns those too. The caller must write all of them.
@@ -654,7 +669,7 @@ func cutCodePage(s *string, b []byte, page *codePage) ([]byte, *PacketError) {
 }
 
 // A unitOrder is the byte order of UTF-16: the rotation between a code unit and its little-endian form.
-type unitOrder int
+type unitOrder uint
 
 const utf16LE unitOrder = 0
 
@@ -697,9 +712,40 @@ func utf16Units(s string) (n int) {
 	return n
 }
 
+// fourBytes returns the first four bytes of s as a little-endian word.
+func fourBytes(s string) uint32 {
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
+}
+
+// isASCIIText reports whether each of four bytes is from 1 to 127.
+func isASCIIText(four uint32) bool { return (four-0x01010101|four)&0x80808080 == 0 }
+
+// widen returns four ASCII characters as UTF-16, in a little-endian word.
+func (order unitOrder) widen(four uint32) uint64 {
+	units := (uint64(four) | uint64(four)<<16) & 0x0000FFFF0000FFFF
+	return (units | units<<8) & 0x00FF00FF00FF00FF << (order & 8)
+}
+
 func appendUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
-	out := b
-	for i := 0; i < len(s); {
+	// ASCII goes four characters at a time. The last four may overlap those before.
+	if end := len(b) + 2*len(s); len(s) >= 4 && end <= cap(b) {
+		text, room := s, b[len(b):end]
+		four := fourBytes(s[len(s)-4:])
+		binary.LittleEndian.PutUint64(b[end-8:end:end], order.widen(four))
+		for ; isASCIIText(four) && len(text) > 4 && len(room) > 8; text, room = text[4:], room[8:] {
+			four = fourBytes(text)
+			binary.LittleEndian.PutUint64(room, order.widen(four))
+		}
+		if isASCIIText(four) {
+			return b[:end], nil
+		}
+	}
+	return appendAnyUTF16(b, s, order)
+}
+
+func appendAnyUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
+	out, i := b, 0
+	for i < len(s) {
 		if s[i]-1 < utf8.RuneSelf-1 {
 			out = order.appendUnit(out, rune(s[i]))
 			i++
@@ -748,6 +794,20 @@ func decodeUTF16(s *string, raw []byte, order unitOrder) *PacketError {
 }
 
 func cutUTF16(s *string, b []byte, order unitOrder) ([]byte, *PacketError) {
+	// Unchanged ASCII is compared four characters at a time. The last four may overlap those before.
+	if text, end := *s, 2*len(*s); len(text) >= 4 && end < len(b)-1 && b[end]|b[end+1] == 0 {
+		four, units := fourBytes(text[len(text)-4:]), binary.LittleEndian.Uint64(b[end-8:end:end])
+		for rest := b; isASCIIText(four) && order.widen(four) == units; text, rest = text[4:], rest[8:] {
+			if len(text) <= 4 || len(rest) <= 8 {
+				return b[end+2:], nil
+			}
+			four, units = fourBytes(text), binary.LittleEndian.Uint64(rest)
+		}
+	}
+	return cutAnyUTF16(s, b, order)
+}
+
+func cutAnyUTF16(s *string, b []byte, order unitOrder) ([]byte, *PacketError) {
 	if n := matchUTF16(*s, b, order); n >= 0 && len(b) >= n+2 && b[n]|b[n+1] == 0 {
 		return b[n+2:], nil
 	}
@@ -860,7 +920,7 @@ func (z *inflater) inflate(b []byte, size int) ([]byte, *PacketError) {
 		return nil, failure(ErrBadValue, 0, "", "%s cannot inflate to the stated %d", byteCount(len(b)), size)
 	}
 	z.source.Reset(b[2:])
-	z.plain = resize(z.plain, size+1) // with room to see that there is too much
+	setLength(&z.plain, size+1) // with room to see that there is too much
 	n, err := 0, z.stream.(flate.Resetter).Reset(&z.source, nil)
 	for err == nil && n <= size {
 		var read int

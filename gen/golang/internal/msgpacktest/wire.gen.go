@@ -55,7 +55,7 @@ func (e *PacketError) Unwrap() error { return e.Kind }
 
 // Is reports whether target is io.ErrUnexpectedEOF and the packet is truncated.
 func (e *PacketError) Is(target error) bool {
-	return errors.Is(io.ErrUnexpectedEOF, target) && errors.Is(e.Kind, ErrTruncated)
+	return errors.Is(target, io.ErrUnexpectedEOF) && errors.Is(e.Kind, ErrTruncated)
 }
 
 // A mark is a place in a decoder's input. Decoders only ever reslice their input, so its
