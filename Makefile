@@ -48,3 +48,10 @@ test-messagepack:
 	@whole() { test -z "$$1" || echo "$$(cd "$$(dirname "$$1")" && pwd)/$$(basename "$$1")"; }; \
 	PKTGEN_REQUIRE_CSHARP=1 PKTGEN_MESSAGEPACK="$$(whole "$(MESSAGEPACK)")" PKTGEN_MESSAGEPACK_GENERATOR="$$(whole "$(GENERATOR)")" \
 	go test -count=1 -run MessagePack ./gen/csharp
+
+# The shard suites against a built core: RunUO.exe, ServUO.exe or Server.dll. No server is started.
+.PHONY: test-shard
+test-shard:
+	@test -f "$(SERVER)" || { echo "usage: make test-shard SERVER=path/to/Server.dll (or RunUO.exe, ServUO.exe)" >&2; exit 2; }
+	@PKTGEN_REQUIRE_CSHARP=1 PKTGEN_SERVER="$$(cd "$$(dirname "$(SERVER)")" && pwd)/$$(basename "$(SERVER)")" \
+	go test -count=1 -timeout 30m -run Shard ./gen/csharp
