@@ -121,7 +121,7 @@ func (p *packetPrinter) print(packet *traffic.Packet) {
 	case packet.Err == nil:
 		p.buf = append(interp.AppendJSON(p.buf, packet.Message), '\n')
 	}
-	p.stdout.Write(p.buf)
+	p.write(p.buf)
 	p.started = true
 	if packet.Err != nil {
 		p.failed = true

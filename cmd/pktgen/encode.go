@@ -40,7 +40,7 @@ zero or its default.
 					a.printError(err)
 					failure = errReported
 				case format == "raw":
-					a.stdout.Write(packet)
+					a.write(packet)
 				default:
 					fmt.Fprintf(a.stdout, "%x\n", packet)
 				}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -79,7 +80,7 @@ func (a *app) openInput(args []string) (input, error) {
 
 func (in input) Read(p []byte) (int, error) {
 	n, err := in.ReadCloser.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = source.ReadError(in.name, err)
 	}
 	return n, err

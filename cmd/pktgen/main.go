@@ -113,6 +113,8 @@ func buildVersion() string {
 	return cmp.Or(version, "devel")
 }
 
+func (a *app) write(result []byte) { _, _ = a.stdout.Write(result) }
+
 // printError writes an error to stderr, after the results that came before it.
 func (a *app) printError(err error) {
 	a.stdout.Flush()
