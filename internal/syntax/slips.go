@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -28,6 +29,36 @@ func (s *screen) dropComments(all token.Tokens) token.Tokens {
 		if kept[n-3].Value == "doc" && tk.Value[0] != ' ' {
 			s.diags.Warnf(s.pos(tk), `"#" starts a comment, so the text ends before it; put the text in quotes to keep it all`)
 		}
+	}
+	return kept
+}
+
+// joinWrapped mends text that is wrapped inside brackets. The scanner cuts it in two
+// unless the next line is indented beyond the text's key.
+func joinWrapped(all token.Tokens) token.Tokens {
+	kept, brackets := all[:0], 0
+	continues := func(i int) bool {
+		return i+1 < len(all) && isPlain(all[i]) && all[i+1].Type != token.MappingValueType
+	}
+	for i := 0; i < len(all); i++ {
+		tk := all[i]
+		switch {
+		case tk.Type == token.MappingStartType || tk.Type == token.SequenceStartType:
+			brackets++
+		case tk.Type == token.MappingEndType || tk.Type == token.SequenceEndType:
+			brackets--
+		case brackets > 0 && isPlain(tk) && continues(i+1):
+			var value, origin strings.Builder
+			value.WriteString(tk.Value)
+			origin.WriteString(tk.Origin)
+			for ; continues(i + 1); i++ {
+				blankLines := max(all[i+1].Position.Line-lastLine(all[i])-1, 0)
+				value.WriteString(cmp.Or(strings.Repeat("\n", blankLines), " ") + all[i+1].Value)
+				origin.WriteString(all[i+1].Origin)
+			}
+			tk.Value, tk.Origin = value.String(), origin.String()
+		}
+		kept = append(kept, tk)
 	}
 	return kept
 }

@@ -40,7 +40,7 @@ func (s *screen) pos(tk *token.Token) diag.Pos {
 // run reports whether the tokens may be parsed.
 func (s *screen) run(all token.Tokens) bool {
 	before := s.diags.Errors()
-	tokens := s.dropComments(all)
+	tokens := s.dropComments(joinWrapped(all))
 	s.out = make(token.Tokens, 0, len(tokens))
 	for i, tk := range tokens {
 		var prev, next *token.Token
