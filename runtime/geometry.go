@@ -1,6 +1,10 @@
 package runtime
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/pktgen/pktgen/generated/go/uo"
+)
 
 // A Point is a place in the world. X grows east and Y south.
 type Point struct {
@@ -14,7 +18,7 @@ func (p Point) String() string { return fmt.Sprintf("%d,%d,%d", p.X, p.Y, p.Z) }
 var offsets = [8]struct{ x, y int }{{0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}}
 
 // Next returns the neighbouring tile in direction d, at the same height.
-func (p Point) Next(d Direction) Point {
+func (p Point) Next(d uo.Direction) Point {
 	return Point{p.X + offsets[d&7].x, p.Y + offsets[d&7].y, p.Z}
 }
 
@@ -23,31 +27,5 @@ func (p Point) Distance(q Point) int {
 	return max(p.X-q.X, q.X-p.X, p.Y-q.Y, q.Y-p.Y)
 }
 
-// A Direction is one of eight, clockwise from north (0).
-type Direction uint8
-
-// A Facet is one of the game's maps.
-type Facet uint8
-
-// A Serial identifies an item or a mobile.
-type Serial uint32
-
-// An Item is an object on the ground.
-type Item struct {
-	Serial   Serial
-	Graphic  uint16 // for a multi, its number in the multi files
-	Hue      uint16
-	Position Point
-	Multi    bool // a house or a boat
-	Movable  bool // the shard says that it can be lifted whatever it weighs
-}
-
-// A Mobile is a character or a creature.
-type Mobile struct {
-	Serial         Serial
-	Body           uint16
-	Position       Point
-	Facing         Direction
-	Dead           bool
-	IgnoresMobiles bool // it walks through others, and they through it
-}
+// pointAt makes a point from a packet's fields, some of which carry Z in 16 bits.
+func pointAt[Z int8 | int16](x, y uint16, z Z) Point { return Point{int(x), int(y), int8(z)} }

@@ -1,0 +1,57 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/pktgen/pktgen/generated/go/uo"
+)
+
+// Errors of a [Conn]. Where a packet is the cause, they also wrap its [*uo.PacketError].
+var (
+	// ErrBadPacket means that one packet was skipped. Reading can go on.
+	ErrBadPacket = errors.New("bad packet")
+	// ErrBrokenStream means that the next packet cannot be found.
+	ErrBrokenStream = errors.New("broken stream")
+)
+
+// Errors of [Client.Login].
+var (
+	// ErrRefused matches every refusal: an [*AccountError], a [*CharacterError], or a connection that
+	// the shard closed in place of an answer, as RunUO can on a wrong password.
+	ErrRefused     = errors.New("login refused")
+	ErrNoShard     = errors.New("no such shard")
+	ErrNoCharacter = errors.New("no such character")
+	ErrLoggedIn    = errors.New("already logged in, or logging in")
+)
+
+// Errors of a [Client] that is not in the world.
+var (
+	// ErrDisconnected wraps the cause, if there was a connection.
+	ErrDisconnected = errors.New("not connected")
+	// ErrClosed is the cause after [Client.Close].
+	ErrClosed = errors.New("client closed")
+	// ErrSilent is the cause when the shard has not answered three pings, 30 seconds apart.
+	ErrSilent = errors.New("the shard has gone silent")
+)
+
+// ErrNotReady means that [Client.Step] came too early, or that the player is no longer where the step starts.
+var ErrNotReady = errors.New("not ready for a step")
+
+// An AccountError is the shard's refusal of an account.
+type AccountError struct{ Reason uo.LoginDenial }
+
+// Error names the reason.
+func (e *AccountError) Error() string { return fmt.Sprintf("%v: %v", ErrRefused, e.Reason) }
+
+// Unwrap returns [ErrRefused].
+func (e *AccountError) Unwrap() error { return ErrRefused }
+
+// A CharacterError is the shard's refusal to let a character enter the world.
+type CharacterError struct{ Reason uo.PopupReason }
+
+// Error names the reason.
+func (e *CharacterError) Error() string { return fmt.Sprintf("%v: %v", ErrRefused, e.Reason) }
+
+// Unwrap returns [ErrRefused].
+func (e *CharacterError) Unwrap() error { return ErrRefused }

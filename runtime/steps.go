@@ -1,0 +1,231 @@
+package runtime
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/pktgen/pktgen/generated/go/uo"
+)
+
+const (
+	maxPendingSteps = 5
+	maxFastWalkKeys = 6
+	turnDelay       = 80 * time.Millisecond
+	fastTurnDelay   = 45 * time.Millisecond
+)
+
+// Pace is how long a step takes. A shard can change it with Orion's ChangePlayerWalkSpeed.
+type Pace struct {
+	Walk, Run               time.Duration
+	MountedWalk, MountedRun time.Duration
+}
+
+var defaultPace = Pace{400 * time.Millisecond, 200 * time.Millisecond, 200 * time.Millisecond, 100 * time.Millisecond}
+
+// A Step is a request to move one tile. If the player will not be facing that way, it only turns.
+type Step struct {
+	From      Point // must be Steps.End, so that a step planned before a correction is never sent
+	Direction uo.Direction
+	Z         int8 // the height at which it ends; the shard does not say
+
+	Running      bool // it walks all the same if the player cannot run
+	FastRotation bool // shorten the pause after a turn, if the shard allows it
+}
+
+// Steps is the state of the step queue.
+type Steps struct {
+	// End and Facing are where the player will be once every step sent has been accepted.
+	End    Point
+	Facing uo.Direction
+
+	Pending int       // how many requests the shard has yet to answer
+	Open    bool      // the queue has room, and the position is not in doubt
+	Next    time.Time // the earliest time for the next step
+
+	// These only grow, so comparing two snapshots shows what happened between them.
+	Answers     int // accepted and denied requests
+	Moves       int // changes of the confirmed position, by any means
+	Corrections int // times that the shard denied or dropped a step, or moved the player
+	Denials     int // denied steps, not counting those that were sent behind them
+
+	Denied Step // the last of them
+}
+
+type pendingStep struct {
+	Step
+	to       Point
+	sequence uint8
+}
+
+type stepCounts struct{ answers, moves, corrections, denials int }
+
+// A stepQueue matches the shard's answers to the steps sent.
+type stepQueue struct {
+	pending  []pendingStep
+	sequence uint8
+	next     time.Time
+	keys     []uint32
+
+	// stale counts the requests that were in flight at a reset. Each still gets a denial, which would
+	// reset the sequence under any new step, so none is sent until they are in.
+	stale     int
+	lost      bool // the shard accepted a step that is not in the queue
+	resyncing bool
+
+	counts stepCounts
+	denied Step
+}
+
+// Step sends a step or a turn at once, without waiting for the answer. It returns [ErrNotReady]
+// unless [Steps] is Open, its Next time has come and it ends at step.From.
+func (c *Client) Step(step Step) error {
+	if step.Direction > uo.DirectionNorthWest {
+		return fmt.Errorf("unknown direction %d", step.Direction)
+	}
+	now := c.config.Clock.Now()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.offline(); err != nil {
+		return err
+	}
+	if steps := c.world.steps(); !steps.Open || now.Before(steps.Next) || step.From != steps.End {
+		return ErrNotReady
+	}
+	c.post(c.world.step(step, now))
+	c.notify()
+	return nil
+}
+
+// Resync asks the shard for the player's position and surroundings. No step is taken until they come.
+func (c *Client) Resync() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.offline(); err != nil {
+		return err
+	}
+	c.world.queue.resyncing = true
+	c.post(&uo.Resync{})
+	c.notify()
+	return nil
+}
+
+// startResync reports whether a Resync has to be sent, or one is under way already.
+func (q *stepQueue) startResync() bool {
+	first := !q.resyncing
+	q.resyncing = true
+	return first
+}
+
+func (w *world) steps() Steps {
+	q := &w.queue
+	s := Steps{
+		End: w.player.Position, Facing: w.player.Facing, Next: q.next,
+		Pending: len(q.pending) + q.stale, Open: len(q.pending) < maxPendingSteps && q.stale == 0 && !q.resyncing,
+		Answers: q.counts.answers, Moves: q.counts.moves, Corrections: q.counts.corrections,
+		Denials: q.counts.denials, Denied: q.denied,
+	}
+	if n := len(q.pending); n > 0 {
+		s.End, s.Facing = q.pending[n-1].to, q.pending[n-1].Direction
+	}
+	if q.resyncing {
+		s.Pending++
+	}
+	return s
+}
+
+// step queues a step and returns its packet.
+func (w *world) step(step Step, now time.Time) *uo.Walk {
+	q := &w.queue
+	step.Running = step.Running && w.player.canRun()
+	to, delay := step.From, turnDelay
+	if step.Direction == w.steps().Facing {
+		to, delay = step.From.Next(step.Direction), w.stepDelay(step.Running)
+		to.Z = step.Z
+	} else if step.FastRotation && w.allowed.FastRotation {
+		delay = fastTurnDelay
+	}
+
+	walk := &uo.Walk{Direction: step.Direction, Running: step.Running, Sequence: q.sequence}
+	if len(q.keys) > 0 {
+		walk.FastWalkKey, q.keys = q.keys[0], q.keys[1:]
+	}
+	q.pending = append(q.pending, pendingStep{step, to, q.sequence})
+	q.sequence = q.sequence%255 + 1 // 0 only follows a reset
+	q.next = now.Add(delay)
+	return walk
+}
+
+func (p *Player) canRun() bool {
+	exhausted := !p.Dead && p.MaxStamina > 0 && p.Stamina <= 1
+	return !exhausted && p.Speed != uo.SpeedModeWalkOnly && p.Speed != uo.SpeedModeMountedWalkOnly
+}
+
+func (w *world) stepDelay(running bool) time.Duration {
+	p := &w.player
+	switch fast := p.Mount != 0 || p.Flying || p.Speed == uo.SpeedModeMounted || p.Speed == uo.SpeedModeMountedWalkOnly; {
+	case fast && running:
+		return w.pace.MountedRun
+	case fast:
+		return w.pace.MountedWalk
+	case running:
+		return w.pace.Run
+	}
+	return w.pace.Walk
+}
+
+func (w *world) applyToSteps(p Packet) {
+	q := &w.queue
+	switch p := p.(type) {
+	case *uo.WalkAccepted:
+		q.counts.answers++
+		if len(q.pending) == 0 || q.pending[0].sequence != p.Sequence {
+			q.lost = true
+			return
+		}
+		w.movePlayer(q.pending[0].to, q.pending[0].Direction)
+		q.pending = slices.Delete(q.pending, 0, 1)
+	case *uo.WalkDenied:
+		q.counts.answers++
+		if len(q.pending) > 0 {
+			q.counts.denials++
+			q.denied = q.pending[0].Step
+		}
+		w.correct(pointAt(p.X, p.Y, p.Z), p.Direction)
+		q.stale = max(q.stale-1, 0)
+	case *uo.PlayerUpdate:
+		if p.Serial != w.player.Serial {
+			return
+		}
+		w.correct(pointAt(p.X, p.Y, p.Z), p.Direction)
+		// The shard answers in order, so whatever went before a Resync will get no answer now.
+		if q.resyncing {
+			q.stale, q.lost, q.resyncing = 0, false, false
+		}
+	case *uo.FastWalkKeys:
+		q.keys = slices.Clone(p.Keys)
+	case *uo.AddFastWalkKey:
+		if len(q.keys) < maxFastWalkKeys {
+			q.keys = append(q.keys, p.Key)
+		}
+	}
+}
+
+// correct takes the shard's word for the player's position, and resets the sequence.
+func (w *world) correct(at Point, facing uo.Direction) {
+	q := &w.queue
+	if len(q.pending) > 0 || at != w.player.Position {
+		q.counts.corrections++
+	}
+	q.stale += len(q.pending)
+	q.pending, q.sequence = q.pending[:0], 0
+	w.movePlayer(at, facing)
+}
+
+// shift moves the pending steps along with a player who is carried.
+func (q *stepQueue) shift(from, to Point) {
+	for i := range q.pending {
+		p := &q.pending[i].to
+		p.X, p.Y, p.Z = p.X+to.X-from.X, p.Y+to.Y-from.Y, p.Z+to.Z-from.Z
+	}
+}
