@@ -3,17 +3,17 @@ package pathfinder
 import (
 	"sync"
 
-	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
 // A cacheKey packs a facet, a column and a row, and what is kept for them, into one word.
 type cacheKey uint64
 
-func blockKey(facet runtime.Facet, column, row int) cacheKey {
+func blockKey(facet uo.Facet, column, row int) cacheKey {
 	return cacheKey(facet)<<32 | cacheKey(column)<<16 | cacheKey(row)
 }
 
-func chunkKey(facet runtime.Facet, mode Mode, column, row int) cacheKey {
+func chunkKey(facet uo.Facet, mode Mode, column, row int) cacheKey {
 	return (cacheKey(mode)+1)<<40 | blockKey(facet, column, row)
 }
 

@@ -12,6 +12,36 @@ var (
 	ErrNodeLimit  = errors.New("search gave up at the node limit")
 )
 
+// Why a move fails, beside the errors of a search, [runtime.ErrDisconnected] and the context's error.
+var (
+	ErrTooFar     = errors.New("the goal is further than MaxDistance")
+	ErrLowStamina = errors.New("too little stamina")
+	ErrParalyzed  = errors.New("paralyzed")
+	ErrTimeout    = errors.New("timed out")
+	ErrMaxSteps   = errors.New("MaxSteps reached")
+	ErrStuck      = errors.New("stuck")
+	ErrBlocked    = errors.New("blocked: planning again did not help")
+	ErrLockedDoor = errors.New("a door does not open")
+	ErrNoAnswer   = errors.New("the shard does not answer steps")
+	ErrReplaced   = errors.New("replaced by another move")
+	ErrStopped    = errors.New("stopped") // by Stop, Close or OnMove
+)
+
+// A MoveError says where a move ended and why. Every error of a [Walker]'s moves is one.
+type MoveError struct {
+	Goal Goal
+	At   Point // the last position that the shard confirmed
+	Err  error
+}
+
+// Error returns the goal, the place and the cause.
+func (e *MoveError) Error() string {
+	return fmt.Sprintf("move to %d,%d ended at %v: %v", e.Goal.X, e.Goal.Y, e.At, e.Err)
+}
+
+// Unwrap returns the cause.
+func (e *MoveError) Unwrap() error { return e.Err }
+
 // ErrUnknownSize means that a map file is not as large as its facet should be.
 // [FileOptions] can give another size.
 var ErrUnknownSize = errors.New("the map's size does not match")

@@ -8,26 +8,26 @@ import (
 	"os"
 	"sync"
 
-	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
 // FileOptions describe game files that differ from the retail ones.
 type FileOptions struct {
 	// Sizes gives the width (X) and the height (Y) of facets in tiles, each a multiple of
 	// [BlockSize]. The files do not store them, so other facets have their retail size.
-	Sizes map[runtime.Facet]image.Point
+	Sizes map[uo.Facet]image.Point
 }
 
 // Files is the [Map] and the [Catalog] of a game installation. It opens a facet's files when they
 // are first needed and reads them a block at a time. It is safe for concurrent use.
 type Files struct {
 	folder *folder
-	sizes  map[runtime.Facet]image.Point
+	sizes  map[uo.Facet]image.Point
 	tiles  *tileData
 	multis func() (multiReader, error)
 
 	mu     sync.Mutex
-	facets map[runtime.Facet]func() (*facetFiles, error)
+	facets map[uo.Facet]func() (*facetFiles, error)
 	parts  map[uint16][]Static
 }
 
@@ -70,7 +70,7 @@ func newFiles(dir *folder, tiles *tileData, options FileOptions) *Files {
 		sizes:  maps.Clone(options.Sizes),
 		tiles:  tiles,
 		multis: sync.OnceValues(func() (multiReader, error) { return openMultis(dir, tiles) }),
-		facets: map[runtime.Facet]func() (*facetFiles, error){},
+		facets: map[uo.Facet]func() (*facetFiles, error){},
 		parts:  map[uint16][]Static{},
 	}
 }
@@ -78,7 +78,7 @@ func newFiles(dir *folder, tiles *tileData, options FileOptions) *Files {
 // Close closes the files.
 func (f *Files) Close() error { return f.folder.close() }
 
-func (f *Files) facet(facet runtime.Facet) (*facetFiles, error) {
+func (f *Files) facet(facet uo.Facet) (*facetFiles, error) {
 	f.mu.Lock()
 	open := f.facets[facet]
 	if open == nil {
@@ -90,7 +90,7 @@ func (f *Files) facet(facet runtime.Facet) (*facetFiles, error) {
 }
 
 // Size implements [Map].
-func (f *Files) Size(facet runtime.Facet) (width, height int, err error) {
+func (f *Files) Size(facet uo.Facet) (width, height int, err error) {
 	files, err := f.facet(facet)
 	if err != nil {
 		return 0, 0, err
@@ -99,7 +99,7 @@ func (f *Files) Size(facet runtime.Facet) (width, height int, err error) {
 }
 
 // ReadBlock implements [Map].
-func (f *Files) ReadBlock(facet runtime.Facet, column, row int, dst *Block) error {
+func (f *Files) ReadBlock(facet uo.Facet, column, row int, dst *Block) error {
 	files, err := f.facet(facet)
 	if err != nil {
 		return err

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder/internal/uop"
-	"github.com/pktgen/pktgen/runtime"
 )
 
 const (
@@ -29,7 +29,7 @@ type facetFiles struct {
 	pieces               []int64 // offsets in land; nil if it is a plain .mul file
 }
 
-func openFacet(dir *folder, facet runtime.Facet, sizes map[runtime.Facet]image.Point) (*facetFiles, error) {
+func openFacet(dir *folder, facet uo.Facet, sizes map[uo.Facet]image.Point) (*facetFiles, error) {
 	number, size := facet, sizes[facet]
 	// Old clients have one set of files for Felucca and Trammel.
 	if facet == 1 && !dir.has("map1.mul") && !dir.has("map1LegacyMUL.uop") {
@@ -80,7 +80,7 @@ func fills(blocks int64, size image.Point) bool {
 }
 
 // openLand opens the map file, preferring the container as the game client does, and counts its blocks.
-func (f *facetFiles) openLand(dir *folder, number runtime.Facet) (blocks int64, err error) {
+func (f *facetFiles) openLand(dir *folder, number uo.Facet) (blocks int64, err error) {
 	container := fmt.Sprintf("map%dLegacyMUL.uop", number)
 	if !dir.has(container) {
 		if f.land, err = dir.open(fmt.Sprintf("map%d.mul", number)); err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder/demo"
 	"github.com/pktgen/pktgen/pathfinder/internal/uop/uoptest"
 	"github.com/pktgen/pktgen/runtime"
@@ -160,7 +161,7 @@ func TestRetailSizes(t *testing.T) {
 	zeros := make([]byte, 7168*4096/64*landBlockSize)
 	tiles := demoFiles(t)["tiledata.mul"]
 	for _, c := range []struct {
-		facet, files runtime.Facet
+		facet, files uo.Facet
 		size         image.Point
 	}{
 		{0, 0, image.Pt(7168, 4096)}, {0, 0, image.Pt(6144, 4096)}, {1, 1, image.Pt(7168, 4096)}, {1, 0, image.Pt(6144, 4096)},

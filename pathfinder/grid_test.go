@@ -4,7 +4,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
 // A funcMap draws its tiles with a function, and counts the blocks that are read.
@@ -15,9 +15,9 @@ type funcMap struct {
 	reads         atomic.Int64
 }
 
-func (m *funcMap) Size(runtime.Facet) (width, height int, err error) { return m.width, m.height, nil }
+func (m *funcMap) Size(uo.Facet) (width, height int, err error) { return m.width, m.height, nil }
 
-func (m *funcMap) ReadBlock(_ runtime.Facet, column, row int, dst *Block) error {
+func (m *funcMap) ReadBlock(_ uo.Facet, column, row int, dst *Block) error {
 	m.reads.Add(1)
 	time.Sleep(m.delay)
 	for y := range BlockSize {

@@ -1,6 +1,9 @@
 package pathfinder
 
-import "github.com/pktgen/pktgen/runtime"
+import (
+	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/runtime"
+)
 
 // A Point is a place in the world. X grows east and Y south.
 type Point = runtime.Point
@@ -15,10 +18,10 @@ const maxMapSize = 1 << 16
 // Its methods may be called from several goroutines at once.
 type Map interface {
 	// Size returns the width and the height of a facet in tiles, each from 1 to 65,536.
-	Size(facet runtime.Facet) (width, height int, err error)
+	Size(facet uo.Facet) (width, height int, err error)
 	// ReadBlock fills dst, which arrives empty, with the block whose north-west tile is
 	// (column*BlockSize, row*BlockSize). It must not keep dst.
-	ReadBlock(facet runtime.Facet, column, row int, dst *Block) error
+	ReadBlock(facet uo.Facet, column, row int, dst *Block) error
 }
 
 // A Catalog describes what a shard can put on the ground. A [Map] that is also a Catalog lets

@@ -26,11 +26,13 @@ func comparePlaces(a, b placed) int { return cmp.Or(cmp.Compare(a.y, b.y), cmp.C
 type overlay struct {
 	objects []placed // by row, then column
 	banned  []image.Rectangle
+	denied  []edge
 }
 
 func (o *overlay) reset(rules *Rules, catalog Catalog) error {
 	o.objects = o.objects[:0]
 	o.banned = append(o.banned[:0], rules.Banned...)
+	o.denied = append(o.denied[:0], rules.denied...)
 	if catalog != nil {
 		for _, item := range rules.Items {
 			if !item.Multi {
@@ -69,7 +71,7 @@ func (o *overlay) addItem(rules *Rules, item runtime.Item, shape Shape) {
 		p.traits |= isPassable
 	case door && rules.PassDoors:
 		p.traits |= isPassable
-		p.door = true
+		p.door = shape.Flags&Impassable != 0
 	}
 	o.add(p)
 }
@@ -100,7 +102,8 @@ func (o *overlay) touches(area image.Rectangle) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(o.banned, area.Overlaps)
+	return slices.ContainsFunc(o.banned, area.Overlaps) ||
+		slices.ContainsFunc(o.denied, func(e edge) bool { return tileAt(e.from).In(area) })
 }
 
 // doorAt reports whether a door that must be opened stands on p's tile, within reach of its height.

@@ -4,7 +4,7 @@ import (
 	"image"
 	"time"
 
-	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
 // unreached is above any cost, and leaves room to add a turn.
@@ -17,8 +17,8 @@ const looseLevel = 255
 type mark struct {
 	closed   directionSet
 	fromBest directionSet
-	shifted  directionSet      // those that came from another layer
-	best     runtime.Direction // the first to be closed, which is the cheapest
+	shifted  directionSet // those that came from another layer
+	best     uo.Direction // the first to be closed, which is the cheapest
 }
 
 // A page is a search's own copy of a layer, with its nodes. Only the pages that a search reaches
@@ -48,7 +48,7 @@ type hop struct {
 var hops = func() (hops [chunkTiles][8]hop) {
 	for i := range hops {
 		for d := range hops[i] {
-			to := Point{X: chunkSize + i%chunkSize, Y: chunkSize + i/chunkSize}.Next(runtime.Direction(d))
+			to := Point{X: chunkSize + i%chunkSize, Y: chunkSize + i/chunkSize}.Next(uo.Direction(d))
 			hops[i][d] = hop{tileIndex(to.X, to.Y), uint8(to.Y/chunkSize*3 + to.X/chunkSize)}
 		}
 	}

@@ -1,7 +1,7 @@
 package pathfinder
 
 import (
-	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
 // Where heights make no difference and turns are free, most steps from a node lead to tiles that its
@@ -14,25 +14,25 @@ import (
 // worthTrying gives the steps to try from a node, by its free neighbours and the direction in which it was reached.
 var worthTrying = func() (table [256][8]directionSet) {
 	for free := range table {
-		for d := range runtime.Direction(8) {
+		for d := range uo.Direction(8) {
 			table[free][d] = ^redundantSteps(directionSet(free), d)
 		}
 	}
 	return table
 }()
 
-func stepCost(d runtime.Direction) uint32 {
+func stepCost(d uo.Direction) uint32 {
 	return straightCost + uint32(d&1)*(diagonalCost-straightCost)
 }
 
 // redundantSteps tries each way round a node of one or two steps among its eight neighbours.
-func redundantSteps(free directionSet, arrived runtime.Direction) (redundant directionSet) {
+func redundantSteps(free directionSet, arrived uo.Direction) (redundant directionSet) {
 	parent := (arrived + 4) & 7
 	if !free.has(parent) {
 		return 0
 	}
 	// between returns the cost of a step from one neighbour to another that cuts no corner.
-	between := func(from, to runtime.Direction) uint32 {
+	between := func(from, to uo.Direction) uint32 {
 		apart := min((to-from)&7, (from-to)&7)
 		corner := (from + 1) & 7
 		if (from-to)&7 == 2 {
@@ -47,12 +47,12 @@ func redundantSteps(free directionSet, arrived runtime.Direction) (redundant dir
 		return maxEstimate
 	}
 	redundant = 1 << parent
-	for to := range runtime.Direction(8) {
+	for to := range uo.Direction(8) {
 		through := stepCost(arrived) + stepCost(to)
 		if between(parent, to) < through {
 			redundant |= 1 << to
 		}
-		for via := range runtime.Direction(8) {
+		for via := range uo.Direction(8) {
 			last := between(via, to)
 			round := between(parent, via) + last
 			if round < through || round == through && to&1 != 0 && last == straightCost {
@@ -76,7 +76,7 @@ func (s *survey) markUneven() {
 			t.moves, t.landings = s.moves(Point{X: x, Y: y, Z: t.levels[0]})
 			i := s.index(x, y)
 			for d, offset := range windowOffsets {
-				if !t.moves.has(runtime.Direction(d)) && len(s.tiles[i+offset].levels) > 0 {
+				if !t.moves.has(uo.Direction(d)) && len(s.tiles[i+offset].levels) > 0 {
 					t.uneven = true
 				}
 			}

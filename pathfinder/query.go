@@ -3,7 +3,7 @@ package pathfinder
 import (
 	"image"
 
-	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
 const (
@@ -49,7 +49,7 @@ type Query struct {
 	Rules
 
 	HasFacing bool // without it, the first step costs no turn
-	Facing    runtime.Direction
+	Facing    uo.Direction
 
 	// TurnCost is added for each change of direction; limited to 0 to 100,000.
 	TurnCost int
@@ -68,6 +68,6 @@ type Route struct {
 }
 
 // directionTo returns the direction of a step between neighbouring tiles.
-func directionTo(from, to Point) runtime.Direction {
-	return [3][3]runtime.Direction{{7, 0, 1}, {6, 0, 2}, {5, 4, 3}}[to.Y-from.Y+1][to.X-from.X+1]
+func directionTo(from, to Point) uo.Direction {
+	return [3][3]uo.Direction{{7, 0, 1}, {6, 0, 2}, {5, 4, 3}}[to.Y-from.Y+1][to.X-from.X+1]
 }

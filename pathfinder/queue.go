@@ -3,7 +3,7 @@ package pathfinder
 import (
 	"math/bits"
 
-	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
 // An arrival is an open node: a way of reaching a cell. Its fields are packed so that the compiler
@@ -17,9 +17,9 @@ type arrival struct {
 // fromBest marks an arrival whose parent is the cheapest arrival at the previous cell.
 const fromBest = 1 << 24
 
-func (a arrival) tile() uint8                  { return uint8(a.place) }
-func (a arrival) direction() runtime.Direction { return runtime.Direction(a.place>>8) & 7 }
-func (a arrival) parentLevel() uint8           { return uint8(a.place >> 16) }
+func (a arrival) tile() uint8             { return uint8(a.place) }
+func (a arrival) direction() uo.Direction { return uo.Direction(a.place>>8) & 7 }
+func (a arrival) parentLevel() uint8      { return uint8(a.place >> 16) }
 
 const ringSize = 64
 

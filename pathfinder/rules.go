@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/runtime"
 )
 
@@ -31,7 +32,7 @@ func (m Mode) String() string {
 // Rules hold everything but the map that decides whether a step is possible.
 // The zero value is a living walker alone on facet 0.
 type Rules struct {
-	Facet runtime.Facet
+	Facet uo.Facet
 	Mode  Mode
 
 	GameMaster        bool // in Dead mode, also pass heavy items that are movable
@@ -42,12 +43,20 @@ type Rules struct {
 	Items   []runtime.Item    // on the ground, multis included
 	Mobiles []runtime.Mobile  // to walk around
 	Banned  []image.Rectangle // tiles never to enter, at any height
+
+	denied []edge // single steps that a shard has refused
+}
+
+// An edge is a step from a place.
+type edge struct {
+	from      Point
+	direction uo.Direction
 }
 
 // A directionSet has bit d set for each direction d in it.
 type directionSet uint8
 
-func (s directionSet) has(d runtime.Direction) bool { return s&(1<<(d&7)) != 0 }
+func (s directionSet) has(d uo.Direction) bool { return s&(1<<(d&7)) != 0 }
 
 // A cornerRule maps the single moves that succeed from a place to the steps that may be taken.
 type cornerRule [256]directionSet
@@ -58,7 +67,7 @@ var cornerRules = func() (rules [4]cornerRule) {
 		for m := range rules[i] {
 			moves := directionSet(m)
 			steps := moves
-			for d := runtime.Direction(1); d < 8; d += 2 {
+			for d := uo.Direction(1); d < 8; d += 2 {
 				left, right := moves.has(d-1), moves.has(d+1)
 				if left != right && i&1 == 0 || !left && !right && i&2 == 0 {
 					steps &^= 1 << d

@@ -7,14 +7,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder/demo"
 	"github.com/pktgen/pktgen/runtime"
 )
 
 const (
-	east      runtime.Direction = 2
-	southEast runtime.Direction = 3
-	south     runtime.Direction = 4
+	east      uo.Direction = 2
+	southEast uo.Direction = 3
+	south     uo.Direction = 4
 )
 
 func TestWhatBlocksAStep(t *testing.T) {

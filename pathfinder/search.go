@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
 const (
@@ -167,7 +167,7 @@ func (s *Search) Advance() (done bool) {
 // expand opens the nodes to which steps lead. Origin is what their arrivals say of their parent.
 func (s *Search) expand(p *page, a arrival, steps directionSet, origin uint32) (err error) {
 	for tile := a.tile(); steps != 0; steps &= steps - 1 {
-		d := runtime.Direction(bits.TrailingZeros8(uint8(steps))) & 7
+		d := uo.Direction(bits.TrailingZeros8(uint8(steps))) & 7
 		to := &hops[tile][d]
 		next := p.around[to.page&15]
 		if next == unlinked || p.cells[tile].shifts.has(d) {
@@ -213,7 +213,7 @@ func (s *Search) Result() (Route, error) {
 }
 
 // cross returns the page in which a move ends when that is another layer, or a page not yet linked.
-func (s *Search) cross(p *page, tile uint8, d runtime.Direction) (next *page, err error) {
+func (s *Search) cross(p *page, tile uint8, d uo.Direction) (next *page, err error) {
 	to := p.point(tile).Next(d)
 	if p.cells[tile].shifts.has(d) {
 		return s.page(to.X, to.Y, p.landings[tile][d])

@@ -13,13 +13,14 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder/demo"
 	"github.com/pktgen/pktgen/runtime"
 )
 
 type plainNode struct {
 	at     Point
-	facing runtime.Direction
+	facing uo.Direction
 	cost   int
 }
 
@@ -52,7 +53,7 @@ func dijkstra(t require.TestingT, terrain *Terrain, q Query) int {
 			return n.cost
 		}
 		if steps[n.at] == nil {
-			for d := range runtime.Direction(8) {
+			for d := range uo.Direction(8) {
 				step, ok, err := s.canWalk(n.at, d)
 				require.NoError(t, err)
 				if ok && step.Direction == d {
@@ -80,7 +81,7 @@ func TestTurnCostsMatchDijkstra(t *testing.T) {
 		if v.cost < 0 || v.cost > 400 {
 			continue
 		}
-		v.TurnCost, v.HasFacing, v.Facing = [3]int{14, 3, 40}[i%3], i%2 == 0, runtime.Direction(i/2%8)
+		v.TurnCost, v.HasFacing, v.Facing = [3]int{14, 3, 40}[i%3], i%2 == 0, uo.Direction(i/2%8)
 		route, err := terrain.FindRoute(t.Context(), v.Query)
 		require.NoError(t, err)
 		require.Equal(t, dijkstra(t, terrain, v.Query), route.Cost, "%+v", v)
@@ -120,7 +121,7 @@ func randomQuery(t *rapid.T, terrain *Terrain) Query {
 			},
 		},
 		HasFacing:     rapid.Bool().Draw(t, "has facing"),
-		Facing:        runtime.Direction(rapid.IntRange(0, 7).Draw(t, "facing")),
+		Facing:        uo.Direction(rapid.IntRange(0, 7).Draw(t, "facing")),
 		TurnCost:      rapid.SampledFrom([]int{14, 0, 1, 37, 500, 100_000}).Draw(t, "turn cost"),
 		HeuristicMult: rapid.SampledFrom([]int{93, 1, 100, 101, 400, 1 << 30}).Draw(t, "weight"),
 	}

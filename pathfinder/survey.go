@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
 // windowSize fits a chunk, the ring of tiles around it, and a ring of empty tiles around that.
@@ -13,7 +13,7 @@ const windowSize = chunkSize + 4
 // A survey applies one set of rules to a window of the map. It keeps its buffers between uses.
 type survey struct {
 	terrain *Terrain
-	facet   runtime.Facet
+	facet   uo.Facet
 	mode    Mode
 	bounds  image.Rectangle
 	corners *cornerRule
@@ -119,7 +119,7 @@ func (s *survey) moves(from Point) (moves directionSet, levels [8]uint8) {
 	i := s.index(from.X, from.Y)
 	here := &s.tiles[i]
 	var way stride
-	for d := range runtime.Direction(8) {
+	for d := range uo.Direction(8) {
 		if d == 0 || here.sloped {
 			way = here.leave(from.Z, d)
 		}
@@ -128,21 +128,26 @@ func (s *survey) moves(from Point) (moves directionSet, levels [8]uint8) {
 			levels[d] = l.level
 		}
 	}
-	if s.overlaid && s.corners == &cornerRules[0] {
-		moves &^= s.diagonalsAtDoors(from)
+	if s.overlaid {
+		moves &^= s.refusedFrom(from)
 	}
 	return moves, levels
 }
 
-// diagonalsAtDoors returns the diagonal steps that brush a door. A walker opens only the door that
-// it faces, so the shard would deny them.
-func (s *survey) diagonalsAtDoors(from Point) (blocked directionSet) {
-	for d := runtime.Direction(0); d < 8; d += 2 {
-		if s.overlay.doorAt(from.Next(d)) {
-			blocked |= 1<<(d+1) | 1<<((d+7)&7)
+// refusedFrom returns the steps that a shard has denied, or would.
+func (s *survey) refusedFrom(from Point) (refused directionSet) {
+	for _, e := range s.overlay.denied {
+		if e.from == from {
+			refused |= 1 << e.direction
 		}
 	}
-	return blocked
+	// A walker opens only the door that it faces, so a door at the side of a diagonal is still in the way.
+	for d := uo.Direction(0); d < 8 && s.corners == &cornerRules[0]; d += 2 {
+		if s.overlay.doorAt(from.Next(d)) {
+			refused |= 1<<(d+1) | 1<<((d+7)&7)
+		}
+	}
+	return refused
 }
 
 func tileAt(p Point) image.Rectangle {
@@ -156,7 +161,7 @@ func (s *survey) checkInside(name string, p Point) error {
 	return nil
 }
 
-func (s *survey) canWalk(from Point, d runtime.Direction) (step Step, ok bool, err error) {
+func (s *survey) canWalk(from Point, d uo.Direction) (step Step, ok bool, err error) {
 	if d > 7 {
 		return Step{}, false, fmt.Errorf("unknown direction %d", d)
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
 // DefaultCacheLimit is the most memory, in bytes, that a [Terrain] keeps unless it is given another limit.
@@ -58,11 +58,11 @@ func (t *Terrain) FindRoute(ctx context.Context, q Query) (Route, error) {
 // A Step is where one step leads.
 type Step struct {
 	To        Point
-	Direction runtime.Direction // as taken: a blocked diagonal slides along the wall
+	Direction uo.Direction // as taken: a blocked diagonal slides along the wall
 }
 
 // CanWalk reports whether a walker can step in a direction, and where it then stands.
-func (t *Terrain) CanWalk(rules Rules, from Point, d runtime.Direction) (step Step, ok bool, err error) {
+func (t *Terrain) CanWalk(rules Rules, from Point, d uo.Direction) (step Step, ok bool, err error) {
 	s := t.searches.Get().(*Search)
 	defer t.searches.Put(s)
 	if err := s.survey.reset(t, rules); err != nil {
@@ -87,7 +87,7 @@ func (t *Terrain) Heights(rules Rules, x, y int) ([]int8, error) {
 	return slices.Sorted(slices.Values(s.survey.tile(x, y).levels)), nil
 }
 
-func (t *Terrain) size(facet runtime.Facet) (width, height int, err error) {
+func (t *Terrain) size(facet uo.Facet) (width, height int, err error) {
 	width, height, err = t.source.Size(facet)
 	if err == nil && (min(width, height) < 1 || max(width, height) > maxMapSize) {
 		err = fmt.Errorf("facet %d is %dx%d tiles: each side must be from 1 to %d", facet, width, height, maxMapSize)
@@ -96,7 +96,7 @@ func (t *Terrain) size(facet runtime.Facet) (width, height int, err error) {
 }
 
 // block returns a block from the cache, or reads it through scratch.
-func (t *Terrain) block(facet runtime.Facet, column, row int, scratch *Block) (*block, error) {
+func (t *Terrain) block(facet uo.Facet, column, row int, scratch *Block) (*block, error) {
 	key := blockKey(facet, column, row)
 	if e := t.cache.get(key); e != nil {
 		return e.block, nil

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
 const (
@@ -174,7 +174,7 @@ type stride struct {
 }
 
 // leave depends on d only if the tile is sloped.
-func (t *tile) leave(height int8, d runtime.Direction) stride {
+func (t *tile) leave(height int8, d uo.Direction) stride {
 	z := int16(height)
 	low, high := int16(nowhere), z
 	for i := range t.entries {

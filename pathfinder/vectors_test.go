@@ -16,12 +16,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder/demo"
-	"github.com/pktgen/pktgen/runtime"
 )
 
 func sized(width, height int) FileOptions {
-	return FileOptions{Sizes: map[runtime.Facet]image.Point{0: {width, height}}}
+	return FileOptions{Sizes: map[uo.Facet]image.Point{0: {width, height}}}
 }
 
 // demoFiles returns a copy of the demo world that a test may change.
@@ -106,9 +106,9 @@ func TestStepsMatchTheGameClient(t *testing.T) {
 				}
 				var want Step
 				if v[5] == 1 {
-					want = Step{pointOf(v[7:]), runtime.Direction(v[6])}
+					want = Step{pointOf(v[7:]), uo.Direction(v[6])}
 				}
-				got, ok, err := s.canWalk(pointOf(v[1:]), runtime.Direction(v[4]))
+				got, ok, err := s.canWalk(pointOf(v[1:]), uo.Direction(v[4]))
 				if err != nil || ok != (v[5] == 1) || got != want {
 					t.Fatalf("vector %v: got %v, %v, %v", v, got, ok, err)
 				}

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/pktgen/pktgen/bench/internal/measure"
+	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder"
 	"github.com/pktgen/pktgen/pathfinder/demo"
-	"github.com/pktgen/pktgen/runtime"
 )
 
 const (
@@ -52,7 +52,7 @@ type countingMap struct {
 	reads int
 }
 
-func (m *countingMap) ReadBlock(facet runtime.Facet, column, row int, dst *pathfinder.Block) error {
+func (m *countingMap) ReadBlock(facet uo.Facet, column, row int, dst *pathfinder.Block) error {
 	m.reads++
 	return m.Map.ReadBlock(facet, column, row, dst)
 }

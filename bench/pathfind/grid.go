@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/pktgen/pktgen/bench/internal/measure"
+	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder"
-	"github.com/pktgen/pktgen/runtime"
 )
 
 // routesPerMap are spread evenly over a scenario file, which is sorted by length. More would take gonum too long.
@@ -27,9 +27,9 @@ func (g grid) open(x, y int) bool {
 	return uint(y) < uint(len(g)) && uint(x) < uint(len(g[y])) && g[y][x] == '.'
 }
 
-func (g grid) Size(runtime.Facet) (width, height int, err error) { return len(g[0]), len(g), nil }
+func (g grid) Size(uo.Facet) (width, height int, err error) { return len(g[0]), len(g), nil }
 
-func (g grid) ReadBlock(_ runtime.Facet, column, row int, dst *pathfinder.Block) error {
+func (g grid) ReadBlock(_ uo.Facet, column, row int, dst *pathfinder.Block) error {
 	for y := range pathfinder.BlockSize {
 		for x := range pathfinder.BlockSize {
 			if !g.open(column*pathfinder.BlockSize+x, row*pathfinder.BlockSize+y) {

@@ -10,9 +10,9 @@ import (
 	"strconv"
 
 	"github.com/pktgen/pktgen/bench/internal/measure"
+	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder"
 	"github.com/pktgen/pktgen/pathfinder/demo"
-	"github.com/pktgen/pktgen/runtime"
 )
 
 const heightsWork = "A* with heights, the demo world's 200 routes"
@@ -71,7 +71,7 @@ func side(workloads ...*workload) (run func(n int), expansions int) {
 }
 
 func raceHeights(s *measure.Suite, flat []*workload) error {
-	files, err := pathfinder.OpenFS(demo.FS(), pathfinder.FileOptions{Sizes: map[runtime.Facet]image.Point{0: {demo.Size, demo.Size}}})
+	files, err := pathfinder.OpenFS(demo.FS(), pathfinder.FileOptions{Sizes: map[uo.Facet]image.Point{0: {demo.Size, demo.Size}}})
 	if err != nil {
 		return err
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder"
 	"github.com/pktgen/pktgen/pathfinder/demo"
-	"github.com/pktgen/pktgen/runtime"
 )
 
 // A placeFlag is X,Y or X,Y,Z.
@@ -144,10 +144,10 @@ func (p *planFlags) open() (*pathfinder.Files, error) {
 	if p.data == "" {
 		size = image.Pt(demo.Size, demo.Size)
 	}
-	options := pathfinder.FileOptions{Sizes: map[runtime.Facet]image.Point{}}
+	options := pathfinder.FileOptions{Sizes: map[uo.Facet]image.Point{}}
 	if size != (image.Point{}) {
 		for facet := range 256 {
-			options.Sizes[runtime.Facet(facet)] = size
+			options.Sizes[uo.Facet(facet)] = size
 		}
 	}
 	if p.data == "" {

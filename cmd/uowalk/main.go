@@ -9,16 +9,29 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pktgen/pktgen/pathfinder"
+	"github.com/pktgen/pktgen/runtime"
 )
+
+// version is set by the linker in a release.
+var version string
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return cmp.Or(info.Main.Version, "(devel)")
+	}
+	return version
+}
 
 // A usageError is a mistake on the command line that only shows once a command runs.
 type usageError string
@@ -36,10 +49,11 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "uowalk",
 		Short:         "Plan and walk routes on Ultima Online maps",
+		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newRouteCommand())
+	root.AddCommand(newRouteCommand(), newWalkCommand())
 	return root
 }
 
@@ -66,6 +80,8 @@ func run(ctx context.Context, root *cobra.Command) int {
 		return 2
 	case errors.Is(err, pathfinder.ErrUnknownSize):
 		fmt.Fprintln(stderr, "If the file is whole, give the map's size with --size WxH.")
+	case errors.Is(err, runtime.ErrNoCharacter):
+		fmt.Fprintln(stderr, "To make one, add --create --character NAME.")
 	case errors.Is(err, pathfinder.ErrNodeLimit):
 		fmt.Fprintln(stderr, "Raise --max-nodes, or set it to 0 for no limit.")
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder"
-	"github.com/pktgen/pktgen/runtime"
 )
 
 var compass = []string{"n", "ne", "e", "se", "s", "sw", "w", "nw"}
@@ -100,13 +100,13 @@ func (r *routeCommand) query(terrain *pathfinder.Terrain) (pathfinder.Query, err
 		From: r.from.Point,
 		Goal: r.target(),
 		Rules: pathfinder.Rules{
-			Facet:             runtime.Facet(r.facet),
+			Facet:             uo.Facet(r.facet),
 			Mode:              pathfinder.Mode(r.mode.index),
 			ThroughCorner:     r.settings.ThroughCorner,
 			BetweenTwoCorners: r.settings.BetweenTwoCorners,
 		},
 		HasFacing:     r.facing.index >= 0,
-		Facing:        runtime.Direction(max(r.facing.index, 0)),
+		Facing:        uo.Direction(max(r.facing.index, 0)),
 		TurnCost:      r.settings.TurnCost,
 		HeuristicMult: r.settings.HeuristicMult,
 		MaxNodes:      r.settings.MaxNodes,
@@ -166,7 +166,7 @@ func printText(w io.Writer, route pathfinder.Route) error {
 	return err
 }
 
-func heading(from, to pathfinder.Point) (d runtime.Direction) {
+func heading(from, to pathfinder.Point) (d uo.Direction) {
 	for d < 7 && from.Next(d).Distance(to) != 0 {
 		d++
 	}

@@ -1,0 +1,47 @@
+package pathfinder
+
+import "time"
+
+// A Move is a goal, and how to get there. A limit of 0 means none.
+type Move struct {
+	Goal    Goal
+	Running bool
+	// Unoptimized searches with a heuristic weight of 1 in place of the setting, and checks one
+	// step ahead for new obstacles in place of four.
+	Unoptimized bool
+
+	AvoidMobiles Override // of the opposite of Settings.ThroughNPC
+	OpenDoors    Override // of Settings.OpenDoor
+
+	Timeout     time.Duration // by the client's clock, planning included
+	MaxSteps    int           // changes of position
+	MaxDistance int           // to the goal at the start, as [runtime.Point.Distance] measures it
+	StopOnStuck bool          // give up after about a second without moving, planning aside
+
+	// OnMove is called with each new position that the shard confirms, or with the latest if several
+	// come at once. It stops the move by returning false.
+	OnMove func(at Point) bool
+	// OnRoute is called with each route that is planned. It may keep it.
+	OnRoute func(Route)
+}
+
+// An Override replaces a setting for one move.
+type Override uint8
+
+// The overrides.
+const (
+	UseSetting Override = iota
+	On
+	Off
+)
+
+func (o Override) over(setting bool) bool { return o == On || o != Off && setting }
+
+// Any matches every graphic or hue in [Walker.SetBadObject].
+const Any = 0xFFFF
+
+type badObject struct{ graphic, hue uint16 }
+
+func (b badObject) matches(graphic, hue uint16) bool {
+	return (b.graphic == Any || b.graphic == graphic) && (b.hue == Any || b.hue == hue)
+}

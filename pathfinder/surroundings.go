@@ -1,0 +1,106 @@
+package pathfinder
+
+import (
+	"image"
+	"maps"
+	"slices"
+
+	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/runtime"
+)
+
+// viewMargin allows for things at the edge of the view, which arrive just after the step that reveals them.
+const viewMargin = 2
+
+// surroundings are what a trip knows beyond the map.
+type surroundings struct {
+	banned []image.Rectangle // as at the start
+	locked []image.Rectangle // doors that did not open
+
+	// What has gone out of view is remembered, or a walker could shuttle for ever between two blocked ways.
+	facet   uo.Facet
+	items   map[uint32]runtime.Item
+	mobiles map[uint32]runtime.Mobile
+
+	// A shard can have rules and obstacles that it does not show, which only denials reveal.
+	// What is learnt from them is a guess, and is dropped for good if it leaves no route.
+	denials      map[edge]int
+	deniedTiles  []image.Rectangle
+	deniedEdges  []edge
+	cannotShove  bool
+	lessonsWrong bool
+}
+
+func newSurroundings() surroundings {
+	return surroundings{items: map[uint32]runtime.Item{}, mobiles: map[uint32]runtime.Mobile{}, denials: map[edge]int{}}
+}
+
+// learn draws a lesson from a step that a mobile blocked, or that has been denied twice.
+func (s *surroundings) learn(denied runtime.Step) {
+	if s.lessonsWrong {
+		return
+	}
+	to, e := denied.From.Next(denied.Direction), edge{denied.From, denied.Direction}
+	for _, m := range s.mobiles {
+		if !s.cannotShove && m.Position.Distance(to) == 0 {
+			s.cannotShove = true
+			return
+		}
+	}
+	if s.denials[e]++; s.denials[e] != 2 {
+		return
+	}
+	if diagonal := e.direction&1 != 0; diagonal {
+		s.deniedEdges = append(s.deniedEdges, e) // the obstacle may be on any of three tiles
+	} else {
+		s.deniedTiles = append(s.deniedTiles, tileAt(to))
+	}
+}
+
+// unlearn reports whether there were lessons to drop.
+func (s *surroundings) unlearn() bool {
+	if !s.cannotShove && len(s.deniedTiles) == 0 && len(s.deniedEdges) == 0 {
+		return false
+	}
+	s.deniedTiles, s.deniedEdges, s.cannotShove, s.lessonsWrong = nil, nil, false, true
+	return true
+}
+
+// rules returns the rules for the world as it is now.
+func (t *trip) rules(state *runtime.State) Rules {
+	p, client := &state.Player, t.walker.client
+	if p.Facet != t.facet {
+		banned := t.banned
+		t.surroundings = newSurroundings()
+		t.facet, t.banned = p.Facet, banned
+	}
+	inView := func(at Point) bool { return at.Distance(p.Position) <= state.ViewRange-viewMargin }
+	maps.DeleteFunc(t.items, func(_ uint32, item runtime.Item) bool { return inView(item.Position) })
+	for _, item := range client.Items() {
+		t.items[item.Serial] = item
+	}
+	maps.DeleteFunc(t.mobiles, func(_ uint32, m runtime.Mobile) bool { return inView(m.Position) })
+	for _, m := range client.Mobiles() {
+		t.mobiles[m.Serial] = m
+	}
+
+	rules := playerRules(p)
+	rules.PassDoors = t.OpenDoors.over(t.settings.OpenDoor) && state.Allowed.OpenDoors
+	rules.ThroughCorner, rules.BetweenTwoCorners = t.settings.ThroughCorner, t.settings.BetweenTwoCorners
+	rules.Items = bySerial(t.items)
+	rules.Banned, rules.denied = slices.Concat(t.banned, t.locked, t.deniedTiles), t.deniedEdges
+	tired := p.Stamina < p.MaxStamina && !state.Allowed.IgnoreStamina
+	if !p.IgnoresMobiles && (t.AvoidMobiles.over(!t.settings.ThroughNPC) || tired || t.cannotShove) {
+		rules.Mobiles = bySerial(t.mobiles)
+	}
+	return rules
+}
+
+// bySerial gives objects a steady order, on which the outcome of a step can depend.
+func bySerial[T any](objects map[uint32]T) []T {
+	sorted := make([]T, 0, len(objects))
+	for _, serial := range slices.Sorted(maps.Keys(objects)) {
+		sorted = append(sorted, objects[serial])
+	}
+	return sorted
+}
