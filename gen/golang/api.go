@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -114,11 +115,16 @@ func (g *generator) packetSizeFunction(f *jen.File, side model.Direction, body .
 	g.sideFunction(f, sideName(side)+"PacketSize", doc, jen.Int(), body...)
 }
 
-func identify(side model.Direction) []jen.Code {
-	return []jen.Code{
-		jen.List(jen.Id("id"), jen.Err()).Op(":=").Id("identify" + sideName(side)).Call(jen.Id("b")),
-		jen.If(jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
+// identified returns the body of a function that finds the id of the packet in b, and goes on with rest.
+func (g *generator) identified(side model.Direction, rest ...jen.Code) []jen.Code {
+	identify, fail := apply("identify"+sideName(side), buffer()), jen.Return(jen.Nil(), jen.Err())
+	if !slices.ContainsFunc(g.Packets, func(p *model.Packet) bool { return p.From.Has(side) }) {
+		return []jen.Code{jen.List(jen.Id("_"), jen.Err()).Op(":=").Add(identify), fail}
 	}
+	return append([]jen.Code{
+		jen.List(jen.Id("id"), jen.Err()).Op(":=").Add(identify),
+		jen.If(jen.Err().Op("!=").Nil()).Block(fail),
+	}, rest...)
 }
 
 // unmarshalAndReturn ends a function that returns (Packet, error). The codec is nil for the packet's own method.
@@ -138,10 +144,10 @@ func (g *generator) decodeFunction(f *jen.File, side model.Direction) {
 	if g.hasContext() {
 		codec = jen.Id("c")
 	}
-	body := append(identify(side), jen.Id("p").Op(":=").Id("newPacket").Call(jen.Id("id")))
+	body := g.identified(side, append([]jen.Code{jen.Id("p").Op(":=").Id("newPacket").Call(jen.Id("id"))}, unmarshalAndReturn(codec)...)...)
 	g.sideFunction(f, "Decode"+sideName(side),
 		"decodes b, which is one whole packet from the "+side.String()+", into a new value.",
-		jen.Id("Packet"), append(body, unmarshalAndReturn(codec)...)...)
+		jen.Id("Packet"), body...)
 }
 
 func (g *generator) decoderType(f *jen.File) {
@@ -164,7 +170,7 @@ func (g *generator) decoderType(f *jen.File) {
 		name := "Decode" + sideName(side)
 		declare(f, name+" decodes b, which is one whole packet from the "+side.String()+".").
 			Add(self).Id(name).Params(input()).Add(results).Block(
-			append(identify(side), jen.Return(jen.Id("d").Dot("decodeAs").Call(jen.Id("id"), jen.Id("b"))))...)
+			g.identified(side, jen.Return(jen.Id("d").Dot("decodeAs").Call(jen.Id("id"), jen.Id("b"))))...)
 	}
 	slot := jen.Id("d").Dot("packets").Index(jen.Id("id"))
 	declare(f).Add(self).Id("decodeAs").Params(jen.Id("id").Id("packetID"), input()).Add(results).BlockFunc(func(body *jen.Group) {

@@ -129,11 +129,11 @@ func (f *function) branch(c *model.Choice, build func(*model.Arm), refusal func(
 	case len(arms) > 1:
 		f.emit(f.switchOn(c, arms, bodies, otherwise))
 	case len(bodies[0]) == 0:
-		f.emit(jen.If(f.condition(negate(arms[0].When))).Block(otherwise...))
+		f.emitIf(f.condition(negate(arms[0].When)), otherwise...)
 	case len(otherwise) == 0:
-		f.emit(jen.If(f.condition(arms[0].When)).Block(bodies[0]...))
+		f.emitIf(f.condition(arms[0].When), bodies[0]...)
 	default:
-		f.emit(jen.If(f.condition(arms[0].When)).Block(bodies[0]...).Else().Block(otherwise...))
+		f.emit(f.ifElse(f.condition(arms[0].When), bodies[0], otherwise))
 	}
 }
 

@@ -22,8 +22,8 @@ type binaryPrinter struct {
 	needed  map[methodKey]bool
 	pending []methodKey
 
-	measuresByDecoding bool // some packet's size is known only from its fields
-	searchesEither     bool // findEither is called
+	measured       map[*model.Record]bool // packets whose size only decoding can tell, and what they hold
+	searchesEither bool                   // findEither is called
 }
 
 // recordMethod is an unexported method of a struct, or of a packet inside another.
@@ -71,12 +71,15 @@ func (g *generator) binaryCodec(f *jen.File) {
 		globals:   map[string]bool{"findServer": true, "findClient": true, "findEither": true, "cp1251": true, "cp1252": true},
 		headers:   map[*model.Header]string{},
 		codePages: map[model.Charset]bool{},
+		measured:  map[*model.Record]bool{},
 		needed:    map[methodKey]bool{},
 	}
 	for _, p := range g.Packets {
 		c.selected[p.Record] = p
 		c.globals["id"+names.Go(p.Name)] = true
-		c.measuresByDecoding = c.measuresByDecoding || slices.ContainsFunc(p.Headers, c.isUnsized)
+		if slices.ContainsFunc(p.Headers, c.isUnsized) {
+			c.addMeasured(p.Record)
+		}
 	}
 	c.nameHeaders()
 
@@ -90,6 +93,16 @@ func (g *generator) binaryCodec(f *jen.File) {
 	c.dispatch(f)
 	c.headerTables(f)
 	c.codePageTables(f)
+}
+
+func (c *binaryPrinter) addMeasured(r *model.Record) {
+	if r == nil || c.measured[r] {
+		return
+	}
+	c.measured[r] = true
+	for _, m := range r.Members {
+		model.WalkType(m.Type, func(t model.Type) { c.addMeasured(model.RecordOf(t)) })
+	}
 }
 
 // recordMethods prints the methods that are needed, and those that they need, in the order of the schema.
@@ -127,6 +140,7 @@ func (c *binaryPrinter) recordMethod(r *model.Record, method recordMethod) jen.C
 		return declaration.Params(parameters...).Add(results).Block(w.body()...)
 	case decodeMethod:
 		d := c.newReader(r)
+		d.measuring = c.measured[r]
 		parameters := append([]jen.Code{input()}, d.parameters(r)...)
 		d.exit = func(err *jen.Statement) jen.Code { return jen.Return(jen.Nil(), err) }
 		if packet != nil {

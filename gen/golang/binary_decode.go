@@ -18,6 +18,8 @@ type reader struct {
 	spent  bool // all of b has been read
 	counts map[*model.Count]typed
 
+	measuring bool // the function also serves to find the size of a packet in a stream
+
 	source expr // what runs are read from: b, or a window on it
 	base   expr // the window's offset in b, or nil
 
@@ -126,7 +128,7 @@ func (r *reader) items(items []model.Item, path string) {
 		case *model.Pad:
 			r.cell(below(path, item.Name), item.Size, nil)
 		case *model.Count:
-			r.countCell(item, below(path, item.Name))
+			r.countCell(item, below(path, item.Name), "")
 		case *model.Split:
 			r.split(item, path)
 		case *model.Choice:
@@ -157,18 +159,25 @@ func (r *reader) value(t model.Type, target expr, path string) {
 	case *model.List:
 		r.list(t, target, path)
 	case *model.Nested:
-		r.advance()
-		r.try(r.invoke(target, t.Packet.Record, decodeMethod, buffer()), func(err *jen.Statement) *jen.Statement {
-			return inField(path)(err.Dot("inNested").Call())
-		})
+		r.flush()
+		r.within(func(err *jen.Statement) { err.Dot("inNested").Call() }, func() { r.callDecode(t.Packet.Record, target, path) })
 	case *model.Struct:
 		if r.inlines(t) {
 			r.records[t.Record] = target
 			r.items(t.Record.Items, path)
 			return
 		}
-		r.try(r.invoke(target, t.Record, decodeMethod, r.rest()), inField(path))
+		r.callDecode(t.Record, target, path)
 	}
+}
+
+func (r *reader) callDecode(record *model.Record, target expr, path string) {
+	r.try(r.invoke(target, record, decodeMethod, r.rest()), func(err *jen.Statement) *jen.Statement {
+		if r.codec.measured[record] && !r.measuring {
+			err.Dot("settled").Call(jen.Id("ErrTruncated"))
+		}
+		return inField(path)(err)
+	})
 }
 
 // number sets target to what the low bits of a word stand for.
@@ -214,25 +223,21 @@ func compareBytes(slice expr, offset int, operator string, want []byte) *jen.Sta
 	return jen.String().Call(between(slice, offset, len(want))).Op(operator).Add(byteString(want))
 }
 
-// countCell reads a count into a local.
-func (r *reader) countCell(c *model.Count, path string) {
+// countCell reads a count into a local, whose name is the field's and a suffix.
+func (r *reader) countCell(c *model.Count, path, suffix string) {
 	size, order := wireOf(c.Int)
-	r.cell(path, size, func(offset int) { r.setCount(c, loadWord(r.source, offset, size, order), r.here(offset), path) })
+	r.cell(path, size, func(offset int) { r.setCount(c, loadWord(r.source, offset, size, order), r.here(offset), path, suffix) })
 }
 
-func (r *reader) setCount(c *model.Count, word typed, place expr, path string) {
-	suffix := "count"
-	if c.Apart {
-		suffix = ""
-	}
+func (r *reader) setCount(c *model.Count, word typed, place expr, path, suffix string) {
 	r.counts[c] = r.checkedNumber(c.Int, word.to(countType(c.Int)).plus(-c.Int.Offset), r.name(path, suffix), place, path)
 }
 
 // count returns a count that was read earlier, or reads a prefix, and the place where its field or block starts.
 // It leaves b at the data, and the place is good while b stays there.
-func (r *reader) count(c *model.Count, path string) (count typed, start expr) {
+func (r *reader) count(c *model.Count, path, suffix string) (count typed, start expr) {
 	if !c.Apart {
-		r.countCell(c, path)
+		r.countCell(c, path, suffix)
 	}
 	r.advance()
 	return r.counts[c], here(-c.PrefixBytes())
@@ -262,7 +267,7 @@ func (r *reader) split(s *model.Split, path string) {
 				want := hexLiteral(*part.Const)
 				r.failIf(value.code().Op("!=").Add(want), badValue(r.here(offset), partPath, jen.Lit("expected %#x, found %#x"), apply(word.typeName, want), value.code()))
 			case part.Count != nil:
-				r.setCount(part.Count, value, r.here(offset), partPath)
+				r.setCount(part.Count, value, r.here(offset), partPath, "")
 			case isBool:
 				r.number(part.Type, word.op("&", hexLiteral(part.Place(^uint64(0)))), 8*size, targets[i], nil, partPath)
 			case part.Member != nil:
@@ -270,108 +275,4 @@ func (r *reader) split(s *model.Split, path string) {
 			}
 		}
 	})
-}
-
-func (r *reader) choice(c *model.Choice, path string) {
-	readArm := func(arm *model.Arm) {
-		r.items(arm.Items, path)
-		clearing := r.clearing(arm.Absent)
-		r.cell("", 0, func(int) { r.emit(clearing...) })
-	}
-	if arm := r.decided[c]; arm != nil {
-		readArm(arm)
-		return
-	}
-	refusal := func() *jen.Statement { return badValue(here(r.offset), below(path, c.Name), r.noArm(c)...) }
-	if len(c.Arms) == 1 && c.Refuses {
-		r.flush()
-		r.failIf(r.condition(negate(c.Arms[0].When)), refusal())
-		readArm(c.Arms[0])
-		return
-	}
-	// Each arm carries on from the run before it, and leaves b at what follows.
-	r.flush()
-	offset := r.offset
-	r.branch(c, func(arm *model.Arm) {
-		r.offset = offset
-		readArm(arm)
-		r.advance()
-	}, func() {
-		r.offset = offset
-		r.emit(r.fail(refusal()))
-	})
-	r.offset = 0
-}
-
-func (r *reader) tail(t *model.Tail, path string) {
-	r.advance()
-	for _, field := range t.Fields {
-		present := r.block(func() {
-			r.items([]model.Item{field}, path)
-			r.advance()
-		})
-		var absent []jen.Code
-		for _, m := range model.Carried([]model.Item{field}) {
-			absent = append(absent, r.clearValue(m))
-		}
-		has := r.has(field.Member)
-		r.emit(has().Op("=").Len(buffer()).Op(">").Lit(0), jen.If(has()).Block(present...).Else().Block(absent...))
-	}
-}
-
-// bounded reads the first size bytes of b with read, and then leaves b after them.
-func (r *reader) bounded(size expr, path string, read func()) {
-	after := r.name("after", path[strings.LastIndex(path, ".")+1:])
-	r.emit(jen.Id(after).Op(":=").Add(buffer()).Index(size(), jen.Empty()), buffer().Op("=").Add(buffer()).Index(jen.Empty(), size()))
-	r.within(func(err *jen.Statement) {
-		if r.codec.measuresByDecoding {
-			err.Dot("inBlock").Call()
-		}
-	}, read)
-	r.emit(buffer().Op("=").Id(after))
-}
-
-func (r *reader) sized(block *model.Sized, path string) {
-	name := below(path, block.Name)
-	size, start := r.count(block.Count, name)
-	r.checkRoom(size, 1, start, name)
-	r.bounded(size.code, name, func() {
-		r.items(block.Items, path)
-		r.finish(name)
-	})
-}
-
-func (r *reader) zlib(block *model.Zlib, path string) {
-	name := below(path, block.Name)
-	r.advance()
-	start := ident(r.name(name, "at"))
-	r.emit(start().Op(":=").Add(here(0)()))
-	inflate := func() {
-		size, _ := r.count(block.Count, name)
-		if tooLarge := outside(size.code, model.Range{Max: block.Count.Int.Decoded().Max}, model.Range{Max: model.Signed(int64(block.Max))}); tooLarge != nil {
-			r.failIf(tooLarge, badValue(start, name, jen.Lit(fmt.Sprint("the block would inflate to %d bytes; the limit is ", block.Max)), size.code()))
-		}
-		z := ident(r.name("z", ""))
-		r.emit(z().Op(":=").Add(apply("borrowInflater")), jen.Defer().Add(z()).Dot("release").Call())
-		r.try(z().Dot("inflate").Call(buffer(), size.as("int")), placed(start, name))
-	}
-	if block.OmitEmpty {
-		present := jen.Len(buffer()).Op(">").Lit(0)
-		if block.Count.Apart {
-			present.Op("||").Add(r.counts[block.Count].code()).Op("!=").Lit(0)
-		}
-		r.emit(jen.If(present).Block(r.block(inflate)...))
-	} else {
-		inflate()
-	}
-	r.within(func(err *jen.Statement) { placed(start, "")(err) }, func() {
-		r.items(block.Items, path)
-		r.finish(name)
-	})
-	r.spent = true
-}
-
-// placed gives an error its place and its field.
-func placed(place expr, path string) func(err *jen.Statement) *jen.Statement {
-	return func(err *jen.Statement) *jen.Statement { return err.Dot("placed").Call(place(), jen.Lit(path)) }
 }

@@ -27,7 +27,7 @@ func (r *reader) length(e model.Extent, path string) (count typed, start expr) {
 		r.advance()
 		return typed{code: func() *jen.Statement { return jen.Lit(e.N) }, typeName: "int"}, here(0)
 	}
-	count, start = r.count(e.Count, path)
+	count, start = r.count(e.Count, path, "count")
 	for _, sentinel := range e.Sentinels {
 		r.emit(r.member(sentinel.Member)().Op("=").Add(count.code()).Op("==").Add(number(sentinel.Value, true)))
 	}
@@ -220,17 +220,16 @@ func (r *reader) packedList(t *model.List, target expr, path string) {
 		count, _ = r.length(t.Extent, path)
 	} else {
 		r.advance()
-		r.cell(path, (prefix+7)/8, func(int) { r.setCount(t.Extent.Count, bitsAt(jen.Lit(0), prefix), here(0), path) })
+		r.cell(path, (prefix+7)/8, func(int) { r.setCount(t.Extent.Count, bitsAt(jen.Lit(0), prefix), here(0), path, "count") })
 		r.flush()
 		r.offset, count = 0, r.counts[t.Extent.Count] // the items start in the count's last byte
 	}
 	room := jen.Parens(plus(jen.Int64().Call(jen.Len(buffer())).Op("*").Lit(8), -int64(prefix))).Op("/").Lit(item.Wire.Bits)
+	tooMany := count.as("int64").Op(">").Add(room)
 	if count.typeName == "uint64" {
-		room = jen.Uint64().Call(room)
-	} else {
-		count = count.to("int64")
+		tooMany = count.code().Op(">").Uint64().Call(room)
 	}
-	r.failIf(count.code().Op(">").Add(room), apply("truncatedCount", here(0)(), jen.Lit(path), count.code(), jen.Len(buffer())))
+	r.failIf(tooMany, apply("truncatedCount", here(0)(), jen.Lit(path), count.code(), jen.Len(buffer())))
 	r.emit(setLength(target, count.as("int")))
 	index := &local{name: r.name("i", "")}
 	value := bitsAt(packedBit(t, index.use()), item.Wire.Bits)

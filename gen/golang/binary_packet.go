@@ -181,9 +181,6 @@ func (w *writer) refuseMisread(h *model.Header) {
 func (c *binaryPrinter) unmarshalBody(p *model.Packet) []jen.Code {
 	r := c.newReader(p.Record)
 	r.exit = func(err *jen.Statement) jen.Code {
-		if c.measuresByDecoding {
-			err.Dot("settled").Call(jen.Id("ErrTruncated"))
-		}
 		return jen.Return(err.Dot("decoding").Call(jen.Lit(p.Name), r.start.use()))
 	}
 	if p.Frame != nil || p.Headers[0].Contested {

@@ -68,13 +68,14 @@ func (v *local) use() *jen.Statement {
 }
 
 // reserved are the parameters, locals and packages of generated functions.
-var reserved = strings.Fields("b c p h w ok err start size miss binary math slices utf8 defaults")
+var reserved = strings.Fields("b c p h w err start size miss binary math slices utf8")
 
 // function builds the body of one function of a binary codec.
 type function struct {
-	codec *binaryPrinter
-	code  []jen.Code // of the innermost block
-	taken []string   // the locals in scope
+	codec  *binaryPrinter
+	code   []jen.Code // of the innermost block
+	lastIf jen.Code   // the last that emitIf has emitted
+	taken  []string   // the locals in scope
 
 	records  map[*model.Record]expr
 	captured map[*model.Member]expr
@@ -101,7 +102,7 @@ func (f *function) emit(statements ...jen.Code) { f.code = append(f.code, statem
 
 // name returns an unused name for a local, after the last name in a path and a suffix.
 func (f *function) name(path, suffix string) string {
-	base := names.Camel(path[strings.LastIndex(path, ".")+1:] + "_" + suffix)
+	base := names.Camel(names.Pascal(lastName(path)) + names.Pascal(suffix))
 	if base == "" {
 		base = "list" // in a list, and so without a name
 	}
@@ -140,7 +141,21 @@ func (f *function) fail(err *jen.Statement) jen.Code {
 }
 
 func (f *function) failIf(condition jen.Code, err *jen.Statement) {
-	f.emit(jen.If(condition).Block(f.fail(err)))
+	f.emitIf(condition, f.fail(err))
+}
+
+// emitIf emits an if that has no else.
+func (f *function) emitIf(condition jen.Code, body ...jen.Code) {
+	f.lastIf = jen.If(condition).Block(body...)
+	f.emit(f.lastIf)
+}
+
+// ifElse returns an if with an else, or with an else if where the block that was built last is no more than that.
+func (f *function) ifElse(condition jen.Code, then, otherwise []jen.Code) jen.Code {
+	if len(otherwise) == 1 && otherwise[0] == f.lastIf {
+		return jen.If(condition).Block(then...).Else().Add(f.lastIf)
+	}
+	return jen.If(condition).Block(then...).Else().Block(otherwise...)
 }
 
 // try emits a call that returns the buffer and an error, which locate completes.
@@ -165,6 +180,8 @@ func below(path, name string) string {
 	}
 	return path + "." + name
 }
+
+func lastName(path string) string { return path[strings.LastIndex(path, ".")+1:] }
 
 // member returns a member of a record that is in scope now.
 func (f *function) member(m *model.Member) expr {

@@ -18,7 +18,7 @@ func (g *generator) types(f *jen.File) {
 		fmt.Sprintf("Package %s encodes and decodes the packets of the %s protocol.", g.pkg, g.schema.Name),
 		g.schema.Doc,
 		"Each packet is a struct whose pointer is a [Packet]. [DecodeServer] and [DecodeClient] read whichever "+
-			"packet that side sent, and a [Decoder] does so without allocating. [ServerPacketSize] and "+
+			"packet that side sent, and a [Decoder] does so into values that it reuses. [ServerPacketSize] and "+
 			"[ClientPacketSize] cut a stream into packets. An error in a packet is a [*PacketError].",
 	) {
 		f.PackageComment(line)

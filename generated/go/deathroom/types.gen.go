@@ -5,8 +5,9 @@
 // The packets of the DeathRoom shooter, with the union keys, defaults and nulls of its server.
 //
 // Each packet is a struct whose pointer is a [Packet]. [DecodeServer] and [DecodeClient] read
-// whichever packet that side sent, and a [Decoder] does so without allocating. [ServerPacketSize]
-// and [ClientPacketSize] cut a stream into packets. An error in a packet is a [*PacketError].
+// whichever packet that side sent, and a [Decoder] does so into values that it reuses.
+// [ServerPacketSize] and [ClientPacketSize] cut a stream into packets. An error in a packet is a
+// [*PacketError].
 package deathroom
 
 // LoginPacket is a packet from the client, with union key 0.

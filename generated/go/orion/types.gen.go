@@ -6,8 +6,9 @@
 // inside Ultima Online's extended packet 0xBF.
 //
 // Each packet is a struct whose pointer is a [Packet]. [DecodeServer] and [DecodeClient] read
-// whichever packet that side sent, and a [Decoder] does so without allocating. [ServerPacketSize]
-// and [ClientPacketSize] cut a stream into packets. An error in a packet is a [*PacketError].
+// whichever packet that side sent, and a [Decoder] does so into values that it reuses.
+// [ServerPacketSize] and [ClientPacketSize] cut a stream into packets. An error in a packet is a
+// [*PacketError].
 package orion
 
 import "strconv"

@@ -1595,10 +1595,10 @@ func (p *AccountLogin) UnmarshalBinary(b []byte) error {
 		return headerAccountLogin.explain(b, "account:30 password:30 unknown:1")
 	}
 	if err := decodeCodePage(&p.Account, beforeNul(b[1:31], 1), &cp1252); err != nil {
-		return err.placed(at(b, 1), "account").settled(ErrTruncated).decoding("AccountLogin", start)
+		return err.placed(at(b, 1), "account").decoding("AccountLogin", start)
 	}
 	if err := decodeCodePage(&p.Password, beforeNul(b[31:61], 1), &cp1252); err != nil {
-		return err.placed(at(b, 31), "password").settled(ErrTruncated).decoding("AccountLogin", start)
+		return err.placed(at(b, 31), "password").decoding("AccountLogin", start)
 	}
 	p.Unknown = b[61]
 	return nil
@@ -1687,29 +1687,29 @@ func (p *LoginDelay) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	if c.Client.rank() >= versionRank(7, 0, 104, 0) {
 		if len(b) < 2 {
-			return truncated(b, 1, "delay:1").settled(ErrTruncated).decoding("LoginDelay", start)
+			return truncated(b, 1, "delay:1").decoding("LoginDelay", start)
 		}
 		p.Delay = b[1]
 		p.Data = p.Data[:0]
 		b = b[2:]
 	} else {
 		if len(b) < 3 {
-			return truncated(b, 1, "data:2").settled(ErrTruncated).decoding("LoginDelay", start)
+			return truncated(b, 1, "data:2").decoding("LoginDelay", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
 		if dataCount < 0 {
-			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).settled(ErrTruncated).decoding("LoginDelay", start)
+			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).decoding("LoginDelay", start)
 		}
 		b = b[3:]
 		if len(b) < dataCount {
-			return truncatedCount(at(b, -2), "data", dataCount, len(b)).settled(ErrTruncated).decoding("LoginDelay", start)
+			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("LoginDelay", start)
 		}
 		p.Data = append(p.Data[:0], b[:dataCount]...)
 		b = b[dataCount:]
 		p.Delay = 0
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("LoginDelay", start)
+		return trailingBytes(b, 0, "").decoding("LoginDelay", start)
 	}
 	return nil
 }
@@ -1782,7 +1782,7 @@ func (p *ShardList) UnmarshalBinary(b []byte) error {
 	shardsCount := int(binary.BigEndian.Uint16(b[4:]))
 	b = b[6:]
 	if len(b) < shardsCount*40 {
-		return truncatedCount(at(b, -2), "shards", shardsCount, len(b)).settled(ErrTruncated).decoding("ShardList", start)
+		return truncatedCount(at(b, -2), "shards", shardsCount, len(b)).decoding("ShardList", start)
 	}
 	shards := setLength(&p.Shards, shardsCount)
 	for i, pos := 0, 0; i < len(shards); i, pos = i+1, pos+40 {
@@ -1790,7 +1790,7 @@ func (p *ShardList) UnmarshalBinary(b []byte) error {
 		raw := b[pos : pos+40 : pos+40]
 		item.Index = binary.BigEndian.Uint16(raw)
 		if err := decodeCodePage(&item.Name, beforeNul(raw[2:34], 1), &cp1252); err != nil {
-			return err.placed(at(b, pos+2), "name").inItem("shards", i).settled(ErrTruncated).decoding("ShardList", start)
+			return err.placed(at(b, pos+2), "name").inItem("shards", i).decoding("ShardList", start)
 		}
 		item.PercentFull = raw[34]
 		item.TimeZone = int8(raw[35])
@@ -1798,7 +1798,7 @@ func (p *ShardList) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(shards)*40:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("ShardList", start)
+		return trailingBytes(b, 0, "").decoding("ShardList", start)
 	}
 	return nil
 }
@@ -1909,10 +1909,10 @@ func (p *GameLogin) UnmarshalBinary(b []byte) error {
 	}
 	p.Key = binary.BigEndian.Uint32(b[1:])
 	if err := decodeCodePage(&p.Account, beforeNul(b[5:35], 1), &cp1252); err != nil {
-		return err.placed(at(b, 5), "account").settled(ErrTruncated).decoding("GameLogin", start)
+		return err.placed(at(b, 5), "account").decoding("GameLogin", start)
 	}
 	if err := decodeCodePage(&p.Password, beforeNul(b[35:65], 1), &cp1252); err != nil {
-		return err.placed(at(b, 35), "password").settled(ErrTruncated).decoding("GameLogin", start)
+		return err.placed(at(b, 35), "password").decoding("GameLogin", start)
 	}
 	return nil
 }
@@ -1965,19 +1965,19 @@ func (p *SupportedFeatures) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	if c.Client.rank() >= versionRank(6, 0, 14, 2) {
 		if len(b) < 5 {
-			return truncated(b, 1, "features:4").settled(ErrTruncated).decoding("SupportedFeatures", start)
+			return truncated(b, 1, "features:4").decoding("SupportedFeatures", start)
 		}
 		p.Features = FeatureFlags(binary.BigEndian.Uint32(b[1:]))
 		b = b[5:]
 	} else {
 		if len(b) < 3 {
-			return truncated(b, 1, "features:2").settled(ErrTruncated).decoding("SupportedFeatures", start)
+			return truncated(b, 1, "features:2").decoding("SupportedFeatures", start)
 		}
 		p.Features = FeatureFlags(binary.BigEndian.Uint16(b[1:]))
 		b = b[3:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("SupportedFeatures", start)
+		return trailingBytes(b, 0, "").decoding("SupportedFeatures", start)
 	}
 	return nil
 }
@@ -2091,10 +2091,8 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b = binary.BigEndian.AppendUint32(b, uint32(p.Flags))
 	if c.Client.rank() >= versionRank(7, 0, 13, 0) {
 		b = binary.BigEndian.AppendUint16(b, uint16(p.Unknown))
-	} else {
-		if p.Unknown != 0 {
-			return b[:start], notSent("unknown", "client").encoding("CharacterList")
-		}
+	} else if p.Unknown != 0 {
+		return b[:start], notSent("unknown", "client").encoding("CharacterList")
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -2126,46 +2124,46 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 	charactersCount := int(b[3])
 	b = b[4:]
 	if len(b) < charactersCount*60 {
-		return truncatedCount(at(b, -1), "characters", charactersCount, len(b)).settled(ErrTruncated).decoding("CharacterList", start)
+		return truncatedCount(at(b, -1), "characters", charactersCount, len(b)).decoding("CharacterList", start)
 	}
 	characters := setLength(&p.Characters, charactersCount)
 	for i, pos := 0, 0; i < len(characters); i, pos = i+1, pos+60 {
 		item := itemAt(characters, i, pos)
 		raw := b[pos : pos+60 : pos+60]
 		if err := decodeCodePage(&item.Name, beforeNul(raw[:30], 1), &cp1252); err != nil {
-			return err.placed(at(b, pos), "name").inItem("characters", i).settled(ErrTruncated).decoding("CharacterList", start)
+			return err.placed(at(b, pos), "name").inItem("characters", i).decoding("CharacterList", start)
 		}
 	}
 	b = b[len(characters)*60:]
 	if len(b) < 1 {
-		return truncated(b, 0, "cities:1").settled(ErrTruncated).decoding("CharacterList", start)
+		return truncated(b, 0, "cities:1").decoding("CharacterList", start)
 	}
 	citiesCount := int(b[0])
 	b = b[1:]
 	if len(b) < citiesCount*63 {
-		return truncatedCount(at(b, -1), "cities", citiesCount, len(b)).settled(ErrTruncated).decoding("CharacterList", start)
+		return truncatedCount(at(b, -1), "cities", citiesCount, len(b)).decoding("CharacterList", start)
 	}
 	cities := setLength(&p.Cities, citiesCount)
 	if c.Client.rank() >= versionRank(7, 0, 13, 0) {
 		if len(b)/89 < len(cities) {
-			return truncatedItem(b, "cities", "index:1 name:32 building:32 x:4 y:4 z:4 facet:4 cliloc:4 _:4").settled(ErrTruncated).decoding("CharacterList", start)
+			return truncatedItem(b, "cities", "index:1 name:32 building:32 x:4 y:4 z:4 facet:4 cliloc:4 _:4").decoding("CharacterList", start)
 		}
 		for i, pos := 0, 0; i < len(cities); i, pos = i+1, pos+89 {
 			item := itemAt(cities, i, pos)
 			raw := b[pos : pos+89 : pos+89]
 			item.Index = raw[0]
 			if err := decodeCodePage(&item.Name, beforeNul(raw[1:33], 1), &cp1252); err != nil {
-				return err.placed(at(b, pos+1), "name").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
+				return err.placed(at(b, pos+1), "name").inItem("cities", i).decoding("CharacterList", start)
 			}
 			if err := decodeCodePage(&item.Building, beforeNul(raw[33:65], 1), &cp1252); err != nil {
-				return err.placed(at(b, pos+33), "building").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
+				return err.placed(at(b, pos+33), "building").inItem("cities", i).decoding("CharacterList", start)
 			}
 			item.X = int32(binary.BigEndian.Uint32(raw[65:]))
 			item.Y = int32(binary.BigEndian.Uint32(raw[69:]))
 			item.Z = int32(binary.BigEndian.Uint32(raw[73:]))
 			facetValue := binary.BigEndian.Uint32(raw[77:])
 			if facetValue > 255 {
-				return failure(ErrBadValue, at(b, pos+77), "facet", "%d does not fit in u8", facetValue).inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
+				return failure(ErrBadValue, at(b, pos+77), "facet", "%d does not fit in u8", facetValue).inItem("cities", i).decoding("CharacterList", start)
 			}
 			item.Facet = Facet(facetValue)
 			item.Cliloc = binary.BigEndian.Uint32(raw[81:])
@@ -2177,10 +2175,10 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 			raw := b[pos : pos+63 : pos+63]
 			item.Index = raw[0]
 			if err := decodeCodePage(&item.Name, beforeNul(raw[1:32], 1), &cp1252); err != nil {
-				return err.placed(at(b, pos+1), "name").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
+				return err.placed(at(b, pos+1), "name").inItem("cities", i).decoding("CharacterList", start)
 			}
 			if err := decodeCodePage(&item.Building, beforeNul(raw[32:63], 1), &cp1252); err != nil {
-				return err.placed(at(b, pos+32), "building").inItem("cities", i).settled(ErrTruncated).decoding("CharacterList", start)
+				return err.placed(at(b, pos+32), "building").inItem("cities", i).decoding("CharacterList", start)
 			}
 			item.X = 0
 			item.Y = 0
@@ -2191,12 +2189,12 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 		b = b[len(cities)*63:]
 	}
 	if len(b) < 4 {
-		return truncated(b, 0, "flags:4").settled(ErrTruncated).decoding("CharacterList", start)
+		return truncated(b, 0, "flags:4").decoding("CharacterList", start)
 	}
 	p.Flags = CharacterListFlags(binary.BigEndian.Uint32(b))
 	if c.Client.rank() >= versionRank(7, 0, 13, 0) {
 		if len(b) < 6 {
-			return truncated(b, 4, "unknown:2").settled(ErrTruncated).decoding("CharacterList", start)
+			return truncated(b, 4, "unknown:2").decoding("CharacterList", start)
 		}
 		p.Unknown = int16(binary.BigEndian.Uint16(b[4:]))
 		b = b[6:]
@@ -2205,7 +2203,7 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 		b = b[4:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("CharacterList", start)
+		return trailingBytes(b, 0, "").decoding("CharacterList", start)
 	}
 	return nil
 }
@@ -2276,19 +2274,19 @@ func (p *CharacterListUpdate) UnmarshalBinary(b []byte) error {
 	charactersCount := int(b[3])
 	b = b[4:]
 	if len(b) < charactersCount*60 {
-		return truncatedCount(at(b, -1), "characters", charactersCount, len(b)).settled(ErrTruncated).decoding("CharacterListUpdate", start)
+		return truncatedCount(at(b, -1), "characters", charactersCount, len(b)).decoding("CharacterListUpdate", start)
 	}
 	characters := setLength(&p.Characters, charactersCount)
 	for i, pos := 0, 0; i < len(characters); i, pos = i+1, pos+60 {
 		item := itemAt(characters, i, pos)
 		raw := b[pos : pos+60 : pos+60]
 		if err := decodeCodePage(&item.Name, beforeNul(raw[:30], 1), &cp1252); err != nil {
-			return err.placed(at(b, pos), "name").inItem("characters", i).settled(ErrTruncated).decoding("CharacterListUpdate", start)
+			return err.placed(at(b, pos), "name").inItem("characters", i).decoding("CharacterListUpdate", start)
 		}
 	}
 	b = b[len(characters)*60:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("CharacterListUpdate", start)
+		return trailingBytes(b, 0, "").decoding("CharacterListUpdate", start)
 	}
 	return nil
 }
@@ -2347,10 +2345,10 @@ func (p *ChangeCharacter) UnmarshalBinary(b []byte) error {
 	for i := 0; len(b) > 0; i++ {
 		setLength(&p.Characters, i+1)
 		if len(b) < 60 {
-			return truncated(b, 0, "name:30 _:30").inItem("characters", i).settled(ErrTruncated).decoding("ChangeCharacter", start)
+			return truncated(b, 0, "name:30 _:30").inItem("characters", i).decoding("ChangeCharacter", start)
 		}
 		if err := decodeCodePage(&p.Characters[i].Name, beforeNul(b[:30], 1), &cp1252); err != nil {
-			return err.placed(at(b, 0), "name").inItem("characters", i).settled(ErrTruncated).decoding("ChangeCharacter", start)
+			return err.placed(at(b, 0), "name").inItem("characters", i).decoding("ChangeCharacter", start)
 		}
 		b = b[60:]
 	}
@@ -2399,10 +2397,10 @@ func (p *PlayCharacter) UnmarshalBinary(b []byte) error {
 		return headerPlayCharacter.explain(b, "_:4 name:30 _:2 clientFlags:4 _:24 slot:4 address:4")
 	}
 	if string(b[1:5]) != "\xED\xED\xED\xED" {
-		return wrongConstant(at(b, 1), "_", b[1:], "\xED\xED\xED\xED").settled(ErrTruncated).decoding("PlayCharacter", start)
+		return wrongConstant(at(b, 1), "_", b[1:], "\xED\xED\xED\xED").decoding("PlayCharacter", start)
 	}
 	if err := decodeCodePage(&p.Name, beforeNul(b[5:35], 1), &cp1252); err != nil {
-		return err.placed(at(b, 5), "name").settled(ErrTruncated).decoding("PlayCharacter", start)
+		return err.placed(at(b, 5), "name").decoding("PlayCharacter", start)
 	}
 	p.ClientFlags = ClientFlags(binary.BigEndian.Uint32(b[37:]))
 	p.Slot = binary.BigEndian.Uint32(b[65:])
@@ -2486,13 +2484,13 @@ func (p *CreateCharacter) UnmarshalBinary(b []byte) error {
 		return headerCreateCharacter.explain(b, "_:4 _:4 _:1 name:30 _:2 clientFlags:4 unknown:4 _:4 profession:1 _:15 race:1 strength:1 dexterity:1 intelligence:1")
 	}
 	if string(b[1:5]) != "\xED\xED\xED\xED" {
-		return wrongConstant(at(b, 1), "_", b[1:], "\xED\xED\xED\xED").settled(ErrTruncated).decoding("CreateCharacter", start)
+		return wrongConstant(at(b, 1), "_", b[1:], "\xED\xED\xED\xED").decoding("CreateCharacter", start)
 	}
 	if string(b[5:9]) != "\xFF\xFF\xFF\xFF" {
-		return wrongConstant(at(b, 5), "_", b[5:], "\xFF\xFF\xFF\xFF").settled(ErrTruncated).decoding("CreateCharacter", start)
+		return wrongConstant(at(b, 5), "_", b[5:], "\xFF\xFF\xFF\xFF").decoding("CreateCharacter", start)
 	}
 	if err := decodeCodePage(&p.Name, beforeNul(b[10:40], 1), &cp1252); err != nil {
-		return err.placed(at(b, 10), "name").settled(ErrTruncated).decoding("CreateCharacter", start)
+		return err.placed(at(b, 10), "name").decoding("CreateCharacter", start)
 	}
 	p.ClientFlags = ClientFlags(binary.BigEndian.Uint32(b[42:]))
 	p.Unknown = binary.BigEndian.Uint32(b[46:])
@@ -2505,7 +2503,7 @@ func (p *CreateCharacter) UnmarshalBinary(b []byte) error {
 	p.Intelligence = b[73]
 	b = b[74:]
 	if len(b) < 4*2 {
-		return truncatedCount(at(b, 0), "skills", 4, len(b)).settled(ErrTruncated).decoding("CreateCharacter", start)
+		return truncatedCount(at(b, 0), "skills", 4, len(b)).decoding("CreateCharacter", start)
 	}
 	skills := setLength(&p.Skills, 4)
 	for i, pos := 0, 0; i < len(skills); i, pos = i+1, pos+2 {
@@ -2516,7 +2514,7 @@ func (p *CreateCharacter) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(skills)*2:]
 	if len(b) < 24 {
-		return truncated(b, 0, "skinHue:2 hair:2 hairHue:2 beard:2 beardHue:2 _:1 city:1 slot:4 address:4 shirtHue:2 pantsHue:2").settled(ErrTruncated).decoding("CreateCharacter", start)
+		return truncated(b, 0, "skinHue:2 hair:2 hairHue:2 beard:2 beardHue:2 _:1 city:1 slot:4 address:4 shirtHue:2 pantsHue:2").decoding("CreateCharacter", start)
 	}
 	p.SkinHue = binary.BigEndian.Uint16(b)
 	p.Hair = binary.BigEndian.Uint16(b[2:])
@@ -2529,7 +2527,7 @@ func (p *CreateCharacter) UnmarshalBinary(b []byte) error {
 	p.ShirtHue = binary.BigEndian.Uint16(b[20:])
 	p.PantsHue = binary.BigEndian.Uint16(b[22:])
 	if len(b) > 24 {
-		return trailingBytes(b, 24, "").settled(ErrTruncated).decoding("CreateCharacter", start)
+		return trailingBytes(b, 24, "").decoding("CreateCharacter", start)
 	}
 	return nil
 }
@@ -2610,13 +2608,13 @@ func (p *CreateCharacterOld) UnmarshalBinary(b []byte) error {
 		return headerCreateCharacterOld.explain(b, "_:4 _:4 _:1 name:30 _:2 clientFlags:4 unknown:4 _:4 profession:1 _:15 race:1 strength:1 dexterity:1 intelligence:1")
 	}
 	if string(b[1:5]) != "\xED\xED\xED\xED" {
-		return wrongConstant(at(b, 1), "_", b[1:], "\xED\xED\xED\xED").settled(ErrTruncated).decoding("CreateCharacterOld", start)
+		return wrongConstant(at(b, 1), "_", b[1:], "\xED\xED\xED\xED").decoding("CreateCharacterOld", start)
 	}
 	if string(b[5:9]) != "\xFF\xFF\xFF\xFF" {
-		return wrongConstant(at(b, 5), "_", b[5:], "\xFF\xFF\xFF\xFF").settled(ErrTruncated).decoding("CreateCharacterOld", start)
+		return wrongConstant(at(b, 5), "_", b[5:], "\xFF\xFF\xFF\xFF").decoding("CreateCharacterOld", start)
 	}
 	if err := decodeCodePage(&p.Name, beforeNul(b[10:40], 1), &cp1252); err != nil {
-		return err.placed(at(b, 10), "name").settled(ErrTruncated).decoding("CreateCharacterOld", start)
+		return err.placed(at(b, 10), "name").decoding("CreateCharacterOld", start)
 	}
 	p.ClientFlags = ClientFlags(binary.BigEndian.Uint32(b[42:]))
 	p.Unknown = binary.BigEndian.Uint32(b[46:])
@@ -2629,7 +2627,7 @@ func (p *CreateCharacterOld) UnmarshalBinary(b []byte) error {
 	p.Intelligence = b[73]
 	b = b[74:]
 	if len(b) < 3*2 {
-		return truncatedCount(at(b, 0), "skills", 3, len(b)).settled(ErrTruncated).decoding("CreateCharacterOld", start)
+		return truncatedCount(at(b, 0), "skills", 3, len(b)).decoding("CreateCharacterOld", start)
 	}
 	skills := setLength(&p.Skills, 3)
 	for i, pos := 0, 0; i < len(skills); i, pos = i+1, pos+2 {
@@ -2640,7 +2638,7 @@ func (p *CreateCharacterOld) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(skills)*2:]
 	if len(b) < 24 {
-		return truncated(b, 0, "skinHue:2 hair:2 hairHue:2 beard:2 beardHue:2 _:1 city:1 slot:4 address:4 shirtHue:2 pantsHue:2").settled(ErrTruncated).decoding("CreateCharacterOld", start)
+		return truncated(b, 0, "skinHue:2 hair:2 hairHue:2 beard:2 beardHue:2 _:1 city:1 slot:4 address:4 shirtHue:2 pantsHue:2").decoding("CreateCharacterOld", start)
 	}
 	p.SkinHue = binary.BigEndian.Uint16(b)
 	p.Hair = binary.BigEndian.Uint16(b[2:])
@@ -2653,7 +2651,7 @@ func (p *CreateCharacterOld) UnmarshalBinary(b []byte) error {
 	p.ShirtHue = binary.BigEndian.Uint16(b[20:])
 	p.PantsHue = binary.BigEndian.Uint16(b[22:])
 	if len(b) > 24 {
-		return trailingBytes(b, 24, "").settled(ErrTruncated).decoding("CreateCharacterOld", start)
+		return trailingBytes(b, 24, "").decoding("CreateCharacterOld", start)
 	}
 	return nil
 }
@@ -2697,7 +2695,7 @@ func (p *DeleteCharacter) UnmarshalBinary(b []byte) error {
 		return headerDeleteCharacter.explain(b, "password:30 slot:4 address:4")
 	}
 	if err := decodeCodePage(&p.Password, beforeNul(b[1:31], 1), &cp1252); err != nil {
-		return err.placed(at(b, 1), "password").settled(ErrTruncated).decoding("DeleteCharacter", start)
+		return err.placed(at(b, 1), "password").decoding("DeleteCharacter", start)
 	}
 	p.Slot = binary.BigEndian.Uint32(b[31:])
 	p.Address = binary.BigEndian.Uint32(b[35:])
@@ -2822,10 +2820,10 @@ func (p *ClientVersion) UnmarshalBinary(b []byte) error {
 		return headerClientVersion.explain(b, "")
 	}
 	if b, err = cutASCII(&p.Version, b[3:]); err != nil {
-		return err.placed(at(b, 0), "version").settled(ErrTruncated).decoding("ClientVersion", start)
+		return err.placed(at(b, 0), "version").decoding("ClientVersion", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("ClientVersion", start)
+		return trailingBytes(b, 0, "").decoding("ClientVersion", start)
 	}
 	return nil
 }
@@ -3014,7 +3012,7 @@ func (p *Disconnect) UnmarshalBinary(b []byte) error {
 		return headerDisconnect.explain(b, "_:4")
 	}
 	if string(b[1:5]) != "\xFF\xFF\xFF\xFF" {
-		return wrongConstant(at(b, 1), "_", b[1:], "\xFF\xFF\xFF\xFF").settled(ErrTruncated).decoding("Disconnect", start)
+		return wrongConstant(at(b, 1), "_", b[1:], "\xFF\xFF\xFF\xFF").decoding("Disconnect", start)
 	}
 	return nil
 }
@@ -3084,7 +3082,7 @@ func (p *ClientLanguage) UnmarshalBinary(b []byte) error {
 		return headerClientLanguage.explain(b, "language:4")
 	}
 	if err := decodeASCII(&p.Language, beforeNul(b[5:9], 1)); err != nil {
-		return err.placed(at(b, 5), "language").settled(ErrTruncated).decoding("ClientLanguage", start)
+		return err.placed(at(b, 5), "language").decoding("ClientLanguage", start)
 	}
 	return nil
 }
@@ -3245,10 +3243,10 @@ func (p *AssistVersion) UnmarshalBinary(b []byte) error {
 	}
 	p.Token = binary.BigEndian.Uint32(b[3:])
 	if b, err = cutCodePage(&p.Version, b[7:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "version").settled(ErrTruncated).decoding("AssistVersion", start)
+		return err.placed(at(b, 0), "version").decoding("AssistVersion", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("AssistVersion", start)
+		return trailingBytes(b, 0, "").decoding("AssistVersion", start)
 	}
 	return nil
 }
@@ -3344,7 +3342,7 @@ func (p *HardwareInfo) UnmarshalBinary(b []byte) error {
 	p.DirectXMajor = binary.BigEndian.Uint16(b[48:])
 	p.DirectXMinor = binary.BigEndian.Uint16(b[50:])
 	if err := decodeUTF16(&p.VideoCard, beforeNul(b[52:180], 2), utf16LE); err != nil {
-		return err.placed(at(b, 52), "videoCard").settled(ErrTruncated).decoding("HardwareInfo", start)
+		return err.placed(at(b, 52), "videoCard").decoding("HardwareInfo", start)
 	}
 	p.VideoVendor = binary.BigEndian.Uint32(b[180:])
 	p.VideoDevice = binary.BigEndian.Uint32(b[184:])
@@ -3354,10 +3352,10 @@ func (p *HardwareInfo) UnmarshalBinary(b []byte) error {
 	p.ClientsInstalled = b[194]
 	p.PartialInstalls = b[195]
 	if err := decodeUTF16(&p.Language, beforeNul(b[196:204], 2), utf16LE); err != nil {
-		return err.placed(at(b, 196), "language").settled(ErrTruncated).decoding("HardwareInfo", start)
+		return err.placed(at(b, 196), "language").decoding("HardwareInfo", start)
 	}
 	if err := decodeCodePage(&p.Unknown, beforeNul(b[204:268], 1), &cp1252); err != nil {
-		return err.placed(at(b, 204), "unknown").settled(ErrTruncated).decoding("HardwareInfo", start)
+		return err.placed(at(b, 204), "unknown").decoding("HardwareInfo", start)
 	}
 	return nil
 }
@@ -3464,27 +3462,27 @@ func (p *CrashReport) UnmarshalBinary(b []byte) error {
 	p.Z = int8(b[11])
 	p.Facet = Facet(b[12])
 	if err := decodeCodePage(&p.Account, beforeNul(b[13:45], 1), &cp1252); err != nil {
-		return err.placed(at(b, 13), "account").settled(ErrTruncated).decoding("CrashReport", start)
+		return err.placed(at(b, 13), "account").decoding("CrashReport", start)
 	}
 	if err := decodeCodePage(&p.Character, beforeNul(b[45:77], 1), &cp1252); err != nil {
-		return err.placed(at(b, 45), "character").settled(ErrTruncated).decoding("CrashReport", start)
+		return err.placed(at(b, 45), "character").decoding("CrashReport", start)
 	}
 	if err := decodeCodePage(&p.Address, beforeNul(b[77:92], 1), &cp1252); err != nil {
-		return err.placed(at(b, 77), "address").settled(ErrTruncated).decoding("CrashReport", start)
+		return err.placed(at(b, 77), "address").decoding("CrashReport", start)
 	}
 	p.Unknown = binary.BigEndian.Uint32(b[92:])
 	p.Exception = binary.BigEndian.Uint32(b[96:])
 	if err := decodeCodePage(&p.Process, beforeNul(b[100:200], 1), &cp1252); err != nil {
-		return err.placed(at(b, 100), "process").settled(ErrTruncated).decoding("CrashReport", start)
+		return err.placed(at(b, 100), "process").decoding("CrashReport", start)
 	}
 	if err := decodeCodePage(&p.Report, beforeNul(b[200:300], 1), &cp1252); err != nil {
-		return err.placed(at(b, 200), "report").settled(ErrTruncated).decoding("CrashReport", start)
+		return err.placed(at(b, 200), "report").decoding("CrashReport", start)
 	}
 	p.Offset = binary.BigEndian.Uint32(b[301:])
 	stackCount := int(b[305])
 	b = b[306:]
 	if len(b) < stackCount*4 {
-		return truncatedCount(at(b, -1), "stack", stackCount, len(b)).settled(ErrTruncated).decoding("CrashReport", start)
+		return truncatedCount(at(b, -1), "stack", stackCount, len(b)).decoding("CrashReport", start)
 	}
 	stack := setLength(&p.Stack, stackCount)
 	for i, pos := 0, 0; i < len(stack); i, pos = i+1, pos+4 {
@@ -3493,7 +3491,7 @@ func (p *CrashReport) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(stack)*4:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("CrashReport", start)
+		return trailingBytes(b, 0, "").decoding("CrashReport", start)
 	}
 	return nil
 }
@@ -3816,7 +3814,7 @@ func (p *FastWalkKeys) UnmarshalBinary(b []byte) error {
 	}
 	b = b[5:]
 	if len(b) < 6*4 {
-		return truncatedCount(at(b, 0), "keys", 6, len(b)).settled(ErrTruncated).decoding("FastWalkKeys", start)
+		return truncatedCount(at(b, 0), "keys", 6, len(b)).decoding("FastWalkKeys", start)
 	}
 	keys := setLength(&p.Keys, 6)
 	for i, pos := 0, 0; i < len(keys); i, pos = i+1, pos+4 {
@@ -3825,7 +3823,7 @@ func (p *FastWalkKeys) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(keys)*4:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("FastWalkKeys", start)
+		return trailingBytes(b, 0, "").decoding("FastWalkKeys", start)
 	}
 	return nil
 }
@@ -3953,7 +3951,7 @@ func (p *TimeSync) UnmarshalBinary(b []byte) error {
 	}
 	b = b[1:]
 	if len(b) < 3*8 {
-		return truncatedCount(at(b, 0), "ticks", 3, len(b)).settled(ErrTruncated).decoding("TimeSync", start)
+		return truncatedCount(at(b, 0), "ticks", 3, len(b)).decoding("TimeSync", start)
 	}
 	ticks := setLength(&p.Ticks, 3)
 	for i, pos := 0, 0; i < len(ticks); i, pos = i+1, pos+8 {
@@ -3962,7 +3960,7 @@ func (p *TimeSync) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(ticks)*8:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("TimeSync", start)
+		return trailingBytes(b, 0, "").decoding("TimeSync", start)
 	}
 	return nil
 }
@@ -4065,7 +4063,7 @@ func (p *BoatMoved) UnmarshalBinary(b []byte) error {
 	passengersCount := int(binary.BigEndian.Uint16(b[16:]))
 	b = b[18:]
 	if len(b) < passengersCount*10 {
-		return truncatedCount(at(b, -2), "passengers", passengersCount, len(b)).settled(ErrTruncated).decoding("BoatMoved", start)
+		return truncatedCount(at(b, -2), "passengers", passengersCount, len(b)).decoding("BoatMoved", start)
 	}
 	passengers := setLength(&p.Passengers, passengersCount)
 	for i, pos := 0, 0; i < len(passengers); i, pos = i+1, pos+10 {
@@ -4078,7 +4076,7 @@ func (p *BoatMoved) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(passengers)*10:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("BoatMoved", start)
+		return trailingBytes(b, 0, "").decoding("BoatMoved", start)
 	}
 	return nil
 }
@@ -4200,7 +4198,7 @@ func (p *MapPatches) UnmarshalBinary(b []byte) error {
 	facetsCount := int64(binary.BigEndian.Uint32(b[5:]))
 	b = b[9:]
 	if facetsCount > int64(len(b)/8) {
-		return truncatedCount(at(b, -4), "facets", facetsCount, len(b)).settled(ErrTruncated).decoding("MapPatches", start)
+		return truncatedCount(at(b, -4), "facets", facetsCount, len(b)).decoding("MapPatches", start)
 	}
 	facets := setLength(&p.Facets, int(facetsCount))
 	for i, pos := 0, 0; i < len(facets); i, pos = i+1, pos+8 {
@@ -4211,7 +4209,7 @@ func (p *MapPatches) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(facets)*8:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("MapPatches", start)
+		return trailingBytes(b, 0, "").decoding("MapPatches", start)
 	}
 	return nil
 }
@@ -4535,7 +4533,7 @@ func (p *Effect) UnmarshalBinary(b []byte) error {
 	p.Kind = EffectKind(b[1])
 	if p.Kind == EffectKindScreen {
 		if len(b) < 28 {
-			return truncated(b, 2, "_:8 screenEffect:2 _:16").settled(ErrTruncated).decoding("Effect", start)
+			return truncated(b, 2, "_:8 screenEffect:2 _:16").decoding("Effect", start)
 		}
 		p.ScreenEffect = ScreenEffect(binary.BigEndian.Uint16(b[10:]))
 		p.Source = 0
@@ -4550,7 +4548,7 @@ func (p *Effect) UnmarshalBinary(b []byte) error {
 		b = b[28:]
 	} else {
 		if len(b) < 28 {
-			return truncated(b, 2, "source:4 target:4 graphic:2 sourcePoint.x:2 sourcePoint.y:2 sourcePoint.z:1 targetPoint.x:2 targetPoint.y:2 targetPoint.z:1 speed:1 duration:1 _:2 fixedDirection:1 explodes:1").settled(ErrTruncated).decoding("Effect", start)
+			return truncated(b, 2, "source:4 target:4 graphic:2 sourcePoint.x:2 sourcePoint.y:2 sourcePoint.z:1 targetPoint.x:2 targetPoint.y:2 targetPoint.z:1 speed:1 duration:1 _:2 fixedDirection:1 explodes:1").decoding("Effect", start)
 		}
 		p.Source = binary.BigEndian.Uint32(b[2:])
 		p.Target = binary.BigEndian.Uint32(b[6:])
@@ -4569,7 +4567,7 @@ func (p *Effect) UnmarshalBinary(b []byte) error {
 		b = b[28:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("Effect", start)
+		return trailingBytes(b, 0, "").decoding("Effect", start)
 	}
 	return nil
 }
@@ -4730,10 +4728,8 @@ func (p *QuestArrow) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[4:], p.Y)
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		b = binary.BigEndian.AppendUint32(b, p.Serial)
-	} else {
-		if p.Serial != 0 {
-			return b[:start], notSent("serial", "client").encoding("QuestArrow")
-		}
+	} else if p.Serial != 0 {
+		return b[:start], notSent("serial", "client").encoding("QuestArrow")
 	}
 	return b, nil
 }
@@ -4762,7 +4758,7 @@ func (p *QuestArrow) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.Y = binary.BigEndian.Uint16(b[4:])
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		if len(b) < 10 {
-			return truncated(b, 6, "serial:4").settled(ErrTruncated).decoding("QuestArrow", start)
+			return truncated(b, 6, "serial:4").decoding("QuestArrow", start)
 		}
 		p.Serial = binary.BigEndian.Uint32(b[6:])
 		b = b[10:]
@@ -4771,7 +4767,7 @@ func (p *QuestArrow) unmarshalBinaryIn(b []byte, c Codec) error {
 		b = b[6:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("QuestArrow", start)
+		return trailingBytes(b, 0, "").decoding("QuestArrow", start)
 	}
 	return nil
 }
@@ -4868,10 +4864,10 @@ func (p *AddWaypoint) UnmarshalBinary(b []byte) error {
 	p.IgnoreObject = binary.BigEndian.Uint16(b[15:]) != 0
 	p.Cliloc = binary.BigEndian.Uint32(b[17:])
 	if b, err = cutUTF16(&p.Arguments, b[21:], utf16LE); err != nil {
-		return err.placed(at(b, 0), "arguments").settled(ErrTruncated).decoding("AddWaypoint", start)
+		return err.placed(at(b, 0), "arguments").decoding("AddWaypoint", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("AddWaypoint", start)
+		return trailingBytes(b, 0, "").decoding("AddWaypoint", start)
 	}
 	return nil
 }
@@ -4931,29 +4927,29 @@ func (p *RemoveWaypoint) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	if c.Client.rank() >= versionRank(6, 0, 1, 3) {
 		if len(b) < 5 {
-			return truncated(b, 1, "serial:4").settled(ErrTruncated).decoding("RemoveWaypoint", start)
+			return truncated(b, 1, "serial:4").decoding("RemoveWaypoint", start)
 		}
 		p.Serial = binary.BigEndian.Uint32(b[1:])
 		p.Data = p.Data[:0]
 		b = b[5:]
 	} else {
 		if len(b) < 3 {
-			return truncated(b, 1, "data:2").settled(ErrTruncated).decoding("RemoveWaypoint", start)
+			return truncated(b, 1, "data:2").decoding("RemoveWaypoint", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
 		if dataCount < 0 {
-			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).settled(ErrTruncated).decoding("RemoveWaypoint", start)
+			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).decoding("RemoveWaypoint", start)
 		}
 		b = b[3:]
 		if len(b) < dataCount {
-			return truncatedCount(at(b, -2), "data", dataCount, len(b)).settled(ErrTruncated).decoding("RemoveWaypoint", start)
+			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("RemoveWaypoint", start)
 		}
 		p.Data = append(p.Data[:0], b[:dataCount]...)
 		b = b[dataCount:]
 		p.Serial = 0
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("RemoveWaypoint", start)
+		return trailingBytes(b, 0, "").decoding("RemoveWaypoint", start)
 	}
 	return nil
 }
@@ -5055,14 +5051,14 @@ func (p *MobileAppeared) unmarshalBinaryIn(b []byte, c Codec) error {
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
 		setLength(&p.Equipment, i+1)
 		if b, err = p.Equipment[i].decode(b, c); err != nil {
-			return err.inItem("equipment", i).settled(ErrTruncated).decoding("MobileAppeared", start)
+			return err.inItem("equipment", i).decoding("MobileAppeared", start)
 		}
 	}
 	if len(b) < 4 {
-		return missingTerminator(equipmentAt, "equipment", "\x00\x00\x00\x00").settled(ErrTruncated).decoding("MobileAppeared", start)
+		return missingTerminator(equipmentAt, "equipment", "\x00\x00\x00\x00").decoding("MobileAppeared", start)
 	}
 	if len(b) > 4 {
-		return trailingBytes(b, 4, "").settled(ErrTruncated).decoding("MobileAppeared", start)
+		return trailingBytes(b, 4, "").decoding("MobileAppeared", start)
 	}
 	return nil
 }
@@ -5163,14 +5159,14 @@ func (p *MobileAppearedExtended) unmarshalBinaryIn(b []byte, c Codec) error {
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
 		setLength(&p.Equipment, i+1)
 		if b, err = p.Equipment[i].decode(b, c); err != nil {
-			return err.inItem("equipment", i).settled(ErrTruncated).decoding("MobileAppearedExtended", start)
+			return err.inItem("equipment", i).decoding("MobileAppearedExtended", start)
 		}
 	}
 	if len(b) < 4 {
-		return missingTerminator(equipmentAt, "equipment", "\x00\x00\x00\x00").settled(ErrTruncated).decoding("MobileAppearedExtended", start)
+		return missingTerminator(equipmentAt, "equipment", "\x00\x00\x00\x00").decoding("MobileAppearedExtended", start)
 	}
 	if len(b) > 4 {
-		return trailingBytes(b, 4, "").settled(ErrTruncated).decoding("MobileAppearedExtended", start)
+		return trailingBytes(b, 4, "").decoding("MobileAppearedExtended", start)
 	}
 	return nil
 }
@@ -5339,7 +5335,7 @@ func (p *StatusRequest) UnmarshalBinary(b []byte) error {
 		return headerStatusRequest.explain(b, "_:4 kind:1 serial:4")
 	}
 	if string(b[1:5]) != "\xED\xED\xED\xED" {
-		return wrongConstant(at(b, 1), "_", b[1:], "\xED\xED\xED\xED").settled(ErrTruncated).decoding("StatusRequest", start)
+		return wrongConstant(at(b, 1), "_", b[1:], "\xED\xED\xED\xED").decoding("StatusRequest", start)
 	}
 	p.Kind = StatusKind(b[5])
 	p.Serial = binary.BigEndian.Uint32(b[6:])
@@ -5542,7 +5538,7 @@ func (p *MobileStatus) UnmarshalBinary(b []byte) error {
 	}
 	p.Serial = binary.BigEndian.Uint32(b[3:])
 	if err := decodeCodePage(&p.Name, beforeNul(b[7:37], 1), &cp1252); err != nil {
-		return err.placed(at(b, 7), "name").settled(ErrTruncated).decoding("MobileStatus", start)
+		return err.placed(at(b, 7), "name").decoding("MobileStatus", start)
 	}
 	p.Hits = binary.BigEndian.Uint16(b[37:])
 	p.MaxHits = binary.BigEndian.Uint16(b[39:])
@@ -5550,7 +5546,7 @@ func (p *MobileStatus) UnmarshalBinary(b []byte) error {
 	p.Level = b[42]
 	if p.Level >= 1 {
 		if len(b) < 66 {
-			return truncated(b, 43, "female:1 strength:2 dexterity:2 intelligence:2 stamina:2 maxStamina:2 mana:2 maxMana:2 gold:4 physicalResistance:2 weight:2").settled(ErrTruncated).decoding("MobileStatus", start)
+			return truncated(b, 43, "female:1 strength:2 dexterity:2 intelligence:2 stamina:2 maxStamina:2 mana:2 maxMana:2 gold:4 physicalResistance:2 weight:2").decoding("MobileStatus", start)
 		}
 		p.Female = b[43] != 0
 		p.Strength = binary.BigEndian.Uint16(b[44:])
@@ -5580,7 +5576,7 @@ func (p *MobileStatus) UnmarshalBinary(b []byte) error {
 	}
 	if p.Level >= 5 {
 		if len(b) < 3 {
-			return truncated(b, 0, "maxWeight:2 race:1").settled(ErrTruncated).decoding("MobileStatus", start)
+			return truncated(b, 0, "maxWeight:2 race:1").decoding("MobileStatus", start)
 		}
 		p.MaxWeight = binary.BigEndian.Uint16(b)
 		p.Race = Race(b[2])
@@ -5591,7 +5587,7 @@ func (p *MobileStatus) UnmarshalBinary(b []byte) error {
 	}
 	if p.Level >= 3 {
 		if len(b) < 4 {
-			return truncated(b, 0, "statCap:2 followers:1 maxFollowers:1").settled(ErrTruncated).decoding("MobileStatus", start)
+			return truncated(b, 0, "statCap:2 followers:1 maxFollowers:1").decoding("MobileStatus", start)
 		}
 		p.StatCap = binary.BigEndian.Uint16(b)
 		p.Followers = b[2]
@@ -5604,7 +5600,7 @@ func (p *MobileStatus) UnmarshalBinary(b []byte) error {
 	}
 	if p.Level >= 4 {
 		if len(b) < 18 {
-			return truncated(b, 0, "fireResistance:2 coldResistance:2 poisonResistance:2 energyResistance:2 luck:2 minDamage:2 maxDamage:2 tithingPoints:4").settled(ErrTruncated).decoding("MobileStatus", start)
+			return truncated(b, 0, "fireResistance:2 coldResistance:2 poisonResistance:2 energyResistance:2 luck:2 minDamage:2 maxDamage:2 tithingPoints:4").decoding("MobileStatus", start)
 		}
 		p.FireResistance = int16(binary.BigEndian.Uint16(b))
 		p.ColdResistance = int16(binary.BigEndian.Uint16(b[2:]))
@@ -5627,7 +5623,7 @@ func (p *MobileStatus) UnmarshalBinary(b []byte) error {
 	}
 	if p.Level >= 6 {
 		if len(b) < 30 {
-			return truncated(b, 0, "maxPhysicalResistance:2 maxFireResistance:2 maxColdResistance:2 maxPoisonResistance:2 maxEnergyResistance:2 defenseChance:2 maxDefenseChance:2 hitChance:2 swingSpeed:2 damageIncrease:2 lowerReagentCost:2 spellDamage:2 fasterCastRecovery:2 fasterCasting:2 lowerManaCost:2").settled(ErrTruncated).decoding("MobileStatus", start)
+			return truncated(b, 0, "maxPhysicalResistance:2 maxFireResistance:2 maxColdResistance:2 maxPoisonResistance:2 maxEnergyResistance:2 defenseChance:2 maxDefenseChance:2 hitChance:2 swingSpeed:2 damageIncrease:2 lowerReagentCost:2 spellDamage:2 fasterCastRecovery:2 fasterCasting:2 lowerManaCost:2").decoding("MobileStatus", start)
 		}
 		p.MaxPhysicalResistance = int16(binary.BigEndian.Uint16(b))
 		p.MaxFireResistance = int16(binary.BigEndian.Uint16(b[2:]))
@@ -5896,7 +5892,7 @@ func (p *HealthBar) UnmarshalBinary(b []byte) error {
 	statesCount := int(binary.BigEndian.Uint16(b[7:]))
 	b = b[9:]
 	if len(b) < statesCount*3 {
-		return truncatedCount(at(b, -2), "states", statesCount, len(b)).settled(ErrTruncated).decoding("HealthBar", start)
+		return truncatedCount(at(b, -2), "states", statesCount, len(b)).decoding("HealthBar", start)
 	}
 	states := setLength(&p.States, statesCount)
 	for i, pos := 0, 0; i < len(states); i, pos = i+1, pos+3 {
@@ -5907,7 +5903,7 @@ func (p *HealthBar) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(states)*3:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("HealthBar", start)
+		return trailingBytes(b, 0, "").decoding("HealthBar", start)
 	}
 	return nil
 }
@@ -5979,7 +5975,7 @@ func (p *MobileName) UnmarshalBinary(b []byte) error {
 	}
 	p.Serial = binary.BigEndian.Uint32(b[3:])
 	if err := decodeCodePage(&p.Name, beforeNul(b[7:37], 1), &cp1252); err != nil {
-		return err.placed(at(b, 7), "name").settled(ErrTruncated).decoding("MobileName", start)
+		return err.placed(at(b, 7), "name").decoding("MobileName", start)
 	}
 	return nil
 }
@@ -6023,7 +6019,7 @@ func (p *Rename) UnmarshalBinary(b []byte) error {
 	}
 	p.Serial = binary.BigEndian.Uint32(b[1:])
 	if err := decodeCodePage(&p.Name, beforeNul(b[5:35], 1), &cp1252); err != nil {
-		return err.placed(at(b, 5), "name").settled(ErrTruncated).decoding("Rename", start)
+		return err.placed(at(b, 5), "name").decoding("Rename", start)
 	}
 	return nil
 }
@@ -6236,7 +6232,7 @@ func (p *OpenPaperdoll) UnmarshalBinary(b []byte) error {
 	}
 	p.Serial = binary.BigEndian.Uint32(b[1:])
 	if err := decodeCodePage(&p.Title, beforeNul(b[5:65], 1), &cp1252); err != nil {
-		return err.placed(at(b, 5), "title").settled(ErrTruncated).decoding("OpenPaperdoll", start)
+		return err.placed(at(b, 5), "title").decoding("OpenPaperdoll", start)
 	}
 	p.Flags = PaperdollFlags(b[65])
 	return nil
@@ -6270,10 +6266,8 @@ func (p *ProfileRequest) AppendBinary(b []byte) ([]byte, error) {
 		if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
 			return b[:start], err.inField("text").encoding("ProfileRequest")
 		}
-	} else {
-		if p.Text != "" {
-			return b[:start], notSent("text", "update").encoding("ProfileRequest")
-		}
+	} else if p.Text != "" {
+		return b[:start], notSent("text", "update").encoding("ProfileRequest")
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -6298,18 +6292,18 @@ func (p *ProfileRequest) UnmarshalBinary(b []byte) error {
 	p.Serial = binary.BigEndian.Uint32(b[4:])
 	if p.Update {
 		if len(b) < 12 {
-			return truncated(b, 8, "_:2 text:2").settled(ErrTruncated).decoding("ProfileRequest", start)
+			return truncated(b, 8, "_:2 text:2").decoding("ProfileRequest", start)
 		}
 		if string(b[8:10]) != "\x00\x01" {
-			return wrongConstant(at(b, 8), "_", b[8:], "\x00\x01").settled(ErrTruncated).decoding("ProfileRequest", start)
+			return wrongConstant(at(b, 8), "_", b[8:], "\x00\x01").decoding("ProfileRequest", start)
 		}
 		textCount := int(binary.BigEndian.Uint16(b[10:]))
 		b = b[12:]
 		if len(b) < textCount*2 {
-			return truncatedCount(at(b, -2), "text", textCount, len(b)).settled(ErrTruncated).decoding("ProfileRequest", start)
+			return truncatedCount(at(b, -2), "text", textCount, len(b)).decoding("ProfileRequest", start)
 		}
 		if err := decodeUTF16(&p.Text, b[:textCount*2], utf16BE); err != nil {
-			return err.placed(at(b, -2), "text").settled(ErrTruncated).decoding("ProfileRequest", start)
+			return err.placed(at(b, -2), "text").decoding("ProfileRequest", start)
 		}
 		b = b[textCount*2:]
 	} else {
@@ -6317,7 +6311,7 @@ func (p *ProfileRequest) UnmarshalBinary(b []byte) error {
 		b = b[8:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("ProfileRequest", start)
+		return trailingBytes(b, 0, "").decoding("ProfileRequest", start)
 	}
 	return nil
 }
@@ -6376,16 +6370,16 @@ func (p *Profile) UnmarshalBinary(b []byte) error {
 	}
 	p.Serial = binary.BigEndian.Uint32(b[3:])
 	if b, err = cutCodePage(&p.Header, b[7:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "header").settled(ErrTruncated).decoding("Profile", start)
+		return err.placed(at(b, 0), "header").decoding("Profile", start)
 	}
 	if b, err = cutUTF16(&p.Footer, b, utf16BE); err != nil {
-		return err.placed(at(b, 0), "footer").settled(ErrTruncated).decoding("Profile", start)
+		return err.placed(at(b, 0), "footer").decoding("Profile", start)
 	}
 	if b, err = cutUTF16(&p.Text, b, utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("Profile", start)
+		return err.placed(at(b, 0), "text").decoding("Profile", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("Profile", start)
+		return trailingBytes(b, 0, "").decoding("Profile", start)
 	}
 	return nil
 }
@@ -6492,7 +6486,7 @@ func (p *RaceChangeResponse) UnmarshalBinary(b []byte) error {
 	p.HasSkinHue = len(b) > 0
 	if p.HasSkinHue {
 		if len(b) < 2 {
-			return truncated(b, 0, "skinHue:2").settled(ErrTruncated).decoding("RaceChangeResponse", start)
+			return truncated(b, 0, "skinHue:2").decoding("RaceChangeResponse", start)
 		}
 		p.SkinHue = binary.BigEndian.Uint16(b)
 		b = b[2:]
@@ -6502,7 +6496,7 @@ func (p *RaceChangeResponse) UnmarshalBinary(b []byte) error {
 	p.HasHair = len(b) > 0
 	if p.HasHair {
 		if len(b) < 2 {
-			return truncated(b, 0, "hair:2").settled(ErrTruncated).decoding("RaceChangeResponse", start)
+			return truncated(b, 0, "hair:2").decoding("RaceChangeResponse", start)
 		}
 		p.Hair = binary.BigEndian.Uint16(b)
 		b = b[2:]
@@ -6512,7 +6506,7 @@ func (p *RaceChangeResponse) UnmarshalBinary(b []byte) error {
 	p.HasHairHue = len(b) > 0
 	if p.HasHairHue {
 		if len(b) < 2 {
-			return truncated(b, 0, "hairHue:2").settled(ErrTruncated).decoding("RaceChangeResponse", start)
+			return truncated(b, 0, "hairHue:2").decoding("RaceChangeResponse", start)
 		}
 		p.HairHue = binary.BigEndian.Uint16(b)
 		b = b[2:]
@@ -6522,7 +6516,7 @@ func (p *RaceChangeResponse) UnmarshalBinary(b []byte) error {
 	p.HasBeard = len(b) > 0
 	if p.HasBeard {
 		if len(b) < 2 {
-			return truncated(b, 0, "beard:2").settled(ErrTruncated).decoding("RaceChangeResponse", start)
+			return truncated(b, 0, "beard:2").decoding("RaceChangeResponse", start)
 		}
 		p.Beard = binary.BigEndian.Uint16(b)
 		b = b[2:]
@@ -6532,7 +6526,7 @@ func (p *RaceChangeResponse) UnmarshalBinary(b []byte) error {
 	p.HasBeardHue = len(b) > 0
 	if p.HasBeardHue {
 		if len(b) < 2 {
-			return truncated(b, 0, "beardHue:2").settled(ErrTruncated).decoding("RaceChangeResponse", start)
+			return truncated(b, 0, "beardHue:2").decoding("RaceChangeResponse", start)
 		}
 		p.BeardHue = binary.BigEndian.Uint16(b)
 		b = b[2:]
@@ -6540,7 +6534,7 @@ func (p *RaceChangeResponse) UnmarshalBinary(b []byte) error {
 		p.BeardHue = 0
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("RaceChangeResponse", start)
+		return trailingBytes(b, 0, "").decoding("RaceChangeResponse", start)
 	}
 	return nil
 }
@@ -6618,10 +6612,8 @@ func (p *Skills) AppendBinary(b []byte) ([]byte, error) {
 		w[6] = uint8(p.Lock)
 		if p.Kind == SkillsKindOneWithCap {
 			b = binary.BigEndian.AppendUint16(b, p.Cap)
-		} else {
-			if p.Cap != 0 {
-				return b[:start], notSent("cap", "kind").encoding("Skills")
-			}
+		} else if p.Cap != 0 {
+			return b[:start], notSent("cap", "kind").encoding("Skills")
 		}
 	case SkillsKindNames:
 		switch {
@@ -6680,11 +6672,11 @@ func (p *Skills) UnmarshalBinary(b []byte) error {
 		for i := 0; len(b) >= 2 && string(b[:2]) != "\x00\x00"; i++ {
 			setLength(&p.Skills, i+1)
 			if b, err = p.Skills[i].decode(b, p.Kind); err != nil {
-				return err.inItem("skills", i).settled(ErrTruncated).decoding("Skills", start)
+				return err.inItem("skills", i).decoding("Skills", start)
 			}
 		}
 		if len(b) < 2 {
-			return missingTerminator(skillsAt, "skills", "\x00\x00").settled(ErrTruncated).decoding("Skills", start)
+			return missingTerminator(skillsAt, "skills", "\x00\x00").decoding("Skills", start)
 		}
 		p.Skill = 0
 		p.Value = 0
@@ -6695,7 +6687,7 @@ func (p *Skills) UnmarshalBinary(b []byte) error {
 		b = b[2:]
 	case SkillsKindOne, SkillsKindOneWithCap:
 		if len(b) < 11 {
-			return truncated(b, 4, "skill:2 value:2 base:2 lock:1").settled(ErrTruncated).decoding("Skills", start)
+			return truncated(b, 4, "skill:2 value:2 base:2 lock:1").decoding("Skills", start)
 		}
 		p.Skill = Skill(binary.BigEndian.Uint16(b[4:]))
 		p.Value = binary.BigEndian.Uint16(b[6:])
@@ -6703,7 +6695,7 @@ func (p *Skills) UnmarshalBinary(b []byte) error {
 		p.Lock = LockState(b[10])
 		if p.Kind == SkillsKindOneWithCap {
 			if len(b) < 13 {
-				return truncated(b, 11, "cap:2").settled(ErrTruncated).decoding("Skills", start)
+				return truncated(b, 11, "cap:2").decoding("Skills", start)
 			}
 			p.Cap = binary.BigEndian.Uint16(b[11:])
 			b = b[13:]
@@ -6715,17 +6707,17 @@ func (p *Skills) UnmarshalBinary(b []byte) error {
 		p.Names = p.Names[:0]
 	case SkillsKindNames:
 		if len(b) < 6 {
-			return truncated(b, 4, "names:2").settled(ErrTruncated).decoding("Skills", start)
+			return truncated(b, 4, "names:2").decoding("Skills", start)
 		}
 		namesCount := int(binary.BigEndian.Uint16(b[4:]))
 		b = b[6:]
 		if len(b) < namesCount*2 {
-			return truncatedCount(at(b, -2), "names", namesCount, len(b)).settled(ErrTruncated).decoding("Skills", start)
+			return truncatedCount(at(b, -2), "names", namesCount, len(b)).decoding("Skills", start)
 		}
 		names := setLength(&p.Names, namesCount)
 		for i := range names {
 			if b, err = names[i].decode(b); err != nil {
-				return err.inItem("names", i).settled(ErrTruncated).decoding("Skills", start)
+				return err.inItem("names", i).decoding("Skills", start)
 			}
 		}
 		p.Skills = p.Skills[:0]
@@ -6735,10 +6727,10 @@ func (p *Skills) UnmarshalBinary(b []byte) error {
 		p.Lock = 0
 		p.Cap = 0
 	default:
-		return failure(ErrBadValue, at(b, 4), "kind", "there is no layout for %v", p.Kind).settled(ErrTruncated).decoding("Skills", start)
+		return failure(ErrBadValue, at(b, 4), "kind", "there is no layout for %v", p.Kind).decoding("Skills", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("Skills", start)
+		return trailingBytes(b, 0, "").decoding("Skills", start)
 	}
 	return nil
 }
@@ -6906,7 +6898,7 @@ func (p *TextCommand) UnmarshalBinary(b []byte) error {
 	}
 	p.Kind = CommandKind(b[3])
 	if err := decodeCodePage(&p.Argument, withoutNul(b[4:], 1), &cp1252); err != nil {
-		return err.placed(at(b, 4), "argument").settled(ErrTruncated).decoding("TextCommand", start)
+		return err.placed(at(b, 4), "argument").decoding("TextCommand", start)
 	}
 	return nil
 }
@@ -6928,10 +6920,8 @@ func (p *CastSpell) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[5:], p.Source)
 	if p.Source == 1 {
 		b = binary.BigEndian.AppendUint32(b, p.Spellbook)
-	} else {
-		if p.Spellbook != 0 {
-			return b[:start], notSent("spellbook", "source").encoding("CastSpell")
-		}
+	} else if p.Spellbook != 0 {
+		return b[:start], notSent("spellbook", "source").encoding("CastSpell")
 	}
 	b = binary.BigEndian.AppendUint16(b, p.Spell)
 	length := len(b) - start
@@ -6956,7 +6946,7 @@ func (p *CastSpell) UnmarshalBinary(b []byte) error {
 	p.Source = binary.BigEndian.Uint16(b[5:])
 	if p.Source == 1 {
 		if len(b) < 11 {
-			return truncated(b, 7, "spellbook:4").settled(ErrTruncated).decoding("CastSpell", start)
+			return truncated(b, 7, "spellbook:4").decoding("CastSpell", start)
 		}
 		p.Spellbook = binary.BigEndian.Uint32(b[7:])
 		b = b[11:]
@@ -6965,11 +6955,11 @@ func (p *CastSpell) UnmarshalBinary(b []byte) error {
 		b = b[7:]
 	}
 	if len(b) < 2 {
-		return truncated(b, 0, "spell:2").settled(ErrTruncated).decoding("CastSpell", start)
+		return truncated(b, 0, "spell:2").decoding("CastSpell", start)
 	}
 	p.Spell = binary.BigEndian.Uint16(b)
 	if len(b) > 2 {
-		return trailingBytes(b, 2, "").settled(ErrTruncated).decoding("CastSpell", start)
+		return trailingBytes(b, 2, "").decoding("CastSpell", start)
 	}
 	return nil
 }
@@ -7067,7 +7057,7 @@ func (p *SpellbookContents) UnmarshalBinary(b []byte) error {
 		return headerSpellbookContents.explain(b, "_:2 serial:4 graphic:2 firstSpell:2 spells:8")
 	}
 	if string(b[5:7]) != "\x00\x01" {
-		return wrongConstant(at(b, 5), "_", b[5:], "\x00\x01").settled(ErrTruncated).decoding("SpellbookContents", start)
+		return wrongConstant(at(b, 5), "_", b[5:], "\x00\x01").decoding("SpellbookContents", start)
 	}
 	p.Serial = binary.BigEndian.Uint32(b[7:])
 	p.Graphic = binary.BigEndian.Uint16(b[11:])
@@ -7163,18 +7153,18 @@ func (p *Buff) UnmarshalBinary(b []byte) error {
 	effectsCount := int(binary.BigEndian.Uint16(b[9:]))
 	b = b[11:]
 	if len(b) < effectsCount*35 {
-		return truncatedCount(at(b, -2), "effects", effectsCount, len(b)).settled(ErrTruncated).decoding("Buff", start)
+		return truncatedCount(at(b, -2), "effects", effectsCount, len(b)).decoding("Buff", start)
 	}
 	effects := setLength(&p.Effects, effectsCount)
 	for i := range effects {
 		if b, err = effects[i].decode(b); err != nil {
-			return err.inItem("effects", i).settled(ErrTruncated).decoding("Buff", start)
+			return err.inItem("effects", i).decoding("Buff", start)
 		}
 	}
 	p.HasUnknown = len(b) > 0
 	if p.HasUnknown {
 		if len(b) < 4 {
-			return truncated(b, 0, "unknown:4").settled(ErrTruncated).decoding("Buff", start)
+			return truncated(b, 0, "unknown:4").decoding("Buff", start)
 		}
 		p.Unknown = binary.BigEndian.Uint32(b)
 		b = b[4:]
@@ -7182,7 +7172,7 @@ func (p *Buff) UnmarshalBinary(b []byte) error {
 		p.Unknown = 0
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("Buff", start)
+		return trailingBytes(b, 0, "").decoding("Buff", start)
 	}
 	return nil
 }
@@ -7331,10 +7321,8 @@ func (p *CombatStatus) AppendBinary(b []byte) ([]byte, error) {
 	w[7] = p.Status
 	if p.Status == 1 {
 		b = binary.BigEndian.AppendUint32(b, p.Attacker)
-	} else {
-		if p.Attacker != 0 {
-			return b[:start], notSent("attacker", "status").encoding("CombatStatus")
-		}
+	} else if p.Attacker != 0 {
+		return b[:start], notSent("attacker", "status").encoding("CombatStatus")
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -7359,7 +7347,7 @@ func (p *CombatStatus) UnmarshalBinary(b []byte) error {
 	p.Status = b[7]
 	if p.Status == 1 {
 		if len(b) < 12 {
-			return truncated(b, 8, "attacker:4").settled(ErrTruncated).decoding("CombatStatus", start)
+			return truncated(b, 8, "attacker:4").decoding("CombatStatus", start)
 		}
 		p.Attacker = binary.BigEndian.Uint32(b[8:])
 		b = b[12:]
@@ -7368,7 +7356,7 @@ func (p *CombatStatus) UnmarshalBinary(b []byte) error {
 		b = b[8:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("CombatStatus", start)
+		return trailingBytes(b, 0, "").decoding("CombatStatus", start)
 	}
 	return nil
 }
@@ -7432,21 +7420,21 @@ func (p *Damage) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	if c.Client.rank() >= versionRank(4, 0, 7, 1) {
 		if len(b) < 7 {
-			return truncated(b, 1, "serial:4 amount:2").settled(ErrTruncated).decoding("Damage", start)
+			return truncated(b, 1, "serial:4 amount:2").decoding("Damage", start)
 		}
 		p.Serial = binary.BigEndian.Uint32(b[1:])
 		p.Amount = binary.BigEndian.Uint16(b[5:])
 		b = b[7:]
 	} else {
 		if len(b) < 266 {
-			return truncated(b, 1, "_:265").settled(ErrTruncated).decoding("Damage", start)
+			return truncated(b, 1, "_:265").decoding("Damage", start)
 		}
 		p.Serial = 0
 		p.Amount = 0
 		b = b[266:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("Damage", start)
+		return trailingBytes(b, 0, "").decoding("Damage", start)
 	}
 	return nil
 }
@@ -7488,7 +7476,7 @@ func (p *DamageOld) UnmarshalBinary(b []byte) error {
 		return headerDamageOld.explain(b, "_:1 serial:4 amount:1")
 	}
 	if b[5] != 0x01 {
-		return wrongConstant(at(b, 5), "_", b[5:], "\x01").settled(ErrTruncated).decoding("DamageOld", start)
+		return wrongConstant(at(b, 5), "_", b[5:], "\x01").decoding("DamageOld", start)
 	}
 	p.Serial = binary.BigEndian.Uint32(b[6:])
 	p.Amount = b[10]
@@ -7573,7 +7561,7 @@ func (p *SetWeaponAbility) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("SetWeaponAbility", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").decoding("SetWeaponAbility", start)
 	}
 	p.Ability = int32(binary.BigEndian.Uint32(b[10:]))
 	p.Terminator = b[14]
@@ -7751,21 +7739,21 @@ func (p *CorpseEquipment) UnmarshalBinary(b []byte) error {
 	for i := 0; len(b) >= 1 && b[0] != 0x00; i++ {
 		setLength(&p.Items, i+1)
 		if len(b) < 5 {
-			return truncated(b, 0, "layer:1 serial:4").inItem("items", i).settled(ErrTruncated).decoding("CorpseEquipment", start)
+			return truncated(b, 0, "layer:1 serial:4").inItem("items", i).decoding("CorpseEquipment", start)
 		}
 		layerValue := int64(b[0]) - 1
 		if layerValue < 0 {
-			return failure(ErrBadValue, at(b, 0), "layer", "%d does not fit in u8", layerValue).inItem("items", i).settled(ErrTruncated).decoding("CorpseEquipment", start)
+			return failure(ErrBadValue, at(b, 0), "layer", "%d does not fit in u8", layerValue).inItem("items", i).decoding("CorpseEquipment", start)
 		}
 		p.Items[i].Layer = Layer(layerValue)
 		p.Items[i].Serial = binary.BigEndian.Uint32(b[1:])
 		b = b[5:]
 	}
 	if len(b) < 1 {
-		return missingTerminator(itemsAt, "items", "\x00").settled(ErrTruncated).decoding("CorpseEquipment", start)
+		return missingTerminator(itemsAt, "items", "\x00").decoding("CorpseEquipment", start)
 	}
 	if len(b) > 1 {
-		return trailingBytes(b, 1, "").settled(ErrTruncated).decoding("CorpseEquipment", start)
+		return trailingBytes(b, 1, "").decoding("CorpseEquipment", start)
 	}
 	return nil
 }
@@ -7825,7 +7813,7 @@ func (p *WorldObject) unmarshalBinaryIn(b []byte, c Codec) error {
 		return headerWorldObject.explain(b, "_:2 kind:1 serial:4 graphic:2 graphicOffset:1 amount:2 amountAgain:2 x:2 y:2 z:1 direction:1 hue:2 flags:1")
 	}
 	if string(b[1:3]) != "\x00\x01" {
-		return wrongConstant(at(b, 1), "_", b[1:], "\x00\x01").settled(ErrTruncated).decoding("WorldObject", start)
+		return wrongConstant(at(b, 1), "_", b[1:], "\x00\x01").decoding("WorldObject", start)
 	}
 	p.Kind = ObjectKind(b[3])
 	p.Serial = binary.BigEndian.Uint32(b[4:])
@@ -7841,14 +7829,14 @@ func (p *WorldObject) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.Flags = ItemFlags(b[23])
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		if len(b) < 26 {
-			return truncated(b, 24, "_:2").settled(ErrTruncated).decoding("WorldObject", start)
+			return truncated(b, 24, "_:2").decoding("WorldObject", start)
 		}
 		b = b[26:]
 	} else {
 		b = b[24:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("WorldObject", start)
+		return trailingBytes(b, 0, "").decoding("WorldObject", start)
 	}
 	return nil
 }
@@ -7885,17 +7873,13 @@ func (p *WorldObjectOld) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[7:], uint16(boolByte(p.HasGraphicOffset))<<15|uint16(boolByte(p.Multi))<<14|p.Graphic)
 	if p.HasGraphicOffset {
 		b = append(b, p.GraphicOffset)
-	} else {
-		if p.GraphicOffset != 0 {
-			return b[:start], notSent("graphicOffset", "hasGraphicOffset").encoding("WorldObjectOld")
-		}
+	} else if p.GraphicOffset != 0 {
+		return b[:start], notSent("graphicOffset", "hasGraphicOffset").encoding("WorldObjectOld")
 	}
 	if p.HasAmount {
 		b = binary.BigEndian.AppendUint16(b, p.Amount)
-	} else {
-		if p.Amount != 0 {
-			return b[:start], notSent("amount", "hasAmount").encoding("WorldObjectOld")
-		}
+	} else if p.Amount != 0 {
+		return b[:start], notSent("amount", "hasAmount").encoding("WorldObjectOld")
 	}
 	if p.X > 32767 {
 		return b[:start], outOfRange("x", p.X, "0 to 32767").encoding("WorldObjectOld")
@@ -7908,25 +7892,19 @@ func (p *WorldObjectOld) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[2:], uint16(boolByte(p.HasHue))<<15|uint16(boolByte(p.HasFlags))<<14|p.Y)
 	if p.HasDirection {
 		b = append(b, p.Direction)
-	} else {
-		if p.Direction != 0 {
-			return b[:start], notSent("direction", "hasDirection").encoding("WorldObjectOld")
-		}
+	} else if p.Direction != 0 {
+		return b[:start], notSent("direction", "hasDirection").encoding("WorldObjectOld")
 	}
 	b = append(b, uint8(p.Z))
 	if p.HasHue {
 		b = binary.BigEndian.AppendUint16(b, p.Hue)
-	} else {
-		if p.Hue != 0 {
-			return b[:start], notSent("hue", "hasHue").encoding("WorldObjectOld")
-		}
+	} else if p.Hue != 0 {
+		return b[:start], notSent("hue", "hasHue").encoding("WorldObjectOld")
 	}
 	if p.HasFlags {
 		b = append(b, uint8(p.Flags))
-	} else {
-		if p.Flags != 0 {
-			return b[:start], notSent("flags", "hasFlags").encoding("WorldObjectOld")
-		}
+	} else if p.Flags != 0 {
+		return b[:start], notSent("flags", "hasFlags").encoding("WorldObjectOld")
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -7956,7 +7934,7 @@ func (p *WorldObjectOld) UnmarshalBinary(b []byte) error {
 	p.Graphic = word2 & 0x3FFF
 	if p.HasGraphicOffset {
 		if len(b) < 10 {
-			return truncated(b, 9, "graphicOffset:1").settled(ErrTruncated).decoding("WorldObjectOld", start)
+			return truncated(b, 9, "graphicOffset:1").decoding("WorldObjectOld", start)
 		}
 		p.GraphicOffset = b[9]
 		b = b[10:]
@@ -7966,7 +7944,7 @@ func (p *WorldObjectOld) UnmarshalBinary(b []byte) error {
 	}
 	if p.HasAmount {
 		if len(b) < 2 {
-			return truncated(b, 0, "amount:2").settled(ErrTruncated).decoding("WorldObjectOld", start)
+			return truncated(b, 0, "amount:2").decoding("WorldObjectOld", start)
 		}
 		p.Amount = binary.BigEndian.Uint16(b)
 		b = b[2:]
@@ -7974,7 +7952,7 @@ func (p *WorldObjectOld) UnmarshalBinary(b []byte) error {
 		p.Amount = 0
 	}
 	if len(b) < 4 {
-		return truncated(b, 0, "hasDirection:2 hasHue:2").settled(ErrTruncated).decoding("WorldObjectOld", start)
+		return truncated(b, 0, "hasDirection:2 hasHue:2").decoding("WorldObjectOld", start)
 	}
 	word3 := binary.BigEndian.Uint16(b)
 	p.HasDirection = word3&0x8000 != 0
@@ -7985,7 +7963,7 @@ func (p *WorldObjectOld) UnmarshalBinary(b []byte) error {
 	p.Y = word4 & 0x3FFF
 	if p.HasDirection {
 		if len(b) < 5 {
-			return truncated(b, 4, "direction:1").settled(ErrTruncated).decoding("WorldObjectOld", start)
+			return truncated(b, 4, "direction:1").decoding("WorldObjectOld", start)
 		}
 		p.Direction = b[4]
 		b = b[5:]
@@ -7994,12 +7972,12 @@ func (p *WorldObjectOld) UnmarshalBinary(b []byte) error {
 		b = b[4:]
 	}
 	if len(b) < 1 {
-		return truncated(b, 0, "z:1").settled(ErrTruncated).decoding("WorldObjectOld", start)
+		return truncated(b, 0, "z:1").decoding("WorldObjectOld", start)
 	}
 	p.Z = int8(b[0])
 	if p.HasHue {
 		if len(b) < 3 {
-			return truncated(b, 1, "hue:2").settled(ErrTruncated).decoding("WorldObjectOld", start)
+			return truncated(b, 1, "hue:2").decoding("WorldObjectOld", start)
 		}
 		p.Hue = binary.BigEndian.Uint16(b[1:])
 		b = b[3:]
@@ -8009,7 +7987,7 @@ func (p *WorldObjectOld) UnmarshalBinary(b []byte) error {
 	}
 	if p.HasFlags {
 		if len(b) < 1 {
-			return truncated(b, 0, "flags:1").settled(ErrTruncated).decoding("WorldObjectOld", start)
+			return truncated(b, 0, "flags:1").decoding("WorldObjectOld", start)
 		}
 		p.Flags = ItemFlags(b[0])
 		b = b[1:]
@@ -8017,7 +7995,7 @@ func (p *WorldObjectOld) UnmarshalBinary(b []byte) error {
 		p.Flags = 0
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("WorldObjectOld", start)
+		return trailingBytes(b, 0, "").decoding("WorldObjectOld", start)
 	}
 	return nil
 }
@@ -8098,16 +8076,16 @@ func (p *WorldObjects) unmarshalBinaryIn(b []byte, c Codec) error {
 	objectsCount := int(binary.BigEndian.Uint16(b[3:]))
 	b = b[5:]
 	if len(b) < objectsCount*24 {
-		return truncatedCount(at(b, -2), "objects", objectsCount, len(b)).settled(ErrTruncated).decoding("WorldObjects", start)
+		return truncatedCount(at(b, -2), "objects", objectsCount, len(b)).decoding("WorldObjects", start)
 	}
 	objects := setLength(&p.Objects, objectsCount)
 	for i := range objects {
 		if b, err = objects[i].decode(b, c); err != nil {
-			return err.inNested().inItem("objects", i).settled(ErrTruncated).decoding("WorldObjects", start)
+			return err.inNested().inItem("objects", i).decoding("WorldObjects", start)
 		}
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("WorldObjects", start)
+		return trailingBytes(b, 0, "").decoding("WorldObjects", start)
 	}
 	return nil
 }
@@ -8324,10 +8302,8 @@ func (p *Drop) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	w[9] = uint8(p.Z)
 	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
 		b = append(b, p.GridSlot)
-	} else {
-		if p.GridSlot != 0 {
-			return b[:start], notSent("gridSlot", "client").encoding("Drop")
-		}
+	} else if p.GridSlot != 0 {
+		return b[:start], notSent("gridSlot", "client").encoding("Drop")
 	}
 	b = binary.BigEndian.AppendUint32(b, p.Container)
 	return b, nil
@@ -8358,7 +8334,7 @@ func (p *Drop) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.Z = int8(b[9])
 	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
 		if len(b) < 11 {
-			return truncated(b, 10, "gridSlot:1").settled(ErrTruncated).decoding("Drop", start)
+			return truncated(b, 10, "gridSlot:1").decoding("Drop", start)
 		}
 		p.GridSlot = b[10]
 		b = b[11:]
@@ -8367,11 +8343,11 @@ func (p *Drop) unmarshalBinaryIn(b []byte, c Codec) error {
 		b = b[10:]
 	}
 	if len(b) < 4 {
-		return truncated(b, 0, "container:4").settled(ErrTruncated).decoding("Drop", start)
+		return truncated(b, 0, "container:4").decoding("Drop", start)
 	}
 	p.Container = binary.BigEndian.Uint32(b)
 	if len(b) > 4 {
-		return trailingBytes(b, 4, "").settled(ErrTruncated).decoding("Drop", start)
+		return trailingBytes(b, 4, "").decoding("Drop", start)
 	}
 	return nil
 }
@@ -8536,7 +8512,7 @@ func (p *EquipSet) UnmarshalBinary(b []byte) error {
 	serialsCount := int(b[3])
 	b = b[4:]
 	if len(b) < serialsCount*4 {
-		return truncatedCount(at(b, -1), "serials", serialsCount, len(b)).settled(ErrTruncated).decoding("EquipSet", start)
+		return truncatedCount(at(b, -1), "serials", serialsCount, len(b)).decoding("EquipSet", start)
 	}
 	serials := setLength(&p.Serials, serialsCount)
 	for i, pos := 0, 0; i < len(serials); i, pos = i+1, pos+4 {
@@ -8545,7 +8521,7 @@ func (p *EquipSet) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(serials)*4:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("EquipSet", start)
+		return trailingBytes(b, 0, "").decoding("EquipSet", start)
 	}
 	return nil
 }
@@ -8596,20 +8572,20 @@ func (p *UnequipSet) UnmarshalBinary(b []byte) error {
 	layersCount := int(b[3])
 	b = b[4:]
 	if len(b) < layersCount*2 {
-		return truncatedCount(at(b, -1), "layers", layersCount, len(b)).settled(ErrTruncated).decoding("UnequipSet", start)
+		return truncatedCount(at(b, -1), "layers", layersCount, len(b)).decoding("UnequipSet", start)
 	}
 	layers := setLength(&p.Layers, layersCount)
 	for i, pos := 0, 0; i < len(layers); i, pos = i+1, pos+2 {
 		raw := b[pos : pos+2 : pos+2]
 		value := binary.BigEndian.Uint16(raw)
 		if value > 255 {
-			return failure(ErrBadValue, at(b, pos), "", "%d does not fit in u8", value).inItem("layers", i).settled(ErrTruncated).decoding("UnequipSet", start)
+			return failure(ErrBadValue, at(b, pos), "", "%d does not fit in u8", value).inItem("layers", i).decoding("UnequipSet", start)
 		}
 		layers[i] = Layer(value)
 	}
 	b = b[len(layers)*2:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("UnequipSet", start)
+		return trailingBytes(b, 0, "").decoding("UnequipSet", start)
 	}
 	return nil
 }
@@ -8674,10 +8650,8 @@ func (p *OpenContainer) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[5:], p.Gump)
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		b = binary.BigEndian.AppendUint16(b, p.Kind)
-	} else {
-		if p.Kind != 0 {
-			return b[:start], notSent("kind", "client").encoding("OpenContainer")
-		}
+	} else if p.Kind != 0 {
+		return b[:start], notSent("kind", "client").encoding("OpenContainer")
 	}
 	return b, nil
 }
@@ -8705,7 +8679,7 @@ func (p *OpenContainer) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.Gump = binary.BigEndian.Uint16(b[5:])
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		if len(b) < 9 {
-			return truncated(b, 7, "kind:2").settled(ErrTruncated).decoding("OpenContainer", start)
+			return truncated(b, 7, "kind:2").decoding("OpenContainer", start)
 		}
 		p.Kind = binary.BigEndian.Uint16(b[7:])
 		b = b[9:]
@@ -8714,7 +8688,7 @@ func (p *OpenContainer) unmarshalBinaryIn(b []byte, c Codec) error {
 		b = b[7:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("OpenContainer", start)
+		return trailingBytes(b, 0, "").decoding("OpenContainer", start)
 	}
 	return nil
 }
@@ -8813,12 +8787,12 @@ func (p *ContainerContents) unmarshalBinaryIn(b []byte, c Codec) error {
 	itemsCount := int(binary.BigEndian.Uint16(b[3:]))
 	b = b[5:]
 	if len(b) < itemsCount*19 {
-		return truncatedCount(at(b, -2), "items", itemsCount, len(b)).settled(ErrTruncated).decoding("ContainerContents", start)
+		return truncatedCount(at(b, -2), "items", itemsCount, len(b)).decoding("ContainerContents", start)
 	}
 	items := setLength(&p.Items, itemsCount)
 	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
 		if len(b)/20 < len(items) {
-			return truncatedItem(b, "items", "serial:4 graphic:2 graphicOffset:1 amount:2 x:2 y:2 gridSlot:1 container:4 hue:2").settled(ErrTruncated).decoding("ContainerContents", start)
+			return truncatedItem(b, "items", "serial:4 graphic:2 graphicOffset:1 amount:2 x:2 y:2 gridSlot:1 container:4 hue:2").decoding("ContainerContents", start)
 		}
 		for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+20 {
 			item := itemAt(items, i, pos)
@@ -8851,7 +8825,7 @@ func (p *ContainerContents) unmarshalBinaryIn(b []byte, c Codec) error {
 		b = b[len(items)*19:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("ContainerContents", start)
+		return trailingBytes(b, 0, "").decoding("ContainerContents", start)
 	}
 	return nil
 }
@@ -8910,10 +8884,10 @@ func (p *ContainerUpdate) unmarshalBinaryIn(b []byte, c Codec) error {
 		return headerContainerUpdate.explain(b, "")
 	}
 	if b, err = p.Item.decode(b[1:], c); err != nil {
-		return err.inField("item").settled(ErrTruncated).decoding("ContainerUpdate", start)
+		return err.inField("item").decoding("ContainerUpdate", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("ContainerUpdate", start)
+		return trailingBytes(b, 0, "").decoding("ContainerUpdate", start)
 	}
 	return nil
 }
@@ -8965,7 +8939,7 @@ func (p *PropertiesRequest) UnmarshalBinary(b []byte) error {
 	for i := 0; len(b) > 0; i++ {
 		setLength(&p.Serials, i+1)
 		if len(b) < 4 {
-			return truncated(b, 0, ":4").inItem("serials", i).settled(ErrTruncated).decoding("PropertiesRequest", start)
+			return truncated(b, 0, ":4").inItem("serials", i).decoding("PropertiesRequest", start)
 		}
 		p.Serials[i] = binary.BigEndian.Uint32(b)
 		b = b[4:]
@@ -9051,7 +9025,7 @@ func (p *Properties) UnmarshalBinary(b []byte) error {
 		return headerProperties.explain(b, "_:2 serial:4 _:2 revision:4")
 	}
 	if string(b[3:5]) != "\x00\x01" {
-		return wrongConstant(at(b, 3), "_", b[3:], "\x00\x01").settled(ErrTruncated).decoding("Properties", start)
+		return wrongConstant(at(b, 3), "_", b[3:], "\x00\x01").decoding("Properties", start)
 	}
 	p.Serial = binary.BigEndian.Uint32(b[5:])
 	p.Revision = binary.BigEndian.Uint32(b[11:])
@@ -9061,14 +9035,14 @@ func (p *Properties) UnmarshalBinary(b []byte) error {
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
 		setLength(&p.Lines, i+1)
 		if b, err = p.Lines[i].decode(b); err != nil {
-			return err.inItem("lines", i).settled(ErrTruncated).decoding("Properties", start)
+			return err.inItem("lines", i).decoding("Properties", start)
 		}
 	}
 	if len(b) < 4 {
-		return missingTerminator(linesAt, "lines", "\x00\x00\x00\x00").settled(ErrTruncated).decoding("Properties", start)
+		return missingTerminator(linesAt, "lines", "\x00\x00\x00\x00").decoding("Properties", start)
 	}
 	if len(b) > 4 {
-		return trailingBytes(b, 4, "").settled(ErrTruncated).decoding("Properties", start)
+		return trailingBytes(b, 4, "").decoding("Properties", start)
 	}
 	return nil
 }
@@ -9163,14 +9137,14 @@ func (p *EquipmentInfo) UnmarshalBinary(b []byte) error {
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\xFF\xFF\xFF\xFF"; i++ {
 		setLength(&p.Details, i+1)
 		if b, err = p.Details[i].decode(b); err != nil {
-			return err.inItem("details", i).settled(ErrTruncated).decoding("EquipmentInfo", start)
+			return err.inItem("details", i).decoding("EquipmentInfo", start)
 		}
 	}
 	if len(b) < 4 {
-		return missingTerminator(detailsAt, "details", "\xFF\xFF\xFF\xFF").settled(ErrTruncated).decoding("EquipmentInfo", start)
+		return missingTerminator(detailsAt, "details", "\xFF\xFF\xFF\xFF").decoding("EquipmentInfo", start)
 	}
 	if len(b) > 4 {
-		return trailingBytes(b, 4, "").settled(ErrTruncated).decoding("EquipmentInfo", start)
+		return trailingBytes(b, 4, "").decoding("EquipmentInfo", start)
 	}
 	return nil
 }
@@ -9262,33 +9236,33 @@ func (p *Speech) UnmarshalBinary(b []byte) error {
 	p.Hue = binary.BigEndian.Uint16(b[4:])
 	p.Font = binary.BigEndian.Uint16(b[6:])
 	if err := decodeASCII(&p.Language, beforeNul(b[8:12], 1)); err != nil {
-		return err.placed(at(b, 8), "language").settled(ErrTruncated).decoding("Speech", start)
+		return err.placed(at(b, 8), "language").decoding("Speech", start)
 	}
 	if p.Format == SpeechFormatPlain {
 		if b, err = cutUTF16(&p.Text, b[12:], utf16BE); err != nil {
-			return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("Speech", start)
+			return err.placed(at(b, 0), "text").decoding("Speech", start)
 		}
 		p.Keywords = p.Keywords[:0]
 	} else {
 		b = b[12:]
 		if len(b) < 2 {
-			return truncated(b, 0, "keywords:2").settled(ErrTruncated).decoding("Speech", start)
+			return truncated(b, 0, "keywords:2").decoding("Speech", start)
 		}
 		keywordsCount := int(bitsAt(b, 0, 12))
 		if int64(keywordsCount) > (int64(len(b))*8-12)/12 {
-			return truncatedCount(at(b, 0), "keywords", int64(keywordsCount), len(b)).settled(ErrTruncated).decoding("Speech", start)
+			return truncatedCount(at(b, 0), "keywords", keywordsCount, len(b)).decoding("Speech", start)
 		}
-		setLength(&p.Keywords, int(int64(keywordsCount)))
+		setLength(&p.Keywords, keywordsCount)
 		for i := range p.Keywords {
 			p.Keywords[i] = uint16(bitsAt(b, i*12+12, 12))
 		}
 		b = b[(len(p.Keywords)*12+19)/8:]
 		if b, err = cutUTF8(&p.Text, b); err != nil {
-			return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("Speech", start)
+			return err.placed(at(b, 0), "text").decoding("Speech", start)
 		}
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("Speech", start)
+		return trailingBytes(b, 0, "").decoding("Speech", start)
 	}
 	return nil
 }
@@ -9345,10 +9319,10 @@ func (p *ASCIISpeech) UnmarshalBinary(b []byte) error {
 	p.Hue = binary.BigEndian.Uint16(b[4:])
 	p.Font = binary.BigEndian.Uint16(b[6:])
 	if b, err = cutCodePage(&p.Text, b[8:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("AsciiSpeech", start)
+		return err.placed(at(b, 0), "text").decoding("AsciiSpeech", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("AsciiSpeech", start)
+		return trailingBytes(b, 0, "").decoding("AsciiSpeech", start)
 	}
 	return nil
 }
@@ -9417,16 +9391,16 @@ func (p *UnicodeMessage) UnmarshalBinary(b []byte) error {
 	p.Hue = binary.BigEndian.Uint16(b[10:])
 	p.Font = binary.BigEndian.Uint16(b[12:])
 	if err := decodeASCII(&p.Language, beforeNul(b[14:18], 1)); err != nil {
-		return err.placed(at(b, 14), "language").settled(ErrTruncated).decoding("UnicodeMessage", start)
+		return err.placed(at(b, 14), "language").decoding("UnicodeMessage", start)
 	}
 	if err := decodeCodePage(&p.Name, beforeNul(b[18:48], 1), &cp1252); err != nil {
-		return err.placed(at(b, 18), "name").settled(ErrTruncated).decoding("UnicodeMessage", start)
+		return err.placed(at(b, 18), "name").decoding("UnicodeMessage", start)
 	}
 	if b, err = cutUTF16(&p.Text, b[48:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("UnicodeMessage", start)
+		return err.placed(at(b, 0), "text").decoding("UnicodeMessage", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("UnicodeMessage", start)
+		return trailingBytes(b, 0, "").decoding("UnicodeMessage", start)
 	}
 	return nil
 }
@@ -9488,13 +9462,13 @@ func (p *ASCIIMessage) UnmarshalBinary(b []byte) error {
 	p.Hue = binary.BigEndian.Uint16(b[10:])
 	p.Font = binary.BigEndian.Uint16(b[12:])
 	if err := decodeCodePage(&p.Name, beforeNul(b[14:44], 1), &cp1252); err != nil {
-		return err.placed(at(b, 14), "name").settled(ErrTruncated).decoding("AsciiMessage", start)
+		return err.placed(at(b, 14), "name").decoding("AsciiMessage", start)
 	}
 	if b, err = cutCodePage(&p.Text, b[44:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("AsciiMessage", start)
+		return err.placed(at(b, 0), "text").decoding("AsciiMessage", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("AsciiMessage", start)
+		return trailingBytes(b, 0, "").decoding("AsciiMessage", start)
 	}
 	return nil
 }
@@ -9558,13 +9532,13 @@ func (p *ClilocMessage) UnmarshalBinary(b []byte) error {
 	p.Font = binary.BigEndian.Uint16(b[12:])
 	p.Cliloc = binary.BigEndian.Uint32(b[14:])
 	if err := decodeCodePage(&p.Name, beforeNul(b[18:48], 1), &cp1252); err != nil {
-		return err.placed(at(b, 18), "name").settled(ErrTruncated).decoding("ClilocMessage", start)
+		return err.placed(at(b, 18), "name").decoding("ClilocMessage", start)
 	}
 	if b, err = cutUTF16(&p.Arguments, b[48:], utf16LE); err != nil {
-		return err.placed(at(b, 0), "arguments").settled(ErrTruncated).decoding("ClilocMessage", start)
+		return err.placed(at(b, 0), "arguments").decoding("ClilocMessage", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("ClilocMessage", start)
+		return trailingBytes(b, 0, "").decoding("ClilocMessage", start)
 	}
 	return nil
 }
@@ -9634,16 +9608,16 @@ func (p *ClilocAffixMessage) UnmarshalBinary(b []byte) error {
 	p.Cliloc = binary.BigEndian.Uint32(b[14:])
 	p.AffixFlags = AffixFlags(b[18])
 	if err := decodeCodePage(&p.Name, beforeNul(b[19:49], 1), &cp1252); err != nil {
-		return err.placed(at(b, 19), "name").settled(ErrTruncated).decoding("ClilocAffixMessage", start)
+		return err.placed(at(b, 19), "name").decoding("ClilocAffixMessage", start)
 	}
 	if b, err = cutCodePage(&p.Affix, b[49:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "affix").settled(ErrTruncated).decoding("ClilocAffixMessage", start)
+		return err.placed(at(b, 0), "affix").decoding("ClilocAffixMessage", start)
 	}
 	if b, err = cutUTF16(&p.Arguments, b, utf16BE); err != nil {
-		return err.placed(at(b, 0), "arguments").settled(ErrTruncated).decoding("ClilocAffixMessage", start)
+		return err.placed(at(b, 0), "arguments").decoding("ClilocAffixMessage", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("ClilocAffixMessage", start)
+		return trailingBytes(b, 0, "").decoding("ClilocAffixMessage", start)
 	}
 	return nil
 }
@@ -9730,10 +9704,10 @@ func (p *PromptResponse) UnmarshalBinary(b []byte) error {
 	p.PromptID = binary.BigEndian.Uint32(b[7:])
 	p.Accepted = binary.BigEndian.Uint32(b[11:]) != 0
 	if err := decodeASCII(&p.Language, beforeNul(b[15:19], 1)); err != nil {
-		return err.placed(at(b, 15), "language").settled(ErrTruncated).decoding("PromptResponse", start)
+		return err.placed(at(b, 15), "language").decoding("PromptResponse", start)
 	}
 	if err := decodeUTF16(&p.Text, b[19:], utf16LE); err != nil {
-		return err.placed(at(b, 19), "text").settled(ErrTruncated).decoding("PromptResponse", start)
+		return err.placed(at(b, 19), "text").decoding("PromptResponse", start)
 	}
 	return nil
 }
@@ -9814,10 +9788,10 @@ func (p *ASCIIPromptResponse) UnmarshalBinary(b []byte) error {
 	p.PromptID = binary.BigEndian.Uint32(b[7:])
 	p.Accepted = binary.BigEndian.Uint32(b[11:]) != 0
 	if b, err = cutCodePage(&p.Text, b[15:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("AsciiPromptResponse", start)
+		return err.placed(at(b, 0), "text").decoding("AsciiPromptResponse", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("AsciiPromptResponse", start)
+		return trailingBytes(b, 0, "").decoding("AsciiPromptResponse", start)
 	}
 	return nil
 }
@@ -9857,7 +9831,7 @@ func (p *OpenChat) UnmarshalBinary(b []byte) error {
 		return headerOpenChat.explain(b, "_:1 name:62")
 	}
 	if err := decodeUTF16(&p.Name, beforeNul(b[2:64], 2), utf16BE); err != nil {
-		return err.placed(at(b, 2), "name").settled(ErrTruncated).decoding("OpenChat", start)
+		return err.placed(at(b, 2), "name").decoding("OpenChat", start)
 	}
 	return nil
 }
@@ -9912,14 +9886,14 @@ func (p *ChatCommand) UnmarshalBinary(b []byte) error {
 		return headerChatCommand.explain(b, "language:4 action:2")
 	}
 	if err := decodeASCII(&p.Language, beforeNul(b[3:7], 1)); err != nil {
-		return err.placed(at(b, 3), "language").settled(ErrTruncated).decoding("ChatCommand", start)
+		return err.placed(at(b, 3), "language").decoding("ChatCommand", start)
 	}
 	p.Action = binary.BigEndian.Uint16(b[7:])
 	b = b[9:]
 	p.HasText = len(b) > 0
 	if p.HasText {
 		if b, err = cutUTF16(&p.Text, b, utf16BE); err != nil {
-			return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("ChatCommand", start)
+			return err.placed(at(b, 0), "text").decoding("ChatCommand", start)
 		}
 	} else {
 		p.Text = ""
@@ -9985,13 +9959,13 @@ func (p *ChatEvent) UnmarshalBinary(b []byte) error {
 	}
 	p.Event = binary.BigEndian.Uint16(b[3:])
 	if err := decodeASCII(&p.Language, beforeNul(b[5:9], 1)); err != nil {
-		return err.placed(at(b, 5), "language").settled(ErrTruncated).decoding("ChatEvent", start)
+		return err.placed(at(b, 5), "language").decoding("ChatEvent", start)
 	}
 	if b, err = cutUTF16(&p.FirstArgument, b[9:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "firstArgument").settled(ErrTruncated).decoding("ChatEvent", start)
+		return err.placed(at(b, 0), "firstArgument").decoding("ChatEvent", start)
 	}
 	if b, err = cutUTF16(&p.SecondArgument, b, utf16BE); err != nil {
-		return err.placed(at(b, 0), "secondArgument").settled(ErrTruncated).decoding("ChatEvent", start)
+		return err.placed(at(b, 0), "secondArgument").decoding("ChatEvent", start)
 	}
 	_ = b // the rest is ignored
 	return nil
@@ -10058,10 +10032,8 @@ func (p *MultiTargetRequest) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[24:], uint16(p.OffsetZ))
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		b = binary.BigEndian.AppendUint32(b, p.Hue)
-	} else {
-		if p.Hue != 0 {
-			return b[:start], notSent("hue", "client").encoding("MultiTargetRequest")
-		}
+	} else if p.Hue != 0 {
+		return b[:start], notSent("hue", "client").encoding("MultiTargetRequest")
 	}
 	return b, nil
 }
@@ -10094,7 +10066,7 @@ func (p *MultiTargetRequest) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.OffsetZ = int16(binary.BigEndian.Uint16(b[24:]))
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		if len(b) < 30 {
-			return truncated(b, 26, "hue:4").settled(ErrTruncated).decoding("MultiTargetRequest", start)
+			return truncated(b, 26, "hue:4").decoding("MultiTargetRequest", start)
 		}
 		p.Hue = binary.BigEndian.Uint32(b[26:])
 		b = b[30:]
@@ -10103,7 +10075,7 @@ func (p *MultiTargetRequest) unmarshalBinaryIn(b []byte, c Codec) error {
 		b = b[26:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("MultiTargetRequest", start)
+		return trailingBytes(b, 0, "").decoding("MultiTargetRequest", start)
 	}
 	return nil
 }
@@ -10228,37 +10200,37 @@ func (p *Gump) UnmarshalBinary(b []byte) error {
 	layoutCount := int(binary.BigEndian.Uint16(b[19:]))
 	b = b[21:]
 	if len(b) < layoutCount {
-		return truncatedCount(at(b, -2), "layout", layoutCount, len(b)).settled(ErrTruncated).decoding("Gump", start)
+		return truncatedCount(at(b, -2), "layout", layoutCount, len(b)).decoding("Gump", start)
 	}
 	if err := decodeCodePage(&p.Layout, withoutNul(b[:layoutCount], 1), &cp1252); err != nil {
-		return err.placed(at(b, -2), "layout").settled(ErrTruncated).decoding("Gump", start)
+		return err.placed(at(b, -2), "layout").decoding("Gump", start)
 	}
 	b = b[layoutCount:]
 	if len(b) < 2 {
-		return truncated(b, 0, "lines:2").settled(ErrTruncated).decoding("Gump", start)
+		return truncated(b, 0, "lines:2").decoding("Gump", start)
 	}
 	linesCount := int(binary.BigEndian.Uint16(b))
 	b = b[2:]
 	if len(b) < linesCount*2 {
-		return truncatedCount(at(b, -2), "lines", linesCount, len(b)).settled(ErrTruncated).decoding("Gump", start)
+		return truncatedCount(at(b, -2), "lines", linesCount, len(b)).decoding("Gump", start)
 	}
 	lines := setLength(&p.Lines, linesCount)
 	for i := range lines {
 		if len(b) < 2 {
-			return truncated(b, 0, ":2").inItem("lines", i).settled(ErrTruncated).decoding("Gump", start)
+			return truncated(b, 0, ":2").inItem("lines", i).decoding("Gump", start)
 		}
 		count := int(binary.BigEndian.Uint16(b))
 		b = b[2:]
 		if len(b) < count*2 {
-			return truncatedCount(at(b, -2), "", count, len(b)).inItem("lines", i).settled(ErrTruncated).decoding("Gump", start)
+			return truncatedCount(at(b, -2), "", count, len(b)).inItem("lines", i).decoding("Gump", start)
 		}
 		if err := decodeUTF16(&lines[i], b[:count*2], utf16BE); err != nil {
-			return err.placed(at(b, -2), "").inItem("lines", i).settled(ErrTruncated).decoding("Gump", start)
+			return err.placed(at(b, -2), "").inItem("lines", i).decoding("Gump", start)
 		}
 		b = b[count*2:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("Gump", start)
+		return trailingBytes(b, 0, "").decoding("Gump", start)
 	}
 	return nil
 }
@@ -10287,27 +10259,27 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 	layoutSizeAt := len(b) - 4
 	layoutStart := len(b)
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
-	layoutSizeAt2 := len(b) - 4
-	layoutStart2 := len(b)
+	layoutPlainSizeAt := len(b) - 4
+	layoutPlainStart := len(b)
 	if b, err = appendCodePage(b, p.Layout, &cp1252); err != nil {
 		return b[:start], err.inField("layout").encoding("CompressedGump")
 	}
 	b = append(b, 0x00)
-	layoutSize2 := len(b) - layoutStart2
-	if layoutSize2 > 1048576 {
-		return b[:start], wrongLength("layout", layoutSize2, "0 to 1048576").encoding("CompressedGump")
+	layoutPlainSize := len(b) - layoutPlainStart
+	if layoutPlainSize > 1048576 {
+		return b[:start], wrongLength("layout", layoutPlainSize, "0 to 1048576").encoding("CompressedGump")
 	}
-	binary.BigEndian.PutUint32(b[layoutSizeAt2:], uint32(layoutSize2))
-	if layoutSize2 > 0 {
-		b = deflate(b, len(b)-layoutSize2)
+	binary.BigEndian.PutUint32(b[layoutPlainSizeAt:], uint32(layoutPlainSize))
+	if layoutPlainSize > 0 {
+		b = deflate(b, len(b)-layoutPlainSize)
 	} else {
-		b = b[:layoutSizeAt2]
+		b = b[:layoutPlainSizeAt]
 	}
-	layoutSize3 := len(b) - layoutStart
-	if int64(layoutSize3) > 4294967295 {
-		return b[:start], wrongLength("layout", layoutSize3, "0 to 4294967295").encoding("CompressedGump")
+	layoutSize2 := len(b) - layoutStart
+	if int64(layoutSize2) > 4294967295 {
+		return b[:start], wrongLength("layout", layoutSize2, "0 to 4294967295").encoding("CompressedGump")
 	}
-	binary.BigEndian.PutUint32(b[layoutSizeAt:], uint32(layoutSize3))
+	binary.BigEndian.PutUint32(b[layoutSizeAt:], uint32(layoutSize2))
 	if int64(len(p.Lines)) > 4294967295 {
 		return b[:start], wrongLength("lines", len(p.Lines), "0 to 4294967295").encoding("CompressedGump")
 	}
@@ -10317,8 +10289,8 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 	linesSizeAt := len(b) - 4
 	linesStart := len(b)
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
-	linesSizeAt2 := len(b) - 4
-	linesStart2 := len(b)
+	linesPlainSizeAt := len(b) - 4
+	linesPlainStart := len(b)
 	lines := p.Lines
 	for i := range lines {
 		count := utf16Units(lines[i])
@@ -10330,21 +10302,21 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 			return b[:start], err.inItem("lines", i).encoding("CompressedGump")
 		}
 	}
-	linesSize := len(b) - linesStart2
-	if linesSize > 1048576 {
-		return b[:start], wrongLength("lines", linesSize, "0 to 1048576").encoding("CompressedGump")
+	linesPlainSize := len(b) - linesPlainStart
+	if linesPlainSize > 1048576 {
+		return b[:start], wrongLength("lines", linesPlainSize, "0 to 1048576").encoding("CompressedGump")
 	}
-	binary.BigEndian.PutUint32(b[linesSizeAt2:], uint32(linesSize))
-	if linesSize > 0 {
-		b = deflate(b, len(b)-linesSize)
+	binary.BigEndian.PutUint32(b[linesPlainSizeAt:], uint32(linesPlainSize))
+	if linesPlainSize > 0 {
+		b = deflate(b, len(b)-linesPlainSize)
 	} else {
-		b = b[:linesSizeAt2]
+		b = b[:linesPlainSizeAt]
 	}
-	linesSize2 := len(b) - linesStart
-	if int64(linesSize2) > 4294967295 {
-		return b[:start], wrongLength("lines", linesSize2, "0 to 4294967295").encoding("CompressedGump")
+	linesSize := len(b) - linesStart
+	if int64(linesSize) > 4294967295 {
+		return b[:start], wrongLength("lines", linesSize, "0 to 4294967295").encoding("CompressedGump")
 	}
-	binary.BigEndian.PutUint32(b[linesSizeAt:], uint32(linesSize2))
+	binary.BigEndian.PutUint32(b[linesSizeAt:], uint32(linesSize))
 	length := len(b) - start
 	if length > 65535 {
 		return b[:start], wrongLength("length", length, "0 to 65535").encoding("CompressedGump")
@@ -10369,80 +10341,80 @@ func (p *CompressedGump) UnmarshalBinary(b []byte) error {
 	p.GumpID = binary.BigEndian.Uint32(b[7:])
 	p.X = int32(binary.BigEndian.Uint32(b[11:]))
 	p.Y = int32(binary.BigEndian.Uint32(b[15:]))
-	layoutCount := int64(binary.BigEndian.Uint32(b[19:]))
+	layoutSize2 := int64(binary.BigEndian.Uint32(b[19:]))
 	b = b[23:]
-	if layoutCount > int64(len(b)) {
-		return truncatedCount(at(b, -4), "layout", layoutCount, len(b)).settled(ErrTruncated).decoding("CompressedGump", start)
+	if layoutSize2 > int64(len(b)) {
+		return truncatedCount(at(b, -4), "layout", layoutSize2, len(b)).decoding("CompressedGump", start)
 	}
-	afterLayout := b[layoutCount:]
-	b = b[:layoutCount]
+	afterLayout := b[layoutSize2:]
+	b = b[:layoutSize2]
 	layoutAt := at(b, 0)
 	if len(b) > 0 {
 		if len(b) < 4 {
-			return truncated(b, 0, "layout:4").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
+			return truncated(b, 0, "layout:4").decoding("CompressedGump", start)
 		}
-		layoutCount2 := int64(binary.BigEndian.Uint32(b))
+		layoutPlainSize := int64(binary.BigEndian.Uint32(b))
 		b = b[4:]
-		if layoutCount2 > 1048576 {
-			return failure(ErrBadValue, layoutAt, "layout", "the block would inflate to %d bytes; the limit is 1048576", layoutCount2).inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
+		if layoutPlainSize > 1048576 {
+			return failure(ErrBadValue, layoutAt, "layout", "the block would inflate to %d bytes; the limit is 1048576", layoutPlainSize).decoding("CompressedGump", start)
 		}
 		z := borrowInflater()
 		defer z.release()
-		if b, err = z.inflate(b, int(layoutCount2)); err != nil {
-			return err.placed(layoutAt, "layout").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
+		if b, err = z.inflate(b, int(layoutPlainSize)); err != nil {
+			return err.placed(layoutAt, "layout").decoding("CompressedGump", start)
 		}
 	}
 	if err := decodeCodePage(&p.Layout, withoutNul(b, 1), &cp1252); err != nil {
-		return err.placed(at(b, 0), "layout").placed(layoutAt, "").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
+		return err.placed(at(b, 0), "layout").placed(layoutAt, "").decoding("CompressedGump", start)
 	}
 	b = afterLayout
 	if len(b) < 8 {
-		return truncated(b, 0, "lineCount:4 lines:4").settled(ErrTruncated).decoding("CompressedGump", start)
+		return truncated(b, 0, "lineCount:4 lines:4").decoding("CompressedGump", start)
 	}
 	lineCount := int64(binary.BigEndian.Uint32(b))
-	linesCount := int64(binary.BigEndian.Uint32(b[4:]))
+	linesSize := int64(binary.BigEndian.Uint32(b[4:]))
 	b = b[8:]
-	if linesCount > int64(len(b)) {
-		return truncatedCount(at(b, -4), "lines", linesCount, len(b)).settled(ErrTruncated).decoding("CompressedGump", start)
+	if linesSize > int64(len(b)) {
+		return truncatedCount(at(b, -4), "lines", linesSize, len(b)).decoding("CompressedGump", start)
 	}
-	afterLines := b[linesCount:]
-	b = b[:linesCount]
+	afterLines := b[linesSize:]
+	b = b[:linesSize]
 	linesAt := at(b, 0)
 	if len(b) > 0 {
 		if len(b) < 4 {
-			return truncated(b, 0, "lines:4").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
+			return truncated(b, 0, "lines:4").decoding("CompressedGump", start)
 		}
-		linesCount2 := int64(binary.BigEndian.Uint32(b))
+		linesPlainSize := int64(binary.BigEndian.Uint32(b))
 		b = b[4:]
-		if linesCount2 > 1048576 {
-			return failure(ErrBadValue, linesAt, "lines", "the block would inflate to %d bytes; the limit is 1048576", linesCount2).inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
+		if linesPlainSize > 1048576 {
+			return failure(ErrBadValue, linesAt, "lines", "the block would inflate to %d bytes; the limit is 1048576", linesPlainSize).decoding("CompressedGump", start)
 		}
 		z := borrowInflater()
 		defer z.release()
-		if b, err = z.inflate(b, int(linesCount2)); err != nil {
-			return err.placed(linesAt, "lines").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
+		if b, err = z.inflate(b, int(linesPlainSize)); err != nil {
+			return err.placed(linesAt, "lines").decoding("CompressedGump", start)
 		}
 	}
 	if lineCount > int64(len(b)/2) {
-		return truncatedCount(at(b, 0), "lines", lineCount, len(b)).placed(linesAt, "").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
+		return truncatedCount(at(b, 0), "lines", lineCount, len(b)).placed(linesAt, "").decoding("CompressedGump", start)
 	}
 	lines := setLength(&p.Lines, int(lineCount))
 	for i := range lines {
 		if len(b) < 2 {
-			return truncated(b, 0, ":2").inItem("lines", i).placed(linesAt, "").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
+			return truncated(b, 0, ":2").inItem("lines", i).placed(linesAt, "").decoding("CompressedGump", start)
 		}
 		count := int(binary.BigEndian.Uint16(b))
 		b = b[2:]
 		if len(b) < count*2 {
-			return truncatedCount(at(b, -2), "", count, len(b)).inItem("lines", i).placed(linesAt, "").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
+			return truncatedCount(at(b, -2), "", count, len(b)).inItem("lines", i).placed(linesAt, "").decoding("CompressedGump", start)
 		}
 		if err := decodeUTF16(&lines[i], b[:count*2], utf16BE); err != nil {
-			return err.placed(at(b, -2), "").inItem("lines", i).placed(linesAt, "").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
+			return err.placed(at(b, -2), "").inItem("lines", i).placed(linesAt, "").decoding("CompressedGump", start)
 		}
 		b = b[count*2:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "lines").placed(linesAt, "").inBlock().settled(ErrTruncated).decoding("CompressedGump", start)
+		return trailingBytes(b, 0, "lines").placed(linesAt, "").decoding("CompressedGump", start)
 	}
 	b = afterLines
 	_ = b // the rest is ignored
@@ -10535,7 +10507,7 @@ func (p *GumpResponse) UnmarshalBinary(b []byte) error {
 		for i := 0; len(b) > 0; i++ {
 			setLength(&p.VirtueArguments, i+1)
 			if len(b) < 4 {
-				return truncated(b, 0, ":4").inItem("virtueArguments", i).settled(ErrTruncated).decoding("GumpResponse", start)
+				return truncated(b, 0, ":4").inItem("virtueArguments", i).decoding("GumpResponse", start)
 			}
 			p.VirtueArguments[i] = binary.BigEndian.Uint32(b)
 			b = b[4:]
@@ -10545,12 +10517,12 @@ func (p *GumpResponse) UnmarshalBinary(b []byte) error {
 		b = nil
 	} else {
 		if len(b) < 19 {
-			return truncated(b, 15, "switches:4").settled(ErrTruncated).decoding("GumpResponse", start)
+			return truncated(b, 15, "switches:4").decoding("GumpResponse", start)
 		}
 		switchesCount := int64(binary.BigEndian.Uint32(b[15:]))
 		b = b[19:]
 		if switchesCount > int64(len(b)/4) {
-			return truncatedCount(at(b, -4), "switches", switchesCount, len(b)).settled(ErrTruncated).decoding("GumpResponse", start)
+			return truncatedCount(at(b, -4), "switches", switchesCount, len(b)).decoding("GumpResponse", start)
 		}
 		switches := setLength(&p.Switches, int(switchesCount))
 		for i, pos := 0, 0; i < len(switches); i, pos = i+1, pos+4 {
@@ -10559,23 +10531,23 @@ func (p *GumpResponse) UnmarshalBinary(b []byte) error {
 		}
 		b = b[len(switches)*4:]
 		if len(b) < 4 {
-			return truncated(b, 0, "texts:4").settled(ErrTruncated).decoding("GumpResponse", start)
+			return truncated(b, 0, "texts:4").decoding("GumpResponse", start)
 		}
 		textsCount := int64(binary.BigEndian.Uint32(b))
 		b = b[4:]
 		if textsCount > int64(len(b)/4) {
-			return truncatedCount(at(b, -4), "texts", textsCount, len(b)).settled(ErrTruncated).decoding("GumpResponse", start)
+			return truncatedCount(at(b, -4), "texts", textsCount, len(b)).decoding("GumpResponse", start)
 		}
 		texts := setLength(&p.Texts, int(textsCount))
 		for i := range texts {
 			if b, err = texts[i].decode(b); err != nil {
-				return err.inItem("texts", i).settled(ErrTruncated).decoding("GumpResponse", start)
+				return err.inItem("texts", i).decoding("GumpResponse", start)
 			}
 		}
 		p.VirtueArguments = p.VirtueArguments[:0]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("GumpResponse", start)
+		return trailingBytes(b, 0, "").decoding("GumpResponse", start)
 	}
 	return nil
 }
@@ -10709,28 +10681,28 @@ func (p *Menu) UnmarshalBinary(b []byte) error {
 	questionCount := int(b[9])
 	b = b[10:]
 	if len(b) < questionCount {
-		return truncatedCount(at(b, -1), "question", questionCount, len(b)).settled(ErrTruncated).decoding("Menu", start)
+		return truncatedCount(at(b, -1), "question", questionCount, len(b)).decoding("Menu", start)
 	}
 	if err := decodeCodePage(&p.Question, b[:questionCount], &cp1252); err != nil {
-		return err.placed(at(b, -1), "question").settled(ErrTruncated).decoding("Menu", start)
+		return err.placed(at(b, -1), "question").decoding("Menu", start)
 	}
 	b = b[questionCount:]
 	if len(b) < 1 {
-		return truncated(b, 0, "entries:1").settled(ErrTruncated).decoding("Menu", start)
+		return truncated(b, 0, "entries:1").decoding("Menu", start)
 	}
 	entriesCount := int(b[0])
 	b = b[1:]
 	if len(b) < entriesCount*5 {
-		return truncatedCount(at(b, -1), "entries", entriesCount, len(b)).settled(ErrTruncated).decoding("Menu", start)
+		return truncatedCount(at(b, -1), "entries", entriesCount, len(b)).decoding("Menu", start)
 	}
 	entries := setLength(&p.Entries, entriesCount)
 	for i := range entries {
 		if b, err = entries[i].decode(b); err != nil {
-			return err.inItem("entries", i).settled(ErrTruncated).decoding("Menu", start)
+			return err.inItem("entries", i).decoding("Menu", start)
 		}
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("Menu", start)
+		return trailingBytes(b, 0, "").decoding("Menu", start)
 	}
 	return nil
 }
@@ -10855,16 +10827,16 @@ func (p *ContextMenu) UnmarshalBinary(b []byte) error {
 	entriesCount := int(b[11])
 	b = b[12:]
 	if len(b) < entriesCount*6 {
-		return truncatedCount(at(b, -1), "entries", entriesCount, len(b)).settled(ErrTruncated).decoding("ContextMenu", start)
+		return truncatedCount(at(b, -1), "entries", entriesCount, len(b)).decoding("ContextMenu", start)
 	}
 	entries := setLength(&p.Entries, entriesCount)
 	for i := range entries {
 		if b, err = entries[i].decode(b, p.Format); err != nil {
-			return err.inItem("entries", i).settled(ErrTruncated).decoding("ContextMenu", start)
+			return err.inItem("entries", i).decoding("ContextMenu", start)
 		}
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("ContextMenu", start)
+		return trailingBytes(b, 0, "").decoding("ContextMenu", start)
 	}
 	return nil
 }
@@ -10968,14 +10940,14 @@ func (p *TextEntry) UnmarshalBinary(b []byte) error {
 	textCount := int(binary.BigEndian.Uint16(b[9:]))
 	b = b[11:]
 	if len(b) < textCount {
-		return truncatedCount(at(b, -2), "text", textCount, len(b)).settled(ErrTruncated).decoding("TextEntry", start)
+		return truncatedCount(at(b, -2), "text", textCount, len(b)).decoding("TextEntry", start)
 	}
 	if err := decodeCodePage(&p.Text, withoutNul(b[:textCount], 1), &cp1252); err != nil {
-		return err.placed(at(b, -2), "text").settled(ErrTruncated).decoding("TextEntry", start)
+		return err.placed(at(b, -2), "text").decoding("TextEntry", start)
 	}
 	b = b[textCount:]
 	if len(b) < 8 {
-		return truncated(b, 0, "cancelable:1 style:1 maxLength:4 description:2").settled(ErrTruncated).decoding("TextEntry", start)
+		return truncated(b, 0, "cancelable:1 style:1 maxLength:4 description:2").decoding("TextEntry", start)
 	}
 	p.Cancelable = b[0] != 0
 	p.Style = b[1]
@@ -10983,14 +10955,14 @@ func (p *TextEntry) UnmarshalBinary(b []byte) error {
 	descriptionCount := int(binary.BigEndian.Uint16(b[6:]))
 	b = b[8:]
 	if len(b) < descriptionCount {
-		return truncatedCount(at(b, -2), "description", descriptionCount, len(b)).settled(ErrTruncated).decoding("TextEntry", start)
+		return truncatedCount(at(b, -2), "description", descriptionCount, len(b)).decoding("TextEntry", start)
 	}
 	if err := decodeCodePage(&p.Description, withoutNul(b[:descriptionCount], 1), &cp1252); err != nil {
-		return err.placed(at(b, -2), "description").settled(ErrTruncated).decoding("TextEntry", start)
+		return err.placed(at(b, -2), "description").decoding("TextEntry", start)
 	}
 	b = b[descriptionCount:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("TextEntry", start)
+		return trailingBytes(b, 0, "").decoding("TextEntry", start)
 	}
 	return nil
 }
@@ -11049,14 +11021,14 @@ func (p *TextEntryResponse) UnmarshalBinary(b []byte) error {
 	textCount := int(binary.BigEndian.Uint16(b[10:]))
 	b = b[12:]
 	if len(b) < textCount {
-		return truncatedCount(at(b, -2), "text", textCount, len(b)).settled(ErrTruncated).decoding("TextEntryResponse", start)
+		return truncatedCount(at(b, -2), "text", textCount, len(b)).decoding("TextEntryResponse", start)
 	}
 	if err := decodeCodePage(&p.Text, withoutNul(b[:textCount], 1), &cp1252); err != nil {
-		return err.placed(at(b, -2), "text").settled(ErrTruncated).decoding("TextEntryResponse", start)
+		return err.placed(at(b, -2), "text").decoding("TextEntryResponse", start)
 	}
 	b = b[textCount:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("TextEntryResponse", start)
+		return trailingBytes(b, 0, "").decoding("TextEntryResponse", start)
 	}
 	return nil
 }
@@ -11182,26 +11154,26 @@ func (p *Sign) UnmarshalBinary(b []byte) error {
 	textCount := int(binary.BigEndian.Uint16(b[9:]))
 	b = b[11:]
 	if len(b) < textCount {
-		return truncatedCount(at(b, -2), "text", textCount, len(b)).settled(ErrTruncated).decoding("Sign", start)
+		return truncatedCount(at(b, -2), "text", textCount, len(b)).decoding("Sign", start)
 	}
 	if err := decodeCodePage(&p.Text, b[:textCount], &cp1252); err != nil {
-		return err.placed(at(b, -2), "text").settled(ErrTruncated).decoding("Sign", start)
+		return err.placed(at(b, -2), "text").decoding("Sign", start)
 	}
 	b = b[textCount:]
 	if len(b) < 2 {
-		return truncated(b, 0, "caption:2").settled(ErrTruncated).decoding("Sign", start)
+		return truncated(b, 0, "caption:2").decoding("Sign", start)
 	}
 	captionCount := int(binary.BigEndian.Uint16(b))
 	b = b[2:]
 	if len(b) < captionCount {
-		return truncatedCount(at(b, -2), "caption", captionCount, len(b)).settled(ErrTruncated).decoding("Sign", start)
+		return truncatedCount(at(b, -2), "caption", captionCount, len(b)).decoding("Sign", start)
 	}
 	if err := decodeCodePage(&p.Caption, withoutNul(b[:captionCount], 1), &cp1252); err != nil {
-		return err.placed(at(b, -2), "caption").settled(ErrTruncated).decoding("Sign", start)
+		return err.placed(at(b, -2), "caption").decoding("Sign", start)
 	}
 	b = b[captionCount:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("Sign", start)
+		return trailingBytes(b, 0, "").decoding("Sign", start)
 	}
 	return nil
 }
@@ -11255,14 +11227,14 @@ func (p *Tip) UnmarshalBinary(b []byte) error {
 	textCount := int(binary.BigEndian.Uint16(b[8:]))
 	b = b[10:]
 	if len(b) < textCount {
-		return truncatedCount(at(b, -2), "text", textCount, len(b)).settled(ErrTruncated).decoding("Tip", start)
+		return truncatedCount(at(b, -2), "text", textCount, len(b)).decoding("Tip", start)
 	}
 	if err := decodeCodePage(&p.Text, b[:textCount], &cp1252); err != nil {
-		return err.placed(at(b, -2), "text").settled(ErrTruncated).decoding("Tip", start)
+		return err.placed(at(b, -2), "text").decoding("Tip", start)
 	}
 	b = b[textCount:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("Tip", start)
+		return trailingBytes(b, 0, "").decoding("Tip", start)
 	}
 	return nil
 }
@@ -11335,10 +11307,10 @@ func (p *OpenBrowser) UnmarshalBinary(b []byte) error {
 		return headerOpenBrowser.explain(b, "")
 	}
 	if b, err = cutCodePage(&p.URL, b[3:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "url").settled(ErrTruncated).decoding("OpenBrowser", start)
+		return err.placed(at(b, 0), "url").decoding("OpenBrowser", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("OpenBrowser", start)
+		return trailingBytes(b, 0, "").decoding("OpenBrowser", start)
 	}
 	return nil
 }
@@ -11483,7 +11455,7 @@ func (p *HelpTopic) UnmarshalBinary(b []byte) error {
 		return headerHelpTopic.explain(b, "_:1 topic:4 show:1")
 	}
 	if b[5] != 0x01 {
-		return wrongConstant(at(b, 5), "_", b[5:], "\x01").settled(ErrTruncated).decoding("HelpTopic", start)
+		return wrongConstant(at(b, 5), "_", b[5:], "\x01").decoding("HelpTopic", start)
 	}
 	p.Topic = binary.BigEndian.Uint32(b[6:])
 	p.Show = b[10] != 0
@@ -11531,7 +11503,7 @@ func (p *ObjectHelpRequest) UnmarshalBinary(b []byte) error {
 	p.Serial = binary.BigEndian.Uint32(b[1:])
 	p.Unknown = b[5]
 	if err := decodeASCII(&p.Language, beforeNul(b[6:9], 1)); err != nil {
-		return err.placed(at(b, 6), "language").settled(ErrTruncated).decoding("ObjectHelpRequest", start)
+		return err.placed(at(b, 6), "language").decoding("ObjectHelpRequest", start)
 	}
 	return nil
 }
@@ -11578,10 +11550,10 @@ func (p *ObjectHelp) UnmarshalBinary(b []byte) error {
 	}
 	p.Serial = binary.BigEndian.Uint32(b[3:])
 	if b, err = cutUTF16(&p.Text, b[7:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("ObjectHelp", start)
+		return err.placed(at(b, 0), "text").decoding("ObjectHelp", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("ObjectHelp", start)
+		return trailingBytes(b, 0, "").decoding("ObjectHelp", start)
 	}
 	return nil
 }
@@ -11650,26 +11622,26 @@ func (p *BookHeader) UnmarshalBinary(b []byte) error {
 	titleCount := int(binary.BigEndian.Uint16(b[11:]))
 	b = b[13:]
 	if len(b) < titleCount {
-		return truncatedCount(at(b, -2), "title", titleCount, len(b)).settled(ErrTruncated).decoding("BookHeader", start)
+		return truncatedCount(at(b, -2), "title", titleCount, len(b)).decoding("BookHeader", start)
 	}
 	if err := decodeUTF8(&p.Title, withoutNul(b[:titleCount], 1)); err != nil {
-		return err.placed(at(b, -2), "title").settled(ErrTruncated).decoding("BookHeader", start)
+		return err.placed(at(b, -2), "title").decoding("BookHeader", start)
 	}
 	b = b[titleCount:]
 	if len(b) < 2 {
-		return truncated(b, 0, "author:2").settled(ErrTruncated).decoding("BookHeader", start)
+		return truncated(b, 0, "author:2").decoding("BookHeader", start)
 	}
 	authorCount := int(binary.BigEndian.Uint16(b))
 	b = b[2:]
 	if len(b) < authorCount {
-		return truncatedCount(at(b, -2), "author", authorCount, len(b)).settled(ErrTruncated).decoding("BookHeader", start)
+		return truncatedCount(at(b, -2), "author", authorCount, len(b)).decoding("BookHeader", start)
 	}
 	if err := decodeUTF8(&p.Author, withoutNul(b[:authorCount], 1)); err != nil {
-		return err.placed(at(b, -2), "author").settled(ErrTruncated).decoding("BookHeader", start)
+		return err.placed(at(b, -2), "author").decoding("BookHeader", start)
 	}
 	b = b[authorCount:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("BookHeader", start)
+		return trailingBytes(b, 0, "").decoding("BookHeader", start)
 	}
 	return nil
 }
@@ -11726,10 +11698,10 @@ func (p *BookHeaderOld) UnmarshalBinary(b []byte) error {
 	p.Unknown = b[6]
 	p.PageCount = binary.BigEndian.Uint16(b[7:])
 	if err := decodeUTF8(&p.Title, beforeNul(b[9:69], 1)); err != nil {
-		return err.placed(at(b, 9), "title").settled(ErrTruncated).decoding("BookHeaderOld", start)
+		return err.placed(at(b, 9), "title").decoding("BookHeaderOld", start)
 	}
 	if err := decodeUTF8(&p.Author, beforeNul(b[69:99], 1)); err != nil {
-		return err.placed(at(b, 69), "author").settled(ErrTruncated).decoding("BookHeaderOld", start)
+		return err.placed(at(b, 69), "author").decoding("BookHeaderOld", start)
 	}
 	return nil
 }
@@ -11784,12 +11756,12 @@ func (p *BookPages) UnmarshalBinary(b []byte) error {
 	pagesCount := int(binary.BigEndian.Uint16(b[7:]))
 	b = b[9:]
 	if len(b) < pagesCount*4 {
-		return truncatedCount(at(b, -2), "pages", pagesCount, len(b)).settled(ErrTruncated).decoding("BookPages", start)
+		return truncatedCount(at(b, -2), "pages", pagesCount, len(b)).decoding("BookPages", start)
 	}
 	pages := setLength(&p.Pages, pagesCount)
 	for i := range pages {
 		if b, err = pages[i].decode(b); err != nil {
-			return err.inItem("pages", i).settled(ErrTruncated).decoding("BookPages", start)
+			return err.inItem("pages", i).decoding("BookPages", start)
 		}
 	}
 	_ = b // the rest is ignored
@@ -11885,7 +11857,7 @@ func (p *OpenFacetMap) UnmarshalBinary(b []byte) error {
 	p.Height = binary.BigEndian.Uint16(b[17:])
 	facetValue := binary.BigEndian.Uint16(b[19:])
 	if facetValue > 255 {
-		return failure(ErrBadValue, at(b, 19), "facet", "%d does not fit in u8", facetValue).settled(ErrTruncated).decoding("OpenFacetMap", start)
+		return failure(ErrBadValue, at(b, 19), "facet", "%d does not fit in u8", facetValue).decoding("OpenFacetMap", start)
 	}
 	p.Facet = Facet(facetValue)
 	return nil
@@ -11977,16 +11949,16 @@ func (p *BuyList) UnmarshalBinary(b []byte) error {
 	itemsCount := int(b[7])
 	b = b[8:]
 	if len(b) < itemsCount*5 {
-		return truncatedCount(at(b, -1), "items", itemsCount, len(b)).settled(ErrTruncated).decoding("BuyList", start)
+		return truncatedCount(at(b, -1), "items", itemsCount, len(b)).decoding("BuyList", start)
 	}
 	items := setLength(&p.Items, itemsCount)
 	for i := range items {
 		if b, err = items[i].decode(b); err != nil {
-			return err.inItem("items", i).settled(ErrTruncated).decoding("BuyList", start)
+			return err.inItem("items", i).decoding("BuyList", start)
 		}
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("BuyList", start)
+		return trailingBytes(b, 0, "").decoding("BuyList", start)
 	}
 	return nil
 }
@@ -12046,7 +12018,7 @@ func (p *Buy) UnmarshalBinary(b []byte) error {
 	for i := 0; len(b) > 0; i++ {
 		setLength(&p.Items, i+1)
 		if len(b) < 7 {
-			return truncated(b, 0, "layer:1 serial:4 amount:2").inItem("items", i).settled(ErrTruncated).decoding("Buy", start)
+			return truncated(b, 0, "layer:1 serial:4 amount:2").inItem("items", i).decoding("Buy", start)
 		}
 		p.Items[i].Layer = Layer(b[0])
 		p.Items[i].Serial = binary.BigEndian.Uint32(b[1:])
@@ -12106,16 +12078,16 @@ func (p *SellList) UnmarshalBinary(b []byte) error {
 	itemsCount := int(binary.BigEndian.Uint16(b[7:]))
 	b = b[9:]
 	if len(b) < itemsCount*14 {
-		return truncatedCount(at(b, -2), "items", itemsCount, len(b)).settled(ErrTruncated).decoding("SellList", start)
+		return truncatedCount(at(b, -2), "items", itemsCount, len(b)).decoding("SellList", start)
 	}
 	items := setLength(&p.Items, itemsCount)
 	for i := range items {
 		if b, err = items[i].decode(b); err != nil {
-			return err.inItem("items", i).settled(ErrTruncated).decoding("SellList", start)
+			return err.inItem("items", i).decoding("SellList", start)
 		}
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("SellList", start)
+		return trailingBytes(b, 0, "").decoding("SellList", start)
 	}
 	return nil
 }
@@ -12174,7 +12146,7 @@ func (p *Sell) UnmarshalBinary(b []byte) error {
 	itemsCount := int(binary.BigEndian.Uint16(b[7:]))
 	b = b[9:]
 	if len(b) < itemsCount*6 {
-		return truncatedCount(at(b, -2), "items", itemsCount, len(b)).settled(ErrTruncated).decoding("Sell", start)
+		return truncatedCount(at(b, -2), "items", itemsCount, len(b)).decoding("Sell", start)
 	}
 	items := setLength(&p.Items, itemsCount)
 	for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+6 {
@@ -12185,7 +12157,7 @@ func (p *Sell) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(items)*6:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("Sell", start)
+		return trailingBytes(b, 0, "").decoding("Sell", start)
 	}
 	return nil
 }
@@ -12264,7 +12236,7 @@ func (p *TradeOpen) UnmarshalBinary(b []byte) error {
 	p.PartnerContainer = binary.BigEndian.Uint32(b[12:])
 	p.HasName = b[16] != 0
 	if err := decodeCodePage(&p.Name, beforeNul(b[17:47], 1), &cp1252); err != nil {
-		return err.placed(at(b, 17), "name").settled(ErrTruncated).decoding("TradeOpen", start)
+		return err.placed(at(b, 17), "name").decoding("TradeOpen", start)
 	}
 	return nil
 }
@@ -12462,7 +12434,7 @@ func (p *BoardOpen) UnmarshalBinary(b []byte) error {
 	}
 	p.Board = binary.BigEndian.Uint32(b[4:])
 	if err := decodeUTF8(&p.Name, beforeNul(b[8:38], 1)); err != nil {
-		return err.placed(at(b, 8), "name").settled(ErrTruncated).decoding("BoardOpen", start)
+		return err.placed(at(b, 8), "name").decoding("BoardOpen", start)
 	}
 	return nil
 }
@@ -12539,38 +12511,38 @@ func (p *BoardSummary) UnmarshalBinary(b []byte) error {
 	authorCount := int(b[16])
 	b = b[17:]
 	if len(b) < authorCount {
-		return truncatedCount(at(b, -1), "author", authorCount, len(b)).settled(ErrTruncated).decoding("BoardSummary", start)
+		return truncatedCount(at(b, -1), "author", authorCount, len(b)).decoding("BoardSummary", start)
 	}
 	if err := decodeUTF8(&p.Author, withoutNul(b[:authorCount], 1)); err != nil {
-		return err.placed(at(b, -1), "author").settled(ErrTruncated).decoding("BoardSummary", start)
+		return err.placed(at(b, -1), "author").decoding("BoardSummary", start)
 	}
 	b = b[authorCount:]
 	if len(b) < 1 {
-		return truncated(b, 0, "subject:1").settled(ErrTruncated).decoding("BoardSummary", start)
+		return truncated(b, 0, "subject:1").decoding("BoardSummary", start)
 	}
 	subjectCount := int(b[0])
 	b = b[1:]
 	if len(b) < subjectCount {
-		return truncatedCount(at(b, -1), "subject", subjectCount, len(b)).settled(ErrTruncated).decoding("BoardSummary", start)
+		return truncatedCount(at(b, -1), "subject", subjectCount, len(b)).decoding("BoardSummary", start)
 	}
 	if err := decodeUTF8(&p.Subject, withoutNul(b[:subjectCount], 1)); err != nil {
-		return err.placed(at(b, -1), "subject").settled(ErrTruncated).decoding("BoardSummary", start)
+		return err.placed(at(b, -1), "subject").decoding("BoardSummary", start)
 	}
 	b = b[subjectCount:]
 	if len(b) < 1 {
-		return truncated(b, 0, "date:1").settled(ErrTruncated).decoding("BoardSummary", start)
+		return truncated(b, 0, "date:1").decoding("BoardSummary", start)
 	}
 	dateCount := int(b[0])
 	b = b[1:]
 	if len(b) < dateCount {
-		return truncatedCount(at(b, -1), "date", dateCount, len(b)).settled(ErrTruncated).decoding("BoardSummary", start)
+		return truncatedCount(at(b, -1), "date", dateCount, len(b)).decoding("BoardSummary", start)
 	}
 	if err := decodeUTF8(&p.Date, withoutNul(b[:dateCount], 1)); err != nil {
-		return err.placed(at(b, -1), "date").settled(ErrTruncated).decoding("BoardSummary", start)
+		return err.placed(at(b, -1), "date").decoding("BoardSummary", start)
 	}
 	b = b[dateCount:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("BoardSummary", start)
+		return trailingBytes(b, 0, "").decoding("BoardSummary", start)
 	}
 	return nil
 }
@@ -12671,45 +12643,45 @@ func (p *BoardMessage) UnmarshalBinary(b []byte) error {
 	authorCount := int(b[12])
 	b = b[13:]
 	if len(b) < authorCount {
-		return truncatedCount(at(b, -1), "author", authorCount, len(b)).settled(ErrTruncated).decoding("BoardMessage", start)
+		return truncatedCount(at(b, -1), "author", authorCount, len(b)).decoding("BoardMessage", start)
 	}
 	if err := decodeUTF8(&p.Author, withoutNul(b[:authorCount], 1)); err != nil {
-		return err.placed(at(b, -1), "author").settled(ErrTruncated).decoding("BoardMessage", start)
+		return err.placed(at(b, -1), "author").decoding("BoardMessage", start)
 	}
 	b = b[authorCount:]
 	if len(b) < 1 {
-		return truncated(b, 0, "subject:1").settled(ErrTruncated).decoding("BoardMessage", start)
+		return truncated(b, 0, "subject:1").decoding("BoardMessage", start)
 	}
 	subjectCount := int(b[0])
 	b = b[1:]
 	if len(b) < subjectCount {
-		return truncatedCount(at(b, -1), "subject", subjectCount, len(b)).settled(ErrTruncated).decoding("BoardMessage", start)
+		return truncatedCount(at(b, -1), "subject", subjectCount, len(b)).decoding("BoardMessage", start)
 	}
 	if err := decodeUTF8(&p.Subject, withoutNul(b[:subjectCount], 1)); err != nil {
-		return err.placed(at(b, -1), "subject").settled(ErrTruncated).decoding("BoardMessage", start)
+		return err.placed(at(b, -1), "subject").decoding("BoardMessage", start)
 	}
 	b = b[subjectCount:]
 	if len(b) < 1 {
-		return truncated(b, 0, "date:1").settled(ErrTruncated).decoding("BoardMessage", start)
+		return truncated(b, 0, "date:1").decoding("BoardMessage", start)
 	}
 	dateCount := int(b[0])
 	b = b[1:]
 	if len(b) < dateCount {
-		return truncatedCount(at(b, -1), "date", dateCount, len(b)).settled(ErrTruncated).decoding("BoardMessage", start)
+		return truncatedCount(at(b, -1), "date", dateCount, len(b)).decoding("BoardMessage", start)
 	}
 	if err := decodeUTF8(&p.Date, withoutNul(b[:dateCount], 1)); err != nil {
-		return err.placed(at(b, -1), "date").settled(ErrTruncated).decoding("BoardMessage", start)
+		return err.placed(at(b, -1), "date").decoding("BoardMessage", start)
 	}
 	b = b[dateCount:]
 	if len(b) < 5 {
-		return truncated(b, 0, "body:2 hue:2 equipment:1").settled(ErrTruncated).decoding("BoardMessage", start)
+		return truncated(b, 0, "body:2 hue:2 equipment:1").decoding("BoardMessage", start)
 	}
 	p.Body = binary.BigEndian.Uint16(b)
 	p.Hue = binary.BigEndian.Uint16(b[2:])
 	equipmentCount := int(b[4])
 	b = b[5:]
 	if len(b) < equipmentCount*4 {
-		return truncatedCount(at(b, -1), "equipment", equipmentCount, len(b)).settled(ErrTruncated).decoding("BoardMessage", start)
+		return truncatedCount(at(b, -1), "equipment", equipmentCount, len(b)).decoding("BoardMessage", start)
 	}
 	equipment := setLength(&p.Equipment, equipmentCount)
 	for i, pos := 0, 0; i < len(equipment); i, pos = i+1, pos+4 {
@@ -12720,21 +12692,21 @@ func (p *BoardMessage) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(equipment)*4:]
 	if len(b) < 1 {
-		return truncated(b, 0, "lines:1").settled(ErrTruncated).decoding("BoardMessage", start)
+		return truncated(b, 0, "lines:1").decoding("BoardMessage", start)
 	}
 	linesCount := int(b[0])
 	b = b[1:]
 	if len(b) < linesCount*2 {
-		return truncatedCount(at(b, -1), "lines", linesCount, len(b)).settled(ErrTruncated).decoding("BoardMessage", start)
+		return truncatedCount(at(b, -1), "lines", linesCount, len(b)).decoding("BoardMessage", start)
 	}
 	lines := setLength(&p.Lines, linesCount)
 	for i := range lines {
 		if b, err = lines[i].decode(b); err != nil {
-			return err.inItem("lines", i).settled(ErrTruncated).decoding("BoardMessage", start)
+			return err.inItem("lines", i).decoding("BoardMessage", start)
 		}
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("BoardMessage", start)
+		return trailingBytes(b, 0, "").decoding("BoardMessage", start)
 	}
 	return nil
 }
@@ -12870,37 +12842,37 @@ func (p *BoardPost) UnmarshalBinary(b []byte) error {
 	subjectCount := int(b[12])
 	b = b[13:]
 	if len(b) < subjectCount {
-		return truncatedCount(at(b, -1), "subject", subjectCount, len(b)).settled(ErrTruncated).decoding("BoardPost", start)
+		return truncatedCount(at(b, -1), "subject", subjectCount, len(b)).decoding("BoardPost", start)
 	}
 	if err := decodeUTF8(&p.Subject, withoutNul(b[:subjectCount], 1)); err != nil {
-		return err.placed(at(b, -1), "subject").settled(ErrTruncated).decoding("BoardPost", start)
+		return err.placed(at(b, -1), "subject").decoding("BoardPost", start)
 	}
 	b = b[subjectCount:]
 	if len(b) < 1 {
-		return truncated(b, 0, "lines:1").settled(ErrTruncated).decoding("BoardPost", start)
+		return truncated(b, 0, "lines:1").decoding("BoardPost", start)
 	}
 	linesCount := int(b[0])
 	b = b[1:]
 	if len(b) < linesCount {
-		return truncatedCount(at(b, -1), "lines", linesCount, len(b)).settled(ErrTruncated).decoding("BoardPost", start)
+		return truncatedCount(at(b, -1), "lines", linesCount, len(b)).decoding("BoardPost", start)
 	}
 	lines := setLength(&p.Lines, linesCount)
 	for i := range lines {
 		if len(b) < 1 {
-			return truncated(b, 0, ":1").inItem("lines", i).settled(ErrTruncated).decoding("BoardPost", start)
+			return truncated(b, 0, ":1").inItem("lines", i).decoding("BoardPost", start)
 		}
 		count := int(b[0])
 		b = b[1:]
 		if len(b) < count {
-			return truncatedCount(at(b, -1), "", count, len(b)).inItem("lines", i).settled(ErrTruncated).decoding("BoardPost", start)
+			return truncatedCount(at(b, -1), "", count, len(b)).inItem("lines", i).decoding("BoardPost", start)
 		}
 		if err := decodeUTF8(&lines[i], withoutNul(b[:count], 1)); err != nil {
-			return err.placed(at(b, -1), "").inItem("lines", i).settled(ErrTruncated).decoding("BoardPost", start)
+			return err.placed(at(b, -1), "").inItem("lines", i).decoding("BoardPost", start)
 		}
 		b = b[count:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("BoardPost", start)
+		return trailingBytes(b, 0, "").decoding("BoardPost", start)
 	}
 	return nil
 }
@@ -13097,7 +13069,7 @@ func (p *PartyMembers) UnmarshalBinary(b []byte) error {
 	membersCount := int(b[6])
 	b = b[7:]
 	if len(b) < membersCount*4 {
-		return truncatedCount(at(b, -1), "members", membersCount, len(b)).settled(ErrTruncated).decoding("PartyMembers", start)
+		return truncatedCount(at(b, -1), "members", membersCount, len(b)).decoding("PartyMembers", start)
 	}
 	members := setLength(&p.Members, membersCount)
 	for i, pos := 0, 0; i < len(members); i, pos = i+1, pos+4 {
@@ -13106,7 +13078,7 @@ func (p *PartyMembers) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(members)*4:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("PartyMembers", start)
+		return trailingBytes(b, 0, "").decoding("PartyMembers", start)
 	}
 	return nil
 }
@@ -13187,7 +13159,7 @@ func (p *PartyMemberRemoved) UnmarshalBinary(b []byte) error {
 	p.Removed = binary.BigEndian.Uint32(b[7:])
 	b = b[11:]
 	if len(b) < memberCount*4 {
-		return truncatedCount(at(b, 0), "members", memberCount, len(b)).settled(ErrTruncated).decoding("PartyMemberRemoved", start)
+		return truncatedCount(at(b, 0), "members", memberCount, len(b)).decoding("PartyMemberRemoved", start)
 	}
 	members := setLength(&p.Members, memberCount)
 	for i, pos := 0, 0; i < len(members); i, pos = i+1, pos+4 {
@@ -13196,7 +13168,7 @@ func (p *PartyMemberRemoved) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(members)*4:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("PartyMemberRemoved", start)
+		return trailingBytes(b, 0, "").decoding("PartyMemberRemoved", start)
 	}
 	return nil
 }
@@ -13243,10 +13215,10 @@ func (p *PartyPrivateSpeech) UnmarshalBinary(b []byte) error {
 	}
 	p.Recipient = binary.BigEndian.Uint32(b[6:])
 	if b, err = cutUTF16(&p.Text, b[10:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("PartyPrivateSpeech", start)
+		return err.placed(at(b, 0), "text").decoding("PartyPrivateSpeech", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("PartyPrivateSpeech", start)
+		return trailingBytes(b, 0, "").decoding("PartyPrivateSpeech", start)
 	}
 	return nil
 }
@@ -13293,10 +13265,10 @@ func (p *PartyPrivateMessage) UnmarshalBinary(b []byte) error {
 	}
 	p.Sender = binary.BigEndian.Uint32(b[6:])
 	if b, err = cutUTF16(&p.Text, b[10:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("PartyPrivateMessage", start)
+		return err.placed(at(b, 0), "text").decoding("PartyPrivateMessage", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("PartyPrivateMessage", start)
+		return trailingBytes(b, 0, "").decoding("PartyPrivateMessage", start)
 	}
 	return nil
 }
@@ -13339,10 +13311,10 @@ func (p *PartySpeech) UnmarshalBinary(b []byte) error {
 		return headerPartySpeech.explain(b, "")
 	}
 	if b, err = cutUTF16(&p.Text, b[6:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("PartySpeech", start)
+		return err.placed(at(b, 0), "text").decoding("PartySpeech", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("PartySpeech", start)
+		return trailingBytes(b, 0, "").decoding("PartySpeech", start)
 	}
 	return nil
 }
@@ -13389,10 +13361,10 @@ func (p *PartyMessage) UnmarshalBinary(b []byte) error {
 	}
 	p.Sender = binary.BigEndian.Uint32(b[6:])
 	if b, err = cutUTF16(&p.Text, b[10:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").settled(ErrTruncated).decoding("PartyMessage", start)
+		return err.placed(at(b, 0), "text").decoding("PartyMessage", start)
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("PartyMessage", start)
+		return trailingBytes(b, 0, "").decoding("PartyMessage", start)
 	}
 	return nil
 }
@@ -13546,33 +13518,33 @@ func (p *HouseDesign) UnmarshalBinary(b []byte) error {
 	p.Serial = binary.BigEndian.Uint32(b[5:])
 	p.Revision = binary.BigEndian.Uint32(b[9:])
 	p.TileCount = binary.BigEndian.Uint16(b[13:])
-	planesCount := int(binary.BigEndian.Uint16(b[15:]))
+	planesSize := int(binary.BigEndian.Uint16(b[15:]))
 	b = b[17:]
-	if len(b) < planesCount {
-		return truncatedCount(at(b, -2), "planes", planesCount, len(b)).settled(ErrTruncated).decoding("HouseDesign", start)
+	if len(b) < planesSize {
+		return truncatedCount(at(b, -2), "planes", planesSize, len(b)).decoding("HouseDesign", start)
 	}
-	afterPlanes := b[planesCount:]
-	b = b[:planesCount]
+	afterPlanes := b[planesSize:]
+	b = b[:planesSize]
 	if len(b) < 1 {
-		return truncated(b, 0, "planes:1").inBlock().settled(ErrTruncated).decoding("HouseDesign", start)
+		return truncated(b, 0, "planes:1").decoding("HouseDesign", start)
 	}
-	planesCount2 := int(b[0])
+	planesCount := int(b[0])
 	b = b[1:]
-	if len(b) < planesCount2*4 {
-		return truncatedCount(at(b, -1), "planes", planesCount2, len(b)).inBlock().settled(ErrTruncated).decoding("HouseDesign", start)
+	if len(b) < planesCount*4 {
+		return truncatedCount(at(b, -1), "planes", planesCount, len(b)).decoding("HouseDesign", start)
 	}
-	planes := setLength(&p.Planes, planesCount2)
+	planes := setLength(&p.Planes, planesCount)
 	for i := range planes {
 		if b, err = planes[i].decode(b); err != nil {
-			return err.inItem("planes", i).inBlock().settled(ErrTruncated).decoding("HouseDesign", start)
+			return err.inItem("planes", i).decoding("HouseDesign", start)
 		}
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "planes").inBlock().settled(ErrTruncated).decoding("HouseDesign", start)
+		return trailingBytes(b, 0, "planes").decoding("HouseDesign", start)
 	}
 	b = afterPlanes
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("HouseDesign", start)
+		return trailingBytes(b, 0, "").decoding("HouseDesign", start)
 	}
 	return nil
 }
@@ -13748,19 +13720,19 @@ func (p *HouseRemoveTile) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("HouseRemoveTile", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").decoding("HouseRemoveTile", start)
 	}
 	p.Graphic = int32(binary.BigEndian.Uint32(b[10:]))
 	if b[14] != 0x00 {
-		return wrongConstant(at(b, 14), "_", b[14:], "\x00").settled(ErrTruncated).decoding("HouseRemoveTile", start)
+		return wrongConstant(at(b, 14), "_", b[14:], "\x00").decoding("HouseRemoveTile", start)
 	}
 	p.X = int32(binary.BigEndian.Uint32(b[15:]))
 	if b[19] != 0x00 {
-		return wrongConstant(at(b, 19), "_", b[19:], "\x00").settled(ErrTruncated).decoding("HouseRemoveTile", start)
+		return wrongConstant(at(b, 19), "_", b[19:], "\x00").decoding("HouseRemoveTile", start)
 	}
 	p.Y = int32(binary.BigEndian.Uint32(b[20:]))
 	if b[24] != 0x00 {
-		return wrongConstant(at(b, 24), "_", b[24:], "\x00").settled(ErrTruncated).decoding("HouseRemoveTile", start)
+		return wrongConstant(at(b, 24), "_", b[24:], "\x00").decoding("HouseRemoveTile", start)
 	}
 	p.Z = int32(binary.BigEndian.Uint32(b[25:]))
 	p.Terminator = b[29]
@@ -13801,15 +13773,15 @@ func (p *HouseAddTile) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("HouseAddTile", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").decoding("HouseAddTile", start)
 	}
 	p.Graphic = int32(binary.BigEndian.Uint32(b[10:]))
 	if b[14] != 0x00 {
-		return wrongConstant(at(b, 14), "_", b[14:], "\x00").settled(ErrTruncated).decoding("HouseAddTile", start)
+		return wrongConstant(at(b, 14), "_", b[14:], "\x00").decoding("HouseAddTile", start)
 	}
 	p.X = int32(binary.BigEndian.Uint32(b[15:]))
 	if b[19] != 0x00 {
-		return wrongConstant(at(b, 19), "_", b[19:], "\x00").settled(ErrTruncated).decoding("HouseAddTile", start)
+		return wrongConstant(at(b, 19), "_", b[19:], "\x00").decoding("HouseAddTile", start)
 	}
 	p.Y = int32(binary.BigEndian.Uint32(b[20:]))
 	p.Terminator = b[24]
@@ -13912,15 +13884,15 @@ func (p *HouseAddStairs) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("HouseAddStairs", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").decoding("HouseAddStairs", start)
 	}
 	p.Multi = int32(binary.BigEndian.Uint32(b[10:]))
 	if b[14] != 0x00 {
-		return wrongConstant(at(b, 14), "_", b[14:], "\x00").settled(ErrTruncated).decoding("HouseAddStairs", start)
+		return wrongConstant(at(b, 14), "_", b[14:], "\x00").decoding("HouseAddStairs", start)
 	}
 	p.X = int32(binary.BigEndian.Uint32(b[15:]))
 	if b[19] != 0x00 {
-		return wrongConstant(at(b, 19), "_", b[19:], "\x00").settled(ErrTruncated).decoding("HouseAddStairs", start)
+		return wrongConstant(at(b, 19), "_", b[19:], "\x00").decoding("HouseAddStairs", start)
 	}
 	p.Y = int32(binary.BigEndian.Uint32(b[20:]))
 	p.Terminator = b[24]
@@ -14019,7 +13991,7 @@ func (p *HouseSelectFloor) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("HouseSelectFloor", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").decoding("HouseSelectFloor", start)
 	}
 	p.Floor = int32(binary.BigEndian.Uint32(b[10:]))
 	p.Terminator = b[14]
@@ -14062,19 +14034,19 @@ func (p *HouseAddRoof) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("HouseAddRoof", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").decoding("HouseAddRoof", start)
 	}
 	p.Graphic = int32(binary.BigEndian.Uint32(b[10:]))
 	if b[14] != 0x00 {
-		return wrongConstant(at(b, 14), "_", b[14:], "\x00").settled(ErrTruncated).decoding("HouseAddRoof", start)
+		return wrongConstant(at(b, 14), "_", b[14:], "\x00").decoding("HouseAddRoof", start)
 	}
 	p.X = int32(binary.BigEndian.Uint32(b[15:]))
 	if b[19] != 0x00 {
-		return wrongConstant(at(b, 19), "_", b[19:], "\x00").settled(ErrTruncated).decoding("HouseAddRoof", start)
+		return wrongConstant(at(b, 19), "_", b[19:], "\x00").decoding("HouseAddRoof", start)
 	}
 	p.Y = int32(binary.BigEndian.Uint32(b[20:]))
 	if b[24] != 0x00 {
-		return wrongConstant(at(b, 24), "_", b[24:], "\x00").settled(ErrTruncated).decoding("HouseAddRoof", start)
+		return wrongConstant(at(b, 24), "_", b[24:], "\x00").decoding("HouseAddRoof", start)
 	}
 	p.Z = int32(binary.BigEndian.Uint32(b[25:]))
 	p.Terminator = b[29]
@@ -14117,19 +14089,19 @@ func (p *HouseRemoveRoof) UnmarshalBinary(b []byte) error {
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
-		return wrongConstant(at(b, 9), "_", b[9:], "\x00").settled(ErrTruncated).decoding("HouseRemoveRoof", start)
+		return wrongConstant(at(b, 9), "_", b[9:], "\x00").decoding("HouseRemoveRoof", start)
 	}
 	p.Graphic = int32(binary.BigEndian.Uint32(b[10:]))
 	if b[14] != 0x00 {
-		return wrongConstant(at(b, 14), "_", b[14:], "\x00").settled(ErrTruncated).decoding("HouseRemoveRoof", start)
+		return wrongConstant(at(b, 14), "_", b[14:], "\x00").decoding("HouseRemoveRoof", start)
 	}
 	p.X = int32(binary.BigEndian.Uint32(b[15:]))
 	if b[19] != 0x00 {
-		return wrongConstant(at(b, 19), "_", b[19:], "\x00").settled(ErrTruncated).decoding("HouseRemoveRoof", start)
+		return wrongConstant(at(b, 19), "_", b[19:], "\x00").decoding("HouseRemoveRoof", start)
 	}
 	p.Y = int32(binary.BigEndian.Uint32(b[20:]))
 	if b[24] != 0x00 {
-		return wrongConstant(at(b, 24), "_", b[24:], "\x00").settled(ErrTruncated).decoding("HouseRemoveRoof", start)
+		return wrongConstant(at(b, 24), "_", b[24:], "\x00").decoding("HouseRemoveRoof", start)
 	}
 	p.Z = int32(binary.BigEndian.Uint32(b[25:]))
 	p.Terminator = b[29]
@@ -14287,7 +14259,7 @@ func (p *MahjongPlayers) UnmarshalBinary(b []byte) error {
 	seatsCount := int(binary.BigEndian.Uint16(b[9:]))
 	b = b[11:]
 	if len(b) < seatsCount*45 {
-		return truncatedCount(at(b, -2), "seats", seatsCount, len(b)).settled(ErrTruncated).decoding("MahjongPlayers", start)
+		return truncatedCount(at(b, -2), "seats", seatsCount, len(b)).decoding("MahjongPlayers", start)
 	}
 	seats := setLength(&p.Seats, seatsCount)
 	for i, pos := 0, 0; i < len(seats); i, pos = i+1, pos+45 {
@@ -14299,13 +14271,13 @@ func (p *MahjongPlayers) UnmarshalBinary(b []byte) error {
 		item.Score = int32(binary.BigEndian.Uint32(raw[6:]))
 		item.OpenHand = raw[13] != 0
 		if err := decodeCodePage(&item.Name, beforeNul(raw[14:44], 1), &cp1252); err != nil {
-			return err.placed(at(b, pos+14), "name").inItem("seats", i).settled(ErrTruncated).decoding("MahjongPlayers", start)
+			return err.placed(at(b, pos+14), "name").inItem("seats", i).decoding("MahjongPlayers", start)
 		}
 		item.Absent = raw[44] != 0
 	}
 	b = b[len(seats)*45:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("MahjongPlayers", start)
+		return trailingBytes(b, 0, "").decoding("MahjongPlayers", start)
 	}
 	return nil
 }
@@ -14410,7 +14382,7 @@ func (p *MahjongTiles) UnmarshalBinary(b []byte) error {
 	tilesCount := int(binary.BigEndian.Uint16(b[9:]))
 	b = b[11:]
 	if len(b) < tilesCount*9 {
-		return truncatedCount(at(b, -2), "tiles", tilesCount, len(b)).settled(ErrTruncated).decoding("MahjongTiles", start)
+		return truncatedCount(at(b, -2), "tiles", tilesCount, len(b)).decoding("MahjongTiles", start)
 	}
 	tiles := setLength(&p.Tiles, tilesCount)
 	for i, pos := 0, 0; i < len(tiles); i, pos = i+1, pos+9 {
@@ -14427,7 +14399,7 @@ func (p *MahjongTiles) UnmarshalBinary(b []byte) error {
 	}
 	b = b[len(tiles)*9:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("MahjongTiles", start)
+		return trailingBytes(b, 0, "").decoding("MahjongTiles", start)
 	}
 	return nil
 }
@@ -14946,7 +14918,7 @@ func (p *PartyPositions) UnmarshalBinary(b []byte) error {
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
 		setLength(&p.Members, i+1)
 		if len(b) < 9 {
-			return truncated(b, 0, "serial:4 x:2 y:2 facet:1").inItem("members", i).settled(ErrTruncated).decoding("PartyPositions", start)
+			return truncated(b, 0, "serial:4 x:2 y:2 facet:1").inItem("members", i).decoding("PartyPositions", start)
 		}
 		p.Members[i].Serial = binary.BigEndian.Uint32(b)
 		p.Members[i].X = binary.BigEndian.Uint16(b[4:])
@@ -14955,10 +14927,10 @@ func (p *PartyPositions) UnmarshalBinary(b []byte) error {
 		b = b[9:]
 	}
 	if len(b) < 4 {
-		return missingTerminator(membersAt, "members", "\x00\x00\x00\x00").settled(ErrTruncated).decoding("PartyPositions", start)
+		return missingTerminator(membersAt, "members", "\x00\x00\x00\x00").decoding("PartyPositions", start)
 	}
 	if len(b) > 4 {
-		return trailingBytes(b, 4, "").settled(ErrTruncated).decoding("PartyPositions", start)
+		return trailingBytes(b, 4, "").decoding("PartyPositions", start)
 	}
 	return nil
 }
@@ -15045,14 +15017,14 @@ func (p *GuildPositions) UnmarshalBinary(b []byte) error {
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
 		setLength(&p.Members, i+1)
 		if b, err = p.Members[i].decode(b, p.WithPositions); err != nil {
-			return err.inItem("members", i).settled(ErrTruncated).decoding("GuildPositions", start)
+			return err.inItem("members", i).decoding("GuildPositions", start)
 		}
 	}
 	if len(b) < 4 {
-		return missingTerminator(membersAt, "members", "\x00\x00\x00\x00").settled(ErrTruncated).decoding("GuildPositions", start)
+		return missingTerminator(membersAt, "members", "\x00\x00\x00\x00").decoding("GuildPositions", start)
 	}
 	if len(b) > 4 {
-		return trailingBytes(b, 4, "").settled(ErrTruncated).decoding("GuildPositions", start)
+		return trailingBytes(b, 4, "").decoding("GuildPositions", start)
 	}
 	return nil
 }
@@ -15368,7 +15340,7 @@ func (p *GodAddRegion) UnmarshalBinary(b []byte) error {
 		return headerGodAddRegion.explain(b, "name:40 unknown:4 x:2 y:2 width:2 height:2 minZ:2 maxZ:2 description:40 sound:2 music:2 nightSound:2 dungeon:1 light:2")
 	}
 	if err := decodeCodePage(&p.Name, beforeNul(b[1:41], 1), &cp1252); err != nil {
-		return err.placed(at(b, 1), "name").settled(ErrTruncated).decoding("GodAddRegion", start)
+		return err.placed(at(b, 1), "name").decoding("GodAddRegion", start)
 	}
 	p.Unknown = binary.BigEndian.Uint32(b[41:])
 	p.X = binary.BigEndian.Uint16(b[45:])
@@ -15378,7 +15350,7 @@ func (p *GodAddRegion) UnmarshalBinary(b []byte) error {
 	p.MinZ = int16(binary.BigEndian.Uint16(b[53:]))
 	p.MaxZ = int16(binary.BigEndian.Uint16(b[55:]))
 	if err := decodeCodePage(&p.Description, beforeNul(b[57:97], 1), &cp1252); err != nil {
-		return err.placed(at(b, 57), "description").settled(ErrTruncated).decoding("GodAddRegion", start)
+		return err.placed(at(b, 57), "description").decoding("GodAddRegion", start)
 	}
 	p.Sound = binary.BigEndian.Uint16(b[97:])
 	p.Music = binary.BigEndian.Uint16(b[99:])
@@ -15632,19 +15604,19 @@ func (p *HelpQueueEntry) UnmarshalBinary(b []byte) error {
 	regionCount := int(binary.BigEndian.Uint16(b[25:]))
 	b = b[27:]
 	if len(b) < regionCount {
-		return truncatedCount(at(b, -2), "region", regionCount, len(b)).settled(ErrTruncated).decoding("HelpQueueEntry", start)
+		return truncatedCount(at(b, -2), "region", regionCount, len(b)).decoding("HelpQueueEntry", start)
 	}
 	if err := decodeCodePage(&p.Region, b[:regionCount], &cp1252); err != nil {
-		return err.placed(at(b, -2), "region").settled(ErrTruncated).decoding("HelpQueueEntry", start)
+		return err.placed(at(b, -2), "region").decoding("HelpQueueEntry", start)
 	}
 	b = b[regionCount:]
 	if len(b) < 34 {
-		return truncated(b, 0, "seconds:4 facet:2 x:4 y:4 z:4 volume:4 rank:4 unknown3:4 kind:4").settled(ErrTruncated).decoding("HelpQueueEntry", start)
+		return truncated(b, 0, "seconds:4 facet:2 x:4 y:4 z:4 volume:4 rank:4 unknown3:4 kind:4").decoding("HelpQueueEntry", start)
 	}
 	p.Seconds = binary.BigEndian.Uint32(b)
 	facetValue := binary.BigEndian.Uint16(b[4:])
 	if facetValue > 255 {
-		return failure(ErrBadValue, at(b, 4), "facet", "%d does not fit in u8", facetValue).settled(ErrTruncated).decoding("HelpQueueEntry", start)
+		return failure(ErrBadValue, at(b, 4), "facet", "%d does not fit in u8", facetValue).decoding("HelpQueueEntry", start)
 	}
 	p.Facet = Facet(facetValue)
 	p.X = int32(binary.BigEndian.Uint32(b[6:]))
@@ -15655,7 +15627,7 @@ func (p *HelpQueueEntry) UnmarshalBinary(b []byte) error {
 	p.Unknown3 = int32(binary.BigEndian.Uint32(b[26:]))
 	p.Kind = binary.BigEndian.Uint32(b[30:])
 	if len(b) > 34 {
-		return trailingBytes(b, 34, "").settled(ErrTruncated).decoding("HelpQueueEntry", start)
+		return trailingBytes(b, 34, "").decoding("HelpQueueEntry", start)
 	}
 	return nil
 }
@@ -16032,10 +16004,8 @@ func (p *HealthBarEnhanced) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Data)+3))
 		b = append(b, p.Data...)
-	} else {
-		if len(p.Data) > 0 {
-			return b[:start], notSent("data", "client").encoding("HealthBarEnhanced")
-		}
+	} else if len(p.Data) > 0 {
+		return b[:start], notSent("data", "client").encoding("HealthBarEnhanced")
 	}
 	return b, nil
 }
@@ -16061,15 +16031,15 @@ func (p *HealthBarEnhanced) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	if c.Client.rank() >= versionRank(5, 0, 0, 1) {
 		if len(b) < 3 {
-			return truncated(b, 1, "data:2").settled(ErrTruncated).decoding("HealthBarEnhanced", start)
+			return truncated(b, 1, "data:2").decoding("HealthBarEnhanced", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
 		if dataCount < 0 {
-			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).settled(ErrTruncated).decoding("HealthBarEnhanced", start)
+			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).decoding("HealthBarEnhanced", start)
 		}
 		b = b[3:]
 		if len(b) < dataCount {
-			return truncatedCount(at(b, -2), "data", dataCount, len(b)).settled(ErrTruncated).decoding("HealthBarEnhanced", start)
+			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("HealthBarEnhanced", start)
 		}
 		p.Data = append(p.Data[:0], b[:dataCount]...)
 		b = b[dataCount:]
@@ -16078,7 +16048,7 @@ func (p *HealthBarEnhanced) unmarshalBinaryIn(b []byte, c Codec) error {
 		b = b[1:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("HealthBarEnhanced", start)
+		return trailingBytes(b, 0, "").decoding("HealthBarEnhanced", start)
 	}
 	return nil
 }
@@ -16609,27 +16579,27 @@ func (p *EncryptionRequest) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	if c.Client.rank() >= versionRank(6, 0, 1, 3) {
 		if len(b) < 3 {
-			return truncated(b, 1, "data:2").settled(ErrTruncated).decoding("EncryptionRequest", start)
+			return truncated(b, 1, "data:2").decoding("EncryptionRequest", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
 		if dataCount < 0 {
-			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).settled(ErrTruncated).decoding("EncryptionRequest", start)
+			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).decoding("EncryptionRequest", start)
 		}
 		b = b[3:]
 		if len(b) < dataCount {
-			return truncatedCount(at(b, -2), "data", dataCount, len(b)).settled(ErrTruncated).decoding("EncryptionRequest", start)
+			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("EncryptionRequest", start)
 		}
 		p.Data = append(p.Data[:0], b[:dataCount]...)
 		b = b[dataCount:]
 	} else {
 		if len(b) < 77 {
-			return truncated(b, 1, "data:76").settled(ErrTruncated).decoding("EncryptionRequest", start)
+			return truncated(b, 1, "data:76").decoding("EncryptionRequest", start)
 		}
 		p.Data = append(p.Data[:0], b[1:77]...)
 		b = b[77:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("EncryptionRequest", start)
+		return trailingBytes(b, 0, "").decoding("EncryptionRequest", start)
 	}
 	return nil
 }
@@ -16731,27 +16701,27 @@ func (p *FreeShardInfo) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		if len(b) < 9 {
-			return truncated(b, 1, "data:8").settled(ErrTruncated).decoding("FreeShardInfo", start)
+			return truncated(b, 1, "data:8").decoding("FreeShardInfo", start)
 		}
 		p.Data = append(p.Data[:0], b[1:9]...)
 		b = b[9:]
 	} else {
 		if len(b) < 3 {
-			return truncated(b, 1, "data:2").settled(ErrTruncated).decoding("FreeShardInfo", start)
+			return truncated(b, 1, "data:2").decoding("FreeShardInfo", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
 		if dataCount < 0 {
-			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).settled(ErrTruncated).decoding("FreeShardInfo", start)
+			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).decoding("FreeShardInfo", start)
 		}
 		b = b[3:]
 		if len(b) < dataCount {
-			return truncatedCount(at(b, -2), "data", dataCount, len(b)).settled(ErrTruncated).decoding("FreeShardInfo", start)
+			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("FreeShardInfo", start)
 		}
 		p.Data = append(p.Data[:0], b[:dataCount]...)
 		b = b[dataCount:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").settled(ErrTruncated).decoding("FreeShardInfo", start)
+		return trailingBytes(b, 0, "").decoding("FreeShardInfo", start)
 	}
 	return nil
 }
@@ -17013,10 +16983,8 @@ func (p *WornItem) encode(b []byte, c Codec) ([]byte, *PacketError) {
 		w[2] = uint8(p.Layer)
 		if p.HasHue {
 			b = binary.BigEndian.AppendUint16(b, p.Hue)
-		} else {
-			if p.Hue != 0 {
-				return b, notSent("hue", "hasHue")
-			}
+		} else if p.Hue != 0 {
+			return b, notSent("hue", "hasHue")
 		}
 	}
 	return b, nil
@@ -17082,10 +17050,8 @@ func (p *ContainedItem) encode(b []byte, c Codec) ([]byte, *PacketError) {
 	binary.BigEndian.PutUint16(w[11:], p.Y)
 	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
 		b = append(b, p.GridSlot)
-	} else {
-		if p.GridSlot != 0 {
-			return b, notSent("gridSlot", "client")
-		}
+	} else if p.GridSlot != 0 {
+		return b, notSent("gridSlot", "client")
 	}
 	b, w = extend(b, 6)
 	binary.BigEndian.PutUint32(w, p.Container)
@@ -17137,10 +17103,8 @@ func (p *BuffText) encode(b []byte) ([]byte, *PacketError) {
 			return b, err.inField("text")
 		}
 		b = append(b, 0x00, 0x00)
-	} else {
-		if p.Text != "" {
-			return b, notSent("text", "marker")
-		}
+	} else if p.Text != "" {
+		return b, notSent("text", "marker")
 	}
 	return b, nil
 }
@@ -17182,10 +17146,8 @@ func (p *SkillEntry) encode(b []byte, kind SkillsKind) ([]byte, *PacketError) {
 	w[6] = uint8(p.Lock)
 	if kind == SkillsKindAllWithCaps {
 		b = binary.BigEndian.AppendUint16(b, p.Cap)
-	} else {
-		if p.Cap != 0 {
-			return b, notSent("cap", "kind")
-		}
+	} else if p.Cap != 0 {
+		return b, notSent("cap", "kind")
 	}
 	return b, nil
 }
@@ -17527,10 +17489,8 @@ func (p *ContextMenuEntry) encode(b []byte, format uint16) ([]byte, *PacketError
 		binary.BigEndian.PutUint16(w[4:], uint16(p.Flags))
 		if p.Flags&ContextMenuFlagsColored != 0 {
 			b = binary.BigEndian.AppendUint16(b, p.Color)
-		} else {
-			if p.Color != 0 {
-				return b, notSent("color", "flags")
-			}
+		} else if p.Color != 0 {
+			return b, notSent("color", "flags")
 		}
 	}
 	return b, nil

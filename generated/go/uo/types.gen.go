@@ -10,8 +10,9 @@
 // An IPv4 address is a number whose high byte is the first: 127.0.0.1 is 0x7F000001.
 //
 // Each packet is a struct whose pointer is a [Packet]. [DecodeServer] and [DecodeClient] read
-// whichever packet that side sent, and a [Decoder] does so without allocating. [ServerPacketSize]
-// and [ClientPacketSize] cut a stream into packets. An error in a packet is a [*PacketError].
+// whichever packet that side sent, and a [Decoder] does so into values that it reuses.
+// [ServerPacketSize] and [ClientPacketSize] cut a stream into packets. An error in a packet is a
+// [*PacketError].
 package uo
 
 import "strconv"

@@ -199,14 +199,6 @@ func (e *PacketError) inNested() *PacketError {
 	return e
 }
 
-// inBlock says that the error is in a block of a stated length, which more input would not make longer.
-func (e *PacketError) inBlock() *PacketError {
-	if errors.Is(e.Kind, ErrTruncated) {
-		e.Kind = errBlockTruncated
-	}
-	return e
-}
-
 // errBlockTruncated is a kind that settled replaces before a caller sees it.
 var errBlockTruncated = errors.New("block truncated")
 

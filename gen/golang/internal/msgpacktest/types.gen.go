@@ -5,8 +5,9 @@
 // It uses each MessagePack construct, so that the code for each is compiled, linted and run.
 //
 // Each packet is a struct whose pointer is a [Packet]. [DecodeServer] and [DecodeClient] read
-// whichever packet that side sent, and a [Decoder] does so without allocating. [ServerPacketSize]
-// and [ClientPacketSize] cut a stream into packets. An error in a packet is a [*PacketError].
+// whichever packet that side sent, and a [Decoder] does so into values that it reuses.
+// [ServerPacketSize] and [ClientPacketSize] cut a stream into packets. An error in a packet is a
+// [*PacketError].
 package msgpacktest
 
 import "strconv"
