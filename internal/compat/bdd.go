@@ -11,8 +11,8 @@ const (
 	always
 )
 
-// maxOperations bounds the time and memory of one comparison. The built-in schemas need under one percent of it.
-const maxOperations = 4 << 20
+// maxWork bounds the operations for one packet, and the nodes of a whole comparison.
+const maxWork = 1 << 21
 
 type node struct {
 	level     int32
@@ -32,7 +32,14 @@ func newDiagram() *diagram {
 	return &diagram{nodes: []node{leaf, leaf}, unique: map[node]set{}, chosen: map[[3]set]set{}}
 }
 
-func (d *diagram) exhausted() bool { return len(d.chosen) >= maxOperations }
+func (d *diagram) exhausted() bool { return len(d.chosen) >= maxWork || len(d.nodes) >= maxWork }
+
+// renew starts on another packet.
+func (d *diagram) renew() {
+	if !d.exhausted() && len(d.chosen) > maxWork/16 {
+		d.chosen = map[[3]set]set{}
+	}
+}
 
 // newBit returns the set in which a new variable is true.
 func (d *diagram) newBit() set {

@@ -1,7 +1,7 @@
 // Package compat compares two checked schemas, and says what the change does to the wire and to generated APIs.
 //
-// Each binary packet becomes a flat program (program.go). The old and the new are run side by side over all
-// values and contexts at once (align.go, logic.go), and what does not line up is traced to its cause (explain.go).
+// Each binary packet becomes a flat program (flatten.go). The old and the new are run side by side over all
+// values and contexts at once (align.go, logic.go), and what does not line up is explained (explain.go, blame.go).
 // The interpreter then looks for bytes that show each break (witness.go). No class depends on that search.
 package compat
 
@@ -72,15 +72,17 @@ type comparer struct {
 	findings []*Finding
 	byCause  map[cause]*Finding
 	routes   []*route
-	err      error
 
 	enums     map[*model.Enum]*model.Enum     // the new one for each old one
 	records   map[*model.Record]*model.Record // likewise, with packets' bodies
 	explained map[*model.Member]Class         // for old members whose fate a finding gives, its class
 }
 
+// maxRows bounds the layouts and witnesses of a report. Later findings have none.
+const maxRows = 100_000
+
 // Compare returns the changes from old to new: wire breaks first, then in the order of the new file.
-// It fails only for a schema that is too large to compare.
+// It fails only if the conditions are too intricate.
 func Compare(old, new *model.Schema) ([]*Finding, error) {
 	c := &comparer{
 		logic: newLogic(), old: old, new: new,
@@ -101,17 +103,20 @@ func Compare(old, new *model.Schema) ([]*Finding, error) {
 	c.compareDeclarations()
 	c.mergeByteOrder()
 	if c.exhausted() {
-		c.err = errors.New("the schemas' conditions are too intricate to compare")
-	}
-	if c.err != nil {
-		return nil, c.err
-	}
-	for _, f := range c.findings {
-		c.illustrate(f)
+		return nil, errors.New("the schemas' conditions are too intricate to compare")
 	}
 	slices.SortStableFunc(c.findings, func(a, b *Finding) int {
 		return cmp.Or(cmp.Compare(b.Rule.Class, a.Rule.Class), a.Pos.Line-b.Pos.Line, a.Pos.Col-b.Pos.Col)
 	})
+	rows := 0
+	for _, f := range c.findings {
+		if c.illustrate(f); f.Old != nil {
+			rows += len(f.Old.Rows)
+		}
+		if rows > maxRows {
+			break
+		}
+	}
 	return c.findings, nil
 }
 

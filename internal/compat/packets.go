@@ -19,6 +19,7 @@ func senders(d model.Direction) string {
 func (c *comparer) comparePackets() {
 	heirs := map[*model.Packet]bool{}
 	for _, old := range c.old.Packets {
+		c.renew()
 		same, lost := c.new.Packet(old.Name), old.From
 		if same != nil {
 			c.records[old.Record] = same.Record
@@ -173,18 +174,9 @@ func (c *comparer) compareSenders(old, same *model.Packet, lost model.Direction)
 func (c *comparer) deadEnd(old *model.Packet, header int, from model.Direction) *route {
 	r := c.newRoute(old, nil, from)
 	if len(old.Headers) > 0 {
-		r.oldFlat = c.flatten(old.Headers[header])
+		r.oldFlat = flatten(old.Headers[header])
 	}
 	return r
-}
-
-func (c *comparer) flatten(h *model.Header) *flat {
-	f := flatten(h)
-	if f.total > maxItems && c.err == nil {
-		c.err = diag.Failure{{Pos: h.Packet.Pos, Message: fmt.Sprintf(
-			"%s is too large to compare: with its structs in place it has over %d fields", h.Packet.Name, maxItems)}}
-	}
-	return f
 }
 
 // comparePair compares two packets, with a route for each of the old one's frames.
@@ -202,9 +194,7 @@ func (c *comparer) comparePair(old, new *model.Packet, from model.Direction) (ro
 			r.notePacket(frameChanged, old, new, always, "%s no longer travels in the frame %s", new.Name, h.Frame.Name).detail = h.Frame.Name
 			continue
 		}
-		if r.newFlat = c.flatten(mates[i]); c.err != nil {
-			return nil
-		}
+		r.newFlat = flatten(mates[i])
 		r.align(r.oldFlat.program, r.newFlat.program, always)
 		r.compareTrailing(old, new, always)
 		r.compareDispatch()

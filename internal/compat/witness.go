@@ -35,7 +35,7 @@ func (c *comparer) illustrate(f *Finding) {
 	if len(f.sites) == 0 {
 		return
 	}
-	clear(c.chosen) // the budget is for the verdict, which stands
+	c.renew()
 	f.When = c.spellContexts(f)
 	shown := f.sites[0]
 	if f.Rule.Class == Wire {
@@ -63,10 +63,11 @@ func packetLayout(p *model.Packet, f *flat, context model.Context, marks []diag.
 	if len(p.Headers) == 0 {
 		return recordLayout(p.Record, marks)
 	}
-	if f == nil {
-		f = flatten(p.Headers[0])
+	header := p.Headers[0]
+	if f != nil {
+		header = f.header
 	}
-	rows := layout.Packet(f.header, layout.Options{Context: context, Expand: f.total <= maxItems})
+	rows := layout.Packet(header, layout.Options{Context: context, Expand: true})
 	return &Layout{Name: p.Name, Rows: marked(rows, marks)}
 }
 

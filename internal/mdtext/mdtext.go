@@ -12,7 +12,7 @@ var (
 	// An underscore between letters or digits is no emphasis, and is common in names.
 	inline    = regexp.MustCompile("[\\\\`*\\[\\]<>&~$]|(^|[^\\pL\\pN])_+|_+([^\\pL\\pN]|$)")
 	marks     = regexp.MustCompile("[\\\\`*\\[\\]<>&~$_]")
-	lineStart = regexp.MustCompile(`^(\d*)([-+#=:.)])`)
+	lineStart = regexp.MustCompile(`^(\d*)([-+#=:|.)])`)
 )
 
 // Escape returns one line that renders as the text. White space becomes single spaces.

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/goccy/go-yaml"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+type actionStep struct {
+	Name string
+	Run  string
+	Env  map[string]string
+}
+
+func actionSteps(t *testing.T) []actionStep {
+	data, err := os.ReadFile("../../action.yml")
+	require.NoError(t, err)
+	var action struct{ Runs struct{ Steps []actionStep } }
+	require.NoError(t, yaml.Unmarshal(data, &action))
+	require.Len(t, action.Runs.Steps, 4)
+	return action.Runs.Steps
+}
+
+func TestActionKeepsInputsOutOfScripts(t *testing.T) {
+	for _, step := range actionSteps(t) {
+		assert.NotContains(t, step.Run, "${{", step.Name)
+	}
+}
+
+// runner runs the action's scripts as GitHub does.
+type runner struct {
+	*testing.T
+	workspace, temp string
+	inputs          map[string]string
+}
+
+var actionInput = regexp.MustCompile(`^\$\{\{ inputs\.([\w-]+) }}$`)
+
+func (r runner) run(step actionStep) (output string, status int) {
+	root, err := filepath.Abs("../..")
+	require.NoError(r, err)
+	added, _ := os.ReadFile(filepath.Join(r.temp, "path")) // it is not there before the first step
+	cmd := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Run)
+	cmd.Dir = r.workspace
+	cmd.Env = append(os.Environ(),
+		"GITHUB_ACTION_PATH="+root, "RUNNER_TEMP="+r.temp,
+		"GITHUB_PATH="+filepath.Join(r.temp, "path"), "GITHUB_STEP_SUMMARY="+filepath.Join(r.temp, "summary"),
+		"PATH="+strings.ReplaceAll(string(added), "\n", ":")+os.Getenv("PATH"))
+	for name, value := range step.Env {
+		if input := actionInput.FindStringSubmatch(value); input != nil {
+			value = r.inputs[input[1]]
+		}
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	out, err := cmd.CombinedOutput()
+	if exit := new(exec.ExitError); errors.As(err, &exit) {
+		return string(out), exit.ExitCode()
+	}
+	require.NoError(r, err)
+	return string(out), 0
+}
+
+func (r runner) expect(step actionStep, status int, text string) {
+	r.Helper()
+	output, got := r.run(step)
+	require.Equal(r, status, got, output)
+	assert.Contains(r, output, text)
+}
+
+func TestAction(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil || runtime.GOOS == "windows" {
+		t.Skip("it needs git and bash")
+	}
+	steps := actionSteps(t)
+	build, check, compare, stale := steps[0], steps[1], steps[2], steps[3]
+	r := runner{t, t.TempDir(), t.TempDir(), map[string]string{
+		"schemas": "  my game.yaml\n\nother.yaml\n", "against": "HEAD", "fail-on": "wire", "config": "pktgen.yaml",
+	}}
+	game, err := os.ReadFile("testdata/game.yaml")
+	require.NoError(t, err)
+	write := func(name, text string) {
+		require.NoError(t, os.WriteFile(filepath.Join(r.workspace, name), []byte(text), 0o666))
+	}
+	write("my game.yaml", string(game))
+	write("other.yaml", string(game))
+	write("pktgen.yaml", "pktgen: 1\noutputs: [{schema: my game.yaml, target: markdown, out: docs}]\n")
+
+	r.expect(build, 0, "")
+	r.expect(actionStep{Run: `unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
+		pktgen generate && git init -q && git add . && git -c user.name=test -c user.email=test@example.com -c commit.gpgSign=false commit -q -m first`}, 0, "")
+	r.expect(check, 0, "")
+	r.expect(compare, 0, "no changes")
+	r.expect(stale, 0, "")
+
+	// The first schema breaks, and the second is still compared.
+	write("my game.yaml", strings.Replace(string(game), "key: u16", "key: u32", 1))
+	r.expect(compare, 1, "::error file=my game.yaml,")
+	r.expect(compare, 1, "other.yaml: no changes")
+	summary, err := os.ReadFile(filepath.Join(r.temp, "summary"))
+	require.NoError(t, err)
+	assert.Contains(t, string(summary), "Walk.key is now u32, not u16")
+	r.expect(stale, 1, "game.md")
+
+	write("other.yaml", "pktgen: 2\n")
+	r.expect(check, 1, "::error file=other.yaml,")
+
+	r.inputs["against"] = "$(touch ran)"
+	r.expect(compare, 1, "no such branch")
+	assert.NoFileExists(t, filepath.Join(r.workspace, "ran"))
+	r.inputs["schemas"] = " \n"
+	r.expect(check, 2, "names no file")
+}
