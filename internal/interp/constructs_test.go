@@ -205,7 +205,7 @@ func TestMessagePackConstructs(t *testing.T) {
 	c := load(t, "testdata/msgpack.yaml")
 	requireWires(t, c, []wire{
 		{"Gear", `{"name":"none","stats":{"level":3},"worn":{},"weight":null}`, "92 01 95 A46E6F6E65 9103 80 C0 C0", "92 01 90 / 92 01 94 C0 C0 C0 9101 FF"},
-		{"Gear", `{"name":"","stats":{"level":0},"worn":{"hand":"FF","200":""},"weight":-0.0}`,
+		{"Gear", `{"name":"","stats":{"level":0},"worn":{"hand":"ff","200":""},"weight":-0.0}`,
 			"92 01 95 A0 9100 82 01 C401FF CCC8 C400 C0 CB8000000000000000", "92 01 95 A0 9100 82 CCC8 C0 01 C401FF C0 CA80000000"},
 	})
 	_, err := c.Decode(model.FromBoth, unhex(t, "92 01 93 A0 90 82 01 C0 CC01 C0"))

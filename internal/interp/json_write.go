@@ -33,7 +33,7 @@ func AppendValue(dst []byte, t model.Type, v model.Value) []byte {
 	case *model.Text:
 		return appendString(dst, string(v.(model.TextValue)))
 	case *model.Bytes:
-		return fmt.Appendf(dst, `"%X"`, []byte(v.(model.BytesValue)))
+		return fmt.Appendf(dst, `"%x"`, []byte(v.(model.BytesValue)))
 	case *model.List:
 		dst = append(dst, '[')
 		for _, item := range v.(model.ListValue) {
