@@ -13,7 +13,7 @@ var (
 	sectionKey   = regexp.MustCompile(`(?m)^(frames|enums|flags|structs|packets):\n`)
 	typeName     = regexp.MustCompile(`\b[A-Z]\w*`)
 	frameKey     = regexp.MustCompile(`(?m)^  \w+`)
-	frameUse     = regexp.MustCompile(`\bframe: \w+`)
+	frameUse     = regexp.MustCompile(`[^-] frame: \w+`)
 	firstField   = regexp.MustCompile(`(?m)^( +)- id:`)
 	exampleBytes = regexp.MustCompile(`(?m)^ {8}bytes:.*\n( {9}.*\n)*`)
 )

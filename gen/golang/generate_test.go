@@ -1,0 +1,91 @@
+package golang_test
+
+import (
+	"bytes"
+	"go/format"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/golang"
+	"github.com/pktgen/pktgen/internal/check"
+	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+const everyConstruct = "../../internal/interp/testdata/binary.yaml"
+
+func loadSchema(t *testing.T, path string) *model.Schema {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	var diags diag.List
+	s := check.Schema(path, text, &diags)
+	require.NoError(t, diags.Err())
+	return s
+}
+
+// The module has no requirements and the oldest go line that the docs promise.
+func TestOutputInAnotherModule(t *testing.T) {
+	module := t.TempDir()
+	write := func(name string, content []byte) {
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(module, name)), 0o700))
+		require.NoError(t, os.WriteFile(filepath.Join(module, name), content, 0o600))
+	}
+	generate := func(folder, schema string, options gen.Options) {
+		files, err := golang.Generate(loadSchema(t, schema), options)
+		require.NoError(t, err)
+		for _, file := range files {
+			formatted, err := format.Source(file.Content)
+			require.NoError(t, err)
+			assert.True(t, bytes.Equal(formatted, file.Content), "gofmt would change %s/%s", folder, file.Name)
+			write(filepath.Join(folder, file.Name), file.Content)
+		}
+	}
+	write("go.mod", []byte("module consumer\n\ngo 1.22\n"))
+	generate("all", everyConstruct, gen.Options{})
+	generate("awkward", "testdata/awkward.yaml", gen.Options{})
+	generate("chosen", everyConstruct, gen.Options{Package: "chosen", Packets: []string{"Unknown", "Holder"}})
+	test, err := os.ReadFile("testdata/selection_test.go.txt")
+	require.NoError(t, err)
+	write("chosen/selection_test.go", test)
+
+	for _, args := range [][]string{{"vet", "./..."}, {"test", "./..."}} {
+		command := exec.Command("go", args...)
+		command.Dir, command.Env = module, append(os.Environ(), "GOWORK=off", "GOFLAGS=")
+		output, err := command.CombinedOutput()
+		require.NoError(t, err, "%s", output)
+	}
+}
+
+func TestOnlyWhatIsNeededIsWritten(t *testing.T) {
+	files, err := golang.Generate(loadSchema(t, everyConstruct), gen.Options{Packets: []string{"Holder"}})
+	require.NoError(t, err)
+	var all string
+	for _, file := range files {
+		all += string(file.Content)
+	}
+	assert.Contains(t, all, "type Lenient struct")
+	for _, unneeded := range []string{"type Zipped", "type Layer", "compress/", "UTF16", "formatFlags"} {
+		assert.NotContains(t, all, unneeded)
+	}
+}
+
+func TestOptions(t *testing.T) {
+	s := loadSchema(t, "testdata/awkward.yaml")
+	files, err := golang.Generate(s, gen.Options{})
+	require.NoError(t, err)
+	assert.Contains(t, string(files[0].Content), "\npackage typepkt\n")
+
+	for _, name := range []string{"func", "my-packets", "_", "1st"} {
+		_, err := golang.Generate(s, gen.Options{Package: name})
+		assert.ErrorContains(t, err, "cannot be the name of a Go package")
+	}
+	_, err = golang.Generate(s, gen.Options{Packets: []string{"Eror"}})
+	assert.ErrorContains(t, err, `did you mean "Error"`)
+}
