@@ -118,6 +118,9 @@ func (c Codec) CheckBytes(b []byte, packets ...*model.Packet) (err error) {
 	for _, from := range sides {
 		wantSize, wantErr := c.reference().NextSize(from, b)
 		size, err := c.NextSize(from, b)
+		if isKind(err, interp.BadValue) && isKind(wantErr, interp.BadValue) {
+			err = wantErr // a short block is a bad value here, so it cannot be told from a second fault; decoding checks the place
+		}
 		if err := c.compareErrors("the size from the "+from.String(), err, wantErr); err != nil {
 			return err
 		}
@@ -174,17 +177,27 @@ func (c Codec) compareErrors(call string, gotErr, wantErr error) error {
 }
 
 // mayBeSecondFault reports whether generated code may rightly name another fault than the interpreter, which
-// names the first. It checks a length, or the room for a run of fields, before it looks at what lies within.
+// names the first. It checks a length, or the room for a run of fields, before it looks at what lies within,
+// and a header's constants and length before its members.
 func (c Codec) mayBeSecondFault(got, want *interp.Error) bool {
-	switch {
-	case got.Packet != want.Packet || got.Kind != interp.Truncated && got.Kind != interp.TrailingBytes:
+	packet := c.Schema.Packet(got.Packet)
+	if packet == nil || got.Packet != want.Packet {
 		return false
+	}
+	inHeader := slices.ContainsFunc(packet.Headers, func(h *model.Header) bool { return got.Offset < h.Size })
+	switch {
+	case got.Kind != interp.Truncated && got.Kind != interp.TrailingBytes:
+		return inHeader && got.Offset > want.Offset
 	case got.Offset != want.Offset:
 		return got.Offset > want.Offset
 	}
 	// Every fault inside a zlib block has the block's offset.
-	packet := c.Schema.Packet(got.Packet)
-	return got.Kind != want.Kind && got.Kind == interp.TrailingBytes || packet != nil && packet.Compressed
+	return got.Kind != want.Kind && got.Kind == interp.TrailingBytes || packet.Compressed
+}
+
+func isKind(err error, kind interp.Kind) bool {
+	var failure *interp.Error
+	return errors.As(err, &failure) && failure.Kind == kind
 }
 
 func differs(call string, got, want any) error {

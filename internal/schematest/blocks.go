@@ -110,7 +110,7 @@ func (g *generator) block(s *scope, n int, owed *count) (*node, shape) {
 
 func (g *generator) countName(s *scope) string {
 	for {
-		if name := g.fieldName(s); nameable(name) && !builtinTypes[name] {
+		if name := g.fieldName(s); nameable(name) && !builtinType.MatchString(name) {
 			return name
 		}
 	}

@@ -77,7 +77,7 @@ func Named(t testing.TB, encoding model.Encoding, seed uint64, names []string) S
 }
 
 var (
-	clashMessage = regexp.MustCompile(`would both be|mixes Latin and Cyrillic`)
+	clashMessage = regexp.MustCompile(`would both be`)
 	firstName    = regexp.MustCompile(`[\pL\d_]+`)
 )
 

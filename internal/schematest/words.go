@@ -1,6 +1,7 @@
 package schematest
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -67,13 +68,13 @@ func (g *generator) name(scope nameSet) string {
 func (g *generator) typeName() string {
 	for {
 		name := g.name(g.types)
-		if !builtinTypes[name] {
+		if !builtinType.MatchString(name) {
 			return name
 		}
 	}
 }
 
-var builtinTypes = map[string]bool{"bool": true, "bytes": true, "string": true, "pad": true, "utf8": true, "null": true}
+var builtinType = regexp.MustCompile(`^([uif]\d+|bool|bytes|string|pad|version|null|ascii|cp125[12]|utf8|utf16[bl]e)$`)
 
 // nameable reports whether a condition or a value can hold the name bare.
 func nameable(name string) bool {
