@@ -14,3 +14,4 @@ outputs:
   - {schema: schema/orion.yaml, target: markdown, out: generated/markdown}
   - {schema: schema/uo.yaml, target: markdown, out: generated/markdown}
   - {schema: schema/deathroom.yaml, target: markdown, out: generated/markdown}
+  - {schema: examples/consumer/scores.yaml, target: go, out: examples/consumer/scores}

@@ -23,7 +23,10 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version: stable
-      # The script installs the C# compilers and the linters, so it needs root.
+      - uses: actions/setup-dotnet@v4
+        with:
+          dotnet-version: 10.0.x
+      # The script installs Mono from the system's packages, so it needs root.
       - run: sudo --preserve-env env "PATH=$PATH" bash .ci/run
 
   oldest-go:

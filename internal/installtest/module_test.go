@@ -122,10 +122,12 @@ func TestGoGetToolFromAGitURL(t *testing.T) {
 
 func TestTheExampleConsumer(t *testing.T) {
 	s := newBuildShell(t).in(filepath.Join(slowClone(t), "examples", "consumer"))
+	s.run("git", "rm", "--quiet", "scores/*.gen*.go")
 	s.run("go", "generate", "./...")
 	s.run("go", "test", "./...")
 	assert.Contains(t, s.run("go", "run", "."), "[{Boris 300} {Ann 120}]")
-	assert.Empty(t, s.run("git", "status", "--porcelain"))
+	s.run("git", "add", "--all")
+	assert.Empty(t, s.run("git", "status", "--porcelain"), "go generate gives the committed files")
 }
 
 // findRoute checks that uowalk carries its demo world with it.
