@@ -3,6 +3,7 @@ package compat
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -50,7 +51,9 @@ func (r *route) align(before, after *program, paths set) {
 	}
 	moves := a.findMoves()
 	for _, pair := range a.order {
-		a.compareSteps(pair[0], pair[1], a.pairs[pair])
+		if !a.explainOtherBranch(pair[0], pair[1]) {
+			a.compareSteps(pair[0], pair[1], a.pairs[pair])
+		}
 	}
 	a.explainMoves(moves)
 	a.explainStrays()
@@ -196,24 +199,40 @@ func (a *alignment) decide(at position, x, y *step, paths set) move {
 		return skipOld
 	case x == nil || y.is(optionalStep) && !x.is(optionalStep):
 		return skipNew
+	case a.closesStray(x):
+		return skipOld
+	case a.closesStray(y):
+		return skipNew
 	case x.key != "" && x.key == y.key || x.opcode && y.opcode:
 		return takeBoth
 	}
 	xMate, yMate := a.mate(x, a.after, paths), a.mate(y, a.before, paths)
 	switch {
-	case xMate != nil && yMate != nil:
-		if xMate.index < at.j || yMate.index > at.i && xMate.index-at.j > yMate.index-at.i {
-			return skipOld
-		}
-		return skipNew
 	case xMate != nil && xMate.index < at.j:
 		return skipOld
-	case yMate != nil && yMate.index < at.i, xMate != nil:
+	case yMate != nil && yMate.index < at.i:
 		return skipNew
-	case yMate != nil, x.is(valueStep) && y.is(valueStep) && x.key != "" && y.key != "":
+	case xMate != nil && yMate != nil: // the one that went further has moved; of two that swapped, both have
+		further := cmp.Compare(xMate.index-at.j, yMate.index-at.i)
+		return pick(further > 0 || further == 0 && at.j > 0 && a.strays[a.after.at(at.j-1)] != nil, skipOld, skipNew)
+	case xMate != nil:
+		return pick(leapt(y, a.before.at(at.i+1), a.after.at(xMate.index+1)), skipOld, skipNew)
+	case yMate != nil:
+		return pick(leapt(x, a.after.at(at.j+1), a.before.at(yMate.index+1)), skipNew, skipOld)
+	case x.is(valueStep) && y.is(valueStep) && x.key != "" && y.key != "":
 		return skipOld
 	}
 	return a.guess(at, x, y)
+}
+
+// closesStray reports whether a step ends a block whose start the other program does not have.
+func (a *alignment) closesStray(s *step) bool {
+	return s.is(closeStep) && s.block != nil && a.matched[s.unit.steps[len(s.unit.steps)-2]] == never
+}
+
+// leapt reports whether a field went over a filler, given what follows the field here and in the filler's program.
+func leapt(filler, here, there *step) bool {
+	return filler.is(fillerStep) && here != nil && alike(filler, here) && (there == nil || !alike(filler, there))
 }
 
 // mate returns the step of the other program that stands for s along the paths.
@@ -246,7 +265,7 @@ func (a *alignment) guess(at position, x, y *step) move {
 		return skipNew
 	case nextOld != nil && nextOld.key == "" && alike(nextOld, y):
 		return skipOld
-	case sameKind(x, y), x.is(fillerStep) && y.is(valueStep) && x.size == y.size:
+	case sameKind(x, y), x.is(fillerStep) && y.is(valueStep) && y.key == "" && y.size > 0 && len(a.after.holders(y)) == len(a.before.holders(x)):
 		return takeBoth
 	case y.is(closeStep), !x.is(closeStep) && !y.is(openStep) && !y.is(countStep):
 		return skipOld
@@ -265,10 +284,10 @@ func (p *program) stretch(from int, withValues bool) (size int) {
 	return size
 }
 
-// padding returns the bits in a run of padding.
+// padding returns the bits in a run of padding and constant zeros.
 func (p *program) padding(from int) (size int) {
 	for _, s := range p.steps[from:] {
-		if !s.is(fillerStep) || s.constant != "" {
+		if !s.is(fillerStep) || strings.Contains(s.constant, "1") {
 			break
 		}
 		size += s.size

@@ -74,7 +74,7 @@ func (r *route) blameHeader(c *change) {
 		c.rule, c.cause = endianChanged, &cause{new: new.Frame.Pos}
 		c.message = fmt.Sprintf("the opcode of the frame %s has the other byte order", new.Frame.Name)
 		return
-	case old.Frame.Name != new.Frame.Name && hasFrame(r.comparer.new, old.Frame.Name) || old.Frame.Name != new.Frame.Name && hasFrame(r.comparer.old, new.Frame.Name):
+	case old.Frame.Name != new.Frame.Name && (hasFrame(r.comparer.new, old.Frame.Name) || hasFrame(r.comparer.old, new.Frame.Name)):
 		c.rule, c.pos = frameChanged, packet.Pos
 		c.message = fmt.Sprintf("%s is now in the frame %s, not %s", packet.Name, new.Frame.Name, old.Frame.Name)
 	case c.rule == opcodeChanged:
@@ -86,7 +86,7 @@ func (r *route) blameHeader(c *change) {
 		c.message, c.phrase = fmt.Sprintf("the frame %s changed: %s", new.Frame.Name, text), nil
 		return
 	}
-	c.phrase, c.oldPos, c.cause = nil, old.Packet.Pos, &cause{old: old.Frame.Pos, new: packet.Pos}
+	c.phrase, c.oldPos, c.cause = nil, old.Packet.Pos, &cause{new: packet.Pos}
 }
 
 func hasFrame(s *model.Schema, name string) bool {
@@ -101,7 +101,6 @@ func (r *route) blameWord(c *change) {
 	if old == nil || new == nil {
 		return
 	}
-	c.cause = &cause{old: old.Pos, new: new.Pos}
 	owner := cmp.Or(c.to, c.from).owner.Name
 	var masks []string
 	for _, part := range new.Parts {
@@ -119,10 +118,10 @@ func (r *route) blameWord(c *change) {
 	case len(masks) > 0:
 		c.rule, c.message = maskChanged, fmt.Sprintf("in %s, the mask of %s", owner, series(masks))
 	default:
-		c.cause, c.secondary = nil, c.secondary || cmp.Or(c.x, c.y).is(fillerStep) && (c.x == nil || c.y == nil)
+		c.secondary = c.secondary || cmp.Or(c.x, c.y).is(fillerStep) && (c.x == nil || c.y == nil)
 		return
 	}
-	c.phrase = nil
+	c.phrase, c.cause = nil, &cause{old: old.Pos, new: new.Pos}
 }
 
 func spellMasks(part *model.Part, word *model.Split) string {

@@ -71,6 +71,30 @@ func (a *alignment) explainCondition(x, y *step, paths set) {
 	default:
 		old, new = a.counterparts(y, a.before), []*step{y}
 	}
+	a.noteCondition(x, y, old, new, paths)
+}
+
+// explainOtherBranch finds that a field has another form only because another branch is taken, and reports the condition.
+func (a *alignment) explainOtherBranch(x, y *step) bool {
+	if !x.is(valueStep) || !y.is(valueStep) || alike(x, y) || sentWhen([]*step{x}) == sentWhen([]*step{y}) {
+		return false
+	}
+	now := find(a.after.byKey[x.key], func(s *step) bool { return alike(x, s) })
+	before := find(a.before.byKey[y.key], func(s *step) bool { return alike(s, y) })
+	if now == nil || before == nil {
+		return false
+	}
+	old, new := []*step{before}, []*step{y}
+	if x.index < before.index { // speak of the first branch, as the condition does
+		old, new = []*step{x}, []*step{now}
+	}
+	a.noteCondition(x, y, old, new, a.pairs[[2]*step{x, y}]).names[0] += " (" + new[0].spell() + ")"
+	return true
+}
+
+// noteCondition reports that a step which was sent as the old ones are is now sent as the new ones are.
+func (a *alignment) noteCondition(x, y *step, old, new []*step, paths set) *change {
+	s := cmp.Or(x, y)
 	change := a.note(conditionChanged, x, y, paths, "")
 	change.secondary = !s.is(valueStep)
 	if len(old) > 0 && len(new) > 0 {
@@ -92,6 +116,23 @@ func (a *alignment) explainCondition(x, y *step, paths set) {
 			return fmt.Sprintf("%s now sends %s for other values", owner.Name, series(names))
 		}
 		return fmt.Sprintf("%s now sends %s %s (before: %s)", owner.Name, series(names), now, was)
+	}
+	return change
+}
+
+// demoteEffectsOfConditions finds the branches whose order or fillers differ only where a changed condition leads into them.
+func (r *route) demoteEffectsOfConditions() {
+	diverted := never
+	for _, c := range r.changes {
+		if c.rule == conditionChanged && !c.secondary {
+			diverted = r.or(diverted, c.paths)
+		}
+	}
+	for _, c := range r.changes {
+		s := cmp.Or(c.x, c.y)
+		if s != nil && s.guard != nil && c.rule.Class == Wire && (c.rule == fieldMoved || s.is(fillerStep) && len(c.members) == 0) {
+			c.secondary = c.secondary || r.within(c.paths, diverted)
+		}
 	}
 }
 
@@ -162,6 +203,7 @@ func (a *alignment) explainNewCases(refused set) {
 				change.names, change.pos = appendNew(change.names, y.guard.text()), y.guard.choice.Pos
 			}
 		}
+		change.secondary = len(change.names) == 0 // the block may be gone with what it read
 		change.phrase = func(names []string) string {
 			if len(names) == 0 {
 				return fmt.Sprintf("%s no longer refuses %s", x.guard.owner.Name, x.guard.text())

@@ -102,6 +102,7 @@ func Compare(old, new *model.Schema) ([]*Finding, error) {
 	c.compareDefaultContexts()
 	c.compareDeclarations()
 	c.mergeByteOrder()
+	c.dropShadowsOfChangedHeaders()
 	if c.exhausted() {
 		return nil, errors.New("the schemas' conditions are too intricate to compare")
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/layout"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -41,6 +42,19 @@ func (r *route) compareDispatch() {
 			}
 		})
 	}
+}
+
+// dropShadowsOfChangedHeaders leaves out that a packet takes another's bytes where its own new header is reported.
+func (c *comparer) dropShadowsOfChangedHeaders() {
+	changed := map[diag.Pos]bool{}
+	for _, f := range c.findings {
+		for _, s := range f.sites {
+			if f.Rule == opcodeChanged || f.Rule == frameChanged {
+				changed[s.new.Pos] = true
+			}
+		}
+	}
+	c.findings = slices.DeleteFunc(c.findings, func(f *Finding) bool { return f.Rule == packetShadowed && changed[f.Pos] })
 }
 
 // leaves visits each header that bytes may lead to, with what is then known of them.

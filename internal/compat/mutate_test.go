@@ -310,7 +310,9 @@ func (m *mutant) shuffle(n *syntax.Node) {
 var refactors = []func(*mutant){
 	edit(func(n *syntax.Node) bool { return len(n.Pairs) > 1 }, (*mutant).shuffle),
 	edit(has("cases"), func(m *mutant, n *syntax.Node) { m.shuffle(n.Get("cases")) }),
-	edit(has("into"), func(_ *mutant, n *syntax.Node) { slices.Reverse(n.Get("into").Items) }),
+	edit(func(n *syntax.Node) bool {
+		return n.Get("into") != nil && n.Get("split") != nil && n.Get("split").Text != ""
+	}, func(_ *mutant, n *syntax.Node) { slices.Reverse(n.Get("into").Items) }),
 	edit(has("packets"), func(m *mutant, n *syntax.Node) { oneOf(m, n.Get("packets").Pairs...).Key.Text = "Packet" + m.name() }),
 	edit(isFields, func(m *mutant, n *syntax.Node) {
 		if field := oneOf(m, n.Items...); len(field.Pairs) == 1 && !m.isRead(field) {

@@ -113,5 +113,5 @@ func (w *Witness) json() *jsonWitness {
 		name, value, _ := strings.Cut(setting, "=")
 		context[name] = value
 	}
-	return &jsonWitness{w.From.String(), context, fmt.Sprintf("%X", w.Bytes), []byte(w.Old), []byte(cmp.Or(w.New, "null")), w.Outcome}
+	return &jsonWitness{w.From.String(), context, fmt.Sprintf("%x", w.Bytes), []byte(w.Old), []byte(cmp.Or(w.New, "null")), w.Outcome}
 }

@@ -115,6 +115,7 @@ func (c *change) why() cause {
 // commit turns the route's changes into findings.
 func (r *route) commit() {
 	r.routes = append(r.routes, r)
+	r.demoteEffectsOfConditions()
 	for _, change := range r.changes {
 		if change.rule.Class == Wire {
 			r.blame(change)

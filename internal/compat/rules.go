@@ -75,7 +75,7 @@ var (
 	typeAdded       = rule(Compatible, "type-added", "A new struct, enum or set of flags")
 	enumMemberAdded = rule(Compatible, "enum-member-added", "A new enum member or flag")
 	fieldAppended   = rule(Compatible, "field-appended", "A new optional field at the end, or a MessagePack member at an unused key")
-	paddingUsed     = rule(Compatible, "padding-used", "A new field takes the place of padding, and reads old bytes as zero")
+	paddingUsed     = rule(Compatible, "padding-used", "A new field takes the place of padding or a constant zero, and reads old bytes as zero")
 	caseAdded       = rule(Compatible, "case-added", "A value or version that was refused now has a layout")
 	limitWidened    = rule(Compatible, "limit-widened", "More is accepted: a wider `min` or `max`, ignored trailing bytes, padding for a constant zero")
 	contextAdded    = rule(Compatible, "context-added", "A new context")

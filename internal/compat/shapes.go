@@ -24,9 +24,9 @@ func (a *alignment) compareSteps(x, y *step, paths set) {
 	case x.is(fillerStep) && y.is(fillerStep):
 		a.note(constantChanged, x, y, paths, "%s is now %s", x.unit.label(), y.unit.what)
 	case x.is(fillerStep) && x.constant == "":
-		a.note(fieldAdded, x, y, paths, "%s (%s) takes the place of padding", y.unit.label(), y.spell())
+		a.note(fieldAdded, x, y, paths, "%s (%s) takes the place of %s of padding", y.unit.label(), y.spell(), bitSize(x.size))
 	case x.is(fillerStep):
-		a.note(constantChanged, x, y, paths, "%s is now the field %s", x.unit.label(), y.unit.Name)
+		a.note(constantChanged, x, y, paths, "%s is now the field %s (%s)", x.unit.label(), y.unit.Name, y.spell())
 	case y.is(fillerStep):
 		a.note(fieldRemoved, x, y, paths, "%s (%s) is now %s", x.unit.label(), x.spell(), y.unit.what)
 	case x.is(openStep):
@@ -56,7 +56,7 @@ func (a *alignment) compareFillers(x, y *step, old, new string, paths set) {
 }
 
 func (a *alignment) usesPadding(x, y *step, paths set) {
-	a.note(paddingUsed, x, y, paths, "%s (%s) takes the place of padding", y.unit.label(), y.spell())
+	a.note(paddingUsed, x, y, paths, "%s (%s) takes the place of %s", y.unit.label(), y.spell(), x.unit.what)
 }
 
 func (a *alignment) appended(y *step, paths set) {

@@ -88,7 +88,7 @@ func marked(rows []layout.Row, marks []diag.Pos) []Row {
 func (s site) witness(rule *Rule) (fallback *Witness) {
 	contexts, paths := s.settle(s)
 	s.paths = paths
-	local := s.oldFlat == nil && rule != fieldAdded && rule != fieldRemoved || rule == enumValueChanged || rule == encodingChanged
+	local := s.oldFlat == nil && (rule == typeChanged || rule == defaultChanged) || rule == enumValueChanged || rule == encodingChanged
 	var header *model.Header
 	if s.oldFlat != nil {
 		header = s.oldFlat.header
