@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -124,7 +123,7 @@ func (f *function) branch(c *model.Choice, build func(*model.Arm), refusal func(
 	}
 	switch {
 	case len(otherwise) == 0 && !slices.ContainsFunc(bodies, func(body []jen.Code) bool { return len(body) > 0 }):
-	case len(arms) == 0:
+	case len(arms) == 0, len(arms) == 1 && sameCode(bodies[0], otherwise):
 		f.emit(jen.Block(otherwise...))
 	case len(arms) > 1:
 		f.emit(f.switchOn(c, arms, bodies, otherwise))
@@ -135,6 +134,10 @@ func (f *function) branch(c *model.Choice, build func(*model.Arm), refusal func(
 	default:
 		f.emit(f.ifElse(f.condition(arms[0].When), bodies[0], otherwise))
 	}
+}
+
+func sameCode(a, b []jen.Code) bool {
+	return slices.EqualFunc(a, b, func(x, y jen.Code) bool { return jen.Add(x).GoString() == jen.Add(y).GoString() })
 }
 
 func (f *function) switchOn(c *model.Choice, arms []*model.Arm, bodies [][]jen.Code, otherwise []jen.Code) jen.Code {
@@ -168,56 +171,4 @@ func (f *function) noArm(c *model.Choice) []jen.Code {
 		value = jen.Id("c").Dot(names.Go(ref.Var.Name))
 	}
 	return []jen.Code{jen.Lit("there is no layout for %v"), value}
-}
-
-// isSet returns the condition that a member holds something other than a new variable does.
-func (f *function) isSet(m *model.Member) *jen.Statement {
-	if m.Optional {
-		return f.has(m)().Op("||").Add(f.isNonZero(m))
-	}
-	return f.isNonZero(m)
-}
-
-func (f *function) isNonZero(m *model.Member) *jen.Statement {
-	value := f.member(m)
-	switch t := m.Type.(type) {
-	case *model.Int:
-		return value().Op("!=").Lit(0)
-	case *model.Bool:
-		return value()
-	case *model.Float:
-		return jen.Qual("math", fmt.Sprintf("Float%dbits", t.Bits)).Call(value()).Op("!=").Lit(0)
-	case *model.Text:
-		return value().Op("!=").Lit("")
-	case *model.Bytes, *model.List:
-		return jen.Len(value()).Op(">").Lit(0)
-	}
-	return value().Dot(f.codec.need(model.RecordOf(m.Type), isSetMethod)).Call()
-}
-
-// clearing returns statements that clear members, and keep the memory of their slices.
-func (f *function) clearing(members []*model.Member) []jen.Code {
-	var statements []jen.Code
-	for _, m := range members {
-		statements = append(statements, f.clearValue(m))
-		if m.Optional {
-			statements = append(statements, f.has(m)().Op("=").False())
-		}
-	}
-	return statements
-}
-
-func (f *function) clearValue(m *model.Member) jen.Code {
-	value := f.member(m)
-	switch m.Type.(type) {
-	case *model.Int, *model.Float:
-		return value().Op("=").Lit(0)
-	case *model.Bool:
-		return value().Op("=").False()
-	case *model.Text:
-		return value().Op("=").Lit("")
-	case *model.Bytes, *model.List:
-		return value().Op("=").Add(value()).Index(jen.Empty(), jen.Lit(0))
-	}
-	return value().Dot(f.codec.need(model.RecordOf(m.Type), resetMethod)).Call()
 }

@@ -9,10 +9,13 @@ import (
 )
 
 func (r *reader) choice(c *model.Choice, path string) {
+	var afterwards []absence
 	readArm := func(arm *model.Arm) {
 		r.items(arm.Items, path)
-		clearing := r.clearing(arm.Absent)
-		r.cell("", 0, func(int) { r.emit(clearing...) })
+		if afterwards == nil {
+			clearing := r.clearing(arm.Absent)
+			r.cell("", 0, func(int) { r.emit(clearing...) })
+		}
 	}
 	if arm := r.decided[c]; arm != nil {
 		readArm(arm)
@@ -28,6 +31,7 @@ func (r *reader) choice(c *model.Choice, path string) {
 	// Each arm carries on from the run before it, and leaves b at what follows.
 	r.flush()
 	offset := r.offset
+	afterwards = absences(c)
 	r.branch(c, func(arm *model.Arm) {
 		r.offset = offset
 		readArm(arm)
@@ -37,6 +41,9 @@ func (r *reader) choice(c *model.Choice, path string) {
 		r.emit(r.fail(refusal()))
 	})
 	r.offset = 0
+	for _, absent := range afterwards {
+		r.emitIf(r.condition(absent.when), r.clearing(absent.members)...)
+	}
 }
 
 func (r *reader) tail(t *model.Tail, path string) {

@@ -8,8 +8,11 @@ import (
 )
 
 func (w *writer) choice(c *model.Choice, path string) {
+	var afterwards []absence
 	writeArm := func(arm *model.Arm) {
-		w.refuseSet(arm.Absent, path, c.Name)
+		if afterwards == nil {
+			w.refuseSet(arm.Absent, path, c.Name)
+		}
 		w.items(arm.Items, path)
 	}
 	if arm := w.decided[c]; arm != nil {
@@ -22,10 +25,14 @@ func (w *writer) choice(c *model.Choice, path string) {
 		return
 	}
 	w.flush()
+	afterwards = absences(c)
 	w.branch(c, func(arm *model.Arm) {
 		writeArm(arm)
 		w.flush()
 	}, func() { w.emit(w.fail(refusal(below(path, c.Name), w.noArm(c)...))) })
+	for _, absent := range afterwards {
+		w.emitIf(w.condition(absent.when), w.block(func() { w.refuseSet(absent.members, path, c.Name) })...)
+	}
 }
 
 // refuseSet refuses a value in members that, because of cause, are not sent.

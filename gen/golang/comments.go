@@ -57,8 +57,8 @@ func wrap(text string) []string {
 			lines = append(lines, "//")
 			last = &lines[len(lines)-1]
 		}
-		if *last == "//" && strings.HasPrefix(word, "+build") {
-			word = `"` + word + `"` // or it would be a build constraint
+		if *last == "//" && (strings.HasPrefix(word, "+build") || strings.HasPrefix(word, "go:")) {
+			word = `"` + word + `"` // or it would look like a directive
 		}
 		*last += " " + word
 	}

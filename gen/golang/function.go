@@ -72,10 +72,11 @@ var reserved = strings.Fields("b c p h w err start size miss binary math slices 
 
 // function builds the body of one function of a binary codec.
 type function struct {
-	codec  *binaryPrinter
-	code   []jen.Code // of the innermost block
-	lastIf jen.Code   // the last that emitIf has emitted
-	taken  []string   // the locals in scope
+	codec   *binaryPrinter
+	code    []jen.Code // of the innermost block
+	lastIf  jen.Code   // the last that emitIf has emitted
+	taken   []string   // the locals in scope, in order
+	inScope map[string]bool
 
 	records  map[*model.Record]expr
 	captured map[*model.Member]expr
@@ -90,6 +91,7 @@ type function struct {
 func (c *binaryPrinter) newFunction(r *model.Record) *function {
 	return &function{
 		codec:    c,
+		inScope:  map[string]bool{},
 		records:  map[*model.Record]expr{r: ident("p")},
 		captured: map[*model.Member]expr{},
 		decided:  map[*model.Choice]*model.Arm{},
@@ -108,10 +110,10 @@ func (f *function) name(path, suffix string) string {
 	}
 	name := base
 	for n := 2; token.IsKeyword(name) || gotypes.Universe.Lookup(name) != nil || helperNames()[name] ||
-		slices.Contains(reserved, name) || slices.Contains(f.taken, name) || f.codec.globals[name]; n++ {
+		slices.Contains(reserved, name) || f.inScope[name] || f.codec.globals[name]; n++ {
 		name = base + strconv.Itoa(n)
 	}
-	f.taken = append(f.taken, name)
+	f.taken, f.inScope[name] = append(f.taken, name), true
 	return name
 }
 
@@ -121,6 +123,9 @@ func (f *function) block(build func()) []jen.Code {
 	f.code = nil
 	build()
 	inner := f.code
+	for _, name := range f.taken[taken:] {
+		delete(f.inScope, name)
+	}
 	f.code, f.taken = outer, f.taken[:taken]
 	return inner
 }

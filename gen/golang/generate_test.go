@@ -15,6 +15,7 @@ import (
 	"github.com/pktgen/pktgen/gen/golang"
 	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/gotest"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -88,4 +89,14 @@ func TestOptions(t *testing.T) {
 	}
 	_, err = golang.Generate(s, gen.Options{Packets: []string{"Eror"}})
 	assert.ErrorContains(t, err, `did you mean "Error"`)
+}
+
+func TestAwkwardSchemaAgreesWithTheInterpreter(t *testing.T) {
+	text, err := os.ReadFile("testdata/awkward.yaml")
+	require.NoError(t, err)
+	text = bytes.Replace(text, []byte("protocol: type"), []byte("protocol: awkward"), 1)
+	var diags diag.List
+	s := check.Schema("awkward.yaml", text, &diags)
+	require.NoError(t, diags.Err())
+	gotest.CompileAndCompare(t, gotest.Source{Schema: s, Text: text})
 }

@@ -100,7 +100,11 @@ func elements(t model.Type, v model.Value) *jen.Statement {
 
 // element is literal, without the type where Go lets an element leave it out.
 func element(t model.Type, v model.Value) *jen.Statement {
-	switch v.(type) {
+	switch v := v.(type) {
+	case model.BytesValue:
+		if len(v) == 0 {
+			return jen.Values()
+		}
 	case model.ListValue, model.MapValue, *model.StructValue:
 		if nullable, ok := t.(*model.Nullable); ok {
 			t = nullable.Elem

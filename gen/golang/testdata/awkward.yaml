@@ -25,3 +25,17 @@ packets:
           list: Item
           fields:
             - {switch: extend, cases: {cases: [i: u8], 3: [pos: {type: ascii, count: 2}, raw: {type: u16, const: 7}]}}
+  Wide:
+    from: server
+    opcode: 2
+    fields:
+      - kind: u8
+      - switch: kind
+        cases:
+          1: [a: u8, b: ascii, shared: u8, rest: u16]
+          2, 3: [c: u8, d: {list: u8, count: u8}, rest: u16]
+          4: [e: f32, f: PeerVersion, shared: {type: u8, stored: u16}, rest: u16]
+          5: [g: u8, h: u8, rest: u16]
+          6: [i: u8, j: u8, k: bool, rest: u16]
+          7: [l: u8, m: u8, shared: u8, rest: u16]
+        else: [n: u8, shared: u8, rest: u16]

@@ -61,7 +61,7 @@ var testCases = []testCase{
 	{
 		name:       "Collections/sample 2",
 		fromServer: true,
-		value:      &Collections{Bag: Bag{Best: Item{Weight: 66, Tags: []string{"", ""}}, Notes: map[int32]string{1208865011: "", 1753504547: ""}}, Grid: [][]Cell{{}, {}}, Maybes: []*int64{nil, nil}, Items: []*Item{{Weight: 49, Tags: []string{"", ""}}, {Weight: 51, Tags: []string{"", ""}}}, Words: []*string{pointerTo[string](""), pointerTo[string]("")}, Owners: map[uint64]*Item{5484984378990538827: {Weight: 57, Tags: []string{"", ""}}, 14283752415097026963: {Weight: 84, Tags: []string{"", ""}}}, Routes: map[string]map[int16][][]byte{"": {-31184: {[]byte{}, []byte{}}, 28228: {[]byte{}, []byte{}}}}},
+		value:      &Collections{Bag: Bag{Best: Item{Weight: 66, Tags: []string{"", ""}}, Notes: map[int32]string{1208865011: "", 1753504547: ""}}, Grid: [][]Cell{{}, {}}, Maybes: []*int64{nil, nil}, Items: []*Item{{Weight: 49, Tags: []string{"", ""}}, {Weight: 51, Tags: []string{"", ""}}}, Words: []*string{pointerTo[string](""), pointerTo[string]("")}, Owners: map[uint64]*Item{5484984378990538827: {Weight: 57, Tags: []string{"", ""}}, 14283752415097026963: {Weight: 84, Tags: []string{"", ""}}}, Routes: map[string]map[int16][][]byte{"": {-31184: {{}, {}}, 28228: {{}, {}}}}},
 		hex:        "92D2FFFEEE909CC4009293A04292A0A082CE480DD0F3A0CE68845B23A090929090909092C0C09293A03192A0A093A03392A0A092A0A08082CF4C1E943B644C304B93A03992A0A0CFC63A1524997C799393A05492A0A081A082D1863092C400C400CD6E4492C400C400",
 	},
 	{
