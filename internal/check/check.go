@@ -24,6 +24,7 @@ type checker struct {
 	frames    []*frame
 	opcodePos map[*model.Packet]diag.Pos
 	hintsLeft int
+	absent    int // so far, against maxAbsent
 }
 
 // Schema checks a schema and runs its examples. It returns nil if it added an error.

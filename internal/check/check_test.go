@@ -102,7 +102,10 @@ func TestLimits(t *testing.T) {
 	manyPackets := "packets:\n" + lines(100, func(i int) string { return fmt.Sprintf("  P%d: {from: both, opcode: %d, fields: [a: S12]}", i, i) })
 	contexts := "context:\n" + lines(11, func(i int) string { return fmt.Sprintf("  c%d: {type: bool, default: true}", i) }) +
 		"structs:\n  S:\n    fields:\n" + lines(11, func(i int) string { return fmt.Sprintf("    - {if: c%d, then: []}", i) })
+	wide := "structs:\n  S:\n    fields:\n    - k: u16\n    - switch: k\n      cases:\n" +
+		lines(600, func(i int) string { return fmt.Sprintf("        %d: [f%d: u8]", i, i) })
 	for want, text := range map[string]string{
+		"lack each other's fields more than":      wide,
 		"S32 nests structs more than 32 deep":     chain(500, "a: @"),
 		"S13 expands to more than 16384 fields":   chain(100, "a: @, b: @"),
 		"S2 expands to more than 262144 values":   chain(30, "a: {list: @, count: 65535}"),
@@ -113,6 +116,7 @@ func TestLimits(t *testing.T) {
 	} {
 		_, err := run(preamble + text)
 		assert.ErrorContains(t, err, want)
+		assert.Len(t, err, 1, want)
 	}
 }
 

@@ -38,11 +38,11 @@ func (b *choiceBuilder) otherwise(node *syntax.Node) {
 
 func (b *choiceBuilder) done() {
 	b.absorb(b.bodies...)
-	if b.invalid {
+	all := model.Carried([]model.Item{b.choice})
+	if b.invalid || !b.affordAbsent(b.choice, len(all)) {
 		b.broken = true
 		return
 	}
-	all := model.Carried([]model.Item{b.choice})
 	var end *ending
 	for i, arm := range b.choice.Arms {
 		names := b.bodies[i].names

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"fmt"
+
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -16,6 +18,7 @@ const (
 	maxExpandedValues  = 1 << 18 // the same, with fixed lists and bytes written out too
 	maxTotalFields     = 1 << 19 // of all packets
 	maxTotalValues     = 1 << 23
+	maxAbsent          = 1 << 17 // fields that a branch lacks and another has, over all branches
 	maxMemberKey       = 4095
 	maxConditionTokens = 512
 	maxConditionDepth  = 32
@@ -55,8 +58,8 @@ func (c *checker) weigh(t model.Type) weight {
 	return w
 }
 
-// weighRecord reports a record that is too large, and returns a weight that those around it can bear.
-func (c *checker) weighRecord(r *model.Record) (w weight, ok bool) {
+// weighRecord returns a record's weight, and how it is past a limit if it is.
+func (c *checker) weighRecord(r *model.Record) (w weight, excess string) {
 	model.Walk(r.Items, func(item model.Item) {
 		switch item := item.(type) {
 		case *model.Field:
@@ -72,19 +75,17 @@ func (c *checker) weighRecord(r *model.Record) (w weight, ok bool) {
 	w.depth++
 	switch {
 	case len(r.Members) > maxRecordMembers:
-		c.errorf(r.Pos, "%s has %d fields; the limit is %d", r.Name, len(r.Members), maxRecordMembers)
+		excess = fmt.Sprintf("has %d fields; the limit is %d", len(r.Members), maxRecordMembers)
 	case w.depth > maxStructDepth:
-		c.errorf(r.Pos, "%s nests structs more than %d deep", r.Name, maxStructDepth)
+		excess = fmt.Sprintf("nests structs more than %d deep", maxStructDepth)
 	case w.fields > maxExpandedFields:
-		c.errorf(r.Pos, "%s expands to more than %d fields, counting those of its structs", r.Name, maxExpandedFields)
+		excess = fmt.Sprintf("expands to more than %d fields, counting those of its structs", maxExpandedFields)
 	case w.values > maxExpandedValues:
-		c.errorf(r.Pos, "%s expands to more than %d values, counting its structs and fixed counts", r.Name, maxExpandedValues)
+		excess = fmt.Sprintf("expands to more than %d values, counting its structs and fixed counts", maxExpandedValues)
 	case regionCount(r.Breaks) > maxContextRegions:
-		c.errorf(r.Pos, "%s has more than %d layouts by context", r.Name, maxContextRegions)
-	default:
-		return w, true
+		excess = fmt.Sprintf("has more than %d layouts by context", maxContextRegions)
 	}
-	return weight{}, false
+	return w, excess
 }
 
 func regionCount(breaks model.Breaks) int {
@@ -105,6 +106,18 @@ func (c *checker) withinTotalLimit() bool {
 		}
 	}
 	return true
+}
+
+// affordAbsent counts what generated code must check and clear for a choice, which grows with its arms times its fields.
+func (c *checker) affordAbsent(choice *model.Choice, members int) bool {
+	before := c.absent
+	for _, arm := range choice.Arms {
+		c.absent += members - len(model.Carried(arm.Items))
+	}
+	if before <= maxAbsent && c.absent > maxAbsent {
+		c.errorf(choice.Pos, "with this block, branches lack each other's fields more than %d times in all; give each case one struct, or let cases share names", maxAbsent)
+	}
+	return c.absent <= maxAbsent
 }
 
 func (c *checker) hint(word string, candidates func() []string) string {

@@ -65,8 +65,11 @@ func (b *block) finish(errorsBefore int) *model.Record {
 	if b.binary() {
 		r.Size = model.Sizer{}.Items(r.Items)
 	}
-	weight, ok := b.weighRecord(r)
-	if !ok {
+	weight, excess := b.weighRecord(r)
+	if excess != "" {
+		if !b.broken { // or else a struct inside has had this error already
+			b.errorf(r.Pos, "%s %s", r.Name, excess)
+		}
 		return nil
 	}
 	b.facts[r] = &recordFacts{weight: weight, ending: b.ending, broken: b.isBrokenSince(errorsBefore)}

@@ -55,12 +55,11 @@ func (b *builder) steer(choice *model.Choice) *model.Arm {
 	if arm := b.aim(choice); arm != nil {
 		b.search(decision{env, choice, arm})
 	}
-	for _, arm := range choice.Arms {
-		if env.Take(choice) == nil {
-			b.search(decision{env, choice, arm})
-		}
-	}
 	made := decision{env, choice, env.Take(choice)}
+	for i := 0; made.arm == nil && i < len(choice.Arms); i++ {
+		b.search(decision{env, choice, choice.Arms[i]})
+		made.arm = env.Take(choice)
+	}
 	for _, c := range cells {
 		c.decisions = append(c.decisions, made)
 	}
