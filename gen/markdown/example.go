@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func (p *page) madeUpExample(packet *model.Packet) error {
 	var best []interp.Span
 	var context model.Context
 	bestScore := -1
-	for _, c := range sample.Branches(p.schema, packet) {
+	for _, c := range p.samples(packet) {
 		spans, err := p.trace(packet, c.Context, c.Bytes)
 		if err != nil {
 			return err
@@ -62,6 +63,20 @@ func (p *page) madeUpExample(packet *model.Packet) error {
 		p.example(title, "", context, best)
 	}
 	return nil
+}
+
+// samples returns those that reach each branch, and then short random ones, which may fill a list that those leave empty.
+func (p *page) samples(packet *model.Packet) []sample.Case {
+	var extra []sample.Case
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 12 {
+		// The length of compressed bytes is not stable, so it must not decide.
+		if c, ok := sample.RandomIn(random, p.schema, packet, p.schema.DefaultContext()); ok && !packet.Compressed && len(c.Bytes) <= 256 {
+			extra = append(extra, c)
+		}
+	}
+	slices.SortStableFunc(extra, func(a, b sample.Case) int { return len(a.Bytes) - len(b.Bytes) })
+	return append(sample.Branches(p.schema, packet), extra...)
 }
 
 var listIndex = regexp.MustCompile(`\[\d+\]`)

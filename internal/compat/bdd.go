@@ -11,8 +11,12 @@ const (
 	always
 )
 
-// maxWork bounds the operations for one packet, and the nodes of a whole comparison.
-const maxWork = 1 << 21
+// These bound the operations for one packet, and the memory of a whole comparison.
+// A case of a switch takes about as many nodes as its selector has bits, times three.
+const (
+	maxWork  = 1 << 21
+	maxNodes = 1 << 23
+)
 
 type node struct {
 	level     int32
@@ -32,11 +36,11 @@ func newDiagram() *diagram {
 	return &diagram{nodes: []node{leaf, leaf}, unique: map[node]set{}, chosen: map[[3]set]set{}}
 }
 
-func (d *diagram) exhausted() bool { return len(d.chosen) >= maxWork || len(d.nodes) >= maxWork }
+func (d *diagram) exhausted() bool { return len(d.chosen) >= maxWork || len(d.nodes) >= maxNodes }
 
 // renew starts on another packet.
 func (d *diagram) renew() {
-	if !d.exhausted() && len(d.chosen) > maxWork/16 {
+	if !d.exhausted() && len(d.chosen) > maxWork/64 {
 		d.chosen = map[[3]set]set{}
 	}
 }

@@ -119,6 +119,19 @@ func (l *logic) order(x, y word) (less, equal set) {
 	return less, equal
 }
 
+// equals returns where x is a constant. It takes half the nodes of order, and a switch asks little else.
+func (l *logic) equals(x, constant word) set {
+	equal := always
+	for i, bit := range x {
+		if constant[i] == always {
+			equal = l.and(bit, equal)
+		} else {
+			equal = l.without(equal, bit)
+		}
+	}
+	return equal
+}
+
 func (l *logic) between(w word, r model.Range) set {
 	below, _ := l.order(w, constant(r.Min))
 	above, _ := l.order(constant(r.Max), w)
@@ -194,7 +207,15 @@ func (r *reading) holds(c model.Cond) set {
 		_, zero := r.order(r.value(c.X), word{})
 		return r.not(zero)
 	case *model.Compare:
-		less, equal := r.compare(r.value(c.X), r.value(c.Y))
+		x, y := r.value(c.X), r.value(c.Y)
+		if isConstant(y) && (c.Op == model.Equal || c.Op == model.NotEqual) {
+			equal := r.equals(x, y)
+			if c.Op == model.NotEqual {
+				return r.not(equal)
+			}
+			return equal
+		}
+		less, equal := r.compare(x, y)
 		switch c.Op {
 		case model.Equal:
 			return equal
