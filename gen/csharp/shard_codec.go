@@ -11,7 +11,7 @@ import (
 // codecFile holds the public Encode and Decode, and a reader and a writer for each record.
 func (g *shard) codecFile() gen.File {
 	p := g.newFile("System", "System.Collections.Generic")
-	p.line("#pragma warning disable 162, 429, 1718 // a schema may have a condition that always holds")
+	p.line("#pragma warning disable 162, 429 // a schema may have a condition that always holds")
 	p.gap()
 	p.doc("Turns " + g.schema.Name + " packets into bytes and back. What it refuses, it refuses with " + g.Support("Exception") + ".")
 	p.open("public static partial class %s", g.Support("Codec"))

@@ -17,7 +17,8 @@ func init() {
 	})
 }
 
-var csharpKeywords = wordSet(`abstract as base bool break byte case catch char checked class const continue
+// await is a keyword only in async code, but Mono's compiler trips over it elsewhere too.
+var csharpKeywords = wordSet(`abstract as await base bool break byte case catch char checked class const continue
 	decimal default delegate do double else enum event explicit extern false finally fixed float for foreach
 	goto if implicit in int interface internal is lock long namespace new null object operator out override
 	params private protected public readonly ref return sbyte sealed short sizeof stackalloc static string

@@ -6,7 +6,7 @@ using System.Collections.Generic;
 
 namespace Pktgen
 {
-    #pragma warning disable 162, 429, 1718 // a schema may have a condition that always holds
+    #pragma warning disable 162, 429 // a schema may have a condition that always holds
 
     /// <summary>Turns orion packets into bytes and back. What it refuses, it refuses with OrionPacketException.</summary>
     public static partial class OrionPacketCodec

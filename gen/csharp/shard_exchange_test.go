@@ -1,0 +1,138 @@
+package csharp
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/pktgen/pktgen/internal/cstest"
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/sample"
+)
+
+// exchange is a request to the C# driver, and the answer that Go gives.
+type exchange struct {
+	request, want string
+	also          func(got string) bool // accepts another answer, if set
+}
+
+// script collects exchanges for one schema. The interpreter gives the answers.
+type script struct {
+	schema    *model.Schema
+	exchanges []exchange
+
+	// These also see each value and each run of bytes.
+	checkValue func(model.Context, interp.Message)
+	checkBytes func(model.Context, *model.Packet, []byte)
+}
+
+func (s *script) add(verb string, subject any, context model.Context, words, want string) *exchange {
+	request := fmt.Sprintf("%s %s %v%s%s", verb, s.schema.Name, subject, contextWords(s.schema, context), words)
+	s.exchanges = append(s.exchanges, exchange{request: request, want: want})
+	return &s.exchanges[len(s.exchanges)-1]
+}
+
+func (s *script) selfTest() {
+	s.exchanges = append(s.exchanges, exchange{request: "selftest " + s.schema.Name, want: "passed"})
+}
+
+func (s *script) encode(context model.Context, packet *model.Packet, value *model.StructValue) {
+	reference, message := interp.Codec{Schema: s.schema, Context: context}, interp.Message{Packet: packet, Value: value}
+	if s.checkValue != nil {
+		s.checkValue(context, message)
+	}
+	words := valueWords{nullRecords: true}
+	words.record(packet.Record, value)
+	b, err := reference.Encode(message)
+	want := fmt.Sprintf("%X", b)
+	if err != nil {
+		want = errorAnswer(err)
+	}
+	e := s.add("encode", slices.Index(s.schema.Packets, packet), context, words.String(), want)
+	if packet.Compressed && err == nil {
+		e.also = func(got string) bool {
+			theirs, _ := hex.DecodeString(got)
+			gotValue, gotErr := reference.DecodeAs(packet, theirs)
+			wantValue, _ := reference.DecodeAs(packet, b)
+			return gotErr == nil && model.EqualValues(gotValue, wantValue)
+		}
+	}
+}
+
+func (s *script) decode(context model.Context, from model.Direction, b []byte) {
+	m, err := interp.Codec{Schema: s.schema, Context: context}.Decode(from, b)
+	s.add("decode", from, context, fmt.Sprintf(" %X", b), decodeAnswer(s.schema, m, err))
+}
+
+func (s *script) decodeAs(context model.Context, packet *model.Packet, b []byte) {
+	v, err := interp.Codec{Schema: s.schema, Context: context}.DecodeAs(packet, b)
+	want := decodeAnswer(s.schema, interp.Message{Packet: packet, Value: v}, err)
+	s.add("decodeAs", slices.Index(s.schema.Packets, packet), context, fmt.Sprintf(" %X", b), want)
+}
+
+// receive passes bytes through the shard's handler table. Every event has a subscriber.
+func (s *script) receive(context model.Context, b []byte) *exchange {
+	m, err := interp.Codec{Schema: s.schema, Context: context}.Decode(model.FromClient, b)
+	return s.add("receive", "client", context, fmt.Sprintf(" %X", b), decodeAnswer(s.schema, m, err))
+}
+
+// exercise tries a valid case as it is, spoiled, and damaged.
+func (s *script) exercise(r *rand.Rand, packet *model.Packet, c sample.Case) {
+	s.encode(c.Context, packet, c.Value)
+	s.encode(c.Context, packet, sample.Spoil(r, packet, c.Value))
+	for _, b := range [][]byte{c.Bytes, sample.Damage(r, c.Bytes)} {
+		if s.checkBytes != nil {
+			s.checkBytes(c.Context, packet, b)
+		}
+		side := []model.Direction{model.FromServer, model.FromClient}[r.IntN(2)]
+		if packet.From.Has(side) {
+			s.decode(c.Context, side, b)
+		} else {
+			s.decodeAs(c.Context, packet, b)
+		}
+	}
+}
+
+// exerciseAll tries each packet's branches, and then at least total random values.
+func (s *script) exerciseAll(total int) (random int) {
+	for i, packet := range s.schema.Packets {
+		r := rand.New(rand.NewPCG(1, uint64(i)))
+		for _, c := range sample.Branches(s.schema, packet) {
+			s.exercise(r, packet, c)
+		}
+		for range total/len(s.schema.Packets) + 1 {
+			if c, ok := sample.Random(r, s.schema, packet); ok {
+				s.exercise(r, packet, c)
+				random++
+			}
+		}
+	}
+	return random
+}
+
+// runExchanges sends all the requests to one run of the driver, and reports the first few wrong answers.
+func runExchanges(t *testing.T, driver cstest.Assembly, exchanges []exchange) {
+	t.Helper()
+	var input strings.Builder
+	for _, e := range exchanges {
+		input.WriteString(e.request + "\n")
+	}
+	answers := strings.Split(strings.TrimSuffix(driver.Run(t, []byte(input.String())), "\n"), "\n")
+	require.Equal(t, len(exchanges), len(answers), "%.1000s", answers[0])
+	const reported = 10
+	wrong := 0
+	for i, e := range exchanges {
+		if got := answers[i]; got != e.want && (e.also == nil || !e.also(got)) {
+			if wrong++; wrong <= reported {
+				t.Errorf("%.600s\nC#: %.1500s\nGo: %.600s", e.request, got, e.want)
+			}
+		}
+	}
+	require.Zero(t, wrong, "wrong answers, of %d", len(exchanges))
+}

@@ -1,0 +1,179 @@
+package csharp
+
+import (
+	"bytes"
+	"compress/zlib"
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/internal/cstest"
+	"github.com/pktgen/pktgen/internal/huffman"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/sample"
+)
+
+const helpersSchema = `
+pktgen: 1
+protocol: helpers
+frames:
+  main: [id: {type: u8, role: opcode}, length: {type: u32, role: length}]
+packets:
+  Zipped: {from: client, opcode: 0, fields: [{zlib: u32, fields: [data: {type: bytes, until: end}]}]}
+  Ascii: {from: client, opcode: 1, fields: [text: {type: ascii, until: end}]}
+  Cyrillic: {from: client, opcode: 2, fields: [text: {type: cp1251, until: end}]}
+  Western: {from: client, opcode: 3, fields: [text: {type: cp1252, until: end}]}
+  Utf8: {from: client, opcode: 4, fields: [text: {type: utf8, until: end}]}
+  Utf16: {from: client, opcode: 5, fields: [text: {type: utf16be, until: end}]}
+`
+
+func TestShardAwkwardNamesAndHandWrittenDecoders(t *testing.T) {
+	t.Parallel()
+	awkward := script{schema: checkedSchema(t, string(readSource(t, "testdata/shard/awkward.yaml").Content))}
+	awkward.selfTest()
+	awkward.exerciseAll(200)
+	helpers := script{schema: checkedSchema(t, helpersSchema)}
+	addTextExchanges(&helpers)
+	addZlibExchanges(t, &helpers)
+	eachShard(t, func(t *testing.T, shard testShard) {
+		build := shard.driverBuild(t, awkward.schema, helpers.schema)
+		// The options give one more copy, in the shard's own namespace, that a script uses.
+		options := gen.Options{Namespace: "Server.Network", Prefix: "Моя_", Packets: []string{"Header"}, SelfTest: true}
+		build.Files = append(build.Files, shard.generate(t, awkward.schema, options)...)
+		build.Files = append(build.Files, gen.File{Name: "Use.cs", Content: []byte(
+			"public class Use { public object Row = new Server.Network.Моя_Header { R = new Server.Network.Моя_Row[2] }; }")})
+		runExchanges(t, shard.toolchain.Compile(t, build), slices.Concat(awkward.exchanges, helpers.exchanges))
+	})
+}
+
+func helpersPacket(opcode int, body []byte) []byte {
+	return append(binary.BigEndian.AppendUint32([]byte{byte(opcode)}, uint32(5+len(body))), body...)
+}
+
+// addTextExchanges tries every byte, and the edges of UTF-8 and UTF-16, in every charset.
+func addTextExchanges(s *script) {
+	bodies := strings.Fields("\xC0\x80 \xC2\x80 \xDF\xBF \xE0\x9F\xBF \xE0\xA0\x80 \xED\xA0\x80 \xEF\xBB\xBFa \xEF\xBF\xBD \xEF\xBF\xBF \xE2\x82 " +
+		"\xF0\x8F\xBF\xBF \xF0\x90\x80\x80 \xF4\x8F\xBF\xBF \xF4\x90\x80\x80 \xD8\x01 \xDC\x01\xD8\x01 \xDB\xFF\xDF\xFF \xFE\xFF \xFF\xFE")
+	for b := range 256 {
+		bodies = append(bodies, string([]byte{byte(b)}))
+	}
+	for opcode, packet := range s.schema.Packets[1:] {
+		for _, body := range bodies {
+			s.decodeAs(nil, packet, helpersPacket(opcode+1, []byte(body)))
+			s.encode(nil, packet, &model.StructValue{Members: []model.Value{model.TextValue(body)}})
+		}
+		for _, r := range slices.Concat(model.CP1251.HighHalf()[:], model.CP1252.HighHalf()[:]) {
+			s.encode(nil, packet, &model.StructValue{Members: []model.Value{model.TextValue(string(r))}})
+		}
+	}
+}
+
+// addZlibExchanges tries stored, fixed and dynamic blocks, whole and damaged.
+func addZlibExchanges(t *testing.T, s *script) {
+	r, packet := rand.New(rand.NewPCG(3, 0)), s.schema.Packets[0]
+	for _, size := range []int{0, 1, 20, 300, 2000, 70_000} {
+		var data []byte
+		for len(data) < size {
+			if start := r.IntN(len(data) + 1); r.IntN(3) == 0 {
+				data = append(data, data[start:min(len(data), start+r.IntN(300))]...)
+			}
+			data = append(data, byte(r.NormFloat64()*8))
+		}
+		s.encode(nil, packet, &model.StructValue{Members: []model.Value{model.BytesValue(data)}})
+		for _, level := range []int{zlib.NoCompression, zlib.HuffmanOnly, zlib.BestSpeed, zlib.BestCompression} {
+			var stream bytes.Buffer
+			w, err := zlib.NewWriterLevel(&stream, level)
+			require.NoError(t, err)
+			_, _ = w.Write(data)
+			require.NoError(t, w.Close())
+			length := binary.BigEndian.AppendUint32(nil, uint32(len(data)))
+			s.decodeAs(nil, packet, helpersPacket(0, slices.Concat(length, stream.Bytes())))
+			for i := 0; i < 60 && size <= 2000; i++ {
+				s.decodeAs(nil, packet, helpersPacket(0, slices.Concat(length, sample.Damage(r, stream.Bytes()))))
+			}
+		}
+	}
+}
+
+func TestShardSelfTestNoticesAFault(t *testing.T) {
+	t.Parallel()
+	schema := builtInSchema(t, "orion")
+	files, err := RunUO(schema, gen.Options{Packets: []string{"ManageOption"}, SelfTest: true})
+	require.NoError(t, err)
+	for i := range files {
+		files[i].Content = bytes.Replace(files[i].Content, []byte("w.WriteUInt16(0xFACE)"), []byte("w.WriteUInt16LE(0xFACE)"), 1)
+	}
+	main := "class P { static void Main() { System.Console.Write(Pktgen.OrionPacketSelfTest.Run(System.Console.Out) > 0); } }"
+	shard := testShard{target: runUO, toolchain: cstest.Mono(t)}
+	build := shard.build(t, append(files, gen.File{Name: "P.cs", Content: []byte(main)})...)
+	assert.Regexp(t, `(?s)^OrionManageOption, .*: encoding gave BF-00-0B-CE-FA.*failed\s+True$`, shard.toolchain.Compile(t, build).Run(t, nil))
+}
+
+func TestShardRunUOCodecNeedsNoShard(t *testing.T) {
+	t.Parallel()
+	files, err := RunUO(builtInSchema(t, "uo"), gen.Options{Packets: []string{"Drop", "DropAccepted"}})
+	require.NoError(t, err)
+	files = slices.DeleteFunc(files, func(f gen.File) bool { return !regexp.MustCompile(`Types|Codec|Support`).MatchString(f.Name) })
+	main := "class P { static void Main() { System.Console.Write(Pktgen.UoPacketCodec.Encode(new Pktgen.UoDrop()).Length); } }"
+	build := cstest.Build{Files: append(files, gen.File{Name: "P.cs", Content: []byte(main)}), LangVersion: "4"}
+	assert.Equal(t, "15", cstest.Mono(t).Compile(t, build).Run(t, nil))
+}
+
+func TestShardRefusesBadOptions(t *testing.T) {
+	schema := checkedSchema(t, "{pktgen: 1, protocol: chat, frames: {main: [id: {type: u8, role: opcode}]}, packets: {State: {from: server, opcode: 1}}}")
+	for want, options := range map[string]gen.Options{
+		`the prefix "1x" cannot start a C# name`:             {Prefix: "1x"},
+		`"My..Shard" is not a C# namespace`:                  {Namespace: "My..Shard"},
+		`chat has no packet "Stat"; did you mean "State"?`:   {Packets: []string{"Stat"}},
+		"packet State are both NetState in C#":               {Prefix: "Net"},
+		"the namespace My.Packet would hide the type Packet": {Namespace: "My.Packet"},
+	} {
+		_, err := ModernUO(schema, options)
+		assert.ErrorContains(t, err, want)
+	}
+	_, err := RunUO(builtInSchema(t, "deathroom"), gen.Options{})
+	assert.ErrorContains(t, err, "target runuo needs a binary schema")
+}
+
+func TestShardRoutes(t *testing.T) {
+	awkward := checkedSchema(t, string(readSource(t, "testdata/shard/awkward.yaml").Content))
+	for _, c := range []struct {
+		schema  *model.Schema
+		target  shardTarget
+		packets []string
+		want    string
+	}{
+		{builtInSchema(t, "orion"), runUO, nil, "BF[FACE] FC[] without []"},
+		{builtInSchema(t, "uo"), runUO, []string{"Ping", "Drop", "ScreenSize"}, "08[] 73[] BF[5] without []"},
+		{awkward, runUO, nil, "without [Timer Other Register Header]"},
+		{awkward, modernUO, nil, "03[] without [Timer Other Header]"},
+	} {
+		g, err := newShard(c.schema, gen.Options{Packets: c.packets}, c.target)
+		require.NoError(t, err)
+		routes, unrouted := g.routes()
+		var got string
+		for _, r := range routes {
+			got += fmt.Sprintf("%02X%X ", r.id, r.subcommands)
+		}
+		assert.Equal(t, c.want, got+fmt.Sprint("without ", model.Names(unrouted)))
+	}
+}
+
+func TestShardKnowsTheLengthOfEachHuffmanCode(t *testing.T) {
+	source, err := support.ReadFile("support/Writer.cs")
+	require.NoError(t, err)
+	var want string
+	for b := range 256 {
+		// Eight codes take as many bytes as one takes bits, and the end code takes one more.
+		want += fmt.Sprintf("%X", len(huffman.Encode(nil, bytes.Repeat([]byte{byte(b)}, 8)))-1)
+	}
+	assert.Equal(t, want, string(bytes.Join(regexp.MustCompile(`[0-9AB]{64}`).FindAll(source, -1), nil)))
+}

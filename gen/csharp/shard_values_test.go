@@ -1,0 +1,109 @@
+package csharp
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// valueWords writes values as testdata/shard/Values.cs reads and writes them.
+type valueWords struct {
+	strings.Builder
+	nullRecords bool // an absent record is null, and not written out as zeros
+}
+
+func (w *valueWords) record(r *model.Record, v *model.StructValue) {
+	w.WriteString(" {")
+	for i, m := range r.Members {
+		w.value(m.Type, v.Members[i])
+		if m.Optional {
+			w.value(&model.Bool{}, model.BoolValue(v.Members[i] != nil))
+		}
+	}
+}
+
+func (w *valueWords) value(t model.Type, v model.Value) {
+	switch v := v.(type) {
+	case nil:
+		w.absent(t)
+	case model.Num, model.BoolValue:
+		fmt.Fprintf(w, " %X", model.NumOf(v).Bits())
+	case model.FloatValue:
+		fmt.Fprintf(w, " %X", uint64(v))
+	case model.TextValue:
+		w.WriteString(" '")
+		for _, unit := range utf16.Encode([]rune(v)) {
+			fmt.Fprintf(w, "%02X%02X", byte(unit), unit>>8)
+		}
+		if !utf8.ValidString(string(v)) {
+			w.WriteString("00D8") // C#'s kind of ill-formed text
+		}
+	case model.BytesValue:
+		fmt.Fprintf(w, " '%X", []byte(v))
+	case model.ListValue:
+		if item, ok := t.(*model.List).Item.(*model.Int); ok && item.Member == model.U8 && item.Enum == nil {
+			w.WriteString(" '") // in C# it is a byte[] too
+			for _, item := range v {
+				fmt.Fprintf(w, "%02X", model.NumOf(item).Bits())
+			}
+			return
+		}
+		fmt.Fprintf(w, " %X", len(v))
+		for _, item := range v {
+			w.value(t.(*model.List).Item, item)
+		}
+	case *model.StructValue:
+		w.record(model.RecordOf(t), v)
+	}
+}
+
+func (w *valueWords) absent(t model.Type) {
+	switch r := model.RecordOf(t); {
+	case r != nil && !w.nullRecords:
+		w.record(r, model.NewStruct(r))
+	case r != nil || model.ExtentOf(t) != nil:
+		w.WriteString(" -")
+	default:
+		w.WriteString(" 0")
+	}
+}
+
+func contextWords(s *model.Schema, context model.Context) string {
+	if len(s.Context) == 0 {
+		return ""
+	}
+	words := " {"
+	for i, v := range s.Context {
+		if v.IsVersion() {
+			words += " {"
+		}
+		words += fmt.Sprintf(" %X", context[i].Bits())
+	}
+	return words
+}
+
+// decodeAnswer is what the driver should say for the result of decoding.
+func decodeAnswer(s *model.Schema, m interp.Message, err error) string {
+	if err != nil {
+		return errorAnswer(err)
+	}
+	var w valueWords
+	w.record(m.Packet.Record, m.Value)
+	return ascii(names.ShardOf(s, "").Type(m.Packet.Name)) + w.String()
+}
+
+func errorAnswer(err error) string {
+	var e *interp.Error
+	if !errors.As(err, &e) {
+		return err.Error()
+	}
+	return fmt.Sprintf("error %s|%s|%s|%d", names.Pascal(strings.ReplaceAll(e.Kind.String(), " ", "_")), ascii(e.Packet), ascii(e.Path), e.Offset)
+}
+
+func ascii(name string) string { return strings.Trim(stringLiteral(name), `"`) }
