@@ -70,17 +70,17 @@ func TestMultiCarriesAWalker(t *testing.T) {
 }
 
 func TestCornerSettings(t *testing.T) {
-	diagonal, slide := Step{Point{X: 1, Y: 1}, southEast}, Step{Point{Y: 1}, south}
+	diagonal, slide := Landing{Point{X: 1, Y: 1}, southEast}, Landing{Point{Y: 1}, south}
 	for _, c := range []struct {
 		rules             Rules
-		oneSide, twoSides Step
+		oneSide, twoSides Landing
 	}{
-		{Rules{}, slide, Step{}},
-		{Rules{ThroughCorner: true}, diagonal, Step{}},
+		{Rules{}, slide, Landing{}},
+		{Rules{ThroughCorner: true}, diagonal, Landing{}},
 		{Rules{BetweenTwoCorners: true}, slide, diagonal},
 		{Rules{ThroughCorner: true, BetweenTwoCorners: true}, diagonal, diagonal},
 	} {
-		step := func(rows ...string) Step {
+		step := func(rows ...string) Landing {
 			step, _, err := NewTerrain(gridMap(rows...), 0).CanWalk(c.rules, Point{}, southEast)
 			require.NoError(t, err)
 			return step

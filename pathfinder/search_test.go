@@ -39,7 +39,7 @@ func (h *plainHeap) Pop() (x any) {
 func dijkstra(t require.TestingT, terrain *Terrain, q Query) int {
 	var s survey
 	require.NoError(t, s.reset(terrain, q.Rules))
-	steps := map[Point][]Step{}
+	steps := map[Point][]Landing{}
 	closed := map[plainNode]bool{}
 	open := plainHeap{{q.From, q.Facing, 0}}
 	for len(open) > 0 {

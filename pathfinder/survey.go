@@ -161,15 +161,15 @@ func (s *survey) checkInside(name string, p Point) error {
 	return nil
 }
 
-func (s *survey) canWalk(from Point, d uo.Direction) (step Step, ok bool, err error) {
+func (s *survey) canWalk(from Point, d uo.Direction) (landing Landing, ok bool, err error) {
 	if d > 7 {
-		return Step{}, false, fmt.Errorf("unknown direction %d", d)
+		return Landing{}, false, fmt.Errorf("unknown direction %d", d)
 	}
 	if err := s.checkInside("start", from); err != nil {
-		return Step{}, false, err
+		return Landing{}, false, err
 	}
 	if err := s.load(tileAt(from)); err != nil {
-		return Step{}, false, err
+		return Landing{}, false, err
 	}
 	moves, levels := s.moves(from)
 	steps := s.corners[moves]
@@ -180,9 +180,9 @@ func (s *survey) canWalk(from Point, d uo.Direction) (step Step, ok bool, err er
 	case diagonal && steps.has(d-1):
 		d--
 	default:
-		return Step{}, false, nil
+		return Landing{}, false, nil
 	}
 	to := from.Next(d)
 	to.Z = s.tile(to.X, to.Y).levels[levels[d]]
-	return Step{to, d}, true, nil
+	return Landing{to, d}, true, nil
 }

@@ -55,18 +55,18 @@ func (t *Terrain) FindRoute(ctx context.Context, q Query) (Route, error) {
 	return route, err
 }
 
-// A Step is where one step leads.
-type Step struct {
+// A Landing is where one step leads.
+type Landing struct {
 	To        Point
 	Direction uo.Direction // as taken: a blocked diagonal slides along the wall
 }
 
 // CanWalk reports whether a walker can step in a direction, and where it then stands.
-func (t *Terrain) CanWalk(rules Rules, from Point, d uo.Direction) (step Step, ok bool, err error) {
+func (t *Terrain) CanWalk(rules Rules, from Point, d uo.Direction) (landing Landing, ok bool, err error) {
 	s := t.searches.Get().(*Search)
 	defer t.searches.Put(s)
 	if err := s.survey.reset(t, rules); err != nil {
-		return Step{}, false, err
+		return Landing{}, false, err
 	}
 	return s.survey.canWalk(from, d)
 }

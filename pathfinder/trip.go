@@ -313,7 +313,7 @@ func (t *trip) validateLookahead(state *runtime.State) (free bool, err error) {
 	}
 	for i, to := range t.path[1 : ahead+1] {
 		d := directionTo(t.path[i], to)
-		if step, ok, err := s.canWalk(t.path[i], d); !ok || step != (Step{to, d}) {
+		if step, ok, err := s.canWalk(t.path[i], d); !ok || step != (Landing{to, d}) {
 			return false, err
 		}
 	}

@@ -104,9 +104,9 @@ func TestStepsMatchTheGameClient(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				var want Step
+				var want Landing
 				if v[5] == 1 {
-					want = Step{pointOf(v[7:]), uo.Direction(v[6])}
+					want = Landing{pointOf(v[7:]), uo.Direction(v[6])}
 				}
 				got, ok, err := s.canWalk(pointOf(v[1:]), uo.Direction(v[4]))
 				if err != nil || ok != (v[5] == 1) || got != want {
@@ -143,7 +143,7 @@ func requireWalkable(t require.TestingT, terrain *Terrain, q Query, route Route)
 	cost, facing := 0, q.Facing
 	for i, to := range route.Path[1:] {
 		d := directionTo(route.Path[i], to)
-		if step, _, err := s.canWalk(route.Path[i], d); err != nil || step != (Step{to, d}) {
+		if step, _, err := s.canWalk(route.Path[i], d); err != nil || step != (Landing{to, d}) {
 			require.Failf(t, "bad step", "from %v to %v: got %v, %v", route.Path[i], to, step, err)
 		}
 		cost += straightCost + int(d&1)*(diagonalCost-straightCost)

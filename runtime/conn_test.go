@@ -111,3 +111,13 @@ func TestHalfWrittenPacketBreaksTheStream(t *testing.T) {
 	assert.ErrorIs(t, conn.WritePacket(ctx, &uo.Ping{}), context.Canceled)
 	assert.ErrorIs(t, conn.WritePacket(t.Context(), &uo.Ping{}), ErrBrokenStream)
 }
+
+func TestSetCodecChangesLengths(t *testing.T) {
+	conn := NewConn(newTape([]byte{0xB9, 0, 0, 0, 1, 0xB9, 0, 2}, 8, 1), ClientSide, uo.DefaultCodec())
+	for _, size := range []int{5, 3} {
+		frame, err := conn.ReadFrame(t.Context())
+		require.NoError(t, err)
+		assert.Len(t, frame, size)
+		conn.SetCodec(uo.Codec{Client: uo.PeerVersion{5, 0, 9, 1}})
+	}
+}

@@ -104,7 +104,10 @@ func (w *walkCommand) run(cmd *cobra.Command) error {
 	}
 
 	client := runtime.NewClient(w.config)
-	defer client.Close()
+	defer func() {
+		client.Close()
+		_ = client.Wait(cmd.Context()) // the walk's own error says more
+	}()
 	walker := pathfinder.NewWalker(client, pathfinder.NewTerrain(files, 0))
 	defer walker.Close()
 	w.settings.ThroughNPC = !w.avoid
@@ -140,7 +143,9 @@ func (w *walkCommand) walk(ctx context.Context, out io.Writer, client *runtime.C
 		}
 		return true
 	}
-	if err := walker.Move(ctx, w.move); err != nil {
+	if err := walker.Move(ctx, w.move); errors.Is(err, pathfinder.ErrReplaced) {
+		return fmt.Errorf("%w, which the shard asked for", err)
+	} else if err != nil {
 		return err
 	}
 	_, err := fmt.Fprintf(out, "arrived at %v\n", client.State().Player.Position)

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+
+	"github.com/pktgen/pktgen/generated/go/orion"
+	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/internal/shardtest"
+	"github.com/pktgen/pktgen/runtime"
+)
+
+func TestMain(m *testing.M) {
+	os.Unsetenv(passwordVariable)
+	goleak.VerifyTestMain(m)
+}
+
+// startShard returns a shard that takes steps with no delay, and the command line that reaches it.
+func startShard(t *testing.T) (*shardtest.Shard, []string) {
+	shard, err := shardtest.Start(shardtest.Config{
+		Start: runtime.Point{X: 21, Y: 207, Z: -2},
+		Intercept: func(conn *runtime.Conn, p uo.Packet) bool {
+			if _, ok := p.(*uo.ClientVersion); ok {
+				assert.NoError(t, conn.WritePacket(t.Context(), &orion.ChangePlayerWalkSpeed{}))
+			}
+			return false
+		},
+	})
+	require.NoError(t, err)
+	shard.Do(func(w *shardtest.World) { w.WalkDelay = 0 })
+	t.Cleanup(func() { assert.NoError(t, shard.Close()) })
+	return shard, []string{"walk", "--data", demoDir(t), "--size", "256x256", "--server", shard.ClientConfig().Address, "--account", shardtest.Account, "--to", "26,207"}
+}
+
+func TestWalk(t *testing.T) {
+	shard, args := startShard(t)
+	t.Setenv(passwordVariable, shardtest.Password)
+	got := uowalk(t, "", append(args, "--verbose")...)
+	require.Zero(t, got.status, got.stderr)
+	assert.Regexp(t, `^logged in at 21,207,-2 on felucca\nroute from 21,207,-2: 5 steps, \d+ nodes expanded\n(\d/5 .*\n)*5/5 26,207,.*\narrived at 26,207,.*\n$`, got.stdout)
+	assert.Contains(t, got.stderr, "connecting")
+	assert.NotContains(t, got.stderr, shardtest.Password)
+	shard.Do(func(w *shardtest.World) { assert.Equal(t, 26, w.Position.X) })
+}
+
+func TestWalkOutcomes(t *testing.T) {
+	_, args := startShard(t)
+	for _, c := range []struct {
+		status      int
+		want, stdin string
+		more        []string
+	}{
+		{0, "", shardtest.Password + "\r\n", nil},
+		{0, "", shardtest.Password, nil},
+		{1, "login refused: wrongPassword", "guess\n", nil},
+		{1, "--create", shardtest.Password, []string{"--character", "Nobody"}},
+		{1, "no route", shardtest.Password, []string{"--to", "2,245"}},
+		{2, "no password", "", nil},
+		{2, "HOST:PORT", "", []string{"--server", ":2593"}},
+		{2, "--client-version", "", []string{"--client-version", "new"}},
+		{2, "--create needs --character", "", []string{"--create"}},
+	} {
+		got := uowalk(t, c.stdin, append(args, c.more...)...)
+		assert.Equal(t, c.status, got.status, got.stderr)
+		assert.Contains(t, got.stderr, c.want)
+	}
+	got := uowalk(t, "", "walk")
+	assert.Equal(t, 2, got.status)
+	assert.Contains(t, got.stderr, `"server", "account", "data", "to" not set`)
+}
