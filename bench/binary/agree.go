@@ -19,12 +19,12 @@ func agreement[T any, P interface {
 }](encode func([]byte, P) ([]byte, error), decode func([]byte, P) error) func([]byte) error {
 	return func(data []byte) error {
 		ours, theirs := P(new(T)), P(new(T))
-		ourErr, theirErr := ours.UnmarshalBinary(data), decode(data, theirs)
-		if ourErr != nil && theirErr != nil {
-			return nil
+		weAccept, theyAccept := ours.UnmarshalBinary(data) == nil, decode(data, theirs) == nil
+		if weAccept != theyAccept || weAccept && !reflect.DeepEqual(ours, theirs) {
+			return fmt.Errorf("the decoders differ on %X: %+v (accepted: %t) and %+v (%t)", data, ours, weAccept, theirs, theyAccept)
 		}
-		if ourErr != nil || theirErr != nil || !reflect.DeepEqual(ours, theirs) {
-			return fmt.Errorf("the decoders differ on %X: %+v, %v and %+v, %v", data, ours, ourErr, theirs, theirErr) //nolint:errorlint // either may be nil
+		if !weAccept {
+			return nil
 		}
 		ourBytes, ourErr := ours.AppendBinary(nil)
 		theirBytes, theirErr := encode(nil, theirs)

@@ -56,7 +56,7 @@ func appendEarthquake(b []byte, p *orion.Earthquake) ([]byte, error) {
 	return b, nil
 }
 
-// The others are too long to be inlined into the timing loop, and so each side of a row is one call.
+// decodeEarthquake is kept out of the timing loop, as the other codecs are by their length, so each side of a row is one call.
 //
 //go:noinline
 func decodeEarthquake(b []byte, p *orion.Earthquake) error {
@@ -229,8 +229,7 @@ func appendTimer(b []byte, p *orion.AddDisplayTimer) ([]byte, error) {
 // widen returns four bytes as UTF-16BE in a little-endian word, and whether they are ASCII text.
 func widen(s string) (uint64, bool) {
 	w := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24
-	x := (w | w<<16) & 0x0000FFFF0000FFFF
-	return (x<<8 | x<<16) & 0xFF00FF00FF00FF00, (w-0x01010101|w)&0x80808080 == 0
+	return w * 0x10001 & 0x0000FFFF0000FFFF * 0x10100 & 0xFF00FF00FF00FF00, (w-0x01010101|w)&0x80808080 == 0
 }
 
 // putName writes UTF-16 at an index of out, and returns the index after it, or -1.

@@ -8,19 +8,22 @@ import (
 	"unicode/utf8"
 )
 
-// A unitOrder is the byte order of UTF-16: the rotation between a code unit and its little-endian form.
+// A unitOrder is the byte order of UTF-16: what a small code unit is multiplied by in a little-endian word.
 type unitOrder uint
 
-const utf16LE unitOrder = 0
+const utf16LE unitOrder = 1
 
-const utf16BE unitOrder = 8
+const utf16BE unitOrder = 256
+
+// rotation returns the bits by which a code unit differs from its little-endian form: 0 or 8.
+func (order unitOrder) rotation() int { return int(order >> 5) }
 
 func (order unitOrder) unitAt(b []byte) rune {
-	return rune(bits.RotateLeft16(binary.LittleEndian.Uint16(b), int(order)))
+	return rune(bits.RotateLeft16(binary.LittleEndian.Uint16(b), order.rotation()))
 }
 
 func (order unitOrder) appendUnit(b []byte, unit rune) []byte {
-	return binary.LittleEndian.AppendUint16(b, bits.RotateLeft16(uint16(unit), int(order)))
+	return binary.LittleEndian.AppendUint16(b, bits.RotateLeft16(uint16(unit), order.rotation()))
 }
 
 // runeAt returns the character that starts b and its size, which is 0 for a NUL or half of a pair.
@@ -60,24 +63,27 @@ func fourBytes(s string) uint32 {
 // isASCIIText reports whether each of four bytes is from 1 to 127.
 func isASCIIText(four uint32) bool { return (four-0x01010101|four)&0x80808080 == 0 }
 
-// widen returns four ASCII characters as UTF-16, in a little-endian word.
+// widen returns four ASCII characters as UTF-16, in a little-endian word. Each
+// product is a copy and a shifted copy, whose sum carries nothing as no byte is above 127.
 func (order unitOrder) widen(four uint32) uint64 {
-	units := (uint64(four) | uint64(four)<<16) & 0x0000FFFF0000FFFF
-	return (units | units<<8) & 0x00FF00FF00FF00FF << (order & 8)
+	pairs := uint64(four) * 0x10001 & 0x0000FFFF0000FFFF
+	return pairs * 0x101 & 0x00FF00FF00FF00FF * uint64(order)
 }
 
 func appendUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
 	// ASCII goes four characters at a time. The last four may overlap those before.
 	if end := len(b) + 2*len(s); len(s) >= 4 && end <= cap(b) {
-		text, room := s, b[len(b):end]
-		four := fourBytes(s[len(s)-4:])
-		binary.LittleEndian.PutUint64(b[end-8:end:end], order.widen(four))
-		for ; isASCIIText(four) && len(text) > 4 && len(room) > 8; text, room = text[4:], room[8:] {
-			four = fourBytes(text)
-			binary.LittleEndian.PutUint64(room, order.widen(four))
+		out := b[:end]
+		for i, pos := 0, len(b); i < len(s)-4; i, pos = i+4, pos+8 {
+			four := fourBytes(s[i : i+4])
+			if !isASCIIText(four) {
+				return appendAnyUTF16(b, s, order)
+			}
+			binary.LittleEndian.PutUint64(out[pos:pos+8:pos+8], order.widen(four))
 		}
-		if isASCIIText(four) {
-			return b[:end], nil
+		if four := fourBytes(s[len(s)-4:]); isASCIIText(four) {
+			binary.LittleEndian.PutUint64(out[end-8:], order.widen(four))
+			return out, nil
 		}
 	}
 	return appendAnyUTF16(b, s, order)
@@ -135,13 +141,15 @@ func decodeUTF16(s *string, raw []byte, order unitOrder) *PacketError {
 
 func cutUTF16(s *string, b []byte, order unitOrder) ([]byte, *PacketError) {
 	// Unchanged ASCII is compared four characters at a time. The last four may overlap those before.
-	if text, end := *s, 2*len(*s); len(text) >= 4 && end < len(b)-1 && b[end]|b[end+1] == 0 {
-		four, units := fourBytes(text[len(text)-4:]), binary.LittleEndian.Uint64(b[end-8:end:end])
-		for rest := b; isASCIIText(four) && order.widen(four) == units; text, rest = text[4:], rest[8:] {
-			if len(text) <= 4 || len(rest) <= 8 {
-				return b[end+2:], nil
+	if text, end := *s, 2*len(*s); len(text) >= 4 && end < len(b)-1 {
+		for i, pos := 0, 0; i < len(text)-4; i, pos = i+4, pos+8 {
+			if four := fourBytes(text[i : i+4]); !isASCIIText(four) || order.widen(four) != binary.LittleEndian.Uint64(b[pos:pos+8:pos+8]) {
+				return cutAnyUTF16(s, b, order)
 			}
-			four, units = fourBytes(text), binary.LittleEndian.Uint64(rest)
+		}
+		four, last := fourBytes(text[len(text)-4:]), b[end-8:end+2:end+2]
+		if isASCIIText(four) && order.widen(four) == binary.LittleEndian.Uint64(last) && last[8]|last[9] == 0 {
+			return b[end+2:], nil
 		}
 	}
 	return cutAnyUTF16(s, b, order)
