@@ -20,6 +20,7 @@ import (
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/internal/cstest"
 	"github.com/pktgen/pktgen/internal/gotest"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
@@ -34,13 +35,8 @@ func TestShardProtocols(t *testing.T) {
 	schemas := []*model.Schema{builtInSchema(t, "orion"), builtInSchema(t, "uo")}
 	crossLanguage := sync.OnceValue(func() []exchange { return crossLanguageExchanges(t, schemas[0], schemas[1]) })
 	eachShard(t, func(t *testing.T, shard testShard) {
-		build := shard.driverBuild(t, schemas...)
-		fixedSends, fixedCount := fixedSizeSends(t, shard, schemas)
-		build.Files = append(build.Files, fixedSends,
-			readSource(t, "testdata/shard/Scenarios.cs"), shard.testdata(t, "Sending.cs"),
-			readSource(t, filepath.Join("..", "..", "examples", "shard", string(shard.target), "OrionLogin.cs")))
+		build, scenarios := scenarioBuild(t, shard, schemas)
 		driver := shard.toolchain.Compile(t, build)
-
 		t.Run("self-tests", func(t *testing.T) {
 			runExchanges(t, driver, []exchange{{request: "selftest orion", want: "passed"}, {request: "selftest uo", want: "passed"}})
 		})
@@ -49,14 +45,35 @@ func TestShardProtocols(t *testing.T) {
 		for _, schema := range schemas {
 			t.Run("receiving "+schema.Name, func(t *testing.T) { runExchanges(t, driver, receivingExchanges(schema, shard)) })
 		}
-		for _, s := range shardScenarios(fixedCount) {
-			if (s.only == "" || s.only == shard.target) && (shard.server == "" || !s.needsStandIn(shard.target)) {
-				t.Run(s.name, func(t *testing.T) {
-					assert.Equal(t, s.prints, strings.Split(strings.TrimSpace(strings.ReplaceAll(driver.Run(t, nil, s.name), "\r", "")), "\n"))
-				})
-			}
+		runScenarios(t, driver, scenarios)
+		if shard.target == runUO && shard.server == "" {
+			t.Run("ServUO p58", func(t *testing.T) {
+				build.Flags = append(build.Flags, "-define:ServUO58")
+				runScenarios(t, shard.toolchain.Compile(t, build), scenarios)
+			})
 		}
 	})
+}
+
+// scenarioBuild adds the example and the scenarios to the driver, and returns those that apply to the shard.
+func scenarioBuild(t *testing.T, shard testShard, schemas []*model.Schema) (cstest.Build, []shardScenario) {
+	build := shard.driverBuild(t, schemas...)
+	fixedSends, fixedCount := fixedSizeSends(t, shard, schemas)
+	build.Files = append(build.Files, fixedSends,
+		readSource(t, "testdata/shard/Scenarios.cs"), shard.testdata(t, "Sending.cs"),
+		readSource(t, filepath.Join("..", "..", "examples", "shard", string(shard.target), "OrionLogin.cs")))
+	return build, slices.DeleteFunc(shardScenarios(fixedCount), func(s shardScenario) bool {
+		return s.only != "" && s.only != shard.target || shard.server != "" && s.needsStandIn(shard.target)
+	})
+}
+
+func runScenarios(t *testing.T, driver cstest.Assembly, scenarios []shardScenario) {
+	for _, s := range scenarios {
+		t.Run(s.name, func(t *testing.T) {
+			output := strings.ReplaceAll(driver.Run(t, nil, s.name), "\r", "")
+			assert.Equal(t, s.prints, strings.Split(strings.TrimSpace(output), "\n"))
+		})
+	}
 }
 
 // crossLanguageExchanges holds generated Go to the interpreter's answers as it collects them for C#.

@@ -56,8 +56,8 @@ func (g *shard) contextOfConnection(p *printer) {
 	p.open("public static %s ContextOf(NetState state)", context)
 	p.linef("%s context = DefaultContext;", context)
 	if client := g.clientVersion(); client != nil {
-		p.open("if (state != null && state.Version != null)")
-		p.linef("context.%s = VersionOf(state.Version);", names.Pascal(client.Name))
+		p.open("if (state != null)")
+		p.linef("context.%[1]s = VersionOf(state.Version, context.%[1]s);", names.Pascal(client.Name))
 		p.close()
 		p.gap()
 	}

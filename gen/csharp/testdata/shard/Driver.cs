@@ -3,7 +3,6 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Text;
-using Server;
 using Server.Network;
 
 // Runs generated code for the Go tests. Each line of input is a request, and gets one line in answer.
@@ -107,9 +106,8 @@ internal static partial class Driver
     private static NetState ConnectionFor(Protocol protocol, object context)
     {
         var client = context == null ? null : protocol.Context.GetField("Client");
-        int[] parts = client == null || client.FieldType.IsPrimitive || client.FieldType.IsEnum ? null
-            : client.GetValue(context).ToString().Split('.').Select(int.Parse).ToArray();
-        NetState state = Shard.Connect(parts == null ? null : new ClientVersion(parts[0], parts[1], parts[2], parts[3]), true);
+        bool isVersion = client != null && !client.FieldType.IsPrimitive && !client.FieldType.IsEnum;
+        NetState state = Shard.Connect(isVersion ? client.GetValue(context).ToString() : null, true);
         return context == null || context.Equals(protocol.ContextOf(state)) ? state : null;
     }
 

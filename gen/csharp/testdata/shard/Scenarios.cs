@@ -13,7 +13,7 @@ internal static partial class Driver
 
     static partial void RunScenario(string name)
     {
-        NetState state = Shard.Connect(new ClientVersion(7, 0, 61, 0), true);
+        NetState state = Shard.Connect("7.0.61.0", true);
         if (name != "TooEarly")
         {
             Shard.Configure();
@@ -61,7 +61,7 @@ internal static partial class Driver
 
         public static void StockHandlers(NetState state)
         {
-            NetState old = Shard.Connect(new ClientVersion(5, 0, 9, 1), true);
+            NetState old = Shard.Connect("5.0.9.1", true);
             ListenToOrion();
             UoPacketHandlers.Register();
             OrionPacketHandlers.Register();
@@ -105,7 +105,7 @@ internal static partial class Driver
         {
             foreach (string text in new[] { "5.0.0", "5.0.0a", "5.0.2b", "6.0.1.7", "7.0.99999.1" })
             {
-                Console.WriteLine(UoPacketCodec.ContextOf(Shard.Connect(new ClientVersion(text), true)).Client);
+                Console.WriteLine(UoPacketCodec.ContextOf(Shard.Connect(text, true)).Client);
             }
 
             Console.WriteLine(UoPacketCodec.ContextOf(Shard.Connect(null, false)).Client);

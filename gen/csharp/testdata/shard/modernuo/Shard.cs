@@ -11,12 +11,12 @@ internal static unsafe class Shard
     // What reached the handlers that were there before Register: the id, and the byte at the reader.
     public static readonly List<string> Stock = [];
 
-    public static NetState Connect(ClientVersion version, bool withCharacter)
+    public static NetState Connect(string version, bool withCharacter)
     {
         var state = (NetState)RuntimeHelpers.GetUninitializedObject(typeof(NetState));
         if (version != null)
         {
-            state.Version = version;
+            state.Version = new ClientVersion(version);
         }
 
         state.Mobile = withCharacter ? (Mobile)RuntimeHelpers.GetUninitializedObject(typeof(Mobile)) : null;

@@ -10,12 +10,12 @@ internal static class Shard
     // What reached the handlers that were there before Register: the id, and the byte at the reader.
     public static readonly List<string> Stock = new List<string>();
 
-    public static NetState Connect(ClientVersion version, bool withCharacter)
+    public static NetState Connect(string version, bool withCharacter)
     {
         var state = (NetState)FormatterServices.GetUninitializedObject(typeof(NetState));
         if (version != null)
         {
-            state.Version = version;
+            state.Version = new ClientVersion(version);
         }
 
         state.Mobile = withCharacter ? (Mobile)FormatterServices.GetUninitializedObject(typeof(Mobile)) : null;
@@ -41,14 +41,16 @@ internal static class Shard
             register6017.Invoke(null, new object[] { 0x73, 2, false, ping });
         }
 
-        // The two branches differ in the throttle's signature.
-        var throttle = typeof(Shard).GetMethod(register6017 != null ? "Throttle" : "Throttle58");
+        // The branches differ in the throttle's signature.
+        Type[] parameters = Array.ConvertAll(typeof(ThrottlePacketCallback).GetMethod("Invoke").GetParameters(), p => p.ParameterType);
+        var throttle = typeof(Shard).GetMethod("Throttle", parameters);
         PacketHandlers.GetHandler(0x73).ThrottleCallback = (ThrottlePacketCallback)Delegate.CreateDelegate(typeof(ThrottlePacketCallback), throttle);
         PacketHandlers.RegisterExtended(0x05, true, (state, reader) => Stock.Add("BF05 " + reader.ReadByte().ToString("X2")));
     }
 
     public static bool Throttle(NetState state) { return true; }
-    public static bool Throttle58(byte id, NetState state, out bool drop) { return !(drop = false); }
+    public static bool Throttle(NetState state, out bool drop) { return !(drop = false); }
+    public static bool Throttle(byte id, NetState state, out bool drop) { return !(drop = false); }
 
     public static string Describe(NetState state, int id)
     {

@@ -1,5 +1,5 @@
 // The part of a RunUO or ServUO core that scripts see, with the traps that the real ones have.
-// ServUO58 leaves out the second handler table, as that branch does.
+// With ServUO58 it is like that branch: one handler table, and a version that is a struct.
 using System;
 using System.Collections.Generic;
 using System.IO;
@@ -11,8 +11,14 @@ namespace Server
     public enum Direction : byte { North }
     public enum Season { Spring }
 
+#if ServUO58
+    public struct ClientVersion
+#else
     public class ClientVersion
+#endif
     {
+        public readonly int Major, Minor, Revision, Patch;
+
         public ClientVersion(int major, int minor, int revision, int patch)
         {
             Major = major;
@@ -30,11 +36,6 @@ namespace Server
             Revision = parts[2];
             Patch = lettered ? text[text.Length - 1] - 'a' + 1 : parts.Length > 3 ? parts[3] : 0;
         }
-
-        public int Major { get; private set; }
-        public int Minor { get; private set; }
-        public int Revision { get; private set; }
-        public int Patch { get; private set; }
     }
 
     public class Mobile
