@@ -132,7 +132,7 @@ func TestConditionsResolve(t *testing.T) {
 		"a == Key.serial":               "a == 1",
 		"key == 1":                      "key == serial",
 		"not a == 1 and on or a > wide": "not (a == 1) and on or a > wide",
-		"not (on or on == false)":       "not (on or not on)",
+		"not (a > 1 or on == false)":    "not (a > 1 or not on)",
 		"on and (a or wide)":            "on and (a != 0 or wide != 0)",
 		"7.10 <= client":                "client >= 7.10.0.0",
 		"client < 5.0.0a":               "client < 5.0.0.1",
@@ -147,6 +147,19 @@ structs:
 `)
 		items := s.Structs[0].Items
 		assert.Equal(t, want, items[len(items)-1].(*model.Choice).Arms[0].When.String(), written)
+	}
+}
+
+func TestSlipsInConditionsAreRefused(t *testing.T) {
+	for written, want := range map[string]string{
+		"on or a == 1 or on":             "`on` is tested twice",
+		"not (on == true) or on != true": "`not on` is tested twice",
+		"a < 3 and not a >= 3":           "`a < 3` is tested twice",
+		"on or (a == 1 and a == 2)":      "`a == 1` and `a == 2` never both hold",
+		"not (a == 1 and on and a == 2)": "one of `a != 1` and `a != 2` always holds",
+	} {
+		_, err := run(preamble + "structs: {S: {fields: [a: u8, on: bool, {if: " + written + ", then: []}]}}")
+		assert.ErrorContains(t, err, want)
 	}
 }
 

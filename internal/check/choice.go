@@ -65,6 +65,9 @@ func (b *block) ifBlock(decl model.Decl, m *mapping) {
 	var when model.Cond
 	if e := b.expression(m.need("if")); e != nil {
 		when = b.condition(e)
+		if mistake := slip(term{cond: when}); mistake != "" {
+			b.errorf(e.pos, "%s; is a name or an operator wrong?", mistake)
+		}
 	}
 	builder.invalid = when == nil
 	builder.arm(&model.Arm{When: when}, m.need("then"))

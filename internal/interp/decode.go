@@ -344,6 +344,9 @@ func (d *decoder) zlib(block *model.Zlib) *Error {
 	return inner.block(block.Name, block.Items)
 }
 
+// presetDictionary is a flag in a zlib header. The library lets an empty dictionary pass, and other targets do not.
+const presetDictionary = 0x20
+
 func inflate(stream []byte, size int) ([]byte, error) {
 	source := bytes.NewReader(stream)
 	reader, err := zlib.NewReader(source)
@@ -354,6 +357,8 @@ func inflate(stream []byte, size int) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the zlib stream is damaged: %w", err)
+	case stream[1]&presetDictionary != 0:
+		return nil, errors.New("the zlib stream needs a preset dictionary")
 	case len(plain) != size:
 		return nil, fmt.Errorf("the zlib stream does not inflate to the stated %s", bytesWord(size))
 	case source.Len() > 0:
