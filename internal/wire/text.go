@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 )
@@ -9,6 +10,20 @@ import (
 // Each charset has three functions. appendX writes a string. decodeX sets a string to all of raw,
 // and keeps the old one if it is the same. cutX does so for the text before a NUL, and returns what
 // follows the NUL. Their errors have no path and no place, and with one they return b as it was.
+
+// leadingASCII returns the number of bytes from 1 to 127 at the start of b.
+func leadingASCII(b []byte) int {
+	n := 0
+	for ; n < len(b)-7; n += 8 {
+		if word := binary.LittleEndian.Uint64(b[n : n+8]); (word-0x0101010101010101|word)&0x8080808080808080 != 0 {
+			break
+		}
+	}
+	for n < len(b) && b[n]-1 < utf8.RuneSelf-1 {
+		n++
+	}
+	return n
+}
 
 func appendASCII(b []byte, s string) ([]byte, *PacketError) {
 	for i := range len(s) {
@@ -20,10 +35,8 @@ func appendASCII(b []byte, s string) ([]byte, *PacketError) {
 }
 
 func decodeASCII(s *string, raw []byte) *PacketError {
-	for _, c := range raw {
-		if c-1 >= utf8.RuneSelf-1 {
-			return failure(ErrBadValue, 0, "", "byte 0x%02X is not ASCII text", c)
-		}
+	if n := leadingASCII(raw); n < len(raw) {
+		return failure(ErrBadValue, 0, "", "byte 0x%02X is not ASCII text", raw[n])
 	}
 	if *s != string(raw) {
 		*s = string(raw)

@@ -40,6 +40,12 @@ func appendCodePage(b []byte, s string, page *codePage) ([]byte, *PacketError) {
 }
 
 func decodeCodePage(s *string, raw []byte, page *codePage) *PacketError {
+	if leadingASCII(raw) == len(raw) {
+		if *s != string(raw) {
+			*s = string(raw)
+		}
+		return nil
+	}
 	if bytes.IndexByte(raw, 0) >= 0 {
 		return failure(ErrBadValue, 0, "", "the text holds a NUL")
 	}

@@ -74,9 +74,9 @@ func TestTextRoundTrip(t *testing.T) {
 	for name, c := range testCharsets {
 		random, letters := rand.New(rand.NewPCG(1, 2)), []rune(c.letters)
 		for range 2000 {
-			text := make([]rune, random.IntN(14))
+			text, choices := make([]rune, random.IntN(24)), 1+random.IntN(len(letters))
 			for i := range text {
-				text[i] = letters[random.IntN(len(letters))]
+				text[i] = letters[random.IntN(choices)]
 			}
 			want, raw := string(text), c.spell(string(text))
 			written, err := c.append(slices.Grow([]byte{9}, random.IntN(40)), want)
@@ -138,6 +138,9 @@ func TestIllFormedText(t *testing.T) {
 	for _, c := range []struct{ charset, raw, old string }{
 		{"ascii", "a\x80", "a\x80"},
 		{"ascii", "a\x00b", "a\x00b"},
+		{"ascii", "abcdefg\x00ijk", ""},
+		{"ascii", "abcdefghijklmno\x80", ""},
+		{"utf16be", "\x00a\x00b\x00\x00\x00d", ""},
 		{"utf8", "a\xFF", "a\xFF"},
 		{"utf8", "a\x00b", "a\x00b"},
 		{"cp1251", "a\x00b", "a\x00b"},

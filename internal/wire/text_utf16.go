@@ -3,7 +3,6 @@ package wire
 import (
 	"encoding/binary"
 	"math/bits"
-	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -175,24 +174,26 @@ func replaceUTF16(s *string, raw []byte, order unitOrder) *PacketError {
 	if len(raw)%2 != 0 {
 		return failure(ErrBadValue, 0, "", "UTF-16 text has an odd number of bytes")
 	}
-	total := 0
-	for rest := raw; len(rest) > 0; {
-		r, size := order.runeAt(rest)
+	text := make([]byte, 0, 256) // on the stack, so that only the string is allocated if the text is short
+	for len(raw) > 0 {
+		if len(raw) >= 8 {
+			// Rotating the word undoes the byte order of four units if their high bytes are zero.
+			units := bits.RotateLeft64(binary.LittleEndian.Uint64(raw), -order.rotation())
+			pairs := (units | units>>8) & 0x0000FFFF0000FFFF
+			if four := uint32(pairs | pairs>>16); units&0xFF00FF00FF00FF00 == 0 && isASCIIText(four) {
+				text, raw = binary.LittleEndian.AppendUint32(text, four), raw[8:]
+				continue
+			}
+		}
+		r, size := order.runeAt(raw)
 		if r == 0 {
 			return failure(ErrBadValue, 0, "", "the text holds a NUL")
 		}
 		if size == 0 {
 			return failure(ErrBadValue, 0, "", "the text has half of a UTF-16 surrogate pair")
 		}
-		total, rest = total+utf8.RuneLen(r), rest[size:]
+		text, raw = utf8.AppendRune(text, r), raw[size:]
 	}
-	var text strings.Builder
-	text.Grow(total)
-	for len(raw) > 0 {
-		r, size := order.runeAt(raw)
-		text.WriteRune(r)
-		raw = raw[size:]
-	}
-	*s = text.String()
+	*s = string(text)
 	return nil
 }
