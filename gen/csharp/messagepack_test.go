@@ -224,6 +224,16 @@ func TestMessagePackFiles(t *testing.T) {
 	assert.NotContains(t, packets, "PlayerMovePacket")
 }
 
+func TestMessagePackCommentsStateLimits(t *testing.T) {
+	s := dtoSchema(t, []byte(dtoAwkwardSchema+`
+      - health: {type: i32, min: 0, max: 100, nullable: true}
+      - ratio: {type: f32, max: 0.1}
+`))
+	packets := string(dtoFiles(t, s, gen.Options{})[0].Content)
+	assert.Contains(t, packets, "<summary>A sender keeps it at least 0 and at most 100.</summary>")
+	assert.Contains(t, packets, "<summary>A sender keeps it at most 0.1.</summary>")
+}
+
 func TestMessagePackRefusals(t *testing.T) {
 	awkward := dtoSchema(t, []byte(dtoAwkwardSchema))
 	attribute := dtoSchema(t, []byte(strings.ReplaceAll(dtoAwkwardSchema, "Action", "Attribute")))

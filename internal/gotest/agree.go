@@ -11,6 +11,7 @@ import (
 
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
 	"github.com/pktgen/pktgen/internal/sample"
 )
 
@@ -38,23 +39,51 @@ func (p *Package) Exercise(r *rand.Rand, packet *model.Packet, random int) error
 }
 
 func (c Codec) exercise(r *rand.Rand, packet *model.Packet, valid sample.Case) error {
-	values := []*model.StructValue{valid.Value}
-	inputs := [][]byte{valid.Bytes, append(slices.Clone(valid.Bytes), 0)}
+	for range 6 {
+		if err := c.CheckBytes(sample.Damage(r, valid.Bytes), packet); err != nil {
+			return err
+		}
+	}
+	exact := c
+	exact.oneFaultIn = packet
+	for _, b := range append(c.withOneFault(r, packet, valid.Bytes), valid.Bytes) {
+		if err := exact.CheckBytes(b, packet); err != nil {
+			return err
+		}
+	}
 	for range 4 {
-		values = append(values, sample.Spoil(r, packet, valid.Value))
-		inputs = append(inputs, valid.Bytes[:r.IntN(len(valid.Bytes))], sample.Damage(r, valid.Bytes), sample.Damage(r, valid.Bytes))
-	}
-	for _, b := range append(inputs, valid.Bytes) {
-		if err := c.CheckBytes(b, packet); err != nil {
+		if err := c.CheckValue(interp.Message{Packet: packet, Value: sample.Spoil(r, packet, valid.Value)}); err != nil {
 			return err
 		}
 	}
-	for _, v := range values {
-		if err := c.CheckValue(interp.Message{Packet: packet, Value: v}); err != nil {
-			return err
+	return c.CheckValue(interp.Message{Packet: packet, Value: valid.Value})
+}
+
+// withOneFault returns copies of a packet that are too long or too short, or that have a bad value in just one field.
+func (c Codec) withOneFault(r *rand.Rand, packet *model.Packet, valid []byte) [][]byte {
+	inputs := [][]byte{append(slices.Clone(valid), 0)}
+	for range 3 {
+		inputs = append(inputs, valid[:r.IntN(len(valid))])
+	}
+	var spans []interp.Span
+	tracing := c.reference()
+	tracing.Trace = func(s interp.Span) {
+		if !s.Inflated && s.Size > 0 {
+			spans = append(spans, s)
 		}
 	}
-	return nil
+	if _, err := tracing.DecodeAs(packet, valid); err != nil || len(spans) == 0 {
+		return inputs
+	}
+	for range 6 {
+		span, b := spans[r.IntN(len(spans))], slices.Clone(valid)
+		b[span.Offset+r.IntN(span.Size)] ^= []byte{0x01, 0x80, 0xFF}[r.IntN(3)]
+		var failure *interp.Error
+		if _, err := c.reference().DecodeAs(packet, b); errors.As(err, &failure) && failure.Kind == interp.BadValue && failure.Offset == span.Offset {
+			inputs = append(inputs, b)
+		}
+	}
+	return inputs
 }
 
 func (c Codec) reference() interp.Codec { return interp.Codec{Schema: c.Schema, Context: c.Context} }
@@ -101,6 +130,8 @@ func (c Codec) CheckValue(m interp.Message) (err error) {
 		return nil
 	case size != len(got):
 		return differs("EncodedSize", size, len(got))
+	case c.dropsOptional(m.Packet.Record, packet):
+		return errors.New("a value is dropped without an error when its Has member is false")
 	case bytes.Equal(got, want):
 		return nil
 	case m.Packet.Compressed:
@@ -109,6 +140,19 @@ func (c Codec) CheckValue(m interp.Message) (err error) {
 		}
 	}
 	return differs("MarshalBinary", fmt.Sprintf("%X", got), fmt.Sprintf("%X", want))
+}
+
+// dropsOptional tries what a model's value cannot hold: a last optional member that is set, though its Has member is not.
+func (c Codec) dropsOptional(r *model.Record, packet reflect.Value) bool {
+	for _, m := range slices.Backward(r.Members) {
+		if !m.Optional || !packet.Elem().FieldByName(names.GoHas(m)).Bool() {
+			continue
+		}
+		packet.Elem().FieldByName(names.GoHas(m)).SetBool(false)
+		isSet := readRecord(r, packet.Elem()).Members[m.Index] != nil
+		return isSet && errorOf(c.call(packet, "MarshalBinary")) == nil
+	}
+	return false
 }
 
 // CheckBytes reports how the decoders and stream sizes of both sides differ from the interpreter on some
@@ -176,23 +220,15 @@ func (c Codec) compareErrors(call string, gotErr, wantErr error) error {
 	return differs(call, gotErr, wantErr)
 }
 
-// mayBeSecondFault reports whether generated code may rightly name another fault than the interpreter, which
-// names the first. It checks a length, or the room for a run of fields, before it looks at what lies within,
-// and a header's constants and length before its members.
+// mayBeSecondFault reports whether generated code may rightly name another fault than the interpreter, which names
+// the first. It checks lengths before what lies within them, and the constants of a run of fields before its members.
 func (c Codec) mayBeSecondFault(got, want *interp.Error) bool {
 	packet := c.Schema.Packet(got.Packet)
-	if packet == nil || got.Packet != want.Packet {
+	if packet == nil || packet == c.oneFaultIn || got.Packet != want.Packet {
 		return false
 	}
-	inHeader := slices.ContainsFunc(packet.Headers, func(h *model.Header) bool { return got.Offset < h.Size })
-	switch {
-	case got.Kind != interp.Truncated && got.Kind != interp.TrailingBytes:
-		return inHeader && got.Offset > want.Offset
-	case got.Offset != want.Offset:
-		return got.Offset > want.Offset
-	}
 	// Every fault inside a zlib block has the block's offset.
-	return got.Kind != want.Kind && got.Kind == interp.TrailingBytes || packet.Compressed
+	return got.Offset != want.Offset || packet.Compressed && got.Offset >= 0 || got.Kind == interp.TrailingBytes && want.Kind != got.Kind
 }
 
 func isKind(err error, kind interp.Kind) bool {

@@ -28,6 +28,9 @@ const module = "github.com/pktgen/pktgen"
 type Source struct {
 	Schema *model.Schema
 	Text   []byte
+	// Alone names packets that each get a package of their own too, as with --packets. Those
+	// are not compared, but show whether a package has the helpers that it needs and no others.
+	Alone []string
 }
 
 // CompileAndCompare generates a package for each schema, all in one new module. It vets
@@ -44,21 +47,29 @@ func CompileAndCompare(t *testing.T, sources ...Source) {
 		require.NoError(t, os.WriteFile(path, content, 0o644))
 	}
 	writeModule(t, write)
+	packages := 0
+	generate := func(folder string, s *model.Schema, packets ...string) {
+		files, err := golang.Generate(s, gen.Options{Package: "generated", Packets: packets})
+		require.NoError(t, err, folder)
+		for _, file := range files {
+			write(folder+"/"+file.Name, file.Content)
+		}
+		packages++
+	}
 	for _, source := range sources {
 		name := source.Schema.Name
 		write(name+"/schema.yaml", source.Text)
 		write(name+"/compare_test.go", comparingTest(source.Schema))
-		files, err := golang.Generate(source.Schema, gen.Options{Package: "generated"})
-		require.NoError(t, err, name)
-		for _, file := range files {
-			write(name+"/"+file.Name, file.Content)
+		generate(name, source.Schema)
+		for i, packet := range source.Alone {
+			generate(fmt.Sprint(name, "/alone", i), source.Schema, packet)
 		}
 	}
 	cmd := exec.CommandContext(t.Context(), "go", "test", "-vet=all", "-count=1", "-ldflags=-s -w", "./...")
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=-mod=mod")
 	output, err := cmd.CombinedOutput()
 	require.NoError(t, err, "set %s to a folder to see the files\n%s", KeepVariable, output)
-	assert.Equal(t, len(sources), strings.Count("\n"+string(output), "\nok "), "%s", output)
+	assert.Equal(t, packages, strings.Count("\n"+string(output), "\nok "), "%s", output)
 }
 
 // writeModule starts a module whose path is under ours, so that it may import this package.

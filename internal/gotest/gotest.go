@@ -42,6 +42,8 @@ type Codec struct {
 	Context model.Context
 
 	codec reflect.Value // not valid in the default context, which the plain functions serve
+
+	oneFaultIn *model.Packet // the input is this packet with one fault, so errors about it must be exactly alike
 }
 
 // In returns the calls for one context.

@@ -50,7 +50,11 @@ func randomSources(t *testing.T, encoding model.Encoding) (sources []gotest.Sour
 			s = schematest.New(t, encoding, seed)
 		}
 		if left := schematest.Unreached(append(models, s.Schema)...); all || seed <= 4 || len(left) < len(unreached) {
-			sources, models, unreached = append(sources, gotest.Source{Schema: s.Schema, Text: s.Text}), append(models, s.Schema), left
+			source := gotest.Source{Schema: s.Schema, Text: s.Text}
+			if all || seed == 1 {
+				source.Alone = []string{s.Packets[seed%uint64(len(s.Packets))].Name}
+			}
+			sources, models, unreached = append(sources, source), append(models, s.Schema), left
 		}
 		if !all && seed >= 4 && len(unreached) == 0 {
 			break
