@@ -34,8 +34,9 @@ func run(s *measure.Suite) error {
 		decode func([]byte) (uo.Packet, error)
 		target measure.Target
 	}{
-		{"UO server stream, reused packets", codec.NewDecoder().DecodeServer, measure.Faster(3)},
-		{"UO server stream, new packets", codec.DecodeServer, measure.Target{}},
+		{"UO server stream: Huffman and framing alone", func([]byte) (uo.Packet, error) { return nil, nil }, measure.Target{}},
+		{"UO server stream: decoded, packets reused", codec.NewDecoder().DecodeServer, measure.Faster(3)},
+		{"UO server stream: decoded into new packets", codec.DecodeServer, measure.Target{}},
 	} {
 		ours, theirs := connReader(stream, len(packets), c.decode), treeReader(tree, stream, c.decode)
 		for _, read := range []reader{ours, theirs} {
