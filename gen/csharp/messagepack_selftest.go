@@ -67,4 +67,3 @@ func dtoBody(packet []byte) []byte {
 	keySize := map[byte]int{0xcc: 1, 0xcd: 2, 0xce: 4, 0xd0: 1, 0xd1: 2, 0xd2: 4}[packet[1]]
 	return packet[2+keySize:]
 }
-
