@@ -56,18 +56,31 @@ func (g *generator) isDeclared(s *scope, name string) bool {
 	return s.record.declarer(name) != nil || slices.ContainsFunc(g.context, func(v variable) bool { return v.name == name })
 }
 
-// condition joins up to four tests. It leaves out those that would repeat or contradict an earlier one outright.
+// condition joins up to four tests. It reads a variable once in each way at most, as check refuses a test that repeats or contradicts another.
 func (g *generator) condition(s *scope) string {
+	type read struct{ name, operator string }
 	var tests []string
-	reads := map[string]int{}
+	seen := map[read]bool{}
 	for range pick(g, []int{1, 1, 2, 2, 3, 4}) {
 		v := pick(g, g.readable(s))
-		if test := g.test(s, v); reads[v.name] == 0 || reads[v.name] == 1 && strings.ContainsAny(test, "<>") && !slices.Contains(tests, test) {
-			tests = append(tests, test)
-			reads[v.name]++
+		test := g.test(s, v)
+		if r := (read{v.name, plainOperator(test, v)}); !seen[r] {
+			tests, seen[r] = append(tests, test), true
 		}
 	}
 	return g.join(tests)
+}
+
+// plainOperator returns <, > or ==: what a test does to v, if it is turned round or negated as needed.
+func plainOperator(test string, v variable) string {
+	less := strings.Contains(test, " < ") || strings.Contains(test, " >= ")
+	switch {
+	case !strings.ContainsAny(test, "<>"):
+		return "=="
+	case less == strings.HasPrefix(test, v.name+" "):
+		return "<"
+	}
+	return ">"
 }
 
 func (g *generator) join(tests []string) string {

@@ -18,7 +18,7 @@ packets:
       - len: u32
       - extend: Test
       - on: bool
-      - {if: on and on and not (len != 1 or len != 2), then: [start: PeerVersion], else: [range: {list: Codec, count: u64}]}
+      - {if: on and (on or len > 7) and not (len != 1 or extend != 2), then: [start: PeerVersion], else: [range: {list: Codec, count: u64}]}
       - math: {list: {list: u16, count: u8}, count: u32, sentinel: {w: 0xFFFFFFFF}}
       - at:
           count: u8
