@@ -33,7 +33,7 @@ refuses or reads differently.
 With --against, the old version is the same file at a git commit. A file that is not
 there yet passes. The exit status is 1 if a change is at least as bad as --fail-on.
 
-OLD, NEW and ` + schemaHelp,
+` + schemaHelp + " So are OLD and NEW.",
 		Example: `  pktgen diff game.yaml --against origin/main
   pktgen diff orion shard.yaml --fail-on api
   pktgen diff old.yaml new.yaml --format markdown`,
