@@ -42,7 +42,7 @@ func randomSources(t *testing.T, encoding model.Encoding) (sources []gotest.Sour
 	own, all := ownNames(t, encoding), os.Getenv(schematest.SeedsVariable) != ""
 	var models []*model.Schema
 	var unreached []string
-	for _, seed := range schematest.Seeds(40) {
+	for _, seed := range schematest.Seeds(100) {
 		var s schematest.Schema
 		if seed%4 == 0 {
 			s = schematest.Named(t, encoding, seed, own)

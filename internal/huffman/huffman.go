@@ -33,19 +33,23 @@ func Encode(dst, packet []byte) []byte {
 // stepBits is how many bits one look-up reads. Codes have two bits or more, so it gives at most six bytes.
 const stepBits = 12
 
-// A step is all that one look-up decodes: how many bits it takes (bits 0-5), whether it ends
-// the packet (bit 7), how many bytes it gives (bits 8-15), and those bytes.
-type step uint64
+// A step is what one look-up takes: a number of bits, and a mark if they end the packet. The next
+// look-up waits for it alone, so it has a table of its own, small enough to stay in the fastest cache.
+type step uint8
 
 const stepEnds step = 1 << 7
 
-func (s step) bits() uint    { return uint(s & 63) }
-func (s step) count() int    { return int(uint8(s >> 8)) }
-func (s step) bytes() uint64 { return uint64(s >> 16) }
+func (s step) bits() uint { return uint(s & 63) }
+
+// A yield is what one look-up gives: up to six bytes from the lowest, and their number in the highest.
+type yield uint64
+
+func (y yield) count() uint { return uint(y >> 56) }
 
 type tables struct {
-	symbols [1 << maxCodeBits]uint16 // the symbol whose code starts the index
 	steps   [1 << stepBits]step
+	yields  [1 << stepBits]yield
+	symbols [1 << maxCodeBits]uint16 // the symbol whose code starts the index
 }
 
 var loadTables = sync.OnceValue(func() *tables {
@@ -57,95 +61,104 @@ var loadTables = sync.OnceValue(func() *tables {
 		}
 	}
 	for i := range t.steps {
-		t.steps[i] = t.stepFor(uint64(i) << (64 - stepBits))
+		t.steps[i], t.yields[i] = t.lookUp(uint64(i) << (64 - stepBits))
 	}
 	return t
 })
 
-func (t *tables) stepFor(window uint64) step {
-	var s step
+func (t *tables) lookUp(window uint64) (s step, y yield) {
 	for s&stepEnds == 0 {
 		symbol := t.symbols[window<<s.bits()>>(64-maxCodeBits)]
 		bits := uint(codes[symbol].bits)
 		switch {
 		case s.bits()+bits > stepBits:
-			return s
+			return s, y
 		case symbol == endOfPacket:
 			s |= stepEnds
 		default:
-			s += step(symbol)<<(16+8*s.count()) + 1<<8
+			y += yield(symbol)<<(8*y.count()) + 1<<56
 		}
 		s += step(bits)
 	}
-	return s
+	return s, y
 }
 
 // Decoder decompresses a stream that arrives in pieces of any size. The zero value is ready to use.
 // Every string of bits is valid, and none grows more than fourfold.
 type Decoder struct {
+	tables  *tables
 	acc     uint64 // the high n bits are the start of a code
 	n       uint
 	started bool
 }
 
+// room is as much as a byte can index, and a word more, so that writing to it needs no bounds checks.
+type room [256 + 8]byte
+
 // Next appends the bytes of the current packet to dst. If the packet ends within src, done is true and
 // rest is what follows it. Otherwise all of src is taken, and the next call goes on with the same packet.
 // It may write to the spare capacity of dst.
 func (d *Decoder) Next(dst, src []byte) (out, rest []byte, done bool) {
-	t := loadTables()
+	if d.tables == nil {
+		d.tables = loadTables()
+	}
 	at := 0
 	for len(src)-at >= 8 {
 		dst = slices.Grow(dst, len(room{}))
-		size, taken, done := d.run(t, (*room)(dst[len(dst):cap(dst)]), src[at:])
+		size, taken, done := d.run((*room)(dst[len(dst):cap(dst)]), src[at:])
 		dst, at = dst[:len(dst)+size], at+taken
 		if done {
-			at -= int(d.n / 8)
-			*d = Decoder{}
-			return dst, src[at:], true
+			return dst, src[at-d.endPacket():], true
 		}
 	}
-	acc, n := d.acc, d.n
 	for {
-		for ; n <= 56 && at < len(src); at, n = at+1, n+8 {
-			acc |= uint64(src[at]) << (56 - n)
+		for ; d.n <= 56 && at < len(src); at, d.n = at+1, d.n+8 {
+			d.acc |= uint64(src[at]) << (56 - d.n)
 		}
-		symbol := t.symbols[acc>>(64-maxCodeBits)]
+		symbol := d.tables.symbols[d.acc>>(64-maxCodeBits)]
 		bits := uint(codes[symbol].bits)
-		if bits > n {
-			*d = Decoder{acc, n, d.started || len(src) > 0}
+		if bits > d.n {
+			d.started = d.started || len(src) > 0
 			return dst, nil, false
 		}
-		acc, n = acc<<bits, n-bits
+		d.acc, d.n = d.acc<<bits, d.n-bits
 		if symbol == endOfPacket {
-			*d = Decoder{}
-			return dst, src[at-int(n/8):], true
+			return dst, src[at-d.endPacket():], true
 		}
 		dst = append(dst, byte(symbol))
 	}
 }
 
-// room is as much as a byte can index, and a word more, so that run needs no bounds checks.
-type room [256 + 8]byte
+// endPacket returns how many whole bytes were read past the packet's end.
+func (d *Decoder) endPacket() (unused int) {
+	unused = int(d.n / 8)
+	d.acc, d.n, d.started = 0, 0, false
+	return unused
+}
 
 // run decodes until the packet ends, out is nearly full, or less than a word of src is left.
 // It calls nothing and is unrolled, which keeps its state in registers.
-func (d *Decoder) run(t *tables, out *room, src []byte) (size, taken int, done bool) {
-	acc, n := d.acc, d.n
-	var filled uint8
-	take := func() (more bool) {
-		s := t.steps[acc>>(64-stepBits)]
-		binary.LittleEndian.PutUint64(out[filled:], s.bytes())
-		filled += uint8(s.count())
+func (d *Decoder) run(out *room, src []byte) (size, taken int, done bool) {
+	t, acc, n := d.tables, d.acc, d.n
+	var filled uint
+	take := func() (ends bool) {
+		window := acc >> (64 - stepBits)
+		s, y := t.steps[window], t.yields[window]
+		binary.LittleEndian.PutUint64(out[uint8(filled):], uint64(y))
+		filled += y.count()
 		acc <<= s.bits()
 		n -= s.bits()
-		return s&stepEnds == 0
+		return s >= stepEnds
 	}
-	for !done && taken <= len(src)-8 && filled < 256-4*stepBits/2 {
+	for taken <= len(src)-8 && filled < 256-4*stepBits/2 {
 		// Fill up to 56 bits or more. Bits below those are read again next time, to the same effect.
 		acc |= binary.BigEndian.Uint64(src[taken:taken+8]) >> (n & 63)
 		taken += int(n^63) >> 3
 		n |= 56
-		done = !take() || !take() || !take() || !take() //nolint:staticcheck // each call takes a step
+		if take() || take() || take() || take() { //nolint:staticcheck // each call takes a step
+			done = true
+			break
+		}
 	}
 	d.acc, d.n = acc, n
 	return int(filled), taken, done
