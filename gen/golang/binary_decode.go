@@ -33,6 +33,8 @@ type readCell struct {
 	path string
 	size int
 	emit func(offset int)
+	// copied, in place of emit, gives the two sides of the assignment of a byte in a loop.
+	copied func(offset int) (target, value jen.Code)
 }
 
 func (c *binaryPrinter) newReader(r *model.Record) *reader {
@@ -57,7 +59,7 @@ func badValue(place expr, path string, formatAndArgs ...jen.Code) *jen.Statement
 }
 
 func (r *reader) cell(path string, size int, emit func(offset int)) {
-	r.run = append(r.run, readCell{path, size, emit})
+	r.run = append(r.run, readCell{path: path, size: size, emit: emit})
 }
 
 // flush emits the run.
@@ -78,12 +80,17 @@ func (r *reader) flushRun(last bool) {
 	} else if end > r.offset {
 		r.failIf(jen.Len(buffer()).Op("<").Lit(end), apply("truncated", buffer(), jen.Lit(r.offset), jen.Lit(strings.Join(layout, " "))))
 	}
+	var copies byteCopies
 	for _, cell := range r.run {
-		if cell.emit != nil {
+		if cell.copied != nil {
+			target, value := cell.copied(r.offset)
+			copies.add(r.function, target, value)
+		} else if copies.flush(r.function); cell.emit != nil {
 			cell.emit(r.offset)
 		}
 		r.offset += cell.size
 	}
+	copies.flush(r.function)
 	r.run = nil
 }
 
@@ -147,6 +154,12 @@ func (r *reader) value(t model.Type, target expr, path string) {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
 		size, order := wireOf(t)
+		if n, ok := t.(*model.Int); ok && size == 1 && r.base != nil && n.Member.Range().Covers(n.Decoded()) {
+			r.run = append(r.run, readCell{path: path, size: 1, copied: func(offset int) (jen.Code, jen.Code) {
+				return target(), fromWire(n, loadWord(r.source, offset, 1, order), 8).as(intName(n))
+			}})
+			return
+		}
 		r.cell(path, size, func(offset int) {
 			r.number(t, loadWord(r.source, offset, size, order), 8*size, target, r.here(offset), path)
 		})

@@ -95,7 +95,7 @@ func (w *writer) flush() {
 		w.emit(buffer().Op("=").Add(appendCell(run[0])))
 	} else if len(run) > 0 {
 		w.extend(jen.Lit(size))
-		w.store(run, w.window.use)
+		w.store(run, w.window.use, false)
 	}
 	for _, cell := range run {
 		for _, s := range cell.slots {
@@ -129,10 +129,18 @@ func appendCell(cell writeCell) jen.Code {
 }
 
 // store writes a run into a slice that has room for it.
-func (w *writer) store(run []writeCell, slice expr) {
+func (w *writer) store(run []writeCell, slice expr, inLoop bool) {
+	var copies byteCopies
+	defer copies.flush(w.function)
 	offset := 0
 	for _, cell := range run {
+		isCopy := inLoop && cell.word != nil && cell.size == 1
+		if !isCopy {
+			copies.flush(w.function)
+		}
 		switch {
+		case isCopy:
+			copies.add(w.function, slice().Index(jen.Lit(offset)), cell.word())
 		case cell.data != nil:
 			w.emit(jen.Copy(between(slice, offset, cell.size), cell.data()))
 		case cell.word != nil:

@@ -169,7 +169,7 @@ func (w *writer) loop(t *model.List, value expr, path string) {
 		w.extend(times(jen.Len(value()), size))
 		w.emit(w.eachWindow(t, value, w.window.use, size, path, func(item, window, _ expr) {
 			w.value(t.Item, item, "")
-			w.store(w.run, window)
+			w.store(w.run, window, true)
 			w.run = nil
 			refuseTerminator(window)
 		})...)

@@ -121,6 +121,25 @@ func storeWord(slice expr, offset, size int, e model.Endian, word jen.Code) jen.
 	return byteOrder(e).Dot(fmt.Sprint("PutUint", 8*size)).Call(from(slice, offset), word)
 }
 
+// byteCopies gathers the assignments of neighbouring bytes in a loop. The compiler makes
+// them one wide move only if they are one statement, since each might change the next's source.
+type byteCopies struct{ targets, values []jen.Code }
+
+const maxByteCopies = 4
+
+func (c *byteCopies) add(f *function, target, value jen.Code) {
+	if c.targets, c.values = append(c.targets, target), append(c.values, value); len(c.targets) == maxByteCopies {
+		c.flush(f)
+	}
+}
+
+func (c *byteCopies) flush(f *function) {
+	if len(c.targets) > 0 {
+		f.emit(jen.List(c.targets...).Op("=").List(c.values...))
+	}
+	*c = byteCopies{}
+}
+
 // wireOf returns the size and byte order of a number.
 func wireOf(t model.Type) (size int, e model.Endian) {
 	switch t := t.(type) {

@@ -228,10 +228,15 @@ func needsContext(r *model.Record) bool { return len(r.Breaks) > 0 }
 
 // eachItem returns the index of a loop over list, and what build emits for the item at that index.
 func (f *function) eachItem(list expr, path string, build func(item, index expr)) (index *local, body []jen.Code) {
+	return f.loopBody(list, build, func(err, index *jen.Statement) { err.Dot("inItem").Call(jen.Lit(path), index) })
+}
+
+func (f *function) loopBody(list expr, build func(item, index expr), locate func(err, index *jen.Statement)) (index *local, body []jen.Code) {
 	body = f.block(func() {
 		index = &local{name: f.name("i", "")}
-		inItem := func(err *jen.Statement) { err.Dot("inItem").Call(jen.Lit(path), index.use()) }
-		f.within(inItem, func() { build(func() *jen.Statement { return list().Index(index.use()) }, index.use) })
+		f.within(func(err *jen.Statement) { locate(err, index.use()) }, func() {
+			build(func() *jen.Statement { return list().Index(index.use()) }, index.use)
+		})
 	})
 	return index, body
 }
@@ -240,7 +245,11 @@ func (f *function) eachItem(list expr, path string, build func(item, index expr)
 // window is an item's bytes, and within it the compiler drops all bounds checks. The position is its offset.
 func (f *function) eachWindow(t *model.List, list, slice expr, size int, path string, build func(item, window, position expr)) []jen.Code {
 	var position expr
-	index, body := f.eachItem(list, path, func(item, index expr) {
+	locate := func(err, index *jen.Statement) {
+		cause := *err
+		*err = *apply("itemOf", jen.Lit(path), index).Dot("has").Call(&cause)
+	}
+	index, body := f.loopBody(list, func(item, index expr) {
 		position = ident(f.name("pos", ""))
 		window, pointer := &local{name: f.name("raw", "")}, &local{name: f.name("item", "")}
 		if model.RecordOf(t.Item) != nil {
@@ -253,7 +262,7 @@ func (f *function) eachWindow(t *model.List, list, slice expr, size int, path st
 		if pointer.used {
 			f.code = slices.Insert(f.code, 0, jen.Code(pointer.use().Op(":=").Add(apply("itemAt", list(), index(), position()))))
 		}
-	})
+	}, locate)
 	if len(body) == 0 {
 		return nil
 	}

@@ -1013,7 +1013,7 @@ func (p *AddDisplayTimer) AppendBinary(b []byte) ([]byte, error) {
 		item := itemAt(colorStages, i, pos)
 		raw := w[pos : pos+9 : pos+9]
 		if item.Percent > 100 {
-			return b[:start], outOfRange("percent", item.Percent, "0 to 100").inItem("colorStages", i).encoding("AddDisplayTimer")
+			return b[:start], itemOf("colorStages", i).has(outOfRange("percent", item.Percent, "0 to 100")).encoding("AddDisplayTimer")
 		}
 		raw[0] = item.Percent
 		binary.BigEndian.PutUint16(raw[1:], item.TextColor)
@@ -1243,17 +1243,16 @@ func (p *AddItemAura) AppendBinary(b []byte) ([]byte, error) {
 			item := itemAt(items, i, pos)
 			raw := w[pos : pos+12 : pos+12]
 			if item.Serial != 0 {
-				return b[:start], notSent("serial", "type").inItem("items", i).encoding("AddItemAura")
+				return b[:start], itemOf("items", i).has(notSent("serial", "type")).encoding("AddItemAura")
 			}
 			if item.Saturation > 5 {
-				return b[:start], outOfRange("saturation", item.Saturation, "0 to 5").inItem("items", i).encoding("AddItemAura")
+				return b[:start], itemOf("items", i).has(outOfRange("saturation", item.Saturation, "0 to 5")).encoding("AddItemAura")
 			}
 			binary.BigEndian.PutUint16(raw, item.Graphic)
 			binary.BigEndian.PutUint32(raw[2:], item.Color)
 			binary.BigEndian.PutUint16(raw[6:], uint16(item.OffsetX))
 			binary.BigEndian.PutUint16(raw[8:], uint16(item.OffsetY))
-			raw[10] = item.Radius
-			raw[11] = item.Saturation
+			raw[10], raw[11] = item.Radius, item.Saturation
 		}
 	case AuraKeySerial:
 		b, w = extend(b, len(items)*14)
@@ -1261,17 +1260,16 @@ func (p *AddItemAura) AppendBinary(b []byte) ([]byte, error) {
 			item := itemAt(items, i, pos)
 			raw := w[pos : pos+14 : pos+14]
 			if item.Graphic != 0 {
-				return b[:start], notSent("graphic", "type").inItem("items", i).encoding("AddItemAura")
+				return b[:start], itemOf("items", i).has(notSent("graphic", "type")).encoding("AddItemAura")
 			}
 			if item.Saturation > 5 {
-				return b[:start], outOfRange("saturation", item.Saturation, "0 to 5").inItem("items", i).encoding("AddItemAura")
+				return b[:start], itemOf("items", i).has(outOfRange("saturation", item.Saturation, "0 to 5")).encoding("AddItemAura")
 			}
 			binary.BigEndian.PutUint32(raw, item.Serial)
 			binary.BigEndian.PutUint32(raw[4:], item.Color)
 			binary.BigEndian.PutUint16(raw[8:], uint16(item.OffsetX))
 			binary.BigEndian.PutUint16(raw[10:], uint16(item.OffsetY))
-			raw[12] = item.Radius
-			raw[13] = item.Saturation
+			raw[12], raw[13] = item.Radius, item.Saturation
 		}
 	default:
 		if len(items) > 0 {
@@ -1320,8 +1318,7 @@ func (p *AddItemAura) UnmarshalBinary(b []byte) error {
 			item.Color = binary.BigEndian.Uint32(raw[2:])
 			item.OffsetX = int16(binary.BigEndian.Uint16(raw[6:]))
 			item.OffsetY = int16(binary.BigEndian.Uint16(raw[8:]))
-			item.Radius = raw[10]
-			item.Saturation = raw[11]
+			item.Radius, item.Saturation = raw[10], raw[11]
 		}
 		b = b[len(items)*12:]
 	case AuraKeySerial:
@@ -1336,8 +1333,7 @@ func (p *AddItemAura) UnmarshalBinary(b []byte) error {
 			item.Color = binary.BigEndian.Uint32(raw[4:])
 			item.OffsetX = int16(binary.BigEndian.Uint16(raw[8:]))
 			item.OffsetY = int16(binary.BigEndian.Uint16(raw[10:]))
-			item.Radius = raw[12]
-			item.Saturation = raw[13]
+			item.Radius, item.Saturation = raw[12], raw[13]
 		}
 		b = b[len(items)*14:]
 	default:

@@ -94,6 +94,20 @@ func (e *PacketError) inItem(name string, index int) *PacketError {
 	return e.inField(name + "[" + strconv.Itoa(index) + "]")
 }
 
+// An itemPath is an item of a list, as in stages[2].
+type itemPath string
+
+// itemOf is inItem for a tight loop, which uses its index before it makes the error. To use it
+// after that call, the compiler would save the index to memory on every turn.
+//
+//go:noinline
+func itemOf(name string, index int) itemPath {
+	return itemPath(name + "[" + strconv.Itoa(index) + "]")
+}
+
+// has says that the error is in this item.
+func (item itemPath) has(e *PacketError) *PacketError { return e.inField(string(item)) }
+
 // decoding completes the error of a decoder whose input began at start.
 //
 //go:noinline

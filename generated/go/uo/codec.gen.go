@@ -1790,10 +1790,9 @@ func (p *ShardList) UnmarshalBinary(b []byte) error {
 		raw := b[pos : pos+40 : pos+40]
 		item.Index = binary.BigEndian.Uint16(raw)
 		if err := decodeCodePage(&item.Name, beforeNul(raw[2:34], 1), &cp1252); err != nil {
-			return err.placed(at(b, pos+2), "name").inItem("shards", i).decoding("ShardList", start)
+			return itemOf("shards", i).has(err.placed(at(b, pos+2), "name")).decoding("ShardList", start)
 		}
-		item.PercentFull = raw[34]
-		item.TimeZone = int8(raw[35])
+		item.PercentFull, item.TimeZone = raw[34], int8(raw[35])
 		item.Address = binary.LittleEndian.Uint32(raw[36:])
 	}
 	b = b[len(shards)*40:]
@@ -2131,7 +2130,7 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 		item := itemAt(characters, i, pos)
 		raw := b[pos : pos+60 : pos+60]
 		if err := decodeCodePage(&item.Name, beforeNul(raw[:30], 1), &cp1252); err != nil {
-			return err.placed(at(b, pos), "name").inItem("characters", i).decoding("CharacterList", start)
+			return itemOf("characters", i).has(err.placed(at(b, pos), "name")).decoding("CharacterList", start)
 		}
 	}
 	b = b[len(characters)*60:]
@@ -2153,17 +2152,17 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 			raw := b[pos : pos+89 : pos+89]
 			item.Index = raw[0]
 			if err := decodeCodePage(&item.Name, beforeNul(raw[1:33], 1), &cp1252); err != nil {
-				return err.placed(at(b, pos+1), "name").inItem("cities", i).decoding("CharacterList", start)
+				return itemOf("cities", i).has(err.placed(at(b, pos+1), "name")).decoding("CharacterList", start)
 			}
 			if err := decodeCodePage(&item.Building, beforeNul(raw[33:65], 1), &cp1252); err != nil {
-				return err.placed(at(b, pos+33), "building").inItem("cities", i).decoding("CharacterList", start)
+				return itemOf("cities", i).has(err.placed(at(b, pos+33), "building")).decoding("CharacterList", start)
 			}
 			item.X = int32(binary.BigEndian.Uint32(raw[65:]))
 			item.Y = int32(binary.BigEndian.Uint32(raw[69:]))
 			item.Z = int32(binary.BigEndian.Uint32(raw[73:]))
 			facetValue := binary.BigEndian.Uint32(raw[77:])
 			if facetValue > 255 {
-				return failure(ErrBadValue, at(b, pos+77), "facet", "%d does not fit in u8", facetValue).inItem("cities", i).decoding("CharacterList", start)
+				return itemOf("cities", i).has(failure(ErrBadValue, at(b, pos+77), "facet", "%d does not fit in u8", facetValue)).decoding("CharacterList", start)
 			}
 			item.Facet = Facet(facetValue)
 			item.Cliloc = binary.BigEndian.Uint32(raw[81:])
@@ -2175,10 +2174,10 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 			raw := b[pos : pos+63 : pos+63]
 			item.Index = raw[0]
 			if err := decodeCodePage(&item.Name, beforeNul(raw[1:32], 1), &cp1252); err != nil {
-				return err.placed(at(b, pos+1), "name").inItem("cities", i).decoding("CharacterList", start)
+				return itemOf("cities", i).has(err.placed(at(b, pos+1), "name")).decoding("CharacterList", start)
 			}
 			if err := decodeCodePage(&item.Building, beforeNul(raw[32:63], 1), &cp1252); err != nil {
-				return err.placed(at(b, pos+32), "building").inItem("cities", i).decoding("CharacterList", start)
+				return itemOf("cities", i).has(err.placed(at(b, pos+32), "building")).decoding("CharacterList", start)
 			}
 			item.X = 0
 			item.Y = 0
@@ -2281,7 +2280,7 @@ func (p *CharacterListUpdate) UnmarshalBinary(b []byte) error {
 		item := itemAt(characters, i, pos)
 		raw := b[pos : pos+60 : pos+60]
 		if err := decodeCodePage(&item.Name, beforeNul(raw[:30], 1), &cp1252); err != nil {
-			return err.placed(at(b, pos), "name").inItem("characters", i).decoding("CharacterListUpdate", start)
+			return itemOf("characters", i).has(err.placed(at(b, pos), "name")).decoding("CharacterListUpdate", start)
 		}
 	}
 	b = b[len(characters)*60:]
@@ -2452,10 +2451,9 @@ func (p *CreateCharacter) AppendBinary(b []byte) ([]byte, error) {
 		item := itemAt(skills, i, pos)
 		raw := w[pos : pos+2 : pos+2]
 		if item.Skill > 255 {
-			return b[:start], outOfRange("skill", item.Skill, "0 to 255").inItem("skills", i).encoding("CreateCharacter")
+			return b[:start], itemOf("skills", i).has(outOfRange("skill", item.Skill, "0 to 255")).encoding("CreateCharacter")
 		}
-		raw[0] = uint8(item.Skill)
-		raw[1] = item.Value
+		raw[0], raw[1] = uint8(item.Skill), item.Value
 	}
 	b, w = extend(b, 24)
 	binary.BigEndian.PutUint16(w, p.SkinHue)
@@ -2509,8 +2507,7 @@ func (p *CreateCharacter) UnmarshalBinary(b []byte) error {
 	for i, pos := 0, 0; i < len(skills); i, pos = i+1, pos+2 {
 		item := itemAt(skills, i, pos)
 		raw := b[pos : pos+2 : pos+2]
-		item.Skill = Skill(raw[0])
-		item.Value = raw[1]
+		item.Skill, item.Value = Skill(raw[0]), raw[1]
 	}
 	b = b[len(skills)*2:]
 	if len(b) < 24 {
@@ -2576,10 +2573,9 @@ func (p *CreateCharacterOld) AppendBinary(b []byte) ([]byte, error) {
 		item := itemAt(skills, i, pos)
 		raw := w[pos : pos+2 : pos+2]
 		if item.Skill > 255 {
-			return b[:start], outOfRange("skill", item.Skill, "0 to 255").inItem("skills", i).encoding("CreateCharacterOld")
+			return b[:start], itemOf("skills", i).has(outOfRange("skill", item.Skill, "0 to 255")).encoding("CreateCharacterOld")
 		}
-		raw[0] = uint8(item.Skill)
-		raw[1] = item.Value
+		raw[0], raw[1] = uint8(item.Skill), item.Value
 	}
 	b, w = extend(b, 24)
 	binary.BigEndian.PutUint16(w, p.SkinHue)
@@ -2633,8 +2629,7 @@ func (p *CreateCharacterOld) UnmarshalBinary(b []byte) error {
 	for i, pos := 0, 0; i < len(skills); i, pos = i+1, pos+2 {
 		item := itemAt(skills, i, pos)
 		raw := b[pos : pos+2 : pos+2]
-		item.Skill = Skill(raw[0])
-		item.Value = raw[1]
+		item.Skill, item.Value = Skill(raw[0]), raw[1]
 	}
 	b = b[len(skills)*2:]
 	if len(b) < 24 {
@@ -7704,12 +7699,12 @@ func (p *CorpseEquipment) AppendBinary(b []byte) ([]byte, error) {
 		item := itemAt(items, i, pos)
 		raw := w[pos : pos+5 : pos+5]
 		if item.Layer > 254 {
-			return b[:start], outOfRange("layer", item.Layer, "0 to 254").inItem("items", i).encoding("CorpseEquipment")
+			return b[:start], itemOf("items", i).has(outOfRange("layer", item.Layer, "0 to 254")).encoding("CorpseEquipment")
 		}
 		raw[0] = uint8(int64(item.Layer) + 1)
 		binary.BigEndian.PutUint32(raw[1:], item.Serial)
 		if raw[0] == 0x00 {
-			return b[:start], refuse("", "the item begins with its list's terminator").inItem("items", i).encoding("CorpseEquipment")
+			return b[:start], itemOf("items", i).has(refuse("", "the item begins with its list's terminator")).encoding("CorpseEquipment")
 		}
 	}
 	b = append(b, 0x00)
@@ -8579,7 +8574,7 @@ func (p *UnequipSet) UnmarshalBinary(b []byte) error {
 		raw := b[pos : pos+2 : pos+2]
 		value := binary.BigEndian.Uint16(raw)
 		if value > 255 {
-			return failure(ErrBadValue, at(b, pos), "", "%d does not fit in u8", value).inItem("layers", i).decoding("UnequipSet", start)
+			return itemOf("layers", i).has(failure(ErrBadValue, at(b, pos), "", "%d does not fit in u8", value)).decoding("UnequipSet", start)
 		}
 		layers[i] = Layer(value)
 	}
@@ -8745,7 +8740,7 @@ func (p *ContainerContents) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 			item := itemAt(items, i, pos)
 			raw := w[pos : pos+19 : pos+19]
 			if item.GridSlot != 0 {
-				return b[:start], notSent("gridSlot", "client").inItem("items", i).encoding("ContainerContents")
+				return b[:start], itemOf("items", i).has(notSent("gridSlot", "client")).encoding("ContainerContents")
 			}
 			binary.BigEndian.PutUint32(raw, item.Serial)
 			binary.BigEndian.PutUint16(raw[4:], item.Graphic)
@@ -14266,12 +14261,11 @@ func (p *MahjongPlayers) UnmarshalBinary(b []byte) error {
 		item := itemAt(seats, i, pos)
 		raw := b[pos : pos+45 : pos+45]
 		item.Serial = binary.BigEndian.Uint32(raw)
-		item.Role = raw[4]
-		item.Seat = raw[5]
+		item.Role, item.Seat = raw[4], raw[5]
 		item.Score = int32(binary.BigEndian.Uint32(raw[6:]))
 		item.OpenHand = raw[13] != 0
 		if err := decodeCodePage(&item.Name, beforeNul(raw[14:44], 1), &cp1252); err != nil {
-			return err.placed(at(b, pos+14), "name").inItem("seats", i).decoding("MahjongPlayers", start)
+			return itemOf("seats", i).has(err.placed(at(b, pos+14), "name")).decoding("MahjongPlayers", start)
 		}
 		item.Absent = raw[44] != 0
 	}
@@ -14351,13 +14345,10 @@ func (p *MahjongTiles) AppendBinary(b []byte) ([]byte, error) {
 	for i, pos := 0, 0; i < len(tiles); i, pos = i+1, pos+9 {
 		item := itemAt(tiles, i, pos)
 		raw := w[pos : pos+9 : pos+9]
-		raw[0] = item.Number
-		raw[1] = item.Face
+		raw[0], raw[1] = item.Number, item.Face
 		binary.BigEndian.PutUint16(raw[2:], uint16(item.Y))
 		binary.BigEndian.PutUint16(raw[4:], uint16(item.X))
-		raw[6] = item.StackLevel
-		raw[7] = uint8(item.Facing)
-		raw[8] = boolByte(item.FaceUp) << 4
+		raw[6], raw[7], raw[8] = item.StackLevel, uint8(item.Facing), boolByte(item.FaceUp)<<4
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -14388,12 +14379,10 @@ func (p *MahjongTiles) UnmarshalBinary(b []byte) error {
 	for i, pos := 0, 0; i < len(tiles); i, pos = i+1, pos+9 {
 		item := itemAt(tiles, i, pos)
 		raw := b[pos : pos+9 : pos+9]
-		item.Number = raw[0]
-		item.Face = raw[1]
+		item.Number, item.Face = raw[0], raw[1]
 		item.Y = int16(binary.BigEndian.Uint16(raw[2:]))
 		item.X = int16(binary.BigEndian.Uint16(raw[4:]))
-		item.StackLevel = raw[6]
-		item.Facing = MahjongFacing(raw[7])
+		item.StackLevel, item.Facing = raw[6], MahjongFacing(raw[7])
 		word := raw[8]
 		item.FaceUp = word&0x10 != 0
 	}
@@ -14889,7 +14878,7 @@ func (p *PartyPositions) AppendBinary(b []byte) ([]byte, error) {
 		binary.BigEndian.PutUint16(raw[6:], item.Y)
 		raw[8] = uint8(item.Facet)
 		if string(raw[:4]) == "\x00\x00\x00\x00" {
-			return b[:start], refuse("", "the item begins with its list's terminator").inItem("members", i).encoding("PartyPositions")
+			return b[:start], itemOf("members", i).has(refuse("", "the item begins with its list's terminator")).encoding("PartyPositions")
 		}
 	}
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
