@@ -6,7 +6,7 @@ type Settings struct {
 	// CheckStamina is the least stamina with which to start or go on; 0 turns the check off.
 	CheckStamina int
 	// ExitOnDisconnect fails a move when the connection is lost. Otherwise the move waits for the
-	// client to log in again.
+	// client to log in again, or to be closed.
 	ExitOnDisconnect bool
 	// OpenDoor plans through doors and opens them, if the shard allows it.
 	OpenDoor bool

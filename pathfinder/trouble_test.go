@@ -288,3 +288,11 @@ func TestDroppedConnection(t *testing.T) {
 	require.NoError(t, <-result)
 	g.requireAt(Goal{X: 12, Y: 4})
 }
+
+func TestClosingTheClientEndsTheWaitForALogin(t *testing.T) {
+	g := field(t)
+	g.set(func(s *Settings) { s.ExitOnDisconnect = false })
+	g.when(3, (*shardtest.World).Drop)
+	g.clock.AfterFunc(time.Minute, g.client.Close)
+	assert.ErrorIs(t, g.move(Move{Goal: Goal{X: 12, Y: 4}, Timeout: 2 * time.Minute}), runtime.ErrClosed)
+}

@@ -27,6 +27,7 @@ type Client struct {
 	changed     chan struct{} // nil if nobody waits
 	subscribers []*subscriber // replaced, never changed in place
 	pings       uint8
+	closed      bool // Close was called after the latest Login began
 }
 
 // NewClient returns a client that is not connected yet, so that subscribers can see the login too.
@@ -77,7 +78,13 @@ func (c *Client) State() State {
 // offline returns why the player is not in the world, or nil. The caller holds the lock.
 func (c *Client) offline() error {
 	switch s := c.session; {
+	case s == nil && c.closed:
+		return fmt.Errorf("%w: %w", ErrDisconnected, ErrClosed)
 	case s != nil && s.ctx.Err() != nil:
+		// Whoever waits for a new login must learn of a Close that came after the connection failed.
+		if err := s.err(); c.closed && !errors.Is(err, ErrClosed) {
+			return fmt.Errorf("%w; %w", err, ErrClosed)
+		}
 		return s.err()
 	case s == nil || !s.entered:
 		return ErrDisconnected
@@ -154,17 +161,19 @@ func (c *Client) Ping(ctx context.Context) (time.Duration, error) {
 }
 
 // Close ends the connection, or a login in progress. It does not wait; [Client.Wait] does.
+// Until the next Login, State.Err matches [ErrClosed], even if the connection had already failed.
 func (c *Client) Close() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.closed = true
 	if c.session != nil {
 		c.session.end(ErrClosed)
-		c.notify()
 	}
+	c.notify()
 }
 
 // Wait waits until the connection has ended and no subscriber is running.
-// It returns nil after Close, and otherwise why the connection ended.
+// It returns nil if Close ended the connection, and otherwise what did.
 func (c *Client) Wait(ctx context.Context) error {
 	c.mu.Lock()
 	s := c.session

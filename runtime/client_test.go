@@ -348,3 +348,21 @@ func TestLoginAgainAfterADrop(t *testing.T) {
 	assert.Empty(t, g.client.Items())
 	assert.True(t, g.client.State().Allowed.OpenDoors)
 }
+
+func TestCloseShowsWithoutAConnection(t *testing.T) {
+	g := newGame(t, shardtest.Config{}, nil)
+	requireCloseShows := func() {
+		before := g.client.State()
+		require.NotErrorIs(t, before.Err, runtime.ErrClosed)
+		g.client.Close()
+		require.ErrorIs(t, g.client.State().Err, runtime.ErrClosed)
+		require.ErrorIs(t, g.client.State().Err, runtime.ErrDisconnected)
+		<-before.Changed
+	}
+	requireCloseShows()
+
+	require.NoError(t, g.client.Login(t.Context()))
+	g.shard.Do((*shardtest.World).Drop)
+	require.ErrorIs(t, g.client.Wait(t.Context()), runtime.ErrDisconnected)
+	requireCloseShows()
+}

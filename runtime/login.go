@@ -74,6 +74,7 @@ func (c *Client) checkConfig() error {
 func (c *Client) startSession(ctx context.Context) (*session, error) {
 	c.mu.Lock()
 	previous := c.session
+	c.closed = false
 	c.mu.Unlock()
 	if previous != nil {
 		if previous.ctx.Err() == nil {
@@ -90,6 +91,9 @@ func (c *Client) startSession(ctx context.Context) (*session, error) {
 	defer c.mu.Unlock()
 	if c.session != previous {
 		return nil, ErrLoggedIn
+	}
+	if c.closed {
+		return nil, ErrClosed
 	}
 	c.session = newSession()
 	c.world.restart()
