@@ -16,12 +16,12 @@ type Move struct {
 	Timeout     time.Duration // by the client's clock, planning included
 	MaxSteps    int           // changes of position
 	MaxDistance int           // to the goal at the start, as [runtime.Point.Distance] measures it
-	StopOnStuck bool          // give up after about a second without moving, planning aside
+	StopOnStuck bool          // give up after about a second without moving, planning and callbacks aside
 
 	// OnMove is called with each new position that the shard confirms, or with the latest if several
-	// come at once. It stops the move by returning false.
+	// come at once. It stops the move by returning false. No step is sent while a callback runs.
 	OnMove func(at Point) bool
-	// OnRoute is called with each route that is planned. It may keep it.
+	// OnRoute is called with the first route and with each that replaces it. The route is the callee's to keep.
 	OnRoute func(Route)
 }
 

@@ -148,8 +148,15 @@ func (t *trip) observe(state *runtime.State) (goOn bool) {
 	}
 	t.moved += steps.Moves - before.Moves
 	t.idle, t.doorPulls, t.doorAt = 0, 0, time.Time{}
-	return t.OnMove == nil || t.OnMove(state.Player.Position)
+	if t.OnMove == nil {
+		return true
+	}
+	defer t.resume()
+	return t.OnMove(state.Player.Position)
 }
+
+// resume follows a callback. No step is sent during one, so its time must not count as being stuck.
+func (t *trip) resume() { t.updated = t.clock.Now() }
 
 // checkPlayer returns why the player cannot start or go on.
 func (t *trip) checkPlayer(state *runtime.State) error {
@@ -267,6 +274,7 @@ func (t *trip) advance() error {
 	if t.OnRoute != nil {
 		route.Path = slices.Clone(route.Path)
 		t.OnRoute(route)
+		t.resume()
 	}
 	return nil
 }

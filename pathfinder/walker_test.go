@@ -132,6 +132,14 @@ func TestReachingTheGoalOutranksALimit(t *testing.T) {
 	g.arrive(Move{Goal: Goal{X: 3, Y: 4}, MaxSteps: 3, StopOnStuck: true, OnMove: func(at Point) bool { return at.X < 3 }})
 }
 
+func TestASlowCallbackIsNotBeingStuck(t *testing.T) {
+	g := field(t)
+	dawdle := func() { g.clock.Advance(2 * stuckAfter) }
+	g.arrive(Move{Goal: Goal{X: 3, Y: 4}, StopOnStuck: true, OnMove: func(Point) bool { dawdle(); return true }})
+	g.arrive(Move{Goal: Goal{X: 6, Y: 4}, StopOnStuck: true, OnRoute: func(Route) { dawdle() }})
+	assert.ErrorIs(t, g.move(Move{Goal: Goal{X: 9, Y: 4}, Timeout: stuckAfter, OnRoute: func(Route) { dawdle() }}), ErrTimeout)
+}
+
 func TestBansAreASnapshot(t *testing.T) {
 	g := field(t)
 	trap := &shardtest.Object{At: Point{X: 12, Y: 4}, Graphic: coinGraphic, Hue: 7}
