@@ -267,6 +267,8 @@ func (t *trip) advance() error {
 	case failed && len(t.locked) > 0:
 		door := t.locked[len(t.locked)-1].Min
 		return fmt.Errorf("%w at %d,%d: %w", ErrLockedDoor, door.X, door.Y, err)
+	case failed && t.OpenDoors.over(t.settings.OpenDoor) && !t.query.PassDoors:
+		return fmt.Errorf("%w (the shard's Orion features forbid opening doors)", err)
 	case err != nil:
 		return err
 	}

@@ -166,6 +166,14 @@ func TestDoors(t *testing.T) {
 		g.arrive(inside)
 		assert.Zero(t, pulls(g))
 	})
+	t.Run("forbidden, with no way round", func(t *testing.T) {
+		g := house(t, new(shardtest.Object), false)
+		g.do(func(w *shardtest.World) { w.Send(&orion.Features{}) })
+		err := g.move(inside)
+		assert.ErrorIs(t, err, ErrNoRoute)
+		assert.ErrorContains(t, err, "forbid opening doors")
+		assert.NotContains(t, g.move(to(6, 0)).Error(), "doors", "this move did not ask to open any")
+	})
 	t.Run("ghost", func(t *testing.T) {
 		g := house(t, &shardtest.Object{Locked: true}, false)
 		g.do(func(w *shardtest.World) { w.Body = 0x0192; w.SetStamina(0); w.Teleport(w.Position) })
