@@ -25,9 +25,8 @@ func Example() {
 	defer files.Close()
 
 	route, err := pathfinder.NewTerrain(files, 0).FindRoute(context.Background(), pathfinder.Query{
-		From:          pathfinder.Point{X: 88, Y: 133},
-		Goal:          pathfinder.Goal{X: 88, Y: 133, HasZ: true, Z: 20},
-		HeuristicMult: 100,
+		From: pathfinder.Point{X: 88, Y: 133},
+		Goal: pathfinder.Goal{X: 88, Y: 133, HasZ: true, Z: 20},
 	})
 	fmt.Println(len(route.Path)-1, "steps to", route.Path[len(route.Path)-1], err)
 	// Output: 9 steps to 88,133,20 <nil>

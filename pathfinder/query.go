@@ -10,6 +10,9 @@ const (
 	straightCost = 10
 	diagonalCost = 14
 
+	// exactWeight is the highest weight that still finds the cheapest route.
+	exactWeight = 100
+
 	maxAccuracy  = 20
 	maxAccuracyZ = 255
 	maxTurnCost  = 100_000
@@ -53,7 +56,7 @@ type Query struct {
 
 	// TurnCost is added for each change of direction; limited to 0 to 100,000.
 	TurnCost int
-	// HeuristicMult weights the estimate of the remaining cost, in per cent; at least 1.
+	// HeuristicMult weights the estimate of the remaining cost, in per cent; 0 means 100.
 	// A higher weight searches less. Above 100 the route may not be the cheapest.
 	HeuristicMult int
 	// MaxNodes is how many nodes may be expanded; 0 means any number.

@@ -1,6 +1,7 @@
 package pathfinder
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -68,9 +69,9 @@ func (s *Search) begin(t *Terrain, q *Query) error {
 		return nil
 	}
 	s.goal, s.goalArea = q.Goal, q.Goal.area()
-	s.weight = uint64(clamp(q.HeuristicMult, 1, maxWeight))
+	s.weight = uint64(clamp(cmp.Or(q.HeuristicMult, exactWeight), 1, maxWeight))
 	s.turn = uint32(clamp(q.TurnCost, 0, maxTurnCost))
-	s.freeTurn, s.prune = !q.HasFacing, s.turn == 0 && s.weight <= 100
+	s.freeTurn, s.prune = !q.HasFacing, s.turn == 0 && s.weight <= exactWeight
 	if s.maxNodes = q.MaxNodes; s.maxNodes <= 0 {
 		s.maxNodes = math.MaxInt
 	}

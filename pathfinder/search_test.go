@@ -163,6 +163,12 @@ func TestEstimateFollowsTheFormula(t *testing.T) {
 	assert.Zero(t, s.estimate(103, 47))
 }
 
+func TestAQueryWithoutAWeightHeadsForTheGoal(t *testing.T) {
+	route, err := NewTerrain(openField(200, 200), 0).FindRoute(t.Context(), Query{Goal: Goal{X: 150}})
+	require.NoError(t, err)
+	assert.Equal(t, 150, route.Expanded)
+}
+
 func TestAccuracyIsLimited(t *testing.T) {
 	terrain := NewTerrain(openField(64, 1), 0)
 	for accuracy, cost := range map[int]int{-5: 500, 0: 500, 20: 300, 999: 300} {

@@ -16,12 +16,13 @@ type Settings struct {
 	BetweenTwoCorners bool
 	// ThroughNPC tries to push past mobiles. Otherwise they are obstacles.
 	ThroughNPC bool
-	// HeuristicMult is as in [Query].
+	// HeuristicMult weights the estimate of the remaining cost, in per cent; at least 1. See [Query].
 	HeuristicMult int
-	// TurnCost is as in [Query].
+	// TurnCost is added for each change of direction, where a straight step costs 10; limited to 0 to 100,000.
 	TurnCost int
 
-	// MaxNodes is as in [Query].
+	// MaxNodes is how many nodes a search may expand before the move fails with [ErrNodeLimit];
+	// 0 means any number. The default of 10,000 is too few for long routes.
 	MaxNodes int
 	// FastRotation shortens the pause after a turn, if the shard allows it.
 	FastRotation bool

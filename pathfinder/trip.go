@@ -247,7 +247,7 @@ func (t *trip) plan(state *runtime.State) (wait time.Duration, err error) {
 		From: steps.End, Goal: t.Goal, Rules: t.rules(state), HasFacing: true, Facing: steps.Facing,
 		TurnCost: t.settings.TurnCost, HeuristicMult: t.settings.HeuristicMult, MaxNodes: t.settings.MaxNodes,
 	}
-	if t.Unoptimized {
+	if t.Unoptimized || t.settings.HeuristicMult < 1 {
 		t.query.HeuristicMult = 1
 	}
 	t.phase, t.planned = searching, true
