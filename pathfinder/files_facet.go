@@ -45,7 +45,7 @@ func openFacet(dir *folder, facet uo.Facet, sizes map[uo.Facet]image.Point) (*fa
 	}
 	if size == (image.Point{}) {
 		if int(facet) >= len(retailSizes) {
-			return nil, f.land.faultf("%w: facet %d has no retail size", ErrUnknownSize, facet)
+			return nil, f.land.faultf("%w: facet %d has no retail size", ErrMapSize, facet)
 		}
 		if size = retailSizes[facet]; facet <= 1 && fills(blocks, oldBritannia) {
 			size = oldBritannia
@@ -54,7 +54,7 @@ func openFacet(dir *folder, facet uo.Facet, sizes map[uo.Facet]image.Point) (*fa
 	f.columns, f.rows = size.X/BlockSize, size.Y/BlockSize
 	if !fills(blocks, size) {
 		return nil, f.land.faultf("%w: it holds %d blocks, and %dx%d tiles need %d",
-			ErrUnknownSize, blocks, size.X, size.Y, f.columns*f.rows)
+			ErrMapSize, blocks, size.X, size.Y, f.columns*f.rows)
 	}
 
 	if number == 1 && !dir.has("staidx1.mul") && !dir.has("statics1.mul") {

@@ -188,7 +188,7 @@ func TestWrongSizes(t *testing.T) {
 		files, err := OpenFS(demo.FS(), options)
 		require.NoError(t, err)
 		_, _, err = files.Size(0)
-		assert.ErrorIs(t, err, ErrUnknownSize)
+		assert.ErrorIs(t, err, ErrMapSize)
 	}
 	_, err := OpenFS(demo.FS(), sized(250, 256))
 	assert.EqualError(t, err, "size 250x256 of facet 0: each side must be a multiple of 8, from 8 to 65536")

@@ -59,8 +59,8 @@ type Static struct {
 // A Shape is what tiledata.mul says about an object's graphic.
 type Shape struct {
 	Flags  TileFlags
-	Height uint8
-	Weight uint8
+	Height uint8 // in units of Z; a walker is 16 high
+	Weight uint8 // ghosts pass items of up to 90
 }
 
 // TileFlags are the flag bits of tiledata.mul.

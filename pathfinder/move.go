@@ -5,13 +5,13 @@ import "time"
 // A Move is a goal, and how to get there. A limit of 0 means none.
 type Move struct {
 	Goal    Goal
-	Running bool
+	Running bool // run, whenever the player can
 	// Unoptimized searches with a heuristic weight of 1 in place of the setting, and checks one
 	// step ahead for new obstacles in place of four.
 	Unoptimized bool
 
-	AvoidMobiles Override // of the opposite of Settings.ThroughNPC
-	OpenDoors    Override // of Settings.OpenDoor
+	AvoidMobiles Override // On goes around mobiles, as when Settings.ThroughNPC is off
+	OpenDoors    Override // On opens doors, as when Settings.OpenDoor is on
 
 	Timeout     time.Duration // by the client's clock, planning included
 	MaxSteps    int           // changes of position
@@ -28,11 +28,11 @@ type Move struct {
 // An Override replaces a setting for one move.
 type Override uint8
 
-// The overrides.
+// The values of an [Override].
 const (
-	UseSetting Override = iota
-	On
-	Off
+	UseSetting Override = iota // as the walker's Settings say
+	On                         // yes, whatever they say
+	Off                        // no, whatever they say
 )
 
 func (o Override) over(setting bool) bool { return o == On || o != Off && setting }

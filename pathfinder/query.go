@@ -47,12 +47,12 @@ func clamp(v, least, most int) int { return min(max(v, least), most) }
 
 // A Query asks for the cheapest route. A straight step costs 10 and a diagonal one 14.
 type Query struct {
-	From Point
+	From Point // [Terrain.Heights] gives the Z if only the tile is known
 	Goal Goal
 	Rules
 
-	HasFacing bool // without it, the first step costs no turn
-	Facing    uo.Direction
+	HasFacing bool         // without it, the first step costs no turn
+	Facing    uo.Direction // at the start
 
 	// TurnCost is added for each change of direction; limited to 0 to 100,000.
 	TurnCost int
@@ -66,8 +66,8 @@ type Query struct {
 // A Route is the result of a search.
 type Route struct {
 	Path     []Point // from the start to the goal, both included
-	Cost     int
-	Expanded int // how many nodes the search expanded
+	Cost     int     // of its steps and turns
+	Expanded int     // how many nodes the search expanded
 }
 
 // directionTo returns the direction of a step between neighbouring tiles.

@@ -13,10 +13,10 @@ type Mode uint8
 
 // The modes.
 const (
-	Normal   Mode = iota
-	Dead          // a ghost or a game master: passes doors, light items and mobiles
-	Flying        // a gargoyle in flight: also hovers over marked tiles
-	SeaHorse      // on a sea horse: keeps to water
+	Normal   Mode = iota // on foot, or on any other mount
+	Dead                 // a ghost or a game master: passes doors, light items and mobiles
+	Flying               // a gargoyle in flight: also hovers over marked tiles
+	SeaHorse             // on a sea horse: keeps to water
 )
 
 var modeNames = [...]string{"normal", "dead", "flying", "seahorse"}

@@ -61,7 +61,8 @@ type Landing struct {
 	Direction uo.Direction // as taken: a blocked diagonal slides along the wall
 }
 
-// CanWalk reports whether a walker can step in a direction, and where it then stands.
+// CanWalk reports whether a walker can step in a direction, and where it then stands. A step that
+// slides is ok too, so compare the landing's Direction with d. A blocked step is not an error.
 func (t *Terrain) CanWalk(rules Rules, from Point, d uo.Direction) (landing Landing, ok bool, err error) {
 	s := t.searches.Get().(*Search)
 	defer t.searches.Put(s)

@@ -37,6 +37,7 @@ type Walker struct {
 
 // NewWalker returns a walker with [DefaultSettings]. Until it is closed, it also obeys the shard's
 // requests to walk to a place (packet 0x38) or to take a step (0x97). The client may log in later.
+// Give a client one walker at a time: two would both obey the shard.
 func NewWalker(client *runtime.Client, terrain *Terrain) *Walker {
 	w := &Walker{
 		client: client, terrain: terrain, settings: DefaultSettings(),
@@ -92,7 +93,8 @@ func (w *Walker) locked(f func()) {
 	f()
 }
 
-// MoveXY walks to within accuracy tiles of x, y, at any height.
+// MoveXY walks to within accuracy tiles of x, y, at any height. Its arguments are those of the script
+// command; optimized is normally true (see Move.Unoptimized). [Walker.Move] has more options.
 func (w *Walker) MoveXY(ctx context.Context, x, y int, optimized bool, accuracy int, running bool) error {
 	return w.Move(ctx, Move{Goal: Goal{X: x, Y: y, Accuracy: accuracy}, Unoptimized: !optimized, Running: running})
 }
@@ -173,7 +175,8 @@ func (w *Walker) stop(cause error) {
 	}
 }
 
-// Close stops the walker for good. It leaves the client connected.
+// Close stops the walker for good: the move in progress and any later one end with [ErrStopped].
+// It leaves the client connected.
 func (w *Walker) Close() {
 	w.unsubscribe()
 	w.locked(func() {

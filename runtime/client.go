@@ -54,13 +54,14 @@ type State struct {
 	// The other fields keep their last values until the next login.
 	Err error
 
-	Player    Player
-	Steps     Steps
-	Pace      Pace
-	Allowed   Permissions
-	ViewRange int // items and mobiles further away than this are forgotten
+	Player    Player      // as the shard has confirmed it
+	Steps     Steps       // sent, and perhaps not yet answered
+	Pace      Pace        // the step delays in force
+	Allowed   Permissions // by the shard's Orion features
+	ViewRange int         // items and mobiles further away than this are forgotten
 
-	// Changed is closed when the state, the items or the mobiles may have changed.
+	// Changed is closed when the state, the items or the mobiles may have changed. It stays closed,
+	// so call [Client.State] again before the next wait.
 	Changed <-chan struct{}
 }
 

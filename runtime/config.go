@@ -52,6 +52,7 @@ func (Password) MarshalText() ([]byte, error) { return []byte(hidden), nil }
 
 // A Clock is a source of time. A test can give its own, and so need not wait for real step delays.
 type Clock interface {
+	// Now returns the current time.
 	Now() time.Time
 	// AfterFunc calls f, which does not block, once d has passed, unless stop is called first.
 	AfterFunc(d time.Duration, f func()) (stop func() bool)

@@ -28,10 +28,10 @@ type Packet = encoding.BinaryAppender
 // A Side is an end of a connection.
 type Side uint8
 
-// The sides.
+// The ends of a connection.
 const (
-	ClientSide Side = iota
-	ServerSide
+	ClientSide Side = iota // reads the server's packets
+	ServerSide             // reads the client's packets
 )
 
 // A Conn reads and writes whole packets on a connection, however the network splits them.

@@ -19,10 +19,13 @@ var (
 var (
 	// ErrRefused matches every refusal: an [*AccountError], a [*CharacterError], or a connection that
 	// the shard closed in place of an answer, as RunUO can on a wrong password.
-	ErrRefused     = errors.New("login refused")
-	ErrNoShard     = errors.New("no such shard")
+	ErrRefused = errors.New("login refused")
+	// ErrNoShard means that the list lacks Config.Shard, or is empty. The message gives the list.
+	ErrNoShard = errors.New("no such shard")
+	// ErrNoCharacter means that the account lacks Config.Character, or has none. The message gives those it has.
 	ErrNoCharacter = errors.New("no such character")
-	ErrLoggedIn    = errors.New("already logged in, or logging in")
+	// ErrLoggedIn means that the client must be closed before it can log in again.
+	ErrLoggedIn = errors.New("already logged in, or logging in")
 )
 
 // Errors of a [Client] that is not in the world.

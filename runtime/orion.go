@@ -13,7 +13,7 @@ import (
 type Permissions struct {
 	OpenDoors     bool // open doors on the way
 	IgnoreStamina bool // push past mobiles with less than full stamina
-	FastRotation  bool
+	FastRotation  bool // pause less after a turn
 }
 
 var allPermissions = Permissions{OpenDoors: true, IgnoreStamina: true, FastRotation: true}

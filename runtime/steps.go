@@ -49,7 +49,7 @@ type Steps struct {
 	Corrections int // times that the shard denied or dropped a step, or moved the player
 	Denials     int // denied steps, not counting those that were sent behind them
 
-	Denied Step // the last of them
+	Denied Step // the latest step that Denials counts
 }
 
 type pendingStep struct {

@@ -33,9 +33,9 @@ type Mobile struct {
 	Position Point
 	Facing   uo.Direction
 
-	Dead           bool
-	Paralyzed      bool
-	Flying         bool
+	Dead           bool // a ghost
+	Paralyzed      bool // or frozen
+	Flying         bool // a gargoyle in flight
 	IgnoresMobiles bool // it walks through others, and they through it
 }
 
@@ -43,9 +43,9 @@ type Mobile struct {
 type Player struct {
 	Mobile
 	Facet               uo.Facet
-	Stamina, MaxStamina int    // both 0 until the shard has sent them
-	Mount               uint16 // the graphic of the mount's item; 0 on foot
-	Speed               uo.SpeedMode
+	Stamina, MaxStamina int          // both 0 until the shard has sent them
+	Mount               uint16       // the graphic of the mount's item; 0 on foot
+	Speed               uo.SpeedMode // the shard can grant a mount's pace, or forbid running
 }
 
 // A world is all that packets have said. It does no input or output.

@@ -78,7 +78,7 @@ func run(ctx context.Context, root *cobra.Command) int {
 	case !parsed || errors.As(err, new(usageError)):
 		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return 2
-	case errors.Is(err, pathfinder.ErrUnknownSize):
+	case errors.Is(err, pathfinder.ErrMapSize):
 		fmt.Fprintln(stderr, "If the file is whole, give the map's size with --size WxH.")
 	case errors.Is(err, runtime.ErrNoCharacter):
 		fmt.Fprintln(stderr, "To make one, add --create --character NAME.")

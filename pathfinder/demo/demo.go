@@ -10,13 +10,17 @@ import (
 	"strings"
 )
 
-// Size is the width and the height of facet 0, the only one, in tiles.
+// Size is the width and the height of the world in tiles. It is facet 0, and facet 1 falls back to it.
 const Size = 256
 
 //go:embed world.zip
 var archive string
 
-// FS returns the world's files.
+// FS returns the world's files. They are not of retail size, so open them with:
+//
+//	pathfinder.OpenFS(demo.FS(), pathfinder.FileOptions{
+//		Sizes: map[uo.Facet]image.Point{uo.FacetFelucca: {demo.Size, demo.Size}},
+//	})
 func FS() fs.FS {
 	files, err := zip.NewReader(strings.NewReader(archive), int64(len(archive)))
 	if err != nil {
