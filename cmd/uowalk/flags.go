@@ -132,6 +132,23 @@ func (p *planFlags) register(cmd *cobra.Command, dataUsage string) {
 	flags.BoolVar(&p.settings.BetweenTwoCorners, "between-two-corners", false, "allow a diagonal step with both sides blocked")
 }
 
+// check refuses flags that would otherwise be ignored without a word.
+func (p *planFlags) check(cmd *cobra.Command) error {
+	flags := cmd.Flags()
+	for _, name := range []string{"data", "png", "account"} {
+		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
+			return usageError("--" + name + " is empty")
+		}
+	}
+	switch {
+	case flags.Changed("size") && p.data == "":
+		return usageError("--size needs --data")
+	case flags.Changed("accuracy-z") && !p.to.hasZ:
+		return usageError("--accuracy-z needs a goal with a height: --to X,Y,Z")
+	}
+	return nil
+}
+
 func (p *planFlags) target() pathfinder.Goal {
 	g := p.goal
 	g.X, g.Y, g.Z, g.HasZ = p.to.X, p.to.Y, p.to.Z, p.to.hasZ

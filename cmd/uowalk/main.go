@@ -57,8 +57,27 @@ func newRootCommand() *cobra.Command {
 	return root
 }
 
+// refuseUnknownTopics makes a mistake after help or completion wrong usage, where cobra would exit with 0.
+// The completion command keeps the output that root has at this moment.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		case "completion":
+			cmd.RunE = func(*cobra.Command, []string) error { return usageError("name a shell: bash, zsh, fish or powershell") }
+		}
+	}
+}
+
 // run executes a command line and returns its exit status.
 func run(ctx context.Context, root *cobra.Command) int {
+	refuseUnknownTopics(root)
 	parsed := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := cmd.ValidateRequiredFlags()

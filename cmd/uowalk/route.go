@@ -58,9 +58,10 @@ It exits with 1 if there is no route.`,
 }
 
 func (r *routeCommand) run(cmd *cobra.Command) error {
+	if err := r.check(cmd); err != nil {
+		return err
+	}
 	switch {
-	case r.data == "" && cmd.Flags().Changed("data"):
-		return usageError("--data is empty")
 	case r.data == "":
 		r.from, r.to = cmp.Or(r.from, demoFrom), cmp.Or(r.to, demoTo)
 	case !r.from.set || !r.to.set:
@@ -90,7 +91,7 @@ func (r *routeCommand) run(cmd *cobra.Command) error {
 		err = savePicture(r.picture, files, q, route.Path)
 	}
 	if err == nil && failure != nil {
-		err = fmt.Errorf("from %v to %d,%d: %w (%d nodes expanded)", q.From, q.Goal.X, q.Goal.Y, failure, route.Expanded)
+		err = fmt.Errorf("from %v to %d,%d: %w (%s expanded)", q.From, q.Goal.X, q.Goal.Y, failure, count(route.Expanded, "node"))
 	}
 	return err
 }
@@ -153,7 +154,8 @@ func printJSON(w io.Writer, route pathfinder.Route, failure error) error {
 func printText(w io.Writer, route pathfinder.Route) error {
 	var text strings.Builder
 	path := route.Path
-	fmt.Fprintf(&text, "from %v to %v: %d steps, cost %d, %d nodes expanded\n", path[0], path[len(path)-1], len(path)-1, route.Cost, route.Expanded)
+	fmt.Fprintf(&text, "from %v to %v: %s, cost %d, %s expanded\n",
+		path[0], path[len(path)-1], count(len(path)-1, "step"), route.Cost, count(route.Expanded, "node"))
 	for len(path) > 1 {
 		d, steps := heading(path[0], path[1]), 1
 		for steps+1 < len(path) && heading(path[steps], path[steps+1]) == d {
@@ -164,6 +166,13 @@ func printText(w io.Writer, route pathfinder.Route) error {
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
 }
 
 func heading(from, to pathfinder.Point) (d uo.Direction) {

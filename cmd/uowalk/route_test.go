@@ -55,6 +55,7 @@ func TestRouteAsJSON(t *testing.T) {
 func TestRouteAsText(t *testing.T) {
 	got := uowalk(t, "", "route", "--from", "21,207", "--to", "26,205", "--facing", "E")
 	assert.Regexp(t, `^from 21,207,-2 to 26,205,-?\d: 5 steps, cost 72, \d+ nodes expanded\n   3 E  to 24,207,.*\n   2 NE to 26,205,.*\n$`, got.stdout)
+	assert.Contains(t, uowalk(t, "", "route", "--to", "22,207").stdout, "1 step, cost 10, 1 node expanded")
 }
 
 func TestNoRoute(t *testing.T) {
@@ -99,6 +100,14 @@ func TestMistakes(t *testing.T) {
 		{2, "a multiple of 8", []string{"route", "--size", "250x250"}},
 		{2, "both --from and --to", []string{"route", "--data", dir}},
 		{2, "--data is empty", []string{"route", "--data", ""}},
+		{2, "--png is empty", []string{"route", "--png", ""}},
+		{2, "--size needs --data", []string{"route", "--size", "64x64"}},
+		{2, "--to X,Y,Z", []string{"route", "--to", "22,207", "--accuracy-z", "3"}},
+		{2, "unknown command", []string{"help", "run"}},
+		{2, "unknown command", []string{"completion", "csh"}},
+		{2, "name a shell", []string{"completion"}},
+		{0, "", []string{"help", "route"}},
+		{0, "", []string{"completion", "bash"}},
 		{1, "goal 300,1 is outside the map of 256x256 tiles", []string{"route", "--to", "300,1"}},
 		{1, "nowhere to stand at the start", []string{"route", "--from", "2,245"}},
 		{1, "map3.mul", []string{"route", "--facet", "3"}},

@@ -67,18 +67,21 @@ The map files must be those that the shard uses. Check that its rules allow auto
 	return cmd
 }
 
-func (w *walkCommand) check() (err error) {
-	if host, _, err := net.SplitHostPort(w.config.Address); err != nil || host == "" {
+func (w *walkCommand) check(cmd *cobra.Command) error {
+	if err := w.planFlags.check(cmd); err != nil {
+		return err
+	}
+	host, port, err := net.SplitHostPort(w.config.Address)
+	if err != nil || host == "" {
 		return usageError("--server wants HOST:PORT, such as 127.0.0.1:2593")
+	}
+	if _, err := parseNumber(port, 1, 65535); err != nil {
+		return usageError("the port of --server: " + err.Error())
 	}
 	if w.config.Version, err = uo.ParsePeerVersion(w.version); err != nil {
 		return usageError("--client-version: " + err.Error())
 	}
 	switch {
-	case w.data == "":
-		return usageError("--data is empty")
-	case w.config.Account == "":
-		return usageError("--account is empty")
 	case w.config.CreateCharacter && w.config.Character == "":
 		return usageError("--create needs --character")
 	case w.move.Timeout < 0:
@@ -88,7 +91,7 @@ func (w *walkCommand) check() (err error) {
 }
 
 func (w *walkCommand) run(cmd *cobra.Command) error {
-	if err := w.check(); err != nil {
+	if err := w.check(cmd); err != nil {
 		return err
 	}
 	files, err := w.open()
@@ -133,7 +136,7 @@ func (w *walkCommand) walk(ctx context.Context, out io.Writer, client *runtime.C
 	var path []pathfinder.Point
 	w.move.OnRoute = func(route pathfinder.Route) {
 		path = route.Path
-		fmt.Fprintf(out, "route from %v: %d steps, %d nodes expanded\n", path[0], len(path)-1, route.Expanded)
+		fmt.Fprintf(out, "route from %v: %s, %s expanded\n", path[0], count(len(path)-1, "step"), count(route.Expanded, "node"))
 	}
 	w.move.OnMove = func(at pathfinder.Point) bool {
 		if step := slices.Index(path, at); step < 0 {

@@ -61,6 +61,10 @@ func TestWalkOutcomes(t *testing.T) {
 		{1, "no route", shardtest.Password, []string{"--to", "2,245"}},
 		{2, "no password", "", nil},
 		{2, "HOST:PORT", "", []string{"--server", ":2593"}},
+		{2, "port of --server", "", []string{"--server", "127.0.0.1:"}},
+		{2, "port of --server", "", []string{"--server", "127.0.0.1:65536"}},
+		{2, "--account is empty", "", []string{"--account", ""}},
+		{2, "--data is empty", "", []string{"--data", ""}},
 		{2, "--client-version", "", []string{"--client-version", "new"}},
 		{2, "--create needs --character", "", []string{"--create"}},
 	} {
