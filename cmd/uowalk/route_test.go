@@ -113,7 +113,7 @@ func TestMistakes(t *testing.T) {
 		{1, "map3.mul", []string{"route", "--facet", "3"}},
 		{1, "--size WxH", []string{"route", "--data", dir, "--from", "1,1", "--to", "2,2"}},
 		{1, "tiledata.mul", []string{"route", "--data", t.TempDir(), "--from", "1,1", "--to", "2,2"}},
-		{1, "absent", []string{"route", "--png", filepath.Join(dir, "absent", "route.png")}},
+		{1, "absent", []string{"route", "--to", "22,207", "--png", filepath.Join(dir, "absent", "route.png")}},
 	} {
 		got := uowalk(t, "", c.args...)
 		assert.Equal(t, c.status, got.status, "%v", c.args)
