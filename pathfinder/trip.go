@@ -205,7 +205,7 @@ func (t *trip) update(state *runtime.State) (wait time.Duration, err error) {
 	if err := t.checkLimits(state); err != nil {
 		return 0, err
 	}
-	if state.Err != nil {
+	if !t.online {
 		return tick, nil
 	}
 	if t.unheard >= resyncAfter && !t.resynced {

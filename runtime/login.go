@@ -283,9 +283,10 @@ func expect[P Packet](c *Client, s *session, conn *Conn) (want P, err error) {
 		if err != nil {
 			return want, asRefusal(s, err)
 		}
+		if wanted, ok := p.(P); ok {
+			return wanted, nil
+		}
 		switch p := p.(type) {
-		case P:
-			return p, nil
 		case *uo.LoginDenied:
 			return want, &AccountError{p.Reason}
 		case *uo.Popup:
