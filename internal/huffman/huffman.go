@@ -137,31 +137,31 @@ func (d *Decoder) endPacket() (unused int) {
 }
 
 // run decodes until the packet ends, out is nearly full, or less than a word of src is left.
-// It calls nothing and is unrolled, which keeps its state in registers.
+// It calls nothing, which keeps its state in registers.
 func (d *Decoder) run(out *room, src []byte) (size, taken int, done bool) {
 	t, acc, n := d.tables, d.acc, d.n
 	var filled uint
-	take := func() (ends bool) {
-		window := acc >> (64 - stepBits)
-		s, y := t.steps[window], t.yields[window]
-		binary.LittleEndian.PutUint64(out[uint8(filled):], uint64(y))
-		filled += y.count()
-		acc <<= s.bits()
-		n -= s.bits()
-		return s >= stepEnds
-	}
 	for taken <= len(src)-8 && filled < 256-4*stepBits/2 {
 		// Fill up to 56 bits or more. Bits below those are read again next time, to the same effect.
 		acc |= binary.BigEndian.Uint64(src[taken:taken+8]) >> (n & 63)
 		taken += int(n^63) >> 3
 		n |= 56
-		if take() || take() || take() || take() { //nolint:staticcheck // each call takes a step
-			done = true
-			break
+		for range 4 {
+			window := acc >> (64 - stepBits)
+			y := t.yields[window]
+			binary.LittleEndian.PutUint64(out[uint8(filled):], uint64(y))
+			filled += y.count()
+			s := t.steps[window]
+			acc <<= s.bits()
+			n -= s.bits()
+			if s >= stepEnds {
+				d.acc, d.n = acc, n
+				return int(filled), taken, true
+			}
 		}
 	}
 	d.acc, d.n = acc, n
-	return int(filled), taken, done
+	return int(filled), taken, false
 }
 
 // Decode appends all that src holds to dst, without regard to where packets end.
