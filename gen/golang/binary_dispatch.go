@@ -2,6 +2,7 @@ package golang
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -75,12 +76,13 @@ func (c *binaryPrinter) packetSize(f *jen.File, side model.Direction) {
 		}
 	}
 	body := findOrFail(side)
+	fromHeader := jen.Return(jen.Id("h").Dot("packetSize").Call(buffer()))
 	if len(cases) > 1 {
-		body = append(body, jen.Switch(jen.Id("h")).Block(cases...))
+		body = append(body, jen.If(jen.Id("h").Dot("tellsSize").Call()).Block(fromHeader), jen.Switch(jen.Id("h")).Block(cases...))
 	} else if len(cases) == 1 {
 		body = append(body, only)
 	}
-	c.packetSizeFunction(f, side, append(body, jen.Return(jen.Id("h").Dot("packetSize").Call(buffer())))...)
+	c.packetSizeFunction(f, side, append(body, fromHeader)...)
 }
 
 // varyingSize returns statements that return the size of a packet whose header does not tell.
@@ -123,7 +125,7 @@ func (c *binaryPrinter) dispatch(f *jen.File) {
 			append(findOrFail(side), jen.Return(jen.Id("h").Dot("identity").Call()))...)
 		body := []jen.Code{jen.Return(jen.Nil(), jen.Id("headerMiss").Values())}
 		if root := c.schema.Dispatch(side); root != nil {
-			body = c.node(root, 0)
+			body = c.root(f, side, root)
 		}
 		name := "find" + sideName(side)
 		declare(f, name+" returns the header that starts b, or nil and the reason.").Func().Id(name).Params(input()).Add(found).Block(body...)
@@ -139,47 +141,83 @@ func (c *binaryPrinter) dispatch(f *jen.File) {
 	}
 }
 
+// minTableHeaders is how many headers make a table worth its 2 KiB. The number is arbitrary.
+const minTableHeaders = 16
+
+// root is node for the whole tree. Headers that one byte tells are looked up in a table if they are
+// many, since on real traffic the processor guesses the jump of a long switch wrongly.
+func (c *binaryPrinter) root(f *jen.File, side model.Direction, root *model.Dispatch) []jen.Code {
+	others := *root
+	others.Cases = nil
+	var entries []jen.Code
+	for _, next := range root.Cases {
+		if next.Next.Header == nil {
+			others.Cases = append(others.Cases, next)
+		} else {
+			entries = append(entries, caseValue(root, next).Op(":").Op("&").Add(c.header(next.Next.Header)))
+		}
+	}
+	if root.Size != 1 || root.Length != nil || len(entries) < minTableHeaders {
+		return c.node(root, 0)
+	}
+	table := c.global(side.String() + "Headers")
+	declare(f).Var().Id(table).Op("=").Index(jen.Lit(256)).Op("*").Id("packetHeader").Add(valueLines(entries...))
+	found := jen.Id(table).Index(buffer().Index(jen.Lit(root.Offset)))
+	return slices.Concat(
+		requireField(0, root.Field, root.Offset, root.Size),
+		[]jen.Code{jen.If(jen.Id("h").Op(":=").Add(found), jen.Id("h").Op("!=").Nil()).Block(jen.Return(jen.Id("h"), jen.Id("headerMiss").Values()))},
+		c.node(&others, root.Offset+root.Size),
+	)
+}
+
+func caseValue(node *model.Dispatch, c model.DispatchCase) *jen.Statement {
+	return jen.Id(fmt.Sprintf("0x%0*X", 2*node.Size, c.Value))
+}
+
+func returnMiss(helper, name string, offset, size int) jen.Code {
+	return jen.Return(apply(helper, jen.Lit(name), jen.Lit(offset), jen.Lit(size)))
+}
+
+// requireField returns the check that b holds a field of a header, unless that is known.
+func requireField(known int, name string, offset, size int) []jen.Code {
+	if offset+size <= known {
+		return nil
+	}
+	return []jen.Code{jen.If(jen.Len(buffer()).Op("<").Lit(offset + size)).Block(returnMiss("missedAt", name, offset, size))}
+}
+
 // node returns statements that follow a node of the tree, and return. So far b is known to have some bytes.
 func (c *binaryPrinter) node(node *model.Dispatch, known int) []jen.Code {
 	if node.Header != nil {
 		return []jen.Code{jen.Return(jen.Op("&").Add(c.header(node.Header)), jen.Id("headerMiss").Values())}
 	}
-	miss := func(helper, name string, offset, size int) jen.Code {
-		return jen.Return(apply(helper, jen.Lit(name), jen.Lit(offset), jen.Lit(size)))
-	}
-	require := func(known int, name string, offset, size int) []jen.Code {
-		if offset+size <= known {
-			return nil
-		}
-		return []jen.Code{jen.If(jen.Len(buffer()).Op("<").Lit(offset + size)).Block(miss("missedAt", name, offset, size))}
-	}
 	end := node.Offset + node.Size
 	var code []jen.Code
 	var reaches *jen.Statement // the condition that the stated length covers the node's field
 	if field := node.Length; field != nil {
-		code, known = require(known, field.Name, field.Offset, field.Size), max(known, field.Offset+field.Size)
+		code, known = requireField(known, field.Name, field.Offset, field.Size), max(known, field.Offset+field.Size)
 		t := field.Count().Int
 		stated := loadWord(buffer, field.Offset, field.Size, t.Endian).to(countType(t)).plus(-t.Offset)
 		if node.Default == nil {
-			code = append(code, jen.If(stated.code().Op("<").Lit(end)).Block(miss("missedLength", field.Name, field.Offset, field.Size)))
+			code = append(code, jen.If(stated.code().Op("<").Lit(end)).Block(returnMiss("missedLength", field.Name, field.Offset, field.Size)))
 		} else {
 			reaches = stated.code().Op(">=").Lit(end)
 		}
 	}
 
-	match, word := require(known, node.Field, node.Offset, node.Size), loadWord(buffer, node.Offset, node.Size, node.Endian)
-	value := func(c model.DispatchCase) jen.Code { return jen.Id(fmt.Sprintf("0x%0*X", 2*node.Size, c.Value)) }
-	unknown := miss("missedAt", node.Field, node.Offset, node.Size)
+	match, word := requireField(known, node.Field, node.Offset, node.Size), loadWord(buffer, node.Offset, node.Size, node.Endian)
+	unknown := returnMiss("missedAt", node.Field, node.Offset, node.Size)
 	switch {
+	case len(node.Cases) == 0:
 	case len(node.Cases) == 1 && node.Default == nil:
-		match = append(match, jen.If(word.code().Op("!=").Add(value(node.Cases[0]))).Block(unknown))
+		match = append(match, jen.If(word.code().Op("!=").Add(caseValue(node, node.Cases[0]))).Block(unknown))
 		return append(append(code, match...), c.node(node.Cases[0].Next, max(known, end))...)
 	case len(node.Cases) == 1:
-		match = append(match, jen.If(word.code().Op("==").Add(value(node.Cases[0]))).Block(c.node(node.Cases[0].Next, max(known, end))...))
+		match = append(match, jen.If(word.code().Op("==").Add(caseValue(node, node.Cases[0]))).Block(c.node(node.Cases[0].Next, max(known, end))...))
 	default:
 		match = append(match, jen.Switch(word.code()).BlockFunc(func(cases *jen.Group) {
 			for _, next := range node.Cases {
-				cases.Case(value(next)).Block(c.node(next.Next, max(known, end))...)
+				cases.Case(caseValue(node, next)).Block(c.node(next.Next, max(known, end))...)
 			}
 		}))
 	}

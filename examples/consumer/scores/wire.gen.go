@@ -219,12 +219,15 @@ type packetHeader struct {
 	size   int    // of the whole packet, if the frame has no length and it never varies
 }
 
-// packetSize returns the size of the packet that starts b, if the header is enough to tell.
+// tellsSize reports whether the header is enough to tell the packet's size.
+func (h *packetHeader) tellsSize() bool { return h.size > 0 || h.frame.length.size > 0 }
+
+// packetSize returns the size of the packet that starts b, if the header tells it.
 func (h *packetHeader) packetSize(b []byte) (int, error) {
 	if h.size > 0 {
 		return h.size, nil
 	}
-	if h.frame.length.size == 0 {
+	if !h.tellsSize() {
 		return 0, h.leftOut()
 	}
 	length, err := h.frame.statedLength(b)

@@ -1412,6 +1412,9 @@ func (c Codec) ServerPacketSize(b []byte) (int, error) {
 	if h == nil {
 		return 0, miss.explainMiss(b, "")
 	}
+	if h.tellsSize() {
+		return h.packetSize(b)
+	}
 	switch h {
 	case &headerLoginDelay:
 		if c.Client.rank() >= versionRank(7, 0, 104, 0) {
@@ -17815,96 +17818,143 @@ func identifyServer(b []byte) (packetID, error) {
 	return h.identity()
 }
 
+var serverHeaders = [256]*packetHeader{
+	0x03: &headerUnknown03,
+	0x0B: &headerDamage,
+	0x11: &headerMobileStatus,
+	0x15: &headerFollow,
+	0x16: &headerHealthBarEnhanced,
+	0x17: &headerHealthBar,
+	0x1A: &headerWorldObjectOld,
+	0x1B: &headerEnterWorld,
+	0x1C: &headerASCIIMessage,
+	0x1D: &headerRemoveObject,
+	0x20: &headerPlayerUpdate,
+	0x21: &headerWalkDenied,
+	0x22: &headerWalkAccepted,
+	0x23: &headerDragAnimation,
+	0x24: &headerOpenContainer,
+	0x25: &headerContainerUpdate,
+	0x27: &headerLiftDenied,
+	0x28: &headerDragEnded,
+	0x29: &headerDropAccepted,
+	0x2B: &headerGodMode,
+	0x2C: &headerDeathScreen,
+	0x2D: &headerMobileVitals,
+	0x2E: &headerItemEquipped,
+	0x2F: &headerSwing,
+	0x32: &headerUnknown32,
+	0x38: &headerPathfind,
+	0x3A: &headerSkills,
+	0x3B: &headerCloseShop,
+	0x3C: &headerContainerContents,
+	0x4E: &headerPersonalLight,
+	0x4F: &headerGlobalLight,
+	0x51: &headerShardStatistics,
+	0x53: &headerPopup,
+	0x54: &headerPlaySound,
+	0x55: &headerLoginComplete,
+	0x56: &headerMapPin,
+	0x5B: &headerTimeOfDay,
+	0x65: &headerWeather,
+	0x66: &headerBookPages,
+	0x6C: &headerTargetRequest,
+	0x6D: &headerPlayMusic,
+	0x6E: &headerAnimation,
+	0x70: &headerEffect,
+	0x72: &headerWarMode,
+	0x73: &headerPing,
+	0x74: &headerBuyList,
+	0x76: &headerServerChange,
+	0x77: &headerMobileMoved,
+	0x78: &headerMobileAppeared,
+	0x7B: &headerSequence,
+	0x7C: &headerMenu,
+	0x81: &headerChangeCharacter,
+	0x82: &headerLoginDenied,
+	0x85: &headerDeleteDenied,
+	0x86: &headerCharacterListUpdate,
+	0x88: &headerOpenPaperdoll,
+	0x89: &headerCorpseEquipment,
+	0x8B: &headerSign,
+	0x8C: &headerRelay,
+	0x90: &headerOpenMap,
+	0x93: &headerBookHeaderOld,
+	0x95: &headerHuePicker,
+	0x97: &headerForceWalk,
+	0x98: &headerMobileName,
+	0x99: &headerMultiTargetRequest,
+	0x9A: &headerASCIIPrompt,
+	0x9E: &headerSellList,
+	0xA1: &headerMobileHits,
+	0xA2: &headerMobileMana,
+	0xA3: &headerMobileStamina,
+	0xA5: &headerOpenBrowser,
+	0xA6: &headerTip,
+	0xA8: &headerShardList,
+	0xA9: &headerCharacterList,
+	0xAA: &headerAttackTarget,
+	0xAB: &headerTextEntry,
+	0xAE: &headerUnicodeMessage,
+	0xAF: &headerMobileDied,
+	0xB0: &headerGump,
+	0xB2: &headerChatEvent,
+	0xB7: &headerObjectHelp,
+	0xB8: &headerProfile,
+	0xB9: &headerSupportedFeatures,
+	0xBA: &headerQuestArrow,
+	0xBB: &headerMessenger,
+	0xBC: &headerSeasonChange,
+	0xBD: &headerClientVersionRequest,
+	0xBE: &headerAssistVersionRequest,
+	0xC0: &headerHuedEffect,
+	0xC1: &headerClilocMessage,
+	0xC2: &headerPrompt,
+	0xC3: &headerHelpQueueEntry,
+	0xC4: &headerSemivisible,
+	0xC6: &headerInvalidMap,
+	0xC7: &headerParticleEffect,
+	0xC8: &headerViewRange,
+	0xC9: &headerTripTime,
+	0xCA: &headerUserTripTime,
+	0xCB: &headerHelpQueueCount,
+	0xCC: &headerClilocAffixMessage,
+	0xD0: &headerConfigurationFile,
+	0xD1: &headerLogoutResponse,
+	0xD2: &headerMobileMovedExtended,
+	0xD3: &headerMobileAppearedExtended,
+	0xD4: &headerBookHeader,
+	0xD6: &headerProperties,
+	0xD7: &headerUnknownEncoded,
+	0xD8: &headerHouseDesign,
+	0xDB: &headerTransferLog,
+	0xDC: &headerPropertiesRevision,
+	0xDD: &headerCompressedGump,
+	0xDE: &headerCombatStatus,
+	0xDF: &headerBuff,
+	0xE2: &headerActionAnimation,
+	0xE3: &headerEncryptionRequest,
+	0xE5: &headerAddWaypoint,
+	0xE6: &headerRemoveWaypoint,
+	0xF1: &headerFreeShardInfo,
+	0xF2: &headerTimeSync,
+	0xF3: &headerWorldObject,
+	0xF5: &headerOpenFacetMap,
+	0xF6: &headerBoatMoved,
+	0xF7: &headerWorldObjects,
+	0xFC: &headerOrionLegacy,
+	0xFD: &headerLoginDelay,
+}
+
 // findServer returns the header that starts b, or nil and the reason.
 func findServer(b []byte) (*packetHeader, headerMiss) {
 	if len(b) < 1 {
 		return missedAt("id", 0, 1)
 	}
+	if h := serverHeaders[b[0]]; h != nil {
+		return h, headerMiss{}
+	}
 	switch b[0] {
-	case 0x03:
-		return &headerUnknown03, headerMiss{}
-	case 0x0B:
-		return &headerDamage, headerMiss{}
-	case 0x11:
-		return &headerMobileStatus, headerMiss{}
-	case 0x15:
-		return &headerFollow, headerMiss{}
-	case 0x16:
-		return &headerHealthBarEnhanced, headerMiss{}
-	case 0x17:
-		return &headerHealthBar, headerMiss{}
-	case 0x1A:
-		return &headerWorldObjectOld, headerMiss{}
-	case 0x1B:
-		return &headerEnterWorld, headerMiss{}
-	case 0x1C:
-		return &headerASCIIMessage, headerMiss{}
-	case 0x1D:
-		return &headerRemoveObject, headerMiss{}
-	case 0x20:
-		return &headerPlayerUpdate, headerMiss{}
-	case 0x21:
-		return &headerWalkDenied, headerMiss{}
-	case 0x22:
-		return &headerWalkAccepted, headerMiss{}
-	case 0x23:
-		return &headerDragAnimation, headerMiss{}
-	case 0x24:
-		return &headerOpenContainer, headerMiss{}
-	case 0x25:
-		return &headerContainerUpdate, headerMiss{}
-	case 0x27:
-		return &headerLiftDenied, headerMiss{}
-	case 0x28:
-		return &headerDragEnded, headerMiss{}
-	case 0x29:
-		return &headerDropAccepted, headerMiss{}
-	case 0x2B:
-		return &headerGodMode, headerMiss{}
-	case 0x2C:
-		return &headerDeathScreen, headerMiss{}
-	case 0x2D:
-		return &headerMobileVitals, headerMiss{}
-	case 0x2E:
-		return &headerItemEquipped, headerMiss{}
-	case 0x2F:
-		return &headerSwing, headerMiss{}
-	case 0x32:
-		return &headerUnknown32, headerMiss{}
-	case 0x38:
-		return &headerPathfind, headerMiss{}
-	case 0x3A:
-		return &headerSkills, headerMiss{}
-	case 0x3B:
-		return &headerCloseShop, headerMiss{}
-	case 0x3C:
-		return &headerContainerContents, headerMiss{}
-	case 0x4E:
-		return &headerPersonalLight, headerMiss{}
-	case 0x4F:
-		return &headerGlobalLight, headerMiss{}
-	case 0x51:
-		return &headerShardStatistics, headerMiss{}
-	case 0x53:
-		return &headerPopup, headerMiss{}
-	case 0x54:
-		return &headerPlaySound, headerMiss{}
-	case 0x55:
-		return &headerLoginComplete, headerMiss{}
-	case 0x56:
-		return &headerMapPin, headerMiss{}
-	case 0x5B:
-		return &headerTimeOfDay, headerMiss{}
-	case 0x65:
-		return &headerWeather, headerMiss{}
-	case 0x66:
-		return &headerBookPages, headerMiss{}
-	case 0x6C:
-		return &headerTargetRequest, headerMiss{}
-	case 0x6D:
-		return &headerPlayMusic, headerMiss{}
-	case 0x6E:
-		return &headerAnimation, headerMiss{}
 	case 0x6F:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -17927,8 +17977,6 @@ func findServer(b []byte) (*packetHeader, headerMiss) {
 			}
 		}
 		return &headerUnknownTrade, headerMiss{}
-	case 0x70:
-		return &headerEffect, headerMiss{}
 	case 0x71:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -17947,96 +17995,6 @@ func findServer(b []byte) (*packetHeader, headerMiss) {
 			}
 		}
 		return &headerUnknownBoard, headerMiss{}
-	case 0x72:
-		return &headerWarMode, headerMiss{}
-	case 0x73:
-		return &headerPing, headerMiss{}
-	case 0x74:
-		return &headerBuyList, headerMiss{}
-	case 0x76:
-		return &headerServerChange, headerMiss{}
-	case 0x77:
-		return &headerMobileMoved, headerMiss{}
-	case 0x78:
-		return &headerMobileAppeared, headerMiss{}
-	case 0x7B:
-		return &headerSequence, headerMiss{}
-	case 0x7C:
-		return &headerMenu, headerMiss{}
-	case 0x81:
-		return &headerChangeCharacter, headerMiss{}
-	case 0x82:
-		return &headerLoginDenied, headerMiss{}
-	case 0x85:
-		return &headerDeleteDenied, headerMiss{}
-	case 0x86:
-		return &headerCharacterListUpdate, headerMiss{}
-	case 0x88:
-		return &headerOpenPaperdoll, headerMiss{}
-	case 0x89:
-		return &headerCorpseEquipment, headerMiss{}
-	case 0x8B:
-		return &headerSign, headerMiss{}
-	case 0x8C:
-		return &headerRelay, headerMiss{}
-	case 0x90:
-		return &headerOpenMap, headerMiss{}
-	case 0x93:
-		return &headerBookHeaderOld, headerMiss{}
-	case 0x95:
-		return &headerHuePicker, headerMiss{}
-	case 0x97:
-		return &headerForceWalk, headerMiss{}
-	case 0x98:
-		return &headerMobileName, headerMiss{}
-	case 0x99:
-		return &headerMultiTargetRequest, headerMiss{}
-	case 0x9A:
-		return &headerASCIIPrompt, headerMiss{}
-	case 0x9E:
-		return &headerSellList, headerMiss{}
-	case 0xA1:
-		return &headerMobileHits, headerMiss{}
-	case 0xA2:
-		return &headerMobileMana, headerMiss{}
-	case 0xA3:
-		return &headerMobileStamina, headerMiss{}
-	case 0xA5:
-		return &headerOpenBrowser, headerMiss{}
-	case 0xA6:
-		return &headerTip, headerMiss{}
-	case 0xA8:
-		return &headerShardList, headerMiss{}
-	case 0xA9:
-		return &headerCharacterList, headerMiss{}
-	case 0xAA:
-		return &headerAttackTarget, headerMiss{}
-	case 0xAB:
-		return &headerTextEntry, headerMiss{}
-	case 0xAE:
-		return &headerUnicodeMessage, headerMiss{}
-	case 0xAF:
-		return &headerMobileDied, headerMiss{}
-	case 0xB0:
-		return &headerGump, headerMiss{}
-	case 0xB2:
-		return &headerChatEvent, headerMiss{}
-	case 0xB7:
-		return &headerObjectHelp, headerMiss{}
-	case 0xB8:
-		return &headerProfile, headerMiss{}
-	case 0xB9:
-		return &headerSupportedFeatures, headerMiss{}
-	case 0xBA:
-		return &headerQuestArrow, headerMiss{}
-	case 0xBB:
-		return &headerMessenger, headerMiss{}
-	case 0xBC:
-		return &headerSeasonChange, headerMiss{}
-	case 0xBD:
-		return &headerClientVersionRequest, headerMiss{}
-	case 0xBE:
-		return &headerAssistVersionRequest, headerMiss{}
 	case 0xBF:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -18119,46 +18077,6 @@ func findServer(b []byte) (*packetHeader, headerMiss) {
 			}
 		}
 		return &headerUnknownExtended, headerMiss{}
-	case 0xC0:
-		return &headerHuedEffect, headerMiss{}
-	case 0xC1:
-		return &headerClilocMessage, headerMiss{}
-	case 0xC2:
-		return &headerPrompt, headerMiss{}
-	case 0xC3:
-		return &headerHelpQueueEntry, headerMiss{}
-	case 0xC4:
-		return &headerSemivisible, headerMiss{}
-	case 0xC6:
-		return &headerInvalidMap, headerMiss{}
-	case 0xC7:
-		return &headerParticleEffect, headerMiss{}
-	case 0xC8:
-		return &headerViewRange, headerMiss{}
-	case 0xC9:
-		return &headerTripTime, headerMiss{}
-	case 0xCA:
-		return &headerUserTripTime, headerMiss{}
-	case 0xCB:
-		return &headerHelpQueueCount, headerMiss{}
-	case 0xCC:
-		return &headerClilocAffixMessage, headerMiss{}
-	case 0xD0:
-		return &headerConfigurationFile, headerMiss{}
-	case 0xD1:
-		return &headerLogoutResponse, headerMiss{}
-	case 0xD2:
-		return &headerMobileMovedExtended, headerMiss{}
-	case 0xD3:
-		return &headerMobileAppearedExtended, headerMiss{}
-	case 0xD4:
-		return &headerBookHeader, headerMiss{}
-	case 0xD6:
-		return &headerProperties, headerMiss{}
-	case 0xD7:
-		return &headerUnknownEncoded, headerMiss{}
-	case 0xD8:
-		return &headerHouseDesign, headerMiss{}
 	case 0xDA:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -18183,24 +18101,6 @@ func findServer(b []byte) (*packetHeader, headerMiss) {
 			}
 		}
 		return &headerUnknownMahjong, headerMiss{}
-	case 0xDB:
-		return &headerTransferLog, headerMiss{}
-	case 0xDC:
-		return &headerPropertiesRevision, headerMiss{}
-	case 0xDD:
-		return &headerCompressedGump, headerMiss{}
-	case 0xDE:
-		return &headerCombatStatus, headerMiss{}
-	case 0xDF:
-		return &headerBuff, headerMiss{}
-	case 0xE2:
-		return &headerActionAnimation, headerMiss{}
-	case 0xE3:
-		return &headerEncryptionRequest, headerMiss{}
-	case 0xE5:
-		return &headerAddWaypoint, headerMiss{}
-	case 0xE6:
-		return &headerRemoveWaypoint, headerMiss{}
 	case 0xF0:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -18219,22 +18119,6 @@ func findServer(b []byte) (*packetHeader, headerMiss) {
 			}
 		}
 		return &headerUnknownAssistant, headerMiss{}
-	case 0xF1:
-		return &headerFreeShardInfo, headerMiss{}
-	case 0xF2:
-		return &headerTimeSync, headerMiss{}
-	case 0xF3:
-		return &headerWorldObject, headerMiss{}
-	case 0xF5:
-		return &headerOpenFacetMap, headerMiss{}
-	case 0xF6:
-		return &headerBoatMoved, headerMiss{}
-	case 0xF7:
-		return &headerWorldObjects, headerMiss{}
-	case 0xFC:
-		return &headerOrionLegacy, headerMiss{}
-	case 0xFD:
-		return &headerLoginDelay, headerMiss{}
 	}
 	return missedAt("id", 0, 1)
 }
@@ -18247,68 +18131,96 @@ func identifyClient(b []byte) (packetID, error) {
 	return h.identity()
 }
 
+var clientHeaders = [256]*packetHeader{
+	0x00: &headerCreateCharacterOld,
+	0x01: &headerDisconnect,
+	0x02: &headerWalk,
+	0x03: &headerASCIISpeech,
+	0x04: &headerGodModeRequest,
+	0x05: &headerAttack,
+	0x06: &headerDoubleClick,
+	0x07: &headerLift,
+	0x08: &headerDrop,
+	0x09: &headerClick,
+	0x0A: &headerGodEdit,
+	0x12: &headerTextCommand,
+	0x13: &headerEquip,
+	0x14: &headerGodSetHeight,
+	0x22: &headerResync,
+	0x2C: &headerDeathScreen,
+	0x34: &headerStatusRequest,
+	0x3A: &headerSetSkillLock,
+	0x3B: &headerBuy,
+	0x3F: &headerUltimaLive,
+	0x47: &headerGodSetTerrain,
+	0x48: &headerGodAddAnimation,
+	0x56: &headerMapPin,
+	0x58: &headerGodAddRegion,
+	0x5D: &headerPlayCharacter,
+	0x61: &headerGodRemoveStatic,
+	0x66: &headerBookPages,
+	0x6C: &headerTargetResponse,
+	0x72: &headerWarMode,
+	0x73: &headerPing,
+	0x75: &headerRename,
+	0x79: &headerGodResourceQuery,
+	0x7D: &headerMenuResponse,
+	0x7E: &headerGodViewQuery,
+	0x80: &headerAccountLogin,
+	0x83: &headerDeleteCharacter,
+	0x91: &headerGameLogin,
+	0x93: &headerBookHeaderOld,
+	0x95: &headerHuePickerResponse,
+	0x96: &headerGodMonitor,
+	0x98: &headerNameRequest,
+	0x9A: &headerASCIIPromptResponse,
+	0x9B: &headerHelpRequest,
+	0x9D: &headerGodSingle,
+	0x9F: &headerSell,
+	0xA0: &headerSelectShard,
+	0xA4: &headerSystemInfo,
+	0xA7: &headerTipRequest,
+	0xAC: &headerTextEntryResponse,
+	0xAD: &headerSpeech,
+	0xB1: &headerGumpResponse,
+	0xB3: &headerChatCommand,
+	0xB5: &headerOpenChat,
+	0xB6: &headerObjectHelpRequest,
+	0xB8: &headerProfileRequest,
+	0xBB: &headerMessenger,
+	0xBD: &headerClientVersion,
+	0xBE: &headerAssistVersion,
+	0xC2: &headerPromptResponse,
+	0xC8: &headerViewRange,
+	0xC9: &headerTripTime,
+	0xCA: &headerUserTripTime,
+	0xCF: &headerAccountLoginExtended,
+	0xD0: &headerConfigurationFile,
+	0xD1: &headerLogoutRequest,
+	0xD4: &headerBookHeader,
+	0xD6: &headerPropertiesRequest,
+	0xD9: &headerHardwareInfo,
+	0xE1: &headerClientType,
+	0xEC: &headerEquipSet,
+	0xED: &headerUnequipSet,
+	0xEF: &headerLoginSeed,
+	0xF1: &headerRemoteAdmin,
+	0xF4: &headerCrashReport,
+	0xF8: &headerCreateCharacter,
+	0xFA: &headerOpenStore,
+	0xFB: &headerShowHouseContents,
+	0xFC: &headerOrionLegacy,
+}
+
 // findClient returns the header that starts b, or nil and the reason.
 func findClient(b []byte) (*packetHeader, headerMiss) {
 	if len(b) < 1 {
 		return missedAt("id", 0, 1)
 	}
+	if h := clientHeaders[b[0]]; h != nil {
+		return h, headerMiss{}
+	}
 	switch b[0] {
-	case 0x00:
-		return &headerCreateCharacterOld, headerMiss{}
-	case 0x01:
-		return &headerDisconnect, headerMiss{}
-	case 0x02:
-		return &headerWalk, headerMiss{}
-	case 0x03:
-		return &headerASCIISpeech, headerMiss{}
-	case 0x04:
-		return &headerGodModeRequest, headerMiss{}
-	case 0x05:
-		return &headerAttack, headerMiss{}
-	case 0x06:
-		return &headerDoubleClick, headerMiss{}
-	case 0x07:
-		return &headerLift, headerMiss{}
-	case 0x08:
-		return &headerDrop, headerMiss{}
-	case 0x09:
-		return &headerClick, headerMiss{}
-	case 0x0A:
-		return &headerGodEdit, headerMiss{}
-	case 0x12:
-		return &headerTextCommand, headerMiss{}
-	case 0x13:
-		return &headerEquip, headerMiss{}
-	case 0x14:
-		return &headerGodSetHeight, headerMiss{}
-	case 0x22:
-		return &headerResync, headerMiss{}
-	case 0x2C:
-		return &headerDeathScreen, headerMiss{}
-	case 0x34:
-		return &headerStatusRequest, headerMiss{}
-	case 0x3A:
-		return &headerSetSkillLock, headerMiss{}
-	case 0x3B:
-		return &headerBuy, headerMiss{}
-	case 0x3F:
-		return &headerUltimaLive, headerMiss{}
-	case 0x47:
-		return &headerGodSetTerrain, headerMiss{}
-	case 0x48:
-		return &headerGodAddAnimation, headerMiss{}
-	case 0x56:
-		return &headerMapPin, headerMiss{}
-	case 0x58:
-		return &headerGodAddRegion, headerMiss{}
-	case 0x5D:
-		return &headerPlayCharacter, headerMiss{}
-	case 0x61:
-		return &headerGodRemoveStatic, headerMiss{}
-	case 0x66:
-		return &headerBookPages, headerMiss{}
-	case 0x6C:
-		return &headerTargetResponse, headerMiss{}
 	case 0x6F:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -18347,66 +18259,6 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 			}
 		}
 		return &headerUnknownBoard, headerMiss{}
-	case 0x72:
-		return &headerWarMode, headerMiss{}
-	case 0x73:
-		return &headerPing, headerMiss{}
-	case 0x75:
-		return &headerRename, headerMiss{}
-	case 0x79:
-		return &headerGodResourceQuery, headerMiss{}
-	case 0x7D:
-		return &headerMenuResponse, headerMiss{}
-	case 0x7E:
-		return &headerGodViewQuery, headerMiss{}
-	case 0x80:
-		return &headerAccountLogin, headerMiss{}
-	case 0x83:
-		return &headerDeleteCharacter, headerMiss{}
-	case 0x91:
-		return &headerGameLogin, headerMiss{}
-	case 0x93:
-		return &headerBookHeaderOld, headerMiss{}
-	case 0x95:
-		return &headerHuePickerResponse, headerMiss{}
-	case 0x96:
-		return &headerGodMonitor, headerMiss{}
-	case 0x98:
-		return &headerNameRequest, headerMiss{}
-	case 0x9A:
-		return &headerASCIIPromptResponse, headerMiss{}
-	case 0x9B:
-		return &headerHelpRequest, headerMiss{}
-	case 0x9D:
-		return &headerGodSingle, headerMiss{}
-	case 0x9F:
-		return &headerSell, headerMiss{}
-	case 0xA0:
-		return &headerSelectShard, headerMiss{}
-	case 0xA4:
-		return &headerSystemInfo, headerMiss{}
-	case 0xA7:
-		return &headerTipRequest, headerMiss{}
-	case 0xAC:
-		return &headerTextEntryResponse, headerMiss{}
-	case 0xAD:
-		return &headerSpeech, headerMiss{}
-	case 0xB1:
-		return &headerGumpResponse, headerMiss{}
-	case 0xB3:
-		return &headerChatCommand, headerMiss{}
-	case 0xB5:
-		return &headerOpenChat, headerMiss{}
-	case 0xB6:
-		return &headerObjectHelpRequest, headerMiss{}
-	case 0xB8:
-		return &headerProfileRequest, headerMiss{}
-	case 0xBB:
-		return &headerMessenger, headerMiss{}
-	case 0xBD:
-		return &headerClientVersion, headerMiss{}
-	case 0xBE:
-		return &headerAssistVersion, headerMiss{}
 	case 0xBF:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -18484,24 +18336,6 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 			}
 		}
 		return &headerUnknownExtended, headerMiss{}
-	case 0xC2:
-		return &headerPromptResponse, headerMiss{}
-	case 0xC8:
-		return &headerViewRange, headerMiss{}
-	case 0xC9:
-		return &headerTripTime, headerMiss{}
-	case 0xCA:
-		return &headerUserTripTime, headerMiss{}
-	case 0xCF:
-		return &headerAccountLoginExtended, headerMiss{}
-	case 0xD0:
-		return &headerConfigurationFile, headerMiss{}
-	case 0xD1:
-		return &headerLogoutRequest, headerMiss{}
-	case 0xD4:
-		return &headerBookHeader, headerMiss{}
-	case 0xD6:
-		return &headerPropertiesRequest, headerMiss{}
 	case 0xD7:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -18550,8 +18384,6 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 			}
 		}
 		return &headerUnknownEncoded, headerMiss{}
-	case 0xD9:
-		return &headerHardwareInfo, headerMiss{}
 	case 0xDA:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -18588,14 +18420,6 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 			}
 		}
 		return &headerUnknownMahjong, headerMiss{}
-	case 0xE1:
-		return &headerClientType, headerMiss{}
-	case 0xEC:
-		return &headerEquipSet, headerMiss{}
-	case 0xED:
-		return &headerUnequipSet, headerMiss{}
-	case 0xEF:
-		return &headerLoginSeed, headerMiss{}
 	case 0xF0:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -18614,18 +18438,6 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 			}
 		}
 		return &headerUnknownAssistant, headerMiss{}
-	case 0xF1:
-		return &headerRemoteAdmin, headerMiss{}
-	case 0xF4:
-		return &headerCrashReport, headerMiss{}
-	case 0xF8:
-		return &headerCreateCharacter, headerMiss{}
-	case 0xFA:
-		return &headerOpenStore, headerMiss{}
-	case 0xFB:
-		return &headerShowHouseContents, headerMiss{}
-	case 0xFC:
-		return &headerOrionLegacy, headerMiss{}
 	}
 	return missedAt("id", 0, 1)
 }
