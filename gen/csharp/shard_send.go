@@ -62,9 +62,8 @@ func (g *shard) argumentFormOf(packet *model.Packet, reserved string) *argumentF
 
 // firstOmissible returns the index from which all members are ones that a sender may have no use for.
 func firstOmissible(packet *model.Packet) int {
-	conditional := sendingConditions(packet.Record)
 	first := len(packet.Members)
-	for first > 0 && (packet.Members[first-1] == packet.Frame || conditional[packet.Members[first-1]] != "") {
+	for first > 0 && (packet.Members[first-1] == packet.Frame || sendingNote(packet.Record, packet.Members[first-1]) != "") {
 		first--
 	}
 	return first
@@ -85,17 +84,18 @@ func (g *shard) zeroLiteral(t model.Type) string {
 	return "null"
 }
 
-// doc writes the packet's summary and, if any member has a doc, one for each parameter.
+// doc writes the packet's summary and, if there is anything to say of any member, a comment for each parameter.
 func (f *argumentForm) doc(p *printer, leadingName, leadingDoc string) {
 	p.doc(f.packet.Doc)
-	if !slices.ContainsFunc(f.packet.Members, func(m *model.Member) bool { return m.Doc != "" }) {
+	docOf := func(m *model.Member) string { return strings.TrimSpace(m.Doc + " " + sendingNote(f.packet.Record, m)) }
+	if !slices.ContainsFunc(f.packet.Members, func(m *model.Member) bool { return docOf(m) != "" }) {
 		return
 	}
 	if leadingName != "" {
 		p.paramDoc(leadingName, leadingDoc)
 	}
 	for i, m := range f.packet.Members {
-		p.paramDoc(f.names[i], cmp.Or(m.Doc, "On the wire: "+m.Type.String()+"."))
+		p.paramDoc(f.names[i], cmp.Or(docOf(m), "On the wire: "+m.Type.String()+"."))
 	}
 }
 

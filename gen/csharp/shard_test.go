@@ -143,6 +143,43 @@ func TestShardRefusesBadOptions(t *testing.T) {
 	assert.ErrorContains(t, err, "target runuo needs a binary schema")
 }
 
+func TestShardCommentsSayWhenAMemberIsSent(t *testing.T) {
+	schema := checkedSchema(t, `
+pktgen: 1
+protocol: notes
+frames:
+  main: [id: {type: u8, role: opcode}]
+packets:
+  Shape:
+    from: server
+    opcode: 1
+    fields:
+      - kind: u8
+      - filled: bool
+      - switch: kind
+        cases:
+          1: [radius: u8, hue: u8]
+          2: [{if: filled, then: [radius: u8], else: [width: u8]}, hue: u8]
+        else: [other: u8, hue: u8]
+`)
+	const only, unset = "Sent only if ", "; otherwise leave it unset."
+	notes := map[string]string{}
+	for _, m := range schema.Packets[0].Members {
+		notes[m.Name] = sendingNote(schema.Packets[0].Record, m)
+	}
+	assert.Equal(t, map[string]string{
+		"kind": "", "filled": "", "hue": "",
+		"radius": only + "kind == 1 or kind == 2 and filled" + unset,
+		"width":  only + "kind == 2 and not filled" + unset,
+		"other":  only + "kind != 1 and kind != 2" + unset,
+	}, notes)
+
+	files, err := ModernUO(schema, gen.Options{})
+	require.NoError(t, err)
+	assert.Contains(t, string(files[0].Content), "<summary>"+notes["width"]+"</summary>")
+	assert.Contains(t, string(files[2].Content), `<param name="width">`+notes["width"]+"</param>")
+}
+
 func TestShardRoutes(t *testing.T) {
 	awkward := checkedSchema(t, string(readSource(t, "testdata/shard/awkward.yaml").Content))
 	for _, c := range []struct {

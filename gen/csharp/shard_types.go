@@ -1,7 +1,7 @@
 package csharp
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -52,9 +52,8 @@ func (g *shard) dataType(p *printer, r *model.Record, base, note string) {
 	p.gap()
 	p.doc(r.Doc, note)
 	p.open("public %s %s%s", kind, g.Type(r.Name), base)
-	conditions := sendingConditions(r)
 	for _, m := range r.Members {
-		p.field(g.typeName(m.Type), names.Pascal(m.Name), m.Doc, conditions[m])
+		p.field(g.typeName(m.Type), names.Pascal(m.Name), m.Doc, sendingNote(r, m))
 		if m.Optional {
 			p.field("bool", g.Has(m), "Whether "+names.Pascal(m.Name)+" is in the packet.")
 		}
@@ -74,27 +73,61 @@ func (p *printer) field(typeName, name string, doc ...string) {
 	}
 }
 
-// sendingConditions returns a sentence for each member that some layout leaves out.
-func sendingConditions(r *model.Record) map[*model.Member]string {
-	deciders := map[*model.Member][]string{}
-	model.Walk(r.Items, func(item model.Item) {
-		choice, ok := item.(*model.Choice)
-		if !ok {
-			return
-		}
-		for _, arm := range choice.Arms {
-			for _, m := range arm.Absent {
-				if !slices.Contains(deciders[m], choice.Name) {
-					deciders[m] = append(deciders[m], choice.Name)
-				}
-			}
-		}
-	})
-	sentences := map[*model.Member]string{}
-	for m, fields := range deciders {
-		sentences[m] = fmt.Sprintf("Whether it is sent depends on %s; if it is not, leave it unset.", strings.Join(fields, " and "))
+// sendingNote says when a member is sent. It is empty for one that every layout has.
+func sendingNote(r *model.Record, m *model.Member) string {
+	when, _ := carriedWhen(r.Items, m)
+	if when == nil {
+		return ""
 	}
-	return sentences
+	return "Sent only if " + when.String() + "; otherwise leave it unset."
+}
+
+// carriedWhen reports whether items can put a member on the wire, and under what condition. Nil means always.
+func carriedWhen(items []model.Item, m *model.Member) (when model.Cond, carried bool) {
+	for _, item := range items {
+		if !slices.Contains(model.Carried([]model.Item{item}), m) {
+			continue
+		}
+		switch item := item.(type) {
+		case *model.Choice:
+			return chosenWhen(item, m), true
+		case *model.Sized:
+			return carriedWhen(item.Items, m)
+		case *model.Zlib:
+			return carriedWhen(item.Items, m)
+		}
+		return nil, true
+	}
+	return nil, false
+}
+
+func chosenWhen(c *model.Choice, m *model.Member) model.Cond {
+	var when, noneYet model.Cond
+	always := true
+	for _, arm := range c.Arms {
+		inner, carried := carriedWhen(arm.Items, m)
+		always = always && carried && inner == nil
+		if way := both(cmp.Or(arm.When, noneYet), inner); carried && when == nil {
+			when = way
+		} else if carried {
+			when = &model.Or{X: when, Y: way}
+		}
+		if arm.When != nil {
+			noneYet = both(noneYet, negate(arm.When))
+		}
+	}
+	if always {
+		return nil
+	}
+	return when
+}
+
+// both joins two conditions, of which either may be nil.
+func both(x, y model.Cond) model.Cond {
+	if x == nil || y == nil {
+		return cmp.Or(x, y)
+	}
+	return &model.And{X: x, Y: y}
 }
 
 // clientVersion returns the context that a NetState gives: the version named client, or else the only version.

@@ -302,6 +302,10 @@ namespace Pktgen
         }
 
         /// <summary>Takes the glow from items.</summary>
+        /// <param name="ns">The receiver.</param>
+        /// <param name="type">On the wire: AuraRemoval (u8).</param>
+        /// <param name="graphics">Sent only if type == graphic; otherwise leave it unset.</param>
+        /// <param name="serials">Sent only if type == serial; otherwise leave it unset.</param>
         public static void SendOrionRemoveItemAura(this NetState ns, OrionAuraRemoval type, ushort[] graphics = null, uint[] serials = null) =>
             SendOrionRemoveItemAura(ns, new OrionRemoveItemAura { Type = type, Graphics = graphics, Serials = serials });
 

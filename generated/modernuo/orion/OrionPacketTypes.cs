@@ -444,10 +444,10 @@ namespace Pktgen
     /// <summary>A glow, and the item or graphic that gets it.</summary>
     public partial struct OrionItemAura
     {
-        /// <summary>Whether it is sent depends on type; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if type == graphic; otherwise leave it unset.</summary>
         public ushort Graphic;
 
-        /// <summary>Whether it is sent depends on type; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if type == serial; otherwise leave it unset.</summary>
         public uint Serial;
 
         /// <summary>AARRGGBB.</summary>
@@ -634,17 +634,17 @@ namespace Pktgen
 
         /// <summary>
         /// May be empty.
-        /// Whether it is sent depends on hasName; if it is not, leave it unset.
+        /// Sent only if hasName; otherwise leave it unset.
         /// </summary>
         public string Name;
 
         /// <summary>
         /// Of the name and the counter.
-        /// Whether it is sent depends on hasName; if it is not, leave it unset.
+        /// Sent only if hasName; otherwise leave it unset.
         /// </summary>
         public byte Font;
 
-        /// <summary>Whether it is sent depends on hasName; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if hasName; otherwise leave it unset.</summary>
         public ushort TextColor;
 
         /// <summary>AARRGGBB.</summary>
@@ -658,39 +658,39 @@ namespace Pktgen
         /// <summary>The object that the timer follows; zero is the player.</summary>
         public uint Serial;
 
-        /// <summary>Whether it is sent depends on shape; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if shape == circle; otherwise leave it unset.</summary>
         public ushort Radius;
 
-        /// <summary>Whether it is sent depends on shape; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if shape != circle; otherwise leave it unset.</summary>
         public ushort Width;
 
-        /// <summary>Whether it is sent depends on shape; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if shape != circle; otherwise leave it unset.</summary>
         public ushort Height;
 
         public bool HasIcon;
 
-        /// <summary>Whether it is sent depends on hasIcon; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if hasIcon; otherwise leave it unset.</summary>
         public OrionTimerPosition IconPosition;
 
-        /// <summary>Whether it is sent depends on hasIcon; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if hasIcon; otherwise leave it unset.</summary>
         public ushort IconGraphic;
 
-        /// <summary>Whether it is sent depends on hasIcon; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if hasIcon; otherwise leave it unset.</summary>
         public ushort IconColor;
 
         /// <summary>
         /// An offset; for a custom position, from the timer's centre.
-        /// Whether it is sent depends on hasIcon; if it is not, leave it unset.
+        /// Sent only if hasIcon; otherwise leave it unset.
         /// </summary>
         public short IconX;
 
-        /// <summary>Whether it is sent depends on hasIcon; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if hasIcon; otherwise leave it unset.</summary>
         public short IconY;
 
-        /// <summary>Whether it is sent depends on hasIcon; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if hasIcon; otherwise leave it unset.</summary>
         public ushort IconWidth;
 
-        /// <summary>Whether it is sent depends on hasIcon; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if hasIcon; otherwise leave it unset.</summary>
         public ushort IconHeight;
 
         public OrionColorStage[] ColorStages;
@@ -736,10 +736,10 @@ namespace Pktgen
     {
         public OrionAuraRemoval Type;
 
-        /// <summary>Whether it is sent depends on type; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if type == graphic; otherwise leave it unset.</summary>
         public ushort[] Graphics;
 
-        /// <summary>Whether it is sent depends on type; if it is not, leave it unset.</summary>
+        /// <summary>Sent only if type == serial; otherwise leave it unset.</summary>
         public uint[] Serials;
     }
 

@@ -291,6 +291,9 @@ namespace Pktgen
     public sealed class PacketOrionRemoveItemAura : OrionPacketBase
     {
         /// <summary>Takes the glow from items.</summary>
+        /// <param name="type">On the wire: AuraRemoval (u8).</param>
+        /// <param name="graphics">Sent only if type == graphic; otherwise leave it unset.</param>
+        /// <param name="serials">Sent only if type == serial; otherwise leave it unset.</param>
         public PacketOrionRemoveItemAura(OrionAuraRemoval type, ushort[] graphics = null, uint[] serials = null)
             : this(new OrionRemoveItemAura { Type = type, Graphics = graphics, Serials = serials })
         {
