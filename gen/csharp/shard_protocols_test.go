@@ -220,6 +220,12 @@ func shardScenarios(fixedSizePackets int) []shardScenario {
 			"ping 3", "delivered 7303",
 			"ping 4", "delivered 7304",
 		}},
+		{name: "LaterScript", only: runUO, prints: []string{
+			"delivered 5640000001010000020003", "  stock: 56 40",
+			"delivered 5640000001010000020003", "  stock: 56 40",
+			"0 without a character",
+			"UnknownOpcode: command at offset 3: no packet has this header", "delivered FC00050041",
+		}},
 		{name: "BeforeLogin", prints: []string{"delivered FC0009003401000302", "ping 1", "delivered 7301"}},
 		{name: "FaultySubscriber", prints: []string{"version 1.0.3.2 in Orion", "thrown: FastTextPrint.text: the text holds a NUL"}},
 		{name: "Versions", prints: []string{"5.0.0.0", "5.0.0.1", "5.0.2.2", "6.0.1.7", "7.0.65535.1", "7.0.61.0"}},

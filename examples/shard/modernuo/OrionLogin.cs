@@ -9,6 +9,8 @@ public static class OrionLogin
 {
     private const OrionClientFeatures Allowed = OrionClientFeatures.ChangeTreesToStumps | OrionClientFeatures.NoVegetation;
 
+    // Last of all, so that no other script replaces the hooks.
+    [CallPriority(int.MaxValue)]
     public static void Initialize()
     {
         // Connected comes just before the login packets, so the greeting waits for the next tick.

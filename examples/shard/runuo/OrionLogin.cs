@@ -9,6 +9,8 @@ namespace Server.Custom
     {
         private const OrionClientFeatures Allowed = OrionClientFeatures.ChangeTreesToStumps | OrionClientFeatures.NoVegetation;
 
+        // Last of all, so that no other script replaces the hooks.
+        [CallPriority(int.MaxValue)]
         public static void Initialize()
         {
             EventSink.Login += OnLogin;

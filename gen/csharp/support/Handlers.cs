@@ -13,6 +13,7 @@ namespace Template
 
         /// <summary>
         /// Hooks the protocol's packet ids. Call it from a script's Initialize; later calls do nothing.
+        /// A script that registers an id afterwards takes it over, so mark that method [CallPriority(int.MaxValue)].
         /// A packet whose event has no subscriber goes on to the handler that its id had before.
         /// </summary>
         /// <param name="beforeLogin">
@@ -31,7 +32,12 @@ namespace Template
 
         private static bool RaisesFor(NetState state)
         {
-            return _beforeLogin || (state.Mobile != null && !state.Mobile.Deleted);
+            return _beforeLogin || HasCharacter(state);
+        }
+
+        private static bool HasCharacter(NetState state)
+        {
+            return state.Mobile != null && !state.Mobile.Deleted;
         }
 
         private static bool Receive(NetState state, ref ProtoPacketReader r)

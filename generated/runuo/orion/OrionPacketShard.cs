@@ -29,6 +29,7 @@ namespace Pktgen
 
         /// <summary>
         /// Hooks the protocol's packet ids. Call it from a script's Initialize; later calls do nothing.
+        /// A script that registers an id afterwards takes it over, so mark that method [CallPriority(int.MaxValue)].
         /// A packet whose event has no subscriber goes on to the handler that its id had before.
         /// </summary>
         /// <param name="beforeLogin">
@@ -47,7 +48,12 @@ namespace Pktgen
 
         private static bool RaisesFor(NetState state)
         {
-            return _beforeLogin || (state.Mobile != null && !state.Mobile.Deleted);
+            return _beforeLogin || HasCharacter(state);
+        }
+
+        private static bool HasCharacter(NetState state)
+        {
+            return state.Mobile != null && !state.Mobile.Deleted;
         }
 
         private static bool Receive(NetState state, ref OrionPacketReader r)
@@ -140,12 +146,43 @@ namespace Pktgen
                 return;
             }
 
-            // This table goes first, since Register also fills it where it is empty.
-            Replace(
-                id, lengthFrom6017,
-                packetId => (PacketHandler)get6017.Invoke(null, new object[] { packetId }),
-                (packetId, size, ingame, handler) => register6017.Invoke(null, new object[] { packetId, size, ingame, handler }));
+            Func<int, PacketHandler> get = packetId => (PacketHandler)get6017.Invoke(null, new object[] { packetId });
+            Action<int, int, bool, OnPacketReceive> register =
+                (packetId, size, ingame, handler) => register6017.Invoke(null, new object[] { packetId, size, ingame, handler });
+            bool wasFree = get(id) == null;
             Replace(id, length, PacketHandlers.GetHandler, PacketHandlers.Register);
+            if (wasFree)
+            {
+                FollowFirstTable(id, lengthFrom6017, get, register);
+            }
+            else
+            {
+                Replace(id, lengthFrom6017, get, register);
+            }
+        }
+
+        // Register fills the second table only where it is empty. A script that registers
+        // this id later would never hear from newer clients, unless the entry gives way to it.
+        private static void FollowFirstTable(int id, int length, Func<int, PacketHandler> get, Action<int, int, bool, OnPacketReceive> register)
+        {
+            PacketHandler first = PacketHandlers.GetHandler(id), second = null;
+            register(id, length, false, (state, reader) =>
+            {
+                // If both entries have been replaced, the packet has come through their successor already.
+                PacketHandler latest = PacketHandlers.GetHandler(id);
+                PacketHandler handler = latest != first && get(id) == second ? latest : first;
+                if (!handler.Ingame || HasCharacter(state))
+                {
+                    reader.Seek(BodyStart(handler), SeekOrigin.Begin);
+                    handler.OnReceive(state, reader);
+                }
+            });
+            second = get(id);
+        }
+
+        private static int BodyStart(PacketHandler handler)
+        {
+            return handler.Length == 0 ? 3 : 1;
         }
 
         private static void Replace(int id, int length, Func<int, PacketHandler> get, Action<int, int, bool, OnPacketReceive> register)
@@ -158,7 +195,7 @@ namespace Pktgen
                 return;
             }
 
-            register(id, length, earlier.Ingame, InFrontOf(earlier, earlier.Length == 0 ? 3 : 1));
+            register(id, length, earlier.Ingame, InFrontOf(earlier, BodyStart(earlier)));
             get(id).ThrottleCallback = earlier.ThrottleCallback;
         }
 

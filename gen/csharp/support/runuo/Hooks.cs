@@ -46,12 +46,43 @@ namespace Template
                 return;
             }
 
-            // This table goes first, since Register also fills it where it is empty.
-            Replace(
-                id, lengthFrom6017,
-                packetId => (PacketHandler)get6017.Invoke(null, new object[] { packetId }),
-                (packetId, size, ingame, handler) => register6017.Invoke(null, new object[] { packetId, size, ingame, handler }));
+            Func<int, PacketHandler> get = packetId => (PacketHandler)get6017.Invoke(null, new object[] { packetId });
+            Action<int, int, bool, OnPacketReceive> register =
+                (packetId, size, ingame, handler) => register6017.Invoke(null, new object[] { packetId, size, ingame, handler });
+            bool wasFree = get(id) == null;
             Replace(id, length, PacketHandlers.GetHandler, PacketHandlers.Register);
+            if (wasFree)
+            {
+                FollowFirstTable(id, lengthFrom6017, get, register);
+            }
+            else
+            {
+                Replace(id, lengthFrom6017, get, register);
+            }
+        }
+
+        // Register fills the second table only where it is empty. A script that registers
+        // this id later would never hear from newer clients, unless the entry gives way to it.
+        private static void FollowFirstTable(int id, int length, Func<int, PacketHandler> get, Action<int, int, bool, OnPacketReceive> register)
+        {
+            PacketHandler first = PacketHandlers.GetHandler(id), second = null;
+            register(id, length, false, (state, reader) =>
+            {
+                // If both entries have been replaced, the packet has come through their successor already.
+                PacketHandler latest = PacketHandlers.GetHandler(id);
+                PacketHandler handler = latest != first && get(id) == second ? latest : first;
+                if (!handler.Ingame || HasCharacter(state))
+                {
+                    reader.Seek(BodyStart(handler), SeekOrigin.Begin);
+                    handler.OnReceive(state, reader);
+                }
+            });
+            second = get(id);
+        }
+
+        private static int BodyStart(PacketHandler handler)
+        {
+            return handler.Length == 0 ? 3 : 1;
         }
 
         private static void Replace(int id, int length, Func<int, PacketHandler> get, Action<int, int, bool, OnPacketReceive> register)
@@ -64,7 +95,7 @@ namespace Template
                 return;
             }
 
-            register(id, length, earlier.Ingame, InFrontOf(earlier, earlier.Length == 0 ? 3 : 1));
+            register(id, length, earlier.Ingame, InFrontOf(earlier, BodyStart(earlier)));
             get(id).ThrottleCallback = earlier.ThrottleCallback;
         }
 

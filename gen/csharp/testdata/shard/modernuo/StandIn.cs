@@ -58,6 +58,7 @@ namespace Server
     public enum Layer : byte { Invalid }
     public enum Direction : byte { North }
     public enum Season { Spring }
+    public class CallPriorityAttribute : Attribute { public CallPriorityAttribute(int priority) { } }
 
     public class Timer
     {

@@ -58,11 +58,16 @@ internal static class Shard
         return handler == null ? "none" : handler.Length + (handler.Ingame ? " ingame" : "") + (handler.ThrottleCallback != null ? " throttled" : "");
     }
 
-    // Does as the receive loop does. Returns false unless the loop would cut exactly these bytes from a stream.
+    // Does as the receive loop does. Returns false unless the loop would cut exactly these bytes from a stream, and take them.
     public static bool Deliver(NetState state, byte[] packet)
     {
         PacketHandler handler = packet.Length > 0 ? state.GetHandler(packet[0]) : null;
         if (handler == null || packet.Length != (handler.Length > 0 ? handler.Length : packet.Length < 3 ? -1 : packet[1] << 8 | packet[2]))
+        {
+            return false;
+        }
+
+        if (handler.Ingame && state.Mobile == null)
         {
             return false;
         }
