@@ -30,21 +30,24 @@ func Encode(dst, packet []byte) []byte {
 	return dst
 }
 
-// stepBits is how many bits one look-up reads. Codes have two bits or more, so it gives at most six bytes.
-const stepBits = 12
+// stepBits is how many bits one look-up reads. Codes have two bits or more, so it gives at most five bytes.
+const stepBits = maxCodeBits
 
-// A step is what one look-up takes: a number of bits, and a mark if they end the packet. The next
-// look-up waits for it alone, so it has a table of its own, small enough to stay in the fastest cache.
-type step uint8
+// stepsPerFill is how many look-ups 56 bits are sure to serve.
+const stepsPerFill = 56 / stepBits
+
+// A step is what one look-up does: how many bits it takes (bits 0-5), whether it ends the packet (bit 7),
+// and how many bytes it gives (bits 8-15). The next look-up waits for it alone, so it is kept apart from
+// those bytes, in a table that stays in the fastest cache.
+type step uint16
 
 const stepEnds step = 1 << 7
 
-func (s step) bits() uint { return uint(s & 63) }
+func (s step) bits() uint  { return uint(s & 63) }
+func (s step) count() uint { return uint(s >> 8) }
 
-// A yield is what one look-up gives: up to six bytes from the lowest, and their number in the highest.
-type yield uint64
-
-func (y yield) count() uint { return uint(y >> 56) }
+// A yield starts with the bytes that a step gives.
+type yield [8]byte
 
 type tables struct {
 	steps   [1 << stepBits]step
@@ -76,7 +79,8 @@ func (t *tables) lookUp(window uint64) (s step, y yield) {
 		case symbol == endOfPacket:
 			s |= stepEnds
 		default:
-			y += yield(symbol)<<(8*y.count()) + 1<<56
+			y[s.count()] = byte(symbol)
+			s += 1 << 8
 		}
 		s += step(bits)
 	}
@@ -140,21 +144,21 @@ func (d *Decoder) endPacket() (unused int) {
 // It calls nothing, which keeps its state in registers.
 func (d *Decoder) run(out *room, src []byte) (size, taken int, done bool) {
 	t, acc, n := d.tables, d.acc, d.n
+	_, _ = *t, *out // so that the loop need not check for nil
 	var filled uint
-	for taken <= len(src)-8 && filled < 256-4*stepBits/2 {
+	for taken <= len(src)-8 && filled < 256-stepsPerFill*stepBits/2 {
 		// Fill up to 56 bits or more. Bits below those are read again next time, to the same effect.
 		acc |= binary.BigEndian.Uint64(src[taken:taken+8]) >> (n & 63)
 		taken += int(n^63) >> 3
 		n |= 56
-		for range 4 {
+		for range stepsPerFill {
 			window := acc >> (64 - stepBits)
-			y := t.yields[window]
-			binary.LittleEndian.PutUint64(out[uint8(filled):], uint64(y))
-			filled += y.count()
 			s := t.steps[window]
+			*(*yield)(out[uint8(filled):]) = t.yields[window]
+			filled += s.count()
 			acc <<= s.bits()
 			n -= s.bits()
-			if s >= stepEnds {
+			if s&stepEnds != 0 {
 				d.acc, d.n = acc, n
 				return int(filled), taken, true
 			}
