@@ -2,6 +2,7 @@ package golang_test
 
 import (
 	"bytes"
+	"fmt"
 	"go/format"
 	"os"
 	"os/exec"
@@ -99,4 +100,25 @@ func TestAwkwardSchemaAgreesWithTheInterpreter(t *testing.T) {
 	s := check.Schema("awkward.yaml", text, &diags)
 	require.NoError(t, diags.Err())
 	gotest.CompileAndCompare(t, gotest.Source{Schema: s, Text: text})
+}
+
+// Random schemas have too few packets for the table of one-byte headers.
+func TestManyOneByteHeadersAgreeWithTheInterpreter(t *testing.T) {
+	var sources []gotest.Source
+	for i, extra := range []string{
+		"",
+		"  Other: {from: both, frame: main, opcode: else, fields: [x: u8]}\n",
+		"  Long: {from: both, frame: long, opcode: 5}\n  Short: {from: server, frame: main, opcode: 200, fields: [x: u8]}\n",
+	} {
+		text := fmt.Appendf(nil, "pktgen: 1\nprotocol: many%d\nframes:\n  main: [id: {type: u8, role: opcode}]\n"+
+			"  long: [id: {type: u8, const: 200}, sub: {type: u8, role: opcode}]\npackets:\n%s", i, extra)
+		for opcode := range 20 {
+			text = fmt.Appendf(text, "  P%d: {from: both, frame: main, opcode: %d, fields: [x: u8]}\n", opcode, 13*opcode)
+		}
+		var diags diag.List
+		s := check.Schema("many.yaml", text, &diags)
+		require.NoError(t, diags.Err())
+		sources = append(sources, gotest.Source{Schema: s, Text: text})
+	}
+	gotest.CompileAndCompare(t, sources...)
 }

@@ -131,28 +131,29 @@ func (h *packetHeader) explain(b []byte, layout string) error {
 // isOf reports whether a search has found a header of this packet.
 func (h *packetHeader) isOf(id int) bool { return h != nil && h.id == id }
 
-// A headerMiss is the field at which a search for a header has failed.
+// A headerMiss is the field at which a search for a header has failed. Every search returns
+// one, so it is no larger than the four words that the compiler keeps in registers.
 type headerMiss struct {
 	name         string
-	offset, size int
+	offset, size int32
 	tooShort     bool // the field is a length, and leaves no room for the rest of any header
 }
 
 // missedAt returns the result of a search that fails at a field which is cut, or which no packet matches.
-func missedAt(name string, offset, size int) (*packetHeader, headerMiss) {
+func missedAt(name string, offset, size int32) (*packetHeader, headerMiss) {
 	return nil, headerMiss{name: name, offset: offset, size: size}
 }
 
 // missedLength returns the result of a search that fails at a length which is too short.
-func missedLength(name string, offset, size int) (*packetHeader, headerMiss) {
+func missedLength(name string, offset, size int32) (*packetHeader, headerMiss) {
 	return nil, headerMiss{name: name, offset: offset, size: size, tooShort: true}
 }
 
 // explainMiss returns the error of a search. The packet is the one that the caller expected, if any.
 func (m headerMiss) explainMiss(b []byte, packet string) error {
-	place := at(b, m.offset)
+	place := at(b, int(m.offset))
 	var err *PacketError
-	switch end := m.offset + m.size; {
+	switch end := int(m.offset + m.size); {
 	case m.size == 0:
 		err = failure(ErrUnknownOpcode, place, "", "this side sends no packets")
 	case len(b) < end:

@@ -33,6 +33,7 @@ func TestDecodeErrors(t *testing.T) {
 
 	for want, fault := range map[string]*PacketError{
 		"truncated rows[1].y@10": truncatedItem(b, "rows", "x:2 y:2"),
+		"truncated rows[7].x@4":  itemOf("rows", 7).has(truncated(b, 0, "x:8")),
 		"truncated rows@2":       truncatedCount(at(b, -2), "rows", 9, len(b)),
 		"truncated name@4":       missingTerminator(0, "", "\x00").placed(at(b, 0), "name"),
 		"bad value magic@4":      wrongConstant(at(b, 0), "magic", b, "\x01\x02"),

@@ -2,38 +2,27 @@ package wire
 
 import (
 	"bytes"
-	"compress/flate"
 	"compress/zlib"
 	"encoding/binary"
-	"errors"
 	"hash/adler32"
-	"io"
 	"sync"
 )
 
 // maxInflation is the most that deflate can make of one byte: a match of 258 bytes in every two bits.
 const maxInflation = 1032
 
-// An inflater holds one inflated block at a time. It reads zlib's wrapper itself, as package zlib allocates for each stream.
+// An inflater holds one inflated block at a time.
 type inflater struct {
-	source bytes.Reader
-	stream io.ReadCloser
+	stream deflateReader
 	plain  []byte
 }
 
-var inflaters = sync.Pool{New: func() any {
-	z := new(inflater)
-	z.stream = flate.NewReader(&z.source)
-	return z
-}}
+var inflaters = sync.Pool{New: func() any { return new(inflater) }}
 
 func borrowInflater() *inflater { return inflaters.Get().(*inflater) }
 
 // release ends the use of the inflater and of the block that it has returned.
-func (z *inflater) release() {
-	z.source.Reset(nil)
-	inflaters.Put(z)
-}
+func (z *inflater) release() { inflaters.Put(z) }
 
 // inflate returns the size bytes that all of b must inflate to.
 func (z *inflater) inflate(b []byte, size int) ([]byte, *PacketError) {
@@ -44,25 +33,20 @@ func (z *inflater) inflate(b []byte, size int) ([]byte, *PacketError) {
 	if size/maxInflation > len(b)-wrapper {
 		return nil, failure(ErrBadValue, 0, "", "%s cannot inflate to the stated %d", byteCount(len(b)), size)
 	}
-	z.source.Reset(b[2:])
-	setLength(&z.plain, size+1) // with room to see that there is too much
-	n, err := 0, z.stream.(flate.Resetter).Reset(&z.source, nil)
-	for err == nil && n <= size {
-		var read int
-		read, err = z.stream.Read(z.plain[n:])
-		n += read
+	plain := setLength(&z.plain, size)
+	n, used, result := z.stream.expand(plain, b[2:])
+	if result == inflateFailed {
+		return nil, failure(ErrBadValue, 0, "", "the zlib stream is damaged")
 	}
-	switch rest := b[len(b)-z.source.Len():]; {
-	case err != nil && !errors.Is(err, io.EOF):
-		return nil, failure(ErrBadValue, 0, "", "the zlib stream is damaged: %v", err)
-	case n != size:
+	switch rest := b[2+used:]; {
+	case result == inflatedTooMuch || n != size:
 		return nil, failure(ErrBadValue, 0, "", "the zlib stream does not inflate to the stated %s", byteCount(size))
-	case len(rest) < 4 || binary.BigEndian.Uint32(rest) != adler32.Checksum(z.plain[:size]):
+	case len(rest) < 4 || binary.BigEndian.Uint32(rest) != adler32.Checksum(plain):
 		return nil, failure(ErrBadValue, 0, "", "the zlib stream has a wrong checksum")
 	case len(rest) > 4:
 		return nil, failure(ErrBadValue, 0, "", "bytes follow the zlib stream")
 	}
-	return z.plain[:size], nil
+	return plain, nil
 }
 
 type deflater struct {
