@@ -1,6 +1,6 @@
 // Bench runs pktgen's output and its peers on the same work, and prints a Markdown table.
 //
-//	go run . [-maps FOLDER] [-only REGEXP] [-time 2s] [SUITE...]
+//	go run . [-maps FOLDER] [-only REGEXP] [-time 1s] [-layouts 5] [SUITE...]
 //
 // A suite is a folder with a main.go that calls measure.Main. Each runs in a process of
 // its own, so that none inherits another's heap. A peer's generated code is not committed:
@@ -24,16 +24,17 @@ import (
 func main() {
 	maps := flag.String("maps", "", "the `folder` of the Moving AI maps")
 	only := flag.String("only", "", "run only the rows whose work matches this `regexp`")
-	perRow := flag.Duration("time", 2*time.Second, "the time to spend on a row")
+	perRow := flag.Duration("time", time.Second, "the time to spend on a row, in each layout")
+	layouts := flag.Int("layouts", 5, "how many orders of functions to link a suite in")
 	flag.Parse()
-	if err := run(flag.Args(), *maps, "-only", *only, "-time", perRow.String()); err != nil {
+	if err := run(flag.Args(), *maps, *layouts, "-only", *only, "-time", perRow.String()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
 // run goes on after a suite fails, so that one missing tool does not cost the whole table.
-func run(suites []string, maps string, args ...string) (err error) {
+func run(suites []string, maps string, layouts int, args ...string) (err error) {
 	if maps != "" {
 		if maps, err = filepath.Abs(maps); err != nil {
 			return err
@@ -51,7 +52,7 @@ func run(suites []string, maps string, args ...string) (err error) {
 	var failures []error
 	for _, suite := range suites {
 		fmt.Fprintf(os.Stderr, "bench: running %s\n", suite)
-		suiteRows, err := runSuite(suite, append([]string{"-maps", maps}, args...))
+		suiteRows, err := runSuite(suite, layouts, append([]string{"-maps", maps}, args...))
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", suite, err))
 		}
@@ -73,11 +74,25 @@ func findSuites() ([]string, error) {
 }
 
 // runSuite returns the rows that a suite gave, even if it then failed.
-func runSuite(folder string, args []string) ([]measure.Row, error) {
+func runSuite(folder string, layouts int, args []string) ([]measure.Row, error) {
 	if output, err := goCommand(folder, "generate", "./...").Output(); err != nil {
 		return nil, fmt.Errorf("go generate: %w\n%s", err, output)
 	}
-	output, err := goCommand(folder, append([]string{"run", "-tags", "peers", "."}, args...)...).Output()
+	rows, err := runLayout(folder, 0, args)
+	short := shortWorks(rows)
+	var again []measure.Row
+	for layout := 1; layout < layouts && short != "" && err == nil; layout++ {
+		var more []measure.Row
+		more, err = runLayout(folder, layout, append(args, "-only", short))
+		again = append(again, more...)
+	}
+	return medians(rows, again), err
+}
+
+// runLayout runs a suite with its functions in one order. Layout 0 is the linker's own.
+func runLayout(folder string, layout int, args []string) ([]measure.Row, error) {
+	run := []string{"run", "-tags", "peers", fmt.Sprint("-ldflags=-randlayout=", layout), "."}
+	output, err := goCommand(folder, append(run, args...)...).Output()
 	var rows []measure.Row
 	for lines := json.NewDecoder(bytes.NewReader(output)); lines.More(); {
 		var row measure.Row

@@ -21,6 +21,9 @@ type Row struct {
 	Result string // the ratio, and other figures
 	Target string // or empty
 	Missed bool   // the target
+
+	// Speedup is set for a race so short that it depends on where the linker has put the code.
+	Speedup float64 `json:",omitempty"`
 }
 
 // Suite is the run of one folder's rows.
@@ -126,6 +129,9 @@ func (r Race) row(ours, theirs cost) Row {
 	}
 	speedup := theirs.perUnit() / ours.perUnit()
 	row.Result = Digits(speedup) + "x the speed"
+	if ours.nanos < float64(time.Millisecond) {
+		row.Speedup = speedup
+	}
 	var goals []string
 	switch {
 	case r.Target.within > 0:
