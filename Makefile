@@ -9,7 +9,7 @@ test:
 # The race detector needs a C compiler.
 .PHONY: test-race
 test-race:
-	go test -race ./runtime/... ./pathfinder/... ./cmd/uowalk/...
+	go test -race ./runtime/... ./pathfinder/... ./cmd/uowalk/... ./gen/golang/internal/...
 
 .PHONY: generate
 generate:

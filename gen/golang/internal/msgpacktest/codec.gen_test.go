@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"reflect"
+	"sync"
 	"testing"
 )
 
@@ -17,7 +18,7 @@ type testCase struct {
 	name                   string
 	codec                  testCodec // nil for the package's own functions
 	fromServer, fromClient bool
-	compressed             bool // so an encoder may write other bytes, and may allocate
+	compressed             bool // so an encoder may write other bytes
 	value                  Packet
 	hex                    string
 }
@@ -212,13 +213,29 @@ func TestPackets_UsedValue(t *testing.T) {
 	})
 }
 
-func TestPackets_Allocations(t *testing.T) {
-	testEachCase(t, func(t *testing.T, c testCase) {
-		if c.compressed {
-			t.Skip("package flate allocates for some streams")
+// testPoolsLeak reports whether a sync.Pool loses values, as it does on purpose under the race detector.
+func testPoolsLeak() bool {
+	var pool sync.Pool
+	lost := 0
+	for i := 0; i < 1000; i++ {
+		if pool.Put(&pool); pool.Get() == nil {
+			lost++
 		}
+	}
+	return lost > 100
+}
+
+func TestPackets_Allocations(t *testing.T) {
+	if testPoolsLeak() {
+		t.Skip("maps and zlib blocks use pooled memory, which the race detector drops")
+	}
+	testEachCase(t, func(t *testing.T, c testCase) {
 		codec, data, sides, got := c.calls(), c.data(), c.sides(), c.blank()
 		buffer := make([]byte, 0, len(data))
+		if c.compressed {
+			buffer, _ = codec.AppendBinary(buffer, c.value) // A block needs room before it is compressed.
+			buffer = buffer[:0]
+		}
 		for name, run := range map[string]func(){
 			"AppendBinary":    func() { _, _ = codec.AppendBinary(buffer, c.value) },
 			"UnmarshalBinary": func() { _ = codec.UnmarshalBinary(data, got) },
