@@ -129,10 +129,13 @@ func (g *generator) identified(side model.Direction, rest ...jen.Code) []jen.Cod
 
 // unmarshalAndReturn ends a function that returns (Packet, error). The codec is nil for the packet's own method.
 func unmarshalAndReturn(codec *jen.Statement) []jen.Code {
-	call := jen.Id("p").Dot("UnmarshalBinary").Call(jen.Id("b"))
 	if codec != nil {
-		call = codec.Dot("UnmarshalBinary").Call(jen.Id("b"), jen.Id("p"))
+		return packetOrError(codec.Dot("UnmarshalBinary").Call(jen.Id("b"), jen.Id("p")))
 	}
+	return packetOrError(jen.Id("p").Dot("UnmarshalBinary").Call(jen.Id("b")))
+}
+
+func packetOrError(call jen.Code) []jen.Code {
 	return []jen.Code{
 		jen.If(jen.Err().Op(":=").Add(call), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
 		jen.Return(jen.Id("p"), jen.Nil()),
@@ -162,6 +165,7 @@ func (g *generator) decoderType(f *jen.File) {
 		fields.Id("packets").Index(jen.Id("packetCount")).Id("Packet")
 		if g.hasContext() {
 			fields.Id("codec").Op("*").Id("Codec")
+			fields.Id("contextuals").Index(jen.Id("packetCount")).Id("contextual").Comment("those of packets that need codec")
 		}
 	})
 	self := jen.Func().Params(jen.Id("d").Op("*").Id("Decoder"))
@@ -175,17 +179,17 @@ func (g *generator) decoderType(f *jen.File) {
 	slot := jen.Id("d").Dot("packets").Index(jen.Id("id"))
 	declare(f).Add(self).Id("decodeAs").Params(jen.Id("id").Id("packetID"), input()).Add(results).BlockFunc(func(body *jen.Group) {
 		body.Id("p").Op(":=").Add(slot)
-		body.If(jen.Id("p").Op("==").Nil()).Block(
-			jen.Id("p").Op("=").Id("newPacket").Call(jen.Id("id")),
-			jen.Add(slot).Op("=").Id("p"),
-		)
-		var codec *jen.Statement
+		create := []jen.Code{jen.Id("p").Op("=").Id("newPacket").Call(jen.Id("id")), jen.Add(slot).Op("=").Id("p")}
+		var inCodec []jen.Code
 		if g.hasContext() {
-			codec = jen.Id("c")
-			body.Id("c").Op(":=").Id("DefaultCodec").Call()
-			body.If(jen.Id("d").Dot("codec").Op("!=").Nil()).Block(jen.Id("c").Op("=").Op("*").Id("d").Dot("codec"))
+			codec, needsCodec := jen.Id("d").Dot("codec"), jen.Id("d").Dot("contextuals").Index(jen.Id("id"))
+			create = append(create, jen.If(jen.Add(codec).Op("!=").Nil()).Block(
+				jen.List(needsCodec, jen.Id("_")).Op("=").Id("p").Assert(jen.Id("contextual"))))
+			inCodec = []jen.Code{jen.If(jen.Id("in").Op(":=").Add(needsCodec), jen.Id("in").Op("!=").Nil()).Block(
+				packetOrError(jen.Id("in").Dot(inContext(unmarshalBinary)).Call(jen.Id("b"), jen.Op("*").Add(codec)))...)}
 		}
-		for _, statement := range unmarshalAndReturn(codec) {
+		body.If(jen.Id("p").Op("==").Nil()).Block(create...)
+		for _, statement := range append(inCodec, unmarshalAndReturn(nil)...) {
 			body.Add(statement)
 		}
 	})

@@ -106,38 +106,36 @@ func (d *Decoder) Next(dst, src []byte) (out, rest []byte, done bool) {
 	if d.tables == nil {
 		d.tables = loadTables()
 	}
-	at := 0
-	for len(src)-at >= 8 {
+	for len(src) >= 8 && !done {
 		dst = slices.Grow(dst, len(room{}))
-		size, taken, done := d.run((*room)(dst[len(dst):cap(dst)]), src[at:])
-		dst, at = dst[:len(dst)+size], at+taken
-		if done {
-			return dst, src[at-d.endPacket():], true
-		}
+		var size, taken int
+		size, taken, done = d.run((*room)(dst[len(dst):cap(dst)]), src)
+		dst, src = dst[:len(dst)+size], src[taken:]
 	}
-	for {
-		for ; d.n <= 56 && at < len(src); at, d.n = at+1, d.n+8 {
-			d.acc |= uint64(src[at]) << (56 - d.n)
-		}
-		symbol := d.tables.symbols[d.acc>>(64-maxCodeBits)]
-		bits := uint(codes[symbol].bits)
-		if bits > d.n {
-			d.started = d.started || len(src) > 0
-			return dst, nil, false
-		}
-		d.acc, d.n = d.acc<<bits, d.n-bits
-		if symbol == endOfPacket {
-			return dst, src[at-d.endPacket():], true
-		}
-		dst = append(dst, byte(symbol))
+	if done {
+		return dst, src, true
 	}
+	return d.crawl(dst, src)
 }
 
-// endPacket returns how many whole bytes were read past the packet's end.
-func (d *Decoder) endPacket() (unused int) {
-	unused = int(d.n / 8)
-	d.acc, d.n, d.started = 0, 0, false
-	return unused
+// crawl is Next for the last bytes of src, a symbol at a time.
+func (d *Decoder) crawl(dst, src []byte) (out, rest []byte, done bool) {
+	for {
+		symbol := d.tables.symbols[d.acc>>(64-maxCodeBits)]
+		switch bits := uint(codes[symbol].bits); {
+		case bits > d.n && len(src) == 0:
+			return dst, nil, false
+		case bits > d.n:
+			d.acc |= uint64(src[0]) << (56 - d.n)
+			d.n, d.started, src = d.n+8, true, src[1:]
+		case symbol == endOfPacket:
+			d.acc, d.n, d.started = 0, 0, false
+			return dst, src, true
+		default:
+			d.acc, d.n = d.acc<<bits, d.n-bits
+			dst = append(dst, byte(symbol))
+		}
+	}
 }
 
 // run decodes until the packet ends, out is nearly full, or less than a word of src is left.
@@ -159,13 +157,14 @@ func (d *Decoder) run(out *room, src []byte) (size, taken int, done bool) {
 			acc <<= s.bits()
 			n -= s.bits()
 			if s&stepEnds != 0 {
-				d.acc, d.n = acc, n
-				return int(filled), taken, true
+				d.acc, d.n, d.started = 0, 0, false
+				return int(filled), taken - int(n/8), true
 			}
 		}
 	}
-	d.acc, d.n = acc, n
-	return int(filled), taken, false
+	// Whole bytes go back to src, so that the packet's end is always within the bytes of one call.
+	d.acc, d.n, d.started = acc, n%8, true
+	return int(filled), taken - int(n/8), false
 }
 
 // Decode appends all that src holds to dst, without regard to where packets end.

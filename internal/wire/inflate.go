@@ -236,11 +236,16 @@ type prefixCode struct {
 
 // assign makes the code whose symbols have these widths. It must be whole, empty, or one code of one bit.
 func (c *prefixCode) assign(widths []uint8) bool {
+	// Most symbols are unused. They are left out with no branch, which could not be predicted.
+	var used [maxSymbols]uint16
+	n := 0
+	for symbol, width := range widths {
+		used[n] = uint16(symbol)
+		n += int(boolByte(width != 0))
+	}
 	clear(c.counts[:])
-	for _, width := range widths {
-		if width != 0 {
-			c.counts[width&15]++
-		}
+	for _, symbol := range used[:n] {
+		c.counts[widths[symbol]]++
 	}
 	var next [maxCodeWidth + 1]uint16
 	widest, total, free := 0, uint16(0), 1
@@ -250,14 +255,12 @@ func (c *prefixCode) assign(widths []uint8) bool {
 			widest = width
 		}
 	}
-	if free != 0 && total != 0 && (total != 1 || widest != 1) {
+	if free != 0 && n != 0 && (n != 1 || widest != 1) {
 		return false
 	}
-	for symbol, width := range widths {
-		if width != 0 {
-			c.ordered[next[width&15]] = uint16(symbol)
-			next[width&15]++
-		}
+	for _, symbol := range used[:n] {
+		c.ordered[next[widths[symbol]]] = symbol
+		next[widths[symbol]]++
 	}
 
 	// The table doubles for each width, which repeats the shorter codes under every ending.

@@ -131,8 +131,9 @@ func (c Codec) DecodeClient(b []byte) (Packet, error) {
 // The zero value uses [DefaultCodec]; for another context, call [Codec.NewDecoder]. A Decoder is
 // not safe for concurrent use.
 type Decoder struct {
-	packets [packetCount]Packet
-	codec   *Codec
+	packets     [packetCount]Packet
+	codec       *Codec
+	contextuals [packetCount]contextual // those of packets that need codec
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
@@ -158,12 +159,17 @@ func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 	if p == nil {
 		p = newPacket(id)
 		d.packets[id] = p
+		if d.codec != nil {
+			d.contextuals[id], _ = p.(contextual)
+		}
 	}
-	c := DefaultCodec()
-	if d.codec != nil {
-		c = *d.codec
+	if in := d.contextuals[id]; in != nil {
+		if err := in.unmarshalBinaryIn(b, *d.codec); err != nil {
+			return nil, err
+		}
+		return p, nil
 	}
-	if err := c.UnmarshalBinary(b, p); err != nil {
+	if err := p.UnmarshalBinary(b); err != nil {
 		return nil, err
 	}
 	return p, nil
