@@ -25,7 +25,7 @@ lint:
 FUZZTIME ?= 2m
 .PHONY: fuzz
 fuzz:
-	@git grep -E '^func Fuzz[A-Za-z]*$(FUZZ)' -- '*_test.go' ':!examples' ':!*testdata*' | sed -E 's|^(.*)/[^/]*:func ([A-Za-z0-9_]+).*|./\1 \2|' | while read -r package target; do \
+	@git grep -E '^func Fuzz[A-Za-z]*$(FUZZ)' -- '*_test.go' ':!bench' ':!examples' ':!*testdata*' | sed -E 's|^(.*)/[^/]*:func ([A-Za-z0-9_]+).*|./\1 \2|' | while read -r package target; do \
 		echo "$$package $$target"; \
 		go test "$$package" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5s; \
 	done

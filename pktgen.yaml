@@ -15,3 +15,4 @@ outputs:
   - {schema: schema/uo.yaml, target: markdown, out: generated/markdown}
   - {schema: schema/deathroom.yaml, target: markdown, out: generated/markdown}
   - {schema: examples/consumer/scores.yaml, target: go, out: examples/consumer/scores}
+  - {schema: bench/messagepack/plain/schema.yaml, target: go, out: bench/messagepack/plain}

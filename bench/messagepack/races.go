@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bytes"
+	"encoding"
 	"errors"
 	"fmt"
 	"reflect"
@@ -10,6 +12,7 @@ import (
 	"github.com/tinylib/msgp/msgp"
 
 	"github.com/pktgen/pktgen/bench/internal/measure"
+	"github.com/pktgen/pktgen/bench/messagepack/plain"
 	"github.com/pktgen/pktgen/generated/go/deathroom"
 )
 
@@ -17,7 +20,7 @@ import (
 var (
 	buffer     = make([]byte, 0, 1<<16)
 	lastErr    error
-	ourNew     *deathroom.WorldStatePacket
+	ourNew     encoding.BinaryUnmarshaler
 	theirNew   msgp.Unmarshaler
 	ourMove    deathroom.PlayerMovePacket
 	ourWorld   deathroom.WorldStatePacket
@@ -91,25 +94,34 @@ func races(s *measure.Suite, v *values) error {
 			keep(err)
 		}
 	})
-	decodeNew := measure.Side{Run: func(n int) {
-		for range n {
-			ourNew = new(deathroom.WorldStatePacket)
-			keep(ourNew.UnmarshalBinary(world))
-		}
-	}}
-	const newWork = "MessagePack decode into a new value, WorldState of 64"
-	s.Race(measure.Race{
-		Work: newWork, Beside: "tinylib/msgp, with pointers for nulls as ours", Target: measure.Faster(1.5),
-		Ours: decodeNew, Theirs: decodeNewWith[NullableWorldMessage](world),
-	})
-	s.Race(measure.Race{
-		Work: newWork, Beside: "tinylib/msgp", Target: measure.Faster(1.5),
-		Ours: decodeNew, Theirs: decodeNewWith[WorldMessage](world),
-	})
+	if err := agreeWithoutNulls(world); err != nil {
+		return fmt.Errorf("WorldState without nulls: %w", err)
+	}
+	raceNew := func(work, beside string, ours, theirs measure.Side) {
+		s.Race(measure.Race{
+			Work: "MessagePack decode into a new value, " + work, Beside: beside, Target: measure.Faster(1.5), Ours: ours, Theirs: theirs,
+		})
+	}
+	withNulls, peer := oursNew[deathroom.WorldStatePacket](world), theirsNew[WorldMessage](world)
+	raceNew("WorldState of 64", "tinylib/msgp, with pointers for nulls as ours", withNulls, theirsNew[NullableWorldMessage](world))
+	raceNew("WorldState of 64", "tinylib/msgp", withNulls, peer)
+	raceNew("the same with nothing nullable", "tinylib/msgp", oursNew[plain.World](world), peer)
 	return lastErr
 }
 
-func decodeNewWith[T any, P interface {
+func oursNew[T any, P interface {
+	*T
+	encoding.BinaryUnmarshaler
+}](b []byte) measure.Side {
+	return measure.Side{Run: func(n int) {
+		for range n {
+			ourNew = P(new(T))
+			keep(ourNew.UnmarshalBinary(b))
+		}
+	}}
+}
+
+func theirsNew[T any, P interface {
 	*T
 	msgp.Unmarshaler
 }](b []byte) measure.Side {
@@ -120,6 +132,17 @@ func decodeNewWith[T any, P interface {
 			keep(err)
 		}
 	}}
+}
+
+func agreeWithoutNulls(b []byte) error {
+	var world plain.World
+	if err := world.UnmarshalBinary(b); err != nil {
+		return err
+	}
+	if again, err := world.MarshalBinary(); err != nil || !bytes.Equal(again, b) {
+		return errors.Join(errors.New("it is not written back as it was read"), err)
+	}
+	return nil
 }
 
 // agree checks that each side reads both sides' bytes as its own value, and returns ours.
