@@ -143,22 +143,6 @@ func (m *method) disjunct(c model.Cond) string {
 	return m.condition(c)
 }
 
-func negate(c model.Cond) model.Cond {
-	switch c := c.(type) {
-	case *model.Not:
-		return c.X
-	case *model.Compare:
-		opposite := *c
-		opposite.Op = map[model.CompareOp]model.CompareOp{
-			model.Equal: model.NotEqual, model.NotEqual: model.Equal,
-			model.Less: model.GreaterEqual, model.GreaterEqual: model.Less,
-			model.Greater: model.LessEqual, model.LessEqual: model.Greater,
-		}[c.Op]
-		return &opposite
-	}
-	return &model.Not{X: c}
-}
-
 func (m *method) operand(x model.Operand) string {
 	switch x := x.(type) {
 	case *model.MemberRef:

@@ -123,7 +123,7 @@ func (m *method) choose(c *model.Choice, refusal string, isEmpty func(*model.Arm
 		branches = branches[:last]
 	}
 	if len(branches) == 2 && branches[1].when == nil && isEmpty(c.Arms[0]) {
-		branches = []branch{{negate(branches[0].when), branches[1].body}}
+		branches = []branch{{model.Negate(branches[0].when), branches[1].body}}
 	}
 	for i, b := range branches {
 		switch {

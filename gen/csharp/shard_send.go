@@ -62,8 +62,8 @@ func (g *shard) argumentFormOf(packet *model.Packet, reserved string) *argumentF
 
 // firstOmissible returns the index from which all members are ones that a sender may have no use for.
 func firstOmissible(packet *model.Packet) int {
-	first := len(packet.Members)
-	for first > 0 && (packet.Members[first-1] == packet.Frame || sendingNote(packet.Record, packet.Members[first-1]) != "") {
+	first, sent := len(packet.Members), model.SentWhen(packet.Items)
+	for first > 0 && (packet.Members[first-1] == packet.Frame || sent[packet.Members[first-1]] != nil) {
 		first--
 	}
 	return first
@@ -87,7 +87,8 @@ func (g *shard) zeroLiteral(t model.Type) string {
 // doc writes the packet's summary and, if there is anything to say of any member, a comment for each parameter.
 func (f *argumentForm) doc(p *printer, leadingName, leadingDoc string) {
 	p.doc(f.packet.Doc)
-	docOf := func(m *model.Member) string { return strings.TrimSpace(m.Doc + " " + sendingNote(f.packet.Record, m)) }
+	sent := model.SentWhen(f.packet.Items)
+	docOf := func(m *model.Member) string { return strings.TrimSpace(m.Doc + " " + sendingNote(sent[m])) }
 	if !slices.ContainsFunc(f.packet.Members, func(m *model.Member) bool { return docOf(m) != "" }) {
 		return
 	}

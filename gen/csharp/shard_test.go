@@ -165,7 +165,7 @@ packets:
 	const only, unset = "Sent only if ", "; otherwise leave it unset."
 	notes := map[string]string{}
 	for _, m := range schema.Packets[0].Members {
-		notes[m.Name] = sendingNote(schema.Packets[0].Record, m)
+		notes[m.Name] = sendingNote(model.SentWhen(schema.Packets[0].Items)[m])
 	}
 	assert.Equal(t, map[string]string{
 		"kind": "", "filled": "", "hue": "",

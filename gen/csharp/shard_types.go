@@ -1,8 +1,6 @@
 package csharp
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/gen"
@@ -52,8 +50,9 @@ func (g *shard) dataType(p *printer, r *model.Record, base, note string) {
 	p.gap()
 	p.doc(r.Doc, note)
 	p.open("public %s %s%s", kind, g.Type(r.Name), base)
+	sent := model.SentWhen(r.Items)
 	for _, m := range r.Members {
-		p.field(g.typeName(m.Type), names.Pascal(m.Name), m.Doc, sendingNote(r, m))
+		p.field(g.typeName(m.Type), names.Pascal(m.Name), m.Doc, sendingNote(sent[m]))
 		if m.Optional {
 			p.field("bool", g.Has(m), "Whether "+names.Pascal(m.Name)+" is in the packet.")
 		}
@@ -74,60 +73,11 @@ func (p *printer) field(typeName, name string, doc ...string) {
 }
 
 // sendingNote says when a member is sent. It is empty for one that every layout has.
-func sendingNote(r *model.Record, m *model.Member) string {
-	when, _ := carriedWhen(r.Items, m)
+func sendingNote(when model.Cond) string {
 	if when == nil {
 		return ""
 	}
 	return "Sent only if " + when.String() + "; otherwise leave it unset."
-}
-
-// carriedWhen reports whether items can put a member on the wire, and under what condition. Nil means always.
-func carriedWhen(items []model.Item, m *model.Member) (when model.Cond, carried bool) {
-	for _, item := range items {
-		if !slices.Contains(model.Carried([]model.Item{item}), m) {
-			continue
-		}
-		switch item := item.(type) {
-		case *model.Choice:
-			return chosenWhen(item, m), true
-		case *model.Sized:
-			return carriedWhen(item.Items, m)
-		case *model.Zlib:
-			return carriedWhen(item.Items, m)
-		}
-		return nil, true
-	}
-	return nil, false
-}
-
-func chosenWhen(c *model.Choice, m *model.Member) model.Cond {
-	var when, noneYet model.Cond
-	always := true
-	for _, arm := range c.Arms {
-		inner, carried := carriedWhen(arm.Items, m)
-		always = always && carried && inner == nil
-		if way := both(cmp.Or(arm.When, noneYet), inner); carried && when == nil {
-			when = way
-		} else if carried {
-			when = &model.Or{X: when, Y: way}
-		}
-		if arm.When != nil {
-			noneYet = both(noneYet, negate(arm.When))
-		}
-	}
-	if always {
-		return nil
-	}
-	return when
-}
-
-// both joins two conditions, of which either may be nil.
-func both(x, y model.Cond) model.Cond {
-	if x == nil || y == nil {
-		return cmp.Or(x, y)
-	}
-	return &model.And{X: x, Y: y}
 }
 
 // clientVersion returns the context that a NetState gives: the version named client, or else the only version.

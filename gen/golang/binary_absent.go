@@ -65,7 +65,7 @@ func noneOf(c *model.Choice, arms []int) model.Cond {
 		for _, i := range arms {
 			or(i)
 		}
-		return negate(taken)
+		return model.Negate(taken)
 	}
 	for i := range c.Arms {
 		if _, carries := slices.BinarySearch(arms, i); !carries {

@@ -32,7 +32,7 @@ func (f *function) condition(c model.Cond) *jen.Statement {
 func pushNot(c model.Cond) model.Cond {
 	if not, ok := c.(*model.Not); ok {
 		if _, ok := not.X.(*model.Truth); !ok {
-			return pushNot(negate(not.X))
+			return pushNot(model.Negate(not.X))
 		}
 	}
 	return c
@@ -69,7 +69,7 @@ func (f *function) chain(operator string, suspect model.CompareOp, operands []mo
 		if compare, ok := operand.(*model.Compare); ok && compare.Op == suspect {
 			if _, constant := compare.Y.(*model.Literal); constant {
 				if compared[compare.X.String()] {
-					code = jen.Op("!").Parens(f.condition(negate(compare)))
+					code = jen.Op("!").Parens(f.condition(model.Negate(compare)))
 				}
 				compared[compare.X.String()] = true
 			}
@@ -128,7 +128,7 @@ func (f *function) branch(c *model.Choice, build func(*model.Arm), refusal func(
 	case len(arms) > 1:
 		f.emit(f.switchOn(c, arms, bodies, otherwise))
 	case len(bodies[0]) == 0:
-		f.emitIf(f.condition(negate(arms[0].When)), otherwise...)
+		f.emitIf(f.condition(model.Negate(arms[0].When)), otherwise...)
 	case len(otherwise) == 0:
 		f.emitIf(f.condition(arms[0].When), bodies[0]...)
 	default:

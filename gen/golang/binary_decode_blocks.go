@@ -24,7 +24,7 @@ func (r *reader) choice(c *model.Choice, path string) {
 	refusal := func() *jen.Statement { return badValue(here(r.offset), below(path, c.Name), r.noArm(c)...) }
 	if len(c.Arms) == 1 && c.Refuses {
 		r.flush()
-		r.failIf(r.condition(negate(c.Arms[0].When)), refusal())
+		r.failIf(r.condition(model.Negate(c.Arms[0].When)), refusal())
 		readArm(c.Arms[0])
 		return
 	}

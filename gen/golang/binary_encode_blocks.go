@@ -20,7 +20,7 @@ func (w *writer) choice(c *model.Choice, path string) {
 		return
 	}
 	if len(c.Arms) == 1 && c.Refuses {
-		w.failIf(w.condition(negate(c.Arms[0].When)), refusal(below(path, c.Name), w.noArm(c)...))
+		w.failIf(w.condition(model.Negate(c.Arms[0].When)), refusal(below(path, c.Name), w.noArm(c)...))
 		writeArm(c.Arms[0])
 		return
 	}

@@ -110,7 +110,7 @@ func (p *page) blocks(items []model.Item, when []string) {
 		case *model.Choice:
 			p.blockDoc(item.Doc, "On the branches by "+mdtext.Code(item.Name))
 			if item.Refuses {
-				refused := append(slices.Clip(when), layout.Refusal(item).String())
+				refused := append(slices.Clip(when), item.Otherwise().String())
 				p.paragraph("It is an error if " + mdtext.Code(layout.JoinConditions(refused)) + ".")
 			}
 			for _, arm := range item.Arms {

@@ -45,18 +45,12 @@ func (t term) equality() (operand string, equal, ok bool) {
 	return test.X.String(), (test.Op == model.Equal) != t.negated, isConstant
 }
 
-var opposite = map[model.CompareOp]model.CompareOp{
-	model.Equal: model.NotEqual, model.NotEqual: model.Equal,
-	model.Less: model.GreaterEqual, model.GreaterEqual: model.Less,
-	model.Greater: model.LessEqual, model.LessEqual: model.Greater,
-}
-
 func (t term) String() string {
 	if !t.negated {
 		return t.cond.String()
 	}
 	if test, ok := t.cond.(*model.Compare); ok {
-		return (&model.Compare{Op: opposite[test.Op], X: test.X, Y: test.Y}).String()
+		return model.Negate(test).String()
 	}
 	return (&model.Not{X: t.cond}).String()
 }

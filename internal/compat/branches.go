@@ -153,7 +153,7 @@ func (a *alignment) explainRefusals() {
 			}
 		}
 		// A block that reads a new field refuses values that the old schema never had.
-		model.Operands(layout.Refusal(g.choice), func(x model.Operand) {
+		model.Operands(g.choice.Otherwise(), func(x model.Operand) {
 			if ref, ok := x.(*model.MemberRef); ok && len(g.scope.lookup(ref.Member).bindings) == 0 {
 				change.secondary = true
 			}

@@ -12,45 +12,10 @@ func ArmText(c *model.Choice, arm *model.Arm) string {
 	if arm.When != nil {
 		return arm.When.String()
 	}
-	if others := Refusal(c); others != nil {
+	if others := c.Otherwise(); others != nil {
 		return others.String()
 	}
 	return "true"
-}
-
-// Refusal returns the condition under which none of the arms that have a condition is taken, or nil if there are none.
-func Refusal(c *model.Choice) model.Cond {
-	var none model.Cond
-	for _, arm := range c.Arms {
-		switch {
-		case arm.When == nil:
-		case none == nil:
-			none = negate(arm.When)
-		default:
-			none = &model.And{X: none, Y: negate(arm.When)}
-		}
-	}
-	return none
-}
-
-var opposites = map[model.CompareOp]model.CompareOp{
-	model.Equal: model.NotEqual, model.NotEqual: model.Equal,
-	model.Less: model.GreaterEqual, model.GreaterEqual: model.Less,
-	model.Greater: model.LessEqual, model.LessEqual: model.Greater,
-}
-
-func negate(c model.Cond) model.Cond {
-	switch c := c.(type) {
-	case *model.Not:
-		return c.X
-	case *model.Compare:
-		return &model.Compare{Op: opposites[c.Op], X: c.X, Y: c.Y}
-	case *model.Or:
-		return &model.And{X: negate(c.X), Y: negate(c.Y)}
-	case *model.And:
-		return &model.Or{X: negate(c.X), Y: negate(c.Y)}
-	}
-	return &model.Not{X: c}
 }
 
 // JoinConditions spells conditions that must all hold.

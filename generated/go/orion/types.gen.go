@@ -90,20 +90,22 @@ type GameWindowColor struct {
 	G    uint8
 	B    uint8
 	Mode TintMode
-	// The pace of the change in milliseconds; zero, the default, is at once. Sent only if HasSpeed.
+	// The pace of the change in milliseconds; zero, the default, is at once. It is left off unless
+	// HasSpeed is set.
 	Speed    uint16
 	HasSpeed bool
-	// When the tint ends, in milliseconds; zero, the default, is never. Sent only if HasTimeout.
+	// When the tint ends, in milliseconds; zero, the default, is never. It is left off unless
+	// HasTimeout is set.
 	Timeout    uint32
 	HasTimeout bool
-	// The colour to start from; by default the light's colour or white, as the mode has it. Sent only
-	// if HasStartR.
+	// The colour to start from; by default the light's colour or white, as the mode has it. It is left
+	// off unless HasStartR is set.
 	StartR    uint8
 	HasStartR bool
-	// Sent only if HasStartG.
+	// It is left off unless HasStartG is set.
 	StartG    uint8
 	HasStartG bool
-	// Sent only if HasStartB.
+	// It is left off unless HasStartB is set.
 	StartB    uint8
 	HasStartB bool
 }

@@ -1121,19 +1121,19 @@ type RaceChangeRequest struct {
 //
 // Gives the looks for a new race. With no fields it cancels the change.
 type RaceChangeResponse struct {
-	// Sent only if HasSkinHue.
+	// It is left off unless HasSkinHue is set.
 	SkinHue    uint16
 	HasSkinHue bool
-	// Sent only if HasHair.
+	// It is left off unless HasHair is set.
 	Hair    uint16
 	HasHair bool
-	// Sent only if HasHairHue.
+	// It is left off unless HasHairHue is set.
 	HairHue    uint16
 	HasHairHue bool
-	// Sent only if HasBeard.
+	// It is left off unless HasBeard is set.
 	Beard    uint16
 	HasBeard bool
-	// Sent only if HasBeardHue.
+	// It is left off unless HasBeardHue is set.
 	BeardHue    uint16
 	HasBeardHue bool
 }
@@ -1143,15 +1143,15 @@ type RaceChangeResponse struct {
 // Gives one of the player's skills or all of them, in tenths of a point.
 type Skills struct {
 	Kind SkillsKind
-	// Every skill of the player. Sent only if (kind == all or kind == allWithCaps).
+	// Every skill of the player. Sent only if kind == all or kind == allWithCaps.
 	Skills []SkillEntry
-	// Sent only if (kind == one or kind == oneWithCap).
+	// Sent only if kind == one or kind == oneWithCap.
 	Skill Skill
-	// With bonuses. Sent only if (kind == one or kind == oneWithCap).
+	// With bonuses. Sent only if kind == one or kind == oneWithCap.
 	Value uint16
-	// Sent only if (kind == one or kind == oneWithCap).
+	// Sent only if kind == one or kind == oneWithCap.
 	Base uint16
-	// Sent only if (kind == one or kind == oneWithCap).
+	// Sent only if kind == one or kind == oneWithCap.
 	Lock LockState
 	// Sent only if (kind == one or kind == oneWithCap) and kind == oneWithCap.
 	Cap uint16
@@ -1252,7 +1252,7 @@ type Buff struct {
 	Icon   uint16
 	// The effects behind the icon.
 	Effects []BuffEffect
-	// RunUO ends a removal with a zero. Sent only if HasUnknown.
+	// RunUO ends a removal with a zero. It is left off unless HasUnknown is set.
 	Unknown    uint32
 	HasUnknown bool
 }
@@ -1779,7 +1779,7 @@ type ChatCommand struct {
 	Language string
 	// 0x43 leaves a channel, 0x61 speaks, 0x62 joins one and 0x63 makes one.
 	Action uint16
-	// Sent only if HasText.
+	// It is left off unless HasText is set.
 	Text    string
 	HasText bool
 }
@@ -3242,11 +3242,10 @@ type StartingSkill struct {
 //
 // An item that a mobile wears, holds or rides.
 type WornItem struct {
-	Serial uint32
-	// Sent only if client >= 7.0.33.1, or if client < 7.0.33.1.
+	Serial  uint32
 	Graphic uint16
 	Layer   Layer
-	// Sent only if client >= 7.0.33.1, or if client < 7.0.33.1 and hasHue.
+	// Sent only if client >= 7.0.33.1 or client < 7.0.33.1 and hasHue.
 	Hue uint16
 	// From 7.0.33.1 the hue is always sent and this is false. Sent only if client < 7.0.33.1.
 	HasHue bool
@@ -3398,7 +3397,7 @@ type EquipmentDetail struct {
 	Cliloc int32
 	// Text in cp1252. Sent only if cliloc == -3.
 	Crafter string
-	// -1 if it has none. Sent only if no other case of cliloc applies.
+	// -1 if it has none. Sent only if cliloc != -3 and cliloc != -4.
 	Charges int16
 }
 
