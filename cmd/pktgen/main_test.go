@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -37,10 +39,14 @@ func TestScripts(t *testing.T) {
 			return os.WriteFile(filepath.Join(env.WorkDir, "game.yaml"), game, 0o666)
 		},
 		Condition: func(condition string) (bool, error) {
-			if condition != "root" {
-				return false, errors.New("unknown condition")
+			switch condition {
+			case "root":
+				return os.Geteuid() == 0, nil
+			case "race":
+				info, _ := debug.ReadBuildInfo()
+				return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}), nil
 			}
-			return os.Geteuid() == 0, nil
+			return false, errors.New("unknown condition")
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCmd, "crlf": crlfCmd, "unhex": unhexCmd},
 	})
