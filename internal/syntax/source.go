@@ -18,7 +18,7 @@ const (
 	MaxFileSize = 8 << 20 // bytes
 	maxMarks    = 600_000 // structural characters; each makes at most two tokens
 	maxDepth    = 100     // lists and mappings inside each other
-	maxKeys     = 10_000  // in one mapping
+	maxEntries  = 10_000  // in one mapping or list
 )
 
 // decodeSource returns the file as UTF-8 with LF line ends and no blanks before them.

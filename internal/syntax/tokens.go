@@ -30,7 +30,7 @@ func newScreen(file *diag.File, text string, diags *diag.List) *screen {
 type level struct {
 	start *token.Token // its bracket, first dash or first key
 	kind  Kind
-	keys  int
+	size  int // its keys or items so far
 }
 
 func (s *screen) pos(tk *token.Token) diag.Pos {
@@ -88,7 +88,7 @@ func (s *screen) step(prev, tk, next *token.Token) bool {
 		if tk.Type == token.MappingStartType {
 			return s.push(tk, Mapping)
 		}
-		return s.push(tk, Sequence)
+		return s.push(tk, Sequence) && s.grow(tk)
 	case token.SequenceEndType, token.MappingEndType:
 		s.out = append(s.out, tk)
 		return s.closeBracket(tk)
@@ -96,7 +96,11 @@ func (s *screen) step(prev, tk, next *token.Token) bool {
 		return s.dash(tk, next)
 	case token.MappingValueType:
 		return s.colon(prev, tk, next)
-	case token.CollectEntryType, token.LiteralType, token.FoldedType:
+	case token.CollectEntryType:
+		if s.flow > 0 && s.open[len(s.open)-1].kind == Sequence && next != nil && next.Type != token.SequenceEndType && !s.grow(next) {
+			return false
+		}
+	case token.LiteralType, token.FoldedType:
 	default:
 		s.scalar(prev, tk, next)
 	}
@@ -125,6 +129,21 @@ func (s *screen) push(start *token.Token, kind Kind) bool {
 	}
 	s.open = append(s.open, level{start: start, kind: kind})
 	return true
+}
+
+// grow counts the key or item that starts at tk, and reports whether there is room for it.
+func (s *screen) grow(tk *token.Token) bool {
+	top := &s.open[len(s.open)-1]
+	if top.size++; top.size <= maxEntries {
+		return true
+	}
+	if top.kind == Mapping {
+		s.diags.Errorf(s.pos(tk), "this mapping has more than the limit of %d keys", maxEntries)
+	} else {
+		s.diags.Errorf(s.pos(tk), "this list has more than the limit of %d items", maxEntries)
+	}
+	s.pastLimit = true
+	return false
 }
 
 func (s *screen) closeBracket(tk *token.Token) bool {
@@ -176,7 +195,7 @@ func (s *screen) dash(tk, next *token.Token) bool {
 	if next == nil || next.Position.Line > tk.Position.Line && next.Position.Column <= tk.Position.Column {
 		s.diags.Errorf(s.pos(tk), `this list item is empty; fill it in or remove the "-"`)
 	}
-	ok := s.enterBlock(tk, Sequence)
+	ok := s.enterBlock(tk, Sequence) && s.grow(tk)
 	s.out = append(s.out, tk)
 	return ok
 }
@@ -192,12 +211,8 @@ func (s *screen) colon(key, tk, next *token.Token) bool {
 	if !s.checkKey(key, tk) || s.flow == 0 && !s.enterBlock(key, Mapping) {
 		return false
 	}
-	if top := &s.open[len(s.open)-1]; top.kind == Mapping {
-		if top.keys++; top.keys > maxKeys {
-			s.diags.Errorf(s.pos(key), "this mapping has more than the limit of %d keys", maxKeys)
-			s.pastLimit = true
-			return false
-		}
+	if s.open[len(s.open)-1].kind == Mapping && !s.grow(key) {
+		return false
 	}
 	s.out = append(s.out, tk)
 	if !s.startsValue(key, next) {

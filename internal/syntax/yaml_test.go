@@ -206,7 +206,7 @@ func numbered(format string, n int) string {
 func TestLimits(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	assert.NotNil(t, parse(t, nested(maxDepth)))
-	assert.Len(t, parse(t, numbered("k%d: 1\n", maxKeys)).Pairs, maxKeys)
+	assert.Len(t, parse(t, numbered("k%d: 1\n", maxEntries)).Pairs, maxEntries)
 	for want, source := range map[string]string{
 		`1:1: the file has too many tabs or "<" on long lines`:                   "a: " + strings.Repeat("<", 100_000),
 		"3193:1: the file has too many blank lines in or after a block of text":  "a: |\n  b" + strings.Repeat("\n", 100_000),
@@ -214,6 +214,8 @@ func TestLimits(t *testing.T) {
 		"1:101: nesting is deeper than the limit of 100 levels":                  nested(100_000),
 		"1:201: nesting is deeper than the limit of 100 levels":                  strings.Repeat("- ", 1000) + "a",
 		"10001:1: this mapping has more than the limit of 10000 keys":            numbered("k%d: 1\n", 100_000),
+		"10001:1: this list has more than the limit of 10000 items":              numbered("- f%d: u8\n", 200_000),
+		"1:20002: this list has more than the limit of 10000 items":              "[" + strings.Repeat("1,", 10_001) + "]",
 		"1:600001: the file has more than the limit of 600000 punctuation marks": strings.Repeat("[", 1<<20),
 	} {
 		var diags diag.List
@@ -226,7 +228,7 @@ func TestLimits(t *testing.T) {
 func BenchmarkParse(b *testing.B) {
 	const packet = "  P%d:\n    from: server\n    opcode: 0x39\n    doc:\n    fields:\n      - a: u8\n      - b: {type: u16, max: 100}\n" +
 		"      - if: a == 1\n        then:\n          - c: utf16be\n        else:\n          - d: u32 # note\n      - e: {list: u8, count: u8}\n"
-	for _, keys := range []int{750, 1500, 3000, 6000, maxKeys} {
+	for _, keys := range []int{750, 1500, 3000, 6000, maxEntries} {
 		source := []byte("packets:\n" + numbered(packet, keys))
 		b.Run(fmt.Sprint(keys), func(b *testing.B) {
 			b.SetBytes(int64(len(source)))
