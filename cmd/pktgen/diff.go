@@ -47,7 +47,7 @@ there yet passes. The exit status is 1 if a change is at least as bad as --fail-
 				report.FailOn = compat.API
 			}
 			var diags diag.List
-			new := source.Load(report.New, diag.Pos{}, &diags)
+			new := loadNew(report.New, &diags)
 			var old *model.Schema
 			if against == "" || new != nil {
 				old = loadOld(&report, args[0], against, &diags)
@@ -86,6 +86,16 @@ func checkDiffArguments(args []string, against string, hasAgainst bool) error {
 	return nil
 }
 
+// loadNew passes over failing examples: a change to the wire breaks them, and that change is what was asked for.
+func loadNew(arg string, diags *diag.List) *model.Schema {
+	data, err := source.Read(arg)
+	if err != nil {
+		diags.Errorf(diag.Pos{}, "%v", err)
+		return nil
+	}
+	return check.Layout(arg, data, diags)
+}
+
 // loadOld returns the old schema, or nil if there is none or it has errors. Its warnings are of no use now.
 func loadOld(report *compat.Report, arg, against string, diags *diag.List) *model.Schema {
 	var data []byte
@@ -104,7 +114,7 @@ func loadOld(report *compat.Report, arg, against string, diags *diag.List) *mode
 		return nil
 	}
 	var own diag.List
-	old := check.Schema(report.Old, data, &own)
+	old := check.Layout(report.Old, data, &own)
 	diags.Add(slices.DeleteFunc(own.All(), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })...)
 	return old
 }

@@ -11,8 +11,8 @@ import (
 )
 
 type checker struct {
-	diags  *diag.List
-	schema *model.Schema
+	diags, exampleDiags *diag.List
+	schema              *model.Schema
 
 	endian         model.Endian
 	ignoreTrailing bool
@@ -29,13 +29,22 @@ type checker struct {
 
 // Schema checks a schema and runs its examples. It returns nil if it added an error.
 func Schema(name string, data []byte, diags *diag.List) *model.Schema {
+	return checkSchema(name, data, diags, diags)
+}
+
+// Layout is Schema, except that an example which fails is left out in silence.
+func Layout(name string, data []byte, diags *diag.List) *model.Schema {
+	return checkSchema(name, data, diags, new(diag.List))
+}
+
+func checkSchema(name string, data []byte, diags, exampleDiags *diag.List) *model.Schema {
 	before := diags.Errors()
 	root := syntax.Parse(name, data, diags)
 	if root == nil {
 		return nil
 	}
 	c := &checker{
-		diags: diags, schema: &model.Schema{}, hintsLeft: maxHints,
+		diags: diags, exampleDiags: exampleDiags, schema: &model.Schema{}, hintsLeft: maxHints,
 		types: map[string]*definition{}, facts: map[*model.Record]*recordFacts{}, opcodePos: map[*model.Packet]diag.Pos{},
 	}
 	c.root(root)

@@ -12,6 +12,8 @@ import (
 )
 
 func (c *checker) examples(def *definition) {
+	defer func(diags *diag.List) { c.diags = diags }(c.diags)
+	c.diags = c.exampleDiags
 	for i, node := range c.list(def.examples, "a list of examples") {
 		errorsBefore := c.diags.Errors()
 		m := c.mapping(node, "an example", "name", "doc", "context", "bytes", "value")
