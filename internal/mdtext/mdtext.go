@@ -17,7 +17,12 @@ var (
 
 // Escape returns one line that renders as the text. White space becomes single spaces.
 func Escape(text string) string {
-	text = diag.Printable(strings.Join(strings.Fields(text), " "))
+	const joiner = "\u200D" // unseen, but part of many emoji
+	parts := strings.Split(strings.Join(strings.Fields(text), " "), joiner)
+	for i, part := range parts {
+		parts[i] = diag.Printable(part)
+	}
+	text = strings.Join(parts, joiner)
 	text = inline.ReplaceAllStringFunc(text, func(match string) string { return marks.ReplaceAllString(match, `\$0`) })
 	if start := lineStart.FindStringSubmatch(text); start != nil && startsBlock(start[1], start[2], text[len(start[0]):]) {
 		text = start[1] + `\` + text[len(start[1]):]

@@ -34,3 +34,7 @@ func TestCodeOutrunsItsBackticks(t *testing.T) {
 func TestRow(t *testing.T) {
 	assert.Equal(t, "| a\\|b | | `c\\|d` |\n", Row("a|b", "", Code("c|d")))
 }
+
+func TestEscapeKeepsEmojiWholeAndDropsReordering(t *testing.T) {
+	assert.Equal(t, "👨\u200D💻 \uFFFDa", Escape("👨\u200D💻 \u202Ea"))
+}
