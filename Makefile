@@ -6,10 +6,10 @@ SHELL := bash
 test:
 	@go test -json -timeout 30m ./... | go run ./internal/testreport
 
-# The race detector needs a C compiler.
+# The race detector needs a C compiler. The skipped tests only compute, and take minutes under it.
 .PHONY: test-race
 test-race:
-	go test -race ./runtime/... ./pathfinder/... ./cmd/uowalk/... ./gen/golang/internal/...
+	go test -race -skip 'Dijkstra|StepsMatch|RoutesHave|PictureInTheDocs' ./runtime/... ./pathfinder/... ./cmd/uowalk/... ./gen/golang/internal/...
 
 .PHONY: generate
 generate:
