@@ -1,8 +1,9 @@
 pktgen: 1
 outputs:
-  - {schema: schema/orion.yaml, target: go, out: generated/go/orion}
-  - {schema: schema/uo.yaml, target: go, out: generated/go/uo}
-  - {schema: schema/deathroom.yaml, target: go, out: generated/go/deathroom}
+  - {schema: schema/orion.yaml, target: go, out: generated/go/orion, with: [stream, values]}
+  - {schema: schema/uo.yaml, target: go, out: generated/go/uo, with: [stream, values]}
+  - {schema: schema/deathroom.yaml, target: go, out: generated/go/deathroom, with: [stream, values]}
+  - {schema: schema/litenetlib.yaml, target: go, out: generated/go/litenetlib, with: [stream, values]}
   - {schema: schema/orion.yaml, target: runuo, out: generated/runuo/orion}
   - {schema: schema/orion.yaml, target: modernuo, out: generated/modernuo/orion}
   - schema: schema/deathroom.yaml
@@ -10,9 +11,19 @@ outputs:
     out: generated/messagepack/deathroom
     namespace: DeathRoom.Common.Network
     types-namespace: DeathRoom.Common.Dto
-  - {schema: gen/golang/internal/msgpacktest/schema.yaml, target: go, out: gen/golang/internal/msgpacktest}
+  - {schema: gen/golang/internal/msgpacktest/schema.yaml, target: go, out: gen/golang/internal/msgpacktest, with: [values, json]}
+  - {schema: gen/golang/internal/unitytest/schema.yaml, target: go, out: gen/golang/internal/unitytest, with: [stream, values, json]}
+  - {schema: gen/golang/internal/binarytest/schema.yaml, target: go, out: gen/golang/internal/binarytest, with: [stream]}
   - {schema: schema/orion.yaml, target: markdown, out: generated/markdown}
   - {schema: schema/uo.yaml, target: markdown, out: generated/markdown}
   - {schema: schema/deathroom.yaml, target: markdown, out: generated/markdown}
-  - {schema: examples/consumer/scores.yaml, target: go, out: examples/consumer/scores}
+  - {schema: schema/litenetlib.yaml, target: markdown, out: generated/markdown}
+  - {schema: examples/consumer/scores.yaml, target: go, out: examples/consumer/scores, with: [stream]}
   - {schema: bench/messagepack/plain/schema.yaml, target: go, out: bench/messagepack/plain}
+  - {schema: examples/protocols/minecraft.yaml, target: go, out: bench/varint/minecraft, packets: [Handshake]}
+  - {schema: examples/protocols/mqtt.yaml, target: go, out: bench/varint/mqtt, packets: [Publish]}
+  - {schema: examples/shard/appraisal.yaml, target: go, out: examples/shard/appraisal}
+  - {schema: runtime/internal/ownpackets/schema.yaml, target: go, out: runtime/internal/ownpackets}
+  - {schema: schema/orion.yaml, target: wireshark, out: generated/wireshark}
+  - {schema: schema/uo.yaml, target: wireshark, out: generated/wireshark, port: 2593}
+  - {schema: schema/deathroom.yaml, target: wireshark, out: generated/wireshark, port: 9050}

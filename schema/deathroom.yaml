@@ -111,7 +111,7 @@ packets:
       - {name: a double amount, bytes: 92 06 92 2A CCC8, value: {clientTick: 42, armorAmount: 200}}
 
   PlayerShootBroadcastPacket:
-    doc: Tells the other clients of a shot.
+    doc: "Tells every client of a shot, the shooter too."
     from: server
     opcode: 7
     fields:

@@ -17,13 +17,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/internal/check"
-	"github.com/pktgen/pktgen/internal/config"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/schematest"
-	"github.com/pktgen/pktgen/internal/source"
+	"github.com/pktgen/pktgen/internal/project/config"
+	"github.com/pktgen/pktgen/internal/project/source"
+	"github.com/pktgen/pktgen/internal/project/target"
 	"github.com/pktgen/pktgen/internal/syntax"
-	"github.com/pktgen/pktgen/internal/target"
+	"github.com/pktgen/pktgen/internal/testkit/schematest"
 )
 
 // editorCheck returns what an editor would say about a YAML file.
@@ -58,6 +58,7 @@ func asEditorsSeeIt(n *syntax.Node) any {
 			object[pair.Key.Text] = asEditorsSeeIt(pair.Value)
 		}
 		return object
+	case syntax.Scalar:
 	}
 	if n.Quoted {
 		return n.Text
@@ -95,7 +96,8 @@ func TestJSONSchemaAcceptsEveryValidFileInTheRepository(t *testing.T) {
 		for _, text := range texts {
 			text = bytes.TrimSuffix(bytes.TrimSuffix(text, []byte("-- ")), []byte("`"))
 			var asConfig diag.List
-			if config.Parse(path, text, &asConfig); asConfig.Errors() == 0 || check.Schema(path, text, new(diag.List)) != nil {
+			config.Parse(path, text, &asConfig)
+			if asConfig.Errors() == 0 || (check.Options{Import: source.Importer(source.Read)}).Schema(path, text, new(diag.List)) != nil {
 				assert.NoError(t, validate(text), path)
 				accepted++
 			}
@@ -119,7 +121,7 @@ func TestJSONSchemaRefusesSlips(t *testing.T) {
 	const valid = "pktgen: 1\nprotocol: p\npackets:\n  A:\n    from: server\n    opcode: 0x01\n    fields:\n      - a: {type: u8, max: 9}\n      - {if: a, then: []}\n"
 	require.NoError(t, validate([]byte(valid)))
 	for right, wrong := range map[string]string{
-		"pktgen: 1": "pktgen: 2", "fields": "Fields", "server": "shard", "0x01": "one", "max": "maximum", "type: u8, ": "", "then": "than",
+		"pktgen: 1": "pktgen: 2", "fields": "Fields", "server": "shard", "0x01": "1x", "max": "maximum", "type: u8, ": "", "then": "than",
 	} {
 		assert.Error(t, validate([]byte(strings.Replace(valid, right, wrong, 1))), wrong)
 	}

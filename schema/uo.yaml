@@ -48,6 +48,20 @@ frames:
       - length: {type: u16, role: length}
       - player: {type: u32, doc: The player's serial.}
       - command: {type: u16, role: opcode}
+  abilityTag:
+    doc: The tag of SetWeaponAbility's argument.
+    fields:
+      - id: {type: u8, const: 0xD7}
+      - length: {type: u16, role: length}
+      - player: {type: u32, doc: The player's serial.}
+      - command: {type: u16, const: 0x19}
+      - tag: {type: u8, role: opcode}
+  razor:
+    doc: Text where AssistVersion has its token.
+    fields:
+      - id: {type: u8, const: 0xBE}
+      - length: {type: u16, role: length}
+      - start: {type: u32, role: opcode}
   mahjong:
     - id: {type: u8, const: 0xDA}
     - length: {type: u16, role: length}
@@ -248,6 +262,7 @@ enums:
       item: 0
       mobile: 1
       multi: {value: 2, doc: A house or boat.}
+      damageable: {value: 3, doc: An item that can be attacked.}
   HealthBarKind:
     doc: A colour that a health bar can take.
     type: u16
@@ -465,6 +480,10 @@ structs:
           - faceUp: {type: bool, mask: 0x10}
           - _: {type: pad, mask: 0x0F}
 
+# Real clients read what a shard sends loosely, and shards rely on it. So a packet with text or a
+# terminator is lenient, and others ignore spare bytes. Those with neither key are exact, because there
+# a byte too many or too few is the only sign of a wrong client version, or of another program's layout.
+#
 # The examples were recorded: the server's from RunUO 2.7, and the client's from a script that played on it.
 packets:
   # Logging in
@@ -530,6 +549,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xA8
+    trailing: ignore
     fields:
       - flags: {type: u8, doc: RunUO sends 0x5D.}
       - shards:
@@ -618,6 +638,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xA9
+    trailing: ignore
     fields:
       - characters: {list: CharacterSlot, count: u8}
       - cities:
@@ -639,16 +660,17 @@ packets:
               else:
                 - name: {type: cp1252, count: 31}
                 - building: {type: cp1252, count: 31}
-      - flags: CharacterListFlags
+      - flags: {type: CharacterListFlags, lenient: true, doc: Sphere sends none to a client whose version it does not know.}
       - if: client >= 7.0.13.0
         then:
-          - unknown: {type: i16, doc: RunUO sends -1.}
+          - unknown: {type: i16, lenient: true, doc: "RunUO sends -1, and Sphere and POL leave it out."}
 
   CharacterListUpdate:
     doc: Lists the account's characters again after one is deleted.
     from: server
     frame: variable
     opcode: 0x86
+    trailing: ignore
     fields:
       - characters: {list: CharacterSlot, count: u8}
 
@@ -820,14 +842,16 @@ packets:
     from: server
     frame: variable
     opcode: 0xBD
+    trailing: ignore
 
   ClientVersion:
     doc: Reports the client's version.
     from: client
     frame: variable
     opcode: 0xBD
+    trailing: ignore
     fields:
-      - version: {type: ascii, doc: Such as 7.0.61.0.}
+      - version: {type: ascii, lenient: true, doc: Such as 7.0.61.0.}
     examples:
       - name: client 7.0.61.0
         bytes: BD 000C 372E302E 36312E30 00
@@ -916,6 +940,14 @@ packets:
     fields:
       - _: {type: u32, const: 0xFFFFFFFF}
 
+  Kick:
+    doc: Comes before Sphere closes the connection of a player who is kicked.
+    from: server
+    frame: fixed
+    opcode: 0x26
+    fields:
+      - serial: {type: u32, doc: Sphere sends zero.}
+
   # The client and its settings
 
   ScreenSize:
@@ -965,8 +997,9 @@ packets:
     from: server
     frame: variable
     opcode: 0xBE
+    lenient: true
     fields:
-      - token: u32
+      - token: {type: u32, doc: ModernUO sends none.}
 
   AssistVersion:
     doc: Reports the version of the player's helper program.
@@ -975,7 +1008,20 @@ packets:
     opcode: 0xBE
     fields:
       - token: u32
-      - version: cp1252
+      - version: {type: cp1252, lenient: true}
+
+  RazorVersion:
+    doc: Is Razor's AssistVersion, which has the program's name in place of a token.
+    from: client
+    frame: razor
+    opcode: 0x52617A6F   # "Razo"
+    fields:
+      - _: {type: ascii, count: 2, const: "r "}
+      - version: {type: cp1252, lenient: true}
+    examples:
+      - name: a version
+        bytes: BE 0012 52617A6F 7220 312E392E 37372E30 00
+        value: {version: "1.9.77.0"}
 
   HardwareInfo:
     doc: Describes the player's computer.
@@ -1034,6 +1080,25 @@ packets:
       - _: {type: pad, count: 1}
       - offset: u32
       - stack: {list: u32, count: u8}
+
+  BugReport:
+    doc: Carries a player's report from the Enhanced Client.
+    from: client
+    frame: variable
+    opcode: 0xE0
+    trailing: ignore
+    fields:
+      - language: {type: ascii, count: 4}
+      - category: u16
+      - text: {type: utf16be, lenient: true}
+
+  ShowHotbar:
+    doc: Turns the hotbar of the Kingdom Reborn client on or off.
+    from: server
+    frame: fixed
+    opcode: 0xEA
+    fields:
+      - show: {type: bool, stored: u16}
 
   # Walking
 
@@ -1164,6 +1229,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x01
+    trailing: ignore
     fields:
       - keys: {list: u32, count: 6}
 
@@ -1172,6 +1238,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x02
+    trailing: ignore
     fields:
       - key: u32
 
@@ -1180,6 +1247,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x26
+    trailing: ignore
     fields:
       - mode: SpeedMode
     examples:
@@ -1220,6 +1288,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xF6
+    trailing: ignore
     fields:
       - serial: u32
       - speed: u8
@@ -1259,6 +1328,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x08
+    trailing: ignore
     fields:
       - facet: Facet
     examples:
@@ -1282,10 +1352,11 @@ packets:
       - mapHeight: u16
 
   MapPatches:
-    doc: Says how many blocks of each facet's patch files apply.
+    doc: Says how many blocks of each facet's patch files apply. Sphere sends each pair the other way round.
     from: server
     frame: extended
     opcode: 0x18
+    trailing: ignore
     fields:
       - facets:
           doc: The patches of each facet, in the order of Facet.
@@ -1464,6 +1535,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xE5
+    lenient: true
     fields:
       - serial: u32
       - x: u16
@@ -1652,13 +1724,14 @@ packets:
     frame: variable
     opcode: 0x11
     trailing: ignore
+    lenient: true
     fields:
       - serial: u32
       - name: {type: cp1252, count: 30}
       - hits: u16
       - maxHits: u16
       - renamable: bool
-      - level: {type: u8, doc: "How much follows: 0 for another mobile, and up to 6 for the player."}
+      - level: {type: u8, doc: "How much follows: 0 for another mobile, and up to 6 for the player. Sphere gives the player's level for others too, and their fields read as zero."}
       - if: level >= 1
         then:
           - female: bool
@@ -1755,6 +1828,7 @@ packets:
     from: both
     frame: extended
     opcode: 0x0C
+    trailing: ignore
     fields:
       - serial: u32
 
@@ -1807,6 +1881,7 @@ packets:
     from: server
     frame: variable
     opcode: 0x17
+    trailing: ignore
     fields:
       - serial: u32
       - states: {list: HealthBarState, count: u16}
@@ -1824,6 +1899,7 @@ packets:
     from: server
     frame: variable
     opcode: 0x98
+    lenient: true
     fields:
       - serial: u32
       - name: {type: cp1252, count: 30}
@@ -1875,6 +1951,7 @@ packets:
     from: server
     frame: mobileDetail
     opcode: 0x00
+    trailing: ignore
     fields:
       - serial: u32
       - dead: bool
@@ -1884,12 +1961,29 @@ packets:
     from: server
     frame: mobileDetail
     opcode: 0x05
+    trailing: ignore
     fields:
       - serial: u32
       - unknown: {type: u16, doc: RunUO sends 0x00FF.}
       - status: u8
       - action: u16
       - frame: u16
+
+  PetWindow:
+    doc: Lists the player's followers for the Enhanced Client.
+    from: server
+    frame: variable
+    opcode: 0x31
+    trailing: ignore
+    fields:
+      - owner: u32
+      - pets:
+          doc: The followers.
+          list: PetWindowEntry
+          count: u8
+          fields:
+            - serial: u32
+            - unknown: {type: u8, doc: ServUO sends 1.}
 
   OpenPaperdoll:
     doc: Opens a mobile's paperdoll.
@@ -1906,19 +2000,21 @@ packets:
     from: client
     frame: variable
     opcode: 0xB8
+    trailing: ignore
     fields:
       - update: bool
       - serial: u32
       - if: update
         then:
           - _: {type: u16, const: 1}
-          - text: {type: utf16be, count: u16}
+          - text: {type: utf16be, count: u16, lenient: true}
 
   Profile:
     doc: Shows a character's profile.
     from: server
     frame: variable
     opcode: 0xB8
+    lenient: true
     fields:
       - serial: {type: u32, doc: Zero if the player may not edit it.}
       - header: cp1252
@@ -1930,6 +2026,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x2A
+    trailing: ignore
     fields:
       - female: bool
       - race: Race
@@ -1953,6 +2050,7 @@ packets:
     from: server
     frame: variable
     opcode: 0x3A
+    lenient: true
     fields:
       - kind: SkillsKind
       - switch: kind
@@ -2005,6 +2103,7 @@ packets:
     from: server
     frame: mobileDetail
     opcode: 0x02
+    trailing: ignore
     fields:
       - serial: u32
       - _: {type: pad, count: 1}
@@ -2035,7 +2134,7 @@ packets:
     opcode: 0x12
     fields:
       - kind: CommandKind
-      - argument: {type: cp1252, until: end, nul: true}
+      - argument: {type: cp1252, until: end, nul: true, lenient: true}
     examples:
       - name: open a door
         bytes: 12 0005 5800
@@ -2076,6 +2175,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x1B
+    trailing: ignore
     fields:
       - _: {type: u16, const: 1}
       - serial: u32
@@ -2092,6 +2192,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x25
+    trailing: ignore
     fields:
       - spell: u16
       - active: bool
@@ -2101,6 +2202,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xDF
+    lenient: true
     fields:
       - serial: u32
       - icon: u16
@@ -2180,6 +2282,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xDE
+    trailing: ignore
     fields:
       - serial: u32
       - status: u8
@@ -2205,6 +2308,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x22
+    trailing: ignore
     fields:
       - _: {type: u8, const: 1}
       - serial: u32
@@ -2230,13 +2334,21 @@ packets:
     fields:
       - _: {type: u8, const: 0}
       - ability: {type: i32, doc: Zero for none.}
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
+
+  CancelWeaponAbility:
+    doc: Is Razor's SetWeaponAbility for no ability.
+    from: client
+    frame: abilityTag
+    opcode: 0x01
+    trailing: ignore
 
   ClearWeaponAbility:
     doc: Says that no special move is ready.
     from: server
     frame: extended
     opcode: 0x21
+    trailing: ignore
 
   EquipLastWeapon:
     doc: Takes up the weapon that the player held before.
@@ -2244,7 +2356,7 @@ packets:
     frame: encoded
     opcode: 0x1E
     fields:
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   MobileDied:
     doc: Plays a mobile's death and names its corpse.
@@ -2265,10 +2377,11 @@ packets:
       - state: DeathState
 
   CorpseEquipment:
-    doc: Says which of a corpse's items it is drawn wearing.
+    doc: Says which of a corpse's items it is drawn wearing. From Sphere and POL, each layer reads one too low.
     from: server
     frame: variable
     opcode: 0x89
+    lenient: true
     fields:
       - corpse: u32
       - items:
@@ -2588,6 +2701,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xD6
+    lenient: true
     fields:
       - _: {type: u16, const: 1}
       - serial: u32
@@ -2626,6 +2740,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x10
+    trailing: ignore
     fields:
       - serial: u32
       - cliloc: {type: u32, doc: The item's name.}
@@ -2638,7 +2753,7 @@ packets:
             - switch: cliloc
               cases:
                 -3:
-                  - crafter: {type: cp1252, count: u16}
+                  - crafter: {type: cp1252, count: u16, lenient: true}
                 -4: []
               else:
                 - charges: {type: i16, doc: -1 if it has none.}
@@ -2663,6 +2778,7 @@ packets:
     from: client
     frame: variable
     opcode: 0xAD
+    trailing: ignore
     fields:
       - split: u8
         into:
@@ -2673,10 +2789,10 @@ packets:
       - language: {type: ascii, count: 4, doc: Such as ENU.}
       - if: format == plain
         then:
-          - text: utf16be
+          - text: {type: utf16be, lenient: true}
         else:
           - keywords: {list: u12, count: u12, doc: "Numbers from speech.mul, which NPCs react to."}
-          - text: utf8
+          - text: {type: utf8, lenient: true}
     examples:
       - name: plain
         bytes: AD 0022 00003400 03454E55 00004800 65006C00 6C006F00 2C002004 3C043804 400000
@@ -2690,17 +2806,19 @@ packets:
     from: client
     frame: variable
     opcode: 0x03
+    trailing: ignore
     fields:
-      - kind: MessageKind
+      - kind: {type: MessageKind, doc: ClassicUO adds 0xC0 if the text holds a keyword.}
       - hue: u16
       - font: u16
-      - text: cp1252
+      - text: {type: cp1252, lenient: true}
 
   UnicodeMessage:
     doc: Shows speech or a system message.
     from: server
     frame: variable
     opcode: 0xAE
+    lenient: true
     fields:
       - serial: {type: u32, doc: "The speaker, or 0xFFFFFFFF for the system."}
       - body: u16
@@ -2722,6 +2840,7 @@ packets:
     from: server
     frame: variable
     opcode: 0x1C
+    lenient: true
     fields:
       - serial: {type: u32, doc: "The speaker, or 0xFFFFFFFF for the system."}
       - body: u16
@@ -2736,6 +2855,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xC1
+    lenient: true
     fields:
       - serial: {type: u32, doc: "The speaker, or 0xFFFFFFFF for the system."}
       - body: u16
@@ -2766,6 +2886,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xCC
+    lenient: true
     fields:
       - serial: {type: u32, doc: "The speaker, or 0xFFFFFFFF for the system."}
       - body: u16
@@ -2776,13 +2897,14 @@ packets:
       - affixFlags: AffixFlags
       - name: {type: cp1252, count: 30}
       - affix: cp1252
-      - arguments: utf16be
+      - arguments: {type: utf16be, doc: "Sphere sends them little-endian, so they read as other letters."}
 
   Prompt:
     doc: Asks the player to type a line.
     from: server
     frame: variable
     opcode: 0xC2
+    lenient: true
     fields:
       - serial: u32
       - promptId: u32
@@ -2798,7 +2920,7 @@ packets:
       - promptId: u32
       - accepted: {type: bool, stored: u32}
       - language: {type: ascii, count: 4}
-      - text: {type: utf16le, until: end}
+      - text: {type: utf16le, until: end, lenient: true}
 
   AsciiPrompt:
     doc: Asks the player to type a line of 8-bit text.
@@ -2815,11 +2937,12 @@ packets:
     from: client
     frame: variable
     opcode: 0x9A
+    trailing: ignore
     fields:
       - serial: u32
       - promptId: u32
       - accepted: {type: bool, stored: u32}
-      - text: cp1252
+      - text: {type: cp1252, lenient: true}
 
   OpenChat:
     doc: Opens the chat window.
@@ -2839,7 +2962,7 @@ packets:
     fields:
       - language: {type: ascii, count: 4}
       - action: {type: u16, doc: "0x43 leaves a channel, 0x61 speaks, 0x62 joins one and 0x63 makes one."}
-      - text: {type: utf16be, optional: true}
+      - text: {type: utf16be, optional: true, lenient: true}
 
   ChatEvent:
     doc: Reports a message or a change in the chat system.
@@ -2847,6 +2970,7 @@ packets:
     frame: variable
     opcode: 0xB2
     trailing: ignore
+    lenient: true
     fields:
       - event: {type: u16, doc: "A stock message, or from 0x3E8 a change of channels or users."}
       - language: {type: ascii, count: 4}
@@ -2914,6 +3038,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xB0
+    lenient: true
     fields:
       - serial: u32
       - gumpId: {type: u32, doc: The same for all windows of one kind.}
@@ -2935,6 +3060,7 @@ packets:
     frame: variable
     opcode: 0xDD
     trailing: ignore
+    lenient: true
     fields:
       - serial: u32
       - gumpId: {type: u32, doc: The same for all windows of one kind.}
@@ -2987,6 +3113,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x04
+    trailing: ignore
     fields:
       - gumpId: u32
       - button: u32
@@ -2996,6 +3123,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x16
+    trailing: ignore
     fields:
       - kind: WindowKind
       - serial: u32
@@ -3005,6 +3133,7 @@ packets:
     from: server
     frame: variable
     opcode: 0x7C
+    lenient: true
     fields:
       - serial: u32
       - menuId: u16
@@ -3088,6 +3217,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xAB
+    lenient: true
     fields:
       - serial: u32
       - parentId: u8
@@ -3103,12 +3233,13 @@ packets:
     from: client
     frame: variable
     opcode: 0xAC
+    trailing: ignore
     fields:
       - serial: u32
       - parentId: u8
       - button: u8
       - accepted: bool
-      - text: {type: cp1252, count: u16, nul: true}
+      - text: {type: cp1252, count: u16, nul: true, lenient: true}
 
   HuePicker:
     doc: Opens a palette for dyeing an item.
@@ -3135,6 +3266,7 @@ packets:
     from: server
     frame: variable
     opcode: 0x8B
+    lenient: true
     fields:
       - serial: u32
       - gump: {type: u16, doc: The window's art.}
@@ -3146,6 +3278,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xA6
+    lenient: true
     fields:
       - kind: {type: u8, doc: 0 is a tip of the day.}
       - number: u32
@@ -3165,6 +3298,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xA5
+    lenient: true
     fields:
       - url: cp1252
 
@@ -3188,7 +3322,7 @@ packets:
     frame: encoded
     opcode: 0x28
     fields:
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   QuestMenuRequest:
     doc: Presses the paperdoll's quest button.
@@ -3196,13 +3330,14 @@ packets:
     frame: encoded
     opcode: 0x32
     fields:
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HelpTopic:
     doc: Adds a topic to the client's book of help.
     from: server
     frame: extended
     opcode: 0x17
+    trailing: ignore
     fields:
       - _: {type: u8, const: 1}
       - topic: u32
@@ -3223,6 +3358,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xB7
+    lenient: true
     fields:
       - serial: u32
       - text: utf16be
@@ -3234,6 +3370,7 @@ packets:
     from: both
     frame: variable
     opcode: 0xD4
+    lenient: true
     fields:
       - serial: u32
       - unknown: {type: u8, doc: RunUO sends 1.}
@@ -3252,8 +3389,8 @@ packets:
       - writable: bool
       - unknown: u8
       - pageCount: u16
-      - title: {type: utf8, count: 60}
-      - author: {type: utf8, count: 30}
+      - title: {type: utf8, count: 60, lenient: true}
+      - author: {type: utf8, count: 30, lenient: true}
 
   BookPages:
     doc: Gives or rewrites pages of a book, or asks for one.
@@ -3261,6 +3398,7 @@ packets:
     frame: variable
     opcode: 0x66
     trailing: ignore
+    lenient: true
     fields:
       - serial: u32
       - pages:
@@ -3325,6 +3463,7 @@ packets:
     from: server
     frame: variable
     opcode: 0x74
+    lenient: true
     fields:
       - container: u32
       - items:
@@ -3361,6 +3500,7 @@ packets:
     from: server
     frame: variable
     opcode: 0x9E
+    lenient: true
     fields:
       - vendor: u32
       - items:
@@ -3395,6 +3535,7 @@ packets:
     from: server
     frame: variable
     opcode: 0x3B
+    lenient: true
     fields:
       - vendor: u32
       - _: {type: pad, count: 1}
@@ -3406,6 +3547,7 @@ packets:
     from: server
     frame: trade
     opcode: 0x00
+    lenient: true
     fields:
       - partner: u32
       - container: {type: u32, doc: "Holds the player's offer, and names the trade from now on."}
@@ -3472,6 +3614,7 @@ packets:
     from: server
     frame: board
     opcode: 0x00
+    lenient: true
     fields:
       - board: u32
       - name: {type: utf8, count: 30}
@@ -3481,6 +3624,7 @@ packets:
     from: server
     frame: board
     opcode: 0x01
+    lenient: true
     fields:
       - board: u32
       - post: u32
@@ -3494,6 +3638,7 @@ packets:
     from: server
     frame: board
     opcode: 0x02
+    lenient: true
     fields:
       - board: u32
       - post: u32
@@ -3544,8 +3689,8 @@ packets:
     fields:
       - board: u32
       - thread: {type: u32, doc: "The post that it answers, or zero."}
-      - subject: {type: utf8, count: u8, nul: true}
-      - lines: {list: {type: utf8, count: u8, nul: true}, count: u8}
+      - subject: {type: utf8, count: u8, nul: true, lenient: true}
+      - lines: {list: {type: utf8, count: u8, nul: true}, count: u8, lenient: true}
 
   BoardRemove:
     doc: Removes one of the player's posts.
@@ -3563,6 +3708,7 @@ packets:
     from: client
     frame: party
     opcode: 0x01
+    trailing: ignore
     fields:
       - serial: {type: u32, doc: Zero asks for a target cursor.}
 
@@ -3571,6 +3717,7 @@ packets:
     from: server
     frame: party
     opcode: 0x07
+    trailing: ignore
     fields:
       - leader: u32
 
@@ -3579,6 +3726,7 @@ packets:
     from: client
     frame: party
     opcode: 0x08
+    trailing: ignore
     fields:
       - leader: u32
 
@@ -3587,6 +3735,7 @@ packets:
     from: client
     frame: party
     opcode: 0x09
+    trailing: ignore
     fields:
       - leader: u32
 
@@ -3595,6 +3744,7 @@ packets:
     from: server
     frame: party
     opcode: 0x01
+    trailing: ignore
     fields:
       - members: {list: u32, count: u8}
 
@@ -3603,6 +3753,7 @@ packets:
     from: client
     frame: party
     opcode: 0x02
+    trailing: ignore
     fields:
       - serial: u32
 
@@ -3611,6 +3762,7 @@ packets:
     from: server
     frame: party
     opcode: 0x02
+    trailing: ignore
     fields:
       - memberCount: u8
       - removed: u32
@@ -3625,6 +3777,7 @@ packets:
     from: client
     frame: party
     opcode: 0x03
+    lenient: true
     fields:
       - recipient: u32
       - text: utf16be
@@ -3634,6 +3787,7 @@ packets:
     from: server
     frame: party
     opcode: 0x03
+    lenient: true
     fields:
       - sender: u32
       - text: utf16be
@@ -3643,6 +3797,7 @@ packets:
     from: client
     frame: party
     opcode: 0x04
+    lenient: true
     fields:
       - text: utf16be
 
@@ -3651,6 +3806,7 @@ packets:
     from: server
     frame: party
     opcode: 0x04
+    lenient: true
     fields:
       - sender: u32
       - text: utf16be
@@ -3660,6 +3816,7 @@ packets:
     from: client
     frame: party
     opcode: 0x06
+    trailing: ignore
     fields:
       - allow: bool
 
@@ -3670,6 +3827,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x1D
+    trailing: ignore
     fields:
       - serial: u32
       - revision: u32
@@ -3687,6 +3845,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xD8
+    trailing: ignore
     fields:
       - compression: {type: u8, doc: 3 is zlib.}
       - wantsResponse: bool
@@ -3713,6 +3872,7 @@ packets:
     from: server
     frame: extended
     opcode: 0x20
+    trailing: ignore
     fields:
       - serial: u32
       - action: HouseEditorAction
@@ -3727,7 +3887,7 @@ packets:
     frame: encoded
     opcode: 0x02
     fields:
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HouseRestore:
     doc: Returns to the saved copy of the design.
@@ -3735,7 +3895,7 @@ packets:
     frame: encoded
     opcode: 0x03
     fields:
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HouseCommit:
     doc: Builds the design.
@@ -3743,7 +3903,7 @@ packets:
     frame: encoded
     opcode: 0x04
     fields:
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HouseRemoveTile:
     doc: Removes a tile from the design.
@@ -3759,7 +3919,7 @@ packets:
       - y: i32
       - _: {type: u8, const: 0}
       - z: i32
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HouseAddTile:
     doc: Adds a tile to the current floor, at an offset from the house's centre.
@@ -3773,7 +3933,7 @@ packets:
       - x: i32
       - _: {type: u8, const: 0}
       - y: i32
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
     examples:
       - name: a wall
         bytes: D7 0019 000000EF 00060000 00008000 00000001 00FFFFFF FF07
@@ -3785,7 +3945,7 @@ packets:
     frame: encoded
     opcode: 0x0A
     fields:
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HouseCloseEditor:
     doc: Leaves the house editor.
@@ -3793,7 +3953,7 @@ packets:
     frame: encoded
     opcode: 0x0C
     fields:
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HouseAddStairs:
     doc: Adds a flight of stairs to the design.
@@ -3807,7 +3967,7 @@ packets:
       - x: i32
       - _: {type: u8, const: 0}
       - y: i32
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HouseSync:
     doc: Asks for the design that is being edited.
@@ -3815,7 +3975,7 @@ packets:
     frame: encoded
     opcode: 0x0E
     fields:
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HouseClear:
     doc: Empties the design.
@@ -3823,7 +3983,7 @@ packets:
     frame: encoded
     opcode: 0x10
     fields:
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HouseSelectFloor:
     doc: Moves the editor to a floor.
@@ -3833,7 +3993,7 @@ packets:
     fields:
       - _: {type: u8, const: 0}
       - floor: {type: i32, doc: Floors count from 1.}
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HouseAddRoof:
     doc: Adds a roof tile to the design.
@@ -3849,7 +4009,7 @@ packets:
       - y: i32
       - _: {type: u8, const: 0}
       - z: i32
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HouseRemoveRoof:
     doc: Removes a roof tile from the design.
@@ -3865,7 +4025,7 @@ packets:
       - y: i32
       - _: {type: u8, const: 0}
       - z: i32
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   HouseRevert:
     doc: Returns to the house as it is built.
@@ -3873,7 +4033,7 @@ packets:
     frame: encoded
     opcode: 0x1A
     fields:
-      - terminator: {type: u8, doc: Servers ignore it.}
+      - terminator: {type: u8, lenient: true, doc: Servers ignore it.}
 
   # Mahjong
 
@@ -3882,18 +4042,21 @@ packets:
     from: server
     frame: mahjong
     opcode: 0x19
+    trailing: ignore
 
   MahjongClose:
     doc: Closes the mahjong table.
     from: server
     frame: mahjong
     opcode: 0x1A
+    trailing: ignore
 
   MahjongPlayers:
     doc: Lists the seats at the table.
     from: server
     frame: mahjong
     opcode: 0x02
+    trailing: ignore
     fields:
       - seats:
           doc: The seats and who sits in them.
@@ -3914,6 +4077,7 @@ packets:
     from: server
     frame: mahjong
     opcode: 0x03
+    trailing: ignore
     fields:
       - tile: MahjongTile
 
@@ -3922,6 +4086,7 @@ packets:
     from: server
     frame: mahjong
     opcode: 0x04
+    trailing: ignore
     fields:
       - tiles: {list: MahjongTile, count: u16}
 
@@ -3930,6 +4095,7 @@ packets:
     from: server
     frame: mahjong
     opcode: 0x05
+    trailing: ignore
     fields:
       - _: {type: pad, count: 3}
       - rules: MahjongRules
@@ -4072,6 +4238,7 @@ packets:
     from: server
     frame: assistant
     opcode: 0x01
+    lenient: true
     fields:
       - members:
           doc: The members and their positions.
@@ -4096,6 +4263,7 @@ packets:
     from: server
     frame: assistant
     opcode: 0x02
+    lenient: true
     fields:
       - withPositions: bool
       - members:
@@ -4116,6 +4284,7 @@ packets:
     from: server
     frame: assistant
     opcode: 0xFE
+    trailing: ignore
     fields:
       - forbidden: {type: u64, doc: One bit for each feature.}
 
@@ -4130,6 +4299,7 @@ packets:
     from: server
     frame: variable
     opcode: 0x51
+    trailing: ignore
     fields:
       - clients: u32
       - items: u32
@@ -4270,6 +4440,7 @@ packets:
     from: server
     frame: variable
     opcode: 0xC3
+    trailing: ignore
     fields:
       - unknown1: u32
       - callId: u32
@@ -4388,6 +4559,46 @@ packets:
     opcode: 0x3F
     fields:
       - data: {type: bytes, until: end}
+
+  UltimaLiveCommand:
+    doc: Carries the server's side of the UltimaLive map extension.
+    from: server
+    frame: variable
+    opcode: 0x3F
+    fields:
+      - data: {type: bytes, until: end}
+
+  UltimaLiveTerrain:
+    doc: Replaces the land of one block, in the UltimaLive map extension.
+    from: server
+    frame: fixed
+    opcode: 0x40
+    fields:
+      - data: {type: bytes, count: 200}
+
+  CreateCharacterEnhanced:
+    doc: Creates a character from the Enhanced Client.
+    from: client
+    frame: variable
+    opcode: 0x8D
+    fields:
+      - data: {type: bytes, until: end}
+
+  RemoveHighlight:
+    doc: Reports that the Enhanced Client no longer highlights a part of its window.
+    from: client
+    frame: fixed
+    opcode: 0xE8
+    fields:
+      - data: {type: bytes, count: 12}
+
+  UseHotbar:
+    doc: Uses a slot of the Kingdom Reborn client's hotbar.
+    from: client
+    frame: fixed
+    opcode: 0xEB
+    fields:
+      - data: {type: bytes, count: 10}
 
   GodAddAnimation:
     doc: Defines a tile's animation from the staff client.

@@ -3,15 +3,19 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
-	"runtime"
+	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pktgen/pktgen/internal/capture"
-	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/capture/litenet"
+	"github.com/pktgen/pktgen/internal/capture/traffic"
+	"github.com/pktgen/pktgen/internal/capture/uo"
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/traffic"
 )
 
 type decodeFlags struct {
@@ -19,7 +23,11 @@ type decodeFlags struct {
 	input               capture.Format
 	huffman             bool
 	skip                uint32
-	settings            []string
+	strict              bool
+	packet              string
+	codecFlags
+	ports     []uint
+	transport string
 }
 
 func newDecodeCommand(a *app) *cobra.Command {
@@ -30,57 +38,117 @@ func newDecodeCommand(a *app) *cobra.Command {
 		Long: `Decode reads packets from FILE or standard input, and prints each as a table of
 offsets, bytes, fields and values, or as a line of JSON.
 
-It takes hex as it is pasted, the dumps of xxd, hexdump -C and Wireshark, the
-packet logs of ClassicUO and Razor, and raw bytes. A log says who sent each
-packet; other input needs --from if the schema has packets in both directions.
+It takes pcap and pcapng files, the packet logs of clients, proxies and servers,
+hex as it is pasted, the dumps of xxd, hexdump -C and Wireshark, and raw bytes.
+A capture or a log says who sent each packet; other input needs --from if the
+schema has packets in both directions.
 
 ` + schemaHelp,
 		Example: `  echo '22 01 41' | pktgen decode uo --from server
   pktgen decode uo Razor_Packets.log --set client=5.0.9.1
+  tcpdump -U -w - port 2593 | pktgen decode uo
+  pktgen decode deathroom game.pcapng --transport litenetlib
   pktgen decode uo game.bin --huffman --format json`,
 		Args:              arguments(1, 2),
 		ValidArgsFunction: completeSchemaThenFile,
 		RunE:              func(_ *cobra.Command, args []string) error { return a.decode(f, args) },
 	}
 	cmd.Flags().SortFlags = false
-	addChoice(cmd, &f.from, "from", "who sent the bytes, or whose packets to keep from a log", "server", "client")
+	addChoice(cmd, &f.from, "from", "who sent the bytes, or whose packets to keep from a log or a capture", "server", "client")
 	addChoice(cmd, &f.format, "format", "what to print", "dump", "json")
-	addSetFlag(cmd, &f.settings)
-	addChoice(cmd, &f.input, "input", "how to read the input", capture.Auto, capture.Hex, capture.Lines, capture.Dump, capture.Log, capture.Raw)
+	f.addTo(cmd)
+	cmd.Flags().StringVar(&f.packet, "packet", "", "read every packet as the one of this `NAME`, as for MessagePack with no envelope")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "refuse what the schema forgives as lenient")
+	addChoice(cmd, &f.input, "input", "how to read the input", capture.Auto, capture.Hex, capture.Lines, capture.Dump, capture.Log, capture.Pcap, capture.Raw)
+	cmd.Flags().UintSliceVar(&f.ports, "port", nil, "decode only the connections to the server's port `N` in a capture; may be repeated")
+	cmd.Flags().Lookup("port").DefValue = ""
+	addChoice(cmd, &f.transport, "transport", "the library whose datagrams wrap the packets", "litenetlib")
 	cmd.Flags().BoolVar(&f.huffman, "huffman", false, "the server's stream is compressed, as on Ultima Online's game connection")
-	cmd.Flags().Uint32Var(&f.skip, "skip", 0, "pass over `N` bytes at the start of a stream, such as a client's seed")
+	cmd.Flags().Uint32Var(&f.skip, "skip", 0, "pass over `N` bytes at the start of a stream, such as a client's seed, or of each line or datagram")
 	addChoice(cmd, &f.color, "color", "when to colour the dump", "auto", "always", "never")
 	return cmd
 }
 
-func (a *app) decode(f decodeFlags, args []string) error {
+func (f decodeFlags) check() error {
 	switch {
 	case f.huffman && f.from == "client":
 		return usagef("--huffman is for the server's stream; a client does not compress")
-	case (f.huffman || f.skip > 0) && (f.input == capture.Lines || f.input == capture.Log):
-		return usagef("--huffman and --skip are for streams, and --input %s holds whole packets", f.input)
+	case f.huffman && f.transport != "":
+		return usagef("--huffman is for streams, and --transport %s has datagrams", f.transport)
+	case f.huffman && (f.input == capture.Lines || f.input == capture.Log):
+		return usagef("--huffman is for streams, and --input %s holds whole packets", f.input)
+	case f.skip > 0 && f.input == capture.Log:
+		return usagef("--skip is for streams and lines, and --input log holds whole packets")
+	case slices.ContainsFunc(f.ports, func(port uint) bool { return port == 0 || port > math.MaxUint16 }):
+		return usagef("--port takes a number from 1 to %d", math.MaxUint16)
 	}
-	codec, err := a.loadCodec(args[0], f.settings)
+	return nil
+}
+
+// onlyPacket returns the packet that --packet names. It is nil if the bytes say what they are.
+func (f decodeFlags) onlyPacket(s *model.Schema) (*model.Packet, error) {
+	names, from := model.Names(s.Packets), traffic.ParseSide(f.from)
+	switch p := s.Packet(f.packet); {
+	case p != nil && from != 0 && !p.From.Has(from):
+		return nil, usagef("--packet %s: only the %s sends it", p.Name, p.From)
+	case p != nil:
+		return p, nil
+	case f.packet != "":
+		return nil, usagef("--packet: %s has no packet %q%s", s.Name, f.packet, diag.Hint(f.packet, names))
+	case !s.Bare:
+		return nil, nil
+	}
+	for _, side := range []model.Direction{model.FromServer, model.FromClient} {
+		sent := slices.DeleteFunc(slices.Clone(s.Packets), func(p *model.Packet) bool { return !p.From.Has(side) })
+		if len(sent) > 1 && (from == 0 || from == side) {
+			return nil, usagef("%s has no envelope, so its bytes do not say which packet they are; add --packet with %s", s.Name, orList(model.Names(sent)))
+		}
+	}
+	return nil, nil
+}
+
+func (a *app) decode(f decodeFlags, args []string) error {
+	if err := f.check(); err != nil {
+		return err
+	}
+	codec, err := a.loadCodec(args[0], f.codecFlags)
 	if err != nil {
 		return err
+	}
+	codec.Strict = f.strict
+	only, err := f.onlyPacket(codec.Schema)
+	if err != nil {
+		return err
+	}
+	if f.huffman && codec.Schema.Datagram {
+		return usagef("--huffman is for streams, and %s has datagrams", codec.Schema.Name)
 	}
 	in, err := a.openInput(args[1:])
 	if err != nil {
 		return err
 	}
 	defer in.Close()
+	defer tuneCollector(codec.Schema)()
 
 	printer := packetPrinter{app: a, input: in.name, json: f.format == "json", color: a.useColor(f.color)}
 	decoder := traffic.Decoder{
-		Codec: codec, Name: in.name, Format: f.input, Huffman: f.huffman, Skip: int(f.skip),
-		From:  map[string]model.Direction{"server": model.FromServer, "client": model.FromClient}[f.from],
-		Trace: !printer.json, Emit: printer.print, Idle: a.stdout.Flush,
+		Codec: codec, Only: only, Name: in.name, Format: f.input, Huffman: f.huffman, Skip: int(f.skip),
+		From: traffic.ParseSide(f.from), Protocol: uo.For(codec, f.pinned()),
+		Trace: !printer.json, Emit: printer.print, Fault: printer.fault, Note: a.printError, Idle: a.stdout.Flush,
+	}
+	for _, port := range f.ports {
+		decoder.Ports = append(decoder.Ports, uint16(port))
+	}
+	if f.transport != "" {
+		decoder.Transport = func() traffic.Unwrapper { return new(litenet.Unwrapper) }
 	}
 	switch err := decoder.Run(in); {
 	case errors.Is(err, traffic.ErrNoSide):
 		return usagef("%w; add --from server or --from client", err)
 	case errors.Is(err, traffic.ErrBothSides):
 		return usagef("%w; leave out --from", err)
+	case errors.Is(err, traffic.ErrNotACapture):
+		return usagef("%w; leave out --port", err)
 	case err != nil:
 		return err
 	case printer.failed:
@@ -91,43 +159,15 @@ func (a *app) decode(f decodeFlags, args []string) error {
 	return nil
 }
 
-func (a *app) useColor(when string) bool {
-	if when != "auto" {
-		return when == "always"
+// tuneCollector lets garbage pile up while little is live, which saves time, but not past what
+// a capture's connections and one packet may need. It returns a function that undoes this.
+func tuneCollector(s *model.Schema) (undo func()) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return func() {}
 	}
-	// The old Windows console prints the codes as text.
-	capable := runtime.GOOS != "windows" || os.Getenv("WT_SESSION") != "" || os.Getenv("TERM") != ""
-	return a.terminal && capable && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-}
-
-type packetPrinter struct {
-	*app
-	input           string
-	json, color     bool
-	started, failed bool
-	buf             []byte
-}
-
-func (p *packetPrinter) print(packet *traffic.Packet) {
-	p.buf = p.buf[:0]
-	switch {
-	case !p.json:
-		if p.started {
-			p.buf = append(p.buf, '\n')
-		}
-		p.buf = traffic.AppendDump(p.buf, packet, p.color)
-	case packet.Hidden:
-		p.printError(fmt.Errorf("%s: skipped, because the log leaves out its bytes", packet.Place(p.input)))
-	case packet.Err == nil:
-		p.buf = append(interp.AppendJSON(p.buf, packet.Message), '\n')
-	}
-	p.write(p.buf)
-	p.started = true
-	if packet.Err != nil {
-		p.failed = true
-		p.printError(fmt.Errorf("%s: %w", packet.Place(p.input), packet.Err))
-	}
-	if packet.Last {
-		p.printError(errors.New("the rest of this stream is not read, because nothing shows where the next packet starts"))
+	percent, limit := debug.SetGCPercent(400), debug.SetMemoryLimit(96<<20+int64(s.Budget))
+	return func() {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
 	}
 }

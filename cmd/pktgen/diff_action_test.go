@@ -77,6 +77,9 @@ func (r runner) expect(step actionStep, status int, text string) {
 }
 
 func TestAction(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts many shells")
+	}
 	if _, err := exec.LookPath("git"); err != nil || runtime.GOOS == "windows" {
 		t.Skip("it needs git and bash")
 	}
@@ -110,8 +113,25 @@ func TestAction(t *testing.T) {
 	assert.Contains(t, string(summary), "Walk.key is now u32, not u16")
 	r.expect(stale, 1, "game.md")
 
+	// A waiver that one schema uses is no warning for the other.
+	r.inputs["allow"] = "field-resized:Walk,\n  field-added:*"
+	output, status := r.run(compare)
+	assert.Zero(t, status, output)
+	assert.Contains(t, output, "title=field-resized (wire) (waived)::")
+	assert.Contains(t, output, "--allow field-added:* matches nothing")
+	assert.Equal(t, 1, strings.Count(output, "::warning"), output)
+	r.inputs["allow"] = ""
+
 	write("other.yaml", "pktgen: 2\n")
 	r.expect(check, 1, "::error file=other.yaml,")
+	summary, err = os.ReadFile(filepath.Join(r.temp, "summary"))
+	require.NoError(t, err)
+	assert.Contains(t, string(summary), "failed\n\n    other.yaml:1:")
+
+	// By default, the schemas are those of the config.
+	r.inputs["schemas"] = ""
+	r.expect(check, 0, "")
+	r.expect(compare, 1, "my game.yaml: 1 wire break")
 
 	r.inputs["against"] = "$(touch ran)"
 	r.expect(compare, 1, "no such branch")

@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pktgen/pktgen/internal/traffic"
+	"github.com/pktgen/pktgen/internal/capture/traffic"
 )
 
 func newEncodeCommand(a *app) *cobra.Command {
 	format := "hex"
-	var settings []string
+	var f codecFlags
 	cmd := &cobra.Command{
 		Use:   "encode SCHEMA [FILE]",
 		Short: "Turn JSON lines into packets",
@@ -24,7 +24,7 @@ zero or its default.
 		Args:              arguments(1, 2),
 		ValidArgsFunction: completeSchemaThenFile,
 		RunE: func(_ *cobra.Command, args []string) error {
-			codec, err := a.loadCodec(args[0], settings)
+			codec, err := a.loadCodec(args[0], f)
 			if err != nil {
 				return err
 			}
@@ -52,6 +52,6 @@ zero or its default.
 		},
 	}
 	addChoice(cmd, &format, "format", "what to print", "hex", "raw")
-	addSetFlag(cmd, &settings)
+	f.addTo(cmd)
 	return cmd
 }

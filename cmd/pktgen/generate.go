@@ -2,24 +2,20 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pktgen/pktgen/gen"
-	"github.com/pktgen/pktgen/internal/build"
-	"github.com/pktgen/pktgen/internal/config"
 	"github.com/pktgen/pktgen/internal/diag"
-	"github.com/pktgen/pktgen/internal/output"
-	"github.com/pktgen/pktgen/internal/source"
-	"github.com/pktgen/pktgen/internal/target"
+	"github.com/pktgen/pktgen/internal/project/build"
+	"github.com/pktgen/pktgen/internal/project/config"
+	"github.com/pktgen/pktgen/internal/project/source"
+	"github.com/pktgen/pktgen/internal/project/target"
 )
 
 type generateFlags struct {
@@ -57,17 +53,7 @@ removes only files that it wrote.
 			if err := a.report(&diags); err != nil {
 				return err
 			}
-			changes, err := output.Plan(sets)
-			switch {
-			case err != nil:
-				return err
-			case f.check:
-				return a.printStale(changes)
-			}
-			for _, set := range sets {
-				set.RemoveLeftovers()
-			}
-			return a.apply(cmd.Context(), changes)
+			return a.writeSets(cmd.Context(), sets, f.check)
 		},
 	}
 	f.register(cmd)
@@ -86,11 +72,14 @@ func (f *generateFlags) register(cmd *cobra.Command) {
 	option(&f.options.Namespace, target.Namespace, "the `name` of the C# namespace")
 	option(&f.options.TypesNamespace, target.TypesNamespace, "the `name` of the namespace for types that are not packets")
 	option(&f.options.Prefix, target.Prefix, "`text` to put before the names of types")
-	flags.StringArrayVar(&f.options.Packets, string(target.Packets), nil, "only the packets with these `names`, and the types that they need")
+	flags.StringArray(string(target.Packets), nil, "only the packets with these `names`, and the types that they need")
+	flags.StringArray(string(target.With), nil, "`additions` to the API: stream, values, json ("+target.With.Users()+")")
+	flags.StringArray(string(target.Port), nil, "the server's `ports` ("+target.Port.Users()+")")
 	flags.BoolVar(&f.options.SelfTest, string(target.SelfTest), false, "also write a round-trip test ("+target.SelfTest.Users()+")")
 	flags.StringVar(&f.config, "config", config.FileName, "the `file` that lists the outputs")
 	flags.BoolVar(&f.check, "check", false, "write nothing; name the stale files, and exit 1 if there are any")
 	completeFlag(cmd, "target", cobra.FixedCompletions(target.Names(), cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, string(target.With), cobra.FixedCompletions(target.ExtraNames, cobra.ShellCompDirectiveNoFileComp))
 	completeFlag(cmd, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 }
 
@@ -123,11 +112,28 @@ func (f *generateFlags) outputs(cmd *cobra.Command, args []string, diags *diag.L
 	if err != nil {
 		return nil, usageError{err}
 	}
-	f.options.Packets = config.SplitNames(strings.Join(f.options.Packets, ","))
-	if given(string(target.Packets)) && len(f.options.Packets) == 0 {
-		return nil, usagef("--packets names no packet")
+	for _, list := range target.Lists {
+		if err := f.readList(cmd, list); err != nil {
+			return nil, err
+		}
 	}
-	return []config.Output{{Schema: args[0], Target: t, Dir: f.out, Options: f.options}}, nil
+	// One command line does not know what else belongs in the folder.
+	return []config.Output{{Schema: args[0], Target: t, Dir: f.out, Shared: true, Options: f.options}}, nil
+}
+
+func (f *generateFlags) readList(cmd *cobra.Command, list target.List) error {
+	name := string(list.Option)
+	values, _ := cmd.Flags().GetStringArray(name) // register has made it one
+	words := config.SplitNames(strings.Join(values, ","))
+	if cmd.Flags().Changed(name) && len(words) == 0 {
+		return usagef("--%s names no %s", name, list.Word)
+	}
+	for _, word := range words {
+		if err := list.Add(&f.options, word); err != nil {
+			return usagef("--%s: %v", name, err)
+		}
+	}
+	return nil
 }
 
 func loadConfig(path string, diags *diag.List) ([]config.Output, error) {
@@ -138,43 +144,4 @@ func loadConfig(path string, diags *diag.List) ([]config.Output, error) {
 		return nil, usagef(`there is no %s here; name a SCHEMA, or run "pktgen init"`, path)
 	}
 	return config.Load(path, diags), nil
-}
-
-func (a *app) printStale(changes []output.Change) error {
-	states := map[output.Action]string{output.Create: "missing", output.Update: "stale", output.Remove: "no longer generated"}
-	for _, change := range changes {
-		fmt.Fprintf(a.stdout, "%s: %s\n", change.Path, states[change.Action])
-	}
-	if len(changes) > 0 {
-		return fmt.Errorf("the output is stale in %s; run generate without --check", count(len(changes), "file"))
-	}
-	return nil
-}
-
-func (a *app) apply(ctx context.Context, changes []output.Change) error {
-	// Catch an interrupt only now, when there is something to clear up.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	if err := output.Apply(ctx, changes); err != nil {
-		return err
-	}
-	a.printApplied(changes)
-	return nil
-}
-
-func (a *app) printApplied(changes []output.Change) {
-	for _, change := range changes {
-		verb := "wrote"
-		if change.Action == output.Remove {
-			verb = "removed"
-		}
-		fmt.Fprintln(a.stdout, verb, change.Path)
-	}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

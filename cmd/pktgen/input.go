@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,13 +13,27 @@ import (
 
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
-	"github.com/pktgen/pktgen/internal/source"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/project/source"
 )
 
-// This file holds what decode and encode share: the arguments SCHEMA [FILE], and --set.
+// This file holds what decode and encode share: the arguments SCHEMA [FILE], --set and --import.
 
-func addSetFlag(cmd *cobra.Command, settings *[]string) {
-	cmd.Flags().StringArrayVar(settings, "set", nil, "give a context a value, as `name=value`; may be repeated")
+type codecFlags struct{ settings, imports []string }
+
+func (f *codecFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.settings, "set", nil, "give a context a value, as `name=value`; may be repeated")
+	cmd.Flags().StringArrayVar(&f.imports, "import", nil, "also know the packets of this `SCHEMA`, as if it were imported; may be repeated")
+	completeFlag(cmd, "import", completeSchema)
+}
+
+// pinned lists the contexts that --set gives a value.
+func (f codecFlags) pinned() (names []string) {
+	for _, setting := range f.settings {
+		name, _, _ := strings.Cut(setting, "=")
+		names = append(names, strings.TrimSpace(name))
+	}
+	return names
 }
 
 func completeSchemaThenFile(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -28,9 +43,24 @@ func completeSchemaThenFile(cmd *cobra.Command, args []string, typed string) ([]
 	return nil, cobra.ShellCompDirectiveDefault
 }
 
+// loadWithImports is loadSchema for the schema as decode and encode see it, with the packets that it imports.
+func (a *app) loadWithImports(arg string, also []string) (*model.Schema, error) {
+	for _, name := range append([]string{arg}, also...) {
+		if err := source.CheckName(name); err != nil {
+			return nil, usageError{err}
+		}
+	}
+	var diags diag.List
+	s := source.Load(arg, diag.Pos{}, &diags, also...)
+	if err := a.report(&diags); err != nil {
+		return nil, err
+	}
+	return cmp.Or(s.WithImports, s), nil
+}
+
 // loadCodec loads a SCHEMA argument and applies --set.
-func (a *app) loadCodec(arg string, settings []string) (interp.Codec, error) {
-	s, err := a.loadSchema(arg)
+func (a *app) loadCodec(arg string, f codecFlags) (interp.Codec, error) {
+	s, err := a.loadWithImports(arg, f.imports)
 	if err != nil {
 		return interp.Codec{}, err
 	}
@@ -39,7 +69,7 @@ func (a *app) loadCodec(arg string, settings []string) (interp.Codec, error) {
 	for _, v := range s.Context {
 		names = append(names, v.Name)
 	}
-	for _, setting := range settings {
+	for _, setting := range f.settings {
 		name, text, ok := strings.Cut(setting, "=")
 		name = strings.TrimSpace(name)
 		i := slices.Index(names, name)
@@ -51,7 +81,8 @@ func (a *app) loadCodec(arg string, settings []string) (interp.Codec, error) {
 		case i < 0:
 			return codec, usagef("--set %s: %s has no context %q, only %s%s", setting, s.Name, name, strings.Join(names, ", "), diag.Hint(name, names))
 		}
-		if codec.Context[i], err = interp.ReadContextValue(s.Context[i], strings.TrimSpace(text)); err != nil {
+		codec.Context[i], err = interp.ReadContextValue(s.Context[i], strings.TrimSpace(text))
+		if err != nil {
 			return codec, usagef("--set %s: %w", setting, err)
 		}
 	}

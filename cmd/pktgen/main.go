@@ -1,4 +1,4 @@
-// Pktgen compiles a YAML description of a network protocol into Go, C# and Markdown,
+// Pktgen compiles a YAML description of a network protocol into Go, C#, Markdown and Lua,
 // reviews changes to it, and decodes captured packets with it.
 //
 // Run "pktgen help" for the commands. The exit status is 0 on success, 1 if the input
@@ -19,7 +19,7 @@ import (
 
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/source"
+	"github.com/pktgen/pktgen/internal/project/source"
 )
 
 // version is set with -ldflags "-X main.version=..." in a release archive.
@@ -83,8 +83,8 @@ func newRootCommand(a *app) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "pktgen",
-		Short: "Compile a YAML packet schema into Go, C# and Markdown",
-		Long: "Pktgen compiles a YAML packet schema into Go, C# and Markdown.\n\n" + schemaHelp + `
+		Short: "Compile a YAML packet schema into Go, C#, Markdown and a Wireshark dissector",
+		Long: "Pktgen compiles a YAML packet schema into Go, C#, Markdown and a Wireshark dissector.\n\n" + schemaHelp + `
 
 The exit status is 0 on success, 1 if the input is at fault or a check found
 something, and 2 for wrong usage.`,

@@ -29,6 +29,8 @@ func TestScripts(t *testing.T) {
 	require.NoError(t, err)
 	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
 	require.NoError(t, err)
+	captures, err := filepath.Abs("../../testdata/captures")
+	require.NoError(t, err)
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
@@ -36,6 +38,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GOCACHE", string(bytes.TrimSpace(goCache)))
 			env.Setenv("GOPROXY", "off")
+			env.Setenv("CAPTURES", captures)
 			return os.WriteFile(filepath.Join(env.WorkDir, "game.yaml"), game, 0o666)
 		},
 		Condition: func(condition string) (bool, error) {

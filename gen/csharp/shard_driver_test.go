@@ -4,59 +4,63 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/csharp/internal/codec"
+	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/gen/csharp/internal/shard"
 	"github.com/pktgen/pktgen/internal/check"
-	"github.com/pktgen/pktgen/internal/cstest"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
+	"github.com/pktgen/pktgen/internal/project/source"
+	"github.com/pktgen/pktgen/internal/testkit/cstest"
 )
-
-// serverVariable names a built core, Server.dll or RunUO.exe, that takes the stand-in's place. See make test-shard.
-const serverVariable = "PKTGEN_SERVER"
 
 // testShard is a compiler and a shard's core to build scripts with.
 type testShard struct {
-	target    shardTarget
+	target    codec.Target
 	toolchain cstest.Toolchain
 	server    string // empty for the stand-in
 }
 
-// eachShard runs a test for both targets, or for the one that the named server takes.
-func eachShard(t *testing.T, test func(*testing.T, testShard)) {
-	server := os.Getenv(serverVariable)
-	for _, target := range []shardTarget{runUO, modernUO} {
+// eachTarget runs a test for every binary target, or for the one that the named server takes.
+func eachTarget(t *testing.T, test func(*testing.T, testShard)) {
+	targets := []codec.Target{codec.RunUO, codec.ModernUO, codec.Plain}
+	server := os.Getenv(cstest.ServerVariable)
+	for _, target := range targets {
 		if server != "" && target != targetOfServer(t, server) {
 			continue
 		}
 		t.Run(string(target), func(t *testing.T) {
 			t.Parallel()
-			find := map[shardTarget]func(testing.TB) cstest.Toolchain{runUO: cstest.Mono, modernUO: cstest.Dotnet}[target]
+			find := cstest.Dotnet
+			if target == codec.RunUO {
+				find = cstest.Mono
+			}
 			test(t, testShard{target, find(t), server})
 		})
 	}
 }
 
-func targetOfServer(t *testing.T, path string) shardTarget {
-	assembly, err := os.ReadFile(path)
-	require.NoError(t, err, "%s must name a shard's built core", serverVariable)
-	if strings.Contains(string(assembly), "\x00SpanWriter\x00") {
-		return modernUO
-	}
-	return runUO
+func targetOfServer(t *testing.T, path string) codec.Target {
+	target, err := cstest.TargetOfServer(path)
+	require.NoError(t, err)
+	return codec.Target(target)
 }
 
 // build returns the settings under which a shard compiles its scripts, with the stand-in or the named core.
 func (s testShard) build(t *testing.T, files ...gen.File) cstest.Build {
 	// Doc comments are checked too, but need not be complete.
 	b := cstest.Build{Files: files, LangVersion: "5", Flags: []string{"-doc:doc.xml", "-nowarn:1591"}}
-	if s.target == modernUO {
+	if s.target == codec.ModernUO {
 		b.LangVersion, b.Flags = "14", append(b.Flags, "-unsafe")
+	}
+	if s.target == codec.Plain {
+		b.LangVersion, b.Flags = "9", append(b.Flags, "-define:PLAIN")
 	}
 	if s.server == "" {
 		b.Files = append(b.Files, s.testdata(t, "StandIn.cs"))
@@ -79,7 +83,8 @@ func readSource(t *testing.T, path string) gen.File {
 }
 
 func (s testShard) generate(t *testing.T, schema *model.Schema, options gen.Options) []gen.File {
-	files, err := generateShard(schema, options, s.target)
+	backEnd := map[codec.Target]func(*model.Schema, gen.Options) ([]gen.File, error){codec.RunUO: RunUO, codec.ModernUO: ModernUO, codec.Plain: Plain}
+	files, err := backEnd[s.target](schema, options)
 	require.NoError(t, err)
 	return files
 }
@@ -87,65 +92,94 @@ func (s testShard) generate(t *testing.T, schema *model.Schema, options gen.Opti
 // driverBuild puts the output for some schemas in one folder with testdata/shard/Driver.cs.
 func (s testShard) driverBuild(t *testing.T, schemas ...*model.Schema) cstest.Build {
 	files := []gen.File{readSource(t, "testdata/shard/Driver.cs"), readSource(t, "testdata/shard/Values.cs"), s.testdata(t, "Shard.cs")}
-	p := newFile("The tables of the driver.", "Server.Network", defaultShardNamespace)
-	p.open("internal static partial class Driver")
-	p.open("private static void AddProtocols()")
+	p := cs.NewFile("The tables of the driver.", "Server.Network", codec.DefaultNamespace)
+	p.Open("internal static partial class Driver")
+	p.Open("private static void AddProtocols()")
 	for i := range schemas {
-		p.linef("Add%d();", i)
+		p.Linef("Add%d();", i)
 	}
-	p.close()
+	p.Close()
 	for i, schema := range schemas {
 		files = append(files, s.generate(t, schema, gen.Options{SelfTest: true})...)
-		g, err := newShard(schema, gen.Options{}, s.target)
+		g, err := codec.New(schema, gen.Options{}, s.target)
 		require.NoError(t, err)
-		p.open("private static void Add%d()", i)
+		p.Open("private static void Add%d()", i)
 		addProtocol(p, g)
-		p.close()
+		p.Close()
 	}
-	return s.build(t, append(files, p.file("Tables.cs"))...)
+	return s.build(t, append(files, p.File("Tables.cs"))...)
 }
 
-func addProtocol(p *printer, g *shard) {
-	codec, sender := g.Support("Codec"), g.Support("Sender")
+func addProtocol(p *cs.Printer, g *codec.Output) {
+	codecClass, sender := g.Support("Codec"), g.Support("Sender")
 	contextIf := func(needed bool, argument string) string {
 		return map[bool]string{true: argument}[needed]
 	}
-	context, hasContext := cast(g.Support("Context"), "c"), len(g.schema.Context) > 0
-	p.linef("var p = Protocols[%q] = new Protocol { SelfTest = %s.Run };", g.schema.Name, g.Support("SelfTest"))
-	p.linef("p.Decode = (server, b, c) => %s;", call(codec+".Decode", fmt.Sprintf("server ? %[1]s.Server : %[1]s.Client", sender), "b", contextIf(hasContext, context)))
+	context, hasContext := cs.Cast(g.Support("Context"), "c"), len(g.Schema.Context) > 0
+	p.Linef("var p = Protocols[%q] = new Protocol { SelfTest = %s.Run };", g.Schema.Name, g.Support("SelfTest"))
+	p.Linef("p.Decode = (server, b, c) => %s;", cs.Call(codecClass+".Decode", fmt.Sprintf("server ? %[1]s.Server : %[1]s.Client", sender), "b", contextIf(hasContext, context)))
 	if hasContext {
-		p.linef("p.Context = typeof(%s);", g.Support("Context"))
-		p.linef("p.ContextOf = state => %s.ContextOf(state);", codec)
+		p.Linef("p.Context = typeof(%s);", g.Support("Context"))
+	}
+	if hasContext && g.Target != codec.Plain {
+		p.Linef("p.ContextOf = state => %s.ContextOf(state);", codecClass)
 	}
 	for i, packet := range g.Packets {
-		value, needs := cast(g.Type(packet.Name), "v"), usesContext(packet.Record)
-		p.open(`p.Packets["%d"] = new PacketCalls`, i)
-		p.linef("Data = typeof(%s),", g.Type(packet.Name))
-		p.linef("Encode = (v, c) => %s,", call(codec+".Encode", value, contextIf(needs, context)))
-		p.linef("Decode = (b, c) => %s,", call(codec+".Decode"+names.Pascal(packet.Name), "b", contextIf(needs, context)))
+		value, needs := cs.Cast(g.Type(packet.Name), "v"), g.NeedsContext(packet)
+		p.Open(`p.Packets["%d"] = new PacketCalls`, i)
+		p.Linef("Data = typeof(%s),", g.Type(packet.Name))
+		p.Linef("Encode = (v, c) => %s,", cs.Call(codecClass+".Encode", value, contextIf(needs, context)))
+		p.Linef("Decode = (b, c) => %s,", cs.Call(codecClass+".Decode"+names.Pascal(packet.Name), "b", contextIf(needs, context)))
 		switch {
+		case g.Target == codec.Plain:
+			encode := cs.Call(codecClass+".Encode", cs.Cast(g.Interface(), "v"), "output", contextIf(hasContext, cs.Cast(g.Support("Context"), "ns.Context")))
+			p.Linef("Send = (ns, v) => Shard.Sent(output => %s),", encode)
 		case !packet.From.Has(model.FromServer):
-		case g.target == runUO:
-			p.linef("Send = (ns, v) => Shard.Sent(%s),", call("new "+g.Packet(packet.Name), contextIf(needs, "ns"), value))
+		case g.Target == codec.RunUO:
+			p.Linef("Send = (ns, v) => Shard.Sent(%s),", cs.Call("new "+g.Packet(packet.Name), contextIf(needs, "ns"), value))
 		default:
-			p.linef("Send = (ns, v) => Shard.Sent(() => ns.Send%s(%s)),", g.Type(packet.Name), value)
+			p.Linef("Send = (ns, v) => Shard.Sent(() => ns.Send%s(%s)),", g.Type(packet.Name), value)
 		}
-		p.closeWith(";")
+		p.CloseWith(";")
 	}
-	if received := g.sentBy(model.FromClient); len(received) > 0 {
+	if g.Target == codec.Plain {
+		addFraming(p, g, contextIf(hasContext, context))
+	} else if received := g.SentBy(model.FromClient); len(received) > 0 {
 		handlers := g.Support("Handlers")
-		p.open("p.Subscribe = raise =>")
+		p.Open("p.Subscribe = raise =>")
 		for _, packet := range received {
-			p.linef("%s.%s += (state, packet) => raise(state, packet);", handlers, eventName(packet))
+			p.Linef("%s.%s += (state, packet) => raise(state, packet);", handlers, shard.EventName(packet))
 		}
-		p.linef("%s.Malformed += (state, error) => raise(state, error);", handlers)
-		p.linef("%s.Register();", handlers)
-		p.closeWith(";")
+		p.Linef("%s.Malformed += (state, error) => raise(state, error);", handlers)
+		p.Linef("%s.Register();", handlers)
+		p.CloseWith(";")
 	}
 }
 
+func addFraming(p *cs.Printer, g *codec.Output, context string) {
+	sender := fmt.Sprintf("server ? %[1]s.Server : %[1]s.Client", g.Support("Sender"))
+	p.Linef(`p.Size = (server, b, c) => %s ? size.ToString() : "more";`, cs.Call(g.Support("Codec")+".TryGetSize", sender, "b", "out int size", context))
+	if g.Schema.Datagram {
+		return
+	}
+	p.Open("p.NewReader = (server, c) =>")
+	p.Linef("var reader = new %s(%s);", g.Support("Reader"), sender)
+	if context != "" {
+		p.Linef("reader.Context = %s;", context)
+	}
+	p.Line("return b => { reader.Feed(new[] { b }); return reader.TryRead(out var packet) ? packet : null; };")
+	p.CloseWith(";")
+}
+
 func builtInSchema(t *testing.T, name string) *model.Schema {
-	return checkedSchema(t, string(readSource(t, filepath.Join("..", "..", "schema", name+".yaml")).Content))
+	return schemaAt(t, filepath.Join("..", "..", "schema", name+".yaml"))
+}
+
+func schemaAt(t *testing.T, path string) *model.Schema {
+	var diags diag.List
+	s := source.Load(path, diag.Pos{}, &diags)
+	require.NoError(t, diags.Err())
+	return s
 }
 
 func checkedSchema(t *testing.T, text string) *model.Schema {

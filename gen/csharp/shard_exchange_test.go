@@ -2,6 +2,7 @@ package csharp
 
 import (
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -10,16 +11,18 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/pktgen/pktgen/internal/cstest"
+	"github.com/pktgen/pktgen/gen/csharp/internal/codec"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
+	"github.com/pktgen/pktgen/internal/testkit/cstest"
 )
 
 // exchange is a request to the C# driver, and the answer that Go gives.
 type exchange struct {
 	request, want string
 	also          func(got string) bool // accepts another answer, if set
+	framing       bool                  // only the csharp target can answer
 }
 
 // script collects exchanges for one schema. The interpreter gives the answers.
@@ -76,6 +79,39 @@ func (s *script) decodeAs(context model.Context, packet *model.Packet, b []byte)
 	s.add("decodeAs", slices.Index(s.schema.Packets, packet), context, fmt.Sprintf(" %X", b), want)
 }
 
+// size asks for the size of the packet that starts some bytes.
+func (s *script) size(context model.Context, from model.Direction, b []byte) {
+	size, err := interp.Codec{Schema: s.schema, Context: context}.NextSize(from, b)
+	e := s.add("size", from, context, fmt.Sprintf(" %X", b), fmt.Sprint(size))
+	e.framing = true
+	var refusal *interp.Error
+	switch {
+	case !errors.As(err, &refusal):
+	case refusal.Kind == interp.Truncated:
+		e.want = "more"
+	default:
+		// A skim does not look at text or at items of fixed size, so it may leave the fault for decoding to find.
+		kind, _, _ := strings.Cut(errorAnswer(err), "|")
+		isSkimmed := refusal.Packet != "" && slices.ContainsFunc(s.schema.Packet(refusal.Packet).Headers, func(h *model.Header) bool { return h.Length == nil })
+		e.want = kind
+		e.also = func(got string) bool {
+			return strings.HasPrefix(got, kind) || isSkimmed && !strings.HasPrefix(got, "crash")
+		}
+	}
+}
+
+// stream feeds a reader two copies of a packet, a byte at a time.
+func (s *script) stream(context model.Context, from model.Direction, b []byte) {
+	reference := interp.Codec{Schema: s.schema, Context: context}
+	size, sizeErr := reference.NextSize(from, b)
+	m, err := reference.Decode(from, b)
+	if s.schema.Datagram || sizeErr != nil || err != nil || size != len(b) {
+		return
+	}
+	answer := decodeAnswer(s.schema, m, nil)
+	s.add("stream", from, context, fmt.Sprintf(" %X%X", b, b), answer+"; "+answer).framing = true
+}
+
 // receive passes bytes through the shard's handler table. Every event has a subscriber.
 func (s *script) receive(context model.Context, b []byte) *exchange {
 	m, err := interp.Codec{Schema: s.schema, Context: context}.Decode(model.FromClient, b)
@@ -86,13 +122,19 @@ func (s *script) receive(context model.Context, b []byte) *exchange {
 func (s *script) exercise(r *rand.Rand, packet *model.Packet, c sample.Case) {
 	s.encode(c.Context, packet, c.Value)
 	s.encode(c.Context, packet, sample.Spoil(r, packet, c.Value))
-	for _, b := range [][]byte{c.Bytes, sample.Damage(r, c.Bytes)} {
+	inputs := [][]byte{c.Bytes, sample.Damage(r, c.Bytes)}
+	if r.IntN(4) == 0 { // each gives several, and C# is slow to throw
+		inputs = append(inputs, sample.Miswritten(r, s.schema, packet, c)...)
+	}
+	for _, b := range inputs {
 		if s.checkBytes != nil {
 			s.checkBytes(c.Context, packet, b)
 		}
 		side := []model.Direction{model.FromServer, model.FromClient}[r.IntN(2)]
 		if packet.From.Has(side) {
 			s.decode(c.Context, side, b)
+			s.size(c.Context, side, b)
+			s.stream(c.Context, side, b)
 		} else {
 			s.decodeAs(c.Context, packet, b)
 		}
@@ -116,6 +158,11 @@ func (s *script) exerciseAll(total int) (random int) {
 	return random
 }
 
+// answerable leaves out the exchanges that a target has no code for.
+func (s testShard) answerable(exchanges []exchange) []exchange {
+	return slices.DeleteFunc(slices.Clone(exchanges), func(e exchange) bool { return e.framing && s.target != codec.Plain })
+}
+
 // runExchanges sends all the requests to one run of the driver, and reports the first few wrong answers.
 func runExchanges(t *testing.T, driver cstest.Assembly, exchanges []exchange) {
 	t.Helper()
@@ -129,7 +176,8 @@ func runExchanges(t *testing.T, driver cstest.Assembly, exchanges []exchange) {
 	wrong := 0
 	for i, e := range exchanges {
 		if got := answers[i]; got != e.want && (e.also == nil || !e.also(got)) {
-			if wrong++; wrong <= reported {
+			wrong++
+			if wrong <= reported {
 				t.Errorf("%.600s\nC#: %.1500s\nGo: %.600s", e.request, got, e.want)
 			}
 		}

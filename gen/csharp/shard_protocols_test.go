@@ -18,13 +18,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/csharp/internal/codec"
+	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/cstest"
-	"github.com/pktgen/pktgen/internal/gotest"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
+	"github.com/pktgen/pktgen/internal/testkit/cstest"
+	"github.com/pktgen/pktgen/internal/testkit/gotest"
 )
 
 const randomValuesToAProtocol = 10_000
@@ -34,19 +36,26 @@ func TestShardProtocols(t *testing.T) {
 	t.Parallel()
 	schemas := []*model.Schema{builtInSchema(t, "orion"), builtInSchema(t, "uo")}
 	crossLanguage := sync.OnceValue(func() []exchange { return crossLanguageExchanges(t, schemas[0], schemas[1]) })
-	eachShard(t, func(t *testing.T, shard testShard) {
-		build, scenarios := scenarioBuild(t, shard, schemas)
+	eachTarget(t, func(t *testing.T, shard testShard) {
+		build := shard.driverBuild(t, schemas...)
+		var scenarios []shardScenario
+		if shard.target != codec.Plain {
+			build, scenarios = withScenarios(t, shard, build, schemas)
+		}
 		driver := shard.toolchain.Compile(t, build)
 		t.Run("self-tests", func(t *testing.T) {
 			runExchanges(t, driver, []exchange{{request: "selftest orion", want: "passed"}, {request: "selftest uo", want: "passed"}})
 		})
 		t.Run("Orion vectors", func(t *testing.T) { runExchanges(t, driver, orionVectorExchanges(t, schemas[0])) })
-		t.Run("same as generated Go", func(t *testing.T) { runExchanges(t, driver, crossLanguage()) })
+		t.Run("same as generated Go", func(t *testing.T) { runExchanges(t, driver, shard.answerable(crossLanguage())) })
+		if shard.target == codec.Plain {
+			return
+		}
 		for _, schema := range schemas {
 			t.Run("receiving "+schema.Name, func(t *testing.T) { runExchanges(t, driver, receivingExchanges(schema, shard)) })
 		}
 		runScenarios(t, driver, scenarios)
-		if shard.target == runUO && shard.server == "" {
+		if shard.target == codec.RunUO && shard.server == "" {
 			t.Run("ServUO p58", func(t *testing.T) {
 				build.Flags = append(build.Flags, "-define:ServUO58")
 				runScenarios(t, shard.toolchain.Compile(t, build), scenarios)
@@ -55,9 +64,8 @@ func TestShardProtocols(t *testing.T) {
 	})
 }
 
-// scenarioBuild adds the example and the scenarios to the driver, and returns those that apply to the shard.
-func scenarioBuild(t *testing.T, shard testShard, schemas []*model.Schema) (cstest.Build, []shardScenario) {
-	build := shard.driverBuild(t, schemas...)
+// withScenarios adds the example and the scenarios to the driver, and returns those that apply to the shard.
+func withScenarios(t *testing.T, shard testShard, build cstest.Build, schemas []*model.Schema) (cstest.Build, []shardScenario) {
 	fixedSends, fixedCount := fixedSizeSends(t, shard, schemas)
 	build.Files = append(build.Files, fixedSends,
 		readSource(t, "testdata/shard/Scenarios.cs"), shard.testdata(t, "Sending.cs"),
@@ -158,46 +166,46 @@ func bytesShareRoute(a, b []byte) bool {
 	if len(a) == 0 || a[0] != b[0] {
 		return false
 	}
-	return a[0] != extendedCommandID || min(len(a), len(b)) >= 5 && a[3] == b[3] && a[4] == b[4]
+	return a[0] != 0xBF || min(len(a), len(b)) >= 5 && a[3] == b[3] && a[4] == b[4]
 }
 
 // fixedSizeSends writes the method with which the Allocations scenario sends each fixed-size packet that may be all zeros.
 func fixedSizeSends(t *testing.T, shard testShard, schemas []*model.Schema) (file gen.File, count int) {
-	p := newFile("Part of the Allocations scenario.", "Server.Network", defaultShardNamespace)
-	p.open("internal static partial class Driver")
-	p.open("private static void SendEveryFixedSizePacket(NetState state)")
+	p := cs.NewFile("Part of the Allocations scenario.", "Server.Network", codec.DefaultNamespace)
+	p.Open("internal static partial class Driver")
+	p.Open("private static void SendEveryFixedSizePacket(NetState state)")
 	for _, schema := range schemas {
-		g, err := newShard(schema, gen.Options{}, shard.target)
+		g, err := codec.New(schema, gen.Options{}, shard.target)
 		require.NoError(t, err)
-		for _, packet := range g.sentBy(model.FromServer) {
+		for _, packet := range g.SentBy(model.FromServer) {
 			_, fixed := packet.Headers[0].FixedSizes(schema.DefaultContext())
 			_, err := interp.New(schema).Encode(interp.Message{Packet: packet, Value: model.NewStruct(packet.Record)})
-			if fixed && err == nil && shard.target == modernUO {
-				p.linef("state.Send%[1]s(default(%[1]s));", g.Type(packet.Name))
+			if fixed && err == nil && shard.target == codec.ModernUO {
+				p.Linef("state.Send%[1]s(default(%[1]s));", g.Type(packet.Name))
 				count++
 			}
 		}
 	}
-	return p.file("FixedSends.cs"), count
+	return p.File("FixedSends.cs"), count
 }
 
 // shardScenario is a method in testdata/shard/Scenarios.cs or Sending.cs, and the lines that it prints.
 type shardScenario struct {
 	name   string
-	only   shardTarget
+	only   codec.Target
 	sends  bool // it watches what goes out
 	prints []string
 }
 
 // needsStandIn reports whether a real core would need a socket.
-func (s shardScenario) needsStandIn(target shardTarget) bool {
-	return s.name == "Example" || s.sends && target == modernUO
+func (s shardScenario) needsStandIn(target codec.Target) bool {
+	return s.name == "Example" || s.sends && target == codec.ModernUO
 }
 
 func shardScenarios(fixedSizePackets int) []shardScenario {
 	return []shardScenario{
 		{name: "Example", prints: []string{
-			"sent: BF-00-0B-FA-CE-00-32-00-00-00-0A",
+			"sent: BF-00-0B-FA-CE-00-32-FF-FF-FF-F5",
 			"sent: BF-00-07-FA-CE-00-34",
 			"message: Welcome, Orion 1.0.3.2.", "delivered BF000BFACE003401000302",
 			"Bad Orion packet: Version.build at offset 10: needs 1 byte, with 0 left", "delivered BF000AFACE0034010003",
@@ -220,7 +228,7 @@ func shardScenarios(fixedSizePackets int) []shardScenario {
 			"ping 3", "delivered 7303",
 			"ping 4", "delivered 7304",
 		}},
-		{name: "LaterScript", only: runUO, prints: []string{
+		{name: "LaterScript", only: codec.RunUO, prints: []string{
 			"delivered 5640000001010000020003", "  stock: 56 40",
 			"delivered 5640000001010000020003", "  stock: 56 40",
 			"0 without a character",
@@ -237,9 +245,9 @@ func shardScenarios(fixedSizePackets int) []shardScenario {
 			"IgnoreTilesInFilters.length: a length of 65537 is outside 0 to 65535",
 			"IgnoreTilesInFilters: compressed, the packet would outgrow the shard's buffer of 64 KiB",
 		}},
-		{name: "TooEarly", only: modernUO, prints: []string{
+		{name: "TooEarly", only: codec.ModernUO, prints: []string{
 			"The shard has no handler for 0xBF yet: call Register from Initialize, not from Configure.",
 		}},
-		{name: "Allocations", only: modernUO, sends: true, prints: []string{fmt.Sprintf("%d packets, 0 bytes allocated", fixedSizePackets+2)}},
+		{name: "Allocations", only: codec.ModernUO, sends: true, prints: []string{fmt.Sprintf("%d packets, 0 bytes allocated", fixedSizePackets+2)}},
 	}
 }

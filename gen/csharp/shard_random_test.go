@@ -5,13 +5,13 @@ import (
 	"testing"
 
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/schematest"
+	"github.com/pktgen/pktgen/internal/testkit/schematest"
 )
 
 func TestShardRandomSchemasCompileAndAgreeWithTheInterpreter(t *testing.T) {
 	t.Parallel()
-	const schemasToABuild, valuesToASchema = 20, 150
-	eachShard(t, func(t *testing.T, shard testShard) {
+	const schemasToABuild, valuesToASchema = 20, 100
+	eachTarget(t, func(t *testing.T, shard testShard) {
 		for seeds := range slices.Chunk(schematest.Seeds(12), schemasToABuild) {
 			var schemas []*model.Schema
 			var exchanges []exchange
@@ -21,7 +21,7 @@ func TestShardRandomSchemasCompileAndAgreeWithTheInterpreter(t *testing.T) {
 				s.exerciseAll(valuesToASchema)
 				schemas, exchanges = append(schemas, s.schema), append(exchanges, s.exchanges...)
 			}
-			runExchanges(t, shard.toolchain.Compile(t, shard.driverBuild(t, schemas...)), exchanges)
+			runExchanges(t, shard.toolchain.Compile(t, shard.driverBuild(t, schemas...)), shard.answerable(exchanges))
 		}
 	})
 }

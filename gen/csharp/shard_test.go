@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,10 +16,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen"
-	"github.com/pktgen/pktgen/internal/cstest"
+	"github.com/pktgen/pktgen/gen/csharp/internal/codec"
 	"github.com/pktgen/pktgen/internal/huffman"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
+	"github.com/pktgen/pktgen/internal/testkit/cstest"
 )
 
 const helpersSchema = `
@@ -35,22 +37,73 @@ packets:
   Utf16: {from: client, opcode: 5, fields: [text: {type: utf16be, until: end}]}
 `
 
+const oneByteSchema = "{pktgen: 1, protocol: tiny, frames: {main: [id: {type: u8, role: opcode}]}, packets: {One: {from: both, opcode: 1, fields: [n: u8]}}}"
+
+// hidingSchema has types with the names of library types that the output uses.
+const hidingSchema = `
+pktgen: 1
+protocol: method
+frames: {main: [id: {type: u16, role: opcode}]}
+packets: {Impl: {from: both, opcode: 1}, ImplOptions: {from: both, opcode: 2}}
+`
+
+const datagramSchema = `
+pktgen: 1
+protocol: gram
+datagram: true
+frames: {main: {fields: [id: {type: u8, role: opcode}], trailer: [first: {type: u16, const: 1}, second: {type: u8, const: 2}]}}
+packets: {Rest: {from: both, opcode: 1, fields: [rest: {type: bytes, until: end}]}}
+`
+
+const chunksSchema = `
+pktgen: 1
+protocol: chunks
+frames: {main: [id: {type: u8, role: opcode}, length: {type: u32, role: length}]}
+structs:
+  Slot: {fields: [used: bool, {if: used, then: [a: u64, b: u64, name: ascii, note: ascii]}]}
+  Chunk: {fields: [{size: u16, fields: [{zlib: u32, fields: [slots: {list: Slot, count: u32}]}]}]}
+packets:
+  Chunks: {from: client, opcode: 1, fields: [chunks: {list: Chunk, count: u8}]}
+`
+
+// inflationBomb has a packet of 4 KB whose chunks each fit the budget, but not together.
+func inflationBomb(t *testing.T) script {
+	const slots, chunks = 500_000, 8
+	var stream bytes.Buffer
+	w := zlib.NewWriter(&stream)
+	_, _ = w.Write(append(binary.BigEndian.AppendUint32(nil, slots), make([]byte, slots)...))
+	require.NoError(t, w.Close())
+	chunk := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint16(nil, uint16(4+stream.Len())), 4+slots)
+	packet := helpersPacket(1, append([]byte{chunks}, bytes.Repeat(append(chunk, stream.Bytes()...), chunks)...))
+	s := script{schema: checkedSchema(t, chunksSchema)}
+	s.add("decode", model.FromClient, nil, fmt.Sprintf(" %X", packet), "a bad value in a later chunk").also =
+		regexp.MustCompile(`^error BadValue\|Chunks\|chunks\[[1-3]\]\.slots\|\d+$`).MatchString
+	return s
+}
+
 func TestShardAwkwardNamesAndHandWrittenDecoders(t *testing.T) {
 	t.Parallel()
-	awkward := script{schema: checkedSchema(t, string(readSource(t, "testdata/shard/awkward.yaml").Content))}
+	awkward := script{schema: schemaAt(t, "testdata/shard/awkward.yaml")}
 	awkward.selfTest()
 	awkward.exerciseAll(200)
 	helpers := script{schema: checkedSchema(t, helpersSchema)}
 	addTextExchanges(&helpers)
 	addZlibExchanges(t, &helpers)
-	eachShard(t, func(t *testing.T, shard testShard) {
-		build := shard.driverBuild(t, awkward.schema, helpers.schema)
+	constructs, oneByte, hiding := script{schema: schemaAt(t, "testdata/shard/constructs.yaml")}, checkedSchema(t, oneByteSchema), checkedSchema(t, hidingSchema)
+	constructs.selfTest()
+	constructs.exerciseAll(400)
+	bomb, datagram := inflationBomb(t), script{schema: checkedSchema(t, datagramSchema)}
+	for size := range 5 {
+		datagram.decodeAs(nil, datagram.schema.Packets[0], []byte{1, 0, 1, 2}[:size])
+	}
+	eachTarget(t, func(t *testing.T, shard testShard) {
+		build := shard.driverBuild(t, awkward.schema, helpers.schema, constructs.schema, oneByte, hiding, bomb.schema, datagram.schema)
 		// The options give one more copy, in the shard's own namespace, that a script uses.
 		options := gen.Options{Namespace: "Server.Network", Prefix: "Моя_", Packets: []string{"Header"}, SelfTest: true}
 		build.Files = append(build.Files, shard.generate(t, awkward.schema, options)...)
 		build.Files = append(build.Files, gen.File{Name: "Use.cs", Content: []byte(
 			"public class Use { public object Row = new Server.Network.Моя_Header { R = new Server.Network.Моя_Row[2] }; }")})
-		runExchanges(t, shard.toolchain.Compile(t, build), slices.Concat(awkward.exchanges, helpers.exchanges))
+		runExchanges(t, shard.toolchain.Compile(t, build), shard.answerable(slices.Concat(awkward.exchanges, helpers.exchanges, constructs.exchanges, bomb.exchanges, datagram.exchanges)))
 	})
 }
 
@@ -109,12 +162,12 @@ func TestShardSelfTestNoticesAFault(t *testing.T) {
 	files, err := RunUO(schema, gen.Options{Packets: []string{"ManageOption"}, SelfTest: true})
 	require.NoError(t, err)
 	for i := range files {
-		files[i].Content = bytes.Replace(files[i].Content, []byte("w.WriteUInt16(0xFACE)"), []byte("w.WriteUInt16LE(0xFACE)"), 1)
+		files[i].Content = bytes.Replace(files[i].Content, []byte("Put32(b, at, 0xBF000BFA)"), []byte("Put32(b, at, 0xFA0B00BF)"), 1)
 	}
 	main := "class P { static void Main() { System.Console.Write(Pktgen.OrionPacketSelfTest.Run(System.Console.Out) > 0); } }"
-	shard := testShard{target: runUO, toolchain: cstest.Mono(t)}
+	shard := testShard{target: codec.RunUO, toolchain: cstest.Mono(t)}
 	build := shard.build(t, append(files, gen.File{Name: "P.cs", Content: []byte(main)})...)
-	assert.Regexp(t, `(?s)^OrionManageOption, .*: encoding gave BF-00-0B-CE-FA.*failed\s+True$`, shard.toolchain.Compile(t, build).Run(t, nil))
+	assert.Regexp(t, `(?s)^OrionManageOption, .*: encoding gave FA-0B-00-BF-CE.*failed\s+True$`, shard.toolchain.Compile(t, build).Run(t, nil))
 }
 
 func TestShardRunUOCodecNeedsNoShard(t *testing.T) {
@@ -165,7 +218,7 @@ packets:
 	const only, unset = "Sent only if ", "; otherwise leave it unset."
 	notes := map[string]string{}
 	for _, m := range schema.Packets[0].Members {
-		notes[m.Name] = sendingNote(model.SentWhen(schema.Packets[0].Items)[m])
+		notes[m.Name] = codec.SendingNote(model.SentWhen(schema.Packets[0].Items)[m])
 	}
 	assert.Equal(t, map[string]string{
 		"kind": "", "filled": "", "hue": "",
@@ -180,32 +233,8 @@ packets:
 	assert.Contains(t, string(files[2].Content), `<param name="width">`+notes["width"]+"</param>")
 }
 
-func TestShardRoutes(t *testing.T) {
-	awkward := checkedSchema(t, string(readSource(t, "testdata/shard/awkward.yaml").Content))
-	for _, c := range []struct {
-		schema  *model.Schema
-		target  shardTarget
-		packets []string
-		want    string
-	}{
-		{builtInSchema(t, "orion"), runUO, nil, "BF[FACE] FC[] without []"},
-		{builtInSchema(t, "uo"), runUO, []string{"Ping", "Drop", "ScreenSize"}, "08[] 73[] BF[5] without []"},
-		{awkward, runUO, nil, "without [Timer Other Register Header]"},
-		{awkward, modernUO, nil, "03[] without [Timer Other Header]"},
-	} {
-		g, err := newShard(c.schema, gen.Options{Packets: c.packets}, c.target)
-		require.NoError(t, err)
-		routes, unrouted := g.routes()
-		var got string
-		for _, r := range routes {
-			got += fmt.Sprintf("%02X%X ", r.id, r.subcommands)
-		}
-		assert.Equal(t, c.want, got+fmt.Sprint("without ", model.Names(unrouted)))
-	}
-}
-
 func TestShardKnowsTheLengthOfEachHuffmanCode(t *testing.T) {
-	source, err := support.ReadFile("support/Writer.cs")
+	source, err := os.ReadFile("internal/codec/support/Writer.cs")
 	require.NoError(t, err)
 	var want string
 	for b := range 256 {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
@@ -60,6 +61,8 @@ func (w *valueWords) value(t model.Type, v model.Value) {
 		}
 	case *model.StructValue:
 		w.record(model.RecordOf(t), v)
+	case model.MapValue, model.NullValue, model.TimeValue, model.GUIDValue, model.UnionValue:
+		panic(model.Unhandled{Case: v})
 	}
 }
 
@@ -106,4 +109,4 @@ func errorAnswer(err error) string {
 	return fmt.Sprintf("error %s|%s|%s|%d", names.Pascal(strings.ReplaceAll(e.Kind.String(), " ", "_")), ascii(e.Packet), ascii(e.Path), e.Offset)
 }
 
-func ascii(name string) string { return strings.Trim(stringLiteral(name), `"`) }
+func ascii(name string) string { return strings.Trim(cs.String(name), `"`) }

@@ -36,6 +36,9 @@ func (g *generator) entryPoints(f *jen.File) {
 			methods.Line()
 		}
 		methods.Id("isPacket").Params()
+		if g.schema.LZ4 {
+			methods.Add(unmarshalPlainSignature())
+		}
 	})
 	if g.hasContext() {
 		g.codecType(f)
@@ -45,6 +48,7 @@ func (g *generator) entryPoints(f *jen.File) {
 	}
 	g.decoderType(f)
 	g.packetIDs(f)
+	g.weighMethods(f)
 }
 
 func (g *generator) hasContext() bool { return len(g.schema.Context) > 0 }
@@ -116,23 +120,23 @@ func (g *generator) packetSizeFunction(f *jen.File, side model.Direction, body .
 }
 
 // identified returns the body of a function that finds the id of the packet in b, and goes on with rest.
-func (g *generator) identified(side model.Direction, rest ...jen.Code) []jen.Code {
-	identify, fail := apply("identify"+sideName(side), buffer()), jen.Return(jen.Nil(), jen.Err())
+func (g *generator) identified(side model.Direction, context jen.Code, rest ...jen.Code) []jen.Code {
+	identify, fail := apply("identify"+sideName(side), g.inState(context, buffer())...), jen.Return(jen.Nil(), jen.Err())
 	if !slices.ContainsFunc(g.Packets, func(p *model.Packet) bool { return p.From.Has(side) }) {
-		return []jen.Code{jen.List(jen.Id("_"), jen.Err()).Op(":=").Add(identify), fail}
+		return g.afterInflating([]jen.Code{jen.List(jen.Id("_"), jen.Err()).Op(":=").Add(identify), fail})
 	}
-	return append([]jen.Code{
+	return g.afterInflating(append([]jen.Code{
 		jen.List(jen.Id("id"), jen.Err()).Op(":=").Add(identify),
 		jen.If(jen.Err().Op("!=").Nil()).Block(fail),
-	}, rest...)
+	}, rest...))
 }
 
 // unmarshalAndReturn ends a function that returns (Packet, error). The codec is nil for the packet's own method.
-func unmarshalAndReturn(codec *jen.Statement) []jen.Code {
+func (g *generator) unmarshalAndReturn(codec *jen.Statement) []jen.Code {
 	if codec != nil {
 		return packetOrError(codec.Dot("UnmarshalBinary").Call(jen.Id("b"), jen.Id("p")))
 	}
-	return packetOrError(jen.Id("p").Dot("UnmarshalBinary").Call(jen.Id("b")))
+	return packetOrError(g.unmarshalIdentified())
 }
 
 func packetOrError(call jen.Code) []jen.Code {
@@ -147,52 +151,10 @@ func (g *generator) decodeFunction(f *jen.File, side model.Direction) {
 	if g.hasContext() {
 		codec = jen.Id("c")
 	}
-	body := g.identified(side, append([]jen.Code{jen.Id("p").Op(":=").Id("newPacket").Call(jen.Id("id"))}, unmarshalAndReturn(codec)...)...)
+	body := g.identified(side, jen.Id("c"), append([]jen.Code{jen.Id("p").Op(":=").Id("newPacket").Call(jen.Id("id"))}, g.unmarshalAndReturn(codec)...)...)
 	g.sideFunction(f, "Decode"+sideName(side),
 		"decodes b, which is one whole packet from the "+side.String()+", into a new value.",
 		jen.Id("Packet"), body...)
-}
-
-func (g *generator) decoderType(f *jen.File) {
-	ready := "The zero value is ready to use."
-	if g.hasContext() {
-		ready = "The zero value uses [DefaultCodec]; for another context, call [Codec.NewDecoder]."
-	}
-	declare(f, "Decoder keeps one value of each packet and decodes into it, so that once warm it allocates only for "+
-		"text that has changed and for values that have grown. A result is valid until the next call.",
-		ready+" A Decoder is not safe for concurrent use.",
-	).Type().Id("Decoder").StructFunc(func(fields *jen.Group) {
-		fields.Id("packets").Index(jen.Id("packetCount")).Id("Packet")
-		if g.hasContext() {
-			fields.Id("codec").Op("*").Id("Codec")
-			fields.Id("contextuals").Index(jen.Id("packetCount")).Id("contextual").Comment("those of packets that need codec")
-		}
-	})
-	self := jen.Func().Params(jen.Id("d").Op("*").Id("Decoder"))
-	results := jen.Params(jen.Id("Packet"), jen.Error())
-	for _, side := range sides {
-		name := "Decode" + sideName(side)
-		declare(f, name+" decodes b, which is one whole packet from the "+side.String()+".").
-			Add(self).Id(name).Params(input()).Add(results).Block(
-			g.identified(side, jen.Return(jen.Id("d").Dot("decodeAs").Call(jen.Id("id"), jen.Id("b"))))...)
-	}
-	slot := jen.Id("d").Dot("packets").Index(jen.Id("id"))
-	declare(f).Add(self).Id("decodeAs").Params(jen.Id("id").Id("packetID"), input()).Add(results).BlockFunc(func(body *jen.Group) {
-		body.Id("p").Op(":=").Add(slot)
-		create := []jen.Code{jen.Id("p").Op("=").Id("newPacket").Call(jen.Id("id")), jen.Add(slot).Op("=").Id("p")}
-		var inCodec []jen.Code
-		if g.hasContext() {
-			codec, needsCodec := jen.Id("d").Dot("codec"), jen.Id("d").Dot("contextuals").Index(jen.Id("id"))
-			create = append(create, jen.If(jen.Add(codec).Op("!=").Nil()).Block(
-				jen.List(needsCodec, jen.Id("_")).Op("=").Id("p").Assert(jen.Id("contextual"))))
-			inCodec = []jen.Code{jen.If(jen.Id("in").Op(":=").Add(needsCodec), jen.Id("in").Op("!=").Nil()).Block(
-				packetOrError(jen.Id("in").Dot(inContext(unmarshalBinary)).Call(jen.Id("b"), jen.Op("*").Add(codec)))...)}
-		}
-		body.If(jen.Id("p").Op("==").Nil()).Block(create...)
-		for _, statement := range append(inCodec, unmarshalAndReturn(nil)...) {
-			body.Add(statement)
-		}
-	})
 }
 
 func (g *generator) packetIDs(f *jen.File) {

@@ -83,6 +83,17 @@ func (f *function) isSet(m *model.Member) *jen.Statement {
 	return f.isNonZero(m)
 }
 
+func (f *function) anySet(members []*model.Member) *jen.Statement {
+	if len(members) == 0 {
+		return jen.False()
+	}
+	set := f.isSet(members[0])
+	for _, m := range members[1:] {
+		set.Op("||").Line().Add(f.isSet(m))
+	}
+	return set
+}
+
 func (f *function) isNonZero(m *model.Member) *jen.Statement {
 	value := f.member(m)
 	switch t := m.Type.(type) {
@@ -96,8 +107,11 @@ func (f *function) isNonZero(m *model.Member) *jen.Statement {
 		return value().Op("!=").Lit("")
 	case *model.Bytes, *model.List:
 		return jen.Len(value()).Op(">").Lit(0)
+	case *model.Struct, *model.Nested:
+		return value().Dot(f.codec.need(model.RecordOf(t), isSetMethod)).Call()
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
-	return value().Dot(f.codec.need(model.RecordOf(m.Type), isSetMethod)).Call()
+	panic(model.Unhandled{Case: m.Type})
 }
 
 // clearing returns statements that clear members, and keep the memory of their slices.
@@ -123,6 +137,9 @@ func (f *function) clearValue(m *model.Member) jen.Code {
 		return value().Op("=").Lit("")
 	case *model.Bytes, *model.List:
 		return value().Op("=").Add(value()).Index(jen.Empty(), jen.Lit(0))
+	case *model.Struct, *model.Nested:
+		return value().Dot(f.codec.need(model.RecordOf(m.Type), resetMethod)).Call()
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
-	return value().Dot(f.codec.need(model.RecordOf(m.Type), resetMethod)).Call()
+	panic(model.Unhandled{Case: m.Type})
 }

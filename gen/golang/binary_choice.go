@@ -5,12 +5,13 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
 
 func (f *function) condition(c model.Cond) *jen.Statement {
-	switch c := pushNot(c).(type) {
+	switch c := plan.PushNot(c).(type) {
 	case *model.Compare:
 		x, y := f.operand(c.X), f.operand(c.Y)
 		if c.Widen != nil {
@@ -22,33 +23,12 @@ func (f *function) condition(c model.Cond) *jen.Statement {
 	case *model.Truth:
 		return f.operand(c.X)
 	case *model.And:
-		return f.chain("&&", model.Equal, chained[*model.And](c))
+		return f.chain("&&", model.Equal, plan.Terms[*model.And](c))
+	case *model.Or:
+		return f.chain("||", model.NotEqual, plan.Terms[*model.Or](c))
 	default:
-		return f.chain("||", model.NotEqual, chained[*model.Or](c))
+		panic(model.Unhandled{Case: c})
 	}
-}
-
-// pushNot returns c in a form that starts with a "not" only before a bool.
-func pushNot(c model.Cond) model.Cond {
-	if not, ok := c.(*model.Not); ok {
-		if _, ok := not.X.(*model.Truth); !ok {
-			return pushNot(model.Negate(not.X))
-		}
-	}
-	return c
-}
-
-// chained returns the operands of a run of one operator.
-func chained[Operator *model.And | *model.Or](c model.Cond) []model.Cond {
-	c = pushNot(c)
-	if _, ok := c.(Operator); !ok {
-		return []model.Cond{c}
-	}
-	if and, ok := c.(*model.And); ok {
-		return append(chained[Operator](and.X), chained[Operator](and.Y)...)
-	}
-	or := c.(*model.Or)
-	return append(chained[Operator](or.X), chained[Operator](or.Y)...)
 }
 
 // chain joins operands. The vet check that go test runs refuses a repeated operand, and two suspect
@@ -90,6 +70,12 @@ func (f *function) operand(x model.Operand) *jen.Statement {
 	switch x := x.(type) {
 	case *model.MemberRef:
 		return f.member(x.Member)()
+	case *model.InnerRef:
+		value := f.member(x.Path[0])()
+		for _, m := range x.Path[1:] {
+			value.Dot(names.Go(m.Name))
+		}
+		return value
 	case *model.ContextRef:
 		value := jen.Id("c").Dot(names.Go(x.Var.Name))
 		if x.Var.IsVersion() {
@@ -98,8 +84,14 @@ func (f *function) operand(x model.Operand) *jen.Statement {
 		return value
 	case *model.Masked:
 		return f.operand(x.X).Op("&").Add(f.operand(x.Y))
+	case *model.Literal:
+		return conditionLiteral(x)
+	default:
+		panic(model.Unhandled{Case: x})
 	}
-	value := x.(*model.Literal)
+}
+
+func conditionLiteral(value *model.Literal) *jen.Statement {
 	if value.Version {
 		return apply("versionRank", versionNumbers(value.Value)...)
 	}
@@ -111,28 +103,28 @@ func (f *function) operand(x model.Operand) *jen.Statement {
 
 // branch emits a choice. Each arm is what build emits, and refusal, which may be nil, is what happens if none applies.
 func (f *function) branch(c *model.Choice, build func(*model.Arm), refusal func()) {
-	bodies := make([][]jen.Code, len(c.Arms))
-	for i, arm := range c.Arms {
-		bodies[i] = f.block(func() { build(arm) })
+	bodies := map[*model.Arm][]jen.Code{}
+	for _, arm := range c.Arms {
+		bodies[arm] = f.block(func() { build(arm) })
 	}
-	arms, otherwise := c.Arms, []jen.Code(nil)
-	if last := len(arms) - 1; !c.Refuses {
-		arms, otherwise, bodies = arms[:last], bodies[last], bodies[:last]
-	} else if refusal != nil {
+	isEmpty := func(arm *model.Arm) bool { return len(bodies[arm]) == 0 }
+	branches := plan.BranchesOf(c, isEmpty)
+	cases, otherwise := branches.Cases, bodies[branches.Else]
+	if branches.Refuses && refusal != nil {
 		otherwise = f.block(refusal)
 	}
 	switch {
-	case len(otherwise) == 0 && !slices.ContainsFunc(bodies, func(body []jen.Code) bool { return len(body) > 0 }):
-	case len(arms) == 0, len(arms) == 1 && sameCode(bodies[0], otherwise):
+	case len(otherwise) == 0 && !slices.ContainsFunc(cases, func(c plan.Case) bool { return !isEmpty(c.Arm) }):
+	case len(cases) == 0, len(cases) == 1 && sameCode(bodies[cases[0].Arm], otherwise):
 		f.emit(jen.Block(otherwise...))
-	case len(arms) > 1:
-		f.emit(f.switchOn(c, arms, bodies, otherwise))
-	case len(bodies[0]) == 0:
-		f.emitIf(f.condition(model.Negate(arms[0].When)), otherwise...)
+	case len(cases) > 1:
+		f.emit(f.switchOn(c.Selector, cases, bodies, otherwise))
+	case isEmpty(cases[0].Arm):
+		f.emitIf(f.condition(model.Negate(cases[0].When)), otherwise...)
 	case len(otherwise) == 0:
-		f.emitIf(f.condition(arms[0].When), bodies[0]...)
+		f.emitIf(f.condition(cases[0].When), bodies[cases[0].Arm]...)
 	default:
-		f.emit(f.ifElse(f.condition(arms[0].When), bodies[0], otherwise))
+		f.emit(f.ifElse(f.condition(cases[0].When), bodies[cases[0].Arm], otherwise))
 	}
 }
 
@@ -140,25 +132,25 @@ func sameCode(a, b []jen.Code) bool {
 	return slices.EqualFunc(a, b, func(x, y jen.Code) bool { return jen.Add(x).GoString() == jen.Add(y).GoString() })
 }
 
-func (f *function) switchOn(c *model.Choice, arms []*model.Arm, bodies [][]jen.Code, otherwise []jen.Code) jen.Code {
-	var cases []jen.Code
-	for i, arm := range arms {
+func (f *function) switchOn(selector model.Operand, cases []plan.Case, bodies map[*model.Arm][]jen.Code, otherwise []jen.Code) jen.Code {
+	var clauses []jen.Code
+	for _, c := range cases {
 		var values []jen.Code
-		for _, value := range arm.Values {
+		for _, value := range c.Arm.Values {
 			values = append(values, f.operand(value))
 		}
-		if c.Selector == nil {
-			values = []jen.Code{f.condition(arm.When)}
+		if selector == nil {
+			values = []jen.Code{f.condition(c.When)}
 		}
-		cases = append(cases, jen.Case(values...).Block(bodies[i]...))
+		clauses = append(clauses, jen.Case(values...).Block(bodies[c.Arm]...))
 	}
 	if len(otherwise) > 0 {
-		cases = append(cases, jen.Default().Block(otherwise...))
+		clauses = append(clauses, jen.Default().Block(otherwise...))
 	}
-	if c.Selector == nil {
-		return jen.Switch().Block(cases...)
+	if selector == nil {
+		return jen.Switch().Block(clauses...)
 	}
-	return jen.Switch(f.operand(c.Selector)).Block(cases...)
+	return jen.Switch(f.operand(selector)).Block(clauses...)
 }
 
 // noArm returns a format and its arguments that say why a choice is refused.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -13,16 +14,20 @@ import (
 // binaryPrinter prints the codecs of a binary schema.
 type binaryPrinter struct {
 	*generator
+	hasStates bool
 	selected  map[*model.Record]*model.Packet
 	globals   map[string]bool // the unexported names of the package that come from the schema
 	headers   map[*model.Header]string
+	unknowns  []unknownHeader
 	codePages map[model.Charset]bool
+	crcs      []namedCRC
 
 	// Unexported methods are printed only if something calls them.
 	needed  map[methodKey]bool
 	pending []methodKey
 
 	measured       map[*model.Record]bool // packets whose size only decoding can tell, and what they hold
+	counting       map[*model.Record]bool // records whose decoders charge the packet's budget
 	searchesEither bool                   // findEither is called
 }
 
@@ -32,12 +37,19 @@ type recordMethod string
 const (
 	encodeMethod recordMethod = "encode"
 	decodeMethod recordMethod = "decode"
-	sizeMethod   recordMethod = "size"
-	resetMethod  recordMethod = "reset"
-	isSetMethod  recordMethod = "isSet"
+	// A lenient field's struct has a decoder of its own. So has whatever forgives the end
+	// of its input, to find a size in a stream, where more input may come.
+	decodeLenientMethod  recordMethod = "decodeLenient"
+	measureMethod        recordMethod = "measure"
+	measureLenientMethod recordMethod = "measureLenient"
+	sizeMethod           recordMethod = "size"
+	resetMethod          recordMethod = "reset"
+	isSetMethod          recordMethod = "isSet"
 )
 
-var recordMethods = []recordMethod{encodeMethod, decodeMethod, sizeMethod, resetMethod, isSetMethod}
+var recordMethods = []recordMethod{
+	encodeMethod, decodeMethod, decodeLenientMethod, measureMethod, measureLenientMethod, sizeMethod, resetMethod, isSetMethod,
+}
 
 type methodKey struct {
 	record *model.Record
@@ -46,7 +58,8 @@ type methodKey struct {
 
 // need has a method printed, and returns its name.
 func (c *binaryPrinter) need(r *model.Record, method recordMethod) string {
-	if key := (methodKey{r, method}); !c.needed[key] {
+	key := methodKey{r, method}
+	if !c.needed[key] {
 		c.needed[key] = true
 		c.pending = append(c.pending, key)
 	}
@@ -63,26 +76,33 @@ func (c *binaryPrinter) global(base string) string {
 	return name
 }
 
-// binaryCodec prints what entryPoints leaves to the encoding.
-func (g *generator) binaryCodec(f *jen.File) {
+func (g *generator) newBinaryPrinter() *binaryPrinter {
 	c := &binaryPrinter{
 		generator: g,
+		hasStates: plan.HasStates(g.schema),
 		selected:  map[*model.Record]*model.Packet{},
 		globals:   map[string]bool{"findServer": true, "findClient": true, "findEither": true, "cp1251": true, "cp1252": true},
 		headers:   map[*model.Header]string{},
 		codePages: map[model.Charset]bool{},
-		measured:  map[*model.Record]bool{},
 		needed:    map[methodKey]bool{},
 	}
+	var unsized []*model.Record
 	for _, p := range g.Packets {
 		c.selected[p.Record] = p
 		c.globals["id"+names.Go(p.Name)] = true
 		if slices.ContainsFunc(p.Headers, c.isUnsized) {
-			c.addMeasured(p.Record)
+			unsized = append(unsized, p.Record)
 		}
 	}
+	c.measured = plan.Held(unsized...)
+	c.counting = g.budgeted()
 	c.nameHeaders()
+	return c
+}
 
+// binaryCodec prints what entryPoints leaves to the encoding.
+func (g *generator) binaryCodec(f *jen.File) {
+	c := g.newBinaryPrinter()
 	for _, side := range sides {
 		c.packetSize(f, side)
 	}
@@ -93,16 +113,7 @@ func (g *generator) binaryCodec(f *jen.File) {
 	c.dispatch(f)
 	c.headerTables(f)
 	c.codePageTables(f)
-}
-
-func (c *binaryPrinter) addMeasured(r *model.Record) {
-	if r == nil || c.measured[r] {
-		return
-	}
-	c.measured[r] = true
-	for _, m := range r.Members {
-		model.WalkType(m.Type, func(t model.Type) { c.addMeasured(model.RecordOf(t)) })
-	}
+	c.crcTables(f)
 }
 
 // recordMethods prints the methods that are needed, and those that they need, in the order of the schema.
@@ -132,17 +143,25 @@ func (c *binaryPrinter) recordMethod(r *model.Record, method recordMethod) jen.C
 		w := c.newWriter(r)
 		parameters := append([]jen.Code{input()}, w.parameters(r)...)
 		w.exit = func(err *jen.Statement) jen.Code { return jen.Return(buffer(), err) }
+		w.limitDepth(func(complaint jen.Code) []jen.Code { return []jen.Code{w.fail(refusal("", complaint))} })
 		if packet != nil {
 			w.packet(packet)
 		} else {
 			w.items(r.Items, "")
 		}
 		return declaration.Params(parameters...).Add(results).Block(w.body()...)
-	case decodeMethod:
+	case decodeMethod, decodeLenientMethod, measureMethod, measureLenientMethod:
 		d := c.newReader(r)
 		d.measuring = c.measured[r]
-		parameters := append([]jen.Code{input()}, d.parameters(r)...)
+		d.lenient = method == decodeLenientMethod || method == measureLenientMethod
+		d.streaming = method == measureMethod || method == measureLenientMethod
+		parameters := []jen.Code{input()}
+		if c.counting[r] {
+			parameters, d.givenMemory = append(parameters, d.memory.use().Op("*").Id("memoryLeft")), true
+		}
+		parameters = append(parameters, d.parameters(r)...)
 		d.exit = func(err *jen.Statement) jen.Code { return jen.Return(jen.Nil(), err) }
+		d.limitDepth(func(complaint jen.Code) []jen.Code { return []jen.Code{d.fail(badValue(here(0), "", complaint))} })
 		if packet != nil {
 			d.openPacket(packet)
 		} else {
@@ -151,26 +170,39 @@ func (c *binaryPrinter) recordMethod(r *model.Record, method recordMethod) jen.C
 		d.emit(jen.Return(d.rest(), jen.Nil()))
 		return declaration.Params(parameters...).Add(results).Block(d.body()...)
 	case sizeMethod:
-		m := &measurer{function: c.newFunction(r)}
+		m := c.newMeasurer(r)
 		parameters := m.parameters(r)
 		return declaration.Params(parameters...).Int().Block(m.body(func() {
+			m.limitDepth(func(jen.Code) []jen.Code { return []jen.Code{jen.Return(jen.Lit(tooDeep))} })
 			if packet != nil {
-				m.header(packet)
+				m.packet(packet)
+			} else {
+				m.items(r.Items)
 			}
-			m.items(r.Items)
 		})...)
 	case resetMethod:
 		return declaration.Params().Block(c.newFunction(r).clearing(r.Members)...)
+	case isSetMethod:
+		return declaration.Params().Bool().Block(jen.Return(c.newFunction(r).anySet(r.Members)))
+	default:
+		panic(model.Unhandled{Case: method})
 	}
-	set, f := jen.False(), c.newFunction(r)
-	for i, m := range r.Members {
-		if i == 0 {
-			set = f.isSet(m)
-		} else {
-			set.Op("||").Line().Add(f.isSet(m))
-		}
+}
+
+// decoderOf returns the method that decodes a struct or a nested packet.
+func decoderOf(t model.Type, lenient, streaming bool) recordMethod {
+	if _, isNested := t.(*model.Nested); isNested {
+		lenient = false // it goes by its own
 	}
-	return declaration.Params().Bool().Block(jen.Return(set))
+	switch {
+	case lenient && streaming:
+		return measureLenientMethod
+	case lenient:
+		return decodeLenientMethod
+	case streaming && plan.Forgives(t):
+		return measureMethod
+	}
+	return decodeMethod
 }
 
 // declareUsed returns the declaration of a local, if it is used.
@@ -196,7 +228,7 @@ func (w *writer) body() []jen.Code {
 
 // body returns all of a decoder.
 func (r *reader) body() []jen.Code {
-	return slices.Concat(declareUsed(r.start, jen.Id("start").Op(":=").Add(here(0)())), r.errorVariable(), r.code)
+	return slices.Concat(declareUsed(r.start, jen.Id("start").Op(":=").Add(here(0)())), r.budgetVariable(), r.errorVariable(), r.code)
 }
 
 func (c *binaryPrinter) codePageTables(f *jen.File) {

@@ -1,11 +1,13 @@
 package golang
 
 import (
+	"encoding/binary"
 	"fmt"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -19,6 +21,11 @@ type reader struct {
 	counts map[*model.Count]typed
 
 	measuring bool // the function also serves to find the size of a packet in a stream
+	counting  bool // it charges what it allocates to the packet's budget
+	lenient   bool // what is read now is
+	streaming bool // b ends where the input does for now, so that its end forgives nothing
+
+	opcode *model.HeaderField // while a header is read as items
 
 	source expr // what runs are read from: b, or a window on it
 	base   expr // the window's offset in b, or nil
@@ -38,7 +45,9 @@ type readCell struct {
 }
 
 func (c *binaryPrinter) newReader(r *model.Record) *reader {
-	return &reader{function: c.newFunction(r), counts: map[*model.Count]typed{}, source: buffer}
+	f := c.newFunction(r)
+	f.decodes = true
+	return &reader{function: f, counts: map[*model.Count]typed{}, source: buffer, counting: c.counting[r]}
 }
 
 // here returns the place of an offset of b.
@@ -85,7 +94,10 @@ func (r *reader) flushRun(last bool) {
 		if cell.copied != nil {
 			target, value := cell.copied(r.offset)
 			copies.add(r.function, target, value)
-		} else if copies.flush(r.function); cell.emit != nil {
+		} else {
+			copies.flush(r.function)
+		}
+		if cell.emit != nil {
 			cell.emit(r.offset)
 		}
 		r.offset += cell.size
@@ -107,7 +119,8 @@ func (r *reader) rest() *jen.Statement {
 
 // advance makes b the input that has not been read.
 func (r *reader) advance() {
-	if r.flush(); r.offset > 0 || r.spent {
+	r.flush()
+	if r.offset > 0 || r.spent {
 		r.emit(buffer().Op("=").Add(r.rest()))
 	}
 }
@@ -118,7 +131,8 @@ func (r *reader) skip(n jen.Code) { r.emit(buffer().Op("=").Add(buffer()).Index(
 // finish emits the check that nothing is left of a packet or block.
 func (r *reader) finish(path string) {
 	checked := r.opening != nil
-	if r.flushRun(true); !checked && !r.spent {
+	r.flushRun(true)
+	if !checked && !r.spent {
 		r.failIf(jen.Len(buffer()).Op(">").Lit(r.offset), apply("trailingBytes", buffer(), jen.Lit(r.offset), jen.Lit(path)))
 	}
 	r.offset, r.spent = 0, false
@@ -126,14 +140,17 @@ func (r *reader) finish(path string) {
 
 // items reads the items of the record at path.
 func (r *reader) items(items []model.Item, path string) {
+	inherited := r.lenient
+	defer func() { r.lenient = inherited }()
 	for _, item := range items {
+		r.lenient = inherited || plan.IsLenient(item)
 		switch item := item.(type) {
 		case *model.Field:
 			r.value(item.Type, r.member(item.Member), below(path, item.Name))
 		case *model.Const:
-			r.constant(item, below(path, item.Name))
+			r.unlessAtEnd(item.Name, nil, func() { r.constant(item, below(path, item.Name)) })
 		case *model.Pad:
-			r.cell(below(path, item.Name), item.Size, nil)
+			r.unlessAtEnd(item.Name, nil, func() { r.cell(below(path, item.Name), item.Size, nil) })
 		case *model.Count:
 			r.countCell(item, below(path, item.Name), "")
 		case *model.Split:
@@ -146,6 +163,8 @@ func (r *reader) items(items []model.Item, path string) {
 			r.zlib(item, path)
 		case *model.Tail:
 			r.tail(item, path)
+		default:
+			panic(model.Unhandled{Case: item})
 		}
 	}
 }
@@ -153,39 +172,72 @@ func (r *reader) items(items []model.Item, path string) {
 func (r *reader) value(t model.Type, target expr, path string) {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
-		size, order := wireOf(t)
-		if n, ok := t.(*model.Int); ok && size == 1 && r.base != nil && n.Member.Range().Covers(n.Decoded()) {
-			r.run = append(r.run, readCell{path: path, size: 1, copied: func(offset int) (jen.Code, jen.Code) {
-				return target(), fromWire(n, loadWord(r.source, offset, 1, order), 8).as(intName(n))
-			}})
-			return
+		if r.forgivesEnd() {
+			r.unlessAtEnd(path, nil, func() { r.scalar(t, target, path) }, target().Op("=").Add(zeroOf(t)))
+		} else {
+			r.scalar(t, target, path)
 		}
-		r.cell(path, size, func(offset int) {
-			r.number(t, loadWord(r.source, offset, size, order), 8*size, target, r.here(offset), path)
-		})
 	case *model.Text:
 		r.text(t, target, path)
 	case *model.Bytes:
-		r.data(t.Extent, 1, 1, path, func(raw jen.Code, _ expr) {
+		r.data(t.Extent, 1, 1, path, func(raw jen.Code, start expr) {
+			r.charge(jen.Len(raw), 1, start, path)
 			r.emit(target().Op("=").Append(target().Index(jen.Empty(), jen.Lit(0)), jen.Add(raw).Op("...")))
 		})
 	case *model.List:
 		r.list(t, target, path)
 	case *model.Nested:
 		r.flush()
-		r.within(func(err *jen.Statement) { err.Dot("inNested").Call() }, func() { r.callDecode(t.Packet.Record, target, path) })
+		r.within(func(err *jen.Statement) { err.Dot("inNested").Call() }, func() { r.callDecode(t, target, path) })
 	case *model.Struct:
 		if r.inlines(t) {
 			r.records[t.Record] = target
 			r.items(t.Record.Items, path)
 			return
 		}
-		r.callDecode(t.Record, target, path)
+		r.callDecode(t, target, path)
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		panic(model.Unhandled{Case: t})
 	}
 }
 
-func (r *reader) callDecode(record *model.Record, target expr, path string) {
-	r.try(r.invoke(target, record, decodeMethod, r.rest()), func(err *jen.Statement) *jen.Statement {
+// scalar reads an integer, a bool or a float.
+func (r *reader) scalar(t model.Type, target expr, path string) {
+	form := formOf(t)
+	if n, ok := t.(*model.Int); ok && form.Size() == model.Exactly(1) && r.base != nil && n.Member.Range().Covers(n.Decoded()) {
+		r.run = append(r.run, readCell{path: path, size: 1, copied: func(offset int) (jen.Code, jen.Code) {
+			return target(), fromWire(n, loadWord(r.source, offset, model.Byte), 8).as(intName(n))
+		}})
+		return
+	}
+	r.word(form, path, func(word typed, place expr) { r.number(t, word, form.Holds().Storage().Bits, target, place, path) })
+}
+
+// word reads a number that stands alone, and has use emit what is done with its bits.
+func (r *reader) word(form model.Form, path string, use func(word typed, place expr)) {
+	switch form := form.(type) {
+	case model.Word:
+		r.cell(path, form.Bytes(), func(offset int) { use(loadWord(r.source, offset, form), r.here(offset)) })
+	case model.Varint:
+		r.varint(form, path, func(sent expr) { use(fromVarint(form, sent), here(0)) })
+	case model.BitField, model.Token:
+		panic(model.Unhandled{Case: form})
+	}
+}
+
+// varint reads a varint, and has use emit what is done with the number as it was sent.
+func (r *reader) varint(form model.Varint, path string, use func(sent expr)) {
+	r.advance()
+	sent, width := ident(r.name(path, "sent")), ident(r.name(path, "width"))
+	r.emit(jen.List(sent(), width()).Op(":=").Add(apply("readVarint", buffer(), jen.Lit(form.Scalar.Bits))))
+	r.failIf(width().Op("<=").Lit(0), apply("badVarint", here(0)(), jen.Lit(path), width()))
+	use(sent)
+	r.skip(width())
+}
+
+func (r *reader) callDecode(t model.Type, target expr, path string) {
+	record := model.RecordOf(t)
+	r.try(r.callDecoder(target, record, decoderOf(t, r.lenient, r.streaming), r.rest()), func(err *jen.Statement) *jen.Statement {
 		if r.codec.measured[record] && !r.measuring {
 			err.Dot("settled").Call(jen.Id("ErrTruncated"))
 		}
@@ -194,34 +246,57 @@ func (r *reader) callDecode(record *model.Record, target expr, path string) {
 }
 
 // number sets target to what the low bits of a word stand for.
-func (r *reader) number(t model.Type, word typed, wordBits int, target, place expr, path string) {
+func (f *function) number(t model.Type, word typed, wordBits int, target, place expr, path string) {
 	switch t := t.(type) {
 	case *model.Bool:
-		r.emit(target().Op("=").Add(word.code()).Op("!=").Lit(0))
+		f.emit(target().Op("=").Add(word.code()).Op("!=").Lit(0))
 	case *model.Float:
-		r.emit(target().Op("=").Qual("math", fmt.Sprintf("Float%dfrombits", t.Bits)).Call(word.code()))
+		f.emit(target().Op("=").Qual("math", fmt.Sprintf("Float%dfrombits", t.Bits)).Call(word.code()))
 	case *model.Int:
 		value := fromWire(t, word, wordBits)
 		if !t.Member.Range().Covers(t.Decoded()) {
-			value = r.checkedNumber(t, value, r.name(path, "value"), place, path)
+			value = f.checkedNumber(t, value, f.name(path, "value"), place, path)
 		}
-		r.emit(target().Op("=").Add(value.as(intName(t))))
+		f.emit(target().Op("=").Add(value.as(intName(t))))
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		panic(model.Unhandled{Case: t})
 	}
 }
 
 // checkedNumber puts a number in a new local, and refuses it unless it fits its type in code.
-func (r *reader) checkedNumber(t *model.Int, value typed, name string, place expr, path string) typed {
-	r.emit(jen.Id(name).Op(":=").Add(value.code()))
+func (f *function) checkedNumber(t *model.Int, value typed, name string, place expr, path string) typed {
+	f.emit(jen.Id(name).Op(":=").Add(value.code()))
 	if misfit := outside(ident(name), t.Decoded(), t.Member.Range()); misfit != nil {
-		r.failIf(misfit, badValue(place, path, jen.Lit("%d does not fit in "+t.Member.String()), jen.Id(name)))
+		f.failIf(misfit, badValue(place, path, jen.Lit("%d does not fit in "+t.Member.String()), jen.Id(name)))
 	}
 	return typed{code: ident(name), typeName: value.typeName}
 }
 
 func (r *reader) constant(c *model.Const, path string) {
+	isOpcode := r.opcode != nil && r.opcode.Item == model.Item(c)
+	if form, ok := model.FormOf(c.Type).(model.Varint); ok {
+		want, _ := binary.Uvarint(c.Bytes)
+		r.varint(form, path, func(sent expr) {
+			r.asOpcode(isOpcode, func() {
+				r.failIf(sent().Op("!=").Add(hexLiteral(want)), badValue(here(0), path, jen.Lit(fmt.Sprintf("expected %#x, found %%#x", want)), sent()))
+			})
+		})
+		return
+	}
 	r.cell(path, len(c.Bytes), func(offset int) {
-		r.failIf(differs(r.source, offset, c.Bytes), apply("wrongConstant", r.here(offset)(), jen.Lit(path), from(r.source, offset), byteString(c.Bytes)))
+		r.asOpcode(isOpcode, func() {
+			r.failIf(differs(r.source, offset, c.Bytes), apply("wrongConstant", r.here(offset)(), jen.Lit(path), from(r.source, offset), byteString(c.Bytes)))
+		})
 	})
+}
+
+// asOpcode runs check, whose wrong constant is an unknown opcode if isOpcode.
+func (r *reader) asOpcode(isOpcode bool, check func()) {
+	r.within(func(err *jen.Statement) {
+		if isOpcode {
+			err.Dot("inOpcode").Call()
+		}
+	}, check)
 }
 
 // differs returns the condition that a slice does not hold want at an offset.
@@ -234,58 +309,4 @@ func compareBytes(slice expr, offset int, operator string, want []byte) *jen.Sta
 		return slice().Index(jen.Lit(offset)).Op(operator).Add(hexLiteral(uint64(want[0])))
 	}
 	return jen.String().Call(between(slice, offset, len(want))).Op(operator).Add(byteString(want))
-}
-
-// countCell reads a count into a local, whose name is the field's and a suffix.
-func (r *reader) countCell(c *model.Count, path, suffix string) {
-	size, order := wireOf(c.Int)
-	r.cell(path, size, func(offset int) { r.setCount(c, loadWord(r.source, offset, size, order), r.here(offset), path, suffix) })
-}
-
-func (r *reader) setCount(c *model.Count, word typed, place expr, path, suffix string) {
-	r.counts[c] = r.checkedNumber(c.Int, word.to(countType(c.Int)).plus(-c.Int.Offset), r.name(path, suffix), place, path)
-}
-
-// count returns a count that was read earlier, or reads a prefix, and the place where its field or block starts.
-// It leaves b at the data, and the place is good while b stays there.
-func (r *reader) count(c *model.Count, path, suffix string) (count typed, start expr) {
-	if !c.Apart {
-		r.countCell(c, path, suffix)
-	}
-	r.advance()
-	return r.counts[c], here(-c.PrefixBytes())
-}
-
-func (r *reader) split(s *model.Split, path string) {
-	targets := make([]expr, len(s.Parts))
-	reads := false
-	for i, part := range s.Parts {
-		if part.Member != nil {
-			targets[i] = r.member(part.Member)
-		}
-		reads = reads || part.Member != nil || part.Count != nil || part.Const != nil
-	}
-	size := s.Word.Bytes()
-	r.cell(below(path, s.Parts[0].Name), size, func(offset int) {
-		if !reads {
-			return
-		}
-		word := typed{code: ident(r.name("word", "")), typeName: wordName(size)}
-		r.emit(word.code().Op(":=").Add(loadWord(r.source, offset, size, s.Endian).code()))
-		for i, part := range s.Parts {
-			value, partPath := extract(word, 8*size, part.Masks), below(path, part.Name)
-			_, isBool := part.Type.(*model.Bool)
-			switch {
-			case part.Const != nil:
-				want := hexLiteral(*part.Const)
-				r.failIf(value.code().Op("!=").Add(want), badValue(r.here(offset), partPath, jen.Lit("expected %#x, found %#x"), apply(word.typeName, want), value.code()))
-			case part.Count != nil:
-				r.setCount(part.Count, value, r.here(offset), partPath, "")
-			case isBool:
-				r.number(part.Type, word.op("&", hexLiteral(part.Place(^uint64(0)))), 8*size, targets[i], nil, partPath)
-			case part.Member != nil:
-				r.number(part.Type, value, 8*size, targets[i], r.here(offset), partPath)
-			}
-		}
-	})
 }

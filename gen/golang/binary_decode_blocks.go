@@ -66,11 +66,14 @@ func (r *reader) tail(t *model.Tail, path string) {
 func (r *reader) bounded(size expr, path string, read func()) {
 	after := r.name("after", lastName(path))
 	r.emit(jen.Id(after).Op(":=").Add(buffer()).Index(size(), jen.Empty()), buffer().Op("=").Add(buffer()).Index(jen.Empty(), size()))
+	streaming := r.streaming
+	r.streaming = false
 	r.within(func(err *jen.Statement) {
 		if r.measuring {
 			err.Dot("inBlock").Call()
 		}
 	}, read)
+	r.streaming = streaming
 	r.emit(buffer().Op("=").Id(after))
 }
 
@@ -90,10 +93,14 @@ func (r *reader) zlib(block *model.Zlib, path string) {
 	start := ident(r.name(name, "at"))
 	r.emit(start().Op(":=").Add(here(0)()))
 	inflate := func() {
+		lenient := r.lenient
+		r.lenient = false
 		size, _ := r.count(block.Count, name, "plainSize")
+		r.lenient = lenient
 		if tooLarge := outside(size.code, model.Range{Max: block.Count.Int.Decoded().Max}, model.Range{Max: model.Signed(int64(block.Max))}); tooLarge != nil {
 			r.failIf(tooLarge, badValue(start, name, jen.Lit(fmt.Sprintf("the block would inflate to %%d bytes; the limit is %d", block.Max)), size.code()))
 		}
+		r.charge(size.as("int"), 1, start, name)
 		z := ident(r.name("z", ""))
 		r.emit(z().Op(":=").Add(apply("borrowInflater")), jen.Defer().Add(z()).Dot("release").Call())
 		r.try(z().Dot("inflate").Call(buffer(), size.as("int")), placed(start, name))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -28,13 +29,18 @@ func (r *reader) length(e model.Extent, path string) (count typed, start expr) {
 		return typed{code: func() *jen.Statement { return jen.Lit(e.N) }, typeName: "int"}, here(0)
 	}
 	count, start = r.count(e.Count, path, "count")
+	r.readSentinels(e, count)
+	return count, start
+}
+
+// readSentinels sets an extent's sentinels from the local that holds its count, and clears that if it is one of them.
+func (f *function) readSentinels(e model.Extent, count typed) {
 	for _, sentinel := range e.Sentinels {
-		r.emit(r.member(sentinel.Member)().Op("=").Add(count.code()).Op("==").Add(number(sentinel.Value, true)))
+		f.emit(f.member(sentinel.Member)().Op("=").Add(count.code()).Op("==").Add(number(sentinel.Value, true)))
 	}
 	if len(e.Sentinels) > 0 {
-		r.emit(jen.If(r.anySentinel(e)).Block(count.code().Op("=").Lit(0)))
+		f.emit(jen.If(f.anySentinel(e)).Block(count.code().Op("=").Lit(0)))
 	}
-	return count, start
 }
 
 // anySentinel returns the condition that one of an extent's sentinels is set.
@@ -58,20 +64,26 @@ func (r *reader) data(e model.Extent, unit, step int, path string, use func(raw 
 		r.spent = true
 	case model.Terminated:
 		r.advance()
+		if r.forgivesEnd() {
+			r.untilTerminatorOrEnd(e, step, path, use)
+			return
+		}
 		size := ident(r.name(path, "length"))
 		r.emit(size().Op(":=").Add(apply("findTerminator", buffer(), byteString(e.Terminator), jen.Lit(step))))
 		r.failIf(size().Op("<").Lit(0), apply("missingTerminator", here(0)(), jen.Lit(path), byteString(e.Terminator)))
 		use(buffer().Index(jen.Empty(), size()), here(0))
 		r.skip(size().Op("+").Lit(len(e.Terminator)))
-	default:
+	case model.Counted:
 		count, start := r.length(e, path)
 		r.checkRoom(count, unit, start, path)
 		use(buffer().Index(jen.Empty(), times(count.code(), unit)), start)
 		r.skip(times(count.code(), unit))
+	case model.SelfDescribing:
+		panic(model.Unhandled{Case: e.Kind})
 	}
 }
 
-// textCall returns a call of a charset's helper: verb is append, decode or cut.
+// textCall returns a call of a charset's helper: verb is append, decode, cut or mend.
 func (f *function) textCall(verb string, charset model.Charset, args ...jen.Code) *jen.Statement {
 	switch charset {
 	case model.ASCII:
@@ -82,31 +94,31 @@ func (f *function) textCall(verb string, charset model.Charset, args ...jen.Code
 		return apply(verb+"UTF16", append(args, jen.Id("utf16BE"))...)
 	case model.UTF16LE:
 		return apply(verb+"UTF16", append(args, jen.Id("utf16LE"))...)
+	case model.CP1251, model.CP1252:
+		f.codec.codePages[charset] = true
+		return apply(verb+"CodePage", append(args, jen.Op("&").Id(charset.String()))...)
+	default:
+		panic(model.Unhandled{Case: charset})
 	}
-	f.codec.codePages[charset] = true
-	return apply(verb+"CodePage", append(args, jen.Op("&").Id(charset.String()))...)
-}
-
-// countUnit returns the bytes that one of a text's count stands for.
-func countUnit(t *model.Text) int {
-	if t.CountsBytes {
-		return 1
-	}
-	return t.Charset.Unit()
 }
 
 func (r *reader) text(t *model.Text, target expr, path string) {
-	if t.NulTerminated() {
+	if r.lenient {
+		r.lenientText(t, target, path)
+		return
+	}
+	if t.NulTerminated() && !r.counting {
 		r.try(r.textCall("cut", t.Charset, jen.Op("&").Add(target()), r.rest()), placed(here(0), path))
 		return
 	}
 	unit := t.Charset.Unit()
-	r.data(t.Extent, countUnit(t), unit, path, func(raw jen.Code, start expr) {
+	r.data(t.Extent, plan.CountUnit(t), unit, path, func(raw jen.Code, start expr) {
 		if t.Extent.Kind == model.Fixed {
 			raw = apply("beforeNul", raw, jen.Lit(unit))
 		} else if t.Nul {
 			raw = apply("withoutNul", raw, jen.Lit(unit))
 		}
+		r.charge(jen.Len(raw), textGrowth(t), start, path)
 		decode := r.textCall("decode", t.Charset, jen.Op("&").Add(target()), raw)
 		r.emit(jen.If(jen.Err().Op(":=").Add(decode), jen.Err().Op("!=").Nil()).Block(r.fail(placed(start, path)(jen.Err()))))
 	})
@@ -118,15 +130,24 @@ func setLength(list expr, n jen.Code) *jen.Statement {
 
 func (r *reader) list(t *model.List, target expr, path string) {
 	if t.Packed {
-		r.packedList(t, target, path)
+		if plan.PrefixBits(t) == 0 {
+			r.packedList(t, target, path)
+		} else {
+			r.unlessAtEnd(path, nil, func() { r.packedList(t, target, path) }, target().Op("=").Add(target()).Index(jen.Empty(), jen.Lit(0)))
+		}
 		return
 	}
 	if t.Extent.Kind == model.ToEnd || t.Extent.Kind == model.Terminated {
 		r.openList(t, target, path)
 		return
 	}
+	if r.shortItems(t) {
+		r.lenientItems(t, target, path)
+		return
+	}
 	count, start := r.length(t.Extent, path)
 	r.checkRoom(count, model.Sizer{}.Type(t.Item).Min, start, path)
+	r.charge(count.as("int"), memorySize(t.Item), start, path)
 	list := r.held(setLength(target, count.as("int")), path)
 	loop := func() {
 		if size, flat := r.itemSize(t); flat {
@@ -183,30 +204,29 @@ func (r *reader) openList(t *model.List, target expr, path string) {
 		more = jen.Len(buffer()).Op(">=").Lit(len(terminator)).Op("&&").Add(differs(buffer, 0, terminator))
 	}
 	index, body := r.readItem(t, target, path)
-	grow := setLength(target, index.use().Op("+").Lit(1))
-	r.emit(jen.For(index.use().Op(":=").Lit(0), more, index.use().Op("++")).Block(append([]jen.Code{grow}, body...)...))
-	if terminator != nil {
+	grow := r.block(func() {
+		r.charge(jen.Lit(1), memorySize(t.Item), here(0), path)
+		r.emit(setLength(target, index.use().Op("+").Lit(1)))
+	})
+	r.emit(jen.For(index.use().Op(":=").Lit(0), more, index.use().Op("++")).Block(append(grow, body...)...))
+	if terminator == nil {
+		r.spent = true
+		return
+	}
+	r.unlessAtEnd(path, nil, func() {
 		r.failIf(jen.Len(buffer()).Op("<").Lit(len(terminator)), apply("missingTerminator", start(), jen.Lit(path), byteString(terminator)))
-	}
-	r.offset, r.spent = len(terminator), terminator == nil
-}
-
-// prefixBits returns the bits that a packed list's count takes before its items.
-func prefixBits(t *model.List) int {
-	if count := t.Extent.Count; count != nil && !count.Apart {
-		return count.Int.Wire.Bits
-	}
-	return 0
+		r.offset = len(terminator)
+	})
 }
 
 // packedBit returns the place of a packed list's item, in bits.
 func packedBit(t *model.List, index *jen.Statement) *jen.Statement {
-	return plus(times(index, t.Item.(*model.Int).Wire.Bits), int64(prefixBits(t)))
+	return plus(times(index, plan.ItemBits(t)), int64(plan.PrefixBits(t)))
 }
 
 // packedSize returns the bytes that a packed list takes.
 func packedSize(t *model.List, list expr) *jen.Statement {
-	return jen.Parens(plus(times(jen.Len(list()), t.Item.(*model.Int).Wire.Bits), int64(prefixBits(t)+7))).Op("/").Lit(8)
+	return jen.Parens(plus(times(jen.Len(list()), plan.ItemBits(t)), int64(plan.PrefixBits(t)+7))).Op("/").Lit(8)
 }
 
 func bitsAt(bit jen.Code, width int) typed {
@@ -214,7 +234,7 @@ func bitsAt(bit jen.Code, width int) typed {
 }
 
 func (r *reader) packedList(t *model.List, target expr, path string) {
-	item, prefix := t.Item.(*model.Int), prefixBits(t)
+	item, prefix := t.Item.(*model.Int), plan.PrefixBits(t)
 	var count typed
 	if prefix == 0 {
 		count, _ = r.length(t.Extent, path)
@@ -224,15 +244,16 @@ func (r *reader) packedList(t *model.List, target expr, path string) {
 		r.flush()
 		r.offset, count = 0, r.counts[t.Extent.Count] // the items start in the count's last byte
 	}
-	room := jen.Parens(plus(jen.Int64().Call(jen.Len(buffer())).Op("*").Lit(8), -int64(prefix))).Op("/").Lit(item.Wire.Bits)
+	room := jen.Parens(plus(jen.Int64().Call(jen.Len(buffer())).Op("*").Lit(8), -int64(prefix))).Op("/").Lit(plan.ItemBits(t))
 	tooMany := count.as("int64").Op(">").Add(room)
 	if count.typeName == "uint64" {
 		tooMany = count.code().Op(">").Uint64().Call(room)
 	}
 	r.failIf(tooMany, apply("truncatedCount", here(0)(), jen.Lit(path), count.code(), jen.Len(buffer())))
+	r.charge(count.as("int"), memorySize(item), here(0), path)
 	r.emit(setLength(target, count.as("int")))
 	index := &local{name: r.name("i", "")}
-	value := bitsAt(packedBit(t, index.use()), item.Wire.Bits)
+	value := bitsAt(packedBit(t, index.use()), plan.ItemBits(t))
 	r.emit(rangeOver(target, index, []jen.Code{target().Index(index.use()).Op("=").Add(value.as(intName(item)))}))
 	r.skip(packedSize(t, target))
 }

@@ -3,10 +3,10 @@ package golang
 import (
 	"bytes"
 	"fmt"
-	"math"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -17,8 +17,8 @@ type writer struct {
 	run    []writeCell
 	window local
 
-	users map[*model.Count]*model.Field // of the counts apart whose value is known when they are written
-	slots map[*model.Count]*slot        // of the others
+	users plan.CountUsers
+	slots map[*model.Count]*slot // of the counts that are not known when they are written
 }
 
 // writeCell is a field of a run: constant bytes, or a word, or bytes that a slice holds.
@@ -26,41 +26,13 @@ type writeCell struct {
 	size     int
 	constant []byte
 	word     expr
-	order    model.Endian
+	form     model.Word
 	data     expr
 	slots    []*slot
 }
 
-// slot is the room that is left for a count until it is known.
-type slot struct {
-	position string // a local with its offset in b
-	size     int
-	order    model.Endian
-	masks    []uint64 // if it shares its word
-}
-
 func (c *binaryPrinter) newWriter(r *model.Record) *writer {
-	w := &writer{function: c.newFunction(r), window: local{name: "w"}, users: map[*model.Count]*model.Field{}, slots: map[*model.Count]*slot{}}
-	uses := map[*model.Count]int{}
-	model.Walk(r.Items, func(item model.Item) {
-		switch item := item.(type) {
-		case *model.Field:
-			if e := model.ExtentOf(item.Type); e != nil && e.Count != nil && e.Count.Apart {
-				uses[e.Count]++
-				w.users[e.Count] = item
-			}
-		case *model.Sized:
-			uses[item.Count]++
-		case *model.Zlib:
-			uses[item.Count]++
-		}
-	})
-	for count, n := range uses {
-		if n > 1 {
-			delete(w.users, count)
-		}
-	}
-	return w
+	return &writer{function: c.newFunction(r), window: local{name: "w"}, users: plan.UsersOf(r), slots: map[*model.Count]*slot{}}
 }
 
 func (w *writer) constant(data []byte) {
@@ -76,8 +48,17 @@ func (w *writer) constant(data []byte) {
 // isPadding reports whether data is too many zeros to spell out.
 func isPadding(data []byte) bool { return len(data) > 8 && len(bytes.Trim(data, "\x00")) == 0 }
 
-func (w *writer) word(word typed, size int, order model.Endian) {
-	w.run = append(w.run, writeCell{size: size, word: word.code, order: order})
+// word writes the bits of a number that stands alone.
+func (w *writer) word(form model.Form, value typed) {
+	switch form := form.(type) {
+	case model.Word:
+		w.run = append(w.run, writeCell{size: form.Bytes(), word: value.to(wordName(form)).code, form: form})
+	case model.Varint:
+		w.flush()
+		w.emit(buffer().Op("=").Qual("encoding/binary", "AppendUvarint").Call(buffer(), toVarint(form, value)))
+	case model.BitField, model.Token:
+		panic(model.Unhandled{Case: form})
+	}
 }
 
 func runSize(run []writeCell) (size int) {
@@ -91,7 +72,7 @@ func runSize(run []writeCell) (size int) {
 func (w *writer) flush() {
 	run, size := w.run, runSize(w.run)
 	w.run = nil
-	if len(run) == 1 && !isPadding(run[0].constant) {
+	if len(run) == 1 && !isPadding(run[0].constant) && (run[0].word == nil || !isOdd(run[0].form)) {
 		w.emit(buffer().Op("=").Add(appendCell(run[0])))
 	} else if len(run) > 0 {
 		w.extend(jen.Lit(size))
@@ -99,7 +80,7 @@ func (w *writer) flush() {
 	}
 	for _, cell := range run {
 		for _, s := range cell.slots {
-			w.emit(jen.Id(s.position).Op(":=").Len(buffer()).Op("-").Lit(size))
+			w.emit(s.position().Op(":=").Len(buffer()).Op("-").Lit(size))
 		}
 		size -= cell.size
 	}
@@ -116,7 +97,7 @@ func appendCell(cell writeCell) jen.Code {
 	case cell.word != nil && cell.size == 1:
 		return jen.Append(buffer(), cell.word())
 	case cell.word != nil:
-		return byteOrder(cell.order).Dot(fmt.Sprint("AppendUint", 8*cell.size)).Call(buffer(), cell.word())
+		return byteOrder(cell.form.Endian).Dot(fmt.Sprint("AppendUint", 8*cell.size)).Call(buffer(), cell.word())
 	case cell.size > 16:
 		return jen.Append(buffer(), byteString(cell.constant).Op("..."))
 	}
@@ -144,11 +125,11 @@ func (w *writer) store(run []writeCell, slice expr, inLoop bool) {
 		case cell.data != nil:
 			w.emit(jen.Copy(between(slice, offset, cell.size), cell.data()))
 		case cell.word != nil:
-			w.emit(storeWord(slice, offset, cell.size, cell.order, cell.word()))
+			w.emit(storeWord(slice, offset, cell.form, cell.word()))
 		case isPadding(cell.constant):
 			w.emit(jen.Clear(between(slice, offset, cell.size)))
 		case cell.size == 1:
-			w.emit(storeWord(slice, offset, 1, model.Big, hexLiteral(uint64(cell.constant[0]))))
+			w.emit(storeWord(slice, offset, model.Byte, hexLiteral(uint64(cell.constant[0]))))
 		default:
 			w.emit(jen.Copy(from(slice, offset), byteString(cell.constant)))
 		}
@@ -162,6 +143,7 @@ func refusal(path string, formatAndArgs ...jen.Code) *jen.Statement {
 
 // items writes the items of the record at path.
 func (w *writer) items(items []model.Item, path string) {
+	var waiting []*slot
 	for _, item := range items {
 		switch item := item.(type) {
 		case *model.Field:
@@ -171,10 +153,10 @@ func (w *writer) items(items []model.Item, path string) {
 		case *model.Pad:
 			w.constant(make([]byte, item.Size))
 		case *model.Count:
-			if size, order := wireOf(item.Int); w.users[item] != nil {
-				w.word(w.earlyCount(item, path).to(wordName(size)), size, order)
+			if w.users.Early(item) != nil {
+				w.word(item.Int.Form, w.earlyCount(item, path))
 			} else {
-				w.reserve(item, item.Name)
+				waiting = append(waiting, w.reserveApart(item))
 			}
 		case *model.Split:
 			w.split(item, path)
@@ -187,23 +169,25 @@ func (w *writer) items(items []model.Item, path string) {
 			w.zlib(item, path)
 		case *model.Tail:
 			w.tail(item, path)
+		default:
+			panic(model.Unhandled{Case: item})
 		}
 	}
+	w.patchWaiting(waiting)
 }
 
 func (w *writer) value(t model.Type, value expr, path string) {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
-		size, order := wireOf(t)
 		w.checkNumber(t, value, path)
-		w.word(toWire(t, value, size), size, order)
+		w.word(formOf(t), toWire(t, value, formOf(t)))
 	case *model.Text:
 		w.text(t, value, path)
 	case *model.Bytes:
 		w.bytes(t, value, path)
 	case *model.List:
 		w.list(t, value, path)
-	default:
+	case *model.Struct, *model.Nested:
 		r := model.RecordOf(t)
 		if w.inlines(t) {
 			w.records[r] = value
@@ -212,6 +196,8 @@ func (w *writer) value(t model.Type, value expr, path string) {
 		}
 		w.flush()
 		w.try(w.invoke(value, r, encodeMethod, buffer()), inField(path))
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		panic(model.Unhandled{Case: t})
 	}
 }
 
@@ -233,61 +219,10 @@ func (w *writer) checkNumber(t model.Type, value expr, path string) {
 			tests = append(tests, value().Op(">").Id(spellFloat(*t.Max, t.Bits)))
 		}
 		w.failIf(joined("||", tests), apply("outOfRange", jen.Lit(path), value(), jen.Lit(floatLimits(t))))
+	case *model.Bool:
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		panic(model.Unhandled{Case: t})
 	}
-}
-
-// checkedCount refuses a length that a count cannot hold, and returns it as the wire has it.
-func (w *writer) checkedCount(t *model.Int, length typed, path string) typed {
-	if refused := refusedLength(t, length); refused != nil {
-		w.failIf(refused, apply("wrongLength", jen.Lit(path), length.code(), jen.Lit(t.Allowed.String())))
-	}
-	return countOnWire(t, length)
-}
-
-func refusedLength(t *model.Int, length typed) *jen.Statement {
-	if t.Allowed.Max.Bits() > math.MaxInt32 && length.typeName == "int" {
-		length = length.to("int64") // an int may have 32 bits
-	}
-	return outside(length.code, lengths, t.Allowed)
-}
-
-func countOnWire(t *model.Int, length typed) typed {
-	if t.Offset != 0 {
-		length = length.to(countType(t))
-	}
-	return length.plus(t.Offset)
-}
-
-// reserve leaves room for a count.
-func (w *writer) reserve(c *model.Count, name string) {
-	size, order := wireOf(c.Int)
-	w.slots[c] = &slot{position: w.name(name, "at"), size: size, order: order}
-	w.run = append(w.run, writeCell{size: size, constant: make([]byte, size), slots: []*slot{w.slots[c]}})
-}
-
-// fill writes a count into its slot.
-func (w *writer) fill(c *model.Count, count typed) {
-	w.flush()
-	s := w.slots[c]
-	w.emit(s.store(jen.Id(s.position), count))
-}
-
-func (s *slot) store(position jen.Code, count typed) jen.Code {
-	word := count.to(wordName(s.size))
-	if s.masks != nil {
-		word = place(word, s.masks, true)
-	}
-	if s.size == 1 {
-		if s.masks != nil {
-			return buffer().Index(position).Op("|=").Add(word.code())
-		}
-		return buffer().Index(position).Op("=").Add(word.code())
-	}
-	room, value := expr(func() *jen.Statement { return buffer().Index(position, jen.Empty()) }), word.code()
-	if s.masks != nil {
-		value = byteOrder(s.order).Dot(fmt.Sprint("Uint", 8*s.size)).Call(room()).Op("|").Add(value)
-	}
-	return storeWord(room, 0, s.size, s.order, value)
 }
 
 // mark flushes, and returns a local that holds the length of b.
@@ -296,45 +231,4 @@ func (w *writer) mark(path string) expr {
 	position := ident(w.name(path, "start"))
 	w.emit(position().Op(":=").Len(buffer()))
 	return position
-}
-
-// measured writes a block, after room for its count if that is a prefix, and returns a local with its size.
-func (w *writer) measured(c *model.Count, name string, write func()) typed {
-	if !c.Apart {
-		w.reserve(c, name+"_size")
-	}
-	start := w.mark(name)
-	write()
-	w.flush()
-	size := ident(w.name(name, "size"))
-	w.emit(size().Op(":=").Len(buffer()).Op("-").Add(start()))
-	return typed{code: size, typeName: "int"}
-}
-
-func (w *writer) split(s *model.Split, path string) {
-	size := s.Word.Bytes()
-	var pieces []typed
-	var slots []*slot
-	var constant uint64
-	for _, part := range s.Parts {
-		switch {
-		case part.Const != nil:
-			constant |= part.Place(*part.Const)
-		case part.Count != nil && w.users[part.Count] != nil:
-			pieces = append(pieces, place(w.earlyCount(part.Count, path).to(wordName(size)), part.Masks, true))
-		case part.Count != nil:
-			w.slots[part.Count] = &slot{w.name(part.Name, "at"), size, s.Endian, part.Masks}
-			slots = append(slots, w.slots[part.Count])
-		case part.Member != nil:
-			value := w.member(part.Member)
-			w.checkNumber(part.Type, value, below(path, part.Name))
-			integer, _ := part.Type.(*model.Int)
-			pieces = append(pieces, place(toWire(part.Type, value, size), part.Masks, integer == nil || !integer.Wire.Signed))
-		}
-	}
-	if constant != 0 || len(pieces) == 0 {
-		pieces = append(pieces, typed{code: func() *jen.Statement { return hexLiteral(constant) }, typeName: wordName(size)})
-	}
-	w.word(union(pieces), size, s.Endian)
-	w.run[len(w.run)-1].slots = slots
 }

@@ -3,6 +3,7 @@ package golang
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -76,9 +77,7 @@ func (w *writer) tail(t *model.Tail, path string) {
 func (w *writer) zlib(block *model.Zlib, path string) {
 	name := below(path, block.Name)
 	size := w.measured(block.Count, block.Name+"_plain", func() { w.items(block.Items, path) })
-	count := *block.Count.Int
-	count.Allowed = count.Allowed.Intersect(model.Range{Max: model.Signed(int64(block.Max))})
-	w.fill(block.Count, w.checkedCount(&count, size, name))
+	w.fill(block.Count, w.checkedCount(plan.InflatedCount(block), size, name))
 	deflate := buffer().Op("=").Add(apply("deflate", buffer(), jen.Len(buffer()).Op("-").Add(size.code())))
 	switch {
 	case !block.OmitEmpty:
@@ -86,7 +85,7 @@ func (w *writer) zlib(block *model.Zlib, path string) {
 	case block.Count.Apart:
 		w.emit(jen.If(size.code().Op(">").Lit(0)).Block(deflate))
 	default:
-		omit := buffer().Op("=").Add(buffer()).Index(jen.Empty(), jen.Id(w.slots[block.Count].position))
+		omit := buffer().Op("=").Add(buffer()).Index(jen.Empty(), w.slots[block.Count].position())
 		w.emit(jen.If(size.code().Op(">").Lit(0)).Block(deflate).Else().Block(omit))
 	}
 }

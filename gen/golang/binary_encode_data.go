@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -15,23 +16,31 @@ func textUnits(t *model.Text, value expr) *jen.Statement {
 		return jen.Len(value())
 	case model.CP1251, model.CP1252:
 		return jen.Qual("unicode/utf8", "RuneCountInString").Call(value())
+	case model.UTF16BE, model.UTF16LE:
+		return apply("utf16Units", value())
+	default:
+		panic(model.Unhandled{Case: t.Charset})
 	}
-	return apply("utf16Units", value())
 }
 
-// countOf checks the length of a Counted value, and returns its count as the wire has it.
-func (w *writer) countOf(t model.Type, value expr, path string) typed {
-	e := model.ExtentOf(t)
+// countedLength returns what a Counted value's count says, unless that is a sentinel.
+func countedLength(t model.Type, value expr) typed {
 	length := typed{code: value.length(), typeName: "int"}
-	text, isText := t.(*model.Text)
-	if isText {
-		perUnit := text.Charset.Unit() / countUnit(text)
+	if text, ok := t.(*model.Text); ok {
+		perUnit := text.Charset.Unit() / plan.CountUnit(text)
 		length.code = func() *jen.Statement { return times(textUnits(text, value), perUnit) }
 		if text.Nul {
 			length = length.plus(int64(perUnit))
 		}
 	}
-	if isText || len(e.Sentinels) > 0 {
+	return length
+}
+
+// countOf checks the length of a Counted value, and returns its count as the wire has it.
+func (w *writer) countOf(t model.Type, value expr, path string) typed {
+	e := model.ExtentOf(t)
+	length := countedLength(t, value)
+	if _, isText := t.(*model.Text); isText || len(e.Sentinels) > 0 {
 		if len(e.Sentinels) > 0 {
 			length = length.to(countType(e.Count.Int))
 		}
@@ -67,7 +76,7 @@ func (w *writer) countOf(t model.Type, value expr, path string) typed {
 
 // earlyCount is countOf for the one field that uses a count apart.
 func (w *writer) earlyCount(c *model.Count, path string) typed {
-	field := w.users[c]
+	field := w.users.Early(c)
 	return w.countOf(field.Type, w.member(field.Member), below(path, field.Name))
 }
 
@@ -78,12 +87,11 @@ func (w *writer) length(t model.Type, value expr, path string) {
 	switch {
 	case e.Kind == model.Fixed && !isText:
 		w.failIf(jen.Len(value()).Op("!=").Lit(e.N), apply("wrongLength", jen.Lit(path), jen.Len(value()), jen.Lit(model.Signed(int64(e.N)).String())))
-	case e.Kind != model.Counted || w.users[e.Count] != nil:
+	case e.Kind != model.Counted || w.users.Early(e.Count) != nil:
 	case e.Count.Apart:
 		w.fill(e.Count, w.countOf(t, value, path))
 	default:
-		size, order := wireOf(e.Count.Int)
-		w.word(w.countOf(t, value, path).to(wordName(size)), size, order)
+		w.word(e.Count.Int.Form, w.countOf(t, value, path))
 	}
 }
 
@@ -199,7 +207,7 @@ func holdsText(t model.Type) bool {
 }
 
 func (w *writer) packedList(t *model.List, value expr, path string) {
-	item, prefix := t.Item.(*model.Int), prefixBits(t)
+	item, prefix := t.Item.(*model.Int), plan.PrefixBits(t)
 	var count typed
 	if prefix > 0 {
 		count = w.countOf(t, value, path)
@@ -214,7 +222,7 @@ func (w *writer) packedList(t *model.List, value expr, path string) {
 	}
 	index, body := w.eachItem(value, path, func(element, index expr) {
 		w.checkNumber(item, element, "")
-		w.emit(apply("putBits", w.window.use(), packedBit(t, index()), jen.Lit(item.Wire.Bits), intValue(item, element).as("uint32")))
+		w.emit(apply("putBits", w.window.use(), packedBit(t, index()), jen.Lit(plan.ItemBits(t)), intValue(item, element).as("uint32")))
 	})
 	w.emit(rangeOver(value, index, body))
 }

@@ -3,11 +3,11 @@ package golang
 import (
 	"fmt"
 	"math"
-	"math/bits"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -66,8 +66,8 @@ func scalarName(s model.Scalar) string {
 	return "uint" + strconv.Itoa(s.Storage().Bits)
 }
 
-// wordName returns the unsigned type of size bytes.
-func wordName(size int) string { return scalarName(model.Scalar{Bits: 8 * size}) }
+// wordName returns the unsigned type that holds the bits of a form.
+func wordName(form model.Form) string { return scalarName(model.Scalar{Bits: form.Holds().Bits}) }
 
 func intName(t *model.Int) string {
 	if t.Enum != nil {
@@ -103,22 +103,70 @@ func between(slice expr, offset, size int) *jen.Statement {
 	return slice().Index(jen.Lit(offset), jen.Lit(offset+size))
 }
 
-// loadWord returns the word of size bytes at an offset of a slice.
-func loadWord(slice expr, offset, size int, e model.Endian) typed {
-	return typed{typeName: wordName(size), code: func() *jen.Statement {
-		if size == 1 {
+// isOdd reports whether no integer of Go is as wide as a word.
+func isOdd(word model.Word) bool { return word.Scalar.Storage() != word.Scalar }
+
+func isLittle(word model.Word) jen.Code { return jen.Lit(word.Endian == model.Little) }
+
+// toVarint returns the number that a varint sends for the two's complement of a value.
+func toVarint(form model.Varint, value typed) *jen.Statement {
+	if form.Zigzag {
+		return apply("zigzag", value.to(scalarName(form.Scalar)).as("int64"))
+	}
+	return value.to(wordName(form)).as("uint64")
+}
+
+// fromVarint undoes toVarint.
+func fromVarint(form model.Varint, sent expr) typed {
+	word := typed{code: sent, typeName: "uint64"}
+	if form.Zigzag {
+		word.code = func() *jen.Statement { return apply("unzigzag", sent()) }
+	}
+	return word.to(wordName(form))
+}
+
+// loadWord returns the word at an offset of a slice.
+func loadWord(slice expr, offset int, word model.Word) typed {
+	return typed{typeName: wordName(word), code: func() *jen.Statement {
+		if word.Bytes() == 1 {
 			return slice().Index(jen.Lit(offset))
 		}
-		return byteOrder(e).Dot(fmt.Sprint("Uint", 8*size)).Call(from(slice, offset))
+		if word.Bytes() == 3 {
+			return apply("word24", from(slice, offset), isLittle(word))
+		}
+		if isOdd(word) {
+			return apply("wordOf", between(slice, offset, word.Bytes()), isLittle(word))
+		}
+		return byteOrder(word.Endian).Dot(fmt.Sprint("Uint", word.Scalar.Bits)).Call(from(slice, offset))
 	}}
 }
 
 // storeWord returns the statement that writes a word at an offset of a slice.
-func storeWord(slice expr, offset, size int, e model.Endian, word jen.Code) jen.Code {
-	if size == 1 {
-		return slice().Index(jen.Lit(offset)).Op("=").Add(word)
+func storeWord(slice expr, offset int, word model.Word, value jen.Code) jen.Code {
+	if word.Bytes() == 1 {
+		return slice().Index(jen.Lit(offset)).Op("=").Add(value)
 	}
-	return byteOrder(e).Dot(fmt.Sprint("PutUint", 8*size)).Call(from(slice, offset), word)
+	if word.Bytes() == 3 {
+		return apply("putWord24", from(slice, offset), value, isLittle(word))
+	}
+	if isOdd(word) {
+		return apply("putWord", between(slice, offset, word.Bytes()), value, isLittle(word))
+	}
+	return byteOrder(word.Endian).Dot(fmt.Sprint("PutUint", word.Scalar.Bits)).Call(from(slice, offset), value)
+}
+
+// formOf returns how a number lies on the wire. A float is a word of its bits.
+func formOf(t model.Type) model.Form {
+	switch t := t.(type) {
+	case *model.Int:
+		return t.Form
+	case *model.Bool:
+		return t.Form
+	case *model.Float:
+		return model.Word{Scalar: model.Scalar{Bits: t.Bits}, Endian: t.Endian}
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	}
+	panic(model.Unhandled{Case: t})
 }
 
 // byteCopies gathers the assignments of neighbouring bytes in a loop. The compiler makes
@@ -128,7 +176,8 @@ type byteCopies struct{ targets, values []jen.Code }
 const maxByteCopies = 4
 
 func (c *byteCopies) add(f *function, target, value jen.Code) {
-	if c.targets, c.values = append(c.targets, target), append(c.values, value); len(c.targets) == maxByteCopies {
+	c.targets, c.values = append(c.targets, target), append(c.values, value)
+	if len(c.targets) == maxByteCopies {
 		c.flush(f)
 	}
 }
@@ -140,50 +189,28 @@ func (c *byteCopies) flush(f *function) {
 	*c = byteCopies{}
 }
 
-// wireOf returns the size and byte order of a number.
-func wireOf(t model.Type) (size int, e model.Endian) {
-	switch t := t.(type) {
-	case *model.Int:
-		return t.Wire.Bytes(), t.Endian
-	case *model.Bool:
-		return t.Wire.Bytes(), t.Endian
-	}
-	float := t.(*model.Float)
-	return float.Bits / 8, float.Endian
-}
-
 // extract returns a part's bits, shifted down.
-func extract(word typed, wordBits int, masks []uint64) typed {
+func extract(word typed, wordBits int, part *model.Part) typed {
 	var pieces []typed
-	below := 0
-	for _, mask := range masks {
-		below += bits.OnesCount64(mask)
-	}
-	for _, mask := range masks {
-		below -= bits.OnesCount64(mask)
-		piece := word
-		if bits.Len64(mask) < wordBits {
-			piece = piece.op("&", hexLiteral(mask))
+	for _, piece := range plan.Pieces(part) {
+		value := word
+		if !piece.AtTop(wordBits) {
+			value = value.op("&", hexLiteral(piece.Mask))
 		}
-		pieces = append(pieces, piece.shift(">>", bits.TrailingZeros64(mask)).shift("<<", below))
+		pieces = append(pieces, value.shift(">>", piece.InWord).shift("<<", piece.InValue))
 	}
 	return union(pieces)
 }
 
-// place returns a word with the low bits of value in the place of masks. With fits, value has no other bits.
-func place(value typed, masks []uint64, fits bool) typed {
+// place returns a word with the low bits of value in a part's place. With fits, value has no other bits.
+func place(value typed, part *model.Part, fits bool) typed {
 	var pieces []typed
-	below := 0
-	for _, mask := range masks {
-		below += bits.OnesCount64(mask)
-	}
-	for _, mask := range masks {
-		below -= bits.OnesCount64(mask)
-		piece := value.shift(">>", below).shift("<<", bits.TrailingZeros64(mask))
-		if !fits || len(masks) > 1 {
-			piece = piece.op("&", hexLiteral(mask))
+	for _, piece := range plan.Pieces(part) {
+		word := value.shift(">>", piece.InValue).shift("<<", piece.InWord)
+		if !fits || len(part.Masks) > 1 {
+			word = word.op("&", hexLiteral(piece.Mask))
 		}
-		pieces = append(pieces, piece)
+		pieces = append(pieces, word)
 	}
 	return union(pieces)
 }
@@ -204,8 +231,8 @@ func union(pieces []typed) typed {
 
 // fromWire returns the number that the low bits of a word of wordBits stand for.
 func fromWire(t *model.Int, word typed, wordBits int) typed {
-	if t.Wire.Signed {
-		unused := wordBits - t.Wire.Bits
+	if held := t.Form.Holds(); held.Signed {
+		unused := wordBits - held.Bits
 		word = word.shift("<<", unused).to(scalarName(model.Scalar{Bits: wordBits, Signed: true})).shift(">>", unused)
 	}
 	if t.Offset != 0 {
@@ -214,21 +241,24 @@ func fromWire(t *model.Int, word typed, wordBits int) typed {
 	return word
 }
 
-// toWire returns a number's bits as a word of size bytes. A negative number sets the bits above its own.
-func toWire(t model.Type, value expr, size int) typed {
+// toWire returns a number's bits in the unsigned type of a form. A negative number sets the bits above its own.
+func toWire(t model.Type, value expr, form model.Form) typed {
 	switch t := t.(type) {
 	case *model.Int:
 		word := intValue(t, value)
 		if t.Offset != 0 {
 			word = word.to("int64").plus(t.Offset)
 		}
-		return word.to(wordName(size))
+		return word.to(wordName(form))
 	case *model.Bool:
-		return typed{code: func() *jen.Statement { return apply("boolByte", value()) }, typeName: "uint8"}.to(wordName(size))
+		return typed{code: func() *jen.Statement { return apply("boolByte", value()) }, typeName: "uint8"}.to(wordName(form))
+	case *model.Float:
+		return typed{typeName: wordName(form), code: func() *jen.Statement {
+			return jen.Qual("math", fmt.Sprintf("Float%dbits", t.Bits)).Call(value())
+		}}
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
-	return typed{typeName: wordName(size), code: func() *jen.Statement {
-		return jen.Qual("math", fmt.Sprintf("Float%dbits", 8*size)).Call(value())
-	}}
+	panic(model.Unhandled{Case: t})
 }
 
 // outside returns the condition that a value, known to be possible, is not allowed, or nil if it always is.
@@ -254,10 +284,10 @@ const smallCount = 1 << 20
 
 // countType returns the type of the variable that holds a count.
 func countType(t *model.Int) string {
-	switch {
-	case t.Wire.Bits <= 16 && max(t.Offset, -t.Offset) < smallCount/2:
+	switch bits := t.Form.Holds().Bits; {
+	case bits <= 16 && max(t.Offset, -t.Offset) < smallCount/2:
 		return "int"
-	case t.Wire.Bits <= 32:
+	case bits <= 32:
 		return "int64"
 	}
 	return "uint64"

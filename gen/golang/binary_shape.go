@@ -1,6 +1,9 @@
 package golang
 
-import "github.com/pktgen/pktgen/internal/model"
+import (
+	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/internal/model"
+)
 
 // maxInlined is the most fields of a struct that are printed at each of its uses. The number is
 // arbitrary: inlining saves a call and a bounds check, and nested structs could multiply the output.
@@ -14,11 +17,16 @@ func (f *function) isFlat(items []model.Item) bool {
 
 func (f *function) spendFlat(items []model.Item, budget *int) bool {
 	for _, item := range items {
-		if *budget--; *budget < 0 {
+		*budget--
+		if *budget < 0 || f.decodes && plan.IsLenient(item) {
 			return false
 		}
 		switch item := item.(type) {
-		case *model.Const, *model.Pad:
+		case *model.Pad:
+		case *model.Const:
+			if !(model.Sizer{}).Item(item).Fixed() {
+				return false
+			}
 		case *model.Split:
 			*budget -= len(item.Parts) - 1
 		case *model.Field:
@@ -29,8 +37,10 @@ func (f *function) spendFlat(items []model.Item, budget *int) bool {
 			if arm := f.decided[item]; arm == nil || !f.spendFlat(arm.Items, budget) {
 				return false
 			}
-		default:
+		case *model.Count, *model.Sized, *model.Zlib, *model.Tail:
 			return false
+		default:
+			panic(model.Unhandled{Case: item})
 		}
 	}
 	return true
@@ -40,9 +50,10 @@ func (f *function) spendFlat(items []model.Item, budget *int) bool {
 func isCell(t model.Type) bool {
 	switch t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
-		return true
+		return formOf(t).Size().Fixed()
 	case *model.Text, *model.Bytes:
 		return model.ExtentOf(t).Kind == model.Fixed
+	case *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return false
 }
@@ -81,7 +92,8 @@ func (f *function) sharedChoice(t *model.List) (choice *model.Choice, offset int
 		return nil, 0
 	}
 	for _, item := range inner.Record.Items {
-		if choice, ok = item.(*model.Choice); ok {
+		choice, _ = item.(*model.Choice)
+		if choice != nil {
 			break
 		}
 		offset += model.Sizer{}.Item(item).Min
@@ -95,6 +107,9 @@ func (f *function) sharedChoice(t *model.List) (choice *model.Choice, offset int
 		shared := f.inlines(inner)
 		model.Operands(arm.When, func(x model.Operand) {
 			if ref, ok := x.(*model.MemberRef); ok && ref.Member.Owner == inner.Record {
+				shared = false
+			}
+			if ref, ok := x.(*model.InnerRef); ok && ref.Path[0].Owner == inner.Record {
 				shared = false
 			}
 		})

@@ -3,6 +3,7 @@ package golang
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -12,7 +13,17 @@ type measurer struct {
 	*function
 	constant int
 	terms    []jen.Code
+
+	// widths are the locals for the bytes of varints that count something further on, perhaps in another block.
+	widths map[*model.Count]expr
 }
+
+func (c *binaryPrinter) newMeasurer(r *model.Record) *measurer {
+	return &measurer{function: c.newFunction(r), widths: map[*model.Count]expr{}}
+}
+
+// tooDeep is the size of a tree past its maxDepth. Being negative, it ends every loop above, so a value that holds itself is no hang.
+const tooDeep = -1 << 28
 
 var sizeVariable = ident("size")
 
@@ -53,43 +64,132 @@ func (m *measurer) body(measure func()) []jen.Code {
 }
 
 func (m *measurer) items(items []model.Item) {
+	var widths []expr
 	for _, item := range items {
-		if size := (model.Sizer{}).Item(item); size.Fixed() {
-			m.constant += size.Min
-			continue
-		}
 		switch item := item.(type) {
 		case *model.Field:
 			m.value(item.Type, m.member(item.Member))
+		case *model.Const, *model.Pad, *model.Split:
+			m.constant += model.Sizer{}.Item(item).Min
 		case *model.Choice:
-			m.branch(item, func(arm *model.Arm) { m.add(func() { m.items(arm.Items) }) }, nil)
+			m.choice(item)
 		case *model.Sized:
-			m.constant += item.Count.PrefixBytes()
-			m.items(item.Items)
+			m.sized(item)
 		case *model.Tail:
 			for _, field := range item.Fields {
 				present := m.block(func() { m.add(func() { m.items([]model.Item{field}) }) })
 				m.emit(jen.If(m.has(field.Member)()).Block(present...))
 			}
+		case *model.Count:
+			if size := item.Int.Form.Size(); size.Fixed() {
+				m.constant += size.Min
+				continue
+			}
+			m.widths[item] = ident(m.name(item.Name, "width"))
+			m.emit(jen.Var().Add(m.widths[item]()).Int())
+			widths = append(widths, m.widths[item])
+		case *model.Zlib: // only encoding can tell
+			panic(model.Unhandled{Case: item})
 		}
+	}
+	for _, width := range widths {
+		m.emit(sizeVariable().Op("+=").Add(width()))
 	}
 }
 
-// value measures a value whose size varies.
-func (m *measurer) value(t model.Type, value expr) {
-	if r := model.RecordOf(t); r != nil {
-		m.terms = append(m.terms, m.invoke(value, r, sizeMethod))
+func (m *measurer) choice(c *model.Choice) {
+	if size := (model.Sizer{}).Item(c); size.Fixed() && len(plan.OuterCounts([]model.Item{c})) == 0 {
+		m.constant += size.Min
 		return
 	}
-	if list, ok := t.(*model.List); ok && list.Packed {
-		m.terms = append(m.terms, packedSize(list, value))
+	m.branch(c, func(arm *model.Arm) { m.add(func() { m.items(arm.Items) }) }, nil)
+}
+
+// apart returns a local with the size of what measure finds, which is also added.
+func (m *measurer) apart(name string, measure func()) typed {
+	size := ident(m.name(name, "size"))
+	total, statements := m.sum(measure)
+	if total == nil {
+		total = jen.Lit(0)
+	}
+	if len(statements) == 0 {
+		m.emit(size().Op(":=").Add(total), sizeVariable().Op("+=").Add(size()))
+	} else {
+		m.emit(size().Op(":=").Op("-").Add(sizeVariable()))
+		m.emit(jen.Block(append(statements, sizeVariable().Op("+=").Add(total))...), size().Op("+=").Add(sizeVariable()))
+	}
+	return typed{code: size, typeName: "int"}
+}
+
+func (m *measurer) sized(block *model.Sized) {
+	if block.Count.Int.Form.Size().Fixed() {
+		m.constant += block.Count.PrefixSize().Min
+		m.items(block.Items)
+		return
+	}
+	m.setWidth(block.Count, countOnWire(block.Count.Int, m.apart(block.Name, func() { m.items(block.Items) })))
+}
+
+func varintSize(form model.Form, value typed) *jen.Statement {
+	return apply("varintSize", toVarint(form.(model.Varint), value))
+}
+
+// setWidth emits the statement that accounts for a varint count.
+func (m *measurer) setWidth(c *model.Count, count typed) {
+	if c.Apart {
+		m.emit(m.widths[c]().Op("=").Add(varintSize(c.Int.Form, count)))
+	} else {
+		m.emit(sizeVariable().Op("+=").Add(varintSize(c.Int.Form, count)))
+	}
+}
+
+// count measures the count of a Counted value.
+func (m *measurer) count(t model.Type, value expr) {
+	e := model.ExtentOf(t)
+	c, length := e.Count, countedLength(t, value)
+	switch {
+	case c.Int.Form.Size().Fixed():
+		m.constant += c.PrefixSize().Min
+	case !c.Apart && len(e.Sentinels) == 0:
+		m.terms = append(m.terms, varintSize(c.Int.Form, countOnWire(c.Int, length)))
+	default:
+		count := typed{code: ident(m.name("count", "")), typeName: countType(c.Int)}
+		m.emit(count.code().Op(":=").Add(length.as(count.typeName)))
+		for _, sentinel := range e.Sentinels {
+			m.emitIf(m.member(sentinel.Member)(), count.code().Op("=").Add(number(sentinel.Value, true)))
+		}
+		m.setWidth(c, countOnWire(c.Int, count))
+	}
+}
+
+// value measures a value.
+func (m *measurer) value(t model.Type, value expr) {
+	if size := (model.Sizer{}).Type(t); size.Fixed() && !isCounted(t) {
+		m.constant += size.Min
+		return
+	}
+	if form := model.FormOf(t); form != nil {
+		m.terms = append(m.terms, varintSize(form, toWire(t, value, form)))
+		return
+	}
+	if r := model.RecordOf(t); r != nil {
+		size := m.invoke(value, r, sizeMethod)
+		if r.Cycle != nil && !m.record.Deepens(r) {
+			size = apply("max", size, jen.Lit(0))
+		}
+		m.terms = append(m.terms, size)
 		return
 	}
 	e := model.ExtentOf(t)
-	m.constant += len(e.Terminator)
-	if e.Kind == model.Counted {
-		m.constant += e.Count.PrefixBytes()
+	list, _ := t.(*model.List)
+	if e.Kind == model.Counted && (list == nil || !list.Packed || e.Count.Apart) {
+		m.count(t, value)
 	}
+	if list != nil && list.Packed {
+		m.terms = append(m.terms, packedSize(list, value))
+		return
+	}
+	m.constant += len(e.Terminator)
 	switch t := t.(type) {
 	case *model.Bytes:
 		m.terms = append(m.terms, jen.Len(value()))
@@ -103,6 +203,8 @@ func (m *measurer) value(t model.Type, value expr) {
 		}
 	case *model.List:
 		m.list(t, value)
+	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		panic(model.Unhandled{Case: t})
 	}
 }
 
@@ -120,6 +222,11 @@ func (m *measurer) list(t *model.List, value expr) {
 		}, nil)
 		return
 	}
-	index, body := m.eachItem(value, "", func(item, _ expr) { m.add(func() { m.value(t.Item, item) }) })
+	index, body := m.eachItem(value, "", func(item, _ expr) {
+		m.add(func() { m.value(t.Item, item) })
+		if m.record.Cycle != nil {
+			m.emitIf(sizeVariable().Op("<").Lit(0), jen.Return(jen.Lit(tooDeep)))
+		}
+	})
 	m.emit(rangeOver(value, index, body))
 }

@@ -28,7 +28,8 @@ func declare(f *jen.File, paragraphs ...string) *jen.Statement {
 func commentLines(paragraphs ...string) []string {
 	var lines []string
 	for _, paragraph := range paragraphs {
-		if paragraph = strings.TrimSpace(strings.Map(commentRune, paragraph)); paragraph == "" {
+		paragraph = strings.TrimSpace(strings.Map(commentRune, paragraph))
+		if paragraph == "" {
 			continue
 		}
 		if len(lines) > 0 {
@@ -69,8 +70,8 @@ func wrap(text string) []string {
 func sentences(parts ...string) string {
 	var kept []string
 	for _, part := range parts {
-		if part = strings.TrimSpace(part); part != "" {
-			kept = append(kept, part)
+		if trimmed := strings.TrimSpace(part); trimmed != "" {
+			kept = append(kept, trimmed)
 		}
 	}
 	return strings.Join(kept, " ")

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"fmt"
 	"go/token"
 	gotypes "go/types"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -68,11 +70,13 @@ func (v *local) use() *jen.Statement {
 }
 
 // reserved are the parameters, locals and packages of generated functions.
-var reserved = strings.Fields("b c p h w err start size miss binary math slices utf8")
+var reserved = strings.Fields("b c p h w err start size miss memory depth binary math slices utf8")
 
 // function builds the body of one function of a binary codec.
 type function struct {
 	codec   *binaryPrinter
+	record  *model.Record // the one that it is for
+	decodes bool
 	code    []jen.Code // of the innermost block
 	lastIf  jen.Code   // the last that emitIf has emitted
 	taken   []string   // the locals in scope, in order
@@ -86,17 +90,22 @@ type function struct {
 	exit     func(err *jen.Statement) jen.Code
 	start    local // where the packet begins
 	err      local
+
+	memory      local // what is left of the packet's budget
+	givenMemory bool  // as a pointer, by the caller
 }
 
 func (c *binaryPrinter) newFunction(r *model.Record) *function {
 	return &function{
 		codec:    c,
+		record:   r,
 		inScope:  map[string]bool{},
 		records:  map[*model.Record]expr{r: ident("p")},
 		captured: map[*model.Member]expr{},
 		decided:  map[*model.Choice]*model.Arm{},
 		start:    local{name: "start"},
 		err:      local{name: "err"},
+		memory:   local{name: "memory"},
 	}
 }
 
@@ -115,6 +124,16 @@ func (f *function) name(path, suffix string) string {
 	}
 	f.taken, f.inScope[name] = append(f.taken, name), true
 	return name
+}
+
+// remember returns a local for what a value is now. It is declared only if something uses it.
+func (f *function) remember(name string, value jen.Code) expr {
+	name, declaration := f.name(name, ""), jen.Null()
+	f.emit(declaration)
+	return func() *jen.Statement {
+		*declaration = *jen.Id(name).Op(":=").Add(value)
+		return jen.Id(name)
+	}
 }
 
 // block returns what build emits. The locals that it names go out of scope.
@@ -207,24 +226,48 @@ func (f *function) parameters(r *model.Record) []jen.Code {
 		f.captured[m] = ident(name)
 		declared = append(declared, jen.Id(name).Add(goType(m.Type)))
 	}
-	if needsContext(r) {
+	if f.takesContext(r) {
 		declared = append(declared, jen.Id("c").Id("Codec"))
+	}
+	if r.Cycle != nil {
+		declared = append(declared, jen.Id("depth").Int())
 	}
 	return declared
 }
 
 // invoke returns a call of one of a record's unexported methods, and has that method printed.
 func (f *function) invoke(value expr, r *model.Record, method recordMethod, args ...jen.Code) *jen.Statement {
+	return value().Dot(f.codec.need(r, method)).Call(append(args, f.arguments(r)...)...)
+}
+
+// arguments returns the values of a record's parameters.
+func (f *function) arguments(r *model.Record) (args []jen.Code) {
 	for _, m := range r.Captures {
 		args = append(args, f.member(m)())
 	}
-	if needsContext(r) {
+	if f.takesContext(r) {
 		args = append(args, jen.Id("c"))
 	}
-	return value().Dot(f.codec.need(r, method)).Call(args...)
+	if r.Cycle != nil && f.record.Deepens(r) {
+		args = append(args, jen.Id("depth").Op("+").Lit(1))
+	} else if r.Cycle != nil {
+		args = append(args, jen.Lit(1))
+	}
+	return args
 }
 
-func needsContext(r *model.Record) bool { return len(r.Breaks) > 0 }
+func (f *function) takesContext(r *model.Record) bool {
+	p := f.codec.selected[r]
+	return plan.UsesContext(r) || p != nil && p.Frame != nil && f.codec.hasStates
+}
+
+// limitDepth leaves a function of a tree's struct that is too deep.
+func (f *function) limitDepth(leave func(complaint jen.Code) []jen.Code) {
+	if cycle := f.record.Cycle; cycle != nil {
+		complaint := jen.Lit(fmt.Sprintf("it is nested deeper than the maxDepth of %d", cycle.MaxDepth))
+		f.emitIf(jen.Id("depth").Op(">").Lit(cycle.MaxDepth), leave(complaint)...)
+	}
+}
 
 // eachItem returns the index of a loop over list, and what build emits for the item at that index.
 func (f *function) eachItem(list expr, path string, build func(item, index expr)) (index *local, body []jen.Code) {

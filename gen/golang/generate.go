@@ -1,5 +1,5 @@
 // Package golang is the Go back end. It prints types, codecs and their tests
-// through jennifer, and copies the helpers that they call from internal/wire.
+// through jennifer, and copies the helpers that they call from gen/golang/internal/wire.
 package golang
 
 import (
@@ -18,9 +18,13 @@ import (
 const (
 	typesFile   = "types.gen.go"
 	codecFile   = "codec.gen.go"
+	streamFile  = "stream.gen.go"
+	valuesFile  = "values.gen.go"
 	helpersFile = "wire.gen.go"
 	casesFile   = "cases.gen_test.go"
 	testsFile   = "codec.gen_test.go"
+
+	valuesTestsFile = "values.gen_test.go"
 )
 
 // generator holds one output's input. The selection's packets, structs and enums are the ones to print.
@@ -28,28 +32,35 @@ type generator struct {
 	gen.Selection
 	schema *model.Schema
 	pkg    string
+	with   gen.Extras
 }
 
 // Generate returns the files of one Go package.
-func Generate(s *model.Schema, options gen.Options) ([]gen.File, error) {
+func Generate(s *model.Schema, options gen.Options) (_ []gen.File, err error) {
+	defer model.Catch(&err)
 	selection, err := gen.Select(s, options.Packets)
 	if err != nil {
 		return nil, err
 	}
-	g := &generator{Selection: selection, schema: s}
-	if g.pkg, err = packageName(s, options.Package); err != nil {
+	pkg, err := packageName(s, options.Package)
+	if err != nil {
+		return nil, err
+	}
+	g := &generator{Selection: selection, schema: s, pkg: pkg, with: options.With}
+	if err := g.checkExtras(); err != nil {
 		return nil, err
 	}
 
-	types, err := g.render(typesFile, g.types)
-	if err != nil {
-		return nil, err
+	var files []gen.File
+	var sources [][]byte
+	for _, part := range g.parts() {
+		file, err := g.render(part.file, part.print)
+		if err != nil {
+			return nil, err
+		}
+		files, sources = append(files, file), append(sources, file.Content)
 	}
-	codec, err := g.render(codecFile, g.codec)
-	if err != nil {
-		return nil, err
-	}
-	helpers, err := g.helpers(types.Content, codec.Content)
+	helpers, err := g.helpers(sources...)
 	if err != nil {
 		return nil, err
 	}
@@ -57,13 +68,33 @@ func Generate(s *model.Schema, options gen.Options) ([]gen.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []gen.File{types, codec, helpers, cases, g.tests()}, nil
+	return append(append(files, helpers, cases, g.tests()), g.valuesTests()...), nil
+}
+
+// part is a file of code that may call helpers.
+type part struct {
+	file  string
+	print func(*jen.File)
+}
+
+func (g *generator) parts() []part {
+	parts := []part{{typesFile, g.types}, {codecFile, g.codec}}
+	if g.with.Stream {
+		parts = append(parts, part{streamFile, g.stream})
+	}
+	if g.with.Values || g.with.JSON {
+		parts = append(parts, part{valuesFile, g.values})
+	}
+	return parts
 }
 
 func packageName(s *model.Schema, given string) (string, error) {
 	if given != "" {
 		if !token.IsIdentifier(given) || given == "_" {
 			return "", fmt.Errorf("%q cannot be the name of a Go package: use letters and digits, and no keyword", given)
+		}
+		if strings.HasSuffix(given, "_test") || given == "documentation" {
+			return "", fmt.Errorf("%q cannot be the name of a Go package: the go command gives that name a meaning of its own", given)
 		}
 		return given, nil
 	}

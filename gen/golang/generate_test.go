@@ -16,8 +16,8 @@ import (
 	"github.com/pktgen/pktgen/gen/golang"
 	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/diag"
-	"github.com/pktgen/pktgen/internal/gotest"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/testkit/gotest"
 )
 
 const everyConstruct = "../../internal/interp/testdata/binary.yaml"
@@ -34,6 +34,7 @@ func loadSchema(t *testing.T, path string) *model.Schema {
 
 // The module has no requirements and the oldest go line that the docs promise.
 func TestOutputInAnotherModule(t *testing.T) {
+	gotest.SkipIfShort(t)
 	module := t.TempDir()
 	write := func(name string, content []byte) {
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(module, name)), 0o700))
@@ -92,18 +93,24 @@ func TestOptions(t *testing.T) {
 	assert.ErrorContains(t, err, `did you mean "Error"`)
 }
 
-func TestAwkwardSchemaAgreesWithTheInterpreter(t *testing.T) {
-	text, err := os.ReadFile("testdata/awkward.yaml")
-	require.NoError(t, err)
-	text = bytes.Replace(text, []byte("protocol: type"), []byte("protocol: awkward"), 1)
-	var diags diag.List
-	s := check.Schema("awkward.yaml", text, &diags)
-	require.NoError(t, diags.Err())
-	gotest.CompileAndCompare(t, gotest.Source{Schema: s, Text: text})
+func TestUnusualSchemasAgreeWithTheInterpreter(t *testing.T) {
+	gotest.SkipIfShort(t)
+	var sources []gotest.Source
+	for _, path := range []string{"testdata/awkward.yaml", "testdata/rare.yaml"} {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		text = bytes.Replace(text, []byte("protocol: type"), []byte("protocol: awkward"), 1)
+		var diags diag.List
+		s := check.Schema(path, text, &diags)
+		require.NoError(t, diags.Err())
+		sources = append(sources, gotest.Source{Schema: s, Text: text})
+	}
+	gotest.CompileAndCompare(t, sources...)
 }
 
 // Random schemas have too few packets for the table of one-byte headers.
 func TestManyOneByteHeadersAgreeWithTheInterpreter(t *testing.T) {
+	gotest.SkipIfShort(t)
 	var sources []gotest.Source
 	for i, extra := range []string{
 		"",

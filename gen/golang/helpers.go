@@ -17,7 +17,8 @@ import (
 	"sync"
 
 	"github.com/pktgen/pktgen/gen"
-	"github.com/pktgen/pktgen/internal/wire"
+	"github.com/pktgen/pktgen/gen/golang/internal/wire"
+	"github.com/pktgen/pktgen/internal/names"
 )
 
 // helper is one declaration of package wire.
@@ -165,11 +166,14 @@ func (g *generator) helpers(sources ...[]byte) (gen.File, error) {
 	for _, source := range sources {
 		addMentions(mentions, source)
 	}
-	// A schema may use an exported name that is only taken when the schema has a version.
+	// A schema may use an exported name that is only taken when the schema has a version or a GUID.
 	maps.DeleteFunc(mentions, func(name string, _ bool) bool { return token.IsExported(name) })
 	mentions["PacketError"] = true
 	if g.hasVersion() {
 		mentions["PeerVersion"], mentions["ParsePeerVersion"] = true, true
+	}
+	if names.UsesGUID(g.records()) {
+		mentions["GUID"], mentions["ParseGUID"] = true, true
 	}
 
 	chosen := map[*helper]bool{}

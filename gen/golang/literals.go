@@ -36,66 +36,95 @@ func valueLines(values ...jen.Code) *jen.Statement {
 // literal returns an expression for v that can be assigned to a goType(t). A pointer to anything
 // but a struct calls pointerTo, which only tests declare.
 func literal(t model.Type, v model.Value) *jen.Statement {
+	switch t := t.(type) {
+	case *model.Nullable:
+		return nullableLiteral(t, v)
+	case *model.Int:
+		return intLiteral(t.Enum, v.(model.Num), false)
+	case *model.Bool:
+		return jen.Lit(bool(v.(model.BoolValue)))
+	case *model.Float:
+		return floatLiteral(t, v.(model.FloatValue))
+	case *model.Text:
+		return jen.Lit(string(v.(model.TextValue)))
+	case *model.Bytes:
+		if data := v.(model.BytesValue); len(data) > 0 {
+			return jen.Index().Byte().Call(byteString(data))
+		}
+		return jen.Index().Byte().Values()
+	case *model.Union:
+		if v, ok := v.(model.UnionValue); ok {
+			return jen.Op("&").Add(literal(v.Case.Struct, v.Value))
+		}
+		return jen.Nil()
+	case *model.Timestamp:
+		return timeLiteral(v.(model.TimeValue))
+	case *model.GUID:
+		return guidLiteral(v.(model.GUIDValue))
+	case *model.List, *model.Map, *model.Struct, *model.Nested:
+		return goType(t).Add(elements(t, v))
+	default:
+		panic(model.Unhandled{Case: t})
+	}
+}
+
+func nullableLiteral(t *model.Nullable, v model.Value) *jen.Statement {
+	switch {
+	case isNull(v):
+		return jen.Nil()
+	case !isPointer(t):
+		return literal(t.Elem, v)
+	case model.RecordOf(t.Elem) != nil:
+		return jen.Op("&").Add(literal(t.Elem, v))
+	}
+	return jen.Id("pointerTo").Types(goType(t.Elem)).Call(literal(t.Elem, v))
+}
+
+func isNull(v model.Value) bool { return v == model.Value(model.NullValue{}) }
+
+// withoutNull returns the type of the values of t that are not nil.
+func withoutNull(t model.Type) model.Type {
 	if nullable, ok := t.(*model.Nullable); ok {
-		switch {
-		case v == model.Value(model.NullValue{}):
-			return jen.Nil()
-		case !isPointer(nullable):
-			return literal(nullable.Elem, v)
-		case model.RecordOf(nullable.Elem) != nil:
-			return jen.Op("&").Add(literal(nullable.Elem, v))
-		}
-		return jen.Id("pointerTo").Types(goType(nullable.Elem)).Call(literal(nullable.Elem, v))
+		return nullable.Elem
 	}
-	switch v := v.(type) {
-	case model.Num:
-		return intLiteral(t.(*model.Int).Enum, v, false)
-	case model.BoolValue:
-		return jen.Lit(bool(v))
-	case model.FloatValue:
-		return floatLiteral(t.(*model.Float), v)
-	case model.TextValue:
-		return jen.Lit(string(v))
-	case model.BytesValue:
-		if len(v) == 0 {
-			return jen.Index().Byte().Values()
-		}
-		return jen.Index().Byte().Call(byteString(v))
-	}
-	return goType(t).Add(elements(t, v))
+	return t
 }
 
 // elements returns the braces of a composite literal.
 func elements(t model.Type, v model.Value) *jen.Statement {
 	var values []jen.Code
-	switch v := v.(type) {
-	case model.ListValue:
-		for _, item := range v {
-			values = append(values, element(t.(*model.List).Item, item))
+	if list, ok := t.(*model.List); ok {
+		for _, item := range v.(model.ListValue) {
+			values = append(values, element(list.Item, item))
 		}
-	case model.MapValue:
-		t := t.(*model.Map)
-		for _, entry := range v {
-			values = append(values, literal(t.Key, entry.Key).Op(":").Add(element(t.Value, entry.Value)))
+	} else if m, ok := t.(*model.Map); ok {
+		for _, entry := range v.(model.MapValue) {
+			values = append(values, literal(m.Key, entry.Key).Op(":").Add(element(m.Value, entry.Value)))
 		}
-	case *model.StructValue:
-		for _, m := range model.RecordOf(t).Members {
-			member := v.Members[m.Index]
-			if member == nil {
-				member = m.Default
-			}
-			if member == nil && model.RecordOf(m.Type) != nil {
-				member = m.DefaultValue() // its own members may have defaults
-			}
-			if !isGoZero(m.Type, member) {
-				values = append(values, jen.Id(names.Go(m.Name)).Op(":").Add(literal(m.Type, member)))
-			}
-			if m.Optional && v.Members[m.Index] != nil {
-				values = append(values, jen.Id(names.GoHas(m)).Op(":").True())
-			}
-		}
+	} else {
+		values = memberLiterals(model.RecordOf(t), v.(*model.StructValue))
 	}
 	return jen.Values(values...)
+}
+
+// memberLiterals returns the keyed members of a struct's literal, without those that are zero.
+func memberLiterals(r *model.Record, v *model.StructValue) (values []jen.Code) {
+	for _, m := range r.Members {
+		member := v.Members[m.Index]
+		if member == nil {
+			member = m.Default
+		}
+		if member == nil && model.RecordOf(m.Type) != nil {
+			member = m.DefaultValue() // its own members may have defaults
+		}
+		if !isGoZero(m.Type, member) {
+			values = append(values, jen.Id(names.Go(m.Name)).Op(":").Add(literal(m.Type, member)))
+		}
+		if m.Optional && v.Members[m.Index] != nil {
+			values = append(values, jen.Id(names.GoHas(m)).Op(":").True())
+		}
+	}
+	return values
 }
 
 // element is literal, without the type where Go lets an element leave it out.
@@ -106,10 +135,8 @@ func element(t model.Type, v model.Value) *jen.Statement {
 			return jen.Values()
 		}
 	case model.ListValue, model.MapValue, *model.StructValue:
-		if nullable, ok := t.(*model.Nullable); ok {
-			t = nullable.Elem
-		}
-		return elements(t, v)
+		return elements(withoutNull(t), v)
+	case model.Num, model.BoolValue, model.FloatValue, model.TextValue, model.NullValue, model.UnionValue, model.TimeValue, model.GUIDValue:
 	}
 	return literal(t, v)
 }
@@ -117,7 +144,7 @@ func element(t model.Type, v model.Value) *jen.Statement {
 // isGoZero reports whether a new variable of goType(t) stands for v, which may be absent.
 func isGoZero(t model.Type, v model.Value) bool {
 	if _, nullable := t.(*model.Nullable); nullable || v == nil {
-		return v == nil || v == model.Value(model.NullValue{})
+		return v == nil || isNull(v)
 	}
 	if v, ok := v.(*model.StructValue); ok {
 		return !slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool {
@@ -150,6 +177,20 @@ func floatLiteral(t *model.Float, v model.FloatValue) *jen.Statement {
 	return jen.Id(spellFloat(f, t.Bits))
 }
 
+func timeLiteral(v model.TimeValue) *jen.Statement {
+	if v == (model.TimeValue{Seconds: model.FirstSecond}) {
+		return jen.Qual("time", "Time").Values()
+	}
+	return jen.Qual("time", "Unix").Call(number(model.Signed(v.Seconds), false), jen.Lit(int(v.Nanos))).Dot("UTC").Call()
+}
+
+func guidLiteral(v model.GUIDValue) *jen.Statement {
+	if v == (model.GUIDValue{}) {
+		return jen.Id("GUID").Values()
+	}
+	return apply("GUID", jen.Index().Byte().Call(byteString(v[:])))
+}
+
 // byteString returns a string constant of escaped bytes.
 func byteString(b []byte) *jen.Statement {
 	var text strings.Builder
@@ -161,13 +202,13 @@ func byteString(b []byte) *jen.Statement {
 
 // contextLiteral returns a value of a context variable.
 func contextLiteral(v *model.ContextVar, value model.Num) *jen.Statement {
-	switch t := v.Type.(type) {
-	case *model.Int:
-		return intLiteral(t.Enum, value, false)
-	case *model.Bool:
+	if v.IsVersion() {
+		return jen.Id("PeerVersion").Values(versionNumbers(value)...)
+	}
+	if _, isBool := v.Type.(*model.Bool); isBool {
 		return jen.Lit(!value.IsZero())
 	}
-	return jen.Id("PeerVersion").Values(versionNumbers(value)...)
+	return literal(v.Type, value)
 }
 
 func versionNumbers(packed model.Num) []jen.Code {

@@ -29,20 +29,18 @@ func (plan *packPlan) defaults(f *jen.File, r *model.Record) {
 
 // setDefault returns the statement that gives a member its default, and keeps the memory that it has.
 func (plan *packPlan) setDefault(m *model.Member) jen.Code {
-	member, t, value := memberOfP(m), m.Type, m.DefaultValue()
+	member, value := memberOfP(m), m.DefaultValue()
+	if isNull(value) {
+		return jen.Add(member).Op("=").Nil()
+	}
 	target, methods := member, member
-	nullable, isNullable := t.(*model.Nullable)
-	if isNullable {
-		if _, null := value.(model.NullValue); null {
-			return jen.Add(member).Op("=").Nil()
-		}
-		if t = nullable.Elem; isPointer(nullable) {
-			methods = jen.Id("ensure").Call(jen.Op("&").Add(member))
-			target = jen.Op("*").Add(methods)
-		}
+	nullable, isNullable := m.Type.(*model.Nullable)
+	if isNullable && isPointer(nullable) {
+		methods = jen.Id("ensure").Call(jen.Op("&").Add(member))
+		target = jen.Op("*").Add(methods)
 	}
 	assign := jen.Add(target).Op("=")
-	switch t := t.(type) {
+	switch t := withoutNull(m.Type).(type) {
 	case *model.Map:
 		return assign.Id("emptyMap").Call(member, jen.Lit(0))
 	case *model.List, *model.Bytes:
@@ -51,10 +49,13 @@ func (plan *packPlan) setDefault(m *model.Member) jen.Code {
 		}
 		return assign.Add(member).Index(jen.Empty(), jen.Lit(0))
 	case *model.Struct:
-		if !plan.facts[t.Record].resetsZero {
+		if !plan.recordFacts(t.Record).resetsZero {
 			return jen.Add(methods).Dot("reset").Call()
 		}
 		return assign.Add(goType(t)).Values()
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID:
+		return assign.Add(literal(t, value))
+	case *model.Union, *model.Nullable, *model.Nested:
 	}
-	return assign.Add(literal(t, value))
+	panic(model.Unhandled{Case: m.Type})
 }

@@ -1,52 +1,13 @@
 package golang
 
 import (
-	"fmt"
-	"math"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
-
-// constantBytes is the Go expressions of bytes that are always the same.
-type constantBytes []string
-
-func (c constantBytes) with(code string, n uint64, size int) constantBytes {
-	c = append(c, code)
-	for _, b := range model.Big.Append(nil, n, size) {
-		c = append(c, fmt.Sprintf("0x%02X", b))
-	}
-	return c
-}
-
-func recordHead(r *model.Record) constantBytes {
-	switch n := uint64(arrayLength(r)); {
-	case n == 0:
-		return constantBytes{"codeFixArray"}
-	case n < 16:
-		return constantBytes{fmt.Sprint("codeFixArray|", n)}
-	default: // The limit on keys is far below 65,536.
-		return constantBytes{}.with("codeArray16", n, 2)
-	}
-}
-
-// packetHead returns all that comes before a packet's first member.
-func packetHead(p *model.Packet) constantBytes {
-	head, key := constantBytes{"codeFixArray|2"}, model.Signed(int64(p.Key))
-	if -32 <= p.Key && p.Key <= math.MaxInt8 {
-		return append(append(head, spellNumber(model.Uint(uint64(byte(p.Key))), key.Negative())), recordHead(p.Record)...)
-	}
-	form, code := model.Scalar{Bits: 8, Signed: key.Negative()}, "codeUint"
-	for !form.Range().Has(key) {
-		form.Bits *= 2
-	}
-	if form.Signed {
-		code = "codeInt"
-	}
-	return append(head.with(fmt.Sprint(code, form.Bits), key.Bits(), form.Bytes()), recordHead(p.Record)...)
-}
 
 func appendToB(bytes ...string) jen.Code {
 	return jen.Id("b").Op("=").Append(jen.Id("b"), ids(bytes...))
@@ -60,13 +21,23 @@ func packResults(refuses bool) (results, last jen.Code) {
 	return jen.Index().Byte(), jen.Return(jen.Id("b"))
 }
 
-func (plan *packPlan) packMethod(f *jen.File, r *model.Record, head constantBytes) {
-	results, last := packResults(plan.facts[r].refuses)
-	declare(f).Add(receiver(r)).Id("pack").Params(input()).Add(results).Block(append(plan.packMembers(r, head), last)...)
+func (plan *packPlan) packMethod(f *jen.File, r *model.Record, head constantBytes, refuses bool) {
+	results, last := packResults(refuses)
+	descend := plan.descend(r, jen.Null(), func(format, limit jen.Code) jen.Code {
+		return jen.Return(jen.Nil(), apply("refuse", jen.Lit(""), format, limit))
+	})
+	declare(f).Add(receiver(r)).Id("pack").Params(input(), levelParam(&model.Struct{Record: r})).Add(results).
+		Block(slices.Concat(descend, plan.packMembers(r, head), []jen.Code{last})...)
 }
 
 // pack returns the statements that append a value to b.
 func (plan *packPlan) pack(t model.Type, value jen.Code, place valuePlace) []jen.Code {
+	appendWith := func(invocation jen.Code) []jen.Code {
+		if !plan.factsOf(t).refuses {
+			return []jen.Code{jen.Id("b").Op("=").Add(invocation)}
+		}
+		return []jen.Code{packOrReturn(invocation, place.blame(jen.Err()))}
+	}
 	switch t := t.(type) {
 	case *model.Nullable:
 		return []jen.Code{plan.packNullable(t, value, place)}
@@ -74,24 +45,17 @@ func (plan *packPlan) pack(t model.Type, value jen.Code, place valuePlace) []jen
 		return append(checkPackedInt(t, value, place), jen.Id("b").Op("=").Add(intHelperCall(t, "packInt", "packUint64", value, jen.Id("b"))))
 	case *model.Float:
 		return append(checkPackedFloat(t, value, place), jen.Id("b").Op("=").Id("pack"+typeWords(t)).Call(jen.Id("b"), value))
-	}
-	var appended jen.Code
-	switch t.(type) {
 	case *model.Struct:
-		appended = jen.Add(value).Dot("pack").Call(jen.Id("b"))
-	case *model.Bool:
-		appended = jen.Id("packBool").Call(jen.Id("b"), value)
+		return appendWith(jen.Add(value).Dot("pack").Call(jen.Id("b"), place.levelArgument(t)))
 	case *model.Text:
-		appended = jen.Id("packText").Call(jen.Id("b"), value)
-	case *model.Bytes:
-		appended = jen.Id("packBytes").Call(jen.Id("b"), value)
-	default:
-		appended = jen.Id("pack"+plan.suffixOf(t)).Call(jen.Id("b"), value)
+		return appendWith(jen.Id("packText").Call(jen.Id("b"), value))
+	case *model.Bool, *model.Bytes, *model.Timestamp, *model.GUID:
+		return appendWith(jen.Id("pack"+typeWords(t)).Call(jen.Id("b"), value))
+	case *model.List, *model.Map, *model.Union:
+		return appendWith(jen.Id("pack"+plan.suffixOf(t)).Call(jen.Id("b"), value, place.levelArgument(t)))
+	case *model.Nested:
 	}
-	if !plan.factsOf(t).refuses {
-		return []jen.Code{jen.Id("b").Op("=").Add(appended)}
-	}
-	return []jen.Code{packOrReturn(appended, place.blame(jen.Err()))}
+	panic(model.Unhandled{Case: t})
 }
 
 func packOrReturn(appended, err jen.Code) jen.Code {
@@ -117,6 +81,7 @@ func valueBehind(t *model.Nullable, value jen.Code) jen.Code {
 
 // intHelperCall calls the helper that takes an int64 or, for the type that this cannot hold, the one that takes a uint64.
 func intHelperCall(t *model.Int, signed, unsigned string, value jen.Code, before ...jen.Code) jen.Code {
+	requireToken(t.Form)
 	helper, wide := signed, model.I64
 	if t.Member == model.U64 {
 		helper, wide = unsigned, model.U64
@@ -125,6 +90,16 @@ func intHelperCall(t *model.Int, signed, unsigned string, value jen.Code, before
 		value = scalarType(wide).Call(value)
 	}
 	return jen.Id(helper).Call(append(before, value)...)
+}
+
+// requireToken stops at a number in any form but MessagePack's own.
+func requireToken(form model.Form) {
+	switch form.(type) {
+	case model.Token:
+		return
+	case model.Word, model.BitField, model.Varint:
+	}
+	panic(model.Unhandled{Case: form})
 }
 
 func checkPackedInt(t *model.Int, value jen.Code, place valuePlace) []jen.Code {
@@ -192,12 +167,10 @@ func eachItem(t *model.List, index string) (loop *jen.Statement, item jen.Code) 
 	return jen.For(ids(index, "item").Op(":=").Range().Id("list")), jen.Id("item")
 }
 
-// indexForErrors returns the name of the index of a loop that packs values of these types.
-func (plan *packPlan) indexForErrors(types ...model.Type) string {
-	for _, t := range types {
-		if plan.factsOf(t).refuses {
-			return "i"
-		}
+// indexForErrors returns the name of the index of a loop that packs items of this type.
+func (plan *packPlan) indexForErrors(item model.Type) string {
+	if plan.factsOf(item).refuses {
+		return "i"
 	}
 	return "_"
 }
@@ -208,20 +181,21 @@ func (plan *packPlan) packCollection(f *jen.File, t model.Type) {
 		return packOrReturn(jen.Id(helper).Call(jen.Id("b"), call("len", param)), jen.Err())
 	}
 	var body []jen.Code
-	switch t := t.(type) {
-	case *model.List:
-		loop, item := eachItem(t, plan.indexForErrors(t.Item))
-		body = []jen.Code{header("packArrayHeader"), loop.Block(plan.pack(t.Item, item, inCollection)...)}
-	case *model.Map:
+	if list, ok := t.(*model.List); ok {
+		loop, item := eachItem(list, plan.indexForErrors(list.Item))
+		body = []jen.Code{header("packArrayHeader"), loop.Block(plan.pack(list.Item, item, inCollection)...)}
+	} else {
+		t := t.(*model.Map)
 		body = []jen.Code{
 			header("packMapHeader"),
 			jen.Id("sorted").Op(":=").Add(call("sortMap", "m")),
 			jen.Defer().Id("sorted").Dot("release").Call(),
-			jen.For(ids(plan.indexForErrors(t.Key, t.Value), "entry").Op(":=").Range().Id("sorted").Dot("entries")).Block(append(
+			jen.For(jen.Id("i").Op(":=").Range().Id("sorted").Dot("entries")).Block(slices.Concat(
+				[]jen.Code{jen.Id("entry").Op(":=").Op("&").Id("sorted").Dot("entries").Index(jen.Id("i"))},
 				plan.pack(t.Key, jen.Id("entry").Dot("key"), inCollection),
-				plan.pack(t.Value, jen.Id("entry").Dot("value"), inCollection)...)...),
+				plan.pack(t.Value, jen.Id("entry").Dot("value"), inCollection))...),
 		}
 	}
 	results, last := packResults(true)
-	declare(f).Func().Id("pack"+plan.suffixOf(t)).Params(input(), jen.Id(param).Add(goType(t))).Add(results).Block(append(body, last)...)
+	declare(f).Func().Id("pack"+plan.suffixOf(t)).Params(input(), jen.Id(param).Add(goType(t)), levelParam(t)).Add(results).Block(append(body, last)...)
 }

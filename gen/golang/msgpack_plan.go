@@ -4,73 +4,84 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
 
 // packPlan says which functions a MessagePack codec has. Only those that are called are printed.
 type packPlan struct {
-	facts   map[*model.Record]packFacts
-	sent    map[*model.Record]bool // a packet, or a struct that some packet holds
-	packs   map[*model.Record]bool // a struct that has a pack method
-	vectors map[*model.Record]bool // a struct of a few floats that has a shortcut
-	resets  map[*model.Record]bool // has a reset method
+	schema  *model.Schema
+	facts   map[*model.Record]packFacts // known answers of recordFacts
+	sent    map[*model.Record]bool      // a packet, or a struct that some packet holds
+	sized   map[*model.Record]bool      // the same, of the packets whose size is added up
+	packs   map[*model.Record]bool      // a struct that has a pack method
+	vectors map[*model.Record]bool      // a struct of a few floats that has a shortcut
+	resets  map[*model.Record]bool      // has a reset method
+	trees   map[*model.Cycle]int        // numbered from 1
 
-	// Each kind of list or map has its own functions, whose names end alike: packListOfItem, unpackListOfItem.
+	// Each kind of list, map or union has its own functions, whose names end alike: packListOfItem, unpackListOfItem.
 	collections []model.Type
 	suffixes    map[string]string // by the type's spelling, which includes its limits
 	takenSuffix map[string]bool
+	sizedSuffix map[string]bool
 }
+
+// packedGUIDSize is a string header and 36 characters.
+const packedGUIDSize = 2 + 36
 
 // packFacts is what is worth knowing about a type, and about all that it holds.
 type packFacts struct {
 	size       int  // on the wire, or 0 if it varies
 	refuses    bool // encoding can fail
-	hasText    bool // outside any list or map
+	hasText    bool // outside any list, map or union
 	resetsZero bool // assigning the zero value gives the defaults, and drops no slice or map
 }
 
-func newPackPlan(selection gen.Selection) *packPlan {
+func newPackPlan(g *generator) *packPlan {
 	plan := &packPlan{
-		facts: map[*model.Record]packFacts{}, sent: map[*model.Record]bool{},
+		schema: g.schema, facts: map[*model.Record]packFacts{}, trees: map[*model.Cycle]int{},
 		packs: map[*model.Record]bool{}, resets: map[*model.Record]bool{}, vectors: map[*model.Record]bool{},
-		suffixes: map[string]string{}, takenSuffix: map[string]bool{},
+		suffixes: map[string]string{}, takenSuffix: map[string]bool{}, sizedSuffix: map[string]bool{},
 	}
-	records := slices.Clone(selection.Structs) // each comes after the ones that it holds
-	for _, p := range selection.Packets {
-		records = append(records, p.Record)
-		plan.sent[p.Record] = true
+	sent, sized := model.NewUsage(), model.NewUsage()
+	for _, p := range g.Packets {
+		sent.AddRecord(p.Record)
+		if plan.addsUpSize(p) {
+			sized.AddRecord(p.Record)
+		}
 	}
-	for _, r := range records {
-		plan.facts[r] = plan.recordFacts(r)
-	}
-	for _, r := range slices.Backward(records) {
-		plan.markUses(r)
-	}
-	for _, r := range records {
-		for _, m := range r.Members {
-			if plan.sent[r] {
-				model.WalkType(m.Type, plan.addCollection)
-			}
+	plan.sent, plan.sized = sent.Records, sized.Records
+	for _, r := range slices.Concat(g.Structs, g.records()[:len(g.Packets)]) {
+		if r.Cycle != nil && plan.trees[r.Cycle] == 0 {
+			plan.trees[r.Cycle] = len(plan.trees) + 1
+		}
+		if names.GoConstructor(r) != "" {
+			plan.markReset(r)
+		}
+		if plan.sent[r] {
+			plan.markUses(r)
 		}
 	}
 	return plan
 }
 
 func (plan *packPlan) recordFacts(r *model.Record) packFacts {
-	facts := packFacts{size: len(recordHead(r)) + arrayLength(r) - len(r.Members), resetsZero: true}
+	if facts, known := plan.facts[r]; known {
+		return facts
+	}
+	facts := packFacts{size: len(recordHead(r)) + arrayLength(r) - len(r.Members), refuses: r.Cycle != nil, resetsZero: true}
 	for _, m := range r.Members {
 		member := plan.factsOf(m.Type)
 		if facts.size == 0 || member.size == 0 {
 			facts.size = 0
 		} else {
-			facts.size += member.size
+			facts.size += len(packedKey(m)) + member.size
 		}
 		facts.hasText = facts.hasText || member.hasText
 		facts.refuses = facts.refuses || member.refuses
 		facts.resetsZero = facts.resetsZero && member.resetsZero && m.Default == nil
 	}
+	plan.facts[r] = facts
 	return facts
 }
 
@@ -84,55 +95,83 @@ func (plan *packPlan) factsOf(t model.Type) packFacts {
 		return packFacts{size: 1 + t.Bits/8, refuses: t.Min != nil || t.Max != nil, resetsZero: true}
 	case *model.Text:
 		return packFacts{refuses: true, hasText: true, resetsZero: true}
+	case *model.GUID:
+		return packFacts{size: packedGUIDSize, resetsZero: true}
+	case *model.Timestamp, *model.Union:
+		return packFacts{refuses: true, resetsZero: true}
 	case *model.Nullable:
+		if r := model.RecordOf(t.Elem); r != nil && r.Cycle != nil {
+			return packFacts{refuses: true, resetsZero: true}
+		}
 		elem := plan.factsOf(t.Elem)
 		return packFacts{refuses: elem.refuses, hasText: elem.hasText, resetsZero: true}
 	case *model.Struct:
-		return plan.facts[t.Record]
+		return plan.recordFacts(t.Record)
+	case *model.Bytes, *model.List, *model.Map:
+		return packFacts{refuses: true} // Its length may not fit in 32 bits.
+	case *model.Nested:
 	}
-	return packFacts{refuses: true} // Its length may not fit in 32 bits.
+	panic(model.Unhandled{Case: t})
 }
 
-// markUses marks what the functions of r call. All that hold r have been marked.
+// markUses marks what the functions of a record that is sent call.
 func (plan *packPlan) markUses(r *model.Record) {
-	if names.GoConstructor(r) != "" {
-		plan.resets[r] = true
-	}
+	plan.markResetsIn(r)
 	for _, m := range r.Members {
-		if plan.sent[r] {
-			plan.markSent(m.Type)
-		}
+		plan.markSent(m.Type)
+		model.WalkType(m.Type, func(t model.Type) {
+			plan.addCollection(t)
+			if plan.sized[r] && isCollection(t) {
+				plan.sizedSuffix[plan.suffixOf(t)] = true
+			}
+		})
+	}
+}
+
+func (plan *packPlan) markReset(r *model.Record) {
+	if !plan.resets[r] {
+		plan.resets[r] = true
+		plan.markResetsIn(r)
+	}
+}
+
+// markResetsIn marks the structs that are reset when the members of r get their defaults.
+func (plan *packPlan) markResetsIn(r *model.Record) {
+	for _, m := range r.Members {
 		t := m.Type
-		if nullable, ok := t.(*model.Nullable); ok && m.Default != nil {
-			t = nullable.Elem
+		if !isNull(m.DefaultValue()) {
+			t = withoutNull(t)
 		}
-		if held := model.RecordOf(t); held != nil && !plan.facts[held].resetsZero && (plan.sent[r] || plan.resets[r]) {
-			plan.resets[held] = true
+		if held := model.RecordOf(t); held != nil && !plan.recordFacts(held).resetsZero {
+			plan.markReset(held)
 		}
 	}
 }
 
-// markSent marks the struct, if any, that a member of this type puts on the wire.
+// markSent marks the structs that a member of this type puts on the wire.
 func (plan *packPlan) markSent(member model.Type) {
 	var outer model.Type
 	model.WalkType(member, func(t model.Type) {
 		if held := model.RecordOf(t); held != nil {
 			_, nullable := outer.(*model.Nullable)
-			plan.sent[held] = true
+			_, isCase := outer.(*model.Union)
 			plan.packs[held] = plan.packs[held] || !plan.isSpread(member)
-			plan.vectors[held] = plan.vectors[held] || !nullable && isVector(held)
+			plan.vectors[held] = plan.vectors[held] || !nullable && !isCase && isVector(held)
+		} else {
+			outer = t
 		}
-		outer = t
 	})
 }
 
+func isCollection(t model.Type) bool {
+	_, isList := t.(*model.List)
+	_, isMap := t.(*model.Map)
+	_, isUnion := t.(*model.Union)
+	return isList || isMap || isUnion
+}
+
 func (plan *packPlan) addCollection(t model.Type) {
-	switch t.(type) {
-	case *model.List, *model.Map:
-	default:
-		return
-	}
-	if plan.suffixOf(t) != "" {
+	if !isCollection(t) || plan.suffixOf(t) != "" {
 		return
 	}
 	name := typeWords(t)
@@ -155,10 +194,13 @@ func typeKey(t model.Type) string {
 		return "{" + typeKey(t.Key) + ":" + typeKey(t.Value) + "}"
 	case *model.Nullable:
 		return "?" + typeKey(t.Elem)
-	case *model.Struct:
-		return "." + t.Record.Name
+	case *model.Struct, *model.Union:
+		return "." + t.String()
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+		return t.String()
+	case *model.Nested:
 	}
-	return t.String()
+	panic(model.Unhandled{Case: t})
 }
 
 // typeWords spells a type as a part of an identifier.
@@ -186,6 +228,15 @@ func typeWords(t model.Type) string {
 		return "Bool"
 	case *model.Text:
 		return "String"
+	case *model.Bytes:
+		return "Bytes"
+	case *model.Timestamp:
+		return "Timestamp"
+	case *model.GUID:
+		return "GUID"
+	case *model.Union:
+		return "UnionOf" + names.Go(t.Name)
+	case *model.Nested:
 	}
-	return "Bytes"
+	panic(model.Unhandled{Case: t})
 }

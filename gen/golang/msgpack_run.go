@@ -19,9 +19,10 @@ func (plan *packPlan) isSpread(t model.Type) bool {
 // A packRun is constants, floats and bools that follow each other, and so need one check for room.
 type packRun []runPiece
 
-// A runPiece is either constant bytes or a value.
+// A runPiece is constant bytes, constant text or a value.
 type runPiece struct {
 	bytes constantBytes
+	text  string
 	t     model.Type
 	value jen.Code
 }
@@ -34,6 +35,39 @@ func (run *packRun) addBytes(bytes ...string) {
 	last.bytes = append(last.bytes, bytes...)
 }
 
+func (run *packRun) addText(text string) {
+	if n := len(*run); n == 0 || (*run)[n-1].text == "" {
+		*run = append(*run, runPiece{})
+	}
+	(*run)[len(*run)-1].text += text
+}
+
+// textParts cuts a short text into the parts that the compiler stores without a call.
+func textParts(text string) []string {
+	const longestStored = 16
+	if len(text) <= 2*longestStored && len(text) > longestStored {
+		return []string{text[:longestStored], text[longestStored:]}
+	}
+	return []string{text}
+}
+
+// addKey adds what comes before a member's value in a map.
+func (run *packRun) addKey(m *model.Member) {
+	if m.Owner.NamedKeys {
+		run.addText(packedKey(m))
+	}
+}
+
+// addHead adds what comes before a record's members. That of a short map is text, so that it joins the keys beside it.
+func (run *packRun) addHead(r *model.Record, head constantBytes) {
+	const fixMap = 0x80
+	if r.NamedKeys && len(head) == 1 {
+		run.addText(string([]byte{fixMap | byte(len(r.Members))}))
+	} else {
+		run.addBytes(head...)
+	}
+}
+
 // addValue adds a value whose type is spread.
 func (run *packRun) addValue(t model.Type, value jen.Code) {
 	r := model.RecordOf(t)
@@ -41,11 +75,12 @@ func (run *packRun) addValue(t model.Type, value jen.Code) {
 		*run = append(*run, runPiece{t: t, value: value})
 		return
 	}
-	run.addBytes(recordHead(r)...)
+	run.addHead(r, recordHead(r))
 	for _, m := range inKeyOrder(r) {
 		for range m.gap {
 			run.addBytes("codeNil")
 		}
+		run.addKey(m.Member)
 		run.addValue(m.Type, memberOfValue(value, m.Member))
 	}
 }
@@ -56,9 +91,14 @@ func (run packRun) isLong() bool { return len(run) > 2 }
 func (plan *packPlan) packRun(run packRun) (body []jen.Code) {
 	if !run.isLong() {
 		for _, piece := range run {
-			if piece.bytes != nil {
+			switch {
+			case piece.bytes != nil:
 				body = append(body, appendToB(piece.bytes...))
-			} else {
+			case piece.text != "":
+				for _, part := range textParts(piece.text) {
+					body = append(body, buffer().Op("=").Append(buffer(), jen.Lit(part).Op("...")))
+				}
+			default:
 				body = append(body, plan.pack(piece.t, piece.value, valuePlace{})...)
 			}
 		}
@@ -73,6 +113,13 @@ func (plan *packPlan) packRun(run packRun) (body []jen.Code) {
 				}
 			}).Op("=").Add(ids(piece.bytes...)))
 			size += len(piece.bytes)
+			continue
+		}
+		if piece.text != "" {
+			for _, part := range textParts(piece.text) {
+				end := size + len(part)
+				body, size = append(body, jen.Copy(jen.Id("w").Index(jen.Lit(size), jen.Lit(end)), jen.Lit(part))), end
+			}
 			continue
 		}
 		body = append(body, jen.Id("putPacked"+typeWords(piece.t)).Call(jen.Id("w").Index(jen.Lit(size), jen.Empty()), piece.value))
@@ -91,7 +138,7 @@ func (plan *packPlan) packMembers(r *model.Record, head constantBytes) (body []j
 		}
 		body, run = append(body, plan.packRun(run)...), nil
 	}
-	run.addBytes(head...)
+	run.addHead(r, head)
 	for _, m := range inKeyOrder(r) {
 		if m.gap == 1 {
 			run.addBytes("codeNil")
@@ -99,12 +146,13 @@ func (plan *packPlan) packMembers(r *model.Record, head constantBytes) (body []j
 			endRun()
 			body = append(body, jen.Id("b").Op("=").Id("packNils").Call(jen.Id("b"), jen.Lit(m.gap)))
 		}
+		run.addKey(m.Member)
 		if plan.isSpread(m.Type) {
 			run.addValue(m.Type, memberOfP(m.Member))
 			continue
 		}
 		endRun()
-		body = append(body, plan.pack(m.Type, memberOfP(m.Member), valuePlace{m.Member})...)
+		body = append(body, plan.pack(m.Type, memberOfP(m.Member), valuePlace{member: m.Member})...)
 	}
 	endRun()
 	return body

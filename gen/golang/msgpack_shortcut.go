@@ -11,30 +11,52 @@ import (
 
 // shortcut returns the branch that reads the most common form of a value, or nil if its type has none.
 // A helper that reads every form is too large for the compiler to inline, and the call costs more than the read.
-func (plan *packPlan) shortcut(t model.Type, target jen.Code) *jen.Statement {
-	rest := jen.Id("u").Dot("b").Index(jen.Id("pos"), jen.Empty())
+func (plan *packPlan) shortcut(t model.Type, target jen.Code, place valuePlace) *jen.Statement {
+	next := buffer().Index(jen.Id("pos"))
+	window := func(size int) jen.Code {
+		end := jen.Id("pos").Op("+").Lit(size)
+		return buffer().Index(jen.Id("pos"), end, end)
+	}
 	switch t := t.(type) {
 	case *model.Int:
-		small := jen.Id("u").Dot("b").Index(jen.Id("pos"))
-		if t.Enum != nil || t.Member != model.U8 {
-			small = goType(t).Call(small)
+		small := place.takeIf(atPos("isSmallInt"), target, converted(t, model.U8, next), 1)
+		if t.Member.Bits < 64 && t.Member != model.U32 {
+			return small
 		}
-		return takeIf(atPos("isSmallInt"), target, small, 1)
+		// So wide a type is mostly for ticks and ids, which soon pass 16 bits.
+		return small.Else().Add(place.takeIf(atPos("isUint32"), target, converted(t, model.U32, apply("packedUint32", window(5))), 5))
+	case *model.Bool:
+		return place.takeIf(atPos("isBool"), target, next.Op("==").Id("codeTrue"), 1)
 	case *model.Float:
-		return takeIf(atPos("is"+typeWords(t)), target, jen.Id("packed"+typeWords(t)).Call(rest), plan.factsOf(t).size)
+		size := plan.factsOf(t).size
+		return place.takeIf(atPos("is"+typeWords(t)), target, apply("packed"+typeWords(t), window(size)), size)
 	case *model.Struct:
 		if plan.vectors[t.Record] {
 			test, read := vectorNames(t.Record)
-			return takeIf(jen.Id("b").Op(":=").Add(rest).Op(";").Add(call(test, "b")), target, call(read, "b"), plan.factsOf(t).size)
+			size := plan.factsOf(t).size
+			isUsual := call("len", "b").Op("-").Id("pos").Op(">=").Lit(size).Op("&&").Add(apply(test, window(size)))
+			return place.takeIf(isUsual, target, apply(read, window(size)), size)
 		}
+	case *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Nested, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return nil
 }
 
-func atPos(test string) jen.Code { return jen.Id("u").Dot(test).Call(jen.Id("pos")) }
+// converted returns a number of type from as a member of type t.
+func converted(t *model.Int, from model.Scalar, n jen.Code) jen.Code {
+	if t.Enum == nil && t.Member == from {
+		return n
+	}
+	return goType(t).Call(n)
+}
+
+func atPos(test string) jen.Code { return call(test, "b", "pos") }
 
 // takeIf returns the branch that sets target to a value of that size, and moves past it.
-func takeIf(condition, target, value jen.Code, size int) *jen.Statement {
+func (p valuePlace) takeIf(condition, target, value jen.Code, size int) *jen.Statement {
+	if p.endsPacket {
+		return jen.If(condition).Block(jen.Add(target).Op("=").Add(value))
+	}
 	return jen.If(condition).Block(jen.List(target, jen.Id("pos")).Op("=").List(value, jen.Id("pos").Op("+").Lit(size)))
 }
 
@@ -45,7 +67,7 @@ func isVector(r *model.Record) bool {
 		return !isFloat
 	}
 	n := len(r.Members)
-	return 0 < n && n <= 4 && n == arrayLength(r) && !slices.ContainsFunc(r.Members, notFloat)
+	return !r.NamedKeys && 0 < n && n <= 4 && n == arrayLength(r) && !slices.ContainsFunc(r.Members, notFloat)
 }
 
 func vectorNames(r *model.Record) (test, read string) {
@@ -58,7 +80,7 @@ func (plan *packPlan) vectorFunctions(f *jen.File, r *model.Record) {
 		return
 	}
 	hasCode := func(offset int, code string) jen.Code { return jen.Id("b").Index(jen.Lit(offset)).Op("==").Id(code) }
-	tests := []jen.Code{call("len", "b").Op(">=").Lit(plan.facts[r].size), hasCode(0, recordHead(r)[0])}
+	tests := []jen.Code{hasCode(0, recordHead(r)[0])}
 	var members []jen.Code
 	offset := 1
 	for _, m := range inKeyOrder(r) {
@@ -68,7 +90,7 @@ func (plan *packPlan) vectorFunctions(f *jen.File, r *model.Record) {
 	}
 	name := names.Go(r.Name)
 	test, read := vectorNames(r)
-	declare(f, test+" reports whether b starts with the form that pktgen writes, which "+read+" reads.").
+	declare(f, test+" reports whether b, which is long enough, has the form that pktgen writes, which "+read+" reads.").
 		Func().Id(test).Params(input()).Bool().Block(jen.Return(joinWith("&&", tests)))
 	declare(f).Func().Id(read).Params(input()).Id(name).Block(jen.Return(jen.Id(name).Values(members...)))
 }

@@ -6,9 +6,15 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
+// addsUpSize reports whether a packet's size is worked out without writing it. That of a compressed
+// one cannot be, and a tree might hold itself, which only writing it finds out.
+func (plan *packPlan) addsUpSize(p *model.Packet) bool {
+	return !plan.schema.LZ4 && !holdsTree(p.Record)
+}
+
 // sizeMethod prints packedSize, unless the struct's size is a constant that its users add themselves.
 func (plan *packPlan) sizeMethod(f *jen.File, r *model.Record) {
-	if plan.facts[r].size == 0 {
+	if plan.recordFacts(r).size == 0 {
 		declare(f).Add(receiver(r)).Id("packedSize").Params().Int().Block(plan.sizeOfMembers(r, recordHead(r))...)
 	}
 }
@@ -18,7 +24,7 @@ func (plan *packPlan) sizeOfMembers(r *model.Record, head constantBytes) []jen.C
 	var varying []jen.Code
 	for _, m := range inKeyOrder(r) {
 		size := plan.factsOf(m.Type).size
-		fixed += m.gap + size
+		fixed += m.gap + len(packedKey(m.Member)) + size
 		if size == 0 {
 			varying = append(varying, plan.addSize(m.Type, memberOfP(m.Member)))
 		}
@@ -52,8 +58,13 @@ func (plan *packPlan) addSize(t model.Type, value jen.Code) jen.Code {
 		return add.Id("packedDataSize").Call(jen.Len(value))
 	case *model.Struct:
 		return add.Add(value).Dot("packedSize").Call()
+	case *model.Timestamp:
+		return add.Id("packedTimestampSize").Call(value)
+	case *model.List, *model.Map, *model.Union:
+		return add.Id("sizeOf" + plan.suffixOf(t)).Call(value)
+	case *model.Bool, *model.Float, *model.GUID, *model.Nested:
 	}
-	return add.Id("sizeOf" + plan.suffixOf(t)).Call(value)
+	panic(model.Unhandled{Case: t})
 }
 
 func (plan *packPlan) sizeCollection(f *jen.File, t model.Type) {
@@ -70,13 +81,13 @@ func (plan *packPlan) sizeCollection(f *jen.File, t model.Type) {
 		return size > 0
 	}
 	var loops []jen.Code
-	switch t := t.(type) {
-	case *model.List:
-		if !addFixed(t.Item) {
-			loop, item := eachItem(t, "_")
-			loops = append(loops, loop.Block(plan.addSize(t.Item, item)))
+	if list, ok := t.(*model.List); ok {
+		if !addFixed(list.Item) {
+			loop, item := eachItem(list, "_")
+			loops = append(loops, loop.Block(plan.addSize(list.Item, item)))
 		}
-	case *model.Map:
+	} else {
+		t := t.(*model.Map)
 		variables, body := ids("key"), []jen.Code{plan.addSize(t.Key, jen.Id("key"))}
 		if !addFixed(t.Value) {
 			variables, body = ids("key", "value"), append(body, plan.addSize(t.Value, jen.Id("value")))

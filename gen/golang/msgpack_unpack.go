@@ -6,57 +6,35 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// unpackSignature returns the parameters and results of a function that reads the value at pos.
-func unpackSignature(more ...jen.Code) jen.Code {
-	params := []jen.Code{jen.Id("u").Op("*").Id("unpacker"), jen.Id("pos").Int()}
-	return jen.Params(append(params, more...)...).Params(jen.Id("_").Int(), jen.Err().Add(packetErrorType()))
+// unpackSignature returns the parameters and results of a function that reads the value of type t at pos.
+func unpackSignature(t model.Type, more ...jen.Code) jen.Code {
+	params := append([]jen.Code{jen.Id("u").Op("*").Id("unpacker"), jen.Id("pos").Int()}, more...)
+	return jen.Params(append(params, levelParam(t))...).Params(jen.Id("_").Int(), jen.Err().Add(packetErrorType()))
 }
 
-// readPackedHeader returns the statements that read the length of an array or a map.
-func readPackedHeader(length, method string) []jen.Code {
+// readPackedHeader returns the statements that read the length of an array or a map, or the key of a union.
+func readPackedHeader(result, method string, args ...jen.Code) []jen.Code {
 	return []jen.Code{
-		ids(length, "pos", "err").Op(":=").Id("u").Dot(method).Call(jen.Id("pos")),
+		ids(result, "pos", "err").Op(":=").Id("u").Dot(method).Call(append([]jen.Code{jen.Id("pos")}, args...)...),
 		jen.If(errIsSet()).Block(jen.Return(jen.Lit(0), jen.Err())),
 	}
 }
 
-func unpackOrReturn(read, err jen.Code) jen.Code {
-	return jen.If(ids("pos", "err").Op("=").Add(read), errIsSet()).Block(jen.Return(jen.Lit(0), err))
+// fail returns the statement that leaves the function that reads the value.
+func (p valuePlace) fail(err *jen.Statement) jen.Code {
+	if p.complete != nil {
+		return jen.Return(p.complete(err))
+	}
+	return jen.Return(jen.Lit(0), err)
 }
 
-func (plan *packPlan) unpackMethod(f *jen.File, r *model.Record) {
-	body := readRecordHeader(r)
-	for _, m := range inKeyOrder(r) {
-		if m.gap > 0 {
-			last := jen.Id("min").Call(jen.Id("sent"), jen.Lit(m.Key))
-			body = append(body, unpackOrReturn(skipKeys(m.Key-m.gap, last), jen.Err()))
-		}
-		body = append(body, jen.If(jen.Id("sent").Op("<=").Lit(m.Key)).Block(plan.setDefault(m.Member)).
-			Else().Add(plan.unpack(m.Type, memberOfP(m.Member), valuePlace{m.Member})))
+// readOrFail returns the if statement that makes a call that moves pos, and leaves with err if that fails.
+func (p valuePlace) readOrFail(read jen.Code, err *jen.Statement) *jen.Statement {
+	results := ids("pos", "err")
+	if p.endsPacket {
+		results = ids("_", "err")
 	}
-	length := arrayLength(r)
-	body = append(body,
-		jen.If(jen.Id("sent").Op(">").Lit(length)).Block(jen.Return(skipKeys(length, jen.Id("sent")))),
-		jen.Return(jen.Id("pos"), jen.Nil()),
-	)
-	declare(f).Add(receiver(r)).Id("unpack").Add(unpackSignature()).Block(body...)
-}
-
-// readRecordHeader returns the statements that set sent to the number of members on the wire.
-func readRecordHeader(r *model.Record) []jen.Code {
-	method := "array"
-	if r.ValueType {
-		method = "valueArray"
-	}
-	if len(recordHead(r)) > 1 {
-		return readPackedHeader("sent", method)
-	}
-	return []jen.Code{
-		jen.Id("sent").Op(":=").Lit(arrayLength(r)),
-		jen.If(jen.Id("u").Dot("isShortArray").Call(ids("pos", "sent"))).Block(jen.Id("pos").Op("++")).
-			Else().If(ids("sent", "pos", "err").Op("=").Id("u").Dot(method).Call(jen.Id("pos")), errIsSet()).
-			Block(jen.Return(jen.Lit(0), jen.Err())),
-	}
+	return jen.If(results.Op("=").Add(read), errIsSet()).Block(p.fail(err))
 }
 
 // skipKeys returns the call that passes over the members from one key up to, and without, another.
@@ -80,26 +58,42 @@ func (plan *packPlan) unpack(t model.Type, target jen.Code, place valuePlace) je
 		forNil = literal(t, place.member.Default)
 	}
 
-	read := jen.Add(methods).Dot("unpack").Call(ids("u", "pos"))
+	read := jen.Add(methods).Dot("unpack").Call(ids("u", "pos"), place.levelArgument(t))
 	if model.RecordOf(t) == nil {
-		read = jen.Id(plan.unpackHelper(t)).Call(ids("u", "pos"), address)
+		read = jen.Id(plan.unpackHelper(t)).Call(ids("u", "pos"), address, place.levelArgument(t))
 	}
-	statement := unpackOrReturn(read, place.blame(jen.Err()))
+	statement := place.readOrFail(read, place.blame(jen.Err()))
+	if place.member != nil && isPaidWhenRead(place.member) {
+		statement = place.unlessAffordable(t).Else().Add(statement)
+	}
 	if forNil != nil {
-		return takeIf(atPos("isNil"), target, forNil, 1).Else().Add(statement)
-	}
-	if shortcut := plan.shortcut(t, target); shortcut != nil {
-		return shortcut.Else().Add(statement)
+		return place.takeIf(call("isNil", "u.b", "pos"), target, forNil, 1).Else().Add(statement)
 	}
 	return statement
 }
 
+// unpackQuickly is unpack after the type's shortcut, which reads from the local b.
+func (plan *packPlan) unpackQuickly(t model.Type, target jen.Code, place valuePlace) jen.Code {
+	if shortcut := plan.shortcut(t, target, place); shortcut != nil {
+		return shortcut.Else().Add(plan.unpack(t, target, place))
+	}
+	return plan.unpack(t, target, place)
+}
+
+// declareInput declares the local b, if unpackQuickly needs it for t.
+func (plan *packPlan) declareInput(t model.Type) jen.Code {
+	if plan.shortcut(t, jen.Null(), inCollection) == nil {
+		return jen.Null()
+	}
+	return buffer().Op(":=").Id("u").Dot("b")
+}
+
 // ensureCall returns where to put the value of a nullable, which is then not nil.
 func ensureCall(t *model.Nullable, address *jen.Statement, place valuePlace) *jen.Statement {
-	switch t.Elem.(type) {
-	case *model.Map:
+	if _, isMap := t.Elem.(*model.Map); isMap {
 		return address // Its function always makes one.
-	case *model.List, *model.Bytes:
+	}
+	if !isPointer(t) {
 		return jen.Id("ensureSlice").Call(address)
 	}
 	if place.member == nil {
@@ -128,34 +122,39 @@ func (plan *packPlan) noteItemsLeft(item model.Type) jen.Code {
 }
 
 func (plan *packPlan) unpackHelper(t model.Type) string {
-	switch t.(type) {
+	switch t := t.(type) {
 	case *model.Int:
+		requireToken(t.Form)
 		return "unpackInt"
 	case *model.Text:
 		return "unpackText"
-	case *model.List, *model.Map:
+	case *model.List, *model.Map, *model.Union:
 		return "unpack" + plan.suffixOf(t)
+	case *model.Bool, *model.Float, *model.Bytes, *model.Timestamp, *model.GUID:
+		return "unpack" + typeWords(t)
+	case *model.Struct, *model.Nullable, *model.Nested:
 	}
-	return "unpack" + typeWords(t)
+	panic(model.Unhandled{Case: t})
 }
 
 func (plan *packPlan) unpackCollection(f *jen.File, t model.Type) {
 	var body []jen.Code
-	switch t := t.(type) {
-	case *model.List:
-		body = append(readPackedHeader("n", "array"),
+	if m, ok := t.(*model.Map); ok {
+		body = append(readPackedHeader("n", "mapHeader", jen.Lit(entryBytes(m))), plan.unpackEntries(m)...)
+	} else {
+		t := t.(*model.List)
+		body = append(readPackedHeader("n", "listHeader", jen.Lit(itemBytes(t.Item))),
 			jen.Id("items").Op(":=").Add(call("resize", "*list", "n")),
 			jen.Op("*").Id("list").Op("=").Id("items"),
 			declareSpare(t.Item),
+			plan.declareInput(t.Item),
 			jen.For(jen.Id("i").Op(":=").Range().Id("items")).Block(
 				plan.noteItemsLeft(t.Item),
-				plan.unpack(t.Item, jen.Id("items").Index(jen.Id("i")), inCollection),
+				plan.unpackQuickly(t.Item, jen.Id("items").Index(jen.Id("i")), inCollection),
 			),
 		)
-	case *model.Map:
-		body = append(readPackedHeader("n", "mapHeader"), plan.unpackEntries(t)...)
 	}
-	declare(f).Func().Id("unpack" + plan.suffixOf(t)).Add(unpackSignature(jen.Id(collectionParam(t)).Op("*").Add(goType(t)))).
+	declare(f).Func().Id("unpack" + plan.suffixOf(t)).Add(unpackSignature(t, jen.Id(collectionParam(t)).Op("*").Add(goType(t)))).
 		Block(append(body, jen.Return(jen.Id("pos"), jen.Nil()))...)
 }
 
@@ -165,11 +164,9 @@ func (plan *packPlan) unpackEntries(t *model.Map) []jen.Code {
 	if _, isText := t.Key.(*model.Text); isText {
 		keepOld, readKey = true, call("unpackTextKey", "u", "pos", "*m", "old", "&key")
 	}
-	value := jen.Var().Id("value").Add(goType(t.Value))
-	switch t.Value.(type) {
-	case *model.Int, *model.Bool, *model.Float:
-	default:
-		keepOld, value = true, jen.Id("value").Op(":=").Id("old").Dot("valueOf").Call(jen.Id("key"))
+	oldValue := jen.Null()
+	if refers(t.Value) {
+		keepOld, oldValue = true, jen.Id("value").Op("=").Id("old").Dot("valueOf").Call(jen.Id("key"))
 	}
 	var body []jen.Code
 	if keepOld {
@@ -178,11 +175,13 @@ func (plan *packPlan) unpackEntries(t *model.Map) []jen.Code {
 	return append(body,
 		jen.Op("*").Id("m").Op("=").Add(call("emptyMap", "*m", "n")),
 		declareSpare(t.Value),
+		plan.declareInput(t.Value),
+		jen.Var().Id("value").Add(goType(t.Value)), // Inside the loop, that of a tree would escape to the heap.
 		jen.For(jen.Id("i").Op(":=").Range().Id("n")).Block(
 			jen.Var().Id("key").Add(goType(t.Key)),
-			unpackOrReturn(readKey, inCollection.blame(jen.Err())),
-			value,
-			plan.unpack(t.Value, jen.Id("value"), inCollection),
+			inCollection.readOrFail(readKey, inCollection.blame(jen.Err())),
+			oldValue,
+			plan.unpackQuickly(t.Value, jen.Id("value"), inCollection),
 			jen.Parens(jen.Op("*").Id("m")).Index(jen.Id("key")).Op("=").Id("value"),
 		),
 	)

@@ -45,6 +45,8 @@ func limitNotes(r *model.Record) map[*model.Member][]string {
 			for _, part := range item.Parts {
 				limits[part.Member] = append(limits[part.Member], limitNote(part.Type))
 			}
+		case *model.Const, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+			// They carry no member themselves.
 		}
 	})
 	return limits
@@ -76,6 +78,7 @@ func limitNote(t model.Type) string {
 		if extent := model.ExtentOf(t); extent.Kind == model.Fixed {
 			return fmt.Sprintf("Its length must be %d.", extent.N)
 		}
+	case *model.Bool, *model.Map, *model.Struct, *model.Nested, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return ""
 }

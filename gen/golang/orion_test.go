@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/generated/go/orion"
-	"github.com/pktgen/pktgen/internal/gotest"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/testkit/gotest"
 )
 
 type orionVector struct{ Packet, From, Hex, Why string }

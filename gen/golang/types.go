@@ -29,6 +29,9 @@ func (g *generator) types(f *jen.File) {
 	for _, r := range g.Structs {
 		declare(f, names.Go(r.Name)+" is a part of a packet.", r.Doc).Add(structType(r))
 	}
+	for _, u := range g.Unions {
+		unionType(f, u)
+	}
 	for _, e := range g.Enums {
 		enumType(f, e)
 	}
@@ -44,20 +47,23 @@ func (g *generator) packetSummary(p *model.Packet) string {
 		if h.CatchAll() {
 			opcodes = append(opcodes, "any opcode that no other packet of frame "+h.Frame.Name+" has")
 		} else if h.Opcode != nil {
-			opcode := h.Opcode.Item.(*model.Const)
-			text := "opcode " + spellNumber(opcode.Value.(model.Num), true)
-			if len(p.Headers) > 1 || h.Fields[0] != h.Opcode {
+			opcode, _ := h.OpcodeValue()
+			text := "opcode " + spellNumber(opcode, true)
+			if len(p.Headers) > 1 || h.Fields[0].Item != h.Opcode.Item {
 				text += " in frame " + h.Frame.Name
 			}
 			opcodes = append(opcodes, text)
 		}
 	}
-	if g.schema.Encoding == model.MessagePack {
+	if g.schema.Encoding == model.MessagePack && !g.schema.Bare {
 		opcodes = append(opcodes, fmt.Sprint("union key ", p.Key))
 	}
 	summary := names.Go(p.Name) + " is a packet from " + sender
 	if len(opcodes) > 0 {
 		summary += ", with " + strings.Join(opcodes, " or ")
+	}
+	if p.When != nil {
+		summary += ". It is sent only when " + p.When.String()
 	}
 	return summary + "."
 }
@@ -73,6 +79,21 @@ func structType(r *model.Record) jen.Code {
 			}
 		}
 	})
+}
+
+// unionType prints a sealed interface, and makes a pointer to each of its structs one.
+func unionType(f *jen.File, u *model.Union) {
+	var cases []string
+	for _, c := range u.Cases {
+		cases = append(cases, "[*"+names.Go(c.Struct.Record.Name)+"]")
+	}
+	name := names.Go(u.Name)
+	declare(f, name+" is "+strings.Join(cases, ", ")+" or nil. A type switch tells which.", u.Doc).
+		Type().Id(name).Interface(jen.Id("is" + name).Params())
+	f.Line()
+	for _, c := range u.Cases {
+		f.Func().Params(pointerType(c.Struct.Record)).Id("is" + name).Params().Block()
+	}
 }
 
 // goType returns the type that holds a value of t.
@@ -100,17 +121,29 @@ func goType(t model.Type) *jen.Statement {
 			return jen.Op("*").Add(goType(t.Elem))
 		}
 		return goType(t.Elem)
+	case *model.Union:
+		return jen.Id(names.Go(t.Name))
+	case *model.Timestamp:
+		return jen.Qual("time", "Time")
+	case *model.GUID:
+		return jen.Id("GUID")
+	case *model.Struct, *model.Nested:
+		return jen.Id(names.Go(model.RecordOf(t).Name))
+	default:
+		panic(model.Unhandled{Case: t})
 	}
-	return jen.Id(names.Go(model.RecordOf(t).Name))
 }
 
 // isPointer reports whether nil takes a pointer. A slice or a map has a nil of its own.
 func isPointer(t *model.Nullable) bool {
 	switch t.Elem.(type) {
-	case *model.Bytes, *model.List, *model.Map:
+	case *model.Bytes, *model.List, *model.Map, *model.Union:
 		return false
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Struct, *model.Nested, *model.Nullable, *model.Timestamp, *model.GUID:
+		return true
+	default:
+		panic(model.Unhandled{Case: t.Elem})
 	}
-	return true
 }
 
 // scalarType returns the smallest integer type that holds s.

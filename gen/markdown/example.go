@@ -10,9 +10,9 @@ import (
 
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
-	"github.com/pktgen/pktgen/internal/mdtext"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
+	"github.com/pktgen/pktgen/internal/text/mdtext"
 )
 
 // A dump has this many bytes on a line, and is cut after this many lines of a field or of the packet.
@@ -128,7 +128,7 @@ func dump(spans []interp.Span) string {
 		if len(value) > maxValueRunes {
 			value = append(value[:maxValueRunes], []rune("...")...)
 		}
-		fmt.Fprintf(table, "%4s\t%s\t%s\t%s\n", offset, lines[0], span.Path, string(value))
+		fmt.Fprintf(table, "%4s\t%s\t%s\t%s\n", offset, lines[0], span.Path, string(value)+pick(span.Lenient == "", "", " (lenient: "+span.Lenient+")"))
 		for _, line := range lines[1:] {
 			fmt.Fprintf(table, "\t%s\t\t\n", line)
 		}

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/pktgen/pktgen/gen"
-	"github.com/pktgen/pktgen/internal/layout"
-	"github.com/pktgen/pktgen/internal/mdtext"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/text/layout"
+	"github.com/pktgen/pktgen/internal/text/mdtext"
 )
 
 // Generate returns one file, named after the protocol.
-func Generate(s *model.Schema, o gen.Options) ([]gen.File, error) {
+func Generate(s *model.Schema, o gen.Options) (files []gen.File, err error) {
+	defer model.Catch(&err)
 	selection, err := gen.Select(s, o.Packets)
 	if err != nil {
 		return nil, err
@@ -45,6 +46,7 @@ func (p *page) write() error {
 	fmt.Fprintf(p, "<!-- %s -->\n", gen.Marker(p.schema, "markdown"))
 	p.heading(1, "The "+p.schema.Name+" protocol", "")
 	p.doc(p.schema.Doc)
+	p.imports()
 	p.conventions()
 	p.index()
 	p.contexts()
@@ -58,6 +60,10 @@ func (p *page) write() error {
 	p.section("Structs", len(p.Structs))
 	for _, record := range p.Structs {
 		p.record(record)
+	}
+	p.section("Unions", len(p.Unions))
+	for _, union := range p.Unions {
+		p.union(union)
 	}
 	enums := slices.DeleteFunc(slices.Clone(p.Enums), p.listsFrames)
 	p.section("Enums and flags", len(enums))
@@ -74,35 +80,49 @@ func (p *page) listsFrames(e *model.Enum) bool {
 	})
 }
 
-func (p *page) conventions() {
-	if !p.binary() {
-		p.paragraph("A packet is the MessagePack array `[union key, [members...]]`, and a struct is an array of its members. " +
-			"A member's key is its index in the array; a key that no member has is written as nil. " +
-			"A reader gives missing members their defaults and skips extra ones. " +
-			"Sizes are in bytes, for the shortest forms.")
-		return
-	}
-	p.paragraph("Offsets and sizes are in bytes. Numbers are big-endian unless their type says otherwise. " +
-		"An offset such as `12+` is the least that it can be, because what comes before it varies. " +
-		"One such as `z4` is inside a zlib stream, once inflated. " +
-		"A count is of items, code units or bytes; if it is a type, that number comes first.")
-}
-
 func (p *page) index() {
 	p.section("Index", len(p.Packets))
-	t := newTable(pick(p.binary(), "Opcode", "Union key"), "Packet", "From", "Size", "Summary")
+	t := newTable(pick(p.binary(), "Opcode", "Union key"), "Packet", "From", "When", "Size", "Summary")
 	for _, packet := range p.Packets {
-		opcodes, size := []string{fmt.Sprint(packet.Key)}, messageSize(packet)
-		if p.binary() {
-			opcodes, size = nil, model.Sizer{}.Packet(packet.Headers[0])
-		}
-		for _, h := range packet.Headers {
-			other := model.Sizer{}.Packet(h)
-			opcodes, size = append(opcodes, mdtext.Escape(layout.Opcode(h))), model.Size{Min: min(size.Min, other.Min), Max: max(size.Max, other.Max)}
-		}
-		t.add(strings.Join(opcodes, ", "), p.link(packet.Name), packet.From.String(), size.String(), mdtext.Escape(firstSentence(packet.Doc)))
+		opcodes, size := p.summary(packet)
+		t.add(strings.Join(opcodes, ", "), p.link(packet.Name), packet.From.String(), existence(packet), size.String(), mdtext.Escape(firstSentence(packet.Doc)))
 	}
 	p.table(t)
+}
+
+// summary returns a packet's opcodes and its size, over all its frames.
+func (p *page) summary(packet *model.Packet) (opcodes []string, size model.Size) {
+	if p.schema.Bare {
+		return nil, messageSize(p.schema, packet)
+	}
+	if !p.binary() {
+		return []string{fmt.Sprint(packet.Key)}, messageSize(p.schema, packet)
+	}
+	size = model.Sizer{}.Packet(packet.Headers[0])
+	for _, h := range packet.Headers {
+		inFrame := model.Sizer{}.Packet(h)
+		size = model.Size{Min: min(size.Min, inFrame.Min), Max: max(size.Max, inFrame.Max)}
+		opcodes = append(opcodes, mdtext.Escape(layout.Opcode(h)))
+	}
+	return opcodes, size
+}
+
+// existence gives the contexts in which a packet exists, or nothing if that is all of them.
+func existence(packet *model.Packet) string {
+	if packet.When == nil {
+		return ""
+	}
+	return mdtext.Code(packet.When.String())
+}
+
+func (p *page) imports() {
+	var names []string
+	for _, imported := range p.schema.Imports {
+		names = append(names, mdtext.Code(imported.Name))
+	}
+	if len(names) > 0 {
+		p.paragraph("It builds on " + strings.Join(names, ", ") + ". This page has the types that it needs from there, but none of those packets.")
+	}
 }
 
 func firstSentence(doc string) string {
@@ -132,21 +152,48 @@ func (p *page) contexts() {
 
 // frames lists each frame with the sizes of its fields. A packet's own table has the values.
 func (p *page) frames() {
-	t, seen := newTable("Frame", "Header", "Description"), map[string]bool{}
+	t, seen := newTable("Frame", "Header", "Trailer", "Description"), map[string]bool{}
 	for _, packet := range p.Packets {
 		for _, h := range packet.Headers {
 			if seen[h.Frame.Name] {
 				continue
 			}
 			seen[h.Frame.Name] = true
-			var fields []string
+			var fields, trailer []string
 			for _, field := range h.Fields {
-				fields = append(fields, fmt.Sprintf("%s (%d)", mdtext.Code(field.Name), field.Size))
+				fields = append(fields, fmt.Sprintf("%s (%s)", headerNames(field), field.Width))
 			}
-			t.add(mdtext.Code(h.Frame.Name), strings.Join(fields, ", "), mdtext.Escape(h.Frame.Doc))
+			for _, field := range h.Trailer {
+				trailer = append(trailer, fmt.Sprintf("%s (%d)", mdtext.Code(field.Name), field.Bytes()))
+			}
+			t.add(mdtext.Code(h.Frame.Name), strings.Join(fields, ", "), strings.Join(trailer, ", "), mdtext.Escape(h.Frame.Doc))
 		}
 	}
 	p.section("Frames", len(t.rows))
+	p.table(t)
+}
+
+// headerNames returns a field's name, or those of all the parts of a split word.
+func headerNames(field *model.HeaderField) string {
+	word, ok := field.Item.(*model.Split)
+	if !ok {
+		return mdtext.Code(field.Name)
+	}
+	names := model.Names(word.Parts)
+	for i, name := range names {
+		names[i] = mdtext.Code(name)
+	}
+	return strings.Join(names, " + ")
+}
+
+func (p *page) union(u *model.Union) {
+	p.heading(3, u.Name, u.Name)
+	p.doc(u.Doc)
+	p.paragraph("It is nil, or the array `[key, struct]` for one of these. A reader takes any other key for nil.")
+	t := newTable("Key", "Struct", "Summary")
+	for _, c := range u.Cases {
+		t.add(fmt.Sprint(c.Key), p.link(c.Struct.Record.Name), mdtext.Escape(firstSentence(c.Struct.Record.Doc)))
+	}
 	p.table(t)
 }
 
@@ -158,7 +205,7 @@ func (p *page) enum(e *model.Enum) {
 	for _, m := range e.Members {
 		value := m.Value.String()
 		if e.Flags {
-			value = fmt.Sprintf("0x%0*X", 2*e.Base.Bytes(), m.Value.Bits())
+			value = fmt.Sprintf("0x%0*X", e.Base.Bits/4, m.Value.Bits())
 		} else if m.Value.Cmp(model.Uint(9)) > 0 && p.binary() {
 			value += fmt.Sprintf(" (0x%02X)", m.Value.Bits())
 		}

@@ -14,7 +14,7 @@ import (
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
-	"github.com/pktgen/pktgen/internal/schematest"
+	"github.com/pktgen/pktgen/internal/testkit/schematest"
 )
 
 const timer = `
@@ -109,6 +109,9 @@ var (
 
 // Random schemas have docs that are awkward in Markdown.
 func TestDocsStayTextAndLinksResolve(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many schemas")
+	}
 	for _, seed := range schematest.Seeds(8) {
 		s := schematest.New(t, model.Encoding(seed%2), seed)
 		page := generate(t, s.Schema, gen.Options{})
@@ -138,7 +141,10 @@ func TestMessagePackSizesHold(t *testing.T) {
 			for range 20 {
 				c, ok := sample.Random(random, s.Schema, p)
 				require.True(t, ok)
-				size := messageSize(p)
+				size := messageSize(s.Schema, p)
+				if s.LZ4 {
+					size.Min = min(size.Min, 8) // compression only ever makes it shorter
+				}
 				require.True(t, size.Min <= len(c.Bytes) && len(c.Bytes) <= size.Max, "%s is %s bytes, but wrote % X", p.Name, size, c.Bytes)
 			}
 		}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/pktgen/pktgen/internal/interp"
-	"github.com/pktgen/pktgen/internal/layout"
-	"github.com/pktgen/pktgen/internal/mdtext"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/text/layout"
+	"github.com/pktgen/pktgen/internal/text/mdtext"
 )
 
 var directions = map[model.Direction]string{
@@ -23,10 +23,19 @@ func (p *page) packet(packet *model.Packet) error {
 	p.heading(3, packet.Name, packet.Name)
 	p.doc(packet.Doc)
 	facts := "- Direction: " + directions[packet.From]
+	if packet.When != nil {
+		facts += "\n- It exists only when " + existence(packet) + "."
+	}
+	for _, replaced := range packet.Replaces {
+		facts += "\n- It takes the place of the imported " + mdtext.Code(replaced.Name) + "."
+	}
 	if p.binary() {
 		p.binaryPacket(packet, facts)
 	} else {
-		p.paragraph(fmt.Sprintf("%s\n- Union key: %d\n- Size: %s", facts, packet.Key, messageSize(packet)))
+		if !p.schema.Bare {
+			facts += fmt.Sprint("\n- Union key: ", packet.Key)
+		}
+		p.paragraph(fmt.Sprintf("%s\n- Size: %s", facts, messageSize(p.schema, packet)))
 		p.members(packet.Record)
 	}
 	return p.examples(packet)
@@ -37,6 +46,9 @@ func (p *page) binaryPacket(packet *model.Packet, facts string) {
 		facts += fmt.Sprintf("\n- Opcode: %s in the frame %s", mdtext.Escape(layout.Opcode(h)), mdtext.Code(h.Frame.Name))
 		facts += "\n- Size" + pick(len(packet.Headers) > 1, " in that frame", "") + ": " + p.sizeText(h)
 	}
+	if packet.Lenient {
+		facts += "\n- All its fields are lenient."
+	}
 	if packet.IgnoreTrailing {
 		facts += "\n- Bytes after the last field are ignored."
 	}
@@ -46,11 +58,21 @@ func (p *page) binaryPacket(packet *model.Packet, facts string) {
 	p.blocks(packet.Items, nil)
 	for _, h := range packet.Headers[1:] {
 		text := fmt.Sprintf("In the frame %s the header is as follows", mdtext.Code(h.Frame.Name))
-		if h.Size != first.Size && len(packet.Items) > 0 {
-			text += fmt.Sprintf(", and the offsets after it change by %+d", h.Size-first.Size)
+		switch {
+		case h.Width == first.Width || len(packet.Items) == 0:
+		case h.Width.Fixed() && first.Width.Fixed():
+			text += fmt.Sprintf(", and the offsets after it change by %+d", h.Width.Min-first.Width.Min)
+		default:
+			text += ", and the offsets after it change with its size"
 		}
 		p.paragraph(text + ".")
 		p.fields(layout.Header(h))
+		if len(h.Trailer) > 0 {
+			p.paragraph("That frame ends with this trailer. Offsets are from its start.")
+			p.fields(layout.Trailer(h))
+		} else if len(first.Trailer) > 0 {
+			p.paragraph("That frame has no trailer.")
+		}
 	}
 }
 
@@ -74,6 +96,7 @@ func (p *page) sizeText(h *model.Header) string {
 func (p *page) record(r *model.Record) {
 	p.heading(3, r.Name, r.Name)
 	p.doc(r.Doc)
+	p.tree(r)
 	if !p.binary() {
 		p.paragraph(fmt.Sprintf("Size: %s. %s", recordSize(r, sizes{}), pick(r.ValueType, "It is a value struct, and never nil.", "It is a class.")))
 		p.members(r)
@@ -82,6 +105,24 @@ func (p *page) record(r *model.Record) {
 	p.paragraph(fmt.Sprintf("Size: %s. Offsets are from the start of the struct.", r.Size))
 	p.fields(layout.Record(r, 0, layout.Options{}))
 	p.blocks(r.Items, nil)
+}
+
+// tree says how deep a struct that holds itself may go.
+func (p *page) tree(r *model.Record) {
+	if r.Cycle == nil {
+		return
+	}
+	var others []string
+	for _, other := range r.Cycle.Records {
+		if other != r {
+			others = append(others, p.link(other.Name))
+		}
+	}
+	text := "It may hold itself"
+	if len(others) > 0 {
+		text += " by way of " + strings.Join(others, ", ") + ", each of which is a level too"
+	}
+	p.paragraph(fmt.Sprintf("%s. The outermost is at level 1, and a level past %d is an error for both writer and reader.", text, r.Cycle.MaxDepth))
 }
 
 func (p *page) fields(rows []layout.Row) {
@@ -123,6 +164,7 @@ func (p *page) blocks(items []model.Item, when []string) {
 			p.blocks(item.Items, when)
 		case *model.Zlib:
 			p.blocks(item.Items, when)
+		case *model.Field, *model.Const, *model.Pad, *model.Count, *model.Tail: // their rows say it all
 		}
 	}
 }
@@ -140,7 +182,7 @@ func (p *page) members(r *model.Record) {
 		if row.Member.Default != nil {
 			value = mdtext.Code(string(interp.AppendValue(nil, row.Type, row.Member.Default)))
 		}
-		t.add(row.OffsetText(), mdtext.Code(row.Name), p.typeText(row.Text, row.Type), value, mdtext.Escape(row.Doc))
+		t.add(pick(r.NamedKeys, mdtext.Code(row.OffsetText()), row.OffsetText()), mdtext.Code(row.Name), p.typeText(row.Text, row.Type), value, mdtext.Escape(row.Doc))
 	}
 	p.table(t)
 }

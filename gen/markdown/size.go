@@ -9,9 +9,27 @@ import (
 // sizes remembers the sizes of MessagePack records, which may hold each other many times over.
 type sizes map[*model.Record]model.Size
 
-// messageSize returns how many bytes a MessagePack packet is written in.
-func messageSize(p *model.Packet) model.Size {
-	return model.Exactly(1 + intSize(model.Signed(int64(p.Key)))).Plus(recordSize(p.Record, sizes{}))
+// messageSize returns how many bytes a MessagePack packet is written in, before any compression.
+func messageSize(s *model.Schema, p *model.Packet) model.Size {
+	if s.Bare {
+		return recordSize(p.Record, sizes{})
+	}
+	return keyedSize(p.Key, p.Record, sizes{})
+}
+
+// keyedSize returns the size of the array [key, record].
+func keyedSize(key int32, r *model.Record, known sizes) model.Size {
+	return model.Exactly(1 + intSize(model.Signed(int64(key)))).Plus(recordSize(r, known))
+}
+
+// holdsTree reports whether a value may hold a struct that holds itself, which ends the search for a greatest size.
+func holdsTree(t model.Type) (found bool) {
+	model.Held(t, func(r *model.Record) { found = found || r.Cycle != nil })
+	return found
+}
+
+func stringSize(n int) int {
+	return n + pick(n < 32, 1, pick(n < 1<<8, 2, pick(n < 1<<16, 3, 5)))
 }
 
 func recordSize(r *model.Record, known sizes) model.Size {
@@ -22,6 +40,9 @@ func recordSize(r *model.Record, known sizes) model.Size {
 	length := 0
 	for _, m := range r.Members {
 		size, length = size.Plus(typeSize(m.Type, known)), max(length, m.Key+1)
+		if r.NamedKeys {
+			size = size.Plus(model.Exactly(stringSize(len(m.KeyName))))
+		}
 	}
 	header := pick(length < 16, 1, pick(length < 1<<16, 3, 5))
 	known[r] = size.Plus(model.Exactly(header + length - len(r.Members))) // a gap is one nil
@@ -40,11 +61,30 @@ func typeSize(t model.Type, known sizes) model.Size {
 	case *model.Bytes:
 		return model.Size{Min: 2, Max: model.Unbounded}
 	case *model.Nullable:
+		if holdsTree(t) {
+			return model.Size{Min: 1, Max: model.Unbounded}
+		}
 		return model.Size{Min: 1, Max: typeSize(t.Elem, known).Max}
+	case *model.Union:
+		if holdsTree(t) {
+			return model.Size{Min: 1, Max: model.Unbounded}
+		}
+		size := model.Exactly(1)
+		for _, c := range t.Cases {
+			size.Max = max(size.Max, keyedSize(c.Key, c.Struct.Record, known).Max)
+		}
+		return size
+	case *model.Timestamp:
+		return model.Size{Min: 6, Max: 15}
+	case *model.GUID:
+		return model.Exactly(stringSize(36))
 	case *model.Struct:
 		return recordSize(t.Record, known)
+	case *model.Text, *model.List, *model.Map:
+		return model.Size{Min: 1, Max: model.Unbounded}
+	case *model.Nested: // binary only
 	}
-	return model.Size{Min: 1, Max: model.Unbounded}
+	panic(model.Unhandled{Case: t})
 }
 
 func intSize(n model.Num) int {
@@ -52,5 +92,5 @@ func intSize(n model.Num) int {
 		return 1
 	}
 	width := pick(n.Negative(), bits.Len64(^n.Bits())+1, bits.Len64(n.Bits()))
-	return 1 + model.Scalar{Bits: width}.Storage().Bytes()
+	return 1 + model.Scalar{Bits: width}.Storage().Bits/8
 }

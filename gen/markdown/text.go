@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pktgen/pktgen/internal/mdtext"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/text/mdtext"
 )
 
 var notInSlug = regexp.MustCompile(`[^\pL\pN_ -]`)
@@ -41,8 +41,8 @@ func (p *page) doc(text string) {
 		for line := range strings.Lines(paragraph) {
 			if item, isItem := strings.CutPrefix(strings.TrimSpace(line), "- "); isItem {
 				lines = append(lines, "- "+mdtext.Escape(item))
-			} else if line = mdtext.Escape(line); line != "" {
-				lines = append(lines, line)
+			} else if escaped := mdtext.Escape(line); escaped != "" {
+				lines = append(lines, escaped)
 			}
 		}
 		if len(lines) > 0 {
@@ -63,6 +63,8 @@ func (p *page) typeText(text string, t model.Type) string {
 	model.WalkType(t, func(t model.Type) {
 		if number, ok := t.(*model.Int); ok && number.Enum != nil {
 			named[number.Enum.Name] = true
+		} else if union, ok := t.(*model.Union); ok {
+			named[union.Name] = true
 		} else if record := model.RecordOf(t); record != nil {
 			named[record.Name] = true
 		}

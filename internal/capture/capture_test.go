@@ -2,6 +2,7 @@ package capture
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -14,7 +15,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/model"
 )
+
+const bufferSize = 64 << 10
 
 func readAll(input string, format Format) (pieces []Piece, all []byte, err error) {
 	r := NewReader("f", strings.NewReader(input), format)
@@ -45,6 +49,9 @@ func TestHexAsPeoplePasteIt(t *testing.T) {
 		"0000   bf 00 0b fa ce",
 		"0000 bf 00 0b fa ce .....",
 		"0030   bf 00 0b fa ce   .....",
+		"bf 00 0b fa ce    |.....|", "bf 00 0b  ...\nfa ce  ..", "What is this?\n```\nbf000b\n```\nAnd then:\n```\nface\n```\nThanks",
+		"BF 00 0B # from client, 3 bytes\nFA CE", "# client -> server\nBF 00 0B FA CE", "Frame 4 has:\n0000  bf 00 0b fa ce",
+		"=====\nFollow: tcp,raw\nNode 0: 127.0.0.1:1\nbf000b\n\tface\n=====",
 		"\t0x0000:  bf00 0bfa ce",
 		"00000000: bf00 0bfa ce                             edit.",
 	} {
@@ -140,13 +147,13 @@ func TestLogs(t *testing.T) {
 			"          Ticks: 25 | Server -> Client |  ID: %02X   Length: %d\n%s%s\n\n", data[0], len(data), ruler, dumpStyles["ClassicUO rows"].print(data))
 		pieces, _, err := readAll(classic, Auto)
 		require.NoError(t, err)
-		assert.Equal(t, []Piece{{Line: 1, From: Client, Entry: true, Hidden: true}, {Bytes: data, Line: 5, From: Server, Entry: true}}, pieces)
+		assert.Equal(t, []Piece{{Line: 1, From: model.FromClient, Entry: true, Logged: true, Hidden: true}, {Bytes: data, Line: 5, From: model.FromServer, Entry: true, Logged: true}}, pieces)
 
 		razor := fmt.Sprintf("\n\n>>>>>>>>>> Logging started 1/2/2024 3:04:05 PM <<<<<<<<<<\n\n"+
 			"15:04:05.1234: Razor -> Server [BLOCKED] 0x%02X (Length: %d)\n%s%s\n\nA message\n", data[0], len(data), ruler, dumpStyles["Razor rows"].print(data))
 		pieces, _, err = readAll(strings.ReplaceAll(razor, "\n", "\r\n"), Auto)
 		require.NoError(t, err)
-		assert.Equal(t, []Piece{{Bytes: data, Line: 5, From: Client, Entry: true, Blocked: true}}, pieces)
+		assert.Equal(t, []Piece{{Bytes: data, Line: 5, From: model.FromClient, Entry: true, Logged: true, Blocked: true}}, pieces)
 	})
 }
 
@@ -154,7 +161,7 @@ func TestFollowStreamHasTwoSides(t *testing.T) {
 	pieces, _, err := readAll("00000000  73 01     s.\n    00000000  73 01     s.\n00000002  73 02     s.\n", Auto)
 	require.NoError(t, err)
 	assert.Equal(t, []Piece{
-		{Bytes: []byte{0x73, 1}, Line: 1, From: Client}, {Bytes: []byte{0x73, 1}, Line: 2, From: Server}, {Bytes: []byte{0x73, 2}, Line: 3, From: Client},
+		{Bytes: []byte{0x73, 1}, Line: 1, From: model.FromClient, Restarts: true}, {Bytes: []byte{0x73, 1}, Line: 2, From: model.FromServer, Restarts: true}, {Bytes: []byte{0x73, 2}, Line: 3, From: model.FromClient, Restarts: true},
 	}, pieces)
 }
 
@@ -176,12 +183,17 @@ func TestErrors(t *testing.T) {
 		"0000  01 2 03":                         `f:1:10: expected a byte as two hex digits`,
 		"0000  01\n*\n7FFFFFFF":                 `f:3:1: the "*" above must stand for whole rows, of 16 MiB at most`,
 		header:                                  `f:2:1: the entry on line 1 stops after 0 of its 3 bytes`,
-		header + "0000   22 01         \".":     `f:2:22: expected a byte as two hex digits`,
-		header + "0000   22 01 02 03":           `f:2:17: the entry on line 1 has more than its 3 bytes`,
+		header + "0000   22 01         \".":     `f:3:1: the entry on line 1 stops after 2 of its 3 bytes`,
+		header + "0000   22 0G 03":              `f:2:12: "G" is not a hex digit`,
+		"some words\n73 01":                     `f:1:1: "s" is not a hex digit`,
+		header + "0000   22 01 02 03":           `f:2:1: the entry on line 1 has more than its 3 bytes`,
 		header + "0000   22 01 02\n0010   03":   `f:3:1: these bytes belong to no entry; the entry above is longer than its Length, or a header is missing`,
 		strings.Repeat("00", bufferSize) + "zz": fmt.Sprintf(`f:1:%d: "z" is not a hex digit`, 2*bufferSize+1),
 	} {
-		_, _, err := readAll(input, Auto)
+		pieces, _, err := readAll(input, Auto)
+		for _, piece := range pieces {
+			err = cmp.Or(err, piece.Err)
+		}
 		var failure diag.Failure
 		if assert.ErrorAs(t, err, &failure, want) {
 			assert.Equal(t, want, failure[0].String())

@@ -4,14 +4,16 @@ package capture
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/pktgen/pktgen/internal/diag"
-	"github.com/pktgen/pktgen/internal/plaintext"
+	"github.com/pktgen/pktgen/internal/capture/hex"
+	"github.com/pktgen/pktgen/internal/capture/logs"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/text/plaintext"
 )
 
 // Format is how the input holds its bytes.
@@ -23,62 +25,55 @@ const (
 	Hex   Format = "hex"   // hex digits and separators
 	Lines Format = "lines" // hex with one whole packet on each line
 	Dump  Format = "dump"  // rows of an offset, hex and perhaps text: xxd, hexdump -C, Wireshark
-	Log   Format = "log"   // ClassicUO's or Razor's packet log
+	Log   Format = "log"   // entries of a header that names a direction, and rows
+	Pcap  Format = "pcap"  // pcap or pcapng, which package pcap reads
 	Raw   Format = "raw"   // the bytes themselves
-)
-
-// Side is who sent some bytes.
-type Side uint8
-
-// The sides.
-const (
-	Unstated Side = iota
-	Client
-	Server
 )
 
 // Piece is the next run of bytes. Unless it is an entry, it may begin or end inside a packet.
 type Piece struct {
-	Bytes   []byte // valid until the next piece is read
-	Line    int    // where it starts; 0 in raw input
-	From    Side
-	Entry   bool // one whole packet, from a log or a line
-	Hidden  bool // an entry whose bytes the logger left out
-	Blocked bool // an entry that Razor did not pass on
+	Bytes    []byte          // valid until the next piece is read
+	Line     int             // where it starts; 0 in raw input
+	From     model.Direction // zero if the input does not say
+	Restarts bool            // the first row of a dump
+	Entry    bool            // it starts and ends with a packet: a line, or from a log
+
+	// These are for the entries of a log.
+	Logged  bool
+	Unsized bool  // no length was stated, so stale bytes may follow the packets
+	Hidden  bool  // the logger left out its bytes
+	Blocked bool  // Razor did not pass it on
+	Err     error // it is damaged, and has no bytes
 }
 
 // MaxPacketSize is the most that is held in memory for one packet.
 const MaxPacketSize = 4 << 20
 
-// bufferSize is the most that is read at once. A longer line can only be plain hex.
-const bufferSize = 64 << 10
-
 // Reader reads pieces from one input.
 type Reader struct {
+	Datagrams bool // hex that Auto finds has a packet on each line
+
 	name   string
 	format Format
 	src    *bufio.Reader
 	opened bool
 	err    error // to return once the bytes before it are delivered
 
-	line    int    // the number of the line in text
-	col     int    // how many runes of that line came before text
-	text    string // a line without its end, or a part of a long one
-	partial bool   // the line goes on after text
-	carry   string // the start of the next part
-	buf     []byte
+	buf []byte
 
-	comment  commentKind // that plain hex is in
-	dump     dumpState
-	sawEntry bool
+	text  *hex.Source
+	plain hex.Plain
+	dump  hex.Dump
+	log   logs.Reader
+	prose prose
 }
 
 // NewReader reads r, which messages call name.
 func NewReader(name string, r io.Reader, format Format) *Reader {
-	return &Reader{name: name, format: format, src: bufio.NewReaderSize(r, bufferSize)}
+	return &Reader{name: name, format: format, src: bufio.NewReaderSize(r, hex.BufferSize), log: logs.Reader{MaxSize: MaxPacketSize}}
 }
 
-// Next returns the next piece, or io.EOF. A fault in the text is a [diag.Failure]; nothing after it is read.
+// Next returns the next piece, or io.EOF. A fault in the text is a diag.Failure; nothing after it is read, unless it is in an entry of a log.
 func (r *Reader) Next() (Piece, error) {
 	if !r.opened {
 		r.open()
@@ -90,8 +85,8 @@ func (r *Reader) Next() (Piece, error) {
 		} else {
 			piece, r.err = r.nextText()
 		}
-		if len(piece.Bytes) > 0 || piece.Hidden {
-			return piece, nil
+		if len(piece.Bytes) > 0 || piece.Hidden || piece.Err != nil {
+			return piece, nil //nolint:nilerr // the next call returns r.err
 		}
 	}
 	return Piece{}, r.err
@@ -107,7 +102,7 @@ func (r *Reader) open() {
 		}
 	}
 	if r.format != Raw {
-		r.src = bufio.NewReaderSize(plaintext.NewReader(r.src), bufferSize)
+		r.text = hex.NewSource(r.name, r.src)
 	}
 }
 
@@ -129,87 +124,78 @@ func isText(head []byte) bool {
 
 func (r *Reader) nextRaw() (Piece, error) {
 	if r.buf == nil {
-		r.buf = make([]byte, bufferSize)
+		r.buf = make([]byte, hex.BufferSize)
 	}
 	n, err := r.src.Read(r.buf)
 	return Piece{Bytes: r.buf[:n]}, err
 }
 
 func (r *Reader) nextText() (Piece, error) {
-	if err := r.readLine(); errors.Is(err, io.EOF) && r.comment == blockComment {
-		return Piece{}, r.errorAt(0, `a comment that starts with "/*" is never closed`)
-	} else if err != nil {
+	err := r.text.Next()
+	if errors.Is(err, io.EOF) {
+		err = cmp.Or(r.prose.unexplained, r.plain.End(r.text), err)
+	}
+	if err != nil {
 		return Piece{}, err
 	}
-	r.buf = r.buf[:0]
+	if r.format != Log && r.prose.skips(r.text.Text) {
+		return Piece{}, nil
+	}
 	if r.format == Auto {
-		r.detect()
+		err = r.detect()
 	}
-	if r.format == Hex || r.format == Auto {
-		err := r.scanHex()
-		return Piece{Bytes: r.buf, Line: r.line}, err
-	}
-	if r.format == Lines {
-		return r.readPacketLine()
-	}
-	if header, ok := parseLogHeader(r.text); ok {
-		r.format = Log
-		return r.readEntry(header)
-	}
-	if r.format == Log {
-		return Piece{}, r.skipLogLine()
-	}
-	return r.readRow()
-}
-
-// detect sets the format at the first line that shows it.
-func (r *Reader) detect() {
-	_, isHeader := parseLogHeader(r.text)
 	switch {
-	case r.comment != noComment || isBlankOrComment(r.text):
-	case isHeader || strings.Contains(r.text, razorBanner):
+	case r.format == Auto:
+		return Piece{}, err
+	case r.format == Hex:
+		r.buf, err = r.plain.Append(r.buf[:0], r.text)
+		return Piece{Bytes: r.buf, Line: r.text.Line}, err
+	case r.format == Lines:
+		return r.nextPacketLine()
+	case r.format == followTCP || r.format == followUDP:
+		return r.nextFollowed()
+	case r.format == Log || !hex.IsBlankOrComment(r.text.Text) && logs.IsHeader(r.text.Text):
 		r.format = Log
-	case isRuler(r.text) || startsDump(r.text):
-		r.format = Dump
-	default:
-		r.format = Hex
+		e, err := r.log.Read(r.text)
+		return Piece{Bytes: e.Bytes, Line: e.Line, From: e.From, Entry: true, Logged: true, Unsized: e.Unsized, Hidden: e.Hidden, Blocked: e.Blocked, Err: e.Damage}, err
 	}
+	piece := Piece{Line: r.text.Line}
+	piece.Bytes, piece.From, err = r.dump.Append(r.buf[:0], r.text)
+	r.buf, piece.Restarts = piece.Bytes, r.dump.Restarted
+	return piece, err
 }
 
-func isBlankOrComment(line string) bool {
-	line = strings.TrimSpace(line)
-	return line == "" || line[0] == '#' || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```")
+// nextFollowed reads a line of tshark's raw stream: one segment, after a tab if the server sent it.
+func (r *Reader) nextFollowed() (Piece, error) {
+	if hex.IsFollowBanner(r.text.Text) {
+		return Piece{}, nil
+	}
+	from := model.FromClient
+	if strings.HasPrefix(r.text.Text, "\t") {
+		from = model.FromServer
+	}
+	piece, err := r.nextPacketLine()
+	piece.From, piece.Entry = from, r.format == followUDP
+	return piece, err
 }
 
-// readLine sets text to the next line, or to the next part of a long one.
-func (r *Reader) readLine() error {
-	if r.partial {
-		r.col += utf8.RuneCountInString(r.text)
-	} else {
-		r.line, r.col = r.line+1, 0
+func (r *Reader) nextPacketLine() (Piece, error) {
+	r.buf = r.buf[:0]
+	for {
+		var err error
+		r.buf, err = r.plain.Append(r.buf, r.text)
+		if err != nil {
+			return Piece{}, err
+		}
+		if len(r.buf) > MaxPacketSize {
+			return Piece{}, r.text.ErrorAt(0, "the packet is longer than the limit of %d MiB", MaxPacketSize>>20)
+		}
+		more := r.text.Partial
+		if more {
+			err = r.text.Next()
+		}
+		if !more || err != nil {
+			return Piece{Bytes: r.buf, Line: r.text.Line, Entry: true}, err
+		}
 	}
-	data, err := r.src.ReadSlice('\n')
-	text := r.carry + string(data)
-	r.text, r.carry, r.partial = strings.TrimSuffix(text, "\n"), "", errors.Is(err, bufio.ErrBufferFull)
-	switch {
-	case r.partial:
-		cut := safeCut(text)
-		r.text, r.carry = text[:cut], text[cut:]
-	case errors.Is(err, plaintext.ErrBadUTF16):
-		return r.errorAt(len(r.text), "%v", err)
-	case errors.Is(err, io.EOF) && text != "":
-	case err != nil:
-		return err
-	}
-	return nil
-}
-
-// errorAt reports a fault at a byte of text.
-func (r *Reader) errorAt(at int, format string, args ...any) error {
-	quoted := r.text
-	if r.col > 0 {
-		quoted = "" // the start of the line is gone
-	}
-	pos := diag.Pos{File: diag.NewExcerpt(r.name, r.line, quoted), Line: r.line, Col: r.col + utf8.RuneCountInString(r.text[:at]) + 1}
-	return diag.Failure{{Pos: pos, Message: fmt.Sprintf(format, args...)}}
 }

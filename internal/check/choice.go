@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/syntax"
 )
@@ -57,18 +58,12 @@ func (b *choiceBuilder) done() {
 			b.choice.Name = x.String()
 		}
 	})
-	b.add(b.choice, b.choice.Pos, end)
+	b.addChoice(b.choice, end)
 }
 
 func (b *block) ifBlock(decl model.Decl, m *mapping) {
 	builder := &choiceBuilder{block: b, choice: &model.Choice{Decl: decl}}
-	var when model.Cond
-	if e := b.expression(m.need("if")); e != nil {
-		when = b.condition(e)
-		if mistake := slip(term{cond: when}); mistake != "" {
-			b.errorf(e.pos, "%s; is a name or an operator wrong?", mistake)
-		}
-	}
+	when := b.checkedCondition(m.need("if"))
 	builder.invalid = when == nil
 	builder.arm(&model.Arm{When: when}, m.need("then"))
 	builder.otherwise(m.take("else"))
@@ -87,7 +82,7 @@ func (b *block) switchBlock(decl model.Decl, m *mapping) {
 		b.errorf(casesNode.Pos, "a switch needs at least one case")
 	}
 	builder.invalid = selector == nil || len(cases) == 0
-	seen := map[model.Num]int{}
+	seen := map[model.Num]diag.Pos{}
 	for _, pair := range cases {
 		arm := &model.Arm{}
 		if selector != nil && !b.caseValues(arm, selector, pair.Key, seen) {
@@ -109,8 +104,8 @@ func (b *block) switchBlock(decl model.Decl, m *mapping) {
 	builder.done()
 }
 
-// caseValues reads a case's key: one value, or several with commas between them. seen has the line of each so far.
-func (b *block) caseValues(arm *model.Arm, selector model.Operand, key *syntax.Node, seen map[model.Num]int) bool {
+// caseValues reads a case's key: one value, or several with commas between them. seen has the place of each so far.
+func (b *block) caseValues(arm *model.Arm, selector model.Operand, key *syntax.Node, seen map[model.Num]diag.Pos) bool {
 	ok, pos := true, textPos(key)
 	for _, piece := range strings.Split(key.Text, ",") {
 		text := strings.TrimSpace(piece)
@@ -126,15 +121,16 @@ func (b *block) caseValues(arm *model.Arm, selector model.Operand, key *syntax.N
 			ok = false
 			continue
 		}
-		if line, repeated := seen[literal.Value]; repeated {
-			b.errorf(at, "the value %s already has a case, on line %d", text, line)
+		if first, repeated := seen[literal.Value]; repeated {
+			b.errorf(at, "the value %s already has a case, on %v", text, diag.Related(first))
 		}
-		seen[literal.Value] = at.Line
+		seen[literal.Value] = at
 		test := compare(model.Equal, selector, literal)
 		if arm.When != nil {
 			test = &model.Or{X: arm.When, Y: test}
 		}
-		if arm.When = test; !isBool(selector) {
+		arm.When = test
+		if !isBool(selector) {
 			arm.Values = append(arm.Values, literal)
 		}
 	}

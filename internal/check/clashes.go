@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/names"
@@ -29,10 +28,11 @@ func (c *checker) clashes() {
 			continue
 		}
 		reported[pos] = true
-		other := first.What
-		if first.Pos.Line > 0 {
-			other += fmt.Sprintf(" on line %d", first.Pos.Line)
+		if first.Pos.File == nil {
+			c.errorf(pos, "%s and %s would both be %s in %s; choose another name", second.What, first.What, second.Name, second.Scope)
+			continue
 		}
-		c.errorf(pos, "%s and %s would both be %s in %s; choose another name", second.What, other, second.Name, second.Scope)
+		c.errorf(pos, "%s and %s on %v would both be %s in %s; choose another name",
+			second.What, first.What, diag.Related(first.Pos), second.Name, second.Scope)
 	}
 }

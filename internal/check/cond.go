@@ -6,9 +6,22 @@ import (
 
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/syntax"
 )
 
 // Each function here resolves names and types, and returns nil after an error.
+
+func (b *block) checkedCondition(node *syntax.Node) model.Cond {
+	e := b.expression(node)
+	if e == nil {
+		return nil
+	}
+	cond := b.condition(e)
+	if mistake := slip(term{cond: cond}); mistake != "" {
+		b.errorf(e.pos, "%s; is a name or an operator wrong?", mistake)
+	}
+	return cond
+}
 
 func (b *block) condition(e *expr) model.Cond {
 	switch {
@@ -124,7 +137,8 @@ func (b *block) operands(e *expr) (x, y model.Operand, swapped bool) {
 	if b.isConstant(first, b.peek(second)) && !b.isConstant(second, nil) {
 		first, second, swapped = second, first, true
 	}
-	if x = b.variable(first); x == nil {
+	x = b.variable(first)
+	if x == nil {
 		return nil, nil, false
 	}
 	if !b.isConstant(second, x) {
@@ -144,6 +158,9 @@ func (b *block) peek(e *expr) model.Operand {
 	if bound, _ := b.lookup(e.text); bound != nil && bound.member != nil {
 		return &model.MemberRef{Member: bound.member}
 	}
+	if b.readsInside(e) {
+		return b.fieldOperand(e, func(string, ...any) {})
+	}
 	if v := b.contextVar(e.text); v != nil {
 		return &model.ContextRef{Var: v}
 	}
@@ -161,7 +178,7 @@ func (b *block) isConstant(e *expr, other model.Operand) bool {
 		return own == nil || own.Enum != model.IntOf(other).Enum || b.peek(e).String() == other.String()
 	}
 	bound, _ := b.lookup(e.text)
-	return bound == nil && b.contextVar(e.text) == nil
+	return bound == nil && b.contextVar(e.text) == nil && !b.readsInside(e)
 }
 
 func enumMember(x model.Operand, name string) *model.EnumMember {
@@ -178,30 +195,24 @@ func (b *block) variable(e *expr) model.Operand {
 	}
 	bound, _ := b.lookup(e.text)
 	switch v := b.contextVar(e.text); {
-	case bound == nil && v != nil:
-		return &model.ContextRef{Var: v}
-	case bound == nil && (!startsWithLetter(e.text) || e.text == "true" || e.text == "false"):
-		b.errorf(e.pos, "expected a field or a context here, found the constant %s", e.text)
-	case bound == nil:
-		b.errorf(e.pos, "%q is not a field above this condition, or a context%s", e.text, b.hint(e.text, b.variableNames))
-	case bound.isBroken:
-	case bound.mayLack:
-		b.errorf(e.pos, "%s (line %d) may be absent, so a condition here cannot read it", e.text, bound.pos.Line)
-	case bound.member == nil:
-		b.errorf(e.pos, "%s (line %d) is a count, a constant or padding, so a condition cannot read it", e.text, bound.pos.Line)
-	default:
-		ref := &model.MemberRef{Member: bound.member}
-		if model.IntOf(ref) != nil || isBool(ref) {
-			b.capture(bound.member)
-			return ref
+	case bound != nil || b.readsInside(e):
+		x := b.fieldOperand(e, func(format string, args ...any) { b.errorf(e.pos, format, args...) })
+		if x != nil {
+			b.capture(rootOf(x))
 		}
-		b.errorf(e.pos, "%s is %s; a condition reads only integers, bools, enums, flags and versions", e.text, bound.member.Type)
+		return x
+	case v != nil:
+		return &model.ContextRef{Var: v}
+	case !startsWithLetter(e.text) || e.text == "true" || e.text == "false":
+		b.errorf(e.pos, "expected a field or a context here, found the constant %s", e.text)
+	default:
+		b.errorf(e.pos, "%q is not a field above this condition, or a context%s", e.text, b.hint(e.text, b.variableNames))
 	}
 	return nil
 }
 
 func (b *block) variableNames() []string {
-	return append(b.visibleNames(), model.Names(b.schema.Context)...)
+	return append(b.visibleNames(), b.contextNames()...)
 }
 
 func (b *block) masked(e *expr) model.Operand {
@@ -234,7 +245,10 @@ func (b *block) literal(e *expr, x model.Operand) *model.Literal {
 	literal := &model.Literal{Version: isVersion(x), Hex: strings.HasPrefix(strings.ToLower(e.text), "0x")}
 	t, text := model.IntOf(x), e.text
 	if t != nil && t.Enum != nil {
-		literal.Enum, text = t.Enum, strings.TrimPrefix(text, t.Enum.Name+".")
+		literal.Enum = t.Enum
+		if enum, name := b.qualifiedMember(e); enum == t.Enum {
+			text = name
+		}
 	}
 	_, notBool := interp.ParseBool(text)
 	if startsWithLetter(text) && enumMember(x, text) == nil && (!isBool(x) || notBool != nil) {
@@ -258,9 +272,9 @@ func (b *block) literal(e *expr, x model.Operand) *model.Literal {
 // foreignLiteral reads Enum.member beside a plain integer, and reports any other name.
 func (b *block) foreignLiteral(e *expr, x model.Operand) *model.Literal {
 	t := model.IntOf(x)
-	enumName, name, _ := strings.Cut(e.text, ".")
-	if named := b.plainInt(enumName); named != nil && named.Enum != nil && t != nil && t.Enum == nil {
-		if member := named.Enum.ByName(name); member != nil {
+	enum, name := b.qualifiedMember(e)
+	if enum != nil && t != nil && t.Enum == nil {
+		if member := enum.ByName(name); member != nil {
 			return b.literal(&expr{text: member.Value.String(), pos: e.pos}, x)
 		}
 	}
@@ -268,10 +282,22 @@ func (b *block) foreignLiteral(e *expr, x model.Operand) *model.Literal {
 		b.errorf(e.pos, "%q is not a value of %s, or a field above this condition%s", e.text, x, b.hint(e.text, b.variableNames))
 		return nil
 	}
-	name = strings.TrimPrefix(e.text, t.Enum.Name+".")
+	if enum != t.Enum {
+		name = e.text
+	}
 	known := func() []string { return slices.Concat(model.Names(t.Enum.Members), b.variableNames()) }
 	b.errorf(e.pos, "%s has no member %q%s", t.Enum.Name, name, b.hint(name, known))
 	return nil
+}
+
+// qualifiedMember cuts a word such as Shape.circle or uo.Direction.north. The enum is nil if it names none.
+func (b *block) qualifiedMember(e *expr) (enum *model.Enum, member string) {
+	if dot := strings.LastIndex(e.text, "."); dot >= 0 {
+		if def := b.named(e.text[:dot], e.pos); def != nil {
+			return def.enum, e.text[dot+1:]
+		}
+	}
+	return nil, e.text
 }
 
 func isContext(x model.Operand) bool {
@@ -285,13 +311,6 @@ func isVersion(x model.Operand) bool {
 }
 
 func isBool(x model.Operand) bool {
-	var t model.Type
-	switch x := x.(type) {
-	case *model.MemberRef:
-		t = x.Member.Type
-	case *model.ContextRef:
-		t = x.Var.Type
-	}
-	_, ok := t.(*model.Bool)
+	_, ok := model.TypeOf(x).(*model.Bool)
 	return ok
 }

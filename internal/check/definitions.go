@@ -1,9 +1,6 @@
 package check
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/syntax"
@@ -15,6 +12,8 @@ const (
 	enumKind   definitionKind = "enum"
 	structKind definitionKind = "struct"
 	packetKind definitionKind = "packet"
+	unionKind  definitionKind = "union"
+	aliasKind  definitionKind = "type"
 )
 
 // definition is a named type. A record is built when it is first needed, so order in the file does not matter.
@@ -25,7 +24,15 @@ type definition struct {
 	started bool
 	inPlace bool
 
+	reaches  int // the earliest unsettled record that it holds, as an index
+	inCycle  bool
+	maxDepth int // if it gives one
+
+	alias    *alias
+	union    *model.Union
+	cases    []*definition // of the union
 	enum     *model.Enum
+	form     model.Form // of the enum, unless a field says otherwise
 	record   *model.Record
 	packet   *model.Packet
 	examples *syntax.Node
@@ -36,12 +43,17 @@ type recordFacts struct {
 	weight weight
 	ending *ending // why it is open-ended, or nil
 	broken bool    // it has an error, so its items are incomplete
+	quiet  bool    // the error is in a type that it holds
+	fields map[string]*binding
+
+	settled bool
+	checks  []func() bool // that wait for that
 }
 
 // define claims a name for a type, and returns nil if it cannot have it.
 func (c *checker) define(name string, pos diag.Pos, kind definitionKind) *definition {
 	if first := c.types[name]; first != nil {
-		c.errorf(pos, "%s is already the name of the %s on line %d", name, first.kind, first.Pos.Line)
+		c.errorf(pos, "%s is already the name of the %s on %v", name, first.kind, diag.Related(first.Pos))
 		return nil
 	}
 	if isBuiltinType(name) {
@@ -69,64 +81,71 @@ func (c *checker) defineAll(section *syntax.Node, kind definitionKind) []*defini
 	return defs
 }
 
-// resolve builds a struct or packet for a use at pos. Its record stays nil if that fails.
-func (c *checker) resolve(def *definition, pos diag.Pos) {
-	if def.started {
-		if i := slices.Index(c.resolving, def.Name); i >= 0 {
-			c.errorf(pos, "%s holds itself (%s > %s); a %s cannot be recursive", def.Name, strings.Join(c.resolving[i:], " > "), def.Name, def.kind)
+// resolve builds a struct or packet, unless that has begun. Its record is nil if it cannot be used.
+func (c *checker) resolve(def *definition) {
+	switch {
+	case def.started:
+	case def.kind == packetKind:
+		c.build(def, func() { c.packet(def) })
+		if def.packet != nil {
+			c.fitsFrames(def.packet)
 		}
-		return
+	case def.kind == structKind:
+		errorsBefore := c.diags.Errors()
+		m := c.mapping(def.node, "struct "+def.Name, "doc", "fields", "value", "keys", "maxDepth")
+		depthNode := def.node.Get("maxDepth")
+		m.pos, def.maxDepth = def.Pos, c.depthOption(m, 0)
+		c.structure(def, m, nil, errorsBefore)
+		m.refuseRest("a struct of a binary schema")
+		if depthNode != nil && !def.inCycle && c.diags.Errors() == errorsBefore {
+			c.errorf(depthNode.Pos, "`maxDepth` does not apply to %s, which does not hold itself", def.Name)
+		}
 	}
-	def.started = true
-	c.resolving = append(c.resolving, def.Name)
-	defer func() { c.resolving = c.resolving[:len(c.resolving)-1] }()
-	if def.kind == packetKind {
-		c.packet(def)
-		return
-	}
-	errorsBefore := c.diags.Errors()
-	m := c.mapping(def.node, "struct "+def.Name, "doc", "fields", "value")
-	m.pos = def.Pos
-	c.structure(def, m, nil, errorsBefore)
-	m.refuseRest("a struct of a binary schema")
 }
 
 // structure builds a struct. One that is declared in place sees the fields of outer.
 func (c *checker) structure(def *definition, m *mapping, outer *block, errorsBefore int) {
-	def.Doc = m.doc()
-	b := c.newRecord(def.Decl, outer)
-	b.record.InPlace = def.inPlace
-	b.record.ValueType = !c.binary() && m.flag("value")
-	b.fields(m.need("fields"))
-	def.record = b.finish(errorsBefore)
-	if def.record != nil {
-		c.schema.Structs = append(c.schema.Structs, def.record)
-	}
+	c.build(def, func() {
+		def.Doc = m.doc()
+		b := c.startRecord(def, outer)
+		b.record.InPlace = def.inPlace
+		if !c.binary() {
+			b.record.ValueType, b.record.NamedKeys = m.flag("value"), c.keysOption(m)
+		}
+		b.fields(m.need("fields"))
+		b.finish(errorsBefore)
+	})
 }
 
 func (c *checker) enums(section *syntax.Node, flags bool) {
 	for _, def := range c.defineAll(section, enumKind) {
 		def.started = true
-		if def.enum = c.enum(def, flags); def.enum != nil {
+		def.enum = c.enum(def, flags)
+		if def.enum != nil {
 			c.schema.Enums = append(c.schema.Enums, def.enum)
 		}
 	}
 }
 
 func (c *checker) enum(def *definition, flags bool) *model.Enum {
-	m := c.mapping(def.node, def.Name, "doc", "type", "values")
+	m := c.mapping(def.node, def.Name, "doc", "type", "stored", "values")
 	m.pos, def.Doc = def.Pos, m.doc()
 	typeNode, values := m.need("type"), m.need("values")
 	if typeNode == nil {
 		return nil
 	}
-	base, ok := c.scalar(typeNode)
-	if !ok {
+	t := c.enumType(typeNode, m)
+	if t == nil {
 		return nil
+	}
+	base, held := t.Member, t.Member
+	def.form = t.Form
+	if wire := t.Form.Holds(); wire.Storage() == base {
+		held = wire
 	}
 	if flags && base.Signed {
 		c.errorf(typeNode.Pos, "flags need an unsigned type, not %s", base)
-		base.Signed = false
+		base.Signed, held.Signed = false, false
 	}
 	enum := &model.Enum{Decl: def.Decl, Flags: flags, Base: base}
 	byValue := map[model.Num]*model.EnumMember{}
@@ -136,7 +155,7 @@ func (c *checker) enum(def *definition, flags bool) *model.Enum {
 			continue
 		}
 		enum.Members = append(enum.Members, member)
-		if !c.enumValue(member, base, pair.Value) {
+		if !c.enumValue(member, held, pair.Value) {
 			continue
 		}
 		if first := byValue[member.Value]; first != nil {
@@ -147,10 +166,31 @@ func (c *checker) enum(def *definition, flags bool) *model.Enum {
 	return enum
 }
 
+// enumType reads an enum's `type` and `stored`, and returns nil after an error.
+func (c *checker) enumType(node *syntax.Node, m *mapping) *model.Int {
+	spec := c.typeSpec(node)
+	if spec == nil {
+		return nil
+	}
+	t := c.plainInt(spec.name, spec.namePos)
+	if t == nil || t.Enum != nil {
+		c.notAnInteger(spec.name, spec.namePos)
+		return nil
+	}
+	for _, options := range []*mapping{spec.mapping, m} {
+		t.Form = c.stored(options, t.Member, t.Form)
+	}
+	spec.doc()
+	spec.refuseRest("the type of an enum")
+	m.refuseRest("an enum of a MessagePack schema")
+	return t
+}
+
 func (c *checker) enumValue(member *model.EnumMember, base model.Scalar, node *syntax.Node) (ok bool) {
 	if node.Kind == syntax.Mapping {
 		m := c.mapping(node, member.Name, "value", "doc")
-		if member.Doc, node = m.doc(), m.need("value"); node == nil {
+		member.Doc, node = m.doc(), m.need("value")
+		if node == nil {
 			return false
 		}
 	}

@@ -5,153 +5,153 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// candidate is a header as dispatch sees it: the bytes that it insists on.
-type candidate struct {
-	*model.Header
-	constants []*model.HeaderField
-	reach     int // where the last constant ends
-	weight    int // how many bytes are constant
-}
-
-func newCandidate(h *model.Header) *candidate {
-	c := &candidate{Header: h}
-	for _, field := range h.Fields {
-		if _, ok := field.Item.(*model.Const); ok {
-			c.constants = append(c.constants, field)
-			c.reach, c.weight = field.Offset+field.Size, c.weight+field.Size
-		}
-	}
-	return c
-}
-
-// byRank puts the header that wins first.
-func byRank(a, b *candidate) int { return cmp.Or(b.reach-a.reach, b.weight-a.weight) }
-
-// constantFrom returns the first constant that has a byte at or after offset, or nil.
-func (c *candidate) constantFrom(offset int) *model.HeaderField {
-	for _, field := range c.constants {
-		if field.Offset+field.Size > offset {
-			return field
-		}
-	}
-	return nil
-}
-
 type dispatchBuilder struct {
 	*checker
-	nodes int
+	withImports bool // the packets of each module have been told apart already
+	nodes       int
+	blamed      map[*model.Packet]bool
 }
 
-func (c *checker) dispatch(from model.Direction) *model.Dispatch {
+func (c *checker) dispatch(s *model.Schema, from model.Direction) *model.Dispatch {
 	var candidates []*candidate
-	for _, p := range c.schema.Packets {
+	for _, p := range s.Packets {
 		for _, h := range p.Headers {
 			if p.From.Has(from) {
-				candidates = append(candidates, newCandidate(h))
+				candidates = append(candidates, newCandidate(h, c.moduleAt(p.Pos)))
 			}
 		}
 	}
-	slices.SortStableFunc(candidates, byRank)
-	return (&dispatchBuilder{checker: c}).node(candidates, 0)
+	slices.SortStableFunc(candidates, byPrecedence)
+	b := &dispatchBuilder{checker: c, withImports: s != c.schema, blamed: map[*model.Packet]bool{}}
+	return b.byContext(candidates, s.DefaultContext())
 }
 
-// node decides among candidates, in order of rank, that all match the bytes before offset.
-func (b *dispatchBuilder) node(candidates []*candidate, offset int) *model.Dispatch {
+// byPrecedence lets an importer's header win over an equal one that it imports.
+func byPrecedence(a, b *candidate) int { return cmp.Or(byRank(a, b), b.module.order-a.module.order) }
+
+// node decides among candidates, in order of precedence, that all match what lies before the cursor.
+// Frames are those that could still hold the packet, whatever its opcode.
+func (b *dispatchBuilder) node(candidates, frames []*candidate, at cursor) *model.Dispatch {
 	if len(candidates) == 0 {
 		return nil
 	}
 	best := candidates[0]
-	if b.nodes++; b.nodes == maxDispatchNodes {
+	b.nodes++
+	if b.nodes == maxDispatchNodes {
 		b.errorf(best.Frame.Pos, "the frames overlap in too many ways to tell packets apart")
 	}
-	if best.reach <= offset || b.nodes >= maxDispatchNodes {
+	if best.next(at) == nil || b.nodes >= maxDispatchNodes {
 		return b.leaf(best, candidates[1:])
 	}
+	probe := nextProbe(candidates, at)
+	if !b.allFind(probe, candidates) {
+		return &model.Dispatch{Header: best.Header}
+	}
 
-	node := probe(candidates, offset)
-	end := node.Offset + node.Size
-	node.Length = sharedLength(candidates, node.Offset)
+	node := probe.node()
+	node.Length = sharedLength(candidates, probe)
 	byValue := map[uint64][]*candidate{}
 	var indifferent []*candidate
 	for _, c := range candidates {
-		if field := c.constantFrom(node.Offset); field != nil && field.Offset <= node.Offset {
-			value := node.Endian.Read(field.Item.(*model.Const).Bytes[node.Offset-field.Offset:][:node.Size])
+		if value, insists := probe.valueIn(c); insists {
 			byValue[value] = append(byValue[value], c)
-			continue
-		}
-		indifferent = append(indifferent, c)
-		if node.Length == nil && !b.facts[c.Packet.Record].broken && (model.Sizer{}).Packet(c.Header).Min < end {
-			b.errorf(b.opcodePos[c.Packet], "%s may end before byte %d, which a reader needs to tell it from %s; give both frames the same length field",
-				c.Packet.Name, end, best.Packet.Name)
+		} else {
+			indifferent = append(indifferent, c)
+			b.allowShort(node, c, best)
 		}
 	}
 	for _, value := range slices.Sorted(maps.Keys(byValue)) {
 		matching := slices.Concat(byValue[value], indifferent)
-		slices.SortStableFunc(matching, byRank)
-		node.Cases = append(node.Cases, model.DispatchCase{Value: value, Next: b.node(matching, end)})
+		slices.SortStableFunc(matching, byPrecedence)
+		possible := probe.framesLeft(frames, func(own uint64) bool { return own == value })
+		node.Cases = append(node.Cases, model.DispatchCase{Value: value, Next: b.node(matching, possible, probe.after())})
 	}
-	node.Default = b.node(indifferent, end)
+	possible := probe.framesLeft(frames, func(own uint64) bool { return byValue[own] == nil })
+	node.Default = b.node(indifferent, possible, probe.after())
+	if node.Default == nil {
+		node.Unknown = delimited(possible, probe.cursor)
+	}
 	return node
 }
 
-func (b *dispatchBuilder) leaf(winner *candidate, losers []*candidate) *model.Dispatch {
-	for _, loser := range losers {
-		loser.Contested = true
-		if byRank(winner, loser) != 0 || b.nodes >= maxDispatchNodes {
+// concerns reports whether a clash of two candidates is for this schema's author to mend, and has not been reported yet.
+func (b *dispatchBuilder) concerns(x, y *candidate) bool {
+	return !b.withImports || !b.tolerant && x.module != y.module && (x.module == b.main || y.module == b.main)
+}
+
+func (b *dispatchBuilder) allFind(p probe, candidates []*candidate) bool {
+	owner := candidates[slices.IndexFunc(candidates, func(c *candidate) bool { return slices.Contains(c.patterns, p.first) })]
+	for _, c := range candidates {
+		if p.finds(c) {
 			continue
 		}
-		first, second := winner.Packet, loser.Packet
-		if b.opcodePos[second].Line < b.opcodePos[first].Line {
-			first, second = second, first
+		if b.concerns(c, owner) {
+			b.errorf(c.Frame.Pos, "a reader cannot tell frame %s from frame %s on %v: one has a varint where the other has not, or a wider one, and no constant before that differs",
+				c.Frame.Name, owner.Frame.Name, diag.Related(owner.Frame.Pos))
 		}
-		sender := first.From & second.From
-		b.errorf(b.opcodePos[second], "%s has the same header as %s on line %d, and both are from %s",
-			second.Name, first.Name, b.opcodePos[first].Line, sender)
-		b.facts[first.Record].broken, b.facts[second.Record].broken = true, true
+		for _, c := range candidates {
+			b.facts[c.Packet.Record].broken = true
+		}
+		return false
+	}
+	return true
+}
+
+// allowShort deals with a packet that may end before the number that a node reads.
+func (b *dispatchBuilder) allowShort(node *model.Dispatch, c, best *candidate) {
+	end := node.At.Least() + node.Form.Size().Min
+	switch {
+	case node.Length != nil || b.facts[c.Packet.Record].broken || (model.Sizer{}).Packet(c.Header).Min >= end:
+	case c.module.datagram:
+		node.MayEnd = true
+	case b.concerns(c, best):
+		b.errorf(b.opcodePos[c.Packet], "%s may end before byte %d, which a reader needs to tell it from %s; give both frames the same length field",
+			c.Packet.Name, end, best.Packet.Name)
+	}
+}
+
+func (b *dispatchBuilder) leaf(winner *candidate, losers []*candidate) *model.Dispatch {
+	hidden := false // behind an imported catch-all, so the loser never had these bytes
+	for _, loser := range losers {
+		loser.Contested = true
+		switch {
+		case b.nodes >= maxDispatchNodes || !b.concerns(winner, loser):
+		case b.withImports && !hidden:
+			b.refuseTaken(winner, loser)
+			hidden = loser.module != b.main && loser.CatchAll()
+		case !b.withImports && byRank(winner, loser) == 0:
+			b.refuseTie(winner.Packet, loser.Packet)
+		}
 	}
 	return &model.Dispatch{Header: winner.Header}
 }
 
-// probe picks the next bytes to read: the widest word that lies inside or outside each candidate's constant.
-func probe(candidates []*candidate, offset int) *model.Dispatch {
-	var first *model.HeaderField
-	for _, c := range candidates {
-		if field := c.constantFrom(offset); field != nil && (first == nil || max(field.Offset, offset) < max(first.Offset, offset)) {
-			first = field
-		}
+func (b *dispatchBuilder) refuseTie(first, second *model.Packet) {
+	if b.opcodePos[second].Line < b.opcodePos[first].Line {
+		first, second = second, first
 	}
-	node := &model.Dispatch{Field: first.Name, Offset: max(first.Offset, offset), Size: 8}
-	for _, c := range candidates {
-		if field := c.constantFrom(offset); field != nil {
-			edge := field.Offset
-			if edge <= node.Offset {
-				edge += field.Size
-			}
-			for node.Offset+node.Size > edge {
-				node.Size /= 2
-			}
-		}
+	remedy := ""
+	if first.When != nil || second.When != nil {
+		remedy = "; they may share it only if their `when`s exclude each other"
 	}
-	if t, ok := first.Item.(*model.Const).Type.(*model.Int); ok && node.Size > 1 {
-		node.Endian = t.Endian
-	}
-	return node
+	b.errorf(b.opcodePos[second], "%s has the same header as %s on %v, and both are from %s%s",
+		second.Name, first.Name, diag.Related(b.opcodePos[first]), first.From&second.From, remedy)
+	b.facts[first.Record].broken, b.facts[second.Record].broken = true, true
 }
 
-// sharedLength returns the length field that all candidates have before offset, or nil.
-func sharedLength(candidates []*candidate, offset int) *model.HeaderField {
-	shared := candidates[0].Length
-	for _, c := range candidates {
-		if c.Length == nil || c.Length.Offset+c.Length.Size > offset {
-			return nil
-		}
-		a, b := shared.Count().Int, c.Length.Count().Int
-		if c.Length.Offset != shared.Offset || a.Wire != b.Wire || a.Endian != b.Endian || a.Offset != b.Offset {
-			return nil
-		}
+// refuseTaken reports a packet that would take the bytes of an imported one, or lose its own to it.
+func (b *dispatchBuilder) refuseTaken(winner, loser *candidate) {
+	own, imported := winner, loser
+	if own.module != b.main {
+		own, imported = loser, winner
 	}
-	return shared
+	if !loser.CatchAll() && !b.blamed[own.Packet] {
+		b.blamed[own.Packet] = true
+		b.errorf(b.opcodePos[own.Packet], "the header of %s is taken by %s on %v; choose another, or say `replaces: %s`",
+			own.Packet.Name, imported.Packet.Name, diag.Related(b.opcodePos[imported.Packet]), imported.Packet.Name)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
@@ -21,7 +22,7 @@ func (c *checker) examples(def *definition) {
 		if name := m.take("name"); name != nil {
 			example.Name, _ = c.text(name, "the example's name")
 		}
-		example.Context = c.exampleContext(m.take("context"))
+		example.Context = c.exampleContext(m.take("context"), def)
 		run := exampleRun{checker: c, packet: def.packet, example: example, bytesNode: m.take("bytes"), valueNode: m.take("value")}
 		if run.bytesNode != nil {
 			example.Bytes, _ = parse(c, run.bytesNode, "bytes in hex", interp.ParseHex)
@@ -40,14 +41,32 @@ func (c *checker) examples(def *definition) {
 	}
 }
 
-func (c *checker) exampleContext(node *syntax.Node) model.Context {
-	context := c.schema.DefaultContext()
+// exampleContext starts from the defaults, or from the first context in which the packet exists.
+func (c *checker) exampleContext(node *syntax.Node, def *definition) model.Context {
+	given := map[int]model.Num{}
 	for _, pair := range c.pairs(node, "a mapping such as {client: 5.0.9.1}") {
 		name := pair.Key.Text
 		if v := c.contextVar(name); v != nil {
-			context[v.Index] = c.contextValue(v, pair.Value)
+			given[v.Index] = c.contextValue(v, pair.Value)
 		} else {
-			c.errorf(pair.Key.Pos, "unknown context %q%s", name, diag.Hint(name, model.Names(c.schema.Context)))
+			c.errorf(pair.Key.Pos, "unknown context %q%s", name, diag.Hint(name, c.contextNames()))
+		}
+	}
+	withGiven := func(context model.Context) model.Context {
+		context = slices.Clone(context)
+		for i := range context {
+			if value, ok := given[i]; ok {
+				context[i] = value
+			}
+		}
+		return context
+	}
+	context := withGiven(c.schema.DefaultContext())
+	if p := def.packet; p != nil && !p.ExistsIn(context) {
+		for _, region := range p.Regions(context) {
+			if other := withGiven(region.Sample); p.ExistsIn(other) {
+				return other
+			}
 		}
 	}
 	return context
@@ -75,7 +94,8 @@ func (r exampleRun) roundTrip() bool {
 	var decoded *model.StructValue
 	var err error
 	if r.bytesNode != nil {
-		if decoded, err = codec.DecodeAs(r.packet, e.Bytes); err != nil {
+		decoded, err = codec.DecodeAs(r.packet, e.Bytes)
+		if err != nil {
 			return r.failf(r.bytesNode, "the bytes do not decode: %v", err)
 		}
 	}
@@ -85,7 +105,8 @@ func (r exampleRun) roundTrip() bool {
 	}
 	var spans []interp.Span
 	codec.Trace = func(span interp.Span) { spans = append(spans, span) }
-	if e.Value, err = codec.DecodeAs(r.packet, written); err != nil {
+	e.Value, err = codec.DecodeAs(r.packet, written)
+	if err != nil {
 		return r.failf(r.valueNode, "the encoded value does not decode: %v", err)
 	}
 	switch {

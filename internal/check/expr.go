@@ -133,7 +133,8 @@ func (p *exprParser) chain(operand func() *expr, ops ...string) *expr {
 		if op == nil {
 			break
 		}
-		if op.x, op.y = e, operand(); op.y == nil {
+		op.x, op.y = e, operand()
+		if op.y == nil {
 			return nil
 		}
 		e = op
@@ -151,7 +152,8 @@ func (p *exprParser) not() *expr {
 	if op == nil {
 		return p.comparison()
 	}
-	if op.x = p.nested(op.pos, p.not); op.x == nil {
+	op.x = p.nested(op.pos, p.not)
+	if op.x == nil {
 		return nil
 	}
 	return op

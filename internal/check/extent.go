@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unicode"
 
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/syntax"
@@ -50,9 +51,18 @@ func namesField(count *syntax.Node) bool {
 	return startsWithLetter(count.Text) && !isInt && !isPacked
 }
 
+// namesPrefix reports whether a count that could be a field's name is an alias or a newer built-in word. A field wins.
+func (b *block) namesPrefix(count *syntax.Node) bool {
+	if bound, _ := b.lookup(count.Text); bound != nil && !b.inAlias[count] {
+		return false
+	}
+	def := b.named(count.Text, count.Pos)
+	return b.inAlias[count] || count.Text == "varint" || oddScalars[count.Text].Bits > 0 || def != nil && def.kind == aliasKind
+}
+
 // count reads a prefix's type or the name of an earlier field, and returns nil after an error.
 func (b *block) count(node *syntax.Node, mayBeApart, packed bool) *model.Count {
-	if namesField(node) {
+	if namesField(node) && !b.namesPrefix(node) {
 		return b.countApart(node, mayBeApart)
 	}
 	if node.Kind == syntax.Scalar && !startsWithLetter(node.Text) {
@@ -77,13 +87,13 @@ func (b *block) countApart(node *syntax.Node, mayBeApart bool) *model.Count {
 	case bound == nil && foreignTypes[name] != "":
 		b.unknownType(name, node.Pos)
 	case bound == nil:
-		known := func() []string { return append(b.visibleNames(), "u8", "u16", "u32", "u64") }
+		known := func() []string { return append(b.visibleNames(), "u8", "u16", "u32", "u64", "varint") }
 		b.errorf(node.Pos, "%q is neither an unsigned type nor an earlier field%s", name, b.hint(name, known))
 	case bound.isBroken:
 	case !mayBeApart || owner.record != b.record:
 		b.errorf(node.Pos, "%s cannot count this: a count serves exactly one extent, of a field in its own record", name)
 	case bound.count == nil:
-		b.errorf(node.Pos, "%s (line %d) cannot be a count: that needs a plain unsigned field in this block or one around it", name, bound.pos.Line)
+		b.errorf(node.Pos, "%s (%v) cannot be a count: that needs a plain unsigned field in this block or one around it", name, diag.Related(bound.pos))
 	default:
 		b.useCount(bound.count, node.Pos)
 		return bound.count
@@ -106,7 +116,7 @@ func (b *block) until(node *syntax.Node) (model.Extent, bool) {
 	}
 	value, ok := b.member(&model.Int{Member: scalar}, pairs[0].Value)
 	order := b.endianOption(b.mapping(node, "a terminator", pairs[0].Key.Text, "endian"))
-	return model.Extent{Kind: model.Terminated, Terminator: order.Append(nil, value.Bits(), scalar.Bytes())}, ok
+	return model.Extent{Kind: model.Terminated, Terminator: order.Append(nil, value.Bits(), scalar.Bits/8)}, ok
 }
 
 // sentinels adds a bool member for each special count of a field.
@@ -137,7 +147,7 @@ func (b *block) sentinels(t model.Type, field model.Decl, node *syntax.Node, opt
 		if decl.Doc == "" {
 			decl.Doc = fmt.Sprintf("Sent as a count of 0x%X, which needs %s to be empty.", value.Bits(), field.Name)
 		}
-		if member := b.addMember(bound, decl, &model.Bool{Wire: model.U8}, false); member != nil {
+		if member := b.addMember(bound, decl, &model.Bool{Form: model.Byte}, false); member != nil {
 			extent.Sentinels = append(extent.Sentinels, model.Sentinel{Member: member, Value: value})
 		}
 	}

@@ -10,44 +10,84 @@ import (
 // frame is a header before a packet gives it an opcode and members of its own.
 type frame struct {
 	model.Decl
-	fields         []model.HeaderField // a *Field here has no Member yet
-	size           int
-	opcode, length int // indexes into fields, or -1
+	key     string // its name in its own file; Decl's may be qualified
+	fields  []frameField
+	trailer []trailerField
+
+	opcode, length *role // or nil
+	lengthOf       model.Span
 	broken         bool
 }
+
+// frameField is an item of a header. The members in it belong to no packet yet.
+type frameField struct {
+	name string
+	item model.Item
+}
+
+// role is the field, or the part of one, that holds the opcode or the length.
+type role struct {
+	field int
+	part  *model.Part
+}
+
+func (r *role) is(field int, part *model.Part) bool { return r != nil && *r == role{field, part} }
 
 func (c *checker) readFrames(section *syntax.Node) {
 	for i, pair := range c.pairs(section, "a mapping from names to headers") {
 		if i == maxFrames {
 			c.errorf(pair.Key.Pos, "a schema has at most %d frames", maxFrames)
-			return
+			break
 		}
 		c.frames = append(c.frames, c.frame(pair))
+	}
+	if c.module == c.main {
+		var decls []*model.Decl
+		for _, m := range c.modules {
+			for _, f := range m.frames {
+				decls = append(decls, &f.Decl)
+			}
+		}
+		c.qualify(decls)
 	}
 }
 
 func (c *checker) frame(pair syntax.Pair) *frame {
 	errorsBefore := c.diags.Errors()
-	f := &frame{Decl: model.Decl{Name: pair.Key.Text, Pos: pair.Key.Pos}, opcode: -1, length: -1}
+	f := &frame{Decl: model.Decl{Name: pair.Key.Text, Pos: pair.Key.Pos}, key: pair.Key.Text}
 	c.validName(f.Name, f.Pos)
-	list := pair.Value
+	list, trailer := pair.Value, (*syntax.Node)(nil)
 	if list.Kind == syntax.Mapping {
-		m := c.mapping(list, "frame "+f.Name, "doc", "fields")
-		f.Doc, list = m.doc(), m.need("fields")
+		m := c.mapping(list, "frame "+f.Name, "doc", "fields", "trailer")
+		f.Doc, list, trailer = m.doc(), m.need("fields"), m.take("trailer")
 	}
 	b := c.newRecord(f.Decl, nil)
+	b.inFrame = f
 	for _, item := range c.list(list, "a list of fields, each starting with a dash") {
-		if len(item.Pairs) != 1 {
-			c.errorf(item.Pos, "expected a field, as in `- id: {type: u8, role: opcode}`; a frame has no blocks")
-		} else {
+		switch {
+		case len(item.Pairs) == 1:
 			b.headerField(f, item.Pairs[0])
+		case blockKind(item) == "split":
+			b.headerSplit(f, item)
+		default:
+			c.errorf(item.Pos, "expected a field, as in `- id: {type: u8, role: opcode}`; a frame has no blocks but `split`")
 		}
 	}
-	if f.size == 0 && !b.isBrokenSince(errorsBefore) {
+	if len(f.fields) == 0 && !b.isBrokenSince(errorsBefore) {
 		c.errorf(f.Pos, "a frame needs at least one field")
 	}
+	b.trailer(f, trailer)
 	f.broken = b.isBrokenSince(errorsBefore)
 	return f
+}
+
+func (b *block) headerSplit(f *frame, node *syntax.Node) {
+	before := len(b.items)
+	b.compound(node)
+	if len(b.items) > before {
+		split := b.items[before].(*model.Split)
+		f.fields = append(f.fields, frameField{split.Parts[0].Name, split})
+	}
 }
 
 func (b *block) headerField(f *frame, pair syntax.Pair) {
@@ -57,70 +97,107 @@ func (b *block) headerField(f *frame, pair syntax.Pair) {
 	}
 	decl := model.Decl{Name: pair.Key.Text, Doc: spec.doc(), Pos: pair.Key.Pos}
 	var item model.Item
-	if role := spec.take("role"); role != nil {
-		item = b.roleItem(f, decl, spec, role)
+	if spec.has("role") {
+		item = b.roleItem(decl, spec)
 	} else if spec.name == "pad" || spec.has("const") {
-		item = b.fixedItem(decl, spec)
+		item = b.fixedItem(decl, spec, false)
 	} else if t := b.valueType(spec, false); t != nil && (model.ExtentOf(t) != nil || model.RecordOf(t) != nil) {
 		b.errorf(decl.Pos, "a frame holds only numbers, constants and padding, not %s", t)
 	} else if t != nil {
 		item = &model.Field{Decl: decl, Type: t}
 	}
 	if item != nil {
-		size := model.Sizer{}.Item(item).Min
-		f.fields = append(f.fields, model.HeaderField{Name: decl.Name, Offset: f.size, Size: size, Item: item})
-		f.size += size
+		f.fields = append(f.fields, frameField{decl.Name, item})
 	}
 }
 
-func (b *block) roleItem(f *frame, decl model.Decl, spec *typeSpec, node *syntax.Node) model.Item {
-	role, ok := oneOf(b.checker, node, word("opcode"), word("length"))
-	index := &f.opcode
-	if role == "length" {
-		index = &f.length
+// takeRole gives the spec's role to the field that is being read, or to a part of it.
+func (b *block) takeRole(spec *typeSpec, part *model.Part) (isLength, ok bool) {
+	f, node := b.inFrame, spec.take("role")
+	name, known := oneOf(b.checker, node, word("opcode"), word("length"))
+	holder := &f.opcode
+	if name == "length" {
+		holder = &f.length
+		if of := spec.take("of"); of != nil {
+			f.lengthOf, _ = oneOf(b.checker, of, model.OfPacket, model.OfRest, model.OfBody)
+		}
 	}
-	if ok && *index >= 0 {
-		b.errorf(node.Pos, "frame %s already has a field with the role %s", f.Name, role)
-		return nil
+	if known && *holder != nil {
+		b.errorf(node.Pos, "frame %s already has a field with the role %s", f.Name, name)
+		return false, false
 	}
-	*index = len(f.fields)
-	if role == "length" {
+	*holder = &role{len(f.fields), part}
+	return name == "length", true
+}
+
+func (b *block) roleItem(decl model.Decl, spec *typeSpec) model.Item {
+	switch isLength, ok := b.takeRole(spec, nil); {
+	case !ok:
+	case isLength:
 		if t := b.countType(spec, false); t != nil {
 			return &model.Count{Decl: decl, Int: t, Apart: true}
 		}
-	} else if t := b.valueType(spec, false); t != nil {
-		if _, isInt := t.(*model.Int); isInt {
+	default:
+		if t := b.valueType(spec, false); t != nil && b.isOpcodeType(t, spec) {
 			return &model.Field{Decl: decl, Type: t}
 		}
-		b.errorf(spec.namePos, "an opcode is an integer or an enum, not %s", t)
 	}
 	return nil
 }
 
-// members returns the frame's fields that each packet holds as members.
+func (c *checker) isOpcodeType(t model.Type, spec *typeSpec) bool {
+	_, isInt := t.(*model.Int)
+	if !isInt {
+		c.errorf(spec.namePos, "an opcode is an integer or an enum, not %s", t)
+	}
+	return isInt
+}
+
+// members returns the frame's fields and parts that each packet holds as members.
 func (f *frame) members() []*model.Field {
 	var fields []*model.Field
 	for i, field := range f.fields {
-		if member, ok := field.Item.(*model.Field); ok && i != f.opcode {
+		if member, ok := field.item.(*model.Field); ok && !f.opcode.is(i, nil) {
 			fields = append(fields, member)
+		}
+		for _, part := range field.parts() {
+			if part.Member != nil && !f.opcode.is(i, part) {
+				fields = append(fields, &model.Field{Decl: part.Decl, Type: part.Type})
+			}
 		}
 	}
 	return fields
 }
 
+func (f frameField) parts() []*model.Part {
+	if split, ok := f.item.(*model.Split); ok {
+		return split.Parts
+	}
+	return nil
+}
+
+// names returns the field's name, or those of its parts.
+func (f frameField) names() []string { return append(model.Names(f.parts()), f.name) }
+
+// usedFrame is a frame under the name that a packet gives it.
+type usedFrame struct {
+	*frame
+	written string
+}
+
 // packetFrames reads a packet's `frame`. It returns nil if they are not all usable.
-func (c *checker) packetFrames(m *mapping) []*frame {
-	node := m.take("frame")
-	var frames []*frame
+func (c *checker) packetFrames(m *mapping) []usedFrame {
+	node, visible := m.take("frame"), c.frameNames()
+	var frames []usedFrame
 	switch {
 	case node != nil:
 		frames = c.namedFrames(node)
-	case len(c.frames) == 1:
-		frames = c.frames
-	case len(c.frames) == 0:
-		c.errorf(c.schema.Pos, "a binary schema needs `frames`, with a header such as `main: [id: {type: u8, role: opcode}]`")
+	case len(c.frames) == 1 || len(visible) == 1:
+		frames = []usedFrame{{c.frameNamed(visible[0]), visible[0]}}
+	case len(visible) == 0:
+		c.errorf(c.Pos, "a binary schema needs `frames`, with a header such as `main: [id: {type: u8, role: opcode}]`")
 	default:
-		c.errorf(m.pos, "%s needs `frame`: %s", m.what, orList(c.frameNames()))
+		c.errorf(m.pos, "%s needs `frame`: %s", m.what, orList(visible))
 	}
 	sameMember := func(a, b *model.Field) bool { return a.Name == b.Name && model.SameInCode(a.Type, b.Type) }
 	for _, f := range frames {
@@ -128,29 +205,29 @@ func (c *checker) packetFrames(m *mapping) []*frame {
 			return nil
 		}
 		if !slices.EqualFunc(frames[0].members(), f.members(), sameMember) {
-			c.errorf(node.Pos, "frames %s and %s must give the packet the same members", frames[0].Name, f.Name)
+			c.errorf(node.Pos, "frames %s and %s must give the packet the same members", frames[0].written, f.written)
 			return nil
 		}
 	}
 	return frames
 }
 
-func (c *checker) namedFrames(node *syntax.Node) []*frame {
+func (c *checker) namedFrames(node *syntax.Node) []usedFrame {
 	nodes := []*syntax.Node{node}
 	if len(node.Items) > 0 {
 		nodes = node.Items
 	}
-	var frames []*frame
+	var frames []usedFrame
 	for _, item := range nodes {
 		name, ok := c.text(item, "the name of a frame")
-		switch i := slices.Index(c.frameNames(), name); {
+		switch f := (usedFrame{c.frameNamed(name), name}); {
 		case !ok:
-		case i < 0:
-			c.errorf(item.Pos, "unknown frame %q%s", name, c.hint(name, c.frameNames))
-		case slices.Contains(frames, c.frames[i]):
+		case f.frame == nil:
+			c.errorf(item.Pos, "unknown frame %q%s", name, c.qualifiedHint(name, c.frameNames))
+		case slices.Contains(frames, f):
 			c.errorf(item.Pos, "frame %s is listed twice", name)
 		default:
-			frames = append(frames, c.frames[i])
+			frames = append(frames, f)
 			continue
 		}
 		return nil
@@ -158,4 +235,19 @@ func (c *checker) namedFrames(node *syntax.Node) []*frame {
 	return frames
 }
 
-func (c *checker) frameNames() []string { return model.Names(c.frames) }
+func (m *module) frameNamed(name string) *frame {
+	owner, name := m.qualified(name)
+	if i := slices.IndexFunc(owner.frames, func(f *frame) bool { return f.key == name }); i >= 0 {
+		return owner.frames[i]
+	}
+	return nil
+}
+
+func (m *module) frameNames() []string {
+	return m.withImported(func(m *module) (names []string) {
+		for _, f := range m.frames {
+			names = append(names, f.key)
+		}
+		return names
+	})
+}

@@ -15,7 +15,7 @@ import (
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
-	"github.com/pktgen/pktgen/internal/schematest"
+	"github.com/pktgen/pktgen/internal/testkit/schematest"
 )
 
 // checked insists that a schema is either accepted or refused with a place.

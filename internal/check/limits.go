@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 
-	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -13,6 +12,11 @@ const (
 	maxNameLength      = 64
 	maxFixedCount      = 65535
 	maxStructDepth     = 32
+	maxTreeDepth       = 1000
+	maxTreeLevels      = 2000 // of trees inside each other, which a small stack must hold
+	maxAliasNesting    = 32
+	maxImports         = 64
+	maxKeyName         = 255
 	maxRecordMembers   = 4096
 	maxExpandedFields  = 1 << 14 // of one record, with its structs written out
 	maxExpandedValues  = 1 << 18 // the same, with fixed lists and bytes written out too
@@ -28,34 +32,59 @@ const (
 	maxDispatchNodes   = 1 << 17
 	defaultInflated    = 1 << 20
 	maxInflated        = 64 << 20
+	minBudget          = 1 << 10
+	maxBudget          = 1 << 30
 
 	// maxHints bounds the searches for a near name, each of which reads every candidate.
 	maxHints = 200
 )
 
 // weight is how much a record or type stands for once its structs are written out.
-type weight struct{ fields, values, depth int64 }
+type weight struct{ fields, values, depth, levels int64 }
 
 func (w weight) plus(other weight) weight {
-	return weight{w.fields + other.fields, w.values + other.values, max(w.depth, other.depth)}
+	return weight{w.fields + other.fields, w.values + other.values, max(w.depth, other.depth), max(w.levels, other.levels)}
 }
 
-func (c *checker) weigh(t model.Type) weight {
+// weigh counts the records that are skipped as one field.
+func (c *checker) weigh(t model.Type, skip func(*model.Record) bool) weight {
 	w := weight{fields: 1, values: 1}
 	switch t := t.(type) {
 	case *model.List:
-		w = c.weigh(t.Item)
+		w = c.weigh(t.Item, skip)
 		w.values = min(w.values*int64(max(t.Extent.N, 1)), maxExpandedValues+1)
 	case *model.Text, *model.Bytes:
 		w.values += int64(model.ExtentOf(t).N)
 	case *model.Map:
-		w = c.weigh(t.Value)
+		w = c.weigh(t.Value, skip)
 	case *model.Nullable:
-		w = c.weigh(t.Elem)
+		w = c.weigh(t.Elem, skip)
 	case *model.Struct, *model.Nested:
-		w = w.plus(c.facts[model.RecordOf(t)].weight)
+		if r := model.RecordOf(t); !skip(r) {
+			w = w.plus(c.facts[r].weight)
+		}
+	case *model.Union:
+		for _, unionCase := range t.Cases {
+			one := c.weigh(unionCase.Struct, skip)
+			w = weight{max(w.fields, one.fields), max(w.values, one.values), max(w.depth, one.depth), max(w.levels, one.levels)}
+		}
+	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID:
 	}
 	return w
+}
+
+// measure works out a record's size and weight, and reports whether they are within the limits.
+func (c *checker) measure(r *model.Record) bool {
+	if c.binary() {
+		r.Size = model.Sizer{}.Items(r.Items)
+	}
+	facts := c.facts[r]
+	var excess string
+	facts.weight, excess = c.weighRecord(r)
+	if excess != "" && !facts.quiet { // or else a struct inside has had this error already
+		c.errorf(r.Pos, "%s %s", r.Name, excess)
+	}
+	return excess == ""
 }
 
 // weighRecord returns a record's weight, and how it is past a limit if it is.
@@ -63,21 +92,30 @@ func (c *checker) weighRecord(r *model.Record) (w weight, excess string) {
 	model.Walk(r.Items, func(item model.Item) {
 		switch item := item.(type) {
 		case *model.Field:
-			w = w.plus(c.weigh(item.Type))
+			held := c.weigh(item.Type, func(inner *model.Record) bool { return r.Deepens(inner) && heldByValue(item.Type) != inner })
+			if inner := heldByValue(item.Type); inner != nil && r.Deepens(inner) {
+				held.levels = 0 // settle gives all of a cycle the same
+			}
+			w = w.plus(held)
 		case *model.Pad:
 			w = w.plus(weight{fields: 1, values: int64(item.Size)})
 		case *model.Const:
 			w = w.plus(weight{fields: 1, values: int64(len(item.Bytes))})
-		default:
+		case *model.Count, *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
 			w = w.plus(weight{fields: 1, values: 1})
 		}
 	})
 	w.depth++
+	if r.Cycle != nil {
+		w.levels += int64(r.Cycle.MaxDepth)
+	}
 	switch {
 	case len(r.Members) > maxRecordMembers:
 		excess = fmt.Sprintf("has %d fields; the limit is %d", len(r.Members), maxRecordMembers)
 	case w.depth > maxStructDepth:
 		excess = fmt.Sprintf("nests structs more than %d deep", maxStructDepth)
+	case w.levels > maxTreeLevels:
+		excess = fmt.Sprintf("holds trees inside each other whose `maxDepth`s add up to more than %d", maxTreeLevels)
 	case w.fields > maxExpandedFields:
 		excess = fmt.Sprintf("expands to more than %d fields, counting those of its structs", maxExpandedFields)
 	case w.values > maxExpandedValues:
@@ -118,12 +156,4 @@ func (c *checker) affordAbsent(choice *model.Choice, members int) bool {
 		c.errorf(choice.Pos, "with this block, branches lack each other's fields more than %d times in all; give each case one struct, or let cases share names", maxAbsent)
 	}
 	return c.absent <= maxAbsent
-}
-
-func (c *checker) hint(word string, candidates func() []string) string {
-	if c.hintsLeft == 0 {
-		return ""
-	}
-	c.hintsLeft--
-	return diag.Hint(word, candidates())
 }

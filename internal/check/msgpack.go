@@ -2,14 +2,18 @@ package check
 
 import (
 	"math"
+	"slices"
+	"strings"
+	"unicode"
 
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/syntax"
 )
 
 // packedField reads a field of a MessagePack record.
-func (b *block) packedField(pair syntax.Pair, position int) {
+func (b *block) packedField(pair syntax.Pair) {
 	bound := b.declare(pair.Key.Text, pair.Key.Pos)
 	spec := b.typeSpec(pair.Value)
 	if bound == nil || spec == nil {
@@ -25,20 +29,52 @@ func (b *block) packedField(pair syntax.Pair, position int) {
 	if member == nil {
 		return
 	}
-	member.Key = position
-	keyIsKnown := true
-	if keyNode != nil {
-		member.Key, keyIsKnown = b.bounded(keyNode, "a key", 0, maxMemberKey)
-	}
-	if first := b.keys[member.Key]; first != nil && keyIsKnown {
-		b.errorf(decl.Pos, "%s has the key %d, as %s does on line %d", member.Name, member.Key, first.Name, first.Pos.Line)
-	} else if keyIsKnown {
-		b.keys[member.Key] = member
+	member.Key = b.position
+	if b.record.NamedKeys {
+		b.nameKey(member, keyNode)
+	} else {
+		b.indexKey(member, keyNode)
 	}
 	if defaultNode != nil {
-		member.Default = b.defaultValue(t, defaultNode)
+		b.onceSettled(t, func() bool {
+			member.Default = b.defaultValue(t, defaultNode)
+			return true
+		})
 	}
 	b.items = append(b.items, &model.Field{Decl: decl, Member: member, Type: t})
+}
+
+// indexKey gives a member its place in the array.
+func (b *block) indexKey(member *model.Member, node *syntax.Node) {
+	known := true
+	if node != nil && startsWithLetter(node.Text) {
+		b.errorf(node.Pos, "a key is a number, unless the struct, the packet or the schema says `keys: names`")
+		return
+	}
+	if node != nil {
+		member.Key, known = b.bounded(node, "a key", 0, maxMemberKey)
+	}
+	if first := b.keys[member.Key]; first != nil && known {
+		b.errorf(member.Pos, "%s has the key %d, as %s does on %v", member.Name, member.Key, first.Name, diag.Related(first.Pos))
+	} else if known {
+		b.keys[member.Key] = member
+	}
+}
+
+// nameKey gives a member its key in the map.
+func (b *block) nameKey(member *model.Member, node *syntax.Node) {
+	member.KeyName = member.Name
+	if node != nil {
+		name, ok := b.text(node, "the key's name")
+		if ok && (name == "" || len(name) > maxKeyName || strings.ContainsFunc(name, unicode.IsControl)) {
+			b.errorf(node.Pos, "a key has 1 to %d bytes, and no control characters", maxKeyName)
+		}
+		member.KeyName = name
+	}
+	if first := b.keyNames[member.KeyName]; first != nil {
+		b.errorf(member.Pos, "%s has the key %q, as %s does on %v", member.Name, member.KeyName, first.Name, diag.Related(first.Pos))
+	}
+	b.keyNames[member.KeyName] = member
 }
 
 // defaultValue returns nil after an error, and for a null, which is the default anyway.
@@ -60,7 +96,7 @@ func (b *block) defaultValue(t model.Type, node *syntax.Node) model.Value {
 			b.errorf(node.Pos, "this default cannot be written: %s", err.Detail)
 		}
 	case *model.Bool, *model.Text:
-	default:
+	case *model.Bytes, *model.List, *model.Map, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 		if !model.EqualValues(value, model.Zero(t)) {
 			b.errorf(node.Pos, "%s can only default to empty", t)
 		}
@@ -85,13 +121,18 @@ func (b *block) mapType(spec *typeSpec) model.Type {
 		if t.Value != nil {
 			return t
 		}
-	default:
+	case *model.Bool, *model.Float, *model.Bytes, *model.List, *model.Map, *model.Struct, *model.Nested, *model.Nullable,
+		*model.Union, *model.Timestamp, *model.GUID:
 		b.errorf(keySpec.namePos, "a map's key is an integer, an enum or a string, not %s", t.Key)
 	}
 	return nil
 }
 
-func (c *checker) unionKey(p *model.Packet, node *syntax.Node) bool {
+func (c *checker) unionKey(p *model.Packet, m *mapping) bool {
+	if c.bare && !m.has("opcode") {
+		return true
+	}
+	node := m.need("opcode")
 	if node == nil {
 		return false
 	}
@@ -100,14 +141,34 @@ func (c *checker) unionKey(p *model.Packet, node *syntax.Node) bool {
 	return ok
 }
 
-func (c *checker) uniqueUnionKeys() {
+// uniqueUnionKeys refuses two packets with one key. Of imported packets, it drops those that a later one takes the place of.
+func (c *checker) uniqueUnionKeys(s *model.Schema) {
 	byKey := map[int32]*model.Packet{}
-	for _, p := range c.schema.Packets {
-		if first := byKey[p.Key]; first != nil {
-			c.errorf(c.opcodePos[p], "%s has the opcode %d, as %s does on line %d; a union key names one packet, in both directions",
-				p.Name, p.Key, first.Name, c.opcodePos[first].Line)
+	gone := map[*model.Packet]bool{}
+	for _, p := range s.Packets {
+		if c.moduleAt(p.Pos).bare {
+			gone[p] = true // it has no key to be known by
 			continue
 		}
+		switch first := byKey[p.Key]; {
+		case first == nil:
+		case s == c.schema:
+			c.errorf(c.opcodePos[p], "%s has the opcode %d, as %s does on %v; a union key names one packet, in both directions",
+				p.Name, p.Key, first.Name, diag.Related(c.opcodePos[first]))
+			continue
+		case c.isOwn(p.Pos) && !c.tolerant && !slices.Contains(p.Replaces, first):
+			c.errorf(c.opcodePos[p], "the opcode of %s is taken by %s on %v; choose another, or say `replaces: %s`",
+				p.Name, first.Name, diag.Related(c.opcodePos[first]), first.Name)
+		default:
+			gone[first] = true
+		}
 		byKey[p.Key] = p
+	}
+	if len(gone) > 0 {
+		packets := s.Packets
+		*s = *s.WithoutPackets()
+		for _, p := range keep(packets, func(p *model.Packet) bool { return !gone[p] }) {
+			s.AddPacket(p)
+		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/schematest"
+	"github.com/pktgen/pktgen/internal/testkit/schematest"
 )
 
 var wordPattern = regexp.MustCompile(`[\pL\d_.]+`)

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ func parse[T any](c *checker, node *syntax.Node, want string, parser func(string
 	}
 	value, err := parser(text)
 	if err != nil {
-		c.errorf(node.Pos, "%v", err)
+		c.errorf(node.Pos, "%v%s", err, diag.FalseSpaceHint(text))
 	}
 	return value, err == nil
 }
@@ -80,6 +81,27 @@ func (c *checker) bounded(node *syntax.Node, what string, least, most int64) (in
 	return int(n.Int64()), ok
 }
 
+// byteCount reads a size such as 4096, 64 KiB or 16 MiB.
+func (c *checker) byteCount(node *syntax.Node, what string, least, most int) int {
+	n, _ := parse(c, node, "a size such as 16 MiB", func(text string) (int, error) {
+		digits, unit := text, 1
+		for suffix, bytes := range map[string]int{"KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30} {
+			if rest, ok := strings.CutSuffix(text, suffix); ok {
+				digits, unit = strings.TrimSpace(rest), bytes
+			}
+		}
+		n, err := interp.ParseInt(digits)
+		if err != nil {
+			return 0, fmt.Errorf("%s is a number of bytes, or one with KiB, MiB or GiB after it, not %.40q", what, text)
+		}
+		if n.Negative() || n.Bits() > uint64(most/unit) || int(n.Bits())*unit < least {
+			return 0, fmt.Errorf("%s must be from %d to %d bytes, not %s", what, least, most, text)
+		}
+		return int(n.Bits()) * unit, nil
+	})
+	return cmp.Or(n, most)
+}
+
 // word is a choice that the model has no type for.
 type word string
 
@@ -88,7 +110,8 @@ func (w word) String() string { return string(w) }
 func oneOf[T fmt.Stringer](c *checker, node *syntax.Node, choices ...T) (T, bool) {
 	names := make([]string, len(choices))
 	for i, choice := range choices {
-		if names[i] = choice.String(); node.Kind == syntax.Scalar && node.Text == names[i] {
+		names[i] = choice.String()
+		if node.Kind == syntax.Scalar && node.Text == names[i] {
 			return choice, true
 		}
 	}
@@ -116,7 +139,7 @@ func (c *checker) validName(name string, pos diag.Pos) bool {
 		case r >= 'Ѐ' && r <= 'џ':
 			cyrillic = true
 		case i == 0:
-			c.errorf(pos, "%q cannot be a name: a name starts with a Latin or Cyrillic letter", name)
+			c.errorf(pos, "%q cannot be a name: a name starts with a Latin or Cyrillic letter%s", name, diag.FalseSpaceHint(name))
 			return false
 		case r != '_' && (r < '0' || r > '9'):
 			c.errorf(pos, "%q cannot be a name: it may hold only letters, digits and _, not %q", name, string(r))
@@ -143,6 +166,7 @@ func (c *checker) validName(name string, pos diag.Pos) bool {
 // mapping hands out the values of known keys, and remembers which have not been asked for.
 type mapping struct {
 	c    *checker
+	home *module // whose defaults hold
 	pos  diag.Pos
 	what string
 	rest []syntax.Pair
@@ -152,7 +176,7 @@ type mapping struct {
 
 // mapping reports unknown keys. A misspelt one then stands for the key that was meant.
 func (c *checker) mapping(node *syntax.Node, what string, keys ...string) *mapping {
-	m := &mapping{c: c, pos: node.Pos, what: what}
+	m := &mapping{c: c, home: c.moduleAt(node.Pos), pos: node.Pos, what: what}
 	if node.Kind != syntax.Null && !c.expect(syntax.Mapping, node, "a mapping for "+what) {
 		m.invalid = true
 	}
@@ -220,6 +244,16 @@ func (m *mapping) flag(key string) bool {
 	}
 	set, _ := parse(m.c, node, "true or false", interp.ParseBool)
 	return set
+}
+
+// says reads a key that has one of two words, and reports whether that is the second.
+func (m *mapping) says(key string, no, yes word, otherwise bool) bool {
+	node := m.take(key)
+	if node == nil {
+		return otherwise
+	}
+	choice, _ := oneOf(m.c, node, no, yes)
+	return choice == yes
 }
 
 // refuseRest reports the keys that nothing has taken.

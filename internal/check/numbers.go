@@ -3,6 +3,7 @@ package check
 import (
 	"math"
 
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/syntax"
@@ -13,13 +14,17 @@ func (c *checker) member(t *model.Int, node *syntax.Node) (model.Num, bool) {
 	return parse(c, node, "a number", func(text string) (model.Num, error) { return interp.ParseMember(t, text) })
 }
 
-// plainInt returns the integer, enum or flags of that name before any option, or nil.
-func (c *checker) plainInt(name string) *model.Int {
+// plainInt returns the integer, enum or flags that a name at pos stands for, before any option, or nil.
+func (c *checker) plainInt(name string, pos diag.Pos) *model.Int {
 	if scalar, ok := scalars[name]; ok {
-		return &model.Int{Member: scalar, Wire: scalar}
+		return &model.Int{Member: scalar, Form: c.plainForm(scalar)}
 	}
-	if def := c.types[name]; def != nil && def.enum != nil {
-		return &model.Int{Member: def.enum.Base, Wire: def.enum.Base, Enum: def.enum}
+	def := c.named(name, pos)
+	if def != nil && def.enum != nil {
+		return &model.Int{Member: def.enum.Base, Form: def.form, Enum: def.enum}
+	}
+	if scalar, ok := oddScalars[name]; ok && def == nil && c.binary() {
+		return &model.Int{Member: scalar.Storage(), Form: c.plainForm(scalar)}
 	}
 	return nil
 }
@@ -28,35 +33,60 @@ func (c *checker) plainInt(name string) *model.Int {
 func (c *checker) number(spec *typeSpec) model.Type {
 	switch spec.name {
 	case "bool":
-		t := &model.Bool{Wire: model.U8}
-		t.Wire, t.Endian = c.storage(spec, t.Wire)
-		return t
+		return &model.Bool{Form: c.storage(spec, model.U32, c.plainForm(model.U8))}
 	case "f32":
 		return c.float(spec, 32)
 	case "f64":
 		return c.float(spec, 64)
 	}
-	t := c.plainInt(spec.name)
+	t := c.plainInt(spec.name, spec.namePos)
 	if t == nil {
 		return nil
 	}
-	t.Wire, t.Endian = c.storage(spec, t.Wire)
+	t.Form = c.storage(spec, t.Member, t.Form)
 	c.offset(spec, t)
 	c.limits(spec, t)
 	return t
 }
 
-// storage reads `stored` and `endian`.
-func (c *checker) storage(spec *typeSpec, wire model.Scalar) (model.Scalar, model.Endian) {
+func (c *checker) plainForm(wire model.Scalar) model.Form {
 	if !c.binary() {
-		return wire, model.Big
+		return model.Token{Scalar: wire}
 	}
-	if node := spec.take("stored"); node != nil {
-		if stored, ok := c.scalar(node); ok {
-			wire = stored
+	return model.Word{Scalar: wire}
+}
+
+// storage applies `stored` and `endian` to a form. A varint takes the width of inCode.
+func (c *checker) storage(spec *typeSpec, inCode model.Scalar, form model.Form) model.Form {
+	form = c.stored(spec.mapping, inCode, form)
+	if word, ok := form.(model.Word); ok {
+		return model.Word{Scalar: word.Scalar, Endian: c.byteOrder(spec.mapping, word.Scalar)}
+	}
+	if c.binary() && spec.has("endian") {
+		c.errorf(spec.take("endian").Pos, "a varint has no byte order")
+	}
+	return form
+}
+
+func (c *checker) stored(m *mapping, inCode model.Scalar, otherwise model.Form) model.Form {
+	if !c.binary() || !m.has("stored") {
+		return otherwise
+	}
+	switch node := m.take("stored"); {
+	case node.Text == "varint":
+		return model.Varint{Scalar: inCode}
+	case node.Text == "zigzag" && inCode.Signed:
+		return model.Varint{Scalar: inCode, Zigzag: true}
+	case node.Text == "zigzag":
+		c.errorf(node.Pos, "zigzag is for signed integers; use `stored: varint`")
+	case diag.Hint(node.Text, []string{"varint", "zigzag"}) != "":
+		c.errorf(node.Pos, "expected an integer type, varint or zigzag, found %q%s", node.Text, diag.Hint(node.Text, []string{"varint", "zigzag"}))
+	default:
+		if scalar, ok := c.wireScalar(node); ok {
+			return model.Word{Scalar: scalar}
 		}
 	}
-	return wire, c.byteOrder(spec.mapping, wire)
+	return otherwise
 }
 
 func (c *checker) byteOrder(m *mapping, wire model.Scalar) model.Endian {
@@ -71,7 +101,7 @@ func (c *checker) offset(spec *typeSpec, t *model.Int) {
 		return
 	}
 	node := spec.take("offset")
-	if t.Member.Bits > 32 || t.Wire.Bits > 32 {
+	if t.Member.Bits > 32 || t.Form.Holds().Bits > 32 {
 		c.errorf(node.Pos, "`offset` needs types of at most 32 bits")
 		return
 	}
@@ -84,7 +114,7 @@ func (c *checker) limits(spec *typeSpec, t *model.Int) {
 	natural := t.Decoded().Intersect(t.Member.Range())
 	t.Allowed = natural
 	if natural.Empty() {
-		c.errorf(spec.pos, "no %s can be stored in %s with an offset of %d", t.Member, t.Wire, t.Offset)
+		c.errorf(spec.pos, "no %s can be stored in %s with an offset of %d", t.Member, t.Form, t.Offset)
 		return
 	}
 	limit := func(key string, bound *model.Num) {
@@ -124,7 +154,8 @@ func (c *checker) float(spec *typeSpec, bits int) *model.Float {
 		}
 		return nil
 	}
-	if t.Min, t.Max = limit("min"), limit("max"); t.Min != nil && t.Max != nil && *t.Min > *t.Max {
+	t.Min, t.Max = limit("min"), limit("max")
+	if t.Min != nil && t.Max != nil && *t.Min > *t.Max {
 		c.errorf(spec.pos, "`min` is greater than `max`")
 	}
 	return t
@@ -132,28 +163,45 @@ func (c *checker) float(spec *typeSpec, bits int) *model.Float {
 
 // countType reads the type of a count or length, and returns nil after an error. A packed list's prefix may have any width.
 func (c *checker) countType(spec *typeSpec, packed bool) *model.Int {
-	t := c.plainInt(spec.name)
+	t := c.plainInt(spec.name, spec.namePos)
 	width, isPacked := packedWidth(spec.name)
 	switch {
 	case packed && isPacked:
-		wire := model.Scalar{Bits: width}
-		t = &model.Int{Member: wire.Storage(), Wire: wire}
-	case t == nil && spec.name != "" && !isBuiltinType(spec.name) && c.types[spec.name] == nil:
+		t = &model.Int{Form: model.BitField{Scalar: model.Scalar{Bits: width}}}
+	case t == nil && spec.name == "varint":
+		t = &model.Int{Form: model.Varint{Scalar: model.U32}}
+	case t != nil && !packed:
+		t.Form = c.storage(spec, t.Member, t.Form)
+	case t == nil && spec.name != "" && !isBuiltinType(spec.name) && c.named(spec.name, spec.namePos) == nil:
 		c.unknownType(spec.name, spec.namePos)
 		return nil
-	case t == nil || t.Enum != nil || t.Wire.Signed || packed:
-		c.errorf(spec.namePos, "a count or length needs an unsigned integer type: u8, u16, u32 or, unless the list is packed, u64")
-		return nil
-	default:
-		t.Endian = c.byteOrder(spec.mapping, t.Wire)
 	}
+	if t == nil || t.Enum != nil || packed && !isPacked || !canCount(t.Form) {
+		c.errorf(spec.namePos, "a count or length needs an unsigned integer type: u8, u16, u32 or, unless the list is packed, u64 or varint")
+		return nil
+	}
+	wire := t.Form.Holds()
+	if wire.Signed {
+		t.Form = model.Varint{Scalar: model.Scalar{Bits: wire.Bits}}
+	}
+	t.Member = t.Form.Holds().Storage()
 	c.countLimits(spec, t)
+	if wire.Signed {
+		t.Allowed = t.Allowed.Intersect(model.Range{Max: wire.Range().Max.Plus(-t.Offset)})
+	}
 	spec.refuseRest("a count or length")
 	return t
 }
 
+// canCount lets a signed varint count, because protocols that have only that kind use it for lengths too.
+func canCount(form model.Form) bool {
+	varint, isVarint := form.(model.Varint)
+	return !form.Holds().Signed || isVarint && !varint.Zigzag
+}
+
 func (c *checker) countLimits(spec *typeSpec, t *model.Int) {
-	if c.offset(spec, t); t.Offset < 0 {
+	c.offset(spec, t)
+	if t.Offset < 0 {
 		t.Member = model.U32 // the count may be more than the wire's type holds
 	}
 	c.limits(spec, t)

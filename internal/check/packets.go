@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/syntax"
@@ -9,29 +11,91 @@ import (
 // packet builds a packet. If it has no usable header, its fields are still checked, but it stays out of the model.
 func (c *checker) packet(def *definition) {
 	errorsBefore := c.diags.Errors()
-	m := c.mapping(def.node, "packet "+def.Name, "from", "opcode", "frame", "trailing", "doc", "fields", "examples")
+	m := c.mapping(def.node, "packet "+def.Name, "from", "opcode", "frame", "when", "trailing", "lenient", "salt", "keys", "replaces", "doc", "fields", "examples")
 	m.pos, def.Doc, def.examples = def.Pos, m.doc(), m.take("examples")
-	b := c.newRecord(def.Decl, nil)
-	p := &model.Packet{Record: b.record}
+	b := c.startRecord(def, nil)
+	if c.imported {
+		b.record.Name = c.Name + "." + def.Name
+	}
+	replaces := oneOrMany(m.take("replaces"))
+	p := &model.Packet{Record: b.record, Replaces: c.replaced(replaces)}
 	usable := false
 	if node := m.need("from"); node != nil {
 		p.From, usable = oneOf(c, node, model.FromServer, model.FromClient, model.FromBoth)
 	}
 	if c.binary() {
-		p.IgnoreTrailing = c.trailingOption(m)
-		usable = b.headers(p, m) && usable
+		usable = b.binaryOptions(p, m) && usable
 	} else {
-		usable = c.unionKey(p, m.need("opcode")) && usable
+		p.NamedKeys = c.keysOption(m)
+		usable = c.unionKey(p, m) && usable
 	}
 	b.fields(m.take("fields"))
+	if c.binary() {
+		m.refuseRest("a packet of a binary schema")
+	}
 	m.refuseRest("a MessagePack packet")
 	if len(p.Headers) > 1 {
 		usable = b.frameMember(p) && usable
 	}
-	if def.record = b.finish(errorsBefore); def.record == nil || !usable {
-		return
+	b.finish(errorsBefore)
+	if usable && len(p.Replaces) == len(replaces) {
+		def.packet = p
 	}
-	def.packet = p
+}
+
+// binaryOptions reports whether the packet can be told from others.
+func (b *block) binaryOptions(p *model.Packet, m *mapping) bool {
+	p.Lenient = model.Leniency(m.flag("lenient"))
+	p.IgnoreTrailing = b.trailingOption(m)
+	if bool(p.Lenient) && !p.IgnoreTrailing {
+		p.IgnoreTrailing, p.LenientTrailing = true, true
+	}
+	exists := b.when(p, m.take("when")) // before the header gives it fields to read
+	hasHeaders := b.headers(p, m)
+	if node := m.take("salt"); node != nil {
+		p.Salt, _ = parse(b.checker, node, "bytes in hex", interp.ParseHex)
+		if hasHeaders && !slices.ContainsFunc(p.Headers, hasChecksum) {
+			b.errorf(node.Pos, "`salt` needs a frame with a checksum in its `trailer`")
+		}
+	}
+	return exists && hasHeaders
+}
+
+func hasChecksum(h *model.Header) bool {
+	return slices.ContainsFunc(h.Trailer, func(f *model.TrailerField) bool { return f.Checksum != nil })
+}
+
+func (b *block) when(p *model.Packet, node *syntax.Node) bool {
+	if node == nil {
+		return true
+	}
+	p.When = b.checkedCondition(node)
+	if p.When == nil {
+		return false
+	}
+	p.Breaks.AddCond(p.When)
+	if regionCount(p.Breaks) <= maxContextRegions && len(p.Regions(b.schema.DefaultContext())) == 0 {
+		b.errorf(node.Pos, "this condition holds in no context, so %s could never be sent", p.Name)
+		return false
+	}
+	return true
+}
+
+func (c *checker) replaced(nodes []*syntax.Node) []*model.Packet {
+	var packets []*model.Packet
+	for _, item := range nodes {
+		name, ok := c.text(item, "an imported packet, such as uo.Walk")
+		if def := c.named(name, item.Pos); def != nil && def.kind == packetKind && c.moduleAt(def.Pos) != c.module {
+			packets = append(packets, def.packet)
+		} else if ok {
+			c.errorf(item.Pos, "%q is not an imported packet%s", name, c.qualifiedHint(name, func() []string { return c.visibleTypes()[len(c.typeNames):] }))
+		}
+	}
+	return packets
+}
+
+// fitsFrames needs the packet's size.
+func (c *checker) fitsFrames(p *model.Packet) {
 	for _, h := range p.Headers {
 		if !c.fitsFrame(h) {
 			c.facts[p.Record].broken = true
@@ -41,132 +105,18 @@ func (c *checker) packet(def *definition) {
 
 func (c *checker) fitsFrame(h *model.Header) bool {
 	p := h.Packet
-	if end := c.facts[p.Record].ending; h.Length == nil && end != nil {
-		c.errorf(end.pos, "%s needs to know where the packet ends, but frame %s has no field with `role: length`", end.what, h.Frame.Name)
-		return false
+	if h.Length == nil {
+		end := c.facts[p.Record].ending
+		if end != nil && !h.FillsInput {
+			c.errorf(end.pos, "%s needs to know where the packet ends, but frame %s has no field with `role: length`; over UDP, say `datagram: true`", end.what, h.Frame.Name)
+		}
+		return end == nil || h.FillsInput
 	}
-	if least := h.Size + p.Size.Min; h.Length != nil && h.Length.Count().Int.Allowed.Max.Cmp(model.Signed(int64(least))) < 0 {
-		c.errorf(p.Pos, "%s takes at least %d bytes, and the length in frame %s goes up to %s", p.Name, least, h.Frame.Name, h.Length.Count().Int.Allowed.Max)
+	covers, most := h.Length.Covers, h.Length.Count().Int.Allowed.Max
+	least := h.Width.Min + p.Size.Min + h.TrailerBytes() - covers.From.Least() - covers.After
+	if most.Cmp(model.Signed(int64(least))) < 0 {
+		c.errorf(p.Pos, "%s takes at least %d bytes, and the length in frame %s goes up to %s", p.Name, least, h.Frame.Name, most)
 		return false
 	}
 	return true
-}
-
-// headers gives the packet a header for each of its frames, and reports whether it has them all.
-func (b *block) headers(p *model.Packet, m *mapping) bool {
-	frames, opcode := b.packetFrames(m), m.take("opcode")
-	b.opcodePos[p] = p.Pos
-	var perFrame *mapping
-	if opcode != nil {
-		b.opcodePos[p] = opcode.Pos
-		if opcode.Kind == syntax.Mapping && frames != nil {
-			perFrame = b.mapping(opcode, "`opcode`", model.Names(frames)...)
-		}
-	}
-	for _, f := range frames {
-		own := opcode
-		if perFrame != nil {
-			own = perFrame.take(f.Name)
-		}
-		switch {
-		case f.opcode < 0 && own != nil:
-			b.errorf(own.Pos, "frame %s has no field with `role: opcode`", f.Name)
-		case f.opcode >= 0 && own == nil:
-			b.errorf(b.opcodePos[p], "packet %s needs an `opcode` for frame %s", p.Name, f.Name)
-		case own != nil && own.Text == "else" && len(frames) > 1:
-			b.errorf(own.Pos, "a packet with `opcode: else` has one frame")
-		default:
-			if h := b.header(p, f, own); h != nil {
-				p.Headers = append(p.Headers, h)
-				continue
-			}
-		}
-		p.Headers = nil
-		break
-	}
-	if p.Headers == nil {
-		b.hideFrameMembers()
-	}
-	return p.Headers != nil
-}
-
-// hideFrameMembers keeps conditions quiet about the members that a usable header would have declared.
-func (b *block) hideFrameMembers() {
-	outer := b.newRecord(model.Decl{}, nil)
-	for _, f := range b.frames {
-		for _, field := range f.fields {
-			outer.names[field.Name] = &binding{isBroken: true}
-		}
-	}
-	b.parent, b.broken = outer, true
-}
-
-func (b *block) header(p *model.Packet, f *frame, opcode *syntax.Node) *model.Header {
-	h := &model.Header{Frame: f.Decl, Packet: p, Size: f.size}
-	for i, field := range f.fields {
-		switch item := field.Item.(type) {
-		case *model.Count:
-			own := *item // a nested packet's length is not its holder's
-			field.Item, h.Length = &own, &field
-		case *model.Field:
-			if i == f.opcode {
-				h.Opcode = &field
-			}
-			if i == f.opcode && opcode.Text != "else" {
-				field.Item = b.opcodeConstant(item, opcode)
-			} else {
-				field.Item = b.headerMember(item)
-			}
-		}
-		if field.Item == nil {
-			return nil
-		}
-		h.Fields = append(h.Fields, &field)
-	}
-	return h
-}
-
-func (b *block) headerMember(field *model.Field) model.Item {
-	member := b.members[field.Name] // from an earlier frame of the packet
-	if member == nil {
-		if member = b.addMember(b.declare(field.Name, field.Pos), field.Decl, field.Type, false); member == nil {
-			return nil
-		}
-	}
-	return &model.Field{Decl: field.Decl, Member: member, Type: field.Type}
-}
-
-func (b *block) opcodeConstant(field *model.Field, node *syntax.Node) model.Item {
-	value, ok := b.member(field.Type.(*model.Int), node)
-	if !ok {
-		return nil
-	}
-	data, err := interp.EncodeValue(field.Type, value)
-	if err != nil {
-		b.errorf(node.Pos, "this opcode cannot be written: %s", err.Detail)
-		return nil
-	}
-	return &model.Const{Decl: field.Decl, Type: field.Type, Value: value, Bytes: data}
-}
-
-// frameMember adds the member that says which frame a packet travels in.
-func (b *block) frameMember(p *model.Packet) bool {
-	if first := b.names["frame"]; first != nil {
-		b.errorf(first.pos, "%s has several frames, so `frame` is the name of the member that picks one", p.Name)
-		return false
-	}
-	name := p.Name + "Frame"
-	if other := b.types[name]; other != nil {
-		b.errorf(other.Pos, "%s has several frames, so %s is the name of the enum that picks one", p.Name, name)
-		return false
-	}
-	enum := &model.Enum{Decl: model.Decl{Name: name, Pos: p.Pos, Doc: "The frames that " + p.Name + " can travel in."}, Base: model.U8}
-	for i, h := range p.Headers {
-		enum.Members = append(enum.Members, &model.EnumMember{Decl: h.Frame, Value: model.Signed(int64(i))})
-	}
-	b.schema.Enums = append(b.schema.Enums, enum)
-	t := &model.Int{Member: model.U8, Wire: model.U8, Enum: enum, Allowed: model.Range{Max: enum.Members[len(p.Headers)-1].Value}}
-	decl := model.Decl{Name: "frame", Pos: p.Pos, Doc: "The header that the packet travels with; " + p.Headers[0].Frame.Name + " by default."}
-	p.Frame = b.addMember(&binding{}, decl, t, false)
-	return p.Frame != nil
 }

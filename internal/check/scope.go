@@ -11,10 +11,12 @@ import (
 // recordBuilder is what the blocks of one record share.
 type recordBuilder struct {
 	*checker
-	record  *model.Record
-	members map[string]*model.Member
-	keys    map[int]*model.Member // MessagePack
-	broken  bool                  // it holds a type that has an error, reported elsewhere
+	record   *model.Record
+	members  map[string]*model.Member
+	keys     map[int]*model.Member // MessagePack
+	keyNames map[string]*model.Member
+	inFrame  *frame // if these are a frame's fields
+	broken   bool   // it holds a type that has an error, reported elsewhere
 }
 
 // block is a list of items being built: a record's body, a branch, or the contents of a sized or zlib block.
@@ -24,7 +26,8 @@ type block struct {
 
 	items      []model.Item
 	names      map[string]*binding
-	countNames map[string]bool           // the names that this block's extents take counts from
+	countNames map[string]int            // for each name that an extent takes its count from, the last item that does
+	position   int                       // of the item that is being read
 	usedCounts map[*model.Count]diag.Pos // on the path through this block
 	ending     *ending
 	compressed bool
@@ -42,14 +45,15 @@ type binding struct {
 
 // ending is an item that reads up to the end of its packet or block.
 type ending struct {
-	pos  diag.Pos
-	what string
+	pos   diag.Pos
+	what  string
+	guard *model.Member // if it is an optional field, which blocks may follow
 }
 
 func (c *checker) newRecord(decl model.Decl, outer *block) *block {
 	builder := &recordBuilder{
 		checker: c, record: &model.Record{Decl: decl, Breaks: model.Breaks{}},
-		members: map[string]*model.Member{}, keys: map[int]*model.Member{},
+		members: map[string]*model.Member{}, keys: map[int]*model.Member{}, keyNames: map[string]*model.Member{},
 	}
 	return builder.newBlock(outer)
 }
@@ -58,22 +62,21 @@ func (r *recordBuilder) newBlock(parent *block) *block {
 	return &block{recordBuilder: r, parent: parent, names: map[string]*binding{}, usedCounts: map[*model.Count]diag.Pos{}}
 }
 
-// finish completes the record of a top-level block. It returns nil if the record is past a limit.
-func (b *block) finish(errorsBefore int) *model.Record {
-	r := b.record
+// startRecord begins a definition's record, which its own fields may then hold.
+func (c *checker) startRecord(def *definition, outer *block) *block {
+	b := c.newRecord(def.Decl, outer)
+	def.record, c.facts[b.record] = b.record, &recordFacts{fields: b.names}
+	if c.binary() {
+		b.record.Size.Max = model.Unbounded
+	}
+	return b
+}
+
+// finish completes the record of a top-level block, but for what settle works out.
+func (b *block) finish(errorsBefore int) {
+	r, facts := b.record, b.facts[b.record]
 	r.Items, r.OpenEnded, r.Compressed = b.items, b.ending != nil, b.compressed
-	if b.binary() {
-		r.Size = model.Sizer{}.Items(r.Items)
-	}
-	weight, excess := b.weighRecord(r)
-	if excess != "" {
-		if !b.broken { // or else a struct inside has had this error already
-			b.errorf(r.Pos, "%s %s", r.Name, excess)
-		}
-		return nil
-	}
-	b.facts[r] = &recordFacts{weight: weight, ending: b.ending, broken: b.isBrokenSince(errorsBefore)}
-	return r
+	facts.ending, facts.broken, facts.quiet = b.ending, b.isBrokenSince(errorsBefore), b.broken
 }
 
 func (b *block) isBrokenSince(errorsBefore int) bool {
@@ -105,7 +108,7 @@ func (b *block) declare(name string, pos diag.Pos) *binding {
 		return bound
 	}
 	if first, owner := b.lookup(name); first != nil && owner.record == b.record {
-		b.errorf(pos, "%s is already a field of %s, on line %d; a name may repeat only in the branches of one if or switch", name, b.record.Name, first.pos.Line)
+		b.errorf(pos, "%s is already a field of %s, on %v; a name may repeat only in the branches of one if or switch", name, b.record.Name, diag.Related(first.pos))
 		return nil
 	}
 	b.names[name] = bound
@@ -128,15 +131,15 @@ func (b *block) addMember(bound *binding, decl model.Decl, t model.Type, optiona
 		b.members[decl.Name] = member
 		b.record.Members = append(b.record.Members, member)
 	case !model.SameInCode(member.Type, t):
-		b.errorf(decl.Pos, "%s is %s here but %s on line %d; branches that share a name must give it one type in code", decl.Name, t, member.Type, member.Pos.Line)
+		b.errorf(decl.Pos, "%s is %s here but %s on %v; branches that share a name must give it one type in code", decl.Name, t, member.Type, diag.Related(member.Pos))
 		return nil
 	case member.Optional != optional:
-		b.errorf(decl.Pos, "%s must be optional in all of its branches or in none; it is also on line %d", decl.Name, member.Pos.Line)
+		b.errorf(decl.Pos, "%s must be optional in all of its branches or in none; it is also on %v", decl.Name, diag.Related(member.Pos))
 		return nil
 	case member.Doc == "":
 		member.Doc = decl.Doc
 	}
-	*bound = binding{pos: decl.Pos, member: member, carries: true, mayLack: optional}
+	*bound = binding{pos: decl.Pos, member: member, carries: true}
 	return member
 }
 
@@ -153,7 +156,7 @@ func (b *block) capture(member *model.Member) {
 func (b *block) useCount(count *model.Count, pos diag.Pos) {
 	for outer := b; outer != nil; outer = outer.parent {
 		if first, used := outer.usedCounts[count]; used {
-			b.errorf(pos, "%s already counts something on line %d; a count serves exactly one extent", count.Name, first.Line)
+			b.errorf(pos, "%s already counts something on %v; a count serves exactly one extent", count.Name, diag.Related(first))
 			return
 		}
 	}

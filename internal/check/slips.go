@@ -22,7 +22,7 @@ func chain(c term) (terms []term, isAnd bool) {
 		x, y, isAnd = cond.X, cond.Y, !c.negated
 	case *model.Or:
 		x, y, isAnd = cond.X, cond.Y, c.negated
-	default:
+	case *model.Compare, *model.Truth, nil:
 		return []term{c}, false
 	}
 	for _, side := range []term{{x, c.negated}, {y, c.negated}} {

@@ -10,7 +10,7 @@ import (
 
 func (b *block) split(decl model.Decl, m *mapping) {
 	errorsBefore := b.diags.Errors()
-	split := &model.Split{Decl: decl, Word: model.U64}
+	split := &model.Split{Decl: decl, Form: model.Word{Scalar: model.U64}}
 	into := m.need("into")
 	if node := m.need("split"); node != nil {
 		b.splitWord(split, node, m)
@@ -19,14 +19,14 @@ func (b *block) split(decl model.Decl, m *mapping) {
 	for _, item := range b.list(into, "a list of fields, each with a mask") {
 		if len(item.Pairs) != 1 {
 			b.errorf(item.Pos, "expected a field, as in `- name: {type: u8, mask: 0x0F}`")
-		} else if part := b.part(item.Pairs[0], split.Word, &covered); part != nil {
+		} else if part := b.part(item.Pairs[0], split.Form.Scalar, &covered); part != nil {
 			split.Parts = append(split.Parts, part)
 		}
 	}
 	if b.isBrokenSince(errorsBefore) {
 		return
 	}
-	if missing := split.Word.Mask() &^ covered; missing != 0 {
+	if missing := split.Form.Scalar.Mask() &^ covered; missing != 0 {
 		b.errorf(decl.Pos, "the masks leave out the bits 0x%X; they must cover the word, if need be with `_: {type: pad, mask: ...}`", missing)
 		return
 	}
@@ -37,15 +37,16 @@ func (b *block) splitWord(split *model.Split, node *syntax.Node, m *mapping) {
 	if node.Kind == syntax.Mapping {
 		m.refuseRest("a split whose word has options of its own")
 		m = b.mapping(node, "a split word", "type", "endian", "doc")
-		if node = m.need("type"); node == nil {
+		node = m.need("type")
+		if node == nil {
 			return
 		}
 	}
-	word, ok := b.scalar(node)
+	word, ok := b.wireScalar(node)
 	if ok && word.Signed {
 		b.errorf(node.Pos, "a split word is unsigned; its parts may be signed")
 	} else if ok {
-		split.Word, split.Endian = word, b.byteOrder(m, word)
+		split.Form = model.Word{Scalar: word, Endian: b.byteOrder(m, word)}
 	}
 }
 
@@ -68,8 +69,12 @@ func (b *block) part(pair syntax.Pair, word model.Scalar, covered *uint64) *mode
 		spec.refuseRest("padding in a split word")
 		return part
 	}
-	counts := constant == nil && b.countNames[part.Name]
-	if part.Type = b.partType(spec, width, counts); part.Type == nil {
+	counts, hasRole := constant == nil && b.countsLater(part.Name), constant == nil && b.inFrame != nil && spec.has("role")
+	if hasRole {
+		counts, hasRole = b.takeRole(spec, part)
+	}
+	part.Type = b.partType(spec, width, counts)
+	if part.Type == nil || hasRole && !b.isOpcodeType(part.Type, spec) {
 		b.broken = true
 		return nil
 	}
@@ -118,15 +123,15 @@ func (b *block) masks(part *model.Part, node *syntax.Node, word model.Scalar, co
 
 func (b *block) partType(spec *typeSpec, width int, counts bool) model.Type {
 	wire := model.Scalar{Bits: width}
-	t := b.plainInt(spec.name)
+	t := b.plainInt(spec.name, spec.namePos)
 	if spec.name == "" {
 		t = &model.Int{Member: wire.Storage()}
 	}
-	switch def := b.types[spec.name]; {
+	switch def := b.named(spec.name, spec.namePos); {
 	case counts && (t == nil || t.Enum != nil || t.Member.Signed):
 		b.errorf(spec.namePos, "a count or length needs an unsigned integer type")
 	case spec.name == "bool" && width == 1:
-		return &model.Bool{Wire: wire}
+		return &model.Bool{Form: model.BitField{Scalar: wire}}
 	case spec.name == "bool":
 		b.errorf(spec.namePos, "a bool has one bit, and this mask has %d", width)
 	case def != nil && def.kind == enumKind && t == nil:
@@ -137,7 +142,7 @@ func (b *block) partType(spec *typeSpec, width int, counts bool) model.Type {
 	case width > t.Member.Bits:
 		b.errorf(spec.namePos, "the mask has %d bits, which do not fit in %s", width, spec.name)
 	default:
-		t.Wire = model.Scalar{Bits: width, Signed: t.Member.Signed}
+		t.Form = model.BitField{Scalar: model.Scalar{Bits: width, Signed: t.Member.Signed}}
 		if counts {
 			b.countLimits(spec, t)
 		} else {
@@ -156,7 +161,7 @@ func (b *block) partConstant(t model.Type, node *syntax.Node) *uint64 {
 		if !integer.Allowed.Has(n) {
 			b.errorf(node.Pos, "%s is outside %s; a part's value is shifted down", n, integer.Allowed)
 		}
-		value = n.Plus(integer.Offset).Bits() & integer.Wire.Mask()
+		value = n.Plus(integer.Offset).Bits() & integer.Form.Holds().Mask()
 	}
 	return &value
 }

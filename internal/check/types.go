@@ -1,6 +1,7 @@
 package check
 
 import (
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/syntax"
 )
@@ -23,7 +24,7 @@ func (b *block) valueType(spec *typeSpec, ofField bool) model.Type {
 		what += " here"
 	}
 	spec.refuseRest(what + " in a " + b.schema.Encoding.String() + " schema")
-	if nullable {
+	if _, isUnion := t.(*model.Union); nullable && !isUnion {
 		return &model.Nullable{Elem: t}
 	}
 	return t
@@ -39,6 +40,9 @@ func (b *block) bareType(spec *typeSpec, ofField bool) model.Type {
 		return nil
 	case spec.has("map"):
 		return b.mapType(spec)
+	case spec.has("fields") && spec.aliased:
+		b.errorf(spec.pos, "`fields` declares a new struct, so the name beside it cannot be an alias")
+		return nil
 	case spec.has("fields") && !isBuiltinType(spec.name) && spec.name != "":
 		return b.inPlaceStruct(spec)
 	case isText && b.binary():
@@ -54,43 +58,52 @@ func (b *block) bareType(spec *typeSpec, ofField bool) model.Type {
 	if t := b.number(spec); t != nil {
 		return t
 	}
-	return b.namedRecord(spec)
+	return b.namedType(spec)
 }
 
-func (b *block) namedRecord(spec *typeSpec) model.Type {
-	def := b.types[spec.name]
+func (b *block) namedType(spec *typeSpec) model.Type {
+	def := b.named(spec.name, spec.namePos)
 	switch {
+	case def == nil && spec.name == "timestamp" && !b.binary():
+		return &model.Timestamp{}
+	case def == nil && spec.name == "guid" && !b.binary():
+		return &model.GUID{}
 	case def == nil:
 		b.unknownType(spec.name, spec.namePos)
 		return nil
 	case def.inPlace:
-		b.errorf(spec.namePos, "%s is declared in place on line %d; to use it twice, move it under `structs`", def.Name, def.Pos.Line)
+		b.errorf(spec.namePos, "%s is declared in place on %v; to use it twice, move it under `structs`", def.Name, diag.Related(def.Pos))
+		return nil
+	case def.kind == unionKind:
+		return b.unionType(def, spec.namePos)
+	}
+	return b.recordType(def, spec.namePos)
+}
+
+// recordType returns a struct or a packet as the type of a field, or nil after an error.
+func (b *block) recordType(def *definition, pos diag.Pos) model.Type {
+	b.resolve(def)
+	if def.record == nil {
 		return nil
 	}
-	if b.resolve(def, spec.namePos); def.record == nil {
-		return nil
-	}
-	b.hold(def.record)
+	b.hold(def)
 	if def.kind == structKind {
 		return &model.Struct{Record: def.record}
 	}
 	switch p := def.packet; {
 	case !b.binary():
-		b.errorf(spec.namePos, "%s is a packet; a MessagePack field can hold only a struct", def.Name)
+		b.errorf(pos, "%s is a packet; a MessagePack field can hold only a struct", def.Name)
 	case p == nil:
-	case len(p.Headers) > 1 || p.Headers[0].CatchAll():
-		b.errorf(spec.namePos, "%s cannot stand inside a packet: that needs one frame and a fixed opcode", def.Name)
+	case b.moduleAt(def.Pos) != b.module:
+		b.errorf(pos, "%s is an imported packet; a field can hold only this schema's own", p.Name)
+	case len(p.Headers) > 1 || p.Headers[0].CatchAll() || p.When != nil:
+		b.errorf(pos, "%s cannot stand inside a packet: that needs one frame, a fixed opcode and no `when`", def.Name)
+	case p.OpenEnded && p.Headers[0].FillsInput:
+		b.errorf(pos, "%s cannot stand inside a packet: it reads up to the end of its datagram", def.Name)
 	default:
 		return &model.Nested{Packet: p}
 	}
 	return nil
-}
-
-// hold passes on to this record what is true of one that it holds.
-func (b *block) hold(inner *model.Record) {
-	b.record.Breaks.Merge(inner.Breaks)
-	b.compressed = b.compressed || inner.Compressed
-	b.broken = b.broken || b.facts[inner].broken
 }
 
 func (b *block) inPlaceStruct(spec *typeSpec) model.Type {
@@ -98,11 +111,12 @@ func (b *block) inPlaceStruct(spec *typeSpec) model.Type {
 	if def == nil {
 		return nil
 	}
-	def.started, def.inPlace = true, true
-	if b.structure(def, spec.mapping, b, b.diags.Errors()); def.record == nil {
+	def.inPlace = true
+	b.structure(def, spec.mapping, b, b.diags.Errors())
+	if def.record == nil {
 		return nil
 	}
-	b.hold(def.record)
+	b.hold(def)
 	return &model.Struct{Record: def.record}
 }
 
@@ -112,7 +126,7 @@ func (b *block) itemSpec(spec *typeSpec, node *syntax.Node) *typeSpec {
 	if item == nil || !spec.has("fields") {
 		return item
 	}
-	for _, key := range []string{"fields", "value"} {
+	for _, key := range []string{"fields", "value", "keys"} {
 		if i := spec.index(key); i >= 0 {
 			item.rest = append(item.rest, spec.rest[i])
 			spec.take(key)
@@ -128,9 +142,12 @@ func (b *block) listType(spec *typeSpec, ofField bool) model.Type {
 	}
 	t := &model.List{}
 	_, isWholeBytes := scalars[item.name]
-	if width, ok := packedWidth(item.name); ok && !isWholeBytes && b.binary() {
+	if width, ok := packedWidth(item.name); ok && !isWholeBytes && b.binary() && (width != 24 || !item.aliased) {
+		if width == 24 && item.home.endian == model.Little {
+			b.diags.Warnf(item.namePos, "a list of u24 is packed, so its items are big-endian; for the schema's order, write {type: u32, stored: u24}")
+		}
 		wire := model.Scalar{Bits: width}
-		packed := &model.Int{Member: wire.Storage(), Wire: wire}
+		packed := &model.Int{Member: wire.Storage(), Form: model.BitField{Scalar: wire}}
 		b.limits(item, packed)
 		item.doc()
 		item.refuseRest("an item of a packed list")
@@ -139,7 +156,13 @@ func (b *block) listType(spec *typeSpec, ofField bool) model.Type {
 		t.Item = b.valueType(item, false)
 	}
 	extent, ok := b.extent(spec, extentSite{what: "a list", ofField: ofField, packed: t.Packed})
-	if t.Extent = extent; !ok || t.Item == nil || b.binary() && !b.itemsAreDelimited(t, item) {
+	t.Extent = extent
+	t.Array = !b.binary() && spec.flag("array")
+	if !ok || t.Item == nil || b.binary() && !b.onceSettled(t, func() bool { return b.itemsAreDelimited(t, item) }) {
+		return nil
+	}
+	if number, isInt := t.Item.(*model.Int); t.Array && isInt && number.Enum == nil && number.Member == model.U8 {
+		b.errorf(item.namePos, "MessagePack-CSharp sends a byte[] as `bytes`; use that type")
 		return nil
 	}
 	return t

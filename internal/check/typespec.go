@@ -21,6 +21,11 @@ var scalars = func() map[string]model.Scalar {
 	return byName
 }()
 
+// oddScalars are whole bytes that no machine type has. Format 1 reserved only u24, so a schema's own name wins over the others.
+var oddScalars = map[string]model.Scalar{
+	"u24": {Bits: 24}, "i24": {Bits: 24, Signed: true}, "u40": {Bits: 40}, "u48": {Bits: 48}, "u56": {Bits: 56},
+}
+
 var charsets = map[string]model.Charset{
 	"ascii": model.ASCII, "cp1251": model.CP1251, "cp1252": model.CP1252,
 	"utf8": model.UTF8, "utf16be": model.UTF16BE, "utf16le": model.UTF16LE,
@@ -57,6 +62,7 @@ func isBuiltinType(name string) bool {
 var typeKeys = []string{
 	"type", "list", "map", "to", "doc", "count", "until", "unit", "nul", "sentinel", "optional", "fields",
 	"const", "min", "max", "endian", "stored", "offset", "mask", "role", "key", "default", "nullable", "value",
+	"lenient", "of", "checksum", "from", "array", "keys",
 }
 
 // typeSpec is a type as it is written: a name or a mapping. Each reader takes the options that it knows.
@@ -64,6 +70,7 @@ type typeSpec struct {
 	*mapping
 	name    string // empty for a list or map, or if none is given
 	namePos diag.Pos
+	aliased bool // it was reached through an alias
 }
 
 // typeSpec returns nil after an error.
@@ -77,7 +84,10 @@ func (c *checker) typeSpec(node *syntax.Node) *typeSpec {
 		if !ok {
 			return nil
 		}
-		return &typeSpec{&mapping{c: c, pos: node.Pos, what: name}, name, node.Pos}
+		if def := c.named(name, node.Pos); def != nil && def.alias != nil {
+			return c.expand(def)
+		}
+		return &typeSpec{mapping: &mapping{c: c, home: c.moduleAt(node.Pos), pos: node.Pos, what: name}, name: name, namePos: node.Pos}
 	}
 	spec := &typeSpec{mapping: c.mapping(node, "a type", typeKeys...), namePos: node.Pos}
 	if spec.has("list") || spec.has("map") || !spec.has("type") {
@@ -87,14 +97,18 @@ func (c *checker) typeSpec(node *syntax.Node) *typeSpec {
 	if inner == nil {
 		return nil
 	}
-	for _, pair := range inner.rest {
-		if spec.has(pair.Key.Text) {
-			c.errorf(pair.Key.Pos, "`%s` is given twice", pair.Key.Text)
-			continue
-		}
-		spec.rest = append(spec.rest, pair)
+	if inner.aliased && (spec.has("count") || spec.has("until")) {
+		inner.take("count")
+		inner.take("until")
 	}
-	spec.name, spec.namePos = inner.name, inner.namePos
+	for _, pair := range inner.rest {
+		if !spec.has(pair.Key.Text) {
+			spec.rest = append(spec.rest, pair)
+		} else if !inner.aliased { // a use overrides its alias
+			c.errorf(pair.Key.Pos, "`%s` is given twice", pair.Key.Text)
+		}
+	}
+	spec.name, spec.namePos, spec.aliased, spec.home = inner.name, inner.namePos, inner.aliased, inner.home
 	return spec
 }
 
@@ -111,6 +125,14 @@ func (c *checker) unknownType(name string, pos diag.Pos) {
 		c.errorf(pos, "text in a MessagePack schema is a `string`")
 	case name == "pad":
 		c.errorf(pos, "padding cannot stand here")
+	case c.binary() && (plain == "varint" || plain == "zigzag" || plain == "varlong"):
+		c.errorf(pos, "a varint is a way to store an integer, as in {type: i32, stored: varint}; name that under `types` to use it often")
+	case c.binary() && (name == "timestamp" || name == "guid"):
+		c.errorf(pos, "%s is a type of MessagePack schemas; here, use a number or bytes", name)
+	case !c.binary() && oddScalars[name].Bits > 0:
+		c.errorf(pos, "%s is a type of binary schemas; MessagePack picks the width itself, so use %s", name, oddScalars[name].Storage())
+	case !c.binary() && (plain == "datetime" || plain == "uuid"):
+		c.errorf(pos, "unknown type %q; did you mean %q?", name, map[string]string{"datetime": "timestamp", "uuid": "guid"}[plain])
 	case isPacked:
 		c.errorf(pos, "%s can only be an item of a packed list in a binary schema; for some bits of a word, use `split`", name)
 	case plain == "list" || plain == "array":
@@ -118,20 +140,39 @@ func (c *checker) unknownType(name string, pos diag.Pos) {
 	case foreignTypes[plain] != "":
 		c.errorf(pos, "unknown type %q; did you mean %q?", name, foreignTypes[plain])
 	default:
-		c.errorf(pos, "unknown type %q%s", name, c.hint(name, func() []string { return slices.Concat(c.typeNames, builtinTypes) }))
+		c.errorf(pos, "unknown type %q%s", name, c.qualifiedHint(name, c.knownTypes))
 	}
+}
+
+func (c *checker) knownTypes() []string {
+	if c.binary() {
+		return slices.Concat(c.visibleTypes(), builtinTypes)
+	}
+	return slices.Concat(c.visibleTypes(), builtinTypes, []string{"timestamp", "guid"})
 }
 
 // scalar reads the name of a plain integer type.
 func (c *checker) scalar(node *syntax.Node) (model.Scalar, bool) {
 	name, ok := c.text(node, "an integer type")
 	scalar, isInt := scalars[name]
-	switch {
-	case !ok || isInt:
-	case isBuiltinType(name) || c.types[name] != nil:
-		c.errorf(node.Pos, "expected an integer type such as u16, found %s", name)
-	default:
-		c.unknownType(name, node.Pos)
+	if ok && !isInt {
+		c.notAnInteger(name, node.Pos)
 	}
 	return scalar, ok && isInt
+}
+
+// wireScalar is scalar for a place that also takes the odd widths.
+func (c *checker) wireScalar(node *syntax.Node) (model.Scalar, bool) {
+	if scalar, ok := oddScalars[node.Text]; ok {
+		return scalar, true
+	}
+	return c.scalar(node)
+}
+
+func (c *checker) notAnInteger(name string, pos diag.Pos) {
+	if isBuiltinType(name) || c.named(name, pos) != nil || oddScalars[name].Bits > 0 {
+		c.errorf(pos, "expected an integer type such as u16, found %s", name)
+	} else {
+		c.unknownType(name, pos)
+	}
 }

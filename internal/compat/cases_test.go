@@ -1,7 +1,8 @@
-package compat
+package compat_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/internal/check"
+	"github.com/pktgen/pktgen/internal/compat"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -95,34 +97,28 @@ func load(t testing.TB, name, text string) *model.Schema {
 	return s
 }
 
-func compare(t testing.TB, old, new *model.Schema) []*Finding {
-	t.Helper()
-	findings, err := Compare(old, new)
-	require.NoError(t, err)
-	return findings
-}
-
 func TestCases(t *testing.T) {
 	files := map[string]string{}
 	for _, c := range readCases(t) {
 		t.Run(c.name, func(t *testing.T) {
 			old, new := load(t, "old.yaml", c.schema('+')), load(t, "new.yaml", c.schema('-'))
 			rules, printed := []string{}, []string(nil)
-			for _, f := range compare(t, old, new) {
-				rules = append(rules, f.Rule.Name+pick(f.Rule.Class == Wire && f.Witness == nil, "?", ""))
-				printed = append(printed, f.Message+pick(f.scope() != "", " ("+f.scope()+")", ""))
+			for _, f := range compat.Compare(old, new) {
+				rules = append(rules, f.Rule.Name+pick(f.Rule.Class == compat.Wire && f.Witness == nil, "?", ""))
+				printed = append(printed, f.Message+pick(f.Scope() != "", " ("+f.Scope()+")", ""))
 				if w := f.Witness; w != nil {
 					requireTrueWitness(t, old, new, f)
-					printed = append(printed, "  "+strings.TrimPrefix(w.lines()[0], "witness: ")+": "+w.Outcome)
+					printed = append(printed, "  "+hex(w.Bytes)+": "+w.Outcome)
 				}
 				assert.Equal(t, "new.yaml", f.Pos.FileName())
+				requireWaivable(t, f)
 			}
 			assert.Equal(t, c.rules, rules)
 			if *update {
 				c.printed = printed
 			}
 			assert.Equal(t, c.printed, printed)
-			assert.Empty(t, compare(t, new, load(t, "new.yaml", c.schema('-'))), "a schema differs from itself")
+			assert.Empty(t, compat.Compare(new, load(t, "new.yaml", c.schema('-'))), "a schema differs from itself")
 		})
 		files[c.file] += "== " + strings.Join(c.source, "\n") + "\n"
 		for _, line := range c.printed {
@@ -138,11 +134,29 @@ func TestCases(t *testing.T) {
 }
 
 func TestEachRuleHasACase(t *testing.T) {
-	var tested []string
+	tested := []string{"not-compared", "import-added", "import-removed"} // which take more than two small files, and have tests of their own
 	for _, c := range readCases(t) {
 		tested = append(tested, c.rules...)
 	}
-	for _, rule := range rules {
+	for _, rule := range compat.Rules {
 		assert.True(t, slices.Contains(tested, rule.Name) || slices.Contains(tested, rule.Name+"?"), rule.Name)
 	}
+}
+
+func hex(data []byte) string {
+	const most = 96
+	if len(data) > most {
+		return fmt.Sprintf("% X ... (%d bytes)", data[:most], len(data))
+	}
+	return fmt.Sprintf("% X", data)
+}
+
+func requireWaivable(t *testing.T, f *compat.Finding) {
+	var waivers []compat.Waiver
+	for _, name := range f.Names() {
+		waivers = append(waivers, compat.Waiver{Rule: f.Rule, Name: name})
+	}
+	waived := *f
+	require.Empty(t, compat.Waive([]*compat.Finding{&waived}, waivers), f.Message)
+	require.True(t, waived.Waived, f.Message)
 }

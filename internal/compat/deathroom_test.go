@@ -1,4 +1,4 @@
-package compat
+package compat_test
 
 import (
 	"os"
@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/internal/check"
+	"github.com/pktgen/pktgen/internal/compat"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -33,11 +34,11 @@ func deathRoomClient(t *testing.T, without string) *model.Schema {
 
 // explained returns each wire break's message, and what its witness shows unless that is a refusal.
 func explained(t *testing.T, old, new *model.Schema) (lines []string) {
-	for _, f := range compare(t, old, new) {
-		if f.Rule.Class == Wire {
+	for _, f := range compat.Compare(old, new) {
+		if f.Rule.Class == compat.Wire {
 			lines = append(lines, f.Rule.Name+": "+f.Message)
 		}
-		assert.Equal(t, f.Rule.Class == Wire && f.Rule != defaultChanged, f.Witness != nil, f.Message)
+		assert.Equal(t, f.Rule.Class == compat.Wire && f.Rule.Name != "default-changed", f.Witness != nil, f.Message)
 		if f.Witness != nil {
 			requireTrueWitness(t, old, new, f)
 		}
@@ -77,4 +78,14 @@ func TestWhatTheServerMakesOfTheClient(t *testing.T) {
 	})
 	assert.Contains(t, explained(t, deathRoomClient(t, "PlayerAnimationPacket"), deathRoomServer(t)),
 		"union-key-changed: PlayerShootBroadcastPacket now has the union key 7, not 5")
+}
+
+func TestHealthReadAsArmorIsAWireBreak(t *testing.T) {
+	swap := strings.NewReplacer("healthPoint", "ArmorPoint", "armorPoint", "HealthPoint")
+	var diags diag.List
+	swapped := check.Options{LayoutOnly: true}.Schema("swapped.yaml", []byte(swap.Replace(readFile(t, "../../schema/deathroom.yaml"))), &diags)
+	require.NoError(t, diags.Err())
+	lines := explained(t, deathRoomServer(t), swapped)
+	require.NotEmpty(t, lines)
+	assert.Contains(t, lines[0], "key-changed: in PlayerState, HealthPoint went from key")
 }

@@ -1,10 +1,14 @@
 package compat
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/pktgen/pktgen/internal/compat/flat"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
 )
 
 // compareDeclarations reports what the packets' bytes do not show: changes to generated types alone.
@@ -12,7 +16,7 @@ func (c *comparer) compareDeclarations() {
 	if c.old.Name != c.new.Name {
 		c.report(protocolRenamed, c.old.Pos, c.new.Pos, "the protocol %s is now named %s", c.old.Name, c.new.Name)
 	}
-	if c.old.Union != c.new.Union {
+	if names.Pascal(c.old.Union) != names.Pascal(c.new.Union) {
 		c.report(protocolRenamed, c.old.Pos, c.new.Pos, "the union %s is now named %s", c.old.Union, c.new.Union)
 	}
 	partners := map[*model.Member]*model.Member{}
@@ -22,12 +26,13 @@ func (c *comparer) compareDeclarations() {
 		}
 	}
 	c.pairStructs(partners)
+	c.compareUnions()
 	for _, old := range c.old.Structs {
 		switch new := c.records[old]; {
 		case new == nil:
 			c.report(typeRemoved, old.Pos, diag.Pos{}, "the struct %s is gone", old.Name)
 		case new.Name != old.Name:
-			c.report(typeRenamed, old.Pos, new.Pos, "%s is now named %s", old.Name, new.Name)
+			c.reportRenaming(typeRenamed, old.Name, old.Decl, new.Decl)
 		}
 		c.compareMembersInCode(old, nil, partners)
 	}
@@ -38,25 +43,57 @@ func (c *comparer) compareDeclarations() {
 
 // pairStructs finds each old struct in the new schema: by name, by the field that holds it, or by its members.
 func (c *comparer) pairStructs(partners map[*model.Member]*model.Member) {
-	holders := map[[2]*model.Record]bool{}
-	for old, new := range partners {
-		holders[[2]*model.Record{innermostRecord(old.Type), innermostRecord(new.Type)}] = true
+	free := pairUp(c.records, c.old.Structs, c.new.Structs, func(r *model.Record) string { return c.qualified(r.Decl) })
+	free = pairUp(c.records, c.old.Structs, free, func(r *model.Record) string { return flat.Identity(r.Name) })
+	isFree, successors := map[*model.Record]bool{}, map[*model.Record][]*model.Record{}
+	for _, r := range free {
+		isFree[r] = true
 	}
-	free := slices.Clone(c.new.Structs)
-	for _, same := range []func(a, b *model.Record) bool{
-		func(a, b *model.Record) bool { return a.Name == b.Name },
-		func(a, b *model.Record) bool { return holders[[2]*model.Record{a, b}] },
-		func(a, b *model.Record) bool { return slices.Equal(memberNames(a), memberNames(b)) },
-	} {
-		for _, old := range c.old.Structs {
-			if i := slices.IndexFunc(free, func(new *model.Record) bool { return same(old, new) }); i >= 0 && c.records[old] == nil {
-				c.records[old] = free[i]
-				free = slices.Delete(free, i, i+1)
-			}
+	for old, new := range partners {
+		if from, to := innermostRecord(old.Type), innermostRecord(new.Type); isFree[to] {
+			successors[from] = append(successors[from], to)
+		}
+	}
+	for _, old := range c.old.Structs {
+		candidates := slices.DeleteFunc(successors[old], func(r *model.Record) bool { return !isFree[r] })
+		if c.records[old] == nil && len(candidates) > 0 {
+			heir := slices.MinFunc(candidates, func(a, b *model.Record) int { return cmp.Compare(a.Name, b.Name) })
+			c.records[old], isFree[heir] = heir, false
+		}
+	}
+	free = slices.DeleteFunc(free, func(r *model.Record) bool { return !isFree[r] })
+	free = pairUp(c.records, c.old.Structs, free, func(r *model.Record) string { return strings.Join(identities(model.Names(r.Members)), " ") })
+	for _, new := range free {
+		c.report(typeAdded, diag.Pos{}, new.Pos, "the struct %s is new", new.Name)
+	}
+}
+
+// compareUnions finds each old union in the new schema, by name or by its structs. Fields compare the cases.
+func (c *comparer) compareUnions() {
+	successors := map[*model.Record]string{}
+	for old, new := range c.records {
+		successors[old] = new.Name
+	}
+	free := pairUp(c.unions, c.old.Unions, c.new.Unions, func(u *model.Union) string { return c.qualified(u.Decl) })
+	free = pairUp(c.unions, c.old.Unions, free, func(u *model.Union) string { return flat.Identity(u.Name) })
+	free = pairUp(c.unions, c.old.Unions, free, func(u *model.Union) string {
+		var structs []string
+		for _, option := range u.Cases {
+			structs = append(structs, cmp.Or(successors[option.Struct.Record], option.Struct.Record.Name))
+		}
+		slices.Sort(structs)
+		return strings.Join(structs, " ")
+	})
+	for _, old := range c.old.Unions {
+		switch new := c.unions[old]; {
+		case new == nil:
+			c.report(typeRemoved, old.Pos, diag.Pos{}, "the union %s is gone", old.Name)
+		case new.Name != old.Name:
+			c.reportRenaming(typeRenamed, old.Name, old.Decl, new.Decl)
 		}
 	}
 	for _, new := range free {
-		c.report(typeAdded, diag.Pos{}, new.Pos, "the struct %s is new", new.Name)
+		c.report(typeAdded, diag.Pos{}, new.Pos, "the union %s is new", new.Name)
 	}
 }
 
@@ -70,8 +107,9 @@ func (c *comparer) compareMembersInCode(old *model.Record, frame *model.Member, 
 	if new == nil {
 		return
 	}
+	members := membersOf(new)
 	for _, was := range old.Members {
-		now := new.Member(was.Name)
+		now := members.get(was.Name)
 		if partner := partners[was]; now == nil && partner != nil && partner.Owner == new {
 			now = partner
 		}
@@ -95,7 +133,9 @@ func (c *comparer) sameInCode(old, new model.Type) bool {
 		}
 	case *model.List:
 		to, ok := new.(*model.List)
-		return ok && c.sameInCode(from.Item, to.Item)
+		return ok && from.Array == to.Array && c.sameInCode(from.Item, to.Item)
+	case *model.Union:
+		return c.unions[from] == new
 	case *model.Map:
 		to, ok := new.(*model.Map)
 		return ok && c.sameInCode(from.Key, to.Key) && c.sameInCode(from.Value, to.Value)
@@ -104,6 +144,7 @@ func (c *comparer) sameInCode(old, new model.Type) bool {
 		return ok && c.sameInCode(from.Elem, to.Elem)
 	case *model.Struct, *model.Nested:
 		return model.RecordOf(new) != nil && c.records[model.RecordOf(old)] == model.RecordOf(new)
+	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID: // no declaration is in them
 	}
 	return model.SameInCode(old, new)
 }

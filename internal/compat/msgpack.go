@@ -2,8 +2,12 @@ package compat
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 
-	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/compat/flat"
+	"github.com/pktgen/pktgen/internal/compat/logic"
+	"github.com/pktgen/pktgen/internal/compat/prose"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -14,20 +18,21 @@ type message struct {
 }
 
 func (r *route) compareMessage() {
-	if r.old.Key != r.new.Key {
-		change := r.notePacket(unionKeyChanged, r.old, r.new, always, "%s now has the union key %d, not %d", r.new.Name, r.new.Key, r.old.Key)
-		if before := r.formerOccupant(r.new, model.FromBoth); before != nil {
+	if r.old.Key != r.new.Key && !r.comparer.new.bare {
+		change := r.notePacket(unionKeyChanged, r.old, r.new, logic.Always, "%s now has the union key %d, not %d", r.new.Name, r.new.Key, r.old.Key)
+		if before := r.occupant(r.comparer.old, r.new, model.FromBoth); before != nil {
 			change.message += fmt.Sprintf("; %d was %s", r.new.Key, before.Name)
 		}
 	}
 	message{r, map[[2]*model.Record]bool{}}.record(r.old.Record, r.new.Record, "", "")
+	r.findWanderingNames()
 }
 
-func memberUnit(m *model.Member, prefix string) *unit {
+func memberUnit(m *model.Member, prefix string) *flat.Unit {
 	if m == nil {
 		return nil
 	}
-	return &unit{Decl: m.Decl, path: prefix + m.Name, owner: m.Owner, member: m, typ: m.Type}
+	return &flat.Unit{Decl: m.Decl, Path: prefix + m.Name, Owner: m.Owner, Member: m, Type: m.Type}
 }
 
 func memberAt(r *model.Record, key int) *model.Member {
@@ -42,7 +47,7 @@ type records struct {
 }
 
 func (p records) note(rule *Rule, old, new *model.Member, format string, args ...any) *change {
-	change := p.noteUnits(rule, memberUnit(old, p.oldPrefix), memberUnit(new, p.newPrefix), always, format, args...)
+	change := p.noteUnits(rule, memberUnit(old, p.oldPrefix), memberUnit(new, p.newPrefix), logic.Always, format, args...)
 	change.oldRecord, change.newRecord = p.before, p.after
 	return change
 }
@@ -53,19 +58,25 @@ func (m message) record(old, new *model.Record, oldPrefix, newPrefix string) {
 	}
 	m.seen[[2]*model.Record{old, new}] = true
 	p := records{m, old, new, oldPrefix, newPrefix}
+	if old.NamedKeys || new.NamedKeys {
+		p.byNamedKeys()
+		return
+	}
 	var gone, fresh []*model.Member
 	var rekeyed [][2]*model.Member
 	paired := map[*model.Member]bool{}
+	oldMembers, newMembers := membersOf(old), membersOf(new)
 	for _, was := range old.Members {
-		now := new.Member(was.Name)
-		if there := memberAt(new, was.Key); now == nil && there != nil && old.Member(there.Name) == nil {
+		now := newMembers.get(was.Name)
+		if there := memberAt(new, was.Key); now == nil && there != nil && oldMembers.get(there.Name) == nil {
 			now = there
 		}
 		if now == nil {
 			gone = append(gone, was)
 			continue
 		}
-		if paired[now] = true; was.Key != now.Key {
+		paired[now] = true
+		if was.Key != now.Key {
 			rekeyed = append(rekeyed, [2]*model.Member{was, now})
 		}
 		p.member(was, now)
@@ -98,7 +109,7 @@ func (p records) keys(rekeyed [][2]*model.Member, gone, fresh []*model.Member) (
 		}
 		if moved == nil {
 			moved = p.note(keyChanged, was, now, "")
-			moved.phrase = func(names []string) string { return "in " + p.after.Name + ", " + series(names) }
+			moved.phrase = func(names []string) string { return "in " + p.after.Name + ", " + prose.Series(names) }
 		}
 		moved.names = append(moved.names, fmt.Sprintf("%s went from key %d to %d", now.Name, was.Key, now.Key))
 		moved.marks = append(moved.marks, was.Pos, now.Pos)
@@ -110,7 +121,7 @@ func shiftText(shifted []string) string {
 	if len(shifted) == 0 {
 		return ""
 	}
-	return ", which changes the " + plural(len(shifted), "key", "keys") + " of " + series(shifted)
+	return ", which changes the " + prose.Plural(len(shifted), "key", "keys") + " of " + prose.Series(shifted)
 }
 
 // run makes one change of members that came or went.
@@ -124,10 +135,10 @@ func (p records) run(rule *Rule, members []*model.Member, format, end string) {
 	}
 	change := p.note(rule, old, new, "")
 	for _, m := range members {
-		change.names = append(change.names, fmt.Sprintf("%s (%s, key %d)", m.Name, m.Type, m.Key))
+		change.names = append(change.names, fmt.Sprintf("%s (%s, key %s)", m.Name, m.Type, spellKey(m)))
 		change.marks, change.members = append(change.marks, m.Pos), append(change.members, m)
 	}
-	change.message = fmt.Sprintf(format, p.after.Name, series(change.names)) + end
+	change.message = fmt.Sprintf(format, p.after.Name, prose.Series(change.names)) + end
 }
 
 func (p records) removed(gone []*model.Member, shifted []string) {
@@ -155,107 +166,36 @@ func (p records) added(fresh []*model.Member, shifted []string) {
 	p.run(fieldAppended, appended, "%s now has %s", "")
 	// Members may also be shifted by what is appended after a gap closes. Nothing else then reports them.
 	if len(shifted) > 0 {
-		p.note(keyChanged, p.before.Member(shifted[0]), p.after.Member(shifted[0]), "in %s, %s changed keys", p.after.Name, series(shifted)).secondary = true
+		p.note(keyChanged, membersOf(p.before).get(shifted[0]), p.after.Member(shifted[0]), "in %s, %s changed keys", p.after.Name, prose.Series(shifted)).secondary = true
 	}
 }
 
-func takesNil(t model.Type) bool {
-	switch t := t.(type) {
-	case *model.Int, *model.Bool, *model.Float:
-		return false
-	case *model.Struct:
-		return !t.Record.ValueType
-	}
-	return true
+func spellKey(m *model.Member) string {
+	return pick(m.Owner.NamedKeys, strconv.Quote(m.KeyName), strconv.Itoa(m.Key))
 }
 
-func (p records) member(was, now *model.Member) {
-	p.became[p.oldPrefix+was.Name] = []string{p.newPrefix + now.Name}
-	p.partners = append(p.partners, [2]*model.Member{was, now})
-	if !p.sameType(was, now, was.Type, now.Type, "") {
-		change := p.note(typeChanged, was, now, "%s.%s is now %s, not %s", p.after.Name, now.Name, now.Type, was.Type)
-		if was.Name != now.Name {
-			change.message = fmt.Sprintf("%s.%s (%s) is now %s (%s)", p.after.Name, was.Name, was.Type, now.Name, now.Type)
+// byNamedKeys compares records of which one or both are maps. Their order means nothing, and an unknown key is skipped.
+func (p records) byNamedKeys() {
+	heirs := map[*model.Member]*model.Member{}
+	fresh := pairUp(heirs, p.before.Members, p.after.Members, func(m *model.Member) string { return flat.Identity(m.Name) })
+	fresh = pairUp(heirs, p.before.Members, fresh, spellKey)
+	sameForm := p.before.NamedKeys == p.after.NamedKeys
+	if !sameForm {
+		change := p.note(keyChanged, nil, nil, "%s is now %s", p.after.Name, pick(p.after.NamedKeys, "a map by names, not an array", "an array, not a map by names"))
+		change.oldPos, change.pos, change.about, change.inside = p.before.Pos, p.after.Pos, p.after.Name, strings.TrimSuffix(p.oldPrefix, ".")
+	}
+	var gone []*model.Member
+	for _, was := range p.before.Members {
+		now := heirs[was]
+		if now == nil {
+			gone = append(gone, was)
+			continue
 		}
-		p.blameEnum(change, was.Type, now.Type)
-		return
-	}
-	if was.Name != now.Name {
-		p.note(fieldRenamed, was, now, "%s.%s is now named %s", p.after.Name, was.Name, now.Name)
-	}
-	if model.RecordOf(was.Type) == nil && !p.sameDefault(was, now) {
-		p.note(defaultChanged, was, now, "%s.%s now reads as %s when it is missing, not %s", p.after.Name, now.Name, spellDefault(now), spellDefault(was))
-	}
-}
-
-func (p records) sameDefault(was, now *model.Member) bool {
-	old, new := was.DefaultValue(), now.DefaultValue()
-	if _, isStruct := old.(*model.StructValue); isStruct {
-		_, isStruct = new.(*model.StructValue)
-		return isStruct
-	}
-	if enum := enumOf(now.Type); enum != nil {
-		if number, ok := p.renumbered[enum.ByValue(new.(model.Num))]; ok && number == old {
-			return true // the enum's finding covers it
+		if sameForm && was.KeyName != now.KeyName {
+			p.note(keyChanged, was, now, "%s.%s now has the key %s, not %s", p.after.Name, now.Name, spellKey(now), spellKey(was))
 		}
+		p.member(was, now)
 	}
-	return model.EqualValues(old, new)
-}
-
-func spellDefault(m *model.Member) string {
-	return string(interp.AppendValue(nil, m.Type, m.DefaultValue()))
-}
-
-// sameType compares the types of a member, or those inside them. The suffix is their path within the member.
-func (p records) sameType(was, now *model.Member, old, new model.Type, suffix string) bool {
-	switch from := old.(type) {
-	case *model.Int:
-		to, ok := new.(*model.Int)
-		if from.Enum != nil {
-			p.uses = append(p.uses, enumUse{from.Enum, site{route: p.route, paths: always, path: p.oldPrefix + was.Name + suffix}})
-		}
-		return ok && from.Member == to.Member && p.sameEnum(old, new) && p.limits(was, now, old, new)
-	case *model.Float:
-		return model.SameInCode(old, new) && p.limits(was, now, old, new)
-	case *model.List:
-		to, ok := new.(*model.List)
-		return ok && p.sameType(was, now, from.Item, to.Item, suffix+"[]")
-	case *model.Map:
-		to, ok := new.(*model.Map)
-		return ok && p.sameType(was, now, from.Key, to.Key, suffix+"{}") && p.sameType(was, now, from.Value, to.Value, suffix+"[]")
-	case *model.Nullable:
-		to, ok := new.(*model.Nullable)
-		return ok && p.sameType(was, now, from.Elem, to.Elem, suffix)
-	case *model.Struct:
-		to, ok := new.(*model.Struct)
-		return ok && p.sameStruct(from, to, p.oldPrefix+was.Name+suffix+".", p.newPrefix+now.Name+suffix+".")
-	}
-	return model.SameInCode(old, new)
-}
-
-// limits reports a change of min or max, which leaves the type the same.
-func (p records) limits(was, now *model.Member, old, new model.Type) bool {
-	if rule, text := limitRule(old, new); rule != nil {
-		p.note(rule, was, now, "%s.%s %s", p.after.Name, now.Name, text)
-	}
-	return true
-}
-
-// sameStruct compares two versions of a struct. Of two different structs it only says whether the bytes are the same.
-func (p records) sameStruct(old, new *model.Struct, oldPrefix, newPrefix string) bool {
-	if p.otherRecord(old, new) {
-		trial := p.newRoute(p.old, p.new, p.from)
-		message{trial, map[[2]*model.Record]bool{}}.record(old.Record, new.Record, oldPrefix, newPrefix)
-		for from, to := range trial.became {
-			p.became[from] = to
-		}
-		return !trial.breaksWire() && (old.Record.ValueType || !new.Record.ValueType)
-	}
-	if old.Record.ValueType != new.Record.ValueType {
-		rule := pick(new.Record.ValueType, typeChanged, codeTypeChanged)
-		change := p.note(rule, nil, nil, "%s is now %s", new.Record.Name, pick(new.Record.ValueType, "a value struct, which refuses nil", "a class"))
-		change.oldPos, change.pos, change.inside = old.Record.Pos, new.Record.Pos, oldPrefix
-	}
-	p.record(old.Record, new.Record, oldPrefix, newPrefix)
-	return true
+	p.removed(gone, nil)
+	p.run(fieldAppended, fresh, "%s now has %s", "")
 }

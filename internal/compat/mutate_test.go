@@ -1,4 +1,4 @@
-package compat
+package compat_test
 
 import (
 	"fmt"
@@ -47,7 +47,7 @@ func excerpt(random *rand.Rand, root *syntax.Node) *syntax.Node {
 		kept[packet.Key.Text], wanted = true, append(wanted, packet.Value)
 	}
 	sections := slices.DeleteFunc(slices.Clone(root.Pairs), func(p syntax.Pair) bool {
-		return !slices.Contains([]string{"packets", "structs", "enums", "flags"}, p.Key.Text)
+		return !slices.Contains([]string{"packets", "structs", "enums", "flags", "unions", "types"}, p.Key.Text)
 	})
 	for i := 0; i < len(wanted); i++ {
 		if wanted[i] == nil {
@@ -155,17 +155,20 @@ func isIf(n *syntax.Node) bool { return n.Get("if") != nil && n.Get("then") != n
 func isFields(n *syntax.Node) bool { return len(n.Items) > 0 && n.Items[0].Kind == syntax.Mapping }
 
 var (
-	numberTypes = strings.Fields("u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 bool")
+	numberTypes = strings.Fields("u8 u16 u32 u64 i8 i16 i32 i64 u24 f32 f64 bool")
 	families    = [][]string{
 		numberTypes,
 		strings.Fields("ascii cp1251 cp1252 utf8 utf16be utf16le bytes string"),
 		{"server", "client", "both"}, {"big", "little"}, {"true", "false"}, {"ignore", "error"},
 		{"==", "!=", "<", "<=", ">", ">="}, {"and", "or"},
+		{"varint", "zigzag", "u8"}, {"packet", "rest", "body"}, {"crc8", "sum8", "xor8"}, {"crc32", "crc32c"},
+		{"names", "indexes"}, {"timestamp", "guid", "i64"},
 	}
 	token   = regexp.MustCompile(`[\pL\pN_]+|[=!<>]+`)
 	options = []string{
 		"endian: little", "endian: big", "optional: true", "nul: true", "unit: bytes", "offset: 1", "stored: u16", "max: 9", "const: 0",
 		"count: u8", "count: 2", "until: end", "sentinel: {none: 1}", "nullable: true", "default: 1", "key: 20", "key: 1",
+		"stored: varint", "count: varint", "lenient: true", "key: other", "array: true",
 	}
 )
 
@@ -302,6 +305,26 @@ func (m *mutant) isRead(item *syntax.Node) (read bool) {
 	return read
 }
 
+// isShared reports whether a field of an item is also declared outside it, perhaps in another branch, which would keep the name.
+func (m *mutant) isShared(item *syntax.Node) bool {
+	count := func(root *syntax.Node) map[string]int {
+		counts := map[string]int{}
+		each(root, func(n *syntax.Node) {
+			if len(n.Pairs) == 1 && n.Pairs[0].Key.Text != "_" {
+				counts[n.Pairs[0].Key.Text]++
+			}
+		})
+		return counts
+	}
+	all := count(m.root)
+	for name, n := range count(item) {
+		if all[name] > n {
+			return true
+		}
+	}
+	return false
+}
+
 func (m *mutant) shuffle(n *syntax.Node) {
 	m.Shuffle(len(n.Pairs), func(i, j int) { n.Pairs[i], n.Pairs[j] = n.Pairs[j], n.Pairs[i] })
 }
@@ -315,7 +338,7 @@ var refactors = []func(*mutant){
 	}, func(_ *mutant, n *syntax.Node) { slices.Reverse(n.Get("into").Items) }),
 	edit(has("packets"), func(m *mutant, n *syntax.Node) { oneOf(m, n.Get("packets").Pairs...).Key.Text = "Packet" + m.name() }),
 	edit(isFields, func(m *mutant, n *syntax.Node) {
-		if field := oneOf(m, n.Items...); len(field.Pairs) == 1 && !m.isRead(field) {
+		if field := oneOf(m, n.Items...); len(field.Pairs) == 1 && !m.isRead(field) && !m.isShared(field) {
 			field.Pairs[0].Key = scalar(m.name())
 		}
 	}),
@@ -325,16 +348,7 @@ var refactors = []func(*mutant){
 		put(n, "then", pick(otherwise == nil, tree("[]"), otherwise))
 		put(n, "else", then)
 	}),
-	edit(isFields, func(m *mutant, n *syntax.Node) { // into a struct
-		from := m.IntN(len(n.Items))
-		to := from + 1 + m.IntN(len(n.Items)-from)
-		inner := &syntax.Node{Kind: syntax.Sequence, Items: slices.Clone(n.Items[from:to])}
-		if m.root.Get("frames") != nil && !m.isRead(inner) {
-			field := tree("{%s: {type: Struct%[1]s}}", m.name())
-			put(field.Pairs[0].Value, "fields", inner)
-			n.Items = slices.Replace(n.Items, from, to, field)
-		}
-	}),
+	regroup,
 	edit(isFields, func(m *mutant, n *syntax.Node) { // a prefix becomes a field
 		i := m.IntN(len(n.Items))
 		if len(n.Items[i].Pairs) != 1 {

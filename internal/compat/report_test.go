@@ -1,4 +1,4 @@
-package compat
+package compat_test
 
 import (
 	"encoding/json"
@@ -9,9 +9,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/pktgen/pktgen/internal/compat"
+	"github.com/pktgen/pktgen/internal/compat/report"
 )
 
-func printed(t *testing.T, r Report, write func(Report, io.Writer) error) string {
+func printed(t *testing.T, r report.Report, write func(report.Report, io.Writer) error) string {
 	var text strings.Builder
 	require.NoError(t, write(r, &text))
 	return text.String()
@@ -22,35 +25,35 @@ func TestSchemaTextStaysText(t *testing.T) {
 	const schema = "pktgen: 1\nprotocol: test\nencoding: msgpack\npackets: {P: {from: server, opcode: 1, fields: [a: {type: string, default: %s}]}}"
 	const name = "::a,`b`|c.yaml"
 	awkward := `"x\n::error::y %0A \e[31m \u202E ` + "``` | <!-- @all ##[group]" + `"`
-	r := Report{Old: "old.yaml", New: name, FailOn: Wire}
-	r.Findings = compare(t, load(t, "old.yaml", fmt.Sprintf(schema, "plain")), load(t, name, fmt.Sprintf(schema, awkward)))
+	r := report.Report{Old: "old.yaml", New: name, FailOn: compat.Wire}
+	r.Findings = compat.Compare(load(t, "old.yaml", fmt.Sprintf(schema, "plain")), load(t, name, fmt.Sprintf(schema, awkward)))
 	require.Len(t, r.Findings, 1)
 
-	text := printed(t, r, Report.WriteText)
+	text := printed(t, r, report.Report.WriteText)
 	assert.NotRegexp(t, `(?m)^\s*::|##\[|[\x1b\x{202E}]`, text)
 
-	annotations := strings.Split(strings.TrimSpace(printed(t, r, Report.WriteGitHub)), "\n")
+	annotations := strings.Split(strings.TrimSpace(printed(t, r, report.Report.WriteGitHub)), "\n")
 	require.Len(t, annotations, 2, "one annotation and the summary")
 	assert.True(t, strings.HasPrefix(annotations[0], "::error file=%3A%3Aa%2C`b`|c.yaml,"), annotations[0])
 	assert.Contains(t, annotations[0], "%250A")
 	assert.NotRegexp(t, `^\s*::`, annotations[1])
 
-	markdown := printed(t, r, Report.WriteMarkdown)
+	markdown := printed(t, r, report.Report.WriteMarkdown)
 	assert.Contains(t, markdown, "## ``"+name+"``: 1 wire break\n")
 	assert.Regexp(t, "(?m): ````P.a now reads as .*<!-- @all.*````$", markdown)
 
 	var document struct {
 		Findings []struct{ File, Message string }
 	}
-	require.NoError(t, json.Unmarshal([]byte(printed(t, r, Report.WriteJSON)), &document))
+	require.NoError(t, json.Unmarshal([]byte(printed(t, r, report.Report.WriteJSON)), &document))
 	assert.Equal(t, name, document.Findings[0].File)
 	assert.Equal(t, r.Findings[0].Message, document.Findings[0].Message)
 }
 
 func TestMarkdownFitsInAComment(t *testing.T) {
-	r := Report{Old: "uo", New: "orion", FailOn: Wire}
-	r.Findings = compare(t, load(t, "uo", readFile(t, "../../schema/uo.yaml")), load(t, "orion", readFile(t, "../../schema/orion.yaml")))
-	markdown := printed(t, r, Report.WriteMarkdown)
+	r := report.Report{Old: "uo", New: "orion", FailOn: compat.Wire}
+	r.Findings = compat.Compare(load(t, "uo", readFile(t, "../../schema/uo.yaml")), load(t, "orion", readFile(t, "../../schema/orion.yaml")))
+	markdown := printed(t, r, report.Report.WriteMarkdown)
 	assert.Less(t, len(markdown), 65536)
 	assert.Regexp(t, "\nAnd \\d+ more, which `pktgen diff` prints.\n$", markdown)
 }
@@ -61,9 +64,10 @@ func TestALongLayoutShowsTheRowsNearTheChange(t *testing.T) {
 		fields = append(fields, fmt.Sprintf("f%d: u8", i))
 	}
 	old := header + packetOf(fields...)
-	findings := compare(t, load(t, "old.yaml", old), load(t, "new.yaml", strings.Replace(old, "- f20:", "- extra: u16\n      - f20:", 1)))
+	findings := compat.Compare(load(t, "old.yaml", old), load(t, "new.yaml", strings.Replace(old, "- f20:", "- extra: u16\n      - f20:", 1)))
 	require.Len(t, findings, 1)
-	assert.Equal(t, `old P, by offset:
+	text := printed(t, report.Report{Findings: findings}, report.Report.WriteText)
+	assert.Contains(t, strings.ReplaceAll(text, "  | ", ""), `old P, by offset:
    ...
     19  f18  u8
     20  f19  u8
@@ -77,5 +81,6 @@ new P, by offset:
 +   21  extra  u16
     23  f20    u8
     24  f21    u8
-   ...`, strings.Join(layoutLines(findings[0].Old, findings[0].New), "\n"))
+   ...
+witness:`)
 }

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pktgen/pktgen/internal/compat/flat"
+	"github.com/pktgen/pktgen/internal/compat/logic"
+	"github.com/pktgen/pktgen/internal/compat/witness"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -15,13 +18,16 @@ type route struct {
 	*comparer
 	old, new         *model.Packet // new is nil if nothing should
 	from             model.Direction
-	oldFlat, newFlat *flat // binary
+	oldFlat, newFlat *flat.Packet // binary
 
 	changes   []*change
 	became    map[string][]string // the new paths of old values
 	partners  [][2]*model.Member  // old and new members that hold the same bytes
+	carried   []carried
+	unfolded  map[[2]model.Type]bool // the lists of trees whose items have been compared
 	uses      []enumUse
-	keptOrder bool // a number of several bytes has the byte order that it had
+	failure   error // why the packets could not be compared
+	keptOrder bool  // a number of several bytes has the byte order that it had
 }
 
 type enumUse struct {
@@ -32,17 +38,20 @@ type enumUse struct {
 // change is a finding as one route sees it.
 type change struct {
 	rule     *Rule
-	x, y     *step // either may be nil
-	from, to *unit
-	near     *unit // in the new schema, for what is gone
-	paths    set
-	start    map[int]byte // bytes that a witness must have, by offset
-	pin      *model.Num   // the length that a witness should have
-	inside   string       // the path of the list's item that it is in, if no unit says so
+	x, y     *flat.Step // either may be nil
+	from, to *flat.Unit
+	near     *flat.Unit // in the new schema, for what is gone
+	paths    logic.Set
+	start    []witness.Bit // bits that a witness must have
+	taker    *model.Header // the new header that gets those bytes
+	pin      *model.Num    // the length that a witness should have
+	depth    int           // the levels that a witness should have
+	inside   string        // the path of the list's item that it is in, if no unit says so
 
 	pos, oldPos diag.Pos // if not those of the units
 	cause       *cause   // if not those of the units
 	detail      string
+	about       string // the declaration that a waiver names, if not the owner of the units
 	marks       []diag.Pos
 	members     []*model.Member // old ones that it accounts for, besides that of from
 
@@ -51,6 +60,7 @@ type change struct {
 	phrase  func(names []string) string
 	names   []string
 	group   string
+	framed  bool // the message names the frame or packet of a header's field
 
 	// A secondary change is as a rule the effect of another. It is reported only if the route has no other wire break.
 	secondary bool
@@ -59,28 +69,49 @@ type change struct {
 }
 
 func (c *comparer) newRoute(old, new *model.Packet, from model.Direction) *route {
-	return &route{comparer: c, old: old, new: new, from: from, became: map[string][]string{}}
+	return &route{comparer: c, old: old, new: new, from: from, became: map[string][]string{}, unfolded: map[[2]model.Type]bool{}}
 }
 
-func (r *route) note(rule *Rule, x, y *step, paths set, format string, args ...any) *change {
-	change := r.noteUnits(rule, nil, nil, paths, format, args...)
-	if change.x = x; x != nil {
-		change.from = x.unit
+// attempt runs a part of the comparison. If that fails, the packet is a wire break, never a pass.
+func (r *route) attempt(compare func()) {
+	if r.failure != nil {
+		return
 	}
-	if change.y = y; y != nil {
-		change.to = y.unit
+	r.failure = r.try(compare)
+	if r.failure == nil {
+		return
+	}
+	r.changes, r.uses, r.oldFlat, r.newFlat = nil, nil, nil, nil
+	change := r.noteUnits(notCompared, nil, nil, logic.Always, "%s was not compared: %v", r.old.Name, r.failure)
+	change.oldPos, change.pos = r.old.Pos, cmp.Or(r.new, r.old).Pos
+}
+
+// try fails if the work meets a construct that it does not know, or conditions that are too intricate.
+func (c *comparer) try(work func()) (err error) {
+	defer model.Catch(&err)
+	return c.Try(work)
+}
+
+func (r *route) note(rule *Rule, x, y *flat.Step, paths logic.Set, format string, args ...any) *change {
+	change := r.noteUnits(rule, nil, nil, paths, format, args...)
+	change.x, change.y = x, y
+	if x != nil {
+		change.from = x.Unit
+	}
+	if y != nil {
+		change.to = y.Unit
 	}
 	return change
 }
 
-func (r *route) noteUnits(rule *Rule, from, to *unit, paths set, format string, args ...any) *change {
+func (r *route) noteUnits(rule *Rule, from, to *flat.Unit, paths logic.Set, format string, args ...any) *change {
 	change := &change{rule: rule, from: from, to: to, paths: paths, message: fmt.Sprintf(format, args...)}
 	r.changes = append(r.changes, change)
 	return change
 }
 
 // notePacket adds a change to a packet as a whole.
-func (r *route) notePacket(rule *Rule, old, new *model.Packet, paths set, format string, args ...any) *change {
+func (r *route) notePacket(rule *Rule, old, new *model.Packet, paths logic.Set, format string, args ...any) *change {
 	change := r.noteUnits(rule, nil, nil, paths, format, args...)
 	change.oldPos, change.pos = old.Pos, new.Pos
 	return change
@@ -115,7 +146,6 @@ func (c *change) why() cause {
 // commit turns the route's changes into findings.
 func (r *route) commit() {
 	r.routes = append(r.routes, r)
-	r.demoteEffectsOfConditions()
 	for _, change := range r.changes {
 		if change.rule.Class == Wire {
 			r.blame(change)
@@ -148,7 +178,7 @@ func (r *route) account(c *change) {
 	}
 	members := slices.Clone(c.members)
 	if c.from != nil {
-		members = append(members, c.from.member)
+		members = append(members, c.from.Member)
 	}
 	for _, m := range members {
 		if m == nil {
@@ -166,16 +196,21 @@ func (r *route) account(c *change) {
 func (r *route) publish(c *change) {
 	old, new, path := c.oldPos, c.pos, c.inside
 	if c.to != nil {
-		new, path = cmp.Or(new, c.to.Pos), c.to.path
+		new, path = cmp.Or(new, c.to.Pos), c.to.Path
 		c.marks = append(c.marks, c.to.Pos)
 	}
 	if c.from != nil {
-		old, path = cmp.Or(old, c.from.Pos), c.from.path
+		old, path = cmp.Or(old, c.from.Pos), c.from.Path
 		c.marks = append(c.marks, c.from.Pos)
 	}
-	f := r.finding(c.why(), old, cmp.Or(new, r.placeFor(c)), c.text())
+	message := c.text()
+	if u := cmp.Or(c.to, c.from); u != nil && u.Frame != nil && !c.framed {
+		message = "in the frame " + u.Frame.Frame.Name + ", " + message
+	}
+	f := r.finding(c.why(), old, cmp.Or(new, r.placeFor(c)), message)
 	f.marks = append(f.marks, c.marks...)
-	f.showsAt(site{route: r, paths: c.paths, path: path, pin: c.pin, start: c.start, oldRecord: c.oldRecord, newRecord: c.newRecord})
+	f.subject.addChange(c)
+	f.showsAt(site{route: r, paths: c.paths, path: path, pin: c.pin, start: c.start, taker: c.taker, depth: c.depth, oldRecord: c.oldRecord, newRecord: c.newRecord})
 }
 
 // placeFor returns where to report what is gone: at the field that stands there now, or at its record.
@@ -184,20 +219,13 @@ func (r *route) placeFor(c *change) diag.Pos {
 	if gone == nil {
 		return r.new.Pos
 	}
-	for u := c.near; u != nil; u = u.outer {
-		if u.owner.Name == gone.owner.Name && u.Pos.File != nil {
+	for u := c.near; u != nil; u = u.Outer {
+		if sameName(u.Owner.Name, gone.Owner.Name) && u.Pos.File != nil {
 			return u.Pos
 		}
 	}
-	if record := recordNamed(r.comparer.new, gone.owner.Name); record != nil {
+	if record := r.comparer.new.records.get(gone.Owner.Name); record != nil {
 		return record.Pos
 	}
 	return cmp.Or(c.newRecord, r.new.Record).Pos
-}
-
-func recordNamed(s *model.Schema, name string) *model.Record {
-	if p := s.Packet(name); p != nil {
-		return p.Record
-	}
-	return find(s.Structs, func(r *model.Record) bool { return r.Name == name })
 }

@@ -118,3 +118,22 @@ func BenchmarkNearest(b *testing.B) {
 		Nearest("SomeStrukt2999", names)
 	}
 }
+
+func TestRelatedPlacesAreDataInAnyFile(t *testing.T) {
+	here, there := NewFile("a.yaml", "x: 1\nx: 2"), NewFile("b.yaml", "\n\nx: 3")
+	var l List
+	l.Errorf(Pos{here, 2, 1}, "x is also on %v and on %v", Related{here, 1, 1}, Related{there, 3, 1})
+	assert.Equal(t, []Pos{{here, 1, 1}, {there, 3, 1}}, l.All()[0].Related)
+	assert.EqualError(t, l.Err(), `a.yaml:2:1: x is also on line 1 and on line 3 of b.yaml
+  | x: 2
+  | ^
+  | see b.yaml:3:1
+  | x: 3
+  | ^`)
+
+	var out strings.Builder
+	require.NoError(t, WriteJSON(&out, l.All()))
+	assert.JSONEq(t, `{"diagnostics": [{"file": "a.yaml", "line": 2, "column": 1, "severity": "error",
+		"message": "x is also on line 1 and on line 3 of b.yaml",
+		"related": [{"file": "a.yaml", "line": 1, "column": 1}, {"file": "b.yaml", "line": 3, "column": 1}]}]}`, out.String())
+}

@@ -29,6 +29,31 @@ type Diagnostic struct {
 	Pos      Pos
 	Severity Severity
 	Message  string
+	Related  []Pos // the other places that Message names, in any file
+}
+
+// Related is another place, as an argument of a message. It prints as
+// "line 5", or as "line 5 of common.yaml" if the message is about another file.
+type Related Pos
+
+func newDiagnostic(pos Pos, severity Severity, format string, args []any) Diagnostic {
+	d := Diagnostic{Pos: pos, Severity: severity}
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if related, ok := arg.(Related); ok {
+			d.Related = append(d.Related, Pos(related))
+			args[i] = related.seenFrom(pos)
+		}
+	}
+	d.Message = fmt.Sprintf(format, args...)
+	return d
+}
+
+func (r Related) seenFrom(pos Pos) string {
+	if file := Pos(r).FileName(); file != pos.FileName() {
+		return fmt.Sprintf("line %d of %s", r.Line, file)
+	}
+	return fmt.Sprint("line ", r.Line)
 }
 
 // List collects diagnostics, so that one run reports them all. The zero value is ready to use.
@@ -39,19 +64,20 @@ type List struct {
 
 // Errorf adds an error.
 func (l *List) Errorf(pos Pos, format string, args ...any) {
-	l.all = append(l.all, Diagnostic{pos, Error, fmt.Sprintf(format, args...)})
+	l.all = append(l.all, newDiagnostic(pos, Error, format, args))
 	l.errors++
 }
 
 // Warnf adds a warning.
 func (l *List) Warnf(pos Pos, format string, args ...any) {
-	l.all = append(l.all, Diagnostic{pos, Warning, fmt.Sprintf(format, args...)})
+	l.all = append(l.all, newDiagnostic(pos, Warning, format, args))
 }
 
 // Add adds diagnostics that were made elsewhere.
 func (l *List) Add(all ...Diagnostic) {
 	for _, d := range all {
-		if l.all = append(l.all, d); d.Severity == Error {
+		l.all = append(l.all, d)
+		if d.Severity == Error {
 			l.errors++
 		}
 	}

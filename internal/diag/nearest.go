@@ -38,6 +38,9 @@ func Nearest(word string, candidates []string) (string, bool) {
 
 // Hint returns `; did you mean "x"?` for the nearest candidate, or "" if none is near.
 func Hint(word string, candidates []string) string {
+	if hint := FalseSpaceHint(word); hint != "" {
+		return hint
+	}
 	nearest, ok := Nearest(word, candidates)
 	if !ok {
 		return ""
@@ -106,4 +109,22 @@ func distance(a, b []rune, limit int) int {
 		before, above, row = above, row, before
 	}
 	return int(above[len(b)])
+}
+
+// FalseSpace names a character that looks like a space, and is none to YAML.
+func FalseSpace(r rune) string {
+	if r == '\u00A0' || r == '\u202F' {
+		return fmt.Sprintf("%U, a no-break space, which only looks like a space", r)
+	}
+	return fmt.Sprintf("%U, which only looks like a space", r)
+}
+
+// FalseSpaceHint returns the end of a message about a word that has such a character, or "".
+func FalseSpaceHint(word string) string {
+	for _, r := range word {
+		if r != ' ' && unicode.Is(unicode.Zs, r) {
+			return "; it has " + FalseSpace(r)
+		}
+	}
+	return ""
 }

@@ -50,6 +50,11 @@ func WriteText(w io.Writer, all []Diagnostic) error {
 			break
 		}
 		text.WriteString(d.String() + "\n" + d.Pos.Excerpt())
+		for _, related := range d.Related {
+			if related.FileName() != d.Pos.FileName() { // the reader may not have that file open
+				text.WriteString(gutter + "see " + Printable(related.String()) + "\n" + related.Excerpt())
+			}
+		}
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
@@ -116,18 +121,27 @@ func Annotation(level string, pos Pos, title, message string) string {
 
 // WriteJSON prints the diagnostics as one JSON document.
 func WriteJSON(w io.Writer, all []Diagnostic) error {
+	type place struct {
+		File   string `json:"file"`
+		Line   int    `json:"line"`
+		Column int    `json:"column"`
+	}
+	placeOf := func(p Pos) place { return place{p.FileName(), p.Line, p.Col} }
 	type entry struct {
-		File     string `json:"file"`
-		Line     int    `json:"line"`
-		Column   int    `json:"column"`
-		Severity string `json:"severity"`
-		Message  string `json:"message"`
+		place
+		Severity string  `json:"severity"`
+		Message  string  `json:"message"`
+		Related  []place `json:"related,omitempty"`
 	}
 	report := struct {
 		Diagnostics []entry `json:"diagnostics"`
 	}{make([]entry, len(all))}
 	for i, d := range all {
-		report.Diagnostics[i] = entry{d.Pos.FileName(), d.Pos.Line, d.Pos.Col, d.Severity.String(), d.Message}
+		e := entry{place: placeOf(d.Pos), Severity: d.Severity.String(), Message: d.Message}
+		for _, related := range d.Related {
+			e.Related = append(e.Related, placeOf(related))
+		}
+		report.Diagnostics[i] = e
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)

@@ -15,7 +15,8 @@ func Encode(dst, packet []byte) []byte {
 	for _, b := range packet {
 		c := codes[b]
 		acc = acc<<(c.bits&63) | uint64(c.value)
-		if n += c.bits; n >= 32 {
+		n += c.bits
+		if n >= 32 {
 			n -= 32
 			dst = binary.BigEndian.AppendUint32(dst, uint32(acc>>(n&63)))
 		}

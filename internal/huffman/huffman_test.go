@@ -73,7 +73,8 @@ func (t tree) decode(dst, src []byte) []byte {
 	node := int16(0)
 	for _, b := range src {
 		for i := 7; i >= 0; i-- {
-			if node = t[node][b>>i&1]; node == ^endOfPacket {
+			node = t[node][b>>i&1]
+			if node == ^endOfPacket {
 				node = 0
 				break
 			} else if node < 0 {
@@ -112,7 +113,8 @@ func TestNextFindsPacketsHoweverReadsAreSplit(t *testing.T) {
 			var packet []byte
 			for read := range slices.Chunk(r.compressed, size) {
 				for done := false; len(read) > 0; {
-					if packet, read, done = d.Next(packet, read); done {
+					packet, read, done = d.Next(packet, read)
+					if done {
 						packets, packet = append(packets, packet), nil
 					}
 					require.Equal(t, !done, d.InPacket())

@@ -14,6 +14,7 @@ type Codec struct {
 	Schema  *model.Schema
 	Context model.Context
 	Trace   func(Span) // if set, Decode and DecodeAs call it for each thing read, in wire order
+	Strict  bool       // Decode and DecodeAs read as if the schema never said lenient
 }
 
 // New returns a Codec for the default context.
@@ -33,16 +34,20 @@ type Span struct {
 	Bytes        []byte // valid until Decode returns
 	Text         string // the value as JSON, or a word or two for what is no value
 	Inflated     bool   // Offset and Bytes are within an inflated block
+	Lenient      string // what a lenient reading forgave here, or empty. Size may then be zero
 }
 
 // Encode returns the whole packet.
-func (c Codec) Encode(m Message) ([]byte, error) {
+func (c Codec) Encode(m Message) ([]byte, error) { return c.EncodeWith(m, Faults{}) }
+
+// EncodeWith is Encode with deliberate faults.
+func (c Codec) EncodeWith(m Message, faults Faults) ([]byte, error) {
 	var b []byte
 	var err *Error
 	if c.Schema.Encoding == model.MessagePack {
-		b, err = encodeMessagePack(m)
+		b, err = encodeMessagePack(c.Schema, m, faults)
 	} else {
-		b, err = c.encodeBinary(m)
+		b, err = c.encodeBinary(m, faults)
 	}
 	if err != nil {
 		return nil, err
@@ -51,11 +56,12 @@ func (c Codec) Encode(m Message) ([]byte, error) {
 }
 
 // Decode reads b as one whole packet from one side. For MessagePack, from may be both.
+// With no envelope it fails unless that side has just one packet.
 func (c Codec) Decode(from model.Direction, b []byte) (Message, error) {
 	if c.Schema.Encoding == model.MessagePack {
 		return c.newUnpacker(b).message(func(p *model.Packet) bool { return p.From.Has(from) })
 	}
-	header, err := dispatch(c.Schema.Dispatch(from), b)
+	header, err := c.dispatch(from, b)
 	if err != nil {
 		return Message{}, err
 	}
@@ -74,10 +80,14 @@ func (c Codec) DecodeAs(p *model.Packet, b []byte) (*model.StructValue, error) {
 		m, err := u.message(func(other *model.Packet) bool { return other == p })
 		return m.Value, err
 	}
+	if !p.ExistsIn(c.Context) {
+		return nil, &Error{Kind: UnknownOpcode, Packet: p.Name, Detail: absent(p)}
+	}
 	header := p.Headers[0]
 	var err *Error
 	if len(p.Headers) > 1 || header.Contested {
-		if header, err = c.winner(p, p.Headers, b); err != nil {
+		header, err = c.winner(p, p.Headers, b)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -89,9 +99,9 @@ func (c Codec) DecodeAs(p *model.Packet, b []byte) (*model.StructValue, error) {
 }
 
 // NextSize returns the size of the packet that starts b, which may be more than
-// len(b). The error is Truncated only if more bytes could help.
+// len(b). The error is Truncated only if more bytes could help. An unknown opcode is no error if its frame has a length.
 func (c Codec) NextSize(from model.Direction, b []byte) (int, error) {
-	c.Trace = nil
+	c.Trace, c.Strict = nil, false
 	size, err := c.nextSize(from, b)
 	if err != nil {
 		if err.Kind == Truncated && err.withinBlock {
@@ -108,20 +118,32 @@ func (c Codec) nextSize(from model.Direction, b []byte) (int, *Error) {
 		err := u.skip()
 		return u.pos, err
 	}
-	header, err := dispatch(c.Schema.Dispatch(from), b)
+	header, err := c.dispatch(from, b)
+	if err != nil && err.framedAs != nil {
+		size, _, err := headerBytes{b}.packetSize(err.framedAs, 0)
+		return size, err
+	}
 	if err != nil {
 		return 0, err
 	}
 	d := c.newDecoder(header.Packet, b)
+	d.streaming = true
 	if header.Length != nil {
-		return d.statedLength(header, 0)
+		size, _, err := d.statedSize(header, 0)
+		return size, err
+	}
+	if header.FillsInput {
+		return len(b), nil
 	}
 	if size := model.SizesIn(c.Context).Packet(header); size.Fixed() {
 		return size.Min, nil
 	}
-	_, err = d.framed(header)
+	_, err = d.framed(header, false)
 	return d.pos, err
 }
+
+// absent says why a packet is refused in a context.
+func absent(p *model.Packet) string { return "the packet exists only when " + p.When.String() }
 
 // winner returns the one of headers that dispatch picks on a side that sends p.
 func (c Codec) winner(p *model.Packet, headers []*model.Header, b []byte) (*model.Header, *Error) {
@@ -130,14 +152,15 @@ func (c Codec) winner(p *model.Packet, headers []*model.Header, b []byte) (*mode
 		if !p.From.Has(side) {
 			continue
 		}
-		header, err := dispatch(c.Schema.Dispatch(side), b)
+		header, err := c.dispatch(side, b)
 		if err == nil && slices.Contains(headers, header) {
 			return header, nil
 		}
 		if err == nil {
 			err = &Error{Kind: UnknownOpcode, Detail: "these bytes are read as " + header.Packet.Name}
 			if opcode := header.Opcode; opcode != nil {
-				err.Path, err.Offset = opcode.Name, opcode.Offset
+				err.Path = opcode.Name
+				err.Offset, _ = headerBytes{b}.offset(opcode.At) // dispatch has read that far
 			}
 		}
 		if refusal == nil {

@@ -2,11 +2,7 @@ package interp
 
 import (
 	"bytes"
-	"compress/zlib"
-	"errors"
 	"fmt"
-	"io"
-	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -15,9 +11,15 @@ import (
 type decoder struct {
 	place
 	scope
+	input
+	leniency
+	budget budget
 	trace  func(Span)
-	counts map[*model.Count]uint64 // those read apart from their extent
+	counts map[apart]uint64
+}
 
+// input is the bytes that a decoder is in.
+type input struct {
 	b        []byte // the input, or an inflated block
 	pos, end int
 	bounded  bool // end comes from a stated length
@@ -26,12 +28,14 @@ type decoder struct {
 
 func (c Codec) newDecoder(p *model.Packet, b []byte) *decoder {
 	return &decoder{
-		place: place{packet: p.Name}, scope: newScope(c.Context), trace: c.Trace,
-		counts: map[*model.Count]uint64{}, b: b, end: len(b), zlibAt: -1,
+		place: place{packet: p.Name}, scope: scope{context: c.Context}, input: newInput(b), leniency: leniency{strict: c.Strict},
+		budget: newBudget(c.Schema), trace: c.Trace, counts: map[apart]uint64{},
 	}
 }
 
-func (d *decoder) left() int { return d.end - d.pos }
+func newInput(b []byte) input { return input{b: b, end: len(b), zlibAt: -1} }
+
+func (in *input) left() int { return in.end - in.pos }
 
 func (d *decoder) fail(kind Kind, offset int, format string, args ...any) *Error {
 	if d.zlibAt >= 0 {
@@ -55,29 +59,26 @@ func (d *decoder) take(start int, n uint64) ([]byte, *Error) {
 	return d.b[d.pos-int(n) : d.pos], nil
 }
 
+// spend charges the budget for n things of the field that began at start.
+func (d *decoder) spend(start int, n, cost uint64) *Error {
+	if !d.budget.affords(n, cost) {
+		return d.fail(BadValue, start, "%s", d.budget.exceeded())
+	}
+	return nil
+}
+
 // note traces the bytes from start up to here.
 func (d *decoder) note(start int, text string) {
 	if d.trace != nil {
-		d.trace(Span{d.path(), start, d.pos - start, d.b[start:d.pos], text, d.zlibAt >= 0})
+		d.trace(Span{d.path(), start, d.pos - start, d.b[start:d.pos], text, d.zlibAt >= 0, d.forgiven})
 	}
+	d.forgiven = ""
 }
 
 func (d *decoder) noteValue(start int, t model.Type, v model.Value) {
 	if d.trace != nil {
 		d.note(start, string(AppendValue(nil, t, v)))
 	}
-}
-
-// whole reads a packet that must take all of the input.
-func (d *decoder) whole(h *model.Header) (*model.StructValue, *Error) {
-	value, err := d.framed(h)
-	switch {
-	case err != nil || d.left() == 0:
-		return value, err
-	case h.Length != nil:
-		return nil, d.failAt(h.Length.Name, TrailingBytes, d.pos, "%s beyond the stated length", bytesWord(d.left()))
-	}
-	return value, d.finish(h.Packet.IgnoreTrailing)
 }
 
 // finish deals with the bytes after the last field of a packet or block.
@@ -94,54 +95,6 @@ func (d *decoder) finish(ignore bool) *Error {
 	return nil
 }
 
-// framed reads a header and its body.
-func (d *decoder) framed(h *model.Header) (*model.StructValue, *Error) {
-	p, start := h.Packet, d.pos
-	value := model.NewStruct(p.Record)
-	d.values[p.Record] = value
-	if p.Frame != nil {
-		d.set(p.Frame, model.Signed(int64(slices.Index(p.Headers, h))))
-	}
-	for _, field := range h.Fields {
-		if err := d.item(field.Item); err != nil {
-			if field == h.Opcode && err.Kind == BadValue && len(d.steps) == 0 {
-				err.Kind = UnknownOpcode
-			}
-			return nil, err
-		}
-	}
-	if h.Length == nil {
-		return value, d.items(p.Items)
-	}
-	length, err := d.statedLength(h, start)
-	if err != nil {
-		return nil, err
-	}
-	if length > d.end-start {
-		return nil, d.failAt(h.Length.Name, Truncated, start+h.Length.Offset, "says %s, but there are %d", bytesWord(length), d.end-start)
-	}
-	return value, d.bound(start+length, func() *Error {
-		if err := d.items(p.Items); err != nil {
-			return err
-		}
-		return d.finish(p.IgnoreTrailing)
-	})
-}
-
-// statedLength returns what the length field says in the header that begins at start.
-func (d *decoder) statedLength(h *model.Header, start int) (int, *Error) {
-	field, t := h.Length, h.Length.Count().Int
-	at := start + field.Offset
-	if at+field.Size > d.end {
-		return 0, d.failAt(field.Name, Truncated, at, "the input ends inside the header")
-	}
-	length := model.Uint(t.Endian.Read(d.b[at : at+field.Size])).Plus(-t.Offset)
-	if !(model.Range{Min: model.Signed(int64(h.Size)), Max: model.Uint(model.Unbounded)}).Has(length) {
-		return 0, d.failAt(field.Name, BadValue, at, "%s cannot be the length of a packet whose header has %s", length, bytesWord(h.Size))
-	}
-	return int(length.Int64()), nil
-}
-
 // bound runs read with a nearer end.
 func (d *decoder) bound(end int, read func() *Error) *Error {
 	outerEnd, outerBounded := d.end, d.bounded
@@ -149,6 +102,25 @@ func (d *decoder) bound(end int, read func() *Error) *Error {
 	err := read()
 	d.end, d.bounded = outerEnd, outerBounded
 	return err
+}
+
+// record opens a new value of r while read fills it in.
+func (d *decoder) record(r *model.Record, read func() *Error) (*model.StructValue, *Error) {
+	if err := d.spend(d.pos, uint64(len(r.Members)), slotCost); err != nil {
+		return nil, err
+	}
+	value := model.NewStruct(r)
+	defer d.pop()
+	if !d.push(r, value) {
+		return nil, d.fail(BadValue, d.pos, "%s", tooDeep(r))
+	}
+	return value, read()
+}
+
+// named reads an item that has a name in paths, and that may be lenient by itself.
+func (d *decoder) named(name string, lenient model.Leniency, read func() *Error) *Error {
+	defer d.setLenient(d.setLenient(d.lenient || lenient))
+	return d.within(name, read)
 }
 
 func (d *decoder) items(items []model.Item) *Error {
@@ -164,24 +136,18 @@ func (d *decoder) item(item model.Item) *Error {
 	start := d.pos
 	switch item := item.(type) {
 	case *model.Field:
-		return d.within(item.Name, func() *Error {
+		return d.named(item.Name, item.Lenient, func() *Error {
 			value, err := d.value(item.Type)
 			d.set(item.Member, value)
 			return err
 		})
 	case *model.Const:
-		return d.within(item.Name, func() *Error { return d.constant(item) })
+		return d.named(item.Name, item.Lenient, func() *Error { return d.constant(item) })
 	case *model.Pad:
-		return d.within(item.Name, func() *Error {
-			_, err := d.take(start, uint64(item.Size))
-			if err == nil {
-				d.note(start, "padding")
-			}
-			return err
-		})
+		return d.named(item.Name, item.Lenient, func() *Error { return d.padding(item) })
 	case *model.Count:
-		return d.within(item.Name, func() (err *Error) {
-			d.counts[item], err = d.readCount(item)
+		return d.named(item.Name, item.Lenient, func() (err *Error) {
+			d.counts[d.apart(item)], err = d.readCount(item)
 			return err
 		})
 	case *model.Split:
@@ -205,32 +171,65 @@ func (d *decoder) item(item model.Item) *Error {
 				return err
 			}
 		}
+		return nil
+	default:
+		panic(model.Unhandled{Case: item})
 	}
+}
+
+func (d *decoder) padding(pad *model.Pad) *Error {
+	start := d.pos
+	if !d.cutOff(leftOut) {
+		if _, err := d.take(start, uint64(pad.Size)); err != nil {
+			return err
+		}
+	}
+	d.note(start, "padding")
 	return nil
 }
 
 func (d *decoder) constant(c *model.Const) *Error {
 	start := d.pos
-	got, err := d.take(start, uint64(len(c.Bytes)))
-	if err != nil {
-		return err
-	}
-	if !bytes.Equal(got, c.Bytes) {
-		return d.fail(BadValue, start, "expected % X, found % X", c.Bytes, got)
+	if !d.cutOff(leftOut) {
+		if err := d.match(c); err != nil {
+			return err
+		}
 	}
 	if n, ok := c.Value.(model.Num); ok && !n.Negative() {
-		d.note(start, fmt.Sprintf("0x%0*X", 2*len(got), n.Bits()))
+		d.note(start, fmt.Sprintf("0x%0*X", 2*len(c.Bytes), n.Bits()))
 	} else {
 		d.noteValue(start, c.Type, c.Value)
 	}
 	return nil
 }
 
+// match reads a constant's bytes. Those of a varint may be padded.
+func (d *decoder) match(c *model.Const) *Error {
+	start := d.pos
+	var got []byte
+	var err *Error
+	if form, ok := model.FormOf(c.Type).(model.Varint); ok {
+		var bits uint64
+		bits, err = d.varint(form)
+		got = appendNumber(nil, form, bits)
+	} else {
+		got, err = d.take(start, uint64(len(c.Bytes)))
+	}
+	if err == nil && !bytes.Equal(got, c.Bytes) {
+		return d.fail(BadValue, start, "expected % X, found % X", c.Bytes, d.b[start:d.pos])
+	}
+	return err
+}
+
 func (d *decoder) split(s *model.Split) *Error {
 	start := d.pos
+	if d.cutOff(leftOut) {
+		d.zeroParts(s)
+		return nil
+	}
 	var word uint64
 	err := d.within(s.Parts[0].Name, func() (err *Error) {
-		word, err = d.word(s.Word, s.Endian)
+		word, err = d.number(s.Form)
 		return err
 	})
 	for i := 0; err == nil && i < len(s.Parts); i++ {
@@ -254,31 +253,32 @@ func (d *decoder) part(part *model.Part, bits uint64, start int) *Error {
 		if err != nil {
 			return err
 		}
-		if part.Count != nil {
-			d.counts[part.Count] = value.(model.Num).Bits()
-		} else {
-			d.set(part.Member, value)
-		}
-		d.noteValue(start, part.Type, value)
+		d.setPart(part, value, start)
+		return d.spend(start, 1, valueCost)
 	}
 	return nil
+}
+
+func (d *decoder) setPart(part *model.Part, value model.Value, start int) {
+	if part.Count != nil {
+		d.counts[d.apart(part.Count)] = value.(model.Num).Bits()
+	} else {
+		d.set(part.Member, value)
+	}
+	d.noteValue(start, part.Type, value)
 }
 
 // count returns a count that was read earlier, or reads a prefix.
 func (d *decoder) count(c *model.Count) (uint64, *Error) {
 	if c.Apart {
-		return d.counts[c], nil
+		return d.counts[d.apart(c)], nil
 	}
 	return d.readCount(c)
 }
 
 func (d *decoder) readCount(c *model.Count) (uint64, *Error) {
 	start := d.pos
-	word, err := d.word(c.Int.Wire, c.Int.Endian)
-	if err != nil {
-		return 0, err
-	}
-	n, err := d.fromBits(c.Int, word, start)
+	n, err := d.numberValue(c.Int, c.Int.Form)
 	if err != nil {
 		return 0, err
 	}
@@ -288,81 +288,4 @@ func (d *decoder) readCount(c *model.Count) (uint64, *Error) {
 		d.noteValue(start, c.Int, n)
 	}
 	return n.(model.Num).Bits(), nil
-}
-
-func (d *decoder) sized(block *model.Sized) *Error {
-	start := d.pos
-	var size uint64
-	err := d.within(block.Name, func() (err *Error) {
-		if size, err = d.count(block.Count); err == nil && size > uint64(d.left()) {
-			err = d.fail(Truncated, start, "the block needs %s, with %d left", bytesWord(size), d.left())
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return d.bound(d.pos+int(size), func() *Error { return d.block(block.Name, block.Items) })
-}
-
-// block reads items that must use all the bytes that are left.
-func (d *decoder) block(name string, items []model.Item) *Error {
-	if err := d.items(items); err != nil {
-		return err
-	}
-	return d.within(name, func() *Error { return d.finish(false) })
-}
-
-func (d *decoder) zlib(block *model.Zlib) *Error {
-	start := d.pos
-	var plain []byte
-	err := d.within(block.Name, func() *Error {
-		if block.OmitEmpty && d.left() == 0 && d.counts[block.Count] == 0 {
-			return nil
-		}
-		size, err := d.count(block.Count)
-		if err != nil {
-			return err
-		}
-		if size > uint64(block.Max) {
-			return d.fail(BadValue, start, "the block would inflate to %s; the limit is %d", bytesWord(size), block.Max)
-		}
-		stream := d.pos
-		var damage error
-		if plain, damage = inflate(d.b[stream:d.end], int(size)); damage != nil {
-			return d.fail(BadValue, start, "%v", damage)
-		}
-		d.pos = d.end
-		d.note(stream, "zlib stream of "+bytesWord(size))
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	inner := *d
-	inner.b, inner.pos, inner.end, inner.bounded, inner.zlibAt = plain, 0, len(plain), true, start
-	return inner.block(block.Name, block.Items)
-}
-
-// presetDictionary is a flag in a zlib header. The library lets an empty dictionary pass, and other targets do not.
-const presetDictionary = 0x20
-
-func inflate(stream []byte, size int) ([]byte, error) {
-	source := bytes.NewReader(stream)
-	reader, err := zlib.NewReader(source)
-	var plain []byte
-	if err == nil {
-		plain, err = io.ReadAll(io.LimitReader(reader, int64(size)+1))
-	}
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("the zlib stream is damaged: %w", err)
-	case stream[1]&presetDictionary != 0:
-		return nil, errors.New("the zlib stream needs a preset dictionary")
-	case len(plain) != size:
-		return nil, fmt.Errorf("the zlib stream does not inflate to the stated %s", bytesWord(size))
-	case source.Len() > 0:
-		return nil, errors.New("bytes follow the zlib stream")
-	}
-	return plain, nil
 }

@@ -2,59 +2,60 @@ package interp
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
 
 func (d *decoder) value(t model.Type) (model.Value, *Error) {
+	if err := d.spend(d.pos, 1, valueCost); err != nil {
+		return nil, err
+	}
 	switch t := t.(type) {
 	case *model.Int:
-		return d.number(t, t.Wire, t.Endian)
+		return d.scalar(t, t.Form)
 	case *model.Bool:
-		return d.number(t, t.Wire, t.Endian)
+		return d.scalar(t, t.Form)
 	case *model.Float:
-		return d.number(t, model.Scalar{Bits: t.Bits}, t.Endian)
+		return d.scalar(t, floatForm(t))
 	case *model.Text:
 		return d.text(t)
 	case *model.Bytes:
-		data, dataStart, _, err := d.data(t.Extent, 1, 1)
-		if err != nil {
-			return nil, err
-		}
-		value := model.BytesValue(append([]byte{}, data...))
-		d.noteValue(dataStart, t, value)
-		return value, nil
+		return d.bytes(t)
 	case *model.List:
 		if t.Packed {
 			return d.packedList(t)
 		}
 		return d.list(t)
 	case *model.Nested:
-		return d.framed(t.Packet.Headers[0])
+		return d.framed(t.Packet.Headers[0], false)
+	case *model.Struct:
+		return d.record(t.Record, func() *Error { return d.items(t.Record.Items) })
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		panic(model.Unhandled{Case: t}) // MessagePack only
+	default:
+		panic(model.Unhandled{Case: t})
 	}
-	record := model.RecordOf(t)
-	value := model.NewStruct(record)
-	d.values[record] = value
-	return value, d.items(record.Items)
 }
 
-func (d *decoder) word(wire model.Scalar, order model.Endian) (uint64, *Error) {
-	b, err := d.take(d.pos, uint64(wire.Bytes()))
-	return order.Read(b), err
-}
-
-func (d *decoder) number(t model.Type, wire model.Scalar, order model.Endian) (model.Value, *Error) {
+func (d *decoder) scalar(t model.Type, form model.Form) (model.Value, *Error) {
 	start := d.pos
-	word, err := d.word(wire, order)
-	if err != nil {
-		return nil, err
-	}
-	value, err := d.fromBits(t, word, start)
+	value, err := d.numberValue(t, form)
 	if err == nil {
 		d.noteValue(start, t, value)
 	}
 	return value, err
+}
+
+func (d *decoder) numberValue(t model.Type, form model.Form) (model.Value, *Error) {
+	if d.cutOff(leftOut) {
+		return model.Zero(t), nil
+	}
+	start := d.pos
+	word, err := d.number(form)
+	if err != nil {
+		return nil, err
+	}
+	return d.fromBits(t, word, start)
 }
 
 // fromBits turns a number's bits on the wire into its value.
@@ -63,13 +64,18 @@ func (d *decoder) fromBits(t model.Type, bits uint64, start int) (model.Value, *
 	case *model.Bool:
 		return model.BoolValue(bits != 0), nil
 	case *model.Int:
-		n := t.Wire.FromBits(bits).Plus(-t.Offset)
+		n := t.Form.Holds().FromBits(bits).Plus(-t.Offset)
 		if !t.Member.Range().Has(n) {
 			return nil, d.fail(BadValue, start, "%s does not fit in %s", n, t.Member)
 		}
 		return n, nil
+	case *model.Float:
+		return model.FloatValue(bits), nil
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		panic(model.Unhandled{Case: t})
+	default:
+		panic(model.Unhandled{Case: t})
 	}
-	return model.FloatValue(bits), nil
 }
 
 // length returns the count of a Fixed or Counted extent, and sets its sentinels. A sentinel's count is zero.
@@ -89,141 +95,84 @@ func (d *decoder) length(e model.Extent) (uint64, *Error) {
 	return length, err
 }
 
-// data reads the bytes of a text or bytes field, without prefix or terminator.
-// A count is of countUnit bytes, and a terminator is sought every step bytes.
-func (d *decoder) data(e model.Extent, countUnit, step int) (data []byte, dataStart, start int, err *Error) {
-	start = d.pos
+// data reads the bytes of a text or bytes field, and returns them without prefix or terminator.
+func (d *decoder) data(t model.Type) (data []byte, dataStart int, err *Error) {
+	start, e := d.pos, model.ExtentOf(t)
+	unit, countUnit := 1, 1
+	text, isText := t.(*model.Text)
+	if isText {
+		unit = text.Charset.Unit()
+		if !text.CountsBytes {
+			countUnit = unit
+		}
+	}
+	size, terminator := uint64(d.left()), 0
 	switch e.Kind {
 	case model.ToEnd:
-		data, err = d.take(start, uint64(d.left()))
-		return data, start, start, err
 	case model.Terminated:
-		size := indexAligned(d.b[d.pos:d.end], e.Terminator, step)
-		if size < 0 {
-			return nil, 0, 0, d.fail(Truncated, start, "the terminator % X is missing", e.Terminator)
+		if at := indexAligned(d.b[d.pos:d.end], e.Terminator, unit); at >= 0 {
+			size, terminator = uint64(at), len(e.Terminator)
+		} else if !d.mayEnd(noTerminator) {
+			return nil, 0, d.fail(Truncated, start, "the terminator % X is missing", e.Terminator)
 		}
-		d.pos += size + len(e.Terminator)
-		return d.b[start : start+size], start, start, nil
-	}
-	n, err := d.length(e)
-	if err != nil {
-		return nil, 0, 0, err
+	case model.Fixed, model.Counted:
+		n, err := d.length(*e)
+		if err != nil {
+			return nil, 0, err
+		}
+		size = max(n, n*uint64(countUnit)) // max keeps an overflow too large
+		if isText && size > uint64(d.left()) && d.mayEnd(cutShort) {
+			size = uint64(d.left())
+		}
+	case model.SelfDescribing:
+		panic(model.Unhandled{Case: e.Kind}) // MessagePack only
 	}
 	dataStart = d.pos
-	data, err = d.take(start, max(n, n*uint64(countUnit))) // max keeps an overflow too large
-	return data, dataStart, start, err
+	data, err = d.take(start, size)
+	if err != nil {
+		return nil, 0, err
+	}
+	d.pos += terminator
+	return data, dataStart, d.spend(start, size, 1)
 }
 
-func (d *decoder) text(t *model.Text) (model.Value, *Error) {
-	unit := t.Charset.Unit()
-	countUnit := unit
-	if t.CountsBytes {
-		countUnit = 1
-	}
-	data, dataStart, start, err := d.data(t.Extent, countUnit, unit)
+func (d *decoder) bytes(t *model.Bytes) (model.Value, *Error) {
+	data, dataStart, err := d.data(t)
 	if err != nil {
 		return nil, err
 	}
-	nul := make([]byte, unit)
-	if t.Extent.Kind == model.Fixed {
-		if end := indexAligned(data, nul, unit); end >= 0 {
-			data = data[:end]
-		}
-	} else if t.Nul {
+	value := model.BytesValue(append([]byte{}, data...))
+	d.noteValue(dataStart, t, value)
+	return value, nil
+}
+
+func (d *decoder) text(t *model.Text) (model.Value, *Error) {
+	start := d.pos
+	data, dataStart, err := d.data(t)
+	if err != nil {
+		return nil, err
+	}
+	nul := make([]byte, t.Charset.Unit())
+	if t.Nul && t.Extent.Kind != model.Fixed && len(data)%len(nul) == 0 {
 		data = bytes.TrimSuffix(data, nul)
 	}
-	text, illFormed := decodeText(t.Charset, data)
-	if illFormed != nil {
-		return nil, d.fail(BadValue, start, "%v", illFormed)
+	if end := indexAligned(data, nul, len(nul)); end >= 0 {
+		switch {
+		case t.Extent.Kind == model.Fixed:
+		case bool(d.lenient):
+			d.forgive(earlyNul)
+		default:
+			return nil, d.fail(BadValue, start, "%v", errNul)
+		}
+		data = data[:end]
+	}
+	text, flaw := decodeText(t.Charset, data)
+	if flaw != nil {
+		if !d.lenient {
+			return nil, d.fail(BadValue, start, "%v", flaw)
+		}
+		d.forgive(illFormed)
 	}
 	d.noteValue(dataStart, t, model.TextValue(text))
-	return model.TextValue(text), nil
-}
-
-func (d *decoder) list(t *model.List) (model.Value, *Error) {
-	start, e := d.pos, t.Extent
-	var n uint64
-	if e.Kind == model.Fixed || e.Kind == model.Counted {
-		var err *Error
-		if n, err = d.length(e); err != nil {
-			return nil, err
-		}
-		if itemSize := (model.Sizer{}).Type(t.Item).Min; n > uint64(d.left()/itemSize) {
-			return nil, d.fail(Truncated, start, "a count of %d needs at least %s an item, with %d left", n, bytesWord(itemSize), d.left())
-		}
-	}
-	items := make(model.ListValue, 0, n)
-	for {
-		switch e.Kind {
-		case model.ToEnd:
-			if d.left() == 0 {
-				return items, nil
-			}
-		case model.Terminated:
-			if d.left() < len(e.Terminator) {
-				return nil, d.fail(Truncated, start, "the terminator % X is missing", e.Terminator)
-			}
-			if at := d.pos; bytes.HasPrefix(d.b[at:], e.Terminator) {
-				d.pos += len(e.Terminator)
-				d.note(at, "end of list")
-				return items, nil
-			}
-		default:
-			if uint64(len(items)) == n {
-				return items, nil
-			}
-		}
-		d.enterIndex(len(items))
-		item, err := d.value(t.Item)
-		d.leave()
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, item)
-	}
-}
-
-func (d *decoder) packedList(t *model.List) (model.Value, *Error) {
-	start, e := d.pos, t.Extent
-	bitsLeft, bitPos := uint64(d.left())*8, 0
-	// read leaves pos after the last byte that it touches, and returns the first.
-	read := func(width int) (value uint64, first int) {
-		first = start + bitPos/8
-		for range width {
-			value = value<<1 | uint64(d.b[start+bitPos/8]>>(7-bitPos%8)&1)
-			bitPos++
-		}
-		bitsLeft -= uint64(width)
-		d.pos = start + (bitPos+7)/8
-		return value, first
-	}
-	n := uint64(e.N)
-	if e.Kind == model.Counted {
-		n = d.counts[e.Count]
-		if prefix := e.Count.Int; !e.Count.Apart {
-			if bitsLeft < uint64(prefix.Wire.Bits) {
-				return nil, d.fail(Truncated, start, "the bytes end inside the count")
-			}
-			bits, _ := read(prefix.Wire.Bits)
-			count, err := d.fromBits(prefix, bits, start)
-			if err != nil {
-				return nil, err
-			}
-			n = count.(model.Num).Bits()
-			d.note(start, fmt.Sprint("count ", n))
-		}
-	}
-	width := t.Item.(*model.Int).Wire.Bits
-	if n > bitsLeft/uint64(width) {
-		return nil, d.fail(Truncated, start, "a count of %d needs %d bits an item, with %d left", n, width, bitsLeft)
-	}
-	items := make(model.ListValue, n)
-	for i := range items {
-		bits, first := read(width)
-		items[i] = model.Uint(bits)
-		d.enterIndex(i)
-		d.noteValue(first, t.Item, items[i])
-		d.leave()
-	}
-	return items, nil
+	return model.TextValue(text), d.spend(start, uint64(max(0, len(text)-len(data))), 1)
 }

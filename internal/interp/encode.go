@@ -3,6 +3,7 @@ package interp
 import (
 	"bytes"
 	"compress/zlib"
+	"math"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -11,58 +12,48 @@ import (
 type encoder struct {
 	place
 	scope
-	b     []byte
-	slots map[*model.Count]slot
+	draft
+	faults Faults
+	slots  map[apart]slot
 }
 
-// slot is the room left for a count, which is filled in once it is known.
+// slot is the place of a count that is written before it is known.
 type slot struct {
-	offset, size int
-	order        model.Endian
-	part         *model.Part // if the count shares its word
-}
-
-func (c Codec) encodeBinary(m Message) ([]byte, *Error) {
-	e := &encoder{place: place{packet: m.Packet.Name}, scope: newScope(c.Context), slots: map[*model.Count]slot{}}
-	header, err := e.framed(m.Packet, m.Value)
-	if err == nil && header.Contested {
-		if _, err = c.winner(m.Packet, []*model.Header{header}, e.b); err != nil {
-			err.Kind, err.Offset, err.Path = BadValue, -1, ""
-			if header.CatchAll() {
-				err.Path = header.Opcode.Name
-			}
-		}
-	}
-	return e.b, err
+	*hole
+	word *model.Split // nil unless the count is a part of it
+	part *model.Part
 }
 
 // EncodeValue returns the bytes of one binary value, which must not need a count that lies apart.
 func EncodeValue(t model.Type, v model.Value) ([]byte, *Error) {
-	e := &encoder{scope: newScope(nil), slots: map[*model.Count]slot{}}
+	e := &encoder{slots: map[apart]slot{}}
 	err := e.value(t, v)
-	return e.b, err
+	return e.bytes(), err
 }
 
-// framed writes a header and its body, and returns the header that it chose.
-func (e *encoder) framed(p *model.Packet, value *model.StructValue) (*model.Header, *Error) {
-	e.values[p.Record] = value
-	h, start := p.Headers[0], len(e.b)
-	if p.Frame != nil {
-		index := model.NumOf(e.get(p.Frame)).Bits()
-		if index >= uint64(len(p.Headers)) {
-			return nil, e.refuseAt(p.Frame.Name, "there is no frame %d", index)
-		}
-		h = p.Headers[index]
+// record opens a value of r while write writes it.
+func (e *encoder) record(r *model.Record, value *model.StructValue, write func() *Error) *Error {
+	defer e.pop()
+	if !e.push(r, value) {
+		return e.refuse("%s", tooDeep(r))
 	}
-	for _, field := range h.Fields {
-		if err := e.item(field.Item); err != nil {
-			return nil, err
-		}
-	}
-	if err := e.items(p.Items); err != nil || h.Length == nil {
-		return h, err
-	}
-	return h, e.within(h.Length.Name, func() *Error { return e.fill(h.Length.Count(), len(e.b)-start) })
+	return write()
+}
+
+// aside returns what write writes, and leaves the draft as it was.
+func (e *encoder) aside(write func() *Error) ([]byte, *Error) {
+	outer := e.draft
+	e.draft = draft{}
+	err := write()
+	written := e.bytes()
+	e.draft = outer
+	return written, err
+}
+
+// block returns the bytes of items whose size is needed before they are written.
+func (e *encoder) block(items []model.Item) ([]byte, *Error) {
+	contents, err := e.aside(func() *Error { return e.items(items) })
+	return e.faults.edited(contents), err
 }
 
 func (e *encoder) items(items []model.Item) *Error {
@@ -79,41 +70,28 @@ func (e *encoder) item(item model.Item) *Error {
 	case *model.Field:
 		return e.within(item.Name, func() *Error { return e.value(item.Type, e.getOrDefault(item.Member)) })
 	case *model.Const:
-		e.b = append(e.b, item.Bytes...)
+		if form, ok := model.FormOf(item.Type).(model.Varint); ok {
+			return e.number(item.Type, item.Value, form)
+		}
+		e.write(item.Bytes)
 	case *model.Pad:
-		e.zeros(item.Size)
+		e.write(make([]byte, item.Size))
 	case *model.Count:
-		e.reserve(item)
+		e.slots[e.apart(item)] = slot{hole: e.reserve()}
 	case *model.Split:
 		return e.split(item)
 	case *model.Choice:
 		return e.choice(item)
 	case *model.Sized:
-		e.reservePrefix(item.Count)
-		start := len(e.b)
-		if err := e.items(item.Items); err != nil {
-			return err
-		}
-		return e.within(item.Name, func() *Error { return e.fill(item.Count, len(e.b)-start) })
+		return e.sized(item)
 	case *model.Zlib:
 		return e.zlib(item)
 	case *model.Tail:
-		return e.tail(item)
+		return e.optionalFields(item)
+	default:
+		panic(model.Unhandled{Case: item})
 	}
 	return nil
-}
-
-func (e *encoder) zeros(n int) { e.b = append(e.b, make([]byte, n)...) }
-
-func (e *encoder) reserve(c *model.Count) {
-	e.slots[c] = slot{offset: len(e.b), size: c.Int.Wire.Bytes(), order: c.Int.Endian}
-	e.zeros(c.Int.Wire.Bytes())
-}
-
-func (e *encoder) reservePrefix(c *model.Count) {
-	if !c.Apart {
-		e.reserve(c)
-	}
 }
 
 // countBits returns a length as its count holds it on the wire.
@@ -125,31 +103,45 @@ func (e *encoder) countBits(c *model.Count, length int) (uint64, *Error) {
 	return n.Plus(c.Int.Offset).Bits(), nil
 }
 
-func (e *encoder) fill(c *model.Count, length int) *Error {
+// count writes a length: here if its count is a prefix, and otherwise in the slot that was left for it.
+func (e *encoder) count(c *model.Count, length int) *Error {
 	bits, err := e.countBits(c, length)
 	if err == nil {
-		e.fillBits(c, bits)
+		e.writeCount(c, bits)
 	}
 	return err
 }
 
-func (e *encoder) fillBits(c *model.Count, bits uint64) {
-	s := e.slots[c]
-	room := e.b[s.offset : s.offset+s.size]
-	if s.part != nil {
-		bits = s.order.Read(room) | s.part.Place(bits)
+func (e *encoder) writeCount(c *model.Count, bits uint64) {
+	switch s := e.slots[e.apart(c)]; {
+	case s.hole == nil: // a prefix
+		e.tail = e.faults.appendNumber(e.tail, c.Int.Form, bits)
+	case s.word == nil:
+		s.bytes = e.faults.appendNumber(nil, c.Int.Form, bits)
+	default:
+		others := s.word.Form.Endian.Read(s.bytes) &^ s.part.Place(math.MaxUint64)
+		s.bytes = appendNumber(nil, s.word.Form, others|s.part.Place(bits))
 	}
-	s.order.Append(room[:0], bits, s.size)
+}
+
+func (e *encoder) sized(block *model.Sized) *Error {
+	contents, err := e.block(block.Items)
+	if err == nil {
+		err = e.within(block.Name, func() *Error { return e.count(block.Count, len(contents)) })
+	}
+	e.write(contents)
+	return err
 }
 
 func (e *encoder) split(s *model.Split) *Error {
 	var word uint64
+	room := e.reserve()
 	for _, part := range s.Parts {
 		switch {
 		case part.Const != nil:
 			word |= part.Place(*part.Const)
 		case part.Count != nil:
-			e.slots[part.Count] = slot{len(e.b), s.Word.Bytes(), s.Endian, part}
+			e.slots[e.apart(part.Count)] = slot{room, s, part}
 		case part.Member != nil:
 			e.enter(part.Name)
 			bits, err := e.bits(part.Type, e.getOrDefault(part.Member))
@@ -160,7 +152,7 @@ func (e *encoder) split(s *model.Split) *Error {
 			word |= part.Place(bits)
 		}
 	}
-	e.b = s.Endian.Append(e.b, word, s.Word.Bytes())
+	room.bytes = appendNumber(nil, s.Form, word)
 	return nil
 }
 
@@ -177,7 +169,7 @@ func (e *encoder) choice(c *model.Choice) *Error {
 	return e.items(arm.Items)
 }
 
-func (e *encoder) tail(t *model.Tail) *Error {
+func (e *encoder) optionalFields(t *model.Tail) *Error {
 	var missing *model.Field
 	for _, field := range t.Fields {
 		switch {
@@ -197,27 +189,23 @@ func (e *encoder) tail(t *model.Tail) *Error {
 }
 
 func (e *encoder) zlib(block *model.Zlib) *Error {
-	blockStart := len(e.b)
-	e.reservePrefix(block.Count)
-	start := len(e.b)
-	if err := e.items(block.Items); err != nil {
+	plain, err := e.block(block.Items)
+	if err != nil {
 		return err
 	}
-	plain := e.b[start:]
 	if len(plain) > block.Max {
 		return e.refuseAt(block.Name, "the block has %s; the limit is %d", bytesWord(len(plain)), block.Max)
 	}
-	if err := e.within(block.Name, func() *Error { return e.fill(block.Count, len(plain)) }); err != nil {
+	prefix, err := e.aside(func() *Error {
+		return e.within(block.Name, func() *Error { return e.count(block.Count, len(plain)) })
+	})
+	if err != nil || block.OmitEmpty && len(plain) == 0 {
 		return err
 	}
-	if block.OmitEmpty && len(plain) == 0 {
-		e.b = e.b[:blockStart]
-		return nil
-	}
-	var stream bytes.Buffer
-	writer := zlib.NewWriter(&stream)
+	stream := bytes.NewBuffer(prefix)
+	writer := zlib.NewWriter(stream)
 	_, _ = writer.Write(plain) // a Buffer does not fail
 	_ = writer.Close()
-	e.b = append(e.b[:start], stream.Bytes()...)
+	e.write(stream.Bytes())
 	return nil
 }

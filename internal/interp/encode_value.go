@@ -11,16 +11,17 @@ import (
 func (e *encoder) value(t model.Type, v model.Value) *Error {
 	switch t := t.(type) {
 	case *model.Int:
-		return e.number(t, v, t.Wire.Bytes(), t.Endian)
+		return e.number(t, v, t.Form)
 	case *model.Bool:
-		return e.number(t, v, t.Wire.Bytes(), t.Endian)
+		return e.number(t, v, t.Form)
 	case *model.Float:
-		return e.number(t, v, t.Bits/8, t.Endian)
+		return e.number(t, v, floatForm(t))
 	case *model.Text:
 		return e.text(t, string(v.(model.TextValue)))
 	case *model.Bytes:
 		data := v.(model.BytesValue)
-		if sent, err := e.sentinel(t.Extent, len(data)); sent || err != nil {
+		sent, err := e.sentinel(t.Extent, len(data))
+		if sent || err != nil {
 			return err
 		}
 		return e.data(t.Extent, data, len(data), 1)
@@ -32,15 +33,18 @@ func (e *encoder) value(t model.Type, v model.Value) *Error {
 	case *model.Nested:
 		_, err := e.framed(t.Packet, v.(*model.StructValue))
 		return err
+	case *model.Struct:
+		return e.record(t.Record, v.(*model.StructValue), func() *Error { return e.items(t.Record.Items) })
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		panic(model.Unhandled{Case: t}) // MessagePack only
+	default:
+		panic(model.Unhandled{Case: t})
 	}
-	record := model.RecordOf(t)
-	e.values[record] = v.(*model.StructValue)
-	return e.items(record.Items)
 }
 
-func (e *encoder) number(t model.Type, v model.Value, size int, order model.Endian) *Error {
+func (e *encoder) number(t model.Type, v model.Value, form model.Form) *Error {
 	bits, err := e.bits(t, v)
-	e.b = order.Append(e.b, bits, size)
+	e.tail = e.faults.appendNumber(e.tail, form, bits)
 	return err
 }
 
@@ -62,8 +66,13 @@ func (p *place) bits(t model.Type, v model.Value) (uint64, *Error) {
 			return 0, p.refuse("%v is not at most %v", f, *t.Max)
 		}
 		return uint64(v.(model.FloatValue)), nil
+	case *model.Bool:
+		return model.NumOf(v).Bits(), nil
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		panic(model.Unhandled{Case: t})
+	default:
+		panic(model.Unhandled{Case: t})
 	}
-	return model.NumOf(v).Bits(), nil
 }
 
 // sentinel writes the count of a sentinel that is set, and reports whether there was one.
@@ -81,8 +90,7 @@ func (e *encoder) sentinel(extent model.Extent, length int) (bool, *Error) {
 		}
 	}
 	if set != nil {
-		e.reservePrefix(extent.Count)
-		e.fillBits(extent.Count, set.Value.Plus(extent.Count.Int.Offset).Bits())
+		e.writeCount(extent.Count, set.Value.Plus(extent.Count.Int.Offset).Bits())
 	}
 	return set != nil, nil
 }
@@ -100,8 +108,8 @@ func (e *encoder) length(extent model.Extent, length int) *Error {
 				return e.refuse("a length of %d would be read as %s", length, sentinel.Member.Name)
 			}
 		}
-		e.reservePrefix(extent.Count)
-		return e.fill(extent.Count, length)
+		return e.count(extent.Count, length)
+	case model.ToEnd, model.Terminated, model.SelfDescribing:
 	}
 	return nil
 }
@@ -115,12 +123,13 @@ func (e *encoder) data(extent model.Extent, data []byte, count, step int) *Error
 	if extent.Kind == model.Terminated && indexAligned(whole, extent.Terminator, step) != len(data) {
 		return e.refuse("it holds its terminator % X", extent.Terminator)
 	}
-	e.b = append(e.b, whole...)
+	e.write(whole)
 	return nil
 }
 
 func (e *encoder) text(t *model.Text, text string) *Error {
-	if sent, err := e.sentinel(t.Extent, len(text)); sent || err != nil {
+	sent, err := e.sentinel(t.Extent, len(text))
+	if sent || err != nil {
 		return err
 	}
 	data, unfit := encodeText(t.Charset, text)
@@ -145,7 +154,8 @@ func (e *encoder) text(t *model.Text, text string) *Error {
 }
 
 func (e *encoder) list(t *model.List, items model.ListValue) *Error {
-	if sent, err := e.sentinel(t.Extent, len(items)); sent || err != nil {
+	sent, err := e.sentinel(t.Extent, len(items))
+	if sent || err != nil {
 		return err
 	}
 	if err := e.length(t.Extent, len(items)); err != nil {
@@ -153,10 +163,10 @@ func (e *encoder) list(t *model.List, items model.ListValue) *Error {
 	}
 	terminator := t.Extent.Terminator
 	for i, item := range items {
-		start := len(e.b)
 		e.enterIndex(i)
-		err := e.value(t.Item, item)
-		if err == nil && terminator != nil && bytes.HasPrefix(e.b[start:], terminator) {
+		written, err := e.aside(func() *Error { return e.value(t.Item, item) })
+		e.write(written)
+		if err == nil && terminator != nil && bytes.HasPrefix(written, terminator) {
 			err = e.refuse("the item begins with its list's terminator % X", terminator)
 		}
 		e.leave()
@@ -164,7 +174,7 @@ func (e *encoder) list(t *model.List, items model.ListValue) *Error {
 			return err
 		}
 	}
-	e.b = append(e.b, terminator...)
+	e.write(terminator)
 	return nil
 }
 
@@ -173,9 +183,9 @@ func (e *encoder) packedList(t *model.List, items model.ListValue) *Error {
 	write := func(value uint64, width int) {
 		for bit := width - 1; bit >= 0; bit-- {
 			if written%8 == 0 {
-				e.b = append(e.b, 0)
+				e.tail = append(e.tail, 0)
 			}
-			e.b[len(e.b)-1] |= byte(value>>bit&1) << (7 - written%8)
+			e.tail[len(e.tail)-1] |= byte(value>>bit&1) << (7 - written%8)
 			written++
 		}
 	}
@@ -184,7 +194,7 @@ func (e *encoder) packedList(t *model.List, items model.ListValue) *Error {
 		if err != nil {
 			return err
 		}
-		write(bits, count.Int.Wire.Bits)
+		write(bits, count.Int.Form.Holds().Bits)
 	} else if err := e.length(t.Extent, len(items)); err != nil {
 		return err
 	}
@@ -195,7 +205,7 @@ func (e *encoder) packedList(t *model.List, items model.ListValue) *Error {
 		if err != nil {
 			return err
 		}
-		write(bits, t.Item.(*model.Int).Wire.Bits)
+		write(bits, t.Item.(*model.Int).Form.Holds().Bits)
 	}
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/pktgen/pktgen/internal/model"
 )
 
 // Kind is the cause of an error. An encoder's errors are all BadValue.
@@ -29,13 +31,20 @@ type Error struct {
 	Offset int    // of the field in the packet; -1 from an encoder
 	Detail string
 
-	withinBlock bool // what ran out is a block of stated length, not the input
+	Inflated bool // Offset is within the bytes that LZ4 inflated to
+
+	withinBlock bool          // what ran out is a block of stated length, not the input
+	noNumber    bool          // a varint is ill-formed, so it is no unknown opcode either
+	framedAs    *model.Header // tells the size of a packet whose opcode is unknown
 }
 
 func (e *Error) Error() string {
 	place := strings.Trim(e.Packet+"."+e.Path, ".")
 	if e.Offset >= 0 {
 		place = strings.TrimSpace(fmt.Sprintf("%s at offset %d", place, e.Offset))
+	}
+	if e.Inflated {
+		place += " of the inflated bytes"
 	}
 	return fmt.Sprintf("%s: %s: %s", place, e.Kind, e.Detail)
 }

@@ -122,8 +122,34 @@ func (r reader) value(t model.Type, node *syntax.Node, field string) model.Value
 			}
 			return model.Uint(bits)
 		}
+	case *model.Union:
+		return r.union(t, node, field)
+	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	default:
+		panic(model.Unhandled{Case: t})
 	}
 	return r.scalar(t, node, field)
+}
+
+func (r reader) union(t *model.Union, node *syntax.Node, field string) model.Value {
+	if node.Kind == syntax.Null {
+		return model.NullValue{}
+	}
+	names := make([]string, len(t.Cases))
+	for i, c := range t.Cases {
+		names[i] = c.Struct.Record.Name
+	}
+	if node.Kind != syntax.Mapping || len(node.Pairs) != 1 {
+		r.errorf(node.Pos, field, `expected null, or one struct of %s under its name, such as {"%s": {...}}`, t.Name, names[0])
+		return nil
+	}
+	name := node.Pairs[0].Key
+	i := slices.Index(names, name.Text)
+	if i < 0 {
+		r.errorf(name.Pos, field, "%s has no struct %q%s", t.Name, name.Text, diag.Hint(name.Text, names))
+		return nil
+	}
+	return model.UnionValue{Case: t.Cases[i], Value: r.record(t.Cases[i].Struct.Record, node.Pairs[0].Value)}
 }
 
 func (r reader) entries(t *model.Map, node *syntax.Node, field string) model.Value {
@@ -166,8 +192,16 @@ func (r reader) scalar(t model.Type, node *syntax.Node, field string) (value mod
 		var data []byte
 		data, err = ParseHex(node.Text)
 		value = model.BytesValue(data)
-	default:
+	case *model.Text:
 		value = model.TextValue(node.Text)
+	case *model.Timestamp:
+		value, err = parseTime(node.Text)
+	case *model.GUID:
+		value, err = parseGUID(node.Text)
+	case *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
+		panic(model.Unhandled{Case: t})
+	default:
+		panic(model.Unhandled{Case: t})
 	}
 	if err != nil {
 		r.errorf(node.Pos, field, "%v", err)
@@ -188,6 +222,13 @@ func describe(t model.Type) string {
 		return "text"
 	case *model.Bytes:
 		return "bytes in hex"
+	case *model.Timestamp:
+		return "a time such as 2024-05-17T09:30:00Z"
+	case *model.GUID:
+		return "a GUID"
+	case *model.Float:
+	case *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
+		panic(model.Unhandled{Case: t})
 	}
 	return "a number"
 }

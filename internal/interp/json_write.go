@@ -1,8 +1,11 @@
 package interp
 
 import (
+	"encoding/hex"
 	"fmt"
+	"io"
 	"math"
+	"slices"
 	"strconv"
 	"unicode"
 
@@ -10,20 +13,55 @@ import (
 )
 
 // AppendJSON appends {"packet":...,"value":...}, with no line end.
-func AppendJSON(dst []byte, m Message) []byte {
-	dst = appendString(append(dst, `{"packet":`...), m.Packet.Name)
-	dst = appendRecord(append(dst, `,"value":`...), m.Packet.Record, m.Value, m.Packet.Frame)
-	return append(dst, '}')
+func AppendJSON(dst []byte, m Message) []byte { return new(printer).message(dst, m) }
+
+// SpillJSON is AppendJSON in little memory, since a value's JSON can be many times its size. Whenever
+// dst has grown large, it writes the front of it to w. The caller writes what is returned.
+func SpillJSON(w io.Writer, dst []byte, m Message) ([]byte, error) {
+	p := printer{w: w}
+	dst = p.message(dst, m)
+	return dst, p.err
 }
 
 // AppendValue appends a value as JSON.
 func AppendValue(dst []byte, t model.Type, v model.Value) []byte {
+	return new(printer).value(dst, t, v)
+}
+
+// printer appends JSON to a slice, which it empties into w if there is one.
+type printer struct {
+	w   io.Writer
+	err error
+}
+
+const spillSize = 32 << 10
+
+// spill keeps the last byte, which separate looks at.
+func (p *printer) spill(dst []byte) []byte {
+	if p.w == nil || len(dst) < spillSize {
+		return dst
+	}
+	last := len(dst) - 1
+	if p.err == nil {
+		_, p.err = p.w.Write(dst[:last])
+	}
+	return append(dst[:0], dst[last])
+}
+
+func (p *printer) message(dst []byte, m Message) []byte {
+	dst = appendString(append(dst, `{"packet":`...), m.Packet.Name)
+	dst = p.record(append(dst, `,"value":`...), m.Packet.Record, m.Value, m.Packet.Frame)
+	return append(dst, '}')
+}
+
+func (p *printer) value(dst []byte, t model.Type, v model.Value) []byte {
+	dst = p.spill(dst)
 	switch t := t.(type) {
 	case *model.Nullable:
 		if _, isNull := v.(model.NullValue); isNull {
 			return append(dst, "null"...)
 		}
-		return AppendValue(dst, t.Elem, v)
+		return p.value(dst, t.Elem, v)
 	case *model.Int:
 		return appendInt(dst, t.Enum, v.(model.Num))
 	case *model.Bool:
@@ -31,24 +69,42 @@ func AppendValue(dst []byte, t model.Type, v model.Value) []byte {
 	case *model.Float:
 		return appendFloat(dst, t, v.(model.FloatValue))
 	case *model.Text:
-		return appendString(dst, string(v.(model.TextValue)))
+		return p.text(dst, string(v.(model.TextValue)))
 	case *model.Bytes:
-		return fmt.Appendf(dst, `"%x"`, []byte(v.(model.BytesValue)))
+		dst = append(dst, '"')
+		for chunk := range slices.Chunk(v.(model.BytesValue), spillSize) {
+			dst = hex.AppendEncode(p.spill(dst), chunk)
+		}
+		return append(dst, '"')
 	case *model.List:
 		dst = append(dst, '[')
 		for _, item := range v.(model.ListValue) {
-			dst = AppendValue(separate(dst), t.Item, item)
+			dst = p.value(separate(dst), t.Item, item)
 		}
 		return append(dst, ']')
 	case *model.Map:
 		dst = append(dst, '{')
 		for _, entry := range v.(model.MapValue) {
-			dst = append(appendKey(separate(dst), t.Key, entry.Key), ':')
-			dst = AppendValue(dst, t.Value, entry.Value)
+			dst = append(p.key(separate(dst), t.Key, entry.Key), ':')
+			dst = p.value(dst, t.Value, entry.Value)
 		}
 		return append(dst, '}')
+	case *model.Union:
+		chosen, ok := v.(model.UnionValue)
+		if !ok {
+			return append(dst, "null"...)
+		}
+		dst = append(appendString(append(dst, '{'), chosen.Case.Struct.Record.Name), ':')
+		return append(p.value(dst, chosen.Case.Struct, chosen.Value), '}')
+	case *model.Timestamp:
+		return appendString(dst, formatTime(v.(model.TimeValue)))
+	case *model.GUID:
+		return appendString(dst, formatGUID(v.(model.GUIDValue)))
+	case *model.Struct, *model.Nested:
+		return p.record(dst, model.RecordOf(t), v.(*model.StructValue), nil)
+	default:
+		panic(model.Unhandled{Case: t})
 	}
-	return appendRecord(dst, model.RecordOf(t), v.(*model.StructValue), nil)
 }
 
 // separate adds a comma unless dst has just opened an array or object.
@@ -59,21 +115,21 @@ func separate(dst []byte) []byte {
 	return append(dst, ',')
 }
 
-func appendRecord(dst []byte, r *model.Record, v *model.StructValue, frame *model.Member) []byte {
+func (p *printer) record(dst []byte, r *model.Record, v *model.StructValue, frame *model.Member) []byte {
 	dst = append(dst, '{')
 	for i, member := range r.Members {
 		if value := v.Members[i]; value != nil && (member != frame || !member.IsZero(value)) {
 			dst = append(appendString(separate(dst), member.Name), ':')
-			dst = AppendValue(dst, member.Type, value)
+			dst = p.value(dst, member.Type, value)
 		}
 	}
 	return append(dst, '}')
 }
 
-func appendKey(dst []byte, t model.Type, key model.Value) []byte {
+func (p *printer) key(dst []byte, t model.Type, key model.Value) []byte {
 	n, isNumber := key.(model.Num)
 	if !isNumber {
-		return AppendValue(dst, t, key)
+		return p.text(dst, string(key.(model.TextValue)))
 	}
 	literal := model.Literal{Value: n, Enum: t.(*model.Int).Enum}
 	return appendString(dst, literal.String())
@@ -117,10 +173,13 @@ func appendFloat(dst []byte, t *model.Float, v model.FloatValue) []byte {
 	return strconv.AppendFloat(dst, f, 'f', -1, t.Bits)
 }
 
-// appendString also escapes the controls that JSON allows, since a terminal would obey them.
-func appendString(dst []byte, s string) []byte {
+func appendString(dst []byte, s string) []byte { return new(printer).text(dst, s) }
+
+// text also escapes the controls that JSON allows, since a terminal would obey them.
+func (p *printer) text(dst []byte, s string) []byte {
 	dst = append(dst, '"')
 	for _, r := range s {
+		dst = p.spill(dst)
 		switch {
 		case r == '"' || r == '\\':
 			dst = append(dst, '\\', byte(r))

@@ -11,19 +11,23 @@ import (
 // unpacker reads one MessagePack packet.
 type unpacker struct {
 	place
+	scope
 	schema *model.Schema
 	trace  func(Span)
-	b      []byte
-	pos    int
+	budget budget
+
+	b        []byte
+	pos      int
+	inflated bool // b is what LZ4 gave
 }
 
 func (c Codec) newUnpacker(b []byte) *unpacker {
-	return &unpacker{schema: c.Schema, trace: c.Trace, b: b}
+	return &unpacker{schema: c.Schema, trace: c.Trace, budget: newBudget(c.Schema), b: b}
 }
 
 func (u *unpacker) note(start int, text string) {
 	if u.trace != nil {
-		u.trace(Span{Path: u.path(), Offset: start, Size: u.pos - start, Bytes: u.b[start:u.pos], Text: text})
+		u.trace(Span{Path: u.path(), Offset: start, Size: u.pos - start, Bytes: u.b[start:u.pos], Text: text, Inflated: u.inflated})
 	}
 }
 
@@ -37,109 +41,20 @@ func (u *unpacker) unexpected(t token, want string) *Error {
 	return u.errorf(BadValue, t.start, "expected %s, found %s", want, t.family)
 }
 
-func (u *unpacker) message(wanted func(*model.Packet) bool) (Message, error) {
-	packet, err := u.envelope(wanted)
-	if err != nil {
-		return Message{}, err
+// spend charges the budget for n things of the value that began at start.
+func (u *unpacker) spend(start int, n, cost uint64) *Error {
+	if !u.budget.affords(n, cost) {
+		return u.errorf(BadValue, start, "%s", u.budget.exceeded())
 	}
-	u.packet = packet.Name
-	body, err := u.next()
-	if err != nil {
-		return Message{}, err
-	}
-	if body.family == nilFamily {
-		return Message{}, u.errorf(UnknownOpcode, body.start, "the packet is nil")
-	}
-	value, err := u.record(packet.Record, body)
-	if err != nil {
-		return Message{}, err
-	}
-	return Message{packet, value}, nil
-}
-
-func (u *unpacker) envelope(wanted func(*model.Packet) bool) (*model.Packet, *Error) {
-	envelope, err := u.next()
-	switch {
-	case err != nil:
-		return nil, err
-	case envelope.family == nilFamily:
-		return nil, u.errorf(UnknownOpcode, 0, "the message is nil")
-	case envelope.family != arrayFamily:
-		return nil, u.unexpected(envelope, "an array of the opcode and the fields")
-	case envelope.number != model.Uint(2):
-		return nil, u.errorf(BadValue, 0, "expected an array of the opcode and the fields, found one of %s", envelope.number)
-	}
-	u.noteHeader(envelope)
-	u.enter("opcode")
-	defer u.leave()
-	key, err := u.next()
-	if err != nil {
-		return nil, err
-	}
-	opcode, err := u.integer(model.Scalar{Bits: 32, Signed: true}, key)
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range u.schema.Packets {
-		if model.Signed(int64(p.Key)) == opcode && wanted(p) {
-			u.note(key.start, opcode.String())
-			return p, nil
-		}
-	}
-	return nil, u.errorf(UnknownOpcode, key.start, "no packet that is expected here has the key %s", opcode)
-}
-
-func (u *unpacker) record(r *model.Record, header token) (*model.StructValue, *Error) {
-	if header.family != arrayFamily {
-		return nil, u.unexpected(header, "an array of "+r.Name+"'s fields")
-	}
-	u.noteHeader(header)
-	byKey := make(map[int]*model.Member, len(r.Members))
-	for _, member := range r.Members {
-		byKey[member.Key] = member
-	}
-	value := model.NewStruct(r)
-	for key := range int(header.number.Bits()) {
-		start := u.pos
-		var err *Error
-		if member := byKey[key]; member != nil {
-			u.enter(member.Name)
-			value.Members[member.Index], err = u.value(member.Type, member.Default)
-			u.leave()
-		} else if err = u.skip(); err == nil {
-			u.note(start, "skipped")
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return withDefaults(&model.Struct{Record: r}, value).(*model.StructValue), nil
-}
-
-// withDefaults returns v, or the zero value if it is nil. In a struct, it fills in the absent members.
-func withDefaults(t model.Type, v model.Value) model.Value {
-	if v == nil {
-		v = model.Zero(t)
-	}
-	fields, ok := v.(*model.StructValue)
-	if !ok {
-		return v
-	}
-	if nullable, ok := t.(*model.Nullable); ok {
-		t = nullable.Elem
-	}
-	filled := slices.Clone(fields.Members)
-	for i, member := range model.RecordOf(t).Members {
-		if filled[i] == nil {
-			filled[i] = withDefaults(member.Type, member.Default)
-		}
-	}
-	return &model.StructValue{Members: filled}
+	return nil
 }
 
 // value reads a value. Nil reads as fallback, or as zero, where it is not kept or refused.
 func (u *unpacker) value(t model.Type, fallback model.Value) (model.Value, *Error) {
 	next, err := u.next()
+	if err == nil {
+		err = u.spend(next.start, valueCost+uint64(len(next.data)), 1)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +67,7 @@ func (u *unpacker) value(t model.Type, fallback model.Value) (model.Value, *Erro
 	}
 	if next.family == nilFamily && nilIsDefault(t) {
 		u.note(next.start, "nil, read as the default")
-		return withDefaults(t, fallback), nil
+		return u.withDefaults(t, fallback, next.start)
 	}
 	switch t := t.(type) {
 	case *model.List:
@@ -161,6 +76,11 @@ func (u *unpacker) value(t model.Type, fallback model.Value) (model.Value, *Erro
 		return u.entries(t, next)
 	case *model.Struct:
 		return u.record(t.Record, next)
+	case *model.Union:
+		return u.union(t, next)
+	case *model.Int, *model.Float, *model.Bool, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Nested, *model.Nullable:
+		panic(model.Unhandled{Case: t})
 	}
 	value, err := u.scalar(t, next)
 	if err == nil && u.trace != nil {
@@ -190,12 +110,29 @@ func (u *unpacker) scalar(t model.Type, next token) (model.Value, *Error) {
 		if next.family != stringFamily {
 			return nil, u.unexpected(next, stringFamily.String())
 		}
-		return model.TextValue(repairUTF8(next.data)), nil
+		text := repairUTF8(next.data)
+		return model.TextValue(text), u.spend(next.start, uint64(len(text)-len(next.data)), 1)
+	case *model.Timestamp:
+		return u.timestamp(next)
+	case *model.GUID:
+		if next.family != stringFamily {
+			return nil, u.unexpected(next, "a GUID as a string")
+		}
+		id, err := parseGUID(string(next.data))
+		if err != nil {
+			return nil, u.errorf(BadValue, next.start, "%v", err)
+		}
+		return id, nil
+	case *model.Bytes:
+		if next.family != binaryFamily {
+			return nil, u.unexpected(next, binaryFamily.String())
+		}
+		return model.BytesValue(append([]byte{}, next.data...)), nil
+	case *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
+		panic(model.Unhandled{Case: t})
+	default:
+		panic(model.Unhandled{Case: t})
 	}
-	if next.family != binaryFamily {
-		return nil, u.unexpected(next, binaryFamily.String())
-	}
-	return model.BytesValue(append([]byte{}, next.data...)), nil
 }
 
 func (u *unpacker) integer(s model.Scalar, next token) (model.Num, *Error) {
@@ -235,6 +172,9 @@ func (u *unpacker) list(t *model.List, header token) (model.Value, *Error) {
 		return nil, u.unexpected(header, arrayFamily.String())
 	}
 	u.noteHeader(header)
+	if err := u.spend(header.start, header.number.Bits(), slotCost); err != nil {
+		return nil, err
+	}
 	items := make(model.ListValue, header.number.Bits())
 	for i := range items {
 		var err *Error
@@ -253,6 +193,9 @@ func (u *unpacker) entries(t *model.Map, header token) (model.Value, *Error) {
 		return nil, u.unexpected(header, mapFamily.String())
 	}
 	u.noteHeader(header)
+	if err := u.spend(header.start, header.number.Bits(), entryCost); err != nil {
+		return nil, err
+	}
 	entries := make(model.MapValue, header.number.Bits())
 	seen := map[model.Value]bool{}
 	for i := range entries {
@@ -270,10 +213,14 @@ func (u *unpacker) entries(t *model.Map, header token) (model.Value, *Error) {
 
 func (u *unpacker) entry(t *model.Map, seen map[model.Value]bool) (entry model.MapEntry, err *Error) {
 	next, err := u.next()
+	if err == nil {
+		err = u.spend(next.start, valueCost+uint64(len(next.data)), 1)
+	}
 	if err != nil {
 		return entry, err
 	}
-	if entry.Key, err = u.scalar(t.Key, next); err != nil {
+	entry.Key, err = u.scalar(t.Key, next)
+	if err != nil {
 		return entry, err
 	}
 	key := string(AppendValue(nil, t.Key, entry.Key))

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"unicode/utf8"
 
@@ -11,17 +12,28 @@ import (
 // packer writes one MessagePack packet in the shortest forms.
 type packer struct {
 	place
+	scope
 	b []byte
 }
 
 const nilCode = 0xC0
 
-func encodeMessagePack(m Message) ([]byte, *Error) {
-	p := &packer{place: place{packet: m.Packet.Name}}
-	p.arrayHeader(2)
-	p.integer(model.Signed(int64(m.Packet.Key)))
+func encodeMessagePack(s *model.Schema, m Message, faults Faults) ([]byte, *Error) {
+	p := &packer{place: place{packet: m.Packet.Name}, scope: scope{anyDepth: faults.AnyDepth}}
+	if !s.Bare {
+		p.keyed(m.Packet.Key)
+	}
 	err := p.record(m.Packet.Record, m.Value)
+	if err == nil && s.LZ4 {
+		return compressed(faults.edited(p.b)), nil
+	}
 	return p.b, err
+}
+
+// keyed starts the pair of a key and a struct, which is a union's form and the envelope's.
+func (p *packer) keyed(key int32) {
+	p.arrayHeader(2)
+	p.integer(model.Signed(int64(key)))
 }
 
 func (p *packer) coded(code byte, word uint64, size int) {
@@ -40,7 +52,7 @@ func (p *packer) integer(n model.Num) {
 	for !s.Range().Has(n) {
 		code, s.Bits = code+1, 2*s.Bits
 	}
-	p.coded(code, n.Bits(), s.Bytes())
+	p.coded(code, n.Bits(), s.Bits/8)
 }
 
 // length writes the 16-bit form of a header or, with the next code, the 32-bit one.
@@ -71,7 +83,47 @@ func (p *packer) data(code8 byte, data []byte) {
 	p.b = append(p.b, data...)
 }
 
+func (p *packer) mapHeader(n int) { p.container(0x80, 0xDE, n) }
+
+func (p *packer) extension(kind byte, data []byte) {
+	switch n := len(data); {
+	case n <= 16 && bits.OnesCount(uint(n)) == 1:
+		p.b = append(p.b, 0xD4+byte(bits.TrailingZeros(uint(n))))
+	case n <= math.MaxUint8:
+		p.coded(0xC7, uint64(n), 1)
+	default:
+		p.length(0xC8, n)
+	}
+	p.b = append(append(p.b, kind), data...)
+}
+
 func (p *packer) record(r *model.Record, v *model.StructValue) *Error {
+	defer p.pop()
+	switch {
+	case !p.push(r, v):
+		return p.refuse("%s", tooDeep(r))
+	case r.NamedKeys:
+		return p.membersByName(r)
+	}
+	return p.membersByIndex(r)
+}
+
+func (p *packer) member(m *model.Member) *Error {
+	return p.within(m.Name, func() *Error { return p.value(m.Type, p.getOrDefault(m)) })
+}
+
+func (p *packer) membersByName(r *model.Record) (err *Error) {
+	p.mapHeader(len(r.Members))
+	for i := 0; err == nil && i < len(r.Members); i++ {
+		err = p.text(r.Members[i].KeyName)
+		if err == nil {
+			err = p.member(r.Members[i])
+		}
+	}
+	return err
+}
+
+func (p *packer) membersByIndex(r *model.Record) *Error {
 	members := slices.SortedFunc(slices.Values(r.Members), func(a, b *model.Member) int { return a.Key - b.Key })
 	size := 0
 	if len(members) > 0 {
@@ -84,11 +136,7 @@ func (p *packer) record(r *model.Record, v *model.StructValue) *Error {
 			p.b = append(p.b, nilCode)
 		}
 		written++
-		value := v.Members[member.Index]
-		if value == nil {
-			value = member.DefaultValue()
-		}
-		if err := p.within(member.Name, func() *Error { return p.value(member.Type, value) }); err != nil {
+		if err := p.member(member); err != nil {
 			return err
 		}
 	}
@@ -108,9 +156,9 @@ func (p *packer) value(t model.Type, v model.Value) (err *Error) {
 	case *model.Bool:
 		p.b = append(p.b, 0xC2|byte(model.NumOf(v).Bits()))
 	case *model.Float:
-		var bits uint64
-		bits, err = p.bits(t, v)
-		p.coded(0xCA+byte(t.Bits/64), bits, t.Bits/8)
+		var word uint64
+		word, err = p.bits(t, v)
+		p.coded(0xCA+byte(t.Bits/64), word, t.Bits/8)
 	case *model.Text:
 		return p.text(string(v.(model.TextValue)))
 	case *model.Bytes:
@@ -127,6 +175,21 @@ func (p *packer) value(t model.Type, v model.Value) (err *Error) {
 		return p.entries(t, v.(model.MapValue))
 	case *model.Struct:
 		return p.record(t.Record, v.(*model.StructValue))
+	case *model.Union:
+		if chosen, ok := v.(model.UnionValue); ok {
+			p.keyed(chosen.Case.Key)
+			r := chosen.Case.Struct.Record
+			return p.within(r.Name, func() *Error { return p.record(r, chosen.Value) })
+		}
+		p.b = append(p.b, nilCode)
+	case *model.Timestamp:
+		return p.timestamp(v.(model.TimeValue))
+	case *model.GUID:
+		return p.text(formatGUID(v.(model.GUIDValue)))
+	case *model.Nested:
+		panic(model.Unhandled{Case: t}) // binary only
+	default:
+		panic(model.Unhandled{Case: t})
 	}
 	return err
 }
@@ -144,10 +207,11 @@ func (p *packer) text(text string) *Error {
 }
 
 func (p *packer) entries(t *model.Map, entries model.MapValue) (err *Error) {
-	p.container(0x80, 0xDE, len(entries))
+	p.mapHeader(len(entries))
 	for i := 0; err == nil && i < len(entries); i++ {
 		p.enterIndex(i)
-		if err = p.value(t.Key, entries[i].Key); err == nil {
+		err = p.value(t.Key, entries[i].Key)
+		if err == nil {
 			err = p.value(t.Value, entries[i].Value)
 		}
 		p.leave()

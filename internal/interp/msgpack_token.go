@@ -32,6 +32,19 @@ type token struct {
 	data   []byte    // of a string, binary data or an extension
 }
 
+// inside returns how many values follow the token as its contents.
+func (t token) inside() uint64 {
+	if t.family == mapFamily {
+		return 2 * t.number.Bits()
+	}
+	if t.family == arrayFamily {
+		return t.number.Bits()
+	}
+	return 0
+}
+
+func (t token) isExtension(kind byte) bool { return t.family == extensionFamily && t.data[0] == kind }
+
 // wideForms describes the codes 0xC4 to 0xDF: size bytes follow with a number or a length.
 var wideForms = map[byte]struct {
 	family family
@@ -60,13 +73,12 @@ func (u *unpacker) next() (token, *Error) {
 		t.data, err = u.take(t.start, need+1) // with its type byte
 	case stringFamily, binaryFamily:
 		t.data, err = u.take(t.start, need)
-	case mapFamily:
-		need *= 2
-		fallthrough
-	case arrayFamily:
+	case arrayFamily, mapFamily:
+		need = t.inside()
 		if left := len(u.b) - u.pos; need > uint64(left) {
 			err = u.errorf(Truncated, t.start, "%s of %s needs at least %s, with %d left", t.family, t.number, bytesWord(need), left)
 		}
+	case nilFamily, boolFamily, intFamily, float32Family, float64Family:
 	}
 	return t, err
 }
@@ -124,12 +136,7 @@ func (u *unpacker) skip() *Error {
 			err.Offset = start
 			return err
 		}
-		switch t.family {
-		case arrayFamily:
-			pending += t.number.Bits()
-		case mapFamily:
-			pending += 2 * t.number.Bits()
-		}
+		pending += t.inside()
 	}
 	return nil
 }

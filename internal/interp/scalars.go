@@ -62,7 +62,8 @@ func ParseHex(text string) ([]byte, error) {
 			}
 		}
 		var err error
-		if data, err = hex.AppendDecode(data, []byte(digits)); err != nil {
+		data, err = hex.AppendDecode(data, []byte(digits))
+		if err != nil {
 			return nil, fmt.Errorf("%.20q has an odd number of hex digits", group)
 		}
 	}
@@ -123,13 +124,13 @@ func ParseMember(t *model.Int, text string) (model.Num, error) {
 
 // ReadContextValue reads a value of a context variable.
 func ReadContextValue(v *model.ContextVar, text string) (model.Num, error) {
-	switch t := v.Type.(type) {
-	case *model.Int:
-		return ParseMember(t, text)
-	case *model.Bool:
-		b, err := ParseBool(text)
-		return model.NumOf(model.BoolValue(b)), err
+	if v.IsVersion() {
+		version, err := model.ParseVersion(text)
+		return version.Pack(), err
 	}
-	version, err := model.ParseVersion(text)
-	return version.Pack(), err
+	if t, ok := v.Type.(*model.Int); ok {
+		return ParseMember(t, text)
+	}
+	b, err := ParseBool(text)
+	return model.NumOf(model.BoolValue(b)), err
 }

@@ -1,33 +1,75 @@
 package interp
 
-import "github.com/pktgen/pktgen/internal/model"
+import (
+	"fmt"
+	"slices"
 
-// scope holds the value of each record that a walk is inside. Records are never recursive, so each has one.
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// scope holds the records that a walk is inside, the outermost first.
 type scope struct {
-	context model.Context
-	values  map[*model.Record]*model.StructValue
+	context  model.Context
+	open     []openRecord
+	anyDepth bool
 }
 
-func newScope(context model.Context) scope {
-	return scope{context, map[*model.Record]*model.StructValue{}}
+type openRecord struct {
+	record *model.Record
+	value  *model.StructValue
+	level  int // in its cycle, from 1
 }
 
-func (s scope) get(m *model.Member) model.Value    { return s.values[m.Owner].Members[m.Index] }
-func (s scope) set(m *model.Member, v model.Value) { s.values[m.Owner].Members[m.Index] = v }
+// apart is a count that lies apart, in one of the open records. In a tree the same count is open at several levels.
+type apart struct {
+	count *model.Count
+	depth int
+}
 
-func (s scope) getOrDefault(m *model.Member) model.Value {
+func (s *scope) apart(c *model.Count) apart { return apart{c, len(s.open)} }
+
+// push enters a record, and reports whether its cycle allows that level. Call pop either way.
+func (s *scope) push(r *model.Record, v *model.StructValue) bool {
+	level := 1
+	if n := len(s.open); n > 0 && s.open[n-1].record.Deepens(r) {
+		level += s.open[n-1].level
+	}
+	s.open = append(s.open, openRecord{r, v, level})
+	return r.Cycle == nil || s.anyDepth || level <= r.Cycle.MaxDepth
+}
+
+func (s *scope) pop() { s.open = s.open[:len(s.open)-1] }
+
+func tooDeep(r *model.Record) string {
+	return fmt.Sprintf("%s is nested deeper than its maxDepth of %d", r.Name, r.Cycle.MaxDepth)
+}
+
+// slot finds a member in the innermost record that has it.
+func (s *scope) slot(m *model.Member) *model.Value {
+	for _, open := range slices.Backward(s.open) {
+		if open.record == m.Owner {
+			return &open.value.Members[m.Index]
+		}
+	}
+	panic(model.Unhandled{Case: m})
+}
+
+func (s *scope) get(m *model.Member) model.Value    { return *s.slot(m) }
+func (s *scope) set(m *model.Member, v model.Value) { *s.slot(m) = v }
+
+func (s *scope) getOrDefault(m *model.Member) model.Value {
 	if v := s.get(m); v != nil {
 		return v
 	}
 	return m.DefaultValue()
 }
 
-func (s scope) env() model.Env {
-	return model.Env{Context: s.context, Member: func(m *model.Member) model.Num { return model.NumOf(s.get(m)) }}
+func (s *scope) env() model.Env {
+	return model.Env{Context: s.context, Struct: s.get, Member: func(m *model.Member) model.Num { return model.NumOf(s.get(m)) }}
 }
 
 // noArm says why a choice is refused.
-func (s scope) noArm(c *model.Choice) string {
+func (s *scope) noArm(c *model.Choice) string {
 	if c.Selector == nil {
 		return "there is no layout unless " + c.Arms[0].When.String()
 	}

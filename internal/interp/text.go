@@ -12,8 +12,10 @@ import (
 )
 
 var (
-	errNul     = errors.New("the text holds a NUL")
-	errNotUTF8 = errors.New("the text is not valid UTF-8")
+	errNul           = errors.New("the text holds a NUL")
+	errNotUTF8       = errors.New("the text is not valid UTF-8")
+	errOddBytes      = errors.New("UTF-16 text has an odd number of bytes")
+	errLoneSurrogate = errors.New("the text has half of a UTF-16 surrogate pair")
 )
 
 func endianOf(c model.Charset) model.Endian {
@@ -53,55 +55,60 @@ func encodeText(c model.Charset, text string) ([]byte, error) {
 	return b, nil
 }
 
-func decodeText(c model.Charset, b []byte) (string, error) {
+// decodeText puts U+FFFD for what is ill-formed, and also returns the first such flaw.
+func decodeText(c model.Charset, b []byte) (_ string, flaw error) {
 	switch {
-	case len(b)%c.Unit() != 0:
-		return "", errors.New("UTF-16 text has an odd number of bytes")
-	case indexAligned(b, make([]byte, c.Unit()), c.Unit()) >= 0:
-		return "", errNul
 	case c.Unit() == 2:
 		return decodeUTF16(endianOf(c), b)
-	case c == model.UTF8:
-		if !utf8.Valid(b) {
-			return "", errNotUTF8
-		}
+	case c == model.UTF8 && utf8.Valid(b):
 		return string(b), nil
+	case c == model.UTF8:
+		return repairUTF8(b), errNotUTF8
 	}
 	var text strings.Builder
+	text.Grow(len(b))
 	for _, code := range b {
 		switch {
 		case code < utf8.RuneSelf:
 			text.WriteByte(code)
 		case c == model.ASCII:
-			return "", fmt.Errorf("byte 0x%02X is not ASCII", code)
+			text.WriteRune(utf8.RuneError)
+			if flaw == nil {
+				flaw = fmt.Errorf("byte 0x%02X is not ASCII", code)
+			}
 		default:
 			text.WriteRune(c.HighHalf()[code-utf8.RuneSelf])
 		}
 	}
-	return text.String(), nil
+	return text.String(), flaw
 }
 
-func decodeUTF16(order model.Endian, b []byte) (string, error) {
+func decodeUTF16(order model.Endian, b []byte) (_ string, flaw error) {
 	var text strings.Builder
-	for ; len(b) > 0; b = b[2:] {
+	for ; len(b) >= 2; b = b[2:] {
 		r := rune(order.Read(b[:2]))
 		if utf16.IsSurrogate(r) {
-			if len(b) >= 4 {
+			next := rune(order.Read(b[2:min(4, len(b)&^1)]))
+			r = utf16.DecodeRune(r, next)
+			if r == utf8.RuneError {
+				flaw = errLoneSurrogate
+			} else {
 				b = b[2:]
-				r = utf16.DecodeRune(r, rune(order.Read(b[:2])))
-			}
-			if r <= 0xFFFF {
-				return "", errors.New("the text has half of a UTF-16 surrogate pair")
 			}
 		}
 		text.WriteRune(r)
 	}
-	return text.String(), nil
+	if len(b) > 0 {
+		text.WriteRune(utf8.RuneError)
+		flaw = errOddBytes
+	}
+	return text.String(), flaw
 }
 
 // repairUTF8 puts one U+FFFD for each maximal ill-formed part, as .NET does.
 func repairUTF8(b []byte) string {
 	var text strings.Builder
+	text.Grow(len(b))
 	for len(b) > 0 {
 		r, size := utf8.DecodeRune(b)
 		if r == utf8.RuneError && size == 1 {

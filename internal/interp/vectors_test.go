@@ -44,19 +44,17 @@ func loadVectors(t *testing.T, name string) (file struct{ Vectors, Malformed, Ac
 
 // flatten lists a value's numbers and texts by path, as the Orion vectors do.
 func flatten(into map[string]string, path string, t model.Type, v model.Value) {
-	switch v := v.(type) {
-	case nil:
-	case model.ListValue:
-		for i, item := range v {
+	if items, ok := v.(model.ListValue); ok {
+		for i, item := range items {
 			flatten(into, fmt.Sprintf("%s[%d]", path, i), t.(*model.List).Item, item)
 		}
-	case *model.StructValue:
+	} else if fields, ok := v.(*model.StructValue); ok {
 		for i, member := range model.RecordOf(t).Members {
-			flatten(into, strings.TrimPrefix(path+"."+member.Name, "."), member.Type, v.Members[i])
+			flatten(into, strings.TrimPrefix(path+"."+member.Name, "."), member.Type, fields.Members[i])
 		}
-	case model.TextValue:
-		into[path] = string(v)
-	default:
+	} else if text, ok := v.(model.TextValue); ok {
+		into[path] = string(text)
+	} else if v != nil {
 		into[path] = model.NumOf(v).String()
 	}
 }

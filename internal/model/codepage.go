@@ -8,6 +8,7 @@ func (c Charset) HighHalf() *[128]rune {
 		return &cp1251
 	case CP1252:
 		return &cp1252
+	case ASCII, UTF8, UTF16BE, UTF16LE:
 	}
 	return nil
 }

@@ -1,12 +1,16 @@
 package model
 
 // Cond is a condition: *Compare, *Truth, *Not, *And or *Or. String spells it as a schema does.
+//
+//sumtype:decl
 type Cond interface {
 	String() string
 	isCond()
 }
 
-// Operand is a number, bool or version in a condition: *MemberRef, *ContextRef, *Literal or *Masked.
+// Operand is a number, bool or version in a condition: *MemberRef, *InnerRef, *ContextRef, *Literal or *Masked.
+//
+//sumtype:decl
 type Operand interface {
 	String() string
 	isOperand()
@@ -46,8 +50,13 @@ type And struct{ X, Y Cond }
 // Or holds if either does.
 type Or struct{ X, Y Cond }
 
-// MemberRef reads a member that is always there, of this record or of one of its Captures.
+// MemberRef reads a member that every branch has, of this record or of one of its Captures.
+// An optional one that is not there is zero.
 type MemberRef struct{ Member *Member }
+
+// InnerRef reads into an earlier struct, as in info.flags. Path[0] is a member as in MemberRef, and each
+// next one is a member of the struct before it. If any is optional and not there, the value is zero.
+type InnerRef struct{ Path []*Member }
 
 // ContextRef reads the context.
 type ContextRef struct{ Var *ContextVar }
@@ -60,7 +69,7 @@ type Literal struct {
 	Hex     bool  // it reads best in hexadecimal
 }
 
-// Masked is X & Y. X is a *MemberRef or *Masked of an integer, and Y has the same type in code.
+// Masked is X & Y. X is a *MemberRef, *InnerRef or *Masked of an integer, and Y has the same type in code.
 type Masked struct{ X, Y Operand }
 
 func (*Compare) isCond() {}
@@ -70,29 +79,38 @@ func (*And) isCond()     {}
 func (*Or) isCond()      {}
 
 func (*MemberRef) isOperand()  {}
+func (*InnerRef) isOperand()   {}
 func (*ContextRef) isOperand() {}
 func (*Literal) isOperand()    {}
 func (*Masked) isOperand()     {}
 
 // IntOf returns the integer type of an operand, or nil for a literal, a bool or a version.
 func IntOf(x Operand) *Int {
-	var t Type
+	integer, _ := TypeOf(x).(*Int)
+	return integer
+}
+
+// TypeOf returns the type of an operand, or nil for a literal or a version.
+func TypeOf(x Operand) Type {
 	switch x := x.(type) {
 	case *MemberRef:
-		t = x.Member.Type
+		return x.Member.Type
+	case *InnerRef:
+		return x.Path[len(x.Path)-1].Type
 	case *ContextRef:
-		t = x.Var.Type
+		return x.Var.Type
 	case *Masked:
-		return IntOf(x.X)
+		return TypeOf(x.X)
+	case *Literal:
 	}
-	integer, _ := t.(*Int)
-	return integer
+	return nil
 }
 
 // Env gives conditions their values. Bools are 0 or 1.
 type Env struct {
 	Context Context
 	Member  func(*Member) Num
+	Struct  func(*Member) Value // the value of the member that an InnerRef starts at; nil if it is absent
 }
 
 // Holds evaluates a condition. A nil one holds.
@@ -117,12 +135,24 @@ func (e Env) Value(x Operand) Num {
 	switch x := x.(type) {
 	case *MemberRef:
 		return e.Member(x.Member)
+	case *InnerRef:
+		value := e.Struct(x.Path[0])
+		for _, member := range x.Path[1:] {
+			holder, there := value.(*StructValue)
+			if !there {
+				return Num{}
+			}
+			value = holder.Members[member.Index]
+		}
+		return NumOf(value)
 	case *ContextRef:
 		return e.Context[x.Var.Index]
 	case *Masked:
 		return IntOf(x).Member.FromBits(e.Value(x.X).Bits() & e.Value(x.Y).Bits())
+	case *Literal:
+		return x.Value
 	}
-	return x.(*Literal).Value
+	panic(Unhandled{x})
 }
 
 // Take returns the arm that a choice takes, or nil if it refuses.
@@ -147,8 +177,10 @@ func (op CompareOp) holds(order int) bool {
 		return order <= 0
 	case Greater:
 		return order > 0
+	case GreaterEqual:
+		return order >= 0
 	}
-	return order >= 0
+	panic(Unhandled{op})
 }
 
 // Tests calls visit for each *Compare and *Truth in c, from left to right.
@@ -167,7 +199,7 @@ func Tests(c Cond, visit func(Cond)) {
 	}
 }
 
-// Operands calls visit for each *MemberRef, *ContextRef and *Literal in c, from left to right.
+// Operands calls visit for each *MemberRef, *InnerRef, *ContextRef and *Literal in c, from left to right.
 func Operands(c Cond, visit func(Operand)) {
 	var walk func(Operand)
 	walk = func(x Operand) {
@@ -191,27 +223,33 @@ func Operands(c Cond, visit func(Operand)) {
 // Decide returns what c gives in a context, if it gives the same whatever the members hold.
 // With a nil context only a nil condition is known.
 func Decide(c Cond, context Context) (holds, known bool) {
+	return DecideBy(c, func(test Cond) (holds, known bool) {
+		known = context != nil && testedContext(test) != nil
+		return known && Env{Context: context}.Holds(test), known
+	})
+}
+
+// DecideBy returns what c gives, if the *Compare and *Truth tests that decide knows are enough to tell.
+func DecideBy(c Cond, decide func(test Cond) (holds, known bool)) (holds, known bool) {
 	switch c := c.(type) {
 	case nil:
 		return true, true
 	case *Not:
-		holds, known = Decide(c.X, context)
+		holds, known = DecideBy(c.X, decide)
 		return !holds, known
 	case *And:
-		return decidePair(c.X, c.Y, false, context)
+		return decidePair(c.X, c.Y, false, decide)
 	case *Or:
-		return decidePair(c.X, c.Y, true, context)
+		return decidePair(c.X, c.Y, true, decide)
+	case *Compare, *Truth:
 	}
-	if context == nil || testedContext(c) == nil {
-		return false, false
-	}
-	return Env{Context: context}.Holds(c), true
+	return decide(c)
 }
 
 // decidePair decides an and or an or, which either side settles by giving decisive.
-func decidePair(x, y Cond, decisive bool, context Context) (holds, known bool) {
-	xHolds, xKnown := Decide(x, context)
-	yHolds, yKnown := Decide(y, context)
+func decidePair(x, y Cond, decisive bool, decide func(Cond) (holds, known bool)) (holds, known bool) {
+	xHolds, xKnown := DecideBy(x, decide)
+	yHolds, yKnown := DecideBy(y, decide)
 	if xKnown && xHolds == decisive || yKnown && yHolds == decisive {
 		return decisive, true
 	}
@@ -226,6 +264,7 @@ func testedContext(test Cond) *ContextVar {
 		x = test.X
 	case *Truth:
 		x = test.X
+	case *Not, *And, *Or:
 	}
 	if ref, ok := x.(*ContextRef); ok {
 		return ref.Var

@@ -19,13 +19,13 @@ func (v *ContextVar) IsVersion() bool { return v.Type == nil }
 
 // Range returns the values that the variable can have.
 func (v *ContextVar) Range() Range {
-	switch t := v.Type.(type) {
-	case *Int:
-		return t.Member.Range()
-	case *Bool:
-		return Range{Max: Uint(1)}
+	if v.IsVersion() {
+		return U64.Range()
 	}
-	return U64.Range()
+	if t, ok := v.Type.(*Int); ok {
+		return t.Member.Range()
+	}
+	return Range{Max: Uint(1)}
 }
 
 // Literal returns a value as a literal of the variable's type.
@@ -159,6 +159,10 @@ func (r Region) Cond() Cond {
 			} else {
 				and(&Truth{ref})
 			}
+			continue
+		}
+		if bound.Min == bound.Max && !v.IsVersion() {
+			and(&Compare{Op: Equal, X: ref, Y: v.Literal(bound.Min)})
 			continue
 		}
 		if bound.Min != v.Range().Min {

@@ -4,42 +4,47 @@ import "math/bits"
 
 // Item is one step of a record's wire form: *Field, *Const, *Pad, *Count, *Split,
 // *Choice, *Sized, *Zlib or *Tail.
+//
+//sumtype:decl
 type Item interface{ isItem() }
 
 // Field puts a member on the wire. Its Decl is this use's; the name is the member's.
 type Field struct {
 	Decl
-	Member *Member
-	Type   Type
+	Member  *Member
+	Type    Type
+	Lenient Leniency
 }
 
 // Const is bytes that an encoder writes and a decoder insists on. Its name may be "_".
+// If its form is a Varint, a decoder compares the number, which may be padded.
 type Const struct {
 	Decl
-	Type  Type // how the schema gave it: *Int, *Bool, *Float, *Text or *Bytes
-	Value Value
-	Bytes []byte
+	Type    Type // how the schema gave it: *Int, *Bool, *Float, *Text or *Bytes
+	Value   Value
+	Bytes   []byte
+	Lenient Leniency
 }
 
 // Pad is written as zeros and skipped on read. Its name may be "_".
 type Pad struct {
 	Decl
-	Size int
+	Size    int
+	Lenient Leniency
 }
 
 // Split is one unsigned word that holds several parts. Their masks cover it exactly.
 type Split struct {
-	Decl   // no name; errors about the whole word use the first part's
-	Word   Scalar
-	Endian Endian
-	Parts  []*Part
+	Decl  // no name; errors about the whole word use the first part's
+	Form  Word
+	Parts []*Part
 }
 
 // Part is some bits of a split word. At most one of Member, Count and Const is set; with none it is padding.
 type Part struct {
 	Decl
 	Masks  []uint64 // each contiguous; the first holds the value's highest bits
-	Type   Type     // *Int or *Bool whose Wire is as wide as the masks; nil for padding
+	Type   Type     // *Int or *Bool whose Form is a BitField as wide as the masks; nil for padding
 	Member *Member
 	Count  *Count
 	Const  *uint64 // the part's bits, shifted down
@@ -98,9 +103,9 @@ type Zlib struct {
 	Items     []Item
 }
 
-// Tail is a run of optional fields, the last item of its block. Each is there if
-// any bytes are left, and takes at least one. An encoder refuses a gap, and a
-// value that is not zero in a field that is not there.
+// Tail is a run of optional fields. Each is there if any bytes are left, and takes at least one.
+// An encoder refuses a gap, and a value that is not zero in a field that is not there.
+// Only choices follow it in its block, and they take no bytes when its last field is not there.
 type Tail struct{ Fields []*Field }
 
 func (*Field) isItem()  {}
@@ -131,11 +136,12 @@ func Walk(items []Item, visit func(Item)) {
 			for _, field := range item.Fields {
 				visit(field)
 			}
+		case *Field, *Const, *Pad, *Count, *Split:
 		}
 	}
 }
 
-// WalkType calls visit for t and for the types inside it. It does not enter records.
+// WalkType calls visit for t and for the types inside it, a union's structs too. It does not enter records.
 func WalkType(t Type, visit func(Type)) {
 	visit(t)
 	switch t := t.(type) {
@@ -146,6 +152,11 @@ func WalkType(t Type, visit func(Type)) {
 		WalkType(t.Value, visit)
 	case *Nullable:
 		WalkType(t.Elem, visit)
+	case *Union:
+		for _, c := range t.Cases {
+			visit(c.Struct)
+		}
+	case *Int, *Bool, *Float, *Text, *Bytes, *Struct, *Nested, *Timestamp, *GUID:
 	}
 }
 
@@ -172,6 +183,7 @@ func Carried(items []Item) []*Member {
 			for _, part := range item.Parts {
 				add(part.Member)
 			}
+		case *Const, *Pad, *Count, *Choice, *Sized, *Zlib, *Tail:
 		}
 	})
 	return members

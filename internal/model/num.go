@@ -115,9 +115,6 @@ var (
 	I64 = Scalar{Bits: 64, Signed: true}
 )
 
-// Bytes returns the width in bytes, rounded up.
-func (s Scalar) Bytes() int { return (s.Bits + 7) / 8 }
-
 // Storage returns the smallest machine integer that holds s.
 func (s Scalar) Storage() Scalar {
 	return Scalar{max(8, 1<<bits.Len(uint(s.Bits-1))), s.Signed}

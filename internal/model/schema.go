@@ -3,10 +3,17 @@
 // Nothing changes a model once package check has returned it.
 package model
 
-import "github.com/pktgen/pktgen/internal/diag"
+import (
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/diag"
+)
 
 // Format is the schema format version that this build reads.
 const Format = 1
+
+// DefaultBudget is a schema's Budget unless it says maxMemory.
+const DefaultBudget = 64 << 20
 
 // Decl is what every named thing has.
 type Decl struct {
@@ -54,13 +61,27 @@ func (d Direction) String() string { return [...]string{"", "server", "client", 
 
 // Schema is one protocol. Its slices are in source order.
 type Schema struct {
-	Decl     // Name is the protocol's
-	Encoding Encoding
-	Union    string // MessagePack: the name of the packets' interface
-	Context  []*ContextVar
-	Enums    []*Enum   // enums, flags, and the enum of each packet that has several frames
-	Structs  []*Record // also those declared in place; a struct comes after the ones that it holds
-	Packets  []*Packet
+	Decl       // Name is the protocol's
+	Encoding   Encoding
+	Union      string // MessagePack: the name of the packets' interface
+	Budget     int    // the most bytes that decoding one packet may inflate and allocate
+	SetsBudget bool   // the schema says maxMemory itself
+	Context    []*ContextVar
+	Enums      []*Enum   // enums, flags, and the enum of each packet that has several frames
+	Structs    []*Record // also those declared in place; a struct comes after the ones that it holds, outside its own Cycle
+	Unions     []*Union  // MessagePack
+	Packets    []*Packet
+
+	Datagram bool // binary: one input is one packet
+	Bare     bool // MessagePack: `envelope: none`. A packet is its record alone, so a decoder must be told which
+	LZ4      bool // MessagePack: `compression: lz4`
+
+	// Imports names the protocols that the schema imports, directly or not. What it needs
+	// of them is among its own contexts, enums, structs and unions.
+	Imports []Decl
+	// WithImports is nil without imports. It is the schema as decode and encode see it: it also has the imported
+	// packets, under names such as "uo.Walk", and their contexts after its own. No back end takes it.
+	WithImports *Schema
 
 	// Binary: how to find a packet from its first bytes. Nil if that side sends nothing.
 	ServerDispatch, ClientDispatch *Dispatch
@@ -75,6 +96,13 @@ func (s *Schema) AddPacket(p *Packet) {
 	}
 	s.Packets = append(s.Packets, p)
 	s.packetsByName[p.Name] = p
+}
+
+// WithoutPackets returns a copy of the schema that has no packets yet.
+func (s *Schema) WithoutPackets() *Schema {
+	empty := *s
+	empty.Packets, empty.packetsByName = nil, nil
+	return &empty
 }
 
 // Packet returns the packet of that name, or nil.
@@ -147,12 +175,15 @@ type Record struct {
 	InPlace  bool      // declared inside one field, its only use
 	Captures []*Member // members of enclosing records that conditions in or below this one read
 
+	Cycle *Cycle // of a struct that holds itself, or nil
+
 	// These hold for Items and for everything that they contain.
 	Breaks     Breaks // where the context changes the layout; empty if it never does
 	Compressed bool   // has a zlib block, so equal values may have different bytes
 	OpenEnded  bool   // reads up to the end of the enclosing sized block or packet
 
 	ValueType bool // MessagePack: a C# struct, for which nil is an error
+	NamedKeys bool // MessagePack: a map by each member's KeyName, not an array by its Key
 }
 
 // Member returns the member of that name, or nil.
@@ -177,8 +208,9 @@ type Member struct {
 
 	Optional bool // in a Tail: generated code adds a Has member
 
-	Key     int   // MessagePack: the index in the array; unique, with gaps allowed
-	Default Value // MessagePack: the schema's default, or nil. See DefaultValue
+	Key     int    // MessagePack: the index in the array; unique, with gaps allowed
+	KeyName string // MessagePack with NamedKeys: unique. Key is then the field's position
+	Default Value  // MessagePack: the schema's default, or nil. See DefaultValue
 }
 
 // Packet is a record that can be sent.
@@ -188,12 +220,31 @@ type Packet struct {
 	IgnoreTrailing bool // binary: bytes after the last field are no error
 	Examples       []*Example
 
-	Key int32 // MessagePack: the union key, unique in the schema
+	Lenient Leniency // of all its fields. It implies IgnoreTrailing
+	// LenientTrailing says that IgnoreTrailing is set only because of Lenient, so that a strict reading refuses such bytes.
+	LenientTrailing bool
+
+	// When is nil, or the contexts in which the packet exists; the Record's Breaks include it. In any other context,
+	// encoding it is a bad value and decoding it by its type is an unknown opcode. Neither has a field's path.
+	When Cond
+	Salt []byte // what its checksums cover after the packet's own bytes; it is not sent
+
+	Replaces []*Packet // the imported packets whose place it takes
+
+	Key int32 // MessagePack: the union key, unique in the schema; of no use if that is Bare
 
 	Headers []*Header // binary: one for each of the packet's frames
 	// Frame is nil unless there are several headers. It is then the last member, an
 	// enum whose value is an index into Headers. JSON leaves it out when it is zero.
 	Frame *Member
+}
+
+// ExistsIn reports whether the packet's When holds in a context.
+func (p *Packet) ExistsIn(context Context) bool { return Env{Context: context}.Holds(p.When) }
+
+// Regions returns the sets of contexts in which the packet exists, one for each layout.
+func (p *Packet) Regions(defaults Context) []Region {
+	return slices.DeleteFunc(p.Breaks.Regions(defaults), func(r Region) bool { return !p.ExistsIn(r.Sample) })
 }
 
 // Example is a value and its bytes. Check has run it in both directions.

@@ -21,6 +21,7 @@ func Negate(c Cond) Cond {
 		opposite := *c
 		opposite.Op = opposites[c.Op]
 		return &opposite
+	case *Truth:
 	}
 	return &Not{X: c}
 }
@@ -61,7 +62,7 @@ func addSent(when map[*Member]Cond, items []Item) {
 			addSent(when, item.Items)
 		case *Zlib:
 			addSent(when, item.Items)
-		default:
+		case *Field, *Const, *Pad, *Count, *Split, *Tail:
 			for _, m := range Carried([]Item{item}) {
 				when[m] = nil
 			}
@@ -84,7 +85,8 @@ func addChosen(when map[*Member]Cond, c *Choice) {
 			if inner == nil {
 				sure[m]++
 			}
-			if when[m] = way; sure[m] == len(c.Arms) {
+			when[m] = way
+			if sure[m] == len(c.Arms) {
 				when[m] = nil
 			}
 		}

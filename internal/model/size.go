@@ -55,11 +55,28 @@ func SizesIn(context Context) Sizer { return Sizer{context, map[*Record]Size{}} 
 
 // Packet returns the size of a whole packet in one of its frames, without ignored trailing bytes.
 func (z Sizer) Packet(h *Header) Size {
-	size := Exactly(h.Size).Plus(z.Record(h.Packet.Record))
+	size := z.framed(h)
 	if h.Length != nil {
-		size.Max = max(size.Min, min(size.Max, h.Length.Count().limit()))
+		size.Max = max(size.Min, min(size.Max, h.largest()))
 	}
 	return size
+}
+
+func (z Sizer) framed(h *Header) Size {
+	return h.Width.Plus(z.Record(h.Packet.Record)).Plus(Exactly(h.TrailerBytes()))
+}
+
+// largest returns the size of the largest packet that the header's length can state.
+func (h *Header) largest() int {
+	covers := h.Length.Covers
+	return saturate(int64(covers.From.most()) + int64(h.Length.Count().limit()) + int64(covers.After))
+}
+
+func (p Place) most() int {
+	if p.After == nil {
+		return p.Offset
+	}
+	return p.After.At.most() + p.After.Width.Max + p.Offset
 }
 
 // Record returns the size of a record's items.
@@ -69,6 +86,7 @@ func (z Sizer) Record(r *Record) Size {
 	}
 	size, ok := z.records[r]
 	if !ok {
+		z.records[r] = r.Size // what a struct inside itself counts for
 		size = z.Items(r.Items)
 		z.records[r] = size
 	}
@@ -89,22 +107,25 @@ func (z Sizer) Item(item Item) (size Size) {
 	case *Field:
 		return z.Type(item.Type)
 	case *Const:
+		if form, ok := FormOf(item.Type).(Varint); ok {
+			return Size{len(item.Bytes), form.Size().Max}
+		}
 		return Exactly(len(item.Bytes))
 	case *Pad:
 		return Exactly(item.Size)
 	case *Count:
-		return Exactly(item.Int.Wire.Bytes())
+		return item.Int.Form.Size()
 	case *Split:
-		return Exactly(item.Word.Bytes())
+		return item.Form.Size()
 	case *Choice:
 		return z.choice(item)
 	case *Sized:
-		return Exactly(item.Count.PrefixBytes()).Plus(z.Items(item.Items))
+		return item.Count.PrefixSize().Plus(z.Items(item.Items))
 	case *Zlib:
 		if item.OmitEmpty && z.Items(item.Items).Min == 0 {
 			return Size{0, Unbounded}
 		}
-		return Size{item.Count.PrefixBytes() + minZlibStream, Unbounded}
+		return Size{item.Count.PrefixSize().Min + minZlibStream, Unbounded}
 	case *Tail:
 		for _, field := range item.Fields {
 			size = size.Plus(Size{Max: z.Type(field.Type).Max})
@@ -129,9 +150,9 @@ func (z Sizer) choice(c *Choice) Size {
 func (z Sizer) Type(t Type) Size {
 	switch t := t.(type) {
 	case *Int:
-		return Exactly(t.Wire.Bytes())
+		return t.Form.Size()
 	case *Bool:
-		return Exactly(t.Wire.Bytes())
+		return t.Form.Size()
 	case *Float:
 		return Exactly(t.Bits / 8)
 	case *Text:
@@ -153,9 +174,10 @@ func (z Sizer) Type(t Type) Size {
 		header := t.Packet.Headers[0]
 		size := z.Packet(header)
 		if t.Packet.IgnoreTrailing && header.Length != nil {
-			size.Max = max(size.Max, header.Length.Count().limit())
+			size.Max = max(size.Max, header.largest())
 		}
 		return size
+	case *Map, *Nullable, *Union, *Timestamp, *GUID:
 	}
 	return Size{1, Unbounded}
 }
@@ -165,9 +187,9 @@ func (t *List) PackedBytes(n int) int {
 	if n == Unbounded {
 		return Unbounded
 	}
-	bits := int64(n) * int64(t.Item.(*Int).Wire.Bits)
+	bits := int64(n) * int64(t.Item.(*Int).Form.Holds().Bits)
 	if t.Extent.Kind == Counted && !t.Extent.Count.Apart {
-		bits += int64(t.Extent.Count.Int.Wire.Bits)
+		bits += int64(t.Extent.Count.Int.Form.Holds().Bits)
 	}
 	return saturate((bits + 7) / 8)
 }
@@ -178,6 +200,7 @@ func (e Extent) items() Size {
 		return Exactly(e.N)
 	case Counted:
 		return Size{0, e.Count.limit()}
+	case SelfDescribing, ToEnd, Terminated:
 	}
 	return Size{0, Unbounded}
 }
@@ -185,17 +208,17 @@ func (e Extent) items() Size {
 func (e Extent) size(item Size) Size {
 	size := item.times(e.items()).Plus(Exactly(len(e.Terminator)))
 	if e.Kind == Counted {
-		size = size.Plus(Exactly(e.Count.PrefixBytes()))
+		size = size.Plus(e.Count.PrefixSize())
 	}
 	return size
 }
 
-// PrefixBytes returns the bytes that the count takes just before what it counts: none if it is apart.
-func (c *Count) PrefixBytes() int {
+// PrefixSize returns the bytes that the count takes just before what it counts: none if it is apart.
+func (c *Count) PrefixSize() Size {
 	if c.Apart {
-		return 0
+		return Size{}
 	}
-	return c.Int.Wire.Bytes()
+	return c.Int.Form.Size()
 }
 
 func (c *Count) limit() int { return int(min(c.Int.Decoded().Max.Bits(), Unbounded)) }
@@ -211,7 +234,7 @@ func (h *Header) FixedSizes(defaults Context) ([]SizeCase, bool) {
 	regions := h.Packet.Breaks.Regions(defaults)
 	sizes := make([]int, len(regions))
 	for i, region := range regions {
-		size := Exactly(h.Size).Plus(SizesIn(region.Sample).Record(h.Packet.Record))
+		size := SizesIn(region.Sample).framed(h)
 		if !size.Fixed() {
 			return nil, false
 		}

@@ -28,23 +28,32 @@ func when(condition bool, format string, args ...any) string {
 
 func (e Endian) option() string { return when(e == Little, "little-endian") }
 
+func orderOption(form Form) string {
+	word, _ := form.(Word)
+	return word.Endian.option()
+}
+
 func (t *Int) String() string {
 	name := t.Member.String()
 	if t.Enum != nil {
 		name = t.Enum.Name
 	}
+	stored := t.Form.String() != t.Member.String()
+	if word, ok := t.Form.(Word); ok && t.Enum == nil && word.Scalar.Storage() == t.Member {
+		name, stored = word.String(), false
+	}
 	natural := t.Decoded().Intersect(t.Member.Range())
 	return spell(name,
-		when(t.Wire != t.Member, "stored as %s", t.Wire),
-		when(t.Wire == t.Member && t.Enum != nil, "%s", t.Wire),
-		t.Endian.option(),
+		when(stored, "stored as %s", t.Form),
+		when(!stored && t.Enum != nil, "%s", t.Form),
+		orderOption(t.Form),
 		when(t.Offset != 0, "offset %d", t.Offset),
 		when(t.Allowed.Min != natural.Min, "min %s", t.Allowed.Min),
 		when(t.Allowed.Max != natural.Max, "max %s", t.Allowed.Max))
 }
 
 func (t *Bool) String() string {
-	return spell("bool", when(t.Wire != U8, "stored as %s", t.Wire), t.Endian.option())
+	return spell("bool", when(t.Form.String() != U8.String(), "stored as %s", t.Form), orderOption(t.Form))
 }
 
 func (t *Float) String() string {
@@ -76,13 +85,17 @@ func (t *Text) NulTerminated() bool {
 func (t *Bytes) String() string { return spell("bytes", t.Extent.String()) }
 
 func (t *List) String() string {
-	return spell("list", t.Extent.String(), when(t.Packed, "packed")) + " of " + t.Item.String()
+	return spell("list", t.Extent.String(), when(t.Packed, "packed"), when(t.Array, "array")) + " of " + t.Item.String()
 }
 
 func (t *Struct) String() string   { return t.Record.Name }
 func (t *Nested) String() string   { return "packet " + t.Packet.Name }
 func (t *Map) String() string      { return "map from " + t.Key.String() + " to " + t.Value.String() }
 func (t *Nullable) String() string { return "nullable " + t.Elem.String() }
+
+func (t *Union) String() string   { return t.Name }
+func (*Timestamp) String() string { return "timestamp" }
+func (*GUID) String() string      { return "guid" }
 
 func (e Extent) String() string {
 	switch e.Kind {
@@ -98,6 +111,7 @@ func (e Extent) String() string {
 		return "until the end"
 	case Terminated:
 		return fmt.Sprintf("until % X", e.Terminator)
+	case SelfDescribing:
 	}
 	return ""
 }
@@ -107,8 +121,11 @@ func (c *Count) String() string {
 	if c.Apart {
 		return c.Name
 	}
+	if c.Int.Form == (Varint{Scalar: U32}) && c.Int.Offset == 0 && c.Int.Allowed == U32.Range() {
+		return "varint"
+	}
 	prefix := *c.Int
-	prefix.Member = prefix.Wire
+	prefix.Member = prefix.Form.Holds()
 	prefix.Allowed = prefix.Allowed.Intersect(prefix.Member.Range())
 	return prefix.String()
 }
@@ -137,6 +154,8 @@ func (c *Not) String() string {
 func (x *MemberRef) String() string  { return x.Member.Name }
 func (x *ContextRef) String() string { return x.Var.Name }
 func (x *Masked) String() string     { return x.X.String() + " & " + x.Y.String() }
+
+func (x *InnerRef) String() string { return strings.Join(Names(x.Path), ".") }
 
 func (x *Literal) String() string {
 	switch {

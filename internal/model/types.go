@@ -2,7 +2,9 @@ package model
 
 // Type is a kind of value and its form on the wire: *Int, *Bool, *Float, *Text,
 // *Bytes, *List or *Struct; in binary schemas also *Nested; in MessagePack schemas
-// also *Map and *Nullable. String spells it much as a schema does.
+// also *Map, *Nullable, *Union, *Timestamp and *GUID. String spells it much as a schema does.
+//
+//sumtype:decl
 type Type interface {
 	String() string
 	isType()
@@ -12,9 +14,8 @@ type Type interface {
 type Int struct {
 	Member Scalar // the type in generated code; Enum.Base if there is an enum
 	Enum   *Enum  // or nil
-	Wire   Scalar
-	Endian Endian
-	Offset int64 // if not zero, Member and Wire have at most 32 bits
+	Form   Form
+	Offset int64 // if not zero, Member and Form have at most 32 bits
 
 	// Allowed is what an encoder takes: the values that fit the wire, within the
 	// schema's min and max. A decoder refuses only what does not fit Member.
@@ -24,14 +25,13 @@ type Int struct {
 // Decoded returns the values that the wire can stand for. Unless
 // Member.Range() covers them, a decoder must check.
 func (t *Int) Decoded() Range {
-	wire := t.Wire.Range()
+	wire := t.Form.Holds().Range()
 	return Range{wire.Min.Plus(-t.Offset), wire.Max.Plus(-t.Offset)}
 }
 
 // Bool is written as 0 or 1. Any other number reads as true.
 type Bool struct {
-	Wire   Scalar
-	Endian Endian
+	Form Form
 }
 
 // Float is an IEEE 754 number of 32 or 64 bits.
@@ -91,30 +91,55 @@ type List struct {
 	// count and the items then form one string of bits, most significant first, which zeros
 	// fill to a whole byte. The extent is Fixed or Counted, and has no sentinels.
 	Packed bool
+
+	Array bool // MessagePack: T[] in C#, not List<T>. Item is not a plain u8
 }
 
 // Struct is a record inside another.
 type Struct struct{ Record *Record }
 
-// Nested is a whole packet, header included, inside another. It has one header, with a fixed opcode.
+// Nested is a whole packet, header included, inside another. It has one header, with a fixed opcode,
+// and no When. Unless that header has a length, the packet is not OpenEnded.
 type Nested struct{ Packet *Packet }
 
 // Map is a MessagePack map. Key is an *Int or a *Text.
 type Map struct{ Key, Value Type }
 
-// Nullable is a MessagePack value that keeps nil. Elem is not itself Nullable.
+// Nullable is a MessagePack value that keeps nil. Elem is not itself Nullable, or a *Union.
 type Nullable struct{ Elem Type }
 
-func (*Int) isType()      {}
-func (*Bool) isType()     {}
-func (*Float) isType()    {}
-func (*Text) isType()     {}
-func (*Bytes) isType()    {}
-func (*List) isType()     {}
-func (*Struct) isType()   {}
-func (*Nested) isType()   {}
-func (*Map) isType()      {}
-func (*Nullable) isType() {}
+// Union is a MessagePack value that is one of several structs, as [key, struct], or nil, which is
+// its zero value. As in MessagePack-CSharp, an unknown key or a nil class reads as nil. Unions compare as pointers.
+type Union struct {
+	Decl
+	Cases []*UnionCase // at least one; keys and structs are unique
+}
+
+// UnionCase is one struct of a union. A struct may be in several unions.
+type UnionCase struct {
+	Key    int32
+	Struct *Struct
+}
+
+// Timestamp is MessagePack's extension -1. A time outside the years 1 to 9999 is a bad value.
+type Timestamp struct{}
+
+// GUID is a .NET Guid, which MessagePack-CSharp sends as its 36 characters.
+type GUID struct{}
+
+func (*Int) isType()       {}
+func (*Bool) isType()      {}
+func (*Float) isType()     {}
+func (*Text) isType()      {}
+func (*Bytes) isType()     {}
+func (*List) isType()      {}
+func (*Struct) isType()    {}
+func (*Nested) isType()    {}
+func (*Map) isType()       {}
+func (*Nullable) isType()  {}
+func (*Union) isType()     {}
+func (*Timestamp) isType() {}
+func (*GUID) isType()      {}
 
 // RecordOf returns the record of a *Struct or *Nested, and otherwise nil.
 func RecordOf(t Type) *Record {
@@ -123,6 +148,19 @@ func RecordOf(t Type) *Record {
 		return t.Record
 	case *Nested:
 		return t.Packet.Record
+	case *Int, *Bool, *Float, *Text, *Bytes, *List, *Map, *Nullable, *Union, *Timestamp, *GUID:
+	}
+	return nil
+}
+
+// FormOf returns the form of an *Int or *Bool, and otherwise nil.
+func FormOf(t Type) Form {
+	switch t := t.(type) {
+	case *Int:
+		return t.Form
+	case *Bool:
+		return t.Form
+	case *Float, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID:
 	}
 	return nil
 }
@@ -136,6 +174,7 @@ func ExtentOf(t Type) *Extent {
 		return &t.Extent
 	case *List:
 		return &t.Extent
+	case *Int, *Bool, *Float, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID:
 	}
 	return nil
 }
@@ -176,6 +215,8 @@ type Count struct {
 	// Apart says that the count is an earlier Item or Part of the same record, in this block or
 	// one that encloses it. Exactly one extent or block uses it on every path. Otherwise the count is a prefix.
 	Apart bool
+
+	Lenient Leniency // only if Apart: a prefix goes by its field
 }
 
 // SameInCode reports whether two types give a member the same type in every target.
@@ -198,13 +239,23 @@ func SameInCode(a, b Type) bool {
 		return ok
 	case *List:
 		b, ok := b.(*List)
-		return ok && SameInCode(a.Item, b.Item)
+		return ok && a.Array == b.Array && SameInCode(a.Item, b.Item)
 	case *Map:
 		b, ok := b.(*Map)
 		return ok && SameInCode(a.Key, b.Key) && SameInCode(a.Value, b.Value)
 	case *Nullable:
 		b, ok := b.(*Nullable)
 		return ok && SameInCode(a.Elem, b.Elem)
+	case *Struct, *Nested:
+		return RecordOf(a) == RecordOf(b)
+	case *Union:
+		return a == b
+	case *Timestamp:
+		_, ok := b.(*Timestamp)
+		return ok
+	case *GUID:
+		_, ok := b.(*GUID)
+		return ok
 	}
-	return RecordOf(a) == RecordOf(b)
+	panic(Unhandled{a})
 }

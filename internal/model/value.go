@@ -7,7 +7,9 @@ import (
 )
 
 // Value is data of a Type: Num, BoolValue, FloatValue, TextValue, BytesValue,
-// ListValue, MapValue, *StructValue or NullValue.
+// ListValue, MapValue, *StructValue, NullValue, UnionValue, TimeValue or GUIDValue.
+//
+//sumtype:decl
 type Value interface{ isValue() }
 
 type (
@@ -23,8 +25,28 @@ type (
 	ListValue []Value
 	// MapValue is the value of a *Map, sorted by CompareKeys.
 	MapValue []MapEntry
-	// NullValue is the nil of a *Nullable, whose other values are its Elem's.
+	// NullValue is the nil of a *Union, or of a *Nullable, whose other values are its Elem's.
 	NullValue struct{}
+	// GUIDValue is the value of a *GUID, in the order of its text.
+	GUIDValue [16]byte
+)
+
+// UnionValue is a value of a *Union other than nil.
+type UnionValue struct {
+	Case  *UnionCase
+	Value *StructValue
+}
+
+// TimeValue is the value of a *Timestamp.
+type TimeValue struct {
+	Seconds int64 // since 1970 began, in UTC; from FirstSecond to LastSecond
+	Nanos   int32 // from 0 to 999,999,999
+}
+
+// The years 1 to 9999, which C# and RFC 3339 can both hold. The first second is the zero time of Go and of C#.
+const (
+	FirstSecond = -62135596800
+	LastSecond  = 253402300799
 )
 
 // MapEntry is a key and its value.
@@ -46,6 +68,9 @@ func (ListValue) isValue()    {}
 func (MapValue) isValue()     {}
 func (NullValue) isValue()    {}
 func (*StructValue) isValue() {}
+func (UnionValue) isValue()   {}
+func (TimeValue) isValue()    {}
+func (GUIDValue) isValue()    {}
 
 // Value returns the float of this width that is nearest to f.
 func (t *Float) Value(f float64) FloatValue {
@@ -109,10 +134,16 @@ func Zero(t Type) Value {
 		return items
 	case *Map:
 		return MapValue{}
-	case *Nullable:
+	case *Nullable, *Union:
 		return NullValue{}
+	case *Timestamp:
+		return TimeValue{Seconds: FirstSecond}
+	case *GUID:
+		return GUIDValue{}
+	case *Struct, *Nested:
+		return NewStruct(RecordOf(t))
 	}
-	return NewStruct(RecordOf(t))
+	panic(Unhandled{t})
 }
 
 // IsZero reports whether the member may hold v in a branch that is not taken: it is
@@ -132,6 +163,7 @@ func (m *Member) IsZero(v Value) bool {
 		return !slices.ContainsFunc(RecordOf(m.Type).Members, func(inner *Member) bool {
 			return !inner.IsZero(v.Members[inner.Index])
 		})
+	case Num, BoolValue, FloatValue, TextValue, NullValue, UnionValue, TimeValue, GUIDValue:
 	}
 	return v == Zero(m.Type)
 }
@@ -153,6 +185,10 @@ func EqualValues(a, b Value) bool {
 	case *StructValue:
 		b, ok := b.(*StructValue)
 		return ok && slices.EqualFunc(a.Members, b.Members, EqualValues)
+	case UnionValue:
+		b, ok := b.(UnionValue)
+		return ok && a.Case == b.Case && EqualValues(a.Value, b.Value)
+	case Num, BoolValue, FloatValue, TextValue, NullValue, TimeValue, GUIDValue:
 	}
 	return a == b
 }

@@ -45,7 +45,7 @@ func CSharpEscape(identifier string) string {
 // CSharpHides reports whether a member of this name hides one of System.Object, and so needs `new`.
 func CSharpHides(identifier string) bool { return csharpInherited[identifier] }
 
-// Shard names the C# types of the runuo and modernuo targets. All of them hold the prefix,
+// Shard names the C# types of the runuo, modernuo and csharp targets. All of them hold the prefix,
 // which keeps them apart from a shard's own Timer or Layer, and from another schema's types.
 type Shard struct{ Prefix string }
 
@@ -85,13 +85,16 @@ const shardLibraryNames = `Action ArgumentOutOfRangeException Array BindingFlags
 // ShardRelies reports whether the output uses a library type of this name, which a namespace must not hide.
 func ShardRelies(name string) bool { return slices.Contains(strings.Fields(shardLibraryNames), name) }
 
-// Claims returns the identifiers that either target declares or relies on.
+// CSharpTop is the scope of the claims for whole types.
+const CSharpTop = "C#"
+
+// Claims returns the identifiers that any of the targets declares or relies on.
 func (n Shard) Claims(s *model.Schema) []Claim {
 	var claims []Claim
 	claim := func(scope, name, what string, pos diag.Pos) {
 		claims = append(claims, Claim{Scope: scope, Name: name, What: what, Pos: pos})
 	}
-	const top = "C#"
+	const top = CSharpTop
 	claim(top, n.Interface(), "a generated type", diag.Pos{})
 	for _, role := range strings.Fields(shardSupportRoles) {
 		claim(top, n.Support(role), "a generated type", diag.Pos{})

@@ -6,7 +6,7 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-func init() { claimers = append(claimers, goClaims) }
+func init() { claimers = append(claimers, GoClaims) }
 
 // goInitialisms are the words that Go writes in capitals. Generated names are a
 // public API, so the list never changes within a format version.
@@ -67,13 +67,33 @@ var (
 	}
 	goContextNames  = []string{"Codec", "DefaultCodec"}
 	goVersionNames  = []string{"PeerVersion", "ParsePeerVersion"}
+	goGUIDNames     = []string{"GUID", "ParseGUID"}
 	goPacketMethods = []string{"AppendBinary", "MarshalBinary", "UnmarshalBinary", "EncodedSize"}
 	goCodecMethods  = []string{"DecodeServer", "DecodeClient", "ServerPacketSize", "ClientPacketSize", "NewDecoder"}
 )
 
-// goClaims lists exported names only. Helpers and locals start in lower case, and
+// GoPackageScope is the scope of a generated package's own declarations.
+const GoPackageScope = "Go"
+
+// GoTypeScope returns the scope of a record's fields and methods.
+func GoTypeScope(r *model.Record) string { return "Go type " + r.Name }
+
+// UsesGUID reports whether a member of one of the records has a guid in its type.
+func UsesGUID(records []*model.Record) (found bool) {
+	for _, r := range records {
+		for _, m := range r.Members {
+			model.WalkType(m.Type, func(t model.Type) {
+				_, isGUID := t.(*model.GUID)
+				found = found || isGUID
+			})
+		}
+	}
+	return found
+}
+
+// GoClaims lists exported names only. Helpers and locals start in lower case, and
 // the names of generated tests hold an underscore, so neither can clash with a schema's.
-func goClaims(s *model.Schema) []Claim {
+func GoClaims(s *model.Schema) []Claim {
 	var claims []Claim
 	fixed := func(scope, what string, names []string) {
 		for _, name := range names {
@@ -84,21 +104,21 @@ func goClaims(s *model.Schema) []Claim {
 		claims = append(claims, Claim{Scope: scope, Name: name, What: what + " " + decl.Name, Pos: decl.Pos})
 	}
 	record := func(r *model.Record, what string) {
-		chosen("Go", Go(r.Name), what, r.Decl)
+		chosen(GoPackageScope, Go(r.Name), what, r.Decl)
 		if s.Encoding == model.MessagePack && GoConstructor(r) != "" {
-			chosen("Go", GoConstructor(r), "the constructor of "+what, r.Decl)
+			chosen(GoPackageScope, GoConstructor(r), "the constructor of "+what, r.Decl)
 		}
 		for _, m := range r.Members {
-			chosen("Go type "+r.Name, Go(m.Name), "field", m.Decl)
+			chosen(GoTypeScope(r), Go(m.Name), "field", m.Decl)
 			if m.Optional {
-				chosen("Go type "+r.Name, GoHas(m), "the Has member of field", m.Decl)
+				chosen(GoTypeScope(r), GoHas(m), "the Has member of field", m.Decl)
 			}
 		}
 	}
 
-	fixed("Go", "a generated name", goPackageNames)
+	fixed(GoPackageScope, "a generated name", goPackageNames)
 	if len(s.Context) > 0 {
-		fixed("Go", "a generated name", goContextNames)
+		fixed(GoPackageScope, "a generated name", goContextNames)
 		fixed("Go's Codec", "a generated method", goPacketMethods)
 		fixed("Go's Codec", "a generated method", goCodecMethods)
 	}
@@ -108,20 +128,28 @@ func goClaims(s *model.Schema) []Claim {
 		hasVersion = hasVersion || v.IsVersion()
 	}
 	if hasVersion {
-		fixed("Go", "a generated name", goVersionNames)
+		fixed(GoPackageScope, "a generated name", goVersionNames)
 	}
 	for _, e := range s.Enums {
-		chosen("Go", Go(e.Name), "type", e.Decl)
+		chosen(GoPackageScope, Go(e.Name), "type", e.Decl)
 		for _, m := range e.Members {
-			chosen("Go", GoConst(e, m), e.Name+"'s member", m.Decl)
+			chosen(GoPackageScope, GoConst(e, m), e.Name+"'s member", m.Decl)
 		}
 	}
+	for _, u := range s.Unions {
+		chosen(GoPackageScope, Go(u.Name), "union", u.Decl)
+	}
+	hasGUID := UsesGUID(s.Structs)
 	for _, r := range s.Structs {
 		record(r, "struct")
 	}
 	for _, p := range s.Packets {
-		fixed("Go type "+p.Name, "a generated method", goPacketMethods)
+		fixed(GoTypeScope(p.Record), "a generated method", goPacketMethods)
 		record(p.Record, "packet")
+		hasGUID = hasGUID || UsesGUID([]*model.Record{p.Record})
+	}
+	if hasGUID {
+		fixed(GoPackageScope, "a generated name", goGUIDNames)
 	}
 	return claims
 }

@@ -1,6 +1,7 @@
 package names
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/internal/diag"
@@ -23,12 +24,15 @@ type DTO struct{ Prefix string }
 // Type names an enum, a struct or a packet.
 func (n DTO) Type(name string) string { return n.Prefix + Pascal(name) }
 
-// Union names the packets' interface. A prefix goes after the I of a name like IPacket.
-func (n DTO) Union(s *model.Schema) string {
-	if words := Words(Pascal(s.Union)); len(words) > 1 && words[0] == "I" {
+// Union names the packets' interface.
+func (n DTO) Union(s *model.Schema) string { return n.Interface(s.Union) }
+
+// Interface names a union. A prefix goes after the I of a name like IPacket.
+func (n DTO) Interface(name string) string {
+	if words := Words(Pascal(name)); len(words) > 1 && words[0] == "I" {
 		return "I" + n.Prefix + strings.Join(words[1:], "")
 	}
-	return n.Type(s.Union)
+	return n.Type(name)
 }
 
 // Property names a member. C# forbids the name of the type itself, so that one gets an underscore.
@@ -43,18 +47,34 @@ func (n DTO) Property(m *model.Member) string {
 // SelfTest names the class that --self-test adds.
 func (n DTO) SelfTest(s *model.Schema) string { return n.Type(s.Name) + "PacketSelfTest" }
 
+// HasSerializer reports whether a schema says something that the library's own entry points would not do.
+func HasSerializer(s *model.Schema) bool {
+	return s.SetsBudget || s.LZ4 || slices.ContainsFunc(s.Structs, func(r *model.Record) bool { return r.Cycle != nil })
+}
+
+// Serializer names the class that such a schema gets.
+func (n DTO) Serializer(s *model.Schema) string { return n.Type(s.Name) + "PacketSerializer" }
+
 const dtoAttributes = "Flags Key MessagePackObject SerializationConstructor Union"
 
 // Claims returns the identifiers that the target declares or relies on.
 func (n DTO) Claims(s *model.Schema) []Claim {
 	const top = "C#"
 	claims := []Claim{
-		{Scope: top, Name: n.Union(s), What: "the packets' interface"},
 		{Scope: top, Name: n.SelfTest(s), What: "a generated type"},
 		{Scope: top, Name: n.SelfTest(s) + "Checker", What: "a generated type"},
 	}
 	claim := func(scope, name, what string, pos diag.Pos) {
 		claims = append(claims, Claim{Scope: scope, Name: name, What: what, Pos: pos})
+	}
+	if !s.Bare {
+		claim(top, n.Union(s), "the packets' interface", diag.Pos{})
+	}
+	if HasSerializer(s) {
+		claim(top, n.Serializer(s), "a generated type", diag.Pos{})
+	}
+	for _, u := range s.Unions {
+		claim(top, n.Interface(u.Name), "union "+u.Name, u.Pos)
 	}
 	for _, attribute := range strings.Fields(dtoAttributes) {
 		claim(top, attribute+"Attribute", "an attribute that generated code uses", diag.Pos{})

@@ -15,8 +15,11 @@ type builder struct {
 	plain   bool // short, readable values with no extremes
 	budget  int  // values left before lists get as short as they can
 
-	cells        map[*model.Member]*cell
-	contextCells []*cell // nil if the context is fixed
+	open   stack
+	levels map[*model.Cycle]int // how deep each tree that is being made may grow
+
+	cells        map[*model.Value]*cell // by the member's place in its struct
+	contextCells []*cell                // nil if the context is fixed
 
 	covered *coverage // nil to choose at random
 	reached []goal
@@ -25,7 +28,7 @@ type builder struct {
 const valueBudget = 400
 
 func newBuilder(random *rand.Rand, s *model.Schema, context model.Context, fixedContext bool) *builder {
-	b := &builder{random: random, schema: s, context: context, budget: valueBudget, cells: map[*model.Member]*cell{}}
+	b := &builder{random: random, schema: s, context: context, budget: valueBudget, cells: map[*model.Value]*cell{}, levels: map[*model.Cycle]int{}}
 	for i := 0; !fixedContext && i < len(context); i++ {
 		store := func(n model.Num) { context[i] = n }
 		b.contextCells = append(b.contextCells, &cell{value: context[i], allowed: s.Context[i].Range(), store: store})
@@ -56,7 +59,11 @@ func (b *builder) choose(g goal, ways, fullest int, wantsInside func() bool) int
 }
 
 func (b *builder) packet(p *model.Packet) *model.StructValue {
-	value := model.NewStruct(p.Record)
+	value := b.enter(p.Record)
+	defer b.leave()
+	if p.When != nil {
+		b.keep(p.When)
+	}
 	if len(p.Headers) > 0 {
 		index := b.choose(goal{packet: p}, len(p.Headers), 0, func() bool { return false })
 		for _, field := range p.Headers[index].Fields {
@@ -102,18 +109,20 @@ func (b *builder) item(item model.Item, into *model.StructValue) {
 		for _, field := range item.Fields[:b.choose(goal{tail: item}, len(item.Fields)+1, len(item.Fields), wantsInside)] {
 			b.item(field, into)
 		}
+	case *model.Const, *model.Pad, *model.Count:
+	default:
+		panic(model.Unhandled{Case: item})
 	}
 }
 
 func (b *builder) member(m *model.Member, t model.Type, into *model.StructValue) {
 	slot := &into.Members[m.Index]
 	*slot = b.value(t, into)
-	switch t := t.(type) {
-	case *model.Int:
-		b.cells[m] = &cell{value: model.NumOf(*slot), allowed: t.Allowed, store: func(n model.Num) { *slot = n }}
-	case *model.Bool:
+	if integer, ok := t.(*model.Int); ok {
+		b.cells[slot] = &cell{value: model.NumOf(*slot), allowed: integer.Allowed, store: func(n model.Num) { *slot = n }}
+	} else if _, ok := t.(*model.Bool); ok {
 		store := func(n model.Num) { *slot = model.BoolValue(!n.IsZero()) }
-		b.cells[m] = &cell{value: model.NumOf(*slot), allowed: model.Range{Max: model.Uint(1)}, store: store}
+		b.cells[slot] = &cell{value: model.NumOf(*slot), allowed: model.Range{Max: model.Uint(1)}, store: store}
 	}
 }
 
@@ -121,11 +130,16 @@ func (b *builder) member(m *model.Member, t model.Type, into *model.StructValue)
 func (b *builder) value(t model.Type, owner *model.StructValue) model.Value {
 	b.budget--
 	form := filled
-	if ways := forms(t); ways > 0 {
+	if union, ok := t.(*model.Union); ok {
+		form = b.chooseCase(union)
+	} else if ways := forms(t); ways > 0 && b.endsTree(t) {
+		form = empty
+		b.reached = append(b.reached, goal{of: t, way: empty})
+	} else if ways > 0 {
 		form = b.choose(goal{of: t}, ways, filled, func() bool { return b.covered.wantsInside(t) })
 	}
-	if form >= firstSentinel {
-		owner.Members[model.ExtentOf(t).Sentinels[form-firstSentinel].Member.Index] = model.BoolValue(true)
+	if extent := model.ExtentOf(t); extent != nil && form >= firstSentinel {
+		owner.Members[extent.Sentinels[form-firstSentinel].Member.Index] = model.BoolValue(true)
 		return model.Zero(t)
 	}
 	switch t := t.(type) {
@@ -158,10 +172,52 @@ func (b *builder) value(t model.Type, owner *model.StructValue) model.Value {
 		return b.value(t.Elem, nil)
 	case *model.Nested:
 		return b.packet(t.Packet)
+	case *model.Struct:
+		return b.record(t.Record)
+	case *model.Union:
+		if form == len(t.Cases) {
+			return model.NullValue{}
+		}
+		return model.UnionValue{Case: t.Cases[form], Value: b.record(t.Cases[form].Struct.Record)}
+	case *model.Timestamp:
+		return b.time(form)
+	case *model.GUID:
+		return b.guid()
+	default:
+		panic(model.Unhandled{Case: t})
 	}
-	value := model.NewStruct(model.RecordOf(t))
-	b.items(model.RecordOf(t).Items, value)
+}
+
+func (b *builder) record(r *model.Record) *model.StructValue {
+	value := b.enter(r)
+	defer b.leave()
+	// A list that cannot be empty may lead past the end of a tree. All zero is then the likeliest leaf.
+	if !b.overgrown() {
+		b.items(r.Items, value)
+	}
 	return value
+}
+
+// chooseCase returns the index of a union's case, or their number for null.
+func (b *builder) chooseCase(t *model.Union) int {
+	var open, wanted []int
+	for way := range forms(t) {
+		isNull := way == len(t.Cases)
+		if !isNull && b.endsTree(t.Cases[way].Struct) {
+			continue
+		}
+		open = append(open, way)
+		g := goal{of: t, way: way}
+		if b.covered != nil && !slices.Contains(b.reached, g) && (b.covered.wants(g) || !isNull && b.covered.wantsInside(t.Cases[way].Struct)) {
+			wanted = append(wanted, way)
+		}
+	}
+	if len(wanted) > 0 {
+		open = wanted
+	}
+	way := pick(b.random, open)
+	b.reached = append(b.reached, goal{of: t, way: way})
+	return way
 }
 
 func (b *builder) entries(t *model.Map, n int) model.MapValue {
@@ -173,8 +229,13 @@ func (b *builder) entries(t *model.Map, n int) model.MapValue {
 	return slices.CompactFunc(entries, func(x, y model.MapEntry) bool { return x.Key == y.Key })
 }
 
-// lengthEdges are where MessagePack headers and one-byte counts change.
-var lengthEdges = []int{15, 16, 31, 32, 254, 255, 256}
+// lengthEdges returns where a count changes its width or overflows.
+func lengthEdges(extent model.Extent) []int {
+	if extent.Kind == model.Counted && !extent.Count.Int.Form.Size().Fixed() {
+		return []int{126, 127, 128, 129}
+	}
+	return []int{15, 16, 31, 32, 254, 255, 256}
+}
 
 // length picks the number of items, code units or bytes.
 func (b *builder) length(extent model.Extent, form, usual int) int {
@@ -188,7 +249,7 @@ func (b *builder) length(extent model.Extent, form, usual int) int {
 		n = 1
 	case b.plain:
 	case b.budget > valueBudget/2 && b.random.IntN(12) == 0:
-		n = pick(b.random, lengthEdges)
+		n = pick(b.random, lengthEdges(extent))
 		b.budget -= n
 	default:
 		n = 1 + b.random.IntN(2*usual)

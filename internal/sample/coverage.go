@@ -22,17 +22,31 @@ const (
 	firstSentinel
 )
 
-// forms returns how many forms values of a type have.
+// The forms of a timestamp.
+const (
+	withFraction = iota // in 8 bytes
+	wholeSeconds        // in 4
+	before1970          // in 12
+	farFuture           // in 12
+	timeForms
+)
+
+// forms returns how many forms values of a type have. Those of a union are its cases, and then null.
 func forms(t model.Type) int {
-	switch t.(type) {
+	switch t := t.(type) {
+	case *model.Union:
+		return len(t.Cases) + 1
+	case *model.Timestamp:
+		return timeForms
 	case *model.Nullable, *model.Map:
 		return firstSentinel
+	case *model.Text, *model.Bytes, *model.List:
+		if extent := model.ExtentOf(t); extent.Kind != model.Fixed {
+			return firstSentinel + len(extent.Sentinels)
+		}
+	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.GUID:
 	}
-	extent := model.ExtentOf(t)
-	if extent == nil || extent.Kind == model.Fixed {
-		return 0
-	}
-	return firstSentinel + len(extent.Sentinels)
+	return 0
 }
 
 // maxAttempts is how often a goal is aimed at before it counts as out of reach.
@@ -41,9 +55,10 @@ const maxAttempts = 12
 type coverage struct {
 	reached  map[goal]bool
 	attempts map[goal]int
+	searched map[*model.Record]bool // the structs of cycles that the current search has been in
 }
 
-func newCoverage() *coverage { return &coverage{map[goal]bool{}, map[goal]int{}} }
+func newCoverage() *coverage { return &coverage{reached: map[goal]bool{}, attempts: map[goal]int{}} }
 
 // add reports whether any of the goals is new.
 func (c *coverage) add(goals []goal) bool {
@@ -95,6 +110,7 @@ func (c *coverage) wantsItems(items []model.Item) bool {
 					return true
 				}
 			}
+		case *model.Const, *model.Pad, *model.Count, *model.Split:
 		}
 		return false
 	})
@@ -117,7 +133,26 @@ func (c *coverage) wantsInside(t model.Type) bool {
 		return c.wantsType(t.Value)
 	case *model.Nullable:
 		return c.wantsType(t.Elem)
+	case *model.Struct, *model.Nested:
+		return c.wantsRecord(model.RecordOf(t))
+	case *model.Union:
+		return slices.ContainsFunc(t.Cases, func(each *model.UnionCase) bool { return c.wantsRecord(each.Struct.Record) })
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
 	}
-	record := model.RecordOf(t)
-	return record != nil && c.wantsItems(record.Items)
+	return false
+}
+
+func (c *coverage) wantsRecord(r *model.Record) bool {
+	if r.Cycle == nil {
+		return c.wantsItems(r.Items)
+	}
+	if c.searched == nil {
+		c.searched = map[*model.Record]bool{}
+		defer func() { c.searched = nil }()
+	}
+	if c.searched[r] {
+		return false
+	}
+	c.searched[r] = true
+	return c.wantsItems(r.Items)
 }

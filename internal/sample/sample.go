@@ -28,7 +28,7 @@ const (
 )
 
 // Branches returns short values that together reach every branch, frame, sentinel, optional
-// field, null and context region, as far as a bounded search finds a way.
+// field, null, case of a union and context region in which the packet exists, as far as a bounded search finds a way.
 func Branches(s *model.Schema, p *model.Packet) []Case {
 	random := rand.New(rand.NewPCG(1, 1))
 	covered := newCoverage()
@@ -37,15 +37,20 @@ func Branches(s *model.Schema, p *model.Packet) []Case {
 		c.Name = fmt.Sprint("sample ", len(cases)+1)
 		cases = append(cases, c)
 	}
+	regions := p.Regions(s.DefaultContext())
+	home := s.DefaultContext()
+	if !p.ExistsIn(home) && len(regions) > 0 {
+		home = regions[0].Sample
+	}
 	for fruitless := 0; fruitless < maxFruitless && len(cases) < maxCases && (len(cases) == 0 || covered.wantsPacket(p)); fruitless++ {
-		b := newBuilder(random, s, s.DefaultContext(), false)
+		b := newBuilder(random, s, slices.Clone(home), false)
 		b.covered, b.plain = covered, fruitless < maxFruitless/2
-		if c, ok := b.build(p); ok && (covered.add(b.reached) || len(cases) == 0) {
+		c, ok := b.build(p)
+		if ok && (covered.add(b.reached) || len(cases) == 0) {
 			add(c)
 			fruitless = 0
 		}
 	}
-	regions := p.Breaks.Regions(s.DefaultContext())
 	for _, region := range regions[:min(len(regions), maxRegions)] {
 		inRegion := func(c Case) bool { return model.Env{Context: c.Context}.Holds(region.Cond()) }
 		if !slices.ContainsFunc(cases, inRegion) {
@@ -59,7 +64,7 @@ func Branches(s *model.Schema, p *model.Packet) []Case {
 
 // Random returns a valid value in a random context, with a taste for extremes. It fails only if it finds none.
 func Random(r *rand.Rand, s *model.Schema, p *model.Packet) (Case, bool) {
-	regions := p.Breaks.Regions(s.DefaultContext())
+	regions := p.Regions(s.DefaultContext())
 	for _, i := range r.Perm(len(regions))[:min(len(regions), maxRegions)] {
 		context := slices.Clone(regions[i].Sample)
 		for _, bound := range regions[i].Bounds {
@@ -81,6 +86,9 @@ func RandomIn(r *rand.Rand, s *model.Schema, p *model.Packet, context model.Cont
 }
 
 func firstValid(r *rand.Rand, s *model.Schema, p *model.Packet, context model.Context, plain bool) (Case, bool) {
+	if !p.ExistsIn(context) {
+		return Case{}, false
+	}
 	for run := range maxRandomRuns {
 		b := newBuilder(r, s, context, true)
 		// Extremes often fail, as a zero does in a list that zero ends, so later runs do without.

@@ -59,6 +59,7 @@ func armsTaken(c Case, p *model.Packet, taken map[*model.Arm]bool) {
 				items(item.Items)
 			case *model.Zlib:
 				items(item.Items)
+			case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Tail:
 			}
 		}
 	}

@@ -115,3 +115,36 @@ func (b *builder) character(c model.Charset) rune {
 	}
 	return 1 + b.random.Int32N(utf8.RuneSelf-1)
 }
+
+// time makes a timestamp of whole ticks of 100 ns, which is all that C# can hold.
+func (b *builder) time(form int) model.TimeValue {
+	const eightBytes = 1 << 34 // the first second that needs twelve
+	first, last := int64(0), int64(math.MaxUint32)
+	switch {
+	case form == before1970:
+		first, last = model.FirstSecond, -1
+	case form == farFuture:
+		first, last = eightBytes, model.LastSecond
+	case form == withFraction && !b.plain:
+		last = eightBytes - 1
+	}
+	t := model.TimeValue{Seconds: first + b.random.Int64N(last-first+1), Nanos: 100 * b.random.Int32N(1e7)}
+	if !b.plain {
+		t.Seconds = pick(b.random, []int64{t.Seconds, t.Seconds, first, last})
+		t.Nanos = pick(b.random, []int32{t.Nanos, t.Nanos, 0, 999_999_900})
+	}
+	if form == wholeSeconds {
+		t.Nanos = 0
+	}
+	return t
+}
+
+func (b *builder) guid() (id model.GUIDValue) {
+	if !b.plain && b.random.IntN(8) == 0 {
+		return id
+	}
+	for i := range id {
+		id[i] = byte(b.random.Uint32())
+	}
+	return id
+}

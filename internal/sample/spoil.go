@@ -12,6 +12,9 @@ import (
 // refuse. Absent members that are not optional become zero, as generated types hold them.
 func Spoil(r *rand.Rand, p *model.Packet, v *model.StructValue) *model.StructValue {
 	s := &spoiler{random: r}
+	if deep := deepened(r, p, v); deep != nil && r.IntN(3) == 0 {
+		return s.record(p.Record, deep)
+	}
 	spoiled := s.record(p.Record, v)
 	if len(s.slots) > 0 {
 		chosen := pick(r, s.slots)
@@ -49,16 +52,8 @@ func (s *spoiler) record(r *model.Record, v *model.StructValue) *model.StructVal
 
 // clone copies v, or makes the zero of a type in code if v is nil.
 func (s *spoiler) clone(t model.Type, v model.Value) model.Value {
-	if v == nil && model.ExtentOf(t) != nil && model.ExtentOf(t).Kind == model.Fixed {
-		switch t.(type) {
-		case *model.List:
-			return model.ListValue{}
-		case *model.Bytes:
-			return model.BytesValue{}
-		}
-	}
 	if v == nil {
-		v = model.Zero(t)
+		v = zeroInCode(t)
 	}
 	if nullable, ok := t.(*model.Nullable); ok {
 		t = nullable.Elem
@@ -73,8 +68,22 @@ func (s *spoiler) clone(t model.Type, v model.Value) model.Value {
 		return items
 	case *model.StructValue:
 		return s.record(model.RecordOf(t), v)
+	case model.UnionValue:
+		return model.UnionValue{Case: v.Case, Value: s.record(v.Case.Struct.Record, v.Value)}
+	case model.Num, model.BoolValue, model.FloatValue, model.TextValue, model.BytesValue, model.MapValue, model.NullValue, model.TimeValue, model.GUIDValue:
 	}
 	return v
+}
+
+// zeroInCode is model.Zero, except that a fixed list or bytes is empty, as in a new variable.
+func zeroInCode(t model.Type) model.Value {
+	if _, ok := t.(*model.List); ok {
+		return model.ListValue{}
+	}
+	if _, ok := t.(*model.Bytes); ok {
+		return model.BytesValue{}
+	}
+	return model.Zero(t)
 }
 
 func (s *spoiler) change(t model.Type, v model.Value) model.Value {
@@ -107,6 +116,12 @@ func (s *spoiler) change(t model.Type, v model.Value) model.Value {
 			filler = items[0]
 		}
 		return resized(s, t.Extent, items, filler)
+	case *model.Union:
+		other := pick(r, t.Cases)
+		return model.UnionValue{Case: other, Value: s.clone(other.Struct, nil).(*model.StructValue)}
+	case *model.Timestamp:
+		return pick(r, []model.TimeValue{{Seconds: model.FirstSecond - 1}, {Seconds: model.LastSecond + 1}, {Seconds: model.LastSecond, Nanos: 999_999_999}, {Nanos: 1}})
+	case *model.Struct, *model.Nested, *model.Map, *model.GUID:
 	}
 	return v
 }
@@ -125,33 +140,4 @@ func resized[S ~[]E, E any](s *spoiler, extent model.Extent, items S, filler E) 
 		return items[:len(items)-1]
 	}
 	return slices.Concat(items, slices.Repeat(S{filler}, pick(s.random, []int{1, s.extra(extent, len(items))})))
-}
-
-// Damage returns a copy of b that is cut, extended, or has one or two bytes changed.
-func Damage(r *rand.Rand, b []byte) []byte {
-	b = slices.Clone(b)
-	telling := []byte{0, 0, 1, 0x7F, 0x80, 0xC0, 0xD8, 0xDC, 0xFF, 0xFF, byte(r.Uint32()), byte(r.Uint32())}
-	if len(b) == 0 {
-		return append(b, pick(r, telling))
-	}
-	at := r.IntN(len(b))
-	switch r.IntN(10) {
-	case 0:
-		return b[:at]
-	case 1:
-		return append(b, pick(r, telling))
-	case 2:
-		return slices.Delete(b, at, at+1)
-	case 3:
-		return slices.Insert(b, at, pick(r, telling))
-	case 4:
-		b[at] ^= 1 << r.IntN(8)
-	case 5:
-		b[at] += pick(r, []byte{1, 0xFF})
-	case 6:
-		b[at], b[r.IntN(len(b))] = pick(r, telling), pick(r, telling)
-	default:
-		b[at] = pick(r, telling)
-	}
-	return b
 }

@@ -32,26 +32,43 @@ func (d decision) stands() bool { return d.env.Take(d.choice) == d.arm }
 // maxSteps bounds the search for values that lead into one arm.
 const maxSteps = 64
 
-// steer changes earlier values so that a choice takes the arm that is aimed at, and returns the arm that it does take.
-func (b *builder) steer(choice *model.Choice) *model.Arm {
-	members := map[*model.Member]*cell{}
+// slot returns the place of a member in the innermost struct that has it.
+func (s stack) slot(m *model.Member) *model.Value {
+	for _, open := range slices.Backward(s) {
+		if open.record == m.Owner {
+			return &open.value.Members[m.Index]
+		}
+	}
+	panic(model.Unhandled{Case: m})
+}
+
+func (s stack) env(context model.Context) model.Env {
+	get := func(m *model.Member) model.Value { return *s.slot(m) }
+	return model.Env{Context: context, Struct: get, Member: func(m *model.Member) model.Num { return model.NumOf(get(m)) }}
+}
+
+// note makes a decision binding on the cells that it reads.
+func (b *builder) note(made decision) {
 	var cells []*cell
-	for _, arm := range choice.Arms {
+	for _, arm := range made.choice.Arms {
 		model.Operands(arm.When, func(x model.Operand) {
 			if c := b.cellOf(x); c != nil && !slices.Contains(cells, c) {
 				cells = append(cells, c)
-				if ref, ok := x.(*model.MemberRef); ok {
-					members[ref.Member] = c
-				}
+				c.decisions = append(c.decisions, made)
 			}
 		})
 	}
-	env := model.Env{Context: b.context, Member: func(m *model.Member) model.Num {
-		if c := members[m]; c != nil {
-			return c.value
-		}
-		return model.Num{} // an earlier choice has refused, so this value is lost anyway
-	}}
+}
+
+// keep lets the context change only so that a condition, which holds now, goes on holding.
+func (b *builder) keep(when model.Cond) {
+	arm := &model.Arm{When: when}
+	b.note(decision{model.Env{Context: b.context}, &model.Choice{Arms: []*model.Arm{arm}}, arm})
+}
+
+// steer changes earlier values so that a choice takes the arm that is aimed at, and returns the arm that it does take.
+func (b *builder) steer(choice *model.Choice) *model.Arm {
+	env := b.open.env(b.context)
 	if arm := b.aim(choice); arm != nil {
 		b.search(decision{env, choice, arm})
 	}
@@ -60,9 +77,7 @@ func (b *builder) steer(choice *model.Choice) *model.Arm {
 		b.search(decision{env, choice, choice.Arms[i]})
 		made.arm = env.Take(choice)
 	}
-	for _, c := range cells {
-		c.decisions = append(c.decisions, made)
-	}
+	b.note(made)
 	return made.arm
 }
 
@@ -82,11 +97,22 @@ func (b *builder) aim(choice *model.Choice) *model.Arm {
 func (b *builder) cellOf(x model.Operand) *cell {
 	switch x := x.(type) {
 	case *model.MemberRef:
-		return b.cells[x.Member]
+		return b.cells[b.open.slot(x.Member)]
+	case *model.InnerRef:
+		slot := b.open.slot(x.Path[0])
+		for _, member := range x.Path[1:] {
+			holder, there := (*slot).(*model.StructValue)
+			if !there {
+				return nil
+			}
+			slot = &holder.Members[member.Index]
+		}
+		return b.cells[slot]
 	case *model.ContextRef:
 		if b.contextCells != nil {
 			return b.contextCells[x.Var.Index]
 		}
+	case *model.Literal, *model.Masked:
 	}
 	return nil
 }
@@ -140,7 +166,8 @@ func (b *builder) change(test model.Cond, env model.Env) (*cell, model.Num) {
 // distance counts the tests that must change for the decision to stand.
 func (d decision) distance() (n int) {
 	for _, arm := range d.choice.Arms {
-		if n += d.flips(arm.When, arm == d.arm); arm == d.arm {
+		n += d.flips(arm.When, arm == d.arm)
+		if arm == d.arm {
 			break
 		}
 	}
@@ -161,6 +188,7 @@ func (d decision) flips(c model.Cond, want bool) int {
 		return both(c.X, c.Y, want)
 	case *model.Or:
 		return both(c.X, c.Y, !want)
+	case *model.Compare, *model.Truth:
 	}
 	if d.env.Holds(c) == want {
 		return 0

@@ -91,6 +91,9 @@ func (p *jsonParser) newNode(kind Kind) *Node {
 	return n
 }
 
+// maxJSONDepth has room for the deepest tree that a schema allows, at four levels for each of its own.
+const maxJSONDepth = 8200
+
 func (p *jsonParser) value(depth int) *Node {
 	if !p.skipSpace() {
 		return p.expected("a value")
@@ -100,8 +103,8 @@ func (p *jsonParser) value(depth int) *Node {
 	case p.values >= maxJSONValues:
 		p.diags.Errorf(p.pos(), "more than the limit of %d values", maxJSONValues)
 		return nil
-	case depth == maxDepth && (c == '{' || c == '['):
-		p.diags.Errorf(p.pos(), "nesting is deeper than the limit of %d levels", maxDepth)
+	case depth == maxJSONDepth && (c == '{' || c == '['):
+		p.diags.Errorf(p.pos(), "nesting is deeper than the limit of %d levels", maxJSONDepth)
 		return nil
 	case c == '{':
 		return p.object(depth + 1)
@@ -195,7 +198,8 @@ func isJSONNumber(s string) bool {
 		rest, ok = cutDigits(rest[1:])
 	}
 	if ok && rest != "" && rest[0]|0x20 == 'e' {
-		if rest = rest[1:]; rest != "" && (rest[0] == '+' || rest[0] == '-') {
+		rest = rest[1:]
+		if rest != "" && (rest[0] == '+' || rest[0] == '-') {
 			rest = rest[1:]
 		}
 		rest, ok = cutDigits(rest)
@@ -219,7 +223,8 @@ func (p *jsonParser) quoted() *Node {
 	for start := p.at; p.at < len(p.text); {
 		switch c := p.text[p.at]; {
 		case c == '"':
-			if n.Text = p.text[start:p.at]; unescaped != nil {
+			n.Text = p.text[start:p.at]
+			if unescaped != nil {
 				n.Text = string(append(unescaped, n.Text...))
 			}
 			p.at++
@@ -262,7 +267,8 @@ func (p *jsonParser) escape() (rune, bool) {
 	}
 	if utf16.IsSurrogate(r) {
 		low, _ := codeUnit(rest[6:])
-		if r = utf16.DecodeRune(r, low); r == utf8.RuneError {
+		r = utf16.DecodeRune(r, low)
+		if r == utf8.RuneError {
 			p.diags.Errorf(p.pos(), "invalid JSON: %s is half of a surrogate pair", rest[:6])
 			return 0, false
 		}

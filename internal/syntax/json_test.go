@@ -37,7 +37,7 @@ func TestParseJSONErrors(t *testing.T) {
 		`"\ud834x"`:              `1:2: invalid JSON: \ud834 is half of a surrogate pair`,
 		`"C:\Users"`:             `1:4: invalid JSON: unknown escape; a backslash is written \\`,
 		"\"\xC8\xEC\xFF\"":       `1:2: the text is not UTF-8; it looks like Windows-1251 (cp1251), so save the file as UTF-8`,
-		strings.Repeat("[", 1e6): `1:101: nesting is deeper than the limit of 100 levels`,
+		strings.Repeat("[", 1e6): `1:8201: nesting is deeper than the limit of 8200 levels`,
 	} {
 		var diags diag.List
 		assert.Nil(t, ParseJSON("f", 1, []byte(source), &diags))

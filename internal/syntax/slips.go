@@ -69,7 +69,8 @@ func (s *screen) refuseTag(pos diag.Pos, source string) {
 	if end := strings.IndexAny(source, "\n,}]#"); end >= 0 {
 		source = source[:end]
 	}
-	if source = strings.TrimSpace(source); source == "" || source[0] == '!' || source[0] == '=' {
+	source = strings.TrimSpace(source)
+	if source == "" || source[0] == '!' || source[0] == '=' {
 		s.diags.Errorf(pos, `YAML tags are not supported; put text that starts with "!" in quotes`)
 		return
 	}
@@ -87,7 +88,7 @@ func (s *screen) refuseInvalid(tk *token.Token) {
 
 func (s *screen) unclosed(tk *token.Token) bool {
 	start := s.open[len(s.open)-1].start
-	s.diags.Errorf(s.pos(start), "this %q is not closed before line %d", start.Value, tk.Position.Line)
+	s.diags.Errorf(s.pos(start), "this %q is not closed before %v", start.Value, diag.Related(s.pos(tk)))
 	return false
 }
 
@@ -101,8 +102,8 @@ func (s *screen) checkKey(key, colon *token.Token) bool {
 	case s.flow > 0 && afterColon:
 		s.diags.Errorf(s.pos(colon), `unexpected ":"; a "," or a closing bracket is missing before it, or the text needs quotes`)
 	case key.Position.Line != colon.Position.Line && afterColon && s.out[n-2].Position.Line == key.Position.Line:
-		s.diags.Errorf(s.pos(colon), `this line is indented too far, so it continues the value on line %d; `+
-			`align it, or put text that has a ":" in quotes`, key.Position.Line)
+		s.diags.Errorf(s.pos(colon), `this line is indented too far, so it continues the value on %v; `+
+			`align it, or put text that has a ":" in quotes`, diag.Related(s.pos(key)))
 	case key.Position.Line != colon.Position.Line:
 		s.diags.Errorf(s.pos(key), `expected "key: value", with a space after the colon`)
 	case afterColon && s.out[n-2].Position.Line == key.Position.Line:
@@ -117,7 +118,7 @@ func (s *screen) checkPlain(tk *token.Token, isKey bool) {
 	pos := s.pos(tk)
 	if first, _, _ := strings.Cut(tk.Value, " "); strings.Contains(first, ":\u00A0") || strings.HasPrefix(first, "-\u00A0") {
 		before, _, _ := strings.Cut(first, "\u00A0")
-		s.diags.Errorf(pos.Plus(utf8.RuneCountInString(before)), "this is U+00A0, which only looks like a space; use a plain space")
+		s.diags.Errorf(pos.Plus(utf8.RuneCountInString(before)), "this is %s; use a plain space", diag.FalseSpace('\u00A0'))
 		return
 	}
 	for line := range strings.SplitSeq(strings.Trim(tk.Origin, " \t\n"), "\n") {
@@ -129,7 +130,7 @@ func (s *screen) checkPlain(tk *token.Token, isKey bool) {
 		}
 		// The library lets an item that is indented too far, and all after it, join the text above.
 		if !isKey && pos.Line > tk.Position.Line && strings.Contains(text+" ", ": ") {
-			s.diags.Errorf(pos, "this line is indented too far, so it continues the value on line %d", tk.Position.Line)
+			s.diags.Errorf(pos, "this line is indented too far, so it continues the value on %v", diag.Related(s.pos(tk)))
 			return
 		}
 		pos.Line, pos.Col = pos.Line+1, 1

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pktgen/pktgen/internal/diag"
-	"github.com/pktgen/pktgen/internal/plaintext"
+	"github.com/pktgen/pktgen/internal/text/plaintext"
 )
 
 // The limits on a document. The YAML library needs a few hundred bytes for each token and is
@@ -63,10 +63,11 @@ func checkCharacters(file *diag.File, text string, diags *diag.List) bool {
 			diags.Errorf(pos, "control character %U; is this a text file?", r)
 			return false
 		case indenting && (unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B'):
-			diags.Errorf(pos, "the indentation has %U, which only looks like a space; use plain spaces", r)
+			diags.Errorf(pos, "the indentation has %s; use plain spaces", diag.FalseSpace(r))
 			return false
 		case r < utf8.RuneSelf && isMark[r]:
-			if marks++; marks > maxMarks {
+			marks++
+			if marks > maxMarks {
 				diags.Errorf(pos, "the file has more than the limit of %d punctuation marks", maxMarks)
 				return false
 			}
@@ -100,7 +101,8 @@ func checkLines(file *diag.File, text string, diags *diag.List) bool {
 		switch indent := len(line) - len(strings.TrimLeft(line, " ")); {
 		case line == "" && blockIndent >= 0:
 			cause = "blank lines in or after a block of text"
-			if blockSize++; afterBlank {
+			blockSize++
+			if afterBlank {
 				budget -= 20 * int64(blockSize)
 			}
 		case blockIndent >= 0 && indent > blockIndent:
@@ -110,7 +112,8 @@ func checkLines(file *diag.File, text string, diags *diag.List) bool {
 		default:
 			blockIndent = -1
 		}
-		if afterBlank = line == ""; budget < 0 {
+		afterBlank = line == ""
+		if budget < 0 {
 			diags.Errorf(pos, "the file has too many %s", cause)
 			return false
 		}

@@ -134,7 +134,8 @@ func (s *screen) push(start *token.Token, kind Kind) bool {
 // grow counts the key or item that starts at tk, and reports whether there is room for it.
 func (s *screen) grow(tk *token.Token) bool {
 	top := &s.open[len(s.open)-1]
-	if top.size++; top.size <= maxEntries {
+	top.size++
+	if top.size <= maxEntries {
 		return true
 	}
 	if top.kind == Mapping {
@@ -153,7 +154,7 @@ func (s *screen) closeBracket(tk *token.Token) bool {
 	}
 	top := s.open[len(s.open)-1]
 	if (top.kind == Mapping) != (tk.Type == token.MappingEndType) {
-		s.diags.Errorf(s.pos(tk), "this %q does not match the %q on line %d", tk.Value, top.start.Value, top.start.Position.Line)
+		s.diags.Errorf(s.pos(tk), "this %q does not match the %q on %v", tk.Value, top.start.Value, diag.Related(s.pos(top.start)))
 		return false
 	}
 	s.open, s.flow = s.open[:len(s.open)-1], s.flow-1

@@ -22,10 +22,18 @@ func Parse(name string, data []byte, diags *diag.List) *Node {
 	if !ok {
 		return nil
 	}
+	var found diag.List
+	root := parseText(file, closeEmptyBlocks(text), &found)
+	diags.Add(blameFalseSpaces(text, found.All())...)
+	return root
+}
+
+func parseText(file *diag.File, text string, diags *diag.List) *Node {
 	if len(text) > 2*probeSize {
 		// Tokens are costly, and a file that is far past a limit usually shows it early.
 		probe := newScreen(file, text, new(diag.List))
-		if probe.run(scan(text[:probeSize])); probe.pastLimit {
+		probe.run(scan(text[:probeSize]))
+		if probe.pastLimit {
 			diags.Add(probe.diags.All()...)
 			return nil
 		}
@@ -149,14 +157,14 @@ func (n *Node) dropRepeatedKeys(diags *diag.List) {
 	if len(n.Pairs) < 2 {
 		return
 	}
-	firstLine := make(map[string]int, len(n.Pairs))
+	seen := make(map[string]diag.Pos, len(n.Pairs))
 	kept := n.Pairs[:0]
 	for _, pair := range n.Pairs {
-		if line, repeated := firstLine[pair.Key.Text]; repeated {
-			diags.Errorf(pair.Key.Pos, "duplicate key %q; the first is on line %d", pair.Key.Text, line)
+		if first, repeated := seen[pair.Key.Text]; repeated {
+			diags.Errorf(pair.Key.Pos, "duplicate key %q; the first is on %v", pair.Key.Text, diag.Related(first))
 			continue
 		}
-		firstLine[pair.Key.Text] = pair.Key.Pos.Line
+		seen[pair.Key.Text] = pair.Key.Pos
 		kept = append(kept, pair)
 	}
 	n.Pairs = kept

@@ -24,7 +24,8 @@ func show(n *Node, positions bool) string {
 	case Null:
 		text = "<" + n.Text + ">"
 	case Scalar:
-		if text = n.Text; n.Quoted {
+		text = n.Text
+		if n.Quoted {
 			text = strconv.Quote(n.Text)
 		}
 	case Sequence:
@@ -121,7 +122,7 @@ func TestParseErrors(t *testing.T) {
 		"a:\n\tb: 1":                    `2:1: a tab where YAML needs spaces`,
 		"a:\n  b: 1\n  \tc: 1":          `3:3: a tab where YAML needs spaces`,
 		"a:\n\t- b: 1":                  `2:1: a tab where YAML needs spaces`,
-		"a:\n\u00A0\u00A0b: 1":          `2:1: the indentation has U+00A0, which only looks like a space; use plain spaces`,
+		"a:\n\u00A0\u00A0b: 1":          `2:1: the indentation has U+00A0, a no-break space, which only looks like a space; use plain spaces`,
 		"a: 1\n---\nb: 2":               `2:1: a file holds one YAML document; remove this "---"`,
 		"a: 1\n---\n---\nb: 2":          `3:1: a file holds one YAML document; remove this "---"`,
 		"a:\n  - b\n  -\nc: 1":          `3:3: this list item is empty; fill it in or remove the "-"`,
@@ -152,7 +153,7 @@ func TestParseErrors(t *testing.T) {
 		"a: 1\ndoc: \xC8\xEC\xFF":       `2:6: the text is not UTF-8; it looks like Windows-1251 (cp1251), so save the file as UTF-8`,
 		"a: 1\x00":                      `1:5: control character U+0000; is this a text file?`,
 		"\xFF\xFEa\x00\n\x00b":          `2:1: the text is UTF-16, but it is cut short or damaged`,
-		"a:\u00A01":                     `1:3: this is U+00A0, which only looks like a space; use a plain space`,
+		"a:\u00A01":                     `1:3: this is U+00A0, a no-break space, which only looks like a space; use a plain space`,
 		"```yaml\na: 1\n```":            `1:1: this is a Markdown code fence; remove the line`,
 		"a: 1\n<<<<<<< HEAD\nb: 1":      `2:1: this is a merge conflict marker`,
 		`a: "\uD800"`:                   `1:5: invalid YAML: not enough length for escaped UTF-16 surrogate pair`,
@@ -262,5 +263,28 @@ func requireSound(t *testing.T, n *Node, depth int) {
 		require.Equal(t, Scalar, pair.Key.Kind)
 		require.Same(t, pair.Value, n.Get(pair.Key.Text))
 		requireSound(t, pair.Value, depth+1)
+	}
+}
+
+func TestAnEmptyBlockOfTextMayStandBeforeAComment(t *testing.T) {
+	for text, want := range map[string]string{
+		"a:\n  doc: |\n\n  # note\n  b: 1":                  "",
+		"a:\n  doc: >- # why\n\n# note\n\n  # more\n  b: 1": "",
+		"a:\n  doc: |\n\n    # text\n  # note\n  b: 1":      "\n# text\n",
+		"a:\n  doc: |\n    c: |\n\n    # text\n  b: 1":      "c: |\n\n# text\n",
+	} {
+		a := parse(t, text).Get("a")
+		assert.Equal(t, want, a.Get("doc").Text, text)
+		assert.Equal(t, "1", a.Get("b").Text, text)
+	}
+	assert.Empty(t, parse(t, "doc: |\n\n# the end\n").Get("doc").Text)
+}
+
+func TestAFalseSpaceIsTheOnlyErrorOfItsLine(t *testing.T) {
+	for _, text := range []string{"a:\u00A01\nb: 2", "a:\u202F1\nb: 2", "a:\u2009[1]\nb: 2"} {
+		var diags diag.List
+		assert.Nil(t, Parse("f", []byte(text), &diags))
+		require.Len(t, diags.All(), 1, text)
+		assert.ErrorContains(t, diags.Err(), "f:1:3: this is U+", text)
 	}
 }

@@ -52,10 +52,12 @@ func DecodeClient(b []byte) (Packet, error) {
 
 // Decoder keeps one value of each packet and decodes into it, so that once warm it allocates only
 // for text that has changed and for values that have grown. A result is valid until the next call.
+// A value that has come to hold several times what its largest packet needs is dropped.
 //
 // The zero value is ready to use. A Decoder is not safe for concurrent use.
 type Decoder struct {
 	packets [packetCount]Packet
+	upkeeps [packetCount]upkeep
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
@@ -81,8 +83,13 @@ func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 	if p == nil {
 		p = newPacket(id)
 		d.packets[id] = p
+		d.upkeeps[id].value, _ = p.(hoarder)
 	}
-	if err := p.UnmarshalBinary(b); err != nil {
+	err := p.UnmarshalBinary(b)
+	if d.upkeeps[id].value != nil && d.upkeeps[id].outgrown(err != nil) {
+		d.packets[id], d.upkeeps[id].value = nil, nil
+	}
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -136,10 +143,29 @@ func (*PickUpHealthPacket) isPacket()         {}
 func (*PickUpArmorPacket) isPacket()          {}
 func (*PlayerShootBroadcastPacket) isPacket() {}
 
+func (p *WorldStatePacket) weigh(spare bool) (n int) {
+	n += len(keptItems(p.PlayerStates, spare)) * 8 // the size of the items
+	for i := range keptItems(p.PlayerStates, spare) {
+		if keptItems(p.PlayerStates, spare)[i] != nil {
+			n += 64 // the size of what it points to
+			n += keptItems(p.PlayerStates, spare)[i].weigh(spare)
+		}
+	}
+	return n
+}
+
+func (p *PlayerState) weigh(spare bool) (n int) {
+	if p.Username != nil {
+		n += 16 // the size of what it points to
+		n += len(*p.Username)
+	}
+	return n
+}
+
 func identifyServer(b []byte) (packetID, error) {
 	key, pos, _, err := unionKey(b)
 	if err != nil {
-		return 0, err.decoding("", at(b, 0))
+		return 0, err.unpacking("", b)
 	}
 	switch key {
 	case 2:
@@ -147,7 +173,7 @@ func identifyServer(b []byte) (packetID, error) {
 	case 7:
 		return idPlayerShootBroadcastPacket, nil
 	default:
-		return 0, unknownKey(b, pos, key).decoding("", at(b, 0))
+		return 0, unknownKey(b, pos, key).unpacking("", b)
 	}
 }
 
@@ -161,7 +187,7 @@ func ServerPacketSize(b []byte) (int, error) {
 func identifyClient(b []byte) (packetID, error) {
 	key, pos, _, err := unionKey(b)
 	if err != nil {
-		return 0, err.decoding("", at(b, 0))
+		return 0, err.unpacking("", b)
 	}
 	switch key {
 	case 0:
@@ -177,7 +203,7 @@ func identifyClient(b []byte) (packetID, error) {
 	case 6:
 		return idPickUpArmorPacket, nil
 	default:
-		return 0, unknownKey(b, pos, key).decoding("", at(b, 0))
+		return 0, unknownKey(b, pos, key).unpacking("", b)
 	}
 }
 
@@ -251,46 +277,52 @@ func (p *LoginPacket) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *LoginPacket) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	var err *PacketError
 	pos := 2
-	if !u.isShortEnvelope(0) {
-		pos, err = u.envelope(0)
+	if !isShortEnvelope(b, 0) {
+		if pos, err = u.envelope(0); err != nil {
+			return err.unpacking("LoginPacket", b)
+		}
 	}
-	if err == nil {
-		_, err = p.unpack(u, pos)
+	if !isShortArray(b, pos, 2) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("LoginPacket", b)
 	}
-	if err != nil {
-		return err.decoding("LoginPacket", at(b, 0))
+	pos++
+	if isNil(u.b, pos) {
+		p.Username, pos = nil, pos+1
+	} else if pos, err = unpackText(u, pos, u.ensureText(&p.Username)); err != nil {
+		return err.inField("username").unpacking("LoginPacket", b)
+	}
+	if isNil(u.b, pos) {
+		p.Password = nil
+	} else if _, err = unpackText(u, pos, u.ensureText(&p.Password)); err != nil {
+		return err.inField("password").unpacking("LoginPacket", b)
 	}
 	return nil
 }
 
-func (p *LoginPacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 2
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *LoginPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		*ensure(&p.Username) = ""
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Username, pos = nil, pos+1
 	} else if pos, err = unpackText(u, pos, u.ensureText(&p.Username)); err != nil {
 		return 0, err.inField("username")
 	}
 	if sent <= 1 {
 		*ensure(&p.Password) = ""
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Password, pos = nil, pos+1
 	} else if pos, err = unpackText(u, pos, u.ensureText(&p.Password)); err != nil {
 		return 0, err.inField("password")
 	}
-	if sent > 2 {
-		return skipValues(u.b, pos, sent-2)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-2)
 }
 
 // AppendBinary appends the whole packet to b.
@@ -326,53 +358,60 @@ func (p *PlayerMovePacket) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PlayerMovePacket) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	var err *PacketError
 	pos := 2
-	if !u.isShortEnvelope(1) {
-		pos, err = u.envelope(1)
+	if !isShortEnvelope(b, 1) {
+		if pos, err = u.envelope(1); err != nil {
+			return err.unpacking("PlayerMovePacket", b)
+		}
 	}
-	if err == nil {
-		_, err = p.unpack(u, pos)
+	if !isShortArray(b, pos, 3) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("PlayerMovePacket", b)
 	}
-	if err != nil {
-		return err.decoding("PlayerMovePacket", at(b, 0))
+	pos++
+	if len(b)-pos >= 16 && isUsualVector3Serializable(b[pos:pos+16:pos+16]) {
+		p.Position, pos = readUsualVector3Serializable(b[pos:pos+16:pos+16]), pos+16
+	} else if pos, err = p.Position.unpack(u, pos); err != nil {
+		return err.inField("position").unpacking("PlayerMovePacket", b)
+	}
+	if len(b)-pos >= 16 && isUsualVector3Serializable(b[pos:pos+16:pos+16]) {
+		p.Rotation, pos = readUsualVector3Serializable(b[pos:pos+16:pos+16]), pos+16
+	} else if pos, err = p.Rotation.unpack(u, pos); err != nil {
+		return err.inField("rotation").unpacking("PlayerMovePacket", b)
+	}
+	if isSmallInt(b, pos) {
+		p.ClientTick = int64(b[pos])
+	} else if isUint32(b, pos) {
+		p.ClientTick = int64(packedUint32(b[pos : pos+5 : pos+5]))
+	} else if _, err = unpackInt(u, pos, &p.ClientTick); err != nil {
+		return err.inField("clientTick").unpacking("PlayerMovePacket", b)
 	}
 	return nil
 }
 
-func (p *PlayerMovePacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 3
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *PlayerMovePacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.Position = Vector3Serializable{}
-	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
-		p.Position, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Position.unpack(u, pos); err != nil {
 		return 0, err.inField("position")
 	}
 	if sent <= 1 {
 		p.Rotation = Vector3Serializable{}
-	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
-		p.Rotation, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Rotation.unpack(u, pos); err != nil {
 		return 0, err.inField("rotation")
 	}
 	if sent <= 2 {
 		p.ClientTick = 0
-	} else if u.isSmallInt(pos) {
-		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
-	if sent > 3 {
-		return skipValues(u.b, pos, sent-3)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-3)
 }
 
 // NewWorldStatePacket returns a new WorldStatePacket whose members have their defaults.
@@ -430,46 +469,52 @@ func (p *WorldStatePacket) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *WorldStatePacket) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	var err *PacketError
 	pos := 2
-	if !u.isShortEnvelope(2) {
-		pos, err = u.envelope(2)
+	if !isShortEnvelope(b, 2) {
+		if pos, err = u.envelope(2); err != nil {
+			return err.unpacking("WorldStatePacket", b)
+		}
 	}
-	if err == nil {
-		_, err = p.unpack(u, pos)
+	if !isShortArray(b, pos, 2) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("WorldStatePacket", b)
 	}
-	if err != nil {
-		return err.decoding("WorldStatePacket", at(b, 0))
+	pos++
+	if isNil(u.b, pos) {
+		p.PlayerStates, pos = nil, pos+1
+	} else if pos, err = unpackListOfNullablePlayerState(u, pos, ensureSlice(&p.PlayerStates)); err != nil {
+		return err.inField("playerStates").unpacking("WorldStatePacket", b)
+	}
+	if isSmallInt(b, pos) {
+		p.ServerTick = int64(b[pos])
+	} else if isUint32(b, pos) {
+		p.ServerTick = int64(packedUint32(b[pos : pos+5 : pos+5]))
+	} else if _, err = unpackInt(u, pos, &p.ServerTick); err != nil {
+		return err.inField("serverTick").unpacking("WorldStatePacket", b)
 	}
 	return nil
 }
 
-func (p *WorldStatePacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 2
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *WorldStatePacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.PlayerStates = emptySlice(p.PlayerStates)
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.PlayerStates, pos = nil, pos+1
 	} else if pos, err = unpackListOfNullablePlayerState(u, pos, ensureSlice(&p.PlayerStates)); err != nil {
 		return 0, err.inField("playerStates")
 	}
 	if sent <= 1 {
 		p.ServerTick = 0
-	} else if u.isSmallInt(pos) {
-		p.ServerTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ServerTick); err != nil {
 		return 0, err.inField("serverTick")
 	}
-	if sent > 2 {
-		return skipValues(u.b, pos, sent-2)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-2)
 }
 
 // AppendBinary appends the whole packet to b.
@@ -502,46 +547,50 @@ func (p *PlayerShootPacket) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PlayerShootPacket) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	var err *PacketError
 	pos := 2
-	if !u.isShortEnvelope(3) {
-		pos, err = u.envelope(3)
+	if !isShortEnvelope(b, 3) {
+		if pos, err = u.envelope(3); err != nil {
+			return err.unpacking("PlayerShootPacket", b)
+		}
 	}
-	if err == nil {
-		_, err = p.unpack(u, pos)
+	if !isShortArray(b, pos, 2) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("PlayerShootPacket", b)
 	}
-	if err != nil {
-		return err.decoding("PlayerShootPacket", at(b, 0))
+	pos++
+	if isSmallInt(b, pos) {
+		p.ClientTick, pos = int64(b[pos]), pos+1
+	} else if isUint32(b, pos) {
+		p.ClientTick, pos = int64(packedUint32(b[pos:pos+5:pos+5])), pos+5
+	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
+		return err.inField("clientTick").unpacking("PlayerShootPacket", b)
+	}
+	if len(b)-pos >= 16 && isUsualVector3Serializable(b[pos:pos+16:pos+16]) {
+		p.Direction = readUsualVector3Serializable(b[pos : pos+16 : pos+16])
+	} else if _, err = p.Direction.unpack(u, pos); err != nil {
+		return err.inField("direction").unpacking("PlayerShootPacket", b)
 	}
 	return nil
 }
 
-func (p *PlayerShootPacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 2
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *PlayerShootPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.ClientTick = 0
-	} else if u.isSmallInt(pos) {
-		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
 	if sent <= 1 {
 		p.Direction = Vector3Serializable{}
-	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
-		p.Direction, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Direction.unpack(u, pos); err != nil {
 		return 0, err.inField("direction")
 	}
-	if sent > 2 {
-		return skipValues(u.b, pos, sent-2)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-2)
 }
 
 // AppendBinary appends the whole packet to b.
@@ -576,53 +625,60 @@ func (p *PlayerHitPacket) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PlayerHitPacket) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	var err *PacketError
 	pos := 2
-	if !u.isShortEnvelope(4) {
-		pos, err = u.envelope(4)
+	if !isShortEnvelope(b, 4) {
+		if pos, err = u.envelope(4); err != nil {
+			return err.unpacking("PlayerHitPacket", b)
+		}
 	}
-	if err == nil {
-		_, err = p.unpack(u, pos)
+	if !isShortArray(b, pos, 3) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("PlayerHitPacket", b)
 	}
-	if err != nil {
-		return err.decoding("PlayerHitPacket", at(b, 0))
+	pos++
+	if isSmallInt(b, pos) {
+		p.TargetID, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.TargetID); err != nil {
+		return err.inField("targetId").unpacking("PlayerHitPacket", b)
+	}
+	if isSmallInt(b, pos) {
+		p.ClientTick, pos = int64(b[pos]), pos+1
+	} else if isUint32(b, pos) {
+		p.ClientTick, pos = int64(packedUint32(b[pos:pos+5:pos+5])), pos+5
+	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
+		return err.inField("clientTick").unpacking("PlayerHitPacket", b)
+	}
+	if len(b)-pos >= 16 && isUsualVector3Serializable(b[pos:pos+16:pos+16]) {
+		p.Direction = readUsualVector3Serializable(b[pos : pos+16 : pos+16])
+	} else if _, err = p.Direction.unpack(u, pos); err != nil {
+		return err.inField("direction").unpacking("PlayerHitPacket", b)
 	}
 	return nil
 }
 
-func (p *PlayerHitPacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 3
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *PlayerHitPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.TargetID = 0
-	} else if u.isSmallInt(pos) {
-		p.TargetID, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.TargetID); err != nil {
 		return 0, err.inField("targetId")
 	}
 	if sent <= 1 {
 		p.ClientTick = 0
-	} else if u.isSmallInt(pos) {
-		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
 	if sent <= 2 {
 		p.Direction = Vector3Serializable{}
-	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
-		p.Direction, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Direction.unpack(u, pos); err != nil {
 		return 0, err.inField("direction")
 	}
-	if sent > 3 {
-		return skipValues(u.b, pos, sent-3)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-3)
 }
 
 // NewPickUpHealthPacket returns a new PickUpHealthPacket whose members have their defaults.
@@ -663,46 +719,50 @@ func (p *PickUpHealthPacket) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PickUpHealthPacket) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	var err *PacketError
 	pos := 2
-	if !u.isShortEnvelope(5) {
-		pos, err = u.envelope(5)
+	if !isShortEnvelope(b, 5) {
+		if pos, err = u.envelope(5); err != nil {
+			return err.unpacking("PickUpHealthPacket", b)
+		}
 	}
-	if err == nil {
-		_, err = p.unpack(u, pos)
+	if !isShortArray(b, pos, 2) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("PickUpHealthPacket", b)
 	}
-	if err != nil {
-		return err.decoding("PickUpHealthPacket", at(b, 0))
+	pos++
+	if isSmallInt(b, pos) {
+		p.ClientTick, pos = int64(b[pos]), pos+1
+	} else if isUint32(b, pos) {
+		p.ClientTick, pos = int64(packedUint32(b[pos:pos+5:pos+5])), pos+5
+	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
+		return err.inField("clientTick").unpacking("PickUpHealthPacket", b)
+	}
+	if isSmallInt(b, pos) {
+		p.HealthAmount = int32(b[pos])
+	} else if _, err = unpackInt(u, pos, &p.HealthAmount); err != nil {
+		return err.inField("healthAmount").unpacking("PickUpHealthPacket", b)
 	}
 	return nil
 }
 
-func (p *PickUpHealthPacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 2
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *PickUpHealthPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.ClientTick = 0
-	} else if u.isSmallInt(pos) {
-		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
 	if sent <= 1 {
 		p.HealthAmount = 50
-	} else if u.isSmallInt(pos) {
-		p.HealthAmount, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.HealthAmount); err != nil {
 		return 0, err.inField("healthAmount")
 	}
-	if sent > 2 {
-		return skipValues(u.b, pos, sent-2)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-2)
 }
 
 // NewPickUpArmorPacket returns a new PickUpArmorPacket whose members have their defaults.
@@ -743,46 +803,50 @@ func (p *PickUpArmorPacket) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PickUpArmorPacket) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	var err *PacketError
 	pos := 2
-	if !u.isShortEnvelope(6) {
-		pos, err = u.envelope(6)
+	if !isShortEnvelope(b, 6) {
+		if pos, err = u.envelope(6); err != nil {
+			return err.unpacking("PickUpArmorPacket", b)
+		}
 	}
-	if err == nil {
-		_, err = p.unpack(u, pos)
+	if !isShortArray(b, pos, 2) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("PickUpArmorPacket", b)
 	}
-	if err != nil {
-		return err.decoding("PickUpArmorPacket", at(b, 0))
+	pos++
+	if isSmallInt(b, pos) {
+		p.ClientTick, pos = int64(b[pos]), pos+1
+	} else if isUint32(b, pos) {
+		p.ClientTick, pos = int64(packedUint32(b[pos:pos+5:pos+5])), pos+5
+	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
+		return err.inField("clientTick").unpacking("PickUpArmorPacket", b)
+	}
+	if isSmallInt(b, pos) {
+		p.ArmorAmount = int32(b[pos])
+	} else if _, err = unpackInt(u, pos, &p.ArmorAmount); err != nil {
+		return err.inField("armorAmount").unpacking("PickUpArmorPacket", b)
 	}
 	return nil
 }
 
-func (p *PickUpArmorPacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 2
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *PickUpArmorPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.ClientTick = 0
-	} else if u.isSmallInt(pos) {
-		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
 	if sent <= 1 {
 		p.ArmorAmount = 100
-	} else if u.isSmallInt(pos) {
-		p.ArmorAmount, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ArmorAmount); err != nil {
 		return 0, err.inField("armorAmount")
 	}
-	if sent > 2 {
-		return skipValues(u.b, pos, sent-2)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-2)
 }
 
 // AppendBinary appends the whole packet to b.
@@ -819,66 +883,78 @@ func (p *PlayerShootBroadcastPacket) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PlayerShootBroadcastPacket) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	var err *PacketError
 	pos := 2
-	if !u.isShortEnvelope(7) {
-		pos, err = u.envelope(7)
+	if !isShortEnvelope(b, 7) {
+		if pos, err = u.envelope(7); err != nil {
+			return err.unpacking("PlayerShootBroadcastPacket", b)
+		}
 	}
-	if err == nil {
-		_, err = p.unpack(u, pos)
+	if !isShortArray(b, pos, 4) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("PlayerShootBroadcastPacket", b)
 	}
-	if err != nil {
-		return err.decoding("PlayerShootBroadcastPacket", at(b, 0))
+	pos++
+	if isSmallInt(b, pos) {
+		p.ShooterID, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.ShooterID); err != nil {
+		return err.inField("shooterId").unpacking("PlayerShootBroadcastPacket", b)
+	}
+	if len(b)-pos >= 16 && isUsualVector3Serializable(b[pos:pos+16:pos+16]) {
+		p.Direction, pos = readUsualVector3Serializable(b[pos:pos+16:pos+16]), pos+16
+	} else if pos, err = p.Direction.unpack(u, pos); err != nil {
+		return err.inField("direction").unpacking("PlayerShootBroadcastPacket", b)
+	}
+	if isSmallInt(b, pos) {
+		p.ClientTick, pos = int64(b[pos]), pos+1
+	} else if isUint32(b, pos) {
+		p.ClientTick, pos = int64(packedUint32(b[pos:pos+5:pos+5])), pos+5
+	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
+		return err.inField("clientTick").unpacking("PlayerShootBroadcastPacket", b)
+	}
+	if isSmallInt(b, pos) {
+		p.ServerTick = int64(b[pos])
+	} else if isUint32(b, pos) {
+		p.ServerTick = int64(packedUint32(b[pos : pos+5 : pos+5]))
+	} else if _, err = unpackInt(u, pos, &p.ServerTick); err != nil {
+		return err.inField("serverTick").unpacking("PlayerShootBroadcastPacket", b)
 	}
 	return nil
 }
 
-func (p *PlayerShootBroadcastPacket) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 4
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *PlayerShootBroadcastPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.ShooterID = 0
-	} else if u.isSmallInt(pos) {
-		p.ShooterID, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ShooterID); err != nil {
 		return 0, err.inField("shooterId")
 	}
 	if sent <= 1 {
 		p.Direction = Vector3Serializable{}
-	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
-		p.Direction, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Direction.unpack(u, pos); err != nil {
 		return 0, err.inField("direction")
 	}
 	if sent <= 2 {
 		p.ClientTick = 0
-	} else if u.isSmallInt(pos) {
-		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
 	if sent <= 3 {
 		p.ServerTick = 0
-	} else if u.isSmallInt(pos) {
-		p.ServerTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ServerTick); err != nil {
 		return 0, err.inField("serverTick")
 	}
-	if sent > 4 {
-		return skipValues(u.b, pos, sent-4)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-4)
 }
 
-// isUsualVector3Serializable reports whether b starts with the form that pktgen writes, which
-// readUsualVector3Serializable reads.
+// isUsualVector3Serializable reports whether b, which is long enough, has the form that pktgen
+// writes, which readUsualVector3Serializable reads.
 func isUsualVector3Serializable(b []byte) bool {
-	return len(b) >= 16 && b[0] == codeFixArray|3 && b[1] == codeFloat32 && b[6] == codeFloat32 && b[11] == codeFloat32
+	return b[0] == codeFixArray|3 && b[1] == codeFloat32 && b[6] == codeFloat32 && b[11] == codeFloat32
 }
 
 func readUsualVector3Serializable(b []byte) Vector3Serializable {
@@ -886,37 +962,50 @@ func readUsualVector3Serializable(b []byte) Vector3Serializable {
 }
 
 func (p *Vector3Serializable) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 3
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.valueArray(pos); err != nil {
+	b := u.b
+	if !isShortArray(b, pos, 3) {
+		return p.unpackAny(u, pos)
+	}
+	pos++
+	if isFloat32(b, pos) {
+		p.X, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
+	} else if pos, err = unpackFloat32(u, pos, &p.X); err != nil {
+		return 0, err.inField("x")
+	}
+	if isFloat32(b, pos) {
+		p.Y, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
+	} else if pos, err = unpackFloat32(u, pos, &p.Y); err != nil {
+		return 0, err.inField("y")
+	}
+	if isFloat32(b, pos) {
+		p.Z, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
+	} else if pos, err = unpackFloat32(u, pos, &p.Z); err != nil {
+		return 0, err.inField("z")
+	}
+	return pos, nil
+}
+
+func (p *Vector3Serializable) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, false)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.X = 0
-	} else if u.isFloat32(pos) {
-		p.X, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.X); err != nil {
 		return 0, err.inField("x")
 	}
 	if sent <= 1 {
 		p.Y = 0
-	} else if u.isFloat32(pos) {
-		p.Y, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.Y); err != nil {
 		return 0, err.inField("y")
 	}
 	if sent <= 2 {
 		p.Z = 0
-	} else if u.isFloat32(pos) {
-		p.Z, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.Z); err != nil {
 		return 0, err.inField("z")
 	}
-	if sent > 3 {
-		return skipValues(u.b, pos, sent-3)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-3)
 }
 
 // NewPlayerState returns a new PlayerState whose members have their defaults.
@@ -981,79 +1070,114 @@ func (p *PlayerState) packedSize() int {
 }
 
 func (p *PlayerState) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 9
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+	b := u.b
+	if !isShortArray(b, pos, 9) {
+		return p.unpackAny(u, pos)
+	}
+	pos++
+	if isSmallInt(b, pos) {
+		p.ID, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.ID); err != nil {
+		return 0, err.inField("id")
+	}
+	if isNil(u.b, pos) {
+		p.Username, pos = nil, pos+1
+	} else if pos, err = unpackText(u, pos, u.ensureText(&p.Username)); err != nil {
+		return 0, err.inField("username")
+	}
+	if len(b)-pos >= 16 && isUsualVector3Serializable(b[pos:pos+16:pos+16]) {
+		p.Position, pos = readUsualVector3Serializable(b[pos:pos+16:pos+16]), pos+16
+	} else if pos, err = p.Position.unpack(u, pos); err != nil {
+		return 0, err.inField("position")
+	}
+	if len(b)-pos >= 16 && isUsualVector3Serializable(b[pos:pos+16:pos+16]) {
+		p.Rotation, pos = readUsualVector3Serializable(b[pos:pos+16:pos+16]), pos+16
+	} else if pos, err = p.Rotation.unpack(u, pos); err != nil {
+		return 0, err.inField("rotation")
+	}
+	if isSmallInt(b, pos) {
+		p.HealthPoint, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.HealthPoint); err != nil {
+		return 0, err.inField("healthPoint")
+	}
+	if isSmallInt(b, pos) {
+		p.MaxHealthPoint, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.MaxHealthPoint); err != nil {
+		return 0, err.inField("maxHealthPoint")
+	}
+	if isSmallInt(b, pos) {
+		p.ArmorPoint, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.ArmorPoint); err != nil {
+		return 0, err.inField("armorPoint")
+	}
+	if isSmallInt(b, pos) {
+		p.MaxArmorPoint, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.MaxArmorPoint); err != nil {
+		return 0, err.inField("maxArmorPoint")
+	}
+	if isSmallInt(b, pos) {
+		p.ArmorExpirationTick, pos = int64(b[pos]), pos+1
+	} else if isUint32(b, pos) {
+		p.ArmorExpirationTick, pos = int64(packedUint32(b[pos:pos+5:pos+5])), pos+5
+	} else if pos, err = unpackInt(u, pos, &p.ArmorExpirationTick); err != nil {
+		return 0, err.inField("armorExpirationTick")
+	}
+	return pos, nil
+}
+
+func (p *PlayerState) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.ID = 0
-	} else if u.isSmallInt(pos) {
-		p.ID, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ID); err != nil {
 		return 0, err.inField("id")
 	}
 	if sent <= 1 {
 		p.Username = nil
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Username, pos = nil, pos+1
 	} else if pos, err = unpackText(u, pos, u.ensureText(&p.Username)); err != nil {
 		return 0, err.inField("username")
 	}
 	if sent <= 2 {
 		p.Position = Vector3Serializable{}
-	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
-		p.Position, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Position.unpack(u, pos); err != nil {
 		return 0, err.inField("position")
 	}
 	if sent <= 3 {
 		p.Rotation = Vector3Serializable{}
-	} else if b := u.b[pos:]; isUsualVector3Serializable(b) {
-		p.Rotation, pos = readUsualVector3Serializable(b), pos+16
 	} else if pos, err = p.Rotation.unpack(u, pos); err != nil {
 		return 0, err.inField("rotation")
 	}
 	if sent <= 4 {
 		p.HealthPoint = 0
-	} else if u.isSmallInt(pos) {
-		p.HealthPoint, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.HealthPoint); err != nil {
 		return 0, err.inField("healthPoint")
 	}
 	if sent <= 5 {
 		p.MaxHealthPoint = 100
-	} else if u.isSmallInt(pos) {
-		p.MaxHealthPoint, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.MaxHealthPoint); err != nil {
 		return 0, err.inField("maxHealthPoint")
 	}
 	if sent <= 6 {
 		p.ArmorPoint = 0
-	} else if u.isSmallInt(pos) {
-		p.ArmorPoint, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ArmorPoint); err != nil {
 		return 0, err.inField("armorPoint")
 	}
 	if sent <= 7 {
 		p.MaxArmorPoint = 100
-	} else if u.isSmallInt(pos) {
-		p.MaxArmorPoint, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.MaxArmorPoint); err != nil {
 		return 0, err.inField("maxArmorPoint")
 	}
 	if sent <= 8 {
 		p.ArmorExpirationTick = 0
-	} else if u.isSmallInt(pos) {
-		p.ArmorExpirationTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ArmorExpirationTick); err != nil {
 		return 0, err.inField("armorExpirationTick")
 	}
-	if sent > 9 {
-		return skipValues(u.b, pos, sent-9)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-9)
 }
 
 func packListOfNullablePlayerState(b []byte, list []*PlayerState) (_ []byte, err *PacketError) {
@@ -1083,7 +1207,7 @@ func sizeOfListOfNullablePlayerState(list []*PlayerState) int {
 }
 
 func unpackListOfNullablePlayerState(u *unpacker, pos int, list *[]*PlayerState) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 88)
 	if err != nil {
 		return 0, err
 	}
@@ -1092,7 +1216,7 @@ func unpackListOfNullablePlayerState(u *unpacker, pos int, list *[]*PlayerState)
 	var spare valueBlock[PlayerState]
 	for i := range items {
 		u.itemsLeft = n - i
-		if u.isNil(pos) {
+		if isNil(u.b, pos) {
 			items[i], pos = nil, pos+1
 		} else if pos, err = ensureFrom(&items[i], &spare, n-i).unpack(u, pos); err != nil {
 			return 0, err.inItem("", i)

@@ -73,7 +73,7 @@ type PickUpArmorPacket struct {
 
 // PlayerShootBroadcastPacket is a packet from the server, with union key 7.
 //
-// Tells the other clients of a shot.
+// Tells every client of a shot, the shooter too.
 type PlayerShootBroadcastPacket struct {
 	ShooterID  int32
 	Direction  Vector3Serializable

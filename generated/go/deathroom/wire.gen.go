@@ -10,6 +10,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -112,6 +113,214 @@ func joinPath(outer, inner string) string {
 		return outer + inner
 	}
 	return outer + "." + inner
+}
+
+// maxJSONDepth is the most arrays and objects inside each other, as in encoding/json.
+const maxJSONDepth = 10000
+
+// The bits that "NaN" stands for, which are .NET's.
+const (
+	plainNaN32 = 0xffc00000
+	plainNaN64 = 0xfff8000000000000
+)
+
+// A jsonWriter appends JSON, and puts in the commas itself.
+type jsonWriter struct {
+	b       []byte
+	depth   int
+	tooDeep bool // the value holds itself, so the rest of it is not to be written
+}
+
+// next returns the output, ready for another value.
+func (w *jsonWriter) next() []byte {
+	if n := len(w.b); n == 0 || w.b[n-1] == '[' || w.b[n-1] == '{' || w.b[n-1] == ':' {
+		return w.b
+	}
+	return append(w.b, ',')
+}
+
+func (w *jsonWriter) open(bracket byte) {
+	w.b = append(w.next(), bracket)
+	w.depth++
+	w.tooDeep = w.tooDeep || w.depth > maxJSONDepth
+}
+
+func (w *jsonWriter) close(bracket byte) {
+	w.b = append(w.b, bracket)
+	w.depth--
+}
+
+func (w *jsonWriter) key(name string) *jsonWriter {
+	writeJSONString(w, name)
+	w.b = append(w.b, ':')
+	return w
+}
+
+func (w *jsonWriter) null() { w.b = append(w.next(), "null"...) }
+
+// anyInteger is the types of integers, enums and flags.
+type anyInteger interface {
+	~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+func appendInteger[T anyInteger](b []byte, v T) []byte {
+	if v < 0 {
+		return strconv.AppendInt(b, int64(v), 10)
+	}
+	return strconv.AppendUint(b, uint64(v), 10)
+}
+
+func writeJSONInt[T anyInteger](w *jsonWriter, v T) { w.b = appendInteger(w.next(), v) }
+
+func writeJSONFloat32(w *jsonWriter, v float32) {
+	w.b = appendJSONFloat(w.next(), float64(v), 32, uint64(math.Float32bits(v)), plainNaN32)
+}
+
+func appendJSONFloat(b []byte, v float64, width int, pattern, plainNaN uint64) []byte {
+	switch size := math.Abs(v); {
+	case pattern == plainNaN:
+		return append(b, `"NaN"`...)
+	case math.IsNaN(v):
+		return fmt.Appendf(b, `"NaN:%x"`, pattern)
+	case math.IsInf(v, 1):
+		return append(b, `"Infinity"`...)
+	case math.IsInf(v, -1):
+		return append(b, `"-Infinity"`...)
+	case v == 0 && pattern != 0:
+		return append(b, "-0.0"...) // Many readers take -0 for the integer 0.
+	case v != 0 && (size < 1e-6 || size >= 1e21):
+		return strconv.AppendFloat(b, v, 'e', -1, width)
+	}
+	return strconv.AppendFloat(b, v, 'f', -1, width)
+}
+
+// writeJSONString also escapes the controls that JSON allows, since a terminal would obey them.
+func writeJSONString(w *jsonWriter, text string) {
+	b := append(w.next(), '"')
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			b = append(b, '\\', byte(r))
+		case r == '\n':
+			b = append(b, `\n`...)
+		case unicode.IsControl(r) || r == '\u2028' || r == '\u2029':
+			b = fmt.Appendf(b, `\u%04x`, r)
+		default:
+			b = utf8.AppendRune(b, r)
+		}
+	}
+	b = append(b, '"')
+	w.b = b
+}
+
+// memoryLeft is the bytes that decoding one packet may still allocate or inflate.
+type memoryLeft int64
+
+// lacks takes count things of size bytes from the budget, and reports whether it did not have them.
+func (m *memoryLeft) lacks(count, size int) bool {
+	*m -= memoryLeft(count) * memoryLeft(size)
+	return *m < 0
+}
+
+func pastBudget(place mark, path string, budget int64) *PacketError {
+	return failure(ErrBadValue, place, path, "the packet needs more memory than the schema's maxMemory of %d bytes", budget)
+}
+
+// A hoarder is a packet with a list whose items have memory of their own. Decoding keeps
+// that memory at every index, so a reused value may hold far more than any one packet needs.
+type hoarder interface {
+	// weigh returns the bytes that the value refers to: those in use, or with spare all that it keeps.
+	weigh(spare bool) int
+}
+
+// upkeep watches the hoarder that a Decoder reuses.
+type upkeep struct {
+	value   hoarder // nil if the packet is none
+	largest int     // the most that one packet has used
+	since   int     // what packets have used since all was weighed
+}
+
+// outgrown is called after each decoding, and reports whether to drop the value. All of
+// it is weighed only when packets have used enough to pay for that walk.
+func (u *upkeep) outgrown(failed bool) bool {
+	const slack = 16 << 10
+	if failed {
+		return true // what is left of earlier packets would pass for a part of this one
+	}
+	used := u.value.weigh(false)
+	u.largest, u.since = max(u.largest, used), u.since+used
+	if u.since < u.largest/2+slack {
+		return false
+	}
+	u.since = 0
+	return u.value.weigh(true) > 3*u.largest+slack
+}
+
+// keptItems returns a list, and with spare also the items beyond its length.
+func keptItems[T any](list []T, spare bool) []T {
+	if spare {
+		return list[:cap(list)]
+	}
+	return list
+}
+
+// MessagePack-CSharp compresses a packet in one of two forms.
+const (
+	extLZ4BlockArray = 98 // an array: this extension, with each block's inflated length, then the blocks as binary data
+	extLZ4Block      = 99 // the inflated length as an integer, then one block
+)
+
+// extensionData returns the type and the data of the extension t, which ends in b.
+func extensionData(b []byte, t packedToken) (kind byte, data []byte) {
+	start := t.end - int(t.number)
+	return b[start-1], b[start:t.end]
+}
+
+// compressedForm reports whether b starts as a compressed packet. It returns the extension, and how many blocks follow it.
+func compressedForm(b []byte) (extension packedToken, blocks int, ok bool) {
+	if len(b) > 1 && b[0]&0xE0 == codeFixMap && b[1] < codeExt8 {
+		return extension, 0, false // as most plain packets start
+	}
+	want := byte(extLZ4Block)
+	t, err := readToken(b, 0)
+	if err == nil && t.kind == arrayToken && t.number > 0 {
+		want, blocks = extLZ4BlockArray, int(t.number)-1
+		t, err = readToken(b, t.end)
+	}
+	if err != nil || t.kind != extToken {
+		return t, 0, false
+	}
+	kind, _ := extensionData(b, t)
+	return t, blocks, kind == want
+}
+
+// refuseCompressed returns an error if b is compressed, for a schema that has no compression.
+func refuseCompressed(packet string, b []byte) error {
+	extension, _, ok := compressedForm(b)
+	if !ok {
+		return nil
+	}
+	kind, _ := extensionData(b, extension)
+	return failure(ErrBadValue, at(b, 0), "", "extension %d means that it is compressed with LZ4: add `compression: lz4` to the schema", kind).
+		decoding(packet, at(b, 0))
+}
+
+// unpacking completes the error, if there is one, of such a schema. Compression is its real cause if b has that.
+//
+//go:noinline
+func (e *PacketError) unpacking(packet string, b []byte) error {
+	if err := refuseCompressed(packet, b); err != nil {
+		return err
+	}
+	return e.unpackingPlain(packet, b)
+}
+
+// unpackingPlain completes the error, if there is one, in the plain bytes of a packet.
+func (e *PacketError) unpackingPlain(packet string, b []byte) error {
+	if e == nil {
+		return nil
+	}
+	return e.decoding(packet, at(b, 0))
 }
 
 // maxSharedValues is the most values that share one allocation. More would save little,
@@ -259,13 +468,45 @@ func packedHeaderSize(n int) int {
 	return 5
 }
 
+// recordHeader reads the length of a record's array or map. For a class, nil is the same as no members.
+func (u *unpacker) recordHeader(pos int, want tokenKind, isClass bool) (n, end int, err *PacketError) {
+	t, err := expectToken(u.b, pos, want, isClass)
+	switch {
+	case err == nil:
+	case t.kind == mapToken:
+		err.Detail += ": if the class has string keys, give it `keys: names` in the schema"
+	case t.kind == arrayToken:
+		err.Detail += ": if the class has integer keys, give it `keys: indexes` in the schema"
+	}
+	return int(t.number), t.end, err
+}
+
 // maxTextBlock is the most memory that short strings share, and so the most that one of them holds on to.
 const maxTextBlock = 1024
 
 // unpackText reads a string, and leaves *v alone if it holds that already. Nil reads as "".
 func unpackText(u *unpacker, pos int, v *string) (int, *PacketError) {
+	// A short ASCII string that has not changed is compared as two words, which may overlap.
+	if s, n, b := *v, len(*v), u.b[pos:]; n < len(b) && b[0] == codeFixString|byte(n) {
+		switch {
+		case 8 <= n && n <= 16:
+			first, last := binary.LittleEndian.Uint64(b[1:9]), binary.LittleEndian.Uint64(b[n-7:n+1])
+			if first == textWord64(s) && last == textWord64(s[n-8:]) && (first|last)&0x8080808080808080 == 0 && !u.memory.lacks(n, 1) {
+				return pos + 1 + n, nil
+			}
+		case 4 <= n && n < 8:
+			first, last := binary.LittleEndian.Uint32(b[1:5]), binary.LittleEndian.Uint32(b[n-3:n+1])
+			if first == textWord32(s) && last == textWord32(s[n-4:]) && (first|last)&0x80808080 == 0 && !u.memory.lacks(n, 1) {
+				return pos + 1 + n, nil
+			}
+		}
+	}
+	return unpackShortText(u, pos, v)
+}
+
+func unpackShortText(u *unpacker, pos int, v *string) (int, *PacketError) {
 	if b := u.b[pos:]; len(b) > 0 && b[0]&0xE0 == codeFixString && int(b[0]&0x1F) < len(b) {
-		if data := b[1 : 1+b[0]&0x1F]; isShortASCII(data) {
+		if data := b[1 : 1+b[0]&0x1F]; isShortASCII(data) && !u.memory.lacks(len(data), 1) {
 			end := pos + 1 + len(data)
 			if *v != string(data) {
 				*v = u.newText(data, end)
@@ -277,18 +518,35 @@ func unpackText(u *unpacker, pos int, v *string) (int, *PacketError) {
 }
 
 func unpackAnyText(u *unpacker, pos int, v *string) (int, *PacketError) {
-	t, err := expectToken(u.b, pos, stringToken, true)
+	t, data, valid, err := u.textToken(pos, true)
 	if err != nil {
 		return 0, err
 	}
-	data := u.b[t.end-int(t.number) : t.end]
-	if !utf8.Valid(data) {
+	if !valid {
 		data = appendRepaired(make([]byte, 0, 256), data)
 	}
 	if *v != string(data) {
 		*v = u.newText(data, t.end)
 	}
 	return t.end, nil
+}
+
+// textToken reads a string's bytes, and takes its memory from the budget.
+func (u *unpacker) textToken(pos int, orNil bool) (t packedToken, data []byte, valid bool, err *PacketError) {
+	t, err = expectToken(u.b, pos, stringToken, orNil)
+	if err != nil {
+		return t, nil, false, err
+	}
+	data = u.b[t.end-int(t.number) : t.end]
+	valid = utf8.Valid(data)
+	perByte := 1
+	if !valid {
+		perByte = len(string(utf8.RuneError)) // the most that repairing makes of one
+	}
+	if u.memory.lacks(len(data), perByte) {
+		return t, nil, false, u.overBudget(pos)
+	}
+	return t, data, valid, nil
 }
 
 // isShortASCII reports whether b is ASCII. It reads words that may overlap and
@@ -374,13 +632,15 @@ func textWord64(s string) uint64 {
 		uint64(s[3])<<24 | uint64(s[2])<<16 | uint64(s[1])<<8 | uint64(s[0])
 }
 
-func packAnyText(b []byte, s string) (_ []byte, err *PacketError) {
+func packAnyText(b []byte, s string) ([]byte, *PacketError) {
 	if !utf8.ValidString(s) {
 		return nil, refuse("", "the text is not UTF-8")
 	}
 	if len(s) < 32 {
-		b = append(b, codeFixString|byte(len(s)))
-	} else if b, err = packDataHeader(b, codeString8, len(s)); err != nil {
+		return append(append(b, codeFixString|byte(len(s))), s...), nil
+	}
+	b, err := packDataHeader(b, codeString8, len(s))
+	if err != nil {
 		return nil, err
 	}
 	return append(b, s...), nil
@@ -453,6 +713,17 @@ type packedToken struct {
 	end    int    // the offset after it
 }
 
+// values returns the number of values that follow a header and belong to it.
+func (t packedToken) values() uint64 {
+	if t.kind == mapToken {
+		return 2 * t.number
+	}
+	if t.kind == arrayToken {
+		return t.number
+	}
+	return 0
+}
+
 // readToken reads any form at b[pos]. It refuses a length that the bytes left cannot hold.
 func readToken(b []byte, pos int) (packedToken, *PacketError) {
 	if pos >= len(b) {
@@ -474,7 +745,8 @@ func readToken(b []byte, pos int) (packedToken, *PacketError) {
 	switch kind {
 	case negativeToken:
 		unused := 64 - 8*max(width, 1)
-		if number = uint64(int64(number<<unused) >> unused); int64(number) >= 0 {
+		number = uint64(int64(number<<unused) >> unused)
+		if int64(number) >= 0 {
 			kind = uintToken
 		}
 	case stringToken, binaryToken:
@@ -485,6 +757,7 @@ func readToken(b []byte, pos int) (packedToken, *PacketError) {
 		entries = number
 	case mapToken:
 		entries = 2 * number
+	case nilToken, boolToken, uintToken, float32Token, float64Token:
 	}
 	if data+entries > uint64(len(b)-end) {
 		return packedToken{}, cutValue(b, pos, uint64(1+width)+data+entries)
@@ -549,12 +822,7 @@ func skipValues(b []byte, pos, count int) (int, *PacketError) {
 			if err != nil {
 				return 0, failure(err.Kind, at(b, start), "", "%s", err.Detail)
 			}
-			switch pos = t.end; t.kind {
-			case arrayToken:
-				owed += t.number
-			case mapToken:
-				owed += 2 * t.number
-			}
+			pos, owed = t.end, owed+t.values()
 		}
 	}
 	return pos, nil
@@ -585,7 +853,9 @@ func wrongToken(b []byte, pos int, want, found tokenKind) *PacketError {
 // at an offset and returns the offset after it. It takes the usual forms itself, and leaves the
 // other forms and every error to readToken.
 type unpacker struct {
-	b []byte
+	b      []byte
+	memory memoryLeft
+	budget int
 
 	// New strings, and their bytes, are cut from blocks, whose size is guessed from itemsLeft.
 	texts     valueBlock[string]
@@ -593,24 +863,14 @@ type unpacker struct {
 	itemsLeft int // in the latest list that holds text, counting the item that is being read
 }
 
-func newUnpacker(b []byte) *unpacker {
-	return &unpacker{b, valueBlock[string]{nil, 0}, strings.Builder{}, 0}
+// newUnpacker starts on a packet that may take budget bytes of memory, of which some went into inflating it.
+func newUnpacker(b []byte, budget, inflated int) *unpacker {
+	return &unpacker{b, memoryLeft(budget - inflated), budget, valueBlock[string]{nil, 0}, strings.Builder{}, 0}
 }
 
-// isNil reports whether the value at pos is nil.
-func (u *unpacker) isNil(pos int) bool { return uint(pos) < uint(len(u.b)) && u.b[pos] == codeNil }
-
-// isSmallInt reports whether the byte at pos is a whole integer, from 0 to 127.
-func (u *unpacker) isSmallInt(pos int) bool {
-	return uint(pos) < uint(len(u.b)) && u.b[pos] < codeFixMap
-}
-
-// isFloat32 reports whether a whole float32 is at pos.
-func (u *unpacker) isFloat32(pos int) bool { return len(u.b)-pos >= 5 && u.b[pos] == codeFloat32 }
-
-// isShortArray reports whether an array of n items, at most 15, starts at pos, with at least a byte for each.
-func (u *unpacker) isShortArray(pos, n int) bool {
-	return len(u.b)-pos > n && u.b[pos] == codeFixArray|byte(n)
+// overBudget is the error for the value at pos, for which the packet has no memory left.
+func (u *unpacker) overBudget(pos int) *PacketError {
+	return pastBudget(at(u.b, pos), "", int64(u.budget))
 }
 
 // unionKey reads the start of the array [key, fields], and returns the key with the offsets of it and after it.
@@ -625,6 +885,9 @@ func unionKey(b []byte) (key int32, start, end int, err *PacketError) {
 	}
 	t, err := expectToken(b, 0, arrayToken, true)
 	switch {
+	case t.kind == mapToken:
+		return 0, 0, 0, failure(ErrBadValue, at(b, 0), "", "expected an array of the opcode and the fields, found a map: "+
+			"a class with string keys that is sent by itself needs `keys: names` and `envelope: none` in the schema")
 	case err != nil:
 		return 0, 0, 0, err
 	case t.kind == nilToken:
@@ -632,7 +895,8 @@ func unionKey(b []byte) (key int32, start, end int, err *PacketError) {
 	case t.number != 2:
 		return 0, 0, 0, failure(ErrBadValue, at(b, 0), "", "expected an array of the opcode and the fields, found one of %d", t.number)
 	}
-	if end, err = unpackAnyInt(b, t.end, &key); err != nil {
+	end, err = unpackAnyInt(b, t.end, &key)
+	if err != nil {
 		return 0, 0, 0, err.inField("opcode")
 	}
 	return key, t.end, end, nil
@@ -640,11 +904,6 @@ func unionKey(b []byte) (key int32, start, end int, err *PacketError) {
 
 func unknownKey(b []byte, pos int, key int32) *PacketError {
 	return failure(ErrUnknownOpcode, at(b, pos), "opcode", "no packet that is expected here has the key %d", key)
-}
-
-// isShortEnvelope reports whether the packet has this key, at most 127, in one byte, and its fields at offset 2.
-func (u *unpacker) isShortEnvelope(key byte) bool {
-	return len(u.b) > 2 && u.b[0] == codeFixArray|2 && u.b[1] == key && u.b[2] != codeNil
 }
 
 // envelope returns the offset of the fields of the packet that has this key.
@@ -655,26 +914,24 @@ func (u *unpacker) envelope(want int32) (int, *PacketError) {
 		return 0, err
 	case key != want:
 		return 0, unknownKey(u.b, start, key)
-	case u.isNil(end):
+	case isNil(u.b, end):
 		return 0, failure(ErrUnknownOpcode, at(u.b, end), "", "the packet is nil")
 	}
 	return end, nil
 }
 
-// array reads the header of a list or a class, for which nil is the same as no items.
-func (u *unpacker) array(pos int) (n, end int, err *PacketError) {
+// listHeader reads the length of a list, for which nil is the same as no items. Each item takes that much memory.
+func (u *unpacker) listHeader(pos, itemBytes int) (n, end int, err *PacketError) {
 	if uint(pos) < uint(len(u.b)) {
-		if n = int(u.b[pos] ^ codeFixArray); n < 16 && n < len(u.b)-pos {
-			return n, pos + 1, nil
+		short := int(u.b[pos] ^ codeFixArray)
+		if short < 16 && short < len(u.b)-pos && !u.memory.lacks(short, itemBytes) {
+			return short, pos + 1, nil
 		}
 	}
 	t, err := expectToken(u.b, pos, arrayToken, true)
-	return int(t.number), t.end, err
-}
-
-// valueArray reads the header of a value struct, which cannot be nil.
-func (u *unpacker) valueArray(pos int) (n, end int, err *PacketError) {
-	t, err := expectToken(u.b, pos, arrayToken, false)
+	if err == nil && u.memory.lacks(int(t.number), itemBytes) {
+		return 0, 0, u.overBudget(pos)
+	}
 	return int(t.number), t.end, err
 }
 
@@ -721,7 +978,8 @@ func unpackAnyInt[T packedInt](b []byte, pos int, v *T) (int, *PacketError) {
 	if !negative && t.kind != uintToken {
 		return 0, wrongToken(b, pos, uintToken, t.kind)
 	}
-	if *v = T(t.number); uint64(*v) == t.number && *v < 0 == negative {
+	*v = T(t.number)
+	if uint64(*v) == t.number && *v < 0 == negative {
 		return t.end, nil
 	}
 	if negative {
@@ -737,6 +995,9 @@ func unpackFloat32(u *unpacker, pos int, v *float32) (int, *PacketError) {
 	}
 	return unpackAnyFloat(u.b, pos, v)
 }
+
+// packedUint32 returns the integer after the code in b[0].
+func packedUint32(b []byte) uint32 { return binary.BigEndian.Uint32(b[1:]) }
 
 // packedFloat32 returns the float after the code in b[0].
 func packedFloat32(b []byte) float32 { return math.Float32frombits(binary.BigEndian.Uint32(b[1:])) }
@@ -756,10 +1017,32 @@ func unpackAnyFloat[T float32 | float64](b []byte, pos int, v *T) (int, *PacketE
 		*v = T(t.number)
 	case negativeToken:
 		*v = T(int64(t.number))
-	default:
+	case nilToken, boolToken, stringToken, binaryToken, extToken, arrayToken, mapToken:
 		return 0, wrongToken(b, pos, float32Token, t.kind)
 	}
 	return t.end, nil
+}
+
+// isNil reports whether the value at pos is nil.
+func isNil(b []byte, pos int) bool { return uint(pos) < uint(len(b)) && b[pos] == codeNil }
+
+// isSmallInt reports whether the byte at pos is a whole integer, from 0 to 127.
+func isSmallInt(b []byte, pos int) bool { return uint(pos) < uint(len(b)) && b[pos] < codeFixMap }
+
+// isUint32 reports whether a whole uint32 is at pos.
+func isUint32(b []byte, pos int) bool { return len(b)-pos >= 5 && b[pos] == codeUint32 }
+
+// isFloat32 reports whether a whole float32 is at pos.
+func isFloat32(b []byte, pos int) bool { return len(b)-pos >= 5 && b[pos] == codeFloat32 }
+
+// isShortArray reports whether an array of n items, at most 15, starts at pos, with at least a byte for each.
+func isShortArray(b []byte, pos, n int) bool {
+	return len(b)-pos > n && b[pos] == codeFixArray|byte(n)
+}
+
+// isShortEnvelope reports whether the packet has this key, at most 127, in one byte, and its fields at offset 2.
+func isShortEnvelope(b []byte, key byte) bool {
+	return len(b) > 2 && b[0] == codeFixArray|2 && b[1] == key && b[2] != codeNil
 }
 
 // resize returns s with length n, for a decoder to overwrite. It keeps the items
@@ -779,3 +1062,209 @@ func extend(b []byte, n int) (all, added []byte) {
 	}
 	return b[:size+n], b[size : size+n : size+n]
 }
+
+const defaultMaxPacketSize = 4 << 20
+
+// What stands for a packet's size when it is not known.
+const (
+	sizePending = 0  // it takes more bytes to tell
+	sizeLost    = -1 // no more bytes would tell
+	sizeTooFar  = -2 // the packet has not ended within the limit
+)
+
+// A packetSource buffers the bytes of a stream until they make a whole packet.
+type packetSource struct {
+	reader  io.Reader
+	buffer  []byte
+	start   int   // of what is unread in buffer
+	owed    int   // bytes of a packet that was too large, which have yet to arrive
+	held    error // what reader has returned along with its last bytes
+	skipped bool
+}
+
+func (s *packetSource) unread() []byte { return s.buffer[s.start:] }
+
+// takePacket returns the next size bytes, which have arrived.
+func (s *packetSource) takePacket(size int) []byte {
+	b := s.buffer[s.start : s.start+size]
+	s.start += size
+	return b
+}
+
+// await deals with a packet that cannot be taken yet, or at all. If it returns nil, more bytes have arrived.
+func (s *packetSource) await(size, limit int, explain func([]byte) (int, error)) error {
+	switch {
+	case size == sizeLost:
+		if _, err := explain(s.unread()); err != nil && !errors.Is(err, ErrTruncated) {
+			return err
+		}
+		return &PacketError{Kind: ErrBadValue, Detail: "the packet's end cannot be found"}
+	case size == sizeTooFar:
+		return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes more than the reader's MaxPacketSize of %d bytes", limit)}
+	case size != sizePending && size > limit:
+		s.owed, s.skipped = size, true
+		s.dropOwed()
+		return tooLarge(size, limit)
+	}
+	err := s.refill()
+	if errors.Is(err, io.EOF) && (s.owed > 0 || len(s.unread()) > 0) {
+		return &PacketError{Kind: ErrTruncated, Offset: len(s.unread()), Detail: "the stream ends inside it"}
+	}
+	return err
+}
+
+func tooLarge(size, limit int) error {
+	return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes %d bytes, and the reader's MaxPacketSize is %d", size, limit)}
+}
+
+func (s *packetSource) dropOwed() {
+	n := min(s.owed, len(s.unread()))
+	s.start, s.owed = s.start+n, s.owed-n
+}
+
+// refill reads at least one byte. The buffer grows with the bytes that arrive, not with what a header claims.
+func (s *packetSource) refill() error {
+	const firstBuffer, mostEmptyReads = 4096, 100 // as in package bufio
+	if err := s.held; err != nil {
+		s.held = nil
+		return err
+	}
+	if s.start > 0 {
+		s.buffer, s.start = append(s.buffer[:0], s.unread()...), 0
+	}
+	if len(s.buffer) == cap(s.buffer) {
+		s.buffer = append(make([]byte, 0, max(firstBuffer, 2*len(s.buffer))), s.buffer...)
+	}
+	for range mostEmptyReads {
+		n, err := s.reader.Read(s.buffer[len(s.buffer):cap(s.buffer)])
+		if n > 0 {
+			s.buffer, s.held = s.buffer[:len(s.buffer)+n], err
+			s.dropOwed()
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return io.ErrNoProgress
+}
+
+// A packetSink writes each packet in one call.
+type packetSink struct {
+	writer io.Writer
+	buffer []byte
+	broken error // part of a packet has been written, so a reader would misread any other
+}
+
+// send takes the results of encoding into s.buffer.
+func (s *packetSink) send(b []byte, err error) error {
+	s.buffer = b[:0]
+	if s.broken != nil {
+		return s.broken
+	}
+	if err != nil {
+		return err
+	}
+	n, err := s.writer.Write(b)
+	if n < len(b) && err == nil {
+		err = io.ErrShortWrite
+	}
+	if 0 < n && n < len(b) {
+		s.broken = err
+	}
+	return err
+}
+
+// A valueScan finds the end of a MessagePack value whose bytes arrive in pieces. It looks at each token once.
+type valueScan struct {
+	pos  int    // of the next token
+	owed uint64 // tokens, or 0 before the first
+}
+
+// valueSize returns the size of the value that starts b, or sizePending, sizeLost or sizeTooFar.
+// Until it returns a size, each b must start with the one before.
+func (v *valueScan) valueSize(b []byte, limit int) int {
+	pos, owed := v.pos, max(v.owed, 1)
+	b = b[:max(0, min(len(b), limit))]
+	need := uint64(0)
+	for ; owed > 0 && pos < len(b); owed-- {
+		if size := tokenSizes[b[pos]]; size > 0 && int(size) <= len(b)-pos {
+			pos += int(size)
+			continue
+		}
+		if b[pos] == codeNeverUsed {
+			return sizeLost
+		}
+		size, entries := tokenExtent(b[pos:])
+		if size > uint64(len(b)-pos) {
+			need = size - 1
+			break
+		}
+		pos, owed = pos+int(size), owed+entries
+	}
+	if owed == 0 {
+		*v = valueScan{}
+		return pos
+	}
+	v.pos, v.owed = pos, owed
+	if uint64(pos)+need+owed > uint64(max(limit, 0)) {
+		return sizeTooFar
+	}
+	return sizePending
+}
+
+// tokenExtent returns the bytes of the token that starts b, as far as b tells, and the values that it holds.
+func tokenExtent(b []byte) (size, entries uint64) {
+	kind, number, width := tokenForm(b[0])
+	size = uint64(1 + width)
+	if len(b) <= width {
+		return size, 0
+	}
+	for _, c := range b[1 : 1+width] {
+		number = number<<8 | uint64(c)
+	}
+	switch kind {
+	case stringToken, binaryToken:
+		size += number
+	case extToken:
+		size += number + 1 // with its type
+	case arrayToken:
+		entries = number
+	case mapToken:
+		entries = 2 * number
+	case nilToken, boolToken, uintToken, negativeToken, float32Token, float64Token:
+	}
+	return size, entries
+}
+
+// tokenSizes holds the size of each value that its first byte tells and that holds no others, and otherwise 0.
+var tokenSizes = func() (sizes [256]uint8) {
+	for code := range sizes {
+		kind, _, width := tokenForm(byte(code))
+		if code != codeNeverUsed && (kind < stringToken || kind == stringToken && width == 0) {
+			size, _ := tokenExtent([]byte{byte(code)})
+			sizes[code] = uint8(size)
+		}
+	}
+	return sizes
+}()
+
+// clonePointer returns a pointer to a shallow copy of *p, or nil.
+func clonePointer[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
+}
+
+// samePointees reports whether both pointers are nil, or both point to the same value.
+func samePointees[T any](a, b *T, same func(a, b T) bool) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return same(*a, *b)
+}
+
+// sameFloat32 compares bits, as the wire does: a NaN equals itself, and 0 is not -0.
+func sameFloat32(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) }

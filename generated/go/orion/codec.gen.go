@@ -55,10 +55,12 @@ func DecodeClient(b []byte) (Packet, error) {
 
 // Decoder keeps one value of each packet and decodes into it, so that once warm it allocates only
 // for text that has changed and for values that have grown. A result is valid until the next call.
+// A value that has come to hold several times what its largest packet needs is dropped.
 //
 // The zero value is ready to use. A Decoder is not safe for concurrent use.
 type Decoder struct {
 	packets [packetCount]Packet
+	upkeeps [packetCount]upkeep
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
@@ -84,8 +86,13 @@ func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 	if p == nil {
 		p = newPacket(id)
 		d.packets[id] = p
+		d.upkeeps[id].value, _ = p.(hoarder)
 	}
-	if err := p.UnmarshalBinary(b); err != nil {
+	err := p.UnmarshalBinary(b)
+	if d.upkeeps[id].value != nil && d.upkeeps[id].outgrown(err != nil) {
+		d.packets[id], d.upkeeps[id].value = nil, nil
+	}
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -214,6 +221,19 @@ func (*SetNewTargetSystemSerial) isPacket()            {}
 func (*AssistantFeatures) isPacket()                   {}
 func (*AssistantVersionRequest) isPacket()             {}
 func (*AssistantVersion) isPacket()                    {}
+
+func (p *AddCustomGraphic) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Images, spare)) * 32 // the size of the items
+	for i := range keptItems(p.Images, spare) {
+		n += keptItems(p.Images, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *CustomGraphic) weigh(spare bool) (n int) {
+	n += len(p.Link)
+	return n
+}
 
 // ServerPacketSize returns the size of the server's packet at the start of b, which may be more
 // than len(b). [ErrTruncated] means that it takes more bytes to tell. After any other error the
@@ -2088,13 +2108,13 @@ func (p *CustomGraphic) size() int {
 
 func identifyServer(b []byte) (packetID, error) {
 	h, miss := findServer(b)
-	if h == nil {
-		return 0, miss.explainMiss(b, "")
+	if h == nil || h.id < 0 {
+		return 0, unidentified(b, h, miss)
 	}
-	return h.identity()
+	return h.id, nil
 }
 
-// findServer returns the header that starts b, or nil and the reason.
+// findServer returns the header that starts b, and the reason if it is no packet's.
 func findServer(b []byte) (*packetHeader, headerMiss) {
 	if len(b) < 1 {
 		return missedAt("id", 0, 1)
@@ -2167,7 +2187,7 @@ func findServer(b []byte) (*packetHeader, headerMiss) {
 		case 0x8002:
 			return &headerAssistantVersionRequest, headerMiss{}
 		}
-		return missedAt("command", 5, 2)
+		return missedIn(&unknownInOrion, "command", 5, 2)
 	case 0xFC:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -2186,20 +2206,20 @@ func findServer(b []byte) (*packetHeader, headerMiss) {
 		case 0x0034:
 			return &headerVersionRequestLegacy, headerMiss{}
 		}
-		return missedAt("command", 3, 2)
+		return missedIn(&unknownInLegacy, "command", 3, 2)
 	}
 	return missedAt("id", 0, 1)
 }
 
 func identifyClient(b []byte) (packetID, error) {
 	h, miss := findClient(b)
-	if h == nil {
-		return 0, miss.explainMiss(b, "")
+	if h == nil || h.id < 0 {
+		return 0, unidentified(b, h, miss)
 	}
-	return h.identity()
+	return h.id, nil
 }
 
-// findClient returns the header that starts b, or nil and the reason.
+// findClient returns the header that starts b, and the reason if it is no packet's.
 func findClient(b []byte) (*packetHeader, headerMiss) {
 	if len(b) < 1 {
 		return missedAt("id", 0, 1)
@@ -2234,7 +2254,7 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 		case 0x8002:
 			return &headerAssistantVersion, headerMiss{}
 		}
-		return missedAt("command", 5, 2)
+		return missedIn(&unknownInOrion, "command", 5, 2)
 	case 0xFC:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -2246,7 +2266,7 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 			return missedAt("command", 3, 2)
 		}
 		if binary.BigEndian.Uint16(b[3:]) != 0x0034 {
-			return missedAt("command", 3, 2)
+			return missedIn(&unknownInLegacy, "command", 3, 2)
 		}
 		return &headerVersionLegacy, headerMiss{}
 	}
@@ -2255,25 +2275,27 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 
 var (
 	frameOrion = frameLayout{
-		size: 7,
+		size:  7,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1, constant: "\xBF"},
-			{name: "length", offset: 1, size: 2},
-			{name: "subcommand", offset: 3, size: 2, constant: "\xFA\xCE"},
-			{name: "command", offset: 5, size: 2},
+			{name: "length", index: 1, offset: 1, size: 2},
+			{name: "subcommand", index: 2, offset: 3, size: 2, constant: "\xFA\xCE"},
+			{name: "command", index: 3, offset: 5, size: 2},
 		},
-		opcode: frameField{name: "command", offset: 5, size: 2},
-		length: frameField{name: "length", offset: 1, size: 2},
+		opcode: frameField{name: "command", index: 3, offset: 5, size: 2},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
 	}
 	frameLegacy = frameLayout{
-		size: 5,
+		size:  5,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1, constant: "\xFC"},
-			{name: "length", offset: 1, size: 2},
-			{name: "command", offset: 3, size: 2},
+			{name: "length", index: 1, offset: 1, size: 2},
+			{name: "command", index: 2, offset: 3, size: 2},
 		},
-		opcode: frameField{name: "command", offset: 3, size: 2},
-		length: frameField{name: "length", offset: 1, size: 2},
+		opcode: frameField{name: "command", index: 2, offset: 3, size: 2},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
 	}
 )
 
@@ -2309,4 +2331,6 @@ var (
 	headerAssistantFeatures                   = packetHeader{packet: "AssistantFeatures", id: idAssistantFeatures, frame: &frameOrion, opcode: "\x80\x01"}
 	headerAssistantVersionRequest             = packetHeader{packet: "AssistantVersionRequest", id: idAssistantVersionRequest, frame: &frameOrion, opcode: "\x80\x02"}
 	headerAssistantVersion                    = packetHeader{packet: "AssistantVersion", id: idAssistantVersion, frame: &frameOrion, opcode: "\x80\x02"}
+	unknownInOrion                            = packetHeader{id: -1, frame: &frameOrion}
+	unknownInLegacy                           = packetHeader{id: -1, frame: &frameLegacy}
 )

@@ -127,11 +127,13 @@ func (c Codec) DecodeClient(b []byte) (Packet, error) {
 
 // Decoder keeps one value of each packet and decodes into it, so that once warm it allocates only
 // for text that has changed and for values that have grown. A result is valid until the next call.
+// A value that has come to hold several times what its largest packet needs is dropped.
 //
 // The zero value uses [DefaultCodec]; for another context, call [Codec.NewDecoder]. A Decoder is
 // not safe for concurrent use.
 type Decoder struct {
 	packets     [packetCount]Packet
+	upkeeps     [packetCount]upkeep
 	codec       *Codec
 	contextuals [packetCount]contextual // those of packets that need codec
 }
@@ -162,14 +164,19 @@ func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 		if d.codec != nil {
 			d.contextuals[id], _ = p.(contextual)
 		}
+		d.upkeeps[id].value, _ = p.(hoarder)
 	}
+	var err error
 	if in := d.contextuals[id]; in != nil {
-		if err := in.unmarshalBinaryIn(b, *d.codec); err != nil {
-			return nil, err
-		}
-		return p, nil
+		err = in.unmarshalBinaryIn(b, *d.codec)
+	} else {
+		err = p.UnmarshalBinary(b)
 	}
-	if err := p.UnmarshalBinary(b); err != nil {
+	if d.upkeeps[id].value != nil && d.upkeeps[id].outgrown(err != nil) {
+		d.packets[id], d.upkeeps[id].value = nil, nil
+		d.contextuals[id] = nil
+	}
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -205,6 +212,7 @@ const (
 	idLogoutRequest
 	idLogoutResponse
 	idDisconnect
+	idKick
 	idScreenSize
 	idClientLanguage
 	idClientInfo
@@ -212,8 +220,11 @@ const (
 	idShowHouseContents
 	idAssistVersionRequest
 	idAssistVersion
+	idRazorVersion
 	idHardwareInfo
 	idCrashReport
+	idBugReport
+	idShowHotbar
 	idWalk
 	idWalkAccepted
 	idWalkDenied
@@ -268,6 +279,7 @@ const (
 	idGesture
 	idBondedStatus
 	idStatuePose
+	idPetWindow
 	idOpenPaperdoll
 	idProfileRequest
 	idProfile
@@ -294,6 +306,7 @@ const (
 	idDisarm
 	idStun
 	idSetWeaponAbility
+	idCancelWeaponAbility
 	idClearWeaponAbility
 	idEquipLastWeapon
 	idMobileDied
@@ -468,6 +481,11 @@ const (
 	idDragEnded
 	idUnknown32
 	idUltimaLive
+	idUltimaLiveCommand
+	idUltimaLiveTerrain
+	idCreateCharacterEnhanced
+	idRemoveHighlight
+	idUseHotbar
 	idGodAddAnimation
 	idGodResourceQuery
 	idGodMonitor
@@ -484,7 +502,7 @@ const (
 	idFreeShardInfo
 )
 
-const packetCount = 303
+const packetCount = 314
 
 func newPacket(id packetID) Packet {
 	switch id {
@@ -540,6 +558,8 @@ func newPacket(id packetID) Packet {
 		return new(LogoutResponse)
 	case idDisconnect:
 		return new(Disconnect)
+	case idKick:
+		return new(Kick)
 	case idScreenSize:
 		return new(ScreenSize)
 	case idClientLanguage:
@@ -554,10 +574,16 @@ func newPacket(id packetID) Packet {
 		return new(AssistVersionRequest)
 	case idAssistVersion:
 		return new(AssistVersion)
+	case idRazorVersion:
+		return new(RazorVersion)
 	case idHardwareInfo:
 		return new(HardwareInfo)
 	case idCrashReport:
 		return new(CrashReport)
+	case idBugReport:
+		return new(BugReport)
+	case idShowHotbar:
+		return new(ShowHotbar)
 	case idWalk:
 		return new(Walk)
 	case idWalkAccepted:
@@ -666,6 +692,8 @@ func newPacket(id packetID) Packet {
 		return new(BondedStatus)
 	case idStatuePose:
 		return new(StatuePose)
+	case idPetWindow:
+		return new(PetWindow)
 	case idOpenPaperdoll:
 		return new(OpenPaperdoll)
 	case idProfileRequest:
@@ -718,6 +746,8 @@ func newPacket(id packetID) Packet {
 		return new(Stun)
 	case idSetWeaponAbility:
 		return new(SetWeaponAbility)
+	case idCancelWeaponAbility:
+		return new(CancelWeaponAbility)
 	case idClearWeaponAbility:
 		return new(ClearWeaponAbility)
 	case idEquipLastWeapon:
@@ -1066,6 +1096,16 @@ func newPacket(id packetID) Packet {
 		return new(Unknown32)
 	case idUltimaLive:
 		return new(UltimaLive)
+	case idUltimaLiveCommand:
+		return new(UltimaLiveCommand)
+	case idUltimaLiveTerrain:
+		return new(UltimaLiveTerrain)
+	case idCreateCharacterEnhanced:
+		return new(CreateCharacterEnhanced)
+	case idRemoveHighlight:
+		return new(RemoveHighlight)
+	case idUseHotbar:
+		return new(UseHotbar)
 	case idGodAddAnimation:
 		return new(GodAddAnimation)
 	case idGodResourceQuery:
@@ -1099,309 +1139,573 @@ func newPacket(id packetID) Packet {
 	}
 }
 
-func (*LoginSeed) isPacket()              {}
-func (*AccountLogin) isPacket()           {}
-func (*LoginDenied) isPacket()            {}
-func (*LoginDelay) isPacket()             {}
-func (*ShardList) isPacket()              {}
-func (*SelectShard) isPacket()            {}
-func (*Relay) isPacket()                  {}
-func (*GameLogin) isPacket()              {}
-func (*SupportedFeatures) isPacket()      {}
-func (*CharacterList) isPacket()          {}
-func (*CharacterListUpdate) isPacket()    {}
-func (*ChangeCharacter) isPacket()        {}
-func (*PlayCharacter) isPacket()          {}
-func (*CreateCharacter) isPacket()        {}
-func (*CreateCharacterOld) isPacket()     {}
-func (*DeleteCharacter) isPacket()        {}
-func (*DeleteDenied) isPacket()           {}
-func (*Popup) isPacket()                  {}
-func (*ClientVersionRequest) isPacket()   {}
-func (*ClientVersion) isPacket()          {}
-func (*EnterWorld) isPacket()             {}
-func (*LoginComplete) isPacket()          {}
-func (*Ping) isPacket()                   {}
-func (*LogoutRequest) isPacket()          {}
-func (*LogoutResponse) isPacket()         {}
-func (*Disconnect) isPacket()             {}
-func (*ScreenSize) isPacket()             {}
-func (*ClientLanguage) isPacket()         {}
-func (*ClientInfo) isPacket()             {}
-func (*ViewRange) isPacket()              {}
-func (*ShowHouseContents) isPacket()      {}
-func (*AssistVersionRequest) isPacket()   {}
-func (*AssistVersion) isPacket()          {}
-func (*HardwareInfo) isPacket()           {}
-func (*CrashReport) isPacket()            {}
-func (*Walk) isPacket()                   {}
-func (*WalkAccepted) isPacket()           {}
-func (*WalkDenied) isPacket()             {}
-func (*Resync) isPacket()                 {}
-func (*PlayerUpdate) isPacket()           {}
-func (*ForceWalk) isPacket()              {}
-func (*Pathfind) isPacket()               {}
-func (*Follow) isPacket()                 {}
-func (*FastWalkKeys) isPacket()           {}
-func (*AddFastWalkKey) isPacket()         {}
-func (*SpeedChange) isPacket()            {}
-func (*ToggleFlying) isPacket()           {}
-func (*TimeSync) isPacket()               {}
-func (*SteerBoat) isPacket()              {}
-func (*BoatMoved) isPacket()              {}
-func (*FacetChange) isPacket()            {}
-func (*ServerChange) isPacket()           {}
-func (*MapPatches) isPacket()             {}
-func (*InvalidMap) isPacket()             {}
-func (*SeasonChange) isPacket()           {}
-func (*Weather) isPacket()                {}
-func (*TimeOfDay) isPacket()              {}
-func (*GlobalLight) isPacket()            {}
-func (*PersonalLight) isPacket()          {}
-func (*PlaySound) isPacket()              {}
-func (*PlayMusic) isPacket()              {}
-func (*Effect) isPacket()                 {}
-func (*HuedEffect) isPacket()             {}
-func (*ParticleEffect) isPacket()         {}
-func (*QuestArrow) isPacket()             {}
-func (*ClickQuestArrow) isPacket()        {}
-func (*AddWaypoint) isPacket()            {}
-func (*RemoveWaypoint) isPacket()         {}
-func (*MobileAppeared) isPacket()         {}
-func (*MobileAppearedExtended) isPacket() {}
-func (*MobileMoved) isPacket()            {}
-func (*MobileMovedExtended) isPacket()    {}
-func (*RemoveObject) isPacket()           {}
-func (*StatusRequest) isPacket()          {}
-func (*MobileStatus) isPacket()           {}
-func (*CloseStatus) isPacket()            {}
-func (*MobileVitals) isPacket()           {}
-func (*MobileHits) isPacket()             {}
-func (*MobileMana) isPacket()             {}
-func (*MobileStamina) isPacket()          {}
-func (*HealthBar) isPacket()              {}
-func (*NameRequest) isPacket()            {}
-func (*MobileName) isPacket()             {}
-func (*Rename) isPacket()                 {}
-func (*Animation) isPacket()              {}
-func (*ActionAnimation) isPacket()        {}
-func (*Gesture) isPacket()                {}
-func (*BondedStatus) isPacket()           {}
-func (*StatuePose) isPacket()             {}
-func (*OpenPaperdoll) isPacket()          {}
-func (*ProfileRequest) isPacket()         {}
-func (*Profile) isPacket()                {}
-func (*RaceChangeRequest) isPacket()      {}
-func (*RaceChangeResponse) isPacket()     {}
-func (*Skills) isPacket()                 {}
-func (*SetSkillLock) isPacket()           {}
-func (*StatLocks) isPacket()              {}
-func (*SetStatLock) isPacket()            {}
-func (*TextCommand) isPacket()            {}
-func (*CastSpell) isPacket()              {}
-func (*CastSpellOn) isPacket()            {}
-func (*UseSkillOn) isPacket()             {}
-func (*SpellbookContents) isPacket()      {}
-func (*SpellActive) isPacket()            {}
-func (*Buff) isPacket()                   {}
-func (*WarMode) isPacket()                {}
-func (*Attack) isPacket()                 {}
-func (*AttackTarget) isPacket()           {}
-func (*Swing) isPacket()                  {}
-func (*CombatStatus) isPacket()           {}
-func (*Damage) isPacket()                 {}
-func (*DamageOld) isPacket()              {}
-func (*Disarm) isPacket()                 {}
-func (*Stun) isPacket()                   {}
-func (*SetWeaponAbility) isPacket()       {}
-func (*ClearWeaponAbility) isPacket()     {}
-func (*EquipLastWeapon) isPacket()        {}
-func (*MobileDied) isPacket()             {}
-func (*DeathScreen) isPacket()            {}
-func (*CorpseEquipment) isPacket()        {}
-func (*WorldObject) isPacket()            {}
-func (*WorldObjectOld) isPacket()         {}
-func (*WorldObjects) isPacket()           {}
-func (*Click) isPacket()                  {}
-func (*DoubleClick) isPacket()            {}
-func (*UseItemOn) isPacket()              {}
-func (*UseToolOnResource) isPacket()      {}
-func (*Lift) isPacket()                   {}
-func (*LiftDenied) isPacket()             {}
-func (*Drop) isPacket()                   {}
-func (*DropAccepted) isPacket()           {}
-func (*DragAnimation) isPacket()          {}
-func (*Equip) isPacket()                  {}
-func (*EquipSet) isPacket()               {}
-func (*UnequipSet) isPacket()             {}
-func (*ItemEquipped) isPacket()           {}
-func (*OpenContainer) isPacket()          {}
-func (*ContainerContents) isPacket()      {}
-func (*ContainerUpdate) isPacket()        {}
-func (*PropertiesRequest) isPacket()      {}
-func (*PropertiesRequestOld) isPacket()   {}
-func (*Properties) isPacket()             {}
-func (*PropertiesRevision) isPacket()     {}
-func (*EquipmentInfo) isPacket()          {}
-func (*Speech) isPacket()                 {}
-func (*ASCIISpeech) isPacket()            {}
-func (*UnicodeMessage) isPacket()         {}
-func (*ASCIIMessage) isPacket()           {}
-func (*ClilocMessage) isPacket()          {}
-func (*ClilocAffixMessage) isPacket()     {}
-func (*Prompt) isPacket()                 {}
-func (*PromptResponse) isPacket()         {}
-func (*ASCIIPrompt) isPacket()            {}
-func (*ASCIIPromptResponse) isPacket()    {}
-func (*OpenChat) isPacket()               {}
-func (*ChatCommand) isPacket()            {}
-func (*ChatEvent) isPacket()              {}
-func (*TargetRequest) isPacket()          {}
-func (*MultiTargetRequest) isPacket()     {}
-func (*TargetResponse) isPacket()         {}
-func (*Gump) isPacket()                   {}
-func (*CompressedGump) isPacket()         {}
-func (*GumpResponse) isPacket()           {}
-func (*CloseGump) isPacket()              {}
-func (*CloseWindow) isPacket()            {}
-func (*Menu) isPacket()                   {}
-func (*MenuResponse) isPacket()           {}
-func (*ContextMenuRequest) isPacket()     {}
-func (*ContextMenu) isPacket()            {}
-func (*ContextMenuResponse) isPacket()    {}
-func (*TextEntry) isPacket()              {}
-func (*TextEntryResponse) isPacket()      {}
-func (*HuePicker) isPacket()              {}
-func (*HuePickerResponse) isPacket()      {}
-func (*Sign) isPacket()                   {}
-func (*Tip) isPacket()                    {}
-func (*TipRequest) isPacket()             {}
-func (*OpenBrowser) isPacket()            {}
-func (*OpenStore) isPacket()              {}
-func (*HelpRequest) isPacket()            {}
-func (*GuildMenuRequest) isPacket()       {}
-func (*QuestMenuRequest) isPacket()       {}
-func (*HelpTopic) isPacket()              {}
-func (*ObjectHelpRequest) isPacket()      {}
-func (*ObjectHelp) isPacket()             {}
-func (*BookHeader) isPacket()             {}
-func (*BookHeaderOld) isPacket()          {}
-func (*BookPages) isPacket()              {}
-func (*OpenMap) isPacket()                {}
-func (*OpenFacetMap) isPacket()           {}
-func (*MapPin) isPacket()                 {}
-func (*BuyList) isPacket()                {}
-func (*Buy) isPacket()                    {}
-func (*SellList) isPacket()               {}
-func (*Sell) isPacket()                   {}
-func (*CloseShop) isPacket()              {}
-func (*TradeOpen) isPacket()              {}
-func (*TradeClose) isPacket()             {}
-func (*TradeAccept) isPacket()            {}
-func (*TradeStatus) isPacket()            {}
-func (*TradeGold) isPacket()              {}
-func (*TradeBalance) isPacket()           {}
-func (*BoardOpen) isPacket()              {}
-func (*BoardSummary) isPacket()           {}
-func (*BoardMessage) isPacket()           {}
-func (*BoardMessageRequest) isPacket()    {}
-func (*BoardSummaryRequest) isPacket()    {}
-func (*BoardPost) isPacket()              {}
-func (*BoardRemove) isPacket()            {}
-func (*PartyInvite) isPacket()            {}
-func (*PartyInvitation) isPacket()        {}
-func (*PartyAccept) isPacket()            {}
-func (*PartyDecline) isPacket()           {}
-func (*PartyMembers) isPacket()           {}
-func (*PartyRemove) isPacket()            {}
-func (*PartyMemberRemoved) isPacket()     {}
-func (*PartyPrivateSpeech) isPacket()     {}
-func (*PartyPrivateMessage) isPacket()    {}
-func (*PartySpeech) isPacket()            {}
-func (*PartyMessage) isPacket()           {}
-func (*PartyAllowLoot) isPacket()         {}
-func (*HouseRevision) isPacket()          {}
-func (*HouseDesignRequest) isPacket()     {}
-func (*HouseDesign) isPacket()            {}
-func (*HouseEditor) isPacket()            {}
-func (*HouseBackup) isPacket()            {}
-func (*HouseRestore) isPacket()           {}
-func (*HouseCommit) isPacket()            {}
-func (*HouseRemoveTile) isPacket()        {}
-func (*HouseAddTile) isPacket()           {}
-func (*HouseDesignReceived) isPacket()    {}
-func (*HouseCloseEditor) isPacket()       {}
-func (*HouseAddStairs) isPacket()         {}
-func (*HouseSync) isPacket()              {}
-func (*HouseClear) isPacket()             {}
-func (*HouseSelectFloor) isPacket()       {}
-func (*HouseAddRoof) isPacket()           {}
-func (*HouseRemoveRoof) isPacket()        {}
-func (*HouseRevert) isPacket()            {}
-func (*MahjongOpen) isPacket()            {}
-func (*MahjongClose) isPacket()           {}
-func (*MahjongPlayers) isPacket()         {}
-func (*MahjongTileUpdate) isPacket()      {}
-func (*MahjongTiles) isPacket()           {}
-func (*MahjongTable) isPacket()           {}
-func (*MahjongLeave) isPacket()           {}
-func (*MahjongGivePoints) isPacket()      {}
-func (*MahjongRollDice) isPacket()        {}
-func (*MahjongBuildWalls) isPacket()      {}
-func (*MahjongResetScores) isPacket()     {}
-func (*MahjongAssignDealer) isPacket()    {}
-func (*MahjongFreeSeat) isPacket()        {}
-func (*MahjongSetRules) isPacket()        {}
-func (*MahjongMoveWallBreak) isPacket()   {}
-func (*MahjongShowHand) isPacket()        {}
-func (*MahjongMoveTile) isPacket()        {}
-func (*MahjongMoveDealer) isPacket()      {}
-func (*PartyPositionsRequest) isPacket()  {}
-func (*PartyPositions) isPacket()         {}
-func (*GuildPositionsRequest) isPacket()  {}
-func (*GuildPositions) isPacket()         {}
-func (*AssistantRules) isPacket()         {}
-func (*AssistantRulesAccepted) isPacket() {}
-func (*ShardStatistics) isPacket()        {}
-func (*GodModeRequest) isPacket()         {}
-func (*GodMode) isPacket()                {}
-func (*GodEdit) isPacket()                {}
-func (*GodSetHeight) isPacket()           {}
-func (*GodSetTerrain) isPacket()          {}
-func (*GodAddRegion) isPacket()           {}
-func (*GodRemoveStatic) isPacket()        {}
-func (*GodViewQuery) isPacket()           {}
-func (*Sequence) isPacket()               {}
-func (*TripTime) isPacket()               {}
-func (*UserTripTime) isPacket()           {}
-func (*HelpQueueCount) isPacket()         {}
-func (*HelpQueueEntry) isPacket()         {}
-func (*UnknownExtended) isPacket()        {}
-func (*UnknownEncoded) isPacket()         {}
-func (*UnknownTrade) isPacket()           {}
-func (*UnknownBoard) isPacket()           {}
-func (*UnknownMahjong) isPacket()         {}
-func (*UnknownAssistant) isPacket()       {}
-func (*OrionLegacy) isPacket()            {}
-func (*Unknown03) isPacket()              {}
-func (*HealthBarEnhanced) isPacket()      {}
-func (*DragEnded) isPacket()              {}
-func (*Unknown32) isPacket()              {}
-func (*UltimaLive) isPacket()             {}
-func (*GodAddAnimation) isPacket()        {}
-func (*GodResourceQuery) isPacket()       {}
-func (*GodMonitor) isPacket()             {}
-func (*GodSingle) isPacket()              {}
-func (*SystemInfo) isPacket()             {}
-func (*Messenger) isPacket()              {}
-func (*Semivisible) isPacket()            {}
-func (*AccountLoginExtended) isPacket()   {}
-func (*ConfigurationFile) isPacket()      {}
-func (*TransferLog) isPacket()            {}
-func (*ClientType) isPacket()             {}
-func (*EncryptionRequest) isPacket()      {}
-func (*RemoteAdmin) isPacket()            {}
-func (*FreeShardInfo) isPacket()          {}
+func (*LoginSeed) isPacket()               {}
+func (*AccountLogin) isPacket()            {}
+func (*LoginDenied) isPacket()             {}
+func (*LoginDelay) isPacket()              {}
+func (*ShardList) isPacket()               {}
+func (*SelectShard) isPacket()             {}
+func (*Relay) isPacket()                   {}
+func (*GameLogin) isPacket()               {}
+func (*SupportedFeatures) isPacket()       {}
+func (*CharacterList) isPacket()           {}
+func (*CharacterListUpdate) isPacket()     {}
+func (*ChangeCharacter) isPacket()         {}
+func (*PlayCharacter) isPacket()           {}
+func (*CreateCharacter) isPacket()         {}
+func (*CreateCharacterOld) isPacket()      {}
+func (*DeleteCharacter) isPacket()         {}
+func (*DeleteDenied) isPacket()            {}
+func (*Popup) isPacket()                   {}
+func (*ClientVersionRequest) isPacket()    {}
+func (*ClientVersion) isPacket()           {}
+func (*EnterWorld) isPacket()              {}
+func (*LoginComplete) isPacket()           {}
+func (*Ping) isPacket()                    {}
+func (*LogoutRequest) isPacket()           {}
+func (*LogoutResponse) isPacket()          {}
+func (*Disconnect) isPacket()              {}
+func (*Kick) isPacket()                    {}
+func (*ScreenSize) isPacket()              {}
+func (*ClientLanguage) isPacket()          {}
+func (*ClientInfo) isPacket()              {}
+func (*ViewRange) isPacket()               {}
+func (*ShowHouseContents) isPacket()       {}
+func (*AssistVersionRequest) isPacket()    {}
+func (*AssistVersion) isPacket()           {}
+func (*RazorVersion) isPacket()            {}
+func (*HardwareInfo) isPacket()            {}
+func (*CrashReport) isPacket()             {}
+func (*BugReport) isPacket()               {}
+func (*ShowHotbar) isPacket()              {}
+func (*Walk) isPacket()                    {}
+func (*WalkAccepted) isPacket()            {}
+func (*WalkDenied) isPacket()              {}
+func (*Resync) isPacket()                  {}
+func (*PlayerUpdate) isPacket()            {}
+func (*ForceWalk) isPacket()               {}
+func (*Pathfind) isPacket()                {}
+func (*Follow) isPacket()                  {}
+func (*FastWalkKeys) isPacket()            {}
+func (*AddFastWalkKey) isPacket()          {}
+func (*SpeedChange) isPacket()             {}
+func (*ToggleFlying) isPacket()            {}
+func (*TimeSync) isPacket()                {}
+func (*SteerBoat) isPacket()               {}
+func (*BoatMoved) isPacket()               {}
+func (*FacetChange) isPacket()             {}
+func (*ServerChange) isPacket()            {}
+func (*MapPatches) isPacket()              {}
+func (*InvalidMap) isPacket()              {}
+func (*SeasonChange) isPacket()            {}
+func (*Weather) isPacket()                 {}
+func (*TimeOfDay) isPacket()               {}
+func (*GlobalLight) isPacket()             {}
+func (*PersonalLight) isPacket()           {}
+func (*PlaySound) isPacket()               {}
+func (*PlayMusic) isPacket()               {}
+func (*Effect) isPacket()                  {}
+func (*HuedEffect) isPacket()              {}
+func (*ParticleEffect) isPacket()          {}
+func (*QuestArrow) isPacket()              {}
+func (*ClickQuestArrow) isPacket()         {}
+func (*AddWaypoint) isPacket()             {}
+func (*RemoveWaypoint) isPacket()          {}
+func (*MobileAppeared) isPacket()          {}
+func (*MobileAppearedExtended) isPacket()  {}
+func (*MobileMoved) isPacket()             {}
+func (*MobileMovedExtended) isPacket()     {}
+func (*RemoveObject) isPacket()            {}
+func (*StatusRequest) isPacket()           {}
+func (*MobileStatus) isPacket()            {}
+func (*CloseStatus) isPacket()             {}
+func (*MobileVitals) isPacket()            {}
+func (*MobileHits) isPacket()              {}
+func (*MobileMana) isPacket()              {}
+func (*MobileStamina) isPacket()           {}
+func (*HealthBar) isPacket()               {}
+func (*NameRequest) isPacket()             {}
+func (*MobileName) isPacket()              {}
+func (*Rename) isPacket()                  {}
+func (*Animation) isPacket()               {}
+func (*ActionAnimation) isPacket()         {}
+func (*Gesture) isPacket()                 {}
+func (*BondedStatus) isPacket()            {}
+func (*StatuePose) isPacket()              {}
+func (*PetWindow) isPacket()               {}
+func (*OpenPaperdoll) isPacket()           {}
+func (*ProfileRequest) isPacket()          {}
+func (*Profile) isPacket()                 {}
+func (*RaceChangeRequest) isPacket()       {}
+func (*RaceChangeResponse) isPacket()      {}
+func (*Skills) isPacket()                  {}
+func (*SetSkillLock) isPacket()            {}
+func (*StatLocks) isPacket()               {}
+func (*SetStatLock) isPacket()             {}
+func (*TextCommand) isPacket()             {}
+func (*CastSpell) isPacket()               {}
+func (*CastSpellOn) isPacket()             {}
+func (*UseSkillOn) isPacket()              {}
+func (*SpellbookContents) isPacket()       {}
+func (*SpellActive) isPacket()             {}
+func (*Buff) isPacket()                    {}
+func (*WarMode) isPacket()                 {}
+func (*Attack) isPacket()                  {}
+func (*AttackTarget) isPacket()            {}
+func (*Swing) isPacket()                   {}
+func (*CombatStatus) isPacket()            {}
+func (*Damage) isPacket()                  {}
+func (*DamageOld) isPacket()               {}
+func (*Disarm) isPacket()                  {}
+func (*Stun) isPacket()                    {}
+func (*SetWeaponAbility) isPacket()        {}
+func (*CancelWeaponAbility) isPacket()     {}
+func (*ClearWeaponAbility) isPacket()      {}
+func (*EquipLastWeapon) isPacket()         {}
+func (*MobileDied) isPacket()              {}
+func (*DeathScreen) isPacket()             {}
+func (*CorpseEquipment) isPacket()         {}
+func (*WorldObject) isPacket()             {}
+func (*WorldObjectOld) isPacket()          {}
+func (*WorldObjects) isPacket()            {}
+func (*Click) isPacket()                   {}
+func (*DoubleClick) isPacket()             {}
+func (*UseItemOn) isPacket()               {}
+func (*UseToolOnResource) isPacket()       {}
+func (*Lift) isPacket()                    {}
+func (*LiftDenied) isPacket()              {}
+func (*Drop) isPacket()                    {}
+func (*DropAccepted) isPacket()            {}
+func (*DragAnimation) isPacket()           {}
+func (*Equip) isPacket()                   {}
+func (*EquipSet) isPacket()                {}
+func (*UnequipSet) isPacket()              {}
+func (*ItemEquipped) isPacket()            {}
+func (*OpenContainer) isPacket()           {}
+func (*ContainerContents) isPacket()       {}
+func (*ContainerUpdate) isPacket()         {}
+func (*PropertiesRequest) isPacket()       {}
+func (*PropertiesRequestOld) isPacket()    {}
+func (*Properties) isPacket()              {}
+func (*PropertiesRevision) isPacket()      {}
+func (*EquipmentInfo) isPacket()           {}
+func (*Speech) isPacket()                  {}
+func (*ASCIISpeech) isPacket()             {}
+func (*UnicodeMessage) isPacket()          {}
+func (*ASCIIMessage) isPacket()            {}
+func (*ClilocMessage) isPacket()           {}
+func (*ClilocAffixMessage) isPacket()      {}
+func (*Prompt) isPacket()                  {}
+func (*PromptResponse) isPacket()          {}
+func (*ASCIIPrompt) isPacket()             {}
+func (*ASCIIPromptResponse) isPacket()     {}
+func (*OpenChat) isPacket()                {}
+func (*ChatCommand) isPacket()             {}
+func (*ChatEvent) isPacket()               {}
+func (*TargetRequest) isPacket()           {}
+func (*MultiTargetRequest) isPacket()      {}
+func (*TargetResponse) isPacket()          {}
+func (*Gump) isPacket()                    {}
+func (*CompressedGump) isPacket()          {}
+func (*GumpResponse) isPacket()            {}
+func (*CloseGump) isPacket()               {}
+func (*CloseWindow) isPacket()             {}
+func (*Menu) isPacket()                    {}
+func (*MenuResponse) isPacket()            {}
+func (*ContextMenuRequest) isPacket()      {}
+func (*ContextMenu) isPacket()             {}
+func (*ContextMenuResponse) isPacket()     {}
+func (*TextEntry) isPacket()               {}
+func (*TextEntryResponse) isPacket()       {}
+func (*HuePicker) isPacket()               {}
+func (*HuePickerResponse) isPacket()       {}
+func (*Sign) isPacket()                    {}
+func (*Tip) isPacket()                     {}
+func (*TipRequest) isPacket()              {}
+func (*OpenBrowser) isPacket()             {}
+func (*OpenStore) isPacket()               {}
+func (*HelpRequest) isPacket()             {}
+func (*GuildMenuRequest) isPacket()        {}
+func (*QuestMenuRequest) isPacket()        {}
+func (*HelpTopic) isPacket()               {}
+func (*ObjectHelpRequest) isPacket()       {}
+func (*ObjectHelp) isPacket()              {}
+func (*BookHeader) isPacket()              {}
+func (*BookHeaderOld) isPacket()           {}
+func (*BookPages) isPacket()               {}
+func (*OpenMap) isPacket()                 {}
+func (*OpenFacetMap) isPacket()            {}
+func (*MapPin) isPacket()                  {}
+func (*BuyList) isPacket()                 {}
+func (*Buy) isPacket()                     {}
+func (*SellList) isPacket()                {}
+func (*Sell) isPacket()                    {}
+func (*CloseShop) isPacket()               {}
+func (*TradeOpen) isPacket()               {}
+func (*TradeClose) isPacket()              {}
+func (*TradeAccept) isPacket()             {}
+func (*TradeStatus) isPacket()             {}
+func (*TradeGold) isPacket()               {}
+func (*TradeBalance) isPacket()            {}
+func (*BoardOpen) isPacket()               {}
+func (*BoardSummary) isPacket()            {}
+func (*BoardMessage) isPacket()            {}
+func (*BoardMessageRequest) isPacket()     {}
+func (*BoardSummaryRequest) isPacket()     {}
+func (*BoardPost) isPacket()               {}
+func (*BoardRemove) isPacket()             {}
+func (*PartyInvite) isPacket()             {}
+func (*PartyInvitation) isPacket()         {}
+func (*PartyAccept) isPacket()             {}
+func (*PartyDecline) isPacket()            {}
+func (*PartyMembers) isPacket()            {}
+func (*PartyRemove) isPacket()             {}
+func (*PartyMemberRemoved) isPacket()      {}
+func (*PartyPrivateSpeech) isPacket()      {}
+func (*PartyPrivateMessage) isPacket()     {}
+func (*PartySpeech) isPacket()             {}
+func (*PartyMessage) isPacket()            {}
+func (*PartyAllowLoot) isPacket()          {}
+func (*HouseRevision) isPacket()           {}
+func (*HouseDesignRequest) isPacket()      {}
+func (*HouseDesign) isPacket()             {}
+func (*HouseEditor) isPacket()             {}
+func (*HouseBackup) isPacket()             {}
+func (*HouseRestore) isPacket()            {}
+func (*HouseCommit) isPacket()             {}
+func (*HouseRemoveTile) isPacket()         {}
+func (*HouseAddTile) isPacket()            {}
+func (*HouseDesignReceived) isPacket()     {}
+func (*HouseCloseEditor) isPacket()        {}
+func (*HouseAddStairs) isPacket()          {}
+func (*HouseSync) isPacket()               {}
+func (*HouseClear) isPacket()              {}
+func (*HouseSelectFloor) isPacket()        {}
+func (*HouseAddRoof) isPacket()            {}
+func (*HouseRemoveRoof) isPacket()         {}
+func (*HouseRevert) isPacket()             {}
+func (*MahjongOpen) isPacket()             {}
+func (*MahjongClose) isPacket()            {}
+func (*MahjongPlayers) isPacket()          {}
+func (*MahjongTileUpdate) isPacket()       {}
+func (*MahjongTiles) isPacket()            {}
+func (*MahjongTable) isPacket()            {}
+func (*MahjongLeave) isPacket()            {}
+func (*MahjongGivePoints) isPacket()       {}
+func (*MahjongRollDice) isPacket()         {}
+func (*MahjongBuildWalls) isPacket()       {}
+func (*MahjongResetScores) isPacket()      {}
+func (*MahjongAssignDealer) isPacket()     {}
+func (*MahjongFreeSeat) isPacket()         {}
+func (*MahjongSetRules) isPacket()         {}
+func (*MahjongMoveWallBreak) isPacket()    {}
+func (*MahjongShowHand) isPacket()         {}
+func (*MahjongMoveTile) isPacket()         {}
+func (*MahjongMoveDealer) isPacket()       {}
+func (*PartyPositionsRequest) isPacket()   {}
+func (*PartyPositions) isPacket()          {}
+func (*GuildPositionsRequest) isPacket()   {}
+func (*GuildPositions) isPacket()          {}
+func (*AssistantRules) isPacket()          {}
+func (*AssistantRulesAccepted) isPacket()  {}
+func (*ShardStatistics) isPacket()         {}
+func (*GodModeRequest) isPacket()          {}
+func (*GodMode) isPacket()                 {}
+func (*GodEdit) isPacket()                 {}
+func (*GodSetHeight) isPacket()            {}
+func (*GodSetTerrain) isPacket()           {}
+func (*GodAddRegion) isPacket()            {}
+func (*GodRemoveStatic) isPacket()         {}
+func (*GodViewQuery) isPacket()            {}
+func (*Sequence) isPacket()                {}
+func (*TripTime) isPacket()                {}
+func (*UserTripTime) isPacket()            {}
+func (*HelpQueueCount) isPacket()          {}
+func (*HelpQueueEntry) isPacket()          {}
+func (*UnknownExtended) isPacket()         {}
+func (*UnknownEncoded) isPacket()          {}
+func (*UnknownTrade) isPacket()            {}
+func (*UnknownBoard) isPacket()            {}
+func (*UnknownMahjong) isPacket()          {}
+func (*UnknownAssistant) isPacket()        {}
+func (*OrionLegacy) isPacket()             {}
+func (*Unknown03) isPacket()               {}
+func (*HealthBarEnhanced) isPacket()       {}
+func (*DragEnded) isPacket()               {}
+func (*Unknown32) isPacket()               {}
+func (*UltimaLive) isPacket()              {}
+func (*UltimaLiveCommand) isPacket()       {}
+func (*UltimaLiveTerrain) isPacket()       {}
+func (*CreateCharacterEnhanced) isPacket() {}
+func (*RemoveHighlight) isPacket()         {}
+func (*UseHotbar) isPacket()               {}
+func (*GodAddAnimation) isPacket()         {}
+func (*GodResourceQuery) isPacket()        {}
+func (*GodMonitor) isPacket()              {}
+func (*GodSingle) isPacket()               {}
+func (*SystemInfo) isPacket()              {}
+func (*Messenger) isPacket()               {}
+func (*Semivisible) isPacket()             {}
+func (*AccountLoginExtended) isPacket()    {}
+func (*ConfigurationFile) isPacket()       {}
+func (*TransferLog) isPacket()             {}
+func (*ClientType) isPacket()              {}
+func (*EncryptionRequest) isPacket()       {}
+func (*RemoteAdmin) isPacket()             {}
+func (*FreeShardInfo) isPacket()           {}
+
+func (p *ShardList) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Shards, spare)) * 32 // the size of the items
+	for i := range keptItems(p.Shards, spare) {
+		n += keptItems(p.Shards, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *CharacterList) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Characters, spare)) * 16 // the size of the items
+	for i := range keptItems(p.Characters, spare) {
+		n += keptItems(p.Characters, spare)[i].weigh(spare)
+	}
+	n += len(keptItems(p.Cities, spare)) * 64 // the size of the items
+	for i := range keptItems(p.Cities, spare) {
+		n += keptItems(p.Cities, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *CharacterListUpdate) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Characters, spare)) * 16 // the size of the items
+	for i := range keptItems(p.Characters, spare) {
+		n += keptItems(p.Characters, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *ChangeCharacter) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Characters, spare)) * 16 // the size of the items
+	for i := range keptItems(p.Characters, spare) {
+		n += keptItems(p.Characters, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *Skills) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Skills, spare)) * 10 // the size of the items
+	n += len(keptItems(p.Names, spare)) * 24  // the size of the items
+	for i := range keptItems(p.Names, spare) {
+		n += keptItems(p.Names, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *Buff) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Effects, spare)) * 96 // the size of the items
+	for i := range keptItems(p.Effects, spare) {
+		n += keptItems(p.Effects, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *Properties) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Lines, spare)) * 24 // the size of the items
+	for i := range keptItems(p.Lines, spare) {
+		n += keptItems(p.Lines, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *EquipmentInfo) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Details, spare)) * 32 // the size of the items
+	for i := range keptItems(p.Details, spare) {
+		n += keptItems(p.Details, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *Gump) weigh(spare bool) (n int) {
+	n += len(p.Layout)
+	n += len(keptItems(p.Lines, spare)) * 16 // the size of the items
+	for i := range keptItems(p.Lines, spare) {
+		n += len(keptItems(p.Lines, spare)[i])
+	}
+	return n
+}
+
+func (p *CompressedGump) weigh(spare bool) (n int) {
+	n += len(p.Layout)
+	n += len(keptItems(p.Lines, spare)) * 16 // the size of the items
+	for i := range keptItems(p.Lines, spare) {
+		n += len(keptItems(p.Lines, spare)[i])
+	}
+	return n
+}
+
+func (p *GumpResponse) weigh(spare bool) (n int) {
+	n += len(keptItems(p.VirtueArguments, spare)) * 4 // the size of the items
+	n += len(keptItems(p.Switches, spare)) * 4        // the size of the items
+	n += len(keptItems(p.Texts, spare)) * 24          // the size of the items
+	for i := range keptItems(p.Texts, spare) {
+		n += keptItems(p.Texts, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *Menu) weigh(spare bool) (n int) {
+	n += len(p.Question)
+	n += len(keptItems(p.Entries, spare)) * 24 // the size of the items
+	for i := range keptItems(p.Entries, spare) {
+		n += keptItems(p.Entries, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *BookPages) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Pages, spare)) * 32 // the size of the items
+	for i := range keptItems(p.Pages, spare) {
+		n += keptItems(p.Pages, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *BuyList) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Items, spare)) * 24 // the size of the items
+	for i := range keptItems(p.Items, spare) {
+		n += keptItems(p.Items, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *SellList) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Items, spare)) * 32 // the size of the items
+	for i := range keptItems(p.Items, spare) {
+		n += keptItems(p.Items, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *BoardMessage) weigh(spare bool) (n int) {
+	n += len(p.Author)
+	n += len(p.Subject)
+	n += len(p.Date)
+	n += len(keptItems(p.Equipment, spare)) * 4 // the size of the items
+	n += len(keptItems(p.Lines, spare)) * 16    // the size of the items
+	for i := range keptItems(p.Lines, spare) {
+		n += keptItems(p.Lines, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *BoardPost) weigh(spare bool) (n int) {
+	n += len(p.Subject)
+	n += len(keptItems(p.Lines, spare)) * 16 // the size of the items
+	for i := range keptItems(p.Lines, spare) {
+		n += len(keptItems(p.Lines, spare)[i])
+	}
+	return n
+}
+
+func (p *HouseDesign) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Planes, spare)) * 32 // the size of the items
+	for i := range keptItems(p.Planes, spare) {
+		n += keptItems(p.Planes, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *MahjongPlayers) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Seats, spare)) * 40 // the size of the items
+	for i := range keptItems(p.Seats, spare) {
+		n += keptItems(p.Seats, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *CharacterSlot) weigh(spare bool) (n int) {
+	n += len(p.Name)
+	return n
+}
+
+func (p *BuffText) weigh(spare bool) (n int) {
+	n += len(p.Text)
+	return n
+}
+
+func (p *Shard) weigh(spare bool) (n int) {
+	n += len(p.Name)
+	return n
+}
+
+func (p *StartingCity) weigh(spare bool) (n int) {
+	n += len(p.Name)
+	n += len(p.Building)
+	return n
+}
+
+func (p *SkillName) weigh(spare bool) (n int) {
+	n += len(p.Name)
+	return n
+}
+
+func (p *BuffEffect) weigh(spare bool) (n int) {
+	n += p.TitleArguments.weigh(spare)
+	n += p.DescriptionArguments.weigh(spare)
+	n += p.ExtraArguments.weigh(spare)
+	return n
+}
+
+func (p *PropertyLine) weigh(spare bool) (n int) {
+	n += len(p.Arguments)
+	return n
+}
+
+func (p *EquipmentDetail) weigh(spare bool) (n int) {
+	n += len(p.Crafter)
+	return n
+}
+
+func (p *GumpText) weigh(spare bool) (n int) {
+	n += len(p.Text)
+	return n
+}
+
+func (p *MenuEntry) weigh(spare bool) (n int) {
+	n += len(p.Text)
+	return n
+}
+
+func (p *BookPage) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Lines, spare)) * 16 // the size of the items
+	for i := range keptItems(p.Lines, spare) {
+		n += len(keptItems(p.Lines, spare)[i])
+	}
+	return n
+}
+
+func (p *BuyListItem) weigh(spare bool) (n int) {
+	n += len(p.Name)
+	return n
+}
+
+func (p *SellListItem) weigh(spare bool) (n int) {
+	n += len(p.Name)
+	return n
+}
+
+func (p *BoardLine) weigh(spare bool) (n int) {
+	n += len(p.Text)
+	return n
+}
+
+func (p *HousePlane) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Packed, spare))
+	return n
+}
+
+func (p *MahjongSeat) weigh(spare bool) (n int) {
+	n += len(p.Name)
+	return n
+}
 
 // ServerPacketSize returns the size of the server's packet at the start of b, which may be more
 // than len(b). [ErrTruncated] means that it takes more bytes to tell. After any other error the
@@ -1805,9 +2109,7 @@ func (p *ShardList) UnmarshalBinary(b []byte) error {
 		item.Address = binary.LittleEndian.Uint32(raw[36:])
 	}
 	b = b[len(shards)*40:]
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("ShardList", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -2126,6 +2428,7 @@ func (p *CharacterList) UnmarshalBinary(b []byte) error {
 
 func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	if len(b) < 4 || b[0] != 0xA9 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerCharacterList.explain(b, "characters:1")
 	}
@@ -2134,10 +2437,16 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 	if len(b) < charactersCount*60 {
 		return truncatedCount(at(b, -1), "characters", charactersCount, len(b)).decoding("CharacterList", start)
 	}
+	if memory.lacks(charactersCount, 16) {
+		return pastBudget(at(b, -1), "characters", 67108864).decoding("CharacterList", start)
+	}
 	characters := setLength(&p.Characters, charactersCount)
 	for i, pos := 0, 0; i < len(characters); i, pos = i+1, pos+60 {
 		item := itemAt(characters, i, pos)
 		raw := b[pos : pos+60 : pos+60]
+		if memory.lacks(len(beforeNul(raw[:30], 1)), 2) {
+			return itemOf("characters", i).has(pastBudget(at(b, pos), "name", 67108864)).decoding("CharacterList", start)
+		}
 		if err := decodeCodePage(&item.Name, beforeNul(raw[:30], 1), &cp1252); err != nil {
 			return itemOf("characters", i).has(err.placed(at(b, pos), "name")).decoding("CharacterList", start)
 		}
@@ -2151,6 +2460,9 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 	if len(b) < citiesCount*63 {
 		return truncatedCount(at(b, -1), "cities", citiesCount, len(b)).decoding("CharacterList", start)
 	}
+	if memory.lacks(citiesCount, 64) {
+		return pastBudget(at(b, -1), "cities", 67108864).decoding("CharacterList", start)
+	}
 	cities := setLength(&p.Cities, citiesCount)
 	if c.Client.rank() >= versionRank(7, 0, 13, 0) {
 		if len(b)/89 < len(cities) {
@@ -2160,8 +2472,14 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 			item := itemAt(cities, i, pos)
 			raw := b[pos : pos+89 : pos+89]
 			item.Index = raw[0]
+			if memory.lacks(len(beforeNul(raw[1:33], 1)), 2) {
+				return itemOf("cities", i).has(pastBudget(at(b, pos+1), "name", 67108864)).decoding("CharacterList", start)
+			}
 			if err := decodeCodePage(&item.Name, beforeNul(raw[1:33], 1), &cp1252); err != nil {
 				return itemOf("cities", i).has(err.placed(at(b, pos+1), "name")).decoding("CharacterList", start)
+			}
+			if memory.lacks(len(beforeNul(raw[33:65], 1)), 2) {
+				return itemOf("cities", i).has(pastBudget(at(b, pos+33), "building", 67108864)).decoding("CharacterList", start)
 			}
 			if err := decodeCodePage(&item.Building, beforeNul(raw[33:65], 1), &cp1252); err != nil {
 				return itemOf("cities", i).has(err.placed(at(b, pos+33), "building")).decoding("CharacterList", start)
@@ -2182,8 +2500,14 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 			item := itemAt(cities, i, pos)
 			raw := b[pos : pos+63 : pos+63]
 			item.Index = raw[0]
+			if memory.lacks(len(beforeNul(raw[1:32], 1)), 2) {
+				return itemOf("cities", i).has(pastBudget(at(b, pos+1), "name", 67108864)).decoding("CharacterList", start)
+			}
 			if err := decodeCodePage(&item.Name, beforeNul(raw[1:32], 1), &cp1252); err != nil {
 				return itemOf("cities", i).has(err.placed(at(b, pos+1), "name")).decoding("CharacterList", start)
+			}
+			if memory.lacks(len(beforeNul(raw[32:63], 1)), 2) {
+				return itemOf("cities", i).has(pastBudget(at(b, pos+32), "building", 67108864)).decoding("CharacterList", start)
 			}
 			if err := decodeCodePage(&item.Building, beforeNul(raw[32:63], 1), &cp1252); err != nil {
 				return itemOf("cities", i).has(err.placed(at(b, pos+32), "building")).decoding("CharacterList", start)
@@ -2196,23 +2520,29 @@ func (p *CharacterList) unmarshalBinaryIn(b []byte, c Codec) error {
 		}
 		b = b[len(cities)*63:]
 	}
-	if len(b) < 4 {
-		return truncated(b, 0, "flags:4").decoding("CharacterList", start)
-	}
-	p.Flags = CharacterListFlags(binary.BigEndian.Uint32(b))
-	if c.Client.rank() >= versionRank(7, 0, 13, 0) {
-		if len(b) < 6 {
-			return truncated(b, 4, "unknown:2").decoding("CharacterList", start)
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "flags:4").decoding("CharacterList", start)
 		}
-		p.Unknown = int16(binary.BigEndian.Uint16(b[4:]))
-		b = b[6:]
+		p.Flags = CharacterListFlags(binary.BigEndian.Uint32(b))
+		b = b[4:]
+	} else {
+		p.Flags = 0
+	}
+	if c.Client.rank() >= versionRank(7, 0, 13, 0) {
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "unknown:2").decoding("CharacterList", start)
+			}
+			p.Unknown = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.Unknown = 0
+		}
 	} else {
 		p.Unknown = 0
-		b = b[4:]
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("CharacterList", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -2293,9 +2623,7 @@ func (p *CharacterListUpdate) UnmarshalBinary(b []byte) error {
 		}
 	}
 	b = b[len(characters)*60:]
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("CharacterListUpdate", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -2780,7 +3108,7 @@ func (p *ClientVersionRequest) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ClientVersionRequest) UnmarshalBinary(b []byte) error {
-	if len(b) != 3 || string(b[:3]) != "\xBD\x00\x03" {
+	if len(b) < 3 || b[0] != 0xBD || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerClientVersionRequest.explain(b, "")
 	}
 	return nil
@@ -2819,16 +3147,18 @@ func (p *ClientVersion) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ClientVersion) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
+	memory := memoryLeft(67108864)
 	if len(b) < 3 || b[0] != 0xBD || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerClientVersion.explain(b, "")
 	}
-	if b, err = cutASCII(&p.Version, b[3:]); err != nil {
-		return err.placed(at(b, 0), "version").decoding("ClientVersion", start)
+	b = b[3:]
+	versionLength, versionEnd := terminatorOrEnd(b, "\x00", 1)
+	if memory.lacks(len(b[:versionLength]), 3) {
+		return pastBudget(at(b, 0), "version", 67108864).decoding("ClientVersion", start)
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("ClientVersion", start)
-	}
+	mendASCII(&p.Version, b[:versionLength])
+	b = b[versionEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -3027,6 +3357,34 @@ func (p *Disconnect) EncodedSize() int {
 }
 
 // AppendBinary appends the whole packet to b.
+func (p *Kick) AppendBinary(b []byte) ([]byte, error) {
+	var w []byte
+	b, w = extend(b, 5)
+	w[0] = 0x26
+	binary.BigEndian.PutUint32(w[1:], p.Serial)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *Kick) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *Kick) UnmarshalBinary(b []byte) error {
+	if len(b) != 5 || b[0] != 0x26 {
+		return headerKick.explain(b, "serial:4")
+	}
+	p.Serial = binary.BigEndian.Uint32(b[1:])
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *Kick) EncodedSize() int {
+	return 5
+}
+
+// AppendBinary appends the whole packet to b.
 func (p *ScreenSize) AppendBinary(b []byte) ([]byte, error) {
 	var w []byte
 	b, w = extend(b, 13)
@@ -3198,10 +3556,21 @@ func (p *AssistVersionRequest) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *AssistVersionRequest) UnmarshalBinary(b []byte) error {
-	if len(b) != 7 || string(b[:3]) != "\xBE\x00\x07" {
-		return headerAssistVersionRequest.explain(b, "token:4")
+	start := at(b, 0)
+	if len(b) < 3 || b[0] != 0xBE || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerAssistVersionRequest.explain(b, "")
 	}
-	p.Token = binary.BigEndian.Uint32(b[3:])
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "token:4").decoding("AssistVersionRequest", start)
+		}
+		p.Token = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Token = 0
+	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -3230,6 +3599,9 @@ func (p *AssistVersion) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("length", length, "0 to 65535").encoding("AssistVersion")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
+	if h, _ := findClient(b[start:]); h != &headerAssistVersion {
+		return b[:start], misread("", h).encoding("AssistVersion")
+	}
 	return b, nil
 }
 
@@ -3241,14 +3613,22 @@ func (p *AssistVersion) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *AssistVersion) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
+	memory := memoryLeft(67108864)
+	h, miss := findClient(b)
+	if !h.isOf(idAssistVersion) {
+		return otherPacket(b, "AssistVersion", h, miss)
+	}
 	if len(b) < 7 || b[0] != 0xBE || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerAssistVersion.explain(b, "token:4")
 	}
 	p.Token = binary.BigEndian.Uint32(b[3:])
-	if b, err = cutCodePage(&p.Version, b[7:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "version").decoding("AssistVersion", start)
+	b = b[7:]
+	versionLength, versionEnd := terminatorOrEnd(b, "\x00", 1)
+	if memory.lacks(len(b[:versionLength]), 3) {
+		return pastBudget(at(b, 0), "version", 67108864).decoding("AssistVersion", start)
 	}
+	mendCodePage(&p.Version, b[:versionLength], &cp1252)
+	b = b[versionEnd:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").decoding("AssistVersion", start)
 	}
@@ -3258,6 +3638,59 @@ func (p *AssistVersion) UnmarshalBinary(b []byte) error {
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *AssistVersion) EncodedSize() int {
 	return 8 + utf8.RuneCountInString(p.Version)
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *RazorVersion) AppendBinary(b []byte) ([]byte, error) {
+	start := len(b)
+	var err *PacketError
+	if cap(b)-len(b) < 10 {
+		b = slices.Grow(b, p.EncodedSize())
+	}
+	b = append(b, 0xBE, 0x00, 0x00, 0x52, 0x61, 0x7A, 0x6F, 0x72, 0x20)
+	if b, err = appendCodePage(b, p.Version, &cp1252); err != nil {
+		return b[:start], err.inField("version").encoding("RazorVersion")
+	}
+	b = append(b, 0x00)
+	length := len(b) - start
+	if length > 65535 {
+		return b[:start], wrongLength("length", length, "0 to 65535").encoding("RazorVersion")
+	}
+	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *RazorVersion) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *RazorVersion) UnmarshalBinary(b []byte) error {
+	start := at(b, 0)
+	memory := memoryLeft(67108864)
+	if len(b) < 9 || b[0] != 0xBE || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:7]) != "\x52\x61\x7A\x6F" {
+		return headerRazorVersion.explain(b, "_:2")
+	}
+	if string(b[7:9]) != "\x72\x20" {
+		return wrongConstant(at(b, 7), "_", b[7:], "\x72\x20").decoding("RazorVersion", start)
+	}
+	b = b[9:]
+	versionLength, versionEnd := terminatorOrEnd(b, "\x00", 1)
+	if memory.lacks(len(b[:versionLength]), 3) {
+		return pastBudget(at(b, 0), "version", 67108864).decoding("RazorVersion", start)
+	}
+	mendCodePage(&p.Version, b[:versionLength], &cp1252)
+	b = b[versionEnd:]
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("RazorVersion", start)
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *RazorVersion) EncodedSize() int {
+	return 10 + utf8.RuneCountInString(p.Version)
 }
 
 // AppendBinary appends the whole packet to b.
@@ -3503,6 +3936,97 @@ func (p *CrashReport) UnmarshalBinary(b []byte) error {
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *CrashReport) EncodedSize() int {
 	return 306 + len(p.Stack)*4
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *BugReport) AppendBinary(b []byte) ([]byte, error) {
+	start := len(b)
+	var err *PacketError
+	if cap(b)-len(b) < 11 {
+		b = slices.Grow(b, p.EncodedSize())
+	}
+	b = append(b, 0xE0, 0x00, 0x00)
+	languageStart := len(b)
+	if b, err = appendASCII(b, p.Language); err != nil {
+		return b[:start], err.inField("language").encoding("BugReport")
+	}
+	if b, err = padText(b, languageStart, 4, 4); err != nil {
+		return b[:start], err.inField("language").encoding("BugReport")
+	}
+	b = binary.BigEndian.AppendUint16(b, p.Category)
+	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+		return b[:start], err.inField("text").encoding("BugReport")
+	}
+	b = append(b, 0x00, 0x00)
+	length := len(b) - start
+	if length > 65535 {
+		return b[:start], wrongLength("length", length, "0 to 65535").encoding("BugReport")
+	}
+	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *BugReport) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *BugReport) UnmarshalBinary(b []byte) error {
+	start := at(b, 0)
+	memory := memoryLeft(67108864)
+	if len(b) < 9 || b[0] != 0xE0 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerBugReport.explain(b, "language:4 category:2")
+	}
+	if memory.lacks(len(beforeNul(b[3:7], 1)), 1) {
+		return pastBudget(at(b, 3), "language", 67108864).decoding("BugReport", start)
+	}
+	if err := decodeASCII(&p.Language, beforeNul(b[3:7], 1)); err != nil {
+		return err.placed(at(b, 3), "language").decoding("BugReport", start)
+	}
+	p.Category = binary.BigEndian.Uint16(b[7:])
+	b = b[9:]
+	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(at(b, 0), "text", 67108864).decoding("BugReport", start)
+	}
+	mendUTF16(&p.Text, b[:textLength], utf16BE)
+	b = b[textEnd:]
+	_ = b // the rest is ignored
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *BugReport) EncodedSize() int {
+	return 11 + utf16Units(p.Text)*2
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *ShowHotbar) AppendBinary(b []byte) ([]byte, error) {
+	var w []byte
+	b, w = extend(b, 3)
+	w[0] = 0xEA
+	binary.BigEndian.PutUint16(w[1:], uint16(boolByte(p.Show)))
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *ShowHotbar) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *ShowHotbar) UnmarshalBinary(b []byte) error {
+	if len(b) != 3 || b[0] != 0xEA {
+		return headerShowHotbar.explain(b, "show:2")
+	}
+	p.Show = binary.BigEndian.Uint16(b[1:]) != 0
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *ShowHotbar) EncodedSize() int {
+	return 3
 }
 
 // AppendBinary appends the whole packet to b.
@@ -3826,9 +4350,7 @@ func (p *FastWalkKeys) UnmarshalBinary(b []byte) error {
 		keys[i] = binary.BigEndian.Uint32(raw)
 	}
 	b = b[len(keys)*4:]
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("FastWalkKeys", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -3853,7 +4375,7 @@ func (p *AddFastWalkKey) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *AddFastWalkKey) UnmarshalBinary(b []byte) error {
-	if len(b) != 9 || string(b[:5]) != "\xBF\x00\x09\x00\x02" {
+	if len(b) < 9 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x02" {
 		return headerAddFastWalkKey.explain(b, "key:4")
 	}
 	p.Key = binary.BigEndian.Uint32(b[5:])
@@ -3881,7 +4403,7 @@ func (p *SpeedChange) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *SpeedChange) UnmarshalBinary(b []byte) error {
-	if len(b) != 6 || string(b[:5]) != "\xBF\x00\x06\x00\x26" {
+	if len(b) < 6 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x26" {
 		return headerSpeedChange.explain(b, "mode:1")
 	}
 	p.Mode = SpeedMode(b[5])
@@ -4079,9 +4601,7 @@ func (p *BoatMoved) UnmarshalBinary(b []byte) error {
 		item.Z = int16(binary.BigEndian.Uint16(raw[8:]))
 	}
 	b = b[len(passengers)*10:]
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("BoatMoved", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -4106,7 +4626,7 @@ func (p *FacetChange) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *FacetChange) UnmarshalBinary(b []byte) error {
-	if len(b) != 6 || string(b[:5]) != "\xBF\x00\x06\x00\x08" {
+	if len(b) < 6 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x08" {
 		return headerFacetChange.explain(b, "facet:1")
 	}
 	p.Facet = Facet(b[5])
@@ -4212,9 +4732,7 @@ func (p *MapPatches) UnmarshalBinary(b []byte) error {
 		item.LandBlocks = binary.BigEndian.Uint32(raw[4:])
 	}
 	b = b[len(facets)*8:]
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("MapPatches", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -4855,24 +5373,90 @@ func (p *AddWaypoint) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *AddWaypoint) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
-	if len(b) < 21 || b[0] != 0xE5 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerAddWaypoint.explain(b, "serial:4 x:2 y:2 z:1 facet:1 kind:2 ignoreObject:2 cliloc:4")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0xE5 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerAddWaypoint.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.X = binary.BigEndian.Uint16(b[7:])
-	p.Y = binary.BigEndian.Uint16(b[9:])
-	p.Z = int8(b[11])
-	p.Facet = Facet(b[12])
-	p.Kind = WaypointKind(binary.BigEndian.Uint16(b[13:]))
-	p.IgnoreObject = binary.BigEndian.Uint16(b[15:]) != 0
-	p.Cliloc = binary.BigEndian.Uint32(b[17:])
-	if b, err = cutUTF16(&p.Arguments, b[21:], utf16LE); err != nil {
-		return err.placed(at(b, 0), "arguments").decoding("AddWaypoint", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("AddWaypoint", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("AddWaypoint", start)
+		if len(b) < 2 {
+			return truncated(b, 0, "x:2").decoding("AddWaypoint", start)
+		}
+		p.X = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.X = 0
 	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "y:2").decoding("AddWaypoint", start)
+		}
+		p.Y = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Y = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "z:1").decoding("AddWaypoint", start)
+		}
+		p.Z = int8(b[0])
+		b = b[1:]
+	} else {
+		p.Z = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "facet:1").decoding("AddWaypoint", start)
+		}
+		p.Facet = Facet(b[0])
+		b = b[1:]
+	} else {
+		p.Facet = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "kind:2").decoding("AddWaypoint", start)
+		}
+		p.Kind = WaypointKind(binary.BigEndian.Uint16(b))
+		b = b[2:]
+	} else {
+		p.Kind = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "ignoreObject:2").decoding("AddWaypoint", start)
+		}
+		p.IgnoreObject = binary.BigEndian.Uint16(b) != 0
+		b = b[2:]
+	} else {
+		p.IgnoreObject = false
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "cliloc:4").decoding("AddWaypoint", start)
+		}
+		p.Cliloc = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Cliloc = 0
+	}
+	argumentsLength, argumentsEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:argumentsLength]), 3) {
+		return pastBudget(at(b, 0), "arguments", 67108864).decoding("AddWaypoint", start)
+	}
+	mendUTF16(&p.Arguments, b[:argumentsLength], utf16LE)
+	b = b[argumentsEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -5537,33 +6121,162 @@ func (p *MobileStatus) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *MobileStatus) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) < 43 || b[0] != 0x11 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerMobileStatus.explain(b, "serial:4 name:30 hits:2 maxHits:2 renamable:1 level:1")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0x11 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerMobileStatus.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	if err := decodeCodePage(&p.Name, beforeNul(b[7:37], 1), &cp1252); err != nil {
-		return err.placed(at(b, 7), "name").decoding("MobileStatus", start)
-	}
-	p.Hits = binary.BigEndian.Uint16(b[37:])
-	p.MaxHits = binary.BigEndian.Uint16(b[39:])
-	p.Renamable = b[41] != 0
-	p.Level = b[42]
-	if p.Level >= 1 {
-		if len(b) < 66 {
-			return truncated(b, 43, "female:1 strength:2 dexterity:2 intelligence:2 stamina:2 maxStamina:2 mana:2 maxMana:2 gold:4 physicalResistance:2 weight:2").decoding("MobileStatus", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("MobileStatus", start)
 		}
-		p.Female = b[43] != 0
-		p.Strength = binary.BigEndian.Uint16(b[44:])
-		p.Dexterity = binary.BigEndian.Uint16(b[46:])
-		p.Intelligence = binary.BigEndian.Uint16(b[48:])
-		p.Stamina = binary.BigEndian.Uint16(b[50:])
-		p.MaxStamina = binary.BigEndian.Uint16(b[52:])
-		p.Mana = binary.BigEndian.Uint16(b[54:])
-		p.MaxMana = binary.BigEndian.Uint16(b[56:])
-		p.Gold = binary.BigEndian.Uint32(b[58:])
-		p.PhysicalResistance = int16(binary.BigEndian.Uint16(b[62:]))
-		p.Weight = binary.BigEndian.Uint16(b[64:])
-		b = b[66:]
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
+	}
+	nameLength := bytesUpTo(b, uint64(30), 1)
+	if memory.lacks(len(b[:nameLength]), 3) {
+		return pastBudget(at(b, 0), "name", 67108864).decoding("MobileStatus", start)
+	}
+	mendCodePage(&p.Name, b[:nameLength], &cp1252)
+	b = b[nameLength:]
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "hits:2").decoding("MobileStatus", start)
+		}
+		p.Hits = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Hits = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "maxHits:2").decoding("MobileStatus", start)
+		}
+		p.MaxHits = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.MaxHits = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "renamable:1").decoding("MobileStatus", start)
+		}
+		p.Renamable = b[0] != 0
+		b = b[1:]
+	} else {
+		p.Renamable = false
+	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "level:1").decoding("MobileStatus", start)
+		}
+		p.Level = b[0]
+		b = b[1:]
+	} else {
+		p.Level = 0
+	}
+	if p.Level >= 1 {
+		if len(b) > 0 {
+			if len(b) < 1 {
+				return truncated(b, 0, "female:1").decoding("MobileStatus", start)
+			}
+			p.Female = b[0] != 0
+			b = b[1:]
+		} else {
+			p.Female = false
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "strength:2").decoding("MobileStatus", start)
+			}
+			p.Strength = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Strength = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "dexterity:2").decoding("MobileStatus", start)
+			}
+			p.Dexterity = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Dexterity = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "intelligence:2").decoding("MobileStatus", start)
+			}
+			p.Intelligence = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Intelligence = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "stamina:2").decoding("MobileStatus", start)
+			}
+			p.Stamina = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Stamina = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "maxStamina:2").decoding("MobileStatus", start)
+			}
+			p.MaxStamina = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.MaxStamina = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "mana:2").decoding("MobileStatus", start)
+			}
+			p.Mana = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Mana = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "maxMana:2").decoding("MobileStatus", start)
+			}
+			p.MaxMana = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.MaxMana = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 4 {
+				return truncated(b, 0, "gold:4").decoding("MobileStatus", start)
+			}
+			p.Gold = binary.BigEndian.Uint32(b)
+			b = b[4:]
+		} else {
+			p.Gold = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "physicalResistance:2").decoding("MobileStatus", start)
+			}
+			p.PhysicalResistance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.PhysicalResistance = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "weight:2").decoding("MobileStatus", start)
+			}
+			p.Weight = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Weight = 0
+		}
 	} else {
 		p.Female = false
 		p.Strength = 0
@@ -5576,45 +6289,136 @@ func (p *MobileStatus) UnmarshalBinary(b []byte) error {
 		p.Gold = 0
 		p.PhysicalResistance = 0
 		p.Weight = 0
-		b = b[43:]
 	}
 	if p.Level >= 5 {
-		if len(b) < 3 {
-			return truncated(b, 0, "maxWeight:2 race:1").decoding("MobileStatus", start)
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "maxWeight:2").decoding("MobileStatus", start)
+			}
+			p.MaxWeight = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.MaxWeight = 0
 		}
-		p.MaxWeight = binary.BigEndian.Uint16(b)
-		p.Race = Race(b[2])
-		b = b[3:]
+		if len(b) > 0 {
+			if len(b) < 1 {
+				return truncated(b, 0, "race:1").decoding("MobileStatus", start)
+			}
+			p.Race = Race(b[0])
+			b = b[1:]
+		} else {
+			p.Race = 0
+		}
 	} else {
 		p.MaxWeight = 0
 		p.Race = 0
 	}
 	if p.Level >= 3 {
-		if len(b) < 4 {
-			return truncated(b, 0, "statCap:2 followers:1 maxFollowers:1").decoding("MobileStatus", start)
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "statCap:2").decoding("MobileStatus", start)
+			}
+			p.StatCap = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.StatCap = 0
 		}
-		p.StatCap = binary.BigEndian.Uint16(b)
-		p.Followers = b[2]
-		p.MaxFollowers = b[3]
-		b = b[4:]
+		if len(b) > 0 {
+			if len(b) < 1 {
+				return truncated(b, 0, "followers:1").decoding("MobileStatus", start)
+			}
+			p.Followers = b[0]
+			b = b[1:]
+		} else {
+			p.Followers = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 1 {
+				return truncated(b, 0, "maxFollowers:1").decoding("MobileStatus", start)
+			}
+			p.MaxFollowers = b[0]
+			b = b[1:]
+		} else {
+			p.MaxFollowers = 0
+		}
 	} else {
 		p.StatCap = 0
 		p.Followers = 0
 		p.MaxFollowers = 0
 	}
 	if p.Level >= 4 {
-		if len(b) < 18 {
-			return truncated(b, 0, "fireResistance:2 coldResistance:2 poisonResistance:2 energyResistance:2 luck:2 minDamage:2 maxDamage:2 tithingPoints:4").decoding("MobileStatus", start)
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "fireResistance:2").decoding("MobileStatus", start)
+			}
+			p.FireResistance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.FireResistance = 0
 		}
-		p.FireResistance = int16(binary.BigEndian.Uint16(b))
-		p.ColdResistance = int16(binary.BigEndian.Uint16(b[2:]))
-		p.PoisonResistance = int16(binary.BigEndian.Uint16(b[4:]))
-		p.EnergyResistance = int16(binary.BigEndian.Uint16(b[6:]))
-		p.Luck = binary.BigEndian.Uint16(b[8:])
-		p.MinDamage = binary.BigEndian.Uint16(b[10:])
-		p.MaxDamage = binary.BigEndian.Uint16(b[12:])
-		p.TithingPoints = binary.BigEndian.Uint32(b[14:])
-		b = b[18:]
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "coldResistance:2").decoding("MobileStatus", start)
+			}
+			p.ColdResistance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.ColdResistance = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "poisonResistance:2").decoding("MobileStatus", start)
+			}
+			p.PoisonResistance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.PoisonResistance = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "energyResistance:2").decoding("MobileStatus", start)
+			}
+			p.EnergyResistance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.EnergyResistance = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "luck:2").decoding("MobileStatus", start)
+			}
+			p.Luck = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Luck = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "minDamage:2").decoding("MobileStatus", start)
+			}
+			p.MinDamage = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.MinDamage = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "maxDamage:2").decoding("MobileStatus", start)
+			}
+			p.MaxDamage = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.MaxDamage = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 4 {
+				return truncated(b, 0, "tithingPoints:4").decoding("MobileStatus", start)
+			}
+			p.TithingPoints = binary.BigEndian.Uint32(b)
+			b = b[4:]
+		} else {
+			p.TithingPoints = 0
+		}
 	} else {
 		p.FireResistance = 0
 		p.ColdResistance = 0
@@ -5626,25 +6430,141 @@ func (p *MobileStatus) UnmarshalBinary(b []byte) error {
 		p.TithingPoints = 0
 	}
 	if p.Level >= 6 {
-		if len(b) < 30 {
-			return truncated(b, 0, "maxPhysicalResistance:2 maxFireResistance:2 maxColdResistance:2 maxPoisonResistance:2 maxEnergyResistance:2 defenseChance:2 maxDefenseChance:2 hitChance:2 swingSpeed:2 damageIncrease:2 lowerReagentCost:2 spellDamage:2 fasterCastRecovery:2 fasterCasting:2 lowerManaCost:2").decoding("MobileStatus", start)
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "maxPhysicalResistance:2").decoding("MobileStatus", start)
+			}
+			p.MaxPhysicalResistance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.MaxPhysicalResistance = 0
 		}
-		p.MaxPhysicalResistance = int16(binary.BigEndian.Uint16(b))
-		p.MaxFireResistance = int16(binary.BigEndian.Uint16(b[2:]))
-		p.MaxColdResistance = int16(binary.BigEndian.Uint16(b[4:]))
-		p.MaxPoisonResistance = int16(binary.BigEndian.Uint16(b[6:]))
-		p.MaxEnergyResistance = int16(binary.BigEndian.Uint16(b[8:]))
-		p.DefenseChance = int16(binary.BigEndian.Uint16(b[10:]))
-		p.MaxDefenseChance = int16(binary.BigEndian.Uint16(b[12:]))
-		p.HitChance = int16(binary.BigEndian.Uint16(b[14:]))
-		p.SwingSpeed = int16(binary.BigEndian.Uint16(b[16:]))
-		p.DamageIncrease = int16(binary.BigEndian.Uint16(b[18:]))
-		p.LowerReagentCost = int16(binary.BigEndian.Uint16(b[20:]))
-		p.SpellDamage = int16(binary.BigEndian.Uint16(b[22:]))
-		p.FasterCastRecovery = int16(binary.BigEndian.Uint16(b[24:]))
-		p.FasterCasting = int16(binary.BigEndian.Uint16(b[26:]))
-		p.LowerManaCost = int16(binary.BigEndian.Uint16(b[28:]))
-		b = b[30:]
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "maxFireResistance:2").decoding("MobileStatus", start)
+			}
+			p.MaxFireResistance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.MaxFireResistance = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "maxColdResistance:2").decoding("MobileStatus", start)
+			}
+			p.MaxColdResistance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.MaxColdResistance = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "maxPoisonResistance:2").decoding("MobileStatus", start)
+			}
+			p.MaxPoisonResistance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.MaxPoisonResistance = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "maxEnergyResistance:2").decoding("MobileStatus", start)
+			}
+			p.MaxEnergyResistance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.MaxEnergyResistance = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "defenseChance:2").decoding("MobileStatus", start)
+			}
+			p.DefenseChance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.DefenseChance = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "maxDefenseChance:2").decoding("MobileStatus", start)
+			}
+			p.MaxDefenseChance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.MaxDefenseChance = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "hitChance:2").decoding("MobileStatus", start)
+			}
+			p.HitChance = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.HitChance = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "swingSpeed:2").decoding("MobileStatus", start)
+			}
+			p.SwingSpeed = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.SwingSpeed = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "damageIncrease:2").decoding("MobileStatus", start)
+			}
+			p.DamageIncrease = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.DamageIncrease = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "lowerReagentCost:2").decoding("MobileStatus", start)
+			}
+			p.LowerReagentCost = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.LowerReagentCost = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "spellDamage:2").decoding("MobileStatus", start)
+			}
+			p.SpellDamage = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.SpellDamage = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "fasterCastRecovery:2").decoding("MobileStatus", start)
+			}
+			p.FasterCastRecovery = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.FasterCastRecovery = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "fasterCasting:2").decoding("MobileStatus", start)
+			}
+			p.FasterCasting = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.FasterCasting = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "lowerManaCost:2").decoding("MobileStatus", start)
+			}
+			p.LowerManaCost = int16(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.LowerManaCost = 0
+		}
 	} else {
 		p.MaxPhysicalResistance = 0
 		p.MaxFireResistance = 0
@@ -5703,7 +6623,7 @@ func (p *CloseStatus) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *CloseStatus) UnmarshalBinary(b []byte) error {
-	if len(b) != 9 || string(b[:5]) != "\xBF\x00\x09\x00\x0C" {
+	if len(b) < 9 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x0C" {
 		return headerCloseStatus.explain(b, "serial:4")
 	}
 	p.Serial = binary.BigEndian.Uint32(b[5:])
@@ -5906,9 +6826,7 @@ func (p *HealthBar) UnmarshalBinary(b []byte) error {
 		item.Level = raw[2]
 	}
 	b = b[len(states)*3:]
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("HealthBar", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -5974,13 +6892,27 @@ func (p *MobileName) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *MobileName) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 37 || string(b[:3]) != "\x98\x00\x25" {
-		return headerMobileName.explain(b, "serial:4 name:30")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0x98 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerMobileName.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	if err := decodeCodePage(&p.Name, beforeNul(b[7:37], 1), &cp1252); err != nil {
-		return err.placed(at(b, 7), "name").decoding("MobileName", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("MobileName", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
+	nameLength := bytesUpTo(b, uint64(30), 1)
+	if memory.lacks(len(b[:nameLength]), 3) {
+		return pastBudget(at(b, 0), "name", 67108864).decoding("MobileName", start)
+	}
+	mendCodePage(&p.Name, b[:nameLength], &cp1252)
+	b = b[nameLength:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -6152,7 +7084,7 @@ func (p *BondedStatus) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *BondedStatus) UnmarshalBinary(b []byte) error {
-	if len(b) != 11 || string(b[:6]) != "\xBF\x00\x0B\x00\x19\x00" {
+	if len(b) < 11 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x19\x00" {
 		return headerBondedStatus.explain(b, "serial:4 dead:1")
 	}
 	p.Serial = binary.BigEndian.Uint32(b[6:])
@@ -6185,7 +7117,7 @@ func (p *StatuePose) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *StatuePose) UnmarshalBinary(b []byte) error {
-	if len(b) != 17 || string(b[:6]) != "\xBF\x00\x11\x00\x19\x05" {
+	if len(b) < 17 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x19\x05" {
 		return headerStatuePose.explain(b, "serial:4 unknown:2 status:1 action:2 frame:2")
 	}
 	p.Serial = binary.BigEndian.Uint32(b[6:])
@@ -6199,6 +7131,70 @@ func (p *StatuePose) UnmarshalBinary(b []byte) error {
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *StatuePose) EncodedSize() int {
 	return 17
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *PetWindow) AppendBinary(b []byte) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	if cap(b)-len(b) < 8 {
+		b = slices.Grow(b, p.EncodedSize())
+	}
+	if len(p.Pets) > 255 {
+		return b[:start], wrongLength("pets", len(p.Pets), "0 to 255").encoding("PetWindow")
+	}
+	b, w = extend(b, 8)
+	copy(w, "\x31\x00\x00")
+	binary.BigEndian.PutUint32(w[3:], p.Owner)
+	w[7] = uint8(len(p.Pets))
+	pets := p.Pets
+	b, w = extend(b, len(pets)*5)
+	for i, pos := 0, 0; i < len(pets); i, pos = i+1, pos+5 {
+		item := itemAt(pets, i, pos)
+		raw := w[pos : pos+5 : pos+5]
+		binary.BigEndian.PutUint32(raw, item.Serial)
+		raw[4] = item.Unknown
+	}
+	length := len(b) - start
+	if length > 65535 {
+		return b[:start], wrongLength("length", length, "0 to 65535").encoding("PetWindow")
+	}
+	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *PetWindow) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *PetWindow) UnmarshalBinary(b []byte) error {
+	start := at(b, 0)
+	if len(b) < 8 || b[0] != 0x31 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerPetWindow.explain(b, "owner:4 pets:1")
+	}
+	p.Owner = binary.BigEndian.Uint32(b[3:])
+	petsCount := int(b[7])
+	b = b[8:]
+	if len(b) < petsCount*5 {
+		return truncatedCount(at(b, -1), "pets", petsCount, len(b)).decoding("PetWindow", start)
+	}
+	pets := setLength(&p.Pets, petsCount)
+	for i, pos := 0, 0; i < len(pets); i, pos = i+1, pos+5 {
+		item := itemAt(pets, i, pos)
+		raw := b[pos : pos+5 : pos+5]
+		item.Serial = binary.BigEndian.Uint32(raw)
+		item.Unknown = raw[4]
+	}
+	b = b[len(pets)*5:]
+	_ = b // the rest is ignored
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *PetWindow) EncodedSize() int {
+	return 8 + len(p.Pets)*5
 }
 
 // AppendBinary appends the whole packet to b.
@@ -6289,34 +7285,41 @@ func (p *ProfileRequest) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ProfileRequest) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	if len(b) < 8 || b[0] != 0xB8 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerProfileRequest.explain(b, "update:1 serial:4")
 	}
 	p.Update = b[3] != 0
 	p.Serial = binary.BigEndian.Uint32(b[4:])
 	if p.Update {
-		if len(b) < 12 {
-			return truncated(b, 8, "_:2 text:2").decoding("ProfileRequest", start)
+		if len(b) < 10 {
+			return truncated(b, 8, "_:2").decoding("ProfileRequest", start)
 		}
 		if string(b[8:10]) != "\x00\x01" {
 			return wrongConstant(at(b, 8), "_", b[8:], "\x00\x01").decoding("ProfileRequest", start)
 		}
-		textCount := int(binary.BigEndian.Uint16(b[10:]))
-		b = b[12:]
-		if len(b) < textCount*2 {
-			return truncatedCount(at(b, -2), "text", textCount, len(b)).decoding("ProfileRequest", start)
+		b = b[10:]
+		textAt := at(b, 0)
+		var textCount int
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "text:2").decoding("ProfileRequest", start)
+			}
+			textCount2 := int(binary.BigEndian.Uint16(b))
+			b = b[2:]
+			textCount = textCount2
 		}
-		if err := decodeUTF16(&p.Text, b[:textCount*2], utf16BE); err != nil {
-			return err.placed(at(b, -2), "text").decoding("ProfileRequest", start)
+		textLength := bytesUpTo(b, uint64(textCount), 2)
+		if memory.lacks(len(b[:textLength]), 3) {
+			return pastBudget(textAt, "text", 67108864).decoding("ProfileRequest", start)
 		}
-		b = b[textCount*2:]
+		mendUTF16(&p.Text, b[:textLength], utf16BE)
+		b = b[textLength:]
 	} else {
 		p.Text = ""
 		b = b[8:]
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("ProfileRequest", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -6368,23 +7371,39 @@ func (p *Profile) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Profile) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
-	if len(b) < 7 || b[0] != 0xB8 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerProfile.explain(b, "serial:4")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0xB8 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerProfile.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	if b, err = cutCodePage(&p.Header, b[7:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "header").decoding("Profile", start)
-	}
-	if b, err = cutUTF16(&p.Footer, b, utf16BE); err != nil {
-		return err.placed(at(b, 0), "footer").decoding("Profile", start)
-	}
-	if b, err = cutUTF16(&p.Text, b, utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").decoding("Profile", start)
-	}
+	b = b[3:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("Profile", start)
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("Profile", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
+	headerLength, headerEnd := terminatorOrEnd(b, "\x00", 1)
+	if memory.lacks(len(b[:headerLength]), 3) {
+		return pastBudget(at(b, 0), "header", 67108864).decoding("Profile", start)
+	}
+	mendCodePage(&p.Header, b[:headerLength], &cp1252)
+	b = b[headerEnd:]
+	footerLength, footerEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:footerLength]), 3) {
+		return pastBudget(at(b, 0), "footer", 67108864).decoding("Profile", start)
+	}
+	mendUTF16(&p.Footer, b[:footerLength], utf16BE)
+	b = b[footerEnd:]
+	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(at(b, 0), "text", 67108864).decoding("Profile", start)
+	}
+	mendUTF16(&p.Text, b[:textLength], utf16BE)
+	b = b[textEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -6410,7 +7429,7 @@ func (p *RaceChangeRequest) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *RaceChangeRequest) UnmarshalBinary(b []byte) error {
-	if len(b) != 7 || string(b[:5]) != "\xBF\x00\x07\x00\x2A" {
+	if len(b) < 7 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x2A" {
 		return headerRaceChangeRequest.explain(b, "female:1 race:1")
 	}
 	p.Female = b[5] != 0
@@ -6663,24 +7682,39 @@ func (p *Skills) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Skills) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	var err *PacketError
-	if len(b) < 4 || b[0] != 0x3A || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerSkills.explain(b, "kind:1")
+	if len(b) < 3 || b[0] != 0x3A || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerSkills.explain(b, "")
 	}
-	p.Kind = SkillsKind(b[3])
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "kind:1").decoding("Skills", start)
+		}
+		p.Kind = SkillsKind(b[0])
+		b = b[1:]
+	} else {
+		p.Kind = 0
+	}
 	switch p.Kind {
 	case SkillsKindAll, SkillsKindAllWithCaps:
-		b = b[4:]
 		p.Skills = p.Skills[:0]
 		skillsAt := at(b, 0)
 		for i := 0; len(b) >= 2 && string(b[:2]) != "\x00\x00"; i++ {
+			if memory.lacks(1, 10) {
+				return pastBudget(at(b, 0), "skills", 67108864).decoding("Skills", start)
+			}
 			setLength(&p.Skills, i+1)
-			if b, err = p.Skills[i].decode(b, p.Kind); err != nil {
+			if b, err = p.Skills[i].decodeLenient(b, p.Kind); err != nil {
 				return err.inItem("skills", i).decoding("Skills", start)
 			}
 		}
-		if len(b) < 2 {
-			return missingTerminator(skillsAt, "skills", "\x00\x00").decoding("Skills", start)
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return missingTerminator(skillsAt, "skills", "\x00\x00").decoding("Skills", start)
+			}
+			b = b[2:]
 		}
 		p.Skill = 0
 		p.Value = 0
@@ -6688,39 +7722,81 @@ func (p *Skills) UnmarshalBinary(b []byte) error {
 		p.Lock = 0
 		p.Cap = 0
 		p.Names = p.Names[:0]
-		b = b[2:]
 	case SkillsKindOne, SkillsKindOneWithCap:
-		if len(b) < 11 {
-			return truncated(b, 4, "skill:2 value:2 base:2 lock:1").decoding("Skills", start)
-		}
-		p.Skill = Skill(binary.BigEndian.Uint16(b[4:]))
-		p.Value = binary.BigEndian.Uint16(b[6:])
-		p.Base = binary.BigEndian.Uint16(b[8:])
-		p.Lock = LockState(b[10])
-		if p.Kind == SkillsKindOneWithCap {
-			if len(b) < 13 {
-				return truncated(b, 11, "cap:2").decoding("Skills", start)
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "skill:2").decoding("Skills", start)
 			}
-			p.Cap = binary.BigEndian.Uint16(b[11:])
-			b = b[13:]
+			p.Skill = Skill(binary.BigEndian.Uint16(b))
+			b = b[2:]
+		} else {
+			p.Skill = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "value:2").decoding("Skills", start)
+			}
+			p.Value = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Value = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "base:2").decoding("Skills", start)
+			}
+			p.Base = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Base = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 1 {
+				return truncated(b, 0, "lock:1").decoding("Skills", start)
+			}
+			p.Lock = LockState(b[0])
+			b = b[1:]
+		} else {
+			p.Lock = 0
+		}
+		if p.Kind == SkillsKindOneWithCap {
+			if len(b) > 0 {
+				if len(b) < 2 {
+					return truncated(b, 0, "cap:2").decoding("Skills", start)
+				}
+				p.Cap = binary.BigEndian.Uint16(b)
+				b = b[2:]
+			} else {
+				p.Cap = 0
+			}
 		} else {
 			p.Cap = 0
-			b = b[11:]
 		}
 		p.Skills = p.Skills[:0]
 		p.Names = p.Names[:0]
 	case SkillsKindNames:
-		if len(b) < 6 {
-			return truncated(b, 4, "names:2").decoding("Skills", start)
+		namesAt := at(b, 0)
+		var namesCount int
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "names:2").decoding("Skills", start)
+			}
+			namesCount2 := int(binary.BigEndian.Uint16(b))
+			b = b[2:]
+			namesCount = namesCount2
 		}
-		namesCount := int(binary.BigEndian.Uint16(b[4:]))
-		b = b[6:]
-		if len(b) < namesCount*2 {
-			return truncatedCount(at(b, -2), "names", namesCount, len(b)).decoding("Skills", start)
+		if uint64(namesCount) > uint64((int64(len(b))+1)/2) {
+			return truncatedCount(namesAt, "names", namesCount, len(b)).decoding("Skills", start)
+		}
+		if memory.lacks(namesCount, 24) {
+			return pastBudget(namesAt, "names", 67108864).decoding("Skills", start)
 		}
 		names := setLength(&p.Names, namesCount)
 		for i := range names {
-			if b, err = names[i].decode(b); err != nil {
+			if len(b) == 0 {
+				return missingItem(at(b, 0)).inItem("names", i).decoding("Skills", start)
+			}
+			if b, err = names[i].decodeLenient(b, &memory); err != nil {
 				return err.inItem("names", i).decoding("Skills", start)
 			}
 		}
@@ -6731,11 +7807,9 @@ func (p *Skills) UnmarshalBinary(b []byte) error {
 		p.Lock = 0
 		p.Cap = 0
 	default:
-		return failure(ErrBadValue, at(b, 4), "kind", "there is no layout for %v", p.Kind).decoding("Skills", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "there is no layout for %v", p.Kind).decoding("Skills", start)
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("Skills", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -6820,7 +7894,7 @@ func (p *StatLocks) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *StatLocks) UnmarshalBinary(b []byte) error {
-	if len(b) != 12 || string(b[:6]) != "\xBF\x00\x0C\x00\x19\x02" {
+	if len(b) < 12 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x19\x02" {
 		return headerStatLocks.explain(b, "serial:4 _:1 _:1")
 	}
 	p.Serial = binary.BigEndian.Uint32(b[6:])
@@ -6897,13 +7971,15 @@ func (p *TextCommand) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *TextCommand) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	if len(b) < 4 || b[0] != 0x12 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerTextCommand.explain(b, "kind:1")
 	}
 	p.Kind = CommandKind(b[3])
-	if err := decodeCodePage(&p.Argument, withoutNul(b[4:], 1), &cp1252); err != nil {
-		return err.placed(at(b, 4), "argument").decoding("TextCommand", start)
+	if memory.lacks(len(b[4:]), 3) {
+		return pastBudget(at(b, 4), "argument", 67108864).decoding("TextCommand", start)
 	}
+	mendCodePage(&p.Argument, b[4:], &cp1252)
 	return nil
 }
 
@@ -7057,7 +8133,7 @@ func (p *SpellbookContents) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *SpellbookContents) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 23 || string(b[:5]) != "\xBF\x00\x17\x00\x1B" {
+	if len(b) < 23 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x1B" {
 		return headerSpellbookContents.explain(b, "_:2 serial:4 graphic:2 firstSpell:2 spells:8")
 	}
 	if string(b[5:7]) != "\x00\x01" {
@@ -7092,7 +8168,7 @@ func (p *SpellActive) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *SpellActive) UnmarshalBinary(b []byte) error {
-	if len(b) != 8 || string(b[:5]) != "\xBF\x00\x08\x00\x25" {
+	if len(b) < 8 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x25" {
 		return headerSpellActive.explain(b, "spell:2 active:1")
 	}
 	p.Spell = binary.BigEndian.Uint16(b[5:])
@@ -7148,36 +8224,70 @@ func (p *Buff) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Buff) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	var err *PacketError
-	if len(b) < 11 || b[0] != 0xDF || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerBuff.explain(b, "serial:4 icon:2 effects:2")
+	if len(b) < 3 || b[0] != 0xDF || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerBuff.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.Icon = binary.BigEndian.Uint16(b[7:])
-	effectsCount := int(binary.BigEndian.Uint16(b[9:]))
-	b = b[11:]
-	if len(b) < effectsCount*35 {
-		return truncatedCount(at(b, -2), "effects", effectsCount, len(b)).decoding("Buff", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("Buff", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "icon:2").decoding("Buff", start)
+		}
+		p.Icon = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Icon = 0
+	}
+	effectsAt := at(b, 0)
+	var effectsCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "effects:2").decoding("Buff", start)
+		}
+		effectsCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		effectsCount = effectsCount2
+	}
+	if uint64(effectsCount) > uint64((int64(len(b))+34)/35) {
+		return truncatedCount(effectsAt, "effects", effectsCount, len(b)).decoding("Buff", start)
+	}
+	if memory.lacks(effectsCount, 96) {
+		return pastBudget(effectsAt, "effects", 67108864).decoding("Buff", start)
 	}
 	effects := setLength(&p.Effects, effectsCount)
 	for i := range effects {
-		if b, err = effects[i].decode(b); err != nil {
+		if len(b) == 0 {
+			return missingItem(at(b, 0)).inItem("effects", i).decoding("Buff", start)
+		}
+		if b, err = effects[i].decodeLenient(b, &memory); err != nil {
 			return err.inItem("effects", i).decoding("Buff", start)
 		}
 	}
 	p.HasUnknown = len(b) > 0
 	if p.HasUnknown {
-		if len(b) < 4 {
-			return truncated(b, 0, "unknown:4").decoding("Buff", start)
+		if len(b) > 0 {
+			if len(b) < 4 {
+				return truncated(b, 0, "unknown:4").decoding("Buff", start)
+			}
+			p.Unknown = binary.BigEndian.Uint32(b)
+			b = b[4:]
+		} else {
+			p.Unknown = 0
 		}
-		p.Unknown = binary.BigEndian.Uint32(b)
-		b = b[4:]
 	} else {
 		p.Unknown = 0
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("Buff", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -7359,9 +8469,7 @@ func (p *CombatStatus) UnmarshalBinary(b []byte) error {
 		p.Attacker = 0
 		b = b[8:]
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("CombatStatus", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -7476,7 +8584,7 @@ func (p *DamageOld) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *DamageOld) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 11 || string(b[:5]) != "\xBF\x00\x0B\x00\x22" {
+	if len(b) < 11 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x22" {
 		return headerDamageOld.explain(b, "_:1 serial:4 amount:1")
 	}
 	if b[5] != 0x01 {
@@ -7542,6 +8650,7 @@ func (p *Stun) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *SetWeaponAbility) AppendBinary(b []byte) ([]byte, error) {
+	start := len(b)
 	var w []byte
 	b, w = extend(b, 15)
 	copy(w, "\xD7\x00\x0F")
@@ -7549,6 +8658,9 @@ func (p *SetWeaponAbility) AppendBinary(b []byte) ([]byte, error) {
 	copy(w[7:], "\x00\x19\x00")
 	binary.BigEndian.PutUint32(w[10:], uint32(p.Ability))
 	w[14] = p.Terminator
+	if h, _ := findClient(b[start:]); h != &headerSetWeaponAbility {
+		return b[:start], misread("", h).encoding("SetWeaponAbility")
+	}
 	return b, nil
 }
 
@@ -7560,21 +8672,66 @@ func (p *SetWeaponAbility) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *SetWeaponAbility) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 15 || string(b[:3]) != "\xD7\x00\x0F" || string(b[7:9]) != "\x00\x19" {
-		return headerSetWeaponAbility.explain(b, "_:1 ability:4 terminator:1")
+	h, miss := findClient(b)
+	if !h.isOf(idSetWeaponAbility) {
+		return otherPacket(b, "SetWeaponAbility", h, miss)
+	}
+	if len(b) < 14 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x19" {
+		return headerSetWeaponAbility.explain(b, "_:1 ability:4")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
 		return wrongConstant(at(b, 9), "_", b[9:], "\x00").decoding("SetWeaponAbility", start)
 	}
 	p.Ability = int32(binary.BigEndian.Uint32(b[10:]))
-	p.Terminator = b[14]
+	b = b[14:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("SetWeaponAbility", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("SetWeaponAbility", start)
+	}
 	return nil
 }
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *SetWeaponAbility) EncodedSize() int {
 	return 15
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *CancelWeaponAbility) AppendBinary(b []byte) ([]byte, error) {
+	var w []byte
+	b, w = extend(b, 10)
+	copy(w, "\xD7\x00\x0A")
+	binary.BigEndian.PutUint32(w[3:], p.Player)
+	copy(w[7:], "\x00\x19\x01")
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *CancelWeaponAbility) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *CancelWeaponAbility) UnmarshalBinary(b []byte) error {
+	if len(b) < 10 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:10]) != "\x00\x19\x01" {
+		return headerCancelWeaponAbility.explain(b, "")
+	}
+	p.Player = binary.BigEndian.Uint32(b[3:])
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *CancelWeaponAbility) EncodedSize() int {
+	return 10
 }
 
 // AppendBinary appends the whole packet to b.
@@ -7590,7 +8747,7 @@ func (p *ClearWeaponAbility) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ClearWeaponAbility) UnmarshalBinary(b []byte) error {
-	if len(b) != 5 || string(b[:5]) != "\xBF\x00\x05\x00\x21" {
+	if len(b) < 5 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x21" {
 		return headerClearWeaponAbility.explain(b, "")
 	}
 	return nil
@@ -7619,11 +8776,24 @@ func (p *EquipLastWeapon) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *EquipLastWeapon) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:3]) != "\xD7\x00\x0A" || string(b[7:9]) != "\x00\x1E" {
-		return headerEquipLastWeapon.explain(b, "terminator:1")
+	start := at(b, 0)
+	if len(b) < 9 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x1E" {
+		return headerEquipLastWeapon.explain(b, "")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
-	p.Terminator = b[9]
+	b = b[9:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("EquipLastWeapon", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("EquipLastWeapon", start)
+	}
 	return nil
 }
 
@@ -7733,32 +8903,57 @@ func (p *CorpseEquipment) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *CorpseEquipment) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) < 7 || b[0] != 0x89 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerCorpseEquipment.explain(b, "corpse:4")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0x89 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerCorpseEquipment.explain(b, "")
 	}
-	p.Corpse = binary.BigEndian.Uint32(b[3:])
-	b = b[7:]
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "corpse:4").decoding("CorpseEquipment", start)
+		}
+		p.Corpse = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Corpse = 0
+	}
 	p.Items = p.Items[:0]
 	itemsAt := at(b, 0)
 	for i := 0; len(b) >= 1 && b[0] != 0x00; i++ {
+		if memory.lacks(1, 8) {
+			return pastBudget(at(b, 0), "items", 67108864).decoding("CorpseEquipment", start)
+		}
 		setLength(&p.Items, i+1)
-		if len(b) < 5 {
-			return truncated(b, 0, "layer:1 serial:4").inItem("items", i).decoding("CorpseEquipment", start)
+		if len(b) > 0 {
+			if len(b) < 1 {
+				return truncated(b, 0, "layer:1").inItem("items", i).decoding("CorpseEquipment", start)
+			}
+			layerValue := int64(b[0]) - 1
+			if layerValue < 0 {
+				return failure(ErrBadValue, at(b, 0), "layer", "%d does not fit in u8", layerValue).inItem("items", i).decoding("CorpseEquipment", start)
+			}
+			p.Items[i].Layer = Layer(layerValue)
+			b = b[1:]
+		} else {
+			p.Items[i].Layer = 0
 		}
-		layerValue := int64(b[0]) - 1
-		if layerValue < 0 {
-			return failure(ErrBadValue, at(b, 0), "layer", "%d does not fit in u8", layerValue).inItem("items", i).decoding("CorpseEquipment", start)
+		if len(b) > 0 {
+			if len(b) < 4 {
+				return truncated(b, 0, "serial:4").inItem("items", i).decoding("CorpseEquipment", start)
+			}
+			p.Items[i].Serial = binary.BigEndian.Uint32(b)
+			b = b[4:]
+		} else {
+			p.Items[i].Serial = 0
 		}
-		p.Items[i].Layer = Layer(layerValue)
-		p.Items[i].Serial = binary.BigEndian.Uint32(b[1:])
-		b = b[5:]
 	}
-	if len(b) < 1 {
-		return missingTerminator(itemsAt, "items", "\x00").decoding("CorpseEquipment", start)
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return missingTerminator(itemsAt, "items", "\x00").decoding("CorpseEquipment", start)
+		}
+		b = b[1:]
 	}
-	if len(b) > 1 {
-		return trailingBytes(b, 1, "").decoding("CorpseEquipment", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -9024,30 +10219,63 @@ func (p *Properties) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Properties) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	var err *PacketError
-	if len(b) < 15 || b[0] != 0xD6 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerProperties.explain(b, "_:2 serial:4 _:2 revision:4")
+	if len(b) < 3 || b[0] != 0xD6 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerProperties.explain(b, "")
 	}
-	if string(b[3:5]) != "\x00\x01" {
-		return wrongConstant(at(b, 3), "_", b[3:], "\x00\x01").decoding("Properties", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "_:2").decoding("Properties", start)
+		}
+		if string(b[:2]) != "\x00\x01" {
+			return wrongConstant(at(b, 0), "_", b, "\x00\x01").decoding("Properties", start)
+		}
+		b = b[2:]
 	}
-	p.Serial = binary.BigEndian.Uint32(b[5:])
-	p.Revision = binary.BigEndian.Uint32(b[11:])
-	b = b[15:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("Properties", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "_:2").decoding("Properties", start)
+		}
+		b = b[2:]
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "revision:4").decoding("Properties", start)
+		}
+		p.Revision = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Revision = 0
+	}
 	p.Lines = p.Lines[:0]
 	linesAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
+		if memory.lacks(1, 24) {
+			return pastBudget(at(b, 0), "lines", 67108864).decoding("Properties", start)
+		}
 		setLength(&p.Lines, i+1)
-		if b, err = p.Lines[i].decode(b); err != nil {
+		if b, err = p.Lines[i].decodeLenient(b, &memory); err != nil {
 			return err.inItem("lines", i).decoding("Properties", start)
 		}
 	}
-	if len(b) < 4 {
-		return missingTerminator(linesAt, "lines", "\x00\x00\x00\x00").decoding("Properties", start)
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return missingTerminator(linesAt, "lines", "\x00\x00\x00\x00").decoding("Properties", start)
+		}
+		b = b[4:]
 	}
-	if len(b) > 4 {
-		return trailingBytes(b, 4, "").decoding("Properties", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -9129,6 +10357,7 @@ func (p *EquipmentInfo) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *EquipmentInfo) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	var err *PacketError
 	if len(b) < 13 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x10" {
 		return headerEquipmentInfo.explain(b, "serial:4 cliloc:4")
@@ -9139,16 +10368,16 @@ func (p *EquipmentInfo) UnmarshalBinary(b []byte) error {
 	p.Details = p.Details[:0]
 	detailsAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\xFF\xFF\xFF\xFF"; i++ {
+		if memory.lacks(1, 32) {
+			return pastBudget(at(b, 0), "details", 67108864).decoding("EquipmentInfo", start)
+		}
 		setLength(&p.Details, i+1)
-		if b, err = p.Details[i].decode(b); err != nil {
+		if b, err = p.Details[i].decode(b, &memory); err != nil {
 			return err.inItem("details", i).decoding("EquipmentInfo", start)
 		}
 	}
 	if len(b) < 4 {
 		return missingTerminator(detailsAt, "details", "\xFF\xFF\xFF\xFF").decoding("EquipmentInfo", start)
-	}
-	if len(b) > 4 {
-		return trailingBytes(b, 4, "").decoding("EquipmentInfo", start)
 	}
 	return nil
 }
@@ -9230,7 +10459,7 @@ func (p *Speech) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Speech) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
+	memory := memoryLeft(67108864)
 	if len(b) < 12 || b[0] != 0xAD || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerSpeech.explain(b, "format:1 hue:2 font:2 language:4")
 	}
@@ -9239,13 +10468,20 @@ func (p *Speech) UnmarshalBinary(b []byte) error {
 	p.Kind = MessageKind(word & 0x3F)
 	p.Hue = binary.BigEndian.Uint16(b[4:])
 	p.Font = binary.BigEndian.Uint16(b[6:])
+	if memory.lacks(len(beforeNul(b[8:12], 1)), 1) {
+		return pastBudget(at(b, 8), "language", 67108864).decoding("Speech", start)
+	}
 	if err := decodeASCII(&p.Language, beforeNul(b[8:12], 1)); err != nil {
 		return err.placed(at(b, 8), "language").decoding("Speech", start)
 	}
 	if p.Format == SpeechFormatPlain {
-		if b, err = cutUTF16(&p.Text, b[12:], utf16BE); err != nil {
-			return err.placed(at(b, 0), "text").decoding("Speech", start)
+		b = b[12:]
+		textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
+		if memory.lacks(len(b[:textLength]), 3) {
+			return pastBudget(at(b, 0), "text", 67108864).decoding("Speech", start)
 		}
+		mendUTF16(&p.Text, b[:textLength], utf16BE)
+		b = b[textEnd:]
 		p.Keywords = p.Keywords[:0]
 	} else {
 		b = b[12:]
@@ -9256,18 +10492,22 @@ func (p *Speech) UnmarshalBinary(b []byte) error {
 		if int64(keywordsCount) > (int64(len(b))*8-12)/12 {
 			return truncatedCount(at(b, 0), "keywords", keywordsCount, len(b)).decoding("Speech", start)
 		}
+		if memory.lacks(keywordsCount, 2) {
+			return pastBudget(at(b, 0), "keywords", 67108864).decoding("Speech", start)
+		}
 		setLength(&p.Keywords, keywordsCount)
 		for i := range p.Keywords {
 			p.Keywords[i] = uint16(bitsAt(b, i*12+12, 12))
 		}
 		b = b[(len(p.Keywords)*12+19)/8:]
-		if b, err = cutUTF8(&p.Text, b); err != nil {
-			return err.placed(at(b, 0), "text").decoding("Speech", start)
+		textLength, textEnd := terminatorOrEnd(b, "\x00", 1)
+		if memory.lacks(len(b[:textLength]), 3) {
+			return pastBudget(at(b, 0), "text", 67108864).decoding("Speech", start)
 		}
+		mendUTF8(&p.Text, b[:textLength])
+		b = b[textEnd:]
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("Speech", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -9315,19 +10555,21 @@ func (p *ASCIISpeech) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ASCIISpeech) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
+	memory := memoryLeft(67108864)
 	if len(b) < 8 || b[0] != 0x03 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerASCIISpeech.explain(b, "kind:1 hue:2 font:2")
 	}
 	p.Kind = MessageKind(b[3])
 	p.Hue = binary.BigEndian.Uint16(b[4:])
 	p.Font = binary.BigEndian.Uint16(b[6:])
-	if b, err = cutCodePage(&p.Text, b[8:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "text").decoding("AsciiSpeech", start)
+	b = b[8:]
+	textLength, textEnd := terminatorOrEnd(b, "\x00", 1)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(at(b, 0), "text", 67108864).decoding("AsciiSpeech", start)
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("AsciiSpeech", start)
-	}
+	mendCodePage(&p.Text, b[:textLength], &cp1252)
+	b = b[textEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -9385,27 +10627,75 @@ func (p *UnicodeMessage) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *UnicodeMessage) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
-	if len(b) < 48 || b[0] != 0xAE || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerUnicodeMessage.explain(b, "serial:4 body:2 kind:1 hue:2 font:2 language:4 name:30")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0xAE || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerUnicodeMessage.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.Body = binary.BigEndian.Uint16(b[7:])
-	p.Kind = MessageKind(b[9])
-	p.Hue = binary.BigEndian.Uint16(b[10:])
-	p.Font = binary.BigEndian.Uint16(b[12:])
-	if err := decodeASCII(&p.Language, beforeNul(b[14:18], 1)); err != nil {
-		return err.placed(at(b, 14), "language").decoding("UnicodeMessage", start)
-	}
-	if err := decodeCodePage(&p.Name, beforeNul(b[18:48], 1), &cp1252); err != nil {
-		return err.placed(at(b, 18), "name").decoding("UnicodeMessage", start)
-	}
-	if b, err = cutUTF16(&p.Text, b[48:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").decoding("UnicodeMessage", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("UnicodeMessage", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("UnicodeMessage", start)
+		if len(b) < 2 {
+			return truncated(b, 0, "body:2").decoding("UnicodeMessage", start)
+		}
+		p.Body = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Body = 0
 	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "kind:1").decoding("UnicodeMessage", start)
+		}
+		p.Kind = MessageKind(b[0])
+		b = b[1:]
+	} else {
+		p.Kind = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "hue:2").decoding("UnicodeMessage", start)
+		}
+		p.Hue = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Hue = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "font:2").decoding("UnicodeMessage", start)
+		}
+		p.Font = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Font = 0
+	}
+	languageLength := bytesUpTo(b, uint64(4), 1)
+	if memory.lacks(len(b[:languageLength]), 3) {
+		return pastBudget(at(b, 0), "language", 67108864).decoding("UnicodeMessage", start)
+	}
+	mendASCII(&p.Language, b[:languageLength])
+	b = b[languageLength:]
+	nameLength := bytesUpTo(b, uint64(30), 1)
+	if memory.lacks(len(b[:nameLength]), 3) {
+		return pastBudget(at(b, 0), "name", 67108864).decoding("UnicodeMessage", start)
+	}
+	mendCodePage(&p.Name, b[:nameLength], &cp1252)
+	b = b[nameLength:]
+	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(at(b, 0), "text", 67108864).decoding("UnicodeMessage", start)
+	}
+	mendUTF16(&p.Text, b[:textLength], utf16BE)
+	b = b[textEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -9456,24 +10746,69 @@ func (p *ASCIIMessage) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ASCIIMessage) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
-	if len(b) < 44 || b[0] != 0x1C || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerASCIIMessage.explain(b, "serial:4 body:2 kind:1 hue:2 font:2 name:30")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0x1C || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerASCIIMessage.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.Body = binary.BigEndian.Uint16(b[7:])
-	p.Kind = MessageKind(b[9])
-	p.Hue = binary.BigEndian.Uint16(b[10:])
-	p.Font = binary.BigEndian.Uint16(b[12:])
-	if err := decodeCodePage(&p.Name, beforeNul(b[14:44], 1), &cp1252); err != nil {
-		return err.placed(at(b, 14), "name").decoding("AsciiMessage", start)
-	}
-	if b, err = cutCodePage(&p.Text, b[44:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "text").decoding("AsciiMessage", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("AsciiMessage", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("AsciiMessage", start)
+		if len(b) < 2 {
+			return truncated(b, 0, "body:2").decoding("AsciiMessage", start)
+		}
+		p.Body = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Body = 0
 	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "kind:1").decoding("AsciiMessage", start)
+		}
+		p.Kind = MessageKind(b[0])
+		b = b[1:]
+	} else {
+		p.Kind = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "hue:2").decoding("AsciiMessage", start)
+		}
+		p.Hue = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Hue = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "font:2").decoding("AsciiMessage", start)
+		}
+		p.Font = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Font = 0
+	}
+	nameLength := bytesUpTo(b, uint64(30), 1)
+	if memory.lacks(len(b[:nameLength]), 3) {
+		return pastBudget(at(b, 0), "name", 67108864).decoding("AsciiMessage", start)
+	}
+	mendCodePage(&p.Name, b[:nameLength], &cp1252)
+	b = b[nameLength:]
+	textLength, textEnd := terminatorOrEnd(b, "\x00", 1)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(at(b, 0), "text", 67108864).decoding("AsciiMessage", start)
+	}
+	mendCodePage(&p.Text, b[:textLength], &cp1252)
+	b = b[textEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -9525,25 +10860,78 @@ func (p *ClilocMessage) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ClilocMessage) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
-	if len(b) < 48 || b[0] != 0xC1 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerClilocMessage.explain(b, "serial:4 body:2 kind:1 hue:2 font:2 cliloc:4 name:30")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0xC1 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerClilocMessage.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.Body = binary.BigEndian.Uint16(b[7:])
-	p.Kind = MessageKind(b[9])
-	p.Hue = binary.BigEndian.Uint16(b[10:])
-	p.Font = binary.BigEndian.Uint16(b[12:])
-	p.Cliloc = binary.BigEndian.Uint32(b[14:])
-	if err := decodeCodePage(&p.Name, beforeNul(b[18:48], 1), &cp1252); err != nil {
-		return err.placed(at(b, 18), "name").decoding("ClilocMessage", start)
-	}
-	if b, err = cutUTF16(&p.Arguments, b[48:], utf16LE); err != nil {
-		return err.placed(at(b, 0), "arguments").decoding("ClilocMessage", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("ClilocMessage", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("ClilocMessage", start)
+		if len(b) < 2 {
+			return truncated(b, 0, "body:2").decoding("ClilocMessage", start)
+		}
+		p.Body = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Body = 0
 	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "kind:1").decoding("ClilocMessage", start)
+		}
+		p.Kind = MessageKind(b[0])
+		b = b[1:]
+	} else {
+		p.Kind = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "hue:2").decoding("ClilocMessage", start)
+		}
+		p.Hue = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Hue = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "font:2").decoding("ClilocMessage", start)
+		}
+		p.Font = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Font = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "cliloc:4").decoding("ClilocMessage", start)
+		}
+		p.Cliloc = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Cliloc = 0
+	}
+	nameLength := bytesUpTo(b, uint64(30), 1)
+	if memory.lacks(len(b[:nameLength]), 3) {
+		return pastBudget(at(b, 0), "name", 67108864).decoding("ClilocMessage", start)
+	}
+	mendCodePage(&p.Name, b[:nameLength], &cp1252)
+	b = b[nameLength:]
+	argumentsLength, argumentsEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:argumentsLength]), 3) {
+		return pastBudget(at(b, 0), "arguments", 67108864).decoding("ClilocMessage", start)
+	}
+	mendUTF16(&p.Arguments, b[:argumentsLength], utf16LE)
+	b = b[argumentsEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -9600,29 +10988,93 @@ func (p *ClilocAffixMessage) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ClilocAffixMessage) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
-	if len(b) < 49 || b[0] != 0xCC || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerClilocAffixMessage.explain(b, "serial:4 body:2 kind:1 hue:2 font:2 cliloc:4 affixFlags:1 name:30")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0xCC || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerClilocAffixMessage.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.Body = binary.BigEndian.Uint16(b[7:])
-	p.Kind = MessageKind(b[9])
-	p.Hue = binary.BigEndian.Uint16(b[10:])
-	p.Font = binary.BigEndian.Uint16(b[12:])
-	p.Cliloc = binary.BigEndian.Uint32(b[14:])
-	p.AffixFlags = AffixFlags(b[18])
-	if err := decodeCodePage(&p.Name, beforeNul(b[19:49], 1), &cp1252); err != nil {
-		return err.placed(at(b, 19), "name").decoding("ClilocAffixMessage", start)
-	}
-	if b, err = cutCodePage(&p.Affix, b[49:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "affix").decoding("ClilocAffixMessage", start)
-	}
-	if b, err = cutUTF16(&p.Arguments, b, utf16BE); err != nil {
-		return err.placed(at(b, 0), "arguments").decoding("ClilocAffixMessage", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("ClilocAffixMessage", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("ClilocAffixMessage", start)
+		if len(b) < 2 {
+			return truncated(b, 0, "body:2").decoding("ClilocAffixMessage", start)
+		}
+		p.Body = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Body = 0
 	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "kind:1").decoding("ClilocAffixMessage", start)
+		}
+		p.Kind = MessageKind(b[0])
+		b = b[1:]
+	} else {
+		p.Kind = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "hue:2").decoding("ClilocAffixMessage", start)
+		}
+		p.Hue = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Hue = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "font:2").decoding("ClilocAffixMessage", start)
+		}
+		p.Font = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Font = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "cliloc:4").decoding("ClilocAffixMessage", start)
+		}
+		p.Cliloc = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Cliloc = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "affixFlags:1").decoding("ClilocAffixMessage", start)
+		}
+		p.AffixFlags = AffixFlags(b[0])
+		b = b[1:]
+	} else {
+		p.AffixFlags = 0
+	}
+	nameLength := bytesUpTo(b, uint64(30), 1)
+	if memory.lacks(len(b[:nameLength]), 3) {
+		return pastBudget(at(b, 0), "name", 67108864).decoding("ClilocAffixMessage", start)
+	}
+	mendCodePage(&p.Name, b[:nameLength], &cp1252)
+	b = b[nameLength:]
+	affixLength, affixEnd := terminatorOrEnd(b, "\x00", 1)
+	if memory.lacks(len(b[:affixLength]), 3) {
+		return pastBudget(at(b, 0), "affix", 67108864).decoding("ClilocAffixMessage", start)
+	}
+	mendCodePage(&p.Affix, b[:affixLength], &cp1252)
+	b = b[affixEnd:]
+	argumentsLength, argumentsEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:argumentsLength]), 3) {
+		return pastBudget(at(b, 0), "arguments", 67108864).decoding("ClilocAffixMessage", start)
+	}
+	mendUTF16(&p.Arguments, b[:argumentsLength], utf16BE)
+	b = b[argumentsEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -9649,11 +11101,36 @@ func (p *Prompt) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Prompt) UnmarshalBinary(b []byte) error {
-	if len(b) != 21 || string(b[:3]) != "\xC2\x00\x15" {
-		return headerPrompt.explain(b, "serial:4 promptId:4 _:10")
+	start := at(b, 0)
+	if len(b) < 3 || b[0] != 0xC2 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerPrompt.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.PromptID = binary.BigEndian.Uint32(b[7:])
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("Prompt", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "promptId:4").decoding("Prompt", start)
+		}
+		p.PromptID = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.PromptID = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 10 {
+			return truncated(b, 0, "_:10").decoding("Prompt", start)
+		}
+		b = b[10:]
+	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -9701,18 +11178,23 @@ func (p *PromptResponse) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PromptResponse) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	if len(b) < 19 || b[0] != 0xC2 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerPromptResponse.explain(b, "serial:4 promptId:4 accepted:4 language:4")
 	}
 	p.Serial = binary.BigEndian.Uint32(b[3:])
 	p.PromptID = binary.BigEndian.Uint32(b[7:])
 	p.Accepted = binary.BigEndian.Uint32(b[11:]) != 0
+	if memory.lacks(len(beforeNul(b[15:19], 1)), 1) {
+		return pastBudget(at(b, 15), "language", 67108864).decoding("PromptResponse", start)
+	}
 	if err := decodeASCII(&p.Language, beforeNul(b[15:19], 1)); err != nil {
 		return err.placed(at(b, 15), "language").decoding("PromptResponse", start)
 	}
-	if err := decodeUTF16(&p.Text, b[19:], utf16LE); err != nil {
-		return err.placed(at(b, 19), "text").decoding("PromptResponse", start)
+	if memory.lacks(len(b[19:]), 3) {
+		return pastBudget(at(b, 19), "text", 67108864).decoding("PromptResponse", start)
 	}
+	mendUTF16(&p.Text, b[19:], utf16LE)
 	return nil
 }
 
@@ -9784,19 +11266,21 @@ func (p *ASCIIPromptResponse) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ASCIIPromptResponse) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
+	memory := memoryLeft(67108864)
 	if len(b) < 15 || b[0] != 0x9A || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerASCIIPromptResponse.explain(b, "serial:4 promptId:4 accepted:4")
 	}
 	p.Serial = binary.BigEndian.Uint32(b[3:])
 	p.PromptID = binary.BigEndian.Uint32(b[7:])
 	p.Accepted = binary.BigEndian.Uint32(b[11:]) != 0
-	if b, err = cutCodePage(&p.Text, b[15:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "text").decoding("AsciiPromptResponse", start)
+	b = b[15:]
+	textLength, textEnd := terminatorOrEnd(b, "\x00", 1)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(at(b, 0), "text", 67108864).decoding("AsciiPromptResponse", start)
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("AsciiPromptResponse", start)
-	}
+	mendCodePage(&p.Text, b[:textLength], &cp1252)
+	b = b[textEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -9885,9 +11369,12 @@ func (p *ChatCommand) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ChatCommand) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
+	memory := memoryLeft(67108864)
 	if len(b) < 9 || b[0] != 0xB3 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerChatCommand.explain(b, "language:4 action:2")
+	}
+	if memory.lacks(len(beforeNul(b[3:7], 1)), 1) {
+		return pastBudget(at(b, 3), "language", 67108864).decoding("ChatCommand", start)
 	}
 	if err := decodeASCII(&p.Language, beforeNul(b[3:7], 1)); err != nil {
 		return err.placed(at(b, 3), "language").decoding("ChatCommand", start)
@@ -9896,9 +11383,12 @@ func (p *ChatCommand) UnmarshalBinary(b []byte) error {
 	b = b[9:]
 	p.HasText = len(b) > 0
 	if p.HasText {
-		if b, err = cutUTF16(&p.Text, b, utf16BE); err != nil {
-			return err.placed(at(b, 0), "text").decoding("ChatCommand", start)
+		textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
+		if memory.lacks(len(b[:textLength]), 3) {
+			return pastBudget(at(b, 0), "text", 67108864).decoding("ChatCommand", start)
 		}
+		mendUTF16(&p.Text, b[:textLength], utf16BE)
+		b = b[textEnd:]
 	} else {
 		p.Text = ""
 	}
@@ -9957,20 +11447,38 @@ func (p *ChatEvent) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ChatEvent) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
-	if len(b) < 9 || b[0] != 0xB2 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerChatEvent.explain(b, "event:2 language:4")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0xB2 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerChatEvent.explain(b, "")
 	}
-	p.Event = binary.BigEndian.Uint16(b[3:])
-	if err := decodeASCII(&p.Language, beforeNul(b[5:9], 1)); err != nil {
-		return err.placed(at(b, 5), "language").decoding("ChatEvent", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "event:2").decoding("ChatEvent", start)
+		}
+		p.Event = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Event = 0
 	}
-	if b, err = cutUTF16(&p.FirstArgument, b[9:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "firstArgument").decoding("ChatEvent", start)
+	languageLength := bytesUpTo(b, uint64(4), 1)
+	if memory.lacks(len(b[:languageLength]), 3) {
+		return pastBudget(at(b, 0), "language", 67108864).decoding("ChatEvent", start)
 	}
-	if b, err = cutUTF16(&p.SecondArgument, b, utf16BE); err != nil {
-		return err.placed(at(b, 0), "secondArgument").decoding("ChatEvent", start)
+	mendASCII(&p.Language, b[:languageLength])
+	b = b[languageLength:]
+	firstArgumentLength, firstArgumentEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:firstArgumentLength]), 3) {
+		return pastBudget(at(b, 0), "firstArgument", 67108864).decoding("ChatEvent", start)
 	}
+	mendUTF16(&p.FirstArgument, b[:firstArgumentLength], utf16BE)
+	b = b[firstArgumentEnd:]
+	secondArgumentLength, secondArgumentEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:secondArgumentLength]), 3) {
+		return pastBudget(at(b, 0), "secondArgument", 67108864).decoding("ChatEvent", start)
+	}
+	mendUTF16(&p.SecondArgument, b[:secondArgumentLength], utf16BE)
+	b = b[secondArgumentEnd:]
 	_ = b // the rest is ignored
 	return nil
 }
@@ -10194,48 +11702,102 @@ func (p *Gump) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Gump) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) < 21 || b[0] != 0xB0 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerGump.explain(b, "serial:4 gumpId:4 x:4 y:4 layout:2")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0xB0 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerGump.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.GumpID = binary.BigEndian.Uint32(b[7:])
-	p.X = int32(binary.BigEndian.Uint32(b[11:]))
-	p.Y = int32(binary.BigEndian.Uint32(b[15:]))
-	layoutCount := int(binary.BigEndian.Uint16(b[19:]))
-	b = b[21:]
-	if len(b) < layoutCount {
-		return truncatedCount(at(b, -2), "layout", layoutCount, len(b)).decoding("Gump", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("Gump", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
-	if err := decodeCodePage(&p.Layout, withoutNul(b[:layoutCount], 1), &cp1252); err != nil {
-		return err.placed(at(b, -2), "layout").decoding("Gump", start)
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "gumpId:4").decoding("Gump", start)
+		}
+		p.GumpID = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.GumpID = 0
 	}
-	b = b[layoutCount:]
-	if len(b) < 2 {
-		return truncated(b, 0, "lines:2").decoding("Gump", start)
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "x:4").decoding("Gump", start)
+		}
+		p.X = int32(binary.BigEndian.Uint32(b))
+		b = b[4:]
+	} else {
+		p.X = 0
 	}
-	linesCount := int(binary.BigEndian.Uint16(b))
-	b = b[2:]
-	if len(b) < linesCount*2 {
-		return truncatedCount(at(b, -2), "lines", linesCount, len(b)).decoding("Gump", start)
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "y:4").decoding("Gump", start)
+		}
+		p.Y = int32(binary.BigEndian.Uint32(b))
+		b = b[4:]
+	} else {
+		p.Y = 0
+	}
+	layoutAt := at(b, 0)
+	var layoutCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "layout:2").decoding("Gump", start)
+		}
+		layoutCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		layoutCount = layoutCount2
+	}
+	layoutLength := bytesUpTo(b, uint64(layoutCount), 1)
+	if memory.lacks(len(b[:layoutLength]), 3) {
+		return pastBudget(layoutAt, "layout", 67108864).decoding("Gump", start)
+	}
+	mendCodePage(&p.Layout, b[:layoutLength], &cp1252)
+	b = b[layoutLength:]
+	linesAt := at(b, 0)
+	var linesCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "lines:2").decoding("Gump", start)
+		}
+		linesCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		linesCount = linesCount2
+	}
+	if uint64(linesCount) > uint64((int64(len(b))+1)/2) {
+		return truncatedCount(linesAt, "lines", linesCount, len(b)).decoding("Gump", start)
+	}
+	if memory.lacks(linesCount, 16) {
+		return pastBudget(linesAt, "lines", 67108864).decoding("Gump", start)
 	}
 	lines := setLength(&p.Lines, linesCount)
 	for i := range lines {
-		if len(b) < 2 {
-			return truncated(b, 0, ":2").inItem("lines", i).decoding("Gump", start)
+		if len(b) == 0 {
+			return missingItem(at(b, 0)).inItem("lines", i).decoding("Gump", start)
 		}
-		count := int(binary.BigEndian.Uint16(b))
-		b = b[2:]
-		if len(b) < count*2 {
-			return truncatedCount(at(b, -2), "", count, len(b)).inItem("lines", i).decoding("Gump", start)
+		at2 := at(b, 0)
+		var count int
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, ":2").inItem("lines", i).decoding("Gump", start)
+			}
+			count2 := int(binary.BigEndian.Uint16(b))
+			b = b[2:]
+			count = count2
 		}
-		if err := decodeUTF16(&lines[i], b[:count*2], utf16BE); err != nil {
-			return err.placed(at(b, -2), "").inItem("lines", i).decoding("Gump", start)
+		length := bytesUpTo(b, uint64(count), 2)
+		if memory.lacks(len(b[:length]), 3) {
+			return pastBudget(at2, "", 67108864).inItem("lines", i).decoding("Gump", start)
 		}
-		b = b[count*2:]
+		mendUTF16(&lines[i], b[:length], utf16BE)
+		b = b[length:]
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("Gump", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -10337,22 +11899,64 @@ func (p *CompressedGump) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *CompressedGump) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	var err *PacketError
-	if len(b) < 23 || b[0] != 0xDD || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerCompressedGump.explain(b, "serial:4 gumpId:4 x:4 y:4 layout:4")
+	if len(b) < 3 || b[0] != 0xDD || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerCompressedGump.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.GumpID = binary.BigEndian.Uint32(b[7:])
-	p.X = int32(binary.BigEndian.Uint32(b[11:]))
-	p.Y = int32(binary.BigEndian.Uint32(b[15:]))
-	layoutSize2 := int64(binary.BigEndian.Uint32(b[19:]))
-	b = b[23:]
-	if layoutSize2 > int64(len(b)) {
-		return truncatedCount(at(b, -4), "layout", layoutSize2, len(b)).decoding("CompressedGump", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("CompressedGump", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
-	afterLayout := b[layoutSize2:]
-	b = b[:layoutSize2]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "gumpId:4").decoding("CompressedGump", start)
+		}
+		p.GumpID = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.GumpID = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "x:4").decoding("CompressedGump", start)
+		}
+		p.X = int32(binary.BigEndian.Uint32(b))
+		b = b[4:]
+	} else {
+		p.X = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "y:4").decoding("CompressedGump", start)
+		}
+		p.Y = int32(binary.BigEndian.Uint32(b))
+		b = b[4:]
+	} else {
+		p.Y = 0
+	}
 	layoutAt := at(b, 0)
+	var layoutCount int64
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "layout:4").decoding("CompressedGump", start)
+		}
+		layoutSize2 := int64(binary.BigEndian.Uint32(b))
+		b = b[4:]
+		layoutCount = layoutSize2
+	}
+	if layoutCount > int64(len(b)) {
+		return truncatedCount(layoutAt, "layout", layoutCount, len(b)).decoding("CompressedGump", start)
+	}
+	afterLayout := b[layoutCount:]
+	b = b[:layoutCount]
+	layoutAt2 := at(b, 0)
 	if len(b) > 0 {
 		if len(b) < 4 {
 			return truncated(b, 0, "layout:4").decoding("CompressedGump", start)
@@ -10360,30 +11964,47 @@ func (p *CompressedGump) UnmarshalBinary(b []byte) error {
 		layoutPlainSize := int64(binary.BigEndian.Uint32(b))
 		b = b[4:]
 		if layoutPlainSize > 1048576 {
-			return failure(ErrBadValue, layoutAt, "layout", "the block would inflate to %d bytes; the limit is 1048576", layoutPlainSize).decoding("CompressedGump", start)
+			return failure(ErrBadValue, layoutAt2, "layout", "the block would inflate to %d bytes; the limit is 1048576", layoutPlainSize).decoding("CompressedGump", start)
+		}
+		if memory.lacks(int(layoutPlainSize), 1) {
+			return pastBudget(layoutAt2, "layout", 67108864).decoding("CompressedGump", start)
 		}
 		z := borrowInflater()
 		defer z.release()
 		if b, err = z.inflate(b, int(layoutPlainSize)); err != nil {
-			return err.placed(layoutAt, "layout").decoding("CompressedGump", start)
+			return err.placed(layoutAt2, "layout").decoding("CompressedGump", start)
 		}
 	}
-	if err := decodeCodePage(&p.Layout, withoutNul(b, 1), &cp1252); err != nil {
-		return err.placed(at(b, 0), "layout").placed(layoutAt, "").decoding("CompressedGump", start)
+	if memory.lacks(len(b), 3) {
+		return pastBudget(at(b, 0), "layout", 67108864).placed(layoutAt2, "").decoding("CompressedGump", start)
 	}
+	mendCodePage(&p.Layout, b, &cp1252)
 	b = afterLayout
-	if len(b) < 8 {
-		return truncated(b, 0, "lineCount:4 lines:4").decoding("CompressedGump", start)
+	var lineCountCount int64
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "lineCount:4").decoding("CompressedGump", start)
+		}
+		lineCount := int64(binary.BigEndian.Uint32(b))
+		b = b[4:]
+		lineCountCount = lineCount
 	}
-	lineCount := int64(binary.BigEndian.Uint32(b))
-	linesSize := int64(binary.BigEndian.Uint32(b[4:]))
-	b = b[8:]
-	if linesSize > int64(len(b)) {
-		return truncatedCount(at(b, -4), "lines", linesSize, len(b)).decoding("CompressedGump", start)
-	}
-	afterLines := b[linesSize:]
-	b = b[:linesSize]
 	linesAt := at(b, 0)
+	var linesCount int64
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "lines:4").decoding("CompressedGump", start)
+		}
+		linesSize := int64(binary.BigEndian.Uint32(b))
+		b = b[4:]
+		linesCount = linesSize
+	}
+	if linesCount > int64(len(b)) {
+		return truncatedCount(linesAt, "lines", linesCount, len(b)).decoding("CompressedGump", start)
+	}
+	afterLines := b[linesCount:]
+	b = b[:linesCount]
+	linesAt2 := at(b, 0)
 	if len(b) > 0 {
 		if len(b) < 4 {
 			return truncated(b, 0, "lines:4").decoding("CompressedGump", start)
@@ -10391,34 +12012,47 @@ func (p *CompressedGump) UnmarshalBinary(b []byte) error {
 		linesPlainSize := int64(binary.BigEndian.Uint32(b))
 		b = b[4:]
 		if linesPlainSize > 1048576 {
-			return failure(ErrBadValue, linesAt, "lines", "the block would inflate to %d bytes; the limit is 1048576", linesPlainSize).decoding("CompressedGump", start)
+			return failure(ErrBadValue, linesAt2, "lines", "the block would inflate to %d bytes; the limit is 1048576", linesPlainSize).decoding("CompressedGump", start)
+		}
+		if memory.lacks(int(linesPlainSize), 1) {
+			return pastBudget(linesAt2, "lines", 67108864).decoding("CompressedGump", start)
 		}
 		z := borrowInflater()
 		defer z.release()
 		if b, err = z.inflate(b, int(linesPlainSize)); err != nil {
-			return err.placed(linesAt, "lines").decoding("CompressedGump", start)
+			return err.placed(linesAt2, "lines").decoding("CompressedGump", start)
 		}
 	}
-	if lineCount > int64(len(b)/2) {
-		return truncatedCount(at(b, 0), "lines", lineCount, len(b)).placed(linesAt, "").decoding("CompressedGump", start)
+	if uint64(lineCountCount) > uint64((int64(len(b))+1)/2) {
+		return truncatedCount(at(b, 0), "lines", lineCountCount, len(b)).placed(linesAt2, "").decoding("CompressedGump", start)
 	}
-	lines := setLength(&p.Lines, int(lineCount))
+	if memory.lacks(int(lineCountCount), 16) {
+		return pastBudget(at(b, 0), "lines", 67108864).placed(linesAt2, "").decoding("CompressedGump", start)
+	}
+	lines := setLength(&p.Lines, int(lineCountCount))
 	for i := range lines {
-		if len(b) < 2 {
-			return truncated(b, 0, ":2").inItem("lines", i).placed(linesAt, "").decoding("CompressedGump", start)
+		if len(b) == 0 {
+			return missingItem(at(b, 0)).inItem("lines", i).placed(linesAt2, "").decoding("CompressedGump", start)
 		}
-		count := int(binary.BigEndian.Uint16(b))
-		b = b[2:]
-		if len(b) < count*2 {
-			return truncatedCount(at(b, -2), "", count, len(b)).inItem("lines", i).placed(linesAt, "").decoding("CompressedGump", start)
+		at2 := at(b, 0)
+		var count int
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, ":2").inItem("lines", i).placed(linesAt2, "").decoding("CompressedGump", start)
+			}
+			count2 := int(binary.BigEndian.Uint16(b))
+			b = b[2:]
+			count = count2
 		}
-		if err := decodeUTF16(&lines[i], b[:count*2], utf16BE); err != nil {
-			return err.placed(at(b, -2), "").inItem("lines", i).placed(linesAt, "").decoding("CompressedGump", start)
+		length := bytesUpTo(b, uint64(count), 2)
+		if memory.lacks(len(b[:length]), 3) {
+			return pastBudget(at2, "", 67108864).inItem("lines", i).placed(linesAt2, "").decoding("CompressedGump", start)
 		}
-		b = b[count*2:]
+		mendUTF16(&lines[i], b[:length], utf16BE)
+		b = b[length:]
 	}
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "lines").placed(linesAt, "").decoding("CompressedGump", start)
+		return trailingBytes(b, 0, "lines").placed(linesAt2, "").decoding("CompressedGump", start)
 	}
 	b = afterLines
 	_ = b // the rest is ignored
@@ -10587,7 +12221,7 @@ func (p *CloseGump) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *CloseGump) UnmarshalBinary(b []byte) error {
-	if len(b) != 13 || string(b[:5]) != "\xBF\x00\x0D\x00\x04" {
+	if len(b) < 13 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x04" {
 		return headerCloseGump.explain(b, "gumpId:4 button:4")
 	}
 	p.GumpID = binary.BigEndian.Uint32(b[5:])
@@ -10617,7 +12251,7 @@ func (p *CloseWindow) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *CloseWindow) UnmarshalBinary(b []byte) error {
-	if len(b) != 13 || string(b[:5]) != "\xBF\x00\x0D\x00\x16" {
+	if len(b) < 13 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x16" {
 		return headerCloseWindow.explain(b, "kind:4 serial:4")
 	}
 	p.Kind = WindowKind(binary.BigEndian.Uint32(b[5:]))
@@ -10676,38 +12310,72 @@ func (p *Menu) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Menu) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	var err *PacketError
-	if len(b) < 10 || b[0] != 0x7C || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerMenu.explain(b, "serial:4 menuId:2 question:1")
+	if len(b) < 3 || b[0] != 0x7C || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerMenu.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.MenuID = binary.BigEndian.Uint16(b[7:])
-	questionCount := int(b[9])
-	b = b[10:]
-	if len(b) < questionCount {
-		return truncatedCount(at(b, -1), "question", questionCount, len(b)).decoding("Menu", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("Menu", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
-	if err := decodeCodePage(&p.Question, b[:questionCount], &cp1252); err != nil {
-		return err.placed(at(b, -1), "question").decoding("Menu", start)
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "menuId:2").decoding("Menu", start)
+		}
+		p.MenuID = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.MenuID = 0
 	}
-	b = b[questionCount:]
-	if len(b) < 1 {
-		return truncated(b, 0, "entries:1").decoding("Menu", start)
+	questionAt := at(b, 0)
+	var questionCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "question:1").decoding("Menu", start)
+		}
+		questionCount2 := int(b[0])
+		b = b[1:]
+		questionCount = questionCount2
 	}
-	entriesCount := int(b[0])
-	b = b[1:]
-	if len(b) < entriesCount*5 {
-		return truncatedCount(at(b, -1), "entries", entriesCount, len(b)).decoding("Menu", start)
+	questionLength := bytesUpTo(b, uint64(questionCount), 1)
+	if memory.lacks(len(b[:questionLength]), 3) {
+		return pastBudget(questionAt, "question", 67108864).decoding("Menu", start)
+	}
+	mendCodePage(&p.Question, b[:questionLength], &cp1252)
+	b = b[questionLength:]
+	entriesAt := at(b, 0)
+	var entriesCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "entries:1").decoding("Menu", start)
+		}
+		entriesCount2 := int(b[0])
+		b = b[1:]
+		entriesCount = entriesCount2
+	}
+	if uint64(entriesCount) > uint64((int64(len(b))+4)/5) {
+		return truncatedCount(entriesAt, "entries", entriesCount, len(b)).decoding("Menu", start)
+	}
+	if memory.lacks(entriesCount, 24) {
+		return pastBudget(entriesAt, "entries", 67108864).decoding("Menu", start)
 	}
 	entries := setLength(&p.Entries, entriesCount)
 	for i := range entries {
-		if b, err = entries[i].decode(b); err != nil {
+		if len(b) == 0 {
+			return missingItem(at(b, 0)).inItem("entries", i).decoding("Menu", start)
+		}
+		if b, err = entries[i].decodeLenient(b, &memory); err != nil {
 			return err.inItem("entries", i).decoding("Menu", start)
 		}
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("Menu", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -10935,39 +12603,98 @@ func (p *TextEntry) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *TextEntry) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) < 11 || b[0] != 0xAB || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerTextEntry.explain(b, "serial:4 parentId:1 button:1 text:2")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0xAB || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerTextEntry.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.ParentID = b[7]
-	p.Button = b[8]
-	textCount := int(binary.BigEndian.Uint16(b[9:]))
-	b = b[11:]
-	if len(b) < textCount {
-		return truncatedCount(at(b, -2), "text", textCount, len(b)).decoding("TextEntry", start)
-	}
-	if err := decodeCodePage(&p.Text, withoutNul(b[:textCount], 1), &cp1252); err != nil {
-		return err.placed(at(b, -2), "text").decoding("TextEntry", start)
-	}
-	b = b[textCount:]
-	if len(b) < 8 {
-		return truncated(b, 0, "cancelable:1 style:1 maxLength:4 description:2").decoding("TextEntry", start)
-	}
-	p.Cancelable = b[0] != 0
-	p.Style = b[1]
-	p.MaxLength = binary.BigEndian.Uint32(b[2:])
-	descriptionCount := int(binary.BigEndian.Uint16(b[6:]))
-	b = b[8:]
-	if len(b) < descriptionCount {
-		return truncatedCount(at(b, -2), "description", descriptionCount, len(b)).decoding("TextEntry", start)
-	}
-	if err := decodeCodePage(&p.Description, withoutNul(b[:descriptionCount], 1), &cp1252); err != nil {
-		return err.placed(at(b, -2), "description").decoding("TextEntry", start)
-	}
-	b = b[descriptionCount:]
+	b = b[3:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("TextEntry", start)
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("TextEntry", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "parentId:1").decoding("TextEntry", start)
+		}
+		p.ParentID = b[0]
+		b = b[1:]
+	} else {
+		p.ParentID = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "button:1").decoding("TextEntry", start)
+		}
+		p.Button = b[0]
+		b = b[1:]
+	} else {
+		p.Button = 0
+	}
+	textAt := at(b, 0)
+	var textCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "text:2").decoding("TextEntry", start)
+		}
+		textCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		textCount = textCount2
+	}
+	textLength := bytesUpTo(b, uint64(textCount), 1)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(textAt, "text", 67108864).decoding("TextEntry", start)
+	}
+	mendCodePage(&p.Text, b[:textLength], &cp1252)
+	b = b[textLength:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "cancelable:1").decoding("TextEntry", start)
+		}
+		p.Cancelable = b[0] != 0
+		b = b[1:]
+	} else {
+		p.Cancelable = false
+	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "style:1").decoding("TextEntry", start)
+		}
+		p.Style = b[0]
+		b = b[1:]
+	} else {
+		p.Style = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "maxLength:4").decoding("TextEntry", start)
+		}
+		p.MaxLength = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.MaxLength = 0
+	}
+	descriptionAt := at(b, 0)
+	var descriptionCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "description:2").decoding("TextEntry", start)
+		}
+		descriptionCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		descriptionCount = descriptionCount2
+	}
+	descriptionLength := bytesUpTo(b, uint64(descriptionCount), 1)
+	if memory.lacks(len(b[:descriptionLength]), 3) {
+		return pastBudget(descriptionAt, "description", 67108864).decoding("TextEntry", start)
+	}
+	mendCodePage(&p.Description, b[:descriptionLength], &cp1252)
+	b = b[descriptionLength:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -11015,25 +12742,32 @@ func (p *TextEntryResponse) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *TextEntryResponse) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) < 12 || b[0] != 0xAC || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerTextEntryResponse.explain(b, "serial:4 parentId:1 button:1 accepted:1 text:2")
+	memory := memoryLeft(67108864)
+	if len(b) < 10 || b[0] != 0xAC || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerTextEntryResponse.explain(b, "serial:4 parentId:1 button:1 accepted:1")
 	}
 	p.Serial = binary.BigEndian.Uint32(b[3:])
 	p.ParentID = b[7]
 	p.Button = b[8]
 	p.Accepted = b[9] != 0
-	textCount := int(binary.BigEndian.Uint16(b[10:]))
-	b = b[12:]
-	if len(b) < textCount {
-		return truncatedCount(at(b, -2), "text", textCount, len(b)).decoding("TextEntryResponse", start)
-	}
-	if err := decodeCodePage(&p.Text, withoutNul(b[:textCount], 1), &cp1252); err != nil {
-		return err.placed(at(b, -2), "text").decoding("TextEntryResponse", start)
-	}
-	b = b[textCount:]
+	b = b[10:]
+	textAt := at(b, 0)
+	var textCount int
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("TextEntryResponse", start)
+		if len(b) < 2 {
+			return truncated(b, 0, "text:2").decoding("TextEntryResponse", start)
+		}
+		textCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		textCount = textCount2
 	}
+	textLength := bytesUpTo(b, uint64(textCount), 1)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(textAt, "text", 67108864).decoding("TextEntryResponse", start)
+	}
+	mendCodePage(&p.Text, b[:textLength], &cp1252)
+	b = b[textLength:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -11150,35 +12884,62 @@ func (p *Sign) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Sign) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) < 11 || b[0] != 0x8B || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerSign.explain(b, "serial:4 gump:2 text:2")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0x8B || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerSign.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.Gump = binary.BigEndian.Uint16(b[7:])
-	textCount := int(binary.BigEndian.Uint16(b[9:]))
-	b = b[11:]
-	if len(b) < textCount {
-		return truncatedCount(at(b, -2), "text", textCount, len(b)).decoding("Sign", start)
-	}
-	if err := decodeCodePage(&p.Text, b[:textCount], &cp1252); err != nil {
-		return err.placed(at(b, -2), "text").decoding("Sign", start)
-	}
-	b = b[textCount:]
-	if len(b) < 2 {
-		return truncated(b, 0, "caption:2").decoding("Sign", start)
-	}
-	captionCount := int(binary.BigEndian.Uint16(b))
-	b = b[2:]
-	if len(b) < captionCount {
-		return truncatedCount(at(b, -2), "caption", captionCount, len(b)).decoding("Sign", start)
-	}
-	if err := decodeCodePage(&p.Caption, withoutNul(b[:captionCount], 1), &cp1252); err != nil {
-		return err.placed(at(b, -2), "caption").decoding("Sign", start)
-	}
-	b = b[captionCount:]
+	b = b[3:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("Sign", start)
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("Sign", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "gump:2").decoding("Sign", start)
+		}
+		p.Gump = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Gump = 0
+	}
+	textAt := at(b, 0)
+	var textCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "text:2").decoding("Sign", start)
+		}
+		textCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		textCount = textCount2
+	}
+	textLength := bytesUpTo(b, uint64(textCount), 1)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(textAt, "text", 67108864).decoding("Sign", start)
+	}
+	mendCodePage(&p.Text, b[:textLength], &cp1252)
+	b = b[textLength:]
+	captionAt := at(b, 0)
+	var captionCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "caption:2").decoding("Sign", start)
+		}
+		captionCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		captionCount = captionCount2
+	}
+	captionLength := bytesUpTo(b, uint64(captionCount), 1)
+	if memory.lacks(len(b[:captionLength]), 3) {
+		return pastBudget(captionAt, "caption", 67108864).decoding("Sign", start)
+	}
+	mendCodePage(&p.Caption, b[:captionLength], &cp1252)
+	b = b[captionLength:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -11223,23 +12984,46 @@ func (p *Tip) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Tip) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) < 10 || b[0] != 0xA6 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerTip.explain(b, "kind:1 number:4 text:2")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0xA6 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerTip.explain(b, "")
 	}
-	p.Kind = b[3]
-	p.Number = binary.BigEndian.Uint32(b[4:])
-	textCount := int(binary.BigEndian.Uint16(b[8:]))
-	b = b[10:]
-	if len(b) < textCount {
-		return truncatedCount(at(b, -2), "text", textCount, len(b)).decoding("Tip", start)
-	}
-	if err := decodeCodePage(&p.Text, b[:textCount], &cp1252); err != nil {
-		return err.placed(at(b, -2), "text").decoding("Tip", start)
-	}
-	b = b[textCount:]
+	b = b[3:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("Tip", start)
+		if len(b) < 1 {
+			return truncated(b, 0, "kind:1").decoding("Tip", start)
+		}
+		p.Kind = b[0]
+		b = b[1:]
+	} else {
+		p.Kind = 0
 	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "number:4").decoding("Tip", start)
+		}
+		p.Number = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Number = 0
+	}
+	textAt := at(b, 0)
+	var textCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "text:2").decoding("Tip", start)
+		}
+		textCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		textCount = textCount2
+	}
+	textLength := bytesUpTo(b, uint64(textCount), 1)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(textAt, "text", 67108864).decoding("Tip", start)
+	}
+	mendCodePage(&p.Text, b[:textLength], &cp1252)
+	b = b[textLength:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -11306,16 +13090,18 @@ func (p *OpenBrowser) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *OpenBrowser) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
+	memory := memoryLeft(67108864)
 	if len(b) < 3 || b[0] != 0xA5 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerOpenBrowser.explain(b, "")
 	}
-	if b, err = cutCodePage(&p.URL, b[3:], &cp1252); err != nil {
-		return err.placed(at(b, 0), "url").decoding("OpenBrowser", start)
+	b = b[3:]
+	urlLength, urlEnd := terminatorOrEnd(b, "\x00", 1)
+	if memory.lacks(len(b[:urlLength]), 3) {
+		return pastBudget(at(b, 0), "url", 67108864).decoding("OpenBrowser", start)
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("OpenBrowser", start)
-	}
+	mendCodePage(&p.URL, b[:urlLength], &cp1252)
+	b = b[urlEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -11393,11 +13179,24 @@ func (p *GuildMenuRequest) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *GuildMenuRequest) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:3]) != "\xD7\x00\x0A" || string(b[7:9]) != "\x00\x28" {
-		return headerGuildMenuRequest.explain(b, "terminator:1")
+	start := at(b, 0)
+	if len(b) < 9 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x28" {
+		return headerGuildMenuRequest.explain(b, "")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
-	p.Terminator = b[9]
+	b = b[9:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("GuildMenuRequest", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("GuildMenuRequest", start)
+	}
 	return nil
 }
 
@@ -11424,11 +13223,24 @@ func (p *QuestMenuRequest) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *QuestMenuRequest) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:3]) != "\xD7\x00\x0A" || string(b[7:9]) != "\x00\x32" {
-		return headerQuestMenuRequest.explain(b, "terminator:1")
+	start := at(b, 0)
+	if len(b) < 9 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x32" {
+		return headerQuestMenuRequest.explain(b, "")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
-	p.Terminator = b[9]
+	b = b[9:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("QuestMenuRequest", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("QuestMenuRequest", start)
+	}
 	return nil
 }
 
@@ -11455,7 +13267,7 @@ func (p *HelpTopic) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HelpTopic) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 11 || string(b[:5]) != "\xBF\x00\x0B\x00\x17" {
+	if len(b) < 11 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x17" {
 		return headerHelpTopic.explain(b, "_:1 topic:4 show:1")
 	}
 	if b[5] != 0x01 {
@@ -11548,17 +13360,27 @@ func (p *ObjectHelp) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ObjectHelp) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
-	if len(b) < 7 || b[0] != 0xB7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerObjectHelp.explain(b, "serial:4")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0xB7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerObjectHelp.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	if b, err = cutUTF16(&p.Text, b[7:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").decoding("ObjectHelp", start)
-	}
+	b = b[3:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("ObjectHelp", start)
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("ObjectHelp", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
+	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(at(b, 0), "text", 67108864).decoding("ObjectHelp", start)
+	}
+	mendUTF16(&p.Text, b[:textLength], utf16BE)
+	b = b[textEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -11616,37 +13438,80 @@ func (p *BookHeader) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *BookHeader) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) < 13 || b[0] != 0xD4 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerBookHeader.explain(b, "serial:4 unknown:1 writable:1 pageCount:2 title:2")
+	memory := memoryLeft(67108864)
+	if len(b) < 3 || b[0] != 0xD4 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerBookHeader.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	p.Unknown = b[7]
-	p.Writable = b[8] != 0
-	p.PageCount = binary.BigEndian.Uint16(b[9:])
-	titleCount := int(binary.BigEndian.Uint16(b[11:]))
-	b = b[13:]
-	if len(b) < titleCount {
-		return truncatedCount(at(b, -2), "title", titleCount, len(b)).decoding("BookHeader", start)
-	}
-	if err := decodeUTF8(&p.Title, withoutNul(b[:titleCount], 1)); err != nil {
-		return err.placed(at(b, -2), "title").decoding("BookHeader", start)
-	}
-	b = b[titleCount:]
-	if len(b) < 2 {
-		return truncated(b, 0, "author:2").decoding("BookHeader", start)
-	}
-	authorCount := int(binary.BigEndian.Uint16(b))
-	b = b[2:]
-	if len(b) < authorCount {
-		return truncatedCount(at(b, -2), "author", authorCount, len(b)).decoding("BookHeader", start)
-	}
-	if err := decodeUTF8(&p.Author, withoutNul(b[:authorCount], 1)); err != nil {
-		return err.placed(at(b, -2), "author").decoding("BookHeader", start)
-	}
-	b = b[authorCount:]
+	b = b[3:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("BookHeader", start)
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("BookHeader", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "unknown:1").decoding("BookHeader", start)
+		}
+		p.Unknown = b[0]
+		b = b[1:]
+	} else {
+		p.Unknown = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "writable:1").decoding("BookHeader", start)
+		}
+		p.Writable = b[0] != 0
+		b = b[1:]
+	} else {
+		p.Writable = false
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "pageCount:2").decoding("BookHeader", start)
+		}
+		p.PageCount = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.PageCount = 0
+	}
+	titleAt := at(b, 0)
+	var titleCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "title:2").decoding("BookHeader", start)
+		}
+		titleCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		titleCount = titleCount2
+	}
+	titleLength := bytesUpTo(b, uint64(titleCount), 1)
+	if memory.lacks(len(b[:titleLength]), 3) {
+		return pastBudget(titleAt, "title", 67108864).decoding("BookHeader", start)
+	}
+	mendUTF8(&p.Title, b[:titleLength])
+	b = b[titleLength:]
+	authorAt := at(b, 0)
+	var authorCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "author:2").decoding("BookHeader", start)
+		}
+		authorCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		authorCount = authorCount2
+	}
+	authorLength := bytesUpTo(b, uint64(authorCount), 1)
+	if memory.lacks(len(b[:authorLength]), 3) {
+		return pastBudget(authorAt, "author", 67108864).decoding("BookHeader", start)
+	}
+	mendUTF8(&p.Author, b[:authorLength])
+	b = b[authorLength:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -11694,18 +13559,29 @@ func (p *BookHeaderOld) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *BookHeaderOld) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 99 || b[0] != 0x93 {
-		return headerBookHeaderOld.explain(b, "serial:4 writable:1 unknown:1 pageCount:2 title:60 author:30")
+	memory := memoryLeft(67108864)
+	if len(b) < 9 || b[0] != 0x93 {
+		return headerBookHeaderOld.explain(b, "serial:4 writable:1 unknown:1 pageCount:2")
 	}
 	p.Serial = binary.BigEndian.Uint32(b[1:])
 	p.Writable = b[5] != 0
 	p.Unknown = b[6]
 	p.PageCount = binary.BigEndian.Uint16(b[7:])
-	if err := decodeUTF8(&p.Title, beforeNul(b[9:69], 1)); err != nil {
-		return err.placed(at(b, 9), "title").decoding("BookHeaderOld", start)
+	b = b[9:]
+	titleLength := bytesUpTo(b, uint64(60), 1)
+	if memory.lacks(len(b[:titleLength]), 3) {
+		return pastBudget(at(b, 0), "title", 67108864).decoding("BookHeaderOld", start)
 	}
-	if err := decodeUTF8(&p.Author, beforeNul(b[69:99], 1)); err != nil {
-		return err.placed(at(b, 69), "author").decoding("BookHeaderOld", start)
+	mendUTF8(&p.Title, b[:titleLength])
+	b = b[titleLength:]
+	authorLength := bytesUpTo(b, uint64(30), 1)
+	if memory.lacks(len(b[:authorLength]), 3) {
+		return pastBudget(at(b, 0), "author", 67108864).decoding("BookHeaderOld", start)
+	}
+	mendUTF8(&p.Author, b[:authorLength])
+	b = b[authorLength:]
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("BookHeaderOld", start)
 	}
 	return nil
 }
@@ -11752,19 +13628,43 @@ func (p *BookPages) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *BookPages) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	var err *PacketError
-	if len(b) < 9 || b[0] != 0x66 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerBookPages.explain(b, "serial:4 pages:2")
+	if len(b) < 3 || b[0] != 0x66 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerBookPages.explain(b, "")
 	}
-	p.Serial = binary.BigEndian.Uint32(b[3:])
-	pagesCount := int(binary.BigEndian.Uint16(b[7:]))
-	b = b[9:]
-	if len(b) < pagesCount*4 {
-		return truncatedCount(at(b, -2), "pages", pagesCount, len(b)).decoding("BookPages", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "serial:4").decoding("BookPages", start)
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
+	}
+	pagesAt := at(b, 0)
+	var pagesCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "pages:2").decoding("BookPages", start)
+		}
+		pagesCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		pagesCount = pagesCount2
+	}
+	if uint64(pagesCount) > uint64((int64(len(b))+3)/4) {
+		return truncatedCount(pagesAt, "pages", pagesCount, len(b)).decoding("BookPages", start)
+	}
+	if memory.lacks(pagesCount, 32) {
+		return pastBudget(pagesAt, "pages", 67108864).decoding("BookPages", start)
 	}
 	pages := setLength(&p.Pages, pagesCount)
 	for i := range pages {
-		if b, err = pages[i].decode(b); err != nil {
+		if len(b) == 0 {
+			return missingItem(at(b, 0)).inItem("pages", i).decoding("BookPages", start)
+		}
+		if b, err = pages[i].decodeLenient(b, &memory); err != nil {
 			return err.inItem("pages", i).decoding("BookPages", start)
 		}
 	}
@@ -11945,25 +13845,47 @@ func (p *BuyList) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *BuyList) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	var err *PacketError
-	if len(b) < 8 || b[0] != 0x74 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerBuyList.explain(b, "container:4 items:1")
+	if len(b) < 3 || b[0] != 0x74 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerBuyList.explain(b, "")
 	}
-	p.Container = binary.BigEndian.Uint32(b[3:])
-	itemsCount := int(b[7])
-	b = b[8:]
-	if len(b) < itemsCount*5 {
-		return truncatedCount(at(b, -1), "items", itemsCount, len(b)).decoding("BuyList", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "container:4").decoding("BuyList", start)
+		}
+		p.Container = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Container = 0
+	}
+	itemsAt := at(b, 0)
+	var itemsCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "items:1").decoding("BuyList", start)
+		}
+		itemsCount2 := int(b[0])
+		b = b[1:]
+		itemsCount = itemsCount2
+	}
+	if uint64(itemsCount) > uint64((int64(len(b))+4)/5) {
+		return truncatedCount(itemsAt, "items", itemsCount, len(b)).decoding("BuyList", start)
+	}
+	if memory.lacks(itemsCount, 24) {
+		return pastBudget(itemsAt, "items", 67108864).decoding("BuyList", start)
 	}
 	items := setLength(&p.Items, itemsCount)
 	for i := range items {
-		if b, err = items[i].decode(b); err != nil {
+		if len(b) == 0 {
+			return missingItem(at(b, 0)).inItem("items", i).decoding("BuyList", start)
+		}
+		if b, err = items[i].decodeLenient(b, &memory); err != nil {
 			return err.inItem("items", i).decoding("BuyList", start)
 		}
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("BuyList", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -12074,25 +13996,47 @@ func (p *SellList) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *SellList) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	var err *PacketError
-	if len(b) < 9 || b[0] != 0x9E || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
-		return headerSellList.explain(b, "vendor:4 items:2")
+	if len(b) < 3 || b[0] != 0x9E || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerSellList.explain(b, "")
 	}
-	p.Vendor = binary.BigEndian.Uint32(b[3:])
-	itemsCount := int(binary.BigEndian.Uint16(b[7:]))
-	b = b[9:]
-	if len(b) < itemsCount*14 {
-		return truncatedCount(at(b, -2), "items", itemsCount, len(b)).decoding("SellList", start)
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "vendor:4").decoding("SellList", start)
+		}
+		p.Vendor = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Vendor = 0
+	}
+	itemsAt := at(b, 0)
+	var itemsCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "items:2").decoding("SellList", start)
+		}
+		itemsCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		itemsCount = itemsCount2
+	}
+	if uint64(itemsCount) > uint64((int64(len(b))+13)/14) {
+		return truncatedCount(itemsAt, "items", itemsCount, len(b)).decoding("SellList", start)
+	}
+	if memory.lacks(itemsCount, 32) {
+		return pastBudget(itemsAt, "items", 67108864).decoding("SellList", start)
 	}
 	items := setLength(&p.Items, itemsCount)
 	for i := range items {
-		if b, err = items[i].decode(b); err != nil {
+		if len(b) == 0 {
+			return missingItem(at(b, 0)).inItem("items", i).decoding("SellList", start)
+		}
+		if b, err = items[i].decodeLenient(b, &memory); err != nil {
 			return err.inItem("items", i).decoding("SellList", start)
 		}
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("SellList", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -12188,10 +14132,27 @@ func (p *CloseShop) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *CloseShop) UnmarshalBinary(b []byte) error {
-	if len(b) != 8 || string(b[:3]) != "\x3B\x00\x08" {
-		return headerCloseShop.explain(b, "vendor:4 _:1")
+	start := at(b, 0)
+	if len(b) < 3 || b[0] != 0x3B || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerCloseShop.explain(b, "")
 	}
-	p.Vendor = binary.BigEndian.Uint32(b[3:])
+	b = b[3:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "vendor:4").decoding("CloseShop", start)
+		}
+		p.Vendor = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Vendor = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "_:1").decoding("CloseShop", start)
+		}
+		b = b[1:]
+	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -12232,16 +14193,54 @@ func (p *TradeOpen) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *TradeOpen) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 47 || string(b[:4]) != "\x6F\x00\x2F\x00" {
-		return headerTradeOpen.explain(b, "partner:4 container:4 partnerContainer:4 hasName:1 name:30")
+	memory := memoryLeft(67108864)
+	if len(b) < 4 || b[0] != 0x6F || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0x00 {
+		return headerTradeOpen.explain(b, "")
 	}
-	p.Partner = binary.BigEndian.Uint32(b[4:])
-	p.Container = binary.BigEndian.Uint32(b[8:])
-	p.PartnerContainer = binary.BigEndian.Uint32(b[12:])
-	p.HasName = b[16] != 0
-	if err := decodeCodePage(&p.Name, beforeNul(b[17:47], 1), &cp1252); err != nil {
-		return err.placed(at(b, 17), "name").decoding("TradeOpen", start)
+	b = b[4:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "partner:4").decoding("TradeOpen", start)
+		}
+		p.Partner = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Partner = 0
 	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "container:4").decoding("TradeOpen", start)
+		}
+		p.Container = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Container = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "partnerContainer:4").decoding("TradeOpen", start)
+		}
+		p.PartnerContainer = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.PartnerContainer = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "hasName:1").decoding("TradeOpen", start)
+		}
+		p.HasName = b[0] != 0
+		b = b[1:]
+	} else {
+		p.HasName = false
+	}
+	nameLength := bytesUpTo(b, uint64(30), 1)
+	if memory.lacks(len(b[:nameLength]), 3) {
+		return pastBudget(at(b, 0), "name", 67108864).decoding("TradeOpen", start)
+	}
+	mendCodePage(&p.Name, b[:nameLength], &cp1252)
+	b = b[nameLength:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -12433,13 +14432,27 @@ func (p *BoardOpen) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *BoardOpen) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 38 || string(b[:4]) != "\x71\x00\x26\x00" {
-		return headerBoardOpen.explain(b, "board:4 name:30")
+	memory := memoryLeft(67108864)
+	if len(b) < 4 || b[0] != 0x71 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0x00 {
+		return headerBoardOpen.explain(b, "")
 	}
-	p.Board = binary.BigEndian.Uint32(b[4:])
-	if err := decodeUTF8(&p.Name, beforeNul(b[8:38], 1)); err != nil {
-		return err.placed(at(b, 8), "name").decoding("BoardOpen", start)
+	b = b[4:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "board:4").decoding("BoardOpen", start)
+		}
+		p.Board = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Board = 0
 	}
+	nameLength := bytesUpTo(b, uint64(30), 1)
+	if memory.lacks(len(b[:nameLength]), 3) {
+		return pastBudget(at(b, 0), "name", 67108864).decoding("BoardOpen", start)
+	}
+	mendUTF8(&p.Name, b[:nameLength])
+	b = b[nameLength:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -12506,48 +14519,87 @@ func (p *BoardSummary) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *BoardSummary) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) < 17 || b[0] != 0x71 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0x01 {
-		return headerBoardSummary.explain(b, "board:4 post:4 thread:4 author:1")
+	memory := memoryLeft(67108864)
+	if len(b) < 4 || b[0] != 0x71 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0x01 {
+		return headerBoardSummary.explain(b, "")
 	}
-	p.Board = binary.BigEndian.Uint32(b[4:])
-	p.Post = binary.BigEndian.Uint32(b[8:])
-	p.Thread = binary.BigEndian.Uint32(b[12:])
-	authorCount := int(b[16])
-	b = b[17:]
-	if len(b) < authorCount {
-		return truncatedCount(at(b, -1), "author", authorCount, len(b)).decoding("BoardSummary", start)
-	}
-	if err := decodeUTF8(&p.Author, withoutNul(b[:authorCount], 1)); err != nil {
-		return err.placed(at(b, -1), "author").decoding("BoardSummary", start)
-	}
-	b = b[authorCount:]
-	if len(b) < 1 {
-		return truncated(b, 0, "subject:1").decoding("BoardSummary", start)
-	}
-	subjectCount := int(b[0])
-	b = b[1:]
-	if len(b) < subjectCount {
-		return truncatedCount(at(b, -1), "subject", subjectCount, len(b)).decoding("BoardSummary", start)
-	}
-	if err := decodeUTF8(&p.Subject, withoutNul(b[:subjectCount], 1)); err != nil {
-		return err.placed(at(b, -1), "subject").decoding("BoardSummary", start)
-	}
-	b = b[subjectCount:]
-	if len(b) < 1 {
-		return truncated(b, 0, "date:1").decoding("BoardSummary", start)
-	}
-	dateCount := int(b[0])
-	b = b[1:]
-	if len(b) < dateCount {
-		return truncatedCount(at(b, -1), "date", dateCount, len(b)).decoding("BoardSummary", start)
-	}
-	if err := decodeUTF8(&p.Date, withoutNul(b[:dateCount], 1)); err != nil {
-		return err.placed(at(b, -1), "date").decoding("BoardSummary", start)
-	}
-	b = b[dateCount:]
+	b = b[4:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("BoardSummary", start)
+		if len(b) < 4 {
+			return truncated(b, 0, "board:4").decoding("BoardSummary", start)
+		}
+		p.Board = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Board = 0
 	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "post:4").decoding("BoardSummary", start)
+		}
+		p.Post = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Post = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "thread:4").decoding("BoardSummary", start)
+		}
+		p.Thread = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Thread = 0
+	}
+	authorAt := at(b, 0)
+	var authorCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "author:1").decoding("BoardSummary", start)
+		}
+		authorCount2 := int(b[0])
+		b = b[1:]
+		authorCount = authorCount2
+	}
+	authorLength := bytesUpTo(b, uint64(authorCount), 1)
+	if memory.lacks(len(b[:authorLength]), 3) {
+		return pastBudget(authorAt, "author", 67108864).decoding("BoardSummary", start)
+	}
+	mendUTF8(&p.Author, b[:authorLength])
+	b = b[authorLength:]
+	subjectAt := at(b, 0)
+	var subjectCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "subject:1").decoding("BoardSummary", start)
+		}
+		subjectCount2 := int(b[0])
+		b = b[1:]
+		subjectCount = subjectCount2
+	}
+	subjectLength := bytesUpTo(b, uint64(subjectCount), 1)
+	if memory.lacks(len(b[:subjectLength]), 3) {
+		return pastBudget(subjectAt, "subject", 67108864).decoding("BoardSummary", start)
+	}
+	mendUTF8(&p.Subject, b[:subjectLength])
+	b = b[subjectLength:]
+	dateAt := at(b, 0)
+	var dateCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "date:1").decoding("BoardSummary", start)
+		}
+		dateCount2 := int(b[0])
+		b = b[1:]
+		dateCount = dateCount2
+	}
+	dateLength := bytesUpTo(b, uint64(dateCount), 1)
+	if memory.lacks(len(b[:dateLength]), 3) {
+		return pastBudget(dateAt, "date", 67108864).decoding("BoardSummary", start)
+	}
+	mendUTF8(&p.Date, b[:dateLength])
+	b = b[dateLength:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -12638,80 +14690,162 @@ func (p *BoardMessage) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *BoardMessage) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	var err *PacketError
-	if len(b) < 13 || b[0] != 0x71 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0x02 {
-		return headerBoardMessage.explain(b, "board:4 post:4 author:1")
+	if len(b) < 4 || b[0] != 0x71 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0x02 {
+		return headerBoardMessage.explain(b, "")
 	}
-	p.Board = binary.BigEndian.Uint32(b[4:])
-	p.Post = binary.BigEndian.Uint32(b[8:])
-	authorCount := int(b[12])
-	b = b[13:]
-	if len(b) < authorCount {
-		return truncatedCount(at(b, -1), "author", authorCount, len(b)).decoding("BoardMessage", start)
+	b = b[4:]
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "board:4").decoding("BoardMessage", start)
+		}
+		p.Board = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Board = 0
 	}
-	if err := decodeUTF8(&p.Author, withoutNul(b[:authorCount], 1)); err != nil {
-		return err.placed(at(b, -1), "author").decoding("BoardMessage", start)
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return truncated(b, 0, "post:4").decoding("BoardMessage", start)
+		}
+		p.Post = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Post = 0
 	}
-	b = b[authorCount:]
-	if len(b) < 1 {
-		return truncated(b, 0, "subject:1").decoding("BoardMessage", start)
+	authorAt := at(b, 0)
+	var authorCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "author:1").decoding("BoardMessage", start)
+		}
+		authorCount2 := int(b[0])
+		b = b[1:]
+		authorCount = authorCount2
 	}
-	subjectCount := int(b[0])
-	b = b[1:]
-	if len(b) < subjectCount {
-		return truncatedCount(at(b, -1), "subject", subjectCount, len(b)).decoding("BoardMessage", start)
+	authorLength := bytesUpTo(b, uint64(authorCount), 1)
+	if memory.lacks(len(b[:authorLength]), 3) {
+		return pastBudget(authorAt, "author", 67108864).decoding("BoardMessage", start)
 	}
-	if err := decodeUTF8(&p.Subject, withoutNul(b[:subjectCount], 1)); err != nil {
-		return err.placed(at(b, -1), "subject").decoding("BoardMessage", start)
+	mendUTF8(&p.Author, b[:authorLength])
+	b = b[authorLength:]
+	subjectAt := at(b, 0)
+	var subjectCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "subject:1").decoding("BoardMessage", start)
+		}
+		subjectCount2 := int(b[0])
+		b = b[1:]
+		subjectCount = subjectCount2
 	}
-	b = b[subjectCount:]
-	if len(b) < 1 {
-		return truncated(b, 0, "date:1").decoding("BoardMessage", start)
+	subjectLength := bytesUpTo(b, uint64(subjectCount), 1)
+	if memory.lacks(len(b[:subjectLength]), 3) {
+		return pastBudget(subjectAt, "subject", 67108864).decoding("BoardMessage", start)
 	}
-	dateCount := int(b[0])
-	b = b[1:]
-	if len(b) < dateCount {
-		return truncatedCount(at(b, -1), "date", dateCount, len(b)).decoding("BoardMessage", start)
+	mendUTF8(&p.Subject, b[:subjectLength])
+	b = b[subjectLength:]
+	dateAt := at(b, 0)
+	var dateCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "date:1").decoding("BoardMessage", start)
+		}
+		dateCount2 := int(b[0])
+		b = b[1:]
+		dateCount = dateCount2
 	}
-	if err := decodeUTF8(&p.Date, withoutNul(b[:dateCount], 1)); err != nil {
-		return err.placed(at(b, -1), "date").decoding("BoardMessage", start)
+	dateLength := bytesUpTo(b, uint64(dateCount), 1)
+	if memory.lacks(len(b[:dateLength]), 3) {
+		return pastBudget(dateAt, "date", 67108864).decoding("BoardMessage", start)
 	}
-	b = b[dateCount:]
-	if len(b) < 5 {
-		return truncated(b, 0, "body:2 hue:2 equipment:1").decoding("BoardMessage", start)
+	mendUTF8(&p.Date, b[:dateLength])
+	b = b[dateLength:]
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "body:2").decoding("BoardMessage", start)
+		}
+		p.Body = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Body = 0
 	}
-	p.Body = binary.BigEndian.Uint16(b)
-	p.Hue = binary.BigEndian.Uint16(b[2:])
-	equipmentCount := int(b[4])
-	b = b[5:]
-	if len(b) < equipmentCount*4 {
-		return truncatedCount(at(b, -1), "equipment", equipmentCount, len(b)).decoding("BoardMessage", start)
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return truncated(b, 0, "hue:2").decoding("BoardMessage", start)
+		}
+		p.Hue = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Hue = 0
+	}
+	equipmentAt := at(b, 0)
+	var equipmentCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "equipment:1").decoding("BoardMessage", start)
+		}
+		equipmentCount2 := int(b[0])
+		b = b[1:]
+		equipmentCount = equipmentCount2
+	}
+	if uint64(equipmentCount) > uint64((int64(len(b))+3)/4) {
+		return truncatedCount(equipmentAt, "equipment", equipmentCount, len(b)).decoding("BoardMessage", start)
+	}
+	if memory.lacks(equipmentCount, 4) {
+		return pastBudget(equipmentAt, "equipment", 67108864).decoding("BoardMessage", start)
 	}
 	equipment := setLength(&p.Equipment, equipmentCount)
-	for i, pos := 0, 0; i < len(equipment); i, pos = i+1, pos+4 {
-		item := itemAt(equipment, i, pos)
-		raw := b[pos : pos+4 : pos+4]
-		item.Graphic = binary.BigEndian.Uint16(raw)
-		item.Hue = binary.BigEndian.Uint16(raw[2:])
+	for i := range equipment {
+		if len(b) == 0 {
+			return missingItem(at(b, 0)).inItem("equipment", i).decoding("BoardMessage", start)
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "graphic:2").inItem("equipment", i).decoding("BoardMessage", start)
+			}
+			equipment[i].Graphic = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			equipment[i].Graphic = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "hue:2").inItem("equipment", i).decoding("BoardMessage", start)
+			}
+			equipment[i].Hue = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			equipment[i].Hue = 0
+		}
 	}
-	b = b[len(equipment)*4:]
-	if len(b) < 1 {
-		return truncated(b, 0, "lines:1").decoding("BoardMessage", start)
+	linesAt := at(b, 0)
+	var linesCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "lines:1").decoding("BoardMessage", start)
+		}
+		linesCount2 := int(b[0])
+		b = b[1:]
+		linesCount = linesCount2
 	}
-	linesCount := int(b[0])
-	b = b[1:]
-	if len(b) < linesCount*2 {
-		return truncatedCount(at(b, -1), "lines", linesCount, len(b)).decoding("BoardMessage", start)
+	if uint64(linesCount) > uint64((int64(len(b))+1)/2) {
+		return truncatedCount(linesAt, "lines", linesCount, len(b)).decoding("BoardMessage", start)
+	}
+	if memory.lacks(linesCount, 16) {
+		return pastBudget(linesAt, "lines", 67108864).decoding("BoardMessage", start)
 	}
 	lines := setLength(&p.Lines, linesCount)
 	for i := range lines {
-		if b, err = lines[i].decode(b); err != nil {
+		if len(b) == 0 {
+			return missingItem(at(b, 0)).inItem("lines", i).decoding("BoardMessage", start)
+		}
+		if b, err = lines[i].decodeLenient(b, &memory); err != nil {
 			return err.inItem("lines", i).decoding("BoardMessage", start)
 		}
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("BoardMessage", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -12838,42 +14972,66 @@ func (p *BoardPost) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *BoardPost) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) < 13 || b[0] != 0x71 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0x05 {
-		return headerBoardPost.explain(b, "board:4 thread:4 subject:1")
+	memory := memoryLeft(67108864)
+	if len(b) < 12 || b[0] != 0x71 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0x05 {
+		return headerBoardPost.explain(b, "board:4 thread:4")
 	}
 	p.Board = binary.BigEndian.Uint32(b[4:])
 	p.Thread = binary.BigEndian.Uint32(b[8:])
-	subjectCount := int(b[12])
-	b = b[13:]
-	if len(b) < subjectCount {
-		return truncatedCount(at(b, -1), "subject", subjectCount, len(b)).decoding("BoardPost", start)
+	b = b[12:]
+	subjectAt := at(b, 0)
+	var subjectCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "subject:1").decoding("BoardPost", start)
+		}
+		subjectCount2 := int(b[0])
+		b = b[1:]
+		subjectCount = subjectCount2
 	}
-	if err := decodeUTF8(&p.Subject, withoutNul(b[:subjectCount], 1)); err != nil {
-		return err.placed(at(b, -1), "subject").decoding("BoardPost", start)
+	subjectLength := bytesUpTo(b, uint64(subjectCount), 1)
+	if memory.lacks(len(b[:subjectLength]), 3) {
+		return pastBudget(subjectAt, "subject", 67108864).decoding("BoardPost", start)
 	}
-	b = b[subjectCount:]
-	if len(b) < 1 {
-		return truncated(b, 0, "lines:1").decoding("BoardPost", start)
+	mendUTF8(&p.Subject, b[:subjectLength])
+	b = b[subjectLength:]
+	linesAt := at(b, 0)
+	var linesCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "lines:1").decoding("BoardPost", start)
+		}
+		linesCount2 := int(b[0])
+		b = b[1:]
+		linesCount = linesCount2
 	}
-	linesCount := int(b[0])
-	b = b[1:]
-	if len(b) < linesCount {
-		return truncatedCount(at(b, -1), "lines", linesCount, len(b)).decoding("BoardPost", start)
+	if uint64(linesCount) > uint64((int64(len(b))+0)/1) {
+		return truncatedCount(linesAt, "lines", linesCount, len(b)).decoding("BoardPost", start)
+	}
+	if memory.lacks(linesCount, 16) {
+		return pastBudget(linesAt, "lines", 67108864).decoding("BoardPost", start)
 	}
 	lines := setLength(&p.Lines, linesCount)
 	for i := range lines {
-		if len(b) < 1 {
-			return truncated(b, 0, ":1").inItem("lines", i).decoding("BoardPost", start)
+		if len(b) == 0 {
+			return missingItem(at(b, 0)).inItem("lines", i).decoding("BoardPost", start)
 		}
-		count := int(b[0])
-		b = b[1:]
-		if len(b) < count {
-			return truncatedCount(at(b, -1), "", count, len(b)).inItem("lines", i).decoding("BoardPost", start)
+		at2 := at(b, 0)
+		var count int
+		if len(b) > 0 {
+			if len(b) < 1 {
+				return truncated(b, 0, ":1").inItem("lines", i).decoding("BoardPost", start)
+			}
+			count2 := int(b[0])
+			b = b[1:]
+			count = count2
 		}
-		if err := decodeUTF8(&lines[i], withoutNul(b[:count], 1)); err != nil {
-			return err.placed(at(b, -1), "").inItem("lines", i).decoding("BoardPost", start)
+		length := bytesUpTo(b, uint64(count), 1)
+		if memory.lacks(len(b[:length]), 3) {
+			return pastBudget(at2, "", 67108864).inItem("lines", i).decoding("BoardPost", start)
 		}
-		b = b[count:]
+		mendUTF8(&lines[i], b[:length])
+		b = b[length:]
 	}
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").decoding("BoardPost", start)
@@ -12936,7 +15094,7 @@ func (p *PartyInvite) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PartyInvite) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:6]) != "\xBF\x00\x0A\x00\x06\x01" {
+	if len(b) < 10 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x01" {
 		return headerPartyInvite.explain(b, "serial:4")
 	}
 	p.Serial = binary.BigEndian.Uint32(b[6:])
@@ -12964,7 +15122,7 @@ func (p *PartyInvitation) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PartyInvitation) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:6]) != "\xBF\x00\x0A\x00\x06\x07" {
+	if len(b) < 10 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x07" {
 		return headerPartyInvitation.explain(b, "leader:4")
 	}
 	p.Leader = binary.BigEndian.Uint32(b[6:])
@@ -12992,7 +15150,7 @@ func (p *PartyAccept) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PartyAccept) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:6]) != "\xBF\x00\x0A\x00\x06\x08" {
+	if len(b) < 10 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x08" {
 		return headerPartyAccept.explain(b, "leader:4")
 	}
 	p.Leader = binary.BigEndian.Uint32(b[6:])
@@ -13020,7 +15178,7 @@ func (p *PartyDecline) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PartyDecline) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:6]) != "\xBF\x00\x0A\x00\x06\x09" {
+	if len(b) < 10 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x09" {
 		return headerPartyDecline.explain(b, "leader:4")
 	}
 	p.Leader = binary.BigEndian.Uint32(b[6:])
@@ -13081,9 +15239,7 @@ func (p *PartyMembers) UnmarshalBinary(b []byte) error {
 		members[i] = binary.BigEndian.Uint32(raw)
 	}
 	b = b[len(members)*4:]
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("PartyMembers", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -13108,7 +15264,7 @@ func (p *PartyRemove) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PartyRemove) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:6]) != "\xBF\x00\x0A\x00\x06\x02" {
+	if len(b) < 10 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x02" {
 		return headerPartyRemove.explain(b, "serial:4")
 	}
 	p.Serial = binary.BigEndian.Uint32(b[6:])
@@ -13171,9 +15327,7 @@ func (p *PartyMemberRemoved) UnmarshalBinary(b []byte) error {
 		members[i] = binary.BigEndian.Uint32(raw)
 	}
 	b = b[len(members)*4:]
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("PartyMemberRemoved", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -13213,17 +15367,27 @@ func (p *PartyPrivateSpeech) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PartyPrivateSpeech) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
-	if len(b) < 10 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x03" {
-		return headerPartyPrivateSpeech.explain(b, "recipient:4")
+	memory := memoryLeft(67108864)
+	if len(b) < 6 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x03" {
+		return headerPartyPrivateSpeech.explain(b, "")
 	}
-	p.Recipient = binary.BigEndian.Uint32(b[6:])
-	if b, err = cutUTF16(&p.Text, b[10:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").decoding("PartyPrivateSpeech", start)
-	}
+	b = b[6:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("PartyPrivateSpeech", start)
+		if len(b) < 4 {
+			return truncated(b, 0, "recipient:4").decoding("PartyPrivateSpeech", start)
+		}
+		p.Recipient = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Recipient = 0
 	}
+	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(at(b, 0), "text", 67108864).decoding("PartyPrivateSpeech", start)
+	}
+	mendUTF16(&p.Text, b[:textLength], utf16BE)
+	b = b[textEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -13263,17 +15427,27 @@ func (p *PartyPrivateMessage) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PartyPrivateMessage) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
-	if len(b) < 10 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x03" {
-		return headerPartyPrivateMessage.explain(b, "sender:4")
+	memory := memoryLeft(67108864)
+	if len(b) < 6 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x03" {
+		return headerPartyPrivateMessage.explain(b, "")
 	}
-	p.Sender = binary.BigEndian.Uint32(b[6:])
-	if b, err = cutUTF16(&p.Text, b[10:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").decoding("PartyPrivateMessage", start)
-	}
+	b = b[6:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("PartyPrivateMessage", start)
+		if len(b) < 4 {
+			return truncated(b, 0, "sender:4").decoding("PartyPrivateMessage", start)
+		}
+		p.Sender = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Sender = 0
 	}
+	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(at(b, 0), "text", 67108864).decoding("PartyPrivateMessage", start)
+	}
+	mendUTF16(&p.Text, b[:textLength], utf16BE)
+	b = b[textEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -13310,16 +15484,18 @@ func (p *PartySpeech) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PartySpeech) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
+	memory := memoryLeft(67108864)
 	if len(b) < 6 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x04" {
 		return headerPartySpeech.explain(b, "")
 	}
-	if b, err = cutUTF16(&p.Text, b[6:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").decoding("PartySpeech", start)
+	b = b[6:]
+	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(at(b, 0), "text", 67108864).decoding("PartySpeech", start)
 	}
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("PartySpeech", start)
-	}
+	mendUTF16(&p.Text, b[:textLength], utf16BE)
+	b = b[textEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -13359,17 +15535,27 @@ func (p *PartyMessage) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PartyMessage) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	var err *PacketError
-	if len(b) < 10 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x04" {
-		return headerPartyMessage.explain(b, "sender:4")
+	memory := memoryLeft(67108864)
+	if len(b) < 6 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x04" {
+		return headerPartyMessage.explain(b, "")
 	}
-	p.Sender = binary.BigEndian.Uint32(b[6:])
-	if b, err = cutUTF16(&p.Text, b[10:], utf16BE); err != nil {
-		return err.placed(at(b, 0), "text").decoding("PartyMessage", start)
-	}
+	b = b[6:]
 	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("PartyMessage", start)
+		if len(b) < 4 {
+			return truncated(b, 0, "sender:4").decoding("PartyMessage", start)
+		}
+		p.Sender = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Sender = 0
 	}
+	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return pastBudget(at(b, 0), "text", 67108864).decoding("PartyMessage", start)
+	}
+	mendUTF16(&p.Text, b[:textLength], utf16BE)
+	b = b[textEnd:]
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -13394,7 +15580,7 @@ func (p *PartyAllowLoot) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PartyAllowLoot) UnmarshalBinary(b []byte) error {
-	if len(b) != 7 || string(b[:6]) != "\xBF\x00\x07\x00\x06\x06" {
+	if len(b) < 7 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:6]) != "\x00\x06\x06" {
 		return headerPartyAllowLoot.explain(b, "allow:1")
 	}
 	p.Allow = b[6] != 0
@@ -13423,7 +15609,7 @@ func (p *HouseRevision) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseRevision) UnmarshalBinary(b []byte) error {
-	if len(b) != 13 || string(b[:5]) != "\xBF\x00\x0D\x00\x1D" {
+	if len(b) < 13 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x1D" {
 		return headerHouseRevision.explain(b, "serial:4 revision:4")
 	}
 	p.Serial = binary.BigEndian.Uint32(b[5:])
@@ -13547,9 +15733,7 @@ func (p *HouseDesign) UnmarshalBinary(b []byte) error {
 		return trailingBytes(b, 0, "planes").decoding("HouseDesign", start)
 	}
 	b = afterPlanes
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("HouseDesign", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -13583,7 +15767,7 @@ func (p *HouseEditor) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseEditor) UnmarshalBinary(b []byte) error {
-	if len(b) != 17 || string(b[:5]) != "\xBF\x00\x11\x00\x20" {
+	if len(b) < 17 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x20" {
 		return headerHouseEditor.explain(b, "serial:4 action:1 graphic:2 x:2 y:2 z:1")
 	}
 	p.Serial = binary.BigEndian.Uint32(b[5:])
@@ -13618,11 +15802,24 @@ func (p *HouseBackup) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseBackup) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:3]) != "\xD7\x00\x0A" || string(b[7:9]) != "\x00\x02" {
-		return headerHouseBackup.explain(b, "terminator:1")
+	start := at(b, 0)
+	if len(b) < 9 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x02" {
+		return headerHouseBackup.explain(b, "")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
-	p.Terminator = b[9]
+	b = b[9:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseBackup", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseBackup", start)
+	}
 	return nil
 }
 
@@ -13649,11 +15846,24 @@ func (p *HouseRestore) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseRestore) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:3]) != "\xD7\x00\x0A" || string(b[7:9]) != "\x00\x03" {
-		return headerHouseRestore.explain(b, "terminator:1")
+	start := at(b, 0)
+	if len(b) < 9 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x03" {
+		return headerHouseRestore.explain(b, "")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
-	p.Terminator = b[9]
+	b = b[9:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseRestore", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseRestore", start)
+	}
 	return nil
 }
 
@@ -13680,11 +15890,24 @@ func (p *HouseCommit) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseCommit) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:3]) != "\xD7\x00\x0A" || string(b[7:9]) != "\x00\x04" {
-		return headerHouseCommit.explain(b, "terminator:1")
+	start := at(b, 0)
+	if len(b) < 9 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x04" {
+		return headerHouseCommit.explain(b, "")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
-	p.Terminator = b[9]
+	b = b[9:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseCommit", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseCommit", start)
+	}
 	return nil
 }
 
@@ -13719,8 +15942,8 @@ func (p *HouseRemoveTile) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseRemoveTile) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 30 || string(b[:3]) != "\xD7\x00\x1E" || string(b[7:9]) != "\x00\x05" {
-		return headerHouseRemoveTile.explain(b, "_:1 graphic:4 _:1 x:4 _:1 y:4 _:1 z:4 terminator:1")
+	if len(b) < 29 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x05" {
+		return headerHouseRemoveTile.explain(b, "_:1 graphic:4 _:1 x:4 _:1 y:4 _:1 z:4")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
@@ -13739,7 +15962,19 @@ func (p *HouseRemoveTile) UnmarshalBinary(b []byte) error {
 		return wrongConstant(at(b, 24), "_", b[24:], "\x00").decoding("HouseRemoveTile", start)
 	}
 	p.Z = int32(binary.BigEndian.Uint32(b[25:]))
-	p.Terminator = b[29]
+	b = b[29:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseRemoveTile", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseRemoveTile", start)
+	}
 	return nil
 }
 
@@ -13772,8 +16007,8 @@ func (p *HouseAddTile) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseAddTile) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 25 || string(b[:3]) != "\xD7\x00\x19" || string(b[7:9]) != "\x00\x06" {
-		return headerHouseAddTile.explain(b, "_:1 graphic:4 _:1 x:4 _:1 y:4 terminator:1")
+	if len(b) < 24 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x06" {
+		return headerHouseAddTile.explain(b, "_:1 graphic:4 _:1 x:4 _:1 y:4")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
@@ -13788,7 +16023,19 @@ func (p *HouseAddTile) UnmarshalBinary(b []byte) error {
 		return wrongConstant(at(b, 19), "_", b[19:], "\x00").decoding("HouseAddTile", start)
 	}
 	p.Y = int32(binary.BigEndian.Uint32(b[20:]))
-	p.Terminator = b[24]
+	b = b[24:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseAddTile", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseAddTile", start)
+	}
 	return nil
 }
 
@@ -13815,11 +16062,24 @@ func (p *HouseDesignReceived) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseDesignReceived) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:3]) != "\xD7\x00\x0A" || string(b[7:9]) != "\x00\x0A" {
-		return headerHouseDesignReceived.explain(b, "terminator:1")
+	start := at(b, 0)
+	if len(b) < 9 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x0A" {
+		return headerHouseDesignReceived.explain(b, "")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
-	p.Terminator = b[9]
+	b = b[9:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseDesignReceived", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseDesignReceived", start)
+	}
 	return nil
 }
 
@@ -13846,11 +16106,24 @@ func (p *HouseCloseEditor) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseCloseEditor) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:3]) != "\xD7\x00\x0A" || string(b[7:9]) != "\x00\x0C" {
-		return headerHouseCloseEditor.explain(b, "terminator:1")
+	start := at(b, 0)
+	if len(b) < 9 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x0C" {
+		return headerHouseCloseEditor.explain(b, "")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
-	p.Terminator = b[9]
+	b = b[9:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseCloseEditor", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseCloseEditor", start)
+	}
 	return nil
 }
 
@@ -13883,8 +16156,8 @@ func (p *HouseAddStairs) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseAddStairs) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 25 || string(b[:3]) != "\xD7\x00\x19" || string(b[7:9]) != "\x00\x0D" {
-		return headerHouseAddStairs.explain(b, "_:1 multi:4 _:1 x:4 _:1 y:4 terminator:1")
+	if len(b) < 24 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x0D" {
+		return headerHouseAddStairs.explain(b, "_:1 multi:4 _:1 x:4 _:1 y:4")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
@@ -13899,7 +16172,19 @@ func (p *HouseAddStairs) UnmarshalBinary(b []byte) error {
 		return wrongConstant(at(b, 19), "_", b[19:], "\x00").decoding("HouseAddStairs", start)
 	}
 	p.Y = int32(binary.BigEndian.Uint32(b[20:]))
-	p.Terminator = b[24]
+	b = b[24:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseAddStairs", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseAddStairs", start)
+	}
 	return nil
 }
 
@@ -13926,11 +16211,24 @@ func (p *HouseSync) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseSync) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:3]) != "\xD7\x00\x0A" || string(b[7:9]) != "\x00\x0E" {
-		return headerHouseSync.explain(b, "terminator:1")
+	start := at(b, 0)
+	if len(b) < 9 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x0E" {
+		return headerHouseSync.explain(b, "")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
-	p.Terminator = b[9]
+	b = b[9:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseSync", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseSync", start)
+	}
 	return nil
 }
 
@@ -13957,11 +16255,24 @@ func (p *HouseClear) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseClear) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:3]) != "\xD7\x00\x0A" || string(b[7:9]) != "\x00\x10" {
-		return headerHouseClear.explain(b, "terminator:1")
+	start := at(b, 0)
+	if len(b) < 9 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x10" {
+		return headerHouseClear.explain(b, "")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
-	p.Terminator = b[9]
+	b = b[9:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseClear", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseClear", start)
+	}
 	return nil
 }
 
@@ -13990,15 +16301,27 @@ func (p *HouseSelectFloor) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseSelectFloor) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 15 || string(b[:3]) != "\xD7\x00\x0F" || string(b[7:9]) != "\x00\x12" {
-		return headerHouseSelectFloor.explain(b, "_:1 floor:4 terminator:1")
+	if len(b) < 14 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x12" {
+		return headerHouseSelectFloor.explain(b, "_:1 floor:4")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
 		return wrongConstant(at(b, 9), "_", b[9:], "\x00").decoding("HouseSelectFloor", start)
 	}
 	p.Floor = int32(binary.BigEndian.Uint32(b[10:]))
-	p.Terminator = b[14]
+	b = b[14:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseSelectFloor", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseSelectFloor", start)
+	}
 	return nil
 }
 
@@ -14033,8 +16356,8 @@ func (p *HouseAddRoof) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseAddRoof) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 30 || string(b[:3]) != "\xD7\x00\x1E" || string(b[7:9]) != "\x00\x13" {
-		return headerHouseAddRoof.explain(b, "_:1 graphic:4 _:1 x:4 _:1 y:4 _:1 z:4 terminator:1")
+	if len(b) < 29 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x13" {
+		return headerHouseAddRoof.explain(b, "_:1 graphic:4 _:1 x:4 _:1 y:4 _:1 z:4")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
@@ -14053,7 +16376,19 @@ func (p *HouseAddRoof) UnmarshalBinary(b []byte) error {
 		return wrongConstant(at(b, 24), "_", b[24:], "\x00").decoding("HouseAddRoof", start)
 	}
 	p.Z = int32(binary.BigEndian.Uint32(b[25:]))
-	p.Terminator = b[29]
+	b = b[29:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseAddRoof", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseAddRoof", start)
+	}
 	return nil
 }
 
@@ -14088,8 +16423,8 @@ func (p *HouseRemoveRoof) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseRemoveRoof) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	if len(b) != 30 || string(b[:3]) != "\xD7\x00\x1E" || string(b[7:9]) != "\x00\x14" {
-		return headerHouseRemoveRoof.explain(b, "_:1 graphic:4 _:1 x:4 _:1 y:4 _:1 z:4 terminator:1")
+	if len(b) < 29 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x14" {
+		return headerHouseRemoveRoof.explain(b, "_:1 graphic:4 _:1 x:4 _:1 y:4 _:1 z:4")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
 	if b[9] != 0x00 {
@@ -14108,7 +16443,19 @@ func (p *HouseRemoveRoof) UnmarshalBinary(b []byte) error {
 		return wrongConstant(at(b, 24), "_", b[24:], "\x00").decoding("HouseRemoveRoof", start)
 	}
 	p.Z = int32(binary.BigEndian.Uint32(b[25:]))
-	p.Terminator = b[29]
+	b = b[29:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseRemoveRoof", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseRemoveRoof", start)
+	}
 	return nil
 }
 
@@ -14135,11 +16482,24 @@ func (p *HouseRevert) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *HouseRevert) UnmarshalBinary(b []byte) error {
-	if len(b) != 10 || string(b[:3]) != "\xD7\x00\x0A" || string(b[7:9]) != "\x00\x1A" {
-		return headerHouseRevert.explain(b, "terminator:1")
+	start := at(b, 0)
+	if len(b) < 9 || b[0] != 0xD7 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x1A" {
+		return headerHouseRevert.explain(b, "")
 	}
 	p.Player = binary.BigEndian.Uint32(b[3:])
-	p.Terminator = b[9]
+	b = b[9:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "terminator:1").decoding("HouseRevert", start)
+		}
+		p.Terminator = b[0]
+		b = b[1:]
+	} else {
+		p.Terminator = 0
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("HouseRevert", start)
+	}
 	return nil
 }
 
@@ -14165,7 +16525,7 @@ func (p *MahjongOpen) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *MahjongOpen) UnmarshalBinary(b []byte) error {
-	if len(b) != 9 || string(b[:3]) != "\xDA\x00\x09" || string(b[7:9]) != "\x00\x19" {
+	if len(b) < 9 || b[0] != 0xDA || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x19" {
 		return headerMahjongOpen.explain(b, "")
 	}
 	p.Game = binary.BigEndian.Uint32(b[3:])
@@ -14194,7 +16554,7 @@ func (p *MahjongClose) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *MahjongClose) UnmarshalBinary(b []byte) error {
-	if len(b) != 9 || string(b[:3]) != "\xDA\x00\x09" || string(b[7:9]) != "\x00\x1A" {
+	if len(b) < 9 || b[0] != 0xDA || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x1A" {
 		return headerMahjongClose.explain(b, "")
 	}
 	p.Game = binary.BigEndian.Uint32(b[3:])
@@ -14279,9 +16639,7 @@ func (p *MahjongPlayers) UnmarshalBinary(b []byte) error {
 		item.Absent = raw[44] != 0
 	}
 	b = b[len(seats)*45:]
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("MahjongPlayers", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -14314,7 +16672,7 @@ func (p *MahjongTileUpdate) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *MahjongTileUpdate) UnmarshalBinary(b []byte) error {
-	if len(b) != 18 || string(b[:3]) != "\xDA\x00\x12" || string(b[7:9]) != "\x00\x03" {
+	if len(b) < 18 || b[0] != 0xDA || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x03" {
 		return headerMahjongTileUpdate.explain(b, "tile.number:1 tile.face:1 tile.y:2 tile.x:2 tile.stackLevel:1 tile.facing:1 tile._:1")
 	}
 	p.Game = binary.BigEndian.Uint32(b[3:])
@@ -14396,9 +16754,7 @@ func (p *MahjongTiles) UnmarshalBinary(b []byte) error {
 		item.FaceUp = word&0x10 != 0
 	}
 	b = b[len(tiles)*9:]
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("MahjongTiles", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -14433,7 +16789,7 @@ func (p *MahjongTable) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *MahjongTable) UnmarshalBinary(b []byte) error {
-	if len(b) != 25 || string(b[:3]) != "\xDA\x00\x19" || string(b[7:9]) != "\x00\x05" {
+	if len(b) < 25 || b[0] != 0xDA || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[7:9]) != "\x00\x05" {
 		return headerMahjongTable.explain(b, "_:3 rules:1 firstDie:1 secondDie:1 wind:1 dealerY:2 dealerX:2 dealerFacing:1 wallBreakY:2 wallBreakX:2")
 	}
 	p.Game = binary.BigEndian.Uint32(b[3:])
@@ -14907,6 +17263,7 @@ func (p *PartyPositions) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PartyPositions) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	if len(b) < 4 || b[0] != 0xF0 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0x01 {
 		return headerPartyPositions.explain(b, "")
 	}
@@ -14914,22 +17271,54 @@ func (p *PartyPositions) UnmarshalBinary(b []byte) error {
 	p.Members = p.Members[:0]
 	membersAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
-		setLength(&p.Members, i+1)
-		if len(b) < 9 {
-			return truncated(b, 0, "serial:4 x:2 y:2 facet:1").inItem("members", i).decoding("PartyPositions", start)
+		if memory.lacks(1, 12) {
+			return pastBudget(at(b, 0), "members", 67108864).decoding("PartyPositions", start)
 		}
-		p.Members[i].Serial = binary.BigEndian.Uint32(b)
-		p.Members[i].X = binary.BigEndian.Uint16(b[4:])
-		p.Members[i].Y = binary.BigEndian.Uint16(b[6:])
-		p.Members[i].Facet = Facet(b[8])
-		b = b[9:]
+		setLength(&p.Members, i+1)
+		if len(b) > 0 {
+			if len(b) < 4 {
+				return truncated(b, 0, "serial:4").inItem("members", i).decoding("PartyPositions", start)
+			}
+			p.Members[i].Serial = binary.BigEndian.Uint32(b)
+			b = b[4:]
+		} else {
+			p.Members[i].Serial = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "x:2").inItem("members", i).decoding("PartyPositions", start)
+			}
+			p.Members[i].X = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Members[i].X = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return truncated(b, 0, "y:2").inItem("members", i).decoding("PartyPositions", start)
+			}
+			p.Members[i].Y = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Members[i].Y = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 1 {
+				return truncated(b, 0, "facet:1").inItem("members", i).decoding("PartyPositions", start)
+			}
+			p.Members[i].Facet = Facet(b[0])
+			b = b[1:]
+		} else {
+			p.Members[i].Facet = 0
+		}
 	}
-	if len(b) < 4 {
-		return missingTerminator(membersAt, "members", "\x00\x00\x00\x00").decoding("PartyPositions", start)
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return missingTerminator(membersAt, "members", "\x00\x00\x00\x00").decoding("PartyPositions", start)
+		}
+		b = b[4:]
 	}
-	if len(b) > 4 {
-		return trailingBytes(b, 4, "").decoding("PartyPositions", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -15004,26 +17393,39 @@ func (p *GuildPositions) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *GuildPositions) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
 	var err *PacketError
-	if len(b) < 5 || b[0] != 0xF0 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0x02 {
-		return headerGuildPositions.explain(b, "withPositions:1")
+	if len(b) < 4 || b[0] != 0xF0 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0x02 {
+		return headerGuildPositions.explain(b, "")
 	}
-	p.WithPositions = b[4] != 0
-	b = b[5:]
+	b = b[4:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return truncated(b, 0, "withPositions:1").decoding("GuildPositions", start)
+		}
+		p.WithPositions = b[0] != 0
+		b = b[1:]
+	} else {
+		p.WithPositions = false
+	}
 	p.Members = p.Members[:0]
 	membersAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
+		if memory.lacks(1, 12) {
+			return pastBudget(at(b, 0), "members", 67108864).decoding("GuildPositions", start)
+		}
 		setLength(&p.Members, i+1)
-		if b, err = p.Members[i].decode(b, p.WithPositions); err != nil {
+		if b, err = p.Members[i].decodeLenient(b, p.WithPositions); err != nil {
 			return err.inItem("members", i).decoding("GuildPositions", start)
 		}
 	}
-	if len(b) < 4 {
-		return missingTerminator(membersAt, "members", "\x00\x00\x00\x00").decoding("GuildPositions", start)
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return missingTerminator(membersAt, "members", "\x00\x00\x00\x00").decoding("GuildPositions", start)
+		}
+		b = b[4:]
 	}
-	if len(b) > 4 {
-		return trailingBytes(b, 4, "").decoding("GuildPositions", start)
-	}
+	_ = b // the rest is ignored
 	return nil
 }
 
@@ -15052,7 +17454,7 @@ func (p *AssistantRules) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *AssistantRules) UnmarshalBinary(b []byte) error {
-	if len(b) != 12 || string(b[:4]) != "\xF0\x00\x0C\xFE" {
+	if len(b) < 12 || b[0] != 0xF0 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0xFE {
 		return headerAssistantRules.explain(b, "forbidden:8")
 	}
 	p.Forbidden = binary.BigEndian.Uint64(b[4:])
@@ -15108,7 +17510,7 @@ func (p *ShardStatistics) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ShardStatistics) UnmarshalBinary(b []byte) error {
-	if len(b) != 27 || string(b[:3]) != "\x51\x00\x1B" {
+	if len(b) < 27 || b[0] != 0x51 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerShardStatistics.explain(b, "clients:4 items:4 mobiles:4 uptime:4 memory:8")
 	}
 	p.Clients = binary.BigEndian.Uint32(b[3:])
@@ -15624,9 +18026,6 @@ func (p *HelpQueueEntry) UnmarshalBinary(b []byte) error {
 	p.Rank = binary.BigEndian.Uint32(b[22:])
 	p.Unknown3 = int32(binary.BigEndian.Uint32(b[26:]))
 	p.Kind = binary.BigEndian.Uint32(b[30:])
-	if len(b) > 34 {
-		return trailingBytes(b, 34, "").decoding("HelpQueueEntry", start)
-	}
 	return nil
 }
 
@@ -16161,6 +18560,172 @@ func (p *UltimaLive) UnmarshalBinary(b []byte) error {
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *UltimaLive) EncodedSize() int {
 	return 3 + len(p.Data)
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *UltimaLiveCommand) AppendBinary(b []byte) ([]byte, error) {
+	start := len(b)
+	if cap(b)-len(b) < 3 {
+		b = slices.Grow(b, p.EncodedSize())
+	}
+	b = append(b, 0x3F, 0x00, 0x00)
+	b = append(b, p.Data...)
+	length := len(b) - start
+	if length > 65535 {
+		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UltimaLiveCommand")
+	}
+	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *UltimaLiveCommand) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *UltimaLiveCommand) UnmarshalBinary(b []byte) error {
+	if len(b) < 3 || b[0] != 0x3F || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerUltimaLiveCommand.explain(b, "")
+	}
+	p.Data = append(p.Data[:0], b[3:]...)
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *UltimaLiveCommand) EncodedSize() int {
+	return 3 + len(p.Data)
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *UltimaLiveTerrain) AppendBinary(b []byte) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	if len(p.Data) != 200 {
+		return b[:start], wrongLength("data", len(p.Data), "200").encoding("UltimaLiveTerrain")
+	}
+	b, w = extend(b, 201)
+	w[0] = 0x40
+	copy(w[1:201], p.Data)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *UltimaLiveTerrain) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *UltimaLiveTerrain) UnmarshalBinary(b []byte) error {
+	if len(b) != 201 || b[0] != 0x40 {
+		return headerUltimaLiveTerrain.explain(b, "data:200")
+	}
+	p.Data = append(p.Data[:0], b[1:201]...)
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *UltimaLiveTerrain) EncodedSize() int {
+	return 201
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *CreateCharacterEnhanced) AppendBinary(b []byte) ([]byte, error) {
+	start := len(b)
+	if cap(b)-len(b) < 3 {
+		b = slices.Grow(b, p.EncodedSize())
+	}
+	b = append(b, 0x8D, 0x00, 0x00)
+	b = append(b, p.Data...)
+	length := len(b) - start
+	if length > 65535 {
+		return b[:start], wrongLength("length", length, "0 to 65535").encoding("CreateCharacterEnhanced")
+	}
+	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *CreateCharacterEnhanced) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *CreateCharacterEnhanced) UnmarshalBinary(b []byte) error {
+	if len(b) < 3 || b[0] != 0x8D || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
+		return headerCreateCharacterEnhanced.explain(b, "")
+	}
+	p.Data = append(p.Data[:0], b[3:]...)
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *CreateCharacterEnhanced) EncodedSize() int {
+	return 3 + len(p.Data)
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *RemoveHighlight) AppendBinary(b []byte) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	if len(p.Data) != 12 {
+		return b[:start], wrongLength("data", len(p.Data), "12").encoding("RemoveHighlight")
+	}
+	b, w = extend(b, 13)
+	w[0] = 0xE8
+	copy(w[1:13], p.Data)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *RemoveHighlight) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *RemoveHighlight) UnmarshalBinary(b []byte) error {
+	if len(b) != 13 || b[0] != 0xE8 {
+		return headerRemoveHighlight.explain(b, "data:12")
+	}
+	p.Data = append(p.Data[:0], b[1:13]...)
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *RemoveHighlight) EncodedSize() int {
+	return 13
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *UseHotbar) AppendBinary(b []byte) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	if len(p.Data) != 10 {
+		return b[:start], wrongLength("data", len(p.Data), "10").encoding("UseHotbar")
+	}
+	b, w = extend(b, 11)
+	w[0] = 0xEB
+	copy(w[1:11], p.Data)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *UseHotbar) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *UseHotbar) UnmarshalBinary(b []byte) error {
+	if len(b) != 11 || b[0] != 0xEB {
+		return headerUseHotbar.explain(b, "data:10")
+	}
+	p.Data = append(p.Data[:0], b[1:11]...)
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *UseHotbar) EncodedSize() int {
+	return 11
 }
 
 // AppendBinary appends the whole packet to b.
@@ -17107,19 +19672,25 @@ func (p *BuffText) encode(b []byte) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *BuffText) decode(b []byte) ([]byte, *PacketError) {
-	var err *PacketError
-	if len(b) < 2 {
-		return nil, truncated(b, 0, "marker:2")
-	}
-	p.Marker = binary.BigEndian.Uint16(b)
-	if p.Marker != 0 {
-		if b, err = cutUTF16(&p.Text, b[2:], utf16LE); err != nil {
-			return nil, err.placed(at(b, 0), "text")
+func (p *BuffText) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketError) {
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "marker:2")
 		}
+		p.Marker = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Marker = 0
+	}
+	if p.Marker != 0 {
+		textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
+		if memory.lacks(len(b[:textLength]), 3) {
+			return nil, pastBudget(at(b, 0), "text", 67108864)
+		}
+		mendUTF16(&p.Text, b[:textLength], utf16LE)
+		b = b[textEnd:]
 	} else {
 		p.Text = ""
-		b = b[2:]
 	}
 	return b, nil
 }
@@ -17150,27 +19721,59 @@ func (p *SkillEntry) encode(b []byte, kind SkillsKind) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *SkillEntry) decode(b []byte, kind SkillsKind) ([]byte, *PacketError) {
-	if len(b) < 7 {
-		return nil, truncated(b, 0, "skill:2 value:2 base:2 lock:1")
-	}
-	skillValue := int64(binary.BigEndian.Uint16(b)) - 1
-	if skillValue < 0 {
-		return nil, failure(ErrBadValue, at(b, 0), "skill", "%d does not fit in u16", skillValue)
-	}
-	p.Skill = Skill(skillValue)
-	p.Value = binary.BigEndian.Uint16(b[2:])
-	p.Base = binary.BigEndian.Uint16(b[4:])
-	p.Lock = LockState(b[6])
-	if kind == SkillsKindAllWithCaps {
-		if len(b) < 9 {
-			return nil, truncated(b, 7, "cap:2")
+func (p *SkillEntry) decodeLenient(b []byte, kind SkillsKind) ([]byte, *PacketError) {
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "skill:2")
 		}
-		p.Cap = binary.BigEndian.Uint16(b[7:])
-		b = b[9:]
+		skillValue := int64(binary.BigEndian.Uint16(b)) - 1
+		if skillValue < 0 {
+			return nil, failure(ErrBadValue, at(b, 0), "skill", "%d does not fit in u16", skillValue)
+		}
+		p.Skill = Skill(skillValue)
+		b = b[2:]
+	} else {
+		p.Skill = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "value:2")
+		}
+		p.Value = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Value = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "base:2")
+		}
+		p.Base = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Base = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return nil, truncated(b, 0, "lock:1")
+		}
+		p.Lock = LockState(b[0])
+		b = b[1:]
+	} else {
+		p.Lock = 0
+	}
+	if kind == SkillsKindAllWithCaps {
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return nil, truncated(b, 0, "cap:2")
+			}
+			p.Cap = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Cap = 0
+		}
 	} else {
 		p.Cap = 0
-		b = b[7:]
 	}
 	return b, nil
 }
@@ -17200,20 +19803,32 @@ func (p *SkillName) encode(b []byte) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *SkillName) decode(b []byte) ([]byte, *PacketError) {
-	if len(b) < 2 {
-		return nil, truncated(b, 0, "usable:1 name:1")
+func (p *SkillName) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketError) {
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return nil, truncated(b, 0, "usable:1")
+		}
+		p.Usable = b[0] != 0
+		b = b[1:]
+	} else {
+		p.Usable = false
 	}
-	p.Usable = b[0] != 0
-	nameCount := int(b[1])
-	b = b[2:]
-	if len(b) < nameCount {
-		return nil, truncatedCount(at(b, -1), "name", nameCount, len(b))
+	nameAt := at(b, 0)
+	var nameCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return nil, truncated(b, 0, "name:1")
+		}
+		nameCount2 := int(b[0])
+		b = b[1:]
+		nameCount = nameCount2
 	}
-	if err := decodeCodePage(&p.Name, withoutNul(b[:nameCount], 1), &cp1252); err != nil {
-		return nil, err.placed(at(b, -1), "name")
+	nameLength := bytesUpTo(b, uint64(nameCount), 1)
+	if memory.lacks(len(b[:nameLength]), 3) {
+		return nil, pastBudget(nameAt, "name", 67108864)
 	}
-	b = b[nameCount:]
+	mendCodePage(&p.Name, b[:nameLength], &cp1252)
+	b = b[nameLength:]
 	return b, nil
 }
 
@@ -17247,25 +19862,96 @@ func (p *BuffEffect) encode(b []byte) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *BuffEffect) decode(b []byte) ([]byte, *PacketError) {
+func (p *BuffEffect) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketError) {
 	var err *PacketError
-	if len(b) < 29 {
-		return nil, truncated(b, 0, "source:2 _:2 icon:2 queueIndex:2 _:4 seconds:2 _:3 titleCliloc:4 descriptionCliloc:4 extraCliloc:4")
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "source:2")
+		}
+		p.Source = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Source = 0
 	}
-	p.Source = binary.BigEndian.Uint16(b)
-	p.Icon = binary.BigEndian.Uint16(b[4:])
-	p.QueueIndex = binary.BigEndian.Uint16(b[6:])
-	p.Seconds = binary.BigEndian.Uint16(b[12:])
-	p.TitleCliloc = binary.BigEndian.Uint32(b[17:])
-	p.DescriptionCliloc = binary.BigEndian.Uint32(b[21:])
-	p.ExtraCliloc = binary.BigEndian.Uint32(b[25:])
-	if b, err = p.TitleArguments.decode(b[29:]); err != nil {
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "_:2")
+		}
+		b = b[2:]
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "icon:2")
+		}
+		p.Icon = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Icon = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "queueIndex:2")
+		}
+		p.QueueIndex = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.QueueIndex = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return nil, truncated(b, 0, "_:4")
+		}
+		b = b[4:]
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "seconds:2")
+		}
+		p.Seconds = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Seconds = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 3 {
+			return nil, truncated(b, 0, "_:3")
+		}
+		b = b[3:]
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return nil, truncated(b, 0, "titleCliloc:4")
+		}
+		p.TitleCliloc = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.TitleCliloc = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return nil, truncated(b, 0, "descriptionCliloc:4")
+		}
+		p.DescriptionCliloc = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.DescriptionCliloc = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return nil, truncated(b, 0, "extraCliloc:4")
+		}
+		p.ExtraCliloc = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.ExtraCliloc = 0
+	}
+	if b, err = p.TitleArguments.decodeLenient(b, memory); err != nil {
 		return nil, err.inField("titleArguments")
 	}
-	if b, err = p.DescriptionArguments.decode(b); err != nil {
+	if b, err = p.DescriptionArguments.decodeLenient(b, memory); err != nil {
 		return nil, err.inField("descriptionArguments")
 	}
-	if b, err = p.ExtraArguments.decode(b); err != nil {
+	if b, err = p.ExtraArguments.decodeLenient(b, memory); err != nil {
 		return nil, err.inField("extraArguments")
 	}
 	return b, nil
@@ -17291,20 +19977,32 @@ func (p *PropertyLine) encode(b []byte) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *PropertyLine) decode(b []byte) ([]byte, *PacketError) {
-	if len(b) < 6 {
-		return nil, truncated(b, 0, "cliloc:4 arguments:2")
+func (p *PropertyLine) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketError) {
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return nil, truncated(b, 0, "cliloc:4")
+		}
+		p.Cliloc = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Cliloc = 0
 	}
-	p.Cliloc = binary.BigEndian.Uint32(b)
-	argumentsCount := int(binary.BigEndian.Uint16(b[4:]))
-	b = b[6:]
-	if len(b) < argumentsCount {
-		return nil, truncatedCount(at(b, -2), "arguments", argumentsCount, len(b))
+	argumentsAt := at(b, 0)
+	var argumentsCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "arguments:2")
+		}
+		argumentsCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		argumentsCount = argumentsCount2
 	}
-	if err := decodeUTF16(&p.Arguments, b[:argumentsCount], utf16LE); err != nil {
-		return nil, err.placed(at(b, -2), "arguments")
+	argumentsLength := bytesUpTo(b, uint64(argumentsCount), 1)
+	if memory.lacks(len(b[:argumentsLength]), 3) {
+		return nil, pastBudget(argumentsAt, "arguments", 67108864)
 	}
-	b = b[argumentsCount:]
+	mendUTF16(&p.Arguments, b[:argumentsLength], utf16LE)
+	b = b[argumentsLength:]
 	return b, nil
 }
 
@@ -17344,25 +20042,30 @@ func (p *EquipmentDetail) encode(b []byte) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *EquipmentDetail) decode(b []byte) ([]byte, *PacketError) {
+func (p *EquipmentDetail) decode(b []byte, memory *memoryLeft) ([]byte, *PacketError) {
 	if len(b) < 4 {
 		return nil, truncated(b, 0, "cliloc:4")
 	}
 	p.Cliloc = int32(binary.BigEndian.Uint32(b))
 	switch p.Cliloc {
 	case -3:
-		if len(b) < 6 {
-			return nil, truncated(b, 4, "crafter:2")
+		b = b[4:]
+		crafterAt := at(b, 0)
+		var crafterCount int
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return nil, truncated(b, 0, "crafter:2")
+			}
+			crafterCount2 := int(binary.BigEndian.Uint16(b))
+			b = b[2:]
+			crafterCount = crafterCount2
 		}
-		crafterCount := int(binary.BigEndian.Uint16(b[4:]))
-		b = b[6:]
-		if len(b) < crafterCount {
-			return nil, truncatedCount(at(b, -2), "crafter", crafterCount, len(b))
+		crafterLength := bytesUpTo(b, uint64(crafterCount), 1)
+		if memory.lacks(len(b[:crafterLength]), 3) {
+			return nil, pastBudget(crafterAt, "crafter", 67108864)
 		}
-		if err := decodeCodePage(&p.Crafter, b[:crafterCount], &cp1252); err != nil {
-			return nil, err.placed(at(b, -2), "crafter")
-		}
-		b = b[crafterCount:]
+		mendCodePage(&p.Crafter, b[:crafterLength], &cp1252)
+		b = b[crafterLength:]
 		p.Charges = 0
 	case -4:
 		p.Crafter = ""
@@ -17445,21 +20148,41 @@ func (p *MenuEntry) encode(b []byte) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *MenuEntry) decode(b []byte) ([]byte, *PacketError) {
-	if len(b) < 5 {
-		return nil, truncated(b, 0, "graphic:2 hue:2 text:1")
+func (p *MenuEntry) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketError) {
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "graphic:2")
+		}
+		p.Graphic = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Graphic = 0
 	}
-	p.Graphic = binary.BigEndian.Uint16(b)
-	p.Hue = binary.BigEndian.Uint16(b[2:])
-	textCount := int(b[4])
-	b = b[5:]
-	if len(b) < textCount {
-		return nil, truncatedCount(at(b, -1), "text", textCount, len(b))
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "hue:2")
+		}
+		p.Hue = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Hue = 0
 	}
-	if err := decodeCodePage(&p.Text, b[:textCount], &cp1252); err != nil {
-		return nil, err.placed(at(b, -1), "text")
+	textAt := at(b, 0)
+	var textCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return nil, truncated(b, 0, "text:1")
+		}
+		textCount2 := int(b[0])
+		b = b[1:]
+		textCount = textCount2
 	}
-	b = b[textCount:]
+	textLength := bytesUpTo(b, uint64(textCount), 1)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return nil, pastBudget(textAt, "text", 67108864)
+	}
+	mendCodePage(&p.Text, b[:textLength], &cp1252)
+	b = b[textLength:]
 	return b, nil
 }
 
@@ -17565,26 +20288,47 @@ func (p *BookPage) encode(b []byte) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *BookPage) decode(b []byte) ([]byte, *PacketError) {
-	var err *PacketError
-	if len(b) < 4 {
-		return nil, truncated(b, 0, "number:2 lines:2")
+func (p *BookPage) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketError) {
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "number:2")
+		}
+		p.Number = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Number = 0
 	}
-	p.Number = binary.BigEndian.Uint16(b)
-	linesCount := int(binary.BigEndian.Uint16(b[2:]))
-	b = b[4:]
+	linesAt := at(b, 0)
+	var linesCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "lines:2")
+		}
+		linesCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		linesCount = linesCount2
+	}
 	p.Request = linesCount == 0xFFFF
 	if p.Request {
 		linesCount = 0
 	}
-	if len(b) < linesCount {
-		return nil, truncatedCount(at(b, -2), "lines", linesCount, len(b))
+	if uint64(linesCount) > uint64((int64(len(b))+0)/1) {
+		return nil, truncatedCount(linesAt, "lines", linesCount, len(b))
+	}
+	if memory.lacks(linesCount, 16) {
+		return nil, pastBudget(linesAt, "lines", 67108864)
 	}
 	lines := setLength(&p.Lines, linesCount)
 	for i := range lines {
-		if b, err = cutUTF8(&lines[i], b); err != nil {
-			return nil, err.placed(at(b, 0), "").inItem("lines", i)
+		if len(b) == 0 {
+			return nil, missingItem(at(b, 0)).inItem("lines", i)
 		}
+		length, end := terminatorOrEnd(b, "\x00", 1)
+		if memory.lacks(len(b[:length]), 3) {
+			return nil, pastBudget(at(b, 0), "", 67108864).inItem("lines", i)
+		}
+		mendUTF8(&lines[i], b[:length])
+		b = b[end:]
 	}
 	return b, nil
 }
@@ -17614,20 +20358,32 @@ func (p *BuyListItem) encode(b []byte) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *BuyListItem) decode(b []byte) ([]byte, *PacketError) {
-	if len(b) < 5 {
-		return nil, truncated(b, 0, "price:4 name:1")
+func (p *BuyListItem) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketError) {
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return nil, truncated(b, 0, "price:4")
+		}
+		p.Price = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Price = 0
 	}
-	p.Price = binary.BigEndian.Uint32(b)
-	nameCount := int(b[4])
-	b = b[5:]
-	if len(b) < nameCount {
-		return nil, truncatedCount(at(b, -1), "name", nameCount, len(b))
+	nameAt := at(b, 0)
+	var nameCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return nil, truncated(b, 0, "name:1")
+		}
+		nameCount2 := int(b[0])
+		b = b[1:]
+		nameCount = nameCount2
 	}
-	if err := decodeCodePage(&p.Name, withoutNul(b[:nameCount], 1), &cp1252); err != nil {
-		return nil, err.placed(at(b, -1), "name")
+	nameLength := bytesUpTo(b, uint64(nameCount), 1)
+	if memory.lacks(len(b[:nameLength]), 3) {
+		return nil, pastBudget(nameAt, "name", 67108864)
 	}
-	b = b[nameCount:]
+	mendCodePage(&p.Name, b[:nameLength], &cp1252)
+	b = b[nameLength:]
 	return b, nil
 }
 
@@ -17655,24 +20411,68 @@ func (p *SellListItem) encode(b []byte) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *SellListItem) decode(b []byte) ([]byte, *PacketError) {
-	if len(b) < 14 {
-		return nil, truncated(b, 0, "serial:4 graphic:2 hue:2 amount:2 price:2 name:2")
+func (p *SellListItem) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketError) {
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return nil, truncated(b, 0, "serial:4")
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
 	}
-	p.Serial = binary.BigEndian.Uint32(b)
-	p.Graphic = binary.BigEndian.Uint16(b[4:])
-	p.Hue = binary.BigEndian.Uint16(b[6:])
-	p.Amount = binary.BigEndian.Uint16(b[8:])
-	p.Price = binary.BigEndian.Uint16(b[10:])
-	nameCount := int(binary.BigEndian.Uint16(b[12:]))
-	b = b[14:]
-	if len(b) < nameCount {
-		return nil, truncatedCount(at(b, -2), "name", nameCount, len(b))
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "graphic:2")
+		}
+		p.Graphic = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Graphic = 0
 	}
-	if err := decodeCodePage(&p.Name, b[:nameCount], &cp1252); err != nil {
-		return nil, err.placed(at(b, -2), "name")
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "hue:2")
+		}
+		p.Hue = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Hue = 0
 	}
-	b = b[nameCount:]
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "amount:2")
+		}
+		p.Amount = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Amount = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "price:2")
+		}
+		p.Price = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Price = 0
+	}
+	nameAt := at(b, 0)
+	var nameCount int
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "name:2")
+		}
+		nameCount2 := int(binary.BigEndian.Uint16(b))
+		b = b[2:]
+		nameCount = nameCount2
+	}
+	nameLength := bytesUpTo(b, uint64(nameCount), 1)
+	if memory.lacks(len(b[:nameLength]), 3) {
+		return nil, pastBudget(nameAt, "name", 67108864)
+	}
+	mendCodePage(&p.Name, b[:nameLength], &cp1252)
+	b = b[nameLength:]
 	return b, nil
 }
 
@@ -17694,26 +20494,33 @@ func (p *BoardLine) encode(b []byte) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *BoardLine) decode(b []byte) ([]byte, *PacketError) {
-	if len(b) < 1 {
-		return nil, truncated(b, 0, "text:1")
+func (p *BoardLine) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketError) {
+	textAt := at(b, 0)
+	var textCount int
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return nil, truncated(b, 0, "text:1")
+		}
+		textCount2 := int(b[0]) - 1
+		if textCount2 < 0 {
+			return nil, failure(ErrBadValue, at(b, 0), "text", "%d does not fit in u8", textCount2)
+		}
+		b = b[1:]
+		textCount = textCount2
 	}
-	textCount := int(b[0]) - 1
-	if textCount < 0 {
-		return nil, failure(ErrBadValue, at(b, 0), "text", "%d does not fit in u8", textCount)
+	textLength := bytesUpTo(b, uint64(textCount), 1)
+	if memory.lacks(len(b[:textLength]), 3) {
+		return nil, pastBudget(textAt, "text", 67108864)
 	}
-	b = b[1:]
-	if len(b) < textCount {
-		return nil, truncatedCount(at(b, -1), "text", textCount, len(b))
+	mendUTF8(&p.Text, b[:textLength])
+	b = b[textLength:]
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return nil, truncated(b, 0, "_:1")
+		}
+		b = b[1:]
 	}
-	if err := decodeUTF8(&p.Text, withoutNul(b[:textCount], 1)); err != nil {
-		return nil, err.placed(at(b, -1), "text")
-	}
-	b = b[textCount:]
-	if len(b) < 1 {
-		return nil, truncated(b, 0, "_:1")
-	}
-	return b[1:], nil
+	return b, nil
 }
 
 func (p *BoardLine) size() int {
@@ -17784,26 +20591,58 @@ func (p *GuildPosition) encode(b []byte, withPositions bool) ([]byte, *PacketErr
 	return b, nil
 }
 
-func (p *GuildPosition) decode(b []byte, withPositions bool) ([]byte, *PacketError) {
-	if len(b) < 4 {
-		return nil, truncated(b, 0, "serial:4")
-	}
-	p.Serial = binary.BigEndian.Uint32(b)
-	if withPositions {
-		if len(b) < 10 {
-			return nil, truncated(b, 4, "x:2 y:2 facet:1 hitsPercent:1")
+func (p *GuildPosition) decodeLenient(b []byte, withPositions bool) ([]byte, *PacketError) {
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return nil, truncated(b, 0, "serial:4")
 		}
-		p.X = binary.BigEndian.Uint16(b[4:])
-		p.Y = binary.BigEndian.Uint16(b[6:])
-		p.Facet = Facet(b[8])
-		p.HitsPercent = b[9]
-		b = b[10:]
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
+	}
+	if withPositions {
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return nil, truncated(b, 0, "x:2")
+			}
+			p.X = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.X = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 2 {
+				return nil, truncated(b, 0, "y:2")
+			}
+			p.Y = binary.BigEndian.Uint16(b)
+			b = b[2:]
+		} else {
+			p.Y = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 1 {
+				return nil, truncated(b, 0, "facet:1")
+			}
+			p.Facet = Facet(b[0])
+			b = b[1:]
+		} else {
+			p.Facet = 0
+		}
+		if len(b) > 0 {
+			if len(b) < 1 {
+				return nil, truncated(b, 0, "hitsPercent:1")
+			}
+			p.HitsPercent = b[0]
+			b = b[1:]
+		} else {
+			p.HitsPercent = 0
+		}
 	} else {
 		p.X = 0
 		p.Y = 0
 		p.Facet = 0
 		p.HitsPercent = 0
-		b = b[4:]
 	}
 	return b, nil
 }
@@ -17818,10 +20657,10 @@ func (p *GuildPosition) size(withPositions bool) int {
 
 func identifyServer(b []byte) (packetID, error) {
 	h, miss := findServer(b)
-	if h == nil {
-		return 0, miss.explainMiss(b, "")
+	if h == nil || h.id < 0 {
+		return 0, unidentified(b, h, miss)
 	}
-	return h.identity()
+	return h.id, nil
 }
 
 var serverHeaders = [256]*packetHeader{
@@ -17841,6 +20680,7 @@ var serverHeaders = [256]*packetHeader{
 	0x23: &headerDragAnimation,
 	0x24: &headerOpenContainer,
 	0x25: &headerContainerUpdate,
+	0x26: &headerKick,
 	0x27: &headerLiftDenied,
 	0x28: &headerDragEnded,
 	0x29: &headerDropAccepted,
@@ -17849,11 +20689,14 @@ var serverHeaders = [256]*packetHeader{
 	0x2D: &headerMobileVitals,
 	0x2E: &headerItemEquipped,
 	0x2F: &headerSwing,
+	0x31: &headerPetWindow,
 	0x32: &headerUnknown32,
 	0x38: &headerPathfind,
 	0x3A: &headerSkills,
 	0x3B: &headerCloseShop,
 	0x3C: &headerContainerContents,
+	0x3F: &headerUltimaLiveCommand,
+	0x40: &headerUltimaLiveTerrain,
 	0x4E: &headerPersonalLight,
 	0x4F: &headerGlobalLight,
 	0x51: &headerShardStatistics,
@@ -17942,6 +20785,7 @@ var serverHeaders = [256]*packetHeader{
 	0xE3: &headerEncryptionRequest,
 	0xE5: &headerAddWaypoint,
 	0xE6: &headerRemoveWaypoint,
+	0xEA: &headerShowHotbar,
 	0xF1: &headerFreeShardInfo,
 	0xF2: &headerTimeSync,
 	0xF3: &headerWorldObject,
@@ -17952,7 +20796,7 @@ var serverHeaders = [256]*packetHeader{
 	0xFD: &headerLoginDelay,
 }
 
-// findServer returns the header that starts b, or nil and the reason.
+// findServer returns the header that starts b, and the reason if it is no packet's.
 func findServer(b []byte) (*packetHeader, headerMiss) {
 	if len(b) < 1 {
 		return missedAt("id", 0, 1)
@@ -18131,10 +20975,10 @@ func findServer(b []byte) (*packetHeader, headerMiss) {
 
 func identifyClient(b []byte) (packetID, error) {
 	h, miss := findClient(b)
-	if h == nil {
-		return 0, miss.explainMiss(b, "")
+	if h == nil || h.id < 0 {
+		return 0, unidentified(b, h, miss)
 	}
-	return h.identity()
+	return h.id, nil
 }
 
 var clientHeaders = [256]*packetHeader{
@@ -18174,6 +21018,7 @@ var clientHeaders = [256]*packetHeader{
 	0x7E: &headerGodViewQuery,
 	0x80: &headerAccountLogin,
 	0x83: &headerDeleteCharacter,
+	0x8D: &headerCreateCharacterEnhanced,
 	0x91: &headerGameLogin,
 	0x93: &headerBookHeaderOld,
 	0x95: &headerHuePickerResponse,
@@ -18195,7 +21040,6 @@ var clientHeaders = [256]*packetHeader{
 	0xB8: &headerProfileRequest,
 	0xBB: &headerMessenger,
 	0xBD: &headerClientVersion,
-	0xBE: &headerAssistVersion,
 	0xC2: &headerPromptResponse,
 	0xC8: &headerViewRange,
 	0xC9: &headerTripTime,
@@ -18206,7 +21050,10 @@ var clientHeaders = [256]*packetHeader{
 	0xD4: &headerBookHeader,
 	0xD6: &headerPropertiesRequest,
 	0xD9: &headerHardwareInfo,
+	0xE0: &headerBugReport,
 	0xE1: &headerClientType,
+	0xE8: &headerRemoveHighlight,
+	0xEB: &headerUseHotbar,
 	0xEC: &headerEquipSet,
 	0xED: &headerUnequipSet,
 	0xEF: &headerLoginSeed,
@@ -18218,7 +21065,7 @@ var clientHeaders = [256]*packetHeader{
 	0xFC: &headerOrionLegacy,
 }
 
-// findClient returns the header that starts b, or nil and the reason.
+// findClient returns the header that starts b, and the reason if it is no packet's.
 func findClient(b []byte) (*packetHeader, headerMiss) {
 	if len(b) < 1 {
 		return missedAt("id", 0, 1)
@@ -18265,6 +21112,19 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 			}
 		}
 		return &headerUnknownBoard, headerMiss{}
+	case 0xBE:
+		if len(b) < 3 {
+			return missedAt("length", 1, 2)
+		}
+		if int(binary.BigEndian.Uint16(b[1:])) >= 7 {
+			if len(b) < 7 {
+				return missedAt("start", 3, 4)
+			}
+			if binary.BigEndian.Uint32(b[3:]) == 0x52617A6F {
+				return &headerRazorVersion, headerMiss{}
+			}
+		}
+		return &headerAssistVersion, headerMiss{}
 	case 0xBF:
 		if len(b) < 3 {
 			return missedAt("length", 1, 2)
@@ -18378,6 +21238,14 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 			case 0x0014:
 				return &headerHouseRemoveRoof, headerMiss{}
 			case 0x0019:
+				if int(binary.BigEndian.Uint16(b[1:])) >= 10 {
+					if len(b) < 10 {
+						return missedAt("tag", 9, 1)
+					}
+					if b[9] == 0x01 {
+						return &headerCancelWeaponAbility, headerMiss{}
+					}
+				}
 				return &headerSetWeaponAbility, headerMiss{}
 			case 0x001A:
 				return &headerHouseRevert, headerMiss{}
@@ -18458,411 +21326,456 @@ func findEither(b []byte, id packetID) (*packetHeader, headerMiss) {
 
 var (
 	frameFixed = frameLayout{
-		size: 1,
+		size:  1,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1},
 		},
 		opcode: frameField{name: "id", offset: 0, size: 1},
 	}
 	frameVariable = frameLayout{
-		size: 3,
+		size:  3,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1},
-			{name: "length", offset: 1, size: 2},
+			{name: "length", index: 1, offset: 1, size: 2},
 		},
 		opcode: frameField{name: "id", offset: 0, size: 1},
-		length: frameField{name: "length", offset: 1, size: 2},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
 	}
 	frameExtended = frameLayout{
-		size: 5,
+		size:  5,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1, constant: "\xBF"},
-			{name: "length", offset: 1, size: 2},
-			{name: "command", offset: 3, size: 2},
+			{name: "length", index: 1, offset: 1, size: 2},
+			{name: "command", index: 2, offset: 3, size: 2},
 		},
-		opcode: frameField{name: "command", offset: 3, size: 2},
-		length: frameField{name: "length", offset: 1, size: 2},
+		opcode: frameField{name: "command", index: 2, offset: 3, size: 2},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
+	}
+	frameRazor = frameLayout{
+		size:  7,
+		plain: true,
+		fields: []frameField{
+			{name: "id", offset: 0, size: 1, constant: "\xBE"},
+			{name: "length", index: 1, offset: 1, size: 2},
+			{name: "start", index: 2, offset: 3, size: 4},
+		},
+		opcode: frameField{name: "start", index: 2, offset: 3, size: 4},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
 	}
 	frameMobileDetail = frameLayout{
-		size: 6,
+		size:  6,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1, constant: "\xBF"},
-			{name: "length", offset: 1, size: 2},
-			{name: "command", offset: 3, size: 2, constant: "\x00\x19"},
-			{name: "detail", offset: 5, size: 1},
+			{name: "length", index: 1, offset: 1, size: 2},
+			{name: "command", index: 2, offset: 3, size: 2, constant: "\x00\x19"},
+			{name: "detail", index: 3, offset: 5, size: 1},
 		},
-		opcode: frameField{name: "detail", offset: 5, size: 1},
-		length: frameField{name: "length", offset: 1, size: 2},
+		opcode: frameField{name: "detail", index: 3, offset: 5, size: 1},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
 	}
 	frameEncoded = frameLayout{
-		size: 9,
+		size:  9,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1, constant: "\xD7"},
-			{name: "length", offset: 1, size: 2},
-			{name: "player", offset: 3, size: 4},
-			{name: "command", offset: 7, size: 2},
+			{name: "length", index: 1, offset: 1, size: 2},
+			{name: "player", index: 2, offset: 3, size: 4},
+			{name: "command", index: 3, offset: 7, size: 2},
 		},
-		opcode: frameField{name: "command", offset: 7, size: 2},
-		length: frameField{name: "length", offset: 1, size: 2},
+		opcode: frameField{name: "command", index: 3, offset: 7, size: 2},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
+	}
+	frameAbilityTag = frameLayout{
+		size:  10,
+		plain: true,
+		fields: []frameField{
+			{name: "id", offset: 0, size: 1, constant: "\xD7"},
+			{name: "length", index: 1, offset: 1, size: 2},
+			{name: "player", index: 2, offset: 3, size: 4},
+			{name: "command", index: 3, offset: 7, size: 2, constant: "\x00\x19"},
+			{name: "tag", index: 4, offset: 9, size: 1},
+		},
+		opcode: frameField{name: "tag", index: 4, offset: 9, size: 1},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
 	}
 	frameTrade = frameLayout{
-		size: 4,
+		size:  4,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1, constant: "\x6F"},
-			{name: "length", offset: 1, size: 2},
-			{name: "command", offset: 3, size: 1},
+			{name: "length", index: 1, offset: 1, size: 2},
+			{name: "command", index: 2, offset: 3, size: 1},
 		},
-		opcode: frameField{name: "command", offset: 3, size: 1},
-		length: frameField{name: "length", offset: 1, size: 2},
+		opcode: frameField{name: "command", index: 2, offset: 3, size: 1},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
 	}
 	frameBoard = frameLayout{
-		size: 4,
+		size:  4,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1, constant: "\x71"},
-			{name: "length", offset: 1, size: 2},
-			{name: "command", offset: 3, size: 1},
+			{name: "length", index: 1, offset: 1, size: 2},
+			{name: "command", index: 2, offset: 3, size: 1},
 		},
-		opcode: frameField{name: "command", offset: 3, size: 1},
-		length: frameField{name: "length", offset: 1, size: 2},
+		opcode: frameField{name: "command", index: 2, offset: 3, size: 1},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
 	}
 	frameParty = frameLayout{
-		size: 6,
+		size:  6,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1, constant: "\xBF"},
-			{name: "length", offset: 1, size: 2},
-			{name: "command", offset: 3, size: 2, constant: "\x00\x06"},
-			{name: "action", offset: 5, size: 1},
+			{name: "length", index: 1, offset: 1, size: 2},
+			{name: "command", index: 2, offset: 3, size: 2, constant: "\x00\x06"},
+			{name: "action", index: 3, offset: 5, size: 1},
 		},
-		opcode: frameField{name: "action", offset: 5, size: 1},
-		length: frameField{name: "length", offset: 1, size: 2},
+		opcode: frameField{name: "action", index: 3, offset: 5, size: 1},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
 	}
 	frameMahjong = frameLayout{
-		size: 9,
+		size:  9,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1, constant: "\xDA"},
-			{name: "length", offset: 1, size: 2},
-			{name: "game", offset: 3, size: 4},
-			{name: "command", offset: 7, size: 2},
+			{name: "length", index: 1, offset: 1, size: 2},
+			{name: "game", index: 2, offset: 3, size: 4},
+			{name: "command", index: 3, offset: 7, size: 2},
 		},
-		opcode: frameField{name: "command", offset: 7, size: 2},
-		length: frameField{name: "length", offset: 1, size: 2},
+		opcode: frameField{name: "command", index: 3, offset: 7, size: 2},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
 	}
 	frameAssistant = frameLayout{
-		size: 4,
+		size:  4,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1, constant: "\xF0"},
-			{name: "length", offset: 1, size: 2},
-			{name: "command", offset: 3, size: 1},
+			{name: "length", index: 1, offset: 1, size: 2},
+			{name: "command", index: 2, offset: 3, size: 1},
 		},
-		opcode: frameField{name: "command", offset: 3, size: 1},
-		length: frameField{name: "length", offset: 1, size: 2},
+		opcode: frameField{name: "command", index: 2, offset: 3, size: 1},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
 	}
 )
 
 var (
-	headerLoginSeed              = packetHeader{packet: "LoginSeed", id: idLoginSeed, frame: &frameFixed, opcode: "\xEF", size: 21}
-	headerAccountLogin           = packetHeader{packet: "AccountLogin", id: idAccountLogin, frame: &frameFixed, opcode: "\x80", size: 62}
-	headerLoginDenied            = packetHeader{packet: "LoginDenied", id: idLoginDenied, frame: &frameFixed, opcode: "\x82", size: 2}
-	headerLoginDelay             = packetHeader{packet: "LoginDelay", id: idLoginDelay, frame: &frameFixed, opcode: "\xFD"}
-	headerShardList              = packetHeader{packet: "ShardList", id: idShardList, frame: &frameVariable, opcode: "\xA8"}
-	headerSelectShard            = packetHeader{packet: "SelectShard", id: idSelectShard, frame: &frameFixed, opcode: "\xA0", size: 3}
-	headerRelay                  = packetHeader{packet: "Relay", id: idRelay, frame: &frameFixed, opcode: "\x8C", size: 11}
-	headerGameLogin              = packetHeader{packet: "GameLogin", id: idGameLogin, frame: &frameFixed, opcode: "\x91", size: 65}
-	headerSupportedFeatures      = packetHeader{packet: "SupportedFeatures", id: idSupportedFeatures, frame: &frameFixed, opcode: "\xB9"}
-	headerCharacterList          = packetHeader{packet: "CharacterList", id: idCharacterList, frame: &frameVariable, opcode: "\xA9"}
-	headerCharacterListUpdate    = packetHeader{packet: "CharacterListUpdate", id: idCharacterListUpdate, frame: &frameVariable, opcode: "\x86"}
-	headerChangeCharacter        = packetHeader{packet: "ChangeCharacter", id: idChangeCharacter, frame: &frameVariable, opcode: "\x81"}
-	headerPlayCharacter          = packetHeader{packet: "PlayCharacter", id: idPlayCharacter, frame: &frameFixed, opcode: "\x5D", size: 73}
-	headerCreateCharacter        = packetHeader{packet: "CreateCharacter", id: idCreateCharacter, frame: &frameFixed, opcode: "\xF8", size: 106}
-	headerCreateCharacterOld     = packetHeader{packet: "CreateCharacterOld", id: idCreateCharacterOld, frame: &frameFixed, opcode: "\x00", size: 104}
-	headerDeleteCharacter        = packetHeader{packet: "DeleteCharacter", id: idDeleteCharacter, frame: &frameFixed, opcode: "\x83", size: 39}
-	headerDeleteDenied           = packetHeader{packet: "DeleteDenied", id: idDeleteDenied, frame: &frameFixed, opcode: "\x85", size: 2}
-	headerPopup                  = packetHeader{packet: "Popup", id: idPopup, frame: &frameFixed, opcode: "\x53", size: 2}
-	headerClientVersionRequest   = packetHeader{packet: "ClientVersionRequest", id: idClientVersionRequest, frame: &frameVariable, opcode: "\xBD"}
-	headerClientVersion          = packetHeader{packet: "ClientVersion", id: idClientVersion, frame: &frameVariable, opcode: "\xBD"}
-	headerEnterWorld             = packetHeader{packet: "EnterWorld", id: idEnterWorld, frame: &frameFixed, opcode: "\x1B", size: 37}
-	headerLoginComplete          = packetHeader{packet: "LoginComplete", id: idLoginComplete, frame: &frameFixed, opcode: "\x55", size: 1}
-	headerPing                   = packetHeader{packet: "Ping", id: idPing, frame: &frameFixed, opcode: "\x73", size: 2}
-	headerLogoutRequest          = packetHeader{packet: "LogoutRequest", id: idLogoutRequest, frame: &frameFixed, opcode: "\xD1", size: 2}
-	headerLogoutResponse         = packetHeader{packet: "LogoutResponse", id: idLogoutResponse, frame: &frameFixed, opcode: "\xD1", size: 2}
-	headerDisconnect             = packetHeader{packet: "Disconnect", id: idDisconnect, frame: &frameFixed, opcode: "\x01", size: 5}
-	headerScreenSize             = packetHeader{packet: "ScreenSize", id: idScreenSize, frame: &frameExtended, opcode: "\x00\x05"}
-	headerClientLanguage         = packetHeader{packet: "ClientLanguage", id: idClientLanguage, frame: &frameExtended, opcode: "\x00\x0B"}
-	headerClientInfo             = packetHeader{packet: "ClientInfo", id: idClientInfo, frame: &frameExtended, opcode: "\x00\x0F"}
-	headerViewRange              = packetHeader{packet: "ViewRange", id: idViewRange, frame: &frameFixed, opcode: "\xC8", size: 2}
-	headerShowHouseContents      = packetHeader{packet: "ShowHouseContents", id: idShowHouseContents, frame: &frameFixed, opcode: "\xFB", size: 2}
-	headerAssistVersionRequest   = packetHeader{packet: "AssistVersionRequest", id: idAssistVersionRequest, frame: &frameVariable, opcode: "\xBE"}
-	headerAssistVersion          = packetHeader{packet: "AssistVersion", id: idAssistVersion, frame: &frameVariable, opcode: "\xBE"}
-	headerHardwareInfo           = packetHeader{packet: "HardwareInfo", id: idHardwareInfo, frame: &frameFixed, opcode: "\xD9", size: 268}
-	headerCrashReport            = packetHeader{packet: "CrashReport", id: idCrashReport, frame: &frameVariable, opcode: "\xF4"}
-	headerWalk                   = packetHeader{packet: "Walk", id: idWalk, frame: &frameFixed, opcode: "\x02", size: 7}
-	headerWalkAccepted           = packetHeader{packet: "WalkAccepted", id: idWalkAccepted, frame: &frameFixed, opcode: "\x22", size: 3}
-	headerWalkDenied             = packetHeader{packet: "WalkDenied", id: idWalkDenied, frame: &frameFixed, opcode: "\x21", size: 8}
-	headerResync                 = packetHeader{packet: "Resync", id: idResync, frame: &frameFixed, opcode: "\x22", size: 3}
-	headerPlayerUpdate           = packetHeader{packet: "PlayerUpdate", id: idPlayerUpdate, frame: &frameFixed, opcode: "\x20", size: 19}
-	headerForceWalk              = packetHeader{packet: "ForceWalk", id: idForceWalk, frame: &frameFixed, opcode: "\x97", size: 2}
-	headerPathfind               = packetHeader{packet: "Pathfind", id: idPathfind, frame: &frameFixed, opcode: "\x38", size: 7}
-	headerFollow                 = packetHeader{packet: "Follow", id: idFollow, frame: &frameFixed, opcode: "\x15", size: 9}
-	headerFastWalkKeys           = packetHeader{packet: "FastWalkKeys", id: idFastWalkKeys, frame: &frameExtended, opcode: "\x00\x01"}
-	headerAddFastWalkKey         = packetHeader{packet: "AddFastWalkKey", id: idAddFastWalkKey, frame: &frameExtended, opcode: "\x00\x02"}
-	headerSpeedChange            = packetHeader{packet: "SpeedChange", id: idSpeedChange, frame: &frameExtended, opcode: "\x00\x26"}
-	headerToggleFlying           = packetHeader{packet: "ToggleFlying", id: idToggleFlying, frame: &frameExtended, opcode: "\x00\x32"}
-	headerTimeSync               = packetHeader{packet: "TimeSync", id: idTimeSync, frame: &frameFixed, opcode: "\xF2", size: 25}
-	headerSteerBoat              = packetHeader{packet: "SteerBoat", id: idSteerBoat, frame: &frameExtended, opcode: "\x00\x33"}
-	headerBoatMoved              = packetHeader{packet: "BoatMoved", id: idBoatMoved, frame: &frameVariable, opcode: "\xF6"}
-	headerFacetChange            = packetHeader{packet: "FacetChange", id: idFacetChange, frame: &frameExtended, opcode: "\x00\x08"}
-	headerServerChange           = packetHeader{packet: "ServerChange", id: idServerChange, frame: &frameFixed, opcode: "\x76", size: 16}
-	headerMapPatches             = packetHeader{packet: "MapPatches", id: idMapPatches, frame: &frameExtended, opcode: "\x00\x18"}
-	headerInvalidMap             = packetHeader{packet: "InvalidMap", id: idInvalidMap, frame: &frameFixed, opcode: "\xC6", size: 1}
-	headerSeasonChange           = packetHeader{packet: "SeasonChange", id: idSeasonChange, frame: &frameFixed, opcode: "\xBC", size: 3}
-	headerWeather                = packetHeader{packet: "Weather", id: idWeather, frame: &frameFixed, opcode: "\x65", size: 4}
-	headerTimeOfDay              = packetHeader{packet: "TimeOfDay", id: idTimeOfDay, frame: &frameFixed, opcode: "\x5B", size: 4}
-	headerGlobalLight            = packetHeader{packet: "GlobalLight", id: idGlobalLight, frame: &frameFixed, opcode: "\x4F", size: 2}
-	headerPersonalLight          = packetHeader{packet: "PersonalLight", id: idPersonalLight, frame: &frameFixed, opcode: "\x4E", size: 6}
-	headerPlaySound              = packetHeader{packet: "PlaySound", id: idPlaySound, frame: &frameFixed, opcode: "\x54", size: 12}
-	headerPlayMusic              = packetHeader{packet: "PlayMusic", id: idPlayMusic, frame: &frameFixed, opcode: "\x6D", size: 3}
-	headerEffect                 = packetHeader{packet: "Effect", id: idEffect, frame: &frameFixed, opcode: "\x70", size: 28}
-	headerHuedEffect             = packetHeader{packet: "HuedEffect", id: idHuedEffect, frame: &frameFixed, opcode: "\xC0", size: 36}
-	headerParticleEffect         = packetHeader{packet: "ParticleEffect", id: idParticleEffect, frame: &frameFixed, opcode: "\xC7", size: 49}
-	headerQuestArrow             = packetHeader{packet: "QuestArrow", id: idQuestArrow, frame: &frameFixed, opcode: "\xBA"}
-	headerClickQuestArrow        = packetHeader{packet: "ClickQuestArrow", id: idClickQuestArrow, frame: &frameExtended, opcode: "\x00\x07"}
-	headerAddWaypoint            = packetHeader{packet: "AddWaypoint", id: idAddWaypoint, frame: &frameVariable, opcode: "\xE5"}
-	headerRemoveWaypoint         = packetHeader{packet: "RemoveWaypoint", id: idRemoveWaypoint, frame: &frameFixed, opcode: "\xE6"}
-	headerMobileAppeared         = packetHeader{packet: "MobileAppeared", id: idMobileAppeared, frame: &frameVariable, opcode: "\x78"}
-	headerMobileAppearedExtended = packetHeader{packet: "MobileAppearedExtended", id: idMobileAppearedExtended, frame: &frameVariable, opcode: "\xD3"}
-	headerMobileMoved            = packetHeader{packet: "MobileMoved", id: idMobileMoved, frame: &frameFixed, opcode: "\x77", size: 17}
-	headerMobileMovedExtended    = packetHeader{packet: "MobileMovedExtended", id: idMobileMovedExtended, frame: &frameFixed, opcode: "\xD2", size: 25}
-	headerRemoveObject           = packetHeader{packet: "RemoveObject", id: idRemoveObject, frame: &frameFixed, opcode: "\x1D", size: 5}
-	headerStatusRequest          = packetHeader{packet: "StatusRequest", id: idStatusRequest, frame: &frameFixed, opcode: "\x34", size: 10}
-	headerMobileStatus           = packetHeader{packet: "MobileStatus", id: idMobileStatus, frame: &frameVariable, opcode: "\x11"}
-	headerCloseStatus            = packetHeader{packet: "CloseStatus", id: idCloseStatus, frame: &frameExtended, opcode: "\x00\x0C"}
-	headerMobileVitals           = packetHeader{packet: "MobileVitals", id: idMobileVitals, frame: &frameFixed, opcode: "\x2D", size: 17}
-	headerMobileHits             = packetHeader{packet: "MobileHits", id: idMobileHits, frame: &frameFixed, opcode: "\xA1", size: 9}
-	headerMobileMana             = packetHeader{packet: "MobileMana", id: idMobileMana, frame: &frameFixed, opcode: "\xA2", size: 9}
-	headerMobileStamina          = packetHeader{packet: "MobileStamina", id: idMobileStamina, frame: &frameFixed, opcode: "\xA3", size: 9}
-	headerHealthBar              = packetHeader{packet: "HealthBar", id: idHealthBar, frame: &frameVariable, opcode: "\x17"}
-	headerNameRequest            = packetHeader{packet: "NameRequest", id: idNameRequest, frame: &frameVariable, opcode: "\x98"}
-	headerMobileName             = packetHeader{packet: "MobileName", id: idMobileName, frame: &frameVariable, opcode: "\x98"}
-	headerRename                 = packetHeader{packet: "Rename", id: idRename, frame: &frameFixed, opcode: "\x75", size: 35}
-	headerAnimation              = packetHeader{packet: "Animation", id: idAnimation, frame: &frameFixed, opcode: "\x6E", size: 14}
-	headerActionAnimation        = packetHeader{packet: "ActionAnimation", id: idActionAnimation, frame: &frameFixed, opcode: "\xE2", size: 10}
-	headerGesture                = packetHeader{packet: "Gesture", id: idGesture, frame: &frameExtended, opcode: "\x00\x0E"}
-	headerBondedStatus           = packetHeader{packet: "BondedStatus", id: idBondedStatus, frame: &frameMobileDetail, opcode: "\x00"}
-	headerStatuePose             = packetHeader{packet: "StatuePose", id: idStatuePose, frame: &frameMobileDetail, opcode: "\x05"}
-	headerOpenPaperdoll          = packetHeader{packet: "OpenPaperdoll", id: idOpenPaperdoll, frame: &frameFixed, opcode: "\x88", size: 66}
-	headerProfileRequest         = packetHeader{packet: "ProfileRequest", id: idProfileRequest, frame: &frameVariable, opcode: "\xB8"}
-	headerProfile                = packetHeader{packet: "Profile", id: idProfile, frame: &frameVariable, opcode: "\xB8"}
-	headerRaceChangeRequest      = packetHeader{packet: "RaceChangeRequest", id: idRaceChangeRequest, frame: &frameExtended, opcode: "\x00\x2A"}
-	headerRaceChangeResponse     = packetHeader{packet: "RaceChangeResponse", id: idRaceChangeResponse, frame: &frameExtended, opcode: "\x00\x2A"}
-	headerSkills                 = packetHeader{packet: "Skills", id: idSkills, frame: &frameVariable, opcode: "\x3A"}
-	headerSetSkillLock           = packetHeader{packet: "SetSkillLock", id: idSetSkillLock, frame: &frameVariable, opcode: "\x3A"}
-	headerStatLocks              = packetHeader{packet: "StatLocks", id: idStatLocks, frame: &frameMobileDetail, opcode: "\x02"}
-	headerSetStatLock            = packetHeader{packet: "SetStatLock", id: idSetStatLock, frame: &frameExtended, opcode: "\x00\x1A"}
-	headerTextCommand            = packetHeader{packet: "TextCommand", id: idTextCommand, frame: &frameVariable, opcode: "\x12"}
-	headerCastSpell              = packetHeader{packet: "CastSpell", id: idCastSpell, frame: &frameExtended, opcode: "\x00\x1C"}
-	headerCastSpellOn            = packetHeader{packet: "CastSpellOn", id: idCastSpellOn, frame: &frameExtended, opcode: "\x00\x2D"}
-	headerUseSkillOn             = packetHeader{packet: "UseSkillOn", id: idUseSkillOn, frame: &frameExtended, opcode: "\x00\x2E"}
-	headerSpellbookContents      = packetHeader{packet: "SpellbookContents", id: idSpellbookContents, frame: &frameExtended, opcode: "\x00\x1B"}
-	headerSpellActive            = packetHeader{packet: "SpellActive", id: idSpellActive, frame: &frameExtended, opcode: "\x00\x25"}
-	headerBuff                   = packetHeader{packet: "Buff", id: idBuff, frame: &frameVariable, opcode: "\xDF"}
-	headerWarMode                = packetHeader{packet: "WarMode", id: idWarMode, frame: &frameFixed, opcode: "\x72", size: 5}
-	headerAttack                 = packetHeader{packet: "Attack", id: idAttack, frame: &frameFixed, opcode: "\x05", size: 5}
-	headerAttackTarget           = packetHeader{packet: "AttackTarget", id: idAttackTarget, frame: &frameFixed, opcode: "\xAA", size: 5}
-	headerSwing                  = packetHeader{packet: "Swing", id: idSwing, frame: &frameFixed, opcode: "\x2F", size: 10}
-	headerCombatStatus           = packetHeader{packet: "CombatStatus", id: idCombatStatus, frame: &frameVariable, opcode: "\xDE"}
-	headerDamage                 = packetHeader{packet: "Damage", id: idDamage, frame: &frameFixed, opcode: "\x0B"}
-	headerDamageOld              = packetHeader{packet: "DamageOld", id: idDamageOld, frame: &frameExtended, opcode: "\x00\x22"}
-	headerDisarm                 = packetHeader{packet: "Disarm", id: idDisarm, frame: &frameExtended, opcode: "\x00\x09"}
-	headerStun                   = packetHeader{packet: "Stun", id: idStun, frame: &frameExtended, opcode: "\x00\x0A"}
-	headerSetWeaponAbility       = packetHeader{packet: "SetWeaponAbility", id: idSetWeaponAbility, frame: &frameEncoded, opcode: "\x00\x19"}
-	headerClearWeaponAbility     = packetHeader{packet: "ClearWeaponAbility", id: idClearWeaponAbility, frame: &frameExtended, opcode: "\x00\x21"}
-	headerEquipLastWeapon        = packetHeader{packet: "EquipLastWeapon", id: idEquipLastWeapon, frame: &frameEncoded, opcode: "\x00\x1E"}
-	headerMobileDied             = packetHeader{packet: "MobileDied", id: idMobileDied, frame: &frameFixed, opcode: "\xAF", size: 13}
-	headerDeathScreen            = packetHeader{packet: "DeathScreen", id: idDeathScreen, frame: &frameFixed, opcode: "\x2C", size: 2}
-	headerCorpseEquipment        = packetHeader{packet: "CorpseEquipment", id: idCorpseEquipment, frame: &frameVariable, opcode: "\x89"}
-	headerWorldObject            = packetHeader{packet: "WorldObject", id: idWorldObject, frame: &frameFixed, opcode: "\xF3"}
-	headerWorldObjectOld         = packetHeader{packet: "WorldObjectOld", id: idWorldObjectOld, frame: &frameVariable, opcode: "\x1A"}
-	headerWorldObjects           = packetHeader{packet: "WorldObjects", id: idWorldObjects, frame: &frameVariable, opcode: "\xF7"}
-	headerClick                  = packetHeader{packet: "Click", id: idClick, frame: &frameFixed, opcode: "\x09", size: 5}
-	headerDoubleClick            = packetHeader{packet: "DoubleClick", id: idDoubleClick, frame: &frameFixed, opcode: "\x06", size: 5}
-	headerUseItemOn              = packetHeader{packet: "UseItemOn", id: idUseItemOn, frame: &frameExtended, opcode: "\x00\x2C"}
-	headerUseToolOnResource      = packetHeader{packet: "UseToolOnResource", id: idUseToolOnResource, frame: &frameExtended, opcode: "\x00\x30"}
-	headerLift                   = packetHeader{packet: "Lift", id: idLift, frame: &frameFixed, opcode: "\x07", size: 7}
-	headerLiftDenied             = packetHeader{packet: "LiftDenied", id: idLiftDenied, frame: &frameFixed, opcode: "\x27", size: 2}
-	headerDrop                   = packetHeader{packet: "Drop", id: idDrop, frame: &frameFixed, opcode: "\x08"}
-	headerDropAccepted           = packetHeader{packet: "DropAccepted", id: idDropAccepted, frame: &frameFixed, opcode: "\x29", size: 1}
-	headerDragAnimation          = packetHeader{packet: "DragAnimation", id: idDragAnimation, frame: &frameFixed, opcode: "\x23", size: 26}
-	headerEquip                  = packetHeader{packet: "Equip", id: idEquip, frame: &frameFixed, opcode: "\x13", size: 10}
-	headerEquipSet               = packetHeader{packet: "EquipSet", id: idEquipSet, frame: &frameVariable, opcode: "\xEC"}
-	headerUnequipSet             = packetHeader{packet: "UnequipSet", id: idUnequipSet, frame: &frameVariable, opcode: "\xED"}
-	headerItemEquipped           = packetHeader{packet: "ItemEquipped", id: idItemEquipped, frame: &frameFixed, opcode: "\x2E", size: 15}
-	headerOpenContainer          = packetHeader{packet: "OpenContainer", id: idOpenContainer, frame: &frameFixed, opcode: "\x24"}
-	headerContainerContents      = packetHeader{packet: "ContainerContents", id: idContainerContents, frame: &frameVariable, opcode: "\x3C"}
-	headerContainerUpdate        = packetHeader{packet: "ContainerUpdate", id: idContainerUpdate, frame: &frameFixed, opcode: "\x25"}
-	headerPropertiesRequest      = packetHeader{packet: "PropertiesRequest", id: idPropertiesRequest, frame: &frameVariable, opcode: "\xD6"}
-	headerPropertiesRequestOld   = packetHeader{packet: "PropertiesRequestOld", id: idPropertiesRequestOld, frame: &frameExtended, opcode: "\x00\x10"}
-	headerProperties             = packetHeader{packet: "Properties", id: idProperties, frame: &frameVariable, opcode: "\xD6"}
-	headerPropertiesRevision     = packetHeader{packet: "PropertiesRevision", id: idPropertiesRevision, frame: &frameFixed, opcode: "\xDC", size: 9}
-	headerEquipmentInfo          = packetHeader{packet: "EquipmentInfo", id: idEquipmentInfo, frame: &frameExtended, opcode: "\x00\x10"}
-	headerSpeech                 = packetHeader{packet: "Speech", id: idSpeech, frame: &frameVariable, opcode: "\xAD"}
-	headerASCIISpeech            = packetHeader{packet: "AsciiSpeech", id: idASCIISpeech, frame: &frameVariable, opcode: "\x03"}
-	headerUnicodeMessage         = packetHeader{packet: "UnicodeMessage", id: idUnicodeMessage, frame: &frameVariable, opcode: "\xAE"}
-	headerASCIIMessage           = packetHeader{packet: "AsciiMessage", id: idASCIIMessage, frame: &frameVariable, opcode: "\x1C"}
-	headerClilocMessage          = packetHeader{packet: "ClilocMessage", id: idClilocMessage, frame: &frameVariable, opcode: "\xC1"}
-	headerClilocAffixMessage     = packetHeader{packet: "ClilocAffixMessage", id: idClilocAffixMessage, frame: &frameVariable, opcode: "\xCC"}
-	headerPrompt                 = packetHeader{packet: "Prompt", id: idPrompt, frame: &frameVariable, opcode: "\xC2"}
-	headerPromptResponse         = packetHeader{packet: "PromptResponse", id: idPromptResponse, frame: &frameVariable, opcode: "\xC2"}
-	headerASCIIPrompt            = packetHeader{packet: "AsciiPrompt", id: idASCIIPrompt, frame: &frameVariable, opcode: "\x9A"}
-	headerASCIIPromptResponse    = packetHeader{packet: "AsciiPromptResponse", id: idASCIIPromptResponse, frame: &frameVariable, opcode: "\x9A"}
-	headerOpenChat               = packetHeader{packet: "OpenChat", id: idOpenChat, frame: &frameFixed, opcode: "\xB5", size: 64}
-	headerChatCommand            = packetHeader{packet: "ChatCommand", id: idChatCommand, frame: &frameVariable, opcode: "\xB3"}
-	headerChatEvent              = packetHeader{packet: "ChatEvent", id: idChatEvent, frame: &frameVariable, opcode: "\xB2"}
-	headerTargetRequest          = packetHeader{packet: "TargetRequest", id: idTargetRequest, frame: &frameFixed, opcode: "\x6C", size: 19}
-	headerMultiTargetRequest     = packetHeader{packet: "MultiTargetRequest", id: idMultiTargetRequest, frame: &frameFixed, opcode: "\x99"}
-	headerTargetResponse         = packetHeader{packet: "TargetResponse", id: idTargetResponse, frame: &frameFixed, opcode: "\x6C", size: 19}
-	headerGump                   = packetHeader{packet: "Gump", id: idGump, frame: &frameVariable, opcode: "\xB0"}
-	headerCompressedGump         = packetHeader{packet: "CompressedGump", id: idCompressedGump, frame: &frameVariable, opcode: "\xDD"}
-	headerGumpResponse           = packetHeader{packet: "GumpResponse", id: idGumpResponse, frame: &frameVariable, opcode: "\xB1"}
-	headerCloseGump              = packetHeader{packet: "CloseGump", id: idCloseGump, frame: &frameExtended, opcode: "\x00\x04"}
-	headerCloseWindow            = packetHeader{packet: "CloseWindow", id: idCloseWindow, frame: &frameExtended, opcode: "\x00\x16"}
-	headerMenu                   = packetHeader{packet: "Menu", id: idMenu, frame: &frameVariable, opcode: "\x7C"}
-	headerMenuResponse           = packetHeader{packet: "MenuResponse", id: idMenuResponse, frame: &frameFixed, opcode: "\x7D", size: 13}
-	headerContextMenuRequest     = packetHeader{packet: "ContextMenuRequest", id: idContextMenuRequest, frame: &frameExtended, opcode: "\x00\x13"}
-	headerContextMenu            = packetHeader{packet: "ContextMenu", id: idContextMenu, frame: &frameExtended, opcode: "\x00\x14"}
-	headerContextMenuResponse    = packetHeader{packet: "ContextMenuResponse", id: idContextMenuResponse, frame: &frameExtended, opcode: "\x00\x15"}
-	headerTextEntry              = packetHeader{packet: "TextEntry", id: idTextEntry, frame: &frameVariable, opcode: "\xAB"}
-	headerTextEntryResponse      = packetHeader{packet: "TextEntryResponse", id: idTextEntryResponse, frame: &frameVariable, opcode: "\xAC"}
-	headerHuePicker              = packetHeader{packet: "HuePicker", id: idHuePicker, frame: &frameFixed, opcode: "\x95", size: 9}
-	headerHuePickerResponse      = packetHeader{packet: "HuePickerResponse", id: idHuePickerResponse, frame: &frameFixed, opcode: "\x95", size: 9}
-	headerSign                   = packetHeader{packet: "Sign", id: idSign, frame: &frameVariable, opcode: "\x8B"}
-	headerTip                    = packetHeader{packet: "Tip", id: idTip, frame: &frameVariable, opcode: "\xA6"}
-	headerTipRequest             = packetHeader{packet: "TipRequest", id: idTipRequest, frame: &frameFixed, opcode: "\xA7", size: 4}
-	headerOpenBrowser            = packetHeader{packet: "OpenBrowser", id: idOpenBrowser, frame: &frameVariable, opcode: "\xA5"}
-	headerOpenStore              = packetHeader{packet: "OpenStore", id: idOpenStore, frame: &frameFixed, opcode: "\xFA", size: 1}
-	headerHelpRequest            = packetHeader{packet: "HelpRequest", id: idHelpRequest, frame: &frameFixed, opcode: "\x9B", size: 258}
-	headerGuildMenuRequest       = packetHeader{packet: "GuildMenuRequest", id: idGuildMenuRequest, frame: &frameEncoded, opcode: "\x00\x28"}
-	headerQuestMenuRequest       = packetHeader{packet: "QuestMenuRequest", id: idQuestMenuRequest, frame: &frameEncoded, opcode: "\x00\x32"}
-	headerHelpTopic              = packetHeader{packet: "HelpTopic", id: idHelpTopic, frame: &frameExtended, opcode: "\x00\x17"}
-	headerObjectHelpRequest      = packetHeader{packet: "ObjectHelpRequest", id: idObjectHelpRequest, frame: &frameFixed, opcode: "\xB6", size: 9}
-	headerObjectHelp             = packetHeader{packet: "ObjectHelp", id: idObjectHelp, frame: &frameVariable, opcode: "\xB7"}
-	headerBookHeader             = packetHeader{packet: "BookHeader", id: idBookHeader, frame: &frameVariable, opcode: "\xD4"}
-	headerBookHeaderOld          = packetHeader{packet: "BookHeaderOld", id: idBookHeaderOld, frame: &frameFixed, opcode: "\x93", size: 99}
-	headerBookPages              = packetHeader{packet: "BookPages", id: idBookPages, frame: &frameVariable, opcode: "\x66"}
-	headerOpenMap                = packetHeader{packet: "OpenMap", id: idOpenMap, frame: &frameFixed, opcode: "\x90", size: 19}
-	headerOpenFacetMap           = packetHeader{packet: "OpenFacetMap", id: idOpenFacetMap, frame: &frameFixed, opcode: "\xF5", size: 21}
-	headerMapPin                 = packetHeader{packet: "MapPin", id: idMapPin, frame: &frameFixed, opcode: "\x56", size: 11}
-	headerBuyList                = packetHeader{packet: "BuyList", id: idBuyList, frame: &frameVariable, opcode: "\x74"}
-	headerBuy                    = packetHeader{packet: "Buy", id: idBuy, frame: &frameVariable, opcode: "\x3B"}
-	headerSellList               = packetHeader{packet: "SellList", id: idSellList, frame: &frameVariable, opcode: "\x9E"}
-	headerSell                   = packetHeader{packet: "Sell", id: idSell, frame: &frameVariable, opcode: "\x9F"}
-	headerCloseShop              = packetHeader{packet: "CloseShop", id: idCloseShop, frame: &frameVariable, opcode: "\x3B"}
-	headerTradeOpen              = packetHeader{packet: "TradeOpen", id: idTradeOpen, frame: &frameTrade, opcode: "\x00"}
-	headerTradeClose             = packetHeader{packet: "TradeClose", id: idTradeClose, frame: &frameTrade, opcode: "\x01"}
-	headerTradeAccept            = packetHeader{packet: "TradeAccept", id: idTradeAccept, frame: &frameTrade, opcode: "\x02"}
-	headerTradeStatus            = packetHeader{packet: "TradeStatus", id: idTradeStatus, frame: &frameTrade, opcode: "\x02"}
-	headerTradeGold              = packetHeader{packet: "TradeGold", id: idTradeGold, frame: &frameTrade, opcode: "\x03"}
-	headerTradeBalance           = packetHeader{packet: "TradeBalance", id: idTradeBalance, frame: &frameTrade, opcode: "\x04"}
-	headerBoardOpen              = packetHeader{packet: "BoardOpen", id: idBoardOpen, frame: &frameBoard, opcode: "\x00"}
-	headerBoardSummary           = packetHeader{packet: "BoardSummary", id: idBoardSummary, frame: &frameBoard, opcode: "\x01"}
-	headerBoardMessage           = packetHeader{packet: "BoardMessage", id: idBoardMessage, frame: &frameBoard, opcode: "\x02"}
-	headerBoardMessageRequest    = packetHeader{packet: "BoardMessageRequest", id: idBoardMessageRequest, frame: &frameBoard, opcode: "\x03"}
-	headerBoardSummaryRequest    = packetHeader{packet: "BoardSummaryRequest", id: idBoardSummaryRequest, frame: &frameBoard, opcode: "\x04"}
-	headerBoardPost              = packetHeader{packet: "BoardPost", id: idBoardPost, frame: &frameBoard, opcode: "\x05"}
-	headerBoardRemove            = packetHeader{packet: "BoardRemove", id: idBoardRemove, frame: &frameBoard, opcode: "\x06"}
-	headerPartyInvite            = packetHeader{packet: "PartyInvite", id: idPartyInvite, frame: &frameParty, opcode: "\x01"}
-	headerPartyInvitation        = packetHeader{packet: "PartyInvitation", id: idPartyInvitation, frame: &frameParty, opcode: "\x07"}
-	headerPartyAccept            = packetHeader{packet: "PartyAccept", id: idPartyAccept, frame: &frameParty, opcode: "\x08"}
-	headerPartyDecline           = packetHeader{packet: "PartyDecline", id: idPartyDecline, frame: &frameParty, opcode: "\x09"}
-	headerPartyMembers           = packetHeader{packet: "PartyMembers", id: idPartyMembers, frame: &frameParty, opcode: "\x01"}
-	headerPartyRemove            = packetHeader{packet: "PartyRemove", id: idPartyRemove, frame: &frameParty, opcode: "\x02"}
-	headerPartyMemberRemoved     = packetHeader{packet: "PartyMemberRemoved", id: idPartyMemberRemoved, frame: &frameParty, opcode: "\x02"}
-	headerPartyPrivateSpeech     = packetHeader{packet: "PartyPrivateSpeech", id: idPartyPrivateSpeech, frame: &frameParty, opcode: "\x03"}
-	headerPartyPrivateMessage    = packetHeader{packet: "PartyPrivateMessage", id: idPartyPrivateMessage, frame: &frameParty, opcode: "\x03"}
-	headerPartySpeech            = packetHeader{packet: "PartySpeech", id: idPartySpeech, frame: &frameParty, opcode: "\x04"}
-	headerPartyMessage           = packetHeader{packet: "PartyMessage", id: idPartyMessage, frame: &frameParty, opcode: "\x04"}
-	headerPartyAllowLoot         = packetHeader{packet: "PartyAllowLoot", id: idPartyAllowLoot, frame: &frameParty, opcode: "\x06"}
-	headerHouseRevision          = packetHeader{packet: "HouseRevision", id: idHouseRevision, frame: &frameExtended, opcode: "\x00\x1D"}
-	headerHouseDesignRequest     = packetHeader{packet: "HouseDesignRequest", id: idHouseDesignRequest, frame: &frameExtended, opcode: "\x00\x1E"}
-	headerHouseDesign            = packetHeader{packet: "HouseDesign", id: idHouseDesign, frame: &frameVariable, opcode: "\xD8"}
-	headerHouseEditor            = packetHeader{packet: "HouseEditor", id: idHouseEditor, frame: &frameExtended, opcode: "\x00\x20"}
-	headerHouseBackup            = packetHeader{packet: "HouseBackup", id: idHouseBackup, frame: &frameEncoded, opcode: "\x00\x02"}
-	headerHouseRestore           = packetHeader{packet: "HouseRestore", id: idHouseRestore, frame: &frameEncoded, opcode: "\x00\x03"}
-	headerHouseCommit            = packetHeader{packet: "HouseCommit", id: idHouseCommit, frame: &frameEncoded, opcode: "\x00\x04"}
-	headerHouseRemoveTile        = packetHeader{packet: "HouseRemoveTile", id: idHouseRemoveTile, frame: &frameEncoded, opcode: "\x00\x05"}
-	headerHouseAddTile           = packetHeader{packet: "HouseAddTile", id: idHouseAddTile, frame: &frameEncoded, opcode: "\x00\x06"}
-	headerHouseDesignReceived    = packetHeader{packet: "HouseDesignReceived", id: idHouseDesignReceived, frame: &frameEncoded, opcode: "\x00\x0A"}
-	headerHouseCloseEditor       = packetHeader{packet: "HouseCloseEditor", id: idHouseCloseEditor, frame: &frameEncoded, opcode: "\x00\x0C"}
-	headerHouseAddStairs         = packetHeader{packet: "HouseAddStairs", id: idHouseAddStairs, frame: &frameEncoded, opcode: "\x00\x0D"}
-	headerHouseSync              = packetHeader{packet: "HouseSync", id: idHouseSync, frame: &frameEncoded, opcode: "\x00\x0E"}
-	headerHouseClear             = packetHeader{packet: "HouseClear", id: idHouseClear, frame: &frameEncoded, opcode: "\x00\x10"}
-	headerHouseSelectFloor       = packetHeader{packet: "HouseSelectFloor", id: idHouseSelectFloor, frame: &frameEncoded, opcode: "\x00\x12"}
-	headerHouseAddRoof           = packetHeader{packet: "HouseAddRoof", id: idHouseAddRoof, frame: &frameEncoded, opcode: "\x00\x13"}
-	headerHouseRemoveRoof        = packetHeader{packet: "HouseRemoveRoof", id: idHouseRemoveRoof, frame: &frameEncoded, opcode: "\x00\x14"}
-	headerHouseRevert            = packetHeader{packet: "HouseRevert", id: idHouseRevert, frame: &frameEncoded, opcode: "\x00\x1A"}
-	headerMahjongOpen            = packetHeader{packet: "MahjongOpen", id: idMahjongOpen, frame: &frameMahjong, opcode: "\x00\x19"}
-	headerMahjongClose           = packetHeader{packet: "MahjongClose", id: idMahjongClose, frame: &frameMahjong, opcode: "\x00\x1A"}
-	headerMahjongPlayers         = packetHeader{packet: "MahjongPlayers", id: idMahjongPlayers, frame: &frameMahjong, opcode: "\x00\x02"}
-	headerMahjongTileUpdate      = packetHeader{packet: "MahjongTileUpdate", id: idMahjongTileUpdate, frame: &frameMahjong, opcode: "\x00\x03"}
-	headerMahjongTiles           = packetHeader{packet: "MahjongTiles", id: idMahjongTiles, frame: &frameMahjong, opcode: "\x00\x04"}
-	headerMahjongTable           = packetHeader{packet: "MahjongTable", id: idMahjongTable, frame: &frameMahjong, opcode: "\x00\x05"}
-	headerMahjongLeave           = packetHeader{packet: "MahjongLeave", id: idMahjongLeave, frame: &frameMahjong, opcode: "\x00\x06"}
-	headerMahjongGivePoints      = packetHeader{packet: "MahjongGivePoints", id: idMahjongGivePoints, frame: &frameMahjong, opcode: "\x00\x0A"}
-	headerMahjongRollDice        = packetHeader{packet: "MahjongRollDice", id: idMahjongRollDice, frame: &frameMahjong, opcode: "\x00\x0B"}
-	headerMahjongBuildWalls      = packetHeader{packet: "MahjongBuildWalls", id: idMahjongBuildWalls, frame: &frameMahjong, opcode: "\x00\x0C"}
-	headerMahjongResetScores     = packetHeader{packet: "MahjongResetScores", id: idMahjongResetScores, frame: &frameMahjong, opcode: "\x00\x0D"}
-	headerMahjongAssignDealer    = packetHeader{packet: "MahjongAssignDealer", id: idMahjongAssignDealer, frame: &frameMahjong, opcode: "\x00\x0F"}
-	headerMahjongFreeSeat        = packetHeader{packet: "MahjongFreeSeat", id: idMahjongFreeSeat, frame: &frameMahjong, opcode: "\x00\x10"}
-	headerMahjongSetRules        = packetHeader{packet: "MahjongSetRules", id: idMahjongSetRules, frame: &frameMahjong, opcode: "\x00\x11"}
-	headerMahjongMoveWallBreak   = packetHeader{packet: "MahjongMoveWallBreak", id: idMahjongMoveWallBreak, frame: &frameMahjong, opcode: "\x00\x15"}
-	headerMahjongShowHand        = packetHeader{packet: "MahjongShowHand", id: idMahjongShowHand, frame: &frameMahjong, opcode: "\x00\x16"}
-	headerMahjongMoveTile        = packetHeader{packet: "MahjongMoveTile", id: idMahjongMoveTile, frame: &frameMahjong, opcode: "\x00\x17"}
-	headerMahjongMoveDealer      = packetHeader{packet: "MahjongMoveDealer", id: idMahjongMoveDealer, frame: &frameMahjong, opcode: "\x00\x18"}
-	headerPartyPositionsRequest  = packetHeader{packet: "PartyPositionsRequest", id: idPartyPositionsRequest, frame: &frameAssistant, opcode: "\x00"}
-	headerPartyPositions         = packetHeader{packet: "PartyPositions", id: idPartyPositions, frame: &frameAssistant, opcode: "\x01"}
-	headerGuildPositionsRequest  = packetHeader{packet: "GuildPositionsRequest", id: idGuildPositionsRequest, frame: &frameAssistant, opcode: "\x01"}
-	headerGuildPositions         = packetHeader{packet: "GuildPositions", id: idGuildPositions, frame: &frameAssistant, opcode: "\x02"}
-	headerAssistantRules         = packetHeader{packet: "AssistantRules", id: idAssistantRules, frame: &frameAssistant, opcode: "\xFE"}
-	headerAssistantRulesAccepted = packetHeader{packet: "AssistantRulesAccepted", id: idAssistantRulesAccepted, frame: &frameAssistant, opcode: "\xFF"}
-	headerShardStatistics        = packetHeader{packet: "ShardStatistics", id: idShardStatistics, frame: &frameVariable, opcode: "\x51"}
-	headerGodModeRequest         = packetHeader{packet: "GodModeRequest", id: idGodModeRequest, frame: &frameFixed, opcode: "\x04", size: 2}
-	headerGodMode                = packetHeader{packet: "GodMode", id: idGodMode, frame: &frameFixed, opcode: "\x2B", size: 2}
-	headerGodEdit                = packetHeader{packet: "GodEdit", id: idGodEdit, frame: &frameFixed, opcode: "\x0A", size: 11}
-	headerGodSetHeight           = packetHeader{packet: "GodSetHeight", id: idGodSetHeight, frame: &frameFixed, opcode: "\x14", size: 6}
-	headerGodSetTerrain          = packetHeader{packet: "GodSetTerrain", id: idGodSetTerrain, frame: &frameFixed, opcode: "\x47", size: 11}
-	headerGodAddRegion           = packetHeader{packet: "GodAddRegion", id: idGodAddRegion, frame: &frameFixed, opcode: "\x58", size: 106}
-	headerGodRemoveStatic        = packetHeader{packet: "GodRemoveStatic", id: idGodRemoveStatic, frame: &frameFixed, opcode: "\x61", size: 9}
-	headerGodViewQuery           = packetHeader{packet: "GodViewQuery", id: idGodViewQuery, frame: &frameFixed, opcode: "\x7E", size: 2}
-	headerSequence               = packetHeader{packet: "Sequence", id: idSequence, frame: &frameFixed, opcode: "\x7B", size: 2}
-	headerTripTime               = packetHeader{packet: "TripTime", id: idTripTime, frame: &frameFixed, opcode: "\xC9", size: 6}
-	headerUserTripTime           = packetHeader{packet: "UserTripTime", id: idUserTripTime, frame: &frameFixed, opcode: "\xCA", size: 6}
-	headerHelpQueueCount         = packetHeader{packet: "HelpQueueCount", id: idHelpQueueCount, frame: &frameFixed, opcode: "\xCB", size: 7}
-	headerHelpQueueEntry         = packetHeader{packet: "HelpQueueEntry", id: idHelpQueueEntry, frame: &frameVariable, opcode: "\xC3"}
-	headerUnknownExtended        = packetHeader{packet: "UnknownExtended", id: idUnknownExtended, frame: &frameExtended}
-	headerUnknownEncoded         = packetHeader{packet: "UnknownEncoded", id: idUnknownEncoded, frame: &frameEncoded}
-	headerUnknownTrade           = packetHeader{packet: "UnknownTrade", id: idUnknownTrade, frame: &frameTrade}
-	headerUnknownBoard           = packetHeader{packet: "UnknownBoard", id: idUnknownBoard, frame: &frameBoard}
-	headerUnknownMahjong         = packetHeader{packet: "UnknownMahjong", id: idUnknownMahjong, frame: &frameMahjong}
-	headerUnknownAssistant       = packetHeader{packet: "UnknownAssistant", id: idUnknownAssistant, frame: &frameAssistant}
-	headerOrionLegacy            = packetHeader{packet: "OrionLegacy", id: idOrionLegacy, frame: &frameVariable, opcode: "\xFC"}
-	headerUnknown03              = packetHeader{packet: "Unknown03", id: idUnknown03, frame: &frameVariable, opcode: "\x03"}
-	headerHealthBarEnhanced      = packetHeader{packet: "HealthBarEnhanced", id: idHealthBarEnhanced, frame: &frameFixed, opcode: "\x16"}
-	headerDragEnded              = packetHeader{packet: "DragEnded", id: idDragEnded, frame: &frameFixed, opcode: "\x28", size: 5}
-	headerUnknown32              = packetHeader{packet: "Unknown32", id: idUnknown32, frame: &frameFixed, opcode: "\x32", size: 2}
-	headerUltimaLive             = packetHeader{packet: "UltimaLive", id: idUltimaLive, frame: &frameVariable, opcode: "\x3F"}
-	headerGodAddAnimation        = packetHeader{packet: "GodAddAnimation", id: idGodAddAnimation, frame: &frameFixed, opcode: "\x48", size: 73}
-	headerGodResourceQuery       = packetHeader{packet: "GodResourceQuery", id: idGodResourceQuery, frame: &frameFixed, opcode: "\x79", size: 9}
-	headerGodMonitor             = packetHeader{packet: "GodMonitor", id: idGodMonitor, frame: &frameVariable, opcode: "\x96"}
-	headerGodSingle              = packetHeader{packet: "GodSingle", id: idGodSingle, frame: &frameFixed, opcode: "\x9D", size: 51}
-	headerSystemInfo             = packetHeader{packet: "SystemInfo", id: idSystemInfo, frame: &frameFixed, opcode: "\xA4", size: 149}
-	headerMessenger              = packetHeader{packet: "Messenger", id: idMessenger, frame: &frameFixed, opcode: "\xBB", size: 9}
-	headerSemivisible            = packetHeader{packet: "Semivisible", id: idSemivisible, frame: &frameFixed, opcode: "\xC4", size: 6}
-	headerAccountLoginExtended   = packetHeader{packet: "AccountLoginExtended", id: idAccountLoginExtended, frame: &frameVariable, opcode: "\xCF"}
-	headerConfigurationFile      = packetHeader{packet: "ConfigurationFile", id: idConfigurationFile, frame: &frameVariable, opcode: "\xD0"}
-	headerTransferLog            = packetHeader{packet: "TransferLog", id: idTransferLog, frame: &frameVariable, opcode: "\xDB"}
-	headerClientType             = packetHeader{packet: "ClientType", id: idClientType, frame: &frameVariable, opcode: "\xE1"}
-	headerEncryptionRequest      = packetHeader{packet: "EncryptionRequest", id: idEncryptionRequest, frame: &frameFixed, opcode: "\xE3"}
-	headerRemoteAdmin            = packetHeader{packet: "RemoteAdmin", id: idRemoteAdmin, frame: &frameVariable, opcode: "\xF1"}
-	headerFreeShardInfo          = packetHeader{packet: "FreeShardInfo", id: idFreeShardInfo, frame: &frameFixed, opcode: "\xF1"}
+	headerLoginSeed               = packetHeader{packet: "LoginSeed", id: idLoginSeed, frame: &frameFixed, opcode: "\xEF", size: 21}
+	headerAccountLogin            = packetHeader{packet: "AccountLogin", id: idAccountLogin, frame: &frameFixed, opcode: "\x80", size: 62}
+	headerLoginDenied             = packetHeader{packet: "LoginDenied", id: idLoginDenied, frame: &frameFixed, opcode: "\x82", size: 2}
+	headerLoginDelay              = packetHeader{packet: "LoginDelay", id: idLoginDelay, frame: &frameFixed, opcode: "\xFD"}
+	headerShardList               = packetHeader{packet: "ShardList", id: idShardList, frame: &frameVariable, opcode: "\xA8"}
+	headerSelectShard             = packetHeader{packet: "SelectShard", id: idSelectShard, frame: &frameFixed, opcode: "\xA0", size: 3}
+	headerRelay                   = packetHeader{packet: "Relay", id: idRelay, frame: &frameFixed, opcode: "\x8C", size: 11}
+	headerGameLogin               = packetHeader{packet: "GameLogin", id: idGameLogin, frame: &frameFixed, opcode: "\x91", size: 65}
+	headerSupportedFeatures       = packetHeader{packet: "SupportedFeatures", id: idSupportedFeatures, frame: &frameFixed, opcode: "\xB9"}
+	headerCharacterList           = packetHeader{packet: "CharacterList", id: idCharacterList, frame: &frameVariable, opcode: "\xA9"}
+	headerCharacterListUpdate     = packetHeader{packet: "CharacterListUpdate", id: idCharacterListUpdate, frame: &frameVariable, opcode: "\x86"}
+	headerChangeCharacter         = packetHeader{packet: "ChangeCharacter", id: idChangeCharacter, frame: &frameVariable, opcode: "\x81"}
+	headerPlayCharacter           = packetHeader{packet: "PlayCharacter", id: idPlayCharacter, frame: &frameFixed, opcode: "\x5D", size: 73}
+	headerCreateCharacter         = packetHeader{packet: "CreateCharacter", id: idCreateCharacter, frame: &frameFixed, opcode: "\xF8", size: 106}
+	headerCreateCharacterOld      = packetHeader{packet: "CreateCharacterOld", id: idCreateCharacterOld, frame: &frameFixed, opcode: "\x00", size: 104}
+	headerDeleteCharacter         = packetHeader{packet: "DeleteCharacter", id: idDeleteCharacter, frame: &frameFixed, opcode: "\x83", size: 39}
+	headerDeleteDenied            = packetHeader{packet: "DeleteDenied", id: idDeleteDenied, frame: &frameFixed, opcode: "\x85", size: 2}
+	headerPopup                   = packetHeader{packet: "Popup", id: idPopup, frame: &frameFixed, opcode: "\x53", size: 2}
+	headerClientVersionRequest    = packetHeader{packet: "ClientVersionRequest", id: idClientVersionRequest, frame: &frameVariable, opcode: "\xBD"}
+	headerClientVersion           = packetHeader{packet: "ClientVersion", id: idClientVersion, frame: &frameVariable, opcode: "\xBD"}
+	headerEnterWorld              = packetHeader{packet: "EnterWorld", id: idEnterWorld, frame: &frameFixed, opcode: "\x1B", size: 37}
+	headerLoginComplete           = packetHeader{packet: "LoginComplete", id: idLoginComplete, frame: &frameFixed, opcode: "\x55", size: 1}
+	headerPing                    = packetHeader{packet: "Ping", id: idPing, frame: &frameFixed, opcode: "\x73", size: 2}
+	headerLogoutRequest           = packetHeader{packet: "LogoutRequest", id: idLogoutRequest, frame: &frameFixed, opcode: "\xD1", size: 2}
+	headerLogoutResponse          = packetHeader{packet: "LogoutResponse", id: idLogoutResponse, frame: &frameFixed, opcode: "\xD1", size: 2}
+	headerDisconnect              = packetHeader{packet: "Disconnect", id: idDisconnect, frame: &frameFixed, opcode: "\x01", size: 5}
+	headerKick                    = packetHeader{packet: "Kick", id: idKick, frame: &frameFixed, opcode: "\x26", size: 5}
+	headerScreenSize              = packetHeader{packet: "ScreenSize", id: idScreenSize, frame: &frameExtended, opcode: "\x00\x05"}
+	headerClientLanguage          = packetHeader{packet: "ClientLanguage", id: idClientLanguage, frame: &frameExtended, opcode: "\x00\x0B"}
+	headerClientInfo              = packetHeader{packet: "ClientInfo", id: idClientInfo, frame: &frameExtended, opcode: "\x00\x0F"}
+	headerViewRange               = packetHeader{packet: "ViewRange", id: idViewRange, frame: &frameFixed, opcode: "\xC8", size: 2}
+	headerShowHouseContents       = packetHeader{packet: "ShowHouseContents", id: idShowHouseContents, frame: &frameFixed, opcode: "\xFB", size: 2}
+	headerAssistVersionRequest    = packetHeader{packet: "AssistVersionRequest", id: idAssistVersionRequest, frame: &frameVariable, opcode: "\xBE"}
+	headerAssistVersion           = packetHeader{packet: "AssistVersion", id: idAssistVersion, frame: &frameVariable, opcode: "\xBE"}
+	headerRazorVersion            = packetHeader{packet: "RazorVersion", id: idRazorVersion, frame: &frameRazor, opcode: "\x52\x61\x7A\x6F"}
+	headerHardwareInfo            = packetHeader{packet: "HardwareInfo", id: idHardwareInfo, frame: &frameFixed, opcode: "\xD9", size: 268}
+	headerCrashReport             = packetHeader{packet: "CrashReport", id: idCrashReport, frame: &frameVariable, opcode: "\xF4"}
+	headerBugReport               = packetHeader{packet: "BugReport", id: idBugReport, frame: &frameVariable, opcode: "\xE0"}
+	headerShowHotbar              = packetHeader{packet: "ShowHotbar", id: idShowHotbar, frame: &frameFixed, opcode: "\xEA", size: 3}
+	headerWalk                    = packetHeader{packet: "Walk", id: idWalk, frame: &frameFixed, opcode: "\x02", size: 7}
+	headerWalkAccepted            = packetHeader{packet: "WalkAccepted", id: idWalkAccepted, frame: &frameFixed, opcode: "\x22", size: 3}
+	headerWalkDenied              = packetHeader{packet: "WalkDenied", id: idWalkDenied, frame: &frameFixed, opcode: "\x21", size: 8}
+	headerResync                  = packetHeader{packet: "Resync", id: idResync, frame: &frameFixed, opcode: "\x22", size: 3}
+	headerPlayerUpdate            = packetHeader{packet: "PlayerUpdate", id: idPlayerUpdate, frame: &frameFixed, opcode: "\x20", size: 19}
+	headerForceWalk               = packetHeader{packet: "ForceWalk", id: idForceWalk, frame: &frameFixed, opcode: "\x97", size: 2}
+	headerPathfind                = packetHeader{packet: "Pathfind", id: idPathfind, frame: &frameFixed, opcode: "\x38", size: 7}
+	headerFollow                  = packetHeader{packet: "Follow", id: idFollow, frame: &frameFixed, opcode: "\x15", size: 9}
+	headerFastWalkKeys            = packetHeader{packet: "FastWalkKeys", id: idFastWalkKeys, frame: &frameExtended, opcode: "\x00\x01"}
+	headerAddFastWalkKey          = packetHeader{packet: "AddFastWalkKey", id: idAddFastWalkKey, frame: &frameExtended, opcode: "\x00\x02"}
+	headerSpeedChange             = packetHeader{packet: "SpeedChange", id: idSpeedChange, frame: &frameExtended, opcode: "\x00\x26"}
+	headerToggleFlying            = packetHeader{packet: "ToggleFlying", id: idToggleFlying, frame: &frameExtended, opcode: "\x00\x32"}
+	headerTimeSync                = packetHeader{packet: "TimeSync", id: idTimeSync, frame: &frameFixed, opcode: "\xF2", size: 25}
+	headerSteerBoat               = packetHeader{packet: "SteerBoat", id: idSteerBoat, frame: &frameExtended, opcode: "\x00\x33"}
+	headerBoatMoved               = packetHeader{packet: "BoatMoved", id: idBoatMoved, frame: &frameVariable, opcode: "\xF6"}
+	headerFacetChange             = packetHeader{packet: "FacetChange", id: idFacetChange, frame: &frameExtended, opcode: "\x00\x08"}
+	headerServerChange            = packetHeader{packet: "ServerChange", id: idServerChange, frame: &frameFixed, opcode: "\x76", size: 16}
+	headerMapPatches              = packetHeader{packet: "MapPatches", id: idMapPatches, frame: &frameExtended, opcode: "\x00\x18"}
+	headerInvalidMap              = packetHeader{packet: "InvalidMap", id: idInvalidMap, frame: &frameFixed, opcode: "\xC6", size: 1}
+	headerSeasonChange            = packetHeader{packet: "SeasonChange", id: idSeasonChange, frame: &frameFixed, opcode: "\xBC", size: 3}
+	headerWeather                 = packetHeader{packet: "Weather", id: idWeather, frame: &frameFixed, opcode: "\x65", size: 4}
+	headerTimeOfDay               = packetHeader{packet: "TimeOfDay", id: idTimeOfDay, frame: &frameFixed, opcode: "\x5B", size: 4}
+	headerGlobalLight             = packetHeader{packet: "GlobalLight", id: idGlobalLight, frame: &frameFixed, opcode: "\x4F", size: 2}
+	headerPersonalLight           = packetHeader{packet: "PersonalLight", id: idPersonalLight, frame: &frameFixed, opcode: "\x4E", size: 6}
+	headerPlaySound               = packetHeader{packet: "PlaySound", id: idPlaySound, frame: &frameFixed, opcode: "\x54", size: 12}
+	headerPlayMusic               = packetHeader{packet: "PlayMusic", id: idPlayMusic, frame: &frameFixed, opcode: "\x6D", size: 3}
+	headerEffect                  = packetHeader{packet: "Effect", id: idEffect, frame: &frameFixed, opcode: "\x70", size: 28}
+	headerHuedEffect              = packetHeader{packet: "HuedEffect", id: idHuedEffect, frame: &frameFixed, opcode: "\xC0", size: 36}
+	headerParticleEffect          = packetHeader{packet: "ParticleEffect", id: idParticleEffect, frame: &frameFixed, opcode: "\xC7", size: 49}
+	headerQuestArrow              = packetHeader{packet: "QuestArrow", id: idQuestArrow, frame: &frameFixed, opcode: "\xBA"}
+	headerClickQuestArrow         = packetHeader{packet: "ClickQuestArrow", id: idClickQuestArrow, frame: &frameExtended, opcode: "\x00\x07"}
+	headerAddWaypoint             = packetHeader{packet: "AddWaypoint", id: idAddWaypoint, frame: &frameVariable, opcode: "\xE5"}
+	headerRemoveWaypoint          = packetHeader{packet: "RemoveWaypoint", id: idRemoveWaypoint, frame: &frameFixed, opcode: "\xE6"}
+	headerMobileAppeared          = packetHeader{packet: "MobileAppeared", id: idMobileAppeared, frame: &frameVariable, opcode: "\x78"}
+	headerMobileAppearedExtended  = packetHeader{packet: "MobileAppearedExtended", id: idMobileAppearedExtended, frame: &frameVariable, opcode: "\xD3"}
+	headerMobileMoved             = packetHeader{packet: "MobileMoved", id: idMobileMoved, frame: &frameFixed, opcode: "\x77", size: 17}
+	headerMobileMovedExtended     = packetHeader{packet: "MobileMovedExtended", id: idMobileMovedExtended, frame: &frameFixed, opcode: "\xD2", size: 25}
+	headerRemoveObject            = packetHeader{packet: "RemoveObject", id: idRemoveObject, frame: &frameFixed, opcode: "\x1D", size: 5}
+	headerStatusRequest           = packetHeader{packet: "StatusRequest", id: idStatusRequest, frame: &frameFixed, opcode: "\x34", size: 10}
+	headerMobileStatus            = packetHeader{packet: "MobileStatus", id: idMobileStatus, frame: &frameVariable, opcode: "\x11"}
+	headerCloseStatus             = packetHeader{packet: "CloseStatus", id: idCloseStatus, frame: &frameExtended, opcode: "\x00\x0C"}
+	headerMobileVitals            = packetHeader{packet: "MobileVitals", id: idMobileVitals, frame: &frameFixed, opcode: "\x2D", size: 17}
+	headerMobileHits              = packetHeader{packet: "MobileHits", id: idMobileHits, frame: &frameFixed, opcode: "\xA1", size: 9}
+	headerMobileMana              = packetHeader{packet: "MobileMana", id: idMobileMana, frame: &frameFixed, opcode: "\xA2", size: 9}
+	headerMobileStamina           = packetHeader{packet: "MobileStamina", id: idMobileStamina, frame: &frameFixed, opcode: "\xA3", size: 9}
+	headerHealthBar               = packetHeader{packet: "HealthBar", id: idHealthBar, frame: &frameVariable, opcode: "\x17"}
+	headerNameRequest             = packetHeader{packet: "NameRequest", id: idNameRequest, frame: &frameVariable, opcode: "\x98"}
+	headerMobileName              = packetHeader{packet: "MobileName", id: idMobileName, frame: &frameVariable, opcode: "\x98"}
+	headerRename                  = packetHeader{packet: "Rename", id: idRename, frame: &frameFixed, opcode: "\x75", size: 35}
+	headerAnimation               = packetHeader{packet: "Animation", id: idAnimation, frame: &frameFixed, opcode: "\x6E", size: 14}
+	headerActionAnimation         = packetHeader{packet: "ActionAnimation", id: idActionAnimation, frame: &frameFixed, opcode: "\xE2", size: 10}
+	headerGesture                 = packetHeader{packet: "Gesture", id: idGesture, frame: &frameExtended, opcode: "\x00\x0E"}
+	headerBondedStatus            = packetHeader{packet: "BondedStatus", id: idBondedStatus, frame: &frameMobileDetail, opcode: "\x00"}
+	headerStatuePose              = packetHeader{packet: "StatuePose", id: idStatuePose, frame: &frameMobileDetail, opcode: "\x05"}
+	headerPetWindow               = packetHeader{packet: "PetWindow", id: idPetWindow, frame: &frameVariable, opcode: "\x31"}
+	headerOpenPaperdoll           = packetHeader{packet: "OpenPaperdoll", id: idOpenPaperdoll, frame: &frameFixed, opcode: "\x88", size: 66}
+	headerProfileRequest          = packetHeader{packet: "ProfileRequest", id: idProfileRequest, frame: &frameVariable, opcode: "\xB8"}
+	headerProfile                 = packetHeader{packet: "Profile", id: idProfile, frame: &frameVariable, opcode: "\xB8"}
+	headerRaceChangeRequest       = packetHeader{packet: "RaceChangeRequest", id: idRaceChangeRequest, frame: &frameExtended, opcode: "\x00\x2A"}
+	headerRaceChangeResponse      = packetHeader{packet: "RaceChangeResponse", id: idRaceChangeResponse, frame: &frameExtended, opcode: "\x00\x2A"}
+	headerSkills                  = packetHeader{packet: "Skills", id: idSkills, frame: &frameVariable, opcode: "\x3A"}
+	headerSetSkillLock            = packetHeader{packet: "SetSkillLock", id: idSetSkillLock, frame: &frameVariable, opcode: "\x3A"}
+	headerStatLocks               = packetHeader{packet: "StatLocks", id: idStatLocks, frame: &frameMobileDetail, opcode: "\x02"}
+	headerSetStatLock             = packetHeader{packet: "SetStatLock", id: idSetStatLock, frame: &frameExtended, opcode: "\x00\x1A"}
+	headerTextCommand             = packetHeader{packet: "TextCommand", id: idTextCommand, frame: &frameVariable, opcode: "\x12"}
+	headerCastSpell               = packetHeader{packet: "CastSpell", id: idCastSpell, frame: &frameExtended, opcode: "\x00\x1C"}
+	headerCastSpellOn             = packetHeader{packet: "CastSpellOn", id: idCastSpellOn, frame: &frameExtended, opcode: "\x00\x2D"}
+	headerUseSkillOn              = packetHeader{packet: "UseSkillOn", id: idUseSkillOn, frame: &frameExtended, opcode: "\x00\x2E"}
+	headerSpellbookContents       = packetHeader{packet: "SpellbookContents", id: idSpellbookContents, frame: &frameExtended, opcode: "\x00\x1B"}
+	headerSpellActive             = packetHeader{packet: "SpellActive", id: idSpellActive, frame: &frameExtended, opcode: "\x00\x25"}
+	headerBuff                    = packetHeader{packet: "Buff", id: idBuff, frame: &frameVariable, opcode: "\xDF"}
+	headerWarMode                 = packetHeader{packet: "WarMode", id: idWarMode, frame: &frameFixed, opcode: "\x72", size: 5}
+	headerAttack                  = packetHeader{packet: "Attack", id: idAttack, frame: &frameFixed, opcode: "\x05", size: 5}
+	headerAttackTarget            = packetHeader{packet: "AttackTarget", id: idAttackTarget, frame: &frameFixed, opcode: "\xAA", size: 5}
+	headerSwing                   = packetHeader{packet: "Swing", id: idSwing, frame: &frameFixed, opcode: "\x2F", size: 10}
+	headerCombatStatus            = packetHeader{packet: "CombatStatus", id: idCombatStatus, frame: &frameVariable, opcode: "\xDE"}
+	headerDamage                  = packetHeader{packet: "Damage", id: idDamage, frame: &frameFixed, opcode: "\x0B"}
+	headerDamageOld               = packetHeader{packet: "DamageOld", id: idDamageOld, frame: &frameExtended, opcode: "\x00\x22"}
+	headerDisarm                  = packetHeader{packet: "Disarm", id: idDisarm, frame: &frameExtended, opcode: "\x00\x09"}
+	headerStun                    = packetHeader{packet: "Stun", id: idStun, frame: &frameExtended, opcode: "\x00\x0A"}
+	headerSetWeaponAbility        = packetHeader{packet: "SetWeaponAbility", id: idSetWeaponAbility, frame: &frameEncoded, opcode: "\x00\x19"}
+	headerCancelWeaponAbility     = packetHeader{packet: "CancelWeaponAbility", id: idCancelWeaponAbility, frame: &frameAbilityTag, opcode: "\x01"}
+	headerClearWeaponAbility      = packetHeader{packet: "ClearWeaponAbility", id: idClearWeaponAbility, frame: &frameExtended, opcode: "\x00\x21"}
+	headerEquipLastWeapon         = packetHeader{packet: "EquipLastWeapon", id: idEquipLastWeapon, frame: &frameEncoded, opcode: "\x00\x1E"}
+	headerMobileDied              = packetHeader{packet: "MobileDied", id: idMobileDied, frame: &frameFixed, opcode: "\xAF", size: 13}
+	headerDeathScreen             = packetHeader{packet: "DeathScreen", id: idDeathScreen, frame: &frameFixed, opcode: "\x2C", size: 2}
+	headerCorpseEquipment         = packetHeader{packet: "CorpseEquipment", id: idCorpseEquipment, frame: &frameVariable, opcode: "\x89"}
+	headerWorldObject             = packetHeader{packet: "WorldObject", id: idWorldObject, frame: &frameFixed, opcode: "\xF3"}
+	headerWorldObjectOld          = packetHeader{packet: "WorldObjectOld", id: idWorldObjectOld, frame: &frameVariable, opcode: "\x1A"}
+	headerWorldObjects            = packetHeader{packet: "WorldObjects", id: idWorldObjects, frame: &frameVariable, opcode: "\xF7"}
+	headerClick                   = packetHeader{packet: "Click", id: idClick, frame: &frameFixed, opcode: "\x09", size: 5}
+	headerDoubleClick             = packetHeader{packet: "DoubleClick", id: idDoubleClick, frame: &frameFixed, opcode: "\x06", size: 5}
+	headerUseItemOn               = packetHeader{packet: "UseItemOn", id: idUseItemOn, frame: &frameExtended, opcode: "\x00\x2C"}
+	headerUseToolOnResource       = packetHeader{packet: "UseToolOnResource", id: idUseToolOnResource, frame: &frameExtended, opcode: "\x00\x30"}
+	headerLift                    = packetHeader{packet: "Lift", id: idLift, frame: &frameFixed, opcode: "\x07", size: 7}
+	headerLiftDenied              = packetHeader{packet: "LiftDenied", id: idLiftDenied, frame: &frameFixed, opcode: "\x27", size: 2}
+	headerDrop                    = packetHeader{packet: "Drop", id: idDrop, frame: &frameFixed, opcode: "\x08"}
+	headerDropAccepted            = packetHeader{packet: "DropAccepted", id: idDropAccepted, frame: &frameFixed, opcode: "\x29", size: 1}
+	headerDragAnimation           = packetHeader{packet: "DragAnimation", id: idDragAnimation, frame: &frameFixed, opcode: "\x23", size: 26}
+	headerEquip                   = packetHeader{packet: "Equip", id: idEquip, frame: &frameFixed, opcode: "\x13", size: 10}
+	headerEquipSet                = packetHeader{packet: "EquipSet", id: idEquipSet, frame: &frameVariable, opcode: "\xEC"}
+	headerUnequipSet              = packetHeader{packet: "UnequipSet", id: idUnequipSet, frame: &frameVariable, opcode: "\xED"}
+	headerItemEquipped            = packetHeader{packet: "ItemEquipped", id: idItemEquipped, frame: &frameFixed, opcode: "\x2E", size: 15}
+	headerOpenContainer           = packetHeader{packet: "OpenContainer", id: idOpenContainer, frame: &frameFixed, opcode: "\x24"}
+	headerContainerContents       = packetHeader{packet: "ContainerContents", id: idContainerContents, frame: &frameVariable, opcode: "\x3C"}
+	headerContainerUpdate         = packetHeader{packet: "ContainerUpdate", id: idContainerUpdate, frame: &frameFixed, opcode: "\x25"}
+	headerPropertiesRequest       = packetHeader{packet: "PropertiesRequest", id: idPropertiesRequest, frame: &frameVariable, opcode: "\xD6"}
+	headerPropertiesRequestOld    = packetHeader{packet: "PropertiesRequestOld", id: idPropertiesRequestOld, frame: &frameExtended, opcode: "\x00\x10"}
+	headerProperties              = packetHeader{packet: "Properties", id: idProperties, frame: &frameVariable, opcode: "\xD6"}
+	headerPropertiesRevision      = packetHeader{packet: "PropertiesRevision", id: idPropertiesRevision, frame: &frameFixed, opcode: "\xDC", size: 9}
+	headerEquipmentInfo           = packetHeader{packet: "EquipmentInfo", id: idEquipmentInfo, frame: &frameExtended, opcode: "\x00\x10"}
+	headerSpeech                  = packetHeader{packet: "Speech", id: idSpeech, frame: &frameVariable, opcode: "\xAD"}
+	headerASCIISpeech             = packetHeader{packet: "AsciiSpeech", id: idASCIISpeech, frame: &frameVariable, opcode: "\x03"}
+	headerUnicodeMessage          = packetHeader{packet: "UnicodeMessage", id: idUnicodeMessage, frame: &frameVariable, opcode: "\xAE"}
+	headerASCIIMessage            = packetHeader{packet: "AsciiMessage", id: idASCIIMessage, frame: &frameVariable, opcode: "\x1C"}
+	headerClilocMessage           = packetHeader{packet: "ClilocMessage", id: idClilocMessage, frame: &frameVariable, opcode: "\xC1"}
+	headerClilocAffixMessage      = packetHeader{packet: "ClilocAffixMessage", id: idClilocAffixMessage, frame: &frameVariable, opcode: "\xCC"}
+	headerPrompt                  = packetHeader{packet: "Prompt", id: idPrompt, frame: &frameVariable, opcode: "\xC2"}
+	headerPromptResponse          = packetHeader{packet: "PromptResponse", id: idPromptResponse, frame: &frameVariable, opcode: "\xC2"}
+	headerASCIIPrompt             = packetHeader{packet: "AsciiPrompt", id: idASCIIPrompt, frame: &frameVariable, opcode: "\x9A"}
+	headerASCIIPromptResponse     = packetHeader{packet: "AsciiPromptResponse", id: idASCIIPromptResponse, frame: &frameVariable, opcode: "\x9A"}
+	headerOpenChat                = packetHeader{packet: "OpenChat", id: idOpenChat, frame: &frameFixed, opcode: "\xB5", size: 64}
+	headerChatCommand             = packetHeader{packet: "ChatCommand", id: idChatCommand, frame: &frameVariable, opcode: "\xB3"}
+	headerChatEvent               = packetHeader{packet: "ChatEvent", id: idChatEvent, frame: &frameVariable, opcode: "\xB2"}
+	headerTargetRequest           = packetHeader{packet: "TargetRequest", id: idTargetRequest, frame: &frameFixed, opcode: "\x6C", size: 19}
+	headerMultiTargetRequest      = packetHeader{packet: "MultiTargetRequest", id: idMultiTargetRequest, frame: &frameFixed, opcode: "\x99"}
+	headerTargetResponse          = packetHeader{packet: "TargetResponse", id: idTargetResponse, frame: &frameFixed, opcode: "\x6C", size: 19}
+	headerGump                    = packetHeader{packet: "Gump", id: idGump, frame: &frameVariable, opcode: "\xB0"}
+	headerCompressedGump          = packetHeader{packet: "CompressedGump", id: idCompressedGump, frame: &frameVariable, opcode: "\xDD"}
+	headerGumpResponse            = packetHeader{packet: "GumpResponse", id: idGumpResponse, frame: &frameVariable, opcode: "\xB1"}
+	headerCloseGump               = packetHeader{packet: "CloseGump", id: idCloseGump, frame: &frameExtended, opcode: "\x00\x04"}
+	headerCloseWindow             = packetHeader{packet: "CloseWindow", id: idCloseWindow, frame: &frameExtended, opcode: "\x00\x16"}
+	headerMenu                    = packetHeader{packet: "Menu", id: idMenu, frame: &frameVariable, opcode: "\x7C"}
+	headerMenuResponse            = packetHeader{packet: "MenuResponse", id: idMenuResponse, frame: &frameFixed, opcode: "\x7D", size: 13}
+	headerContextMenuRequest      = packetHeader{packet: "ContextMenuRequest", id: idContextMenuRequest, frame: &frameExtended, opcode: "\x00\x13"}
+	headerContextMenu             = packetHeader{packet: "ContextMenu", id: idContextMenu, frame: &frameExtended, opcode: "\x00\x14"}
+	headerContextMenuResponse     = packetHeader{packet: "ContextMenuResponse", id: idContextMenuResponse, frame: &frameExtended, opcode: "\x00\x15"}
+	headerTextEntry               = packetHeader{packet: "TextEntry", id: idTextEntry, frame: &frameVariable, opcode: "\xAB"}
+	headerTextEntryResponse       = packetHeader{packet: "TextEntryResponse", id: idTextEntryResponse, frame: &frameVariable, opcode: "\xAC"}
+	headerHuePicker               = packetHeader{packet: "HuePicker", id: idHuePicker, frame: &frameFixed, opcode: "\x95", size: 9}
+	headerHuePickerResponse       = packetHeader{packet: "HuePickerResponse", id: idHuePickerResponse, frame: &frameFixed, opcode: "\x95", size: 9}
+	headerSign                    = packetHeader{packet: "Sign", id: idSign, frame: &frameVariable, opcode: "\x8B"}
+	headerTip                     = packetHeader{packet: "Tip", id: idTip, frame: &frameVariable, opcode: "\xA6"}
+	headerTipRequest              = packetHeader{packet: "TipRequest", id: idTipRequest, frame: &frameFixed, opcode: "\xA7", size: 4}
+	headerOpenBrowser             = packetHeader{packet: "OpenBrowser", id: idOpenBrowser, frame: &frameVariable, opcode: "\xA5"}
+	headerOpenStore               = packetHeader{packet: "OpenStore", id: idOpenStore, frame: &frameFixed, opcode: "\xFA", size: 1}
+	headerHelpRequest             = packetHeader{packet: "HelpRequest", id: idHelpRequest, frame: &frameFixed, opcode: "\x9B", size: 258}
+	headerGuildMenuRequest        = packetHeader{packet: "GuildMenuRequest", id: idGuildMenuRequest, frame: &frameEncoded, opcode: "\x00\x28"}
+	headerQuestMenuRequest        = packetHeader{packet: "QuestMenuRequest", id: idQuestMenuRequest, frame: &frameEncoded, opcode: "\x00\x32"}
+	headerHelpTopic               = packetHeader{packet: "HelpTopic", id: idHelpTopic, frame: &frameExtended, opcode: "\x00\x17"}
+	headerObjectHelpRequest       = packetHeader{packet: "ObjectHelpRequest", id: idObjectHelpRequest, frame: &frameFixed, opcode: "\xB6", size: 9}
+	headerObjectHelp              = packetHeader{packet: "ObjectHelp", id: idObjectHelp, frame: &frameVariable, opcode: "\xB7"}
+	headerBookHeader              = packetHeader{packet: "BookHeader", id: idBookHeader, frame: &frameVariable, opcode: "\xD4"}
+	headerBookHeaderOld           = packetHeader{packet: "BookHeaderOld", id: idBookHeaderOld, frame: &frameFixed, opcode: "\x93", size: 99}
+	headerBookPages               = packetHeader{packet: "BookPages", id: idBookPages, frame: &frameVariable, opcode: "\x66"}
+	headerOpenMap                 = packetHeader{packet: "OpenMap", id: idOpenMap, frame: &frameFixed, opcode: "\x90", size: 19}
+	headerOpenFacetMap            = packetHeader{packet: "OpenFacetMap", id: idOpenFacetMap, frame: &frameFixed, opcode: "\xF5", size: 21}
+	headerMapPin                  = packetHeader{packet: "MapPin", id: idMapPin, frame: &frameFixed, opcode: "\x56", size: 11}
+	headerBuyList                 = packetHeader{packet: "BuyList", id: idBuyList, frame: &frameVariable, opcode: "\x74"}
+	headerBuy                     = packetHeader{packet: "Buy", id: idBuy, frame: &frameVariable, opcode: "\x3B"}
+	headerSellList                = packetHeader{packet: "SellList", id: idSellList, frame: &frameVariable, opcode: "\x9E"}
+	headerSell                    = packetHeader{packet: "Sell", id: idSell, frame: &frameVariable, opcode: "\x9F"}
+	headerCloseShop               = packetHeader{packet: "CloseShop", id: idCloseShop, frame: &frameVariable, opcode: "\x3B"}
+	headerTradeOpen               = packetHeader{packet: "TradeOpen", id: idTradeOpen, frame: &frameTrade, opcode: "\x00"}
+	headerTradeClose              = packetHeader{packet: "TradeClose", id: idTradeClose, frame: &frameTrade, opcode: "\x01"}
+	headerTradeAccept             = packetHeader{packet: "TradeAccept", id: idTradeAccept, frame: &frameTrade, opcode: "\x02"}
+	headerTradeStatus             = packetHeader{packet: "TradeStatus", id: idTradeStatus, frame: &frameTrade, opcode: "\x02"}
+	headerTradeGold               = packetHeader{packet: "TradeGold", id: idTradeGold, frame: &frameTrade, opcode: "\x03"}
+	headerTradeBalance            = packetHeader{packet: "TradeBalance", id: idTradeBalance, frame: &frameTrade, opcode: "\x04"}
+	headerBoardOpen               = packetHeader{packet: "BoardOpen", id: idBoardOpen, frame: &frameBoard, opcode: "\x00"}
+	headerBoardSummary            = packetHeader{packet: "BoardSummary", id: idBoardSummary, frame: &frameBoard, opcode: "\x01"}
+	headerBoardMessage            = packetHeader{packet: "BoardMessage", id: idBoardMessage, frame: &frameBoard, opcode: "\x02"}
+	headerBoardMessageRequest     = packetHeader{packet: "BoardMessageRequest", id: idBoardMessageRequest, frame: &frameBoard, opcode: "\x03"}
+	headerBoardSummaryRequest     = packetHeader{packet: "BoardSummaryRequest", id: idBoardSummaryRequest, frame: &frameBoard, opcode: "\x04"}
+	headerBoardPost               = packetHeader{packet: "BoardPost", id: idBoardPost, frame: &frameBoard, opcode: "\x05"}
+	headerBoardRemove             = packetHeader{packet: "BoardRemove", id: idBoardRemove, frame: &frameBoard, opcode: "\x06"}
+	headerPartyInvite             = packetHeader{packet: "PartyInvite", id: idPartyInvite, frame: &frameParty, opcode: "\x01"}
+	headerPartyInvitation         = packetHeader{packet: "PartyInvitation", id: idPartyInvitation, frame: &frameParty, opcode: "\x07"}
+	headerPartyAccept             = packetHeader{packet: "PartyAccept", id: idPartyAccept, frame: &frameParty, opcode: "\x08"}
+	headerPartyDecline            = packetHeader{packet: "PartyDecline", id: idPartyDecline, frame: &frameParty, opcode: "\x09"}
+	headerPartyMembers            = packetHeader{packet: "PartyMembers", id: idPartyMembers, frame: &frameParty, opcode: "\x01"}
+	headerPartyRemove             = packetHeader{packet: "PartyRemove", id: idPartyRemove, frame: &frameParty, opcode: "\x02"}
+	headerPartyMemberRemoved      = packetHeader{packet: "PartyMemberRemoved", id: idPartyMemberRemoved, frame: &frameParty, opcode: "\x02"}
+	headerPartyPrivateSpeech      = packetHeader{packet: "PartyPrivateSpeech", id: idPartyPrivateSpeech, frame: &frameParty, opcode: "\x03"}
+	headerPartyPrivateMessage     = packetHeader{packet: "PartyPrivateMessage", id: idPartyPrivateMessage, frame: &frameParty, opcode: "\x03"}
+	headerPartySpeech             = packetHeader{packet: "PartySpeech", id: idPartySpeech, frame: &frameParty, opcode: "\x04"}
+	headerPartyMessage            = packetHeader{packet: "PartyMessage", id: idPartyMessage, frame: &frameParty, opcode: "\x04"}
+	headerPartyAllowLoot          = packetHeader{packet: "PartyAllowLoot", id: idPartyAllowLoot, frame: &frameParty, opcode: "\x06"}
+	headerHouseRevision           = packetHeader{packet: "HouseRevision", id: idHouseRevision, frame: &frameExtended, opcode: "\x00\x1D"}
+	headerHouseDesignRequest      = packetHeader{packet: "HouseDesignRequest", id: idHouseDesignRequest, frame: &frameExtended, opcode: "\x00\x1E"}
+	headerHouseDesign             = packetHeader{packet: "HouseDesign", id: idHouseDesign, frame: &frameVariable, opcode: "\xD8"}
+	headerHouseEditor             = packetHeader{packet: "HouseEditor", id: idHouseEditor, frame: &frameExtended, opcode: "\x00\x20"}
+	headerHouseBackup             = packetHeader{packet: "HouseBackup", id: idHouseBackup, frame: &frameEncoded, opcode: "\x00\x02"}
+	headerHouseRestore            = packetHeader{packet: "HouseRestore", id: idHouseRestore, frame: &frameEncoded, opcode: "\x00\x03"}
+	headerHouseCommit             = packetHeader{packet: "HouseCommit", id: idHouseCommit, frame: &frameEncoded, opcode: "\x00\x04"}
+	headerHouseRemoveTile         = packetHeader{packet: "HouseRemoveTile", id: idHouseRemoveTile, frame: &frameEncoded, opcode: "\x00\x05"}
+	headerHouseAddTile            = packetHeader{packet: "HouseAddTile", id: idHouseAddTile, frame: &frameEncoded, opcode: "\x00\x06"}
+	headerHouseDesignReceived     = packetHeader{packet: "HouseDesignReceived", id: idHouseDesignReceived, frame: &frameEncoded, opcode: "\x00\x0A"}
+	headerHouseCloseEditor        = packetHeader{packet: "HouseCloseEditor", id: idHouseCloseEditor, frame: &frameEncoded, opcode: "\x00\x0C"}
+	headerHouseAddStairs          = packetHeader{packet: "HouseAddStairs", id: idHouseAddStairs, frame: &frameEncoded, opcode: "\x00\x0D"}
+	headerHouseSync               = packetHeader{packet: "HouseSync", id: idHouseSync, frame: &frameEncoded, opcode: "\x00\x0E"}
+	headerHouseClear              = packetHeader{packet: "HouseClear", id: idHouseClear, frame: &frameEncoded, opcode: "\x00\x10"}
+	headerHouseSelectFloor        = packetHeader{packet: "HouseSelectFloor", id: idHouseSelectFloor, frame: &frameEncoded, opcode: "\x00\x12"}
+	headerHouseAddRoof            = packetHeader{packet: "HouseAddRoof", id: idHouseAddRoof, frame: &frameEncoded, opcode: "\x00\x13"}
+	headerHouseRemoveRoof         = packetHeader{packet: "HouseRemoveRoof", id: idHouseRemoveRoof, frame: &frameEncoded, opcode: "\x00\x14"}
+	headerHouseRevert             = packetHeader{packet: "HouseRevert", id: idHouseRevert, frame: &frameEncoded, opcode: "\x00\x1A"}
+	headerMahjongOpen             = packetHeader{packet: "MahjongOpen", id: idMahjongOpen, frame: &frameMahjong, opcode: "\x00\x19"}
+	headerMahjongClose            = packetHeader{packet: "MahjongClose", id: idMahjongClose, frame: &frameMahjong, opcode: "\x00\x1A"}
+	headerMahjongPlayers          = packetHeader{packet: "MahjongPlayers", id: idMahjongPlayers, frame: &frameMahjong, opcode: "\x00\x02"}
+	headerMahjongTileUpdate       = packetHeader{packet: "MahjongTileUpdate", id: idMahjongTileUpdate, frame: &frameMahjong, opcode: "\x00\x03"}
+	headerMahjongTiles            = packetHeader{packet: "MahjongTiles", id: idMahjongTiles, frame: &frameMahjong, opcode: "\x00\x04"}
+	headerMahjongTable            = packetHeader{packet: "MahjongTable", id: idMahjongTable, frame: &frameMahjong, opcode: "\x00\x05"}
+	headerMahjongLeave            = packetHeader{packet: "MahjongLeave", id: idMahjongLeave, frame: &frameMahjong, opcode: "\x00\x06"}
+	headerMahjongGivePoints       = packetHeader{packet: "MahjongGivePoints", id: idMahjongGivePoints, frame: &frameMahjong, opcode: "\x00\x0A"}
+	headerMahjongRollDice         = packetHeader{packet: "MahjongRollDice", id: idMahjongRollDice, frame: &frameMahjong, opcode: "\x00\x0B"}
+	headerMahjongBuildWalls       = packetHeader{packet: "MahjongBuildWalls", id: idMahjongBuildWalls, frame: &frameMahjong, opcode: "\x00\x0C"}
+	headerMahjongResetScores      = packetHeader{packet: "MahjongResetScores", id: idMahjongResetScores, frame: &frameMahjong, opcode: "\x00\x0D"}
+	headerMahjongAssignDealer     = packetHeader{packet: "MahjongAssignDealer", id: idMahjongAssignDealer, frame: &frameMahjong, opcode: "\x00\x0F"}
+	headerMahjongFreeSeat         = packetHeader{packet: "MahjongFreeSeat", id: idMahjongFreeSeat, frame: &frameMahjong, opcode: "\x00\x10"}
+	headerMahjongSetRules         = packetHeader{packet: "MahjongSetRules", id: idMahjongSetRules, frame: &frameMahjong, opcode: "\x00\x11"}
+	headerMahjongMoveWallBreak    = packetHeader{packet: "MahjongMoveWallBreak", id: idMahjongMoveWallBreak, frame: &frameMahjong, opcode: "\x00\x15"}
+	headerMahjongShowHand         = packetHeader{packet: "MahjongShowHand", id: idMahjongShowHand, frame: &frameMahjong, opcode: "\x00\x16"}
+	headerMahjongMoveTile         = packetHeader{packet: "MahjongMoveTile", id: idMahjongMoveTile, frame: &frameMahjong, opcode: "\x00\x17"}
+	headerMahjongMoveDealer       = packetHeader{packet: "MahjongMoveDealer", id: idMahjongMoveDealer, frame: &frameMahjong, opcode: "\x00\x18"}
+	headerPartyPositionsRequest   = packetHeader{packet: "PartyPositionsRequest", id: idPartyPositionsRequest, frame: &frameAssistant, opcode: "\x00"}
+	headerPartyPositions          = packetHeader{packet: "PartyPositions", id: idPartyPositions, frame: &frameAssistant, opcode: "\x01"}
+	headerGuildPositionsRequest   = packetHeader{packet: "GuildPositionsRequest", id: idGuildPositionsRequest, frame: &frameAssistant, opcode: "\x01"}
+	headerGuildPositions          = packetHeader{packet: "GuildPositions", id: idGuildPositions, frame: &frameAssistant, opcode: "\x02"}
+	headerAssistantRules          = packetHeader{packet: "AssistantRules", id: idAssistantRules, frame: &frameAssistant, opcode: "\xFE"}
+	headerAssistantRulesAccepted  = packetHeader{packet: "AssistantRulesAccepted", id: idAssistantRulesAccepted, frame: &frameAssistant, opcode: "\xFF"}
+	headerShardStatistics         = packetHeader{packet: "ShardStatistics", id: idShardStatistics, frame: &frameVariable, opcode: "\x51"}
+	headerGodModeRequest          = packetHeader{packet: "GodModeRequest", id: idGodModeRequest, frame: &frameFixed, opcode: "\x04", size: 2}
+	headerGodMode                 = packetHeader{packet: "GodMode", id: idGodMode, frame: &frameFixed, opcode: "\x2B", size: 2}
+	headerGodEdit                 = packetHeader{packet: "GodEdit", id: idGodEdit, frame: &frameFixed, opcode: "\x0A", size: 11}
+	headerGodSetHeight            = packetHeader{packet: "GodSetHeight", id: idGodSetHeight, frame: &frameFixed, opcode: "\x14", size: 6}
+	headerGodSetTerrain           = packetHeader{packet: "GodSetTerrain", id: idGodSetTerrain, frame: &frameFixed, opcode: "\x47", size: 11}
+	headerGodAddRegion            = packetHeader{packet: "GodAddRegion", id: idGodAddRegion, frame: &frameFixed, opcode: "\x58", size: 106}
+	headerGodRemoveStatic         = packetHeader{packet: "GodRemoveStatic", id: idGodRemoveStatic, frame: &frameFixed, opcode: "\x61", size: 9}
+	headerGodViewQuery            = packetHeader{packet: "GodViewQuery", id: idGodViewQuery, frame: &frameFixed, opcode: "\x7E", size: 2}
+	headerSequence                = packetHeader{packet: "Sequence", id: idSequence, frame: &frameFixed, opcode: "\x7B", size: 2}
+	headerTripTime                = packetHeader{packet: "TripTime", id: idTripTime, frame: &frameFixed, opcode: "\xC9", size: 6}
+	headerUserTripTime            = packetHeader{packet: "UserTripTime", id: idUserTripTime, frame: &frameFixed, opcode: "\xCA", size: 6}
+	headerHelpQueueCount          = packetHeader{packet: "HelpQueueCount", id: idHelpQueueCount, frame: &frameFixed, opcode: "\xCB", size: 7}
+	headerHelpQueueEntry          = packetHeader{packet: "HelpQueueEntry", id: idHelpQueueEntry, frame: &frameVariable, opcode: "\xC3"}
+	headerUnknownExtended         = packetHeader{packet: "UnknownExtended", id: idUnknownExtended, frame: &frameExtended}
+	headerUnknownEncoded          = packetHeader{packet: "UnknownEncoded", id: idUnknownEncoded, frame: &frameEncoded}
+	headerUnknownTrade            = packetHeader{packet: "UnknownTrade", id: idUnknownTrade, frame: &frameTrade}
+	headerUnknownBoard            = packetHeader{packet: "UnknownBoard", id: idUnknownBoard, frame: &frameBoard}
+	headerUnknownMahjong          = packetHeader{packet: "UnknownMahjong", id: idUnknownMahjong, frame: &frameMahjong}
+	headerUnknownAssistant        = packetHeader{packet: "UnknownAssistant", id: idUnknownAssistant, frame: &frameAssistant}
+	headerOrionLegacy             = packetHeader{packet: "OrionLegacy", id: idOrionLegacy, frame: &frameVariable, opcode: "\xFC"}
+	headerUnknown03               = packetHeader{packet: "Unknown03", id: idUnknown03, frame: &frameVariable, opcode: "\x03"}
+	headerHealthBarEnhanced       = packetHeader{packet: "HealthBarEnhanced", id: idHealthBarEnhanced, frame: &frameFixed, opcode: "\x16"}
+	headerDragEnded               = packetHeader{packet: "DragEnded", id: idDragEnded, frame: &frameFixed, opcode: "\x28", size: 5}
+	headerUnknown32               = packetHeader{packet: "Unknown32", id: idUnknown32, frame: &frameFixed, opcode: "\x32", size: 2}
+	headerUltimaLive              = packetHeader{packet: "UltimaLive", id: idUltimaLive, frame: &frameVariable, opcode: "\x3F"}
+	headerUltimaLiveCommand       = packetHeader{packet: "UltimaLiveCommand", id: idUltimaLiveCommand, frame: &frameVariable, opcode: "\x3F"}
+	headerUltimaLiveTerrain       = packetHeader{packet: "UltimaLiveTerrain", id: idUltimaLiveTerrain, frame: &frameFixed, opcode: "\x40", size: 201}
+	headerCreateCharacterEnhanced = packetHeader{packet: "CreateCharacterEnhanced", id: idCreateCharacterEnhanced, frame: &frameVariable, opcode: "\x8D"}
+	headerRemoveHighlight         = packetHeader{packet: "RemoveHighlight", id: idRemoveHighlight, frame: &frameFixed, opcode: "\xE8", size: 13}
+	headerUseHotbar               = packetHeader{packet: "UseHotbar", id: idUseHotbar, frame: &frameFixed, opcode: "\xEB", size: 11}
+	headerGodAddAnimation         = packetHeader{packet: "GodAddAnimation", id: idGodAddAnimation, frame: &frameFixed, opcode: "\x48", size: 73}
+	headerGodResourceQuery        = packetHeader{packet: "GodResourceQuery", id: idGodResourceQuery, frame: &frameFixed, opcode: "\x79", size: 9}
+	headerGodMonitor              = packetHeader{packet: "GodMonitor", id: idGodMonitor, frame: &frameVariable, opcode: "\x96"}
+	headerGodSingle               = packetHeader{packet: "GodSingle", id: idGodSingle, frame: &frameFixed, opcode: "\x9D", size: 51}
+	headerSystemInfo              = packetHeader{packet: "SystemInfo", id: idSystemInfo, frame: &frameFixed, opcode: "\xA4", size: 149}
+	headerMessenger               = packetHeader{packet: "Messenger", id: idMessenger, frame: &frameFixed, opcode: "\xBB", size: 9}
+	headerSemivisible             = packetHeader{packet: "Semivisible", id: idSemivisible, frame: &frameFixed, opcode: "\xC4", size: 6}
+	headerAccountLoginExtended    = packetHeader{packet: "AccountLoginExtended", id: idAccountLoginExtended, frame: &frameVariable, opcode: "\xCF"}
+	headerConfigurationFile       = packetHeader{packet: "ConfigurationFile", id: idConfigurationFile, frame: &frameVariable, opcode: "\xD0"}
+	headerTransferLog             = packetHeader{packet: "TransferLog", id: idTransferLog, frame: &frameVariable, opcode: "\xDB"}
+	headerClientType              = packetHeader{packet: "ClientType", id: idClientType, frame: &frameVariable, opcode: "\xE1"}
+	headerEncryptionRequest       = packetHeader{packet: "EncryptionRequest", id: idEncryptionRequest, frame: &frameFixed, opcode: "\xE3"}
+	headerRemoteAdmin             = packetHeader{packet: "RemoteAdmin", id: idRemoteAdmin, frame: &frameVariable, opcode: "\xF1"}
+	headerFreeShardInfo           = packetHeader{packet: "FreeShardInfo", id: idFreeShardInfo, frame: &frameFixed, opcode: "\xF1"}
 )
 
 var cp1252 = codePage{name: "cp1252", high: [128]rune{

@@ -110,8 +110,9 @@ type CharacterList struct {
 	Characters []CharacterSlot
 	// The places where a new character may start.
 	Cities []StartingCity
-	Flags  CharacterListFlags
-	// RunUO sends -1. Sent only if client >= 7.0.13.0.
+	// Sphere sends none to a client whose version it does not know.
+	Flags CharacterListFlags
+	// RunUO sends -1, and Sphere and POL leave it out. Sent only if client >= 7.0.13.0.
 	Unknown int16
 }
 
@@ -297,6 +298,14 @@ type LogoutResponse struct {
 // Says that the client is leaving.
 type Disconnect struct{}
 
+// Kick is a packet from the server, with opcode 0x26.
+//
+// Comes before Sphere closes the connection of a player who is kicked.
+type Kick struct {
+	// Sphere sends zero.
+	Serial uint32
+}
+
 // ScreenSize is a packet from the client, with opcode 0x05 in frame extended.
 //
 // Reports the size of the game window in pixels.
@@ -340,6 +349,7 @@ type ShowHouseContents struct {
 //
 // Asks for AssistVersion.
 type AssistVersionRequest struct {
+	// ModernUO sends none.
 	Token uint32
 }
 
@@ -348,6 +358,14 @@ type AssistVersionRequest struct {
 // Reports the version of the player's helper program.
 type AssistVersion struct {
 	Token uint32
+	// Text in cp1252.
+	Version string
+}
+
+// RazorVersion is a packet from the client, with opcode 0x52617A6F in frame razor.
+//
+// Is Razor's AssistVersion, which has the program's name in place of a token.
+type RazorVersion struct {
 	// Text in cp1252.
 	Version string
 }
@@ -413,6 +431,23 @@ type CrashReport struct {
 	Report string
 	Offset uint32
 	Stack  []uint32
+}
+
+// BugReport is a packet from the client, with opcode 0xE0.
+//
+// Carries a player's report from the Enhanced Client.
+type BugReport struct {
+	// Up to 4 code units of ascii.
+	Language string
+	Category uint16
+	Text     string
+}
+
+// ShowHotbar is a packet from the server, with opcode 0xEA.
+//
+// Turns the hotbar of the Kingdom Reborn client on or off.
+type ShowHotbar struct {
+	Show bool
 }
 
 // Walk is a packet from the client, with opcode 0x02.
@@ -581,7 +616,8 @@ type ServerChange struct {
 
 // MapPatches is a packet from the server, with opcode 0x18 in frame extended.
 //
-// Says how many blocks of each facet's patch files apply.
+// Says how many blocks of each facet's patch files apply. Sphere sends each pair the other way
+// round.
 type MapPatches struct {
 	// The patches of each facet, in the order of Facet.
 	Facets []FacetPatches
@@ -865,7 +901,8 @@ type MobileStatus struct {
 	Hits      uint16
 	MaxHits   uint16
 	Renamable bool
-	// How much follows: 0 for another mobile, and up to 6 for the player.
+	// How much follows: 0 for another mobile, and up to 6 for the player. Sphere gives the player's
+	// level for others too, and their fields read as zero.
 	Level uint8
 	// Sent only if level >= 1.
 	Female bool
@@ -1075,6 +1112,15 @@ type StatuePose struct {
 	Status  uint8
 	Action  uint16
 	Frame   uint16
+}
+
+// PetWindow is a packet from the server, with opcode 0x31.
+//
+// Lists the player's followers for the Enhanced Client.
+type PetWindow struct {
+	Owner uint32
+	// The followers.
+	Pets []PetWindowEntry
 }
 
 // OpenPaperdoll is a packet from the server, with opcode 0x88.
@@ -1340,6 +1386,14 @@ type SetWeaponAbility struct {
 	Terminator uint8
 }
 
+// CancelWeaponAbility is a packet from the client, with opcode 0x01 in frame abilityTag.
+//
+// Is Razor's SetWeaponAbility for no ability.
+type CancelWeaponAbility struct {
+	// The player's serial.
+	Player uint32
+}
+
 // ClearWeaponAbility is a packet from the server, with opcode 0x21 in frame extended.
 //
 // Says that no special move is ready.
@@ -1373,7 +1427,8 @@ type DeathScreen struct {
 
 // CorpseEquipment is a packet from the server, with opcode 0x89.
 //
-// Says which of a corpse's items it is drawn wearing.
+// Says which of a corpse's items it is drawn wearing. From Sphere and POL, each layer reads one too
+// low.
 type CorpseEquipment struct {
 	Corpse uint32
 	// The items that the corpse wears.
@@ -1649,6 +1704,7 @@ type Speech struct {
 //
 // Says something in 8-bit text.
 type ASCIISpeech struct {
+	// ClassicUO adds 0xC0 if the text holds a keyword.
 	Kind MessageKind
 	Hue  uint16
 	Font uint16
@@ -1720,7 +1776,8 @@ type ClilocAffixMessage struct {
 	// Up to 30 code units of cp1252.
 	Name string
 	// Text in cp1252.
-	Affix     string
+	Affix string
+	// Sphere sends them little-endian, so they read as other letters.
 	Arguments string
 }
 
@@ -3107,6 +3164,44 @@ type UltimaLive struct {
 	Data []byte
 }
 
+// UltimaLiveCommand is a packet from the server, with opcode 0x3F.
+//
+// Carries the server's side of the UltimaLive map extension.
+type UltimaLiveCommand struct {
+	Data []byte
+}
+
+// UltimaLiveTerrain is a packet from the server, with opcode 0x40.
+//
+// Replaces the land of one block, in the UltimaLive map extension.
+type UltimaLiveTerrain struct {
+	// Its length must be 200.
+	Data []byte
+}
+
+// CreateCharacterEnhanced is a packet from the client, with opcode 0x8D.
+//
+// Creates a character from the Enhanced Client.
+type CreateCharacterEnhanced struct {
+	Data []byte
+}
+
+// RemoveHighlight is a packet from the client, with opcode 0xE8.
+//
+// Reports that the Enhanced Client no longer highlights a part of its window.
+type RemoveHighlight struct {
+	// Its length must be 12.
+	Data []byte
+}
+
+// UseHotbar is a packet from the client, with opcode 0xEB.
+//
+// Uses a slot of the Kingdom Reborn client's hotbar.
+type UseHotbar struct {
+	// Its length must be 10.
+	Data []byte
+}
+
 // GodAddAnimation is a packet from the client, with opcode 0x48.
 //
 // Defines a tile's animation from the staff client.
@@ -3342,6 +3437,13 @@ type BoatPassenger struct {
 type FacetPatches struct {
 	StaticBlocks uint32
 	LandBlocks   uint32
+}
+
+// PetWindowEntry is a part of a packet.
+type PetWindowEntry struct {
+	Serial uint32
+	// ServUO sends 1.
+	Unknown uint8
 }
 
 // SkillEntry is a part of a packet.
@@ -4378,6 +4480,8 @@ const (
 	ObjectKindMobile ObjectKind = 1
 	// A house or boat.
 	ObjectKindMulti ObjectKind = 2
+	// An item that can be attacked.
+	ObjectKindDamageable ObjectKind = 3
 )
 
 // String returns the schema's name for v, or its number.
@@ -4389,6 +4493,8 @@ func (v ObjectKind) String() string {
 		return "mobile"
 	case ObjectKindMulti:
 		return "multi"
+	case ObjectKindDamageable:
+		return "damageable"
 	}
 	return "ObjectKind(" + strconv.FormatUint(uint64(v), 10) + ")"
 }

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"compress/zlib"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"hash/adler32"
@@ -17,6 +18,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -260,88 +262,166 @@ func formatFlags(set uint64, known []flagName) string {
 
 // A frameLayout describes a header for the code that sizes packets and explains their faults.
 type frameLayout struct {
-	size           int
+	size           int // the least, if the header has varints
+	trailer        int
 	fields         []frameField
 	opcode, length frameField // they have no size if the frame has none
-	lengthOffset   int64      // the wire holds the length plus this
+	plain          bool       // its fields are whole words at their offsets, and it has no trailer
+	fillsInput     bool       // the packet is a datagram with no length
+
+	// The length says the bytes from the field lengthFrom on, plus lengthOffset.
+	lengthFrom   int
+	lengthOffset int64
+	lengthMasks  []uint64 // if it is only some bits of its field
 }
 
 type frameField struct {
 	name         string
-	offset, size int
+	index        int
+	offset       int // in a plain header
+	size         int // the least, for a varint
 	constant     string
 	littleEndian bool
+	varint       int // its bits, if it is one
 }
 
-// read returns the field as a number. The caller has seen that b holds it.
-func (f *frameField) read(b []byte) (word uint64) {
-	for i, c := range b[f.offset : f.offset+f.size] {
-		if f.littleEndian {
-			word |= uint64(c) << (8 * i)
-		} else {
-			word = word<<8 | uint64(c)
+// statedSize returns the size that the header which starts b gives, or else sizePending or sizeLost and the reason.
+func (f *frameLayout) statedSize(b []byte) (int, headerMiss) {
+	if field := &f.length; f.plain && field.offset+field.size <= len(b) {
+		size := int64(min(wordOf(b[field.offset:field.offset+field.size], field.littleEndian), 1<<62)) - f.lengthOffset
+		if int64(f.size) <= size && size <= math.MaxInt32 {
+			return int(size), headerMiss{}
 		}
 	}
-	return word
+	return f.walkToSize(b)
 }
 
-// statedLength returns what the length field says in the header that starts b.
-func (f *frameLayout) statedLength(b []byte) (int, *PacketError) {
-	place := at(b, f.length.offset)
-	if len(b) < f.length.offset+f.length.size {
-		return 0, failure(ErrTruncated, place, f.length.name, "the input ends inside the header")
+// walkToSize is statedSize for any header and any fault.
+func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
+	var word uint64
+	var pos, from, lengthAt, lengthSize int
+	for i := range max(f.length.index+1, f.lengthFrom) {
+		field := &f.fields[i]
+		value, size := uint64(0), field.size
+		if field.varint > 0 {
+			value, size = varintAt(b, pos, field.varint)
+			if size <= 0 {
+				_, miss := missedVarint(field.name, b, pos, size)
+				return miss.streamSize(b), miss
+			}
+		} else if i == f.length.index {
+			if len(b) < pos+size {
+				return sizePending, headerMiss{f.length.name, int32(pos), int32(size), missedValue}
+			}
+			value = wordOf(b[pos:pos+size], field.littleEndian)
+		}
+		if i == f.length.index {
+			word, lengthAt, lengthSize = value, pos, size
+		}
+		pos += size
+		if i < f.lengthFrom {
+			from = pos
+		}
 	}
-	word := f.length.read(b)
-	if length := int64(word) - f.lengthOffset; int64(f.size) <= length && length <= math.MaxInt32 {
-		return int(length), nil
+	if f.lengthMasks != nil {
+		word = gatherBits(word, f.lengthMasks)
 	}
-	return 0, failure(ErrBadValue, place, f.length.name, "%d cannot be the length of a packet whose header has %s", word, byteCount(f.size))
+	size := int64(from) + int64(min(word, 1<<62)) - f.lengthOffset
+	if size < int64(max(f.size, pos)+f.trailer) || size > math.MaxInt32 {
+		return sizeLost, headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
+	}
+	return int(size), headerMiss{}
+}
+
+func gatherBits(word uint64, masks []uint64) (value uint64) {
+	for _, mask := range masks {
+		value = value<<bits.OnesCount64(mask) | word&mask>>bits.TrailingZeros64(mask)
+	}
+	return value
+}
+
+// offsetOf returns where a field starts in b, which holds the fields before it.
+func (f *frameLayout) offsetOf(b []byte, field *frameField) (pos int) {
+	for _, before := range f.fields[:field.index] {
+		if before.varint > 0 {
+			pos = varintEnd(b, pos)
+		} else {
+			pos += before.size
+		}
+	}
+	return pos
+}
+
+// streamSize is statedSize for any frame, without the reason.
+func (f *frameLayout) streamSize(b []byte) int {
+	if f.length.size == 0 {
+		return sizeLost
+	}
+	size, _ := f.statedSize(b)
+	return size
+}
+
+// misstated returns the error for a length that does not agree with b, which starts with a header of this size.
+func (f *frameLayout) misstated(b []byte, header int) *PacketError {
+	size, miss := f.statedSize(b)
+	if size <= 0 {
+		return miss.fault(b)
+	}
+	place := at(b, f.offsetOf(b, &f.length))
+	switch {
+	case size < header+f.trailer:
+		return failure(ErrBadValue, place, f.length.name, "a packet of %s has no room for its frame", byteCount(size))
+	case size > len(b):
+		return failure(ErrTruncated, place, f.length.name, "says %s, but there are %d", byteCount(size), len(b))
+	}
+	return failure(ErrTrailingBytes, at(b, size), f.length.name, "%s beyond the stated length", byteCount(len(b)-size))
 }
 
 // A packetHeader is a frame as one packet uses it.
 type packetHeader struct {
-	packet string
-	id     int // the packetID, or -1 if the packet was left out of this package
+	packet string // empty if it stands for the unknown opcodes of its frame
+	id     int    // the packetID, or -1 if this package has no such packet
 	frame  *frameLayout
 	opcode string // empty if it is not a constant
 	size   int    // of the whole packet, if the frame has no length and it never varies
 }
 
 // tellsSize reports whether the header is enough to tell the packet's size.
-func (h *packetHeader) tellsSize() bool { return h.size > 0 || h.frame.length.size > 0 }
+func (h *packetHeader) tellsSize() bool {
+	return h.size > 0 || h.frame.length.size > 0 || h.frame.fillsInput
+}
 
 // packetSize returns the size of the packet that starts b, if the header tells it.
 func (h *packetHeader) packetSize(b []byte) (int, error) {
-	if h.size > 0 {
+	switch {
+	case h.size > 0:
 		return h.size, nil
+	case h.frame.fillsInput:
+		return len(b), nil
+	case !h.tellsSize():
+		return 0, unidentified(b, h, headerMiss{})
 	}
-	if !h.tellsSize() {
-		return 0, h.leftOut()
+	size, miss := h.frame.statedSize(b)
+	if size <= 0 {
+		return 0, miss.explainMiss(b, h.packet)
 	}
-	length, err := h.frame.statedLength(b)
-	if err != nil {
-		return 0, err.decoding(h.packet, at(b, 0))
-	}
-	return length, nil
+	return size, nil
 }
 
-// identity returns the packetID of the header that a search has found.
-func (h *packetHeader) identity() (int, error) {
-	if h.id < 0 {
-		return 0, h.leftOut()
+// unidentified is the error when a search has found no packet of this package.
+func unidentified(b []byte, found *packetHeader, miss headerMiss) error {
+	if found == nil || found.packet == "" {
+		return miss.explainMiss(b, "")
 	}
-	return h.id, nil
+	return found.unknown(b, found.packet, "this packet was left out of the generated package")
 }
 
-func (h *packetHeader) leftOut() error {
-	return h.unknown(h.packet, "this packet was left out of the generated package")
+func (h *packetHeader) unknown(b []byte, packet, detail string) error {
+	opcode := &h.frame.opcode
+	return &PacketError{Kind: ErrUnknownOpcode, Packet: packet, Path: opcode.name, Offset: h.frame.offsetOf(b, opcode), Detail: detail}
 }
 
-func (h *packetHeader) unknown(packet, detail string) error {
-	return &PacketError{Kind: ErrUnknownOpcode, Packet: packet, Path: h.frame.opcode.name, Offset: h.frame.opcode.offset, Detail: detail}
-}
-
-// open checks the header that starts b, and returns where the packet ends: at its stated length, or with b.
+// open checks the plain header that starts b, and returns where the packet ends: at its stated length, or with b.
 func (h *packetHeader) open(b []byte) (int, *PacketError) {
 	for _, field := range h.frame.fields {
 		kind, want := ErrBadValue, field.constant
@@ -360,15 +440,14 @@ func (h *packetHeader) open(b []byte) (int, *PacketError) {
 	if h.frame.length.size == 0 {
 		return len(b), nil
 	}
-	length, err := h.frame.statedLength(b)
-	if err == nil && length > len(b) {
-		field := h.frame.length
-		err = failure(ErrTruncated, at(b, field.offset), field.name, "says %s, but there are %d", byteCount(length), len(b))
+	size, _ := h.frame.statedSize(b)
+	if size <= 0 || size > len(b) {
+		return 0, h.frame.misstated(b, h.frame.size)
 	}
-	return length, err
+	return size, nil
 }
 
-// explain returns the reason why b failed a decoder's first check, which covers the header, the
+// explain returns the reason why b failed a decoder's first check, which covers a plain header, the
 // length, the fields in the layout (see truncated) and, if there are no others, what follows them.
 func (h *packetHeader) explain(b []byte, layout string) error {
 	end, err := h.open(b)
@@ -376,7 +455,7 @@ func (h *packetHeader) explain(b []byte, layout string) error {
 		err = truncated(b[:end], h.frame.size, layout)
 	}
 	if err == nil && end < len(b) {
-		err = failure(ErrTrailingBytes, at(b, end), h.frame.length.name, "%s beyond the stated length", byteCount(len(b)-end))
+		err = h.frame.misstated(b, h.frame.size)
 	}
 	if err == nil {
 		err = trailingBytes(b, h.frame.size+layoutSize(layout), "")
@@ -392,42 +471,70 @@ func (h *packetHeader) isOf(id int) bool { return h != nil && h.id == id }
 type headerMiss struct {
 	name         string
 	offset, size int32
-	tooShort     bool // the field is a length, and leaves no room for the rest of any header
+	reason       missReason
 }
 
+type missReason uint8
+
+const (
+	missedValue    missReason = iota // the field is cut, or no packet matches it
+	missedSize                       // it is a length that no packet can have
+	missedOverlong                   // it is a varint with too many bytes or bits
+)
+
 // missedAt returns the result of a search that fails at a field which is cut, or which no packet matches.
-func missedAt(name string, offset, size int32) (*packetHeader, headerMiss) {
-	return nil, headerMiss{name: name, offset: offset, size: size}
+func missedAt(name string, offset, size int) (*packetHeader, headerMiss) {
+	return nil, headerMiss{name, int32(offset), int32(size), missedValue}
+}
+
+// missedVarint returns the result of a search that fails at a varint, given the width that readVarint has returned.
+func missedVarint(name string, b []byte, offset, width int) (*packetHeader, headerMiss) {
+	if width == 0 {
+		return missedAt(name, offset, max(len(b)-offset, 0)+1)
+	}
+	return nil, headerMiss{name, int32(offset), 1, missedOverlong}
+}
+
+// streamSize returns what stands for the size of a packet whose header has not been found.
+func (m headerMiss) streamSize(b []byte) int {
+	if len(b) == 0 || len(b) < int(m.offset+m.size) {
+		return sizePending
+	}
+	return sizeLost
+}
+
+func (m headerMiss) fault(b []byte) *PacketError {
+	place := at(b, int(m.offset))
+	switch end := int(m.offset + m.size); {
+	case m.size == 0:
+		return failure(ErrUnknownOpcode, place, "", "no packet is expected from this side")
+	case len(b) < end:
+		return failure(ErrTruncated, place, m.name, "the input ends inside the header")
+	case m.reason == missedOverlong:
+		return badVarint(place, m.name, -1)
+	case m.reason == missedSize:
+		return failure(ErrBadValue, place, m.name, "% X cannot be the length of a packet in this frame", string(b[m.offset:end]))
+	default:
+		return failure(ErrUnknownOpcode, place, m.name, "no packet has % X here", string(b[m.offset:end]))
+	}
 }
 
 // explainMiss returns the error of a search. The packet is the one that the caller expected, if any.
 func (m headerMiss) explainMiss(b []byte, packet string) error {
-	place := at(b, int(m.offset))
-	var err *PacketError
-	switch end := int(m.offset + m.size); {
-	case m.size == 0:
-		err = failure(ErrUnknownOpcode, place, "", "this side sends no packets")
-	case len(b) < end:
-		err = failure(ErrTruncated, place, m.name, "the input ends inside the header")
-	case m.tooShort:
-		err = failure(ErrBadValue, place, m.name, "a length of % X leaves no room for the header", string(b[m.offset:end]))
-	default:
-		err = failure(ErrUnknownOpcode, place, m.name, "no packet has % X here", string(b[m.offset:end]))
-	}
-	return err.decoding(packet, at(b, 0))
+	return m.fault(b).decoding(packet, at(b, 0))
 }
 
 // otherPacket is a decoder's error when a search has not found the packet that it expected.
 func otherPacket(b []byte, packet string, found *packetHeader, miss headerMiss) error {
-	if found == nil {
+	if found == nil || found.packet == "" {
 		return miss.explainMiss(b, packet)
 	}
-	return found.unknown(packet, "these bytes are read as "+found.packet)
+	return found.unknown(b, packet, "these bytes are read as "+found.packet)
 }
 
 // misread is an encoder's error when a search does not find the header that it has written.
 func misread(path string, found *packetHeader) *PacketError {
-	if found == nil {
+	if found == nil || found.packet == "" {
 		return refuse(path, "these bytes would be taken for the start of another packet")
 	}
 	return refuse(path, "these bytes would be read as %s", found.packet)
@@ -721,6 +828,179 @@ func (c *prefixCode) search(next uint64) uint16 {
 	return noSymbol << 4
 }
 
+// maxJSONDepth is the most arrays and objects inside each other, as in encoding/json.
+const maxJSONDepth = 10000
+
+// A jsonWriter appends JSON, and puts in the commas itself.
+type jsonWriter struct {
+	b       []byte
+	depth   int
+	tooDeep bool // the value holds itself, so the rest of it is not to be written
+}
+
+// next returns the output, ready for another value.
+func (w *jsonWriter) next() []byte {
+	if n := len(w.b); n == 0 || w.b[n-1] == '[' || w.b[n-1] == '{' || w.b[n-1] == ':' {
+		return w.b
+	}
+	return append(w.b, ',')
+}
+
+func (w *jsonWriter) open(bracket byte) {
+	w.b = append(w.next(), bracket)
+	w.depth++
+	w.tooDeep = w.tooDeep || w.depth > maxJSONDepth
+}
+
+func (w *jsonWriter) close(bracket byte) {
+	w.b = append(w.b, bracket)
+	w.depth--
+}
+
+func (w *jsonWriter) key(name string) *jsonWriter {
+	writeJSONString(w, name)
+	w.b = append(w.b, ':')
+	return w
+}
+
+// anyInteger is the types of integers, enums and flags.
+type anyInteger interface {
+	~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// A namedNumber is a member of an enum or of flags.
+type namedNumber[T anyInteger] struct {
+	value T
+	name  string
+}
+
+func appendInteger[T anyInteger](b []byte, v T) []byte {
+	if v < 0 {
+		return strconv.AppendInt(b, int64(v), 10)
+	}
+	return strconv.AppendUint(b, uint64(v), 10)
+}
+
+func writeJSONInt[T anyInteger](w *jsonWriter, v T) { w.b = appendInteger(w.next(), v) }
+
+// writeJSONEnum writes the name of v, or its number.
+func writeJSONEnum[T anyInteger](w *jsonWriter, v T, members []namedNumber[T]) {
+	for _, member := range members {
+		if member.value == v {
+			writeJSONString(w, member.name)
+			return
+		}
+	}
+	writeJSONInt(w, v)
+}
+
+// writeJSONFlags writes a list of names, and then one number for the bits that have none.
+func writeJSONFlags[T anyInteger](w *jsonWriter, v T, members []namedNumber[T]) {
+	w.open('[')
+	unnamed := v
+	for _, member := range members {
+		if v&member.value == member.value && unnamed&member.value != 0 {
+			writeJSONString(w, member.name)
+			unnamed &^= member.value
+		}
+	}
+	if unnamed != 0 {
+		writeJSONInt(w, unnamed)
+	}
+	w.close(']')
+}
+
+func writeJSONBool(w *jsonWriter, v bool) { w.b = strconv.AppendBool(w.next(), v) }
+
+// writeJSONString also escapes the controls that JSON allows, since a terminal would obey them.
+func writeJSONString(w *jsonWriter, text string) {
+	b := append(w.next(), '"')
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			b = append(b, '\\', byte(r))
+		case r == '\n':
+			b = append(b, `\n`...)
+		case unicode.IsControl(r) || r == '\u2028' || r == '\u2029':
+			b = fmt.Appendf(b, `\u%04x`, r)
+		default:
+			b = utf8.AppendRune(b, r)
+		}
+	}
+	b = append(b, '"')
+	w.b = b
+}
+
+func writeJSONBytes(w *jsonWriter, data []byte) {
+	w.b = append(hex.AppendEncode(append(w.next(), '"'), data), '"')
+}
+
+// memoryLeft is the bytes that decoding one packet may still allocate or inflate.
+type memoryLeft int64
+
+// lacks takes count things of size bytes from the budget, and reports whether it did not have them.
+func (m *memoryLeft) lacks(count, size int) bool {
+	*m -= memoryLeft(count) * memoryLeft(size)
+	return *m < 0
+}
+
+func pastBudget(place mark, path string, budget int64) *PacketError {
+	return failure(ErrBadValue, place, path, "the packet needs more memory than the schema's maxMemory of %d bytes", budget)
+}
+
+// A hoarder is a packet with a list whose items have memory of their own. Decoding keeps
+// that memory at every index, so a reused value may hold far more than any one packet needs.
+type hoarder interface {
+	// weigh returns the bytes that the value refers to: those in use, or with spare all that it keeps.
+	weigh(spare bool) int
+}
+
+// upkeep watches the hoarder that a Decoder reuses.
+type upkeep struct {
+	value   hoarder // nil if the packet is none
+	largest int     // the most that one packet has used
+	since   int     // what packets have used since all was weighed
+}
+
+// outgrown is called after each decoding, and reports whether to drop the value. All of
+// it is weighed only when packets have used enough to pay for that walk.
+func (u *upkeep) outgrown(failed bool) bool {
+	const slack = 16 << 10
+	if failed {
+		return true // what is left of earlier packets would pass for a part of this one
+	}
+	used := u.value.weigh(false)
+	u.largest, u.since = max(u.largest, used), u.since+used
+	if u.since < u.largest/2+slack {
+		return false
+	}
+	u.since = 0
+	return u.value.weigh(true) > 3*u.largest+slack
+}
+
+// keptItems returns a list, and with spare also the items beyond its length.
+func keptItems[T any](list []T, spare bool) []T {
+	if spare {
+		return list[:cap(list)]
+	}
+	return list
+}
+
+// appendRepaired appends text with one U+FFFD for each maximal ill-formed part, as .NET decodes it.
+func appendRepaired(b, text []byte) []byte {
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if r == utf8.RuneError && size == 1 {
+			// The part goes on for as long as it could still start a character.
+			for size < len(text) && !utf8.FullRune(text[:size+1]) {
+				size++
+			}
+		}
+		b, text = utf8.AppendRune(b, r), text[size:]
+	}
+	return b
+}
+
 // bitsAt returns up to 32 bits of b, counted from the most significant bit of its first byte.
 func bitsAt(b []byte, from, width int) uint32 {
 	var word uint64
@@ -739,6 +1019,93 @@ func putBits(b []byte, from, width int, value uint32) {
 		b[i] |= byte(word)
 		word >>= 8
 	}
+}
+
+// A skimmer finds the end of a packet that has no length, while its bytes arrive in pieces. It reads
+// only counts and what conditions test. Each try starts at the packet's first byte, but bookmarks take
+// it past what earlier tries have done in lists and searches, so all tries together take linear time.
+//
+// Once it has stopped, its methods do nothing and return zero, so callers need not check.
+type skimmer struct {
+	b       []byte
+	pos     int
+	limit   int
+	blocks  int  // the number of sized blocks that are open, which more bytes would not make longer
+	lenient bool // a block may end before its fields do
+	stopped bool
+	verdict int // if stopped: sizePending, sizeLost, sizeTooFar or blockSpent
+
+	bookmarks []bookmark // in the order in which a try meets them
+	met       int
+	inflated  [][]byte // by bookmark
+}
+
+// blockSpent is the verdict until the end of a block whose bytes have run out before its fields.
+const blockSpent = 1
+
+// A bookmark is how far a list or a search has got.
+type bookmark struct {
+	pos   int
+	items uint64
+}
+
+// beginSkim starts a try. Until one finds the size, or forgetSkim is called, each b must start with the one before.
+func (s *skimmer) beginSkim(b []byte, limit int, lenient bool) {
+	*s = skimmer{b: b[:max(0, min(len(b), limit))], limit: limit, lenient: lenient, bookmarks: s.bookmarks, inflated: s.inflated}
+}
+
+// endSkim returns the packet's size, or the verdict.
+func (s *skimmer) endSkim() int {
+	if s.stopped {
+		return s.verdict
+	}
+	s.forgetSkim()
+	return s.pos
+}
+
+func (s *skimmer) forgetSkim() { s.bookmarks = s.bookmarks[:0] }
+
+func (s *skimmer) halt(verdict int) {
+	if !s.stopped {
+		s.stopped, s.verdict = true, verdict
+	}
+}
+
+// giveUp stops at a value after which the layout is not known.
+func (s *skimmer) giveUp() { s.halt(sizeLost) }
+
+// arrived reports whether count things of unit bytes are there, and stops if they are not.
+func (s *skimmer) arrived(count uint64, unit int) bool {
+	switch {
+	case s.stopped:
+	case count <= uint64(len(s.b)-s.pos) && count*uint64(unit) <= uint64(len(s.b)-s.pos):
+		return true
+	case s.blocks > 0 && s.lenient:
+		s.halt(blockSpent)
+	case s.blocks > 0:
+		s.giveUp()
+	case count > uint64(max(0, s.limit-s.pos)/unit):
+		s.halt(sizeTooFar)
+	default:
+		s.halt(sizePending)
+	}
+	return false
+}
+
+// pass goes past count things of unit bytes.
+func (s *skimmer) pass(count uint64, unit int) {
+	if s.arrived(count, unit) {
+		s.pos += int(count) * unit
+	}
+}
+
+// passWord returns a word of size bytes.
+func (s *skimmer) passWord(size int, littleEndian bool) uint64 {
+	if !s.arrived(1, size) {
+		return 0
+	}
+	s.pos += size
+	return wordOf(s.b[s.pos-size:s.pos], littleEndian)
 }
 
 // setLength is resize in place, which stores no pointer unless the list grows. It returns the list.
@@ -776,6 +1143,118 @@ func boolByte(v bool) byte {
 	return 0
 }
 
+const defaultMaxPacketSize = 4 << 20
+
+// What stands for a packet's size when it is not known.
+const (
+	sizePending = 0  // it takes more bytes to tell
+	sizeLost    = -1 // no more bytes would tell
+	sizeTooFar  = -2 // the packet has not ended within the limit
+)
+
+// A packetSource buffers the bytes of a stream until they make a whole packet.
+type packetSource struct {
+	reader  io.Reader
+	buffer  []byte
+	start   int   // of what is unread in buffer
+	owed    int   // bytes of a packet that was too large, which have yet to arrive
+	held    error // what reader has returned along with its last bytes
+	skipped bool
+}
+
+func (s *packetSource) unread() []byte { return s.buffer[s.start:] }
+
+// takePacket returns the next size bytes, which have arrived.
+func (s *packetSource) takePacket(size int) []byte {
+	b := s.buffer[s.start : s.start+size]
+	s.start += size
+	return b
+}
+
+// await deals with a packet that cannot be taken yet, or at all. If it returns nil, more bytes have arrived.
+func (s *packetSource) await(size, limit int, explain func([]byte) (int, error)) error {
+	switch {
+	case size == sizeLost:
+		if _, err := explain(s.unread()); err != nil && !errors.Is(err, ErrTruncated) {
+			return err
+		}
+		return &PacketError{Kind: ErrBadValue, Detail: "the packet's end cannot be found"}
+	case size == sizeTooFar:
+		return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes more than the reader's MaxPacketSize of %d bytes", limit)}
+	case size != sizePending && size > limit:
+		s.owed, s.skipped = size, true
+		s.dropOwed()
+		return tooLarge(size, limit)
+	}
+	err := s.refill()
+	if errors.Is(err, io.EOF) && (s.owed > 0 || len(s.unread()) > 0) {
+		return &PacketError{Kind: ErrTruncated, Offset: len(s.unread()), Detail: "the stream ends inside it"}
+	}
+	return err
+}
+
+func tooLarge(size, limit int) error {
+	return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes %d bytes, and the reader's MaxPacketSize is %d", size, limit)}
+}
+
+func (s *packetSource) dropOwed() {
+	n := min(s.owed, len(s.unread()))
+	s.start, s.owed = s.start+n, s.owed-n
+}
+
+// refill reads at least one byte. The buffer grows with the bytes that arrive, not with what a header claims.
+func (s *packetSource) refill() error {
+	const firstBuffer, mostEmptyReads = 4096, 100 // as in package bufio
+	if err := s.held; err != nil {
+		s.held = nil
+		return err
+	}
+	if s.start > 0 {
+		s.buffer, s.start = append(s.buffer[:0], s.unread()...), 0
+	}
+	if len(s.buffer) == cap(s.buffer) {
+		s.buffer = append(make([]byte, 0, max(firstBuffer, 2*len(s.buffer))), s.buffer...)
+	}
+	for range mostEmptyReads {
+		n, err := s.reader.Read(s.buffer[len(s.buffer):cap(s.buffer)])
+		if n > 0 {
+			s.buffer, s.held = s.buffer[:len(s.buffer)+n], err
+			s.dropOwed()
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return io.ErrNoProgress
+}
+
+// A packetSink writes each packet in one call.
+type packetSink struct {
+	writer io.Writer
+	buffer []byte
+	broken error // part of a packet has been written, so a reader would misread any other
+}
+
+// send takes the results of encoding into s.buffer.
+func (s *packetSink) send(b []byte, err error) error {
+	s.buffer = b[:0]
+	if s.broken != nil {
+		return s.broken
+	}
+	if err != nil {
+		return err
+	}
+	n, err := s.writer.Write(b)
+	if n < len(b) && err == nil {
+		err = io.ErrShortWrite
+	}
+	if 0 < n && n < len(b) {
+		s.broken = err
+	}
+	return err
+}
+
 // leadingASCII returns the number of bytes from 1 to 127 at the start of b.
 func leadingASCII(b []byte) int {
 	n := 0
@@ -809,17 +1288,6 @@ func decodeASCII(s *string, raw []byte) *PacketError {
 	return nil
 }
 
-func cutASCII(s *string, b []byte) ([]byte, *PacketError) {
-	n := bytes.IndexByte(b, 0)
-	if n < 0 {
-		return b, missingTerminator(0, "", "\x00")
-	}
-	if err := decodeASCII(s, b[:n]); err != nil {
-		return b, err
-	}
-	return b[n+1:], nil
-}
-
 func appendUTF8(b []byte, s string) ([]byte, *PacketError) {
 	if strings.IndexByte(s, 0) >= 0 {
 		return b, refuse("", "the text holds a NUL")
@@ -828,30 +1296,6 @@ func appendUTF8(b []byte, s string) ([]byte, *PacketError) {
 		return b, refuse("", "the text is not valid UTF-8")
 	}
 	return append(b, s...), nil
-}
-
-func decodeUTF8(s *string, raw []byte) *PacketError {
-	if bytes.IndexByte(raw, 0) >= 0 {
-		return failure(ErrBadValue, 0, "", "the text holds a NUL")
-	}
-	if !utf8.Valid(raw) {
-		return failure(ErrBadValue, 0, "", "the text is not valid UTF-8")
-	}
-	if *s != string(raw) {
-		*s = string(raw)
-	}
-	return nil
-}
-
-func cutUTF8(s *string, b []byte) ([]byte, *PacketError) {
-	n := bytes.IndexByte(b, 0)
-	if n < 0 {
-		return b, missingTerminator(0, "", "\x00")
-	}
-	if err := decodeUTF8(s, b[:n]); err != nil {
-		return b, err
-	}
-	return b[n+1:], nil
 }
 
 // unwritable is the error for the character that starts s.
@@ -871,8 +1315,17 @@ func findTerminator(b []byte, terminator string, step int) int {
 	if len(terminator) == 1 && step == 1 {
 		return bytes.IndexByte(b, terminator[0])
 	}
-	for i := 0; i+len(terminator) <= len(b); i += step {
-		if b[i] == terminator[0] && string(b[i:i+len(terminator)]) == terminator {
+	i, last := 0, len(terminator)-1
+	if terminator == "\x00\x00" && step == 2 {
+		// Pass four code units at a time, while none is zero.
+		for ; i < len(b)-7; i += 8 {
+			if word := binary.LittleEndian.Uint64(b[i : i+8]); (word-0x0001000100010001)&^word&0x8000800080008000 != 0 {
+				break
+			}
+		}
+	}
+	for ; i+len(terminator) <= len(b); i += step {
+		if b[i] == terminator[0] && b[i+last] == terminator[last] && (last < 2 || string(b[i:i+last]) == terminator[:last]) {
 			return i
 		}
 	}
@@ -887,14 +1340,6 @@ func beforeNul(raw []byte, unit int) []byte {
 	return raw
 }
 
-// withoutNul drops a final NUL, if there is one.
-func withoutNul(raw []byte, unit int) []byte {
-	if n := len(raw) - unit; n >= 0 && raw[n]|raw[len(raw)-1] == 0 {
-		return raw[:n]
-	}
-	return raw
-}
-
 // padText fills the text in b[from:] up to size bytes with NULs. The text itself may take room bytes.
 func padText(b []byte, from, room, size int) ([]byte, *PacketError) {
 	used := len(b) - from
@@ -904,6 +1349,73 @@ func padText(b []byte, from, room, size int) ([]byte, *PacketError) {
 	b, padding := extend(b, size-used)
 	clear(padding)
 	return b, nil
+}
+
+func mendASCII(s *string, raw []byte) {
+	raw = beforeNul(raw, 1)
+	if leadingASCII(raw) == len(raw) {
+		keepOrSet(s, raw)
+		return
+	}
+	text := make([]byte, 0, 256) // on the stack
+	for _, c := range raw {
+		if c < utf8.RuneSelf {
+			text = append(text, c)
+		} else {
+			text = utf8.AppendRune(text, utf8.RuneError)
+		}
+	}
+	keepOrSet(s, text)
+}
+
+func mendUTF8(s *string, raw []byte) {
+	raw = beforeNul(raw, 1)
+	if !utf8.Valid(raw) {
+		raw = appendRepaired(make([]byte, 0, 256), raw)
+	}
+	keepOrSet(s, raw)
+}
+
+func mendCodePage(s *string, raw []byte, page *codePage) {
+	_ = decodeCodePage(s, beforeNul(raw, 1), page) // it refuses only a NUL
+}
+
+func mendUTF16(s *string, raw []byte, order unitOrder) {
+	if n := matchUTF16(*s, raw, order); n == len(raw) || n >= 0 && n+2 <= len(raw) && raw[n]|raw[n+1] == 0 {
+		return
+	}
+	text, raw := appendWellFormed(make([]byte, 0, 256), raw, order) // on the stack
+	for len(raw) == 1 || len(raw) > 1 && order.unitAt(raw) != 0 {
+		text, raw = appendWellFormed(utf8.AppendRune(text, utf8.RuneError), raw[min(2, len(raw)):], order)
+	}
+	keepOrSet(s, text)
+}
+
+func keepOrSet(s *string, text []byte) {
+	if *s != string(text) {
+		*s = string(text)
+	}
+}
+
+// bytesUpTo returns the bytes that count things of unit bytes take, or all of b if that is less.
+func bytesUpTo(b []byte, count uint64, unit int) int {
+	if count > uint64(len(b)/unit) {
+		return len(b)
+	}
+	return int(count) * unit
+}
+
+// terminatorOrEnd returns the bytes before a terminator and those up to its end. Without one, both are all of b.
+func terminatorOrEnd(b []byte, terminator string, step int) (size, end int) {
+	size = findTerminator(b, terminator, step)
+	if size < 0 {
+		return len(b), len(b)
+	}
+	return size, size + len(terminator)
+}
+
+func missingItem(place mark) *PacketError {
+	return failure(ErrTruncated, place, "", "the bytes end before this item")
 }
 
 // A codePage is a charset of single bytes whose lower half is ASCII.
@@ -973,14 +1485,6 @@ func (page *codePage) spells(raw []byte, s string) bool {
 		raw = raw[1:]
 	}
 	return len(raw) == 0
-}
-
-func cutCodePage(s *string, b []byte, page *codePage) ([]byte, *PacketError) {
-	n := bytes.IndexByte(b, 0)
-	if n < 0 {
-		return b, missingTerminator(0, "", "\x00")
-	}
-	return b[n+1:], decodeCodePage(s, b[:n], page)
 }
 
 // A unitOrder is the byte order of UTF-16: what a small code unit is multiplied by in a little-endian word.
@@ -1114,43 +1618,25 @@ func decodeUTF16(s *string, raw []byte, order unitOrder) *PacketError {
 	return replaceUTF16(s, raw, order)
 }
 
-func cutUTF16(s *string, b []byte, order unitOrder) ([]byte, *PacketError) {
-	// Unchanged ASCII is compared four characters at a time. The last four may overlap those before.
-	if text, end := *s, 2*len(*s); len(text) >= 4 && end < len(b)-1 {
-		for i, pos := 0, 0; i < len(text)-4; i, pos = i+4, pos+8 {
-			if four := fourBytes(text[i : i+4]); !isASCIIText(four) || order.widen(four) != binary.LittleEndian.Uint64(b[pos:pos+8:pos+8]) {
-				return cutAnyUTF16(s, b, order)
-			}
-		}
-		four, last := fourBytes(text[len(text)-4:]), b[end-8:end+2:end+2]
-		if isASCIIText(four) && order.widen(four) == binary.LittleEndian.Uint64(last) && last[8]|last[9] == 0 {
-			return b[end+2:], nil
-		}
-	}
-	return cutAnyUTF16(s, b, order)
-}
-
-func cutAnyUTF16(s *string, b []byte, order unitOrder) ([]byte, *PacketError) {
-	if n := matchUTF16(*s, b, order); n >= 0 && len(b) >= n+2 && b[n]|b[n+1] == 0 {
-		return b[n+2:], nil
-	}
-	for n := 0; n+2 <= len(b); n += 2 {
-		if b[n]|b[n+1] == 0 {
-			if err := replaceUTF16(s, b[:n], order); err != nil {
-				return b, err
-			}
-			return b[n+2:], nil
-		}
-	}
-	return b, missingTerminator(0, "", "\x00\x00")
-}
-
 // replaceUTF16 sets s to a new string.
 func replaceUTF16(s *string, raw []byte, order unitOrder) *PacketError {
 	if len(raw)%2 != 0 {
 		return failure(ErrBadValue, 0, "", "UTF-16 text has an odd number of bytes")
 	}
 	text := make([]byte, 0, 256) // on the stack, so that only the string is allocated if the text is short
+	text, raw = appendWellFormed(text, raw, order)
+	if len(raw) == 0 {
+		*s = string(text)
+		return nil
+	}
+	if order.unitAt(raw) == 0 {
+		return failure(ErrBadValue, 0, "", "the text holds a NUL")
+	}
+	return failure(ErrBadValue, 0, "", "the text has half of a UTF-16 surrogate pair")
+}
+
+// appendWellFormed appends UTF-16 as UTF-8, and returns what is left from the first NUL or ill-formed unit on.
+func appendWellFormed(text, raw []byte, order unitOrder) (_, rest []byte) {
 	for len(raw) > 0 {
 		if len(raw) >= 8 {
 			// Rotating the word undoes the byte order of four units if their high bytes are zero.
@@ -1162,16 +1648,57 @@ func replaceUTF16(s *string, raw []byte, order unitOrder) *PacketError {
 			}
 		}
 		r, size := order.runeAt(raw)
-		if r == 0 {
-			return failure(ErrBadValue, 0, "", "the text holds a NUL")
-		}
 		if size == 0 {
-			return failure(ErrBadValue, 0, "", "the text has half of a UTF-16 surrogate pair")
+			break
 		}
 		text, raw = utf8.AppendRune(text, r), raw[size:]
 	}
-	*s = string(text)
-	return nil
+	return text, raw
+}
+
+// clonePointer returns a pointer to a shallow copy of *p, or nil.
+func clonePointer[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
+}
+
+// readVarint returns the number that starts b, and its bytes. They are 0 if b ends
+// inside it, and -1 if it has more bytes or bits than a number of this size can.
+func readVarint(b []byte, size int) (word uint64, width int) {
+	for i, c := range b {
+		if left := size - 7*i; left <= 7 && c>>(left&7) != 0 {
+			return 0, -1
+		}
+		word |= uint64(c&0x7F) << (7 * i & 63)
+		if c < 0x80 {
+			return word, i + 1
+		}
+	}
+	return 0, 0
+}
+
+// varintAt is readVarint at an offset, which may be past the end.
+func varintAt(b []byte, offset, size int) (word uint64, width int) {
+	return readVarint(b[min(offset, len(b)):], size)
+}
+
+// badVarint is the error for a width that readVarint has returned.
+func badVarint(place mark, path string, width int) *PacketError {
+	if width == 0 {
+		return failure(ErrTruncated, place, path, "the bytes end inside a varint")
+	}
+	return failure(ErrBadValue, place, path, "the varint has more bytes or bits than its type")
+}
+
+// varintEnd returns the offset after the varint at an offset.
+func varintEnd(b []byte, offset int) int {
+	for offset < len(b) && b[offset] >= 0x80 {
+		offset++
+	}
+	return offset + 1
 }
 
 // PeerVersion is four numbers, the most significant first: 7.0.61.0 is PeerVersion{7, 0, 61, 0}.
@@ -1209,6 +1736,18 @@ func (v PeerVersion) rank() uint64 { return versionRank(v[0], v[1], v[2], v[3]) 
 // versionRank returns a number that orders as the version does.
 func versionRank(major, minor, revision, patch uint16) uint64 {
 	return uint64(major)<<48 | uint64(minor)<<32 | uint64(revision)<<16 | uint64(patch)
+}
+
+// wordOf returns all of b, at most 8 bytes, as one word.
+func wordOf(b []byte, littleEndian bool) (word uint64) {
+	for i, c := range b {
+		if littleEndian {
+			word |= uint64(c) << (8 * i & 63)
+		} else {
+			word = word<<8 | uint64(c)
+		}
+	}
+	return word
 }
 
 // maxInflation is the most that deflate can make of one byte: a match of 258 bytes in every two bits.

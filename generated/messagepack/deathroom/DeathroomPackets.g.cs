@@ -156,7 +156,7 @@ namespace DeathRoom.Common.Network
     }
 
     /// <summary>
-    /// Tells the other clients of a shot.
+    /// Tells every client of a shot, the shooter too.
     /// Sent by the server.
     /// </summary>
     [MessagePackObject]

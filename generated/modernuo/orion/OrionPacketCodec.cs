@@ -6,7 +6,7 @@ using System.Collections.Generic;
 
 namespace Pktgen
 {
-    #pragma warning disable 162, 429 // a schema may have a condition that always holds
+    #pragma warning disable 162, 219, 429 // a schema may have a condition that always holds, or a position that nothing reads
 
     /// <summary>Turns orion packets into bytes and back. What it refuses, it refuses with OrionPacketException.</summary>
     public static partial class OrionPacketCodec
@@ -14,613 +14,447 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which its header identifies.</summary>
         public static IOrionPacket Decode(OrionPacketSender sender, ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
+            var r = new Reader(bytes);
             return Read(ref r, Find(ref r, sender));
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionFeatures packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[11]);
-            try
-            {
-                WriteFeatures(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[11]);
+            int size = WriteFeatures(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("Features");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionFeatures DecodeFeatures(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            r.NamePacket("Features");
-            Header header = Identify(ref r, OrionPacketSender.Server, Header.Features_Orion, Header.Features_Legacy);
-            return ReadFeatures(ref r, (OrionFeaturesFrame)(header - Header.Features_Orion));
+            var r = new Reader(bytes);
+            Header header = Identify(ref r, OrionPacketSender.Server, Header.Features_Orion, Header.Features_Legacy, "Features");
+            return TakeFeatures(ref r, (OrionFeaturesFrame)(header - Header.Features_Orion));
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionIgnoreTilesInFilters packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[256]);
-            try
-            {
-                WriteIgnoreTilesInFilters(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[256]);
+            int size = WriteIgnoreTilesInFilters(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("IgnoreTilesInFilters");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionIgnoreTilesInFilters DecodeIgnoreTilesInFilters(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            r.NamePacket("IgnoreTilesInFilters");
-            Header header = Identify(ref r, OrionPacketSender.Server, Header.IgnoreTilesInFilters_Orion, Header.IgnoreTilesInFilters_Legacy);
-            return ReadIgnoreTilesInFilters(ref r, (OrionIgnoreTilesInFiltersFrame)(header - Header.IgnoreTilesInFilters_Orion));
+            var r = new Reader(bytes);
+            Header header = Identify(ref r, OrionPacketSender.Server, Header.IgnoreTilesInFilters_Orion, Header.IgnoreTilesInFilters_Legacy, "IgnoreTilesInFilters");
+            return TakeIgnoreTilesInFilters(ref r, (OrionIgnoreTilesInFiltersFrame)(header - Header.IgnoreTilesInFilters_Orion));
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionVersionRequest packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[7]);
-            try
-            {
-                WriteVersionRequest(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[7]);
+            int size = WriteVersionRequest(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("VersionRequest");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionVersionRequest DecodeVersionRequest(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            r.NamePacket("VersionRequest");
-            Header header = Identify(ref r, OrionPacketSender.Server, Header.VersionRequest_Orion, Header.VersionRequest_Legacy);
-            return ReadVersionRequest(ref r, (OrionVersionRequestFrame)(header - Header.VersionRequest_Orion));
+            var r = new Reader(bytes);
+            Header header = Identify(ref r, OrionPacketSender.Server, Header.VersionRequest_Orion, Header.VersionRequest_Legacy, "VersionRequest");
+            return TakeVersionRequest(ref r, (OrionVersionRequestFrame)(header - Header.VersionRequest_Orion));
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionVersion packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[11]);
-            try
-            {
-                WriteVersion(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[11]);
+            int size = WriteVersion(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("Version");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionVersion DecodeVersion(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            r.NamePacket("Version");
-            Header header = Identify(ref r, OrionPacketSender.Client, Header.Version_Orion, Header.Version_Legacy);
-            return ReadVersion(ref r, (OrionVersionFrame)(header - Header.Version_Orion));
+            var r = new Reader(bytes);
+            Header header = Identify(ref r, OrionPacketSender.Client, Header.Version_Orion, Header.Version_Legacy, "Version");
+            return TakeVersion(ref r, (OrionVersionFrame)(header - Header.Version_Orion));
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionSeasonTilesControl packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[256]);
-            try
-            {
-                WriteSeasonTilesControl(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[256]);
+            int size = WriteSeasonTilesControl(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("SeasonTilesControl");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSeasonTilesControl DecodeSeasonTilesControl(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadSeasonTilesControl(ref r);
+            var r = new Reader(bytes);
+            return TakeSeasonTilesControl(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionEarthquake packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[17]);
-            try
-            {
-                WriteEarthquake(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[17]);
+            int size = WriteEarthquake(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("Earthquake");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionEarthquake DecodeEarthquake(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadEarthquake(ref r);
+            var r = new Reader(bytes);
+            return TakeEarthquake(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionGameWindowColor packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[20]);
-            try
-            {
-                WriteGameWindowColor(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[20]);
+            int size = WriteGameWindowColor(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("GameWindowColor");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionGameWindowColor DecodeGameWindowColor(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadGameWindowColor(ref r);
+            var r = new Reader(bytes);
+            return TakeGameWindowColor(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionFastTextPrint packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[256]);
-            try
-            {
-                WriteFastTextPrint(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[256]);
+            int size = WriteFastTextPrint(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("FastTextPrint");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionFastTextPrint DecodeFastTextPrint(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadFastTextPrint(ref r);
+            var r = new Reader(bytes);
+            return TakeFastTextPrint(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionAddDisplayTimer packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[256]);
-            try
-            {
-                WriteAddDisplayTimer(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[256]);
+            int size = WriteAddDisplayTimer(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("AddDisplayTimer");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAddDisplayTimer DecodeAddDisplayTimer(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadAddDisplayTimer(ref r);
+            var r = new Reader(bytes);
+            return TakeAddDisplayTimer(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionRemoveDisplayTimer packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[11]);
-            try
-            {
-                WriteRemoveDisplayTimer(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[11]);
+            int size = WriteRemoveDisplayTimer(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("RemoveDisplayTimer");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionRemoveDisplayTimer DecodeRemoveDisplayTimer(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadRemoveDisplayTimer(ref r);
+            var r = new Reader(bytes);
+            return TakeRemoveDisplayTimer(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionChangePlayerWalkSpeed packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[15]);
-            try
-            {
-                WriteChangePlayerWalkSpeed(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[15]);
+            int size = WriteChangePlayerWalkSpeed(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("ChangePlayerWalkSpeed");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionChangePlayerWalkSpeed DecodeChangePlayerWalkSpeed(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadChangePlayerWalkSpeed(ref r);
+            var r = new Reader(bytes);
+            return TakeChangePlayerWalkSpeed(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionAddItemAura packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[256]);
-            try
-            {
-                WriteAddItemAura(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[256]);
+            int size = WriteAddItemAura(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("AddItemAura");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAddItemAura DecodeAddItemAura(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadAddItemAura(ref r);
+            var r = new Reader(bytes);
+            return TakeAddItemAura(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionRemoveItemAura packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[256]);
-            try
-            {
-                WriteRemoveItemAura(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[256]);
+            int size = WriteRemoveItemAura(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("RemoveItemAura");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionRemoveItemAura DecodeRemoveItemAura(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadRemoveItemAura(ref r);
+            var r = new Reader(bytes);
+            return TakeRemoveItemAura(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionDoubleClickOnMapNotificationRequest packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[8]);
-            try
-            {
-                WriteDoubleClickOnMapNotificationRequest(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[8]);
+            int size = WriteDoubleClickOnMapNotificationRequest(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("DoubleClickOnMapNotificationRequest");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionDoubleClickOnMapNotificationRequest DecodeDoubleClickOnMapNotificationRequest(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadDoubleClickOnMapNotificationRequest(ref r);
+            var r = new Reader(bytes);
+            return TakeDoubleClickOnMapNotificationRequest(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionDoubleClickOnMapNotification packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[14]);
-            try
-            {
-                WriteDoubleClickOnMapNotification(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[14]);
+            int size = WriteDoubleClickOnMapNotification(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("DoubleClickOnMapNotification");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionDoubleClickOnMapNotification DecodeDoubleClickOnMapNotification(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadDoubleClickOnMapNotification(ref r);
+            var r = new Reader(bytes);
+            return TakeDoubleClickOnMapNotification(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionAddCustomGraphic packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[256]);
-            try
-            {
-                WriteAddCustomGraphic(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[256]);
+            int size = WriteAddCustomGraphic(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("AddCustomGraphic");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAddCustomGraphic DecodeAddCustomGraphic(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadAddCustomGraphic(ref r);
+            var r = new Reader(bytes);
+            return TakeAddCustomGraphic(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionRemoveCustomGraphic packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[256]);
-            try
-            {
-                WriteRemoveCustomGraphic(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[256]);
+            int size = WriteRemoveCustomGraphic(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("RemoveCustomGraphic");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionRemoveCustomGraphic DecodeRemoveCustomGraphic(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadRemoveCustomGraphic(ref r);
+            var r = new Reader(bytes);
+            return TakeRemoveCustomGraphic(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionManageOption packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[11]);
-            try
-            {
-                WriteManageOption(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[11]);
+            int size = WriteManageOption(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("ManageOption");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionManageOption DecodeManageOption(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadManageOption(ref r);
+            var r = new Reader(bytes);
+            return TakeManageOption(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionSummaryInformationRequest packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[7]);
-            try
-            {
-                WriteSummaryInformationRequest(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[7]);
+            int size = WriteSummaryInformationRequest(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("SummaryInformationRequest");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSummaryInformationRequest DecodeSummaryInformationRequest(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadSummaryInformationRequest(ref r);
+            var r = new Reader(bytes);
+            return TakeSummaryInformationRequest(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionSummaryInformation packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[256]);
-            try
-            {
-                WriteSummaryInformation(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[256]);
+            int size = WriteSummaryInformation(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("SummaryInformation");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSummaryInformation DecodeSummaryInformation(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadSummaryInformation(ref r);
+            var r = new Reader(bytes);
+            return TakeSummaryInformation(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionHumanoidAnimationInfo packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[13]);
-            try
-            {
-                WriteHumanoidAnimationInfo(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[13]);
+            int size = WriteHumanoidAnimationInfo(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("HumanoidAnimationInfo");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionHumanoidAnimationInfo DecodeHumanoidAnimationInfo(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadHumanoidAnimationInfo(ref r);
+            var r = new Reader(bytes);
+            return TakeHumanoidAnimationInfo(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionSetExtraPaperdollData packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[256]);
-            try
-            {
-                WriteSetExtraPaperdollData(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[256]);
+            int size = WriteSetExtraPaperdollData(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("SetExtraPaperdollData");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSetExtraPaperdollData DecodeSetExtraPaperdollData(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadSetExtraPaperdollData(ref r);
+            var r = new Reader(bytes);
+            return TakeSetExtraPaperdollData(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionCustomPaperdollGump packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[13]);
-            try
-            {
-                WriteCustomPaperdollGump(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[13]);
+            int size = WriteCustomPaperdollGump(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("CustomPaperdollGump");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionCustomPaperdollGump DecodeCustomPaperdollGump(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadCustomPaperdollGump(ref r);
+            var r = new Reader(bytes);
+            return TakeCustomPaperdollGump(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionSetNewTargetSystemSerial packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[11]);
-            try
-            {
-                WriteSetNewTargetSystemSerial(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[11]);
+            int size = WriteSetNewTargetSystemSerial(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("SetNewTargetSystemSerial");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSetNewTargetSystemSerial DecodeSetNewTargetSystemSerial(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadSetNewTargetSystemSerial(ref r);
+            var r = new Reader(bytes);
+            return TakeSetNewTargetSystemSerial(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionAssistantFeatures packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[23]);
-            try
-            {
-                WriteAssistantFeatures(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[23]);
+            int size = WriteAssistantFeatures(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("AssistantFeatures");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAssistantFeatures DecodeAssistantFeatures(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadAssistantFeatures(ref r);
+            var r = new Reader(bytes);
+            return TakeAssistantFeatures(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionAssistantVersionRequest packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[7]);
-            try
-            {
-                WriteAssistantVersionRequest(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[7]);
+            int size = WriteAssistantVersionRequest(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("AssistantVersionRequest");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAssistantVersionRequest DecodeAssistantVersionRequest(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadAssistantVersionRequest(ref r);
+            var r = new Reader(bytes);
+            return TakeAssistantVersionRequest(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionAssistantVersion packet)
         {
-            var w = new OrionPacketWriter(stackalloc byte[11]);
-            try
-            {
-                WriteAssistantVersion(ref w, packet);
-                return w.Copy(0);
-            }
-            finally
-            {
-                w.Dispose();
-            }
+            var w = new Writer(stackalloc byte[11]);
+            int size = WriteAssistantVersion(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("AssistantVersion");
+            return w.ToArray(size);
         }
 
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAssistantVersion DecodeAssistantVersion(ReadOnlySpan<byte> bytes)
         {
-            var r = new OrionPacketReader(bytes);
-            return ReadAssistantVersion(ref r);
+            var r = new Reader(bytes);
+            return TakeAssistantVersion(ref r);
         }
 
-        /// <summary>A packet in one of its frames. Other is any that this output does not hold.</summary>
+        /// <summary>A packet in one of its frames. Other is any that this output does not hold, and -1 stands for a fault.</summary>
         internal enum Header
         {
             Other,
@@ -657,25 +491,27 @@ namespace Pktgen
             AssistantVersion,
         }
 
-        internal static Header FindFromServer(ref OrionPacketReader r)
+        internal static Header Find(ref Reader r, OrionPacketSender sender)
         {
-            switch (r.Peek(0, 1, "id"))
+            return sender == OrionPacketSender.Server ? FindFromServer(ref r) : FindFromClient(ref r);
+        }
+
+        private static Header FindFromServer(ref Reader r)
+        {
+            if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
+            switch (r.Data[0])
             {
                 case 0xBF:
-                    if (r.Peek(1, 2, "length") < 5)
-                    {
-                        throw r.BadValue("the length leaves no room for subcommand");
-                    }
-
-                    switch (r.Peek(3, 2, "subcommand"))
+                    if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                    if (!Reaches(Get16(r.Data, 1), 0, 5)) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
+                    if (r.End < 5) return (Header)r.CutHeader().At(3, "subcommand");
+                    switch (Get16(r.Data, 3))
                     {
                         case 0xFACE:
-                            if (r.Peek(1, 2, "length") < 7)
-                            {
-                                throw r.BadValue("the length leaves no room for command");
-                            }
-
-                            switch (r.Peek(5, 2, "command"))
+                            if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                            if (!Reaches(Get16(r.Data, 1), 0, 7)) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                            if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
+                            switch (Get16(r.Data, 5))
                             {
                                 case 0x0032: return Header.Features_Orion;
                                 case 0x0033: return Header.IgnoreTilesInFilters_Orion;
@@ -702,48 +538,43 @@ namespace Pktgen
                                 case 0x8002: return Header.AssistantVersionRequest;
                             }
 
-                            throw r.UnknownOpcode();
+                            return (Header)r.Unknown().At(5, "command");
                     }
 
-                    throw r.UnknownOpcode();
+                    return (Header)r.Unknown().At(3, "subcommand");
                 case 0xFC:
-                    if (r.Peek(1, 2, "length") < 5)
-                    {
-                        throw r.BadValue("the length leaves no room for command");
-                    }
-
-                    switch (r.Peek(3, 2, "command"))
+                    if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                    if (!Reaches(Get16(r.Data, 1), 0, 5)) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                    if (r.End < 5) return (Header)r.CutHeader().At(3, "command");
+                    switch (Get16(r.Data, 3))
                     {
                         case 0x0032: return Header.Features_Legacy;
                         case 0x0033: return Header.IgnoreTilesInFilters_Legacy;
                         case 0x0034: return Header.VersionRequest_Legacy;
                     }
 
-                    throw r.UnknownOpcode();
+                    return (Header)r.Unknown().At(3, "command");
             }
 
-            throw r.UnknownOpcode();
+            return (Header)r.Unknown().At(0, "id");
         }
 
-        internal static Header FindFromClient(ref OrionPacketReader r)
+        private static Header FindFromClient(ref Reader r)
         {
-            switch (r.Peek(0, 1, "id"))
+            if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
+            switch (r.Data[0])
             {
                 case 0xBF:
-                    if (r.Peek(1, 2, "length") < 5)
-                    {
-                        throw r.BadValue("the length leaves no room for subcommand");
-                    }
-
-                    switch (r.Peek(3, 2, "subcommand"))
+                    if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                    if (!Reaches(Get16(r.Data, 1), 0, 5)) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
+                    if (r.End < 5) return (Header)r.CutHeader().At(3, "subcommand");
+                    switch (Get16(r.Data, 3))
                     {
                         case 0xFACE:
-                            if (r.Peek(1, 2, "length") < 7)
-                            {
-                                throw r.BadValue("the length leaves no room for command");
-                            }
-
-                            switch (r.Peek(5, 2, "command"))
+                            if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                            if (!Reaches(Get16(r.Data, 1), 0, 7)) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                            if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
+                            switch (Get16(r.Data, 5))
                             {
                                 case 0x0034: return Header.Version_Orion;
                                 case 0x003E: return Header.DoubleClickOnMapNotification;
@@ -751,1609 +582,2515 @@ namespace Pktgen
                                 case 0x8002: return Header.AssistantVersion;
                             }
 
-                            throw r.UnknownOpcode();
+                            return (Header)r.Unknown().At(5, "command");
                     }
 
-                    throw r.UnknownOpcode();
+                    return (Header)r.Unknown().At(3, "subcommand");
                 case 0xFC:
-                    if (r.Peek(1, 2, "length") < 5)
-                    {
-                        throw r.BadValue("the length leaves no room for command");
-                    }
-
-                    switch (r.Peek(3, 2, "command"))
+                    if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                    if (!Reaches(Get16(r.Data, 1), 0, 5)) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                    if (r.End < 5) return (Header)r.CutHeader().At(3, "command");
+                    switch (Get16(r.Data, 3))
                     {
                         case 0x0034: return Header.Version_Legacy;
                     }
 
-                    throw r.UnknownOpcode();
+                    return (Header)r.Unknown().At(3, "command");
             }
 
-            throw r.UnknownOpcode();
+            return (Header)r.Unknown().At(0, "id");
         }
 
-        internal static IOrionPacket Read(ref OrionPacketReader r, Header header)
+        internal static IOrionPacket Read(ref Reader r, Header header)
         {
             switch (header)
             {
-                case Header.Features_Orion: return ReadFeatures(ref r, OrionFeaturesFrame.Orion);
-                case Header.Features_Legacy: return ReadFeatures(ref r, OrionFeaturesFrame.Legacy);
-                case Header.IgnoreTilesInFilters_Orion: return ReadIgnoreTilesInFilters(ref r, OrionIgnoreTilesInFiltersFrame.Orion);
-                case Header.IgnoreTilesInFilters_Legacy: return ReadIgnoreTilesInFilters(ref r, OrionIgnoreTilesInFiltersFrame.Legacy);
-                case Header.VersionRequest_Orion: return ReadVersionRequest(ref r, OrionVersionRequestFrame.Orion);
-                case Header.VersionRequest_Legacy: return ReadVersionRequest(ref r, OrionVersionRequestFrame.Legacy);
-                case Header.Version_Orion: return ReadVersion(ref r, OrionVersionFrame.Orion);
-                case Header.Version_Legacy: return ReadVersion(ref r, OrionVersionFrame.Legacy);
-                case Header.SeasonTilesControl: return ReadSeasonTilesControl(ref r);
-                case Header.Earthquake: return ReadEarthquake(ref r);
-                case Header.GameWindowColor: return ReadGameWindowColor(ref r);
-                case Header.FastTextPrint: return ReadFastTextPrint(ref r);
-                case Header.AddDisplayTimer: return ReadAddDisplayTimer(ref r);
-                case Header.RemoveDisplayTimer: return ReadRemoveDisplayTimer(ref r);
-                case Header.ChangePlayerWalkSpeed: return ReadChangePlayerWalkSpeed(ref r);
-                case Header.AddItemAura: return ReadAddItemAura(ref r);
-                case Header.RemoveItemAura: return ReadRemoveItemAura(ref r);
-                case Header.DoubleClickOnMapNotificationRequest: return ReadDoubleClickOnMapNotificationRequest(ref r);
-                case Header.DoubleClickOnMapNotification: return ReadDoubleClickOnMapNotification(ref r);
-                case Header.AddCustomGraphic: return ReadAddCustomGraphic(ref r);
-                case Header.RemoveCustomGraphic: return ReadRemoveCustomGraphic(ref r);
-                case Header.ManageOption: return ReadManageOption(ref r);
-                case Header.SummaryInformationRequest: return ReadSummaryInformationRequest(ref r);
-                case Header.SummaryInformation: return ReadSummaryInformation(ref r);
-                case Header.HumanoidAnimationInfo: return ReadHumanoidAnimationInfo(ref r);
-                case Header.SetExtraPaperdollData: return ReadSetExtraPaperdollData(ref r);
-                case Header.CustomPaperdollGump: return ReadCustomPaperdollGump(ref r);
-                case Header.SetNewTargetSystemSerial: return ReadSetNewTargetSystemSerial(ref r);
-                case Header.AssistantFeatures: return ReadAssistantFeatures(ref r);
-                case Header.AssistantVersionRequest: return ReadAssistantVersionRequest(ref r);
-                case Header.AssistantVersion: return ReadAssistantVersion(ref r);
-                default: throw r.UnknownOpcode("this packet was left out of the generated code");
+                case Header.Features_Orion: return TakeFeatures(ref r, OrionFeaturesFrame.Orion);
+                case Header.Features_Legacy: return TakeFeatures(ref r, OrionFeaturesFrame.Legacy);
+                case Header.IgnoreTilesInFilters_Orion: return TakeIgnoreTilesInFilters(ref r, OrionIgnoreTilesInFiltersFrame.Orion);
+                case Header.IgnoreTilesInFilters_Legacy: return TakeIgnoreTilesInFilters(ref r, OrionIgnoreTilesInFiltersFrame.Legacy);
+                case Header.VersionRequest_Orion: return TakeVersionRequest(ref r, OrionVersionRequestFrame.Orion);
+                case Header.VersionRequest_Legacy: return TakeVersionRequest(ref r, OrionVersionRequestFrame.Legacy);
+                case Header.Version_Orion: return TakeVersion(ref r, OrionVersionFrame.Orion);
+                case Header.Version_Legacy: return TakeVersion(ref r, OrionVersionFrame.Legacy);
+                case Header.SeasonTilesControl: return TakeSeasonTilesControl(ref r);
+                case Header.Earthquake: return TakeEarthquake(ref r);
+                case Header.GameWindowColor: return TakeGameWindowColor(ref r);
+                case Header.FastTextPrint: return TakeFastTextPrint(ref r);
+                case Header.AddDisplayTimer: return TakeAddDisplayTimer(ref r);
+                case Header.RemoveDisplayTimer: return TakeRemoveDisplayTimer(ref r);
+                case Header.ChangePlayerWalkSpeed: return TakeChangePlayerWalkSpeed(ref r);
+                case Header.AddItemAura: return TakeAddItemAura(ref r);
+                case Header.RemoveItemAura: return TakeRemoveItemAura(ref r);
+                case Header.DoubleClickOnMapNotificationRequest: return TakeDoubleClickOnMapNotificationRequest(ref r);
+                case Header.DoubleClickOnMapNotification: return TakeDoubleClickOnMapNotification(ref r);
+                case Header.AddCustomGraphic: return TakeAddCustomGraphic(ref r);
+                case Header.RemoveCustomGraphic: return TakeRemoveCustomGraphic(ref r);
+                case Header.ManageOption: return TakeManageOption(ref r);
+                case Header.SummaryInformationRequest: return TakeSummaryInformationRequest(ref r);
+                case Header.SummaryInformation: return TakeSummaryInformation(ref r);
+                case Header.HumanoidAnimationInfo: return TakeHumanoidAnimationInfo(ref r);
+                case Header.SetExtraPaperdollData: return TakeSetExtraPaperdollData(ref r);
+                case Header.CustomPaperdollGump: return TakeCustomPaperdollGump(ref r);
+                case Header.SetNewTargetSystemSerial: return TakeSetNewTargetSystemSerial(ref r);
+                case Header.AssistantFeatures: return TakeAssistantFeatures(ref r);
+                case Header.AssistantVersionRequest: return TakeAssistantVersionRequest(ref r);
+                case Header.AssistantVersion: return TakeAssistantVersion(ref r);
+                default: throw r.NotFound(header);
             }
         }
 
-        internal static void WriteFeatures(ref OrionPacketWriter w, in OrionFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteFeatures(ref Writer w, int at, in OrionFeatures value)
         {
-            int start = w.BeginPacket("Features");
-
+            Span<byte> b;
             switch (value.Frame)
             {
                 case OrionFeaturesFrame.Orion:
-                    w.WriteByte(0xBF);
-                    w.WriteZeros(2); // the length
-                    w.WriteUInt16(0xFACE);
-                    w.WriteUInt16(0x0032);
-                    break;
+                    b = w.Run(at, 7);
+                    Put32(b, 0, 0xBF000BFA);
+                    Put16(b, 4, 0xCE00);
+                    b[6] = 0x32;
+                    at += 7;
+                    at = WriteFeatures_Body(ref w, at, value);
+                    if (at < 0) return at;
+                    return at;
                 case OrionFeaturesFrame.Legacy:
-                    w.WriteByte(0xFC);
-                    w.WriteZeros(2); // the length
-                    w.WriteUInt16(0x0032);
-                    break;
+                    b = w.Run(at, 5);
+                    Put32(b, 0, 0xFC000900);
+                    b[4] = 0x32;
+                    at += 5;
+                    at = WriteFeatures_Body(ref w, at, value);
+                    if (at < 0) return at;
+                    return at;
                 default:
-                    throw w.NoLayout("frame");
-            }
-
-            w.WriteUInt32((uint)value.Flags);
-
-            switch (value.Frame)
-            {
-                case OrionFeaturesFrame.Orion:
-                    w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
-                    break;
-                case OrionFeaturesFrame.Legacy:
-                    w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
-                    break;
+                    return w.NoLayout().In("frame");
             }
         }
 
-        private static OrionFeatures ReadFeatures(ref OrionPacketReader r, OrionFeaturesFrame frame)
+        private static int BlameOpcode(ref Reader r, Header header)
         {
-            var value = new OrionFeatures();
-            value.Frame = frame;
-            r.NamePacket("Features");
-            int outerEnd = r.End;
-
-            switch (value.Frame)
+            switch (header)
             {
-                case OrionFeaturesFrame.Orion:
-                    r.Expect(0xBF, 1, "id");
-                    ushort length = r.ReadUInt16("length");
-                    r.Expect(0xFACE, 2, "subcommand");
-                    r.ExpectOpcode(0x0032, 2, "command");
-                    r.LimitPacket(length, 7, 1, "length");
-                    break;
-                case OrionFeaturesFrame.Legacy:
-                    r.Expect(0xFC, 1, "id");
-                    ushort length2 = r.ReadUInt16("length");
-                    r.ExpectOpcode(0x0032, 2, "command");
-                    r.LimitPacket(length2, 5, 1, "length");
-                    break;
+                case Header.Features_Orion:
+                case Header.IgnoreTilesInFilters_Orion:
+                case Header.VersionRequest_Orion:
+                case Header.Version_Orion:
+                case Header.SeasonTilesControl:
+                case Header.Earthquake:
+                case Header.GameWindowColor:
+                case Header.FastTextPrint:
+                case Header.AddDisplayTimer:
+                case Header.RemoveDisplayTimer:
+                case Header.ChangePlayerWalkSpeed:
+                case Header.AddItemAura:
+                case Header.RemoveItemAura:
+                case Header.DoubleClickOnMapNotificationRequest:
+                case Header.DoubleClickOnMapNotification:
+                case Header.AddCustomGraphic:
+                case Header.RemoveCustomGraphic:
+                case Header.ManageOption:
+                case Header.SummaryInformationRequest:
+                case Header.SummaryInformation:
+                case Header.HumanoidAnimationInfo:
+                case Header.SetExtraPaperdollData:
+                case Header.CustomPaperdollGump:
+                case Header.SetNewTargetSystemSerial:
+                case Header.AssistantFeatures:
+                case Header.AssistantVersionRequest:
+                case Header.AssistantVersion:
+                    return r.Fault.At(5, "command");
+                case Header.Features_Legacy:
+                case Header.IgnoreTilesInFilters_Legacy:
+                case Header.VersionRequest_Legacy:
+                case Header.Version_Legacy:
+                    return r.Fault.At(3, "command");
+                default:
+                    return r.Fault.At(0, "");
             }
+        }
 
-            value.Flags = (OrionClientFeatures)r.ReadUInt32("flags");
-
-            r.EndPacket(outerEnd);
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionFeatures TakeFeatures(ref Reader r, OrionFeaturesFrame frame)
+        {
+            var value = new OrionFeatures { Frame = frame };
+            if (ReadFeatures(ref r, 0, ref value) < 0) throw r.Fault.ToException("Features");
             return value;
         }
 
-        internal static void WriteIgnoreTilesInFilters(ref OrionPacketWriter w, in OrionIgnoreTilesInFilters value)
+        internal static int WriteIgnoreTilesInFilters(ref Writer w, int at, in OrionIgnoreTilesInFilters value)
         {
-            int start = w.BeginPacket("IgnoreTilesInFilters");
-
+            Span<byte> b;
+            int start = at;
             switch (value.Frame)
             {
                 case OrionIgnoreTilesInFiltersFrame.Orion:
-                    w.WriteByte(0xBF);
-                    w.WriteZeros(2); // the length
-                    w.WriteUInt16(0xFACE);
-                    w.WriteUInt16(0x0033);
-                    break;
+                    int lengthAt = at + 1;
+                    b = w.Run(at, 7);
+                    Put32(b, 0, 0xBF0000FA);
+                    Put16(b, 4, 0xCE00);
+                    b[6] = 0x33;
+                    at += 7;
+                    at = WriteIgnoreTilesInFilters_Body(ref w, at, value);
+                    if (at < 0) return at;
+
+                    int length = at - start;
+                    if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                    Put16(w.Buffer, lengthAt, (ushort)length);
+                    return at;
                 case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    w.WriteByte(0xFC);
-                    w.WriteZeros(2); // the length
-                    w.WriteUInt16(0x0033);
-                    break;
+                    int lengthAt2 = at + 1;
+                    b = w.Run(at, 5);
+                    Put32(b, 0, 0xFC000000);
+                    b[4] = 0x33;
+                    at += 5;
+                    at = WriteIgnoreTilesInFilters_Body(ref w, at, value);
+                    if (at < 0) return at;
+
+                    int length2 = at - start;
+                    if (length2 > 65535) return w.BadCount(length2, "0 to 65535").In("length");
+                    Put16(w.Buffer, lengthAt2, (ushort)length2);
+                    return at;
                 default:
-                    throw w.NoLayout("frame");
-            }
-
-            w.WriteUInt16((ushort)w.Count(LengthOf(value.SingleTiles), 0, 65535, "singleTiles"));
-            for (int i = 0; i < LengthOf(value.SingleTiles); i++)
-            {
-                w.WriteUInt16(value.SingleTiles[i]);
-            }
-
-            w.WriteUInt16((ushort)w.Count(LengthOf(value.Ranges), 0, 65535, "ranges"));
-            for (int i = 0; i < LengthOf(value.Ranges); i++)
-            {
-                w.Enter("ranges", i);
-                WriteTileRange(ref w, value.Ranges[i]);
-                w.Leave();
-            }
-
-            switch (value.Frame)
-            {
-                case OrionIgnoreTilesInFiltersFrame.Orion:
-                    w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
-                    break;
-                case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
-                    break;
+                    return w.NoLayout().In("frame");
             }
         }
 
-        private static OrionIgnoreTilesInFilters ReadIgnoreTilesInFilters(ref OrionPacketReader r, OrionIgnoreTilesInFiltersFrame frame)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionIgnoreTilesInFilters TakeIgnoreTilesInFilters(ref Reader r, OrionIgnoreTilesInFiltersFrame frame)
         {
-            var value = new OrionIgnoreTilesInFilters();
-            value.Frame = frame;
-            r.NamePacket("IgnoreTilesInFilters");
-            int outerEnd = r.End;
-
-            switch (value.Frame)
-            {
-                case OrionIgnoreTilesInFiltersFrame.Orion:
-                    r.Expect(0xBF, 1, "id");
-                    ushort length = r.ReadUInt16("length");
-                    r.Expect(0xFACE, 2, "subcommand");
-                    r.ExpectOpcode(0x0033, 2, "command");
-                    r.LimitPacket(length, 7, 1, "length");
-                    break;
-                case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    r.Expect(0xFC, 1, "id");
-                    ushort length2 = r.ReadUInt16("length");
-                    r.ExpectOpcode(0x0033, 2, "command");
-                    r.LimitPacket(length2, 5, 1, "length");
-                    break;
-            }
-
-            value.SingleTiles = new ushort[r.Fit(r.ReadUInt16("singleTiles"), 2)];
-            for (int i = 0; i < value.SingleTiles.Length; i++)
-            {
-                value.SingleTiles[i] = r.ReadUInt16();
-            }
-
-            value.Ranges = new OrionTileRange[r.Fit(r.ReadUInt16("ranges"), 4)];
-            for (int i = 0; i < value.Ranges.Length; i++)
-            {
-                r.Enter("ranges", i);
-                value.Ranges[i] = ReadTileRange(ref r);
-                r.Leave();
-            }
-
-            r.EndPacket(outerEnd);
+            var value = new OrionIgnoreTilesInFilters { Frame = frame };
+            if (ReadIgnoreTilesInFilters(ref r, 0, ref value) < 0) throw r.Fault.ToException("IgnoreTilesInFilters");
             return value;
         }
 
-        internal static void WriteVersionRequest(ref OrionPacketWriter w, in OrionVersionRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteVersionRequest(ref Writer w, int at, in OrionVersionRequest value)
         {
-            int start = w.BeginPacket("VersionRequest");
-
+            Span<byte> b;
             switch (value.Frame)
             {
                 case OrionVersionRequestFrame.Orion:
-                    w.WriteByte(0xBF);
-                    w.WriteZeros(2); // the length
-                    w.WriteUInt16(0xFACE);
-                    w.WriteUInt16(0x0034);
-                    break;
+                    b = w.Run(at, 7);
+                    Put32(b, 0, 0xBF0007FA);
+                    Put16(b, 4, 0xCE00);
+                    b[6] = 0x34;
+                    return at + 7;
                 case OrionVersionRequestFrame.Legacy:
-                    w.WriteByte(0xFC);
-                    w.WriteZeros(2); // the length
-                    w.WriteUInt16(0x0034);
-                    break;
+                    b = w.Run(at, 5);
+                    Put32(b, 0, 0xFC000500);
+                    b[4] = 0x34;
+                    return at + 5;
                 default:
-                    throw w.NoLayout("frame");
-            }
-
-            switch (value.Frame)
-            {
-                case OrionVersionRequestFrame.Orion:
-                    w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
-                    break;
-                case OrionVersionRequestFrame.Legacy:
-                    w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
-                    break;
+                    return w.NoLayout().In("frame");
             }
         }
 
-        private static OrionVersionRequest ReadVersionRequest(ref OrionPacketReader r, OrionVersionRequestFrame frame)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionVersionRequest TakeVersionRequest(ref Reader r, OrionVersionRequestFrame frame)
         {
-            var value = new OrionVersionRequest();
-            value.Frame = frame;
-            r.NamePacket("VersionRequest");
-            int outerEnd = r.End;
-
-            switch (value.Frame)
-            {
-                case OrionVersionRequestFrame.Orion:
-                    r.Expect(0xBF, 1, "id");
-                    ushort length = r.ReadUInt16("length");
-                    r.Expect(0xFACE, 2, "subcommand");
-                    r.ExpectOpcode(0x0034, 2, "command");
-                    r.LimitPacket(length, 7, 1, "length");
-                    break;
-                case OrionVersionRequestFrame.Legacy:
-                    r.Expect(0xFC, 1, "id");
-                    ushort length2 = r.ReadUInt16("length");
-                    r.ExpectOpcode(0x0034, 2, "command");
-                    r.LimitPacket(length2, 5, 1, "length");
-                    break;
-            }
-
-            r.EndPacket(outerEnd);
+            var value = new OrionVersionRequest { Frame = frame };
+            if (ReadVersionRequest(ref r, 0, ref value) < 0) throw r.Fault.ToException("VersionRequest");
             return value;
         }
 
-        internal static void WriteVersion(ref OrionPacketWriter w, in OrionVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteVersion(ref Writer w, int at, in OrionVersion value)
         {
-            int start = w.BeginPacket("Version");
-
+            Span<byte> b;
             switch (value.Frame)
             {
                 case OrionVersionFrame.Orion:
-                    w.WriteByte(0xBF);
-                    w.WriteZeros(2); // the length
-                    w.WriteUInt16(0xFACE);
-                    w.WriteUInt16(0x0034);
-                    break;
+                    b = w.Run(at, 7);
+                    Put32(b, 0, 0xBF000BFA);
+                    Put16(b, 4, 0xCE00);
+                    b[6] = 0x34;
+                    at += 7;
+                    at = WriteVersion_Body(ref w, at, value);
+                    if (at < 0) return at;
+                    return at;
                 case OrionVersionFrame.Legacy:
-                    w.WriteByte(0xFC);
-                    w.WriteZeros(2); // the length
-                    w.WriteUInt16(0x0034);
-                    break;
+                    b = w.Run(at, 5);
+                    Put32(b, 0, 0xFC000900);
+                    b[4] = 0x34;
+                    at += 5;
+                    at = WriteVersion_Body(ref w, at, value);
+                    if (at < 0) return at;
+                    return at;
                 default:
-                    throw w.NoLayout("frame");
-            }
-
-            w.WriteByte(value.Major);
-            w.WriteByte(value.Minor);
-            w.WriteByte(value.Revision);
-            w.WriteByte(value.Build);
-
-            switch (value.Frame)
-            {
-                case OrionVersionFrame.Orion:
-                    w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
-                    break;
-                case OrionVersionFrame.Legacy:
-                    w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
-                    break;
+                    return w.NoLayout().In("frame");
             }
         }
 
-        private static OrionVersion ReadVersion(ref OrionPacketReader r, OrionVersionFrame frame)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionVersion TakeVersion(ref Reader r, OrionVersionFrame frame)
         {
-            var value = new OrionVersion();
-            value.Frame = frame;
-            r.NamePacket("Version");
-            int outerEnd = r.End;
-
-            switch (value.Frame)
-            {
-                case OrionVersionFrame.Orion:
-                    r.Expect(0xBF, 1, "id");
-                    ushort length = r.ReadUInt16("length");
-                    r.Expect(0xFACE, 2, "subcommand");
-                    r.ExpectOpcode(0x0034, 2, "command");
-                    r.LimitPacket(length, 7, 1, "length");
-                    break;
-                case OrionVersionFrame.Legacy:
-                    r.Expect(0xFC, 1, "id");
-                    ushort length2 = r.ReadUInt16("length");
-                    r.ExpectOpcode(0x0034, 2, "command");
-                    r.LimitPacket(length2, 5, 1, "length");
-                    break;
-            }
-
-            value.Major = r.ReadByte("major");
-            value.Minor = r.ReadByte("minor");
-            value.Revision = r.ReadByte("revision");
-            value.Build = r.ReadByte("build");
-
-            r.EndPacket(outerEnd);
+            var value = new OrionVersion { Frame = frame };
+            if (ReadVersion(ref r, 0, ref value) < 0) throw r.Fault.ToException("Version");
             return value;
         }
 
-        internal static void WriteSeasonTilesControl(ref OrionPacketWriter w, in OrionSeasonTilesControl value)
+        internal static int WriteSeasonTilesControl(ref Writer w, int at, in OrionSeasonTilesControl value)
         {
-            int start = w.BeginPacket("SeasonTilesControl");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0035);
-
-            w.WriteByte((byte)value.Mode);
-            w.WriteByte((byte)value.TileType);
-            w.WriteByte((byte)value.Season);
-
-            w.WriteUInt16((ushort)w.Count(LengthOf(value.Replaces), 0, 65535, "replaces"));
-            for (int i = 0; i < LengthOf(value.Replaces); i++)
+            Span<byte> b;
+            int start = at;
+            int lengthAt = at + 1;
+            var replacesList = value.Replaces ?? Empty<OrionTileReplacement>.List;
+            if (replacesList.Length > 65535) return w.BadCount(replacesList.Length, "0 to 65535").In("replaces");
+            b = w.Run(at, 12);
+            Put64(b, 0, 0xBF0000FACE003500);
+            b[7] = (byte)value.Mode;
+            b[8] = (byte)value.TileType;
+            b[9] = (byte)value.Season;
+            Put16(b, 10, (ushort)replacesList.Length);
+            at += 12;
+            w.ReserveList(at, replacesList.Length, 4);
+            int replacesEnd = Quick_TileReplacement(w.Buffer, at, replacesList);
+            if (replacesEnd >= 0)
             {
-                w.Enter("replaces", i);
-                WriteTileReplacement(ref w, value.Replaces[i]);
-                w.Leave();
-            }
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
-        }
-
-        private static OrionSeasonTilesControl ReadSeasonTilesControl(ref OrionPacketReader r)
-        {
-            var value = new OrionSeasonTilesControl();
-            r.NamePacket("SeasonTilesControl");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0035, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Mode = (OrionReplaceMode)r.ReadByte("mode");
-            value.TileType = (OrionTileType)r.ReadByte("tileType");
-            value.Season = (OrionSeason)r.ReadByte("season");
-
-            value.Replaces = new OrionTileReplacement[r.Fit(r.ReadUInt16("replaces"), 4)];
-            for (int i = 0; i < value.Replaces.Length; i++)
-            {
-                r.Enter("replaces", i);
-                value.Replaces[i] = ReadTileReplacement(ref r);
-                r.Leave();
-            }
-
-            r.EndPacket(outerEnd);
-            return value;
-        }
-
-        internal static void WriteEarthquake(ref OrionPacketWriter w, in OrionEarthquake value)
-        {
-            int start = w.BeginPacket("Earthquake");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0036);
-
-            w.CheckRange(value.Magnitude, 0, 30, "magnitude");
-            w.WriteByte(value.Magnitude);
-            w.WriteByte((byte)value.Mode);
-            w.WriteUInt32(value.Duration);
-            w.WriteUInt16(value.X);
-            w.WriteUInt16(value.Y);
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
-        }
-
-        private static OrionEarthquake ReadEarthquake(ref OrionPacketReader r)
-        {
-            var value = new OrionEarthquake();
-            r.NamePacket("Earthquake");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0036, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Magnitude = r.ReadByte("magnitude");
-            value.Mode = (OrionShakeMode)r.ReadByte("mode");
-            value.Duration = r.ReadUInt32("duration");
-            value.X = r.ReadUInt16("x");
-            value.Y = r.ReadUInt16("y");
-
-            r.EndPacket(outerEnd);
-            return value;
-        }
-
-        internal static void WriteGameWindowColor(ref OrionPacketWriter w, in OrionGameWindowColor value)
-        {
-            int start = w.BeginPacket("GameWindowColor");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0037);
-
-            w.WriteByte(value.R);
-            w.WriteByte(value.G);
-            w.WriteByte(value.B);
-            w.WriteByte((byte)value.Mode);
-
-            if (value.HasSpeed)
-            {
-                w.WriteUInt16(value.Speed);
+                at = replacesEnd;
             }
             else
             {
-                w.CheckUnused(value.Speed == 0, "speed", "HasSpeed");
+                for (int i = 0; i < replacesList.Length; i++)
+                {
+                    at = WriteTileReplacement(ref w, at, replacesList[i]);
+                    if (at < 0) return w.Fault.In("replaces", i);
+                }
+            }
+
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+            Put16(w.Buffer, lengthAt, (ushort)length);
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionSeasonTilesControl TakeSeasonTilesControl(ref Reader r)
+        {
+            var value = new OrionSeasonTilesControl();
+            if (ReadSeasonTilesControl(ref r, 0, ref value) < 0) throw r.Fault.ToException("SeasonTilesControl");
+            return value;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteEarthquake(ref Writer w, int at, in OrionEarthquake value)
+        {
+            Span<byte> b;
+            if (value.Magnitude > 30) return w.Outside(value.Magnitude, "0 to 30").In("magnitude");
+            b = w.Run(at, 17);
+            Put64(b, 0, 0xBF0011FACE003600);
+            b[7] = value.Magnitude;
+            b[8] = (byte)value.Mode;
+            Put32(b, 9, value.Duration);
+            Put16(b, 13, value.X);
+            Put16(b, 15, value.Y);
+            return at + 17;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionEarthquake TakeEarthquake(ref Reader r)
+        {
+            var value = new OrionEarthquake();
+            if (ReadEarthquake(ref r, 0, ref value) < 0) throw r.Fault.ToException("Earthquake");
+            return value;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteGameWindowColor(ref Writer w, int at, in OrionGameWindowColor value)
+        {
+            Span<byte> b;
+            int start = at;
+            int lengthAt = at + 1;
+            b = w.Run(at, 11);
+            Put64(b, 0, 0xBF0000FACE003700);
+            b[7] = value.R;
+            b[8] = value.G;
+            b[9] = value.B;
+            b[10] = (byte)value.Mode;
+            at += 11;
+
+            if (value.HasSpeed)
+            {
+                b = w.Run(at, 2);
+                Put16(b, 0, value.Speed);
+                at += 2;
+            }
+            else
+            {
+                if (value.Speed != 0) return w.Unsent("HasSpeed").In("speed");
             }
 
             if (value.HasTimeout)
             {
-                w.Require(value.HasSpeed, "it cannot be sent without speed, which comes before it", "timeout");
-                w.WriteUInt32(value.Timeout);
+                if (!value.HasSpeed) return w.Bad("it cannot be sent without speed, which comes before it").In("timeout");
+                b = w.Run(at, 4);
+                Put32(b, 0, value.Timeout);
+                at += 4;
             }
             else
             {
-                w.CheckUnused(value.Timeout == 0, "timeout", "HasTimeout");
+                if (value.Timeout != 0) return w.Unsent("HasTimeout").In("timeout");
             }
 
             if (value.HasStartR)
             {
-                w.Require(value.HasTimeout, "it cannot be sent without timeout, which comes before it", "startR");
-                w.WriteByte(value.StartR);
+                if (!value.HasTimeout) return w.Bad("it cannot be sent without timeout, which comes before it").In("startR");
+                b = w.Run(at, 1);
+                b[0] = value.StartR;
+                at += 1;
             }
             else
             {
-                w.CheckUnused(value.StartR == 0, "startR", "HasStartR");
+                if (value.StartR != 0) return w.Unsent("HasStartR").In("startR");
             }
 
             if (value.HasStartG)
             {
-                w.Require(value.HasStartR, "it cannot be sent without startR, which comes before it", "startG");
-                w.WriteByte(value.StartG);
+                if (!value.HasStartR) return w.Bad("it cannot be sent without startR, which comes before it").In("startG");
+                b = w.Run(at, 1);
+                b[0] = value.StartG;
+                at += 1;
             }
             else
             {
-                w.CheckUnused(value.StartG == 0, "startG", "HasStartG");
+                if (value.StartG != 0) return w.Unsent("HasStartG").In("startG");
             }
 
             if (value.HasStartB)
             {
-                w.Require(value.HasStartG, "it cannot be sent without startG, which comes before it", "startB");
-                w.WriteByte(value.StartB);
+                if (!value.HasStartG) return w.Bad("it cannot be sent without startG, which comes before it").In("startB");
+                b = w.Run(at, 1);
+                b[0] = value.StartB;
+                at += 1;
             }
             else
             {
-                w.CheckUnused(value.StartB == 0, "startB", "HasStartB");
+                if (value.StartB != 0) return w.Unsent("HasStartB").In("startB");
             }
 
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+            Put16(w.Buffer, lengthAt, (ushort)length);
+            return at;
         }
 
-        private static OrionGameWindowColor ReadGameWindowColor(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionGameWindowColor TakeGameWindowColor(ref Reader r)
         {
             var value = new OrionGameWindowColor();
-            r.NamePacket("GameWindowColor");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0037, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.R = r.ReadByte("r");
-            value.G = r.ReadByte("g");
-            value.B = r.ReadByte("b");
-            value.Mode = (OrionTintMode)r.ReadByte("mode");
-
-            if (r.Remaining > 0)
-            {
-                value.HasSpeed = true;
-                value.Speed = r.ReadUInt16("speed");
-            }
-
-            if (r.Remaining > 0)
-            {
-                value.HasTimeout = true;
-                value.Timeout = r.ReadUInt32("timeout");
-            }
-
-            if (r.Remaining > 0)
-            {
-                value.HasStartR = true;
-                value.StartR = r.ReadByte("startR");
-            }
-
-            if (r.Remaining > 0)
-            {
-                value.HasStartG = true;
-                value.StartG = r.ReadByte("startG");
-            }
-
-            if (r.Remaining > 0)
-            {
-                value.HasStartB = true;
-                value.StartB = r.ReadByte("startB");
-            }
-
-            r.EndPacket(outerEnd);
+            if (ReadGameWindowColor(ref r, 0, ref value) < 0) throw r.Fault.ToException("GameWindowColor");
             return value;
         }
 
-        internal static void WriteFastTextPrint(ref OrionPacketWriter w, in OrionFastTextPrint value)
+        internal static int WriteFastTextPrint(ref Writer w, int at, in OrionFastTextPrint value)
         {
-            int start = w.BeginPacket("FastTextPrint");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0038);
-
-            w.WriteUInt32(value.Serial);
-            w.WriteUInt16(value.Color);
-            w.WriteByte(value.Font);
-            w.WriteByte((byte)value.TextType);
+            Span<byte> b;
+            int start = at;
+            int lengthAt = at + 1;
+            b = w.Run(at, 15);
+            Put64(b, 0, 0xBF0000FACE003800);
+            Put32(b, 7, value.Serial);
+            Put16(b, 11, value.Color);
+            b[13] = value.Font;
+            b[14] = (byte)value.TextType;
+            at += 15;
 
             switch (value.TextType)
             {
                 case OrionTextType.Ascii:
-                    w.WriteNulText(value.Text, OrionPacketCharset.Ascii, "text");
+                    at = w.Ascii(at, value.Text);
+                    if (at < 0) return w.Fault.In("text");
+                    b = w.Run(at, 1);
+                    b[0] = 0x00;
+                    at += 1;
                     break;
                 case OrionTextType.Unicode:
-                    w.WriteNulText(value.Text, OrionPacketCharset.Utf16BE, "text");
+                    at = w.Utf16BE(at, value.Text);
+                    if (at < 0) return w.Fault.In("text");
+                    b = w.Run(at, 2);
+                    Put16(b, 0, 0x0000);
+                    at += 2;
                     break;
                 default:
-                    throw w.NoLayout("textType");
+                    return w.NoLayout().In("textType");
             }
 
-            w.WriteByte((byte)value.MoveMode);
-            w.WriteByte((byte)(value.Grow ? 1 : 0));
-            w.WriteUInt16(value.Duration);
+            b = w.Run(at, 4);
+            b[0] = (byte)value.MoveMode;
+            b[1] = (byte)(value.Grow ? 1 : 0);
+            Put16(b, 2, value.Duration);
+            at += 4;
 
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+            Put16(w.Buffer, lengthAt, (ushort)length);
+            return at;
         }
 
-        private static OrionFastTextPrint ReadFastTextPrint(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionFastTextPrint TakeFastTextPrint(ref Reader r)
         {
             var value = new OrionFastTextPrint();
-            r.NamePacket("FastTextPrint");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0038, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Serial = r.ReadUInt32("serial");
-            value.Color = r.ReadUInt16("color");
-            value.Font = r.ReadByte("font");
-            value.TextType = (OrionTextType)r.ReadByte("textType");
-
-            switch (value.TextType)
-            {
-                case OrionTextType.Ascii:
-                    value.Text = r.ReadNulText(OrionPacketCharset.Ascii, "text");
-                    break;
-                case OrionTextType.Unicode:
-                    value.Text = r.ReadNulText(OrionPacketCharset.Utf16BE, "text");
-                    break;
-                default:
-                    throw r.NoLayout("textType");
-            }
-
-            value.MoveMode = (OrionTextMotion)r.ReadByte("moveMode");
-            value.Grow = r.ReadByte("grow") != 0;
-            value.Duration = r.ReadUInt16("duration");
-
-            r.EndPacket(outerEnd);
+            if (ReadFastTextPrint(ref r, 0, ref value) < 0) throw r.Fault.ToException("FastTextPrint");
             return value;
         }
 
-        internal static void WriteAddDisplayTimer(ref OrionPacketWriter w, in OrionAddDisplayTimer value)
+        internal static int WriteAddDisplayTimer(ref Writer w, int at, in OrionAddDisplayTimer value)
         {
-            int start = w.BeginPacket("AddDisplayTimer");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0039);
-
-            w.WriteUInt32(value.TimerId);
-            w.WriteByte((byte)value.Position);
-
-            w.WriteUInt32((uint)value.Shape | ((uint)value.Style << 16));
-
-            w.WriteUInt32(value.Lifetime);
-            w.WriteInt16(value.X);
-            w.WriteInt16(value.Y);
-            w.WriteByte((byte)(value.HasName ? 1 : 0));
+            Span<byte> b;
+            int start = at;
+            int lengthAt = at + 1;
+            b = w.Run(at, 25);
+            Put64(b, 0, 0xBF0000FACE003900);
+            Put32(b, 7, value.TimerId);
+            b[11] = (byte)value.Position;
+            Put32(b, 12, (uint)value.Shape | ((uint)value.Style << 16));
+            Put32(b, 16, value.Lifetime);
+            Put16(b, 20, (ushort)value.X);
+            Put16(b, 22, (ushort)value.Y);
+            b[24] = (byte)(value.HasName ? 1 : 0);
+            at += 25;
 
             if (value.HasName)
             {
-                w.WriteNulText(value.Name, OrionPacketCharset.Utf16BE, "name");
-                w.WriteByte(value.Font);
-                w.WriteUInt16(value.TextColor);
+                at = w.Utf16BE(at, value.Name);
+                if (at < 0) return w.Fault.In("name");
+                b = w.Run(at, 5);
+                Put16(b, 0, 0x0000);
+                b[2] = value.Font;
+                Put16(b, 3, value.TextColor);
+                at += 5;
             }
             else
             {
-                w.CheckUnused(string.IsNullOrEmpty(value.Name), "name", "hasName");
-                w.CheckUnused(value.Font == 0, "font", "hasName");
-                w.CheckUnused(value.TextColor == 0, "textColor", "hasName");
+                if (value.Name != null && value.Name.Length > 0) return w.Unsent("hasName").In("name");
+                if (value.Font != 0) return w.Unsent("hasName").In("font");
+                if (value.TextColor != 0) return w.Unsent("hasName").In("textColor");
             }
 
-            w.WriteUInt32(value.BackgroundColor);
-            w.WriteByte((byte)(value.Reverse ? 1 : 0));
-            w.WriteByte((byte)(value.ShowCounter ? 1 : 0));
-            w.WriteUInt32(value.Serial);
+            b = w.Run(at, 10);
+            Put32(b, 0, value.BackgroundColor);
+            b[4] = (byte)(value.Reverse ? 1 : 0);
+            b[5] = (byte)(value.ShowCounter ? 1 : 0);
+            Put32(b, 6, value.Serial);
+            at += 10;
 
             if (value.Shape == OrionTimerShape.Circle)
             {
-                w.CheckUnused(value.Width == 0, "width", "shape");
-                w.CheckUnused(value.Height == 0, "height", "shape");
-                w.WriteUInt16(value.Radius);
+                if (value.Width != 0) return w.Unsent("shape").In("width");
+                if (value.Height != 0) return w.Unsent("shape").In("height");
+                b = w.Run(at, 2);
+                Put16(b, 0, value.Radius);
+                at += 2;
             }
             else
             {
-                w.CheckUnused(value.Radius == 0, "radius", "shape");
-                w.WriteUInt16(value.Width);
-                w.WriteUInt16(value.Height);
+                if (value.Radius != 0) return w.Unsent("shape").In("radius");
+                b = w.Run(at, 4);
+                Put16(b, 0, value.Width);
+                Put16(b, 2, value.Height);
+                at += 4;
             }
 
-            w.WriteByte((byte)(value.HasIcon ? 1 : 0));
+            b = w.Run(at, 1);
+            b[0] = (byte)(value.HasIcon ? 1 : 0);
+            at += 1;
 
             if (value.HasIcon)
             {
-                w.WriteByte((byte)value.IconPosition);
-                w.WriteUInt16(value.IconGraphic);
-                w.WriteUInt16(value.IconColor);
-                w.WriteInt16(value.IconX);
-                w.WriteInt16(value.IconY);
-                w.WriteUInt16(value.IconWidth);
-                w.WriteUInt16(value.IconHeight);
+                b = w.Run(at, 13);
+                b[0] = (byte)value.IconPosition;
+                Put16(b, 1, value.IconGraphic);
+                Put16(b, 3, value.IconColor);
+                Put16(b, 5, (ushort)value.IconX);
+                Put16(b, 7, (ushort)value.IconY);
+                Put16(b, 9, value.IconWidth);
+                Put16(b, 11, value.IconHeight);
+                at += 13;
             }
             else
             {
-                w.CheckUnused(value.IconPosition == 0, "iconPosition", "hasIcon");
-                w.CheckUnused(value.IconGraphic == 0, "iconGraphic", "hasIcon");
-                w.CheckUnused(value.IconColor == 0, "iconColor", "hasIcon");
-                w.CheckUnused(value.IconX == 0, "iconX", "hasIcon");
-                w.CheckUnused(value.IconY == 0, "iconY", "hasIcon");
-                w.CheckUnused(value.IconWidth == 0, "iconWidth", "hasIcon");
-                w.CheckUnused(value.IconHeight == 0, "iconHeight", "hasIcon");
+                if (value.IconPosition != 0) return w.Unsent("hasIcon").In("iconPosition");
+                if (value.IconGraphic != 0) return w.Unsent("hasIcon").In("iconGraphic");
+                if (value.IconColor != 0) return w.Unsent("hasIcon").In("iconColor");
+                if (value.IconX != 0) return w.Unsent("hasIcon").In("iconX");
+                if (value.IconY != 0) return w.Unsent("hasIcon").In("iconY");
+                if (value.IconWidth != 0) return w.Unsent("hasIcon").In("iconWidth");
+                if (value.IconHeight != 0) return w.Unsent("hasIcon").In("iconHeight");
             }
 
-            w.WriteByte((byte)w.Count(LengthOf(value.ColorStages), 0, 255, "colorStages"));
-            for (int i = 0; i < LengthOf(value.ColorStages); i++)
+            var colorStagesList = value.ColorStages ?? Empty<OrionColorStage>.List;
+            if (colorStagesList.Length > 255) return w.BadCount(colorStagesList.Length, "0 to 255").In("colorStages");
+            b = w.Run(at, 1);
+            b[0] = (byte)colorStagesList.Length;
+            at += 1;
+            w.ReserveList(at, colorStagesList.Length, 9);
+            int colorStagesEnd = Quick_ColorStage(w.Buffer, at, colorStagesList);
+            if (colorStagesEnd >= 0)
             {
-                w.Enter("colorStages", i);
-                WriteColorStage(ref w, value.ColorStages[i]);
-                w.Leave();
+                at = colorStagesEnd;
+            }
+            else
+            {
+                for (int i = 0; i < colorStagesList.Length; i++)
+                {
+                    at = WriteColorStage(ref w, at, colorStagesList[i]);
+                    if (at < 0) return w.Fault.In("colorStages", i);
+                }
             }
 
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+            Put16(w.Buffer, lengthAt, (ushort)length);
+            return at;
         }
 
-        private static OrionAddDisplayTimer ReadAddDisplayTimer(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionAddDisplayTimer TakeAddDisplayTimer(ref Reader r)
         {
             var value = new OrionAddDisplayTimer();
-            r.NamePacket("AddDisplayTimer");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0039, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.TimerId = r.ReadUInt32("timerId");
-            value.Position = (OrionTimerPosition)r.ReadByte("position");
-
-            uint word = r.ReadUInt32("shape");
-            value.Shape = (OrionTimerShape)(word & 0xFFFF);
-            value.Style = (OrionTimerStyle)(word >> 16);
-
-            value.Lifetime = r.ReadUInt32("lifetime");
-            value.X = r.ReadInt16("x");
-            value.Y = r.ReadInt16("y");
-            value.HasName = r.ReadByte("hasName") != 0;
-
-            if (value.HasName)
-            {
-                value.Name = r.ReadNulText(OrionPacketCharset.Utf16BE, "name");
-                value.Font = r.ReadByte("font");
-                value.TextColor = r.ReadUInt16("textColor");
-            }
-
-            value.BackgroundColor = r.ReadUInt32("backgroundColor");
-            value.Reverse = r.ReadByte("reverse") != 0;
-            value.ShowCounter = r.ReadByte("showCounter") != 0;
-            value.Serial = r.ReadUInt32("serial");
-
-            if (value.Shape == OrionTimerShape.Circle)
-            {
-                value.Radius = r.ReadUInt16("radius");
-            }
-            else
-            {
-                value.Width = r.ReadUInt16("width");
-                value.Height = r.ReadUInt16("height");
-            }
-
-            value.HasIcon = r.ReadByte("hasIcon") != 0;
-
-            if (value.HasIcon)
-            {
-                value.IconPosition = (OrionTimerPosition)r.ReadByte("iconPosition");
-                value.IconGraphic = r.ReadUInt16("iconGraphic");
-                value.IconColor = r.ReadUInt16("iconColor");
-                value.IconX = r.ReadInt16("iconX");
-                value.IconY = r.ReadInt16("iconY");
-                value.IconWidth = r.ReadUInt16("iconWidth");
-                value.IconHeight = r.ReadUInt16("iconHeight");
-            }
-
-            value.ColorStages = new OrionColorStage[r.Fit(r.ReadByte("colorStages"), 9)];
-            for (int i = 0; i < value.ColorStages.Length; i++)
-            {
-                r.Enter("colorStages", i);
-                value.ColorStages[i] = ReadColorStage(ref r);
-                r.Leave();
-            }
-
-            r.EndPacket(outerEnd);
+            if (ReadAddDisplayTimer(ref r, 0, ref value) < 0) throw r.Fault.ToException("AddDisplayTimer");
             return value;
         }
 
-        internal static void WriteRemoveDisplayTimer(ref OrionPacketWriter w, in OrionRemoveDisplayTimer value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteRemoveDisplayTimer(ref Writer w, int at, in OrionRemoveDisplayTimer value)
         {
-            int start = w.BeginPacket("RemoveDisplayTimer");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x003A);
-
-            w.WriteUInt32(value.TimerId);
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            Span<byte> b;
+            b = w.Run(at, 11);
+            Put64(b, 0, 0xBF000BFACE003A00);
+            Put32(b, 7, value.TimerId);
+            return at + 11;
         }
 
-        private static OrionRemoveDisplayTimer ReadRemoveDisplayTimer(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionRemoveDisplayTimer TakeRemoveDisplayTimer(ref Reader r)
         {
             var value = new OrionRemoveDisplayTimer();
-            r.NamePacket("RemoveDisplayTimer");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x003A, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.TimerId = r.ReadUInt32("timerId");
-
-            r.EndPacket(outerEnd);
+            if (ReadRemoveDisplayTimer(ref r, 0, ref value) < 0) throw r.Fault.ToException("RemoveDisplayTimer");
             return value;
         }
 
-        internal static void WriteChangePlayerWalkSpeed(ref OrionPacketWriter w, in OrionChangePlayerWalkSpeed value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteChangePlayerWalkSpeed(ref Writer w, int at, in OrionChangePlayerWalkSpeed value)
         {
-            int start = w.BeginPacket("ChangePlayerWalkSpeed");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x003B);
-
-            w.WriteUInt16(value.WalkDelay);
-            w.WriteUInt16(value.RunDelay);
-            w.WriteUInt16(value.MountWalkDelay);
-            w.WriteUInt16(value.MountRunDelay);
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            Span<byte> b;
+            b = w.Run(at, 15);
+            Put64(b, 0, 0xBF000FFACE003B00);
+            Put16(b, 7, value.WalkDelay);
+            Put16(b, 9, value.RunDelay);
+            Put16(b, 11, value.MountWalkDelay);
+            Put16(b, 13, value.MountRunDelay);
+            return at + 15;
         }
 
-        private static OrionChangePlayerWalkSpeed ReadChangePlayerWalkSpeed(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionChangePlayerWalkSpeed TakeChangePlayerWalkSpeed(ref Reader r)
         {
             var value = new OrionChangePlayerWalkSpeed();
-            r.NamePacket("ChangePlayerWalkSpeed");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x003B, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.WalkDelay = r.ReadUInt16("walkDelay");
-            value.RunDelay = r.ReadUInt16("runDelay");
-            value.MountWalkDelay = r.ReadUInt16("mountWalkDelay");
-            value.MountRunDelay = r.ReadUInt16("mountRunDelay");
-
-            r.EndPacket(outerEnd);
+            if (ReadChangePlayerWalkSpeed(ref r, 0, ref value) < 0) throw r.Fault.ToException("ChangePlayerWalkSpeed");
             return value;
         }
 
-        internal static void WriteAddItemAura(ref OrionPacketWriter w, in OrionAddItemAura value)
+        internal static int WriteAddItemAura(ref Writer w, int at, in OrionAddItemAura value)
         {
-            int start = w.BeginPacket("AddItemAura");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x003C);
-
-            w.WriteByte((byte)value.Type);
+            Span<byte> b;
+            int start = at;
+            int lengthAt = at + 1;
+            b = w.Run(at, 8);
+            Put64(b, 0, 0xBF0000FACE003C00);
+            b[7] = (byte)value.Type;
+            at += 8;
 
             if (value.Type == OrionAuraKey.Graphic || value.Type == OrionAuraKey.Serial)
             {
-                w.WriteUInt16((ushort)w.Count(LengthOf(value.Items), 0, 65535, "items"));
-                for (int i = 0; i < LengthOf(value.Items); i++)
+                var itemsList = value.Items ?? Empty<OrionItemAura>.List;
+                if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
+                b = w.Run(at, 2);
+                Put16(b, 0, (ushort)itemsList.Length);
+                at += 2;
+                w.ReserveList(at, itemsList.Length, 14);
+                int itemsEnd = Quick_ItemAura(w.Buffer, at, itemsList, value.Type);
+                if (itemsEnd >= 0)
                 {
-                    w.Enter("items", i);
-                    WriteItemAura(ref w, value.Items[i], value.Type);
-                    w.Leave();
+                    at = itemsEnd;
+                }
+                else
+                {
+                    for (int i = 0; i < itemsList.Length; i++)
+                    {
+                        at = WriteItemAura(ref w, at, itemsList[i], value.Type);
+                        if (at < 0) return w.Fault.In("items", i);
+                    }
                 }
             }
             else
             {
-                throw w.NoLayout("type");
+                return w.NoLayout().In("type");
             }
 
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+            Put16(w.Buffer, lengthAt, (ushort)length);
+            return at;
         }
 
-        private static OrionAddItemAura ReadAddItemAura(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionAddItemAura TakeAddItemAura(ref Reader r)
         {
             var value = new OrionAddItemAura();
-            r.NamePacket("AddItemAura");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x003C, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Type = (OrionAuraKey)r.ReadByte("type");
-
-            if (value.Type == OrionAuraKey.Graphic || value.Type == OrionAuraKey.Serial)
-            {
-                value.Items = new OrionItemAura[r.Fit(r.ReadUInt16("items"), 12)];
-                for (int i = 0; i < value.Items.Length; i++)
-                {
-                    r.Enter("items", i);
-                    value.Items[i] = ReadItemAura(ref r, value.Type);
-                    r.Leave();
-                }
-            }
-            else
-            {
-                throw r.NoLayout("type");
-            }
-
-            r.EndPacket(outerEnd);
+            if (ReadAddItemAura(ref r, 0, ref value) < 0) throw r.Fault.ToException("AddItemAura");
             return value;
         }
 
-        internal static void WriteRemoveItemAura(ref OrionPacketWriter w, in OrionRemoveItemAura value)
+        internal static int WriteRemoveItemAura(ref Writer w, int at, in OrionRemoveItemAura value)
         {
-            int start = w.BeginPacket("RemoveItemAura");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x003D);
-
-            w.WriteByte((byte)value.Type);
+            Span<byte> b;
+            int start = at;
+            int lengthAt = at + 1;
+            b = w.Run(at, 8);
+            Put64(b, 0, 0xBF0000FACE003D00);
+            b[7] = (byte)value.Type;
+            at += 8;
 
             switch (value.Type)
             {
                 case OrionAuraRemoval.Graphic:
-                    w.CheckUnused(LengthOf(value.Serials) == 0, "serials", "type");
-
-                    w.WriteUInt16((ushort)w.Count(LengthOf(value.Graphics), 0, 65535, "graphics"));
-                    for (int i = 0; i < LengthOf(value.Graphics); i++)
+                    if (value.Serials != null && value.Serials.Length > 0) return w.Unsent("type").In("serials");
+                    var graphicsList = value.Graphics ?? Empty<ushort>.List;
+                    if (graphicsList.Length > 65535) return w.BadCount(graphicsList.Length, "0 to 65535").In("graphics");
+                    b = w.Run(at, 2);
+                    Put16(b, 0, (ushort)graphicsList.Length);
+                    at += 2;
+                    w.ReserveList(at, graphicsList.Length, 2);
+                    int graphicsEnd = Quick_Numbers(w.Buffer, at, graphicsList);
+                    if (graphicsEnd >= 0)
                     {
-                        w.WriteUInt16(value.Graphics[i]);
+                        at = graphicsEnd;
+                    }
+                    else
+                    {
+                        for (int i = 0; i < graphicsList.Length; i++)
+                        {
+                            b = w.Run(at, 2);
+                            Put16(b, 0, graphicsList[i]);
+                            at += 2;
+                        }
                     }
 
                     break;
                 case OrionAuraRemoval.Serial:
-                    w.CheckUnused(LengthOf(value.Graphics) == 0, "graphics", "type");
-
-                    w.WriteUInt16((ushort)w.Count(LengthOf(value.Serials), 0, 65535, "serials"));
-                    for (int i = 0; i < LengthOf(value.Serials); i++)
+                    if (value.Graphics != null && value.Graphics.Length > 0) return w.Unsent("type").In("graphics");
+                    var serialsList = value.Serials ?? Empty<uint>.List;
+                    if (serialsList.Length > 65535) return w.BadCount(serialsList.Length, "0 to 65535").In("serials");
+                    b = w.Run(at, 2);
+                    Put16(b, 0, (ushort)serialsList.Length);
+                    at += 2;
+                    w.ReserveList(at, serialsList.Length, 4);
+                    int serialsEnd = Quick_Numbers_2(w.Buffer, at, serialsList);
+                    if (serialsEnd >= 0)
                     {
-                        w.WriteUInt32(value.Serials[i]);
+                        at = serialsEnd;
+                    }
+                    else
+                    {
+                        for (int i = 0; i < serialsList.Length; i++)
+                        {
+                            b = w.Run(at, 4);
+                            Put32(b, 0, serialsList[i]);
+                            at += 4;
+                        }
                     }
 
                     break;
                 case OrionAuraRemoval.AllGraphics:
                 case OrionAuraRemoval.AllSerials:
-                    w.CheckUnused(LengthOf(value.Graphics) == 0, "graphics", "type");
-                    w.CheckUnused(LengthOf(value.Serials) == 0, "serials", "type");
-                    w.WriteUInt16(0x0000);
+                    if (value.Graphics != null && value.Graphics.Length > 0) return w.Unsent("type").In("graphics");
+                    if (value.Serials != null && value.Serials.Length > 0) return w.Unsent("type").In("serials");
+                    b = w.Run(at, 2);
+                    Put16(b, 0, 0x0000);
+                    at += 2;
                     break;
                 default:
-                    throw w.NoLayout("type");
+                    return w.NoLayout().In("type");
             }
 
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+            Put16(w.Buffer, lengthAt, (ushort)length);
+            return at;
         }
 
-        private static OrionRemoveItemAura ReadRemoveItemAura(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionRemoveItemAura TakeRemoveItemAura(ref Reader r)
         {
             var value = new OrionRemoveItemAura();
-            r.NamePacket("RemoveItemAura");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x003D, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Type = (OrionAuraRemoval)r.ReadByte("type");
-
-            switch (value.Type)
-            {
-                case OrionAuraRemoval.Graphic:
-                    value.Graphics = new ushort[r.Fit(r.ReadUInt16("graphics"), 2)];
-                    for (int i = 0; i < value.Graphics.Length; i++)
-                    {
-                        value.Graphics[i] = r.ReadUInt16();
-                    }
-
-                    break;
-                case OrionAuraRemoval.Serial:
-                    value.Serials = new uint[r.Fit(r.ReadUInt16("serials"), 4)];
-                    for (int i = 0; i < value.Serials.Length; i++)
-                    {
-                        value.Serials[i] = r.ReadUInt32();
-                    }
-
-                    break;
-                case OrionAuraRemoval.AllGraphics:
-                case OrionAuraRemoval.AllSerials:
-                    r.Expect(0x0000, 2, "count");
-                    break;
-                default:
-                    throw r.NoLayout("type");
-            }
-
-            r.EndPacket(outerEnd);
+            if (ReadRemoveItemAura(ref r, 0, ref value) < 0) throw r.Fault.ToException("RemoveItemAura");
             return value;
         }
 
-        internal static void WriteDoubleClickOnMapNotificationRequest(ref OrionPacketWriter w, in OrionDoubleClickOnMapNotificationRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteDoubleClickOnMapNotificationRequest(ref Writer w, int at, in OrionDoubleClickOnMapNotificationRequest value)
         {
-            int start = w.BeginPacket("DoubleClickOnMapNotificationRequest");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x003E);
-
-            w.WriteByte((byte)(value.Enabled ? 1 : 0));
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            Span<byte> b;
+            b = w.Run(at, 8);
+            Put64(b, 0, 0xBF0008FACE003E00);
+            b[7] = (byte)(value.Enabled ? 1 : 0);
+            return at + 8;
         }
 
-        private static OrionDoubleClickOnMapNotificationRequest ReadDoubleClickOnMapNotificationRequest(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionDoubleClickOnMapNotificationRequest TakeDoubleClickOnMapNotificationRequest(ref Reader r)
         {
             var value = new OrionDoubleClickOnMapNotificationRequest();
-            r.NamePacket("DoubleClickOnMapNotificationRequest");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x003E, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Enabled = r.ReadByte("enabled") != 0;
-
-            r.EndPacket(outerEnd);
+            if (ReadDoubleClickOnMapNotificationRequest(ref r, 0, ref value) < 0) throw r.Fault.ToException("DoubleClickOnMapNotificationRequest");
             return value;
         }
 
-        internal static void WriteDoubleClickOnMapNotification(ref OrionPacketWriter w, in OrionDoubleClickOnMapNotification value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteDoubleClickOnMapNotification(ref Writer w, int at, in OrionDoubleClickOnMapNotification value)
         {
-            int start = w.BeginPacket("DoubleClickOnMapNotification");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x003E);
-
-            w.WriteUInt16(value.Graphic);
-            w.WriteUInt16(value.X);
-            w.WriteUInt16(value.Y);
-            w.WriteSByte(value.Z);
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            Span<byte> b;
+            b = w.Run(at, 14);
+            Put64(b, 0, 0xBF000EFACE003E00);
+            Put16(b, 7, value.Graphic);
+            Put16(b, 9, value.X);
+            Put16(b, 11, value.Y);
+            b[13] = (byte)value.Z;
+            return at + 14;
         }
 
-        private static OrionDoubleClickOnMapNotification ReadDoubleClickOnMapNotification(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionDoubleClickOnMapNotification TakeDoubleClickOnMapNotification(ref Reader r)
         {
             var value = new OrionDoubleClickOnMapNotification();
-            r.NamePacket("DoubleClickOnMapNotification");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x003E, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Graphic = r.ReadUInt16("graphic");
-            value.X = r.ReadUInt16("x");
-            value.Y = r.ReadUInt16("y");
-            value.Z = r.ReadSByte("z");
-
-            r.EndPacket(outerEnd);
+            if (ReadDoubleClickOnMapNotification(ref r, 0, ref value) < 0) throw r.Fault.ToException("DoubleClickOnMapNotification");
             return value;
         }
 
-        internal static void WriteAddCustomGraphic(ref OrionPacketWriter w, in OrionAddCustomGraphic value)
+        internal static int WriteAddCustomGraphic(ref Writer w, int at, in OrionAddCustomGraphic value)
         {
-            int start = w.BeginPacket("AddCustomGraphic");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x003F);
-
-            w.WriteByte((byte)value.Table);
-
-            w.WriteUInt16((ushort)w.Count(LengthOf(value.Images), 0, 65535, "images"));
-            for (int i = 0; i < LengthOf(value.Images); i++)
+            Span<byte> b;
+            int start = at;
+            int lengthAt = at + 1;
+            var imagesList = value.Images ?? Empty<OrionCustomGraphic>.List;
+            if (imagesList.Length > 65535) return w.BadCount(imagesList.Length, "0 to 65535").In("images");
+            b = w.Run(at, 10);
+            Put64(b, 0, 0xBF0000FACE003F00);
+            b[7] = (byte)value.Table;
+            Put16(b, 8, (ushort)imagesList.Length);
+            at += 10;
+            for (int i = 0; i < imagesList.Length; i++)
             {
-                w.Enter("images", i);
-                WriteCustomGraphic(ref w, value.Images[i]);
-                w.Leave();
+                at = WriteCustomGraphic(ref w, at, imagesList[i]);
+                if (at < 0) return w.Fault.In("images", i);
             }
 
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+            Put16(w.Buffer, lengthAt, (ushort)length);
+            return at;
         }
 
-        private static OrionAddCustomGraphic ReadAddCustomGraphic(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionAddCustomGraphic TakeAddCustomGraphic(ref Reader r)
         {
             var value = new OrionAddCustomGraphic();
-            r.NamePacket("AddCustomGraphic");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x003F, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Table = (OrionGraphicTable)r.ReadByte("table");
-
-            value.Images = new OrionCustomGraphic[r.Fit(r.ReadUInt16("images"), 9)];
-            for (int i = 0; i < value.Images.Length; i++)
-            {
-                r.Enter("images", i);
-                value.Images[i] = ReadCustomGraphic(ref r);
-                r.Leave();
-            }
-
-            r.EndPacket(outerEnd);
+            if (ReadAddCustomGraphic(ref r, 0, ref value) < 0) throw r.Fault.ToException("AddCustomGraphic");
             return value;
         }
 
-        internal static void WriteRemoveCustomGraphic(ref OrionPacketWriter w, in OrionRemoveCustomGraphic value)
+        internal static int WriteRemoveCustomGraphic(ref Writer w, int at, in OrionRemoveCustomGraphic value)
         {
-            int start = w.BeginPacket("RemoveCustomGraphic");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0040);
-
-            w.WriteByte((byte)value.Table);
+            Span<byte> b;
+            int start = at;
+            int lengthAt = at + 1;
+            b = w.Run(at, 8);
+            Put64(b, 0, 0xBF0000FACE004000);
+            b[7] = (byte)value.Table;
+            at += 8;
 
             if (value.ClearAll)
             {
-                w.Require(LengthOf(value.Indexes) == 0, "it must be empty when clearAll is set", "indexes");
-                w.WriteUInt16(0xFFFF);
+                if (value.Indexes != null && value.Indexes.Length > 0) return w.Bad("it must be empty when clearAll is set").In("indexes");
+                b = w.Run(at, 2);
+                Put16(b, 0, (ushort)0xFFFF);
+                at += 2;
             }
             else
             {
-                w.Require(LengthOf(value.Indexes) != 65535, "a length of 65535 would be read as clearAll", "indexes");
-                w.WriteUInt16((ushort)w.Count(LengthOf(value.Indexes), 0, 65535, "indexes"));
-                for (int i = 0; i < LengthOf(value.Indexes); i++)
+                var indexesList = value.Indexes ?? Empty<ushort>.List;
+                if (indexesList.Length == 65535) return w.Bad("a length of 65535 would be read as clearAll").In("indexes");
+                if (indexesList.Length > 65535) return w.BadCount(indexesList.Length, "0 to 65535").In("indexes");
+                b = w.Run(at, 2);
+                Put16(b, 0, (ushort)indexesList.Length);
+                at += 2;
+                w.ReserveList(at, indexesList.Length, 2);
+                int indexesEnd = Quick_Numbers(w.Buffer, at, indexesList);
+                if (indexesEnd >= 0)
                 {
-                    w.WriteUInt16(value.Indexes[i]);
+                    at = indexesEnd;
+                }
+                else
+                {
+                    for (int i = 0; i < indexesList.Length; i++)
+                    {
+                        b = w.Run(at, 2);
+                        Put16(b, 0, indexesList[i]);
+                        at += 2;
+                    }
                 }
             }
 
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+            Put16(w.Buffer, lengthAt, (ushort)length);
+            return at;
         }
 
-        private static OrionRemoveCustomGraphic ReadRemoveCustomGraphic(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionRemoveCustomGraphic TakeRemoveCustomGraphic(ref Reader r)
         {
             var value = new OrionRemoveCustomGraphic();
-            r.NamePacket("RemoveCustomGraphic");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0040, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Table = (OrionGraphicTable)r.ReadByte("table");
-
-            ulong indexesCount = r.ReadUInt16("indexes");
-            value.ClearAll = indexesCount == 0xFFFF;
-            value.Indexes = new ushort[r.Fit(value.ClearAll ? 0 : indexesCount, 2)];
-            for (int i = 0; i < value.Indexes.Length; i++)
-            {
-                value.Indexes[i] = r.ReadUInt16();
-            }
-
-            r.EndPacket(outerEnd);
+            if (ReadRemoveCustomGraphic(ref r, 0, ref value) < 0) throw r.Fault.ToException("RemoveCustomGraphic");
             return value;
         }
 
-        internal static void WriteManageOption(ref OrionPacketWriter w, in OrionManageOption value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteManageOption(ref Writer w, int at, in OrionManageOption value)
         {
-            int start = w.BeginPacket("ManageOption");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0042);
-
-            w.WriteUInt16(value.Option);
-            w.WriteUInt16(value.Value);
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            Span<byte> b;
+            b = w.Run(at, 11);
+            Put64(b, 0, 0xBF000BFACE004200);
+            Put16(b, 7, value.Option);
+            Put16(b, 9, value.Value);
+            return at + 11;
         }
 
-        private static OrionManageOption ReadManageOption(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionManageOption TakeManageOption(ref Reader r)
         {
             var value = new OrionManageOption();
-            r.NamePacket("ManageOption");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0042, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Option = r.ReadUInt16("option");
-            value.Value = r.ReadUInt16("value");
-
-            r.EndPacket(outerEnd);
+            if (ReadManageOption(ref r, 0, ref value) < 0) throw r.Fault.ToException("ManageOption");
             return value;
         }
 
-        internal static void WriteSummaryInformationRequest(ref OrionPacketWriter w, in OrionSummaryInformationRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteSummaryInformationRequest(ref Writer w, int at, in OrionSummaryInformationRequest value)
         {
-            int start = w.BeginPacket("SummaryInformationRequest");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0043);
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            Span<byte> b;
+            b = w.Run(at, 7);
+            Put32(b, 0, 0xBF0007FA);
+            Put16(b, 4, 0xCE00);
+            b[6] = 0x43;
+            return at + 7;
         }
 
-        private static OrionSummaryInformationRequest ReadSummaryInformationRequest(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionSummaryInformationRequest TakeSummaryInformationRequest(ref Reader r)
         {
             var value = new OrionSummaryInformationRequest();
-            r.NamePacket("SummaryInformationRequest");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0043, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            r.EndPacket(outerEnd);
+            if (ReadSummaryInformationRequest(ref r, 0, ref value) < 0) throw r.Fault.ToException("SummaryInformationRequest");
             return value;
         }
 
-        internal static void WriteSummaryInformation(ref OrionPacketWriter w, in OrionSummaryInformation value)
+        internal static int WriteSummaryInformation(ref Writer w, int at, in OrionSummaryInformation value)
         {
-            int start = w.BeginPacket("SummaryInformation");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0043);
+            Span<byte> b;
+            int start = at;
+            int lengthAt = at + 1;
+            b = w.Run(at, 7);
+            Put32(b, 0, 0xBF0000FA);
+            Put16(b, 4, 0xCE00);
+            b[6] = 0x43;
+            at += 7;
+            at = w.Utf8(at, value.Content);
+            if (at < 0) return w.Fault.In("content");
+            b = w.Run(at, 1);
+            b[0] = 0x00;
+            at += 1;
 
-            w.WriteNulText(value.Content, OrionPacketCharset.Utf8, "content");
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+            Put16(w.Buffer, lengthAt, (ushort)length);
+            return at;
         }
 
-        private static OrionSummaryInformation ReadSummaryInformation(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionSummaryInformation TakeSummaryInformation(ref Reader r)
         {
             var value = new OrionSummaryInformation();
-            r.NamePacket("SummaryInformation");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0043, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Content = r.ReadNulText(OrionPacketCharset.Utf8, "content");
-
-            r.EndPacket(outerEnd);
+            if (ReadSummaryInformation(ref r, 0, ref value) < 0) throw r.Fault.ToException("SummaryInformation");
             return value;
         }
 
-        internal static void WriteHumanoidAnimationInfo(ref OrionPacketWriter w, in OrionHumanoidAnimationInfo value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteHumanoidAnimationInfo(ref Writer w, int at, in OrionHumanoidAnimationInfo value)
         {
-            int start = w.BeginPacket("HumanoidAnimationInfo");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0044);
-
-            w.WriteUInt16(value.Animation);
-            w.WriteUInt16(value.DeadAnimation);
-            w.WriteUInt16(value.PaperdollGump);
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            Span<byte> b;
+            b = w.Run(at, 13);
+            Put64(b, 0, 0xBF000DFACE004400);
+            Put16(b, 7, value.Animation);
+            Put16(b, 9, value.DeadAnimation);
+            Put16(b, 11, value.PaperdollGump);
+            return at + 13;
         }
 
-        private static OrionHumanoidAnimationInfo ReadHumanoidAnimationInfo(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionHumanoidAnimationInfo TakeHumanoidAnimationInfo(ref Reader r)
         {
             var value = new OrionHumanoidAnimationInfo();
-            r.NamePacket("HumanoidAnimationInfo");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0044, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Animation = r.ReadUInt16("animation");
-            value.DeadAnimation = r.ReadUInt16("deadAnimation");
-            value.PaperdollGump = r.ReadUInt16("paperdollGump");
-
-            r.EndPacket(outerEnd);
+            if (ReadHumanoidAnimationInfo(ref r, 0, ref value) < 0) throw r.Fault.ToException("HumanoidAnimationInfo");
             return value;
         }
 
-        internal static void WriteSetExtraPaperdollData(ref OrionPacketWriter w, in OrionSetExtraPaperdollData value)
+        internal static int WriteSetExtraPaperdollData(ref Writer w, int at, in OrionSetExtraPaperdollData value)
         {
-            int start = w.BeginPacket("SetExtraPaperdollData");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0045);
-
-            w.WriteUInt32(value.Serial);
-
-            w.WriteUInt16((ushort)w.Count(LengthOf(value.Items), 0, 65535, "items"));
-            for (int i = 0; i < LengthOf(value.Items); i++)
+            Span<byte> b;
+            int start = at;
+            int lengthAt = at + 1;
+            var itemsList = value.Items ?? Empty<OrionPaperdollImage>.List;
+            if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
+            b = w.Run(at, 13);
+            Put64(b, 0, 0xBF0000FACE004500);
+            Put32(b, 7, value.Serial);
+            Put16(b, 11, (ushort)itemsList.Length);
+            at += 13;
+            w.ReserveList(at, itemsList.Length, 12);
+            int itemsEnd = Quick_PaperdollImage(w.Buffer, at, itemsList);
+            if (itemsEnd >= 0)
             {
-                w.Enter("items", i);
-                WritePaperdollImage(ref w, value.Items[i]);
-                w.Leave();
+                at = itemsEnd;
+            }
+            else
+            {
+                for (int i = 0; i < itemsList.Length; i++)
+                {
+                    at = WritePaperdollImage(ref w, at, itemsList[i]);
+                    if (at < 0) return w.Fault.In("items", i);
+                }
             }
 
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+            Put16(w.Buffer, lengthAt, (ushort)length);
+            return at;
         }
 
-        private static OrionSetExtraPaperdollData ReadSetExtraPaperdollData(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionSetExtraPaperdollData TakeSetExtraPaperdollData(ref Reader r)
         {
             var value = new OrionSetExtraPaperdollData();
-            r.NamePacket("SetExtraPaperdollData");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0045, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Serial = r.ReadUInt32("serial");
-
-            value.Items = new OrionPaperdollImage[r.Fit(r.ReadUInt16("items"), 12)];
-            for (int i = 0; i < value.Items.Length; i++)
-            {
-                r.Enter("items", i);
-                value.Items[i] = ReadPaperdollImage(ref r);
-                r.Leave();
-            }
-
-            r.EndPacket(outerEnd);
+            if (ReadSetExtraPaperdollData(ref r, 0, ref value) < 0) throw r.Fault.ToException("SetExtraPaperdollData");
             return value;
         }
 
-        internal static void WriteCustomPaperdollGump(ref OrionPacketWriter w, in OrionCustomPaperdollGump value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteCustomPaperdollGump(ref Writer w, int at, in OrionCustomPaperdollGump value)
         {
-            int start = w.BeginPacket("CustomPaperdollGump");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0046);
-
-            w.WriteUInt32(value.Serial);
-            w.WriteUInt16(value.Gump);
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            Span<byte> b;
+            b = w.Run(at, 13);
+            Put64(b, 0, 0xBF000DFACE004600);
+            Put32(b, 7, value.Serial);
+            Put16(b, 11, value.Gump);
+            return at + 13;
         }
 
-        private static OrionCustomPaperdollGump ReadCustomPaperdollGump(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionCustomPaperdollGump TakeCustomPaperdollGump(ref Reader r)
         {
             var value = new OrionCustomPaperdollGump();
-            r.NamePacket("CustomPaperdollGump");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0046, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Serial = r.ReadUInt32("serial");
-            value.Gump = r.ReadUInt16("gump");
-
-            r.EndPacket(outerEnd);
+            if (ReadCustomPaperdollGump(ref r, 0, ref value) < 0) throw r.Fault.ToException("CustomPaperdollGump");
             return value;
         }
 
-        internal static void WriteSetNewTargetSystemSerial(ref OrionPacketWriter w, in OrionSetNewTargetSystemSerial value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteSetNewTargetSystemSerial(ref Writer w, int at, in OrionSetNewTargetSystemSerial value)
         {
-            int start = w.BeginPacket("SetNewTargetSystemSerial");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x0047);
-
-            w.WriteUInt32(value.Serial);
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            Span<byte> b;
+            b = w.Run(at, 11);
+            Put64(b, 0, 0xBF000BFACE004700);
+            Put32(b, 7, value.Serial);
+            return at + 11;
         }
 
-        private static OrionSetNewTargetSystemSerial ReadSetNewTargetSystemSerial(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionSetNewTargetSystemSerial TakeSetNewTargetSystemSerial(ref Reader r)
         {
             var value = new OrionSetNewTargetSystemSerial();
-            r.NamePacket("SetNewTargetSystemSerial");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x0047, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.Serial = r.ReadUInt32("serial");
-
-            r.EndPacket(outerEnd);
+            if (ReadSetNewTargetSystemSerial(ref r, 0, ref value) < 0) throw r.Fault.ToException("SetNewTargetSystemSerial");
             return value;
         }
 
-        internal static void WriteAssistantFeatures(ref OrionPacketWriter w, in OrionAssistantFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteAssistantFeatures(ref Writer w, int at, in OrionAssistantFeatures value)
         {
-            int start = w.BeginPacket("AssistantFeatures");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x8001);
-
-            w.WriteUInt64((ulong)value.OptionFlags);
-            w.WriteUInt64((ulong)value.ScriptGroupFlags);
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            Span<byte> b;
+            b = w.Run(at, 23);
+            Put64(b, 0, 0xBF0017FACE800100);
+            Put64(b, 7, (ulong)value.OptionFlags);
+            Put64(b, 15, (ulong)value.ScriptGroupFlags);
+            return at + 23;
         }
 
-        private static OrionAssistantFeatures ReadAssistantFeatures(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionAssistantFeatures TakeAssistantFeatures(ref Reader r)
         {
             var value = new OrionAssistantFeatures();
-            r.NamePacket("AssistantFeatures");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x8001, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            value.OptionFlags = (OrionAssistantOptions)r.ReadUInt64("optionFlags");
-            value.ScriptGroupFlags = (OrionScriptGroups)r.ReadUInt64("scriptGroupFlags");
-
-            r.EndPacket(outerEnd);
+            if (ReadAssistantFeatures(ref r, 0, ref value) < 0) throw r.Fault.ToException("AssistantFeatures");
             return value;
         }
 
-        internal static void WriteAssistantVersionRequest(ref OrionPacketWriter w, in OrionAssistantVersionRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteAssistantVersionRequest(ref Writer w, int at, in OrionAssistantVersionRequest value)
         {
-            int start = w.BeginPacket("AssistantVersionRequest");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x8002);
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            Span<byte> b;
+            b = w.Run(at, 7);
+            Put32(b, 0, 0xBF0007FA);
+            Put16(b, 4, 0xCE80);
+            b[6] = 0x02;
+            return at + 7;
         }
 
-        private static OrionAssistantVersionRequest ReadAssistantVersionRequest(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionAssistantVersionRequest TakeAssistantVersionRequest(ref Reader r)
         {
             var value = new OrionAssistantVersionRequest();
-            r.NamePacket("AssistantVersionRequest");
-            int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x8002, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
-
-            r.EndPacket(outerEnd);
+            if (ReadAssistantVersionRequest(ref r, 0, ref value) < 0) throw r.Fault.ToException("AssistantVersionRequest");
             return value;
         }
 
-        internal static void WriteAssistantVersion(ref OrionPacketWriter w, in OrionAssistantVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        internal static int WriteAssistantVersion(ref Writer w, int at, in OrionAssistantVersion value)
         {
-            int start = w.BeginPacket("AssistantVersion");
-            w.WriteByte(0xBF);
-            w.WriteZeros(2); // the length
-            w.WriteUInt16(0xFACE);
-            w.WriteUInt16(0x8002);
-
-            w.WriteByte(value.Major);
-            w.WriteByte(value.Minor);
-            w.WriteByte(value.Revision);
-            w.WriteByte(value.Build);
-
-            w.Fill(start + 1, 2, (ushort)w.Count(w.Position - start, 0, 65535, "length"));
+            Span<byte> b;
+            b = w.Run(at, 11);
+            Put64(b, 0, 0xBF000BFACE800200);
+            b[7] = value.Major;
+            b[8] = value.Minor;
+            b[9] = value.Revision;
+            b[10] = value.Build;
+            return at + 11;
         }
 
-        private static OrionAssistantVersion ReadAssistantVersion(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static OrionAssistantVersion TakeAssistantVersion(ref Reader r)
         {
             var value = new OrionAssistantVersion();
-            r.NamePacket("AssistantVersion");
+            if (ReadAssistantVersion(ref r, 0, ref value) < 0) throw r.Fault.ToException("AssistantVersion");
+            return value;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int WriteFeatures_Body(ref Writer w, int at, in OrionFeatures value)
+        {
+            Span<byte> b;
+            b = w.Run(at, 4);
+            Put32(b, 0, (uint)value.Flags);
+            return at + 4;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadFeatures(ref Reader r, int at, ref OrionFeatures value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            switch (value.Frame)
+            {
+                case OrionFeaturesFrame.Orion:
+                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0032) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0032");
+                    b = r.Run(at, 7);
+                    ushort length = Get16(b, 1);
+                    at += 7;
+                    int outerEnd = r.End;
+                    if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+                    at = ReadFeatures_Body(ref r, at, ref value);
+                    if (at < 0) return at;
+
+                    if (at != r.End) return r.Trailing(at).At(at, "");
+                    r.End = outerEnd;
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    return at;
+                case OrionFeaturesFrame.Legacy:
+                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0032) return r.Explain(at, "id=FC length:2 command!0032");
+                    b = r.Run(at, 5);
+                    ushort length2 = Get16(b, 1);
+                    at += 5;
+                    int outerEnd2 = r.End;
+                    if (!r.Limit(start, at, length2)) return r.Fault.At(start + 1, "length");
+
+                    at = ReadFeatures_Body(ref r, at, ref value);
+                    if (at < 0) return at;
+
+                    if (at != r.End) return r.Trailing(at).At(at, "");
+                    r.End = outerEnd2;
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    return at;
+                default:
+                    return r.NoLayout().At(at, "");
+            }
+        }
+
+        private static int WriteIgnoreTilesInFilters_Body(ref Writer w, int at, in OrionIgnoreTilesInFilters value)
+        {
+            Span<byte> b;
+            var singleTilesList = value.SingleTiles ?? Empty<ushort>.List;
+            if (singleTilesList.Length > 65535) return w.BadCount(singleTilesList.Length, "0 to 65535").In("singleTiles");
+            b = w.Run(at, 2);
+            Put16(b, 0, (ushort)singleTilesList.Length);
+            at += 2;
+            w.ReserveList(at, singleTilesList.Length, 2);
+            int singleTilesEnd = Quick_Numbers(w.Buffer, at, singleTilesList);
+            if (singleTilesEnd >= 0)
+            {
+                at = singleTilesEnd;
+            }
+            else
+            {
+                for (int i = 0; i < singleTilesList.Length; i++)
+                {
+                    b = w.Run(at, 2);
+                    Put16(b, 0, singleTilesList[i]);
+                    at += 2;
+                }
+            }
+
+            var rangesList = value.Ranges ?? Empty<OrionTileRange>.List;
+            if (rangesList.Length > 65535) return w.BadCount(rangesList.Length, "0 to 65535").In("ranges");
+            b = w.Run(at, 2);
+            Put16(b, 0, (ushort)rangesList.Length);
+            at += 2;
+            w.ReserveList(at, rangesList.Length, 4);
+            int rangesEnd = Quick_TileRange(w.Buffer, at, rangesList);
+            if (rangesEnd >= 0)
+            {
+                at = rangesEnd;
+            }
+            else
+            {
+                for (int i = 0; i < rangesList.Length; i++)
+                {
+                    at = WriteTileRange(ref w, at, rangesList[i]);
+                    if (at < 0) return w.Fault.In("ranges", i);
+                }
+            }
+
+            return at;
+        }
+
+        private static int ReadIgnoreTilesInFilters(ref Reader r, int at, ref OrionIgnoreTilesInFilters value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            switch (value.Frame)
+            {
+                case OrionIgnoreTilesInFiltersFrame.Orion:
+                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0033) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0033");
+                    b = r.Run(at, 7);
+                    ushort length = Get16(b, 1);
+                    at += 7;
+                    int outerEnd = r.End;
+                    if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+                    at = ReadIgnoreTilesInFilters_Body(ref r, at, ref value);
+                    if (at < 0) return at;
+
+                    if (at != r.End) return r.Trailing(at).At(at, "");
+                    r.End = outerEnd;
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    return at;
+                case OrionIgnoreTilesInFiltersFrame.Legacy:
+                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0033) return r.Explain(at, "id=FC length:2 command!0033");
+                    b = r.Run(at, 5);
+                    ushort length2 = Get16(b, 1);
+                    at += 5;
+                    int outerEnd2 = r.End;
+                    if (!r.Limit(start, at, length2)) return r.Fault.At(start + 1, "length");
+
+                    at = ReadIgnoreTilesInFilters_Body(ref r, at, ref value);
+                    if (at < 0) return at;
+
+                    if (at != r.End) return r.Trailing(at).At(at, "");
+                    r.End = outerEnd2;
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    return at;
+                default:
+                    return r.NoLayout().At(at, "");
+            }
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadVersionRequest(ref Reader r, int at, ref OrionVersionRequest value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            switch (value.Frame)
+            {
+                case OrionVersionRequestFrame.Orion:
+                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
+                    b = r.Run(at, 7);
+                    ushort length = Get16(b, 1);
+                    at += 7;
+                    int outerEnd = r.End;
+                    if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+                    at = ReadVersionRequest_Body(ref r, at, ref value);
+                    if (at < 0) return at;
+
+                    if (at != r.End) return r.Trailing(at).At(at, "");
+                    r.End = outerEnd;
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    return at;
+                case OrionVersionRequestFrame.Legacy:
+                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
+                    b = r.Run(at, 5);
+                    ushort length2 = Get16(b, 1);
+                    at += 5;
+                    int outerEnd2 = r.End;
+                    if (!r.Limit(start, at, length2)) return r.Fault.At(start + 1, "length");
+
+                    at = ReadVersionRequest_Body(ref r, at, ref value);
+                    if (at < 0) return at;
+
+                    if (at != r.End) return r.Trailing(at).At(at, "");
+                    r.End = outerEnd2;
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    return at;
+                default:
+                    return r.NoLayout().At(at, "");
+            }
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int WriteVersion_Body(ref Writer w, int at, in OrionVersion value)
+        {
+            Span<byte> b;
+            b = w.Run(at, 4);
+            b[0] = value.Major;
+            b[1] = value.Minor;
+            b[2] = value.Revision;
+            b[3] = value.Build;
+            return at + 4;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadVersion(ref Reader r, int at, ref OrionVersion value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            switch (value.Frame)
+            {
+                case OrionVersionFrame.Orion:
+                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
+                    b = r.Run(at, 7);
+                    ushort length = Get16(b, 1);
+                    at += 7;
+                    int outerEnd = r.End;
+                    if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+                    at = ReadVersion_Body(ref r, at, ref value);
+                    if (at < 0) return at;
+
+                    if (at != r.End) return r.Trailing(at).At(at, "");
+                    r.End = outerEnd;
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    return at;
+                case OrionVersionFrame.Legacy:
+                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
+                    b = r.Run(at, 5);
+                    ushort length2 = Get16(b, 1);
+                    at += 5;
+                    int outerEnd2 = r.End;
+                    if (!r.Limit(start, at, length2)) return r.Fault.At(start + 1, "length");
+
+                    at = ReadVersion_Body(ref r, at, ref value);
+                    if (at < 0) return at;
+
+                    if (at != r.End) return r.Trailing(at).At(at, "");
+                    r.End = outerEnd2;
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    return at;
+                default:
+                    return r.NoLayout().At(at, "");
+            }
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static int Quick_TileReplacement(Span<byte> room, int at, OrionTileReplacement[] items)
+        {
+            Span<byte> b;
+            if (items == null) return -1;
+            foreach (OrionTileReplacement value in items)
+            {
+                b = room.Slice(at, 4);
+                Put16(b, 0, value.Original);
+                Put16(b, 2, value.Replacement);
+                at += 4;
+            }
+
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int WriteTileReplacement(ref Writer w, int at, in OrionTileReplacement value)
+        {
+            Span<byte> b;
+            b = w.Run(at, 4);
+            Put16(b, 0, value.Original);
+            Put16(b, 2, value.Replacement);
+            return at + 4;
+        }
+
+        private static int ReadSeasonTilesControl(ref Reader r, int at, ref OrionSeasonTilesControl value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0035) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0035");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
             int outerEnd = r.End;
-            r.Expect(0xBF, 1, "id");
-            ushort length = r.ReadUInt16("length");
-            r.Expect(0xFACE, 2, "subcommand");
-            r.ExpectOpcode(0x8002, 2, "command");
-            r.LimitPacket(length, 7, 1, "length");
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
 
-            value.Major = r.ReadByte("major");
-            value.Minor = r.ReadByte("minor");
-            value.Revision = r.ReadByte("revision");
-            value.Build = r.ReadByte("build");
+            if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
+            b = r.Run(at, 5);
+            value.Mode = (OrionReplaceMode)b[0];
+            value.TileType = (OrionTileType)b[1];
+            value.Season = (OrionSeason)b[2];
+            ushort replacesCount = Get16(b, 3);
+            at += 5;
+            int replacesLength = r.Fit(at, replacesCount, 4);
+            if (replacesLength < 0 || !r.SpendOnList(replacesLength, 8)) return r.Fault.At(at - 2, "replaces");
+            var replacesList = value.Replaces = new OrionTileReplacement[replacesLength];
+            for (int i = 0; i < replacesList.Length; i++)
+            {
+                at = ReadTileReplacement(ref r, at, ref replacesList[i]);
+                if (at < 0) return r.Fault.In("replaces", i);
+            }
 
-            r.EndPacket(outerEnd);
-            return value;
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
         }
 
-        private static void WriteTileRange(ref OrionPacketWriter w, in OrionTileRange value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadEarthquake(ref Reader r, int at, ref OrionEarthquake value)
         {
-            w.WriteUInt16(value.Start);
-            w.WriteUInt16(value.End);
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0036) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0036");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 10) return r.Explain(at, "magnitude:1 mode:1 duration:4 x:2 y:2");
+            b = r.Run(at, 10);
+            value.Magnitude = b[0];
+            value.Mode = (OrionShakeMode)b[1];
+            value.Duration = Get32(b, 2);
+            value.X = Get16(b, 6);
+            value.Y = Get16(b, 8);
+            at += 10;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
         }
 
-        private static OrionTileRange ReadTileRange(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadGameWindowColor(ref Reader r, int at, ref OrionGameWindowColor value)
         {
-            var value = new OrionTileRange();
-            value.Start = r.ReadUInt16("start");
-            value.End = r.ReadUInt16("end");
-            return value;
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0037) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0037");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
+            b = r.Run(at, 4);
+            value.R = b[0];
+            value.G = b[1];
+            value.B = b[2];
+            value.Mode = (OrionTintMode)b[3];
+            at += 4;
+
+            if (at < r.End)
+            {
+                value.HasSpeed = true;
+                if (r.End - at < 2) return r.Explain(at, "speed:2");
+                b = r.Run(at, 2);
+                value.Speed = Get16(b, 0);
+                at += 2;
+            }
+
+            if (at < r.End)
+            {
+                value.HasTimeout = true;
+                if (r.End - at < 4) return r.Explain(at, "timeout:4");
+                b = r.Run(at, 4);
+                value.Timeout = Get32(b, 0);
+                at += 4;
+            }
+
+            if (at < r.End)
+            {
+                value.HasStartR = true;
+                if (r.End - at < 1) return r.Explain(at, "startR:1");
+                b = r.Run(at, 1);
+                value.StartR = b[0];
+                at += 1;
+            }
+
+            if (at < r.End)
+            {
+                value.HasStartG = true;
+                if (r.End - at < 1) return r.Explain(at, "startG:1");
+                b = r.Run(at, 1);
+                value.StartG = b[0];
+                at += 1;
+            }
+
+            if (at < r.End)
+            {
+                value.HasStartB = true;
+                if (r.End - at < 1) return r.Explain(at, "startB:1");
+                b = r.Run(at, 1);
+                value.StartB = b[0];
+                at += 1;
+            }
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
         }
 
-        private static void WriteTileReplacement(ref OrionPacketWriter w, in OrionTileReplacement value)
+        private static int ReadFastTextPrint(ref Reader r, int at, ref OrionFastTextPrint value)
         {
-            w.WriteUInt16(value.Original);
-            w.WriteUInt16(value.Replacement);
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0038) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0038");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
+            b = r.Run(at, 8);
+            value.Serial = Get32(b, 0);
+            value.Color = Get16(b, 4);
+            value.Font = b[6];
+            value.TextType = (OrionTextType)b[7];
+            at += 8;
+
+            switch (value.TextType)
+            {
+                case OrionTextType.Ascii:
+                    int textSize = r.SizeUntil(at, 0x00, 1, 1);
+                    if (textSize < 0 || !r.Ascii(at, textSize, out value.Text)) return r.Fault.At(at, "text");
+                    at += textSize + 1;
+                    break;
+                case OrionTextType.Unicode:
+                    int textSize2 = r.SizeUntil(at, 0x0000, 2, 2);
+                    if (textSize2 < 0 || !r.Utf16BE(at, textSize2, out value.Text)) return r.Fault.At(at, "text");
+                    at += textSize2 + 2;
+                    break;
+                default:
+                    return r.NoLayout().At(at, "textType");
+            }
+
+            if (r.End - at < 4) return r.Explain(at, "moveMode:1 grow:1 duration:2");
+            b = r.Run(at, 4);
+            value.MoveMode = (OrionTextMotion)b[0];
+            value.Grow = b[1] != 0;
+            value.Duration = Get16(b, 2);
+            at += 4;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
         }
 
-        private static OrionTileReplacement ReadTileReplacement(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static int Quick_ColorStage(Span<byte> room, int at, OrionColorStage[] items)
         {
-            var value = new OrionTileReplacement();
-            value.Original = r.ReadUInt16("original");
-            value.Replacement = r.ReadUInt16("replacement");
-            return value;
+            Span<byte> b;
+            if (items == null) return -1;
+            foreach (OrionColorStage value in items)
+            {
+                if (value.Percent > 100) return -1;
+                b = room.Slice(at, 9);
+                b[0] = value.Percent;
+                Put16(b, 1, value.TextColor);
+                Put32(b, 3, value.BackgroundColor);
+                Put16(b, 7, value.IconColor);
+                at += 9;
+            }
+
+            return at;
         }
 
-        private static void WriteColorStage(ref OrionPacketWriter w, in OrionColorStage value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int WriteColorStage(ref Writer w, int at, in OrionColorStage value)
         {
-            w.CheckRange(value.Percent, 0, 100, "percent");
-            w.WriteByte(value.Percent);
-            w.WriteUInt16(value.TextColor);
-            w.WriteUInt32(value.BackgroundColor);
-            w.WriteUInt16(value.IconColor);
+            Span<byte> b;
+            if (value.Percent > 100) return w.Outside(value.Percent, "0 to 100").In("percent");
+            b = w.Run(at, 9);
+            b[0] = value.Percent;
+            Put16(b, 1, value.TextColor);
+            Put32(b, 3, value.BackgroundColor);
+            Put16(b, 7, value.IconColor);
+            return at + 9;
         }
 
-        private static OrionColorStage ReadColorStage(ref OrionPacketReader r)
+        private static int ReadAddDisplayTimer(ref Reader r, int at, ref OrionAddDisplayTimer value)
         {
-            var value = new OrionColorStage();
-            value.Percent = r.ReadByte("percent");
-            value.TextColor = r.ReadUInt16("textColor");
-            value.BackgroundColor = r.ReadUInt32("backgroundColor");
-            value.IconColor = r.ReadUInt16("iconColor");
-            return value;
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0039) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0039");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
+            b = r.Run(at, 18);
+            value.TimerId = Get32(b, 0);
+            value.Position = (OrionTimerPosition)b[4];
+            uint word = Get32(b, 5);
+            value.Shape = (OrionTimerShape)(word & 0xFFFF);
+            value.Style = (OrionTimerStyle)(word >> 16);
+            value.Lifetime = Get32(b, 9);
+            value.X = (short)Get16(b, 13);
+            value.Y = (short)Get16(b, 15);
+            value.HasName = b[17] != 0;
+            at += 18;
+
+            if (value.HasName)
+            {
+                int nameSize = r.SizeUntil(at, 0x0000, 2, 2);
+                if (nameSize < 0 || !r.Utf16BE(at, nameSize, out value.Name)) return r.Fault.At(at, "name");
+                at += nameSize + 2;
+                if (r.End - at < 3) return r.Explain(at, "font:1 textColor:2");
+                b = r.Run(at, 3);
+                value.Font = b[0];
+                value.TextColor = Get16(b, 1);
+                at += 3;
+            }
+
+            if (r.End - at < 10) return r.Explain(at, "backgroundColor:4 reverse:1 showCounter:1 serial:4");
+            b = r.Run(at, 10);
+            value.BackgroundColor = Get32(b, 0);
+            value.Reverse = b[4] != 0;
+            value.ShowCounter = b[5] != 0;
+            value.Serial = Get32(b, 6);
+            at += 10;
+
+            if (value.Shape == OrionTimerShape.Circle)
+            {
+                if (r.End - at < 2) return r.Explain(at, "radius:2");
+                b = r.Run(at, 2);
+                value.Radius = Get16(b, 0);
+                at += 2;
+            }
+            else
+            {
+                if (r.End - at < 4) return r.Explain(at, "width:2 height:2");
+                b = r.Run(at, 4);
+                value.Width = Get16(b, 0);
+                value.Height = Get16(b, 2);
+                at += 4;
+            }
+
+            if (r.End - at < 1) return r.Explain(at, "hasIcon:1");
+            b = r.Run(at, 1);
+            value.HasIcon = b[0] != 0;
+            at += 1;
+
+            if (value.HasIcon)
+            {
+                if (r.End - at < 13) return r.Explain(at, "iconPosition:1 iconGraphic:2 iconColor:2 iconX:2 iconY:2 iconWidth:2 iconHeight:2");
+                b = r.Run(at, 13);
+                value.IconPosition = (OrionTimerPosition)b[0];
+                value.IconGraphic = Get16(b, 1);
+                value.IconColor = Get16(b, 3);
+                value.IconX = (short)Get16(b, 5);
+                value.IconY = (short)Get16(b, 7);
+                value.IconWidth = Get16(b, 9);
+                value.IconHeight = Get16(b, 11);
+                at += 13;
+            }
+
+            if (r.End - at < 1) return r.Explain(at, "colorStages:1");
+            b = r.Run(at, 1);
+            byte colorStagesCount = b[0];
+            at += 1;
+            int colorStagesLength = r.Fit(at, colorStagesCount, 9);
+            if (colorStagesLength < 0 || !r.SpendOnList(colorStagesLength, 16)) return r.Fault.At(at - 1, "colorStages");
+            var colorStagesList = value.ColorStages = new OrionColorStage[colorStagesLength];
+            for (int i = 0; i < colorStagesList.Length; i++)
+            {
+                at = ReadColorStage(ref r, at, ref colorStagesList[i]);
+                if (at < 0) return r.Fault.In("colorStages", i);
+            }
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
         }
 
-        private static void WriteCustomGraphic(ref OrionPacketWriter w, in OrionCustomGraphic value)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadRemoveDisplayTimer(ref Reader r, int at, ref OrionRemoveDisplayTimer value)
         {
-            w.WriteUInt16(value.Index);
-            w.WriteUInt32(value.Crc32);
-            w.WriteByte((byte)(value.SaveToDisk ? 1 : 0));
-            w.WriteNulText(value.Link, OrionPacketCharset.Utf16BE, "link");
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003A) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003A");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 4) return r.Explain(at, "timerId:4");
+            b = r.Run(at, 4);
+            value.TimerId = Get32(b, 0);
+            at += 4;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
         }
 
-        private static OrionCustomGraphic ReadCustomGraphic(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadChangePlayerWalkSpeed(ref Reader r, int at, ref OrionChangePlayerWalkSpeed value)
         {
-            var value = new OrionCustomGraphic();
-            value.Index = r.ReadUInt16("index");
-            value.Crc32 = r.ReadUInt32("crc32");
-            value.SaveToDisk = r.ReadByte("saveToDisk") != 0;
-            value.Link = r.ReadNulText(OrionPacketCharset.Utf16BE, "link");
-            return value;
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003B) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003B");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 8) return r.Explain(at, "walkDelay:2 runDelay:2 mountWalkDelay:2 mountRunDelay:2");
+            b = r.Run(at, 8);
+            value.WalkDelay = Get16(b, 0);
+            value.RunDelay = Get16(b, 2);
+            value.MountWalkDelay = Get16(b, 4);
+            value.MountRunDelay = Get16(b, 6);
+            at += 8;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
         }
 
-        private static void WritePaperdollImage(ref OrionPacketWriter w, in OrionPaperdollImage value)
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static int Quick_ItemAura(Span<byte> room, int at, OrionItemAura[] items, OrionAuraKey type)
         {
-            w.WriteUInt16(value.Gump);
-            w.WriteUInt16(value.Color);
-            w.WriteInt16(value.OffsetX);
-            w.WriteInt16(value.OffsetY);
-            w.WriteUInt16(value.Width);
-            w.WriteUInt16(value.Height);
+            Span<byte> b;
+            if (items == null) return -1;
+            foreach (OrionItemAura value in items)
+            {
+                switch (type)
+                {
+                    case OrionAuraKey.Graphic:
+                        if (value.Serial != 0) return -1;
+                        b = room.Slice(at, 2);
+                        Put16(b, 0, value.Graphic);
+                        at += 2;
+                        break;
+                    case OrionAuraKey.Serial:
+                        if (value.Graphic != 0) return -1;
+                        b = room.Slice(at, 4);
+                        Put32(b, 0, value.Serial);
+                        at += 4;
+                        break;
+                    default:
+                        return -1;
+                }
+
+                if (value.Saturation > 5) return -1;
+                b = room.Slice(at, 10);
+                Put32(b, 0, value.Color);
+                Put16(b, 4, (ushort)value.OffsetX);
+                Put16(b, 6, (ushort)value.OffsetY);
+                b[8] = value.Radius;
+                b[9] = value.Saturation;
+                at += 10;
+            }
+
+            return at;
         }
 
-        private static OrionPaperdollImage ReadPaperdollImage(ref OrionPacketReader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int WriteItemAura(ref Writer w, int at, in OrionItemAura value, OrionAuraKey type)
         {
-            var value = new OrionPaperdollImage();
-            value.Gump = r.ReadUInt16("gump");
-            value.Color = r.ReadUInt16("color");
-            value.OffsetX = r.ReadInt16("offsetX");
-            value.OffsetY = r.ReadInt16("offsetY");
-            value.Width = r.ReadUInt16("width");
-            value.Height = r.ReadUInt16("height");
-            return value;
-        }
-
-        private static void WriteItemAura(ref OrionPacketWriter w, in OrionItemAura value, OrionAuraKey type)
-        {
+            Span<byte> b;
             switch (type)
             {
                 case OrionAuraKey.Graphic:
-                    w.CheckUnused(value.Serial == 0, "serial", "type");
-                    w.WriteUInt16(value.Graphic);
+                    if (value.Serial != 0) return w.Unsent("type").In("serial");
+                    b = w.Run(at, 2);
+                    Put16(b, 0, value.Graphic);
+                    at += 2;
                     break;
                 case OrionAuraKey.Serial:
-                    w.CheckUnused(value.Graphic == 0, "graphic", "type");
-                    w.WriteUInt32(value.Serial);
+                    if (value.Graphic != 0) return w.Unsent("type").In("graphic");
+                    b = w.Run(at, 4);
+                    Put32(b, 0, value.Serial);
+                    at += 4;
                     break;
                 default:
-                    throw w.NoLayout("type");
+                    return w.NoLayout().In("type");
             }
 
-            w.WriteUInt32(value.Color);
-            w.WriteInt16(value.OffsetX);
-            w.WriteInt16(value.OffsetY);
-            w.WriteByte(value.Radius);
-            w.CheckRange(value.Saturation, 0, 5, "saturation");
-            w.WriteByte(value.Saturation);
+            if (value.Saturation > 5) return w.Outside(value.Saturation, "0 to 5").In("saturation");
+            b = w.Run(at, 10);
+            Put32(b, 0, value.Color);
+            Put16(b, 4, (ushort)value.OffsetX);
+            Put16(b, 6, (ushort)value.OffsetY);
+            b[8] = value.Radius;
+            b[9] = value.Saturation;
+            return at + 10;
         }
 
-        private static OrionItemAura ReadItemAura(ref OrionPacketReader r, OrionAuraKey type)
+        private static int ReadAddItemAura(ref Reader r, int at, ref OrionAddItemAura value)
         {
-            var value = new OrionItemAura();
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003C) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003C");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
 
+            if (r.End - at < 1) return r.Explain(at, "type:1");
+            b = r.Run(at, 1);
+            value.Type = (OrionAuraKey)b[0];
+            at += 1;
+
+            if (value.Type == OrionAuraKey.Graphic || value.Type == OrionAuraKey.Serial)
+            {
+                if (r.End - at < 2) return r.Explain(at, "items:2");
+                b = r.Run(at, 2);
+                ushort itemsCount = Get16(b, 0);
+                at += 2;
+                int itemsLength = r.Fit(at, itemsCount, 12);
+                if (itemsLength < 0 || !r.SpendOnList(itemsLength, 16)) return r.Fault.At(at - 2, "items");
+                var itemsList = value.Items = new OrionItemAura[itemsLength];
+                for (int i = 0; i < itemsList.Length; i++)
+                {
+                    at = ReadItemAura(ref r, at, ref itemsList[i], value.Type);
+                    if (at < 0) return r.Fault.In("items", i);
+                }
+            }
+            else
+            {
+                return r.NoLayout().At(at, "type");
+            }
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static int Quick_Numbers(Span<byte> room, int at, ushort[] items)
+        {
+            Span<byte> b;
+            if (items == null) return -1;
+            foreach (ushort value in items)
+            {
+                b = room.Slice(at, 2);
+                Put16(b, 0, value);
+                at += 2;
+            }
+
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static int Quick_Numbers_2(Span<byte> room, int at, uint[] items)
+        {
+            Span<byte> b;
+            if (items == null) return -1;
+            foreach (uint value in items)
+            {
+                b = room.Slice(at, 4);
+                Put32(b, 0, value);
+                at += 4;
+            }
+
+            return at;
+        }
+
+        private static int ReadRemoveItemAura(ref Reader r, int at, ref OrionRemoveItemAura value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003D) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003D");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 1) return r.Explain(at, "type:1");
+            b = r.Run(at, 1);
+            value.Type = (OrionAuraRemoval)b[0];
+            at += 1;
+
+            switch (value.Type)
+            {
+                case OrionAuraRemoval.Graphic:
+                    if (r.End - at < 2) return r.Explain(at, "graphics:2");
+                    b = r.Run(at, 2);
+                    ushort graphicsCount = Get16(b, 0);
+                    at += 2;
+                    int graphicsLength = r.Fit(at, graphicsCount, 2);
+                    if (graphicsLength < 0 || !r.SpendOnList(graphicsLength, 2)) return r.Fault.At(at - 2, "graphics");
+                    var graphicsList = value.Graphics = new ushort[graphicsLength];
+                    for (int i = 0; i < graphicsList.Length; i++)
+                    {
+                        if (r.End - at < 2) return r.Cut(at, 2).At(at, "graphics", i);
+                        b = r.Run(at, 2);
+                        graphicsList[i] = Get16(b, 0);
+                        at += 2;
+                    }
+
+                    break;
+                case OrionAuraRemoval.Serial:
+                    if (r.End - at < 2) return r.Explain(at, "serials:2");
+                    b = r.Run(at, 2);
+                    ushort serialsCount = Get16(b, 0);
+                    at += 2;
+                    int serialsLength = r.Fit(at, serialsCount, 4);
+                    if (serialsLength < 0 || !r.SpendOnList(serialsLength, 4)) return r.Fault.At(at - 2, "serials");
+                    var serialsList = value.Serials = new uint[serialsLength];
+                    for (int i = 0; i < serialsList.Length; i++)
+                    {
+                        if (r.End - at < 4) return r.Cut(at, 4).At(at, "serials", i);
+                        b = r.Run(at, 4);
+                        serialsList[i] = Get32(b, 0);
+                        at += 4;
+                    }
+
+                    break;
+                case OrionAuraRemoval.AllGraphics:
+                case OrionAuraRemoval.AllSerials:
+                    if (r.End - at < 2 || Get16(r.Data, at) != 0x0000) return r.Explain(at, "count=0000");
+                    at += 2;
+                    break;
+                default:
+                    return r.NoLayout().At(at, "type");
+            }
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadDoubleClickOnMapNotificationRequest(ref Reader r, int at, ref OrionDoubleClickOnMapNotificationRequest value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 1) return r.Explain(at, "enabled:1");
+            b = r.Run(at, 1);
+            value.Enabled = b[0] != 0;
+            at += 1;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadDoubleClickOnMapNotification(ref Reader r, int at, ref OrionDoubleClickOnMapNotification value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 7) return r.Explain(at, "graphic:2 x:2 y:2 z:1");
+            b = r.Run(at, 7);
+            value.Graphic = Get16(b, 0);
+            value.X = Get16(b, 2);
+            value.Y = Get16(b, 4);
+            value.Z = (sbyte)b[6];
+            at += 7;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        private static int WriteCustomGraphic(ref Writer w, int at, in OrionCustomGraphic value)
+        {
+            Span<byte> b;
+            b = w.Run(at, 7);
+            Put16(b, 0, value.Index);
+            Put32(b, 2, value.Crc32);
+            b[6] = (byte)(value.SaveToDisk ? 1 : 0);
+            at += 7;
+            at = w.Utf16BE(at, value.Link);
+            if (at < 0) return w.Fault.In("link");
+            b = w.Run(at, 2);
+            Put16(b, 0, 0x0000);
+            return at + 2;
+        }
+
+        private static int ReadAddCustomGraphic(ref Reader r, int at, ref OrionAddCustomGraphic value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003F) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003F");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
+            b = r.Run(at, 3);
+            value.Table = (OrionGraphicTable)b[0];
+            ushort imagesCount = Get16(b, 1);
+            at += 3;
+            int imagesLength = r.Fit(at, imagesCount, 9);
+            if (imagesLength < 0 || !r.SpendOnList(imagesLength, 16)) return r.Fault.At(at - 2, "images");
+            var imagesList = value.Images = new OrionCustomGraphic[imagesLength];
+            for (int i = 0; i < imagesList.Length; i++)
+            {
+                at = ReadCustomGraphic(ref r, at, ref imagesList[i]);
+                if (at < 0) return r.Fault.In("images", i);
+            }
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        private static int ReadRemoveCustomGraphic(ref Reader r, int at, ref OrionRemoveCustomGraphic value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0040) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0040");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
+            b = r.Run(at, 3);
+            value.Table = (OrionGraphicTable)b[0];
+            ushort indexesCount = Get16(b, 1);
+            at += 3;
+            value.ClearAll = indexesCount == 0xFFFF;
+            int indexesLength = r.Fit(at, value.ClearAll ? 0UL : indexesCount, 2);
+            if (indexesLength < 0 || !r.SpendOnList(indexesLength, 2)) return r.Fault.At(at - 2, "indexes");
+            var indexesList = value.Indexes = new ushort[indexesLength];
+            for (int i = 0; i < indexesList.Length; i++)
+            {
+                if (r.End - at < 2) return r.Cut(at, 2).At(at, "indexes", i);
+                b = r.Run(at, 2);
+                indexesList[i] = Get16(b, 0);
+                at += 2;
+            }
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadManageOption(ref Reader r, int at, ref OrionManageOption value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0042) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0042");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 4) return r.Explain(at, "option:2 value:2");
+            b = r.Run(at, 4);
+            value.Option = Get16(b, 0);
+            value.Value = Get16(b, 2);
+            at += 4;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadSummaryInformationRequest(ref Reader r, int at, ref OrionSummaryInformationRequest value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        private static int ReadSummaryInformation(ref Reader r, int at, ref OrionSummaryInformation value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            int contentSize = r.SizeUntil(at, 0x00, 1, 1);
+            if (contentSize < 0 || !r.Utf8(at, contentSize, out value.Content)) return r.Fault.At(at, "content");
+            at += contentSize + 1;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadHumanoidAnimationInfo(ref Reader r, int at, ref OrionHumanoidAnimationInfo value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0044) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0044");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 6) return r.Explain(at, "animation:2 deadAnimation:2 paperdollGump:2");
+            b = r.Run(at, 6);
+            value.Animation = Get16(b, 0);
+            value.DeadAnimation = Get16(b, 2);
+            value.PaperdollGump = Get16(b, 4);
+            at += 6;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static int Quick_PaperdollImage(Span<byte> room, int at, OrionPaperdollImage[] items)
+        {
+            Span<byte> b;
+            if (items == null) return -1;
+            foreach (OrionPaperdollImage value in items)
+            {
+                b = room.Slice(at, 12);
+                Put16(b, 0, value.Gump);
+                Put16(b, 2, value.Color);
+                Put16(b, 4, (ushort)value.OffsetX);
+                Put16(b, 6, (ushort)value.OffsetY);
+                Put16(b, 8, value.Width);
+                Put16(b, 10, value.Height);
+                at += 12;
+            }
+
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int WritePaperdollImage(ref Writer w, int at, in OrionPaperdollImage value)
+        {
+            Span<byte> b;
+            b = w.Run(at, 12);
+            Put16(b, 0, value.Gump);
+            Put16(b, 2, value.Color);
+            Put16(b, 4, (ushort)value.OffsetX);
+            Put16(b, 6, (ushort)value.OffsetY);
+            Put16(b, 8, value.Width);
+            Put16(b, 10, value.Height);
+            return at + 12;
+        }
+
+        private static int ReadSetExtraPaperdollData(ref Reader r, int at, ref OrionSetExtraPaperdollData value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0045) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0045");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
+            b = r.Run(at, 6);
+            value.Serial = Get32(b, 0);
+            ushort itemsCount = Get16(b, 4);
+            at += 6;
+            int itemsLength = r.Fit(at, itemsCount, 12);
+            if (itemsLength < 0 || !r.SpendOnList(itemsLength, 16)) return r.Fault.At(at - 2, "items");
+            var itemsList = value.Items = new OrionPaperdollImage[itemsLength];
+            for (int i = 0; i < itemsList.Length; i++)
+            {
+                at = ReadPaperdollImage(ref r, at, ref itemsList[i]);
+                if (at < 0) return r.Fault.In("items", i);
+            }
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadCustomPaperdollGump(ref Reader r, int at, ref OrionCustomPaperdollGump value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0046) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0046");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 6) return r.Explain(at, "serial:4 gump:2");
+            b = r.Run(at, 6);
+            value.Serial = Get32(b, 0);
+            value.Gump = Get16(b, 4);
+            at += 6;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadSetNewTargetSystemSerial(ref Reader r, int at, ref OrionSetNewTargetSystemSerial value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0047) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0047");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 4) return r.Explain(at, "serial:4");
+            b = r.Run(at, 4);
+            value.Serial = Get32(b, 0);
+            at += 4;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadAssistantFeatures(ref Reader r, int at, ref OrionAssistantFeatures value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8001) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8001");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 16) return r.Explain(at, "optionFlags:8 scriptGroupFlags:8");
+            b = r.Run(at, 16);
+            value.OptionFlags = (OrionAssistantOptions)Get64(b, 0);
+            value.ScriptGroupFlags = (OrionScriptGroups)Get64(b, 8);
+            at += 16;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadAssistantVersionRequest(ref Reader r, int at, ref OrionAssistantVersionRequest value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadAssistantVersion(ref Reader r, int at, ref OrionAssistantVersion value)
+        {
+            ReadOnlySpan<byte> b;
+            int start = at;
+            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
+            b = r.Run(at, 7);
+            ushort length = Get16(b, 1);
+            at += 7;
+            int outerEnd = r.End;
+            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+
+            if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
+            b = r.Run(at, 4);
+            value.Major = b[0];
+            value.Minor = b[1];
+            value.Revision = b[2];
+            value.Build = b[3];
+            at += 4;
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            r.End = outerEnd;
+            if (at != r.End) return r.Trailing(at).At(at, "length");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadFeatures_Body(ref Reader r, int at, ref OrionFeatures value)
+        {
+            ReadOnlySpan<byte> b;
+            if (r.End - at < 4) return r.Explain(at, "flags:4");
+            b = r.Run(at, 4);
+            value.Flags = (OrionClientFeatures)Get32(b, 0);
+            return at + 4;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static int Quick_TileRange(Span<byte> room, int at, OrionTileRange[] items)
+        {
+            Span<byte> b;
+            if (items == null) return -1;
+            foreach (OrionTileRange value in items)
+            {
+                b = room.Slice(at, 4);
+                Put16(b, 0, value.Start);
+                Put16(b, 2, value.End);
+                at += 4;
+            }
+
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int WriteTileRange(ref Writer w, int at, in OrionTileRange value)
+        {
+            Span<byte> b;
+            b = w.Run(at, 4);
+            Put16(b, 0, value.Start);
+            Put16(b, 2, value.End);
+            return at + 4;
+        }
+
+        private static int ReadIgnoreTilesInFilters_Body(ref Reader r, int at, ref OrionIgnoreTilesInFilters value)
+        {
+            ReadOnlySpan<byte> b;
+            if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
+            b = r.Run(at, 2);
+            ushort singleTilesCount = Get16(b, 0);
+            at += 2;
+            int singleTilesLength = r.Fit(at, singleTilesCount, 2);
+            if (singleTilesLength < 0 || !r.SpendOnList(singleTilesLength, 2)) return r.Fault.At(at - 2, "singleTiles");
+            var singleTilesList = value.SingleTiles = new ushort[singleTilesLength];
+            for (int i = 0; i < singleTilesList.Length; i++)
+            {
+                if (r.End - at < 2) return r.Cut(at, 2).At(at, "singleTiles", i);
+                b = r.Run(at, 2);
+                singleTilesList[i] = Get16(b, 0);
+                at += 2;
+            }
+
+            if (r.End - at < 2) return r.Explain(at, "ranges:2");
+            b = r.Run(at, 2);
+            ushort rangesCount = Get16(b, 0);
+            at += 2;
+            int rangesLength = r.Fit(at, rangesCount, 4);
+            if (rangesLength < 0 || !r.SpendOnList(rangesLength, 8)) return r.Fault.At(at - 2, "ranges");
+            var rangesList = value.Ranges = new OrionTileRange[rangesLength];
+            for (int i = 0; i < rangesList.Length; i++)
+            {
+                at = ReadTileRange(ref r, at, ref rangesList[i]);
+                if (at < 0) return r.Fault.In("ranges", i);
+            }
+
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadVersionRequest_Body(ref Reader r, int at, ref OrionVersionRequest value)
+        {
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadVersion_Body(ref Reader r, int at, ref OrionVersion value)
+        {
+            ReadOnlySpan<byte> b;
+            if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
+            b = r.Run(at, 4);
+            value.Major = b[0];
+            value.Minor = b[1];
+            value.Revision = b[2];
+            value.Build = b[3];
+            return at + 4;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadTileReplacement(ref Reader r, int at, ref OrionTileReplacement value)
+        {
+            ReadOnlySpan<byte> b;
+            if (r.End - at < 4) return r.Explain(at, "original:2 replacement:2");
+            b = r.Run(at, 4);
+            value.Original = Get16(b, 0);
+            value.Replacement = Get16(b, 2);
+            return at + 4;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadColorStage(ref Reader r, int at, ref OrionColorStage value)
+        {
+            ReadOnlySpan<byte> b;
+            if (r.End - at < 9) return r.Explain(at, "percent:1 textColor:2 backgroundColor:4 iconColor:2");
+            b = r.Run(at, 9);
+            value.Percent = b[0];
+            value.TextColor = Get16(b, 1);
+            value.BackgroundColor = Get32(b, 3);
+            value.IconColor = Get16(b, 7);
+            return at + 9;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadItemAura(ref Reader r, int at, ref OrionItemAura value, OrionAuraKey type)
+        {
+            ReadOnlySpan<byte> b;
             switch (type)
             {
                 case OrionAuraKey.Graphic:
-                    value.Graphic = r.ReadUInt16("graphic");
+                    if (r.End - at < 2) return r.Explain(at, "graphic:2");
+                    b = r.Run(at, 2);
+                    value.Graphic = Get16(b, 0);
+                    at += 2;
                     break;
                 case OrionAuraKey.Serial:
-                    value.Serial = r.ReadUInt32("serial");
+                    if (r.End - at < 4) return r.Explain(at, "serial:4");
+                    b = r.Run(at, 4);
+                    value.Serial = Get32(b, 0);
+                    at += 4;
                     break;
                 default:
-                    throw r.NoLayout("type");
+                    return r.NoLayout().At(at, "type");
             }
 
-            value.Color = r.ReadUInt32("color");
-            value.OffsetX = r.ReadInt16("offsetX");
-            value.OffsetY = r.ReadInt16("offsetY");
-            value.Radius = r.ReadByte("radius");
-            value.Saturation = r.ReadByte("saturation");
-            return value;
+            if (r.End - at < 10) return r.Explain(at, "color:4 offsetX:2 offsetY:2 radius:1 saturation:1");
+            b = r.Run(at, 10);
+            value.Color = Get32(b, 0);
+            value.OffsetX = (short)Get16(b, 4);
+            value.OffsetY = (short)Get16(b, 6);
+            value.Radius = b[8];
+            value.Saturation = b[9];
+            return at + 10;
+        }
+
+        private static int ReadCustomGraphic(ref Reader r, int at, ref OrionCustomGraphic value)
+        {
+            ReadOnlySpan<byte> b;
+            if (r.End - at < 7) return r.Explain(at, "index:2 crc32:4 saveToDisk:1");
+            b = r.Run(at, 7);
+            value.Index = Get16(b, 0);
+            value.Crc32 = Get32(b, 2);
+            value.SaveToDisk = b[6] != 0;
+            at += 7;
+            int linkSize = r.SizeUntil(at, 0x0000, 2, 2);
+            if (linkSize < 0 || !r.Utf16BE(at, linkSize, out value.Link)) return r.Fault.At(at, "link");
+            at += linkSize + 2;
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadPaperdollImage(ref Reader r, int at, ref OrionPaperdollImage value)
+        {
+            ReadOnlySpan<byte> b;
+            if (r.End - at < 12) return r.Explain(at, "gump:2 color:2 offsetX:2 offsetY:2 width:2 height:2");
+            b = r.Run(at, 12);
+            value.Gump = Get16(b, 0);
+            value.Color = Get16(b, 2);
+            value.OffsetX = (short)Get16(b, 4);
+            value.OffsetY = (short)Get16(b, 6);
+            value.Width = Get16(b, 8);
+            value.Height = Get16(b, 10);
+            return at + 12;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static int ReadTileRange(ref Reader r, int at, ref OrionTileRange value)
+        {
+            ReadOnlySpan<byte> b;
+            if (r.End - at < 4) return r.Explain(at, "start:2 end:2");
+            b = r.Run(at, 4);
+            value.Start = Get16(b, 0);
+            value.End = Get16(b, 2);
+            return at + 4;
         }
     }
 }

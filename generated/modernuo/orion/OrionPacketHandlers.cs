@@ -47,7 +47,7 @@ namespace Pktgen
         // A length of 0 means that the packet states its own.
         private static int LengthOf(int id, NetState state) => 0;
 
-        private static bool Dispatch(NetState state, OrionPacketCodec.Header header, ref OrionPacketReader r)
+        private static bool Dispatch(NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.Reader r)
         {
             switch (header)
             {
@@ -65,7 +65,12 @@ namespace Pktgen
             }
         }
 
-        private static IOrionPacket Read(NetState state, OrionPacketCodec.Header header, ref OrionPacketReader r)
+        private static OrionPacketCodec.Header Find(NetState state, ref OrionPacketCodec.Reader r)
+        {
+            return OrionPacketCodec.Find(ref r, OrionPacketSender.Client);
+        }
+
+        private static IOrionPacket Read(NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.Reader r)
         {
             return OrionPacketCodec.Read(ref r, header);
         }

@@ -44,23 +44,19 @@ namespace Pktgen
             return state.Mobile != null && !state.Mobile.Deleted;
         }
 
-        private static bool Receive(NetState state, ref OrionPacketReader r)
+        private static bool Receive(NetState state, ref OrionPacketCodec.Reader r)
         {
-            OrionPacketCodec.Header header;
-            try
+            OrionPacketCodec.Header header = Find(state, ref r);
+            if (header < 0)
             {
-                header = OrionPacketCodec.FindFromClient(ref r);
-            }
-            catch (OrionPacketException error)
-            {
-                Report(state, error);
+                Report(state, r.NotFound(header));
                 return false;
             }
 
             return Dispatch(state, header, ref r);
         }
 
-        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, OrionPacketCodec.Header header, ref OrionPacketReader r)
+        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.Reader r)
         {
             if (subscribers == null)
             {
@@ -106,7 +102,7 @@ namespace Pktgen
         /// </summary>
         public static bool Receive(NetState state, ReadOnlySpan<byte> packet)
         {
-            var r = new OrionPacketReader(packet);
+            var r = new OrionPacketCodec.Reader(packet);
             return Receive(state, ref r);
         }
 

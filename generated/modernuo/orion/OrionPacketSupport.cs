@@ -3,13 +3,13 @@
 
 using System;
 using System.Buffers;
-using System.IO;
 using System.Runtime.InteropServices;
 using System.Text;
-using Server.Network;
 
 namespace Pktgen
 {
+    #pragma warning disable 414, 649 // what reads or sets a field may have been left out
+
     /// <summary>The side of a connection that sends a packet.</summary>
     public enum OrionPacketSender
     {
@@ -64,881 +64,629 @@ namespace Pktgen
         }
     }
 
-    /// <summary>The lists and structs around the current field. It makes no text until there is an error.</summary>
-    internal struct OrionPacketPath
-    {
-        // No other code runs during a read or a write, so one stack serves a whole thread.
-        [ThreadStatic]
-        private static Step[] _steps;
-
-        private int _depth;
-
-        public bool IsEmpty
-        {
-            get { return _depth == 0; }
-        }
-
-        public void Push(string field, int index)
-        {
-            if (_steps == null || _depth == _steps.Length)
-            {
-                Array.Resize(ref _steps, 2 * _depth + 8);
-            }
-
-            _steps[_depth++] = new Step { Field = field, Index = index };
-        }
-
-        public void Pop()
-        {
-            _depth--;
-        }
-
-        public string Spell(string field)
-        {
-            var path = new StringBuilder();
-            for (int i = 0; i < _depth; i++)
-            {
-                Append(path, _steps[i].Field);
-                if (_steps[i].Index >= 0)
-                {
-                    path.Append('[').Append(_steps[i].Index).Append(']');
-                }
-            }
-
-            Append(path, field);
-            return path.ToString();
-        }
-
-        private static void Append(StringBuilder path, string field)
-        {
-            if (!string.IsNullOrEmpty(field))
-            {
-                path.Append(path.Length > 0 ? "." : "").Append(field);
-            }
-        }
-
-        private struct Step
-        {
-            public string Field;
-            public int Index;
-        }
-    }
-
     public static partial class OrionPacketCodec
     {
-        private static int LengthOf(Array items)
-        {
-            return items == null ? 0 : items.Length;
-        }
-
-        // A null list of fixed length stands for zeros.
-        private static T ItemAt<T>(T[] items, int index)
-        {
-            return items == null ? default(T) : items[index];
-        }
-
-        private static Header Find(ref OrionPacketReader r, OrionPacketSender sender)
-        {
-            return sender == OrionPacketSender.Server ? FindFromServer(ref r) : FindFromClient(ref r);
-        }
-
-        // Returns the header from first to last that a receiver would take the bytes for.
+        // Returns the header from first to last that a receiver takes the bytes for.
         // With no sender, the packet goes both ways, and one of them is enough.
-        private static Header Identify(ref OrionPacketReader r, OrionPacketSender? sender, Header first, Header last)
+        private static Header Identify(ref Reader r, OrionPacketSender? sender, Header first, Header last, string packet)
         {
-            try
+            Fault firstFault = null;
+            for (var side = sender ?? OrionPacketSender.Server; side <= (sender ?? OrionPacketSender.Client); side++)
             {
-                Header header = Find(ref r, sender ?? OrionPacketSender.Server);
-                if (header < first || header > last)
+                Header header = Find(ref r, side);
+                if (first <= header && header <= last)
                 {
-                    throw r.UnknownOpcode("these bytes are read as another packet");
+                    return header;
                 }
 
-                return header;
-            }
-            catch (OrionPacketException)
-            {
-                Header header = sender == null ? TryFind(ref r, OrionPacketSender.Client) : Header.Other;
-                if (header < first || header > last)
+                if (header >= Header.Other)
                 {
-                    throw;
+                    r.Unknown("these bytes are read as another packet");
+                    BlameOpcode(ref r, header);
                 }
 
-                return header;
-            }
-        }
-
-        private static Header TryFind(ref OrionPacketReader r, OrionPacketSender sender)
-        {
-            try
-            {
-                return Find(ref r, sender);
-            }
-            catch (OrionPacketException)
-            {
-                return Header.Other;
-            }
-        }
-
-        // A longer header can match the bytes of a packet with a short one.
-        private static void CheckIdentity(ref OrionPacketWriter w, OrionPacketSender? sender, Header header, string field = null)
-        {
-            if (!w.InsideAnother)
-            {
-                OrionPacketReader r = w.ReadBack();
-                bool wins = (sender != OrionPacketSender.Client && TryFind(ref r, OrionPacketSender.Server) == header)
-                    || (sender != OrionPacketSender.Server && TryFind(ref r, OrionPacketSender.Client) == header);
-                w.Require(wins, "these bytes would be read as another packet", field);
-            }
-        }
-    }
-
-    internal ref partial struct OrionPacketReader
-    {
-        private readonly ReadOnlySpan<byte> _packetData;
-        private ReadOnlySpan<byte> _data; // the packet, or an inflated block
-        private int _position, _bit, _end;
-        private int _fieldStart, _zlibStart;
-        private string _packet, _field, _lengthField;
-        private OrionPacketPath _path;
-
-        public OrionPacketReader(ReadOnlySpan<byte> packet)
-        {
-            _data = _packetData = packet;
-            _end = packet.Length;
-            _zlibStart = -1;
-            _packet = "";
-        }
-
-        private void ReturnToPacket() => _data = _packetData;
-
-        private byte[] Copy(int start, int size) => _data.Slice(start, size).ToArray();
-    }
-
-    internal ref partial struct OrionPacketWriter
-    {
-        private SpanWriter _writer;
-        private int _bit;
-        private string _packet;
-        private OrionPacketPath _path;
-
-        /// <summary>A packet that outgrows the buffer moves to a pooled one, which Dispose returns.</summary>
-        public OrionPacketWriter(Span<byte> buffer) => _writer = new SpanWriter(buffer, true);
-
-        public int Position => _writer.Position;
-
-        public void WriteByte(byte value) => _writer.Write(value);
-        public void WriteUInt16(ushort value) => _writer.Write(value);
-        public void WriteUInt32(uint value) => _writer.Write(value);
-        public void WriteZeros(int size) => _writer.Clear(size);
-
-        /// <summary>Returns the number of bytes written.</summary>
-        public int WriteBytes(ReadOnlySpan<byte> bytes)
-        {
-            _writer.Write(bytes);
-            return bytes.Length;
-        }
-
-        public void Rewind(int position) => _writer.Seek(position, SeekOrigin.Begin);
-
-        public byte[] Copy(int start) => _writer.Span[start..].ToArray();
-
-        public OrionPacketReader ReadBack() => new(_writer.Span);
-
-        public void SendTo(NetState ns)
-        {
-            CheckSendable();
-            ns.Send(_writer.Span);
-        }
-
-        public void Dispose() => _writer.Dispose();
-
-        private byte ByteAt(int at) => _writer.Span[at];
-
-        private void SetBits(int at, byte bits)
-        {
-            var end = Position;
-            bits |= ByteAt(at);
-            _writer.Seek(at, SeekOrigin.Begin);
-            _writer.Write(bits);
-            _writer.Seek(end, SeekOrigin.Begin);
-        }
-    }
-
-    /// <summary>
-    /// Reads a packet with every bound checked, which a shard's own reader does not do.
-    /// A call that names a field starts it; a call that names none goes on with the same field.
-    /// </summary>
-    internal partial struct OrionPacketReader
-    {
-        public int Position
-        {
-            get { return _position; }
-        }
-
-        public int End
-        {
-            get { return _end; }
-        }
-
-        public int Remaining
-        {
-            get { return _end - _position; }
-        }
-
-        public void NamePacket(string name)
-        {
-            if (_path.IsEmpty)
-            {
-                _packet = name;
-            }
-        }
-
-        public void Enter(string field, int index = -1)
-        {
-            _path.Push(field, index);
-            Mark("");
-        }
-
-        public void Leave()
-        {
-            _path.Pop();
-        }
-
-        public byte ReadByte(string field = null) { return (byte)Word(1, false, field); }
-        public sbyte ReadSByte(string field = null) { return (sbyte)Word(1, false, field); }
-        public ushort ReadUInt16(string field = null) { return (ushort)Word(2, false, field); }
-        public short ReadInt16(string field = null) { return (short)Word(2, false, field); }
-        public uint ReadUInt32(string field = null) { return (uint)Word(4, false, field); }
-        public int ReadInt32(string field = null) { return (int)Word(4, false, field); }
-        public ulong ReadUInt64(string field = null) { return Word(8, false, field); }
-        public long ReadInt64(string field = null) { return (long)Word(8, false, field); }
-        public float ReadSingle(string field = null) { return OrionPacketFloat.ToSingle(ReadUInt32(field)); }
-        public double ReadDouble(string field = null) { return BitConverter.Int64BitsToDouble(ReadInt64(field)); }
-
-        public ushort ReadUInt16LE(string field = null) { return (ushort)Word(2, true, field); }
-        public short ReadInt16LE(string field = null) { return (short)Word(2, true, field); }
-        public uint ReadUInt32LE(string field = null) { return (uint)Word(4, true, field); }
-        public int ReadInt32LE(string field = null) { return (int)Word(4, true, field); }
-        public ulong ReadUInt64LE(string field = null) { return Word(8, true, field); }
-        public long ReadInt64LE(string field = null) { return (long)Word(8, true, field); }
-        public float ReadSingleLE(string field = null) { return OrionPacketFloat.ToSingle(ReadUInt32LE(field)); }
-        public double ReadDoubleLE(string field = null) { return BitConverter.Int64BitsToDouble(ReadInt64LE(field)); }
-
-        /// <summary>Checks that a stored number fits its type in code. A part of a split word gives its own name.</summary>
-        public long Narrow(long number, long min, long max, string part = null)
-        {
-            if (number < min || number > max)
-            {
-                _field = part ?? _field;
-                throw BadValue(number + " is outside " + min + " to " + max);
+                firstFault = firstFault ?? r.Fault;
             }
 
-            return number;
+            throw firstFault.ToException(packet);
         }
 
-        public ulong NarrowUnsigned(ulong number, ulong max, string part = null)
-        {
-            if (number > max)
-            {
-                _field = part ?? _field;
-                throw BadValue(number + " is above " + max);
-            }
+        private const global::System.Runtime.CompilerServices.MethodImplOptions Inline = global::System.Runtime.CompilerServices.MethodImplOptions.AggressiveInlining;
 
-            return number;
-        }
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static ushort Get16(ReadOnlySpan<byte> b, int at) => global::System.Buffers.Binary.BinaryPrimitives.ReadUInt16BigEndian(b.Slice(at, 2));
 
-        public static long SignExtend(ulong bits, int width)
-        {
-            return (long)(bits << (64 - width)) >> (64 - width);
-        }
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static ushort Get16LE(ReadOnlySpan<byte> b, int at) => global::System.Buffers.Binary.BinaryPrimitives.ReadUInt16LittleEndian(b.Slice(at, 2));
 
-        public void Skip(int size, string field)
-        {
-            Take(size, field);
-        }
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static uint Get32(ReadOnlySpan<byte> b, int at) => global::System.Buffers.Binary.BinaryPrimitives.ReadUInt32BigEndian(b.Slice(at, 4));
 
-        public void Expect(ulong constant, int size, string field)
-        {
-            ExpectPart(Word(size, false, field), constant, field);
-        }
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static ulong Get64(ReadOnlySpan<byte> b, int at) => global::System.Buffers.Binary.BinaryPrimitives.ReadUInt64BigEndian(b.Slice(at, 8));
 
-        public void ExpectPart(ulong found, ulong constant, string part)
-        {
-            if (found != constant)
-            {
-                _field = part;
-                throw BadValue(Mismatch(found, constant));
-            }
-        }
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static void Put16(Span<byte> b, int at, ushort word) => global::System.Buffers.Binary.BinaryPrimitives.WriteUInt16BigEndian(b.Slice(at, 2), word);
 
-        public void ExpectOpcode(ulong opcode, int size, string field)
-        {
-            ulong found = Word(size, false, field);
-            if (found != opcode)
-            {
-                throw Error(_path.IsEmpty ? OrionPacketErrorKind.UnknownOpcode : OrionPacketErrorKind.BadValue, Mismatch(found, opcode));
-            }
-        }
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static void Put16LE(Span<byte> b, int at, ushort word) => global::System.Buffers.Binary.BinaryPrimitives.WriteUInt16LittleEndian(b.Slice(at, 2), word);
 
-        public void ExpectBytes(string constant, string field)
-        {
-            int start = Take(constant.Length, field);
-            for (int i = 0; i < constant.Length; i++)
-            {
-                ExpectPart(_data[start + i], constant[i], field);
-            }
-        }
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static void Put32(Span<byte> b, int at, uint word) => global::System.Buffers.Binary.BinaryPrimitives.WriteUInt32BigEndian(b.Slice(at, 4), word);
 
-        /// <summary>Checks a count against the bytes that are left, before anything is allocated for it.</summary>
-        public int Fit(ulong count, int leastItemSize, string field = null)
-        {
-            Mark(field);
-            if (count > (ulong)(Remaining / leastItemSize))
-            {
-                throw Truncated("a count of " + count + " needs more than the " + Bytes(Remaining) + " left");
-            }
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static void Put64(Span<byte> b, int at, ulong word) => global::System.Buffers.Binary.BinaryPrimitives.WriteUInt64BigEndian(b.Slice(at, 8), word);
 
-            return (int)count;
-        }
-
-        /// <summary>Starts a field that takes all the bytes that are left.</summary>
-        public int Rest(string field = null)
-        {
-            Mark(field);
-            return Remaining;
-        }
-
-        public byte[] ReadBytes(int size)
-        {
-            return Copy(Take(size, null), size);
-        }
-
-        public byte[] ReadBytesUntil(ulong terminator, int terminatorSize, string field = null)
-        {
-            byte[] bytes = ReadBytes(Seek(terminator, terminatorSize, 1, field));
-            _position += terminatorSize;
-            return bytes;
-        }
-
-        /// <summary>Takes the terminator of the list that began at start, if it comes next.</summary>
-        public bool TakeTerminator(ulong terminator, int size, int start, string field = "")
-        {
-            if (Remaining < size)
-            {
-                MarkAt(field, start);
-                throw Truncated("the terminator is missing");
-            }
-
-            bool found = WordAt(_position, size, false) == terminator;
-            _position += found ? size : 0;
-            return found;
-        }
-
-        /// <summary>Reads from a string of bits, which EndBits ends.</summary>
-        public uint ReadBits(int width, string field = null)
-        {
-            FitBits(1, width, field);
-            uint number = 0;
-            for (int i = 0; i < width; i++)
-            {
-                number = number << 1 | (uint)(_data[_position] >> (7 - _bit) & 1);
-                _bit = (_bit + 1) % 8;
-                _position += _bit == 0 ? 1 : 0;
-            }
-
-            return number;
-        }
-
-        public int FitBits(ulong count, int width, string field = null)
-        {
-            Mark(field);
-            if (count > (ulong)Math.Min(int.MaxValue, (8L * Remaining - _bit) / width))
-            {
-                throw Truncated("the bytes end inside the list");
-            }
-
-            return (int)count;
-        }
-
-        public void EndBits()
-        {
-            _position += _bit > 0 ? 1 : 0;
-            _bit = 0;
-        }
-
-        /// <summary>Stops reads at the end of a sized block, and returns the end to go back to.</summary>
-        public int BeginBlock(ulong size, string field = null)
-        {
-            int outerEnd = _end;
-            _end = _position + Fit(size, 1, field);
-            return outerEnd;
-        }
-
-        public void EndBlock(int outerEnd, string field)
-        {
-            ExpectEnd(field);
-            _end = outerEnd;
-        }
-
-        /// <summary>Stops reads at the length that the header, which has just been read, states.</summary>
-        public void LimitPacket(ulong length, int headerSize, int lengthOffset, string field)
-        {
-            int start = _position - headerSize;
-            MarkAt(field, start + lengthOffset);
-            if (length < (ulong)headerSize || length > int.MaxValue)
-            {
-                throw BadValue(length + " cannot be the length of a packet whose header has " + headerSize + " bytes");
-            }
-
-            if ((int)length > _end - start)
-            {
-                throw Truncated("says " + length + " bytes, but there are " + (_end - start));
-            }
-
-            _end = start + (int)length;
-            _lengthField = _path.IsEmpty ? field : _lengthField;
-        }
-
-        public void SkipRest()
-        {
-            _position = _end;
-        }
-
-        /// <summary>Ends a packet that may have a length. Nothing may follow, unless it is inside another.</summary>
-        public void EndPacket(int outerEnd)
-        {
-            EndBlock(outerEnd, "");
-            if (_path.IsEmpty)
-            {
-                ExpectEnd(_lengthField);
-            }
-        }
-
-        /// <summary>Ends a packet that has no length.</summary>
-        public void EndPacket()
-        {
-            if (_path.IsEmpty)
-            {
-                ExpectEnd("");
-            }
-        }
-
-        /// <summary>Looks at a header field without moving.</summary>
-        public ulong Peek(int offset, int size, string field, bool littleEndian = false)
-        {
-            MarkAt(field, offset);
-            if (offset + size > _end)
-            {
-                throw Truncated("the input ends inside the header");
-            }
-
-            return WordAt(offset, size, littleEndian);
-        }
-
-        /// <summary>Says which field an error from here on is about.</summary>
-        public void MarkAt(string field, int start)
-        {
-            _field = field;
-            _fieldStart = start;
-        }
-
-        /// <summary>The error for the header field that was last looked at.</summary>
-        public OrionPacketException UnknownOpcode(string detail = "no packet has this header")
-        {
-            return Error(OrionPacketErrorKind.UnknownOpcode, detail);
-        }
-
-        public OrionPacketException NoLayout(string field)
-        {
-            Mark(field);
-            return BadValue("there is no layout for this value");
-        }
-
-        public OrionPacketException BadValue(string detail)
-        {
-            return Error(OrionPacketErrorKind.BadValue, detail);
-        }
-
-        private OrionPacketException Truncated(string detail)
-        {
-            return Error(OrionPacketErrorKind.Truncated, detail);
-        }
-
-        private OrionPacketException Error(OrionPacketErrorKind kind, string detail)
-        {
-            return new OrionPacketException(kind, _packet, _path.Spell(_field), _zlibStart >= 0 ? _zlibStart : _fieldStart, detail);
-        }
-
-        private static string Bytes(int count)
-        {
-            return count == 1 ? "1 byte" : count + " bytes";
-        }
-
-        private static string Mismatch(ulong found, ulong constant)
-        {
-            return "expected 0x" + constant.ToString("X2") + ", found 0x" + found.ToString("X2");
-        }
-
-        private void ExpectEnd(string field)
-        {
-            if (Remaining > 0)
-            {
-                MarkAt(field, _position);
-                throw Error(OrionPacketErrorKind.TrailingBytes, Bytes(Remaining) + " left over");
-            }
-        }
-
-        private void Mark(string field)
-        {
-            if (field != null)
-            {
-                MarkAt(field, _position);
-            }
-        }
-
-        // Moves past size bytes, and returns where they start.
-        private int Take(int size, string field)
-        {
-            Mark(field);
-            if (size > Remaining)
-            {
-                throw Truncated("needs " + Bytes(size) + ", with " + Remaining + " left");
-            }
-
-            _position += size;
-            return _position - size;
-        }
-
-        // Returns the number of bytes before a terminator.
-        private int Seek(ulong terminator, int size, int step, string field)
-        {
-            Mark(field);
-            for (int at = _position; at <= _end - size; at += step)
-            {
-                if (WordAt(at, size, false) == terminator)
-                {
-                    return at - _position;
-                }
-            }
-
-            throw Truncated("the terminator is missing");
-        }
-
-        private ulong Word(int size, bool littleEndian, string field)
-        {
-            return WordAt(Take(size, field), size, littleEndian);
-        }
-
-        private ulong WordAt(int start, int size, bool littleEndian)
+        private static ulong GetWord(ReadOnlySpan<byte> b, int at, int size)
         {
             ulong word = 0;
             for (int i = 0; i < size; i++)
             {
-                word = word << 8 | _data[littleEndian ? start + size - 1 - i : start + i];
+                word = word << 8 | b[at + i];
             }
 
             return word;
         }
-    }
 
-    /// <summary>Writes a packet. Where a shard's own writer would cut, wrap or replace a value, this one throws.</summary>
-    internal partial struct OrionPacketWriter
-    {
-        public bool InsideAnother
+        // Reports whether a packet has at least size bytes, if it has some that its length does not count.
+        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        private static bool Reaches(ulong length, long uncounted, int size)
         {
-            get { return !_path.IsEmpty; }
+            return size <= uncounted || length >= (ulong)(size - uncounted);
         }
 
-        /// <summary>Returns where the packet starts.</summary>
-        public int BeginPacket(string name)
+        // A null list is empty or, if its length is fixed, all zeros.
+        private static class Empty<T>
         {
-            if (!InsideAnother)
+            public static readonly T[] List = new T[0];
+        }
+
+        /// <summary>
+        /// Why a read or a write failed. The methods that read and write return a position, or -1 after a fault.
+        /// Each adds its field to the path on the way out, so a good packet pays nothing for paths.
+        /// </summary>
+        internal sealed class Fault
+        {
+            public OrionPacketErrorKind Kind;
+
+            private readonly string _detail;
+            private string _path = "";
+            private int _offset;
+
+            /// <summary>An offset other than -1 is final.</summary>
+            public Fault(OrionPacketErrorKind kind, string detail, int offset)
             {
-                _packet = name;
+                Kind = kind;
+                _detail = detail;
+                _offset = offset;
             }
 
-            return Position;
-        }
-
-        public void Enter(string field, int index = -1)
-        {
-            _path.Push(field, index);
-        }
-
-        public void Leave()
-        {
-            _path.Pop();
-        }
-
-        public void WriteSByte(sbyte value) { WriteByte((byte)value); }
-        public void WriteInt16(short value) { WriteUInt16((ushort)value); }
-        public void WriteInt32(int value) { WriteUInt32((uint)value); }
-        public void WriteUInt64(ulong value) { WriteWord(value, 8); }
-        public void WriteInt64(long value) { WriteWord((ulong)value, 8); }
-        public void WriteSingle(float value) { WriteUInt32(OrionPacketFloat.Bits(value)); }
-        public void WriteDouble(double value) { WriteUInt64(OrionPacketFloat.Bits(value)); }
-
-        public void WriteUInt16LE(ushort value) { WriteWordLE(value, 2); }
-        public void WriteInt16LE(short value) { WriteWordLE((ulong)value, 2); }
-        public void WriteUInt32LE(uint value) { WriteWordLE(value, 4); }
-        public void WriteInt32LE(int value) { WriteWordLE((ulong)value, 4); }
-        public void WriteUInt64LE(ulong value) { WriteWordLE(value, 8); }
-        public void WriteInt64LE(long value) { WriteWordLE((ulong)value, 8); }
-        public void WriteSingleLE(float value) { WriteUInt32LE(OrionPacketFloat.Bits(value)); }
-        public void WriteDoubleLE(double value) { WriteUInt64LE(OrionPacketFloat.Bits(value)); }
-
-        public void WriteWord(ulong word, int size)
-        {
-            for (int i = size - 1; i >= 0; i--)
+            /// <summary>Names the field that could not be read, and returns -1.</summary>
+            public int At(int offset, string field)
             {
-                WriteByte((byte)(word >> 8 * i));
+                _offset = _offset < 0 ? offset : _offset;
+                _path = field;
+                return -1;
+            }
+
+            public int At(int offset, string list, params int[] indexes)
+            {
+                return At(offset, Item(list, indexes));
+            }
+
+            /// <summary>Names a field that holds the fault, and returns -1.</summary>
+            public int In(string field)
+            {
+                // Inside another packet, an opcode is a constant like any other.
+                Kind = Kind == OrionPacketErrorKind.UnknownOpcode ? OrionPacketErrorKind.BadValue : Kind;
+                _path = _path.Length > 0 ? field + "." + _path : field;
+                return -1;
+            }
+
+            public int In(string list, params int[] indexes)
+            {
+                return In(Item(list, indexes));
+            }
+
+            public OrionPacketException ToException(string packet)
+            {
+                return new OrionPacketException(Kind, packet, _path, _offset, _detail);
+            }
+
+            private static string Item(string list, int[] indexes)
+            {
+                return list + "[" + string.Join("][", indexes) + "]";
             }
         }
 
-        /// <summary>Writes a constant that has one character for each byte.</summary>
-        public void WriteConstant(string bytes)
+        /// <summary>The bytes that are being read. A method that fails sets Fault, and returns false or -1.</summary>
+        internal ref partial struct Reader
         {
-            foreach (char b in bytes)
+            public ReadOnlySpan<byte> Data; // the packet, or an inflated block
+            public Fault Fault;
+            public int End; // of the innermost block or packet that has a length
+            public int InflatedAt; // one more than the offset of the block that Data was inflated from, or 0
+
+            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            public Reader(ReadOnlySpan<byte> packet)
             {
-                WriteByte((byte)b);
+                this = default;
+                Data = packet;
+                End = packet.Length;
             }
-        }
 
-        /// <summary>Writes exactly size bytes. Null stands for zeros.</summary>
-        public void WriteFixedBytes(byte[] bytes, int size, string field = null)
-        {
-            CheckLength(bytes, size, field);
-            WriteZeros(size - WriteBytes(bytes));
-        }
+            /// <summary>Returns a run of fields, whose one size check spares the checks of its words.</summary>
+            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            public ReadOnlySpan<byte> Run(int at, int size) => Data.Slice(at, size);
 
-        /// <summary>Adds to a string of bits, which EndBits ends.</summary>
-        public void WriteBits(ulong number, int width)
-        {
-            for (int i = width - 1; i >= 0; i--)
+            public byte[] Copy(int at, int size) => Data.Slice(at, size).ToArray();
+
+            /// <summary>Returns a count, if the bytes that are left can hold that many items. This comes before any allocation.</summary>
+            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            public int Fit(int at, ulong count, int leastItemSize)
             {
-                if (_bit == 0)
+                return count <= int.MaxValue && (long)count * leastItemSize <= End - at ? (int)count : Overrun(at, count);
+            }
+
+            /// <summary>Returns the number of bytes before a terminator, which is sought every step bytes.</summary>
+            public int SizeUntil(int at, ulong terminator, int size, int step)
+            {
+                int found = Search(at, terminator, size, step);
+                if (found < 0)
                 {
-                    WriteByte(0);
+                    Unterminated();
+                    return -1;
                 }
 
-                SetBits(Position - 1, (byte)((number >> i & 1) << (7 - _bit)));
-                _bit = (_bit + 1) % 8;
+                return found - at;
             }
-        }
 
-        public void EndBits()
-        {
-            _bit = 0;
-        }
-
-        /// <summary>Leaves room for a count that is not known yet, and returns its place.</summary>
-        public int Reserve(int size)
-        {
-            WriteZeros(size);
-            return Position - size;
-        }
-
-        /// <summary>Sets bits in a word that is already written.</summary>
-        public void Fill(int at, int size, ulong bits)
-        {
-            for (int i = 0; i < size; i++)
+            private int Search(int at, ulong terminator, int size, int step)
             {
-                SetBits(at + size - 1 - i, (byte)(bits >> 8 * i));
-            }
-        }
+                ReadOnlySpan<byte> data = Data;
+                byte last = (byte)terminator;
+                for (int limit = End - size; at <= limit; at += step)
+                {
+                    if (data[at + size - 1] == last && GetWord(data, at, size) == terminator)
+                    {
+                        return at;
+                    }
+                }
 
-        public void FillLE(int at, int size, ulong bits)
-        {
-            for (int i = 0; i < size; i++)
+                return -1;
+            }
+
+            /// <summary>Ends reading where the packet from start on ends. Its header and trailer alone would reach up to at.</summary>
+            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            public bool Limit(int start, int at, ulong size)
             {
-                SetBits(at + i, (byte)(bits >> 8 * i));
-            }
-        }
+                if (size < (ulong)(at - start) || size > (ulong)(End - start))
+                {
+                    BadLength(start, at, size);
+                    return false;
+                }
 
-        /// <summary>Ends the last size bytes with a terminator, which a reader seeks every step bytes.</summary>
-        public void Terminate(int size, int step, ulong terminator, int terminatorSize, string field = null)
-        {
-            int end = Position;
-            WriteWord(terminator, terminatorSize);
-            for (int at = end - size; at < end; at += step)
+                End = start + (int)size;
+                return true;
+            }
+
+            /// <summary>
+            /// Finds the first field of a run that is cut off or wrong, and returns -1. The layout has name:size
+            /// for a field, name=hex for a constant and name!hex for an opcode.
+            /// </summary>
+            public int Explain(int at, string layout)
             {
-                Require(WordAt(at, terminatorSize) != terminator, "it holds its terminator", field);
+                foreach (string field in layout.Split(' '))
+                {
+                    int sign = field.LastIndexOfAny(new[] { ':', '=', '!' });
+                    string name = field.Substring(0, sign), stated = field.Substring(sign + 1);
+                    int size = field[sign] == ':' ? int.Parse(stated) : stated.Length / 2;
+                    if (size > End - at)
+                    {
+                        return Cut(at, size).At(at, name);
+                    }
+
+                    string found = field[sign] == ':' ? stated : BitConverter.ToString(Copy(at, size)).Replace("-", "");
+                    if (found != stated)
+                    {
+                        var kind = field[sign] == '!' ? OrionPacketErrorKind.UnknownOpcode : OrionPacketErrorKind.BadValue;
+                        return Fail(kind, "expected 0x" + stated + ", found 0x" + found).At(at, name);
+                    }
+
+                    at += size;
+                }
+
+                return Bad("the bytes changed while they were read").At(at, "");
             }
-        }
 
-        public void CheckItemStart(int start, ulong terminator, int size)
-        {
-            Require(WordAt(start, size) != terminator, "the item begins with its list's terminator");
-        }
-
-        /// <summary>Returns a length, if its count can hold it.</summary>
-        public long Count(int length, long min, long max, string field = null)
-        {
-            if (length < min || length > max)
+            /// <summary>The error for a header that Find has refused, or for one whose packet this output lacks.</summary>
+            public OrionPacketException NotFound(Header header)
             {
-                throw Refusal("a length of " + length + " is outside " + min + " to " + max, field);
+                if (header == Header.Other)
+                {
+                    Unknown("this packet was left out of the generated code").At(0, "");
+                }
+
+                return Fault.ToException("");
             }
 
-            return length;
-        }
-
-        public void CheckLength(Array items, int length, string field = null)
-        {
-            if (items != null && items.Length != length)
+            public Fault Cut(int at, int size)
             {
-                throw Refusal("its length must be " + length + ", not " + items.Length, field);
+                return Fail(OrionPacketErrorKind.Truncated, "needs " + ByteCount(size) + ", with " + (End - at) + " left");
             }
-        }
 
-        public void CheckRange(long number, long min, long max, string field = null)
-        {
-            if (number < min || number > max)
+            public Fault CutHeader()
             {
-                throw Refusal(number + " is outside " + min + " to " + max, field);
+                return Fail(OrionPacketErrorKind.Truncated, "the input ends inside the header");
             }
-        }
 
-        public void CheckUnsignedRange(ulong number, ulong min, ulong max, string field = null)
-        {
-            if (number < min || number > max)
+            public Fault Unterminated()
             {
-                throw Refusal(number + " is outside " + min + " to " + max, field);
+                return Fail(OrionPacketErrorKind.Truncated, "the terminator is missing");
             }
-        }
 
-        /// <summary>Refuses a value in a field that this layout leaves out.</summary>
-        public void CheckUnused(bool isZero, string field, string decidedBy)
-        {
-            if (!isZero)
+            public Fault Trailing(int at)
             {
-                throw Refusal("it has a value, but with this " + decidedBy + " it is not sent", field);
+                return Fail(OrionPacketErrorKind.TrailingBytes, ByteCount(End - at) + " left over");
             }
-        }
 
-        public void Require(bool condition, string otherwise, string field = null)
-        {
-            if (!condition)
+            public Fault Unknown(string detail = "no packet has this header")
             {
-                throw Refusal(otherwise, field);
+                return Fail(OrionPacketErrorKind.UnknownOpcode, detail);
             }
-        }
 
-        public OrionPacketException NoLayout(string field)
-        {
-            return Refusal("there is no layout for this value", field);
-        }
-
-        public OrionPacketException Refusal(string detail, string field)
-        {
-            return new OrionPacketException(OrionPacketErrorKind.BadValue, _packet, _path.Spell(field), -1, detail);
-        }
-
-        /// <summary>A shard drops a packet that outgrows its compression buffer, so that is refused here.</summary>
-        public void CheckSendable()
-        {
-            const int bufferBits = 8 * 0x10000, endBits = 4, longestCode = 11;
-            const string codeBits = // of each byte, in hex
-                "256776678878986788987788997988886989A8AA999A999A9996999999999999" +
-                "5889999999999999999989999999AA9AA798879987998877897877968999AAA9" +
-                "9997899AAAAAAAAA78AAA9AAAAAAAAAA9AA9AABBBAAAAABAAA9BBABBAABABBAA" +
-                "9ABABABAAAAAAAAAAAAAABAAAAAAAABBBABABBABAB8AAAAAAAAAABAB9AAABAA7";
-
-            if (Position <= (bufferBits - endBits) / longestCode)
+            public Fault Outside(object number, string range)
             {
-                return;
+                return Bad(number + " is outside " + range);
             }
 
-            long bits = endBits;
-            for (int i = 0; i < Position; i++)
+            public Fault NoLayout()
             {
-                char digit = codeBits[ByteAt(i)];
-                bits += digit < 'A' ? digit - '0' : digit - 'A' + 10;
+                return Bad("there is no layout for this value");
             }
 
-            Require(bits <= bufferBits, "compressed, the packet would outgrow the shard's buffer of 64 KiB");
-        }
-
-        private void WriteWordLE(ulong word, int size)
-        {
-            for (int i = 0; i < size; i++)
+            public Fault Bad(string detail)
             {
-                WriteByte((byte)(word >> 8 * i));
+                return Fail(OrionPacketErrorKind.BadValue, detail);
             }
-        }
 
-        private ulong WordAt(int start, int size)
-        {
-            ulong word = 0;
-            for (int i = 0; i < size; i++)
+            public Fault Fail(OrionPacketErrorKind kind, string detail)
             {
-                word = word << 8 | ByteAt(start + i);
+                return Fault = new Fault(kind, detail, InflatedAt - 1);
             }
 
-            return word;
+            private int Overrun(int at, ulong count)
+            {
+                Fail(OrionPacketErrorKind.Truncated, "a count of " + count + " needs more than the " + ByteCount(End - at) + " left");
+                return -1;
+            }
+
+            private Fault BadLength(int start, int at, ulong size)
+            {
+                return size < (ulong)(at - start) || size > int.MaxValue
+                    ? Bad(size + " cannot be the length of a packet whose frame has " + ByteCount(at - start))
+                    : Fail(OrionPacketErrorKind.Truncated, "says " + size + " bytes, but there are " + (End - start));
+            }
+
+            private static string ByteCount(int count)
+            {
+                return count == 1 ? "1 byte" : count + " bytes";
+            }
+
+            private long _spent;
+
+            /// <summary>Charges memory to the packet before it is allocated.</summary>
+            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            public bool Spend(long bytes)
+            {
+                _spent += bytes;
+                return _spent <= 67108864 || OverBudget();
+            }
+
+            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            public bool SpendOnList(int count, int itemBytes)
+            {
+                const int arrayBytes = 24;
+                return Spend(arrayBytes + (long)count * itemBytes);
+            }
+
+            private bool OverBudget()
+            {
+                Bad("the packet needs more memory than the schema's maxMemory of 64 MiB");
+                return false;
+            }
+
+            public bool Ascii(int at, int size, out string text) { return CodePage(at, size, "", out text); }
+            public bool Utf16BE(int at, int size, out string text) { return Utf16(at, size, false, out text); }
+
+            public bool Utf8(int at, int size, out string text)
+            {
+                if (!SpendOnText(size, out text))
+                {
+                    return false;
+                }
+
+                try
+                {
+                    text = StrictUtf8.GetString(Data.Slice(at, size));
+                }
+                catch (DecoderFallbackException)
+                {
+                    return Accept("the text is not valid utf8");
+                }
+
+                return text.IndexOf('\0') < 0 || Accept(FindFault(text));
+            }
+
+            private bool CodePage(int at, int size, string high, out string text)
+            {
+                if (!SpendOnText(size, out text))
+                {
+                    return false;
+                }
+
+                Span<char> chars = size <= 256 ? stackalloc char[size] : new char[size];
+                ReadOnlySpan<byte> data = Data;
+                for (int i = 0; i < chars.Length; i++)
+                {
+                    int b = data[at + i];
+                    if (b == 0 || b - 0x80 >= high.Length)
+                    {
+                        return Accept(b == 0 ? "the text holds a NUL" : "the text is not valid ascii");
+                    }
+
+                    chars[i] = b < 0x80 ? (char)b : high[b - 0x80];
+                }
+
+                text = new string(chars);
+                return true;
+            }
+
+            private bool Utf16(int at, int size, bool littleEndian, out string text)
+            {
+                if (!SpendOnText(size / 2, out text))
+                {
+                    return false;
+                }
+
+                Span<char> chars = size <= 512 ? stackalloc char[size / 2] : new char[size / 2];
+                ReadOnlySpan<byte> data = Data;
+                bool plain = true;
+                for (int i = 0; i < chars.Length; i++, at += 2)
+                {
+                    chars[i] = (char)(littleEndian ? Get16LE(data, at) : Get16(data, at));
+                    plain &= IsPlain(chars[i]);
+                }
+
+                text = new string(chars);
+                return size % 2 == 0 ? plain || Accept(FindFault(text)) : Accept("the text ends inside a UTF-16 code unit");
+            }
+
+            private bool SpendOnText(int length, out string unset)
+            {
+                unset = null;
+                return length == 0 || SpendOnList(length, sizeof(char));
+            }
+
+            private bool Accept(string fault)
+            {
+                if (fault != null)
+                {
+                    Bad(fault);
+                }
+
+                return fault == null;
+            }
         }
-    }
 
-    /// <summary>A float and its bits, in a way that every .NET has.</summary>
-    [StructLayout(LayoutKind.Explicit)]
-    internal struct OrionPacketFloat
-    {
-        [FieldOffset(0)]
-        private float _number;
-
-        [FieldOffset(0)]
-        private uint _bits;
-
-        public static float ToSingle(uint bits) { return new OrionPacketFloat { _bits = bits }._number; }
-        public static uint Bits(float number) { return new OrionPacketFloat { _number = number }._bits; }
-        public static ulong Bits(double number) { return (ulong)BitConverter.DoubleToInt64Bits(number); }
-    }
-
-    /// <summary>A text encoding. The code pages are tables here, since not every .NET has them.</summary>
-    internal sealed class OrionPacketCharset
-    {
-        public static readonly OrionPacketCharset Ascii = new OrionPacketCharset("ascii", 1, "");
-        public static readonly OrionPacketCharset Utf8 = new OrionPacketCharset("utf8", 1, null);
-        public static readonly OrionPacketCharset Utf16BE = new OrionPacketCharset("utf16be", 2, null);
-        public static readonly OrionPacketCharset Utf16LE = new OrionPacketCharset("utf16le", 2, null);
-
-        public static readonly OrionPacketCharset Cp1251 = new OrionPacketCharset("cp1251", 1,
-            "\u0402\u0403\u201A\u0453\u201E\u2026\u2020\u2021\u20AC\u2030\u0409\u2039\u040A\u040C\u040B\u040F" +
-            "\u0452\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u0098\u2122\u0459\u203A\u045A\u045C\u045B\u045F" +
-            "\u00A0\u040E\u045E\u0408\u00A4\u0490\u00A6\u00A7\u0401\u00A9\u0404\u00AB\u00AC\u00AD\u00AE\u0407" +
-            "\u00B0\u00B1\u0406\u0456\u0491\u00B5\u00B6\u00B7\u0451\u2116\u0454\u00BB\u0458\u0405\u0455\u0457" +
-            "\u0410\u0411\u0412\u0413\u0414\u0415\u0416\u0417\u0418\u0419\u041A\u041B\u041C\u041D\u041E\u041F" +
-            "\u0420\u0421\u0422\u0423\u0424\u0425\u0426\u0427\u0428\u0429\u042A\u042B\u042C\u042D\u042E\u042F" +
-            "\u0430\u0431\u0432\u0433\u0434\u0435\u0436\u0437\u0438\u0439\u043A\u043B\u043C\u043D\u043E\u043F" +
-            "\u0440\u0441\u0442\u0443\u0444\u0445\u0446\u0447\u0448\u0449\u044A\u044B\u044C\u044D\u044E\u044F");
-
-        public static readonly OrionPacketCharset Cp1252 = new OrionPacketCharset("cp1252", 1,
-            "\u20AC\u0081\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\u008D\u017D\u008F" +
-            "\u0090\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\u009D\u017E\u0178" +
-            "\u00A0\u00A1\u00A2\u00A3\u00A4\u00A5\u00A6\u00A7\u00A8\u00A9\u00AA\u00AB\u00AC\u00AD\u00AE\u00AF" +
-            "\u00B0\u00B1\u00B2\u00B3\u00B4\u00B5\u00B6\u00B7\u00B8\u00B9\u00BA\u00BB\u00BC\u00BD\u00BE\u00BF" +
-            "\u00C0\u00C1\u00C2\u00C3\u00C4\u00C5\u00C6\u00C7\u00C8\u00C9\u00CA\u00CB\u00CC\u00CD\u00CE\u00CF" +
-            "\u00D0\u00D1\u00D2\u00D3\u00D4\u00D5\u00D6\u00D7\u00D8\u00D9\u00DA\u00DB\u00DC\u00DD\u00DE\u00DF" +
-            "\u00E0\u00E1\u00E2\u00E3\u00E4\u00E5\u00E6\u00E7\u00E8\u00E9\u00EA\u00EB\u00EC\u00ED\u00EE\u00EF" +
-            "\u00F0\u00F1\u00F2\u00F3\u00F4\u00F5\u00F6\u00F7\u00F8\u00F9\u00FA\u00FB\u00FC\u00FD\u00FE\u00FF");
-
-        public readonly string Name;
-
-        /// <summary>The size of a code unit in bytes.</summary>
-        public readonly int Unit;
-
-        /// <summary>The characters from byte 0x80 on, or null for Unicode.</summary>
-        public readonly string HighHalf;
-
-        private OrionPacketCharset(string name, int unit, string highHalf)
+        /// <summary>The room that a packet is written into. A method that fails sets Fault, and returns false or -1.</summary>
+        internal ref partial struct Writer
         {
-            Name = name;
-            Unit = unit;
-            HighHalf = highHalf;
+            public Span<byte> Buffer;
+            public Fault Fault;
+
+            private byte[] _rented; // the buffer, once the packet has outgrown the first
+
+            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            public Writer(Span<byte> buffer)
+            {
+                this = default;
+                Buffer = buffer;
+            }
+
+            /// <summary>Returns the room for a run of fields, whose one size check spares the checks of its words.</summary>
+            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            public Span<byte> Run(int at, int size)
+            {
+                Reserve(at, size);
+                return Buffer.Slice(at, size);
+            }
+
+            public byte[] Copy(int at, int size) => Buffer.Slice(at, size).ToArray();
+
+            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            public void Release()
+            {
+                if (_rented != null)
+                {
+                    ArrayPool<byte>.Shared.Return(_rented);
+                    _rented = null;
+                }
+            }
+
+            [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+            private void Grow(int used, int more)
+            {
+                byte[] larger = ArrayPool<byte>.Shared.Rent(Math.Max(checked(used + more), 2 * used));
+                Buffer.Slice(0, used).CopyTo(larger);
+                Release();
+                Buffer = _rented = larger;
+            }
+
+            /// <summary>Makes room after the bytes that are written. It may replace Buffer.</summary>
+            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            public void Reserve(int at, int size)
+            {
+                if (size > Buffer.Length - at)
+                {
+                    Grow(at, size);
+                }
+            }
+
+            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            public void ReserveList(int at, int count, int mostItemSize)
+            {
+                Reserve(at, checked(count * mostItemSize));
+            }
+
+            public byte[] ToArray(int size)
+            {
+                byte[] packet = Copy(0, size);
+                Release();
+                return packet;
+            }
+
+            [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+            public OrionPacketException Refusal(string packet)
+            {
+                Release();
+                return Fault.ToException(packet);
+            }
+
+            public Fault Outside(object number, string range)
+            {
+                return Bad(number + " is outside " + range);
+            }
+
+            public Fault BadCount(long length, string range)
+            {
+                return Bad("a length of " + length + " is outside " + range);
+            }
+
+            public Fault Unsent(string decidedBy)
+            {
+                return Bad("it has a value, but with this " + decidedBy + " it is not sent");
+            }
+
+            public Fault NoLayout()
+            {
+                return Bad("there is no layout for this value");
+            }
+
+            public Fault Bad(string detail)
+            {
+                return Fault = new Fault(OrionPacketErrorKind.BadValue, detail, -1);
+            }
+
+            /// <summary>A shard drops a packet that outgrows its compression buffer, so that is refused here.</summary>
+            public bool Compresses(int size)
+            {
+                const int bufferBits = 8 * 0x10000, endBits = 4;
+                const string codeBits = // of each byte, in hex
+                    "256776678878986788987788997988886989A8AA999A999A9996999999999999" +
+                    "5889999999999999999989999999AA9AA798879987998877897877968999AAA9" +
+                    "9997899AAAAAAAAA78AAA9AAAAAAAAAA9AA9AABBBAAAAABAAA9BBABBAABABBAA" +
+                    "9ABABABAAAAAAAAAAAAAABAAAAAAAABBBABABBABAB8AAAAAAAAAABAB9AAABAA7";
+
+                long bits = endBits;
+                for (int i = 0; i < size; i++)
+                {
+                    char digit = codeBits[Buffer[i]];
+                    bits += digit < 'A' ? digit - '0' : digit - 'A' + 10;
+                }
+
+                if (bits > bufferBits)
+                {
+                    Bad("compressed, the packet would outgrow the shard's buffer of 64 KiB");
+                }
+
+                return bits <= bufferBits;
+            }
+
+            public int Ascii(int at, string text) { return CodePage(at, text ?? "", "", "ascii"); }
+            public int Utf16BE(int at, string text) { return Utf16(at, text ?? "", false); }
+
+            public int Utf8(int at, string text)
+            {
+                text = text ?? "";
+                Reserve(at, text.Length);
+                Span<byte> b = Buffer;
+                int ascii = 0;
+                for (; ascii < text.Length && (uint)(text[ascii] - 1) < 0x7F; ascii++)
+                {
+                    b[at + ascii] = (byte)text[ascii];
+                }
+
+                if (ascii == text.Length)
+                {
+                    return at + ascii;
+                }
+
+                if (!IsSendable(text))
+                {
+                    return -1;
+                }
+
+                int size = StrictUtf8.GetByteCount(text);
+                return at + StrictUtf8.GetBytes(text, Run(at, size));
+            }
+
+            private int CodePage(int at, string text, string high, string charset)
+            {
+                Reserve(at, text.Length);
+                Span<byte> b = Buffer;
+                foreach (char c in text)
+                {
+                    int code = c < 0x80 ? c : 0x80 + high.IndexOf(c);
+                    if (c == 0 || (c >= 0x80 && code < 0x80))
+                    {
+                        Bad(FindFault(text) ?? "U+" + ((int)c).ToString("X4") + " cannot be written in " + charset);
+                        return -1;
+                    }
+
+                    b[at++] = (byte)code;
+                }
+
+                return at;
+            }
+
+            private int Utf16(int at, string text, bool littleEndian)
+            {
+                Reserve(at, 2 * text.Length);
+                Span<byte> b = Buffer;
+                bool plain = true;
+                foreach (char c in text)
+                {
+                    Put16LE(b, at, (ushort)(littleEndian ? c : c << 8 | c >> 8));
+                    plain &= IsPlain(c);
+                    at += 2;
+                }
+
+                return plain || IsSendable(text) ? at : -1;
+            }
+
+            private bool IsSendable(string text)
+            {
+                string fault = FindFault(text);
+                if (fault != null)
+                {
+                    Bad(fault);
+                }
+
+                return fault == null;
+            }
         }
 
-        /// <summary>Returns why no charset may carry the text, or null.</summary>
-        public static string FindFault(string text)
+        private static readonly UTF8Encoding StrictUtf8 = new UTF8Encoding(false, true);
+
+        // Reports whether a character is neither a NUL nor, perhaps, a surrogate.
+        private static bool IsPlain(char c)
+        {
+            return (uint)(c - 1) < 0xD7FF;
+        }
+
+        // Returns why no charset may carry the text, or null.
+        private static string FindFault(string text)
         {
             for (int i = 0; i < text.Length; i++)
             {
@@ -958,171 +706,6 @@ namespace Pktgen
             }
 
             return null;
-        }
-    }
-
-    internal partial struct OrionPacketReader
-    {
-        private static readonly UTF8Encoding StrictUtf8 = new UTF8Encoding(false, true);
-
-        public string ReadNulText(OrionPacketCharset charset, string field = null)
-        {
-            return ReadTextUntil(charset, 0, charset.Unit, field);
-        }
-
-        public string ReadTextUntil(OrionPacketCharset charset, ulong terminator, int terminatorSize, string field = null)
-        {
-            string text = ReadText(charset, Seek(terminator, terminatorSize, charset.Unit, field));
-            _position += terminatorSize;
-            return text;
-        }
-
-        /// <summary>Reads a field of size bytes, whose text ends at the first NUL.</summary>
-        public string ReadFixedText(OrionPacketCharset charset, int size, string field = null)
-        {
-            int start = Take(size, field), used = 0;
-            while (used < size && WordAt(start + used, charset.Unit, false) != 0)
-            {
-                used += charset.Unit;
-            }
-
-            return Decode(charset, start, used);
-        }
-
-        public string ReadText(OrionPacketCharset charset, int size)
-        {
-            return Decode(charset, Take(size, null), size);
-        }
-
-        /// <summary>Reads size bytes, and drops a NUL at their end.</summary>
-        public string ReadTextWithNul(OrionPacketCharset charset, int size)
-        {
-            int start = Take(size, null), unit = charset.Unit;
-            bool hasNul = size >= unit && WordAt(_position - unit, unit, false) == 0;
-            return Decode(charset, start, hasNul ? size - unit : size);
-        }
-
-        private string Decode(OrionPacketCharset charset, int start, int size)
-        {
-            string text = charset == OrionPacketCharset.Utf8 ? DecodeUtf8(start, size) : DecodeUnits(charset, start, size);
-            string fault = text == null ? "the text is not valid " + charset.Name : OrionPacketCharset.FindFault(text);
-            if (fault != null)
-            {
-                throw BadValue(fault);
-            }
-
-            return text;
-        }
-
-        private string DecodeUtf8(int start, int size)
-        {
-            try
-            {
-                return StrictUtf8.GetString(Copy(start, size));
-            }
-            catch (DecoderFallbackException)
-            {
-                return null;
-            }
-        }
-
-        private string DecodeUnits(OrionPacketCharset charset, int start, int size)
-        {
-            var text = new char[size / charset.Unit];
-            for (int i = 0; i < text.Length; i++)
-            {
-                text[i] = (char)WordAt(start + i * charset.Unit, charset.Unit, charset == OrionPacketCharset.Utf16LE);
-                if (charset.HighHalf != null && text[i] >= 0x80)
-                {
-                    if (charset == OrionPacketCharset.Ascii)
-                    {
-                        return null;
-                    }
-
-                    text[i] = charset.HighHalf[text[i] - 0x80];
-                }
-            }
-
-            return size % charset.Unit == 0 ? new string(text) : null;
-        }
-    }
-
-    internal partial struct OrionPacketWriter
-    {
-        /// <summary>Returns the number of bytes written. Null stands for no text.</summary>
-        public int WriteText(string text, OrionPacketCharset charset, string field = null)
-        {
-            text = text ?? "";
-            string fault = OrionPacketCharset.FindFault(text);
-            Require(fault == null, fault, field);
-
-            int start = Position;
-            for (int i = 0; i < text.Length; i++)
-            {
-                char c = text[i];
-                if (charset == OrionPacketCharset.Utf16BE)
-                {
-                    WriteUInt16(c);
-                }
-                else if (charset == OrionPacketCharset.Utf16LE)
-                {
-                    WriteUInt16LE(c);
-                }
-                else if (c < 0x80)
-                {
-                    WriteByte((byte)c);
-                }
-                else if (charset == OrionPacketCharset.Utf8)
-                {
-                    WriteUtf8(char.IsSurrogate(c) ? char.ConvertToUtf32(c, text[++i]) : c);
-                }
-                else
-                {
-                    WriteHighByte(c, charset, field);
-                }
-            }
-
-            return Position - start;
-        }
-
-        /// <summary>Returns the number of bytes written, with the NUL.</summary>
-        public int WriteNulText(string text, OrionPacketCharset charset, string field = null)
-        {
-            int size = WriteText(text, charset, field);
-            WriteZeros(charset.Unit);
-            return size + charset.Unit;
-        }
-
-        /// <summary>Fills up a fixed field, into which size bytes of text have just gone.</summary>
-        public void PadText(int size, int room, string field = null)
-        {
-            if (size > room)
-            {
-                throw Refusal("the text takes " + size + " bytes, with room for " + room, field);
-            }
-
-            WriteZeros(room - size);
-        }
-
-        private void WriteUtf8(int codePoint)
-        {
-            int following = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
-            WriteByte((byte)(0xFF80 >> following | codePoint >> 6 * following));
-            while (following-- > 0)
-            {
-                WriteByte((byte)(0x80 | codePoint >> 6 * following & 0x3F));
-            }
-        }
-
-        private void WriteHighByte(char c, OrionPacketCharset charset, string field)
-        {
-            int index = charset.HighHalf.IndexOf(c);
-            if (index < 0)
-            {
-                throw Refusal("U+" + ((int)c).ToString("X4") + " cannot be written in " + charset.Name, field);
-            }
-
-            WriteByte((byte)(0x80 + index));
         }
     }
 }

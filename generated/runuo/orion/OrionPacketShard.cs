@@ -12,10 +12,10 @@ namespace Pktgen
     public abstract class OrionPacketBase : Packet
     {
         // With its true length given, the shard sends the bytes as they are, whatever their frame.
-        internal OrionPacketBase(OrionPacketWriter encoded)
-            : base(encoded.Buffer[0], encoded.Position)
+        internal OrionPacketBase(ArraySegment<byte> encoded)
+            : base(encoded.Array[0], encoded.Count)
         {
-            m_Stream.Write(encoded.Buffer, 1, encoded.Position - 1);
+            m_Stream.Write(encoded.Array, 1, encoded.Count - 1);
         }
     }
 
@@ -56,23 +56,19 @@ namespace Pktgen
             return state.Mobile != null && !state.Mobile.Deleted;
         }
 
-        private static bool Receive(NetState state, ref OrionPacketReader r)
+        private static bool Receive(NetState state, ref OrionPacketCodec.Reader r)
         {
-            OrionPacketCodec.Header header;
-            try
+            OrionPacketCodec.Header header = Find(state, ref r);
+            if (header < 0)
             {
-                header = OrionPacketCodec.FindFromClient(ref r);
-            }
-            catch (OrionPacketException error)
-            {
-                Report(state, error);
+                Report(state, r.NotFound(header));
                 return false;
             }
 
             return Dispatch(state, header, ref r);
         }
 
-        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, OrionPacketCodec.Header header, ref OrionPacketReader r)
+        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.Reader r)
         {
             if (subscribers == null)
             {
@@ -118,7 +114,7 @@ namespace Pktgen
                 throw new ArgumentOutOfRangeException("size");
             }
 
-            var r = new OrionPacketReader(buffer, size);
+            var r = new OrionPacketCodec.Reader(buffer, size);
             return Receive(state, ref r);
         }
 

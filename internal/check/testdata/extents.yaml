@@ -6,7 +6,7 @@ frames:
 structs:
   Empty: {fields: []}
   Open: {fields: [a: u8, rest: {type: bytes, until: end}]}
-  Loop: {fields: [next: {list: Round, count: u8}]}
+  Loop: {fields: [next: {list: Round, count: 2}]}
   Round: {fields: [back: Loop]}
   Lists:
     fields:

@@ -10,7 +10,9 @@ using Server.Network;
 internal static partial class Driver
 {
     private static readonly Dictionary<string, Protocol> Protocols = new Dictionary<string, Protocol>();
+#if !PLAIN
     private static string _raised;
+#endif
 
     private static void Main(string[] args)
     {
@@ -58,7 +60,12 @@ internal static partial class Driver
             {
                 case "decode": return Describe(protocol.Decode(subject == "server", bytes, context));
                 case "decodeAs": return Describe(protocol.Packets[subject].Decode(bytes, context));
+#if PLAIN
+                case "size": return protocol.Size(subject == "server", bytes, context);
+                default: return Trickle(protocol.NewReader(subject == "server", context), bytes);
+#else
                 default: return Receive(protocol, bytes, ConnectionFor(protocol, context));
+#endif
             }
         }
         catch (Exception error)
@@ -89,6 +96,18 @@ internal static partial class Driver
         }
     }
 
+#if PLAIN
+    // Feeds a stream reader one byte at a time.
+    private static string Trickle(Func<byte, object> feed, byte[] bytes)
+    {
+        return string.Join("; ", bytes.Select(feed).Where(packet => packet != null).Select(Describe));
+    }
+
+    private static NetState ConnectionFor(Protocol protocol, object context)
+    {
+        return new NetState { Context = context };
+    }
+#else
     private static string Receive(Protocol protocol, byte[] bytes, NetState state)
     {
         if (protocol.Subscribe != null)
@@ -110,6 +129,7 @@ internal static partial class Driver
         NetState state = Shard.Connect(isVersion ? client.GetValue(context).ToString() : null, true);
         return context == null || context.Equals(protocol.ContextOf(state)) ? state : null;
     }
+#endif
 
     private static string Describe(object result)
     {
@@ -141,6 +161,8 @@ internal static partial class Driver
         public Type Context { get; set; }
         public Func<NetState, object> ContextOf { get; set; }
         public Func<bool, byte[], object, object> Decode { get; set; }
+        public Func<bool, byte[], object, string> Size { get; set; }
+        public Func<bool, object, Func<byte, object>> NewReader { get; set; }
         public Func<TextWriter, int> SelfTest { get; set; }
         public Action<Action<NetState, object>> Subscribe { get; set; }
     }

@@ -52,10 +52,12 @@ func DecodeClient(b []byte) (Packet, error) {
 
 // Decoder keeps one value of each packet and decodes into it, so that once warm it allocates only
 // for text that has changed and for values that have grown. A result is valid until the next call.
+// A value that has come to hold several times what its largest packet needs is dropped.
 //
 // The zero value is ready to use. A Decoder is not safe for concurrent use.
 type Decoder struct {
 	packets [packetCount]Packet
+	upkeeps [packetCount]upkeep
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
@@ -81,8 +83,13 @@ func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 	if p == nil {
 		p = newPacket(id)
 		d.packets[id] = p
+		d.upkeeps[id].value, _ = p.(hoarder)
 	}
-	if err := p.UnmarshalBinary(b); err != nil {
+	err := p.UnmarshalBinary(b)
+	if d.upkeeps[id].value != nil && d.upkeeps[id].outgrown(err != nil) {
+		d.packets[id], d.upkeeps[id].value = nil, nil
+	}
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -132,10 +139,114 @@ func (*Gaps) isPacket()        {}
 func (*Pose) isPacket()        {}
 func (*Empty) isPacket()       {}
 
+func (p *Nullables) weigh(spare bool) (n int) {
+	if p.Count != nil {
+		n += 4 // the size of what it points to
+	}
+	if p.Lives != nil {
+		n += 1 // the size of what it points to
+	}
+	if p.Seen != nil {
+		n += 1 // the size of what it points to
+	}
+	if p.Weapon != nil {
+		n += 1 // the size of what it points to
+	}
+	if p.Title != nil {
+		n += 16 // the size of what it points to
+		n += len(*p.Title)
+	}
+	n += len(keptItems(p.Blob, spare))
+	n += len(keptItems(p.Seed, spare))
+	if p.Place != nil {
+		n += 16 // the size of what it points to
+	}
+	if p.Item != nil {
+		n += 48 // the size of what it points to
+		n += p.Item.weigh(spare)
+	}
+	n += len(keptItems(p.Scores, spare)) * 4 // the size of the items
+	n += len(p.Names) * 17                   // the size of the entries
+	for _, entry := range p.Names {
+		n += len(entry)
+	}
+	return n
+}
+
+func (p *Collections) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Blob, spare))
+	n += p.Bag.weigh(spare)
+	n += len(keptItems(p.Path, spare)) * 16 // the size of the items
+	n += len(keptItems(p.Grid, spare)) * 24 // the size of the items
+	for i := range keptItems(p.Grid, spare) {
+		n += len(keptItems(keptItems(p.Grid, spare)[i], spare)) // the size of the items
+	}
+	n += len(keptItems(p.Percents, spare))   // the size of the items
+	n += len(keptItems(p.Levels, spare))     // the size of the items
+	n += len(keptItems(p.Maybes, spare)) * 8 // the size of the items
+	for i := range keptItems(p.Maybes, spare) {
+		if keptItems(p.Maybes, spare)[i] != nil {
+			n += 8 // the size of what it points to
+		}
+	}
+	n += len(keptItems(p.Items, spare)) * 8 // the size of the items
+	for i := range keptItems(p.Items, spare) {
+		if keptItems(p.Items, spare)[i] != nil {
+			n += 48 // the size of what it points to
+			n += keptItems(p.Items, spare)[i].weigh(spare)
+		}
+	}
+	n += len(keptItems(p.Words, spare)) * 8 // the size of the items
+	for i := range keptItems(p.Words, spare) {
+		if keptItems(p.Words, spare)[i] != nil {
+			n += 16 // the size of what it points to
+			n += len(*keptItems(p.Words, spare)[i])
+		}
+	}
+	n += len(p.Ammo) * 3    // the size of the entries
+	n += len(p.Owners) * 16 // the size of the entries
+	for _, entry := range p.Owners {
+		if entry != nil {
+			n += 48 // the size of what it points to
+			n += entry.weigh(spare)
+		}
+	}
+	n += len(p.Routes) * 24 // the size of the entries
+	for key, entry := range p.Routes {
+		n += len(key)
+		n += len(entry) * 26 // the size of the entries
+		for _, entryInner := range entry {
+			n += len(keptItems(entryInner, spare)) * 24 // the size of the items
+			for iInnerInner := range keptItems(entryInner, spare) {
+				n += len(keptItems(keptItems(entryInner, spare)[iInnerInner], spare))
+			}
+		}
+	}
+	return n
+}
+
+func (p *Item) weigh(spare bool) (n int) {
+	n += len(p.Name)
+	n += len(keptItems(p.Tags, spare)) * 16 // the size of the items
+	for i := range keptItems(p.Tags, spare) {
+		n += len(keptItems(p.Tags, spare)[i])
+	}
+	return n
+}
+
+func (p *Bag) weigh(spare bool) (n int) {
+	n += p.Best.weigh(spare)
+	n += len(p.Notes) * 20 // the size of the entries
+	for _, entry := range p.Notes {
+		n += len(entry)
+	}
+	return n
+}
+
 func identifyServer(b []byte) (packetID, error) {
 	key, pos, _, err := unionKey(b)
 	if err != nil {
-		return 0, err.decoding("", at(b, 0))
+		return 0, err.unpacking("", b)
 	}
 	switch key {
 	case 200:
@@ -147,7 +258,7 @@ func identifyServer(b []byte) (packetID, error) {
 	case 0:
 		return idEmpty, nil
 	default:
-		return 0, unknownKey(b, pos, key).decoding("", at(b, 0))
+		return 0, unknownKey(b, pos, key).unpacking("", b)
 	}
 }
 
@@ -161,7 +272,7 @@ func ServerPacketSize(b []byte) (int, error) {
 func identifyClient(b []byte) (packetID, error) {
 	key, pos, _, err := unionKey(b)
 	if err != nil {
-		return 0, err.decoding("", at(b, 0))
+		return 0, err.unpacking("", b)
 	}
 	switch key {
 	case 5:
@@ -175,7 +286,7 @@ func identifyClient(b []byte) (packetID, error) {
 	case 0:
 		return idEmpty, nil
 	default:
-		return 0, unknownKey(b, pos, key).decoding("", at(b, 0))
+		return 0, unknownKey(b, pos, key).unpacking("", b)
 	}
 }
 
@@ -266,67 +377,86 @@ func (p *Animation) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Animation) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	var err *PacketError
 	pos := 2
-	if !u.isShortEnvelope(5) {
-		pos, err = u.envelope(5)
+	if !isShortEnvelope(b, 5) {
+		if pos, err = u.envelope(5); err != nil {
+			return err.unpacking("Animation", b)
+		}
 	}
-	if err == nil {
-		_, err = p.unpack(u, pos)
+	if !isShortArray(b, pos, 5) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("Animation", b)
 	}
-	if err != nil {
-		return err.decoding("Animation", at(b, 0))
+	pos++
+	if isSmallInt(b, pos) {
+		p.PlayerID, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.PlayerID); err != nil {
+		return err.inField("playerId").unpacking("Animation", b)
+	}
+	if isSmallInt(b, pos) {
+		p.ClientTick, pos = int64(b[pos]), pos+1
+	} else if isUint32(b, pos) {
+		p.ClientTick, pos = int64(packedUint32(b[pos:pos+5:pos+5])), pos+5
+	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
+		return err.inField("clientTick").unpacking("Animation", b)
+	}
+	if isNil(u.b, pos) {
+		p.BoolParams, pos = nil, pos+1
+	} else if pos, err = unpackMapOfStringToBool(u, pos, &p.BoolParams); err != nil {
+		return err.inField("boolParams").unpacking("Animation", b)
+	}
+	if isNil(u.b, pos) {
+		p.FloatParams, pos = nil, pos+1
+	} else if pos, err = unpackMapOfStringToFloat32(u, pos, &p.FloatParams); err != nil {
+		return err.inField("floatParams").unpacking("Animation", b)
+	}
+	if isNil(u.b, pos) {
+		p.IntParams = nil
+	} else if _, err = unpackMapOfStringToInt32(u, pos, &p.IntParams); err != nil {
+		return err.inField("intParams").unpacking("Animation", b)
 	}
 	return nil
 }
 
-func (p *Animation) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 5
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *Animation) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.PlayerID = 0
-	} else if u.isSmallInt(pos) {
-		p.PlayerID, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.PlayerID); err != nil {
 		return 0, err.inField("playerId")
 	}
 	if sent <= 1 {
 		p.ClientTick = 0
-	} else if u.isSmallInt(pos) {
-		p.ClientTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
 		return 0, err.inField("clientTick")
 	}
 	if sent <= 2 {
 		p.BoolParams = emptyMap(p.BoolParams, 0)
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.BoolParams, pos = nil, pos+1
 	} else if pos, err = unpackMapOfStringToBool(u, pos, &p.BoolParams); err != nil {
 		return 0, err.inField("boolParams")
 	}
 	if sent <= 3 {
 		p.FloatParams = emptyMap(p.FloatParams, 0)
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.FloatParams, pos = nil, pos+1
 	} else if pos, err = unpackMapOfStringToFloat32(u, pos, &p.FloatParams); err != nil {
 		return 0, err.inField("floatParams")
 	}
 	if sent <= 4 {
 		p.IntParams = emptyMap(p.IntParams, 0)
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.IntParams, pos = nil, pos+1
 	} else if pos, err = unpackMapOfStringToInt32(u, pos, &p.IntParams); err != nil {
 		return 0, err.inField("intParams")
 	}
-	if sent > 5 {
-		return skipValues(u.b, pos, sent-5)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-5)
 }
 
 // NewNumbers returns a new Numbers whose members have their defaults.
@@ -406,77 +536,112 @@ func (p *Numbers) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Numbers) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	pos, err := u.envelope(200)
-	if err == nil {
-		_, err = p.unpack(u, pos)
-	}
 	if err != nil {
-		return err.decoding("Numbers", at(b, 0))
+		return err.unpacking("Numbers", b)
+	}
+	if !isShortArray(b, pos, 9) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("Numbers", b)
+	}
+	pos++
+	if isSmallInt(b, pos) {
+		p.Tiny, pos = int8(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.Tiny); err != nil {
+		return err.inField("tiny").unpacking("Numbers", b)
+	}
+	if isSmallInt(b, pos) {
+		p.Small, pos = int16(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.Small); err != nil {
+		return err.inField("small").unpacking("Numbers", b)
+	}
+	if isSmallInt(b, pos) {
+		p.Medium, pos = uint32(b[pos]), pos+1
+	} else if isUint32(b, pos) {
+		p.Medium, pos = packedUint32(b[pos:pos+5:pos+5]), pos+5
+	} else if pos, err = unpackInt(u, pos, &p.Medium); err != nil {
+		return err.inField("medium").unpacking("Numbers", b)
+	}
+	if isSmallInt(b, pos) {
+		p.Large, pos = uint64(b[pos]), pos+1
+	} else if isUint32(b, pos) {
+		p.Large, pos = uint64(packedUint32(b[pos:pos+5:pos+5])), pos+5
+	} else if pos, err = unpackInt(u, pos, &p.Large); err != nil {
+		return err.inField("large").unpacking("Numbers", b)
+	}
+	if isFloat32(b, pos) {
+		p.Ratio, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
+	} else if pos, err = unpackFloat32(u, pos, &p.Ratio); err != nil {
+		return err.inField("ratio").unpacking("Numbers", b)
+	}
+	if isFloat64(b, pos) {
+		p.Depth, pos = packedFloat64(b[pos:pos+9:pos+9]), pos+9
+	} else if pos, err = unpackFloat64(u, pos, &p.Depth); err != nil {
+		return err.inField("depth").unpacking("Numbers", b)
+	}
+	if isSmallInt(b, pos) {
+		p.Weapon, pos = Weapon(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.Weapon); err != nil {
+		return err.inField("weapon").unpacking("Numbers", b)
+	}
+	if isSmallInt(b, pos) {
+		p.Rights, pos = Rights(b[pos]), pos+1
+	} else if isUint32(b, pos) {
+		p.Rights, pos = Rights(packedUint32(b[pos:pos+5:pos+5])), pos+5
+	} else if pos, err = unpackInt(u, pos, &p.Rights); err != nil {
+		return err.inField("rights").unpacking("Numbers", b)
+	}
+	if isBool(b, pos) {
+		p.Alive = b[pos] == codeTrue
+	} else if _, err = unpackBool(u, pos, &p.Alive); err != nil {
+		return err.inField("alive").unpacking("Numbers", b)
 	}
 	return nil
 }
 
-func (p *Numbers) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 9
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *Numbers) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.Tiny = 0
-	} else if u.isSmallInt(pos) {
-		p.Tiny, pos = int8(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Tiny); err != nil {
 		return 0, err.inField("tiny")
 	}
 	if sent <= 1 {
 		p.Small = 0
-	} else if u.isSmallInt(pos) {
-		p.Small, pos = int16(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Small); err != nil {
 		return 0, err.inField("small")
 	}
 	if sent <= 2 {
 		p.Medium = 7
-	} else if u.isSmallInt(pos) {
-		p.Medium, pos = uint32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Medium); err != nil {
 		return 0, err.inField("medium")
 	}
 	if sent <= 3 {
 		p.Large = 0
-	} else if u.isSmallInt(pos) {
-		p.Large, pos = uint64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Large); err != nil {
 		return 0, err.inField("large")
 	}
 	if sent <= 4 {
 		p.Ratio = 0
-	} else if u.isFloat32(pos) {
-		p.Ratio, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.Ratio); err != nil {
 		return 0, err.inField("ratio")
 	}
 	if sent <= 5 {
 		p.Depth = 0
-	} else if u.isFloat64(pos) {
-		p.Depth, pos = packedFloat64(u.b[pos:]), pos+9
 	} else if pos, err = unpackFloat64(u, pos, &p.Depth); err != nil {
 		return 0, err.inField("depth")
 	}
 	if sent <= 6 {
 		p.Weapon = WeaponCurse
-	} else if u.isSmallInt(pos) {
-		p.Weapon, pos = Weapon(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Weapon); err != nil {
 		return 0, err.inField("weapon")
 	}
 	if sent <= 7 {
 		p.Rights = 0x00
-	} else if u.isSmallInt(pos) {
-		p.Rights, pos = Rights(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Rights); err != nil {
 		return 0, err.inField("rights")
 	}
@@ -485,10 +650,7 @@ func (p *Numbers) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	} else if pos, err = unpackBool(u, pos, &p.Alive); err != nil {
 		return 0, err.inField("alive")
 	}
-	if sent > 9 {
-		return skipValues(u.b, pos, sent-9)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-9)
 }
 
 // NewNullables returns a new Nullables whose members have their defaults.
@@ -656,105 +818,157 @@ func (p *Nullables) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Nullables) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	pos, err := u.envelope(-1)
-	if err == nil {
-		_, err = p.unpack(u, pos)
-	}
 	if err != nil {
-		return err.decoding("Nullables", at(b, 0))
+		return err.unpacking("Nullables", b)
+	}
+	if !isShortArray(b, pos, 11) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("Nullables", b)
+	}
+	pos++
+	if isNil(u.b, pos) {
+		p.Count, pos = nil, pos+1
+	} else if pos, err = unpackInt(u, pos, ensure(&p.Count)); err != nil {
+		return err.inField("count").unpacking("Nullables", b)
+	}
+	if isNil(u.b, pos) {
+		p.Lives, pos = nil, pos+1
+	} else if pos, err = unpackInt(u, pos, ensure(&p.Lives)); err != nil {
+		return err.inField("lives").unpacking("Nullables", b)
+	}
+	if isNil(u.b, pos) {
+		p.Seen, pos = nil, pos+1
+	} else if pos, err = unpackBool(u, pos, ensure(&p.Seen)); err != nil {
+		return err.inField("seen").unpacking("Nullables", b)
+	}
+	if isNil(u.b, pos) {
+		p.Weapon, pos = nil, pos+1
+	} else if pos, err = unpackInt(u, pos, ensure(&p.Weapon)); err != nil {
+		return err.inField("weapon").unpacking("Nullables", b)
+	}
+	if isNil(u.b, pos) {
+		p.Title, pos = nil, pos+1
+	} else if pos, err = unpackText(u, pos, u.ensureText(&p.Title)); err != nil {
+		return err.inField("title").unpacking("Nullables", b)
+	}
+	if isNil(u.b, pos) {
+		p.Blob, pos = nil, pos+1
+	} else if pos, err = unpackBytes(u, pos, ensureSlice(&p.Blob)); err != nil {
+		return err.inField("blob").unpacking("Nullables", b)
+	}
+	if isNil(u.b, pos) {
+		p.Seed, pos = nil, pos+1
+	} else if pos, err = unpackBytes(u, pos, ensureSlice(&p.Seed)); err != nil {
+		return err.inField("seed").unpacking("Nullables", b)
+	}
+	if isNil(u.b, pos) {
+		p.Place, pos = nil, pos+1
+	} else if pos, err = ensure(&p.Place).unpack(u, pos); err != nil {
+		return err.inField("place").unpacking("Nullables", b)
+	}
+	if isNil(u.b, pos) {
+		p.Item, pos = nil, pos+1
+	} else if pos, err = ensure(&p.Item).unpack(u, pos); err != nil {
+		return err.inField("item").unpacking("Nullables", b)
+	}
+	if isNil(u.b, pos) {
+		p.Scores, pos = nil, pos+1
+	} else if pos, err = unpackListOfInt32(u, pos, ensureSlice(&p.Scores)); err != nil {
+		return err.inField("scores").unpacking("Nullables", b)
+	}
+	if isNil(u.b, pos) {
+		p.Names = nil
+	} else if _, err = unpackMapOfUint8ToString(u, pos, &p.Names); err != nil {
+		return err.inField("names").unpacking("Nullables", b)
 	}
 	return nil
 }
 
-func (p *Nullables) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 11
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *Nullables) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.Count = nil
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Count, pos = nil, pos+1
 	} else if pos, err = unpackInt(u, pos, ensure(&p.Count)); err != nil {
 		return 0, err.inField("count")
 	}
 	if sent <= 1 {
 		*ensure(&p.Lives) = 3
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Lives, pos = nil, pos+1
 	} else if pos, err = unpackInt(u, pos, ensure(&p.Lives)); err != nil {
 		return 0, err.inField("lives")
 	}
 	if sent <= 2 {
 		p.Seen = nil
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Seen, pos = nil, pos+1
 	} else if pos, err = unpackBool(u, pos, ensure(&p.Seen)); err != nil {
 		return 0, err.inField("seen")
 	}
 	if sent <= 3 {
 		p.Weapon = nil
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Weapon, pos = nil, pos+1
 	} else if pos, err = unpackInt(u, pos, ensure(&p.Weapon)); err != nil {
 		return 0, err.inField("weapon")
 	}
 	if sent <= 4 {
 		*ensure(&p.Title) = ""
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Title, pos = nil, pos+1
 	} else if pos, err = unpackText(u, pos, u.ensureText(&p.Title)); err != nil {
 		return 0, err.inField("title")
 	}
 	if sent <= 5 {
 		p.Blob = nil
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Blob, pos = nil, pos+1
 	} else if pos, err = unpackBytes(u, pos, ensureSlice(&p.Blob)); err != nil {
 		return 0, err.inField("blob")
 	}
 	if sent <= 6 {
 		p.Seed = emptySlice(p.Seed)
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Seed, pos = nil, pos+1
 	} else if pos, err = unpackBytes(u, pos, ensureSlice(&p.Seed)); err != nil {
 		return 0, err.inField("seed")
 	}
 	if sent <= 7 {
 		*ensure(&p.Place) = Point{}
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Place, pos = nil, pos+1
 	} else if pos, err = ensure(&p.Place).unpack(u, pos); err != nil {
 		return 0, err.inField("place")
 	}
 	if sent <= 8 {
 		ensure(&p.Item).reset()
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Item, pos = nil, pos+1
 	} else if pos, err = ensure(&p.Item).unpack(u, pos); err != nil {
 		return 0, err.inField("item")
 	}
 	if sent <= 9 {
 		p.Scores = nil
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Scores, pos = nil, pos+1
 	} else if pos, err = unpackListOfInt32(u, pos, ensureSlice(&p.Scores)); err != nil {
 		return 0, err.inField("scores")
 	}
 	if sent <= 10 {
 		p.Names = nil
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Names, pos = nil, pos+1
 	} else if pos, err = unpackMapOfUint8ToString(u, pos, &p.Names); err != nil {
 		return 0, err.inField("names")
 	}
-	if sent > 11 {
-		return skipValues(u.b, pos, sent-11)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-11)
 }
 
 // NewCollections returns a new Collections whose members have their defaults.
@@ -858,22 +1072,58 @@ func (p *Collections) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Collections) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	pos, err := u.envelope(-70000)
-	if err == nil {
-		_, err = p.unpack(u, pos)
-	}
 	if err != nil {
-		return err.decoding("Collections", at(b, 0))
+		return err.unpacking("Collections", b)
+	}
+	if !isShortArray(b, pos, 12) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("Collections", b)
+	}
+	pos++
+	if pos, err = unpackBytes(u, pos, &p.Blob); err != nil {
+		return err.inField("blob").unpacking("Collections", b)
+	}
+	if pos, err = p.Bag.unpack(u, pos); err != nil {
+		return err.inField("bag").unpacking("Collections", b)
+	}
+	if pos, err = unpackListOfPoint(u, pos, &p.Path); err != nil {
+		return err.inField("path").unpacking("Collections", b)
+	}
+	if pos, err = unpackListOfListOfCell(u, pos, &p.Grid); err != nil {
+		return err.inField("grid").unpacking("Collections", b)
+	}
+	if pos, err = unpackListOfUint8(u, pos, &p.Percents); err != nil {
+		return err.inField("percents").unpacking("Collections", b)
+	}
+	if pos, err = unpackListOfUint8Form2(u, pos, &p.Levels); err != nil {
+		return err.inField("levels").unpacking("Collections", b)
+	}
+	if pos, err = unpackListOfNullableInt64(u, pos, &p.Maybes); err != nil {
+		return err.inField("maybes").unpacking("Collections", b)
+	}
+	if pos, err = unpackListOfNullableItem(u, pos, &p.Items); err != nil {
+		return err.inField("items").unpacking("Collections", b)
+	}
+	if pos, err = unpackListOfNullableString(u, pos, &p.Words); err != nil {
+		return err.inField("words").unpacking("Collections", b)
+	}
+	if pos, err = unpackMapOfWeaponToUint16(u, pos, &p.Ammo); err != nil {
+		return err.inField("ammo").unpacking("Collections", b)
+	}
+	if pos, err = unpackMapOfUint64ToNullableItem(u, pos, &p.Owners); err != nil {
+		return err.inField("owners").unpacking("Collections", b)
+	}
+	if _, err = unpackMapOfStringToMapOfInt16ToListOfBytes(u, pos, &p.Routes); err != nil {
+		return err.inField("routes").unpacking("Collections", b)
 	}
 	return nil
 }
 
-func (p *Collections) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 12
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *Collections) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
@@ -936,10 +1186,7 @@ func (p *Collections) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	} else if pos, err = unpackMapOfStringToMapOfInt16ToListOfBytes(u, pos, &p.Routes); err != nil {
 		return 0, err.inField("routes")
 	}
-	if sent > 12 {
-		return skipValues(u.b, pos, sent-12)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-12)
 }
 
 // NewGaps returns a new Gaps whose members have their defaults.
@@ -995,19 +1242,38 @@ func (p *Gaps) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Gaps) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	pos, err := u.envelope(70000)
-	if err == nil {
-		_, err = p.unpack(u, pos)
-	}
 	if err != nil {
-		return err.decoding("Gaps", at(b, 0))
+		return err.unpacking("Gaps", b)
+	}
+	if !isLongArray(b, pos, 18) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("Gaps", b)
+	}
+	pos += 3
+	if pos, err = skipValues(u.b, pos, 1); err != nil {
+		return err.unpacking("Gaps", b)
+	}
+	if pos, err = unpackText(u, pos, &p.First); err != nil {
+		return err.inField("first").unpacking("Gaps", b)
+	}
+	if pos, err = p.Second.unpack(u, pos); err != nil {
+		return err.inField("second").unpacking("Gaps", b)
+	}
+	if pos, err = skipValues(u.b, pos, 14); err != nil {
+		return err.unpacking("Gaps", b)
+	}
+	if isSmallInt(b, pos) {
+		p.Last = int32(b[pos])
+	} else if _, err = unpackInt(u, pos, &p.Last); err != nil {
+		return err.inField("last").unpacking("Gaps", b)
 	}
 	return nil
 }
 
-func (p *Gaps) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent, pos, err := u.array(pos)
+func (p *Gaps) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
 	if err != nil {
 		return 0, err
 	}
@@ -1029,15 +1295,10 @@ func (p *Gaps) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	}
 	if sent <= 17 {
 		p.Last = -1
-	} else if u.isSmallInt(pos) {
-		p.Last, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Last); err != nil {
 		return 0, err.inField("last")
 	}
-	if sent > 18 {
-		return skipValues(u.b, pos, sent-18)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-18)
 }
 
 // AppendBinary appends the whole packet to b.
@@ -1070,32 +1331,50 @@ func (p *Pose) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Pose) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	var err *PacketError
 	pos := 2
-	if !u.isShortEnvelope(6) {
-		pos, err = u.envelope(6)
+	if !isShortEnvelope(b, 6) {
+		if pos, err = u.envelope(6); err != nil {
+			return err.unpacking("Pose", b)
+		}
 	}
-	if err == nil {
-		_, err = p.unpack(u, pos)
+	if !isShortArray(b, pos, 5) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("Pose", b)
 	}
-	if err != nil {
-		return err.decoding("Pose", at(b, 0))
+	pos++
+	if len(b)-pos >= 15 && isUsualPoint(b[pos:pos+15:pos+15]) {
+		p.Place, pos = readUsualPoint(b[pos:pos+15:pos+15]), pos+15
+	} else if pos, err = p.Place.unpack(u, pos); err != nil {
+		return err.inField("place").unpacking("Pose", b)
+	}
+	if pos, err = p.Head.unpack(u, pos); err != nil {
+		return err.inField("head").unpacking("Pose", b)
+	}
+	if pos, err = skipValues(u.b, pos, 1); err != nil {
+		return err.unpacking("Pose", b)
+	}
+	if isFloat64(b, pos) {
+		p.Speed, pos = packedFloat64(b[pos:pos+9:pos+9]), pos+9
+	} else if pos, err = unpackFloat64(u, pos, &p.Speed); err != nil {
+		return err.inField("speed").unpacking("Pose", b)
+	}
+	if isBool(b, pos) {
+		p.Moving = b[pos] == codeTrue
+	} else if _, err = unpackBool(u, pos, &p.Moving); err != nil {
+		return err.inField("moving").unpacking("Pose", b)
 	}
 	return nil
 }
 
-func (p *Pose) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 5
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *Pose) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.Place = Point{}
-	} else if b := u.b[pos:]; isUsualPoint(b) {
-		p.Place, pos = readUsualPoint(b), pos+15
 	} else if pos, err = p.Place.unpack(u, pos); err != nil {
 		return 0, err.inField("place")
 	}
@@ -1109,8 +1388,6 @@ func (p *Pose) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	}
 	if sent <= 3 {
 		p.Speed = 0
-	} else if u.isFloat64(pos) {
-		p.Speed, pos = packedFloat64(u.b[pos:]), pos+9
 	} else if pos, err = unpackFloat64(u, pos, &p.Speed); err != nil {
 		return 0, err.inField("speed")
 	}
@@ -1119,10 +1396,7 @@ func (p *Pose) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	} else if pos, err = unpackBool(u, pos, &p.Moving); err != nil {
 		return 0, err.inField("moving")
 	}
-	if sent > 5 {
-		return skipValues(u.b, pos, sent-5)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-5)
 }
 
 // AppendBinary appends the whole packet to b.
@@ -1146,32 +1420,27 @@ func (p *Empty) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Empty) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	var err *PacketError
 	pos := 2
-	if !u.isShortEnvelope(0) {
-		pos, err = u.envelope(0)
+	if !isShortEnvelope(b, 0) {
+		if pos, err = u.envelope(0); err != nil {
+			return err.unpacking("Empty", b)
+		}
 	}
-	if err == nil {
-		_, err = p.unpack(u, pos)
-	}
-	if err != nil {
-		return err.decoding("Empty", at(b, 0))
+	if !isShortArray(b, pos, 0) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("Empty", b)
 	}
 	return nil
 }
 
-func (p *Empty) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 0
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *Empty) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
-	if sent > 0 {
-		return skipValues(u.b, pos, sent)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent)
 }
 
 func (p *Point) pack(b []byte) []byte {
@@ -1183,10 +1452,10 @@ func (p *Point) pack(b []byte) []byte {
 	return b
 }
 
-// isUsualPoint reports whether b starts with the form that pktgen writes, which readUsualPoint
-// reads.
+// isUsualPoint reports whether b, which is long enough, has the form that pktgen writes, which
+// readUsualPoint reads.
 func isUsualPoint(b []byte) bool {
-	return len(b) >= 15 && b[0] == codeFixArray|2 && b[1] == codeFloat32 && b[6] == codeFloat64
+	return b[0] == codeFixArray|2 && b[1] == codeFloat32 && b[6] == codeFloat64
 }
 
 func readUsualPoint(b []byte) Point {
@@ -1194,30 +1463,40 @@ func readUsualPoint(b []byte) Point {
 }
 
 func (p *Point) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 2
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.valueArray(pos); err != nil {
+	b := u.b
+	if !isShortArray(b, pos, 2) {
+		return p.unpackAny(u, pos)
+	}
+	pos++
+	if isFloat32(b, pos) {
+		p.X, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
+	} else if pos, err = unpackFloat32(u, pos, &p.X); err != nil {
+		return 0, err.inField("x")
+	}
+	if isFloat64(b, pos) {
+		p.Y, pos = packedFloat64(b[pos:pos+9:pos+9]), pos+9
+	} else if pos, err = unpackFloat64(u, pos, &p.Y); err != nil {
+		return 0, err.inField("y")
+	}
+	return pos, nil
+}
+
+func (p *Point) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, false)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.X = 0
-	} else if u.isFloat32(pos) {
-		p.X, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.X); err != nil {
 		return 0, err.inField("x")
 	}
 	if sent <= 1 {
 		p.Y = 0
-	} else if u.isFloat64(pos) {
-		p.Y, pos = packedFloat64(u.b[pos:]), pos+9
 	} else if pos, err = unpackFloat64(u, pos, &p.Y); err != nil {
 		return 0, err.inField("y")
 	}
-	if sent > 2 {
-		return skipValues(u.b, pos, sent-2)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-2)
 }
 
 func (p *Cell) pack(b []byte) []byte {
@@ -1227,10 +1506,22 @@ func (p *Cell) pack(b []byte) []byte {
 }
 
 func (p *Cell) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 1
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+	b := u.b
+	if !isShortArray(b, pos, 1) {
+		return p.unpackAny(u, pos)
+	}
+	pos++
+	if isBool(b, pos) {
+		p.Lit, pos = b[pos] == codeTrue, pos+1
+	} else if pos, err = unpackBool(u, pos, &p.Lit); err != nil {
+		return 0, err.inField("lit")
+	}
+	return pos, nil
+}
+
+func (p *Cell) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
@@ -1238,10 +1529,7 @@ func (p *Cell) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	} else if pos, err = unpackBool(u, pos, &p.Lit); err != nil {
 		return 0, err.inField("lit")
 	}
-	if sent > 1 {
-		return skipValues(u.b, pos, sent-1)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-1)
 }
 
 // NewItem returns a new Item whose members have their defaults.
@@ -1281,23 +1569,41 @@ func (p *Item) packedSize() int {
 }
 
 func (p *Item) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 3
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+	b := u.b
+	if !isShortArray(b, pos, 3) {
+		return p.unpackAny(u, pos)
+	}
+	pos++
+	if isNil(u.b, pos) {
+		p.Name, pos = "stick", pos+1
+	} else if pos, err = unpackText(u, pos, &p.Name); err != nil {
+		return 0, err.inField("name")
+	}
+	if isSmallInt(b, pos) {
+		p.Weight, pos = b[pos], pos+1
+	} else if pos, err = unpackInt(u, pos, &p.Weight); err != nil {
+		return 0, err.inField("weight")
+	}
+	if pos, err = unpackListOfString(u, pos, &p.Tags); err != nil {
+		return 0, err.inField("tags")
+	}
+	return pos, nil
+}
+
+func (p *Item) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.Name = "stick"
-	} else if u.isNil(pos) {
+	} else if isNil(u.b, pos) {
 		p.Name, pos = "stick", pos+1
 	} else if pos, err = unpackText(u, pos, &p.Name); err != nil {
 		return 0, err.inField("name")
 	}
 	if sent <= 1 {
 		p.Weight = 1
-	} else if u.isSmallInt(pos) {
-		p.Weight, pos = u.b[pos], pos+1
 	} else if pos, err = unpackInt(u, pos, &p.Weight); err != nil {
 		return 0, err.inField("weight")
 	}
@@ -1306,10 +1612,7 @@ func (p *Item) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	} else if pos, err = unpackListOfString(u, pos, &p.Tags); err != nil {
 		return 0, err.inField("tags")
 	}
-	if sent > 3 {
-		return skipValues(u.b, pos, sent-3)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-3)
 }
 
 // NewBag returns a new Bag whose members have their defaults.
@@ -1343,10 +1646,23 @@ func (p *Bag) packedSize() int {
 }
 
 func (p *Bag) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 2
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+	b := u.b
+	if !isShortArray(b, pos, 2) {
+		return p.unpackAny(u, pos)
+	}
+	pos++
+	if pos, err = p.Best.unpack(u, pos); err != nil {
+		return 0, err.inField("best")
+	}
+	if pos, err = unpackMapOfInt32ToString(u, pos, &p.Notes); err != nil {
+		return 0, err.inField("notes")
+	}
+	return pos, nil
+}
+
+func (p *Bag) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
@@ -1359,10 +1675,7 @@ func (p *Bag) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	} else if pos, err = unpackMapOfInt32ToString(u, pos, &p.Notes); err != nil {
 		return 0, err.inField("notes")
 	}
-	if sent > 2 {
-		return skipValues(u.b, pos, sent-2)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-2)
 }
 
 // NewUnsent returns a new Unsent whose members have their defaults.
@@ -1397,7 +1710,7 @@ func sizeOfListOfString(list []string) int {
 }
 
 func unpackListOfString(u *unpacker, pos int, list *[]string) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 16)
 	if err != nil {
 		return 0, err
 	}
@@ -1418,7 +1731,8 @@ func packMapOfInt32ToString(b []byte, m map[int32]string) (_ []byte, err *Packet
 	}
 	sorted := sortMap(m)
 	defer sorted.release()
-	for i, entry := range sorted.entries {
+	for i := range sorted.entries {
+		entry := &sorted.entries[i]
 		b = packInt(b, int64(entry.key))
 		if b, err = packText(b, entry.value); err != nil {
 			return nil, err.inItem("", i)
@@ -1437,19 +1751,20 @@ func sizeOfMapOfInt32ToString(m map[int32]string) int {
 }
 
 func unpackMapOfInt32ToString(u *unpacker, pos int, m *map[int32]string) (_ int, err *PacketError) {
-	n, pos, err := u.mapHeader(pos)
+	n, pos, err := u.mapHeader(pos, 40)
 	if err != nil {
 		return 0, err
 	}
 	old := sortMap(*m)
 	defer old.release()
 	*m = emptyMap(*m, n)
+	var value string
 	for i := range n {
 		var key int32
 		if pos, err = unpackIntKey(u, pos, *m, &key); err != nil {
 			return 0, err.inItem("", i)
 		}
-		value := old.valueOf(key)
+		value = old.valueOf(key)
 		if pos, err = unpackText(u, pos, &value); err != nil {
 			return 0, err.inItem("", i)
 		}
@@ -1464,7 +1779,8 @@ func packMapOfStringToBool(b []byte, m map[string]bool) (_ []byte, err *PacketEr
 	}
 	sorted := sortMap(m)
 	defer sorted.release()
-	for i, entry := range sorted.entries {
+	for i := range sorted.entries {
+		entry := &sorted.entries[i]
 		if b, err = packText(b, entry.key); err != nil {
 			return nil, err.inItem("", i)
 		}
@@ -1482,20 +1798,23 @@ func sizeOfMapOfStringToBool(m map[string]bool) int {
 }
 
 func unpackMapOfStringToBool(u *unpacker, pos int, m *map[string]bool) (_ int, err *PacketError) {
-	n, pos, err := u.mapHeader(pos)
+	n, pos, err := u.mapHeader(pos, 34)
 	if err != nil {
 		return 0, err
 	}
 	old := sortMap(*m)
 	defer old.release()
 	*m = emptyMap(*m, n)
+	b := u.b
+	var value bool
 	for i := range n {
 		var key string
 		if pos, err = unpackTextKey(u, pos, *m, old, &key); err != nil {
 			return 0, err.inItem("", i)
 		}
-		var value bool
-		if pos, err = unpackBool(u, pos, &value); err != nil {
+		if isBool(b, pos) {
+			value, pos = b[pos] == codeTrue, pos+1
+		} else if pos, err = unpackBool(u, pos, &value); err != nil {
 			return 0, err.inItem("", i)
 		}
 		(*m)[key] = value
@@ -1509,7 +1828,8 @@ func packMapOfStringToFloat32(b []byte, m map[string]float32) (_ []byte, err *Pa
 	}
 	sorted := sortMap(m)
 	defer sorted.release()
-	for i, entry := range sorted.entries {
+	for i := range sorted.entries {
+		entry := &sorted.entries[i]
 		if b, err = packText(b, entry.key); err != nil {
 			return nil, err.inItem("", i)
 		}
@@ -1527,21 +1847,22 @@ func sizeOfMapOfStringToFloat32(m map[string]float32) int {
 }
 
 func unpackMapOfStringToFloat32(u *unpacker, pos int, m *map[string]float32) (_ int, err *PacketError) {
-	n, pos, err := u.mapHeader(pos)
+	n, pos, err := u.mapHeader(pos, 40)
 	if err != nil {
 		return 0, err
 	}
 	old := sortMap(*m)
 	defer old.release()
 	*m = emptyMap(*m, n)
+	b := u.b
+	var value float32
 	for i := range n {
 		var key string
 		if pos, err = unpackTextKey(u, pos, *m, old, &key); err != nil {
 			return 0, err.inItem("", i)
 		}
-		var value float32
-		if u.isFloat32(pos) {
-			value, pos = packedFloat32(u.b[pos:]), pos+5
+		if isFloat32(b, pos) {
+			value, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
 		} else if pos, err = unpackFloat32(u, pos, &value); err != nil {
 			return 0, err.inItem("", i)
 		}
@@ -1556,7 +1877,8 @@ func packMapOfStringToInt32(b []byte, m map[string]int32) (_ []byte, err *Packet
 	}
 	sorted := sortMap(m)
 	defer sorted.release()
-	for i, entry := range sorted.entries {
+	for i := range sorted.entries {
+		entry := &sorted.entries[i]
 		if b, err = packText(b, entry.key); err != nil {
 			return nil, err.inItem("", i)
 		}
@@ -1575,21 +1897,22 @@ func sizeOfMapOfStringToInt32(m map[string]int32) int {
 }
 
 func unpackMapOfStringToInt32(u *unpacker, pos int, m *map[string]int32) (_ int, err *PacketError) {
-	n, pos, err := u.mapHeader(pos)
+	n, pos, err := u.mapHeader(pos, 40)
 	if err != nil {
 		return 0, err
 	}
 	old := sortMap(*m)
 	defer old.release()
 	*m = emptyMap(*m, n)
+	b := u.b
+	var value int32
 	for i := range n {
 		var key string
 		if pos, err = unpackTextKey(u, pos, *m, old, &key); err != nil {
 			return 0, err.inItem("", i)
 		}
-		var value int32
-		if u.isSmallInt(pos) {
-			value, pos = int32(u.b[pos]), pos+1
+		if isSmallInt(b, pos) {
+			value, pos = int32(b[pos]), pos+1
 		} else if pos, err = unpackInt(u, pos, &value); err != nil {
 			return 0, err.inItem("", i)
 		}
@@ -1617,15 +1940,16 @@ func sizeOfListOfInt32(list []int32) int {
 }
 
 func unpackListOfInt32(u *unpacker, pos int, list *[]int32) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 4)
 	if err != nil {
 		return 0, err
 	}
 	items := resize(*list, n)
 	*list = items
+	b := u.b
 	for i := range items {
-		if u.isSmallInt(pos) {
-			items[i], pos = int32(u.b[pos]), pos+1
+		if isSmallInt(b, pos) {
+			items[i], pos = int32(b[pos]), pos+1
 		} else if pos, err = unpackInt(u, pos, &items[i]); err != nil {
 			return 0, err.inItem("", i)
 		}
@@ -1639,7 +1963,8 @@ func packMapOfUint8ToString(b []byte, m map[uint8]string) (_ []byte, err *Packet
 	}
 	sorted := sortMap(m)
 	defer sorted.release()
-	for i, entry := range sorted.entries {
+	for i := range sorted.entries {
+		entry := &sorted.entries[i]
 		b = packInt(b, int64(entry.key))
 		if b, err = packText(b, entry.value); err != nil {
 			return nil, err.inItem("", i)
@@ -1658,19 +1983,20 @@ func sizeOfMapOfUint8ToString(m map[uint8]string) int {
 }
 
 func unpackMapOfUint8ToString(u *unpacker, pos int, m *map[uint8]string) (_ int, err *PacketError) {
-	n, pos, err := u.mapHeader(pos)
+	n, pos, err := u.mapHeader(pos, 34)
 	if err != nil {
 		return 0, err
 	}
 	old := sortMap(*m)
 	defer old.release()
 	*m = emptyMap(*m, n)
+	var value string
 	for i := range n {
 		var key uint8
 		if pos, err = unpackIntKey(u, pos, *m, &key); err != nil {
 			return 0, err.inItem("", i)
 		}
-		value := old.valueOf(key)
+		value = old.valueOf(key)
 		if pos, err = unpackText(u, pos, &value); err != nil {
 			return 0, err.inItem("", i)
 		}
@@ -1694,15 +2020,16 @@ func sizeOfListOfPoint(list []Point) int {
 }
 
 func unpackListOfPoint(u *unpacker, pos int, list *[]Point) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 16)
 	if err != nil {
 		return 0, err
 	}
 	items := resize(*list, n)
 	*list = items
+	b := u.b
 	for i := range items {
-		if b := u.b[pos:]; isUsualPoint(b) {
-			items[i], pos = readUsualPoint(b), pos+15
+		if len(b)-pos >= 15 && isUsualPoint(b[pos:pos+15:pos+15]) {
+			items[i], pos = readUsualPoint(b[pos:pos+15:pos+15]), pos+15
 		} else if pos, err = items[i].unpack(u, pos); err != nil {
 			return 0, err.inItem("", i)
 		}
@@ -1731,7 +2058,7 @@ func sizeOfListOfListOfCell(list [][]Cell) int {
 }
 
 func unpackListOfListOfCell(u *unpacker, pos int, list *[][]Cell) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 24)
 	if err != nil {
 		return 0, err
 	}
@@ -1760,7 +2087,7 @@ func sizeOfListOfCell(list []Cell) int {
 }
 
 func unpackListOfCell(u *unpacker, pos int, list *[]Cell) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 1)
 	if err != nil {
 		return 0, err
 	}
@@ -1796,15 +2123,16 @@ func sizeOfListOfUint8(list []uint8) int {
 }
 
 func unpackListOfUint8(u *unpacker, pos int, list *[]uint8) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 1)
 	if err != nil {
 		return 0, err
 	}
 	items := resize(*list, n)
 	*list = items
+	b := u.b
 	for i := range items {
-		if u.isSmallInt(pos) {
-			items[i], pos = u.b[pos], pos+1
+		if isSmallInt(b, pos) {
+			items[i], pos = b[pos], pos+1
 		} else if pos, err = unpackInt(u, pos, &items[i]); err != nil {
 			return 0, err.inItem("", i)
 		}
@@ -1831,15 +2159,16 @@ func sizeOfListOfUint8Form2(list []uint8) int {
 }
 
 func unpackListOfUint8Form2(u *unpacker, pos int, list *[]uint8) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 1)
 	if err != nil {
 		return 0, err
 	}
 	items := resize(*list, n)
 	*list = items
+	b := u.b
 	for i := range items {
-		if u.isSmallInt(pos) {
-			items[i], pos = u.b[pos], pos+1
+		if isSmallInt(b, pos) {
+			items[i], pos = b[pos], pos+1
 		} else if pos, err = unpackInt(u, pos, &items[i]); err != nil {
 			return 0, err.inItem("", i)
 		}
@@ -1874,7 +2203,7 @@ func sizeOfListOfNullableInt64(list []*int64) int {
 }
 
 func unpackListOfNullableInt64(u *unpacker, pos int, list *[]*int64) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 16)
 	if err != nil {
 		return 0, err
 	}
@@ -1882,7 +2211,7 @@ func unpackListOfNullableInt64(u *unpacker, pos int, list *[]*int64) (_ int, err
 	*list = items
 	var spare valueBlock[int64]
 	for i := range items {
-		if u.isNil(pos) {
+		if isNil(u.b, pos) {
 			items[i], pos = nil, pos+1
 		} else if pos, err = unpackInt(u, pos, ensureFrom(&items[i], &spare, n-i)); err != nil {
 			return 0, err.inItem("", i)
@@ -1918,7 +2247,7 @@ func sizeOfListOfNullableItem(list []*Item) int {
 }
 
 func unpackListOfNullableItem(u *unpacker, pos int, list *[]*Item) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 56)
 	if err != nil {
 		return 0, err
 	}
@@ -1927,7 +2256,7 @@ func unpackListOfNullableItem(u *unpacker, pos int, list *[]*Item) (_ int, err *
 	var spare valueBlock[Item]
 	for i := range items {
 		u.itemsLeft = n - i
-		if u.isNil(pos) {
+		if isNil(u.b, pos) {
 			items[i], pos = nil, pos+1
 		} else if pos, err = ensureFrom(&items[i], &spare, n-i).unpack(u, pos); err != nil {
 			return 0, err.inItem("", i)
@@ -1963,7 +2292,7 @@ func sizeOfListOfNullableString(list []*string) int {
 }
 
 func unpackListOfNullableString(u *unpacker, pos int, list *[]*string) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 24)
 	if err != nil {
 		return 0, err
 	}
@@ -1972,7 +2301,7 @@ func unpackListOfNullableString(u *unpacker, pos int, list *[]*string) (_ int, e
 	var spare valueBlock[string]
 	for i := range items {
 		u.itemsLeft = n - i
-		if u.isNil(pos) {
+		if isNil(u.b, pos) {
 			items[i], pos = nil, pos+1
 		} else if pos, err = unpackText(u, pos, ensureFrom(&items[i], &spare, n-i)); err != nil {
 			return 0, err.inItem("", i)
@@ -1987,7 +2316,8 @@ func packMapOfWeaponToUint16(b []byte, m map[Weapon]uint16) (_ []byte, err *Pack
 	}
 	sorted := sortMap(m)
 	defer sorted.release()
-	for _, entry := range sorted.entries {
+	for i := range sorted.entries {
+		entry := &sorted.entries[i]
 		b = packInt(b, int64(entry.key))
 		b = packInt(b, int64(entry.value))
 	}
@@ -2004,19 +2334,20 @@ func sizeOfMapOfWeaponToUint16(m map[Weapon]uint16) int {
 }
 
 func unpackMapOfWeaponToUint16(u *unpacker, pos int, m *map[Weapon]uint16) (_ int, err *PacketError) {
-	n, pos, err := u.mapHeader(pos)
+	n, pos, err := u.mapHeader(pos, 6)
 	if err != nil {
 		return 0, err
 	}
 	*m = emptyMap(*m, n)
+	b := u.b
+	var value uint16
 	for i := range n {
 		var key Weapon
 		if pos, err = unpackIntKey(u, pos, *m, &key); err != nil {
 			return 0, err.inItem("", i)
 		}
-		var value uint16
-		if u.isSmallInt(pos) {
-			value, pos = uint16(u.b[pos]), pos+1
+		if isSmallInt(b, pos) {
+			value, pos = uint16(b[pos]), pos+1
 		} else if pos, err = unpackInt(u, pos, &value); err != nil {
 			return 0, err.inItem("", i)
 		}
@@ -2031,7 +2362,8 @@ func packMapOfUint64ToNullableItem(b []byte, m map[uint64]*Item) (_ []byte, err 
 	}
 	sorted := sortMap(m)
 	defer sorted.release()
-	for i, entry := range sorted.entries {
+	for i := range sorted.entries {
+		entry := &sorted.entries[i]
 		b = packUint64(b, entry.key)
 		if entry.value == nil {
 			b = append(b, codeNil)
@@ -2056,7 +2388,7 @@ func sizeOfMapOfUint64ToNullableItem(m map[uint64]*Item) int {
 }
 
 func unpackMapOfUint64ToNullableItem(u *unpacker, pos int, m *map[uint64]*Item) (_ int, err *PacketError) {
-	n, pos, err := u.mapHeader(pos)
+	n, pos, err := u.mapHeader(pos, 80)
 	if err != nil {
 		return 0, err
 	}
@@ -2064,13 +2396,14 @@ func unpackMapOfUint64ToNullableItem(u *unpacker, pos int, m *map[uint64]*Item) 
 	defer old.release()
 	*m = emptyMap(*m, n)
 	var spare valueBlock[Item]
+	var value *Item
 	for i := range n {
 		var key uint64
 		if pos, err = unpackIntKey(u, pos, *m, &key); err != nil {
 			return 0, err.inItem("", i)
 		}
-		value := old.valueOf(key)
-		if u.isNil(pos) {
+		value = old.valueOf(key)
+		if isNil(u.b, pos) {
 			value, pos = nil, pos+1
 		} else if pos, err = ensureFrom(&value, &spare, n-i).unpack(u, pos); err != nil {
 			return 0, err.inItem("", i)
@@ -2086,7 +2419,8 @@ func packMapOfStringToMapOfInt16ToListOfBytes(b []byte, m map[string]map[int16][
 	}
 	sorted := sortMap(m)
 	defer sorted.release()
-	for i, entry := range sorted.entries {
+	for i := range sorted.entries {
+		entry := &sorted.entries[i]
 		if b, err = packText(b, entry.key); err != nil {
 			return nil, err.inItem("", i)
 		}
@@ -2107,19 +2441,20 @@ func sizeOfMapOfStringToMapOfInt16ToListOfBytes(m map[string]map[int16][][]byte)
 }
 
 func unpackMapOfStringToMapOfInt16ToListOfBytes(u *unpacker, pos int, m *map[string]map[int16][][]byte) (_ int, err *PacketError) {
-	n, pos, err := u.mapHeader(pos)
+	n, pos, err := u.mapHeader(pos, 96)
 	if err != nil {
 		return 0, err
 	}
 	old := sortMap(*m)
 	defer old.release()
 	*m = emptyMap(*m, n)
+	var value map[int16][][]byte
 	for i := range n {
 		var key string
 		if pos, err = unpackTextKey(u, pos, *m, old, &key); err != nil {
 			return 0, err.inItem("", i)
 		}
-		value := old.valueOf(key)
+		value = old.valueOf(key)
 		if pos, err = unpackMapOfInt16ToListOfBytes(u, pos, &value); err != nil {
 			return 0, err.inItem("", i)
 		}
@@ -2134,7 +2469,8 @@ func packMapOfInt16ToListOfBytes(b []byte, m map[int16][][]byte) (_ []byte, err 
 	}
 	sorted := sortMap(m)
 	defer sorted.release()
-	for i, entry := range sorted.entries {
+	for i := range sorted.entries {
+		entry := &sorted.entries[i]
 		b = packInt(b, int64(entry.key))
 		if b, err = packListOfBytes(b, entry.value); err != nil {
 			return nil, err.inItem("", i)
@@ -2153,19 +2489,20 @@ func sizeOfMapOfInt16ToListOfBytes(m map[int16][][]byte) int {
 }
 
 func unpackMapOfInt16ToListOfBytes(u *unpacker, pos int, m *map[int16][][]byte) (_ int, err *PacketError) {
-	n, pos, err := u.mapHeader(pos)
+	n, pos, err := u.mapHeader(pos, 52)
 	if err != nil {
 		return 0, err
 	}
 	old := sortMap(*m)
 	defer old.release()
 	*m = emptyMap(*m, n)
+	var value [][]byte
 	for i := range n {
 		var key int16
 		if pos, err = unpackIntKey(u, pos, *m, &key); err != nil {
 			return 0, err.inItem("", i)
 		}
-		value := old.valueOf(key)
+		value = old.valueOf(key)
 		if pos, err = unpackListOfBytes(u, pos, &value); err != nil {
 			return 0, err.inItem("", i)
 		}
@@ -2195,7 +2532,7 @@ func sizeOfListOfBytes(list [][]byte) int {
 }
 
 func unpackListOfBytes(u *unpacker, pos int, list *[][]byte) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 24)
 	if err != nil {
 		return 0, err
 	}

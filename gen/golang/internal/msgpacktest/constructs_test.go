@@ -15,10 +15,10 @@ import (
 	pkt "github.com/pktgen/pktgen/gen/golang/internal/msgpacktest"
 	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/diag"
-	"github.com/pktgen/pktgen/internal/gotest"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
+	"github.com/pktgen/pktgen/internal/testkit/gotest"
 )
 
 func fromHex(t *testing.T, text string) []byte {
@@ -139,7 +139,15 @@ func TestAgreesWithInterpreter(t *testing.T) {
 	gotest.Bind(loadCodec(t, "schema.yaml").Schema, gotest.API{
 		DecodeServer: pkt.DecodeServer, DecodeClient: pkt.DecodeClient,
 		ServerPacketSize: pkt.ServerPacketSize, ClientPacketSize: pkt.ClientPacketSize, Decoder: new(pkt.Decoder),
-	}).Compare(t, 200)
+	}).Compare(t, randomValues())
+}
+
+// randomValues returns how many to try for each packet.
+func randomValues() int {
+	if testing.Short() {
+		return 10
+	}
+	return 200
 }
 
 func TestWarmCallsAllocateNothing(t *testing.T) {
@@ -166,13 +174,35 @@ func assertWarm[P interface{ AppendBinary([]byte) ([]byte, error) }](t *testing.
 	var err error
 	allocs := testing.AllocsPerRun(5, func() {
 		var p P
-		if p, err = decode(b); err == nil {
+		p, err = decode(b)
+		if err == nil {
 			written, err = p.AppendBinary(written[:0])
 		}
 	})
 	require.NoError(t, err)
 	require.Equal(t, want, written)
-	if !raceDetector {
+	if !gotest.RaceDetector {
 		assert.Zero(t, allocs, "%x", b)
 	}
+}
+
+func TestCompressedInputNamesTheKeyToAdd(t *testing.T) {
+	for _, input := range []string{"c70963 d200000003 30920090", "92 d46203 c40430920090", "93 d5620102 c4021092 c403200090"} {
+		_, err := pkt.DecodeServer(fromHex(t, input))
+		assert.ErrorIs(t, err, pkt.ErrBadValue)
+		assert.ErrorContains(t, err, "add `compression: lz4`")
+		assert.ErrorContains(t, new(pkt.Empty).UnmarshalBinary(fromHex(t, input)), "add `compression: lz4`")
+	}
+}
+
+func TestNilAndEmptyDifferOnlyWhereNullable(t *testing.T) {
+	assert.True(t, (&pkt.Collections{}).Equal(&pkt.Collections{Blob: []byte{}, Path: []pkt.Point{}, Ammo: map[pkt.Weapon]uint16{}}))
+	for _, empty := range []*pkt.Nullables{{Blob: []byte{}}, {Scores: []int32{}}, {Names: map[uint8]string{}}} {
+		assert.False(t, empty.Equal(&pkt.Nullables{}))
+		assert.True(t, empty.Equal(empty.Clone()))
+	}
+	assert.True(t, (&pkt.Point{Y: math.NaN()}).Equal(&pkt.Point{Y: math.NaN()}))
+	assert.False(t, (&pkt.Point{}).Equal(&pkt.Point{Y: math.Copysign(0, -1)}))
+	assert.Nil(t, (*pkt.Bag)(nil).Clone())
+	assert.False(t, new(pkt.Bag).Equal(nil))
 }

@@ -171,9 +171,11 @@ func TestDeathRoomRejected(t *testing.T) {
 		t.Run(v.Case, func(t *testing.T) {
 			b := fromHex(t, v.Hex)
 			var faults []fault
-			for side, decode := range map[model.Direction]func([]byte) (deathroom.Packet, error){
-				model.FromClient: deathroom.DecodeClient, model.FromServer: deathroom.DecodeServer,
-			} {
+			for _, side := range []model.Direction{model.FromClient, model.FromServer} {
+				decode := deathroom.DecodeClient
+				if side == model.FromServer {
+					decode = deathroom.DecodeServer
+				}
 				_, err := decode(b)
 				var refusal *deathroom.PacketError
 				require.ErrorAs(t, err, &refusal)

@@ -3,16 +3,21 @@
 package msgpacktest
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
+	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -145,6 +150,545 @@ func formatFlags(set uint64, known []flagName) string {
 	return strings.Join(parts, "|")
 }
 
+// A jsonReader walks JSON that is known to be well formed. After a fault it reads no more.
+type jsonReader struct {
+	tokens *json.Decoder
+	next   json.Token // the one to read
+	err    *PacketError
+}
+
+// unmarshalJSON reads a new value of the named type, and puts it in *v unless there is a fault.
+// As everywhere in encoding/json, null changes nothing.
+func unmarshalJSON[T any](b []byte, name string, v *T, read func(*T, *jsonReader)) error {
+	var whole json.RawMessage
+	if err := json.Unmarshal(b, &whole); err != nil {
+		return refuse("", "%v", err).encoding(name)
+	}
+	var r jsonReader
+	r.tokens = json.NewDecoder(bytes.NewReader(whole))
+	r.tokens.UseNumber()
+	r.advance()
+	if r.next == nil {
+		return nil
+	}
+	var value T
+	read(&value, &r)
+	if r.err != nil {
+		return r.err.encoding(name)
+	}
+	*v = value
+	return nil
+}
+
+func (r *jsonReader) advance() {
+	r.next, _ = r.tokens.Token() // The only error is the end, after the last value.
+}
+
+func (r *jsonReader) failf(format string, args ...any) {
+	if r.err == nil {
+		r.err = refuse("", format, args...)
+	}
+}
+
+func (r *jsonReader) unexpected(want string) {
+	found := "a single value"
+	switch r.next {
+	case nil:
+		found = "null"
+	case json.Delim('['):
+		found = "a list"
+	case json.Delim('{'):
+		found = "an object"
+	}
+	r.failf("expected %s, found %s", want, found)
+}
+
+// scalar returns the text of a string, a number or a bool. Like pktgen encode, it does not tell them apart.
+func (r *jsonReader) scalar(want string) string {
+	if _, isBracket := r.next.(json.Delim); isBracket || r.next == nil {
+		r.unexpected(want)
+		return ""
+	}
+	text := fmt.Sprint(r.next)
+	r.advance()
+	return text
+}
+
+// each calls read until the bracket that closes a list or an object.
+func (r *jsonReader) each(opening, closing json.Delim, want string, read func()) {
+	if r.next != opening {
+		r.unexpected(want)
+		return
+	}
+	r.advance()
+	for r.err == nil && r.next != closing {
+		read()
+	}
+	r.advance()
+}
+
+// object calls field for each key, to read its value.
+func (r *jsonReader) object(field func(key string)) {
+	seen := map[string]bool{}
+	r.each('{', '}', "an object", func() {
+		key := r.scalar("a key")
+		if seen[key] {
+			r.failf("it is given twice")
+		}
+		seen[key] = true
+		field(key)
+		if r.err != nil {
+			r.err = r.err.inField(key)
+		}
+	})
+}
+
+func (r *jsonReader) unknownField(owner string) { r.failf("%s has no such field", owner) }
+
+func readJSONList[T any](list *[]T, r *jsonReader, readItem func(*T, *jsonReader)) {
+	*list = []T{}
+	r.each('[', ']', "a list", func() {
+		var item T
+		readItem(&item, r)
+		if r.err != nil {
+			r.err = r.err.inItem("", len(*list))
+		}
+		*list = append(*list, item)
+	})
+}
+
+func readJSONMap[K comparable, V any](m *map[K]V, r *jsonReader, readKey func(*K, *jsonReader), readValue func(*V, *jsonReader)) {
+	*m = map[K]V{}
+	r.each('{', '}', "an object", func() {
+		var entry mapEntry[K, V]
+		index := len(*m)
+		readKey(&entry.key, r)
+		if _, repeated := (*m)[entry.key]; repeated {
+			r.failf("the key %v is repeated", entry.key)
+		}
+		readValue(&entry.value, r)
+		if r.err != nil {
+			r.err = r.err.inItem("", index)
+		}
+		(*m)[entry.key] = entry.value
+	})
+}
+
+// readJSONNullable reads null as nil, for a type that has a nil of its own.
+func readJSONNullable[T any](v *T, r *jsonReader, read func(*T, *jsonReader)) {
+	if r.next != nil {
+		read(v, r)
+		return
+	}
+	var none T
+	*v = none
+	r.advance()
+}
+
+func readJSONPointer[T any](p **T, r *jsonReader, read func(*T, *jsonReader)) {
+	readJSONNullable(p, r, func(p **T, r *jsonReader) {
+		*p = new(T)
+		read(*p, r)
+	})
+}
+
+func readJSONInt[T anyInteger](v *T, r *jsonReader) {
+	parseInteger(v, r, r.scalar("a number"), "a whole number")
+}
+
+// parseInteger takes decimal, 0x and 0b. It refuses a leading zero, which some readers take for octal.
+func parseInteger[T anyInteger](v *T, r *jsonReader, text, want string) {
+	digits, negative := strings.CutPrefix(text, "-")
+	if !negative {
+		digits = strings.TrimPrefix(digits, "+")
+	}
+	size, err := strconv.ParseUint(digits, 0, 64)
+	if errors.Is(err, strconv.ErrSyntax) || len(digits) > 1 && digits[0] == '0' && strings.Trim(digits, "0123456789_") == "" {
+		r.failf("%q is not %s", text, want)
+	}
+	negative = negative && size != 0
+	if negative {
+		size = -size
+	}
+	*v = T(size)
+	if err != nil || uint64(*v) != size || *v < 0 != negative {
+		r.failf("%s does not fit in %T", text, *v)
+	}
+}
+
+// readJSONEnum reads a member's name, or any number.
+func readJSONEnum[T anyInteger](v *T, r *jsonReader, members []namedNumber[T]) {
+	const want = "a member's name or a number"
+	text := r.scalar(want)
+	for _, member := range members {
+		if member.name == text {
+			*v = member.value
+			return
+		}
+	}
+	parseInteger(v, r, text, want)
+}
+
+// readJSONFlags reads a list of names and numbers, or one of them alone.
+func readJSONFlags[T anyInteger](v *T, r *jsonReader, members []namedNumber[T]) {
+	if r.next != json.Delim('[') {
+		readJSONEnum(v, r, members)
+		return
+	}
+	*v = 0
+	r.each('[', ']', "a list", func() {
+		var flag T
+		readJSONEnum(&flag, r, members)
+		*v |= flag
+	})
+}
+
+func readJSONBool(v *bool, r *jsonReader) {
+	text := r.scalar("true or false")
+	*v = strings.EqualFold(text, "true")
+	if !*v && !strings.EqualFold(text, "false") {
+		r.failf("expected true or false, found %q", text)
+	}
+}
+
+func readJSONFloat32(v *float32, r *jsonReader) {
+	number, nan := r.float(32, plainNaN32)
+	*v = float32(number)
+	if nan != 0 {
+		*v = math.Float32frombits(uint32(nan))
+	}
+}
+
+func readJSONFloat64(v *float64, r *jsonReader) {
+	number, nan := r.float(64, plainNaN64)
+	*v = number
+	if nan != 0 {
+		*v = math.Float64frombits(nan)
+	}
+}
+
+// float reads either a number or the bits of a NaN, which a conversion might change.
+func (r *jsonReader) float(width int, plainNaN uint64) (number float64, nan uint64) {
+	text := r.scalar("a number")
+	if digits, ok := strings.CutPrefix(text, "NaN:"); ok {
+		nan, err := strconv.ParseUint(digits, 16, width)
+		number = math.Float64frombits(nan)
+		if width == 32 {
+			number = float64(math.Float32frombits(uint32(nan)))
+		}
+		if err != nil || !math.IsNaN(number) {
+			r.failf("%s is not the bits of an f%d NaN", digits, width)
+		}
+		return 0, nan
+	}
+	number, err := strconv.ParseFloat(text, width)
+	switch {
+	case errors.Is(err, strconv.ErrRange):
+		r.failf("%s is too large for f%d", text, width)
+	case err != nil:
+		r.failf("%q is not a number", text)
+	case math.IsNaN(number):
+		return 0, plainNaN
+	}
+	return number, 0
+}
+
+func readJSONString(v *string, r *jsonReader) { *v = r.scalar("text") }
+
+// readJSONBytes reads hex. Spaces, commas, dashes, colons and 0x may stand between groups of digits.
+func readJSONBytes(v *[]byte, r *jsonReader) {
+	*v = []byte{}
+	isGap := func(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(",-:", c) }
+	for _, group := range strings.FieldsFunc(r.scalar("bytes in hex"), isGap) {
+		data, err := hex.AppendDecode(*v, []byte(strings.TrimPrefix(strings.ToLower(group), "0x")))
+		if err != nil {
+			r.failf("%.20q is not pairs of hex digits", group)
+		}
+		*v = data
+	}
+}
+
+// maxJSONDepth is the most arrays and objects inside each other, as in encoding/json.
+const maxJSONDepth = 10000
+
+// The bits that "NaN" stands for, which are .NET's.
+const (
+	plainNaN32 = 0xffc00000
+	plainNaN64 = 0xfff8000000000000
+)
+
+// A jsonWriter appends JSON, and puts in the commas itself.
+type jsonWriter struct {
+	b       []byte
+	depth   int
+	tooDeep bool // the value holds itself, so the rest of it is not to be written
+}
+
+// next returns the output, ready for another value.
+func (w *jsonWriter) next() []byte {
+	if n := len(w.b); n == 0 || w.b[n-1] == '[' || w.b[n-1] == '{' || w.b[n-1] == ':' {
+		return w.b
+	}
+	return append(w.b, ',')
+}
+
+func (w *jsonWriter) open(bracket byte) {
+	w.b = append(w.next(), bracket)
+	w.depth++
+	w.tooDeep = w.tooDeep || w.depth > maxJSONDepth
+}
+
+func (w *jsonWriter) close(bracket byte) {
+	w.b = append(w.b, bracket)
+	w.depth--
+}
+
+func (w *jsonWriter) key(name string) *jsonWriter {
+	writeJSONString(w, name)
+	w.b = append(w.b, ':')
+	return w
+}
+
+func (w *jsonWriter) null() { w.b = append(w.next(), "null"...) }
+
+// result returns what has been written for a value of the named type.
+func (w *jsonWriter) result(name string) ([]byte, error) {
+	if w.tooDeep {
+		return nil, refuse("", "it has more than %d levels, or holds itself", maxJSONDepth).encoding(name)
+	}
+	return w.b, nil
+}
+
+// anyInteger is the types of integers, enums and flags.
+type anyInteger interface {
+	~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// A namedNumber is a member of an enum or of flags.
+type namedNumber[T anyInteger] struct {
+	value T
+	name  string
+}
+
+func appendInteger[T anyInteger](b []byte, v T) []byte {
+	if v < 0 {
+		return strconv.AppendInt(b, int64(v), 10)
+	}
+	return strconv.AppendUint(b, uint64(v), 10)
+}
+
+func integerText[T anyInteger](v T) string { return string(appendInteger(nil, v)) }
+
+func writeJSONInt[T anyInteger](w *jsonWriter, v T) { w.b = appendInteger(w.next(), v) }
+
+// writeJSONEnum writes the name of v, or its number.
+func writeJSONEnum[T anyInteger](w *jsonWriter, v T, members []namedNumber[T]) {
+	for _, member := range members {
+		if member.value == v {
+			writeJSONString(w, member.name)
+			return
+		}
+	}
+	writeJSONInt(w, v)
+}
+
+// enumKeyText returns the name of a map's key, or its number.
+func enumKeyText[T anyInteger](v T, members []namedNumber[T]) string {
+	for _, member := range members {
+		if member.value == v {
+			return member.name
+		}
+	}
+	return integerText(v)
+}
+
+// writeJSONFlags writes a list of names, and then one number for the bits that have none.
+func writeJSONFlags[T anyInteger](w *jsonWriter, v T, members []namedNumber[T]) {
+	w.open('[')
+	unnamed := v
+	for _, member := range members {
+		if v&member.value == member.value && unnamed&member.value != 0 {
+			writeJSONString(w, member.name)
+			unnamed &^= member.value
+		}
+	}
+	if unnamed != 0 {
+		writeJSONInt(w, unnamed)
+	}
+	w.close(']')
+}
+
+func writeJSONBool(w *jsonWriter, v bool) { w.b = strconv.AppendBool(w.next(), v) }
+
+func writeJSONFloat32(w *jsonWriter, v float32) {
+	w.b = appendJSONFloat(w.next(), float64(v), 32, uint64(math.Float32bits(v)), plainNaN32)
+}
+
+func writeJSONFloat64(w *jsonWriter, v float64) {
+	w.b = appendJSONFloat(w.next(), v, 64, math.Float64bits(v), plainNaN64)
+}
+
+func appendJSONFloat(b []byte, v float64, width int, pattern, plainNaN uint64) []byte {
+	switch size := math.Abs(v); {
+	case pattern == plainNaN:
+		return append(b, `"NaN"`...)
+	case math.IsNaN(v):
+		return fmt.Appendf(b, `"NaN:%x"`, pattern)
+	case math.IsInf(v, 1):
+		return append(b, `"Infinity"`...)
+	case math.IsInf(v, -1):
+		return append(b, `"-Infinity"`...)
+	case v == 0 && pattern != 0:
+		return append(b, "-0.0"...) // Many readers take -0 for the integer 0.
+	case v != 0 && (size < 1e-6 || size >= 1e21):
+		return strconv.AppendFloat(b, v, 'e', -1, width)
+	}
+	return strconv.AppendFloat(b, v, 'f', -1, width)
+}
+
+// writeJSONString also escapes the controls that JSON allows, since a terminal would obey them.
+func writeJSONString(w *jsonWriter, text string) {
+	b := append(w.next(), '"')
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			b = append(b, '\\', byte(r))
+		case r == '\n':
+			b = append(b, `\n`...)
+		case unicode.IsControl(r) || r == '\u2028' || r == '\u2029':
+			b = fmt.Appendf(b, `\u%04x`, r)
+		default:
+			b = utf8.AppendRune(b, r)
+		}
+	}
+	b = append(b, '"')
+	w.b = b
+}
+
+func writeJSONBytes(w *jsonWriter, data []byte) {
+	w.b = append(hex.AppendEncode(append(w.next(), '"'), data), '"')
+}
+
+// sortedEntries returns the entries of m in the order of their keys.
+func sortedEntries[K cmp.Ordered, V any](m map[K]V) []mapEntry[K, V] {
+	entries := make([]mapEntry[K, V], 0, len(m))
+	for key, value := range m {
+		entries = append(entries, mapEntry[K, V]{key, value})
+	}
+	slices.SortFunc(entries, compareEntries[K, V])
+	return entries
+}
+
+// memoryLeft is the bytes that decoding one packet may still allocate or inflate.
+type memoryLeft int64
+
+// lacks takes count things of size bytes from the budget, and reports whether it did not have them.
+func (m *memoryLeft) lacks(count, size int) bool {
+	*m -= memoryLeft(count) * memoryLeft(size)
+	return *m < 0
+}
+
+func pastBudget(place mark, path string, budget int64) *PacketError {
+	return failure(ErrBadValue, place, path, "the packet needs more memory than the schema's maxMemory of %d bytes", budget)
+}
+
+// A hoarder is a packet with a list whose items have memory of their own. Decoding keeps
+// that memory at every index, so a reused value may hold far more than any one packet needs.
+type hoarder interface {
+	// weigh returns the bytes that the value refers to: those in use, or with spare all that it keeps.
+	weigh(spare bool) int
+}
+
+// upkeep watches the hoarder that a Decoder reuses.
+type upkeep struct {
+	value   hoarder // nil if the packet is none
+	largest int     // the most that one packet has used
+	since   int     // what packets have used since all was weighed
+}
+
+// outgrown is called after each decoding, and reports whether to drop the value. All of
+// it is weighed only when packets have used enough to pay for that walk.
+func (u *upkeep) outgrown(failed bool) bool {
+	const slack = 16 << 10
+	if failed {
+		return true // what is left of earlier packets would pass for a part of this one
+	}
+	used := u.value.weigh(false)
+	u.largest, u.since = max(u.largest, used), u.since+used
+	if u.since < u.largest/2+slack {
+		return false
+	}
+	u.since = 0
+	return u.value.weigh(true) > 3*u.largest+slack
+}
+
+// keptItems returns a list, and with spare also the items beyond its length.
+func keptItems[T any](list []T, spare bool) []T {
+	if spare {
+		return list[:cap(list)]
+	}
+	return list
+}
+
+// MessagePack-CSharp compresses a packet in one of two forms.
+const (
+	extLZ4BlockArray = 98 // an array: this extension, with each block's inflated length, then the blocks as binary data
+	extLZ4Block      = 99 // the inflated length as an integer, then one block
+)
+
+// extensionData returns the type and the data of the extension t, which ends in b.
+func extensionData(b []byte, t packedToken) (kind byte, data []byte) {
+	start := t.end - int(t.number)
+	return b[start-1], b[start:t.end]
+}
+
+// compressedForm reports whether b starts as a compressed packet. It returns the extension, and how many blocks follow it.
+func compressedForm(b []byte) (extension packedToken, blocks int, ok bool) {
+	if len(b) > 1 && b[0]&0xE0 == codeFixMap && b[1] < codeExt8 {
+		return extension, 0, false // as most plain packets start
+	}
+	want := byte(extLZ4Block)
+	t, err := readToken(b, 0)
+	if err == nil && t.kind == arrayToken && t.number > 0 {
+		want, blocks = extLZ4BlockArray, int(t.number)-1
+		t, err = readToken(b, t.end)
+	}
+	if err != nil || t.kind != extToken {
+		return t, 0, false
+	}
+	kind, _ := extensionData(b, t)
+	return t, blocks, kind == want
+}
+
+// refuseCompressed returns an error if b is compressed, for a schema that has no compression.
+func refuseCompressed(packet string, b []byte) error {
+	extension, _, ok := compressedForm(b)
+	if !ok {
+		return nil
+	}
+	kind, _ := extensionData(b, extension)
+	return failure(ErrBadValue, at(b, 0), "", "extension %d means that it is compressed with LZ4: add `compression: lz4` to the schema", kind).
+		decoding(packet, at(b, 0))
+}
+
+// unpacking completes the error, if there is one, of such a schema. Compression is its real cause if b has that.
+//
+//go:noinline
+func (e *PacketError) unpacking(packet string, b []byte) error {
+	if err := refuseCompressed(packet, b); err != nil {
+		return err
+	}
+	return e.unpackingPlain(packet, b)
+}
+
+// unpackingPlain completes the error, if there is one, in the plain bytes of a packet.
+func (e *PacketError) unpackingPlain(packet string, b []byte) error {
+	if e == nil {
+		return nil
+	}
+	return e.decoding(packet, at(b, 0))
+}
+
 // A sortedMap is a borrowed copy of a map's entries, in the order of their keys.
 type sortedMap[K cmp.Ordered, V any] struct {
 	entries []mapEntry[K, V]
@@ -167,7 +711,8 @@ func sortMap[K cmp.Ordered, V any](m map[K]V) *sortedMap[K, V] {
 		found, _ = sortedMapPools.LoadOrStore(s, new(sync.Pool))
 	}
 	pool := found.(*sync.Pool)
-	if s, ok = pool.Get().(*sortedMap[K, V]); !ok {
+	s, ok = pool.Get().(*sortedMap[K, V])
+	if !ok {
 		s = &sortedMap[K, V]{pool: pool}
 	}
 	s.entries = slices.Grow(s.entries, len(m))
@@ -207,18 +752,23 @@ func (s *sortedMap[K, V]) valueOf(key K) (value V) {
 	return value
 }
 
-// emptyMap returns m with no entries, or a new map with room for some if m is nil.
+// emptyMap returns m with no entries, or a new map with room for some if m is nil. A map never gives
+// memory back and does not say how much it has, so a large one is replaced when it shrinks past a power of two.
 func emptyMap[K comparable, V any](m map[K]V, room int) map[K]V {
-	if m == nil {
+	if m == nil || len(m) >= 64 && bits.Len(uint(room)) < bits.Len(uint(len(m))) {
 		return make(map[K]V, room)
 	}
 	clear(m)
 	return m
 }
 
-// mapHeader reads the header of a map, for which nil is the same as no entries.
-func (u *unpacker) mapHeader(pos int) (n, end int, err *PacketError) {
+// mapHeader reads the header of a map, for which nil is the same as no entries. Each entry takes that much memory.
+func (u *unpacker) mapHeader(pos, entryBytes int) (n, end int, err *PacketError) {
+	const fewestSlots = 8 // in a Go map that is not empty
 	t, err := expectToken(u.b, pos, mapToken, true)
+	if err == nil && t.number > 0 && u.memory.lacks(max(int(t.number), fewestSlots), entryBytes) {
+		return 0, 0, u.overBudget(pos)
+	}
 	return int(t.number), t.end, err
 }
 
@@ -233,12 +783,11 @@ func unpackIntKey[K packedInt, V any](u *unpacker, pos int, m map[K]V, key *K) (
 
 // unpackTextKey reads a key that m does not have yet. One of the old keys costs no new string.
 func unpackTextKey[V any](u *unpacker, pos int, m map[string]V, old *sortedMap[string, V], key *string) (int, *PacketError) {
-	t, err := expectToken(u.b, pos, stringToken, false)
+	t, data, valid, err := u.textToken(pos, false)
 	if err != nil {
 		return 0, err
 	}
-	data := u.b[t.end-int(t.number) : t.end]
-	if !utf8.Valid(data) {
+	if !valid {
 		data = appendRepaired(make([]byte, 0, 256), data)
 	}
 	if i := old.search(func(k string) bool { return k < string(data) }); i < len(old.entries) && old.entries[i].key == string(data) {
@@ -459,13 +1008,45 @@ func packedHeaderSize(n int) int {
 	return 5
 }
 
+// recordHeader reads the length of a record's array or map. For a class, nil is the same as no members.
+func (u *unpacker) recordHeader(pos int, want tokenKind, isClass bool) (n, end int, err *PacketError) {
+	t, err := expectToken(u.b, pos, want, isClass)
+	switch {
+	case err == nil:
+	case t.kind == mapToken:
+		err.Detail += ": if the class has string keys, give it `keys: names` in the schema"
+	case t.kind == arrayToken:
+		err.Detail += ": if the class has integer keys, give it `keys: indexes` in the schema"
+	}
+	return int(t.number), t.end, err
+}
+
 // maxTextBlock is the most memory that short strings share, and so the most that one of them holds on to.
 const maxTextBlock = 1024
 
 // unpackText reads a string, and leaves *v alone if it holds that already. Nil reads as "".
 func unpackText(u *unpacker, pos int, v *string) (int, *PacketError) {
+	// A short ASCII string that has not changed is compared as two words, which may overlap.
+	if s, n, b := *v, len(*v), u.b[pos:]; n < len(b) && b[0] == codeFixString|byte(n) {
+		switch {
+		case 8 <= n && n <= 16:
+			first, last := binary.LittleEndian.Uint64(b[1:9]), binary.LittleEndian.Uint64(b[n-7:n+1])
+			if first == textWord64(s) && last == textWord64(s[n-8:]) && (first|last)&0x8080808080808080 == 0 && !u.memory.lacks(n, 1) {
+				return pos + 1 + n, nil
+			}
+		case 4 <= n && n < 8:
+			first, last := binary.LittleEndian.Uint32(b[1:5]), binary.LittleEndian.Uint32(b[n-3:n+1])
+			if first == textWord32(s) && last == textWord32(s[n-4:]) && (first|last)&0x80808080 == 0 && !u.memory.lacks(n, 1) {
+				return pos + 1 + n, nil
+			}
+		}
+	}
+	return unpackShortText(u, pos, v)
+}
+
+func unpackShortText(u *unpacker, pos int, v *string) (int, *PacketError) {
 	if b := u.b[pos:]; len(b) > 0 && b[0]&0xE0 == codeFixString && int(b[0]&0x1F) < len(b) {
-		if data := b[1 : 1+b[0]&0x1F]; isShortASCII(data) {
+		if data := b[1 : 1+b[0]&0x1F]; isShortASCII(data) && !u.memory.lacks(len(data), 1) {
 			end := pos + 1 + len(data)
 			if *v != string(data) {
 				*v = u.newText(data, end)
@@ -477,18 +1058,35 @@ func unpackText(u *unpacker, pos int, v *string) (int, *PacketError) {
 }
 
 func unpackAnyText(u *unpacker, pos int, v *string) (int, *PacketError) {
-	t, err := expectToken(u.b, pos, stringToken, true)
+	t, data, valid, err := u.textToken(pos, true)
 	if err != nil {
 		return 0, err
 	}
-	data := u.b[t.end-int(t.number) : t.end]
-	if !utf8.Valid(data) {
+	if !valid {
 		data = appendRepaired(make([]byte, 0, 256), data)
 	}
 	if *v != string(data) {
 		*v = u.newText(data, t.end)
 	}
 	return t.end, nil
+}
+
+// textToken reads a string's bytes, and takes its memory from the budget.
+func (u *unpacker) textToken(pos int, orNil bool) (t packedToken, data []byte, valid bool, err *PacketError) {
+	t, err = expectToken(u.b, pos, stringToken, orNil)
+	if err != nil {
+		return t, nil, false, err
+	}
+	data = u.b[t.end-int(t.number) : t.end]
+	valid = utf8.Valid(data)
+	perByte := 1
+	if !valid {
+		perByte = len(string(utf8.RuneError)) // the most that repairing makes of one
+	}
+	if u.memory.lacks(len(data), perByte) {
+		return t, nil, false, u.overBudget(pos)
+	}
+	return t, data, valid, nil
 }
 
 // isShortASCII reports whether b is ASCII. It reads words that may overlap and
@@ -574,13 +1172,15 @@ func textWord64(s string) uint64 {
 		uint64(s[3])<<24 | uint64(s[2])<<16 | uint64(s[1])<<8 | uint64(s[0])
 }
 
-func packAnyText(b []byte, s string) (_ []byte, err *PacketError) {
+func packAnyText(b []byte, s string) ([]byte, *PacketError) {
 	if !utf8.ValidString(s) {
 		return nil, refuse("", "the text is not UTF-8")
 	}
 	if len(s) < 32 {
-		b = append(b, codeFixString|byte(len(s)))
-	} else if b, err = packDataHeader(b, codeString8, len(s)); err != nil {
+		return append(append(b, codeFixString|byte(len(s))), s...), nil
+	}
+	b, err := packDataHeader(b, codeString8, len(s))
+	if err != nil {
 		return nil, err
 	}
 	return append(b, s...), nil
@@ -653,6 +1253,17 @@ type packedToken struct {
 	end    int    // the offset after it
 }
 
+// values returns the number of values that follow a header and belong to it.
+func (t packedToken) values() uint64 {
+	if t.kind == mapToken {
+		return 2 * t.number
+	}
+	if t.kind == arrayToken {
+		return t.number
+	}
+	return 0
+}
+
 // readToken reads any form at b[pos]. It refuses a length that the bytes left cannot hold.
 func readToken(b []byte, pos int) (packedToken, *PacketError) {
 	if pos >= len(b) {
@@ -674,7 +1285,8 @@ func readToken(b []byte, pos int) (packedToken, *PacketError) {
 	switch kind {
 	case negativeToken:
 		unused := 64 - 8*max(width, 1)
-		if number = uint64(int64(number<<unused) >> unused); int64(number) >= 0 {
+		number = uint64(int64(number<<unused) >> unused)
+		if int64(number) >= 0 {
 			kind = uintToken
 		}
 	case stringToken, binaryToken:
@@ -685,6 +1297,7 @@ func readToken(b []byte, pos int) (packedToken, *PacketError) {
 		entries = number
 	case mapToken:
 		entries = 2 * number
+	case nilToken, boolToken, uintToken, float32Token, float64Token:
 	}
 	if data+entries > uint64(len(b)-end) {
 		return packedToken{}, cutValue(b, pos, uint64(1+width)+data+entries)
@@ -749,12 +1362,7 @@ func skipValues(b []byte, pos, count int) (int, *PacketError) {
 			if err != nil {
 				return 0, failure(err.Kind, at(b, start), "", "%s", err.Detail)
 			}
-			switch pos = t.end; t.kind {
-			case arrayToken:
-				owed += t.number
-			case mapToken:
-				owed += 2 * t.number
-			}
+			pos, owed = t.end, owed+t.values()
 		}
 	}
 	return pos, nil
@@ -785,7 +1393,9 @@ func wrongToken(b []byte, pos int, want, found tokenKind) *PacketError {
 // at an offset and returns the offset after it. It takes the usual forms itself, and leaves the
 // other forms and every error to readToken.
 type unpacker struct {
-	b []byte
+	b      []byte
+	memory memoryLeft
+	budget int
 
 	// New strings, and their bytes, are cut from blocks, whose size is guessed from itemsLeft.
 	texts     valueBlock[string]
@@ -793,27 +1403,14 @@ type unpacker struct {
 	itemsLeft int // in the latest list that holds text, counting the item that is being read
 }
 
-func newUnpacker(b []byte) *unpacker {
-	return &unpacker{b, valueBlock[string]{nil, 0}, strings.Builder{}, 0}
+// newUnpacker starts on a packet that may take budget bytes of memory, of which some went into inflating it.
+func newUnpacker(b []byte, budget, inflated int) *unpacker {
+	return &unpacker{b, memoryLeft(budget - inflated), budget, valueBlock[string]{nil, 0}, strings.Builder{}, 0}
 }
 
-// isNil reports whether the value at pos is nil.
-func (u *unpacker) isNil(pos int) bool { return uint(pos) < uint(len(u.b)) && u.b[pos] == codeNil }
-
-// isSmallInt reports whether the byte at pos is a whole integer, from 0 to 127.
-func (u *unpacker) isSmallInt(pos int) bool {
-	return uint(pos) < uint(len(u.b)) && u.b[pos] < codeFixMap
-}
-
-// isFloat32 reports whether a whole float32 is at pos.
-func (u *unpacker) isFloat32(pos int) bool { return len(u.b)-pos >= 5 && u.b[pos] == codeFloat32 }
-
-// isFloat64 reports whether a whole float64 is at pos.
-func (u *unpacker) isFloat64(pos int) bool { return len(u.b)-pos >= 9 && u.b[pos] == codeFloat64 }
-
-// isShortArray reports whether an array of n items, at most 15, starts at pos, with at least a byte for each.
-func (u *unpacker) isShortArray(pos, n int) bool {
-	return len(u.b)-pos > n && u.b[pos] == codeFixArray|byte(n)
+// overBudget is the error for the value at pos, for which the packet has no memory left.
+func (u *unpacker) overBudget(pos int) *PacketError {
+	return pastBudget(at(u.b, pos), "", int64(u.budget))
 }
 
 // unionKey reads the start of the array [key, fields], and returns the key with the offsets of it and after it.
@@ -828,6 +1425,9 @@ func unionKey(b []byte) (key int32, start, end int, err *PacketError) {
 	}
 	t, err := expectToken(b, 0, arrayToken, true)
 	switch {
+	case t.kind == mapToken:
+		return 0, 0, 0, failure(ErrBadValue, at(b, 0), "", "expected an array of the opcode and the fields, found a map: "+
+			"a class with string keys that is sent by itself needs `keys: names` and `envelope: none` in the schema")
 	case err != nil:
 		return 0, 0, 0, err
 	case t.kind == nilToken:
@@ -835,7 +1435,8 @@ func unionKey(b []byte) (key int32, start, end int, err *PacketError) {
 	case t.number != 2:
 		return 0, 0, 0, failure(ErrBadValue, at(b, 0), "", "expected an array of the opcode and the fields, found one of %d", t.number)
 	}
-	if end, err = unpackAnyInt(b, t.end, &key); err != nil {
+	end, err = unpackAnyInt(b, t.end, &key)
+	if err != nil {
 		return 0, 0, 0, err.inField("opcode")
 	}
 	return key, t.end, end, nil
@@ -843,11 +1444,6 @@ func unionKey(b []byte) (key int32, start, end int, err *PacketError) {
 
 func unknownKey(b []byte, pos int, key int32) *PacketError {
 	return failure(ErrUnknownOpcode, at(b, pos), "opcode", "no packet that is expected here has the key %d", key)
-}
-
-// isShortEnvelope reports whether the packet has this key, at most 127, in one byte, and its fields at offset 2.
-func (u *unpacker) isShortEnvelope(key byte) bool {
-	return len(u.b) > 2 && u.b[0] == codeFixArray|2 && u.b[1] == key && u.b[2] != codeNil
 }
 
 // envelope returns the offset of the fields of the packet that has this key.
@@ -858,26 +1454,24 @@ func (u *unpacker) envelope(want int32) (int, *PacketError) {
 		return 0, err
 	case key != want:
 		return 0, unknownKey(u.b, start, key)
-	case u.isNil(end):
+	case isNil(u.b, end):
 		return 0, failure(ErrUnknownOpcode, at(u.b, end), "", "the packet is nil")
 	}
 	return end, nil
 }
 
-// array reads the header of a list or a class, for which nil is the same as no items.
-func (u *unpacker) array(pos int) (n, end int, err *PacketError) {
+// listHeader reads the length of a list, for which nil is the same as no items. Each item takes that much memory.
+func (u *unpacker) listHeader(pos, itemBytes int) (n, end int, err *PacketError) {
 	if uint(pos) < uint(len(u.b)) {
-		if n = int(u.b[pos] ^ codeFixArray); n < 16 && n < len(u.b)-pos {
-			return n, pos + 1, nil
+		short := int(u.b[pos] ^ codeFixArray)
+		if short < 16 && short < len(u.b)-pos && !u.memory.lacks(short, itemBytes) {
+			return short, pos + 1, nil
 		}
 	}
 	t, err := expectToken(u.b, pos, arrayToken, true)
-	return int(t.number), t.end, err
-}
-
-// valueArray reads the header of a value struct, which cannot be nil.
-func (u *unpacker) valueArray(pos int) (n, end int, err *PacketError) {
-	t, err := expectToken(u.b, pos, arrayToken, false)
+	if err == nil && u.memory.lacks(int(t.number), itemBytes) {
+		return 0, 0, u.overBudget(pos)
+	}
 	return int(t.number), t.end, err
 }
 
@@ -924,7 +1518,8 @@ func unpackAnyInt[T packedInt](b []byte, pos int, v *T) (int, *PacketError) {
 	if !negative && t.kind != uintToken {
 		return 0, wrongToken(b, pos, uintToken, t.kind)
 	}
-	if *v = T(t.number); uint64(*v) == t.number && *v < 0 == negative {
+	*v = T(t.number)
+	if uint64(*v) == t.number && *v < 0 == negative {
 		return t.end, nil
 	}
 	if negative {
@@ -963,6 +1558,9 @@ func unpackFloat64(u *unpacker, pos int, v *float64) (int, *PacketError) {
 	return unpackAnyFloat(u.b, pos, v)
 }
 
+// packedUint32 returns the integer after the code in b[0].
+func packedUint32(b []byte) uint32 { return binary.BigEndian.Uint32(b[1:]) }
+
 // packedFloat32 returns the float after the code in b[0].
 func packedFloat32(b []byte) float32 { return math.Float32frombits(binary.BigEndian.Uint32(b[1:])) }
 
@@ -984,7 +1582,7 @@ func unpackAnyFloat[T float32 | float64](b []byte, pos int, v *T) (int, *PacketE
 		*v = T(t.number)
 	case negativeToken:
 		*v = T(int64(t.number))
-	default:
+	case nilToken, boolToken, stringToken, binaryToken, extToken, arrayToken, mapToken:
 		return 0, wrongToken(b, pos, float32Token, t.kind)
 	}
 	return t.end, nil
@@ -996,8 +1594,44 @@ func unpackBytes(u *unpacker, pos int, v *[]byte) (int, *PacketError) {
 	if err != nil {
 		return 0, err
 	}
+	if u.memory.lacks(int(t.number), 1) {
+		return 0, u.overBudget(pos)
+	}
 	*v = append((*v)[:0], u.b[t.end-int(t.number):t.end]...)
 	return t.end, nil
+}
+
+// isNil reports whether the value at pos is nil.
+func isNil(b []byte, pos int) bool { return uint(pos) < uint(len(b)) && b[pos] == codeNil }
+
+// isSmallInt reports whether the byte at pos is a whole integer, from 0 to 127.
+func isSmallInt(b []byte, pos int) bool { return uint(pos) < uint(len(b)) && b[pos] < codeFixMap }
+
+// isUint32 reports whether a whole uint32 is at pos.
+func isUint32(b []byte, pos int) bool { return len(b)-pos >= 5 && b[pos] == codeUint32 }
+
+// isBool reports whether the value at pos is true or false.
+func isBool(b []byte, pos int) bool { return uint(pos) < uint(len(b)) && b[pos]&^1 == codeFalse }
+
+// isFloat32 reports whether a whole float32 is at pos.
+func isFloat32(b []byte, pos int) bool { return len(b)-pos >= 5 && b[pos] == codeFloat32 }
+
+// isFloat64 reports whether a whole float64 is at pos.
+func isFloat64(b []byte, pos int) bool { return len(b)-pos >= 9 && b[pos] == codeFloat64 }
+
+// isShortArray reports whether an array of n items, at most 15, starts at pos, with at least a byte for each.
+func isShortArray(b []byte, pos, n int) bool {
+	return len(b)-pos > n && b[pos] == codeFixArray|byte(n)
+}
+
+// isLongArray is isShortArray for 16 to 65,535 items.
+func isLongArray(b []byte, pos, n int) bool {
+	return len(b)-pos > n+2 && b[pos] == codeArray16 && b[pos+1] == byte(n>>8) && b[pos+2] == byte(n)
+}
+
+// isShortEnvelope reports whether the packet has this key, at most 127, in one byte, and its fields at offset 2.
+func isShortEnvelope(b []byte, key byte) bool {
+	return len(b) > 2 && b[0] == codeFixArray|2 && b[1] == key && b[2] != codeNil
 }
 
 // resize returns s with length n, for a decoder to overwrite. It keeps the items
@@ -1017,3 +1651,26 @@ func extend(b []byte, n int) (all, added []byte) {
 	}
 	return b[:size+n], b[size : size+n : size+n]
 }
+
+// clonePointer returns a pointer to a shallow copy of *p, or nil.
+func clonePointer[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
+}
+
+// samePointees reports whether both pointers are nil, or both point to the same value.
+func samePointees[T any](a, b *T, same func(a, b T) bool) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return same(*a, *b)
+}
+
+// sameFloat32 compares bits, as the wire does: a NaN equals itself, and 0 is not -0.
+func sameFloat32(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) }
+
+// sameFloat64 compares bits, as the wire does: a NaN equals itself, and 0 is not -0.
+func sameFloat64(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }

@@ -1,57 +1,95 @@
 // The part of ModernUO's core that scripts see, with the traps that the real one has.
+// With REAL_SPANS, the two span types come from a real core.
 using System;
 using System.Buffers;
 using System.IO;
+using System.Runtime.CompilerServices;
+using System.Text;
+using static System.Buffers.Binary.BinaryPrimitives;
 
+#if !REAL_SPANS
 namespace System.Buffers
 {
-    // A copy has its own position, Span ends at the position, and spare room holds stale bytes.
+    // A copy has its own position, and Span ends at the position. Writes are inlined, and may call out to grow, as the real ones do.
     public ref struct SpanWriter(Span<byte> initial, bool resize = false)
     {
+        private const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
+
         private Span<byte> _buffer = initial;
 
         public int Position { get; private set; }
         public ReadOnlySpan<byte> Span => _buffer[..Position];
 
-        public void Write(byte value) => Take(1)[0] = value;
-        public void Write(ushort value) => Binary.BinaryPrimitives.WriteUInt16BigEndian(Take(2), value);
-        public void Write(int value) => Write((uint)value);
-        public void Write(uint value) => Binary.BinaryPrimitives.WriteUInt32BigEndian(Take(4), value);
+        [MethodImpl(Inline)] public void Write(bool value) => Take(1)[0] = (byte)(value ? 1 : 0);
+        [MethodImpl(Inline)] public void Write(byte value) => Take(1)[0] = value;
+        [MethodImpl(Inline)] public void Write(short value) => WriteInt16BigEndian(Take(2), value);
+        [MethodImpl(Inline)] public void Write(ushort value) => WriteUInt16BigEndian(Take(2), value);
+        [MethodImpl(Inline)] public void Write(int value) => WriteInt32BigEndian(Take(4), value);
+        [MethodImpl(Inline)] public void Write(uint value) => WriteUInt32BigEndian(Take(4), value);
         public void Write(scoped ReadOnlySpan<byte> bytes) => bytes.CopyTo(Take(bytes.Length));
-        public void Clear(int count) => Take(count).Clear();
         public int Seek(int offset, SeekOrigin origin) => Position = origin == SeekOrigin.Current ? Position + offset : offset;
 
-        public void Dispose()
+        public void WriteBigUniNull(ReadOnlySpan<char> text)
         {
-            _buffer.Fill(0xCD);
-            _buffer = default;
+            Encoding.BigEndianUnicode.GetBytes(text, Take(2 * text.Length));
+            Write((ushort)0);
         }
 
+        [MethodImpl(Inline)]
         private Span<byte> Take(int count)
         {
             if (Position + count > _buffer.Length)
             {
-                var larger = resize ? new byte[2 * (Position + count)] : throw new InvalidOperationException("The buffer is full.");
-                Array.Fill(larger, (byte)0xCD);
-                _buffer.CopyTo(larger);
-                _buffer = larger;
+                Enlarge(count);
             }
 
             Position += count;
             return _buffer.Slice(Position - count, count);
         }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private void Enlarge(int count)
+        {
+            var larger = resize ? new byte[2 * (Position + count)] : throw new InvalidOperationException("The buffer is full.");
+            _buffer.CopyTo(larger);
+            _buffer = larger;
+        }
     }
 
     public ref struct SpanReader(ReadOnlySpan<byte> buffer)
     {
+        private const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
+
         public ReadOnlySpan<byte> Buffer { get; } = buffer;
         public int Position { get; private set; }
         public int Remaining => Buffer.Length - Position;
 
-        public byte ReadByte() => Remaining > 0 ? Buffer[Position++] : throw new EndOfStreamException();
-        public ushort ReadUInt16() => (ushort)(ReadByte() << 8 | ReadByte());
+        [MethodImpl(Inline)] public bool ReadBoolean() => Take(1)[0] != 0;
+        [MethodImpl(Inline)] public byte ReadByte() => Take(1)[0];
+        [MethodImpl(Inline)] public short ReadInt16() => ReadInt16BigEndian(Take(2));
+        [MethodImpl(Inline)] public ushort ReadUInt16() => ReadUInt16BigEndian(Take(2));
+        [MethodImpl(Inline)] public uint ReadUInt32() => ReadUInt32BigEndian(Take(4));
+
+        public string ReadBigUni()
+        {
+            int units = Runtime.InteropServices.MemoryMarshal.Cast<byte, char>(Buffer[Position..]).IndexOf('\0');
+            return Encoding.BigEndianUnicode.GetString(Take(2 * units + 2)[..^2]);
+        }
+
+        [MethodImpl(Inline)]
+        private ReadOnlySpan<byte> Take(int count)
+        {
+            if (count > Remaining)
+            {
+                throw new EndOfStreamException();
+            }
+
+            Position += count;
+            return Buffer.Slice(Position - count, count);
+        }
     }
 }
+#endif
 
 namespace Server
 {
@@ -111,12 +149,22 @@ namespace Server.Network
         public ClientVersion Version { get; set; }
         public Mobile Mobile { get; set; }
 
+        [MethodImpl(MethodImplOptions.NoInlining)]
         public void Send(ReadOnlySpan<byte> span) => Sent(span);
     }
 
     public static class OutgoingPackets
     {
         public static bool CannotSendPackets(this NetState ns) => ns == null;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static void WritePacketLength(this ref SpanWriter writer)
+        {
+            int end = writer.Position;
+            writer.Seek(1, SeekOrigin.Begin);
+            writer.Write((ushort)end);
+            writer.Seek(end, SeekOrigin.Begin);
+        }
     }
 
     public unsafe class PacketHandler(int packetID, int length, bool inGameOnly, bool outGameOnly, delegate*<NetState, SpanReader, void> onReceive)

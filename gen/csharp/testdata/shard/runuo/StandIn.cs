@@ -94,9 +94,18 @@ namespace Server.Network
         public long Length { get { return Bytes.Length; } }
         public long Seek(long offset, SeekOrigin origin) { return Bytes.Seek(offset, origin); }
         public void Write(byte value) { Bytes.WriteByte(value); }
+        public void Write(bool value) { Write((byte)(value ? 1 : 0)); }
+        public void Write(short value) { Write((ushort)value); }
         public void Write(ushort value) { Write((byte)(value >> 8)); Write((byte)value); }
+        public void Write(uint value) { Write((int)value); }
         public void Write(int value) { Write((ushort)(value >> 16)); Write((ushort)value); }
         public void Write(byte[] buffer, int offset, int size) { Bytes.Write(buffer, offset, size); }
+
+        public void WriteBigUniNull(string text)
+        {
+            Write(System.Text.Encoding.BigEndianUnicode.GetBytes(text), 0, 2 * text.Length);
+            Write((ushort)0);
+        }
     }
 
     public abstract class Packet
@@ -118,6 +127,7 @@ namespace Server.Network
         public int PacketID { get; private set; }
 
         public void Acquire() { _kept = true; }
+        public void OnSend() { }
 
         public void EnsureCapacity(int length)
         {
@@ -169,6 +179,20 @@ namespace Server.Network
 
         public byte ReadByte() { return _index + 1 > Size ? (byte)0 : Buffer[_index++]; }
         public ushort ReadUInt16() { return _index + 2 > Size ? (ushort)0 : (ushort)(ReadByte() << 8 | ReadByte()); }
+        public bool ReadBoolean() { return ReadByte() != 0; }
+        public short ReadInt16() { return (short)ReadUInt16(); }
+        public uint ReadUInt32() { return _index + 4 > Size ? 0 : (uint)(ReadUInt16() << 16 | ReadUInt16()); }
+
+        public string ReadUnicodeString()
+        {
+            var text = new System.Text.StringBuilder();
+            for (int unit = ReadUInt16(); unit != 0; unit = ReadUInt16())
+            {
+                text.Append((char)unit);
+            }
+
+            return text.ToString();
+        }
     }
 
     public delegate void OnPacketReceive(NetState state, PacketReader reader);

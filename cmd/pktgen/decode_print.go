@@ -1,0 +1,60 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/pktgen/pktgen/internal/capture/traffic"
+)
+
+func (a *app) useColor(when string) bool {
+	if when != "auto" {
+		return when == "always"
+	}
+	// The old Windows console prints the codes as text.
+	capable := runtime.GOOS != "windows" || os.Getenv("WT_SESSION") != "" || os.Getenv("TERM") != ""
+	return a.terminal && capable && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}
+
+type packetPrinter struct {
+	*app
+	input           string
+	json, color     bool
+	started, failed bool
+	buf             []byte
+}
+
+func (p *packetPrinter) print(packet *traffic.Packet) {
+	p.buf = p.buf[:0]
+	switch {
+	case !p.json:
+		if p.started {
+			p.buf = append(p.buf, '\n')
+		}
+		p.buf = traffic.AppendDump(p.buf, packet, p.color)
+	case packet.Hidden:
+		p.printError(fmt.Errorf("%s: skipped, because the log leaves out its bytes", packet.Place(p.input)))
+	case packet.Err == nil:
+		p.buf, _ = traffic.SpillJSON(p.stdout, p.buf, packet) // stdout remembers a failed write
+	}
+	p.write(p.buf)
+	p.started = true
+	if packet.Err == nil {
+		for _, note := range packet.Notes() {
+			p.printError(fmt.Errorf("%s: %s", packet.Place(p.input), note))
+		}
+	}
+	if packet.Err != nil {
+		p.fault(fmt.Errorf("%s: %w", packet.Place(p.input), packet.Err))
+	}
+	if packet.Last {
+		p.printError(errors.New("the rest of this stream is not read, because nothing shows where the next packet starts"))
+	}
+}
+
+func (p *packetPrinter) fault(err error) {
+	p.failed = true
+	p.printError(err)
+}

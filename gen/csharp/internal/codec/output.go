@@ -1,0 +1,165 @@
+// Package codec prints the data types, the encoders and the decoders of a binary schema. It knows no shard's handlers.
+package codec
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// DefaultNamespace can be shared by all protocols, since every type holds the prefix.
+const DefaultNamespace = "Pktgen"
+
+// Output prints the files of one output that all binary targets have.
+type Output struct {
+	gen.Selection
+	names.Shard
+	Schema    *model.Schema
+	Target    Target
+	Namespace string
+
+	// The codec's private members are printed only if something needs them.
+	members     map[any]string // the name of each, by a key that says what it does
+	memberNames map[string]bool
+	unprinted   []func(*cs.Printer)
+
+	selected    map[*model.Packet]bool
+	recordBytes map[*model.Record]int
+}
+
+// New checks the options against the schema.
+func New(s *model.Schema, options gen.Options, target Target) (*Output, error) {
+	if s.Encoding != model.Binary {
+		return nil, fmt.Errorf("target %s needs a binary schema, and %s is %s: use target messagepack", target, s.Name, s.Encoding)
+	}
+	if err := cs.CheckPrefix(options.Prefix); err != nil {
+		return nil, err
+	}
+	namespace, err := cs.Namespace(cmp.Or(options.Namespace, DefaultNamespace))
+	if err != nil {
+		return nil, err
+	}
+	selection, err := gen.Select(s, options.Packets)
+	if err != nil {
+		return nil, err
+	}
+	g := &Output{Selection: selection, Shard: names.ShardOf(s, options.Prefix), Schema: s, Target: target, Namespace: namespace}
+	g.members, g.memberNames, g.recordBytes = map[any]string{}, map[string]bool{}, map[*model.Record]int{}
+	g.selected = map[*model.Packet]bool{}
+	for _, packet := range g.Packets {
+		g.selected[packet] = true
+	}
+	return g, g.checkNames()
+}
+
+// checkNames finds the clashes that the options bring. The checker has dealt with those of the defaults.
+func (g *Output) checkNames() error {
+	type place struct{ scope, name string }
+	taken := map[place]string{}
+	for _, claim := range g.Claims(g.Schema) {
+		key := place{claim.Scope, claim.Name}
+		if other, ok := taken[key]; ok {
+			return fmt.Errorf("with the prefix %s, %s and %s are both %s in C#: choose another prefix", g.Prefix, other, claim.What, claim.Name)
+		}
+		taken[key] = claim.What
+	}
+	for _, part := range strings.Split(g.Namespace, ".") {
+		if names.ShardRelies(part) {
+			return fmt.Errorf("the namespace %s would hide the type %s, which the output uses: choose another", g.Namespace, part)
+		}
+	}
+	return nil
+}
+
+// need returns the name of a member of the codec. The first call with a key has it printed, later.
+func (g *Output) need(key any, name string, write func(p *cs.Printer, name string)) string {
+	if known, ok := g.members[key]; ok {
+		return known
+	}
+	unique := name
+	for n := 2; g.memberNames[unique]; n++ {
+		unique = fmt.Sprint(name, "_", n)
+	}
+	g.members[key], g.memberNames[unique] = unique, true
+	g.unprinted = append(g.unprinted, func(p *cs.Printer) { write(p, unique) })
+	return unique
+}
+
+// printNeeded prints the members that are needed, which may need more.
+func (g *Output) printNeeded(p *cs.Printer) {
+	for len(g.unprinted) > 0 {
+		next := g.unprinted[0]
+		g.unprinted = g.unprinted[1:]
+		next(p)
+	}
+}
+
+// NewFile starts a file and opens the namespace.
+func (g *Output) NewFile(usings ...string) *cs.Printer {
+	p := cs.NewFile(gen.Marker(g.Schema, string(g.Target)), usings...)
+	p.Open("namespace %s", g.Namespace)
+	return p
+}
+
+// SentBy returns the output's packets that one side sends.
+func (g *Output) SentBy(side model.Direction) []*model.Packet {
+	return slices.DeleteFunc(slices.Clone(g.Packets), func(p *model.Packet) bool { return !p.From.Has(side) })
+}
+
+// Records returns the structs and then the packets' bodies.
+func (g *Output) Records() []*model.Record {
+	records := slices.Clone(g.Structs)
+	for _, p := range g.Packets {
+		records = append(records, p.Record)
+	}
+	return records
+}
+
+// TypeName returns the C# type of a member.
+func (g *Output) TypeName(t model.Type) string {
+	switch t := t.(type) {
+	case nil:
+		return g.Support("Version")
+	case *model.Int:
+		if t.Enum != nil {
+			return g.Type(t.Enum.Name)
+		}
+		return cs.ScalarType(t.Member)
+	case *model.Bool:
+		return "bool"
+	case *model.Float:
+		return cs.FloatType(t)
+	case *model.Text:
+		return "string"
+	case *model.Bytes:
+		return "byte[]"
+	case *model.List:
+		return g.TypeName(t.Item) + "[]"
+	case *model.Struct, *model.Nested:
+		return g.Type(model.RecordOf(t).Name)
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	}
+	panic(model.Unhandled{Case: t})
+}
+
+// ValueParameter declares a record that is only read. ModernUO's are structs, which `in` spares a copy.
+func (g *Output) ValueParameter(r *model.Record, name string) string {
+	if g.Target.hasStructs() {
+		return "in " + g.Type(r.Name) + " " + name
+	}
+	return g.Type(r.Name) + " " + name
+}
+
+// byReference turns a parameter or an argument into one through which a reader can fill a record.
+func (g *Output) byReference(text string) string {
+	if g.Target.hasStructs() {
+		return "ref " + text
+	}
+	return text
+}

@@ -1,0 +1,163 @@
+package codec
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+	"github.com/pktgen/pktgen/internal/sample"
+)
+
+// SelfTestFile holds the same examples and branch values as the generated Go tests, and a shard's own helpers.
+func (g *Output) SelfTestFile(helpers ...Source) gen.File {
+	p := g.FileWith(append(g.Sources(support, "SelfTest"), helpers...))
+	p.Gap()
+	p.Open("public static partial class %s", g.Support("SelfTest"))
+	p.Open("private static void RunAll(Tally tally)")
+	cases := map[*model.Packet][]sample.Case{}
+	for _, packet := range g.Packets {
+		cases[packet] = g.testCases(packet)
+		if len(cases[packet]) > 0 {
+			p.Linef("Test%s(tally);", names.Pascal(packet.Name))
+		}
+	}
+	p.Close()
+	for _, packet := range g.Packets {
+		if len(cases[packet]) > 0 {
+			g.packetTest(p, packet, cases[packet])
+		}
+	}
+	return p.File(g.Support("SelfTest") + ".cs")
+}
+
+// testCases returns none for a packet that no value can be sent as.
+func (g *Output) testCases(packet *model.Packet) []sample.Case {
+	var cases []sample.Case
+	for _, example := range packet.Examples {
+		cases = append(cases, sample.Case{Name: example.Name, Context: example.Context, Value: example.Value, Bytes: example.Bytes})
+	}
+	return append(cases, sample.Branches(g.Schema, packet)...)
+}
+
+func (g *Output) packetTest(p *cs.Printer, packet *model.Packet, cases []sample.Case) {
+	name, codec := names.Pascal(packet.Name), g.Support("Codec")
+	current, context := g.Schema.DefaultContext(), ""
+	p.Gap()
+	p.Open("private static void Test%s(Tally tally)", name)
+	if g.NeedsContext(packet) {
+		context = "context"
+		p.Linef("var context = %s.DefaultContext;", codec)
+	}
+	encode := cs.Call(codec+".Encode", "value", context)
+	tooLong := slices.ContainsFunc(cases, func(c sample.Case) bool { return len(c.Bytes) > surelySendable })
+	if g.Target == RunUO && packet.From.Has(model.FromServer) && !tooLong {
+		encode = cs.Call("Compile", cs.Call("new "+g.Packet(packet.Name), context, "value"))
+	}
+	p.Open("var subject = new Subject<%s>(tally, %s)", g.Type(packet.Name), cs.String(g.Type(packet.Name)))
+	p.Linef("Encode = value => %s,", encode)
+	p.Linef("Decode = bytes => %s,", cs.Call(codec+".Decode"+name, "bytes", context))
+	if g.Target == Plain {
+		p.Linef("Describe = value => %s.Describe(value),", codec)
+	}
+	if packet.Compressed {
+		p.Line("Compressed = true,")
+	}
+	p.CloseWith(";")
+	for _, c := range cases {
+		p.Gap()
+		if context != "" && !slices.Equal(c.Context, current) {
+			current = c.Context
+			p.Linef("context = %s;", g.contextLiteral(current))
+		}
+		p.Linef("subject.Check(%s,", cs.String(c.Name))
+		p.Indented(func() {
+			p.Linef(`"%X",`, c.Bytes)
+			p.Linef("%s%s);", g.recordLiteral(packet.Record, c.Value), g.wholeLengths(packet, c))
+		})
+	}
+	p.Close()
+}
+
+// nextCut returns the next length to which a case of some size is cut. Each cut costs a decoding, so a long
+// case is cut at every byte only near its ends. The self-test's NextCut is the same.
+func nextCut(length, size int) int {
+	const edge = 256
+	if length < edge || length >= size-edge {
+		return length + 1
+	}
+	return min(length+1+size/edge, size-edge)
+}
+
+// wholeLengths lists the cuts of a case that are packets too.
+func (g *Output) wholeLengths(packet *model.Packet, c sample.Case) string {
+	var list strings.Builder
+	reference := interp.Codec{Schema: g.Schema, Context: c.Context}
+	for length := 0; length < len(c.Bytes); length = nextCut(length, len(c.Bytes)) {
+		if _, err := reference.DecodeAs(packet, c.Bytes[:length]); err == nil {
+			fmt.Fprintf(&list, ", %d", length)
+		}
+	}
+	return list.String()
+}
+
+// recordLiteral leaves out the members that are absent, as a decoder does.
+func (g *Output) recordLiteral(r *model.Record, v *model.StructValue) string {
+	var members []string
+	for i, m := range r.Members {
+		if v.Members[i] == nil {
+			continue
+		}
+		members = append(members, names.Pascal(m.Name)+" = "+g.valueLiteral(m.Type, v.Members[i]))
+		if m.Optional {
+			members = append(members, g.Has(m)+" = true")
+		}
+	}
+	return cs.Initializer(g.Type(r.Name), members)
+}
+
+func (g *Output) valueLiteral(t model.Type, v model.Value) string {
+	switch v := v.(type) {
+	case model.Num:
+		return g.Literal(&model.Literal{Value: v, Enum: t.(*model.Int).Enum})
+	case model.BoolValue:
+		return fmt.Sprint(v)
+	case model.FloatValue:
+		return g.exactFloat(t.(*model.Float), v)
+	case model.TextValue:
+		return cs.String(string(v))
+	case model.BytesValue:
+		return fmt.Sprintf(`FromHex("%X")`, []byte(v))
+	case model.ListValue:
+		item := t.(*model.List).Item
+		if len(v) == 0 {
+			return cs.NewArray(g.TypeName(item), "0")
+		}
+		items := make([]string, len(v))
+		for i := range v {
+			items[i] = g.valueLiteral(item, v[i])
+		}
+		return cs.Initializer(g.TypeName(t), items)
+	case *model.StructValue:
+		return g.recordLiteral(model.RecordOf(t), v)
+	case model.MapValue, model.NullValue, model.TimeValue, model.GUIDValue, model.UnionValue:
+	}
+	panic(model.Unhandled{Case: v})
+}
+
+// exactFloat gives the bits of any number that a compiler might round, or whose sign or payload it might lose.
+func (g *Output) exactFloat(t *model.Float, v model.FloatValue) string {
+	const fine = 1 << 10
+	switch f := t.Float64(v); {
+	case v == 0 || f != 0 && math.Abs(f) < fine && f*fine == math.Trunc(f*fine):
+		return cs.Float(t, f)
+	case t.Bits == 32:
+		return cs.Call(g.Support("Codec")+".SingleOf", cs.Hex(uint64(v), 4))
+	}
+	return cs.Call("BitConverter.Int64BitsToDouble", int64(v))
+}

@@ -1,0 +1,105 @@
+package codec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// sizeMethods prints TryGetSize. A stream reader calls its internal form, whose marks let a skim go on where it stopped.
+func (g *Output) sizeMethods(p *cs.Printer) {
+	hasContext := len(g.Schema.Context) > 0
+	parameter, context := g.optionalContext(hasContext)
+	p.Gap()
+	p.Doc("Finds the size of the packet that starts some bytes, which may be more than their length.",
+		"Returns false if that takes more bytes, and throws if none could help.")
+	p.Open("public static bool TryGetSize(%s sender, ReadOnlySpan<byte> bytes, out int size%s)", g.Support("Sender"), parameter)
+	p.Line("Marks marks = null;")
+	p.Linef("return %s;", cs.Call("Measure", "sender", "bytes", "ref marks", "out size", context))
+	p.Close()
+
+	parameter, context = g.requiredContext(hasContext)
+	sizeFrom := func(side model.Direction) string {
+		type key struct{ model.Direction }
+		name := g.need(key{side}, "SizeFrom"+names.Pascal(side.String()), func(p *cs.Printer, name string) {
+			p.Gap()
+			p.Open("private static int %s(ref Reader r, ref Marks marks%s)", name, parameter)
+			dispatchTree{g.newHeaderMethod(p, ""), g.sizeOutcome, g.statedSize}.root(side)
+			p.Close()
+		})
+		return cs.Call(name, "ref r", "ref marks", context)
+	}
+	p.Gap()
+	p.Open("internal static bool Measure(%s sender, ReadOnlySpan<byte> bytes, ref Marks marks, out int size%s)", g.Support("Sender"), parameter)
+	p.Line("var r = new Reader(bytes);")
+	p.Linef("size = sender == %s.Server ? %s : %s;", g.Support("Sender"), sizeFrom(model.FromServer), sizeFrom(model.FromClient))
+	p.Line("return size >= 0 || Marks.Wait(marks, r.Fault, out size);")
+	p.Close()
+}
+
+// sizeOutcome returns an expression for the size of a leaf's packet.
+func (g *Output) sizeOutcome(node *model.Dispatch) string {
+	h := node.Header
+	if h == nil {
+		return ""
+	}
+	framing := plan.FramingOf(g.Schema, h)
+	switch framing.By {
+	case plan.ByLength:
+		return g.statedSize(h)
+	case plan.ByInput:
+		return "r.End"
+	case plan.ByHeader, plan.ByContext, plan.ByContent:
+	}
+	var size strings.Builder
+	for _, c := range framing.Sizes {
+		if c.When == nil {
+			return size.String() + fmt.Sprint(c.Bytes)
+		}
+		fmt.Fprintf(&size, "%s ? %d : ", cs.Grouped(g.ContextCondition(c.When)), c.Bytes)
+	}
+	return size.String() + g.skimmedSize(h)
+}
+
+func (g *Output) skimmedSize(h *model.Header) string {
+	packet := h.Packet
+	if !g.selected[packet] {
+		return `r.Unknown("this packet has no length, and was left out of the generated code").At(0, "")`
+	}
+	var members []string
+	if packet.Frame != nil {
+		members = append(members, names.Pascal(packet.Frame.Name)+" = "+g.frameLiteral(packet, slices.Index(packet.Headers, h)))
+	}
+	_, context := g.requiredContext(plan.UsesContext(packet.Record))
+	value := cs.Call("Marks.Rerun", "ref marks", cs.String(packet.Name)) + cs.Call(".Keep", cs.Initializer(g.Type(packet.Name), members))
+	return cs.Call(g.packetReader(packet, readMode{skims: true}), "ref r", 0, value, context, "marks")
+}
+
+// statedSize returns a call that reads the size from a header's length field.
+func (g *Output) statedSize(h *model.Header) string {
+	// A frame's packets differ only in their constants, which as varints may differ in width.
+	type key struct {
+		frame       model.Decl
+		width, from int
+	}
+	length := h.Length
+	name := g.need(key{h.Frame, h.Width.Min, length.At.Least()}, "SizeIn"+names.Pascal(h.Frame.Name), func(p *cs.Printer, name string) {
+		p.Gap()
+		p.Open("private static int %s(ref Reader r)", name)
+		m := g.newHeaderMethod(p, "")
+		bits, uncounted := m.length(length)
+		least := fmt.Sprint(h.Width.Min + h.TrailerBytes())
+		if length.End().After != nil {
+			least = cs.Call("Math.Max", least, m.offset(length.End(), int64(h.TrailerBytes())))
+		}
+		m.Linef("int size = %s;", cs.Call("r.StatedSize", bits, uncounted, least))
+		m.Linef("return size < 0 ? r.Fault.At(%s, %s) : size;", m.offset(length.At, 0), cs.String(length.Name))
+		p.Close()
+	})
+	return name + "(ref r)"
+}

@@ -1,0 +1,143 @@
+package codec
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+//go:embed support
+var support embed.FS
+
+// Source is a file of hand-written C#, made ready for one output.
+type Source struct {
+	usings []string
+	body   string // what its one namespace holds
+}
+
+// Sources reads files from a package's support folder. They name their types as if the prefix were Proto, call
+// the target's bytes ByteInput and ByteOutput, and may test the symbols of defines with #if, #else and #endif.
+func (g *Output) Sources(folder embed.FS, files ...string) []Source {
+	sources := make([]Source, len(files))
+	for i, name := range files {
+		// The names are constants, and a test reads each.
+		text, _ := folder.ReadFile("support/" + name + ".cs")
+		head, body, _ := strings.Cut(preprocess(string(text), g.defines()), "namespace Template\n{\n")
+		for _, using := range strings.FieldsFunc(head, func(r rune) bool { return r == '\n' }) {
+			sources[i].usings = append(sources[i].usings, strings.TrimSuffix(strings.TrimPrefix(using, "using "), ";"))
+		}
+		sources[i].body = g.placeholders().Replace(qualify(strings.TrimSuffix(body, "}\n")))
+	}
+	return sources
+}
+
+func (g *Output) defines() map[string]bool {
+	return map[string]bool{
+		"SPANS":   g.Target.hasSpans(),
+		"SHARD":   g.Target != Plain,
+		"PLAIN":   g.Target == Plain,
+		"CONTEXT": len(g.Schema.Context) > 0,
+		"WHEN":    g.dispatchesOnContext(),
+	}
+}
+
+func (g *Output) placeholders() *strings.Replacer {
+	budget := fmt.Sprint(g.Schema.Budget, " bytes")
+	if g.Schema.Budget%(1<<20) == 0 {
+		budget = fmt.Sprint(g.Schema.Budget>>20, " MiB")
+	}
+	return strings.NewReplacer("ProtoPacket", g.Support(""), "ByteInput", g.Target.inputType(), "ByteOutput", g.Target.outputType(),
+		"BUDGET_BYTES", fmt.Sprint(g.Schema.Budget), "BUDGET_WORDS", budget)
+}
+
+// preprocess keeps the lines that the symbols choose. Conditionals do not nest.
+func preprocess(text string, defined map[string]bool) string {
+	var kept strings.Builder
+	keeps := true
+	for line := range strings.Lines(strings.ReplaceAll(text, "\r\n", "\n")) {
+		directive, symbol, _ := strings.Cut(strings.TrimSpace(line), " ")
+		switch {
+		case directive == "#if":
+			keeps = defined[symbol]
+		case directive == "#else":
+			keeps = !keeps
+		case directive == "#endif":
+			keeps = true
+		case keeps:
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+// unclaimedLibraryNames are library types that a schema or a namespace is free to hide, each with its namespace.
+var unclaimedLibraryNames = map[string]string{
+	"ArgumentException": "System", "ArgumentNullException": "System", "IFormattable": "System",
+	"BinaryPrimitives": "System.Buffers.Binary", "CultureInfo": "System.Globalization", "Stream": "System.IO",
+	"MethodImpl": "System.Runtime.CompilerServices", "MethodImplOptions": "System.Runtime.CompilerServices",
+	"CancellationToken": "System.Threading",
+}
+
+// qualify writes the unclaimedLibraryNames in full. Another schema or a user's own code may share
+// the output's namespace, so there is no telling whether one is hidden.
+func qualify(source string) string {
+	return identifiers.ReplaceAllStringFunc(source, func(name string) string {
+		if namespace, ok := unclaimedLibraryNames[name]; ok {
+			return "global::" + namespace + "." + name
+		}
+		return name
+	})
+}
+
+// Attributes for the JIT.
+var (
+	inline   = qualify("[MethodImpl(Inline)]")
+	noInline = qualify("[MethodImpl(MethodImplOptions.NoInlining)]")
+)
+
+// SupportFile holds the hand-written code that is public, or that the output's other files use.
+func (g *Output) SupportFile(users []gen.File) gen.File {
+	files := []string{"Exception"}
+	if slices.ContainsFunc(g.Schema.Context, (*model.ContextVar).IsVersion) {
+		files = append(files, "Version")
+	}
+	if _, identifies := g.members[opcodeFaultKey{}]; identifies {
+		files = append(files, "Identify")
+	}
+	files = append(files, "Words", "Fault", "Reader", "Writer", "Budget", "Text", "Lenient", "Varint", "Checksum", "Zlib")
+	if g.Target == Plain {
+		files = append(files, "Marks", "Describe")
+	}
+	var texts []string
+	for _, file := range users {
+		texts = append(texts, string(file.Content))
+	}
+	used := prune(g.Sources(support, files...), texts)
+	used.body = "    #pragma warning disable 414, 649 // what reads or sets a field may have been left out\n\n" + used.body
+	p := g.FileWith([]Source{used})
+	return p.File(g.Support("Support") + ".cs")
+}
+
+// FileWith starts a file with hand-written sources, and leaves its namespace open.
+func (g *Output) FileWith(sources []Source, usings ...string) *cs.Printer {
+	var bodies []string
+	for _, source := range sources {
+		usings, bodies = append(usings, source.usings...), append(bodies, source.body)
+	}
+	p := g.NewFile(sortUsings(usings)...)
+	p.Verbatim(strings.Join(bodies, "\n"))
+	return p
+}
+
+// sortUsings puts System first, as C# programmers do.
+func sortUsings(usings []string) []string {
+	slices.SortFunc(usings, func(a, b string) int {
+		return strings.Compare(strings.Replace(a, "System", "", 1), strings.Replace(b, "System", "", 1))
+	})
+	return slices.Compact(usings)
+}

@@ -1,0 +1,47 @@
+using System;
+using System.Text;
+
+namespace Template
+{
+    public static partial class ProtoPacketCodec
+    {
+        private static string Spell(bool value) => value ? "true" : "false";
+        private static string Spell(IFormattable number) => number.ToString(null, CultureInfo.InvariantCulture);
+        private static string Spell(byte[] bytes) => bytes == null ? "null" : "<" + BitConverter.ToString(bytes).Replace('-', ' ') + ">";
+
+        private static string Spell(string text)
+        {
+            if (text == null)
+            {
+                return "null";
+            }
+
+            var quoted = new StringBuilder("\"");
+            foreach (char c in text)
+            {
+                if (char.IsControl(c))
+                {
+                    quoted.Append("\\u").Append(((int)c).ToString("X4"));
+                }
+                else
+                {
+                    quoted.Append(c == '"' || c == '\\' ? "\\" : "").Append(c);
+                }
+            }
+
+            return quoted.Append('"').ToString();
+        }
+
+        private static string SpellList<T>(T[] items, Converter<T, string> spell)
+        {
+            return items == null ? "null" : "[" + string.Join(", ", Array.ConvertAll(items, spell)) + "]";
+        }
+
+        // A member that is not there is null.
+        private static string SpellRecord(string name, params string[] members)
+        {
+            string list = string.Join(", ", Array.FindAll(members, member => member != null));
+            return name + (list.Length > 0 ? " { " + list + " }" : " { }");
+        }
+    }
+}

@@ -1,0 +1,65 @@
+using System;
+
+namespace Template
+{
+    public static partial class ProtoPacketCodec
+    {
+        /// <summary>
+        /// Why a read or a write failed. The methods that read and write return a position, or -1 after a fault.
+        /// Each adds its field to the path on the way out, so a good packet pays nothing for paths.
+        /// </summary>
+        internal sealed class Fault
+        {
+            public ProtoPacketErrorKind Kind;
+
+            private readonly string _detail;
+            private string _path = "";
+            private int _offset;
+
+            /// <summary>An offset other than -1 is final.</summary>
+            public Fault(ProtoPacketErrorKind kind, string detail, int offset)
+            {
+                Kind = kind;
+                _detail = detail;
+                _offset = offset;
+            }
+
+            /// <summary>Names the field that could not be read, and returns -1.</summary>
+            public int At(int offset, string field)
+            {
+                _offset = _offset < 0 ? offset : _offset;
+                _path = field;
+                return -1;
+            }
+
+            public int At(int offset, string list, params int[] indexes)
+            {
+                return At(offset, Item(list, indexes));
+            }
+
+            /// <summary>Names a field that holds the fault, and returns -1.</summary>
+            public int In(string field)
+            {
+                // Inside another packet, an opcode is a constant like any other.
+                Kind = Kind == ProtoPacketErrorKind.UnknownOpcode ? ProtoPacketErrorKind.BadValue : Kind;
+                _path = _path.Length > 0 ? field + "." + _path : field;
+                return -1;
+            }
+
+            public int In(string list, params int[] indexes)
+            {
+                return In(Item(list, indexes));
+            }
+
+            public ProtoPacketException ToException(string packet)
+            {
+                return new ProtoPacketException(Kind, packet, _path, _offset, _detail);
+            }
+
+            private static string Item(string list, int[] indexes)
+            {
+                return list + "[" + string.Join("][", indexes) + "]";
+            }
+        }
+    }
+}

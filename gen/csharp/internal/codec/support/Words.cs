@@ -1,0 +1,220 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Template
+{
+    public static partial class ProtoPacketCodec
+    {
+#if SPANS
+        private const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
+#else
+        private const MethodImplOptions Inline = (MethodImplOptions)256; // AggressiveInlining, which .NET 4.0 cannot name
+#endif
+
+#if SPANS
+        [MethodImpl(Inline)]
+        private static ushort Get16(ReadOnlySpan<byte> b, int at) => BinaryPrimitives.ReadUInt16BigEndian(b.Slice(at, 2));
+
+        [MethodImpl(Inline)]
+        private static ushort Get16LE(ReadOnlySpan<byte> b, int at) => BinaryPrimitives.ReadUInt16LittleEndian(b.Slice(at, 2));
+
+        [MethodImpl(Inline)]
+        private static uint Get32(ReadOnlySpan<byte> b, int at) => BinaryPrimitives.ReadUInt32BigEndian(b.Slice(at, 4));
+
+        [MethodImpl(Inline)]
+        private static uint Get32LE(ReadOnlySpan<byte> b, int at) => BinaryPrimitives.ReadUInt32LittleEndian(b.Slice(at, 4));
+
+        [MethodImpl(Inline)]
+        private static ulong Get64(ReadOnlySpan<byte> b, int at) => BinaryPrimitives.ReadUInt64BigEndian(b.Slice(at, 8));
+
+        [MethodImpl(Inline)]
+        private static ulong Get64LE(ReadOnlySpan<byte> b, int at) => BinaryPrimitives.ReadUInt64LittleEndian(b.Slice(at, 8));
+
+#else
+        [MethodImpl(Inline)]
+        private static ushort Get16(byte[] b, int at) { return (ushort)(b[at] << 8 | b[at + 1]); }
+
+        [MethodImpl(Inline)]
+        private static ushort Get16LE(byte[] b, int at) { return (ushort)(b[at] | b[at + 1] << 8); }
+
+        [MethodImpl(Inline)]
+        private static uint Get32(byte[] b, int at) { return (uint)(b[at] << 24 | b[at + 1] << 16 | b[at + 2] << 8 | b[at + 3]); }
+
+        [MethodImpl(Inline)]
+        private static uint Get32LE(byte[] b, int at) { return (uint)(b[at] | b[at + 1] << 8 | b[at + 2] << 16 | b[at + 3] << 24); }
+
+        [MethodImpl(Inline)]
+        private static ulong Get64(byte[] b, int at) { return (ulong)Get32(b, at) << 32 | Get32(b, at + 4); }
+
+        [MethodImpl(Inline)]
+        private static ulong Get64LE(byte[] b, int at) { return (ulong)Get32LE(b, at + 4) << 32 | Get32LE(b, at); }
+
+#endif
+#if SPANS
+        [MethodImpl(Inline)]
+        private static void Put16(Span<byte> b, int at, ushort word) => BinaryPrimitives.WriteUInt16BigEndian(b.Slice(at, 2), word);
+
+        [MethodImpl(Inline)]
+        private static void Put16LE(Span<byte> b, int at, ushort word) => BinaryPrimitives.WriteUInt16LittleEndian(b.Slice(at, 2), word);
+
+        [MethodImpl(Inline)]
+        private static void Put32(Span<byte> b, int at, uint word) => BinaryPrimitives.WriteUInt32BigEndian(b.Slice(at, 4), word);
+
+        [MethodImpl(Inline)]
+        private static void Put32LE(Span<byte> b, int at, uint word) => BinaryPrimitives.WriteUInt32LittleEndian(b.Slice(at, 4), word);
+
+        [MethodImpl(Inline)]
+        private static void Put64(Span<byte> b, int at, ulong word) => BinaryPrimitives.WriteUInt64BigEndian(b.Slice(at, 8), word);
+
+        [MethodImpl(Inline)]
+        private static void Put64LE(Span<byte> b, int at, ulong word) => BinaryPrimitives.WriteUInt64LittleEndian(b.Slice(at, 8), word);
+
+#else
+        [MethodImpl(Inline)]
+        private static void Put16(byte[] b, int at, ushort word)
+        {
+            b[at] = (byte)(word >> 8);
+            b[at + 1] = (byte)word;
+        }
+
+        [MethodImpl(Inline)]
+        private static void Put16LE(byte[] b, int at, ushort word)
+        {
+            b[at] = (byte)word;
+            b[at + 1] = (byte)(word >> 8);
+        }
+
+        [MethodImpl(Inline)]
+        private static void Put32(byte[] b, int at, uint word)
+        {
+            b[at] = (byte)(word >> 24);
+            b[at + 1] = (byte)(word >> 16);
+            b[at + 2] = (byte)(word >> 8);
+            b[at + 3] = (byte)word;
+        }
+
+        [MethodImpl(Inline)]
+        private static void Put32LE(byte[] b, int at, uint word)
+        {
+            b[at] = (byte)word;
+            b[at + 1] = (byte)(word >> 8);
+            b[at + 2] = (byte)(word >> 16);
+            b[at + 3] = (byte)(word >> 24);
+        }
+
+        [MethodImpl(Inline)]
+        private static void Put64(byte[] b, int at, ulong word)
+        {
+            Put32(b, at, (uint)(word >> 32));
+            Put32(b, at + 4, (uint)word);
+        }
+
+        [MethodImpl(Inline)]
+        private static void Put64LE(byte[] b, int at, ulong word)
+        {
+            Put32LE(b, at + 4, (uint)(word >> 32));
+            Put32LE(b, at, (uint)word);
+        }
+
+#endif
+        private static ulong GetWord(ByteInput b, int at, int size)
+        {
+            ulong word = 0;
+            for (int i = 0; i < size; i++)
+            {
+                word = word << 8 | b[at + i];
+            }
+
+            return word;
+        }
+
+        private static ulong GetWordLE(ByteInput b, int at, int size)
+        {
+            ulong word = 0;
+            for (int i = size - 1; i >= 0; i--)
+            {
+                word = word << 8 | b[at + i];
+            }
+
+            return word;
+        }
+
+        private static void PutWord(ByteOutput b, int at, int size, ulong word)
+        {
+            for (int i = 0; i < size; i++)
+            {
+                b[at + size - 1 - i] = (byte)(word >> 8 * i);
+            }
+        }
+
+        private static void PutWordLE(ByteOutput b, int at, int size, ulong word)
+        {
+            for (int i = 0; i < size; i++)
+            {
+                b[at + i] = (byte)(word >> 8 * i);
+            }
+        }
+
+        private static long SignExtend(ulong word, int width)
+        {
+            return (long)(word << (64 - width)) >> (64 - width);
+        }
+
+        private static uint GetBits(ByteInput b, int at, long bit, int width)
+        {
+            int skipped = (int)(bit % 8), size = (skipped + width + 7) / 8;
+            ulong word = GetWord(b, at + (int)(bit / 8), size);
+            return (uint)(word >> (8 * size - skipped - width) & (1UL << width) - 1);
+        }
+
+        private static void PutBits(ByteOutput b, int at, long bit, int width, ulong number)
+        {
+            int first = at + (int)(bit / 8), skipped = (int)(bit % 8), size = (skipped + width + 7) / 8;
+            PutWord(b, first, size, GetWord(b, first, size) | number << (8 * size - skipped - width));
+        }
+
+        private static int BytesOfBits(long bits)
+        {
+            return checked((int)((bits + 7) / 8));
+        }
+
+        internal static ulong BitsOfDouble(double number) { return (ulong)BitConverter.DoubleToInt64Bits(number); }
+        internal static double DoubleOf(ulong word) { return BitConverter.Int64BitsToDouble((long)word); }
+
+#if SPANS
+        internal static uint BitsOfSingle(float number) => (uint)BitConverter.SingleToInt32Bits(number);
+        internal static float SingleOf(uint word) => BitConverter.Int32BitsToSingle((int)word);
+#else
+        internal static uint BitsOfSingle(float number) { return new Overlay { AsSingle = number }.AsWord; }
+        internal static float SingleOf(uint word) { return new Overlay { AsWord = word }.AsSingle; }
+
+        [StructLayout(LayoutKind.Explicit)]
+        private struct Overlay
+        {
+            [FieldOffset(0)]
+            public float AsSingle;
+
+            [FieldOffset(0)]
+            public uint AsWord;
+        }
+#endif
+
+        // Reports whether a packet has at least size bytes, if it has some that its length does not count.
+        [MethodImpl(Inline)]
+        private static bool Reaches(ulong length, long uncounted, int size)
+        {
+            return size <= uncounted || length >= (ulong)(size - uncounted);
+        }
+
+        // A null list is empty or, if its length is fixed, all zeros.
+        private static class Empty<T>
+        {
+            public static readonly T[] List = new T[0];
+        }
+
+        private static T ItemAt<T>(T[] items, int index)
+        {
+            return items == null ? default(T) : items[index];
+        }
+    }
+}

@@ -1,0 +1,255 @@
+using System;
+#if SPANS
+using System.Buffers;
+#endif
+
+namespace Template
+{
+    public static partial class ProtoPacketCodec
+    {
+#if SPANS
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private static void HandOver(IBufferWriter<byte> output, byte[] packet) => output.Write(packet);
+
+#endif
+        /// <summary>The room that a packet is written into. A method that fails sets Fault, and returns false or -1.</summary>
+#if SPANS
+        internal ref partial struct Writer
+#else
+        internal partial struct Writer
+#endif
+        {
+            public ByteOutput Buffer;
+            public Fault Fault;
+
+#if SPANS
+            private byte[] _rented; // the buffer, once the packet has outgrown the first
+
+            [MethodImpl(Inline)]
+            public Writer(Span<byte> buffer)
+            {
+                this = default;
+                Buffer = buffer;
+            }
+
+            /// <summary>Returns the room for a run of fields, whose one size check spares the checks of its words.</summary>
+            [MethodImpl(Inline)]
+            public Span<byte> Run(int at, int size)
+            {
+                Reserve(at, size);
+                return Buffer.Slice(at, size);
+            }
+
+            public byte[] Copy(int at, int size) => Buffer.Slice(at, size).ToArray();
+
+            public Reader ReadBack(int size) => new Reader(Buffer.Slice(0, size));
+
+            public int Zeros(int at, int size)
+            {
+                Run(at, size).Clear();
+                return at + size;
+            }
+
+            public int Append(int at, ReadOnlySpan<byte> bytes)
+            {
+                bytes.CopyTo(Run(at, bytes.Length));
+                return at + bytes.Length;
+            }
+
+            /// <summary>Hands over a packet that was begun in the output's own span.</summary>
+            [MethodImpl(Inline)]
+            public void Commit(IBufferWriter<byte> output, int size)
+            {
+                if (_rented == null)
+                {
+                    output.Advance(size);
+                }
+                else
+                {
+                    CopyOut(output, size);
+                }
+            }
+
+            [MethodImpl(MethodImplOptions.NoInlining)]
+            private void CopyOut(IBufferWriter<byte> output, int size)
+            {
+                output.Write(Buffer.Slice(0, size));
+                Release();
+            }
+
+            [MethodImpl(Inline)]
+            public void Release()
+            {
+                if (_rented != null)
+                {
+                    ArrayPool<byte>.Shared.Return(_rented);
+                    _rented = null;
+                }
+            }
+
+            [MethodImpl(MethodImplOptions.NoInlining)]
+            private void Grow(int used, int more)
+            {
+                byte[] larger = ArrayPool<byte>.Shared.Rent(Math.Max(checked(used + more), 2 * used));
+                Buffer.Slice(0, used).CopyTo(larger);
+                Release();
+                Buffer = _rented = larger;
+            }
+
+            private void Shift(int start, int end, int distance) => Buffer.Slice(start, end - start).CopyTo(Buffer.Slice(start + distance));
+#else
+            // No other code runs between a packet's first byte and its copying out, so one buffer serves a whole thread.
+            [ThreadStatic]
+            private static byte[] _spare;
+
+            public static Writer OfThread()
+            {
+                return new Writer { Buffer = _spare ?? (_spare = new byte[256]) };
+            }
+
+            [MethodImpl(Inline)]
+            public byte[] Run(int at, int size)
+            {
+                Reserve(at, size);
+                return Buffer;
+            }
+
+            public byte[] Copy(int at, int size)
+            {
+                var copy = new byte[size];
+                Array.Copy(Buffer, at, copy, 0, size);
+                return copy;
+            }
+
+            public Reader ReadBack(int size)
+            {
+                return new Reader(Buffer, size);
+            }
+
+            public int Zeros(int at, int size)
+            {
+                Array.Clear(Run(at, size), at, size);
+                return at + size;
+            }
+
+            public int Append(int at, byte[] bytes)
+            {
+                bytes.CopyTo(Run(at, bytes.Length), at);
+                return at + bytes.Length;
+            }
+
+            private void Grow(int used, int more)
+            {
+                const int largestKept = 0x20000;
+                Array.Resize(ref Buffer, Math.Max(checked(used + more), 2 * used));
+                _spare = Buffer.Length <= largestKept ? Buffer : _spare;
+            }
+
+            private void Shift(int start, int end, int distance)
+            {
+                Array.Copy(Buffer, start, Buffer, start + distance, end - start);
+            }
+#endif
+
+            /// <summary>Makes room after the bytes that are written. It may replace Buffer.</summary>
+            [MethodImpl(Inline)]
+            public void Reserve(int at, int size)
+            {
+                if (size > Buffer.Length - at)
+                {
+                    Grow(at, size);
+                }
+            }
+
+            [MethodImpl(Inline)]
+            public void ReserveList(int at, int count, int mostItemSize)
+            {
+                Reserve(at, checked(count * mostItemSize));
+            }
+
+            public byte[] ToArray(int size)
+            {
+                byte[] packet = Copy(0, size);
+#if SPANS
+                Release();
+#endif
+                return packet;
+            }
+
+            [MethodImpl(MethodImplOptions.NoInlining)]
+            public ProtoPacketException Refusal(string packet)
+            {
+#if SPANS
+                Release();
+#endif
+                return Fault.ToException(packet);
+            }
+
+            /// <summary>Reports whether a reader, looking every step bytes from start, would find a terminator before end.</summary>
+            public bool EndsEarly(int start, int end, ulong terminator, int size, int step)
+            {
+                while (start < end && GetWord(Buffer, start, size) != terminator)
+                {
+                    start += step;
+                }
+
+                return start < end;
+            }
+
+            public Fault Outside(object number, string range)
+            {
+                return Bad(number + " is outside " + range);
+            }
+
+            public Fault BadCount(long length, string range)
+            {
+                return Bad("a length of " + length + " is outside " + range);
+            }
+
+            public Fault NotOfLength(int length, int found)
+            {
+                return Bad("its length must be " + length + ", not " + found);
+            }
+
+            public Fault Unsent(string decidedBy)
+            {
+                return Bad("it has a value, but with this " + decidedBy + " it is not sent");
+            }
+
+            public Fault NoLayout()
+            {
+                return Bad("there is no layout for this value");
+            }
+
+            public Fault Bad(string detail)
+            {
+                return Fault = new Fault(ProtoPacketErrorKind.BadValue, detail, -1);
+            }
+
+            /// <summary>A shard drops a packet that outgrows its compression buffer, so that is refused here.</summary>
+            public bool Compresses(int size)
+            {
+                const int bufferBits = 8 * 0x10000, endBits = 4;
+                const string codeBits = // of each byte, in hex
+                    "256776678878986788987788997988886989A8AA999A999A9996999999999999" +
+                    "5889999999999999999989999999AA9AA798879987998877897877968999AAA9" +
+                    "9997899AAAAAAAAA78AAA9AAAAAAAAAA9AA9AABBBAAAAABAAA9BBABBAABABBAA" +
+                    "9ABABABAAAAAAAAAAAAAABAAAAAAAABBBABABBABAB8AAAAAAAAAABAB9AAABAA7";
+
+                long bits = endBits;
+                for (int i = 0; i < size; i++)
+                {
+                    char digit = codeBits[Buffer[i]];
+                    bits += digit < 'A' ? digit - '0' : digit - 'A' + 10;
+                }
+
+                if (bits > bufferBits)
+                {
+                    Bad("compressed, the packet would outgrow the shard's buffer of 64 KiB");
+                }
+
+                return bits <= bufferBits;
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package codec
+
+// Target is where the code is to run. Its value is the target's name.
+type Target string
+
+// The targets of a binary schema.
+const (
+	RunUO    Target = "runuo"    // C# 5
+	ModernUO Target = "modernuo" // C# 14
+	Plain    Target = "csharp"   // C# 9 on .NET Standard 2.1
+)
+
+// hasSpans reports whether bytes are spans, and not arrays.
+func (t Target) hasSpans() bool { return t != RunUO }
+
+// hasStructs reports whether records are structs, and not classes.
+func (t Target) hasStructs() bool { return t == ModernUO }
+
+func (t Target) inputType() string {
+	if t.hasSpans() {
+		return "ReadOnlySpan<byte>"
+	}
+	return "byte[]"
+}
+
+func (t Target) outputType() string {
+	if t.hasSpans() {
+		return "Span<byte>"
+	}
+	return "byte[]"
+}

@@ -1,0 +1,222 @@
+// Package messagepack prints data classes for MessagePack-CSharp.
+package messagepack
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// output is one output of the messagepack target.
+type output struct {
+	gen.Selection
+	schema *model.Schema
+	names  names.DTO
+
+	packetsNamespace, typesNamespace string
+}
+
+// Generate writes partial classes in C# 9 for MessagePack-CSharp to serialize.
+func Generate(s *model.Schema, options gen.Options) ([]gen.File, error) {
+	o, err := prepare(s, options)
+	if err != nil {
+		return nil, err
+	}
+	files := []gen.File{o.packetsFile()}
+	if o.hasTypes() {
+		files = append(files, o.typesFile())
+	}
+	if names.HasSerializer(s) {
+		files = append(files, o.serializerFile())
+	}
+	if !options.SelfTest {
+		return files, nil
+	}
+	selfTest, err := o.selfTestFile()
+	if err != nil {
+		return nil, err
+	}
+	return append(files, selfTest), nil
+}
+
+func prepare(s *model.Schema, options gen.Options) (o *output, err error) {
+	if s.Encoding != model.MessagePack {
+		return nil, fmt.Errorf("the messagepack target needs a schema with `encoding: msgpack`, and %s is binary: use csharp, runuo or modernuo", s.Name)
+	}
+	if err := cs.CheckPrefix(options.Prefix); err != nil {
+		return nil, err
+	}
+	o = &output{schema: s, names: names.DTO{Prefix: options.Prefix}}
+	o.Selection, err = gen.Select(s, options.Packets)
+	if err != nil {
+		return nil, err
+	}
+	namespace := cmp.Or(options.Namespace, names.Pascal(s.Name))
+	o.packetsNamespace, err = cs.Namespace(namespace)
+	if err != nil {
+		return nil, err
+	}
+	o.typesNamespace, err = cs.Namespace(cmp.Or(options.TypesNamespace, namespace))
+	if err != nil {
+		return nil, err
+	}
+	return o, o.checkNames()
+}
+
+// checkNames finds the clashes that the options cause. The checker has found the rest.
+func (o *output) checkNames() error {
+	seen := map[[2]string]string{}
+	for _, claim := range o.names.Claims(o.schema) {
+		key := [2]string{claim.Scope, claim.Name}
+		if first, taken := seen[key]; taken {
+			return fmt.Errorf("with the prefix %q, %s and %s are both %s in C#: choose another prefix", o.names.Prefix, first, claim.What, claim.Name)
+		}
+		seen[key] = claim.What
+	}
+	full := []string{o.packetsNamespace + "." + o.names.Union(o.schema)}
+	for _, p := range o.Packets {
+		full = append(full, o.packetsNamespace+"."+o.names.Type(p.Name))
+	}
+	for _, r := range o.Structs {
+		full = append(full, o.typesNamespace+"."+o.names.Type(r.Name))
+	}
+	for _, e := range o.Enums {
+		full = append(full, o.typesNamespace+"."+o.names.Type(e.Name))
+	}
+	for _, u := range o.Unions {
+		full = append(full, o.typesNamespace+"."+o.names.Interface(u.Name))
+	}
+	if names.HasSerializer(o.schema) {
+		full = append(full, o.packetsNamespace+"."+o.names.Serializer(o.schema))
+	}
+	for _, name := range full {
+		if strings.HasPrefix(o.packetsNamespace+".", name+".") || strings.HasPrefix(o.typesNamespace+".", name+".") {
+			return fmt.Errorf("%s would be both a type and a namespace: choose another namespace, or a prefix", name)
+		}
+	}
+	return nil
+}
+
+func (o *output) hasTypes() bool { return len(o.Enums)+len(o.Structs) > 0 }
+
+// fileName ends in .g.cs, so that the other halves of the partial types can have the plain names.
+func (o *output) fileName(part string) string { return o.names.Type(o.schema.Name) + part + ".g.cs" }
+
+// start opens a file and its namespace.
+func (o *output) start(namespace string, usings []string) *cs.Printer {
+	p := cs.NewFile(gen.Marker(o.schema, "messagepack"))
+	p.Line("#nullable enable")
+	p.Line("#pragma warning disable CS1591 // Only what the schema documents has a comment.")
+	p.Gap()
+	for _, using := range usings {
+		p.Linef("using %s;", using)
+	}
+	p.Gap()
+	p.Open("namespace %s", namespace)
+	if namespace != o.typesNamespace && o.hasTypes() {
+		// In here it wins over the project's global usings, which may also have a Timer or an Action.
+		p.Linef("using global::%s;", o.typesNamespace)
+		p.Gap()
+	}
+	return p
+}
+
+// usingsOf returns the namespaces that some declarations need.
+func usingsOf(enums []*model.Enum, records []*model.Record) []string {
+	var usings []string
+	if slices.ContainsFunc(enums, func(e *model.Enum) bool { return e.Flags }) {
+		usings = append(usings, "System")
+	}
+	for _, r := range records {
+		for _, m := range r.Members {
+			model.WalkType(m.Type, func(t model.Type) {
+				list, isList := t.(*model.List)
+				if _, isMap := t.(*model.Map); isMap || isList && !list.Array {
+					usings = append(usings, "System.Collections.Generic")
+				}
+			})
+		}
+	}
+	if len(records) > 0 {
+		usings = append(usings, "MessagePack")
+	}
+	return slices.Compact(usings)
+}
+
+// printSource prints C# that is kept in a file.
+func printSource(p *cs.Printer, source string) {
+	for line := range strings.Lines(source) {
+		line = strings.TrimRight(line, "\r\n")
+		if line == "" {
+			p.Gap()
+		} else {
+			p.Line(line)
+		}
+	}
+}
+
+func (o *output) packetRecords() (records []*model.Record) {
+	for _, packet := range o.Packets {
+		records = append(records, packet.Record)
+	}
+	return records
+}
+
+// envelope returns the packets as the union that they are to the library.
+func (o *output) envelope() *model.Union {
+	all := &model.Union{Decl: model.Decl{Name: o.schema.Union}}
+	for _, packet := range o.Packets {
+		all.Cases = append(all.Cases, &model.UnionCase{Key: packet.Key, Struct: &model.Struct{Record: packet.Record}})
+	}
+	return all
+}
+
+func (o *output) packetsFile() gen.File {
+	p := o.start(o.packetsNamespace, usingsOf(nil, o.packetRecords()))
+	var interfaces []string
+	if !o.schema.Bare {
+		interfaces = []string{o.names.Union(o.schema)}
+		p.Doc(o.schema.Doc, "Serialize a packet as "+interfaces[0]+", not as its own class, so that its key is written.")
+		o.union(p, o.envelope())
+	}
+	for _, packet := range o.Packets {
+		p.Gap()
+		p.Doc(packet.Doc, senders[packet.From])
+		o.record(p, packet.Record, interfaces)
+	}
+	return p.File(o.fileName("Packets"))
+}
+
+var senders = map[model.Direction]string{
+	model.FromServer: "Sent by the server.",
+	model.FromClient: "Sent by the client.",
+	model.FromBoth:   "Sent by either side.",
+}
+
+func (o *output) typesFile() gen.File {
+	p := o.start(o.typesNamespace, usingsOf(o.Enums, o.Structs))
+	for _, e := range o.Enums {
+		p.Enum(o.names.Type(e.Name), e, "Flags")
+	}
+	interfaces := map[*model.Record][]string{}
+	for _, u := range o.Unions {
+		p.Gap()
+		p.Doc(u.Doc)
+		o.union(p, u)
+		for _, c := range u.Cases {
+			interfaces[c.Struct.Record] = append(interfaces[c.Struct.Record], o.names.Interface(u.Name))
+		}
+	}
+	for _, r := range o.Structs {
+		p.Gap()
+		p.Doc(r.Doc)
+		o.record(p, r, interfaces[r])
+	}
+	return p.File(o.fileName("Types"))
+}

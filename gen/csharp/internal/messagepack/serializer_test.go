@@ -1,0 +1,75 @@
+package messagepack_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/testkit/cstest"
+)
+
+// unity returns the schema of the library's vectors. It has LZ4, trees and a maxMemory of 1 MiB.
+func unity(t *testing.T) *model.Schema {
+	return checkedSchema(t, readFile(t, "../../../golang/internal/unitytest/schema.yaml").Content)
+}
+
+func TestMessagePackSerializer(t *testing.T) {
+	t.Parallel()
+	var file struct {
+		Vectors []struct{ Hex, SourceGenerated, LZ4Block, LZ4BlockArray string }
+	}
+	r, err := gzip.NewReader(bytes.NewReader(readFile(t, "../../../../testdata/vectors/messagepack-csharp.json.gz").Content))
+	require.NoError(t, err)
+	require.NoError(t, json.NewDecoder(r).Decode(&file))
+	require.NotEmpty(t, file.Vectors)
+
+	var input strings.Builder
+	var answers [][]string // those that are right for each line
+	for _, v := range file.Vectors {
+		for _, form := range []string{v.Hex, v.SourceGenerated, v.LZ4Block, v.LZ4BlockArray} {
+			fmt.Fprintln(&input, form)
+			answers = append(answers, []string{v.Hex, v.SourceGenerated})
+		}
+	}
+	const (
+		memory = "refused: The packet needs more memory than the schema's maxMemory of 1048576 bytes."
+		depth  = "refused: The packet has more levels than the schema's maxDepth of "
+	)
+	for hex, answer := range map[string]string{
+		"9203 91 9200 dc7530" + strings.Repeat("90", 30_000):                              memory, // one-byte nodes
+		"9204 91 dcffff" + strings.Repeat("a0", 0xffff):                                   memory,
+		"c70663 d27fffffff 00":                                                            memory,
+		"93 c70a62 ce000f0000ce000f0000 c51000" + strings.Repeat("00", 0x1000) + "c40100": memory,
+		"9203 91" + strings.Repeat("9200 91", 8) + "90":                                   depth + "8.",
+		"9202 9290" + strings.Repeat("92cd012c 91", 65) + "c0":                            depth + "64.",
+		"9204 93 90 c400" + strings.Repeat("91", 1_000_000) + "c0":                        "refused: A value that the schema does not have is nested more than 500 deep.",
+		"9204 91 dd7fffffff":                                                              "refused: The packet ends inside an array or a map.",
+		"c70563 08 10 61 0200":                                                            "refused: An LZ4 block is damaged, or does not hold the 8 bytes that it states.",
+	} {
+		fmt.Fprintln(&input, strings.ReplaceAll(hex, " ", ""))
+		answers = append(answers, []string{answer})
+	}
+	answers = append(answers, []string{"written"}, []string{depth + "8."}, []string{depth + "64."})
+
+	build := cstest.Build{Files: append(generate(t, unity(t), gen.Options{}), readFile(t, "testdata/Guarded.cs")), LangVersion: "9"}
+	output := cstest.Dotnet(t).Compile(t, cstest.MessagePack(t).With(build)).Run(t, []byte(input.String()))
+	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(output, "\r", "")), "\n")
+	require.Len(t, lines, len(answers))
+	for i, line := range lines {
+		assert.Contains(t, answers[i], line)
+	}
+}
+
+func TestMessagePackSerializerComesOnlyWithANewConstruct(t *testing.T) {
+	assert.Len(t, generate(t, deathRoom(t), gen.Options{}), 2)
+	limited := checkedSchema(t, append(readFile(t, "../../../../schema/deathroom.yaml").Content, "\nmaxMemory: 64 MiB\n"...))
+	assert.Equal(t, "DeathroomPacketSerializer.g.cs", generate(t, limited, gen.Options{})[2].Name)
+}

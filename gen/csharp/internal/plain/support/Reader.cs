@@ -1,0 +1,221 @@
+using System;
+using System.IO;
+using System.Threading.Tasks;
+
+namespace Template
+{
+    /// <summary>
+    /// Cuts the packets that one side sends from a stream, in time that is linear in the bytes however they arrive.
+    /// Give it a stream and call Read or ReadAsync, or else Feed it bytes and call TryRead. It is for one thread at a time.
+    /// </summary>
+    public sealed class ProtoPacketReader
+    {
+        private const int LeastRoom = 4096;
+
+        private readonly ProtoPacketSender _sender;
+        private readonly Stream _stream;
+        private ProtoPacketCodec.Marks _marks;
+        private byte[] _buffer = Array.Empty<byte>();
+        private int _start, _end;
+        private int _size; // of the next packet, or 0 while that is not known
+        private int _tooFew; // this many bytes did not tell that size
+        private int _unwanted; // the bytes that are still to come of a packet that is too large
+#if CONTEXT
+        private ProtoPacketContext _context = ProtoPacketCodec.DefaultContext;
+#endif
+
+        /// <summary>Makes a reader for bytes that are given to Feed.</summary>
+        public ProtoPacketReader(ProtoPacketSender sender)
+        {
+            _sender = sender;
+        }
+
+        /// <summary>Makes a reader that takes bytes from a stream as it needs them. It may read ahead, and never closes the stream.</summary>
+        public ProtoPacketReader(ProtoPacketSender sender, Stream stream)
+        {
+            _sender = sender;
+            _stream = stream ?? throw new ArgumentNullException(nameof(stream));
+        }
+
+        /// <summary>A larger packet is a bad value. If its header gives its size, it is passed over without being kept.</summary>
+        public int MaxPacketSize { get; set; } = 4 << 20;
+
+#if CONTEXT
+        /// <summary>The context in which the next packet is read.</summary>
+        public ProtoPacketContext Context
+        {
+            get => _context;
+            set
+            {
+                _context = value;
+                Drop(0);
+            }
+        }
+
+#endif
+        /// <summary>The number of bytes that have come and are not yet part of a packet that was read.</summary>
+        public int Buffered => _end - _start;
+
+        /// <summary>After an exception, whether it cost just one packet, so that the next read goes on. Otherwise the stream is lost.</summary>
+        public bool Skipped { get; private set; }
+
+        /// <summary>Copies in more of the stream's bytes.</summary>
+        public void Feed(ReadOnlySpan<byte> bytes)
+        {
+            MakeRoom(bytes.Length);
+            bytes.CopyTo(_buffer.AsSpan(_end));
+            Arrive(bytes.Length);
+        }
+
+        /// <summary>Takes the next packet, if all of it has come. It never waits, and throws ProtoPacketException for a bad one.</summary>
+        public bool TryRead(out IProtoPacket packet)
+        {
+            packet = null;
+            Skipped = false;
+            if (_size == 0 && !FindSize())
+            {
+                return false;
+            }
+
+            if (_size > MaxPacketSize)
+            {
+                var error = Refusal(ProtoPacketErrorKind.BadValue, "a packet of " + _size + " bytes is above MaxPacketSize, " + MaxPacketSize);
+                _unwanted = Math.Max(0, _size - Buffered);
+                Drop(_size - _unwanted);
+                Skipped = true;
+                throw error;
+            }
+
+            if (Buffered < _size)
+            {
+                return false;
+            }
+
+            var bytes = new ReadOnlySpan<byte>(_buffer, _start, _size);
+            Drop(_size);
+            Skipped = true; // if decoding throws
+#if CONTEXT
+            packet = ProtoPacketCodec.Decode(_sender, bytes, _context);
+#else
+            packet = ProtoPacketCodec.Decode(_sender, bytes);
+#endif
+            Skipped = false;
+            return true;
+        }
+
+        /// <summary>Waits for the next packet. Returns null if the stream ends between two packets.</summary>
+        public IProtoPacket Read()
+        {
+            IProtoPacket packet;
+            while (!TryRead(out packet))
+            {
+                PrepareToRead();
+                if (!GoesOn(_stream.Read(_buffer, _end, _buffer.Length - _end)))
+                {
+                    break;
+                }
+            }
+
+            return packet;
+        }
+
+        /// <summary>Waits for the next packet. Returns null if the stream ends between two packets.</summary>
+        public async ValueTask<IProtoPacket> ReadAsync(CancellationToken cancellation = default)
+        {
+            IProtoPacket packet;
+            while (!TryRead(out packet))
+            {
+                PrepareToRead();
+                if (!GoesOn(await _stream.ReadAsync(_buffer.AsMemory(_end), cancellation).ConfigureAwait(false)))
+                {
+                    break;
+                }
+            }
+
+            return packet;
+        }
+
+        private static ProtoPacketException Refusal(ProtoPacketErrorKind kind, string detail)
+        {
+            return new ProtoPacketException(kind, "", "", 0, detail);
+        }
+
+        private bool FindSize()
+        {
+            if (Buffered > _tooFew)
+            {
+                var bytes = new ReadOnlySpan<byte>(_buffer, _start, Buffered);
+#if CONTEXT
+                if (ProtoPacketCodec.Measure(_sender, bytes, ref _marks, out int size, _context))
+#else
+                if (ProtoPacketCodec.Measure(_sender, bytes, ref _marks, out int size))
+#endif
+                {
+                    _size = size;
+                    return true;
+                }
+
+                _tooFew = Buffered;
+            }
+
+            if (Buffered > 0 && Buffered >= MaxPacketSize)
+            {
+                throw Refusal(ProtoPacketErrorKind.BadValue, "the packet goes on past MaxPacketSize, " + MaxPacketSize);
+            }
+
+            return false;
+        }
+
+        private void Drop(int count)
+        {
+            _start += count;
+            _size = _tooFew = 0;
+            _marks?.Forget();
+        }
+
+        private void PrepareToRead()
+        {
+            if (_stream == null)
+            {
+                throw new InvalidOperationException("This reader has no stream: use Feed and TryRead.");
+            }
+
+            MakeRoom(LeastRoom);
+        }
+
+        private bool GoesOn(int count)
+        {
+            if (count == 0 && (Buffered > 0 || _unwanted > 0))
+            {
+                throw Refusal(ProtoPacketErrorKind.Truncated, "the stream ends inside a packet");
+            }
+
+            Arrive(count);
+            return count > 0;
+        }
+
+        private void Arrive(int count)
+        {
+            int dropped = Math.Min(count, _unwanted);
+            _unwanted -= dropped;
+            _start += dropped;
+            _end += count;
+        }
+
+        // Bytes move only into a buffer that they leave at least half free, so each moves a few times at most.
+        private void MakeRoom(int count)
+        {
+            if (count <= _buffer.Length - _end)
+            {
+                return;
+            }
+
+            int needed = checked(2 * Buffered + Math.Max(count, LeastRoom));
+            byte[] buffer = needed > _buffer.Length ? new byte[checked(needed + LeastRoom)] : _buffer;
+            Array.Copy(_buffer, _start, buffer, 0, Buffered);
+            _buffer = buffer;
+            _end = Buffered;
+            _start = 0;
+        }
+    }
+}

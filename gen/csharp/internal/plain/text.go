@@ -1,0 +1,71 @@
+package plain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/csharp/internal/codec"
+	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// textFile holds ToString for every record. The work is done in the codec, where no member of a schema can hide a name.
+func textFile(g *codec.Output) gen.File {
+	p := g.NewFile()
+	for _, r := range g.Records() {
+		if slices.ContainsFunc(r.Members, func(m *model.Member) bool { return names.Pascal(m.Name) == "ToString" }) {
+			continue
+		}
+		p.Gap()
+		p.Open("public sealed partial class %s", g.Type(r.Name))
+		p.Doc("Lists the members, for a log or a debugger.")
+		p.Linef("public override string ToString() => global::%s.%s.Describe(this);", g.Namespace, g.Support("Codec"))
+		p.Close()
+	}
+	p.Gap()
+	p.Open("public static partial class %s", g.Support("Codec"))
+	for _, r := range g.Records() {
+		describe(g, p, r)
+	}
+	return p.File(g.Support("Text") + ".cs")
+}
+
+func describe(g *codec.Output, p *cs.Printer, r *model.Record) {
+	var depth, tooDeep string
+	if r.Cycle != nil { // a value may even hold itself
+		depth, tooDeep = ", int depth = 1", fmt.Sprintf(`depth > %d ? "..." : `, r.Cycle.MaxDepth)
+	}
+	arguments := []string{cs.String(g.Type(r.Name))}
+	for _, m := range r.Members {
+		name := names.Pascal(m.Name)
+		member := cs.String(name+" = ") + " + " + spell(r, "value."+name, m.Type, 1)
+		if m.Optional {
+			member = fmt.Sprintf("value.%s ? %s : null", g.Has(m), member)
+		}
+		arguments = append(arguments, member)
+	}
+	p.Gap()
+	p.Linef(`internal static string Describe(%s value%s) => value == null ? "null" : %sSpellRecord(%s);`,
+		g.Type(r.Name), depth, tooDeep, strings.Join(arguments, ","+p.Continuation()))
+}
+
+// spell returns an expression for the text of a member of owner, inside some levels of lists.
+func spell(owner *model.Record, source string, t model.Type, level int) string {
+	switch t := t.(type) {
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes:
+		return cs.Call("Spell", source)
+	case *model.List:
+		item := fmt.Sprint("item", level)
+		return cs.Call("SpellList", source, item+" => "+spell(owner, item, t.Item, level+1))
+	case *model.Struct, *model.Nested:
+		if owner.Deepens(model.RecordOf(t)) {
+			return cs.Call("Describe", source, "depth + 1")
+		}
+		return cs.Call("Describe", source)
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	}
+	panic(model.Unhandled{Case: t})
+}

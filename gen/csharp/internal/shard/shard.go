@@ -1,0 +1,108 @@
+// Package shard joins a codec to an Ultima Online server: what sends its packets, and what hooks their ids.
+package shard
+
+import (
+	"embed"
+
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/csharp/internal/codec"
+	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+//go:embed support
+var support embed.FS
+
+// shard prints one output. The two targets share the codec, and differ in how they send and receive.
+type shard struct{ *codec.Output }
+
+// Generate writes the codec and its glue for one family of servers.
+func Generate(s *model.Schema, options gen.Options, target codec.Target) ([]gen.File, error) {
+	output, err := codec.New(s, options, target)
+	if err != nil {
+		return nil, err
+	}
+	g := &shard{output}
+	files := []gen.File{g.TypesFile(), g.CodecFile()}
+	if len(g.SentBy(model.FromServer)) > 0 {
+		files = append(files, g.sendFile())
+	}
+	if len(g.SentBy(model.FromClient)) > 0 {
+		files = append(files, g.handlersFile())
+	}
+	if glue, needed := g.glueFile(); needed {
+		files = append(files, glue)
+	}
+	if options.SelfTest {
+		files = append(files, g.selfTestFile())
+	}
+	return append(files, g.SupportFile(files)), nil
+}
+
+func (g *shard) selfTestFile() gen.File {
+	if g.Target == codec.RunUO {
+		return g.SelfTestFile(g.Sources(support, "runuo/SelfTest")...)
+	}
+	return g.SelfTestFile()
+}
+
+// glueFile joins the codec to the shard. It is apart so that RunUO's types, codec and support compile in any program.
+func (g *shard) glueFile() (file gen.File, needed bool) {
+	own := string(g.Target) + "/"
+	var sources []string
+	if g.Target == codec.RunUO && len(g.SentBy(model.FromServer)) > 0 {
+		sources = append(sources, own+"Base")
+	}
+	if len(g.SentBy(model.FromClient)) > 0 {
+		sources = append(sources, "Handlers", own+"Hooks")
+	}
+	if g.clientVersion() != nil {
+		sources = append(sources, own+"ClientVersion")
+	}
+	p := g.FileWith(g.Sources(support, sources...), "Server.Network")
+	if len(g.Schema.Context) > 0 {
+		g.contextOfConnection(p)
+	}
+	return p.File(g.Support("Shard") + ".cs"), len(sources)+len(g.Schema.Context) > 0
+}
+
+func (g *shard) contextOfConnection(p *cs.Printer) {
+	context := g.Support("Context")
+	p.Gap()
+	p.Open("public static partial class %s", g.Support("Codec"))
+	p.Doc("The context in which packets to and from a connection are sent and read.")
+	p.Open("public static %s ContextOf(NetState state)", context)
+	p.Linef("%s context = DefaultContext;", context)
+	client := g.clientVersion()
+	if client != nil {
+		p.Open("if (state != null)")
+		p.Linef("context.%[1]s = VersionOf(state.Version, context.%[1]s);", names.Pascal(client.Name))
+		p.Close()
+		p.Gap()
+	}
+	p.Line("AdjustContext(state, ref context);")
+	p.Line("return context;")
+	p.Close()
+	p.Gap()
+	p.Doc("Implement this in a file of your own to set what a NetState does not tell. The state may be null.")
+	p.Linef("static partial void AdjustContext(NetState state, ref %s context);", context)
+	p.Close()
+}
+
+// clientVersion returns the context that a NetState gives: the version named client, or else the only version.
+func (g *shard) clientVersion() *model.ContextVar {
+	var versions []*model.ContextVar
+	for _, v := range g.Schema.Context {
+		if v.IsVersion() && names.Pascal(v.Name) == "Client" {
+			return v
+		}
+		if v.IsVersion() {
+			versions = append(versions, v)
+		}
+	}
+	if len(versions) == 1 {
+		return versions[0]
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+using System;
+using Server.Network;
+
+namespace Template
+{
+    public static partial class ProtoPacketHandlers
+    {
+        private static bool _registered;
+        private static bool _beforeLogin;
+
+        /// <summary>Raised for bytes that were refused. The packet is dropped, and the connection stays open.</summary>
+        public static event Action<NetState, ProtoPacketException> Malformed;
+
+        /// <summary>
+        /// Hooks the protocol's packet ids. Call it from a script's Initialize; later calls do nothing.
+        /// A script that registers an id afterwards takes it over, so mark that method [CallPriority(int.MaxValue)].
+        /// A packet whose event has no subscriber goes on to the handler that its id had before.
+        /// </summary>
+        /// <param name="beforeLogin">
+        /// Also raise events for a connection that has no character, whose Mobile is null.
+        /// An id that the shard takes only in game, such as 0xBF, stays so.
+        /// </param>
+        public static void Register(bool beforeLogin = false)
+        {
+            if (!_registered)
+            {
+                _beforeLogin = beforeLogin;
+                HookAll();
+                _registered = true;
+            }
+        }
+
+        private static bool RaisesFor(NetState state)
+        {
+            return _beforeLogin || HasCharacter(state);
+        }
+
+        private static bool HasCharacter(NetState state)
+        {
+            return state.Mobile != null && !state.Mobile.Deleted;
+        }
+
+        private static bool Receive(NetState state, ref ProtoPacketCodec.Reader r)
+        {
+            ProtoPacketCodec.Header header = Find(state, ref r);
+            if (header < 0)
+            {
+                Report(state, r.NotFound(header));
+                return false;
+            }
+
+            return Dispatch(state, header, ref r);
+        }
+
+        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, ProtoPacketCodec.Header header, ref ProtoPacketCodec.Reader r)
+        {
+            if (subscribers == null)
+            {
+                return false;
+            }
+
+            T packet;
+            try
+            {
+                packet = (T)Read(state, header, ref r);
+            }
+            catch (ProtoPacketException error)
+            {
+                Report(state, error);
+                return true;
+            }
+
+            // Outside the try, so that a subscriber's own faulty send is not blamed on the client.
+            subscribers(state, packet);
+            return true;
+        }
+
+        private static void Report(NetState state, ProtoPacketException error)
+        {
+            Action<NetState, ProtoPacketException> subscribers = Malformed;
+            if (subscribers != null)
+            {
+                subscribers(state, error);
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package golang
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// namedCRC is a CRC and the variable that holds its table.
+type namedCRC struct {
+	model.CRC
+	table string
+}
+
+// checksumOf returns a call that computes a checksum of data and a packet's salt.
+func (c *binaryPrinter) checksumOf(sum *model.Checksum, data jen.Code, salt []byte) typed {
+	var function *jen.Statement
+	switch algorithm := sum.Algorithm.(type) {
+	case model.CRC:
+		function = c.crcFunction(algorithm)
+	case model.Sum8:
+		function = jen.Id("sum8Of")
+	case model.Xor8:
+		function = jen.Id("xor8Of")
+	default:
+		panic(model.Unhandled{Case: algorithm})
+	}
+	return typed{code: func() *jen.Statement { return jen.Add(function).Call(data, byteString(salt)) }, typeName: "uint64"}
+}
+
+func (c *binaryPrinter) crcFunction(crc model.CRC) *jen.Statement {
+	if name := crc.String(); name == "crc32" || name == "crc32c" {
+		return jen.Id(name + "Of")
+	}
+	i := slices.IndexFunc(c.crcs, func(known namedCRC) bool { return known.CRC == crc })
+	if i < 0 {
+		i, c.crcs = len(c.crcs), append(c.crcs, namedCRC{crc, c.global(fmt.Sprint("crc", crc.Width, "Table"))})
+	}
+	return jen.Id(c.crcs[i].table).Dot("checksum")
+}
+
+func (c *binaryPrinter) crcTables(f *jen.File) {
+	for _, crc := range c.crcs {
+		declare(f).Var().Id(crc.table).Op("=").Add(
+			apply("newCRCTable", jen.Lit(crc.Width), hexLiteral(crc.Poly), hexLiteral(crc.Init), hexLiteral(crc.XorOut), jen.Lit(crc.Reflect)))
+	}
+}
+
+// trailer writes what follows a packet's fields.
+func (w *writer) trailer(h *model.Header) {
+	for _, field := range h.Trailer {
+		if field.Const != nil {
+			w.constant(field.Const.Bytes)
+			continue
+		}
+		w.flush()
+		covered := buffer().Index(offsetIn(buffer, w.start.use, field.Checksum.From), jen.Empty())
+		sum := ident(w.name(field.Name, "sum"))
+		w.emit(sum().Op(":=").Add(w.codec.checksumOf(field.Checksum, covered, h.Packet.Salt).code()))
+		w.word(field.Checksum.Form, typed{code: sum, typeName: "uint64"})
+	}
+	w.flush()
+}
+
+// trailer reads what follows a packet's fields. The packet starts whole.
+func (r *reader) trailer(h *model.Header, whole expr) {
+	for _, field := range h.Trailer {
+		if field.Const != nil {
+			r.constant(field.Const, field.Name)
+			continue
+		}
+		r.word(field.Checksum.Form, field.Name, func(found typed, place expr) {
+			covered := apply("upToMark", whole(), offsetIn(whole, nil, field.Checksum.From), place())
+			sum := ident(r.name(field.Name, "sum"))
+			r.emit(sum().Op(":=").Add(r.codec.checksumOf(field.Checksum, covered, h.Packet.Salt).code()))
+			r.failIf(found.as("uint64").Op("!=").Add(sum()), apply("wrongChecksum", place(), jen.Lit(field.Name), found.as("uint64"), sum()))
+		})
+	}
+	r.flush()
+}

@@ -1,0 +1,273 @@
+package golang
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+func (c *binaryPrinter) unmarshalBody(p *model.Packet) []jen.Code {
+	r := c.newReader(p.Record)
+	r.exit = func(err *jen.Statement) jen.Code {
+		return jen.Return(err.Dot("decoding").Call(jen.Lit(p.Name), r.start.use()))
+	}
+	if p.When != nil {
+		r.failIf(r.condition(model.Negate(p.When)),
+			apply("failure", jen.Id("ErrUnknownOpcode"), here(0)(), jen.Lit(""), jen.Lit("it is sent only when "+p.When.String())))
+	}
+	if p.Frame != nil || p.Headers[0].Contested {
+		r.emit(
+			jen.List(jen.Id("h"), jen.Id("miss")).Op(":=").Add(c.search(p, buffer())),
+			jen.If(jen.Op("!").Id("h").Dot("isOf").Call(packetID(p))).Block(
+				jen.Return(apply("otherPacket", buffer(), jen.Lit(p.Name), jen.Id("h"), jen.Id("miss"))),
+			),
+		)
+	}
+	whole := r.remember("whole", buffer())
+	endsWithInput := func(h *model.Header) bool { return h.Length != nil || h.FillsInput }
+	r.eachHeader(p, func(h *model.Header) {
+		r.beginWhole(h, whole)
+		if endsWithInput(h) {
+			r.trailerFirst(h, whole)
+		}
+		r.setFrame(h)
+	})
+	r.fields(p)
+	r.trailerLast(p, whole, endsWithInput)
+	r.endPacket(p)
+	r.emit(jen.Return(jen.Nil()))
+	return r.body()
+}
+
+// beginWhole reads the header of a packet that is all of b.
+func (r *reader) beginWhole(h *model.Header, whole expr) {
+	if isPlain(h) {
+		r.opening = func(size int, layout string, last bool) {
+			r.emit(jen.If(malformedStart(h, size, last)).Block(jen.Return(r.codec.header(h).Dot("explain").Call(buffer(), jen.Lit(layout)))))
+		}
+		r.headerMembers(h)
+		return
+	}
+	counted := r.headerItems(h)
+	if h.Length != nil {
+		r.checkLength(h, whole, counted, "!=")
+	}
+}
+
+// eachHeader emits what build does for the header h that a search has found.
+func (r *reader) eachHeader(p *model.Packet, build func(*model.Header)) {
+	if p.Frame == nil {
+		build(p.Headers[0])
+		return
+	}
+	var cases []jen.Code
+	for _, h := range p.Headers {
+		body := r.block(func() {
+			build(h)
+			r.advance()
+		})
+		if len(body) > 0 {
+			cases = append(cases, jen.Case(jen.Op("&").Add(r.codec.header(h))).Block(body...))
+		}
+	}
+	r.emit(jen.Switch(jen.Id("h")).Block(cases...))
+}
+
+// setFrame sets the frame member, if the packet has one.
+func (r *reader) setFrame(h *model.Header) {
+	if frame := h.Packet.Frame; frame != nil {
+		r.advance()
+		index := model.Signed(int64(slices.Index(h.Packet.Headers, h)))
+		r.emit(r.member(frame)().Op("=").Add(intLiteral(frame.Type.(*model.Int).Enum, index, false)))
+	}
+}
+
+// headerMembers reads the members of a plain header, which is checked before the run is read.
+func (r *reader) headerMembers(h *model.Header) {
+	r.offset = h.Width.Min
+	for _, field := range h.Fields {
+		if member, ok := field.Item.(*model.Field); ok {
+			word, offset := formOf(member.Type).(model.Word), field.At.Offset
+			r.cell("", 0, func(int) {
+				r.number(member.Type, loadWord(buffer, offset, word), word.Scalar.Storage().Bits, r.member(member.Member), here(offset), member.Name)
+			})
+		}
+	}
+}
+
+// headerItems reads a header that is not plain, as if it were fields. If a varint lies between
+// where the length starts to count and the header's end, it returns a local with what len(b) was there.
+func (r *reader) headerItems(h *model.Header) (counted expr) {
+	r.opcode = h.Opcode
+	for _, field := range h.Fields {
+		if h.Length != nil && field.At == h.Length.Covers.From && field.At.After != h.End().After {
+			r.advance()
+			counted = r.remember("counted", jen.Len(buffer()))
+		}
+		r.items([]model.Item{field.Item}, "")
+	}
+	r.advance()
+	r.opcode = nil
+	return counted
+}
+
+// checkLength follows headerItems. It returns the bytes that the length leaves for the fields and the
+// trailer, and refuses them if they are too few for the trailer, or compare to len(b) by an operator.
+func (r *reader) checkLength(h *model.Header, whole, counted expr, operator string) typed {
+	covers, rest := h.Length.Covers, r.counts[h.Length.Count()].to("int64")
+	if counted == nil {
+		rest = rest.plus(int64(covers.From.Offset - h.End().Offset + covers.After))
+	} else {
+		rest = rest.op("-", jen.Int64().Call(counted().Op("-").Len(buffer()))).plus(int64(covers.After))
+	}
+	size := ident(r.name("rest", ""))
+	r.emit(size().Op(":=").Add(rest.code()))
+	wrong := size().Op(operator).Int64().Call(jen.Len(buffer()))
+	if operator != "!=" || len(h.Trailer) > 0 {
+		wrong.Op("||").Add(size()).Op("<").Lit(h.TrailerBytes())
+	}
+	r.failIf(wrong, r.codec.header(h).Dot("frame").Dot("misstated").Call(whole(), jen.Len(whole()).Op("-").Len(buffer())))
+	return typed{code: size, typeName: "int64"}
+}
+
+// trailerFirst checks the trailer at the end of b, and cuts it off.
+func (r *reader) trailerFirst(h *model.Header, whole expr) {
+	if len(h.Trailer) == 0 {
+		return
+	}
+	fields, end := ident(r.name("fields", "")), ident(r.name("end", ""))
+	if h.Length == nil {
+		layout := fmt.Sprint(h.Trailer[0].Name, ":", h.TrailerBytes())
+		r.failIf(jen.Len(buffer()).Op("<").Lit(h.TrailerBytes()), apply("truncated", buffer(), jen.Lit(0), jen.Lit(layout)))
+	}
+	r.emit(end().Op(":=").Len(buffer()).Op("-").Lit(h.TrailerBytes()), fields().Op(":=").Add(buffer()).Index(jen.Empty(), end()))
+	r.skip(end())
+	r.trailer(h, whole)
+	r.emit(buffer().Op("=").Add(fields()))
+	r.offset = 0
+}
+
+// trailerLast reads the trailer after the fields, in the frames for which it has not been read first.
+func (r *reader) trailerLast(p *model.Packet, whole expr, readFirst func(*model.Header) bool) {
+	follows := func(h *model.Header) bool { return len(h.Trailer) > 0 && !readFirst(h) }
+	if !slices.ContainsFunc(p.Headers, follows) {
+		return
+	}
+	if p.Frame != nil {
+		r.advance()
+	}
+	r.eachHeader(p, func(h *model.Header) {
+		if follows(h) {
+			r.trailer(h, whole)
+		}
+	})
+}
+
+// fields reads a packet's own fields.
+func (r *reader) fields(p *model.Packet) {
+	r.lenient = bool(p.Lenient)
+	r.items(p.Items, "")
+	r.lenient = false
+}
+
+// endPacket deals with what follows the last field.
+func (r *reader) endPacket(p *model.Packet) {
+	if !p.IgnoreTrailing {
+		r.finish("")
+		return
+	}
+	resliced := r.opening == nil
+	r.flush()
+	if resliced && r.offset == 0 && !r.spent {
+		r.emit(jen.Id("_").Op("=").Add(buffer()).Comment("// the rest is ignored"))
+	}
+	r.offset, r.spent = 0, false
+}
+
+// malformedStart returns the condition that b is not a packet with this plain header and at least, or with exact just, size bytes.
+func malformedStart(h *model.Header, size int, exact bool) jen.Code {
+	tests := []jen.Code{jen.Len(buffer()).Op("<").Lit(size)}
+	if exact {
+		tests[0] = jen.Len(buffer()).Op("!=").Lit(size)
+	}
+	var constant []byte
+	endConstant := func(end int) {
+		if len(constant) > 0 {
+			tests = append(tests, differs(buffer, end-len(constant), constant))
+		}
+		constant = nil
+	}
+	for _, field := range h.Fields {
+		if c, ok := field.Item.(*model.Const); ok {
+			constant = append(constant, c.Bytes...)
+			continue
+		}
+		if field == h.Length && exact && lengthBytes(h, size) != nil {
+			constant = append(constant, lengthBytes(h, size)...)
+			continue
+		}
+		endConstant(field.At.Offset)
+		if field == h.Length {
+			stated := statedSize(field)
+			tests = append(tests, stated.code().Op("!=").Add(typed{code: buffer.length(), typeName: "int"}.as(stated.typeName)))
+		}
+	}
+	endConstant(h.Width.Min)
+	return joined("||", tests)
+}
+
+// openPacket reads a packet from the start of b, which may hold more: one inside another, or one in a stream.
+func (r *reader) openPacket(p *model.Packet) {
+	whole := r.remember("whole", buffer())
+	if h := p.Headers[0]; p.Frame == nil && h.Length != nil {
+		r.openWithLength(h, whole)
+		return
+	}
+	if p.Frame != nil {
+		r.emit(jen.List(jen.Id("h"), jen.Id("_")).Op(":=").Add(r.codec.search(p, buffer())))
+	}
+	// A stream does not decode to find the size of a packet that has a length.
+	hasLength := func(h *model.Header) bool { return h.Length != nil }
+	r.eachHeader(p, func(h *model.Header) {
+		switch {
+		case hasLength(h):
+			return
+		case isPlain(h):
+			r.openPlain(h, jen.Id("_"))
+			r.headerMembers(h)
+		default:
+			r.headerItems(h)
+		}
+		r.setFrame(h)
+	})
+	r.fields(p)
+	r.trailerLast(p, whole, hasLength)
+}
+
+// openPlain checks a plain header, and sets end to where the packet ends.
+func (r *reader) openPlain(h *model.Header, end jen.Code) {
+	r.emit(jen.If(jen.List(end, r.err.use()).Op("=").Add(r.codec.header(h)).Dot("open").Call(buffer()), errIsSet()).Block(r.fail(jen.Err())))
+}
+
+func (r *reader) openWithLength(h *model.Header, whole expr) {
+	var end expr
+	if isPlain(h) {
+		end = ident(r.name("end", ""))
+		r.emit(jen.Var().Add(end()).Int())
+		r.openPlain(h, end())
+	} else {
+		end = r.checkLength(h, whole, r.headerItems(h), ">").code
+	}
+	r.bounded(end, names.Go(h.Packet.Name), func() {
+		if isPlain(h) {
+			r.headerMembers(h)
+		}
+		r.trailerFirst(h, whole)
+		r.fields(h.Packet)
+		r.endPacket(h.Packet)
+	})
+}

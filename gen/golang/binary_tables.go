@@ -1,0 +1,156 @@
+package golang
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// nameHeaders names a variable for each header. Packets that are not selected have
+// theirs too, so that a stream can be cut, and so that no other packet takes their bytes.
+func (c *binaryPrinter) nameHeaders() {
+	for _, p := range c.schema.Packets {
+		for i, h := range p.Headers {
+			name := "header" + names.Go(p.Name)
+			if i > 0 {
+				name += names.Go(h.Frame.Name)
+			}
+			c.headers[h] = c.global(name)
+		}
+	}
+}
+
+func (c *binaryPrinter) header(h *model.Header) *jen.Statement { return jen.Id(c.headers[h]) }
+
+// unknownHeader returns the variable that stands for the unknown opcodes in a header's frame.
+func (c *binaryPrinter) unknownHeader(h *model.Header) *jen.Statement {
+	i := slices.IndexFunc(c.unknowns, func(known unknownHeader) bool { return frameKeyOf(known.like) == frameKeyOf(h) })
+	if i < 0 {
+		i, c.unknowns = len(c.unknowns), append(c.unknowns, unknownHeader{c.global("unknownIn" + names.Go(h.Frame.Name)), h})
+	}
+	return jen.Id(c.unknowns[i].name)
+}
+
+type unknownHeader struct {
+	name string
+	like *model.Header
+}
+
+// frameKey is what headers that share a table have in common. Varint opcodes differ in width.
+type frameKey struct {
+	name  string
+	width int
+}
+
+func frameKeyOf(h *model.Header) frameKey { return frameKey{h.Frame.Name, h.Width.Min} }
+
+func keyed(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
+
+// keyedIf is keyed, or nothing.
+func keyedIf(present bool, name string, value jen.Code) jen.Code {
+	if !present {
+		return jen.Null()
+	}
+	return keyed(name, value)
+}
+
+// keyedNumber is keyed, or nothing for zero.
+func keyedNumber[T int | int64](name string, n T) jen.Code {
+	return keyedIf(n != 0, name, number(model.Signed(int64(n)), false))
+}
+
+// headerTables prints the description of each header and frame.
+func (c *binaryPrinter) headerTables(f *jen.File) {
+	frames := map[frameKey]string{}
+	var frameTables, headerTables []jen.Code
+	frameOf := func(h *model.Header) jen.Code {
+		key := frameKeyOf(h)
+		if frames[key] == "" {
+			frames[key] = c.global("frame" + names.Go(h.Frame.Name))
+			frameTables = append(frameTables, jen.Id(frames[key]).Op("=").Add(frameTable(h)))
+		}
+		return keyed("frame", jen.Op("&").Id(frames[key]))
+	}
+	for _, p := range c.schema.Packets {
+		id := jen.Lit(-1)
+		if c.selected[p.Record] != nil {
+			id = packetID(p)
+		}
+		for _, h := range p.Headers {
+			values := []jen.Code{keyed("packet", jen.Lit(p.Name)), keyed("id", id), frameOf(h)}
+			if isPlain(h) && h.Opcode != nil && !h.CatchAll() {
+				values = append(values, keyed("opcode", byteString(h.Opcode.Item.(*model.Const).Bytes)))
+			}
+			values = append(values, keyedNumber("size", c.constantSize(h)))
+			headerTables = append(headerTables, c.header(h).Op("=").Id("packetHeader").Values(values...))
+		}
+	}
+	for _, unknown := range c.unknowns {
+		headerTables = append(headerTables, jen.Id(unknown.name).Op("=").Id("packetHeader").Values(keyed("id", jen.Lit(-1)), frameOf(unknown.like)))
+	}
+	declare(f).Var().Defs(frameTables...)
+	declare(f).Var().Defs(headerTables...)
+}
+
+// fieldIndex returns the index of the first field of a header that starts at a place or after it.
+func fieldIndex(h *model.Header, place model.Place) int {
+	for i, field := range h.Fields {
+		if field.At.Least() >= place.Least() {
+			return i
+		}
+	}
+	return len(h.Fields)
+}
+
+func fieldTable(h *model.Header, field *model.HeaderField) jen.Code {
+	values := []jen.Code{keyed("name", jen.Lit(field.Name)), keyedNumber("index", fieldIndex(h, field.At))}
+	if form, ok := field.Form().(model.Varint); ok {
+		return jen.Values(append(values, keyed("size", jen.Lit(1)), keyed("varint", jen.Lit(form.Scalar.Bits)))...)
+	}
+	values = append(values, keyedIf(isPlain(h), "offset", jen.Lit(field.At.Offset)), keyed("size", jen.Lit(field.Width.Min)))
+	if constant, ok := field.Item.(*model.Const); ok && isPlain(h) && field != h.Opcode {
+		values = append(values, keyed("constant", byteString(constant.Bytes)))
+	}
+	if word, ok := field.Form().(model.Word); ok && h.Length != nil && field.Item == h.Length.Item {
+		values = append(values, keyedIf(word.Endian == model.Little, "littleEndian", jen.True()))
+	}
+	return jen.Values(values...)
+}
+
+// frameTable describes what the headers of one frame have in common.
+func frameTable(h *model.Header) jen.Code {
+	var fields []jen.Code
+	for _, field := range h.Fields {
+		fields = append(fields, fieldTable(h, field))
+	}
+	values := []jen.Code{
+		keyed("size", jen.Lit(h.Width.Min)), keyedNumber("trailer", h.TrailerBytes()), keyedIf(h.FillsInput, "fillsInput", jen.True()),
+		keyedIf(isPlain(h), "plain", jen.True()),
+		keyed("fields", jen.Index().Id("frameField").Add(valueLines(fields...))),
+	}
+	if h.Opcode != nil {
+		values = append(values, keyed("opcode", jen.Id("frameField").Add(fieldTable(h, h.Opcode))))
+	}
+	if length := h.Length; length != nil {
+		from, offset := length.Covers.From, length.Count().Int.Offset-int64(length.Covers.After)
+		if from.After == nil {
+			from, offset = model.Place{}, offset-int64(from.Offset) // so that nothing need be walked
+		}
+		values = append(values,
+			keyed("length", jen.Id("frameField").Add(fieldTable(h, length))),
+			keyedNumber("lengthFrom", fieldIndex(h, from)),
+			keyedNumber("lengthOffset", offset),
+		)
+		if length.Part != nil {
+			values = append(values, keyed("lengthMasks", jen.Index().Uint64().ValuesFunc(func(masks *jen.Group) {
+				for _, mask := range length.Part.Masks {
+					masks.Add(hexLiteral(mask))
+				}
+			})))
+		}
+	}
+	return jen.Id("frameLayout").Add(valueLines(values...))
+}

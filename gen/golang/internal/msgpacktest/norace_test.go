@@ -1,5 +1,0 @@
-//go:build !race
-
-package msgpacktest_test
-
-const raceDetector = false

@@ -1,6 +1,0 @@
-//go:build race
-
-package msgpacktest_test
-
-// raceDetector makes sync.Pool drop values, so maps allocate.
-const raceDetector = true

@@ -1,0 +1,123 @@
+package wire
+
+import (
+	"math"
+	"math/bits"
+)
+
+// A frameLayout describes a header for the code that sizes packets and explains their faults.
+type frameLayout struct {
+	size           int // the least, if the header has varints
+	trailer        int
+	fields         []frameField
+	opcode, length frameField // they have no size if the frame has none
+	plain          bool       // its fields are whole words at their offsets, and it has no trailer
+	fillsInput     bool       // the packet is a datagram with no length
+
+	// The length says the bytes from the field lengthFrom on, plus lengthOffset.
+	lengthFrom   int
+	lengthOffset int64
+	lengthMasks  []uint64 // if it is only some bits of its field
+}
+
+type frameField struct {
+	name         string
+	index        int
+	offset       int // in a plain header
+	size         int // the least, for a varint
+	constant     string
+	littleEndian bool
+	varint       int // its bits, if it is one
+}
+
+// statedSize returns the size that the header which starts b gives, or else sizePending or sizeLost and the reason.
+func (f *frameLayout) statedSize(b []byte) (int, headerMiss) {
+	if field := &f.length; f.plain && field.offset+field.size <= len(b) {
+		size := int64(min(wordOf(b[field.offset:field.offset+field.size], field.littleEndian), 1<<62)) - f.lengthOffset
+		if int64(f.size) <= size && size <= math.MaxInt32 {
+			return int(size), headerMiss{}
+		}
+	}
+	return f.walkToSize(b)
+}
+
+// walkToSize is statedSize for any header and any fault.
+func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
+	var word uint64
+	var pos, from, lengthAt, lengthSize int
+	for i := range max(f.length.index+1, f.lengthFrom) {
+		field := &f.fields[i]
+		value, size := uint64(0), field.size
+		if field.varint > 0 {
+			value, size = varintAt(b, pos, field.varint)
+			if size <= 0 {
+				_, miss := missedVarint(field.name, b, pos, size)
+				return miss.streamSize(b), miss
+			}
+		} else if i == f.length.index {
+			if len(b) < pos+size {
+				return sizePending, headerMiss{f.length.name, int32(pos), int32(size), missedValue}
+			}
+			value = wordOf(b[pos:pos+size], field.littleEndian)
+		}
+		if i == f.length.index {
+			word, lengthAt, lengthSize = value, pos, size
+		}
+		pos += size
+		if i < f.lengthFrom {
+			from = pos
+		}
+	}
+	if f.lengthMasks != nil {
+		word = gatherBits(word, f.lengthMasks)
+	}
+	size := int64(from) + int64(min(word, 1<<62)) - f.lengthOffset
+	if size < int64(max(f.size, pos)+f.trailer) || size > math.MaxInt32 {
+		return sizeLost, headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
+	}
+	return int(size), headerMiss{}
+}
+
+func gatherBits(word uint64, masks []uint64) (value uint64) {
+	for _, mask := range masks {
+		value = value<<bits.OnesCount64(mask) | word&mask>>bits.TrailingZeros64(mask)
+	}
+	return value
+}
+
+// offsetOf returns where a field starts in b, which holds the fields before it.
+func (f *frameLayout) offsetOf(b []byte, field *frameField) (pos int) {
+	for _, before := range f.fields[:field.index] {
+		if before.varint > 0 {
+			pos = varintEnd(b, pos)
+		} else {
+			pos += before.size
+		}
+	}
+	return pos
+}
+
+// streamSize is statedSize for any frame, without the reason.
+func (f *frameLayout) streamSize(b []byte) int {
+	if f.length.size == 0 {
+		return sizeLost
+	}
+	size, _ := f.statedSize(b)
+	return size
+}
+
+// misstated returns the error for a length that does not agree with b, which starts with a header of this size.
+func (f *frameLayout) misstated(b []byte, header int) *PacketError {
+	size, miss := f.statedSize(b)
+	if size <= 0 {
+		return miss.fault(b)
+	}
+	place := at(b, f.offsetOf(b, &f.length))
+	switch {
+	case size < header+f.trailer:
+		return failure(ErrBadValue, place, f.length.name, "a packet of %s has no room for its frame", byteCount(size))
+	case size > len(b):
+		return failure(ErrTruncated, place, f.length.name, "says %s, but there are %d", byteCount(size), len(b))
+	}
+	return failure(ErrTrailingBytes, at(b, size), f.length.name, "%s beyond the stated length", byteCount(len(b)-size))
+}

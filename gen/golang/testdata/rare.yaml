@@ -1,0 +1,20 @@
+pktgen: 1
+protocol: rare
+doc: What random schemas seldom have.
+frames:
+  main: [id: {type: u8, role: opcode}]
+  sized: [start: {type: u8, const: 0x7D}, length: {type: u8, role: length}, id: {type: u8, role: opcode}]
+  summed:
+    fields: [start: {type: u8, const: 0x7E}, id: {type: u8, role: opcode}]
+    trailer: [sum: {type: u32, checksum: crc32c}]
+packets:
+  Texts: {from: both, frame: sized, opcode: 1, fields: [a: ascii, b: utf8, c: cp1251]}
+  Nested:
+    from: both
+    frame: main
+    opcode: 2
+    fields:
+      - size: u8
+        fields: [kind: u8, rest: {type: bytes, until: end}]
+      - {if: kind, then: [name: ascii]}
+  Summed: {from: both, frame: summed, opcode: 1, salt: "35", fields: [level: u16]}

@@ -1,0 +1,210 @@
+package markdown
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// A note explains something that the tables only name. A page has those that it needs, in this order.
+type note uint8
+
+const (
+	varints note = iota
+	zigzags
+	oddWidths
+	bodyLengths
+	checksums
+	states
+	leniency
+	namedKeys
+	timestamps
+	guids
+)
+
+var noteTexts = [...]string{
+	varints: "A `varint` has seven bits in each byte, the lowest first, and the top bit is set in every byte but the last: 300 is `AC 02`. " +
+		"A negative number is its two's complement at the width of its type. " +
+		"A writer uses the fewest bytes. A reader takes more, up to the field's greatest size, and refuses bits that the type does not have.",
+	zigzags:     "A `zigzag` is a varint that holds 0, -1, 1, -2 and so on as 0, 1, 2, 3.",
+	oddWidths:   "A type such as `u24` or `u48` has that many bits, and the same byte order as any other number.",
+	bodyLengths: "A packet's body is what lies between its header and its trailer, if it has one.",
+	checksums:   "A writer computes each checksum, and a reader refuses a packet in which one is wrong.",
+	states: "Some packets exist only when a condition on the context holds. " +
+		"At other times they cannot be sent, and their opcode is unknown or belongs to another packet.",
+	leniency: "A lenient field is written like any other, but a reader forgives what careless peers do to it and to all inside it. " +
+		"Text ends at its first NUL or where the bytes end, and what is ill-formed in it reads as U+FFFD. " +
+		"If the packet or its sized block ends just before a number, that is zero; a constant, padding or a terminator then counts as there. " +
+		"A number that is cut in the middle is still an error.",
+	namedKeys: "A packet or struct whose keys are in quotes is a map from those strings to its members, in place of an array. " +
+		"It is written in the order of its table, and read in any order.",
+	timestamps: "A `timestamp` is MessagePack's extension -1, in the shortest of its three forms. It is in UTC, in the years 1 to 9999.",
+	guids:      "A `guid` is a string of 36 characters, such as `01234567-89ab-cdef-0123-456789abcdef`. A reader takes either case.",
+}
+
+// conventions tells the reader how to read the tables.
+func (p *page) conventions() {
+	if p.binary() {
+		p.binaryConventions()
+	} else {
+		p.msgpackConventions()
+	}
+	needed := p.neededNotes()
+	for n, text := range noteTexts {
+		if needed.notes[note(n)] {
+			p.paragraph(text)
+		}
+	}
+	t := newTable("Checksum", "Width", "Polynomial", "Start", "Reflected", "Final XOR")
+	for _, algorithm := range needed.algorithms {
+		p.algorithm(algorithm, t)
+	}
+	p.table(t)
+	if p.schema.SetsBudget {
+		p.paragraph(fmt.Sprintf("A reader refuses a packet that would take more than %d bytes of memory.", p.schema.Budget))
+	}
+}
+
+func (p *page) binaryConventions() {
+	p.paragraph("Offsets and sizes are in bytes. Numbers are big-endian unless their type says otherwise. " +
+		"An offset such as `12+` is the least that it can be, because what comes before it varies. " +
+		"One such as `z4` is inside a zlib stream, once inflated. " +
+		"A count is of items, code units or bytes; if it is a type, that number comes first.")
+	if p.schema.Datagram {
+		p.paragraph("Each packet is one datagram. If its header has no length, it ends where the datagram does.")
+	}
+}
+
+func (p *page) msgpackConventions() {
+	p.paragraph(pick(p.schema.Bare,
+		"A packet, like a struct, is the MessagePack array of its members. Nothing in it says which packet it is, so the reader must know. ",
+		"A packet is the MessagePack array `[union key, [members...]]`, and a struct is an array of its members. ") +
+		"A member's key is its index in the array; a key that no member has is written as nil. " +
+		"A reader gives missing members their defaults and skips extra ones. " +
+		"Sizes are in bytes, for the shortest forms.")
+	if p.schema.LZ4 {
+		p.paragraph("A packet may be compressed with LZ4, as MessagePack-CSharp does it. `Lz4Block` is extension 99, which holds the inflated size and one block. " +
+			"`Lz4BlockArray` is an array of extension 98, which holds each block's inflated size, and then the blocks as binary data. " +
+			"A reader takes both, and plain packets too. Sizes here are before compression, and an offset such as `z4` is in the inflated bytes.")
+	}
+}
+
+// algorithm explains a checksum, or gives it a row among the CRCs.
+func (p *page) algorithm(algorithm model.Algorithm, crcs *table) {
+	switch algorithm := algorithm.(type) {
+	case model.CRC:
+		hex := func(n uint64) string { return fmt.Sprintf("0x%0*X", (algorithm.Width+3)/4, n) }
+		crcs.add(algorithm.String(), fmt.Sprint(algorithm.Width), hex(algorithm.Poly), hex(algorithm.Init), pick(algorithm.Reflect, "in and out", "no"), hex(algorithm.XorOut))
+	case model.Sum8:
+		p.paragraph("`sum8` is the low byte of the sum of the bytes.")
+	case model.Xor8:
+		p.paragraph("`xor8` is the exclusive or of the bytes.")
+	default:
+		panic(model.Unhandled{Case: algorithm})
+	}
+}
+
+// needs is what the packets and structs of a page use.
+type needs struct {
+	notes      map[note]bool
+	algorithms []model.Algorithm
+}
+
+func (n *needs) add(which note, needed bool) { n.notes[which] = n.notes[which] || needed }
+
+func (p *page) neededNotes() *needs {
+	n := &needs{notes: map[note]bool{}}
+	for _, r := range p.Structs {
+		n.record(r)
+	}
+	for _, packet := range p.Packets {
+		n.record(packet.Record)
+		n.add(states, packet.When != nil)
+		n.add(leniency, bool(packet.Lenient))
+		for _, h := range packet.Headers {
+			n.frame(h)
+		}
+	}
+	return n
+}
+
+func (n *needs) frame(h *model.Header) {
+	n.add(bodyLengths, h.Length != nil && h.Length.Covers.Of == model.OfBody)
+	for _, field := range h.Fields {
+		n.item(field.Item)
+	}
+	for _, field := range h.Trailer {
+		sum := field.Checksum
+		if sum == nil {
+			n.item(field.Const)
+			continue
+		}
+		n.add(checksums, true)
+		n.form(sum.Form)
+		if !slices.Contains(n.algorithms, sum.Algorithm) {
+			n.algorithms = append(n.algorithms, sum.Algorithm)
+		}
+	}
+}
+
+func (n *needs) record(r *model.Record) {
+	n.add(namedKeys, r.NamedKeys)
+	model.Walk(r.Items, n.item)
+}
+
+func (n *needs) item(item model.Item) {
+	switch item := item.(type) {
+	case *model.Field:
+		n.add(leniency, bool(item.Lenient))
+		model.WalkType(item.Type, n.valueType)
+	case *model.Const:
+		n.add(leniency, bool(item.Lenient))
+		n.valueType(item.Type)
+	case *model.Pad:
+		n.add(leniency, bool(item.Lenient))
+	case *model.Count:
+		n.add(leniency, bool(item.Lenient))
+		n.form(item.Int.Form)
+	case *model.Split:
+		n.form(item.Form)
+	case *model.Sized:
+		n.form(item.Count.Int.Form)
+	case *model.Zlib:
+		n.form(item.Count.Int.Form)
+	case *model.Choice, *model.Tail: // the walk goes on inside
+	default:
+		panic(model.Unhandled{Case: item})
+	}
+}
+
+func (n *needs) valueType(t model.Type) {
+	switch t := t.(type) {
+	case *model.Int, *model.Bool:
+		n.form(model.FormOf(t))
+	case *model.Text, *model.Bytes, *model.List:
+		if count := model.ExtentOf(t).Count; count != nil {
+			n.form(count.Int.Form)
+		}
+	case *model.Timestamp:
+		n.add(timestamps, true)
+	case *model.GUID:
+		n.add(guids, true)
+	case *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
+	default:
+		panic(model.Unhandled{Case: t})
+	}
+}
+
+func (n *needs) form(form model.Form) {
+	switch form := form.(type) {
+	case model.Word:
+		n.add(oddWidths, form.Scalar != form.Scalar.Storage())
+	case model.Varint:
+		n.add(varints, true)
+		n.add(zigzags, form.Zigzag)
+	case model.BitField, model.Token: // its row, or MessagePack itself, says it all
+	default:
+		panic(model.Unhandled{Case: form})
+	}
+}

@@ -1,0 +1,175 @@
+package wireshark
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// items lists items in a table.
+func (d *dissector) items(t *luaTable, items []model.Item) *luaTable {
+	for _, item := range items {
+		t.add(d.item(item).flag("lenient", isLenient(item)))
+	}
+	return t
+}
+
+func (d *dissector) item(item model.Item) *luaTable {
+	switch item := item.(type) {
+	case *model.Field:
+		return d.field(item)
+	case *model.Const:
+		return d.constant(item)
+	case *model.Pad:
+		return table("pad").set("name", quote(item.Name)).set("size", number(item.Size))
+	case *model.Count:
+		return table("count").set("name", d.name(item.Name)).set("type", d.scalarType(item.Int)).doc(item.Doc)
+	case *model.Split:
+		return d.split(item)
+	case *model.Choice:
+		t := block("choice").set("name", quote(item.Name))
+		for _, arm := range item.Arms {
+			t.add(d.items(d.when(block(""), arm.When), arm.Items))
+		}
+		return t
+	case *model.Sized:
+		return d.items(block("sized").set("name", quote(item.Name)).set("count", d.count(item.Count)), item.Items)
+	case *model.Zlib:
+		d.parts["zlib"] = true
+		t := block("zlib").set("name", quote(item.Name)).set("count", d.count(item.Count)).set("max", number(item.Max))
+		return d.items(t.flag("omit_empty", item.OmitEmpty), item.Items)
+	case *model.Tail:
+		t := block("optional")
+		for _, field := range item.Fields {
+			d.items(t, []model.Item{field})
+		}
+		return t
+	default:
+		panic(model.Unhandled{Case: item})
+	}
+}
+
+func isLenient(item model.Item) bool {
+	switch item := item.(type) {
+	case *model.Field:
+		return bool(item.Lenient)
+	case *model.Const:
+		return bool(item.Lenient)
+	case *model.Pad:
+		return bool(item.Lenient)
+	case *model.Count:
+		return bool(item.Lenient)
+	case *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+		return false
+	default:
+		panic(model.Unhandled{Case: item})
+	}
+}
+
+func (d *dissector) field(f *model.Field) *luaTable {
+	t := table("field").set("name", d.name(f.Name))
+	if f.Member.Owner.NamedKeys {
+		t.set("key", quote(f.Member.KeyName))
+	} else if d.schema.Encoding == model.MessagePack {
+		t.set("key", number(f.Member.Key))
+	}
+	return t.set("type", d.typeOf(f.Type, "")).doc(f.Doc)
+}
+
+func (d *dissector) constant(c *model.Const) *luaTable {
+	t := table("const").set("name", d.name(c.Name)).set("bytes", quoteBytes(c.Bytes))
+	if form, ok := model.FormOf(c.Type).(model.Varint); ok {
+		t.set("varint", number(form.Scalar.Bits))
+	}
+	if integer, ok := c.Type.(*model.Int); ok {
+		t.set("type", d.scalarType(integer).flag("hex", true)).set("value", num(c.Value.(model.Num)))
+	}
+	return t
+}
+
+func (d *dissector) split(s *model.Split) *luaTable {
+	t := block("split").set("word", bare(s.Form))
+	for _, p := range s.Parts {
+		part := table("").set("name", d.name(p.Name)).set("runs", runs(p.Masks...)).flag("member", p.Member != nil)
+		if p.Type != nil {
+			part.set("type", d.scalarType(p.Type))
+		}
+		if p.Const != nil {
+			part.set("const", num(model.Uint(*p.Const)))
+		}
+		t.add(part.doc(p.Doc))
+	}
+	return t
+}
+
+// when gives a table its condition, unless that is nil.
+func (d *dissector) when(t *luaTable, c model.Cond) *luaTable {
+	if c == nil {
+		return t
+	}
+	return t.set("when", code("function(context, values) return "+d.cond(c)+" end"))
+}
+
+func (d *dissector) cond(c model.Cond) string {
+	switch c := c.(type) {
+	case *model.Compare:
+		op := strings.Replace(string(c.Op), "!", "~", 1)
+		if isNarrow(c.X) && isNarrow(c.Y) {
+			return fmt.Sprintf("%s %s %s", d.operand(c.X), op, d.operand(c.Y))
+		}
+		return fmt.Sprintf("compare(%s, %s) %s 0", d.operand(c.X), d.operand(c.Y), op)
+	case *model.Truth:
+		return d.operand(c.X) + " ~= 0"
+	case *model.Not:
+		return "not (" + d.cond(c.X) + ")"
+	case *model.And:
+		return d.conjunct(c.X) + " and " + d.conjunct(c.Y)
+	case *model.Or:
+		return d.cond(c.X) + " or " + d.cond(c.Y)
+	default:
+		panic(model.Unhandled{Case: c})
+	}
+}
+
+func (d *dissector) conjunct(c model.Cond) string {
+	if _, isOr := c.(*model.Or); isOr {
+		return "(" + d.cond(c) + ")"
+	}
+	return d.cond(c)
+}
+
+// isNarrow reports an operand that is always a plain number in Lua.
+func isNarrow(x model.Operand) bool {
+	if literal, ok := x.(*model.Literal); ok {
+		_, _, wide := halves(literal.Value)
+		return !wide
+	}
+	t := model.IntOf(x)
+	return t != nil && t.Member.Bits <= 32
+}
+
+func (d *dissector) operand(x model.Operand) string {
+	switch x := x.(type) {
+	case *model.MemberRef:
+		return d.member(x.Member)
+	case *model.InnerRef:
+		return d.member(x.Path...)
+	case *model.ContextRef:
+		return fmt.Sprintf("context[%s]", quote(x.Var.Name))
+	case *model.Literal:
+		return num(x.Value).String()
+	case *model.Masked:
+		return fmt.Sprintf("mask(%s, %s)", d.operand(x.X), d.operand(x.Y))
+	default:
+		panic(model.Unhandled{Case: x})
+	}
+}
+
+func (d *dissector) member(path ...*model.Member) string {
+	args := []string{fmt.Sprintf("values[%d]", d.records.of(path[0].Owner))}
+	for _, m := range path {
+		args = append(args, quote(m.Name).String())
+	}
+	return "get(" + strings.Join(args, ", ") + ")"
+}

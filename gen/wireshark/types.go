@@ -1,0 +1,168 @@
+package wireshark
+
+import (
+	"fmt"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// What a MessagePack nil is shown as, where it is no error.
+const (
+	null      = "null"
+	asDefault = "nil, read as the default"
+)
+
+// typeOf writes a type. NilAs overrules what it makes of a MessagePack nil.
+func (d *dissector) typeOf(t model.Type, nilAs string) *luaTable {
+	var out *luaTable
+	takesNil := asDefault
+	switch t := t.(type) {
+	case *model.Nullable:
+		return d.typeOf(t.Elem, null)
+	case *model.Int, *model.Bool, *model.Float:
+		out, takesNil = d.scalarType(t), ""
+	case *model.Timestamp:
+		out, takesNil = table("timestamp"), ""
+	case *model.GUID:
+		out, takesNil = table("guid"), ""
+	case *model.Text:
+		d.charsets.of(t.Charset)
+		out = d.extent(table("text").set("charset", quote(t.Charset.String())).flag("counts_bytes", t.CountsBytes).flag("nul", t.Nul), t.Extent)
+	case *model.Bytes:
+		out = d.extent(table("bytes"), t.Extent)
+	case *model.List:
+		out = d.list(t)
+	case *model.Map:
+		out = table("map").set("key", d.typeOf(t.Key, "")).set("value", d.typeOf(t.Value, ""))
+	case *model.Struct:
+		out = table("struct").set("record", number(d.records.of(t.Record)))
+		if t.Record.ValueType {
+			takesNil = ""
+		}
+	case *model.Nested:
+		out = table("nested").set("record", number(d.records.of(t.Packet.Record))).set("header", number(d.headers.of(t.Packet.Headers[0])))
+	case *model.Union:
+		out, takesNil = d.union(t), null
+	default:
+		panic(model.Unhandled{Case: t})
+	}
+	if nilAs != "" {
+		takesNil = nilAs
+	}
+	if takesNil != "" && d.schema.Encoding == model.MessagePack {
+		out.set("takes_nil", quote(takesNil))
+	}
+	return out
+}
+
+// scalarType writes an *Int, a *Bool or a *Float.
+func (d *dissector) scalarType(t model.Type) *luaTable {
+	switch t := t.(type) {
+	case *model.Int:
+		out := table("int").set("bits", number(t.Member.Bits)).flag("signed", t.Member.Signed)
+		if wire := t.Form.Holds(); wire != t.Member || t.Offset != 0 {
+			out.set("wire", number(wire.Bits)).flag("wire_signed", wire.Signed)
+		}
+		if t.Offset != 0 {
+			out.set("offset", num(model.Signed(t.Offset)))
+		}
+		if t.Enum != nil {
+			out.set("enum", code(fmt.Sprintf("enums[%d]", d.enums.of(t.Enum))))
+		}
+		return withForm(out, t.Form)
+	case *model.Bool:
+		return withForm(table("bool").set("bits", number(t.Form.Holds().Bits)), t.Form)
+	case *model.Float:
+		return table("float").set("bits", number(t.Bits)).flag("little", t.Endian == model.Little)
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	}
+	panic(model.Unhandled{Case: t})
+}
+
+func withForm(t *luaTable, form model.Form) *luaTable {
+	switch form := form.(type) {
+	case model.Word:
+		return t.flag("little", form.Endian == model.Little)
+	case model.Varint:
+		return t.flag("varint", true).flag("zigzag", form.Zigzag)
+	case model.BitField, model.Token: // their word, list or message reads them
+		return t
+	default:
+		panic(model.Unhandled{Case: form})
+	}
+}
+
+// bare writes a form whose bits are read with no type.
+func bare(form model.Form) *luaTable {
+	return withForm(table("").set("bits", number(form.Holds().Bits)), form)
+}
+
+func (d *dissector) list(t *model.List) *luaTable {
+	out := table("list")
+	if t.Packed {
+		out = table("packed")
+	} else if d.schema.Encoding == model.Binary {
+		out.set("least", number(model.Sizer{}.Type(t.Item).Min)).flag("holds_lenient", holdsLenient(t.Item, map[*model.Record]bool{}))
+	}
+	return d.extent(out, t.Extent).set("item", d.typeOf(t.Item, ""))
+}
+
+// holdsLenient reports whether anything inside a value is lenient by itself, so that it may take less than its least size.
+func holdsLenient(t model.Type, seen map[*model.Record]bool) (found bool) {
+	model.WalkType(t, func(t model.Type) {
+		if nested, ok := t.(*model.Nested); ok && bool(nested.Packet.Lenient) {
+			found = true
+		}
+		r := model.RecordOf(t)
+		if r == nil || seen[r] {
+			return
+		}
+		seen[r] = true
+		model.Walk(r.Items, func(item model.Item) {
+			field, isField := item.(*model.Field)
+			found = found || isLenient(item) || isField && holdsLenient(field.Type, seen)
+		})
+	})
+	return found
+}
+
+func (d *dissector) extent(t *luaTable, e model.Extent) *luaTable {
+	switch e.Kind {
+	case model.SelfDescribing, model.ToEnd:
+		return t
+	case model.Fixed:
+		return t.set("fixed", number(e.N))
+	case model.Terminated:
+		return t.set("terminator", quoteBytes(e.Terminator))
+	case model.Counted:
+		t.set("count", d.count(e.Count))
+		if len(e.Sentinels) == 0 {
+			return t
+		}
+		sentinels := table("")
+		for _, s := range e.Sentinels {
+			sentinels.add(table("").set("name", d.name(s.Member.Name)).set("value", num(s.Value)))
+		}
+		return t.set("sentinels", sentinels)
+	}
+	panic(model.Unhandled{Case: e.Kind})
+}
+
+func (d *dissector) count(c *model.Count) fmt.Stringer {
+	if c.Apart {
+		return quote(c.Name)
+	}
+	return d.scalarType(c.Int)
+}
+
+func (d *dissector) union(u *model.Union) *luaTable {
+	out := table("union")
+	for _, c := range u.Cases {
+		nilAs := null
+		if c.Struct.Record.ValueType {
+			nilAs = ""
+		}
+		out.add(table("field").set("name", d.name(c.Struct.Record.Name)).set("key", number(int(c.Key))).set("type", d.typeOf(c.Struct, nilAs)))
+	}
+	return out
+}

@@ -1,0 +1,33 @@
+package wireshark
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/huffman"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// This file and uo.lua are all that know Ultima Online, whose sessions the language cannot describe.
+
+func isUltimaOnline(s *model.Schema) bool {
+	return s.Encoding == model.Binary && (s.Name == "uo" || slices.Contains(model.Names(s.Imports), "uo"))
+}
+
+func (d *dissector) ultimaOnline(top *luaTable) {
+	for _, v := range d.schema.Context {
+		if v.Name == "client" && v.IsVersion() {
+			top.set("follows_version", quote(v.Spell(v.Default)))
+		}
+	}
+	codes, row := block(""), ""
+	for symbol := range huffman.Symbols {
+		width, value := huffman.Code(symbol)
+		row += fmt.Sprintf("%d, 0x%03X, ", width, value)
+		if symbol%8 == 7 || symbol == huffman.Symbols-1 {
+			codes.add(code(row[:len(row)-2]))
+			row = ""
+		}
+	}
+	d.assign("huffman_codes", codes)
+}

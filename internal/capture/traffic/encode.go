@@ -1,0 +1,148 @@
+package traffic
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/syntax"
+	"github.com/pktgen/pktgen/internal/text/plaintext"
+)
+
+// maxJSONSize is the most that one packet may take as JSON.
+const maxJSONSize = 32 << 20
+
+// captureKeys are what a line from a capture has beside its packet. They change no byte.
+var captureKeys = []string{"from", "time", "connection"}
+
+// Encoder reads JSON lines from one input.
+type Encoder struct {
+	Codec interp.Codec
+	Name  string // of the input, for messages
+
+	// Emit takes the bytes of each line, or a [diag.Failure].
+	Emit func([]byte, error)
+	// Idle is called before each read, which may block. Its error ends the run.
+	Idle func() error
+}
+
+// Run encodes all of input. A bad line goes to Emit; the error is about the input as a whole.
+func (e *Encoder) Run(input io.Reader) error {
+	lines := bufio.NewScanner(plaintext.NewReader(&pausingReader{Reader: input, idle: e.Idle}))
+	lines.Buffer(make([]byte, 64<<10), maxJSONSize)
+	lines.Split(splitLines())
+	number := 1
+	for ; lines.Scan(); number++ {
+		// Files that are joined keep their byte order marks.
+		text, first := bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF")), number
+		switch trimmed := bytes.TrimSpace(text); {
+		case len(trimmed) == 0 || trimmed[0] == '#' || bytes.HasPrefix(trimmed, []byte("//")) || bytes.HasPrefix(trimmed, []byte("```")):
+			continue
+		case trimmed[0] == '[':
+			return fmt.Errorf(`%s:%d: this is a JSON array; write one object on each line, as "jq -c .[]" does`, e.Name, first)
+		case string(trimmed) == "{":
+			// An object that jq or an editor has spread over lines ends in the column where it began.
+			end := append(bytes.Clone(text[:bytes.IndexByte(text, '{')]), '}')
+			text = bytes.Clone(text)
+			for done := false; !done && len(text) <= maxJSONSize && lines.Scan(); number++ {
+				text, done = append(append(text, '\n'), lines.Bytes()...), bytes.HasPrefix(lines.Bytes(), end)
+			}
+		}
+		if len(text) > maxJSONSize {
+			return e.tooLong(first)
+		}
+		e.Emit(e.encode(first, bytes.TrimRightFunc(text, unicode.IsSpace)))
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return e.tooLong(number)
+	case errors.Is(err, plaintext.ErrBadUTF16):
+		return fmt.Errorf("%s: %w", e.Name, err)
+	default:
+		return err
+	}
+}
+
+// splitLines is [bufio.ScanLines] that does not search the start of a long line again after each read.
+func splitLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	}
+}
+
+func (e *Encoder) tooLong(line int) error {
+	return fmt.Errorf("%s:%d: the JSON of one packet is longer than the limit of %d MiB", e.Name, line, maxJSONSize>>20)
+}
+
+func (e *Encoder) encode(line int, text []byte) ([]byte, error) {
+	var diags diag.List
+	root := syntax.ParseJSON(e.Name, line, text, &diags)
+	if root == nil {
+		return nil, diags.Err()
+	}
+	from := root.Get("from")
+	root.Pairs = slices.DeleteFunc(root.Pairs, func(pair syntax.Pair) bool { return slices.Contains(captureKeys, pair.Key.Text) })
+	message, ok := interp.ReadMessage(e.Codec.Schema, root, &diags)
+	if ok && from != nil {
+		checkSender(message.Packet, from, &diags)
+	}
+	if diags.Errors() > 0 {
+		return nil, diags.Err()
+	}
+	b, err := e.Codec.Encode(message)
+	var fault *interp.Error
+	if errors.As(err, &fault) {
+		diags.Errorf(locate(root, fault.Path).Pos, "%v", err)
+		return nil, diags.Err()
+	}
+	return b, err
+}
+
+func checkSender(p *model.Packet, from *syntax.Node, diags *diag.List) {
+	switch side := ParseSide(from.Text); {
+	case side == 0:
+		diags.Errorf(from.Pos, `from: expected "server" or "client"`)
+	case !p.From.Has(side):
+		diags.Errorf(from.Pos, "from: only the %s sends %s", p.From, p.Name)
+	}
+}
+
+// ParseSide reads "server" or "client", and returns zero for any other word.
+func ParseSide(word string) model.Direction {
+	return map[string]model.Direction{"server": model.FromServer, "client": model.FromClient}[word]
+}
+
+// locate follows a path such as stages[2].percent as far as the JSON has it.
+func locate(root *syntax.Node, path string) *syntax.Node {
+	node := cmp.Or(root.Get("value"), root)
+	for _, step := range strings.FieldsFunc(path, func(r rune) bool { return r == '.' || r == '[' || r == ']' }) {
+		next := node.Get(step)
+		if i, err := strconv.Atoi(step); err == nil {
+			next = nil
+			if i >= 0 && i < len(node.Items) {
+				next = node.Items[i]
+			}
+		}
+		if next == nil {
+			break
+		}
+		node = next
+	}
+	return node
+}

@@ -1,0 +1,46 @@
+package traffic
+
+import "github.com/pktgen/pktgen/internal/model"
+
+// Protocol knows what one protocol's connections do that its schema cannot say.
+type Protocol interface {
+	// Open reads the first bytes that a client sent. Answered says that the server has spoken, or that no more will come.
+	Open(first []byte, answered bool) Opening
+	// Preamble describes an entry of a log that opens a connection and is no packet. For any other it returns "".
+	Preamble(from model.Direction, entry []byte) string
+	NewSession() Session
+}
+
+// Opening is what the first bytes of a connection show.
+type Opening struct {
+	Wait       bool   // more bytes are needed; Skip holds if none come
+	Known      bool   // they belong to this protocol
+	Skip       int    // how many of them are no packet
+	Unreadable string // why the connection cannot be decoded, if so
+}
+
+// Session follows one connection.
+type Session interface {
+	// Saw takes each good packet, and returns the port that it sends the client on to, or 0.
+	Saw(from model.Direction, packet []byte) (nextPort uint16)
+	// Context returns the context for the next packet.
+	Context() model.Context
+	// Quirk takes a packet that failed. If some peer is known to send it as for another context,
+	// it returns that context and what the peer does. Otherwise the text is "".
+	Quirk(from model.Direction, packet []byte) (model.Context, string)
+	// Compresses reports whether the server's stream is compressed from these bytes on.
+	// Unsure says that no packet came just before them.
+	Compresses(next []byte, unsure bool) bool
+}
+
+// Unwrapper takes packets out of the datagrams that one side sends through a networking library.
+type Unwrapper interface {
+	// Greets reports whether a datagram is a client's request to connect.
+	Greets(datagram []byte) bool
+	// Unwrap delivers the packets that a datagram holds or completes.
+	Unwrap(datagram []byte, deliver func([]byte)) error
+	// Held returns about how many bytes it keeps in memory.
+	Held() int
+	// Flush forgets all, and reports the packets that were incomplete.
+	Flush() error
+}

@@ -1,0 +1,101 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/syntax"
+)
+
+var blockKeys = map[string][]string{
+	"if":     {"if", "then", "else", "doc"},
+	"switch": {"switch", "cases", "else", "doc"},
+	"split":  {"split", "into", "endian", "doc"},
+	"size":   {"size", "fields", "doc"},
+	"zlib":   {"zlib", "fields", "max", "omitEmpty", "doc"},
+}
+
+// blockKind tells a block by its own key or, so that a misspelt one gets a hint, by the key beside it.
+func blockKind(item *syntax.Node) string {
+	kinds := []string{"if", "switch", "split", "zlib", "size"}
+	if i := slices.IndexFunc(kinds, func(kind string) bool { return item.Get(kind) != nil }); i >= 0 {
+		return kinds[i]
+	}
+	for _, kind := range kinds {
+		if item.Get(blockKeys[kind][1]) != nil && slices.ContainsFunc(item.Pairs, func(pair syntax.Pair) bool {
+			_, near := diag.Nearest(pair.Key.Text, []string{kind})
+			return near || kind != "zlib" && kind != "size"
+		}) {
+			return kind
+		}
+	}
+	return ""
+}
+
+// compound reads an item with several keys.
+func (b *block) compound(item *syntax.Node) {
+	kind := blockKind(item)
+	if kind == "" {
+		first, second := item.Pairs[0].Key, item.Pairs[1].Key
+		b.errorf(second.Pos, "a field has one key, but %q stands beside %q; start a new field with a dash, or write `%s: {type: ..., %s: ...}`",
+			second.Text, first.Text, first.Text, second.Text)
+		b.declare(first.Text, first.Pos)
+		return
+	}
+	if !b.binary() {
+		b.errorf(item.Pos, "a MessagePack schema has no `%s` blocks", kind)
+		return
+	}
+	m := b.mapping(item, "this `"+kind+"` block", blockKeys[kind]...)
+	decl := model.Decl{Doc: m.doc(), Pos: item.Pos}
+	switch kind {
+	case "if":
+		b.ifBlock(decl, m)
+	case "switch":
+		b.switchBlock(decl, m)
+	case "split":
+		b.split(decl, m)
+	case "size":
+		count, contents := b.counted(&decl, m, "size")
+		if count != nil {
+			b.add(&model.Sized{Decl: decl, Count: count, Items: contents.items}, decl.Pos, nil)
+		}
+	case "zlib":
+		b.zlib(decl, m)
+	}
+}
+
+// counted reads the length and the contents of a sized or zlib block, and names it.
+func (b *block) counted(decl *model.Decl, m *mapping, key string) (count *model.Count, contents *block) {
+	if node := m.need(key); node != nil {
+		count = b.count(node, true, false)
+	}
+	contents = b.inner(m.need("fields"))
+	b.absorb(contents)
+	decl.Name = key
+	if members := model.Carried(contents.items); count != nil && count.Apart {
+		decl.Name = count.Name
+	} else if len(members) > 0 {
+		decl.Name = members[0].Name
+	}
+	return count, contents
+}
+
+func (b *block) zlib(decl model.Decl, m *mapping) {
+	count, contents := b.counted(&decl, m, "zlib")
+	block := &model.Zlib{Decl: decl, Count: count, Max: defaultInflated, OmitEmpty: m.flag("omitEmpty"), Items: contents.items}
+	if node := m.take("max"); node != nil {
+		block.Max, _ = b.bounded(node, "the inflated size", 1, maxInflated)
+	}
+	if least := (model.Sizer{}).Items(block.Items).Min; block.Max > 0 && least > block.Max {
+		b.errorf(decl.Pos, "the fields take at least %d bytes, and `max` is %d", least, block.Max)
+	}
+	if contents.compressed {
+		b.errorf(decl.Pos, "a zlib block cannot hold another")
+	}
+	b.compressed = true
+	if count != nil {
+		b.add(block, decl.Pos, &ending{pos: decl.Pos, what: "the zlib block"})
+	}
+}

@@ -1,0 +1,61 @@
+package flat
+
+import (
+	"fmt"
+
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/text/layout"
+)
+
+// Label names a unit in a message. One of a frame stands bare, since the message starts by naming the frame.
+func (u *Unit) Label() string {
+	name, where := u.Owner.Name+"."+u.Name, " in "+u.Owner.Name
+	if u.Frame != nil {
+		name, where = u.Name, ""
+	}
+	switch {
+	case u.Member != nil:
+		return name
+	case u.Name != "" && u.Name != "_":
+		return fmt.Sprintf("%s (%s)", name, u.What)
+	}
+	return u.What + where
+}
+
+// OwnerLabel names what declares a unit, as the subject of a message.
+func (u *Unit) OwnerLabel() string {
+	if u.Frame != nil {
+		return "it"
+	}
+	return u.Owner.Name
+}
+
+// Short names a unit among others of its record.
+func (u *Unit) Short() string {
+	if u.Member != nil {
+		return u.Name
+	}
+	return u.What
+}
+
+// Label names a step in a message.
+func (s *Step) Label() string {
+	if s.Is(Count) && !s.isPrefix {
+		return s.Unit.Owner.Name + "." + s.Unit.Name
+	}
+	if s.Is(Count) {
+		return "the count of " + s.Unit.Label()
+	}
+	return s.Unit.Label()
+}
+
+// Spell says how a value or count lies on the wire.
+func (s *Step) Spell() string {
+	if s.Part != nil {
+		return layout.Masks(s.Part, s.Word)
+	}
+	if s.Is(Value) || s.Is(Filler) {
+		return s.Type.String()
+	}
+	return layout.CountType(&model.Count{Int: s.Type.(*model.Int)})
+}

@@ -1,0 +1,37 @@
+package logic
+
+import "github.com/pktgen/pktgen/internal/model"
+
+// AddContext gives a context a variable of its own.
+func (l *Solver) AddContext(v *model.ContextVar) {
+	l.Contexts[v] = &Variable{Values: v.Range()}
+	l.wordOf(l.Contexts[v])
+}
+
+// Renumber says that a new context is its old self under other numbers. Programs set it
+// by the names of an enum, so from now on it has only the old values that are listed.
+func (l *Solver) Renumber(new *model.ContextVar, oldAndNew [][2]model.Num) {
+	shared := l.Contexts[new]
+	var w word
+	shared.domain = Never
+	for _, pair := range oldAndNew {
+		here := l.equals(*shared.word, constant(pair[0]))
+		shared.domain = l.Or(shared.domain, here)
+		for i, bit := range constant(pair[1]) {
+			w[i] = l.Or(w[i], l.And(here, bit))
+		}
+	}
+	l.renumberings[new] = w
+}
+
+func (l *Solver) context(v *model.ContextVar) word {
+	if w, ok := l.renumberings[v]; ok {
+		return w
+	}
+	return *l.Contexts[v].word
+}
+
+// ContextIs returns where a context lies in a range, in the numbers of its own schema.
+func (l *Solver) ContextIs(v *model.ContextVar, r model.Range) Set {
+	return l.And(l.Contexts[v].domain, l.between(l.context(v), r))
+}

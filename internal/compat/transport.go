@@ -1,0 +1,24 @@
+package compat
+
+// compareTransport compares what the top level of a schema says about all of its packets.
+func (c *comparer) compareTransport() {
+	note := func(rule *Rule, message string) {
+		f := c.report(rule, c.old.Pos, c.new.Pos, "%s", message)
+		// Every packet shows it, and a few are enough for a witness.
+		for _, r := range c.routes[:min(len(c.routes), maxSites)] {
+			f.sites = append(f.sites, site{route: r, paths: c.exists(r.old)})
+		}
+	}
+	if c.old.Datagram != c.new.Datagram {
+		c.report(datagramChanged, c.old.Pos, c.new.Pos, "packets now travel %s", pick(c.new.Datagram, "one to a datagram, not in a stream", "in a stream, not one to a datagram"))
+	}
+	if c.old.Bare != c.new.Bare {
+		note(envelopeChanged, pick(c.new.Bare, "packets no longer have an envelope with their union key", "packets now have an envelope with their union key"))
+	}
+	if c.old.LZ4 != c.new.LZ4 {
+		note(compressionChanged, pick(c.new.LZ4, "packets may now be compressed with LZ4, which old peers refuse", "packets that are compressed with LZ4 are now refused"))
+	}
+	if was, now := c.old.Budget, c.new.Budget; was != now {
+		c.report(pick(now < was, limitLowered, limitWidened), c.old.Pos, c.new.Pos, "decoding a packet may now take %d bytes of memory, not %d", now, was)
+	}
+}

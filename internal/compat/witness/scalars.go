@@ -1,0 +1,93 @@
+package witness
+
+import "github.com/pktgen/pktgen/internal/model"
+
+const longLength = 200
+
+// length picks how many items to make; usual is for the plain style.
+func (f *filler) length(e model.Extent, usual int, path string) int {
+	n := usual
+	switch {
+	case e.Kind == model.Fixed:
+		return min(e.N, maxValues)
+	case f.style == long && f.made < longLength:
+		n = longLength
+	case f.style == special && f.Pin != nil && path == f.Path:
+		n = int(min(f.Pin.Bits(), maxValues))
+	case f.style == spare && !f.leadsTo(path), f.style == lowest && (f.Path == path || !f.leadsTo(path)):
+		n = 0
+	case f.style == highest:
+		n = 2 * usual
+	case f.style >= random:
+		n = f.rand.IntN(3*usual + 1)
+	}
+	if e.Count != nil {
+		allowed := e.Count.Int.Allowed
+		n = int(min(max(uint64(n), allowed.Min.Bits()), allowed.Max.Bits(), maxValues))
+	}
+	return n
+}
+
+func (f *filler) text(t *model.Text, path string) model.Value {
+	n := f.length(t.Extent, 2, path)
+	if t.Extent.Kind == model.Fixed {
+		if t.Nul {
+			n--
+		}
+		if f.style != highest {
+			n = min(n, 2)
+		}
+	}
+	letters := make([]rune, max(n, 0))
+	for i := range letters {
+		letters[i] = 'a' + rune(f.made+i)%26
+	}
+	if f.style == highest && n > 0 && t.Charset != model.ASCII {
+		letters[0] = 'ж'
+		if t.Charset == model.CP1252 {
+			letters[0] = 'é'
+		}
+		if t.Charset == model.UTF8 {
+			letters = letters[:max(1, n-1)]
+		}
+	}
+	return model.TextValue(letters)
+}
+
+func (f *filler) truth(path string, wanted bool) model.BoolValue {
+	n := f.constrain(path, model.Range{Max: model.Uint(1)}, model.NumOf(model.BoolValue(wanted)))
+	return model.BoolValue(!n.IsZero())
+}
+
+func (f *filler) number(t *model.Int, path string) model.Num {
+	wanted := model.Uint(uint64(f.made))
+	switch {
+	case f.Pin != nil && path == f.Path:
+		wanted = *f.Pin
+	case f.style == highest:
+		wanted = t.Allowed.Max
+	case f.style == lowest:
+		wanted = t.Allowed.Min
+	case f.style >= random:
+		wanted = t.Member.FromBits(f.rand.Uint64() >> f.rand.IntN(64))
+	case t.Enum != nil && len(t.Enum.Members) > 0:
+		wanted = t.Enum.Members[f.made%len(t.Enum.Members)].Value
+	}
+	if wanted.Cmp(t.Allowed.Min) < 0 {
+		wanted = t.Allowed.Min
+	} else if wanted.Cmp(t.Allowed.Max) > 0 {
+		wanted = t.Allowed.Max
+	}
+	return f.constrain(path, t.Allowed, wanted)
+}
+
+// constrain returns the wanted number, or another if a condition reads it and the paths rule it out.
+func (f *filler) constrain(path string, allowed model.Range, wanted model.Num) model.Num {
+	if f.Flat == nil {
+		return wanted
+	}
+	if v := f.Flat.Variables[path]; v != nil && v.IsRead() {
+		wanted, f.Paths = f.Logic.Fix(v, f.Paths, allowed, wanted)
+	}
+	return wanted
+}

@@ -1,0 +1,78 @@
+package interp
+
+import "github.com/pktgen/pktgen/internal/model"
+
+func (c Codec) encodeBinary(m Message, faults Faults) ([]byte, *Error) {
+	e := &encoder{place: place{packet: m.Packet.Name}, scope: scope{context: c.Context, anyDepth: faults.AnyDepth}, faults: faults, slots: map[apart]slot{}}
+	if !m.Packet.ExistsIn(c.Context) {
+		return nil, e.refuse("%s", absent(m.Packet))
+	}
+	header, err := e.framed(m.Packet, m.Value)
+	b := e.bytes()
+	if err != nil || !header.Contested {
+		return b, err
+	}
+	if _, err := c.winner(m.Packet, []*model.Header{header}, b); err != nil {
+		err.Kind, err.Offset, err.Path = BadValue, -1, ""
+		if header.CatchAll() {
+			err.Path = header.Opcode.Name
+		}
+		return nil, err
+	}
+	return b, nil
+}
+
+// framed writes a header, its body and its trailer, and returns the header that it chose.
+func (e *encoder) framed(p *model.Packet, value *model.StructValue) (*model.Header, *Error) {
+	h := p.Headers[0]
+	if p.Frame != nil {
+		index := model.NumOf(value.Members[p.Frame.Index]).Bits()
+		if index >= uint64(len(p.Headers)) {
+			return nil, e.refuseAt(p.Frame.Name, "there is no frame %d", index)
+		}
+		h = p.Headers[index]
+	}
+	packet, err := e.aside(func() *Error {
+		return e.record(p.Record, value, func() *Error { return e.headerAndBody(h) })
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, field := range h.Trailer {
+		if sum := field.Checksum; sum != nil {
+			packet = appendNumber(packet, sum.Form, expectedSum(sum, packet, p.Salt))
+		} else {
+			packet = append(packet, field.Const.Bytes...)
+		}
+	}
+	e.write(packet)
+	return h, nil
+}
+
+func (e *encoder) headerAndBody(h *model.Header) *Error {
+	for _, field := range h.Fields {
+		if err := e.item(field.Item); err != nil {
+			return err
+		}
+	}
+	body, err := e.block(h.Packet.Items)
+	e.write(body)
+	if err != nil || h.Length == nil {
+		return err
+	}
+	// A length that counts its own bytes may grow wider for that.
+	count, covers := h.Length.Count(), h.Length.Covers
+	e.writeCount(count, 0)
+	for stated := -1; ; {
+		written := e.bytes()
+		from, _ := headerBytes{written}.offset(covers.From) // the header is whole
+		length := len(written) + h.TrailerBytes() - from - covers.After
+		if length == stated {
+			return nil
+		}
+		stated = length
+		if err := e.within(h.Length.Name, func() *Error { return e.count(count, length) }); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package interp
+
+import "github.com/pktgen/pktgen/internal/model"
+
+// leniency is a decoder's state for the rules of model.Leniency.
+type leniency struct {
+	strict    bool           // nothing is lenient
+	streaming bool           // more input may come, so its end forgives nothing
+	lenient   model.Leniency // here
+	forgiven  string         // for the next Span
+}
+
+// What a lenient reading forgives, as a Span says it.
+const (
+	leftOut      = "it is left out"
+	cutShort     = "the text is cut short"
+	noTerminator = "the terminator is missing"
+	earlyNul     = "the text ends at a NUL"
+	illFormed    = "the text is ill-formed"
+	extraBytes   = "bytes follow the last field"
+)
+
+// setLenient returns the state before, so that `defer d.setLenient(d.setLenient(x))` holds for one function.
+func (l *leniency) setLenient(lenient model.Leniency) (before model.Leniency) {
+	before, l.lenient = l.lenient, lenient && !model.Leniency(l.strict)
+	return before
+}
+
+func (l *leniency) forgive(what string) {
+	if l.forgiven == "" {
+		l.forgiven = what
+	}
+}
+
+// endIsFinal reports whether a lenient item may count on no more bytes coming.
+func (d *decoder) endIsFinal() bool { return !d.strict && (d.bounded || !d.streaming) }
+
+// mayEnd reports whether the end may cut what is being read, and then notes that it has.
+func (d *decoder) mayEnd(what string) bool {
+	if !bool(d.lenient) || !d.endIsFinal() {
+		return false
+	}
+	d.forgive(what)
+	return true
+}
+
+// cutOff is mayEnd for what would start exactly at the end.
+func (d *decoder) cutOff(what string) bool { return d.left() == 0 && d.mayEnd(what) }
+
+// zeroParts reads a split word that is cut off. The first part's Span says so for all.
+func (d *decoder) zeroParts(s *model.Split) {
+	for _, part := range s.Parts {
+		d.enter(part.Name)
+		if part.Member != nil || part.Count != nil {
+			d.setPart(part, model.Zero(part.Type), d.pos)
+		} else {
+			d.note(d.pos, "left out")
+		}
+		d.leave()
+	}
+}
+
+// lastMayBeShort reports whether the last item of a list may take less than its least size.
+func (d *decoder) lastMayBeShort(t *model.List) bool {
+	return d.endIsFinal() && (bool(d.lenient) || holdsLenient(t.Item, map[*model.Record]bool{}))
+}
+
+// holdsLenient reports whether anything inside a value is lenient by itself.
+func holdsLenient(t model.Type, seen map[*model.Record]bool) (found bool) {
+	model.WalkType(t, func(t model.Type) {
+		if nested, ok := t.(*model.Nested); ok && bool(nested.Packet.Lenient) {
+			found = true
+		}
+		r := model.RecordOf(t)
+		if r == nil || seen[r] {
+			return
+		}
+		seen[r] = true
+		model.Walk(r.Items, func(item model.Item) {
+			switch item := item.(type) {
+			case *model.Field:
+				found = found || bool(item.Lenient) || holdsLenient(item.Type, seen)
+			case *model.Const:
+				found = found || bool(item.Lenient)
+			case *model.Pad:
+				found = found || bool(item.Lenient)
+			case *model.Count:
+				found = found || bool(item.Lenient)
+			case *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+			}
+		})
+	})
+	return found
+}

@@ -1,9 +1,0 @@
-# yaml-language-server: $schema=pktgen.schema.json
-pktgen: 1
-outputs:
-  - schema: NAME.yaml
-    target: go
-    out: NAME
-  # - schema: NAME.yaml
-  #   target: runuo
-  #   out: Scripts/NAME

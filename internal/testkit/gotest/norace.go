@@ -1,0 +1,6 @@
+//go:build !race
+
+package gotest
+
+// RaceDetector reports a build with -race.
+const RaceDetector = false

@@ -1,0 +1,95 @@
+package gotest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"reflect"
+	"slices"
+	"testing/iotest"
+
+	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// checkStream reports how a side's reader differs from the interpreter on a stream
+// of some bytes and the same again, which for half of all inputs arrive one by one.
+func (c Codec) checkStream(from model.Direction, b []byte) error {
+	if c.api.NewServerReader == nil {
+		return nil
+	}
+	if c.Schema.Datagram {
+		return c.checkDatagram(from, b)
+	}
+	twice := slices.Concat(b, b)
+	if crc32.ChecksumIEEE(b)%2 == 0 {
+		return c.follow(from, twice, bytes.NewReader(twice))
+	}
+	return c.follow(from, twice, iotest.OneByteReader(bytes.NewReader(twice)))
+}
+
+func (c Codec) checkDatagram(from model.Direction, b []byte) error {
+	if len(b) == 0 || len(b) >= 1<<16 {
+		return nil
+	}
+	want, wantErr := c.reference().Decode(from, b)
+	got, err := c.message(c.newReader(from, bytes.NewReader(b)).MethodByName("Read").Call(nil))
+	return c.compare("the reader of the "+from.String(), got, err, want, wantErr)
+}
+
+// follow reads the first packets of a stream, whose bytes source gives.
+func (c Codec) follow(from model.Direction, stream []byte, source io.Reader) error {
+	reader := c.newReader(from, source)
+	read, skipped := reader.MethodByName("Read"), reader.MethodByName("Skipped")
+	for i := range 3 {
+		call, results := fmt.Sprintf("read %d from the %s", i+1, from), read.Call(nil)
+		readErr, _ := results[1].Interface().(error)
+		if errors.Is(readErr, io.EOF) != (len(stream) == 0) {
+			return differs(call, readErr, fmt.Sprint(len(stream), " more bytes"))
+		}
+		if len(stream) == 0 {
+			return nil
+		}
+		size, err := c.reference().NextSize(from, stream)
+		if err != nil || size > len(stream) {
+			// The size function goes by strict sizes, so the reader may rightly get further in a lenient packet.
+			if readErr == nil && !plan.PacketForgives(c.packetOf(results[0].Elem())) {
+				return differs(call, "a packet", fmt.Sprint(size, err))
+			}
+			return nil
+		}
+		want, wantErr := c.reference().Decode(from, stream[:size])
+		got, err := c.message(results)
+		if isKind(err, interp.BadValue) && size > int(reader.Elem().FieldByName("MaxPacketSize").Int()) {
+			return nil
+		}
+		var cut *interp.Error
+		if errors.As(wantErr, &cut) && cut.Packet == "" && cut.Kind == interp.Truncated && isKind(err, interp.Truncated) {
+			err = wantErr // a padded opcode runs past the stated length, and the reader has seen which packet it names
+		}
+		c.oneFaultIn = nil // the packet may now end elsewhere
+		if err := c.compare(call, got, err, want, wantErr); err != nil {
+			return err
+		}
+		if skipped.Call(nil)[0].Bool() != (wantErr != nil) {
+			return differs("Skipped after "+call, wantErr == nil, wantErr)
+		}
+		stream = stream[size:]
+	}
+	return nil
+}
+
+func (c Codec) newReader(from model.Direction, source io.Reader) reflect.Value {
+	create := c.api.NewServerReader
+	if from == model.FromClient {
+		create = c.api.NewClientReader
+	}
+	reader := reflect.ValueOf(create).Call([]reflect.Value{reflect.ValueOf(source)})[0]
+	if c.codec.IsValid() {
+		reader.Elem().FieldByName("Codec").Set(c.codec)
+	}
+	return reader
+}

@@ -1,0 +1,274 @@
+package schematest
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// shape is what the rules of the language need to know about some fields.
+type shape struct {
+	least int  // no value takes fewer bytes
+	bulk  int  // about what a small value takes in the largest branch
+	open  bool // nothing may follow
+	zlib  bool
+}
+
+func exactly(n int) shape { return shape{least: n, bulk: n} }
+
+func (a shape) plus(b shape) shape {
+	return shape{a.least + b.least, a.bulk + b.bulk, a.open || b.open, a.zlib || b.zlib}
+}
+
+func either(shapes []shape) shape {
+	all := shapes[0]
+	for _, s := range shapes[1:] {
+		all = shape{min(all.least, s.least), max(all.bulk, s.bulk), all.open || s.open, all.zlib || s.zlib}
+	}
+	return all
+}
+
+// wireType is a type with its options.
+type wireType struct {
+	node *node
+	shape
+	variable *variable  // nil unless a condition can read it
+	inside   []variable // what a condition can read of a struct
+	counted  uint64     // the greatest count on the wire, or zero if there is none
+}
+
+// form is a type in code. Each call puts it on the wire in a new way.
+type form func(*scope) wireType
+
+// namedType is a struct or a packet that a field can hold.
+type namedType struct {
+	name string
+	shape
+	inside  []variable
+	isUnion bool
+}
+
+func (t namedType) use() wireType {
+	return wireType{node: typed(t.name), shape: t.shape, inside: t.inside}
+}
+
+var charsets = []string{"ascii", "cp1251", "cp1252", "utf8", "utf16be", "utf16le"}
+
+// form picks a type that takes at least one byte and has an end of its own.
+func (g *generator) form(s *scope, depth int) form {
+	plain := g.plainForm(s, depth)
+	return func(s *scope) wireType {
+		w := plain(s)
+		w.node = g.aliased(w.node)
+		return w
+	}
+}
+
+func (g *generator) plainForm(s *scope, depth int) form {
+	switch choice := g.rand.IntN(12); {
+	case choice < 3:
+		if t, ok := g.namedType(s, false); ok && t.least > 0 {
+			return func(*scope) wireType { return t.use() }
+		}
+	case choice < 7:
+		run := g.run(s, depth)
+		return func(s *scope) wireType { return run(s, nil, false) }
+	}
+	return g.numberForm()
+}
+
+func (g *generator) numberForm() form {
+	t, width := g.integer(), pick(g, []int{32, 64})
+	switch g.rand.IntN(8) {
+	case 0:
+		return func(*scope) wireType {
+			return wireType{node: g.anyEndian(g.float(width), width), shape: exactly(width / 8)}
+		}
+	case 1, 2:
+		return func(*scope) wireType {
+			n, size := g.storedBool()
+			return wireType{node: n, shape: size, variable: &variable{}}
+		}
+	}
+	return func(*scope) wireType {
+		n, size, values := g.storedInteger(t)
+		return wireType{node: n, shape: size, variable: &variable{integer: &t, values: g.limit(n, t, values)}}
+	}
+}
+
+// namedType picks an earlier struct or packet that may stand here.
+func (g *generator) namedType(s *scope, mayBeOpen bool) (namedType, bool) {
+	fit := slices.DeleteFunc(slices.Clone(g.named), func(t namedType) bool {
+		return t.open && !mayBeOpen || t.zlib && s.inZlib || t.bulk > 80
+	})
+	if len(fit) == 0 {
+		return namedType{}, false
+	}
+	return pick(g, fit), true
+}
+
+// run is a form of text, bytes or a list. Its extent is the count that is owed, or else the end if toEnd is set.
+type run func(s *scope, owed *count, toEnd bool) wireType
+
+func (g *generator) run(s *scope, depth int) run {
+	switch choice := g.rand.IntN(10); {
+	case choice == 0:
+		return func(_ *scope, owed *count, toEnd bool) wireType {
+			return g.extent(typed("bytes"), exactly(1), 8, owed, toEnd)
+		}
+	case choice == 1:
+		return g.packedList()
+	case choice < 6 && depth > 0:
+		item := g.form(s, depth-1)
+		return func(s *scope, owed *count, toEnd bool) wireType {
+			w := item(s)
+			return g.extent(options("list", w.node), w.shape, w.least, owed, toEnd)
+		}
+	}
+	return g.text
+}
+
+func (g *generator) text(_ *scope, owed *count, toEnd bool) wireType {
+	charset := g.rand.IntN(len(charsets))
+	n, unit := typed(charsets[charset]), model.Charset(charset).Unit()
+	if owed == nil && !toEnd && g.oneIn(4) {
+		return wireType{node: n, shape: shape{least: unit, bulk: 4 * unit}}
+	}
+	w := g.extent(n, exactly(unit), 4, owed, toEnd)
+	if n.has("count") && w.counted > 0 && g.oneIn(3) {
+		n.set("unit", word("bytes"))
+	}
+	if (n.has("count") || toEnd) && g.oneIn(3) {
+		n.set("nul", word("true"))
+	}
+	return w
+}
+
+func (g *generator) packedList() run {
+	width := pick(g, []int{1, 3, 7, 9, 12, 12, 17, 24, 31})
+	return func(_ *scope, owed *count, _ bool) wireType {
+		w := wireType{node: options("list", wordf("u%d", width)), shape: shape{bulk: width}}
+		switch {
+		case owed != nil:
+			w.node.set("count", word(owed.name))
+		case g.oneIn(3):
+			w.node.set("count", wordf("%d", g.between(1, 9)))
+			w.least = 1
+		default:
+			w.node.set("count", wordf("u%d", pick(g, []int{3, 4, 8, 12, 16, 21, 32})))
+			w.least = 1
+		}
+		return w
+	}
+}
+
+// extent gives n a length. Its terminator is no wider than widest.
+func (g *generator) extent(n *node, item shape, widest int, owed *count, toEnd bool) wireType {
+	w := wireType{node: n, shape: shape{bulk: 3 * item.bulk, zlib: item.zlib}}
+	switch choice := g.rand.IntN(8); {
+	case owed != nil:
+		n.set("count", word(owed.name))
+		w.counted = owed.most
+	case toEnd:
+		n.set("until", word("end"))
+		w.open = true
+	case choice < 2:
+		items := g.between(1, max(2, 12/item.bulk))
+		n.set("count", wordf("%d", items))
+		w.least, w.bulk = items*item.least, items*item.bulk
+	case choice < 4:
+		terminator := g.unsigned()
+		for bytesOf(terminator) > widest {
+			terminator.Bits /= 2
+		}
+		if n.has("type") {
+			terminator.Bits = max(terminator.Bits, 8*item.least)
+		}
+		value := pick(g, []model.Num{{}, terminator.Range().Max, g.within(terminator.Range())})
+		n.set("until", table().set(terminator.String(), word(g.spell(value))))
+		w.shape = w.plus(exactly(bytesOf(terminator)))
+	default:
+		prefix, size, most := g.prefix(g.wireUnsigned(), true)
+		n.set("count", prefix)
+		w.shape, w.counted = w.plus(size), most
+	}
+	return w
+}
+
+// prefix returns the type of a count, its size and the greatest count that it takes.
+func (g *generator) prefix(wire model.Scalar, narrow bool) (*node, shape, uint64) {
+	n, size, most := g.anyEndian(typed(wire.String()), wire.Bits), exactly(bytesOf(wire)), wire.Mask()
+	if wire == wire.Storage() && g.oneIn(3) {
+		n, size = g.varint(wire), varintShape
+	}
+	if wire.Bits <= 32 && g.oneIn(5) {
+		offset := pick(g, []int{1, 4, -1})
+		if !narrow {
+			offset = max(offset, 2)
+		}
+		n.set("offset", wordf("%d", offset))
+		most -= uint64(max(offset, 0))
+	}
+	if narrow && g.oneIn(8) {
+		n.set("min", wordf("%d", g.between(1, 2)))
+	}
+	if narrow && g.oneIn(8) {
+		n.set("max", wordf("%d", g.between(2, 40)))
+	}
+	if n.get("type").text == "varint" {
+		return n, size, most // an alias that ends up unused is checked as a field's type, which this is not
+	}
+	return g.aliased(n), size, most
+}
+
+// varint returns an unsigned varint for a count or a length.
+func (g *generator) varint(wire model.Scalar) *node {
+	if wire == model.U32 && !g.oneIn(4) {
+		return typed("varint")
+	}
+	return typed(wire.String()).set("stored", word("varint"))
+}
+
+// sentinels sometimes gives special meanings to a field's greatest counts.
+func (g *generator) sentinels(s *scope, w wireType) {
+	if w.counted < 7 || !g.oneIn(4) {
+		return
+	}
+	sentinels := table()
+	for i := range g.between(1, 2) {
+		name := g.fieldName(s)
+		value := word(g.spell(model.Uint(pick(g, []uint64{w.counted, w.counted, 4}) - uint64(i))))
+		if g.oneIn(3) {
+			value = g.documented(options("value", value))
+		}
+		sentinels.set(name, value)
+		s.see(variable{name: name})
+	}
+	w.node.set("sentinel", sentinels)
+}
+
+// constant returns padding or a constant, which are not members.
+func (g *generator) constant() (*node, shape) {
+	size := g.between(1, 5)
+	switch g.rand.IntN(8) {
+	case 0, 1:
+		return typed("pad").set("count", wordf("%d", size)), exactly(size)
+	case 2:
+		hex := fmt.Sprintf("% X", model.Big.Append(nil, g.rand.Uint64(), size))
+		return typed("bytes").set("const", word(strconv.Quote(hex))), exactly(size)
+	case 3:
+		text := pick(g, []string{`PK`, `a"b\`, `*/ <&`})
+		return typed("ascii").set("count", wordf("%d", len(text))).set("const", word(strconv.Quote(text))), exactly(len(text))
+	case 4:
+		if g.oneIn(2) {
+			return typed("f32").set("const", word("-1.5")), exactly(4)
+		}
+		n, size := g.storedBool()
+		return n.set("const", wordf("%t", g.oneIn(2))), size
+	}
+	t := g.integer()
+	n, shape, values := g.storedInteger(t)
+	return n.set("const", word(g.literal(t, g.valueOf(t, values)))), shape
+}

@@ -1,0 +1,44 @@
+package schematest_test
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/testkit/schematest"
+)
+
+func TestCheckAcceptsRandomSchemasAndTheyReachEveryConstruct(t *testing.T) {
+	for _, encoding := range []model.Encoding{model.Binary, model.MessagePack} {
+		var schemas []*model.Schema
+		var texts []byte
+		for _, seed := range schematest.Seeds(25) {
+			t.Run(fmt.Sprint(encoding, seed), func(t *testing.T) {
+				s := schematest.New(t, encoding, seed)
+				assert.Equal(t, encoding, s.Encoding)
+				assert.NotEmpty(t, s.Packets)
+				schemas, texts = append(schemas, s.Schema), append(texts, s.Text...)
+			})
+		}
+		if len(schemas) >= 25 {
+			assert.Empty(t, schematest.Unreached(schemas...))
+			assert.True(t, bytes.Contains(texts, []byte("\ntypes:")), "no schema has aliases, which a model does not show")
+		}
+	}
+}
+
+func TestOneSeedGivesOneSchema(t *testing.T) {
+	first := schematest.New(t, model.Binary, 1).Text
+	assert.Equal(t, first, schematest.New(t, model.Binary, 1).Text)
+	assert.NotEqual(t, first, schematest.New(t, model.Binary, 2).Text)
+}
+
+func TestSeeds(t *testing.T) {
+	for value, want := range map[string][]uint64{"": {1, 2}, "7": {7}, "10-12": {10, 11, 12}} {
+		t.Setenv(schematest.SeedsVariable, value)
+		assert.Equal(t, want, schematest.Seeds(2))
+	}
+}

@@ -1,4 +1,0 @@
-// Package uotest tests the uo schema, in the interpreter and as generated Go,
-// against bytes that RunUO wrote and against the public table of packet lengths.
-// Each file under testdata/vectors states how it was made.
-package uotest
