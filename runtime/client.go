@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"net"
-	"slices"
 	"sync"
 	"time"
 
@@ -25,7 +23,9 @@ type Client struct {
 	session     *session // the latest; nil before the first Login
 	world       world
 	changed     chan struct{} // nil if nobody waits
-	subscribers []*subscriber // replaced, never changed in place
+	subscribers hooks[func(Packet)]
+	requests    hooks[func(Packet)] // each waits for an answer
+	decoders    hooks[decoder]
 	pings       uint8
 	closed      bool // Close was called after the latest Login began
 }
@@ -60,6 +60,10 @@ type State struct {
 	Allowed   Permissions // by the shard's Orion features
 	ViewRange int         // items and mobiles further away than this are forgotten
 
+	// Renamed means that Login created a character, and that the shard gave it another name than
+	// Config.Character. Player.Name has that name.
+	Renamed bool
+
 	// Changed is closed when the state, the items or the mobiles may have changed. It stays closed,
 	// so call [Client.State] again before the next wait.
 	Changed <-chan struct{}
@@ -73,7 +77,10 @@ func (c *Client) State() State {
 		c.changed = make(chan struct{})
 	}
 	w := &c.world
-	return State{c.offline(), w.player, w.steps(), w.pace, w.allowed, w.viewRange, c.changed}
+	return State{
+		Err: c.offline(), Player: w.player, Steps: w.steps(), Pace: w.pace, Allowed: w.allowed, ViewRange: w.viewRange,
+		Renamed: c.session != nil && c.session.renamed, Changed: c.changed,
+	}
 }
 
 // offline returns why the player is not in the world, or nil. The caller holds the lock.
@@ -101,43 +108,36 @@ func (c *Client) notify() {
 	}
 }
 
-// Items returns the items, doors and multis on the ground in view, in order of their serials.
-func (c *Client) Items() []Item {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.SortedFunc(maps.Values(c.world.items), func(a, b Item) int { return cmp.Compare(a.Serial, b.Serial) })
-}
-
-// Mobiles returns the mobiles in view, other than the player, in order of their serials.
-func (c *Client) Mobiles() []Mobile {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.SortedFunc(maps.Values(c.world.mobiles), func(a, b Mobile) int { return cmp.Compare(a.Serial, b.Serial) })
-}
-
 // Send sends a packet and waits until it is written. If ctx ends first, the packet may still go out, whole.
 // A [uo.Walk] sent this way has no place in the step queue and causes a resync; use [Client.Step].
 func (c *Client) Send(ctx context.Context, p Packet) error {
+	_, err := c.send(ctx, p)
+	return err
+}
+
+// send also returns the session that the packet went to.
+func (c *Client) send(ctx context.Context, p Packet) (*session, error) {
 	frame, err := appendPacket(nil, c.codec, p)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	c.mu.Lock()
 	s := c.session
 	ready := s != nil && s.conn != nil
 	c.mu.Unlock()
 	if !ready {
-		return ErrDisconnected
+		return nil, ErrDisconnected
 	}
-	return s.send(ctx, frame)
+	return s, s.send(ctx, frame)
 }
 
-// Ping returns how long the shard takes to answer. By then the client has handled all that the shard
-// sent earlier. The client keeps its connection alive without this.
+// Ping returns how long the shard takes to answer. By then the state and the subscribers have had
+// all that the shard sent earlier, so a handler must not call it. The client keeps its connection
+// alive without this.
 func (c *Client) Ping(ctx context.Context) (time.Duration, error) {
 	c.mu.Lock()
 	s, err := c.session, c.offline()
-	c.pings = c.pings%255 + 1 // 0 is for keeping alive
+	c.pings = c.pings%(fencePing-1) + 1 // 0 is for keeping alive
 	sequence := c.pings
 	c.mu.Unlock()
 	if err != nil {
@@ -191,86 +191,6 @@ func (c *Client) Wait(ctx context.Context) error {
 		return err
 	}
 	return nil
-}
-
-type subscriber struct{ handle func(Packet) }
-
-// Subscribe calls handle for each packet of type P from the shard, after the client's state has taken
-// it in. P is a pointer to a packet of the package uo or orion, or an interface such as [Packet] for
-// all that implement it. Subscribers share the packet: they may keep it, but not change it.
-//
-// Handlers run one at a time, in the order of the packets, and nothing is read meanwhile. So a handler
-// may send, but must not wait for an answer. A call that has begun may outlast cancel.
-func Subscribe[P Packet](c *Client, handle func(P)) (cancel func()) {
-	s := &subscriber{func(p Packet) {
-		if typed, ok := p.(P); ok {
-			handle(typed)
-		}
-	}}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.subscribers = append(slices.Clip(c.subscribers), s)
-	return func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.subscribers = slices.DeleteFunc(slices.Clone(c.subscribers), func(other *subscriber) bool { return other == s })
-	}
-}
-
-// receive reads one packet, applies it, answers it and hands it to the subscribers.
-func (c *Client) receive(s *session, conn *Conn) (Packet, error) {
-	frame, err := conn.ReadFrame(s.ctx)
-	if err != nil {
-		return nil, err
-	}
-	s.silence.Store(0)
-	base, err := conn.decode(frame)
-	if err != nil {
-		return nil, err
-	}
-	p, err := unwrapOrion(base, frame)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrBadPacket, err)
-	}
-
-	c.mu.Lock()
-	c.world.apply(p)
-	if reply := c.answer(p); reply != nil && s.conn != nil {
-		c.post(reply)
-	}
-	c.notify()
-	subscribers := c.subscribers
-	c.mu.Unlock()
-
-	for _, subscriber := range subscribers {
-		subscriber.handle(p)
-	}
-	return p, nil
-}
-
-// answer returns what the client owes the shard for a packet, or nil. The caller holds the lock.
-func (c *Client) answer(p Packet) Packet {
-	switch p := p.(type) {
-	case *uo.ClientVersionRequest:
-		return &uo.ClientVersion{Version: versionText(c.config.Version)}
-	case *uo.WalkAccepted:
-		if c.world.queue.lost && c.world.queue.startResync() {
-			return &uo.Resync{}
-		}
-	case *uo.DeathScreen:
-		if p.State == uo.DeathStateDied {
-			return &uo.DeathScreen{State: uo.DeathStateGhost}
-		}
-	}
-	return answerOrion(p, c.config)
-}
-
-// versionText spells a version as its client does: up to 5.0.6e the fourth number was a letter.
-func versionText(v uo.PeerVersion) string {
-	if v.Compare(uo.PeerVersion{5, 0, 6, 5}) <= 0 && v[3] >= 1 && v[3] <= 26 {
-		return fmt.Sprintf("%d.%d.%d%c", v[0], v[1], v[2], 'a'+rune(v[3])-1)
-	}
-	return v.String()
 }
 
 // post queues one of the client's own packets without waiting. The caller holds the lock.

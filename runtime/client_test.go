@@ -18,7 +18,7 @@ import (
 
 	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/shardtest"
+	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/runtime"
 )
 
@@ -122,7 +122,7 @@ func TestLoginFailures(t *testing.T) {
 		text      string
 	}{
 		"wrong password": {configure: func(c *runtime.Config) { c.Password = "guess" }, want: runtime.ErrRefused, text: "wrongPassword"},
-		"hang-up":        {shard: answering[*uo.AccountLogin](hangUp), want: runtime.ErrRefused, text: "closed the connection"},
+		"hang-up":        {shard: answering[*uo.AccountLogin](hangUp), want: runtime.ErrRefused, text: "waiting for the shard list"},
 		"game refusal":   {shard: answering[*uo.GameLogin](with(inUse)), want: runtime.ErrRefused, text: "inUse"},
 		"compressed refusal": {
 			shard: answering[*uo.GameLogin](func(conn *runtime.Conn) { conn.StartCompression(); with(inUse)(conn) }),
@@ -179,7 +179,8 @@ func TestRelayAddress(t *testing.T) {
 			config.Address, config.IgnoreRelay = "login.test:2593", c.ignore
 			config.Dial = func(_ context.Context, network, address string) (net.Conn, error) {
 				first := dialed == ""
-				if dialed = address; !first {
+				dialed = address
+				if !first {
 					return nil, errors.New("far enough")
 				}
 				return net.Dial(network, shard)
@@ -303,11 +304,7 @@ func TestGarbage(t *testing.T) {
 	g.settle()
 	assert.Equal(t, 3, g.client.State().Player.Stamina)
 
-	g.shard.Do(func(w *shardtest.World) {
-		for range 16 {
-			w.SendFrame(0xFE)
-		}
-	})
+	g.shard.Do(func(w *shardtest.World) { w.SendNoise(make([]byte, 20_000)) }) // no end mark ever comes
 	assert.ErrorIs(t, g.client.Wait(t.Context()), runtime.ErrBrokenStream)
 }
 

@@ -45,12 +45,13 @@ type Conn struct {
 	codec      uo.Codec
 	compressed bool
 
-	buffer  []byte
-	unread  []byte // of buffer
-	decoder huffman.Decoder
-	block   []byte // what has been decompressed since the last end mark
-	frames  []byte // the rest of a complete block
-	readErr error
+	buffer     []byte
+	unread     []byte // of buffer
+	decoder    huffman.Decoder
+	block      []byte // what has been decompressed since the last end mark
+	frames     []byte // the rest of a complete block
+	sinceFrame []byte // that block from the latest frame on
+	readErr    error
 
 	writeTurn       chan struct{}
 	encoded, packed []byte
@@ -105,6 +106,7 @@ func (c *Conn) decode(frame []byte) (p uo.Packet, err error) {
 }
 
 // ReadFrame is like ReadPacket, but returns the packet's bytes, which last until the next read.
+// With [ErrBadPacket] it returns the bytes that it skipped.
 func (c *Conn) ReadFrame(ctx context.Context) ([]byte, error) {
 	if c.compressed && c.side == ClientSide {
 		return c.readCompressed(ctx)
@@ -141,20 +143,21 @@ func (c *Conn) readCompressed(ctx context.Context) ([]byte, error) {
 			return nil, fmt.Errorf("%w: no end mark in %d bytes", ErrBrokenStream, maxPacketSize)
 		}
 		var done bool
-		if c.block, c.unread, done = c.decoder.Next(c.block, c.unread); done {
+		c.block, c.unread, done = c.decoder.Next(c.block, c.unread)
+		if done {
 			c.frames, c.block = c.block, c.block[:0]
 		} else if _, err := c.peek(ctx, 1); err != nil {
 			return nil, err
 		}
 	}
 	frames := c.frames
-	c.frames = nil
+	c.frames, c.sinceFrame = nil, frames
 	size, err := c.codec.ServerPacketSize(frames)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrBadPacket, err)
+		return frames, fmt.Errorf("%w: %w", ErrBadPacket, err)
 	}
 	if size > len(frames) {
-		return nil, fmt.Errorf("%w: packet 0x%02X ends after %d of its %d bytes", ErrBadPacket, frames[0], len(frames), size)
+		return frames, fmt.Errorf("%w: packet 0x%02X ends after %d of its %d bytes", ErrBadPacket, frames[0], len(frames), size)
 	}
 	c.frames = frames[size:]
 	return frames[:size:size], nil
@@ -212,7 +215,8 @@ func (c *Conn) WritePacket(ctx context.Context, p Packet) (err error) {
 	if c.writeErr != nil {
 		return c.writeErr
 	}
-	if c.encoded, err = appendPacket(c.encoded[:0], c.codec, p); err != nil {
+	c.encoded, err = appendPacket(c.encoded[:0], c.codec, p)
+	if err != nil {
 		return err
 	}
 	out := c.encoded

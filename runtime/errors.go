@@ -9,7 +9,8 @@ import (
 
 // Errors of a [Conn]. Where a packet is the cause, they also wrap its [*uo.PacketError].
 var (
-	// ErrBadPacket means that one packet was skipped. Reading can go on.
+	// ErrBadPacket means that one packet was skipped. Reading can go on. [Client.Login] returns it
+	// if a packet that it waits for is malformed.
 	ErrBadPacket = errors.New("bad packet")
 	// ErrBrokenStream means that the next packet cannot be found.
 	ErrBrokenStream = errors.New("broken stream")
@@ -18,7 +19,7 @@ var (
 // Errors of [Client.Login].
 var (
 	// ErrRefused matches every refusal: an [*AccountError], a [*CharacterError], or a connection that
-	// the shard closed in place of an answer, as RunUO can on a wrong password.
+	// the shard closed in place of an answer, which also matches [ErrHungUp].
 	ErrRefused = errors.New("login refused")
 	// ErrNoShard means that the list lacks Config.Shard, or is empty. The message gives the list.
 	ErrNoShard = errors.New("no such shard")
@@ -34,6 +35,9 @@ var (
 	ErrDisconnected = errors.New("not connected")
 	// ErrClosed is the cause after [Client.Close].
 	ErrClosed = errors.New("client closed")
+	// ErrHungUp is the cause when the shard closes the connection. During a login that tells nothing of
+	// the account: a busy shard does it too, so it is worth another try.
+	ErrHungUp = errors.New("the shard closed the connection")
 	// ErrSilent is the cause when the shard has not answered three pings, 30 seconds apart.
 	ErrSilent = errors.New("the shard has gone silent")
 )

@@ -7,7 +7,7 @@ import (
 	"net"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/shardtest"
+	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/runtime"
 )
 
@@ -52,6 +52,6 @@ func ExampleConn() {
 		}
 	}()
 	p, err := client.ReadPacket(ctx)
-	fmt.Printf("%T %+[1]v %v\n", p, err)
-	// Output: *uo.Pathfind &{X:1336 Y:1997 Z:5} <nil>
+	fmt.Println(p, err)
+	// Output: Pathfind{"x":1336,"y":1997,"z":5} <nil>
 }

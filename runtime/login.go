@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/netip"
-	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
@@ -95,10 +93,12 @@ func (c *Client) startSession(ctx context.Context) (*session, error) {
 	if c.closed {
 		return nil, ErrClosed
 	}
-	c.session = newSession()
+	s := newSession()
+	c.session = s
+	s.spawn(func() { c.deliver(s) })
 	c.world.restart()
 	c.notify()
-	return c.session, nil
+	return s, nil
 }
 
 func (c *Client) login(s *session) error {
@@ -139,10 +139,10 @@ func (c *Client) chooseShard(s *session) (*uo.Relay, error) {
 		err = conn.WritePacket(s.ctx, &uo.AccountLogin{Account: c.config.Account, Password: string(c.config.Password), Unknown: 0xFF})
 	}
 	if err != nil {
-		return nil, asRefusal(s, err)
+		return nil, shardList.failed(s, err)
 	}
 
-	list, err := expect[*uo.ShardList](c, s, conn)
+	list, err := shardList.expect(c, s, conn)
 	if err != nil {
 		return nil, err
 	}
@@ -151,9 +151,9 @@ func (c *Client) chooseShard(s *session) (*uo.Relay, error) {
 		return nil, err
 	}
 	if err := conn.WritePacket(s.ctx, &uo.SelectShard{Index: list.Shards[i].Index}); err != nil {
-		return nil, asRefusal(s, err)
+		return nil, gameRelay.failed(s, err)
 	}
-	return expect[*uo.Relay](c, s, conn)
+	return gameRelay.expect(c, s, conn)
 }
 
 func (c *Client) gameAddress(relay *uo.Relay) string {
@@ -183,21 +183,21 @@ func (c *Client) enterWorld(s *session, address string, key uint32) error {
 	c.mu.Unlock()
 	s.spawn(func() { s.write(conn) })
 
-	list, err := expect[*uo.CharacterList](c, s, conn)
+	list, err := characterList.expect(c, s, conn)
 	if err != nil {
 		return err
 	}
-	choice, err := c.chooseCharacter(list)
+	choice, err := c.chooseCharacter(s, list)
 	if err != nil {
 		return err
 	}
 	if err := c.Send(s.ctx, choice); err != nil {
 		return err
 	}
-	if _, err := expect[*uo.EnterWorld](c, s, conn); err != nil {
+	if _, err := worldEntry.expect(c, s, conn); err != nil {
 		return err
 	}
-	_, err = expect[*uo.LoginComplete](c, s, conn)
+	_, err = loginComplete.expect(c, s, conn)
 	return err
 }
 
@@ -207,57 +207,19 @@ func (c *Client) openGame(s *session, conn *Conn, key uint32) error {
 		err = conn.WritePacket(s.ctx, &uo.GameLogin{Key: key, Account: c.config.Account, Password: string(c.config.Password)})
 	}
 	if err != nil {
-		return asRefusal(s, err)
+		return characterList.failed(s, err)
 	}
 	// Only an accepted login starts compression, so a refusal comes as it is.
 	var denied uo.LoginDenied
 	first, err := conn.peek(s.ctx, denied.EncodedSize())
 	if err != nil {
-		return asRefusal(s, err)
+		return characterList.failed(s, err)
 	}
 	if denied.UnmarshalBinary(first) == nil {
 		return &AccountError{denied.Reason}
 	}
 	conn.StartCompression()
 	return nil
-}
-
-func (c *Client) chooseCharacter(list *uo.CharacterList) (Packet, error) {
-	slot, err := choose(list.Characters, func(c uo.CharacterSlot) string { return c.Name }, c.config.Character, ErrNoCharacter)
-	if err == nil {
-		return &uo.PlayCharacter{Name: list.Characters[slot].Name, ClientFlags: allFacets, Slot: uint32(slot), Address: loopback}, nil
-	}
-	if !c.config.CreateCharacter {
-		return nil, err
-	}
-	if slot = slices.Index(list.Characters, uo.CharacterSlot{}); slot < 0 {
-		return nil, fmt.Errorf("%w, and no free slot", err)
-	}
-	var city uint8
-	if len(list.Cities) > 0 {
-		city = list.Cities[0].Index
-	}
-	return newCharacter(c.config.Version, c.config.Character, uint32(slot), city), nil
-}
-
-// newCharacter spends the points that each version allows.
-func newCharacter(version uo.PeerVersion, name string, slot uint32, city uint8) Packet {
-	const skinHue = 0x03EA
-	var race uint8
-	if version[0] >= 7 {
-		race = uint8(uo.RaceHuman)
-	}
-	first, second := uo.StartingSkill{Skill: uo.SkillTactics, Value: 50}, uo.StartingSkill{Skill: uo.SkillHealing, Value: 50}
-	if version.Compare(uo.PeerVersion{7, 0, 16, 0}) < 0 {
-		return &uo.CreateCharacterOld{
-			Name: name, ClientFlags: allFacets, Race: race, SkinHue: skinHue, City: city, Slot: slot, Address: loopback,
-			Strength: 35, Dexterity: 35, Intelligence: 10, Skills: []uo.StartingSkill{first, second, {}},
-		}
-	}
-	return &uo.CreateCharacter{
-		Name: name, ClientFlags: allFacets, Race: race, SkinHue: skinHue, City: city, Slot: slot, Address: loopback,
-		Strength: 40, Dexterity: 40, Intelligence: 10, Skills: []uo.StartingSkill{first, second, {Skill: uo.SkillFocus, Value: 20}, {}},
-	}
 }
 
 // choose returns the index of the entry with a name, or of the first that has one if want is empty.
@@ -274,35 +236,4 @@ func choose[T any](entries []T, nameOf func(T) string, want string, notFound err
 		return 0, fmt.Errorf("%w: the list is empty", notFound)
 	}
 	return 0, fmt.Errorf("%w: %q is not among %q", notFound, want, names)
-}
-
-// expect handles packets until one of type P, or a refusal.
-func expect[P Packet](c *Client, s *session, conn *Conn) (want P, err error) {
-	for s.ctx.Err() == nil {
-		p, err := c.next(s, conn)
-		if err != nil {
-			return want, asRefusal(s, err)
-		}
-		if wanted, ok := p.(P); ok {
-			return wanted, nil
-		}
-		switch p := p.(type) {
-		case *uo.LoginDenied:
-			return want, &AccountError{p.Reason}
-		case *uo.Popup:
-			if p.Reason != uo.PopupReasonIdleWarning {
-				return want, &CharacterError{p.Reason}
-			}
-		}
-	}
-	return want, context.Cause(s.ctx)
-}
-
-// asRefusal takes a connection that is closed or reset during a login for the shard's answer.
-func asRefusal(s *session, err error) error {
-	var network *net.OpError
-	if s.ctx.Err() == nil && (errors.Is(err, io.EOF) || errors.As(err, &network) && !network.Timeout()) {
-		return fmt.Errorf("%w: %w; check the account and the password", ErrRefused, errHungUp)
-	}
-	return err
 }

@@ -48,20 +48,24 @@ func (r *recording) packets(from string) (frames [][]byte) {
 	return frames
 }
 
-// recordings returns connections to a real RunUO: a login connection, then its game connection, and so on.
-func recordings(t testing.TB) (all []recording) {
-	file, err := os.Open("../testdata/vectors/uo-session.json.gz")
+func readVectors(t testing.TB, name string, into any) {
+	file, err := os.Open("../testdata/vectors/" + name + ".json.gz")
 	require.NoError(t, err)
 	defer file.Close()
 	r, err := gzip.NewReader(file)
 	require.NoError(t, err)
+	require.NoError(t, json.NewDecoder(r).Decode(into))
+}
+
+// recordings returns connections to a real RunUO: a login connection, then its game connection, and so on.
+func recordings(t testing.TB) (all []recording) {
 	var doc struct {
 		Sessions []struct {
 			Version     string `json:"client_version"`
 			Connections []recording
 		}
 	}
-	require.NoError(t, json.NewDecoder(r).Decode(&doc))
+	readVectors(t, "uo-session", &doc)
 	for _, session := range doc.Sessions {
 		version, err := uo.ParsePeerVersion(session.Version)
 		require.NoError(t, err)
@@ -164,7 +168,7 @@ func TestClientReplaysRecordedSessions(t *testing.T) {
 			Subscribe(client, func(p *uo.PlayerUpdate) { last = p })
 
 			require.NoError(t, client.Login(t.Context()))
-			require.ErrorIs(t, client.Wait(t.Context()), errHungUp)
+			require.ErrorIs(t, client.Wait(t.Context()), ErrHungUp)
 			assert.Equal(t, len(login.packets("server"))+len(game.packets("server")), packets)
 			player := client.State().Player
 			assert.Equal(t, pointAt(last.X, last.Y, last.Z), player.Position)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,15 +14,15 @@ import (
 const (
 	pingInterval   = 30 * time.Second // RunUO drops a connection after 90 s without traffic
 	maxSilentPings = 3
-	// maxBadPackets in a row mean noise, and not a shard's own additions to the protocol.
-	maxBadPackets = 16
-	outboxSize    = 256
+
+	// With this many bytes waiting for the handlers, or to be written, nothing more is read.
+	maxInbox  = 16 << 20
+	maxOutbox = 1 << 20
+	// maxWriteStall is how long the outbox may stay full.
+	maxWriteStall = 5 * time.Second
 )
 
-var (
-	errNotReading = errors.New("the shard has stopped reading")
-	errHungUp     = errors.New("the shard closed the connection")
-)
+var errNotReading = errors.New("the shard has stopped reading")
 
 // A session is one login, and the game connection that follows it.
 type session struct {
@@ -32,12 +31,21 @@ type session struct {
 	workers  sync.WaitGroup
 	finished chan struct{} // closed when its goroutines have returned
 
-	// These two are guarded by the client's lock.
+	// These are guarded by the client's lock.
 	conn    *Conn // nil until the game connection takes packets
 	entered bool
+	newName string // that of a character being created, until the shard has said what it became
+	renamed bool
+
+	// One goroutine runs the handlers, so that one that blocks cannot stall the state.
+	inbox      *queue[Packet]
+	readerDone chan struct{}
+	// These two are the reader's own.
+	handlersBehind bool
+	lastCatchUp    int
 
 	// One goroutine writes, so that a shard that does not read cannot stall the reader or a step.
-	outbox   chan outgoing
+	outbox   *queue[outgoing]
 	sendTurn chan struct{} // lets callers take one place in the outbox between them
 	silence  atomic.Int32  // ping intervals since the last packet
 }
@@ -48,7 +56,10 @@ type outgoing struct {
 }
 
 func newSession() *session {
-	s := &session{finished: make(chan struct{}), outbox: make(chan outgoing, outboxSize), sendTurn: make(chan struct{}, 1)}
+	s := &session{
+		finished: make(chan struct{}), readerDone: make(chan struct{}), sendTurn: make(chan struct{}, 1),
+		inbox: newQueue[Packet](), outbox: newQueue[outgoing](),
+	}
 	s.ctx, s.end = context.WithCancelCause(context.Background())
 	return s
 }
@@ -61,7 +72,7 @@ func (s *session) spawn(work func()) {
 	}()
 }
 
-// finish ends a session, unless it has ended already, and waits for its workers.
+// finish ends a session, unless it has ended already, and waits for its workers. The reader calls it last.
 func (c *Client) finish(s *session, cause error) {
 	c.mu.Lock()
 	s.end(cause)
@@ -71,6 +82,7 @@ func (c *Client) finish(s *session, cause error) {
 	if conn != nil {
 		conn.Close()
 	}
+	close(s.readerDone)
 	s.workers.Wait()
 	c.config.Logger.Info("disconnected", "cause", context.Cause(s.ctx))
 	close(s.finished)
@@ -78,14 +90,15 @@ func (c *Client) finish(s *session, cause error) {
 
 func (s *session) err() error { return fmt.Errorf("%w: %w", ErrDisconnected, context.Cause(s.ctx)) }
 
-func (s *session) post(frame []byte) { s.enqueue(outgoing{frame: frame}) }
+func (s *session) post(frame []byte) { s.outbox.put(outgoing{frame: frame}, len(frame)) }
 
-func (s *session) enqueue(o outgoing) {
-	select {
-	case s.outbox <- o:
-	default:
+// awaitRoom holds the reader while the handlers or the writer are far behind, which bounds memory.
+func (s *session) awaitRoom() error {
+	s.inbox.awaitBelow(s.ctx, maxInbox, nil)
+	if !s.outbox.below(maxOutbox) && !s.outbox.awaitBelow(s.ctx, maxOutbox, time.After(maxWriteStall)) {
 		s.end(errNotReading)
 	}
+	return context.Cause(s.ctx)
 }
 
 func (s *session) send(ctx context.Context, frame []byte) error {
@@ -100,7 +113,7 @@ func (s *session) send(ctx context.Context, frame []byte) error {
 		return context.Cause(ctx)
 	}
 	written := make(chan struct{})
-	s.enqueue(outgoing{frame, written})
+	s.outbox.put(outgoing{frame, written}, len(frame))
 	return s.await(ctx, written)
 }
 
@@ -123,15 +136,22 @@ func (s *session) await(ctx context.Context, event <-chan struct{}) (err error) 
 
 // write sends the outbox until the session ends.
 func (s *session) write(conn *Conn) {
+	var frames []byte
 	for {
-		select {
-		case <-s.ctx.Done():
+		batch := s.outbox.take(s.ctx.Done())
+		if s.ctx.Err() != nil {
 			return
-		case o := <-s.outbox:
-			if err := conn.WriteFrame(s.ctx, o.frame); err != nil {
-				s.end(err)
-				return
-			}
+		}
+		frames = frames[:0]
+		for _, o := range batch {
+			frames = append(frames, o.frame...)
+		}
+		if err := conn.WriteFrame(s.ctx, frames); err != nil {
+			s.end(err)
+			return
+		}
+		s.outbox.done()
+		for _, o := range batch {
 			if o.written != nil {
 				close(o.written)
 				<-s.sendTurn
@@ -151,38 +171,13 @@ func (c *Client) keepAlive(s *session) {
 			return
 		case <-due:
 		}
-		if s.silence.Add(1) > maxSilentPings {
+		// While the handlers hold the reader up, the silence is not the shard's.
+		if s.inbox.below(maxInbox) && s.silence.Add(1) > maxSilentPings {
 			s.end(ErrSilent)
 			return
 		}
 		c.mu.Lock()
 		c.post(&uo.Ping{})
 		c.mu.Unlock()
-	}
-}
-
-// read handles packets until the connection fails, and returns why.
-func (c *Client) read(s *session, conn *Conn) error {
-	for s.ctx.Err() == nil {
-		if _, err := c.next(s, conn); errors.Is(err, io.EOF) {
-			return errHungUp
-		} else if err != nil {
-			return err
-		}
-	}
-	return context.Cause(s.ctx)
-}
-
-// next handles and returns the next good packet.
-func (c *Client) next(s *session, conn *Conn) (Packet, error) {
-	for bad := 1; ; bad++ {
-		p, err := c.receive(s, conn)
-		if !errors.Is(err, ErrBadPacket) {
-			return p, err
-		}
-		if bad == maxBadPackets {
-			return nil, fmt.Errorf("%w: %d bad packets in a row; the last: %w", ErrBrokenStream, bad, err)
-		}
-		c.config.Logger.Warn("skipped a packet", "error", err)
 	}
 }

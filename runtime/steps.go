@@ -12,6 +12,8 @@ const (
 	maxPendingSteps = 5
 	maxFastWalkKeys = 6
 	turnDelay       = 80 * time.Millisecond
+	fencePing       = 255 // a sequence that no other ping has
+	teleportHeight  = 16
 	fastTurnDelay   = 45 * time.Millisecond
 )
 
@@ -48,8 +50,17 @@ type Steps struct {
 	Moves       int // changes of the confirmed position, by any means
 	Corrections int // times that the shard denied or dropped a step, or moved the player
 	Denials     int // denied steps, not counting those that were sent behind them
+	Teleports   int // times that the shard put the player somewhere else than on a neighbouring tile
 
-	Denied Step // the latest step that Denials counts
+	Denied   Step     // the latest step that Denials counts
+	Teleport Teleport // the latest that Teleports counts
+}
+
+// A Teleport says where the player was when the shard took it away.
+type Teleport struct {
+	Facet   uo.Facet
+	From    Point // the last position that the shard had confirmed
+	Entered Point // the end of the step that it had yet to answer, or else From
 }
 
 type pendingStep struct {
@@ -58,7 +69,7 @@ type pendingStep struct {
 	sequence uint8
 }
 
-type stepCounts struct{ answers, moves, corrections, denials int }
+type stepCounts struct{ answers, moves, corrections, denials, teleports int }
 
 // A stepQueue matches the shard's answers to the steps sent.
 type stepQueue struct {
@@ -67,14 +78,19 @@ type stepQueue struct {
 	next     time.Time
 	keys     []uint32
 
-	// stale counts the requests that were in flight at a reset. Each still gets a denial, which would
-	// reset the sequence under any new step, so none is sent until they are in.
-	stale     int
-	lost      bool // the shard accepted a step that is not in the queue
-	resyncing bool
+	// stale counts the requests that were in flight at a reset. Each may still get a denial, which would
+	// reset the sequence under any new step, so none is sent until they are in. POL and Sphere leave some
+	// unanswered, so a ping follows them as a fence: what has no answer by its echo will get none.
+	stale      int
+	needsFence bool
+	fences     int  // not yet echoed
+	lost       bool // the shard accepted a step that is not in the queue
+	resyncing  bool
 
-	counts stepCounts
-	denied Step
+	counts   stepCounts
+	denied   Step
+	teleport Teleport
+	facet    uo.Facet // at the last correction
 }
 
 // Step sends a step or a turn at once, without waiting for the answer. It returns [ErrNotReady]
@@ -123,7 +139,7 @@ func (w *world) steps() Steps {
 		End: w.player.Position, Facing: w.player.Facing, Next: q.next,
 		Pending: len(q.pending) + q.stale, Open: len(q.pending) < maxPendingSteps && q.stale == 0 && !q.resyncing,
 		Answers: q.counts.answers, Moves: q.counts.moves, Corrections: q.counts.corrections,
-		Denials: q.counts.denials, Denied: q.denied,
+		Denials: q.counts.denials, Denied: q.denied, Teleports: q.counts.teleports, Teleport: q.teleport,
 	}
 	if n := len(q.pending); n > 0 {
 		s.End, s.Facing = q.pending[n-1].to, q.pending[n-1].Direction
@@ -187,7 +203,8 @@ func (w *world) applyToSteps(p Packet) {
 		q.pending = slices.Delete(q.pending, 0, 1)
 	case *uo.WalkDenied:
 		q.counts.answers++
-		if len(q.pending) > 0 {
+		teleported := w.noteTeleport(pointAt(p.X, p.Y, p.Z))
+		if !teleported && len(q.pending) > 0 {
 			q.counts.denials++
 			q.denied = q.pending[0].Step
 		}
@@ -197,10 +214,18 @@ func (w *world) applyToSteps(p Packet) {
 		if p.Serial != w.player.Serial {
 			return
 		}
+		w.noteTeleport(pointAt(p.X, p.Y, p.Z))
 		w.correct(pointAt(p.X, p.Y, p.Z), p.Direction)
 		// The shard answers in order, so whatever went before a Resync will get no answer now.
 		if q.resyncing {
 			q.stale, q.lost, q.resyncing = 0, false, false
+		}
+	case *uo.Ping:
+		if p.Sequence == fencePing && q.fences > 0 {
+			q.fences--
+			if q.fences == 0 {
+				q.stale = 0
+			}
 		}
 	case *uo.FastWalkKeys:
 		q.keys = slices.Clone(p.Keys)
@@ -211,13 +236,39 @@ func (w *world) applyToSteps(p Packet) {
 	}
 }
 
+// noteTeleport reports whether a correction is a teleport. The answer to a Resync may be anywhere.
+func (w *world) noteTeleport(to Point) bool {
+	q, from := &w.queue, w.player.Position
+	rise := int(to.Z) - int(from.Z)
+	if q.resyncing || w.player.Facet == q.facet && from.Distance(to) <= 1 && max(rise, -rise) < teleportHeight {
+		return false
+	}
+	q.counts.teleports++
+	q.teleport = Teleport{Facet: q.facet, From: from, Entered: from}
+	if len(q.pending) > 0 {
+		q.teleport.Entered = q.pending[0].to
+	}
+	return true
+}
+
+// fence returns the ping that must follow a correction, or nil.
+func (q *stepQueue) fence() Packet {
+	needed := q.needsFence && q.stale > 0
+	q.needsFence = false
+	if !needed {
+		return nil
+	}
+	q.fences++
+	return &uo.Ping{Sequence: fencePing}
+}
+
 // correct takes the shard's word for the player's position, and resets the sequence.
 func (w *world) correct(at Point, facing uo.Direction) {
 	q := &w.queue
 	if len(q.pending) > 0 || at != w.player.Position {
 		q.counts.corrections++
 	}
-	q.stale += len(q.pending)
+	q.stale, q.needsFence, q.facet = q.stale+len(q.pending), len(q.pending) > 0, w.player.Facet
 	q.pending, q.sequence = q.pending[:0], 0
 	w.movePlayer(at, facing)
 }

@@ -62,7 +62,7 @@ func TestMounting(t *testing.T) {
 
 func TestItemsComeAndGo(t *testing.T) {
 	object := uo.WorldObject{Serial: thing, Graphic: 0x675, GraphicOffset: 1, X: 101, Y: 99, Z: 3, Hue: 8, Flags: uo.ItemFlagsMovable}
-	want := map[uint32]Item{thing: {Serial: thing, Graphic: 0x676, Hue: 8, Position: Point{101, 99, 3}, Movable: true}}
+	want := map[uint32]Item{thing: {Serial: thing, Graphic: 0x676, Hue: 8, Position: Point{101, 99, 3}, Movable: true, Amount: 1}}
 	for _, p := range []Packet{
 		&object,
 		&uo.WorldObjects{Objects: []uo.WorldObject{object}},

@@ -1,0 +1,138 @@
+package runtime
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/pktgen/pktgen/generated/go/uo"
+)
+
+// An UnknownPacket has an id that neither the runtime nor an added decoder knows. An unknown
+// sub-command of a known id comes as a packet of the package uo, such as [uo.UnknownExtended].
+type UnknownPacket struct {
+	Bytes []byte // from the id on
+}
+
+// AppendBinary appends the packet as it came.
+func (p *UnknownPacket) AppendBinary(b []byte) ([]byte, error) { return append(b, p.Bytes...), nil }
+
+// A MalformedPacket has a known header, and contents that do not fit it. The state ignores it.
+type MalformedPacket struct {
+	Bytes []byte // from the id on
+	Err   error  // matches [ErrBadPacket], and wraps the decoder's error
+}
+
+// AppendBinary appends the packet as it came.
+func (p *MalformedPacket) AppendBinary(b []byte) ([]byte, error) { return append(b, p.Bytes...), nil }
+
+type decoder func(frame []byte) (Packet, error)
+
+// AddDecoder lets [Subscribe] and [Request] receive the packets of another generated package, whose
+// DecodeServer it takes. They may be sub-commands, or have ids of their own. A package with a
+// context gives the method of its Codec.
+//
+// Decoders are tried in the order in which they were added, on every packet. One that the package uo
+// also has a layout for is delivered in both forms, and the state follows uo's.
+func AddDecoder[P Packet](c *Client, decode func([]byte) (P, error)) (remove func()) {
+	return addHook(c, &c.decoders, func(frame []byte) (Packet, error) { return decode(frame) })
+}
+
+// decodeOwn reads a frame with the packages uo and orion. err is the fault that framing found, if any.
+func decodeOwn(conn *Conn, frame []byte, err error) Packet {
+	if errors.Is(err, uo.ErrUnknownOpcode) {
+		return &UnknownPacket{slices.Clone(frame)}
+	}
+	if err != nil {
+		return &MalformedPacket{slices.Clone(frame), err}
+	}
+	base, err := conn.decode(frame)
+	if err != nil {
+		return &MalformedPacket{slices.Clone(frame), err}
+	}
+	p, err := unwrapOrion(base, frame)
+	if err != nil {
+		return malformed(frame, err)
+	}
+	return p
+}
+
+func malformed(frame []byte, err error) Packet {
+	return &MalformedPacket{slices.Clone(frame), fmt.Errorf("%w: %w", ErrBadPacket, err)}
+}
+
+// decodeAdded returns what the added decoders make of a frame, or nil if none knows its header.
+func decodeAdded(decoders hooks[decoder], conn *Conn, frame []byte) (refused Packet) {
+	for _, decode := range decoders {
+		p, err := (*decode)(frame)
+		if err == nil && !isCarrier(p) {
+			return p
+		}
+		if !namesPacket(err) {
+			continue
+		}
+		if p := decodeRecut(*decode, conn, frame); p != nil {
+			return p
+		}
+		if refused == nil {
+			refused = malformed(frame, err)
+		}
+	}
+	return refused
+}
+
+// decodeRecut tries the other places where a packet may end, since the frame was cut by the lengths
+// of the package uo: at the end mark, or where the game's usual length field says.
+func decodeRecut(decode decoder, conn *Conn, frame []byte) Packet {
+	block := conn.sinceFrame
+	sizes := []int{len(block)}
+	if len(block) >= 3 {
+		sizes = append(sizes, int(binary.BigEndian.Uint16(block[1:])))
+	}
+	for _, size := range sizes {
+		if size == 0 || size == len(frame) || size > len(block) {
+			continue
+		}
+		if p, err := decode(block[:size:size]); err == nil {
+			conn.frames = block[size:]
+			return p
+		}
+	}
+	return nil
+}
+
+// namesPacket reports whether a generated decoder knew the header of the packet that it refused.
+// Each generated package declares a PacketError of its own, so only the field's name is common to them.
+func namesPacket(err error) bool {
+	for ; err != nil; err = errors.Unwrap(err) {
+		if fault := reflect.Indirect(reflect.ValueOf(err)); fault.Kind() == reflect.Struct {
+			if name := fault.FieldByName("Packet"); name.Kind() == reflect.String {
+				return name.Len() > 0
+			}
+		}
+	}
+	return false
+}
+
+// merge returns what subscribers get for one frame, from the runtime's reading and an added decoder's.
+func merge(own, added Packet) []Packet {
+	if added == nil || reflect.TypeOf(own) == reflect.TypeOf(added) {
+		return []Packet{own}
+	}
+	if isCarrier(own) {
+		return []Packet{added}
+	}
+	return []Packet{own, added}
+}
+
+// isCarrier reports whether a packet only holds bytes that another decoder may know.
+func isCarrier(p Packet) bool {
+	switch p.(type) {
+	case *UnknownPacket, *MalformedPacket, *uo.OrionLegacy,
+		*uo.UnknownExtended, *uo.UnknownEncoded, *uo.UnknownTrade, *uo.UnknownBoard, *uo.UnknownMahjong, *uo.UnknownAssistant:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,164 @@
+package litenet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+)
+
+// Conn is a connection to a server. Its methods may be called from several goroutines.
+type Conn struct {
+	socket  net.Conn
+	running sync.WaitGroup
+
+	mu      sync.Mutex
+	session *session
+	changed chan struct{} // closed, and replaced, whenever a wait may be over
+}
+
+// Dial connects to a server such as "127.0.0.1:9050". The context limits only the connecting.
+func Dial(ctx context.Context, address string, config Config) (*Conn, error) {
+	socket, err := new(net.Dialer).DialContext(ctx, "udp", address)
+	if err != nil {
+		return nil, fmt.Errorf("litenet: %w", err)
+	}
+	return Connect(ctx, socket, config)
+}
+
+// Connect is [Dial] over a socket of your own, on which each Read and Write is one datagram.
+// The socket is closed with the connection, or if connecting fails.
+func Connect(ctx context.Context, socket net.Conn, config Config) (*Conn, error) {
+	var server netip.AddrPort
+	if address, ok := socket.RemoteAddr().(*net.UDPAddr); ok {
+		server = address.AddrPort()
+	}
+	c := &Conn{socket: socket, session: newSession(config, server, time.Now()), changed: make(chan struct{})}
+	c.running.Add(2)
+	go c.read()
+	go c.tick()
+	if err := c.await(ctx, func(s *session) bool { return s.open }); err != nil {
+		c.Close()
+		return nil, fmt.Errorf("connecting to %v: %w", socket.RemoteAddr(), err)
+	}
+	return c, nil
+}
+
+// Send queues a copy of data, and does not wait for it to arrive. For a reliable
+// message it waits while about a thousand datagrams of that kind are queued.
+func (c *Conn) Send(ctx context.Context, delivery Delivery, data []byte) error {
+	limit := MaxReliableSize
+	if delivery == Unreliable {
+		limit = MaxUnreliableSize
+	}
+	switch {
+	case delivery > ReliableOrdered:
+		return fmt.Errorf("litenet: %d is no Delivery", delivery)
+	case len(data) > limit:
+		return fmt.Errorf("%w: it has %d bytes, and the limit for its delivery is %d", ErrTooLarge, len(data), limit)
+	}
+	err := c.await(ctx, func(s *session) bool { return s.err == nil && s.send(delivery, data) })
+	c.update(func(*session) {})
+	return err
+}
+
+// Receive waits for the next message. Once the connection has ended, it gives those that had come, and then the reason.
+//
+// If it is not called, the oldest of over 256 unreliable messages are dropped, and the server
+// is made to wait once there are 1,024 reliable ones, or 4 MiB of them.
+func (c *Conn) Receive(ctx context.Context) (Message, error) {
+	var message Message
+	err := c.await(ctx, func(s *session) (ok bool) {
+		message, ok = s.inbox.take()
+		return ok
+	})
+	return message, err
+}
+
+// Flush waits until the server has acknowledged every reliable message.
+func (c *Conn) Flush(ctx context.Context) error { return c.await(ctx, (*session).allAcknowledged) }
+
+// Dropped counts what has come and was thrown away: datagrams that were malformed or of an
+// unknown kind, reliable messages over the limit, and unreliable ones that nobody took.
+func (c *Conn) Dropped() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.session.inbox.dropped
+}
+
+// Close tells the server and ends the connection at once. Call [Conn.Flush] first if the last messages must arrive.
+func (c *Conn) Close() error {
+	c.update(func(s *session) {
+		if s.err == nil {
+			s.close()
+		}
+	})
+	c.running.Wait()
+	return nil
+}
+
+// await calls done, with the lock held, until it reports true or the connection ends.
+func (c *Conn) await(ctx context.Context, done func(*session) bool) error {
+	for ctx.Err() == nil {
+		c.mu.Lock()
+		ok, err, changed := done(c.session), c.session.err, c.changed
+		c.mu.Unlock()
+		if ok {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// update changes the session, sends what is due, and reports whether the connection goes on.
+func (c *Conn) update(change func(*session)) bool {
+	c.mu.Lock()
+	change(c.session)
+	datagrams, ended := c.session.poll(time.Now()), c.session.err != nil
+	close(c.changed)
+	c.changed = make(chan struct{})
+	c.mu.Unlock()
+	for _, datagram := range datagrams {
+		_, _ = c.socket.Write(datagram) // a datagram that fails is one that is lost
+	}
+	if ended {
+		c.socket.Close()
+	}
+	return !ended
+}
+
+func (c *Conn) tick() {
+	defer c.running.Done()
+	ticker := time.NewTicker(tickInterval)
+	defer ticker.Stop()
+	for c.update(func(*session) {}) {
+		<-ticker.C
+	}
+}
+
+func (c *Conn) read() {
+	defer c.running.Done()
+	buffer := make([]byte, 1<<16)
+	for goesOn := true; goesOn; {
+		n, err := c.socket.Read(buffer)
+		var passing *net.OpError
+		switch {
+		case err == nil:
+			goesOn = c.update(func(s *session) { s.handle(buffer[:n], time.Now()) })
+		case errors.As(err, &passing) && !errors.Is(err, net.ErrClosed):
+			time.Sleep(tickInterval) // such as "connection refused" while a server restarts; silence decides
+		default:
+			goesOn = c.update(func(s *session) { s.end(fmt.Errorf("%w: %w", ErrClosed, err)) })
+		}
+	}
+}
