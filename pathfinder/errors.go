@@ -3,13 +3,18 @@ package pathfinder
 import (
 	"errors"
 	"fmt"
+
+	"github.com/pktgen/pktgen/pathfinder/internal/mapfile"
+	"github.com/pktgen/pktgen/pathfinder/internal/search"
+	"github.com/pktgen/pktgen/pathfinder/internal/world"
+	"github.com/pktgen/pktgen/runtime"
 )
 
 // Why a search fails. A map that cannot be read gives its own error instead: a [*FileError] from [Files].
 var (
-	ErrOutsideMap = errors.New("outside the map")                  // the start or the goal
-	ErrNoRoute    = errors.New("no route")                         // the goal cannot be reached, whatever MaxNodes is
-	ErrNodeLimit  = errors.New("search gave up at the node limit") // a higher MaxNodes may find a route
+	ErrOutsideMap = world.ErrOutsideMap // the start or the goal
+	ErrNoRoute    = search.ErrNoRoute   // the goal cannot be reached, whatever MaxNodes is
+	ErrNodeLimit  = search.ErrNodeLimit // a higher MaxNodes may find a route
 )
 
 // Why a move fails, beside the errors of a search, [runtime.ErrDisconnected] and the context's error.
@@ -23,6 +28,7 @@ var (
 	ErrBlocked    = errors.New("blocked: planning again did not help") // eight times from one place
 	ErrLockedDoor = errors.New("a door does not open")                 // in three tries, and there is no way round
 	ErrNoAnswer   = errors.New("the shard does not answer steps")      // for 30 seconds
+	ErrTeleported = errors.New("teleported")                           // with Move.StopOnTeleport, or by a teleporter that is the goal
 	ErrReplaced   = errors.New("replaced by another move")             // a caller's or the shard's
 	ErrStopped    = errors.New("stopped")                              // by Stop, Close or OnMove
 )
@@ -32,6 +38,8 @@ type MoveError struct {
 	Goal Goal  // as the move gave it
 	At   Point // the last position that the shard confirmed
 	Err  error // the cause
+
+	Blocker *runtime.Mobile // that stood in the way, if one did
 }
 
 // Error returns the goal, the place and the cause.
@@ -44,21 +52,8 @@ func (e *MoveError) Unwrap() error { return e.Err }
 
 // ErrMapSize means that a map file is larger or smaller than its facet should be.
 // [FileOptions] can give another size.
-var ErrMapSize = errors.New("the map's size does not match")
+var ErrMapSize = mapfile.ErrMapSize
 
-// A FileError reports a missing or damaged game file.
-type FileError struct {
-	Path string // with the directory, if the files came from [OpenDir]
-	Err  error  // [io/fs.ErrNotExist] if it is missing
-}
-
-// Error returns the path and the cause.
-func (e *FileError) Error() string { return e.Path + ": " + e.Err.Error() }
-
-// Unwrap returns the cause.
-func (e *FileError) Unwrap() error { return e.Err }
-
-var (
-	errNowhereToStand = fmt.Errorf("%w: there is nowhere to stand at the goal", ErrNoRoute)
-	errMapChanged     = errors.New("the map changed during the search")
-)
+// A FileError reports a missing or damaged game file. Its Path includes the directory if the files
+// came from [OpenDir], and its Err is [io/fs.ErrNotExist] if the file is missing.
+type FileError = mapfile.FileError

@@ -8,7 +8,7 @@ import (
 	"log"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/shardtest"
+	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/pathfinder"
 	"github.com/pktgen/pktgen/pathfinder/demo"
 	"github.com/pktgen/pktgen/runtime"

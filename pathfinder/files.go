@@ -5,10 +5,11 @@ import (
 	"image"
 	"io/fs"
 	"maps"
+	"math"
 	"os"
-	"sync"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/pathfinder/internal/mapfile"
 )
 
 // FileOptions describe game files that differ from the retail ones.
@@ -16,19 +17,56 @@ type FileOptions struct {
 	// Sizes gives the width (X) and the height (Y) of facets in tiles, each a multiple of
 	// [BlockSize]. The files do not store them, so other facets have their retail size.
 	Sizes map[uo.Facet]image.Point
+	// Format chooses between .mul and .uop files.
+	Format Format
+	// XFiles takes mapNx, staticsNx and staidxNx in place of the plain files, where they exist.
+	// A [Walker] does so by itself if the shard asks for it.
+	XFiles bool
+	// Patches says how much of each facet's mapdif and stadif files applies.
+	// A [Walker] goes by the shard's counts, if that sends any.
+	Patches map[uo.Facet]Patches
+}
+
+// Patches are numbers of blocks, counted from the start of the patch files. More than they hold means all.
+type Patches struct{ Land, Statics int }
+
+// A Format is the form of the map and multi files.
+type Format uint8
+
+// The formats.
+const (
+	AsTheClient Format = iota // whichever exists; of two, the .uop only if MainMisc.uop exists
+	MUL                       // which ServUO and ModernUO prefer
+	UOP
+)
+
+var formatNames = [...]string{"auto", "mul", "uop"}
+
+// String returns "auto", "mul" or "uop".
+func (f Format) String() string {
+	if int(f) >= len(formatNames) {
+		return fmt.Sprintf("Format(%d)", f)
+	}
+	return formatNames[f]
+}
+
+func (o FileOptions) internal() mapfile.Options {
+	editions := map[uo.Facet]mapfile.Edition{}
+	for facet := range math.MaxUint8 + 1 {
+		p := o.Patches[uo.Facet(facet)]
+		editions[uo.Facet(facet)] = mapfile.Edition{XFiles: o.XFiles, LandPatches: p.Land, StaticPatches: p.Statics}
+	}
+	return mapfile.Options{Sizes: o.Sizes, Format: mapfile.Format(o.Format), Editions: editions}
 }
 
 // Files is the [Map] and the [Catalog] of a game installation. It opens a facet's files when they
 // are first needed and reads them a block at a time. It is safe for concurrent use.
 type Files struct {
-	folder *folder
-	sizes  map[uo.Facet]image.Point
-	tiles  *tileData
-	multis func() (multiReader, error)
+	files *mapfile.Files
 
-	mu     sync.Mutex
-	facets map[uo.Facet]func() (*facetFiles, error)
-	parts  map[uint16][]Static
+	// These say how to build an index.
+	dir     string
+	options FileOptions
 }
 
 // OpenDir opens the game files in a directory. Their names may be in any letter case.
@@ -46,94 +84,31 @@ func OpenFS(fsys fs.FS, options FileOptions) (*Files, error) {
 }
 
 func openFiles(fsys fs.FS, path string, options FileOptions) (*Files, error) {
-	for facet, size := range options.Sizes {
-		if min(size.X, size.Y) <= 0 || max(size.X, size.Y) > maxMapSize || size.X%BlockSize != 0 || size.Y%BlockSize != 0 {
-			return nil, fmt.Errorf("size %dx%d of facet %d: each side must be a multiple of %d, from %[4]d to %d",
-				size.X, size.Y, facet, BlockSize, maxMapSize)
-		}
-	}
-	dir, err := openFolder(fsys, path)
+	options.Sizes = maps.Clone(options.Sizes)
+	files, err := mapfile.Open(fsys, path, options.internal())
 	if err != nil {
 		return nil, err
 	}
-	tiles, err := readTileData(dir)
-	if err != nil {
-		dir.close()
-		return nil, err
-	}
-	return newFiles(dir, tiles, options), nil
-}
-
-func newFiles(dir *folder, tiles *tileData, options FileOptions) *Files {
-	return &Files{
-		folder: dir,
-		sizes:  maps.Clone(options.Sizes),
-		tiles:  tiles,
-		multis: sync.OnceValues(func() (multiReader, error) { return openMultis(dir, tiles) }),
-		facets: map[uo.Facet]func() (*facetFiles, error){},
-		parts:  map[uint16][]Static{},
-	}
+	return &Files{files, path, options}, nil
 }
 
 // Close closes the files.
-func (f *Files) Close() error { return f.folder.close() }
+func (f *Files) Close() error { return f.files.Close() }
 
-func (f *Files) facet(facet uo.Facet) (*facetFiles, error) {
-	f.mu.Lock()
-	open := f.facets[facet]
-	if open == nil {
-		open = sync.OnceValues(func() (*facetFiles, error) { return openFacet(f.folder, facet, f.sizes) })
-		f.facets[facet] = open
-	}
-	f.mu.Unlock()
-	return open()
-}
+// LandFile returns the name of the file from which a facet's land is read.
+// If the land exists in the other [Format] too, passedOver is that file's name.
+func (f *Files) LandFile(facet uo.Facet) (name, passedOver string) { return f.files.LandFile(facet) }
 
 // Size implements [Map].
-func (f *Files) Size(facet uo.Facet) (width, height int, err error) {
-	files, err := f.facet(facet)
-	if err != nil {
-		return 0, 0, err
-	}
-	return files.columns * BlockSize, files.rows * BlockSize, nil
-}
+func (f *Files) Size(facet uo.Facet) (width, height int, err error) { return f.files.Size(facet) }
 
 // ReadBlock implements [Map].
 func (f *Files) ReadBlock(facet uo.Facet, column, row int, dst *Block) error {
-	files, err := f.facet(facet)
-	if err != nil {
-		return err
-	}
-	if column < 0 || column >= files.columns || row < 0 || row >= files.rows {
-		return fmt.Errorf("block %d,%d is %w", column, row, ErrOutsideMap)
-	}
-	number := int64(column)*int64(files.rows) + int64(row)
-	if err := files.readLand(number, f.tiles, dst); err != nil {
-		return err
-	}
-	return files.readStatics(number, f.tiles, dst)
+	return f.files.ReadBlock(facet, column, row, dst)
 }
 
 // Item implements [Catalog].
-func (f *Files) Item(graphic uint16) Shape { return f.tiles.shape(graphic) }
+func (f *Files) Item(graphic uint16) Shape { return f.files.Item(graphic) }
 
 // Multi implements [Catalog]. A multi that the files do not list has no parts.
-func (f *Files) Multi(id uint16) ([]Static, error) {
-	f.mu.Lock()
-	parts, ok := f.parts[id]
-	f.mu.Unlock()
-	if ok {
-		return parts, nil
-	}
-	read, err := f.multis()
-	if err != nil {
-		return nil, err
-	}
-	if parts, err = read(id); err != nil {
-		return nil, err
-	}
-	f.mu.Lock()
-	f.parts[id] = parts
-	f.mu.Unlock()
-	return parts, nil
-}
+func (f *Files) Multi(id uint16) ([]Static, error) { return f.files.Multi(id) }

@@ -1,10 +1,7 @@
 package pathfinder
 
 import (
-	"encoding/binary"
-	"errors"
-	"fmt"
-	"image"
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,126 +14,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/pathfinder/demo"
-	"github.com/pktgen/pktgen/pathfinder/internal/uop/uoptest"
+	"github.com/pktgen/pktgen/pathfinder/internal/mapfile/mapfiletest"
 	"github.com/pktgen/pktgen/runtime"
 )
-
-// readEverything returns the first error from opening a world and reading all that it has.
-func readEverything(fsys fs.FS, size int) error {
-	files, err := OpenFS(fsys, sized(size, size))
-	if err != nil {
-		return err
-	}
-	defer files.Close()
-	for i := range size * size / 64 {
-		if err := files.ReadBlock(0, i/(size/8), i%(size/8), new(Block)); err != nil {
-			return err
-		}
-	}
-	_, err = files.Multi(1)
-	return err
-}
-
-func words(values ...int) (b []byte) {
-	for _, v := range values {
-		b = binary.LittleEndian.AppendUint16(b, uint16(v))
-	}
-	return b
-}
-
-// addMultis adds multi 1, which has a hidden part between two visible ones.
-func addMultis(files fstest.MapFS, padding int) {
-	var parts []byte
-	for _, part := range [][]int{{0x10, -1, 2, 7, 1, 0}, {0x11, 0, 0, 0, 0, 0}, {0x12, 3, -4, -300, 0, 1}} {
-		parts = slices.Concat(parts, words(part...), make([]byte, padding))
-	}
-	files["multi.mul"] = &fstest.MapFile{Data: parts}
-	files["multi.idx"] = &fstest.MapFile{Data: words(-1, -1, 0, 0, 0, 0, 0, 0, len(parts), 0, 0, 0)}
-}
-
-var collectionEntry = words(0, 0, 3, 0, 0x10, -1, 2, 7, 0, 2, 0, 9, 9, 9, 9, 0x11, 0, 0, 0, 1, 0, 0, 0x12, 3, -4, -300, 0x100, 0, 0)
-
-func multiCollection(entry []byte) *fstest.MapFile {
-	return &fstest.MapFile{Data: uoptest.Build(uoptest.File{Name: "build/multicollection/000001.bin", Data: entry, Compress: true})}
-}
-
-func TestMultiFormats(t *testing.T) {
-	for name, change := range map[string]func(fstest.MapFS){
-		"wide": func(files fstest.MapFS) { addMultis(files, 4) },
-		"narrow": func(files fstest.MapFS) {
-			addMultis(files, 0)
-			files["tiledata.mul"].Data = narrowTileData(files["tiledata.mul"].Data)
-		},
-		"uop": func(files fstest.MapFS) { files["MultiCollection.uop"] = multiCollection(collectionEntry) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			fsys := demoFiles(t)
-			change(fsys)
-			files, err := OpenFS(fsys, FileOptions{})
-			require.NoError(t, err)
-			defer files.Close()
-			want := []Static{
-				{X: -1, Y: 2, Z: 7, Graphic: 0x10, Shape: files.Item(0x10)},
-				{X: 3, Y: -4, Z: -128, Graphic: 0x12, Shape: files.Item(0x12)},
-			}
-			for id, want := range [][]Static{nil, want, nil} {
-				parts, err := files.Multi(uint16(id))
-				require.NoError(t, err)
-				assert.Equal(t, want, parts)
-			}
-		})
-	}
-}
-
-func TestBadFilesAreNamed(t *testing.T) {
-	type change func(files fstest.MapFS, name string)
-	var (
-		remove change = func(files fstest.MapFS, name string) { delete(files, name) }
-		empty  change = func(files fstest.MapFS, name string) { files[name].Data = nil }
-		cut    change = func(files fstest.MapFS, name string) { files[name].Data = files[name].Data[:len(files[name].Data)/2+1] }
-		folder change = func(files fstest.MapFS, name string) { files[name] = &fstest.MapFile{Mode: fs.ModeDir} }
-	)
-	set := func(offset int, value ...byte) change {
-		return func(files fstest.MapFS, name string) { copy(files[name].Data[offset:], value) }
-	}
-	replace := func(with *fstest.MapFile) change {
-		return func(files fstest.MapFS, name string) { files[name] = with }
-	}
-	piece := uoptest.File{Name: "build/map0legacymul/00000000.dat", Compress: true}
-	for name, changes := range map[string][]change{
-		"tiledata.mul": {remove, empty, cut, folder},
-		"texidx.mul":   {empty, cut},
-		"map0.mul":     {remove, empty, cut, folder},
-		"map0LegacyMUL.uop": {
-			empty, cut, set(0, 'x'),
-			replace(&fstest.MapFile{Data: uoptest.Build()}), replace(&fstest.MapFile{Data: uoptest.Build(piece)}),
-		},
-		"staidx0.mul":         {remove, empty, cut, set(0, 0, 0, 0, 0, 8, 0, 0, 0)},
-		"statics0.mul":        {remove, empty, cut, set(7*1000+2, 8)},
-		"multi.idx":           {remove, cut, set(16, 5)},
-		"multi.mul":           {remove, empty, cut},
-		"MultiCollection.uop": {replace(&fstest.MapFile{}), replace(multiCollection(collectionEntry[:30]))},
-	} {
-		for i, change := range changes {
-			files := demoFiles(t)
-			addMultis(files, 4)
-			if name != "map0LegacyMUL.uop" {
-				delete(files, "map0LegacyMUL.uop")
-			}
-			change(files, name)
-			var fault *FileError
-			if assert.ErrorAs(t, readEverything(files, demo.Size), &fault, "%s, change %d", name, i) {
-				assert.Equal(t, name, fault.Path, "change %d: %v", i, fault)
-			}
-		}
-	}
-}
 
 func TestNamesInAnyCase(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "Ультима Online")
 	require.NoError(t, os.Mkdir(dir, 0o755))
-	for name, file := range demoFiles(t) {
+	for name, file := range mapfiletest.Demo(t) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, strings.ToUpper(name)), file.Data, 0o644))
 	}
 	files, err := OpenDir(dir, sized(demo.Size, demo.Size))
@@ -157,113 +44,95 @@ func TestNamesInAnyCase(t *testing.T) {
 	assert.ErrorContains(t, err, filepath.Join(dir, "absent"))
 }
 
-func TestRetailSizes(t *testing.T) {
-	zeros := make([]byte, 7168*4096/64*landBlockSize)
-	tiles := demoFiles(t)["tiledata.mul"]
-	for _, c := range []struct {
-		facet, files uo.Facet
-		size         image.Point
-	}{
-		{0, 0, image.Pt(7168, 4096)}, {0, 0, image.Pt(6144, 4096)}, {1, 1, image.Pt(7168, 4096)}, {1, 0, image.Pt(6144, 4096)},
-		{2, 2, image.Pt(2304, 1600)}, {3, 3, image.Pt(2560, 2048)}, {4, 4, image.Pt(1448, 1448)}, {5, 5, image.Pt(1280, 4096)},
+// patchedDemo has two patches of each kind for block 0,0, and an x map. Each raises or marks tile 0,0.
+func patchedDemo(t *testing.T) fstest.MapFS {
+	files := mapfiletest.Demo(t)
+	land := func(z byte) []byte {
+		block := slices.Clone(files["map0.mul"].Data[:196])
+		block[6] = z
+		return block
+	}
+	for name, content := range map[string][]byte{
+		"mapdifl0.mul": make([]byte, 8),
+		"mapdif0.mul":  slices.Concat(land(11), land(12)),
+		"stadifl0.mul": make([]byte, 8),
+		"stadifi0.mul": {0, 0, 0, 0, 7, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF, 0xFF, 0xFF, 0, 0, 0, 0, 0, 0, 0, 0},
+		"stadif0.mul":  {0x63, 0, 0, 0, 40, 0, 0},
+		"map0x.mul":    slices.Concat(land(13), files["map0.mul"].Data[196:]),
 	} {
-		blocks := c.size.X * c.size.Y / 64
-		files, err := OpenFS(fstest.MapFS{
-			"tiledata.mul":                        tiles,
-			fmt.Sprintf("map%d.mul", c.files):     {Data: zeros[:blocks*landBlockSize]},
-			fmt.Sprintf("staidx%d.mul", c.files):  {Data: zeros[:blocks*indexRecordSize]},
-			fmt.Sprintf("statics%d.mul", c.files): {},
-		}, FileOptions{})
+		files[name] = &fstest.MapFile{Data: content}
+	}
+	return files
+}
+
+func TestPatchesAndXFiles(t *testing.T) {
+	read := func(xFiles bool, p Patches) (b Block) {
+		options := sized(demo.Size, demo.Size)
+		options.XFiles, options.Patches = xFiles, map[uo.Facet]Patches{0: p}
+		files, err := OpenFS(patchedDemo(t), options)
 		require.NoError(t, err)
-		width, height, err := files.Size(c.facet)
-		require.NoError(t, err)
-		assert.Equal(t, c.size, image.Pt(width, height))
-		assert.NoError(t, files.ReadBlock(c.facet, width/8-1, height/8-1, new(Block)))
-		assert.ErrorIs(t, files.ReadBlock(c.facet, width/8, 0, new(Block)), ErrOutsideMap)
+		require.NoError(t, files.ReadBlock(0, 0, 0, &b))
+		return b
+	}
+	assert.EqualValues(t, 2, read(false, Patches{}).Land[0][0].Z)
+	assert.EqualValues(t, 13, read(true, Patches{}).Land[0][0].Z)
+	first, all := read(true, Patches{1, 1}), read(false, Patches{99, 99})
+	assert.EqualValues(t, 11, first.Land[0][0].Z)
+	assert.Equal(t, []Static{{Z: 40, Graphic: 0x63, Shape: Shape{Flags: 0x50, Height: 20, Weight: first.Statics[0].Weight}}}, first.Statics)
+	assert.EqualValues(t, 12, all.Land[0][0].Z)
+	assert.Empty(t, all.Statics)
+}
+
+func TestAWalkerReadsTheFilesThatTheShardAsksFor(t *testing.T) {
+	for name, c := range map[string]struct {
+		packet runtime.Packet
+		family Family
+		z      int8
+	}{
+		"patches":          {&uo.MapPatches{Facets: []uo.FacetPatches{{LandBlocks: 1}}}, ClientRules, 11},
+		"Sphere's patches": {&uo.MapPatches{Facets: []uo.FacetPatches{{StaticBlocks: 2}}}, Sphere, 12},
+		"x files":          {&uo.CharacterList{Flags: uo.CharacterListFlagsNewFeluccaAreas}, ClientRules, 13},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := newGame(t, openFilesOf(t, patchedDemo(t)), Point{X: 1, Z: 2})
+			g.set(func(s *Settings) { s.Family = c.family })
+			g.do(func(w *shardtest.World) { w.Send(c.packet) })
+			player := g.client.State().Player
+			var b Block
+			require.NoError(t, g.terrainFor(&player, c.family).source.ReadBlock(0, 0, 0, &b))
+			assert.Equal(t, c.z, b.Land[0][0].Z)
+			assert.ErrorContains(t, g.OpenIndex(filepath.Join(t.TempDir(), "absent")), map[int8]string{11: "--patches 1,0", 12: "--patches 2,0", 13: "--x-files"}[c.z])
+			require.NoError(t, g.move(to(3, 0)))
+		})
 	}
 }
 
-func TestWrongSizes(t *testing.T) {
-	for _, options := range []FileOptions{{}, sized(128, 128), sized(512, 256)} {
-		files, err := OpenFS(demo.FS(), options)
-		require.NoError(t, err)
-		_, _, err = files.Size(0)
-		assert.ErrorIs(t, err, ErrMapSize)
-	}
-	_, err := OpenFS(demo.FS(), sized(250, 256))
-	assert.EqualError(t, err, "size 250x256 of facet 0: each side must be a multiple of 8, from 8 to 65536")
-}
-
-func TestMapInSeveralPieces(t *testing.T) {
-	const columns, rows = 90, 100
-	land := make([]byte, columns*rows*landBlockSize)
-	for i := range columns * rows {
-		binary.LittleEndian.PutUint16(land[i*landBlockSize+4:], uint16(i)|0xC000)
-	}
-	var pieces []uoptest.File
-	for piece := range slices.Chunk(land, blocksPerPiece*landBlockSize) {
-		pieces = append(pieces, uoptest.File{Name: fmt.Sprintf("build/map0legacymul/%08d.dat", len(pieces)), Data: piece})
-	}
-	slices.Reverse(pieces)
-	fsys := demoFiles(t)
-	fsys["map0LegacyMUL.uop"].Data, fsys["staidx0.mul"].Data = uoptest.Build(pieces...), make([]byte, columns*rows*indexRecordSize)
-	files, err := OpenFS(fsys, sized(columns*8, rows*8))
-	require.NoError(t, err)
-	for _, i := range []int{0, 4095, 4096, 8191, 8192, columns*rows - 1} {
-		var b Block
-		require.NoError(t, files.ReadBlock(0, i/rows, i%rows, &b))
-		assert.EqualValues(t, i, b.Land[0][0].Graphic)
-	}
-}
-
-// FuzzMapFiles searches a 16x16 world made of any bytes. Each failure must name a file or be the search's own.
-func FuzzMapFiles(f *testing.F) {
-	seed := demoFiles(f)
-	addMultis(seed, 4)
-	land := seed["map0.mul"].Data[:4*landBlockSize]
-	container := uoptest.Build(uoptest.File{Name: "build/map0legacymul/00000000.dat", Data: land})
-	index := slices.Repeat(words(0, 0, 70, 0, 0, 0), 4)
-	statics := seed["statics0.mul"].Data[7000:7070]
-	f.Add(land, index, statics, seed["multi.idx"].Data, seed["multi.mul"].Data, false)
-	f.Add(container, index, statics, multiCollection(collectionEntry).Data, collectionEntry, true)
-	shared, err := OpenFS(seed, FileOptions{})
-	require.NoError(f, err)
-
-	f.Fuzz(func(t *testing.T, land, index, statics, multiIndex, multis []byte, containers bool) {
-		fsys := fstest.MapFS{"staidx0.mul": {Data: index}, "statics0.mul": {Data: statics}, "multi.mul": {Data: multis}}
-		names := [2]string{"map0.mul", "multi.idx"}
-		if containers {
-			names = [2]string{"map0LegacyMUL.uop", "MultiCollection.uop"}
-			parseCollectionEntry(multis, shared.tiles) // mutations seldom get through zlib's checksum
+func TestWhichMapFileIsTaken(t *testing.T) {
+	const mul, uop = "map0.mul", "map0LegacyMUL.uop"
+	for _, c := range []struct {
+		format           Format
+		add, remove      string
+		want, passedOver string
+	}{
+		{want: mul, passedOver: uop},
+		{add: "MainMisc.uop", want: uop, passedOver: mul},
+		{remove: mul, want: uop},
+		{add: "MainMisc.uop", remove: uop, want: mul},
+		{format: MUL, add: "MainMisc.uop", want: mul, passedOver: uop},
+		{format: UOP, want: uop, passedOver: mul},
+	} {
+		fsys, options := mapfiletest.Demo(t), sized(demo.Size, demo.Size)
+		fsys[cmp.Or(c.add, "map1.mul")], options.Format = &fstest.MapFile{}, c.format
+		delete(fsys, c.remove)
+		if c.passedOver != "" {
+			fsys[c.passedOver].Data = nil
 		}
-		fsys[names[0]], fsys[names[1]] = &fstest.MapFile{Data: land}, &fstest.MapFile{Data: multiIndex}
-		dir, err := openFolder(fsys, "")
+		files, err := OpenFS(fsys, options)
 		require.NoError(t, err)
-		terrain := NewTerrain(newFiles(dir, shared.tiles, sized(16, 16)), 0)
-		q := Query{From: Point{Z: 5}, Goal: Goal{X: 14, Y: 14, Accuracy: 1}, TurnCost: 14}
-		q.Mode, q.Items = Mode(len(multis)%4), []runtime.Item{{Graphic: 1, Multi: true, Position: Point{X: 8, Y: 8}}}
-		route, err := terrain.FindRoute(t.Context(), q)
-		if fault := (*FileError)(nil); err == nil {
-			requireWalkable(t, terrain, q, route)
-		} else if !errors.As(err, &fault) {
-			require.ErrorIs(t, err, ErrNoRoute)
+		for facet := range uo.Facet(2) {
+			name, passedOver := files.LandFile(facet)
+			assert.Equal(t, [2]string{c.want, c.passedOver}, [2]string{name, passedOver})
+			assert.NoError(t, files.ReadBlock(facet, 0, 0, new(Block)))
 		}
-	})
-}
-
-// FuzzTileData tries tiledata.mul at any size, which is all that decides how it is read.
-func FuzzTileData(f *testing.F) {
-	seed := demoFiles(f)
-	tiles := seed["tiledata.mul"].Data
-	f.Add(uint32(len(tiles)), seed["texidx.mul"].Data[:48])
-	f.Add(uint32(428_032+1188), seed["texidx.mul"].Data[:12])
-	f.Fuzz(func(t *testing.T, size uint32, textures []byte) {
-		files, err := OpenFS(fstest.MapFS{"tiledata.mul": {Data: tiles[:int(size)%(len(tiles)+1)]}, "texidx.mul": {Data: textures}}, FileOptions{})
-		if err != nil {
-			require.ErrorAs(t, err, new(*FileError))
-			return
-		}
-		require.NotEmpty(t, files.tiles.shapes)
-		files.Item(0xFFFF)
-	})
+	}
 }

@@ -10,7 +10,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/shardtest"
+	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/runtime"
 )
 
@@ -25,8 +25,11 @@ type game struct {
 	began time.Time
 }
 
-func newGame(t *testing.T, m Map, start Point) *game {
-	terrain, clock := NewTerrain(m, 0), shardtest.NewClock()
+func newGame(t *testing.T, m Map, start Point) *game { return newGameOn(t, m, m, start) }
+
+// newGameOn gives the shard a map of its own.
+func newGameOn(t *testing.T, clientMap, shardMap Map, start Point) *game {
+	terrain, clock := NewTerrain(shardMap, 0), shardtest.NewClock()
 	shard, err := shardtest.Start(shardtest.Config{Start: start, Now: clock.Now, CanWalk: func(from Point, d uo.Direction) (Point, bool) {
 		step, ok, _ := terrain.CanWalk(Rules{}, from, d)
 		return step.To, ok && step.Direction == d
@@ -35,7 +38,7 @@ func newGame(t *testing.T, m Map, start Point) *game {
 	config := shard.ClientConfig()
 	config.Clock = clock
 	client := runtime.NewClient(config)
-	g := &game{t, NewWalker(client, terrain), shard, clock, clock.Now()}
+	g := &game{t, NewWalker(client, NewTerrain(clientMap, 0)), shard, clock, clock.Now()}
 	require.NoError(t, client.Login(t.Context()))
 	g.settle()
 

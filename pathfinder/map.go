@@ -2,6 +2,7 @@ package pathfinder
 
 import (
 	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/pathfinder/internal/world"
 	"github.com/pktgen/pktgen/runtime"
 )
 
@@ -9,10 +10,7 @@ import (
 type Point = runtime.Point
 
 // BlockSize is the width and the height of a [Block], in tiles.
-const BlockSize = 8
-
-// maxMapSize follows from the protocol, which carries coordinates in 16 bits.
-const maxMapSize = 1 << 16
+const BlockSize = world.BlockSize
 
 // A Map supplies the unchanging part of the world. [Files] is the Map of a game installation.
 // Its methods may be called from several goroutines at once.
@@ -34,47 +32,33 @@ type Catalog interface {
 	Multi(id uint16) ([]Static, error)
 }
 
-// A Block is a square of the map. The zero Block is level, open ground.
-type Block struct {
-	Land    [BlockSize][BlockSize]Land // indexed by y, then x
-	Statics []Static                   // with X and Y relative to the block
-}
+// A Block is a square of the map: its Land, indexed by y and then x, and its Statics, whose X and Y
+// are relative to the block. The zero Block is level, open ground.
+type Block = world.Block
 
-// Land is the ground of one tile.
-type Land struct {
-	Graphic  uint16 // 0x0002, 0x01AE to 0x01B5 and 0x01DB are holes
-	Z        int8   // the height of the north-west corner
-	Textured bool   // it slopes to its neighbours' corners; other land is level
-	Flags    TileFlags
-}
+// Land is the ground of one tile: its Graphic and Flags, the height Z of its north-west corner, and
+// whether it is Textured, which makes it slope to its neighbours' corners.
+type Land = world.Land
 
-// A Static is a fixed object: a wall, a floor, a tree.
-type Static struct {
-	X, Y    int
-	Z       int8
-	Graphic uint16
-	Shape
-}
+// A Static is a fixed object, such as a wall, a floor or a tree. It has an X, Y and Z, a Graphic and a [Shape].
+type Static = world.Static
 
-// A Shape is what tiledata.mul says about an object's graphic.
-type Shape struct {
-	Flags  TileFlags
-	Height uint8 // in units of Z; a walker is 16 high
-	Weight uint8 // ghosts pass items of up to 90
-}
+// A Shape is what tiledata.mul says about an object's graphic: its Flags, its Height in units of Z,
+// of which a walker has 16, and its Weight.
+type Shape = world.Shape
 
 // TileFlags are the flag bits of tiledata.mul.
-type TileFlags uint64
+type TileFlags = world.TileFlags
 
 // The flags that bear on walking.
 const (
-	Background   TileFlags = 0x1        // sorts below other objects at its height
-	Impassable   TileFlags = 0x40       // blocks the way
-	Wet          TileFlags = 0x80       // carries a sea horse
-	Surface      TileFlags = 0x200      // can be stood on
-	Bridge       TileFlags = 0x400      // a ramp or stair, stood on at half its height
-	Internal     TileFlags = 0x10000    // as an item, it stays solid for ghosts and door openers
-	NoDiagonal   TileFlags = 0x2000000  // despite its name: a flying gargoyle hovers over it
-	Door         TileFlags = 0x20000000 // as an item, it can be opened
-	MultiMovable TileFlags = 1 << 40    // sorts above other objects at its height
+	Background   = world.Background   // sorts below other objects at its height
+	Impassable   = world.Impassable   // blocks the way
+	Wet          = world.Wet          // carries a sea horse
+	Surface      = world.Surface      // can be stood on
+	Bridge       = world.Bridge       // a ramp or stair, stood on at half its height
+	Internal     = world.Internal     // as an item, it stays solid for ghosts and door openers
+	NoDiagonal   = world.NoDiagonal   // despite its name: a flying gargoyle hovers over it
+	Door         = world.Door         // as an item, it can be opened
+	MultiMovable = world.MultiMovable // sorts above other objects at its height
 )

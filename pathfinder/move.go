@@ -13,16 +13,19 @@ type Move struct {
 	AvoidMobiles Override // On goes around mobiles, as when Settings.ThroughNPC is off
 	OpenDoors    Override // On opens doors, as when Settings.OpenDoor is on
 
-	Timeout     time.Duration // by the client's clock, planning included
-	MaxSteps    int           // changes of position
-	MaxDistance int           // to the goal at the start, as [runtime.Point.Distance] measures it
-	StopOnStuck bool          // give up after about a second without moving, planning and callbacks aside
+	Timeout        time.Duration // by the client's clock, planning included
+	MaxSteps       int           // changes of position
+	MaxDistance    int           // to the goal at the start, as [runtime.Point.Distance] measures it
+	StopOnStuck    bool          // give up after about a second without moving, planning and callbacks aside
+	StopOnTeleport bool          // end with ErrTeleported when the shard moves the player elsewhere
 
 	// OnMove is called with each new position that the shard confirms, or with the latest if several
 	// come at once. It stops the move by returning false. No step is sent while a callback runs.
 	OnMove func(at Point) bool
 	// OnRoute is called with the first route and with each that replaces it. The route is the callee's to keep.
 	OnRoute func(Route)
+	// OnSearch is called ten times a second while a search goes on, with the nodes that it has expanded.
+	OnSearch func(expanded int)
 }
 
 // An Override replaces a setting for one move.

@@ -1,23 +1,8 @@
 package pathfinder
 
 import (
-	"image"
-
 	"github.com/pktgen/pktgen/generated/go/uo"
-)
-
-const (
-	straightCost = 10
-	diagonalCost = 14
-
-	// exactWeight is the highest weight that still finds the cheapest route.
-	exactWeight = 100
-
-	maxAccuracy  = 20
-	maxAccuracyZ = 255
-	maxTurnCost  = 100_000
-	maxWeight    = 1 << 20
-	maxEstimate  = 1 << 30
+	"github.com/pktgen/pktgen/pathfinder/internal/search"
 )
 
 // A Goal is the set of places at which a route may end. The zero accuracy means the exact tile.
@@ -31,19 +16,7 @@ type Goal struct {
 }
 
 // Contains reports whether a walker at p has arrived.
-func (g Goal) Contains(p Point) bool {
-	return image.Pt(p.X, p.Y).In(g.area()) && g.acceptsZ(p.Z)
-}
-
-func (g Goal) area() image.Rectangle {
-	return tileAt(Point{X: g.X, Y: g.Y}).Inset(-clamp(g.Accuracy, 0, maxAccuracy))
-}
-
-func (g Goal) acceptsZ(z int8) bool {
-	return !g.HasZ || gap(z, g.Z) <= clamp(g.AccuracyZ, 0, maxAccuracyZ)
-}
-
-func clamp(v, least, most int) int { return min(max(v, least), most) }
+func (g Goal) Contains(p Point) bool { return search.Goal(g).Contains(p) }
 
 // A Query asks for the cheapest route. A straight step costs 10 and a diagonal one 14.
 type Query struct {
@@ -60,7 +33,17 @@ type Query struct {
 	// A higher weight searches less. Above 100 the route may not be the cheapest.
 	HeuristicMult int
 	// MaxNodes is how many nodes may be expanded; 0 means any number.
+	// On an [Index] it limits the search of the index, whose nodes are few and far between.
 	MaxNodes int
+	// Exact leaves the terrain's index aside.
+	Exact bool
+}
+
+func (q Query) internal() search.Query {
+	return search.Query{
+		From: q.From, Goal: search.Goal(q.Goal), Rules: q.Rules.internal(), HasFacing: q.HasFacing, Facing: q.Facing,
+		TurnCost: q.TurnCost, HeuristicMult: q.HeuristicMult, MaxNodes: q.MaxNodes,
+	}
 }
 
 // A Route is the result of a search.
@@ -68,9 +51,4 @@ type Route struct {
 	Path     []Point // from the start to the goal, both included
 	Cost     int     // of its steps and turns
 	Expanded int     // how many nodes the search expanded
-}
-
-// directionTo returns the direction of a step between neighbouring tiles.
-func directionTo(from, to Point) uo.Direction {
-	return [3][3]uo.Direction{{7, 0, 1}, {6, 0, 2}, {5, 4, 3}}[to.Y-from.Y+1][to.X-from.X+1]
 }

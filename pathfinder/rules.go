@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/pathfinder/internal/grid"
 	"github.com/pktgen/pktgen/runtime"
 )
 
@@ -29,11 +30,34 @@ func (m Mode) String() string {
 	return modeNames[m]
 }
 
+// A Family is a kind of server. Each denies some steps that the game client allows, and gives heights
+// of its own. With a family, only steps that both allow are planned, a player cuts no corner, and the
+// Z of a start or a goal may be the server's.
+type Family uint8
+
+// The families.
+const (
+	ClientRules Family = iota // no server in particular
+	RunUO                     // and ServUO and ModernUO: spell fields block on Felucca
+	Sphere                    // swamps and steep slopes block, and so do spell fields
+)
+
+var familyNames = [...]string{"client", "runuo", "sphere"}
+
+// String returns the family's name in lower case.
+func (f Family) String() string {
+	if int(f) >= len(familyNames) {
+		return fmt.Sprintf("Family(%d)", f)
+	}
+	return familyNames[f]
+}
+
 // Rules hold everything but the map that decides whether a step is possible.
 // The zero value is a living walker alone on facet 0.
 type Rules struct {
-	Facet uo.Facet
-	Mode  Mode
+	Facet  uo.Facet
+	Mode   Mode
+	Family Family
 
 	GameMaster        bool // in Dead mode, also pass heavy items that are movable
 	PassDoors         bool // count on opening the doors among Items
@@ -43,49 +67,12 @@ type Rules struct {
 	Items   []runtime.Item    // on the ground, multis included
 	Mobiles []runtime.Mobile  // to walk around
 	Banned  []image.Rectangle // tiles never to enter, at any height
-
-	denied []edge // single steps that a shard has refused
 }
 
-// An edge is a step from a place.
-type edge struct {
-	from      Point
-	direction uo.Direction
-}
-
-// A directionSet has bit d set for each direction d in it.
-type directionSet uint8
-
-func (s directionSet) has(d uo.Direction) bool { return s&(1<<(d&7)) != 0 }
-
-// A cornerRule maps the single moves that succeed from a place to the steps that may be taken.
-type cornerRule [256]directionSet
-
-// cornerRules is indexed by ThroughCorner, plus 2 for BetweenTwoCorners.
-var cornerRules = func() (rules [4]cornerRule) {
-	for i := range rules {
-		for m := range rules[i] {
-			moves := directionSet(m)
-			steps := moves
-			for d := uo.Direction(1); d < 8; d += 2 {
-				left, right := moves.has(d-1), moves.has(d+1)
-				if left != right && i&1 == 0 || !left && !right && i&2 == 0 {
-					steps &^= 1 << d
-				}
-			}
-			rules[i][m] = steps
-		}
+func (r Rules) internal() grid.Rules {
+	return grid.Rules{
+		Facet: r.Facet, Mode: grid.Mode(r.Mode), Family: grid.Family(r.Family), GameMaster: r.GameMaster, PassDoors: r.PassDoors,
+		ThroughCorner: r.ThroughCorner, BetweenTwoCorners: r.BetweenTwoCorners,
+		Items: r.Items, Mobiles: r.Mobiles, Banned: r.Banned,
 	}
-	return rules
-}()
-
-func (r *Rules) cornerRule() *cornerRule {
-	i := 0
-	if r.ThroughCorner {
-		i++
-	}
-	if r.BetweenTwoCorners {
-		i += 2
-	}
-	return &cornerRules[i]
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder/demo"
+	"github.com/pktgen/pktgen/pathfinder/internal/grid"
 	"github.com/pktgen/pktgen/runtime"
 )
 
@@ -46,8 +47,8 @@ func TestWhatBlocksAStep(t *testing.T) {
 		"dead mobile":               {Rules{Mobiles: []runtime.Mobile{{Position: next, Dead: true}}}, true},
 		"mobile that ignores":       {Rules{Mobiles: []runtime.Mobile{{Position: next, IgnoresMobiles: true}}}, true},
 		"ghost at a mobile":         {Rules{Mode: Dead, Mobiles: []runtime.Mobile{{Position: next}}}, true},
-		"banned tile":               {Rules{Banned: []image.Rectangle{tileAt(next)}}, false},
-		"leaving a banned tile":     {Rules{Banned: []image.Rectangle{tileAt(Point{})}}, true},
+		"banned tile":               {Rules{Banned: []image.Rectangle{grid.TileAt(next)}}, false},
+		"leaving a banned tile":     {Rules{Banned: []image.Rectangle{grid.TileAt(Point{})}}, true},
 		"sea horse on land":         {Rules{Mode: SeaHorse}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -95,7 +96,7 @@ func TestCornerSettings(t *testing.T) {
 func TestBansAndDoorsBlockADiagonalFromTheSide(t *testing.T) {
 	terrain := NewTerrain(gridMap("..", ".."), 0)
 	for _, rules := range []Rules{
-		{Banned: []image.Rectangle{tileAt(Point{X: 1})}},
+		{Banned: []image.Rectangle{grid.TileAt(Point{X: 1})}},
 		{PassDoors: true, Items: []runtime.Item{{Graphic: doorGraphic, Position: Point{X: 1}}}},
 	} {
 		step, _, err := terrain.CanWalk(rules, Point{}, southEast)

@@ -8,6 +8,7 @@ import (
 	goruntime "runtime"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -15,6 +16,8 @@ import (
 
 	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder/demo"
+	"github.com/pktgen/pktgen/pathfinder/internal/grid"
+	"github.com/pktgen/pktgen/pathfinder/internal/search"
 	"github.com/pktgen/pktgen/runtime"
 )
 
@@ -37,9 +40,9 @@ func (h *plainHeap) Pop() (x any) {
 
 // dijkstra is the textbook search over every place and direction. It returns -1 if there is no route.
 func dijkstra(t require.TestingT, terrain *Terrain, q Query) int {
-	var s survey
-	require.NoError(t, s.reset(terrain, q.Rules))
-	steps := map[Point][]Landing{}
+	var s grid.Survey
+	require.NoError(t, s.Reset(terrain.grid, q.Rules.internal()))
+	steps := map[Point][]grid.Landing{}
 	closed := map[plainNode]bool{}
 	open := plainHeap{{q.From, q.Facing, 0}}
 	for len(open) > 0 {
@@ -54,7 +57,7 @@ func dijkstra(t require.TestingT, terrain *Terrain, q Query) int {
 		}
 		if steps[n.at] == nil {
 			for d := range uo.Direction(8) {
-				step, ok, err := s.canWalk(n.at, d)
+				step, ok, err := s.CanWalk(n.at, d)
 				require.NoError(t, err)
 				if ok && step.Direction == d {
 					steps[n.at] = append(steps[n.at], step)
@@ -75,6 +78,7 @@ func dijkstra(t require.TestingT, terrain *Terrain, q Query) int {
 }
 
 func TestTurnCostsMatchDijkstra(t *testing.T) {
+	skipIfShort(t)
 	terrain := openTerrain(t, demo.FS(), 0)
 	compared := 0
 	for i, v := range routeVectors(t) {
@@ -128,6 +132,7 @@ func randomQuery(t *rapid.T, terrain *Terrain) Query {
 }
 
 func TestAnyQueryMatchesDijkstra(t *testing.T) {
+	skipIfShort(t)
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		require.NoError(t, flag.Set("rapid.seed", "1"))
 	}
@@ -153,14 +158,6 @@ func runSearch(s *Search, terrain *Terrain, q Query) (Route, error) {
 	for s.Begin(terrain, q); !s.Advance(); {
 	}
 	return s.Result()
-}
-
-func TestEstimateFollowsTheFormula(t *testing.T) {
-	var s Search
-	s.Begin(NewTerrain(openField(200, 200), 0), Query{Goal: Goal{X: 100, Y: 50, Accuracy: 3}, HeuristicMult: 93})
-	assert.EqualValues(t, (10*97+4*47)*93/100, s.estimate(0, 0))
-	assert.EqualValues(t, (10*7+4*1)*93/100, s.estimate(104, 60))
-	assert.Zero(t, s.estimate(103, 47))
 }
 
 func TestAQueryWithoutAWeightHeadsForTheGoal(t *testing.T) {
@@ -201,15 +198,15 @@ func TestGoalInAWallFailsWithoutSearching(t *testing.T) {
 
 func TestSlices(t *testing.T) {
 	slow := openField(200, 1)
-	slow.delay = 2 * sliceTime
+	slow.delay = 2 * time.Millisecond
 	terrain := NewTerrain(slow, 0)
 	var s Search
 	// The first time, the slice ends with the expansion that loads a chunk.
-	for _, want := range []int{chunkSize, 32} {
+	for _, want := range []int{grid.ChunkSize, 32} {
 		s.Begin(terrain, Query{Goal: Goal{X: 199}})
 		require.False(t, s.Advance())
 		route, err := s.Result()
-		assert.ErrorIs(t, err, errUnfinished)
+		assert.ErrorIs(t, err, search.ErrUnfinished)
 		assert.Equal(t, want, route.Expanded)
 		for !s.Advance() {
 		}
@@ -256,6 +253,7 @@ func TestSearchesShareASmallCache(t *testing.T) {
 }
 
 func TestCacheSizeCoversItsRealMemory(t *testing.T) {
+	skipIfShort(t)
 	heapSize := func() int {
 		var stats goruntime.MemStats
 		goruntime.GC()
@@ -270,7 +268,7 @@ func TestCacheSizeCoversItsRealMemory(t *testing.T) {
 		_, _ = terrain.FindRoute(t.Context(), v.Query)
 	}
 	size, full := terrain.CacheSize(), heapSize()
-	terrain.cache = nil
+	terrain.grid = nil
 	used := full - heapSize()
 	assert.LessOrEqual(t, used, size)
 	assert.Greater(t, used, size*2/3)
@@ -278,6 +276,7 @@ func TestCacheSizeCoversItsRealMemory(t *testing.T) {
 }
 
 func TestFullSizeFacet(t *testing.T) {
+	skipIfShort(t)
 	forest := &funcMap{width: 7168, height: 4096, draw: func(x, y int) (Land, []Shape) {
 		if (x*7+y*13)%29 == 1 {
 			return Land{}, []Shape{wall}

@@ -1,5 +1,11 @@
 package pathfinder
 
+import (
+	"time"
+
+	"github.com/pktgen/pktgen/runtime"
+)
+
 // Settings govern every move of a [Walker]. The first eight are the move* settings of the MoveXY
 // scripting interface, under the same names. Start from [DefaultSettings].
 type Settings struct {
@@ -22,10 +28,17 @@ type Settings struct {
 	TurnCost int
 
 	// MaxNodes is how many nodes a search may expand before the move fails with [ErrNodeLimit];
-	// 0 means any number. The default of 10,000 is too few for long routes.
+	// 0 means any number. The default is 1,000,000; the original client has 10,000.
 	MaxNodes int
 	// FastRotation shortens the pause after a turn, if the shard allows it.
 	FastRotation bool
+	// Family names the kind of server, so that no step is planned which it would deny.
+	Family Family
+	// Exact leaves the terrain's [Index] aside.
+	Exact bool
+	// Patience is how long to wait at one place for a paralysis to end, or for a block to clear that
+	// has no way round, such as a mobile in a doorway.
+	Patience time.Duration
 }
 
 // DefaultSettings returns the settings of a new [Walker].
@@ -36,6 +49,13 @@ func DefaultSettings() Settings {
 		ThroughNPC:       true,
 		HeuristicMult:    93,
 		TurnCost:         14,
-		MaxNodes:         10_000,
+		MaxNodes:         1_000_000,
 	}
+}
+
+// rules returns the rules that follow from the settings and the player's own state.
+func (s *Settings) rules(p *runtime.Player) Rules {
+	rules := playerRules(p)
+	rules.Family, rules.ThroughCorner, rules.BetweenTwoCorners = s.Family, s.ThroughCorner, s.BetweenTwoCorners
+	return rules
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/pathfinder/internal/grid"
 	"github.com/pktgen/pktgen/runtime"
 )
 
@@ -21,18 +22,22 @@ type surroundings struct {
 	facet   uo.Facet
 	items   map[uint32]runtime.Item
 	mobiles map[uint32]runtime.Mobile
+	houses  map[uint32]knownHouse
 
 	// A shard can have rules and obstacles that it does not show, which only denials reveal.
 	// What is learnt from them is a guess, and is dropped for good if it leaves no route.
-	denials      map[edge]int
+	denials      map[grid.Edge]int
 	deniedTiles  []image.Rectangle
-	deniedEdges  []edge
+	deniedEdges  []grid.Edge
 	cannotShove  bool
 	lessonsWrong bool
 }
 
 func newSurroundings() surroundings {
-	return surroundings{items: map[uint32]runtime.Item{}, mobiles: map[uint32]runtime.Mobile{}, denials: map[edge]int{}}
+	return surroundings{
+		items: map[uint32]runtime.Item{}, mobiles: map[uint32]runtime.Mobile{}, houses: map[uint32]knownHouse{},
+		denials: map[grid.Edge]int{},
+	}
 }
 
 // learn draws a lesson from a step that a mobile blocked, or that has been denied twice.
@@ -40,20 +45,21 @@ func (s *surroundings) learn(denied runtime.Step) {
 	if s.lessonsWrong {
 		return
 	}
-	to, e := denied.From.Next(denied.Direction), edge{denied.From, denied.Direction}
+	to, e := denied.From.Next(denied.Direction), grid.Edge{From: denied.From, Direction: denied.Direction}
 	for _, m := range s.mobiles {
 		if !s.cannotShove && m.Position.Distance(to) == 0 {
 			s.cannotShove = true
 			return
 		}
 	}
-	if s.denials[e]++; s.denials[e] != 2 {
+	s.denials[e]++
+	if s.denials[e] != 2 {
 		return
 	}
-	if diagonal := e.direction&1 != 0; diagonal {
+	if diagonal := e.Direction&1 != 0; diagonal {
 		s.deniedEdges = append(s.deniedEdges, e) // the obstacle may be on any of three tiles
 	} else {
-		s.deniedTiles = append(s.deniedTiles, tileAt(to))
+		s.deniedTiles = append(s.deniedTiles, grid.TileAt(to))
 	}
 }
 
@@ -66,8 +72,8 @@ func (s *surroundings) unlearn() bool {
 	return true
 }
 
-// rules returns the rules for the world as it is now.
-func (t *trip) rules(state *runtime.State) Rules {
+// look takes in the items and mobiles in view.
+func (t *trip) look(state *runtime.State) {
 	p, client := &state.Player, t.walker.client
 	if p.Facet != t.facet {
 		banned := t.banned
@@ -83,12 +89,18 @@ func (t *trip) rules(state *runtime.State) Rules {
 	for _, m := range client.Mobiles() {
 		t.mobiles[m.Serial] = m
 	}
+}
 
-	rules := playerRules(p)
+// rules returns the rules for the world as it was last seen.
+func (t *trip) rules(state *runtime.State) grid.Rules {
+	p := &state.Player
+	rules := t.settings.rules(p).internal()
 	rules.PassDoors = t.OpenDoors.over(t.settings.OpenDoor) && state.Allowed.OpenDoors
-	rules.ThroughCorner, rules.BetweenTwoCorners = t.settings.ThroughCorner, t.settings.BetweenTwoCorners
-	rules.Items = bySerial(t.items)
-	rules.Banned, rules.denied = slices.Concat(t.banned, t.locked, t.deniedTiles), t.deniedEdges
+	rules.Items, rules.Designs = bySerial(t.items), map[uint32][]Static{}
+	for serial, h := range t.houses {
+		rules.Designs[serial] = h.parts
+	}
+	rules.Banned, rules.Denied = slices.Concat(t.banned, t.locked, t.deniedTiles, t.padBans()), t.deniedEdges
 	tired := p.Stamina < p.MaxStamina && !state.Allowed.IgnoreStamina
 	if !p.IgnoresMobiles && (t.AvoidMobiles.over(!t.settings.ThroughNPC) || tired || t.cannotShove) {
 		rules.Mobiles = bySerial(t.mobiles)

@@ -2,11 +2,14 @@ package pathfinder
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/pathfinder/internal/grid"
+	"github.com/pktgen/pktgen/pathfinder/internal/index"
+	"github.com/pktgen/pktgen/pathfinder/internal/mapfile"
+	"github.com/pktgen/pktgen/runtime"
 )
 
 // DefaultCacheLimit is the most memory, in bytes, that a [Terrain] keeps unless it is given another limit.
@@ -15,10 +18,14 @@ const DefaultCacheLimit = 256 << 20
 // A Terrain applies the step rules to a [Map]. It loads blocks on demand, and caches them and the
 // moves that they allow. Any number of searches and walkers can share one, from any goroutine.
 type Terrain struct {
-	source   Map
-	catalog  Catalog // nil if source is not one
-	cache    *cache
-	searches sync.Pool
+	source            Map
+	cacheLimit        int
+	grid              *grid.Terrain
+	searches, surveys sync.Pool
+
+	mu       sync.Mutex
+	indexes  map[index.Profile]*index.Index
+	editions map[facetEdition]*Terrain // of the same files, as shards have asked for them
 }
 
 // NewTerrain returns the terrain of a map, which must not change afterwards. Its cache stays within
@@ -27,18 +34,17 @@ func NewTerrain(m Map, cacheLimit int) *Terrain {
 	if cacheLimit <= 0 {
 		cacheLimit = DefaultCacheLimit
 	}
-	t := &Terrain{source: m, cache: newCache(cacheLimit)}
-	t.catalog, _ = m.(Catalog)
+	t := &Terrain{
+		source: m, grid: grid.NewTerrain(m, cacheLimit), cacheLimit: cacheLimit,
+		indexes: map[index.Profile]*index.Index{}, editions: map[facetEdition]*Terrain{},
+	}
+	t.surveys.New = func() any { return new(grid.Survey) }
 	t.searches.New = func() any { return new(Search) }
 	return t
 }
 
 // CacheSize returns how many bytes the cache holds.
-func (t *Terrain) CacheSize() int {
-	t.cache.mu.Lock()
-	defer t.cache.mu.Unlock()
-	return t.cache.size
-}
+func (t *Terrain) CacheSize() int { return t.grid.CacheSize() }
 
 // FindRoute runs a whole search. If it fails, the Route still tells how many nodes were expanded.
 func (t *Terrain) FindRoute(ctx context.Context, q Query) (Route, error) {
@@ -47,7 +53,8 @@ func (t *Terrain) FindRoute(ctx context.Context, q Query) (Route, error) {
 	s.Begin(t, q)
 	for !s.Advance() {
 		if ctx.Err() != nil {
-			return Route{Expanded: s.expanded}, context.Cause(ctx)
+			route, _ := s.Result()
+			return route, context.Cause(ctx)
 		}
 	}
 	route, err := s.Result()
@@ -64,52 +71,54 @@ type Landing struct {
 // CanWalk reports whether a walker can step in a direction, and where it then stands. A step that
 // slides is ok too, so compare the landing's Direction with d. A blocked step is not an error.
 func (t *Terrain) CanWalk(rules Rules, from Point, d uo.Direction) (landing Landing, ok bool, err error) {
-	s := t.searches.Get().(*Search)
-	defer t.searches.Put(s)
-	if err := s.survey.reset(t, rules); err != nil {
+	s := t.surveys.Get().(*grid.Survey)
+	defer t.surveys.Put(s)
+	if err := s.Reset(t.grid, rules.internal()); err != nil {
 		return Landing{}, false, err
 	}
-	return s.survey.canWalk(from, d)
+	step, ok, err := s.CanWalk(from, d)
+	return Landing(step), ok, err
 }
 
 // Heights returns the heights at which a walker could stand on a tile, lowest first.
 func (t *Terrain) Heights(rules Rules, x, y int) ([]int8, error) {
-	s := t.searches.Get().(*Search)
-	defer t.searches.Put(s)
-	if err := s.survey.reset(t, rules); err != nil {
+	s := t.surveys.Get().(*grid.Survey)
+	defer t.surveys.Put(s)
+	if err := s.Reset(t.grid, rules.internal()); err != nil {
 		return nil, err
 	}
-	if err := s.survey.checkInside("tile", Point{X: x, Y: y}); err != nil {
-		return nil, err
-	}
-	if err := s.survey.load(tileAt(Point{X: x, Y: y})); err != nil {
-		return nil, err
-	}
-	return slices.Sorted(slices.Values(s.survey.tile(x, y).levels)), nil
+	return s.Heights(x, y)
 }
 
-func (t *Terrain) size(facet uo.Facet) (width, height int, err error) {
-	width, height, err = t.source.Size(facet)
-	if err == nil && (min(width, height) < 1 || max(width, height) > maxMapSize) {
-		err = fmt.Errorf("facet %d is %dx%d tiles: each side must be from 1 to %d", facet, width, height, maxMapSize)
-	}
-	return width, height, err
+type facetEdition struct {
+	facet uo.Facet
+	mapfile.Edition
 }
 
-// block returns a block from the cache, or reads it through scratch.
-func (t *Terrain) block(facet uo.Facet, column, row int, scratch *Block) (*block, error) {
-	key := blockKey(facet, column, row)
-	if e := t.cache.get(key); e != nil {
-		return e.block, nil
+// forShard returns the terrain of a facet as a shard has it: with the patches and the x files that it asks for.
+func (t *Terrain) forShard(facet uo.Facet, family Family, shard runtime.Maps) *Terrain {
+	files, ok := t.source.(*Files)
+	if !ok || !shard.XFiles && int(facet) >= len(shard.Patches) {
+		return t
 	}
-	*scratch = Block{Statics: scratch.Statics[:0]}
-	if err := t.source.ReadBlock(facet, column, row, scratch); err != nil {
-		return nil, err
+	own := files.files.Edition(facet)
+	e := own
+	e.XFiles = e.XFiles || shard.XFiles
+	if int(facet) < len(shard.Patches) {
+		p := shard.Patches[facet]
+		e.LandPatches, e.StaticPatches = int(p.LandBlocks), int(p.StaticBlocks)
+		if family == Sphere { // which sends them the other way round
+			e.LandPatches, e.StaticPatches = e.StaticPatches, e.LandPatches
+		}
 	}
-	b, err := packBlock(scratch)
-	if err != nil {
-		return nil, fmt.Errorf("block %d,%d of facet %d: %w", column, row, facet, err)
+	key := facetEdition{facet, files.files.Available(facet, e)}
+	if key.Edition == own {
+		return t
 	}
-	t.cache.put(&cacheEntry{key: key, size: b.size(), block: b})
-	return b, nil
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.editions[key] == nil {
+		t.editions[key] = NewTerrain(&Files{files.files.With(facet, key.Edition), files.dir, files.options}, t.cacheLimit)
+	}
+	return t.editions[key]
 }

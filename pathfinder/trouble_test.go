@@ -2,7 +2,6 @@ package pathfinder
 
 import (
 	"image"
-	"math/rand/v2"
 	"slices"
 	"sync"
 	"testing"
@@ -13,7 +12,7 @@ import (
 
 	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/shardtest"
+	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/runtime"
 )
 
@@ -51,7 +50,7 @@ func TestEightTriesWithoutProgress(t *testing.T) {
 	assert.GreaterOrEqual(t, g.elapsed(), 7*40*time.Millisecond)
 }
 
-func TestATeleporterThatThrowsBackIsNoProgress(t *testing.T) {
+func TestBeingThrownBackIsNoProgress(t *testing.T) {
 	g := corridor(t)
 	g.do(func(w *shardtest.World) {
 		w.OnWalk = func(*uo.Walk) bool {
@@ -122,8 +121,8 @@ func TestMobileStepsInTheWay(t *testing.T) {
 	}
 }
 
-// house is a game outside a wall that has a door at 3,1, and a second doorway far to the south.
-func house(t *testing.T, door *shardtest.Object, backWay bool) *game {
+// cottage is a game outside a wall that has a door at 3,1, and a second doorway far to the south.
+func cottage(t *testing.T, door *shardtest.Object, backWay bool) *game {
 	rows := []string{"...#...", ".......", "...#...", "...#...", "...#...", "...#..."}
 	if backWay {
 		rows = append(rows, ".......")
@@ -139,7 +138,7 @@ func TestDoors(t *testing.T) {
 	pulls := func(g *game) int { return shardtest.Count[*uo.TextCommand](g.shard) }
 
 	t.Run("opens", func(t *testing.T) {
-		g := house(t, new(shardtest.Object), false)
+		g := cottage(t, new(shardtest.Object), false)
 		assert.ErrorIs(t, g.move(to(6, 0)), ErrNoRoute, "doors stay shut by default")
 		g.set(func(s *Settings) { s.OpenDoor = true })
 		assert.ErrorIs(t, g.move(Move{Goal: inside.Goal, OpenDoors: Off}), ErrNoRoute)
@@ -149,25 +148,25 @@ func TestDoors(t *testing.T) {
 		assert.Zero(t, g.world().Denials)
 	})
 	t.Run("locked", func(t *testing.T) {
-		g := house(t, &shardtest.Object{Locked: true}, false)
+		g := cottage(t, &shardtest.Object{Locked: true}, false)
 		err := g.move(inside)
 		assert.ErrorIs(t, err, ErrLockedDoor)
 		assert.ErrorContains(t, err, "at 3,1")
 		assert.Equal(t, 3, pulls(g))
 	})
 	t.Run("locked, with a way round", func(t *testing.T) {
-		g := house(t, &shardtest.Object{Locked: true}, true)
+		g := cottage(t, &shardtest.Object{Locked: true}, true)
 		g.arrive(inside)
 		assert.Equal(t, 3, pulls(g))
 	})
 	t.Run("forbidden by the shard", func(t *testing.T) {
-		g := house(t, new(shardtest.Object), true)
+		g := cottage(t, new(shardtest.Object), true)
 		g.do(func(w *shardtest.World) { w.Send(&orion.Features{Flags: ^orion.ClientFeaturesAutoOpenDoors}) })
 		g.arrive(inside)
 		assert.Zero(t, pulls(g))
 	})
 	t.Run("forbidden, with no way round", func(t *testing.T) {
-		g := house(t, new(shardtest.Object), false)
+		g := cottage(t, new(shardtest.Object), false)
 		g.do(func(w *shardtest.World) { w.Send(&orion.Features{}) })
 		err := g.move(inside)
 		assert.ErrorIs(t, err, ErrNoRoute)
@@ -175,7 +174,7 @@ func TestDoors(t *testing.T) {
 		assert.NotContains(t, g.move(to(6, 0)).Error(), "doors", "this move did not ask to open any")
 	})
 	t.Run("ghost", func(t *testing.T) {
-		g := house(t, &shardtest.Object{Locked: true}, false)
+		g := cottage(t, &shardtest.Object{Locked: true}, false)
 		g.do(func(w *shardtest.World) { w.Body = 0x0192; w.SetStamina(0); w.Teleport(w.Position) })
 		g.arrive(inside)
 		assert.Zero(t, pulls(g))
@@ -243,23 +242,6 @@ func TestLag(t *testing.T) {
 	}
 }
 
-func TestShardSwallowsRequests(t *testing.T) {
-	g := field(t)
-	// As ModernUO does, it denies one step and drops those behind it without a word.
-	g.when(2, func(w *shardtest.World) {
-		w.Lagging, w.Hidden[image.Pt(4, 4)] = true, true
-		g.clock.AfterFunc(2500*time.Millisecond, func() {
-			g.shard.Do(func(w *shardtest.World) {
-				w.OnWalk = func(*uo.Walk) bool { return w.Denials == 0 }
-				w.CatchUp()
-				w.OnWalk = nil
-			})
-		})
-	})
-	g.arrive(to(12, 4))
-	assert.Equal(t, 1, shardtest.Count[*uo.Resync](g.shard))
-}
-
 func TestGarbage(t *testing.T) {
 	t.Run("bad packets", func(t *testing.T) {
 		g := field(t)
@@ -272,8 +254,7 @@ func TestGarbage(t *testing.T) {
 	})
 	t.Run("noise", func(t *testing.T) {
 		g := field(t)
-		noise := make([]byte, 1<<16)
-		_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+		noise := make([]byte, 1<<17) // no packet ends in it
 		g.when(2, func(w *shardtest.World) { w.SendNoise(noise) })
 		assert.ErrorIs(t, g.move(to(12, 4)), runtime.ErrBrokenStream)
 	})

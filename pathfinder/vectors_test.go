@@ -18,30 +18,29 @@ import (
 
 	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder/demo"
+	"github.com/pktgen/pktgen/pathfinder/internal/grid"
+	"github.com/pktgen/pktgen/pathfinder/internal/mapfile/mapfiletest"
 )
 
 func sized(width, height int) FileOptions {
 	return FileOptions{Sizes: map[uo.Facet]image.Point{0: {width, height}}}
 }
 
-// demoFiles returns a copy of the demo world that a test may change.
-func demoFiles(t testing.TB) fstest.MapFS {
-	files := fstest.MapFS{}
-	entries, err := fs.ReadDir(demo.FS(), ".")
+func openFilesOf(t testing.TB, fsys fs.FS) *Files {
+	files, err := OpenFS(fsys, sized(demo.Size, demo.Size))
 	require.NoError(t, err)
-	for _, entry := range entries {
-		data, err := fs.ReadFile(demo.FS(), entry.Name())
-		require.NoError(t, err)
-		files[entry.Name()] = &fstest.MapFile{Data: data}
-	}
+	t.Cleanup(func() { assert.NoError(t, files.Close()) })
 	return files
 }
 
 func openTerrain(t testing.TB, fsys fs.FS, cacheLimit int) *Terrain {
-	files, err := OpenFS(fsys, sized(demo.Size, demo.Size))
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, files.Close()) })
-	return NewTerrain(files, cacheLimit)
+	return NewTerrain(openFilesOf(t, fsys), cacheLimit)
+}
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("walks a large world")
+	}
 }
 
 // readVectors returns the rows of a CSV file as numbers, with a mode's name as its value.
@@ -86,29 +85,32 @@ func routeVectors(t testing.TB) (routes []routeVector) {
 }
 
 func TestStepsMatchTheGameClient(t *testing.T) {
+	skipIfShort(t)
 	vectors := readVectors(t, "steps.csv.gz")
 	require.Len(t, vectors, 100_000)
 	for name, change := range map[string]func(fstest.MapFS){
-		"mul":             func(files fstest.MapFS) { delete(files, "map0LegacyMUL.uop") },
-		"uop":             func(files fstest.MapFS) { delete(files, "map0.mul") },
-		"narrow tiledata": func(files fstest.MapFS) { files["tiledata.mul"].Data = narrowTileData(files["tiledata.mul"].Data) },
-		"no texidx":       func(files fstest.MapFS) { delete(files, "texidx.mul") },
+		"mul": func(files fstest.MapFS) { delete(files, "map0LegacyMUL.uop") },
+		"uop": func(files fstest.MapFS) { delete(files, "map0.mul") },
+		"narrow tiledata": func(files fstest.MapFS) {
+			files["tiledata.mul"].Data = mapfiletest.NarrowTileData(files["tiledata.mul"].Data)
+		},
+		"no texidx": func(files fstest.MapFS) { delete(files, "texidx.mul") },
 	} {
 		t.Run(name, func(t *testing.T) {
-			files := demoFiles(t)
+			files := mapfiletest.Demo(t)
 			change(files)
-			var s survey
+			var s grid.Survey
 			terrain := openTerrain(t, files, 0)
 			for _, v := range vectors {
-				err := s.reset(terrain, Rules{Mode: Mode(v[0])})
+				err := s.Reset(terrain.grid, Rules{Mode: Mode(v[0])}.internal())
 				if err != nil {
 					t.Fatal(err)
 				}
-				var want Landing
+				var want grid.Landing
 				if v[5] == 1 {
-					want = Landing{pointOf(v[7:]), uo.Direction(v[6])}
+					want = grid.Landing{To: pointOf(v[7:]), Direction: uo.Direction(v[6])}
 				}
-				got, ok, err := s.canWalk(pointOf(v[1:]), uo.Direction(v[4]))
+				got, ok, err := s.CanWalk(pointOf(v[1:]), uo.Direction(v[4]))
 				if err != nil || ok != (v[5] == 1) || got != want {
 					t.Fatalf("vector %v: got %v, %v, %v", v, got, ok, err)
 				}
@@ -138,36 +140,21 @@ func TestRoutesHaveTheLeastCost(t *testing.T) {
 func requireWalkable(t require.TestingT, terrain *Terrain, q Query, route Route) {
 	require.Equal(t, q.From, route.Path[0])
 	require.True(t, q.Goal.Contains(route.Path[len(route.Path)-1]))
-	var s survey
-	require.NoError(t, s.reset(terrain, q.Rules))
+	var s grid.Survey
+	require.NoError(t, s.Reset(terrain.grid, q.Rules.internal()))
 	cost, facing := 0, q.Facing
 	for i, to := range route.Path[1:] {
-		d := directionTo(route.Path[i], to)
-		if step, _, err := s.canWalk(route.Path[i], d); err != nil || step != (Landing{to, d}) {
+		d := grid.DirectionTo(route.Path[i], to)
+		if step, _, err := s.CanWalk(route.Path[i], d); err != nil || step != (grid.Landing{To: to, Direction: d}) {
 			require.Failf(t, "bad step", "from %v to %v: got %v, %v", route.Path[i], to, step, err)
 		}
-		cost += straightCost + int(d&1)*(diagonalCost-straightCost)
+		cost += [2]int{10, 14}[d%2]
 		if d != facing && (i > 0 || q.HasFacing) {
 			cost += q.TurnCost
 		}
 		facing = d
 	}
 	require.Equal(t, cost, route.Cost)
-}
-
-// narrowTileData converts tiledata.mul to the layout of clients before 7.0.9.
-func narrowTileData(wide []byte) (narrow []byte) {
-	for group := 0; len(wide) > 0; group++ {
-		size := 41
-		if group < 512 {
-			size = 30
-		}
-		narrow, wide = append(narrow, wide[:4]...), wide[4:]
-		for range 32 {
-			narrow, wide = append(append(narrow, wide[:4]...), wide[8:size]...), wide[size:]
-		}
-	}
-	return narrow
 }
 
 func BenchmarkDemoRoutes(b *testing.B) {
@@ -180,9 +167,8 @@ func BenchmarkDemoRoutes(b *testing.B) {
 			for b.Loop() {
 				for _, v := range routes {
 					v.TurnCost = turnCost
-					for s.Begin(terrain, v.Query); !s.Advance(); {
-					}
-					expanded += s.expanded
+					route, _ := runSearch(&s, terrain, v.Query)
+					expanded += route.Expanded
 				}
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(expanded), "ns/expansion")

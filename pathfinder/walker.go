@@ -2,17 +2,16 @@ package pathfinder
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
-	"slices"
 	"sync"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/pathfinder/internal/grid"
+	"github.com/pktgen/pktgen/pathfinder/internal/world"
 	"github.com/pktgen/pktgen/runtime"
 )
-
-// runDistance is how far away a shard's goal must be for the walker to run, as the game client does.
-const runDistance = 15
 
 // A Walker moves the player of one client. It follows one route at a time: a new move replaces the one
 // in progress, whoever started that. It is safe for concurrent use.
@@ -30,6 +29,8 @@ type Walker struct {
 	settings     Settings
 	badLocations map[image.Point]bool
 	badObjects   map[badObject]uint8 // to the radius
+	pads         map[pad]bool
+	beforePads   map[pad]bool // the last tiles before teleports
 	onShardMove  func(Goal, error)
 	current      *trip // each trip is a generation: only the current one may step
 	closed       bool
@@ -42,6 +43,7 @@ func NewWalker(client *runtime.Client, terrain *Terrain) *Walker {
 	w := &Walker{
 		client: client, terrain: terrain, settings: DefaultSettings(),
 		badLocations: map[image.Point]bool{}, badObjects: map[badObject]uint8{},
+		pads: map[pad]bool{}, beforePads: map[pad]bool{},
 	}
 	w.unsubscribe = runtime.Subscribe(client, func(p uo.Packet) {
 		switch p := p.(type) {
@@ -87,6 +89,21 @@ func (w *Walker) OnShardMove(report func(goal Goal, err error)) {
 	w.locked(func() { w.onShardMove = report })
 }
 
+// OpenIndex is [Terrain.OpenIndex] for the walker's settings, the facet and the mode that the player
+// has now, and the map files that the shard asks for. Call it after the login.
+func (w *Walker) OpenIndex(path string) error {
+	state, settings := w.client.State(), w.Settings()
+	if state.Err != nil {
+		return state.Err
+	}
+	_, err := w.terrainFor(&state.Player, settings.Family).OpenIndex(path, settings.rules(&state.Player))
+	return err
+}
+
+func (w *Walker) terrainFor(p *runtime.Player, family Family) *Terrain {
+	return w.terrain.forShard(p.Facet, family, w.client.Maps())
+}
+
 func (w *Walker) locked(f func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -118,7 +135,11 @@ func (w *Walker) explain(goal Goal, err error) error {
 	if err == nil {
 		return nil
 	}
-	return &MoveError{Goal: goal, At: w.client.State().Player.Position, Err: err}
+	failure := &MoveError{Goal: goal, At: w.client.State().Player.Position, Err: err}
+	if blocked := (*blockerError)(nil); errors.As(err, &blocked) {
+		failure.Blocker = &blocked.mobile
+	}
+	return failure
 }
 
 // begin makes a move the current one. It returns no trip if there is nothing to do.
@@ -126,7 +147,7 @@ func (w *Walker) begin(ctx context.Context, m Move) (*trip, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	if uint(m.Goal.X) >= maxMapSize || uint(m.Goal.Y) >= maxMapSize {
+	if uint(m.Goal.X) >= world.MaxSize || uint(m.Goal.Y) >= world.MaxSize {
 		return nil, fmt.Errorf("the goal is %w", ErrOutsideMap)
 	}
 	w.mu.Lock()
@@ -153,12 +174,12 @@ func (w *Walker) begin(ctx context.Context, m Move) (*trip, error) {
 // bans takes the snapshot that a trip keeps to its end. The caller holds the lock.
 func (w *Walker) bans() (banned []image.Rectangle) {
 	for at := range w.badLocations {
-		banned = append(banned, tileAt(Point{X: at.X, Y: at.Y}))
+		banned = append(banned, grid.TileAt(Point{X: at.X, Y: at.Y}))
 	}
 	for _, item := range w.client.Items() {
 		for bad, radius := range w.badObjects {
 			if !item.Multi && bad.matches(item.Graphic, item.Hue) {
-				banned = append(banned, tileAt(item.Position).Inset(-int(radius)))
+				banned = append(banned, grid.TileAt(item.Position).Inset(-int(radius)))
 			}
 		}
 	}
@@ -184,51 +205,6 @@ func (w *Walker) Close() {
 		w.stop(ErrStopped)
 	})
 	w.shardMoves.Wait()
-}
-
-// obeyPathfind begins the move at once, so that requests replace each other in the order of their packets.
-func (w *Walker) obeyPathfind(p *uo.Pathfind) {
-	player, to := w.client.State().Player, Point{X: int(p.X), Y: int(p.Y), Z: clampZ(int(p.Z))}
-	goal := Goal{X: to.X, Y: to.Y, Z: to.Z, AccuracyZ: headroom - 1}
-	// Shards are loose about Z, so it counts only if it picks out a storey. The search reports a bad map.
-	heights, _ := w.terrain.Heights(playerRules(&player), to.X, to.Y)
-	goal.HasZ = slices.ContainsFunc(heights, func(z int8) bool { return gap(z, to.Z) <= goal.AccuracyZ })
-
-	w.mu.Lock()
-	closed, report := w.closed, w.onShardMove
-	if !closed {
-		w.shardMoves.Add(1)
-	}
-	w.mu.Unlock()
-	if closed {
-		return
-	}
-	t, err := w.begin(context.Background(), Move{Goal: goal, Running: player.Position.Distance(to) >= runDistance})
-	go func() {
-		defer w.shardMoves.Done()
-		if t != nil {
-			err = t.run()
-		}
-		if report != nil {
-			report(goal, w.explain(goal, err))
-		}
-	}()
-}
-
-// obeyForceWalk drops a request that is blocked or comes too early, as the game client does.
-func (w *Walker) obeyForceWalk(p *uo.ForceWalk) {
-	state := w.client.State()
-	step := runtime.Step{From: state.Steps.End, Direction: p.Direction, Running: p.Running}
-	if p.Direction == state.Steps.Facing {
-		rules := playerRules(&state.Player)
-		rules.Items = w.client.Items()
-		landing, ok, _ := w.terrain.CanWalk(rules, step.From, p.Direction)
-		if !ok {
-			return
-		}
-		step.Direction, step.Z = landing.Direction, landing.To.Z
-	}
-	_ = w.client.Step(step)
 }
 
 // playerRules returns the rules that follow from the player's own state.

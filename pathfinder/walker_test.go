@@ -12,20 +12,21 @@ import (
 
 	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/shardtest"
+	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/pathfinder/demo"
 	"github.com/pktgen/pktgen/runtime"
 )
 
 func demoGame(t *testing.T, start Point) *game {
-	return newGame(t, openTerrain(t, demo.FS(), 0).source, start)
+	return newGame(t, openFilesOf(t, demo.FS()), start)
 }
 
 func TestWalkAcrossTheDemoWorld(t *testing.T) {
 	g := demoGame(t, Point{X: 21, Y: 207, Z: -2})
+	g.set(func(s *Settings) { s.MaxNodes = 10_000 })
 	require.ErrorIs(t, g.MoveXY(t.Context(), 171, 28, true, 0, true), ErrNodeLimit)
 
-	g.set(func(s *Settings) { s.MaxNodes = 0 })
+	g.SetSettings(DefaultSettings())
 	var planned, seen []Point
 	g.arrive(Move{
 		Goal: Goal{X: 171, Y: 28}, Running: true,

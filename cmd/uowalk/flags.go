@@ -8,12 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
-
-	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder"
-	"github.com/pktgen/pktgen/pathfinder/demo"
 )
+
+const many = 1<<31 - 1
 
 // A placeFlag is X,Y or X,Y,Z.
 type placeFlag struct {
@@ -35,10 +33,11 @@ func (p *placeFlag) Set(text string) error {
 		if i == 2 {
 			least, most = -128, 127
 		}
-		var err error
-		if v[i], err = parseNumber(part, least, most); err != nil {
+		n, err := parseNumber(part, least, most)
+		if err != nil {
 			return fmt.Errorf("%c: %w", "XYZ"[i], err)
 		}
+		v[i] = n
 	}
 	*p = placeFlag{pathfinder.Point{X: v[0], Y: v[1], Z: int8(v[2])}, len(parts) == 3, true}
 	return nil
@@ -82,7 +81,8 @@ func (c *choiceFlag) String() string {
 }
 
 func (c *choiceFlag) Set(text string) error {
-	if c.index = slices.Index(c.words, strings.ToLower(text)); c.index < 0 {
+	c.index = slices.Index(c.words, strings.ToLower(text))
+	if c.index < 0 {
 		return fmt.Errorf("want one of %s", strings.Join(c.words, ", "))
 	}
 	return nil
@@ -105,70 +105,34 @@ func (s *sizeFlag) Set(text string) error {
 	return nil
 }
 
-// planFlags are what both commands need in order to plan.
-type planFlags struct {
-	data     string
-	size     sizeFlag
-	to       placeFlag
-	goal     pathfinder.Goal
-	settings pathfinder.Settings
-}
+// A patchesFlag is "all" or LAND,STATICS.
+type patchesFlag pathfinder.Patches
 
-func (p *planFlags) register(cmd *cobra.Command, dataUsage string) {
-	const many = 1<<31 - 1
-	p.settings = pathfinder.DefaultSettings()
-	p.settings.MaxNodes = 0
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.StringVar(&p.data, "data", "", dataUsage)
-	flags.Var(&p.size, "size", "size of the map in tiles, if it is not the retail size")
-	flags.Var(&p.to, "to", "the goal; without Z, at any height")
-	flags.Var(rangeFlag{&p.goal.Accuracy, 0, 20}, "accuracy", "how far from the goal to stop, in tiles")
-	flags.Var(rangeFlag{&p.goal.AccuracyZ, 0, 255}, "accuracy-z", "how far above or below the goal's Z to stop")
-	flags.Var(rangeFlag{&p.settings.TurnCost, 0, 100_000}, "turn-cost", "cost of a turn; a step costs 10, or 14 diagonally")
-	flags.Var(rangeFlag{&p.settings.HeuristicMult, 1, many}, "heuristic-mult", "weight of the estimate in per cent; above 100 is faster but not exact")
-	flags.Var(rangeFlag{&p.settings.MaxNodes, 0, many}, "max-nodes", "give up after so many nodes; 0, the default, means never")
-	flags.BoolVar(&p.settings.ThroughCorner, "through-corner", false, "allow a diagonal step with one side blocked")
-	flags.BoolVar(&p.settings.BetweenTwoCorners, "between-two-corners", false, "allow a diagonal step with both sides blocked")
-}
+func (p *patchesFlag) Type() string   { return "all|N,N" }
+func (p *patchesFlag) String() string { return "" }
 
-// check refuses flags that would otherwise be ignored without a word.
-func (p *planFlags) check(cmd *cobra.Command) error {
-	flags := cmd.Flags()
-	for _, name := range []string{"data", "png", "account"} {
-		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
-			return usageError("--" + name + " is empty")
-		}
+func (p *patchesFlag) Set(text string) error {
+	if strings.EqualFold(text, "all") {
+		*p = patchesFlag{many, many}
+		return nil
 	}
-	switch {
-	case flags.Changed("size") && p.data == "":
-		return usageError("--size needs --data")
-	case flags.Changed("accuracy-z") && !p.to.hasZ:
-		return usageError("--accuracy-z needs a goal with a height: --to X,Y,Z")
+	first, second, _ := strings.Cut(text, ",")
+	land, errLand := parseNumber(first, 0, many)
+	statics, errStatics := parseNumber(second, 0, many)
+	if errLand != nil || errStatics != nil {
+		return errors.New("want all, or the numbers of blocks of land and of statics, such as 1200,3400")
 	}
+	*p = patchesFlag{land, statics}
 	return nil
 }
 
-func (p *planFlags) target() pathfinder.Goal {
-	g := p.goal
-	g.X, g.Y, g.Z, g.HasZ = p.to.X, p.to.Y, p.to.Z, p.to.hasZ
-	return g
-}
-
-// open opens the game files, or the demo world if none were named.
-func (p *planFlags) open() (*pathfinder.Files, error) {
-	size := image.Point(p.size)
-	if p.data == "" {
-		size = image.Pt(demo.Size, demo.Size)
+// choiceOf lets a flag choose among the values of an enum, up to its last. The first is the default.
+func choiceOf[T interface {
+	~uint8
+	fmt.Stringer
+}](last T) (c choiceFlag) {
+	for value := T(0); value <= last; value++ {
+		c.words = append(c.words, value.String())
 	}
-	options := pathfinder.FileOptions{Sizes: map[uo.Facet]image.Point{}}
-	if size != (image.Point{}) {
-		for facet := range 256 {
-			options.Sizes[uo.Facet(facet)] = size
-		}
-	}
-	if p.data == "" {
-		return pathfinder.OpenFS(demo.FS(), options)
-	}
-	return pathfinder.OpenDir(p.data, options)
+	return c
 }

@@ -3,9 +3,10 @@
 //	uowalk route --png route.png
 //	uowalk route --data DIR --from 1496,1628,10 --to 1336,1997
 //	uowalk walk --data DIR --server HOST:PORT --account NAME --to 1336,1997
+//	uowalk index --data DIR --out FILE
 //
 // It exits with 0 on success, 1 if there is no route, the walk fails or a file is at fault,
-// and 2 on wrong usage. Run "uowalk help route" or "uowalk help walk" for the flags.
+// and 2 on wrong usage. Run "uowalk help route", and so on, for the flags.
 package main
 
 import (
@@ -53,7 +54,7 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newRouteCommand(), newWalkCommand())
+	root.AddCommand(newRouteCommand(), newWalkCommand(), newIndexCommand())
 	return root
 }
 
@@ -93,6 +94,7 @@ func run(ctx context.Context, root *cobra.Command) int {
 	}
 	stderr := root.ErrOrStderr()
 	fmt.Fprintf(stderr, "uowalk: %v\n", err)
+	var failure *pathfinder.MoveError
 	switch {
 	case !parsed || errors.As(err, new(usageError)):
 		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
@@ -103,6 +105,8 @@ func run(ctx context.Context, root *cobra.Command) int {
 		fmt.Fprintln(stderr, "To make one, add --create --character NAME.")
 	case errors.Is(err, pathfinder.ErrNodeLimit):
 		fmt.Fprintln(stderr, "Raise --max-nodes, or set it to 0 for no limit.")
+	case errors.Is(err, pathfinder.ErrParalyzed) || errors.As(err, &failure) && failure.Blocker != nil:
+		fmt.Fprintln(stderr, "To wait for that to pass, give --wait a time, such as 30s.")
 	}
 	return 1
 }

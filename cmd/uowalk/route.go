@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,17 +25,14 @@ var (
 
 type routeCommand struct {
 	planFlags
-	from                 placeFlag
-	facet                int
-	mode, facing, format choiceFlag
-	picture              string
+	offlineFlags
+	from           placeFlag
+	facing, format choiceFlag
+	picture        string
 }
 
 func newRouteCommand() *cobra.Command {
 	r := &routeCommand{facing: choiceFlag{compass, -1}, format: choiceFlag{words: []string{"text", "json"}}}
-	for mode := range pathfinder.SeaHorse + 1 {
-		r.mode.words = append(r.mode.words, mode.String())
-	}
 	cmd := &cobra.Command{
 		Use:   "route",
 		Short: "Plan a route offline, and draw it",
@@ -48,9 +46,8 @@ It exits with 1 if there is no route.`,
 	}
 	flags := cmd.Flags()
 	flags.Var(&r.from, "from", "the start; without Z, the lowest place to stand")
-	r.register(cmd, "`DIR` with the game's files (default: the demo world)")
-	flags.Var(rangeFlag{&r.facet, 0, 255}, "facet", "0 Felucca, 1 Trammel, 2 Ilshenar, 3 Malas, 4 Tokuno, 5 Ter Mur")
-	flags.Var(&r.mode, "mode", "how the walker moves")
+	r.planFlags.register(cmd, "`DIR` with the game's files (default: the demo world)")
+	r.offlineFlags.register(cmd)
 	flags.Var(&r.facing, "facing", "the direction faced at the start; without it the first step costs no turn")
 	flags.Var(&r.format, "format", "how to print the route")
 	flags.StringVar(&r.picture, "png", "", "draw the map and the route into `FILE`")
@@ -67,18 +64,24 @@ func (r *routeCommand) run(cmd *cobra.Command) error {
 	case !r.from.set || !r.to.set:
 		return usageError("with --data, both --from and --to are required")
 	}
-	files, err := r.open()
+	files, err := r.open(r.options())
 	if err != nil {
 		return err
 	}
 	defer files.Close()
+	r.noteLandFile(cmd, files, uo.Facet(r.facet))
 	terrain := pathfinder.NewTerrain(files, 0)
 	q, err := r.query(terrain)
 	if err != nil {
 		return err
 	}
+	if r.index != "" {
+		if _, err := terrain.OpenIndex(r.index, q.Rules); err != nil {
+			return err
+		}
+	}
 
-	route, failure := terrain.FindRoute(cmd.Context(), q)
+	route, failure := findRoute(cmd.Context(), terrain, q, newStatusLine(cmd.ErrOrStderr(), searchDelay))
 	if failure != nil && !errors.Is(failure, pathfinder.ErrNoRoute) && !errors.Is(failure, pathfinder.ErrNodeLimit) {
 		return failure
 	}
@@ -96,16 +99,27 @@ func (r *routeCommand) run(cmd *cobra.Command) error {
 	return err
 }
 
+func findRoute(ctx context.Context, terrain *pathfinder.Terrain, q pathfinder.Query, status *statusLine) (pathfinder.Route, error) {
+	defer status.clear()
+	var s pathfinder.Search
+	s.Begin(terrain, q)
+	for slice := 0; !s.Advance(); slice++ {
+		if ctx.Err() != nil {
+			return pathfinder.Route{}, context.Cause(ctx)
+		}
+		if slice%64 == 0 {
+			route, _ := s.Result()
+			status.showSearch(route.Expanded)
+		}
+	}
+	return s.Result()
+}
+
 func (r *routeCommand) query(terrain *pathfinder.Terrain) (pathfinder.Query, error) {
 	q := pathfinder.Query{
-		From: r.from.Point,
-		Goal: r.target(),
-		Rules: pathfinder.Rules{
-			Facet:             uo.Facet(r.facet),
-			Mode:              pathfinder.Mode(r.mode.index),
-			ThroughCorner:     r.settings.ThroughCorner,
-			BetweenTwoCorners: r.settings.BetweenTwoCorners,
-		},
+		From:          r.from.Point,
+		Goal:          r.target(),
+		Rules:         r.rules(&r.mapFlags),
 		HasFacing:     r.facing.index >= 0,
 		Facing:        uo.Direction(max(r.facing.index, 0)),
 		TurnCost:      r.settings.TurnCost,

@@ -71,6 +71,9 @@ func TestNoRoute(t *testing.T) {
 }
 
 func TestThePictureInTheDocsIsCurrent(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compresses a large picture")
+	}
 	name := filepath.Join(t.TempDir(), "route.png")
 	require.Zero(t, uowalk(t, "", "route", "--png", name).status)
 	pixels := func(name string) []byte {

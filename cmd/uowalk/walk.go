@@ -60,6 +60,8 @@ The map files must be those that the shard uses. Check that its rules allow auto
 	flags.BoolVar(&w.settings.OpenDoor, "open-doors", false, "open doors on the way")
 	flags.BoolVar(&w.avoid, "avoid-mobiles", false, "walk around mobiles, and never try to push past")
 	flags.DurationVar(&w.move.Timeout, "timeout", 0, "give up after walking for so long, such as 5m")
+	flags.DurationVar(&w.settings.Patience, "wait", 0, "wait so long for a paralysis to end or a blocked way to clear, such as 30s")
+	flags.BoolVar(&w.move.StopOnTeleport, "stop-on-teleport", false, "give up if the shard teleports the character")
 	flags.BoolVarP(&w.verbose, "verbose", "v", false, "log connections and skipped packets")
 	for _, name := range []string{"server", "account", "data", "to"} {
 		cobra.CheckErr(cmd.MarkFlagRequired(name))
@@ -78,7 +80,8 @@ func (w *walkCommand) check(cmd *cobra.Command) error {
 	if _, err := parseNumber(port, 1, 65535); err != nil {
 		return usageError("the port of --server: " + err.Error())
 	}
-	if w.config.Version, err = uo.ParsePeerVersion(w.version); err != nil {
+	w.config.Version, err = uo.ParsePeerVersion(w.version)
+	if err != nil {
 		return usageError("--client-version: " + err.Error())
 	}
 	switch {
@@ -86,6 +89,8 @@ func (w *walkCommand) check(cmd *cobra.Command) error {
 		return usageError("--create needs --character")
 	case w.move.Timeout < 0:
 		return usageError("--timeout is negative")
+	case w.settings.Patience < 0:
+		return usageError("--wait is negative")
 	}
 	return nil
 }
@@ -94,12 +99,13 @@ func (w *walkCommand) run(cmd *cobra.Command) error {
 	if err := w.check(cmd); err != nil {
 		return err
 	}
-	files, err := w.open()
+	files, err := w.open(pathfinder.FileOptions{})
 	if err != nil {
 		return err
 	}
 	defer files.Close()
-	if w.config.Password, err = readPassword(cmd); err != nil {
+	w.config.Password, err = readPassword(cmd)
+	if err != nil {
 		return err
 	}
 	if w.verbose {
@@ -113,7 +119,8 @@ func (w *walkCommand) run(cmd *cobra.Command) error {
 	}()
 	walker := pathfinder.NewWalker(client, pathfinder.NewTerrain(files, 0))
 	defer walker.Close()
-	w.settings.ThroughNPC = !w.avoid
+	w.settings.ThroughNPC, w.settings.Family = !w.avoid, pathfinder.Family(w.family.index)
+	w.settings.ThroughCorner, w.settings.BetweenTwoCorners = w.throughCorner, w.betweenTwoCorners
 	walker.SetSettings(w.settings)
 
 	ctx, cancel := context.WithTimeoutCause(cmd.Context(), loginTimeout, fmt.Errorf("no answer in %v", loginTimeout))
@@ -126,15 +133,35 @@ func (w *walkCommand) run(cmd *cobra.Command) error {
 	settle, cancel := context.WithTimeout(cmd.Context(), 2*time.Second)
 	defer cancel()
 	_, _ = client.Ping(settle)
-	return w.walk(cmd.Context(), cmd.OutOrStdout(), client, walker)
+	state := client.State()
+	if state.Renamed {
+		fmt.Fprintf(cmd.ErrOrStderr(), "uowalk: the shard named the character %q, not %q\n", state.Player.Name, w.config.Character)
+	}
+	w.noteLandFile(cmd, files, state.Player.Facet)
+	if w.index != "" {
+		if err := walker.OpenIndex(w.index); err != nil {
+			return err
+		}
+	}
+	return w.walk(cmd, client, walker)
 }
 
-func (w *walkCommand) walk(ctx context.Context, out io.Writer, client *runtime.Client, walker *pathfinder.Walker) error {
-	player := client.State().Player
+func (w *walkCommand) walk(cmd *cobra.Command, client *runtime.Client, walker *pathfinder.Walker) error {
+	out, player := cmd.OutOrStdout(), client.State().Player
 	fmt.Fprintf(out, "logged in at %v on %v\n", player.Position, player.Facet)
 	w.move.Goal = w.target()
 	var path []pathfinder.Point
+	var status *statusLine // of the search in progress
+	w.move.OnSearch = func(expanded int) {
+		if status == nil {
+			status = newStatusLine(cmd.ErrOrStderr(), searchDelay)
+		}
+		status.showSearch(expanded)
+	}
+	defer func() { status.clear() }()
 	w.move.OnRoute = func(route pathfinder.Route) {
+		status.clear()
+		status = nil
 		path = route.Path
 		fmt.Fprintf(out, "route from %v: %s, %s expanded\n", path[0], count(len(path)-1, "step"), count(route.Expanded, "node"))
 	}
@@ -146,7 +173,7 @@ func (w *walkCommand) walk(ctx context.Context, out io.Writer, client *runtime.C
 		}
 		return true
 	}
-	if err := walker.Move(ctx, w.move); errors.Is(err, pathfinder.ErrReplaced) {
+	if err := walker.Move(cmd.Context(), w.move); errors.Is(err, pathfinder.ErrReplaced) {
 		return fmt.Errorf("%w, which the shard asked for", err)
 	} else if err != nil {
 		return err

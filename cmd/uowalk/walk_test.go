@@ -10,7 +10,7 @@ import (
 
 	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/shardtest"
+	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/runtime"
 )
 

@@ -54,7 +54,8 @@ func ReadIndex(r io.ReaderAt, size int64) (Index, error) {
 		if err != nil {
 			return nil, fmt.Errorf("UOP table: %w", err)
 		}
-		if unread -= int64(tableHeaderSize + len(slots)); unread < 0 {
+		unread -= int64(tableHeaderSize + len(slots))
+		if unread < 0 {
 			return nil, errors.New("the chain of UOP tables loops")
 		}
 		for ; len(slots) > 0; slots = slots[slotSize:] {

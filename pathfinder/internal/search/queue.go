@@ -1,4 +1,4 @@
-package pathfinder
+package search
 
 import (
 	"math/bits"
@@ -11,11 +11,11 @@ import (
 type arrival struct {
 	page  uint32
 	cost  uint32
-	place uint32 // from the low byte: the tile, the direction, the parent's level, and fromBest
+	place uint32 // from the low byte: the tile, the direction, the parent's level, and parentIsCheapest
 }
 
-// fromBest marks an arrival whose parent is the cheapest arrival at the previous cell.
-const fromBest = 1 << 24
+// parentIsCheapest marks an arrival whose parent is the cheapest arrival at the previous cell.
+const parentIsCheapest = 1 << 24
 
 func (a arrival) tile() uint8             { return uint8(a.place) }
 func (a arrival) direction() uo.Direction { return uo.Direction(a.place>>8) & 7 }

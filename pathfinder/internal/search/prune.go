@@ -1,7 +1,8 @@
-package pathfinder
+package search
 
 import (
 	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/pathfinder/internal/grid"
 )
 
 // Where heights make no difference and turns are free, most steps from a node lead to tiles that its
@@ -12,10 +13,10 @@ import (
 // of a straight step that is never left out, and the least cost to every tile stays as it was.
 
 // worthTrying gives the steps to try from a node, by its free neighbours and the direction in which it was reached.
-var worthTrying = func() (table [256][8]directionSet) {
+var worthTrying = func() (table [256][8]grid.Directions) {
 	for free := range table {
 		for d := range uo.Direction(8) {
-			table[free][d] = ^redundantSteps(directionSet(free), d)
+			table[free][d] = ^redundantSteps(grid.Directions(free), d)
 		}
 	}
 	return table
@@ -26,9 +27,9 @@ func stepCost(d uo.Direction) uint32 {
 }
 
 // redundantSteps tries each way round a node of one or two steps among its eight neighbours.
-func redundantSteps(free directionSet, arrived uo.Direction) (redundant directionSet) {
+func redundantSteps(free grid.Directions, arrived uo.Direction) (redundant grid.Directions) {
 	parent := (arrived + 4) & 7
-	if !free.has(parent) {
+	if !free.Has(parent) {
 		return 0
 	}
 	// between returns the cost of a step from one neighbour to another that cuts no corner.
@@ -39,9 +40,9 @@ func redundantSteps(free directionSet, arrived uo.Direction) (redundant directio
 			corner = (from - 1) & 7
 		}
 		switch {
-		case free.has(to) && apart == 1:
+		case free.Has(to) && apart == 1:
 			return straightCost
-		case free.has(to) && apart == 2 && from&1 == 0 && free.has(corner):
+		case free.Has(to) && apart == 2 && from&1 == 0 && free.Has(corner):
 			return diagonalCost
 		}
 		return maxEstimate
@@ -61,36 +62,4 @@ func redundantSteps(free directionSet, arrived uo.Direction) (redundant directio
 		}
 	}
 	return redundant
-}
-
-// markUneven flags the tiles of the window around which heights matter: those with several levels,
-// or from which a neighbour that can be stood on cannot be reached.
-func (s *survey) markUneven() {
-	for y := s.window.Min.Y; y < s.window.Max.Y; y++ {
-		for x := s.window.Min.X; x < s.window.Max.X; x++ {
-			t := s.tile(x, y)
-			if len(t.levels) != 1 {
-				t.uneven = len(t.levels) > 1
-				continue
-			}
-			t.moves, t.landings = s.moves(Point{X: x, Y: y, Z: t.levels[0]})
-			i := s.index(x, y)
-			for d, offset := range windowOffsets {
-				if !t.moves.has(uo.Direction(d)) && len(s.tiles[i+offset].levels) > 0 {
-					t.uneven = true
-				}
-			}
-		}
-	}
-}
-
-// evenAround reports whether a tile and its neighbours behave as a flat grid.
-func (s *survey) evenAround(x, y int) bool {
-	i := s.index(x, y)
-	for _, offset := range windowOffsets {
-		if s.tiles[i+offset].uneven {
-			return false
-		}
-	}
-	return !s.tiles[i].uneven
 }

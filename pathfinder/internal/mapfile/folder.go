@@ -1,4 +1,4 @@
-package pathfinder
+package mapfile
 
 import (
 	"bytes"
@@ -19,6 +19,7 @@ type folder struct {
 	names map[string]string // as stored, by lower-case name
 
 	mu     sync.Mutex
+	sizes  map[string]int64
 	opened []io.Closer
 	closed bool
 }
@@ -28,7 +29,7 @@ func openFolder(fsys fs.FS, path string) (*folder, error) {
 	if err != nil {
 		return nil, &FileError{Path: filepath.Clean(path), Err: withoutPath(err)}
 	}
-	f := &folder{fsys: fsys, path: path, names: make(map[string]string, len(entries))}
+	f := &folder{fsys: fsys, path: path, names: make(map[string]string, len(entries)), sizes: map[string]int64{}}
 	for _, entry := range entries {
 		f.names[strings.ToLower(entry.Name())] = entry.Name()
 	}
@@ -43,6 +44,23 @@ func withoutPath(err error) error {
 }
 
 func (f *folder) has(name string) bool { return f.names[strings.ToLower(name)] != "" }
+
+// size returns 0 for a file that is missing. It asks once, since a walker does so at every plan.
+func (f *folder) size(name string) int64 {
+	stored, ok := f.names[strings.ToLower(name)]
+	if !ok {
+		return 0
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if _, known := f.sizes[stored]; !known {
+		f.sizes[stored] = 0
+		if info, err := fs.Stat(f.fsys, stored); err == nil {
+			f.sizes[stored] = info.Size()
+		}
+	}
+	return f.sizes[stored]
+}
 
 func (f *folder) open(name string) (*dataFile, error) {
 	stored, ok := f.names[strings.ToLower(name)]

@@ -1,21 +1,26 @@
-package pathfinder
+package mapfile
 
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
 
 	"github.com/pktgen/pktgen/pathfinder/internal/uop"
+	"github.com/pktgen/pktgen/pathfinder/internal/world"
 )
 
 // maxMultiSize allows some 250,000 parts, against a few thousand in a castle.
 const maxMultiSize = 4 << 20
 
 // A multiReader returns the visible parts of a multi.
-type multiReader func(id uint16) ([]Static, error)
+type multiReader func(id uint16) ([]world.Static, error)
 
-func openMultis(dir *folder, tiles *tileData) (multiReader, error) {
-	if dir.has("MultiCollection.uop") {
+func openMultis(dir *folder, tiles *tileData, format Format) (multiReader, error) {
+	// The format is a choice among two, since an installation may have its maps in one and its multis in the other.
+	name, _ := dir.choose(format, "multi.mul", "MultiCollection.uop")
+	if !dir.has(name) {
+		name, _ = dir.choose(AsTheClient, "multi.mul", "MultiCollection.uop")
+	}
+	if name != "multi.mul" {
 		return openMultiCollection(dir, tiles)
 	}
 	index, err := dir.open("multi.idx")
@@ -34,7 +39,7 @@ func openMultis(dir *folder, tiles *tileData) (multiReader, error) {
 	if tiles.layout == wideFlags {
 		partSize = 16
 	}
-	return func(id uint16) ([]Static, error) {
+	return func(id uint16) ([]world.Static, error) {
 		if int64(id)*indexRecordSize >= index.size {
 			return nil, nil
 		}
@@ -50,7 +55,7 @@ func openMultis(dir *folder, tiles *tileData) (multiReader, error) {
 		if err != nil {
 			return nil, err
 		}
-		var parts []Static
+		var parts []world.Static
 		for ; len(b) > 0; b = b[partSize:] {
 			if binary.LittleEndian.Uint32(b[8:]) != 0 {
 				parts = appendPart(parts, b, tiles)
@@ -69,7 +74,7 @@ func openMultiCollection(dir *folder, tiles *tileData) (multiReader, error) {
 	if err != nil {
 		return nil, file.fault(err)
 	}
-	return func(id uint16) ([]Static, error) {
+	return func(id uint16) ([]world.Static, error) {
 		entry, ok := index[uop.Hash(fmt.Sprintf("build/multicollection/%06d.bin", id))]
 		if !ok {
 			return nil, nil
@@ -86,7 +91,7 @@ func openMultiCollection(dir *folder, tiles *tileData) (multiReader, error) {
 	}, nil
 }
 
-func parseCollectionEntry(b []byte, tiles *tileData) (parts []Static, ok bool) {
+func parseCollectionEntry(b []byte, tiles *tileData) (parts []world.Static, ok bool) {
 	const headerSize, partSize = 8, 14
 	if len(b) < headerSize {
 		return nil, false
@@ -109,10 +114,8 @@ func parseCollectionEntry(b []byte, tiles *tileData) (parts []Static, ok bool) {
 }
 
 // appendPart reads the eight bytes with which a part starts in both formats.
-func appendPart(parts []Static, b []byte, tiles *tileData) []Static {
+func appendPart(parts []world.Static, b []byte, tiles *tileData) []world.Static {
 	word := func(i int) int { return int(int16(binary.LittleEndian.Uint16(b[2*i:]))) }
 	graphic := uint16(word(0))
-	return append(parts, Static{X: word(1), Y: word(2), Z: clampZ(word(3)), Graphic: graphic, Shape: tiles.shape(graphic)})
+	return append(parts, world.Static{X: word(1), Y: word(2), Z: world.ClampZ(word(3)), Graphic: graphic, Shape: tiles.shape(graphic)})
 }
-
-func clampZ(z int) int8 { return int8(min(max(z, math.MinInt8), math.MaxInt8)) }

@@ -1,9 +1,11 @@
-package pathfinder
+package grid
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/pktgen/pktgen/pathfinder/internal/world"
 )
 
 // traits are the facts about land or an object that the step rules read.
@@ -30,8 +32,8 @@ func traitIf(condition bool, t traits) traits {
 	return 0
 }
 
-func commonTraits(f TileFlags) traits {
-	return traitIf(f&Impassable != 0, isImpassable) | traitIf(f&Wet != 0, isWet) | traitIf(f&NoDiagonal != 0, isHover)
+func commonTraits(f world.TileFlags) traits {
+	return traitIf(f&world.Impassable != 0, isImpassable) | traitIf(f&world.Wet != 0, isWet) | traitIf(f&world.NoDiagonal != 0, isHover)
 }
 
 // ground is the packed form of [Land].
@@ -40,7 +42,7 @@ type ground struct {
 	traits traits
 }
 
-func packLand(l Land) ground {
+func packLand(l world.Land) ground {
 	hole := l.Graphic == 0x0002 || l.Graphic == 0x01DB || l.Graphic >= 0x01AE && l.Graphic <= 0x01B5
 	return ground{l.Z, commonTraits(l.Flags) | traitIf(l.Textured, isTextured) | traitIf(hole, isHole)}
 }
@@ -53,20 +55,20 @@ type object struct {
 	lift   int8 // added to z to give its place in the tile's order
 }
 
-func packObject(graphic uint16, z int8, shape Shape) object {
+func packObject(graphic uint16, z int8, shape world.Shape) object {
 	o := object{z: z, height: shape.Height, traits: commonTraits(shape.Flags)}
-	o.traits |= traitIf(shape.Flags&Surface != 0, isSurface) | traitIf(shape.Flags&Bridge != 0, isBridge)
+	o.traits |= traitIf(shape.Flags&world.Surface != 0, isSurface) | traitIf(shape.Flags&world.Bridge != 0, isBridge)
 	switch graphic {
 	case 0x0692, 0x06F5, 0x06F6, 0x0846, 0x0873:
 		o.traits |= isGhostly
 	}
-	if shape.Flags&Background != 0 {
+	if shape.Flags&world.Background != 0 {
 		o.lift--
 	}
 	if shape.Height != 0 {
 		o.lift++
 	}
-	if shape.Flags&MultiMovable != 0 {
+	if shape.Flags&world.MultiMovable != 0 {
 		o.lift++
 	}
 	return o
@@ -77,7 +79,7 @@ func (o object) matters() bool { return o.traits&^(isGhostly|isPassable) != 0 }
 
 // A block is the packed, immutable form of a [Block].
 type block struct {
-	land     [BlockSize * BlockSize]ground
+	land     [world.BlockSize * world.BlockSize]ground
 	occupied uint64 // a bit for each tile that has statics
 	statics  []blockStatic
 }
@@ -87,17 +89,17 @@ type blockStatic struct {
 	object
 }
 
-func packBlock(source *Block) (*block, error) {
+func packBlock(source *world.Block) (*block, error) {
 	b := &block{statics: make([]blockStatic, 0, len(source.Statics))}
 	for i := range b.land {
-		b.land[i] = packLand(source.Land[i/BlockSize][i%BlockSize])
+		b.land[i] = packLand(source.Land[i/world.BlockSize][i%world.BlockSize])
 	}
 	for _, s := range source.Statics {
-		if uint(s.X) >= BlockSize || uint(s.Y) >= BlockSize {
+		if uint(s.X) >= world.BlockSize || uint(s.Y) >= world.BlockSize {
 			return nil, fmt.Errorf("a static lies at %d,%d, outside the block", s.X, s.Y)
 		}
 		if o := packObject(s.Graphic, s.Z, s.Shape); o.matters() {
-			tile := uint8(s.Y*BlockSize + s.X)
+			tile := uint8(s.Y*world.BlockSize + s.X)
 			b.statics = append(b.statics, blockStatic{tile, o})
 			b.occupied |= 1 << tile
 		}

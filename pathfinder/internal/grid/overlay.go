@@ -1,10 +1,11 @@
-package pathfinder
+package grid
 
 import (
 	"cmp"
 	"image"
 	"slices"
 
+	"github.com/pktgen/pktgen/pathfinder/internal/world"
 	"github.com/pktgen/pktgen/runtime"
 )
 
@@ -26,13 +27,13 @@ func comparePlaces(a, b placed) int { return cmp.Or(cmp.Compare(a.y, b.y), cmp.C
 type overlay struct {
 	objects []placed // by row, then column
 	banned  []image.Rectangle
-	denied  []edge
+	denied  []Edge
 }
 
-func (o *overlay) reset(rules *Rules, catalog Catalog) error {
+func (o *overlay) reset(rules *Rules, catalog world.Catalog) error {
 	o.objects = o.objects[:0]
 	o.banned = append(o.banned[:0], rules.Banned...)
-	o.denied = append(o.denied[:0], rules.denied...)
+	o.denied = append(o.denied[:0], rules.Denied...)
 	if catalog != nil {
 		for _, item := range rules.Items {
 			if !item.Multi {
@@ -43,16 +44,14 @@ func (o *overlay) reset(rules *Rules, catalog Catalog) error {
 			if err != nil {
 				return err
 			}
-			for _, part := range parts {
-				at := item.Position
-				o.add(placed{x: at.X + part.X, y: at.Y + part.Y, object: packObject(part.Graphic, clampZ(int(at.Z)+int(part.Z)), part.Shape)})
-			}
+			o.addParts(item.Position, parts)
+			o.addParts(item.Position, rules.Designs[item.Serial])
 		}
 	}
 	if rules.Mode != Dead {
 		for _, m := range rules.Mobiles {
 			if !m.Dead && !m.IgnoresMobiles {
-				o.add(placed{x: m.Position.X, y: m.Position.Y, object: object{z: m.Position.Z, height: headroom, traits: isMobile, lift: 1}})
+				o.add(placed{x: m.Position.X, y: m.Position.Y, object: object{z: m.Position.Z, height: Headroom, traits: isMobile, lift: 1}})
 			}
 		}
 	}
@@ -60,18 +59,26 @@ func (o *overlay) reset(rules *Rules, catalog Catalog) error {
 	return nil
 }
 
-func (o *overlay) addItem(rules *Rules, item runtime.Item, shape Shape) {
+func (o *overlay) addParts(centre Point, parts []world.Static) {
+	for _, part := range parts {
+		z := world.ClampZ(int(centre.Z) + int(part.Z))
+		o.add(placed{x: centre.X + part.X, y: centre.Y + part.Y, object: packObject(part.Graphic, z, part.Shape)})
+	}
+}
+
+func (o *overlay) addItem(rules *Rules, item runtime.Item, shape world.Shape) {
 	p := placed{x: item.Position.X, y: item.Position.Y, object: packObject(item.Graphic, item.Position.Z, shape)}
-	door := shape.Flags&Door != 0
+	door := shape.Flags&world.Door != 0
 	switch {
-	case shape.Flags&Internal != 0:
+	case shape.Flags&world.Internal != 0:
+	case rules.fieldsBlock() && (item.Graphic == 0x0082 || item.Graphic == 0x3946 || item.Graphic == 0x3956): // walls of stone and energy
 	case item.Graphic == 0x0082 || item.Graphic >= 0x3946 && item.Graphic <= 0x3964: // spell fields
 		p.traits |= isPassable
 	case rules.Mode == Dead && (door || shape.Weight <= ghostWeight || rules.GameMaster && item.Movable):
 		p.traits |= isPassable
 	case door && rules.PassDoors:
 		p.traits |= isPassable
-		p.door = shape.Flags&Impassable != 0
+		p.door = shape.Flags&world.Impassable != 0
 	}
 	o.add(p)
 }
@@ -103,10 +110,29 @@ func (o *overlay) touches(area image.Rectangle) bool {
 		}
 	}
 	return slices.ContainsFunc(o.banned, area.Overlaps) ||
-		slices.ContainsFunc(o.denied, func(e edge) bool { return tileAt(e.from).In(area) })
+		slices.ContainsFunc(o.denied, func(e Edge) bool { return TileAt(e.From).In(area) })
+}
+
+// areas yields the tiles that the overlay changes.
+func (o *overlay) areas(yield func(image.Rectangle) bool) {
+	for _, p := range o.objects {
+		if !yield(TileAt(Point{X: p.x, Y: p.y})) {
+			return
+		}
+	}
+	for _, e := range o.denied {
+		if !yield(TileAt(e.From)) {
+			return
+		}
+	}
+	for _, ban := range o.banned {
+		if !yield(ban) {
+			return
+		}
+	}
 }
 
 // doorAt reports whether a door that must be opened stands on p's tile, within reach of its height.
 func (o *overlay) doorAt(p Point) bool {
-	return slices.ContainsFunc(o.row(p.Y, p.X, p.X+1), func(d placed) bool { return d.door && gap(d.z, p.Z) <= doorReach })
+	return slices.ContainsFunc(o.row(p.Y, p.X, p.X+1), func(d placed) bool { return d.door && Gap(d.z, p.Z) <= doorReach })
 }

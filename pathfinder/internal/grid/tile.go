@@ -1,4 +1,4 @@
-package pathfinder
+package grid
 
 import (
 	"math"
@@ -8,11 +8,11 @@ import (
 )
 
 const (
-	headroom   = 16 // the height of a walker
+	Headroom   = 16 // the height of a walker
 	climb      = 2  // how far a step rises onto a plain surface
 	hoverRange = 25
 	sky        = 128
-	nowhere    = math.MinInt8 // the one height at which nobody can stand
+	Nowhere    = math.MinInt8 // the one height at which nobody can stand
 )
 
 // An entry is the land or an object as one mode sees it.
@@ -21,19 +21,19 @@ type entry struct {
 	order            int16
 	solid, surface   bool
 	ramp, hover      bool
-	sloped           bool
+	land, sloped     bool
 }
 
 // A ledge is a height at which a move onto a tile may end.
 type ledge struct {
-	stand   int16
-	reach   int16 // the walker must be able to climb this high
-	ceiling int16 // the underside of what is above
-	hover   bool
-	level   uint8 // index in the tile's levels; meaningless unless standable
+	stand       int16
+	reach       int16 // the walker must be able to climb this high
+	ceiling     int16 // the underside of what is above
+	hover, land bool
+	level       uint8 // index in the tile's levels; meaningless unless standable
 }
 
-func (l *ledge) standable() bool { return l.stand > nowhere && l.stand <= math.MaxInt8 }
+func (l *ledge) standable() bool { return l.stand > Nowhere && l.stand <= math.MaxInt8 }
 
 // A tile is all that the step rules need to know of one square. Everything that does not depend on
 // where a move comes from is worked out once, so that trying a move is two short loops.
@@ -43,10 +43,11 @@ type tile struct {
 	levels  []int8  // the distinct heights of the standable ledges
 	edges   [8]int8 // the height of sloped land on the way out in each direction
 	sloped  bool
+	sphere  sphereGround // set only under its rules
 
 	// Set by markUneven. The moves are those from the only level, if there is just one.
 	uneven   bool
-	moves    directionSet
+	moves    Directions
 	landings [8]uint8
 
 	sorted []entry // scratch
@@ -59,7 +60,8 @@ func (t *tile) reset() {
 
 func mean(a, b int8) int8 { return int8((int(a) + int(b)) >> 1) }
 
-func gap(a, b int8) int { return max(int(a)-int(b), int(b)-int(a)) }
+// Gap returns the difference of two heights.
+func Gap(a, b int8) int { return max(int(a)-int(b), int(b)-int(a)) }
 
 // addLand takes the tile's ground and the heights of its other three corners.
 func (t *tile) addLand(mode Mode, g ground, ne, se, sw int8) {
@@ -70,7 +72,7 @@ func (t *tile) addLand(mode Mode, g ground, ne, se, sw int8) {
 	base, stand := nw, nw
 	if g.traits&isTextured != 0 && (nw != ne || nw != se || nw != sw) {
 		base, stand = min(nw, ne, se, sw), mean(nw, se)
-		if gap(nw, se) > gap(ne, sw) {
+		if Gap(nw, se) > Gap(ne, sw) {
 			stand = mean(ne, sw)
 		}
 		t.sloped = true
@@ -82,7 +84,7 @@ func (t *tile) addLand(mode Mode, g ground, ne, se, sw int8) {
 	}
 	t.entries = append(t.entries, entry{
 		base: int16(base), stand: int16(stand), top: int16(stand), order: int16(stand) - 2,
-		solid: true, surface: carries, ramp: carries, sloped: t.sloped,
+		land: true, solid: true, surface: carries, ramp: carries, sloped: t.sloped,
 		hover: mode == Flying && g.traits&isHover != 0,
 	})
 }
@@ -125,7 +127,7 @@ func (t *tile) finish() {
 			return int(a.top - b.top)
 		})
 	}
-	floor := int16(nowhere)
+	floor := int16(Nowhere)
 	for i := range stack {
 		e := &stack[i]
 		if e.hover {
@@ -140,14 +142,14 @@ func (t *tile) finish() {
 }
 
 func (t *tile) addLedgesUnder(ceiling, floor int16, below []entry) {
-	if ceiling-floor < headroom {
+	if ceiling-floor < Headroom {
 		return
 	}
 	for i := len(below) - 1; i >= 0; i-- {
 		switch e := &below[i]; {
-		case e.stand < floor || ceiling-e.stand < headroom:
+		case e.stand < floor || ceiling-e.stand < Headroom:
 		case e.ramp:
-			t.addLedge(ledge{stand: e.stand, reach: e.base, ceiling: ceiling})
+			t.addLedge(ledge{stand: e.stand, reach: e.base, ceiling: ceiling, land: e.land})
 		case e.surface:
 			t.addLedge(ledge{stand: e.stand, reach: e.stand, ceiling: ceiling})
 		}
@@ -176,7 +178,7 @@ type stride struct {
 // leave depends on d only if the tile is sloped.
 func (t *tile) leave(height int8, d uo.Direction) stride {
 	z := int16(height)
-	low, high := int16(nowhere), z
+	low, high := int16(Nowhere), z
 	for i := range t.entries {
 		e := &t.entries[i]
 		if e.stand > z {
@@ -212,7 +214,7 @@ func (t *tile) enter(s stride) *ledge {
 				choice = l
 				break
 			}
-		} else if distance < nearest && l.reach <= s.high && l.ceiling-s.low >= headroom {
+		} else if distance < nearest && l.reach <= s.high && l.ceiling-s.low >= Headroom {
 			choice, nearest = l, distance
 		}
 	}

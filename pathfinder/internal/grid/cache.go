@@ -1,4 +1,4 @@
-package pathfinder
+package grid
 
 import (
 	"sync"
@@ -13,8 +13,8 @@ func blockKey(facet uo.Facet, column, row int) cacheKey {
 	return cacheKey(facet)<<32 | cacheKey(column)<<16 | cacheKey(row)
 }
 
-func chunkKey(facet uo.Facet, mode Mode, column, row int) cacheKey {
-	return (cacheKey(mode)+1)<<40 | blockKey(facet, column, row)
+func chunkKey(facet uo.Facet, mode Mode, family Family, column, row int) cacheKey {
+	return cacheKey(family)<<48 | (cacheKey(mode)+1)<<40 | blockKey(facet, column, row)
 }
 
 // entryOverhead is what a cacheEntry and its share of the index take, in bytes, rounded up.
@@ -25,7 +25,7 @@ type cacheEntry struct {
 	key          cacheKey
 	size         int
 	block        *block
-	chunk        *chunk
+	chunk        *Chunk
 	newer, older *cacheEntry
 }
 
@@ -63,7 +63,8 @@ func (c *cache) put(e *cacheEntry) {
 	}
 	c.entries[e.key] = e
 	c.link(e)
-	for c.size += e.size; c.size > c.limit; {
+	c.size += e.size
+	for c.size > c.limit {
 		oldest := c.ring.newer
 		oldest.unlink()
 		delete(c.entries, oldest.key)
