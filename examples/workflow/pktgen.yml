@@ -24,9 +24,9 @@ jobs:
       # Name the repository that holds pktgen, at the commit that generated your files.
       - uses: pktgen/pktgen@main
         with:
-          schemas: |
-            protocol/game.yaml
           # A pull request with the label "breaking" is not compared.
           against: ${{ !contains(github.event.pull_request.labels.*.name, 'breaking') && github.event.pull_request.base.sha || '' }}
           fail-on: wire
-          config: pktgen.yaml
+          # To pass one intended break and still catch the others:
+          # allow: field-added:Move
+          config: pktgen.yaml # its schemas are compared, and its outputs must be fresh

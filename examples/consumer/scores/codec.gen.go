@@ -55,10 +55,12 @@ func DecodeClient(b []byte) (Packet, error) {
 
 // Decoder keeps one value of each packet and decodes into it, so that once warm it allocates only
 // for text that has changed and for values that have grown. A result is valid until the next call.
+// A value that has come to hold several times what its largest packet needs is dropped.
 //
 // The zero value is ready to use. A Decoder is not safe for concurrent use.
 type Decoder struct {
 	packets [packetCount]Packet
+	upkeeps [packetCount]upkeep
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
@@ -84,8 +86,13 @@ func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 	if p == nil {
 		p = newPacket(id)
 		d.packets[id] = p
+		d.upkeeps[id].value, _ = p.(hoarder)
 	}
-	if err := p.UnmarshalBinary(b); err != nil {
+	err := p.UnmarshalBinary(b)
+	if d.upkeeps[id].value != nil && d.upkeeps[id].outgrown(err != nil) {
+		d.packets[id], d.upkeeps[id].value = nil, nil
+	}
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -114,6 +121,19 @@ func newPacket(id packetID) Packet {
 
 func (*Report) isPacket()      {}
 func (*Leaderboard) isPacket() {}
+
+func (p *Leaderboard) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Best, spare)) * 24 // the size of the items
+	for i := range keptItems(p.Best, spare) {
+		n += keptItems(p.Best, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *Score) weigh(spare bool) (n int) {
+	n += len(p.Player)
+	return n
+}
 
 // ServerPacketSize returns the size of the server's packet at the start of b, which may be more
 // than len(b). [ErrTruncated] means that it takes more bytes to tell. After any other error the
@@ -288,55 +308,57 @@ func (p *Score) size() int {
 
 func identifyServer(b []byte) (packetID, error) {
 	h, miss := findServer(b)
-	if h == nil {
-		return 0, miss.explainMiss(b, "")
+	if h == nil || h.id < 0 {
+		return 0, unidentified(b, h, miss)
 	}
-	return h.identity()
+	return h.id, nil
 }
 
-// findServer returns the header that starts b, or nil and the reason.
+// findServer returns the header that starts b, and the reason if it is no packet's.
 func findServer(b []byte) (*packetHeader, headerMiss) {
 	if len(b) < 1 {
 		return missedAt("id", 0, 1)
 	}
 	if b[0] != 0x02 {
-		return missedAt("id", 0, 1)
+		return missedIn(&unknownInMain, "id", 0, 1)
 	}
 	return &headerLeaderboard, headerMiss{}
 }
 
 func identifyClient(b []byte) (packetID, error) {
 	h, miss := findClient(b)
-	if h == nil {
-		return 0, miss.explainMiss(b, "")
+	if h == nil || h.id < 0 {
+		return 0, unidentified(b, h, miss)
 	}
-	return h.identity()
+	return h.id, nil
 }
 
-// findClient returns the header that starts b, or nil and the reason.
+// findClient returns the header that starts b, and the reason if it is no packet's.
 func findClient(b []byte) (*packetHeader, headerMiss) {
 	if len(b) < 1 {
 		return missedAt("id", 0, 1)
 	}
 	if b[0] != 0x01 {
-		return missedAt("id", 0, 1)
+		return missedIn(&unknownInMain, "id", 0, 1)
 	}
 	return &headerReport, headerMiss{}
 }
 
 var (
 	frameMain = frameLayout{
-		size: 3,
+		size:  3,
+		plain: true,
 		fields: []frameField{
 			{name: "id", offset: 0, size: 1},
-			{name: "length", offset: 1, size: 2},
+			{name: "length", index: 1, offset: 1, size: 2},
 		},
 		opcode: frameField{name: "id", offset: 0, size: 1},
-		length: frameField{name: "length", offset: 1, size: 2},
+		length: frameField{name: "length", index: 1, offset: 1, size: 2},
 	}
 )
 
 var (
 	headerReport      = packetHeader{packet: "Report", id: idReport, frame: &frameMain, opcode: "\x01"}
 	headerLeaderboard = packetHeader{packet: "Leaderboard", id: idLeaderboard, frame: &frameMain, opcode: "\x02"}
+	unknownInMain     = packetHeader{id: -1, frame: &frameMain}
 )

@@ -1,3 +1,3 @@
 package scores
 
-//go:generate go tool pktgen generate ../scores.yaml --target go --out .
+//go:generate go tool pktgen generate ../scores.yaml --target go --with stream --out .

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -172,88 +173,166 @@ func byteCount(n int) string {
 
 // A frameLayout describes a header for the code that sizes packets and explains their faults.
 type frameLayout struct {
-	size           int
+	size           int // the least, if the header has varints
+	trailer        int
 	fields         []frameField
 	opcode, length frameField // they have no size if the frame has none
-	lengthOffset   int64      // the wire holds the length plus this
+	plain          bool       // its fields are whole words at their offsets, and it has no trailer
+	fillsInput     bool       // the packet is a datagram with no length
+
+	// The length says the bytes from the field lengthFrom on, plus lengthOffset.
+	lengthFrom   int
+	lengthOffset int64
+	lengthMasks  []uint64 // if it is only some bits of its field
 }
 
 type frameField struct {
 	name         string
-	offset, size int
+	index        int
+	offset       int // in a plain header
+	size         int // the least, for a varint
 	constant     string
 	littleEndian bool
+	varint       int // its bits, if it is one
 }
 
-// read returns the field as a number. The caller has seen that b holds it.
-func (f *frameField) read(b []byte) (word uint64) {
-	for i, c := range b[f.offset : f.offset+f.size] {
-		if f.littleEndian {
-			word |= uint64(c) << (8 * i)
-		} else {
-			word = word<<8 | uint64(c)
+// statedSize returns the size that the header which starts b gives, or else sizePending or sizeLost and the reason.
+func (f *frameLayout) statedSize(b []byte) (int, headerMiss) {
+	if field := &f.length; f.plain && field.offset+field.size <= len(b) {
+		size := int64(min(wordOf(b[field.offset:field.offset+field.size], field.littleEndian), 1<<62)) - f.lengthOffset
+		if int64(f.size) <= size && size <= math.MaxInt32 {
+			return int(size), headerMiss{}
 		}
 	}
-	return word
+	return f.walkToSize(b)
 }
 
-// statedLength returns what the length field says in the header that starts b.
-func (f *frameLayout) statedLength(b []byte) (int, *PacketError) {
-	place := at(b, f.length.offset)
-	if len(b) < f.length.offset+f.length.size {
-		return 0, failure(ErrTruncated, place, f.length.name, "the input ends inside the header")
+// walkToSize is statedSize for any header and any fault.
+func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
+	var word uint64
+	var pos, from, lengthAt, lengthSize int
+	for i := range max(f.length.index+1, f.lengthFrom) {
+		field := &f.fields[i]
+		value, size := uint64(0), field.size
+		if field.varint > 0 {
+			value, size = varintAt(b, pos, field.varint)
+			if size <= 0 {
+				_, miss := missedVarint(field.name, b, pos, size)
+				return miss.streamSize(b), miss
+			}
+		} else if i == f.length.index {
+			if len(b) < pos+size {
+				return sizePending, headerMiss{f.length.name, int32(pos), int32(size), missedValue}
+			}
+			value = wordOf(b[pos:pos+size], field.littleEndian)
+		}
+		if i == f.length.index {
+			word, lengthAt, lengthSize = value, pos, size
+		}
+		pos += size
+		if i < f.lengthFrom {
+			from = pos
+		}
 	}
-	word := f.length.read(b)
-	if length := int64(word) - f.lengthOffset; int64(f.size) <= length && length <= math.MaxInt32 {
-		return int(length), nil
+	if f.lengthMasks != nil {
+		word = gatherBits(word, f.lengthMasks)
 	}
-	return 0, failure(ErrBadValue, place, f.length.name, "%d cannot be the length of a packet whose header has %s", word, byteCount(f.size))
+	size := int64(from) + int64(min(word, 1<<62)) - f.lengthOffset
+	if size < int64(max(f.size, pos)+f.trailer) || size > math.MaxInt32 {
+		return sizeLost, headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
+	}
+	return int(size), headerMiss{}
+}
+
+func gatherBits(word uint64, masks []uint64) (value uint64) {
+	for _, mask := range masks {
+		value = value<<bits.OnesCount64(mask) | word&mask>>bits.TrailingZeros64(mask)
+	}
+	return value
+}
+
+// offsetOf returns where a field starts in b, which holds the fields before it.
+func (f *frameLayout) offsetOf(b []byte, field *frameField) (pos int) {
+	for _, before := range f.fields[:field.index] {
+		if before.varint > 0 {
+			pos = varintEnd(b, pos)
+		} else {
+			pos += before.size
+		}
+	}
+	return pos
+}
+
+// streamSize is statedSize for any frame, without the reason.
+func (f *frameLayout) streamSize(b []byte) int {
+	if f.length.size == 0 {
+		return sizeLost
+	}
+	size, _ := f.statedSize(b)
+	return size
+}
+
+// misstated returns the error for a length that does not agree with b, which starts with a header of this size.
+func (f *frameLayout) misstated(b []byte, header int) *PacketError {
+	size, miss := f.statedSize(b)
+	if size <= 0 {
+		return miss.fault(b)
+	}
+	place := at(b, f.offsetOf(b, &f.length))
+	switch {
+	case size < header+f.trailer:
+		return failure(ErrBadValue, place, f.length.name, "a packet of %s has no room for its frame", byteCount(size))
+	case size > len(b):
+		return failure(ErrTruncated, place, f.length.name, "says %s, but there are %d", byteCount(size), len(b))
+	}
+	return failure(ErrTrailingBytes, at(b, size), f.length.name, "%s beyond the stated length", byteCount(len(b)-size))
 }
 
 // A packetHeader is a frame as one packet uses it.
 type packetHeader struct {
-	packet string
-	id     int // the packetID, or -1 if the packet was left out of this package
+	packet string // empty if it stands for the unknown opcodes of its frame
+	id     int    // the packetID, or -1 if this package has no such packet
 	frame  *frameLayout
 	opcode string // empty if it is not a constant
 	size   int    // of the whole packet, if the frame has no length and it never varies
 }
 
 // tellsSize reports whether the header is enough to tell the packet's size.
-func (h *packetHeader) tellsSize() bool { return h.size > 0 || h.frame.length.size > 0 }
+func (h *packetHeader) tellsSize() bool {
+	return h.size > 0 || h.frame.length.size > 0 || h.frame.fillsInput
+}
 
 // packetSize returns the size of the packet that starts b, if the header tells it.
 func (h *packetHeader) packetSize(b []byte) (int, error) {
-	if h.size > 0 {
+	switch {
+	case h.size > 0:
 		return h.size, nil
+	case h.frame.fillsInput:
+		return len(b), nil
+	case !h.tellsSize():
+		return 0, unidentified(b, h, headerMiss{})
 	}
-	if !h.tellsSize() {
-		return 0, h.leftOut()
+	size, miss := h.frame.statedSize(b)
+	if size <= 0 {
+		return 0, miss.explainMiss(b, h.packet)
 	}
-	length, err := h.frame.statedLength(b)
-	if err != nil {
-		return 0, err.decoding(h.packet, at(b, 0))
-	}
-	return length, nil
+	return size, nil
 }
 
-// identity returns the packetID of the header that a search has found.
-func (h *packetHeader) identity() (int, error) {
-	if h.id < 0 {
-		return 0, h.leftOut()
+// unidentified is the error when a search has found no packet of this package.
+func unidentified(b []byte, found *packetHeader, miss headerMiss) error {
+	if found == nil || found.packet == "" {
+		return miss.explainMiss(b, "")
 	}
-	return h.id, nil
+	return found.unknown(b, found.packet, "this packet was left out of the generated package")
 }
 
-func (h *packetHeader) leftOut() error {
-	return h.unknown(h.packet, "this packet was left out of the generated package")
+func (h *packetHeader) unknown(b []byte, packet, detail string) error {
+	opcode := &h.frame.opcode
+	return &PacketError{Kind: ErrUnknownOpcode, Packet: packet, Path: opcode.name, Offset: h.frame.offsetOf(b, opcode), Detail: detail}
 }
 
-func (h *packetHeader) unknown(packet, detail string) error {
-	return &PacketError{Kind: ErrUnknownOpcode, Packet: packet, Path: h.frame.opcode.name, Offset: h.frame.opcode.offset, Detail: detail}
-}
-
-// open checks the header that starts b, and returns where the packet ends: at its stated length, or with b.
+// open checks the plain header that starts b, and returns where the packet ends: at its stated length, or with b.
 func (h *packetHeader) open(b []byte) (int, *PacketError) {
 	for _, field := range h.frame.fields {
 		kind, want := ErrBadValue, field.constant
@@ -272,15 +351,14 @@ func (h *packetHeader) open(b []byte) (int, *PacketError) {
 	if h.frame.length.size == 0 {
 		return len(b), nil
 	}
-	length, err := h.frame.statedLength(b)
-	if err == nil && length > len(b) {
-		field := h.frame.length
-		err = failure(ErrTruncated, at(b, field.offset), field.name, "says %s, but there are %d", byteCount(length), len(b))
+	size, _ := h.frame.statedSize(b)
+	if size <= 0 || size > len(b) {
+		return 0, h.frame.misstated(b, h.frame.size)
 	}
-	return length, err
+	return size, nil
 }
 
-// explain returns the reason why b failed a decoder's first check, which covers the header, the
+// explain returns the reason why b failed a decoder's first check, which covers a plain header, the
 // length, the fields in the layout (see truncated) and, if there are no others, what follows them.
 func (h *packetHeader) explain(b []byte, layout string) error {
 	end, err := h.open(b)
@@ -288,7 +366,7 @@ func (h *packetHeader) explain(b []byte, layout string) error {
 		err = truncated(b[:end], h.frame.size, layout)
 	}
 	if err == nil && end < len(b) {
-		err = failure(ErrTrailingBytes, at(b, end), h.frame.length.name, "%s beyond the stated length", byteCount(len(b)-end))
+		err = h.frame.misstated(b, h.frame.size)
 	}
 	if err == nil {
 		err = trailingBytes(b, h.frame.size+layoutSize(layout), "")
@@ -301,29 +379,100 @@ func (h *packetHeader) explain(b []byte, layout string) error {
 type headerMiss struct {
 	name         string
 	offset, size int32
-	tooShort     bool // the field is a length, and leaves no room for the rest of any header
+	reason       missReason
 }
 
+type missReason uint8
+
+const (
+	missedValue    missReason = iota // the field is cut, or no packet matches it
+	missedSize                       // it is a length that no packet can have
+	missedOverlong                   // it is a varint with too many bytes or bits
+)
+
 // missedAt returns the result of a search that fails at a field which is cut, or which no packet matches.
-func missedAt(name string, offset, size int32) (*packetHeader, headerMiss) {
-	return nil, headerMiss{name: name, offset: offset, size: size}
+func missedAt(name string, offset, size int) (*packetHeader, headerMiss) {
+	return nil, headerMiss{name, int32(offset), int32(size), missedValue}
+}
+
+// missedIn is missedAt for an unknown opcode in a packet whose size the header tells.
+func missedIn(h *packetHeader, name string, offset, size int) (*packetHeader, headerMiss) {
+	return h, headerMiss{name, int32(offset), int32(size), missedValue}
+}
+
+// missedVarint returns the result of a search that fails at a varint, given the width that readVarint has returned.
+func missedVarint(name string, b []byte, offset, width int) (*packetHeader, headerMiss) {
+	if width == 0 {
+		return missedAt(name, offset, max(len(b)-offset, 0)+1)
+	}
+	return nil, headerMiss{name, int32(offset), 1, missedOverlong}
+}
+
+// streamSize returns what stands for the size of a packet whose header has not been found.
+func (m headerMiss) streamSize(b []byte) int {
+	if len(b) == 0 || len(b) < int(m.offset+m.size) {
+		return sizePending
+	}
+	return sizeLost
+}
+
+func (m headerMiss) fault(b []byte) *PacketError {
+	place := at(b, int(m.offset))
+	switch end := int(m.offset + m.size); {
+	case m.size == 0:
+		return failure(ErrUnknownOpcode, place, "", "no packet is expected from this side")
+	case len(b) < end:
+		return failure(ErrTruncated, place, m.name, "the input ends inside the header")
+	case m.reason == missedOverlong:
+		return badVarint(place, m.name, -1)
+	case m.reason == missedSize:
+		return failure(ErrBadValue, place, m.name, "% X cannot be the length of a packet in this frame", string(b[m.offset:end]))
+	default:
+		return failure(ErrUnknownOpcode, place, m.name, "no packet has % X here", string(b[m.offset:end]))
+	}
 }
 
 // explainMiss returns the error of a search. The packet is the one that the caller expected, if any.
 func (m headerMiss) explainMiss(b []byte, packet string) error {
-	place := at(b, int(m.offset))
-	var err *PacketError
-	switch end := int(m.offset + m.size); {
-	case m.size == 0:
-		err = failure(ErrUnknownOpcode, place, "", "this side sends no packets")
-	case len(b) < end:
-		err = failure(ErrTruncated, place, m.name, "the input ends inside the header")
-	case m.tooShort:
-		err = failure(ErrBadValue, place, m.name, "a length of % X leaves no room for the header", string(b[m.offset:end]))
-	default:
-		err = failure(ErrUnknownOpcode, place, m.name, "no packet has % X here", string(b[m.offset:end]))
+	return m.fault(b).decoding(packet, at(b, 0))
+}
+
+// A hoarder is a packet with a list whose items have memory of their own. Decoding keeps
+// that memory at every index, so a reused value may hold far more than any one packet needs.
+type hoarder interface {
+	// weigh returns the bytes that the value refers to: those in use, or with spare all that it keeps.
+	weigh(spare bool) int
+}
+
+// upkeep watches the hoarder that a Decoder reuses.
+type upkeep struct {
+	value   hoarder // nil if the packet is none
+	largest int     // the most that one packet has used
+	since   int     // what packets have used since all was weighed
+}
+
+// outgrown is called after each decoding, and reports whether to drop the value. All of
+// it is weighed only when packets have used enough to pay for that walk.
+func (u *upkeep) outgrown(failed bool) bool {
+	const slack = 16 << 10
+	if failed {
+		return true // what is left of earlier packets would pass for a part of this one
 	}
-	return err.decoding(packet, at(b, 0))
+	used := u.value.weigh(false)
+	u.largest, u.since = max(u.largest, used), u.since+used
+	if u.since < u.largest/2+slack {
+		return false
+	}
+	u.since = 0
+	return u.value.weigh(true) > 3*u.largest+slack
+}
+
+// keptItems returns a list, and with spare also the items beyond its length.
+func keptItems[T any](list []T, spare bool) []T {
+	if spare {
+		return list[:cap(list)]
+	}
+	return list
 }
 
 // setLength is resize in place, which stores no pointer unless the list grows. It returns the list.
@@ -342,6 +491,118 @@ func extend(b []byte, n int) (all, added []byte) {
 		b = append(b, make([]byte, n)...)
 	}
 	return b[:size+n], b[size : size+n : size+n]
+}
+
+const defaultMaxPacketSize = 4 << 20
+
+// What stands for a packet's size when it is not known.
+const (
+	sizePending = 0  // it takes more bytes to tell
+	sizeLost    = -1 // no more bytes would tell
+	sizeTooFar  = -2 // the packet has not ended within the limit
+)
+
+// A packetSource buffers the bytes of a stream until they make a whole packet.
+type packetSource struct {
+	reader  io.Reader
+	buffer  []byte
+	start   int   // of what is unread in buffer
+	owed    int   // bytes of a packet that was too large, which have yet to arrive
+	held    error // what reader has returned along with its last bytes
+	skipped bool
+}
+
+func (s *packetSource) unread() []byte { return s.buffer[s.start:] }
+
+// takePacket returns the next size bytes, which have arrived.
+func (s *packetSource) takePacket(size int) []byte {
+	b := s.buffer[s.start : s.start+size]
+	s.start += size
+	return b
+}
+
+// await deals with a packet that cannot be taken yet, or at all. If it returns nil, more bytes have arrived.
+func (s *packetSource) await(size, limit int, explain func([]byte) (int, error)) error {
+	switch {
+	case size == sizeLost:
+		if _, err := explain(s.unread()); err != nil && !errors.Is(err, ErrTruncated) {
+			return err
+		}
+		return &PacketError{Kind: ErrBadValue, Detail: "the packet's end cannot be found"}
+	case size == sizeTooFar:
+		return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes more than the reader's MaxPacketSize of %d bytes", limit)}
+	case size != sizePending && size > limit:
+		s.owed, s.skipped = size, true
+		s.dropOwed()
+		return tooLarge(size, limit)
+	}
+	err := s.refill()
+	if errors.Is(err, io.EOF) && (s.owed > 0 || len(s.unread()) > 0) {
+		return &PacketError{Kind: ErrTruncated, Offset: len(s.unread()), Detail: "the stream ends inside it"}
+	}
+	return err
+}
+
+func tooLarge(size, limit int) error {
+	return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes %d bytes, and the reader's MaxPacketSize is %d", size, limit)}
+}
+
+func (s *packetSource) dropOwed() {
+	n := min(s.owed, len(s.unread()))
+	s.start, s.owed = s.start+n, s.owed-n
+}
+
+// refill reads at least one byte. The buffer grows with the bytes that arrive, not with what a header claims.
+func (s *packetSource) refill() error {
+	const firstBuffer, mostEmptyReads = 4096, 100 // as in package bufio
+	if err := s.held; err != nil {
+		s.held = nil
+		return err
+	}
+	if s.start > 0 {
+		s.buffer, s.start = append(s.buffer[:0], s.unread()...), 0
+	}
+	if len(s.buffer) == cap(s.buffer) {
+		s.buffer = append(make([]byte, 0, max(firstBuffer, 2*len(s.buffer))), s.buffer...)
+	}
+	for range mostEmptyReads {
+		n, err := s.reader.Read(s.buffer[len(s.buffer):cap(s.buffer)])
+		if n > 0 {
+			s.buffer, s.held = s.buffer[:len(s.buffer)+n], err
+			s.dropOwed()
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return io.ErrNoProgress
+}
+
+// A packetSink writes each packet in one call.
+type packetSink struct {
+	writer io.Writer
+	buffer []byte
+	broken error // part of a packet has been written, so a reader would misread any other
+}
+
+// send takes the results of encoding into s.buffer.
+func (s *packetSink) send(b []byte, err error) error {
+	s.buffer = b[:0]
+	if s.broken != nil {
+		return s.broken
+	}
+	if err != nil {
+		return err
+	}
+	n, err := s.writer.Write(b)
+	if n < len(b) && err == nil {
+		err = io.ErrShortWrite
+	}
+	if 0 < n && n < len(b) {
+		s.broken = err
+	}
+	return err
 }
 
 func appendUTF8(b []byte, s string) ([]byte, *PacketError) {
@@ -365,4 +626,52 @@ func decodeUTF8(s *string, raw []byte) *PacketError {
 		*s = string(raw)
 	}
 	return nil
+}
+
+// readVarint returns the number that starts b, and its bytes. They are 0 if b ends
+// inside it, and -1 if it has more bytes or bits than a number of this size can.
+func readVarint(b []byte, size int) (word uint64, width int) {
+	for i, c := range b {
+		if left := size - 7*i; left <= 7 && c>>(left&7) != 0 {
+			return 0, -1
+		}
+		word |= uint64(c&0x7F) << (7 * i & 63)
+		if c < 0x80 {
+			return word, i + 1
+		}
+	}
+	return 0, 0
+}
+
+// varintAt is readVarint at an offset, which may be past the end.
+func varintAt(b []byte, offset, size int) (word uint64, width int) {
+	return readVarint(b[min(offset, len(b)):], size)
+}
+
+// badVarint is the error for a width that readVarint has returned.
+func badVarint(place mark, path string, width int) *PacketError {
+	if width == 0 {
+		return failure(ErrTruncated, place, path, "the bytes end inside a varint")
+	}
+	return failure(ErrBadValue, place, path, "the varint has more bytes or bits than its type")
+}
+
+// varintEnd returns the offset after the varint at an offset.
+func varintEnd(b []byte, offset int) int {
+	for offset < len(b) && b[offset] >= 0x80 {
+		offset++
+	}
+	return offset + 1
+}
+
+// wordOf returns all of b, at most 8 bytes, as one word.
+func wordOf(b []byte, littleEndian bool) (word uint64) {
+	for i, c := range b {
+		if littleEndian {
+			word |= uint64(c) << (8 * i & 63)
+		} else {
+			word = word<<8 | uint64(c)
+		}
+	}
+	return word
 }

@@ -7,7 +7,8 @@ namespace Server.Custom;
 /// <summary>Tells an Orion client what this shard allows, and asks for its version.</summary>
 public static class OrionLogin
 {
-    private const OrionClientFeatures Allowed = OrionClientFeatures.ChangeTreesToStumps | OrionClientFeatures.NoVegetation;
+    // A flag that is left out forbids its option, so start from all. Without AutoOpenDoors, no bot would open a door.
+    private const OrionClientFeatures Allowed = OrionClientFeatures.All & ~(OrionClientFeatures.ChangeTreesToStumps | OrionClientFeatures.NoVegetation);
 
     // Last of all, so that no other script replaces the hooks.
     [CallPriority(int.MaxValue)]
