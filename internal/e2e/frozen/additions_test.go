@@ -1,0 +1,53 @@
+package frozen_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/project/source"
+	"github.com/pktgen/pktgen/internal/testkit/schematest"
+)
+
+var (
+	relay  = stream{"relay.yaml", "server", "relay"}
+	beacon = stream{"beacon.yaml", "server", "beacon"}
+	spells = stream{"spells.yaml", "", "spells"}
+)
+
+func TestTheProjectsTogetherUseEveryConstruct(t *testing.T) {
+	for _, paths := range [][]string{
+		{"format1/vault.yaml", "additions/relay.yaml", "additions/beacon.yaml"},
+		{"format1/arena.yaml", "additions/spells.yaml", "additions/packed.yaml"},
+	} {
+		var schemas []*model.Schema
+		for _, path := range paths {
+			var diags diag.List
+			schemas = append(schemas, source.Load("testdata/"+path, diag.Pos{}, &diags))
+			require.Empty(t, diags.All())
+		}
+		assert.Empty(t, schematest.Unreached(schemas...), "a new construct needs a frozen project")
+	}
+}
+
+func TestAdditions(t *testing.T) {
+	t.Parallel()
+	p := generated(t, "additions")
+	input := func(s stream) []byte { return []byte(read(t, p.dir, s.name+".hex")) }
+
+	t.Run("decode and encode", func(t *testing.T) { p.roundTrip(t, relay, beacon, spells) })
+	t.Run("go", func(t *testing.T) {
+		p.expect(t, p.run(t, "", "go", "run", "."), relay, beacon, spells)
+	})
+	for _, target := range []string{"runuo", "modernuo", "csharp"} {
+		t.Run(target, func(t *testing.T) {
+			p.expect(t, compile(t, target, p.sources(t, "Relay.cs", target+"/*.cs")).Run(t, input(relay)), relay)
+		})
+	}
+	t.Run("messagepack", func(t *testing.T) {
+		p.expect(t, compile(t, "messagepack", p.sources(t, "Spells.cs", "messagepack/*.cs")).Run(t, input(spells)), spells)
+	})
+}

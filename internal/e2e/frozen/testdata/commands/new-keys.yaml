@@ -1,0 +1,5 @@
+pktgen: 1
+protocol: game
+encoding: msgpack
+packets:
+  Login: {from: client, opcode: 0, fields: [name: string, level: {type: u8, key: 2}]}

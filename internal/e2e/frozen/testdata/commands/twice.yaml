@@ -1,0 +1,6 @@
+pktgen: 1
+protocol: twice
+encoding: msgpack
+packets:
+  A: {from: both, opcode: 1}
+  B: {from: both, opcode: 1}
