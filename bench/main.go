@@ -36,7 +36,8 @@ func main() {
 // run goes on after a suite fails, so that one missing tool does not cost the whole table.
 func run(suites []string, maps string, layouts int, args ...string) (err error) {
 	if maps != "" {
-		if maps, err = filepath.Abs(maps); err != nil {
+		maps, err = filepath.Abs(maps)
+		if err != nil {
 			return err
 		}
 		if _, err := os.Stat(maps); err != nil {
@@ -44,7 +45,8 @@ func run(suites []string, maps string, layouts int, args ...string) (err error) 
 		}
 	}
 	if len(suites) == 0 {
-		if suites, err = findSuites(); err != nil {
+		suites, err = findSuites()
+		if err != nil {
 			return err
 		}
 	}

@@ -159,7 +159,8 @@ func appendTimer(b []byte, p *orion.AddDisplayTimer) ([]byte, error) {
 	head[24] = bit(p.HasName)
 	at := n + 25
 	if p.HasName {
-		if at = putName(out, at, p.Name); at < 0 {
+		at = putName(out, at, p.Name)
+		if at < 0 {
 			return b, errRefused
 		}
 		w := out[at : at+5 : at+5]
@@ -245,7 +246,8 @@ func putName(out []byte, at int, name string) int {
 	for i < len(name) {
 		r, size := rune(name[i]), 1
 		if name[i]-1 >= utf8.RuneSelf-1 {
-			if r, size = utf8.DecodeRuneInString(name[i:]); size == 1 {
+			r, size = utf8.DecodeRuneInString(name[i:])
+			if size == 1 {
 				return -1
 			}
 			if r > 0xFFFF {
@@ -279,7 +281,8 @@ func decodeTimer(b []byte, p *orion.AddDisplayTimer) error {
 		if size < 0 {
 			return errRefused
 		}
-		if b = b[size:]; len(b) < 17 {
+		b = b[size:]
+		if len(b) < 17 {
 			return errRefused
 		}
 		p.Font, p.TextColor = b[0], be.Uint16(b[1:])
@@ -302,7 +305,8 @@ func decodeTimer(b []byte, p *orion.AddDisplayTimer) error {
 		return errRefused
 	}
 	count, at := int(b[1]), 2
-	if p.HasIcon = b[0] != 0; p.HasIcon {
+	p.HasIcon = b[0] != 0
+	if p.HasIcon {
 		if len(b) < 15 {
 			return errRefused
 		}
@@ -359,10 +363,12 @@ func takeName(name *string, b []byte) int {
 			return at + 2
 		}
 		if utf16.IsSurrogate(r) {
-			if at += 2; at+2 > len(b) {
+			at += 2
+			if at+2 > len(b) {
 				return -1
 			}
-			if r = utf16.DecodeRune(r, rune(be.Uint16(b[at:]))); r <= 0xFFFF {
+			r = utf16.DecodeRune(r, rune(be.Uint16(b[at:])))
+			if r <= 0xFFFF {
 				return -1
 			}
 		}

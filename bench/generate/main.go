@@ -77,7 +77,7 @@ func (c *cost) add(tool, schema, out string) error {
 	}
 	state := command.ProcessState
 	c.nanos = append(c.nanos, float64(state.UserTime()+state.SystemTime()))
-	c.bytes = append(c.bytes, peakMemory(state))
+	c.bytes = append(c.bytes, measure.PeakMemory(state))
 	return nil
 }
 

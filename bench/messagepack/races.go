@@ -46,13 +46,13 @@ func races(s *measure.Suite, v *values) error {
 	if _, err := agree(&v.ourWorld, &ourWorld, &v.theirNullableWorld, new(NullableWorldMessage)); err != nil {
 		return fmt.Errorf("WorldState with pointers: %w", err)
 	}
-	race := func(work string, ours, theirs func(n int)) {
+	race := func(work string, times float64, ours, theirs func(n int)) {
 		s.Race(measure.Race{
-			Work: "MessagePack " + work, Beside: "tinylib/msgp", Target: measure.Faster(2), NoAllocs: true,
+			Work: "MessagePack " + work, Beside: "tinylib/msgp", Target: measure.Faster(times), NoAllocs: true,
 			Ours: measure.Side{Run: ours}, Theirs: measure.Side{Run: theirs},
 		})
 	}
-	race("encode, PlayerMove", func(n int) {
+	race("encode, PlayerMove", 2, func(n int) {
 		for range n {
 			_, err := v.ourMove.AppendBinary(buffer)
 			keep(err)
@@ -63,7 +63,7 @@ func races(s *measure.Suite, v *values) error {
 			keep(err)
 		}
 	})
-	race("decode, PlayerMove", func(n int) {
+	race("decode, PlayerMove", 3, func(n int) {
 		for range n {
 			keep(ourMove.UnmarshalBinary(move))
 		}
@@ -73,7 +73,7 @@ func races(s *measure.Suite, v *values) error {
 			keep(err)
 		}
 	})
-	race("encode, WorldState of 64", func(n int) {
+	race("encode, WorldState of 64", 2, func(n int) {
 		for range n {
 			_, err := v.ourWorld.AppendBinary(buffer)
 			keep(err)
@@ -84,7 +84,7 @@ func races(s *measure.Suite, v *values) error {
 			keep(err)
 		}
 	})
-	race("decode, WorldState of 64", func(n int) {
+	race("decode, WorldState of 64", 3, func(n int) {
 		for range n {
 			keep(ourWorld.UnmarshalBinary(world))
 		}
@@ -106,7 +106,7 @@ func races(s *measure.Suite, v *values) error {
 	raceNew("WorldState of 64", "tinylib/msgp, with pointers for nulls as ours", withNulls, theirsNew[NullableWorldMessage](world))
 	raceNew("WorldState of 64", "tinylib/msgp", withNulls, peer)
 	raceNew("the same with nothing nullable", "tinylib/msgp", oursNew[plain.World](world), peer)
-	return lastErr
+	return errors.Join(namedRaces(s, v), lastErr)
 }
 
 func oursNew[T any, P interface {
@@ -147,7 +147,7 @@ func agreeWithoutNulls(b []byte) error {
 
 // agree checks that each side reads both sides' bytes as its own value, and returns ours.
 // The bytes differ: msgp writes a signed type with the signed codes.
-func agree(ours, ourCopy deathroom.Packet, theirs msgp.Marshaler, theirCopy msgp.Unmarshaler) ([]byte, error) {
+func agree(ours encoding.BinaryMarshaler, ourCopy encoding.BinaryUnmarshaler, theirs msgp.Marshaler, theirCopy msgp.Unmarshaler) ([]byte, error) {
 	ourBytes, ourErr := ours.MarshalBinary()
 	theirBytes, theirErr := theirs.MarshalMsg(nil)
 	if err := errors.Join(ourErr, theirErr); err != nil {

@@ -1,4 +1,5 @@
-// Pathfind measures the search: beside other libraries on flat maps, with heights, and on a full-size facet.
+// Pathfind measures the search: beside other libraries on flat maps, with heights, and on a full-size facet,
+// with an index and without.
 package main
 
 import (
@@ -17,16 +18,19 @@ import (
 
 const heightsWork = "A* with heights, the demo world's 200 routes"
 
+var gridNames = []string{"brc202d", "AR0011SR", "maze512-32-0", "16room_000"}
+
 func main() { measure.Main(run) }
 
 func run(s *measure.Suite) error {
 	if s.Maps == "" {
 		s.Skip("A* on the Moving AI maps", "set MAPS")
 		s.Skip(heightsWork, "set MAPS")
+		s.Skip(warthogWork, "set MAPS and WARTHOG")
 		return crossFacet(s)
 	}
 	var flat []*workload
-	for _, name := range []string{"brc202d", "AR0011SR", "maze512-32-0", "16room_000"} {
+	for _, name := range gridNames {
 		w, err := raceOnGrid(s, name)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
@@ -34,6 +38,9 @@ func run(s *measure.Suite) error {
 		flat = append(flat, w)
 	}
 	if err := raceHeights(s, flat); err != nil {
+		return err
+	}
+	if err := raceWarthog(s, flat); err != nil {
 		return err
 	}
 	return crossFacet(s)
@@ -113,7 +120,8 @@ func numbers(fields []string) ([]int, error) {
 	v := make([]int, len(fields))
 	for i, field := range fields {
 		var err error
-		if v[i], err = strconv.Atoi(field); err != nil {
+		v[i], err = strconv.Atoi(field)
+		if err != nil {
 			return nil, err
 		}
 	}

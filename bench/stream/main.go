@@ -1,4 +1,5 @@
 // Stream measures reading a recorded game connection: decompression, framing and decoding.
+// It also measures the readers that --with stream generates.
 package main
 
 import (
@@ -50,7 +51,7 @@ func run(s *measure.Suite) error {
 		}
 		s.Race(measure.Race{Work: c.work, Beside: "a bit-by-bit tree decoder", Ours: side(ours), Theirs: side(theirs), Target: c.target, Bytes: len(stream)})
 	}
-	return nil
+	return raceReaders(s, packets)
 }
 
 func side(read reader) measure.Side {
@@ -110,11 +111,13 @@ func treeReader(t tree, stream []byte, decode func([]byte) (uo.Packet, error)) r
 		var node int16
 		for _, b := range stream {
 			for bit := 7; bit >= 0; bit-- {
-				if node = t[node][b>>bit&1]; node >= 0 {
+				node = t[node][b>>bit&1]
+				if node >= 0 {
 					continue
 				}
 				symbol := ^node
-				if node = 0; symbol != endMark {
+				node = 0
+				if symbol != endMark {
 					frame = append(frame, byte(symbol))
 					continue
 				}
@@ -180,7 +183,8 @@ func readRecording() (stream []byte, packets []string, err error) {
 			if session.Version != uo.DefaultCodec().Client.String() || c.Kind != "game" {
 				continue
 			}
-			if stream, err = hex.AppendDecode(stream, []byte(c.Stream)); err != nil {
+			stream, err = hex.AppendDecode(stream, []byte(c.Stream))
+			if err != nil {
 				return nil, nil, err
 			}
 			for _, p := range c.Packets {

@@ -50,7 +50,8 @@ func runSuite(run func(*Suite) error) (err error) {
 	only := flag.String("only", "", "run only the rows whose work matches this `regexp`")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
 	flag.Parse()
-	if s.only, err = regexp.Compile(*only); err != nil {
+	s.only, err = regexp.Compile(*only)
+	if err != nil {
 		return fmt.Errorf("-only: %w", err)
 	}
 	if *profile != "" {
@@ -69,6 +70,9 @@ func runSuite(run func(*Suite) error) (err error) {
 
 // Wants reports whether a row is to be run, so that a suite can skip a costly setup.
 func (s *Suite) Wants(work string) bool { return s.only.MatchString(work) }
+
+// TimePerRow is for a suite that times its rows itself.
+func (s *Suite) TimePerRow() time.Duration { return s.perRace }
 
 // Report adds a row that the suite measured itself.
 func (s *Suite) Report(row Row) {

@@ -70,3 +70,11 @@ func (s *sampler) median() cost {
 	middle := len(s.nanos) / 2
 	return cost{s.nanos[middle], s.allocs[middle], s.side.Units}
 }
+
+// Once does long work once, and returns the processor time that it took.
+func Once(work func()) time.Duration {
+	runtime.GC()
+	start := cpuTime()
+	work()
+	return cpuTime() - start
+}

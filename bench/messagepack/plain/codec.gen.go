@@ -39,16 +39,25 @@ func DecodeServer(b []byte) (Packet, error) {
 
 // DecodeClient decodes b, which is one whole packet from the client, into a new value.
 func DecodeClient(b []byte) (Packet, error) {
-	_, err := identifyClient(b)
-	return nil, err
+	id, err := identifyClient(b)
+	if err != nil {
+		return nil, err
+	}
+	p := newPacket(id)
+	if err := p.UnmarshalBinary(b); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
 // Decoder keeps one value of each packet and decodes into it, so that once warm it allocates only
 // for text that has changed and for values that have grown. A result is valid until the next call.
+// A value that has come to hold several times what its largest packet needs is dropped.
 //
 // The zero value is ready to use. A Decoder is not safe for concurrent use.
 type Decoder struct {
 	packets [packetCount]Packet
+	upkeeps [packetCount]upkeep
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
@@ -62,8 +71,11 @@ func (d *Decoder) DecodeServer(b []byte) (Packet, error) {
 
 // DecodeClient decodes b, which is one whole packet from the client.
 func (d *Decoder) DecodeClient(b []byte) (Packet, error) {
-	_, err := identifyClient(b)
-	return nil, err
+	id, err := identifyClient(b)
+	if err != nil {
+		return nil, err
+	}
+	return d.decodeAs(id, b)
 }
 
 func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
@@ -71,8 +83,13 @@ func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 	if p == nil {
 		p = newPacket(id)
 		d.packets[id] = p
+		d.upkeeps[id].value, _ = p.(hoarder)
 	}
-	if err := p.UnmarshalBinary(b); err != nil {
+	err := p.UnmarshalBinary(b)
+	if d.upkeeps[id].value != nil && d.upkeeps[id].outgrown(err != nil) {
+		d.packets[id], d.upkeeps[id].value = nil, nil
+	}
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -83,31 +100,67 @@ type packetID = int
 
 const (
 	idWorld packetID = iota
+	idNamedMove
+	idNamedWorld
 )
 
-const packetCount = 1
+const packetCount = 3
 
 func newPacket(id packetID) Packet {
 	switch id {
 	case idWorld:
 		return new(World)
+	case idNamedMove:
+		return new(NamedMove)
+	case idNamedWorld:
+		return new(NamedWorld)
 	default:
 		return nil
 	}
 }
 
-func (*World) isPacket() {}
+func (*World) isPacket()      {}
+func (*NamedMove) isPacket()  {}
+func (*NamedWorld) isPacket() {}
+
+func (p *World) weigh(spare bool) (n int) {
+	n += len(keptItems(p.PlayerStates, spare)) * 72 // the size of the items
+	for i := range keptItems(p.PlayerStates, spare) {
+		n += keptItems(p.PlayerStates, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *NamedWorld) weigh(spare bool) (n int) {
+	n += len(keptItems(p.PlayerStates, spare)) * 72 // the size of the items
+	for i := range keptItems(p.PlayerStates, spare) {
+		n += keptItems(p.PlayerStates, spare)[i].weigh(spare)
+	}
+	return n
+}
+
+func (p *Player) weigh(spare bool) (n int) {
+	n += len(p.Username)
+	return n
+}
+
+func (p *NamedPlayer) weigh(spare bool) (n int) {
+	n += len(p.Username)
+	return n
+}
 
 func identifyServer(b []byte) (packetID, error) {
 	key, pos, _, err := unionKey(b)
 	if err != nil {
-		return 0, err.decoding("", at(b, 0))
+		return 0, err.unpacking("", b)
 	}
 	switch key {
 	case 2:
 		return idWorld, nil
+	case 4:
+		return idNamedWorld, nil
 	default:
-		return 0, unknownKey(b, pos, key).decoding("", at(b, 0))
+		return 0, unknownKey(b, pos, key).unpacking("", b)
 	}
 }
 
@@ -121,9 +174,14 @@ func ServerPacketSize(b []byte) (int, error) {
 func identifyClient(b []byte) (packetID, error) {
 	key, pos, _, err := unionKey(b)
 	if err != nil {
-		return 0, err.decoding("", at(b, 0))
+		return 0, err.unpacking("", b)
 	}
-	return 0, unknownKey(b, pos, key).decoding("", at(b, 0))
+	switch key {
+	case 3:
+		return idNamedMove, nil
+	default:
+		return 0, unknownKey(b, pos, key).unpacking("", b)
+	}
 }
 
 // ClientPacketSize returns the size of the client's packet at the start of b, which may be more
@@ -170,26 +228,35 @@ func (p *World) EncodedSize() int {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *World) UnmarshalBinary(b []byte) error {
-	u := newUnpacker(b)
+	u := newUnpacker(b, 67108864, 0)
 	var err *PacketError
 	pos := 2
-	if !u.isShortEnvelope(2) {
-		pos, err = u.envelope(2)
+	if !isShortEnvelope(b, 2) {
+		if pos, err = u.envelope(2); err != nil {
+			return err.unpacking("World", b)
+		}
 	}
-	if err == nil {
-		_, err = p.unpack(u, pos)
+	if !isShortArray(b, pos, 2) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("World", b)
 	}
-	if err != nil {
-		return err.decoding("World", at(b, 0))
+	pos++
+	if pos, err = unpackListOfPlayer(u, pos, &p.PlayerStates); err != nil {
+		return err.inField("playerStates").unpacking("World", b)
+	}
+	if isSmallInt(b, pos) {
+		p.ServerTick = int64(b[pos])
+	} else if isUint32(b, pos) {
+		p.ServerTick = int64(packedUint32(b[pos : pos+5 : pos+5]))
+	} else if _, err = unpackInt(u, pos, &p.ServerTick); err != nil {
+		return err.inField("serverTick").unpacking("World", b)
 	}
 	return nil
 }
 
-func (p *World) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 2
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+func (p *World) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
@@ -199,21 +266,268 @@ func (p *World) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	}
 	if sent <= 1 {
 		p.ServerTick = 0
-	} else if u.isSmallInt(pos) {
-		p.ServerTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ServerTick); err != nil {
 		return 0, err.inField("serverTick")
 	}
-	if sent > 2 {
-		return skipValues(u.b, pos, sent-2)
+	return skipValues(u.b, pos, sent-2)
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *NamedMove) AppendBinary(b []byte) ([]byte, error) {
+	if len(b) == cap(b) {
+		b = slices.Grow(b, p.EncodedSize())
+	}
+	var w []byte
+	b, w = extend(b, 76)
+	w[0], w[1], w[2] = codeFixArray|2, 3, codeFixMap|3
+	copy(w[3:15], "\xa8position\x83\xa1x")
+	putPackedFloat32(w[15:], p.Position.X)
+	copy(w[20:22], "\xa1y")
+	putPackedFloat32(w[22:], p.Position.Y)
+	copy(w[27:29], "\xa1z")
+	putPackedFloat32(w[29:], p.Position.Z)
+	copy(w[34:46], "\xa8rotation\x83\xa1x")
+	putPackedFloat32(w[46:], p.Rotation.X)
+	copy(w[51:53], "\xa1y")
+	putPackedFloat32(w[53:], p.Rotation.Y)
+	copy(w[58:60], "\xa1z")
+	putPackedFloat32(w[60:], p.Rotation.Z)
+	copy(w[65:76], "\xaaclientTick")
+	b = packInt(b, p.ClientTick)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *NamedMove) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(nil)
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *NamedMove) EncodedSize() int {
+	size := 76
+	size += packedIntSize(p.ClientTick)
+	return size
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *NamedMove) UnmarshalBinary(b []byte) error {
+	u := newUnpacker(b, 67108864, 0)
+	var err *PacketError
+	pos := 2
+	if !isShortEnvelope(b, 3) {
+		if pos, err = u.envelope(3); err != nil {
+			return err.unpacking("NamedMove", b)
+		}
+	}
+	if !isShortMap(b, pos, 3) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("NamedMove", b)
+	}
+	pos++
+	if len(b)-pos < 9 || string(b[pos:pos+9]) != "\xA8position" {
+		_, err = p.unpackByName(u, pos, 0, 3)
+		return err.unpacking("NamedMove", b)
+	}
+	pos += 9
+	if pos, err = p.Position.unpack(u, pos); err != nil {
+		return err.inField("position").unpacking("NamedMove", b)
+	}
+	if len(b)-pos < 9 || string(b[pos:pos+9]) != "\xA8rotation" {
+		_, err = p.unpackByName(u, pos, 1, 3)
+		return err.unpacking("NamedMove", b)
+	}
+	pos += 9
+	if pos, err = p.Rotation.unpack(u, pos); err != nil {
+		return err.inField("rotation").unpacking("NamedMove", b)
+	}
+	if len(b)-pos < 11 || string(b[pos:pos+11]) != "\xAAclientTick" {
+		_, err = p.unpackByName(u, pos, 2, 3)
+		return err.unpacking("NamedMove", b)
+	}
+	pos += 11
+	if isSmallInt(b, pos) {
+		p.ClientTick = int64(b[pos])
+	} else if isUint32(b, pos) {
+		p.ClientTick = int64(packedUint32(b[pos : pos+5 : pos+5]))
+	} else if _, err = unpackInt(u, pos, &p.ClientTick); err != nil {
+		return err.inField("clientTick").unpacking("NamedMove", b)
+	}
+	return nil
+}
+
+func (p *NamedMove) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, mapToken, true)
+	if err != nil {
+		return 0, err
+	}
+	return p.unpackByName(u, pos, 0, sent)
+}
+
+// unpackByName reads the rest of a map of sent entries, after the first members have come in their
+// order.
+func (p *NamedMove) unpackByName(u *unpacker, pos int, first, sent int) (_ int, err *PacketError) {
+	var seen [3]bool
+	var name []byte
+	for range sent - first {
+		if name, pos, err = u.memberName(pos); err != nil {
+			return 0, err
+		}
+		switch string(name) {
+		case "position":
+			seen[0] = true
+			if pos, err = p.Position.unpack(u, pos); err != nil {
+				return 0, err.inField("position")
+			}
+		case "rotation":
+			seen[1] = true
+			if pos, err = p.Rotation.unpack(u, pos); err != nil {
+				return 0, err.inField("rotation")
+			}
+		case "clientTick":
+			seen[2] = true
+			if pos, err = unpackInt(u, pos, &p.ClientTick); err != nil {
+				return 0, err.inField("clientTick")
+			}
+		default:
+			if pos, err = skipValues(u.b, pos, 1); err != nil {
+				return 0, err
+			}
+		}
+	}
+	if first <= 0 && !seen[0] {
+		p.Position = NamedVector{}
+	}
+	if first <= 1 && !seen[1] {
+		p.Rotation = NamedVector{}
+	}
+	if first <= 2 && !seen[2] {
+		p.ClientTick = 0
 	}
 	return pos, nil
 }
 
-// isUsualVector reports whether b starts with the form that pktgen writes, which readUsualVector
-// reads.
+// AppendBinary appends the whole packet to b.
+func (p *NamedWorld) AppendBinary(b []byte) ([]byte, error) {
+	out := b
+	if len(out) == cap(out) {
+		out = slices.Grow(out, p.EncodedSize())
+	}
+	out, err := p.pack(out)
+	if err != nil {
+		return b, err.encoding("NamedWorld")
+	}
+	return out, nil
+}
+
+func (p *NamedWorld) pack(b []byte) (_ []byte, err *PacketError) {
+	b = append(b, codeFixArray|2, 4, codeFixMap|2)
+	b = append(b, "\xacplayerStates"...)
+	if b, err = packListOfNamedPlayer(b, p.PlayerStates); err != nil {
+		return nil, err.inField("playerStates")
+	}
+	b = append(b, "\xaaserverTick"...)
+	b = packInt(b, p.ServerTick)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *NamedWorld) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(nil)
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *NamedWorld) EncodedSize() int {
+	size := 27
+	size += sizeOfListOfNamedPlayer(p.PlayerStates)
+	size += packedIntSize(p.ServerTick)
+	return size
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *NamedWorld) UnmarshalBinary(b []byte) error {
+	u := newUnpacker(b, 67108864, 0)
+	var err *PacketError
+	pos := 2
+	if !isShortEnvelope(b, 4) {
+		if pos, err = u.envelope(4); err != nil {
+			return err.unpacking("NamedWorld", b)
+		}
+	}
+	if !isShortMap(b, pos, 2) {
+		_, err = p.unpackAny(u, pos)
+		return err.unpacking("NamedWorld", b)
+	}
+	pos++
+	if len(b)-pos < 13 || string(b[pos:pos+13]) != "\xACplayerStates" {
+		_, err = p.unpackByName(u, pos, 0, 2)
+		return err.unpacking("NamedWorld", b)
+	}
+	pos += 13
+	if pos, err = unpackListOfNamedPlayer(u, pos, &p.PlayerStates); err != nil {
+		return err.inField("playerStates").unpacking("NamedWorld", b)
+	}
+	if len(b)-pos < 11 || string(b[pos:pos+11]) != "\xAAserverTick" {
+		_, err = p.unpackByName(u, pos, 1, 2)
+		return err.unpacking("NamedWorld", b)
+	}
+	pos += 11
+	if isSmallInt(b, pos) {
+		p.ServerTick = int64(b[pos])
+	} else if isUint32(b, pos) {
+		p.ServerTick = int64(packedUint32(b[pos : pos+5 : pos+5]))
+	} else if _, err = unpackInt(u, pos, &p.ServerTick); err != nil {
+		return err.inField("serverTick").unpacking("NamedWorld", b)
+	}
+	return nil
+}
+
+func (p *NamedWorld) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, mapToken, true)
+	if err != nil {
+		return 0, err
+	}
+	return p.unpackByName(u, pos, 0, sent)
+}
+
+// unpackByName reads the rest of a map of sent entries, after the first members have come in their
+// order.
+func (p *NamedWorld) unpackByName(u *unpacker, pos int, first, sent int) (_ int, err *PacketError) {
+	var seen [2]bool
+	var name []byte
+	for range sent - first {
+		if name, pos, err = u.memberName(pos); err != nil {
+			return 0, err
+		}
+		switch string(name) {
+		case "playerStates":
+			seen[0] = true
+			if pos, err = unpackListOfNamedPlayer(u, pos, &p.PlayerStates); err != nil {
+				return 0, err.inField("playerStates")
+			}
+		case "serverTick":
+			seen[1] = true
+			if pos, err = unpackInt(u, pos, &p.ServerTick); err != nil {
+				return 0, err.inField("serverTick")
+			}
+		default:
+			if pos, err = skipValues(u.b, pos, 1); err != nil {
+				return 0, err
+			}
+		}
+	}
+	if first <= 0 && !seen[0] {
+		p.PlayerStates = p.PlayerStates[:0]
+	}
+	if first <= 1 && !seen[1] {
+		p.ServerTick = 0
+	}
+	return pos, nil
+}
+
+// isUsualVector reports whether b, which is long enough, has the form that pktgen writes, which
+// readUsualVector reads.
 func isUsualVector(b []byte) bool {
-	return len(b) >= 16 && b[0] == codeFixArray|3 && b[1] == codeFloat32 && b[6] == codeFloat32 && b[11] == codeFloat32
+	return b[0] == codeFixArray|3 && b[1] == codeFloat32 && b[6] == codeFloat32 && b[11] == codeFloat32
 }
 
 func readUsualVector(b []byte) Vector {
@@ -221,37 +535,50 @@ func readUsualVector(b []byte) Vector {
 }
 
 func (p *Vector) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 3
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.valueArray(pos); err != nil {
+	b := u.b
+	if !isShortArray(b, pos, 3) {
+		return p.unpackAny(u, pos)
+	}
+	pos++
+	if isFloat32(b, pos) {
+		p.X, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
+	} else if pos, err = unpackFloat32(u, pos, &p.X); err != nil {
+		return 0, err.inField("x")
+	}
+	if isFloat32(b, pos) {
+		p.Y, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
+	} else if pos, err = unpackFloat32(u, pos, &p.Y); err != nil {
+		return 0, err.inField("y")
+	}
+	if isFloat32(b, pos) {
+		p.Z, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
+	} else if pos, err = unpackFloat32(u, pos, &p.Z); err != nil {
+		return 0, err.inField("z")
+	}
+	return pos, nil
+}
+
+func (p *Vector) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, false)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.X = 0
-	} else if u.isFloat32(pos) {
-		p.X, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.X); err != nil {
 		return 0, err.inField("x")
 	}
 	if sent <= 1 {
 		p.Y = 0
-	} else if u.isFloat32(pos) {
-		p.Y, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.Y); err != nil {
 		return 0, err.inField("y")
 	}
 	if sent <= 2 {
 		p.Z = 0
-	} else if u.isFloat32(pos) {
-		p.Z, pos = packedFloat32(u.b[pos:]), pos+5
 	} else if pos, err = unpackFloat32(u, pos, &p.Z); err != nil {
 		return 0, err.inField("z")
 	}
-	if sent > 3 {
-		return skipValues(u.b, pos, sent-3)
-	}
-	return pos, nil
+	return skipValues(u.b, pos, sent-3)
 }
 
 func (p *Player) pack(b []byte) (_ []byte, err *PacketError) {
@@ -291,16 +618,66 @@ func (p *Player) packedSize() int {
 }
 
 func (p *Player) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
-	sent := 9
-	if u.isShortArray(pos, sent) {
-		pos++
-	} else if sent, pos, err = u.array(pos); err != nil {
+	b := u.b
+	if !isShortArray(b, pos, 9) {
+		return p.unpackAny(u, pos)
+	}
+	pos++
+	if isSmallInt(b, pos) {
+		p.ID, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.ID); err != nil {
+		return 0, err.inField("id")
+	}
+	if pos, err = unpackText(u, pos, &p.Username); err != nil {
+		return 0, err.inField("username")
+	}
+	if len(b)-pos >= 16 && isUsualVector(b[pos:pos+16:pos+16]) {
+		p.Position, pos = readUsualVector(b[pos:pos+16:pos+16]), pos+16
+	} else if pos, err = p.Position.unpack(u, pos); err != nil {
+		return 0, err.inField("position")
+	}
+	if len(b)-pos >= 16 && isUsualVector(b[pos:pos+16:pos+16]) {
+		p.Rotation, pos = readUsualVector(b[pos:pos+16:pos+16]), pos+16
+	} else if pos, err = p.Rotation.unpack(u, pos); err != nil {
+		return 0, err.inField("rotation")
+	}
+	if isSmallInt(b, pos) {
+		p.HealthPoint, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.HealthPoint); err != nil {
+		return 0, err.inField("healthPoint")
+	}
+	if isSmallInt(b, pos) {
+		p.MaxHealthPoint, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.MaxHealthPoint); err != nil {
+		return 0, err.inField("maxHealthPoint")
+	}
+	if isSmallInt(b, pos) {
+		p.ArmorPoint, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.ArmorPoint); err != nil {
+		return 0, err.inField("armorPoint")
+	}
+	if isSmallInt(b, pos) {
+		p.MaxArmorPoint, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.MaxArmorPoint); err != nil {
+		return 0, err.inField("maxArmorPoint")
+	}
+	if isSmallInt(b, pos) {
+		p.ArmorExpirationTick, pos = int64(b[pos]), pos+1
+	} else if isUint32(b, pos) {
+		p.ArmorExpirationTick, pos = int64(packedUint32(b[pos:pos+5:pos+5])), pos+5
+	} else if pos, err = unpackInt(u, pos, &p.ArmorExpirationTick); err != nil {
+		return 0, err.inField("armorExpirationTick")
+	}
+	return pos, nil
+}
+
+func (p *Player) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, arrayToken, true)
+	if err != nil {
 		return 0, err
 	}
 	if sent <= 0 {
 		p.ID = 0
-	} else if u.isSmallInt(pos) {
-		p.ID, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ID); err != nil {
 		return 0, err.inField("id")
 	}
@@ -311,55 +688,357 @@ func (p *Player) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	}
 	if sent <= 2 {
 		p.Position = Vector{}
-	} else if b := u.b[pos:]; isUsualVector(b) {
-		p.Position, pos = readUsualVector(b), pos+16
 	} else if pos, err = p.Position.unpack(u, pos); err != nil {
 		return 0, err.inField("position")
 	}
 	if sent <= 3 {
 		p.Rotation = Vector{}
-	} else if b := u.b[pos:]; isUsualVector(b) {
-		p.Rotation, pos = readUsualVector(b), pos+16
 	} else if pos, err = p.Rotation.unpack(u, pos); err != nil {
 		return 0, err.inField("rotation")
 	}
 	if sent <= 4 {
 		p.HealthPoint = 0
-	} else if u.isSmallInt(pos) {
-		p.HealthPoint, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.HealthPoint); err != nil {
 		return 0, err.inField("healthPoint")
 	}
 	if sent <= 5 {
 		p.MaxHealthPoint = 0
-	} else if u.isSmallInt(pos) {
-		p.MaxHealthPoint, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.MaxHealthPoint); err != nil {
 		return 0, err.inField("maxHealthPoint")
 	}
 	if sent <= 6 {
 		p.ArmorPoint = 0
-	} else if u.isSmallInt(pos) {
-		p.ArmorPoint, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ArmorPoint); err != nil {
 		return 0, err.inField("armorPoint")
 	}
 	if sent <= 7 {
 		p.MaxArmorPoint = 0
-	} else if u.isSmallInt(pos) {
-		p.MaxArmorPoint, pos = int32(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.MaxArmorPoint); err != nil {
 		return 0, err.inField("maxArmorPoint")
 	}
 	if sent <= 8 {
 		p.ArmorExpirationTick = 0
-	} else if u.isSmallInt(pos) {
-		p.ArmorExpirationTick, pos = int64(u.b[pos]), pos+1
 	} else if pos, err = unpackInt(u, pos, &p.ArmorExpirationTick); err != nil {
 		return 0, err.inField("armorExpirationTick")
 	}
-	if sent > 9 {
-		return skipValues(u.b, pos, sent-9)
+	return skipValues(u.b, pos, sent-9)
+}
+
+func (p *NamedVector) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	b := u.b
+	if !isShortMap(b, pos, 3) {
+		return p.unpackAny(u, pos)
+	}
+	pos++
+	if len(b)-pos < 2 || string(b[pos:pos+2]) != "\xA1x" {
+		return p.unpackByName(u, pos, 0, 3)
+	}
+	pos += 2
+	if isFloat32(b, pos) {
+		p.X, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
+	} else if pos, err = unpackFloat32(u, pos, &p.X); err != nil {
+		return 0, err.inField("x")
+	}
+	if len(b)-pos < 2 || string(b[pos:pos+2]) != "\xA1y" {
+		return p.unpackByName(u, pos, 1, 3)
+	}
+	pos += 2
+	if isFloat32(b, pos) {
+		p.Y, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
+	} else if pos, err = unpackFloat32(u, pos, &p.Y); err != nil {
+		return 0, err.inField("y")
+	}
+	if len(b)-pos < 2 || string(b[pos:pos+2]) != "\xA1z" {
+		return p.unpackByName(u, pos, 2, 3)
+	}
+	pos += 2
+	if isFloat32(b, pos) {
+		p.Z, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
+	} else if pos, err = unpackFloat32(u, pos, &p.Z); err != nil {
+		return 0, err.inField("z")
+	}
+	return pos, nil
+}
+
+func (p *NamedVector) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, mapToken, false)
+	if err != nil {
+		return 0, err
+	}
+	return p.unpackByName(u, pos, 0, sent)
+}
+
+// unpackByName reads the rest of a map of sent entries, after the first members have come in their
+// order.
+func (p *NamedVector) unpackByName(u *unpacker, pos int, first, sent int) (_ int, err *PacketError) {
+	var seen [3]bool
+	var name []byte
+	for range sent - first {
+		if name, pos, err = u.memberName(pos); err != nil {
+			return 0, err
+		}
+		switch string(name) {
+		case "x":
+			seen[0] = true
+			if pos, err = unpackFloat32(u, pos, &p.X); err != nil {
+				return 0, err.inField("x")
+			}
+		case "y":
+			seen[1] = true
+			if pos, err = unpackFloat32(u, pos, &p.Y); err != nil {
+				return 0, err.inField("y")
+			}
+		case "z":
+			seen[2] = true
+			if pos, err = unpackFloat32(u, pos, &p.Z); err != nil {
+				return 0, err.inField("z")
+			}
+		default:
+			if pos, err = skipValues(u.b, pos, 1); err != nil {
+				return 0, err
+			}
+		}
+	}
+	if first <= 0 && !seen[0] {
+		p.X = 0
+	}
+	if first <= 1 && !seen[1] {
+		p.Y = 0
+	}
+	if first <= 2 && !seen[2] {
+		p.Z = 0
+	}
+	return pos, nil
+}
+
+func (p *NamedPlayer) pack(b []byte) (_ []byte, err *PacketError) {
+	b = append(b, "\x89\xa2id"...)
+	b = packInt(b, int64(p.ID))
+	b = append(b, "\xa8username"...)
+	if b, err = packText(b, p.Username); err != nil {
+		return nil, err.inField("username")
+	}
+	var w []byte
+	b, w = extend(b, 74)
+	copy(w[0:12], "\xa8position\x83\xa1x")
+	putPackedFloat32(w[12:], p.Position.X)
+	copy(w[17:19], "\xa1y")
+	putPackedFloat32(w[19:], p.Position.Y)
+	copy(w[24:26], "\xa1z")
+	putPackedFloat32(w[26:], p.Position.Z)
+	copy(w[31:43], "\xa8rotation\x83\xa1x")
+	putPackedFloat32(w[43:], p.Rotation.X)
+	copy(w[48:50], "\xa1y")
+	putPackedFloat32(w[50:], p.Rotation.Y)
+	copy(w[55:57], "\xa1z")
+	putPackedFloat32(w[57:], p.Rotation.Z)
+	copy(w[62:74], "\xabhealthPoint")
+	b = packInt(b, int64(p.HealthPoint))
+	b = append(b, "\xaemaxHealthPoint"...)
+	b = packInt(b, int64(p.MaxHealthPoint))
+	b = append(b, "\xaaarmorPoint"...)
+	b = packInt(b, int64(p.ArmorPoint))
+	b = append(b, "\xadmaxArmorPoint"...)
+	b = packInt(b, int64(p.MaxArmorPoint))
+	b = append(b, "\xb3armorExpiration"...)
+	b = append(b, "Tick"...)
+	b = packInt(b, p.ArmorExpirationTick)
+	return b, nil
+}
+
+func (p *NamedPlayer) packedSize() int {
+	size := 147
+	size += packedIntSize(int64(p.ID))
+	size += packedTextSize(p.Username)
+	size += packedIntSize(int64(p.HealthPoint))
+	size += packedIntSize(int64(p.MaxHealthPoint))
+	size += packedIntSize(int64(p.ArmorPoint))
+	size += packedIntSize(int64(p.MaxArmorPoint))
+	size += packedIntSize(p.ArmorExpirationTick)
+	return size
+}
+
+func (p *NamedPlayer) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
+	b := u.b
+	if !isShortMap(b, pos, 9) {
+		return p.unpackAny(u, pos)
+	}
+	pos++
+	if len(b)-pos < 3 || string(b[pos:pos+3]) != "\xA2id" {
+		return p.unpackByName(u, pos, 0, 9)
+	}
+	pos += 3
+	if isSmallInt(b, pos) {
+		p.ID, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.ID); err != nil {
+		return 0, err.inField("id")
+	}
+	if len(b)-pos < 9 || string(b[pos:pos+9]) != "\xA8username" {
+		return p.unpackByName(u, pos, 1, 9)
+	}
+	pos += 9
+	if pos, err = unpackText(u, pos, &p.Username); err != nil {
+		return 0, err.inField("username")
+	}
+	if len(b)-pos < 9 || string(b[pos:pos+9]) != "\xA8position" {
+		return p.unpackByName(u, pos, 2, 9)
+	}
+	pos += 9
+	if pos, err = p.Position.unpack(u, pos); err != nil {
+		return 0, err.inField("position")
+	}
+	if len(b)-pos < 9 || string(b[pos:pos+9]) != "\xA8rotation" {
+		return p.unpackByName(u, pos, 3, 9)
+	}
+	pos += 9
+	if pos, err = p.Rotation.unpack(u, pos); err != nil {
+		return 0, err.inField("rotation")
+	}
+	if len(b)-pos < 12 || string(b[pos:pos+12]) != "\xABhealthPoint" {
+		return p.unpackByName(u, pos, 4, 9)
+	}
+	pos += 12
+	if isSmallInt(b, pos) {
+		p.HealthPoint, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.HealthPoint); err != nil {
+		return 0, err.inField("healthPoint")
+	}
+	if len(b)-pos < 15 || string(b[pos:pos+15]) != "\xAEmaxHealthPoint" {
+		return p.unpackByName(u, pos, 5, 9)
+	}
+	pos += 15
+	if isSmallInt(b, pos) {
+		p.MaxHealthPoint, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.MaxHealthPoint); err != nil {
+		return 0, err.inField("maxHealthPoint")
+	}
+	if len(b)-pos < 11 || string(b[pos:pos+11]) != "\xAAarmorPoint" {
+		return p.unpackByName(u, pos, 6, 9)
+	}
+	pos += 11
+	if isSmallInt(b, pos) {
+		p.ArmorPoint, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.ArmorPoint); err != nil {
+		return 0, err.inField("armorPoint")
+	}
+	if len(b)-pos < 14 || string(b[pos:pos+14]) != "\xADmaxArmorPoint" {
+		return p.unpackByName(u, pos, 7, 9)
+	}
+	pos += 14
+	if isSmallInt(b, pos) {
+		p.MaxArmorPoint, pos = int32(b[pos]), pos+1
+	} else if pos, err = unpackInt(u, pos, &p.MaxArmorPoint); err != nil {
+		return 0, err.inField("maxArmorPoint")
+	}
+	if len(b)-pos < 20 || string(b[pos:pos+20]) != "\xB3armorExpirationTick" {
+		return p.unpackByName(u, pos, 8, 9)
+	}
+	pos += 20
+	if isSmallInt(b, pos) {
+		p.ArmorExpirationTick, pos = int64(b[pos]), pos+1
+	} else if isUint32(b, pos) {
+		p.ArmorExpirationTick, pos = int64(packedUint32(b[pos:pos+5:pos+5])), pos+5
+	} else if pos, err = unpackInt(u, pos, &p.ArmorExpirationTick); err != nil {
+		return 0, err.inField("armorExpirationTick")
+	}
+	return pos, nil
+}
+
+func (p *NamedPlayer) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+	sent, pos, err := u.recordHeader(pos, mapToken, true)
+	if err != nil {
+		return 0, err
+	}
+	return p.unpackByName(u, pos, 0, sent)
+}
+
+// unpackByName reads the rest of a map of sent entries, after the first members have come in their
+// order.
+func (p *NamedPlayer) unpackByName(u *unpacker, pos int, first, sent int) (_ int, err *PacketError) {
+	var seen [9]bool
+	var name []byte
+	for range sent - first {
+		if name, pos, err = u.memberName(pos); err != nil {
+			return 0, err
+		}
+		switch string(name) {
+		case "id":
+			seen[0] = true
+			if pos, err = unpackInt(u, pos, &p.ID); err != nil {
+				return 0, err.inField("id")
+			}
+		case "username":
+			seen[1] = true
+			if pos, err = unpackText(u, pos, &p.Username); err != nil {
+				return 0, err.inField("username")
+			}
+		case "position":
+			seen[2] = true
+			if pos, err = p.Position.unpack(u, pos); err != nil {
+				return 0, err.inField("position")
+			}
+		case "rotation":
+			seen[3] = true
+			if pos, err = p.Rotation.unpack(u, pos); err != nil {
+				return 0, err.inField("rotation")
+			}
+		case "healthPoint":
+			seen[4] = true
+			if pos, err = unpackInt(u, pos, &p.HealthPoint); err != nil {
+				return 0, err.inField("healthPoint")
+			}
+		case "maxHealthPoint":
+			seen[5] = true
+			if pos, err = unpackInt(u, pos, &p.MaxHealthPoint); err != nil {
+				return 0, err.inField("maxHealthPoint")
+			}
+		case "armorPoint":
+			seen[6] = true
+			if pos, err = unpackInt(u, pos, &p.ArmorPoint); err != nil {
+				return 0, err.inField("armorPoint")
+			}
+		case "maxArmorPoint":
+			seen[7] = true
+			if pos, err = unpackInt(u, pos, &p.MaxArmorPoint); err != nil {
+				return 0, err.inField("maxArmorPoint")
+			}
+		case "armorExpirationTick":
+			seen[8] = true
+			if pos, err = unpackInt(u, pos, &p.ArmorExpirationTick); err != nil {
+				return 0, err.inField("armorExpirationTick")
+			}
+		default:
+			if pos, err = skipValues(u.b, pos, 1); err != nil {
+				return 0, err
+			}
+		}
+	}
+	if first <= 0 && !seen[0] {
+		p.ID = 0
+	}
+	if first <= 1 && !seen[1] {
+		p.Username = ""
+	}
+	if first <= 2 && !seen[2] {
+		p.Position = NamedVector{}
+	}
+	if first <= 3 && !seen[3] {
+		p.Rotation = NamedVector{}
+	}
+	if first <= 4 && !seen[4] {
+		p.HealthPoint = 0
+	}
+	if first <= 5 && !seen[5] {
+		p.MaxHealthPoint = 0
+	}
+	if first <= 6 && !seen[6] {
+		p.ArmorPoint = 0
+	}
+	if first <= 7 && !seen[7] {
+		p.MaxArmorPoint = 0
+	}
+	if first <= 8 && !seen[8] {
+		p.ArmorExpirationTick = 0
 	}
 	return pos, nil
 }
@@ -385,7 +1064,43 @@ func sizeOfListOfPlayer(list []Player) int {
 }
 
 func unpackListOfPlayer(u *unpacker, pos int, list *[]Player) (_ int, err *PacketError) {
-	n, pos, err := u.array(pos)
+	n, pos, err := u.listHeader(pos, 72)
+	if err != nil {
+		return 0, err
+	}
+	items := resize(*list, n)
+	*list = items
+	for i := range items {
+		u.itemsLeft = n - i
+		if pos, err = items[i].unpack(u, pos); err != nil {
+			return 0, err.inItem("", i)
+		}
+	}
+	return pos, nil
+}
+
+func packListOfNamedPlayer(b []byte, list []NamedPlayer) (_ []byte, err *PacketError) {
+	if b, err = packArrayHeader(b, len(list)); err != nil {
+		return nil, err
+	}
+	for i := range list {
+		if b, err = list[i].pack(b); err != nil {
+			return nil, err.inItem("", i)
+		}
+	}
+	return b, nil
+}
+
+func sizeOfListOfNamedPlayer(list []NamedPlayer) int {
+	size := packedHeaderSize(len(list))
+	for i := range list {
+		size += list[i].packedSize()
+	}
+	return size
+}
+
+func unpackListOfNamedPlayer(u *unpacker, pos int, list *[]NamedPlayer) (_ int, err *PacketError) {
+	n, pos, err := u.listHeader(pos, 72)
 	if err != nil {
 		return 0, err
 	}

@@ -19,6 +19,8 @@ type testCase struct {
 	codec                  testCodec // nil for the package's own functions
 	fromServer, fromClient bool
 	compressed             bool // so an encoder may write other bytes
+	fillsInput             bool // a datagram, which ends where its input does
+	mayBeCut               bool // a datagram or a lenient packet, whose first bytes may be a packet too
 	value                  Packet
 	hex                    string
 }
@@ -106,7 +108,7 @@ func testEqual(a, b reflect.Value) bool {
 	}
 	equal := true
 	switch a.Kind() {
-	case reflect.Pointer:
+	case reflect.Pointer, reflect.Interface:
 		return testEqual(a.Elem(), b.Elem())
 	case reflect.Float32, reflect.Float64:
 		return math.Float64bits(a.Float()) == math.Float64bits(b.Float())
@@ -169,7 +171,11 @@ func TestPackets_Decode(t *testing.T) {
 			c.expect(t, "the decode function", got, err)
 			got, err = side.reuse(c.data())
 			c.expect(t, "a Decoder", got, err)
-			if size, err := side.size(append(c.data(), c.data()...)); err != nil || size != len(data) {
+			stream := c.data()
+			if !c.fillsInput {
+				stream = append(stream, stream...)
+			}
+			if size, err := side.size(stream); err != nil || size != len(data) {
 				t.Errorf("the size in a stream is %d, %v; want %d", size, err, len(data))
 			}
 		}
@@ -180,6 +186,12 @@ func TestPackets_Truncated(t *testing.T) {
 	testEachCase(t, func(t *testing.T, c testCase) {
 		data, sides := c.data(), c.sides()
 		for n := range data {
+			if c.mayBeCut {
+				for _, side := range sides {
+					testAnyBytes(t, c, side, data[:n])
+				}
+				continue
+			}
 			if c.calls().UnmarshalBinary(data[:n], c.blank()) == nil {
 				t.Fatalf("UnmarshalBinary accepts the first %d bytes", n)
 			}
@@ -227,7 +239,7 @@ func testPoolsLeak() bool {
 
 func TestPackets_Allocations(t *testing.T) {
 	if testPoolsLeak() {
-		t.Skip("maps and zlib blocks use pooled memory, which the race detector drops")
+		t.Skip("maps and compression use pooled memory, which the race detector drops")
 	}
 	testEachCase(t, func(t *testing.T, c testCase) {
 		codec, data, sides, got := c.calls(), c.data(), c.sides(), c.blank()
@@ -236,11 +248,14 @@ func TestPackets_Allocations(t *testing.T) {
 			buffer, _ = codec.AppendBinary(buffer, c.value) // A block needs room before it is compressed.
 			buffer = buffer[:0]
 		}
-		for name, run := range map[string]func(){
+		runs := map[string]func(){
 			"AppendBinary":    func() { _, _ = codec.AppendBinary(buffer, c.value) },
 			"UnmarshalBinary": func() { _ = codec.UnmarshalBinary(data, got) },
-			"a Decoder":       func() { _, _ = sides[0].reuse(data) },
-		} {
+		}
+		for _, side := range sides {
+			runs["a Decoder"] = func() { _, _ = side.reuse(data) }
+		}
+		for name, run := range runs {
 			if n := testing.AllocsPerRun(10, run); n != 0 {
 				t.Errorf("once warm, %s allocates %v times", name, n)
 			}
@@ -274,7 +289,7 @@ func testAnyBytes(t *testing.T, c testCase, side testSide, data []byte) {
 		}
 		return
 	}
-	if sizeErr != nil || size > len(data) {
+	if !testMayBeCut(got) && (sizeErr != nil || size > len(data)) {
 		t.Fatalf("a packet of %d bytes decodes, but its size is %d, %v", len(data), size, sizeErr)
 	}
 	if _, err := side.reuse(c.data()); err != nil {
@@ -293,6 +308,15 @@ func testAnyBytes(t *testing.T, c testCase, side testSide, data []byte) {
 	c.value, c.hex, c.compressed = got, hex.EncodeToString(encoded), false
 	again := c.blank()
 	c.expect(t, "decoding the encoded bytes", again, c.calls().UnmarshalBinary(encoded, again))
+}
+
+func testMayBeCut(p Packet) bool {
+	for _, c := range testCases {
+		if c.mayBeCut && reflect.TypeOf(c.value) == reflect.TypeOf(p) {
+			return true
+		}
+	}
+	return false
 }
 
 // testBenchmark times what prepare returns for the first case of each packet.

@@ -2,7 +2,8 @@
 
 // Package plain encodes and decodes the packets of the plain protocol.
 //
-// DeathRoom's WorldState with nothing nullable, so that its Go types are those of the peer.
+// DeathRoom's WorldState with nothing nullable, so that its Go types are those of the peer, and its
+// packets with string keys.
 //
 // Each packet is a struct whose pointer is a [Packet]. [DecodeServer] and [DecodeClient] read
 // whichever packet that side sent, and a [Decoder] does so into values that it reuses.
@@ -13,6 +14,19 @@ package plain
 // World is a packet from the server, with union key 2.
 type World struct {
 	PlayerStates []Player
+	ServerTick   int64
+}
+
+// NamedMove is a packet from the client, with union key 3.
+type NamedMove struct {
+	Position   NamedVector
+	Rotation   NamedVector
+	ClientTick int64
+}
+
+// NamedWorld is a packet from the server, with union key 4.
+type NamedWorld struct {
+	PlayerStates []NamedPlayer
 	ServerTick   int64
 }
 
@@ -29,6 +43,26 @@ type Player struct {
 	Username            string
 	Position            Vector
 	Rotation            Vector
+	HealthPoint         int32
+	MaxHealthPoint      int32
+	ArmorPoint          int32
+	MaxArmorPoint       int32
+	ArmorExpirationTick int64
+}
+
+// NamedVector is a part of a packet.
+type NamedVector struct {
+	X float32
+	Y float32
+	Z float32
+}
+
+// NamedPlayer is a part of a packet.
+type NamedPlayer struct {
+	ID                  int32
+	Username            string
+	Position            NamedVector
+	Rotation            NamedVector
 	HealthPoint         int32
 	MaxHealthPoint      int32
 	ArmorPoint          int32

@@ -114,6 +114,116 @@ func joinPath(outer, inner string) string {
 	return outer + "." + inner
 }
 
+// memoryLeft is the bytes that decoding one packet may still allocate or inflate.
+type memoryLeft int64
+
+// lacks takes count things of size bytes from the budget, and reports whether it did not have them.
+func (m *memoryLeft) lacks(count, size int) bool {
+	*m -= memoryLeft(count) * memoryLeft(size)
+	return *m < 0
+}
+
+func pastBudget(place mark, path string, budget int64) *PacketError {
+	return failure(ErrBadValue, place, path, "the packet needs more memory than the schema's maxMemory of %d bytes", budget)
+}
+
+// A hoarder is a packet with a list whose items have memory of their own. Decoding keeps
+// that memory at every index, so a reused value may hold far more than any one packet needs.
+type hoarder interface {
+	// weigh returns the bytes that the value refers to: those in use, or with spare all that it keeps.
+	weigh(spare bool) int
+}
+
+// upkeep watches the hoarder that a Decoder reuses.
+type upkeep struct {
+	value   hoarder // nil if the packet is none
+	largest int     // the most that one packet has used
+	since   int     // what packets have used since all was weighed
+}
+
+// outgrown is called after each decoding, and reports whether to drop the value. All of
+// it is weighed only when packets have used enough to pay for that walk.
+func (u *upkeep) outgrown(failed bool) bool {
+	const slack = 16 << 10
+	if failed {
+		return true // what is left of earlier packets would pass for a part of this one
+	}
+	used := u.value.weigh(false)
+	u.largest, u.since = max(u.largest, used), u.since+used
+	if u.since < u.largest/2+slack {
+		return false
+	}
+	u.since = 0
+	return u.value.weigh(true) > 3*u.largest+slack
+}
+
+// keptItems returns a list, and with spare also the items beyond its length.
+func keptItems[T any](list []T, spare bool) []T {
+	if spare {
+		return list[:cap(list)]
+	}
+	return list
+}
+
+// MessagePack-CSharp compresses a packet in one of two forms.
+const (
+	extLZ4BlockArray = 98 // an array: this extension, with each block's inflated length, then the blocks as binary data
+	extLZ4Block      = 99 // the inflated length as an integer, then one block
+)
+
+// extensionData returns the type and the data of the extension t, which ends in b.
+func extensionData(b []byte, t packedToken) (kind byte, data []byte) {
+	start := t.end - int(t.number)
+	return b[start-1], b[start:t.end]
+}
+
+// compressedForm reports whether b starts as a compressed packet. It returns the extension, and how many blocks follow it.
+func compressedForm(b []byte) (extension packedToken, blocks int, ok bool) {
+	if len(b) > 1 && b[0]&0xE0 == codeFixMap && b[1] < codeExt8 {
+		return extension, 0, false // as most plain packets start
+	}
+	want := byte(extLZ4Block)
+	t, err := readToken(b, 0)
+	if err == nil && t.kind == arrayToken && t.number > 0 {
+		want, blocks = extLZ4BlockArray, int(t.number)-1
+		t, err = readToken(b, t.end)
+	}
+	if err != nil || t.kind != extToken {
+		return t, 0, false
+	}
+	kind, _ := extensionData(b, t)
+	return t, blocks, kind == want
+}
+
+// refuseCompressed returns an error if b is compressed, for a schema that has no compression.
+func refuseCompressed(packet string, b []byte) error {
+	extension, _, ok := compressedForm(b)
+	if !ok {
+		return nil
+	}
+	kind, _ := extensionData(b, extension)
+	return failure(ErrBadValue, at(b, 0), "", "extension %d means that it is compressed with LZ4: add `compression: lz4` to the schema", kind).
+		decoding(packet, at(b, 0))
+}
+
+// unpacking completes the error, if there is one, of such a schema. Compression is its real cause if b has that.
+//
+//go:noinline
+func (e *PacketError) unpacking(packet string, b []byte) error {
+	if err := refuseCompressed(packet, b); err != nil {
+		return err
+	}
+	return e.unpackingPlain(packet, b)
+}
+
+// unpackingPlain completes the error, if there is one, in the plain bytes of a packet.
+func (e *PacketError) unpackingPlain(packet string, b []byte) error {
+	if e == nil {
+		return nil
+	}
+	return e.decoding(packet, at(b, 0))
+}
+
 // A valueBlock is new values for several pointers, allocated together.
 type valueBlock[T any] struct {
 	values []T
@@ -213,13 +323,58 @@ func packedHeaderSize(n int) int {
 	return 5
 }
 
+// recordHeader reads the length of a record's array or map. For a class, nil is the same as no members.
+func (u *unpacker) recordHeader(pos int, want tokenKind, isClass bool) (n, end int, err *PacketError) {
+	t, err := expectToken(u.b, pos, want, isClass)
+	switch {
+	case err == nil:
+	case t.kind == mapToken:
+		err.Detail += ": if the class has string keys, give it `keys: names` in the schema"
+	case t.kind == arrayToken:
+		err.Detail += ": if the class has integer keys, give it `keys: indexes` in the schema"
+	}
+	return int(t.number), t.end, err
+}
+
+// memberName reads the key of a member. Nil names none, like any other key that the schema lacks.
+func (u *unpacker) memberName(pos int) (name []byte, end int, err *PacketError) {
+	if b := u.b[pos:]; len(b) > 0 && b[0]&0xE0 == codeFixString && int(b[0]&0x1F) < len(b) {
+		name = b[1 : 1+b[0]&0x1F]
+		return name, pos + 1 + len(name), nil
+	}
+	t, err := expectToken(u.b, pos, stringToken, true)
+	if err != nil {
+		return nil, 0, err
+	}
+	return u.b[t.end-int(t.number) : t.end], t.end, nil
+}
+
 // maxTextBlock is the most memory that short strings share, and so the most that one of them holds on to.
 const maxTextBlock = 1024
 
 // unpackText reads a string, and leaves *v alone if it holds that already. Nil reads as "".
 func unpackText(u *unpacker, pos int, v *string) (int, *PacketError) {
+	// A short ASCII string that has not changed is compared as two words, which may overlap.
+	if s, n, b := *v, len(*v), u.b[pos:]; n < len(b) && b[0] == codeFixString|byte(n) {
+		switch {
+		case 8 <= n && n <= 16:
+			first, last := binary.LittleEndian.Uint64(b[1:9]), binary.LittleEndian.Uint64(b[n-7:n+1])
+			if first == textWord64(s) && last == textWord64(s[n-8:]) && (first|last)&0x8080808080808080 == 0 && !u.memory.lacks(n, 1) {
+				return pos + 1 + n, nil
+			}
+		case 4 <= n && n < 8:
+			first, last := binary.LittleEndian.Uint32(b[1:5]), binary.LittleEndian.Uint32(b[n-3:n+1])
+			if first == textWord32(s) && last == textWord32(s[n-4:]) && (first|last)&0x80808080 == 0 && !u.memory.lacks(n, 1) {
+				return pos + 1 + n, nil
+			}
+		}
+	}
+	return unpackShortText(u, pos, v)
+}
+
+func unpackShortText(u *unpacker, pos int, v *string) (int, *PacketError) {
 	if b := u.b[pos:]; len(b) > 0 && b[0]&0xE0 == codeFixString && int(b[0]&0x1F) < len(b) {
-		if data := b[1 : 1+b[0]&0x1F]; isShortASCII(data) {
+		if data := b[1 : 1+b[0]&0x1F]; isShortASCII(data) && !u.memory.lacks(len(data), 1) {
 			end := pos + 1 + len(data)
 			if *v != string(data) {
 				*v = u.newText(data, end)
@@ -231,18 +386,35 @@ func unpackText(u *unpacker, pos int, v *string) (int, *PacketError) {
 }
 
 func unpackAnyText(u *unpacker, pos int, v *string) (int, *PacketError) {
-	t, err := expectToken(u.b, pos, stringToken, true)
+	t, data, valid, err := u.textToken(pos, true)
 	if err != nil {
 		return 0, err
 	}
-	data := u.b[t.end-int(t.number) : t.end]
-	if !utf8.Valid(data) {
+	if !valid {
 		data = appendRepaired(make([]byte, 0, 256), data)
 	}
 	if *v != string(data) {
 		*v = u.newText(data, t.end)
 	}
 	return t.end, nil
+}
+
+// textToken reads a string's bytes, and takes its memory from the budget.
+func (u *unpacker) textToken(pos int, orNil bool) (t packedToken, data []byte, valid bool, err *PacketError) {
+	t, err = expectToken(u.b, pos, stringToken, orNil)
+	if err != nil {
+		return t, nil, false, err
+	}
+	data = u.b[t.end-int(t.number) : t.end]
+	valid = utf8.Valid(data)
+	perByte := 1
+	if !valid {
+		perByte = len(string(utf8.RuneError)) // the most that repairing makes of one
+	}
+	if u.memory.lacks(len(data), perByte) {
+		return t, nil, false, u.overBudget(pos)
+	}
+	return t, data, valid, nil
 }
 
 // isShortASCII reports whether b is ASCII. It reads words that may overlap and
@@ -328,13 +500,15 @@ func textWord64(s string) uint64 {
 		uint64(s[3])<<24 | uint64(s[2])<<16 | uint64(s[1])<<8 | uint64(s[0])
 }
 
-func packAnyText(b []byte, s string) (_ []byte, err *PacketError) {
+func packAnyText(b []byte, s string) ([]byte, *PacketError) {
 	if !utf8.ValidString(s) {
 		return nil, refuse("", "the text is not UTF-8")
 	}
 	if len(s) < 32 {
-		b = append(b, codeFixString|byte(len(s)))
-	} else if b, err = packDataHeader(b, codeString8, len(s)); err != nil {
+		return append(append(b, codeFixString|byte(len(s))), s...), nil
+	}
+	b, err := packDataHeader(b, codeString8, len(s))
+	if err != nil {
 		return nil, err
 	}
 	return append(b, s...), nil
@@ -407,6 +581,17 @@ type packedToken struct {
 	end    int    // the offset after it
 }
 
+// values returns the number of values that follow a header and belong to it.
+func (t packedToken) values() uint64 {
+	if t.kind == mapToken {
+		return 2 * t.number
+	}
+	if t.kind == arrayToken {
+		return t.number
+	}
+	return 0
+}
+
 // readToken reads any form at b[pos]. It refuses a length that the bytes left cannot hold.
 func readToken(b []byte, pos int) (packedToken, *PacketError) {
 	if pos >= len(b) {
@@ -428,7 +613,8 @@ func readToken(b []byte, pos int) (packedToken, *PacketError) {
 	switch kind {
 	case negativeToken:
 		unused := 64 - 8*max(width, 1)
-		if number = uint64(int64(number<<unused) >> unused); int64(number) >= 0 {
+		number = uint64(int64(number<<unused) >> unused)
+		if int64(number) >= 0 {
 			kind = uintToken
 		}
 	case stringToken, binaryToken:
@@ -439,6 +625,7 @@ func readToken(b []byte, pos int) (packedToken, *PacketError) {
 		entries = number
 	case mapToken:
 		entries = 2 * number
+	case nilToken, boolToken, uintToken, float32Token, float64Token:
 	}
 	if data+entries > uint64(len(b)-end) {
 		return packedToken{}, cutValue(b, pos, uint64(1+width)+data+entries)
@@ -503,12 +690,7 @@ func skipValues(b []byte, pos, count int) (int, *PacketError) {
 			if err != nil {
 				return 0, failure(err.Kind, at(b, start), "", "%s", err.Detail)
 			}
-			switch pos = t.end; t.kind {
-			case arrayToken:
-				owed += t.number
-			case mapToken:
-				owed += 2 * t.number
-			}
+			pos, owed = t.end, owed+t.values()
 		}
 	}
 	return pos, nil
@@ -539,7 +721,9 @@ func wrongToken(b []byte, pos int, want, found tokenKind) *PacketError {
 // at an offset and returns the offset after it. It takes the usual forms itself, and leaves the
 // other forms and every error to readToken.
 type unpacker struct {
-	b []byte
+	b      []byte
+	memory memoryLeft
+	budget int
 
 	// New strings, and their bytes, are cut from blocks, whose size is guessed from itemsLeft.
 	texts     valueBlock[string]
@@ -547,24 +731,14 @@ type unpacker struct {
 	itemsLeft int // in the latest list that holds text, counting the item that is being read
 }
 
-func newUnpacker(b []byte) *unpacker {
-	return &unpacker{b, valueBlock[string]{nil, 0}, strings.Builder{}, 0}
+// newUnpacker starts on a packet that may take budget bytes of memory, of which some went into inflating it.
+func newUnpacker(b []byte, budget, inflated int) *unpacker {
+	return &unpacker{b, memoryLeft(budget - inflated), budget, valueBlock[string]{nil, 0}, strings.Builder{}, 0}
 }
 
-// isNil reports whether the value at pos is nil.
-func (u *unpacker) isNil(pos int) bool { return uint(pos) < uint(len(u.b)) && u.b[pos] == codeNil }
-
-// isSmallInt reports whether the byte at pos is a whole integer, from 0 to 127.
-func (u *unpacker) isSmallInt(pos int) bool {
-	return uint(pos) < uint(len(u.b)) && u.b[pos] < codeFixMap
-}
-
-// isFloat32 reports whether a whole float32 is at pos.
-func (u *unpacker) isFloat32(pos int) bool { return len(u.b)-pos >= 5 && u.b[pos] == codeFloat32 }
-
-// isShortArray reports whether an array of n items, at most 15, starts at pos, with at least a byte for each.
-func (u *unpacker) isShortArray(pos, n int) bool {
-	return len(u.b)-pos > n && u.b[pos] == codeFixArray|byte(n)
+// overBudget is the error for the value at pos, for which the packet has no memory left.
+func (u *unpacker) overBudget(pos int) *PacketError {
+	return pastBudget(at(u.b, pos), "", int64(u.budget))
 }
 
 // unionKey reads the start of the array [key, fields], and returns the key with the offsets of it and after it.
@@ -579,6 +753,9 @@ func unionKey(b []byte) (key int32, start, end int, err *PacketError) {
 	}
 	t, err := expectToken(b, 0, arrayToken, true)
 	switch {
+	case t.kind == mapToken:
+		return 0, 0, 0, failure(ErrBadValue, at(b, 0), "", "expected an array of the opcode and the fields, found a map: "+
+			"a class with string keys that is sent by itself needs `keys: names` and `envelope: none` in the schema")
 	case err != nil:
 		return 0, 0, 0, err
 	case t.kind == nilToken:
@@ -586,7 +763,8 @@ func unionKey(b []byte) (key int32, start, end int, err *PacketError) {
 	case t.number != 2:
 		return 0, 0, 0, failure(ErrBadValue, at(b, 0), "", "expected an array of the opcode and the fields, found one of %d", t.number)
 	}
-	if end, err = unpackAnyInt(b, t.end, &key); err != nil {
+	end, err = unpackAnyInt(b, t.end, &key)
+	if err != nil {
 		return 0, 0, 0, err.inField("opcode")
 	}
 	return key, t.end, end, nil
@@ -594,11 +772,6 @@ func unionKey(b []byte) (key int32, start, end int, err *PacketError) {
 
 func unknownKey(b []byte, pos int, key int32) *PacketError {
 	return failure(ErrUnknownOpcode, at(b, pos), "opcode", "no packet that is expected here has the key %d", key)
-}
-
-// isShortEnvelope reports whether the packet has this key, at most 127, in one byte, and its fields at offset 2.
-func (u *unpacker) isShortEnvelope(key byte) bool {
-	return len(u.b) > 2 && u.b[0] == codeFixArray|2 && u.b[1] == key && u.b[2] != codeNil
 }
 
 // envelope returns the offset of the fields of the packet that has this key.
@@ -609,26 +782,24 @@ func (u *unpacker) envelope(want int32) (int, *PacketError) {
 		return 0, err
 	case key != want:
 		return 0, unknownKey(u.b, start, key)
-	case u.isNil(end):
+	case isNil(u.b, end):
 		return 0, failure(ErrUnknownOpcode, at(u.b, end), "", "the packet is nil")
 	}
 	return end, nil
 }
 
-// array reads the header of a list or a class, for which nil is the same as no items.
-func (u *unpacker) array(pos int) (n, end int, err *PacketError) {
+// listHeader reads the length of a list, for which nil is the same as no items. Each item takes that much memory.
+func (u *unpacker) listHeader(pos, itemBytes int) (n, end int, err *PacketError) {
 	if uint(pos) < uint(len(u.b)) {
-		if n = int(u.b[pos] ^ codeFixArray); n < 16 && n < len(u.b)-pos {
-			return n, pos + 1, nil
+		short := int(u.b[pos] ^ codeFixArray)
+		if short < 16 && short < len(u.b)-pos && !u.memory.lacks(short, itemBytes) {
+			return short, pos + 1, nil
 		}
 	}
 	t, err := expectToken(u.b, pos, arrayToken, true)
-	return int(t.number), t.end, err
-}
-
-// valueArray reads the header of a value struct, which cannot be nil.
-func (u *unpacker) valueArray(pos int) (n, end int, err *PacketError) {
-	t, err := expectToken(u.b, pos, arrayToken, false)
+	if err == nil && u.memory.lacks(int(t.number), itemBytes) {
+		return 0, 0, u.overBudget(pos)
+	}
 	return int(t.number), t.end, err
 }
 
@@ -675,7 +846,8 @@ func unpackAnyInt[T packedInt](b []byte, pos int, v *T) (int, *PacketError) {
 	if !negative && t.kind != uintToken {
 		return 0, wrongToken(b, pos, uintToken, t.kind)
 	}
-	if *v = T(t.number); uint64(*v) == t.number && *v < 0 == negative {
+	*v = T(t.number)
+	if uint64(*v) == t.number && *v < 0 == negative {
 		return t.end, nil
 	}
 	if negative {
@@ -691,6 +863,9 @@ func unpackFloat32(u *unpacker, pos int, v *float32) (int, *PacketError) {
 	}
 	return unpackAnyFloat(u.b, pos, v)
 }
+
+// packedUint32 returns the integer after the code in b[0].
+func packedUint32(b []byte) uint32 { return binary.BigEndian.Uint32(b[1:]) }
 
 // packedFloat32 returns the float after the code in b[0].
 func packedFloat32(b []byte) float32 { return math.Float32frombits(binary.BigEndian.Uint32(b[1:])) }
@@ -710,10 +885,35 @@ func unpackAnyFloat[T float32 | float64](b []byte, pos int, v *T) (int, *PacketE
 		*v = T(t.number)
 	case negativeToken:
 		*v = T(int64(t.number))
-	default:
+	case nilToken, boolToken, stringToken, binaryToken, extToken, arrayToken, mapToken:
 		return 0, wrongToken(b, pos, float32Token, t.kind)
 	}
 	return t.end, nil
+}
+
+// isNil reports whether the value at pos is nil.
+func isNil(b []byte, pos int) bool { return uint(pos) < uint(len(b)) && b[pos] == codeNil }
+
+// isSmallInt reports whether the byte at pos is a whole integer, from 0 to 127.
+func isSmallInt(b []byte, pos int) bool { return uint(pos) < uint(len(b)) && b[pos] < codeFixMap }
+
+// isUint32 reports whether a whole uint32 is at pos.
+func isUint32(b []byte, pos int) bool { return len(b)-pos >= 5 && b[pos] == codeUint32 }
+
+// isFloat32 reports whether a whole float32 is at pos.
+func isFloat32(b []byte, pos int) bool { return len(b)-pos >= 5 && b[pos] == codeFloat32 }
+
+// isShortArray reports whether an array of n items, at most 15, starts at pos, with at least a byte for each.
+func isShortArray(b []byte, pos, n int) bool {
+	return len(b)-pos > n && b[pos] == codeFixArray|byte(n)
+}
+
+// isShortMap is isShortArray for a map of n entries.
+func isShortMap(b []byte, pos, n int) bool { return len(b)-pos > 2*n && b[pos] == codeFixMap|byte(n) }
+
+// isShortEnvelope reports whether the packet has this key, at most 127, in one byte, and its fields at offset 2.
+func isShortEnvelope(b []byte, key byte) bool {
+	return len(b) > 2 && b[0] == codeFixArray|2 && b[1] == key && b[2] != codeNil
 }
 
 // resize returns s with length n, for a decoder to overwrite. It keeps the items

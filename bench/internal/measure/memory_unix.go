@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package measure
 
 import (
 	"os"
@@ -8,8 +8,8 @@ import (
 	"syscall"
 )
 
-// peakMemory returns the most bytes that a process had resident.
-func peakMemory(state *os.ProcessState) float64 {
+// PeakMemory returns the most bytes that a process had resident.
+func PeakMemory(state *os.ProcessState) float64 {
 	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
 	if runtime.GOOS == "darwin" {
 		return peak
