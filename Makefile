@@ -4,7 +4,13 @@ SHELL := bash
 # Needs only Go. It lists the suites that it had to skip, and what to install for them.
 .PHONY: test
 test:
-	@go test -json -timeout 30m ./... | go run ./internal/testreport
+	@go test -json -timeout 30m ./... | go run ./internal/tools/testreport
+
+# For the edit loop: it leaves out the tests that compile generated code or walk large worlds.
+# Short programs spend much of their time collecting garbage, so it gives them more room.
+.PHONY: test-short
+test-short:
+	@GOGC=400 go test -short -vet=off ./...
 
 # The race detector needs a C compiler. The skipped tests only compute, and take minutes under it.
 .PHONY: test-race
@@ -19,6 +25,8 @@ generate:
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	for module in . bench examples/consumer; do (cd $$module && go mod tidy -diff && go vet ./... && golangci-lint run); done
+	@# Inside golangci-lint, this checker sees a sealed type only in the package that declares it.
+	go-check-sumtype -default-signifies-exhaustive=false ./...
 	actionlint $$(git ls-files '*workflows/*.yml')
 
 # Runs each fuzz target in turn. FUZZ narrows them by name, as in FUZZ=Schema.
@@ -39,7 +47,7 @@ bench:
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 .PHONY: dist
 dist:
-	go run ./internal/dist -version "$(VERSION)" -platforms "$(PLATFORMS)"
+	go run ./internal/tools/dist -version "$(VERSION)" -platforms "$(PLATFORMS)"
 
 # The MessagePack suite against a real MessagePack.dll, and its source generator if GENERATOR names that too.
 .PHONY: test-messagepack
@@ -47,7 +55,7 @@ test-messagepack:
 	@test -f "$(MESSAGEPACK)" || { echo "usage: make test-messagepack MESSAGEPACK=path/to/MessagePack.dll [GENERATOR=path/to/MessagePack.SourceGenerator.dll]" >&2; exit 2; }
 	@whole() { test -z "$$1" || echo "$$(cd "$$(dirname "$$1")" && pwd)/$$(basename "$$1")"; }; \
 	PKTGEN_REQUIRE_CSHARP=1 PKTGEN_MESSAGEPACK="$$(whole "$(MESSAGEPACK)")" PKTGEN_MESSAGEPACK_GENERATOR="$$(whole "$(GENERATOR)")" \
-	go test -count=1 -run MessagePack ./gen/csharp
+	go test -count=1 -run MessagePack ./gen/csharp/...
 
 # The shard suites against a built core: RunUO.exe, ServUO.exe or Server.dll. No server is started.
 .PHONY: test-shard
