@@ -70,7 +70,7 @@ func (g *generator) budgeted() map[*model.Record]bool {
 	for _, p := range g.Packets {
 		if slices.ContainsFunc(p.Headers, func(h *model.Header) bool {
 			// What is lenient may take fewer bytes than its size says.
-			return plan.PacketForgives(p) || growth.record(p.Record)*float64(model.Sizer{}.Packet(h).Max) > float64(g.schema.Budget)
+			return model.PacketForgives(p) || growth.record(p.Record)*float64(model.Sizer{}.Packet(h).Max) > float64(g.schema.Budget)
 		}) {
 			packets = append(packets, p.Record)
 		}

@@ -199,7 +199,7 @@ func decoderOf(t model.Type, lenient, streaming bool) recordMethod {
 		return measureLenientMethod
 	case lenient:
 		return decodeLenientMethod
-	case streaming && plan.Forgives(t):
+	case streaming && model.Forgives(t):
 		return measureMethod
 	}
 	return decodeMethod

@@ -7,7 +7,6 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -143,7 +142,7 @@ func (r *reader) items(items []model.Item, path string) {
 	inherited := r.lenient
 	defer func() { r.lenient = inherited }()
 	for _, item := range items {
-		r.lenient = inherited || plan.IsLenient(item)
+		r.lenient = inherited || model.IsLenient(item)
 		switch item := item.(type) {
 		case *model.Field:
 			r.value(item.Type, r.member(item.Member), below(path, item.Name))

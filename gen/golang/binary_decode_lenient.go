@@ -76,7 +76,7 @@ func (r *reader) untilTerminatorOrEnd(e model.Extent, step int, path string, use
 
 // shortItems reports whether the last item of a list may take less than its size.
 func (r *reader) shortItems(t *model.List) bool {
-	return !r.streaming && (r.lenient || plan.Forgives(t.Item))
+	return !r.streaming && (r.lenient || model.Forgives(t.Item))
 }
 
 // lenientItems reads a counted or fixed list whose last item may be cut short. Each item still takes a byte.

@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -18,7 +17,7 @@ func (f *function) isFlat(items []model.Item) bool {
 func (f *function) spendFlat(items []model.Item, budget *int) bool {
 	for _, item := range items {
 		*budget--
-		if *budget < 0 || f.decodes && plan.IsLenient(item) {
+		if *budget < 0 || f.decodes && model.IsLenient(item) {
 			return false
 		}
 		switch item := item.(type) {

@@ -97,7 +97,7 @@ func (c *streamCutter) measureVarying(h *model.Header) []jen.Code {
 	if skims {
 		skim := r.dot("skim")
 		f.emit(
-			skim().Dot("beginSkim").Call(buffer(), r().Dot("MaxPacketSize"), jen.Lit(plan.PacketForgives(h.Packet))),
+			skim().Dot("beginSkim").Call(buffer(), r().Dot("MaxPacketSize"), jen.Lit(model.PacketForgives(h.Packet))),
 			c.callSkim(f, skimKey{h.Packet.Record, h}, jen.Op("&").Add(skim())),
 			found(skim().Dot("endSkim").Call()),
 		)

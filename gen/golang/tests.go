@@ -8,7 +8,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pktgen/pktgen/gen"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
@@ -81,7 +80,7 @@ func (g *generator) testCase(p *model.Packet, c sample.Case) jen.Code {
 	if g.schema.Datagram && slices.ContainsFunc(p.Headers, lacksLength) {
 		values = append(values, keyed("fillsInput", jen.True()))
 	}
-	if g.schema.Encoding == model.Binary && (g.schema.Datagram || plan.PacketForgives(p) && slices.ContainsFunc(p.Headers, lacksLength)) {
+	if g.schema.Encoding == model.Binary && (g.schema.Datagram || model.PacketForgives(p) && slices.ContainsFunc(p.Headers, lacksLength)) {
 		values = append(values, keyed("mayBeCut", jen.True()))
 	}
 	return valueLines(append(values,

@@ -154,17 +154,13 @@ func (n *needs) record(r *model.Record) {
 }
 
 func (n *needs) item(item model.Item) {
+	n.add(leniency, model.IsLenient(item))
 	switch item := item.(type) {
 	case *model.Field:
-		n.add(leniency, bool(item.Lenient))
 		model.WalkType(item.Type, n.valueType)
 	case *model.Const:
-		n.add(leniency, bool(item.Lenient))
 		n.valueType(item.Type)
-	case *model.Pad:
-		n.add(leniency, bool(item.Lenient))
 	case *model.Count:
-		n.add(leniency, bool(item.Lenient))
 		n.form(item.Int.Form)
 	case *model.Split:
 		n.form(item.Form)
@@ -172,6 +168,7 @@ func (n *needs) item(item model.Item) {
 		n.form(item.Count.Int.Form)
 	case *model.Zlib:
 		n.form(item.Count.Int.Form)
+	case *model.Pad:
 	case *model.Choice, *model.Tail: // the walk goes on inside
 	default:
 		panic(model.Unhandled{Case: item})

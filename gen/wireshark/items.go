@@ -10,7 +10,7 @@ import (
 // items lists items in a table.
 func (d *dissector) items(t *luaTable, items []model.Item) *luaTable {
 	for _, item := range items {
-		t.add(d.item(item).flag("lenient", isLenient(item)))
+		t.add(d.item(item).flag("lenient", model.IsLenient(item)))
 	}
 	return t
 }
@@ -45,23 +45,6 @@ func (d *dissector) item(item model.Item) *luaTable {
 			d.items(t, []model.Item{field})
 		}
 		return t
-	default:
-		panic(model.Unhandled{Case: item})
-	}
-}
-
-func isLenient(item model.Item) bool {
-	switch item := item.(type) {
-	case *model.Field:
-		return bool(item.Lenient)
-	case *model.Const:
-		return bool(item.Lenient)
-	case *model.Pad:
-		return bool(item.Lenient)
-	case *model.Count:
-		return bool(item.Lenient)
-	case *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
-		return false
 	default:
 		panic(model.Unhandled{Case: item})
 	}

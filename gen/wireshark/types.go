@@ -102,28 +102,9 @@ func (d *dissector) list(t *model.List) *luaTable {
 	if t.Packed {
 		out = table("packed")
 	} else if d.schema.Encoding == model.Binary {
-		out.set("least", number(model.Sizer{}.Type(t.Item).Min)).flag("holds_lenient", holdsLenient(t.Item, map[*model.Record]bool{}))
+		out.set("least", number(model.Sizer{}.Type(t.Item).Min)).flag("holds_lenient", model.Forgives(t.Item))
 	}
 	return d.extent(out, t.Extent).set("item", d.typeOf(t.Item, ""))
-}
-
-// holdsLenient reports whether anything inside a value is lenient by itself, so that it may take less than its least size.
-func holdsLenient(t model.Type, seen map[*model.Record]bool) (found bool) {
-	model.WalkType(t, func(t model.Type) {
-		if nested, ok := t.(*model.Nested); ok && bool(nested.Packet.Lenient) {
-			found = true
-		}
-		r := model.RecordOf(t)
-		if r == nil || seen[r] {
-			return
-		}
-		seen[r] = true
-		model.Walk(r.Items, func(item model.Item) {
-			field, isField := item.(*model.Field)
-			found = found || isLenient(item) || isField && holdsLenient(field.Type, seen)
-		})
-	})
-	return found
 }
 
 func (d *dissector) extent(t *luaTable, e model.Extent) *luaTable {

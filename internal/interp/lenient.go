@@ -62,33 +62,5 @@ func (d *decoder) zeroParts(s *model.Split) {
 
 // lastMayBeShort reports whether the last item of a list may take less than its least size.
 func (d *decoder) lastMayBeShort(t *model.List) bool {
-	return d.endIsFinal() && (bool(d.lenient) || holdsLenient(t.Item, map[*model.Record]bool{}))
-}
-
-// holdsLenient reports whether anything inside a value is lenient by itself.
-func holdsLenient(t model.Type, seen map[*model.Record]bool) (found bool) {
-	model.WalkType(t, func(t model.Type) {
-		if nested, ok := t.(*model.Nested); ok && bool(nested.Packet.Lenient) {
-			found = true
-		}
-		r := model.RecordOf(t)
-		if r == nil || seen[r] {
-			return
-		}
-		seen[r] = true
-		model.Walk(r.Items, func(item model.Item) {
-			switch item := item.(type) {
-			case *model.Field:
-				found = found || bool(item.Lenient) || holdsLenient(item.Type, seen)
-			case *model.Const:
-				found = found || bool(item.Lenient)
-			case *model.Pad:
-				found = found || bool(item.Lenient)
-			case *model.Count:
-				found = found || bool(item.Lenient)
-			case *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
-			}
-		})
-	})
-	return found
+	return d.endIsFinal() && (bool(d.lenient) || model.Forgives(t.Item))
 }

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Leniency says that a decoder reads an item as sloppy peers write it. It changes nothing for an encoder.
 //
 // It holds for all that lies inside the item, or inside a lenient packet's body, including the structs there,
@@ -20,3 +22,44 @@ package model
 // A Size is that of a strict reading, so a lenient decoder may take less than its Min. Where only decoding
 // can find a packet's size in a stream, more input may come, so there the end of the input forgives nothing.
 type Leniency bool
+
+// IsLenient reports whether an item itself says that it is lenient. It also is inside anything that is.
+func IsLenient(item Item) bool {
+	switch item := item.(type) {
+	case *Field:
+		return bool(item.Lenient)
+	case *Const:
+		return bool(item.Lenient)
+	case *Pad:
+		return bool(item.Lenient)
+	case *Count:
+		return bool(item.Lenient)
+	case *Split, *Choice, *Sized, *Zlib, *Tail:
+		return false
+	default:
+		panic(Unhandled{Case: item})
+	}
+}
+
+// Forgives reports whether anything in a value is lenient, so that a decoder may take fewer bytes than its Size.
+func Forgives(t Type) bool { return forgives(t, map[*Record]bool{}) }
+
+// PacketForgives is [Forgives] for a packet.
+func PacketForgives(p *Packet) bool { return Forgives(&Nested{Packet: p}) }
+
+func forgives(t Type, seen map[*Record]bool) bool {
+	if list, ok := t.(*List); ok {
+		return forgives(list.Item, seen)
+	}
+	if nested, ok := t.(*Nested); ok && bool(nested.Packet.Lenient) {
+		return true
+	}
+	r := RecordOf(t)
+	if r == nil || seen[r] {
+		return false
+	}
+	seen[r] = true
+	found := false
+	Walk(r.Items, func(item Item) { found = found || IsLenient(item) })
+	return found || slices.ContainsFunc(r.Members, func(m *Member) bool { return forgives(m.Type, seen) })
+}

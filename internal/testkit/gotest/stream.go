@@ -10,7 +10,6 @@ import (
 	"slices"
 	"testing/iotest"
 
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -56,7 +55,7 @@ func (c Codec) follow(from model.Direction, stream []byte, source io.Reader) err
 		size, err := c.reference().NextSize(from, stream)
 		if err != nil || size > len(stream) {
 			// The size function goes by strict sizes, so the reader may rightly get further in a lenient packet.
-			if readErr == nil && !plan.PacketForgives(c.packetOf(results[0].Elem())) {
+			if readErr == nil && !model.PacketForgives(c.packetOf(results[0].Elem())) {
 				return differs(call, "a packet", fmt.Sprint(size, err))
 			}
 			return nil

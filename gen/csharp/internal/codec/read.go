@@ -159,7 +159,7 @@ func (m *readMethod) items(items []model.Item) {
 func (m *readMethod) item(item model.Item) {
 	outer := m.lenient
 	defer func() { m.lenient = outer }()
-	m.lenient = outer || model.Leniency(plan.IsLenient(item))
+	m.lenient = outer || model.Leniency(model.IsLenient(item))
 	switch item := item.(type) {
 	case *model.Field:
 		m.about(item.Name)

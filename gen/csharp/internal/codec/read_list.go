@@ -31,7 +31,7 @@ func (m *readMethod) newList(target, count, start string, item model.Type) strin
 func (m *readMethod) countedList(target string, t *model.List) {
 	stated, start := m.length(t.Extent)
 	fit, count, itemSize := "r.Fit", m.locals.Add(m.field, "Length"), model.Sizer{}.Type(t.Item)
-	lastMayBeShort := !m.skims && (bool(m.lenient) || plan.Forgives(t.Item))
+	lastMayBeShort := !m.skims && (bool(m.lenient) || model.Forgives(t.Item))
 	if lastMayBeShort {
 		fit = "r.FitLeniently"
 	}
