@@ -204,10 +204,10 @@ func (s *searcher) reaches(node *model.Dispatch, operator string) (condition *je
 	}
 	stated = stated.to(countType(t)).plus(-t.Offset)
 	from, least := field.Covers.From, node.Form.Size().Min
-	if from.After == nil && node.At.After == nil {
-		return stated.code().Op(operator).Lit(node.At.Offset + least - from.Offset), length
-	}
 	needed := s.offset(node.At, least)()
+	if distance := node.At.Offset - from.Offset; from.Plus(distance).Same(node.At) { // no varint lies between them
+		return stated.code().Op(operator).Lit(distance + least), length
+	}
 	if from != (model.Place{}) {
 		needed.Op("-").Parens(s.offset(from, 0)())
 	}

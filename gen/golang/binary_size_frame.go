@@ -49,7 +49,6 @@ func (m *measurer) frame(h *model.Header, body typed) {
 		fields(h.Fields[:at])
 		fields(h.Fields[at+1:])
 	}
-	m.add(measureAll)
 	counted, _ := m.sum(func() {
 		m.terms = append(m.terms, body.code())
 		switch h.Length.Covers.Of {
@@ -65,5 +64,8 @@ func (m *measurer) frame(h *model.Header, body typed) {
 		counted = apply("selfCounted", counted, number(model.Signed(t.Offset), false))
 	}
 	length := typed{code: func() *jen.Statement { return jen.Add(counted) }, typeName: "int", compound: true}
-	m.emit(sizeVariable().Op("+=").Add(varintSize(t.Form, countOnWire(t, length))))
+	m.add(func() {
+		measureAll()
+		m.terms = append(m.terms, varintSize(t.Form, countOnWire(t, length)))
+	})
 }

@@ -351,8 +351,7 @@ func (p *Handshake) encodedSizeIn(c Codec) int {
 	size := 0
 	bodySize := 2 + varintSize(uint64(uint32(p.ProtocolVersion))) + varintSize(uint64(uint32(len(p.Host)))) + len(p.Host) + varintSize(uint64(uint32(p.Next)))
 	size += bodySize
-	size += 1
-	size += varintSize(uint64(uint32(1 + bodySize)))
+	size += 1 + varintSize(uint64(uint32(1+bodySize)))
 	return size
 }
 
@@ -371,7 +370,7 @@ func findServer(b []byte, c Codec) (*packetHeader, headerMiss) {
 		if lengthWidth <= 0 {
 			return missedVarint("length", b, 0, lengthWidth)
 		}
-		if int64(lengthSent) < int64(lengthWidth+1-(lengthWidth)) {
+		if int64(lengthSent) < 1 {
 			return missedLength("length", 0, lengthWidth)
 		}
 		idSent, idWidth := varintAt(b, lengthWidth, 32)
@@ -391,7 +390,7 @@ func findServer(b []byte, c Codec) (*packetHeader, headerMiss) {
 		if lengthWidth <= 0 {
 			return missedVarint("length", b, 0, lengthWidth)
 		}
-		if int64(lengthSent) < int64(lengthWidth+1-(lengthWidth)) {
+		if int64(lengthSent) < 1 {
 			return missedLength("length", 0, lengthWidth)
 		}
 		idSent, idWidth := varintAt(b, lengthWidth, 32)
@@ -416,7 +415,7 @@ func findServer(b []byte, c Codec) (*packetHeader, headerMiss) {
 	if lengthWidth <= 0 {
 		return missedVarint("length", b, 0, lengthWidth)
 	}
-	if int64(lengthSent) < int64(lengthWidth+1-(lengthWidth)) {
+	if int64(lengthSent) < 1 {
 		return missedLength("length", 0, lengthWidth)
 	}
 	_, idWidth := varintAt(b, lengthWidth, 32)
@@ -441,7 +440,7 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 		if lengthWidth <= 0 {
 			return missedVarint("length", b, 0, lengthWidth)
 		}
-		if int64(lengthSent) < int64(lengthWidth+1-(lengthWidth)) {
+		if int64(lengthSent) < 1 {
 			return missedLength("length", 0, lengthWidth)
 		}
 		idSent, idWidth := varintAt(b, lengthWidth, 32)
@@ -458,7 +457,7 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 		if lengthWidth <= 0 {
 			return missedVarint("length", b, 0, lengthWidth)
 		}
-		if int64(lengthSent) < int64(lengthWidth+1-(lengthWidth)) {
+		if int64(lengthSent) < 1 {
 			return missedLength("length", 0, lengthWidth)
 		}
 		idSent, idWidth := varintAt(b, lengthWidth, 32)
@@ -478,7 +477,7 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 		if lengthWidth <= 0 {
 			return missedVarint("length", b, 0, lengthWidth)
 		}
-		if int64(lengthSent) < int64(lengthWidth+1-(lengthWidth)) {
+		if int64(lengthSent) < 1 {
 			return missedLength("length", 0, lengthWidth)
 		}
 		idSent, idWidth := varintAt(b, lengthWidth, 32)
@@ -501,7 +500,7 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 	if lengthWidth <= 0 {
 		return missedVarint("length", b, 0, lengthWidth)
 	}
-	if int64(lengthSent) < int64(lengthWidth+1-(lengthWidth)) {
+	if int64(lengthSent) < 1 {
 		return missedLength("length", 0, lengthWidth)
 	}
 	_, idWidth := varintAt(b, lengthWidth, 32)

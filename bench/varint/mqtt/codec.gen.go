@@ -244,8 +244,7 @@ func (p *Publish) EncodedSize() int {
 		size += 2 + len(p.Topic) + len(p.Payload)
 	}
 	bodySize += size
-	size += 1
-	size += varintSize(uint64(uint32(bodySize)))
+	size += 1 + varintSize(uint64(uint32(bodySize)))
 	return size
 }
 

@@ -977,8 +977,7 @@ func (p *Login) encodedSizeIn(c Codec) int {
 	size := 0
 	bodySize := varintSize(uint64(uint32(len(p.Name)))) + len(p.Name)
 	size += bodySize
-	size += 4
-	size += varintSize(uint64(uint32(3 + bodySize)))
+	size += 4 + varintSize(uint64(uint32(3+bodySize)))
 	return size
 }
 
@@ -1088,8 +1087,7 @@ func (p *Move) encodedSizeIn(c Codec) int {
 	size := 0
 	bodySize := 3
 	size += bodySize
-	size += 4
-	size += varintSize(uint64(uint32(3 + bodySize)))
+	size += 4 + varintSize(uint64(uint32(3+bodySize)))
 	return size
 }
 
@@ -1170,8 +1168,7 @@ func (p *Blob) EncodedSize() int {
 	size := 0
 	bodySize := len(p.Data)
 	size += bodySize
-	size += 5
-	size += varintSize(uint64(uint32(4 + bodySize)))
+	size += 5 + varintSize(uint64(uint32(4+bodySize)))
 	return size
 }
 
@@ -1375,8 +1372,7 @@ func (p *Chat) EncodedSize() int {
 	size := 0
 	bodySize := 3 + len(p.Text)
 	size += bodySize
-	size += 4
-	size += varintSize(uint64(uint32(3 + bodySize)))
+	size += 4 + varintSize(uint64(uint32(3+bodySize)))
 	return size
 }
 
@@ -1542,8 +1538,7 @@ func (p *Nest) EncodedSize() int {
 		size += 0
 	}
 	bodySize += size
-	size += 4
-	size += varintSize(uint64(uint32(3 + bodySize)))
+	size += 4 + varintSize(uint64(uint32(3+bodySize)))
 	return size
 }
 
@@ -2022,7 +2017,7 @@ func findServer(b []byte, c Codec) (*packetHeader, headerMiss) {
 	if lengthWidth <= 0 {
 		return missedVarint("length", b, 1, lengthWidth)
 	}
-	if int64(lengthSent) < int64(1+lengthWidth+1-(1+lengthWidth)) {
+	if int64(lengthSent) < 1 {
 		return missedLength("length", 1, lengthWidth)
 	}
 	idSent, idWidth := varintAt(b, 1+lengthWidth, 32)
@@ -2072,7 +2067,7 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 			if lengthWidth <= 0 {
 				return missedVarint("length", b, 1, lengthWidth)
 			}
-			if int64(lengthSent) < int64(1+lengthWidth+1-(1+lengthWidth)) {
+			if int64(lengthSent) < 1 {
 				return missedLength("length", 1, lengthWidth)
 			}
 			idSent, idWidth := varintAt(b, 1+lengthWidth, 32)
@@ -2122,7 +2117,7 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 			if lengthWidth <= 0 {
 				return missedVarint("length", b, 1, lengthWidth)
 			}
-			if int64(lengthSent) < int64(1+lengthWidth+1-(1+lengthWidth)) {
+			if int64(lengthSent) < 1 {
 				return missedLength("length", 1, lengthWidth)
 			}
 			idSent, idWidth := varintAt(b, 1+lengthWidth, 32)
@@ -2171,7 +2166,7 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 		if lengthWidth <= 0 {
 			return missedVarint("length", b, 1, lengthWidth)
 		}
-		if int64(lengthSent) < int64(1+lengthWidth+1-(1+lengthWidth)) {
+		if int64(lengthSent) < 1 {
 			return missedLength("length", 1, lengthWidth)
 		}
 		idSent, idWidth := varintAt(b, 1+lengthWidth, 32)
