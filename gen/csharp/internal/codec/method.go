@@ -28,7 +28,7 @@ type method struct {
 	usesRun   bool // so `b` must be declared
 	usesStart bool // so `start` must be
 
-	headerEnds map[*model.HeaderField]string // a local for the end of each field whose width varies
+	headerEnds map[*model.HeaderField]string // a local for the end of each landmark
 }
 
 // run is fields of fixed size that lie side by side from `at` on. They share one size check, so
@@ -119,6 +119,14 @@ func (m *method) inRun(offset int) string {
 func (m *method) packetStart() string {
 	m.usesStart = true
 	return "start"
+}
+
+// isLandmark reports whether a length or a checksum finds its place from the end of a header's varint.
+func isLandmark(h *model.Header, field *model.HeaderField) bool {
+	if h.Length != nil && (h.Length.At.After == field || h.Length.Covers.From.After == field) {
+		return true
+	}
+	return slices.ContainsFunc(h.Trailer, func(t *model.TrailerField) bool { return t.Checksum != nil && t.Checksum.From.After == field })
 }
 
 // place returns the position of a place in the packet's header.

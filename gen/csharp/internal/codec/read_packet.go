@@ -66,7 +66,7 @@ func (m *readMethod) header(h *model.Header) {
 		default:
 			m.item(field.Item)
 		}
-		if !field.Width.Fixed() {
+		if isLandmark(h, field) {
 			m.headerEnds[field] = m.locals.Add("", "After"+names.Pascal(field.Name))
 			m.Linef("int %s = at;", m.headerEnds[field])
 		}

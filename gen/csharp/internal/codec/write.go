@@ -143,7 +143,9 @@ func (m *writeMethod) item(item model.Item) {
 	switch item := item.(type) {
 	case *model.Field:
 		m.about(item.Name)
+		outer := len(m.positions)
 		m.value(m.member(item.Member), item.Type)
+		m.positions = m.positions[:outer] // nothing reads a finished field's, so they need not move
 	case *model.Const:
 		m.run.addConstant(item.Bytes)
 	case *model.Pad:

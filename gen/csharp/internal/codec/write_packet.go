@@ -44,7 +44,7 @@ func (m *writeMethod) framed(h *model.Header, nested bool) {
 		} else {
 			m.item(field.Item)
 		}
-		if !field.Width.Fixed() {
+		if isLandmark(h, field) {
 			m.headerEnds[field] = m.position("", "After"+names.Pascal(field.Name))
 		}
 	}
