@@ -14,14 +14,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which its header identifies.</summary>
         public static IOrionPacket Decode(OrionPacketSender sender, ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return Read(ref r, Find(ref r, sender));
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionFeatures packet)
         {
-            var w = new Writer(stackalloc byte[11]);
+            var w = new OrionPacketWriter(stackalloc byte[11]);
             int size = WriteFeatures(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Features");
             return w.ToArray(size);
@@ -30,7 +30,7 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionFeatures DecodeFeatures(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             Header header = Identify(ref r, OrionPacketSender.Server, Header.Features_Orion, Header.Features_Legacy, "Features");
             return TakeFeatures(ref r, (OrionFeaturesFrame)(header - Header.Features_Orion));
         }
@@ -38,7 +38,7 @@ namespace Pktgen
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionIgnoreTilesInFilters packet)
         {
-            var w = new Writer(stackalloc byte[256]);
+            var w = new OrionPacketWriter(stackalloc byte[256]);
             int size = WriteIgnoreTilesInFilters(ref w, 0, packet);
             if (size < 0) throw w.Refusal("IgnoreTilesInFilters");
             return w.ToArray(size);
@@ -47,7 +47,7 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionIgnoreTilesInFilters DecodeIgnoreTilesInFilters(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             Header header = Identify(ref r, OrionPacketSender.Server, Header.IgnoreTilesInFilters_Orion, Header.IgnoreTilesInFilters_Legacy, "IgnoreTilesInFilters");
             return TakeIgnoreTilesInFilters(ref r, (OrionIgnoreTilesInFiltersFrame)(header - Header.IgnoreTilesInFilters_Orion));
         }
@@ -55,7 +55,7 @@ namespace Pktgen
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionVersionRequest packet)
         {
-            var w = new Writer(stackalloc byte[7]);
+            var w = new OrionPacketWriter(stackalloc byte[7]);
             int size = WriteVersionRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("VersionRequest");
             return w.ToArray(size);
@@ -64,7 +64,7 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionVersionRequest DecodeVersionRequest(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             Header header = Identify(ref r, OrionPacketSender.Server, Header.VersionRequest_Orion, Header.VersionRequest_Legacy, "VersionRequest");
             return TakeVersionRequest(ref r, (OrionVersionRequestFrame)(header - Header.VersionRequest_Orion));
         }
@@ -72,7 +72,7 @@ namespace Pktgen
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionVersion packet)
         {
-            var w = new Writer(stackalloc byte[11]);
+            var w = new OrionPacketWriter(stackalloc byte[11]);
             int size = WriteVersion(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Version");
             return w.ToArray(size);
@@ -81,7 +81,7 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionVersion DecodeVersion(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             Header header = Identify(ref r, OrionPacketSender.Client, Header.Version_Orion, Header.Version_Legacy, "Version");
             return TakeVersion(ref r, (OrionVersionFrame)(header - Header.Version_Orion));
         }
@@ -89,7 +89,7 @@ namespace Pktgen
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionSeasonTilesControl packet)
         {
-            var w = new Writer(stackalloc byte[256]);
+            var w = new OrionPacketWriter(stackalloc byte[256]);
             int size = WriteSeasonTilesControl(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SeasonTilesControl");
             return w.ToArray(size);
@@ -98,14 +98,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSeasonTilesControl DecodeSeasonTilesControl(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeSeasonTilesControl(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionEarthquake packet)
         {
-            var w = new Writer(stackalloc byte[17]);
+            var w = new OrionPacketWriter(stackalloc byte[17]);
             int size = WriteEarthquake(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Earthquake");
             return w.ToArray(size);
@@ -114,14 +114,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionEarthquake DecodeEarthquake(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeEarthquake(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionGameWindowColor packet)
         {
-            var w = new Writer(stackalloc byte[20]);
+            var w = new OrionPacketWriter(stackalloc byte[20]);
             int size = WriteGameWindowColor(ref w, 0, packet);
             if (size < 0) throw w.Refusal("GameWindowColor");
             return w.ToArray(size);
@@ -130,14 +130,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionGameWindowColor DecodeGameWindowColor(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeGameWindowColor(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionFastTextPrint packet)
         {
-            var w = new Writer(stackalloc byte[256]);
+            var w = new OrionPacketWriter(stackalloc byte[256]);
             int size = WriteFastTextPrint(ref w, 0, packet);
             if (size < 0) throw w.Refusal("FastTextPrint");
             return w.ToArray(size);
@@ -146,14 +146,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionFastTextPrint DecodeFastTextPrint(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeFastTextPrint(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionAddDisplayTimer packet)
         {
-            var w = new Writer(stackalloc byte[256]);
+            var w = new OrionPacketWriter(stackalloc byte[256]);
             int size = WriteAddDisplayTimer(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AddDisplayTimer");
             return w.ToArray(size);
@@ -162,14 +162,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAddDisplayTimer DecodeAddDisplayTimer(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeAddDisplayTimer(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionRemoveDisplayTimer packet)
         {
-            var w = new Writer(stackalloc byte[11]);
+            var w = new OrionPacketWriter(stackalloc byte[11]);
             int size = WriteRemoveDisplayTimer(ref w, 0, packet);
             if (size < 0) throw w.Refusal("RemoveDisplayTimer");
             return w.ToArray(size);
@@ -178,14 +178,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionRemoveDisplayTimer DecodeRemoveDisplayTimer(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeRemoveDisplayTimer(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionChangePlayerWalkSpeed packet)
         {
-            var w = new Writer(stackalloc byte[15]);
+            var w = new OrionPacketWriter(stackalloc byte[15]);
             int size = WriteChangePlayerWalkSpeed(ref w, 0, packet);
             if (size < 0) throw w.Refusal("ChangePlayerWalkSpeed");
             return w.ToArray(size);
@@ -194,14 +194,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionChangePlayerWalkSpeed DecodeChangePlayerWalkSpeed(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeChangePlayerWalkSpeed(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionAddItemAura packet)
         {
-            var w = new Writer(stackalloc byte[256]);
+            var w = new OrionPacketWriter(stackalloc byte[256]);
             int size = WriteAddItemAura(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AddItemAura");
             return w.ToArray(size);
@@ -210,14 +210,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAddItemAura DecodeAddItemAura(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeAddItemAura(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionRemoveItemAura packet)
         {
-            var w = new Writer(stackalloc byte[256]);
+            var w = new OrionPacketWriter(stackalloc byte[256]);
             int size = WriteRemoveItemAura(ref w, 0, packet);
             if (size < 0) throw w.Refusal("RemoveItemAura");
             return w.ToArray(size);
@@ -226,14 +226,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionRemoveItemAura DecodeRemoveItemAura(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeRemoveItemAura(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionDoubleClickOnMapNotificationRequest packet)
         {
-            var w = new Writer(stackalloc byte[8]);
+            var w = new OrionPacketWriter(stackalloc byte[8]);
             int size = WriteDoubleClickOnMapNotificationRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("DoubleClickOnMapNotificationRequest");
             return w.ToArray(size);
@@ -242,14 +242,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionDoubleClickOnMapNotificationRequest DecodeDoubleClickOnMapNotificationRequest(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeDoubleClickOnMapNotificationRequest(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionDoubleClickOnMapNotification packet)
         {
-            var w = new Writer(stackalloc byte[14]);
+            var w = new OrionPacketWriter(stackalloc byte[14]);
             int size = WriteDoubleClickOnMapNotification(ref w, 0, packet);
             if (size < 0) throw w.Refusal("DoubleClickOnMapNotification");
             return w.ToArray(size);
@@ -258,14 +258,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionDoubleClickOnMapNotification DecodeDoubleClickOnMapNotification(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeDoubleClickOnMapNotification(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionAddCustomGraphic packet)
         {
-            var w = new Writer(stackalloc byte[256]);
+            var w = new OrionPacketWriter(stackalloc byte[256]);
             int size = WriteAddCustomGraphic(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AddCustomGraphic");
             return w.ToArray(size);
@@ -274,14 +274,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAddCustomGraphic DecodeAddCustomGraphic(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeAddCustomGraphic(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionRemoveCustomGraphic packet)
         {
-            var w = new Writer(stackalloc byte[256]);
+            var w = new OrionPacketWriter(stackalloc byte[256]);
             int size = WriteRemoveCustomGraphic(ref w, 0, packet);
             if (size < 0) throw w.Refusal("RemoveCustomGraphic");
             return w.ToArray(size);
@@ -290,14 +290,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionRemoveCustomGraphic DecodeRemoveCustomGraphic(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeRemoveCustomGraphic(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionManageOption packet)
         {
-            var w = new Writer(stackalloc byte[11]);
+            var w = new OrionPacketWriter(stackalloc byte[11]);
             int size = WriteManageOption(ref w, 0, packet);
             if (size < 0) throw w.Refusal("ManageOption");
             return w.ToArray(size);
@@ -306,14 +306,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionManageOption DecodeManageOption(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeManageOption(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionSummaryInformationRequest packet)
         {
-            var w = new Writer(stackalloc byte[7]);
+            var w = new OrionPacketWriter(stackalloc byte[7]);
             int size = WriteSummaryInformationRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SummaryInformationRequest");
             return w.ToArray(size);
@@ -322,14 +322,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSummaryInformationRequest DecodeSummaryInformationRequest(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeSummaryInformationRequest(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionSummaryInformation packet)
         {
-            var w = new Writer(stackalloc byte[256]);
+            var w = new OrionPacketWriter(stackalloc byte[256]);
             int size = WriteSummaryInformation(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SummaryInformation");
             return w.ToArray(size);
@@ -338,14 +338,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSummaryInformation DecodeSummaryInformation(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeSummaryInformation(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionHumanoidAnimationInfo packet)
         {
-            var w = new Writer(stackalloc byte[13]);
+            var w = new OrionPacketWriter(stackalloc byte[13]);
             int size = WriteHumanoidAnimationInfo(ref w, 0, packet);
             if (size < 0) throw w.Refusal("HumanoidAnimationInfo");
             return w.ToArray(size);
@@ -354,14 +354,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionHumanoidAnimationInfo DecodeHumanoidAnimationInfo(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeHumanoidAnimationInfo(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionSetExtraPaperdollData packet)
         {
-            var w = new Writer(stackalloc byte[256]);
+            var w = new OrionPacketWriter(stackalloc byte[256]);
             int size = WriteSetExtraPaperdollData(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SetExtraPaperdollData");
             return w.ToArray(size);
@@ -370,14 +370,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSetExtraPaperdollData DecodeSetExtraPaperdollData(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeSetExtraPaperdollData(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionCustomPaperdollGump packet)
         {
-            var w = new Writer(stackalloc byte[13]);
+            var w = new OrionPacketWriter(stackalloc byte[13]);
             int size = WriteCustomPaperdollGump(ref w, 0, packet);
             if (size < 0) throw w.Refusal("CustomPaperdollGump");
             return w.ToArray(size);
@@ -386,14 +386,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionCustomPaperdollGump DecodeCustomPaperdollGump(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeCustomPaperdollGump(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionSetNewTargetSystemSerial packet)
         {
-            var w = new Writer(stackalloc byte[11]);
+            var w = new OrionPacketWriter(stackalloc byte[11]);
             int size = WriteSetNewTargetSystemSerial(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SetNewTargetSystemSerial");
             return w.ToArray(size);
@@ -402,14 +402,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSetNewTargetSystemSerial DecodeSetNewTargetSystemSerial(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeSetNewTargetSystemSerial(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionAssistantFeatures packet)
         {
-            var w = new Writer(stackalloc byte[23]);
+            var w = new OrionPacketWriter(stackalloc byte[23]);
             int size = WriteAssistantFeatures(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AssistantFeatures");
             return w.ToArray(size);
@@ -418,14 +418,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAssistantFeatures DecodeAssistantFeatures(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeAssistantFeatures(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionAssistantVersionRequest packet)
         {
-            var w = new Writer(stackalloc byte[7]);
+            var w = new OrionPacketWriter(stackalloc byte[7]);
             int size = WriteAssistantVersionRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AssistantVersionRequest");
             return w.ToArray(size);
@@ -434,14 +434,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAssistantVersionRequest DecodeAssistantVersionRequest(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeAssistantVersionRequest(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(in OrionAssistantVersion packet)
         {
-            var w = new Writer(stackalloc byte[11]);
+            var w = new OrionPacketWriter(stackalloc byte[11]);
             int size = WriteAssistantVersion(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AssistantVersion");
             return w.ToArray(size);
@@ -450,7 +450,7 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAssistantVersion DecodeAssistantVersion(ReadOnlySpan<byte> bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeAssistantVersion(ref r);
         }
 
@@ -491,12 +491,12 @@ namespace Pktgen
             AssistantVersion,
         }
 
-        internal static Header Find(ref Reader r, OrionPacketSender sender)
+        internal static Header Find(ref OrionPacketReader r, OrionPacketSender sender)
         {
             return sender == OrionPacketSender.Server ? FindFromServer(ref r) : FindFromClient(ref r);
         }
 
-        private static Header FindFromServer(ref Reader r)
+        private static Header FindFromServer(ref OrionPacketReader r)
         {
             if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
             switch (r.Data[0])
@@ -559,7 +559,7 @@ namespace Pktgen
             return (Header)r.Unknown().At(0, "id");
         }
 
-        private static Header FindFromClient(ref Reader r)
+        private static Header FindFromClient(ref OrionPacketReader r)
         {
             if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
             switch (r.Data[0])
@@ -601,7 +601,7 @@ namespace Pktgen
             return (Header)r.Unknown().At(0, "id");
         }
 
-        internal static IOrionPacket Read(ref Reader r, Header header)
+        internal static IOrionPacket Read(ref OrionPacketReader r, Header header)
         {
             switch (header)
             {
@@ -640,8 +640,8 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteFeatures(ref Writer w, int at, in OrionFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteFeatures(ref OrionPacketWriter w, int at, in OrionFeatures value)
         {
             Span<byte> b;
             switch (value.Frame)
@@ -668,7 +668,7 @@ namespace Pktgen
             }
         }
 
-        private static int BlameOpcode(ref Reader r, Header header)
+        private static int BlameOpcode(ref OrionPacketReader r, Header header)
         {
             switch (header)
             {
@@ -710,15 +710,15 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionFeatures TakeFeatures(ref Reader r, OrionFeaturesFrame frame)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionFeatures TakeFeatures(ref OrionPacketReader r, OrionFeaturesFrame frame)
         {
             var value = new OrionFeatures { Frame = frame };
             if (ReadFeatures(ref r, 0, ref value) < 0) throw r.Fault.ToException("Features");
             return value;
         }
 
-        internal static int WriteIgnoreTilesInFilters(ref Writer w, int at, in OrionIgnoreTilesInFilters value)
+        internal static int WriteIgnoreTilesInFilters(ref OrionPacketWriter w, int at, in OrionIgnoreTilesInFilters value)
         {
             Span<byte> b;
             int start = at;
@@ -756,16 +756,16 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionIgnoreTilesInFilters TakeIgnoreTilesInFilters(ref Reader r, OrionIgnoreTilesInFiltersFrame frame)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionIgnoreTilesInFilters TakeIgnoreTilesInFilters(ref OrionPacketReader r, OrionIgnoreTilesInFiltersFrame frame)
         {
             var value = new OrionIgnoreTilesInFilters { Frame = frame };
             if (ReadIgnoreTilesInFilters(ref r, 0, ref value) < 0) throw r.Fault.ToException("IgnoreTilesInFilters");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteVersionRequest(ref Writer w, int at, in OrionVersionRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteVersionRequest(ref OrionPacketWriter w, int at, in OrionVersionRequest value)
         {
             Span<byte> b;
             switch (value.Frame)
@@ -786,16 +786,16 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionVersionRequest TakeVersionRequest(ref Reader r, OrionVersionRequestFrame frame)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionVersionRequest TakeVersionRequest(ref OrionPacketReader r, OrionVersionRequestFrame frame)
         {
             var value = new OrionVersionRequest { Frame = frame };
             if (ReadVersionRequest(ref r, 0, ref value) < 0) throw r.Fault.ToException("VersionRequest");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteVersion(ref Writer w, int at, in OrionVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteVersion(ref OrionPacketWriter w, int at, in OrionVersion value)
         {
             Span<byte> b;
             switch (value.Frame)
@@ -822,15 +822,15 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionVersion TakeVersion(ref Reader r, OrionVersionFrame frame)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionVersion TakeVersion(ref OrionPacketReader r, OrionVersionFrame frame)
         {
             var value = new OrionVersion { Frame = frame };
             if (ReadVersion(ref r, 0, ref value) < 0) throw r.Fault.ToException("Version");
             return value;
         }
 
-        internal static int WriteSeasonTilesControl(ref Writer w, int at, in OrionSeasonTilesControl value)
+        internal static int WriteSeasonTilesControl(ref OrionPacketWriter w, int at, in OrionSeasonTilesControl value)
         {
             Span<byte> b;
             int start = at;
@@ -865,16 +865,16 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionSeasonTilesControl TakeSeasonTilesControl(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionSeasonTilesControl TakeSeasonTilesControl(ref OrionPacketReader r)
         {
             var value = new OrionSeasonTilesControl();
             if (ReadSeasonTilesControl(ref r, 0, ref value) < 0) throw r.Fault.ToException("SeasonTilesControl");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteEarthquake(ref Writer w, int at, in OrionEarthquake value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteEarthquake(ref OrionPacketWriter w, int at, in OrionEarthquake value)
         {
             Span<byte> b;
             if (value.Magnitude > 30) return w.Outside(value.Magnitude, "0 to 30").In("magnitude");
@@ -888,16 +888,16 @@ namespace Pktgen
             return at + 17;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionEarthquake TakeEarthquake(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionEarthquake TakeEarthquake(ref OrionPacketReader r)
         {
             var value = new OrionEarthquake();
             if (ReadEarthquake(ref r, 0, ref value) < 0) throw r.Fault.ToException("Earthquake");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteGameWindowColor(ref Writer w, int at, in OrionGameWindowColor value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteGameWindowColor(ref OrionPacketWriter w, int at, in OrionGameWindowColor value)
         {
             Span<byte> b;
             int start = at;
@@ -975,15 +975,15 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionGameWindowColor TakeGameWindowColor(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionGameWindowColor TakeGameWindowColor(ref OrionPacketReader r)
         {
             var value = new OrionGameWindowColor();
             if (ReadGameWindowColor(ref r, 0, ref value) < 0) throw r.Fault.ToException("GameWindowColor");
             return value;
         }
 
-        internal static int WriteFastTextPrint(ref Writer w, int at, in OrionFastTextPrint value)
+        internal static int WriteFastTextPrint(ref OrionPacketWriter w, int at, in OrionFastTextPrint value)
         {
             Span<byte> b;
             int start = at;
@@ -1028,15 +1028,15 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionFastTextPrint TakeFastTextPrint(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionFastTextPrint TakeFastTextPrint(ref OrionPacketReader r)
         {
             var value = new OrionFastTextPrint();
             if (ReadFastTextPrint(ref r, 0, ref value) < 0) throw r.Fault.ToException("FastTextPrint");
             return value;
         }
 
-        internal static int WriteAddDisplayTimer(ref Writer w, int at, in OrionAddDisplayTimer value)
+        internal static int WriteAddDisplayTimer(ref OrionPacketWriter w, int at, in OrionAddDisplayTimer value)
         {
             Span<byte> b;
             int start = at;
@@ -1146,16 +1146,16 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionAddDisplayTimer TakeAddDisplayTimer(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionAddDisplayTimer TakeAddDisplayTimer(ref OrionPacketReader r)
         {
             var value = new OrionAddDisplayTimer();
             if (ReadAddDisplayTimer(ref r, 0, ref value) < 0) throw r.Fault.ToException("AddDisplayTimer");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteRemoveDisplayTimer(ref Writer w, int at, in OrionRemoveDisplayTimer value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteRemoveDisplayTimer(ref OrionPacketWriter w, int at, in OrionRemoveDisplayTimer value)
         {
             Span<byte> b;
             b = w.Run(at, 11);
@@ -1164,16 +1164,16 @@ namespace Pktgen
             return at + 11;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionRemoveDisplayTimer TakeRemoveDisplayTimer(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionRemoveDisplayTimer TakeRemoveDisplayTimer(ref OrionPacketReader r)
         {
             var value = new OrionRemoveDisplayTimer();
             if (ReadRemoveDisplayTimer(ref r, 0, ref value) < 0) throw r.Fault.ToException("RemoveDisplayTimer");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteChangePlayerWalkSpeed(ref Writer w, int at, in OrionChangePlayerWalkSpeed value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteChangePlayerWalkSpeed(ref OrionPacketWriter w, int at, in OrionChangePlayerWalkSpeed value)
         {
             Span<byte> b;
             b = w.Run(at, 15);
@@ -1185,15 +1185,15 @@ namespace Pktgen
             return at + 15;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionChangePlayerWalkSpeed TakeChangePlayerWalkSpeed(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionChangePlayerWalkSpeed TakeChangePlayerWalkSpeed(ref OrionPacketReader r)
         {
             var value = new OrionChangePlayerWalkSpeed();
             if (ReadChangePlayerWalkSpeed(ref r, 0, ref value) < 0) throw r.Fault.ToException("ChangePlayerWalkSpeed");
             return value;
         }
 
-        internal static int WriteAddItemAura(ref Writer w, int at, in OrionAddItemAura value)
+        internal static int WriteAddItemAura(ref OrionPacketWriter w, int at, in OrionAddItemAura value)
         {
             Span<byte> b;
             int start = at;
@@ -1236,15 +1236,15 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionAddItemAura TakeAddItemAura(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionAddItemAura TakeAddItemAura(ref OrionPacketReader r)
         {
             var value = new OrionAddItemAura();
             if (ReadAddItemAura(ref r, 0, ref value) < 0) throw r.Fault.ToException("AddItemAura");
             return value;
         }
 
-        internal static int WriteRemoveItemAura(ref Writer w, int at, in OrionRemoveItemAura value)
+        internal static int WriteRemoveItemAura(ref OrionPacketWriter w, int at, in OrionRemoveItemAura value)
         {
             Span<byte> b;
             int start = at;
@@ -1322,16 +1322,16 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionRemoveItemAura TakeRemoveItemAura(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionRemoveItemAura TakeRemoveItemAura(ref OrionPacketReader r)
         {
             var value = new OrionRemoveItemAura();
             if (ReadRemoveItemAura(ref r, 0, ref value) < 0) throw r.Fault.ToException("RemoveItemAura");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteDoubleClickOnMapNotificationRequest(ref Writer w, int at, in OrionDoubleClickOnMapNotificationRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteDoubleClickOnMapNotificationRequest(ref OrionPacketWriter w, int at, in OrionDoubleClickOnMapNotificationRequest value)
         {
             Span<byte> b;
             b = w.Run(at, 8);
@@ -1340,16 +1340,16 @@ namespace Pktgen
             return at + 8;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionDoubleClickOnMapNotificationRequest TakeDoubleClickOnMapNotificationRequest(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionDoubleClickOnMapNotificationRequest TakeDoubleClickOnMapNotificationRequest(ref OrionPacketReader r)
         {
             var value = new OrionDoubleClickOnMapNotificationRequest();
             if (ReadDoubleClickOnMapNotificationRequest(ref r, 0, ref value) < 0) throw r.Fault.ToException("DoubleClickOnMapNotificationRequest");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteDoubleClickOnMapNotification(ref Writer w, int at, in OrionDoubleClickOnMapNotification value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteDoubleClickOnMapNotification(ref OrionPacketWriter w, int at, in OrionDoubleClickOnMapNotification value)
         {
             Span<byte> b;
             b = w.Run(at, 14);
@@ -1361,15 +1361,15 @@ namespace Pktgen
             return at + 14;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionDoubleClickOnMapNotification TakeDoubleClickOnMapNotification(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionDoubleClickOnMapNotification TakeDoubleClickOnMapNotification(ref OrionPacketReader r)
         {
             var value = new OrionDoubleClickOnMapNotification();
             if (ReadDoubleClickOnMapNotification(ref r, 0, ref value) < 0) throw r.Fault.ToException("DoubleClickOnMapNotification");
             return value;
         }
 
-        internal static int WriteAddCustomGraphic(ref Writer w, int at, in OrionAddCustomGraphic value)
+        internal static int WriteAddCustomGraphic(ref OrionPacketWriter w, int at, in OrionAddCustomGraphic value)
         {
             Span<byte> b;
             int start = at;
@@ -1393,15 +1393,15 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionAddCustomGraphic TakeAddCustomGraphic(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionAddCustomGraphic TakeAddCustomGraphic(ref OrionPacketReader r)
         {
             var value = new OrionAddCustomGraphic();
             if (ReadAddCustomGraphic(ref r, 0, ref value) < 0) throw r.Fault.ToException("AddCustomGraphic");
             return value;
         }
 
-        internal static int WriteRemoveCustomGraphic(ref Writer w, int at, in OrionRemoveCustomGraphic value)
+        internal static int WriteRemoveCustomGraphic(ref OrionPacketWriter w, int at, in OrionRemoveCustomGraphic value)
         {
             Span<byte> b;
             int start = at;
@@ -1449,16 +1449,16 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionRemoveCustomGraphic TakeRemoveCustomGraphic(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionRemoveCustomGraphic TakeRemoveCustomGraphic(ref OrionPacketReader r)
         {
             var value = new OrionRemoveCustomGraphic();
             if (ReadRemoveCustomGraphic(ref r, 0, ref value) < 0) throw r.Fault.ToException("RemoveCustomGraphic");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteManageOption(ref Writer w, int at, in OrionManageOption value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteManageOption(ref OrionPacketWriter w, int at, in OrionManageOption value)
         {
             Span<byte> b;
             b = w.Run(at, 11);
@@ -1468,16 +1468,16 @@ namespace Pktgen
             return at + 11;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionManageOption TakeManageOption(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionManageOption TakeManageOption(ref OrionPacketReader r)
         {
             var value = new OrionManageOption();
             if (ReadManageOption(ref r, 0, ref value) < 0) throw r.Fault.ToException("ManageOption");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteSummaryInformationRequest(ref Writer w, int at, in OrionSummaryInformationRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteSummaryInformationRequest(ref OrionPacketWriter w, int at, in OrionSummaryInformationRequest value)
         {
             Span<byte> b;
             b = w.Run(at, 7);
@@ -1487,15 +1487,15 @@ namespace Pktgen
             return at + 7;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionSummaryInformationRequest TakeSummaryInformationRequest(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionSummaryInformationRequest TakeSummaryInformationRequest(ref OrionPacketReader r)
         {
             var value = new OrionSummaryInformationRequest();
             if (ReadSummaryInformationRequest(ref r, 0, ref value) < 0) throw r.Fault.ToException("SummaryInformationRequest");
             return value;
         }
 
-        internal static int WriteSummaryInformation(ref Writer w, int at, in OrionSummaryInformation value)
+        internal static int WriteSummaryInformation(ref OrionPacketWriter w, int at, in OrionSummaryInformation value)
         {
             Span<byte> b;
             int start = at;
@@ -1517,16 +1517,16 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionSummaryInformation TakeSummaryInformation(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionSummaryInformation TakeSummaryInformation(ref OrionPacketReader r)
         {
             var value = new OrionSummaryInformation();
             if (ReadSummaryInformation(ref r, 0, ref value) < 0) throw r.Fault.ToException("SummaryInformation");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteHumanoidAnimationInfo(ref Writer w, int at, in OrionHumanoidAnimationInfo value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteHumanoidAnimationInfo(ref OrionPacketWriter w, int at, in OrionHumanoidAnimationInfo value)
         {
             Span<byte> b;
             b = w.Run(at, 13);
@@ -1537,15 +1537,15 @@ namespace Pktgen
             return at + 13;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionHumanoidAnimationInfo TakeHumanoidAnimationInfo(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionHumanoidAnimationInfo TakeHumanoidAnimationInfo(ref OrionPacketReader r)
         {
             var value = new OrionHumanoidAnimationInfo();
             if (ReadHumanoidAnimationInfo(ref r, 0, ref value) < 0) throw r.Fault.ToException("HumanoidAnimationInfo");
             return value;
         }
 
-        internal static int WriteSetExtraPaperdollData(ref Writer w, int at, in OrionSetExtraPaperdollData value)
+        internal static int WriteSetExtraPaperdollData(ref OrionPacketWriter w, int at, in OrionSetExtraPaperdollData value)
         {
             Span<byte> b;
             int start = at;
@@ -1578,16 +1578,16 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionSetExtraPaperdollData TakeSetExtraPaperdollData(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionSetExtraPaperdollData TakeSetExtraPaperdollData(ref OrionPacketReader r)
         {
             var value = new OrionSetExtraPaperdollData();
             if (ReadSetExtraPaperdollData(ref r, 0, ref value) < 0) throw r.Fault.ToException("SetExtraPaperdollData");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteCustomPaperdollGump(ref Writer w, int at, in OrionCustomPaperdollGump value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteCustomPaperdollGump(ref OrionPacketWriter w, int at, in OrionCustomPaperdollGump value)
         {
             Span<byte> b;
             b = w.Run(at, 13);
@@ -1597,16 +1597,16 @@ namespace Pktgen
             return at + 13;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionCustomPaperdollGump TakeCustomPaperdollGump(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionCustomPaperdollGump TakeCustomPaperdollGump(ref OrionPacketReader r)
         {
             var value = new OrionCustomPaperdollGump();
             if (ReadCustomPaperdollGump(ref r, 0, ref value) < 0) throw r.Fault.ToException("CustomPaperdollGump");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteSetNewTargetSystemSerial(ref Writer w, int at, in OrionSetNewTargetSystemSerial value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteSetNewTargetSystemSerial(ref OrionPacketWriter w, int at, in OrionSetNewTargetSystemSerial value)
         {
             Span<byte> b;
             b = w.Run(at, 11);
@@ -1615,16 +1615,16 @@ namespace Pktgen
             return at + 11;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionSetNewTargetSystemSerial TakeSetNewTargetSystemSerial(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionSetNewTargetSystemSerial TakeSetNewTargetSystemSerial(ref OrionPacketReader r)
         {
             var value = new OrionSetNewTargetSystemSerial();
             if (ReadSetNewTargetSystemSerial(ref r, 0, ref value) < 0) throw r.Fault.ToException("SetNewTargetSystemSerial");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteAssistantFeatures(ref Writer w, int at, in OrionAssistantFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteAssistantFeatures(ref OrionPacketWriter w, int at, in OrionAssistantFeatures value)
         {
             Span<byte> b;
             b = w.Run(at, 23);
@@ -1634,16 +1634,16 @@ namespace Pktgen
             return at + 23;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionAssistantFeatures TakeAssistantFeatures(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionAssistantFeatures TakeAssistantFeatures(ref OrionPacketReader r)
         {
             var value = new OrionAssistantFeatures();
             if (ReadAssistantFeatures(ref r, 0, ref value) < 0) throw r.Fault.ToException("AssistantFeatures");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteAssistantVersionRequest(ref Writer w, int at, in OrionAssistantVersionRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteAssistantVersionRequest(ref OrionPacketWriter w, int at, in OrionAssistantVersionRequest value)
         {
             Span<byte> b;
             b = w.Run(at, 7);
@@ -1653,16 +1653,16 @@ namespace Pktgen
             return at + 7;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionAssistantVersionRequest TakeAssistantVersionRequest(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionAssistantVersionRequest TakeAssistantVersionRequest(ref OrionPacketReader r)
         {
             var value = new OrionAssistantVersionRequest();
             if (ReadAssistantVersionRequest(ref r, 0, ref value) < 0) throw r.Fault.ToException("AssistantVersionRequest");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteAssistantVersion(ref Writer w, int at, in OrionAssistantVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteAssistantVersion(ref OrionPacketWriter w, int at, in OrionAssistantVersion value)
         {
             Span<byte> b;
             b = w.Run(at, 11);
@@ -1674,16 +1674,16 @@ namespace Pktgen
             return at + 11;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionAssistantVersion TakeAssistantVersion(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionAssistantVersion TakeAssistantVersion(ref OrionPacketReader r)
         {
             var value = new OrionAssistantVersion();
             if (ReadAssistantVersion(ref r, 0, ref value) < 0) throw r.Fault.ToException("AssistantVersion");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WriteFeatures_Body(ref Writer w, int at, in OrionFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteFeatures_Body(ref OrionPacketWriter w, int at, in OrionFeatures value)
         {
             Span<byte> b;
             b = w.Run(at, 4);
@@ -1691,8 +1691,8 @@ namespace Pktgen
             return at + 4;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadFeatures(ref Reader r, int at, ref OrionFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadFeatures(ref OrionPacketReader r, int at, ref OrionFeatures value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -1733,7 +1733,7 @@ namespace Pktgen
             }
         }
 
-        private static int WriteIgnoreTilesInFilters_Body(ref Writer w, int at, in OrionIgnoreTilesInFilters value)
+        private static int WriteIgnoreTilesInFilters_Body(ref OrionPacketWriter w, int at, in OrionIgnoreTilesInFilters value)
         {
             Span<byte> b;
             var singleTilesList = value.SingleTiles ?? Empty<ushort>.List;
@@ -1780,7 +1780,7 @@ namespace Pktgen
             return at;
         }
 
-        private static int ReadIgnoreTilesInFilters(ref Reader r, int at, ref OrionIgnoreTilesInFilters value)
+        private static int ReadIgnoreTilesInFilters(ref OrionPacketReader r, int at, ref OrionIgnoreTilesInFilters value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -1821,8 +1821,8 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadVersionRequest(ref Reader r, int at, ref OrionVersionRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadVersionRequest(ref OrionPacketReader r, int at, ref OrionVersionRequest value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -1863,8 +1863,8 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WriteVersion_Body(ref Writer w, int at, in OrionVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteVersion_Body(ref OrionPacketWriter w, int at, in OrionVersion value)
         {
             Span<byte> b;
             b = w.Run(at, 4);
@@ -1875,8 +1875,8 @@ namespace Pktgen
             return at + 4;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadVersion(ref Reader r, int at, ref OrionVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadVersion(ref OrionPacketReader r, int at, ref OrionVersion value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -1933,8 +1933,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WriteTileReplacement(ref Writer w, int at, in OrionTileReplacement value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteTileReplacement(ref OrionPacketWriter w, int at, in OrionTileReplacement value)
         {
             Span<byte> b;
             b = w.Run(at, 4);
@@ -1943,7 +1943,7 @@ namespace Pktgen
             return at + 4;
         }
 
-        private static int ReadSeasonTilesControl(ref Reader r, int at, ref OrionSeasonTilesControl value)
+        private static int ReadSeasonTilesControl(ref OrionPacketReader r, int at, ref OrionSeasonTilesControl value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -1976,8 +1976,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadEarthquake(ref Reader r, int at, ref OrionEarthquake value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadEarthquake(ref OrionPacketReader r, int at, ref OrionEarthquake value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2003,8 +2003,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadGameWindowColor(ref Reader r, int at, ref OrionGameWindowColor value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadGameWindowColor(ref OrionPacketReader r, int at, ref OrionGameWindowColor value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2074,7 +2074,7 @@ namespace Pktgen
             return at;
         }
 
-        private static int ReadFastTextPrint(ref Reader r, int at, ref OrionFastTextPrint value)
+        private static int ReadFastTextPrint(ref OrionPacketReader r, int at, ref OrionFastTextPrint value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2141,8 +2141,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WriteColorStage(ref Writer w, int at, in OrionColorStage value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteColorStage(ref OrionPacketWriter w, int at, in OrionColorStage value)
         {
             Span<byte> b;
             if (value.Percent > 100) return w.Outside(value.Percent, "0 to 100").In("percent");
@@ -2154,7 +2154,7 @@ namespace Pktgen
             return at + 9;
         }
 
-        private static int ReadAddDisplayTimer(ref Reader r, int at, ref OrionAddDisplayTimer value)
+        private static int ReadAddDisplayTimer(ref OrionPacketReader r, int at, ref OrionAddDisplayTimer value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2252,8 +2252,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadRemoveDisplayTimer(ref Reader r, int at, ref OrionRemoveDisplayTimer value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadRemoveDisplayTimer(ref OrionPacketReader r, int at, ref OrionRemoveDisplayTimer value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2275,8 +2275,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadChangePlayerWalkSpeed(ref Reader r, int at, ref OrionChangePlayerWalkSpeed value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadChangePlayerWalkSpeed(ref OrionPacketReader r, int at, ref OrionChangePlayerWalkSpeed value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2339,8 +2339,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WriteItemAura(ref Writer w, int at, in OrionItemAura value, OrionAuraKey type)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteItemAura(ref OrionPacketWriter w, int at, in OrionItemAura value, OrionAuraKey type)
         {
             Span<byte> b;
             switch (type)
@@ -2371,7 +2371,7 @@ namespace Pktgen
             return at + 10;
         }
 
-        private static int ReadAddItemAura(ref Reader r, int at, ref OrionAddItemAura value)
+        private static int ReadAddItemAura(ref OrionPacketReader r, int at, ref OrionAddItemAura value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2443,7 +2443,7 @@ namespace Pktgen
             return at;
         }
 
-        private static int ReadRemoveItemAura(ref Reader r, int at, ref OrionRemoveItemAura value)
+        private static int ReadRemoveItemAura(ref OrionPacketReader r, int at, ref OrionRemoveItemAura value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2510,8 +2510,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadDoubleClickOnMapNotificationRequest(ref Reader r, int at, ref OrionDoubleClickOnMapNotificationRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadDoubleClickOnMapNotificationRequest(ref OrionPacketReader r, int at, ref OrionDoubleClickOnMapNotificationRequest value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2533,8 +2533,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadDoubleClickOnMapNotification(ref Reader r, int at, ref OrionDoubleClickOnMapNotification value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadDoubleClickOnMapNotification(ref OrionPacketReader r, int at, ref OrionDoubleClickOnMapNotification value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2559,7 +2559,7 @@ namespace Pktgen
             return at;
         }
 
-        private static int WriteCustomGraphic(ref Writer w, int at, in OrionCustomGraphic value)
+        private static int WriteCustomGraphic(ref OrionPacketWriter w, int at, in OrionCustomGraphic value)
         {
             Span<byte> b;
             b = w.Run(at, 7);
@@ -2574,7 +2574,7 @@ namespace Pktgen
             return at + 2;
         }
 
-        private static int ReadAddCustomGraphic(ref Reader r, int at, ref OrionAddCustomGraphic value)
+        private static int ReadAddCustomGraphic(ref OrionPacketReader r, int at, ref OrionAddCustomGraphic value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2605,7 +2605,7 @@ namespace Pktgen
             return at;
         }
 
-        private static int ReadRemoveCustomGraphic(ref Reader r, int at, ref OrionRemoveCustomGraphic value)
+        private static int ReadRemoveCustomGraphic(ref OrionPacketReader r, int at, ref OrionRemoveCustomGraphic value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2639,8 +2639,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadManageOption(ref Reader r, int at, ref OrionManageOption value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadManageOption(ref OrionPacketReader r, int at, ref OrionManageOption value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2663,8 +2663,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadSummaryInformationRequest(ref Reader r, int at, ref OrionSummaryInformationRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadSummaryInformationRequest(ref OrionPacketReader r, int at, ref OrionSummaryInformationRequest value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2681,7 +2681,7 @@ namespace Pktgen
             return at;
         }
 
-        private static int ReadSummaryInformation(ref Reader r, int at, ref OrionSummaryInformation value)
+        private static int ReadSummaryInformation(ref OrionPacketReader r, int at, ref OrionSummaryInformation value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2702,8 +2702,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadHumanoidAnimationInfo(ref Reader r, int at, ref OrionHumanoidAnimationInfo value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadHumanoidAnimationInfo(ref OrionPacketReader r, int at, ref OrionHumanoidAnimationInfo value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2747,8 +2747,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WritePaperdollImage(ref Writer w, int at, in OrionPaperdollImage value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WritePaperdollImage(ref OrionPacketWriter w, int at, in OrionPaperdollImage value)
         {
             Span<byte> b;
             b = w.Run(at, 12);
@@ -2761,7 +2761,7 @@ namespace Pktgen
             return at + 12;
         }
 
-        private static int ReadSetExtraPaperdollData(ref Reader r, int at, ref OrionSetExtraPaperdollData value)
+        private static int ReadSetExtraPaperdollData(ref OrionPacketReader r, int at, ref OrionSetExtraPaperdollData value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2792,8 +2792,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadCustomPaperdollGump(ref Reader r, int at, ref OrionCustomPaperdollGump value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadCustomPaperdollGump(ref OrionPacketReader r, int at, ref OrionCustomPaperdollGump value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2816,8 +2816,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadSetNewTargetSystemSerial(ref Reader r, int at, ref OrionSetNewTargetSystemSerial value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadSetNewTargetSystemSerial(ref OrionPacketReader r, int at, ref OrionSetNewTargetSystemSerial value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2839,8 +2839,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadAssistantFeatures(ref Reader r, int at, ref OrionAssistantFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadAssistantFeatures(ref OrionPacketReader r, int at, ref OrionAssistantFeatures value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2863,8 +2863,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadAssistantVersionRequest(ref Reader r, int at, ref OrionAssistantVersionRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadAssistantVersionRequest(ref OrionPacketReader r, int at, ref OrionAssistantVersionRequest value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2881,8 +2881,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadAssistantVersion(ref Reader r, int at, ref OrionAssistantVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadAssistantVersion(ref OrionPacketReader r, int at, ref OrionAssistantVersion value)
         {
             ReadOnlySpan<byte> b;
             int start = at;
@@ -2907,8 +2907,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadFeatures_Body(ref Reader r, int at, ref OrionFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadFeatures_Body(ref OrionPacketReader r, int at, ref OrionFeatures value)
         {
             ReadOnlySpan<byte> b;
             if (r.End - at < 4) return r.Explain(at, "flags:4");
@@ -2933,8 +2933,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WriteTileRange(ref Writer w, int at, in OrionTileRange value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteTileRange(ref OrionPacketWriter w, int at, in OrionTileRange value)
         {
             Span<byte> b;
             b = w.Run(at, 4);
@@ -2943,7 +2943,7 @@ namespace Pktgen
             return at + 4;
         }
 
-        private static int ReadIgnoreTilesInFilters_Body(ref Reader r, int at, ref OrionIgnoreTilesInFilters value)
+        private static int ReadIgnoreTilesInFilters_Body(ref OrionPacketReader r, int at, ref OrionIgnoreTilesInFilters value)
         {
             ReadOnlySpan<byte> b;
             if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
@@ -2977,14 +2977,14 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadVersionRequest_Body(ref Reader r, int at, ref OrionVersionRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadVersionRequest_Body(ref OrionPacketReader r, int at, ref OrionVersionRequest value)
         {
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadVersion_Body(ref Reader r, int at, ref OrionVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadVersion_Body(ref OrionPacketReader r, int at, ref OrionVersion value)
         {
             ReadOnlySpan<byte> b;
             if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
@@ -2996,8 +2996,8 @@ namespace Pktgen
             return at + 4;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadTileReplacement(ref Reader r, int at, ref OrionTileReplacement value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadTileReplacement(ref OrionPacketReader r, int at, ref OrionTileReplacement value)
         {
             ReadOnlySpan<byte> b;
             if (r.End - at < 4) return r.Explain(at, "original:2 replacement:2");
@@ -3007,8 +3007,8 @@ namespace Pktgen
             return at + 4;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadColorStage(ref Reader r, int at, ref OrionColorStage value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadColorStage(ref OrionPacketReader r, int at, ref OrionColorStage value)
         {
             ReadOnlySpan<byte> b;
             if (r.End - at < 9) return r.Explain(at, "percent:1 textColor:2 backgroundColor:4 iconColor:2");
@@ -3020,8 +3020,8 @@ namespace Pktgen
             return at + 9;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadItemAura(ref Reader r, int at, ref OrionItemAura value, OrionAuraKey type)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadItemAura(ref OrionPacketReader r, int at, ref OrionItemAura value, OrionAuraKey type)
         {
             ReadOnlySpan<byte> b;
             switch (type)
@@ -3052,7 +3052,7 @@ namespace Pktgen
             return at + 10;
         }
 
-        private static int ReadCustomGraphic(ref Reader r, int at, ref OrionCustomGraphic value)
+        private static int ReadCustomGraphic(ref OrionPacketReader r, int at, ref OrionCustomGraphic value)
         {
             ReadOnlySpan<byte> b;
             if (r.End - at < 7) return r.Explain(at, "index:2 crc32:4 saveToDisk:1");
@@ -3067,8 +3067,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadPaperdollImage(ref Reader r, int at, ref OrionPaperdollImage value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadPaperdollImage(ref OrionPacketReader r, int at, ref OrionPaperdollImage value)
         {
             ReadOnlySpan<byte> b;
             if (r.End - at < 12) return r.Explain(at, "gump:2 color:2 offsetX:2 offsetY:2 width:2 height:2");
@@ -3082,8 +3082,8 @@ namespace Pktgen
             return at + 12;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadTileRange(ref Reader r, int at, ref OrionTileRange value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadTileRange(ref OrionPacketReader r, int at, ref OrionTileRange value)
         {
             ReadOnlySpan<byte> b;
             if (r.End - at < 4) return r.Explain(at, "start:2 end:2");

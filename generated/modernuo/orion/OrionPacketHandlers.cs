@@ -47,7 +47,7 @@ namespace Pktgen
         // A length of 0 means that the packet states its own.
         private static int LengthOf(int id, NetState state) => 0;
 
-        private static bool Dispatch(NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.Reader r)
+        private static bool Dispatch(NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.OrionPacketReader r)
         {
             switch (header)
             {
@@ -65,12 +65,12 @@ namespace Pktgen
             }
         }
 
-        private static OrionPacketCodec.Header Find(NetState state, ref OrionPacketCodec.Reader r)
+        private static OrionPacketCodec.Header Find(NetState state, ref OrionPacketCodec.OrionPacketReader r)
         {
             return OrionPacketCodec.Find(ref r, OrionPacketSender.Client);
         }
 
-        private static IOrionPacket Read(NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.Reader r)
+        private static IOrionPacket Read(NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.OrionPacketReader r)
         {
             return OrionPacketCodec.Read(ref r, header);
         }

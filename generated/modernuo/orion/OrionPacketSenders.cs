@@ -24,7 +24,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[11]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[11]);
             int size = OrionPacketCodec.WriteFeatures(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Features");
             ns.Send(w.Buffer.Slice(0, size));
@@ -47,7 +47,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[256]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteIgnoreTilesInFilters(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("IgnoreTilesInFilters");
             ns.Send(w.Buffer.Slice(0, size));
@@ -68,7 +68,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[7]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[7]);
             int size = OrionPacketCodec.WriteVersionRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("VersionRequest");
             ns.Send(w.Buffer.Slice(0, size));
@@ -92,7 +92,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[256]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteSeasonTilesControl(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("SeasonTilesControl");
             ns.Send(w.Buffer.Slice(0, size));
@@ -123,7 +123,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[17]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[17]);
             int size = OrionPacketCodec.WriteEarthquake(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Earthquake");
             ns.Send(w.Buffer.Slice(0, size));
@@ -138,7 +138,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[20]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[20]);
             int size = OrionPacketCodec.WriteGameWindowColor(ref w, 0, packet);
             if (size < 0) throw w.Refusal("GameWindowColor");
             ns.Send(w.Buffer.Slice(0, size));
@@ -166,7 +166,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[256]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteFastTextPrint(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("FastTextPrint");
             ns.Send(w.Buffer.Slice(0, size));
@@ -181,7 +181,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[256]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteAddDisplayTimer(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("AddDisplayTimer");
             ns.Send(w.Buffer.Slice(0, size));
@@ -202,7 +202,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[11]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[11]);
             int size = OrionPacketCodec.WriteRemoveDisplayTimer(ref w, 0, packet);
             if (size < 0) throw w.Refusal("RemoveDisplayTimer");
             ns.Send(w.Buffer.Slice(0, size));
@@ -221,7 +221,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[15]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[15]);
             int size = OrionPacketCodec.WriteChangePlayerWalkSpeed(ref w, 0, packet);
             if (size < 0) throw w.Refusal("ChangePlayerWalkSpeed");
             ns.Send(w.Buffer.Slice(0, size));
@@ -240,7 +240,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[256]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteAddItemAura(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("AddItemAura");
             ns.Send(w.Buffer.Slice(0, size));
@@ -263,7 +263,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[256]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteRemoveItemAura(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("RemoveItemAura");
             ns.Send(w.Buffer.Slice(0, size));
@@ -282,7 +282,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[8]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[8]);
             int size = OrionPacketCodec.WriteDoubleClickOnMapNotificationRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("DoubleClickOnMapNotificationRequest");
             ns.Send(w.Buffer.Slice(0, size));
@@ -301,7 +301,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[256]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteAddCustomGraphic(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("AddCustomGraphic");
             ns.Send(w.Buffer.Slice(0, size));
@@ -324,7 +324,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[256]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteRemoveCustomGraphic(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("RemoveCustomGraphic");
             ns.Send(w.Buffer.Slice(0, size));
@@ -346,7 +346,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[11]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[11]);
             int size = OrionPacketCodec.WriteManageOption(ref w, 0, packet);
             if (size < 0) throw w.Refusal("ManageOption");
             ns.Send(w.Buffer.Slice(0, size));
@@ -365,7 +365,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[7]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[7]);
             int size = OrionPacketCodec.WriteSummaryInformationRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SummaryInformationRequest");
             ns.Send(w.Buffer.Slice(0, size));
@@ -388,7 +388,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[13]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[13]);
             int size = OrionPacketCodec.WriteHumanoidAnimationInfo(ref w, 0, packet);
             if (size < 0) throw w.Refusal("HumanoidAnimationInfo");
             ns.Send(w.Buffer.Slice(0, size));
@@ -407,7 +407,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[256]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteSetExtraPaperdollData(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("SetExtraPaperdollData");
             ns.Send(w.Buffer.Slice(0, size));
@@ -426,7 +426,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[13]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[13]);
             int size = OrionPacketCodec.WriteCustomPaperdollGump(ref w, 0, packet);
             if (size < 0) throw w.Refusal("CustomPaperdollGump");
             ns.Send(w.Buffer.Slice(0, size));
@@ -445,7 +445,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[11]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[11]);
             int size = OrionPacketCodec.WriteSetNewTargetSystemSerial(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SetNewTargetSystemSerial");
             ns.Send(w.Buffer.Slice(0, size));
@@ -464,7 +464,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[23]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[23]);
             int size = OrionPacketCodec.WriteAssistantFeatures(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AssistantFeatures");
             ns.Send(w.Buffer.Slice(0, size));
@@ -483,7 +483,7 @@ namespace Pktgen
                 return;
             }
 
-            var w = new OrionPacketCodec.Writer(stackalloc byte[7]);
+            var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[7]);
             int size = OrionPacketCodec.WriteAssistantVersionRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AssistantVersionRequest");
             ns.Send(w.Buffer.Slice(0, size));

@@ -44,7 +44,7 @@ namespace Pktgen
             return state.Mobile != null && !state.Mobile.Deleted;
         }
 
-        private static bool Receive(NetState state, ref OrionPacketCodec.Reader r)
+        private static bool Receive(NetState state, ref OrionPacketCodec.OrionPacketReader r)
         {
             OrionPacketCodec.Header header = Find(state, ref r);
             if (header < 0)
@@ -56,7 +56,7 @@ namespace Pktgen
             return Dispatch(state, header, ref r);
         }
 
-        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.Reader r)
+        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.OrionPacketReader r)
         {
             if (subscribers == null)
             {
@@ -102,7 +102,7 @@ namespace Pktgen
         /// </summary>
         public static bool Receive(NetState state, ReadOnlySpan<byte> packet)
         {
-            var r = new OrionPacketCodec.Reader(packet);
+            var r = new OrionPacketCodec.OrionPacketReader(packet);
             return Receive(state, ref r);
         }
 

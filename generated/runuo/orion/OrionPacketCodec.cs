@@ -14,14 +14,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which its header identifies.</summary>
         public static IOrionPacket Decode(OrionPacketSender sender, byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return Read(ref r, Find(ref r, sender));
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionFeatures packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteFeatures(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Features");
             return w.ToArray(size);
@@ -30,7 +30,7 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionFeatures DecodeFeatures(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             Header header = Identify(ref r, OrionPacketSender.Server, Header.Features_Orion, Header.Features_Legacy, "Features");
             return TakeFeatures(ref r, (OrionFeaturesFrame)(header - Header.Features_Orion));
         }
@@ -38,7 +38,7 @@ namespace Pktgen
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionIgnoreTilesInFilters packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteIgnoreTilesInFilters(ref w, 0, packet);
             if (size < 0) throw w.Refusal("IgnoreTilesInFilters");
             return w.ToArray(size);
@@ -47,7 +47,7 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionIgnoreTilesInFilters DecodeIgnoreTilesInFilters(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             Header header = Identify(ref r, OrionPacketSender.Server, Header.IgnoreTilesInFilters_Orion, Header.IgnoreTilesInFilters_Legacy, "IgnoreTilesInFilters");
             return TakeIgnoreTilesInFilters(ref r, (OrionIgnoreTilesInFiltersFrame)(header - Header.IgnoreTilesInFilters_Orion));
         }
@@ -55,7 +55,7 @@ namespace Pktgen
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionVersionRequest packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteVersionRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("VersionRequest");
             return w.ToArray(size);
@@ -64,7 +64,7 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionVersionRequest DecodeVersionRequest(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             Header header = Identify(ref r, OrionPacketSender.Server, Header.VersionRequest_Orion, Header.VersionRequest_Legacy, "VersionRequest");
             return TakeVersionRequest(ref r, (OrionVersionRequestFrame)(header - Header.VersionRequest_Orion));
         }
@@ -72,7 +72,7 @@ namespace Pktgen
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionVersion packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteVersion(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Version");
             return w.ToArray(size);
@@ -81,7 +81,7 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionVersion DecodeVersion(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             Header header = Identify(ref r, OrionPacketSender.Client, Header.Version_Orion, Header.Version_Legacy, "Version");
             return TakeVersion(ref r, (OrionVersionFrame)(header - Header.Version_Orion));
         }
@@ -89,7 +89,7 @@ namespace Pktgen
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionSeasonTilesControl packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteSeasonTilesControl(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SeasonTilesControl");
             return w.ToArray(size);
@@ -98,14 +98,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSeasonTilesControl DecodeSeasonTilesControl(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeSeasonTilesControl(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionEarthquake packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteEarthquake(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Earthquake");
             return w.ToArray(size);
@@ -114,14 +114,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionEarthquake DecodeEarthquake(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeEarthquake(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionGameWindowColor packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteGameWindowColor(ref w, 0, packet);
             if (size < 0) throw w.Refusal("GameWindowColor");
             return w.ToArray(size);
@@ -130,14 +130,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionGameWindowColor DecodeGameWindowColor(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeGameWindowColor(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionFastTextPrint packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteFastTextPrint(ref w, 0, packet);
             if (size < 0) throw w.Refusal("FastTextPrint");
             return w.ToArray(size);
@@ -146,14 +146,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionFastTextPrint DecodeFastTextPrint(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeFastTextPrint(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionAddDisplayTimer packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteAddDisplayTimer(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AddDisplayTimer");
             return w.ToArray(size);
@@ -162,14 +162,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAddDisplayTimer DecodeAddDisplayTimer(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeAddDisplayTimer(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionRemoveDisplayTimer packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteRemoveDisplayTimer(ref w, 0, packet);
             if (size < 0) throw w.Refusal("RemoveDisplayTimer");
             return w.ToArray(size);
@@ -178,14 +178,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionRemoveDisplayTimer DecodeRemoveDisplayTimer(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeRemoveDisplayTimer(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionChangePlayerWalkSpeed packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteChangePlayerWalkSpeed(ref w, 0, packet);
             if (size < 0) throw w.Refusal("ChangePlayerWalkSpeed");
             return w.ToArray(size);
@@ -194,14 +194,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionChangePlayerWalkSpeed DecodeChangePlayerWalkSpeed(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeChangePlayerWalkSpeed(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionAddItemAura packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteAddItemAura(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AddItemAura");
             return w.ToArray(size);
@@ -210,14 +210,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAddItemAura DecodeAddItemAura(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeAddItemAura(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionRemoveItemAura packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteRemoveItemAura(ref w, 0, packet);
             if (size < 0) throw w.Refusal("RemoveItemAura");
             return w.ToArray(size);
@@ -226,14 +226,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionRemoveItemAura DecodeRemoveItemAura(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeRemoveItemAura(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionDoubleClickOnMapNotificationRequest packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteDoubleClickOnMapNotificationRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("DoubleClickOnMapNotificationRequest");
             return w.ToArray(size);
@@ -242,14 +242,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionDoubleClickOnMapNotificationRequest DecodeDoubleClickOnMapNotificationRequest(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeDoubleClickOnMapNotificationRequest(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionDoubleClickOnMapNotification packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteDoubleClickOnMapNotification(ref w, 0, packet);
             if (size < 0) throw w.Refusal("DoubleClickOnMapNotification");
             return w.ToArray(size);
@@ -258,14 +258,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionDoubleClickOnMapNotification DecodeDoubleClickOnMapNotification(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeDoubleClickOnMapNotification(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionAddCustomGraphic packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteAddCustomGraphic(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AddCustomGraphic");
             return w.ToArray(size);
@@ -274,14 +274,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAddCustomGraphic DecodeAddCustomGraphic(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeAddCustomGraphic(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionRemoveCustomGraphic packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteRemoveCustomGraphic(ref w, 0, packet);
             if (size < 0) throw w.Refusal("RemoveCustomGraphic");
             return w.ToArray(size);
@@ -290,14 +290,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionRemoveCustomGraphic DecodeRemoveCustomGraphic(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeRemoveCustomGraphic(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionManageOption packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteManageOption(ref w, 0, packet);
             if (size < 0) throw w.Refusal("ManageOption");
             return w.ToArray(size);
@@ -306,14 +306,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionManageOption DecodeManageOption(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeManageOption(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionSummaryInformationRequest packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteSummaryInformationRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SummaryInformationRequest");
             return w.ToArray(size);
@@ -322,14 +322,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSummaryInformationRequest DecodeSummaryInformationRequest(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeSummaryInformationRequest(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionSummaryInformation packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteSummaryInformation(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SummaryInformation");
             return w.ToArray(size);
@@ -338,14 +338,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSummaryInformation DecodeSummaryInformation(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeSummaryInformation(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionHumanoidAnimationInfo packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteHumanoidAnimationInfo(ref w, 0, packet);
             if (size < 0) throw w.Refusal("HumanoidAnimationInfo");
             return w.ToArray(size);
@@ -354,14 +354,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionHumanoidAnimationInfo DecodeHumanoidAnimationInfo(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeHumanoidAnimationInfo(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionSetExtraPaperdollData packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteSetExtraPaperdollData(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SetExtraPaperdollData");
             return w.ToArray(size);
@@ -370,14 +370,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSetExtraPaperdollData DecodeSetExtraPaperdollData(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeSetExtraPaperdollData(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionCustomPaperdollGump packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteCustomPaperdollGump(ref w, 0, packet);
             if (size < 0) throw w.Refusal("CustomPaperdollGump");
             return w.ToArray(size);
@@ -386,14 +386,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionCustomPaperdollGump DecodeCustomPaperdollGump(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeCustomPaperdollGump(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionSetNewTargetSystemSerial packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteSetNewTargetSystemSerial(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SetNewTargetSystemSerial");
             return w.ToArray(size);
@@ -402,14 +402,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionSetNewTargetSystemSerial DecodeSetNewTargetSystemSerial(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeSetNewTargetSystemSerial(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionAssistantFeatures packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteAssistantFeatures(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AssistantFeatures");
             return w.ToArray(size);
@@ -418,14 +418,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAssistantFeatures DecodeAssistantFeatures(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeAssistantFeatures(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionAssistantVersionRequest packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteAssistantVersionRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AssistantVersionRequest");
             return w.ToArray(size);
@@ -434,14 +434,14 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAssistantVersionRequest DecodeAssistantVersionRequest(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeAssistantVersionRequest(ref r);
         }
 
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(OrionAssistantVersion packet)
         {
-            var w = Writer.OfThread();
+            var w = OrionPacketWriter.OfThread();
             int size = WriteAssistantVersion(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AssistantVersion");
             return w.ToArray(size);
@@ -450,7 +450,7 @@ namespace Pktgen
         /// <summary>Reads one whole packet, which must be this one.</summary>
         public static OrionAssistantVersion DecodeAssistantVersion(byte[] bytes)
         {
-            var r = new Reader(bytes);
+            var r = new OrionPacketReader(bytes);
             return TakeAssistantVersion(ref r);
         }
 
@@ -491,12 +491,12 @@ namespace Pktgen
             AssistantVersion,
         }
 
-        internal static Header Find(ref Reader r, OrionPacketSender sender)
+        internal static Header Find(ref OrionPacketReader r, OrionPacketSender sender)
         {
             return sender == OrionPacketSender.Server ? FindFromServer(ref r) : FindFromClient(ref r);
         }
 
-        private static Header FindFromServer(ref Reader r)
+        private static Header FindFromServer(ref OrionPacketReader r)
         {
             if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
             switch (r.Data[0])
@@ -559,7 +559,7 @@ namespace Pktgen
             return (Header)r.Unknown().At(0, "id");
         }
 
-        private static Header FindFromClient(ref Reader r)
+        private static Header FindFromClient(ref OrionPacketReader r)
         {
             if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
             switch (r.Data[0])
@@ -601,7 +601,7 @@ namespace Pktgen
             return (Header)r.Unknown().At(0, "id");
         }
 
-        internal static IOrionPacket Read(ref Reader r, Header header)
+        internal static IOrionPacket Read(ref OrionPacketReader r, Header header)
         {
             switch (header)
             {
@@ -640,8 +640,8 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteFeatures(ref Writer w, int at, OrionFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteFeatures(ref OrionPacketWriter w, int at, OrionFeatures value)
         {
             byte[] b;
             value = value ?? new OrionFeatures();
@@ -669,7 +669,7 @@ namespace Pktgen
             }
         }
 
-        private static int BlameOpcode(ref Reader r, Header header)
+        private static int BlameOpcode(ref OrionPacketReader r, Header header)
         {
             switch (header)
             {
@@ -711,15 +711,15 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionFeatures TakeFeatures(ref Reader r, OrionFeaturesFrame frame)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionFeatures TakeFeatures(ref OrionPacketReader r, OrionFeaturesFrame frame)
         {
             var value = new OrionFeatures { Frame = frame };
             if (ReadFeatures(ref r, 0, value) < 0) throw r.Fault.ToException("Features");
             return value;
         }
 
-        internal static int WriteIgnoreTilesInFilters(ref Writer w, int at, OrionIgnoreTilesInFilters value)
+        internal static int WriteIgnoreTilesInFilters(ref OrionPacketWriter w, int at, OrionIgnoreTilesInFilters value)
         {
             byte[] b;
             int start = at;
@@ -758,16 +758,16 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionIgnoreTilesInFilters TakeIgnoreTilesInFilters(ref Reader r, OrionIgnoreTilesInFiltersFrame frame)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionIgnoreTilesInFilters TakeIgnoreTilesInFilters(ref OrionPacketReader r, OrionIgnoreTilesInFiltersFrame frame)
         {
             var value = new OrionIgnoreTilesInFilters { Frame = frame };
             if (ReadIgnoreTilesInFilters(ref r, 0, value) < 0) throw r.Fault.ToException("IgnoreTilesInFilters");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteVersionRequest(ref Writer w, int at, OrionVersionRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteVersionRequest(ref OrionPacketWriter w, int at, OrionVersionRequest value)
         {
             byte[] b;
             value = value ?? new OrionVersionRequest();
@@ -789,16 +789,16 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionVersionRequest TakeVersionRequest(ref Reader r, OrionVersionRequestFrame frame)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionVersionRequest TakeVersionRequest(ref OrionPacketReader r, OrionVersionRequestFrame frame)
         {
             var value = new OrionVersionRequest { Frame = frame };
             if (ReadVersionRequest(ref r, 0, value) < 0) throw r.Fault.ToException("VersionRequest");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteVersion(ref Writer w, int at, OrionVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteVersion(ref OrionPacketWriter w, int at, OrionVersion value)
         {
             byte[] b;
             value = value ?? new OrionVersion();
@@ -826,15 +826,15 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionVersion TakeVersion(ref Reader r, OrionVersionFrame frame)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionVersion TakeVersion(ref OrionPacketReader r, OrionVersionFrame frame)
         {
             var value = new OrionVersion { Frame = frame };
             if (ReadVersion(ref r, 0, value) < 0) throw r.Fault.ToException("Version");
             return value;
         }
 
-        internal static int WriteSeasonTilesControl(ref Writer w, int at, OrionSeasonTilesControl value)
+        internal static int WriteSeasonTilesControl(ref OrionPacketWriter w, int at, OrionSeasonTilesControl value)
         {
             byte[] b;
             int start = at;
@@ -872,16 +872,16 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionSeasonTilesControl TakeSeasonTilesControl(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionSeasonTilesControl TakeSeasonTilesControl(ref OrionPacketReader r)
         {
             var value = new OrionSeasonTilesControl();
             if (ReadSeasonTilesControl(ref r, 0, value) < 0) throw r.Fault.ToException("SeasonTilesControl");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteEarthquake(ref Writer w, int at, OrionEarthquake value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteEarthquake(ref OrionPacketWriter w, int at, OrionEarthquake value)
         {
             byte[] b;
             value = value ?? new OrionEarthquake();
@@ -898,16 +898,16 @@ namespace Pktgen
             return at + 17;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionEarthquake TakeEarthquake(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionEarthquake TakeEarthquake(ref OrionPacketReader r)
         {
             var value = new OrionEarthquake();
             if (ReadEarthquake(ref r, 0, value) < 0) throw r.Fault.ToException("Earthquake");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteGameWindowColor(ref Writer w, int at, OrionGameWindowColor value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteGameWindowColor(ref OrionPacketWriter w, int at, OrionGameWindowColor value)
         {
             byte[] b;
             int start = at;
@@ -988,15 +988,15 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionGameWindowColor TakeGameWindowColor(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionGameWindowColor TakeGameWindowColor(ref OrionPacketReader r)
         {
             var value = new OrionGameWindowColor();
             if (ReadGameWindowColor(ref r, 0, value) < 0) throw r.Fault.ToException("GameWindowColor");
             return value;
         }
 
-        internal static int WriteFastTextPrint(ref Writer w, int at, OrionFastTextPrint value)
+        internal static int WriteFastTextPrint(ref OrionPacketWriter w, int at, OrionFastTextPrint value)
         {
             byte[] b;
             int start = at;
@@ -1044,15 +1044,15 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionFastTextPrint TakeFastTextPrint(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionFastTextPrint TakeFastTextPrint(ref OrionPacketReader r)
         {
             var value = new OrionFastTextPrint();
             if (ReadFastTextPrint(ref r, 0, value) < 0) throw r.Fault.ToException("FastTextPrint");
             return value;
         }
 
-        internal static int WriteAddDisplayTimer(ref Writer w, int at, OrionAddDisplayTimer value)
+        internal static int WriteAddDisplayTimer(ref OrionPacketWriter w, int at, OrionAddDisplayTimer value)
         {
             byte[] b;
             int start = at;
@@ -1165,16 +1165,16 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionAddDisplayTimer TakeAddDisplayTimer(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionAddDisplayTimer TakeAddDisplayTimer(ref OrionPacketReader r)
         {
             var value = new OrionAddDisplayTimer();
             if (ReadAddDisplayTimer(ref r, 0, value) < 0) throw r.Fault.ToException("AddDisplayTimer");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteRemoveDisplayTimer(ref Writer w, int at, OrionRemoveDisplayTimer value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteRemoveDisplayTimer(ref OrionPacketWriter w, int at, OrionRemoveDisplayTimer value)
         {
             byte[] b;
             value = value ?? new OrionRemoveDisplayTimer();
@@ -1186,16 +1186,16 @@ namespace Pktgen
             return at + 11;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionRemoveDisplayTimer TakeRemoveDisplayTimer(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionRemoveDisplayTimer TakeRemoveDisplayTimer(ref OrionPacketReader r)
         {
             var value = new OrionRemoveDisplayTimer();
             if (ReadRemoveDisplayTimer(ref r, 0, value) < 0) throw r.Fault.ToException("RemoveDisplayTimer");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteChangePlayerWalkSpeed(ref Writer w, int at, OrionChangePlayerWalkSpeed value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteChangePlayerWalkSpeed(ref OrionPacketWriter w, int at, OrionChangePlayerWalkSpeed value)
         {
             byte[] b;
             value = value ?? new OrionChangePlayerWalkSpeed();
@@ -1210,15 +1210,15 @@ namespace Pktgen
             return at + 15;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionChangePlayerWalkSpeed TakeChangePlayerWalkSpeed(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionChangePlayerWalkSpeed TakeChangePlayerWalkSpeed(ref OrionPacketReader r)
         {
             var value = new OrionChangePlayerWalkSpeed();
             if (ReadChangePlayerWalkSpeed(ref r, 0, value) < 0) throw r.Fault.ToException("ChangePlayerWalkSpeed");
             return value;
         }
 
-        internal static int WriteAddItemAura(ref Writer w, int at, OrionAddItemAura value)
+        internal static int WriteAddItemAura(ref OrionPacketWriter w, int at, OrionAddItemAura value)
         {
             byte[] b;
             int start = at;
@@ -1264,15 +1264,15 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionAddItemAura TakeAddItemAura(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionAddItemAura TakeAddItemAura(ref OrionPacketReader r)
         {
             var value = new OrionAddItemAura();
             if (ReadAddItemAura(ref r, 0, value) < 0) throw r.Fault.ToException("AddItemAura");
             return value;
         }
 
-        internal static int WriteRemoveItemAura(ref Writer w, int at, OrionRemoveItemAura value)
+        internal static int WriteRemoveItemAura(ref OrionPacketWriter w, int at, OrionRemoveItemAura value)
         {
             byte[] b;
             int start = at;
@@ -1353,16 +1353,16 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionRemoveItemAura TakeRemoveItemAura(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionRemoveItemAura TakeRemoveItemAura(ref OrionPacketReader r)
         {
             var value = new OrionRemoveItemAura();
             if (ReadRemoveItemAura(ref r, 0, value) < 0) throw r.Fault.ToException("RemoveItemAura");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteDoubleClickOnMapNotificationRequest(ref Writer w, int at, OrionDoubleClickOnMapNotificationRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteDoubleClickOnMapNotificationRequest(ref OrionPacketWriter w, int at, OrionDoubleClickOnMapNotificationRequest value)
         {
             byte[] b;
             value = value ?? new OrionDoubleClickOnMapNotificationRequest();
@@ -1374,16 +1374,16 @@ namespace Pktgen
             return at + 8;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionDoubleClickOnMapNotificationRequest TakeDoubleClickOnMapNotificationRequest(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionDoubleClickOnMapNotificationRequest TakeDoubleClickOnMapNotificationRequest(ref OrionPacketReader r)
         {
             var value = new OrionDoubleClickOnMapNotificationRequest();
             if (ReadDoubleClickOnMapNotificationRequest(ref r, 0, value) < 0) throw r.Fault.ToException("DoubleClickOnMapNotificationRequest");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteDoubleClickOnMapNotification(ref Writer w, int at, OrionDoubleClickOnMapNotification value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteDoubleClickOnMapNotification(ref OrionPacketWriter w, int at, OrionDoubleClickOnMapNotification value)
         {
             byte[] b;
             value = value ?? new OrionDoubleClickOnMapNotification();
@@ -1398,15 +1398,15 @@ namespace Pktgen
             return at + 14;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionDoubleClickOnMapNotification TakeDoubleClickOnMapNotification(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionDoubleClickOnMapNotification TakeDoubleClickOnMapNotification(ref OrionPacketReader r)
         {
             var value = new OrionDoubleClickOnMapNotification();
             if (ReadDoubleClickOnMapNotification(ref r, 0, value) < 0) throw r.Fault.ToException("DoubleClickOnMapNotification");
             return value;
         }
 
-        internal static int WriteAddCustomGraphic(ref Writer w, int at, OrionAddCustomGraphic value)
+        internal static int WriteAddCustomGraphic(ref OrionPacketWriter w, int at, OrionAddCustomGraphic value)
         {
             byte[] b;
             int start = at;
@@ -1433,15 +1433,15 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionAddCustomGraphic TakeAddCustomGraphic(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionAddCustomGraphic TakeAddCustomGraphic(ref OrionPacketReader r)
         {
             var value = new OrionAddCustomGraphic();
             if (ReadAddCustomGraphic(ref r, 0, value) < 0) throw r.Fault.ToException("AddCustomGraphic");
             return value;
         }
 
-        internal static int WriteRemoveCustomGraphic(ref Writer w, int at, OrionRemoveCustomGraphic value)
+        internal static int WriteRemoveCustomGraphic(ref OrionPacketWriter w, int at, OrionRemoveCustomGraphic value)
         {
             byte[] b;
             int start = at;
@@ -1492,16 +1492,16 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionRemoveCustomGraphic TakeRemoveCustomGraphic(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionRemoveCustomGraphic TakeRemoveCustomGraphic(ref OrionPacketReader r)
         {
             var value = new OrionRemoveCustomGraphic();
             if (ReadRemoveCustomGraphic(ref r, 0, value) < 0) throw r.Fault.ToException("RemoveCustomGraphic");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteManageOption(ref Writer w, int at, OrionManageOption value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteManageOption(ref OrionPacketWriter w, int at, OrionManageOption value)
         {
             byte[] b;
             value = value ?? new OrionManageOption();
@@ -1514,16 +1514,16 @@ namespace Pktgen
             return at + 11;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionManageOption TakeManageOption(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionManageOption TakeManageOption(ref OrionPacketReader r)
         {
             var value = new OrionManageOption();
             if (ReadManageOption(ref r, 0, value) < 0) throw r.Fault.ToException("ManageOption");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteSummaryInformationRequest(ref Writer w, int at, OrionSummaryInformationRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteSummaryInformationRequest(ref OrionPacketWriter w, int at, OrionSummaryInformationRequest value)
         {
             byte[] b;
             b = w.Run(at, 7);
@@ -1533,15 +1533,15 @@ namespace Pktgen
             return at + 7;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionSummaryInformationRequest TakeSummaryInformationRequest(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionSummaryInformationRequest TakeSummaryInformationRequest(ref OrionPacketReader r)
         {
             var value = new OrionSummaryInformationRequest();
             if (ReadSummaryInformationRequest(ref r, 0, value) < 0) throw r.Fault.ToException("SummaryInformationRequest");
             return value;
         }
 
-        internal static int WriteSummaryInformation(ref Writer w, int at, OrionSummaryInformation value)
+        internal static int WriteSummaryInformation(ref OrionPacketWriter w, int at, OrionSummaryInformation value)
         {
             byte[] b;
             int start = at;
@@ -1564,16 +1564,16 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionSummaryInformation TakeSummaryInformation(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionSummaryInformation TakeSummaryInformation(ref OrionPacketReader r)
         {
             var value = new OrionSummaryInformation();
             if (ReadSummaryInformation(ref r, 0, value) < 0) throw r.Fault.ToException("SummaryInformation");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteHumanoidAnimationInfo(ref Writer w, int at, OrionHumanoidAnimationInfo value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteHumanoidAnimationInfo(ref OrionPacketWriter w, int at, OrionHumanoidAnimationInfo value)
         {
             byte[] b;
             value = value ?? new OrionHumanoidAnimationInfo();
@@ -1587,15 +1587,15 @@ namespace Pktgen
             return at + 13;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionHumanoidAnimationInfo TakeHumanoidAnimationInfo(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionHumanoidAnimationInfo TakeHumanoidAnimationInfo(ref OrionPacketReader r)
         {
             var value = new OrionHumanoidAnimationInfo();
             if (ReadHumanoidAnimationInfo(ref r, 0, value) < 0) throw r.Fault.ToException("HumanoidAnimationInfo");
             return value;
         }
 
-        internal static int WriteSetExtraPaperdollData(ref Writer w, int at, OrionSetExtraPaperdollData value)
+        internal static int WriteSetExtraPaperdollData(ref OrionPacketWriter w, int at, OrionSetExtraPaperdollData value)
         {
             byte[] b;
             int start = at;
@@ -1631,16 +1631,16 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionSetExtraPaperdollData TakeSetExtraPaperdollData(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionSetExtraPaperdollData TakeSetExtraPaperdollData(ref OrionPacketReader r)
         {
             var value = new OrionSetExtraPaperdollData();
             if (ReadSetExtraPaperdollData(ref r, 0, value) < 0) throw r.Fault.ToException("SetExtraPaperdollData");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteCustomPaperdollGump(ref Writer w, int at, OrionCustomPaperdollGump value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteCustomPaperdollGump(ref OrionPacketWriter w, int at, OrionCustomPaperdollGump value)
         {
             byte[] b;
             value = value ?? new OrionCustomPaperdollGump();
@@ -1653,16 +1653,16 @@ namespace Pktgen
             return at + 13;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionCustomPaperdollGump TakeCustomPaperdollGump(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionCustomPaperdollGump TakeCustomPaperdollGump(ref OrionPacketReader r)
         {
             var value = new OrionCustomPaperdollGump();
             if (ReadCustomPaperdollGump(ref r, 0, value) < 0) throw r.Fault.ToException("CustomPaperdollGump");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteSetNewTargetSystemSerial(ref Writer w, int at, OrionSetNewTargetSystemSerial value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteSetNewTargetSystemSerial(ref OrionPacketWriter w, int at, OrionSetNewTargetSystemSerial value)
         {
             byte[] b;
             value = value ?? new OrionSetNewTargetSystemSerial();
@@ -1674,16 +1674,16 @@ namespace Pktgen
             return at + 11;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionSetNewTargetSystemSerial TakeSetNewTargetSystemSerial(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionSetNewTargetSystemSerial TakeSetNewTargetSystemSerial(ref OrionPacketReader r)
         {
             var value = new OrionSetNewTargetSystemSerial();
             if (ReadSetNewTargetSystemSerial(ref r, 0, value) < 0) throw r.Fault.ToException("SetNewTargetSystemSerial");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteAssistantFeatures(ref Writer w, int at, OrionAssistantFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteAssistantFeatures(ref OrionPacketWriter w, int at, OrionAssistantFeatures value)
         {
             byte[] b;
             value = value ?? new OrionAssistantFeatures();
@@ -1696,16 +1696,16 @@ namespace Pktgen
             return at + 23;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionAssistantFeatures TakeAssistantFeatures(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionAssistantFeatures TakeAssistantFeatures(ref OrionPacketReader r)
         {
             var value = new OrionAssistantFeatures();
             if (ReadAssistantFeatures(ref r, 0, value) < 0) throw r.Fault.ToException("AssistantFeatures");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteAssistantVersionRequest(ref Writer w, int at, OrionAssistantVersionRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteAssistantVersionRequest(ref OrionPacketWriter w, int at, OrionAssistantVersionRequest value)
         {
             byte[] b;
             b = w.Run(at, 7);
@@ -1715,16 +1715,16 @@ namespace Pktgen
             return at + 7;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionAssistantVersionRequest TakeAssistantVersionRequest(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionAssistantVersionRequest TakeAssistantVersionRequest(ref OrionPacketReader r)
         {
             var value = new OrionAssistantVersionRequest();
             if (ReadAssistantVersionRequest(ref r, 0, value) < 0) throw r.Fault.ToException("AssistantVersionRequest");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        internal static int WriteAssistantVersion(ref Writer w, int at, OrionAssistantVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteAssistantVersion(ref OrionPacketWriter w, int at, OrionAssistantVersion value)
         {
             byte[] b;
             value = value ?? new OrionAssistantVersion();
@@ -1739,16 +1739,16 @@ namespace Pktgen
             return at + 11;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static OrionAssistantVersion TakeAssistantVersion(ref Reader r)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static OrionAssistantVersion TakeAssistantVersion(ref OrionPacketReader r)
         {
             var value = new OrionAssistantVersion();
             if (ReadAssistantVersion(ref r, 0, value) < 0) throw r.Fault.ToException("AssistantVersion");
             return value;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WriteFeatures_Body(ref Writer w, int at, OrionFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteFeatures_Body(ref OrionPacketWriter w, int at, OrionFeatures value)
         {
             byte[] b;
             value = value ?? new OrionFeatures();
@@ -1757,8 +1757,8 @@ namespace Pktgen
             return at + 4;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadFeatures(ref Reader r, int at, OrionFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadFeatures(ref OrionPacketReader r, int at, OrionFeatures value)
         {
             byte[] b;
             int start = at;
@@ -1799,7 +1799,7 @@ namespace Pktgen
             }
         }
 
-        private static int WriteIgnoreTilesInFilters_Body(ref Writer w, int at, OrionIgnoreTilesInFilters value)
+        private static int WriteIgnoreTilesInFilters_Body(ref OrionPacketWriter w, int at, OrionIgnoreTilesInFilters value)
         {
             byte[] b;
             value = value ?? new OrionIgnoreTilesInFilters();
@@ -1847,7 +1847,7 @@ namespace Pktgen
             return at;
         }
 
-        private static int ReadIgnoreTilesInFilters(ref Reader r, int at, OrionIgnoreTilesInFilters value)
+        private static int ReadIgnoreTilesInFilters(ref OrionPacketReader r, int at, OrionIgnoreTilesInFilters value)
         {
             byte[] b;
             int start = at;
@@ -1888,8 +1888,8 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadVersionRequest(ref Reader r, int at, OrionVersionRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadVersionRequest(ref OrionPacketReader r, int at, OrionVersionRequest value)
         {
             byte[] b;
             int start = at;
@@ -1930,8 +1930,8 @@ namespace Pktgen
             }
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WriteVersion_Body(ref Writer w, int at, OrionVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteVersion_Body(ref OrionPacketWriter w, int at, OrionVersion value)
         {
             byte[] b;
             value = value ?? new OrionVersion();
@@ -1943,8 +1943,8 @@ namespace Pktgen
             return at + 4;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadVersion(ref Reader r, int at, OrionVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadVersion(ref OrionPacketReader r, int at, OrionVersion value)
         {
             byte[] b;
             int start = at;
@@ -2002,8 +2002,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WriteTileReplacement(ref Writer w, int at, OrionTileReplacement value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteTileReplacement(ref OrionPacketWriter w, int at, OrionTileReplacement value)
         {
             byte[] b;
             value = value ?? new OrionTileReplacement();
@@ -2013,7 +2013,7 @@ namespace Pktgen
             return at + 4;
         }
 
-        private static int ReadSeasonTilesControl(ref Reader r, int at, OrionSeasonTilesControl value)
+        private static int ReadSeasonTilesControl(ref OrionPacketReader r, int at, OrionSeasonTilesControl value)
         {
             byte[] b;
             int start = at;
@@ -2046,8 +2046,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadEarthquake(ref Reader r, int at, OrionEarthquake value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadEarthquake(ref OrionPacketReader r, int at, OrionEarthquake value)
         {
             byte[] b;
             int start = at;
@@ -2073,8 +2073,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadGameWindowColor(ref Reader r, int at, OrionGameWindowColor value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadGameWindowColor(ref OrionPacketReader r, int at, OrionGameWindowColor value)
         {
             byte[] b;
             int start = at;
@@ -2144,7 +2144,7 @@ namespace Pktgen
             return at;
         }
 
-        private static int ReadFastTextPrint(ref Reader r, int at, OrionFastTextPrint value)
+        private static int ReadFastTextPrint(ref OrionPacketReader r, int at, OrionFastTextPrint value)
         {
             byte[] b;
             int start = at;
@@ -2212,8 +2212,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WriteColorStage(ref Writer w, int at, OrionColorStage value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteColorStage(ref OrionPacketWriter w, int at, OrionColorStage value)
         {
             byte[] b;
             value = value ?? new OrionColorStage();
@@ -2226,7 +2226,7 @@ namespace Pktgen
             return at + 9;
         }
 
-        private static int ReadAddDisplayTimer(ref Reader r, int at, OrionAddDisplayTimer value)
+        private static int ReadAddDisplayTimer(ref OrionPacketReader r, int at, OrionAddDisplayTimer value)
         {
             byte[] b;
             int start = at;
@@ -2324,8 +2324,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadRemoveDisplayTimer(ref Reader r, int at, OrionRemoveDisplayTimer value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadRemoveDisplayTimer(ref OrionPacketReader r, int at, OrionRemoveDisplayTimer value)
         {
             byte[] b;
             int start = at;
@@ -2347,8 +2347,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadChangePlayerWalkSpeed(ref Reader r, int at, OrionChangePlayerWalkSpeed value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadChangePlayerWalkSpeed(ref OrionPacketReader r, int at, OrionChangePlayerWalkSpeed value)
         {
             byte[] b;
             int start = at;
@@ -2413,8 +2413,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WriteItemAura(ref Writer w, int at, OrionItemAura value, OrionAuraKey type)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteItemAura(ref OrionPacketWriter w, int at, OrionItemAura value, OrionAuraKey type)
         {
             byte[] b;
             value = value ?? new OrionItemAura();
@@ -2447,7 +2447,7 @@ namespace Pktgen
             return at + 10;
         }
 
-        private static int ReadAddItemAura(ref Reader r, int at, OrionAddItemAura value)
+        private static int ReadAddItemAura(ref OrionPacketReader r, int at, OrionAddItemAura value)
         {
             byte[] b;
             int start = at;
@@ -2519,7 +2519,7 @@ namespace Pktgen
             return at;
         }
 
-        private static int ReadRemoveItemAura(ref Reader r, int at, OrionRemoveItemAura value)
+        private static int ReadRemoveItemAura(ref OrionPacketReader r, int at, OrionRemoveItemAura value)
         {
             byte[] b;
             int start = at;
@@ -2586,8 +2586,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadDoubleClickOnMapNotificationRequest(ref Reader r, int at, OrionDoubleClickOnMapNotificationRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadDoubleClickOnMapNotificationRequest(ref OrionPacketReader r, int at, OrionDoubleClickOnMapNotificationRequest value)
         {
             byte[] b;
             int start = at;
@@ -2609,8 +2609,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadDoubleClickOnMapNotification(ref Reader r, int at, OrionDoubleClickOnMapNotification value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadDoubleClickOnMapNotification(ref OrionPacketReader r, int at, OrionDoubleClickOnMapNotification value)
         {
             byte[] b;
             int start = at;
@@ -2635,7 +2635,7 @@ namespace Pktgen
             return at;
         }
 
-        private static int WriteCustomGraphic(ref Writer w, int at, OrionCustomGraphic value)
+        private static int WriteCustomGraphic(ref OrionPacketWriter w, int at, OrionCustomGraphic value)
         {
             byte[] b;
             value = value ?? new OrionCustomGraphic();
@@ -2651,7 +2651,7 @@ namespace Pktgen
             return at + 2;
         }
 
-        private static int ReadAddCustomGraphic(ref Reader r, int at, OrionAddCustomGraphic value)
+        private static int ReadAddCustomGraphic(ref OrionPacketReader r, int at, OrionAddCustomGraphic value)
         {
             byte[] b;
             int start = at;
@@ -2682,7 +2682,7 @@ namespace Pktgen
             return at;
         }
 
-        private static int ReadRemoveCustomGraphic(ref Reader r, int at, OrionRemoveCustomGraphic value)
+        private static int ReadRemoveCustomGraphic(ref OrionPacketReader r, int at, OrionRemoveCustomGraphic value)
         {
             byte[] b;
             int start = at;
@@ -2716,8 +2716,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadManageOption(ref Reader r, int at, OrionManageOption value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadManageOption(ref OrionPacketReader r, int at, OrionManageOption value)
         {
             byte[] b;
             int start = at;
@@ -2740,8 +2740,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadSummaryInformationRequest(ref Reader r, int at, OrionSummaryInformationRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadSummaryInformationRequest(ref OrionPacketReader r, int at, OrionSummaryInformationRequest value)
         {
             byte[] b;
             int start = at;
@@ -2758,7 +2758,7 @@ namespace Pktgen
             return at;
         }
 
-        private static int ReadSummaryInformation(ref Reader r, int at, OrionSummaryInformation value)
+        private static int ReadSummaryInformation(ref OrionPacketReader r, int at, OrionSummaryInformation value)
         {
             byte[] b;
             int start = at;
@@ -2779,8 +2779,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadHumanoidAnimationInfo(ref Reader r, int at, OrionHumanoidAnimationInfo value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadHumanoidAnimationInfo(ref OrionPacketReader r, int at, OrionHumanoidAnimationInfo value)
         {
             byte[] b;
             int start = at;
@@ -2825,8 +2825,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WritePaperdollImage(ref Writer w, int at, OrionPaperdollImage value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WritePaperdollImage(ref OrionPacketWriter w, int at, OrionPaperdollImage value)
         {
             byte[] b;
             value = value ?? new OrionPaperdollImage();
@@ -2840,7 +2840,7 @@ namespace Pktgen
             return at + 12;
         }
 
-        private static int ReadSetExtraPaperdollData(ref Reader r, int at, OrionSetExtraPaperdollData value)
+        private static int ReadSetExtraPaperdollData(ref OrionPacketReader r, int at, OrionSetExtraPaperdollData value)
         {
             byte[] b;
             int start = at;
@@ -2871,8 +2871,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadCustomPaperdollGump(ref Reader r, int at, OrionCustomPaperdollGump value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadCustomPaperdollGump(ref OrionPacketReader r, int at, OrionCustomPaperdollGump value)
         {
             byte[] b;
             int start = at;
@@ -2895,8 +2895,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadSetNewTargetSystemSerial(ref Reader r, int at, OrionSetNewTargetSystemSerial value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadSetNewTargetSystemSerial(ref OrionPacketReader r, int at, OrionSetNewTargetSystemSerial value)
         {
             byte[] b;
             int start = at;
@@ -2918,8 +2918,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadAssistantFeatures(ref Reader r, int at, OrionAssistantFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadAssistantFeatures(ref OrionPacketReader r, int at, OrionAssistantFeatures value)
         {
             byte[] b;
             int start = at;
@@ -2942,8 +2942,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadAssistantVersionRequest(ref Reader r, int at, OrionAssistantVersionRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadAssistantVersionRequest(ref OrionPacketReader r, int at, OrionAssistantVersionRequest value)
         {
             byte[] b;
             int start = at;
@@ -2960,8 +2960,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadAssistantVersion(ref Reader r, int at, OrionAssistantVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadAssistantVersion(ref OrionPacketReader r, int at, OrionAssistantVersion value)
         {
             byte[] b;
             int start = at;
@@ -2986,8 +2986,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadFeatures_Body(ref Reader r, int at, OrionFeatures value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadFeatures_Body(ref OrionPacketReader r, int at, OrionFeatures value)
         {
             byte[] b;
             if (r.End - at < 4) return r.Explain(at, "flags:4");
@@ -3013,8 +3013,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int WriteTileRange(ref Writer w, int at, OrionTileRange value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteTileRange(ref OrionPacketWriter w, int at, OrionTileRange value)
         {
             byte[] b;
             value = value ?? new OrionTileRange();
@@ -3024,7 +3024,7 @@ namespace Pktgen
             return at + 4;
         }
 
-        private static int ReadIgnoreTilesInFilters_Body(ref Reader r, int at, OrionIgnoreTilesInFilters value)
+        private static int ReadIgnoreTilesInFilters_Body(ref OrionPacketReader r, int at, OrionIgnoreTilesInFilters value)
         {
             byte[] b;
             if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
@@ -3058,14 +3058,14 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadVersionRequest_Body(ref Reader r, int at, OrionVersionRequest value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadVersionRequest_Body(ref OrionPacketReader r, int at, OrionVersionRequest value)
         {
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadVersion_Body(ref Reader r, int at, OrionVersion value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadVersion_Body(ref OrionPacketReader r, int at, OrionVersion value)
         {
             byte[] b;
             if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
@@ -3077,8 +3077,8 @@ namespace Pktgen
             return at + 4;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadTileReplacement(ref Reader r, int at, OrionTileReplacement value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadTileReplacement(ref OrionPacketReader r, int at, OrionTileReplacement value)
         {
             byte[] b;
             if (r.End - at < 4) return r.Explain(at, "original:2 replacement:2");
@@ -3088,8 +3088,8 @@ namespace Pktgen
             return at + 4;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadColorStage(ref Reader r, int at, OrionColorStage value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadColorStage(ref OrionPacketReader r, int at, OrionColorStage value)
         {
             byte[] b;
             if (r.End - at < 9) return r.Explain(at, "percent:1 textColor:2 backgroundColor:4 iconColor:2");
@@ -3101,8 +3101,8 @@ namespace Pktgen
             return at + 9;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadItemAura(ref Reader r, int at, OrionItemAura value, OrionAuraKey type)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadItemAura(ref OrionPacketReader r, int at, OrionItemAura value, OrionAuraKey type)
         {
             byte[] b;
             switch (type)
@@ -3133,7 +3133,7 @@ namespace Pktgen
             return at + 10;
         }
 
-        private static int ReadCustomGraphic(ref Reader r, int at, OrionCustomGraphic value)
+        private static int ReadCustomGraphic(ref OrionPacketReader r, int at, OrionCustomGraphic value)
         {
             byte[] b;
             if (r.End - at < 7) return r.Explain(at, "index:2 crc32:4 saveToDisk:1");
@@ -3148,8 +3148,8 @@ namespace Pktgen
             return at;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadPaperdollImage(ref Reader r, int at, OrionPaperdollImage value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadPaperdollImage(ref OrionPacketReader r, int at, OrionPaperdollImage value)
         {
             byte[] b;
             if (r.End - at < 12) return r.Explain(at, "gump:2 color:2 offsetX:2 offsetY:2 width:2 height:2");
@@ -3163,8 +3163,8 @@ namespace Pktgen
             return at + 12;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
-        private static int ReadTileRange(ref Reader r, int at, OrionTileRange value)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadTileRange(ref OrionPacketReader r, int at, OrionTileRange value)
         {
             byte[] b;
             if (r.End - at < 4) return r.Explain(at, "start:2 end:2");

@@ -27,7 +27,7 @@ namespace Pktgen
             Hook(0xFC, 0);
         }
 
-        private static bool Dispatch(NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.Reader r)
+        private static bool Dispatch(NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.OrionPacketReader r)
         {
             switch (header)
             {
@@ -45,12 +45,12 @@ namespace Pktgen
             }
         }
 
-        private static OrionPacketCodec.Header Find(NetState state, ref OrionPacketCodec.Reader r)
+        private static OrionPacketCodec.Header Find(NetState state, ref OrionPacketCodec.OrionPacketReader r)
         {
             return OrionPacketCodec.Find(ref r, OrionPacketSender.Client);
         }
 
-        private static IOrionPacket Read(NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.Reader r)
+        private static IOrionPacket Read(NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.OrionPacketReader r)
         {
             return OrionPacketCodec.Read(ref r, header);
         }

@@ -25,7 +25,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionFeatures packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteFeatures(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Features");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -52,7 +52,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionIgnoreTilesInFilters packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteIgnoreTilesInFilters(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("IgnoreTilesInFilters");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -77,7 +77,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionVersionRequest packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteVersionRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("VersionRequest");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -105,7 +105,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionSeasonTilesControl packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteSeasonTilesControl(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("SeasonTilesControl");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -140,7 +140,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionEarthquake packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteEarthquake(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Earthquake");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -158,7 +158,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionGameWindowColor packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteGameWindowColor(ref w, 0, packet);
             if (size < 0) throw w.Refusal("GameWindowColor");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -190,7 +190,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionFastTextPrint packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteFastTextPrint(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("FastTextPrint");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -208,7 +208,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionAddDisplayTimer packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteAddDisplayTimer(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("AddDisplayTimer");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -233,7 +233,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionRemoveDisplayTimer packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteRemoveDisplayTimer(ref w, 0, packet);
             if (size < 0) throw w.Refusal("RemoveDisplayTimer");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -257,7 +257,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionChangePlayerWalkSpeed packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteChangePlayerWalkSpeed(ref w, 0, packet);
             if (size < 0) throw w.Refusal("ChangePlayerWalkSpeed");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -281,7 +281,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionAddItemAura packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteAddItemAura(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("AddItemAura");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -308,7 +308,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionRemoveItemAura packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteRemoveItemAura(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("RemoveItemAura");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -332,7 +332,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionDoubleClickOnMapNotificationRequest packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteDoubleClickOnMapNotificationRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("DoubleClickOnMapNotificationRequest");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -356,7 +356,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionAddCustomGraphic packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteAddCustomGraphic(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("AddCustomGraphic");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -383,7 +383,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionRemoveCustomGraphic packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteRemoveCustomGraphic(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("RemoveCustomGraphic");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -409,7 +409,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionManageOption packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteManageOption(ref w, 0, packet);
             if (size < 0) throw w.Refusal("ManageOption");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -433,7 +433,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionSummaryInformationRequest packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteSummaryInformationRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SummaryInformationRequest");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -460,7 +460,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionHumanoidAnimationInfo packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteHumanoidAnimationInfo(ref w, 0, packet);
             if (size < 0) throw w.Refusal("HumanoidAnimationInfo");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -484,7 +484,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionSetExtraPaperdollData packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteSetExtraPaperdollData(ref w, 0, packet);
             if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("SetExtraPaperdollData");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -508,7 +508,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionCustomPaperdollGump packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteCustomPaperdollGump(ref w, 0, packet);
             if (size < 0) throw w.Refusal("CustomPaperdollGump");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -532,7 +532,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionSetNewTargetSystemSerial packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteSetNewTargetSystemSerial(ref w, 0, packet);
             if (size < 0) throw w.Refusal("SetNewTargetSystemSerial");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -556,7 +556,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionAssistantFeatures packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteAssistantFeatures(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AssistantFeatures");
             return new ArraySegment<byte>(w.Buffer, 0, size);
@@ -580,7 +580,7 @@ namespace Pktgen
 
         private static ArraySegment<byte> Encode(OrionAssistantVersionRequest packet)
         {
-            var w = OrionPacketCodec.Writer.OfThread();
+            var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteAssistantVersionRequest(ref w, 0, packet);
             if (size < 0) throw w.Refusal("AssistantVersionRequest");
             return new ArraySegment<byte>(w.Buffer, 0, size);

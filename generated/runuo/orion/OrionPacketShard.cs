@@ -56,7 +56,7 @@ namespace Pktgen
             return state.Mobile != null && !state.Mobile.Deleted;
         }
 
-        private static bool Receive(NetState state, ref OrionPacketCodec.Reader r)
+        private static bool Receive(NetState state, ref OrionPacketCodec.OrionPacketReader r)
         {
             OrionPacketCodec.Header header = Find(state, ref r);
             if (header < 0)
@@ -68,7 +68,7 @@ namespace Pktgen
             return Dispatch(state, header, ref r);
         }
 
-        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.Reader r)
+        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, OrionPacketCodec.Header header, ref OrionPacketCodec.OrionPacketReader r)
         {
             if (subscribers == null)
             {
@@ -114,7 +114,7 @@ namespace Pktgen
                 throw new ArgumentOutOfRangeException("size");
             }
 
-            var r = new OrionPacketCodec.Reader(buffer, size);
+            var r = new OrionPacketCodec.OrionPacketReader(buffer, size);
             return Receive(state, ref r);
         }
 

@@ -67,9 +67,9 @@ namespace Pktgen
     {
         // Returns the header from first to last that a receiver takes the bytes for.
         // With no sender, the packet goes both ways, and one of them is enough.
-        private static Header Identify(ref Reader r, OrionPacketSender? sender, Header first, Header last, string packet)
+        private static Header Identify(ref OrionPacketReader r, OrionPacketSender? sender, Header first, Header last, string packet)
         {
-            Fault firstFault = null;
+            OrionPacket_Fault firstFault = null;
             for (var side = sender ?? OrionPacketSender.Server; side <= (sender ?? OrionPacketSender.Client); side++)
             {
                 Header header = Find(ref r, side);
@@ -90,35 +90,35 @@ namespace Pktgen
             throw firstFault.ToException(packet);
         }
 
-        private const global::System.Runtime.CompilerServices.MethodImplOptions Inline = (global::System.Runtime.CompilerServices.MethodImplOptions)256; // AggressiveInlining, which .NET 4.0 cannot name
+        private const global::System.Runtime.CompilerServices.MethodImplOptions AggressiveInlining = (global::System.Runtime.CompilerServices.MethodImplOptions)256; // .NET 4.0 has no name for it
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static ushort Get16(byte[] b, int at) { return (ushort)(b[at] << 8 | b[at + 1]); }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static ushort Get16LE(byte[] b, int at) { return (ushort)(b[at] | b[at + 1] << 8); }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static uint Get32(byte[] b, int at) { return (uint)(b[at] << 24 | b[at + 1] << 16 | b[at + 2] << 8 | b[at + 3]); }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static ulong Get64(byte[] b, int at) { return (ulong)Get32(b, at) << 32 | Get32(b, at + 4); }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put16(byte[] b, int at, ushort word)
         {
             b[at] = (byte)(word >> 8);
             b[at + 1] = (byte)word;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put16LE(byte[] b, int at, ushort word)
         {
             b[at] = (byte)word;
             b[at + 1] = (byte)(word >> 8);
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put32(byte[] b, int at, uint word)
         {
             b[at] = (byte)(word >> 24);
@@ -127,7 +127,7 @@ namespace Pktgen
             b[at + 3] = (byte)word;
         }
 
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put64(byte[] b, int at, ulong word)
         {
             Put32(b, at, (uint)(word >> 32));
@@ -146,7 +146,7 @@ namespace Pktgen
         }
 
         // Reports whether a packet has at least size bytes, if it has some that its length does not count.
-        [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static bool Reaches(ulong length, long uncounted, int size)
         {
             return size <= uncounted || length >= (ulong)(size - uncounted);
@@ -162,7 +162,7 @@ namespace Pktgen
         /// Why a read or a write failed. The methods that read and write return a position, or -1 after a fault.
         /// Each adds its field to the path on the way out, so a good packet pays nothing for paths.
         /// </summary>
-        internal sealed class Fault
+        internal sealed class OrionPacket_Fault
         {
             public OrionPacketErrorKind Kind;
 
@@ -171,7 +171,7 @@ namespace Pktgen
             private int _offset;
 
             /// <summary>An offset other than -1 is final.</summary>
-            public Fault(OrionPacketErrorKind kind, string detail, int offset)
+            public OrionPacket_Fault(OrionPacketErrorKind kind, string detail, int offset)
             {
                 Kind = kind;
                 _detail = detail;
@@ -217,19 +217,19 @@ namespace Pktgen
         }
 
         /// <summary>The bytes that are being read. A method that fails sets Fault, and returns false or -1.</summary>
-        internal partial struct Reader
+        internal partial struct OrionPacketReader
         {
             public byte[] Data; // the packet, or an inflated block
-            public Fault Fault;
+            public OrionPacket_Fault Fault;
             public int End; // of the innermost block or packet that has a length
             public int InflatedAt; // one more than the offset of the block that Data was inflated from, or 0
 
-            public Reader(byte[] packet)
+            public OrionPacketReader(byte[] packet)
                 : this(packet, packet == null ? 0 : packet.Length)
             {
             }
 
-            public Reader(byte[] buffer, int size)
+            public OrionPacketReader(byte[] buffer, int size)
                 : this()
             {
                 Data = buffer ?? new byte[0];
@@ -244,7 +244,7 @@ namespace Pktgen
             }
 
             /// <summary>Returns a count, if the bytes that are left can hold that many items. This comes before any allocation.</summary>
-            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public int Fit(int at, ulong count, int leastItemSize)
             {
                 return count <= int.MaxValue && (long)count * leastItemSize <= End - at ? (int)count : Overrun(at, count);
@@ -279,7 +279,7 @@ namespace Pktgen
             }
 
             /// <summary>Ends reading where the packet from start on ends. Its header and trailer alone would reach up to at.</summary>
-            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public bool Limit(int start, int at, ulong size)
             {
                 if (size < (ulong)(at - start) || size > (ulong)(End - start))
@@ -332,49 +332,49 @@ namespace Pktgen
                 return Fault.ToException("");
             }
 
-            public Fault Cut(int at, int size)
+            public OrionPacket_Fault Cut(int at, int size)
             {
                 return Fail(OrionPacketErrorKind.Truncated, "needs " + ByteCount(size) + ", with " + (End - at) + " left");
             }
 
-            public Fault CutHeader()
+            public OrionPacket_Fault CutHeader()
             {
                 return Fail(OrionPacketErrorKind.Truncated, "the input ends inside the header");
             }
 
-            public Fault Unterminated()
+            public OrionPacket_Fault Unterminated()
             {
                 return Fail(OrionPacketErrorKind.Truncated, "the terminator is missing");
             }
 
-            public Fault Trailing(int at)
+            public OrionPacket_Fault Trailing(int at)
             {
                 return Fail(OrionPacketErrorKind.TrailingBytes, ByteCount(End - at) + " left over");
             }
 
-            public Fault Unknown(string detail = "no packet has this header")
+            public OrionPacket_Fault Unknown(string detail = "no packet has this header")
             {
                 return Fail(OrionPacketErrorKind.UnknownOpcode, detail);
             }
 
-            public Fault Outside(object number, string range)
+            public OrionPacket_Fault Outside(object number, string range)
             {
                 return Bad(number + " is outside " + range);
             }
 
-            public Fault NoLayout()
+            public OrionPacket_Fault NoLayout()
             {
                 return Bad("there is no layout for this value");
             }
 
-            public Fault Bad(string detail)
+            public OrionPacket_Fault Bad(string detail)
             {
                 return Fail(OrionPacketErrorKind.BadValue, detail);
             }
 
-            public Fault Fail(OrionPacketErrorKind kind, string detail)
+            public OrionPacket_Fault Fail(OrionPacketErrorKind kind, string detail)
             {
-                return Fault = new Fault(kind, detail, InflatedAt - 1);
+                return Fault = new OrionPacket_Fault(kind, detail, InflatedAt - 1);
             }
 
             private int Overrun(int at, ulong count)
@@ -383,7 +383,7 @@ namespace Pktgen
                 return -1;
             }
 
-            private Fault BadLength(int start, int at, ulong size)
+            private OrionPacket_Fault BadLength(int start, int at, ulong size)
             {
                 return size < (ulong)(at - start) || size > int.MaxValue
                     ? Bad(size + " cannot be the length of a packet whose frame has " + ByteCount(at - start))
@@ -398,14 +398,14 @@ namespace Pktgen
             private long _spent;
 
             /// <summary>Charges memory to the packet before it is allocated.</summary>
-            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public bool Spend(long bytes)
             {
                 _spent += bytes;
                 return _spent <= 67108864 || OverBudget();
             }
 
-            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public bool SpendOnList(int count, int itemBytes)
             {
                 const int arrayBytes = 24;
@@ -502,21 +502,21 @@ namespace Pktgen
         }
 
         /// <summary>The room that a packet is written into. A method that fails sets Fault, and returns false or -1.</summary>
-        internal partial struct Writer
+        internal partial struct OrionPacketWriter
         {
             public byte[] Buffer;
-            public Fault Fault;
+            public OrionPacket_Fault Fault;
 
             // No other code runs between a packet's first byte and its copying out, so one buffer serves a whole thread.
             [ThreadStatic]
             private static byte[] _spare;
 
-            public static Writer OfThread()
+            public static OrionPacketWriter OfThread()
             {
-                return new Writer { Buffer = _spare ?? (_spare = new byte[256]) };
+                return new OrionPacketWriter { Buffer = _spare ?? (_spare = new byte[256]) };
             }
 
-            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public byte[] Run(int at, int size)
             {
                 Reserve(at, size);
@@ -538,7 +538,7 @@ namespace Pktgen
             }
 
             /// <summary>Makes room after the bytes that are written. It may replace Buffer.</summary>
-            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public void Reserve(int at, int size)
             {
                 if (size > Buffer.Length - at)
@@ -547,7 +547,7 @@ namespace Pktgen
                 }
             }
 
-            [global::System.Runtime.CompilerServices.MethodImpl(Inline)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public void ReserveList(int at, int count, int mostItemSize)
             {
                 Reserve(at, checked(count * mostItemSize));
@@ -565,29 +565,29 @@ namespace Pktgen
                 return Fault.ToException(packet);
             }
 
-            public Fault Outside(object number, string range)
+            public OrionPacket_Fault Outside(object number, string range)
             {
                 return Bad(number + " is outside " + range);
             }
 
-            public Fault BadCount(long length, string range)
+            public OrionPacket_Fault BadCount(long length, string range)
             {
                 return Bad("a length of " + length + " is outside " + range);
             }
 
-            public Fault Unsent(string decidedBy)
+            public OrionPacket_Fault Unsent(string decidedBy)
             {
                 return Bad("it has a value, but with this " + decidedBy + " it is not sent");
             }
 
-            public Fault NoLayout()
+            public OrionPacket_Fault NoLayout()
             {
                 return Bad("there is no layout for this value");
             }
 
-            public Fault Bad(string detail)
+            public OrionPacket_Fault Bad(string detail)
             {
-                return Fault = new Fault(OrionPacketErrorKind.BadValue, detail, -1);
+                return Fault = new OrionPacket_Fault(OrionPacketErrorKind.BadValue, detail, -1);
             }
 
             /// <summary>A shard drops a packet that outgrows its compression buffer, so that is refused here.</summary>

@@ -5,6 +5,7 @@
 //     programs in Go and C#, and the bytes and JSON of some packets.
 //   - awkward is a project whose own names are words that format 1 left free, with methods of
 //     its own beside the generated files.
+//   - halves is a shard's half of the partial codec class, beside types of its own with plain names.
 //   - additions is a project with what the second release added: the new constructs, imports,
 //     the targets csharp and wireshark, and the option `with`.
 //   - commands holds the inputs of the commands that print JSON.

@@ -73,6 +73,16 @@ func TestAwkwardNames(t *testing.T) {
 	})
 }
 
+func TestAUsersHalfOfTheCodecSeesItsOwnTypes(t *testing.T) {
+	t.Parallel()
+	p := generated(t, "halves")
+	for _, target := range []string{"runuo", "modernuo"} {
+		t.Run(target, func(t *testing.T) {
+			assert.Equal(t, []string{"127"}, lines(compile(t, target, p.sources(t, "Half.cs", target+"/*.cs")).Run(t, nil)))
+		})
+	}
+}
+
 func (p project) roundTrip(t *testing.T, streams ...stream) {
 	for _, s := range streams {
 		values := read(t, p.dir, s.name+".jsonl")

@@ -66,7 +66,7 @@ func (g *Output) decodeAny(p *cs.Printer) {
 	p.Gap()
 	p.Doc("Reads one whole packet, which its header identifies.")
 	p.Open("public static %s Decode(%s sender, %s bytes%s)", g.Interface(), g.Support("Sender"), g.Target.inputType(), parameter)
-	p.Line("var r = new Reader(bytes);")
+	p.Linef("var r = new %s(bytes);", g.ReaderType())
 	p.Linef("return %s;", cs.Call("Read", "ref r", cs.Call("Find", "ref r", "sender", g.DispatchContext(context)), context))
 	p.Close()
 }
@@ -76,7 +76,7 @@ func (g *Output) decodeMethod(p *cs.Printer, packet *model.Packet) {
 	p.Gap()
 	p.Doc("Reads one whole packet, which must be this one.")
 	p.Open("public static %s Decode%s(%s bytes%s)", g.Type(packet.Name), names.Pascal(packet.Name), g.Target.inputType(), parameter)
-	p.Line("var r = new Reader(bytes);")
+	p.Linef("var r = new %s(bytes);", g.ReaderType())
 	var frame string
 	if isIdentified(packet) {
 		frame = g.identify(p, packet, context)
@@ -113,7 +113,7 @@ func (g *Output) take(packet *model.Packet, frame, context string) string {
 		}
 		p.Gap()
 		p.Line(inline)
-		p.Open("private static %s %s(ref Reader r%s)", g.Type(packet.Name), name, parameter)
+		p.Open("private static %s %s(ref %s r%s)", g.Type(packet.Name), name, g.ReaderType(), parameter)
 		p.Linef("var value = %s;", cs.Initializer(g.Type(packet.Name), members))
 		read := cs.Call(g.packetReader(packet, readMode{}), "ref r", 0, g.byReference("value"), argument)
 		p.Linef("if (%s < 0) throw r.Fault.ToException(%s);", read, cs.String(packet.Name))

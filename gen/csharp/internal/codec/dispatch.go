@@ -54,12 +54,12 @@ func (g *Output) dispatchMembers(p *cs.Printer) {
 	p.Close()
 	parameter, context := g.requiredContext(g.dispatchesOnContext())
 	p.Gap()
-	p.Open("internal static Header Find(ref Reader r, %s sender%s)", g.Support("Sender"), parameter)
+	p.Open("internal static Header Find(ref %s r, %s sender%s)", g.ReaderType(), g.Support("Sender"), parameter)
 	p.Linef("return sender == %s.Server ? %s : %s;", g.Support("Sender"), cs.Call("FindFromServer", "ref r", context), cs.Call("FindFromClient", "ref r", context))
 	p.Close()
 	for _, side := range sides {
 		p.Gap()
-		p.Open("private static Header FindFrom%s(ref Reader r%s)", names.Pascal(side.String()), parameter)
+		p.Open("private static Header FindFrom%s(ref %s r%s)", names.Pascal(side.String()), g.ReaderType(), parameter)
 		tree := dispatchTree{headerMethod: g.newHeaderMethod(p, "(Header)"), outcome: g.headerOutcome}
 		tree.root(side)
 		p.Close()
@@ -193,7 +193,7 @@ func (t dispatchTree) cases(node *model.Dispatch) {
 func (g *Output) readByHeader(p *cs.Printer) {
 	parameter, context := g.requiredContext(len(g.Schema.Context) > 0)
 	p.Gap()
-	p.Open("internal static %s Read(ref Reader r, Header header%s)", g.Interface(), parameter)
+	p.Open("internal static %s Read(ref %s r, Header header%s)", g.Interface(), g.ReaderType(), parameter)
 	p.Open("switch (header)")
 	for _, packet := range g.Packets {
 		for i, h := range packet.Headers {
@@ -235,7 +235,7 @@ func (g *Output) needOpcodeFault() {
 			}
 		}
 		p.Gap()
-		p.Open("private static int %s(ref Reader r, Header header)", name)
+		p.Open("private static int %s(ref %s r, Header header)", name, g.ReaderType())
 		p.Open("switch (header)")
 		for _, opcode := range fields {
 			for _, h := range headers[opcode] {

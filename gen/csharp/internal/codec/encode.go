@@ -54,7 +54,7 @@ func (g *Output) encodeMethods(p *cs.Printer, packet *model.Packet) {
 	defer p.Close()
 	room := cs.Call("output.GetSpan", firstRoom(packet))
 	if !isQuickPacket(packet) {
-		g.write(p, packet, "", cs.Call("new Writer", room), context, "")
+		g.write(p, packet, "", cs.Call("new "+g.writerType(), room), context, "")
 		p.Line("w.Commit(output, size);")
 		return
 	}
@@ -85,9 +85,9 @@ func (g *Output) write(p *cs.Printer, packet *model.Packet, owner, writer, conte
 
 func (g *Output) newWriter(packet *model.Packet, owner string) string {
 	if !g.Target.hasSpans() {
-		return owner + "Writer.OfThread()"
+		return owner + g.writerType() + ".OfThread()"
 	}
-	return fmt.Sprintf("new %sWriter(stackalloc byte[%d])", owner, firstRoom(packet))
+	return fmt.Sprintf("new %s(stackalloc byte[%d])", owner+g.writerType(), firstRoom(packet))
 }
 
 func largest(packet *model.Packet) (size int) {

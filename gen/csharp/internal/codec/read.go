@@ -67,7 +67,7 @@ func (m *readMethod) printAs(p *cs.Printer, name string, needsContext bool, body
 	if m.skims {
 		parameters += ", Marks marks"
 	}
-	m.print(p, fmt.Sprintf("private static int %s(ref Reader r, int at, %s)", name, parameters), m.Target.inputType(), body)
+	m.print(p, fmt.Sprintf("private static int %s(ref %s r, int at, %s)", name, m.ReaderType(), parameters), m.Target.inputType(), body)
 }
 
 // statement prints a line or, inside a run, leaves it for after the run's size check.

@@ -67,7 +67,7 @@ func (m *readMethod) zlib(block *model.Zlib) {
 	} else {
 		inflate("byte[] ")
 	}
-	m.Linef("Reader %s = r.Divert(%s, %s);", outer, contents, start)
+	m.Linef("%s %s = r.Divert(%s, %s);", m.ReaderType(), outer, contents, start)
 	m.Line("at = 0;")
 	m.block(block.Name, block.Items)
 	m.Linef("at = r.Rejoin(%s);", outer)

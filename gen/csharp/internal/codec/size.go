@@ -28,7 +28,7 @@ func (g *Output) sizeMethods(p *cs.Printer) {
 		type key struct{ model.Direction }
 		name := g.need(key{side}, "SizeFrom"+names.Pascal(side.String()), func(p *cs.Printer, name string) {
 			p.Gap()
-			p.Open("private static int %s(ref Reader r, ref Marks marks%s)", name, parameter)
+			p.Open("private static int %s(ref %s r, ref Marks marks%s)", name, g.ReaderType(), parameter)
 			dispatchTree{g.newHeaderMethod(p, ""), g.sizeOutcome, g.statedSize}.root(side)
 			p.Close()
 		})
@@ -36,7 +36,7 @@ func (g *Output) sizeMethods(p *cs.Printer) {
 	}
 	p.Gap()
 	p.Open("internal static bool Measure(%s sender, ReadOnlySpan<byte> bytes, ref Marks marks, out int size%s)", g.Support("Sender"), parameter)
-	p.Line("var r = new Reader(bytes);")
+	p.Linef("var r = new %s(bytes);", g.ReaderType())
 	p.Linef("size = sender == %s.Server ? %s : %s;", g.Support("Sender"), sizeFrom(model.FromServer), sizeFrom(model.FromClient))
 	p.Line("return size >= 0 || Marks.Wait(marks, r.Fault, out size);")
 	p.Close()
@@ -90,7 +90,7 @@ func (g *Output) statedSize(h *model.Header) string {
 	length := h.Length
 	name := g.need(key{h.Frame, h.Width.Min, length.At.Least()}, "SizeIn"+names.Pascal(h.Frame.Name), func(p *cs.Printer, name string) {
 		p.Gap()
-		p.Open("private static int %s(ref Reader r)", name)
+		p.Open("private static int %s(ref %s r)", name, g.ReaderType())
 		m := g.newHeaderMethod(p, "")
 		bits, uncounted := m.length(length)
 		least := fmt.Sprint(h.Width.Min + h.TrailerBytes())

@@ -21,7 +21,8 @@ type Source struct {
 }
 
 // Sources reads files from a package's support folder. They name their types as if the prefix were Proto, call
-// the target's bytes ByteInput and ByteOutput, and may test the symbols of defines with #if, #else and #endif.
+// the target's bytes ByteInput and ByteOutput, and the codec's own types CodecReader and CodecWriter.
+// They may test the symbols of defines with #if, #else and #endif.
 func (g *Output) Sources(folder embed.FS, files ...string) []Source {
 	sources := make([]Source, len(files))
 	for i, name := range files {
@@ -52,7 +53,21 @@ func (g *Output) placeholders() *strings.Replacer {
 		budget = fmt.Sprint(g.Schema.Budget>>20, " MiB")
 	}
 	return strings.NewReplacer("ProtoPacket", g.Support(""), "ByteInput", g.Target.inputType(), "ByteOutput", g.Target.outputType(),
-		"BUDGET_BYTES", fmt.Sprint(g.Schema.Budget), "BUDGET_WORDS", budget)
+		"CodecReader", g.ReaderType(), "CodecWriter", g.writerType(), "BUDGET_BYTES", fmt.Sprint(g.Schema.Budget), "BUDGET_WORDS", budget)
+}
+
+// ReaderType names the type through which the codec reads bytes.
+func (g *Output) ReaderType() string { return g.innerType("Reader") }
+
+func (g *Output) writerType() string { return g.innerType("Writer") }
+
+// innerType names a type inside the codec. A shard adds to that class, so there the name must hide neither
+// a type of the shard's nor one of the schema's: it is one that the checker reserves, or has an underscore.
+func (g *Output) innerType(role string) string {
+	if g.Target == Plain { // whose Support("Reader") reads streams
+		return role
+	}
+	return g.Support(role)
 }
 
 // preprocess keeps the lines that the symbols choose. Conditionals do not nest.
@@ -96,7 +111,7 @@ func qualify(source string) string {
 
 // Attributes for the JIT.
 var (
-	inline   = qualify("[MethodImpl(Inline)]")
+	inline   = qualify("[MethodImpl(AggressiveInlining)]")
 	noInline = qualify("[MethodImpl(MethodImplOptions.NoInlining)]")
 )
 

@@ -40,7 +40,7 @@ func (g *Output) writerOf(r *model.Record, suffix string) string {
 
 func (m *writeMethod) printAs(p *cs.Printer, access, name string, needsContext bool, body func()) {
 	parameters := m.ValueParameter(m.record, "value") + m.extraParameters(needsContext)
-	m.print(p, fmt.Sprintf("%s static int %s(ref Writer w, int at, %s)", access, name, parameters), m.Target.outputType(), func() {
+	m.print(p, fmt.Sprintf("%s static int %s(ref %s w, int at, %s)", access, name, m.writerType(), parameters), m.Target.outputType(), func() {
 		if !m.Target.hasStructs() && len(m.record.Members) > 0 {
 			m.Linef("value = value ?? new %s();", m.Type(m.record.Name))
 		}

@@ -128,7 +128,7 @@ func (g *shard) lengthOfMethod(p *cs.Printer, routes []route) {
 
 func (g *shard) raiseByHeader(p *cs.Printer) {
 	codecClass := g.Support("Codec")
-	parameters := "NetState state, " + codecClass + ".Header header, ref " + codecClass + ".Reader r"
+	parameters := "NetState state, " + codecClass + ".Header header, ref " + codecClass + "." + g.ReaderType() + " r"
 	p.Gap()
 	p.Open("private static bool Dispatch(%s)", parameters)
 	p.Open("switch (header)")
@@ -148,7 +148,7 @@ func (g *shard) raiseByHeader(p *cs.Printer) {
 		context = codecClass + ".ContextOf(state)"
 	}
 	p.Gap()
-	p.Open("private static %[1]s.Header Find(NetState state, ref %[1]s.Reader r)", codecClass)
+	p.Open("private static %[1]s.Header Find(NetState state, ref %[1]s.%[2]s r)", codecClass, g.ReaderType())
 	p.Linef("return %s;", cs.Call(codecClass+".Find", "ref r", g.Support("Sender")+".Client", g.DispatchContext(context)))
 	p.Close()
 	p.Gap()

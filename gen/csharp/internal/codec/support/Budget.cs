@@ -2,19 +2,19 @@ namespace Template
 {
     public static partial class ProtoPacketCodec
     {
-        internal partial struct Reader
+        internal partial struct CodecReader
         {
             private long _spent;
 
             /// <summary>Charges memory to the packet before it is allocated.</summary>
-            [MethodImpl(Inline)]
+            [MethodImpl(AggressiveInlining)]
             public bool Spend(long bytes)
             {
                 _spent += bytes;
                 return _spent <= BUDGET_BYTES || OverBudget();
             }
 
-            [MethodImpl(Inline)]
+            [MethodImpl(AggressiveInlining)]
             public bool SpendOnList(int count, int itemBytes)
             {
                 const int arrayBytes = 24;

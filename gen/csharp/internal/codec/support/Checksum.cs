@@ -96,9 +96,9 @@ namespace Template
             }
         }
 
-        internal partial struct Reader
+        internal partial struct CodecReader
         {
-            public Fault WrongChecksum(ulong found, ulong computed)
+            public ProtoPacket_Fault WrongChecksum(ulong found, ulong computed)
             {
                 return Bad("the checksum is 0x" + found.ToString("X2") + ", but the bytes give 0x" + computed.ToString("X2"));
             }

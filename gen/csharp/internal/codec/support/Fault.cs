@@ -8,7 +8,7 @@ namespace Template
         /// Why a read or a write failed. The methods that read and write return a position, or -1 after a fault.
         /// Each adds its field to the path on the way out, so a good packet pays nothing for paths.
         /// </summary>
-        internal sealed class Fault
+        internal sealed class ProtoPacket_Fault
         {
             public ProtoPacketErrorKind Kind;
 
@@ -17,7 +17,7 @@ namespace Template
             private int _offset;
 
             /// <summary>An offset other than -1 is final.</summary>
-            public Fault(ProtoPacketErrorKind kind, string detail, int offset)
+            public ProtoPacket_Fault(ProtoPacketErrorKind kind, string detail, int offset)
             {
                 Kind = kind;
                 _detail = detail;

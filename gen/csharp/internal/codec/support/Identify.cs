@@ -5,12 +5,12 @@ namespace Template
         // Returns the header from first to last that a receiver takes the bytes for.
         // With no sender, the packet goes both ways, and one of them is enough.
 #if WHEN
-        private static Header Identify(ref Reader r, ProtoPacketSender? sender, Header first, Header last, string packet, ProtoPacketContext context)
+        private static Header Identify(ref CodecReader r, ProtoPacketSender? sender, Header first, Header last, string packet, ProtoPacketContext context)
 #else
-        private static Header Identify(ref Reader r, ProtoPacketSender? sender, Header first, Header last, string packet)
+        private static Header Identify(ref CodecReader r, ProtoPacketSender? sender, Header first, Header last, string packet)
 #endif
         {
-            Fault firstFault = null;
+            ProtoPacket_Fault firstFault = null;
             for (var side = sender ?? ProtoPacketSender.Server; side <= (sender ?? ProtoPacketSender.Client); side++)
             {
 #if WHEN
@@ -37,13 +37,13 @@ namespace Template
 
         // A longer header can match the bytes of a packet with a short one.
 #if WHEN
-        private static bool IsReadAs(Reader r, ProtoPacketSender? sender, Header header, ProtoPacketContext context)
+        private static bool IsReadAs(CodecReader r, ProtoPacketSender? sender, Header header, ProtoPacketContext context)
         {
             return (sender != ProtoPacketSender.Client && Find(ref r, ProtoPacketSender.Server, context) == header)
                 || (sender != ProtoPacketSender.Server && Find(ref r, ProtoPacketSender.Client, context) == header);
         }
 #else
-        private static bool IsReadAs(Reader r, ProtoPacketSender? sender, Header header)
+        private static bool IsReadAs(CodecReader r, ProtoPacketSender? sender, Header header)
         {
             return (sender != ProtoPacketSender.Client && Find(ref r, ProtoPacketSender.Server) == header)
                 || (sender != ProtoPacketSender.Server && Find(ref r, ProtoPacketSender.Client) == header);

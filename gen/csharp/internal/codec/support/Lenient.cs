@@ -4,7 +4,7 @@ namespace Template
 {
     public static partial class ProtoPacketCodec
     {
-        internal partial struct Reader
+        internal partial struct CodecReader
         {
             /// <summary>Returns the size of what a count promises, as far as there are bytes.</summary>
             public int AtMost(int at, ulong count, int unit)

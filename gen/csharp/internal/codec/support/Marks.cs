@@ -27,7 +27,7 @@ namespace Template
             }
 
             /// <summary>Returns false if more bytes may mend a fault, and otherwise throws it.</summary>
-            public static bool Wait(Marks marks, Fault fault, out int size)
+            public static bool Wait(Marks marks, ProtoPacket_Fault fault, out int size)
             {
                 bool inBlock = marks != null && marks.InBlock;
                 if (fault.Kind == ProtoPacketErrorKind.Truncated && !inBlock)
@@ -73,7 +73,7 @@ namespace Template
             }
 
             /// <summary>Is the reader's SizeUntil, but looks at no place twice.</summary>
-            public int SizeUntilOnce(ref Reader r, int at, ulong terminator, int size, int step)
+            public int SizeUntilOnce(ref CodecReader r, int at, ulong terminator, int size, int step)
             {
                 int mark = Next(at, null), from = _marks[mark].Position;
                 int found = r.SizeUntil(from, terminator, size, step);

@@ -6,19 +6,19 @@ namespace Template
     {
         /// <summary>The bytes that are being read. A method that fails sets Fault, and returns false or -1.</summary>
 #if SPANS
-        internal ref partial struct Reader
+        internal ref partial struct CodecReader
 #else
-        internal partial struct Reader
+        internal partial struct CodecReader
 #endif
         {
             public ByteInput Data; // the packet, or an inflated block
-            public Fault Fault;
+            public ProtoPacket_Fault Fault;
             public int End; // of the innermost block or packet that has a length
             public int InflatedAt; // one more than the offset of the block that Data was inflated from, or 0
 
 #if SPANS
-            [MethodImpl(Inline)]
-            public Reader(ReadOnlySpan<byte> packet)
+            [MethodImpl(AggressiveInlining)]
+            public CodecReader(ReadOnlySpan<byte> packet)
             {
                 this = default;
                 Data = packet;
@@ -26,17 +26,17 @@ namespace Template
             }
 
             /// <summary>Returns a run of fields, whose one size check spares the checks of its words.</summary>
-            [MethodImpl(Inline)]
+            [MethodImpl(AggressiveInlining)]
             public ReadOnlySpan<byte> Run(int at, int size) => Data.Slice(at, size);
 
             public byte[] Copy(int at, int size) => Data.Slice(at, size).ToArray();
 #else
-            public Reader(byte[] packet)
+            public CodecReader(byte[] packet)
                 : this(packet, packet == null ? 0 : packet.Length)
             {
             }
 
-            public Reader(byte[] buffer, int size)
+            public CodecReader(byte[] buffer, int size)
                 : this()
             {
                 Data = buffer ?? new byte[0];
@@ -58,7 +58,7 @@ namespace Template
             }
 
             /// <summary>Returns a count, if the bytes that are left can hold that many items. This comes before any allocation.</summary>
-            [MethodImpl(Inline)]
+            [MethodImpl(AggressiveInlining)]
             public int Fit(int at, ulong count, int leastItemSize)
             {
                 return count <= int.MaxValue && (long)count * leastItemSize <= End - at ? (int)count : Overrun(at, count);
@@ -98,7 +98,7 @@ namespace Template
             }
 
             /// <summary>Ends reading where the packet from start on ends. Its header and trailer alone would reach up to at.</summary>
-            [MethodImpl(Inline)]
+            [MethodImpl(AggressiveInlining)]
             public bool Limit(int start, int at, ulong size)
             {
                 if (size < (ulong)(at - start) || size > (ulong)(End - start))
@@ -169,60 +169,60 @@ namespace Template
                 return Fault.ToException(packet);
             }
 
-            public Fault Cut(int at, int size)
+            public ProtoPacket_Fault Cut(int at, int size)
             {
                 return Fail(ProtoPacketErrorKind.Truncated, "needs " + ByteCount(size) + ", with " + (End - at) + " left");
             }
 
-            public Fault CutHeader()
+            public ProtoPacket_Fault CutHeader()
             {
                 return Fail(ProtoPacketErrorKind.Truncated, "the input ends inside the header");
             }
 
-            public Fault Unterminated()
+            public ProtoPacket_Fault Unterminated()
             {
                 return Fail(ProtoPacketErrorKind.Truncated, "the terminator is missing");
             }
 
-            public Fault Trailing(int at)
+            public ProtoPacket_Fault Trailing(int at)
             {
                 return Fail(ProtoPacketErrorKind.TrailingBytes, ByteCount(End - at) + " left over");
             }
 
-            public Fault Unknown(string detail = "no packet has this header")
+            public ProtoPacket_Fault Unknown(string detail = "no packet has this header")
             {
                 return Fail(ProtoPacketErrorKind.UnknownOpcode, detail);
             }
 
-            public Fault Mismatch(ulong found, ulong constant)
+            public ProtoPacket_Fault Mismatch(ulong found, ulong constant)
             {
                 return Bad("expected 0x" + constant.ToString("X2") + ", found 0x" + found.ToString("X2"));
             }
 
-            public Fault OtherOpcode(ulong found, ulong opcode)
+            public ProtoPacket_Fault OtherOpcode(ulong found, ulong opcode)
             {
                 Mismatch(found, opcode).Kind = ProtoPacketErrorKind.UnknownOpcode;
                 return Fault;
             }
 
-            public Fault Outside(object number, string range)
+            public ProtoPacket_Fault Outside(object number, string range)
             {
                 return Bad(number + " is outside " + range);
             }
 
-            public Fault NoLayout()
+            public ProtoPacket_Fault NoLayout()
             {
                 return Bad("there is no layout for this value");
             }
 
-            public Fault Bad(string detail)
+            public ProtoPacket_Fault Bad(string detail)
             {
                 return Fail(ProtoPacketErrorKind.BadValue, detail);
             }
 
-            public Fault Fail(ProtoPacketErrorKind kind, string detail)
+            public ProtoPacket_Fault Fail(ProtoPacketErrorKind kind, string detail)
             {
-                return Fault = new Fault(kind, detail, InflatedAt - 1);
+                return Fault = new ProtoPacket_Fault(kind, detail, InflatedAt - 1);
             }
 
             private int Overrun(int at, ulong count)
@@ -231,7 +231,7 @@ namespace Template
                 return -1;
             }
 
-            private Fault BadLength(int start, int at, ulong size)
+            private ProtoPacket_Fault BadLength(int start, int at, ulong size)
             {
                 return size < (ulong)(at - start) || size > int.MaxValue
                     ? Bad(size + " cannot be the length of a packet whose frame has " + ByteCount(at - start))

@@ -57,7 +57,7 @@ namespace Template
             return null;
         }
 
-        internal partial struct Reader
+        internal partial struct CodecReader
         {
             /// <summary>Returns the size of the text in a field that NULs fill up.</summary>
             public int BeforeNul(int at, int size, int unit)
@@ -175,7 +175,7 @@ namespace Template
             }
         }
 
-        internal partial struct Writer
+        internal partial struct CodecWriter
         {
             public int Ascii(int at, string text) { return CodePage(at, text ?? "", "", "ascii"); }
             public int Cp1251(int at, string text) { return CodePage(at, text ?? "", HighCp1251, "cp1251"); }

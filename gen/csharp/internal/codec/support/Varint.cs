@@ -28,10 +28,10 @@ namespace Template
             return length + more;
         }
 
-        internal partial struct Reader
+        internal partial struct CodecReader
         {
             /// <summary>Reads LEB128 of at most width bits, and returns where it ends.</summary>
-            [MethodImpl(Inline)]
+            [MethodImpl(AggressiveInlining)]
             public int Varint(int at, int width, out ulong word)
             {
                 if (at < End && Data[at] < 0x80)
@@ -78,7 +78,7 @@ namespace Template
             }
         }
 
-        internal partial struct Writer
+        internal partial struct CodecWriter
         {
             /// <summary>Writes the shortest LEB128, and returns where it ends.</summary>
             public int Varint(int at, ulong word)

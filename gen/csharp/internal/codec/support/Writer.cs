@@ -14,26 +14,26 @@ namespace Template
 #endif
         /// <summary>The room that a packet is written into. A method that fails sets Fault, and returns false or -1.</summary>
 #if SPANS
-        internal ref partial struct Writer
+        internal ref partial struct CodecWriter
 #else
-        internal partial struct Writer
+        internal partial struct CodecWriter
 #endif
         {
             public ByteOutput Buffer;
-            public Fault Fault;
+            public ProtoPacket_Fault Fault;
 
 #if SPANS
             private byte[] _rented; // the buffer, once the packet has outgrown the first
 
-            [MethodImpl(Inline)]
-            public Writer(Span<byte> buffer)
+            [MethodImpl(AggressiveInlining)]
+            public CodecWriter(Span<byte> buffer)
             {
                 this = default;
                 Buffer = buffer;
             }
 
             /// <summary>Returns the room for a run of fields, whose one size check spares the checks of its words.</summary>
-            [MethodImpl(Inline)]
+            [MethodImpl(AggressiveInlining)]
             public Span<byte> Run(int at, int size)
             {
                 Reserve(at, size);
@@ -42,7 +42,7 @@ namespace Template
 
             public byte[] Copy(int at, int size) => Buffer.Slice(at, size).ToArray();
 
-            public Reader ReadBack(int size) => new Reader(Buffer.Slice(0, size));
+            public CodecReader ReadBack(int size) => new CodecReader(Buffer.Slice(0, size));
 
             public int Zeros(int at, int size)
             {
@@ -57,7 +57,7 @@ namespace Template
             }
 
             /// <summary>Hands over a packet that was begun in the output's own span.</summary>
-            [MethodImpl(Inline)]
+            [MethodImpl(AggressiveInlining)]
             public void Commit(IBufferWriter<byte> output, int size)
             {
                 if (_rented == null)
@@ -77,7 +77,7 @@ namespace Template
                 Release();
             }
 
-            [MethodImpl(Inline)]
+            [MethodImpl(AggressiveInlining)]
             public void Release()
             {
                 if (_rented != null)
@@ -102,12 +102,12 @@ namespace Template
             [ThreadStatic]
             private static byte[] _spare;
 
-            public static Writer OfThread()
+            public static CodecWriter OfThread()
             {
-                return new Writer { Buffer = _spare ?? (_spare = new byte[256]) };
+                return new CodecWriter { Buffer = _spare ?? (_spare = new byte[256]) };
             }
 
-            [MethodImpl(Inline)]
+            [MethodImpl(AggressiveInlining)]
             public byte[] Run(int at, int size)
             {
                 Reserve(at, size);
@@ -121,9 +121,9 @@ namespace Template
                 return copy;
             }
 
-            public Reader ReadBack(int size)
+            public CodecReader ReadBack(int size)
             {
-                return new Reader(Buffer, size);
+                return new CodecReader(Buffer, size);
             }
 
             public int Zeros(int at, int size)
@@ -152,7 +152,7 @@ namespace Template
 #endif
 
             /// <summary>Makes room after the bytes that are written. It may replace Buffer.</summary>
-            [MethodImpl(Inline)]
+            [MethodImpl(AggressiveInlining)]
             public void Reserve(int at, int size)
             {
                 if (size > Buffer.Length - at)
@@ -161,7 +161,7 @@ namespace Template
                 }
             }
 
-            [MethodImpl(Inline)]
+            [MethodImpl(AggressiveInlining)]
             public void ReserveList(int at, int count, int mostItemSize)
             {
                 Reserve(at, checked(count * mostItemSize));
@@ -196,34 +196,34 @@ namespace Template
                 return start < end;
             }
 
-            public Fault Outside(object number, string range)
+            public ProtoPacket_Fault Outside(object number, string range)
             {
                 return Bad(number + " is outside " + range);
             }
 
-            public Fault BadCount(long length, string range)
+            public ProtoPacket_Fault BadCount(long length, string range)
             {
                 return Bad("a length of " + length + " is outside " + range);
             }
 
-            public Fault NotOfLength(int length, int found)
+            public ProtoPacket_Fault NotOfLength(int length, int found)
             {
                 return Bad("its length must be " + length + ", not " + found);
             }
 
-            public Fault Unsent(string decidedBy)
+            public ProtoPacket_Fault Unsent(string decidedBy)
             {
                 return Bad("it has a value, but with this " + decidedBy + " it is not sent");
             }
 
-            public Fault NoLayout()
+            public ProtoPacket_Fault NoLayout()
             {
                 return Bad("there is no layout for this value");
             }
 
-            public Fault Bad(string detail)
+            public ProtoPacket_Fault Bad(string detail)
             {
-                return Fault = new Fault(ProtoPacketErrorKind.BadValue, detail, -1);
+                return Fault = new ProtoPacket_Fault(ProtoPacketErrorKind.BadValue, detail, -1);
             }
 
             /// <summary>A shard drops a packet that outgrows its compression buffer, so that is refused here.</summary>

@@ -6,7 +6,7 @@ namespace Template
 {
     public static partial class ProtoPacketCodec
     {
-        internal partial struct Reader
+        internal partial struct CodecReader
         {
             /// <summary>Returns what the rest of the block inflates to, or null.</summary>
             public byte[] Inflate(int at, ulong length, int max)
@@ -22,7 +22,7 @@ namespace Template
                     return null;
                 }
 
-                byte[] contents = Zlib.Expand(Copy(at, End - at), (int)length);
+                byte[] contents = ProtoPacketZlib.Expand(Copy(at, End - at), (int)length);
                 if (contents == null)
                 {
                     Bad("the zlib stream is damaged, or does not inflate to the stated " + length + " bytes");
@@ -32,9 +32,9 @@ namespace Template
             }
 
             /// <summary>Goes on in the contents of the block at an offset, which is that of any fault in them. Returns the reader as it was.</summary>
-            public Reader Divert(byte[] contents, int offset)
+            public CodecReader Divert(byte[] contents, int offset)
             {
-                Reader outer = this;
+                CodecReader outer = this;
                 Data = contents;
                 End = contents.Length;
                 InflatedAt = offset + 1;
@@ -42,7 +42,7 @@ namespace Template
             }
 
             /// <summary>Undoes Divert, and returns the end of the block.</summary>
-            public int Rejoin(Reader outer)
+            public int Rejoin(CodecReader outer)
             {
                 Data = outer.Data;
                 InflatedAt = 0;
@@ -50,15 +50,15 @@ namespace Template
             }
         }
 
-        internal partial struct Writer
+        internal partial struct CodecWriter
         {
             /// <summary>Replaces the bytes from start to end with their zlib stream, and returns its end.</summary>
             public int Compress(int start, int end)
             {
                 byte[] contents = Copy(start, end - start);
-                end = Append(Append(start, new byte[] { 0x78, 0x9C }), Zlib.Deflate(contents));
+                end = Append(Append(start, new byte[] { 0x78, 0x9C }), ProtoPacketZlib.Deflate(contents));
                 Reserve(end, 4);
-                Put32(Buffer, end, Zlib.Adler32(contents));
+                Put32(Buffer, end, ProtoPacketZlib.Adler32(contents));
                 return end + 4;
             }
         }
@@ -67,7 +67,7 @@ namespace Template
         /// RFC 1950 and 1951. DeflateStream only compresses here: as a reader it neither
         /// reports a stream that is cut short nor says where one ends.
         /// </summary>
-        private sealed class Zlib
+        private sealed class ProtoPacketZlib
         {
             private const int EndOfBlock = 256;
             private const int LiteralSymbols = 286;
@@ -84,7 +84,7 @@ namespace Template
             private long _bitsRead;
             private int _written;
 
-            private Zlib(byte[] input, int length)
+            private ProtoPacketZlib(byte[] input, int length)
             {
                 _input = input;
                 _output = new byte[length];
@@ -130,7 +130,7 @@ namespace Template
 
                 try
                 {
-                    return new Zlib(input, length).ReadStream();
+                    return new ProtoPacketZlib(input, length).ReadStream();
                 }
                 catch (InvalidDataException)
                 {

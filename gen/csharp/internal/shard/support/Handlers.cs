@@ -40,7 +40,7 @@ namespace Template
             return state.Mobile != null && !state.Mobile.Deleted;
         }
 
-        private static bool Receive(NetState state, ref ProtoPacketCodec.Reader r)
+        private static bool Receive(NetState state, ref ProtoPacketCodec.CodecReader r)
         {
             ProtoPacketCodec.Header header = Find(state, ref r);
             if (header < 0)
@@ -52,7 +52,7 @@ namespace Template
             return Dispatch(state, header, ref r);
         }
 
-        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, ProtoPacketCodec.Header header, ref ProtoPacketCodec.Reader r)
+        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, ProtoPacketCodec.Header header, ref ProtoPacketCodec.CodecReader r)
         {
             if (subscribers == null)
             {

@@ -17,7 +17,7 @@ namespace Template
         /// </summary>
         public static bool Receive(NetState state, ReadOnlySpan<byte> packet)
         {
-            var r = new ProtoPacketCodec.Reader(packet);
+            var r = new ProtoPacketCodec.CodecReader(packet);
             return Receive(state, ref r);
         }
 

@@ -18,7 +18,7 @@ namespace Template
                 throw new ArgumentOutOfRangeException("size");
             }
 
-            var r = new ProtoPacketCodec.Reader(buffer, size);
+            var r = new ProtoPacketCodec.CodecReader(buffer, size);
             return Receive(state, ref r);
         }
 
