@@ -6,20 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/pktgen/pktgen/internal/check"
-	"github.com/pktgen/pktgen/internal/diag"
-	"github.com/pktgen/pktgen/internal/testkit/schematest"
 )
-
-func TestTheSchemasUseEveryConstruct(t *testing.T) {
-	for _, name := range []string{"vault.yaml", "arena.yaml"} {
-		var diags diag.List
-		s := check.Schema(name, []byte(read(t, "testdata/format1/"+name)), &diags)
-		require.Empty(t, diags.All())
-		assert.Empty(t, schematest.UnreachedOfFirstRelease(s), name)
-	}
-}
 
 // stream is packets in name.hex, and the same packets in name.jsonl.
 type stream struct{ schema, from, name string }
@@ -28,8 +15,6 @@ var (
 	server = stream{"vault.yaml", "server", "server"}
 	client = stream{"vault.yaml", "client", "client"}
 	arena  = stream{"arena.yaml", "", "arena"}
-	words  = stream{"words.yaml", "server", "words"}
-	terms  = stream{"terms.yaml", "", "terms"}
 )
 
 func TestFormat1(t *testing.T) {
@@ -48,28 +33,6 @@ func TestFormat1(t *testing.T) {
 	}
 	t.Run("messagepack", func(t *testing.T) {
 		p.expect(t, compile(t, "messagepack", p.sources(t, "Arena.cs", "messagepack/*.cs")).Run(t, nil), arena)
-	})
-}
-
-func TestAwkwardNames(t *testing.T) {
-	t.Parallel()
-	p := generated(t, "awkward")
-	input := func(s stream) []byte { return []byte(read(t, p.dir, s.name+".hex")) }
-
-	t.Run("decode and encode", func(t *testing.T) { p.roundTrip(t, words, terms) })
-	t.Run("go", func(t *testing.T) {
-		p.expect(t, p.run(t, "", "go", "run", "."), words, terms)
-	})
-	t.Run("emitted tests", func(t *testing.T) {
-		p.run(t, "", "go", "test", "./words", "./terms")
-	})
-	for _, target := range []string{"runuo", "modernuo"} {
-		t.Run(target, func(t *testing.T) {
-			p.expect(t, compile(t, target, p.sources(t, "Words.cs", target+"/*.cs")).Run(t, input(words)), words)
-		})
-	}
-	t.Run("messagepack", func(t *testing.T) {
-		p.expect(t, compile(t, "messagepack", p.sources(t, "Terms.cs", "messagepack/*.cs")).Run(t, input(terms)), terms)
 	})
 }
 

@@ -44,8 +44,8 @@ func TestReleasedJSON(t *testing.T) {
 			cmd := project{"testdata/commands"}.command(t, program(t, args[0]), args[1:]...)
 			output, err := cmd.Output()
 			require.Equal(t, c.status, cmd.ProcessState.ExitCode(), "%v", err)
-			for path, text := range released(t, "json/"+c.name+".json", string(output)) {
-				assert.Empty(t, jsonChanges("", parseJSON(t, text), parseJSON(t, string(output))), path)
+			for _, path := range stored(t, "releases/*/json/"+c.name+".json") {
+				assert.Empty(t, jsonChanges("", parseJSON(t, read(t, path)), parseJSON(t, string(output))), path)
 			}
 		})
 	}

@@ -2,7 +2,6 @@ package frozen_test
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -17,7 +16,7 @@ import (
 	"github.com/pktgen/pktgen/gen"
 )
 
-var tree = flag.String("tree", "../../..", "the `folder` of the checkout to test or record")
+const tree = "../../.."
 
 // programs is the folder of the commands, which are built once.
 var programs string
@@ -35,8 +34,8 @@ func TestMain(m *testing.M) {
 
 var buildPrograms = sync.OnceValue(func() error {
 	// The test cache knows only of files that this process looks at, and not of those that the go tool reads.
-	err := filepath.WalkDir(*tree, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && path != *tree && strings.HasPrefix(entry.Name(), ".") {
+	err := filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && path != tree && strings.HasPrefix(entry.Name(), ".") {
 			return filepath.SkipDir
 		}
 		return err
@@ -45,7 +44,7 @@ var buildPrograms = sync.OnceValue(func() error {
 		return err
 	}
 	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", programs+string(filepath.Separator), "./cmd/pktgen", "./cmd/uowalk")
-	cmd.Dir = *tree
+	cmd.Dir = tree
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
 	}
@@ -99,6 +98,13 @@ func (p project) sources(t *testing.T, patterns ...string) (files []gen.File) {
 		}
 	}
 	return files
+}
+
+// stored returns the paths of the files in testdata that match the pattern.
+func stored(t *testing.T, pattern string) []string {
+	paths, _ := filepath.Glob(filepath.Join("testdata", pattern))
+	require.NotEmpty(t, paths, pattern)
+	return paths
 }
 
 func read(t *testing.T, path ...string) string {

@@ -8,55 +8,40 @@ import (
 
 // Unreached returns the constructs of the language that none of the schemas uses. They all have one encoding.
 func Unreached(schemas ...*model.Schema) []string {
-	encoding := schemas[0].Encoding
-	return unreached(slices.Concat(firstConstructs(encoding), laterConstructs(encoding)), schemas)
-}
-
-// UnreachedOfFirstRelease is Unreached for the constructs that the first release had.
-func UnreachedOfFirstRelease(schemas ...*model.Schema) []string {
-	return unreached(firstConstructs(schemas[0].Encoding), schemas)
-}
-
-func unreached(constructs []string, schemas []*model.Schema) []string {
 	c := census{}
 	for _, s := range schemas {
 		c.schema(s)
 	}
-	return slices.DeleteFunc(constructs, func(construct string) bool { return c[construct] })
+	return slices.DeleteFunc(constructs(schemas[0].Encoding), func(construct string) bool { return c[construct] })
 }
 
-func firstConstructs(encoding model.Encoding) []string {
+func constructs(encoding model.Encoding) []string {
 	both := []string{
 		"u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64", "bool", "enum", "flags", "min", "max", "float limit",
 		"bytes", "list", "list of lists", "struct", "from server", "from client", "from both", "no fields", "doc", "example",
+		"tree", "tree of several structs", "maxDepth", "maxMemory", "import",
 	}
 	if encoding == model.MessagePack {
-		return append(both, "utf8", "value struct", "map by number", "map by enum", "map by text", "nullable",
-			"nullable item", "default", "key out of place")
+		return append(both,
+			"utf8", "value struct", "map by number", "map by enum", "map by text", "nullable", "nullable item", "array",
+			"default", "key out of place", "named keys", "key renamed", "timestamp", "guid",
+			"union", "tree through a union", "no envelope", "lz4",
+		)
 	}
 	return append(both,
-		"little endian", "stored", "stored bool", "offset", "const number", "const bytes", "const text", "pad",
+		"little endian", "stored", "stored bool", "offset", "odd width", "i24", "const number", "const bytes", "const text", "pad",
+		"varint", "zigzag", "varint bool", "varint const", "varint count", "varint opcode", "varint length",
 		"ascii", "cp1251", "cp1252", "utf8", "utf16be", "utf16le", "NUL-terminated", "unit bytes", "nul",
 		"fixed count", "prefix count", "count apart", "count offset", "until end", "terminator", "sentinel",
 		"packed list", "nested packet", "in place", "capture", "optional",
 		"if", "else error", "switch", "shared case", "switch refuses", "member in several arms",
 		"split", "part in pieces", "part const", "part pad", "part count", "part bool",
 		"size prefix", "size apart", "zlib prefix", "zlib apart", "zlib max", "omitEmpty",
-		"==", "!=", "<", "<=", ">", ">=", "&", "and", "or", "not", "truth", "two fields",
-		"context version", "context bool", "context number", "example context",
-		"no length", "length offset", "header member", "several frames", "opcode else", "overlapping headers", "trailing ignore",
-	)
-}
-
-func laterConstructs(encoding model.Encoding) []string {
-	both := []string{"tree", "tree of several structs", "maxDepth", "maxMemory", "import"}
-	if encoding == model.MessagePack {
-		return append(both, "named keys", "key renamed", "timestamp", "guid", "union", "tree through a union", "no envelope", "lz4", "array")
-	}
-	return append(both,
-		"varint", "zigzag", "varint bool", "varint const", "varint count", "varint opcode", "varint length",
-		"odd width", "i24", "opcode part", "length part", "of rest", "of body",
-		"crc", "byte checksum", "checksum from", "salt", "trailer const", "datagram", "datagram may end", "when", "shared header",
-		"inner field", "optional read", "lenient field", "lenient packet", "lenient const", "lenient count",
+		"==", "!=", "<", "<=", ">", ">=", "&", "and", "or", "not", "truth", "two fields", "inner field", "optional read",
+		"context version", "context bool", "context number", "example context", "when",
+		"no length", "length offset", "header member", "several frames", "opcode else", "overlapping headers", "shared header",
+		"opcode part", "length part", "of rest", "of body", "trailing ignore", "datagram", "datagram may end",
+		"crc", "byte checksum", "checksum from", "salt", "trailer const",
+		"lenient field", "lenient packet", "lenient const", "lenient count",
 	)
 }
