@@ -90,7 +90,7 @@ func fieldCount(spans []interp.Span) int {
 }
 
 func (p *page) trace(packet *model.Packet, context model.Context, data []byte) (spans []interp.Span, err error) {
-	codec := interp.Codec{Schema: p.schema, Context: context, Trace: func(s interp.Span) {
+	codec := interp.Codec{Schema: p.schema, Context: context, ShowSecrets: true, Trace: func(s interp.Span) {
 		s.Bytes = slices.Clone(s.Bytes)
 		spans = append(spans, s)
 	}}

@@ -69,7 +69,7 @@ func (b *block) compound(item *syntax.Node) {
 // counted reads the length and the contents of a sized or zlib block, and names it.
 func (b *block) counted(decl *model.Decl, m *mapping, key string) (count *model.Count, contents *block) {
 	if node := m.need(key); node != nil {
-		count = b.count(node, true, false)
+		count = b.count(node, extentSite{ofField: true})
 	}
 	contents = b.inner(m.need("fields"))
 	b.absorb(contents)
@@ -95,7 +95,13 @@ func (b *block) zlib(decl model.Decl, m *mapping) {
 		b.errorf(decl.Pos, "a zlib block cannot hold another")
 	}
 	b.compressed = true
+	if !b.schema.SetsBudget {
+		b.schema.Budget = max(b.schema.Budget, budgetFor(block))
+	}
 	if count != nil {
 		b.add(block, decl.Pos, &ending{pos: decl.Pos, what: "the zlib block"})
 	}
 }
+
+// budgetFor returns room for a full block, for the copy that its fields hold, and for the rest of the packet.
+func budgetFor(block *model.Zlib) int { return 2*block.Max + model.DefaultBudget/4 }

@@ -45,6 +45,7 @@ func (b *choiceBuilder) done() {
 		return
 	}
 	var end *ending
+	b.choice.ByContext = true
 	for i, arm := range b.choice.Arms {
 		names := b.bodies[i].names
 		arm.Absent = slices.DeleteFunc(slices.Clone(all), func(m *model.Member) bool {
@@ -52,6 +53,7 @@ func (b *choiceBuilder) done() {
 		})
 		end = cmp.Or(end, b.bodies[i].ending)
 		b.record.Breaks.AddCond(arm.When)
+		b.choice.ByContext = b.choice.ByContext && model.OnContextsAlone(arm.When)
 	}
 	model.Operands(b.choice.Arms[0].When, func(x model.Operand) {
 		if _, isLiteral := x.(*model.Literal); !isLiteral && b.choice.Name == "" {

@@ -128,9 +128,9 @@ func (c *checker) enums(section *syntax.Node, flags bool) {
 }
 
 func (c *checker) enum(def *definition, flags bool) *model.Enum {
-	m := c.mapping(def.node, def.Name, "doc", "type", "stored", "values")
+	m := c.mapping(def.node, def.Name, "doc", "type", "stored", "closed", "values")
 	m.pos, def.Doc = def.Pos, m.doc()
-	typeNode, values := m.need("type"), m.need("values")
+	typeNode, values, closed := m.need("type"), m.need("values"), m.flag("closed")
 	if typeNode == nil {
 		return nil
 	}
@@ -147,7 +147,7 @@ func (c *checker) enum(def *definition, flags bool) *model.Enum {
 		c.errorf(typeNode.Pos, "flags need an unsigned type, not %s", base)
 		base.Signed, held.Signed = false, false
 	}
-	enum := &model.Enum{Decl: def.Decl, Flags: flags, Base: base}
+	enum := &model.Enum{Decl: def.Decl, Flags: flags, Closed: closed, Base: base}
 	byValue := map[model.Num]*model.EnumMember{}
 	for _, pair := range c.pairs(values, "a mapping from names to numbers") {
 		member := &model.EnumMember{Decl: model.Decl{Name: pair.Key.Text, Pos: pair.Key.Pos}}

@@ -90,7 +90,7 @@ func (r exampleRun) failf(node *syntax.Node, format string, args ...any) bool {
 
 // roundTrip runs the example both ways, and completes its bytes and value.
 func (r exampleRun) roundTrip() bool {
-	e, codec := r.example, interp.Codec{Schema: r.schema, Context: r.example.Context}
+	e, codec := r.example, interp.Codec{Schema: r.schema, Context: r.example.Context, ShowSecrets: true}
 	var decoded *model.StructValue
 	var err error
 	if r.bytesNode != nil {

@@ -16,6 +16,7 @@ type extentSite struct {
 	what    string
 	ofField bool
 	packed  bool
+	order   *model.Endian // of a list that says `endian`
 }
 
 func (b *block) extent(spec *typeSpec, site extentSite) (model.Extent, bool) {
@@ -29,14 +30,14 @@ func (b *block) extent(spec *typeSpec, site extentSite) (model.Extent, bool) {
 	case count == nil && site.packed:
 		b.errorf(spec.pos, "a packed list needs `count`")
 	case until != nil:
-		return b.until(until)
+		return b.until(until, site)
 	case count == nil:
 		b.errorf(spec.pos, "a reader cannot tell where %s would end; add `count` or `until`", site.what)
 	case count.Kind == syntax.Scalar && !startsWithLetter(count.Text):
 		n, ok := b.bounded(count, "a fixed count", 1, maxFixedCount)
 		return model.Extent{Kind: model.Fixed, N: n}, ok
 	default:
-		counter := b.count(count, site.ofField, site.packed)
+		counter := b.count(count, site)
 		return model.Extent{Kind: model.Counted, Count: counter}, counter != nil
 	}
 	return model.Extent{}, false
@@ -61,9 +62,9 @@ func (b *block) namesPrefix(count *syntax.Node) bool {
 }
 
 // count reads a prefix's type or the name of an earlier field, and returns nil after an error.
-func (b *block) count(node *syntax.Node, mayBeApart, packed bool) *model.Count {
+func (b *block) count(node *syntax.Node, site extentSite) *model.Count {
 	if namesField(node) && !b.namesPrefix(node) {
-		return b.countApart(node, mayBeApart)
+		return b.countApart(node, site.ofField)
 	}
 	if node.Kind == syntax.Scalar && !startsWithLetter(node.Text) {
 		b.errorf(node.Pos, "expected an unsigned type such as u16, or the name of an earlier field")
@@ -73,8 +74,9 @@ func (b *block) count(node *syntax.Node, mayBeApart, packed bool) *model.Count {
 	if spec == nil {
 		return nil
 	}
+	spec.order = site.order
 	decl := model.Decl{Doc: spec.doc(), Pos: node.Pos}
-	if t := b.countType(spec, packed); t != nil {
+	if t := b.countType(spec, site.packed); t != nil {
 		return &model.Count{Decl: decl, Int: t}
 	}
 	return nil
@@ -101,7 +103,7 @@ func (b *block) countApart(node *syntax.Node, mayBeApart bool) *model.Count {
 	return nil
 }
 
-func (b *block) until(node *syntax.Node) (model.Extent, bool) {
+func (b *block) until(node *syntax.Node, site extentSite) (model.Extent, bool) {
 	if node.Kind == syntax.Scalar && node.Text == "end" {
 		return model.Extent{Kind: model.ToEnd}, true
 	}
@@ -115,7 +117,9 @@ func (b *block) until(node *syntax.Node) (model.Extent, bool) {
 		return model.Extent{}, false
 	}
 	value, ok := b.member(&model.Int{Member: scalar}, pairs[0].Value)
-	order := b.endianOption(b.mapping(node, "a terminator", pairs[0].Key.Text, "endian"))
+	m := b.mapping(node, "a terminator", pairs[0].Key.Text, "endian")
+	m.order = site.order
+	order := b.endianOption(m)
 	return model.Extent{Kind: model.Terminated, Terminator: order.Append(nil, value.Bits(), scalar.Bits/8)}, ok
 }
 
@@ -138,17 +142,17 @@ func (b *block) sentinels(t model.Type, field model.Decl, node *syntax.Node, opt
 		if bound == nil || valueNode == nil {
 			continue
 		}
-		value, ok := parse(b.checker, valueNode, "a number", interp.ParseInt)
-		if held := count.Decoded().Intersect(count.Member.Range()); ok && !held.Has(value) {
-			b.errorf(valueNode.Pos, "%s is outside %s, which is what the count can hold", value, held)
-		} else if slices.ContainsFunc(extent.Sentinels, func(s model.Sentinel) bool { return s.Value == value }) {
-			b.errorf(valueNode.Pos, "two sentinels have the count %s", value)
+		wire, ok := parse(b.checker, valueNode, "a number", interp.ParseInt)
+		if held := count.Form.Holds().Range(); ok && !held.Has(wire) {
+			b.errorf(valueNode.Pos, "%s is outside %s, which is what the count can hold on the wire", wire, held)
+		} else if slices.ContainsFunc(extent.Sentinels, func(s model.Sentinel) bool { return s.Wire == wire }) {
+			b.errorf(valueNode.Pos, "two sentinels have the count %s", wire)
 		}
 		if decl.Doc == "" {
-			decl.Doc = fmt.Sprintf("Sent as a count of 0x%X, which needs %s to be empty.", value.Bits(), field.Name)
+			decl.Doc = fmt.Sprintf("Sent as a count of 0x%X, which needs %s to be empty.", wire.Bits(), field.Name)
 		}
 		if member := b.addMember(bound, decl, &model.Bool{Form: model.Byte}, false); member != nil {
-			extent.Sentinels = append(extent.Sentinels, model.Sentinel{Member: member, Value: value})
+			extent.Sentinels = append(extent.Sentinels, model.Sentinel{Member: member, Value: wire.Plus(-count.Offset), Wire: wire})
 		}
 	}
 }

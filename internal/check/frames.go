@@ -101,14 +101,26 @@ func (b *block) headerField(f *frame, pair syntax.Pair) {
 		item = b.roleItem(decl, spec)
 	} else if spec.name == "pad" || spec.has("const") {
 		item = b.fixedItem(decl, spec, false)
-	} else if t := b.valueType(spec, false); t != nil && (model.ExtentOf(t) != nil || model.RecordOf(t) != nil) {
-		b.errorf(decl.Pos, "a frame holds only numbers, constants and padding, not %s", t)
-	} else if t != nil {
-		item = &model.Field{Decl: decl, Type: t}
+	} else {
+		item = b.headerNumber(decl, spec)
 	}
 	if item != nil {
 		f.fields = append(f.fields, frameField{decl.Name, item})
 	}
+}
+
+// headerNumber reads a field that each packet of the frame holds as a member, and returns nil after an error.
+func (b *block) headerNumber(decl model.Decl, spec *typeSpec) model.Item {
+	member := &model.Member{Decl: decl, Secret: spec.flag("secret")}
+	t := b.valueType(spec, false)
+	if t == nil {
+		return nil
+	}
+	if model.ExtentOf(t) != nil || model.RecordOf(t) != nil {
+		b.errorf(decl.Pos, "a frame holds only numbers, constants and padding, not %s", t)
+		return nil
+	}
+	return &model.Field{Decl: decl, Member: member, Type: t}
 }
 
 // takeRole gives the spec's role to the field that is being read, or to a part of it.
@@ -139,7 +151,7 @@ func (b *block) roleItem(decl model.Decl, spec *typeSpec) model.Item {
 		}
 	default:
 		if t := b.valueType(spec, false); t != nil && b.isOpcodeType(t, spec) {
-			return &model.Field{Decl: decl, Type: t}
+			return &model.Field{Decl: decl, Member: &model.Member{Decl: decl}, Type: t}
 		}
 	}
 	return nil

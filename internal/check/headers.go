@@ -109,7 +109,7 @@ func (b headerBuilder) own(index int, field *model.HeaderField) bool {
 			field.Item = b.opcodeConstant(item, b.opcode)
 			return field.Item != nil
 		}
-		member := b.headerMember(item.Decl, item.Type)
+		member := b.headerMember(item.Member, item.Type)
 		field.Item = &model.Field{Decl: item.Decl, Member: member, Type: item.Type}
 		return member != nil
 	case *model.Split:
@@ -145,7 +145,7 @@ func (b headerBuilder) ownPart(index int, word *model.HeaderField, template *mod
 			return nil
 		}
 	case part.Member != nil:
-		part.Member = b.headerMember(part.Decl, part.Type)
+		part.Member = b.headerMember(part.Member, part.Type)
 		if part.Member == nil {
 			return nil
 		}
@@ -153,11 +153,16 @@ func (b headerBuilder) ownPart(index int, word *model.HeaderField, template *mod
 	return &part
 }
 
-func (b *block) headerMember(decl model.Decl, t model.Type) *model.Member {
-	if member := b.members[decl.Name]; member != nil { // from an earlier frame of the packet
-		return member
+// headerMember returns the packet's own member for one of a frame.
+func (b *block) headerMember(template *model.Member, t model.Type) *model.Member {
+	member := b.members[template.Name] // from an earlier frame of the packet
+	if member == nil {
+		member = b.addMember(b.declare(template.Name, template.Pos), template.Decl, t, false)
 	}
-	return b.addMember(b.declare(decl.Name, decl.Pos), decl, t, false)
+	if member != nil && template.Secret {
+		member.Secret = true
+	}
+	return member
 }
 
 func (b *block) opcodeConstant(field *model.Field, node *syntax.Node) model.Item {

@@ -106,7 +106,7 @@ func (b *block) field(pair syntax.Pair) {
 }
 
 func (b *block) memberField(bound *binding, decl model.Decl, spec *typeSpec, lenient model.Leniency) {
-	optional, sentinels := spec.flag("optional"), spec.take("sentinel")
+	optional, sentinels, secrecy := spec.flag("optional"), spec.take("sentinel"), secretOption(spec)
 	delete(b.names, decl.Name) // a struct declared in place cannot read the field that holds it
 	t := b.valueType(spec, true)
 	b.names[decl.Name] = bound
@@ -120,6 +120,7 @@ func (b *block) memberField(bound *binding, decl model.Decl, spec *typeSpec, len
 	if member == nil {
 		return
 	}
+	secrecy.mark(member)
 	field := &model.Field{Decl: decl, Member: member, Type: t, Lenient: lenient}
 	if optional {
 		b.optionalField(field)

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -215,7 +216,7 @@ func (c *checker) endianOption(m *mapping) model.Endian {
 		endian, _ := oneOf(c, node, model.Big, model.Little)
 		return endian
 	}
-	return m.home.endian
+	return *cmp.Or(m.order, &m.home.endian)
 }
 
 func (c *checker) trailingOption(m *mapping) bool {

@@ -21,6 +21,7 @@ func (b *block) packedField(pair syntax.Pair) {
 	}
 	decl := model.Decl{Name: pair.Key.Text, Doc: spec.doc(), Pos: pair.Key.Pos}
 	keyNode, defaultNode := spec.take("key"), spec.take("default")
+	secrecy, lenient := secretOption(spec), spec.flag("lenient")
 	t := b.valueType(spec, true)
 	if t == nil {
 		return
@@ -29,7 +30,11 @@ func (b *block) packedField(pair syntax.Pair) {
 	if member == nil {
 		return
 	}
-	member.Key = b.position
+	secrecy.mark(member)
+	member.Key, member.Lenient = b.position, model.Leniency(lenient)
+	if lenient && holdsRecord(t) {
+		b.errorf(decl.Pos, "in a MessagePack schema `lenient` waives the limits of numbers; give it to the fields of the struct")
+	}
 	if b.record.NamedKeys {
 		b.nameKey(member, keyNode)
 	} else {
@@ -42,6 +47,14 @@ func (b *block) packedField(pair syntax.Pair) {
 		})
 	}
 	b.items = append(b.items, &model.Field{Decl: decl, Member: member, Type: t})
+}
+
+func holdsRecord(t model.Type) (found bool) {
+	model.WalkType(t, func(inner model.Type) {
+		_, isUnion := inner.(*model.Union) // its cases may not be known yet
+		found = found || isUnion || model.RecordOf(inner) != nil
+	})
+	return found
 }
 
 // indexKey gives a member its place in the array.

@@ -165,11 +165,12 @@ func (c *checker) validName(name string, pos diag.Pos) bool {
 
 // mapping hands out the values of known keys, and remembers which have not been asked for.
 type mapping struct {
-	c    *checker
-	home *module // whose defaults hold
-	pos  diag.Pos
-	what string
-	rest []syntax.Pair
+	c     *checker
+	home  *module       // whose defaults hold
+	order *model.Endian // that of the list around it, which wins over the module's; or nil
+	pos   diag.Pos
+	what  string
+	rest  []syntax.Pair
 	// invalid says that the node was no mapping, so a missing key is not worth a second error.
 	invalid bool
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"math"
+	"slices"
 
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
@@ -109,9 +110,9 @@ func (c *checker) offset(spec *typeSpec, t *model.Int) {
 	t.Offset = int64(offset)
 }
 
-// limits works out what an encoder takes.
+// limits applies `min` and `max`.
 func (c *checker) limits(spec *typeSpec, t *model.Int) {
-	natural := t.Decoded().Intersect(t.Member.Range())
+	natural := t.Natural()
 	t.Allowed = natural
 	if natural.Empty() {
 		c.errorf(spec.pos, "no %s can be stored in %s with an offset of %d", t.Member, t.Form, t.Offset)
@@ -130,8 +131,11 @@ func (c *checker) limits(spec *typeSpec, t *model.Int) {
 	}
 	limit("min", &t.Allowed.Min)
 	limit("max", &t.Allowed.Max)
+	isAllowed := func(m *model.EnumMember) bool { return t.Allowed.Has(m.Value) }
 	if t.Allowed.Empty() {
 		c.errorf(spec.pos, "`min` is greater than `max`")
+	} else if t.Closed() && !t.Takes(t.Allowed.Min) && !slices.ContainsFunc(t.Enum.Members, isAllowed) {
+		c.errorf(spec.pos, "%s is closed, and has no member from %s, which is what this field can hold", t.Enum.Name, t.Allowed)
 	}
 }
 

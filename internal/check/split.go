@@ -73,6 +73,10 @@ func (b *block) part(pair syntax.Pair, word model.Scalar, covered *uint64) *mode
 	if hasRole {
 		counts, hasRole = b.takeRole(spec, part)
 	}
+	var secrecy secrecy
+	if constant == nil && !counts && !hasRole {
+		secrecy = secretOption(spec)
+	}
 	part.Type = b.partType(spec, width, counts)
 	if part.Type == nil || hasRole && !b.isOpcodeType(part.Type, spec) {
 		b.broken = true
@@ -88,6 +92,7 @@ func (b *block) part(pair syntax.Pair, word model.Scalar, covered *uint64) *mode
 		*bound = binding{pos: part.Pos, count: part.Count}
 	default:
 		part.Member = b.addMember(bound, part.Decl, part.Type, false)
+		secrecy.mark(part.Member)
 	}
 	return part
 }
@@ -160,6 +165,8 @@ func (b *block) partConstant(t model.Type, node *syntax.Node) *uint64 {
 	if integer, ok := t.(*model.Int); ok {
 		if !integer.Allowed.Has(n) {
 			b.errorf(node.Pos, "%s is outside %s; a part's value is shifted down", n, integer.Allowed)
+		} else if !integer.Takes(n) {
+			b.errorf(node.Pos, "%s has no name in %s, which is closed", n, integer.Enum.Name)
 		}
 		value = n.Plus(integer.Offset).Bits() & integer.Form.Holds().Mask()
 	}

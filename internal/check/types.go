@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/syntax"
@@ -140,22 +142,25 @@ func (b *block) listType(spec *typeSpec, ofField bool) model.Type {
 	if item == nil {
 		return nil
 	}
-	t := &model.List{}
-	_, isWholeBytes := scalars[item.name]
-	if width, ok := packedWidth(item.name); ok && !isWholeBytes && b.binary() && (width != 24 || !item.aliased) {
-		if width == 24 && item.home.endian == model.Little {
-			b.diags.Warnf(item.namePos, "a list of u24 is packed, so its items are big-endian; for the schema's order, write {type: u32, stored: u24}")
-		}
+	t, site := &model.List{}, extentSite{what: "a list", ofField: ofField}
+	if b.binary() && spec.has("endian") {
+		order := b.endianOption(spec.mapping)
+		item.order, site.order = &order, &order
+	}
+	if width, ok := b.packedItem(item, spec); ok {
 		wire := model.Scalar{Bits: width}
 		packed := &model.Int{Member: wire.Storage(), Form: model.BitField{Scalar: wire}}
 		b.limits(item, packed)
 		item.doc()
 		item.refuseRest("an item of a packed list")
-		t.Item, t.Packed = packed, true
+		t.Item, t.Packed, t.BitOrder, site.packed = packed, true, *cmp.Or(site.order, &spec.home.endian), true
 	} else {
 		t.Item = b.valueType(item, false)
 	}
-	extent, ok := b.extent(spec, extentSite{what: "a list", ofField: ofField, packed: t.Packed})
+	if site.order != nil && (model.ExtentOf(t.Item) != nil || model.RecordOf(t.Item) != nil) {
+		b.errorf(spec.pos, "`endian` is for a list of numbers; give it to the `count`, or to the numbers inside")
+	}
+	extent, ok := b.extent(spec, site)
 	t.Extent = extent
 	t.Array = !b.binary() && spec.flag("array")
 	if !ok || t.Item == nil || b.binary() && !b.onceSettled(t, func() bool { return b.itemsAreDelimited(t, item) }) {
@@ -166,6 +171,34 @@ func (b *block) listType(spec *typeSpec, ofField bool) model.Type {
 		return nil
 	}
 	return t
+}
+
+// packedItem returns the bits of a list's item, if the list is packed.
+func (b *block) packedItem(item, list *typeSpec) (width int, packed bool) {
+	width, ok := packedWidth(item.name)
+	if !ok || !b.binary() {
+		return 0, false
+	}
+	return width, width%8 != 0 || width == 24 && b.prefixBits(list)%8 != 0
+}
+
+// prefixBits returns the N of a `count: uN`, through any aliases, and otherwise 0.
+func (b *block) prefixBits(list *typeSpec) int {
+	i := list.index("count")
+	if i < 0 {
+		return 0
+	}
+	for node := list.rest[i].Value; node != nil; {
+		if width, ok := packedWidth(node.Text); ok {
+			return width
+		}
+		if def := b.named(node.Text, node.Pos); def != nil && def.alias != nil {
+			node = def.node
+		} else {
+			node = node.Get("type")
+		}
+	}
+	return 0
 }
 
 // itemsAreDelimited reports whether a reader can tell where each item of a binary list ends.

@@ -62,7 +62,7 @@ func isBuiltinType(name string) bool {
 var typeKeys = []string{
 	"type", "list", "map", "to", "doc", "count", "until", "unit", "nul", "sentinel", "optional", "fields",
 	"const", "min", "max", "endian", "stored", "offset", "mask", "role", "key", "default", "nullable", "value",
-	"lenient", "of", "checksum", "from", "array", "keys",
+	"lenient", "secret", "of", "checksum", "from", "array", "keys",
 }
 
 // typeSpec is a type as it is written: a name or a mapping. Each reader takes the options that it knows.

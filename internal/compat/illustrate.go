@@ -80,8 +80,8 @@ func (s site) witness(rule *Rule) *witness.Witness {
 	}
 	contexts, paths := s.settle(s)
 	return witness.Search{
-		Writer:  interp.Codec{Schema: s.comparer.old.Schema, Context: contexts.old},
-		Reader:  interp.Codec{Schema: s.comparer.new.Schema, Context: contexts.new},
+		Writer:  interp.Codec{Schema: s.comparer.old.Schema, Context: contexts.old, ShowSecrets: true},
+		Reader:  interp.Codec{Schema: s.comparer.new.Schema, Context: contexts.new, ShowSecrets: true},
 		Context: contexts.text,
 		Old:     s.old, New: s.new, From: s.from, Became: s.became,
 		Flat: s.oldFlat, Logic: s.Solver, Paths: paths,

@@ -82,7 +82,7 @@ func TestSpilledJSONIsTheSameInLittleMemory(t *testing.T) {
 	c := load(t, "testdata/msgpack.yaml")
 	m := message(t, c, "Gear", `{"name":"`+strings.Repeat(`\u0001`, 50_000)+`","worn":{"1":"`+strings.Repeat("ab", 200_000)+`"}}`)
 	var written bytes.Buffer
-	rest, err := interp.SpillJSON(&written, nil, m)
+	rest, err := interp.SpillJSON(&written, nil, m, true)
 	require.NoError(t, err)
 	assert.Less(t, cap(rest), 200_000)
 	assert.Equal(t, string(interp.AppendJSON(nil, m)), written.String()+string(rest))

@@ -15,6 +15,8 @@ type Codec struct {
 	Context model.Context
 	Trace   func(Span) // if set, Decode and DecodeAs call it for each thing read, in wire order
 	Strict  bool       // Decode and DecodeAs read as if the schema never said lenient
+	// ShowSecrets lets errors and spans hold the values of secret members.
+	ShowSecrets bool
 }
 
 // New returns a Codec for the default context.
@@ -31,10 +33,12 @@ type Message struct {
 type Span struct {
 	Path         string
 	Offset, Size int
-	Bytes        []byte // valid until Decode returns
+	Bytes        []byte // valid until Decode returns; nil if they hold any of a secret
 	Text         string // the value as JSON, or a word or two for what is no value
 	Inflated     bool   // Offset and Bytes are within an inflated block
 	Lenient      string // what a lenient reading forgave here, or empty. Size may then be zero
+	Secret       bool   // it is of the secret member at Path, so Text is empty
+	Opaque       bool   // no field explains the bytes: they are ignored, skipped or compressed
 }
 
 // Encode returns the whole packet.
@@ -45,7 +49,7 @@ func (c Codec) EncodeWith(m Message, faults Faults) ([]byte, error) {
 	var b []byte
 	var err *Error
 	if c.Schema.Encoding == model.MessagePack {
-		b, err = encodeMessagePack(c.Schema, m, faults)
+		b, err = c.encodeMessagePack(m, faults)
 	} else {
 		b, err = c.encodeBinary(m, faults)
 	}

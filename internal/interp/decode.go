@@ -15,7 +15,7 @@ type decoder struct {
 	leniency
 	budget budget
 	trace  func(Span)
-	counts map[apart]uint64
+	counts map[apart]model.Num
 }
 
 // input is the bytes that a decoder is in.
@@ -28,8 +28,8 @@ type input struct {
 
 func (c Codec) newDecoder(p *model.Packet, b []byte) *decoder {
 	return &decoder{
-		place: place{packet: p.Name}, scope: scope{context: c.Context}, input: newInput(b), leniency: leniency{strict: c.Strict},
-		budget: newBudget(c.Schema), trace: c.Trace, counts: map[apart]uint64{},
+		place: place{packet: p.Name, showSecrets: c.ShowSecrets}, scope: scope{context: c.Context}, input: newInput(b), leniency: leniency{strict: c.Strict},
+		budget: newBudget(c.Schema), trace: c.Trace, counts: map[apart]model.Num{},
 	}
 }
 
@@ -68,9 +68,16 @@ func (d *decoder) spend(start int, n, cost uint64) *Error {
 }
 
 // note traces the bytes from start up to here.
-func (d *decoder) note(start int, text string) {
+func (d *decoder) note(start int, text string) { d.noteSpan(start, text, false) }
+
+// noteOpaque is note for bytes that no field explains.
+func (d *decoder) noteOpaque(start int, text string) { d.noteSpan(start, text, true) }
+
+func (d *decoder) noteSpan(start int, text string, opaque bool) {
 	if d.trace != nil {
-		d.trace(Span{d.path(), start, d.pos - start, d.b[start:d.pos], text, d.zlibAt >= 0, d.forgiven})
+		span := d.span(d.b, start, d.pos, text)
+		span.Inflated, span.Lenient, span.Opaque = d.zlibAt >= 0, d.forgiven, opaque
+		d.trace(span)
 	}
 	d.forgiven = ""
 }
@@ -91,7 +98,7 @@ func (d *decoder) finish(ignore bool) *Error {
 	}
 	start := d.pos
 	d.pos = d.end
-	d.note(start, "ignored")
+	d.noteOpaque(start, "ignored")
 	return nil
 }
 
@@ -136,7 +143,8 @@ func (d *decoder) item(item model.Item) *Error {
 	start := d.pos
 	switch item := item.(type) {
 	case *model.Field:
-		return d.named(item.Name, item.Lenient, func() *Error {
+		defer d.setLenient(d.setLenient(d.lenient || item.Lenient))
+		return d.withinMember(item.Name, item.Member, item.Type, func() *Error {
 			value, err := d.value(item.Type)
 			d.set(item.Member, value)
 			return err
@@ -146,8 +154,12 @@ func (d *decoder) item(item model.Item) *Error {
 	case *model.Pad:
 		return d.named(item.Name, item.Lenient, func() *Error { return d.padding(item) })
 	case *model.Count:
-		return d.named(item.Name, item.Lenient, func() (err *Error) {
-			d.counts[d.apart(item)], err = d.readCount(item)
+		return d.named(item.Name, item.Lenient, func() *Error {
+			n, err := d.readCount(item)
+			if err == nil {
+				d.counts[d.apart(item)] = n
+				d.noteValue(start, item.Int, n)
+			}
 			return err
 		})
 	case *model.Split:
@@ -155,7 +167,7 @@ func (d *decoder) item(item model.Item) *Error {
 	case *model.Choice:
 		arm := d.env().Take(item)
 		if arm == nil {
-			return d.failAt(item.Name, BadValue, start, "%s", d.noArm(item))
+			return d.failAt(item.Name, BadValue, start, "%s", d.noArm(item, d.showSecrets))
 		}
 		return d.items(arm.Items)
 	case *model.Sized:
@@ -227,6 +239,13 @@ func (d *decoder) split(s *model.Split) *Error {
 		d.zeroParts(s)
 		return nil
 	}
+	if trace := d.trace; trace != nil && !d.showSecrets && s.HoldsSecret() {
+		d.trace = func(span Span) {
+			span.Bytes = nil // each part lists the whole word
+			trace(span)
+		}
+		defer func() { d.trace = trace }()
+	}
 	var word uint64
 	err := d.within(s.Parts[0].Name, func() (err *Error) {
 		word, err = d.number(s.Form)
@@ -234,7 +253,7 @@ func (d *decoder) split(s *model.Split) *Error {
 	})
 	for i := 0; err == nil && i < len(s.Parts); i++ {
 		part := s.Parts[i]
-		err = d.within(part.Name, func() *Error { return d.part(part, part.Extract(word), start) })
+		err = d.withinMember(part.Name, part.Member, part.Type, func() *Error { return d.part(part, part.Extract(word), start) })
 	}
 	return err
 }
@@ -248,6 +267,8 @@ func (d *decoder) part(part *model.Part, bits uint64, start int) *Error {
 		d.note(start, fmt.Sprintf("0x%X", bits))
 	case part.Type == nil:
 		d.note(start, "padding")
+	case part.Count != nil:
+		d.setPart(part, countOf(part.Count, bits), start)
 	default:
 		value, err := d.fromBits(part.Type, bits, start)
 		if err != nil {
@@ -261,31 +282,9 @@ func (d *decoder) part(part *model.Part, bits uint64, start int) *Error {
 
 func (d *decoder) setPart(part *model.Part, value model.Value, start int) {
 	if part.Count != nil {
-		d.counts[d.apart(part.Count)] = value.(model.Num).Bits()
+		d.counts[d.apart(part.Count)] = value.(model.Num)
 	} else {
 		d.set(part.Member, value)
 	}
 	d.noteValue(start, part.Type, value)
-}
-
-// count returns a count that was read earlier, or reads a prefix.
-func (d *decoder) count(c *model.Count) (uint64, *Error) {
-	if c.Apart {
-		return d.counts[d.apart(c)], nil
-	}
-	return d.readCount(c)
-}
-
-func (d *decoder) readCount(c *model.Count) (uint64, *Error) {
-	start := d.pos
-	n, err := d.numberValue(c.Int, c.Int.Form)
-	if err != nil {
-		return 0, err
-	}
-	if c.Name == "" {
-		d.note(start, fmt.Sprint("count ", n))
-	} else {
-		d.noteValue(start, c.Int, n)
-	}
-	return n.(model.Num).Bits(), nil
 }

@@ -38,7 +38,7 @@ func (d *decoder) zlib(block *model.Zlib) *Error {
 	start := d.pos
 	var plain []byte
 	err := d.within(block.Name, func() *Error {
-		if block.OmitEmpty && d.left() == 0 && d.counts[d.apart(block.Count)] == 0 {
+		if block.OmitEmpty && d.left() == 0 && d.counts[d.apart(block.Count)].IsZero() {
 			return nil
 		}
 		defer d.setLenient(d.setLenient(false))
@@ -59,7 +59,7 @@ func (d *decoder) zlib(block *model.Zlib) *Error {
 			return d.fail(BadValue, start, "%v", damage)
 		}
 		d.pos = d.end
-		d.note(stream, "zlib stream of "+bytesWord(size))
+		d.noteOpaque(stream, "zlib stream of "+bytesWord(size))
 		return nil
 	})
 	if err != nil {

@@ -64,7 +64,7 @@ func (d *decoder) header(h *model.Header) *Error {
 	for _, field := range h.Fields {
 		if err := d.item(field.Item); err != nil {
 			// A nested packet's opcode has a longer path, and stays a bad value.
-			if h.Opcode != nil && field.Item == h.Opcode.Item && err.Path == h.Opcode.Name && err.Kind == BadValue && !err.noNumber {
+			if h.Opcode != nil && !h.CatchAll() && field.Item == h.Opcode.Item && err.Path == h.Opcode.Name && err.Kind == BadValue && !err.noNumber {
 				err.Kind = UnknownOpcode
 			}
 			return err
@@ -77,7 +77,11 @@ func (d *decoder) header(h *model.Header) *Error {
 func (d *decoder) statedSize(h *model.Header, start int) (int, statedLength, *Error) {
 	size, length, err := headerBytes{d.b[start:d.end]}.packetSize(h, d.pos-start)
 	if err != nil {
-		return 0, length, d.failAt(err.Path, err.Kind, start+err.Offset, "%s", err.Detail)
+		placed := d.failAt(err.Path, err.Kind, start+err.Offset, "%s", err.Detail)
+		if len(d.open) <= 1 { // or else the packet is inside another
+			placed.Size = err.Size
+		}
+		return 0, length, placed
 	}
 	return size, length, nil
 }

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -24,10 +23,11 @@ func (d *decoder) list(t *model.List) (model.Value, *Error) {
 			return items, err
 		}
 		if len(items) == cap(items) {
-			if err := d.spend(start, uint64(len(items)+1), slotCost); err != nil {
+			room := 2*len(items) + 1
+			if err := d.spend(start, uint64(room), slotCost); err != nil {
 				return nil, err
 			}
-			items = append(make(model.ListValue, 0, 2*len(items)+1), items...)
+			items = append(make(model.ListValue, 0, room), items...)
 		}
 		d.enterIndex(len(items))
 		item, err := d.listItem(t)
@@ -83,56 +83,4 @@ func (d *decoder) listItem(t *model.List) (model.Value, *Error) {
 		return nil, d.fail(Truncated, d.pos, "the bytes end before this item")
 	}
 	return d.value(t.Item)
-}
-
-func (d *decoder) packedList(t *model.List) (model.Value, *Error) {
-	start, e := d.pos, t.Extent
-	bitsLeft, bitPos := uint64(d.left())*8, 0
-	// read leaves pos after the last byte that it touches, and returns the first.
-	read := func(width int) (value uint64, first int) {
-		first = start + bitPos/8
-		for range width {
-			value = value<<1 | uint64(d.b[start+bitPos/8]>>(7-bitPos%8)&1)
-			bitPos++
-		}
-		bitsLeft -= uint64(width)
-		d.pos = start + (bitPos+7)/8
-		return value, first
-	}
-	n := uint64(e.N)
-	if e.Kind == model.Counted {
-		n = d.counts[d.apart(e.Count)]
-		if prefix := e.Count.Int; !e.Count.Apart {
-			if d.cutOff(leftOut) {
-				d.note(start, "count 0")
-				return model.ListValue{}, nil
-			}
-			if bitsLeft < uint64(prefix.Form.Holds().Bits) {
-				return nil, d.fail(Truncated, start, "the bytes end inside the count")
-			}
-			bits, _ := read(prefix.Form.Holds().Bits)
-			count, err := d.fromBits(prefix, bits, start)
-			if err != nil {
-				return nil, err
-			}
-			n = count.(model.Num).Bits()
-			d.note(start, fmt.Sprint("count ", n))
-		}
-	}
-	width := t.Item.(*model.Int).Form.Holds().Bits
-	if n > bitsLeft/uint64(width) {
-		return nil, d.fail(Truncated, start, "a count of %d needs %d bits an item, with %d left", n, width, bitsLeft)
-	}
-	if err := d.spend(start, n, slotCost+valueCost); err != nil {
-		return nil, err
-	}
-	items := make(model.ListValue, n)
-	for i := range items {
-		bits, first := read(width)
-		items[i] = model.Uint(bits)
-		d.enterIndex(i)
-		d.noteValue(first, t.Item, items[i])
-		d.leave()
-	}
-	return items, nil
 }

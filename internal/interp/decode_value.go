@@ -68,31 +68,14 @@ func (d *decoder) fromBits(t model.Type, bits uint64, start int) (model.Value, *
 		if !t.Member.Range().Has(n) {
 			return nil, d.fail(BadValue, start, "%s does not fit in %s", n, t.Member)
 		}
-		return n, nil
+		return n, d.checkLimits(t, n, start)
 	case *model.Float:
-		return model.FloatValue(bits), nil
+		return model.FloatValue(bits), d.checkLimits(t, model.FloatValue(bits), start)
 	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 		panic(model.Unhandled{Case: t})
 	default:
 		panic(model.Unhandled{Case: t})
 	}
-}
-
-// length returns the count of a Fixed or Counted extent, and sets its sentinels. A sentinel's count is zero.
-func (d *decoder) length(e model.Extent) (uint64, *Error) {
-	if e.Kind == model.Fixed {
-		return uint64(e.N), nil
-	}
-	n, err := d.count(e.Count)
-	length := n
-	for _, sentinel := range e.Sentinels {
-		isSet := sentinel.Value == model.Uint(n)
-		d.set(sentinel.Member, model.BoolValue(isSet))
-		if isSet {
-			length = 0
-		}
-	}
-	return length, err
 }
 
 // data reads the bytes of a text or bytes field, and returns them without prefix or terminator.

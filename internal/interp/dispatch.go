@@ -126,7 +126,13 @@ func (h headerBytes) packetSize(header *model.Header, width int) (int, statedLen
 		}
 		return 0, length, headerError(BadValue, header.Length.Name, length.start, "%s cannot be the length of a packet whose %s %s", length.says, frame, bytesWord(least))
 	}
-	return int(length.says.Int64()) + length.uncounted, length, nil
+	size := int(length.says.Int64()) + length.uncounted
+	if allowed := header.Length.Count().Int.Allowed; !allowed.Has(length.says) {
+		err := headerError(BadValue, header.Length.Name, length.start, "a length of %s is outside %s", length.says, allowed)
+		err.Size = size
+		return 0, length, err
+	}
+	return size, length, nil
 }
 
 func (h headerBytes) number(name string, at model.Place, form model.Form) (headerNumber, *Error) {

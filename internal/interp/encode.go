@@ -68,7 +68,7 @@ func (e *encoder) items(items []model.Item) *Error {
 func (e *encoder) item(item model.Item) *Error {
 	switch item := item.(type) {
 	case *model.Field:
-		return e.within(item.Name, func() *Error { return e.value(item.Type, e.getOrDefault(item.Member)) })
+		return e.withinMember(item.Name, item.Member, item.Type, func() *Error { return e.value(item.Type, e.getOrDefault(item.Member)) })
 	case *model.Const:
 		if form, ok := model.FormOf(item.Type).(model.Varint); ok {
 			return e.number(item.Type, item.Value, form)
@@ -97,7 +97,9 @@ func (e *encoder) item(item model.Item) *Error {
 // countBits returns a length as its count holds it on the wire.
 func (e *encoder) countBits(c *model.Count, length int) (uint64, *Error) {
 	n := model.Signed(int64(length))
-	if !c.Int.Allowed.Has(n) {
+	if c.Int == e.faults.Exceed {
+		n = model.Outside(c.Int).(model.Num)
+	} else if !c.Int.Allowed.Has(n) {
 		return 0, e.refuse("a length of %d is outside %s", length, c.Int.Allowed)
 	}
 	return n.Plus(c.Int.Offset).Bits(), nil
@@ -143,13 +145,14 @@ func (e *encoder) split(s *model.Split) *Error {
 		case part.Count != nil:
 			e.slots[e.apart(part.Count)] = slot{room, s, part}
 		case part.Member != nil:
-			e.enter(part.Name)
-			bits, err := e.bits(part.Type, e.getOrDefault(part.Member))
-			e.leave()
+			err := e.withinMember(part.Name, part.Member, part.Type, func() *Error {
+				bits, err := e.bits(part.Type, e.getOrDefault(part.Member), e.faults)
+				word |= part.Place(bits)
+				return err
+			})
 			if err != nil {
 				return err
 			}
-			word |= part.Place(bits)
 		}
 	}
 	room.bytes = appendNumber(nil, s.Form, word)
@@ -159,10 +162,10 @@ func (e *encoder) split(s *model.Split) *Error {
 func (e *encoder) choice(c *model.Choice) *Error {
 	arm := e.env().Take(c)
 	if arm == nil {
-		return e.refuseAt(c.Name, "%s", e.noArm(c))
+		return e.refuseAt(c.Name, "%s", e.noArm(c, e.showSecrets))
 	}
 	for _, member := range arm.Absent {
-		if !member.IsZero(e.get(member)) {
+		if !c.ByContext && !member.IsZero(e.get(member)) {
 			return e.refuseAt(member.Name, "it has a value, but with this %s it is not sent", c.Name)
 		}
 	}

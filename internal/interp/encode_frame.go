@@ -3,7 +3,10 @@ package interp
 import "github.com/pktgen/pktgen/internal/model"
 
 func (c Codec) encodeBinary(m Message, faults Faults) ([]byte, *Error) {
-	e := &encoder{place: place{packet: m.Packet.Name}, scope: scope{context: c.Context, anyDepth: faults.AnyDepth}, faults: faults, slots: map[apart]slot{}}
+	e := &encoder{
+		place: place{packet: m.Packet.Name, showSecrets: c.ShowSecrets}, scope: scope{context: c.Context, anyDepth: faults.AnyDepth},
+		faults: faults, slots: map[apart]slot{},
+	}
 	if !m.Packet.ExistsIn(c.Context) {
 		return nil, e.refuse("%s", absent(m.Packet))
 	}

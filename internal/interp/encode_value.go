@@ -2,7 +2,6 @@ package interp
 
 import (
 	"bytes"
-	"math"
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
@@ -43,36 +42,25 @@ func (e *encoder) value(t model.Type, v model.Value) *Error {
 }
 
 func (e *encoder) number(t model.Type, v model.Value, form model.Form) *Error {
-	bits, err := e.bits(t, v)
+	bits, err := e.bits(t, v, e.faults)
 	e.tail = e.faults.appendNumber(e.tail, form, bits)
 	return err
 }
 
-// bits checks a number's limits and returns it as the wire holds it.
-func (p *place) bits(t model.Type, v model.Value) (uint64, *Error) {
-	switch t := t.(type) {
-	case *model.Int:
-		n := v.(model.Num)
-		if !t.Allowed.Has(n) {
-			return 0, p.refuse("%s is outside %s", n, t.Allowed)
-		}
-		return n.Plus(t.Offset).Bits(), nil
-	case *model.Float:
-		f := t.Float64(v.(model.FloatValue))
-		if t.Min != nil && (f < *t.Min || math.IsNaN(f)) {
-			return 0, p.refuse("%v is not at least %v", f, *t.Min)
-		}
-		if t.Max != nil && (f > *t.Max || math.IsNaN(f)) {
-			return 0, p.refuse("%v is not at most %v", f, *t.Max)
-		}
-		return uint64(v.(model.FloatValue)), nil
-	case *model.Bool:
-		return model.NumOf(v).Bits(), nil
-	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
-		panic(model.Unhandled{Case: t})
-	default:
-		panic(model.Unhandled{Case: t})
+// bits checks the limits of a number or bool, and returns it as the wire holds it.
+func (p *place) bits(t model.Type, v model.Value, faults Faults) (uint64, *Error) {
+	if t == faults.Exceed {
+		v = model.Outside(t)
+	} else if fault := pastLimits(t, v); fault != "" {
+		return 0, p.refuse("%s", fault)
 	}
+	if f, ok := v.(model.FloatValue); ok {
+		return uint64(f), nil
+	}
+	if t, ok := t.(*model.Int); ok {
+		return v.(model.Num).Plus(t.Offset).Bits(), nil
+	}
+	return model.NumOf(v).Bits(), nil
 }
 
 // sentinel writes the count of a sentinel that is set, and reports whether there was one.
@@ -90,7 +78,7 @@ func (e *encoder) sentinel(extent model.Extent, length int) (bool, *Error) {
 		}
 	}
 	if set != nil {
-		e.writeCount(extent.Count, set.Value.Plus(extent.Count.Int.Offset).Bits())
+		e.writeCount(extent.Count, set.Wire.Bits())
 	}
 	return set != nil, nil
 }
@@ -175,37 +163,5 @@ func (e *encoder) list(t *model.List, items model.ListValue) *Error {
 		}
 	}
 	e.write(terminator)
-	return nil
-}
-
-func (e *encoder) packedList(t *model.List, items model.ListValue) *Error {
-	written := 0
-	write := func(value uint64, width int) {
-		for bit := width - 1; bit >= 0; bit-- {
-			if written%8 == 0 {
-				e.tail = append(e.tail, 0)
-			}
-			e.tail[len(e.tail)-1] |= byte(value>>bit&1) << (7 - written%8)
-			written++
-		}
-	}
-	if count := t.Extent.Count; count != nil && !count.Apart {
-		bits, err := e.countBits(count, len(items))
-		if err != nil {
-			return err
-		}
-		write(bits, count.Int.Form.Holds().Bits)
-	} else if err := e.length(t.Extent, len(items)); err != nil {
-		return err
-	}
-	for i, item := range items {
-		e.enterIndex(i)
-		bits, err := e.bits(t.Item, item)
-		e.leave()
-		if err != nil {
-			return err
-		}
-		write(bits, t.Item.(*model.Int).Form.Holds().Bits)
-	}
 	return nil
 }

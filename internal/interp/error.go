@@ -32,6 +32,8 @@ type Error struct {
 	Detail string
 
 	Inflated bool // Offset is within the bytes that LZ4 inflated to
+	// Size is that of a packet whose length is outside its frame's limits, so that a stream can go on after it. Otherwise it is zero.
+	Size int
 
 	withinBlock bool          // what ran out is a block of stated length, not the input
 	noNumber    bool          // a varint is ill-formed, so it is no unknown opcode either
@@ -53,6 +55,10 @@ func (e *Error) Error() string {
 type place struct {
 	packet string
 	steps  []step
+
+	showSecrets bool
+	secret      model.Type // of the secret member that the walk is inside, or nil
+	secretSteps int        // those that lead to it
 }
 
 // step is a field's name or, if that is empty, a list's index.
@@ -72,6 +78,24 @@ func (p *place) within(name string, do func() *Error) *Error {
 	return do()
 }
 
+// withinMember is within for a member that is sent as the type t. It may be nil, for a part of a word that is none.
+func (p *place) withinMember(name string, m *model.Member, t model.Type, do func() *Error) *Error {
+	if m != nil && m.Secret && !p.showSecrets && p.secret == nil {
+		p.secret, p.secretSteps = t, len(p.steps)+1
+		defer func() { p.secret = nil }()
+	}
+	return p.within(name, do)
+}
+
+// span returns what a trace may show of some bytes.
+func (p *place) span(b []byte, start, end int, text string) Span {
+	if p.secret != nil {
+		member := place{steps: p.steps[:p.secretSteps]}
+		return Span{Path: member.path(), Offset: start, Size: end - start, Secret: true}
+	}
+	return Span{Path: p.path(), Offset: start, Size: end - start, Bytes: b[start:end], Text: text}
+}
+
 func (p *place) path() string {
 	var path strings.Builder
 	for i, s := range p.steps {
@@ -88,7 +112,11 @@ func (p *place) path() string {
 }
 
 func (p *place) errorf(kind Kind, offset int, format string, args ...any) *Error {
-	return &Error{Kind: kind, Packet: p.packet, Path: p.path(), Offset: offset, Detail: fmt.Sprintf(format, args...)}
+	err := &Error{Kind: kind, Packet: p.packet, Path: p.path(), Offset: offset, Detail: fmt.Sprintf(format, args...)}
+	if kind == BadValue && p.secret != nil {
+		err.Detail = model.SecretFault(p.secret)
+	}
+	return err
 }
 
 // refuse returns an encoder's error.

@@ -6,6 +6,8 @@ import "github.com/pktgen/pktgen/internal/model"
 type Faults struct {
 	VarintPadding int  // the bytes to add to each varint, as far as its width allows
 	AnyDepth      bool // a tree may pass its maxDepth
+	// Exceed, if set, is the type of a number or count for which there is a [model.Outside]. That is written in place of each.
+	Exceed model.Type
 	// Block, if set, edits each packet's body, sized block and zlib block, the inner ones first, before
 	// it is measured, summed or compressed. In MessagePack the only block is what LZ4 would compress.
 	Block func([]byte) []byte

@@ -78,7 +78,23 @@ func (r reader) record(record *model.Record, node *syntax.Node) *model.StructVal
 			r.diags.Errorf(pair.Key.Pos, "%s has no field %q%s", record.Name, name, unknownFieldHint(record, name))
 			continue
 		}
-		value.Members[member.Index] = r.value(member.Type, pair.Value, name)
+		value.Members[member.Index] = r.member(member, pair.Value)
+	}
+	return value
+}
+
+func (r reader) member(m *model.Member, node *syntax.Node) model.Value {
+	if hidden := node.Get("hidden"); m.Secret && hidden != nil && len(node.Pairs) == 1 && hidden.Text == "true" {
+		r.errorf(node.Pos, m.Name, "the secret is hidden; write its value here, or decode again with --show-secrets")
+		return nil
+	}
+	if !m.Secret {
+		return r.value(m.Type, node, m.Name)
+	}
+	var faults diag.List // they would quote the value
+	value := reader{&faults}.value(m.Type, node, m.Name)
+	if faults.Errors() > 0 {
+		r.errorf(faults.All()[0].Pos, m.Name, "%s", model.SecretFault(m.Type))
 	}
 	return value
 }

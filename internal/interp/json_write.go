@@ -17,8 +17,9 @@ func AppendJSON(dst []byte, m Message) []byte { return new(printer).message(dst,
 
 // SpillJSON is AppendJSON in little memory, since a value's JSON can be many times its size. Whenever
 // dst has grown large, it writes the front of it to w. The caller writes what is returned.
-func SpillJSON(w io.Writer, dst []byte, m Message) ([]byte, error) {
-	p := printer{w: w}
+// Without showSecrets, each secret is [Hidden].
+func SpillJSON(w io.Writer, dst []byte, m Message, showSecrets bool) ([]byte, error) {
+	p := printer{w: w, hides: !showSecrets}
 	dst = p.message(dst, m)
 	return dst, p.err
 }
@@ -30,9 +31,13 @@ func AppendValue(dst []byte, t model.Type, v model.Value) []byte {
 
 // printer appends JSON to a slice, which it empties into w if there is one.
 type printer struct {
-	w   io.Writer
-	err error
+	w     io.Writer
+	err   error
+	hides bool
 }
+
+// Hidden is the JSON that stands for a secret.
+const Hidden = `{"hidden":true}`
 
 const spillSize = 32 << 10
 
@@ -120,7 +125,11 @@ func (p *printer) record(dst []byte, r *model.Record, v *model.StructValue, fram
 	for i, member := range r.Members {
 		if value := v.Members[i]; value != nil && (member != frame || !member.IsZero(value)) {
 			dst = append(appendString(separate(dst), member.Name), ':')
-			dst = p.value(dst, member.Type, value)
+			if member.Secret && p.hides {
+				dst = append(dst, Hidden...)
+			} else {
+				dst = p.value(dst, member.Type, value)
+			}
 		}
 	}
 	return append(dst, '}')

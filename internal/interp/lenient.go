@@ -12,12 +12,13 @@ type leniency struct {
 
 // What a lenient reading forgives, as a Span says it.
 const (
-	leftOut      = "it is left out"
-	cutShort     = "the text is cut short"
-	noTerminator = "the terminator is missing"
-	earlyNul     = "the text ends at a NUL"
-	illFormed    = "the text is ill-formed"
-	extraBytes   = "bytes follow the last field"
+	leftOut       = "it is left out"
+	cutShort      = "the text is cut short"
+	noTerminator  = "the terminator is missing"
+	earlyNul      = "the text ends at a NUL"
+	illFormed     = "the text is ill-formed"
+	outsideLimits = "it is outside its limits"
+	extraBytes    = "bytes follow the last field"
 )
 
 // setLenient returns the state before, so that `defer d.setLenient(d.setLenient(x))` holds for one function.
@@ -50,13 +51,14 @@ func (d *decoder) cutOff(what string) bool { return d.left() == 0 && d.mayEnd(wh
 // zeroParts reads a split word that is cut off. The first part's Span says so for all.
 func (d *decoder) zeroParts(s *model.Split) {
 	for _, part := range s.Parts {
-		d.enter(part.Name)
-		if part.Member != nil || part.Count != nil {
-			d.setPart(part, model.Zero(part.Type), d.pos)
-		} else {
-			d.note(d.pos, "left out")
-		}
-		d.leave()
+		_ = d.withinMember(part.Name, part.Member, part.Type, func() *Error {
+			if part.Member != nil || part.Count != nil {
+				d.setPart(part, model.Zero(part.Type), d.pos)
+			} else {
+				d.note(d.pos, "left out")
+			}
+			return nil
+		})
 	}
 }
 

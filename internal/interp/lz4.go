@@ -60,7 +60,7 @@ func (u *unpacker) inflate() *Error {
 		}
 		plain = plain[:end]
 	}
-	u.note(0, "LZ4 of "+bytesWord(total))
+	u.noteOpaque(0, "LZ4 of "+bytesWord(total))
 	u.b, u.pos, u.inflated = plain, 0, true
 	return nil
 }

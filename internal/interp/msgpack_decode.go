@@ -15,6 +15,7 @@ type unpacker struct {
 	schema *model.Schema
 	trace  func(Span)
 	budget budget
+	leniency
 
 	b        []byte
 	pos      int
@@ -22,13 +23,24 @@ type unpacker struct {
 }
 
 func (c Codec) newUnpacker(b []byte) *unpacker {
-	return &unpacker{schema: c.Schema, trace: c.Trace, budget: newBudget(c.Schema), b: b}
+	return &unpacker{
+		place: place{showSecrets: c.ShowSecrets}, leniency: leniency{strict: c.Strict},
+		schema: c.Schema, trace: c.Trace, budget: newBudget(c.Schema), b: b,
+	}
 }
 
-func (u *unpacker) note(start int, text string) {
+func (u *unpacker) note(start int, text string) { u.noteSpan(start, text, false) }
+
+// noteOpaque is note for bytes that no field explains.
+func (u *unpacker) noteOpaque(start int, text string) { u.noteSpan(start, text, true) }
+
+func (u *unpacker) noteSpan(start int, text string, opaque bool) {
 	if u.trace != nil {
-		u.trace(Span{Path: u.path(), Offset: start, Size: u.pos - start, Bytes: u.b[start:u.pos], Text: text, Inflated: u.inflated})
+		span := u.span(u.b, start, u.pos, text)
+		span.Inflated, span.Lenient, span.Opaque = u.inflated, u.forgiven, opaque
+		u.trace(span)
 	}
+	u.forgiven = ""
 }
 
 func (u *unpacker) noteHeader(t token) {
@@ -66,6 +78,9 @@ func (u *unpacker) value(t model.Type, fallback model.Value) (model.Value, *Erro
 		t = nullable.Elem
 	}
 	if next.family == nilFamily && nilIsDefault(t) {
+		if r := model.RecordOf(t); r != nil && r.HasRequired() {
+			return nil, u.errorf(BadValue, next.start, "it is nil, and the defaults of %s are outside their limits", r.Name)
+		}
 		u.note(next.start, "nil, read as the default")
 		return u.withDefaults(t, fallback, next.start)
 	}
@@ -82,7 +97,7 @@ func (u *unpacker) value(t model.Type, fallback model.Value) (model.Value, *Erro
 	case *model.Nested, *model.Nullable:
 		panic(model.Unhandled{Case: t})
 	}
-	value, err := u.scalar(t, next)
+	value, err := u.limitedScalar(t, next)
 	if err == nil && u.trace != nil {
 		u.note(next.start, string(AppendValue(nil, t, value)))
 	}
@@ -93,6 +108,18 @@ func nilIsDefault(t model.Type) bool {
 	record := model.RecordOf(t)
 	_, isMap := t.(*model.Map)
 	return isMap || model.ExtentOf(t) != nil || record != nil && !record.ValueType
+}
+
+// limitedScalar is scalar, within the limits of t unless this reading is lenient.
+func (u *unpacker) limitedScalar(t model.Type, next token) (model.Value, *Error) {
+	value, err := u.scalar(t, next)
+	if err != nil {
+		return nil, err
+	}
+	if fault := u.unforgiven(t, value); fault != "" {
+		return nil, u.errorf(BadValue, next.start, "%s", fault)
+	}
+	return value, nil
 }
 
 func (u *unpacker) scalar(t model.Type, next token) (model.Value, *Error) {
@@ -219,7 +246,7 @@ func (u *unpacker) entry(t *model.Map, seen map[model.Value]bool) (entry model.M
 	if err != nil {
 		return entry, err
 	}
-	entry.Key, err = u.scalar(t.Key, next)
+	entry.Key, err = u.limitedScalar(t.Key, next)
 	if err != nil {
 		return entry, err
 	}

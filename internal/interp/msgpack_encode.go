@@ -13,13 +13,15 @@ import (
 type packer struct {
 	place
 	scope
-	b []byte
+	faults Faults
+	b      []byte
 }
 
 const nilCode = 0xC0
 
-func encodeMessagePack(s *model.Schema, m Message, faults Faults) ([]byte, *Error) {
-	p := &packer{place: place{packet: m.Packet.Name}, scope: scope{anyDepth: faults.AnyDepth}}
+func (c Codec) encodeMessagePack(m Message, faults Faults) ([]byte, *Error) {
+	s := c.Schema
+	p := &packer{place: place{packet: m.Packet.Name, showSecrets: c.ShowSecrets}, scope: scope{anyDepth: faults.AnyDepth}, faults: faults}
 	if !s.Bare {
 		p.keyed(m.Packet.Key)
 	}
@@ -109,7 +111,7 @@ func (p *packer) record(r *model.Record, v *model.StructValue) *Error {
 }
 
 func (p *packer) member(m *model.Member) *Error {
-	return p.within(m.Name, func() *Error { return p.value(m.Type, p.getOrDefault(m)) })
+	return p.withinMember(m.Name, m, m.Type, func() *Error { return p.value(m.Type, p.getOrDefault(m)) })
 }
 
 func (p *packer) membersByName(r *model.Record) (err *Error) {
@@ -151,13 +153,14 @@ func (p *packer) value(t model.Type, v model.Value) (err *Error) {
 		}
 		p.b = append(p.b, nilCode)
 	case *model.Int:
-		_, err = p.bits(t, v)
-		p.integer(v.(model.Num))
+		var word uint64
+		word, err = p.bits(t, v, p.faults)
+		p.integer(t.Member.FromBits(word))
 	case *model.Bool:
 		p.b = append(p.b, 0xC2|byte(model.NumOf(v).Bits()))
 	case *model.Float:
 		var word uint64
-		word, err = p.bits(t, v)
+		word, err = p.bits(t, v, p.faults)
 		p.coded(0xCA+byte(t.Bits/64), word, t.Bits/8)
 	case *model.Text:
 		return p.text(string(v.(model.TextValue)))

@@ -155,15 +155,36 @@ func (u *unpacker) record(r *model.Record, header token) (*model.StructValue, *E
 		case member == nil:
 			err = u.skipMember()
 		default:
-			u.enter(member.Name)
-			value.Members[member.Index], err = u.value(member.Type, member.Default)
-			u.leave()
+			err = u.member(member, value)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
+	if missing := firstRequired(r, value); missing != nil {
+		return nil, u.within(missing.Name, func() *Error {
+			return u.errorf(BadValue, u.pos, "it is left out, and its default is outside its limits")
+		})
+	}
 	return value, u.fillIn(r, value, header.start)
+}
+
+func (u *unpacker) member(m *model.Member, into *model.StructValue) *Error {
+	defer u.setLenient(u.setLenient(m.Lenient))
+	return u.withinMember(m.Name, m, m.Type, func() (err *Error) {
+		into.Members[m.Index], err = u.value(m.Type, m.Default)
+		return err
+	})
+}
+
+// firstRequired returns the member with the lowest key that is left out and must not be, or nil.
+func firstRequired(r *model.Record, value *model.StructValue) (first *model.Member) {
+	for _, m := range r.Members {
+		if value.Members[m.Index] == nil && (first == nil || m.Key < first.Key) && m.Required() {
+			first = m
+		}
+	}
+	return first
 }
 
 // checkRecord refuses a header that is not the record's kind of container.
@@ -209,7 +230,7 @@ func (u *unpacker) skipMember() *Error {
 	start := u.pos
 	err := u.skip()
 	if err == nil {
-		u.note(start, "skipped")
+		u.noteOpaque(start, "skipped")
 	}
 	return err
 }

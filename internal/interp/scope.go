@@ -69,9 +69,12 @@ func (s *scope) env() model.Env {
 }
 
 // noArm says why a choice is refused.
-func (s *scope) noArm(c *model.Choice) string {
+func (s *scope) noArm(c *model.Choice, showSecrets bool) string {
 	if c.Selector == nil {
 		return "there is no layout unless " + c.Arms[0].When.String()
+	}
+	if model.IsSecret(c.Selector) && !showSecrets {
+		return "there is no layout for its value"
 	}
 	value := *c.Arms[0].Values[0]
 	value.Value = s.env().Value(c.Selector)

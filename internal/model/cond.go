@@ -220,6 +220,13 @@ func Operands(c Cond, visit func(Operand)) {
 	})
 }
 
+// OnContextsAlone reports whether c reads no member.
+func OnContextsAlone(c Cond) bool {
+	alone := true
+	Tests(c, func(test Cond) { alone = alone && testedContext(test) != nil })
+	return alone
+}
+
 // Decide returns what c gives in a context, if it gives the same whatever the members hold.
 // With a nil context only a nil condition is known.
 func Decide(c Cond, context Context) (holds, known bool) {

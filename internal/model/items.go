@@ -74,6 +74,9 @@ type Choice struct {
 	Selector Operand // of a switch on a number or version, else nil
 	Arms     []*Arm  // unless Refuses, the last has no condition, and may be empty
 	Refuses  bool    // it is a bad value if no arm matches
+	// ByContext says that the conditions read only contexts. An encoder then leaves out the
+	// Absent members whatever they hold, so that one value serves every peer.
+	ByContext bool
 }
 
 // Arm is one branch.
@@ -81,8 +84,8 @@ type Arm struct {
 	When   Cond       // nil for else
 	Values []*Literal // with a Selector: the cases that When tests for
 	Items  []Item
-	// Absent lists the members that only the other arms carry. An encoder insists that
-	// they are zero (and, if optional, not there), and a decoder clears them.
+	// Absent lists the members that only the other arms carry. A decoder clears them. Unless the
+	// choice is ByContext, an encoder insists that they are zero (and, if optional, not there).
 	Absent []*Member
 }
 

@@ -8,6 +8,8 @@ import "slices"
 // which other fields may read strictly. A nested packet goes by its own, and a header or trailer is always strict.
 // "The end" is that of the innermost sized block, zlib block or packet. These things are then no error:
 //
+//   - A number or a count outside its limits, as long as it fits its type in code. A count
+//     that lies apart is also lenient if the field that it counts is.
 //   - Text whose count, fixed width or terminator lies past the end stops at the end. All of its extent is
 //     consumed, and its value is what comes before the first NUL.
 //   - Ill-formed text has U+FFFD for each ASCII byte above 0x7F, each lone surrogate, a last half of

@@ -12,7 +12,7 @@ import (
 // Format is the schema format version that this build reads.
 const Format = 1
 
-// DefaultBudget is a schema's Budget unless it says maxMemory.
+// DefaultBudget is the least Budget of a schema that does not say maxMemory.
 const DefaultBudget = 64 << 20
 
 // Decl is what every named thing has.
@@ -116,10 +116,11 @@ func (s *Schema) Dispatch(from Direction) *Dispatch {
 	return s.ServerDispatch
 }
 
-// Enum is a set of named numbers or, with Flags, of named bits. Other numbers are valid too.
+// Enum is a set of named numbers or, with Flags, of named bits.
 type Enum struct {
 	Decl
 	Flags   bool
+	Closed  bool // a number or a bit with no name is outside the limits of its fields
 	Base    Scalar
 	Members []*EnumMember // names and values are unique; a flag may have no bit or several
 }
@@ -207,10 +208,12 @@ type Member struct {
 	Type Type
 
 	Optional bool // in a Tail: generated code adds a Has member
+	Secret   bool // its value is for the wire and for JSON that is asked for, never for logs or errors
 
-	Key     int    // MessagePack: the index in the array; unique, with gaps allowed
-	KeyName string // MessagePack with NamedKeys: unique. Key is then the field's position
-	Default Value  // MessagePack: the schema's default, or nil. See DefaultValue
+	Key     int      // MessagePack: the index in the array; unique, with gaps allowed
+	KeyName string   // MessagePack with NamedKeys: unique. Key is then the field's position
+	Default Value    // MessagePack: the schema's default, or nil. See DefaultValue
+	Lenient Leniency // MessagePack: a decoder waives the limits of its numbers. It holds no record
 }
 
 // Packet is a record that can be sent.

@@ -42,7 +42,7 @@ func (t *Int) String() string {
 	if word, ok := t.Form.(Word); ok && t.Enum == nil && word.Scalar.Storage() == t.Member {
 		name, stored = word.String(), false
 	}
-	natural := t.Decoded().Intersect(t.Member.Range())
+	natural := t.Natural()
 	return spell(name,
 		when(stored, "stored as %s", t.Form),
 		when(!stored && t.Enum != nil, "%s", t.Form),
@@ -85,7 +85,7 @@ func (t *Text) NulTerminated() bool {
 func (t *Bytes) String() string { return spell("bytes", t.Extent.String()) }
 
 func (t *List) String() string {
-	return spell("list", t.Extent.String(), when(t.Packed, "packed"), when(t.Array, "array")) + " of " + t.Item.String()
+	return spell("list", t.Extent.String(), when(t.Packed, "packed"), when(t.BitOrder == Little, "lowest bit first"), when(t.Array, "array")) + " of " + t.Item.String()
 }
 
 func (t *Struct) String() string   { return t.Record.Name }
@@ -104,7 +104,7 @@ func (e Extent) String() string {
 	case Counted:
 		text := "count " + e.Count.String()
 		for _, sentinel := range e.Sentinels {
-			text += fmt.Sprintf(", 0x%X for %s", sentinel.Value.Bits(), sentinel.Member.Name)
+			text += fmt.Sprintf(", 0x%X for %s", sentinel.Wire.Bits(), sentinel.Member.Name)
 		}
 		return text
 	case ToEnd:

@@ -17,13 +17,12 @@ type Int struct {
 	Form   Form
 	Offset int64 // if not zero, Member and Form have at most 32 bits
 
-	// Allowed is what an encoder takes: the values that fit the wire, within the
-	// schema's min and max. A decoder refuses only what does not fit Member.
+	// Allowed is the values that fit the wire and Member, within the schema's min and max.
+	// Encoders refuse any other, and so do decoders unless they are lenient.
 	Allowed Range
 }
 
-// Decoded returns the values that the wire can stand for. Unless
-// Member.Range() covers them, a decoder must check.
+// Decoded returns the values that the wire can stand for.
 func (t *Int) Decoded() Range {
 	wire := t.Form.Holds().Range()
 	return Range{wire.Min.Plus(-t.Offset), wire.Max.Plus(-t.Offset)}
@@ -38,7 +37,7 @@ type Bool struct {
 type Float struct {
 	Bits   int
 	Endian Endian
-	// Min and Max are nil or finite, and exact in a float of this width. With either, an encoder refuses NaN.
+	// Min and Max are nil or finite, and exact in a float of this width. With either, NaN is outside them.
 	Min, Max *float64
 }
 
@@ -88,9 +87,11 @@ type List struct {
 	Extent Extent
 
 	// Packed says that Item is an unsigned *Int of up to 32 bits with no offset. A prefix
-	// count and the items then form one string of bits, most significant first, which zeros
-	// fill to a whole byte. The extent is Fixed or Counted, and has no sentinels.
+	// count and the items then form one string of bits, which zeros fill to a whole byte.
+	// The extent is Fixed or Counted, and has no sentinels.
 	Packed bool
+	// BitOrder says which end of each number, and of each byte, comes first in that string: the highest bit if Big.
+	BitOrder Endian
 
 	Array bool // MessagePack: T[] in C#, not List<T>. Item is not a plain u8
 }
@@ -204,10 +205,12 @@ type Extent struct {
 // An encoder refuses two set sentinels, a set one with data, and a real length equal to Value.
 type Sentinel struct {
 	Member *Member
-	Value  Num // as a count, before Int.Offset is added
+	Value  Num // as a count, so it may be negative
+	Wire   Num // as the schema says it: Value + Int.Offset
 }
 
 // Count is a number on the wire that the encoder computes. Int is unsigned and has no enum.
+// A decoder checks it where it is used: after the sentinels, and before what it counts.
 type Count struct {
 	Decl // no name unless Apart
 	Int  *Int

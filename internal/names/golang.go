@@ -32,6 +32,15 @@ func Go(name string) string {
 	return strings.Join(words, "")
 }
 
+// GoField returns the name of a member. It gives way to the methods that hide the secrets of its record.
+func GoField(m *model.Member) string {
+	name := Go(m.Name)
+	if (name == "Format" || name == "LogValue") && m.Owner.HoldsSecret() {
+		return name + "_"
+	}
+	return name
+}
+
 // GoConst returns the name of an enum member's constant.
 func GoConst(e *model.Enum, m *model.EnumMember) string { return Go(e.Name) + Go(m.Name) }
 
@@ -109,7 +118,7 @@ func GoClaims(s *model.Schema) []Claim {
 			chosen(GoPackageScope, GoConstructor(r), "the constructor of "+what, r.Decl)
 		}
 		for _, m := range r.Members {
-			chosen(GoTypeScope(r), Go(m.Name), "field", m.Decl)
+			chosen(GoTypeScope(r), GoField(m), "field", m.Decl)
 			if m.Optional {
 				chosen(GoTypeScope(r), GoHas(m), "the Has member of field", m.Decl)
 			}

@@ -47,13 +47,15 @@ func (n DTO) Property(m *model.Member) string {
 // SelfTest names the class that --self-test adds.
 func (n DTO) SelfTest(s *model.Schema) string { return n.Type(s.Name) + "PacketSelfTest" }
 
-// HasSerializer reports whether a schema says something that the library's own entry points would not do.
-func HasSerializer(s *model.Schema) bool {
-	return s.SetsBudget || s.LZ4 || slices.ContainsFunc(s.Structs, func(r *model.Record) bool { return r.Cycle != nil })
+// Serializer names the class that checks packets. It gives way to a type of the schema.
+func (n DTO) Serializer(s *model.Schema) string {
+	name := n.Type(s.Name) + "PacketSerializer"
+	own := slices.Concat(model.Names(s.Enums), model.Names(s.Structs), model.Names(s.Unions), model.Names(s.Packets), []string{s.Union})
+	if slices.ContainsFunc(own, func(other string) bool { return n.Type(other) == name }) {
+		return name + "_"
+	}
+	return name
 }
-
-// Serializer names the class that such a schema gets.
-func (n DTO) Serializer(s *model.Schema) string { return n.Type(s.Name) + "PacketSerializer" }
 
 const dtoAttributes = "Flags Key MessagePackObject SerializationConstructor Union"
 
@@ -69,9 +71,6 @@ func (n DTO) Claims(s *model.Schema) []Claim {
 	}
 	if !s.Bare {
 		claim(top, n.Union(s), "the packets' interface", diag.Pos{})
-	}
-	if HasSerializer(s) {
-		claim(top, n.Serializer(s), "a generated type", diag.Pos{})
 	}
 	for _, u := range s.Unions {
 		claim(top, n.Interface(u.Name), "union "+u.Name, u.Pos)

@@ -119,7 +119,7 @@ func (b *builder) member(m *model.Member, t model.Type, into *model.StructValue)
 	slot := &into.Members[m.Index]
 	*slot = b.value(t, into)
 	if integer, ok := t.(*model.Int); ok {
-		b.cells[slot] = &cell{value: model.NumOf(*slot), allowed: integer.Allowed, store: func(n model.Num) { *slot = n }}
+		b.cells[slot] = &cell{value: model.NumOf(*slot), allowed: integer.Allowed, enum: integer.Enum, store: func(n model.Num) { *slot = n }}
 	} else if _, ok := t.(*model.Bool); ok {
 		store := func(n model.Num) { *slot = model.BoolValue(!n.IsZero()) }
 		b.cells[slot] = &cell{value: model.NumOf(*slot), allowed: model.Range{Max: model.Uint(1)}, store: store}

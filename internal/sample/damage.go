@@ -44,7 +44,7 @@ func Damage(r *rand.Rand, b []byte) []byte {
 }
 
 // Miswritten returns a few packets as a careless peer would write a case: with padded varints, a tree that is too deep,
-// or one block that is cut or damaged. Unlike after Damage, the lengths, checksums and compression around the fault are right.
+// a number outside its limits, or one block that is cut or damaged. Unlike after Damage, the lengths, checksums and compression around the fault are right.
 func Miswritten(r *rand.Rand, s *model.Schema, p *model.Packet, c Case) (packets [][]byte) {
 	codec := interp.Codec{Schema: s, Context: c.Context}
 	write := func(v *model.StructValue, faults interp.Faults) {
@@ -60,6 +60,9 @@ func Miswritten(r *rand.Rand, s *model.Schema, p *model.Packet, c Case) (packets
 	}})
 	if deep := deepened(r, p, c.Value); deep != nil {
 		write(deep, interp.Faults{AnyDepth: true})
+	}
+	if limited := limitedTypes(p); len(limited) > 0 {
+		write(c.Value, interp.Faults{Exceed: pick(r, limited)})
 	}
 	if blocks == 0 {
 		return packets

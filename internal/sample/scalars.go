@@ -20,6 +20,23 @@ func within(r *rand.Rand, limits model.Range) model.Num {
 }
 
 func (b *builder) integer(t *model.Int) model.Num {
+	n := b.anyInteger(t)
+	switch {
+	case t.Takes(n):
+		return n
+	case t.Enum.Flags && t.Takes(model.Uint(n.Bits()&t.Enum.NamedBits())):
+		return model.Uint(n.Bits() & t.Enum.NamedBits())
+	}
+	for _, i := range b.random.Perm(len(t.Enum.Members)) {
+		if named := t.Enum.Members[i].Value; t.Takes(named) {
+			return named
+		}
+	}
+	return t.Allowed.Min
+}
+
+// anyInteger is integer as if no enum were closed.
+func (b *builder) anyInteger(t *model.Int) model.Num {
 	if t.Enum != nil && len(t.Enum.Members) > 0 && (b.plain || b.random.IntN(2) == 0) {
 		n := pick(b.random, t.Enum.Members).Value
 		if t.Enum.Flags {

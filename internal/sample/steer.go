@@ -11,6 +11,7 @@ import (
 type cell struct {
 	value     model.Num
 	allowed   model.Range
+	enum      *model.Enum // or nil
 	store     func(model.Num)
 	decisions []decision
 }
@@ -130,7 +131,7 @@ func (b *builder) search(want decision) {
 	distance := want.distance()
 	for step := 0; distance > 0 && step < maxSteps; step++ {
 		c, n := b.change(pick(b.random, tests), want.env)
-		if c == nil || !c.allowed.Has(n) {
+		if c == nil || !c.allowed.Has(n) || !c.enum.Takes(n) {
 			continue
 		}
 		old := c.value

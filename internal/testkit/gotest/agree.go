@@ -96,7 +96,9 @@ func (c Codec) withOneFault(r *rand.Rand, packet *model.Packet, valid []byte) []
 	return inputs
 }
 
-func (c Codec) reference() interp.Codec { return interp.Codec{Schema: c.Schema, Context: c.Context} }
+func (c Codec) reference() interp.Codec {
+	return interp.Codec{Schema: c.Schema, Context: c.Context, ShowSecrets: true}
+}
 
 // explain turns a panic into an error, and adds the input to an error.
 func (c Codec) explain(err *error, input func() string) {

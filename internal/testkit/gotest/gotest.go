@@ -63,6 +63,7 @@ func (p *Package) In(context model.Context) Codec {
 		return c
 	}
 	c.codec = reflect.New(reflect.TypeOf(p.api.Codec)).Elem()
+	c.codec.Set(reflect.ValueOf(p.api.Codec))
 	for i, v := range p.Schema.Context {
 		field := c.codec.FieldByName(goName(v.Name))
 		if !field.IsValid() {

@@ -42,6 +42,7 @@ func (c Codec) checkDatagram(from model.Direction, b []byte) error {
 // follow reads the first packets of a stream, whose bytes source gives.
 func (c Codec) follow(from model.Direction, stream []byte, source io.Reader) error {
 	reader := c.newReader(from, source)
+	reader.Elem().FieldByName("ReuseValues").SetBool(len(stream)%4 == 0)
 	read, skipped := reader.MethodByName("Read"), reader.MethodByName("Skipped")
 	for i := range 3 {
 		call, results := fmt.Sprintf("read %d from the %s", i+1, from), read.Call(nil)
@@ -53,6 +54,17 @@ func (c Codec) follow(from model.Direction, stream []byte, source io.Reader) err
 			return nil
 		}
 		size, err := c.reference().NextSize(from, stream)
+		var refused *interp.Error
+		if errors.As(err, &refused) && refused.Size > 0 {
+			if !isKind(errorOf(results), interp.BadValue) || !skipped.Call(nil)[0].Bool() {
+				return differs(call+" and Skipped", readErr, err)
+			}
+			if refused.Size > len(stream) {
+				return nil
+			}
+			stream = stream[refused.Size:]
+			continue
+		}
 		if err != nil || size > len(stream) {
 			// The size function goes by strict sizes, so the reader may rightly get further in a lenient packet.
 			if readErr == nil && !model.PacketForgives(c.packetOf(results[0].Elem())) {

@@ -86,7 +86,7 @@ func (types goTypes) writeRecord(r *model.Record, dst reflect.Value, v *model.St
 		if v.Members[i] == nil {
 			continue
 		}
-		types.write(m.Type, dst.FieldByName(goName(m.Name)), v.Members[i])
+		types.write(m.Type, dst.FieldByName(names.GoField(m)), v.Members[i])
 		if m.Optional {
 			dst.FieldByName(names.GoHas(m)).SetBool(true)
 		}
@@ -158,7 +158,7 @@ func setInteger(dst reflect.Value, n model.Num) {
 func readRecord(r *model.Record, src reflect.Value) *model.StructValue {
 	v := model.NewStruct(r)
 	for i, m := range r.Members {
-		v.Members[i] = read(m.Type, src.FieldByName(goName(m.Name)))
+		v.Members[i] = read(m.Type, src.FieldByName(names.GoField(m)))
 		plain := model.Member{Type: m.Type}
 		if m.Optional && !src.FieldByName(names.GoHas(m)).Bool() && plain.IsZero(v.Members[i]) {
 			v.Members[i] = nil

@@ -196,7 +196,7 @@ func (g *generator) member(s *scope, w wireType) (*node, shape) {
 	g.sentinels(s, w)
 	name := g.fieldName(s)
 	g.expose(s, name, w)
-	return field(name, g.documented(g.lenient(w.node))), w.shape
+	return field(name, g.documented(g.secret(g.lenient(w.node)))), w.shape
 }
 
 // expose lets later conditions read a field, or a few of those inside it.
@@ -217,6 +217,13 @@ func (g *generator) expose(s *scope, name string, w wireType) {
 func (g *generator) lenient(n *node) *node {
 	if g.oneIn(8) {
 		n.set("lenient", word("true"))
+	}
+	return n
+}
+
+func (g *generator) secret(n *node) *node {
+	if g.oneIn(12) {
+		n.set("secret", word("true"))
 	}
 	return n
 }

@@ -62,6 +62,7 @@ func (c census) header(h *model.Header) {
 	c.note("overlapping headers", h.Contested)
 	if length := h.Length; length != nil {
 		c.note("length offset", length.Count().Int.Offset != 0)
+		c.note("length limit", model.Limited(length.Count().Int))
 		c.note("varint length", isVarint(length.Form()))
 		c.note("length part", length.Part != nil)
 		c["of "+length.Covers.Of.String()] = true
@@ -110,6 +111,8 @@ func (c census) record(r *model.Record) {
 	for _, m := range r.Members {
 		c.note("doc", m.Doc != "")
 		c.note("optional", m.Optional)
+		c.note("secret", m.Secret)
+		c.note("lenient field", bool(m.Lenient))
 		c.note("default", m.Default != nil)
 		c.note("key renamed", r.NamedKeys && m.KeyName != m.Name)
 		if union, ok := m.Type.(*model.Union); ok {
@@ -222,9 +225,11 @@ func (c census) valueType(t model.Type) {
 		c[t.Member.String()] = true
 		c.note("enum", t.Enum != nil && !t.Enum.Flags)
 		c.note("flags", t.Enum != nil && t.Enum.Flags)
+		c.note("closed enum", t.Closed() && !t.Enum.Flags)
+		c.note("closed flags", t.Closed() && t.Enum.Flags)
 		c.form(t.Form, t.Member)
 		c.note("offset", t.Offset != 0)
-		fits := t.Member.Range().Intersect(t.Decoded())
+		fits := t.Natural()
 		c.note("min", t.Allowed.Min != fits.Min)
 		c.note("max", t.Allowed.Max != fits.Max)
 	case *model.Bool:
@@ -249,6 +254,7 @@ func (c census) valueType(t model.Type) {
 		c.note("nullable item", ofNullable)
 		c.note("array", t.Array)
 		c.note("packed list", t.Packed)
+		c.note("lowest bit first", t.BitOrder == model.Little)
 		c.note("terminator", t.Extent.Kind == model.Terminated)
 	case *model.Struct:
 		c["struct"] = true
@@ -273,7 +279,9 @@ func (c census) valueType(t model.Type) {
 		c.note("count apart", e.Kind == model.Counted && e.Count.Apart)
 		c.note("count offset", e.Kind == model.Counted && e.Count.Int.Offset != 0)
 		c.note("varint count", e.Kind == model.Counted && isVarint(e.Count.Int.Form))
+		c.note("count limit", e.Kind == model.Counted && model.Limited(e.Count.Int))
 		c.note("sentinel", len(e.Sentinels) > 0)
+		c.note("sentinel below any count", slices.ContainsFunc(e.Sentinels, func(s model.Sentinel) bool { return s.Value.Negative() }))
 	}
 }
 

@@ -19,7 +19,7 @@ func constructs(encoding model.Encoding) []string {
 	both := []string{
 		"u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64", "bool", "enum", "flags", "min", "max", "float limit",
 		"bytes", "list", "list of lists", "struct", "from server", "from client", "from both", "no fields", "doc", "example",
-		"tree", "tree of several structs", "maxDepth", "maxMemory", "import",
+		"tree", "tree of several structs", "maxDepth", "maxMemory", "import", "closed enum", "closed flags", "secret", "lenient field",
 	}
 	if encoding == model.MessagePack {
 		return append(both,
@@ -33,15 +33,15 @@ func constructs(encoding model.Encoding) []string {
 		"varint", "zigzag", "varint bool", "varint const", "varint count", "varint opcode", "varint length",
 		"ascii", "cp1251", "cp1252", "utf8", "utf16be", "utf16le", "NUL-terminated", "unit bytes", "nul",
 		"fixed count", "prefix count", "count apart", "count offset", "until end", "terminator", "sentinel",
-		"packed list", "nested packet", "in place", "capture", "optional",
+		"count limit", "sentinel below any count", "packed list", "lowest bit first", "nested packet", "in place", "capture", "optional",
 		"if", "else error", "switch", "shared case", "switch refuses", "member in several arms",
 		"split", "part in pieces", "part const", "part pad", "part count", "part bool",
 		"size prefix", "size apart", "zlib prefix", "zlib apart", "zlib max", "omitEmpty",
 		"==", "!=", "<", "<=", ">", ">=", "&", "and", "or", "not", "truth", "two fields", "inner field", "optional read",
 		"context version", "context bool", "context number", "example context", "when",
-		"no length", "length offset", "header member", "several frames", "opcode else", "overlapping headers", "shared header",
+		"no length", "length offset", "length limit", "header member", "several frames", "opcode else", "overlapping headers", "shared header",
 		"opcode part", "length part", "of rest", "of body", "trailing ignore", "datagram", "datagram may end",
 		"crc", "byte checksum", "checksum from", "salt", "trailer const",
-		"lenient field", "lenient packet", "lenient const", "lenient count",
+		"lenient packet", "lenient const", "lenient count",
 	)
 }

@@ -81,7 +81,16 @@ func (g *generator) plainForm(s *scope, depth int) form {
 
 func (g *generator) numberForm() form {
 	t, width := g.integer(), pick(g, []int{32, 64})
-	switch g.rand.IntN(8) {
+	switch g.rand.IntN(9) {
+	case 8:
+		e := pick(g, g.closed)
+		size := exactly(bytesOf(e.wire))
+		if e.varint {
+			size = varintShape
+		}
+		return func(*scope) wireType {
+			return wireType{node: typed(e.name), shape: size, variable: &variable{integer: &integer{e.base, e}, values: e.wire.Range()}}
+		}
 	case 0:
 		return func(*scope) wireType {
 			return wireType{node: g.anyEndian(g.float(width), width), shape: exactly(width / 8)}
@@ -149,7 +158,9 @@ func (g *generator) text(_ *scope, owed *count, toEnd bool) wireType {
 func (g *generator) packedList() run {
 	width := pick(g, []int{1, 3, 7, 9, 12, 12, 17, 24, 31})
 	return func(_ *scope, owed *count, _ bool) wireType {
-		w := wireType{node: options("list", wordf("u%d", width)), shape: shape{bulk: width}}
+		item := typed(fmt.Sprint("u", width))
+		g.limit(item, integer{}, model.Scalar{Bits: width}.Range())
+		w := wireType{node: g.anyEndian(options("list", item), 16), shape: shape{bulk: width}}
 		switch {
 		case owed != nil:
 			w.node.set("count", word(owed.name))
@@ -157,7 +168,11 @@ func (g *generator) packedList() run {
 			w.node.set("count", wordf("%d", g.between(1, 9)))
 			w.least = 1
 		default:
-			w.node.set("count", wordf("u%d", pick(g, []int{3, 4, 8, 12, 16, 21, 32})))
+			prefix := typed(fmt.Sprint("u", pick(g, []int{3, 4, 8, 12, 16, 21, 32})))
+			if g.oneIn(4) {
+				prefix.set("max", word("6"))
+			}
+			w.node.set("count", prefix)
 			w.least = 1
 		}
 		return w
@@ -231,15 +246,16 @@ func (g *generator) varint(wire model.Scalar) *node {
 	return typed(wire.String()).set("stored", word("varint"))
 }
 
-// sentinels sometimes gives special meanings to a field's greatest counts.
+// sentinels sometimes gives special meanings to some of a field's counts.
 func (g *generator) sentinels(s *scope, w wireType) {
 	if w.counted < 7 || !g.oneIn(4) {
 		return
 	}
 	sentinels := table()
+	first := pick(g, []uint64{w.counted, w.counted, 4, 1}) // with an offset, a low one stands for no count at all
 	for i := range g.between(1, 2) {
 		name := g.fieldName(s)
-		value := word(g.spell(model.Uint(pick(g, []uint64{w.counted, w.counted, 4}) - uint64(i))))
+		value := word(g.spell(model.Uint(first - uint64(i))))
 		if g.oneIn(3) {
 			value = g.documented(options("value", value))
 		}

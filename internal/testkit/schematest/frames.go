@@ -238,6 +238,9 @@ func (g *generator) lengthField(wire model.Scalar, spans ...string) (n *node, le
 	if wire.Bits <= 32 && g.oneIn(3) {
 		n.set("offset", wordf("%d", pick(g, offsets)))
 	}
+	if wire.Bits >= 16 && g.oneIn(3) {
+		n.set("max", word("20000"))
+	}
 	return n.set("role", word("length")), least
 }
 

@@ -18,6 +18,7 @@ type generator struct {
 
 	types     nameSet
 	enums     []*enum
+	closed    []*enum // only for members, since a constant or an opcode would need a name
 	named     []namedType
 	structs   []string // MessagePack: those that a union may hold
 	context   []variable

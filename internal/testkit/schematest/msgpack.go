@@ -98,6 +98,9 @@ func (g *generator) msgpackRecord(n int, withDefaults bool, taken nameSet) *node
 	}
 	for i := range n {
 		t, defaults := g.msgpackType(3)
+		if g.oneIn(8) {
+			t, defaults = g.lenientNumbers()
+		}
 		if g.root.has("packets") && len(g.trees) > 0 {
 			tree, _ := g.nextTree()
 			t, defaults = typed(tree.name), []string{"{}"}
@@ -112,9 +115,23 @@ func (g *generator) msgpackRecord(n int, withDefaults bool, taken nameSet) *node
 		default:
 			t.set("key", wordf("%d", keys[i]))
 		}
-		fields.items = append(fields.items, field(g.name(taken), g.documented(t)))
+		fields.items = append(fields.items, field(g.name(taken), g.documented(g.secret(t))))
 	}
 	return record
+}
+
+// lenientNumbers returns a lenient field's type, which holds no struct, and some defaults.
+func (g *generator) lenientNumbers() (n *node, defaults []string) {
+	n, defaults = g.closedEnum()
+	if g.oneIn(2) {
+		n, defaults = options("list", typed("i16").set("min", word("1"))), []string{"[]"}
+	}
+	return n.set("lenient", word("true")), defaults
+}
+
+func (g *generator) closedEnum() (n *node, defaults []string) {
+	e := pick(g, g.closed)
+	return typed(e.name), []string{g.spell(pick(g, e.members).value)}
 }
 
 func (g *generator) msgpackList(item *node) *node {
@@ -135,6 +152,8 @@ func (g *generator) msgpackType(depth int) (n *node, defaults []string) {
 		if g.oneIn(2) {
 			n, defaults = typed("guid"), []string{`"00000000-0000-0000-0000-000000000000"`}
 		}
+	case choice == 13:
+		n, defaults = g.closedEnum()
 	case choice == 0:
 		n, defaults = typed("bool"), []string{"true", "false"}
 	case choice < 3:
@@ -151,7 +170,7 @@ func (g *generator) msgpackType(depth int) (n *node, defaults []string) {
 		n, defaults = g.msgpackList(item), []string{"[]"}
 	case choice == 8 && depth > 0:
 		value, _ := g.msgpackType(depth - 1)
-		n, defaults = options("map", word(pick(g, []string{"string", g.integer().name()}))).set("to", value), []string{"{}"}
+		n, defaults = options("map", word(pick(g, []string{"string", g.integer().name(), pick(g, g.closed).name}))).set("to", value), []string{"{}"}
 	case choice < 11 && len(g.named) > 0:
 		t := pick(g, g.named)
 		n, defaults = typed(t.name), []string{"{}"}

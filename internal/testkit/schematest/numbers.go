@@ -127,7 +127,8 @@ func (g *generator) valueOf(t integer, r model.Range) model.Num {
 
 func (g *generator) declareEnums(encoding model.Encoding) {
 	enums, flags := table(), table()
-	for i := range g.between(2, 5) {
+	open := g.between(2, 5)
+	for i := range open + 2 {
 		e := &enum{name: g.typeName(), base: g.scalar(), flags: i%2 == 1}
 		section := enums
 		if e.flags {
@@ -145,7 +146,12 @@ func (g *generator) declareEnums(encoding model.Encoding) {
 			n.set("stored", word("varint"))
 		}
 		section.set(e.name, g.documented(n.set("values", g.enumMembers(e))))
-		g.enums = append(g.enums, e)
+		if i < open {
+			g.enums = append(g.enums, e)
+		} else {
+			n.set("closed", word("true"))
+			g.closed = append(g.closed, e)
+		}
 	}
 	g.root.set("enums", enums).set("flags", flags)
 }
@@ -214,8 +220,7 @@ func (g *generator) storedInteger(t integer) (*node, shape, model.Range) {
 		return n, varintShape, g.offset(n, t, wire)
 	case g.oneIn(4):
 		wire = g.wireScalar()
-		// A list of plain u24 would be a packed one.
-		if t.enum == nil && wire.Storage() == t.Scalar && wire != t.Scalar && wire != (model.Scalar{Bits: 24}) {
+		if t.enum == nil && wire.Storage() == t.Scalar && wire != t.Scalar {
 			n = typed(wire.String())
 		} else {
 			n.set("stored", word(wire.String()))

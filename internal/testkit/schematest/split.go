@@ -59,5 +59,5 @@ func (g *generator) part(s *scope, wire model.Scalar) (string, *node) {
 	wire.Signed = t.Signed
 	name, n := g.fieldName(s), typed(t.name())
 	s.see(variable{name: name, integer: &t, values: g.limit(n, t, g.offset(n, t, wire))})
-	return name, n
+	return name, g.secret(n)
 }

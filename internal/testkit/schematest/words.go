@@ -31,7 +31,7 @@ Version Write Writer`
 const languageWords = `and cases doc fields frame from into length list not opcode or pad role split then to until yes no`
 
 const plainWords = `hue serial graphic x1 x_2 playerId HTTPRequest AUTO_OPEN max_hp a_b_c url hasName color2D ID
-имя Цвет размерОкна ПОЛНЫЙ_РАЗМЕР ёж`
+password format logValue имя Цвет размерОкна ПОЛНЫЙ_РАЗМЕР ёж`
 
 var awkwardNames = strings.Fields(strings.Join([]string{goWords, csharpWords, localWords, libraryWords, languageWords, plainWords}, " "))
 

@@ -1,0 +1,106 @@
+package sample
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// Refusal is a packet that a decoder must refuse as a bad value, because one number, count or length is outside its limits.
+type Refusal struct {
+	Context model.Context
+	Bytes   []byte
+	Path    string
+}
+
+// maxRefusals keeps the tests of a packet with very many limits short.
+const maxRefusals = 32
+
+// Refusals breaks each limit of a packet, in the first of some valid cases that reaches it.
+func Refusals(s *model.Schema, p *model.Packet, cases []Case) (refusals []Refusal) {
+	limited := limitedTypes(p)
+	for _, t := range limited[:min(len(limited), maxRefusals)] {
+		for _, c := range cases {
+			if refusal, ok := exceed(s, p, c, t); ok {
+				refusals = append(refusals, refusal)
+				break
+			}
+		}
+	}
+	return refusals
+}
+
+func exceed(s *model.Schema, p *model.Packet, c Case, t model.Type) (Refusal, bool) {
+	codec := interp.Codec{Schema: s, Context: c.Context}
+	b, err := codec.EncodeWith(interp.Message{Packet: p, Value: c.Value}, interp.Faults{Exceed: t})
+	if err != nil {
+		return Refusal{}, false
+	}
+	_, err = codec.DecodeAs(p, b)
+	codec.Strict = true
+	_, strictErr := codec.DecodeAs(p, b)
+	// Where a limit is waived, any fault comes from what follows it.
+	var fault *interp.Error
+	if !errors.As(err, &fault) || fault.Kind != interp.BadValue || strictErr == nil || strictErr.Error() != err.Error() {
+		return Refusal{}, false
+	}
+	return Refusal{c.Context, b, fault.Path}, true
+}
+
+// limitedTypes returns the types of the numbers, counts and lengths in a packet that some bytes can put outside their limits.
+func limitedTypes(p *model.Packet) []model.Type {
+	l := limits{seen: map[*model.Record]bool{}}
+	l.addType(&model.Nested{Packet: p})
+	return l.types
+}
+
+type limits struct {
+	types []model.Type
+	seen  map[*model.Record]bool
+}
+
+func (l *limits) addType(t model.Type) {
+	model.WalkType(t, func(t model.Type) {
+		if model.Outside(t) != nil && !slices.Contains(l.types, t) {
+			l.types = append(l.types, t)
+		}
+		if e := model.ExtentOf(t); e != nil && e.Count != nil {
+			l.addType(e.Count.Int)
+		}
+		r := model.RecordOf(t)
+		if r == nil || l.seen[r] {
+			return
+		}
+		l.seen[r] = true
+		if nested, ok := t.(*model.Nested); ok {
+			for _, h := range nested.Packet.Headers {
+				for _, field := range h.Fields {
+					l.addItem(field.Item)
+				}
+			}
+		}
+		model.Walk(r.Items, l.addItem)
+	})
+}
+
+func (l *limits) addItem(item model.Item) {
+	switch item := item.(type) {
+	case *model.Field:
+		l.addType(item.Type)
+	case *model.Count:
+		l.addType(item.Int)
+	case *model.Sized:
+		l.addType(item.Count.Int)
+	case *model.Zlib:
+		l.addType(item.Count.Int)
+	case *model.Split:
+		for _, part := range item.Parts {
+			if part.Member != nil || part.Count != nil {
+				l.addType(part.Type)
+			}
+		}
+	case *model.Const, *model.Pad, *model.Choice, *model.Tail:
+	}
+}
