@@ -23,7 +23,7 @@ type decodeFlags struct {
 	input               capture.Format
 	huffman             bool
 	skip                uint32
-	strict              bool
+	strict, showSecrets bool
 	packet              string
 	codecFlags
 	ports     []uint
@@ -41,7 +41,7 @@ offsets, bytes, fields and values, or as a line of JSON.
 It takes pcap and pcapng files, the packet logs of clients, proxies and servers,
 hex as it is pasted, the dumps of xxd, hexdump -C and Wireshark, and raw bytes.
 A capture or a log says who sent each packet; other input needs --from if the
-schema has packets in both directions.
+schema has packets in both directions. Passwords and other secrets are hidden.
 
 ` + schemaHelp,
 		Example: `  echo '22 01 41' | pktgen decode uo --from server
@@ -59,6 +59,7 @@ schema has packets in both directions.
 	f.addTo(cmd)
 	cmd.Flags().StringVar(&f.packet, "packet", "", "read every packet as the one of this `NAME`, as for MessagePack with no envelope")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "refuse what the schema forgives as lenient")
+	cmd.Flags().BoolVar(&f.showSecrets, "show-secrets", false, "show passwords and other secret fields, and their bytes")
 	addChoice(cmd, &f.input, "input", "how to read the input", capture.Auto, capture.Hex, capture.Lines, capture.Dump, capture.Log, capture.Pcap, capture.Raw)
 	cmd.Flags().UintSliceVar(&f.ports, "port", nil, "decode only the connections to the server's port `N` in a capture; may be repeated")
 	cmd.Flags().Lookup("port").DefValue = ""
@@ -115,7 +116,7 @@ func (a *app) decode(f decodeFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	codec.Strict = f.strict
+	codec.Strict, codec.ShowSecrets = f.strict, f.showSecrets
 	only, err := f.onlyPacket(codec.Schema)
 	if err != nil {
 		return err

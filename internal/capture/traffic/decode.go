@@ -35,9 +35,10 @@ type Decoder struct {
 	// Idle is called before each read, which may block. Its error ends the run.
 	Idle func() error
 
-	packet Packet
-	spare  []byte // a buffer that no stream needs now
-	held   int    // bytes that the connections of a capture keep in memory
+	secrets secrets
+	packet  Packet
+	spare   []byte // a buffer that no stream needs now
+	held    int    // bytes that the connections of a capture keep in memory
 }
 
 // Errors that the caller cures with options.
@@ -49,6 +50,7 @@ var (
 
 // Run decodes all of input. A bad packet goes to Emit; the error is about the input as a whole.
 func (d *Decoder) Run(input io.Reader) error {
+	d.secrets = secretsOf(d.Codec)
 	feed := &pausingReader{Reader: input, idle: d.Idle}
 	in := bufio.NewReaderSize(feed, 64<<10)
 	if d.Format == capture.Pcap || d.Format == capture.Auto && pcap.Starts(in) {
@@ -134,6 +136,7 @@ func (l *link) decode(p Packet) {
 	}
 	if l.shows(p.From) {
 		l.packet.Number++
+		l.packet.Guarded = l.secrets.mayBeIn(&l.packet, l.reading.Codec)
 		l.Emit(&l.packet)
 	}
 	l.packet.Message = interp.Message{} // or two large values would be in memory at once

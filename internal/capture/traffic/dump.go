@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -33,7 +34,7 @@ const (
 
 // AppendDump appends a packet as a table of offsets, bytes, fields and values.
 func AppendDump(dst []byte, p *Packet, color bool) []byte {
-	d := dump{out: dst, color: color}
+	d := dump{out: dst, color: color, guarded: p.Guarded}
 	for _, span := range p.Spans {
 		d.pathWidth = max(d.pathWidth, min(utf8.RuneCountInString(span.Path), maxPathWidth))
 	}
@@ -49,7 +50,7 @@ func AppendDump(dst []byte, p *Packet, color bool) []byte {
 	case p.Omitted > 0:
 		d.out = fmt.Appendf(d.out, "        and %d more fields\n", p.Omitted)
 	case p.Err == nil && end < len(p.Bytes):
-		d.span(interp.Span{Offset: end, Bytes: p.Bytes[end:], Text: "ignored"})
+		d.span(interp.Span{Offset: end, Size: len(p.Bytes) - end, Bytes: p.Bytes[end:], Text: "ignored", Opaque: true})
 	}
 	if p.Err != nil {
 		d.fault(p, end)
@@ -60,6 +61,7 @@ func AppendDump(dst []byte, p *Packet, color bool) []byte {
 type dump struct {
 	out       []byte
 	color     bool
+	guarded   bool // bytes that no field explains are hidden
 	pathWidth int
 }
 
@@ -77,13 +79,7 @@ func (d *dump) pad(n int) {
 }
 
 func (d *dump) title(p *Packet) {
-	name := "?"
-	var fault *interp.Error
-	if p.Message.Packet != nil {
-		name = p.Message.Packet.Name
-	} else if errors.As(p.Err, &fault) && fault.Packet != "" {
-		name = fault.Packet
-	}
+	name := cmp.Or(packetName(p.Message, p.Err), "?")
 	d.write(bold, fmt.Sprintf("#%d %s", p.Number, name))
 	var facts []string
 	if p.From != model.FromBoth {
@@ -130,8 +126,26 @@ func (d *dump) row(offset int, inflated bool, b []byte) int {
 	return len(d.out) - before
 }
 
+// hiddenRow is row for any number of bytes that must not be shown.
+func (d *dump) hiddenRow(offset int, inflated bool) int {
+	const stars = "** ** **"
+	d.row(offset, inflated, nil)
+	d.write(faint, stars)
+	return len(stars)
+}
+
 func (d *dump) span(span interp.Span) {
-	d.pad(bytesWidth + 2 - d.row(span.Offset, span.Inflated, span.Bytes))
+	if span.Secret {
+		span.Text = "(hidden)"
+	}
+	if span.Opaque && d.guarded {
+		span.Bytes = nil
+	}
+	if span.Secret || span.Bytes == nil && span.Size > 0 {
+		d.pad(bytesWidth + 2 - d.hiddenRow(span.Offset, span.Inflated))
+	} else {
+		d.pad(bytesWidth + 2 - d.row(span.Offset, span.Inflated, span.Bytes))
+	}
 	d.write(cyan, span.Path)
 	if span.Text != "" {
 		d.pad(max(d.pathWidth-utf8.RuneCountInString(span.Path), 0) + 2)
@@ -163,10 +177,16 @@ func (d *dump) fault(p *Packet, read int) {
 		}
 	}
 	if read < offset && p.Omitted == 0 {
-		d.span(interp.Span{Offset: read, Bytes: p.Bytes[read:offset]})
+		d.span(interp.Span{Offset: read, Size: offset - read, Bytes: p.Bytes[read:offset], Opaque: true})
 	}
 	rest := p.Bytes[offset:]
-	width := d.row(offset, false, rest)
+	var width int
+	if d.guarded && len(rest) > 0 {
+		width, rest = d.hiddenRow(offset, false), nil
+		reason += "; the bytes may hold a secret, which --show-secrets shows"
+	} else {
+		width = d.row(offset, false, rest)
+	}
 	if path != "" {
 		d.pad(bytesWidth + 2 - width)
 		d.write(red, path)

@@ -34,10 +34,13 @@ type Encoder struct {
 	Emit func([]byte, error)
 	// Idle is called before each read, which may block. Its error ends the run.
 	Idle func() error
+
+	secrets secrets
 }
 
 // Run encodes all of input. A bad line goes to Emit; the error is about the input as a whole.
 func (e *Encoder) Run(input io.Reader) error {
+	e.secrets = secretsOf(e.Codec)
 	lines := bufio.NewScanner(plaintext.NewReader(&pausingReader{Reader: input, idle: e.Idle}))
 	lines.Buffer(make([]byte, 64<<10), maxJSONSize)
 	lines.Split(splitLines())
@@ -61,7 +64,11 @@ func (e *Encoder) Run(input io.Reader) error {
 		if len(text) > maxJSONSize {
 			return e.tooLong(first)
 		}
-		e.Emit(e.encode(first, bytes.TrimRightFunc(text, unicode.IsSpace)))
+		b, err := e.encode(first, bytes.TrimRightFunc(text, unicode.IsSpace))
+		if err != nil && e.secrets.namedIn(text) {
+			err = unquoted(err)
+		}
+		e.Emit(b, err)
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
@@ -93,6 +100,9 @@ func (e *Encoder) tooLong(line int) error {
 func (e *Encoder) encode(line int, text []byte) ([]byte, error) {
 	var diags diag.List
 	root := syntax.ParseJSON(e.Name, line, text, &diags)
+	if root == nil && e.secrets.namedIn(text) { // the message may quote a word of it
+		return nil, diag.Failure{{Pos: diags.All()[0].Pos, Message: "invalid JSON, which is not shown because it may hold a secret"}}
+	}
 	if root == nil {
 		return nil, diags.Err()
 	}

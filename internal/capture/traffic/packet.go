@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -34,6 +35,7 @@ type Packet struct {
 	Last     bool // for that reason nothing more of its stream is read
 	Hidden   bool // the log left out its bytes
 	Blocked  bool
+	Guarded  bool // the bytes that no field explains may hold a secret, which is not to be shown
 
 	spanBytes int
 }
@@ -79,6 +81,15 @@ func (p *Packet) addForgiven(span interp.Span) {
 }
 
 func (p *Packet) addSpan(span interp.Span) {
+	// One row for all of a secret, however many things it has.
+	if n := len(p.Spans); n > 0 && span.Secret && p.Spans[n-1].Secret && p.Spans[n-1].Path == span.Path {
+		last := &p.Spans[n-1]
+		if last.Inflated == span.Inflated {
+			last.Size = span.Offset + span.Size - last.Offset
+		}
+		last.Lenient = cmp.Or(last.Lenient, span.Lenient)
+		return
+	}
 	p.spanBytes += len(span.Path) + len(span.Bytes) + len(span.Text)
 	if len(p.Spans) == maxSpans || p.spanBytes > maxSpanBytes {
 		p.Omitted++
@@ -111,7 +122,7 @@ func (p *Packet) Place(input string) string {
 
 // SpillJSON appends a good packet as a line of JSON. It writes the start of a long line to w, and returns the rest.
 func SpillJSON(w io.Writer, dst []byte, p *Packet) ([]byte, error) {
-	dst, err := interp.SpillJSON(w, dst, p.Message)
+	dst, err := interp.SpillJSON(w, dst, p.Message, !p.Guarded)
 	if err != nil {
 		return nil, err
 	}

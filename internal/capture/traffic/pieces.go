@@ -36,9 +36,17 @@ func (r *pieceReader) read(in io.Reader) error {
 			return nil
 		case err != nil:
 			r.drainAll()
-			return err
+			return r.withoutSecrets(err, r.From)
 		}
 	}
+}
+
+// withoutSecrets keeps a fault in the text from quoting a side that sends secrets. The side may be unknown.
+func (r *pieceReader) withoutSecrets(err error, from model.Direction) error {
+	if r.secrets.sentBy(cmp.Or(from, model.FromBoth)) {
+		return unquoted(err)
+	}
+	return err
 }
 
 func (r *pieceReader) drainAll() {
@@ -55,7 +63,7 @@ func (r *pieceReader) take(piece capture.Piece) error {
 		return nil
 	}
 	if piece.Err != nil {
-		r.Fault(piece.Err)
+		r.Fault(r.withoutSecrets(piece.Err, cmp.Or(stated, r.From)))
 		return nil //nolint:nilerr // it is reported, and the pieces after it are still read
 	}
 	if !piece.Entry && stated != 0 && r.From != 0 {

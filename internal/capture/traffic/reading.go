@@ -1,9 +1,11 @@
 package traffic
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/pktgen/pktgen/internal/capture"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -22,6 +24,16 @@ func (r reading) decode(from model.Direction, b []byte) (interp.Message, error) 
 	return interp.Message{Packet: r.only, Value: value}, err
 }
 
+// NextSize also gives the size of a packet that is only longer or shorter than its frame allows. Decoding it says so.
+func (r reading) NextSize(from model.Direction, b []byte) (int, error) {
+	size, err := r.Codec.NextSize(from, b)
+	var fault *interp.Error
+	if errors.As(err, &fault) && 0 < fault.Size && fault.Size <= capture.MaxPacketSize {
+		return fault.Size, nil
+	}
+	return size, err
+}
+
 // fill decodes a packet's bytes, and notes what it took to read them.
 func (r reading) fill(p *Packet, trace bool) (err error) {
 	p.Spans, p.Omitted, p.spanBytes, p.Forgiven = p.Spans[:0], 0, 0, nil
@@ -29,7 +41,7 @@ func (r reading) fill(p *Packet, trace bool) (err error) {
 		strict := r
 		strict.Strict = true
 		p.Message, err = strict.decode(p.From, p.Bytes)
-		if err == nil || r.Strict || r.Schema.Encoding == model.MessagePack {
+		if err == nil || r.Strict {
 			return err
 		}
 	}
