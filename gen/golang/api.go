@@ -2,7 +2,6 @@ package golang
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -97,8 +96,8 @@ func packetMethod(f *jen.File, p *model.Packet, m method) *jen.Statement {
 }
 
 // sideFunction prints an exported function of b. Where there is a context, body belongs to a
-// method of Codec c, and the function calls that with the defaults.
-func (g *generator) sideFunction(f *jen.File, name, doc string, result jen.Code, body ...jen.Code) {
+// method of Codec c, and the function calls that with the defaults. An error comes with the result none.
+func (g *generator) sideFunction(f *jen.File, name, doc string, result, none jen.Code, body ...jen.Code) {
 	signature := jen.Id(name).Params(input()).Params(result, jen.Error())
 	if !g.hasContext() {
 		declare(f, name+" "+doc).Func().Add(signature).Block(body...)
@@ -108,7 +107,7 @@ func (g *generator) sideFunction(f *jen.File, name, doc string, result jen.Code,
 		jen.Return(jen.Id("DefaultCodec").Call().Dot(name).Call(jen.Id("b"))),
 	)
 	declare(f, name+" is the function ["+name+"] in the context c.").
-		Func().Params(jen.Id("c").Id("Codec")).Add(signature).Block(body...)
+		Func().Params(jen.Id("c").Id("Codec")).Add(signature).Block(append(g.fillingCodec(jen.Id("c"), none), body...)...)
 }
 
 // packetSizeFunction prints ServerPacketSize or ClientPacketSize, whose body returns (int, error) for b.
@@ -116,7 +115,7 @@ func (g *generator) packetSizeFunction(f *jen.File, side model.Direction, body .
 	doc := "returns the size of the " + side.String() + "'s packet at the start of b, which may be more " +
 		"than len(b). [ErrTruncated] means that it takes more bytes to tell. After any other error the stream " +
 		"cannot be followed."
-	g.sideFunction(f, sideName(side)+"PacketSize", doc, jen.Int(), body...)
+	g.sideFunction(f, sideName(side)+"PacketSize", doc, jen.Int(), jen.Lit(0), body...)
 }
 
 // identified returns the body of a function that finds the id of the packet in b, and goes on with rest.
@@ -131,30 +130,24 @@ func (g *generator) identified(side model.Direction, context jen.Code, rest ...j
 	}, rest...))
 }
 
-// unmarshalAndReturn ends a function that returns (Packet, error). The codec is nil for the packet's own method.
-func (g *generator) unmarshalAndReturn(codec *jen.Statement) []jen.Code {
-	if codec != nil {
-		return packetOrError(codec.Dot("UnmarshalBinary").Call(jen.Id("b"), jen.Id("p")))
+// decodeNew ends a function that returns (Packet, error), by decoding b into a new packet of the type id.
+func (g *generator) decodeNew(codec *jen.Statement) []jen.Code {
+	call := g.unmarshalIdentified()
+	if g.hasContext() {
+		call = codec.Dot("UnmarshalBinary").Call(jen.Id("b"), jen.Id("p"))
 	}
-	return packetOrError(g.unmarshalIdentified())
-}
-
-func packetOrError(call jen.Code) []jen.Code {
 	return []jen.Code{
+		jen.Id("p").Op(":=").Id("newPacket").Call(jen.Id("id")),
 		jen.If(jen.Err().Op(":=").Add(call), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
 		jen.Return(jen.Id("p"), jen.Nil()),
 	}
 }
 
 func (g *generator) decodeFunction(f *jen.File, side model.Direction) {
-	var codec *jen.Statement
-	if g.hasContext() {
-		codec = jen.Id("c")
-	}
-	body := g.identified(side, jen.Id("c"), append([]jen.Code{jen.Id("p").Op(":=").Id("newPacket").Call(jen.Id("id"))}, g.unmarshalAndReturn(codec)...)...)
+	body := g.identified(side, jen.Id("c"), g.decodeNew(jen.Id("c"))...)
 	g.sideFunction(f, "Decode"+sideName(side),
 		"decodes b, which is one whole packet from the "+side.String()+", into a new value.",
-		jen.Id("Packet"), body...)
+		jen.Id("Packet"), jen.Nil(), body...)
 }
 
 func (g *generator) packetIDs(f *jen.File) {
@@ -180,53 +173,3 @@ func (g *generator) packetIDs(f *jen.File) {
 		f.Func().Params(jen.Op("*").Id(names.Go(p.Name))).Id("isPacket").Params().Block()
 	}
 }
-
-// codecType prints Codec. A packet that the context matters to has the methods of contextual.
-func (g *generator) codecType(f *jen.File) {
-	declare(f, "Codec is a context: what both sides know without sending it. Its methods are the calls of this "+
-		"package in that context. Start from [DefaultCodec], or set every member.",
-	).Type().Id("Codec").StructFunc(func(fields *jen.Group) {
-		for _, v := range g.schema.Context {
-			comment(fields, sentences(v.Doc, "The default is "+v.Spell(v.Default)+"."))
-			if v.IsVersion() {
-				fields.Id(names.Go(v.Name)).Id("PeerVersion")
-			} else {
-				fields.Id(names.Go(v.Name)).Add(goType(v.Type))
-			}
-		}
-	})
-	declare(f, "DefaultCodec returns the context of the package's functions and of the packets' own methods.").
-		Func().Id("DefaultCodec").Params().Id("Codec").Block(jen.Return(g.codecLiteral(g.schema.DefaultContext())))
-
-	b, c, p := jen.Id("b"), jen.Id("c"), jen.Id("p")
-	codec, packet := jen.Id("c").Id("Codec"), jen.Id("p").Id("Packet")
-	bytesOrError := jen.Params(jen.Index().Byte(), jen.Error())
-	declare(f, "A contextual packet's layout depends on the context.").Type().Id("contextual").Interface(
-		jen.Id(inContext(appendBinary)).Params(input(), codec).Add(bytesOrError),
-		jen.Id(inContext(marshalBinary)).Params(codec).Add(bytesOrError),
-		jen.Id(inContext(unmarshalBinary)).Params(input(), codec).Error(),
-		jen.Id(inContext(encodedSize)).Params(codec).Int(),
-	)
-	forward := func(m method, results jen.Code, takesInput bool) {
-		params, args := []jen.Code{packet}, []jen.Code{}
-		if takesInput {
-			params, args = []jen.Code{input(), packet}, []jen.Code{b}
-		}
-		declare(f, m.name+" is p."+m.name+" in the context c.").Func().Params(codec).Id(m.name).Params(params...).Add(results).Block(
-			jen.If(jen.List(p, jen.Id("ok")).Op(":=").Add(p).Assert(jen.Id("contextual")), jen.Id("ok")).Block(
-				jen.Return(jen.Add(p).Dot(inContext(m)).Call(append(args, c)...)),
-			),
-			jen.Return(jen.Add(p).Dot(m.name).Call(args...)),
-		)
-	}
-	forward(appendBinary, bytesOrError, true)
-	forward(marshalBinary, bytesOrError, false)
-	forward(unmarshalBinary, jen.Error(), true)
-	forward(encodedSize, jen.Int(), false)
-	declare(f, "NewDecoder returns a decoder for the context c.").Func().Params(codec).Id("NewDecoder").Params().Op("*").Id("Decoder").Block(
-		jen.Return(jen.Op("&").Id("Decoder").Values(jen.Id("codec").Op(":").Op("&").Add(c))),
-	)
-}
-
-// inContext returns the name of the form of m that takes a Codec.
-func inContext(m method) string { return strings.ToLower(m.name[:1]) + m.name[1:] + "In" }

@@ -55,7 +55,11 @@ func (g growths) value(t model.Type) float64 {
 		if t.Packed {
 			return float64(8*memorySize(t.Item)) / float64(plan.ItemBits(t))
 		}
-		return float64(memorySize(t.Item))/float64(max(1, model.Sizer{}.Type(t.Item).Min)) + g.value(t.Item)
+		copies := 1
+		if open := t.Extent.Kind == model.ToEnd || t.Extent.Kind == model.Terminated; open && itemSizeToEnd(t) == 0 {
+			copies = 4 // its room is up to twice its length, and it has had half that, and so on
+		}
+		return float64(copies)*float64(memorySize(t.Item))/float64(max(1, model.Sizer{}.Type(t.Item).Min)) + g.value(t.Item)
 	case *model.Struct, *model.Nested:
 		return g.record(model.RecordOf(t))
 	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:

@@ -73,7 +73,7 @@ func (f *function) operand(x model.Operand) *jen.Statement {
 	case *model.InnerRef:
 		value := f.member(x.Path[0])()
 		for _, m := range x.Path[1:] {
-			value.Dot(names.Go(m.Name))
+			value.Dot(names.GoField(m))
 		}
 		return value
 	case *model.ContextRef:
@@ -157,6 +157,9 @@ func (f *function) switchOn(selector model.Operand, cases []plan.Case, bodies ma
 func (f *function) noArm(c *model.Choice) []jen.Code {
 	if c.Selector == nil {
 		return []jen.Code{jen.Lit("there is no layout unless " + c.Arms[0].When.String())}
+	}
+	if model.IsSecret(c.Selector) {
+		return []jen.Code{jen.Lit("there is no layout for its value")}
 	}
 	value := f.operand(c.Selector)
 	if ref, ok := c.Selector.(*model.ContextRef); ok {

@@ -66,8 +66,18 @@ func badValue(place expr, path string, formatAndArgs ...jen.Code) *jen.Statement
 	return apply("failure", append([]jen.Code{jen.Id("ErrBadValue"), place(), jen.Lit(path)}, formatAndArgs...)...)
 }
 
+// cell adds to the run. By the time that it is emitted, the walk may have left what is lenient or secret, or entered it.
 func (r *reader) cell(path string, size int, emit func(offset int)) {
-	r.run = append(r.run, readCell{path: path, size: size, emit: emit})
+	cell, lenient, secret := readCell{path: path, size: size}, r.lenient, r.secret
+	if emit != nil {
+		cell.emit = func(offset int) {
+			nowLenient, nowSecret := r.lenient, r.secret
+			r.lenient, r.secret = lenient, secret
+			emit(offset)
+			r.lenient, r.secret = nowLenient, nowSecret
+		}
+	}
+	r.run = append(r.run, cell)
 }
 
 // flush emits the run.
@@ -145,7 +155,7 @@ func (r *reader) items(items []model.Item, path string) {
 		r.lenient = inherited || model.IsLenient(item)
 		switch item := item.(type) {
 		case *model.Field:
-			r.value(item.Type, r.member(item.Member), below(path, item.Name))
+			r.inMember(item.Member, item.Type, func() { r.value(item.Type, r.member(item.Member), below(path, item.Name)) })
 		case *model.Const:
 			r.unlessAtEnd(item.Name, nil, func() { r.constant(item, below(path, item.Name)) })
 		case *model.Pad:
@@ -203,13 +213,15 @@ func (r *reader) value(t model.Type, target expr, path string) {
 // scalar reads an integer, a bool or a float.
 func (r *reader) scalar(t model.Type, target expr, path string) {
 	form := formOf(t)
-	if n, ok := t.(*model.Int); ok && form.Size() == model.Exactly(1) && r.base != nil && n.Member.Range().Covers(n.Decoded()) {
+	if n, ok := t.(*model.Int); ok && form.Size() == model.Exactly(1) && r.base != nil && n.Allowed == n.Decoded() && !n.Closed() {
 		r.run = append(r.run, readCell{path: path, size: 1, copied: func(offset int) (jen.Code, jen.Code) {
 			return target(), fromWire(n, loadWord(r.source, offset, model.Byte), 8).as(intName(n))
 		}})
 		return
 	}
-	r.word(form, path, func(word typed, place expr) { r.number(t, word, form.Holds().Storage().Bits, target, place, path) })
+	r.word(form, path, func(word typed, place expr) {
+		r.limitedNumber(t, word, form.Holds().Storage().Bits, target, place, path)
+	})
 }
 
 // word reads a number that stands alone, and has use emit what is done with its bits.
@@ -242,6 +254,12 @@ func (r *reader) callDecode(t model.Type, target expr, path string) {
 		}
 		return inField(path)(err)
 	})
+}
+
+// limitedNumber is number, and then checkLimits.
+func (r *reader) limitedNumber(t model.Type, word typed, wordBits int, target, place expr, path string) {
+	r.number(t, word, wordBits, target, place, path)
+	r.checkLimits(t, target, place, path)
 }
 
 // number sets target to what the low bits of a word stand for.

@@ -10,17 +10,20 @@ import (
 // countCell reads a count into a local, whose name is the field's and a suffix.
 func (r *reader) countCell(c *model.Count, path, suffix string) {
 	r.unlessAtEnd(path, []*model.Count{c}, func() {
-		r.word(c.Int.Form, path, func(word typed, place expr) { r.setCount(c, word, place, path, suffix) })
+		r.word(c.Int.Form, path, func(word typed, _ expr) { r.counts[c] = r.bindCount(c, word, r.name(path, suffix)) })
 	})
 }
 
-func (r *reader) setCount(c *model.Count, word typed, place expr, path, suffix string) {
-	r.counts[c] = r.checkedNumber(c.Int, word.to(countType(c.Int)).plus(-c.Int.Offset), r.name(path, suffix), place, path)
+// bindCount puts in a new local the count that a word stands for. Whatever uses it must check it: it may be negative.
+func (f *function) bindCount(c *model.Count, word typed, name string) typed {
+	count := word.to(countType(c.Int)).plus(-c.Int.Offset)
+	f.emit(jen.Id(name).Op(":=").Add(count.code()))
+	return typed{code: ident(name), typeName: count.typeName}
 }
 
 // count returns a count that was read earlier, or reads a prefix, and the place where its field or block starts.
-// It leaves b at the data, and the place is good while b stays there.
-func (r *reader) count(c *model.Count, path, suffix string) (count typed, start expr) {
+// It leaves b at the data, and the place is good while b stays there. A sentinel's count is zero.
+func (r *reader) count(c *model.Count, path, suffix string, sentinels ...model.Sentinel) (count typed, start expr) {
 	start = here(-c.PrefixSize().Min)
 	if !c.Apart && (r.forgivesEnd() || !c.PrefixSize().Fixed()) {
 		r.advance()
@@ -30,7 +33,36 @@ func (r *reader) count(c *model.Count, path, suffix string) (count typed, start 
 		r.countCell(c, path, suffix)
 	}
 	r.advance()
+	r.checkCount(c, sentinels, start, path)
 	return r.counts[c], start
+}
+
+// length is count for a Fixed or Counted extent.
+func (r *reader) length(e model.Extent, path string) (count typed, start expr) {
+	if e.Kind == model.Fixed {
+		r.advance()
+		return typed{code: func() *jen.Statement { return jen.Lit(e.N) }, typeName: "int"}, here(0)
+	}
+	return r.count(e.Count, path, "count", e.Sentinels...)
+}
+
+// unlessSentinel sets the sentinels from the local that holds a count. It clears that if it is one of them, and otherwise runs check.
+func (f *function) unlessSentinel(sentinels []model.Sentinel, count typed, check func()) {
+	if len(sentinels) == 0 {
+		check()
+		return
+	}
+	var members []jen.Code
+	for _, sentinel := range sentinels {
+		f.emit(f.member(sentinel.Member)().Op("=").Add(count.code()).Op("==").Add(number(sentinel.Value, true)))
+		members = append(members, f.member(sentinel.Member)())
+	}
+	isSentinel, empty := joined("||", members), count.code().Op("=").Lit(0)
+	if otherwise := f.block(check); len(otherwise) > 0 {
+		f.emit(f.ifElse(isSentinel, []jen.Code{empty}, otherwise))
+	} else {
+		f.emitIf(isSentinel, empty)
+	}
 }
 
 func (r *reader) split(s *model.Split, path string) {
@@ -74,10 +106,10 @@ func (r *reader) part(part *model.Part, word typed, wordBits int, target, place 
 		want := hexLiteral(*part.Const)
 		r.failIf(value.code().Op("!=").Add(want), badValue(place, path, jen.Lit("expected %#x, found %#x"), apply(word.typeName, want), value.code()))
 	case part.Count != nil:
-		r.setCount(part.Count, value, place, path, "")
+		r.counts[part.Count] = r.bindCount(part.Count, value, r.name(path, ""))
 	case isBool:
 		r.number(part.Type, word.op("&", hexLiteral(plan.PartMask(part))), wordBits, target, nil, path)
 	case part.Member != nil:
-		r.number(part.Type, value, wordBits, target, place, path)
+		r.inMember(part.Member, part.Type, func() { r.limitedNumber(part.Type, value, wordBits, target, place, path) })
 	}
 }

@@ -22,36 +22,6 @@ func (r *reader) checkRoom(count typed, unit int, start expr, path string) {
 	r.failIf(tooMany, apply("truncatedCount", start(), jen.Lit(path), count.code(), jen.Len(buffer())))
 }
 
-// length is count for a Fixed or Counted extent. It sets the sentinels, whose count is zero.
-func (r *reader) length(e model.Extent, path string) (count typed, start expr) {
-	if e.Kind == model.Fixed {
-		r.advance()
-		return typed{code: func() *jen.Statement { return jen.Lit(e.N) }, typeName: "int"}, here(0)
-	}
-	count, start = r.count(e.Count, path, "count")
-	r.readSentinels(e, count)
-	return count, start
-}
-
-// readSentinels sets an extent's sentinels from the local that holds its count, and clears that if it is one of them.
-func (f *function) readSentinels(e model.Extent, count typed) {
-	for _, sentinel := range e.Sentinels {
-		f.emit(f.member(sentinel.Member)().Op("=").Add(count.code()).Op("==").Add(number(sentinel.Value, true)))
-	}
-	if len(e.Sentinels) > 0 {
-		f.emit(jen.If(f.anySentinel(e)).Block(count.code().Op("=").Lit(0)))
-	}
-}
-
-// anySentinel returns the condition that one of an extent's sentinels is set.
-func (f *function) anySentinel(e model.Extent) *jen.Statement {
-	var members []jen.Code
-	for _, sentinel := range e.Sentinels {
-		members = append(members, f.member(sentinel.Member)())
-	}
-	return joined("||", members)
-}
-
 // data finds the bytes of a text or bytes field, and has use emit what is done with them.
 // A count is of unit bytes, and a terminator is sought every step bytes.
 func (r *reader) data(e model.Extent, unit, step int, path string, use func(raw jen.Code, start expr)) {
@@ -194,6 +164,12 @@ func (r *reader) readItem(t *model.List, target expr, path string) (index *local
 // openList reads a list whose length is not known before its end.
 func (r *reader) openList(t *model.List, target expr, path string) {
 	r.advance()
+	if size := itemSizeToEnd(t); size > 0 {
+		count := ident(r.name(path, "count"))
+		r.emit(count().Op(":=").Add(dividedUp(jen.Len(buffer()), size)))
+		r.charge(count(), memorySize(t.Item), here(0), path)
+		r.emit(setLength(target, count()))
+	}
 	r.emit(target().Op("=").Add(target()).Index(jen.Empty(), jen.Lit(0)))
 	more := jen.Len(buffer()).Op(">").Lit(0)
 	terminator := t.Extent.Terminator
@@ -205,8 +181,10 @@ func (r *reader) openList(t *model.List, target expr, path string) {
 	}
 	index, body := r.readItem(t, target, path)
 	grow := r.block(func() {
-		r.charge(jen.Lit(1), memorySize(t.Item), here(0), path)
-		r.emit(setLength(target, index.use().Op("+").Lit(1)))
+		if itemSizeToEnd(t) == 0 {
+			r.charge(apply("growthAt", index.use()), memorySize(t.Item), here(0), path)
+		}
+		r.emit(apply("addItem", jen.Op("&").Add(target())))
 	})
 	r.emit(jen.For(index.use().Op(":=").Lit(0), more, index.use().Op("++")).Block(append(grow, body...)...))
 	if terminator == nil {
@@ -219,41 +197,18 @@ func (r *reader) openList(t *model.List, target expr, path string) {
 	})
 }
 
-// packedBit returns the place of a packed list's item, in bits.
-func packedBit(t *model.List, index *jen.Statement) *jen.Statement {
-	return plus(times(index, plan.ItemBits(t)), int64(plan.PrefixBits(t)))
-}
-
-// packedSize returns the bytes that a packed list takes.
-func packedSize(t *model.List, list expr) *jen.Statement {
-	return jen.Parens(plus(times(jen.Len(list()), plan.ItemBits(t)), int64(plan.PrefixBits(t)+7))).Op("/").Lit(8)
-}
-
-func bitsAt(bit jen.Code, width int) typed {
-	return typed{code: func() *jen.Statement { return apply("bitsAt", buffer(), bit, jen.Lit(width)) }, typeName: "uint32"}
-}
-
-func (r *reader) packedList(t *model.List, target expr, path string) {
-	item, prefix := t.Item.(*model.Int), plan.PrefixBits(t)
-	var count typed
-	if prefix == 0 {
-		count, _ = r.length(t.Extent, path)
-	} else {
-		r.advance()
-		r.cell(path, (prefix+7)/8, func(int) { r.setCount(t.Extent.Count, bitsAt(jen.Lit(0), prefix), here(0), path, "count") })
-		r.flush()
-		r.offset, count = 0, r.counts[t.Extent.Count] // the items start in the count's last byte
+// itemSizeToEnd returns the size of each item of a list that runs to the end, if they all have one, and otherwise 0.
+// The bytes left then tell how many there are, so the list need not grow.
+func itemSizeToEnd(t *model.List) int {
+	if size := (model.Sizer{}).Type(t.Item); t.Extent.Kind == model.ToEnd && size.Fixed() {
+		return size.Min
 	}
-	room := jen.Parens(plus(jen.Int64().Call(jen.Len(buffer())).Op("*").Lit(8), -int64(prefix))).Op("/").Lit(plan.ItemBits(t))
-	tooMany := count.as("int64").Op(">").Add(room)
-	if count.typeName == "uint64" {
-		tooMany = count.code().Op(">").Uint64().Call(room)
+	return 0
+}
+
+func dividedUp(x *jen.Statement, n int) *jen.Statement {
+	if n == 1 {
+		return x
 	}
-	r.failIf(tooMany, apply("truncatedCount", here(0)(), jen.Lit(path), count.code(), jen.Len(buffer())))
-	r.charge(count.as("int"), memorySize(item), here(0), path)
-	r.emit(setLength(target, count.as("int")))
-	index := &local{name: r.name("i", "")}
-	value := bitsAt(packedBit(t, index.use()), plan.ItemBits(t))
-	r.emit(rangeOver(target, index, []jen.Code{target().Index(index.use()).Op("=").Add(value.as(intName(item)))}))
-	r.skip(packedSize(t, target))
+	return jen.Parens(plus(x, int64(n-1))).Op("/").Lit(n)
 }

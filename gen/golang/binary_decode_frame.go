@@ -93,7 +93,9 @@ func (r *reader) headerMembers(h *model.Header) {
 		if member, ok := field.Item.(*model.Field); ok {
 			word, offset := formOf(member.Type).(model.Word), field.At.Offset
 			r.cell("", 0, func(int) {
-				r.number(member.Type, loadWord(buffer, offset, word), word.Scalar.Storage().Bits, r.member(member.Member), here(offset), member.Name)
+				r.inMember(member.Member, member.Type, func() {
+					r.limitedNumber(member.Type, loadWord(buffer, offset, word), word.Scalar.Storage().Bits, r.member(member.Member), here(offset), member.Name)
+				})
 			})
 		}
 	}
@@ -129,6 +131,9 @@ func (r *reader) checkLength(h *model.Header, whole, counted expr, operator stri
 	wrong := size().Op(operator).Int64().Call(jen.Len(buffer()))
 	if operator != "!=" || len(h.Trailer) > 0 {
 		wrong.Op("||").Add(size()).Op("<").Lit(h.TrailerBytes())
+	}
+	if length := h.Length.Count(); model.Limited(length.Int) {
+		wrong.Op("||").Add(countPast(length, r.counts[length], length.Int.Allowed))
 	}
 	r.failIf(wrong, r.codec.header(h).Dot("frame").Dot("misstated").Call(whole(), jen.Len(whole()).Op("-").Len(buffer())))
 	return typed{code: size, typeName: "int64"}
@@ -214,6 +219,12 @@ func malformedStart(h *model.Header, size int, exact bool) jen.Code {
 		if field == h.Length {
 			stated := statedSize(field)
 			tests = append(tests, stated.code().Op("!=").Add(typed{code: buffer.length(), typeName: "int"}.as(stated.typeName)))
+			if t := field.Count().Int; model.Limited(t) {
+				sizes := func(r model.Range) model.Range {
+					return model.Range{Min: r.Min.Plus(int64(uncounted(field))), Max: r.Max.Plus(int64(uncounted(field)))}
+				}
+				tests = append(tests, outside(stated.operand, sizes(t.Decoded()), sizes(t.Allowed)))
+			}
 		}
 	}
 	endConstant(h.Width.Min)

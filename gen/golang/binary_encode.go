@@ -147,7 +147,7 @@ func (w *writer) items(items []model.Item, path string) {
 	for _, item := range items {
 		switch item := item.(type) {
 		case *model.Field:
-			w.value(item.Type, w.member(item.Member), below(path, item.Name))
+			w.inMember(item.Member, item.Type, func() { w.value(item.Type, w.member(item.Member), below(path, item.Name)) })
 		case *model.Const:
 			w.constant(item.Bytes)
 		case *model.Pad:
@@ -197,30 +197,6 @@ func (w *writer) value(t model.Type, value expr, path string) {
 		w.flush()
 		w.try(w.invoke(value, r, encodeMethod, buffer()), inField(path))
 	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
-		panic(model.Unhandled{Case: t})
-	}
-}
-
-func (w *writer) checkNumber(t model.Type, value expr, path string) {
-	switch t := t.(type) {
-	case *model.Int:
-		if refused := outside(value, t.Member.Range(), t.Allowed); refused != nil {
-			w.failIf(refused, apply("outOfRange", jen.Lit(path), value(), jen.Lit(t.Allowed.String())))
-		}
-	case *model.Float:
-		if t.Min == nil && t.Max == nil {
-			return
-		}
-		tests := []jen.Code{jen.Qual("math", "IsNaN").Call(typed{code: value, typeName: fmt.Sprint("float", t.Bits)}.as("float64"))}
-		if t.Min != nil {
-			tests = append(tests, value().Op("<").Id(spellFloat(*t.Min, t.Bits)))
-		}
-		if t.Max != nil {
-			tests = append(tests, value().Op(">").Id(spellFloat(*t.Max, t.Bits)))
-		}
-		w.failIf(joined("||", tests), apply("outOfRange", jen.Lit(path), value(), jen.Lit(floatLimits(t))))
-	case *model.Bool:
-	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 		panic(model.Unhandled{Case: t})
 	}
 }

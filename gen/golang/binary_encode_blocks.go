@@ -11,7 +11,7 @@ import (
 func (w *writer) choice(c *model.Choice, path string) {
 	var afterwards []absence
 	writeArm := func(arm *model.Arm) {
-		if afterwards == nil {
+		if afterwards == nil && !c.ByContext {
 			w.refuseSet(arm.Absent, path, c.Name)
 		}
 		w.items(arm.Items, path)
@@ -26,7 +26,9 @@ func (w *writer) choice(c *model.Choice, path string) {
 		return
 	}
 	w.flush()
-	afterwards = absences(c)
+	if !c.ByContext {
+		afterwards = absences(c)
+	}
 	w.branch(c, func(arm *model.Arm) {
 		writeArm(arm)
 		w.flush()

@@ -137,7 +137,7 @@ func (w *writer) splitWord(s *model.Split, path string) typed {
 			pieces = append(pieces, place(w.earlyCount(part.Count, path).to(wordName(s.Form)), part, true))
 		} else if part.Member != nil {
 			value := w.member(part.Member)
-			w.checkNumber(part.Type, value, below(path, part.Name))
+			w.inMember(part.Member, part.Type, func() { w.checkNumber(part.Type, value, below(path, part.Name)) })
 			integer, _ := part.Type.(*model.Int)
 			pieces = append(pieces, place(toWire(part.Type, value, s.Form), part, integer == nil || !integer.Form.Holds().Signed))
 		}

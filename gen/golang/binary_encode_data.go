@@ -65,7 +65,9 @@ func (w *writer) countOf(t model.Type, value expr, path string) typed {
 		cases = append(cases, jen.Case(set()).Block(length.code().Op("=").Add(number(sentinel.Value, true))))
 	}
 	for _, sentinel := range e.Sentinels {
-		refuse(length.code().Op("==").Add(number(sentinel.Value, true)), refusal(path, jen.Lit("a length of %d would be read as "+sentinel.Member.Name), length.code()))
+		if !sentinel.Value.Negative() {
+			refuse(length.code().Op("==").Add(number(sentinel.Value, true)), refusal(path, jen.Lit("a length of %d would be read as "+sentinel.Member.Name), length.code()))
+		}
 	}
 	if refused := refusedLength(e.Count.Int, length); refused != nil {
 		refuse(refused, apply("wrongLength", jen.Lit(path), length.code(), jen.Lit(e.Count.Int.Allowed.String())))
@@ -204,25 +206,4 @@ func holdsText(t model.Type) bool {
 		}
 	}
 	return found
-}
-
-func (w *writer) packedList(t *model.List, value expr, path string) {
-	item, prefix := t.Item.(*model.Int), plan.PrefixBits(t)
-	var count typed
-	if prefix > 0 {
-		count = w.countOf(t, value, path)
-	} else {
-		w.length(t, value, path)
-	}
-	w.flush()
-	w.extend(packedSize(t, value))
-	w.emit(jen.Clear(w.window.use()))
-	if prefix > 0 {
-		w.emit(apply("putBits", w.window.use(), jen.Lit(0), jen.Lit(prefix), count.as("uint32")))
-	}
-	index, body := w.eachItem(value, path, func(element, index expr) {
-		w.checkNumber(item, element, "")
-		w.emit(apply("putBits", w.window.use(), packedBit(t, index()), jen.Lit(plan.ItemBits(t)), intValue(item, element).as("uint32")))
-	})
-	w.emit(rangeOver(value, index, body))
 }

@@ -261,24 +261,6 @@ func toWire(t model.Type, value expr, form model.Form) typed {
 	panic(model.Unhandled{Case: t})
 }
 
-// outside returns the condition that a value, known to be possible, is not allowed, or nil if it always is.
-func outside(value expr, possible, allowed model.Range) *jen.Statement {
-	var tests []jen.Code
-	if allowed.Min == allowed.Max && possible != allowed && possible.Has(allowed.Min) {
-		return value().Op("!=").Add(number(allowed.Min, false))
-	}
-	if possible.Min.Cmp(allowed.Min) < 0 {
-		tests = append(tests, value().Op("<").Add(number(allowed.Min, false)))
-	}
-	if possible.Max.Cmp(allowed.Max) > 0 {
-		tests = append(tests, value().Op(">").Add(number(allowed.Max, false)))
-	}
-	if len(tests) == 0 {
-		return nil
-	}
-	return joined("||", tests)
-}
-
 // smallCount bounds the numbers that generated code multiplies in an int, which may have 32 bits.
 const smallCount = 1 << 20
 

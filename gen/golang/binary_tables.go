@@ -144,6 +144,10 @@ func frameTable(h *model.Header) jen.Code {
 			keyedNumber("lengthFrom", fieldIndex(h, from)),
 			keyedNumber("lengthOffset", offset),
 		)
+		if t := length.Count().Int; model.Limited(t) {
+			values = append(values, keyed("limits", jen.Id("lengthLimits").Values(
+				number(t.Allowed.Min.Plus(t.Offset), false), number(t.Allowed.Max.Plus(t.Offset), false), jen.Lit(t.Allowed.String()))))
+		}
 		if length.Part != nil {
 			values = append(values, keyed("lengthMasks", jen.Index().Uint64().ValuesFunc(func(masks *jen.Group) {
 				for _, mask := range length.Part.Masks {

@@ -25,14 +25,19 @@ func (g *generator) decoderType(f *jen.File) {
 			fields.Id("codec").Op("*").Id("Codec")
 			fields.Id("contextuals").Index(jen.Id("packetCount")).Id("contextual").Comment("those of packets that need codec")
 		}
+		if g.with.Stream {
+			fields.Id("givesAway").Bool().Comment("for a reader: each result is a new value")
+		}
 	})
 	self := jen.Func().Params(jen.Id("d").Op("*").Id("Decoder"))
 	results := jen.Params(jen.Id("Packet"), jen.Error())
+	decode := jen.Return(jen.Id("d").Dot("decodeAs").Call(jen.Id("id"), jen.Id("b"), g.ifCompressed(jen.Id("inflated"))))
 	for _, side := range sides {
 		name := "Decode" + sideName(side)
 		declare(f, name+" decodes b, which is one whole packet from the "+side.String()+".").
-			Add(self).Id(name).Params(input()).Add(results).Block(
-			g.identified(side, jen.Id("d").Dot("context").Call(), jen.Return(jen.Id("d").Dot("decodeAs").Call(jen.Id("id"), jen.Id("b"), g.ifCompressed(jen.Id("inflated")))))...)
+			Add(self).Id(name).Params(input()).Add(results).Block(append(
+			g.fillingCodec(jen.Id("d").Dot("codec"), jen.Nil()),
+			g.identified(side, jen.Id("d").Dot("context").Call(), decode)...)...)
 	}
 	if plan.HasStates(g.schema) {
 		declare(f).Add(self).Id("context").Params().Id("Codec").Block(
@@ -70,6 +75,10 @@ func (g *generator) decodeAs(watches bool) []jen.Code {
 		}
 		decode = append(decode, jen.If(upkeep().Dot("value").Op("!=").Nil().Op("&&").Add(upkeep()).Dot("outgrown").Call(errIsSet())).Block(drop...))
 	}
-	body := append([]jen.Code{p().Op(":=").Add(slot()), jen.If(p().Op("==").Nil()).Block(create...)}, decode...)
+	var body []jen.Code
+	if g.with.Stream {
+		body = append(body, jen.If(jen.Id("d").Dot("givesAway")).Block(g.decodeNew(jen.Id("d").Dot("codec"))...))
+	}
+	body = append(append(body, p().Op(":=").Add(slot()), jen.If(p().Op("==").Nil()).Block(create...)), decode...)
 	return append(body, jen.If(errIsSet()).Block(jen.Return(jen.Nil(), jen.Err())), jen.Return(p(), jen.Nil()))
 }

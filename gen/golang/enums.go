@@ -11,10 +11,14 @@ import (
 
 func enumType(f *jen.File, e *model.Enum) {
 	name := names.Go(e.Name)
-	summary := name + " is an enum. Numbers that have no name are valid too."
+	kind, unnamed, fate := " is an enum.", " Numbers that have no name are ", "valid too."
 	if e.Flags {
-		summary = name + " is a set of flags. Bits that have no name are kept."
+		kind, unnamed, fate = " is a set of flags.", " Bits that have no name are ", "kept."
 	}
+	if e.Closed {
+		fate = "refused."
+	}
+	summary := name + kind + unnamed + fate
 	declare(f, summary, e.Doc).Type().Id(name).Add(scalarType(e.Base))
 	if len(e.Members) > 0 {
 		declare(f, "The values of "+name+".").Const().DefsFunc(func(g *jen.Group) {
@@ -29,6 +33,24 @@ func enumType(f *jen.File, e *model.Enum) {
 	} else {
 		enumString(f, e)
 	}
+	if e.Closed {
+		declare(f).Func().Params(jen.Id("v").Id(name)).Id("isNamed").Params().Bool().Block(isNamed(e)...)
+	}
+}
+
+func isNamed(e *model.Enum) []jen.Code {
+	if e.Flags {
+		return []jen.Code{jen.Return(jen.Id("v").Op("&^").Add(hexLiteral(e.NamedBits())).Op("==").Lit(0))}
+	}
+	var body []jen.Code
+	if len(e.Members) > 0 {
+		body = append(body, jen.Switch(jen.Id("v")).Block(jen.CaseFunc(func(values *jen.Group) {
+			for _, m := range e.Members {
+				values.Id(names.GoConst(e, m))
+			}
+		}).Block(jen.Return(jen.True()))))
+	}
+	return append(body, jen.Return(jen.False()))
 }
 
 func enumString(f *jen.File, e *model.Enum) {

@@ -87,6 +87,7 @@ type function struct {
 	decided  map[*model.Choice]*model.Arm // choices that have been made outside a loop
 
 	wrappers []func(err *jen.Statement) // what an error learns on its way out, the outermost first
+	secret   model.Type                 // of the secret member that the code is inside, or nil
 	exit     func(err *jen.Statement) jen.Code
 	start    local // where the packet begins
 	err      local
@@ -161,7 +162,17 @@ func (f *function) fail(err *jen.Statement) jen.Code {
 	for _, wrapper := range slices.Backward(f.wrappers) {
 		wrapper(err)
 	}
-	return f.exit(err)
+	return f.exit(hiding(err, f.secret))
+}
+
+// inMember runs build for a member that is sent as the type t. The member may be nil.
+func (f *function) inMember(m *model.Member, t model.Type, build func()) {
+	outer := f.secret
+	if m != nil && m.Secret && outer == nil {
+		f.secret = t
+	}
+	build()
+	f.secret = outer
 }
 
 func (f *function) failIf(condition jen.Code, err *jen.Statement) {
@@ -212,7 +223,7 @@ func (f *function) member(m *model.Member) expr {
 	if parameter, ok := f.captured[m]; ok {
 		return parameter
 	}
-	return f.records[m.Owner].dot(names.Go(m.Name))
+	return f.records[m.Owner].dot(names.GoField(m))
 }
 
 // has returns the bool that says whether an optional member is there.

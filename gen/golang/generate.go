@@ -64,11 +64,11 @@ func Generate(s *model.Schema, options gen.Options) (_ []gen.File, err error) {
 	if err != nil {
 		return nil, err
 	}
-	cases, err := g.render(casesFile, g.testCases)
+	tests, err := g.testFiles()
 	if err != nil {
 		return nil, err
 	}
-	return append(append(files, helpers, cases, g.tests()), g.valuesTests()...), nil
+	return append(append(files, helpers), tests...), nil
 }
 
 // part is a file of code that may call helpers.
@@ -82,7 +82,7 @@ func (g *generator) parts() []part {
 	if g.with.Stream {
 		parts = append(parts, part{streamFile, g.stream})
 	}
-	if g.with.Values || g.with.JSON {
+	if g.with.Values || g.with.JSON || len(g.secretHolders()) > 0 {
 		parts = append(parts, part{valuesFile, g.values})
 	}
 	return parts

@@ -44,6 +44,9 @@ func (j *jsonPrinter) readMethods(f *jen.File, r *model.Record) {
 		if hasReadMethod(m.Type) {
 			body[0] = memberExpr(m)().Dot("readJSON").Call(jen.Id("r"))
 		}
+		if m.Secret {
+			body = append(body, jen.Id("r").Dot("hideFault").Call(jen.Lit(model.SecretFault(m.Type))))
+		}
 		if m.Optional {
 			body = append(body, jen.Id("p").Dot(names.GoHas(m)).Op("=").True())
 		}
@@ -92,7 +95,8 @@ func readerOf(t model.Type) jen.Code {
 	if len(more) == 0 {
 		return function
 	}
-	return jen.Func().Params(jen.Id("v").Op("*").Add(goType(t)), jsonReaderParam()).Block(readCall(t, jen.Id("v")))
+	return jen.Func().Params(jen.Id("v").Op("*").Add(goType(t)), jsonReaderParam()).Block(
+		jen.Add(function).Call(append([]jen.Code{ids("v", "r")}, more...)...))
 }
 
 // jsonReadFunction returns the function that reads t, and the arguments that it takes after the address and the reader.

@@ -69,16 +69,21 @@ func standingAlone(r *model.Record) (args []jen.Code) {
 }
 
 func writeAlone(r *model.Record) []jen.Code {
-	return []jen.Code{
-		jen.Var().Id("w").Id("jsonWriter"),
-		jen.Id("p").Dot("writeJSON").Call(append([]jen.Code{jen.Op("&").Id("w")}, standingAlone(r)...)...),
-	}
+	return []jen.Code{jen.Var().Id("w").Id("jsonWriter"), writeWhole(r)}
+}
+
+// writeWhole returns the call that writes p to the local w.
+func writeWhole(r *model.Record) jen.Code {
+	return jen.Id("p").Dot("writeJSON").Call(append([]jen.Code{jen.Op("&").Id("w")}, standingAlone(r)...)...)
 }
 
 func (j *jsonPrinter) stringMethod(f *jen.File, r *model.Record) {
-	declare(f, "String returns the schema's name for the type, and then the value as JSON.").
-		Add(valueReceiver(r)).Id("String").Params().String().Block(
-		append(writeAlone(r), jen.Return(jen.Lit(r.Name).Op("+").String().Call(jen.Id("w").Dot("b"))))...)
+	doc := "String returns the schema's name for the type, and then the value as JSON"
+	body := append(writeAlone(r), jen.Return(jen.Lit(r.Name).Op("+").String().Call(jen.Id("w").Dot("b"))))
+	if r.HoldsSecret() {
+		doc, body = doc+", without its secrets", []jen.Code{jen.Return(jen.Id("p").Dot("withoutSecrets").Call().Dot("String").Call())}
+	}
+	declare(f, doc+".").Add(valueReceiver(r)).Id("String").Params().String().Block(body...)
 }
 
 func (j *jsonPrinter) writeMethod(file *jen.File, r *model.Record) {
@@ -91,6 +96,9 @@ func (j *jsonPrinter) writeMethod(file *jen.File, r *model.Record) {
 	body = append(body, w().Dot("open").Call(jen.LitRune('{')))
 	for _, m := range r.Members {
 		write := j.write(f, m.Type, f.member(m), w().Dot("key").Call(jen.Lit(m.Name)), 0)
+		if m.Secret {
+			write = []jen.Code{jen.If(w().Dot("hides")).Block(w().Dot("key").Call(jen.Lit(m.Name)).Dot("hidden").Call()).Else().Block(write...)}
+		}
 		switch {
 		case m.Optional:
 			write = onlyIf(f.has(m)(), write)

@@ -118,7 +118,7 @@ func memberLiterals(r *model.Record, v *model.StructValue) (values []jen.Code) {
 			member = m.DefaultValue() // its own members may have defaults
 		}
 		if !isGoZero(m.Type, member) {
-			values = append(values, jen.Id(names.Go(m.Name)).Op(":").Add(literal(m.Type, member)))
+			values = append(values, jen.Id(names.GoField(m)).Op(":").Add(literal(m.Type, member)))
 		}
 		if m.Optional && v.Members[m.Index] != nil {
 			values = append(values, jen.Id(names.GoHas(m)).Op(":").True())
@@ -217,13 +217,4 @@ func versionNumbers(packed model.Num) []jen.Code {
 		numbers = append(numbers, jen.Lit(int(n)))
 	}
 	return numbers
-}
-
-// codecLiteral returns a Codec for a context.
-func (g *generator) codecLiteral(context model.Context) *jen.Statement {
-	return jen.Id("Codec").ValuesFunc(func(values *jen.Group) {
-		for _, v := range g.schema.Context {
-			values.Id(names.Go(v.Name)).Op(":").Add(contextLiteral(v, context[v.Index]))
-		}
-	})
 }

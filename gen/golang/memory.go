@@ -112,7 +112,7 @@ func (g *generator) weighMethods(f *jen.File) {
 		}
 		var body []jen.Code
 		for _, m := range r.Members {
-			body = append(body, weighing(m.Type, ident("p").dot(names.Go(m.Name)), 0)...)
+			body = append(body, weighing(m.Type, ident("p").dot(names.GoField(m)), 0)...)
 		}
 		declare(f).Add(receiver(r)).Id("weigh").Params(jen.Id("spare").Bool()).Params(jen.Id("n").Int()).Block(append(body, jen.Return(jen.Id("n")))...)
 	}

@@ -36,6 +36,10 @@ func (g *generator) messagePackCodec(f *jen.File) {
 		}
 	}
 	for _, t := range plan.collections {
+		if model.Limited(t) {
+			plan.unpackLimited(f, t)
+			continue
+		}
 		if union, ok := t.(*model.Union); ok {
 			plan.unionFunctions(f, union)
 			continue
@@ -160,13 +164,17 @@ func (p valuePlace) blame(err *jen.Statement) *jen.Statement {
 	if p.member == nil {
 		return err.Dot("inItem").Call(jen.Lit(""), jen.Id("i"))
 	}
-	return err.Dot("inField").Call(jen.Lit(p.member.Name))
+	err = err.Dot("inField").Call(jen.Lit(p.member.Name))
+	if p.member.Secret {
+		return hiding(err, p.member.Type)
+	}
+	return err
 }
 
 func memberOfP(m *model.Member) jen.Code { return memberOfValue(jen.Id("p"), m) }
 
 func memberOfValue(value jen.Code, m *model.Member) jen.Code {
-	return jen.Add(value).Dot(names.Go(m.Name))
+	return jen.Add(value).Dot(names.GoField(m))
 }
 
 func errIsSet() jen.Code { return jen.Err().Op("!=").Nil() }

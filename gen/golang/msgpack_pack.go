@@ -2,7 +2,6 @@ package golang
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -42,9 +41,9 @@ func (plan *packPlan) pack(t model.Type, value jen.Code, place valuePlace) []jen
 	case *model.Nullable:
 		return []jen.Code{plan.packNullable(t, value, place)}
 	case *model.Int:
-		return append(checkPackedInt(t, value, place), jen.Id("b").Op("=").Add(intHelperCall(t, "packInt", "packUint64", value, jen.Id("b"))))
+		return append(checkPacked(t, value, place), jen.Id("b").Op("=").Add(intHelperCall(t, "packInt", "packUint64", value, jen.Id("b"))))
 	case *model.Float:
-		return append(checkPackedFloat(t, value, place), jen.Id("b").Op("=").Id("pack"+typeWords(t)).Call(jen.Id("b"), value))
+		return append(checkPacked(t, value, place), jen.Id("b").Op("=").Id("pack"+typeWords(t)).Call(jen.Id("b"), value))
 	case *model.Struct:
 		return appendWith(jen.Add(value).Dot("pack").Call(jen.Id("b"), place.levelArgument(t)))
 	case *model.Text:
@@ -102,53 +101,12 @@ func requireToken(form model.Form) {
 	panic(model.Unhandled{Case: form})
 }
 
-func checkPackedInt(t *model.Int, value jen.Code, place valuePlace) []jen.Code {
-	var outside []jen.Code
-	whole := t.Member.Range()
-	if t.Allowed.Min != whole.Min {
-		outside = append(outside, jen.Add(value).Op("<").Add(number(t.Allowed.Min, false)))
-	}
-	if t.Allowed.Max != whole.Max {
-		outside = append(outside, jen.Add(value).Op(">").Add(number(t.Allowed.Max, false)))
-	}
-	if outside == nil {
-		return nil
-	}
-	return refuseIf(joinWith("||", outside), "%d is outside "+t.Allowed.String(), value, place)
-}
-
-func checkPackedFloat(t *model.Float, value jen.Code, place valuePlace) []jen.Code {
-	var inside []jen.Code
-	var words []string
-	limit := func(bound *float64, op, word string) {
-		if bound != nil {
-			text := spellFloat(*bound+0, t.Bits) // Adding zero drops the sign of -0, which a Go constant cannot have.
-			inside, words = append(inside, jen.Add(value).Op(op).Id(text)), append(words, word+text)
-		}
-	}
-	limit(t.Min, ">=", "at least ")
-	limit(t.Max, "<=", "at most ")
-	if inside == nil {
-		return nil
-	}
-	// In this form, the test refuses NaN too.
-	return refuseIf(jen.Op("!").Parens(joinWith("&&", inside)), "%v must be "+strings.Join(words, " and "), value, place)
-}
-
 func joinWith(op string, terms []jen.Code) jen.Code {
 	joined := jen.Add(terms[0])
 	for _, term := range terms[1:] {
 		joined.Op(op).Add(term)
 	}
 	return joined
-}
-
-func refuseIf(condition jen.Code, format string, value jen.Code, place valuePlace) []jen.Code {
-	err := place.blame(jen.Id("refuse").Call(jen.Lit(""), jen.Lit(format), value))
-	if place.member != nil {
-		err = jen.Id("refuse").Call(jen.Lit(place.member.Name), jen.Lit(format), value)
-	}
-	return []jen.Code{jen.If(condition).Block(jen.Return(jen.Nil(), err))}
 }
 
 // collectionParam returns the name that a list or a map has in its functions.

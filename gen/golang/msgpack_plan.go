@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -20,6 +21,7 @@ type packPlan struct {
 	trees   map[*model.Cycle]int        // numbered from 1
 
 	// Each kind of list, map or union has its own functions, whose names end alike: packListOfItem, unpackListOfItem.
+	// So has each kind of number with limits, for reading.
 	collections []model.Type
 	suffixes    map[string]string // by the type's spelling, which includes its limits
 	takenSuffix map[string]bool
@@ -88,11 +90,11 @@ func (plan *packPlan) recordFacts(r *model.Record) packFacts {
 func (plan *packPlan) factsOf(t model.Type) packFacts {
 	switch t := t.(type) {
 	case *model.Int:
-		return packFacts{refuses: !t.Allowed.Covers(t.Member.Range()), resetsZero: true}
+		return packFacts{refuses: model.Limited(t), resetsZero: true}
 	case *model.Bool:
 		return packFacts{size: 1, resetsZero: true}
 	case *model.Float:
-		return packFacts{size: 1 + t.Bits/8, refuses: t.Min != nil || t.Max != nil, resetsZero: true}
+		return packFacts{size: 1 + t.Bits/8, refuses: model.Limited(t), resetsZero: true}
 	case *model.Text:
 		return packFacts{refuses: true, hasText: true, resetsZero: true}
 	case *model.GUID:
@@ -125,6 +127,7 @@ func (plan *packPlan) markUses(r *model.Record) {
 				plan.sizedSuffix[plan.suffixOf(t)] = true
 			}
 		})
+		model.WalkType(readType(m), plan.addCollection)
 	}
 }
 
@@ -171,7 +174,7 @@ func isCollection(t model.Type) bool {
 }
 
 func (plan *packPlan) addCollection(t model.Type) {
-	if !isCollection(t) || plan.suffixOf(t) != "" {
+	if !isCollection(t) && !model.Limited(t) || plan.suffixOf(t) != "" {
 		return
 	}
 	name := typeWords(t)
@@ -196,7 +199,9 @@ func typeKey(t model.Type) string {
 		return "?" + typeKey(t.Elem)
 	case *model.Struct, *model.Union:
 		return "." + t.String()
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Int:
+		return fmt.Sprint(t, t.Closed())
+	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
 		return t.String()
 	case *model.Nested:
 	}

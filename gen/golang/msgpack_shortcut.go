@@ -12,6 +12,9 @@ import (
 // shortcut returns the branch that reads the most common form of a value, or nil if its type has none.
 // A helper that reads every form is too large for the compiler to inline, and the call costs more than the read.
 func (plan *packPlan) shortcut(t model.Type, target jen.Code, place valuePlace) *jen.Statement {
+	if model.Limited(t) {
+		return nil
+	}
 	next := buffer().Index(jen.Id("pos"))
 	window := func(size int) jen.Code {
 		end := jen.Id("pos").Op("+").Lit(size)
@@ -60,11 +63,11 @@ func (p valuePlace) takeIf(condition, target, value jen.Code, size int) *jen.Sta
 	return jen.If(condition).Block(jen.List(target, jen.Id("pos")).Op("=").List(value, jen.Id("pos").Op("+").Lit(size)))
 }
 
-// isVector reports whether r is only floats, and so few that reading them all can be inlined.
+// isVector reports whether r is only floats without limits, and so few that reading them all can be inlined.
 func isVector(r *model.Record) bool {
 	notFloat := func(m *model.Member) bool {
 		_, isFloat := m.Type.(*model.Float)
-		return !isFloat
+		return !isFloat || model.Limited(m.Type)
 	}
 	n := len(r.Members)
 	return !r.NamedKeys && 0 < n && n <= 4 && n == arrayLength(r) && !slices.ContainsFunc(r.Members, notFloat)
@@ -85,7 +88,7 @@ func (plan *packPlan) vectorFunctions(f *jen.File, r *model.Record) {
 	offset := 1
 	for _, m := range inKeyOrder(r) {
 		tests = append(tests, hasCode(offset, "code"+typeWords(m.Type)))
-		members = append(members, jen.Id(names.Go(m.Name)).Op(":").Id("packed"+typeWords(m.Type)).Call(jen.Id("b").Index(jen.Lit(offset), jen.Empty())))
+		members = append(members, jen.Id(names.GoField(m.Member)).Op(":").Id("packed"+typeWords(m.Type)).Call(jen.Id("b").Index(jen.Lit(offset), jen.Empty())))
 		offset += plan.factsOf(m.Type).size
 	}
 	name := names.Go(r.Name)

@@ -122,6 +122,9 @@ func (plan *packPlan) noteItemsLeft(item model.Type) jen.Code {
 }
 
 func (plan *packPlan) unpackHelper(t model.Type) string {
+	if model.Limited(t) {
+		return "unpackLimited" + plan.suffixOf(t)
+	}
 	switch t := t.(type) {
 	case *model.Int:
 		requireToken(t.Form)
@@ -164,6 +167,10 @@ func (plan *packPlan) unpackEntries(t *model.Map) []jen.Code {
 	if _, isText := t.Key.(*model.Text); isText {
 		keepOld, readKey = true, call("unpackTextKey", "u", "pos", "*m", "old", "&key")
 	}
+	checkKey := jen.Null()
+	if model.Limited(t.Key) {
+		checkKey = valuePlace{endsPacket: true}.readOrFail(call(plan.unpackHelper(t.Key), "u", "pos", "&key"), inCollection.blame(jen.Err()))
+	}
 	oldValue := jen.Null()
 	if refers(t.Value) {
 		keepOld, oldValue = true, jen.Id("value").Op("=").Id("old").Dot("valueOf").Call(jen.Id("key"))
@@ -179,6 +186,7 @@ func (plan *packPlan) unpackEntries(t *model.Map) []jen.Code {
 		jen.Var().Id("value").Add(goType(t.Value)), // Inside the loop, that of a tree would escape to the heap.
 		jen.For(jen.Id("i").Op(":=").Range().Id("n")).Block(
 			jen.Var().Id("key").Add(goType(t.Key)),
+			checkKey,
 			inCollection.readOrFail(readKey, inCollection.blame(jen.Err())),
 			oldValue,
 			plan.unpackQuickly(t.Value, jen.Id("value"), inCollection),

@@ -92,7 +92,7 @@ func (plan *packPlan) unpackUsual(r *model.Record, place valuePlace) []jen.Code 
 			body = append(body, jen.If(isOther).Block(handOver("unpackByName", jen.Lit(i), jen.Lit(len(r.Members)))...), advance(size))
 		}
 		place.member, place.endsPacket = m.Member, place.complete != nil && i == len(r.Members)-1
-		body = append(body, plan.unpackQuickly(m.Type, memberOfP(m.Member), place))
+		body = append(body, plan.unpackQuickly(readType(m.Member), memberOfP(m.Member), place))
 	}
 	return body
 }
@@ -113,7 +113,7 @@ func (plan *packPlan) unpackAnyMethods(f *jen.File, r *model.Record) {
 			return []jen.Code{jen.Return(jen.Id("p").Dot("unpackByName").Call(ids("u", "pos"), jen.Lit(0), jen.Id("sent"), ownLevel(r)))}
 		}
 	}
-	header := readPackedHeader("sent", "recordHeader", jen.Id(kind), jen.Lit(!r.ValueType))
+	header := readPackedHeader("sent", "recordHeader", jen.Id(kind), jen.Lit(!r.ValueType && !r.HasRequired()))
 	declare(f).Add(receiver(r)).Id("unpackAny").Add(unpackSignature(t)).Block(append(header, members(r)...)...)
 	if r.NamedKeys {
 		declare(f, "unpackByName reads the rest of a map of sent entries, after the first members have come in their order.").
@@ -129,8 +129,8 @@ func (plan *packPlan) unpackByIndex(r *model.Record) (body []jen.Code) {
 			last := jen.Id("min").Call(jen.Id("sent"), jen.Lit(m.Key))
 			body = append(body, place.readOrFail(skipKeys(m.Key-m.gap, last), jen.Err()))
 		}
-		body = append(body, jen.If(jen.Id("sent").Op("<=").Lit(m.Key)).Block(plan.setDefault(m.Member)).
-			Else().Add(plan.unpack(m.Type, memberOfP(m.Member), place)))
+		body = append(body, jen.If(jen.Id("sent").Op("<=").Lit(m.Key)).Block(plan.leftOut(m.Member)).
+			Else().Add(plan.unpack(readType(m.Member), memberOfP(m.Member), place)))
 	}
 	return append(body, jen.Return(skipKeys(arrayLength(r), jen.Id("sent"))))
 }
@@ -142,8 +142,8 @@ func (plan *packPlan) unpackByName(r *model.Record) []jen.Code {
 	var cases, defaults []jen.Code
 	for i, m := range r.Members {
 		seen := jen.Id("seen").Index(jen.Lit(i))
-		cases = append(cases, jen.Case(jen.Lit(m.KeyName)).Block(jen.Add(seen).Op("=").True(), plan.unpack(m.Type, memberOfP(m), valuePlace{member: m})))
-		defaults = append(defaults, jen.If(jen.Id("first").Op("<=").Lit(i).Op("&&").Op("!").Add(seen)).Block(plan.setDefault(m)))
+		cases = append(cases, jen.Case(jen.Lit(m.KeyName)).Block(jen.Add(seen).Op("=").True(), plan.unpack(readType(m), memberOfP(m), valuePlace{member: m})))
+		defaults = append(defaults, jen.If(jen.Id("first").Op("<=").Lit(i).Op("&&").Op("!").Add(seen)).Block(plan.leftOut(m)))
 	}
 	skip := jen.Default().Block(inCollection.readOrFail(skipKeys(0, jen.Lit(1)), jen.Err()))
 	return slices.Concat([]jen.Code{

@@ -9,12 +9,12 @@ import (
 )
 
 // memberNotes says, for the comments of a record's members, what their Go types
-// do not: when they are sent, and what an encoder refuses.
+// do not: when they are sent, and what is refused.
 func memberNotes(r *model.Record) map[*model.Member]string {
 	limits, sent := limitNotes(r), model.SentWhen(r.Items)
 	notes := map[*model.Member]string{}
 	for _, m := range r.Members {
-		var limit, when, optional string
+		var limit, when, optional, secret string
 		if same := slices.Compact(limits[m]); len(same) == 1 {
 			limit = same[0]
 		}
@@ -24,7 +24,10 @@ func memberNotes(r *model.Record) map[*model.Member]string {
 		if m.Optional {
 			optional = "It is left off unless " + names.GoHas(m) + " is set."
 		}
-		notes[m] = sentences(limit, when, optional)
+		if m.Secret {
+			secret = "It is secret: fmt and log/slog do not show it."
+		}
+		notes[m] = sentences(limit, when, optional, secret)
 	}
 	return notes
 }
@@ -38,7 +41,7 @@ func limitNotes(r *model.Record) map[*model.Member][]string {
 			limits[item.Member] = append(limits[item.Member], limitNote(item.Type))
 			if extent := model.ExtentOf(item.Type); extent != nil {
 				for _, sentinel := range extent.Sentinels {
-					limits[sentinel.Member] = append(limits[sentinel.Member], "If it is set, "+names.Go(item.Name)+" must be empty.")
+					limits[sentinel.Member] = append(limits[sentinel.Member], "If it is set, "+names.GoField(item.Member)+" must be empty.")
 				}
 			}
 		case *model.Split:
@@ -81,15 +84,4 @@ func limitNote(t model.Type) string {
 	case *model.Bool, *model.Map, *model.Struct, *model.Nested, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return ""
-}
-
-// floatLimits spells the limits of a float that has some.
-func floatLimits(t *model.Float) string {
-	switch {
-	case t.Min == nil:
-		return "at most " + spellFloat(*t.Max, t.Bits)
-	case t.Max == nil:
-		return "at least " + spellFloat(*t.Min, t.Bits)
-	}
-	return spellFloat(*t.Min, t.Bits) + " to " + spellFloat(*t.Max, t.Bits)
 }

@@ -67,6 +67,9 @@ func (g *generator) streamReader(f *jen.File, side model.Direction, cutter *stre
 	declare(f, summary+" It is not safe for concurrent use.").Type().Id(name).StructFunc(func(fields *jen.Group) {
 		comment(fields, "MaxPacketSize is the most bytes that a packet may take, 4 MiB at first. A larger one is an [ErrBadValue].")
 		fields.Id("MaxPacketSize").Int()
+		comment(fields, "ReuseValues makes Read decode into the same values again, as a [Decoder] does. "+
+			"That spares allocations, but a packet is then valid only until the next Read.")
+		fields.Id("ReuseValues").Bool()
 		g.codecField(fields)
 		fields.Line()
 		fields.Id("source").Id("packetSource")
@@ -89,12 +92,15 @@ func (g *generator) streamReader(f *jen.File, side model.Direction, cutter *stre
 		}
 		body.Return(r())
 	})
-	declare(f, "Read returns the next packet, which is valid until the next call: like a [Decoder], the reader reuses its values.",
+	declare(f, "Read returns the next packet. It belongs to the caller, unless ReuseValues is set.",
 		"The error is io.EOF if the stream ends between two packets, and a [*PacketError] for a packet that is cut short, "+
 			"unknown or bad. Any other is that of the io.Reader; after a timeout, Read may be called again and loses nothing.",
 	).Add(self).Id("Read").Params().Params(jen.Id(sideName(side)+"Packet"), jen.Error()).Block(
-		append([]jen.Code{
-			source().Dot("skipped").Op("=").False()}, g.readPacket(side, cutter)...)...)
+		slices.Concat(
+			[]jen.Code{source().Dot("skipped").Op("=").False(), r().Dot("decoder").Dot("givesAway").Op("=").Op("!").Add(r()).Dot("ReuseValues")},
+			g.fillingCodec(r().Dot("Codec"), jen.Nil()),
+			g.readPacket(side, cutter),
+		)...)
 	declare(f, "Skipped reports whether the last Read failed on an unknown or bad packet whose end is known, so that the "+
 		"next Read goes on after it. After any other [*PacketError], the next Read stops at the same bytes.",
 	).Add(self).Id("Skipped").Params().Bool().Block(jen.Return(source().Dot("skipped")))
@@ -172,6 +178,7 @@ func (g *generator) streamWriter(f *jen.File, side model.Direction) {
 	declare(f, "Write sends p in one write, and keeps nothing back. If p cannot be encoded, nothing is written. "+
 		"Once a write has failed in the middle of a packet, every later call returns that error.",
 	).Func().Params(w().Op("*").Id(name)).Id("Write").Params(jen.Id("p").Id(sideName(side) + "Packet")).Error().BlockFunc(func(body *jen.Group) {
+		body.Add(g.fillingCodec(w().Dot("Codec"))...)
 		body.List(buffer(), jen.Err()).Op(":=").Add(encode)
 		g.refuseOtherSide(body, side)
 		body.Return(w().Dot("sink").Dot("send").Call(buffer(), jen.Err()))

@@ -154,15 +154,26 @@ func (k *skimWalker) word(form model.Form) typed {
 }
 
 func (k *skimWalker) setCount(c *model.Count, word typed) {
-	k.counts[c] = k.checkedNumber(c.Int, word.to(countType(c.Int)).plus(-c.Int.Offset), k.name("count", ""), here(0), "")
+	k.counts[c] = k.bindCount(c, word, k.name("count", ""))
 }
 
-// count returns a count that was read earlier, or reads a prefix.
-func (k *skimWalker) count(c *model.Count) typed {
+// count returns a count that was read earlier, or reads a prefix. A sentinel's count is zero.
+func (k *skimWalker) count(c *model.Count, sentinels ...model.Sentinel) typed {
 	if !c.Apart {
 		k.setCount(c, k.word(c.Int.Form))
 	}
+	k.unlessSentinel(sentinels, k.counts[c], func() { k.checkCount(c) })
 	return k.counts[c]
+}
+
+// checkCount gives up at a count that is outside its limits, so that the reader does not wait for what it counts.
+func (k *skimWalker) checkCount(c *model.Count) {
+	if misfit := countPast(c, k.counts[c], c.Int.Natural()); misfit != nil {
+		k.failIf(misfit, nil)
+	}
+	if model.Limited(c.Int) {
+		k.emitIf(countPast(c, k.counts[c], c.Int.Allowed), skimState().Dot("giveUpIfStrict").Call())
+	}
 }
 
 func (k *skimWalker) split(s *model.Split) {

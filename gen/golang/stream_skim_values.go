@@ -63,9 +63,7 @@ func (k *skimWalker) length(e model.Extent) jen.Code {
 	if e.Kind == model.Fixed {
 		return jen.Lit(e.N)
 	}
-	count := k.count(e.Count)
-	k.readSentinels(e, count)
-	return count.as("uint64")
+	return k.count(e.Count, e.Sentinels...).as("uint64")
 }
 
 // data goes past text or bytes. A count is of unit bytes, and a terminator is sought every step bytes.
@@ -86,7 +84,8 @@ func (k *skimWalker) list(t *model.List) {
 	e, size := t.Extent, model.Sizer{}.Type(t.Item)
 	switch {
 	case t.Packed && plan.PrefixBits(t) > 0:
-		k.setCount(e.Count, k.bind("bits", k.step("peekBits", jen.Lit(plan.PrefixBits(t))), "uint32"))
+		k.setCount(e.Count, k.bind("bits", k.step("peekBits", jen.Lit(plan.PrefixBits(t)), jen.Id(bitsHelper("bitsAt", t))), "uint32"))
+		k.checkCount(e.Count)
 		k.emit(k.step("passBits", k.counts[e.Count].as("uint64"), jen.Lit(plan.ItemBits(t)), jen.Lit(plan.PrefixBits(t))))
 	case t.Packed:
 		k.emit(k.step("passBits", k.length(e), jen.Lit(plan.ItemBits(t)), jen.Lit(0)))

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -14,60 +15,89 @@ import (
 	"github.com/pktgen/pktgen/internal/sample"
 )
 
-// testsSource is the tests of every generated package, from the imports on. They run on what testCases prints.
+// testsSource is the tests of every generated package, from the imports on. They run on what casesOf prints.
 //
 //go:embed tests.go.txt
 var testsSource string
 
-func (g *generator) tests() gen.File {
-	return gen.File{Name: testsFile, Content: fmt.Appendf(nil, "%s\n\npackage %s\n\n%s", g.marker(), g.pkg, testsSource)}
-}
-
-// The tests of what --with values and --with json add, without their imports.
+// The tests that only some packages have, without their imports.
 var (
+	//go:embed limits_test.go.txt
+	limitsTestsSource string
+	//go:embed secrets_test.go.txt
+	secretsTestsSource string
 	//go:embed values_test.go.txt
 	valuesTestsSource string
 	//go:embed json_test.go.txt
 	jsonTestsSource string
 )
 
-// valuesTests returns the file of those tests, if the output has either.
+// testFiles returns the tests and their cases.
+func (g *generator) testFiles() ([]gen.File, error) {
+	var valid, refused []jen.Code
+	for _, p := range g.Packets {
+		cases := g.casesOf(p)
+		for _, c := range cases {
+			valid = append(valid, g.testCase(p, c))
+		}
+		for _, r := range sample.Refusals(g.schema, p, cases) {
+			refused = append(refused, g.refusedCase(p, r))
+		}
+	}
+	tests := testsSource
+	if len(refused) > 0 {
+		tests += "\n" + limitsTestsSource
+	}
+	cases, err := g.render(casesFile, func(f *jen.File) {
+		declare(f).Var().Id("testCases").Op("=").Index().Id("testCase").Add(valueLines(valid...))
+		if len(refused) > 0 {
+			declare(f).Var().Id("testRefusals").Op("=").Index().Id("testCase").Add(valueLines(refused...))
+		}
+	})
+	return append([]gen.File{cases, g.textFile(testsFile, tests)}, g.valuesTests()...), err
+}
+
+func (g *generator) textFile(name, source string) gen.File {
+	return gen.File{Name: name, Content: fmt.Appendf(nil, "%s\n\npackage %s\n\n%s", g.marker(), g.pkg, source)}
+}
+
+// valuesTests returns the tests of the values file, if the output has that.
 func (g *generator) valuesTests() []gen.File {
-	var imports, tests string
-	if g.with.JSON {
-		imports, tests = "\t\"encoding/json\"\n", "\n"+jsonTestsSource
+	imports, tests := []string{"testing"}, ""
+	add := func(wanted bool, source string, needs ...string) {
+		if wanted {
+			imports, tests = append(imports, needs...), tests+"\n"+source
+		}
 	}
-	if g.with.Values {
-		imports, tests = imports+"\t\"reflect\"\n\t\"strings\"\n", "\n"+valuesTestsSource+tests
-	}
+	add(g.with.Values, valuesTestsSource, "reflect", "strings")
+	add(g.with.JSON, jsonTestsSource, "encoding/json")
+	add(len(g.secretHolders()) > 0, secretsTestsSource, "fmt", "log/slog", "reflect", "strings")
 	if tests == "" {
 		return nil
 	}
-	source := fmt.Appendf(nil, "%s\n\npackage %s\n\nimport (\n%s\t\"testing\"\n)\n%s", g.marker(), g.pkg, imports, tests)
-	return []gen.File{{Name: valuesTestsFile, Content: source}}
+	slices.Sort(imports)
+	return []gen.File{g.textFile(valuesTestsFile, "import (\n\t\""+strings.Join(slices.Compact(imports), "\"\n\t\"")+"\"\n)\n"+tests)}
 }
 
-// testCases prints the schema's examples and values that reach every branch, with the interpreter's bytes.
-func (g *generator) testCases(f *jen.File) {
-	var cases []jen.Code
-	for _, p := range g.Packets {
-		for _, example := range p.Examples {
-			cases = append(cases, g.testCase(p, sample.Case{Name: example.Name, Context: example.Context, Value: example.Value, Bytes: example.Bytes}))
-		}
-		for _, c := range sample.Branches(g.schema, p) {
-			cases = append(cases, g.testCase(p, c))
-		}
+// casesOf returns a packet's examples and values that reach every branch, with the interpreter's bytes.
+func (g *generator) casesOf(p *model.Packet) (cases []sample.Case) {
+	for _, example := range p.Examples {
+		cases = append(cases, sample.Case{Name: example.Name, Context: example.Context, Value: example.Value, Bytes: example.Bytes})
 	}
-	declare(f).Var().Id("testCases").Op("=").Index().Id("testCase").Add(valueLines(cases...))
+	return append(cases, sample.Branches(g.schema, p)...)
+}
+
+// startCase returns the first members of a testCase.
+func (g *generator) startCase(p *model.Packet, name string, context model.Context) []jen.Code {
+	values := []jen.Code{keyed("name", jen.Lit(p.Name+"/"+name))}
+	if !slices.Equal(context, g.schema.DefaultContext()) {
+		values = append(values, keyed("codec", g.codecLiteral(context)))
+	}
+	return values
 }
 
 func (g *generator) testCase(p *model.Packet, c sample.Case) jen.Code {
-	values := []jen.Code{keyed("name", jen.Lit(p.Name+"/"+c.Name))}
-	codec := interp.New(g.schema)
-	if c.Context != nil && !slices.Equal(c.Context, codec.Context) {
-		codec.Context = c.Context
-		values = append(values, keyed("codec", g.codecLiteral(c.Context)))
-	}
+	values, codec := g.startCase(p, c.Name, c.Context), interp.Codec{Schema: g.schema, Context: c.Context}
 	for _, side := range sides {
 		// On one of its two sides, a packet may lose to a longer header.
 		if m, err := codec.Decode(side, c.Bytes); err == nil && m.Packet == p {
@@ -83,9 +113,25 @@ func (g *generator) testCase(p *model.Packet, c sample.Case) jen.Code {
 	if g.schema.Encoding == model.Binary && (g.schema.Datagram || model.PacketForgives(p) && slices.ContainsFunc(p.Headers, lacksLength)) {
 		values = append(values, keyed("mayBeCut", jen.True()))
 	}
-	return valueLines(append(values,
+	values = append(values,
 		keyed("value", jen.Op("&").Id(names.Go(p.Name)).Add(elements(&model.Struct{Record: p.Record}, c.Value))),
 		keyed("hex", jen.Lit(fmt.Sprintf("%X", c.Bytes))),
+	)
+	if secrets := sample.Secrets(p, c.Value); len(secrets) > 0 {
+		values = append(values, keyed("secrets", jen.Index().String().ValuesFunc(func(texts *jen.Group) {
+			for _, secret := range secrets {
+				texts.Lit(secret)
+			}
+		})))
+	}
+	return valueLines(values...)
+}
+
+func (g *generator) refusedCase(p *model.Packet, r sample.Refusal) jen.Code {
+	return valueLines(append(g.startCase(p, r.Path, r.Context),
+		keyed("value", jen.New(jen.Id(names.Go(p.Name)))),
+		keyed("hex", jen.Lit(fmt.Sprintf("%X", r.Bytes))),
+		keyed("refusedAt", jen.Lit(r.Path)),
 	)...)
 }
 

@@ -73,7 +73,7 @@ func structType(r *model.Record) jen.Code {
 	return jen.Type().Id(names.Go(r.Name)).StructFunc(func(g *jen.Group) {
 		for _, m := range r.Members {
 			comment(g, sentences(m.Doc, notes[m]))
-			g.Id(names.Go(m.Name)).Add(goType(m.Type))
+			g.Id(names.GoField(m)).Add(goType(m.Type))
 			if m.Optional {
 				g.Id(names.GoHas(m)).Bool()
 			}

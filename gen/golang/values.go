@@ -5,17 +5,22 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
 
-// values prints what --with values and --with json add. They share a file, because String writes JSON too.
+// values prints what --with values and --with json add, and what hides secrets. They share a file, because all write JSON.
 func (g *generator) values(f *jen.File) {
 	printer := newJSONPrinter(g)
 	if g.with.Values {
 		g.packetNameFunction(f)
 	}
+	shown := plan.Held(g.secretHolders()...)
 	for _, r := range g.records() {
+		if r.HoldsSecret() {
+			secretMethods(f, r)
+		}
 		if g.with.Values {
 			printer.stringMethod(f, r)
 			cloneMethods(f, r)
@@ -25,7 +30,9 @@ func (g *generator) values(f *jen.File) {
 			printer.marshalMethods(f, r)
 			printer.readMethods(f, r)
 		}
-		printer.writeMethod(f, r)
+		if g.with.Values || g.with.JSON || shown[r] {
+			printer.writeMethod(f, r)
+		}
 	}
 	for _, u := range g.Unions {
 		if !printer.usedUnions[u] {
@@ -64,7 +71,7 @@ func valueReceiver(r *model.Record) *jen.Statement {
 }
 
 // memberExpr is a member of the receiver.
-func memberExpr(m *model.Member) expr { return ident("p").dot(names.Go(m.Name)) }
+func memberExpr(m *model.Member) expr { return ident("p").dot(names.GoField(m)) }
 
 func (x expr) index(i expr) expr { return func() *jen.Statement { return x().Index(i()) } }
 

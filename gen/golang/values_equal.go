@@ -19,7 +19,7 @@ func equalMethod(f *jen.File, r *model.Record) {
 		if m.Optional {
 			all.Add(p().Dot(names.GoHas(m)).Op("==").Add(q().Dot(names.GoHas(m)))).Op("&&")
 		}
-		all.Add(equal(m.Type, p.dot(names.Go(m.Name)), q.dot(names.Go(m.Name))))
+		all.Add(equal(m.Type, p.dot(names.GoField(m)), q.dot(names.GoField(m))))
 	}
 	declare(f, "Equal reports whether p and q hold the same values, as far as the wire can tell.").
 		Add(receiver(r)).Id("Equal").Params(q().Add(pointerType(r))).Bool().Block(

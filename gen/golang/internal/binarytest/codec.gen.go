@@ -28,7 +28,7 @@ type Packet interface {
 }
 
 // Codec is a context: what both sides know without sending it. Its methods are the calls of this
-// package in that context. Start from [DefaultCodec], or set every member.
+// package in that context. Start from [DefaultCodec], and set what differs.
 type Codec struct {
 	// The default is login.
 	State State
@@ -135,6 +135,7 @@ type Decoder struct {
 	upkeeps     [packetCount]upkeep
 	codec       *Codec
 	contextuals [packetCount]contextual // those of packets that need codec
+	givesAway   bool                    // for a reader: each result is a new value
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
@@ -163,6 +164,13 @@ func (d *Decoder) context() Codec {
 }
 
 func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
+	if d.givesAway {
+		p := newPacket(id)
+		if err := d.codec.UnmarshalBinary(b, p); err != nil {
+			return nil, err
+		}
+		return p, nil
+	}
 	p := d.packets[id]
 	if p == nil {
 		p = newPacket(id)
@@ -602,9 +610,6 @@ func (p *Marks) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	}
 	b = append(b, 0xB0, 0x04)
 	if c.State == StateLogin {
-		if len(p.Lists) > 0 {
-			return b[:start], notSent("lists", "state").encoding("Marks")
-		}
 		if len(p.Words) > 255 {
 			return b[:start], wrongLength("words", len(p.Words), "0 to 255").encoding("Marks")
 		}
@@ -617,9 +622,6 @@ func (p *Marks) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 			b = append(b, 0x00)
 		}
 	} else {
-		if len(p.Words) > 0 {
-			return b[:start], notSent("words", "state").encoding("Marks")
-		}
 		if len(p.Lists) > 255 {
 			return b[:start], wrongLength("lists", len(p.Lists), "0 to 255").encoding("Marks")
 		}
@@ -1858,10 +1860,10 @@ func (p *Row) decode(b []byte, memory *memoryLeft) ([]byte, *PacketError) {
 		p.Cells = p.Cells[:0]
 		cellsAt := at(b, 0)
 		for i := 0; len(b) >= 1 && b[0] != 0xFF; i++ {
-			if memory.lacks(1, 16) {
+			if memory.lacks(growthAt(i), 16) {
 				return nil, pastBudget(at(b, 0), "cells", 1048576)
 			}
-			setLength(&p.Cells, i+1)
+			addItem(&p.Cells)
 			length := findTerminator(b, "\x00", 1)
 			if length < 0 {
 				return nil, missingTerminator(at(b, 0), "", "\x00").inItem("cells", i)

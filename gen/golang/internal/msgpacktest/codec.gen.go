@@ -2,7 +2,10 @@
 
 package msgpacktest
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Packet is a pointer to any packet of this package. A type switch tells which.
 type Packet interface {
@@ -495,20 +498,20 @@ func (p *Numbers) pack(b []byte) (_ []byte, err *PacketError) {
 	b = append(b, codeFixArray|2, codeUint8, 0xC8, codeFixArray|9)
 	b = packInt(b, int64(p.Tiny))
 	if p.Small < -5 || p.Small > 500 {
-		return nil, refuse("small", "%d is outside -5 to 500", p.Small)
+		return nil, outOfRange("", p.Small, "-5 to 500").inField("small")
 	}
 	b = packInt(b, int64(p.Small))
 	if p.Medium < 1 {
-		return nil, refuse("medium", "%d is outside 1 to 4294967295", p.Medium)
+		return nil, outOfRange("", p.Medium, "1 to 4294967295").inField("medium")
 	}
 	b = packInt(b, int64(p.Medium))
 	b = packUint64(b, p.Large)
-	if !(p.Ratio >= 0 && p.Ratio <= 1) {
-		return nil, refuse("ratio", "%v must be at least 0 and at most 1", p.Ratio)
+	if math.IsNaN(float64(p.Ratio)) || p.Ratio < 0 || p.Ratio > 1 {
+		return nil, outOfRange("", p.Ratio, "0 to 1").inField("ratio")
 	}
 	b = packFloat32(b, p.Ratio)
-	if !(p.Depth <= 0) {
-		return nil, refuse("depth", "%v must be at most 0", p.Depth)
+	if math.IsNaN(p.Depth) || p.Depth > 0 {
+		return nil, outOfRange("", p.Depth, "at most 0").inField("depth")
 	}
 	b = packFloat64(b, p.Depth)
 	b = packInt(b, int64(p.Weapon))
@@ -551,16 +554,10 @@ func (p *Numbers) UnmarshalBinary(b []byte) error {
 	} else if pos, err = unpackInt(u, pos, &p.Tiny); err != nil {
 		return err.inField("tiny").unpacking("Numbers", b)
 	}
-	if isSmallInt(b, pos) {
-		p.Small, pos = int16(b[pos]), pos+1
-	} else if pos, err = unpackInt(u, pos, &p.Small); err != nil {
+	if pos, err = unpackLimitedInt16(u, pos, &p.Small); err != nil {
 		return err.inField("small").unpacking("Numbers", b)
 	}
-	if isSmallInt(b, pos) {
-		p.Medium, pos = uint32(b[pos]), pos+1
-	} else if isUint32(b, pos) {
-		p.Medium, pos = packedUint32(b[pos:pos+5:pos+5]), pos+5
-	} else if pos, err = unpackInt(u, pos, &p.Medium); err != nil {
+	if pos, err = unpackLimitedUint32(u, pos, &p.Medium); err != nil {
 		return err.inField("medium").unpacking("Numbers", b)
 	}
 	if isSmallInt(b, pos) {
@@ -570,14 +567,10 @@ func (p *Numbers) UnmarshalBinary(b []byte) error {
 	} else if pos, err = unpackInt(u, pos, &p.Large); err != nil {
 		return err.inField("large").unpacking("Numbers", b)
 	}
-	if isFloat32(b, pos) {
-		p.Ratio, pos = packedFloat32(b[pos:pos+5:pos+5]), pos+5
-	} else if pos, err = unpackFloat32(u, pos, &p.Ratio); err != nil {
+	if pos, err = unpackLimitedFloat32(u, pos, &p.Ratio); err != nil {
 		return err.inField("ratio").unpacking("Numbers", b)
 	}
-	if isFloat64(b, pos) {
-		p.Depth, pos = packedFloat64(b[pos:pos+9:pos+9]), pos+9
-	} else if pos, err = unpackFloat64(u, pos, &p.Depth); err != nil {
+	if pos, err = unpackLimitedFloat64(u, pos, &p.Depth); err != nil {
 		return err.inField("depth").unpacking("Numbers", b)
 	}
 	if isSmallInt(b, pos) {
@@ -612,12 +605,12 @@ func (p *Numbers) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
 	}
 	if sent <= 1 {
 		p.Small = 0
-	} else if pos, err = unpackInt(u, pos, &p.Small); err != nil {
+	} else if pos, err = unpackLimitedInt16(u, pos, &p.Small); err != nil {
 		return 0, err.inField("small")
 	}
 	if sent <= 2 {
 		p.Medium = 7
-	} else if pos, err = unpackInt(u, pos, &p.Medium); err != nil {
+	} else if pos, err = unpackLimitedUint32(u, pos, &p.Medium); err != nil {
 		return 0, err.inField("medium")
 	}
 	if sent <= 3 {
@@ -627,12 +620,12 @@ func (p *Numbers) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
 	}
 	if sent <= 4 {
 		p.Ratio = 0
-	} else if pos, err = unpackFloat32(u, pos, &p.Ratio); err != nil {
+	} else if pos, err = unpackLimitedFloat32(u, pos, &p.Ratio); err != nil {
 		return 0, err.inField("ratio")
 	}
 	if sent <= 5 {
 		p.Depth = 0
-	} else if pos, err = unpackFloat64(u, pos, &p.Depth); err != nil {
+	} else if pos, err = unpackLimitedFloat64(u, pos, &p.Depth); err != nil {
 		return 0, err.inField("depth")
 	}
 	if sent <= 6 {
@@ -692,8 +685,8 @@ func (p *Nullables) pack(b []byte) (_ []byte, err *PacketError) {
 	if p.Count == nil {
 		b = append(b, codeNil)
 	} else {
-		if *p.Count > 9 {
-			return nil, refuse("count", "%d is outside -2147483648 to 9", *p.Count)
+		if (*p.Count) > 9 {
+			return nil, outOfRange("", *p.Count, "-2147483648 to 9").inField("count")
 		}
 		b = packInt(b, int64(*p.Count))
 	}
@@ -830,7 +823,7 @@ func (p *Nullables) UnmarshalBinary(b []byte) error {
 	pos++
 	if isNil(u.b, pos) {
 		p.Count, pos = nil, pos+1
-	} else if pos, err = unpackInt(u, pos, ensure(&p.Count)); err != nil {
+	} else if pos, err = unpackLimitedInt32(u, pos, ensure(&p.Count)); err != nil {
 		return err.inField("count").unpacking("Nullables", b)
 	}
 	if isNil(u.b, pos) {
@@ -895,7 +888,7 @@ func (p *Nullables) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
 		p.Count = nil
 	} else if isNil(u.b, pos) {
 		p.Count, pos = nil, pos+1
-	} else if pos, err = unpackInt(u, pos, ensure(&p.Count)); err != nil {
+	} else if pos, err = unpackLimitedInt32(u, pos, ensure(&p.Count)); err != nil {
 		return 0, err.inField("count")
 	}
 	if sent <= 1 {
@@ -1551,7 +1544,7 @@ func (p *Item) pack(b []byte) (_ []byte, err *PacketError) {
 		return nil, err.inField("name")
 	}
 	if p.Weight > 100 {
-		return nil, refuse("weight", "%d is outside 0 to 100", p.Weight)
+		return nil, outOfRange("", p.Weight, "0 to 100").inField("weight")
 	}
 	b = packInt(b, int64(p.Weight))
 	if b, err = packListOfString(b, p.Tags); err != nil {
@@ -1579,9 +1572,7 @@ func (p *Item) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	} else if pos, err = unpackText(u, pos, &p.Name); err != nil {
 		return 0, err.inField("name")
 	}
-	if isSmallInt(b, pos) {
-		p.Weight, pos = b[pos], pos+1
-	} else if pos, err = unpackInt(u, pos, &p.Weight); err != nil {
+	if pos, err = unpackLimitedUint8(u, pos, &p.Weight); err != nil {
 		return 0, err.inField("weight")
 	}
 	if pos, err = unpackListOfString(u, pos, &p.Tags); err != nil {
@@ -1604,7 +1595,7 @@ func (p *Item) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
 	}
 	if sent <= 1 {
 		p.Weight = 1
-	} else if pos, err = unpackInt(u, pos, &p.Weight); err != nil {
+	} else if pos, err = unpackLimitedUint8(u, pos, &p.Weight); err != nil {
 		return 0, err.inField("weight")
 	}
 	if sent <= 2 {
@@ -1687,6 +1678,14 @@ func NewUnsent() *Unsent {
 
 func (p *Unsent) reset() {
 	p.Bag.reset()
+}
+
+func unpackLimitedUint8(u *unpacker, pos int, v *uint8) (int, *PacketError) {
+	end, err := unpackInt(u, pos, v)
+	if n := *v; err == nil && (n > 100) {
+		return 0, outOfRange("", n, "0 to 100").readAt(at(u.b, pos))
+	}
+	return end, err
 }
 
 func packListOfString(b []byte, list []string) (_ []byte, err *PacketError) {
@@ -1921,6 +1920,46 @@ func unpackMapOfStringToInt32(u *unpacker, pos int, m *map[string]int32) (_ int,
 	return pos, nil
 }
 
+func unpackLimitedInt16(u *unpacker, pos int, v *int16) (int, *PacketError) {
+	end, err := unpackInt(u, pos, v)
+	if n := *v; err == nil && (n < -5 || n > 500) {
+		return 0, outOfRange("", n, "-5 to 500").readAt(at(u.b, pos))
+	}
+	return end, err
+}
+
+func unpackLimitedUint32(u *unpacker, pos int, v *uint32) (int, *PacketError) {
+	end, err := unpackInt(u, pos, v)
+	if n := *v; err == nil && (n < 1) {
+		return 0, outOfRange("", n, "1 to 4294967295").readAt(at(u.b, pos))
+	}
+	return end, err
+}
+
+func unpackLimitedFloat32(u *unpacker, pos int, v *float32) (int, *PacketError) {
+	end, err := unpackFloat32(u, pos, v)
+	if n := *v; err == nil && (math.IsNaN(float64(n)) || n < 0 || n > 1) {
+		return 0, outOfRange("", n, "0 to 1").readAt(at(u.b, pos))
+	}
+	return end, err
+}
+
+func unpackLimitedFloat64(u *unpacker, pos int, v *float64) (int, *PacketError) {
+	end, err := unpackFloat64(u, pos, v)
+	if n := *v; err == nil && (math.IsNaN(n) || n > 0) {
+		return 0, outOfRange("", n, "at most 0").readAt(at(u.b, pos))
+	}
+	return end, err
+}
+
+func unpackLimitedInt32(u *unpacker, pos int, v *int32) (int, *PacketError) {
+	end, err := unpackInt(u, pos, v)
+	if n := *v; err == nil && (n > 9) {
+		return 0, outOfRange("", n, "-2147483648 to 9").readAt(at(u.b, pos))
+	}
+	return end, err
+}
+
 func packListOfInt32(b []byte, list []int32) (_ []byte, err *PacketError) {
 	if b, err = packArrayHeader(b, len(list)); err != nil {
 		return nil, err
@@ -2107,7 +2146,7 @@ func packListOfUint8(b []byte, list []uint8) (_ []byte, err *PacketError) {
 	}
 	for i, item := range list {
 		if item > 100 {
-			return nil, refuse("", "%d is outside 0 to 100", item).inItem("", i)
+			return nil, outOfRange("", item, "0 to 100").inItem("", i)
 		}
 		b = packInt(b, int64(item))
 	}
@@ -2129,11 +2168,8 @@ func unpackListOfUint8(u *unpacker, pos int, list *[]uint8) (_ int, err *PacketE
 	}
 	items := resize(*list, n)
 	*list = items
-	b := u.b
 	for i := range items {
-		if isSmallInt(b, pos) {
-			items[i], pos = b[pos], pos+1
-		} else if pos, err = unpackInt(u, pos, &items[i]); err != nil {
+		if pos, err = unpackLimitedUint8(u, pos, &items[i]); err != nil {
 			return 0, err.inItem("", i)
 		}
 	}

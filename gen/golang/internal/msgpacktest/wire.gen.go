@@ -122,6 +122,18 @@ func joinPath(outer, inner string) string {
 	return outer + "." + inner
 }
 
+func outOfRange(path string, value any, allowed string) *PacketError {
+	return refuse(path, "%v is out of range: it must be %s", value, allowed)
+}
+
+// readAt makes an encoder's error one of a decoder.
+//
+//go:noinline
+func (e *PacketError) readAt(place mark) *PacketError {
+	e.Offset = int(place)
+	return e
+}
+
 // A flagName names one bit, or a group of them.
 type flagName struct {
 	mask uint64
@@ -421,6 +433,7 @@ const (
 type jsonWriter struct {
 	b       []byte
 	depth   int
+	hides   bool // secrets are left out
 	tooDeep bool // the value holds itself, so the rest of it is not to be written
 }
 
@@ -1008,9 +1021,9 @@ func packedHeaderSize(n int) int {
 	return 5
 }
 
-// recordHeader reads the length of a record's array or map. For a class, nil is the same as no members.
-func (u *unpacker) recordHeader(pos int, want tokenKind, isClass bool) (n, end int, err *PacketError) {
-	t, err := expectToken(u.b, pos, want, isClass)
+// recordHeader reads the length of a record's array or map. With orNil, nil is the same as no members.
+func (u *unpacker) recordHeader(pos int, want tokenKind, orNil bool) (n, end int, err *PacketError) {
+	t, err := expectToken(u.b, pos, want, orNil)
 	switch {
 	case err == nil:
 	case t.kind == mapToken:

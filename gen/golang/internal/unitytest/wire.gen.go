@@ -367,6 +367,7 @@ const (
 type jsonWriter struct {
 	b       []byte
 	depth   int
+	hides   bool // secrets are left out
 	tooDeep bool // the value holds itself, so the rest of it is not to be written
 }
 
@@ -1074,9 +1075,9 @@ func packWideHeader(b []byte, code16 byte, n int) ([]byte, *PacketError) {
 	return nil, refuse("", "a length of %d does not fit in 32 bits", n)
 }
 
-// recordHeader reads the length of a record's array or map. For a class, nil is the same as no members.
-func (u *unpacker) recordHeader(pos int, want tokenKind, isClass bool) (n, end int, err *PacketError) {
-	t, err := expectToken(u.b, pos, want, isClass)
+// recordHeader reads the length of a record's array or map. With orNil, nil is the same as no members.
+func (u *unpacker) recordHeader(pos int, want tokenKind, orNil bool) (n, end int, err *PacketError) {
+	t, err := expectToken(u.b, pos, want, orNil)
 	switch {
 	case err == nil:
 	case t.kind == mapToken:
@@ -1834,12 +1835,15 @@ const (
 	sizeTooFar  = -2 // the packet has not ended within the limit
 )
 
+// refusedSize turns a size that is outside its frame's limits into what stands for it, which is below sizeTooFar, and back.
+func refusedSize(size int) int { return sizeTooFar - min(size, math.MaxInt+sizeTooFar) }
+
 // A packetSource buffers the bytes of a stream until they make a whole packet.
 type packetSource struct {
 	reader  io.Reader
 	buffer  []byte
 	start   int   // of what is unread in buffer
-	owed    int   // bytes of a packet that was too large, which have yet to arrive
+	owed    int   // bytes of a packet that is passed over, which have yet to arrive
 	held    error // what reader has returned along with its last bytes
 	skipped bool
 }
@@ -1863,10 +1867,11 @@ func (s *packetSource) await(size, limit int, explain func([]byte) (int, error))
 		return &PacketError{Kind: ErrBadValue, Detail: "the packet's end cannot be found"}
 	case size == sizeTooFar:
 		return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes more than the reader's MaxPacketSize of %d bytes", limit)}
+	case size < sizeTooFar:
+		_, err := explain(s.unread())
+		return s.passOver(refusedSize(size), err)
 	case size != sizePending && size > limit:
-		s.owed, s.skipped = size, true
-		s.dropOwed()
-		return tooLarge(size, limit)
+		return s.passOver(size, tooLarge(size, limit))
 	}
 	err := s.refill()
 	if errors.Is(err, io.EOF) && (s.owed > 0 || len(s.unread()) > 0) {
@@ -1877,6 +1882,13 @@ func (s *packetSource) await(size, limit int, explain func([]byte) (int, error))
 
 func tooLarge(size, limit int) error {
 	return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes %d bytes, and the reader's MaxPacketSize is %d", size, limit)}
+}
+
+// passOver drops a packet as its bytes arrive, and returns the reason.
+func (s *packetSource) passOver(size int, reason error) error {
+	s.owed, s.skipped = size, true
+	s.dropOwed()
+	return reason
 }
 
 func (s *packetSource) dropOwed() {

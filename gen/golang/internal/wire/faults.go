@@ -61,6 +61,24 @@ func wrongLength(path string, length any, allowed string) *PacketError {
 	return refuse(path, "its length is %d, but must be %s", length, allowed)
 }
 
+// readAt makes an encoder's error one of a decoder.
+//
+//go:noinline
+func (e *PacketError) readAt(place mark) *PacketError {
+	e.Offset = int(place)
+	return e
+}
+
+// hiding says that the error is in a secret, and replaces words that may quote it.
+//
+//go:noinline
+func (e *PacketError) hiding(detail string) *PacketError {
+	if errors.Is(e.Kind, ErrBadValue) {
+		e.Detail = detail
+	}
+	return e
+}
+
 // notSent is the error for a value in a branch that is not taken.
 func notSent(path, cause string) *PacketError {
 	return refuse(path, "it has a value, but with this %s it is not sent", cause)

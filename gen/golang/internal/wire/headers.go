@@ -28,7 +28,7 @@ func (h *packetHeader) packetSize(b []byte) (int, error) {
 	}
 	size, miss := h.frame.statedSize(b)
 	if size <= 0 {
-		return 0, miss.explainMiss(b, h.packet)
+		return 0, h.frame.sizeFault(b, size, miss).decoding(h.packet, at(b, 0))
 	}
 	return size, nil
 }

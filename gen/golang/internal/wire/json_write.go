@@ -24,6 +24,7 @@ const (
 type jsonWriter struct {
 	b       []byte
 	depth   int
+	hides   bool // secrets are left out
 	tooDeep bool // the value holds itself, so the rest of it is not to be written
 }
 

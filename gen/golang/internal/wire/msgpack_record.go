@@ -2,9 +2,9 @@ package wire
 
 import "math"
 
-// recordHeader reads the length of a record's array or map. For a class, nil is the same as no members.
-func (u *unpacker) recordHeader(pos int, want tokenKind, isClass bool) (n, end int, err *PacketError) {
-	t, err := expectToken(u.b, pos, want, isClass)
+// recordHeader reads the length of a record's array or map. With orNil, nil is the same as no members.
+func (u *unpacker) recordHeader(pos int, want tokenKind, orNil bool) (n, end int, err *PacketError) {
+	t, err := expectToken(u.b, pos, want, orNil)
 	switch {
 	case err == nil:
 	case t.kind == mapToken:
@@ -13,6 +13,11 @@ func (u *unpacker) recordHeader(pos int, want tokenKind, isClass bool) (n, end i
 		err.Detail += ": if the class has integer keys, give it `keys: indexes` in the schema"
 	}
 	return int(t.number), t.end, err
+}
+
+// lacksMember is the error for a record that ends at pos without a member that its default cannot stand for.
+func (u *unpacker) lacksMember(pos int, name string) *PacketError {
+	return failure(ErrBadValue, at(u.b, pos), name, "it is left out, and its default is outside its limits")
 }
 
 // memberName reads the key of a member. Nil names none, like any other key that the schema lacks.

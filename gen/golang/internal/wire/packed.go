@@ -19,3 +19,21 @@ func putBits(b []byte, from, width int, value uint32) {
 		word >>= 8
 	}
 }
+
+// bitsAtLittle is bitsAt, counted from the least significant bit. The first bit is the number's lowest.
+func bitsAtLittle(b []byte, from, width int) uint32 {
+	var word uint64
+	for i, c := range b[from/8 : (from+width+7)/8] {
+		word |= uint64(c) << (8 * i)
+	}
+	return uint32(word >> (from & 7) & (1<<width - 1))
+}
+
+// putBitsLittle undoes bitsAtLittle. The bits must be zero in b, and the value must fit them.
+func putBitsLittle(b []byte, from, width int, value uint32) {
+	word := uint64(value) << (from & 7)
+	for i := from / 8; i < (from+width+7)/8; i++ {
+		b[i] |= byte(word)
+		word >>= 8
+	}
+}

@@ -53,6 +53,13 @@ func (s *skimmer) halt(verdict int) {
 // giveUp stops at a value after which the layout is not known.
 func (s *skimmer) giveUp() { s.halt(sizeLost) }
 
+// giveUpIfStrict stops at a count outside its limits. In a packet that forgives anything, only decoding can judge it.
+func (s *skimmer) giveUpIfStrict() {
+	if !s.lenient {
+		s.giveUp()
+	}
+}
+
 // arrived reports whether count things of unit bytes are there, and stops if they are not.
 func (s *skimmer) arrived(count uint64, unit int) bool {
 	switch {
@@ -112,11 +119,11 @@ func (s *skimmer) bodySize(from int, length uint64, trailer int) uint64 {
 }
 
 // peekBits returns the count that starts a packed list.
-func (s *skimmer) peekBits(width int) uint32 {
+func (s *skimmer) peekBits(width int, read func(b []byte, from, width int) uint32) uint32 {
 	if !s.arrived(1, (width+7)/8) {
 		return 0
 	}
-	return bitsAt(s.b[s.pos:], 0, width)
+	return read(s.b[s.pos:], 0, width)
 }
 
 // passBits goes past a packed list.

@@ -1,5 +1,7 @@
 package wire
 
+import "math/bits"
+
 // resize returns s with length n, for a decoder to overwrite. It keeps the items
 // that s has ever held, so that their own slices and strings are used again.
 func resize[T any](s []T, n int) []T {
@@ -16,6 +18,23 @@ func setLength[T any](list *[]T, n int) []T {
 	}
 	*list = (*list)[:n]
 	return *list
+}
+
+// addItem makes a list one longer. Its room goes by powers of two, so that growthAt knows the cost.
+func addItem[T any](list *[]T) {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = append(make([]T, 0, 1<<bits.Len(uint(n))), *list...)
+	}
+	*list = (*list)[:n+1]
+}
+
+// growthAt returns the items that addItem allocates for a new list that has n so far.
+func growthAt(n int) int {
+	if n&(n-1) != 0 {
+		return 0
+	}
+	return max(1, 2*n)
 }
 
 // itemAt returns &list[index] for the item at a position of the wire, which is never negative. Without

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 )
 
 const defaultMaxPacketSize = 4 << 20
@@ -15,12 +16,15 @@ const (
 	sizeTooFar  = -2 // the packet has not ended within the limit
 )
 
+// refusedSize turns a size that is outside its frame's limits into what stands for it, which is below sizeTooFar, and back.
+func refusedSize(size int) int { return sizeTooFar - min(size, math.MaxInt+sizeTooFar) }
+
 // A packetSource buffers the bytes of a stream until they make a whole packet.
 type packetSource struct {
 	reader  io.Reader
 	buffer  []byte
 	start   int   // of what is unread in buffer
-	owed    int   // bytes of a packet that was too large, which have yet to arrive
+	owed    int   // bytes of a packet that is passed over, which have yet to arrive
 	held    error // what reader has returned along with its last bytes
 	skipped bool
 }
@@ -44,10 +48,11 @@ func (s *packetSource) await(size, limit int, explain func([]byte) (int, error))
 		return &PacketError{Kind: ErrBadValue, Detail: "the packet's end cannot be found"}
 	case size == sizeTooFar:
 		return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes more than the reader's MaxPacketSize of %d bytes", limit)}
+	case size < sizeTooFar:
+		_, err := explain(s.unread())
+		return s.passOver(refusedSize(size), err)
 	case size != sizePending && size > limit:
-		s.owed, s.skipped = size, true
-		s.dropOwed()
-		return tooLarge(size, limit)
+		return s.passOver(size, tooLarge(size, limit))
 	}
 	err := s.refill()
 	if errors.Is(err, io.EOF) && (s.owed > 0 || len(s.unread()) > 0) {
@@ -58,6 +63,13 @@ func (s *packetSource) await(size, limit int, explain func([]byte) (int, error))
 
 func tooLarge(size, limit int) error {
 	return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes %d bytes, and the reader's MaxPacketSize is %d", size, limit)}
+}
+
+// passOver drops a packet as its bytes arrive, and returns the reason.
+func (s *packetSource) passOver(size int, reason error) error {
+	s.owed, s.skipped = size, true
+	s.dropOwed()
+	return reason
 }
 
 func (s *packetSource) dropOwed() {
