@@ -42,7 +42,7 @@ func (g *Output) encodeMethods(p *cs.Printer, packet *model.Packet) {
 	p.Gap()
 	p.Doc(wholePacketDoc)
 	p.Open("public static byte[] Encode(%s%s)", data, parameter)
-	g.write(p, packet, "", g.newWriter(packet, ""), context, "")
+	g.writeOrThrow(p, packet, g.newWriter(packet, ""), context)
 	p.Line("return w.ToArray(size);")
 	p.Close()
 	if g.Target != Plain {
@@ -54,7 +54,7 @@ func (g *Output) encodeMethods(p *cs.Printer, packet *model.Packet) {
 	defer p.Close()
 	room := cs.Call("output.GetSpan", firstRoom(packet))
 	if !isQuickPacket(packet) {
-		g.write(p, packet, "", cs.Call("new "+g.writerType(), room), context, "")
+		g.writeOrThrow(p, packet, cs.Call("new "+g.writerType(), room), context)
 		p.Line("w.Commit(output, size);")
 		return
 	}
@@ -67,20 +67,30 @@ func (g *Output) encodeMethods(p *cs.Printer, packet *model.Packet) {
 	p.Close()
 }
 
-// WriteToSend prints statements for a shard's class that leave `packet` in the first `size` bytes of `w.Buffer`, or throw.
-func (g *Output) WriteToSend(p *cs.Printer, packet *model.Packet, context string) {
+// WriteToSend prints statements for a shard's class that leave `packet` in the first `size` bytes of `w.Buffer`.
+// A refusal is reported, and ends in the statement giveUp: an exception would end the shard's process.
+func (g *Output) WriteToSend(p *cs.Printer, packet *model.Packet, context, giveUp string) {
 	var tooLong string
 	if largest(packet) > surelySendable {
 		tooLong = fmt.Sprintf(" || (size > %d && !w.Compresses(size))", surelySendable)
 	}
 	owner := g.Support("Codec") + "."
-	g.write(p, packet, owner, g.newWriter(packet, owner), context, tooLong)
+	g.write(p, packet, owner, g.newWriter(packet, owner), context)
+	p.Open("if (size < 0%s)", tooLong)
+	p.Linef("%s.Refuse(w.Refusal(%s));", g.Support("Handlers"), cs.String(packet.Name))
+	p.Line(giveUp)
+	p.Close()
+	p.Gap()
 }
 
-func (g *Output) write(p *cs.Printer, packet *model.Packet, owner, writer, context, orRefused string) {
+func (g *Output) writeOrThrow(p *cs.Printer, packet *model.Packet, writer, context string) {
+	g.write(p, packet, "", writer, context)
+	p.Linef("if (size < 0) throw w.Refusal(%s);", cs.String(packet.Name))
+}
+
+func (g *Output) write(p *cs.Printer, packet *model.Packet, owner, writer, context string) {
 	p.Linef("var w = %s;", writer)
 	p.Linef("int size = %s;", cs.Call(owner+g.packetWriter(packet, false), "ref w", 0, "packet", context))
-	p.Linef("if (size < 0%s) throw w.Refusal(%s);", orRefused, cs.String(packet.Name))
 }
 
 func (g *Output) newWriter(packet *model.Packet, owner string) string {

@@ -21,8 +21,9 @@ type method struct {
 	locals   cs.Locals
 	captures map[*model.Member]string // the parameter that holds each
 
-	field   string   // the one that a fault is about
-	indexes []string // of the loops inside that field
+	field   string     // the one that a fault is about
+	secret  model.Type // of the secret member that the code is inside, or nil
+	indexes []string   // of the loops inside that field
 
 	run       run
 	usesRun   bool // so `b` must be declared
@@ -141,6 +142,23 @@ func (m *method) place(at model.Place) string {
 // about says which field the faults from here on are about.
 func (m *method) about(field string) { m.field = field }
 
+// inMember prints what concerns a member that is sent as the type t.
+func (m *method) inMember(member *model.Member, t model.Type, body func()) {
+	if member.Secret {
+		m.secret = t
+	}
+	body()
+	m.secret = nil
+}
+
+// hidden keeps a fault from quoting the secret that it is about.
+func (m *method) hidden(fault string) string {
+	if m.secret == nil {
+		return fault
+	}
+	return cs.Call(fault+".Hiding", cs.String(model.SecretFault(m.secret)))
+}
+
 // path returns the arguments that name the current field.
 func (m *method) path() string {
 	return strings.Join(append([]string{cs.String(m.field)}, m.indexes...), ", ")
@@ -192,10 +210,6 @@ func (m *method) extraArguments(inner *model.Record) string {
 		list += ", 1"
 	}
 	return list
-}
-
-func tooDeep(c *model.Cycle) (condition, problem string) {
-	return fmt.Sprint("depth > ", c.MaxDepth), cs.String(fmt.Sprintf("it is nested more than %d levels deep, which is the schema's maxDepth", c.MaxDepth))
 }
 
 func (m *method) member(member *model.Member) string {

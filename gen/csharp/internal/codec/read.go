@@ -48,9 +48,8 @@ func (g *Output) readerOf(r *model.Record, mode readMode, suffix string) string 
 	return g.need(key{r, mode}, mode.methodName(r)+suffix, func(p *cs.Printer, name string) {
 		m := g.newReadMethod(r, mode)
 		m.printAs(p, name, plan.UsesContext(r), func() {
-			if r.Cycle != nil {
-				condition, problem := tooDeep(r.Cycle)
-				m.refuseIf(condition, cs.Call("r.Bad", problem), "at")
+			for _, l := range depthLimits(r) {
+				m.refuseIf(l.broken, "r."+l.fault, "at")
 			}
 			m.items(r.Items)
 			m.Linef("return %s;", m.emitRun())
@@ -80,7 +79,7 @@ func (m *readMethod) statement(format string, args ...any) {
 }
 
 func (m *readMethod) refuseIf(condition, fault, offset string) {
-	m.statement("if (%s) return %s.At(%s, %s);", condition, fault, offset, m.path())
+	m.statement("if (%s) return %s.At(%s, %s);", condition, m.hidden(fault), offset, m.path())
 }
 
 // take adds a field to the run, and returns its index in `b`.
@@ -163,7 +162,7 @@ func (m *readMethod) item(item model.Item) {
 	switch item := item.(type) {
 	case *model.Field:
 		m.about(item.Name)
-		m.value(m.member(item.Member), item.Type)
+		m.inMember(item.Member, item.Type, func() { m.value(m.member(item.Member), item.Type) })
 	case *model.Const:
 		m.about(item.Name)
 		m.unlessAtEnd(func() { m.constant(item, false) })

@@ -67,11 +67,11 @@ func (m *readMethod) openList(target string, t *model.List) {
 	m.Linef("var %s = new List<%s>();", items, m.TypeName(t.Item))
 	m.Open("while (%s)", m.hasMore(t.Extent))
 	m.stopAtTerminator(t.Extent, start)
-	// A growing list has had about three slots for each item by the time that it is an array.
-	m.refuseIf("!"+cs.Call("r.Spend", 3*m.slotBytes(t.Item)+m.itemObjectBytes(t.Item)), "r.Fault", start)
+	m.refuseIf("!"+cs.Call("r.SpendOnItem", items+".Count", m.slotBytes(t.Item), m.itemObjectBytes(t.Item)), "r.Fault", start)
 	m.atIndex(items+".Count", func() { m.do(items+".Add", m.looseItem(t.Item)) })
 	m.Close()
 	m.Gap()
+	m.refuseIf("!"+cs.Call("r.SpendOnList", items+".Count", m.slotBytes(t.Item)), "r.Fault", start)
 	m.Linef("%s = %s.ToArray();", target, items)
 }
 
@@ -118,16 +118,16 @@ func (m *readMethod) packedList(target string, t *model.List) {
 
 func (m *readMethod) packedItems(target string, t *model.List) {
 	m.flush()
-	prefix, width := plan.PrefixBits(t), plan.ItemBits(t)
+	prefix, width, getBits := plan.PrefixBits(t), plan.ItemBits(t), bitsMethod("GetBits", t)
 	var stated string
 	if prefix == 0 {
 		stated, _ = m.length(t.Extent)
 	} else {
-		stated = m.locals.Add(m.field, "Count")
-		size := (prefix + 7) / 8
+		c, size := t.Extent.Count, (prefix+7)/8
+		m.counts[c] = m.locals.Add(m.field, "Count")
 		m.refuseIf(fmt.Sprint("r.End - at < ", size), cs.Call("r.Cut", "at", size), "at")
-		count := t.Extent.Count.Int
-		m.assignInt(m.TypeName(count)+" "+stated, count, bits{cs.Call("GetBits", "r.Data", "at", 0, prefix), "uint", "at"})
+		m.assignCount(m.countType(c)+" "+m.counts[c], c, bits{cs.Call(getBits, "r.Data", "at", 0, prefix), "uint", "at"})
+		stated = m.checkCount(c, "at")
 	}
 	count := m.locals.Add(m.field, "Length")
 	bitOf := func(index string) string { return cs.Plus(fmt.Sprintf("%dL * %s", width, index), int64(prefix)) }
@@ -137,7 +137,8 @@ func (m *readMethod) packedItems(target string, t *model.List) {
 	} else {
 		items, index := m.newList(target, count, "at", t.Item), m.nextIndex()
 		m.Open("for (int %[1]s = 0; %[1]s < %[2]s.Length; %[1]s++)", index, items)
-		m.assignInt(items+"["+index+"]", t.Item.(*model.Int), bits{cs.Call("GetBits", "r.Data", "at", bitOf(index), width), "uint", "at"})
+		found := bits{cs.Call(getBits, "r.Data", "at", bitOf(index), width), "uint", fmt.Sprintf("at + (int)((%s) / 8)", bitOf(index))}
+		m.atIndex(index, func() { m.assignInt(items+"["+index+"]", t.Item.(*model.Int), found) })
 		m.Close()
 		m.Gap()
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/names"
 )
 
 // bits is a number as the wire has it.
@@ -45,7 +44,7 @@ func (m *readMethod) number(form model.Form, use func(bits) (mayRefuse bool)) {
 	panic(model.Unhandled{Case: form})
 }
 
-// assignInt turns a number on the wire into a member's or a count's. The target may be a declaration.
+// assignInt turns a number on the wire into a member's.
 func (m *readMethod) assignInt(target string, t *model.Int, found bits) (mayRefuse bool) {
 	number, from, wire := found.expression, found.typeName, t.Form.Holds()
 	switch {
@@ -61,11 +60,11 @@ func (m *readMethod) assignInt(target string, t *model.Int, found bits) (mayRefu
 	if mayRefuse {
 		stored := m.locals.Add(m.field, "Stored")
 		m.statement("%s %s = %s;", from, stored, number)
-		m.refuseIf(outside(stored, t.Decoded(), t.Member.Range()), cs.Call("r.Outside", stored, spellRange(t.Member.Range())), found.offset)
+		m.refuseIf(cs.Outside(stored, t.Decoded(), t.Member.Range()), cs.Call("r.Outside", stored, spellRange(t.Member.Range())), found.offset)
 		number = stored
 	}
 	m.statement("%s = %s;", target, cs.Convert(m.TypeName(t), from, number))
-	return mayRefuse
+	return m.checkLimits(target, t, found.offset) || mayRefuse
 }
 
 // scalar reads an *Int, a *Bool or a *Float.
@@ -83,7 +82,7 @@ func (m *readMethod) scalar(target string, t model.Type) {
 	case *model.Float:
 		m.number(floatWord(t), func(found bits) bool {
 			m.statement("%s = %sOf(%s);", target, floatName(t), found.expression)
-			return false
+			return m.checkLimits(target, t, found.offset)
 		})
 		return
 	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested,
@@ -111,43 +110,6 @@ func (m *readMethod) constant(c *model.Const, isOpcode bool) {
 func (m *readMethod) expect(found bits, want uint64, isOpcode bool) {
 	fault := map[bool]string{false: "r.Mismatch", true: "r.OtherOpcode"}[isOpcode]
 	m.refuseIf(cs.Grouped(found.expression)+" != "+cs.Hex(want, 1), cs.Call(fault, found.expression, cs.Hex(want, 1)), found.offset)
-}
-
-// declareCount names the local of a count, and returns the left side of the statement that sets it.
-func (m *readMethod) declareCount(c *model.Count) string {
-	if names.Camel(c.Name) != "" {
-		m.counts[c] = m.locals.Add(c.Name, "")
-	} else {
-		m.counts[c] = m.locals.Add(m.field, "Count")
-	}
-	declaration := m.TypeName(c.Int) + " " + m.counts[c]
-	if !m.forgives() {
-		return declaration
-	}
-	m.flush()
-	m.Linef("%s = 0;", declaration)
-	return m.counts[c]
-}
-
-func (m *readMethod) readCount(c *model.Count) {
-	target := m.declareCount(c)
-	m.unlessAtEnd(func() { m.scalar(target, c.Int) })
-}
-
-// count ends the run, and returns a count's local and where the field starts. It reads the count if that is a prefix.
-func (m *readMethod) count(c *model.Count) (local, start string) {
-	size := c.PrefixSize()
-	start = cs.Plus("at", -int64(size.Min))
-	if !c.Apart && (!size.Fixed() || m.forgives()) {
-		m.flush()
-		start = m.locals.Add(m.field, "At")
-		m.Linef("int %s = at;", start)
-	}
-	if !c.Apart {
-		m.readCount(c)
-	}
-	m.flush()
-	return m.counts[c], start
 }
 
 // split reads a split word, of which opcode may be a part.
@@ -190,9 +152,11 @@ func (m *readMethod) part(part *model.Part, s *model.Split, word bits, count str
 		return false
 	case *model.Int:
 		if part.Count != nil {
-			return m.assignInt(count, t, found)
+			m.assignCount(count, part.Count, found)
+		} else {
+			m.inMember(part.Member, t, func() { mayRefuse = m.assignInt(m.member(part.Member), t, found) })
 		}
-		return m.assignInt(m.member(part.Member), t, found)
+		return mayRefuse
 	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested,
 		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}

@@ -94,13 +94,13 @@ func (m *readMethod) body(packet *model.Packet) {
 func (m *readMethod) withLength(h *model.Header) {
 	m.flush()
 	length, outerEnd := h.Length, m.locals.Add("", "OuterEnd")
-	size := m.counts[length.Count()]
+	m.about(length.Name)
+	size := m.checkCount(length.Count(), m.place(length.At))
 	if covers := length.Covers; covers.From.After != nil {
 		size += " + " + cs.Cast("ulong", cs.Plus(m.place(covers.From)+" - "+m.packetStart(), int64(covers.After)))
 	} else if uncounted := covers.From.Offset + covers.After; uncounted > 0 {
 		size = fmt.Sprintf("%s + %dUL", size, uncounted)
 	}
-	m.about(length.Name)
 	m.Linef("int %s = r.End;", outerEnd)
 	m.refuseIf("!"+cs.Call("r.Limit", m.packetStart(), cs.Plus("at", int64(h.TrailerBytes())), size), "r.Fault", m.place(length.At))
 	m.Gap()

@@ -2,7 +2,6 @@ package codec
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/plan"
@@ -47,7 +46,7 @@ func (m *readMethod) inner(target string, r *model.Record, reader string) {
 		target += " = new " + m.Type(r.Name) + "()"
 	}
 	m.Linef("at = %s(ref r, at, %s%s);", reader, target, extra)
-	m.Linef("if (at < 0) return r.Fault.In(%s);", m.path())
+	m.Linef("if (at < 0) return %s.In(%s);", m.hidden("r.Fault"), m.path())
 }
 
 // stretch is the bytes of a text or bytes field, which start at `at`.
@@ -130,22 +129,4 @@ func (m *readMethod) text(target string, t *model.Text) {
 		size = cs.Call("r.WithoutNul", "at", size, unit)
 	}
 	m.consume(s, decode, size, target)
-}
-
-// length is count for a Fixed or Counted extent. It sets the sentinels, whose length is zero.
-func (m *readMethod) length(e model.Extent) (expression, start string) {
-	if e.Kind == model.Fixed {
-		m.flush()
-		return fmt.Sprint(e.N), "at"
-	}
-	count, start := m.count(e.Count)
-	if len(e.Sentinels) == 0 {
-		return count, start
-	}
-	var set []string
-	for _, sentinel := range e.Sentinels {
-		m.Linef("%s = %s == %s;", m.member(sentinel.Member), count, cs.Hex(sentinel.Value.Bits(), 1))
-		set = append(set, m.member(sentinel.Member))
-	}
-	return strings.Join(set, " || ") + " ? 0UL : " + count, start
 }

@@ -69,17 +69,24 @@ func (g *Output) packetTest(p *cs.Printer, packet *model.Packet, cases []sample.
 		p.Line("Compressed = true,")
 	}
 	p.CloseWith(";")
-	for _, c := range cases {
+	startCase := func(in model.Context) {
 		p.Gap()
-		if context != "" && !slices.Equal(c.Context, current) {
-			current = c.Context
+		if context != "" && !slices.Equal(in, current) {
+			current = in
 			p.Linef("context = %s;", g.contextLiteral(current))
 		}
+	}
+	for _, c := range cases {
+		startCase(c.Context)
 		p.Linef("subject.Check(%s,", cs.String(c.Name))
 		p.Indented(func() {
 			p.Linef(`"%X",`, c.Bytes)
 			p.Linef("%s%s);", g.recordLiteral(packet.Record, c.Value), g.wholeLengths(packet, c))
 		})
+	}
+	for _, refusal := range sample.Refusals(g.Schema, packet, cases) {
+		startCase(refusal.Context)
+		p.Linef(`subject.CheckRefusal(%s, "%X");`, cs.String(refusal.Path), refusal.Bytes)
 	}
 	p.Close()
 }

@@ -98,6 +98,11 @@ func (g *Output) statedSize(h *model.Header) string {
 			least = cs.Call("Math.Max", least, m.offset(length.End(), int64(h.TrailerBytes())))
 		}
 		m.Linef("int size = %s;", cs.Call("r.StatedSize", bits, uncounted, least))
+		if t := length.Count().Int; model.Limited(t) {
+			sent := model.Range{Min: t.Allowed.Min.Plus(t.Offset), Max: t.Allowed.Max.Plus(t.Offset)}
+			m.Linef("if (size >= 0 && (%s)) %s", cs.Outside(cs.Grouped(bits), t.Form.Holds().Range(), sent),
+				m.refusal(cs.Call("r.RefusedSize", "size", spellRange(t.Allowed)), m.offset(length.At, 0), length.Name))
+		}
 		m.Linef("return size < 0 ? r.Fault.At(%s, %s) : size;", m.offset(length.At, 0), cs.String(length.Name))
 		p.Close()
 	})

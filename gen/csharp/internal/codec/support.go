@@ -95,7 +95,8 @@ var unclaimedLibraryNames = map[string]string{
 	"ArgumentException": "System", "ArgumentNullException": "System", "IFormattable": "System",
 	"BinaryPrimitives": "System.Buffers.Binary", "CultureInfo": "System.Globalization", "Stream": "System.IO",
 	"MethodImpl": "System.Runtime.CompilerServices", "MethodImplOptions": "System.Runtime.CompilerServices",
-	"CancellationToken": "System.Threading",
+	"CancellationToken": "System.Threading", "RuntimeHelpers": "System.Runtime.CompilerServices",
+	"InsufficientExecutionStackException": "System", "Console": "System", "CallPriority": "Server", "PacketWriter": "Server.Network",
 }
 
 // qualify writes the unclaimedLibraryNames in full. Another schema or a user's own code may share

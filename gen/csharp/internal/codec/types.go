@@ -33,16 +33,34 @@ func (g *Output) contextType(p *cs.Printer) {
 		return
 	}
 	p.Gap()
-	start := g.Support("Codec") + ".DefaultContext"
-	if g.Target != Plain {
-		start += " or ContextOf"
-	}
-	p.Doc("What both sides know without sending it. Start from " + start + ".")
+	p.Doc("What both sides know without sending it. A variable that has not been set has the schema's default.")
 	p.Open("public struct %s", g.Support("Context"))
 	for _, v := range g.Schema.Context {
-		p.Field(g.TypeName(v.Type), names.Pascal(v.Name), v.Doc)
+		g.contextVariable(p, v)
 	}
 	p.Close()
+}
+
+// contextVariable prints a field or, since the fields of a new struct are zero, a property for any other default.
+func (g *Output) contextVariable(p *cs.Printer, v *model.ContextVar) {
+	typeName, name, doc := g.TypeName(v.Type), names.Pascal(v.Name), "The default is "+v.Spell(v.Default)+"."
+	if v.Default.IsZero() {
+		p.Field(typeName, name, v.Doc, doc)
+		return
+	}
+	backing, value := "_"+names.Camel(v.Name), g.contextValue(v, v.Default)
+	if t, isInt := v.Type.(*model.Int); isInt && t.Enum != nil {
+		value = cs.EnumValue("global::"+g.Namespace+"."+typeName, t.Enum, v.Default) // a variable may have its type's name
+	}
+	p.Gap()
+	p.Linef("private %s? %s;", typeName, backing)
+	p.Gap()
+	p.Doc(v.Doc, doc)
+	p.Open("%s %s %s", cs.FieldModifiers(name), typeName, name)
+	p.Linef("get { return %s ?? %s; }", backing, value)
+	p.Linef("set { %s = value; }", backing)
+	p.Close()
+	p.Gap()
 }
 
 func (g *Output) dataType(p *cs.Printer, r *model.Record, base, note string) {
@@ -67,6 +85,9 @@ func (g *Output) dataType(p *cs.Printer, r *model.Record, base, note string) {
 func SendingNote(when model.Cond) string {
 	if when == nil {
 		return ""
+	}
+	if model.OnContextsAlone(when) {
+		return "Sent only if " + when.String() + "."
 	}
 	return "Sent only if " + when.String() + "; otherwise leave it unset."
 }

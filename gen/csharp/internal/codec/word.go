@@ -2,7 +2,6 @@ package codec
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/internal/model"
@@ -85,21 +84,6 @@ func charsetName(c model.Charset) string {
 	}[c]
 }
 
-// outside tests a number, which is known to lie in one range, against another. It is empty if the test cannot hold.
-func outside(number string, known, allowed model.Range) string {
-	if allowed.Min.Cmp(known.Max) > 0 || allowed.Max.Cmp(known.Min) < 0 {
-		return "true"
-	}
-	var tests []string
-	if allowed.Min.Cmp(known.Min) > 0 {
-		tests = append(tests, number+" < "+allowed.Min.String())
-	}
-	if allowed.Max.Cmp(known.Max) < 0 {
-		tests = append(tests, number+" > "+allowed.Max.String())
-	}
-	return strings.Join(tests, " || ")
-}
-
 func spellRange(r model.Range) string { return cs.String(fmt.Sprintf("%s to %s", r.Min, r.Max)) }
 
 // checksum returns an expression of type ulong for the checksum of the bytes from start to end.
@@ -128,4 +112,12 @@ func byteString(b []byte) string {
 		runes[i] = rune(b[i])
 	}
 	return cs.String(string(runes))
+}
+
+// bitsMethod returns the name of GetBits or PutBits in a packed list's order.
+func bitsMethod(name string, t *model.List) string {
+	if t.BitOrder == model.Little {
+		return name + "Little"
+	}
+	return name
 }

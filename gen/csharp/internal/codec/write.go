@@ -28,9 +28,8 @@ func (g *Output) writerOf(r *model.Record, suffix string) string {
 	return g.need(key{r}, "Write"+names.Pascal(r.Name)+suffix, func(p *cs.Printer, name string) {
 		m := g.newWriteMethod(r)
 		m.printAs(p, "private", name, plan.UsesContext(r), func() {
-			if r.Cycle != nil {
-				condition, problem := tooDeep(r.Cycle)
-				m.refuseIf(condition, cs.Call("w.Bad", problem))
+			for _, l := range depthLimits(r) {
+				m.refuseIf(l.broken, "w."+l.fault)
 			}
 			m.items(r.Items)
 			m.Linef("return %s;", m.emitRun())
@@ -58,7 +57,7 @@ func (m *writeMethod) refusal(fault string) string {
 	if m.quick {
 		return "return -1;"
 	}
-	return fmt.Sprintf("return %s.In(%s);", fault, m.path())
+	return fmt.Sprintf("return %s.In(%s);", m.hidden(fault), m.path())
 }
 
 func (m *writeMethod) require(otherwise, problem string) {
@@ -144,7 +143,7 @@ func (m *writeMethod) item(item model.Item) {
 	case *model.Field:
 		m.about(item.Name)
 		outer := len(m.positions)
-		m.value(m.member(item.Member), item.Type)
+		m.inMember(item.Member, item.Type, func() { m.value(m.member(item.Member), item.Type) })
 		m.positions = m.positions[:outer] // nothing reads a finished field's, so they need not move
 	case *model.Const:
 		m.run.addConstant(item.Bytes)

@@ -9,9 +9,15 @@ import (
 func (m *writeMethod) choice(c *model.Choice) {
 	m.flush()
 	m.about(c.Name)
-	isEmpty := func(arm *model.Arm) bool { return len(arm.Items)+len(arm.Absent) == 0 }
+	mustBeUnset := func(arm *model.Arm) []*model.Member {
+		if c.ByContext {
+			return nil
+		}
+		return arm.Absent
+	}
+	isEmpty := func(arm *model.Arm) bool { return len(arm.Items)+len(mustBeUnset(arm)) == 0 }
 	m.choose(c, m.refusal("w.NoLayout()"), isEmpty, func(arm *model.Arm) {
-		for _, absent := range arm.Absent {
+		for _, absent := range mustBeUnset(arm) {
 			m.about(absent.Name)
 			m.refuseIf(m.isSet("value", absent), cs.Call("w.Unsent", cs.String(c.Name)))
 		}

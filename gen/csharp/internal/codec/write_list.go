@@ -73,11 +73,11 @@ func (m *writeMethod) packedList(t *model.List, index, length, item string) {
 	start := m.position(m.field, "Start")
 	m.Linef("at = w.Zeros(at, BytesOfBits(%s));", bitOf(length))
 	if prefix > 0 {
-		m.do("PutBits", "w.Buffer", start, 0, prefix, count.as("ulong"))
+		m.do(bitsMethod("PutBits", t), "w.Buffer", start, 0, prefix, count.as("ulong"))
 	}
 	m.Open("for (int %[1]s = 0; %[1]s < %[2]s; %[1]s++)", index, length)
 	m.atIndex(index, func() {
-		m.do("PutBits", "w.Buffer", start, bitOf(index), width, m.checkedInt(item, t.Item.(*model.Int)).as("ulong"))
+		m.do(bitsMethod("PutBits", t), "w.Buffer", start, bitOf(index), width, m.checkedInt(item, t.Item.(*model.Int)).as("ulong"))
 	})
 	m.Close()
 	m.Gap()

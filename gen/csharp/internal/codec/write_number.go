@@ -46,24 +46,10 @@ func varintBits(form model.Varint, n number) string {
 	return n.as(unsignedType(form.Scalar))
 }
 
-// checkedInt returns the number on the wire for a member, which it checks against its range.
+// checkedInt returns the number on the wire for a member, which it checks against its limits.
 func (m *writeMethod) checkedInt(source string, t *model.Int) number {
-	n := number{source, m.TypeName(t)}
-	plain := n.as(cs.ScalarType(t.Member))
-	m.refuseIf(outside(plain, t.Member.Range(), t.Allowed), cs.Call("w.Outside", plain, spellRange(t.Allowed)))
-	return n.plus(t.Offset)
-}
-
-// checkFloat is written so that NaN fails.
-func (m *writeMethod) checkFloat(source string, t *model.Float) {
-	limit := func(operator, words string, bound *float64) {
-		if bound != nil {
-			literal := cs.Float(t, *bound)
-			m.require(fmt.Sprintf("!(%s %s %s)", source, operator, literal), "it must be "+words+" "+literal[:len(literal)-1])
-		}
-	}
-	limit(">=", "at least", t.Min)
-	limit("<=", "at most", t.Max)
+	m.checkLimits(source, t)
+	return number{source, m.TypeName(t)}.plus(t.Offset)
 }
 
 func (m *writeMethod) split(s *model.Split) {
@@ -77,7 +63,7 @@ func (m *writeMethod) split(s *model.Split) {
 			}
 			m.slots[part.Count] = slot{plan.SlotIn(s, part), at}
 		case part.Member != nil:
-			pieces = append(pieces, m.part(part, s))
+			m.inMember(part.Member, part.Type, func() { pieces = append(pieces, m.part(part, s)) })
 		}
 	}
 	constant := plan.ConstantBits(s)
@@ -165,6 +151,6 @@ func (m *writeMethod) measured(length string) string {
 // checkedCount returns the number on the wire for a length, which it checks against the count's range.
 func (m *writeMethod) checkedCount(count *model.Int, length string) number {
 	lengths := model.Range{Max: model.Uint(math.MaxInt32)}
-	m.refuseIf(outside(length, lengths, count.Allowed), cs.Call("w.BadCount", length, spellRange(count.Allowed)))
+	m.refuseIf(cs.Outside(length, lengths, count.Allowed), cs.Call("w.BadCount", length, spellRange(count.Allowed)))
 	return number{length, "int"}.plus(count.Offset)
 }

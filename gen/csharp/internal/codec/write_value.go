@@ -25,7 +25,7 @@ func (m *writeMethod) plainValue(source string, t model.Type) {
 	case *model.Bool:
 		m.putNumber(t.Form, number{source + " ? 1 : 0", "int"})
 	case *model.Float:
-		m.checkFloat(source, t)
+		m.checkLimits(source, t)
 		m.put(floatWord(t), cs.Call("BitsOf"+floatName(t), source))
 	case *model.Text:
 		m.text(source, t)
@@ -64,7 +64,7 @@ func (m *writeMethod) sentinels(source string, t model.Type) {
 		for _, other := range extent.Sentinels[i+1:] {
 			m.require(m.member(other.Member), sentinel.Member.Name+" and "+other.Member.Name+" are both set")
 		}
-		m.scope(func() { m.putCount(count, number{cs.Hex(sentinel.Value.Plus(count.Int.Offset).Bits(), 1), "int"}) })
+		m.scope(func() { m.putCount(count, number{cs.Hex(sentinel.Wire.Bits(), 1), "int"}) })
 		m.Close()
 		keyword = "else if"
 	}

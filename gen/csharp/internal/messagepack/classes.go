@@ -137,31 +137,3 @@ func (o *output) qualified(t *model.Struct) string {
 	}
 	return "global::" + namespace + "." + o.names.Type(t.Record.Name)
 }
-
-// limitsNote states a number's min and max, which nothing in a data class enforces.
-func limitsNote(t model.Type) string {
-	var limits []string
-	switch t := t.(type) {
-	case *model.Nullable:
-		return limitsNote(t.Elem)
-	case *model.Int:
-		if t.Allowed.Min != t.Member.Range().Min {
-			limits = append(limits, "at least "+t.Allowed.Min.String())
-		}
-		if t.Allowed.Max != t.Member.Range().Max {
-			limits = append(limits, "at most "+t.Allowed.Max.String())
-		}
-	case *model.Float:
-		if t.Min != nil {
-			limits = append(limits, "at least "+strings.TrimRight(cs.Float(t, *t.Min), "fd"))
-		}
-		if t.Max != nil {
-			limits = append(limits, "at most "+strings.TrimRight(cs.Float(t, *t.Max), "fd"))
-		}
-	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Struct, *model.Nested, *model.Union, *model.Timestamp, *model.GUID:
-	}
-	if len(limits) == 0 {
-		return ""
-	}
-	return "A sender keeps it " + strings.Join(limits, " and ") + "."
-}

@@ -32,9 +32,7 @@ func Generate(s *model.Schema, options gen.Options) ([]gen.File, error) {
 	if o.hasTypes() {
 		files = append(files, o.typesFile())
 	}
-	if names.HasSerializer(s) {
-		files = append(files, o.serializerFile())
-	}
+	files = append(files, o.serializerFile())
 	if !options.SelfTest {
 		return files, nil
 	}
@@ -79,7 +77,7 @@ func (o *output) checkNames() error {
 		}
 		seen[key] = claim.What
 	}
-	full := []string{o.packetsNamespace + "." + o.names.Union(o.schema)}
+	full := []string{o.packetsNamespace + "." + o.names.Union(o.schema), o.packetsNamespace + "." + o.names.Serializer(o.schema)}
 	for _, p := range o.Packets {
 		full = append(full, o.packetsNamespace+"."+o.names.Type(p.Name))
 	}
@@ -91,9 +89,6 @@ func (o *output) checkNames() error {
 	}
 	for _, u := range o.Unions {
 		full = append(full, o.typesNamespace+"."+o.names.Interface(u.Name))
-	}
-	if names.HasSerializer(o.schema) {
-		full = append(full, o.packetsNamespace+"."+o.names.Serializer(o.schema))
 	}
 	for _, name := range full {
 		if strings.HasPrefix(o.packetsNamespace+".", name+".") || strings.HasPrefix(o.typesNamespace+".", name+".") {
@@ -182,7 +177,7 @@ func (o *output) packetsFile() gen.File {
 	var interfaces []string
 	if !o.schema.Bare {
 		interfaces = []string{o.names.Union(o.schema)}
-		p.Doc(o.schema.Doc, "Serialize a packet as "+interfaces[0]+", not as its own class, so that its key is written.")
+		p.Doc(o.schema.Doc, "Write and read packets through "+o.names.Serializer(o.schema)+", which checks them.")
 		o.union(p, o.envelope())
 	}
 	for _, packet := range o.Packets {

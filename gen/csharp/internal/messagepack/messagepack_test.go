@@ -171,6 +171,7 @@ flags:
   Flags: {type: u8, values: {a: 1, b: 2}}
 structs:
   System: {value: true, fields: [name: string, tags: {list: u8}]}
+  AwkwardPacketSerializer: {fields: [walk: {type: u8, max: 9}]}
   Action: {fields: [timer: {type: i64, default: -9223372036854775808}]}
 packets:
   Message:
@@ -215,8 +216,8 @@ func TestMessagePackFiles(t *testing.T) {
 		}
 		return all
 	}
-	assert.Equal(t, []string{"DeathroomPackets.g.cs", "DeathroomTypes.g.cs"}, fileNames(gen.Options{}))
-	assert.Equal(t, []string{"NetDeathroomPackets.g.cs", "NetDeathroomPacketSelfTest.g.cs"},
+	assert.Equal(t, []string{"DeathroomPackets.g.cs", "DeathroomTypes.g.cs", "DeathroomPacketSerializer.g.cs"}, fileNames(gen.Options{}))
+	assert.Equal(t, []string{"NetDeathroomPackets.g.cs", "NetDeathroomPacketSerializer.g.cs", "NetDeathroomPacketSelfTest.g.cs"},
 		fileNames(gen.Options{Prefix: "Net", Packets: []string{"LoginPacket"}, SelfTest: true}))
 
 	packets := string(generate(t, deathRoom(t), gen.Options{Prefix: "Net", Packets: []string{"LoginPacket"}})[0].Content)
@@ -231,8 +232,8 @@ func TestMessagePackCommentsStateLimits(t *testing.T) {
       - ratio: {type: f32, max: 0.1}
 `))
 	packets := string(generate(t, s, gen.Options{})[0].Content)
-	assert.Contains(t, packets, "<summary>A sender keeps it at least 0 and at most 100.</summary>")
-	assert.Contains(t, packets, "<summary>A sender keeps it at most 0.1.</summary>")
+	assert.Contains(t, packets, "<summary>It must be from 0 to 100.</summary>")
+	assert.Contains(t, packets, "<summary>It must be at most 0.1.</summary>")
 }
 
 func TestMessagePackRefusals(t *testing.T) {

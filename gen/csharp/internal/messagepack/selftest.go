@@ -54,7 +54,8 @@ func (d speller) cases(p *cs.Printer, packet *model.Packet) error {
 	if d.schema.Bare {
 		typeName = class
 	}
-	for _, c := range slices.Concat(cases, sample.Branches(d.schema, packet)) {
+	cases = append(cases, sample.Branches(d.schema, packet)...)
+	for _, c := range cases {
 		m := interp.Message{Packet: packet, Value: inTicks(c.Value).(*model.StructValue)}
 		bytes, err := codec.Encode(m)
 		if err != nil {
@@ -63,10 +64,11 @@ func (d speller) cases(p *cs.Printer, packet *model.Packet) error {
 		name := packet.Name + ": " + c.Name
 		p.Linef(`check.RoundTrip<%s>(%s, "%X",`, typeName, cs.String(name), bytes)
 		p.Indented(func() { p.Linef("new %s()%s);", class, braces(d.assignments(packet.Record, m.Value))) })
-		if names.HasSerializer(d.schema) {
-			p.Linef(`check.Expect(%s, "%X",`, cs.String(name+", through the serializer"), bytes)
-			p.Indented(func() { p.Linef("() => %s);", d.throughSerializer(packet, c.Bytes)) })
-		}
+		p.Linef(`check.Expect(%s, "%X",`, cs.String(name+", through the serializer"), bytes)
+		p.Indented(func() { p.Linef("() => %s);", d.throughSerializer(packet, c.Bytes)) })
+	}
+	for _, refusal := range sample.Refusals(d.schema, packet, cases) {
+		p.Linef(`check.Refuses(%s, () => %s(check.Bytes("%X"), options));`, cs.String(packet.Name+": "+refusal.Path), d.deserializer(packet), refusal.Bytes)
 	}
 	// A default may lie outside its field's limits. There are then no bytes to compare with.
 	if whole, err := codec.Encode(interp.Message{Packet: packet, Value: model.NewStruct(packet.Record)}); err == nil {
@@ -77,12 +79,19 @@ func (d speller) cases(p *cs.Printer, packet *model.Packet) error {
 
 // throughSerializer returns an expression that reads bytes, which may be compressed, writes them and reads them again.
 func (o *output) throughSerializer(packet *model.Packet, bytes []byte) string {
-	class := "global::" + o.packetsNamespace + "." + o.names.Serializer(o.schema)
-	read := class + ".Deserialize"
+	return fmt.Sprintf(`%s(%s.Serialize(%[1]s(check.Bytes("%[3]X"), options)!, options), options)`, o.deserializer(packet), o.serializerClass(), bytes)
+}
+
+func (o *output) serializerClass() string {
+	return "global::" + o.packetsNamespace + "." + o.names.Serializer(o.schema)
+}
+
+// deserializer returns the serializer's method that reads a packet.
+func (o *output) deserializer(packet *model.Packet) string {
 	if o.schema.Bare {
-		read += o.names.Type(packet.Name)
+		return o.serializerClass() + ".Deserialize" + o.names.Type(packet.Name)
 	}
-	return fmt.Sprintf(`%s(%s.Serialize(%[1]s(check.Bytes("%[3]X"), options)!, options), options)`, read, class, bytes)
+	return o.serializerClass() + ".Deserialize"
 }
 
 // withNoMembers returns a packet's envelope, taken from whole, and then an empty array or map.

@@ -2,7 +2,6 @@ package messagepack
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
 
 	"github.com/pktgen/pktgen/gen"
@@ -17,6 +16,8 @@ var (
 	scannerSource string
 	//go:embed lz4.cs.txt
 	lz4Source string
+	//go:embed mend.cs.txt
+	mendSource string
 )
 
 const optionsType = "global::MessagePack.MessagePackSerializerOptions"
@@ -24,17 +25,19 @@ const optionsType = "global::MessagePack.MessagePackSerializerOptions"
 // libraryDepth is the library's own limit on objects and collections inside each other.
 const libraryDepth = 500
 
-// serializer prints the class that holds the library to a schema's maxMemory and maxDepth, which it has no options for.
+// serializer prints the class that holds the library to a schema's limits, which it has no options for.
 type serializer struct {
 	*output
 	*cs.Printer
 	shapes *shapeTable
+
+	checked, mended map[*model.Record]bool // those that have a Check method, and a Mend method
 }
 
 func (o *output) serializerFile() gen.File {
-	s := serializer{o, o.start(o.packetsNamespace, nil), newShapeTable()}
-	s.Doc("Writes and reads packets through MessagePack, within the schema's limits on memory and depth.",
-		"A packet past them is a MessagePackSerializationException, which is thrown before the library allocates for it.")
+	s := serializer{o, o.start(o.packetsNamespace, nil), newShapeTable(), o.recordsWith(hasLimits), o.recordsWith(hasReferences)}
+	s.Doc("Writes and reads packets through MessagePack, within the schema's limits on numbers, memory and depth.",
+		"A packet past them is a MessagePackSerializationException. Memory and depth are checked before the library allocates.")
 	s.Open("public static class %s", o.names.Serializer(o.schema))
 	s.Doc("The most bytes that reading one packet may inflate and allocate.")
 	s.Linef("public const int MaxMemory = %d;", o.schema.Budget)
@@ -47,7 +50,8 @@ func (o *output) serializerFile() gen.File {
 	} else {
 		s.entryPoints("global::"+o.packetsNamespace+"."+o.names.Union(o.schema), "", s.envelope())
 	}
-	s.depthChecks()
+	s.checkMethods()
+	s.mendMethods()
 	s.Gap()
 	s.Open("private static readonly Shape[] Shapes =")
 	for _, row := range s.shapes.rows {
@@ -106,10 +110,7 @@ func (s serializer) entryPoints(typeName, suffix string, t model.Type) {
 	s.Gap()
 	s.Doc("Returns the packet's bytes.")
 	s.Open("public static byte[] Serialize(%s packet, %s? options = null)", typeName, optionsType)
-	if holdsTree(t) {
-		s.Line("const int tree = 0, level = 0;")
-	}
-	s.checkDepth(t, "packet", 1)
+	s.checkPacket(t, "Walk.Writing")
 	s.Line("return global::MessagePack.MessagePackSerializer.Serialize(packet, options ?? Options);")
 	s.Close()
 
@@ -122,79 +123,29 @@ func (s serializer) entryPoints(typeName, suffix string, t model.Type) {
 	}
 	s.Gap()
 	s.Doc(result)
-	s.Linef("public static %s? Deserialize%s(global::System.ReadOnlyMemory<byte> bytes, %s? options = null) =>", typeName, suffix, optionsType)
-	s.Indented(func() { s.Linef(read, typeName, s.shapes.indexOf(t)) })
+	s.Open("public static %s? Deserialize%s(global::System.ReadOnlyMemory<byte> bytes, %s? options = null)", typeName, suffix, optionsType)
+	s.Linef("var packet = "+read, typeName, s.shapes.indexOf(t))
+	if mended := s.mend(&model.Nullable{Elem: t}, "packet", 1); mended != "packet" {
+		s.Linef("packet = %s;", mended)
+	}
+	s.checkPacket(t, "Walk.Reading")
+	s.Line("return packet;")
+	s.Close()
 }
 
-// holdsTree reports whether a value of t may have, anywhere in it, a struct that holds itself.
-func holdsTree(t model.Type) (found bool) {
-	model.Held(t, func(r *model.Record) {
+// recordsWith returns the records in a packet that have a member for which a test holds, or that hold such a record.
+func (o *output) recordsWith(test func(*model.Member) bool) map[*model.Record]bool {
+	found := map[*model.Record]bool{}
+	for r := range plan.Held(o.packetRecords()...) {
 		for held := range plan.Held(r) {
-			found = found || held.Cycle != nil
+			found[r] = found[r] || slices.ContainsFunc(held.Members, test)
 		}
-	})
+	}
 	return found
 }
 
-// depthChecks prints the walk over a value that is to be written. The library would follow a cycle until the stack ends.
-func (s serializer) depthChecks() {
-	sent := plan.Held(s.packetRecords()...)
-	for _, r := range slices.Concat(s.packetRecords(), s.Structs) {
-		t := &model.Struct{Record: r}
-		if !sent[r] || !holdsTree(t) {
-			continue
-		}
-		s.Gap()
-		s.Open("private static void CheckDepth(%s value, int tree, int level)", s.qualified(t))
-		if r.Cycle != nil {
-			s.Linef("Descend(ref tree, ref level, %d, %d);", s.shapes.treeNumber(r.Cycle), r.Cycle.MaxDepth)
-		}
-		for _, m := range r.Members {
-			s.checkDepth(m.Type, "value."+s.names.Property(m), 1)
-		}
-		s.Close()
-	}
-}
-
-// checkDepth prints the walk over one value, which may be null whatever its type says. Depth is that of the blocks around it.
-func (s serializer) checkDepth(t model.Type, value string, depth int) {
-	if !holdsTree(t) {
-		return
-	}
-	held, item := fmt.Sprint("held", depth), fmt.Sprint("item", depth)
-	each := func(items string, itemType model.Type) {
-		s.Open("foreach (var %s in %s)", item, items)
-		s.checkDepth(itemType, item, depth+1)
-		s.Close()
-	}
-	// The cases of a switch keep their variables to themselves, as an if does not.
-	when := func(pattern string, body func()) {
-		s.Linef("case %s %s:", pattern, held)
-		s.Indented(func() {
-			body()
-			s.Line("break;")
-		})
-	}
-	check := func() { s.Linef("CheckDepth(%s, tree, level);", held) }
-	if nullable, ok := t.(*model.Nullable); ok {
-		t = nullable.Elem
-	}
-	s.Open("switch (%s)", value)
-	switch t := t.(type) {
-	case *model.List:
-		when("{ }", func() { each(held, t.Item) })
-	case *model.Map:
-		when("{ }", func() { each(held+".Values", t.Value) })
-	case *model.Struct:
-		when("{ }", check)
-	case *model.Union:
-		for _, c := range t.Cases {
-			if holdsTree(c.Struct) {
-				when(s.qualified(c.Struct), check)
-			}
-		}
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Nullable, *model.Nested:
-		panic(model.Unhandled{Case: t})
-	}
-	s.Close()
+// holdsAny reports whether a value of t may hold one of some records directly.
+func holdsAny(t model.Type, records map[*model.Record]bool) (found bool) {
+	model.Held(t, func(r *model.Record) { found = found || records[r] })
+	return found
 }

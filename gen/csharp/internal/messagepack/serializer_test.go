@@ -67,9 +67,3 @@ func TestMessagePackSerializer(t *testing.T) {
 		assert.Contains(t, answers[i], line)
 	}
 }
-
-func TestMessagePackSerializerComesOnlyWithANewConstruct(t *testing.T) {
-	assert.Len(t, generate(t, deathRoom(t), gen.Options{}), 2)
-	limited := checkedSchema(t, append(readFile(t, "../../../../schema/deathroom.yaml").Content, "\nmaxMemory: 64 MiB\n"...))
-	assert.Equal(t, "DeathroomPacketSerializer.g.cs", generate(t, limited, gen.Options{})[2].Name)
-}

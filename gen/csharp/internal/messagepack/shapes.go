@@ -157,7 +157,7 @@ func fieldBytes(r *model.Record) (bytes int) {
 // newObjectBytes returns what making a record allocates: a class, and the objects of its initializers.
 func newObjectBytes(r *model.Record) int {
 	if r.ValueType {
-		return 0
+		return initializerBytes(r) // which Mend makes
 	}
 	return min(objectBytes+max(referenceBytes, fieldBytes(r))+initializerBytes(r), model.Unbounded)
 }

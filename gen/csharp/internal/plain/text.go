@@ -21,7 +21,7 @@ func textFile(g *codec.Output) gen.File {
 		}
 		p.Gap()
 		p.Open("public sealed partial class %s", g.Type(r.Name))
-		p.Doc("Lists the members, for a log or a debugger.")
+		p.Doc("Lists the members, but for any secret, for a log or a debugger.")
 		p.Linef("public override string ToString() => global::%s.%s.Describe(this);", g.Namespace, g.Support("Codec"))
 		p.Close()
 	}
@@ -36,12 +36,15 @@ func textFile(g *codec.Output) gen.File {
 func describe(g *codec.Output, p *cs.Printer, r *model.Record) {
 	var depth, tooDeep string
 	if r.Cycle != nil { // a value may even hold itself
-		depth, tooDeep = ", int depth = 1", fmt.Sprintf(`depth > %d ? "..." : `, r.Cycle.MaxDepth)
+		depth, tooDeep = ", int depth = 1", fmt.Sprintf(`depth > %d || !HasStack() ? "..." : `, r.Cycle.MaxDepth)
 	}
 	arguments := []string{cs.String(g.Type(r.Name))}
 	for _, m := range r.Members {
 		name := names.Pascal(m.Name)
 		member := cs.String(name+" = ") + " + " + spell(r, "value."+name, m.Type, 1)
+		if m.Secret {
+			member = cs.String(name + " = (hidden)")
+		}
 		if m.Optional {
 			member = fmt.Sprintf("value.%s ? %s : null", g.Has(m), member)
 		}

@@ -19,7 +19,7 @@ const mostArguments = 8
 func (g *shard) sendFile() gen.File {
 	p := g.NewFile("System", "Server.Network")
 	if g.Target == codec.ModernUO {
-		p.Doc("Sends " + g.Schema.Name + " packets. A value that the protocol cannot carry throws " + g.Support("Exception") + ", and nothing is sent.")
+		p.Doc("Sends " + g.Schema.Name + " packets. " + g.refusalNote())
 		p.Open("public static class %s", g.Support("Extensions"))
 	}
 	for _, packet := range g.SentBy(model.FromServer) {
@@ -30,6 +30,10 @@ func (g *shard) sendFile() gen.File {
 		}
 	}
 	return p.File(g.Support("Senders") + ".cs")
+}
+
+func (g *shard) refusalNote() string {
+	return "For a value that it cannot carry, nothing is sent, and " + g.Support("Handlers") + ".Refused is raised."
 }
 
 // argumentForm is a packet's members as a list of parameters.
@@ -133,10 +137,10 @@ func (g *shard) packetClass(p *cs.Printer, packet *model.Packet) {
 		p.Doc("Makes the packet in the layout that one receiver expects.")
 		constructor(cs.Call(class, stateParameter, data), cs.Call("this", codecClass+".ContextOf(state)", "packet"))
 	}
-	p.Doc("Makes the packet, or throws " + g.Support("Exception") + " for a value that it cannot carry.")
+	p.Doc("Makes the packet. " + g.refusalNote())
 	constructor(cs.Call(class, contextParameter, data), cs.Call("base", cs.Call("Encode", "packet", context)))
 	p.Open("private static ArraySegment<byte> %s", cs.Call("Encode", data, contextParameter))
-	g.WriteToSend(p, packet, context)
+	g.WriteToSend(p, packet, context, "return new ArraySegment<byte>();")
 	p.Line("return new ArraySegment<byte>(w.Buffer, 0, size);")
 	p.Close()
 	p.Close()
@@ -161,7 +165,7 @@ func (g *shard) sendExtensions(p *cs.Printer, packet *model.Packet) {
 	p.Line("return;")
 	p.Close()
 	p.Gap()
-	g.WriteToSend(p, packet, context)
+	g.WriteToSend(p, packet, context, "return;")
 	p.Line("ns.Send(w.Buffer.Slice(0, size));")
 	p.Line("w.Release();")
 	p.Close()

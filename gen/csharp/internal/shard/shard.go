@@ -51,8 +51,11 @@ func (g *shard) selfTestFile() gen.File {
 func (g *shard) glueFile() (file gen.File, needed bool) {
 	own := string(g.Target) + "/"
 	var sources []string
-	if g.Target == codec.RunUO && len(g.SentBy(model.FromServer)) > 0 {
-		sources = append(sources, own+"Base")
+	if len(g.SentBy(model.FromServer)) > 0 {
+		sources = append(sources, "Refusals")
+		if g.Target == codec.RunUO {
+			sources = append(sources, own+"Base")
+		}
 	}
 	if len(g.SentBy(model.FromClient)) > 0 {
 		sources = append(sources, "Handlers", own+"Hooks")

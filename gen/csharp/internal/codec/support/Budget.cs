@@ -1,7 +1,27 @@
+using System;
+
 namespace Template
 {
     public static partial class ProtoPacketCodec
     {
+        /// <summary>Reports whether the thread's stack has room for another level of a tree.</summary>
+#if SPANS
+        private static bool HasStack() => RuntimeHelpers.TryEnsureSufficientExecutionStack();
+#else
+        private static bool HasStack()
+        {
+            try
+            {
+                RuntimeHelpers.EnsureSufficientExecutionStack();
+                return true;
+            }
+            catch (InsufficientExecutionStackException)
+            {
+                return false;
+            }
+        }
+#endif
+
         internal partial struct CodecReader
         {
             private long _spent;
@@ -19,6 +39,14 @@ namespace Template
             {
                 const int arrayBytes = 24;
                 return Spend(arrayBytes + (long)count * itemBytes);
+            }
+
+            /// <summary>Charges one more item to a List that has count of them. A full one moves to twice the room.</summary>
+            public bool SpendOnItem(int count, int slotBytes, int objectBytes)
+            {
+                const int firstRoom = 4;
+                bool isFull = count == 0 || count >= firstRoom && (count & count - 1) == 0;
+                return Spend(objectBytes) && (!isFull || SpendOnList(Math.Max(firstRoom, 2 * count), slotBytes));
             }
 
             private bool OverBudget()

@@ -49,6 +49,11 @@ namespace Template
         /// <summary>Where the field starts in the packet, or -1 when encoding.</summary>
         public int Offset { get; private set; }
 
+#if PLAIN
+        /// <summary>The size of a packet whose length is outside its limits, so that a stream can go on after it. Otherwise 0.</summary>
+        internal int PacketSize { get; set; }
+
+#endif
         private static string Describe(string packet, string path, int offset, string detail)
         {
             string place = packet.Length > 0 && path.Length > 0 ? packet + "." + path : packet + path;

@@ -11,8 +11,11 @@ namespace Template
         internal sealed class ProtoPacket_Fault
         {
             public ProtoPacketErrorKind Kind;
+#if PLAIN
+            public int PacketSize; // if only its length is refused, and otherwise 0
+#endif
 
-            private readonly string _detail;
+            private string _detail;
             private string _path = "";
             private int _offset;
 
@@ -51,9 +54,20 @@ namespace Template
                 return In(Item(list, indexes));
             }
 
+            /// <summary>Says that the fault is in a secret, and replaces words that may quote it.</summary>
+            public ProtoPacket_Fault Hiding(string detail)
+            {
+                _detail = Kind == ProtoPacketErrorKind.BadValue ? detail : _detail;
+                return this;
+            }
+
             public ProtoPacketException ToException(string packet)
             {
+#if PLAIN
+                return new ProtoPacketException(Kind, packet, _path, _offset, _detail) { PacketSize = PacketSize };
+#else
                 return new ProtoPacketException(Kind, packet, _path, _offset, _detail);
+#endif
             }
 
             private static string Item(string list, int[] indexes)

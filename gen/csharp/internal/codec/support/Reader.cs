@@ -210,6 +210,24 @@ namespace Template
                 return Bad(number + " is outside " + range);
             }
 
+            public ProtoPacket_Fault Unnamed(object number, string type)
+            {
+                return Bad(number + " has no name in " + type + ", which is closed");
+            }
+
+            public ProtoPacket_Fault BadCount(object length, string range)
+            {
+                return Bad("a length of " + length + " is outside " + range);
+            }
+
+#if PLAIN
+            public ProtoPacket_Fault RefusedSize(int size, string range)
+            {
+                Bad("a packet of " + ByteCount(size) + " has a length outside " + range).PacketSize = size;
+                return Fault;
+            }
+
+#endif
             public ProtoPacket_Fault NoLayout()
             {
                 return Bad("there is no layout for this value");

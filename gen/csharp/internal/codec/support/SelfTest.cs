@@ -10,7 +10,7 @@ namespace Template
     public static partial class ProtoPacketSelfTest
     {
         /// <summary>
-        /// Runs the schema's examples, and values that reach every branch, both ways and cut short.
+        /// Runs the schema's examples, and values that reach every branch, both ways, cut short and past their limits.
         /// Writes a line for each failure and one with the totals, and returns the number of failures.
         /// </summary>
         public static int Run(TextWriter log)
@@ -107,10 +107,32 @@ namespace Template
             /// <summary>A shorter length is listed if the bytes up to there are a whole packet too.</summary>
             public void Check(string name, string hex, T value, params int[] wholeAt)
             {
+                Count(name, () => FindFault(FromHex(hex), value, wholeAt));
+            }
+
+            /// <summary>The bytes have a number or a count outside its limits, in the field at path.</summary>
+            public void CheckRefusal(string path, string hex)
+            {
+                Count(path, () =>
+                {
+                    try
+                    {
+                        Decode(FromHex(hex));
+                        return "a value outside its limits was accepted";
+                    }
+                    catch (ProtoPacketException error)
+                    {
+                        return error.Kind == ProtoPacketErrorKind.BadValue && error.Path == path ? null : error.Message;
+                    }
+                });
+            }
+
+            private void Count(string name, Func<string> findFault)
+            {
                 string fault;
                 try
                 {
-                    fault = FindFault(FromHex(hex), value, wholeAt);
+                    fault = findFault();
                 }
                 catch (Exception error)
                 {

@@ -173,6 +173,27 @@ namespace Template
             PutWord(b, first, size, GetWord(b, first, size) | number << (8 * size - skipped - width));
         }
 
+        private static uint GetBitsLittle(ByteInput b, int at, long bit, int width)
+        {
+            int first = at + (int)(bit / 8), skipped = (int)(bit % 8);
+            ulong word = 0;
+            for (int i = 0; 8 * i < skipped + width; i++)
+            {
+                word |= (ulong)b[first + i] << 8 * i;
+            }
+
+            return (uint)(word >> skipped & (1UL << width) - 1);
+        }
+
+        private static void PutBitsLittle(ByteOutput b, int at, long bit, int width, ulong number)
+        {
+            int first = at + (int)(bit / 8), skipped = (int)(bit % 8);
+            for (int i = 0; 8 * i < skipped + width; i++)
+            {
+                b[first + i] |= (byte)(number << skipped >> 8 * i & 0xFF);
+            }
+        }
+
         private static int BytesOfBits(long bits)
         {
             return checked((int)((bits + 7) / 8));

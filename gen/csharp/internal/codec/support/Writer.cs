@@ -201,6 +201,11 @@ namespace Template
                 return Bad(number + " is outside " + range);
             }
 
+            public ProtoPacket_Fault Unnamed(object number, string type)
+            {
+                return Bad(number + " has no name in " + type + ", which is closed");
+            }
+
             public ProtoPacket_Fault BadCount(long length, string range)
             {
                 return Bad("a length of " + length + " is outside " + range);

@@ -19,7 +19,7 @@ namespace Template
         private int _start, _end;
         private int _size; // of the next packet, or 0 while that is not known
         private int _tooFew; // this many bytes did not tell that size
-        private int _unwanted; // the bytes that are still to come of a packet that is too large
+        private int _unwanted; // the bytes that are still to come of a packet that is passed over
 #if CONTEXT
         private ProtoPacketContext _context = ProtoPacketCodec.DefaultContext;
 #endif
@@ -80,9 +80,7 @@ namespace Template
             if (_size > MaxPacketSize)
             {
                 var error = Refusal(ProtoPacketErrorKind.BadValue, "a packet of " + _size + " bytes is above MaxPacketSize, " + MaxPacketSize);
-                _unwanted = Math.Max(0, _size - Buffered);
-                Drop(_size - _unwanted);
-                Skipped = true;
+                PassOver(_size);
                 throw error;
             }
 
@@ -144,12 +142,7 @@ namespace Template
         {
             if (Buffered > _tooFew)
             {
-                var bytes = new ReadOnlySpan<byte>(_buffer, _start, Buffered);
-#if CONTEXT
-                if (ProtoPacketCodec.Measure(_sender, bytes, ref _marks, out int size, _context))
-#else
-                if (ProtoPacketCodec.Measure(_sender, bytes, ref _marks, out int size))
-#endif
+                if (Measure(out int size))
                 {
                     _size = size;
                     return true;
@@ -164,6 +157,31 @@ namespace Template
             }
 
             return false;
+        }
+
+        private bool Measure(out int size)
+        {
+            var bytes = new ReadOnlySpan<byte>(_buffer, _start, Buffered);
+            try
+            {
+#if CONTEXT
+                return ProtoPacketCodec.Measure(_sender, bytes, ref _marks, out size, _context);
+#else
+                return ProtoPacketCodec.Measure(_sender, bytes, ref _marks, out size);
+#endif
+            }
+            catch (ProtoPacketException error) when (error.PacketSize > 0)
+            {
+                PassOver(error.PacketSize);
+                throw;
+            }
+        }
+
+        private void PassOver(int size)
+        {
+            _unwanted = Math.Max(0, size - Buffered);
+            Drop(size - _unwanted);
+            Skipped = true;
         }
 
         private void Drop(int count)

@@ -13,7 +13,6 @@ namespace Template
 
         /// <summary>
         /// Hooks the protocol's packet ids. Call it from a script's Initialize; later calls do nothing.
-        /// A script that registers an id afterwards takes it over, so mark that method [CallPriority(int.MaxValue)].
         /// A packet whose event has no subscriber goes on to the handler that its id had before.
         /// </summary>
         /// <param name="beforeLogin">
@@ -70,7 +69,7 @@ namespace Template
                 return true;
             }
 
-            // Outside the try, so that a subscriber's own faulty send is not blamed on the client.
+            // Outside the try, so that a subscriber's own faulty Encode is not blamed on the client.
             subscribers(state, packet);
             return true;
         }

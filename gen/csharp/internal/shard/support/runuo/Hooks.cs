@@ -7,6 +7,9 @@ namespace Template
 {
     public static partial class ProtoPacketHandlers
     {
+        private static readonly PacketHandler[] Followers = new PacketHandler[0x100]; // what FollowFirstTable has registered
+        private static int _round; // of hooking; the hooks of an earlier one only pass packets on
+
         /// <summary>
         /// Raises the event for one whole packet, as the registered handlers do.
         /// Returns false if the bytes match no packet or its event has no subscriber.
@@ -49,7 +52,7 @@ namespace Template
             Func<int, PacketHandler> get = packetId => (PacketHandler)get6017.Invoke(null, new object[] { packetId });
             Action<int, int, bool, OnPacketReceive> register =
                 (packetId, size, ingame, handler) => register6017.Invoke(null, new object[] { packetId, size, ingame, handler });
-            bool wasFree = get(id) == null;
+            bool wasFree = get(id) == null || get(id) == Followers[id];
             Replace(id, length, PacketHandlers.GetHandler, PacketHandlers.Register);
             if (wasFree)
             {
@@ -77,7 +80,7 @@ namespace Template
                     handler.OnReceive(state, reader);
                 }
             });
-            second = get(id);
+            second = Followers[id] = get(id);
         }
 
         private static int BodyStart(PacketHandler handler)
@@ -101,15 +104,30 @@ namespace Template
 
         private static OnPacketReceive InFrontOf(PacketHandler earlier, int earlierStart)
         {
+            int round = _round;
             return (state, reader) =>
             {
-                bool handled = RaisesFor(state) && Receive(state, reader.Buffer, reader.Size);
+                bool handled = round == _round && RaisesFor(state) && Receive(state, reader.Buffer, reader.Size);
                 if (!handled && earlier != null)
                 {
                     reader.Seek(earlierStart, SeekOrigin.Begin);
                     earlier.OnReceive(state, reader);
                 }
             };
+        }
+
+        // Scripts start in no fixed order, and the stock ones register ids of their own. So after all of them, hook again.
+        private static class LastScript
+        {
+            [CallPriority(int.MaxValue)]
+            public static void Initialize()
+            {
+                if (_registered)
+                {
+                    _round++;
+                    HookAll();
+                }
+            }
         }
     }
 }
