@@ -4582,7 +4582,7 @@ packets:
     frame: variable
     opcode: 0x8D
     fields:
-      - data: {type: bytes, until: end}
+      - data: {type: bytes, until: end, secret: true, doc: It may hold a password.}
 
   RemoveHighlight:
     doc: Reports that the Enhanced Client no longer highlights a part of its window.
@@ -4662,7 +4662,7 @@ packets:
     frame: variable
     opcode: 0xCF
     fields:
-      - data: {type: bytes, until: end}
+      - data: {type: bytes, until: end, secret: true, doc: It may hold a password.}
 
   ConfigurationFile:
     doc: Carries the client's settings.
@@ -4706,7 +4706,7 @@ packets:
     frame: variable
     opcode: 0xF1
     fields:
-      - data: {type: bytes, until: end}
+      - data: {type: bytes, until: end, secret: true, doc: It may hold a password.}
 
   FreeShardInfo:
     doc: Is the server's use of the administration id, which ClassicUO ignores.

@@ -3721,7 +3721,7 @@ records[297] = { name = "UltimaLiveTerrain", doc = "Replaces the land of one blo
   field { name = "data", type = bytes { fixed = 200 } },
 } }
 records[298] = { name = "CreateCharacterEnhanced", doc = "Creates a character from the Enhanced Client.", client = true, items = {
-  field { name = "data", type = bytes {} },
+  field { name = "data", type = bytes {}, doc = "It may hold a password." },
 } }
 records[299] = { name = "RemoveHighlight", doc = "Reports that the Enhanced Client no longer highlights a part of its window.", client = true, items = {
   field { name = "data", type = bytes { fixed = 12 } },
@@ -3751,7 +3751,7 @@ records[307] = { name = "Semivisible", doc = "Is accepted and ignored by Classic
   field { name = "data", type = bytes { fixed = 5 } },
 } }
 records[308] = { name = "AccountLoginExtended", doc = "Is another form of AccountLogin.", client = true, items = {
-  field { name = "data", type = bytes {} },
+  field { name = "data", type = bytes {}, doc = "It may hold a password." },
 } }
 records[309] = { name = "ConfigurationFile", doc = "Carries the client's settings.", client = true, server = true, items = {
   field { name = "data", type = bytes {} },
@@ -3773,7 +3773,7 @@ records[312] = { name = "EncryptionRequest", doc = "Belongs to the Kingdom Rebor
   },
 } }
 records[313] = { name = "RemoteAdmin", doc = "Carries a command of RunUO's remote administration, or a shard list's query.", client = true, items = {
-  field { name = "data", type = bytes {} },
+  field { name = "data", type = bytes {}, doc = "It may hold a password." },
 } }
 records[314] = { name = "FreeShardInfo", doc = "Is the server's use of the administration id, which ClassicUO ignores.", server = true, items = {
   choice { name = "client",

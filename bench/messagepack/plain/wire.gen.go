@@ -323,9 +323,9 @@ func packedHeaderSize(n int) int {
 	return 5
 }
 
-// recordHeader reads the length of a record's array or map. For a class, nil is the same as no members.
-func (u *unpacker) recordHeader(pos int, want tokenKind, isClass bool) (n, end int, err *PacketError) {
-	t, err := expectToken(u.b, pos, want, isClass)
+// recordHeader reads the length of a record's array or map. With orNil, nil is the same as no members.
+func (u *unpacker) recordHeader(pos int, want tokenKind, orNil bool) (n, end int, err *PacketError) {
+	t, err := expectToken(u.b, pos, want, orNil)
 	switch {
 	case err == nil:
 	case t.kind == mapToken:

@@ -22,3 +22,12 @@ var testCases = []testCase{
 		hex:        "0A008EEDDB9F02001B5B01",
 	},
 }
+
+var testRefusals = []testCase{
+	{
+		name:      "Handshake/length",
+		value:     new(Handshake),
+		hex:       "8080800100FD05076D632E7465737463DD01",
+		refusedAt: "length",
+	},
+}

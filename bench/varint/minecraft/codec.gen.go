@@ -28,7 +28,7 @@ type Packet interface {
 }
 
 // Codec is a context: what both sides know without sending it. Its methods are the calls of this
-// package in that context. Start from [DefaultCodec], or set every member.
+// package in that context. Start from [DefaultCodec], and set what differs.
 type Codec struct {
 	// Both sides take it from the handshake's `next`. The default is handshake.
 	State State
@@ -299,7 +299,7 @@ func (p *Handshake) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	b = b[idWidth:]
 	rest := length - int64(counted-len(b))
-	if rest != int64(len(b)) {
+	if rest != int64(len(b)) || length > 2097151 {
 		return headerHandshake.frame.misstated(whole, len(whole)-len(b)).decoding("Handshake", start)
 	}
 	protocolVersionSent, protocolVersionWidth := readVarint(b, 32)
@@ -520,6 +520,7 @@ var (
 		opcode:     frameField{name: "id", index: 1, size: 1, varint: 32},
 		length:     frameField{name: "length", size: 1, varint: 32},
 		lengthFrom: 1,
+		limits:     lengthLimits{0, 2097151, "0 to 2097151"},
 	}
 )
 

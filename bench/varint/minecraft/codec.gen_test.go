@@ -23,6 +23,8 @@ type testCase struct {
 	mayBeCut               bool // a datagram or a lenient packet, whose first bytes may be a packet too
 	value                  Packet
 	hex                    string
+	secrets                []string // texts of the value that no log may show
+	refusedAt              string   // the field that is outside its limits, if the bytes are no valid packet
 }
 
 // A testCodec is the calls of this package in one context.
@@ -354,4 +356,16 @@ func BenchmarkPackets_Decode(b *testing.B) {
 		codec, data, p := c.calls(), c.data(), c.blank()
 		return func() error { return codec.UnmarshalBinary(data, p) }
 	})
+}
+
+func TestLimits_BindDecoders(t *testing.T) {
+	for _, c := range testRefusals {
+		t.Run(c.name, func(t *testing.T) {
+			var fault *PacketError
+			err := c.calls().UnmarshalBinary(c.data(), c.blank())
+			if !errors.Is(err, ErrBadValue) || !errors.As(err, &fault) || fault.Path != c.refusedAt {
+				t.Errorf("decoding %s gives %v; want a bad value in %s", c.hex, err, c.refusedAt)
+			}
+		})
+	}
 }

@@ -25,3 +25,18 @@ var testCases = []testCase{
 		hex:        "39020000",
 	},
 }
+
+var testRefusals = []testCase{
+	{
+		name:      "Publish/qos",
+		value:     new(Publish),
+		hex:       "37080002687000093432",
+		refusedAt: "qos",
+	},
+	{
+		name:      "Publish/length",
+		value:     new(Publish),
+		hex:       "3380808080010002687000093432",
+		refusedAt: "length",
+	},
+}

@@ -190,6 +190,9 @@ func (p *Publish) UnmarshalBinary(b []byte) error {
 	}
 	p.Dup = word&0x08 != 0
 	p.Qos = (word & 0x06) >> 1
+	if p.Qos > 2 {
+		return outOfRange("qos", p.Qos, "0 to 2").readAt(at(b, 0)).decoding("Publish", start)
+	}
 	p.Retain = word&0x01 != 0
 	b = b[1:]
 	lengthSent, lengthWidth := readVarint(b, 32)
@@ -199,7 +202,7 @@ func (p *Publish) UnmarshalBinary(b []byte) error {
 	length := int64(uint32(lengthSent))
 	b = b[lengthWidth:]
 	rest := length
-	if rest != int64(len(b)) {
+	if rest != int64(len(b)) || length > 268435455 {
 		return headerPublish.frame.misstated(whole, len(whole)-len(b)).decoding("Publish", start)
 	}
 	if len(b) < 2 {
@@ -383,6 +386,7 @@ var (
 		opcode:     frameField{name: "kind", size: 1},
 		length:     frameField{name: "length", index: 1, size: 1, varint: 32},
 		lengthFrom: 2,
+		limits:     lengthLimits{0, 268435455, "0 to 268435455"},
 	}
 	framePublish = frameLayout{
 		size: 2,
@@ -393,6 +397,7 @@ var (
 		opcode:     frameField{name: "kind", size: 1},
 		length:     frameField{name: "length", index: 1, size: 1, varint: 32},
 		lengthFrom: 2,
+		limits:     lengthLimits{0, 268435455, "0 to 268435455"},
 	}
 	frameAcknowledged = frameLayout{
 		size: 2,
@@ -403,6 +408,7 @@ var (
 		opcode:     frameField{name: "kind", size: 1},
 		length:     frameField{name: "length", index: 1, size: 1, varint: 32},
 		lengthFrom: 2,
+		limits:     lengthLimits{0, 268435455, "0 to 268435455"},
 	}
 )
 

@@ -59,8 +59,9 @@ func DecodeClient(b []byte) (Packet, error) {
 //
 // The zero value is ready to use. A Decoder is not safe for concurrent use.
 type Decoder struct {
-	packets [packetCount]Packet
-	upkeeps [packetCount]upkeep
+	packets   [packetCount]Packet
+	upkeeps   [packetCount]upkeep
+	givesAway bool // for a reader: each result is a new value
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
@@ -82,6 +83,13 @@ func (d *Decoder) DecodeClient(b []byte) (Packet, error) {
 }
 
 func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
+	if d.givesAway {
+		p := newPacket(id)
+		if err := p.UnmarshalBinary(b); err != nil {
+			return nil, err
+		}
+		return p, nil
+	}
 	p := d.packets[id]
 	if p == nil {
 		p = newPacket(id)

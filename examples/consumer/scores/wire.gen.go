@@ -184,6 +184,17 @@ type frameLayout struct {
 	lengthFrom   int
 	lengthOffset int64
 	lengthMasks  []uint64 // if it is only some bits of its field
+	limits       lengthLimits
+}
+
+// lengthLimits is the min and max of a length, as the wire has them and in words. The zero value allows all.
+type lengthLimits struct {
+	least, most uint64
+	words       string
+}
+
+func (l *lengthLimits) allows(word uint64) bool {
+	return l.words == "" || l.least <= word && word <= l.most
 }
 
 type frameField struct {
@@ -196,11 +207,12 @@ type frameField struct {
 	varint       int // its bits, if it is one
 }
 
-// statedSize returns the size that the header which starts b gives, or else sizePending or sizeLost and the reason.
+// statedSize returns the size that the header which starts b gives, or else what stands for that, and the reason.
 func (f *frameLayout) statedSize(b []byte) (int, headerMiss) {
 	if field := &f.length; f.plain && field.offset+field.size <= len(b) {
-		size := int64(min(wordOf(b[field.offset:field.offset+field.size], field.littleEndian), 1<<62)) - f.lengthOffset
-		if int64(f.size) <= size && size <= math.MaxInt32 {
+		word := wordOf(b[field.offset:field.offset+field.size], field.littleEndian)
+		size := int64(min(word, 1<<62)) - f.lengthOffset
+		if int64(f.size) <= size && size <= math.MaxInt32 && f.limits.allows(word) {
 			return int(size), headerMiss{}
 		}
 	}
@@ -241,7 +253,19 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 	if size < int64(max(f.size, pos)+f.trailer) || size > math.MaxInt32 {
 		return sizeLost, headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
 	}
+	if !f.limits.allows(word) {
+		return refusedSize(int(size)), headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
+	}
 	return int(size), headerMiss{}
+}
+
+// sizeFault returns the error for what statedSize has given in place of a size.
+func (f *frameLayout) sizeFault(b []byte, size int, miss headerMiss) *PacketError {
+	err := miss.fault(b)
+	if size < sizeTooFar {
+		err.Detail = fmt.Sprintf("a packet of %s has a length outside %s", byteCount(refusedSize(size)), f.limits.words)
+	}
+	return err
 }
 
 func gatherBits(word uint64, masks []uint64) (value uint64) {
@@ -276,7 +300,7 @@ func (f *frameLayout) streamSize(b []byte) int {
 func (f *frameLayout) misstated(b []byte, header int) *PacketError {
 	size, miss := f.statedSize(b)
 	if size <= 0 {
-		return miss.fault(b)
+		return f.sizeFault(b, size, miss)
 	}
 	place := at(b, f.offsetOf(b, &f.length))
 	switch {
@@ -314,7 +338,7 @@ func (h *packetHeader) packetSize(b []byte) (int, error) {
 	}
 	size, miss := h.frame.statedSize(b)
 	if size <= 0 {
-		return 0, miss.explainMiss(b, h.packet)
+		return 0, h.frame.sizeFault(b, size, miss).decoding(h.packet, at(b, 0))
 	}
 	return size, nil
 }
@@ -502,12 +526,15 @@ const (
 	sizeTooFar  = -2 // the packet has not ended within the limit
 )
 
+// refusedSize turns a size that is outside its frame's limits into what stands for it, which is below sizeTooFar, and back.
+func refusedSize(size int) int { return sizeTooFar - min(size, math.MaxInt+sizeTooFar) }
+
 // A packetSource buffers the bytes of a stream until they make a whole packet.
 type packetSource struct {
 	reader  io.Reader
 	buffer  []byte
 	start   int   // of what is unread in buffer
-	owed    int   // bytes of a packet that was too large, which have yet to arrive
+	owed    int   // bytes of a packet that is passed over, which have yet to arrive
 	held    error // what reader has returned along with its last bytes
 	skipped bool
 }
@@ -531,10 +558,11 @@ func (s *packetSource) await(size, limit int, explain func([]byte) (int, error))
 		return &PacketError{Kind: ErrBadValue, Detail: "the packet's end cannot be found"}
 	case size == sizeTooFar:
 		return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes more than the reader's MaxPacketSize of %d bytes", limit)}
+	case size < sizeTooFar:
+		_, err := explain(s.unread())
+		return s.passOver(refusedSize(size), err)
 	case size != sizePending && size > limit:
-		s.owed, s.skipped = size, true
-		s.dropOwed()
-		return tooLarge(size, limit)
+		return s.passOver(size, tooLarge(size, limit))
 	}
 	err := s.refill()
 	if errors.Is(err, io.EOF) && (s.owed > 0 || len(s.unread()) > 0) {
@@ -545,6 +573,13 @@ func (s *packetSource) await(size, limit int, explain func([]byte) (int, error))
 
 func tooLarge(size, limit int) error {
 	return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes %d bytes, and the reader's MaxPacketSize is %d", size, limit)}
+}
+
+// passOver drops a packet as its bytes arrive, and returns the reason.
+func (s *packetSource) passOver(size int, reason error) error {
+	s.owed, s.skipped = size, true
+	s.dropOwed()
+	return reason
 }
 
 func (s *packetSource) dropOwed() {

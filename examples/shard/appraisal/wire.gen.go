@@ -159,6 +159,17 @@ type frameLayout struct {
 	lengthFrom   int
 	lengthOffset int64
 	lengthMasks  []uint64 // if it is only some bits of its field
+	limits       lengthLimits
+}
+
+// lengthLimits is the min and max of a length, as the wire has them and in words. The zero value allows all.
+type lengthLimits struct {
+	least, most uint64
+	words       string
+}
+
+func (l *lengthLimits) allows(word uint64) bool {
+	return l.words == "" || l.least <= word && word <= l.most
 }
 
 type frameField struct {
@@ -171,11 +182,12 @@ type frameField struct {
 	varint       int // its bits, if it is one
 }
 
-// statedSize returns the size that the header which starts b gives, or else sizePending or sizeLost and the reason.
+// statedSize returns the size that the header which starts b gives, or else what stands for that, and the reason.
 func (f *frameLayout) statedSize(b []byte) (int, headerMiss) {
 	if field := &f.length; f.plain && field.offset+field.size <= len(b) {
-		size := int64(min(wordOf(b[field.offset:field.offset+field.size], field.littleEndian), 1<<62)) - f.lengthOffset
-		if int64(f.size) <= size && size <= math.MaxInt32 {
+		word := wordOf(b[field.offset:field.offset+field.size], field.littleEndian)
+		size := int64(min(word, 1<<62)) - f.lengthOffset
+		if int64(f.size) <= size && size <= math.MaxInt32 && f.limits.allows(word) {
 			return int(size), headerMiss{}
 		}
 	}
@@ -216,7 +228,19 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 	if size < int64(max(f.size, pos)+f.trailer) || size > math.MaxInt32 {
 		return sizeLost, headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
 	}
+	if !f.limits.allows(word) {
+		return refusedSize(int(size)), headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
+	}
 	return int(size), headerMiss{}
+}
+
+// sizeFault returns the error for what statedSize has given in place of a size.
+func (f *frameLayout) sizeFault(b []byte, size int, miss headerMiss) *PacketError {
+	err := miss.fault(b)
+	if size < sizeTooFar {
+		err.Detail = fmt.Sprintf("a packet of %s has a length outside %s", byteCount(refusedSize(size)), f.limits.words)
+	}
+	return err
 }
 
 func gatherBits(word uint64, masks []uint64) (value uint64) {
@@ -251,7 +275,7 @@ func (f *frameLayout) streamSize(b []byte) int {
 func (f *frameLayout) misstated(b []byte, header int) *PacketError {
 	size, miss := f.statedSize(b)
 	if size <= 0 {
-		return miss.fault(b)
+		return f.sizeFault(b, size, miss)
 	}
 	place := at(b, f.offsetOf(b, &f.length))
 	switch {
@@ -289,7 +313,7 @@ func (h *packetHeader) packetSize(b []byte) (int, error) {
 	}
 	size, miss := h.frame.statedSize(b)
 	if size <= 0 {
-		return 0, miss.explainMiss(b, h.packet)
+		return 0, h.frame.sizeFault(b, size, miss).decoding(h.packet, at(b, 0))
 	}
 	return size, nil
 }
@@ -432,6 +456,9 @@ const (
 	sizeLost    = -1 // no more bytes would tell
 	sizeTooFar  = -2 // the packet has not ended within the limit
 )
+
+// refusedSize turns a size that is outside its frame's limits into what stands for it, which is below sizeTooFar, and back.
+func refusedSize(size int) int { return sizeTooFar - min(size, math.MaxInt+sizeTooFar) }
 
 // readVarint returns the number that starts b, and its bytes. They are 0 if b ends
 // inside it, and -1 if it has more bytes or bits than a number of this size can.

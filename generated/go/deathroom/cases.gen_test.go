@@ -20,6 +20,7 @@ var testCases = []testCase{
 		fromClient: true,
 		value:      &LoginPacket{Username: pointerTo[string]("éxychzl"), Password: pointerTo[string]("w🗡gps")},
 		hex:        "920092A8C3A9787963687A6CA877F09F97A1677073",
+		secrets:    []string{"w🗡gps"},
 	},
 	{
 		name:       "LoginPacket/sample 2",

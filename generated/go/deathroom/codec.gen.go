@@ -56,8 +56,9 @@ func DecodeClient(b []byte) (Packet, error) {
 //
 // The zero value is ready to use. A Decoder is not safe for concurrent use.
 type Decoder struct {
-	packets [packetCount]Packet
-	upkeeps [packetCount]upkeep
+	packets   [packetCount]Packet
+	upkeeps   [packetCount]upkeep
+	givesAway bool // for a reader: each result is a new value
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
@@ -79,6 +80,13 @@ func (d *Decoder) DecodeClient(b []byte) (Packet, error) {
 }
 
 func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
+	if d.givesAway {
+		p := newPacket(id)
+		if err := p.UnmarshalBinary(b); err != nil {
+			return nil, err
+		}
+		return p, nil
+	}
 	p := d.packets[id]
 	if p == nil {
 		p = newPacket(id)
@@ -249,7 +257,7 @@ func (p *LoginPacket) pack(b []byte) (_ []byte, err *PacketError) {
 	if p.Password == nil {
 		b = append(b, codeNil)
 	} else if b, err = packText(b, *p.Password); err != nil {
-		return nil, err.inField("password")
+		return nil, err.inField("password").hiding("the secret does not fit its type, nullable string")
 	}
 	return b, nil
 }
@@ -298,7 +306,7 @@ func (p *LoginPacket) UnmarshalBinary(b []byte) error {
 	if isNil(u.b, pos) {
 		p.Password = nil
 	} else if _, err = unpackText(u, pos, u.ensureText(&p.Password)); err != nil {
-		return err.inField("password").unpacking("LoginPacket", b)
+		return err.inField("password").hiding("the secret does not fit its type, nullable string").unpacking("LoginPacket", b)
 	}
 	return nil
 }
@@ -320,7 +328,7 @@ func (p *LoginPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) 
 	} else if isNil(u.b, pos) {
 		p.Password, pos = nil, pos+1
 	} else if pos, err = unpackText(u, pos, u.ensureText(&p.Password)); err != nil {
-		return 0, err.inField("password")
+		return 0, err.inField("password").hiding("the secret does not fit its type, nullable string")
 	}
 	return skipValues(u.b, pos, sent-2)
 }

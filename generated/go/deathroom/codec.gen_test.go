@@ -23,6 +23,8 @@ type testCase struct {
 	mayBeCut               bool // a datagram or a lenient packet, whose first bytes may be a packet too
 	value                  Packet
 	hex                    string
+	secrets                []string // texts of the value that no log may show
+	refusedAt              string   // the field that is outside its limits, if the bytes are no valid packet
 }
 
 // A testCodec is the calls of this package in one context.

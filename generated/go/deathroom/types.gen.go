@@ -16,7 +16,7 @@ package deathroom
 type LoginPacket struct {
 	// It may be nil.
 	Username *string
-	// May be empty. It may be nil.
+	// May be empty. It may be nil. It is secret: fmt and log/slog do not show it.
 	Password *string
 }
 

@@ -2,7 +2,11 @@
 
 package deathroom
 
-import "slices"
+import (
+	"fmt"
+	"log/slog"
+	"slices"
+)
 
 // PacketName returns the schema's name for the packet, or "" for nil.
 func PacketName(p Packet) string {
@@ -28,11 +32,25 @@ func PacketName(p Packet) string {
 	}
 }
 
-// String returns the schema's name for the type, and then the value as JSON.
-func (p LoginPacket) String() string {
-	var w jsonWriter
+// Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
+func (p LoginPacket) Format(f fmt.State, _ rune) {
+	fmt.Fprint(f, p.withoutSecrets())
+}
+
+// LogValue gives log/slog the value without its secrets.
+func (p LoginPacket) LogValue() slog.Value {
+	return slog.AnyValue(p.withoutSecrets())
+}
+
+func (p *LoginPacket) withoutSecrets() shownValue {
+	w := jsonWriter{hides: true}
 	p.writeJSON(&w)
-	return "LoginPacket" + string(w.b)
+	return shownValue{"LoginPacket", w.b}
+}
+
+// String returns the schema's name for the type, and then the value as JSON, without its secrets.
+func (p LoginPacket) String() string {
+	return p.withoutSecrets().String()
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -70,10 +88,14 @@ func (p *LoginPacket) writeJSON(w *jsonWriter) {
 	} else {
 		writeJSONString(w.key("username"), *p.Username)
 	}
-	if p.Password == nil {
-		w.key("password").null()
+	if w.hides {
+		w.key("password").hidden()
 	} else {
-		writeJSONString(w.key("password"), *p.Password)
+		if p.Password == nil {
+			w.key("password").null()
+		} else {
+			writeJSONString(w.key("password"), *p.Password)
+		}
 	}
 	w.close('}')
 }

@@ -3,6 +3,8 @@
 package deathroom
 
 import (
+	"fmt"
+	"log/slog"
 	"reflect"
 	"strings"
 	"testing"
@@ -79,6 +81,30 @@ func TestValues_Equal(t *testing.T) {
 			theirs, _ := c.calls().MarshalBinary(decoded)
 			if got := testCall(c.value, "Equal", reflect.ValueOf(decoded)).Bool(); got != (string(ours) == string(theirs)) {
 				t.Errorf("Equal gives %v for %v and %v", got, c.value, decoded)
+			}
+		}
+	})
+}
+
+func TestSecrets_StayOutOfLogs(t *testing.T) {
+	testEachCase(t, func(t *testing.T, c testCase) {
+		if _, hides := c.value.(slog.LogValuer); !hides && c.secrets == nil {
+			return
+		}
+		var log strings.Builder
+		for _, v := range []any{c.value, reflect.ValueOf(c.value).Elem().Interface()} {
+			for _, format := range []string{"%v", "%+v", "%#v", "%s", "%q", "%x", "%d"} {
+				if got, want := fmt.Sprintf(format, v), fmt.Sprint(v); got != want {
+					t.Errorf("%s gives %s; want %s", format, got, want)
+				}
+			}
+			fmt.Fprintln(&log, v)
+			slog.New(slog.NewTextHandler(&log, nil)).Info("", "packet", v)
+			slog.New(slog.NewJSONHandler(&log, nil)).Info("", "packet", v)
+		}
+		for _, secret := range c.secrets {
+			if strings.Contains(log.String(), secret) {
+				t.Errorf("the secret %q shows in\n%s", secret, &log)
 			}
 		}
 	})

@@ -115,6 +115,16 @@ func joinPath(outer, inner string) string {
 	return outer + "." + inner
 }
 
+// hiding says that the error is in a secret, and replaces words that may quote it.
+//
+//go:noinline
+func (e *PacketError) hiding(detail string) *PacketError {
+	if errors.Is(e.Kind, ErrBadValue) {
+		e.Detail = detail
+	}
+	return e
+}
+
 // maxJSONDepth is the most arrays and objects inside each other, as in encoding/json.
 const maxJSONDepth = 10000
 
@@ -128,6 +138,7 @@ const (
 type jsonWriter struct {
 	b       []byte
 	depth   int
+	hides   bool // secrets are left out
 	tooDeep bool // the value holds itself, so the rest of it is not to be written
 }
 
@@ -468,9 +479,9 @@ func packedHeaderSize(n int) int {
 	return 5
 }
 
-// recordHeader reads the length of a record's array or map. For a class, nil is the same as no members.
-func (u *unpacker) recordHeader(pos int, want tokenKind, isClass bool) (n, end int, err *PacketError) {
-	t, err := expectToken(u.b, pos, want, isClass)
+// recordHeader reads the length of a record's array or map. With orNil, nil is the same as no members.
+func (u *unpacker) recordHeader(pos int, want tokenKind, orNil bool) (n, end int, err *PacketError) {
+	t, err := expectToken(u.b, pos, want, orNil)
 	switch {
 	case err == nil:
 	case t.kind == mapToken:
@@ -1045,6 +1056,21 @@ func isShortEnvelope(b []byte, key byte) bool {
 	return len(b) > 2 && b[0] == codeFixArray|2 && b[1] == key && b[2] != codeNil
 }
 
+// hidden writes what stands for a secret, as pktgen decode does.
+func (w *jsonWriter) hidden() { w.b = append(w.next(), `{"hidden":true}`...) }
+
+// A shownValue is a packet or a struct without its secrets.
+type shownValue struct {
+	name string
+	json []byte
+}
+
+// String is for fmt, and for logs in text.
+func (v shownValue) String() string { return v.name + string(v.json) }
+
+// MarshalJSON is for logs in JSON.
+func (v shownValue) MarshalJSON() ([]byte, error) { return v.json, nil }
+
 // resize returns s with length n, for a decoder to overwrite. It keeps the items
 // that s has ever held, so that their own slices and strings are used again.
 func resize[T any](s []T, n int) []T {
@@ -1072,12 +1098,15 @@ const (
 	sizeTooFar  = -2 // the packet has not ended within the limit
 )
 
+// refusedSize turns a size that is outside its frame's limits into what stands for it, which is below sizeTooFar, and back.
+func refusedSize(size int) int { return sizeTooFar - min(size, math.MaxInt+sizeTooFar) }
+
 // A packetSource buffers the bytes of a stream until they make a whole packet.
 type packetSource struct {
 	reader  io.Reader
 	buffer  []byte
 	start   int   // of what is unread in buffer
-	owed    int   // bytes of a packet that was too large, which have yet to arrive
+	owed    int   // bytes of a packet that is passed over, which have yet to arrive
 	held    error // what reader has returned along with its last bytes
 	skipped bool
 }
@@ -1101,10 +1130,11 @@ func (s *packetSource) await(size, limit int, explain func([]byte) (int, error))
 		return &PacketError{Kind: ErrBadValue, Detail: "the packet's end cannot be found"}
 	case size == sizeTooFar:
 		return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes more than the reader's MaxPacketSize of %d bytes", limit)}
+	case size < sizeTooFar:
+		_, err := explain(s.unread())
+		return s.passOver(refusedSize(size), err)
 	case size != sizePending && size > limit:
-		s.owed, s.skipped = size, true
-		s.dropOwed()
-		return tooLarge(size, limit)
+		return s.passOver(size, tooLarge(size, limit))
 	}
 	err := s.refill()
 	if errors.Is(err, io.EOF) && (s.owed > 0 || len(s.unread()) > 0) {
@@ -1115,6 +1145,13 @@ func (s *packetSource) await(size, limit int, explain func([]byte) (int, error))
 
 func tooLarge(size, limit int) error {
 	return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes %d bytes, and the reader's MaxPacketSize is %d", size, limit)}
+}
+
+// passOver drops a packet as its bytes arrive, and returns the reason.
+func (s *packetSource) passOver(size int, reason error) error {
+	s.owed, s.skipped = size, true
+	s.dropOwed()
+	return reason
 }
 
 func (s *packetSource) dropOwed() {

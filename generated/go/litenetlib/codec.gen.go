@@ -59,8 +59,9 @@ func DecodeClient(b []byte) (Packet, error) {
 //
 // The zero value is ready to use. A Decoder is not safe for concurrent use.
 type Decoder struct {
-	packets [packetCount]Packet
-	upkeeps [packetCount]upkeep
+	packets   [packetCount]Packet
+	upkeeps   [packetCount]upkeep
+	givesAway bool // for a reader: each result is a new value
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
@@ -82,6 +83,13 @@ func (d *Decoder) DecodeClient(b []byte) (Packet, error) {
 }
 
 func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
+	if d.givesAway {
+		p := newPacket(id)
+		if err := p.UnmarshalBinary(b); err != nil {
+			return nil, err
+		}
+		return p, nil
+	}
 	p := d.packets[id]
 	if p == nil {
 		p = newPacket(id)
@@ -547,10 +555,10 @@ func (p *Connect) UnmarshalBinary(b []byte) error {
 		return truncated(b, 0, "key:2").decoding("Connect", start)
 	}
 	keyCount := int(binary.LittleEndian.Uint16(b)) - 1
-	if keyCount < 0 {
-		return failure(ErrBadValue, at(b, 0), "key", "%d does not fit in u16", keyCount).decoding("Connect", start)
-	}
 	b = b[2:]
+	if keyCount < 0 {
+		return wrongLength("key", keyCount, "0 to 65534").readAt(at(b, -2)).decoding("Connect", start)
+	}
 	if len(b) < keyCount {
 		return truncatedCount(at(b, -2), "key", keyCount, len(b)).decoding("Connect", start)
 	}
@@ -718,10 +726,10 @@ func (p *Merged) UnmarshalBinary(b []byte) error {
 	b = b[1:]
 	p.Parts = p.Parts[:0]
 	for i := 0; len(b) > 0; i++ {
-		if memory.lacks(1, 24) {
+		if memory.lacks(growthAt(i), 24) {
 			return pastBudget(at(b, 0), "parts", 67108864).decoding("Merged", start)
 		}
-		setLength(&p.Parts, i+1)
+		addItem(&p.Parts)
 		if len(b) < 2 {
 			return truncated(b, 0, ":2").inItem("parts", i).decoding("Merged", start)
 		}

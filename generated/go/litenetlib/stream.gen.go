@@ -16,6 +16,9 @@ type ServerReader struct {
 	// MaxPacketSize is the most bytes that a packet may take, 4 MiB at first. A larger one is an
 	// [ErrBadValue].
 	MaxPacketSize int
+	// ReuseValues makes Read decode into the same values again, as a [Decoder] does. That spares
+	// allocations, but a packet is then valid only until the next Read.
+	ReuseValues bool
 
 	source  packetSource
 	decoder Decoder
@@ -27,14 +30,14 @@ func NewServerReader(from io.Reader) *ServerReader {
 	return r
 }
 
-// Read returns the next packet, which is valid until the next call: like a [Decoder], the reader
-// reuses its values.
+// Read returns the next packet. It belongs to the caller, unless ReuseValues is set.
 //
 // The error is io.EOF if the stream ends between two packets, and a [*PacketError] for a packet
 // that is cut short, unknown or bad. Any other is that of the io.Reader; after a timeout, Read may
 // be called again and loses nothing.
 func (r *ServerReader) Read() (ServerPacket, error) {
 	r.source.skipped = false
+	r.decoder.givesAway = !r.ReuseValues
 	b, err := r.source.nextDatagram(r.MaxPacketSize)
 	if err != nil {
 		return nil, err
@@ -89,6 +92,9 @@ type ClientReader struct {
 	// MaxPacketSize is the most bytes that a packet may take, 4 MiB at first. A larger one is an
 	// [ErrBadValue].
 	MaxPacketSize int
+	// ReuseValues makes Read decode into the same values again, as a [Decoder] does. That spares
+	// allocations, but a packet is then valid only until the next Read.
+	ReuseValues bool
 
 	source  packetSource
 	decoder Decoder
@@ -100,14 +106,14 @@ func NewClientReader(from io.Reader) *ClientReader {
 	return r
 }
 
-// Read returns the next packet, which is valid until the next call: like a [Decoder], the reader
-// reuses its values.
+// Read returns the next packet. It belongs to the caller, unless ReuseValues is set.
 //
 // The error is io.EOF if the stream ends between two packets, and a [*PacketError] for a packet
 // that is cut short, unknown or bad. Any other is that of the io.Reader; after a timeout, Read may
 // be called again and loses nothing.
 func (r *ClientReader) Read() (ClientPacket, error) {
 	r.source.skipped = false
+	r.decoder.givesAway = !r.ReuseValues
 	b, err := r.source.nextDatagram(r.MaxPacketSize)
 	if err != nil {
 		return nil, err

@@ -162,6 +162,14 @@ func wrongLength(path string, length any, allowed string) *PacketError {
 	return refuse(path, "its length is %d, but must be %s", length, allowed)
 }
 
+// readAt makes an encoder's error one of a decoder.
+//
+//go:noinline
+func (e *PacketError) readAt(place mark) *PacketError {
+	e.Offset = int(place)
+	return e
+}
+
 // notSent is the error for a value in a branch that is not taken.
 func notSent(path, cause string) *PacketError {
 	return refuse(path, "it has a value, but with this %s it is not sent", cause)
@@ -195,6 +203,17 @@ type frameLayout struct {
 	lengthFrom   int
 	lengthOffset int64
 	lengthMasks  []uint64 // if it is only some bits of its field
+	limits       lengthLimits
+}
+
+// lengthLimits is the min and max of a length, as the wire has them and in words. The zero value allows all.
+type lengthLimits struct {
+	least, most uint64
+	words       string
+}
+
+func (l *lengthLimits) allows(word uint64) bool {
+	return l.words == "" || l.least <= word && word <= l.most
 }
 
 type frameField struct {
@@ -207,11 +226,12 @@ type frameField struct {
 	varint       int // its bits, if it is one
 }
 
-// statedSize returns the size that the header which starts b gives, or else sizePending or sizeLost and the reason.
+// statedSize returns the size that the header which starts b gives, or else what stands for that, and the reason.
 func (f *frameLayout) statedSize(b []byte) (int, headerMiss) {
 	if field := &f.length; f.plain && field.offset+field.size <= len(b) {
-		size := int64(min(wordOf(b[field.offset:field.offset+field.size], field.littleEndian), 1<<62)) - f.lengthOffset
-		if int64(f.size) <= size && size <= math.MaxInt32 {
+		word := wordOf(b[field.offset:field.offset+field.size], field.littleEndian)
+		size := int64(min(word, 1<<62)) - f.lengthOffset
+		if int64(f.size) <= size && size <= math.MaxInt32 && f.limits.allows(word) {
 			return int(size), headerMiss{}
 		}
 	}
@@ -252,7 +272,19 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 	if size < int64(max(f.size, pos)+f.trailer) || size > math.MaxInt32 {
 		return sizeLost, headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
 	}
+	if !f.limits.allows(word) {
+		return refusedSize(int(size)), headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
+	}
 	return int(size), headerMiss{}
+}
+
+// sizeFault returns the error for what statedSize has given in place of a size.
+func (f *frameLayout) sizeFault(b []byte, size int, miss headerMiss) *PacketError {
+	err := miss.fault(b)
+	if size < sizeTooFar {
+		err.Detail = fmt.Sprintf("a packet of %s has a length outside %s", byteCount(refusedSize(size)), f.limits.words)
+	}
+	return err
 }
 
 func gatherBits(word uint64, masks []uint64) (value uint64) {
@@ -287,7 +319,7 @@ func (f *frameLayout) streamSize(b []byte) int {
 func (f *frameLayout) misstated(b []byte, header int) *PacketError {
 	size, miss := f.statedSize(b)
 	if size <= 0 {
-		return miss.fault(b)
+		return f.sizeFault(b, size, miss)
 	}
 	place := at(b, f.offsetOf(b, &f.length))
 	switch {
@@ -325,7 +357,7 @@ func (h *packetHeader) packetSize(b []byte) (int, error) {
 	}
 	size, miss := h.frame.statedSize(b)
 	if size <= 0 {
-		return 0, miss.explainMiss(b, h.packet)
+		return 0, h.frame.sizeFault(b, size, miss).decoding(h.packet, at(b, 0))
 	}
 	return size, nil
 }
@@ -461,6 +493,7 @@ const maxJSONDepth = 10000
 type jsonWriter struct {
 	b       []byte
 	depth   int
+	hides   bool // secrets are left out
 	tooDeep bool // the value holds itself, so the rest of it is not to be written
 }
 
@@ -588,6 +621,23 @@ func setLength[T any](list *[]T, n int) []T {
 	return *list
 }
 
+// addItem makes a list one longer. Its room goes by powers of two, so that growthAt knows the cost.
+func addItem[T any](list *[]T) {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = append(make([]T, 0, 1<<bits.Len(uint(n))), *list...)
+	}
+	*list = (*list)[:n+1]
+}
+
+// growthAt returns the items that addItem allocates for a new list that has n so far.
+func growthAt(n int) int {
+	if n&(n-1) != 0 {
+		return 0
+	}
+	return max(1, 2*n)
+}
+
 // extend makes b longer by n bytes, and returns those too. The caller must write all of them.
 func extend(b []byte, n int) (all, added []byte) {
 	size := len(b)
@@ -614,12 +664,15 @@ const (
 	sizeTooFar  = -2 // the packet has not ended within the limit
 )
 
+// refusedSize turns a size that is outside its frame's limits into what stands for it, which is below sizeTooFar, and back.
+func refusedSize(size int) int { return sizeTooFar - min(size, math.MaxInt+sizeTooFar) }
+
 // A packetSource buffers the bytes of a stream until they make a whole packet.
 type packetSource struct {
 	reader  io.Reader
 	buffer  []byte
 	start   int   // of what is unread in buffer
-	owed    int   // bytes of a packet that was too large, which have yet to arrive
+	owed    int   // bytes of a packet that is passed over, which have yet to arrive
 	held    error // what reader has returned along with its last bytes
 	skipped bool
 }

@@ -538,3 +538,24 @@ var testCases = []testCase{
 		hex:        "BF000BFACE80020BDC566D",
 	},
 }
+
+var testRefusals = []testCase{
+	{
+		name:      "Earthquake/magnitude",
+		value:     new(Earthquake),
+		hex:       "BF0011FACE00361F020000138805D8065C",
+		refusedAt: "magnitude",
+	},
+	{
+		name:      "AddDisplayTimer/colorStages[0].percent",
+		value:     new(AddDisplayTimer),
+		hex:       "BF004CFACE003900000002020001000100001F400000000001004800650061006C0000010044FF0000FF0100000000000064001401000E210000FFFE00000016001601650021FFFF00000000",
+		refusedAt: "colorStages[0].percent",
+	},
+	{
+		name:      "AddItemAura/items[0].saturation",
+		value:     new(AddItemAura),
+		hex:       "BF0016FACE003C0000010EEDFFFFD7000000FFFC1E06",
+		refusedAt: "items[0].saturation",
+	},
+}

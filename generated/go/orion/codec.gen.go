@@ -59,8 +59,9 @@ func DecodeClient(b []byte) (Packet, error) {
 //
 // The zero value is ready to use. A Decoder is not safe for concurrent use.
 type Decoder struct {
-	packets [packetCount]Packet
-	upkeeps [packetCount]upkeep
+	packets   [packetCount]Packet
+	upkeeps   [packetCount]upkeep
+	givesAway bool // for a reader: each result is a new value
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
@@ -82,6 +83,13 @@ func (d *Decoder) DecodeClient(b []byte) (Packet, error) {
 }
 
 func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
+	if d.givesAway {
+		p := newPacket(id)
+		if err := p.UnmarshalBinary(b); err != nil {
+			return nil, err
+		}
+		return p, nil
+	}
 	p := d.packets[id]
 	if p == nil {
 		p = newPacket(id)
@@ -680,10 +688,14 @@ func (p *Earthquake) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Earthquake) UnmarshalBinary(b []byte) error {
+	start := at(b, 0)
 	if len(b) != 17 || string(b[:7]) != "\xBF\x00\x11\xFA\xCE\x00\x36" {
 		return headerEarthquake.explain(b, "magnitude:1 mode:1 duration:4 x:2 y:2")
 	}
 	p.Magnitude = b[7]
+	if p.Magnitude > 30 {
+		return outOfRange("magnitude", p.Magnitude, "0 to 30").readAt(at(b, 7)).decoding("Earthquake", start)
+	}
 	p.Mode = ShakeMode(b[8])
 	p.Duration = binary.BigEndian.Uint32(b[9:])
 	p.X = binary.BigEndian.Uint16(b[13:])
@@ -1148,6 +1160,9 @@ func (p *AddDisplayTimer) UnmarshalBinary(b []byte) error {
 		item := itemAt(colorStages, i, pos)
 		raw := b[pos : pos+9 : pos+9]
 		item.Percent = raw[0]
+		if item.Percent > 100 {
+			return itemOf("colorStages", i).has(outOfRange("percent", item.Percent, "0 to 100").readAt(at(b, pos))).decoding("AddDisplayTimer", start)
+		}
 		item.TextColor = binary.BigEndian.Uint16(raw[1:])
 		item.BackgroundColor = binary.BigEndian.Uint32(raw[3:])
 		item.IconColor = binary.BigEndian.Uint16(raw[7:])
@@ -1338,7 +1353,11 @@ func (p *AddItemAura) UnmarshalBinary(b []byte) error {
 			item.Color = binary.BigEndian.Uint32(raw[2:])
 			item.OffsetX = int16(binary.BigEndian.Uint16(raw[6:]))
 			item.OffsetY = int16(binary.BigEndian.Uint16(raw[8:]))
-			item.Radius, item.Saturation = raw[10], raw[11]
+			item.Radius = raw[10]
+			item.Saturation = raw[11]
+			if item.Saturation > 5 {
+				return itemOf("items", i).has(outOfRange("saturation", item.Saturation, "0 to 5").readAt(at(b, pos+11))).decoding("AddItemAura", start)
+			}
 		}
 		b = b[len(items)*12:]
 	case AuraKeySerial:
@@ -1353,7 +1372,11 @@ func (p *AddItemAura) UnmarshalBinary(b []byte) error {
 			item.Color = binary.BigEndian.Uint32(raw[4:])
 			item.OffsetX = int16(binary.BigEndian.Uint16(raw[8:]))
 			item.OffsetY = int16(binary.BigEndian.Uint16(raw[10:]))
-			item.Radius, item.Saturation = raw[12], raw[13]
+			item.Radius = raw[12]
+			item.Saturation = raw[13]
+			if item.Saturation > 5 {
+				return itemOf("items", i).has(outOfRange("saturation", item.Saturation, "0 to 5").readAt(at(b, pos+13))).decoding("AddItemAura", start)
+			}
 		}
 		b = b[len(items)*14:]
 	default:

@@ -29,15 +29,28 @@ type Packet interface {
 }
 
 // Codec is a context: what both sides know without sending it. Its methods are the calls of this
-// package in that context. Start from [DefaultCodec], or set every member.
+// package in that context. Start from [DefaultCodec], and set what differs.
 type Codec struct {
 	// The version of the client on this connection. The default is 7.0.61.0.
 	Client PeerVersion
+
+	whole bool // no variable has been left out, so a zero is meant
 }
 
 // DefaultCodec returns the context of the package's functions and of the packets' own methods.
 func DefaultCodec() Codec {
-	return Codec{Client: PeerVersion{7, 0, 61, 0}}
+	return Codec{Client: PeerVersion{7, 0, 61, 0}, whole: true}
+}
+
+// fillCodec deals with the variables that a literal has left out.
+func (c *Codec) fillCodec() error {
+	if c != nil && !c.whole {
+		if c.Client == (PeerVersion{}) {
+			c.Client = PeerVersion{7, 0, 61, 0}
+		}
+		c.whole = true
+	}
+	return nil
 }
 
 // A contextual packet's layout depends on the context.
@@ -50,6 +63,9 @@ type contextual interface {
 
 // AppendBinary is p.AppendBinary in the context c.
 func (c Codec) AppendBinary(b []byte, p Packet) ([]byte, error) {
+	if err := c.fillCodec(); err != nil {
+		return b, err
+	}
 	if p, ok := p.(contextual); ok {
 		return p.appendBinaryIn(b, c)
 	}
@@ -58,6 +74,9 @@ func (c Codec) AppendBinary(b []byte, p Packet) ([]byte, error) {
 
 // MarshalBinary is p.MarshalBinary in the context c.
 func (c Codec) MarshalBinary(p Packet) ([]byte, error) {
+	if err := c.fillCodec(); err != nil {
+		return nil, err
+	}
 	if p, ok := p.(contextual); ok {
 		return p.marshalBinaryIn(c)
 	}
@@ -66,6 +85,9 @@ func (c Codec) MarshalBinary(p Packet) ([]byte, error) {
 
 // UnmarshalBinary is p.UnmarshalBinary in the context c.
 func (c Codec) UnmarshalBinary(b []byte, p Packet) error {
+	if err := c.fillCodec(); err != nil {
+		return err
+	}
 	if p, ok := p.(contextual); ok {
 		return p.unmarshalBinaryIn(b, c)
 	}
@@ -74,6 +96,7 @@ func (c Codec) UnmarshalBinary(b []byte, p Packet) error {
 
 // EncodedSize is p.EncodedSize in the context c.
 func (c Codec) EncodedSize(p Packet) int {
+	_ = c.fillCodec() // AppendBinary reports it
 	if p, ok := p.(contextual); ok {
 		return p.encodedSizeIn(c)
 	}
@@ -94,6 +117,9 @@ func DecodeServer(b []byte) (Packet, error) {
 
 // DecodeServer is the function [DecodeServer] in the context c.
 func (c Codec) DecodeServer(b []byte) (Packet, error) {
+	if err := c.fillCodec(); err != nil {
+		return nil, err
+	}
 	id, err := identifyServer(b)
 	if err != nil {
 		return nil, err
@@ -114,6 +140,9 @@ func DecodeClient(b []byte) (Packet, error) {
 
 // DecodeClient is the function [DecodeClient] in the context c.
 func (c Codec) DecodeClient(b []byte) (Packet, error) {
+	if err := c.fillCodec(); err != nil {
+		return nil, err
+	}
 	id, err := identifyClient(b)
 	if err != nil {
 		return nil, err
@@ -136,10 +165,14 @@ type Decoder struct {
 	upkeeps     [packetCount]upkeep
 	codec       *Codec
 	contextuals [packetCount]contextual // those of packets that need codec
+	givesAway   bool                    // for a reader: each result is a new value
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
 func (d *Decoder) DecodeServer(b []byte) (Packet, error) {
+	if err := d.codec.fillCodec(); err != nil {
+		return nil, err
+	}
 	id, err := identifyServer(b)
 	if err != nil {
 		return nil, err
@@ -149,6 +182,9 @@ func (d *Decoder) DecodeServer(b []byte) (Packet, error) {
 
 // DecodeClient decodes b, which is one whole packet from the client.
 func (d *Decoder) DecodeClient(b []byte) (Packet, error) {
+	if err := d.codec.fillCodec(); err != nil {
+		return nil, err
+	}
 	id, err := identifyClient(b)
 	if err != nil {
 		return nil, err
@@ -157,6 +193,13 @@ func (d *Decoder) DecodeClient(b []byte) (Packet, error) {
 }
 
 func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
+	if d.givesAway {
+		p := newPacket(id)
+		if err := d.codec.UnmarshalBinary(b, p); err != nil {
+			return nil, err
+		}
+		return p, nil
+	}
 	p := d.packets[id]
 	if p == nil {
 		p = newPacket(id)
@@ -1718,6 +1761,9 @@ func ServerPacketSize(b []byte) (int, error) {
 
 // ServerPacketSize is the function [ServerPacketSize] in the context c.
 func (c Codec) ServerPacketSize(b []byte) (int, error) {
+	if err := c.fillCodec(); err != nil {
+		return 0, err
+	}
 	h, miss := findServer(b)
 	if h == nil {
 		return 0, miss.explainMiss(b, "")
@@ -1821,6 +1867,9 @@ func ClientPacketSize(b []byte) (int, error) {
 
 // ClientPacketSize is the function [ClientPacketSize] in the context c.
 func (c Codec) ClientPacketSize(b []byte) (int, error) {
+	if err := c.fillCodec(); err != nil {
+		return 0, err
+	}
 	h, miss := findClient(b)
 	if h == nil {
 		return 0, miss.explainMiss(b, "")
@@ -1887,10 +1936,10 @@ func (p *AccountLogin) AppendBinary(b []byte) ([]byte, error) {
 	}
 	passwordStart := len(b)
 	if b, err = appendCodePage(b, p.Password, &cp1252); err != nil {
-		return b[:start], err.inField("password").encoding("AccountLogin")
+		return b[:start], err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("AccountLogin")
 	}
 	if b, err = padText(b, passwordStart, 30, 30); err != nil {
-		return b[:start], err.inField("password").encoding("AccountLogin")
+		return b[:start], err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("AccountLogin")
 	}
 	b = append(b, p.Unknown)
 	return b, nil
@@ -1911,7 +1960,7 @@ func (p *AccountLogin) UnmarshalBinary(b []byte) error {
 		return err.placed(at(b, 1), "account").decoding("AccountLogin", start)
 	}
 	if err := decodeCodePage(&p.Password, beforeNul(b[31:61], 1), &cp1252); err != nil {
-		return err.placed(at(b, 31), "password").decoding("AccountLogin", start)
+		return err.placed(at(b, 31), "password").hiding("the secret does not fit its type, cp1252 (count 30)").decoding("AccountLogin", start)
 	}
 	p.Unknown = b[61]
 	return nil
@@ -1962,14 +2011,8 @@ func (p *LoginDelay) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	}
 	b = append(b, 0xFD)
 	if c.Client.rank() >= versionRank(7, 0, 104, 0) {
-		if len(p.Data) > 0 {
-			return b[:start], notSent("data", "client").encoding("LoginDelay")
-		}
 		b = append(b, p.Delay)
 	} else {
-		if p.Delay != 0 {
-			return b[:start], notSent("delay", "client").encoding("LoginDelay")
-		}
 		if len(p.Data) > 65532 {
 			return b[:start], wrongLength("data", len(p.Data), "0 to 65532").encoding("LoginDelay")
 		}
@@ -2010,10 +2053,10 @@ func (p *LoginDelay) unmarshalBinaryIn(b []byte, c Codec) error {
 			return truncated(b, 1, "data:2").decoding("LoginDelay", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		if dataCount < 0 {
-			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).decoding("LoginDelay", start)
-		}
 		b = b[3:]
+		if dataCount < 0 {
+			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2)).decoding("LoginDelay", start)
+		}
 		if len(b) < dataCount {
 			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("LoginDelay", start)
 		}
@@ -2198,10 +2241,10 @@ func (p *GameLogin) AppendBinary(b []byte) ([]byte, error) {
 	}
 	passwordStart := len(b)
 	if b, err = appendCodePage(b, p.Password, &cp1252); err != nil {
-		return b[:start], err.inField("password").encoding("GameLogin")
+		return b[:start], err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("GameLogin")
 	}
 	if b, err = padText(b, passwordStart, 30, 30); err != nil {
-		return b[:start], err.inField("password").encoding("GameLogin")
+		return b[:start], err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("GameLogin")
 	}
 	return b, nil
 }
@@ -2222,7 +2265,7 @@ func (p *GameLogin) UnmarshalBinary(b []byte) error {
 		return err.placed(at(b, 5), "account").decoding("GameLogin", start)
 	}
 	if err := decodeCodePage(&p.Password, beforeNul(b[35:65], 1), &cp1252); err != nil {
-		return err.placed(at(b, 35), "password").decoding("GameLogin", start)
+		return err.placed(at(b, 35), "password").hiding("the secret does not fit its type, cp1252 (count 30)").decoding("GameLogin", start)
 	}
 	return nil
 }
@@ -2369,18 +2412,6 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		}
 	} else {
 		for i := range cities {
-			switch {
-			case cities[i].X != 0:
-				return b[:start], notSent("x", "client").inItem("cities", i).encoding("CharacterList")
-			case cities[i].Y != 0:
-				return b[:start], notSent("y", "client").inItem("cities", i).encoding("CharacterList")
-			case cities[i].Z != 0:
-				return b[:start], notSent("z", "client").inItem("cities", i).encoding("CharacterList")
-			case cities[i].Facet != 0:
-				return b[:start], notSent("facet", "client").inItem("cities", i).encoding("CharacterList")
-			case cities[i].Cliloc != 0:
-				return b[:start], notSent("cliloc", "client").inItem("cities", i).encoding("CharacterList")
-			}
 			b = append(b, cities[i].Index)
 			nameStart := len(b)
 			if b, err = appendCodePage(b, cities[i].Name, &cp1252); err != nil {
@@ -2401,8 +2432,6 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b = binary.BigEndian.AppendUint32(b, uint32(p.Flags))
 	if c.Client.rank() >= versionRank(7, 0, 13, 0) {
 		b = binary.BigEndian.AppendUint16(b, uint16(p.Unknown))
-	} else if p.Unknown != 0 {
-		return b[:start], notSent("unknown", "client").encoding("CharacterList")
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -2677,9 +2706,11 @@ func (p *ChangeCharacter) UnmarshalBinary(b []byte) error {
 	}
 	p.Used = b[3]
 	b = b[5:]
+	charactersCount := (len(b) + 59) / 60
+	setLength(&p.Characters, charactersCount)
 	p.Characters = p.Characters[:0]
 	for i := 0; len(b) > 0; i++ {
-		setLength(&p.Characters, i+1)
+		addItem(&p.Characters)
 		if len(b) < 60 {
 			return truncated(b, 0, "name:30 _:30").inItem("characters", i).decoding("ChangeCharacter", start)
 		}
@@ -3004,10 +3035,10 @@ func (p *DeleteCharacter) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x83)
 	passwordStart := len(b)
 	if b, err = appendCodePage(b, p.Password, &cp1252); err != nil {
-		return b[:start], err.inField("password").encoding("DeleteCharacter")
+		return b[:start], err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("DeleteCharacter")
 	}
 	if b, err = padText(b, passwordStart, 30, 30); err != nil {
-		return b[:start], err.inField("password").encoding("DeleteCharacter")
+		return b[:start], err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("DeleteCharacter")
 	}
 	b, w = extend(b, 8)
 	binary.BigEndian.PutUint32(w, p.Slot)
@@ -3027,7 +3058,7 @@ func (p *DeleteCharacter) UnmarshalBinary(b []byte) error {
 		return headerDeleteCharacter.explain(b, "password:30 slot:4 address:4")
 	}
 	if err := decodeCodePage(&p.Password, beforeNul(b[1:31], 1), &cp1252); err != nil {
-		return err.placed(at(b, 1), "password").decoding("DeleteCharacter", start)
+		return err.placed(at(b, 1), "password").hiding("the secret does not fit its type, cp1252 (count 30)").decoding("DeleteCharacter", start)
 	}
 	p.Slot = binary.BigEndian.Uint32(b[31:])
 	p.Address = binary.BigEndian.Uint32(b[35:])
@@ -5238,7 +5269,6 @@ func (p *QuestArrow) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *QuestArrow) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
 	var w []byte
 	if cap(b)-len(b) < 6 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -5250,8 +5280,6 @@ func (p *QuestArrow) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[4:], p.Y)
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		b = binary.BigEndian.AppendUint32(b, p.Serial)
-	} else if p.Serial != 0 {
-		return b[:start], notSent("serial", "client").encoding("QuestArrow")
 	}
 	return b, nil
 }
@@ -5477,14 +5505,8 @@ func (p *RemoveWaypoint) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	}
 	b = append(b, 0xE6)
 	if c.Client.rank() >= versionRank(6, 0, 1, 3) {
-		if len(p.Data) > 0 {
-			return b[:start], notSent("data", "client").encoding("RemoveWaypoint")
-		}
 		b = binary.BigEndian.AppendUint32(b, p.Serial)
 	} else {
-		if p.Serial != 0 {
-			return b[:start], notSent("serial", "client").encoding("RemoveWaypoint")
-		}
 		if len(p.Data) > 65532 {
 			return b[:start], wrongLength("data", len(p.Data), "0 to 65532").encoding("RemoveWaypoint")
 		}
@@ -5525,10 +5547,10 @@ func (p *RemoveWaypoint) unmarshalBinaryIn(b []byte, c Codec) error {
 			return truncated(b, 1, "data:2").decoding("RemoveWaypoint", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		if dataCount < 0 {
-			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).decoding("RemoveWaypoint", start)
-		}
 		b = b[3:]
+		if dataCount < 0 {
+			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2)).decoding("RemoveWaypoint", start)
+		}
 		if len(b) < dataCount {
 			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("RemoveWaypoint", start)
 		}
@@ -5637,7 +5659,7 @@ func (p *MobileAppeared) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.Equipment = p.Equipment[:0]
 	equipmentAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
-		setLength(&p.Equipment, i+1)
+		addItem(&p.Equipment)
 		if b, err = p.Equipment[i].decode(b, c); err != nil {
 			return err.inItem("equipment", i).decoding("MobileAppeared", start)
 		}
@@ -5745,7 +5767,7 @@ func (p *MobileAppearedExtended) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.Equipment = p.Equipment[:0]
 	equipmentAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
-		setLength(&p.Equipment, i+1)
+		addItem(&p.Equipment)
 		if b, err = p.Equipment[i].decode(b, c); err != nil {
 			return err.inItem("equipment", i).decoding("MobileAppearedExtended", start)
 		}
@@ -7702,10 +7724,10 @@ func (p *Skills) UnmarshalBinary(b []byte) error {
 		p.Skills = p.Skills[:0]
 		skillsAt := at(b, 0)
 		for i := 0; len(b) >= 2 && string(b[:2]) != "\x00\x00"; i++ {
-			if memory.lacks(1, 10) {
+			if memory.lacks(growthAt(i), 10) {
 				return pastBudget(at(b, 0), "skills", 67108864).decoding("Skills", start)
 			}
-			setLength(&p.Skills, i+1)
+			addItem(&p.Skills)
 			if b, err = p.Skills[i].decodeLenient(b, p.Kind); err != nil {
 				return err.inItem("skills", i).decoding("Skills", start)
 			}
@@ -8488,7 +8510,6 @@ func (p *Damage) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *Damage) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
 	var w []byte
 	if cap(b)-len(b) < 7 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -8499,12 +8520,6 @@ func (p *Damage) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		binary.BigEndian.PutUint32(w, p.Serial)
 		binary.BigEndian.PutUint16(w[4:], p.Amount)
 	} else {
-		switch {
-		case p.Serial != 0:
-			return b[:start], notSent("serial", "client").encoding("Damage")
-		case p.Amount != 0:
-			return b[:start], notSent("amount", "client").encoding("Damage")
-		}
 		b, w = extend(b, 265)
 		clear(w[:265])
 	}
@@ -8920,10 +8935,10 @@ func (p *CorpseEquipment) UnmarshalBinary(b []byte) error {
 	p.Items = p.Items[:0]
 	itemsAt := at(b, 0)
 	for i := 0; len(b) >= 1 && b[0] != 0x00; i++ {
-		if memory.lacks(1, 8) {
+		if memory.lacks(growthAt(i), 8) {
 			return pastBudget(at(b, 0), "items", 67108864).decoding("CorpseEquipment", start)
 		}
-		setLength(&p.Items, i+1)
+		addItem(&p.Items)
 		if len(b) > 0 {
 			if len(b) < 1 {
 				return truncated(b, 0, "layer:1").inItem("items", i).decoding("CorpseEquipment", start)
@@ -9488,7 +9503,6 @@ func (p *Drop) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *Drop) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
 	var w []byte
 	if cap(b)-len(b) < 14 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -9501,8 +9515,6 @@ func (p *Drop) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	w[9] = uint8(p.Z)
 	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
 		b = append(b, p.GridSlot)
-	} else if p.GridSlot != 0 {
-		return b[:start], notSent("gridSlot", "client").encoding("Drop")
 	}
 	b = binary.BigEndian.AppendUint32(b, p.Container)
 	return b, nil
@@ -9838,7 +9850,6 @@ func (p *OpenContainer) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *OpenContainer) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
 	var w []byte
 	if cap(b)-len(b) < 7 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -9849,8 +9860,6 @@ func (p *OpenContainer) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[5:], p.Gump)
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		b = binary.BigEndian.AppendUint16(b, p.Kind)
-	} else if p.Kind != 0 {
-		return b[:start], notSent("kind", "client").encoding("OpenContainer")
 	}
 	return b, nil
 }
@@ -9943,9 +9952,6 @@ func (p *ContainerContents) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+19 {
 			item := itemAt(items, i, pos)
 			raw := w[pos : pos+19 : pos+19]
-			if item.GridSlot != 0 {
-				return b[:start], itemOf("items", i).has(notSent("gridSlot", "client")).encoding("ContainerContents")
-			}
 			binary.BigEndian.PutUint32(raw, item.Serial)
 			binary.BigEndian.PutUint16(raw[4:], item.Graphic)
 			raw[6] = item.GraphicOffset
@@ -10134,9 +10140,11 @@ func (p *PropertiesRequest) UnmarshalBinary(b []byte) error {
 		return headerPropertiesRequest.explain(b, "")
 	}
 	b = b[3:]
+	serialsCount := (len(b) + 3) / 4
+	setLength(&p.Serials, serialsCount)
 	p.Serials = p.Serials[:0]
 	for i := 0; len(b) > 0; i++ {
-		setLength(&p.Serials, i+1)
+		addItem(&p.Serials)
 		if len(b) < 4 {
 			return truncated(b, 0, ":4").inItem("serials", i).decoding("PropertiesRequest", start)
 		}
@@ -10261,10 +10269,10 @@ func (p *Properties) UnmarshalBinary(b []byte) error {
 	p.Lines = p.Lines[:0]
 	linesAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
-		if memory.lacks(1, 24) {
+		if memory.lacks(growthAt(i), 24) {
 			return pastBudget(at(b, 0), "lines", 67108864).decoding("Properties", start)
 		}
-		setLength(&p.Lines, i+1)
+		addItem(&p.Lines)
 		if b, err = p.Lines[i].decodeLenient(b, &memory); err != nil {
 			return err.inItem("lines", i).decoding("Properties", start)
 		}
@@ -10368,10 +10376,10 @@ func (p *EquipmentInfo) UnmarshalBinary(b []byte) error {
 	p.Details = p.Details[:0]
 	detailsAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\xFF\xFF\xFF\xFF"; i++ {
-		if memory.lacks(1, 32) {
+		if memory.lacks(growthAt(i), 32) {
 			return pastBudget(at(b, 0), "details", 67108864).decoding("EquipmentInfo", start)
 		}
-		setLength(&p.Details, i+1)
+		addItem(&p.Details)
 		if b, err = p.Details[i].decode(b, &memory); err != nil {
 			return err.inItem("details", i).decoding("EquipmentInfo", start)
 		}
@@ -11527,7 +11535,6 @@ func (p *MultiTargetRequest) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *MultiTargetRequest) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
 	var w []byte
 	if cap(b)-len(b) < 26 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -11544,8 +11551,6 @@ func (p *MultiTargetRequest) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[24:], uint16(p.OffsetZ))
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		b = binary.BigEndian.AppendUint32(b, p.Hue)
-	} else if p.Hue != 0 {
-		return b[:start], notSent("hue", "client").encoding("MultiTargetRequest")
 	}
 	return b, nil
 }
@@ -12141,9 +12146,11 @@ func (p *GumpResponse) UnmarshalBinary(b []byte) error {
 	p.Button = binary.BigEndian.Uint32(b[11:])
 	if p.GumpID == 461 {
 		b = b[15:]
+		virtueArgumentsCount := (len(b) + 3) / 4
+		setLength(&p.VirtueArguments, virtueArgumentsCount)
 		p.VirtueArguments = p.VirtueArguments[:0]
 		for i := 0; len(b) > 0; i++ {
-			setLength(&p.VirtueArguments, i+1)
+			addItem(&p.VirtueArguments)
 			if len(b) < 4 {
 				return truncated(b, 0, ":4").inItem("virtueArguments", i).decoding("GumpResponse", start)
 			}
@@ -13940,9 +13947,11 @@ func (p *Buy) UnmarshalBinary(b []byte) error {
 	p.Vendor = binary.BigEndian.Uint32(b[3:])
 	p.Action = b[7]
 	b = b[8:]
+	itemsCount := (len(b) + 6) / 7
+	setLength(&p.Items, itemsCount)
 	p.Items = p.Items[:0]
 	for i := 0; len(b) > 0; i++ {
-		setLength(&p.Items, i+1)
+		addItem(&p.Items)
 		if len(b) < 7 {
 			return truncated(b, 0, "layer:1 serial:4 amount:2").inItem("items", i).decoding("Buy", start)
 		}
@@ -17271,10 +17280,10 @@ func (p *PartyPositions) UnmarshalBinary(b []byte) error {
 	p.Members = p.Members[:0]
 	membersAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
-		if memory.lacks(1, 12) {
+		if memory.lacks(growthAt(i), 12) {
 			return pastBudget(at(b, 0), "members", 67108864).decoding("PartyPositions", start)
 		}
-		setLength(&p.Members, i+1)
+		addItem(&p.Members)
 		if len(b) > 0 {
 			if len(b) < 4 {
 				return truncated(b, 0, "serial:4").inItem("members", i).decoding("PartyPositions", start)
@@ -17411,10 +17420,10 @@ func (p *GuildPositions) UnmarshalBinary(b []byte) error {
 	p.Members = p.Members[:0]
 	membersAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
-		if memory.lacks(1, 12) {
+		if memory.lacks(growthAt(i), 12) {
 			return pastBudget(at(b, 0), "members", 67108864).decoding("GuildPositions", start)
 		}
-		setLength(&p.Members, i+1)
+		addItem(&p.Members)
 		if b, err = p.Members[i].decodeLenient(b, p.WithPositions); err != nil {
 			return err.inItem("members", i).decoding("GuildPositions", start)
 		}
@@ -18401,8 +18410,6 @@ func (p *HealthBarEnhanced) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Data)+3))
 		b = append(b, p.Data...)
-	} else if len(p.Data) > 0 {
-		return b[:start], notSent("data", "client").encoding("HealthBarEnhanced")
 	}
 	return b, nil
 }
@@ -18431,10 +18438,10 @@ func (p *HealthBarEnhanced) unmarshalBinaryIn(b []byte, c Codec) error {
 			return truncated(b, 1, "data:2").decoding("HealthBarEnhanced", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		if dataCount < 0 {
-			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).decoding("HealthBarEnhanced", start)
-		}
 		b = b[3:]
+		if dataCount < 0 {
+			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2)).decoding("HealthBarEnhanced", start)
+		}
 		if len(b) < dataCount {
 			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("HealthBarEnhanced", start)
 		}
@@ -19145,10 +19152,10 @@ func (p *EncryptionRequest) unmarshalBinaryIn(b []byte, c Codec) error {
 			return truncated(b, 1, "data:2").decoding("EncryptionRequest", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		if dataCount < 0 {
-			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).decoding("EncryptionRequest", start)
-		}
 		b = b[3:]
+		if dataCount < 0 {
+			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2)).decoding("EncryptionRequest", start)
+		}
 		if len(b) < dataCount {
 			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("EncryptionRequest", start)
 		}
@@ -19273,10 +19280,10 @@ func (p *FreeShardInfo) unmarshalBinaryIn(b []byte, c Codec) error {
 			return truncated(b, 1, "data:2").decoding("FreeShardInfo", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		if dataCount < 0 {
-			return failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount).decoding("FreeShardInfo", start)
-		}
 		b = b[3:]
+		if dataCount < 0 {
+			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2)).decoding("FreeShardInfo", start)
+		}
 		if len(b) < dataCount {
 			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("FreeShardInfo", start)
 		}
@@ -19321,10 +19328,10 @@ func (p *LoginDelay) decode(b []byte, c Codec) ([]byte, *PacketError) {
 			return nil, truncated(b, 1, "data:2")
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		if dataCount < 0 {
-			return nil, failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount)
-		}
 		b = b[3:]
+		if dataCount < 0 {
+			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2))
+		}
 		if len(b) < dataCount {
 			return nil, truncatedCount(at(b, -2), "data", dataCount, len(b))
 		}
@@ -19352,10 +19359,10 @@ func (p *RemoveWaypoint) decode(b []byte, c Codec) ([]byte, *PacketError) {
 			return nil, truncated(b, 1, "data:2")
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		if dataCount < 0 {
-			return nil, failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount)
-		}
 		b = b[3:]
+		if dataCount < 0 {
+			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2))
+		}
 		if len(b) < dataCount {
 			return nil, truncatedCount(at(b, -2), "data", dataCount, len(b))
 		}
@@ -19440,10 +19447,10 @@ func (p *HealthBarEnhanced) decode(b []byte, c Codec) ([]byte, *PacketError) {
 			return nil, truncated(b, 1, "data:2")
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		if dataCount < 0 {
-			return nil, failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount)
-		}
 		b = b[3:]
+		if dataCount < 0 {
+			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2))
+		}
 		if len(b) < dataCount {
 			return nil, truncatedCount(at(b, -2), "data", dataCount, len(b))
 		}
@@ -19466,10 +19473,10 @@ func (p *EncryptionRequest) decode(b []byte, c Codec) ([]byte, *PacketError) {
 			return nil, truncated(b, 1, "data:2")
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		if dataCount < 0 {
-			return nil, failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount)
-		}
 		b = b[3:]
+		if dataCount < 0 {
+			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2))
+		}
 		if len(b) < dataCount {
 			return nil, truncatedCount(at(b, -2), "data", dataCount, len(b))
 		}
@@ -19501,10 +19508,10 @@ func (p *FreeShardInfo) decode(b []byte, c Codec) ([]byte, *PacketError) {
 			return nil, truncated(b, 1, "data:2")
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		if dataCount < 0 {
-			return nil, failure(ErrBadValue, at(b, 1), "data", "%d does not fit in u16", dataCount)
-		}
 		b = b[3:]
+		if dataCount < 0 {
+			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2))
+		}
 		if len(b) < dataCount {
 			return nil, truncatedCount(at(b, -2), "data", dataCount, len(b))
 		}
@@ -19530,9 +19537,6 @@ func (p *WornItem) encode(b []byte, c Codec) ([]byte, *PacketError) {
 	var w []byte
 	b = binary.BigEndian.AppendUint32(b, p.Serial)
 	if c.Client.rank() >= versionRank(7, 0, 33, 1) {
-		if p.HasHue {
-			return b, notSent("hasHue", "client")
-		}
 		b, w = extend(b, 5)
 		binary.BigEndian.PutUint16(w, p.Graphic)
 		w[2] = uint8(p.Layer)
@@ -19613,8 +19617,6 @@ func (p *ContainedItem) encode(b []byte, c Codec) ([]byte, *PacketError) {
 	binary.BigEndian.PutUint16(w[11:], p.Y)
 	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
 		b = append(b, p.GridSlot)
-	} else if p.GridSlot != 0 {
-		return b, notSent("gridSlot", "client")
 	}
 	b, w = extend(b, 6)
 	binary.BigEndian.PutUint32(w, p.Container)
@@ -20502,11 +20504,11 @@ func (p *BoardLine) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Packet
 			return nil, truncated(b, 0, "text:1")
 		}
 		textCount2 := int(b[0]) - 1
-		if textCount2 < 0 {
-			return nil, failure(ErrBadValue, at(b, 0), "text", "%d does not fit in u8", textCount2)
-		}
 		b = b[1:]
 		textCount = textCount2
+	}
+	if textCount < 0 {
+		return nil, wrongLength("text", textCount, "0 to 254").readAt(textAt)
 	}
 	textLength := bytesUpTo(b, uint64(textCount), 1)
 	if memory.lacks(len(b[:textLength]), 3) {

@@ -16,6 +16,9 @@ type ServerReader struct {
 	// MaxPacketSize is the most bytes that a packet may take, 4 MiB at first. A larger one is an
 	// [ErrBadValue].
 	MaxPacketSize int
+	// ReuseValues makes Read decode into the same values again, as a [Decoder] does. That spares
+	// allocations, but a packet is then valid only until the next Read.
+	ReuseValues bool
 	// Codec is the context, which starts as [DefaultCodec]. It may be changed between packets.
 	Codec Codec
 
@@ -32,14 +35,17 @@ func NewServerReader(from io.Reader) *ServerReader {
 	return r
 }
 
-// Read returns the next packet, which is valid until the next call: like a [Decoder], the reader
-// reuses its values.
+// Read returns the next packet. It belongs to the caller, unless ReuseValues is set.
 //
 // The error is io.EOF if the stream ends between two packets, and a [*PacketError] for a packet
 // that is cut short, unknown or bad. Any other is that of the io.Reader; after a timeout, Read may
 // be called again and loses nothing.
 func (r *ServerReader) Read() (ServerPacket, error) {
 	r.source.skipped = false
+	r.decoder.givesAway = !r.ReuseValues
+	if err := r.Codec.fillCodec(); err != nil {
+		return nil, err
+	}
 	for {
 		b := r.source.unread()
 		id, size := r.measure(b)
@@ -92,6 +98,9 @@ func NewServerWriter(to io.Writer) *ServerWriter {
 // Write sends p in one write, and keeps nothing back. If p cannot be encoded, nothing is written.
 // Once a write has failed in the middle of a packet, every later call returns that error.
 func (w *ServerWriter) Write(p ServerPacket) error {
+	if err := w.Codec.fillCodec(); err != nil {
+		return err
+	}
 	b, err := w.Codec.AppendBinary(w.sink.buffer, p)
 	switch p.(type) {
 	case *UnknownExtended:
@@ -134,6 +143,9 @@ type ClientReader struct {
 	// MaxPacketSize is the most bytes that a packet may take, 4 MiB at first. A larger one is an
 	// [ErrBadValue].
 	MaxPacketSize int
+	// ReuseValues makes Read decode into the same values again, as a [Decoder] does. That spares
+	// allocations, but a packet is then valid only until the next Read.
+	ReuseValues bool
 	// Codec is the context, which starts as [DefaultCodec]. It may be changed between packets.
 	Codec Codec
 
@@ -148,14 +160,17 @@ func NewClientReader(from io.Reader) *ClientReader {
 	return r
 }
 
-// Read returns the next packet, which is valid until the next call: like a [Decoder], the reader
-// reuses its values.
+// Read returns the next packet. It belongs to the caller, unless ReuseValues is set.
 //
 // The error is io.EOF if the stream ends between two packets, and a [*PacketError] for a packet
 // that is cut short, unknown or bad. Any other is that of the io.Reader; after a timeout, Read may
 // be called again and loses nothing.
 func (r *ClientReader) Read() (ClientPacket, error) {
 	r.source.skipped = false
+	r.decoder.givesAway = !r.ReuseValues
+	if err := r.Codec.fillCodec(); err != nil {
+		return nil, err
+	}
 	for {
 		b := r.source.unread()
 		id, size := r.measure(b)
@@ -208,6 +223,9 @@ func NewClientWriter(to io.Writer) *ClientWriter {
 // Write sends p in one write, and keeps nothing back. If p cannot be encoded, nothing is written.
 // Once a write has failed in the middle of a packet, every later call returns that error.
 func (w *ClientWriter) Write(p ClientPacket) error {
+	if err := w.Codec.fillCodec(); err != nil {
+		return err
+	}
 	b, err := w.Codec.AppendBinary(w.sink.buffer, p)
 	switch p.(type) {
 	case *UnknownExtended:

@@ -35,7 +35,7 @@ type LoginSeed struct {
 type AccountLogin struct {
 	// Up to 30 code units of cp1252.
 	Account string
-	// Up to 30 code units of cp1252.
+	// Up to 30 code units of cp1252. It is secret: fmt and log/slog do not show it.
 	Password string
 	// Servers ignore it. ClassicUO sends 0xFF.
 	Unknown uint8
@@ -92,7 +92,7 @@ type GameLogin struct {
 	Key uint32
 	// Up to 30 code units of cp1252.
 	Account string
-	// Up to 30 code units of cp1252.
+	// Up to 30 code units of cp1252. It is secret: fmt and log/slog do not show it.
 	Password string
 }
 
@@ -215,7 +215,8 @@ type CreateCharacterOld struct {
 //
 // Deletes a character. The answer is CharacterListUpdate or DeleteDenied.
 type DeleteCharacter struct {
-	// The free servers ignore it. Up to 30 code units of cp1252.
+	// The free servers ignore it. Up to 30 code units of cp1252. It is secret: fmt and log/slog do not
+	// show it.
 	Password string
 	Slot     uint32
 	// The client's own.
@@ -3183,6 +3184,7 @@ type UltimaLiveTerrain struct {
 //
 // Creates a character from the Enhanced Client.
 type CreateCharacterEnhanced struct {
+	// It may hold a password. It is secret: fmt and log/slog do not show it.
 	Data []byte
 }
 
@@ -3261,6 +3263,7 @@ type Semivisible struct {
 //
 // Is another form of AccountLogin.
 type AccountLoginExtended struct {
+	// It may hold a password. It is secret: fmt and log/slog do not show it.
 	Data []byte
 }
 
@@ -3296,6 +3299,7 @@ type EncryptionRequest struct {
 //
 // Carries a command of RunUO's remote administration, or a shard list's query.
 type RemoteAdmin struct {
+	// It may hold a password. It is secret: fmt and log/slog do not show it.
 	Data []byte
 }
 

@@ -4,6 +4,8 @@ package uo
 
 import (
 	"bytes"
+	"fmt"
+	"log/slog"
 	"slices"
 )
 
@@ -677,11 +679,25 @@ func (p *LoginSeed) writeJSON(w *jsonWriter) {
 	w.close('}')
 }
 
-// String returns the schema's name for the type, and then the value as JSON.
-func (p AccountLogin) String() string {
-	var w jsonWriter
+// Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
+func (p AccountLogin) Format(f fmt.State, _ rune) {
+	fmt.Fprint(f, p.withoutSecrets())
+}
+
+// LogValue gives log/slog the value without its secrets.
+func (p AccountLogin) LogValue() slog.Value {
+	return slog.AnyValue(p.withoutSecrets())
+}
+
+func (p *AccountLogin) withoutSecrets() shownValue {
+	w := jsonWriter{hides: true}
 	p.writeJSON(&w)
-	return "AccountLogin" + string(w.b)
+	return shownValue{"AccountLogin", w.b}
+}
+
+// String returns the schema's name for the type, and then the value as JSON, without its secrets.
+func (p AccountLogin) String() string {
+	return p.withoutSecrets().String()
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -702,7 +718,11 @@ func (p *AccountLogin) Equal(q *AccountLogin) bool {
 func (p *AccountLogin) writeJSON(w *jsonWriter) {
 	w.open('{')
 	writeJSONString(w.key("account"), p.Account)
-	writeJSONString(w.key("password"), p.Password)
+	if w.hides {
+		w.key("password").hidden()
+	} else {
+		writeJSONString(w.key("password"), p.Password)
+	}
 	writeJSONInt(w.key("unknown"), p.Unknown)
 	w.close('}')
 }
@@ -873,11 +893,25 @@ func (p *Relay) writeJSON(w *jsonWriter) {
 	w.close('}')
 }
 
-// String returns the schema's name for the type, and then the value as JSON.
-func (p GameLogin) String() string {
-	var w jsonWriter
+// Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
+func (p GameLogin) Format(f fmt.State, _ rune) {
+	fmt.Fprint(f, p.withoutSecrets())
+}
+
+// LogValue gives log/slog the value without its secrets.
+func (p GameLogin) LogValue() slog.Value {
+	return slog.AnyValue(p.withoutSecrets())
+}
+
+func (p *GameLogin) withoutSecrets() shownValue {
+	w := jsonWriter{hides: true}
 	p.writeJSON(&w)
-	return "GameLogin" + string(w.b)
+	return shownValue{"GameLogin", w.b}
+}
+
+// String returns the schema's name for the type, and then the value as JSON, without its secrets.
+func (p GameLogin) String() string {
+	return p.withoutSecrets().String()
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -899,7 +933,11 @@ func (p *GameLogin) writeJSON(w *jsonWriter) {
 	w.open('{')
 	writeJSONInt(w.key("key"), p.Key)
 	writeJSONString(w.key("account"), p.Account)
-	writeJSONString(w.key("password"), p.Password)
+	if w.hides {
+		w.key("password").hidden()
+	} else {
+		writeJSONString(w.key("password"), p.Password)
+	}
 	w.close('}')
 }
 
@@ -1259,11 +1297,25 @@ func (p *CreateCharacterOld) writeJSON(w *jsonWriter) {
 	w.close('}')
 }
 
-// String returns the schema's name for the type, and then the value as JSON.
-func (p DeleteCharacter) String() string {
-	var w jsonWriter
+// Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
+func (p DeleteCharacter) Format(f fmt.State, _ rune) {
+	fmt.Fprint(f, p.withoutSecrets())
+}
+
+// LogValue gives log/slog the value without its secrets.
+func (p DeleteCharacter) LogValue() slog.Value {
+	return slog.AnyValue(p.withoutSecrets())
+}
+
+func (p *DeleteCharacter) withoutSecrets() shownValue {
+	w := jsonWriter{hides: true}
 	p.writeJSON(&w)
-	return "DeleteCharacter" + string(w.b)
+	return shownValue{"DeleteCharacter", w.b}
+}
+
+// String returns the schema's name for the type, and then the value as JSON, without its secrets.
+func (p DeleteCharacter) String() string {
+	return p.withoutSecrets().String()
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -1283,7 +1335,11 @@ func (p *DeleteCharacter) Equal(q *DeleteCharacter) bool {
 
 func (p *DeleteCharacter) writeJSON(w *jsonWriter) {
 	w.open('{')
-	writeJSONString(w.key("password"), p.Password)
+	if w.hides {
+		w.key("password").hidden()
+	} else {
+		writeJSONString(w.key("password"), p.Password)
+	}
 	writeJSONInt(w.key("slot"), p.Slot)
 	writeJSONInt(w.key("address"), p.Address)
 	w.close('}')
@@ -10867,11 +10923,25 @@ func (p *UltimaLiveTerrain) writeJSON(w *jsonWriter) {
 	w.close('}')
 }
 
-// String returns the schema's name for the type, and then the value as JSON.
-func (p CreateCharacterEnhanced) String() string {
-	var w jsonWriter
+// Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
+func (p CreateCharacterEnhanced) Format(f fmt.State, _ rune) {
+	fmt.Fprint(f, p.withoutSecrets())
+}
+
+// LogValue gives log/slog the value without its secrets.
+func (p CreateCharacterEnhanced) LogValue() slog.Value {
+	return slog.AnyValue(p.withoutSecrets())
+}
+
+func (p *CreateCharacterEnhanced) withoutSecrets() shownValue {
+	w := jsonWriter{hides: true}
 	p.writeJSON(&w)
-	return "CreateCharacterEnhanced" + string(w.b)
+	return shownValue{"CreateCharacterEnhanced", w.b}
+}
+
+// String returns the schema's name for the type, and then the value as JSON, without its secrets.
+func (p CreateCharacterEnhanced) String() string {
+	return p.withoutSecrets().String()
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10898,7 +10968,11 @@ func (p *CreateCharacterEnhanced) Equal(q *CreateCharacterEnhanced) bool {
 
 func (p *CreateCharacterEnhanced) writeJSON(w *jsonWriter) {
 	w.open('{')
-	writeJSONBytes(w.key("data"), p.Data)
+	if w.hides {
+		w.key("data").hidden()
+	} else {
+		writeJSONBytes(w.key("data"), p.Data)
+	}
 	w.close('}')
 }
 
@@ -11217,11 +11291,25 @@ func (p *Semivisible) writeJSON(w *jsonWriter) {
 	w.close('}')
 }
 
-// String returns the schema's name for the type, and then the value as JSON.
-func (p AccountLoginExtended) String() string {
-	var w jsonWriter
+// Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
+func (p AccountLoginExtended) Format(f fmt.State, _ rune) {
+	fmt.Fprint(f, p.withoutSecrets())
+}
+
+// LogValue gives log/slog the value without its secrets.
+func (p AccountLoginExtended) LogValue() slog.Value {
+	return slog.AnyValue(p.withoutSecrets())
+}
+
+func (p *AccountLoginExtended) withoutSecrets() shownValue {
+	w := jsonWriter{hides: true}
 	p.writeJSON(&w)
-	return "AccountLoginExtended" + string(w.b)
+	return shownValue{"AccountLoginExtended", w.b}
+}
+
+// String returns the schema's name for the type, and then the value as JSON, without its secrets.
+func (p AccountLoginExtended) String() string {
+	return p.withoutSecrets().String()
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11248,7 +11336,11 @@ func (p *AccountLoginExtended) Equal(q *AccountLoginExtended) bool {
 
 func (p *AccountLoginExtended) writeJSON(w *jsonWriter) {
 	w.open('{')
-	writeJSONBytes(w.key("data"), p.Data)
+	if w.hides {
+		w.key("data").hidden()
+	} else {
+		writeJSONBytes(w.key("data"), p.Data)
+	}
 	w.close('}')
 }
 
@@ -11392,11 +11484,25 @@ func (p *EncryptionRequest) writeJSON(w *jsonWriter, c Codec) {
 	w.close('}')
 }
 
-// String returns the schema's name for the type, and then the value as JSON.
-func (p RemoteAdmin) String() string {
-	var w jsonWriter
+// Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
+func (p RemoteAdmin) Format(f fmt.State, _ rune) {
+	fmt.Fprint(f, p.withoutSecrets())
+}
+
+// LogValue gives log/slog the value without its secrets.
+func (p RemoteAdmin) LogValue() slog.Value {
+	return slog.AnyValue(p.withoutSecrets())
+}
+
+func (p *RemoteAdmin) withoutSecrets() shownValue {
+	w := jsonWriter{hides: true}
 	p.writeJSON(&w)
-	return "RemoteAdmin" + string(w.b)
+	return shownValue{"RemoteAdmin", w.b}
+}
+
+// String returns the schema's name for the type, and then the value as JSON, without its secrets.
+func (p RemoteAdmin) String() string {
+	return p.withoutSecrets().String()
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11423,7 +11529,11 @@ func (p *RemoteAdmin) Equal(q *RemoteAdmin) bool {
 
 func (p *RemoteAdmin) writeJSON(w *jsonWriter) {
 	w.open('{')
-	writeJSONBytes(w.key("data"), p.Data)
+	if w.hides {
+		w.key("data").hidden()
+	} else {
+		writeJSONBytes(w.key("data"), p.Data)
+	}
 	w.close('}')
 }
 

@@ -193,6 +193,24 @@ func wrongLength(path string, length any, allowed string) *PacketError {
 	return refuse(path, "its length is %d, but must be %s", length, allowed)
 }
 
+// readAt makes an encoder's error one of a decoder.
+//
+//go:noinline
+func (e *PacketError) readAt(place mark) *PacketError {
+	e.Offset = int(place)
+	return e
+}
+
+// hiding says that the error is in a secret, and replaces words that may quote it.
+//
+//go:noinline
+func (e *PacketError) hiding(detail string) *PacketError {
+	if errors.Is(e.Kind, ErrBadValue) {
+		e.Detail = detail
+	}
+	return e
+}
+
 // notSent is the error for a value in a branch that is not taken.
 func notSent(path, cause string) *PacketError {
 	return refuse(path, "it has a value, but with this %s it is not sent", cause)
@@ -273,6 +291,17 @@ type frameLayout struct {
 	lengthFrom   int
 	lengthOffset int64
 	lengthMasks  []uint64 // if it is only some bits of its field
+	limits       lengthLimits
+}
+
+// lengthLimits is the min and max of a length, as the wire has them and in words. The zero value allows all.
+type lengthLimits struct {
+	least, most uint64
+	words       string
+}
+
+func (l *lengthLimits) allows(word uint64) bool {
+	return l.words == "" || l.least <= word && word <= l.most
 }
 
 type frameField struct {
@@ -285,11 +314,12 @@ type frameField struct {
 	varint       int // its bits, if it is one
 }
 
-// statedSize returns the size that the header which starts b gives, or else sizePending or sizeLost and the reason.
+// statedSize returns the size that the header which starts b gives, or else what stands for that, and the reason.
 func (f *frameLayout) statedSize(b []byte) (int, headerMiss) {
 	if field := &f.length; f.plain && field.offset+field.size <= len(b) {
-		size := int64(min(wordOf(b[field.offset:field.offset+field.size], field.littleEndian), 1<<62)) - f.lengthOffset
-		if int64(f.size) <= size && size <= math.MaxInt32 {
+		word := wordOf(b[field.offset:field.offset+field.size], field.littleEndian)
+		size := int64(min(word, 1<<62)) - f.lengthOffset
+		if int64(f.size) <= size && size <= math.MaxInt32 && f.limits.allows(word) {
 			return int(size), headerMiss{}
 		}
 	}
@@ -330,7 +360,19 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 	if size < int64(max(f.size, pos)+f.trailer) || size > math.MaxInt32 {
 		return sizeLost, headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
 	}
+	if !f.limits.allows(word) {
+		return refusedSize(int(size)), headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
+	}
 	return int(size), headerMiss{}
+}
+
+// sizeFault returns the error for what statedSize has given in place of a size.
+func (f *frameLayout) sizeFault(b []byte, size int, miss headerMiss) *PacketError {
+	err := miss.fault(b)
+	if size < sizeTooFar {
+		err.Detail = fmt.Sprintf("a packet of %s has a length outside %s", byteCount(refusedSize(size)), f.limits.words)
+	}
+	return err
 }
 
 func gatherBits(word uint64, masks []uint64) (value uint64) {
@@ -365,7 +407,7 @@ func (f *frameLayout) streamSize(b []byte) int {
 func (f *frameLayout) misstated(b []byte, header int) *PacketError {
 	size, miss := f.statedSize(b)
 	if size <= 0 {
-		return miss.fault(b)
+		return f.sizeFault(b, size, miss)
 	}
 	place := at(b, f.offsetOf(b, &f.length))
 	switch {
@@ -403,7 +445,7 @@ func (h *packetHeader) packetSize(b []byte) (int, error) {
 	}
 	size, miss := h.frame.statedSize(b)
 	if size <= 0 {
-		return 0, miss.explainMiss(b, h.packet)
+		return 0, h.frame.sizeFault(b, size, miss).decoding(h.packet, at(b, 0))
 	}
 	return size, nil
 }
@@ -835,6 +877,7 @@ const maxJSONDepth = 10000
 type jsonWriter struct {
 	b       []byte
 	depth   int
+	hides   bool // secrets are left out
 	tooDeep bool // the value holds itself, so the rest of it is not to be written
 }
 
@@ -1021,6 +1064,21 @@ func putBits(b []byte, from, width int, value uint32) {
 	}
 }
 
+// hidden writes what stands for a secret, as pktgen decode does.
+func (w *jsonWriter) hidden() { w.b = append(w.next(), `{"hidden":true}`...) }
+
+// A shownValue is a packet or a struct without its secrets.
+type shownValue struct {
+	name string
+	json []byte
+}
+
+// String is for fmt, and for logs in text.
+func (v shownValue) String() string { return v.name + string(v.json) }
+
+// MarshalJSON is for logs in JSON.
+func (v shownValue) MarshalJSON() ([]byte, error) { return v.json, nil }
+
 // A skimmer finds the end of a packet that has no length, while its bytes arrive in pieces. It reads
 // only counts and what conditions test. Each try starts at the packet's first byte, but bookmarks take
 // it past what earlier tries have done in lists and searches, so all tries together take linear time.
@@ -1117,6 +1175,23 @@ func setLength[T any](list *[]T, n int) []T {
 	return *list
 }
 
+// addItem makes a list one longer. Its room goes by powers of two, so that growthAt knows the cost.
+func addItem[T any](list *[]T) {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = append(make([]T, 0, 1<<bits.Len(uint(n))), *list...)
+	}
+	*list = (*list)[:n+1]
+}
+
+// growthAt returns the items that addItem allocates for a new list that has n so far.
+func growthAt(n int) int {
+	if n&(n-1) != 0 {
+		return 0
+	}
+	return max(1, 2*n)
+}
+
 // itemAt returns &list[index] for the item at a position of the wire, which is never negative. Without
 // the test, the compiler works out the address anew for each field, and a loop takes a third longer.
 func itemAt[T any](list []T, index, position int) (item *T) {
@@ -1152,12 +1227,15 @@ const (
 	sizeTooFar  = -2 // the packet has not ended within the limit
 )
 
+// refusedSize turns a size that is outside its frame's limits into what stands for it, which is below sizeTooFar, and back.
+func refusedSize(size int) int { return sizeTooFar - min(size, math.MaxInt+sizeTooFar) }
+
 // A packetSource buffers the bytes of a stream until they make a whole packet.
 type packetSource struct {
 	reader  io.Reader
 	buffer  []byte
 	start   int   // of what is unread in buffer
-	owed    int   // bytes of a packet that was too large, which have yet to arrive
+	owed    int   // bytes of a packet that is passed over, which have yet to arrive
 	held    error // what reader has returned along with its last bytes
 	skipped bool
 }
@@ -1181,10 +1259,11 @@ func (s *packetSource) await(size, limit int, explain func([]byte) (int, error))
 		return &PacketError{Kind: ErrBadValue, Detail: "the packet's end cannot be found"}
 	case size == sizeTooFar:
 		return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes more than the reader's MaxPacketSize of %d bytes", limit)}
+	case size < sizeTooFar:
+		_, err := explain(s.unread())
+		return s.passOver(refusedSize(size), err)
 	case size != sizePending && size > limit:
-		s.owed, s.skipped = size, true
-		s.dropOwed()
-		return tooLarge(size, limit)
+		return s.passOver(size, tooLarge(size, limit))
 	}
 	err := s.refill()
 	if errors.Is(err, io.EOF) && (s.owed > 0 || len(s.unread()) > 0) {
@@ -1195,6 +1274,13 @@ func (s *packetSource) await(size, limit int, explain func([]byte) (int, error))
 
 func tooLarge(size, limit int) error {
 	return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes %d bytes, and the reader's MaxPacketSize is %d", size, limit)}
+}
+
+// passOver drops a packet as its bytes arrive, and returns the reason.
+func (s *packetSource) passOver(size int, reason error) error {
+	s.owed, s.skipped = size, true
+	s.dropOwed()
+	return reason
 }
 
 func (s *packetSource) dropOwed() {

@@ -13,7 +13,7 @@ namespace DeathRoom.Common.Network
 
     /// <summary>
     /// The packets of the DeathRoom shooter, with the union keys, defaults and nulls of its server.
-    /// Serialize a packet as IPacket, not as its own class, so that its key is written.
+    /// Write and read packets through DeathroomPacketSerializer, which checks them.
     /// </summary>
     [Union(0, typeof(LoginPacket))]
     [Union(1, typeof(PlayerMovePacket))]

@@ -6,7 +6,7 @@ using Server.Network;
 
 namespace Pktgen
 {
-    /// <summary>Sends orion packets. A value that the protocol cannot carry throws OrionPacketException, and nothing is sent.</summary>
+    /// <summary>Sends orion packets. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
     public static class OrionPacketExtensions
     {
         /// <summary>Says which client options the shard allows.</summary>
@@ -26,7 +26,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[11]);
             int size = OrionPacketCodec.WriteFeatures(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("Features");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("Features"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -49,7 +54,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteIgnoreTilesInFilters(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("IgnoreTilesInFilters");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("IgnoreTilesInFilters"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -70,7 +80,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[7]);
             int size = OrionPacketCodec.WriteVersionRequest(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("VersionRequest");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("VersionRequest"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -94,7 +109,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteSeasonTilesControl(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("SeasonTilesControl");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("SeasonTilesControl"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -125,7 +145,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[17]);
             int size = OrionPacketCodec.WriteEarthquake(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("Earthquake");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("Earthquake"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -140,7 +165,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[20]);
             int size = OrionPacketCodec.WriteGameWindowColor(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("GameWindowColor");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("GameWindowColor"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -168,7 +198,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteFastTextPrint(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("FastTextPrint");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("FastTextPrint"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -183,7 +218,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteAddDisplayTimer(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("AddDisplayTimer");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("AddDisplayTimer"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -204,7 +244,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[11]);
             int size = OrionPacketCodec.WriteRemoveDisplayTimer(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("RemoveDisplayTimer");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("RemoveDisplayTimer"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -223,7 +268,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[15]);
             int size = OrionPacketCodec.WriteChangePlayerWalkSpeed(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("ChangePlayerWalkSpeed");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("ChangePlayerWalkSpeed"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -242,7 +292,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteAddItemAura(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("AddItemAura");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("AddItemAura"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -265,7 +320,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteRemoveItemAura(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("RemoveItemAura");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("RemoveItemAura"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -284,7 +344,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[8]);
             int size = OrionPacketCodec.WriteDoubleClickOnMapNotificationRequest(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("DoubleClickOnMapNotificationRequest");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("DoubleClickOnMapNotificationRequest"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -303,7 +368,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteAddCustomGraphic(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("AddCustomGraphic");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("AddCustomGraphic"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -326,7 +396,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteRemoveCustomGraphic(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("RemoveCustomGraphic");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("RemoveCustomGraphic"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -348,7 +423,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[11]);
             int size = OrionPacketCodec.WriteManageOption(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("ManageOption");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("ManageOption"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -367,7 +447,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[7]);
             int size = OrionPacketCodec.WriteSummaryInformationRequest(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("SummaryInformationRequest");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("SummaryInformationRequest"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -390,7 +475,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[13]);
             int size = OrionPacketCodec.WriteHumanoidAnimationInfo(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("HumanoidAnimationInfo");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("HumanoidAnimationInfo"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -409,7 +499,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[256]);
             int size = OrionPacketCodec.WriteSetExtraPaperdollData(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("SetExtraPaperdollData");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("SetExtraPaperdollData"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -428,7 +523,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[13]);
             int size = OrionPacketCodec.WriteCustomPaperdollGump(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("CustomPaperdollGump");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("CustomPaperdollGump"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -447,7 +547,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[11]);
             int size = OrionPacketCodec.WriteSetNewTargetSystemSerial(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("SetNewTargetSystemSerial");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("SetNewTargetSystemSerial"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -466,7 +571,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[23]);
             int size = OrionPacketCodec.WriteAssistantFeatures(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("AssistantFeatures");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("AssistantFeatures"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }
@@ -485,7 +595,12 @@ namespace Pktgen
 
             var w = new OrionPacketCodec.OrionPacketWriter(stackalloc byte[7]);
             int size = OrionPacketCodec.WriteAssistantVersionRequest(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("AssistantVersionRequest");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("AssistantVersionRequest"));
+                return;
+            }
+
             ns.Send(w.Buffer.Slice(0, size));
             w.Release();
         }

@@ -9,6 +9,28 @@ namespace Pktgen
 {
     public static partial class OrionPacketHandlers
     {
+        /// <summary>
+        /// Raised for a value that a packet cannot carry. The client gets none of that packet, and stays connected.
+        /// With no subscriber, the message goes to the console. It needs no Register.
+        /// </summary>
+        public static event Action<OrionPacketException> Refused;
+
+        internal static void Refuse(OrionPacketException error)
+        {
+            Action<OrionPacketException> subscribers = Refused;
+            if (subscribers != null)
+            {
+                subscribers(error);
+            }
+            else
+            {
+                global::System.Console.WriteLine(error.GetType().Name + ": not sent: " + error.Message);
+            }
+        }
+    }
+
+    public static partial class OrionPacketHandlers
+    {
         private static bool _registered;
         private static bool _beforeLogin;
 
@@ -17,7 +39,6 @@ namespace Pktgen
 
         /// <summary>
         /// Hooks the protocol's packet ids. Call it from a script's Initialize; later calls do nothing.
-        /// A script that registers an id afterwards takes it over, so mark that method [CallPriority(int.MaxValue)].
         /// A packet whose event has no subscriber goes on to the handler that its id had before.
         /// </summary>
         /// <param name="beforeLogin">
@@ -74,7 +95,7 @@ namespace Pktgen
                 return true;
             }
 
-            // Outside the try, so that a subscriber's own faulty send is not blamed on the client.
+            // Outside the try, so that a subscriber's own faulty Encode is not blamed on the client.
             subscribers(state, packet);
             return true;
         }

@@ -17,7 +17,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionFeatures(OrionFeatures packet)
             : base(Encode(packet))
         {
@@ -27,7 +27,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteFeatures(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("Features");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("Features"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -44,7 +49,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionIgnoreTilesInFilters(OrionIgnoreTilesInFilters packet)
             : base(Encode(packet))
         {
@@ -54,7 +59,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteIgnoreTilesInFilters(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("IgnoreTilesInFilters");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("IgnoreTilesInFilters"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -69,7 +79,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionVersionRequest(OrionVersionRequest packet)
             : base(Encode(packet))
         {
@@ -79,7 +89,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteVersionRequest(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("VersionRequest");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("VersionRequest"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -97,7 +112,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionSeasonTilesControl(OrionSeasonTilesControl packet)
             : base(Encode(packet))
         {
@@ -107,7 +122,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteSeasonTilesControl(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("SeasonTilesControl");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("SeasonTilesControl"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -132,7 +152,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionEarthquake(OrionEarthquake packet)
             : base(Encode(packet))
         {
@@ -142,7 +162,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteEarthquake(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("Earthquake");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("Earthquake"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -150,7 +175,7 @@ namespace Pktgen
     /// <summary>Tints the game window. White is the usual colour.</summary>
     public sealed class PacketOrionGameWindowColor : OrionPacketBase
     {
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionGameWindowColor(OrionGameWindowColor packet)
             : base(Encode(packet))
         {
@@ -160,7 +185,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteGameWindowColor(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("GameWindowColor");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("GameWindowColor"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -182,7 +212,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionFastTextPrint(OrionFastTextPrint packet)
             : base(Encode(packet))
         {
@@ -192,7 +222,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteFastTextPrint(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("FastTextPrint");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("FastTextPrint"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -200,7 +235,7 @@ namespace Pktgen
     /// <summary>Shows a countdown.</summary>
     public sealed class PacketOrionAddDisplayTimer : OrionPacketBase
     {
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionAddDisplayTimer(OrionAddDisplayTimer packet)
             : base(Encode(packet))
         {
@@ -210,7 +245,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteAddDisplayTimer(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("AddDisplayTimer");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("AddDisplayTimer"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -225,7 +265,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionRemoveDisplayTimer(OrionRemoveDisplayTimer packet)
             : base(Encode(packet))
         {
@@ -235,7 +275,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteRemoveDisplayTimer(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("RemoveDisplayTimer");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("RemoveDisplayTimer"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -249,7 +294,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionChangePlayerWalkSpeed(OrionChangePlayerWalkSpeed packet)
             : base(Encode(packet))
         {
@@ -259,7 +304,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteChangePlayerWalkSpeed(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("ChangePlayerWalkSpeed");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("ChangePlayerWalkSpeed"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -273,7 +323,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionAddItemAura(OrionAddItemAura packet)
             : base(Encode(packet))
         {
@@ -283,7 +333,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteAddItemAura(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("AddItemAura");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("AddItemAura"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -300,7 +355,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionRemoveItemAura(OrionRemoveItemAura packet)
             : base(Encode(packet))
         {
@@ -310,7 +365,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteRemoveItemAura(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("RemoveItemAura");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("RemoveItemAura"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -324,7 +384,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionDoubleClickOnMapNotificationRequest(OrionDoubleClickOnMapNotificationRequest packet)
             : base(Encode(packet))
         {
@@ -334,7 +394,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteDoubleClickOnMapNotificationRequest(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("DoubleClickOnMapNotificationRequest");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("DoubleClickOnMapNotificationRequest"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -348,7 +413,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionAddCustomGraphic(OrionAddCustomGraphic packet)
             : base(Encode(packet))
         {
@@ -358,7 +423,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteAddCustomGraphic(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("AddCustomGraphic");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("AddCustomGraphic"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -375,7 +445,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionRemoveCustomGraphic(OrionRemoveCustomGraphic packet)
             : base(Encode(packet))
         {
@@ -385,7 +455,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteRemoveCustomGraphic(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("RemoveCustomGraphic");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("RemoveCustomGraphic"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -401,7 +476,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionManageOption(OrionManageOption packet)
             : base(Encode(packet))
         {
@@ -411,7 +486,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteManageOption(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("ManageOption");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("ManageOption"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -425,7 +505,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionSummaryInformationRequest(OrionSummaryInformationRequest packet)
             : base(Encode(packet))
         {
@@ -435,7 +515,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteSummaryInformationRequest(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("SummaryInformationRequest");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("SummaryInformationRequest"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -452,7 +537,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionHumanoidAnimationInfo(OrionHumanoidAnimationInfo packet)
             : base(Encode(packet))
         {
@@ -462,7 +547,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteHumanoidAnimationInfo(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("HumanoidAnimationInfo");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("HumanoidAnimationInfo"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -476,7 +566,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionSetExtraPaperdollData(OrionSetExtraPaperdollData packet)
             : base(Encode(packet))
         {
@@ -486,7 +576,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteSetExtraPaperdollData(ref w, 0, packet);
-            if (size < 0 || (size > 47662 && !w.Compresses(size))) throw w.Refusal("SetExtraPaperdollData");
+            if (size < 0 || (size > 47662 && !w.Compresses(size)))
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("SetExtraPaperdollData"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -500,7 +595,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionCustomPaperdollGump(OrionCustomPaperdollGump packet)
             : base(Encode(packet))
         {
@@ -510,7 +605,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteCustomPaperdollGump(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("CustomPaperdollGump");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("CustomPaperdollGump"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -524,7 +624,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionSetNewTargetSystemSerial(OrionSetNewTargetSystemSerial packet)
             : base(Encode(packet))
         {
@@ -534,7 +634,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteSetNewTargetSystemSerial(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("SetNewTargetSystemSerial");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("SetNewTargetSystemSerial"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -548,7 +653,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionAssistantFeatures(OrionAssistantFeatures packet)
             : base(Encode(packet))
         {
@@ -558,7 +663,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteAssistantFeatures(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("AssistantFeatures");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("AssistantFeatures"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }
@@ -572,7 +682,7 @@ namespace Pktgen
         {
         }
 
-        /// <summary>Makes the packet, or throws OrionPacketException for a value that it cannot carry.</summary>
+        /// <summary>Makes the packet. For a value that it cannot carry, nothing is sent, and OrionPacketHandlers.Refused is raised.</summary>
         public PacketOrionAssistantVersionRequest(OrionAssistantVersionRequest packet)
             : base(Encode(packet))
         {
@@ -582,7 +692,12 @@ namespace Pktgen
         {
             var w = OrionPacketCodec.OrionPacketWriter.OfThread();
             int size = OrionPacketCodec.WriteAssistantVersionRequest(ref w, 0, packet);
-            if (size < 0) throw w.Refusal("AssistantVersionRequest");
+            if (size < 0)
+            {
+                OrionPacketHandlers.Refuse(w.Refusal("AssistantVersionRequest"));
+                return new ArraySegment<byte>();
+            }
+
             return new ArraySegment<byte>(w.Buffer, 0, size);
         }
     }

@@ -8,14 +8,61 @@ using Server.Network;
 
 namespace Pktgen
 {
-    /// <summary>A packet that is encoded and checked in full before the shard sees any of it.</summary>
+    public static partial class OrionPacketHandlers
+    {
+        /// <summary>
+        /// Raised for a value that a packet cannot carry. The client gets none of that packet, and stays connected.
+        /// With no subscriber, the message goes to the console. It needs no Register.
+        /// </summary>
+        public static event Action<OrionPacketException> Refused;
+
+        internal static void Refuse(OrionPacketException error)
+        {
+            Action<OrionPacketException> subscribers = Refused;
+            if (subscribers != null)
+            {
+                subscribers(error);
+            }
+            else
+            {
+                global::System.Console.WriteLine(error.GetType().Name + ": not sent: " + error.Message);
+            }
+        }
+    }
+
+    /// <summary>A packet that is encoded and checked in full before the shard sees any of it. One that is refused sends nothing.</summary>
     public abstract class OrionPacketBase : Packet
     {
-        // With its true length given, the shard sends the bytes as they are, whatever their frame.
+        private static readonly FieldInfo CompiledBuffer = typeof(Packet).GetField("m_CompiledBuffer", BindingFlags.Instance | BindingFlags.NonPublic);
+
+        // With its true length given, the shard sends the bytes as they are, whatever their frame. A refused packet has none.
         internal OrionPacketBase(ArraySegment<byte> encoded)
-            : base(encoded.Array[0], encoded.Count)
+            : base(encoded.Count > 0 ? encoded.Array[0] : 0, Math.Max(encoded.Count, 1))
         {
-            m_Stream.Write(encoded.Array, 1, encoded.Count - 1);
+            if (encoded.Count > 0)
+            {
+                m_Stream.Write(encoded.Array, 1, encoded.Count - 1);
+            }
+            else
+            {
+                CompileToNothing();
+            }
+        }
+
+        // Send passes over a packet that has compiled to no bytes. Left to itself, it would compress an empty one to an end mark.
+        private void CompileToNothing()
+        {
+            m_Stream = new global::Server.Network.PacketWriter();
+            Acquire();
+            if (CompiledBuffer != null)
+            {
+                CompiledBuffer.SetValue(this, new byte[0]);
+            }
+            else
+            {
+                int length;
+                Compile(false, out length); // which also warns of a bad length
+            }
         }
     }
 
@@ -29,7 +76,6 @@ namespace Pktgen
 
         /// <summary>
         /// Hooks the protocol's packet ids. Call it from a script's Initialize; later calls do nothing.
-        /// A script that registers an id afterwards takes it over, so mark that method [CallPriority(int.MaxValue)].
         /// A packet whose event has no subscriber goes on to the handler that its id had before.
         /// </summary>
         /// <param name="beforeLogin">
@@ -86,7 +132,7 @@ namespace Pktgen
                 return true;
             }
 
-            // Outside the try, so that a subscriber's own faulty send is not blamed on the client.
+            // Outside the try, so that a subscriber's own faulty Encode is not blamed on the client.
             subscribers(state, packet);
             return true;
         }
@@ -103,6 +149,9 @@ namespace Pktgen
 
     public static partial class OrionPacketHandlers
     {
+        private static readonly PacketHandler[] Followers = new PacketHandler[0x100]; // what FollowFirstTable has registered
+        private static int _round; // of hooking; the hooks of an earlier one only pass packets on
+
         /// <summary>
         /// Raises the event for one whole packet, as the registered handlers do.
         /// Returns false if the bytes match no packet or its event has no subscriber.
@@ -145,7 +194,7 @@ namespace Pktgen
             Func<int, PacketHandler> get = packetId => (PacketHandler)get6017.Invoke(null, new object[] { packetId });
             Action<int, int, bool, OnPacketReceive> register =
                 (packetId, size, ingame, handler) => register6017.Invoke(null, new object[] { packetId, size, ingame, handler });
-            bool wasFree = get(id) == null;
+            bool wasFree = get(id) == null || get(id) == Followers[id];
             Replace(id, length, PacketHandlers.GetHandler, PacketHandlers.Register);
             if (wasFree)
             {
@@ -173,7 +222,7 @@ namespace Pktgen
                     handler.OnReceive(state, reader);
                 }
             });
-            second = get(id);
+            second = Followers[id] = get(id);
         }
 
         private static int BodyStart(PacketHandler handler)
@@ -197,15 +246,30 @@ namespace Pktgen
 
         private static OnPacketReceive InFrontOf(PacketHandler earlier, int earlierStart)
         {
+            int round = _round;
             return (state, reader) =>
             {
-                bool handled = RaisesFor(state) && Receive(state, reader.Buffer, reader.Size);
+                bool handled = round == _round && RaisesFor(state) && Receive(state, reader.Buffer, reader.Size);
                 if (!handled && earlier != null)
                 {
                     reader.Seek(earlierStart, SeekOrigin.Begin);
                     earlier.OnReceive(state, reader);
                 }
             };
+        }
+
+        // Scripts start in no fixed order, and the stock ones register ids of their own. So after all of them, hook again.
+        private static class LastScript
+        {
+            [global::Server.CallPriority(int.MaxValue)]
+            public static void Initialize()
+            {
+                if (_registered)
+                {
+                    _round++;
+                    HookAll();
+                }
+            }
         }
     }
 }

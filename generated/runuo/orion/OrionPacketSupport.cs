@@ -166,7 +166,7 @@ namespace Pktgen
         {
             public OrionPacketErrorKind Kind;
 
-            private readonly string _detail;
+            private string _detail;
             private string _path = "";
             private int _offset;
 
@@ -360,6 +360,11 @@ namespace Pktgen
             public OrionPacket_Fault Outside(object number, string range)
             {
                 return Bad(number + " is outside " + range);
+            }
+
+            public OrionPacket_Fault BadCount(object length, string range)
+            {
+                return Bad("a length of " + length + " is outside " + range);
             }
 
             public OrionPacket_Fault NoLayout()
