@@ -17,12 +17,8 @@ import (
 
 func TestPlainServesAGame(t *testing.T) {
 	t.Parallel()
-	files, err := Plain(schemaAt(t, "testdata/plain/chat.yaml"), gen.Options{})
-	require.NoError(t, err)
-	build := cstest.Build{Files: append(files, readSource(t, "testdata/plain/Chat.cs")), LangVersion: "9"}
 	const unknownInBare = "lost id at offset 1: no packet has this header"
-	program := cstest.Dotnet(t).Compile(t, build)
-	for scenario, want := range map[string][]string{
+	runGame(t, "chat.yaml", "Chat.cs", map[string][]string{
 		"Describes": {
 			`ChatSay { Text = "a\"b\u000A", Mood = Glad, At = 1.5, Data = <01 AB>, Tags = ["x", null] }`,
 			"ChatSay { Text = null, Mood = Calm, At = 0, Data = null, Tags = null, Loud = false }",
@@ -42,7 +38,31 @@ func TestPlainServesAGame(t *testing.T) {
 		"NeverLooksBack":            {"21008 of 21008, after 21008"},
 		"KeepsToTheBudget":          {"skipped Names.names at offset 2: the packet needs more memory than the schema's maxMemory of 1 MiB", "ChatSay"},
 		"EncodesWithoutAllocating":  {"0"},
-	} {
+	})
+}
+
+func TestPlainIsSafeByDefault(t *testing.T) {
+	t.Parallel()
+	runGame(t, "shop.yaml", "Shop.cs", map[string][]string{
+		"HidesSecrets": {
+			`ShopLogin { User = "ann", Password = (hidden), Pin = (hidden) }`,
+			"Login.password: the secret does not fit its type, ascii (NUL-terminated)",
+			"Login.pin: the secret does not fit its type, u16 (max 9999)",
+			"Login.pin at offset 6: the secret does not fit its type, u16 (max 9999)",
+		},
+		"FillsInTheContext":             {"7.0.0.0", "010200020506", "0102000105"},
+		"PassesOverALengthPastItsLimit": {"length at offset 2: a packet of 204 bytes has a length outside 0 to 100", "True", "ShopLogin"},
+		"WatchesTheStack":               {"ShopStock", "BadValue BadValue"},
+		"HasRoomForTheLargestZlibBlock": {"40"},
+	})
+}
+
+// runGame builds a program in testdata/plain, and holds each of its scenarios to the lines that it should print.
+func runGame(t *testing.T, schema, source string, scenarios map[string][]string) {
+	files, err := Plain(schemaAt(t, "testdata/plain/"+schema), gen.Options{})
+	require.NoError(t, err)
+	program := cstest.Dotnet(t).Compile(t, cstest.Build{Files: append(files, readSource(t, "testdata/plain/"+source)), LangVersion: "9"})
+	for scenario, want := range scenarios {
 		got := strings.TrimSpace(strings.ReplaceAll(program.Run(t, nil, scenario), "\r", ""))
 		assert.Equal(t, want, strings.Split(got, "\n"), scenario)
 	}

@@ -124,6 +124,9 @@ func addProtocol(p *cs.Printer, g *codec.Output) {
 	if hasContext && g.Target != codec.Plain {
 		p.Linef("p.ContextOf = state => %s.ContextOf(state);", codecClass)
 	}
+	if g.Target != codec.Plain && len(g.SentBy(model.FromServer)) > 0 {
+		p.Linef("%s.Refused += error => _refused = error;", g.Support("Handlers"))
+	}
 	for i, packet := range g.Packets {
 		value, needs := cs.Cast(g.Type(packet.Name), "v"), g.NeedsContext(packet)
 		p.Open(`p.Packets["%d"] = new PacketCalls`, i)

@@ -242,8 +242,16 @@ func shardScenarios(fixedSizePackets int) []shardScenario {
 		}},
 		{name: "LongPackets", sends: true, prints: []string{
 			"65535 bytes",
-			"IgnoreTilesInFilters.length: a length of 65537 is outside 0 to 65535",
-			"IgnoreTilesInFilters: compressed, the packet would outgrow the shard's buffer of 64 KiB",
+			"OrionPacketException: not sent: IgnoreTilesInFilters.length: a length of 65537 is outside 0 to 65535", "0 bytes",
+			"OrionPacketException: not sent: IgnoreTilesInFilters: compressed, the packet would outgrow the shard's buffer of 64 KiB", "0 bytes",
+		}},
+		{name: "Refusal", sends: true, prints: []string{
+			"UoPacketException: not sent: UnicodeMessage.text: the text has half of a UTF-16 surrogate pair", "0 bytes",
+			"BadValue in text", "0 bytes",
+		}},
+		{name: "RefusalWithCompression", only: codec.RunUO, prints: []string{"refused", "0 bytes", "0 bytes"}},
+		{name: "LastOfAllScripts", only: codec.RunUO, prints: []string{
+			"delivered 7301", "  stock: 73 01", "ping 2", "delivered 7302", "ping 3", "delivered 7303",
 		}},
 		{name: "TooEarly", only: codec.ModernUO, prints: []string{
 			"The shard has no handler for 0xBF yet: call Register from Initialize, not from Configure.",

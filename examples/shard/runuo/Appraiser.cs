@@ -9,8 +9,6 @@ namespace Server.Custom
     {
         private const int Reach = 2;
 
-        // Last of all, so that no other script replaces the hooks.
-        [CallPriority(int.MaxValue)]
         public static void Initialize()
         {
             AppraisalPacketHandlers.RequestReceived += OnRequest;

@@ -10,8 +10,6 @@ namespace Server.Custom
         // A flag that is left out forbids its option, so start from all. Without AutoOpenDoors, no bot would open a door.
         private const OrionClientFeatures Allowed = OrionClientFeatures.All & ~(OrionClientFeatures.ChangeTreesToStumps | OrionClientFeatures.NoVegetation);
 
-        // Last of all, so that no other script replaces the hooks.
-        [CallPriority(int.MaxValue)]
         public static void Initialize()
         {
             EventSink.Login += OnLogin;

@@ -36,42 +36,6 @@ namespace DeathRoom.Common.Network
             return packet;
         }
 
-        #nullable disable // These are the nulls that the types do not admit.
-
-        private static T[] OrEmpty<T>(T[] items) => items ?? global::System.Array.Empty<T>();
-
-        private static T[] MendEach<T>(T[] items, global::System.Func<T, T> mend)
-        {
-            for (int i = 0; i < items.Length; i++)
-            {
-                items[i] = mend(items[i]);
-            }
-
-            return items;
-        }
-
-        private static global::System.Collections.Generic.List<T> MendEach<T>(global::System.Collections.Generic.List<T> items, global::System.Func<T, T> mend)
-        {
-            for (int i = 0; i < items.Count; i++)
-            {
-                items[i] = mend(items[i]);
-            }
-
-            return items;
-        }
-
-        private static global::System.Collections.Generic.Dictionary<K, V> MendEach<K, V>(global::System.Collections.Generic.Dictionary<K, V> map, global::System.Func<V, V> mend)
-        {
-            foreach (K key in new global::System.Collections.Generic.List<K>(map.Keys))
-            {
-                map[key] = mend(map[key]);
-            }
-
-            return map;
-        }
-
-        #nullable enable
-
         private static readonly Shape[] Shapes =
         {
             new() { Kind = Kind.Array, Bytes = 32 }, // 0: LoginPacket

@@ -27,6 +27,9 @@ func holdsReference(t model.Type) bool {
 }
 
 func (s serializer) mendMethods() {
+	if len(s.mended) == 0 {
+		return
+	}
 	s.Gap()
 	s.Line("#nullable disable // These are the nulls that the types do not admit.")
 	for _, r := range slices.Concat(s.packetRecords(), s.Structs) {

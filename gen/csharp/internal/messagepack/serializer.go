@@ -138,7 +138,9 @@ func (o *output) recordsWith(test func(*model.Member) bool) map[*model.Record]bo
 	found := map[*model.Record]bool{}
 	for r := range plan.Held(o.packetRecords()...) {
 		for held := range plan.Held(r) {
-			found[r] = found[r] || slices.ContainsFunc(held.Members, test)
+			if slices.ContainsFunc(held.Members, test) {
+				found[r] = true
+			}
 		}
 	}
 	return found

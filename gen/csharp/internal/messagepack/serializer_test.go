@@ -67,3 +67,25 @@ func TestMessagePackSerializer(t *testing.T) {
 		assert.Contains(t, answers[i], line)
 	}
 }
+
+func TestTheSerializerKeepsToLimitsAndLeavesNoNull(t *testing.T) {
+	t.Parallel()
+	var input strings.Builder
+	var want []string
+	for _, c := range []struct{ members, answer string }{
+		{"97 02 00 01 00 a141 91a142 a3616263", "2 with 2 letters, hidden"},
+		{"97 02 00 01 00 c0 91c0 c0", "2 with 0 letters, hidden"},
+		{"97 d1fc18 00 01 00 a0 91a0 a0", "not read: Buy.quantity must be from 1 to 99."},
+		{"90", "not read: Buy.quantity must be from 1 to 99."},
+		{"97 02 ca7fc00000 01 00 a0 91a0 a0", "not read: Buy.discount must be at least 0 and at most 1."},
+		{"97 02 00 02 00 a0 91a0 a0", "not read: Buy.size must be named in Size."},
+		{"97 02 00 01 0b a0 91a0 a0", "not written: Buy.tip must be from 0 to 10."},
+	} {
+		fmt.Fprintln(&input, "9200"+strings.ReplaceAll(c.members, " ", ""))
+		want = append(want, c.answer)
+	}
+	files := generate(t, checkedSchema(t, readFile(t, "testdata/limited.yaml").Content), gen.Options{})
+	build := cstest.Build{Files: append(files, readFile(t, "testdata/Limited.cs")), LangVersion: "9"}
+	output := cstest.Dotnet(t).Compile(t, cstest.MessagePack(t).With(build)).Run(t, []byte(input.String()))
+	assert.Equal(t, want, strings.Split(strings.TrimSpace(strings.ReplaceAll(output, "\r", "")), "\n"))
+}

@@ -10,19 +10,20 @@ using Server.Network;
 internal static partial class Driver
 {
     private static readonly Dictionary<string, Protocol> Protocols = new Dictionary<string, Protocol>();
+    private static Exception _refused;
 #if !PLAIN
     private static string _raised;
 #endif
 
     private static void Main(string[] args)
     {
-        AddProtocols();
         if (args.Length > 0)
         {
             RunScenario(args[0]);
             return;
         }
 
+        AddProtocols();
         using (var output = new StreamWriter(Console.OpenStandardOutput()))
         using (var input = new StreamReader(Console.OpenStandardInput()))
         {
@@ -78,17 +79,28 @@ internal static partial class Driver
     private static string Encode(PacketCalls packet, object value, object context, NetState state)
     {
         string encoded = Attempt(() => packet.Encode(value, context));
-        string sent = packet.Send == null || state == null ? null : Attempt(() => packet.Send(state, value));
+        string sent = packet.Send == null || state == null ? null : Send(packet, state, value);
         bool tooLongToSend = sent != null && sent[0] == 'e' && encoded.Length > 2 * 47000;
         return sent == null || sent == encoded || tooLongToSend ? encoded : "Encode gave " + encoded + ", but sending gave " + sent;
+    }
+
+    // The csharp target throws. A shard raises Refused, and sends nothing.
+    private static string Send(PacketCalls packet, NetState state, object value)
+    {
+        _refused = null;
+#if PLAIN
+        string sent = Attempt(() => packet.Send(state, value));
+#else
+        string sent = Values.ToHex(packet.Send(state, value) ?? new byte[0]);
+#endif
+        return _refused != null ? Describe(_refused) + sent : sent == "" ? null : sent;
     }
 
     private static string Attempt(Func<byte[]> encode)
     {
         try
         {
-            byte[] bytes = encode();
-            return bytes == null ? null : Values.ToHex(bytes);
+            return Values.ToHex(encode());
         }
         catch (Exception error)
         {
@@ -124,9 +136,9 @@ internal static partial class Driver
     // Returns null if no connection has that context.
     private static NetState ConnectionFor(Protocol protocol, object context)
     {
-        var client = context == null ? null : protocol.Context.GetField("Client");
-        bool isVersion = client != null && !client.FieldType.IsPrimitive && !client.FieldType.IsEnum;
-        NetState state = Shard.Connect(isVersion ? client.GetValue(context).ToString() : null, true);
+        var client = context == null ? null : protocol.Context.GetProperty("Client");
+        bool isVersion = client != null && !client.PropertyType.IsPrimitive && !client.PropertyType.IsEnum;
+        NetState state = Shard.Connect(isVersion ? client.GetValue(context, null).ToString() : null, true);
         return context == null || context.Equals(protocol.ContextOf(state)) ? state : null;
     }
 #endif

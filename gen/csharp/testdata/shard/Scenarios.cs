@@ -111,16 +111,15 @@ internal static partial class Driver
             Console.WriteLine(UoPacketCodec.ContextOf(Shard.Connect(null, false)).Client);
         }
 
-        private static void Attempt(Func<byte[]> send)
+        private static void Report(byte[] sent)
         {
-            try
-            {
-                Console.WriteLine(send().Length + " bytes");
-            }
-            catch (OrionPacketException error)
-            {
-                Console.WriteLine(error.Message);
-            }
+            Console.WriteLine((sent == null ? 0 : sent.Length) + " bytes");
+        }
+
+        // Cut at ten chars, the emoji loses its second half.
+        private static UoUnicodeMessage HalfAnEmoji()
+        {
+            return new UoUnicodeMessage { Language = "ENU", Text = "nice shot\uD83D\uDE00".Substring(0, 10) };
         }
 
         private static ushort[] Tiles(int count, ushort tile)

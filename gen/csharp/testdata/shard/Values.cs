@@ -12,6 +12,7 @@ internal static class Values
 
     public static object Read(Type type, Queue<string> words)
     {
+        type = Nullable.GetUnderlyingType(type) ?? type;
         if (words.Count > 0 && words.Peek() == "-" && (type == typeof(string) || type.IsArray))
         {
             words.Dequeue();

@@ -69,8 +69,17 @@ public static class MessagePackSerializer
         return output.ToArray();
     }
 
-    public static T Deserialize<T>(ReadOnlyMemory<byte> bytes, MessagePackSerializerOptions options = null) =>
-        (T)Build(typeof(T), Parse(new BinaryReader(new MemoryStream(bytes.ToArray()))));
+    public static T Deserialize<T>(ReadOnlyMemory<byte> bytes, MessagePackSerializerOptions options = null)
+    {
+        try
+        {
+            return (T)Build(typeof(T), Parse(new BinaryReader(new MemoryStream(bytes.ToArray()))));
+        }
+        catch (Exception e) when (e is not MessagePackSerializationException)
+        {
+            throw new MessagePackSerializationException(e.ToString());
+        }
+    }
 
     static Dictionary<object, PropertyInfo> Keys(Type type) =>
         type.GetCustomAttribute<MessagePackObjectAttribute>() == null

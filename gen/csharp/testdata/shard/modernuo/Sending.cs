@@ -25,9 +25,16 @@ internal static partial class Driver
 
         public static void LongPackets(NetState state)
         {
-            Attempt(() => Shard.Sent(() => state.SendOrionIgnoreTilesInFilters(Tiles(32762, 0), null)));
-            Attempt(() => Shard.Sent(() => state.SendOrionIgnoreTilesInFilters(Tiles(32763, 0), null)));
-            Attempt(() => Shard.Sent(() => state.SendOrionIgnoreTilesInFilters(Tiles(30000, 0xA6A6), null)));
+            Report(Shard.Sent(() => state.SendOrionIgnoreTilesInFilters(Tiles(32762, 0), null)));
+            Report(Shard.Sent(() => state.SendOrionIgnoreTilesInFilters(Tiles(32763, 0), null)));
+            Report(Shard.Sent(() => state.SendOrionIgnoreTilesInFilters(Tiles(30000, 0xA6A6), null)));
+        }
+
+        public static void Refusal(NetState state)
+        {
+            Report(Shard.Sent(() => state.SendUoUnicodeMessage(HalfAnEmoji())));
+            UoPacketHandlers.Refused += error => Console.WriteLine(error.Kind + " in " + error.Path);
+            Report(Shard.Sent(() => state.SendUoUnicodeMessage(HalfAnEmoji())));
         }
 
         public static void TooEarly(NetState state)

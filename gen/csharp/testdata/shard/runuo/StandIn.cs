@@ -112,7 +112,9 @@ namespace Server.Network
     {
         protected PacketWriter m_Stream;
         private readonly int _length;
-        private bool _compiled, _kept;
+        private byte[] m_CompiledBuffer;
+        private int _compiledLength;
+        private bool _kept;
 
         protected Packet(int packetID) { PacketID = packetID; }
 
@@ -126,8 +128,10 @@ namespace Server.Network
 
         public int PacketID { get; private set; }
 
+        public static Packet Acquire(Packet packet) { packet.Acquire(); return packet; }
         public void Acquire() { _kept = true; }
-        public void OnSend() { }
+        public void Release() { _compiledLength = 0; }
+        public void OnSend() { _compiledLength = _kept ? _compiledLength : 0; }
 
         public void EnsureCapacity(int length)
         {
@@ -136,15 +140,22 @@ namespace Server.Network
             m_Stream.Write((ushort)0);
         }
 
-        // A length wraps, a wrong fixed length only warns, the buffer is too long, and a second use gives nothing.
+        // The buffer is too long, and a second send gives nothing.
         public byte[] Compile(bool compress, out int length)
         {
-            length = _compiled && !_kept ? 0 : (int)m_Stream.Length;
-            _compiled = true;
+            m_CompiledBuffer = m_CompiledBuffer ?? Finish(compress);
+            length = _compiledLength;
+            return m_CompiledBuffer;
+        }
+
+        // A length wraps, a wrong fixed length only warns, and compression adds an end mark, even to no bytes.
+        private byte[] Finish(bool compress)
+        {
+            _compiledLength = (int)m_Stream.Length + (compress ? 1 : 0);
             if (_length == 0)
             {
                 m_Stream.Seek(1, SeekOrigin.Begin);
-                m_Stream.Write((ushort)length);
+                m_Stream.Write((ushort)m_Stream.Length);
             }
             else if (m_Stream.Length != _length)
             {
