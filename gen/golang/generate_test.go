@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -54,9 +55,12 @@ func TestOutputInAnotherModule(t *testing.T) {
 	generate("all", everyConstruct, gen.Options{})
 	generate("awkward", "testdata/awkward.yaml", gen.Options{})
 	generate("chosen", everyConstruct, gen.Options{Package: "chosen", Packets: []string{"Unknown", "Holder"}})
-	test, err := os.ReadFile("testdata/selection_test.go.txt")
-	require.NoError(t, err)
-	write("chosen/selection_test.go", test)
+	generate("shop", "testdata/shop.yaml", gen.Options{With: gen.Extras{Stream: true}})
+	for folder, name := range map[string]string{"chosen": "selection_test.go", "shop": "shop_test.go"} {
+		test, err := os.ReadFile("testdata/" + name + ".txt")
+		require.NoError(t, err)
+		write(folder+"/"+name, test)
+	}
 
 	for _, args := range [][]string{{"vet", "./..."}, {"test", "./..."}} {
 		command := exec.Command("go", args...)
@@ -77,6 +81,17 @@ func TestOnlyWhatIsNeededIsWritten(t *testing.T) {
 	for _, unneeded := range []string{"type Zipped", "type Layer", "compress/", "UTF16", "formatFlags"} {
 		assert.NotContains(t, all, unneeded)
 	}
+}
+
+// Work that doubled with each level would never end.
+func TestListsInsideListsTakeLinearWork(t *testing.T) {
+	const levels = 40
+	var diags diag.List
+	s := check.Schema("deep.yaml", []byte("{pktgen: 1, protocol: deep, frames: {main: [id: {type: u8, role: opcode}]}, packets: {Deep: {from: both, opcode: 1, fields: [x: "+
+		strings.Repeat("{list: ", levels)+"u8"+strings.Repeat(", count: u8}", levels)+"]}}}"), &diags)
+	require.NoError(t, diags.Err())
+	_, err := golang.Generate(s, gen.Options{With: gen.Extras{Stream: true, Values: true, JSON: true}})
+	assert.NoError(t, err)
 }
 
 func TestOptions(t *testing.T) {

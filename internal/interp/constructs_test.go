@@ -56,8 +56,9 @@ func TestContextPicksTheLayout(t *testing.T) {
 	c := load(t, "testdata/binary.yaml")
 	c.Context[0] = model.Version{5, 9}.Pack()
 	requireWires(t, c, []wire{{"Versioned", `{"hue":5}`, "09 05", ""}})
-	_, err := c.Encode(message(t, c, "Versioned", `{"grid":1}`))
-	assert.EqualError(t, err, "Versioned.grid: bad value: it has a value, but with this client it is not sent")
+	written, err := c.Encode(message(t, c, "Versioned", `{"hue":5,"grid":1}`))
+	require.NoError(t, err)
+	assert.Equal(t, unhex(t, "09 05"), written, "this client is not sent the grid")
 
 	c.Context[0] = model.Version{4}.Pack()
 	_, err = c.Decode(model.FromServer, unhex(t, "09 05"))
@@ -165,4 +166,42 @@ func TestTraceCoversEveryByteInOrder(t *testing.T) {
 		"0 04 id=0x04", "1 01 n=1", "2 01 pair[0]=1", "3 02 pair[1]=2", "4 01 apart[0]=count 1", `5 61 apart[0]="a"`,
 		"6 0100 ended[0]=256", "8 00 ended=end of list",
 	}, spans)
+}
+
+func TestPackedListsFollowTheByteOrder(t *testing.T) {
+	requireWires(t, parse(t, `
+pktgen: 1
+protocol: little
+endian: little
+types: {Triple: u24}
+frames: {main: [id: {type: u8, role: opcode}]}
+packets:
+  Plain: {from: server, opcode: 1, fields: [x: {list: u24, count: u16}]}
+  Alias: {from: server, opcode: 2, fields: [x: {list: Triple, count: u16}]}
+  Twelve: {from: server, opcode: 3, fields: [x: {list: u12, count: u16}]}
+  BigPlain: {from: server, opcode: 4, fields: [x: {list: u24, count: u16, endian: big}]}
+  BigTwelve: {from: server, opcode: 5, fields: [x: {list: u12, count: u16, endian: big}]}
+`), []wire{
+		{"Plain", `{"x":[258]}`, "01 0100 020100", ""},
+		{"Alias", `{"x":[258]}`, "02 0100 020100", ""},
+		{"Twelve", `{"x":[258]}`, "03 0100 0201", ""},
+		{"Twelve", `{"x":[291,1110]}`, "03 0200 236145", ""},
+		{"BigPlain", `{"x":[258]}`, "04 0001 000102", ""},
+		{"BigTwelve", `{"x":[258]}`, "05 0001 1020", ""},
+	})
+}
+
+func TestASentinelIsTheNumberOnTheWire(t *testing.T) {
+	requireWires(t, parse(t, `
+pktgen: 1
+protocol: nullable
+endian: little
+frames: {main: [id: {type: u8, role: opcode}]}
+packets:
+  Nick: {from: server, opcode: 1, fields: [name: {type: utf8, count: {type: u16, offset: 1}, sentinel: {isNull: 0}}]}
+`), []wire{
+		{"Nick", `{"isNull":true,"name":""}`, "01 0000", ""},
+		{"Nick", `{"isNull":false,"name":""}`, "01 0100", ""},
+		{"Nick", `{"isNull":false,"name":"a"}`, "01 0200 61", ""},
+	})
 }

@@ -7,8 +7,12 @@ frames:
   summed:
     fields: [start: {type: u8, const: 0x7E}, id: {type: u8, role: opcode}]
     trailer: [sum: {type: u32, checksum: crc32c}]
+  added:
+    fields: [start: {type: u8, const: 0x7F}, id: {type: u8, role: opcode}]
+    trailer: [sum: {type: u8, checksum: sum8}]
 packets:
-  Texts: {from: both, frame: sized, opcode: 1, fields: [a: ascii, b: utf8, c: cp1251]}
+  Added: {from: both, frame: added, opcode: 1, salt: "35", fields: [level: u16]}
+  Texts: {from: both, frame: sized, opcode: 1, fields: [a: ascii, b: utf8, c: cp1251, d: utf16be]}
   Nested:
     from: both
     frame: main

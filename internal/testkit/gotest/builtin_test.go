@@ -73,7 +73,7 @@ func TestADifferenceIsFound(t *testing.T) {
 	gotest.SkipIfShort(t)
 	for want, edit := range map[string][2]string{
 		"decoding from the client differs": {"targetId: i32", "targetId: {type: i32, default: 7}"},
-		"MarshalBinary differs":            {"targetId: i32", "targetId: {type: i32, min: 0}"},
+		"MarshalBinary differs":            {"targetId: i32", "targetId: {type: i32, min: 0, lenient: true}"},
 	} {
 		s := checked(t, "deathroom", func(text []byte) []byte { return bytes.Replace(text, []byte(edit[0]), []byte(edit[1]), 1) })
 		pkg := gotest.Bind(s, builtIn["deathroom"])

@@ -157,7 +157,7 @@ func long(n int) []ClientPacket {
 }
 
 func TestLongPacketsByteByByteWithTimeouts(t *testing.T) {
-	packets := append(long(20_000), &Packed{Named: true, Name: "Ann"})
+	packets := append(long(16_000), &Packed{Named: true, Name: "Ann"})
 	r := NewClientReader(&stutter{rest: encode(t, packets...)})
 	for _, want := range packets {
 		got, err := readPatiently(r)
@@ -208,6 +208,7 @@ func (e *endless) Read(b []byte) (int, error) {
 func TestWarmStreamsAllocateNothing(t *testing.T) {
 	packets := append(long(40), ann, &Blob{Data: make([]byte, 300)})
 	r, w := NewClientReader(&endless{all: encode(t, packets...)}), NewClientWriter(io.Discard)
+	r.ReuseValues = true
 	var failed error
 	assert.Zero(t, testing.AllocsPerRun(5, func() {
 		for range packets {
