@@ -37,7 +37,7 @@ func agree(t *testing.T, s *model.Schema, path string, args ...string) int {
 	require.NoError(t, err)
 	require.NoError(t, d.Run(bytes.NewReader(file)))
 	together := fields{}
-	for _, frame := range frames(t, path, args...) {
+	for _, frame := range frames(t, path, append(args, "-o", s.Name+".show_secrets:true")...) {
 		together.merge(frame)
 	}
 	e.check(t, together, path)
@@ -141,4 +141,25 @@ func TestAnImporterReadsTheWholeSession(t *testing.T) {
 	s := checked(t, "pktgen: 1\nprotocol: shard\nimport: [uo]\npackets:\n  Gold: {from: server, frame: uo.extended, opcode: 0x7001, fields: [amount: u8]}\n")
 	load := "lua_script:" + script(t, s, gen.Options{Ports: []uint16{25930}})
 	assert.Equal(t, 778, agree(t, s.WithImports, "../../testdata/captures/servuo-7.0.61.pcap.gz", "-X", load))
+}
+
+func TestSecretsAreHiddenUnlessAskedFor(t *testing.T) {
+	need(t, "tshark")
+	s := checked(t, `
+pktgen: 1
+protocol: login
+frames: {main: [id: {type: u8, role: opcode}]}
+packets:
+  Login: {from: client, opcode: 1, fields: [user: ascii, password: ascii, pin: {type: u16, max: 9999, secret: true}]}
+`)
+	c := pcaptest.Between("10.0.0.1:50000", "10.0.0.2:7000")
+	path := save(t, "login.pcap", pcaptest.File{}.Bytes(
+		c.Datagram(client, []byte("\x01ann\x00hunter2\x00\x10\xE1")), c.Datagram(client, []byte("\x01ann\x00\x00\xA8\xCA"))))
+	args := []string{"-X", "lua_script:" + script(t, s, gen.Options{Ports: []uint16{7000}}), "-V"}
+
+	hidden := tshark(t, path, args...)
+	assert.Contains(t, hidden, "password: (hidden)")
+	assert.Contains(t, hidden, "Login.pin: bad value: the secret does not fit its type")
+	assert.NotRegexp(t, "hunter2|4321", hidden)
+	assert.Regexp(t, `(?s)password: hunter2.*pin: 4321.*43210 is outside 0 to 9999`, tshark(t, path, append(args, "-o", "login.show_secrets:true")...))
 }

@@ -36,7 +36,11 @@ func newExpected(protocol string) *expected {
 func (e *expected) read(codec interp.Codec, from model.Direction, b []byte) {
 	for len(b) > 0 {
 		size, err := codec.NextSize(from, b)
-		if err != nil || size > len(b) || codec.Schema.Datagram {
+		var fault *interp.Error
+		if errors.As(err, &fault) {
+			size = fault.Size // of a packet whose length is only past its limits
+		}
+		if size == 0 || size > len(b) || codec.Schema.Datagram {
 			size = len(b)
 		}
 		m, err := codec.Decode(from, b[:size])
@@ -44,7 +48,6 @@ func (e *expected) read(codec interp.Codec, from model.Direction, b []byte) {
 			m.Packet = codec.Schema.Packets[slices.IndexFunc(codec.Schema.Packets, func(p *model.Packet) bool { return p.From.Has(from) })]
 			m.Value, err = codec.DecodeAs(m.Packet, b[:size])
 		}
-		var fault *interp.Error
 		if errors.As(err, &fault) {
 			e.faults = append(e.faults, strings.TrimPrefix(strings.Trim(fault.Packet+"."+fault.Path, ".")+": "+fault.Kind.String(), ": "))
 			if fault.Packet != "" {

@@ -40,7 +40,7 @@ func (d *dissector) frames() (lines []string) {
 	for i, h := range d.headers.all {
 		t := block("").set("least", number(h.Width.Min)).set("trailer_size", number(h.TrailerBytes()))
 		if h.Length != nil {
-			t.set("length", length(h.Length))
+			t.set("length", length(h.Length).set("limits", withIntLimits(table(""), h.Length.Count().Int)))
 		}
 		if !unknown[h] {
 			d.header(t, h)

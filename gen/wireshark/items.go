@@ -57,6 +57,7 @@ func (d *dissector) field(f *model.Field) *luaTable {
 	} else if d.schema.Encoding == model.MessagePack {
 		t.set("key", number(f.Member.Key))
 	}
+	t.flag("secret", f.Member.Secret).flag("lenient", bool(f.Member.Lenient))
 	return t.set("type", d.typeOf(f.Type, "")).doc(f.Doc)
 }
 
@@ -74,7 +75,8 @@ func (d *dissector) constant(c *model.Const) *luaTable {
 func (d *dissector) split(s *model.Split) *luaTable {
 	t := block("split").set("word", bare(s.Form))
 	for _, p := range s.Parts {
-		part := table("").set("name", d.name(p.Name)).set("runs", runs(p.Masks...)).flag("member", p.Member != nil)
+		part := table("").set("name", d.name(p.Name)).set("runs", runs(p.Masks...)).flag("member", p.Member != nil).
+			flag("secret", p.Member != nil && p.Member.Secret)
 		if p.Type != nil {
 			part.set("type", d.scalarType(p.Type))
 		}

@@ -34,6 +34,7 @@ type datagram struct {
 
 func newSubject(s *model.Schema, seed uint64, tries int) subject {
 	r, sub := rand.New(rand.NewPCG(seed, 1)), subject{codec: interp.New(s)}
+	sub.codec.ShowSecrets = true
 	if c, ok := sample.Random(r, s, s.Packets[r.IntN(len(s.Packets))]); ok {
 		sub.codec.Context = c.Context
 	}
@@ -71,6 +72,7 @@ func subjects(t *testing.T, each int) (all []subject) {
 
 // preferences lists names and values.
 func (s subject) preferences() (all [][2]string) {
+	all = append(all, [2]string{"show_secrets", "true"})
 	if s.codec.Schema.Name != "uo" {
 		all = append(all, [2]string{"litenetlib", "false"})
 	}

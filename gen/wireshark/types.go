@@ -36,7 +36,7 @@ func (d *dissector) typeOf(t model.Type, nilAs string) *luaTable {
 		out = table("map").set("key", d.typeOf(t.Key, "")).set("value", d.typeOf(t.Value, ""))
 	case *model.Struct:
 		out = table("struct").set("record", number(d.records.of(t.Record)))
-		if t.Record.ValueType {
+		if t.Record.ValueType || d.schema.Encoding == model.MessagePack && t.Record.HasRequired() {
 			takesNil = ""
 		}
 	case *model.Nested:
@@ -69,11 +69,11 @@ func (d *dissector) scalarType(t model.Type) *luaTable {
 		if t.Enum != nil {
 			out.set("enum", code(fmt.Sprintf("enums[%d]", d.enums.of(t.Enum))))
 		}
-		return withForm(out, t.Form)
+		return withForm(withIntLimits(out, t), t.Form)
 	case *model.Bool:
 		return withForm(table("bool").set("bits", number(t.Form.Holds().Bits)), t.Form)
 	case *model.Float:
-		return table("float").set("bits", number(t.Bits)).flag("little", t.Endian == model.Little)
+		return withFloatLimits(table("float").set("bits", number(t.Bits)).flag("little", t.Endian == model.Little), t)
 	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	panic(model.Unhandled{Case: t})
@@ -100,7 +100,7 @@ func bare(form model.Form) *luaTable {
 func (d *dissector) list(t *model.List) *luaTable {
 	out := table("list")
 	if t.Packed {
-		out = table("packed")
+		out = table("packed").flag("little", t.BitOrder == model.Little)
 	} else if d.schema.Encoding == model.Binary {
 		out.set("least", number(model.Sizer{}.Type(t.Item).Min)).flag("holds_lenient", model.Forgives(t.Item))
 	}
@@ -129,11 +129,12 @@ func (d *dissector) extent(t *luaTable, e model.Extent) *luaTable {
 	panic(model.Unhandled{Case: e.Kind})
 }
 
-func (d *dissector) count(c *model.Count) fmt.Stringer {
+func (d *dissector) count(c *model.Count) *luaTable {
+	t := d.scalarType(c.Int)
 	if c.Apart {
-		return quote(c.Name)
+		t.set("apart", quote(c.Name)).flag("lenient", bool(c.Lenient))
 	}
-	return d.scalarType(c.Int)
+	return t
 }
 
 func (d *dissector) union(u *model.Union) *luaTable {

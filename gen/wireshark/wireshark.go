@@ -62,7 +62,7 @@ type dissector struct {
 }
 
 func (d *dissector) supportParts() []string {
-	parts := []string{"numbers", "text", "reader"}
+	parts := []string{"numbers", "text", "reader", "limits"}
 	if d.schema.Encoding == model.MessagePack {
 		parts = append(parts, "msgpack")
 	} else {
@@ -131,6 +131,9 @@ func (d *dissector) record(r *model.Record, packets map[*model.Record]*model.Pac
 	if r.Cycle != nil {
 		t.set("cycle", number(d.cycles.of(r.Cycle))).set("max_depth", number(r.Cycle.MaxDepth))
 	}
+	if d.schema.Encoding == model.MessagePack && r.HasRequired() {
+		t.set("required", required(r))
+	}
 	if p := packets[r]; p != nil {
 		t.doc(p.Doc).flag("client", p.From.Has(model.FromClient)).flag("server", p.From.Has(model.FromServer)).flag("left_out", leftOut).
 			flag("lenient", bool(p.Lenient)).flag("ignore_trailing", p.IgnoreTrailing).flag("lenient_trailing", p.LenientTrailing)
@@ -145,7 +148,10 @@ func (d *dissector) record(r *model.Record, packets map[*model.Record]*model.Pac
 }
 
 func (d *dissector) enum(e *model.Enum) *luaTable {
-	t := block("").flag("flags", e.Flags)
+	t := block("").flag("flags", e.Flags).flag("closed", e.Closed)
+	if e.Flags && e.Closed {
+		t.set("named_bits", num(model.Uint(e.NamedBits())))
+	}
 	for _, m := range e.Members {
 		member := table("").set("name", quote(m.Name)).set("value", num(m.Value))
 		if e.Flags {
@@ -158,7 +164,7 @@ func (d *dissector) enum(e *model.Enum) *luaTable {
 }
 
 // ownPreferences are those that the Lua files add.
-var ownPreferences = []string{"ports", "litenetlib", "client_packet", "server_packet"}
+var ownPreferences = []string{"ports", "show_secrets", "litenetlib", "client_packet", "server_packet"}
 
 func (d *dissector) contexts() *luaTable {
 	t, taken := block(""), slices.Clone(ownPreferences)

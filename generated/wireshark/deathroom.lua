@@ -204,6 +204,7 @@ local function path_of(r)
 end
 
 local function fail(r, kind, at, detail)
+  if r.secret and kind ~= "too long" then detail = "the secret does not fit its type" end
   error({ kind = kind, source = r.source, at = at, path = path_of(r), detail = detail, final = r.bounded }, 0)
 end
 
@@ -275,6 +276,53 @@ local function maker(kind, read)
     t.kind, t.read = kind, read
     return t
   end
+end
+
+-- What a schema says of values: their limits, and which are secret.
+
+local function forgive(r, at, what)
+  local last = r.notes[#r.notes]
+  if last and last.at == at and last.detail == what then return end -- one note will do for all that the end cuts off
+  r.notes[#r.notes + 1] = { source = r.source, at = at, path = path_of(r), detail = what }
+end
+
+local function is_named(enum, n)
+  if enum.flags then return compare(mask(n, enum.named_bits), n) == 0 end
+  for _, member in ipairs(enum) do
+    if compare(n, member.value) == 0 then return true end
+  end
+  return false
+end
+
+-- Returns how a number breaks the limits of its type, or nil.
+local function past_limits(t, n)
+  if t.kind == "float" then
+    local within = (not t.min or n >= t.min) and (not t.max or n <= t.max)
+    return not within and string.format("%g is outside its limits", n) or nil
+  end
+  if t.min and (compare(n, t.min) < 0 or compare(n, t.max) > 0) then
+    return decimal(n) .. " is outside " .. decimal(t.min) .. " to " .. decimal(t.max)
+  end
+  if t.enum and t.enum.closed and not is_named(t.enum, n) then return decimal(n) .. " has no name, and its type is closed" end
+end
+
+-- Returns a number that began at start, unless it is refused.
+local function limited(r, t, start, n)
+  local fault = past_limits(t, n)
+  if fault and not (r.lenient or t.lenient) then fail(r, "bad value", start, fault) end
+  if fault then forgive(r, start, "it is outside its limits") end
+  return n
+end
+
+-- Calls read for a member. The nodes of a secret go into one that shows none of them.
+local function read_member(r, member, start, read, ...)
+  if not member.secret or r.secret or r.context["#secrets"] then return read(...) end
+  local node = open(r, start, { text = "(hidden)", hides = true })
+  r.secret = true
+  local value = read(...)
+  r.secret = false
+  close(r, node)
+  return value
 end
 
 -- MessagePack. A token is one value, or the header of an array or a map.
@@ -355,7 +403,7 @@ end
 local function to_integer(r, token, t)
   expect(r, token, "an integer")
   if not fits(token.n, t) then fail(r, "bad value", token.start, decimal(token.n) .. " does not fit in " .. t.bits .. " bits") end
-  return token.n
+  return limited(r, t, token.start, token.n)
 end
 
 local int = scalar("int", to_integer)
@@ -365,9 +413,9 @@ local bool = scalar("bool", function(r, token)
   return token.n
 end)
 
-local float = scalar("float", function(r, token)
+local float = scalar("float", function(r, token, t)
   if token.family ~= "an integer" then expect(r, token, "a float") end
-  return roughly(token.n)
+  return limited(r, t, token.start, roughly(token.n))
 end)
 
 local text = scalar("text", function(r, token)
@@ -435,6 +483,7 @@ local map = maker("map", function(t, r, entry, token)
 end)
 
 local function read_members(r, record, entry, token)
+  local sent = {}
   for i = 1, token.n do
     local key = i - 1
     if record.named_keys then
@@ -445,11 +494,18 @@ local function read_members(r, record, entry, token)
     local member = record.by_key[key]
     if member then
       enter(r, member.name)
-      read_value(r, member.type, inside(entry, member.name))
+      r.lenient, sent[member.name] = member.lenient, true
+      read_member(r, member, r.pos, read_value, r, member.type, inside(entry, member.name))
+      r.lenient = false
       leave(r)
     else
       skip_member(r)
     end
+  end
+  for _, name in ipairs(record.required or {}) do
+    enter(r, name)
+    if not sent[name] then fail(r, "bad value", r.pos, "it is left out, and its default is outside its limits") end
+    leave(r)
   end
 end
 
@@ -731,7 +787,7 @@ end
 local function show_nodes(tree, parent, depth)
   for _, node in ipairs(parent) do
     local item = show_node(tree, node)
-    if node[1] then show_nodes(depth < MAX_TREE_DEPTH and item or tree, node, depth + 1) end
+    if node[1] and not node.hides then show_nodes(depth < MAX_TREE_DEPTH and item or tree, node, depth + 1) end
   end
 end
 
@@ -861,6 +917,7 @@ end
 
 local function add_preferences()
   proto.prefs.ports = Pref.range("Server ports", schema.ports, "The ports that the protocol is served on", 65535)
+  proto.prefs.show_secrets = Pref.bool("Show secrets", false, "Show the values of passwords and other secret fields")
   for _, v in ipairs(schema.contexts) do
     if v.type and v.type.kind == "bool" then
       proto.prefs[v.preference] = Pref.bool(v.name, v.default == "true", v.doc)
@@ -878,7 +935,7 @@ end
 
 -- Returns the context that the preferences give.
 local function read_preferences()
-  local context = {}
+  local context = { ["#secrets"] = proto.prefs.show_secrets }
   for _, v in ipairs(schema.contexts) do
     local given, parse = proto.prefs[v.preference], v.type and parse_integer or parse_version
     if type(given) == "boolean" then
@@ -1031,7 +1088,7 @@ end
 
 records[1] = { name = "LoginPacket", doc = "Signs a player in.", client = true, key = 0, items = {
   field { name = "username", key = 0, type = text { charset = "utf8", takes_nil = "null" } },
-  field { name = "password", key = 1, type = text { charset = "utf8", takes_nil = "null" }, doc = "May be empty." },
+  field { name = "password", key = 1, secret = true, type = text { charset = "utf8", takes_nil = "null" }, doc = "May be empty." },
 } }
 records[2] = { name = "PlayerMovePacket", doc = "Where the player stands and looks.", client = true, key = 1, items = {
   field { name = "position", key = 0, type = struct { record = 9 } },

@@ -204,6 +204,7 @@ local function path_of(r)
 end
 
 local function fail(r, kind, at, detail)
+  if r.secret and kind ~= "too long" then detail = "the secret does not fit its type" end
   error({ kind = kind, source = r.source, at = at, path = path_of(r), detail = detail, final = r.bounded }, 0)
 end
 
@@ -277,13 +278,54 @@ local function maker(kind, read)
   end
 end
 
--- The types of binary schemas.
+-- What a schema says of values: their limits, and which are secret.
 
 local function forgive(r, at, what)
   local last = r.notes[#r.notes]
   if last and last.at == at and last.detail == what then return end -- one note will do for all that the end cuts off
   r.notes[#r.notes + 1] = { source = r.source, at = at, path = path_of(r), detail = what }
 end
+
+local function is_named(enum, n)
+  if enum.flags then return compare(mask(n, enum.named_bits), n) == 0 end
+  for _, member in ipairs(enum) do
+    if compare(n, member.value) == 0 then return true end
+  end
+  return false
+end
+
+-- Returns how a number breaks the limits of its type, or nil.
+local function past_limits(t, n)
+  if t.kind == "float" then
+    local within = (not t.min or n >= t.min) and (not t.max or n <= t.max)
+    return not within and string.format("%g is outside its limits", n) or nil
+  end
+  if t.min and (compare(n, t.min) < 0 or compare(n, t.max) > 0) then
+    return decimal(n) .. " is outside " .. decimal(t.min) .. " to " .. decimal(t.max)
+  end
+  if t.enum and t.enum.closed and not is_named(t.enum, n) then return decimal(n) .. " has no name, and its type is closed" end
+end
+
+-- Returns a number that began at start, unless it is refused.
+local function limited(r, t, start, n)
+  local fault = past_limits(t, n)
+  if fault and not (r.lenient or t.lenient) then fail(r, "bad value", start, fault) end
+  if fault then forgive(r, start, "it is outside its limits") end
+  return n
+end
+
+-- Calls read for a member. The nodes of a secret go into one that shows none of them.
+local function read_member(r, member, start, read, ...)
+  if not member.secret or r.secret or r.context["#secrets"] then return read(...) end
+  local node = open(r, start, { text = "(hidden)", hides = true })
+  r.secret = true
+  local value = read(...)
+  r.secret = false
+  close(r, node)
+  return value
+end
+
+-- The types of binary schemas.
 
 -- Reports whether the end may cut what is being read, and then notes that it has.
 local function may_end(r, what)
@@ -321,53 +363,49 @@ local function read_bits(r, t)
   return word_at(r.data, take(r, r.pos, size), size, t.little)
 end
 
-local function value_of(r, t, start, high, low)
-  if t.kind == "bool" then return high + low > 0 and 1 or 0 end
-  if t.kind == "float" then return to_float(high, low, t.bits) end
+local function integer_of(t, high, low)
   if not t.wire then return from_bits(high, low, t.bits, t.signed) end
   local n = from_bits(high, low, t.wire, t.wire_signed)
-  if t.offset then n = n - t.offset end
-  if not fits(n, t) then fail(r, "bad value", start, decimal(n) .. " does not fit in " .. t.bits .. " bits") end
-  return n
+  return t.offset and n - t.offset or n
 end
 
-local function read_number(r, t)
-  if cut_off(r) then return 0 end
-  return value_of(r, t, r.pos, read_bits(r, t))
+local function checked_integer(r, t, start, n)
+  if not fits(n, t) then fail(r, "bad value", start, decimal(n) .. " does not fit in " .. t.bits .. " bits") end
+  return limited(r, t, start, n)
+end
+
+local function value_of(r, t, start, high, low)
+  if t.kind == "bool" then return high + low > 0 and 1 or 0 end
+  if t.kind == "float" then return limited(r, t, start, to_float(high, low, t.bits)) end
+  return checked_integer(r, t, start, integer_of(t, high, low))
 end
 
 local function read_scalar(t, r, entry)
   local start = r.pos
-  local value = read_number(r, t)
+  local value = cut_off(r) and 0 or value_of(r, t, start, read_bits(r, t))
   add_value(r, start, entry, value)
   return value
 end
 
 local int, bool, float = maker("int", read_scalar), maker("bool", read_scalar), maker("float", read_scalar)
 
--- A count is the type of a prefix, or the name of an earlier field.
-local function read_count(r, count)
-  if type(count) == "string" then return r.own["#" .. count] end
-  local start = r.pos
-  local n = read_number(r, count)
-  add_text(r, start, "count " .. decimal(n))
-  return n
+-- A count is checked where it is used, because a sentinel may be outside its limits.
+local function read_unchecked(r, count) return cut_off(r) and 0 or integer_of(count, read_bits(r, count)) end
+
+-- Returns the length that a count gives, and sets its sentinels. The count is a prefix, or apart: an earlier field.
+local function read_count(r, count, sentinels)
+  local start, is_sentinel = r.pos, false
+  local n = count.apart and r.own["#" .. count.apart] or read_unchecked(r, count)
+  if not count.apart then add_text(r, start, "count " .. decimal(n)) end
+  for _, sentinel in ipairs(sentinels or {}) do
+    local set = compare(n, sentinel.value) == 0
+    r.own[sentinel.name], is_sentinel = set and 1 or 0, is_sentinel or set
+    add(r, start, { entry = inside(r.scope, sentinel.name), value = r.own[sentinel.name] }).label = sentinel.name
+  end
+  return is_sentinel and 0 or roughly(checked_integer(r, count, start, n))
 end
 
--- Returns the length of a fixed or counted type, and sets its sentinels.
-local function read_length(r, t)
-  if t.fixed then return t.fixed end
-  local start = r.pos
-  local n = read_count(r, t.count)
-  local length = roughly(n)
-  for _, sentinel in ipairs(t.sentinels or {}) do
-    local set = compare(n, sentinel.value) == 0
-    r.own[sentinel.name] = set and 1 or 0
-    add(r, start, { entry = inside(r.scope, sentinel.name), value = r.own[sentinel.name] }).label = sentinel.name
-    if set then length = 0 end
-  end
-  return length
-end
+local function read_length(r, t) return t.fixed or read_count(r, t.count, t.sentinels) end
 
 local function find_aligned(data, pattern, from, stop, unit)
   for at = from, stop - #pattern, unit do
@@ -451,14 +489,17 @@ local packed = maker("list", function(t, r, entry)
   local node = open(r, start, { text = "" })
   local function read(width)
     local first, value = start + floor(used / 8), 0
-    for i = used, used + width - 1 do
-      value = value * 2 + floor(r.data:byte(start + 1 + floor(i / 8)) / power[7 - i % 8]) % 2
+    for i = 0, width - 1 do
+      local at = used + i
+      local in_byte, in_value = 7 - at % 8, width - 1 - i
+      if t.little then in_byte, in_value = at % 8, i end
+      value = value + floor(r.data:byte(start + 1 + floor(at / 8)) / power[in_byte]) % 2 * power[in_value]
     end
     used = used + width
     r.pos = start + floor((used + 7) / 8)
     return value, first
   end
-  local n, bits = t.fixed or type(t.count) == "string" and roughly(read_count(r, t.count)), (r.stop - start) * 8
+  local n, bits = (t.fixed or t.count.apart) and read_length(r, t), (r.stop - start) * 8
   if not n and cut_off(r) then n = 0 end
   if not n then
     if bits < (t.count.wire or t.count.bits) then fail(r, "truncated", start, "the bytes end inside the count") end
@@ -470,7 +511,7 @@ local packed = maker("list", function(t, r, entry)
   for i = 1, n do
     local value, first = read(width)
     enter_index(r, i)
-    add_value(r, first, entry, value)
+    add_value(r, first, entry, limited(r, t.item, first, value))
     leave(r)
   end
   node.text = count_of(n, "item")
@@ -518,12 +559,14 @@ end
 
 local field = named("field", function(item, r, entry)
   local own = r.own
-  own[item.name] = item.type:read(r, entry)
+  own[item.name] = read_member(r, item, r.pos, item.type.read, item.type, r, entry)
 end)
 
 -- Shows a number that is no member. Its name may be a member's in another branch.
 local function add_number(r, start, entry, t, value)
-  if entry.type and entry.type.kind == t.kind and entry.type.bits == t.bits and entry.type.signed == t.signed then
+  if not fits(value, t) then
+    add_text(r, start, decimal(value))
+  elseif entry.type and entry.type.kind == t.kind and entry.type.bits == t.bits and entry.type.signed == t.signed then
     add_value(r, start, entry, value)
   else
     add_text(r, start, hex(value))
@@ -532,7 +575,7 @@ end
 
 local count = named("count", function(item, r, entry)
   local start = r.pos
-  r.own["#" .. item.name] = read_number(r, item.type)
+  r.own["#" .. item.name] = read_unchecked(r, item.type)
   add_number(r, start, entry, item.type, r.own["#" .. item.name])
 end)
 
@@ -576,11 +619,11 @@ local function read_part(r, part, start, high, low)
   end
   if not part.type then return add_text(r, start, "padding") end
   if part.const and not high then return add_text(r, start, "left out") end
-  local value = high and value_of(r, part.type, start, high, low) or 0
   if part.member then
-    r.own[part.name] = value
-    return add_value(r, start, entry, value)
+    r.own[part.name] = high and value_of(r, part.type, start, high, low) or 0
+    return add_value(r, start, entry, r.own[part.name])
   end
+  local value = high and integer_of(part.type, high, low) or 0
   r.own["#" .. part.name] = value
   add_number(r, start, entry, part.type, value)
 end
@@ -592,7 +635,9 @@ local split = maker("split", function(item, r)
   leave(r)
   for _, part in ipairs(item) do
     enter(r, part.name)
-    if high then read_part(r, part, start, extract(part.runs, high, low)) else read_part(r, part, start) end
+    local part_high, part_low
+    if high then part_high, part_low = extract(part.runs, high, low) end
+    read_member(r, part, start, read_part, r, part, start, part_high, part_low)
     leave(r)
   end
 end)
@@ -629,7 +674,7 @@ end
 local sized = maker("sized", function(item, r)
   local start = r.pos
   enter(r, item.name)
-  local size = roughly(read_count(r, item.count))
+  local size = read_count(r, item.count)
   r.pos = take(r, start, size)
   leave(r)
   read_block(r, item, r.pos + size)
@@ -761,10 +806,12 @@ local function read_framed(r, header, fills_input)
   end
   if header.length then
     local size, at = checked_size(r, start, header, r.pos - start)
+    enter(r, header.length.name)
+    limited(r, header.length.limits, start + at, r.own["#" .. header.length.name])
     if size > r.stop - start then
-      enter(r, header.length.name)
       fail(r, "truncated", start + at, "the packet has " .. count_of(size, "byte") .. ", but there are " .. decimal(r.stop - start))
     end
+    leave(r)
     read_delimited(r, header, start, start + size)
   elseif fills_input then
     if r.stop - r.pos < header.trailer_size then
@@ -951,7 +998,7 @@ end
 local function show_nodes(tree, parent, depth)
   for _, node in ipairs(parent) do
     local item = show_node(tree, node)
-    if node[1] then show_nodes(depth < MAX_TREE_DEPTH and item or tree, node, depth + 1) end
+    if node[1] and not node.hides then show_nodes(depth < MAX_TREE_DEPTH and item or tree, node, depth + 1) end
   end
 end
 
@@ -1081,6 +1128,7 @@ end
 
 local function add_preferences()
   proto.prefs.ports = Pref.range("Server ports", schema.ports, "The ports that the protocol is served on", 65535)
+  proto.prefs.show_secrets = Pref.bool("Show secrets", false, "Show the values of passwords and other secret fields")
   for _, v in ipairs(schema.contexts) do
     if v.type and v.type.kind == "bool" then
       proto.prefs[v.preference] = Pref.bool(v.name, v.default == "true", v.doc)
@@ -1098,7 +1146,7 @@ end
 
 -- Returns the context that the preferences give.
 local function read_preferences()
-  local context = {}
+  local context = { ["#secrets"] = proto.prefs.show_secrets }
   for _, v in ipairs(schema.contexts) do
     local given, parse = proto.prefs[v.preference], v.type and parse_integer or parse_version
     if type(given) == "boolean" then
@@ -1469,7 +1517,7 @@ records[5] = { name = "SeasonTilesControl", doc = "Sets the tiles that the clien
   field { name = "replaces", type = list { least = 4, count = int { bits = 16 }, item = struct { record = 29 } }, doc = "In order; a tile may be listed twice." },
 } }
 records[6] = { name = "Earthquake", doc = "Shakes the screen. With an epicentre, the shaking weakens with the player's distance from it, and stops at the edge of the update range.", server = true, items = {
-  field { name = "magnitude", type = int { bits = 8 }, doc = "How far the screen moves, in pixels." },
+  field { name = "magnitude", type = int { bits = 8, min = 0, max = 30 }, doc = "How far the screen moves, in pixels." },
   field { name = "mode", type = int { bits = 8, enum = enums[5] } },
   field { name = "duration", type = int { bits = 32 }, doc = "In milliseconds." },
   field { name = "x", type = int { bits = 16 }, doc = "The epicentre; with 0, 0 there is none." },
@@ -1644,7 +1692,7 @@ records[29] = { name = "TileReplacement", items = {
   field { name = "replacement", type = int { bits = 16 }, doc = "Zero hides the tile." },
 } }
 records[30] = { name = "ColorStage", items = {
-  field { name = "percent", type = int { bits = 8 }, doc = "A later stage with the same percentage replaces this one." },
+  field { name = "percent", type = int { bits = 8, min = 0, max = 100 }, doc = "A later stage with the same percentage replaces this one." },
   field { name = "textColor", type = int { bits = 16 } },
   field { name = "backgroundColor", type = int { bits = 32 }, doc = "AARRGGBB." },
   field { name = "iconColor", type = int { bits = 16 } },
@@ -1662,7 +1710,7 @@ records[31] = { name = "ItemAura", items = {
   field { name = "offsetX", type = int { bits = 16, signed = true }, doc = "In pixels." },
   field { name = "offsetY", type = int { bits = 16, signed = true } },
   field { name = "radius", type = int { bits = 8 }, doc = "A character's aura has 30." },
-  field { name = "saturation", type = int { bits = 8 }, doc = "A character's aura has 3." },
+  field { name = "saturation", type = int { bits = 8, min = 0, max = 5 }, doc = "A character's aura has 3." },
 } }
 records[32] = { name = "CustomGraphic", items = {
   field { name = "index", type = int { bits = 16 }, doc = "Its place in the table." },
@@ -1731,183 +1779,183 @@ nodes[8] = { name = "command", at = 5, form = { bits = 16 }, least = 2, length =
   [0x8001] = -29,
   [0x8002] = -30,
 } }
-headers[1] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 1, frame = field { name = "frame", type = int { bits = 8, enum = enums[17] }, value = 0 },
+headers[1] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 1, frame = field { name = "frame", type = int { bits = 8, enum = enums[17], min = 0, max = 1 }, value = 0 },
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x32", type = int { bits = 16, hex = true }, value = 50 },
 }
-headers[2] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 1, frame = field { name = "frame", type = int { bits = 8, enum = enums[17] }, value = 1 },
+headers[2] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 1, frame = field { name = "frame", type = int { bits = 8, enum = enums[17], min = 0, max = 1 }, value = 1 },
   const { name = "id", bytes = "\xFC", type = int { bits = 8, hex = true }, value = 252 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x32", type = int { bits = 16, hex = true }, value = 50 },
 }
-headers[3] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 2, frame = field { name = "frame", type = int { bits = 8, enum = enums[18] }, value = 0 },
+headers[3] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 2, frame = field { name = "frame", type = int { bits = 8, enum = enums[18], min = 0, max = 1 }, value = 0 },
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x33", type = int { bits = 16, hex = true }, value = 51 },
 }
-headers[4] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 2, frame = field { name = "frame", type = int { bits = 8, enum = enums[18] }, value = 1 },
+headers[4] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 2, frame = field { name = "frame", type = int { bits = 8, enum = enums[18], min = 0, max = 1 }, value = 1 },
   const { name = "id", bytes = "\xFC", type = int { bits = 8, hex = true }, value = 252 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x33", type = int { bits = 16, hex = true }, value = 51 },
 }
-headers[5] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 3, frame = field { name = "frame", type = int { bits = 8, enum = enums[19] }, value = 0 },
+headers[5] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 3, frame = field { name = "frame", type = int { bits = 8, enum = enums[19], min = 0, max = 1 }, value = 0 },
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x34", type = int { bits = 16, hex = true }, value = 52 },
 }
-headers[6] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 3, frame = field { name = "frame", type = int { bits = 8, enum = enums[19] }, value = 1 },
+headers[6] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 3, frame = field { name = "frame", type = int { bits = 8, enum = enums[19], min = 0, max = 1 }, value = 1 },
   const { name = "id", bytes = "\xFC", type = int { bits = 8, hex = true }, value = 252 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x34", type = int { bits = 16, hex = true }, value = 52 },
 }
-headers[7] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 4, frame = field { name = "frame", type = int { bits = 8, enum = enums[20] }, value = 0 },
+headers[7] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 4, frame = field { name = "frame", type = int { bits = 8, enum = enums[20], min = 0, max = 1 }, value = 0 },
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x34", type = int { bits = 16, hex = true }, value = 52 },
 }
-headers[8] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 4, frame = field { name = "frame", type = int { bits = 8, enum = enums[20] }, value = 1 },
+headers[8] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 4, frame = field { name = "frame", type = int { bits = 8, enum = enums[20], min = 0, max = 1 }, value = 1 },
   const { name = "id", bytes = "\xFC", type = int { bits = 8, hex = true }, value = 252 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x34", type = int { bits = 16, hex = true }, value = 52 },
 }
-headers[9] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 5,
+headers[9] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 5,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x35", type = int { bits = 16, hex = true }, value = 53 },
 }
-headers[10] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 6,
+headers[10] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 6,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x36", type = int { bits = 16, hex = true }, value = 54 },
 }
-headers[11] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 7,
+headers[11] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 7,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x37", type = int { bits = 16, hex = true }, value = 55 },
 }
-headers[12] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 8,
+headers[12] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 8,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x38", type = int { bits = 16, hex = true }, value = 56 },
 }
-headers[13] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 9,
+headers[13] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 9,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x39", type = int { bits = 16, hex = true }, value = 57 },
 }
-headers[14] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 10,
+headers[14] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 10,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x3A", type = int { bits = 16, hex = true }, value = 58 },
 }
-headers[15] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 11,
+headers[15] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 11,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x3B", type = int { bits = 16, hex = true }, value = 59 },
 }
-headers[16] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 12,
+headers[16] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 12,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x3C", type = int { bits = 16, hex = true }, value = 60 },
 }
-headers[17] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 13,
+headers[17] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 13,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x3D", type = int { bits = 16, hex = true }, value = 61 },
 }
-headers[18] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 14,
+headers[18] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 14,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x3E", type = int { bits = 16, hex = true }, value = 62 },
 }
-headers[19] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 15,
+headers[19] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 15,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x3E", type = int { bits = 16, hex = true }, value = 62 },
 }
-headers[20] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 16,
+headers[20] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 16,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x3F", type = int { bits = 16, hex = true }, value = 63 },
 }
-headers[21] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 17,
+headers[21] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 17,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x40", type = int { bits = 16, hex = true }, value = 64 },
 }
-headers[22] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 18,
+headers[22] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 18,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x42", type = int { bits = 16, hex = true }, value = 66 },
 }
-headers[23] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 19,
+headers[23] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 19,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x43", type = int { bits = 16, hex = true }, value = 67 },
 }
-headers[24] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 20,
+headers[24] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 20,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x43", type = int { bits = 16, hex = true }, value = 67 },
 }
-headers[25] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 21,
+headers[25] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 21,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x44", type = int { bits = 16, hex = true }, value = 68 },
 }
-headers[26] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 22,
+headers[26] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 22,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x45", type = int { bits = 16, hex = true }, value = 69 },
 }
-headers[27] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 23,
+headers[27] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 23,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x46", type = int { bits = 16, hex = true }, value = 70 },
 }
-headers[28] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 24,
+headers[28] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 24,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x00\x47", type = int { bits = 16, hex = true }, value = 71 },
 }
-headers[29] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 25,
+headers[29] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 25,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x80\x01", type = int { bits = 16, hex = true }, value = 32769 },
 }
-headers[30] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 26,
+headers[30] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 26,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },
   const { name = "command", bytes = "\x80\x02", type = int { bits = 16, hex = true }, value = 32770 },
 }
-headers[31] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 27,
+headers[31] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 27,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "subcommand", bytes = "\xFA\xCE", type = int { bits = 16, hex = true }, value = 64206 },

@@ -204,6 +204,7 @@ local function path_of(r)
 end
 
 local function fail(r, kind, at, detail)
+  if r.secret and kind ~= "too long" then detail = "the secret does not fit its type" end
   error({ kind = kind, source = r.source, at = at, path = path_of(r), detail = detail, final = r.bounded }, 0)
 end
 
@@ -277,13 +278,54 @@ local function maker(kind, read)
   end
 end
 
--- The types of binary schemas.
+-- What a schema says of values: their limits, and which are secret.
 
 local function forgive(r, at, what)
   local last = r.notes[#r.notes]
   if last and last.at == at and last.detail == what then return end -- one note will do for all that the end cuts off
   r.notes[#r.notes + 1] = { source = r.source, at = at, path = path_of(r), detail = what }
 end
+
+local function is_named(enum, n)
+  if enum.flags then return compare(mask(n, enum.named_bits), n) == 0 end
+  for _, member in ipairs(enum) do
+    if compare(n, member.value) == 0 then return true end
+  end
+  return false
+end
+
+-- Returns how a number breaks the limits of its type, or nil.
+local function past_limits(t, n)
+  if t.kind == "float" then
+    local within = (not t.min or n >= t.min) and (not t.max or n <= t.max)
+    return not within and string.format("%g is outside its limits", n) or nil
+  end
+  if t.min and (compare(n, t.min) < 0 or compare(n, t.max) > 0) then
+    return decimal(n) .. " is outside " .. decimal(t.min) .. " to " .. decimal(t.max)
+  end
+  if t.enum and t.enum.closed and not is_named(t.enum, n) then return decimal(n) .. " has no name, and its type is closed" end
+end
+
+-- Returns a number that began at start, unless it is refused.
+local function limited(r, t, start, n)
+  local fault = past_limits(t, n)
+  if fault and not (r.lenient or t.lenient) then fail(r, "bad value", start, fault) end
+  if fault then forgive(r, start, "it is outside its limits") end
+  return n
+end
+
+-- Calls read for a member. The nodes of a secret go into one that shows none of them.
+local function read_member(r, member, start, read, ...)
+  if not member.secret or r.secret or r.context["#secrets"] then return read(...) end
+  local node = open(r, start, { text = "(hidden)", hides = true })
+  r.secret = true
+  local value = read(...)
+  r.secret = false
+  close(r, node)
+  return value
+end
+
+-- The types of binary schemas.
 
 -- Reports whether the end may cut what is being read, and then notes that it has.
 local function may_end(r, what)
@@ -321,53 +363,49 @@ local function read_bits(r, t)
   return word_at(r.data, take(r, r.pos, size), size, t.little)
 end
 
-local function value_of(r, t, start, high, low)
-  if t.kind == "bool" then return high + low > 0 and 1 or 0 end
-  if t.kind == "float" then return to_float(high, low, t.bits) end
+local function integer_of(t, high, low)
   if not t.wire then return from_bits(high, low, t.bits, t.signed) end
   local n = from_bits(high, low, t.wire, t.wire_signed)
-  if t.offset then n = n - t.offset end
-  if not fits(n, t) then fail(r, "bad value", start, decimal(n) .. " does not fit in " .. t.bits .. " bits") end
-  return n
+  return t.offset and n - t.offset or n
 end
 
-local function read_number(r, t)
-  if cut_off(r) then return 0 end
-  return value_of(r, t, r.pos, read_bits(r, t))
+local function checked_integer(r, t, start, n)
+  if not fits(n, t) then fail(r, "bad value", start, decimal(n) .. " does not fit in " .. t.bits .. " bits") end
+  return limited(r, t, start, n)
+end
+
+local function value_of(r, t, start, high, low)
+  if t.kind == "bool" then return high + low > 0 and 1 or 0 end
+  if t.kind == "float" then return limited(r, t, start, to_float(high, low, t.bits)) end
+  return checked_integer(r, t, start, integer_of(t, high, low))
 end
 
 local function read_scalar(t, r, entry)
   local start = r.pos
-  local value = read_number(r, t)
+  local value = cut_off(r) and 0 or value_of(r, t, start, read_bits(r, t))
   add_value(r, start, entry, value)
   return value
 end
 
 local int, bool, float = maker("int", read_scalar), maker("bool", read_scalar), maker("float", read_scalar)
 
--- A count is the type of a prefix, or the name of an earlier field.
-local function read_count(r, count)
-  if type(count) == "string" then return r.own["#" .. count] end
-  local start = r.pos
-  local n = read_number(r, count)
-  add_text(r, start, "count " .. decimal(n))
-  return n
+-- A count is checked where it is used, because a sentinel may be outside its limits.
+local function read_unchecked(r, count) return cut_off(r) and 0 or integer_of(count, read_bits(r, count)) end
+
+-- Returns the length that a count gives, and sets its sentinels. The count is a prefix, or apart: an earlier field.
+local function read_count(r, count, sentinels)
+  local start, is_sentinel = r.pos, false
+  local n = count.apart and r.own["#" .. count.apart] or read_unchecked(r, count)
+  if not count.apart then add_text(r, start, "count " .. decimal(n)) end
+  for _, sentinel in ipairs(sentinels or {}) do
+    local set = compare(n, sentinel.value) == 0
+    r.own[sentinel.name], is_sentinel = set and 1 or 0, is_sentinel or set
+    add(r, start, { entry = inside(r.scope, sentinel.name), value = r.own[sentinel.name] }).label = sentinel.name
+  end
+  return is_sentinel and 0 or roughly(checked_integer(r, count, start, n))
 end
 
--- Returns the length of a fixed or counted type, and sets its sentinels.
-local function read_length(r, t)
-  if t.fixed then return t.fixed end
-  local start = r.pos
-  local n = read_count(r, t.count)
-  local length = roughly(n)
-  for _, sentinel in ipairs(t.sentinels or {}) do
-    local set = compare(n, sentinel.value) == 0
-    r.own[sentinel.name] = set and 1 or 0
-    add(r, start, { entry = inside(r.scope, sentinel.name), value = r.own[sentinel.name] }).label = sentinel.name
-    if set then length = 0 end
-  end
-  return length
-end
+local function read_length(r, t) return t.fixed or read_count(r, t.count, t.sentinels) end
 
 local function find_aligned(data, pattern, from, stop, unit)
   for at = from, stop - #pattern, unit do
@@ -451,14 +489,17 @@ local packed = maker("list", function(t, r, entry)
   local node = open(r, start, { text = "" })
   local function read(width)
     local first, value = start + floor(used / 8), 0
-    for i = used, used + width - 1 do
-      value = value * 2 + floor(r.data:byte(start + 1 + floor(i / 8)) / power[7 - i % 8]) % 2
+    for i = 0, width - 1 do
+      local at = used + i
+      local in_byte, in_value = 7 - at % 8, width - 1 - i
+      if t.little then in_byte, in_value = at % 8, i end
+      value = value + floor(r.data:byte(start + 1 + floor(at / 8)) / power[in_byte]) % 2 * power[in_value]
     end
     used = used + width
     r.pos = start + floor((used + 7) / 8)
     return value, first
   end
-  local n, bits = t.fixed or type(t.count) == "string" and roughly(read_count(r, t.count)), (r.stop - start) * 8
+  local n, bits = (t.fixed or t.count.apart) and read_length(r, t), (r.stop - start) * 8
   if not n and cut_off(r) then n = 0 end
   if not n then
     if bits < (t.count.wire or t.count.bits) then fail(r, "truncated", start, "the bytes end inside the count") end
@@ -470,7 +511,7 @@ local packed = maker("list", function(t, r, entry)
   for i = 1, n do
     local value, first = read(width)
     enter_index(r, i)
-    add_value(r, first, entry, value)
+    add_value(r, first, entry, limited(r, t.item, first, value))
     leave(r)
   end
   node.text = count_of(n, "item")
@@ -518,12 +559,14 @@ end
 
 local field = named("field", function(item, r, entry)
   local own = r.own
-  own[item.name] = item.type:read(r, entry)
+  own[item.name] = read_member(r, item, r.pos, item.type.read, item.type, r, entry)
 end)
 
 -- Shows a number that is no member. Its name may be a member's in another branch.
 local function add_number(r, start, entry, t, value)
-  if entry.type and entry.type.kind == t.kind and entry.type.bits == t.bits and entry.type.signed == t.signed then
+  if not fits(value, t) then
+    add_text(r, start, decimal(value))
+  elseif entry.type and entry.type.kind == t.kind and entry.type.bits == t.bits and entry.type.signed == t.signed then
     add_value(r, start, entry, value)
   else
     add_text(r, start, hex(value))
@@ -532,7 +575,7 @@ end
 
 local count = named("count", function(item, r, entry)
   local start = r.pos
-  r.own["#" .. item.name] = read_number(r, item.type)
+  r.own["#" .. item.name] = read_unchecked(r, item.type)
   add_number(r, start, entry, item.type, r.own["#" .. item.name])
 end)
 
@@ -576,11 +619,11 @@ local function read_part(r, part, start, high, low)
   end
   if not part.type then return add_text(r, start, "padding") end
   if part.const and not high then return add_text(r, start, "left out") end
-  local value = high and value_of(r, part.type, start, high, low) or 0
   if part.member then
-    r.own[part.name] = value
-    return add_value(r, start, entry, value)
+    r.own[part.name] = high and value_of(r, part.type, start, high, low) or 0
+    return add_value(r, start, entry, r.own[part.name])
   end
+  local value = high and integer_of(part.type, high, low) or 0
   r.own["#" .. part.name] = value
   add_number(r, start, entry, part.type, value)
 end
@@ -592,7 +635,9 @@ local split = maker("split", function(item, r)
   leave(r)
   for _, part in ipairs(item) do
     enter(r, part.name)
-    if high then read_part(r, part, start, extract(part.runs, high, low)) else read_part(r, part, start) end
+    local part_high, part_low
+    if high then part_high, part_low = extract(part.runs, high, low) end
+    read_member(r, part, start, read_part, r, part, start, part_high, part_low)
     leave(r)
   end
 end)
@@ -629,7 +674,7 @@ end
 local sized = maker("sized", function(item, r)
   local start = r.pos
   enter(r, item.name)
-  local size = roughly(read_count(r, item.count))
+  local size = read_count(r, item.count)
   r.pos = take(r, start, size)
   leave(r)
   read_block(r, item, r.pos + size)
@@ -761,10 +806,12 @@ local function read_framed(r, header, fills_input)
   end
   if header.length then
     local size, at = checked_size(r, start, header, r.pos - start)
+    enter(r, header.length.name)
+    limited(r, header.length.limits, start + at, r.own["#" .. header.length.name])
     if size > r.stop - start then
-      enter(r, header.length.name)
       fail(r, "truncated", start + at, "the packet has " .. count_of(size, "byte") .. ", but there are " .. decimal(r.stop - start))
     end
+    leave(r)
     read_delimited(r, header, start, start + size)
   elseif fills_input then
     if r.stop - r.pos < header.trailer_size then
@@ -846,10 +893,10 @@ end
 local zlib = maker("zlib", function(item, r)
   local start, data, source = r.pos, "", r.source
   enter(r, item.name)
-  if not (item.omit_empty and start == r.stop and (type(item.count) ~= "string" or r.own["#" .. item.count] == 0)) then
+  if not (item.omit_empty and start == r.stop and (not item.count.apart or r.own["#" .. item.count.apart] == 0)) then
     local lenient = r.lenient
     r.lenient = false
-    local size = roughly(read_count(r, item.count))
+    local size = read_count(r, item.count)
     r.lenient = lenient
     if size > item.max then fail(r, "bad value", start, "the block would inflate to " .. count_of(size, "byte") .. "; the limit is " .. item.max) end
     r.inflated = (r.inflated or 0) + size
@@ -1001,7 +1048,7 @@ end
 local function show_nodes(tree, parent, depth)
   for _, node in ipairs(parent) do
     local item = show_node(tree, node)
-    if node[1] then show_nodes(depth < MAX_TREE_DEPTH and item or tree, node, depth + 1) end
+    if node[1] and not node.hides then show_nodes(depth < MAX_TREE_DEPTH and item or tree, node, depth + 1) end
   end
 end
 
@@ -1131,6 +1178,7 @@ end
 
 local function add_preferences()
   proto.prefs.ports = Pref.range("Server ports", schema.ports, "The ports that the protocol is served on", 65535)
+  proto.prefs.show_secrets = Pref.bool("Show secrets", false, "Show the values of passwords and other secret fields")
   for _, v in ipairs(schema.contexts) do
     if v.type and v.type.kind == "bool" then
       proto.prefs[v.preference] = Pref.bool(v.name, v.default == "true", v.doc)
@@ -1148,7 +1196,7 @@ end
 
 -- Returns the context that the preferences give.
 local function read_preferences()
-  local context = {}
+  local context = { ["#secrets"] = proto.prefs.show_secrets }
   for _, v in ipairs(schema.contexts) do
     local given, parse = proto.prefs[v.preference], v.type and parse_integer or parse_version
     if type(given) == "boolean" then
@@ -1855,7 +1903,7 @@ records[1] = { name = "LoginSeed", doc = "Opens a login connection from 6.0.5.0.
 } }
 records[2] = { name = "AccountLogin", doc = "Logs in to the login server, which answers with ShardList or LoginDenied.", client = true, items = {
   field { name = "account", type = text { charset = "cp1252", fixed = 30 } },
-  field { name = "password", type = text { charset = "cp1252", fixed = 30 } },
+  field { name = "password", secret = true, type = text { charset = "cp1252", fixed = 30 } },
   field { name = "unknown", type = int { bits = 8 }, doc = "Servers ignore it. ClassicUO sends 0xFF." },
 } }
 records[3] = { name = "LoginDenied", doc = "Refuses an AccountLogin or a GameLogin.", server = true, items = {
@@ -1886,7 +1934,7 @@ records[7] = { name = "Relay", doc = "Sends the client to a game server.", serve
 records[8] = { name = "GameLogin", doc = "Logs in to the game server, which compresses all that it sends from then on.", client = true, items = {
   field { name = "key", type = int { bits = 32 } },
   field { name = "account", type = text { charset = "cp1252", fixed = 30 } },
-  field { name = "password", type = text { charset = "cp1252", fixed = 30 } },
+  field { name = "password", secret = true, type = text { charset = "cp1252", fixed = 30 } },
 } }
 records[9] = { name = "SupportedFeatures", doc = "Lists the expansions and extras that the account may use.", server = true, items = {
   choice { name = "client",
@@ -1989,7 +2037,7 @@ records[15] = { name = "CreateCharacterOld", doc = "Makes a character and enters
   field { name = "pantsHue", type = int { bits = 16 } },
 } }
 records[16] = { name = "DeleteCharacter", doc = "Deletes a character. The answer is CharacterListUpdate or DeleteDenied.", client = true, items = {
-  field { name = "password", type = text { charset = "cp1252", fixed = 30 }, doc = "The free servers ignore it." },
+  field { name = "password", secret = true, type = text { charset = "cp1252", fixed = 30 }, doc = "The free servers ignore it." },
   field { name = "slot", type = int { bits = 32 } },
   field { name = "address", type = int { bits = 32 }, doc = "The client's own." },
 } }
@@ -3095,7 +3143,7 @@ records[168] = { name = "CompressedGump", doc = "Is a Gump with its layout and l
   count { name = "lineCount", type = int { bits = 32 } },
   sized { name = "lines", count = int { bits = 32 },
     zlib { name = "lines", count = int { bits = 32 }, max = 1048576, omit_empty = true,
-      field { name = "lines", type = list { least = 2, count = "lineCount", item = text { charset = "utf16be", count = int { bits = 16 } } } },
+      field { name = "lines", type = list { least = 2, count = int { bits = 32, apart = "lineCount" }, item = text { charset = "utf16be", count = int { bits = 16 } } } },
     },
   },
 } }
@@ -3375,7 +3423,7 @@ records[221] = { name = "PartyRemove", doc = "Removes a member from the party, o
 records[222] = { name = "PartyMemberRemoved", doc = "Says who has left the party and who remains.", server = true, ignore_trailing = true, items = {
   count { name = "memberCount", type = int { bits = 8 } },
   field { name = "removed", type = int { bits = 32 } },
-  field { name = "members", type = list { least = 4, count = "memberCount", item = int { bits = 32 } } },
+  field { name = "members", type = list { least = 4, count = int { bits = 8, apart = "memberCount" }, item = int { bits = 32 } } },
 } }
 records[223] = { name = "PartyPrivateSpeech", doc = "Says something to one member.", client = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "recipient", type = int { bits = 32 } },
@@ -3721,7 +3769,7 @@ records[297] = { name = "UltimaLiveTerrain", doc = "Replaces the land of one blo
   field { name = "data", type = bytes { fixed = 200 } },
 } }
 records[298] = { name = "CreateCharacterEnhanced", doc = "Creates a character from the Enhanced Client.", client = true, items = {
-  field { name = "data", type = bytes {}, doc = "It may hold a password." },
+  field { name = "data", secret = true, type = bytes {}, doc = "It may hold a password." },
 } }
 records[299] = { name = "RemoveHighlight", doc = "Reports that the Enhanced Client no longer highlights a part of its window.", client = true, items = {
   field { name = "data", type = bytes { fixed = 12 } },
@@ -3751,7 +3799,7 @@ records[307] = { name = "Semivisible", doc = "Is accepted and ignored by Classic
   field { name = "data", type = bytes { fixed = 5 } },
 } }
 records[308] = { name = "AccountLoginExtended", doc = "Is another form of AccountLogin.", client = true, items = {
-  field { name = "data", type = bytes {}, doc = "It may hold a password." },
+  field { name = "data", secret = true, type = bytes {}, doc = "It may hold a password." },
 } }
 records[309] = { name = "ConfigurationFile", doc = "Carries the client's settings.", client = true, server = true, items = {
   field { name = "data", type = bytes {} },
@@ -3773,7 +3821,7 @@ records[312] = { name = "EncryptionRequest", doc = "Belongs to the Kingdom Rebor
   },
 } }
 records[313] = { name = "RemoteAdmin", doc = "Carries a command of RunUO's remote administration, or a shard list's query.", client = true, items = {
-  field { name = "data", type = bytes {}, doc = "It may hold a password." },
+  field { name = "data", secret = true, type = bytes {}, doc = "It may hold a password." },
 } }
 records[314] = { name = "FreeShardInfo", doc = "Is the server's use of the administration id, which ClassicUO ignores.", server = true, items = {
   choice { name = "client",
@@ -4001,7 +4049,7 @@ records[342] = { name = "HousePlane", items = {
     { name = "inflatedLength", runs = { 4, 4, 16, 8 }, member = true, type = int { bits = 16, wire = 12 } },
     { name = "packedLength", runs = { 0, 4, 8, 8 }, type = int { bits = 16, wire = 12 } },
   },
-  field { name = "packed", type = bytes { count = "packedLength" }, doc = "A zlib stream. Reading a grid takes the size of the foundation." },
+  field { name = "packed", type = bytes { count = int { bits = 16, wire = 12, apart = "packedLength" } }, doc = "A zlib stream. Reading a grid takes the size of the foundation." },
 } }
 records[343] = { name = "MahjongSeat", items = {
   field { name = "serial", type = int { bits = 32 } },
@@ -4440,7 +4488,7 @@ headers[3] = { least = 1, trailer_size = 0, packet = 3, sizes = { { size = 2 } }
 headers[4] = { least = 1, trailer_size = 0, packet = 4,
   const { name = "id", bytes = "\xFD", type = int { bits = 8, hex = true }, value = 253 },
 }
-headers[5] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 5,
+headers[5] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 5,
   const { name = "id", bytes = "\xA8", type = int { bits = 8, hex = true }, value = 168 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -4456,15 +4504,15 @@ headers[8] = { least = 1, trailer_size = 0, packet = 8, sizes = { { size = 65 } 
 headers[9] = { least = 1, trailer_size = 0, packet = 9, sizes = { { size = 3, when = function(context, values) return compare(context["client"], 1688849861181442) < 0 end }, { size = 5 } },
   const { name = "id", bytes = "\xB9", type = int { bits = 8, hex = true }, value = 185 },
 }
-headers[10] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 10,
+headers[10] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 10,
   const { name = "id", bytes = "\xA9", type = int { bits = 8, hex = true }, value = 169 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[11] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 11,
+headers[11] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 11,
   const { name = "id", bytes = "\x86", type = int { bits = 8, hex = true }, value = 134 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[12] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 12,
+headers[12] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 12,
   const { name = "id", bytes = "\x81", type = int { bits = 8, hex = true }, value = 129 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -4486,11 +4534,11 @@ headers[17] = { least = 1, trailer_size = 0, packet = 17, sizes = { { size = 2 }
 headers[18] = { least = 1, trailer_size = 0, packet = 18, sizes = { { size = 2 } },
   const { name = "id", bytes = "\x53", type = int { bits = 8, hex = true }, value = 83 },
 }
-headers[19] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 19,
+headers[19] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 19,
   const { name = "id", bytes = "\xBD", type = int { bits = 8, hex = true }, value = 189 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[20] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 20,
+headers[20] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 20,
   const { name = "id", bytes = "\xBD", type = int { bits = 8, hex = true }, value = 189 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -4515,17 +4563,17 @@ headers[26] = { least = 1, trailer_size = 0, packet = 26, sizes = { { size = 5 }
 headers[27] = { least = 1, trailer_size = 0, packet = 27, sizes = { { size = 5 } },
   const { name = "id", bytes = "\x26", type = int { bits = 8, hex = true }, value = 38 },
 }
-headers[28] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 28,
+headers[28] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 28,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x05", type = int { bits = 16, hex = true }, value = 5 },
 }
-headers[29] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 29,
+headers[29] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 29,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x0B", type = int { bits = 16, hex = true }, value = 11 },
 }
-headers[30] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 30,
+headers[30] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 30,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x0F", type = int { bits = 16, hex = true }, value = 15 },
@@ -4536,15 +4584,15 @@ headers[31] = { least = 1, trailer_size = 0, packet = 31, sizes = { { size = 2 }
 headers[32] = { least = 1, trailer_size = 0, packet = 32, sizes = { { size = 2 } },
   const { name = "id", bytes = "\xFB", type = int { bits = 8, hex = true }, value = 251 },
 }
-headers[33] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 33,
+headers[33] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 33,
   const { name = "id", bytes = "\xBE", type = int { bits = 8, hex = true }, value = 190 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[34] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 34,
+headers[34] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 34,
   const { name = "id", bytes = "\xBE", type = int { bits = 8, hex = true }, value = 190 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[35] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 35,
+headers[35] = { least = 7, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 35,
   const { name = "id", bytes = "\xBE", type = int { bits = 8, hex = true }, value = 190 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "start", bytes = "\x52\x61\x7A\x6F", type = int { bits = 32, hex = true }, value = 1382120047 },
@@ -4552,11 +4600,11 @@ headers[35] = { least = 7, trailer_size = 0, length = { name = "length", at = 1,
 headers[36] = { least = 1, trailer_size = 0, packet = 36, sizes = { { size = 268 } },
   const { name = "id", bytes = "\xD9", type = int { bits = 8, hex = true }, value = 217 },
 }
-headers[37] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 37,
+headers[37] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 37,
   const { name = "id", bytes = "\xF4", type = int { bits = 8, hex = true }, value = 244 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[38] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 38,
+headers[38] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 38,
   const { name = "id", bytes = "\xE0", type = int { bits = 8, hex = true }, value = 224 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -4587,22 +4635,22 @@ headers[46] = { least = 1, trailer_size = 0, packet = 46, sizes = { { size = 7 }
 headers[47] = { least = 1, trailer_size = 0, packet = 47, sizes = { { size = 9 } },
   const { name = "id", bytes = "\x15", type = int { bits = 8, hex = true }, value = 21 },
 }
-headers[48] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 48,
+headers[48] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 48,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x01", type = int { bits = 16, hex = true }, value = 1 },
 }
-headers[49] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 49,
+headers[49] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 49,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x02", type = int { bits = 16, hex = true }, value = 2 },
 }
-headers[50] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 50,
+headers[50] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 50,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x26", type = int { bits = 16, hex = true }, value = 38 },
 }
-headers[51] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 51,
+headers[51] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 51,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x32", type = int { bits = 16, hex = true }, value = 50 },
@@ -4610,16 +4658,16 @@ headers[51] = { least = 5, trailer_size = 0, length = { name = "length", at = 1,
 headers[52] = { least = 1, trailer_size = 0, packet = 52, sizes = { { size = 25 } },
   const { name = "id", bytes = "\xF2", type = int { bits = 8, hex = true }, value = 242 },
 }
-headers[53] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 53,
+headers[53] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 53,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x33", type = int { bits = 16, hex = true }, value = 51 },
 }
-headers[54] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 54,
+headers[54] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 54,
   const { name = "id", bytes = "\xF6", type = int { bits = 8, hex = true }, value = 246 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[55] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 55,
+headers[55] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 55,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x08", type = int { bits = 16, hex = true }, value = 8 },
@@ -4627,7 +4675,7 @@ headers[55] = { least = 5, trailer_size = 0, length = { name = "length", at = 1,
 headers[56] = { least = 1, trailer_size = 0, packet = 56, sizes = { { size = 16 } },
   const { name = "id", bytes = "\x76", type = int { bits = 8, hex = true }, value = 118 },
 }
-headers[57] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 57,
+headers[57] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 57,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x18", type = int { bits = 16, hex = true }, value = 24 },
@@ -4668,23 +4716,23 @@ headers[68] = { least = 1, trailer_size = 0, packet = 68, sizes = { { size = 49 
 headers[69] = { least = 1, trailer_size = 0, packet = 69, sizes = { { size = 6, when = function(context, values) return compare(context["client"], 1970324837564416) < 0 end }, { size = 10 } },
   const { name = "id", bytes = "\xBA", type = int { bits = 8, hex = true }, value = 186 },
 }
-headers[70] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 70,
+headers[70] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 70,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x07", type = int { bits = 16, hex = true }, value = 7 },
 }
-headers[71] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 71,
+headers[71] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 71,
   const { name = "id", bytes = "\xE5", type = int { bits = 8, hex = true }, value = 229 },
   count { name = "length", type = int { bits = 16 } },
 }
 headers[72] = { least = 1, trailer_size = 0, packet = 72,
   const { name = "id", bytes = "\xE6", type = int { bits = 8, hex = true }, value = 230 },
 }
-headers[73] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 73,
+headers[73] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 73,
   const { name = "id", bytes = "\x78", type = int { bits = 8, hex = true }, value = 120 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[74] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 74,
+headers[74] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 74,
   const { name = "id", bytes = "\xD3", type = int { bits = 8, hex = true }, value = 211 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -4700,11 +4748,11 @@ headers[77] = { least = 1, trailer_size = 0, packet = 77, sizes = { { size = 5 }
 headers[78] = { least = 1, trailer_size = 0, packet = 78, sizes = { { size = 10 } },
   const { name = "id", bytes = "\x34", type = int { bits = 8, hex = true }, value = 52 },
 }
-headers[79] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 79,
+headers[79] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 79,
   const { name = "id", bytes = "\x11", type = int { bits = 8, hex = true }, value = 17 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[80] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 80,
+headers[80] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 80,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x0C", type = int { bits = 16, hex = true }, value = 12 },
@@ -4721,15 +4769,15 @@ headers[83] = { least = 1, trailer_size = 0, packet = 83, sizes = { { size = 9 }
 headers[84] = { least = 1, trailer_size = 0, packet = 84, sizes = { { size = 9 } },
   const { name = "id", bytes = "\xA3", type = int { bits = 8, hex = true }, value = 163 },
 }
-headers[85] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 85,
+headers[85] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 85,
   const { name = "id", bytes = "\x17", type = int { bits = 8, hex = true }, value = 23 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[86] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 86,
+headers[86] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 86,
   const { name = "id", bytes = "\x98", type = int { bits = 8, hex = true }, value = 152 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[87] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 87,
+headers[87] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 87,
   const { name = "id", bytes = "\x98", type = int { bits = 8, hex = true }, value = 152 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -4742,97 +4790,97 @@ headers[89] = { least = 1, trailer_size = 0, packet = 89, sizes = { { size = 14 
 headers[90] = { least = 1, trailer_size = 0, packet = 90, sizes = { { size = 10 } },
   const { name = "id", bytes = "\xE2", type = int { bits = 8, hex = true }, value = 226 },
 }
-headers[91] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 91,
+headers[91] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 91,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x0E", type = int { bits = 16, hex = true }, value = 14 },
 }
-headers[92] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 92,
+headers[92] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 92,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x19", type = int { bits = 16, hex = true }, value = 25 },
   const { name = "detail", bytes = "\x00", type = int { bits = 8, hex = true }, value = 0 },
 }
-headers[93] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 93,
+headers[93] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 93,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x19", type = int { bits = 16, hex = true }, value = 25 },
   const { name = "detail", bytes = "\x05", type = int { bits = 8, hex = true }, value = 5 },
 }
-headers[94] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 94,
+headers[94] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 94,
   const { name = "id", bytes = "\x31", type = int { bits = 8, hex = true }, value = 49 },
   count { name = "length", type = int { bits = 16 } },
 }
 headers[95] = { least = 1, trailer_size = 0, packet = 95, sizes = { { size = 66 } },
   const { name = "id", bytes = "\x88", type = int { bits = 8, hex = true }, value = 136 },
 }
-headers[96] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 96,
+headers[96] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 96,
   const { name = "id", bytes = "\xB8", type = int { bits = 8, hex = true }, value = 184 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[97] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 97,
+headers[97] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 97,
   const { name = "id", bytes = "\xB8", type = int { bits = 8, hex = true }, value = 184 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[98] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 98,
+headers[98] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 98,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x2A", type = int { bits = 16, hex = true }, value = 42 },
 }
-headers[99] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 99,
+headers[99] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 99,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x2A", type = int { bits = 16, hex = true }, value = 42 },
 }
-headers[100] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 100,
+headers[100] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 100,
   const { name = "id", bytes = "\x3A", type = int { bits = 8, hex = true }, value = 58 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[101] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 101,
+headers[101] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 101,
   const { name = "id", bytes = "\x3A", type = int { bits = 8, hex = true }, value = 58 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[102] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 102,
+headers[102] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 102,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x19", type = int { bits = 16, hex = true }, value = 25 },
   const { name = "detail", bytes = "\x02", type = int { bits = 8, hex = true }, value = 2 },
 }
-headers[103] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 103,
+headers[103] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 103,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x1A", type = int { bits = 16, hex = true }, value = 26 },
 }
-headers[104] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 104,
+headers[104] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 104,
   const { name = "id", bytes = "\x12", type = int { bits = 8, hex = true }, value = 18 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[105] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 105,
+headers[105] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 105,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x1C", type = int { bits = 16, hex = true }, value = 28 },
 }
-headers[106] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 106,
+headers[106] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 106,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x2D", type = int { bits = 16, hex = true }, value = 45 },
 }
-headers[107] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 107,
+headers[107] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 107,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x2E", type = int { bits = 16, hex = true }, value = 46 },
 }
-headers[108] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 108,
+headers[108] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 108,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x1B", type = int { bits = 16, hex = true }, value = 27 },
 }
-headers[109] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 109,
+headers[109] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 109,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x25", type = int { bits = 16, hex = true }, value = 37 },
 }
-headers[110] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 110,
+headers[110] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 110,
   const { name = "id", bytes = "\xDF", type = int { bits = 8, hex = true }, value = 223 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -4848,47 +4896,47 @@ headers[113] = { least = 1, trailer_size = 0, packet = 113, sizes = { { size = 5
 headers[114] = { least = 1, trailer_size = 0, packet = 114, sizes = { { size = 10 } },
   const { name = "id", bytes = "\x2F", type = int { bits = 8, hex = true }, value = 47 },
 }
-headers[115] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 115,
+headers[115] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 115,
   const { name = "id", bytes = "\xDE", type = int { bits = 8, hex = true }, value = 222 },
   count { name = "length", type = int { bits = 16 } },
 }
 headers[116] = { least = 1, trailer_size = 0, packet = 116, sizes = { { size = 266, when = function(context, values) return compare(context["client"], 1125899907301377) < 0 end }, { size = 7 } },
   const { name = "id", bytes = "\x0B", type = int { bits = 8, hex = true }, value = 11 },
 }
-headers[117] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 117,
+headers[117] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 117,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x22", type = int { bits = 16, hex = true }, value = 34 },
 }
-headers[118] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 118,
+headers[118] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 118,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x09", type = int { bits = 16, hex = true }, value = 9 },
 }
-headers[119] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 119,
+headers[119] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 119,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x0A", type = int { bits = 16, hex = true }, value = 10 },
 }
-headers[120] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 120,
+headers[120] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 120,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x19", type = int { bits = 16, hex = true }, value = 25 },
 }
-headers[121] = { least = 10, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 121,
+headers[121] = { least = 10, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 121,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x19", type = int { bits = 16, hex = true }, value = 25 },
   const { name = "tag", bytes = "\x01", type = int { bits = 8, hex = true }, value = 1 },
 }
-headers[122] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 122,
+headers[122] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 122,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x21", type = int { bits = 16, hex = true }, value = 33 },
 }
-headers[123] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 123,
+headers[123] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 123,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
@@ -4900,18 +4948,18 @@ headers[124] = { least = 1, trailer_size = 0, packet = 124, sizes = { { size = 1
 headers[125] = { least = 1, trailer_size = 0, packet = 125, sizes = { { size = 2 } },
   const { name = "id", bytes = "\x2C", type = int { bits = 8, hex = true }, value = 44 },
 }
-headers[126] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 126,
+headers[126] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 126,
   const { name = "id", bytes = "\x89", type = int { bits = 8, hex = true }, value = 137 },
   count { name = "length", type = int { bits = 16 } },
 }
 headers[127] = { least = 1, trailer_size = 0, packet = 127, sizes = { { size = 24, when = function(context, values) return compare(context["client"], 1970324837564416) < 0 end }, { size = 26 } },
   const { name = "id", bytes = "\xF3", type = int { bits = 8, hex = true }, value = 243 },
 }
-headers[128] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 128,
+headers[128] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 128,
   const { name = "id", bytes = "\x1A", type = int { bits = 8, hex = true }, value = 26 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[129] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 129,
+headers[129] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 129,
   const { name = "id", bytes = "\xF7", type = int { bits = 8, hex = true }, value = 247 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -4921,12 +4969,12 @@ headers[130] = { least = 1, trailer_size = 0, packet = 130, sizes = { { size = 5
 headers[131] = { least = 1, trailer_size = 0, packet = 131, sizes = { { size = 5 } },
   const { name = "id", bytes = "\x06", type = int { bits = 8, hex = true }, value = 6 },
 }
-headers[132] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 132,
+headers[132] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 132,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x2C", type = int { bits = 16, hex = true }, value = 44 },
 }
-headers[133] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 133,
+headers[133] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 133,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x30", type = int { bits = 16, hex = true }, value = 48 },
@@ -4949,11 +4997,11 @@ headers[138] = { least = 1, trailer_size = 0, packet = 138, sizes = { { size = 2
 headers[139] = { least = 1, trailer_size = 0, packet = 139, sizes = { { size = 10 } },
   const { name = "id", bytes = "\x13", type = int { bits = 8, hex = true }, value = 19 },
 }
-headers[140] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 140,
+headers[140] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 140,
   const { name = "id", bytes = "\xEC", type = int { bits = 8, hex = true }, value = 236 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[141] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 141,
+headers[141] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 141,
   const { name = "id", bytes = "\xED", type = int { bits = 8, hex = true }, value = 237 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -4963,82 +5011,82 @@ headers[142] = { least = 1, trailer_size = 0, packet = 142, sizes = { { size = 1
 headers[143] = { least = 1, trailer_size = 0, packet = 143, sizes = { { size = 7, when = function(context, values) return compare(context["client"], 1970324837564416) < 0 end }, { size = 9 } },
   const { name = "id", bytes = "\x24", type = int { bits = 8, hex = true }, value = 36 },
 }
-headers[144] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 144,
+headers[144] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 144,
   const { name = "id", bytes = "\x3C", type = int { bits = 8, hex = true }, value = 60 },
   count { name = "length", type = int { bits = 16 } },
 }
 headers[145] = { least = 1, trailer_size = 0, packet = 145, sizes = { { size = 20, when = function(context, values) return compare(context["client"], 1688849860329479) < 0 end }, { size = 21 } },
   const { name = "id", bytes = "\x25", type = int { bits = 8, hex = true }, value = 37 },
 }
-headers[146] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 146,
+headers[146] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 146,
   const { name = "id", bytes = "\xD6", type = int { bits = 8, hex = true }, value = 214 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[147] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 147,
+headers[147] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 147,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x10", type = int { bits = 16, hex = true }, value = 16 },
 }
-headers[148] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 148,
+headers[148] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 148,
   const { name = "id", bytes = "\xD6", type = int { bits = 8, hex = true }, value = 214 },
   count { name = "length", type = int { bits = 16 } },
 }
 headers[149] = { least = 1, trailer_size = 0, packet = 149, sizes = { { size = 9 } },
   const { name = "id", bytes = "\xDC", type = int { bits = 8, hex = true }, value = 220 },
 }
-headers[150] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 150,
+headers[150] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 150,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x10", type = int { bits = 16, hex = true }, value = 16 },
 }
-headers[151] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 151,
+headers[151] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 151,
   const { name = "id", bytes = "\xAD", type = int { bits = 8, hex = true }, value = 173 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[152] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 152,
+headers[152] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 152,
   const { name = "id", bytes = "\x03", type = int { bits = 8, hex = true }, value = 3 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[153] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 153,
+headers[153] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 153,
   const { name = "id", bytes = "\xAE", type = int { bits = 8, hex = true }, value = 174 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[154] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 154,
+headers[154] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 154,
   const { name = "id", bytes = "\x1C", type = int { bits = 8, hex = true }, value = 28 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[155] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 155,
+headers[155] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 155,
   const { name = "id", bytes = "\xC1", type = int { bits = 8, hex = true }, value = 193 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[156] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 156,
+headers[156] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 156,
   const { name = "id", bytes = "\xCC", type = int { bits = 8, hex = true }, value = 204 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[157] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 157,
+headers[157] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 157,
   const { name = "id", bytes = "\xC2", type = int { bits = 8, hex = true }, value = 194 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[158] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 158,
+headers[158] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 158,
   const { name = "id", bytes = "\xC2", type = int { bits = 8, hex = true }, value = 194 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[159] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 159,
+headers[159] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 159,
   const { name = "id", bytes = "\x9A", type = int { bits = 8, hex = true }, value = 154 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[160] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 160,
+headers[160] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 160,
   const { name = "id", bytes = "\x9A", type = int { bits = 8, hex = true }, value = 154 },
   count { name = "length", type = int { bits = 16 } },
 }
 headers[161] = { least = 1, trailer_size = 0, packet = 161, sizes = { { size = 64 } },
   const { name = "id", bytes = "\xB5", type = int { bits = 8, hex = true }, value = 181 },
 }
-headers[162] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 162,
+headers[162] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 162,
   const { name = "id", bytes = "\xB3", type = int { bits = 8, hex = true }, value = 179 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[163] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 163,
+headers[163] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 163,
   const { name = "id", bytes = "\xB2", type = int { bits = 8, hex = true }, value = 178 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -5051,55 +5099,55 @@ headers[165] = { least = 1, trailer_size = 0, packet = 165, sizes = { { size = 2
 headers[166] = { least = 1, trailer_size = 0, packet = 166, sizes = { { size = 19 } },
   const { name = "id", bytes = "\x6C", type = int { bits = 8, hex = true }, value = 108 },
 }
-headers[167] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 167,
+headers[167] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 167,
   const { name = "id", bytes = "\xB0", type = int { bits = 8, hex = true }, value = 176 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[168] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 168,
+headers[168] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 168,
   const { name = "id", bytes = "\xDD", type = int { bits = 8, hex = true }, value = 221 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[169] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 169,
+headers[169] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 169,
   const { name = "id", bytes = "\xB1", type = int { bits = 8, hex = true }, value = 177 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[170] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 170,
+headers[170] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 170,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x04", type = int { bits = 16, hex = true }, value = 4 },
 }
-headers[171] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 171,
+headers[171] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 171,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x16", type = int { bits = 16, hex = true }, value = 22 },
 }
-headers[172] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 172,
+headers[172] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 172,
   const { name = "id", bytes = "\x7C", type = int { bits = 8, hex = true }, value = 124 },
   count { name = "length", type = int { bits = 16 } },
 }
 headers[173] = { least = 1, trailer_size = 0, packet = 173, sizes = { { size = 13 } },
   const { name = "id", bytes = "\x7D", type = int { bits = 8, hex = true }, value = 125 },
 }
-headers[174] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 174,
+headers[174] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 174,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x13", type = int { bits = 16, hex = true }, value = 19 },
 }
-headers[175] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 175,
+headers[175] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 175,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x14", type = int { bits = 16, hex = true }, value = 20 },
 }
-headers[176] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 176,
+headers[176] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 176,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x15", type = int { bits = 16, hex = true }, value = 21 },
 }
-headers[177] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 177,
+headers[177] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 177,
   const { name = "id", bytes = "\xAB", type = int { bits = 8, hex = true }, value = 171 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[178] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 178,
+headers[178] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 178,
   const { name = "id", bytes = "\xAC", type = int { bits = 8, hex = true }, value = 172 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -5109,18 +5157,18 @@ headers[179] = { least = 1, trailer_size = 0, packet = 179, sizes = { { size = 9
 headers[180] = { least = 1, trailer_size = 0, packet = 180, sizes = { { size = 9 } },
   const { name = "id", bytes = "\x95", type = int { bits = 8, hex = true }, value = 149 },
 }
-headers[181] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 181,
+headers[181] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 181,
   const { name = "id", bytes = "\x8B", type = int { bits = 8, hex = true }, value = 139 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[182] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 182,
+headers[182] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 182,
   const { name = "id", bytes = "\xA6", type = int { bits = 8, hex = true }, value = 166 },
   count { name = "length", type = int { bits = 16 } },
 }
 headers[183] = { least = 1, trailer_size = 0, packet = 183, sizes = { { size = 4 } },
   const { name = "id", bytes = "\xA7", type = int { bits = 8, hex = true }, value = 167 },
 }
-headers[184] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 184,
+headers[184] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 184,
   const { name = "id", bytes = "\xA5", type = int { bits = 8, hex = true }, value = 165 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -5130,19 +5178,19 @@ headers[185] = { least = 1, trailer_size = 0, packet = 185, sizes = { { size = 1
 headers[186] = { least = 1, trailer_size = 0, packet = 186, sizes = { { size = 258 } },
   const { name = "id", bytes = "\x9B", type = int { bits = 8, hex = true }, value = 155 },
 }
-headers[187] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 187,
+headers[187] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 187,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x28", type = int { bits = 16, hex = true }, value = 40 },
 }
-headers[188] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 188,
+headers[188] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 188,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x32", type = int { bits = 16, hex = true }, value = 50 },
 }
-headers[189] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 189,
+headers[189] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 189,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x17", type = int { bits = 16, hex = true }, value = 23 },
@@ -5150,18 +5198,18 @@ headers[189] = { least = 5, trailer_size = 0, length = { name = "length", at = 1
 headers[190] = { least = 1, trailer_size = 0, packet = 190, sizes = { { size = 9 } },
   const { name = "id", bytes = "\xB6", type = int { bits = 8, hex = true }, value = 182 },
 }
-headers[191] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 191,
+headers[191] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 191,
   const { name = "id", bytes = "\xB7", type = int { bits = 8, hex = true }, value = 183 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[192] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 192,
+headers[192] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 192,
   const { name = "id", bytes = "\xD4", type = int { bits = 8, hex = true }, value = 212 },
   count { name = "length", type = int { bits = 16 } },
 }
 headers[193] = { least = 1, trailer_size = 0, packet = 193, sizes = { { size = 99 } },
   const { name = "id", bytes = "\x93", type = int { bits = 8, hex = true }, value = 147 },
 }
-headers[194] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 194,
+headers[194] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 194,
   const { name = "id", bytes = "\x66", type = int { bits = 8, hex = true }, value = 102 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -5174,405 +5222,405 @@ headers[196] = { least = 1, trailer_size = 0, packet = 196, sizes = { { size = 2
 headers[197] = { least = 1, trailer_size = 0, packet = 197, sizes = { { size = 11 } },
   const { name = "id", bytes = "\x56", type = int { bits = 8, hex = true }, value = 86 },
 }
-headers[198] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 198,
+headers[198] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 198,
   const { name = "id", bytes = "\x74", type = int { bits = 8, hex = true }, value = 116 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[199] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 199,
+headers[199] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 199,
   const { name = "id", bytes = "\x3B", type = int { bits = 8, hex = true }, value = 59 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[200] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 200,
+headers[200] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 200,
   const { name = "id", bytes = "\x9E", type = int { bits = 8, hex = true }, value = 158 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[201] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 201,
+headers[201] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 201,
   const { name = "id", bytes = "\x9F", type = int { bits = 8, hex = true }, value = 159 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[202] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 202,
+headers[202] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 202,
   const { name = "id", bytes = "\x3B", type = int { bits = 8, hex = true }, value = 59 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[203] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 203,
+headers[203] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 203,
   const { name = "id", bytes = "\x6F", type = int { bits = 8, hex = true }, value = 111 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00", type = int { bits = 8, hex = true }, value = 0 },
 }
-headers[204] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 204,
+headers[204] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 204,
   const { name = "id", bytes = "\x6F", type = int { bits = 8, hex = true }, value = 111 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x01", type = int { bits = 8, hex = true }, value = 1 },
 }
-headers[205] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 205,
+headers[205] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 205,
   const { name = "id", bytes = "\x6F", type = int { bits = 8, hex = true }, value = 111 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x02", type = int { bits = 8, hex = true }, value = 2 },
 }
-headers[206] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 206,
+headers[206] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 206,
   const { name = "id", bytes = "\x6F", type = int { bits = 8, hex = true }, value = 111 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x02", type = int { bits = 8, hex = true }, value = 2 },
 }
-headers[207] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 207,
+headers[207] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 207,
   const { name = "id", bytes = "\x6F", type = int { bits = 8, hex = true }, value = 111 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x03", type = int { bits = 8, hex = true }, value = 3 },
 }
-headers[208] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 208,
+headers[208] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 208,
   const { name = "id", bytes = "\x6F", type = int { bits = 8, hex = true }, value = 111 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x04", type = int { bits = 8, hex = true }, value = 4 },
 }
-headers[209] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 209,
+headers[209] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 209,
   const { name = "id", bytes = "\x71", type = int { bits = 8, hex = true }, value = 113 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00", type = int { bits = 8, hex = true }, value = 0 },
 }
-headers[210] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 210,
+headers[210] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 210,
   const { name = "id", bytes = "\x71", type = int { bits = 8, hex = true }, value = 113 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x01", type = int { bits = 8, hex = true }, value = 1 },
 }
-headers[211] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 211,
+headers[211] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 211,
   const { name = "id", bytes = "\x71", type = int { bits = 8, hex = true }, value = 113 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x02", type = int { bits = 8, hex = true }, value = 2 },
 }
-headers[212] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 212,
+headers[212] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 212,
   const { name = "id", bytes = "\x71", type = int { bits = 8, hex = true }, value = 113 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x03", type = int { bits = 8, hex = true }, value = 3 },
 }
-headers[213] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 213,
+headers[213] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 213,
   const { name = "id", bytes = "\x71", type = int { bits = 8, hex = true }, value = 113 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x04", type = int { bits = 8, hex = true }, value = 4 },
 }
-headers[214] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 214,
+headers[214] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 214,
   const { name = "id", bytes = "\x71", type = int { bits = 8, hex = true }, value = 113 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x05", type = int { bits = 8, hex = true }, value = 5 },
 }
-headers[215] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 215,
+headers[215] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 215,
   const { name = "id", bytes = "\x71", type = int { bits = 8, hex = true }, value = 113 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x06", type = int { bits = 8, hex = true }, value = 6 },
 }
-headers[216] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 216,
+headers[216] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 216,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
   const { name = "action", bytes = "\x01", type = int { bits = 8, hex = true }, value = 1 },
 }
-headers[217] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 217,
+headers[217] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 217,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
   const { name = "action", bytes = "\x07", type = int { bits = 8, hex = true }, value = 7 },
 }
-headers[218] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 218,
+headers[218] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 218,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
   const { name = "action", bytes = "\x08", type = int { bits = 8, hex = true }, value = 8 },
 }
-headers[219] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 219,
+headers[219] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 219,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
   const { name = "action", bytes = "\x09", type = int { bits = 8, hex = true }, value = 9 },
 }
-headers[220] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 220,
+headers[220] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 220,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
   const { name = "action", bytes = "\x01", type = int { bits = 8, hex = true }, value = 1 },
 }
-headers[221] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 221,
+headers[221] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 221,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
   const { name = "action", bytes = "\x02", type = int { bits = 8, hex = true }, value = 2 },
 }
-headers[222] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 222,
+headers[222] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 222,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
   const { name = "action", bytes = "\x02", type = int { bits = 8, hex = true }, value = 2 },
 }
-headers[223] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 223,
+headers[223] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 223,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
   const { name = "action", bytes = "\x03", type = int { bits = 8, hex = true }, value = 3 },
 }
-headers[224] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 224,
+headers[224] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 224,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
   const { name = "action", bytes = "\x03", type = int { bits = 8, hex = true }, value = 3 },
 }
-headers[225] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 225,
+headers[225] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 225,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
   const { name = "action", bytes = "\x04", type = int { bits = 8, hex = true }, value = 4 },
 }
-headers[226] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 226,
+headers[226] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 226,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
   const { name = "action", bytes = "\x04", type = int { bits = 8, hex = true }, value = 4 },
 }
-headers[227] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 227,
+headers[227] = { least = 6, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 227,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
   const { name = "action", bytes = "\x06", type = int { bits = 8, hex = true }, value = 6 },
 }
-headers[228] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 228,
+headers[228] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 228,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x1D", type = int { bits = 16, hex = true }, value = 29 },
 }
-headers[229] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 229,
+headers[229] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 229,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x1E", type = int { bits = 16, hex = true }, value = 30 },
 }
-headers[230] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 230,
+headers[230] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 230,
   const { name = "id", bytes = "\xD8", type = int { bits = 8, hex = true }, value = 216 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[231] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 231,
+headers[231] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 231,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00\x20", type = int { bits = 16, hex = true }, value = 32 },
 }
-headers[232] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 232,
+headers[232] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 232,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x02", type = int { bits = 16, hex = true }, value = 2 },
 }
-headers[233] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 233,
+headers[233] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 233,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x03", type = int { bits = 16, hex = true }, value = 3 },
 }
-headers[234] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 234,
+headers[234] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 234,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x04", type = int { bits = 16, hex = true }, value = 4 },
 }
-headers[235] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 235,
+headers[235] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 235,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x05", type = int { bits = 16, hex = true }, value = 5 },
 }
-headers[236] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 236,
+headers[236] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 236,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
 }
-headers[237] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 237,
+headers[237] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 237,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x0A", type = int { bits = 16, hex = true }, value = 10 },
 }
-headers[238] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 238,
+headers[238] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 238,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x0C", type = int { bits = 16, hex = true }, value = 12 },
 }
-headers[239] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 239,
+headers[239] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 239,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x0D", type = int { bits = 16, hex = true }, value = 13 },
 }
-headers[240] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 240,
+headers[240] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 240,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x0E", type = int { bits = 16, hex = true }, value = 14 },
 }
-headers[241] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 241,
+headers[241] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 241,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x10", type = int { bits = 16, hex = true }, value = 16 },
 }
-headers[242] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 242,
+headers[242] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 242,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x12", type = int { bits = 16, hex = true }, value = 18 },
 }
-headers[243] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 243,
+headers[243] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 243,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x13", type = int { bits = 16, hex = true }, value = 19 },
 }
-headers[244] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 244,
+headers[244] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 244,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x14", type = int { bits = 16, hex = true }, value = 20 },
 }
-headers[245] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 245,
+headers[245] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 245,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   const { name = "command", bytes = "\x00\x1A", type = int { bits = 16, hex = true }, value = 26 },
 }
-headers[246] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 246,
+headers[246] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 246,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x19", type = int { bits = 16, hex = true }, value = 25 },
 }
-headers[247] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 247,
+headers[247] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 247,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x1A", type = int { bits = 16, hex = true }, value = 26 },
 }
-headers[248] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 248,
+headers[248] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 248,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x02", type = int { bits = 16, hex = true }, value = 2 },
 }
-headers[249] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 249,
+headers[249] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 249,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x03", type = int { bits = 16, hex = true }, value = 3 },
 }
-headers[250] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 250,
+headers[250] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 250,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x04", type = int { bits = 16, hex = true }, value = 4 },
 }
-headers[251] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 251,
+headers[251] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 251,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x05", type = int { bits = 16, hex = true }, value = 5 },
 }
-headers[252] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 252,
+headers[252] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 252,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x06", type = int { bits = 16, hex = true }, value = 6 },
 }
-headers[253] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 253,
+headers[253] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 253,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x0A", type = int { bits = 16, hex = true }, value = 10 },
 }
-headers[254] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 254,
+headers[254] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 254,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x0B", type = int { bits = 16, hex = true }, value = 11 },
 }
-headers[255] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 255,
+headers[255] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 255,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x0C", type = int { bits = 16, hex = true }, value = 12 },
 }
-headers[256] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 256,
+headers[256] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 256,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x0D", type = int { bits = 16, hex = true }, value = 13 },
 }
-headers[257] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 257,
+headers[257] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 257,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x0F", type = int { bits = 16, hex = true }, value = 15 },
 }
-headers[258] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 258,
+headers[258] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 258,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x10", type = int { bits = 16, hex = true }, value = 16 },
 }
-headers[259] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 259,
+headers[259] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 259,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x11", type = int { bits = 16, hex = true }, value = 17 },
 }
-headers[260] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 260,
+headers[260] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 260,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x15", type = int { bits = 16, hex = true }, value = 21 },
 }
-headers[261] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 261,
+headers[261] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 261,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x16", type = int { bits = 16, hex = true }, value = 22 },
 }
-headers[262] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 262,
+headers[262] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 262,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x17", type = int { bits = 16, hex = true }, value = 23 },
 }
-headers[263] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 263,
+headers[263] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 263,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   const { name = "command", bytes = "\x00\x18", type = int { bits = 16, hex = true }, value = 24 },
 }
-headers[264] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 264,
+headers[264] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 264,
   const { name = "id", bytes = "\xF0", type = int { bits = 8, hex = true }, value = 240 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x00", type = int { bits = 8, hex = true }, value = 0 },
 }
-headers[265] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 265,
+headers[265] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 265,
   const { name = "id", bytes = "\xF0", type = int { bits = 8, hex = true }, value = 240 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x01", type = int { bits = 8, hex = true }, value = 1 },
 }
-headers[266] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 266,
+headers[266] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 266,
   const { name = "id", bytes = "\xF0", type = int { bits = 8, hex = true }, value = 240 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x01", type = int { bits = 8, hex = true }, value = 1 },
 }
-headers[267] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 267,
+headers[267] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 267,
   const { name = "id", bytes = "\xF0", type = int { bits = 8, hex = true }, value = 240 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\x02", type = int { bits = 8, hex = true }, value = 2 },
 }
-headers[268] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 268,
+headers[268] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 268,
   const { name = "id", bytes = "\xF0", type = int { bits = 8, hex = true }, value = 240 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\xFE", type = int { bits = 8, hex = true }, value = 254 },
 }
-headers[269] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 269,
+headers[269] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 269,
   const { name = "id", bytes = "\xF0", type = int { bits = 8, hex = true }, value = 240 },
   count { name = "length", type = int { bits = 16 } },
   const { name = "command", bytes = "\xFF", type = int { bits = 8, hex = true }, value = 255 },
 }
-headers[270] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 270,
+headers[270] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 270,
   const { name = "id", bytes = "\x51", type = int { bits = 8, hex = true }, value = 81 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -5612,47 +5660,47 @@ headers[281] = { least = 1, trailer_size = 0, packet = 281, sizes = { { size = 6
 headers[282] = { least = 1, trailer_size = 0, packet = 282, sizes = { { size = 7 } },
   const { name = "id", bytes = "\xCB", type = int { bits = 8, hex = true }, value = 203 },
 }
-headers[283] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 283,
+headers[283] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 283,
   const { name = "id", bytes = "\xC3", type = int { bits = 8, hex = true }, value = 195 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[284] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 284,
+headers[284] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 284,
   const { name = "id", bytes = "\xBF", type = int { bits = 8, hex = true }, value = 191 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "command", type = int { bits = 16 } },
 }
-headers[285] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 285,
+headers[285] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 285,
   const { name = "id", bytes = "\xD7", type = int { bits = 8, hex = true }, value = 215 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "player", type = int { bits = 32 }, doc = "The player's serial." },
   field { name = "command", type = int { bits = 16 } },
 }
-headers[286] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 286,
+headers[286] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 286,
   const { name = "id", bytes = "\x6F", type = int { bits = 8, hex = true }, value = 111 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "command", type = int { bits = 8 } },
 }
-headers[287] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 287,
+headers[287] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 287,
   const { name = "id", bytes = "\x71", type = int { bits = 8, hex = true }, value = 113 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "command", type = int { bits = 8 } },
 }
-headers[288] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 288,
+headers[288] = { least = 9, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 288,
   const { name = "id", bytes = "\xDA", type = int { bits = 8, hex = true }, value = 218 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "game", type = int { bits = 32 }, doc = "The serial of the game set." },
   field { name = "command", type = int { bits = 16 } },
 }
-headers[289] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 289,
+headers[289] = { least = 4, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 289,
   const { name = "id", bytes = "\xF0", type = int { bits = 8, hex = true }, value = 240 },
   count { name = "length", type = int { bits = 16 } },
   field { name = "command", type = int { bits = 8 } },
 }
-headers[290] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 290,
+headers[290] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 290,
   const { name = "id", bytes = "\xFC", type = int { bits = 8, hex = true }, value = 252 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[291] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 291,
+headers[291] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 291,
   const { name = "id", bytes = "\x03", type = int { bits = 8, hex = true }, value = 3 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -5665,18 +5713,18 @@ headers[293] = { least = 1, trailer_size = 0, packet = 293, sizes = { { size = 5
 headers[294] = { least = 1, trailer_size = 0, packet = 294, sizes = { { size = 2 } },
   const { name = "id", bytes = "\x32", type = int { bits = 8, hex = true }, value = 50 },
 }
-headers[295] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 295,
+headers[295] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 295,
   const { name = "id", bytes = "\x3F", type = int { bits = 8, hex = true }, value = 63 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[296] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 296,
+headers[296] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 296,
   const { name = "id", bytes = "\x3F", type = int { bits = 8, hex = true }, value = 63 },
   count { name = "length", type = int { bits = 16 } },
 }
 headers[297] = { least = 1, trailer_size = 0, packet = 297, sizes = { { size = 201 } },
   const { name = "id", bytes = "\x40", type = int { bits = 8, hex = true }, value = 64 },
 }
-headers[298] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 298,
+headers[298] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 298,
   const { name = "id", bytes = "\x8D", type = int { bits = 8, hex = true }, value = 141 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -5692,7 +5740,7 @@ headers[301] = { least = 1, trailer_size = 0, packet = 301, sizes = { { size = 7
 headers[302] = { least = 1, trailer_size = 0, packet = 302, sizes = { { size = 9 } },
   const { name = "id", bytes = "\x79", type = int { bits = 8, hex = true }, value = 121 },
 }
-headers[303] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 303,
+headers[303] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 303,
   const { name = "id", bytes = "\x96", type = int { bits = 8, hex = true }, value = 150 },
   count { name = "length", type = int { bits = 16 } },
 }
@@ -5708,26 +5756,26 @@ headers[306] = { least = 1, trailer_size = 0, packet = 306, sizes = { { size = 9
 headers[307] = { least = 1, trailer_size = 0, packet = 307, sizes = { { size = 6 } },
   const { name = "id", bytes = "\xC4", type = int { bits = 8, hex = true }, value = 196 },
 }
-headers[308] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 308,
+headers[308] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 308,
   const { name = "id", bytes = "\xCF", type = int { bits = 8, hex = true }, value = 207 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[309] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 309,
+headers[309] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 309,
   const { name = "id", bytes = "\xD0", type = int { bits = 8, hex = true }, value = 208 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[310] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 310,
+headers[310] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 310,
   const { name = "id", bytes = "\xDB", type = int { bits = 8, hex = true }, value = 219 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[311] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 311,
+headers[311] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 311,
   const { name = "id", bytes = "\xE1", type = int { bits = 8, hex = true }, value = 225 },
   count { name = "length", type = int { bits = 16 } },
 }
 headers[312] = { least = 1, trailer_size = 0, packet = 312,
   const { name = "id", bytes = "\xE3", type = int { bits = 8, hex = true }, value = 227 },
 }
-headers[313] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, packet = 313,
+headers[313] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 313,
   const { name = "id", bytes = "\xF1", type = int { bits = 8, hex = true }, value = 241 },
   count { name = "length", type = int { bits = 16 } },
 }

@@ -124,10 +124,12 @@ local function read_framed(r, header, fills_input)
   end
   if header.length then
     local size, at = checked_size(r, start, header, r.pos - start)
+    enter(r, header.length.name)
+    limited(r, header.length.limits, start + at, r.own["#" .. header.length.name])
     if size > r.stop - start then
-      enter(r, header.length.name)
       fail(r, "truncated", start + at, "the packet has " .. count_of(size, "byte") .. ", but there are " .. decimal(r.stop - start))
     end
+    leave(r)
     read_delimited(r, header, start, start + size)
   elseif fills_input then
     if r.stop - r.pos < header.trailer_size then

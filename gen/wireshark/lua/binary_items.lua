@@ -21,12 +21,14 @@ end
 
 local field = named("field", function(item, r, entry)
   local own = r.own
-  own[item.name] = item.type:read(r, entry)
+  own[item.name] = read_member(r, item, r.pos, item.type.read, item.type, r, entry)
 end)
 
 -- Shows a number that is no member. Its name may be a member's in another branch.
 local function add_number(r, start, entry, t, value)
-  if entry.type and entry.type.kind == t.kind and entry.type.bits == t.bits and entry.type.signed == t.signed then
+  if not fits(value, t) then
+    add_text(r, start, decimal(value))
+  elseif entry.type and entry.type.kind == t.kind and entry.type.bits == t.bits and entry.type.signed == t.signed then
     add_value(r, start, entry, value)
   else
     add_text(r, start, hex(value))
@@ -35,7 +37,7 @@ end
 
 local count = named("count", function(item, r, entry)
   local start = r.pos
-  r.own["#" .. item.name] = read_number(r, item.type)
+  r.own["#" .. item.name] = read_unchecked(r, item.type)
   add_number(r, start, entry, item.type, r.own["#" .. item.name])
 end)
 
@@ -79,11 +81,11 @@ local function read_part(r, part, start, high, low)
   end
   if not part.type then return add_text(r, start, "padding") end
   if part.const and not high then return add_text(r, start, "left out") end
-  local value = high and value_of(r, part.type, start, high, low) or 0
   if part.member then
-    r.own[part.name] = value
-    return add_value(r, start, entry, value)
+    r.own[part.name] = high and value_of(r, part.type, start, high, low) or 0
+    return add_value(r, start, entry, r.own[part.name])
   end
+  local value = high and integer_of(part.type, high, low) or 0
   r.own["#" .. part.name] = value
   add_number(r, start, entry, part.type, value)
 end
@@ -95,7 +97,9 @@ local split = maker("split", function(item, r)
   leave(r)
   for _, part in ipairs(item) do
     enter(r, part.name)
-    if high then read_part(r, part, start, extract(part.runs, high, low)) else read_part(r, part, start) end
+    local part_high, part_low
+    if high then part_high, part_low = extract(part.runs, high, low) end
+    read_member(r, part, start, read_part, r, part, start, part_high, part_low)
     leave(r)
   end
 end)
@@ -132,7 +136,7 @@ end
 local sized = maker("sized", function(item, r)
   local start = r.pos
   enter(r, item.name)
-  local size = roughly(read_count(r, item.count))
+  local size = read_count(r, item.count)
   r.pos = take(r, start, size)
   leave(r)
   read_block(r, item, r.pos + size)

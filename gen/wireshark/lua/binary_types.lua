@@ -1,11 +1,5 @@
 -- The types of binary schemas.
 
-local function forgive(r, at, what)
-  local last = r.notes[#r.notes]
-  if last and last.at == at and last.detail == what then return end -- one note will do for all that the end cuts off
-  r.notes[#r.notes + 1] = { source = r.source, at = at, path = path_of(r), detail = what }
-end
-
 -- Reports whether the end may cut what is being read, and then notes that it has.
 local function may_end(r, what)
   if not r.lenient or r.streaming and not r.bounded then return false end
@@ -42,53 +36,49 @@ local function read_bits(r, t)
   return word_at(r.data, take(r, r.pos, size), size, t.little)
 end
 
-local function value_of(r, t, start, high, low)
-  if t.kind == "bool" then return high + low > 0 and 1 or 0 end
-  if t.kind == "float" then return to_float(high, low, t.bits) end
+local function integer_of(t, high, low)
   if not t.wire then return from_bits(high, low, t.bits, t.signed) end
   local n = from_bits(high, low, t.wire, t.wire_signed)
-  if t.offset then n = n - t.offset end
-  if not fits(n, t) then fail(r, "bad value", start, decimal(n) .. " does not fit in " .. t.bits .. " bits") end
-  return n
+  return t.offset and n - t.offset or n
 end
 
-local function read_number(r, t)
-  if cut_off(r) then return 0 end
-  return value_of(r, t, r.pos, read_bits(r, t))
+local function checked_integer(r, t, start, n)
+  if not fits(n, t) then fail(r, "bad value", start, decimal(n) .. " does not fit in " .. t.bits .. " bits") end
+  return limited(r, t, start, n)
+end
+
+local function value_of(r, t, start, high, low)
+  if t.kind == "bool" then return high + low > 0 and 1 or 0 end
+  if t.kind == "float" then return limited(r, t, start, to_float(high, low, t.bits)) end
+  return checked_integer(r, t, start, integer_of(t, high, low))
 end
 
 local function read_scalar(t, r, entry)
   local start = r.pos
-  local value = read_number(r, t)
+  local value = cut_off(r) and 0 or value_of(r, t, start, read_bits(r, t))
   add_value(r, start, entry, value)
   return value
 end
 
 local int, bool, float = maker("int", read_scalar), maker("bool", read_scalar), maker("float", read_scalar)
 
--- A count is the type of a prefix, or the name of an earlier field.
-local function read_count(r, count)
-  if type(count) == "string" then return r.own["#" .. count] end
-  local start = r.pos
-  local n = read_number(r, count)
-  add_text(r, start, "count " .. decimal(n))
-  return n
+-- A count is checked where it is used, because a sentinel may be outside its limits.
+local function read_unchecked(r, count) return cut_off(r) and 0 or integer_of(count, read_bits(r, count)) end
+
+-- Returns the length that a count gives, and sets its sentinels. The count is a prefix, or apart: an earlier field.
+local function read_count(r, count, sentinels)
+  local start, is_sentinel = r.pos, false
+  local n = count.apart and r.own["#" .. count.apart] or read_unchecked(r, count)
+  if not count.apart then add_text(r, start, "count " .. decimal(n)) end
+  for _, sentinel in ipairs(sentinels or {}) do
+    local set = compare(n, sentinel.value) == 0
+    r.own[sentinel.name], is_sentinel = set and 1 or 0, is_sentinel or set
+    add(r, start, { entry = inside(r.scope, sentinel.name), value = r.own[sentinel.name] }).label = sentinel.name
+  end
+  return is_sentinel and 0 or roughly(checked_integer(r, count, start, n))
 end
 
--- Returns the length of a fixed or counted type, and sets its sentinels.
-local function read_length(r, t)
-  if t.fixed then return t.fixed end
-  local start = r.pos
-  local n = read_count(r, t.count)
-  local length = roughly(n)
-  for _, sentinel in ipairs(t.sentinels or {}) do
-    local set = compare(n, sentinel.value) == 0
-    r.own[sentinel.name] = set and 1 or 0
-    add(r, start, { entry = inside(r.scope, sentinel.name), value = r.own[sentinel.name] }).label = sentinel.name
-    if set then length = 0 end
-  end
-  return length
-end
+local function read_length(r, t) return t.fixed or read_count(r, t.count, t.sentinels) end
 
 local function find_aligned(data, pattern, from, stop, unit)
   for at = from, stop - #pattern, unit do
@@ -172,14 +162,17 @@ local packed = maker("list", function(t, r, entry)
   local node = open(r, start, { text = "" })
   local function read(width)
     local first, value = start + floor(used / 8), 0
-    for i = used, used + width - 1 do
-      value = value * 2 + floor(r.data:byte(start + 1 + floor(i / 8)) / power[7 - i % 8]) % 2
+    for i = 0, width - 1 do
+      local at = used + i
+      local in_byte, in_value = 7 - at % 8, width - 1 - i
+      if t.little then in_byte, in_value = at % 8, i end
+      value = value + floor(r.data:byte(start + 1 + floor(at / 8)) / power[in_byte]) % 2 * power[in_value]
     end
     used = used + width
     r.pos = start + floor((used + 7) / 8)
     return value, first
   end
-  local n, bits = t.fixed or type(t.count) == "string" and roughly(read_count(r, t.count)), (r.stop - start) * 8
+  local n, bits = (t.fixed or t.count.apart) and read_length(r, t), (r.stop - start) * 8
   if not n and cut_off(r) then n = 0 end
   if not n then
     if bits < (t.count.wire or t.count.bits) then fail(r, "truncated", start, "the bytes end inside the count") end
@@ -191,7 +184,7 @@ local packed = maker("list", function(t, r, entry)
   for i = 1, n do
     local value, first = read(width)
     enter_index(r, i)
-    add_value(r, first, entry, value)
+    add_value(r, first, entry, limited(r, t.item, first, value))
     leave(r)
   end
   node.text = count_of(n, "item")

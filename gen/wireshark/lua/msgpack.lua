@@ -76,7 +76,7 @@ end
 local function to_integer(r, token, t)
   expect(r, token, "an integer")
   if not fits(token.n, t) then fail(r, "bad value", token.start, decimal(token.n) .. " does not fit in " .. t.bits .. " bits") end
-  return token.n
+  return limited(r, t, token.start, token.n)
 end
 
 local int = scalar("int", to_integer)
@@ -86,9 +86,9 @@ local bool = scalar("bool", function(r, token)
   return token.n
 end)
 
-local float = scalar("float", function(r, token)
+local float = scalar("float", function(r, token, t)
   if token.family ~= "an integer" then expect(r, token, "a float") end
-  return roughly(token.n)
+  return limited(r, t, token.start, roughly(token.n))
 end)
 
 local text = scalar("text", function(r, token)
@@ -156,6 +156,7 @@ local map = maker("map", function(t, r, entry, token)
 end)
 
 local function read_members(r, record, entry, token)
+  local sent = {}
   for i = 1, token.n do
     local key = i - 1
     if record.named_keys then
@@ -166,11 +167,18 @@ local function read_members(r, record, entry, token)
     local member = record.by_key[key]
     if member then
       enter(r, member.name)
-      read_value(r, member.type, inside(entry, member.name))
+      r.lenient, sent[member.name] = member.lenient, true
+      read_member(r, member, r.pos, read_value, r, member.type, inside(entry, member.name))
+      r.lenient = false
       leave(r)
     else
       skip_member(r)
     end
+  end
+  for _, name in ipairs(record.required or {}) do
+    enter(r, name)
+    if not sent[name] then fail(r, "bad value", r.pos, "it is left out, and its default is outside its limits") end
+    leave(r)
   end
 end
 

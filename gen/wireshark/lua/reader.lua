@@ -29,6 +29,7 @@ local function path_of(r)
 end
 
 local function fail(r, kind, at, detail)
+  if r.secret and kind ~= "too long" then detail = "the secret does not fit its type" end
   error({ kind = kind, source = r.source, at = at, path = path_of(r), detail = detail, final = r.bounded }, 0)
 end
 

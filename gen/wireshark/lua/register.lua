@@ -34,6 +34,7 @@ end
 
 local function add_preferences()
   proto.prefs.ports = Pref.range("Server ports", schema.ports, "The ports that the protocol is served on", 65535)
+  proto.prefs.show_secrets = Pref.bool("Show secrets", false, "Show the values of passwords and other secret fields")
   for _, v in ipairs(schema.contexts) do
     if v.type and v.type.kind == "bool" then
       proto.prefs[v.preference] = Pref.bool(v.name, v.default == "true", v.doc)
@@ -51,7 +52,7 @@ end
 
 -- Returns the context that the preferences give.
 local function read_preferences()
-  local context = {}
+  local context = { ["#secrets"] = proto.prefs.show_secrets }
   for _, v in ipairs(schema.contexts) do
     local given, parse = proto.prefs[v.preference], v.type and parse_integer or parse_version
     if type(given) == "boolean" then

@@ -42,7 +42,7 @@ end
 local function show_nodes(tree, parent, depth)
   for _, node in ipairs(parent) do
     local item = show_node(tree, node)
-    if node[1] then show_nodes(depth < MAX_TREE_DEPTH and item or tree, node, depth + 1) end
+    if node[1] and not node.hides then show_nodes(depth < MAX_TREE_DEPTH and item or tree, node, depth + 1) end
   end
 end
 

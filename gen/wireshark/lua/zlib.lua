@@ -29,10 +29,10 @@ end
 local zlib = maker("zlib", function(item, r)
   local start, data, source = r.pos, "", r.source
   enter(r, item.name)
-  if not (item.omit_empty and start == r.stop and (type(item.count) ~= "string" or r.own["#" .. item.count] == 0)) then
+  if not (item.omit_empty and start == r.stop and (not item.count.apart or r.own["#" .. item.count.apart] == 0)) then
     local lenient = r.lenient
     r.lenient = false
-    local size = roughly(read_count(r, item.count))
+    local size = read_count(r, item.count)
     r.lenient = lenient
     if size > item.max then fail(r, "bad value", start, "the block would inflate to " .. count_of(size, "byte") .. "; the limit is " .. item.max) end
     r.inflated = (r.inflated or 0) + size
