@@ -17,7 +17,12 @@ const (
 	bodyLengths
 	checksums
 	states
+	packedLists
+	limits
 	leniency
+	waivedLimits
+	requiredMembers
+	secrets
 	namedKeys
 	timestamps
 	guids
@@ -33,10 +38,16 @@ var noteTexts = [...]string{
 	checksums:   "A writer computes each checksum, and a reader refuses a packet in which one is wrong.",
 	states: "Some packets exist only when a condition on the context holds. " +
 		"At other times they cannot be sent, and their opcode is unknown or belongs to another packet.",
+	packedLists: "A packed list is one string of bits: its count, if that comes first, then its items, then zeros up to a whole byte. " +
+		"Each number and each byte is filled from its highest bit, unless the list says `lowest bit first`.",
+	limits:          "A `min` or `max` binds both sides: a writer sends no value outside it, and a reader refuses one. NaN is outside every such limit.",
+	waivedLimits:    "A reader takes a lenient member's numbers even if they are outside their limits.",
+	requiredMembers: "A required member has a default outside its limits, so a reader refuses a packet that leaves it out.",
+	secrets:         "A secret is sent like any other field, but is kept out of logs and errors.",
 	leniency: "A lenient field is written like any other, but a reader forgives what careless peers do to it and to all inside it. " +
 		"Text ends at its first NUL or where the bytes end, and what is ill-formed in it reads as U+FFFD. " +
 		"If the packet or its sized block ends just before a number, that is zero; a constant, padding or a terminator then counts as there. " +
-		"A number that is cut in the middle is still an error.",
+		"A number or a count may be outside its limits, but one that is cut in the middle is still an error.",
 	namedKeys: "A packet or struct whose keys are in quotes is a map from those strings to its members, in place of an array. " +
 		"It is written in the order of its table, and read in any order.",
 	timestamps: "A `timestamp` is MessagePack's extension -1, in the shortest of its three forms. It is in UTC, in the years 1 to 9999.",
@@ -107,6 +118,7 @@ func (p *page) algorithm(algorithm model.Algorithm, crcs *table) {
 
 // needs is what the packets and structs of a page use.
 type needs struct {
+	encoding   model.Encoding
 	notes      map[note]bool
 	algorithms []model.Algorithm
 }
@@ -114,7 +126,7 @@ type needs struct {
 func (n *needs) add(which note, needed bool) { n.notes[which] = n.notes[which] || needed }
 
 func (p *page) neededNotes() *needs {
-	n := &needs{notes: map[note]bool{}}
+	n := &needs{encoding: p.schema.Encoding, notes: map[note]bool{}}
 	for _, r := range p.Structs {
 		n.record(r)
 	}
@@ -150,6 +162,11 @@ func (n *needs) frame(h *model.Header) {
 
 func (n *needs) record(r *model.Record) {
 	n.add(namedKeys, r.NamedKeys)
+	for _, m := range r.Members {
+		n.add(secrets, m.Secret)
+		n.add(waivedLimits, bool(m.Lenient))
+		n.add(requiredMembers, n.encoding == model.MessagePack && m.Required())
+	}
 	model.Walk(r.Items, n.item)
 }
 
@@ -161,13 +178,16 @@ func (n *needs) item(item model.Item) {
 	case *model.Const:
 		n.valueType(item.Type)
 	case *model.Count:
-		n.form(item.Int.Form)
+		n.valueType(item.Int)
 	case *model.Split:
 		n.form(item.Form)
+		for _, part := range item.Parts {
+			n.add(limits, model.Limited(part.Type))
+		}
 	case *model.Sized:
-		n.form(item.Count.Int.Form)
+		n.valueType(item.Count.Int)
 	case *model.Zlib:
-		n.form(item.Count.Int.Form)
+		n.valueType(item.Count.Int)
 	case *model.Pad:
 	case *model.Choice, *model.Tail: // the walk goes on inside
 	default:
@@ -176,12 +196,15 @@ func (n *needs) item(item model.Item) {
 }
 
 func (n *needs) valueType(t model.Type) {
+	n.add(limits, model.Limited(t))
+	list, isList := t.(*model.List)
+	n.add(packedLists, isList && list.Packed)
 	switch t := t.(type) {
 	case *model.Int, *model.Bool:
 		n.form(model.FormOf(t))
 	case *model.Text, *model.Bytes, *model.List:
 		if count := model.ExtentOf(t).Count; count != nil {
-			n.form(count.Int.Form)
+			n.valueType(count.Int)
 		}
 	case *model.Timestamp:
 		n.add(timestamps, true)

@@ -86,3 +86,28 @@ packets:
 	}
 	assert.NotContains(t, page, "Union key")
 }
+
+func TestAPageStatesLimitsAndSecrets(t *testing.T) {
+	const enums = "pktgen: 1\nprotocol: shop\nenums: {Size: {type: u8, closed: true, values: {small: 0}}}\n"
+	binary := pageOf(t, enums+`
+endian: little
+frames: {main: [id: {type: u8, role: opcode}]}
+packets:
+  Buy: {from: client, opcode: 1, fields: [password: ascii, size: Size, ids: {list: u12, count: {type: u8, max: 4}}]}
+`)
+	for _, want := range []string{
+		"ascii (NUL-terminated), secret |", "list (count u8 (max 4), packed, lowest bit first)",
+		"It is closed: both sides refuse other numbers.", "A packed list is", "binds both sides", "A secret is",
+	} {
+		assert.Contains(t, binary, want)
+	}
+	keyed := pageOf(t, enums+`
+encoding: msgpack
+packets:
+  Buy: {from: client, opcode: 1, fields: [quantity: {type: u8, min: 1}, size: {type: Size, lenient: true}]}
+`)
+	for _, want := range []string{"u8 (min 1), required |", ", lenient |", "A required member", "a lenient member's numbers"} {
+		assert.Contains(t, keyed, want)
+	}
+	assert.NotContains(t, keyed, "A secret is")
+}

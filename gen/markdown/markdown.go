@@ -200,7 +200,11 @@ func (p *page) union(u *model.Union) {
 func (p *page) enum(e *model.Enum) {
 	p.heading(3, e.Name, e.Name)
 	p.doc(e.Doc)
-	p.paragraph(fmt.Sprintf(pick(e.Flags, "Flags of type %s. Other bits may be set too.", "An enum of type %s. Other numbers may occur too."), e.Base))
+	kind, others := pick(e.Flags, "Flags", "An enum"), pick(e.Flags, "Other bits may be set too.", "Other numbers may occur too.")
+	if e.Closed {
+		others = "It is closed: both sides refuse other " + pick(e.Flags, "bits.", "numbers.")
+	}
+	p.paragraph(fmt.Sprintf("%s of type %s. %s", kind, e.Base, others))
 	t := newTable(pick(e.Flags, "Bits", "Value"), "Name", "Description")
 	for _, m := range e.Members {
 		value := m.Value.String()

@@ -79,7 +79,10 @@ func Record(r *model.Record, start int, o Options) []Row {
 func Members(r *model.Record) []Row {
 	rows := make([]Row, len(r.Members))
 	for i, m := range r.Members {
-		rows[i] = Row{Decl: m.Decl, Offset: model.Exactly(m.Key), KeyName: m.KeyName, Member: m, Type: m.Type, Text: m.Type.String()}
+		rows[i] = Row{Decl: m.Decl, Offset: model.Exactly(m.Key), KeyName: m.KeyName, Member: m, Type: m.Type, Text: m.Type.String() + lenient(m.Lenient) + secret(m)}
+		if m.Required() {
+			rows[i].Text += ", required"
+		}
 	}
 	slices.SortFunc(rows, func(a, b Row) int { return cmp.Compare(a.Offset.Min, b.Offset.Min) })
 	return rows
@@ -168,7 +171,7 @@ func (t *table) item(item model.Item, p place) {
 	size := t.sizes.Item(item)
 	switch item := item.(type) {
 	case *model.Field:
-		row := t.add(p, item.Decl, size, item.Type.String()+lenient(item.Lenient))
+		row := t.add(p, item.Decl, size, item.Type.String()+lenient(item.Lenient)+secret(item.Member))
 		row.Member, row.Type = item.Member, item.Type
 		t.expand(item.Name, item.Type, p)
 	case *model.Const:
@@ -198,6 +201,13 @@ func (t *table) item(item model.Item, p place) {
 func lenient(is model.Leniency) string {
 	if is {
 		return ", lenient"
+	}
+	return ""
+}
+
+func secret(m *model.Member) string {
+	if m.Secret {
+		return ", secret"
 	}
 	return ""
 }

@@ -12,7 +12,7 @@ func (t *table) split(word *model.Split, size model.Size, p place) {
 		where := Masks(part, word)
 		switch {
 		case part.Member != nil:
-			row := t.add(p, part.Decl, size, partType(part.Type)+" in "+where)
+			row := t.add(p, part.Decl, size, partType(part.Type)+" in "+where+secret(part.Member))
 			row.Member, row.Type = part.Member, part.Type
 		case part.Const != nil:
 			t.add(p, part.Decl, size, fmt.Sprintf("always %d in %s", *part.Const, where))
@@ -31,7 +31,7 @@ func partType(typ model.Type) string {
 		return "bool"
 	}
 	var options []string
-	natural := number.Decoded().Intersect(number.Member.Range())
+	natural := number.Natural()
 	if number.Offset != 0 {
 		options = append(options, fmt.Sprint("offset ", number.Offset))
 	}
