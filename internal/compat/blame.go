@@ -86,7 +86,10 @@ func (r *route) blameHeader(c *change) {
 		if c.x != nil && c.y != nil && c.x.Opcode && c.y.Opcode && c.x.Is(flat.Filler) && c.y.Is(flat.Filler) {
 			c.message = fmt.Sprintf("its opcode is now %s, not %s", c.y.Spell(), c.x.Spell())
 		}
-		c.rule, c.pos, c.cause = frameChanged, new.Frame.Pos, &cause{old: old.Frame.Pos, new: new.Frame.Pos}
+		if c.rule != limitNarrowed {
+			c.rule = frameChanged
+		}
+		c.pos, c.cause = new.Frame.Pos, &cause{old: old.Frame.Pos, new: new.Frame.Pos}
 		c.message, c.phrase, c.framed = fmt.Sprintf("the frame %s changed: %s", new.Frame.Name, c.text()), nil, true
 		return
 	}

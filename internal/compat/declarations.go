@@ -113,6 +113,9 @@ func (c *comparer) compareMembersInCode(old *model.Record, frame *model.Member, 
 		if partner := partners[was]; now == nil && partner != nil && partner.Owner == new {
 			now = partner
 		}
+		if now != nil && was.Secret != now.Secret {
+			c.report(secrecyChanged, was.Pos, now.Pos, "%s.%s is %s", new.Name, now.Name, pick(now.Secret, "now a secret", "no longer a secret, so logs will show it"))
+		}
 		switch {
 		case was == frame:
 		case now == nil && c.explained[was] == Compatible:

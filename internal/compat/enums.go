@@ -160,7 +160,8 @@ func (c *comparer) compareMembers(old, new *model.Enum, renumbering *Rule, uses 
 	}
 	for _, now := range new.Members {
 		if !known[now] {
-			c.report(enumMemberAdded, diag.Pos{}, now.Pos, "%s.%s (%s) is new", new.Name, now.Name, spellNumber(new, now.Value))
+			c.report(enumMemberAdded, diag.Pos{}, now.Pos, "%s.%s (%s) is new%s", new.Name, now.Name, spellNumber(new, now.Value),
+				pick(old.Takes(now.Value), "", ", and old peers refuse it"))
 		}
 	}
 	if len(renumbered) == 0 {

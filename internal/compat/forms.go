@@ -32,10 +32,10 @@ func shapeRule(x, y *flat.Step) *Rule {
 func sameNumber(old, new model.Type) bool {
 	to, isInt := new.(*model.Int)
 	if from, ok := old.(*model.Int); ok {
-		return isInt && from.Form.Holds().Signed == to.Form.Holds().Signed && from.Offset == to.Offset && flat.Readable(to).Covers(flat.Readable(from))
+		return isInt && from.Form.Holds().Signed == to.Form.Holds().Signed && from.Offset == to.Offset && to.Natural().Covers(from.Natural())
 	}
 	if _, wasBool := old.(*model.Bool); wasBool && isInt {
-		return to.Offset == 0 && flat.Readable(to).Covers(model.Range{Max: model.Uint(1)})
+		return to.Offset == 0 && to.Natural().Covers(model.Range{Max: model.Uint(1)})
 	}
 	return model.SameInCode(old, new)
 }
@@ -47,6 +47,8 @@ func runRule(x, y *flat.Step) *Rule {
 	switch {
 	case old == nil || new == nil || (oldText == nil) != (newText == nil):
 		return typeChanged
+	case isPackedFromLowestBit(x.Type) != isPackedFromLowestBit(y.Type):
+		return endianChanged
 	case oldText != nil && oldText.Charset != newText.Charset:
 		return encodingChanged
 	case oldText != nil && (oldText.Nul != newText.Nul || countsBytes(oldText) != countsBytes(newText)):
@@ -61,6 +63,11 @@ func runRule(x, y *flat.Step) *Rule {
 		return countChanged
 	}
 	return nil
+}
+
+func isPackedFromLowestBit(t model.Type) bool {
+	list, ok := t.(*model.List)
+	return ok && list.Packed && list.BitOrder == model.Little
 }
 
 func countsBytes(t *model.Text) bool { return t.CountsBytes && t.Charset.Unit() > 1 }

@@ -162,8 +162,11 @@ func fitsPadding(s *flat.Step) bool {
 	for list, ok := t.(*model.List); ok; list, ok = t.(*model.List) {
 		t = list.Item
 	}
+	if float, ok := t.(*model.Float); ok {
+		return float.Takes(0)
+	}
 	number, isInt := t.(*model.Int)
-	return model.RecordOf(t) == nil && (!isInt || number.Offset == 0 && number.Allowed.Has(model.Num{}))
+	return model.RecordOf(t) == nil && (!isInt || number.Offset == 0 && number.Takes(model.Num{}))
 }
 
 func sameKind(x, y *flat.Step) bool {

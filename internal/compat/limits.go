@@ -1,43 +1,10 @@
 package compat
 
 import (
-	"fmt"
-
 	"github.com/pktgen/pktgen/internal/compat/flat"
 	"github.com/pktgen/pktgen/internal/compat/logic"
 	"github.com/pktgen/pktgen/internal/model"
 )
-
-func (a *alignment) compareLimits(x, y *flat.Step, paths logic.Set) {
-	old, new := x.Type, y.Type
-	if extent := model.ExtentOf(old); extent != nil && extent.Count != nil && x.Count == nil {
-		old, new = extent.Count.Int, model.ExtentOf(new).Count.Int
-	}
-	if rule, text := limitRule(old, new); rule != nil {
-		a.note(rule, x, y, paths, "%s %s", y.Label(), text)
-	}
-}
-
-// limitRule compares what the encoders take, unless the types in code account for the difference.
-func limitRule(old, new model.Type) (*Rule, string) {
-	changed := func(narrowed bool, was, now string) (*Rule, string) {
-		return pick(narrowed, limitNarrowed, limitWidened), "may now be " + now + ", not " + was
-	}
-	if from, ok := old.(*model.Float); ok {
-		oldMin, oldMax := flat.FloatLimits(from)
-		newMin, newMax := flat.FloatLimits(new.(*model.Float))
-		if oldMin == newMin && oldMax == newMax {
-			return nil, ""
-		}
-		return changed(newMin > oldMin || newMax < oldMax, fmt.Sprint(oldMin, " to ", oldMax), fmt.Sprint(newMin, " to ", newMax))
-	}
-	from, wasInt := old.(*model.Int)
-	to, isInt := new.(*model.Int)
-	if !wasInt || !isInt || from.Allowed == to.Allowed || from.Allowed == flat.Readable(from) && to.Allowed == flat.Readable(to) {
-		return nil, ""
-	}
-	return changed(!to.Allowed.Covers(from.Allowed), from.Allowed.String(), to.Allowed.String())
-}
 
 // compareLeniency gives one finding for each packet or field that says `lenient` in one schema only.
 func (a *alignment) compareLeniency(x, y *flat.Step, paths logic.Set) {

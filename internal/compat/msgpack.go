@@ -2,6 +2,7 @@ package compat
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -163,11 +164,18 @@ func (p records) added(fresh []*model.Member, shifted []string) {
 	}
 	p.run(fieldAdded, inserted, "%s now has %s", shiftText(shifted))
 	p.run(fieldAdded, inGaps, "%s now has %s", ", which cannot read the nil that old peers write there")
-	p.run(fieldAppended, appended, "%s now has %s", "")
+	p.appended(appended)
 	// Members may also be shifted by what is appended after a gap closes. Nothing else then reports them.
 	if len(shifted) > 0 {
 		p.note(keyChanged, membersOf(p.before).get(shifted[0]), p.after.Member(shifted[0]), "in %s, %s changed keys", p.after.Name, prose.Series(shifted)).secondary = true
 	}
+}
+
+// appended reports new members that old peers leave out.
+func (p records) appended(members []*model.Member) {
+	required := slices.DeleteFunc(slices.Clone(members), func(m *model.Member) bool { return !m.Required() })
+	p.run(fieldAdded, required, "%s now has %s", ", which old peers leave out, and whose default is outside its limits")
+	p.run(fieldAppended, slices.DeleteFunc(members, (*model.Member).Required), "%s now has %s", "")
 }
 
 func spellKey(m *model.Member) string {
@@ -197,5 +205,5 @@ func (p records) byNamedKeys() {
 		p.member(was, now)
 	}
 	p.removed(gone, nil)
-	p.run(fieldAppended, fresh, "%s now has %s", "")
+	p.appended(fresh)
 }

@@ -39,6 +39,9 @@ func (p records) member(was, now *model.Member) {
 		rule, text := renaming(fieldRenamed, was.Name, now.Name)
 		p.note(rule, was, now, "%s.%s %s", p.after.Name, was.Name, text).secondary = rule == nameRespelled && was.KeyName != now.KeyName
 	}
+	if was.Lenient != now.Lenient {
+		p.note(pick(bool(now.Lenient), limitWidened, leniencyRemoved), was, now, "%s.%s is %s lenient", p.after.Name, now.Name, pick(bool(now.Lenient), "now", "no longer")).detail = "lenient"
+	}
 	if model.RecordOf(was.Type) == nil && !p.sameDefault(was, now) {
 		p.note(defaultChanged, was, now, "%s.%s now reads as %s when it is missing, not %s", p.after.Name, now.Name, spellDefault(now), spellDefault(was))
 	}
@@ -70,9 +73,9 @@ func (p records) sameType(was, now *model.Member, old, new model.Type, suffix st
 		if from.Enum != nil {
 			p.uses = append(p.uses, enumUse{from.Enum, site{route: p.route, paths: logic.Always, path: p.oldPrefix + was.Name + suffix}})
 		}
-		return ok && from.Member == to.Member && p.sameEnum(old, new) && p.limits(was, now, old, new)
+		return ok && from.Member == to.Member && p.sameEnum(old, new) && p.limits(was, now, old, new, suffix)
 	case *model.Float:
-		return model.SameInCode(old, new) && p.limits(was, now, old, new)
+		return model.SameInCode(old, new) && p.limits(was, now, old, new, suffix)
 	case *model.List:
 		to, ok := new.(*model.List)
 		return ok && p.sameType(was, now, from.Item, to.Item, suffix+"[]")
@@ -98,11 +101,13 @@ func (p records) sameType(was, now *model.Member, old, new model.Type, suffix st
 	panic(model.Unhandled{Case: old})
 }
 
-// limits reports a change of min or max, which leaves the type the same.
-func (p records) limits(was, now *model.Member, old, new model.Type) bool {
-	if rule, text := limitRule(old, new); rule != nil {
-		p.note(rule, was, now, "%s.%s %s", p.after.Name, now.Name, text)
-	}
+// limits reports a change of limits, which leaves the type the same.
+func (p records) limits(was, now *model.Member, old, new model.Type, suffix string) bool {
+	p.compareNumbers(old, new, bool(now.Lenient), func(rule *Rule, text string) *change {
+		change := p.note(rule, was, now, "%s.%s %s", p.after.Name, now.Name, text)
+		change.from.Path, change.detail = change.from.Path+suffix, suffix
+		return change
+	})
 	return true
 }
 

@@ -168,7 +168,7 @@ var (
 	options = []string{
 		"endian: little", "endian: big", "optional: true", "nul: true", "unit: bytes", "offset: 1", "stored: u16", "max: 9", "const: 0",
 		"count: u8", "count: 2", "until: end", "sentinel: {none: 1}", "nullable: true", "default: 1", "key: 20", "key: 1",
-		"stored: varint", "count: varint", "lenient: true", "key: other", "array: true",
+		"stored: varint", "count: varint", "lenient: true", "key: other", "array: true", "min: 1", "count: {type: u8, max: 2}",
 	}
 )
 
@@ -201,6 +201,7 @@ func (m *mutant) body(item *syntax.Node) *syntax.Node {
 var damages = []func(*mutant){
 	edit(func(n *syntax.Node) bool { return n.Kind == syntax.Scalar }, (*mutant).changeToken),
 	edit(func(n *syntax.Node) bool { return slices.Contains(numberTypes, n.Text) }, (*mutant).changeToken),
+	edit(has("values"), func(m *mutant, n *syntax.Node) { put(n, "closed", scalar(oneOf(m, "true", "false"))) }),
 	edit(isIf, func(m *mutant, n *syntax.Node) { m.changeToken(n.Get("if")) }),
 	edit(has("opcode"), func(m *mutant, n *syntax.Node) { put(n, "opcode", scalar(oneOf(m, "else", "0", "1", "2"))) }),
 	edit(func(n *syntax.Node) bool { return len(n.Items) > 1 }, func(m *mutant, n *syntax.Node) {

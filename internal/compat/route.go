@@ -44,7 +44,7 @@ type change struct {
 	paths    logic.Set
 	start    []witness.Bit // bits that a witness must have
 	taker    *model.Header // the new header that gets those bytes
-	pin      *model.Num    // the length that a witness should have
+	pin      *model.Num    // the value or length that a witness should have
 	depth    int           // the levels that a witness should have
 	inside   string        // the path of the list's item that it is in, if no unit says so
 

@@ -12,7 +12,7 @@ const (
 
 func (c Class) String() string { return [...]string{"compatible", "api", "wire"}[c] }
 
-// Rule is a kind of change. Its name and class never change.
+// Rule is a kind of change. Waivers and scripts know it by its name.
 type Rule struct {
 	Name    string
 	Class   Class
@@ -41,13 +41,13 @@ var (
 	whenNarrowed       = rule(Wire, "when-narrowed", "A packet no longer exists in some contexts")
 	frameChanged       = rule(Wire, "frame-changed", "A frame has another header or trailer, its length counts other bytes, or a packet left its frame")
 	checksumChanged    = rule(Wire, "checksum-changed", "A checksum has another algorithm, width, byte order, start or `salt`")
-	fieldAdded         = rule(Wire, "field-added", "A field, constant or padding was inserted or appended")
+	fieldAdded         = rule(Wire, "field-added", "A field, constant or padding was inserted or appended, or a new MessagePack member is required")
 	fieldRemoved       = rule(Wire, "field-removed", "A field, constant or padding is gone")
 	fieldResized       = rule(Wire, "field-resized", "A number or padding has another width")
 	fieldMoved         = rule(Wire, "field-moved", "Fields changed places, even if they have the same type, or a name is now at another place")
 	typeChanged        = rule(Wire, "type-changed", "A field has another kind of value, sign, `offset` or struct; in MessagePack also another width or `nullable`")
 	formChanged        = rule(Wire, "form-changed", "A number went from one of fixed width, `varint` and `zigzag` to another")
-	endianChanged      = rule(Wire, "endian-changed", "A number has the other byte order")
+	endianChanged      = rule(Wire, "endian-changed", "A number or a packed list has the other byte order")
 	encodingChanged    = rule(Wire, "encoding-changed", "Text has another encoding")
 	countChanged       = rule(Wire, "count-changed", "A list, text or bytes has another count, terminator, unit or sentinel")
 	maskChanged        = rule(Wire, "mask-changed", "A split word is cut differently")
@@ -58,6 +58,7 @@ var (
 	optionalRemoved    = rule(Wire, "optional-removed", "An optional field is now required")
 	trailingRefused    = rule(Wire, "trailing-refused", "Trailing bytes were ignored and are now an error")
 	leniencyRemoved    = rule(Wire, "leniency-removed", "A packet or field is no longer `lenient`")
+	limitNarrowed      = rule(Wire, "limit-narrowed", "`min`, `max` or a `closed` enum refuses values that old peers may send")
 	limitLowered       = rule(Wire, "limit-lowered", "A decoder refuses more: `maxMemory` or `maxDepth` is lower, or a tree has more structs to a level")
 	enumValueChanged   = rule(Wire, "enum-value-changed", "A member has another number in an enum or set of flags that is sent")
 	keyChanged         = rule(Wire, "key-changed", "A MessagePack member has another key, or a struct went between keys by name and by index")
@@ -74,9 +75,9 @@ var (
 	typeRenamed       = rule(API, "type-renamed", "A struct, union, enum or set of flags has another name")
 	typeRemoved       = rule(API, "type-removed", "A struct, union, enum or set of flags is gone")
 	enumMemberRenamed = rule(API, "enum-member-renamed", "An enum member or flag has another name and the same number")
-	enumMemberRemoved = rule(API, "enum-member-removed", "An enum member or flag is gone; its number still survives a round trip")
+	enumMemberRemoved = rule(API, "enum-member-removed", "An enum member or flag is gone; unless the enum is closed, its number is still read")
 	optionalAdded     = rule(API, "optional-added", "A required field is now optional, so senders must set its `Has` member")
-	limitNarrowed     = rule(API, "limit-narrowed", "`min` or `max` makes the encoder refuse values that it took")
+	sendingNarrowed   = rule(API, "sending-narrowed", "A `lenient` field has a narrower limit, so only the encoder refuses more")
 	contextChanged    = rule(API, "context-changed", "A context was renamed or removed")
 	protocolRenamed   = rule(API, "protocol-renamed", "The protocol or its `union` has another name")
 	importRemoved     = rule(API, "import-removed", "A protocol is no longer imported")
@@ -91,7 +92,8 @@ var (
 	fieldAppended   = rule(Compatible, "field-appended", "A new optional field at the end, or a MessagePack member at an unused key")
 	paddingUsed     = rule(Compatible, "padding-used", "A new field takes the place of padding or a constant zero, and reads old bytes as zero")
 	caseAdded       = rule(Compatible, "case-added", "A value or version that was refused now has a layout, or a struct joined a union")
-	limitWidened    = rule(Compatible, "limit-widened", "More is accepted: a wider `min` or `max`, a higher `maxMemory` or `maxDepth`, `lenient`, ignored trailing bytes, padding for a constant zero")
+	limitWidened    = rule(Compatible, "limit-widened", "More is accepted: a wider `min` or `max`, an enum that is no longer `closed`, a higher `maxMemory` or `maxDepth`, `lenient`, ignored trailing bytes, padding for a constant zero")
+	secrecyChanged  = rule(Compatible, "secrecy-changed", "A field became a secret, or is no longer one")
 	importAdded     = rule(Compatible, "import-added", "Another protocol is imported")
 	contextAdded    = rule(Compatible, "context-added", "A new context")
 	defaultMoved    = rule(Compatible, "default-moved", "A context has another default with the same layouts")

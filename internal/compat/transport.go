@@ -18,7 +18,8 @@ func (c *comparer) compareTransport() {
 	if c.old.LZ4 != c.new.LZ4 {
 		note(compressionChanged, pick(c.new.LZ4, "packets may now be compressed with LZ4, which old peers refuse", "packets that are compressed with LZ4 are now refused"))
 	}
-	if was, now := c.old.Budget, c.new.Budget; was != now {
+	// A default budget follows the zlib blocks, which have findings of their own.
+	if was, now := c.old.Budget, c.new.Budget; was != now && (c.old.SetsBudget || c.new.SetsBudget) {
 		c.report(pick(now < was, limitLowered, limitWidened), c.old.Pos, c.new.Pos, "decoding a packet may now take %d bytes of memory, not %d", now, was)
 	}
 }

@@ -167,6 +167,9 @@ func (c cursor) run(t model.Type) {
 	list, _ := t.(*model.List)
 	if extent.Count != nil && !sharesByteWithCount(list) {
 		c.counted(s, extent.Count)
+		if list != nil && list.Packed && !extent.Count.Apart { // a prefix of whole bytes is a word in the list's order
+			s.Count.Bits = WirePlaces(model.Scalar{Bits: s.Count.Size}.Mask(), s.Count.Size, list.BitOrder)
+		}
 	}
 	for _, sentinel := range extent.Sentinels {
 		s.Sentinels = append(s.Sentinels, c.variable(sentinel.Member, sentinel.Member.Type))

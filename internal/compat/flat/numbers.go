@@ -112,10 +112,7 @@ func bitsOf(b []byte) string {
 	return text.String()
 }
 
-// Readable returns the values that a decoder accepts.
-func Readable(t *model.Int) model.Range { return t.Decoded().Intersect(t.Member.Range()) }
-
-// FloatLimits returns the least and the greatest float that an encoder takes.
+// FloatLimits returns the least and the greatest float that a type takes.
 func FloatLimits(t *model.Float) (low, high float64) {
 	below, above := math.Inf(-1), math.Inf(1)
 	return *cmp.Or(t.Min, &below), *cmp.Or(t.Max, &above)

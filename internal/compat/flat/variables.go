@@ -13,7 +13,7 @@ func (c cursor) variable(m *model.Member, t model.Type) *logic.Variable {
 	case m == nil || !isInt && !isBool:
 		return nil
 	case isInt:
-		values = Readable(number)
+		values = number.Natural()
 	default:
 		values.Max = model.Uint(1)
 	}

@@ -2,6 +2,7 @@ package witness
 
 import (
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -141,6 +142,9 @@ func (f *filler) value(t model.Type, path string) model.Value {
 		return f.truth(path, f.style != lowest && (f.style < random || f.rand.IntN(2) == 0))
 	case *model.Float:
 		low, high := flat.FloatLimits(t)
+		if f.style >= random && path == f.Path { // an end of its range, for a limit that has moved
+			return t.Value([]float64{max(low, -math.MaxFloat32), min(high, math.MaxFloat32)}[f.rand.IntN(2)])
+		}
 		fraction := 0.5
 		if f.style == highest {
 			fraction = 0.1 // which no two widths hold alike

@@ -78,6 +78,9 @@ func (f *filler) number(t *model.Int, path string) model.Num {
 	} else if wanted.Cmp(t.Allowed.Max) > 0 {
 		wanted = t.Allowed.Max
 	}
+	if !t.Enum.Takes(wanted) && len(t.Enum.Members) > 0 {
+		wanted = t.Enum.Members[f.rand.IntN(len(t.Enum.Members))].Value
+	}
 	return f.constrain(path, t.Allowed, wanted)
 }
 
