@@ -356,7 +356,7 @@ var refactors = []func(*mutant){
 			return
 		}
 		if count := n.Items[i].Pairs[0].Value.Get("count"); count != nil && slices.Contains(numberTypes, count.Text) {
-			if list := n.Items[i].Pairs[0].Value.Get("list"); list == nil || !regexp.MustCompile(`^u\d+$`).MatchString(list.Text) {
+			if list := n.Items[i].Pairs[0].Value.Get("list"); n.Items[i].Pairs[0].Value.Get("lenient") == nil && (list == nil || !regexp.MustCompile(`^u\d+$`).MatchString(list.Text)) {
 				n.Items = slices.Insert(n.Items, i, tree("{%s: %s}", m.name(), count.Text))
 				count.Text = m.name()
 			}

@@ -13,6 +13,8 @@ func Reach(l *logic.Solver, p *Program, paths logic.Set) []logic.Set {
 			continue
 		case s.Kind == Jump:
 			next, at[s.Target] = logic.Never, l.Or(at[s.Target], next)
+		case s.Kind == Optional:
+			at[s.Target] = l.Or(at[s.Target], next)
 		case s.Kind == Test:
 			var rest logic.Set
 			next, rest = l.Split(s.Guard.Arm.When, s.Guard.Scope, next)
