@@ -62,7 +62,6 @@ func (c *Client) checkConfig() error {
 	if _, err := c.codec.MarshalBinary(&uo.AccountLogin{Account: c.config.Account}); err != nil {
 		return fmt.Errorf("login: %w", err)
 	}
-	// The encoder's own message could quote a part of the password.
 	if _, err := c.codec.MarshalBinary(&uo.AccountLogin{Password: string(c.config.Password)}); err != nil {
 		return errors.New("login: a password is at most 30 characters of code page 1252")
 	}

@@ -89,14 +89,24 @@ func (c *Conn) Dropped() int {
 	return c.session.inbox.dropped
 }
 
-// Close tells the server and ends the connection at once. Call [Conn.Flush] first if the last messages must arrive.
+// linger is how long Close waits for the last messages: enough for many resends, and short enough for a program that is quitting.
+const linger = 2 * time.Second
+
+// Close gives the reliable messages that were sent up to two seconds to arrive, then tells the server
+// and ends the connection. It returns an error if the server has not acknowledged them all by then.
 func (c *Conn) Close() error {
+	ctx, cancel := context.WithTimeout(context.Background(), linger)
+	defer cancel()
+	err := c.Flush(ctx)
 	c.update(func(s *session) {
 		if s.err == nil {
 			s.close()
 		}
 	})
 	c.running.Wait()
+	if err != nil {
+		return fmt.Errorf("litenet: closed with reliable messages that the server has not acknowledged: %w", err)
+	}
 	return nil
 }
 

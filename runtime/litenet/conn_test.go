@@ -116,3 +116,17 @@ func TestEveryWaitEndsWithItsContext(t *testing.T) {
 		cancel()
 	}
 }
+
+func TestCloseWaitsForTheLastMessages(t *testing.T) {
+	server := startEcho(t)
+	c := server.dial(t, time.Minute)
+	require.NoError(t, c.Send(t.Context(), ReliableOrdered, make([]byte, 200_000)), "more than goes out at once")
+	require.NoError(t, c.Close())
+	assert.True(t, c.session.allAcknowledged())
+
+	server = startEcho(t)
+	c = server.dial(t, 200*time.Millisecond)
+	server.deaf.Store(true)
+	require.NoError(t, c.Send(t.Context(), ReliableOrdered, nil))
+	assert.ErrorContains(t, c.Close(), "has not acknowledged")
+}
