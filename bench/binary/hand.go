@@ -60,7 +60,7 @@ func appendEarthquake(b []byte, p *orion.Earthquake) ([]byte, error) {
 //
 //go:noinline
 func decodeEarthquake(b []byte, p *orion.Earthquake) error {
-	if len(b) != 17 || string(b[:7]) != "\xBF\x00\x11\xFA\xCE\x00\x36" {
+	if len(b) != 17 || string(b[:7]) != "\xBF\x00\x11\xFA\xCE\x00\x36" || b[7] > 30 {
 		return errRefused
 	}
 	p.Magnitude = b[7]
@@ -128,6 +128,9 @@ func decodeAuras(b []byte, p *orion.AddItemAura) error {
 			item.OffsetX = int16(be.Uint16(e[6:]))
 			item.OffsetY = int16(be.Uint16(e[8:]))
 			item.Radius, item.Saturation = e[10], e[11]
+			if item.Saturation > 5 {
+				return errRefused
+			}
 		}
 		return nil
 	}
@@ -138,6 +141,9 @@ func decodeAuras(b []byte, p *orion.AddItemAura) error {
 		item.OffsetX = int16(be.Uint16(e[8:]))
 		item.OffsetY = int16(be.Uint16(e[10:]))
 		item.Radius, item.Saturation = e[12], e[13]
+		if item.Saturation > 5 {
+			return errRefused
+		}
 	}
 	return nil
 }
@@ -329,6 +335,9 @@ func decodeTimer(b []byte, p *orion.AddDisplayTimer) error {
 	for i := range stages {
 		stage, e := itemAt(stages, i, at), b[at:at+9:at+9]
 		stage.Percent = e[0]
+		if stage.Percent > 100 {
+			return errRefused
+		}
 		stage.TextColor = be.Uint16(e[1:])
 		stage.BackgroundColor = be.Uint32(e[3:])
 		stage.IconColor = be.Uint16(e[7:])

@@ -18,6 +18,7 @@ type readerRace struct {
 	stream     []byte
 	packets    int
 	steadyText bool // so a warm decoder allocates nothing
+	beside     string
 
 	read  func() error
 	slice func(b []byte) (size int, err error)
@@ -25,13 +26,15 @@ type readerRace struct {
 
 func raceReaders(s *measure.Suite, recorded []string) error {
 	var failed error
-	for _, prepare := range []func() (readerRace, error){func() (readerRace, error) { return uoRace(recorded) }, orionRace, deathRoomRace} {
+	reused := func() (readerRace, error) { return uoRace(recorded, true) }
+	owned := func() (readerRace, error) { return uoRace(recorded, false) }
+	for _, prepare := range []func() (readerRace, error){owned, reused, orionRace, deathRoomRace} {
 		r, err := prepare()
 		if err != nil {
 			return err
 		}
 		s.Race(measure.Race{
-			Work: "Stream reader, " + r.work, Beside: "the size function and a Decoder on a slice", Target: measure.Within(1.2), NoAllocs: r.steadyText,
+			Work: "Stream reader, " + r.work, Beside: "the size function and " + r.beside + " on a slice", Target: measure.Within(1.2), NoAllocs: r.steadyText,
 			Ours: measure.Side{Run: func(n int) {
 				for range n * r.packets {
 					if err := r.read(); err != nil {
@@ -56,11 +59,14 @@ func raceReaders(s *measure.Suite, recorded []string) error {
 	return failed
 }
 
-func uoRace(recorded []string) (readerRace, error) {
+func uoRace(recorded []string, reuse bool) (readerRace, error) {
 	stream, err := hex.DecodeString(strings.Join(recorded, ""))
-	reader, decoder := uo.NewServerReader(&loop{stream: stream}), new(uo.Decoder)
+	reader, decode, work, beside := uo.NewServerReader(&loop{stream: stream}), uo.DecodeServer, "the UO recording", "DecodeServer"
+	if reuse {
+		reader.ReuseValues, decode, work, beside = true, new(uo.Decoder).DecodeServer, work+", reused", "a Decoder"
+	}
 	return readerRace{
-		work: "the UO recording", stream: stream, packets: len(recorded),
+		work: work, beside: beside, stream: stream, packets: len(recorded),
 		read: func() error {
 			_, err := reader.Read()
 			return err
@@ -68,7 +74,7 @@ func uoRace(recorded []string) (readerRace, error) {
 		slice: func(b []byte) (int, error) {
 			size, err := uo.ServerPacketSize(b)
 			if err == nil {
-				_, err = decoder.DecodeServer(b[:size])
+				_, err = decode(b[:size])
 			}
 			return size, err
 		},
@@ -89,8 +95,9 @@ func repeated(p encoding.BinaryAppender) (stream []byte, err error) {
 func orionRace() (readerRace, error) {
 	stream, err := repeated(&orion.Earthquake{Magnitude: 12, Mode: 3, Duration: 70000, X: 1496, Y: 1628})
 	reader, decoder := orion.NewServerReader(&loop{stream: stream}), new(orion.Decoder)
+	reader.ReuseValues = true
 	return readerRace{
-		work: "1,000 Earthquakes", stream: stream, packets: repeats, steadyText: true,
+		work: "1,000 Earthquakes, reused", beside: "a Decoder", stream: stream, packets: repeats, steadyText: true,
 		read: func() error {
 			_, err := reader.Read()
 			return err
@@ -108,8 +115,9 @@ func orionRace() (readerRace, error) {
 func deathRoomRace() (readerRace, error) {
 	stream, err := repeated(&deathroom.PlayerMovePacket{Position: deathroom.Vector3Serializable{X: 1.5, Y: -20, Z: 7}, ClientTick: 123456})
 	reader, decoder := deathroom.NewClientReader(&loop{stream: stream}), new(deathroom.Decoder)
+	reader.ReuseValues = true
 	return readerRace{
-		work: "1,000 MessagePack moves", stream: stream, packets: repeats, steadyText: true,
+		work: "1,000 MessagePack moves, reused", beside: "a Decoder", stream: stream, packets: repeats, steadyText: true,
 		read: func() error {
 			_, err := reader.Read()
 			return err

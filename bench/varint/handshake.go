@@ -85,10 +85,11 @@ func agree(data []byte) error {
 
 // The hand-written codec refuses what generated code refuses and reuses memory as it does, but does not say what is wrong or where.
 
+const maxLength = 2097151
+
 var errRefused = errors.New("refused")
 
 func appendHandshake(b []byte, p *minecraft.Handshake) ([]byte, error) {
-	const maxLength = 2097151
 	if strings.IndexByte(p.Host, 0) >= 0 || !utf8.ValidString(p.Host) {
 		return b, errRefused
 	}
@@ -117,7 +118,7 @@ func fits32(word uint64, width int) bool {
 
 func decodeHandshake(b []byte, p *minecraft.Handshake) error {
 	length, n := binary.Uvarint(b)
-	if !fits32(length, n) || length != uint64(len(b)-n) {
+	if !fits32(length, n) || length > maxLength || length != uint64(len(b)-n) {
 		return errRefused
 	}
 	b = b[n:]

@@ -60,7 +60,7 @@ internal static class Hand
 
     public static OrionEarthquake DecodeEarthquake(ReadOnlySpan<byte> b)
     {
-        Require(b.Length == 17 && HasHeader(b, 0x36));
+        Require(b.Length == 17 && HasHeader(b, 0x36) && b[7] <= 30);
         return new OrionEarthquake
         {
             Magnitude = b[7], Mode = (OrionShakeMode)b[8], Duration = ReadUInt32BigEndian(b[9..]),
@@ -130,6 +130,7 @@ internal static class Hand
             item.OffsetY = ReadInt16BigEndian(rest[6..]);
             item.Radius = rest[8];
             item.Saturation = rest[9];
+            Require(item.Saturation <= 5);
             at += 10;
         }
 
@@ -265,6 +266,7 @@ internal static class Hand
         for (int i = 0; i < stages.Length; i++)
         {
             ReadOnlySpan<byte> stage = b.Slice(2 + 9 * i, 9);
+            Require(stage[0] <= 100);
             stages[i] = new OrionColorStage
             {
                 Percent = stage[0], TextColor = ReadUInt16BigEndian(stage[1..]),
