@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -70,13 +72,28 @@ func (s *script) encode(context model.Context, packet *model.Packet, value *mode
 
 func (s *script) decode(context model.Context, from model.Direction, b []byte) {
 	m, err := interp.Codec{Schema: s.schema, Context: context}.Decode(from, b)
-	s.add("decode", from, context, fmt.Sprintf(" %X", b), decodeAnswer(s.schema, m, err))
+	s.add("decode", from, context, fmt.Sprintf(" %X", b), decodeAnswer(s.schema, m, err)).also = laterFault(err)
 }
 
 func (s *script) decodeAs(context model.Context, packet *model.Packet, b []byte) {
 	v, err := interp.Codec{Schema: s.schema, Context: context}.DecodeAs(packet, b)
 	want := decodeAnswer(s.schema, interp.Message{Packet: packet, Value: v}, err)
-	s.add("decodeAs", slices.Index(s.schema.Packets, packet), context, fmt.Sprintf(" %X", b), want)
+	s.add("decodeAs", slices.Index(s.schema.Packets, packet), context, fmt.Sprintf(" %X", b), want).also = laterFault(err)
+}
+
+var limitFault = regexp.MustCompile(`^[^a ]\S* (is outside|is not at|has no name|has bits with no name) |^the secret does not fit`)
+
+// laterFault accepts what C# may say in place of a number outside its limits: that a later field of the same run is cut off, or a wrong constant.
+func laterFault(err error) func(got string) bool {
+	var first *interp.Error
+	if !errors.As(err, &first) || !limitFault.MatchString(first.Detail) {
+		return nil
+	}
+	return func(got string) bool {
+		parts := strings.Split(got, "|")
+		offset, _ := strconv.Atoi(parts[len(parts)-1])
+		return len(parts) == 4 && parts[0] != "error TrailingBytes" && parts[1] == ascii(first.Packet) && parts[2] != ascii(first.Path) && offset >= first.Offset
+	}
 }
 
 // size asks for the size of the packet that starts some bytes.

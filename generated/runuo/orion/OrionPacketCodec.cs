@@ -2058,18 +2058,15 @@ namespace Pktgen
             int outerEnd = r.End;
             if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
 
-            if (r.End - at < 1) return r.Explain(at, "magnitude:1");
+            if (r.End - at < 10) return r.Explain(at, "magnitude:1 mode:1 duration:4 x:2 y:2");
             b = r.Data;
             value.Magnitude = b[at];
             if (value.Magnitude > 30) return r.Outside(value.Magnitude, "0 to 30").At(at, "magnitude");
-            at += 1;
-            if (r.End - at < 9) return r.Explain(at, "mode:1 duration:4 x:2 y:2");
-            b = r.Data;
-            value.Mode = (OrionShakeMode)b[at];
-            value.Duration = Get32(b, at + 1);
-            value.X = Get16(b, at + 5);
-            value.Y = Get16(b, at + 7);
-            at += 9;
+            value.Mode = (OrionShakeMode)b[at + 1];
+            value.Duration = Get32(b, at + 2);
+            value.X = Get16(b, at + 6);
+            value.Y = Get16(b, at + 8);
+            at += 10;
 
             if (at != r.End) return r.Trailing(at).At(at, "");
             r.End = outerEnd;
@@ -3096,17 +3093,14 @@ namespace Pktgen
         private static int ReadColorStage(ref OrionPacketReader r, int at, OrionColorStage value)
         {
             byte[] b;
-            if (r.End - at < 1) return r.Explain(at, "percent:1");
+            if (r.End - at < 9) return r.Explain(at, "percent:1 textColor:2 backgroundColor:4 iconColor:2");
             b = r.Data;
             value.Percent = b[at];
             if (value.Percent > 100) return r.Outside(value.Percent, "0 to 100").At(at, "percent");
-            at += 1;
-            if (r.End - at < 8) return r.Explain(at, "textColor:2 backgroundColor:4 iconColor:2");
-            b = r.Data;
-            value.TextColor = Get16(b, at);
-            value.BackgroundColor = Get32(b, at + 2);
-            value.IconColor = Get16(b, at + 6);
-            return at + 8;
+            value.TextColor = Get16(b, at + 1);
+            value.BackgroundColor = Get32(b, at + 3);
+            value.IconColor = Get16(b, at + 7);
+            return at + 9;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -3139,8 +3133,7 @@ namespace Pktgen
             value.Radius = b[at + 8];
             value.Saturation = b[at + 9];
             if (value.Saturation > 5) return r.Outside(value.Saturation, "0 to 5").At(at + 9, "saturation");
-            at += 10;
-            return at;
+            return at + 10;
         }
 
         private static int ReadCustomGraphic(ref OrionPacketReader r, int at, OrionCustomGraphic value)

@@ -38,17 +38,15 @@ func (g *Output) nameTestOf(e *model.Enum) string {
 	return g.need(e, "IsNamed"+names.Pascal(e.Name), func(p *cs.Printer, name string) { p.NameTest(name, g.Type(e.Name), e) })
 }
 
-// checkLimits refuses a number that has been read into source, and reports whether it may. A skim leaves that to
-// the decoding, so that a stream goes on after the packet.
-func (m *readMethod) checkLimits(source string, t model.Type, offset string) (mayRefuse bool) {
+// checkLimits refuses a number that has been read into source. A skim leaves that to the decoding, so that a stream
+// goes on after the packet. The run goes on too, which is faster: if its later fields are cut off, that is what is reported.
+func (m *readMethod) checkLimits(source string, t model.Type, offset string) {
 	if bool(m.lenient) || m.skims {
-		return false
+		return
 	}
-	limits := m.limitsOf(source, t, (*model.Int).Natural)
-	for _, l := range limits {
+	for _, l := range m.limitsOf(source, t, (*model.Int).Natural) {
 		m.refuseIf(l.broken, "r."+l.fault, offset)
 	}
-	return len(limits) > 0
 }
 
 // checkCount refuses a count outside its limits, unless one of the bools says that it is a sentinel. It returns the count, unsigned.

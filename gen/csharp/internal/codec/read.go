@@ -123,7 +123,7 @@ func (m *readMethod) emitRun() (end string) {
 	return end
 }
 
-// flush ends the run. It comes before all that is not of fixed size, and after a field whose value may be refused.
+// flush ends the run. It comes before all that is not of fixed size, and after a field whose value may not fit its member.
 func (m *readMethod) flush() {
 	if size := m.run.size; size > 0 {
 		m.emitRun()

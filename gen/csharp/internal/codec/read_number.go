@@ -64,7 +64,8 @@ func (m *readMethod) assignInt(target string, t *model.Int, found bits) (mayRefu
 		number = stored
 	}
 	m.statement("%s = %s;", target, cs.Convert(m.TypeName(t), from, number))
-	return m.checkLimits(target, t, found.offset) || mayRefuse
+	m.checkLimits(target, t, found.offset)
+	return mayRefuse
 }
 
 // scalar reads an *Int, a *Bool or a *Float.
@@ -82,7 +83,8 @@ func (m *readMethod) scalar(target string, t model.Type) {
 	case *model.Float:
 		m.number(floatWord(t), func(found bits) bool {
 			m.statement("%s = %sOf(%s);", target, floatName(t), found.expression)
-			return m.checkLimits(target, t, found.offset)
+			m.checkLimits(target, t, found.offset)
+			return false
 		})
 		return
 	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested,
