@@ -34,7 +34,8 @@ func pages(t *testing.T) map[string]string {
 	return texts
 }
 
-func TestPagesRun(t *testing.T) {
+// environment builds the commands, and returns the variables under which a page finds them.
+func environment(t *testing.T) []string {
 	if testing.Short() {
 		t.Skip("builds the commands, and the programs that the manual shows")
 	}
@@ -46,9 +47,12 @@ func TestPagesRun(t *testing.T) {
 	build.Dir = root
 	out, err := build.CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	env := append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"), "GOPROXY=off", "GOWORK=off", "NO_COLOR=1",
+	return append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"), "GOPROXY=off", "GOWORK=off", "NO_COLOR=1",
 		"DOTNET_CLI_TELEMETRY_OPTOUT=1", "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1", "DOTNET_GENERATE_ASPNET_CERTIFICATE=false", "NuGetAudit=false")
+}
 
+func TestPagesRun(t *testing.T) {
+	env := environment(t)
 	for name, text := range pages(t) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
