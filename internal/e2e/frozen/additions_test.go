@@ -20,8 +20,8 @@ var (
 
 func TestTheProjectsTogetherUseEveryConstruct(t *testing.T) {
 	for _, paths := range [][]string{
-		{"format1/vault.yaml", "additions/relay.yaml", "additions/beacon.yaml"},
-		{"format1/arena.yaml", "additions/spells.yaml", "additions/packed.yaml"},
+		{"format1/vault.yaml", "additions/relay.yaml", "additions/beacon.yaml", "guards/door.yaml"},
+		{"format1/arena.yaml", "additions/spells.yaml", "additions/packed.yaml", "guards/till.yaml"},
 	} {
 		var schemas []*model.Schema
 		for _, path := range paths {
@@ -50,4 +50,11 @@ func TestAdditions(t *testing.T) {
 	t.Run("messagepack", func(t *testing.T) {
 		p.expect(t, compile(t, "messagepack", p.sources(t, "Spells.cs", "messagepack/*.cs")).Run(t, input(spells)), spells)
 	})
+}
+
+func TestGuards(t *testing.T) {
+	t.Parallel()
+	p, door, till := generated(t, "guards"), stream{"door.yaml", "server", "door"}, stream{"till.yaml", "", "till"}
+	p.roundTrip(t, door, till)
+	p.expect(t, p.run(t, "", "go", "run", "."), door, till)
 }

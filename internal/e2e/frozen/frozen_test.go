@@ -75,7 +75,7 @@ func (p project) expect(t *testing.T, output string, streams ...stream) {
 }
 
 func (p project) decode(t *testing.T, s stream, hex string) string {
-	args := []string{"decode", s.schema, "--format", "json"}
+	args := []string{"decode", s.schema, "--format", "json", "--show-secrets"}
 	if s.from != "" {
 		args = append(args, "--from", s.from)
 	}

@@ -38,7 +38,9 @@ func main() {
 		fmt.Printf("%X\n", must(must(spells.DecodeServer(b)).MarshalBinary()))
 	}
 
-	greeting := must(relay.Codec{State: relay.StateHello}.MarshalBinary(&relay.Greeting{Next: relay.StatePlay}))
+	codec := relay.DefaultCodec()
+	codec.State = relay.StateHello
+	greeting := must(codec.MarshalBinary(&relay.Greeting{Next: relay.StatePlay}))
 	same(hex.EncodeToString(greeting), "0103ac0201")
 	same(must(relay.DecodeServer([]byte{2, 0x64, 2, 'h', 'i'})).(*relay.Sloppy).Name, "hi")
 

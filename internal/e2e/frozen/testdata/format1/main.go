@@ -91,8 +91,8 @@ func printArena() {
 }
 
 func checkContext() {
-	same(vault.DefaultCodec(), vault.Codec{Client: vault.PeerVersion{7, 0, 61, 0}, Verbose: false, Era: vault.EraModern})
 	old := vault.DefaultCodec()
+	same([]any{old.Client, old.Verbose, old.Era}, []any{vault.PeerVersion{7, 0, 61, 0}, false, vault.EraModern})
 	old.Client, old.Verbose = must(vault.ParsePeerVersion("5.0.0a")), true
 	p := &vault.Branches{Low: 1, High: 2, Size: 9, Depth: 3, Note: 42}
 	b := must(old.MarshalBinary(p))
