@@ -64,11 +64,14 @@ func (o *output) property(p *cs.Printer, m *model.Member) {
 	p.Linef("%s %s %s { get; set; }%s", cs.FieldModifiers(name), typeName, name, initializer)
 }
 
+// isInherited reports whether a name means a method of System.Object inside any class.
+func isInherited(name string) bool { return name == "Finalize" || names.CSharpHides(name) }
+
 // hiddenIn returns the names that do not mean an enum in an initializer of r. A property
 // may have the name of its own type, but not that of another.
 func (o *output) hiddenIn(r *model.Record) func(string) bool {
 	return func(name string) bool {
-		return names.CSharpHides(name) || slices.ContainsFunc(r.Members, func(m *model.Member) bool {
+		return isInherited(name) || slices.ContainsFunc(r.Members, func(m *model.Member) bool {
 			return o.names.Property(m) == name && o.typeName(m.Type, true) != name
 		})
 	}

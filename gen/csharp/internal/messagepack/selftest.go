@@ -10,7 +10,6 @@ import (
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/names"
 	"github.com/pktgen/pktgen/internal/sample"
 )
 
@@ -27,7 +26,7 @@ func (o *output) selfTestFile() (gen.File, error) {
 	p.Doc("Runs every case, with the default options unless others are given.", "Logs each failure and a total, and returns the number of failures.")
 	p.Open("public static int Run(global::System.IO.TextWriter log, global::MessagePack.MessagePackSerializerOptions? options = null)")
 	p.Linef("var check = new %sChecker(log, options);", class)
-	values := speller{o, func(name string) bool { return name == "Run" || names.CSharpHides(name) }, true}
+	values := speller{o, func(name string) bool { return name == "Run" || isInherited(name) }, true}
 	for _, packet := range o.Packets {
 		p.Gap()
 		if err := values.cases(p, packet); err != nil {
