@@ -97,11 +97,12 @@ func (b *block) headerField(f *frame, pair syntax.Pair) {
 	}
 	decl := model.Decl{Name: pair.Key.Text, Doc: spec.doc(), Pos: pair.Key.Pos}
 	var item model.Item
-	if spec.has("role") {
+	switch {
+	case spec.has("role"):
 		item = b.roleItem(decl, spec)
-	} else if spec.name == "pad" || spec.has("const") {
+	case spec.name == "pad" || spec.has("const"):
 		item = b.fixedItem(decl, spec, false)
-	} else {
+	default:
 		item = b.headerNumber(decl, spec)
 	}
 	if item != nil {

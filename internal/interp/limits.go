@@ -52,7 +52,8 @@ func (d *decoder) checkLimits(t model.Type, v model.Value, start int) *Error {
 // checkCount is checkLimits for the count of what begins at start.
 func (d *decoder) checkCount(c *model.Count, n model.Num, start int) *Error {
 	lenient := d.lenient || c.Lenient && !model.Leniency(d.strict)
-	if reads := c.Int.Reads(lenient); !reads.Has(n) && !(n.IsZero() && bool(lenient)) {
+	mayBeCutOff := n.IsZero() && bool(lenient)
+	if reads := c.Int.Reads(lenient); !reads.Has(n) && !mayBeCutOff {
 		return d.fail(BadValue, start, "a length of %s is outside %s", n, reads)
 	}
 	if !c.Int.Allowed.Has(n) {

@@ -100,12 +100,14 @@ func TestTheTutorialsServerOutlastsHostileClients(t *testing.T) {
 	var hostile sync.WaitGroup
 	for _, input := range hostileInputs() {
 		conn := dial()
-		hostile.Go(func() {
+		hostile.Add(1)
+		go func() {
+			defer hostile.Done()
 			// The server may hang up at any point. It has logged why before it does.
 			_, _ = conn.Write(input)
 			_ = conn.CloseWrite()
 			_, _ = io.Copy(io.Discard, conn)
-		})
+		}()
 	}
 	// The packets of a burst wait in the channel together, and each must keep its own value.
 	var requests, answers []byte

@@ -142,7 +142,7 @@ func (c Codec) CheckValue(m interp.Message) (err error) {
 		return nil
 	case size != len(got):
 		return differs("EncodedSize", size, len(got))
-	case c.dropsOptional(m.Packet.Record, packet):
+	case c.dropsOptional(m.Packet.Record, packet, got):
 		return errors.New("a value is dropped without an error when its Has member is false")
 	case bytes.Equal(got, want):
 		return nil
@@ -155,14 +155,15 @@ func (c Codec) CheckValue(m interp.Message) (err error) {
 }
 
 // dropsOptional tries what a model's value cannot hold: a last optional member that is set, though its Has member is not.
-func (c Codec) dropsOptional(r *model.Record, packet reflect.Value) bool {
+func (c Codec) dropsOptional(r *model.Record, packet reflect.Value, sent []byte) bool {
 	for _, m := range slices.Backward(r.Members) {
 		if !m.Optional || !packet.Elem().FieldByName(names.GoHas(m)).Bool() {
 			continue
 		}
 		packet.Elem().FieldByName(names.GoHas(m)).SetBool(false)
 		isSet := readRecord(r, packet.Elem()).Members[m.Index] != nil
-		return isSet && errorOf(c.call(packet, "MarshalBinary")) == nil
+		without, err := bytesResult(c.call(packet, "MarshalBinary"))
+		return isSet && err == nil && !bytes.Equal(without, sent) // the same bytes mean that the context leaves it out
 	}
 	return false
 }
