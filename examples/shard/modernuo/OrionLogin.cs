@@ -10,6 +10,8 @@ public static class OrionLogin
     // A flag that is left out forbids its option, so start from all. Without AutoOpenDoors, no bot would open a door.
     private const OrionClientFeatures Allowed = OrionClientFeatures.All & ~(OrionClientFeatures.ChangeTreesToStumps | OrionClientFeatures.NoVegetation);
 
+    // Last of all, so that no other script replaces the hooks.
+    [CallPriority(int.MaxValue)]
     public static void Initialize()
     {
         // Connected comes just before the login packets, so the greeting waits for the next tick.
