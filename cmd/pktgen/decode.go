@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,6 +27,7 @@ type decodeFlags struct {
 	skip                uint32
 	strict, showSecrets bool
 	packet              string
+	only                []string
 	codecFlags
 	ports     []uint
 	transport string
@@ -39,9 +42,13 @@ func newDecodeCommand(a *app) *cobra.Command {
 offsets, bytes, fields and values, or as a line of JSON.
 
 It takes pcap and pcapng files, the packet logs of clients, proxies and servers,
-hex as it is pasted, the dumps of xxd, hexdump -C and Wireshark, and raw bytes.
-A capture or a log says who sent each packet; other input needs --from if the
-schema has packets in both directions. Passwords and other secrets are hidden.
+hex as it is pasted, the byte literals of programs, the dumps of xxd, hexdump -C
+and Wireshark, and raw bytes. A capture or a log says who sent each packet; other
+input needs --from if the schema has packets in both directions. Passwords and
+other secrets are hidden.
+
+Every byte is shown in a packet, or reported with its place and cause. The exit
+status is 1 after a bad packet or a loss, and for input with no packet.
 
 ` + schemaHelp,
 		Example: `  echo '22 01 41' | pktgen decode uo --from server
@@ -57,6 +64,7 @@ schema has packets in both directions. Passwords and other secrets are hidden.
 	addChoice(cmd, &f.from, "from", "who sent the bytes, or whose packets to keep from a log or a capture", "server", "client")
 	addChoice(cmd, &f.format, "format", "what to print", "dump", "json")
 	f.addTo(cmd)
+	cmd.Flags().StringSliceVar(&f.only, "only", nil, "print only the packets of these `NAMES`; errors in the others still count")
 	cmd.Flags().StringVar(&f.packet, "packet", "", "read every packet as the one of this `NAME`, as for MessagePack with no envelope")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "refuse what the schema forgives as lenient")
 	cmd.Flags().BoolVar(&f.showSecrets, "show-secrets", false, "show passwords and other secret fields, and their bytes")
@@ -86,8 +94,19 @@ func (f decodeFlags) check() error {
 	return nil
 }
 
-// onlyPacket returns the packet that --packet names. It is nil if the bytes say what they are.
-func (f decodeFlags) onlyPacket(s *model.Schema) (*model.Packet, error) {
+// checkOnly fails if --only names what is no packet.
+func (f decodeFlags) checkOnly(s *model.Schema) error {
+	for i, name := range f.only {
+		f.only[i] = strings.TrimSpace(name)
+		if s.Packet(f.only[i]) == nil {
+			return usagef("--only: %s has no packet %q%s", s.Name, f.only[i], diag.Hint(f.only[i], model.Names(s.Packets)))
+		}
+	}
+	return nil
+}
+
+// readAs returns the packet that --packet names. It is nil if the bytes say what they are.
+func (f decodeFlags) readAs(s *model.Schema) (*model.Packet, error) {
 	names, from := model.Names(s.Packets), traffic.ParseSide(f.from)
 	switch p := s.Packet(f.packet); {
 	case p != nil && from != 0 && !p.From.Has(from):
@@ -117,8 +136,8 @@ func (a *app) decode(f decodeFlags, args []string) error {
 		return err
 	}
 	codec.Strict, codec.ShowSecrets = f.strict, f.showSecrets
-	only, err := f.onlyPacket(codec.Schema)
-	if err != nil {
+	as, err := f.readAs(codec.Schema)
+	if err = cmp.Or(err, f.checkOnly(codec.Schema)); err != nil {
 		return err
 	}
 	if f.huffman && codec.Schema.Datagram {
@@ -131,11 +150,11 @@ func (a *app) decode(f decodeFlags, args []string) error {
 	defer in.Close()
 	defer tuneCollector(codec.Schema)()
 
-	printer := packetPrinter{app: a, input: in.name, json: f.format == "json", color: a.useColor(f.color)}
+	printer := packetPrinter{app: a, input: in.name, only: f.only, json: f.format == "json", color: a.useColor(f.color)}
 	decoder := traffic.Decoder{
-		Codec: codec, Only: only, Name: in.name, Format: f.input, Huffman: f.huffman, Skip: int(f.skip),
+		Codec: codec, As: as, Name: in.name, Format: f.input, Huffman: f.huffman, Skip: int(f.skip),
 		From: traffic.ParseSide(f.from), Protocol: uo.For(codec, f.pinned()),
-		Trace: !printer.json, Emit: printer.print, Fault: printer.fault, Note: a.printError, Idle: a.stdout.Flush,
+		Trace: !printer.json, Emit: printer.print, Report: printer.report, Idle: a.stdout.Flush,
 	}
 	for _, port := range f.ports {
 		decoder.Ports = append(decoder.Ports, uint16(port))
@@ -149,13 +168,13 @@ func (a *app) decode(f decodeFlags, args []string) error {
 	case errors.Is(err, traffic.ErrBothSides):
 		return usagef("%w; leave out --from", err)
 	case errors.Is(err, traffic.ErrNotACapture):
-		return usagef("%w; leave out --port", err)
+		return usagef("%w; leave out --port, or if Wireshark opens it, convert it with editcap", err)
+	case errors.Is(err, traffic.ErrFailed):
+		return errReported
 	case err != nil:
 		return err
-	case printer.failed:
-		return errReported
 	case !printer.started:
-		fmt.Fprintf(a.stderr, "pktgen: %s: no packets\n", in.name)
+		a.printError(fmt.Errorf("%s: no packet is one that --only names", in.name))
 	}
 	return nil
 }

@@ -1,10 +1,10 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 
 	"github.com/pktgen/pktgen/internal/capture/traffic"
 )
@@ -20,13 +20,23 @@ func (a *app) useColor(when string) bool {
 
 type packetPrinter struct {
 	*app
-	input           string
-	json, color     bool
-	started, failed bool
-	buf             []byte
+	input       string
+	only        []string // the packets to print; all, if there are none
+	json, color bool
+	started     bool
+	buf         []byte
 }
 
 func (p *packetPrinter) print(packet *traffic.Packet) {
+	if len(p.only) == 0 || slices.Contains(p.only, packet.Name()) {
+		p.printWanted(packet)
+	}
+	if packet.Err != nil {
+		p.printError(fmt.Errorf("%s: %w", packet.Place(p.input), packet.Err))
+	}
+}
+
+func (p *packetPrinter) printWanted(packet *traffic.Packet) {
 	p.buf = p.buf[:0]
 	switch {
 	case !p.json:
@@ -46,15 +56,10 @@ func (p *packetPrinter) print(packet *traffic.Packet) {
 			p.printError(fmt.Errorf("%s: %s", packet.Place(p.input), note))
 		}
 	}
-	if packet.Err != nil {
-		p.fault(fmt.Errorf("%s: %w", packet.Place(p.input), packet.Err))
-	}
-	if packet.Last {
-		p.printError(errors.New("the rest of this stream is not read, because nothing shows where the next packet starts"))
-	}
 }
 
-func (p *packetPrinter) fault(err error) {
-	p.failed = true
-	p.printError(err)
+func (p *packetPrinter) report(r traffic.Report) {
+	if r.Weight != traffic.Asked {
+		p.printError(r.Err)
+	}
 }

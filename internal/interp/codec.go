@@ -14,6 +14,7 @@ type Codec struct {
 	Schema  *model.Schema
 	Context model.Context
 	Trace   func(Span) // if set, Decode and DecodeAs call it for each thing read, in wire order
+	Dropped func(Span) // if set, they call it for what is read as null in place of its value. Text says why
 	Strict  bool       // Decode and DecodeAs read as if the schema never said lenient
 	// ShowSecrets lets errors and spans hold the values of secret members.
 	ShowSecrets bool
@@ -105,7 +106,7 @@ func (c Codec) DecodeAs(p *model.Packet, b []byte) (*model.StructValue, error) {
 // NextSize returns the size of the packet that starts b, which may be more than
 // len(b). The error is Truncated only if more bytes could help. An unknown opcode is no error if its frame has a length.
 func (c Codec) NextSize(from model.Direction, b []byte) (int, error) {
-	c.Trace, c.Strict = nil, false
+	c.Trace, c.Dropped, c.Strict = nil, nil, false
 	size, err := c.nextSize(from, b)
 	if err != nil {
 		if err.Kind == Truncated && err.withinBlock {

@@ -12,9 +12,10 @@ import (
 type unpacker struct {
 	place
 	scope
-	schema *model.Schema
-	trace  func(Span)
-	budget budget
+	schema  *model.Schema
+	trace   func(Span)
+	dropped func(Span)
+	budget  budget
 	leniency
 
 	b        []byte
@@ -25,7 +26,7 @@ type unpacker struct {
 func (c Codec) newUnpacker(b []byte) *unpacker {
 	return &unpacker{
 		place: place{showSecrets: c.ShowSecrets}, leniency: leniency{strict: c.Strict},
-		schema: c.Schema, trace: c.Trace, budget: newBudget(c.Schema), b: b,
+		schema: c.Schema, trace: c.Trace, dropped: c.Dropped, budget: newBudget(c.Schema), b: b,
 	}
 }
 

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -116,7 +117,13 @@ func (u *unpacker) union(t *model.Union, header token) (model.Value, *Error) {
 	}
 	i := slices.IndexFunc(t.Cases, func(c *model.UnionCase) bool { return c.Key == key })
 	if i < 0 {
-		u.note(start, fmt.Sprintf("unknown key %d, read as null", key))
+		what := fmt.Sprintf("unknown key %d, read as null", key)
+		u.note(start, what)
+		if u.dropped != nil {
+			span := u.span(u.b, start, u.pos, what)
+			span.Text = t.Name + " has an " + cmp.Or(span.Text, "unknown key, read as null")
+			u.dropped(span)
+		}
 		return model.NullValue{}, u.skipMember()
 	}
 	u.note(start, fmt.Sprint("key ", key))

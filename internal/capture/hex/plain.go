@@ -20,6 +20,7 @@ const (
 type Plain struct {
 	comment commentKind // that the text so far ends in
 	sawText bool
+	saw0x   bool // so a bare number may be decimal
 }
 
 // InBlockComment reports whether the text so far ends inside /* and */.
@@ -33,16 +34,16 @@ func (p *Plain) End(src *Source) error {
 	return nil
 }
 
-// Append appends the bytes of the source's current text, as far as they are well written.
+// Append appends the bytes of the source's current text from one byte of it to another, as far as they are well written.
 // A column that repeats the bytes as text is passed over.
-func (p *Plain) Append(dst []byte, src *Source) ([]byte, error) {
+func (p *Plain) Append(dst []byte, src *Source, from, to int) ([]byte, error) {
 	if p.comment == blockComment || src.Col > 0 || src.Partial {
-		return p.scan(dst, src)
+		return p.scan(dst, src, from, to)
 	}
-	out, err := p.scan(dst, src)
+	out, err := p.scan(dst, src, from, to)
 	// Text such as "AB" is also hex, so it takes bars or an earlier column to make it text.
-	if err != nil || p.sawText || strings.Contains(src.Text, "|") {
-		if w, ok := TextRow(src.Text); ok {
+	if text := src.Text[from:to]; err != nil || p.sawText || strings.Contains(text, "|") {
+		if w, ok := TextRow(text); ok {
 			p.comment, p.sawText = noComment, true
 			return w.AppendBytes(dst), nil
 		}
@@ -50,15 +51,10 @@ func (p *Plain) Append(dst []byte, src *Source) ([]byte, error) {
 	return out, err
 }
 
-func (p *Plain) scan(dst []byte, src *Source) ([]byte, error) {
-	text, at := src.Text, 0
-	if src.Col == 0 {
-		if p.comment == lineComment {
-			p.comment = noComment
-		}
-		if p.comment == noComment {
-			at = declarationEnd(text)
-		}
+func (p *Plain) scan(dst []byte, src *Source, at, to int) ([]byte, error) {
+	text := src.Text[:to]
+	if src.Col == 0 && p.comment == lineComment {
+		p.comment = noComment
 	}
 	for at < len(text) && p.comment != lineComment {
 		rest := text[at:]
@@ -69,13 +65,13 @@ func (p *Plain) scan(dst []byte, src *Source) ([]byte, error) {
 				p.comment, size = noComment, 2
 			}
 		case isSeparator(c):
-		case c == '#' || strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "```"):
+		case c == '#' || strings.HasPrefix(rest, "//"):
 			p.comment = lineComment
 		case strings.HasPrefix(rest, "/*"):
 			p.comment, size = blockComment, 2
 		default:
 			var err error
-			dst, size, err = appendGroup(dst, src, at)
+			dst, size, err = p.appendGroup(dst, src, at, to)
 			if err != nil {
 				return dst, err
 			}
@@ -83,16 +79,6 @@ func (p *Plain) scan(dst []byte, src *Source) ([]byte, error) {
 		at += size
 	}
 	return dst, nil
-}
-
-// declarationEnd skips what stands before an array's brace in C, C# or Go, as in "new byte[] {".
-func declarationEnd(line string) int {
-	before, _, found := strings.Cut(line, "{")
-	if found && strings.Contains(before, "]") && !strings.ContainsAny(before, "#/,") &&
-		(strings.Contains(before, "byte") || strings.Contains(before, "char") || strings.Contains(before, "int8")) {
-		return len(before)
-	}
-	return 0
 }
 
 func isSeparator(c rune) bool {
@@ -104,7 +90,7 @@ func isSeparator(c rune) bool {
 }
 
 // appendGroup reads the run of digits at a byte of text, and returns its length.
-func appendGroup(dst []byte, src *Source, at int) ([]byte, int, error) {
+func (p *Plain) appendGroup(dst []byte, src *Source, at, to int) ([]byte, int, error) {
 	start := at
 	if hasHexPrefix(src.Text[at:]) {
 		start += 2
@@ -115,19 +101,22 @@ func appendGroup(dst []byte, src *Source, at int) ([]byte, int, error) {
 	}
 	digits := src.Text[start:end]
 	next, _ := utf8.DecodeRuneInString(src.Text[end:])
-	endsWell := end == len(src.Text) || isSeparator(next) || strings.ContainsRune("#/", next) || hasHexPrefix(src.Text[end:])
+	endsWell := end == to || isSeparator(next) || strings.ContainsRune("#/", next) || hasHexPrefix(src.Text[end:])
 	switch {
 	case digits == "" && start > at && endsWell:
 		return dst, 0, src.ErrorAt(at, "%q has no digits after it", src.Text[at:start])
 	case digits == "" || !endsWell:
 		return dst, 0, src.badDigit(end)
+	case p.saw0x && start == at && strings.Trim(digits, "0123456789") == "" && digits[0] != '0' && strings.Contains(src.Text[max(at-2, 0):min(end+1, to)], ","):
+		return dst, 0, src.ErrorAt(at, "among numbers with 0x, this may be decimal or hex; give it 0x too, or put the list in brackets")
 	case len(digits) == 1 && start > at:
 		dst = append(dst, byte(digit(digits[0])))
 	case len(digits)%2 == 1:
-		return dst, 0, src.ErrorAt(at, "an odd number of hex digits; a byte takes two")
+		return dst, 0, src.ErrorAt(at, "an odd number of hex digits; a byte takes two, and decimal numbers need brackets")
 	default:
 		dst = appendDigits(dst, digits)
 	}
+	p.saw0x = p.saw0x || start > at && src.Text[at] == '0'
 	return dst, end - at, nil
 }
 

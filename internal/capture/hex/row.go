@@ -126,7 +126,7 @@ func (w *Row) DropText(line string) bool {
 		size += len(g.Digits) / 2
 		_, gap := skipBlanks(line, g.End)
 		width := utf8.RuneCountInString(strings.Trim(strings.TrimSpace(line[g.End:]), "|<>"))
-		if (gap > 2 || gap == 2 && !allHex && (size != 8 || len(g.Digits) > 2)) && (width == size || size > 8 && width == size+1) {
+		if !allHex && (gap > 2 || gap == 2 && (size != 8 || len(g.Digits) > 2)) && (width == size || size > 8 && width == size+1) {
 			w.Groups, w.rest, w.hasText = w.Groups[:i+1], g.End, true
 			return true
 		}
@@ -134,11 +134,11 @@ func (w *Row) DropText(line string) bool {
 	return allHex
 }
 
-// DropAnyText is DropText for a column that may be in any style, such as one that is padded or has blanks for dots.
-// Left is how many bytes are still expected, or negative.
-func (w *Row) DropAnyText(line string, left int) bool {
-	if w.DropText(line) && w.hasText {
-		return true
+// DropColumn is DropText where left more bytes are expected. Since a wrong cut will show, the column may then
+// be in any style, such as one that is padded or has blanks for dots. If left is negative, it is only DropText.
+func (w *Row) DropColumn(line string, left int) bool {
+	if whole := w.DropText(line); left < 0 || w.hasText {
+		return whole
 	}
 	size := 0
 	for i, g := range w.Groups {

@@ -1,4 +1,4 @@
-// Package hex reads bytes that are written as text: plain hex as people paste it, and the rows of a dump.
+// Package hex reads bytes that are written as text: plain hex as people paste it, the literals of programs, and the rows of a dump.
 package hex
 
 import (
@@ -12,7 +12,7 @@ import (
 	"github.com/pktgen/pktgen/internal/text/plaintext"
 )
 
-// BufferSize is the most that is read at once. A longer line can only be plain hex.
+// BufferSize is the most that is read at once. A longer line comes in parts.
 const BufferSize = 64 << 10
 
 // Source reads text a line at a time, and knows the place for a message.
@@ -25,7 +25,6 @@ type Source struct {
 	name  string
 	in    *bufio.Reader
 	carry string // the start of the next part
-	again bool
 }
 
 // NewSource reads r, which messages call name.
@@ -35,10 +34,6 @@ func NewSource(name string, r io.Reader) *Source {
 
 // Next sets Text to the next line, or to the next part of a long one.
 func (s *Source) Next() error {
-	if s.again {
-		s.again = false
-		return nil
-	}
 	if s.Partial {
 		s.Col += utf8.RuneCountInString(s.Text)
 	} else {
@@ -60,8 +55,27 @@ func (s *Source) Next() error {
 	return nil
 }
 
-// Unread makes the next call of Next leave Text as it is.
-func (s *Source) Unread() { s.again = true }
+// maxLineSize is the limit of [Source.Complete].
+const maxLineSize = 32 << 20
+
+// Complete makes Text the whole of a line that it is the first part of.
+func (s *Source) Complete() error {
+	var whole strings.Builder
+	whole.WriteString(s.Text)
+	for s.Partial {
+		if whole.Len() > maxLineSize {
+			return s.ErrorAt(0, "the line is longer than %d MiB, the limit for one that is not plain hex", maxLineSize>>20)
+		}
+		if err := s.Next(); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		whole.WriteString(s.Text)
+	}
+	s.Text, s.Col = whole.String(), 0
+	return nil
+}
 
 // Pos returns the place of a byte of Text.
 func (s *Source) Pos(at int) diag.Pos {
@@ -82,5 +96,5 @@ func (s *Source) ErrorAt(at int, format string, args ...any) error {
 // IsBlankOrComment reports a line that holds no bytes in any format.
 func IsBlankOrComment(line string) bool {
 	line = strings.TrimSpace(line)
-	return line == "" || line[0] == '#' || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```")
+	return line == "" || line[0] == '#' || strings.HasPrefix(line, "//")
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// A header is any line that names a direction. It may state a length.
+// A header is any words that name a direction. It may state a length.
 //
 //	Ticks: 1234 | Client -> Server |  ID: 02   Length: 7                ClassicUO
 //	12:00:00.0000: Razor -> Client [BLOCKED] 0x1C (Length: 50)          Razor
@@ -18,80 +18,100 @@ import (
 //	12:00:00.000 >>>> server -> proxy: RawPacket Ping, length = 2       Infusion
 //	from server: 0x77 length=17                                         uoproxy
 //	Client: 192.0.2.1: Unhandled packet 0xB3                            RunUO, ServUO and ModernUO
+//	DEBUG recv:                                                         a socket's wrapper
 var (
 	arrowPattern  = regexp.MustCompile(`([a-z]+) *(-+>|=+>|→|<-+|←| to ) *([a-z]+)`)
 	wordPattern   = regexp.MustCompile(`\b(from|to) (?:the )?(client|server)\b|\b(client|server)\b[^:]*:.*\bpacket\b`)
-	lengthPattern = regexp.MustCompile(`\b(?:length|len|size) *[:=]? *(0x[0-9a-f]+|\d+)\b|\b(\d+) bytes?\b`)
+	verbPattern   = regexp.MustCompile(`\b(?:(sen[dt]s?|sending|tx|writ(?:e|ing)|wrote|out(?:going|bound)?)|(recv'?d?|rcvd?|receiv(?:e[ds]?|ing)|rx|read(?:ing)?|in(?:coming|bound|:)))(?:\b|\s|$)|(?:^|[\s\[])(?:(-*>+|→)|(<+-*|←))[\]:]?(?:\s|$)`)
+	lengthPattern = regexp.MustCompile(`(?i)\b(?:length|len|size) *[:=]? *(0x[0-9a-f]+|\d+)\b|\b(\d+) bytes?\b`)
 )
 
-const noLength = -1
+// Verb is a direction as the writer of a log sees it, who may be either side.
+type Verb uint8
 
-type header struct {
-	from    model.Direction // zero if the logger did not know
-	length  int
-	blocked bool
+// The verbs.
+const (
+	Sent Verb = iota + 1
+	Received
+)
+
+// Header is what the words of a line say of the bytes that follow them.
+type Header struct {
+	From    model.Direction // zero if they name no side
+	Verb    Verb            // zero if they have none, or name a side
+	Arrow   bool            // as in "S->C", which prose does not say
+	Length  int             // negative if it is not stated
+	Blocked bool            // Razor did not pass the packet on
+	Buffer  bool            // RunUO logs all of its buffer, whatever the packet's size
 }
 
-// IsHeader reports a line that starts an entry.
-func IsHeader(line string) bool {
-	_, ok := parseHeader(line)
-	return ok
-}
+// Names reports whether there is a direction, and so a header.
+func (h Header) Names() bool { return h.From != 0 || h.Verb != 0 || h.Arrow }
 
-func parseHeader(line string) (header, bool) {
-	if len(line) > hex.MaxRowSize || len(line) < len("c->s") || isRow(line) {
-		return header{}, false
+func parseHeader(words string) Header {
+	words = strings.ToLower(words[:min(len(words), hex.MaxRowSize)])
+	h, _ := direction(words)
+	h.Length = -1
+	if !h.Names() {
+		return h
 	}
-	line = strings.ToLower(line)
-	from, ok := direction(line)
-	if !ok {
-		return header{}, false
-	}
-	h := header{from: from, length: noLength, blocked: strings.Contains(line, "[blocked]")}
-	if match := lengthPattern.FindStringSubmatch(line); match != nil {
+	if match := lengthPattern.FindStringSubmatch(words); match != nil {
 		digits, isHex := strings.CutPrefix(match[1]+match[2], "0x")
 		base := 10
 		if isHex {
 			base = 16
 		}
 		length, _ := strconv.ParseInt(digits, base, 32) // out of range gives the largest
-		h.length = int(length)
+		h.Length = int(length)
 	}
-	return h, true
+	h.Blocked, h.Buffer = strings.Contains(words, "[blocked]"), h.Length < 0 && strings.Contains(words, "unhandled packet")
+	return h
 }
 
 var sideNames = map[string]model.Direction{"client": model.FromClient, "c": model.FromClient, "server": model.FromServer, "s": model.FromServer}
 
-func direction(line string) (from model.Direction, ok bool) {
-	for _, match := range arrowPattern.FindAllStringSubmatch(line, -1) {
-		sender, receiver := match[1], match[3]
-		if strings.ContainsAny(match[2], "<←") {
+// direction also returns where the words for it end.
+func direction(words string) (h Header, end int) {
+	for _, at := range arrowPattern.FindAllStringSubmatchIndex(words, -1) {
+		sender, arrow, receiver := words[at[2]:at[3]], words[at[4]:at[5]], words[at[6]:at[7]]
+		if strings.ContainsAny(arrow, "<←") {
 			sender, receiver = receiver, sender
 		}
-		switch {
-		case sideNames[receiver] != 0: // what a proxy sends stands for the side that the receiver takes it to be
-			return model.FromBoth &^ sideNames[receiver], true
-		case sideNames[sender] != 0:
-			return sideNames[sender], true
-		case receiver == "unknown":
-			return 0, true
+		h = Header{From: sideNames[sender], Arrow: arrow != " to "}
+		if sideNames[receiver] != 0 { // what a proxy sends stands for the side that the receiver takes it to be
+			h.From = model.FromBoth &^ sideNames[receiver]
+		}
+		if h.From != 0 || h.Arrow && receiver == "unknown" {
+			return h, at[1]
 		}
 	}
-	match := wordPattern.FindStringSubmatch(line)
-	if match == nil {
-		return 0, false
+	if match := wordPattern.FindStringSubmatch(words); match != nil {
+		h = Header{From: sideNames[match[2]+match[3]]}
+		if match[1] == "to" {
+			h.From = model.FromBoth &^ h.From
+		}
+		return h, strings.Index(words, match[0]) + len(match[0])
 	}
-	from = sideNames[match[2]+match[3]]
-	if match[1] == "to" {
-		from = model.FromBoth &^ from
+	// The last verb is nearest to the bytes. One before it may be the name of a thread or a function.
+	if all := verbPattern.FindAllStringSubmatchIndex(words, -1); all != nil {
+		at := all[len(all)-1]
+		if at[2] >= 0 || at[6] >= 0 {
+			return Header{Verb: Sent}, at[1]
+		}
+		return Header{Verb: Received}, at[1]
 	}
-	return from, true
+	return Header{}, 0
 }
 
-// isRow reports a line of bytes, whose text column might pass for a header.
-func isRow(line string) bool {
-	if w, ok := hex.SplitRow(line); ok && (len(w.Groups) > 1 || len(w.Groups) == 1 && !w.Colon) {
-		return true
-	}
-	return len(hex.SplitBareRow(line).Groups) > 3
+// endsWithDirection reports a header with no word after its direction and its length.
+func endsWithDirection(words string) bool {
+	words = strings.ToLower(maskLengths(words))
+	_, end := direction(words)
+	return strings.Trim(words[end:], " \t:=,()[]\"'") == ""
+}
+
+// maskLengths turns each statement of a length into colons, so that its number is not taken for a byte.
+func maskLengths(text string) string {
+	head := text[:min(len(text), hex.MaxRowSize)]
+	return lengthPattern.ReplaceAllStringFunc(head, func(match string) string { return strings.Repeat(":", len(match)) }) + text[len(head):]
 }

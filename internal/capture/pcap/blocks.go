@@ -95,6 +95,10 @@ func (g *blockGuard) check(kind, size uint32) error {
 	word := func(at uint32) uint32 { return g.order.Uint32(g.block[at:]) }
 	fits := word(size-4) == size
 	switch kind {
+	case sectionBlock:
+		if size > 16 && g.order.Uint16(g.block[14:]) == 2 { // the specification has version 1.2 read as 1.0
+			g.order.PutUint16(g.block[14:], 0)
+		}
 	case interfaceBlock:
 		g.interfaces++
 		if g.interfaces > maxInterfaces {

@@ -2,13 +2,10 @@ package pcap
 
 import (
 	"bufio"
-	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/gopacket/gopacket"
@@ -18,43 +15,6 @@ import (
 
 // maxFrameSize is four times tcpdump's largest snap length.
 const maxFrameSize = 1 << 20
-
-const (
-	gzipMagic = "\x1F\x8B\x08"
-	ngMagic   = "\x0A\x0D\x0D\x0A"
-)
-
-// Pcap has a magic number for each byte order and each unit of time.
-var classicMagics = []string{"\xD4\xC3\xB2\xA1", "\xA1\xB2\xC3\xD4", "\x4D\x3C\xB2\xA1", "\xA1\xB2\x3C\x4D"}
-
-// Starts reports whether a capture comes next, gzipped or not. It takes nothing from in,
-// and waits for more input only while what it has seen could start a capture.
-func Starts(in *bufio.Reader) bool {
-	if !comesNext(in, gzipMagic) {
-		return startsPlain(in)
-	}
-	head, _ := in.Peek(1024) // a shorter file gives what it has
-	inflated, err := gzip.NewReader(bytes.NewReader(head))
-	return err == nil && startsPlain(bufio.NewReader(inflated))
-}
-
-func startsPlain(in *bufio.Reader) bool {
-	if !comesNext(in, ngMagic) {
-		return slices.ContainsFunc(classicMagics, func(magic string) bool { return comesNext(in, magic) })
-	}
-	head, _ := in.Peek(blockHeadSize) // the magic number alone could be blank lines
-	return len(head) == blockHeadSize && sectionOrder(head) != nil
-}
-
-func comesNext(in *bufio.Reader, magic string) bool {
-	for n := 1; n <= len(magic); n++ {
-		head, err := in.Peek(n)
-		if err != nil || !strings.HasPrefix(magic, string(head)) {
-			return false
-		}
-	}
-	return true
-}
 
 // frame is one record of a file.
 type frame struct {
@@ -70,9 +30,8 @@ type file struct {
 	ng      *pcapgo.NgReader
 	blocks  *blockGuard
 	frames  int
+	gzipped bool
 }
-
-var errNotACapture = errors.New("it starts like neither pcap nor pcapng")
 
 func (f *file) open(in *bufio.Reader) (err error) {
 	if comesNext(in, gzipMagic) {
@@ -80,7 +39,7 @@ func (f *file) open(in *bufio.Reader) (err error) {
 		if err != nil {
 			return err
 		}
-		in = bufio.NewReader(inflated)
+		in, f.gzipped = bufio.NewReader(inflated), true
 	}
 	switch {
 	case comesNext(in, ngMagic):
@@ -139,11 +98,11 @@ func (f *file) explain(err error) error {
 	}
 	switch {
 	case errors.Is(err, errNotACapture):
-		return fmt.Errorf("this is not a capture: %w", err)
+		return err
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("the file is cut short %s", place)
 	}
-	return fmt.Errorf("the file is damaged %s: %w", place, err)
+	return fmt.Errorf("the file is damaged %s: %w; if Wireshark opens it, %s", place, err, howToConvert)
 }
 
 func noEOF(err error) error {

@@ -9,16 +9,17 @@ import (
 	"io"
 	"net/netip"
 	"time"
-
-	"github.com/gopacket/gopacket/layers"
 )
 
 // Connection is the traffic between two ports.
 type Connection struct {
-	Ends      [2]netip.AddrPort // the client first if Handshake, and otherwise whoever was first seen to send
+	Ends      [2]netip.AddrPort // the client first if Ordered, and otherwise whoever was first seen to send
+	Ordered   bool              // a handshake shows the server's port: its own, or another connection's
+	Handshake bool              // its own
 	UDP       bool
-	Handshake bool
-	Frames    int // so far
+	Start     time.Time
+	Frames    int   // so far
+	Bytes     int64 // in their payloads
 }
 
 // Kind is what an event tells.
@@ -29,7 +30,9 @@ const (
 	Data    Kind = iota // the next bytes of a stream, or a datagram
 	Joined              // the capture lacks the start of this stream
 	Gap                 // the capture lacks the next bytes
-	Snapped             // the same, because of the snap length
+	Snapped             // the same, because their frame is cut short. A datagram's event has the bytes before the cut
+	Outside             // bytes from before the start of the stream, or from far beyond its end
+	Differs             // bytes were sent again, and are not the same. Each place is delivered only once
 	Ended               // the sender has closed its stream
 )
 
@@ -50,49 +53,31 @@ type Receiver interface {
 	Close()
 }
 
-// Totals counts what reached no receiver.
-type Totals struct {
-	Frames      int
-	Other       int // frames that hold neither TCP nor UDP
-	Snapped     int // frames that the snap length cut inside their headers
-	Fragmented  int // IP packets that lack a fragment
-	UnknownLink int // frames on a type of link that is not read
-	Link        int // the number of such a type
-}
-
 // maxConnections is how many are followed at once. Past it, the one that has been silent longest is closed.
 const maxConnections = 16384
 
-// Read reads a capture to its end, and calls open for each connection. After a fault in the file,
-// all that came before it has still been delivered.
-func Read(in *bufio.Reader, open func(*Connection) Receiver) (Totals, error) {
-	r := reader{open: open, table: map[connectionKey]*connection{}, tcp: newAssembler()}
-	var f file
-	for {
-		fr, err := f.next(in)
-		if err == nil {
-			r.frame(fr)
-			continue
-		}
-		for r.live.Len() > 0 {
-			r.forget(r.live.Front().Value.(*connection))
-		}
-		for r.spent.Len() > 0 {
-			r.forget(r.spent.Front().Value.(*connection))
-		}
-		r.totals.Frames, r.totals.Fragmented = f.frames, r.fragments.dropped+len(r.fragments.open)
-		if errors.Is(err, io.EOF) {
-			return r.totals, nil
-		}
-		return r.totals, f.explain(err)
+// Read reads a capture to its end, and calls open for each connection. After a fault in the file, all that
+// came before it has still been delivered. Paused reports whether the next read from under in is likely to wait.
+func Read(in *bufio.Reader, paused func() bool, open func(*Connection) Receiver) (Totals, error) {
+	r := reader{source: newSegments(in, paused), open: open, table: map[connectionKey]*connection{}, tcp: newAssembler()}
+	for s, ok := r.source.next(); ok; s, ok = r.source.next() {
+		r.segment(s)
 	}
+	for _, l := range []*list.List{&r.live, &r.spent} {
+		for l.Len() > 0 {
+			r.forget(l.Front().Value.(*connection))
+		}
+	}
+	if errors.Is(r.source.err, io.EOF) {
+		return r.source.totals, nil
+	}
+	return r.source.totals, r.source.file.explain(r.source.err)
 }
 
 type reader struct {
-	open      func(*Connection) Receiver
-	totals    Totals
-	fragments defragmenter
-	tcp       *assembler
+	source *segments
+	open   func(*Connection) Receiver
+	tcp    *assembler
 
 	table map[connectionKey]*connection
 	// Both lists have the longest silent first. A spent connection has ended or is not wanted.
@@ -122,35 +107,9 @@ func (c *connection) send(e Event) {
 	}
 }
 
-func (r *reader) frame(fr frame) {
-	b, known := stripLink(fr.link, fr.data)
-	if !known {
-		r.totals.UnknownLink, r.totals.Link = r.totals.UnknownLink+1, int(fr.link)
-		return
-	}
-	packet, isIP := parseIP(b)
-	carried := packet.protocol == layers.IPProtocolTCP || packet.protocol == layers.IPProtocolUDP
-	if carried && (packet.more || packet.offset > 0) {
-		var whole bool
-		packet, whole = r.fragments.add(packet)
-		if !whole {
-			return
-		}
-	}
-	s, ok := parseSegment(packet)
-	switch {
-	case ok:
-		r.segment(s, fr.time)
-	case fr.snapped && (carried || !isIP && len(b) > 0):
-		r.totals.Snapped++
-	default:
-		r.totals.Other++
-	}
-}
-
-func (r *reader) segment(s segment, at time.Time) {
+func (r *reader) segment(s segment) {
 	c := r.find(s)
-	c.Frames++
+	c.Frames, c.Bytes = c.Frames+1, c.Bytes+int64(len(s.payload))
 	c.list.MoveToBack(c.element)
 	sender := 0
 	if s.from != c.Ends[0] {
@@ -160,11 +119,11 @@ func (r *reader) segment(s segment, at time.Time) {
 	case c.list == &r.spent:
 		return
 	case !s.udp:
-		r.tcp.add(c, sender, s, at)
+		r.tcp.add(c, sender, s)
 	case s.missing > 0:
-		c.send(Event{Kind: Snapped, Sender: sender, Time: at, Missing: s.missing})
+		c.send(Event{Kind: Snapped, Sender: sender, Time: s.time, Bytes: s.payload, Missing: s.missing})
 	case len(s.payload) > 0:
-		c.send(Event{Sender: sender, Time: at, Bytes: s.payload})
+		c.send(Event{Sender: sender, Time: s.time, Bytes: s.payload})
 	}
 	if c.unwanted || c.halves[0].ended && c.halves[1].ended {
 		r.tcp.close(c)
@@ -185,8 +144,18 @@ func (r *reader) find(s segment) *connection {
 	if c != nil {
 		r.forget(c)
 	}
-	c = &connection{Connection: Connection{Ends: [2]netip.AddrPort{s.from, s.to}, UDP: s.udp, Handshake: s.syn}, key: key}
-	if s.syn && s.hasAck {
+	c = &connection{Connection: Connection{Ends: [2]netip.AddrPort{s.from, s.to}, UDP: s.udp, Handshake: s.syn, Start: s.time}, key: key}
+	server := -1
+	switch {
+	case s.syn && s.hasAck:
+		server = 0
+	case s.syn:
+		server = 1
+	case !s.udp:
+		server = r.source.server(s.from.Port(), s.to.Port())
+	}
+	c.Ordered = server >= 0
+	if server == 0 {
 		c.Ends = [2]netip.AddrPort{s.to, s.from}
 	}
 	c.receiver, r.table[key] = r.open(&c.Connection), c

@@ -1,6 +1,7 @@
 package pcap
 
 import (
+	"encoding/binary"
 	"time"
 
 	"github.com/gopacket/gopacket"
@@ -31,6 +32,7 @@ type assembler struct {
 	library *tcpassembly.Assembler
 	opening *half
 	opened  uint64
+	recent  recent
 }
 
 // half is what one end of a connection sends.
@@ -46,6 +48,7 @@ type half struct {
 	next    uint32 // of the next byte to deliver
 	highest uint32 // past the last byte that is known to have been sent
 	acked   uint32
+	passed  int64 // how far next is from first, which may be more than sequence numbers count
 
 	now       time.Time // of the latest event
 	holeSince time.Time
@@ -72,13 +75,23 @@ func (c *connection) isReplacedBy(s segment) bool {
 		h = &c.halves[1]
 	}
 	if !s.syn || s.hasAck {
-		return false
+		// The handshake of the new one may be missing.
+		return c.halves[0].ended && c.halves[1].ended && len(s.payload) > 0 && !h.holds(s)
 	}
 	return h.started && h.first != s.seq+1 || !h.started && !c.Handshake
 }
 
-func (a *assembler) add(c *connection, sender int, s segment, at time.Time) {
-	h, peer := &c.halves[sender], &c.halves[1-sender]
+// holds reports whether a segment lies within what has been delivered.
+func (h *half) holds(s segment) bool {
+	back := int64(h.next - s.seq)
+	return back >= int64(len(s.payload)) && back <= h.passed || h.isKeepAlive(s)
+}
+
+// isKeepAlive reports the one byte, of any value, that some systems send again to probe a silent peer.
+func (h *half) isKeepAlive(s segment) bool { return len(s.payload) == 1 && s.seq+1 == h.next }
+
+func (a *assembler) add(c *connection, sender int, s segment) {
+	h, peer, at := &c.halves[sender], &c.halves[1-sender], s.time
 	if s.syn {
 		s.seq++
 		a.start(c, sender, s.seq, at)
@@ -91,7 +104,11 @@ func (a *assembler) add(c *connection, sender int, s segment, at time.Time) {
 		a.start(c, sender, s.seq, at)
 		c.send(Event{Kind: Joined, Sender: sender, Time: at})
 	}
-	if h.inLibrary && (size > 0 || s.fin) && s.seq-h.next+maxWindow < 2*maxWindow {
+	placed := h.inLibrary && s.seq-h.next+maxWindow < 2*maxWindow
+	if len(s.payload) > 0 && !h.isKeepAlive(s) {
+		a.tellOfDropped(h, s, placed)
+	}
+	if placed && (size > 0 || s.fin) {
 		a.addBytes(h, s, at)
 	}
 	if peer.inLibrary && s.hasAck && s.ack-peer.next < maxWindow {
@@ -104,6 +121,22 @@ func (a *assembler) add(c *connection, sender int, s segment, at time.Time) {
 	a.settle(peer, at)
 }
 
+// tellOfDropped sends the bytes of a segment that the library will not deliver, unless they are a true repeat.
+func (a *assembler) tellOfDropped(h *half, s segment, placed bool) {
+	known, differs := a.recent.add(h, s)
+	e := Event{Kind: Outside, Sender: h.sender, Time: s.time, Bytes: s.payload}
+	early := int64(int32(h.next-s.seq)) - h.passed
+	switch {
+	case differs:
+		e.Kind = Differs
+	case known || h.holds(s) || placed && early <= 0:
+		return
+	case placed:
+		e.Bytes = s.payload[:min(early, int64(len(s.payload)))]
+	}
+	h.conn.send(e)
+}
+
 func (a *assembler) start(c *connection, sender int, seq uint32, at time.Time) {
 	if h := &c.halves[sender]; !h.started {
 		*h = half{conn: c, sender: sender, started: true, first: seq, next: seq, highest: seq, acked: seq, now: at}
@@ -114,7 +147,7 @@ func (a *assembler) start(c *connection, sender int, seq uint32, at time.Time) {
 func (a *assembler) open(h *half) {
 	a.opened++
 	a.opening, h.inLibrary = h, true
-	h.flow = gopacket.NewFlow(gopacket.EndpointInvalid, be.AppendUint64(nil, a.opened), nil)
+	h.flow = gopacket.NewFlow(gopacket.EndpointInvalid, binary.BigEndian.AppendUint64(nil, a.opened), nil)
 	a.library.AssembleWithTimestamp(h.flow, &layers.TCP{SYN: true, Seq: h.next - 1}, h.now)
 }
 
@@ -172,8 +205,10 @@ func (a *assembler) flush(h *half) {
 }
 
 func (a *assembler) close(c *connection) {
-	a.flush(&c.halves[0])
-	a.flush(&c.halves[1])
+	for i := range c.halves {
+		a.flush(&c.halves[i])
+		a.recent.forget(&c.halves[i])
+	}
 }
 
 // Reassembled is the library's call with the next bytes.
@@ -182,6 +217,7 @@ func (h *half) Reassembled(runs []tcpassembly.Reassembly) {
 		if run.Seen.After(h.now) {
 			h.now = run.Seen
 		}
+		h.passed += int64(max(run.Skip, 0) + len(run.Bytes))
 		if run.Skip > 0 {
 			kind := Gap
 			if h.snapped {

@@ -16,7 +16,7 @@ import (
 // Decoder reads one input.
 type Decoder struct {
 	Codec   interp.Codec
-	Only    *model.Packet // if set, every packet is read as this one
+	As      *model.Packet // if set, every packet is read as this one
 	Name    string        // of the input, for messages
 	Format  capture.Format
 	From    model.Direction // who sent the bytes; in a log or a capture, whose packets to keep. It may be zero
@@ -30,15 +30,15 @@ type Decoder struct {
 
 	// Emit takes each packet, good or bad. The packet is valid until it returns.
 	Emit func(*Packet)
-	// Fault takes each loss or damage that is no packet's, and Note each remark.
-	Fault, Note func(error)
+	// Report takes all bytes that are in no packet, and each guess.
+	Report func(Report)
 	// Idle is called before each read, which may block. Its error ends the run.
 	Idle func() error
 
 	secrets secrets
+	account account
 	packet  Packet
 	spare   []byte // a buffer that no stream needs now
-	held    int    // bytes that the connections of a capture keep in memory
 }
 
 // Errors that the caller cures with options.
@@ -48,24 +48,37 @@ var (
 	ErrNotACapture = errors.New("the input is not a pcap or pcapng file")
 )
 
-// Run decodes all of input. A bad packet goes to Emit; the error is about the input as a whole.
+// Run decodes all of input. The error is [ErrFailed] if Emit or Report has had all that is wrong.
 func (d *Decoder) Run(input io.Reader) error {
-	d.secrets = secretsOf(d.Codec)
-	feed := &pausingReader{Reader: input, idle: d.Idle}
-	in := bufio.NewReaderSize(feed, 64<<10)
-	if d.Format == capture.Pcap || d.Format == capture.Auto && pcap.Starts(in) {
-		err := d.readCapture(in)
-		if feed.failed() {
-			return feed.err
-		}
+	d.secrets, d.account = secretsOf(d.Codec), account{guessed: map[string]bool{}}
+	if err := d.read(&pausingReader{Reader: input, idle: d.Idle}); err != nil {
 		return err
 	}
-	if len(d.Ports) > 0 && !feed.failed() {
-		return ErrNotACapture
+	return d.verdict()
+}
+
+func (d *Decoder) read(feed *pausingReader) (err error) {
+	in := bufio.NewReaderSize(feed, 64<<10)
+	isCapture := d.Format == capture.Pcap
+	if d.Format == capture.Auto {
+		isCapture, err = pcap.Starts(in)
 	}
-	pieces := pieceReader{link: d.newLink()}
-	feed.catchUp = pieces.drainAll
-	return pieces.read(in)
+	switch {
+	case err != nil:
+		err = fmt.Errorf("%s: %w", d.Name, err)
+	case isCapture:
+		err = d.readCapture(in, func() bool { return feed.drained })
+	case len(d.Ports) > 0:
+		err = ErrNotACapture
+	default:
+		pieces := pieceReader{link: d.newLink()}
+		feed.catchUp = func() { pieces.eachStream(pieces.drain) }
+		return pieces.read(in)
+	}
+	if feed.failed() {
+		return feed.err
+	}
+	return err
 }
 
 // pausingReader prepares for each read to block, and does not read again after an error.
@@ -73,6 +86,7 @@ type pausingReader struct {
 	io.Reader
 	catchUp func()
 	idle    func() error
+	drained bool // the last read took all that there was
 	err     error
 }
 
@@ -85,6 +99,7 @@ func (s *pausingReader) Read(p []byte) (n int, err error) {
 	}
 	if s.err == nil {
 		n, s.err = s.Reader.Read(p)
+		s.drained = n < len(p)
 	}
 	return n, s.err
 }
@@ -98,51 +113,53 @@ type link struct {
 	origin     Origin // of the latest bytes
 	session    Session
 	streams    [model.FromBoth + 1]*stream
-	unwrappers [model.FromBoth + 1]Unwrapper
+	unwrapper  Unwrapper
 	relayed    func(port uint16) // may be nil
 	unreadable bool
 }
 
-func (d *Decoder) newLink() *link { return &link{Decoder: d, reading: reading{d.Codec, d.Only}} }
+func (d *Decoder) newLink() *link { return &link{Decoder: d, reading: reading{d.Codec, d.As}} }
 
-func (l *link) inCapture() bool { return l.origin.Connection != "" }
-
-// shows reports whether the user wants to hear of a side.
-func (l *link) shows(from model.Direction) bool {
-	return !l.inCapture() || l.From == 0 || l.From == from
-}
-
-// report tells Fault or Note of something that one side sent.
-func (l *link) report(to func(error), from model.Direction, format string, args ...any) {
-	if l.shows(from) {
-		to(fmt.Errorf("%s: %w", l.origin.place(l.Name), fmt.Errorf(format, args...)))
+func (l *link) eachStream(do func(*stream)) {
+	for _, from := range []model.Direction{model.FromClient, model.FromServer, model.FromBoth} {
+		if s := l.streams[from]; s != nil {
+			do(s)
+		}
 	}
 }
 
-// decode fills in and emits a packet whose place and bytes are set. An error in it stands unless there is a better one.
+// decode fills in and shows a packet whose place and bytes are set. An error in it stands unless there is a better one.
 func (l *link) decode(p Packet) {
-	p.Number, p.Spans = l.packet.Number, l.packet.Spans[:0]
+	p.Spans = l.packet.Spans[:0]
 	l.packet = p
 	if !p.Hidden {
 		if err := l.read(&l.packet); err != nil && !errors.Is(p.Err, errTooLong) {
 			l.packet.Err = err
 		}
 	}
+	l.packet.Guarded = l.secrets.mayBeIn(&l.packet, l.reading.Codec)
+	l.show(&l.packet)
 	if l.session != nil && l.packet.Err == nil && len(p.Bytes) > 0 {
 		if port := l.session.Saw(p.From, p.Bytes); port != 0 && l.relayed != nil {
 			l.relayed(port)
 		}
 		l.reading.Context = l.session.Context()
 	}
-	if l.shows(p.From) {
-		l.packet.Number++
-		l.packet.Guarded = l.secrets.mayBeIn(&l.packet, l.reading.Codec)
-		l.Emit(&l.packet)
-	}
 	l.packet.Message = interp.Message{} // or two large values would be in memory at once
 }
 
+// found lists the variables that are not as the user gave them.
+func (d *Decoder) found(context model.Context) (settings []Setting) {
+	for _, v := range d.Codec.Schema.Context {
+		if value := context[v.Index]; value != d.Codec.Context[v.Index] {
+			settings = append(settings, Setting{v, value})
+		}
+	}
+	return settings
+}
+
 func (l *link) read(p *Packet) error {
+	p.Context = l.found(l.reading.Context)
 	err := l.reading.fill(p, l.Trace)
 	if err == nil {
 		return nil
@@ -152,7 +169,7 @@ func (l *link) read(p *Packet) error {
 		other.Context, quirk = l.session.Quirk(p.From, p.Bytes)
 		if quirk != "" && other.isPacket(p.From, p.Bytes) {
 			err = other.fill(p, l.Trace)
-			p.Forgiven = append(p.Forgiven, Forgiven{What: quirk})
+			p.Context, p.Forgiven = l.found(other.Context), append(p.Forgiven, Forgiven{What: "lenient: " + quirk})
 			return err
 		}
 	}
@@ -164,12 +181,6 @@ func (l *link) read(p *Packet) error {
 
 // finish reports what is incomplete when the input or the connection ends.
 func (l *link) finish() {
-	for _, from := range sides {
-		if s := l.streams[from]; s != nil {
-			l.end(s)
-		}
-		l.flushUnwrapper(from)
-	}
+	l.eachStream(l.end)
+	l.flushUnwrapper()
 }
-
-var sides = []model.Direction{model.FromClient, model.FromServer, model.FromBoth}

@@ -79,7 +79,7 @@ func (d *dump) pad(n int) {
 }
 
 func (d *dump) title(p *Packet) {
-	name := cmp.Or(packetName(p.Message, p.Err), "?")
+	name := cmp.Or(p.Name(), "?")
 	d.write(bold, fmt.Sprintf("#%d %s", p.Number, name))
 	var facts []string
 	if p.From != model.FromBoth {

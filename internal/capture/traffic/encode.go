@@ -22,8 +22,8 @@ import (
 // maxJSONSize is the most that one packet may take as JSON.
 const maxJSONSize = 32 << 20
 
-// captureKeys are what a line from a capture has beside its packet. They change no byte.
-var captureKeys = []string{"from", "time", "connection"}
+// extraKeys are what a line may have beside its packet. Only the context changes any byte.
+var extraKeys = []string{"context", "from", "time", "connection"}
 
 // Encoder reads JSON lines from one input.
 type Encoder struct {
@@ -106,8 +106,11 @@ func (e *Encoder) encode(line int, text []byte) ([]byte, error) {
 	if root == nil {
 		return nil, diags.Err()
 	}
-	from := root.Get("from")
-	root.Pairs = slices.DeleteFunc(root.Pairs, func(pair syntax.Pair) bool { return slices.Contains(captureKeys, pair.Key.Text) })
+	from, codec := root.Get("from"), e.Codec
+	if given := root.Get("context"); given != nil {
+		codec.Context = readContext(codec, given, &diags)
+	}
+	root.Pairs = slices.DeleteFunc(root.Pairs, func(pair syntax.Pair) bool { return slices.Contains(extraKeys, pair.Key.Text) })
 	message, ok := interp.ReadMessage(e.Codec.Schema, root, &diags)
 	if ok && from != nil {
 		checkSender(message.Packet, from, &diags)
@@ -115,13 +118,38 @@ func (e *Encoder) encode(line int, text []byte) ([]byte, error) {
 	if diags.Errors() > 0 {
 		return nil, diags.Err()
 	}
-	b, err := e.Codec.Encode(message)
+	b, err := codec.Encode(message)
 	var fault *interp.Error
 	if errors.As(err, &fault) {
 		diags.Errorf(locate(root, fault.Path).Pos, "%v", err)
 		return nil, diags.Err()
 	}
 	return b, err
+}
+
+// readContext returns the codec's context with the values that a line gives.
+func readContext(codec interp.Codec, given *syntax.Node, diags *diag.List) model.Context {
+	context, names := slices.Clone(codec.Context), model.Names(codec.Schema.Context)
+	if given.Kind != syntax.Mapping {
+		diags.Errorf(given.Pos, "context: expected an object of names and values")
+	}
+	for _, pair := range given.Pairs {
+		name := pair.Key.Text
+		i := slices.Index(names, name)
+		var err error
+		switch {
+		case i < 0:
+			diags.Errorf(pair.Key.Pos, "context: %s has no context %q%s", codec.Schema.Name, name, diag.Hint(name, names))
+		case pair.Value.Kind != syntax.Scalar:
+			err = errors.New("expected a single value")
+		default:
+			context[i], err = interp.ReadContextValue(codec.Schema.Context[i], pair.Value.Text)
+		}
+		if err != nil {
+			diags.Errorf(pair.Value.Pos, "context: %s: %v", name, err)
+		}
+	}
+	return context
 }
 
 func checkSender(p *model.Packet, from *syntax.Node, diags *diag.List) {

@@ -3,7 +3,6 @@ package traffic
 import (
 	"slices"
 
-	"github.com/pktgen/pktgen/internal/capture"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -12,87 +11,108 @@ import (
 // readsDatagrams reports whether the packets cannot be cut from a stream.
 func (d *Decoder) readsDatagrams() bool { return d.Transport != nil || d.Codec.Schema.Datagram }
 
-func (l *link) datagram(from model.Direction, b []byte) {
-	if l.Skip > 0 && len(b) <= l.Skip {
-		l.report(l.Note, from, "nothing is left of %s after skipping %d", count(len(b), "byte"), l.Skip)
+// datagram takes a packet whose place and bytes are set, before it is unwrapped.
+func (l *link) datagram(p Packet) {
+	if l.Skip > 0 && len(p.Bytes) <= l.Skip {
+		l.tell(Remark, p.From, len(p.Bytes), "nothing is left of %s after skipping %d", count(len(p.Bytes), "byte"), l.Skip)
 		return
 	}
-	b = b[l.Skip:]
-	p := Packet{Origin: l.origin, From: from, Bytes: b}
+	if l.Skip > 0 {
+		l.tell(Asked, p.From, l.Skip, "%s", causes[skipped])
+	}
+	p.Bytes = p.Bytes[l.Skip:]
 	switch {
 	case l.Transport != nil:
-		l.unwrap(p)
-	case l.inCapture() && !l.readsDatagrams():
-		l.several(p, false)
+		if l.unwrapper == nil {
+			l.unwrapper = l.Transport()
+		}
+		l.unwrapper.Unwrap(p.From, p.Bytes, unwrapped{l})
+	case l.origin.Connection != "" && !l.readsDatagrams():
+		l.several(p)
 	default:
-		l.decode(p)
+		l.single(p)
 	}
 }
 
-func (l *link) unwrap(datagram Packet) {
-	from := datagram.From
-	if l.unwrappers[from] == nil {
-		l.unwrappers[from] = l.Transport()
+// unwrapped takes what comes out of a transport.
+type unwrapped struct{ *link }
+
+func (u unwrapped) Packet(from model.Direction, b []byte) {
+	u.single(Packet{Origin: u.origin, From: from, Bytes: b})
+}
+
+func (u unwrapped) PassOver(w Weight, from model.Direction, size int, why string) {
+	u.tell(w, from, size, "%s", why)
+}
+
+func (l *link) flushUnwrapper() {
+	if l.unwrapper != nil {
+		l.unwrapper.Flush(unwrapped{l})
 	}
-	u := l.unwrappers[from]
-	if u.Greets(datagram.Bytes) { // a new connection numbers its datagrams anew
-		for _, side := range sides {
-			l.flushUnwrapper(side)
+}
+
+// single decodes bytes that are one packet.
+func (l *link) single(p Packet) {
+	extra := 0
+	if l.Codec.Schema.Encoding == model.MessagePack {
+		if size, err := l.reading.NextSize(p.From, p.Bytes); err == nil && size < len(p.Bytes) {
+			p.Bytes, extra = p.Bytes[:size], len(p.Bytes)-size
 		}
 	}
-	err := u.Unwrap(datagram.Bytes, func(b []byte) { l.decode(Packet{Origin: l.origin, From: from, Bytes: b}) })
-	if err != nil {
-		l.report(l.Fault, from, "%w", err)
+	l.decode(p)
+	if extra > 0 {
+		l.tell(Loss, p.From, extra, "passed over %s after the packet, since a datagram or a line holds only one", count(extra, "byte"))
 	}
 }
 
-func (l *link) flushUnwrapper(from model.Direction) {
-	if u := l.unwrappers[from]; u != nil {
-		if err := u.Flush(); err != nil {
-			l.report(l.Fault, from, "%w", err)
-		}
-	}
-}
-
-func (l *link) logEntry(entry capture.Piece) {
-	p := Packet{Origin: l.origin, From: entry.From, Bytes: entry.Bytes, Hidden: entry.Hidden, Blocked: entry.Blocked}
-	if p.Hidden {
-		l.decode(p)
+// logEntry decodes an entry whose length was stated.
+func (l *link) logEntry(p Packet) {
+	if l.Protocol != nil && l.Protocol.IsSeed(p.From, p.Bytes) && !l.reading.startsWithPackets(p.From, p.Bytes) {
+		l.tell(Remark, p.From, len(p.Bytes), "%s", describeSeed(p.Bytes))
 		return
 	}
-	if l.Protocol != nil && !entry.Unsized {
-		if what := l.Protocol.Preamble(p.From, p.Bytes); what != "" && !l.reading.startsWithPackets(p.From, p.Bytes) {
-			l.report(l.Note, p.From, "%s", what)
-			return
-		}
-	}
-	l.several(p, entry.Unsized)
+	l.several(p)
 }
 
-// several decodes bytes that may hold more than one packet. If they are a whole buffer, stale bytes may follow those.
-func (l *link) several(p Packet, buffer bool) {
+// several decodes bytes that may hold more than one packet.
+func (l *link) several(p Packet) {
 	rest := p.Bytes
-	tiled := l.tiles(p.From, rest)
-	many := tiled || l.reading.startsWithPackets(p.From, rest)
-	if !many && !buffer {
-		l.decode(p) // one packet that is too long is likelier than two
+	if size := l.sizeWithin(p.From, rest); size < len(rest) && !l.tiles(p.From, rest) && l.reading.goodPacket(p.From, rest[size:]) == 0 {
+		l.single(p) // one packet that is too long is likelier than two
 		return
 	}
 	for len(rest) > 0 {
-		size, err := l.reading.NextSize(p.From, rest)
-		if err != nil || size > len(rest) {
-			size = len(rest)
-		}
+		size := l.sizeWithin(p.From, rest)
 		p.Bytes, rest = rest[:size], rest[size:]
 		l.decode(p)
-		if buffer && len(rest) > 0 && (!many || isZeros(rest) || !tiled && l.reading.goodPacket(p.From, rest) == 0) {
-			l.report(l.Note, p.From, "passed over %s after the packet, as stale bytes in the logger's buffer", count(len(rest), "byte"))
-			return
-		}
 	}
 }
 
-func isZeros(b []byte) bool { return !slices.ContainsFunc(b, func(c byte) bool { return c != 0 }) }
+// buffer decodes a logger's whole buffer. What earlier packets left in it follows the packet, and is shown only while it makes good ones.
+func (l *link) buffer(p Packet) {
+	rest := p.Bytes
+	size := l.sizeWithin(p.From, rest)
+	for size > 0 {
+		p.Bytes, rest = rest[:size], rest[size:]
+		l.decode(p)
+		if !slices.ContainsFunc(rest, func(c byte) bool { return c != 0 }) {
+			if len(rest) > 0 {
+				l.tell(Remark, p.From, len(rest), "a guess: the %s after the packet are the unused end of the logger's buffer", count(len(rest), "zero"))
+			}
+			return
+		}
+		size = l.reading.goodPacket(p.From, rest)
+	}
+	l.tell(Loss, p.From, len(rest), "passed over %s after the packet, which make no packet; they may be stale bytes in the logger's buffer", count(len(rest), "byte"))
+}
+
+// sizeWithin returns the size of the packet that starts b, or that of b if it is unknown or greater.
+func (l *link) sizeWithin(from model.Direction, b []byte) int {
+	if size, err := l.reading.NextSize(from, b); err == nil && size < len(b) {
+		return size
+	}
+	return len(b)
+}
 
 // tiles reports whether the sizes of packets add up to b.
 func (l *link) tiles(from model.Direction, b []byte) bool {

@@ -3,6 +3,7 @@ package traffic
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -27,12 +28,12 @@ type Packet struct {
 	From     model.Direction
 	Bytes    []byte
 	Message  interp.Message
+	Context  []Setting     // what the decoder found out by itself
 	Spans    []interp.Span // as many as the limits allow
 	Omitted  int           // spans beyond those
 	Forgiven []Forgiven    // at most maxForgiven
 	Err      error
 	Unsized  bool // Err leaves its size unknown, and Bytes are only what was at hand
-	Last     bool // for that reason nothing more of its stream is read
 	Hidden   bool // the log left out its bytes
 	Blocked  bool
 	Guarded  bool // the bytes that no field explains may hold a secret, which is not to be shown
@@ -40,7 +41,13 @@ type Packet struct {
 	spanBytes int
 }
 
-// Forgiven is one lenient reading.
+// Setting is the value of a context variable.
+type Setting struct {
+	Variable *model.ContextVar
+	Value    model.Num
+}
+
+// Forgiven is one lenient reading, or a value that is read as another.
 type Forgiven struct {
 	Path   string // "" for the packet as a whole
 	Offset int
@@ -48,14 +55,17 @@ type Forgiven struct {
 	More   int // further fields at that offset of which the same is true
 }
 
-// Notes words the lenient readings of a good packet.
+// Name returns the name of what was decoded, or failed to be. It is empty if the header did not tell.
+func (p *Packet) Name() string { return packetName(p.Message, p.Err) }
+
+// Notes words what was forgiven in a good packet.
 func (p *Packet) Notes() (notes []string) {
 	for _, f := range p.Forgiven {
 		place := strings.TrimSuffix(p.Message.Packet.Name+"."+f.Path, ".")
 		if f.More > 0 {
 			f.What += ", and so for " + count(f.More, "more field")
 		}
-		notes = append(notes, fmt.Sprintf("%s at offset %d: lenient: %s", place, f.Offset, f.What))
+		notes = append(notes, fmt.Sprintf("%s at offset %d: %s", place, f.Offset, f.What))
 	}
 	return notes
 }
@@ -70,13 +80,12 @@ const (
 // timeLayout is RFC 3339 with a fixed width, so that times sort as text.
 const timeLayout = "2006-01-02T15:04:05.000000Z"
 
-func (p *Packet) addForgiven(span interp.Span) {
+func (p *Packet) addForgiven(span interp.Span, what string) {
 	switch last := len(p.Forgiven) - 1; {
-	case span.Lenient == "":
-	case last >= 0 && p.Forgiven[last].Offset == span.Offset && p.Forgiven[last].What == span.Lenient:
+	case last >= 0 && p.Forgiven[last].Offset == span.Offset && p.Forgiven[last].What == what:
 		p.Forgiven[last].More++
 	case len(p.Forgiven) < maxForgiven:
-		p.Forgiven = append(p.Forgiven, Forgiven{Path: span.Path, Offset: span.Offset, What: span.Lenient})
+		p.Forgiven = append(p.Forgiven, Forgiven{Path: span.Path, Offset: span.Offset, What: what})
 	}
 }
 
@@ -126,12 +135,27 @@ func SpillJSON(w io.Writer, dst []byte, p *Packet) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(p.Context) > 0 {
+		dst = append(appendContext(append(dst[:len(dst)-1], `,"context":`...), p.Context), '}')
+	}
 	if p.Connection != "" {
 		dst = append(append(dst[:len(dst)-1], `,"from":"`...), p.From.String()...)
 		dst = p.Time.AppendFormat(append(dst, `","time":"`...), timeLayout)
 		dst = append(append(append(dst, `","connection":"`...), p.Connection...), `"}`...)
 	}
 	return append(dst, '\n'), nil
+}
+
+func appendContext(dst []byte, settings []Setting) []byte {
+	separator := '{'
+	for _, s := range settings {
+		text := s.Variable.Spell(s.Value)
+		if s.Variable.IsVersion() || !json.Valid([]byte(text)) {
+			text = `"` + text + `"` // names and versions need no escapes
+		}
+		dst, separator = fmt.Appendf(dst, `%c"%s":%s`, separator, s.Variable.Name, text), ','
+	}
+	return append(dst, '}')
 }
 
 func count[N int | int64](n N, noun string) string {

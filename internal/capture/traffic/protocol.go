@@ -6,8 +6,8 @@ import "github.com/pktgen/pktgen/internal/model"
 type Protocol interface {
 	// Open reads the first bytes that a client sent. Answered says that the server has spoken, or that no more will come.
 	Open(first []byte, answered bool) Opening
-	// Preamble describes an entry of a log that opens a connection and is no packet. For any other it returns "".
-	Preamble(from model.Direction, entry []byte) string
+	// IsSeed reports whether an entry of a log could be the bytes that open a connection and are no packet.
+	IsSeed(from model.Direction, entry []byte) bool
 	NewSession() Session
 }
 
@@ -15,7 +15,7 @@ type Protocol interface {
 type Opening struct {
 	Wait       bool   // more bytes are needed; Skip holds if none come
 	Known      bool   // they belong to this protocol
-	Skip       int    // how many of them are no packet
+	Skip       int    // how many of them are a seed
 	Unreadable string // why the connection cannot be decoded, if so
 }
 
@@ -33,14 +33,20 @@ type Session interface {
 	Compresses(next []byte, unsure bool) bool
 }
 
-// Unwrapper takes packets out of the datagrams that one side sends through a networking library.
+// Unwrapper takes packets out of the datagrams of one connection through a networking library.
 type Unwrapper interface {
 	// Greets reports whether a datagram is a client's request to connect.
 	Greets(datagram []byte) bool
 	// Unwrap delivers the packets that a datagram holds or completes.
-	Unwrap(datagram []byte, deliver func([]byte)) error
+	Unwrap(from model.Direction, datagram []byte, to Sink)
 	// Held returns about how many bytes it keeps in memory.
 	Held() int
-	// Flush forgets all, and reports the packets that were incomplete.
-	Flush() error
+	// Flush forgets all, and reports the packets that are incomplete or missing.
+	Flush(to Sink)
+}
+
+// Sink takes all of a datagram but the library's own headers and messages.
+type Sink interface {
+	Packet(from model.Direction, b []byte)
+	PassOver(w Weight, from model.Direction, size int, why string)
 }

@@ -13,15 +13,15 @@ import (
 // reading is how bytes become a packet.
 type reading struct {
 	interp.Codec
-	only *model.Packet
+	as *model.Packet
 }
 
 func (r reading) decode(from model.Direction, b []byte) (interp.Message, error) {
-	if r.only == nil {
+	if r.as == nil {
 		return r.Decode(from, b)
 	}
-	value, err := r.DecodeAs(r.only, b)
-	return interp.Message{Packet: r.only, Value: value}, err
+	value, err := r.DecodeAs(r.as, b)
+	return interp.Message{Packet: r.as, Value: value}, err
 }
 
 // NextSize also gives the size of a packet that is only longer or shorter than its frame allows. Decoding it says so.
@@ -37,6 +37,7 @@ func (r reading) NextSize(from model.Direction, b []byte) (int, error) {
 // fill decodes a packet's bytes, and notes what it took to read them.
 func (r reading) fill(p *Packet, trace bool) (err error) {
 	p.Spans, p.Omitted, p.spanBytes, p.Forgiven = p.Spans[:0], 0, 0, nil
+	r.Dropped = func(span interp.Span) { p.addForgiven(span, span.Text) }
 	if !trace { // tracing is slow, and without a dump it is needed only to learn what is forgiven
 		strict := r
 		strict.Strict = true
@@ -44,9 +45,12 @@ func (r reading) fill(p *Packet, trace bool) (err error) {
 		if err == nil || r.Strict {
 			return err
 		}
+		p.Forgiven = nil
 	}
 	r.Trace = func(span interp.Span) {
-		p.addForgiven(span)
+		if span.Lenient != "" {
+			p.addForgiven(span, "lenient: "+span.Lenient)
+		}
 		if trace {
 			p.addSpan(span)
 		}

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"github.com/pktgen/pktgen/internal/capture"
 	"github.com/pktgen/pktgen/internal/huffman"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
@@ -10,6 +11,9 @@ import (
 
 // convincingRun is how many good packets in a row are no accident. Fewer must end where the bytes do.
 const convincingRun = 3
+
+// convincingSize is more bytes of good packets than a length of 16 bits could frame by chance.
+const convincingSize = 1 << 16
 
 // StartsWithPackets reports whether b is likely to start with a packet.
 func StartsWithPackets(codec interp.Codec, from model.Direction, b []byte) bool {
@@ -23,14 +27,45 @@ func HoldsCompressedPackets(codec interp.Codec, b []byte) bool {
 }
 
 func (r reading) startsWithPackets(from model.Direction, b []byte) bool {
-	for run := 0; run < convincingRun; run++ {
-		size := r.goodPacket(from, b)
-		if size == 0 || size == len(b) {
-			return size > 0
+	return r.run(from, b).isConvincing()
+}
+
+// run is how the first few packets of some bytes decode. A bad one has at least a known header.
+type run struct {
+	good, bad int
+	size      int  // of those
+	exact     bool // they end where the bytes do
+	open      bool // the bytes end inside the next one
+}
+
+func (r run) isConvincing() bool {
+	return r.bad == 0 && (r.good == convincingRun || r.exact || r.size >= convincingSize)
+}
+
+// isFramed reports that a packet is likely to start the bytes, though it may be a bad one.
+func (r run) isFramed() bool {
+	return r.isConvincing() || r.exact || r.good+r.bad == convincingRun && r.good > r.bad
+}
+
+func (r reading) run(from model.Direction, b []byte) (found run) {
+	for found.good+found.bad < convincingRun && len(b) > 0 {
+		size, err := r.NextSize(from, b)
+		if err != nil || size > len(b) {
+			found.open = (err == nil || isTruncated(err)) && max(size, len(b)) <= capture.MaxPacketSize
+			break
 		}
-		b = b[size:]
+		switch m, err := r.decode(from, b[:size]); {
+		case err == nil:
+			found.good++
+		case packetName(m, err) != "" && !r.Schema.Bare:
+			found.bad++
+		default:
+			return found
+		}
+		b, found.size = b[size:], found.size+size
+		found.exact = len(b) == 0
 	}
-	return true
+	return found
 }
 
 // goodPacket returns the size of the packet that starts b, or 0 if there is none that decodes.

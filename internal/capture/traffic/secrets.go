@@ -35,7 +35,7 @@ func (s secrets) sentBy(from model.Direction) bool {
 
 // mayBeIn reports whether the bytes of a packet that no field explains may hold a secret.
 func (s secrets) mayBeIn(p *Packet, codec interp.Codec) bool {
-	name := packetName(p.Message, p.Err)
+	name := p.Name()
 	switch {
 	case s[name] != nil || name == "" && s.sentBy(p.From):
 		return true

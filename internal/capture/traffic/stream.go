@@ -13,7 +13,7 @@ import (
 // stream cuts what one side sent into packets.
 type stream struct {
 	from       model.Direction
-	skip       int
+	blocked    bool
 	compressed bool
 	huffman    huffman.Decoder
 	opening    bool // the protocol has yet to say what its first bytes are
@@ -24,9 +24,15 @@ type stream struct {
 	marks  []mark // the lines that the pending bytes came from
 	tried  int    // up to this many pending bytes hold no whole packet
 	sized  bool   // one more than that does
-	lost   bool   // the start of the next packet is unknown
 
-	search search
+	skip      int // bytes to pass over before the next packet
+	skipCause cause
+	lost      cause // why all bytes are passed over, or zero
+	searching bool  // for the start of a packet
+	toldOfGap bool  // in this search
+	resumed   bool  // it was lost, and the next bytes are taken for a packet
+	found     bool  // it has had a packet
+	passed    passed
 }
 
 type mark struct {
@@ -48,9 +54,16 @@ func (s *stream) line() int {
 	return s.marks[0].line
 }
 
+// advance moves past pending bytes. If there are none, it may also move past bytes that are not kept.
 func (s *stream) advance(n int) {
-	s.start, s.offset, s.tried, s.sized = s.start+n, s.offset+int64(n), 0, false
+	s.start, s.offset, s.tried, s.sized = min(s.start+n, len(s.buf)), s.offset+int64(n), 0, false
 	s.line()
+}
+
+// isWorthTrying keeps a long packet from being tried after every few bytes, since finding its size may mean reading all of it.
+func (s *stream) isWorthTrying(added int) bool {
+	n := len(s.pending())
+	return s.sized || n < max(1024, 16*added) || n > s.tried+s.tried/4
 }
 
 func (l *link) startSession() {
@@ -59,20 +72,25 @@ func (l *link) startSession() {
 	}
 }
 
-func (l *link) newStream(from model.Direction) *stream {
-	l.streams[from] = &stream{from: from, compressed: l.Huffman && from == model.FromServer, opening: l.session != nil && from == model.FromClient}
+func (l *link) newStream(from model.Direction, skip int) *stream {
+	l.streams[from] = &stream{
+		from: from, skip: skip, skipCause: skipped,
+		compressed: l.Huffman && from == model.FromServer, opening: l.session != nil && from == model.FromClient,
+	}
 	return l.streams[from]
 }
 
 // feed takes the next bytes of a stream.
 func (l *link) feed(s *stream, b []byte) {
-	skipped := min(s.skip, len(b))
-	b, s.skip, s.offset = b[skipped:], s.skip-skipped, s.offset+int64(skipped)
+	if l.origin.Line > 0 {
+		s.marks = append(s.marks, mark{s.offset + int64(len(s.pending())), l.origin.Line})
+		s.line()
+	}
+	skip := min(s.skip, len(b))
+	l.pass(s, skip, s.skipCause)
+	b, s.skip = b[skip:], s.skip-skip
 	if l.session != nil && s.from == model.FromServer {
 		l.beforeAnswer(s, b)
-	}
-	if s.search.on && !l.unreadable {
-		b = l.findStart(s, b)
 	}
 	if len(b) == 0 || l.unreadable {
 		return
@@ -82,10 +100,6 @@ func (l *link) feed(s *stream, b []byte) {
 	}
 	if s.start > 0 {
 		s.buf, s.start = s.buf[:copy(s.buf, s.pending())], 0
-	}
-	if l.origin.Line > 0 {
-		s.marks = append(s.marks, mark{s.offset + int64(len(s.buf)), l.origin.Line})
-		s.line()
 	}
 	if s.compressed {
 		l.feedCompressed(s, b)
@@ -100,21 +114,27 @@ func (l *link) feed(s *stream, b []byte) {
 func (l *link) feedPlain(s *stream, b []byte) {
 	s.buf = append(s.buf, b...)
 	l.open(s, false, false)
-	// Finding a size may mean reading all that is pending, so a long packet is not tried after every few bytes.
-	if n := len(s.pending()); s.sized || n < max(1024, 16*len(b)) || n > s.tried+s.tried/4 {
+	if s.searching {
+		l.search(s, len(b))
+	}
+	if s.isWorthTrying(len(b)) {
 		l.drain(s)
 	}
 }
 
 func (l *link) feedCompressed(s *stream, b []byte) {
+	if s.searching {
+		b = l.searchCompressed(s, b)
+	}
 	for len(b) > 0 {
 		var ended bool
 		s.buf, b, ended = s.huffman.Next(s.buf, b)
 		if ended || len(s.pending()) > capture.MaxPacketSize {
 			l.drain(s)
 		}
-		if ended {
-			s.lost = false // compression marks the end of a packet, even of an unknown one
+		if ended && s.lost == afterBadPacket { // compression marks the end of a packet, even of an unknown one
+			s.lost = 0
+			l.reportPassed(s)
 		}
 	}
 }
@@ -125,9 +145,12 @@ func (l *link) beforeAnswer(s *stream, b []byte) {
 		l.open(client, true, false)
 		l.drain(client)
 	}
-	if !s.compressed && len(s.pending()) == 0 && len(b) > 0 && !l.unreadable {
-		s.compressed = l.session.Compresses(b, s.offset == 0 || s.search.on)
+	if !s.compressed && (len(s.pending()) == 0 || s.searching) && len(b) > 0 && !l.unreadable {
+		s.compressed = l.session.Compresses(b, s.offset == 0 || s.searching)
 		l.reading.Context = l.session.Context()
+		if s.compressed {
+			l.pass(s, len(s.pending()), noStart)
+		}
 	}
 }
 
@@ -141,40 +164,48 @@ func (l *link) open(s *stream, answered, last bool) {
 		return
 	}
 	s.opening = false
-	s.advance(opening.Skip)
+	if opening.Skip > 0 {
+		seed := s.pending()[:opening.Skip]
+		l.passAs(s, Report{Weight: Remark, Size: int64(len(seed))}, "%s", describeSeed(seed))
+	}
 	if opening.Unreadable == "" {
 		return
 	}
 	if size := l.reading.goodPacket(s.from, s.pending()); size > 0 && opening.Skip == 0 {
-		l.decode(l.packetAt(s, s.pending()[:size]))
+		l.take(s, size, nil)
 	}
-	l.Fault(fmt.Errorf("%s: %s", l.origin.place(l.Name), opening.Unreadable))
 	l.unreadable = true
-	s.advance(len(s.pending()))
+	l.report(Report{Weight: Loss, Origin: l.origin, Rest: true}, "%s", opening.Unreadable)
+}
+
+func describeSeed(seed []byte) string {
+	return fmt.Sprintf("% X is the connection's seed, and no packet", seed)
 }
 
 // settle decodes what is pending, without waiting for more to judge it by.
 func (l *link) settle(s *stream) {
 	l.open(s, true, true)
+	if s.searching {
+		l.search(s, 0)
+	}
 	l.drain(s)
 }
 
 func (l *link) packetAt(s *stream, b []byte) Packet {
 	origin := l.origin
 	origin.Line = s.line()
-	return Packet{Origin: origin, Offset: s.offset, From: s.from, Bytes: b}
+	return Packet{Origin: origin, Offset: s.offset, From: s.from, Bytes: b, Blocked: s.blocked}
 }
 
 // drain emits the whole packets that are pending.
 func (l *link) drain(s *stream) {
-	for b := s.pending(); len(b) > s.tried && !s.opening; b = s.pending() {
-		if s.lost {
-			s.advance(len(b))
+	for b := s.pending(); len(b) > s.tried && !s.opening && !s.searching && !l.unreadable; b = s.pending() {
+		if s.lost != 0 {
+			l.pass(s, len(b), s.lost)
 			return
 		}
 		size, err := l.reading.NextSize(s.from, b)
-		var fault *interp.Error
-		truncated := errors.As(err, &fault) && fault.Kind == interp.Truncated
+		truncated := isTruncated(err)
 		switch {
 		case size > capture.MaxPacketSize || truncated && len(b) > capture.MaxPacketSize:
 			l.refuse(s, errTooLong)
@@ -185,20 +216,38 @@ func (l *link) drain(s *stream) {
 		case err != nil:
 			l.refuse(s, err)
 		default:
-			l.decode(l.packetAt(s, b[:size]))
-			s.advance(size)
+			l.take(s, size, nil)
 		}
 	}
 }
 
-// refuse emits the pending bytes as a bad packet of unknown size.
+func isTruncated(err error) bool {
+	var fault *interp.Error
+	return err != nil && errors.As(err, &fault) && fault.Kind == interp.Truncated
+}
+
+// refuse shows the start of a bad packet of unknown size, and passes over all until another is known to start.
 func (l *link) refuse(s *stream, err error) {
+	l.reportPassed(s)
 	p := l.packetAt(s, s.pending())
-	searchable := l.inCapture() && !s.compressed
-	p.Err, p.Unsized, p.Last = err, true, !s.compressed && !searchable
+	p.Err, p.Unsized = err, true
 	l.decode(p)
-	s.advance(len(p.Bytes))
-	s.lost, s.search.on = !searchable, searchable
+	if l.origin.Connection != "" && !s.compressed {
+		s.searching = true
+		l.pass(s, len(p.Bytes), noStart)
+	} else {
+		s.lost = afterBadPacket
+		l.pass(s, len(p.Bytes), s.lost)
+	}
+}
+
+// abandon passes over the unfinished packet, and all that follows.
+func (l *link) abandon(s *stream, why cause) {
+	l.settle(s)
+	if s.lost == 0 || s.compressed {
+		s.lost = why
+	}
+	l.pass(s, len(s.pending()), s.lost)
 }
 
 // end reports what is left of a stream.
@@ -206,14 +255,16 @@ func (l *link) end(s *stream) {
 	l.settle(s)
 	switch b := s.pending(); {
 	case l.unreadable:
+	case s.searching:
+		l.pass(s, len(b), noStart)
 	case len(b) > 0:
-		p := l.packetAt(s, b)
-		p.Err = &interp.Error{Kind: interp.Truncated, Offset: len(b), Detail: "the input ends inside the packet"}
-		l.decode(p)
-	case s.huffman.InPacket() && !s.lost:
-		l.report(l.Fault, s.from, "the compressed stream ends inside a packet")
-	default:
-		l.endSearch(s)
+		l.take(s, len(b), &interp.Error{Kind: interp.Truncated, Offset: len(b), Detail: "the input ends inside the packet"})
+	case s.huffman.InPacket() && s.lost == 0:
+		l.tell(Loss, s.from, 0, "the compressed stream ends inside a packet")
+	}
+	l.reportPassed(s)
+	if s.searching && !s.found && s.offset > 0 && !l.unreadable {
+		l.tell(Loss, s.from, 0, "no packet was found in %s; it may be encrypted, or of another protocol", streamName(s.from))
 	}
 	l.streams[s.from] = nil
 }

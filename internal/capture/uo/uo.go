@@ -5,7 +5,6 @@ package uo
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/capture/traffic"
@@ -66,12 +65,9 @@ func For(codec interp.Codec, pinned []string) traffic.Protocol {
 	return p
 }
 
-// Preamble names a log's entry that holds a bare seed.
-func (p *Protocol) Preamble(from model.Direction, entry []byte) string {
-	if from != model.FromClient || len(entry) != bareSeedSize {
-		return ""
-	}
-	return fmt.Sprintf("% X is the connection's seed, and no packet", entry)
+// IsSeed reports a log's entry that could be a bare seed.
+func (p *Protocol) IsSeed(from model.Direction, entry []byte) bool {
+	return from == model.FromClient && len(entry) == bareSeedSize
 }
 
 // Open reads the seed and the login after it.

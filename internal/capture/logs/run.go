@@ -1,0 +1,125 @@
+package logs
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/pktgen/pktgen/internal/capture/hex"
+)
+
+// This file tells hex among words from the other numbers that a line may have.
+
+// sureFields is how many bytes in a row are no accident, in a line that names no direction.
+const sureFields = 3
+
+var (
+	fieldPattern = regexp.MustCompile(`^[\pL\d\\?]+(([-:,]|\]\[|><)[\pL\d\\?]+)*`)
+	bytesPattern = regexp.MustCompile(`^((([0\\][xX])[[:xdigit:]]+|([[:xdigit:]]{2})+)([-:,]|\]\[|><)?)+$`)
+	// What may follow the bytes, and what shows that the logger left some out.
+	endPattern = regexp.MustCompile(`^[\s,;:()\[\]{}<>"'|]*($|#|//)`)
+	cutPattern = regexp.MustCompile(`(?i)^\W*(\.\.|…)|\btruncated\b|\d+ more\b`)
+)
+
+// run is numbers that stand in a row.
+type run struct {
+	end    int
+	fields int
+	good   int // of those; the others may be bytes with a slip in them
+}
+
+func runAt(text string, at int) (r run) {
+	for at < len(text) {
+		field := fieldPattern.FindString(text[at:min(len(text), at+hex.MaxRowSize)])
+		end := at + len(field)
+		for len(field) >= hex.MaxRowSize-2 && end < len(text) && text[end] != ' ' && text[end] != '"' {
+			end++
+		}
+		good := bytesPattern.MatchString(field)
+		joined := end+1 < len(text) && strings.IndexByte("./", text[end]) >= 0 && isHex(rune(text[end+1])) // as in 1.5 or 192.0.2.1
+		if joined || clockPattern.MatchString(field) || !good && !isNearBytes(field) {
+			break
+		}
+		r.end, r.fields = end, r.fields+1
+		if good {
+			r.good++
+		}
+		at = len(text) - len(strings.TrimLeft(text[end:], " \t,"))
+		if at == end {
+			break
+		}
+	}
+	return r
+}
+
+func isNearBytes(field string) bool {
+	return strings.ContainsAny(field, "0123456789?") && !HasWord(field) && !strings.Contains(field, ":")
+}
+
+// findRun completes the line if hex starts at its place.
+func (l *Line) findRun(text, masked string) bool {
+	r := runAt(masked, l.At)
+	if r.fields == 0 || !l.Worded && r.fields == 1 {
+		return false
+	}
+	if !l.Worded { // it starts as bytes do, so its words are a fault in it
+		l.Form, l.At = Plain, 0
+		return r.good > 0
+	}
+	before, after := text[:l.At], text[r.end:]
+	if w := hex.SplitBareRow(text[l.At:]); w.DropText(text[l.At:]) && w.HasText() && len(w.Groups) > 1 {
+		r.end, r.fields, r.good, after = l.At+w.End(), len(w.Groups), len(w.Groups), ""
+	}
+	l.Form, l.End, l.Lone, l.Header = Plain, r.end, r.fields == 1, parseHeader(before+"; "+after)
+	atEnd := after == "" || endPattern.MatchString(masked[r.end:])
+	named := parseHeader(before).Names()
+	switch {
+	case l.Lone:
+		return l.judgeLone(text[l.At:r.end], before, named, atEnd)
+	case !named && r.good < sureFields:
+		l.Doubt = Short
+		return atEnd && r.good == r.fields
+	case cutPattern.MatchString(after) || !atEnd && named && (!HasWord(after) || HoldsBytes(after)):
+		l.End = len(text) // so that reading it fails there
+	case !atEnd && !named:
+		l.Doubt = Cited
+	}
+	return true
+}
+
+// HoldsBytes reports more bytes in the words that follow some.
+func HoldsBytes(words string) bool {
+	if len(words) < len("00 00") || endPattern.MatchString(words) {
+		return false
+	}
+	masked := maskLengths(words)
+	for at := range min(len(words), hex.MaxRowSize) {
+		if startsField(masked, at) && runAt(masked, at).good > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// longNumber is more digits than the ports, counts and ids of a log mostly have.
+const longNumber = 6
+
+func (l *Line) judgeLone(field, before string, named, atEnd bool) bool {
+	good, long := bytesPattern.MatchString(field), len(field) >= longNumber && !strings.HasPrefix(field, "0x")
+	direct := named && endsWithDirection(before)
+	switch {
+	case named && good && long:
+	case !atEnd:
+		return false
+	case direct && len(field) > 1 && (l.Arrow || good && (len(field) > 2 || l.Length >= 0)):
+	case good && (direct || len(field) >= 4 && !strings.HasPrefix(field, "0x") && strings.ContainsAny(field, "0123456789") && (long || endsLikeLabel(before))):
+		l.Doubt = Short
+	default:
+		return false
+	}
+	return true
+}
+
+func endsLikeLabel(text string) bool {
+	text = strings.TrimRight(text, " \t\"'(")
+	return text != "" && strings.IndexByte(":=]", text[len(text)-1]) >= 0
+}
