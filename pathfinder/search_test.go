@@ -3,7 +3,6 @@ package pathfinder
 import (
 	"container/heap"
 	"context"
-	"flag"
 	"image"
 	goruntime "runtime"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
+	_ "github.com/pktgen/pktgen/internal/testkit/seeded"
 	"github.com/pktgen/pktgen/pathfinder/demo"
 	"github.com/pktgen/pktgen/pathfinder/internal/grid"
 	"github.com/pktgen/pktgen/pathfinder/internal/search"
@@ -133,9 +133,6 @@ func randomQuery(t *rapid.T, terrain *Terrain) Query {
 
 func TestAnyQueryMatchesDijkstra(t *testing.T) {
 	skipIfShort(t)
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		require.NoError(t, flag.Set("rapid.seed", "1"))
-	}
 	terrain := openTerrain(t, demo.FS(), 0)
 	var s Search // shared, so that anything left from an earlier search shows
 	rapid.Check(t, func(t *rapid.T) {

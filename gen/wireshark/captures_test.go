@@ -24,8 +24,8 @@ import (
 
 // agree checks that tshark shows what decode finds in a whole capture, and returns how many packets that is.
 func agree(t *testing.T, s *model.Schema, path string, args ...string) int {
-	e, codec, fail := newExpected(s.Name), interp.New(s), func(err error) { t.Error(err) }
-	d := traffic.Decoder{Codec: codec, Format: capture.Pcap, Protocol: uo.For(codec, nil), Fault: fail, Note: fail}
+	e, codec, noLoss := newExpected(s.Name), interp.New(s), func(r traffic.Report) { require.Equal(t, traffic.Remark, r.Weight, r.Err) }
+	d := traffic.Decoder{Codec: codec, Format: capture.Pcap, Protocol: uo.For(codec, nil), Report: noLoss}
 	d.Emit = func(p *traffic.Packet) {
 		require.NoError(t, p.Err)
 		e.add(p.Message)

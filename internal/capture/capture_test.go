@@ -16,23 +16,47 @@ import (
 
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
+	_ "github.com/pktgen/pktgen/internal/testkit/seeded"
 )
 
 const bufferSize = 64 << 10
 
-func readAll(input string, format Format) (pieces []Piece, all []byte, err error) {
+// readAll leaves out the pauses. Its error is the first, of a piece or of the reader.
+func readAll(input string, format Format) (pieces []Piece, all []byte, first error) {
 	r := NewReader("f", strings.NewReader(input), format)
 	for {
 		piece, err := r.Next()
 		if errors.Is(err, io.EOF) {
-			return pieces, all, nil
+			return pieces, all, first
 		}
-		if err != nil {
-			return pieces, all, err
+		if first = cmp.Or(first, err, piece.Err); err != nil {
+			return pieces, all, first
+		}
+		if piece.Kind == Pause {
+			continue
 		}
 		piece.Bytes = bytes.Clone(piece.Bytes)
-		pieces, all = append(pieces, piece), append(all, piece.Bytes...)
+		if piece.Kind != Doubtful && piece.Kind != Cited {
+			all = append(all, piece.Bytes...)
+		}
+		pieces = append(pieces, piece)
 	}
+}
+
+// entries joins the runs of one sender between stops.
+func entries(pieces []Piece) (joined []Piece) {
+	open := false
+	for _, p := range pieces {
+		switch {
+		case p.Kind == Run && open && p.Sender == joined[len(joined)-1].Sender:
+			last := &joined[len(joined)-1]
+			last.Bytes, last.Err = append(last.Bytes, p.Bytes...), cmp.Or(last.Err, p.Err)
+		case p.Kind != Stop:
+			joined = append(joined, p)
+		}
+		open = p.Kind == Run
+	}
+	return joined
 }
 
 func TestHexAsPeoplePasteIt(t *testing.T) {
@@ -147,21 +171,24 @@ func TestLogs(t *testing.T) {
 			"          Ticks: 25 | Server -> Client |  ID: %02X   Length: %d\n%s%s\n\n", data[0], len(data), ruler, dumpStyles["ClassicUO rows"].print(data))
 		pieces, _, err := readAll(classic, Auto)
 		require.NoError(t, err)
-		assert.Equal(t, []Piece{{Line: 1, From: model.FromClient, Entry: true, Logged: true, Hidden: true}, {Bytes: data, Line: 5, From: model.FromServer, Entry: true, Logged: true}}, pieces)
+		assert.Equal(t, []Piece{
+			{Kind: Hidden, Line: 1, Sender: Sender{From: model.FromClient}}, {Kind: Entry, Bytes: data, Line: 5, Sender: Sender{From: model.FromServer}},
+		}, pieces)
 
 		razor := fmt.Sprintf("\n\n>>>>>>>>>> Logging started 1/2/2024 3:04:05 PM <<<<<<<<<<\n\n"+
 			"15:04:05.1234: Razor -> Server [BLOCKED] 0x%02X (Length: %d)\n%s%s\n\nA message\n", data[0], len(data), ruler, dumpStyles["Razor rows"].print(data))
 		pieces, _, err = readAll(strings.ReplaceAll(razor, "\n", "\r\n"), Auto)
 		require.NoError(t, err)
-		assert.Equal(t, []Piece{{Bytes: data, Line: 5, From: model.FromClient, Entry: true, Logged: true, Blocked: true}}, pieces)
+		assert.Equal(t, []Piece{{Kind: Entry, Bytes: data, Line: 5, Sender: Sender{From: model.FromClient, Blocked: true}}}, pieces)
 	})
 }
 
 func TestFollowStreamHasTwoSides(t *testing.T) {
 	pieces, _, err := readAll("00000000  73 01     s.\n    00000000  73 01     s.\n00000002  73 02     s.\n", Auto)
 	require.NoError(t, err)
+	client, server := Sender{From: model.FromClient, Indented: true}, Sender{From: model.FromServer, Indented: true}
 	assert.Equal(t, []Piece{
-		{Bytes: []byte{0x73, 1}, Line: 1, From: model.FromClient, Restarts: true}, {Bytes: []byte{0x73, 1}, Line: 2, From: model.FromServer, Restarts: true}, {Bytes: []byte{0x73, 2}, Line: 3, From: model.FromClient, Restarts: true},
+		{Bytes: []byte{0x73, 1}, Line: 1, Sender: client}, {Bytes: []byte{0x73, 1}, Line: 2, Sender: server}, {Bytes: []byte{0x73, 2}, Line: 3, Sender: client},
 	}, pieces)
 }
 
@@ -173,8 +200,8 @@ func TestErrors(t *testing.T) {
 		"BF F\xC0CE":                            `f:1:5: byte 0xC0 is neither hex nor UTF-8; retype it if it is a Cyrillic letter, or use --input raw for a binary file`,
 		"BF O0":                                 `f:1:4: "O" is a letter; did you mean the digit "0"?`,
 		"BF 0G":                                 `f:1:5: "G" is not a hex digit`,
-		"[191, 0, 11]":                          `f:1:2: an odd number of hex digits; a byte takes two`,
-		"BF 0 B":                                `f:1:4: an odd number of hex digits; a byte takes two`,
+		"191, 0, 11":                            `f:1:1: an odd number of hex digits; a byte takes two, and decimal numbers need brackets`,
+		"BF 0 B":                                `f:1:4: an odd number of hex digits; a byte takes two, and decimal numbers need brackets`,
 		"0x BF":                                 `f:1:1: "0x" has no digits after it`,
 		"BF /* 00\n0B":                          `f:3:1: a comment that starts with "/*" is never closed`,
 		"0000  01 02\n0010  03":                 `f:2:1: this row has offset 10, but the rows above end at 2; is one missing or cut short?`,
@@ -185,15 +212,13 @@ func TestErrors(t *testing.T) {
 		header:                                  `f:2:1: the entry on line 1 stops after 0 of its 3 bytes`,
 		header + "0000   22 01         \".":     `f:3:1: the entry on line 1 stops after 2 of its 3 bytes`,
 		header + "0000   22 0G 03":              `f:2:12: "G" is not a hex digit`,
-		"some words\n73 01":                     `f:1:1: "s" is not a hex digit`,
+		"some words":                            `f:1:1: "s" is not a hex digit`,
+		"73 01\nsome words\n73 02":              `f:2:1: "s" is not a hex digit`,
 		header + "0000   22 01 02 03":           `f:2:1: the entry on line 1 has more than its 3 bytes`,
 		header + "0000   22 01 02\n0010   03":   `f:3:1: these bytes belong to no entry; the entry above is longer than its Length, or a header is missing`,
 		strings.Repeat("00", bufferSize) + "zz": fmt.Sprintf(`f:1:%d: "z" is not a hex digit`, 2*bufferSize+1),
 	} {
-		pieces, _, err := readAll(input, Auto)
-		for _, piece := range pieces {
-			err = cmp.Or(err, piece.Err)
-		}
+		_, _, err := readAll(input, Auto)
 		var failure diag.Failure
 		if assert.ErrorAs(t, err, &failure, want) {
 			assert.Equal(t, want, failure[0].String())

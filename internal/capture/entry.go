@@ -133,7 +133,7 @@ func (t *text) addToEntry(p *Piece, line logs.Line, row hex.DumpRow) bool {
 
 func (t *text) endEntry() {
 	e := &t.entry
-	if e.label != nil {
+	if e.label != nil && (!e.isID || e.Length <= len(e.label.Bytes)) {
 		t.takeLabel()
 	}
 	// Words such as "sent 20 bytes" promise no rows.

@@ -26,7 +26,7 @@ func TestHeadersNameADirection(t *testing.T) {
 		for _, header := range headers {
 			pieces, data, err := readAll("Log opened on Monday\n##########\n\n"+header+"\n0000   73 01     s.\n", Auto)
 			require.NoError(t, err, header)
-			require.Len(t, pieces, 1, header)
+			require.Len(t, entries(pieces), 1, header)
 			assert.Equal(t, from, pieces[0].From, header)
 			assert.Equal(t, []byte{0x73, 1}, data, header)
 		}
@@ -54,6 +54,11 @@ var logStyles = map[string]func(data []byte) string{
 	"no offsets": func(data []byte) string {
 		return "Client -> Server\n" + dumpStyle{"%-48[2]s  |%[3]s|\n", 1, true}.print(data)
 	},
+	"one line": func(data []byte) string { return fmt.Sprintf("12:00:01 C->S (%d bytes): % X\n", len(data), data) },
+	"behind a prefix": func(data []byte) string {
+		const prefix = "2024-01-02 03:04:05,678 [net] DEBUG "
+		return prefix + "from client:\n" + dumpStyle{prefix + "%04x  %-48s  |%s|\n", 1, true}.print(data)
+	},
 	"double-spaced": func(data []byte) string {
 		return strings.ReplaceAll("Client -> Server\n"+dumpStyles["Wireshark"].print(data), "\n", "\r\n\r\n")
 	},
@@ -72,11 +77,18 @@ func checkEntries(t require.TestingT, log string, want ...[]byte) {
 	pieces, _, err := readAll(log, Auto)
 	require.NoError(t, err, log)
 	var got [][]byte
-	for _, piece := range pieces {
-		require.NoError(t, piece.Err, log)
+	for _, piece := range entries(pieces) {
 		got = append(got, piece.Bytes)
 	}
 	require.Equal(t, want, got, log)
+}
+
+func lastEntry(t *testing.T, log string) []byte {
+	pieces, _, _ := readAll(log, Log)
+	all := entries(pieces)
+	require.NotEmpty(t, all, log)
+	require.NoError(t, all[len(all)-1].Err, log)
+	return all[len(all)-1].Bytes
 }
 
 func TestDamageNeverLosesTheNextEntry(t *testing.T) {
@@ -84,9 +96,7 @@ func TestDamageNeverLosesTheNextEntry(t *testing.T) {
 		entry, next := style(bytes.Repeat([]byte{1}, 40)), []byte{0x73, 0x01}
 		for cut := range entry {
 			for _, damaged := range []string{entry[:cut] + "\n", entry[:cut] + "?" + entry[cut:]} {
-				pieces, _, err := readAll(damaged+style(next), Log)
-				require.NoError(t, err, name)
-				require.Equal(t, next, pieces[len(pieces)-1].Bytes, damaged)
+				require.Equal(t, next, lastEntry(t, damaged+style(next)), "%s: %s", name, damaged)
 			}
 		}
 	}
@@ -101,9 +111,9 @@ func TestAMissingRowIsReported(t *testing.T) {
 			}
 		}
 		pieces, data, err := readAll(log, Auto)
-		require.NoError(t, err)
+		require.ErrorAs(t, err, new(diag.Failure), name)
 		require.Len(t, pieces, 1, name)
-		assert.ErrorAs(t, pieces[0].Err, new(diag.Failure), name)
+		assert.Equal(t, 24, pieces[0].Unread, name)
 		assert.Empty(t, data, name)
 	}
 }
@@ -118,10 +128,7 @@ func FuzzLog(f *testing.F) {
 			t.Skip("an empty entry is none, and the rest would be read as UTF-16")
 		}
 		for name, style := range logStyles {
-			pieces, _, err := readAll(before+"\n"+style(data), Log)
-			require.NoError(t, err, name)
-			require.NotEmpty(t, pieces, name)
-			require.Equal(t, data, pieces[len(pieces)-1].Bytes, name)
+			require.Equal(t, data, lastEntry(t, before+"\n"+style(data)), name)
 		}
 	})
 }

@@ -70,16 +70,28 @@ func (r *Reader) Next() (Piece, error) {
 
 func (r *Reader) open() {
 	r.opened = true
-	if r.format == Auto {
-		// Wait for no more than one read: the input may be a pipe that is still being written.
-		_, r.err = r.src.Peek(1)
-		if head, _ := r.src.Peek(min(r.src.Buffered(), 512)); !isText(head) {
-			r.format = Raw
-		}
+	// Wait for no more than one read: the input may be a pipe that is still being written.
+	_, r.err = r.src.Peek(1)
+	head, _ := r.src.Peek(r.src.Buffered())
+	if r.format == Auto && !isText(head[:min(len(head), 512)]) {
+		r.format = Raw
 	}
-	if r.format != Raw {
-		r.text = text{src: hex.NewSource(r.name, r.src), format: r.format, datagrams: r.Datagrams}
+	if r.format == Raw {
+		return
 	}
+	r.text = text{src: hex.NewSource(r.name, r.src), format: r.format, datagrams: r.Datagrams}
+	if r.format == Log || hasEntry(head) {
+		r.text.logged, r.text.out = true, []Piece{{Kind: Pause}}
+	}
+}
+
+// hasEntry looks ahead for a header with bytes, since a paste from a log may start inside an entry.
+func hasEntry(head []byte) bool {
+	ahead := Reader{text: text{src: hex.NewSource("", bytes.NewReader(head)), format: Auto}}
+	for !ahead.text.logged && ahead.readLine() == nil {
+		ahead.text.out = ahead.text.out[:0]
+	}
+	return ahead.text.logged
 }
 
 // isText tells the start of a text file from that of raw packets.

@@ -23,6 +23,7 @@ type text struct {
 	dump    hex.Dump
 	entry   entry
 	lastRow int // how many bytes the line above had, if nothing else
+	rowLine int // the number of the last line that was a row of a dump
 
 	lastFrom model.Direction // for the next part of a long line
 	followed Format          // what tshark's banner said
@@ -140,7 +141,7 @@ func (t *text) isRow(line string) bool {
 		return true
 	}
 	single := len(w.Groups[0].Digits) == 2
-	return (t.dump.Started() || t.entry.open) && (w.Colon || single && (w.Offset == 0 || w.Groups[0].Gap > 1 || w.Offset%hex.RowBytes == 0 && t.dump.Started()))
+	return (t.dump.Started() || t.entry.open || t.logged) && (w.Colon || single && (w.Offset == 0 || w.Groups[0].Gap > 1 || w.Offset%hex.RowBytes == 0 && t.dump.Started()))
 }
 
 func (t *text) fence() {
@@ -203,6 +204,7 @@ func (t *text) doubt(line logs.Line, sender Sender) {
 func (t *text) parse(line logs.Line) (p Piece, row hex.DumpRow) {
 	switch line.Form {
 	case logs.Row:
+		t.rowLine = t.src.Line
 		t.buf, row, p.Err = t.dump.Append(t.buf[:0], t.src, line.At, t.entry.left())
 	case logs.Literal:
 		var end int
@@ -213,6 +215,9 @@ func (t *text) parse(line logs.Line) (p Piece, row hex.DumpRow) {
 		}
 	case logs.Plain, logs.None:
 		t.buf, p.Err = t.appendPlain(t.buf[:0], &t.plain, line)
+		if p.Err == nil && len(t.buf) > 0 && !line.Worded && t.dump.Started() && t.rowLine == t.src.Line-1 { // it may be a wrapped column of text
+			t.buf, p.Err = t.buf[:0], t.src.ErrorAt(0, "expected a row of a dump, which starts with an offset; for plain hex use --input hex")
+		}
 	}
 	p.Bytes = t.buf
 	return p, row

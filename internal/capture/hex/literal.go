@@ -44,7 +44,8 @@ var (
 	oneItemPattern = regexp.MustCompile(`^(\{\s*-?\d\w*\s*\}|\[\s*-?\d\w*\s*\]\s*([;)]|$))`)
 	codePattern    = regexp.MustCompile(`([=(&!]|\d\)|\] *(byte|uint8)?)\s*$`)
 	// Quotes hold bytes only if they say so, or have an escape that text has no use for.
-	stringPattern = regexp.MustCompile(`^(b["']|"([^"\\]|\\.)*?\\(x[[:xdigit:]]|[0-3][0-7]{2})|'([^'\\]|\\.)*?\\x[[:xdigit:]])`)
+	bytesTypePattern = regexp.MustCompile(`(\[\]byte\(|\bchar \w+\[\d*\] *= *)$`)
+	stringPattern    = regexp.MustCompile(`^(b["']|"([^"\\]|\\.)*?\\(x[[:xdigit:]]|[0-3][0-7]{2})|'([^'\\]|\\.)*?\\x[[:xdigit:]])`)
 )
 
 // StartsLiteral reports whether a list or a string of bytes starts at a byte of a line.
@@ -60,7 +61,7 @@ func StartsLiteral(line string, at int) bool {
 			return false
 		}
 		alone := rest[0] == '"' && strings.Contains(rest, `\`) && strings.TrimSpace(before) == ""
-		return stringPattern.MatchString(rest) || alone || rest[0] == '"' && strings.HasSuffix(before, "[]byte(")
+		return stringPattern.MatchString(rest) || alone || rest[0] == '"' && bytesTypePattern.MatchString(before[max(at-MaxRowSize, 0):])
 	}
 	return false
 }

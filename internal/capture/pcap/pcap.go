@@ -31,7 +31,7 @@ const (
 	Joined              // the capture lacks the start of this stream
 	Gap                 // the capture lacks the next bytes
 	Snapped             // the same, because their frame is cut short. A datagram's event has the bytes before the cut
-	Outside             // bytes from before the start of the stream, or from far beyond its end
+	Outside             // bytes from before the start of the stream, from far beyond its end, or too late for a gap
 	Differs             // bytes were sent again, and are not the same. Each place is delivered only once
 	Ended               // the sender has closed its stream
 )

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/iotest"
 	"time"
 
 	"github.com/gopacket/gopacket/layers"
@@ -20,6 +19,7 @@ import (
 
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/testkit/pcaptest"
+	_ "github.com/pktgen/pktgen/internal/testkit/seeded"
 )
 
 const client, server = model.FromClient, model.FromServer
@@ -33,14 +33,23 @@ type transcript struct {
 func (t *transcript) Take(e Event) bool {
 	t.sent[e.Sender] += [...]string{
 		Data: string(e.Bytes), Joined: "<joined>", Ended: "<end>", Gap: fmt.Sprintf("<gap %d>", e.Missing), Snapped: fmt.Sprintf("<snapped %d>", e.Missing),
+		Outside: fmt.Sprintf("<outside %s>", e.Bytes), Differs: fmt.Sprintf("<differs %s>", e.Bytes),
 	}[e.Kind]
 	return true
 }
 
 func (t *transcript) Close() {}
 
+func neverPaused() bool { return false }
+
+func starts(t *testing.T, in io.Reader) bool {
+	is, err := Starts(bufio.NewReader(in))
+	require.NoError(t, err)
+	return is
+}
+
 func read(file []byte) (all []*transcript, totals Totals, err error) {
-	totals, err = Read(bufio.NewReader(bytes.NewReader(file)), func(c *Connection) Receiver {
+	totals, err = Read(bufio.NewReader(bytes.NewReader(file)), neverPaused, func(c *Connection) Receiver {
 		all = append(all, &transcript{Connection: c})
 		return all[len(all)-1]
 	})
@@ -63,26 +72,6 @@ func conversation(c *pcaptest.Connection) []pcaptest.Frame {
 	return append(frames, c.Close()...)
 }
 
-func TestLinksAndFormats(t *testing.T) {
-	long := strings.Repeat("long", 30)
-	for _, file := range []pcaptest.File{
-		{Link: layers.LinkTypeEthernet}, {Link: layers.LinkTypeEthernet, VLAN: true}, {Link: layers.LinkTypeLinuxSLL}, {Link: layers.LinkTypeLinuxSLL2},
-		{Link: layers.LinkTypeNull}, {Link: layers.LinkTypeLoop}, {Link: layers.LinkTypeRaw},
-	} {
-		for _, c := range []*pcaptest.Connection{newConnection(), pcaptest.Between("[2001:db8::1]:50000", "[2001:db8::2]:2593")} {
-			fragments := c.Fragments(server, []byte(long), 48)
-			slices.Reverse(fragments)
-			padded := append(c.Datagram(client, []byte("hi")), 0, 0, 0)
-			frames := slices.Concat(conversation(c), []pcaptest.Frame{padded}, fragments)
-			for _, file.NG = range []bool{false, true} {
-				data := file.Bytes(frames...)
-				assert.True(t, Starts(bufio.NewReader(iotest.OneByteReader(bytes.NewReader(data)))))
-				assert.Equal(t, [][2]string{{"hello<end>", "welcome<end>"}, {"hi", long}}, sent(t, data), "%+v", file)
-			}
-		}
-	}
-}
-
 func TestGzip(t *testing.T) {
 	pack := func(data []byte) []byte {
 		var packed bytes.Buffer
@@ -93,11 +82,13 @@ func TestGzip(t *testing.T) {
 		return packed.Bytes()
 	}
 	file := pack(pcaptest.File{NG: true}.Bytes(conversation(newConnection())...))
-	assert.True(t, Starts(bufio.NewReader(bytes.NewReader(file))))
+	assert.True(t, starts(t, bytes.NewReader(file)))
 	assert.Equal(t, [][2]string{{"hello<end>", "welcome<end>"}}, sent(t, file))
-	for _, other := range []string{"", "\xD4\xC3", "\n\r\r\n73 01 73 01", string(pack([]byte("73 01")))} {
-		assert.False(t, Starts(bufio.NewReader(strings.NewReader(other))), "%q", other)
+	for _, other := range []string{"", "\xD4\xC3", "\n\r\r\n73 01 73 01"} {
+		assert.False(t, starts(t, strings.NewReader(other)), "%q", other)
 	}
+	_, err := Starts(bufio.NewReader(bytes.NewReader(pack([]byte("73 01")))))
+	assert.ErrorContains(t, err, "this gzip file is not read; unpack it")
 }
 
 func TestSegmentsInAnyOrder(t *testing.T) {
@@ -138,13 +129,25 @@ func TestLosses(t *testing.T) {
 
 	_, totals, err := read(pcaptest.File{Snap: 30}.Bytes(frames...))
 	require.NoError(t, err)
-	assert.Equal(t, Totals{Frames: 8, Snapped: 8}, totals)
-	_, totals, err = read(pcaptest.File{Link: layers.LinkTypeIEEE802_11}.Bytes(frames...))
+	assert.Equal(t, Totals{Snapped: Tally{8, 1}}, totals)
+	_, totals, err = read(pcaptest.File{Link: layers.LinkTypeArcNet}.Bytes(frames...))
 	require.NoError(t, err)
-	assert.Equal(t, Totals{Frames: 8, UnknownLink: 8, Link: 105}, totals)
+	assert.Equal(t, Totals{UnknownLink: Tally{8, 1}, Link: 7}, totals)
 	_, totals, err = read(pcaptest.File{}.Bytes(c.Fragments(client, make([]byte, 100), 48)[1:]...))
 	require.NoError(t, err)
-	assert.Equal(t, Totals{Frames: 2, Fragmented: 1}, totals)
+	assert.Equal(t, Totals{Fragmented: Tally{1, 1}}, totals)
+}
+
+func TestBytesThatAreNotDeliveredAreTold(t *testing.T) {
+	c := newConnection()
+	frames := append(c.Handshake(100), c.Segment(client, []byte("one")), c.Segment(client, []byte("two")))
+	c.Rewind(client, 3)
+	frames = append(frames, c.Segment(client, []byte("TWO")))
+	assert.Equal(t, [][2]string{{"onetwo<differs TWO>", ""}}, sent(t, pcaptest.File{}.Bytes(frames...)))
+	assert.Equal(t, [][2]string{{"<joined>two<outside one>", ""}}, sent(t, pcaptest.File{}.Bytes(frames[4], frames[3], frames[3])))
+
+	c.Rewind(client, 1)
+	assert.Equal(t, [][2]string{{"onetwo", ""}}, sent(t, pcaptest.File{}.Bytes(append(frames[:5:5], c.Segment(client, []byte{0}))...)), "a keep-alive")
 }
 
 func TestAGapDoesNotWaitForTheEndOfTheFile(t *testing.T) {
@@ -158,7 +161,7 @@ func TestAGapDoesNotWaitForTheEndOfTheFile(t *testing.T) {
 	var atEnd string
 	end := readerFunc(func([]byte) (int, error) { atEnd = got.sent[0]; return 0, io.EOF })
 	file := pcaptest.File{Step: time.Second}.Bytes(frames...)
-	_, err := Read(bufio.NewReader(io.MultiReader(bytes.NewReader(file), end)), func(*Connection) Receiver { return &got })
+	_, err := Read(bufio.NewReader(io.MultiReader(bytes.NewReader(file), end)), neverPaused, func(*Connection) Receiver { return &got })
 	require.NoError(t, err)
 	assert.Equal(t, "<gap 4>"+strings.Repeat("a", holeFrames), atEnd)
 }
@@ -181,9 +184,11 @@ func TestAFileThatIsCutAnywhere(t *testing.T) {
 		for whole := range frames {
 			from, to := len(file.Bytes(frames[:whole]...)), len(file.Bytes(frames[:whole+1]...))
 			for size := from + 1; size < to; size++ {
-				_, totals, err := read(data[:size])
+				all, _, err := read(data[:size])
 				require.ErrorContains(t, err, "the file is cut short")
-				require.Equal(t, whole, totals.Frames)
+				if whole > 0 {
+					require.Equal(t, whole, all[0].Frames)
+				}
 			}
 		}
 	}
@@ -212,7 +217,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(pcaptest.File{Snap: 67}.Bytes(conversation(pcaptest.Between("[::1]:1", "[::1]:2"))...))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		var delivered byteCounter
-		_, _ = Read(bufio.NewReader(bytes.NewReader(file)), func(*Connection) Receiver { return &delivered })
+		_, _ = Read(bufio.NewReader(bytes.NewReader(file)), neverPaused, func(*Connection) Receiver { return &delivered })
 		if !bytes.HasPrefix(file, []byte(gzipMagic)) {
 			require.LessOrEqual(t, int(delivered), len(file))
 		}

@@ -48,12 +48,16 @@ type half struct {
 	next    uint32 // of the next byte to deliver
 	highest uint32 // past the last byte that is known to have been sent
 	acked   uint32
-	passed  int64 // how far next is from first, which may be more than sequence numbers count
+	gaps    []span // the latest that were given up
+	passed  int64  // how far next is from first, which may be more than sequence numbers count
 
 	now       time.Time // of the latest event
 	holeSince time.Time
 	holeAge   int // in frames
 }
+
+// span is a part of a stream, by sequence numbers.
+type span struct{ start, size uint32 }
 
 func newAssembler() *assembler {
 	a := &assembler{}
@@ -129,12 +133,25 @@ func (a *assembler) tellOfDropped(h *half, s segment, placed bool) {
 	switch {
 	case differs:
 		e.Kind = Differs
-	case known || h.holds(s) || placed && early <= 0:
+	case known:
 		return
+	case h.holds(s) || placed && early <= 0:
+		e.Bytes = h.late(s)
 	case placed:
 		e.Bytes = s.payload[:min(early, int64(len(s.payload)))]
 	}
-	h.conn.send(e)
+	if len(e.Bytes) > 0 {
+		h.conn.send(e)
+	}
+}
+
+// late returns the bytes of a segment that would have filled a gap.
+func (h *half) late(s segment) (b []byte) {
+	for _, gap := range h.gaps {
+		start, size := int64(int32(gap.start-s.seq)), int64(len(s.payload))
+		b = append(b, s.payload[min(max(start, 0), size):min(max(start+int64(gap.size), 0), size)]...)
+	}
+	return b
 }
 
 func (a *assembler) start(c *connection, sender int, seq uint32, at time.Time) {
@@ -223,6 +240,7 @@ func (h *half) Reassembled(runs []tcpassembly.Reassembly) {
 			if h.snapped {
 				kind = Snapped
 			}
+			h.gaps = append(h.gaps[max(len(h.gaps)-recentSegments, 0):], span{h.next, uint32(run.Skip)})
 			h.next += uint32(run.Skip)
 			h.conn.send(Event{Kind: kind, Sender: h.sender, Time: h.now, Missing: run.Skip})
 		}

@@ -27,7 +27,7 @@ type Report struct {
 	Weight Weight
 	Origin
 	From model.Direction // zero if it is not known
-	Size int64           // counting those that a capture lacks. In a compressed stream, they may be counted either way
+	Size int64           // bytes of the input. In a compressed stream, they are counted before or after decompression
 	Rest bool            // it also stands for all that this side sends later, which is not read
 	Err  error           // the cause and the place, in words
 }

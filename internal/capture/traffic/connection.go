@@ -50,7 +50,7 @@ func (c *connection) Close() {
 	c.link.finish()
 	for _, r := range c.outside {
 		if r.Size > 0 {
-			c.link.report(r, "passed over %s that the %s sent outside its stream: before the first that was captured, or on a later connection whose handshake is missing", count(r.Size, "byte"), r.From)
+			c.link.report(r, "passed over %s that the %s sent out of place: before the first that was captured, too late to fill a gap, or on a later connection whose handshake is missing", count(r.Size, "byte"), r.From)
 		}
 	}
 }
@@ -88,7 +88,7 @@ func (c *connection) deliver(e pcap.Event) {
 	case e.Kind == pcap.Data:
 		l.datagram(Packet{Origin: l.origin, From: from, Bytes: e.Bytes})
 	default:
-		l.tell(Loss, from, len(e.Bytes)+e.Missing, "the capture has only %s of a datagram of %d from the %s; the snap length cut it, or a fragment is missing. Capture with -s 0, and filter by host",
+		l.tell(Loss, from, len(e.Bytes), "the capture has only %s of a datagram of %d from the %s; the snap length cut it, or a fragment is missing. Capture with -s 0, and filter by host",
 			count(len(e.Bytes), "byte"), len(e.Bytes)+e.Missing, from)
 	}
 }

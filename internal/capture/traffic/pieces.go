@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/pktgen/pktgen/internal/capture"
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -44,9 +45,11 @@ func (r *pieceReader) read(in io.Reader) error {
 		case errors.Is(err, errLost):
 			r.giveUp()
 			return nil
-		case err != nil:
+		case errors.As(err, new(diag.Failure)):
 			r.giveUp()
 			return r.withoutSecrets(err, r.From)
+		case err != nil:
+			return err
 		}
 	}
 }

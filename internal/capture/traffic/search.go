@@ -13,12 +13,12 @@ func (l *link) lose(s *stream, missing int, why string) {
 		l.dropPacket(s, missing, cutByGap)
 	}
 	if s.passed.cause == noStart && s.toldOfGap { // a short snap length would give a message for each frame
-		s.passed.Size, s.passed.gaps = s.passed.Size+int64(missing), s.passed.gaps+1
-		s.advance(missing)
-		return
+		s.passed.gaps++
+	} else {
+		l.passAs(s, Report{Weight: Loss}, "%s", why)
+		s.toldOfGap = s.searching
 	}
-	l.passAs(s, Report{Weight: Loss, Size: int64(missing)}, "%s", why)
-	s.toldOfGap = s.searching
+	s.advance(missing)
 }
 
 // dropPacket gives up the packet that the missing bytes start in. If they also end in it, the next one's place is known.

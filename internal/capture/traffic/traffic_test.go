@@ -44,7 +44,11 @@ func examples(c interp.Codec) (packets [][]byte, lines []string) {
 // decodeAll returns each packet as JSON, or its error.
 func decodeAll(d Decoder, input io.Reader) (lines []string, err error) {
 	d.Name, d.From, d.Trace = "f", model.FromServer, true
-	d.Fault = func(err error) { lines = append(lines, err.Error()) }
+	d.Report = func(r Report) {
+		if r.Weight == Loss {
+			lines = append(lines, r.Err.Error())
+		}
+	}
 	d.Emit = func(p *Packet) {
 		AppendDump(nil, p, true)
 		if p.Err != nil {
@@ -95,15 +99,16 @@ func TestCompressionShowsWhereAnUnknownPacketEnds(t *testing.T) {
 	packets, want := examples(codec)
 	stream := compress([]byte("unknown packet"), packets[0])
 	got, err := decodeAll(Decoder{Codec: codec, Format: capture.Raw, Huffman: true}, iotest.OneByteReader(bytes.NewReader(stream)))
-	require.NoError(t, err)
-	require.Len(t, got, 2)
+	require.ErrorIs(t, err, ErrFailed)
+	require.Len(t, got, 3)
 	assert.Contains(t, got[0], "unknown opcode")
-	assert.Equal(t, want[0], got[1])
+	assert.Contains(t, got[1], "passed over 14 bytes")
+	assert.Equal(t, want[0], got[2])
 
 	cut := append(compress(packets[0]), 0xAA)
 	got, err = decodeAll(Decoder{Codec: codec, Format: capture.Raw, Huffman: true}, bytes.NewReader(cut))
-	require.NoError(t, err)
-	assert.Len(t, got, 2, "the cut goes unreported")
+	require.ErrorIs(t, err, ErrFailed)
+	assert.Contains(t, got[len(got)-1], "passed over 1 byte")
 }
 
 // repeated gives its text n times.
@@ -146,8 +151,11 @@ func TestMemoryDoesNotGrowWithTheInput(t *testing.T) {
 func TestAPacketThatNeverEndsIsRefused(t *testing.T) {
 	endless := io.MultiReader(strings.NewReader("\x92\x00\x91\xDB\x7F\xFF\xFF\xFF"), &repeated{text: strings.Repeat("a", 1024), n: 1 << 20})
 	got, err := decodeAll(Decoder{Codec: load(t, "deathroom"), Format: capture.Raw}, endless)
-	require.NoError(t, err)
-	assert.Equal(t, []string{"f: packet 1: the packet is longer than the limit of 4 MiB"}, got)
+	require.ErrorIs(t, err, ErrFailed)
+	assert.Equal(t, []string{
+		"f: packet 1: the packet is longer than the limit of 4 MiB",
+		"f: passed over the rest of the server's stream from byte 0 on, because nothing shows where the next packet starts",
+	}, got)
 }
 
 func TestResultsDoNotWaitForMoreInput(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"crypto/sha512"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -30,13 +31,16 @@ const client, server = model.FromClient, model.FromServer
 
 var schema = sync.OnceValue(func() *model.Schema { return source.Load("uo", diag.Pos{}, new(diag.List)) })
 
-// story returns the name of each packet, and the other messages.
+// story returns the name of each packet, and all messages but those about seeds.
 func story(d traffic.Decoder, input []byte) (packets, messages string) {
 	var names []string
 	d.Codec, d.Format, d.Name = interp.New(schema()), capture.Auto, "f"
 	d.Protocol = For(d.Codec, nil)
-	d.Note = func(err error) { messages += err.Error() + "\n" }
-	d.Fault = d.Note
+	d.Report = func(r traffic.Report) {
+		if !strings.HasSuffix(r.Err.Error(), "is the connection's seed, and no packet") {
+			messages += r.Err.Error() + "\n"
+		}
+	}
 	d.Emit = func(p *traffic.Packet) {
 		if p.Err != nil {
 			names = append(names, "bad")
@@ -44,8 +48,8 @@ func story(d traffic.Decoder, input []byte) (packets, messages string) {
 			names = append(names, p.Message.Packet.Name)
 		}
 	}
-	if err := d.Run(bytes.NewReader(input)); err != nil {
-		d.Fault(err)
+	if err := d.Run(bytes.NewReader(input)); err != nil && !errors.Is(err, traffic.ErrFailed) {
+		messages += err.Error() + "\n"
 	}
 	return strings.Join(names, " "), messages
 }
@@ -133,7 +137,8 @@ func TestALostLogin(t *testing.T) {
 	packets, messages := story(traffic.Decoder{Ports: []uint16{2594}}, pcaptest.File{}.Bytes(frames...))
 	assert.Equal(t, "SupportedFeatures Ping Ping", packets)
 	assert.Contains(t, messages, "the capture lacks 65 bytes that the client sent")
-	assert.Equal(t, 1, strings.Count(messages, "\n"), messages)
+	assert.Contains(t, messages, "a guess: the client's packets go on here, at byte 69")
+	assert.Equal(t, 2, strings.Count(messages, "\n"), messages)
 }
 
 func TestACaptureFromTheMiddleOfAGame(t *testing.T) {
@@ -190,10 +195,10 @@ func BenchmarkCapture(b *testing.B) {
 		"dump": func(p *traffic.Packet) { out = traffic.AppendDump(out[:0], p, false) },
 	} {
 		b.Run(format, func(b *testing.B) {
-			codec, fail := interp.New(schema()), func(err error) { b.Fatal(err) }
+			codec := interp.New(schema())
 			b.SetBytes(int64(len(input)))
 			for b.Loop() {
-				d := traffic.Decoder{Codec: codec, Format: capture.Pcap, Trace: format == "dump", Protocol: For(codec, nil), Emit: print, Fault: fail, Note: fail}
+				d := traffic.Decoder{Codec: codec, Format: capture.Pcap, Trace: format == "dump", Protocol: For(codec, nil), Emit: print, Report: func(traffic.Report) {}}
 				require.NoError(b, d.Run(bytes.NewReader(input)))
 			}
 		})

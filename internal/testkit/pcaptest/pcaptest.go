@@ -2,15 +2,11 @@
 package pcaptest
 
 import (
-	"bytes"
-	"io"
 	"net/netip"
-	"slices"
 	"time"
 
 	"github.com/gopacket/gopacket"
 	"github.com/gopacket/gopacket/layers"
-	"github.com/gopacket/gopacket/pcapgo"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -117,76 +113,4 @@ func must(err error) {
 	if err != nil {
 		panic(err)
 	}
-}
-
-// File is how frames are stored. The zero value is pcap with BSD loopback headers.
-type File struct {
-	Link layers.LinkType
-	VLAN bool // on Ethernet
-	NG   bool
-	Snap int           // 0 keeps whole frames
-	Step time.Duration // between frames; a millisecond if zero
-}
-
-// Bytes returns a whole file.
-func (f File) Bytes(frames ...Frame) []byte {
-	var out bytes.Buffer
-	must(f.Write(&out, slices.Values(frames)))
-	return out.Bytes()
-}
-
-// Write writes a file of any length.
-func (f File) Write(out io.Writer, frames func(yield func(Frame) bool)) error {
-	write, flush, err := f.open(out)
-	if err != nil {
-		return err
-	}
-	if f.Step == 0 {
-		f.Step = time.Millisecond
-	}
-	at := Start
-	for frame := range frames {
-		data := append(f.linkHeader(frame), frame...)
-		info := gopacket.CaptureInfo{Timestamp: at, Length: len(data), CaptureLength: len(data)}
-		if f.Snap > 0 {
-			info.CaptureLength = min(f.Snap, len(data))
-		}
-		if err := write(info, data[:info.CaptureLength]); err != nil {
-			return err
-		}
-		at = at.Add(f.Step)
-	}
-	return flush()
-}
-
-func (f File) open(out io.Writer) (write func(gopacket.CaptureInfo, []byte) error, flush func() error, err error) {
-	if f.NG {
-		w, err := pcapgo.NewNgWriter(out, f.Link)
-		return w.WritePacket, w.Flush, err
-	}
-	w := pcapgo.NewWriter(out)
-	return w.WritePacket, func() error { return nil }, w.WriteFileHeader(1<<18, f.Link)
-}
-
-func (f File) linkHeader(frame Frame) []byte {
-	etherType, family := []byte{0x08, 0x00}, byte(2)
-	if frame[0]>>4 == 6 {
-		etherType, family = []byte{0x86, 0xDD}, 30
-	}
-	if f.VLAN {
-		etherType = append([]byte{0x81, 0x00, 0, 5}, etherType...)
-	}
-	switch f.Link {
-	case layers.LinkTypeNull:
-		return []byte{family, 0, 0, 0}
-	case layers.LinkTypeLoop:
-		return []byte{0, 0, 0, family}
-	case layers.LinkTypeEthernet:
-		return append(make([]byte, 12), etherType...)
-	case layers.LinkTypeLinuxSLL:
-		return append(make([]byte, 14), etherType...)
-	case layers.LinkTypeLinuxSLL2:
-		return append(etherType, make([]byte, 18)...)
-	}
-	return nil
 }
