@@ -48,12 +48,12 @@ func (t *text) header(line logs.Line) {
 			return
 		}
 	}
-	if t.lastRow > 0 && !t.entry.open && line.Verb == 0 {
+	if t.loose && line.Verb == 0 {
 		t.emit(Piece{Kind: Stop})
 	}
 	t.endEntry()
 	t.pause()
-	t.section, t.lastRow = mixedSection, 0
+	t.section, t.lastRow, t.loose = mixedSection, 0, false
 	t.entry = entry{Header: line.Header, open: true, line: t.src.Line, start: t.src.Pos(0)}
 	switch {
 	case line.Form == logs.None:

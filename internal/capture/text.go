@@ -31,6 +31,7 @@ type text struct {
 	fenced   bool // a Markdown fence has been seen, so what stands outside is prose
 	inFence  bool
 	logged   bool // a header has had bytes
+	loose    bool // there are bytes of no entry since the last header
 
 	found       bool  // any bytes
 	unexplained error // the fault in the first words, if they were meant as hex
@@ -255,7 +256,7 @@ func (t *text) bytes(line logs.Line) {
 		return
 	}
 	p.Sender = t.entry.sender()
-	p.Stray = t.logged && !t.entry.open
+	p.Stray, t.loose = t.logged && !t.entry.open, t.loose || !t.entry.open
 	p.Datagram = t.format == Lines || t.followed == followUDP
 	switch {
 	case t.entry.open:

@@ -11,7 +11,7 @@ var closers = map[byte]byte{'[': ']', '{': '}', '<': '>'}
 
 var (
 	castPattern   = regexp.MustCompile(`^\(\w+( \w+)?\)`)
-	suffixPattern = regexp.MustCompile(`(?i)_?([ui]8|[ul]{1,2})$`)
+	suffixPattern = regexp.MustCompile(`(?i)_?([ui]8|u)$`)
 )
 
 // appendList reads a list as far as this line has it.
