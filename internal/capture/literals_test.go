@@ -21,7 +21,8 @@ func TestNumbersMeanWhatTheirLanguageSays(t *testing.T) {
 		"[]byte{0x73, 0o14}", "[2]uint8{115, 014}", "[]byte{'s', '\\f'}", `[]byte("s\x0c")`, "[115 12]",
 		"let ping: [u8; 2] = [0x73u8, 012];", "vec![b's', 12_u8]", "&[115, 12]", "[73, 0c]", "[\n    115,\n    12,\n]",
 		`b's\x0c'`, `bytearray(b"s\x0c")`, "bytes([115, 12])", "['0x73', '0xc']", `>>> b's\14'`,
-		"<Buffer 73 0c>", "Buffer.from([0x73, 12])", "Uint8Array(2) [ 115, 12 ]", `{"type":"Buffer","data":[115,12]}`,
+		`bytes.fromhex("73 0c")`, `Buffer.from('730c', 'hex')`, `Convert.FromHexString("730C")`, `b, _ := hex.DecodeString("730c")`,
+		"[10:00:01] 73 0c", "<Buffer 73 0c>", "Buffer.from([0x73, 12])", "Uint8Array(2) [ 115, 12 ]", `{"type":"Buffer","data":[115,12]}`,
 		`2024-01-02 03:04:05 DEBUG got b's\x0c'`, "data: <Buffer 73 0c> (2 bytes)",
 	} {
 		_, got, err := readAll(input, Auto)

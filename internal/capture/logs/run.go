@@ -73,9 +73,10 @@ func (l *Line) findRun(text, masked string) bool {
 	atEnd := after == "" || endPattern.MatchString(masked[r.end:])
 	named := parseHeader(before).Names()
 	switch {
+	case r.good == r.fields && isQuotedHex(before, after):
 	case l.Lone:
 		return l.judgeLone(text[l.At:r.end], before, named, atEnd)
-	case !named && r.good < sureFields:
+	case !named && r.good < sureFields && HasWord(before):
 		l.Doubt = Short
 		return atEnd && r.good == r.fields
 	case cutPattern.MatchString(after) || !atEnd && named && (!HasWord(after) || HoldsBytes(after)):
@@ -84,6 +85,12 @@ func (l *Line) findRun(text, masked string) bool {
 		l.Doubt = Cited
 	}
 	return true
+}
+
+// isQuotedHex reports a string that the code around it calls hex, as in bytes.fromhex("7301").
+func isQuotedHex(before, after string) bool {
+	quote := before[len(before)-1:]
+	return strings.ContainsAny(quote, `"'`) && strings.HasPrefix(after, quote) && strings.Contains(strings.ToLower(before+after), "hex")
 }
 
 // HoldsBytes reports more bytes in the words that follow some.

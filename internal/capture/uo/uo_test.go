@@ -169,6 +169,44 @@ func TestAFollowedStreamNeedsNoFlags(t *testing.T) {
 	assert.Empty(t, messages)
 }
 
+func readCapture(tb testing.TB, name string) []byte {
+	file, err := os.Open("../../../testdata/captures/" + name + ".pcap.gz")
+	require.NoError(tb, err)
+	defer file.Close()
+	inflated, err := gzip.NewReader(file)
+	require.NoError(tb, err)
+	input, err := io.ReadAll(inflated)
+	require.NoError(tb, err)
+	return input
+}
+
+// isInNoValue reports what JSON does not keep: a compressor's choices, bytes that the schema passes over, and a forgiven fault.
+func isInNoValue(s interp.Span) bool {
+	return s.Inflated || s.Lenient != "" || s.Text == "ignored" || s.Text == "padding" && len(bytes.Trim(s.Bytes, "\x00")) > 0
+}
+
+func TestEncodeGivesACapturesBytesBack(t *testing.T) {
+	for _, name := range []string{"servuo-5.0.9.1", "servuo-7.0.61", "sphere-7.0.61"} {
+		codec := interp.New(schema())
+		codec.ShowSecrets = true
+		d := traffic.Decoder{Codec: codec, Format: capture.Pcap, Trace: true, Protocol: For(codec, nil), Report: func(traffic.Report) {}}
+		d.Emit = func(p *traffic.Packet) {
+			line, err := traffic.SpillJSON(io.Discard, nil, p)
+			require.NoError(t, err)
+			var got []byte
+			e := traffic.Encoder{Codec: codec, Emit: func(b []byte, err error) {
+				require.NoError(t, err)
+				got = b
+			}}
+			require.NoError(t, e.Run(bytes.NewReader(line)))
+			if !slices.ContainsFunc(p.Spans, isInNoValue) {
+				require.Equal(t, p.Bytes, got, "%s: %s", name, line)
+			}
+		}
+		require.NoError(t, d.Run(bytes.NewReader(readCapture(t, name))))
+	}
+}
+
 // FuzzCapture runs the whole way from a file to packets, which must not depend on anything but the file.
 func FuzzCapture(f *testing.F) {
 	f.Add(pcaptest.File{}.Bytes(login(newSeed, 1000, newPacket, "7301")...))
@@ -182,13 +220,7 @@ func FuzzCapture(f *testing.F) {
 }
 
 func BenchmarkCapture(b *testing.B) {
-	file, err := os.Open("../../../testdata/captures/servuo-7.0.61.pcap.gz")
-	require.NoError(b, err)
-	defer file.Close()
-	inflated, err := gzip.NewReader(file)
-	require.NoError(b, err)
-	input, err := io.ReadAll(inflated)
-	require.NoError(b, err)
+	input := readCapture(b, "servuo-7.0.61")
 	var out []byte
 	for format, print := range map[string]func(*traffic.Packet){
 		"json": func(p *traffic.Packet) { out, _ = traffic.SpillJSON(io.Discard, out[:0], p) },
