@@ -132,3 +132,19 @@ func FuzzLog(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkLog(b *testing.B) {
+	for name, entry := range map[string]string{
+		"Razor": "15:04:05.1234: Server -> Client 0x73 (Length: 2)\n" + ruler + "0000   73 01      s.\n\n",
+		"mixed": "2024-01-02 10:00:01,123 DEBUG net.py:12 from server: 73 01 22 01 41\n2024-01-02 10:00:01,123 INFO player 12 moved to 1400 1500 after 20 ms\n",
+	} {
+		b.Run(name, func(b *testing.B) {
+			log := strings.Repeat(entry, 1000)
+			b.SetBytes(int64(len(log)))
+			for b.Loop() {
+				_, _, err := readAll(log, Auto)
+				require.NoError(b, err)
+			}
+		})
+	}
+}

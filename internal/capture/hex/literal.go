@@ -73,6 +73,7 @@ func isDecimal(c byte) bool      { return c >= '0' && c <= '9' }
 type Literal struct {
 	Guess string // what the last line was taken to mean, if it could mean something else
 
+	above    string // the code in the line before
 	language language
 	closer   byte // of the list that is open, or 0
 	items    int  // in that list so far
@@ -83,7 +84,7 @@ type Literal struct {
 func (l *Literal) InList() bool { return l.closer != 0 }
 
 // Declare takes a line of code with no bytes, which may give the language of a list on the next.
-func (l *Literal) Declare(line string) { *l = Literal{language: languageOf(line)} }
+func (l *Literal) Declare(line string) { *l = Literal{above: line} }
 
 // Continues reports whether a line belongs to the open list. A bracket at the end of a line may have opened other code.
 func (l *Literal) Continues(line string) bool {
@@ -100,6 +101,9 @@ func (l *Literal) Continues(line string) bool {
 func (l *Literal) Append(dst []byte, src *Source, at int) (_ []byte, end int, err error) {
 	text := src.Text
 	l.Guess = ""
+	if l.above != "" {
+		l.language, l.above = languageOf(l.above), ""
+	}
 	if declared := languageOf(text[:at]); !l.InList() && (declared != anyLanguage || strings.TrimSpace(text[:at]) != "") {
 		l.language = declared
 	}

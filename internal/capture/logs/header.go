@@ -2,6 +2,7 @@ package logs
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,9 +23,10 @@ import (
 var (
 	arrowPattern  = regexp.MustCompile(`([a-z]+) *(-+>|=+>|→|<-+|←| to ) *([a-z]+)`)
 	wordPattern   = regexp.MustCompile(`\b(from|to) (?:the )?(client|server)\b|\b(client|server)\b[^:]*:.*\bpacket\b`)
-	verbPattern   = regexp.MustCompile(`\b(?:(sen[dt]s?|sending|tx|writ(?:e|ing)|wrote|out(?:going|bound)?)|(recv'?d?|rcvd?|receiv(?:e[ds]?|ing)|rx|read(?:ing)?|in(?:coming|bound|:)))(?:\b|\s|$)|(?:^|[\s\[])(?:(-*>+|→)|(<+-*|←))[\]:]?(?:\s|$)`)
 	lengthPattern = regexp.MustCompile(`(?i)\b(?:length|len|size) *[:=]? *(0x[0-9a-f]+|\d+)\b|\b(\d+) bytes?\b`)
 )
+
+var lengthWords = []string{"len", "size", "byte"}
 
 // Verb is a direction as the writer of a log sees it, who may be either side.
 type Verb uint8
@@ -34,6 +36,13 @@ const (
 	Sent Verb = iota + 1
 	Received
 )
+
+var verbs = map[string]Verb{
+	"send": Sent, "sends": Sent, "sent": Sent, "sending": Sent, "tx": Sent, "write": Sent, "writing": Sent, "wrote": Sent,
+	"out": Sent, "outgoing": Sent, "outbound": Sent,
+	"recv": Received, "recvd": Received, "rcv": Received, "rcvd": Received, "receive": Received, "receives": Received, "received": Received,
+	"receiving": Received, "rx": Received, "read": Received, "reading": Received, "incoming": Received, "inbound": Received,
+}
 
 // Header is what the words of a line say of the bytes that follow them.
 type Header struct {
@@ -55,7 +64,7 @@ func parseHeader(words string) Header {
 	if !h.Names() {
 		return h
 	}
-	if match := lengthPattern.FindStringSubmatch(words); match != nil {
+	if match := findIf(lengthPattern, words, lengthWords...); match != nil {
 		digits, isHex := strings.CutPrefix(match[1]+match[2], "0x")
 		base := 10
 		if isHex {
@@ -72,7 +81,11 @@ var sideNames = map[string]model.Direction{"client": model.FromClient, "c": mode
 
 // direction also returns where the words for it end.
 func direction(words string) (h Header, end int) {
-	for _, at := range arrowPattern.FindAllStringSubmatchIndex(words, -1) {
+	var arrows [][]int
+	if containsAny(words, "->", "=>", "→", "<-", "←", " to ") {
+		arrows = arrowPattern.FindAllStringSubmatchIndex(words, -1)
+	}
+	for _, at := range arrows {
 		sender, arrow, receiver := words[at[2]:at[3]], words[at[4]:at[5]], words[at[6]:at[7]]
 		if strings.ContainsAny(arrow, "<←") {
 			sender, receiver = receiver, sender
@@ -85,22 +98,62 @@ func direction(words string) (h Header, end int) {
 			return h, at[1]
 		}
 	}
-	if match := wordPattern.FindStringSubmatch(words); match != nil {
+	if match := findIf(wordPattern, words, "client", "server"); match != nil {
 		h = Header{From: sideNames[match[2]+match[3]]}
 		if match[1] == "to" {
 			h.From = model.FromBoth &^ h.From
 		}
 		return h, strings.Index(words, match[0]) + len(match[0])
 	}
-	// The last verb is nearest to the bytes. One before it may be the name of a thread or a function.
-	if all := verbPattern.FindAllStringSubmatchIndex(words, -1); all != nil {
-		at := all[len(all)-1]
-		if at[2] >= 0 || at[6] >= 0 {
-			return Header{Verb: Sent}, at[1]
+	h.Verb, end = lastVerb(words)
+	return h, end
+}
+
+// lastVerb takes the one nearest to the bytes. One before it may be the name of a thread or a function.
+func lastVerb(words string) (verb Verb, end int) {
+	for at := 0; at < len(words); at++ {
+		rest := words[at:]
+		size := len(rest) - len(strings.TrimLeftFunc(rest, isWordLetter))
+		found := verbs[rest[:size]]
+		if size == 0 && (at == 0 || words[at-1] == ' ' || words[at-1] == '[') {
+			found, size = mark(rest)
+		} else if strings.HasPrefix(rest, "in:") {
+			found = Received
 		}
-		return Header{Verb: Received}, at[1]
+		if found != 0 {
+			verb, end = found, at+size
+		}
+		at += max(size-1, 0)
 	}
-	return Header{}, 0
+	return verb, end
+}
+
+func isWordLetter(c rune) bool { return c >= 'a' && c <= 'z' || c >= '0' && c <= '9' || c == '_' }
+
+// mark reads an arrow that stands alone, such as ">>" or "<--".
+func mark(text string) (verb Verb, size int) {
+	field, _, _ := strings.Cut(text, " ")
+	arrow := strings.TrimRight(field, "]:\t")
+	switch head := strings.Trim(arrow, "-"); {
+	case head == "":
+	case arrow == "→" || strings.Trim(head, ">") == "" && strings.HasSuffix(arrow, ">"):
+		return Sent, len(arrow)
+	case arrow == "←" || strings.Trim(head, "<") == "" && strings.HasPrefix(arrow, "<"):
+		return Received, len(arrow)
+	}
+	return 0, 0
+}
+
+// findIf spares most lines the time of a pattern that needs one of some words.
+func findIf(pattern *regexp.Regexp, text string, needs ...string) []string {
+	if !containsAny(text, needs...) {
+		return nil
+	}
+	return pattern.FindStringSubmatch(text)
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // endsWithDirection reports a header with no word after its direction and its length.
@@ -113,5 +166,8 @@ func endsWithDirection(words string) bool {
 // maskLengths turns each statement of a length into colons, so that its number is not taken for a byte.
 func maskLengths(text string) string {
 	head := text[:min(len(text), hex.MaxRowSize)]
+	if !containsAny(strings.ToLower(head), lengthWords...) {
+		return text
+	}
 	return lengthPattern.ReplaceAllStringFunc(head, func(match string) string { return strings.Repeat(":", len(match)) }) + text[len(head):]
 }

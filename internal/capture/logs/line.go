@@ -43,7 +43,7 @@ type Line struct {
 
 // Split finds the first bytes in a line. IsRow says whether text starts with a row of a dump.
 func Split(text string, isRow func(string) bool) Line {
-	masked := maskLengths(text)
+	masked, worded := maskLengths(text), false
 	for at := range min(len(text), hex.MaxRowSize) {
 		line := Line{At: at, End: len(text)}
 		switch {
@@ -54,7 +54,8 @@ func Split(text string, isRow func(string) bool) Line {
 		case isRow(text[at:]):
 			line.Form = Row
 		}
-		line.Worded = isPrefix(text[:at])
+		worded = worded || isPrefix(text[:at])
+		line.Worded = worded
 		if line.Form == Literal || line.Form == Row && line.Worded {
 			line.Header = parseHeader(text[:at])
 			return line
@@ -86,9 +87,13 @@ func StartsWithClock(text string) bool {
 	return strings.Contains(head[:match[1]], "-") || rest != "" && (len(rest) < 3 || rest[2] != ':' || clockPattern.MatchString(rest[:min(len(rest), 16)]))
 }
 
+func hasClock(text string) bool {
+	return strings.ContainsAny(text, ":-/[") && clockPattern.MatchString(text)
+}
+
 // isPrefix reports text that no slip of the finger makes of bytes.
 func isPrefix(text string) bool {
-	return strings.TrimSpace(text) != "" && (HasWord(text) || clockPattern.MatchString(text) || parseHeader(text).Names())
+	return strings.TrimSpace(text) != "" && (HasWord(text) || hasClock(text) || parseHeader(text).Names())
 }
 
 // HasWord reports three or more letters together, of which more are unlike hex than a mistake explains.

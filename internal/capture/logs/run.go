@@ -3,6 +3,7 @@ package logs
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/pktgen/pktgen/internal/capture/hex"
 )
@@ -12,8 +13,10 @@ import (
 // sureFields is how many bytes in a row are no accident, in a line that names no direction.
 const sureFields = 3
 
+// maxSlips ends a row of numbers that are no bytes, so that it is not read again from each of them.
+const maxSlips = 16
+
 var (
-	fieldPattern = regexp.MustCompile(`^[\pL\d\\?]+(([-:,]|\]\[|><)[\pL\d\\?]+)*`)
 	bytesPattern = regexp.MustCompile(`^((([0\\][xX])[[:xdigit:]]+|([[:xdigit:]]{2})+)([-:,]|\]\[|><)?)+$`)
 	// What may follow the bytes, and what shows that the logger left some out.
 	endPattern = regexp.MustCompile(`^[\s,;:()\[\]{}<>"'|]*($|#|//)`)
@@ -28,15 +31,15 @@ type run struct {
 }
 
 func runAt(text string, at int) (r run) {
-	for at < len(text) {
-		field := fieldPattern.FindString(text[at:min(len(text), at+hex.MaxRowSize)])
+	for at < len(text) && r.fields-r.good < maxSlips {
+		field := fieldAt(text[at:min(len(text), at+hex.MaxRowSize)])
 		end := at + len(field)
 		for len(field) >= hex.MaxRowSize-2 && end < len(text) && text[end] != ' ' && text[end] != '"' {
 			end++
 		}
-		good := bytesPattern.MatchString(field)
+		good := isBytes(field)
 		joined := end+1 < len(text) && strings.IndexByte("./", text[end]) >= 0 && isHex(rune(text[end+1])) // as in 1.5 or 192.0.2.1
-		if joined || clockPattern.MatchString(field) || !good && !isNearBytes(field) {
+		if joined || hasClock(field) || !good && !isNearBytes(field) {
 			break
 		}
 		r.end, r.fields = end, r.fields+1
@@ -49,6 +52,30 @@ func runAt(text string, at int) (r run) {
 		}
 	}
 	return r
+}
+
+// fieldAt returns the word or number that starts text, with all that is joined to it as in "73-01" or "[73][01]".
+func fieldAt(text string) string {
+	end := 0
+	for rest := text; ; {
+		after := strings.TrimLeftFunc(rest, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || c == '\\' || c == '?' })
+		if after == rest {
+			return text[:end]
+		}
+		end, rest = len(text)-len(after), after
+		for _, joint := range []string{"-", ":", ",", "][", "><"} {
+			if strings.HasPrefix(after, joint) {
+				rest = after[len(joint):]
+			}
+		}
+	}
+}
+
+func isBytes(field string) bool {
+	if rest := strings.TrimLeftFunc(field, isHex); rest == "" || !strings.ContainsAny(rest[:1], "xX\\-:,]>") {
+		return rest == "" && field != "" && len(field)%2 == 0
+	}
+	return bytesPattern.MatchString(field)
 }
 
 func isNearBytes(field string) bool {
@@ -69,12 +96,25 @@ func (l *Line) findRun(text, masked string) bool {
 	if w := hex.SplitBareRow(text[l.At:]); w.DropText(text[l.At:]) && w.HasText() && len(w.Groups) > 1 {
 		r.end, r.fields, r.good, after = l.At+w.End(), len(w.Groups), len(w.Groups), ""
 	}
-	l.Form, l.End, l.Lone, l.Header = Plain, r.end, r.fields == 1, parseHeader(before+"; "+after)
+	l.Form, l.End, l.Lone = Plain, r.end, r.fields == 1
 	atEnd := after == "" || endPattern.MatchString(masked[r.end:])
+	found := r.good == r.fields && isQuotedHex(before, after) || l.judge(text, r, after, atEnd)
+	if found {
+		l.Header = parseHeader(before + "; " + after)
+	}
+	return found
+}
+
+// judge reports whether a run may be bytes, and notes any doubt.
+func (l *Line) judge(text string, r run, after string, atEnd bool) bool {
+	if l.Lone && !atEnd && r.end-l.At < longNumber {
+		return false
+	}
+	before := text[:l.At]
 	named := parseHeader(before).Names()
 	switch {
-	case r.good == r.fields && isQuotedHex(before, after):
 	case l.Lone:
+		l.Header = parseHeader(before + "; " + after)
 		return l.judgeLone(text[l.At:r.end], before, named, atEnd)
 	case !named && r.good < sureFields && HasWord(before):
 		l.Doubt = Short
@@ -111,7 +151,7 @@ func HoldsBytes(words string) bool {
 const longNumber = 6
 
 func (l *Line) judgeLone(field, before string, named, atEnd bool) bool {
-	good, long := bytesPattern.MatchString(field), len(field) >= longNumber && !strings.HasPrefix(field, "0x")
+	good, long := isBytes(field), len(field) >= longNumber && !strings.HasPrefix(field, "0x")
 	direct := named && endsWithDirection(before)
 	switch {
 	case named && good && long:
