@@ -98,23 +98,15 @@ func (l *Line) findRun(text, masked string) bool {
 	}
 	l.Form, l.End, l.Lone = Plain, r.end, r.fields == 1
 	atEnd := after == "" || endPattern.MatchString(masked[r.end:])
-	found := r.good == r.fields && isQuotedHex(before, after) || l.judge(text, r, after, atEnd)
-	if found {
-		l.Header = parseHeader(before + "; " + after)
-	}
-	return found
-}
-
-// judge reports whether a run may be bytes, and notes any doubt.
-func (l *Line) judge(text string, r run, after string, atEnd bool) bool {
-	if l.Lone && !atEnd && r.end-l.At < longNumber {
+	quoted := r.good == r.fields && isQuotedHex(before, after)
+	if l.Lone && !atEnd && !quoted && r.end-l.At < longNumber { // most numbers in a log
 		return false
 	}
-	before := text[:l.At]
-	named := parseHeader(before).Names()
-	switch {
+	l.Header = parseHeader(before + "; " + after)
+	head, _ := direction(strings.ToLower(before))
+	switch named := head.Names(); {
+	case quoted:
 	case l.Lone:
-		l.Header = parseHeader(before + "; " + after)
 		return l.judgeLone(text[l.At:r.end], before, named, atEnd)
 	case !named && r.good < sureFields && HasWord(before):
 		l.Doubt = Short
