@@ -95,11 +95,16 @@ func (b *block) zlib(decl model.Decl, m *mapping) {
 		b.errorf(decl.Pos, "a zlib block cannot hold another")
 	}
 	b.compressed = true
-	if !b.schema.SetsBudget {
-		b.schema.Budget = max(b.schema.Budget, budgetFor(block))
-	}
+	b.needBudget(budgetFor(block))
 	if count != nil {
 		b.add(block, decl.Pos, &ending{pos: decl.Pos, what: "the zlib block"})
+	}
+}
+
+func (c *checker) needBudget(bytes int) {
+	c.budget = max(c.budget, bytes)
+	if !c.schema.SetsBudget {
+		c.schema.Budget = max(c.schema.Budget, bytes)
 	}
 }
 

@@ -5,7 +5,6 @@ package check
 import (
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/syntax"
 )
 
 // Options say how to check a schema. With the zero value it cannot import.
@@ -25,8 +24,8 @@ func Schema(name string, data []byte, diags *diag.List) *model.Schema {
 
 // Schema checks a schema and its imports, and runs their examples. It returns nil if it added an error.
 func (o Options) Schema(name string, data []byte, diags *diag.List) *model.Schema {
-	l := &loader{Options: o, diags: diags, byProtocol: map[string]*file{}}
-	main := l.load(name, data, diag.Pos{})
+	l := o.newLoader(diags)
+	main := l.load(name, data, diag.Pos{}, func(f *file) *model.Schema { return l.check(f) })
 	if main == nil {
 		return nil
 	}
@@ -50,17 +49,17 @@ type checker struct {
 	main    *module
 	modules map[*diag.File]*module
 	// tolerant says that the modules were not written for each other, so they may share a header.
-	tolerant    bool
+	tolerant bool
+	// trial says that only the verdict is wanted, and not the model.
+	trial       bool
 	modulesRead int
 
 	diags, exampleDiags *diag.List
 	schema              *model.Schema // until narrow, it has what every module declares
 
+	*workspace
 	recursion
 	expanding []*definition // the aliases being measured
-	inAlias   map[*syntax.Node]bool
-	facts     map[*model.Record]*recordFacts
-	opcodePos map[*model.Packet]diag.Pos
 	hintsLeft int
 	absent    int // so far, against maxAbsent
 }
@@ -68,19 +67,21 @@ type checker struct {
 // check builds the first file's schema. Any others only add packets to its WithImports.
 func (l *loader) check(files ...*file) *model.Schema {
 	before := l.diags.Errors()
-	c := &checker{
-		diags: l.diags, exampleDiags: l.diags, schema: &model.Schema{}, hintsLeft: maxHints, tolerant: len(files) > 1,
-		modules: map[*diag.File]*module{}, inAlias: map[*syntax.Node]bool{},
-		facts: map[*model.Record]*recordFacts{}, opcodePos: map[*model.Packet]diag.Pos{},
-	}
-	if l.LayoutOnly {
-		c.exampleDiags = new(diag.List)
-	}
+	c := l.newChecker(newWorkspace(), l.diags)
+	c.tolerant = len(files) > 1
 	c.run(files)
 	if l.diags.Errors() > before {
 		return nil
 	}
 	return c.schema
+}
+
+func (l *loader) newChecker(w *workspace, diags *diag.List) *checker {
+	c := &checker{workspace: w, diags: diags, exampleDiags: diags, schema: &model.Schema{}, hintsLeft: maxHints, modules: map[*diag.File]*module{}}
+	if l.LayoutOnly {
+		c.exampleDiags = new(diag.List)
+	}
+	return c
 }
 
 func (c *checker) binary() bool { return c.schema.Encoding == model.Binary }

@@ -34,6 +34,7 @@ func (c *checker) context(section *syntax.Node) {
 func (c *checker) addContext(v *model.ContextVar) *model.ContextVar {
 	i := slices.Index(model.Names(c.schema.Context), v.Name)
 	if i < 0 {
+		v = c.variable(v)
 		c.schema.Context = append(c.schema.Context, v)
 		return v
 	}

@@ -21,7 +21,7 @@ func (c *checker) dispatch(s *model.Schema, from model.Direction) *model.Dispatc
 	for _, p := range s.Packets {
 		for _, h := range p.Headers {
 			if p.From.Has(from) {
-				candidates = append(candidates, newCandidate(h, c.moduleAt(p.Pos)))
+				candidates = append(candidates, c.candidate(h))
 			}
 		}
 	}
@@ -56,7 +56,7 @@ func (b *dispatchBuilder) node(candidates, frames []*candidate, at cursor) *mode
 	node.Length = sharedLength(candidates, probe)
 	byValue := map[uint64][]*candidate{}
 	var indifferent []*candidate
-	for _, c := range candidates {
+	for _, c := range b.rivals(probe, candidates) {
 		if value, insists := probe.valueIn(c); insists {
 			byValue[value] = append(byValue[value], c)
 		} else {
@@ -76,6 +76,28 @@ func (b *dispatchBuilder) node(candidates, frames []*candidate, at cursor) *mode
 		node.Unknown = delimited(possible, probe.cursor)
 	}
 	return node
+}
+
+// rivals returns the candidates to follow past a probe. A trial leaves out the branches with only imported packets, which can hold no error.
+func (b *dispatchBuilder) rivals(p probe, candidates []*candidate) []*candidate {
+	if !b.trial || !b.withImports {
+		return candidates
+	}
+	own := map[uint64]bool{}
+	for _, c := range candidates {
+		if c.module != b.main {
+			continue
+		}
+		value, insists := p.valueIn(c)
+		if !insists {
+			return candidates
+		}
+		own[value] = true
+	}
+	return keep(candidates, func(c *candidate) bool {
+		value, insists := p.valueIn(c)
+		return !insists || own[value]
+	})
 }
 
 // concerns reports whether a clash of two candidates is for this schema's author to mend, and has not been reported yet.

@@ -29,24 +29,47 @@ type importedFile struct {
 type loader struct {
 	Options
 	diags      *diag.List
-	byProtocol map[string]*file
+	byName     map[string]*file // so that a file which many import is parsed once
+	byProtocol map[protocolKey]*file
 	loading    []*file // outermost first
+	trials     *workspace
+}
+
+func (o Options) newLoader(diags *diag.List) *loader {
+	return &loader{Options: o, diags: diags, byName: map[string]*file{}, byProtocol: map[protocolKey]*file{}, trials: newWorkspace()}
+}
+
+// protocolKey is a protocol's name or, for a file that lacks one, the file.
+type protocolKey struct {
+	name    string
+	unnamed *file
+}
+
+func (f *file) key() protocolKey {
+	if protocol := f.root.Get("protocol"); protocol != nil {
+		return protocolKey{name: protocol.Text}
+	}
+	return protocolKey{unnamed: f}
+}
+
+func (l *loader) parse(name string, data []byte) *file {
+	if f := l.byName[name]; f == nil || !bytes.Equal(f.data, data) {
+		l.byName[name] = &file{name: name, data: data, root: syntax.Parse(name, data, l.diags)}
+	}
+	return l.byName[name]
 }
 
 // load returns nil if the file, or one that it imports, has an error.
-func (l *loader) load(name string, data []byte, importedAt diag.Pos) *file {
+func (l *loader) load(name string, data []byte, importedAt diag.Pos, check func(*file) *model.Schema) *file {
 	errorsBefore := l.diags.Errors()
-	root := syntax.Parse(name, data, l.diags)
-	if root == nil {
+	f := l.parse(name, data)
+	if f.root == nil {
 		return nil
 	}
-	f := &file{name: name, data: data, root: root}
-	if protocol := root.Get("protocol"); protocol != nil {
-		if first := l.byProtocol[protocol.Text]; first != nil {
-			return l.again(first, f, importedAt)
-		}
-		l.byProtocol[protocol.Text] = f
+	if first := l.byProtocol[f.key()]; first != nil {
+		return l.again(first, f, importedAt)
 	}
+	l.byProtocol[f.key()] = f
 	if len(l.byProtocol) > maxImports+1 {
 		l.diags.Errorf(importedAt, "a schema imports at most %d others, directly or not", maxImports)
 		return nil
@@ -55,7 +78,7 @@ func (l *loader) load(name string, data []byte, importedAt diag.Pos) *file {
 	complete := l.loadImports(f)
 	l.loading = l.loading[:len(l.loading)-1]
 	if complete {
-		f.schema = l.check(f)
+		f.schema = check(f)
 	}
 	if f.schema == nil || l.diags.Errors() > errorsBefore {
 		f.schema = nil
@@ -107,7 +130,7 @@ func (l *loader) importFile(importer, arg string, pos diag.Pos) *file {
 		l.diags.Errorf(pos, "%v", err)
 		return nil
 	}
-	return l.load(name, data, pos)
+	return l.load(name, data, pos, l.checkImported)
 }
 
 // oneOrMany returns the items of a list, or else the node itself. One that is missing or empty has none.

@@ -41,6 +41,7 @@ func (c *checker) readFrames(section *syntax.Node) {
 		}
 		c.frames = append(c.frames, c.frame(pair))
 	}
+	c.visibleFrames = c.frameNames()
 	if c.module == c.main {
 		var decls []*model.Decl
 		for _, m := range c.modules {
@@ -200,9 +201,9 @@ type usedFrame struct {
 
 // packetFrames reads a packet's `frame`. It returns nil if they are not all usable.
 func (c *checker) packetFrames(m *mapping) []usedFrame {
-	node, visible := m.take("frame"), c.frameNames()
+	node := m.take("frame")
 	var frames []usedFrame
-	switch {
+	switch visible := c.visibleFrames; {
 	case node != nil:
 		frames = c.namedFrames(node)
 	case len(c.frames) == 1 || len(visible) == 1:

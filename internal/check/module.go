@@ -26,6 +26,7 @@ type module struct {
 	namedKeys      bool
 	bare           bool
 	maxDepth       int
+	budget         int // that its zlib blocks need
 
 	types     map[string]*definition
 	typeNames []string
@@ -33,6 +34,8 @@ type module struct {
 	declares  []*model.ContextVar
 	frames    []*frame
 	packets   []*definition
+
+	visibleFrames []string // with those of its imports
 }
 
 // moduleAt returns the module whose text has pos. An alias brings one module's words into another's fields.
@@ -105,7 +108,7 @@ func (c *checker) read(f importedFile) *module {
 			c.errorf(f.pos, "%s is a %s schema, and %s is a %s one", f.schema.Name, f.schema.Encoding, c.schema.Name, c.schema.Encoding)
 			return nil
 		}
-		m = c.open(f.file, true)
+		m = c.openImported(f.file)
 		c.schema.Imports = append(c.schema.Imports, m.Decl)
 	}
 	for _, imported := range f.imports {
@@ -118,7 +121,7 @@ func (c *checker) read(f importedFile) *module {
 	}
 	c.modulesRead++
 	c.module, m.order = m, c.modulesRead
-	c.declarations(m.top)
+	c.declareOnce(f.file)
 	return m
 }
 

@@ -90,6 +90,7 @@ func (c *checker) qualify(decls []*model.Decl) {
 	}
 	for _, d := range decls {
 		if users[identifier(d)] > 1 && !c.isOwn(d.Pos) {
+			c.plainNames[d] = d.Name
 			d.Name = names.Camel(c.moduleAt(d.Pos).Name) + "_" + d.Name
 		}
 	}

@@ -94,14 +94,21 @@ func ReadError(path string, err error) error {
 }
 
 // Importer returns a function for [check.Options] that finds an import, and gets its text from read.
-// That is given a built-in name, or a path from where the importer's own path starts.
+// That is given a built-in name, or a path from where the importer's own path starts. Each is read once.
 func Importer(read func(name string) ([]byte, error)) func(importer, arg string) (string, []byte, error) {
+	texts := map[string][]byte{}
 	return func(importer, arg string) (string, []byte, error) {
 		name := arg
 		if IsPath(arg) && importer != "" {
 			name = Beside(importer, arg)
 		}
+		if data, ok := texts[name]; ok {
+			return name, data, nil
+		}
 		data, err := read(name)
+		if err == nil {
+			texts[name] = data
+		}
 		return name, data, err
 	}
 }
