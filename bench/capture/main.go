@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/pktgen/pktgen/bench/internal/measure"
+	"github.com/pktgen/pktgen/internal/testkit/tsharktest"
 )
 
 const (
@@ -69,24 +70,31 @@ func speed(s *measure.Suite, tool, folder string) error {
 	if err := os.WriteFile(empty, session.header, 0o600); err != nil {
 		return err
 	}
-	ours := func(file string) *exec.Cmd { return exec.Command(tool, "decode", "uo", file, "--format", "json") }
+	home, err := tsharktest.NewHome()
+	if err != nil {
+		return err
+	}
+	defer home.Remove() //nolint:errcheck // it is a temporary folder
+	ours := func(file string) (*exec.Cmd, error) {
+		return exec.Command(tool, "decode", "uo", file, "--format", "json"), nil
+	}
 	// Tshark prints only each packet's name, which is the least that makes it build the tree.
-	theirs := func(file string) *exec.Cmd {
+	theirs := func(file string) (*exec.Cmd, error) {
 		script := filepath.Join(root, "generated", "wireshark", "uo.lua")
-		return exec.Command("tshark", "-n", "-r", file, "-X", "lua_script:"+script, "-d", "tcp.port==25930,uo", "-T", "fields", "-e", "uo.packet")
+		return home.Command(file, "-X", "lua_script:"+script, "-d", "tcp.port==25930,uo", "-T", "fields", "-e", "uo.packet")
 	}
 	var nanos [2]float64
-	for i, command := range []func(string) *exec.Cmd{ours, theirs} {
-		start, _, err := timed(command(empty))
+	for i, command := range []func(string) (*exec.Cmd, error){ours, theirs} {
+		start, _, err := timed(command, empty)
 		if err != nil {
 			return err
 		}
-		whole, output, err := timed(command(long))
+		whole, output, err := timed(command, long)
 		if err != nil {
 			return err
 		}
 		if found := countPackets(output); found != copies*perSession {
-			return fmt.Errorf("%s found %d packets, not %d", command(long).Path, found, copies*perSession)
+			return fmt.Errorf("%s found %d packets, not %d", []string{"pktgen", "tshark"}[i], found, copies*perSession)
 		}
 		nanos[i] = whole - start
 	}
@@ -97,7 +105,11 @@ func speed(s *measure.Suite, tool, folder string) error {
 	return nil
 }
 
-func timed(command *exec.Cmd) (nanos float64, output []byte, err error) {
+func timed(reading func(string) (*exec.Cmd, error), file string) (nanos float64, output []byte, err error) {
+	command, err := reading(file)
+	if err != nil {
+		return 0, nil, err
+	}
 	output, err = command.Output()
 	if err != nil {
 		return 0, nil, fmt.Errorf("%s: %w", command, err)

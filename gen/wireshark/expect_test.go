@@ -103,8 +103,7 @@ func (e *expected) value(filter string, t model.Type, v model.Value) {
 	case model.Num, model.BoolValue:
 		text = model.NumOf(v).String()
 	case model.FloatValue:
-		digits := map[int]int{32: 6, 64: 15}[t.(*model.Float).Bits] // as many as Wireshark shows
-		text = canonical(t, strconv.FormatFloat(t.(*model.Float).Float64(v), 'g', digits, 64))
+		text = canonical(t, fmt.Sprint(t.(*model.Float).Float64(v)))
 	case model.TextValue:
 		text = strings.ReplaceAll(string(v), "\x00", "␀")
 	case model.BytesValue:
@@ -119,13 +118,13 @@ func (e *expected) value(filter string, t model.Type, v model.Value) {
 
 // canonical undoes the ways in which Wireshark may print a value.
 func canonical(t model.Type, shown string) string {
-	switch t.(type) {
+	switch t := t.(type) {
 	case *model.Int, *model.Bool:
 		if n, ok := new(big.Int).SetString(strings.NewReplacer("True", "1", "False", "0").Replace(shown), 0); ok {
 			return n.String()
 		}
 	case *model.Float:
-		f, err := strconv.ParseFloat(shown, 64)
+		f, err := strconv.ParseFloat(shown, t.Bits)
 		if err != nil && !math.IsInf(f, 0) {
 			f = math.NaN() // "-nan"
 		}
@@ -135,12 +134,27 @@ func canonical(t model.Type, shown string) string {
 	case *model.Timestamp:
 		day, rest, _ := strings.Cut(shown, ", ")
 		year, clock, _ := strings.Cut(rest, " ")
-		if at, err := time.Parse("Jan _2 2006 15:04:05 MST", fmt.Sprintf("%s %04s %s", day, year, clock)); err == nil {
+		at, err := time.Parse("Jan _2 2006 15:04:05 MST", fmt.Sprintf("%s %04s %s", day, year, clock))
+		if err != nil { // since Wireshark 4.6
+			year, rest, _ = strings.Cut(shown, "-")
+			at, err = time.Parse(time.RFC3339, fmt.Sprintf("%04s-%s", year, rest))
+		}
+		if err == nil {
 			return fmt.Sprintf("%d.%09d", at.Unix(), at.Nanosecond())
 		}
 	case *model.Text, *model.GUID, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
 	}
 	return shown
+}
+
+// rounded returns a value as Wireshark showed it before 4.6, which gives all the digits of a float.
+func rounded(t model.Type, value string) string {
+	float, ok := t.(*model.Float)
+	if !ok {
+		return value
+	}
+	f, _ := strconv.ParseFloat(value, 64) // canonical wrote it
+	return canonical(t, strconv.FormatFloat(f, 'g', map[int]int{32: 6, 64: 15}[float.Bits], 64))
 }
 
 // check compares with what was shown, and reports whether all is well. Counts and constants are shown too, so values may be more.
@@ -167,6 +181,9 @@ func (e *expected) check(t *testing.T, shown fields, what string) bool {
 			left[canonical(e.types[filter], text)]++
 		}
 		for _, value := range values {
+			if left[value] == 0 {
+				value = rounded(e.types[filter], value)
+			}
 			left[value]--
 			if ok && left[value] < 0 {
 				ok = assert.Failf(t, "a value is not shown", "%s lacks %.200q, and has %.200q\n%s", filter, value, shown[filter], what)
@@ -174,4 +191,15 @@ func (e *expected) check(t *testing.T, shown fields, what string) bool {
 		}
 	}
 	return ok
+}
+
+func TestEachVersionsFormatsAreReadAndNoOtherValue(t *testing.T) {
+	f32, when := &model.Float{Bits: 32}, &model.Timestamp{}
+	value := canonical(f32, "9497.400390625")
+	assert.Equal(t, value, canonical(f32, "9497.40039"))
+	assert.NotContains(t, []string{value, rounded(f32, value)}, canonical(f32, "9497.40137"), "the next float")
+	assert.Equal(t, rounded(f32, canonical(f32, "1.97172809")), canonical(f32, "1.97173"))
+	for _, shown := range []string{"Jan  1, 1 00:00:00.000000100 UTC", "0001-01-01T00:00:00.000000100Z"} {
+		assert.Equal(t, "-62135596800.000000100", canonical(when, shown))
+	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/project/source"
+	"github.com/pktgen/pktgen/internal/testkit/tsharktest"
 )
 
 const client, server = model.FromClient, model.FromServer
@@ -65,9 +66,11 @@ func script(t *testing.T, s *model.Schema, options gen.Options) string {
 
 // tshark reads a file, with no settings of the user's and no look-ups of names.
 func tshark(t *testing.T, capture string, args ...string) string {
-	command := exec.Command("tshark", append([]string{"-n", "-r", capture}, args...)...)
-	home := t.TempDir()
-	command.Env = append(os.Environ(), "HOME="+home, "XDG_CONFIG_HOME="+home, "WIRESHARK_CONFIG_DIR="+home)
+	home, err := tsharktest.NewHome()
+	require.NoError(t, err)
+	defer func() { require.NoError(t, home.Remove()) }()
+	command, err := home.Command(capture, args...)
+	require.NoError(t, err)
 	var stderr strings.Builder
 	command.Stderr = &stderr
 	out, err := command.Output()
