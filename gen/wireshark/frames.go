@@ -35,7 +35,7 @@ func (d *dissector) frames() (lines []string) {
 		if h := node.Unknown; h != nil && d.headers.numbers[h] == 0 {
 			unknown[h] = true
 		}
-		lines = append(lines, fmt.Sprintf("nodes[%d] = %s\n", i+1, d.node(node)))
+		lines = append(lines, d.assignment(fmt.Sprintf("nodes[%d]", i+1), d.node(node)))
 	}
 	for i, h := range d.headers.all {
 		t := block("").set("least", number(h.Width.Min)).set("trailer_size", number(h.TrailerBytes()))
@@ -45,7 +45,7 @@ func (d *dissector) frames() (lines []string) {
 		if !unknown[h] {
 			d.header(t, h)
 		}
-		lines = append(lines, fmt.Sprintf("headers[%d] = %s\n", i+1, t))
+		lines = append(lines, d.assignment(fmt.Sprintf("headers[%d]", i+1), t))
 	}
 	return lines
 }

@@ -1,9 +1,6 @@
 package wireshark
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -86,75 +83,4 @@ func (d *dissector) split(s *model.Split) *luaTable {
 		t.add(part.doc(p.Doc))
 	}
 	return t
-}
-
-// when gives a table its condition, unless that is nil.
-func (d *dissector) when(t *luaTable, c model.Cond) *luaTable {
-	if c == nil {
-		return t
-	}
-	return t.set("when", code("function(context, values) return "+d.cond(c)+" end"))
-}
-
-func (d *dissector) cond(c model.Cond) string {
-	switch c := c.(type) {
-	case *model.Compare:
-		op := strings.Replace(string(c.Op), "!", "~", 1)
-		if isNarrow(c.X) && isNarrow(c.Y) {
-			return fmt.Sprintf("%s %s %s", d.operand(c.X), op, d.operand(c.Y))
-		}
-		return fmt.Sprintf("compare(%s, %s) %s 0", d.operand(c.X), d.operand(c.Y), op)
-	case *model.Truth:
-		return d.operand(c.X) + " ~= 0"
-	case *model.Not:
-		return "not (" + d.cond(c.X) + ")"
-	case *model.And:
-		return d.conjunct(c.X) + " and " + d.conjunct(c.Y)
-	case *model.Or:
-		return d.cond(c.X) + " or " + d.cond(c.Y)
-	default:
-		panic(model.Unhandled{Case: c})
-	}
-}
-
-func (d *dissector) conjunct(c model.Cond) string {
-	if _, isOr := c.(*model.Or); isOr {
-		return "(" + d.cond(c) + ")"
-	}
-	return d.cond(c)
-}
-
-// isNarrow reports an operand that is always a plain number in Lua.
-func isNarrow(x model.Operand) bool {
-	if literal, ok := x.(*model.Literal); ok {
-		_, _, wide := halves(literal.Value)
-		return !wide
-	}
-	t := model.IntOf(x)
-	return t != nil && t.Member.Bits <= 32
-}
-
-func (d *dissector) operand(x model.Operand) string {
-	switch x := x.(type) {
-	case *model.MemberRef:
-		return d.member(x.Member)
-	case *model.InnerRef:
-		return d.member(x.Path...)
-	case *model.ContextRef:
-		return fmt.Sprintf("context[%s]", quote(x.Var.Name))
-	case *model.Literal:
-		return num(x.Value).String()
-	case *model.Masked:
-		return fmt.Sprintf("mask(%s, %s)", d.operand(x.X), d.operand(x.Y))
-	default:
-		panic(model.Unhandled{Case: x})
-	}
-}
-
-func (d *dissector) member(path ...*model.Member) string {
-	args := []string{fmt.Sprintf("values[%d]", d.records.of(path[0].Owner))}
-	for _, m := range path {
-		args = append(args, quote(m.Name).String())
-	}
-	return "get(" + strings.Join(args, ", ") + ")"
 }

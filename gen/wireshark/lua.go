@@ -18,17 +18,24 @@ func (c code) String() string { return string(c) }
 // luaTable is a table, perhaps as the argument of a function.
 type luaTable struct {
 	function string
-	keyed    []string
-	listed   []string
+	keyed    []keyedValue
+	listed   []fmt.Stringer
 	onLines  bool
 }
+
+type keyedValue struct {
+	key   string
+	value fmt.Stringer
+}
+
+func (k keyedValue) String() string { return k.key + " = " + k.value.String() }
 
 // table starts a table on one line, and block one with a line for each thing that it lists.
 func table(function string) *luaTable { return &luaTable{function: function} }
 func block(function string) *luaTable { return &luaTable{function: function, onLines: true} }
 
 func (t *luaTable) set(key string, value fmt.Stringer) *luaTable {
-	t.keyed = append(t.keyed, key+" = "+value.String())
+	t.keyed = append(t.keyed, keyedValue{key, value})
 	return t
 }
 
@@ -47,12 +54,12 @@ func (t *luaTable) doc(text string) *luaTable {
 }
 
 func (t *luaTable) add(value fmt.Stringer) *luaTable {
-	t.listed = append(t.listed, value.String())
+	t.listed = append(t.listed, value)
 	return t
 }
 
 func (t *luaTable) String() string {
-	start, keyed := strings.TrimSpace(t.function+" {"), strings.Join(t.keyed, ", ")
+	start, keyed := strings.TrimSpace(t.function+" {"), join(t.keyed, ", ")
 	switch {
 	case len(t.keyed)+len(t.listed) == 0:
 		return start + "}"
@@ -62,9 +69,17 @@ func (t *luaTable) String() string {
 		start += " " + keyed + ","
 	}
 	if !t.onLines {
-		return start + " " + strings.Join(t.listed, ", ") + " }"
+		return start + " " + join(t.listed, ", ") + " }"
 	}
-	return start + "\n  " + strings.ReplaceAll(strings.Join(t.listed, ",\n"), "\n", "\n  ") + ",\n}"
+	return start + "\n  " + strings.ReplaceAll(join(t.listed, ",\n"), "\n", "\n  ") + ",\n}"
+}
+
+func join[T fmt.Stringer](values []T, between string) string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = value.String()
+	}
+	return strings.Join(texts, between)
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

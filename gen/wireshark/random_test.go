@@ -70,10 +70,14 @@ func subjects(t *testing.T, each int) (all []subject) {
 	return all
 }
 
+func (s subject) isUltimaOnline() bool {
+	return s.codec.Schema.Name == "uo" || slices.Contains(model.Names(s.codec.Schema.Imports), "uo")
+}
+
 // preferences lists names and values.
 func (s subject) preferences() (all [][2]string) {
 	all = append(all, [2]string{"show_secrets", "true"})
-	if s.codec.Schema.Name != "uo" {
+	if !s.isUltimaOnline() {
 		all = append(all, [2]string{"litenetlib", "false"})
 	}
 	for _, v := range s.codec.Schema.Context {
@@ -114,6 +118,10 @@ func TestTsharkAgreesWithTheInterpreter(t *testing.T) {
 	for _, name := range []string{"uo", "orion", "deathroom", "litenetlib"} {
 		all = append(all, newSubject(builtIn(t, name), 1, 1))
 	}
+	tryInTshark(t, all...)
+}
+
+func tryInTshark(t *testing.T, all ...subject) {
 	var args []string
 	var sent []pcaptest.Frame
 	type stream struct {
@@ -133,7 +141,7 @@ func TestTsharkAgreesWithTheInterpreter(t *testing.T) {
 		for _, d := range s.datagrams {
 			sent = append(sent, c.Datagram(d.from, d.bytes))
 		}
-		if !s.codec.Schema.Datagram && name != "uo" {
+		if !s.codec.Schema.Datagram && !s.isUltimaOnline() {
 			segments, e := s.stream(c)
 			streams, sent = append(streams, stream{len(sent), len(sent) + len(segments), e}), append(sent, segments...)
 		}
@@ -175,32 +183,36 @@ func (s subject) stream(c *pcaptest.Connection) ([]pcaptest.Frame, *expected) {
 func TestLua54AgreesWithTheInterpreter(t *testing.T) {
 	need(t, "lua5.4")
 	for _, s := range append(subjects(t, 15), newSubject(builtIn(t, "uo"), 1, 1)) {
-		s.datagrams = slices.DeleteFunc(s.datagrams, s.inflates)
-		args := []string{"testdata/standin.lua", script(t, s.codec.Schema, gen.Options{})}
-		for _, p := range s.preferences() {
-			args = append(args, p[0]+"="+p[1])
-		}
-		var input strings.Builder
-		for _, d := range s.datagrams {
-			fmt.Fprintf(&input, "%s %x\n", d.from, d.bytes)
-		}
-		command := exec.Command("lua5.4", args...)
-		command.Stdin = strings.NewReader(input.String())
-		out, err := command.CombinedOutput()
-		require.NoError(t, err, "%s: %s", s.codec.Schema.Name, out[max(0, len(out)-1000):])
-		shown := []fields{{}}
-		for line := range strings.Lines(string(out)) {
-			filter, digits, isField := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-			value, err := hex.DecodeString(digits)
-			require.NoError(t, err)
-			if isField {
-				shown[len(shown)-1].merge(fields{filter: {string(value)}})
-			} else {
-				shown = append(shown, fields{})
-			}
-		}
-		s.check(t, shown)
+		s.tryInLua54(t)
 	}
+}
+
+func (s subject) tryInLua54(t *testing.T) {
+	s.datagrams = slices.DeleteFunc(slices.Clone(s.datagrams), s.inflates)
+	args := []string{"testdata/standin.lua", script(t, s.codec.Schema, gen.Options{})}
+	for _, p := range s.preferences() {
+		args = append(args, p[0]+"="+p[1])
+	}
+	var input strings.Builder
+	for _, d := range s.datagrams {
+		fmt.Fprintf(&input, "%s %x\n", d.from, d.bytes)
+	}
+	command := exec.Command("lua5.4", args...)
+	command.Stdin = strings.NewReader(input.String())
+	out, err := command.CombinedOutput()
+	require.NoError(t, err, "%s: %s", s.codec.Schema.Name, out[max(0, len(out)-1000):])
+	shown := []fields{{}}
+	for line := range strings.Lines(string(out)) {
+		filter, digits, isField := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		value, err := hex.DecodeString(digits)
+		require.NoError(t, err)
+		if isField {
+			shown[len(shown)-1].merge(fields{filter: {string(value)}})
+		} else {
+			shown = append(shown, fields{})
+		}
+	}
+	s.check(t, shown)
 }
 
 // inflates reports a datagram that may lead to a zlib block, which the stand-in cannot read.

@@ -29,5 +29,5 @@ func (d *dissector) ultimaOnline(top *luaTable) {
 			row = ""
 		}
 	}
-	d.assign("huffman_codes", codes)
+	top.set("huffman_codes", codes)
 }

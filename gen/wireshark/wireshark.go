@@ -1,5 +1,6 @@
 // Package wireshark writes a dissector in Lua. The file is a reader that is the same for every schema,
-// from the folder lua, and then the schema as tables. Lua's limits on locals and jumps cannot bind tables.
+// from the folder lua, and then the schema as tables, conditions too. So Lua's limits on locals, jumps and functions
+// cannot bind a schema, and those on one expression are met by cutting tables into pieces.
 package wireshark
 
 import (
@@ -17,6 +18,20 @@ import (
 
 //go:embed lua/*.lua
 var support embed.FS
+
+// transports are the parts that no other names. Each is a block, because a file has room for only 200 locals.
+var transports = []string{"litenet", "uo"}
+
+const (
+	schemaStart = `
+-- The schema. A record is a struct or a packet. It is a function so that the locals above leave it all of Lua's registers.
+
+local function describe_schema()
+local pieces = {} -- of tables that are too deep for one statement
+
+`
+	schemaEnd = "end\n\ndescribe_schema()\nregister()\n"
+)
 
 // Generate returns PROTOCOL.lua.
 func Generate(own *model.Schema, options gen.Options) (files []gen.File, err error) {
@@ -39,9 +54,13 @@ func Generate(own *model.Schema, options gen.Options) (files []gen.File, err err
 		if err != nil {
 			return nil, err
 		}
-		out.WriteString("\n" + strings.ReplaceAll(string(text), "\r\n", "\n"))
+		lua := strings.ReplaceAll(string(text), "\r\n", "\n")
+		if slices.Contains(transports, part) {
+			lua = "do\n" + lua + "end\n"
+		}
+		out.WriteString("\n" + lua)
 	}
-	out.WriteString("\n-- The schema. A record is a struct or a packet.\n\n" + d.out.String() + "\nregister()\n")
+	out.WriteString(schemaStart + d.out.String() + schemaEnd)
 	return []gen.File{{Name: own.Name + ".lua", Content: []byte(out.String())}}, nil
 }
 
@@ -49,6 +68,7 @@ func Generate(own *model.Schema, options gen.Options) (files []gen.File, err err
 type dissector struct {
 	schema *model.Schema
 	out    strings.Builder
+	pieces int // that have been cut from tables
 
 	enums   index[*model.Enum]
 	records index[*model.Record]
@@ -66,17 +86,17 @@ func (d *dissector) supportParts() []string {
 	if d.schema.Encoding == model.MessagePack {
 		parts = append(parts, "msgpack")
 	} else {
-		parts = append(parts, "binary_types", "binary_items", "binary_frames")
+		parts = append(parts, "conditions", "binary_types", "binary_items", "binary_frames")
 	}
-	return slices.Concat(parts, d.needed("zlib", "checksums"), []string{"fields", "show", "register"}, d.needed("litenet", "uo"))
+	return slices.Concat(parts, d.needed("zlib", "checksums"), []string{"fields", "show", "register"}, d.needed(transports...))
 }
 
 func (d *dissector) needed(parts ...string) []string {
-	return slices.DeleteFunc(parts, func(part string) bool { return !d.parts[part] })
+	return slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return !d.parts[part] })
 }
 
 func (d *dissector) assign(target string, value fmt.Stringer) {
-	fmt.Fprintf(&d.out, "%s = %s\n", target, value)
+	d.out.WriteString(d.assignment(target, value))
 }
 
 func (d *dissector) schemaTables(protocol string, options gen.Options) {
@@ -112,7 +132,7 @@ func (d *dissector) schemaTables(protocol string, options gen.Options) {
 	for i := 0; i < len(d.records.all); i++ {
 		r := d.records.all[i]
 		leftOut := len(options.Packets) > 0 && !slices.Contains(options.Packets, r.Name)
-		rest = append(rest, fmt.Sprintf("records[%d] = %s\n", i+1, d.record(r, byRecord, leftOut)))
+		rest = append(rest, d.assignment(fmt.Sprintf("records[%d]", i+1), d.record(r, byRecord, leftOut)))
 	}
 	rest = append(rest, d.frames()...)
 	for i, e := range d.enums.all {

@@ -209,11 +209,12 @@ local function fail(r, kind, at, detail)
 end
 
 -- Calls read, and returns its result or nil and the fault.
-local function attempt(read, ...)
-  local ok, result = pcall(read, ...)
+local function attempt(read, r, ...)
+  local ok, result = pcall(read, r, ...)
   if ok then return result end
-  if type(result) ~= "table" then error(result, 0) end
-  return nil, result
+  if type(result) == "table" then return nil, result end
+  if not tostring(result):find("stack overflow") then error(result, 0) end
+  return attempt(fail, r, "too long", r.pos, "it nests deeper than Lua can follow")
 end
 
 local function enter(r, name) r.path[#r.path + 1] = name end
@@ -689,9 +690,18 @@ local field_makers = {
 
 local new_entry
 
+-- Lists items and all that their blocks hold, so that the depth of blocks does not add to that of structs on Lua's stack.
+local function flatten(items, all)
+  for _, item in ipairs(items) do
+    all[#all + 1] = item
+    flatten(item, all)
+  end
+  return all
+end
+
 -- Members come first, so that a constant or a count of the same name in another branch gives way.
 local function add_entries(entries, prefix, items, walk, members)
-  for _, item in ipairs(items) do
+  for _, item in ipairs(flatten(items, {})) do
     local is_member = item.kind == "field" or item.member or false
     if item.type and item.name ~= "_" and is_member == members and not entries[item.name] then
       entries[item.name] = new_entry(prefix, item.name, item.type, item.doc, walk)
@@ -699,17 +709,10 @@ local function add_entries(entries, prefix, items, walk, members)
     for _, sentinel in ipairs(item.type and item.type.sentinels or {}) do
       entries[sentinel.name] = entries[sentinel.name] or new_entry(prefix, sentinel.name, { kind = "bool" }, nil, walk)
     end
-    add_entries(entries, prefix, item, walk, members)
   end
 end
 
--- A struct inside itself has the same fields at every level.
-local function record_entries(record, prefix, walk)
-  if walk.open[record] then return walk.open[record] end
-  local shared = walk.count > MAX_PATHS
-  if shared and record.shared then return record.shared end
-  local entries = {}
-  if shared then record.shared, prefix = entries, filter_name(schema.name, record.name) end
+local function fill_record(entries, prefix, record, walk)
   walk.open[record] = entries
   for _, members in ipairs({ true, false }) do
     add_entries(entries, prefix, record.items, walk, members)
@@ -721,6 +724,22 @@ local function record_entries(record, prefix, walk)
   end
   walk.open[record] = nil
   return entries
+end
+
+-- A struct inside itself has the same fields at every level. Shared ones wait in a queue, since a cycle may have thousands.
+local function record_entries(record, prefix, walk)
+  if walk.open[record] then return walk.open[record] end
+  if walk.count <= MAX_PATHS then return fill_record({}, prefix, record, walk) end
+  if record.shared then return record.shared end
+  record.shared = {}
+  if walk.queue then
+    table.insert(walk.queue, record)
+  else
+    walk.queue = { record }
+    for _, next in ipairs(walk.queue) do fill_record(next.shared, filter_name(schema.name, next.name), next, walk) end
+    walk.queue = nil
+  end
+  return record.shared
 end
 
 function new_entry(prefix, name, t, doc, walk)
@@ -1021,6 +1040,7 @@ local function register()
   for _, by_port in ipairs(ports ~= "" and tables or {}) do by_port:add(ports, proto) end
 end
 
+do
 -- LiteNetLib, in whose datagrams many Unity games send their packets.
 
 local UNRELIABLE, CHANNELED, MERGED = 0, 1, 12
@@ -1083,8 +1103,12 @@ function dissect_udp(view, source, data)
     at = at + 2 + size
   end
 end
+end
 
--- The schema. A record is a struct or a packet.
+-- The schema. A record is a struct or a packet. It is a function so that the locals above leave it all of Lua's registers.
+
+local function describe_schema()
+local pieces = {} -- of tables that are too deep for one statement
 
 records[1] = { name = "LoginPacket", doc = "Signs a player in.", client = true, key = 0, items = {
   field { name = "username", key = 0, type = text { charset = "utf8", takes_nil = "null" } },
@@ -1139,5 +1163,7 @@ records[10] = { name = "PlayerState", items = {
   field { name = "armorExpirationTick", key = 8, type = int { bits = 64, signed = true }, doc = "The server tick at which the armor runs out." },
 } }
 schema = { name = "deathroom", ports = "9050", budget = 67108864, contexts = {}, packets = { 1, 2, 3, 4, 5, 6, 7, 8 }, enveloped = true }
+end
 
+describe_schema()
 register()

@@ -209,11 +209,12 @@ local function fail(r, kind, at, detail)
 end
 
 -- Calls read, and returns its result or nil and the fault.
-local function attempt(read, ...)
-  local ok, result = pcall(read, ...)
+local function attempt(read, r, ...)
+  local ok, result = pcall(read, r, ...)
   if ok then return result end
-  if type(result) ~= "table" then error(result, 0) end
-  return nil, result
+  if type(result) == "table" then return nil, result end
+  if not tostring(result):find("stack overflow") then error(result, 0) end
+  return attempt(fail, r, "too long", r.pos, "it nests deeper than Lua can follow")
 end
 
 local function enter(r, name) r.path[#r.path + 1] = name end
@@ -324,6 +325,47 @@ local function read_member(r, member, start, read, ...)
   close(r, node)
   return value
 end
+
+-- Conditions and their operands. Each has read(itself, reader), but for a constant, which is just a number.
+
+local function operand(x, r)
+  if type(x) == "table" and x.read then return x:read(r) end
+  return x
+end
+
+local in_context = maker("operand", function(x, r) return r.context[x[1]] end)
+
+-- A member, through the structs that hold it. One that is not there is zero.
+local in_record = maker("operand", function(x, r)
+  local value = r.values[x.record]
+  for i = 1, #x do value = value and value[x[i]] end
+  return value or 0
+end)
+
+local masked = maker("operand", function(x, r) return mask(operand(x[1], r), operand(x[2], r)) end)
+
+local test = maker("condition", function(c, r)
+  local order, sign = compare(operand(c[1], r), operand(c[3], r)), c[2]
+  if order < 0 then return sign == "<" or sign == "<=" or sign == "!=" end
+  if order > 0 then return sign == ">" or sign == ">=" or sign == "!=" end
+  return sign == "==" or sign == "<=" or sign == ">="
+end)
+
+local negated = maker("condition", function(c, r) return not c[1]:read(r) end)
+
+local all_of = maker("condition", function(c, r)
+  for i = 1, #c do
+    if not c[i]:read(r) then return false end
+  end
+  return true
+end)
+
+local any_of = maker("condition", function(c, r)
+  for i = 1, #c do
+    if c[i]:read(r) then return true end
+  end
+  return false
+end)
 
 -- The types of binary schemas.
 
@@ -538,13 +580,6 @@ end)
 
 -- The items of binary schemas: what a record is made of. Each has read(item, reader).
 
--- Returns a member for a condition, through the structs that hold it. One that is not there is zero.
-local function get(values, name, ...)
-  local value = values[name]
-  if value and ... then return get(value, ...) end
-  return value or 0
-end
-
 -- Makes an item that has a name, and that may be lenient by itself.
 local function named(kind, read)
   return maker(kind, function(item, r)
@@ -644,7 +679,7 @@ end)
 
 local choice = maker("choice", function(item, r)
   for _, arm in ipairs(item) do
-    if not arm.when or arm.when(r.context, r.values) then return read_items(r, arm) end
+    if not arm.when or arm.when:read(r) then return read_items(r, arm) end
   end
   enter(r, item.name)
   fail(r, "bad value", r.pos, "there is no layout for this value")
@@ -723,7 +758,7 @@ end
 
 local function follow(r, node)
   if node.when then
-    local next = node.when(r.context) and node.yes or node.default
+    local next = node.when:read(r) and node.yes or node.default
     return next or fail(r, "unknown opcode", r.start, "this side sends no packets in this context")
   end
   if node.length then
@@ -844,7 +879,7 @@ local function packet_size(r, side)
   if header.length then return (checked_size(r, r.start, header, 0)) end
   if header.fills_input then return r.stop - r.start end
   for _, case in ipairs(header.sizes or {}) do
-    if not case.when or case.when(r.context) then return case.size end
+    if not case.when or case.when:read(r) then return case.size end
   end
   r.streaming = true
   read_header(r, header)
@@ -900,9 +935,18 @@ local field_makers = {
 
 local new_entry
 
+-- Lists items and all that their blocks hold, so that the depth of blocks does not add to that of structs on Lua's stack.
+local function flatten(items, all)
+  for _, item in ipairs(items) do
+    all[#all + 1] = item
+    flatten(item, all)
+  end
+  return all
+end
+
 -- Members come first, so that a constant or a count of the same name in another branch gives way.
 local function add_entries(entries, prefix, items, walk, members)
-  for _, item in ipairs(items) do
+  for _, item in ipairs(flatten(items, {})) do
     local is_member = item.kind == "field" or item.member or false
     if item.type and item.name ~= "_" and is_member == members and not entries[item.name] then
       entries[item.name] = new_entry(prefix, item.name, item.type, item.doc, walk)
@@ -910,17 +954,10 @@ local function add_entries(entries, prefix, items, walk, members)
     for _, sentinel in ipairs(item.type and item.type.sentinels or {}) do
       entries[sentinel.name] = entries[sentinel.name] or new_entry(prefix, sentinel.name, { kind = "bool" }, nil, walk)
     end
-    add_entries(entries, prefix, item, walk, members)
   end
 end
 
--- A struct inside itself has the same fields at every level.
-local function record_entries(record, prefix, walk)
-  if walk.open[record] then return walk.open[record] end
-  local shared = walk.count > MAX_PATHS
-  if shared and record.shared then return record.shared end
-  local entries = {}
-  if shared then record.shared, prefix = entries, filter_name(schema.name, record.name) end
+local function fill_record(entries, prefix, record, walk)
   walk.open[record] = entries
   for _, members in ipairs({ true, false }) do
     add_entries(entries, prefix, record.items, walk, members)
@@ -932,6 +969,22 @@ local function record_entries(record, prefix, walk)
   end
   walk.open[record] = nil
   return entries
+end
+
+-- A struct inside itself has the same fields at every level. Shared ones wait in a queue, since a cycle may have thousands.
+local function record_entries(record, prefix, walk)
+  if walk.open[record] then return walk.open[record] end
+  if walk.count <= MAX_PATHS then return fill_record({}, prefix, record, walk) end
+  if record.shared then return record.shared end
+  record.shared = {}
+  if walk.queue then
+    table.insert(walk.queue, record)
+  else
+    walk.queue = { record }
+    for _, next in ipairs(walk.queue) do fill_record(next.shared, filter_name(schema.name, next.name), next, walk) end
+    walk.queue = nil
+  end
+  return record.shared
 end
 
 function new_entry(prefix, name, t, doc, walk)
@@ -1232,6 +1285,7 @@ local function register()
   for _, by_port in ipairs(ports ~= "" and tables or {}) do by_port:add(ports, proto) end
 end
 
+do
 -- LiteNetLib, in whose datagrams many Unity games send their packets.
 
 local UNRELIABLE, CHANNELED, MERGED = 0, 1, 12
@@ -1294,8 +1348,12 @@ function dissect_udp(view, source, data)
     at = at + 2 + size
   end
 end
+end
 
--- The schema. A record is a struct or a packet.
+-- The schema. A record is a struct or a packet. It is a function so that the locals above leave it all of Lua's registers.
+
+local function describe_schema()
+local pieces = {} -- of tables that are too deep for one statement
 
 enums[1] = { flags = true,
   { name = "drawCharactersStatusInWorld", value = 1, doc = "Hit points drawn beside characters." },
@@ -1542,10 +1600,10 @@ records[8] = { name = "FastTextPrint", doc = "Shows text that floats away from a
   field { name = "font", type = int { bits = 8 } },
   field { name = "textType", type = int { bits = 8, enum = enums[7] } },
   choice { name = "textType",
-    { when = function(context, values) return get(values[8], "textType") == 0 end,
+    { when = test { in_record { record = 8, "textType" }, "==", 0 },
       field { name = "text", type = text { charset = "ascii", terminator = "\x00" } },
     },
-    { when = function(context, values) return get(values[8], "textType") == 1 end,
+    { when = test { in_record { record = 8, "textType" }, "==", 1 },
       field { name = "text", type = text { charset = "utf16be", terminator = "\x00\x00" } },
     },
   },
@@ -1565,7 +1623,7 @@ records[9] = { name = "AddDisplayTimer", doc = "Shows a countdown.", server = tr
   field { name = "y", type = int { bits = 16, signed = true } },
   field { name = "hasName", type = bool { bits = 8 } },
   choice { name = "hasName",
-    { when = function(context, values) return get(values[9], "hasName") ~= 0 end,
+    { when = test { in_record { record = 9, "hasName" }, "!=", 0 },
       field { name = "name", type = text { charset = "utf16be", terminator = "\x00\x00" }, doc = "May be empty." },
       field { name = "font", type = int { bits = 8 }, doc = "Of the name and the counter." },
       field { name = "textColor", type = int { bits = 16 } },
@@ -1577,7 +1635,7 @@ records[9] = { name = "AddDisplayTimer", doc = "Shows a countdown.", server = tr
   field { name = "showCounter", type = bool { bits = 8 } },
   field { name = "serial", type = int { bits = 32 }, doc = "The object that the timer follows; zero is the player." },
   choice { name = "shape",
-    { when = function(context, values) return get(values[9], "shape") == 0 end,
+    { when = test { in_record { record = 9, "shape" }, "==", 0 },
       field { name = "radius", type = int { bits = 16 } },
     },
     {
@@ -1587,7 +1645,7 @@ records[9] = { name = "AddDisplayTimer", doc = "Shows a countdown.", server = tr
   },
   field { name = "hasIcon", type = bool { bits = 8 } },
   choice { name = "hasIcon",
-    { when = function(context, values) return get(values[9], "hasIcon") ~= 0 end,
+    { when = test { in_record { record = 9, "hasIcon" }, "!=", 0 },
       field { name = "iconPosition", type = int { bits = 8, enum = enums[9] } },
       field { name = "iconGraphic", type = int { bits = 16 } },
       field { name = "iconColor", type = int { bits = 16 } },
@@ -1612,7 +1670,7 @@ records[11] = { name = "ChangePlayerWalkSpeed", doc = "Sets how many millisecond
 records[12] = { name = "AddItemAura", doc = "Draws a glow under items.", server = true, items = {
   field { name = "type", type = int { bits = 8, enum = enums[12] } },
   choice { name = "type",
-    { when = function(context, values) return get(values[12], "type") == 0 or get(values[12], "type") == 1 end,
+    { when = any_of { test { in_record { record = 12, "type" }, "==", 0 }, test { in_record { record = 12, "type" }, "==", 1 } },
       field { name = "items", type = list { least = 12, count = int { bits = 16 }, item = struct { record = 31 } } },
     },
   },
@@ -1620,13 +1678,13 @@ records[12] = { name = "AddItemAura", doc = "Draws a glow under items.", server 
 records[13] = { name = "RemoveItemAura", doc = "Takes the glow from items.", server = true, items = {
   field { name = "type", type = int { bits = 8, enum = enums[13] } },
   choice { name = "type",
-    { when = function(context, values) return get(values[13], "type") == 0 end,
+    { when = test { in_record { record = 13, "type" }, "==", 0 },
       field { name = "graphics", type = list { least = 2, count = int { bits = 16 }, item = int { bits = 16 } } },
     },
-    { when = function(context, values) return get(values[13], "type") == 1 end,
+    { when = test { in_record { record = 13, "type" }, "==", 1 },
       field { name = "serials", type = list { least = 4, count = int { bits = 16 }, item = int { bits = 32 } } },
     },
-    { when = function(context, values) return get(values[13], "type") == 2 or get(values[13], "type") == 3 end,
+    { when = any_of { test { in_record { record = 13, "type" }, "==", 2 }, test { in_record { record = 13, "type" }, "==", 3 } },
       const { name = "count", bytes = "\x00\x00", type = int { bits = 16, hex = true }, value = 0 },
     },
   },
@@ -1699,10 +1757,10 @@ records[30] = { name = "ColorStage", items = {
 } }
 records[31] = { name = "ItemAura", items = {
   choice { name = "type",
-    { when = function(context, values) return get(values[12], "type") == 0 end,
+    { when = test { in_record { record = 12, "type" }, "==", 0 },
       field { name = "graphic", type = int { bits = 16 } },
     },
-    { when = function(context, values) return get(values[12], "type") == 1 end,
+    { when = test { in_record { record = 12, "type" }, "==", 1 },
       field { name = "serial", type = int { bits = 32 } },
     },
   },
@@ -1962,5 +2020,7 @@ headers[31] = { least = 7, trailer_size = 0, length = { name = "length", at = 1,
   const { name = "command", bytes = "\x80\x02", type = int { bits = 16, hex = true }, value = 32770 },
 }
 schema = { name = "orion", ports = "", budget = 67108864, contexts = {}, packets = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27 }, dispatch = { client = 1, server = 2 } }
+end
 
+describe_schema()
 register()

@@ -209,11 +209,12 @@ local function fail(r, kind, at, detail)
 end
 
 -- Calls read, and returns its result or nil and the fault.
-local function attempt(read, ...)
-  local ok, result = pcall(read, ...)
+local function attempt(read, r, ...)
+  local ok, result = pcall(read, r, ...)
   if ok then return result end
-  if type(result) ~= "table" then error(result, 0) end
-  return nil, result
+  if type(result) == "table" then return nil, result end
+  if not tostring(result):find("stack overflow") then error(result, 0) end
+  return attempt(fail, r, "too long", r.pos, "it nests deeper than Lua can follow")
 end
 
 local function enter(r, name) r.path[#r.path + 1] = name end
@@ -324,6 +325,47 @@ local function read_member(r, member, start, read, ...)
   close(r, node)
   return value
 end
+
+-- Conditions and their operands. Each has read(itself, reader), but for a constant, which is just a number.
+
+local function operand(x, r)
+  if type(x) == "table" and x.read then return x:read(r) end
+  return x
+end
+
+local in_context = maker("operand", function(x, r) return r.context[x[1]] end)
+
+-- A member, through the structs that hold it. One that is not there is zero.
+local in_record = maker("operand", function(x, r)
+  local value = r.values[x.record]
+  for i = 1, #x do value = value and value[x[i]] end
+  return value or 0
+end)
+
+local masked = maker("operand", function(x, r) return mask(operand(x[1], r), operand(x[2], r)) end)
+
+local test = maker("condition", function(c, r)
+  local order, sign = compare(operand(c[1], r), operand(c[3], r)), c[2]
+  if order < 0 then return sign == "<" or sign == "<=" or sign == "!=" end
+  if order > 0 then return sign == ">" or sign == ">=" or sign == "!=" end
+  return sign == "==" or sign == "<=" or sign == ">="
+end)
+
+local negated = maker("condition", function(c, r) return not c[1]:read(r) end)
+
+local all_of = maker("condition", function(c, r)
+  for i = 1, #c do
+    if not c[i]:read(r) then return false end
+  end
+  return true
+end)
+
+local any_of = maker("condition", function(c, r)
+  for i = 1, #c do
+    if c[i]:read(r) then return true end
+  end
+  return false
+end)
 
 -- The types of binary schemas.
 
@@ -538,13 +580,6 @@ end)
 
 -- The items of binary schemas: what a record is made of. Each has read(item, reader).
 
--- Returns a member for a condition, through the structs that hold it. One that is not there is zero.
-local function get(values, name, ...)
-  local value = values[name]
-  if value and ... then return get(value, ...) end
-  return value or 0
-end
-
 -- Makes an item that has a name, and that may be lenient by itself.
 local function named(kind, read)
   return maker(kind, function(item, r)
@@ -644,7 +679,7 @@ end)
 
 local choice = maker("choice", function(item, r)
   for _, arm in ipairs(item) do
-    if not arm.when or arm.when(r.context, r.values) then return read_items(r, arm) end
+    if not arm.when or arm.when:read(r) then return read_items(r, arm) end
   end
   enter(r, item.name)
   fail(r, "bad value", r.pos, "there is no layout for this value")
@@ -723,7 +758,7 @@ end
 
 local function follow(r, node)
   if node.when then
-    local next = node.when(r.context) and node.yes or node.default
+    local next = node.when:read(r) and node.yes or node.default
     return next or fail(r, "unknown opcode", r.start, "this side sends no packets in this context")
   end
   if node.length then
@@ -844,7 +879,7 @@ local function packet_size(r, side)
   if header.length then return (checked_size(r, r.start, header, 0)) end
   if header.fills_input then return r.stop - r.start end
   for _, case in ipairs(header.sizes or {}) do
-    if not case.when or case.when(r.context) then return case.size end
+    if not case.when or case.when:read(r) then return case.size end
   end
   r.streaming = true
   read_header(r, header)
@@ -950,9 +985,18 @@ local field_makers = {
 
 local new_entry
 
+-- Lists items and all that their blocks hold, so that the depth of blocks does not add to that of structs on Lua's stack.
+local function flatten(items, all)
+  for _, item in ipairs(items) do
+    all[#all + 1] = item
+    flatten(item, all)
+  end
+  return all
+end
+
 -- Members come first, so that a constant or a count of the same name in another branch gives way.
 local function add_entries(entries, prefix, items, walk, members)
-  for _, item in ipairs(items) do
+  for _, item in ipairs(flatten(items, {})) do
     local is_member = item.kind == "field" or item.member or false
     if item.type and item.name ~= "_" and is_member == members and not entries[item.name] then
       entries[item.name] = new_entry(prefix, item.name, item.type, item.doc, walk)
@@ -960,17 +1004,10 @@ local function add_entries(entries, prefix, items, walk, members)
     for _, sentinel in ipairs(item.type and item.type.sentinels or {}) do
       entries[sentinel.name] = entries[sentinel.name] or new_entry(prefix, sentinel.name, { kind = "bool" }, nil, walk)
     end
-    add_entries(entries, prefix, item, walk, members)
   end
 end
 
--- A struct inside itself has the same fields at every level.
-local function record_entries(record, prefix, walk)
-  if walk.open[record] then return walk.open[record] end
-  local shared = walk.count > MAX_PATHS
-  if shared and record.shared then return record.shared end
-  local entries = {}
-  if shared then record.shared, prefix = entries, filter_name(schema.name, record.name) end
+local function fill_record(entries, prefix, record, walk)
   walk.open[record] = entries
   for _, members in ipairs({ true, false }) do
     add_entries(entries, prefix, record.items, walk, members)
@@ -982,6 +1019,22 @@ local function record_entries(record, prefix, walk)
   end
   walk.open[record] = nil
   return entries
+end
+
+-- A struct inside itself has the same fields at every level. Shared ones wait in a queue, since a cycle may have thousands.
+local function record_entries(record, prefix, walk)
+  if walk.open[record] then return walk.open[record] end
+  if walk.count <= MAX_PATHS then return fill_record({}, prefix, record, walk) end
+  if record.shared then return record.shared end
+  record.shared = {}
+  if walk.queue then
+    table.insert(walk.queue, record)
+  else
+    walk.queue = { record }
+    for _, next in ipairs(walk.queue) do fill_record(next.shared, filter_name(schema.name, next.name), next, walk) end
+    walk.queue = nil
+  end
+  return record.shared
 end
 
 function new_entry(prefix, name, t, doc, walk)
@@ -1282,9 +1335,9 @@ local function register()
   for _, by_port in ipairs(ports ~= "" and tables or {}) do by_port:add(ports, proto) end
 end
 
+do
 -- An Ultima Online session: the seed, the relay to the game server, compression and the client's version.
 
-local huffman_codes = {} -- the width and the value of each byte's code, and then of the end's
 local END_OF_PACKET = 256
 
 local LOGIN_SEED, ACCOUNT_LOGIN, GAME_LOGIN, RELAY, LOGIN_DENIED = 0xEF, 0x80, 0x91, 0x8C, 0x82
@@ -1305,7 +1358,8 @@ end
 
 local symbols = {} -- by a code's bits, after a leading 1
 on_register[#on_register + 1] = function()
-  for symbol = 0, END_OF_PACKET do symbols[power[huffman_codes[2 * symbol + 1]] + huffman_codes[2 * symbol + 2]] = symbol end
+  local codes = schema.huffman_codes -- the width and the value of each byte's code, and then of the end's
+  for symbol = 0, END_OF_PACKET do symbols[power[codes[2 * symbol + 1]] + codes[2 * symbol + 2]] = symbol end
 end
 
 -- For the bits of an unfinished code and one more byte: the bytes that they give, and the bits left. It fills up with use.
@@ -1468,44 +1522,13 @@ function dissect_tcp(view, source, data)
   if as_found[pinfo.number] then as_found[call] = found else as_found[pinfo.number] = found end
   if now.stage ~= found.stage or now.version ~= found.version or now.compressing ~= found.compressing then sessions[view.connection] = now end
 end
+end
 
--- The schema. A record is a struct or a packet.
+-- The schema. A record is a struct or a packet. It is a function so that the locals above leave it all of Lua's registers.
 
-huffman_codes = {
-  2, 0x000, 5, 0x01F, 6, 0x022, 7, 0x034, 7, 0x075, 6, 0x028, 6, 0x03B, 7, 0x032,
-  8, 0x0E0, 8, 0x062, 7, 0x056, 8, 0x079, 9, 0x19D, 8, 0x097, 6, 0x02A, 7, 0x057,
-  8, 0x071, 8, 0x05B, 9, 0x1CC, 8, 0x0A7, 7, 0x025, 7, 0x04F, 8, 0x066, 8, 0x07D,
-  9, 0x191, 9, 0x1CE, 7, 0x03F, 9, 0x090, 8, 0x059, 8, 0x07B, 8, 0x091, 8, 0x0C6,
-  6, 0x02D, 9, 0x186, 8, 0x06F, 9, 0x093, 10, 0x1CC, 8, 0x05A, 10, 0x1AE, 10, 0x1C0,
-  9, 0x148, 9, 0x14A, 9, 0x082, 10, 0x19F, 9, 0x171, 9, 0x120, 9, 0x0E7, 10, 0x1F3,
-  9, 0x14B, 9, 0x100, 9, 0x190, 6, 0x013, 9, 0x161, 9, 0x125, 9, 0x133, 9, 0x195,
-  9, 0x173, 9, 0x1CA, 9, 0x086, 9, 0x1E9, 9, 0x0DB, 9, 0x1EC, 9, 0x08B, 9, 0x085,
-  5, 0x00A, 8, 0x096, 8, 0x09C, 9, 0x1C3, 9, 0x19C, 9, 0x08F, 9, 0x18F, 9, 0x091,
-  9, 0x087, 9, 0x0C6, 9, 0x177, 9, 0x089, 9, 0x0D6, 9, 0x08C, 9, 0x1EE, 9, 0x1EB,
-  9, 0x084, 9, 0x164, 9, 0x175, 9, 0x1CD, 8, 0x05E, 9, 0x088, 9, 0x12B, 9, 0x172,
-  9, 0x10A, 9, 0x08D, 9, 0x13A, 9, 0x11C, 10, 0x1E1, 10, 0x1E0, 9, 0x187, 10, 0x1DC,
-  10, 0x1DF, 7, 0x074, 9, 0x19F, 8, 0x08D, 8, 0x0E4, 7, 0x079, 9, 0x0EA, 9, 0x0E1,
-  8, 0x040, 7, 0x041, 9, 0x10B, 9, 0x0B0, 8, 0x06A, 8, 0x0C1, 7, 0x071, 7, 0x078,
-  8, 0x0B1, 9, 0x14C, 7, 0x043, 8, 0x076, 7, 0x066, 7, 0x04D, 9, 0x08A, 6, 0x02F,
-  8, 0x0C9, 9, 0x0CE, 9, 0x149, 9, 0x160, 10, 0x1BA, 10, 0x19E, 10, 0x39F, 9, 0x0E5,
-  9, 0x194, 9, 0x184, 9, 0x126, 7, 0x030, 8, 0x06C, 9, 0x121, 9, 0x1E8, 10, 0x1C1,
-  10, 0x11D, 10, 0x163, 10, 0x385, 10, 0x3DB, 10, 0x17D, 10, 0x106, 10, 0x397, 10, 0x24E,
-  7, 0x02E, 8, 0x098, 10, 0x33C, 10, 0x32E, 10, 0x1E9, 9, 0x0BF, 10, 0x3DF, 10, 0x1DD,
-  10, 0x32D, 10, 0x2ED, 10, 0x30B, 10, 0x107, 10, 0x2E8, 10, 0x3DE, 10, 0x125, 10, 0x1E8,
-  9, 0x0E9, 10, 0x1CD, 10, 0x1B5, 9, 0x165, 10, 0x232, 10, 0x2E1, 11, 0x3AE, 11, 0x3C6,
-  11, 0x3E2, 10, 0x205, 10, 0x29A, 10, 0x248, 10, 0x2CD, 10, 0x23B, 11, 0x3C5, 10, 0x251,
-  10, 0x2E9, 10, 0x252, 9, 0x1EA, 11, 0x3A0, 11, 0x391, 10, 0x23C, 11, 0x392, 11, 0x3D5,
-  10, 0x233, 10, 0x2CC, 11, 0x390, 10, 0x1BB, 11, 0x3A1, 11, 0x3C4, 10, 0x211, 10, 0x203,
-  9, 0x12A, 10, 0x231, 11, 0x3E0, 10, 0x29B, 11, 0x3D7, 10, 0x202, 11, 0x3AD, 10, 0x213,
-  10, 0x253, 10, 0x32C, 10, 0x23D, 10, 0x23F, 10, 0x32F, 10, 0x11C, 10, 0x384, 10, 0x31C,
-  10, 0x17C, 10, 0x30A, 10, 0x2E0, 10, 0x276, 10, 0x250, 11, 0x3E3, 10, 0x396, 10, 0x18F,
-  10, 0x204, 10, 0x206, 10, 0x230, 10, 0x265, 10, 0x212, 10, 0x23E, 11, 0x3AC, 11, 0x393,
-  11, 0x3E1, 10, 0x1DE, 11, 0x3D6, 10, 0x31D, 11, 0x3E5, 11, 0x3E4, 10, 0x207, 11, 0x3C7,
-  10, 0x277, 11, 0x3D4, 8, 0x0C0, 10, 0x162, 10, 0x3DA, 10, 0x124, 10, 0x1B4, 10, 0x264,
-  10, 0x33D, 10, 0x1D1, 10, 0x1AF, 10, 0x39E, 10, 0x24F, 11, 0x373, 10, 0x249, 11, 0x372,
-  9, 0x167, 10, 0x210, 10, 0x23A, 10, 0x1B8, 11, 0x3AF, 10, 0x18E, 10, 0x2EC, 7, 0x062,
-  4, 0x00D,
-}
+local function describe_schema()
+local pieces = {} -- of tables that are too deep for one statement
+
 enums[1] = {
   { name = "invalidAccount", value = 0 },
   { name = "inUse", value = 1 },
@@ -1911,7 +1934,7 @@ records[3] = { name = "LoginDenied", doc = "Refuses an AccountLogin or a GameLog
 } }
 records[4] = { name = "LoginDelay", doc = "Says how long the player must wait to log in.", server = true, items = {
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1970324843790336) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1970324843790336 },
       field { name = "delay", type = int { bits = 8 }, doc = "At most this many tens of seconds." },
     },
     {
@@ -1938,7 +1961,7 @@ records[8] = { name = "GameLogin", doc = "Logs in to the game server, which comp
 } }
 records[9] = { name = "SupportedFeatures", doc = "Lists the expansions and extras that the account may use.", server = true, items = {
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1688849861181442) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1688849861181442 },
       field { name = "features", type = int { bits = 32, enum = enums[2] } },
     },
     {
@@ -1951,7 +1974,7 @@ records[10] = { name = "CharacterList", doc = "Lists the account's characters an
   field { name = "cities", type = list { least = 63, count = int { bits = 8 }, item = struct { record = 317 } }, doc = "The places where a new character may start." },
   field { name = "flags", type = int { bits = 32, enum = enums[3] }, doc = "Sphere sends none to a client whose version it does not know.", lenient = true },
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1970324837826560) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1970324837826560 },
       field { name = "unknown", type = int { bits = 16, signed = true }, doc = "RunUO sends -1, and Sphere and POL leave it out.", lenient = true },
     },
     {},
@@ -2314,7 +2337,7 @@ records[65] = { name = "PlayMusic", doc = "Starts a piece of music.", server = t
 records[66] = { name = "Effect", doc = "Shows a visual effect in the world or on the whole screen.", server = true, items = {
   field { name = "kind", type = int { bits = 8, enum = enums[14] } },
   choice { name = "kind",
-    { when = function(context, values) return get(values[66], "kind") == 4 end,
+    { when = test { in_record { record = 66, "kind" }, "==", 4 },
       pad { name = "_", size = 8 },
       field { name = "screenEffect", type = int { bits = 16, enum = enums[15] } },
       pad { name = "_", size = 16 },
@@ -2374,7 +2397,7 @@ records[69] = { name = "QuestArrow", doc = "Shows or hides an arrow that points 
   field { name = "x", type = int { bits = 16 } },
   field { name = "y", type = int { bits = 16 } },
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1970324837564416) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1970324837564416 },
       field { name = "serial", type = int { bits = 32 } },
     },
     {},
@@ -2396,7 +2419,7 @@ records[71] = { name = "AddWaypoint", doc = "Marks a place on the world map.", s
 } }
 records[72] = { name = "RemoveWaypoint", doc = "Removes a mark from the world map.", server = true, items = {
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1688849860329475) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1688849860329475 },
       field { name = "serial", type = int { bits = 32 } },
     },
     {
@@ -2484,7 +2507,7 @@ records[79] = { name = "MobileStatus", doc = "Gives a mobile's name and health, 
   field { name = "renamable", type = bool { bits = 8 } },
   field { name = "level", type = int { bits = 8 }, doc = "How much follows: 0 for another mobile, and up to 6 for the player. Sphere gives the player's level for others too, and their fields read as zero." },
   choice { name = "level",
-    { when = function(context, values) return get(values[79], "level") >= 1 end,
+    { when = test { in_record { record = 79, "level" }, ">=", 1 },
       field { name = "female", type = bool { bits = 8 } },
       field { name = "strength", type = int { bits = 16 } },
       field { name = "dexterity", type = int { bits = 16 } },
@@ -2500,14 +2523,14 @@ records[79] = { name = "MobileStatus", doc = "Gives a mobile's name and health, 
     {},
   },
   choice { name = "level",
-    { when = function(context, values) return get(values[79], "level") >= 5 end,
+    { when = test { in_record { record = 79, "level" }, ">=", 5 },
       field { name = "maxWeight", type = int { bits = 16 } },
       field { name = "race", type = int { bits = 8, enum = enums[18] } },
     },
     {},
   },
   choice { name = "level",
-    { when = function(context, values) return get(values[79], "level") >= 3 end,
+    { when = test { in_record { record = 79, "level" }, ">=", 3 },
       field { name = "statCap", type = int { bits = 16 } },
       field { name = "followers", type = int { bits = 8 } },
       field { name = "maxFollowers", type = int { bits = 8 } },
@@ -2515,7 +2538,7 @@ records[79] = { name = "MobileStatus", doc = "Gives a mobile's name and health, 
     {},
   },
   choice { name = "level",
-    { when = function(context, values) return get(values[79], "level") >= 4 end,
+    { when = test { in_record { record = 79, "level" }, ">=", 4 },
       field { name = "fireResistance", type = int { bits = 16, signed = true } },
       field { name = "coldResistance", type = int { bits = 16, signed = true } },
       field { name = "poisonResistance", type = int { bits = 16, signed = true } },
@@ -2528,7 +2551,7 @@ records[79] = { name = "MobileStatus", doc = "Gives a mobile's name and health, 
     {},
   },
   choice { name = "level",
-    { when = function(context, values) return get(values[79], "level") >= 6 end,
+    { when = test { in_record { record = 79, "level" }, ">=", 6 },
       field { name = "maxPhysicalResistance", type = int { bits = 16, signed = true } },
       field { name = "maxFireResistance", type = int { bits = 16, signed = true } },
       field { name = "maxColdResistance", type = int { bits = 16, signed = true } },
@@ -2632,7 +2655,7 @@ records[96] = { name = "ProfileRequest", doc = "Asks for a character's Profile, 
   field { name = "update", type = bool { bits = 8 } },
   field { name = "serial", type = int { bits = 32 } },
   choice { name = "update",
-    { when = function(context, values) return get(values[96], "update") ~= 0 end,
+    { when = test { in_record { record = 96, "update" }, "!=", 0 },
       const { name = "_", bytes = "\x00\x01", type = int { bits = 16, hex = true }, value = 1 },
       field { name = "text", type = text { charset = "utf16be", count = int { bits = 16 } }, lenient = true },
     },
@@ -2661,22 +2684,22 @@ records[99] = { name = "RaceChangeResponse", doc = "Gives the looks for a new ra
 records[100] = { name = "Skills", doc = "Gives one of the player's skills or all of them, in tenths of a point.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "kind", type = int { bits = 8, enum = enums[20] } },
   choice { name = "kind",
-    { when = function(context, values) return get(values[100], "kind") == 0 or get(values[100], "kind") == 2 end,
+    { when = any_of { test { in_record { record = 100, "kind" }, "==", 0 }, test { in_record { record = 100, "kind" }, "==", 2 } },
       field { name = "skills", type = list { least = 7, terminator = "\x00\x00", item = struct { record = 325 } }, doc = "Every skill of the player." },
     },
-    { when = function(context, values) return get(values[100], "kind") == 255 or get(values[100], "kind") == 223 end,
+    { when = any_of { test { in_record { record = 100, "kind" }, "==", 255 }, test { in_record { record = 100, "kind" }, "==", 223 } },
       field { name = "skill", type = int { bits = 16, enum = enums[21] } },
       field { name = "value", type = int { bits = 16 }, doc = "With bonuses." },
       field { name = "base", type = int { bits = 16 } },
       field { name = "lock", type = int { bits = 8, enum = enums[22] } },
       choice { name = "kind",
-        { when = function(context, values) return get(values[100], "kind") == 223 end,
+        { when = test { in_record { record = 100, "kind" }, "==", 223 },
           field { name = "cap", type = int { bits = 16 } },
         },
         {},
       },
     },
-    { when = function(context, values) return get(values[100], "kind") == 254 end,
+    { when = test { in_record { record = 100, "kind" }, "==", 254 },
       field { name = "names", type = list { least = 2, count = int { bits = 16 }, item = struct { record = 326 } }, doc = "The shard's own list of skills, which replaces the client's." },
     },
   },
@@ -2706,7 +2729,7 @@ records[104] = { name = "TextCommand", doc = "Opens a door, uses a skill, casts 
 records[105] = { name = "CastSpell", doc = "Casts a spell.", client = true, items = {
   field { name = "source", type = int { bits = 16 }, doc = "1 if a spellbook follows. ClassicUO sends 2." },
   choice { name = "source",
-    { when = function(context, values) return get(values[105], "source") == 1 end,
+    { when = test { in_record { record = 105, "source" }, "==", 1 },
       field { name = "spellbook", type = int { bits = 32 } },
     },
     {},
@@ -2760,7 +2783,7 @@ records[115] = { name = "CombatStatus", doc = "Says whether a mobile is under at
   field { name = "serial", type = int { bits = 32 } },
   field { name = "status", type = int { bits = 8 } },
   choice { name = "status",
-    { when = function(context, values) return get(values[115], "status") == 1 end,
+    { when = test { in_record { record = 115, "status" }, "==", 1 },
       field { name = "attacker", type = int { bits = 32 } },
     },
     {},
@@ -2768,7 +2791,7 @@ records[115] = { name = "CombatStatus", doc = "Says whether a mobile is under at
 } }
 records[116] = { name = "Damage", doc = "Shows the damage that a mobile took, from 4.0.7a.", server = true, items = {
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1125899907301377) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1125899907301377 },
       field { name = "serial", type = int { bits = 32 } },
       field { name = "amount", type = int { bits = 16 } },
     },
@@ -2821,7 +2844,7 @@ records[127] = { name = "WorldObject", doc = "Shows an item, house or boat on th
   field { name = "hue", type = int { bits = 16 } },
   field { name = "flags", type = int { bits = 8, enum = enums[27] }, doc = "For a mobile these are MobileFlags." },
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1970324837564416) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1970324837564416 },
       pad { name = "_", size = 2 },
     },
     {},
@@ -2838,13 +2861,13 @@ records[128] = { name = "WorldObjectOld", doc = "Shows an item, house or boat on
     { name = "graphic", runs = { 0, 14 }, member = true, type = int { bits = 16, wire = 14 } },
   },
   choice { name = "hasGraphicOffset",
-    { when = function(context, values) return get(values[128], "hasGraphicOffset") ~= 0 end,
+    { when = test { in_record { record = 128, "hasGraphicOffset" }, "!=", 0 },
       field { name = "graphicOffset", type = int { bits = 8 }, doc = "Added to the graphic." },
     },
     {},
   },
   choice { name = "hasAmount",
-    { when = function(context, values) return get(values[128], "hasAmount") ~= 0 end,
+    { when = test { in_record { record = 128, "hasAmount" }, "!=", 0 },
       field { name = "amount", type = int { bits = 16 } },
     },
     {},
@@ -2859,20 +2882,20 @@ records[128] = { name = "WorldObjectOld", doc = "Shows an item, house or boat on
     { name = "y", runs = { 0, 14 }, member = true, type = int { bits = 16, wire = 14 } },
   },
   choice { name = "hasDirection",
-    { when = function(context, values) return get(values[128], "hasDirection") ~= 0 end,
+    { when = test { in_record { record = 128, "hasDirection" }, "!=", 0 },
       field { name = "direction", type = int { bits = 8 }, doc = "A corpse's Direction, or the shape of an item's light." },
     },
     {},
   },
   field { name = "z", type = int { bits = 8, signed = true } },
   choice { name = "hasHue",
-    { when = function(context, values) return get(values[128], "hasHue") ~= 0 end,
+    { when = test { in_record { record = 128, "hasHue" }, "!=", 0 },
       field { name = "hue", type = int { bits = 16 } },
     },
     {},
   },
   choice { name = "hasFlags",
-    { when = function(context, values) return get(values[128], "hasFlags") ~= 0 end,
+    { when = test { in_record { record = 128, "hasFlags" }, "!=", 0 },
       field { name = "flags", type = int { bits = 8, enum = enums[27] } },
     },
     {},
@@ -2911,7 +2934,7 @@ records[136] = { name = "Drop", doc = "Puts down the item that the player holds.
   field { name = "y", type = int { bits = 16 } },
   field { name = "z", type = int { bits = 8, signed = true } },
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1688849860329479) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1688849860329479 },
       field { name = "gridSlot", type = int { bits = 8 } },
     },
     {},
@@ -2952,7 +2975,7 @@ records[143] = { name = "OpenContainer", doc = "Opens a container, a shop or a s
   field { name = "serial", type = int { bits = 32 } },
   field { name = "gump", type = int { bits = 16 }, doc = "The window's art: 0x30 for a shop and 0xFFFF for a spellbook." },
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1970324837564416) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1970324837564416 },
       field { name = "kind", type = int { bits = 16 }, doc = "RunUO sends 0 for a shop and 0x7D otherwise." },
     },
     {},
@@ -2995,7 +3018,7 @@ records[151] = { name = "Speech", doc = "Says something.", client = true, ignore
   field { name = "font", type = int { bits = 16 } },
   field { name = "language", type = text { charset = "ascii", fixed = 4 }, doc = "Such as ENU." },
   choice { name = "format",
-    { when = function(context, values) return get(values[151], "format") == 0 end,
+    { when = test { in_record { record = 151, "format" }, "==", 0 },
       field { name = "text", type = text { charset = "utf16be", terminator = "\x00\x00" }, lenient = true },
     },
     {
@@ -3106,7 +3129,7 @@ records[165] = { name = "MultiTargetRequest", doc = "Shows a target cursor with 
   field { name = "offsetY", type = int { bits = 16, signed = true } },
   field { name = "offsetZ", type = int { bits = 16, signed = true } },
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1970324837564416) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1970324837564416 },
       field { name = "hue", type = int { bits = 32 } },
     },
     {},
@@ -3152,7 +3175,7 @@ records[169] = { name = "GumpResponse", doc = "Presses a button of a Gump.", cli
   field { name = "gumpId", type = int { bits = 32 } },
   field { name = "button", type = int { bits = 32 }, doc = "Zero closes the window." },
   choice { name = "gumpId",
-    { when = function(context, values) return get(values[169], "gumpId") == 461 end,
+    { when = test { in_record { record = 169, "gumpId" }, "==", 461 },
       field { name = "virtueArguments", type = list { least = 4, item = int { bits = 32 } }, doc = "Only for the client's own virtue window, whose gumpId is 461." },
     },
     {
@@ -3747,7 +3770,7 @@ records[291] = { name = "Unknown03", doc = "Is a server's use of the speech id, 
 } }
 records[292] = { name = "HealthBarEnhanced", doc = "Holds the body of a HealthBar under another id. Before 5.0.0a it is empty and has no length.", server = true, items = {
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1407374883553281) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1407374883553281 },
       field { name = "data", type = bytes { count = int { bits = 16, wire = 16, offset = 3 } } },
     },
     {},
@@ -3812,7 +3835,7 @@ records[311] = { name = "ClientType", doc = "Says which kind of client this is."
 } }
 records[312] = { name = "EncryptionRequest", doc = "Belongs to the Kingdom Reborn client's encryption.", server = true, items = {
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1688849860329475) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1688849860329475 },
       field { name = "data", type = bytes { count = int { bits = 16, wire = 16, offset = 3 } } },
     },
     {
@@ -3825,7 +3848,7 @@ records[313] = { name = "RemoteAdmin", doc = "Carries a command of RunUO's remot
 } }
 records[314] = { name = "FreeShardInfo", doc = "Is the server's use of the administration id, which ClassicUO ignores.", server = true, items = {
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1970324837564416) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1970324837564416 },
       field { name = "data", type = bytes { fixed = 8 } },
     },
     {
@@ -3847,7 +3870,7 @@ records[316] = { name = "CharacterSlot", items = {
 records[317] = { name = "StartingCity", items = {
   field { name = "index", type = int { bits = 8 } },
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1970324837826560) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1970324837826560 },
       field { name = "name", type = text { charset = "cp1252", fixed = 32 } },
       field { name = "building", type = text { charset = "cp1252", fixed = 32 } },
       field { name = "x", type = int { bits = 32, signed = true } },
@@ -3885,7 +3908,7 @@ records[321] = { name = "Point", items = {
 records[322] = { name = "WornItem", items = {
   field { name = "serial", type = int { bits = 32 } },
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1970324839137281) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1970324839137281 },
       field { name = "graphic", type = int { bits = 16 } },
       field { name = "layer", type = int { bits = 8, enum = enums[29] } },
       field { name = "hue", type = int { bits = 16 } },
@@ -3897,7 +3920,7 @@ records[322] = { name = "WornItem", items = {
       },
       field { name = "layer", type = int { bits = 8, enum = enums[29] } },
       choice { name = "hasHue",
-        { when = function(context, values) return get(values[322], "hasHue") ~= 0 end,
+        { when = test { in_record { record = 322, "hasHue" }, "!=", 0 },
           field { name = "hue", type = int { bits = 16 } },
         },
         {},
@@ -3919,7 +3942,7 @@ records[325] = { name = "SkillEntry", items = {
   field { name = "base", type = int { bits = 16 } },
   field { name = "lock", type = int { bits = 8, enum = enums[22] } },
   choice { name = "kind",
-    { when = function(context, values) return get(values[100], "kind") == 2 end,
+    { when = test { in_record { record = 100, "kind" }, "==", 2 },
       field { name = "cap", type = int { bits = 16 } },
     },
     {},
@@ -3956,7 +3979,7 @@ records[329] = { name = "ContainedItem", items = {
   field { name = "x", type = int { bits = 16 }, doc = "In pixels of the container's window." },
   field { name = "y", type = int { bits = 16 } },
   choice { name = "client",
-    { when = function(context, values) return compare(context["client"], 1688849860329479) >= 0 end,
+    { when = test { in_context { "client" }, ">=", 1688849860329479 },
       field { name = "gridSlot", type = int { bits = 8 } },
     },
     {},
@@ -3971,10 +3994,10 @@ records[330] = { name = "PropertyLine", items = {
 records[331] = { name = "EquipmentDetail", items = {
   field { name = "cliloc", type = int { bits = 32, signed = true }, doc = "An attribute's name, -3 for the crafter or -4 for an unidentified item." },
   choice { name = "cliloc",
-    { when = function(context, values) return get(values[331], "cliloc") == -3 end,
+    { when = test { in_record { record = 331, "cliloc" }, "==", -3 },
       field { name = "crafter", type = text { charset = "cp1252", count = int { bits = 16 } }, lenient = true },
     },
-    { when = function(context, values) return get(values[331], "cliloc") == -4 end },
+    { when = test { in_record { record = 331, "cliloc" }, "==", -4 } },
     {
       field { name = "charges", type = int { bits = 16, signed = true }, doc = "-1 if it has none." },
     },
@@ -3991,7 +4014,7 @@ records[333] = { name = "MenuEntry", items = {
 } }
 records[334] = { name = "ContextMenuEntry", items = {
   choice { name = "format",
-    { when = function(context, values) return get(values[175], "format") >= 2 end,
+    { when = test { in_record { record = 175, "format" }, ">=", 2 },
       field { name = "cliloc", type = int { bits = 32 } },
       field { name = "index", type = int { bits = 16 } },
       field { name = "flags", type = int { bits = 16, enum = enums[41] } },
@@ -4001,7 +4024,7 @@ records[334] = { name = "ContextMenuEntry", items = {
       field { name = "cliloc", type = int { bits = 32, wire = 16, offset = -3000000 } },
       field { name = "flags", type = int { bits = 16, enum = enums[41] } },
       choice { name = "flags",
-        { when = function(context, values) return mask(get(values[334], "flags"), 32) ~= 0 end,
+        { when = test { masked { in_record { record = 334, "flags" }, 32 }, "!=", 0 },
           field { name = "color", type = int { bits = 16 } },
         },
         {},
@@ -4083,7 +4106,7 @@ records[345] = { name = "PartyPosition", items = {
 records[346] = { name = "GuildPosition", items = {
   field { name = "serial", type = int { bits = 32 } },
   choice { name = "withPositions",
-    { when = function(context, values) return get(values[267], "withPositions") ~= 0 end,
+    { when = test { in_record { record = 267, "withPositions" }, "!=", 0 },
       field { name = "x", type = int { bits = 16 } },
       field { name = "y", type = int { bits = 16 } },
       field { name = "facet", type = int { bits = 8, enum = enums[8] } },
@@ -4095,7 +4118,7 @@ records[346] = { name = "GuildPosition", items = {
 records[347] = { name = "BuffText", items = {
   field { name = "marker", type = int { bits = 16 }, doc = "Zero if no text follows. RunUO sends 1 or 0x0900 otherwise." },
   choice { name = "marker",
-    { when = function(context, values) return get(values[347], "marker") ~= 0 end,
+    { when = test { in_record { record = 347, "marker" }, "!=", 0 },
       field { name = "text", type = text { charset = "utf16le", terminator = "\x00\x00" } },
     },
     {},
@@ -4501,7 +4524,7 @@ headers[7] = { least = 1, trailer_size = 0, packet = 7, sizes = { { size = 11 } 
 headers[8] = { least = 1, trailer_size = 0, packet = 8, sizes = { { size = 65 } },
   const { name = "id", bytes = "\x91", type = int { bits = 8, hex = true }, value = 145 },
 }
-headers[9] = { least = 1, trailer_size = 0, packet = 9, sizes = { { size = 3, when = function(context, values) return compare(context["client"], 1688849861181442) < 0 end }, { size = 5 } },
+headers[9] = { least = 1, trailer_size = 0, packet = 9, sizes = { { size = 3, when = test { in_context { "client" }, "<", 1688849861181442 } }, { size = 5 } },
   const { name = "id", bytes = "\xB9", type = int { bits = 8, hex = true }, value = 185 },
 }
 headers[10] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 10,
@@ -4713,7 +4736,7 @@ headers[67] = { least = 1, trailer_size = 0, packet = 67, sizes = { { size = 36 
 headers[68] = { least = 1, trailer_size = 0, packet = 68, sizes = { { size = 49 } },
   const { name = "id", bytes = "\xC7", type = int { bits = 8, hex = true }, value = 199 },
 }
-headers[69] = { least = 1, trailer_size = 0, packet = 69, sizes = { { size = 6, when = function(context, values) return compare(context["client"], 1970324837564416) < 0 end }, { size = 10 } },
+headers[69] = { least = 1, trailer_size = 0, packet = 69, sizes = { { size = 6, when = test { in_context { "client" }, "<", 1970324837564416 } }, { size = 10 } },
   const { name = "id", bytes = "\xBA", type = int { bits = 8, hex = true }, value = 186 },
 }
 headers[70] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 70,
@@ -4900,7 +4923,7 @@ headers[115] = { least = 3, trailer_size = 0, length = { name = "length", at = 1
   const { name = "id", bytes = "\xDE", type = int { bits = 8, hex = true }, value = 222 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[116] = { least = 1, trailer_size = 0, packet = 116, sizes = { { size = 266, when = function(context, values) return compare(context["client"], 1125899907301377) < 0 end }, { size = 7 } },
+headers[116] = { least = 1, trailer_size = 0, packet = 116, sizes = { { size = 266, when = test { in_context { "client" }, "<", 1125899907301377 } }, { size = 7 } },
   const { name = "id", bytes = "\x0B", type = int { bits = 8, hex = true }, value = 11 },
 }
 headers[117] = { least = 5, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 117,
@@ -4952,7 +4975,7 @@ headers[126] = { least = 3, trailer_size = 0, length = { name = "length", at = 1
   const { name = "id", bytes = "\x89", type = int { bits = 8, hex = true }, value = 137 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[127] = { least = 1, trailer_size = 0, packet = 127, sizes = { { size = 24, when = function(context, values) return compare(context["client"], 1970324837564416) < 0 end }, { size = 26 } },
+headers[127] = { least = 1, trailer_size = 0, packet = 127, sizes = { { size = 24, when = test { in_context { "client" }, "<", 1970324837564416 } }, { size = 26 } },
   const { name = "id", bytes = "\xF3", type = int { bits = 8, hex = true }, value = 243 },
 }
 headers[128] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 128,
@@ -4985,7 +5008,7 @@ headers[134] = { least = 1, trailer_size = 0, packet = 134, sizes = { { size = 7
 headers[135] = { least = 1, trailer_size = 0, packet = 135, sizes = { { size = 2 } },
   const { name = "id", bytes = "\x27", type = int { bits = 8, hex = true }, value = 39 },
 }
-headers[136] = { least = 1, trailer_size = 0, packet = 136, sizes = { { size = 14, when = function(context, values) return compare(context["client"], 1688849860329479) < 0 end }, { size = 15 } },
+headers[136] = { least = 1, trailer_size = 0, packet = 136, sizes = { { size = 14, when = test { in_context { "client" }, "<", 1688849860329479 } }, { size = 15 } },
   const { name = "id", bytes = "\x08", type = int { bits = 8, hex = true }, value = 8 },
 }
 headers[137] = { least = 1, trailer_size = 0, packet = 137, sizes = { { size = 1 } },
@@ -5008,14 +5031,14 @@ headers[141] = { least = 3, trailer_size = 0, length = { name = "length", at = 1
 headers[142] = { least = 1, trailer_size = 0, packet = 142, sizes = { { size = 15 } },
   const { name = "id", bytes = "\x2E", type = int { bits = 8, hex = true }, value = 46 },
 }
-headers[143] = { least = 1, trailer_size = 0, packet = 143, sizes = { { size = 7, when = function(context, values) return compare(context["client"], 1970324837564416) < 0 end }, { size = 9 } },
+headers[143] = { least = 1, trailer_size = 0, packet = 143, sizes = { { size = 7, when = test { in_context { "client" }, "<", 1970324837564416 } }, { size = 9 } },
   const { name = "id", bytes = "\x24", type = int { bits = 8, hex = true }, value = 36 },
 }
 headers[144] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 144,
   const { name = "id", bytes = "\x3C", type = int { bits = 8, hex = true }, value = 60 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[145] = { least = 1, trailer_size = 0, packet = 145, sizes = { { size = 20, when = function(context, values) return compare(context["client"], 1688849860329479) < 0 end }, { size = 21 } },
+headers[145] = { least = 1, trailer_size = 0, packet = 145, sizes = { { size = 20, when = test { in_context { "client" }, "<", 1688849860329479 } }, { size = 21 } },
   const { name = "id", bytes = "\x25", type = int { bits = 8, hex = true }, value = 37 },
 }
 headers[146] = { least = 3, trailer_size = 0, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0, limits = {} }, packet = 146,
@@ -5093,7 +5116,7 @@ headers[163] = { least = 3, trailer_size = 0, length = { name = "length", at = 1
 headers[164] = { least = 1, trailer_size = 0, packet = 164, sizes = { { size = 19 } },
   const { name = "id", bytes = "\x6C", type = int { bits = 8, hex = true }, value = 108 },
 }
-headers[165] = { least = 1, trailer_size = 0, packet = 165, sizes = { { size = 26, when = function(context, values) return compare(context["client"], 1970324837564416) < 0 end }, { size = 30 } },
+headers[165] = { least = 1, trailer_size = 0, packet = 165, sizes = { { size = 26, when = test { in_context { "client" }, "<", 1970324837564416 } }, { size = 30 } },
   const { name = "id", bytes = "\x99", type = int { bits = 8, hex = true }, value = 153 },
 }
 headers[166] = { least = 1, trailer_size = 0, packet = 166, sizes = { { size = 19 } },
@@ -5785,6 +5808,42 @@ headers[314] = { least = 1, trailer_size = 0, packet = 314,
 code_pages.cp1252 = { 0x20AC, 0x0081, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0x008D, 0x017D, 0x008F, 0x0090, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x009D, 0x017E, 0x0178, 0x00A0, 0x00A1, 0x00A2, 0x00A3, 0x00A4, 0x00A5, 0x00A6, 0x00A7, 0x00A8, 0x00A9, 0x00AA, 0x00AB, 0x00AC, 0x00AD, 0x00AE, 0x00AF, 0x00B0, 0x00B1, 0x00B2, 0x00B3, 0x00B4, 0x00B5, 0x00B6, 0x00B7, 0x00B8, 0x00B9, 0x00BA, 0x00BB, 0x00BC, 0x00BD, 0x00BE, 0x00BF, 0x00C0, 0x00C1, 0x00C2, 0x00C3, 0x00C4, 0x00C5, 0x00C6, 0x00C7, 0x00C8, 0x00C9, 0x00CA, 0x00CB, 0x00CC, 0x00CD, 0x00CE, 0x00CF, 0x00D0, 0x00D1, 0x00D2, 0x00D3, 0x00D4, 0x00D5, 0x00D6, 0x00D7, 0x00D8, 0x00D9, 0x00DA, 0x00DB, 0x00DC, 0x00DD, 0x00DE, 0x00DF, 0x00E0, 0x00E1, 0x00E2, 0x00E3, 0x00E4, 0x00E5, 0x00E6, 0x00E7, 0x00E8, 0x00E9, 0x00EA, 0x00EB, 0x00EC, 0x00ED, 0x00EE, 0x00EF, 0x00F0, 0x00F1, 0x00F2, 0x00F3, 0x00F4, 0x00F5, 0x00F6, 0x00F7, 0x00F8, 0x00F9, 0x00FA, 0x00FB, 0x00FC, 0x00FD, 0x00FE, 0x00FF }
 schema = { name = "uo", ports = "2593", budget = 67108864, contexts = {
   { name = "client", preference = "client", default = "7.0.61.0", doc = "The version of the client on this connection." },
-}, packets = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79, 80, 81, 82, 83, 84, 85, 86, 87, 88, 89, 90, 91, 92, 93, 94, 95, 96, 97, 98, 99, 100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 112, 113, 114, 115, 116, 117, 118, 119, 120, 121, 122, 123, 124, 125, 126, 127, 128, 129, 130, 131, 132, 133, 134, 135, 136, 137, 138, 139, 140, 141, 142, 143, 144, 145, 146, 147, 148, 149, 150, 151, 152, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164, 165, 166, 167, 168, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183, 184, 185, 186, 187, 188, 189, 190, 191, 192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204, 205, 206, 207, 208, 209, 210, 211, 212, 213, 214, 215, 216, 217, 218, 219, 220, 221, 222, 223, 224, 225, 226, 227, 228, 229, 230, 231, 232, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 251, 252, 253, 254, 255, 256, 257, 258, 259, 260, 261, 262, 263, 264, 265, 266, 267, 268, 269, 270, 271, 272, 273, 274, 275, 276, 277, 278, 279, 280, 281, 282, 283, 284, 285, 286, 287, 288, 289, 290, 291, 292, 293, 294, 295, 296, 297, 298, 299, 300, 301, 302, 303, 304, 305, 306, 307, 308, 309, 310, 311, 312, 313, 314 }, dispatch = { client = 1, server = 2 }, follows_version = "7.0.61.0" }
+}, packets = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79, 80, 81, 82, 83, 84, 85, 86, 87, 88, 89, 90, 91, 92, 93, 94, 95, 96, 97, 98, 99, 100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 112, 113, 114, 115, 116, 117, 118, 119, 120, 121, 122, 123, 124, 125, 126, 127, 128, 129, 130, 131, 132, 133, 134, 135, 136, 137, 138, 139, 140, 141, 142, 143, 144, 145, 146, 147, 148, 149, 150, 151, 152, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164, 165, 166, 167, 168, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183, 184, 185, 186, 187, 188, 189, 190, 191, 192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204, 205, 206, 207, 208, 209, 210, 211, 212, 213, 214, 215, 216, 217, 218, 219, 220, 221, 222, 223, 224, 225, 226, 227, 228, 229, 230, 231, 232, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 251, 252, 253, 254, 255, 256, 257, 258, 259, 260, 261, 262, 263, 264, 265, 266, 267, 268, 269, 270, 271, 272, 273, 274, 275, 276, 277, 278, 279, 280, 281, 282, 283, 284, 285, 286, 287, 288, 289, 290, 291, 292, 293, 294, 295, 296, 297, 298, 299, 300, 301, 302, 303, 304, 305, 306, 307, 308, 309, 310, 311, 312, 313, 314 }, dispatch = { client = 1, server = 2 }, follows_version = "7.0.61.0", huffman_codes = {
+  2, 0x000, 5, 0x01F, 6, 0x022, 7, 0x034, 7, 0x075, 6, 0x028, 6, 0x03B, 7, 0x032,
+  8, 0x0E0, 8, 0x062, 7, 0x056, 8, 0x079, 9, 0x19D, 8, 0x097, 6, 0x02A, 7, 0x057,
+  8, 0x071, 8, 0x05B, 9, 0x1CC, 8, 0x0A7, 7, 0x025, 7, 0x04F, 8, 0x066, 8, 0x07D,
+  9, 0x191, 9, 0x1CE, 7, 0x03F, 9, 0x090, 8, 0x059, 8, 0x07B, 8, 0x091, 8, 0x0C6,
+  6, 0x02D, 9, 0x186, 8, 0x06F, 9, 0x093, 10, 0x1CC, 8, 0x05A, 10, 0x1AE, 10, 0x1C0,
+  9, 0x148, 9, 0x14A, 9, 0x082, 10, 0x19F, 9, 0x171, 9, 0x120, 9, 0x0E7, 10, 0x1F3,
+  9, 0x14B, 9, 0x100, 9, 0x190, 6, 0x013, 9, 0x161, 9, 0x125, 9, 0x133, 9, 0x195,
+  9, 0x173, 9, 0x1CA, 9, 0x086, 9, 0x1E9, 9, 0x0DB, 9, 0x1EC, 9, 0x08B, 9, 0x085,
+  5, 0x00A, 8, 0x096, 8, 0x09C, 9, 0x1C3, 9, 0x19C, 9, 0x08F, 9, 0x18F, 9, 0x091,
+  9, 0x087, 9, 0x0C6, 9, 0x177, 9, 0x089, 9, 0x0D6, 9, 0x08C, 9, 0x1EE, 9, 0x1EB,
+  9, 0x084, 9, 0x164, 9, 0x175, 9, 0x1CD, 8, 0x05E, 9, 0x088, 9, 0x12B, 9, 0x172,
+  9, 0x10A, 9, 0x08D, 9, 0x13A, 9, 0x11C, 10, 0x1E1, 10, 0x1E0, 9, 0x187, 10, 0x1DC,
+  10, 0x1DF, 7, 0x074, 9, 0x19F, 8, 0x08D, 8, 0x0E4, 7, 0x079, 9, 0x0EA, 9, 0x0E1,
+  8, 0x040, 7, 0x041, 9, 0x10B, 9, 0x0B0, 8, 0x06A, 8, 0x0C1, 7, 0x071, 7, 0x078,
+  8, 0x0B1, 9, 0x14C, 7, 0x043, 8, 0x076, 7, 0x066, 7, 0x04D, 9, 0x08A, 6, 0x02F,
+  8, 0x0C9, 9, 0x0CE, 9, 0x149, 9, 0x160, 10, 0x1BA, 10, 0x19E, 10, 0x39F, 9, 0x0E5,
+  9, 0x194, 9, 0x184, 9, 0x126, 7, 0x030, 8, 0x06C, 9, 0x121, 9, 0x1E8, 10, 0x1C1,
+  10, 0x11D, 10, 0x163, 10, 0x385, 10, 0x3DB, 10, 0x17D, 10, 0x106, 10, 0x397, 10, 0x24E,
+  7, 0x02E, 8, 0x098, 10, 0x33C, 10, 0x32E, 10, 0x1E9, 9, 0x0BF, 10, 0x3DF, 10, 0x1DD,
+  10, 0x32D, 10, 0x2ED, 10, 0x30B, 10, 0x107, 10, 0x2E8, 10, 0x3DE, 10, 0x125, 10, 0x1E8,
+  9, 0x0E9, 10, 0x1CD, 10, 0x1B5, 9, 0x165, 10, 0x232, 10, 0x2E1, 11, 0x3AE, 11, 0x3C6,
+  11, 0x3E2, 10, 0x205, 10, 0x29A, 10, 0x248, 10, 0x2CD, 10, 0x23B, 11, 0x3C5, 10, 0x251,
+  10, 0x2E9, 10, 0x252, 9, 0x1EA, 11, 0x3A0, 11, 0x391, 10, 0x23C, 11, 0x392, 11, 0x3D5,
+  10, 0x233, 10, 0x2CC, 11, 0x390, 10, 0x1BB, 11, 0x3A1, 11, 0x3C4, 10, 0x211, 10, 0x203,
+  9, 0x12A, 10, 0x231, 11, 0x3E0, 10, 0x29B, 11, 0x3D7, 10, 0x202, 11, 0x3AD, 10, 0x213,
+  10, 0x253, 10, 0x32C, 10, 0x23D, 10, 0x23F, 10, 0x32F, 10, 0x11C, 10, 0x384, 10, 0x31C,
+  10, 0x17C, 10, 0x30A, 10, 0x2E0, 10, 0x276, 10, 0x250, 11, 0x3E3, 10, 0x396, 10, 0x18F,
+  10, 0x204, 10, 0x206, 10, 0x230, 10, 0x265, 10, 0x212, 10, 0x23E, 11, 0x3AC, 11, 0x393,
+  11, 0x3E1, 10, 0x1DE, 11, 0x3D6, 10, 0x31D, 11, 0x3E5, 11, 0x3E4, 10, 0x207, 11, 0x3C7,
+  10, 0x277, 11, 0x3D4, 8, 0x0C0, 10, 0x162, 10, 0x3DA, 10, 0x124, 10, 0x1B4, 10, 0x264,
+  10, 0x33D, 10, 0x1D1, 10, 0x1AF, 10, 0x39E, 10, 0x24F, 11, 0x373, 10, 0x249, 11, 0x372,
+  9, 0x167, 10, 0x210, 10, 0x23A, 10, 0x1B8, 11, 0x3AF, 10, 0x18E, 10, 0x2EC, 7, 0x062,
+  4, 0x00D,
+} }
+end
 
+describe_schema()
 register()

@@ -41,7 +41,7 @@ end
 
 local function follow(r, node)
   if node.when then
-    local next = node.when(r.context) and node.yes or node.default
+    local next = node.when:read(r) and node.yes or node.default
     return next or fail(r, "unknown opcode", r.start, "this side sends no packets in this context")
   end
   if node.length then
@@ -162,7 +162,7 @@ local function packet_size(r, side)
   if header.length then return (checked_size(r, r.start, header, 0)) end
   if header.fills_input then return r.stop - r.start end
   for _, case in ipairs(header.sizes or {}) do
-    if not case.when or case.when(r.context) then return case.size end
+    if not case.when or case.when:read(r) then return case.size end
   end
   r.streaming = true
   read_header(r, header)

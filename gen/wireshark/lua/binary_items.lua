@@ -1,12 +1,5 @@
 -- The items of binary schemas: what a record is made of. Each has read(item, reader).
 
--- Returns a member for a condition, through the structs that hold it. One that is not there is zero.
-local function get(values, name, ...)
-  local value = values[name]
-  if value and ... then return get(value, ...) end
-  return value or 0
-end
-
 -- Makes an item that has a name, and that may be lenient by itself.
 local function named(kind, read)
   return maker(kind, function(item, r)
@@ -106,7 +99,7 @@ end)
 
 local choice = maker("choice", function(item, r)
   for _, arm in ipairs(item) do
-    if not arm.when or arm.when(r.context, r.values) then return read_items(r, arm) end
+    if not arm.when or arm.when:read(r) then return read_items(r, arm) end
   end
   enter(r, item.name)
   fail(r, "bad value", r.pos, "there is no layout for this value")

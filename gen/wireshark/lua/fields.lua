@@ -36,9 +36,18 @@ local field_makers = {
 
 local new_entry
 
+-- Lists items and all that their blocks hold, so that the depth of blocks does not add to that of structs on Lua's stack.
+local function flatten(items, all)
+  for _, item in ipairs(items) do
+    all[#all + 1] = item
+    flatten(item, all)
+  end
+  return all
+end
+
 -- Members come first, so that a constant or a count of the same name in another branch gives way.
 local function add_entries(entries, prefix, items, walk, members)
-  for _, item in ipairs(items) do
+  for _, item in ipairs(flatten(items, {})) do
     local is_member = item.kind == "field" or item.member or false
     if item.type and item.name ~= "_" and is_member == members and not entries[item.name] then
       entries[item.name] = new_entry(prefix, item.name, item.type, item.doc, walk)
@@ -46,17 +55,10 @@ local function add_entries(entries, prefix, items, walk, members)
     for _, sentinel in ipairs(item.type and item.type.sentinels or {}) do
       entries[sentinel.name] = entries[sentinel.name] or new_entry(prefix, sentinel.name, { kind = "bool" }, nil, walk)
     end
-    add_entries(entries, prefix, item, walk, members)
   end
 end
 
--- A struct inside itself has the same fields at every level.
-local function record_entries(record, prefix, walk)
-  if walk.open[record] then return walk.open[record] end
-  local shared = walk.count > MAX_PATHS
-  if shared and record.shared then return record.shared end
-  local entries = {}
-  if shared then record.shared, prefix = entries, filter_name(schema.name, record.name) end
+local function fill_record(entries, prefix, record, walk)
   walk.open[record] = entries
   for _, members in ipairs({ true, false }) do
     add_entries(entries, prefix, record.items, walk, members)
@@ -68,6 +70,22 @@ local function record_entries(record, prefix, walk)
   end
   walk.open[record] = nil
   return entries
+end
+
+-- A struct inside itself has the same fields at every level. Shared ones wait in a queue, since a cycle may have thousands.
+local function record_entries(record, prefix, walk)
+  if walk.open[record] then return walk.open[record] end
+  if walk.count <= MAX_PATHS then return fill_record({}, prefix, record, walk) end
+  if record.shared then return record.shared end
+  record.shared = {}
+  if walk.queue then
+    table.insert(walk.queue, record)
+  else
+    walk.queue = { record }
+    for _, next in ipairs(walk.queue) do fill_record(next.shared, filter_name(schema.name, next.name), next, walk) end
+    walk.queue = nil
+  end
+  return record.shared
 end
 
 function new_entry(prefix, name, t, doc, walk)

@@ -34,11 +34,12 @@ local function fail(r, kind, at, detail)
 end
 
 -- Calls read, and returns its result or nil and the fault.
-local function attempt(read, ...)
-  local ok, result = pcall(read, ...)
+local function attempt(read, r, ...)
+  local ok, result = pcall(read, r, ...)
   if ok then return result end
-  if type(result) ~= "table" then error(result, 0) end
-  return nil, result
+  if type(result) == "table" then return nil, result end
+  if not tostring(result):find("stack overflow") then error(result, 0) end
+  return attempt(fail, r, "too long", r.pos, "it nests deeper than Lua can follow")
 end
 
 local function enter(r, name) r.path[#r.path + 1] = name end

@@ -1,6 +1,5 @@
 -- An Ultima Online session: the seed, the relay to the game server, compression and the client's version.
 
-local huffman_codes = {} -- the width and the value of each byte's code, and then of the end's
 local END_OF_PACKET = 256
 
 local LOGIN_SEED, ACCOUNT_LOGIN, GAME_LOGIN, RELAY, LOGIN_DENIED = 0xEF, 0x80, 0x91, 0x8C, 0x82
@@ -21,7 +20,8 @@ end
 
 local symbols = {} -- by a code's bits, after a leading 1
 on_register[#on_register + 1] = function()
-  for symbol = 0, END_OF_PACKET do symbols[power[huffman_codes[2 * symbol + 1]] + huffman_codes[2 * symbol + 2]] = symbol end
+  local codes = schema.huffman_codes -- the width and the value of each byte's code, and then of the end's
+  for symbol = 0, END_OF_PACKET do symbols[power[codes[2 * symbol + 1]] + codes[2 * symbol + 2]] = symbol end
 end
 
 -- For the bits of an unfinished code and one more byte: the bytes that they give, and the bits left. It fills up with use.
