@@ -68,6 +68,9 @@ func (r *Reader) Next() (Piece, error) {
 	return r.text.out[r.next-1], nil
 }
 
+// Format returns how the input is being read.
+func (r *Reader) Format() Format { return r.format }
+
 func (r *Reader) open() {
 	r.opened = true
 	// Wait for no more than one read: the input may be a pipe that is still being written.

@@ -28,9 +28,10 @@ var otherContainers = []struct{ magic, name string }{
 	{"\x05VNF", "Visual Networks"}, {"\x34\xCD\xB2\xA1", "modified pcap"}, {"\xA1\xB2\xCD\x34", "modified pcap"},
 }
 
-const howToConvert = `convert it with "editcap -F pcapng FILE new.pcapng"`
+// HowToConvert is the advice for a file that only Wireshark reads.
+const HowToConvert = `convert it with "editcap -F pcapng FILE new.pcapng"`
 
-var errNotACapture = errors.New("this is not a capture, since it starts like neither pcap nor pcapng; if Wireshark opens it, " + howToConvert)
+var errNotACapture = errors.New("this is not a capture, since it starts like neither pcap nor pcapng; if Wireshark opens it, " + HowToConvert)
 
 // Starts reports whether a capture comes next, gzipped or not. The error is for a file of a known kind that is not read.
 // It takes nothing from in, and waits for more input only while what it has seen could start such a file.
@@ -63,7 +64,7 @@ func otherContainer(in *bufio.Reader) error {
 }
 
 func notRead(container string) error {
-	return fmt.Errorf("this %s file is not read; unpack it if it is compressed, or %s. If it holds bare packets, add --input raw", container, howToConvert)
+	return fmt.Errorf("this %s file is not read; unpack it if it is compressed, or %s. If it holds bare packets, add --input raw", container, HowToConvert)
 }
 
 func startsPlain(in *bufio.Reader) bool {

@@ -102,7 +102,7 @@ func (f *file) explain(err error) error {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("the file is cut short %s", place)
 	}
-	return fmt.Errorf("the file is damaged %s: %w; if Wireshark opens it, %s", place, err, howToConvert)
+	return fmt.Errorf("the file is damaged %s: %w; if Wireshark opens it, %s", place, err, HowToConvert)
 }
 
 func noEOF(err error) error {

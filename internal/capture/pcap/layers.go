@@ -77,6 +77,10 @@ func (c *contents) decode(first gopacket.Decoder, data []byte) (err error) {
 
 // NextDecoder is a decoder's last call.
 func (c *contents) NextDecoder(next gopacket.Decoder) error {
+	return c.decodeNext(next, c.last.LayerPayload())
+}
+
+func (c *contents) decodeNext(next gopacket.Decoder, data []byte) error {
 	kind, named := next.(gopacket.LayerType)
 	if number, ok := next.(interface{ LayerType() gopacket.LayerType }); ok && number.LayerType() != gopacket.LayerTypeZero {
 		kind, named = number.LayerType(), true
@@ -84,8 +88,14 @@ func (c *contents) NextDecoder(next gopacket.Decoder) error {
 	if named && !carriers.Contains(kind) || c.fragment != nil || c.layers > maxLayers {
 		return nil
 	}
-	c.data = slices.Clip(c.last.LayerPayload())
+	c.data = slices.Clip(data)
 	switch {
+	case kind == layers.LayerTypeIPv6Routing: // its decoder refuses the types that are in use
+		var header layers.IPv6ExtensionSkipper
+		if header.DecodeFromBytes(c.data, c) != nil {
+			return errHeader
+		}
+		return c.decodeNext(header.NextHeader, header.Payload)
 	case kind == layers.LayerTypeLLC && len(c.data) == 0: // Wi-Fi has data frames with no data
 		return nil
 	case kind == layers.LayerTypeDot11 && c.last.LayerType() != layers.LayerTypeRadioTap:
@@ -118,6 +128,9 @@ func (c *contents) AddLayer(layer gopacket.Layer) {
 		}
 	case *layers.IPv6:
 		c.addIP(l.SrcIP, l.DstIP, len(l.Contents)+int(l.Length))
+		if len(l.Contents) > 0 && l.Length == 0 && l.HopByHop == nil { // as for IPv4, but gopacket stops here, with an error
+			_ = c.decodeNext(l.NextHeader, l.Payload)
+		}
 	case *layers.IPv6Fragment:
 		c.addFragment(l.NextHeader, l.Identification, l.FragmentOffset, l.MoreFragments)
 	case *layers.TCP:

@@ -50,6 +50,17 @@ func TestPPPoEsLengthOverrulesThatOfIP(t *testing.T) {
 	assert.Equal(t, [][2]string{{"", "hello"}}, sent(t, data))
 }
 
+func TestIPHeadersThatGopacketStopsAt(t *testing.T) {
+	const hello = "<joined>hello"
+	v4, v6 := newConnection().Segment(client, []byte("hello")), pcaptest.Between("[::1]:1", "[::1]:2").Segment(client, []byte("hello"))
+	routed := slices.Concat(v6[:40], []byte{byte(layers.IPProtocolTCP), 0, 4, 0, 0, 0, 0, 0}, v6[40:])
+	routed[5], routed[6] = routed[5]+8, byte(layers.IPProtocolIPv6Routing)
+	v4[3], v6[5] = 0, 0 // the network card is yet to fill in the length
+	for _, frame := range []pcaptest.Frame{v4, v6, routed} {
+		assert.Equal(t, [][2]string{{hello, ""}}, sent(t, pcaptest.File{}.Bytes(frame)))
+	}
+}
+
 func TestAFrameThatIsCutOrDamagedIsCounted(t *testing.T) {
 	frame := newConnection().Datagram(client, []byte("hello"))
 	for _, tunnel := range []pcaptest.Tunnel{nil, pcaptest.VLAN, pcaptest.MPLS, pcaptest.PPPoE, pcaptest.GRE, pcaptest.IPInIP} {

@@ -38,6 +38,7 @@ var ErrFailed = errors.New("not all of the input was decoded")
 // account is what a run has come to so far.
 type account struct {
 	packets int
+	anyGood bool
 	failed  bool
 	asked   int64 // bytes
 	guessed map[string]bool
@@ -53,6 +54,7 @@ func (d *Decoder) show(p *Packet) {
 	if d.wants(p.Origin, p.From) {
 		d.account.packets++
 		p.Number, d.account.failed = d.account.packets, d.account.failed || p.Err != nil
+		d.account.anyGood = d.account.anyGood || p.Err == nil
 		d.Emit(p)
 	} else if !p.Unsized {
 		d.report(Report{Origin: p.Origin, From: p.From, Size: int64(len(p.Bytes))}, "--from leaves it out")

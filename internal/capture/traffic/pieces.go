@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/pktgen/pktgen/internal/capture"
+	"github.com/pktgen/pktgen/internal/capture/pcap"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -32,6 +33,14 @@ var errLost = errors.New("lost")
 func (r *pieceReader) read(in io.Reader) error {
 	reader := capture.NewReader(r.Name, in, r.Format)
 	reader.Datagrams = r.readsDatagrams()
+	err := r.takeAll(reader)
+	if r.Format == capture.Auto && reader.Format() == capture.Raw && r.account.failed && !r.account.anyGood {
+		r.guess(Origin{}, "the input is bare packets, since it is neither text nor pcap; if Wireshark opens it, "+pcap.HowToConvert)
+	}
+	return err
+}
+
+func (r *pieceReader) takeAll(reader *capture.Reader) error {
 	for {
 		piece, err := reader.Next()
 		if err == nil {
