@@ -11,6 +11,14 @@ import (
 	"github.com/pktgen/pktgen/internal/text/layout"
 )
 
+func (r *route) blameAll() {
+	for _, c := range r.changes {
+		if c.rule.Class == Wire && !c.blamed {
+			r.blame(c)
+		}
+	}
+}
+
 // blame moves a wire break from where it shows to the declaration that causes it.
 func (r *route) blame(c *change) {
 	s := cmp.Or(c.y, c.x)

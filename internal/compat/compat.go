@@ -15,10 +15,12 @@ import (
 
 type comparer struct {
 	*logic.Solver
+	equality
 	old, new *catalog
 	findings []*Finding
 	byCause  map[cause]*Finding
 	routes   []*route
+	items    map[itemKey]*route
 
 	enums     map[*model.Enum]*model.Enum       // the new one for each old one
 	records   map[*model.Record]*model.Record   // likewise, with packets' bodies
@@ -35,7 +37,9 @@ func Compare(old, new *model.Schema) []*Finding {
 	bare := old.Bare || new.Bare
 	c := &comparer{
 		Solver: logic.NewSolver(), old: newCatalog(old, bare), new: newCatalog(new, bare),
+		equality:  equality{known: map[[2]any]bool{}},
 		byCause:   map[cause]*Finding{},
+		items:     map[itemKey]*route{},
 		enums:     map[*model.Enum]*model.Enum{},
 		records:   map[*model.Record]*model.Record{},
 		cutsOf:    map[*model.ContextVar][]model.Num{},

@@ -13,14 +13,14 @@ import (
 )
 
 // compareDispatch finds the new headers that win some of the bytes which the old packet could have.
-func (r *route) compareDispatch(contexts logic.Set) {
+func (r *route) compareDispatch() {
 	for _, change := range r.changes {
 		if s := cmp.Or(change.x, change.y); s != nil && s.Header != nil && s.Unit.Outer == nil && change.rule.Class == Wire {
 			return // its own header is reported, and no longer leads here
 		}
 	}
 	old, new := r.oldFlat.Header, r.newFlat.Header
-	rule, start := pick(isOpaque(old), catchAllNarrowed, packetShadowed), newProbe(r.oldFlat, contexts)
+	rule, start := pick(isOpaque(old), catchAllNarrowed, packetShadowed), newProbe(r.oldFlat, r.contexts)
 	for _, side := range sides {
 		if !r.from.Has(side) {
 			continue
@@ -51,6 +51,7 @@ func (r *route) compareDispatch(contexts logic.Set) {
 
 // pathsWith returns the old packet's valid paths on which its leading numbers have the probe's bits.
 func (r *route) pathsWith(p probe, contexts logic.Set) logic.Set {
+	r.Arrange(r.oldFlat.Tests()) // an equal packet has not been aligned
 	paths := flat.Reach(r.Solver, r.oldFlat.Program, contexts)[len(r.oldFlat.Steps)]
 	r.oldFlat.Leading(func(s *flat.Step, from model.Place, bits int) {
 		number, isInt := s.Type.(*model.Int)

@@ -30,11 +30,16 @@ func (c *comparer) comparePair(old, new *model.Packet, from model.Direction) (ro
 		}
 		r.attempt(func() {
 			r.newFlat = flat.Flatten(mates[i])
-			contexts := r.compareWhen()
-			r.align(r.oldFlat.Program, r.newFlat.Program, contexts)
-			r.compareFraming(h, mates[i], "", contexts)
-			r.compareDispatch(contexts)
-			r.findWanderingNames()
+			r.contexts = r.compareWhen()
+			if r.equal(h, mates[i]) {
+				r.keptOrder = slices.ContainsFunc(r.oldFlat.Steps, hasByteOrder)
+			} else {
+				r.align(r.oldFlat.Program, r.newFlat.Program, r.contexts)
+			}
+			r.compareFraming(h, mates[i], "", r.contexts)
+			r.compareDispatch()
+			r.includeItems()
+			r.findWanderingNames(new.Name)
 			r.demoteEffectsOfConditions()
 		})
 		if len(old.Headers) > 1 && len(new.Headers) > 1 && h.Frame.Name != mates[i].Frame.Name {

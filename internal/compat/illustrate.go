@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/compat/flat"
+	"github.com/pktgen/pktgen/internal/compat/logic"
 	"github.com/pktgen/pktgen/internal/compat/witness"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
@@ -83,9 +84,10 @@ func (s site) witness(rule *Rule) *witness.Witness {
 		Writer:  interp.Codec{Schema: s.comparer.old.Schema, Context: contexts.old, ShowSecrets: true},
 		Reader:  interp.Codec{Schema: s.comparer.new.Schema, Context: contexts.new, ShowSecrets: true},
 		Context: contexts.text,
-		Old:     s.old, New: s.new, From: s.from, Became: s.became,
-		Flat: s.oldFlat, Logic: s.Solver, Paths: paths,
-		Path: s.path, Pin: s.pin, Start: s.start, Depth: s.depth,
+		Old:     s.old, New: s.new, From: s.from, Heirs: s.heirs,
+		Header: headerOf(s.oldFlat), Logic: s.Solver, Paths: paths,
+		Variable: func(path string) *logic.Variable { return s.variable(path, s.path+".") },
+		Path:     s.path, Pin: s.pin, Start: s.start, Depth: s.depth,
 		Local:  s.oldFlat == nil && (rule == typeChanged || rule == defaultChanged) || rule == enumValueChanged || rule == encodingChanged,
 		ByName: rule == enumValueChanged,
 	}.Run()

@@ -26,8 +26,8 @@ func (a *alignment) compareLeniency(x, y *flat.Step, paths logic.Set) {
 // compareLevels finds a tree that reaches its maxDepth sooner, because more structs now lie between a node and its children.
 func (a *alignment) compareLevels(x, y *flat.Step, paths logic.Set) {
 	levels := func(s *flat.Step) (n int) {
-		for u := s.Unit.Outer; u != nil; u = u.Outer {
-			if r := model.RecordOf(u.Type); r != nil && s.Unit.Owner.Deepens(r) {
+		for _, u := range lineage(s.Unit) {
+			if s.Unit.Owner.Deepens(u.Owner) {
 				n++
 			}
 		}

@@ -26,7 +26,7 @@ func (r *route) compareMessage() {
 		}
 	}
 	message{r, map[[2]*model.Record]bool{}}.record(r.old.Record, r.new.Record, "", "")
-	r.findWanderingNames()
+	r.findWanderingNames(r.new.Name)
 }
 
 func memberUnit(m *model.Member, prefix string) *flat.Unit {

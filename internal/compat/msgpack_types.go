@@ -119,7 +119,7 @@ func (p records) sameStruct(old, new *model.Struct, oldPrefix, newPrefix string)
 		for from, to := range trial.became {
 			p.became[from] = to
 		}
-		trial.findWanderingNames()
+		trial.findWanderingNames(p.new.Name)
 		return !trial.breaksWire() && (old.Record.ValueType || !new.Record.ValueType)
 	}
 	if old.Record.ValueType != new.Record.ValueType {

@@ -13,21 +13,25 @@ import (
 )
 
 // route is an old packet in one frame, and the new packet that should read its bytes.
-// It gathers changes on its own, so that a pairing can be tried and dropped.
+// It gathers changes on its own, so that a pairing can be tried and dropped. The route of a list's item has no packets.
 type route struct {
 	*comparer
 	old, new         *model.Packet // new is nil if nothing should
 	from             model.Direction
 	oldFlat, newFlat *flat.Packet // binary
 
-	changes   []*change
-	became    map[string][]string // the new paths of old values
-	partners  [][2]*model.Member  // old and new members that hold the same bytes
-	carried   []carried
-	unfolded  map[[2]model.Type]bool // the lists of trees whose items have been compared
-	uses      []enumUse
-	failure   error // why the packets could not be compared
-	keptOrder bool  // a number of several bytes has the byte order that it had
+	contexts logic.Set // in which both schemas have the packet
+
+	changes    []*change
+	lists      []list
+	became     map[string][]string // the new paths of old values
+	partners   [][2]*model.Member  // old and new members that hold the same bytes
+	carried    []carried
+	left, came []carried              // the names that have left their place, and those that are new to theirs
+	unfolded   map[[2]model.Type]bool // the lists of trees whose items have been compared
+	uses       []enumUse
+	failure    error // why the packets could not be compared
+	keptOrder  bool  // a number of several bytes has the byte order that it had
 }
 
 type enumUse struct {
@@ -60,6 +64,7 @@ type change struct {
 	phrase  func(names []string) string
 	names   []string
 	group   string
+	blamed  bool // it is at its cause already
 	framed  bool // the message names the frame or packet of a header's field
 
 	// A secondary change is as a rule the effect of another. It is reported only if the route has no other wire break.
@@ -81,6 +86,7 @@ func (r *route) attempt(compare func()) {
 	if r.failure == nil {
 		return
 	}
+	clear(r.items) // the sets of the latest are void
 	r.changes, r.uses, r.oldFlat, r.newFlat = nil, nil, nil, nil
 	change := r.noteUnits(notCompared, nil, nil, logic.Always, "%s was not compared: %v", r.old.Name, r.failure)
 	change.oldPos, change.pos = r.old.Pos, cmp.Or(r.new, r.old).Pos
@@ -146,11 +152,7 @@ func (c *change) why() cause {
 // commit turns the route's changes into findings.
 func (r *route) commit() {
 	r.routes = append(r.routes, r)
-	for _, change := range r.changes {
-		if change.rule.Class == Wire {
-			r.blame(change)
-		}
-	}
+	r.blameAll()
 	hasPrimary := slices.ContainsFunc(r.changes, func(c *change) bool { return c.rule.Class == Wire && !c.secondary })
 	var kept []*change
 	first := map[cause]*change{}

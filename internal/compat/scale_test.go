@@ -59,6 +59,70 @@ func BenchmarkCompare(b *testing.B) {
 	}
 }
 
+// inventory has a tree of items with many kinds of component, which some packets hold.
+func inventory(packets int) string {
+	var text strings.Builder
+	text.WriteString(header + `structs:
+  Tag: {fields: [kind: u8, {switch: kind, cases: {0: [], 1: [number: u32], 2: [children: {list: Tag, count: u8}]}}]}
+  Item: {fields: [id: u16, components: {list: Component, count: u8}]}
+  Component:
+    fields:
+      - kind: {type: i32, stored: varint}
+      - switch: kind
+        cases:
+`)
+	for i := range 90 {
+		fmt.Fprintf(&text, "          %d: [c%[1]d: %s]\n", i, []string{"Tag", "u16", "{list: Item, count: u8}"}[i%3])
+	}
+	text.WriteString("packets:\n")
+	for i := range packets {
+		fmt.Fprintf(&text, "  P%d: {from: server, opcode: %[1]d, fields: [slot%[1]d: u8, item: Item]}\n", i)
+	}
+	return text.String()
+}
+
+var inventoryEdits = map[string]struct {
+	from, to    string
+	rules       []string
+	everyPacket bool
+}{
+	"none":      {},
+	"packet":    {"slot3: u8", "slot3: u16", []string{"field-resized"}, false},
+	"holder":    {"components:", "parts:", []string{"field-renamed"}, true},
+	"component": {"c88: u16", "c88: u32", []string{"field-resized"}, true},
+	"tag":       {"number: u32", "number: u64", []string{"field-resized"}, true},
+}
+
+func TestAnItemIsComparedOnceForAllPackets(t *testing.T) {
+	for name, edit := range inventoryEdits {
+		t.Run(name, func(t *testing.T) {
+			edited := func(packets int) string { return strings.Replace(inventory(packets), edit.from, edit.to, 1) }
+			cost, findings := allocations(t, inventory(100), edited(100))
+			require.Equal(t, edit.rules, rulesOf(findings))
+			for _, f := range findings {
+				assert.Len(t, f.Packets, pick(edit.everyPacket, 100, 1))
+				assert.Equal(t, f.Rule.Class == compat.Wire, f.Witness != nil)
+			}
+			if edit.everyPacket {
+				few, _ := allocations(t, inventory(4), edited(4))
+				assert.Less(t, cost/few, 4.0, "25 times the packets")
+			}
+		})
+	}
+}
+
+func BenchmarkCompareSharedItems(b *testing.B) {
+	for name, edit := range inventoryEdits {
+		text := inventory(100)
+		old, new := load(b, "old.yaml", text), load(b, "new.yaml", strings.Replace(text, edit.from, edit.to, 1))
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				compat.Compare(old, new)
+			}
+		})
+	}
+}
+
 func rulesOf(findings []*compat.Finding) (rules []string) {
 	for _, f := range findings {
 		rules = append(rules, f.Rule.Name)
@@ -166,7 +230,8 @@ func TestGivingUpIsAFindingForThatPacketAlone(t *testing.T) {
 	}
 	old := header + packetOf("a: u32", "b: u32", "{if: "+strings.Join(singles, " or ")+", then: [x: u8]}", "{if: "+strings.Join(pairs, " or ")+", then: [y: u8]}") +
 		"  Q: {from: server, opcode: 2, fields: [a: u8, {if: a > 3, then: [b: u8]}]}\n"
-	findings := compat.Compare(load(t, "old.yaml", old), load(t, "new.yaml", strings.Replace(old, "a > 3", "a > 4", 1)))
+	assert.Empty(t, compat.Compare(load(t, "old.yaml", old), load(t, "new.yaml", old)), "what is equal needs no reasoning")
+	findings := compat.Compare(load(t, "old.yaml", old), load(t, "new.yaml", strings.NewReplacer("a > 3", "a > 4", "y: u8", "y: u8, z: u8").Replace(old)))
 	require.Equal(t, []string{"not-compared", "condition-changed"}, rulesOf(findings))
 	assert.Equal(t, "P was not compared: its conditions are too intricate", findings[0].Message)
 	assert.NotNil(t, findings[1].Witness)

@@ -89,31 +89,20 @@ func (a *alignment) compareValues(x, y *flat.Step, paths logic.Set) {
 	case rule != nil:
 		a.note(rule, x, y, paths, "%s %s", y.Unit.Label(), contrast(x, y)).pin = newSentinel(x, y)
 	default:
-		a.keptOrder = a.keptOrder || x.Size > 8 && x.Size%8 == 0 && x.Bits != nil && x.Word == nil && !isPacked(x.Unit)
+		a.keptOrder = a.keptOrder || hasByteOrder(x)
 		a.compareLimits(x, y, paths)
 		a.compareCountUse(x, y, paths)
 		a.compareSentinels(x, y, paths)
 		a.compareNames(x, y, paths)
 		a.carried = append(a.carried, carried{x.Unit, y.Unit, paths})
 	}
-	if number, ok := x.Type.(*model.Int); ok && number.Enum != nil {
-		a.uses = append(a.uses, enumUse{number.Enum, site{route: a.route, paths: paths, path: x.Unit.Path}})
+	if enum := enumOf(x.Type); a.isRenumbered(enum, a.enums[enum]) {
+		a.uses = append(a.uses, enumUse{enum, site{route: a.route, paths: paths, path: x.Unit.Path}})
 	}
 }
 
-// compareItems compares the items of two lists. Where both are lists of a tree, once is enough for all levels.
-func (a *alignment) compareItems(x, y *flat.Step, paths logic.Set) {
-	if x.Recursive && y.Recursive {
-		if a.unfolded[[2]model.Type{x.Type, y.Type}] {
-			return
-		}
-		a.unfolded[[2]model.Type{x.Type, y.Type}] = true
-		a.compareLevels(x, y, paths)
-		paths = a.exists(a.old)
-	}
-	if x.Item() != nil && y.Item() != nil {
-		a.align(x.Item(), y.Item(), paths)
-	}
+func hasByteOrder(s *flat.Step) bool {
+	return s.Size > 8 && s.Size%8 == 0 && s.Bits != nil && s.Word == nil && !isPacked(s.Unit)
 }
 
 func isPacked(item *flat.Unit) bool {
@@ -148,7 +137,7 @@ func (a *alignment) compareCounts(x, y *flat.Step, paths logic.Set) {
 	rule := shapeRule(x, y)
 	switch {
 	case rule == nil:
-		a.keptOrder = a.keptOrder || x.Size > 8 && x.Word == nil
+		a.keptOrder = a.keptOrder || hasByteOrder(x)
 		a.compareLimits(x, y, paths)
 		return
 	case rule != endianChanged && rule != maskChanged:

@@ -76,7 +76,7 @@ func (c *comparer) compareClosing(from, to *model.Int, narrowed *Rule, note func
 }
 
 func (c *comparer) isRenumbered(old, new *model.Enum) bool {
-	return c.enums[old] == new && slices.ContainsFunc(new.Members, func(m *model.EnumMember) bool {
+	return new != nil && c.enums[old] == new && slices.ContainsFunc(new.Members, func(m *model.EnumMember) bool {
 		_, moved := c.Renumbered[m]
 		return moved
 	})

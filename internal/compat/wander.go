@@ -19,28 +19,31 @@ type carried struct {
 
 // findWanderingNames looks among the members that kept their bytes and changed their names. Each alone is a
 // renaming. But if a name is now at another place, code that uses it still compiles, and gets another value.
-func (r *route) findWanderingNames() {
+func (r *route) findWanderingNames(owner string) {
 	var reversed []carried
 	for _, c := range r.carried {
 		reversed = append(reversed, carried{c.to, c.from, c.paths})
 	}
+	r.left, r.came = append(r.left, unnamed(r.carried)...), append(r.came, unnamed(reversed)...)
 	arrivals := map[string][]carried{}
-	for _, c := range unnamed(reversed) {
+	for _, c := range r.came {
 		arrivals[flat.Identity(c.from.Name)] = append(arrivals[flat.Identity(c.from.Name)], c)
 	}
 	var moves []carried
-	for _, left := range unnamed(r.carried) {
-		if came := arrivals[flat.Identity(left.from.Name)]; len(came) > 0 {
+	r.left = slices.DeleteFunc(r.left, func(left carried) bool { // a packet need not report them again for its items
+		came := arrivals[flat.Identity(left.from.Name)]
+		if len(came) > 0 {
 			moves = append(moves, carried{left.from, came[0].from, left.paths})
 		}
-	}
+		return len(came) > 0
+	})
 	for _, m := range moves {
 		r.became[m.from.Path] = []string{m.to.Path}
 		change := r.noteUnits(fieldMoved, m.from, m.to, m.paths, "")
 		change.cause = &cause{old: moves[0].from.Pos}
 		change.names = []string{m.from.Path + pick(sameName(m.from.Path, m.to.Path), " is in another place", " went to "+m.to.Path)}
 		change.phrase = func(names []string) string {
-			return fmt.Sprintf("in %s, %s, so code that uses %s gets other bytes", r.new.Name, prose.Series(names), prose.Plural(len(names), "the name", "these names"))
+			return fmt.Sprintf("in %s, %s, so code that uses %s gets other bytes", owner, prose.Series(names), prose.Plural(len(names), "the name", "these names"))
 		}
 	}
 	if len(moves) == 0 {
@@ -123,7 +126,7 @@ func (r *route) demoteRenamingsOfMoved() {
 	}
 	for _, c := range r.changes {
 		if c.rule == fieldRenamed || c.rule == fieldRegrouped {
-			c.secondary = slices.ContainsFunc(lineage(c.from), func(u *flat.Unit) bool { return moved[u.Path] })
+			c.secondary = c.secondary || slices.ContainsFunc(lineage(c.from), func(u *flat.Unit) bool { return moved[u.Path] })
 		}
 	}
 }

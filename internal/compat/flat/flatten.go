@@ -25,9 +25,24 @@ type cursor struct {
 
 // Flatten returns the steps of a packet in one of its frames.
 func Flatten(h *model.Header) *Packet {
+	c := start(h)
+	c.packet(h, nil)
+	return c.Packet
+}
+
+// Struct returns the steps of a struct, as if it were a packet with no header.
+func Struct(r *model.Record, lenient bool) *Packet {
+	c := start(nil).inside(r, nil)
+	if lenient {
+		c.lenient = &Leniency{Label: r.Name, Owner: r, Pos: r.Pos}
+	}
+	c.items(r.Items)
+	return c.Packet
+}
+
+func start(h *model.Header) cursor {
 	f := &Packet{Program: &Program{}, Header: h, units: map[string]*Unit{}, Variables: map[string]*logic.Variable{}}
-	cursor{Packet: f, to: f.Program}.packet(h, nil)
-	return f
+	return cursor{Packet: f, to: f.Program}
 }
 
 func (c cursor) add(s *Step) *Step {
@@ -184,9 +199,6 @@ func (c cursor) run(t model.Type) {
 	}
 	model.Held(item, func(r *model.Record) { s.Recursive = c.owner.Deepens(r) })
 	s.item = sync.OnceValue(func() *Program { return c.listItem(item) })
-	if !s.Recursive {
-		s.item()
-	}
 }
 
 func (c cursor) listItem(item model.Type) *Program {

@@ -74,7 +74,7 @@ type Step struct {
 	isPrefix  bool // a count that the schema does not declare apart
 }
 
-// Item returns the steps of an item of a list or of bytes, and otherwise nil. Those of a tree are made on demand, a level at a time.
+// Item returns the steps of an item of a list or of bytes, and otherwise nil. They are made on demand, since most are never compared.
 func (s *Step) Item() *Program {
 	if s.item == nil {
 		return nil
@@ -106,6 +106,16 @@ type Unit struct {
 	Type   model.Type    // with a member
 	What   string        // without: such as "padding"
 	Steps  []*Step       // also those of the units inside it, but not those of a list's item
+}
+
+// Within returns a unit, which may be nil, as a packet has it whose item starts at a prefix.
+func (u *Unit) Within(prefix string) *Unit {
+	if u == nil {
+		return nil
+	}
+	moved := *u
+	moved.Path, moved.Outer = prefix+u.Path, u.Outer.Within(prefix)
+	return &moved
 }
 
 // Guard is a branch, within those that enclose it.

@@ -17,8 +17,9 @@ const (
 // These bound the operations for one packet, and the memory of a whole comparison.
 // A case of a switch takes about as many nodes as its selector has bits, times three.
 const (
-	maxWork  = 1 << 21
-	maxNodes = 1 << 23
+	maxWork   = 1 << 22
+	maxNodes  = 1 << 23
+	maxChosen = 1 << 18
 )
 
 // ErrIntricate is the result of work that went past those bounds.
@@ -32,26 +33,59 @@ type node struct {
 	low, high Set
 }
 
-// diagram holds the nodes of all sets.
+// diagram holds the nodes of all sets. It has hash tables of its own, since with maps it spends most of its time in them.
 type diagram struct {
 	nodes   []node
-	unique  map[node]Set
-	chosen  map[[3]Set]Set
+	buckets []Set    // the latest node with each hash
+	earlier []Set    // for each node, the one before it with its hash
+	chosen  []choice // by hash; one replaces another
 	levels  int32
+	work    int  // since Try began
 	bounded bool // inside Try
+}
+
+type choice struct {
+	key    [3]Set
+	result Set
 }
 
 func newDiagram() *diagram {
 	leaf := node{level: math.MaxInt32}
-	return &diagram{nodes: []node{leaf, leaf}, unique: map[node]Set{}, chosen: map[[3]Set]Set{}}
+	d := &diagram{nodes: []node{leaf, leaf}}
+	d.grow()
+	return d
+}
+
+// slot returns a place in a table whose size is a power of two.
+func slot(a, b, c Set, size int) int {
+	const golden = 0x9E3779B97F4A7C15
+	return int(((uint64(a)*golden+uint64(b))*golden+uint64(c))*golden>>33) & (size - 1)
+}
+
+func (d *diagram) bucket(n node) *Set {
+	return &d.buckets[slot(Set(n.level), n.low, n.high, len(d.buckets))]
+}
+
+func (d *diagram) link(s Set) {
+	latest := d.bucket(d.nodes[s])
+	d.earlier, *latest = append(d.earlier, *latest), s
+}
+
+func (d *diagram) grow() {
+	size := max(1<<10, 4*len(d.buckets))
+	d.buckets, d.earlier, d.chosen = make([]Set, size), []Set{Never, Never}, make([]choice, min(size, maxChosen))
+	for s := Always + 1; int(s) < len(d.nodes); s++ {
+		d.link(s)
+	}
 }
 
 // forget drops the nodes from a number on, and all remembered results.
 func (d *diagram) forget(from int) {
-	for _, n := range d.nodes[from:] {
-		delete(d.unique, n)
+	for s := len(d.nodes) - 1; s >= from; s-- {
+		*d.bucket(d.nodes[s]) = d.earlier[s]
 	}
-	d.nodes, d.chosen = d.nodes[:from], map[[3]Set]Set{}
+	d.nodes, d.earlier = d.nodes[:from], d.earlier[:from]
+	clear(d.chosen)
 }
 
 // newBit returns the set in which a new variable is true.
@@ -64,12 +98,17 @@ func (d *diagram) intern(n node) Set {
 	if n.low == n.high {
 		return n.low
 	}
-	s, ok := d.unique[n]
-	if !ok {
-		s = Set(len(d.nodes))
-		d.nodes = append(d.nodes, n)
-		d.unique[n] = s
+	for s := *d.bucket(n); s != Never; s = d.earlier[s] {
+		if d.nodes[s] == n {
+			return s
+		}
 	}
+	if len(d.nodes) == len(d.buckets) {
+		d.grow()
+	}
+	s := Set(len(d.nodes))
+	d.nodes = append(d.nodes, n)
+	d.link(s)
 	return s
 }
 
@@ -84,10 +123,11 @@ func (d *diagram) choose(test, yes, no Set) Set {
 		return test
 	}
 	key := [3]Set{test, yes, no}
-	if s, ok := d.chosen[key]; ok {
-		return s
+	if known := d.chosen[slot(test, yes, no, len(d.chosen))]; known.key == key {
+		return known.result
 	}
-	if d.bounded && (len(d.chosen) >= maxWork || len(d.nodes) >= maxNodes) {
+	d.work++
+	if d.bounded && (d.work >= maxWork || len(d.nodes) >= maxNodes) {
 		panic(exhausted{})
 	}
 	level := min(d.nodes[test].level, d.nodes[yes].level, d.nodes[no].level)
@@ -98,7 +138,7 @@ func (d *diagram) choose(test, yes, no Set) Set {
 		}
 	}
 	s := d.intern(node{level, d.choose(low[0], low[1], low[2]), d.choose(high[0], high[1], high[2])})
-	d.chosen[key] = s
+	d.chosen[slot(test, yes, no, len(d.chosen))] = choice{key, s}
 	return s
 }
 

@@ -6,6 +6,23 @@ import "github.com/pktgen/pktgen/internal/model"
 func (l *Solver) AddContext(v *model.ContextVar) {
 	l.Contexts[v] = &Variable{Values: v.Range()}
 	l.wordOf(l.Contexts[v])
+	l.contextLevels = l.levels
+}
+
+// ContextsOf returns the contexts that lead along any of the paths.
+func (l *Solver) ContextsOf(paths Set) Set {
+	done := map[Set]Set{Never: Never}
+	var project func(Set) Set
+	project = func(s Set) Set {
+		if _, ok := done[s]; !ok {
+			done[s] = Always
+			if n := l.nodes[s]; n.level <= l.contextLevels {
+				done[s] = l.intern(node{n.level, project(n.low), project(n.high)})
+			}
+		}
+		return done[s]
+	}
+	return project(paths)
 }
 
 // Renumber says that a new context is its old self under other numbers. Programs set it

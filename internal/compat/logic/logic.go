@@ -24,11 +24,12 @@ func constant(n model.Num) (w word) {
 // variables it knows only that one is less, equal or greater, which errs towards a finding.
 type Solver struct {
 	*diagram
-	Contexts     map[*model.ContextVar]*Variable // an old context and its new self have one
-	Renumbered   map[*model.EnumMember]model.Num // the old numbers of new members
-	renumberings map[*model.ContextVar]word      // see Renumber
-	orders       map[[2]word][2]Set
-	products     map[[2]word]word
+	Contexts      map[*model.ContextVar]*Variable // an old context and its new self have one
+	Renumbered    map[*model.EnumMember]model.Num // the old numbers of new members
+	renumberings  map[*model.ContextVar]word      // see Renumber
+	contextLevels int32                           // their bits are the first
+	orders        map[[2]word][2]Set
+	products      map[[2]word]word
 }
 
 // NewSolver returns a solver that knows no variables.
@@ -46,9 +47,6 @@ func NewSolver() *Solver {
 // Try runs one packet's work within the bounds. If it goes past them, the sets that it made
 // are void and the result is ErrIntricate, but the solver is fit for the next packet.
 func (l *Solver) Try(work func()) (err error) {
-	if len(l.chosen) > maxWork/64 {
-		l.forget(len(l.nodes))
-	}
 	mark := len(l.nodes)
 	defer func() {
 		l.bounded = false
@@ -63,7 +61,7 @@ func (l *Solver) Try(work func()) (err error) {
 			panic(fault)
 		}
 	}()
-	l.bounded = true
+	l.bounded, l.work = true, 0
 	work()
 	return nil
 }

@@ -86,10 +86,7 @@ func (f *filler) number(t *model.Int, path string) model.Num {
 
 // constrain returns the wanted number, or another if a condition reads it and the paths rule it out.
 func (f *filler) constrain(path string, allowed model.Range, wanted model.Num) model.Num {
-	if f.Flat == nil {
-		return wanted
-	}
-	if v := f.Flat.Variables[path]; v != nil && v.IsRead() {
+	if v := f.Variable(path); v != nil && v.IsRead() {
 		wanted, f.Paths = f.Logic.Fix(v, f.Paths, allowed, wanted)
 	}
 	return wanted

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/pktgen/pktgen/internal/compat/flat"
 	"github.com/pktgen/pktgen/internal/compat/logic"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
@@ -30,11 +29,12 @@ type Search struct {
 
 	Old, New *model.Packet // New should read Old's bytes; it is nil if no packet should
 	From     model.Direction
-	Became   map[string][]string // the new paths of old values
+	Heirs    func(path string) []string // the new paths of an old value
 
-	Flat  *flat.Packet // Old in one of its frames; nil for MessagePack
-	Logic *logic.Solver
-	Paths logic.Set // the values that lead to the break
+	Header   *model.Header                     // one of Old's; nil for MessagePack
+	Variable func(path string) *logic.Variable // of an old value, or nil
+	Logic    *logic.Solver
+	Paths    logic.Set // the values that lead to the break
 
 	Path  string     // of the old member that breaks, or "" for the whole packet
 	Pin   *model.Num // the value or length that the member should have
@@ -57,16 +57,12 @@ const maxAttempts = 24
 // Run tries values until the two schemas disagree about the member. A break that moves
 // later bytes may show anywhere, so for those any disagreement will do if there is no better.
 func (s Search) Run() (fallback *Witness) {
-	var header *model.Header
-	if s.Flat != nil {
-		header = s.Flat.Header
-	}
 	for attempt := range maxAttempts {
 		f := &filler{
 			Search: s, style: style(attempt), rand: rand.New(rand.NewPCG(uint64(attempt), 0)),
 			values: map[*model.Member]model.Value{},
 		}
-		value := f.packet(header, s.Old, "")
+		value := f.packet(s.Header, s.Old, "")
 		if f.made > maxValues {
 			continue
 		}
@@ -145,7 +141,7 @@ func (s Search) disagreement(written, read interp.Message) (outcome, at string) 
 			continue
 		}
 		now := new.values[path]
-		for _, heir := range s.Became[path] {
+		for _, heir := range s.Heirs(path) {
 			if now == nil {
 				now = new.values[heir]
 			}
