@@ -97,7 +97,7 @@ func (a *alignment) advance(at position, paths logic.Set) {
 	case y != nil && y.Kind >= flat.Test:
 		a.follow(y, paths, at.newAt)
 	case y.Is(flat.Optional) && (x == nil || x.Is(flat.Close)):
-		a.appended(y, paths)
+		a.appended(x, y, paths)
 		a.push(at.newAt(y.Target), paths)
 	case x != nil || y != nil:
 		switch a.decide(at, x, y, paths) {

@@ -97,9 +97,14 @@ func (c *comparer) compareUnions() {
 	}
 }
 
+// innermostRecord returns nil for a union, which holds no one struct.
 func innermostRecord(t model.Type) (record *model.Record) {
-	model.WalkType(t, func(t model.Type) { record = model.RecordOf(t) })
-	return record
+	inUnion := false
+	model.WalkType(t, func(t model.Type) {
+		_, isUnion := t.(*model.Union)
+		record, inUnion = model.RecordOf(t), inUnion || isUnion
+	})
+	return pick(inUnion, nil, record)
 }
 
 func (c *comparer) compareMembersInCode(old *model.Record, frame *model.Member, partners map[*model.Member]*model.Member) {

@@ -89,6 +89,6 @@ func (s site) witness(rule *Rule) *witness.Witness {
 		Variable: func(path string) *logic.Variable { return s.variable(path, s.path+".") },
 		Path:     s.path, Pin: s.pin, Start: s.start, Depth: s.depth,
 		Local:  s.oldFlat == nil && (rule == typeChanged || rule == defaultChanged) || rule == enumValueChanged || rule == encodingChanged,
-		ByName: rule == enumValueChanged,
+		ByName: rule == enumValueChanged, Untold: rule == packetAmbiguous,
 	}.Run()
 }

@@ -146,7 +146,8 @@ func (p records) union(old, new *model.Union, oldPath, newPath string) {
 		switch {
 		case now == nil:
 			note(caseRemoved, was, "%s no longer has %s (key %d), which now reads as nil", new.Name, name, was.Key)
-		case p.otherRecord(was.Struct, now.Struct):
+		case p.otherRecord(was.Struct, now.Struct),
+			!sameName(name, now.Struct.Record.Name) && unrelated(was.Struct.Record.Members, now.Struct.Record.Members):
 			note(caseRemoved, was, "%s no longer has %s, and %s has its key %d", new.Name, name, now.Struct.Record.Name, was.Key)
 		default:
 			if was.Key != now.Key {

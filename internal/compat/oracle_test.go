@@ -21,6 +21,9 @@ func requireTrueWitness(t *testing.T, old, new *model.Schema, f *compat.Finding)
 	w := f.Witness
 	var sent struct{ Packet string }
 	require.NoError(t, json.Unmarshal([]byte(w.Old), &sent))
+	if f.Rule.Name == "packet-ambiguous" {
+		sent.Packet = ""
+	}
 	decode := func(s *model.Schema) (interp.Codec, interp.Message, error) {
 		s = cmp.Or(s.WithImports, s)
 		codec := interp.New(s)
@@ -134,7 +137,8 @@ func requireSameReading(t *testing.T, m mutation) {
 				if m.new.Bare && packetNamed(m.new, p.Name) == nil {
 					continue // it was renamed, and nothing in its bytes says to what
 				}
-				read, err := decodeLike(reader, side, p.Name, c.Bytes)
+				_, untold := interp.Codec{Schema: m.old, Context: c.Context}.Decode(side, c.Bytes)
+				read, err := decodeLike(reader, side, pick(untold == nil, "", p.Name), c.Bytes)
 				if problem := misreading(m, side, written, read, err); problem != "" {
 					t.Fatalf("%s from the %s, % X in context %v: %s\n%s", p.Name, side, c.Bytes, c.Context, problem, m)
 				}

@@ -72,10 +72,11 @@ func (c *comparer) address(p *model.Packet) string {
 	return "opcode " + layout.Opcode(p.Headers[0])
 }
 
-// findHeir returns the old packet under a new name: it has the opcode, and the same bytes or most of the same fields.
+// findHeir returns the old packet under a new name: it has the opcode, and either
+// the same bytes and a field of the same name, or most of the same fields.
 func (c *comparer) findHeir(old *model.Packet, side, lost model.Direction) (*model.Packet, []*route) {
 	heir := c.occupant(c.new, old, side)
-	if heir == nil {
+	if heir == nil || unrelated(ownMembers(old), ownMembers(heir)) {
 		return nil, nil
 	}
 	if before := c.old.packets.get(heir.Name); before != nil && !c.sameAddress(before, heir) {
@@ -86,6 +87,26 @@ func (c *comparer) findHeir(old *model.Packet, side, lost model.Direction) (*mod
 		return nil, nil
 	}
 	return heir, routes
+}
+
+// ownMembers leaves out those that a packet has from its frames, as all its neighbours do.
+func ownMembers(p *model.Packet) []*model.Member {
+	members := slices.Clone(p.Members)
+	for _, h := range p.Headers {
+		members = slices.DeleteFunc(members, func(m *model.Member) bool {
+			return m == p.Frame || slices.ContainsFunc(h.Fields, func(f *model.HeaderField) bool {
+				word, isSplit := f.Item.(*model.Split)
+				return f.Name == m.Name || isSplit && slices.ContainsFunc(word.Parts, func(part *model.Part) bool { return part.Member == m })
+			})
+		})
+	}
+	return members
+}
+
+// unrelated reports whether two records have members, and none by the same name. Equal bytes are then no sign of an equal meaning.
+func unrelated(old, new []*model.Member) bool {
+	named := index(new, model.Names(new))
+	return len(old)+len(new) > 0 && !slices.ContainsFunc(old, func(m *model.Member) bool { return named.get(m.Name) != nil })
 }
 
 func mostlySame[T comparable](a, b []T) bool {

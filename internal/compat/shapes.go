@@ -58,11 +58,17 @@ func (a *alignment) usesPadding(x, y *flat.Step, paths logic.Set) {
 	a.note(paddingUsed, x, y, paths, "%s (%s) takes the place of %s", y.Unit.Label(), y.Spell(), x.Unit.What)
 }
 
-func (a *alignment) appended(y *flat.Step, paths logic.Set) {
+// appended notes an optional field that stands at the end of an old block or inner packet, or of the whole one if that is nil.
+func (a *alignment) appended(end, y *flat.Step, paths logic.Set) {
 	for _, s := range y.Unit.Steps {
 		a.BindToZero(s.Variable, paths)
 	}
-	a.note(fieldAppended, nil, y, paths, "%s (%s) is new and optional", y.Unit.Label(), y.Unit.Type)
+	header := a.oldFlat.Header
+	if end != nil {
+		header = end.Header
+	}
+	fate := pick(header != nil && header.Packet.IgnoreTrailing, "ignore it", "refuse a packet that has it, so update them before you send it")
+	a.note(fieldAppended, nil, y, paths, "%s (%s) is new and optional; old peers %s", y.Unit.Label(), y.Unit.Type, fate)
 }
 
 // contrast says how a step is now and how it was.

@@ -43,6 +43,7 @@ type Search struct {
 
 	Local  bool // the break moves no later bytes, so only a disagreement about the member shows it
 	ByName bool // the member is an enum, whose name counts as well as its number
+	Untold bool // the reader is not told which packet comes, though there is no envelope
 }
 
 // Bit is a bit of a packet, counted from the highest of its first byte.
@@ -95,7 +96,7 @@ func (s Search) try(value *model.StructValue) (*Witness, string) {
 		}
 	}
 	for _, side := range []model.Direction{model.FromServer, model.FromClient} {
-		if !s.From.Has(side) || reader.Schema.Bare && s.New == nil {
+		if !s.From.Has(side) || reader.Schema.Bare && s.New == nil && !s.Untold {
 			continue
 		}
 		written, err := decode(writer, side, s.Old, data)
@@ -126,7 +127,7 @@ func (s Search) try(value *model.StructValue) (*Witness, string) {
 
 // decode reads the bytes as the expected packet if nothing in them says which it is.
 func decode(c interp.Codec, side model.Direction, expected *model.Packet, data []byte) (interp.Message, error) {
-	if !c.Schema.Bare {
+	if !c.Schema.Bare || expected == nil {
 		return c.Decode(side, data)
 	}
 	value, err := c.DecodeAs(expected, data)
