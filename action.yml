@@ -6,7 +6,7 @@ inputs:
     description: The schema files, one on a line, from the root of the repository. By default, those that the config names.
     default: ""
   against:
-    description: The branch, tag or commit to compare with. If it is empty, nothing is compared.
+    description: The branch, tag or commit to compare with. For the pull request's base, that is the commit which GitHub merged it onto. If it is empty, nothing is compared.
     default: ${{ github.event.pull_request.base.sha }}
   fail-on:
     description: The mildest break that fails the job, wire or api.
@@ -68,10 +68,18 @@ runs:
       env:
         SCHEMAS: ${{ inputs.schemas }}
         AGAINST: ${{ inputs.against }}
+        BASE_SHA: ${{ github.event.pull_request.base.sha }}
+        HEAD_SHA: ${{ github.event.pull_request.head.sha }}
         FAIL_ON: ${{ inputs.fail-on }}
         ALLOW: ${{ inputs.allow }}
         CONFIG: ${{ inputs.config }}
       run: |
+        # The checkout is GitHub's merge of the pull request, onto a commit that may be newer than the event's base.
+        # The parents are read from the commit itself, since a shallow clone hides them from rev-parse.
+        if [ "$AGAINST" = "$BASE_SHA" ]; then
+          read -r first second <<< "$(git cat-file commit HEAD | sed -n '1,/^$/s/^parent //p' | xargs)"
+          if [ "$second" = "$HEAD_SHA" ]; then AGAINST=$first; fi
+        fi
         flags=(--against="$AGAINST" --fail-on="$FAIL_ON")
         if [ -z "$SCHEMAS" ]; then flags+=(--config="$CONFIG"); fi
         while read -r file; do

@@ -43,7 +43,8 @@ type runner struct {
 	inputs          map[string]string
 }
 
-var actionInput = regexp.MustCompile(`^\$\{\{ inputs\.([\w-]+) }}$`)
+// actionInput matches an input, or a fact of the pull request such as base.sha.
+var actionInput = regexp.MustCompile(`^\$\{\{ (?:inputs|github\.event\.pull_request)\.([\w.-]+) }}$`)
 
 func (r runner) run(step actionStep) (output string, status int) {
 	root, err := filepath.Abs("../..")
@@ -76,6 +77,38 @@ func (r runner) expect(step actionStep, status int, text string) {
 	assert.Contains(r, output, text)
 }
 
+// shell runs commands of the test's own, and returns what they print.
+func (r runner) shell(script string) string {
+	r.Helper()
+	output, status := r.run(actionStep{Run: `unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
+		git() { command git -c user.name=test -c user.email=test@example.com -c commit.gpgSign=false "$@"; }
+		` + script})
+	require.Zero(r, status, output)
+	return strings.TrimSpace(output)
+}
+
+// reviewMerges has a pull request that leaves the schemas alone, merged onto a base branch that has taken a break since the event.
+func (r runner) reviewMerges(compare actionStep) {
+	r.inputs = map[string]string{"fail-on": "wire", "config": "pktgen.yaml"}
+	r.inputs["base.sha"] = r.shell("git reset -q --hard && git rev-parse HEAD")
+	r.inputs["head.sha"] = r.shell("git checkout -q -b request && echo hello > notes && git add notes && git commit -q -m notes && git rev-parse HEAD")
+	r.inputs["against"] = r.inputs["base.sha"]
+	r.expect(compare, 0, "no changes") // the request itself is checked out
+
+	r.shell(`git checkout -q -b base HEAD~1 && sed 's/key: u16/key: u32/' other.yaml > 'my game.yaml' && git commit -q -a -m break
+		git checkout -q --detach && git merge -q --no-ff -m merge request`)
+	r.expect(compare, 0, "no changes")
+
+	// Another ref is taken as it is.
+	r.inputs["against"] = "base~1"
+	r.expect(compare, 1, "field-resized")
+
+	// Undoing the base's change is a break, though it gives the event's base again.
+	r.inputs["against"] = r.inputs["base.sha"]
+	r.shell(`cp other.yaml 'my game.yaml' && git commit -q -a --amend --no-edit`)
+	r.expect(compare, 1, "Walk.key is now u16, not u32")
+}
+
 func TestAction(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it starts many shells")
@@ -98,8 +131,7 @@ func TestAction(t *testing.T) {
 	write("pktgen.yaml", "pktgen: 1\noutputs: [{schema: my game.yaml, target: markdown, out: docs}]\n")
 
 	r.expect(build, 0, "")
-	r.expect(actionStep{Run: `unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
-		pktgen generate && git init -q && git add . && git -c user.name=test -c user.email=test@example.com -c commit.gpgSign=false commit -q -m first`}, 0, "")
+	r.shell("pktgen generate && git init -q && git add . && git commit -q -m first")
 	r.expect(check, 0, "")
 	r.expect(compare, 0, "no changes")
 	r.expect(stale, 0, "")
@@ -138,4 +170,6 @@ func TestAction(t *testing.T) {
 	assert.NoFileExists(t, filepath.Join(r.workspace, "ran"))
 	r.inputs["schemas"] = " \n"
 	r.expect(check, 2, "names no file")
+
+	r.reviewMerges(compare)
 }
