@@ -33,8 +33,9 @@ breaks the wire, breaks only generated APIs, or is compatible. A wire break come
 both layouts and, where one is found, bytes that the old schema writes and the new one
 refuses or reads differently.
 
-With --against, the old version is the same file at a git commit. A file that is not
-there yet passes. With no SCHEMA, every schema file of pktgen.yaml is compared.
+With --against, the old version is the one at a git commit, also through submodules.
+With no SCHEMA, the schemas of pktgen.yaml are paired by their protocol with those that
+it named then: a new one passes, and one that is gone is a wire break.
 The exit status is 1 if a change is at least as bad as --fail-on, and is not waived.
 
 ` + schemaHelp + " So are OLD and NEW.",
@@ -51,17 +52,20 @@ The exit status is 1 if a change is at least as bad as --fail-on, and is not wai
 			if err != nil {
 				return err
 			}
-			if len(args) > 0 {
-				err = d.compare(args[0], args[len(args)-1])
-			} else {
+			switch len(args) {
+			case 0:
 				err = d.compareProject()
+			case 1:
+				err = d.compare(d.pairFile(args[0]))
+			default:
+				err = d.compare(pair{presentRevision(args[0]), presentRevision(args[1])})
 			}
 			d.warnOfUnusedWaivers()
 			return err
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.against, "against", "", "compare each schema with itself at this `GITREF`: a branch, tag or commit")
+	flags.StringVar(&f.against, "against", "", "compare each schema with its version at this `GITREF`: a branch, tag or commit")
 	flags.StringArrayVar(&f.allow, "allow", nil, "waive the finding `RULE:NAME`, such as field-added:Move; may be repeated")
 	flags.StringVar(&f.config, "config", config.FileName, "the `file` that names the schemas, with --against and no SCHEMA")
 	flags.StringArrayVar(&f.schemas, "schema", nil, "compare this `file` in place of those of pktgen.yaml; may be repeated")

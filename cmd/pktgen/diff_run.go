@@ -3,19 +3,18 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/compat"
 	"github.com/pktgen/pktgen/internal/compat/prose"
 	"github.com/pktgen/pktgen/internal/compat/report"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/project/source"
 )
 
 // differ is one run of diff, over one schema or several.
@@ -40,28 +39,22 @@ func newDiffer(a *app, f diffFlags) (*differ, error) {
 }
 
 // compare prints the report on one schema, or its errors.
-func (d *differ) compare(oldArg, newArg string) error {
-	review := report.Report{New: newArg, FailOn: compat.Wire}
+func (d *differ) compare(p pair) error {
+	review := report.Report{IsNew: p.old == nil, IsGone: p.new == nil, FailOn: compat.Wire}
 	if d.failOn == "api" {
 		review.FailOn = compat.API
 	}
 	var diags diag.List
-	new := loadNew(newArg, &diags)
-	var old *model.Schema
-	if d.against == "" || new != nil {
-		old = loadOld(&review, oldArg, d.against, &diags)
-	}
+	review.Findings = d.changes(p, &diags)
 	if diags.Errors() > 0 {
 		d.partial = true
 		return d.reportAs(d.format, &diags)
 	}
 	d.stdout.Flush()
 	d.printDiagnostics(diags.All())
-	if old != nil {
-		review.Findings = compat.Compare(old, new)
-		compat.Waive(review.Findings, d.waivers)
-		d.findings = append(d.findings, review.Findings...)
-	}
+	review.Old, review.New = cmp.Or(p.old, p.new).name, cmp.Or(p.new, p.old).name
+	compat.Waive(review.Findings, d.waivers)
+	d.findings = append(d.findings, review.Findings...)
 	if err := diffFormats[d.format](review, d.stdout); err != nil {
 		return err
 	}
@@ -71,59 +64,105 @@ func (d *differ) compare(oldArg, newArg string) error {
 	return nil
 }
 
-// compareProject compares every schema file, also after one has failed.
+func (d *differ) changes(p pair, diags *diag.List) []*compat.Finding {
+	if p.new == nil && p.old.err == nil {
+		at := diag.Pos{File: diag.NewFile(d.config, ""), Line: 1, Col: 1}
+		return []*compat.Finding{compat.Removed(cmp.Or(p.old.protocol, p.old.path), p.old.pos, at)}
+	}
+	var old, new *model.Schema
+	if p.new != nil {
+		new = p.new.load(diags)
+	}
+	if p.old != nil && (d.against == "" || diags.Errors() == 0) {
+		var own diag.List // its warnings are of no use now
+		old = p.old.load(&own)
+		diags.Add(slices.DeleteFunc(own.All(), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })...)
+	}
+	if old == nil || new == nil {
+		return nil
+	}
+	return compat.Compare(old, new)
+}
+
+// pairFile finds the past of a file that was named on the command line: its own, or that of its protocol in the config.
+func (d *differ) pairFile(file string) pair {
+	h, new := newHistory(d.against, func(string) {}), presentRevision(file)
+	old := h.file(file)
+	if old == nil {
+		old = new.counterpart(h.project(d.config, &diag.List{}), nil) // there need be no config
+	}
+	return pair{old, new}
+}
+
+// compareProject compares every schema, also after one has failed.
 func (d *differ) compareProject() error {
-	files, err := d.projectFiles()
+	pairs, err := d.projectPairs()
 	if err != nil {
 		d.partial = true
 		return err
 	}
 	if d.format == "json" {
-		return d.compareAsOneDocument(files)
+		return d.compareAsOneDocument(pairs)
 	}
 	var result error
-	for i, file := range files {
+	for i, p := range pairs {
 		if i > 0 && d.format == "markdown" {
 			d.write([]byte("\n"))
 		}
-		result = errors.Join(result, d.compare(file, file))
+		result = errors.Join(result, d.compare(p))
 	}
 	return result
 }
 
-// projectFiles leaves out the built-in schemas, which no commit of the project changes.
-func (d *differ) projectFiles() (files []string, err error) {
-	named := d.schemas
-	if len(named) == 0 {
-		var diags diag.List
-		outputs, err := loadConfig(d.config, &diags)
-		if err != nil {
-			return nil, err
+func (d *differ) projectPairs() (pairs []pair, err error) {
+	if len(d.schemas) > 0 {
+		for _, file := range distinct(d.schemas) {
+			pairs = append(pairs, d.pairFile(file))
 		}
-		if diags.Errors() > 0 {
-			return nil, d.reportAs(d.format, &diags)
-		}
-		for _, o := range outputs {
-			named = append(named, o.Schema)
-		}
+		return pairs, nil
 	}
-	for _, name := range named {
-		if source.IsPath(name) && !slices.Contains(files, name) {
-			files = append(files, name)
-		}
+	var diags diag.List
+	outputs, err := loadConfig(d.config, &diags)
+	if err != nil {
+		return nil, err
 	}
-	if len(files) == 0 {
+	var olds, news []*revision
+	h := newHistory(d.against, d.warn)
+	if diags.Errors() == 0 {
+		olds = h.project(d.config, &diags)
+	}
+	if diags.Errors() > 0 {
+		return nil, d.reportAs(d.format, &diags)
+	}
+	var named []string
+	for _, o := range outputs {
+		named = append(named, o.Schema)
+	}
+	for _, arg := range distinct(named) {
+		news = append(news, presentRevision(arg))
+	}
+	pairs = pairProject(olds, news, h)
+	if len(pairs) == 0 {
 		d.warn(d.config + " names only built-in schemas, so nothing was compared")
 	}
-	return files, nil
+	return pairs, nil
 }
 
-func (d *differ) compareAsOneDocument(files []string) (result error) {
+func distinct(names []string) (first []string) {
+	for _, name := range names {
+		if !slices.Contains(first, name) {
+			first = append(first, name)
+		}
+	}
+	return first
+}
+
+func (d *differ) compareAsOneDocument(pairs []pair) (result error) {
 	stdout, documents := d.stdout, []json.RawMessage{}
-	for _, file := range files {
+	for _, p := range pairs {
 		var document bytes.Buffer
 		d.stdout = bufio.NewWriter(&document)
-		result = errors.Join(result, d.compare(file, file))
+		result = errors.Join(result, d.compare(p))
 		d.stdout.Flush()
 		documents = append(documents, document.Bytes())
 	}
@@ -163,39 +202,4 @@ func (d *differ) warn(message string) {
 	}
 	d.stdout.Flush()
 	fmt.Fprintln(d.stderr, "pktgen: warning:", diag.Printable(message))
-}
-
-// loadNew passes over failing examples: a change to the wire breaks them, and that change is what was asked for.
-func loadNew(arg string, diags *diag.List) *model.Schema {
-	data, err := source.Read(arg)
-	if err != nil {
-		diags.Errorf(diag.Pos{}, "%v", err)
-		return nil
-	}
-	return check.Options{Import: source.Importer(source.ReadImport), LayoutOnly: true}.Schema(arg, data, diags)
-}
-
-// loadOld returns the old schema, or nil if there is none or it has errors. Its warnings are of no use now.
-func loadOld(review *report.Report, arg, against string, diags *diag.List) *model.Schema {
-	var data []byte
-	var err error
-	options := check.Options{Import: source.Importer(source.ReadImport), LayoutOnly: true}
-	if against == "" {
-		review.Old = arg
-		data, err = source.Read(arg)
-	} else {
-		var past *snapshot
-		past, review.Old, data, err = readAtCommit(arg, against)
-		review.IsNew, options.Import = review.Old == "", past.importFile
-	}
-	if err != nil {
-		diags.Errorf(diag.Pos{}, "%v", err)
-	}
-	if err != nil || review.IsNew {
-		return nil
-	}
-	var own diag.List
-	old := options.Schema(review.Old, data, &own)
-	diags.Add(slices.DeleteFunc(own.All(), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })...)
-	return old
 }

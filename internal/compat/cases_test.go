@@ -134,7 +134,7 @@ func TestCases(t *testing.T) {
 }
 
 func TestEachRuleHasACase(t *testing.T) {
-	tested := []string{"not-compared", "import-added", "import-removed"} // which take more than two small files, and have tests of their own
+	tested := []string{"not-compared", "import-added", "import-removed", "schema-removed"} // which take more than two small files, and have tests of their own
 	for _, c := range readCases(t) {
 		tested = append(tested, c.rules...)
 	}

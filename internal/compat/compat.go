@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/compat/logic"
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -75,6 +76,13 @@ func Compare(old, new *model.Schema) []*Finding {
 		}
 	}
 	return c.findings
+}
+
+// Removed returns the finding for a protocol that has no new schema.
+func Removed(protocol string, old, new diag.Pos) *Finding {
+	f := &Finding{Rule: schemaRemoved, Message: "the protocol " + protocol + " is gone, so nothing reads what its peers send", Pos: new, OldPos: old}
+	f.subject.addDeclared(declared{owner: protocol}, declared{})
+	return f
 }
 
 // fileOrder puts the findings in imported files after the schema's own.

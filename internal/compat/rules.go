@@ -29,6 +29,7 @@ func rule(class Class, name, summary string) *Rule {
 }
 
 var (
+	schemaRemoved      = rule(Wire, "schema-removed", "`pktgen.yaml` no longer names a schema of this protocol")
 	formatChanged      = rule(Wire, "format-changed", "The schema went from binary to MessagePack, or back")
 	datagramChanged    = rule(Wire, "datagram-changed", "Packets went from a stream to datagrams, or back")
 	envelopeChanged    = rule(Wire, "envelope-changed", "MessagePack packets gained or lost their envelope")

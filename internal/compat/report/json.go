@@ -17,7 +17,7 @@ import (
 type (
 	jsonReport struct {
 		Old      *string       `json:"old"`
-		New      string        `json:"new"`
+		New      *string       `json:"new"`
 		Failed   bool          `json:"failed"`
 		Findings []jsonFinding `json:"findings"`
 	}
@@ -67,9 +67,12 @@ type (
 
 // WriteJSON prints the report as one JSON document.
 func (r Report) WriteJSON(w io.Writer) error {
-	document := jsonReport{New: r.New, Failed: r.Failed(), Findings: []jsonFinding{}}
+	document := jsonReport{Failed: r.Failed(), Findings: []jsonFinding{}}
 	if !r.IsNew {
 		document.Old = &r.Old
+	}
+	if !r.IsGone {
+		document.New = &r.New
 	}
 	for _, f := range r.Findings {
 		document.Findings = append(document.Findings, jsonFinding{

@@ -18,7 +18,7 @@ const maxMarkdown = 60_000
 func (r Report) WriteMarkdown(w io.Writer) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "## %s: %s\n", mdtext.Code(r.New), r.summary())
-	if len(r.Findings) > 0 {
+	if len(r.Findings) > 0 && !r.IsGone {
 		fmt.Fprintf(&text, "\nCompared with %s.\n", mdtext.Code(r.Old))
 	}
 	for i, f := range r.Findings {

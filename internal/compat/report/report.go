@@ -16,6 +16,7 @@ import (
 type Report struct {
 	Old, New string // the schemas' names
 	IsNew    bool   // there is no old schema, so there are no findings
+	IsGone   bool   // there is no new schema, and New is the name of the old
 	Findings []*compat.Finding
 	FailOn   compat.Class
 }

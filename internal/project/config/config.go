@@ -82,6 +82,21 @@ func Parse(path string, data []byte, diags *diag.List) []Output {
 	return outputs
 }
 
+// SchemaArguments returns the schemas that a config names, as it spells them. It asks nothing
+// else of the file, which may be an old one with a mistake that has been mended since.
+func SchemaArguments(name string, data []byte, diags *diag.List) (args []string) {
+	outputs := syntax.Parse(name, data, diags).Get("outputs")
+	if outputs == nil {
+		return nil
+	}
+	for _, item := range outputs.Items {
+		if n := item.Get("schema"); n != nil && source.CheckName(n.Text) == nil {
+			args = append(args, n.Text)
+		}
+	}
+	return args
+}
+
 type parser struct {
 	dir   string
 	diags *diag.List
