@@ -7,6 +7,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -17,7 +18,7 @@ func (g *generator) codecType(f *jen.File) {
 		"package in that context. Start from [DefaultCodec], and set what differs.",
 	).Type().Id("Codec").StructFunc(func(fields *jen.Group) {
 		for _, v := range g.schema.Context {
-			comment(fields, sentences(v.Doc, "The default is "+v.Spell(v.Default)+"."))
+			comment(fields, sentences(v.Doc, plan.ContextNote(v)))
 			if v.IsVersion() {
 				fields.Id(names.Go(v.Name)).Id("PeerVersion")
 			} else {
@@ -31,7 +32,7 @@ func (g *generator) codecType(f *jen.File) {
 	})
 	declare(f, "DefaultCodec returns the context of the package's functions and of the packets' own methods.").
 		Func().Id("DefaultCodec").Params().Id("Codec").Block(jen.Return(g.codecLiteral(g.schema.DefaultContext())))
-	if g.zeroIsNoDefault() {
+	if g.checksCodec() {
 		g.fillCodecMethod(f)
 	}
 
@@ -57,7 +58,7 @@ func (g *generator) codecType(f *jen.File) {
 		)...)
 	}
 	var fillingForSize []jen.Code
-	if g.zeroIsNoDefault() {
+	if g.checksCodec() {
 		fillingForSize = []jen.Code{jen.Id("_").Op("=").Id("c").Dot("fillCodec").Call().Comment("AppendBinary reports it")}
 	}
 	forward(appendBinary, bytesOrError, true, g.fillingCodec(c, b))
@@ -75,6 +76,10 @@ func inContext(m method) string { return strings.ToLower(m.name[:1]) + m.name[1:
 // zeroIsNoDefault reports whether a Codec literal that leaves a variable out differs from the schema's defaults.
 func (g *generator) zeroIsNoDefault() bool {
 	return slices.ContainsFunc(g.schema.Context, func(v *model.ContextVar) bool { return !v.Default.IsZero() })
+}
+
+func (g *generator) checksCodec() bool {
+	return g.zeroIsNoDefault() || len(g.schema.LimitedContexts()) > 0
 }
 
 // fillCodecMethod prints fillCodec. Go cannot tell a zero from a field that was left out. No peer
@@ -99,16 +104,33 @@ func (g *generator) fillCodecMethod(f *jen.File) {
 			"write c := DefaultCodec(), and then set c.%[1]s if it differs", name, v.Spell(model.Num{}), v.Spell(v.Default))
 		body = append(body, jen.If(isZero).Block(jen.Return(jen.Qual("errors", "New").Call(jen.Lit(message)))))
 	}
-	declare(f, "fillCodec deals with the variables that a literal has left out.").
-		Func().Params(c().Op("*").Id("Codec")).Id("fillCodec").Params().Error().Block(
-		jen.If(c().Op("!=").Nil().Op("&&").Op("!").Add(c()).Dot("whole")).Block(append(body, c().Dot("whole").Op("=").True())...),
-		jen.Return(jen.Nil()),
-	)
+	var doc []string
+	if len(body) > 0 {
+		doc = append(doc, "deals with the variables that a literal has left out")
+		body = []jen.Code{jen.If(c().Op("!=").Nil().Op("&&").Op("!").Add(c()).Dot("whole")).Block(append(body, c().Dot("whole").Op("=").True())...)}
+	}
+	if refusals := g.refuseUnserved(); len(refusals) > 0 {
+		doc = append(doc, "refuses a value that the schema does not serve")
+		body = append(body, jen.If(c().Op("!=").Nil()).Block(refusals...))
+	}
+	declare(f, "fillCodec "+strings.Join(doc, ", and ")+".").
+		Func().Params(c().Op("*").Id("Codec")).Id("fillCodec").Params().Error().Block(append(body, jen.Return(jen.Nil()))...)
+}
+
+// refuseUnserved returns statements that return an error if the Codec c is outside a context's limits.
+func (g *generator) refuseUnserved() (refusals []jen.Code) {
+	for _, v := range g.schema.LimitedContexts() {
+		name := names.Go(v.Name)
+		refusals = append(refusals, jen.If(new(function).condition(v.Outside())).Block(
+			jen.Return(jen.Qual("fmt", "Errorf").Call(jen.Lit("Codec."+name+" is %v, and "+v.Unserved()), jen.Id("c").Dot(name))),
+		))
+	}
+	return refusals
 }
 
 // fillingCodec returns what starts a call that uses the codec. If that fails, the call returns the results and the error.
 func (g *generator) fillingCodec(codec jen.Code, results ...jen.Code) []jen.Code {
-	if !g.zeroIsNoDefault() {
+	if !g.checksCodec() {
 		return nil
 	}
 	return []jen.Code{jen.If(jen.Err().Op(":=").Add(codec).Dot("fillCodec").Call(), errIsSet()).Block(jen.Return(append(results, jen.Err())...))}

@@ -56,7 +56,8 @@ func TestOutputInAnotherModule(t *testing.T) {
 	generate("awkward", "testdata/awkward.yaml", gen.Options{})
 	generate("chosen", everyConstruct, gen.Options{Package: "chosen", Packets: []string{"Unknown", "Holder"}})
 	generate("shop", "testdata/shop.yaml", gen.Options{With: gen.Extras{Stream: true}})
-	for folder, name := range map[string]string{"chosen": "selection_test.go", "shop": "shop_test.go"} {
+	generate("ranged", "testdata/ranged.yaml", gen.Options{With: gen.Extras{Stream: true}})
+	for folder, name := range map[string]string{"chosen": "selection_test.go", "shop": "shop_test.go", "ranged": "ranged_test.go"} {
 		test, err := os.ReadFile("testdata/" + name + ".txt")
 		require.NoError(t, err)
 		write(folder+"/"+name, test)

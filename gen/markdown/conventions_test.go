@@ -111,3 +111,8 @@ packets:
 	}
 	assert.NotContains(t, keyed, "A secret is")
 }
+
+func TestAContextShowsItsRange(t *testing.T) {
+	page := pageOf(t, strings.Replace(summed, "context: {", "context: {proto: {type: u16, default: 2, min: 1, max: 2}, ", 1))
+	assert.Contains(t, page, "| 'proto' | u16, 1 to 2 | 2 |")
+}

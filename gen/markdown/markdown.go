@@ -145,6 +145,9 @@ func (p *page) contexts() {
 		if !v.IsVersion() {
 			typ = p.typeText(v.Type.String(), v.Type)
 		}
+		if v.Limits != nil {
+			typ += ", " + mdtext.Escape(v.SpellRange())
+		}
 		t.add(mdtext.Code(v.Name), typ, mdtext.Escape(v.Spell(v.Default)), mdtext.Escape(v.Doc))
 	}
 	p.table(t)

@@ -52,3 +52,12 @@ func Tested(roots ...*model.Record) map[*model.Member]bool {
 	}
 	return tested
 }
+
+// ContextNote is the comment on a context variable.
+func ContextNote(v *model.ContextVar) string {
+	note := "The default is " + v.Spell(v.Default) + "."
+	if v.Limits != nil {
+		note += " The schema serves " + v.SpellRange() + ", and any other value is refused."
+	}
+	return note
+}

@@ -88,7 +88,7 @@ func (d *dissector) supportParts() []string {
 	} else {
 		parts = append(parts, "conditions", "binary_types", "binary_items", "binary_frames")
 	}
-	return slices.Concat(parts, d.needed("zlib", "checksums"), []string{"fields", "show", "register"}, d.needed(transports...))
+	return slices.Concat(parts, d.needed("zlib", "checksums"), []string{"fields", "show", "register"}, d.needed("contexts"), d.needed(transports...))
 }
 
 func (d *dissector) needed(parts ...string) []string {
@@ -197,6 +197,10 @@ func (d *dissector) contexts() *luaTable {
 		context := table("").set("name", quote(v.Name)).set("preference", quote(preference)).set("default", quote(spellDefault(v))).set("doc", quote(oneLine(v.Doc)))
 		if !v.IsVersion() {
 			context.set("type", d.scalarType(v.Type))
+		}
+		if v.Limits != nil {
+			d.parts["contexts"] = true
+			context.set("min", num(v.Limits.Min)).set("max", num(v.Limits.Max)).set("served", quote(v.Unserved()))
 		}
 		t.add(context)
 	}

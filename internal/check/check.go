@@ -97,6 +97,7 @@ func (c *checker) run(files []*file) {
 		}
 	}
 	c.module = c.main
+	c.importedDefaults()
 	if !c.withinTotalLimit() {
 		return
 	}

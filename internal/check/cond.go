@@ -256,11 +256,11 @@ func (b *block) literal(e *expr, x model.Operand) *model.Literal {
 	}
 	var err error
 	if ref, ok := x.(*model.ContextRef); ok {
-		literal.Value, err = interp.ReadContextValue(ref.Var, text)
+		literal.Value, err = interp.ParseContextValue(ref.Var, text)
 	} else if t != nil {
 		literal.Value, err = interp.ParseMember(t, text)
 	} else {
-		literal.Value, err = interp.ReadContextValue(&model.ContextVar{Type: &model.Bool{}}, text)
+		literal.Value, err = interp.ParseContextValue(&model.ContextVar{Type: &model.Bool{}}, text)
 	}
 	if err != nil {
 		b.errorf(e.pos, "%v", err)

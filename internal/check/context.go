@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -12,16 +13,20 @@ import (
 
 func (c *checker) context(section *syntax.Node) {
 	for _, pair := range c.pairs(section, "a mapping from names to {type, default}") {
-		m := c.mapping(pair.Value, "context "+pair.Key.Text, "type", "default", "doc")
+		m := c.mapping(pair.Value, "context "+pair.Key.Text, "type", "default", "min", "max", "doc")
 		v := &model.ContextVar{Decl: model.Decl{Name: pair.Key.Text, Doc: m.doc(), Pos: pair.Key.Pos}, Index: len(c.schema.Context)}
 		if !c.validName(v.Name, v.Pos) {
 			continue
 		}
 		typeNode, defaultNode := m.need("type"), m.need("default")
-		if typeNode != nil && c.contextType(v, typeNode) && defaultNode != nil {
-			v.Default = c.contextValue(v, defaultNode)
+		minNode, maxNode := m.take("min"), m.take("max")
+		isTyped := typeNode != nil && c.contextType(v, typeNode)
+		shared := c.addContext(v)
+		if isTyped && sameContextType(shared, v) {
+			c.limitContext(shared, minNode, maxNode)
+			c.contextDefault(shared, defaultNode)
 		}
-		v = c.addContext(v)
+		v = shared
 		if len(c.schema.Context) > maxContextVars {
 			c.errorf(pair.Key.Pos, "a schema has at most %d contexts", maxContextVars)
 			return
@@ -39,12 +44,69 @@ func (c *checker) addContext(v *model.ContextVar) *model.ContextVar {
 		return v
 	}
 	first := c.schema.Context[i]
-	if first.IsVersion() != v.IsVersion() || !v.IsVersion() && !model.SameInCode(first.Type, v.Type) {
+	if !sameContextType(first, v) {
 		c.errorf(v.Pos, "the context %s has another type on %v", v.Name, diag.Related(first.Pos))
-		return first
 	}
-	first.Default = v.Default
 	return first
+}
+
+func sameContextType(a, b *model.ContextVar) bool {
+	return a.IsVersion() == b.IsVersion() && (a.IsVersion() || model.SameInCode(a.Type, b.Type))
+}
+
+// limitContext applies a min and a max, which may be nil. A schema serves only what all of its modules do.
+func (c *checker) limitContext(v *model.ContextVar, minNode, maxNode *syntax.Node) {
+	node := cmp.Or(maxNode, minNode)
+	if _, isBool := v.Type.(*model.Bool); isBool && node != nil {
+		c.errorf(node.Pos, "a bool has no order, so the context %s takes no `min` or `max`", v.Name)
+		return
+	}
+	limit := func(node *syntax.Node, otherwise model.Num) model.Num {
+		if node == nil {
+			return otherwise
+		}
+		value, ok := parse(c, node, "a value of "+v.Name, func(text string) (model.Num, error) { return interp.ParseContextValue(v, text) })
+		if ok && !v.Range().Has(value) && c.module == c.main {
+			c.errorf(node.Pos, "%s may be %s on %v, and an importer can only narrow that", v.Name, v.SpellRange(), diag.Related(v.Pos))
+			ok = false
+		}
+		if !ok {
+			return otherwise
+		}
+		return value
+	}
+	stated := model.Range{Min: limit(minNode, v.Natural().Min), Max: limit(maxNode, v.Natural().Max)}
+	switch served := stated.Intersect(v.Range()); {
+	case stated.Empty():
+		c.errorf(node.Pos, "the context %s has a `min` of %s, which is above its `max` of %s", v.Name, v.Spell(stated.Min), v.Spell(stated.Max))
+	case served.Empty():
+		c.errorf(node.Pos, "%s may be %s on %v, so no value is left", v.Name, v.SpellRange(), diag.Related(v.Pos))
+	case served != v.Natural():
+		v.Limits = &served
+	}
+}
+
+// contextDefault lets an import's default pass where another import rules it out, since the importer may give a third.
+func (c *checker) contextDefault(v *model.ContextVar, node *syntax.Node) {
+	switch {
+	case node == nil:
+		v.Default = v.Range().Min
+	case c.module == c.main:
+		v.Default = c.contextValue(v, node)
+	default:
+		v.Default, _ = interp.ParseContextValue(v, node.Text) // the import was checked alone
+	}
+}
+
+// importedDefaults reports a default that one import gives and another does not serve.
+func (c *checker) importedDefaults() {
+	for _, v := range c.schema.LimitedContexts() {
+		if !v.Limits.Has(v.Default) {
+			c.errorf(c.schema.Pos, "the imports together let %s be %s, and its default is %s; declare the context here, with another default",
+				v.Name, v.SpellRange(), v.Spell(v.Default))
+			v.Default = v.Limits.Min // so that no further error follows from it
+		}
+	}
 }
 
 func (c *checker) contextType(v *model.ContextVar, node *syntax.Node) bool {
@@ -70,7 +132,10 @@ func (c *checker) contextType(v *model.ContextVar, node *syntax.Node) bool {
 }
 
 func (c *checker) contextValue(v *model.ContextVar, node *syntax.Node) model.Num {
-	value, _ := parse(c, node, "a value of "+v.Name, func(text string) (model.Num, error) { return interp.ReadContextValue(v, text) })
+	value, ok := parse(c, node, "a value of "+v.Name, func(text string) (model.Num, error) { return interp.ReadContextValue(v, text) })
+	if !ok {
+		return v.Range().Min // so that no further error follows from it
+	}
 	return value
 }
 

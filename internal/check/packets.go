@@ -74,8 +74,15 @@ func (b *block) when(p *model.Packet, node *syntax.Node) bool {
 		return false
 	}
 	p.Breaks.AddCond(p.When)
-	if regionCount(p.Breaks) <= maxContextRegions && len(p.Regions(b.schema.DefaultContext())) == 0 {
-		b.errorf(node.Pos, "this condition holds in no context, so %s could never be sent", p.Name)
+	// An imported packet passed alone. It may be for peers that another import does not serve.
+	if b.module == b.main && regionCount(p.Breaks) <= maxContextRegions && len(p.Regions(b.schema.DefaultContext())) == 0 {
+		var ranges string
+		for _, v := range b.schema.LimitedContexts() {
+			if _, isRead := p.Breaks[v]; isRead {
+				ranges += "; " + v.Name + " may be " + v.SpellRange()
+			}
+		}
+		b.errorf(node.Pos, "this condition holds in no context, so %s could never be sent%s", p.Name, ranges)
 		return false
 	}
 	return true

@@ -85,6 +85,9 @@ func (c Codec) DecodeAs(p *model.Packet, b []byte) (*model.StructValue, error) {
 		m, err := u.message(func(other *model.Packet) bool { return other == p })
 		return m.Value, err
 	}
+	if err := c.checkContext(p.Name, 0); err != nil {
+		return nil, err
+	}
 	if !p.ExistsIn(c.Context) {
 		return nil, &Error{Kind: UnknownOpcode, Packet: p.Name, Detail: absent(p)}
 	}
@@ -145,6 +148,20 @@ func (c Codec) nextSize(from model.Direction, b []byte) (int, *Error) {
 	}
 	_, err = d.framed(header, false)
 	return d.pos, err
+}
+
+// checkContext refuses a context that the schema does not serve.
+func (c Codec) checkContext(packet string, offset int) *Error {
+	for _, v := range c.Schema.Context {
+		if v.Limits != nil && !v.Limits.Has(c.Context[v.Index]) {
+			return &Error{Kind: BadValue, Packet: packet, Offset: offset, Detail: unserved(v, c.Context[v.Index])}
+		}
+	}
+	return nil
+}
+
+func unserved(v *model.ContextVar, value model.Num) string {
+	return v.Name + " is " + v.Spell(value) + ", and " + v.Unserved()
 }
 
 // absent says why a packet is refused in a context.

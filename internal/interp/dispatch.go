@@ -9,6 +9,9 @@ import (
 
 // dispatch finds the header that starts b, as model.Dispatch describes.
 func (c Codec) dispatch(from model.Direction, b []byte) (*model.Header, *Error) {
+	if err := c.checkContext("", 0); err != nil {
+		return nil, err
+	}
 	node := c.Schema.Dispatch(from)
 	if node == nil {
 		return nil, &Error{Kind: UnknownOpcode, Detail: "this side sends no packets"}

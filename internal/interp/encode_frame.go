@@ -7,6 +7,9 @@ func (c Codec) encodeBinary(m Message, faults Faults) ([]byte, *Error) {
 		place: place{packet: m.Packet.Name, showSecrets: c.ShowSecrets}, scope: scope{context: c.Context, anyDepth: faults.AnyDepth},
 		faults: faults, slots: map[apart]slot{},
 	}
+	if err := c.checkContext(m.Packet.Name, -1); err != nil {
+		return nil, err
+	}
 	if !m.Packet.ExistsIn(c.Context) {
 		return nil, e.refuse("%s", absent(m.Packet))
 	}

@@ -1,10 +1,12 @@
 package interp_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -63,4 +65,25 @@ packets:
 		"9201 92 01 CA7FC00000": "bad value discount@4",
 		"9201 90":               "bad value quantity@3",
 	})
+}
+
+func TestAContextOutsideItsRangeIsRefused(t *testing.T) {
+	c := parse(t, `{pktgen: 1, protocol: ranged, context: {proto: {type: u8, default: 1, min: 1, max: 2}},
+  frames: {main: [id: {type: u8, role: opcode}]}, packets: {Ping: {from: both, opcode: 1}}}`)
+	ping := message(t, c, "Ping", "{}")
+	for value, served := range []bool{false, true, true, false} {
+		c.Context[0] = model.Uint(uint64(value))
+		_, encodeErr := c.Encode(ping)
+		_, decodeErr := c.Decode(model.FromClient, []byte{1})
+		_, decodeAsErr := c.DecodeAs(ping.Packet, []byte{1})
+		_, sizeErr := c.NextSize(model.FromClient, []byte{1})
+		_, readErr := interp.ReadContextValue(c.Schema.Context[0], fmt.Sprint(value))
+		for _, err := range []error{encodeErr, decodeErr, decodeAsErr, sizeErr, readErr} {
+			if served {
+				assert.NoError(t, err)
+			} else {
+				assert.ErrorContains(t, err, fmt.Sprintf("proto is %d, and the schema serves 1 to 2", value))
+			}
+		}
+	}
 }

@@ -122,8 +122,17 @@ func ParseMember(t *model.Int, text string) (model.Num, error) {
 	return n, err
 }
 
-// ReadContextValue reads a value of a context variable.
+// ReadContextValue reads a value of a context variable that the schema serves.
 func ReadContextValue(v *model.ContextVar, text string) (model.Num, error) {
+	value, err := ParseContextValue(v, text)
+	if err == nil && !v.Range().Has(value) {
+		err = errors.New(unserved(v, value))
+	}
+	return value, err
+}
+
+// ParseContextValue reads any value of a context variable's type.
+func ParseContextValue(v *model.ContextVar, text string) (model.Num, error) {
 	if v.IsVersion() {
 		version, err := model.ParseVersion(text)
 		return version.Pack(), err

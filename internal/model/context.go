@@ -12,13 +12,22 @@ type ContextVar struct {
 	Index   int  // in Schema.Context and in a Context
 	Type    Type // *Int (no flags) or *Bool; nil for a version
 	Default Num
+	Limits  *Range // its min and max, or nil if it may be all that its type holds
 }
 
 // IsVersion reports whether the variable's values are packed Versions.
 func (v *ContextVar) IsVersion() bool { return v.Type == nil }
 
-// Range returns the values that the variable can have.
+// Range returns the values that the schema serves. Nothing is encoded or decoded outside them.
 func (v *ContextVar) Range() Range {
+	if v.Limits != nil {
+		return *v.Limits
+	}
+	return v.Natural()
+}
+
+// Natural returns the values of the variable's type.
+func (v *ContextVar) Natural() Range {
 	if v.IsVersion() {
 		return U64.Range()
 	}
@@ -43,6 +52,48 @@ func (v *ContextVar) Spell(value Num) string {
 		return [...]string{"false", "true"}[value.Bits()]
 	}
 	return v.Literal(value).String()
+}
+
+// SpellRange says which values the schema serves.
+func (v *ContextVar) SpellRange() string {
+	served, natural := v.Range(), v.Natural()
+	switch {
+	case served == natural:
+		return "any value"
+	case served.Min == served.Max:
+		return "only " + v.Spell(served.Min)
+	case served.Max == natural.Max:
+		return v.Spell(served.Min) + " and above"
+	case served.Min == natural.Min:
+		return "up to " + v.Spell(served.Max)
+	}
+	return v.Spell(served.Min) + " to " + v.Spell(served.Max)
+}
+
+// Outside returns the condition that the variable has a value which the schema does not serve, or nil if it cannot.
+func (v *ContextVar) Outside() Cond {
+	served, natural := v.Range(), v.Natural()
+	below := &Compare{Op: Less, X: &ContextRef{v}, Y: v.Literal(served.Min)}
+	above := &Compare{Op: Greater, X: &ContextRef{v}, Y: v.Literal(served.Max)}
+	switch {
+	case served == natural:
+		return nil
+	case served.Min == natural.Min:
+		return above
+	case served.Max == natural.Max:
+		return below
+	}
+	return &Or{below, above}
+}
+
+// Unserved is what every target says after a value that is outside the variable's limits.
+func (v *ContextVar) Unserved() string {
+	return "the schema serves " + v.SpellRange() + ": use such a value, or change the min or max of the context " + v.Name
+}
+
+// LimitedContexts returns the variables that have limits.
+func (s *Schema) LimitedContexts() []*ContextVar {
+	return slices.DeleteFunc(slices.Clone(s.Context), func(v *ContextVar) bool { return v.Limits == nil })
 }
 
 // Context has a value for each of a schema's context variables.
@@ -76,7 +127,7 @@ func (b Breaks) AddCond(c Cond) {
 		if compare.Op != Greater && compare.Op != LessEqual {
 			b.add(v, value)
 		}
-		if compare.Op != Less && compare.Op != GreaterEqual && value != v.Range().Max {
+		if compare.Op != Less && compare.Op != GreaterEqual && value != v.Natural().Max {
 			b.add(v, value.Plus(1))
 		}
 		b.add(v)
@@ -93,7 +144,7 @@ func (b Breaks) Merge(other Breaks) {
 func (b Breaks) add(v *ContextVar, values ...Num) {
 	sorted := b[v]
 	for _, value := range values {
-		if i, found := slices.BinarySearchFunc(sorted, value, Num.Cmp); !found && value != v.Range().Min {
+		if i, found := slices.BinarySearchFunc(sorted, value, Num.Cmp); !found && value != v.Natural().Min {
 			sorted = slices.Insert(sorted, i, value)
 		}
 	}
@@ -112,18 +163,19 @@ type Bound struct {
 	Range
 }
 
-// Regions cuts all contexts at the breaks. There is at least one region, and they are in ascending order.
+// Regions cuts the contexts that the schema serves at the breaks. There is at least one region, and they are in ascending order.
 func (b Breaks) Regions(defaults Context) []Region {
 	regions := []Region{{Sample: defaults}}
 	byIndex := func(x, y *ContextVar) int { return cmp.Compare(x.Index, y.Index) }
 	for _, v := range slices.SortedFunc(maps.Keys(b), byIndex) {
-		if len(b[v]) == 0 {
+		cuts := slices.DeleteFunc(slices.Clone(b[v]), func(n Num) bool { return !v.Range().Has(n) || n == v.Range().Min })
+		if len(cuts) == 0 {
 			continue
 		}
 		var finer []Region
 		for _, region := range regions {
 			rest := v.Range()
-			for _, value := range b[v] {
+			for _, value := range cuts {
 				finer = append(finer, region.within(Bound{v, Range{rest.Min, value.Plus(-1)}}))
 				rest.Min = value
 			}

@@ -19,6 +19,7 @@ func (c census) schema(s *model.Schema) {
 	c.note("lz4", s.LZ4)
 	c.dispatch(s.ServerDispatch)
 	c.dispatch(s.ClientDispatch)
+	c.note("context limits", len(s.LimitedContexts()) > 0)
 	for _, r := range s.Structs {
 		c.record(r)
 	}

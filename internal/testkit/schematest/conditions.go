@@ -1,10 +1,13 @@
 package schematest
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/pktgen/pktgen/internal/check"
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -15,6 +18,7 @@ type variable struct {
 	integer *integer
 	values  model.Range
 	version bool
+	decl    *node // of a context
 }
 
 // root returns the field that the variable is, or is inside.
@@ -27,6 +31,40 @@ var (
 	versions    = []string{"5.0.0a", "6", "6.0.1.7", "7.0", "7.0.61.0", "7.10.0", "65535.0.0.65535"}
 	comparisons = []string{"==", "==", "!=", "<", "<=", ">", ">="}
 )
+
+// limitContexts gives some contexts a min or a max near where a layout changes, if every packet then still exists.
+func (g *generator) limitContexts(s *model.Schema, seed uint64) {
+	random, breaks := rand.New(rand.NewPCG(seed, 7)), model.Breaks{}
+	for _, p := range s.Packets {
+		breaks.Merge(p.Breaks)
+	}
+	for i, v := range s.Context {
+		if _, isBool := v.Type.(*model.Bool); isBool || random.IntN(3) == 0 {
+			continue
+		}
+		values := []model.Num{v.Default}
+		for _, cut := range breaks[v] {
+			values = append(values, cut, cut.Plus(-1))
+		}
+		slices.SortFunc(values, model.Num.Cmp)
+		at, decl := slices.Index(values, v.Default), g.context[i].decl
+		unlimited, spell := *decl, func(n model.Num) *node { return word(n.String()) }
+		if v.IsVersion() {
+			spell = func(n model.Num) *node { return word(v.Spell(n)) }
+		}
+		ends := random.IntN(4)
+		if ends != 0 {
+			decl.set("min", spell(values[random.IntN(at+1)]))
+		}
+		if ends != 1 {
+			decl.set("max", spell(values[at+random.IntN(len(values)-at)]))
+		}
+		var diags diag.List
+		if check.Schema("random.yaml", g.yaml(), &diags) == nil && strings.Contains(diags.Err().Error(), "holds in no context") {
+			*decl = unlimited
+		}
+	}
+}
 
 func (g *generator) declareContext() {
 	context, taken := table(), nameSet{}
@@ -42,6 +80,7 @@ func (g *generator) declareContext() {
 			v.integer, v.values = &t, t.Range()
 			n = typed(t.name()).set("default", word(g.literal(t, g.valueOf(t, v.values))))
 		}
+		v.decl = n
 		context.set(v.name, g.documented(n))
 		g.context = append(g.context, v)
 	}

@@ -61,6 +61,10 @@ func Named(t testing.TB, encoding model.Encoding, seed uint64, names []string) S
 		g := generate(encoding, seed, names)
 		s, clashing := accept(t, g.yaml())
 		if s.Schema != nil {
+			if len(s.Context) > 0 {
+				g.limitContexts(s.Schema, seed)
+				s, _ = accept(t, g.yaml())
+			}
 			g.addExamples(s.Schema)
 			if g.entries != nil {
 				return g.importing(t)

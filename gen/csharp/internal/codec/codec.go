@@ -32,6 +32,7 @@ func (g *Output) CodecFile() gen.File {
 		g.encodeMethods(p, packet)
 		g.decodeMethod(p, packet)
 	}
+	g.servedMethods(p)
 	g.dispatchMembers(p)
 	g.printNeeded(p)
 	return p.File(g.Support("Codec") + ".cs")
@@ -50,7 +51,7 @@ func (g *Output) optionalContext(needed bool) (parameter, argument string) {
 	if !needed {
 		return "", ""
 	}
-	return ", " + g.Support("Context") + "? context = null", "context ?? DefaultContext"
+	return ", " + g.Support("Context") + "? context = null", g.Served("", "context ?? DefaultContext")
 }
 
 // requiredContext is optionalContext for a method that is not public.

@@ -18,11 +18,14 @@ const (
 
 // encodeAny prints the methods that take any packet.
 func (g *Output) encodeAny(p *cs.Printer) {
-	parameter, _ := g.optionalContext(len(g.Schema.Context) > 0)
+	parameter, served := g.optionalContext(len(g.Schema.Context) > 0)
 	method := func(doc, result, outputParameter, output, statement string) {
 		p.Gap()
 		p.Doc(doc)
 		p.Open("public static %s Encode(%s packet%s%s)", result, g.Interface(), outputParameter, parameter)
+		if g.limitsContext() { // also for a packet that takes no context
+			p.Line(served + ";")
+		}
 		p.Open("switch (packet)")
 		for _, packet := range g.Packets {
 			_, context := g.requiredContext(g.NeedsContext(packet))
@@ -75,6 +78,7 @@ func (g *Output) WriteToSend(p *cs.Printer, packet *model.Packet, context, giveU
 		tooLong = fmt.Sprintf(" || (size > %d && !w.Compresses(size))", surelySendable)
 	}
 	owner := g.Support("Codec") + "."
+	context = g.refuseUnserved(p, context, giveUp)
 	g.write(p, packet, owner, g.newWriter(packet, owner), context)
 	p.Open("if (size < 0%s)", tooLong)
 	p.Linef("%s.Refuse(w.Refusal(%s));", g.Support("Handlers"), cs.String(packet.Name))

@@ -43,6 +43,7 @@ func (g *Output) defines() map[string]bool {
 		"SHARD":   g.Target != Plain,
 		"PLAIN":   g.Target == Plain,
 		"CONTEXT": len(g.Schema.Context) > 0,
+		"LIMITS":  g.limitsContext(),
 		"WHEN":    g.dispatchesOnContext(),
 	}
 }

@@ -153,6 +153,6 @@ func (g *shard) raiseByHeader(p *cs.Printer) {
 	p.Close()
 	p.Gap()
 	p.Open("private static %s Read(%s)", g.Interface(), parameters)
-	p.Linef("return %s;", cs.Call(codecClass+".Read", "ref r", "header", context))
+	p.Linef("return %s;", cs.Call(codecClass+".Read", "ref r", "header", g.Served(codecClass+".", context)))
 	p.Close()
 }

@@ -72,6 +72,9 @@ namespace Template
         {
             packet = null;
             Skipped = false;
+#if LIMITS
+            ProtoPacketCodec.Served(_context);
+#endif
             if (_size == 0 && !FindSize())
             {
                 return false;
