@@ -74,12 +74,13 @@ func (c *comparer) sameAddress(a, b *model.Packet) bool {
 	return slices.Contains(c.new.addresses(b), c.new.addresses(a)[0])
 }
 
-// exists returns the contexts in which a packet does.
-func (c *comparer) exists(p *model.Packet) logic.Set {
-	if p.When == nil {
-		return logic.Always
+// exists returns the contexts in which a packet does, of those that both schemas serve.
+func (c *comparer) exists(p *model.Packet) logic.Set { return c.existsIn(p, c.served) }
+
+func (c *comparer) existsIn(p *model.Packet, contexts logic.Set) logic.Set {
+	if p.When != nil {
+		contexts, _ = c.Split(p.When, nil, contexts)
 	}
-	contexts, _ := c.Split(p.When, nil, logic.Always)
 	return contexts
 }
 

@@ -22,6 +22,7 @@ type comparer struct {
 	byCause  map[cause]*Finding
 	routes   []*route
 	items    map[itemKey]*route
+	served   logic.Set // the contexts that both schemas allow
 
 	enums     map[*model.Enum]*model.Enum       // the new one for each old one
 	records   map[*model.Record]*model.Record   // likewise, with packets' bodies
@@ -53,6 +54,7 @@ func Compare(old, new *model.Schema) []*Finding {
 	}
 	c.pairEnums()
 	c.pairContexts()
+	c.compareRanges()
 	c.comparePackets()
 	c.compareEnums()
 	c.compareDefaultContexts()

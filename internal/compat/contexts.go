@@ -15,7 +15,7 @@ func contextType(v *model.ContextVar) string {
 	return v.Type.String()
 }
 
-// pairContexts gives an old context and its new self one variable. A context that only one schema has may be anything.
+// pairContexts gives an old context and its new self one variable. A context that only one schema has may be anything in its range.
 func (c *comparer) pairContexts() {
 	free := slices.Clone(c.new.Context)
 	named := func(s *catalog, name string) *model.ContextVar {
@@ -49,6 +49,39 @@ func (c *comparer) pairContexts() {
 		c.AddContext(new)
 		c.report(contextAdded, diag.Pos{}, new.Pos, "the context %s (%s) is new", new.Name, contextType(new))
 	}
+}
+
+// compareRanges finds the contexts that both schemas serve, and reports the values that came or went.
+func (c *comparer) compareRanges() {
+	c.served = c.And(c.servedBy(c.old), c.servedBy(c.new))
+	for _, old := range c.old.Context {
+		new := c.contextIn(c.new, old)
+		if new == nil || old.Limits == nil && new.Limits == nil {
+			continue
+		}
+		was, now := c.ContextIs(old, old.Range()), c.ContextIs(new, new.Range())
+		lost := c.Without(was, now)
+		if was == now && (new.Limits == nil || old.Natural().Covers(*new.Limits)) {
+			continue
+		}
+		f := c.report(pick(lost == logic.Never, contextWidened, contextNarrowed), old.Pos, new.Pos,
+			"%s may now be %s (before: %s)", new.Name, new.SpellRange(), old.SpellRange())
+		// Every packet of those peers shows it, and a few are enough for a witness. That needs a value which both types hold.
+		lost = c.And(lost, c.And(c.servedBy(c.old), c.ContextIs(new, new.Natural())))
+		for _, p := range c.old.Packets {
+			if paths := c.existsIn(p, lost); paths != logic.Never && len(f.sites) < maxSites {
+				f.sites = append(f.sites, site{route: c.deadEnd(p, 0, p.From), paths: paths})
+			}
+		}
+	}
+}
+
+func (c *comparer) servedBy(s *catalog) logic.Set {
+	served := logic.Always
+	for _, v := range s.LimitedContexts() {
+		served = c.And(served, c.ContextIs(v, v.Range()))
+	}
+	return served
 }
 
 // sharedValues returns the old and new number of each member that the enums of both contexts have, perhaps under a new name.
@@ -88,9 +121,10 @@ func (c *comparer) compareDefaultContexts() {
 			continue
 		}
 		var sites []site
+		atDefault := c.And(c.servedBy(c.old), c.ContextIs(old, logic.Only(old.Default)))
 		for _, r := range c.routes {
 			if r.newFlat != nil && c.tellsApart(r.new, new, translate(old, new, old.Default)) {
-				sites = append(sites, site{route: r, paths: c.ContextIs(old, logic.Only(old.Default)), byDefault: true})
+				sites = append(sites, site{route: r, paths: atDefault, byDefault: true})
 			}
 		}
 		f := c.report(pick(len(sites) > 0, defaultChanged, defaultMoved), old.Pos, new.Pos,

@@ -152,6 +152,8 @@ func has(key string) func(*syntax.Node) bool {
 
 func isIf(n *syntax.Node) bool { return n.Get("if") != nil && n.Get("then") != nil }
 
+func isContext(n *syntax.Node) bool { return n.Get("type") != nil && n.Get("default") != nil }
+
 func isFields(n *syntax.Node) bool { return len(n.Items) > 0 && n.Items[0].Kind == syntax.Mapping }
 
 var (
@@ -203,6 +205,13 @@ var damages = []func(*mutant){
 	edit(func(n *syntax.Node) bool { return slices.Contains(numberTypes, n.Text) }, (*mutant).changeToken),
 	edit(has("values"), func(m *mutant, n *syntax.Node) { put(n, "closed", scalar(oneOf(m, "true", "false"))) }),
 	edit(isIf, func(m *mutant, n *syntax.Node) { m.changeToken(n.Get("if")) }),
+	edit(isContext, func(m *mutant, n *syntax.Node) { // a limit near the default
+		limit := clone(n.Get("default"))
+		for range m.IntN(3) {
+			m.changeToken(limit)
+		}
+		put(n, oneOf(m, "min", "max"), limit)
+	}),
 	edit(has("opcode"), func(m *mutant, n *syntax.Node) { put(n, "opcode", scalar(oneOf(m, "else", "0", "1", "2"))) }),
 	edit(func(n *syntax.Node) bool { return len(n.Items) > 1 }, func(m *mutant, n *syntax.Node) {
 		i, j := m.IntN(len(n.Items)), m.IntN(len(n.Items))

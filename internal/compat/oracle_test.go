@@ -30,7 +30,7 @@ func requireTrueWitness(t *testing.T, old, new *model.Schema, f *compat.Finding)
 		for _, setting := range w.Context {
 			name, text, _ := strings.Cut(setting, "=")
 			if v := contextNamed(s, name); v != nil {
-				value, err := interp.ReadContextValue(v, text)
+				value, err := interp.ParseContextValue(v, text)
 				require.NoError(t, err)
 				codec.Context[v.Index] = value
 			}
@@ -109,7 +109,7 @@ func (m mutation) readerFor(context model.Context) (reader interp.Codec, ok bool
 			continue
 		}
 		value := constantIn(enumOf(was.Type), enumOf(v.Type), context[was.Index])
-		if !v.Range().Has(value) || m.has("enum-renumbered") && !sameConstant(enumOf(was.Type), enumOf(v.Type), context[was.Index], value) {
+		if !v.Natural().Has(value) || m.has("enum-renumbered") && !sameConstant(enumOf(was.Type), enumOf(v.Type), context[was.Index], value) {
 			return reader, false
 		}
 		reader.Context[v.Index] = value

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -164,7 +165,7 @@ func (c *comparer) compareSenders(old, same *model.Packet, lost model.Direction)
 	default:
 		f = c.report(packetRemoved, old.Pos, diag.Pos{}, "%s is gone: %s from %s", old.Name, c.address(old), senders(old.From))
 	}
-	f.showsAt(site{route: c.deadEnd(old, 0, lost), paths: c.exists(old)})
+	f.showsAt(site{route: c.deadEnd(old, 0, lost), paths: cmp.Or(c.exists(old), c.existsIn(old, c.servedBy(c.old)))})
 }
 
 // deadEnd returns a route for bytes that have no packet to go to.

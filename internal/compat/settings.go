@@ -61,6 +61,12 @@ func (c *comparer) cuts(v *model.ContextVar) []model.Num {
 		for _, p := range s.Packets {
 			cuts = append(cuts, p.Breaks[own]...)
 		}
+		if own != nil && own.Limits != nil {
+			cuts = append(cuts, own.Limits.Min)
+			if own.Limits.Max != own.Natural().Max {
+				cuts = append(cuts, own.Limits.Max.Plus(1))
+			}
+		}
 	}
 	slices.SortFunc(cuts, model.Num.Cmp)
 	c.cutsOf[v] = slices.DeleteFunc(slices.Compact(cuts), func(n model.Num) bool { return !v.Range().Has(n) || n == v.Range().Min })
@@ -110,10 +116,10 @@ func (c *comparer) settle(s site) (setting, logic.Set) {
 		if old != nil && new != nil {
 			value = translate(old, new, value)
 		}
-		if new != nil && new.Range().Has(value) {
+		if new != nil && new.Natural().Has(value) {
 			chosen.new[new.Index] = value
 		}
-		if (value != v.Default || !atDefault) && v.Range().Has(value) {
+		if (value != v.Default || !atDefault) && v.Natural().Has(value) {
 			chosen.text = append(chosen.text, v.Name+"="+v.Spell(value))
 		}
 	}

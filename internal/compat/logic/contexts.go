@@ -4,7 +4,7 @@ import "github.com/pktgen/pktgen/internal/model"
 
 // AddContext gives a context a variable of its own.
 func (l *Solver) AddContext(v *model.ContextVar) {
-	l.Contexts[v] = &Variable{Values: v.Range()}
+	l.Contexts[v] = &Variable{Values: v.Natural()}
 	l.wordOf(l.Contexts[v])
 	l.contextLevels = l.levels
 }
