@@ -53,7 +53,7 @@ func (h *history) file(file string) *revision {
 			continue
 		}
 		if path, data, err = past.readMoved(path); err == nil {
-			return newRevision(file, h.ref+":"+path, data, past.importFile)
+			return &revision{path: file, name: h.ref + ":" + path, data: data, imports: past.importFile}
 		}
 	}
 	if errors.Is(err, errNotInCommit) {
@@ -96,7 +96,7 @@ func (h *history) named(past *snapshot, path, file string) *revision {
 	data, err := past.read(path, maxLinks)
 	switch {
 	case err == nil:
-		return newRevision(file, h.ref+":"+path, data, past.importFile)
+		return &revision{path: file, name: h.ref + ":" + path, data: data, imports: past.importFile}
 	case !errors.Is(err, errNotInCommit) && !errors.Is(err, errOutside):
 		return &revision{path: file, err: h.readError(file, err)}
 	}

@@ -11,34 +11,30 @@ import (
 	"github.com/pktgen/pktgen/internal/syntax"
 )
 
-type importFunc = func(importer, arg string) (string, []byte, error)
-
 // revision is the text of a schema, today or at a commit.
 type revision struct {
 	path    string // from the working directory, or a built-in name
 	name    string // in reports
 	data    []byte
-	imports importFunc
+	imports func(importer, arg string) (string, []byte, error)
 	err     error // why there is no text
 
-	protocol string // "" if the text does not say
-	pos      diag.Pos
+	declared *syntax.Node // see declaration
 }
 
-func newRevision(path, name string, data []byte, imports importFunc) *revision {
-	v := &revision{path: path, name: name, data: data, imports: imports}
-	if protocol := syntax.Parse(name, data, new(diag.List)).Get("protocol"); protocol != nil { // load reports its errors
-		v.protocol, v.pos = protocol.Text, protocol.Pos
+// declaration returns the value of `protocol`, which is empty if the text has none. Only pairing needs it, so it is parsed on demand.
+func (v *revision) declaration() *syntax.Node {
+	if v.declared == nil {
+		v.declared = cmp.Or(syntax.Parse(v.name, v.data, new(diag.List)).Get("protocol"), &syntax.Node{}) // load reports the errors
 	}
-	return v
+	return v.declared
 }
+
+func (v *revision) protocol() string { return v.declaration().Text }
 
 func presentRevision(arg string) *revision {
 	data, err := source.Read(arg)
-	if err != nil {
-		return &revision{path: arg, name: arg, err: err}
-	}
-	return newRevision(arg, arg, data, source.Importer(source.ReadImport))
+	return &revision{path: arg, name: arg, data: data, imports: source.Importer(source.ReadImport), err: err}
 }
 
 // load passes over failing examples: a change to the wire breaks them, and that change is what was asked for.
@@ -58,11 +54,11 @@ type pair struct{ old, new *revision }
 func (v *revision) counterpart(others, own []*revision) *revision {
 	var same []*revision
 	for _, other := range others {
-		isKnown := v.protocol != "" && other.protocol != ""
+		isKnown := v.protocol() != "" && other.protocol() != ""
 		switch {
-		case other.path == v.path && (!isKnown || other.protocol == v.protocol):
+		case other.path == v.path && (!isKnown || other.protocol() == v.protocol()):
 			return other
-		case isKnown && other.protocol == v.protocol:
+		case isKnown && other.protocol() == v.protocol():
 			same = append(same, other)
 		}
 	}
@@ -103,10 +99,10 @@ func pairProject(olds, news []*revision, h *history) (pairs []pair) {
 // formerSelf returns the past of a file that has a new protocol name, or that the old config did not name.
 func formerSelf(new *revision, olds, news []*revision, h *history) *revision {
 	old := h.file(new.path)
-	if old == nil || old.protocol == "" {
+	if old == nil || old.protocol() == "" {
 		return old
 	}
-	if heir := old.counterpart(news, olds); heir != nil && old.protocol != new.protocol && new.protocol != "" {
+	if heir := old.counterpart(news, olds); heir != nil && old.protocol() != new.protocol() && new.protocol() != "" {
 		return nil // its old protocol lives on in another file
 	}
 	if named := old.counterpart(olds, nil); named != nil {

@@ -67,7 +67,7 @@ func (d *differ) compare(p pair) error {
 func (d *differ) changes(p pair, diags *diag.List) []*compat.Finding {
 	if p.new == nil && p.old.err == nil {
 		at := diag.Pos{File: diag.NewFile(d.config, ""), Line: 1, Col: 1}
-		return []*compat.Finding{compat.Removed(cmp.Or(p.old.protocol, p.old.path), p.old.pos, at)}
+		return []*compat.Finding{compat.Removed(cmp.Or(p.old.protocol(), p.old.path), p.old.declaration().Pos, at)}
 	}
 	var old, new *model.Schema
 	if p.new != nil {
