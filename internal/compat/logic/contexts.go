@@ -11,7 +11,7 @@ func (l *Solver) AddContext(v *model.ContextVar) {
 
 // ContextsOf returns the contexts that lead along any of the paths.
 func (l *Solver) ContextsOf(paths Set) Set {
-	done := map[Set]Set{Never: Never}
+	done := map[Set]Set{Never: Never, Always: Always}
 	var project func(Set) Set
 	project = func(s Set) Set {
 		if _, ok := done[s]; !ok {
