@@ -20,7 +20,7 @@ var (
 
 func TestTheProjectsTogetherUseEveryConstruct(t *testing.T) {
 	for _, paths := range [][]string{
-		{"format1/vault.yaml", "additions/relay.yaml", "additions/beacon.yaml", "guards/door.yaml"},
+		{"format1/vault.yaml", "additions/relay.yaml", "additions/beacon.yaml", "guards/door.yaml", "ranges/duel.yaml"},
 		{"format1/arena.yaml", "additions/spells.yaml", "additions/packed.yaml", "guards/till.yaml"},
 	} {
 		var schemas []*model.Schema
@@ -57,4 +57,9 @@ func TestGuards(t *testing.T) {
 	p, door, till := generated(t, "guards"), stream{"door.yaml", "server", "door"}, stream{"till.yaml", "", "till"}
 	p.roundTrip(t, door, till)
 	p.expect(t, p.run(t, "", "go", "run", "."), door, till)
+}
+
+func TestRanges(t *testing.T) {
+	t.Parallel()
+	assert.Equal(t, []string{"0::true", "1:0109:false", "2:010905:false", "3::true"}, lines(generated(t, "ranges").run(t, "", "go", "run", ".")))
 }

@@ -1,0 +1,3 @@
+pktgen: 1
+outputs:
+  - {schema: duel.yaml, target: go, out: duel}
