@@ -38,7 +38,7 @@ func (dir gitDir) ask(args ...string) (string, error) {
 }
 
 // locate returns the top of the repository whose refs are meant for a file, and the file's path there.
-// That is home if the file is in it or in a submodule of it, however deep, and otherwise the file's own.
+// That is home if the file is in it or in a submodule of it, however deep, and otherwise the outermost that holds it.
 func locate(file string, home gitDir) (top gitDir, path string, err error) {
 	dir := gitDir(filepath.Dir(file))
 	own, err := dir.ask("--show-toplevel")
@@ -46,14 +46,14 @@ func locate(file string, home gitDir) (top gitDir, path string, err error) {
 		return "", "", err
 	}
 	prefix, err := dir.ask("--show-prefix")
-	path = prefix + filepath.Base(file)
-	for outer := own; outer != "" && err == nil; outer, err = gitDir(outer).ask("--show-superproject-working-tree") {
-		if gitDir(outer) == home {
-			path, err = filepath.Rel(outer, filepath.Join(own, path))
-			return home, filepath.ToSlash(path), err
-		}
+	top = gitDir(own)
+	for outer := own; outer != "" && err == nil && top != home; outer, err = top.ask("--show-superproject-working-tree") {
+		top = gitDir(outer)
 	}
-	return gitDir(own), path, err
+	if err == nil {
+		path, err = filepath.Rel(string(top), filepath.Join(own, prefix, filepath.Base(file)))
+	}
+	return top, filepath.ToSlash(path), err
 }
 
 func (dir gitDir) resolve(ref string) (string, error) {
