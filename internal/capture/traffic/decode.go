@@ -143,9 +143,16 @@ func (l *link) decode(p Packet) {
 		if port := l.session.Saw(p.From, p.Bytes); port != 0 && l.relayed != nil {
 			l.relayed(port)
 		}
-		l.reading.Context = l.session.Context()
+		l.followSession()
 	}
 	l.packet.Message = interp.Message{} // or two large values would be in memory at once
+}
+
+func (l *link) followSession() {
+	l.reading.Context = l.session.Context()
+	if guess := l.session.Guess(); guess != "" {
+		l.guess(l.origin, guess)
+	}
 }
 
 // found lists the variables that are not as the user gave them.

@@ -25,6 +25,8 @@ type Session interface {
 	Saw(from model.Direction, packet []byte) (nextPort uint16)
 	// Context returns the context for the next packet.
 	Context() model.Context
+	// Guess says what that context takes for granted, or is "".
+	Guess() string
 	// Quirk takes a packet that failed. If some peer is known to send it as for another context,
 	// it returns that context and what the peer does. Otherwise the text is "".
 	Quirk(from model.Direction, packet []byte) (model.Context, string)

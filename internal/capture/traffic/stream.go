@@ -147,7 +147,7 @@ func (l *link) beforeAnswer(s *stream, b []byte) {
 	}
 	if !s.compressed && (len(s.pending()) == 0 || s.searching) && len(b) > 0 && !l.unreadable {
 		s.compressed = l.session.Compresses(b, s.offset == 0 || s.searching)
-		l.reading.Context = l.session.Context()
+		l.followSession()
 		if s.compressed {
 			l.pass(s, len(s.pending()), noStart)
 		}

@@ -26,6 +26,7 @@ type session struct {
 	codec        interp.Codec
 	stage        stage
 	knowsVersion bool
+	guess        string
 }
 
 func (s *session) Context() model.Context { return s.codec.Context }
@@ -34,6 +35,15 @@ func (s *session) setVersion(v model.Version) {
 	s.knowsVersion = true
 	s.codec.Context = s.contextFor(v)
 }
+
+func (s *session) assumeOldClient() {
+	s.setVersion(oldClient)
+	if s.protocol.version != nil {
+		s.guess = "this is an old client, which counts as " + oldClient.String() + " until it tells its version; --set client overrules that"
+	}
+}
+
+func (s *session) Guess() string { return s.guess }
 
 func (s *session) contextFor(v model.Version) model.Context {
 	context := slices.Clone(s.codec.Context)
@@ -66,7 +76,7 @@ func (s *session) Saw(from model.Direction, packet []byte) (nextPort uint16) {
 	case id == accountLogin:
 		s.stage = loginStage
 		if !s.knowsVersion {
-			s.setVersion(oldClient)
+			s.assumeOldClient()
 		}
 	case id == gameLogin && len(packet) == gameLoginSize:
 		s.stage = gameStage
@@ -99,7 +109,7 @@ func (s *session) Compresses(next []byte, unsure bool) bool {
 	first, _, _ := new(huffman.Decoder).Next(nil, next)
 	opensOld := len(first) == oldFeaturesSize && first[0] == features
 	if opensOld && !s.knowsVersion {
-		s.setVersion(oldClient)
+		s.assumeOldClient()
 	}
 	if s.stage == gameStage || opensOld || len(first) == featuresSize && first[0] == features {
 		return true

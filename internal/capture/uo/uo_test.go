@@ -73,6 +73,8 @@ const (
 	newSeed   = "EF7F00000100000007000000000000003D00000000"
 	oldPacket = "BA0100010002" // a quest arrow, which has a serial from 7.0.9.0
 	newPacket = oldPacket + "00000001"
+
+	oldClientGuess = `^.*: a guess: this is an old client, which counts as 5.0.9.1 until.*\n$`
 )
 
 // login returns the frames of both connections, in segments of at most size bytes. The relay leads to another port.
@@ -102,7 +104,7 @@ func TestTheVersionFollowsTheRelay(t *testing.T) {
 			for _, seed := range []string{"7F000001", "73017301", "EF000001"} {
 				packets, messages = story(traffic.Decoder{Ports: ports}, pcaptest.File{}.Bytes(login(seed, size, oldPacket, "7301")...))
 				assert.Equal(t, "AccountLogin Relay GameLogin QuestArrow Ping", packets, "%s in %d", seed, size)
-				assert.Empty(t, messages)
+				assert.Regexp(t, oldClientGuess, messages)
 			}
 		}
 	}
@@ -119,7 +121,7 @@ func TestAGameConnectionAlone(t *testing.T) {
 	const want = "GameLogin SupportedFeatures QuestArrow ClientVersion QuestArrow"
 	packets, messages := story(traffic.Decoder{}, pcaptest.File{}.Bytes(frames...))
 	assert.Equal(t, want, packets)
-	assert.Empty(t, messages)
+	assert.Regexp(t, oldClientGuess, messages)
 	packets, _ = story(traffic.Decoder{}, pcaptest.File{}.Bytes(frames[3:]...))
 	assert.Equal(t, want, packets, "without the handshake")
 	frames[4], frames[5] = frames[5], frames[4]
