@@ -111,7 +111,7 @@ func (g *generator) fillCodecMethod(f *jen.File) {
 	}
 	if refusals := g.refuseUnserved(); len(refusals) > 0 {
 		doc = append(doc, "refuses a value that the schema does not serve")
-		body = append(body, jen.If(c().Op("!=").Nil()).Block(refusals...))
+		body = append(body, refusals...)
 	}
 	declare(f, "fillCodec "+strings.Join(doc, ", and ")+".").
 		Func().Params(c().Op("*").Id("Codec")).Id("fillCodec").Params().Error().Block(append(body, jen.Return(jen.Nil()))...)
@@ -121,7 +121,7 @@ func (g *generator) fillCodecMethod(f *jen.File) {
 func (g *generator) refuseUnserved() (refusals []jen.Code) {
 	for _, v := range g.schema.LimitedContexts() {
 		name := names.Go(v.Name)
-		refusals = append(refusals, jen.If(new(function).condition(v.Outside())).Block(
+		refusals = append(refusals, jen.If(jen.Id("c").Op("!=").Nil().Op("&&").Parens(new(function).condition(v.Outside()))).Block(
 			jen.Return(jen.Qual("fmt", "Errorf").Call(jen.Lit("Codec."+name+" is %v, and "+v.Unserved()), jen.Id("c").Dot(name))),
 		))
 	}
