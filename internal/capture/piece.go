@@ -28,6 +28,7 @@ type Piece struct {
 	Sender
 
 	Datagram bool   // a Run is part of a datagram, whatever the schema says
+	Label    string // the word before plain hex, if it stands behind words
 	Guess    string // how the text was read, if it may mean something else
 	Err      error  // the text is damaged after Bytes, as a diag.Failure
 	Unread   int    // bytes that the damage spoils, and that are not in Bytes

@@ -33,7 +33,7 @@ type text struct {
 	logged   bool // a header has had bytes
 	loose    bool // there are bytes of no entry since the last header
 
-	found       bool  // any bytes
+	found       bool  // any bytes, or what may be some
 	unexplained error // the fault in the first words, if they were meant as hex
 }
 
@@ -191,14 +191,23 @@ func (t *text) words(line logs.Line) {
 }
 
 func (t *text) doubt(line logs.Line, sender Sender) {
-	p := Piece{Kind: Doubtful, Sender: sender}
+	p := Piece{Kind: Doubtful, Sender: sender, Label: t.label(line)}
 	if line.Doubt == logs.Cited {
 		p.Kind = Cited
 	}
-	p.Bytes, _ = new(hex.Plain).Append(nil, t.src, line.At, line.End) // what does not read as hex is a word
+	p.Bytes, p.Err = new(hex.Plain).Append(nil, t.src, line.At, line.End)
 	if len(p.Bytes) > 0 {
+		t.found = true
 		t.emit(p)
 	}
+}
+
+func (t *text) label(line logs.Line) string {
+	words := strings.Fields(t.src.Text[:line.At])
+	if line.Form != logs.Plain || len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
 }
 
 // parse reads the bytes of a line. A row says what else it shows.
@@ -255,7 +264,7 @@ func (t *text) bytes(line logs.Line) {
 	if !t.addToEntry(&p, line, row) {
 		return
 	}
-	p.Sender = t.entry.sender()
+	p.Sender, p.Label = t.entry.sender(), t.label(line)
 	p.Stray, t.loose = t.logged && !t.entry.open, t.loose || !t.entry.open
 	p.Datagram = t.format == Lines || t.followed == followUDP
 	switch {

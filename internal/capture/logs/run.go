@@ -110,7 +110,7 @@ func (l *Line) findRun(text, masked string) bool {
 		return l.judgeLone(text[l.At:r.end], before, named, atEnd)
 	case !named && r.good < sureFields && HasWord(before):
 		l.Doubt = Short
-		return atEnd && r.good == r.fields
+		return atEnd && r.good > 0
 	case cutPattern.MatchString(after) || !atEnd && named && (!HasWord(after) || HoldsBytes(after)):
 		l.End = len(text) // so that reading it fails there
 	case !atEnd && !named:

@@ -16,7 +16,8 @@ type pieceReader struct {
 	*link
 	senders  senders
 	gathered gathered
-	paused   bool // the input has places where a packet is likely to start
+	label    string // the last word that was seen to stand before bytes
+	paused   bool   // the input has places where a packet is likely to start
 	skipped  [model.FromBoth + 1]bool
 }
 
@@ -95,7 +96,7 @@ func (r *pieceReader) take(piece capture.Piece) error {
 		return nil
 	case capture.Run, capture.Entry, capture.Buffer, capture.Hidden:
 	}
-	r.origin.Line = piece.Line
+	r.origin.Line, r.label = piece.Line, cmp.Or(piece.Label, r.label)
 	from, err := r.senderOf(piece)
 	if errors.Is(err, ErrNoSide) && piece.Err != nil {
 		return piece.Err
@@ -162,11 +163,15 @@ func (r *pieceReader) pause(stop bool) {
 	})
 }
 
-// doubt decodes a number from among words if it makes packets, and says so either way.
+// doubt decodes a number from among words if it makes packets, or stands where earlier bytes did. It says so either way.
 func (r *pieceReader) doubt(piece capture.Piece) {
 	r.origin.Line = piece.Line
-	if from, fits := r.fitting(piece); fits && piece.Kind == capture.Doubtful {
-		r.guess(r.origin, "a number at the end of a line is bytes where it makes packets, as here")
+	from, fits := r.fitting(piece)
+	if piece.Kind == capture.Doubtful && (fits && piece.Err == nil || from != 0 && piece.Label == r.label) {
+		r.guess(r.origin, "a number at the end of a line is bytes where it makes packets, or follows the same word as earlier bytes")
+		if piece.Err != nil {
+			piece.Bytes, piece.Unread = nil, len(piece.Bytes)
+		}
 		piece.Kind, piece.Stray, piece.From = capture.Entry, false, cmp.Or(piece.From, from)
 		if piece.Verb != 0 {
 			piece.From = 0
