@@ -14,6 +14,7 @@ require (
 	github.com/spf13/pflag v1.0.9
 	github.com/stretchr/testify v1.12.1
 	go.uber.org/goleak v1.3.0
+	golang.org/x/crypto v0.37.0
 	golang.org/x/term v0.34.0
 	pgregory.net/rapid v1.3.0
 )
