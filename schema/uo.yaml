@@ -10,6 +10,8 @@ doc: |
 
 context:
   client: {type: version, default: 7.0.61.0, doc: The version of the client on this connection.}
+  server: {type: ServerFamily, default: runuo, doc: The program that runs the shard.}
+  menuColors: {type: bool, default: false, doc: "Format 2 of ContextMenu has colours, as ServUO may send it."}
 
 frames:
   fixed:
@@ -75,6 +77,13 @@ frames:
       - command: {type: u8, role: opcode}
 
 enums:
+  ServerFamily:
+    doc: Server programs that lay out packets alike.
+    type: u8
+    values:
+      runuo: {value: 0, doc: "RunUO, ServUO and ModernUO."}
+      sphere: 1
+      pol: 2
   Direction:
     doc: A compass direction. North is y-1 and east is x+1.
     type: u8
@@ -227,7 +236,7 @@ enums:
   LoginDenial:
     doc: Why an account cannot log in.
     type: u8
-    values: {invalidAccount: 0, inUse: 1, blocked: 2, wrongPassword: 3, idle: 0xFE, communicationError: 0xFF}
+    values: {invalidAccount: 0, inUse: 1, blocked: 2, wrongPassword: 3, other: 4, idle: 0xFE, communicationError: 0xFF}
   DeleteDenial:
     doc: Why a character cannot be deleted.
     type: u8
@@ -1352,7 +1361,7 @@ packets:
       - mapHeight: u16
 
   MapPatches:
-    doc: Says how many blocks of each facet's patch files apply. Sphere sends each pair the other way round.
+    doc: Says how many blocks of each facet's patch files apply.
     from: server
     frame: extended
     opcode: 0x18
@@ -1363,8 +1372,18 @@ packets:
           list: FacetPatches
           count: u32
           fields:
-            - staticBlocks: u32
-            - landBlocks: u32
+            - if: server != sphere
+              then:
+                - staticBlocks: u32
+                - landBlocks: u32
+              else:
+                - landBlocks: u32
+                - staticBlocks: u32
+    examples:
+      - name: from Sphere
+        context: {server: sphere}
+        bytes: BF 0011 0018 00000001 0000000B 00000016
+        value: {facets: [{staticBlocks: 22, landBlocks: 11}]}
 
   InvalidMap:
     doc: Tells the client that its map is not valid here.
@@ -2377,7 +2396,7 @@ packets:
       - state: DeathState
 
   CorpseEquipment:
-    doc: Says which of a corpse's items it is drawn wearing. From Sphere and POL, each layer reads one too low.
+    doc: Says which of a corpse's items it is drawn wearing.
     from: server
     frame: variable
     opcode: 0x89
@@ -2389,12 +2408,20 @@ packets:
           list: CorpseItem
           until: {u8: 0}
           fields:
-            - layer: {type: Layer, offset: 1}
+            - if: server == runuo
+              then:
+                - layer: {type: Layer, offset: 1}
+              else:
+                - layer: Layer
             - serial: u32
     examples:
       - name: hair and beard
         bytes: 89 0012 40000593 0C7FFFF8 41117FFF F84000
         value: {corpse: 0x40000593, items: [{layer: hair, serial: 0x7FFFF841}, {layer: beard, serial: 0x7FFFF840}]}
+      - name: a sword, from POL
+        context: {server: pol}
+        bytes: 89 000D 40000001 01 40000002 00
+        value: {corpse: 0x40000001, items: [{layer: oneHanded, serial: 0x40000002}]}
 
   # Items
 
@@ -2897,7 +2924,11 @@ packets:
       - affixFlags: AffixFlags
       - name: {type: cp1252, count: 30}
       - affix: cp1252
-      - arguments: {type: utf16be, doc: "Sphere sends them little-endian, so they read as other letters."}
+      - if: server == sphere
+        then:
+          - arguments: utf16le
+        else:
+          - arguments: utf16be
 
   Prompt:
     doc: Asks the player to type a line.
@@ -3185,6 +3216,9 @@ packets:
                 - cliloc: u32
                 - index: u16
                 - flags: ContextMenuFlags
+                - if: menuColors and flags & colored
+                  then:
+                    - color: u16
               else:
                 - index: u16
                 - cliloc: {type: u32, stored: u16, offset: -3000000}
@@ -3202,6 +3236,10 @@ packets:
             - {cliloc: 3006123, index: 0, flags: []}
             - {cliloc: 3006103, index: 1, flags: []}
             - {cliloc: 3006104, index: 2, flags: []}
+      - name: a colour in format 2
+        context: {menuColors: true}
+        bytes: BF 0016 0014 0002 000000F1 01 002DDEAB 0000 0020 7C00
+        value: {format: 2, serial: 241, entries: [{cliloc: 3006123, index: 0, flags: [colored], color: 0x7C00}]}
 
   ContextMenuResponse:
     doc: Picks an entry of a ContextMenu.
@@ -4705,8 +4743,38 @@ packets:
     from: client
     frame: variable
     opcode: 0xF1
+    when: server != sphere
     fields:
       - data: {type: bytes, until: end, secret: true, doc: It may hold a password.}
+
+  TimeSyncRequest:
+    doc: Asks Sphere for a TimeSync.
+    from: client
+    frame: fixed
+    opcode: 0xF1
+    when: server == sphere
+    fields:
+      - time: {type: u64, doc: The client's clock.}
+    examples:
+      - name: to Sphere
+        bytes: F1 0000018F00000001
+        value: {time: 0x18F00000001}
+
+  GlobalChat:
+    doc: Carries a stanza of Sphere's chat between shards. It has no length field.
+    from: server
+    frame: fixed
+    opcode: 0xF9
+    when: server == sphere
+    fields:
+      - unknown: u8
+      - action: u8
+      - stanza: {type: u8, doc: The kind of stanza.}
+      - xml: cp1252
+    examples:
+      - name: an empty element
+        bytes: F9 00 B9 01 3C612F3E00
+        value: {action: 0xB9, stanza: 1, xml: <a/>}
 
   FreeShardInfo:
     doc: Is the server's use of the administration id, which ClassicUO ignores.

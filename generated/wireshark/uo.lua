@@ -1530,14 +1530,20 @@ local function describe_schema()
 local pieces = {} -- of tables that are too deep for one statement
 
 enums[1] = {
+  { name = "runuo", value = 0 },
+  { name = "sphere", value = 1 },
+  { name = "pol", value = 2 },
+}
+enums[2] = {
   { name = "invalidAccount", value = 0 },
   { name = "inUse", value = 1 },
   { name = "blocked", value = 2 },
   { name = "wrongPassword", value = 3 },
+  { name = "other", value = 4 },
   { name = "idle", value = 254 },
   { name = "communicationError", value = 255 },
 }
-enums[2] = { flags = true,
+enums[3] = { flags = true,
   { name = "secondAge", value = 1 },
   { name = "renaissance", value = 2 },
   { name = "thirdDawn", value = 4 },
@@ -1563,7 +1569,7 @@ enums[2] = { flags = true,
   { name = "timeOfLegends", value = 4194304 },
   { name = "endlessJourney", value = 8388608 },
 }
-enums[3] = { flags = true,
+enums[4] = { flags = true,
   { name = "overwriteConfig", value = 2 },
   { name = "oneSlot", value = 4 },
   { name = "contextMenus", value = 8 },
@@ -1576,7 +1582,7 @@ enums[3] = { flags = true,
   { name = "newMovement", value = 16384 },
   { name = "newFeluccaAreas", value = 32768 },
 }
-enums[4] = { flags = true,
+enums[5] = { flags = true,
   { name = "felucca", value = 1 },
   { name = "trammel", value = 2 },
   { name = "ilshenar", value = 4 },
@@ -1585,7 +1591,7 @@ enums[4] = { flags = true,
   { name = "terMur", value = 32 },
   { name = "thirdDawn", value = 256 },
 }
-enums[5] = {
+enums[6] = {
   { name = "wrongPassword", value = 0 },
   { name = "noCharacter", value = 1 },
   { name = "inUse", value = 2 },
@@ -1593,14 +1599,14 @@ enums[5] = {
   { name = "queued", value = 4 },
   { name = "badRequest", value = 5 },
 }
-enums[6] = {
+enums[7] = {
   { name = "noCharacter", value = 1 },
   { name = "characterExists", value = 2 },
   { name = "characterInWorld", value = 5 },
   { name = "loginOutOfSync", value = 6 },
   { name = "idleWarning", value = 7 },
 }
-enums[7] = {
+enums[8] = {
   { name = "north", value = 0 },
   { name = "northEast", value = 1 },
   { name = "east", value = 2 },
@@ -1610,7 +1616,7 @@ enums[7] = {
   { name = "west", value = 6 },
   { name = "northWest", value = 7 },
 }
-enums[8] = {
+enums[9] = {
   { name = "felucca", value = 0 },
   { name = "trammel", value = 1 },
   { name = "ilshenar", value = 2 },
@@ -1618,7 +1624,7 @@ enums[8] = {
   { name = "tokuno", value = 4 },
   { name = "terMur", value = 5 },
 }
-enums[9] = {
+enums[10] = {
   { name = "innocent", value = 1 },
   { name = "ally", value = 2 },
   { name = "attackable", value = 3 },
@@ -1627,7 +1633,7 @@ enums[9] = {
   { name = "murderer", value = 6 },
   { name = "invulnerable", value = 7 },
 }
-enums[10] = { flags = true,
+enums[11] = { flags = true,
   { name = "frozen", value = 1, doc = "Frozen or paralysed." },
   { name = "female", value = 2 },
   { name = "flying", value = 4, doc = "Before 7.0.0.0 this bit means poisoned." },
@@ -1636,41 +1642,41 @@ enums[10] = { flags = true,
   { name = "warMode", value = 64 },
   { name = "hidden", value = 128 },
 }
-enums[11] = {
+enums[12] = {
   { name = "normal", value = 0 },
   { name = "mounted", value = 1 },
   { name = "walkOnly", value = 2 },
   { name = "mountedWalkOnly", value = 3 },
 }
-enums[12] = {
+enums[13] = {
   { name = "spring", value = 0 },
   { name = "summer", value = 1 },
   { name = "autumn", value = 2 },
   { name = "winter", value = 3 },
   { name = "desolation", value = 4 },
 }
-enums[13] = {
+enums[14] = {
   { name = "rain", value = 0 },
   { name = "storm", value = 1 },
   { name = "snow", value = 2 },
   { name = "stormBrewing", value = 3 },
   { name = "none", value = 254 },
 }
-enums[14] = {
+enums[15] = {
   { name = "moving", value = 0 },
   { name = "lightning", value = 1 },
   { name = "atPoint", value = 2 },
   { name = "onSource", value = 3 },
   { name = "screen", value = 4 },
 }
-enums[15] = {
+enums[16] = {
   { name = "fadeOut", value = 0 },
   { name = "fadeIn", value = 1 },
   { name = "lightFlash", value = 2 },
   { name = "fadeInOut", value = 3 },
   { name = "darkFlash", value = 4 },
 }
-enums[16] = {
+enums[17] = {
   { name = "corpse", value = 1 },
   { name = "partyMember", value = 2 },
   { name = "rallyPoint", value = 3 },
@@ -1685,28 +1691,28 @@ enums[16] = {
   { name = "shop", value = 12 },
   { name = "player", value = 13 },
 }
-enums[17] = {
+enums[18] = {
   { name = "stats", value = 4 },
   { name = "skills", value = 5 },
 }
-enums[18] = {
+enums[19] = {
   { name = "none", value = 0 },
   { name = "human", value = 1 },
   { name = "elf", value = 2 },
   { name = "gargoyle", value = 3 },
 }
-enums[19] = { flags = true,
+enums[20] = { flags = true,
   { name = "warMode", value = 1 },
   { name = "canLift", value = 2, doc = "The player may take items off it." },
 }
-enums[20] = {
+enums[21] = {
   { name = "all", value = 0 },
   { name = "allWithCaps", value = 2 },
   { name = "oneWithCap", value = 223 },
   { name = "names", value = 254 },
   { name = "one", value = 255 },
 }
-enums[21] = {
+enums[22] = {
   { name = "alchemy", value = 0 },
   { name = "anatomy", value = 1 },
   { name = "animalLore", value = 2 },
@@ -1766,17 +1772,17 @@ enums[21] = {
   { name = "imbuing", value = 56 },
   { name = "throwing", value = 57 },
 }
-enums[22] = {
+enums[23] = {
   { name = "up", value = 0 },
   { name = "down", value = 1 },
   { name = "locked", value = 2 },
 }
-enums[23] = {
+enums[24] = {
   { name = "strength", value = 0 },
   { name = "dexterity", value = 1 },
   { name = "intelligence", value = 2 },
 }
-enums[24] = {
+enums[25] = {
   { name = "teleport", value = 0 },
   { name = "useSkill", value = 36 },
   { name = "castFromBook", value = 39 },
@@ -1787,22 +1793,22 @@ enums[24] = {
   { name = "animate", value = 199 },
   { name = "invokeVirtue", value = 244 },
 }
-enums[25] = {
+enums[26] = {
   { name = "died", value = 0 },
   { name = "resurrect", value = 1 },
   { name = "ghost", value = 2 },
 }
-enums[26] = {
+enums[27] = {
   { name = "item", value = 0 },
   { name = "mobile", value = 1 },
   { name = "multi", value = 2 },
   { name = "damageable", value = 3 },
 }
-enums[27] = { flags = true,
+enums[28] = { flags = true,
   { name = "movable", value = 32 },
   { name = "hidden", value = 128 },
 }
-enums[28] = {
+enums[29] = {
   { name = "cannotLift", value = 0 },
   { name = "outOfRange", value = 1 },
   { name = "outOfSight", value = 2 },
@@ -1810,7 +1816,7 @@ enums[28] = {
   { name = "alreadyHolding", value = 4 },
   { name = "unspecified", value = 5 },
 }
-enums[29] = {
+enums[30] = {
   { name = "none", value = 0 },
   { name = "oneHanded", value = 1 },
   { name = "twoHanded", value = 2 },
@@ -1842,11 +1848,11 @@ enums[29] = {
   { name = "shopSell", value = 28 },
   { name = "bank", value = 29 },
 }
-enums[30] = {
+enums[31] = {
   { name = "plain", value = 0 },
   { name = "keywords", value = 3 },
 }
-enums[31] = {
+enums[32] = {
   { name = "regular", value = 0 },
   { name = "system", value = 1 },
   { name = "emote", value = 2 },
@@ -1859,23 +1865,23 @@ enums[31] = {
   { name = "alliance", value = 14 },
   { name = "command", value = 15 },
 }
-enums[32] = { flags = true,
+enums[33] = { flags = true,
   { name = "prepend", value = 1 },
   { name = "system", value = 2 },
 }
-enums[33] = {
+enums[34] = {
   { name = "neutral", value = 0 },
   { name = "harmful", value = 1 },
   { name = "beneficial", value = 2 },
   { name = "cancel", value = 3 },
 }
-enums[34] = {
+enums[35] = {
   { name = "paperdoll", value = 1 },
   { name = "status", value = 2 },
   { name = "profile", value = 8 },
   { name = "container", value = 12 },
 }
-enums[35] = {
+enums[36] = {
   { name = "addPin", value = 1 },
   { name = "insertPin", value = 2 },
   { name = "movePin", value = 3 },
@@ -1884,34 +1890,34 @@ enums[35] = {
   { name = "toggleEditable", value = 6 },
   { name = "setEditable", value = 7 },
 }
-enums[36] = {
+enums[37] = {
   { name = "update", value = 1 },
   { name = "remove", value = 2 },
   { name = "move", value = 3 },
   { name = "begin", value = 4 },
   { name = "end", value = 5 },
 }
-enums[37] = { flags = true,
+enums[38] = { flags = true,
   { name = "showScores", value = 1 },
   { name = "spectatorVision", value = 2 },
 }
-enums[38] = {
+enums[39] = {
   { name = "north", value = 0 },
   { name = "east", value = 1 },
   { name = "south", value = 2 },
   { name = "west", value = 3 },
 }
-enums[39] = {
+enums[40] = {
   { name = "up", value = 0 },
   { name = "left", value = 1 },
   { name = "down", value = 2 },
   { name = "right", value = 3 },
 }
-enums[40] = {
+enums[41] = {
   { name = "poisoned", value = 1 },
   { name = "yellow", value = 2 },
 }
-enums[41] = { flags = true,
+enums[42] = { flags = true,
   { name = "disabled", value = 1 },
   { name = "arrow", value = 2 },
   { name = "highlighted", value = 4 },
@@ -1930,7 +1936,7 @@ records[2] = { name = "AccountLogin", doc = "Logs in to the login server, which 
   field { name = "unknown", type = int { bits = 8 }, doc = "Servers ignore it. ClassicUO sends 0xFF." },
 } }
 records[3] = { name = "LoginDenied", doc = "Refuses an AccountLogin or a GameLogin.", server = true, items = {
-  field { name = "reason", type = int { bits = 8, enum = enums[1] } },
+  field { name = "reason", type = int { bits = 8, enum = enums[2] } },
 } }
 records[4] = { name = "LoginDelay", doc = "Says how long the player must wait to log in.", server = true, items = {
   choice { name = "client",
@@ -1944,7 +1950,7 @@ records[4] = { name = "LoginDelay", doc = "Says how long the player must wait to
 } }
 records[5] = { name = "ShardList", doc = "Lists the shards that the account may play on.", server = true, ignore_trailing = true, items = {
   field { name = "flags", type = int { bits = 8 }, doc = "RunUO sends 0x5D." },
-  field { name = "shards", type = list { least = 40, count = int { bits = 16 }, item = struct { record = 315 } }, doc = "The game servers behind this login server." },
+  field { name = "shards", type = list { least = 40, count = int { bits = 16 }, item = struct { record = 317 } }, doc = "The game servers behind this login server." },
 } }
 records[6] = { name = "SelectShard", doc = "Picks a shard from the ShardList. The answer is Relay.", client = true, items = {
   field { name = "index", type = int { bits = 16 } },
@@ -1962,17 +1968,17 @@ records[8] = { name = "GameLogin", doc = "Logs in to the game server, which comp
 records[9] = { name = "SupportedFeatures", doc = "Lists the expansions and extras that the account may use.", server = true, items = {
   choice { name = "client",
     { when = test { in_context { "client" }, ">=", 1688849861181442 },
-      field { name = "features", type = int { bits = 32, enum = enums[2] } },
+      field { name = "features", type = int { bits = 32, enum = enums[3] } },
     },
     {
-      field { name = "features", type = int { bits = 32, wire = 16, enum = enums[2] } },
+      field { name = "features", type = int { bits = 32, wire = 16, enum = enums[3] } },
     },
   },
 } }
 records[10] = { name = "CharacterList", doc = "Lists the account's characters and the cities where a new one may start.", server = true, ignore_trailing = true, items = {
-  field { name = "characters", type = list { least = 60, count = int { bits = 8 }, item = struct { record = 316 } } },
-  field { name = "cities", type = list { least = 63, count = int { bits = 8 }, item = struct { record = 317 } }, doc = "The places where a new character may start." },
-  field { name = "flags", type = int { bits = 32, enum = enums[3] }, doc = "Sphere sends none to a client whose version it does not know.", lenient = true },
+  field { name = "characters", type = list { least = 60, count = int { bits = 8 }, item = struct { record = 318 } } },
+  field { name = "cities", type = list { least = 63, count = int { bits = 8 }, item = struct { record = 319 } }, doc = "The places where a new character may start." },
+  field { name = "flags", type = int { bits = 32, enum = enums[4] }, doc = "Sphere sends none to a client whose version it does not know.", lenient = true },
   choice { name = "client",
     { when = test { in_context { "client" }, ">=", 1970324837826560 },
       field { name = "unknown", type = int { bits = 16, signed = true }, doc = "RunUO sends -1, and Sphere and POL leave it out.", lenient = true },
@@ -1981,18 +1987,18 @@ records[10] = { name = "CharacterList", doc = "Lists the account's characters an
   },
 } }
 records[11] = { name = "CharacterListUpdate", doc = "Lists the account's characters again after one is deleted.", server = true, ignore_trailing = true, items = {
-  field { name = "characters", type = list { least = 60, count = int { bits = 8 }, item = struct { record = 316 } } },
+  field { name = "characters", type = list { least = 60, count = int { bits = 8 }, item = struct { record = 318 } } },
 } }
 records[12] = { name = "ChangeCharacter", doc = "Offers the account's characters to a player who is already in the world.", server = true, items = {
   field { name = "used", type = int { bits = 8 }, doc = "The number of slots that hold a character." },
   pad { name = "_", size = 1 },
-  field { name = "characters", type = list { least = 60, item = struct { record = 316 } } },
+  field { name = "characters", type = list { least = 60, item = struct { record = 318 } } },
 } }
 records[13] = { name = "PlayCharacter", doc = "Enters the world as one of the account's characters.", client = true, items = {
   const { name = "_", bytes = "\xED\xED\xED\xED", type = int { bits = 32, hex = true }, value = 3991793133 },
   field { name = "name", type = text { charset = "cp1252", fixed = 30 } },
   pad { name = "_", size = 2 },
-  field { name = "clientFlags", type = int { bits = 32, enum = enums[4] } },
+  field { name = "clientFlags", type = int { bits = 32, enum = enums[5] } },
   pad { name = "_", size = 24 },
   field { name = "slot", type = int { bits = 32 }, doc = "An index into the CharacterList." },
   field { name = "address", type = int { bits = 32 }, doc = "The client's own." },
@@ -2003,7 +2009,7 @@ records[14] = { name = "CreateCharacter", doc = "Makes a character and enters th
   pad { name = "_", size = 1 },
   field { name = "name", type = text { charset = "cp1252", fixed = 30 } },
   pad { name = "_", size = 2 },
-  field { name = "clientFlags", type = int { bits = 32, enum = enums[4] } },
+  field { name = "clientFlags", type = int { bits = 32, enum = enums[5] } },
   field { name = "unknown", type = int { bits = 32 }, doc = "Servers ignore it. ClassicUO sends 1." },
   pad { name = "_", size = 4 },
   field { name = "profession", type = int { bits = 8 }, doc = "Zero uses the stats and skills below." },
@@ -2015,7 +2021,7 @@ records[14] = { name = "CreateCharacter", doc = "Makes a character and enters th
   field { name = "strength", type = int { bits = 8 } },
   field { name = "dexterity", type = int { bits = 8 } },
   field { name = "intelligence", type = int { bits = 8 } },
-  field { name = "skills", type = list { least = 2, fixed = 4, item = struct { record = 318 } } },
+  field { name = "skills", type = list { least = 2, fixed = 4, item = struct { record = 320 } } },
   field { name = "skinHue", type = int { bits = 16 } },
   field { name = "hair", type = int { bits = 16 } },
   field { name = "hairHue", type = int { bits = 16 } },
@@ -2034,7 +2040,7 @@ records[15] = { name = "CreateCharacterOld", doc = "Makes a character and enters
   pad { name = "_", size = 1 },
   field { name = "name", type = text { charset = "cp1252", fixed = 30 } },
   pad { name = "_", size = 2 },
-  field { name = "clientFlags", type = int { bits = 32, enum = enums[4] } },
+  field { name = "clientFlags", type = int { bits = 32, enum = enums[5] } },
   field { name = "unknown", type = int { bits = 32 }, doc = "Servers ignore it. ClassicUO sends 1." },
   pad { name = "_", size = 4 },
   field { name = "profession", type = int { bits = 8 }, doc = "Zero uses the stats and skills below." },
@@ -2046,7 +2052,7 @@ records[15] = { name = "CreateCharacterOld", doc = "Makes a character and enters
   field { name = "strength", type = int { bits = 8 } },
   field { name = "dexterity", type = int { bits = 8 } },
   field { name = "intelligence", type = int { bits = 8 } },
-  field { name = "skills", type = list { least = 2, fixed = 3, item = struct { record = 318 } } },
+  field { name = "skills", type = list { least = 2, fixed = 3, item = struct { record = 320 } } },
   field { name = "skinHue", type = int { bits = 16 } },
   field { name = "hair", type = int { bits = 16 } },
   field { name = "hairHue", type = int { bits = 16 } },
@@ -2065,10 +2071,10 @@ records[16] = { name = "DeleteCharacter", doc = "Deletes a character. The answer
   field { name = "address", type = int { bits = 32 }, doc = "The client's own." },
 } }
 records[17] = { name = "DeleteDenied", doc = "Refuses a DeleteCharacter.", server = true, items = {
-  field { name = "reason", type = int { bits = 8, enum = enums[5] } },
+  field { name = "reason", type = int { bits = 8, enum = enums[6] } },
 } }
 records[18] = { name = "Popup", doc = "Shows a stock notice, most often a refusal to enter the world.", server = true, items = {
-  field { name = "reason", type = int { bits = 8, enum = enums[6] } },
+  field { name = "reason", type = int { bits = 8, enum = enums[7] } },
 } }
 records[19] = { name = "ClientVersionRequest", doc = "Asks for ClientVersion. RunUO holds the login until it knows the version.", server = true, ignore_trailing = true, items = {} }
 records[20] = { name = "ClientVersion", doc = "Reports the client's version.", client = true, ignore_trailing = true, items = {
@@ -2084,7 +2090,7 @@ records[21] = { name = "EnterWorld", doc = "Gives the player's serial and first 
   split { word = { bits = 8 },
     { name = "running", runs = { 7, 1 }, member = true, type = bool { bits = 1 } },
     { name = "_", runs = { 3, 4 } },
-    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[7] } },
+    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[8] } },
   },
   pad { name = "_", size = 1 },
   field { name = "unknown", type = int { bits = 32 }, doc = "RunUO sends 0xFFFFFFFF." },
@@ -2119,7 +2125,7 @@ records[29] = { name = "ClientLanguage", doc = "Reports the client's language.",
 } }
 records[30] = { name = "ClientInfo", doc = "Reports what the client has installed.", client = true, items = {
   field { name = "unknown", type = int { bits = 8 }, doc = "ClassicUO sends 0x0A." },
-  field { name = "clientFlags", type = int { bits = 32, enum = enums[4] } },
+  field { name = "clientFlags", type = int { bits = 32, enum = enums[5] } },
 } }
 records[31] = { name = "ViewRange", doc = "Asks for, or sets, the distance in tiles within which objects are sent.", client = true, server = true, items = {
   field { name = "tiles", type = int { bits = 8 } },
@@ -2174,7 +2180,7 @@ records[37] = { name = "CrashReport", doc = "Describes a crash of the client.", 
   field { name = "x", type = int { bits = 16 } },
   field { name = "y", type = int { bits = 16 } },
   field { name = "z", type = int { bits = 8, signed = true } },
-  field { name = "facet", type = int { bits = 8, enum = enums[8] } },
+  field { name = "facet", type = int { bits = 8, enum = enums[9] } },
   field { name = "account", type = text { charset = "cp1252", fixed = 32 } },
   field { name = "character", type = text { charset = "cp1252", fixed = 32 } },
   field { name = "address", type = text { charset = "cp1252", fixed = 15 } },
@@ -2198,14 +2204,14 @@ records[40] = { name = "Walk", doc = "Takes one step, or only turns if the playe
   split { word = { bits = 8 },
     { name = "running", runs = { 7, 1 }, member = true, type = bool { bits = 1 } },
     { name = "_", runs = { 3, 4 } },
-    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[7] } },
+    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[8] } },
   },
   field { name = "sequence", type = int { bits = 8 }, doc = "Starts at 0 after a reset, counts to 255 and goes on at 1." },
   field { name = "fastWalkKey", type = int { bits = 32 }, doc = "A key from FastWalkKeys, or 0." },
 } }
 records[41] = { name = "WalkAccepted", doc = "Confirms a Walk. The client works out the new position itself.", server = true, items = {
   field { name = "sequence", type = int { bits = 8 } },
-  field { name = "notoriety", type = int { bits = 8, enum = enums[9] } },
+  field { name = "notoriety", type = int { bits = 8, enum = enums[10] } },
 } }
 records[42] = { name = "WalkDenied", doc = "Refuses a Walk, gives the true position and resets the sequence.", server = true, items = {
   field { name = "sequence", type = int { bits = 8 } },
@@ -2214,7 +2220,7 @@ records[42] = { name = "WalkDenied", doc = "Refuses a Walk, gives the true posit
   split { word = { bits = 8 },
     { name = "running", runs = { 7, 1 }, member = true, type = bool { bits = 1 } },
     { name = "_", runs = { 3, 4 } },
-    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[7] } },
+    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[8] } },
   },
   field { name = "z", type = int { bits = 8, signed = true } },
 } }
@@ -2226,14 +2232,14 @@ records[44] = { name = "PlayerUpdate", doc = "Sets the player's position and loo
   field { name = "body", type = int { bits = 16 } },
   pad { name = "_", size = 1 },
   field { name = "hue", type = int { bits = 16 } },
-  field { name = "flags", type = int { bits = 8, enum = enums[10] } },
+  field { name = "flags", type = int { bits = 8, enum = enums[11] } },
   field { name = "x", type = int { bits = 16 } },
   field { name = "y", type = int { bits = 16 } },
   pad { name = "_", size = 2 },
   split { word = { bits = 8 },
     { name = "running", runs = { 7, 1 }, member = true, type = bool { bits = 1 } },
     { name = "_", runs = { 3, 4 } },
-    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[7] } },
+    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[8] } },
   },
   field { name = "z", type = int { bits = 8, signed = true } },
 } }
@@ -2241,7 +2247,7 @@ records[45] = { name = "ForceWalk", doc = "Makes the client send a Walk.", serve
   split { word = { bits = 8 },
     { name = "running", runs = { 7, 1 }, member = true, type = bool { bits = 1 } },
     { name = "_", runs = { 3, 4 } },
-    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[7] } },
+    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[8] } },
   },
 } }
 records[46] = { name = "Pathfind", doc = "Makes the client find a way to a place and walk there.", server = true, items = {
@@ -2260,7 +2266,7 @@ records[49] = { name = "AddFastWalkKey", doc = "Adds a key for Walk to spend.", 
   field { name = "key", type = int { bits = 32 } },
 } }
 records[50] = { name = "SpeedChange", doc = "Overrides the player's pace.", server = true, ignore_trailing = true, items = {
-  field { name = "mode", type = int { bits = 8, enum = enums[11] } },
+  field { name = "mode", type = int { bits = 8, enum = enums[12] } },
 } }
 records[51] = { name = "ToggleFlying", doc = "Makes a gargoyle take off or land.", client = true, items = {
   field { name = "unknown", type = int { bits = 16 }, doc = "ClassicUO sends 1." },
@@ -2271,22 +2277,22 @@ records[52] = { name = "TimeSync", doc = "Gives the server's clock in millisecon
 } }
 records[53] = { name = "SteerBoat", doc = "Steers the boat that the player pilots.", client = true, items = {
   field { name = "player", type = int { bits = 32 } },
-  field { name = "direction", type = int { bits = 8, enum = enums[7] } },
-  field { name = "facing", type = int { bits = 8, enum = enums[7] } },
+  field { name = "direction", type = int { bits = 8, enum = enums[8] } },
+  field { name = "facing", type = int { bits = 8, enum = enums[8] } },
   field { name = "speed", type = int { bits = 8 } },
 } }
 records[54] = { name = "BoatMoved", doc = "Moves a boat and all that it carries.", server = true, ignore_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "speed", type = int { bits = 8 } },
-  field { name = "direction", type = int { bits = 8, enum = enums[7] } },
-  field { name = "facing", type = int { bits = 8, enum = enums[7] } },
+  field { name = "direction", type = int { bits = 8, enum = enums[8] } },
+  field { name = "facing", type = int { bits = 8, enum = enums[8] } },
   field { name = "x", type = int { bits = 16 } },
   field { name = "y", type = int { bits = 16 } },
   field { name = "z", type = int { bits = 16, signed = true } },
-  field { name = "passengers", type = list { least = 10, count = int { bits = 16 }, item = struct { record = 319 } }, doc = "The mobiles and items on board, at their new positions." },
+  field { name = "passengers", type = list { least = 10, count = int { bits = 16 }, item = struct { record = 321 } }, doc = "The mobiles and items on board, at their new positions." },
 } }
 records[55] = { name = "FacetChange", doc = "Moves the player to another map.", server = true, ignore_trailing = true, items = {
-  field { name = "facet", type = int { bits = 8, enum = enums[8] } },
+  field { name = "facet", type = int { bits = 8, enum = enums[9] } },
 } }
 records[56] = { name = "ServerChange", doc = "Gives the player's position and the bounds of the map after a change of map.", server = true, items = {
   field { name = "x", type = int { bits = 16 } },
@@ -2298,16 +2304,16 @@ records[56] = { name = "ServerChange", doc = "Gives the player's position and th
   field { name = "mapWidth", type = int { bits = 16 } },
   field { name = "mapHeight", type = int { bits = 16 } },
 } }
-records[57] = { name = "MapPatches", doc = "Says how many blocks of each facet's patch files apply. Sphere sends each pair the other way round.", server = true, ignore_trailing = true, items = {
-  field { name = "facets", type = list { least = 8, count = int { bits = 32 }, item = struct { record = 320 } }, doc = "The patches of each facet, in the order of Facet." },
+records[57] = { name = "MapPatches", doc = "Says how many blocks of each facet's patch files apply.", server = true, ignore_trailing = true, items = {
+  field { name = "facets", type = list { least = 8, count = int { bits = 32 }, item = struct { record = 322 } }, doc = "The patches of each facet, in the order of Facet." },
 } }
 records[58] = { name = "InvalidMap", doc = "Tells the client that its map is not valid here.", server = true, items = {} }
 records[59] = { name = "SeasonChange", doc = "Sets the season.", server = true, items = {
-  field { name = "season", type = int { bits = 8, enum = enums[12] } },
+  field { name = "season", type = int { bits = 8, enum = enums[13] } },
   field { name = "playSound", type = bool { bits = 8 } },
 } }
 records[60] = { name = "Weather", doc = "Sets the weather.", server = true, items = {
-  field { name = "kind", type = int { bits = 8, enum = enums[13] } },
+  field { name = "kind", type = int { bits = 8, enum = enums[14] } },
   field { name = "density", type = int { bits = 8 }, doc = "The number of drops or flakes on the screen." },
   field { name = "temperature", type = int { bits = 8 } },
 } }
@@ -2335,19 +2341,19 @@ records[65] = { name = "PlayMusic", doc = "Starts a piece of music.", server = t
   field { name = "music", type = int { bits = 16 }, doc = "RunUO stops the music with 0x1FFF or 0xFFFF." },
 } }
 records[66] = { name = "Effect", doc = "Shows a visual effect in the world or on the whole screen.", server = true, items = {
-  field { name = "kind", type = int { bits = 8, enum = enums[14] } },
+  field { name = "kind", type = int { bits = 8, enum = enums[15] } },
   choice { name = "kind",
     { when = test { in_record { record = 66, "kind" }, "==", 4 },
       pad { name = "_", size = 8 },
-      field { name = "screenEffect", type = int { bits = 16, enum = enums[15] } },
+      field { name = "screenEffect", type = int { bits = 16, enum = enums[16] } },
       pad { name = "_", size = 16 },
     },
     {
       field { name = "source", type = int { bits = 32 } },
       field { name = "target", type = int { bits = 32 } },
       field { name = "graphic", type = int { bits = 16 } },
-      field { name = "sourcePoint", type = struct { record = 321 } },
-      field { name = "targetPoint", type = struct { record = 321 } },
+      field { name = "sourcePoint", type = struct { record = 323 } },
+      field { name = "targetPoint", type = struct { record = 323 } },
       field { name = "speed", type = int { bits = 8 } },
       field { name = "duration", type = int { bits = 8 } },
       pad { name = "_", size = 2 },
@@ -2357,12 +2363,12 @@ records[66] = { name = "Effect", doc = "Shows a visual effect in the world or on
   },
 } }
 records[67] = { name = "HuedEffect", doc = "Shows a visual effect in a colour.", server = true, items = {
-  field { name = "kind", type = int { bits = 8, enum = enums[14] } },
+  field { name = "kind", type = int { bits = 8, enum = enums[15] } },
   field { name = "source", type = int { bits = 32 } },
   field { name = "target", type = int { bits = 32 } },
   field { name = "graphic", type = int { bits = 16 } },
-  field { name = "sourcePoint", type = struct { record = 321 } },
-  field { name = "targetPoint", type = struct { record = 321 } },
+  field { name = "sourcePoint", type = struct { record = 323 } },
+  field { name = "targetPoint", type = struct { record = 323 } },
   field { name = "speed", type = int { bits = 8 } },
   field { name = "duration", type = int { bits = 8 } },
   pad { name = "_", size = 2 },
@@ -2372,12 +2378,12 @@ records[67] = { name = "HuedEffect", doc = "Shows a visual effect in a colour.",
   field { name = "renderMode", type = int { bits = 32 } },
 } }
 records[68] = { name = "ParticleEffect", doc = "Shows a HuedEffect, with particles in the 3D clients.", server = true, items = {
-  field { name = "kind", type = int { bits = 8, enum = enums[14] } },
+  field { name = "kind", type = int { bits = 8, enum = enums[15] } },
   field { name = "source", type = int { bits = 32 } },
   field { name = "target", type = int { bits = 32 } },
   field { name = "graphic", type = int { bits = 16 } },
-  field { name = "sourcePoint", type = struct { record = 321 } },
-  field { name = "targetPoint", type = struct { record = 321 } },
+  field { name = "sourcePoint", type = struct { record = 323 } },
+  field { name = "targetPoint", type = struct { record = 323 } },
   field { name = "speed", type = int { bits = 8 } },
   field { name = "duration", type = int { bits = 8 } },
   pad { name = "_", size = 2 },
@@ -2411,8 +2417,8 @@ records[71] = { name = "AddWaypoint", doc = "Marks a place on the world map.", s
   field { name = "x", type = int { bits = 16 } },
   field { name = "y", type = int { bits = 16 } },
   field { name = "z", type = int { bits = 8, signed = true } },
-  field { name = "facet", type = int { bits = 8, enum = enums[8] } },
-  field { name = "kind", type = int { bits = 16, enum = enums[16] } },
+  field { name = "facet", type = int { bits = 8, enum = enums[9] } },
+  field { name = "kind", type = int { bits = 16, enum = enums[17] } },
   field { name = "ignoreObject", type = bool { bits = 16 } },
   field { name = "cliloc", type = int { bits = 32 } },
   field { name = "arguments", type = text { charset = "utf16le", terminator = "\x00\x00" } },
@@ -2436,12 +2442,12 @@ records[73] = { name = "MobileAppeared", doc = "Shows a mobile with all that it 
   split { word = { bits = 8 },
     { name = "running", runs = { 7, 1 }, member = true, type = bool { bits = 1 } },
     { name = "_", runs = { 3, 4 } },
-    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[7] } },
+    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[8] } },
   },
   field { name = "hue", type = int { bits = 16 } },
-  field { name = "flags", type = int { bits = 8, enum = enums[10] } },
-  field { name = "notoriety", type = int { bits = 8, enum = enums[9] } },
-  field { name = "equipment", type = list { least = 7, terminator = "\x00\x00\x00\x00", item = struct { record = 322 } } },
+  field { name = "flags", type = int { bits = 8, enum = enums[11] } },
+  field { name = "notoriety", type = int { bits = 8, enum = enums[10] } },
+  field { name = "equipment", type = list { least = 7, terminator = "\x00\x00\x00\x00", item = struct { record = 324 } } },
 } }
 records[74] = { name = "MobileAppearedExtended", doc = "Is a MobileAppeared with six more bytes.", server = true, items = {
   field { name = "serial", type = int { bits = 32 } },
@@ -2452,13 +2458,13 @@ records[74] = { name = "MobileAppearedExtended", doc = "Is a MobileAppeared with
   split { word = { bits = 8 },
     { name = "running", runs = { 7, 1 }, member = true, type = bool { bits = 1 } },
     { name = "_", runs = { 3, 4 } },
-    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[7] } },
+    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[8] } },
   },
   field { name = "hue", type = int { bits = 16 } },
-  field { name = "flags", type = int { bits = 8, enum = enums[10] } },
-  field { name = "notoriety", type = int { bits = 8, enum = enums[9] } },
+  field { name = "flags", type = int { bits = 8, enum = enums[11] } },
+  field { name = "notoriety", type = int { bits = 8, enum = enums[10] } },
   pad { name = "_", size = 6 },
-  field { name = "equipment", type = list { least = 7, terminator = "\x00\x00\x00\x00", item = struct { record = 322 } } },
+  field { name = "equipment", type = list { least = 7, terminator = "\x00\x00\x00\x00", item = struct { record = 324 } } },
 } }
 records[75] = { name = "MobileMoved", doc = "Updates the position and look of a mobile that is in view.", server = true, items = {
   field { name = "serial", type = int { bits = 32 } },
@@ -2469,11 +2475,11 @@ records[75] = { name = "MobileMoved", doc = "Updates the position and look of a 
   split { word = { bits = 8 },
     { name = "running", runs = { 7, 1 }, member = true, type = bool { bits = 1 } },
     { name = "_", runs = { 3, 4 } },
-    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[7] } },
+    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[8] } },
   },
   field { name = "hue", type = int { bits = 16 } },
-  field { name = "flags", type = int { bits = 8, enum = enums[10] } },
-  field { name = "notoriety", type = int { bits = 8, enum = enums[9] } },
+  field { name = "flags", type = int { bits = 8, enum = enums[11] } },
+  field { name = "notoriety", type = int { bits = 8, enum = enums[10] } },
 } }
 records[76] = { name = "MobileMovedExtended", doc = "Is a MobileMoved with eight more bytes.", server = true, items = {
   field { name = "serial", type = int { bits = 32 } },
@@ -2484,11 +2490,11 @@ records[76] = { name = "MobileMovedExtended", doc = "Is a MobileMoved with eight
   split { word = { bits = 8 },
     { name = "running", runs = { 7, 1 }, member = true, type = bool { bits = 1 } },
     { name = "_", runs = { 3, 4 } },
-    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[7] } },
+    { name = "direction", runs = { 0, 3 }, member = true, type = int { bits = 8, wire = 3, enum = enums[8] } },
   },
   field { name = "hue", type = int { bits = 16 } },
-  field { name = "flags", type = int { bits = 8, enum = enums[10] } },
-  field { name = "notoriety", type = int { bits = 8, enum = enums[9] } },
+  field { name = "flags", type = int { bits = 8, enum = enums[11] } },
+  field { name = "notoriety", type = int { bits = 8, enum = enums[10] } },
   pad { name = "_", size = 8 },
 } }
 records[77] = { name = "RemoveObject", doc = "Takes a mobile or an item out of view.", server = true, items = {
@@ -2496,7 +2502,7 @@ records[77] = { name = "RemoveObject", doc = "Takes a mobile or an item out of v
 } }
 records[78] = { name = "StatusRequest", doc = "Asks for a mobile's MobileStatus or Skills.", client = true, items = {
   const { name = "_", bytes = "\xED\xED\xED\xED", type = int { bits = 32, hex = true }, value = 3991793133 },
-  field { name = "kind", type = int { bits = 8, enum = enums[17] } },
+  field { name = "kind", type = int { bits = 8, enum = enums[18] } },
   field { name = "serial", type = int { bits = 32 } },
 } }
 records[79] = { name = "MobileStatus", doc = "Gives a mobile's name and health, and for the player the whole status window.", server = true, lenient = true, ignore_trailing = true, items = {
@@ -2525,7 +2531,7 @@ records[79] = { name = "MobileStatus", doc = "Gives a mobile's name and health, 
   choice { name = "level",
     { when = test { in_record { record = 79, "level" }, ">=", 5 },
       field { name = "maxWeight", type = int { bits = 16 } },
-      field { name = "race", type = int { bits = 8, enum = enums[18] } },
+      field { name = "race", type = int { bits = 8, enum = enums[19] } },
     },
     {},
   },
@@ -2600,7 +2606,7 @@ records[84] = { name = "MobileStamina", doc = "Gives a mobile's stamina.", serve
 } }
 records[85] = { name = "HealthBar", doc = "Sets the colours of a mobile's health bar.", server = true, ignore_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 } },
-  field { name = "states", type = list { least = 3, count = int { bits = 16 }, item = struct { record = 323 } } },
+  field { name = "states", type = list { least = 3, count = int { bits = 16 }, item = struct { record = 325 } } },
 } }
 records[86] = { name = "NameRequest", doc = "Asks for a MobileName.", client = true, items = {
   field { name = "serial", type = int { bits = 32 } },
@@ -2644,12 +2650,12 @@ records[93] = { name = "StatuePose", doc = "Holds a mobile at one frame of an an
 } }
 records[94] = { name = "PetWindow", doc = "Lists the player's followers for the Enhanced Client.", server = true, ignore_trailing = true, items = {
   field { name = "owner", type = int { bits = 32 } },
-  field { name = "pets", type = list { least = 5, count = int { bits = 8 }, item = struct { record = 324 } }, doc = "The followers." },
+  field { name = "pets", type = list { least = 5, count = int { bits = 8 }, item = struct { record = 326 } }, doc = "The followers." },
 } }
 records[95] = { name = "OpenPaperdoll", doc = "Opens a mobile's paperdoll.", server = true, items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "title", type = text { charset = "cp1252", fixed = 60 } },
-  field { name = "flags", type = int { bits = 8, enum = enums[19] } },
+  field { name = "flags", type = int { bits = 8, enum = enums[20] } },
 } }
 records[96] = { name = "ProfileRequest", doc = "Asks for a character's Profile, or rewrites the player's own.", client = true, ignore_trailing = true, items = {
   field { name = "update", type = bool { bits = 8 } },
@@ -2670,7 +2676,7 @@ records[97] = { name = "Profile", doc = "Shows a character's profile.", server =
 } }
 records[98] = { name = "RaceChangeRequest", doc = "Opens the window for a new race's looks, or closes it if the race is 255.", server = true, ignore_trailing = true, items = {
   field { name = "female", type = bool { bits = 8 } },
-  field { name = "race", type = int { bits = 8, enum = enums[18] } },
+  field { name = "race", type = int { bits = 8, enum = enums[19] } },
 } }
 records[99] = { name = "RaceChangeResponse", doc = "Gives the looks for a new race. With no fields it cancels the change.", client = true, items = {
   optional {
@@ -2682,16 +2688,16 @@ records[99] = { name = "RaceChangeResponse", doc = "Gives the looks for a new ra
   },
 } }
 records[100] = { name = "Skills", doc = "Gives one of the player's skills or all of them, in tenths of a point.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
-  field { name = "kind", type = int { bits = 8, enum = enums[20] } },
+  field { name = "kind", type = int { bits = 8, enum = enums[21] } },
   choice { name = "kind",
     { when = any_of { test { in_record { record = 100, "kind" }, "==", 0 }, test { in_record { record = 100, "kind" }, "==", 2 } },
-      field { name = "skills", type = list { least = 7, terminator = "\x00\x00", item = struct { record = 325 } }, doc = "Every skill of the player." },
+      field { name = "skills", type = list { least = 7, terminator = "\x00\x00", item = struct { record = 327 } }, doc = "Every skill of the player." },
     },
     { when = any_of { test { in_record { record = 100, "kind" }, "==", 255 }, test { in_record { record = 100, "kind" }, "==", 223 } },
-      field { name = "skill", type = int { bits = 16, enum = enums[21] } },
+      field { name = "skill", type = int { bits = 16, enum = enums[22] } },
       field { name = "value", type = int { bits = 16 }, doc = "With bonuses." },
       field { name = "base", type = int { bits = 16 } },
-      field { name = "lock", type = int { bits = 8, enum = enums[22] } },
+      field { name = "lock", type = int { bits = 8, enum = enums[23] } },
       choice { name = "kind",
         { when = test { in_record { record = 100, "kind" }, "==", 223 },
           field { name = "cap", type = int { bits = 16 } },
@@ -2700,30 +2706,30 @@ records[100] = { name = "Skills", doc = "Gives one of the player's skills or all
       },
     },
     { when = test { in_record { record = 100, "kind" }, "==", 254 },
-      field { name = "names", type = list { least = 2, count = int { bits = 16 }, item = struct { record = 326 } }, doc = "The shard's own list of skills, which replaces the client's." },
+      field { name = "names", type = list { least = 2, count = int { bits = 16 }, item = struct { record = 328 } }, doc = "The shard's own list of skills, which replaces the client's." },
     },
   },
 } }
 records[101] = { name = "SetSkillLock", doc = "Sets which way a skill may change.", client = true, items = {
-  field { name = "skill", type = int { bits = 16, enum = enums[21] } },
-  field { name = "lock", type = int { bits = 8, enum = enums[22] } },
+  field { name = "skill", type = int { bits = 16, enum = enums[22] } },
+  field { name = "lock", type = int { bits = 8, enum = enums[23] } },
 } }
 records[102] = { name = "StatLocks", doc = "Says which way each stat may change.", server = true, ignore_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 } },
   pad { name = "_", size = 1 },
   split { word = { bits = 8 },
     { name = "_", runs = { 6, 2 } },
-    { name = "strength", runs = { 4, 2 }, member = true, type = int { bits = 8, wire = 2, enum = enums[22] } },
-    { name = "dexterity", runs = { 2, 2 }, member = true, type = int { bits = 8, wire = 2, enum = enums[22] } },
-    { name = "intelligence", runs = { 0, 2 }, member = true, type = int { bits = 8, wire = 2, enum = enums[22] } },
+    { name = "strength", runs = { 4, 2 }, member = true, type = int { bits = 8, wire = 2, enum = enums[23] } },
+    { name = "dexterity", runs = { 2, 2 }, member = true, type = int { bits = 8, wire = 2, enum = enums[23] } },
+    { name = "intelligence", runs = { 0, 2 }, member = true, type = int { bits = 8, wire = 2, enum = enums[23] } },
   },
 } }
 records[103] = { name = "SetStatLock", doc = "Sets which way a stat may change.", client = true, items = {
-  field { name = "stat", type = int { bits = 8, enum = enums[23] } },
-  field { name = "lock", type = int { bits = 8, enum = enums[22] } },
+  field { name = "stat", type = int { bits = 8, enum = enums[24] } },
+  field { name = "lock", type = int { bits = 8, enum = enums[23] } },
 } }
 records[104] = { name = "TextCommand", doc = "Opens a door, uses a skill, casts a spell or makes a gesture.", client = true, items = {
-  field { name = "kind", type = int { bits = 8, enum = enums[24] } },
+  field { name = "kind", type = int { bits = 8, enum = enums[25] } },
   field { name = "argument", type = text { charset = "cp1252", nul = true }, lenient = true },
 } }
 records[105] = { name = "CastSpell", doc = "Casts a spell.", client = true, items = {
@@ -2741,7 +2747,7 @@ records[106] = { name = "CastSpellOn", doc = "Casts a spell on a target, with no
   field { name = "target", type = int { bits = 32 } },
 } }
 records[107] = { name = "UseSkillOn", doc = "Uses a skill on a target, with no cursor.", client = true, items = {
-  field { name = "skill", type = int { bits = 16, enum = enums[21] } },
+  field { name = "skill", type = int { bits = 16, enum = enums[22] } },
   field { name = "target", type = int { bits = 32 } },
 } }
 records[108] = { name = "SpellbookContents", doc = "Lists the spells in a spellbook.", server = true, ignore_trailing = true, items = {
@@ -2758,7 +2764,7 @@ records[109] = { name = "SpellActive", doc = "Highlights the icon of a spell or 
 records[110] = { name = "Buff", doc = "Shows a buff icon, or removes it if it has no effects.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "icon", type = int { bits = 16 } },
-  field { name = "effects", type = list { least = 35, count = int { bits = 16 }, item = struct { record = 327 } }, doc = "The effects behind the icon." },
+  field { name = "effects", type = list { least = 35, count = int { bits = 16 }, item = struct { record = 329 } }, doc = "The effects behind the icon." },
   optional {
     field { name = "unknown", type = int { bits = 32 }, doc = "RunUO ends a removal with a zero." },
   },
@@ -2823,15 +2829,15 @@ records[124] = { name = "MobileDied", doc = "Plays a mobile's death and names it
   field { name = "running", type = bool { bits = 32 } },
 } }
 records[125] = { name = "DeathScreen", doc = "Says that the player has died, or answers that.", client = true, server = true, items = {
-  field { name = "state", type = int { bits = 8, enum = enums[25] } },
+  field { name = "state", type = int { bits = 8, enum = enums[26] } },
 } }
-records[126] = { name = "CorpseEquipment", doc = "Says which of a corpse's items it is drawn wearing. From Sphere and POL, each layer reads one too low.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
+records[126] = { name = "CorpseEquipment", doc = "Says which of a corpse's items it is drawn wearing.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "corpse", type = int { bits = 32 } },
-  field { name = "items", type = list { least = 5, terminator = "\x00", item = struct { record = 328 } }, doc = "The items that the corpse wears." },
+  field { name = "items", type = list { least = 5, terminator = "\x00", item = struct { record = 330 } }, doc = "The items that the corpse wears." },
 } }
 records[127] = { name = "WorldObject", doc = "Shows an item, house or boat on the ground, from 7.0.0.0.", server = true, items = {
   const { name = "_", bytes = "\x00\x01", type = int { bits = 16, hex = true }, value = 1 },
-  field { name = "kind", type = int { bits = 8, enum = enums[26] } },
+  field { name = "kind", type = int { bits = 8, enum = enums[27] } },
   field { name = "serial", type = int { bits = 32 } },
   field { name = "graphic", type = int { bits = 16 } },
   field { name = "graphicOffset", type = int { bits = 8 }, doc = "Added to the graphic." },
@@ -2842,7 +2848,7 @@ records[127] = { name = "WorldObject", doc = "Shows an item, house or boat on th
   field { name = "z", type = int { bits = 8, signed = true } },
   field { name = "direction", type = int { bits = 8 }, doc = "A mobile's Direction, or the shape of an item's light." },
   field { name = "hue", type = int { bits = 16 } },
-  field { name = "flags", type = int { bits = 8, enum = enums[27] }, doc = "For a mobile these are MobileFlags." },
+  field { name = "flags", type = int { bits = 8, enum = enums[28] }, doc = "For a mobile these are MobileFlags." },
   choice { name = "client",
     { when = test { in_context { "client" }, ">=", 1970324837564416 },
       pad { name = "_", size = 2 },
@@ -2896,7 +2902,7 @@ records[128] = { name = "WorldObjectOld", doc = "Shows an item, house or boat on
   },
   choice { name = "hasFlags",
     { when = test { in_record { record = 128, "hasFlags" }, "!=", 0 },
-      field { name = "flags", type = int { bits = 8, enum = enums[27] } },
+      field { name = "flags", type = int { bits = 8, enum = enums[28] } },
     },
     {},
   },
@@ -2926,7 +2932,7 @@ records[134] = { name = "Lift", doc = "Picks up an item or part of a stack.", cl
   field { name = "amount", type = int { bits = 16 } },
 } }
 records[135] = { name = "LiftDenied", doc = "Refuses a Lift and puts the item back.", server = true, items = {
-  field { name = "reason", type = int { bits = 8, enum = enums[28] } },
+  field { name = "reason", type = int { bits = 8, enum = enums[29] } },
 } }
 records[136] = { name = "Drop", doc = "Puts down the item that the player holds.", client = true, items = {
   field { name = "serial", type = int { bits = 32 } },
@@ -2948,26 +2954,26 @@ records[138] = { name = "DragAnimation", doc = "Shows an item flying from one pl
   field { name = "hue", type = int { bits = 16 } },
   field { name = "amount", type = int { bits = 16 } },
   field { name = "source", type = int { bits = 32 } },
-  field { name = "sourcePoint", type = struct { record = 321 } },
+  field { name = "sourcePoint", type = struct { record = 323 } },
   field { name = "target", type = int { bits = 32 } },
-  field { name = "targetPoint", type = struct { record = 321 } },
+  field { name = "targetPoint", type = struct { record = 323 } },
 } }
 records[139] = { name = "Equip", doc = "Puts the item that the player holds on a mobile.", client = true, items = {
   field { name = "serial", type = int { bits = 32 } },
-  field { name = "layer", type = int { bits = 8, enum = enums[29] } },
+  field { name = "layer", type = int { bits = 8, enum = enums[30] } },
   field { name = "mobile", type = int { bits = 32 } },
 } }
 records[140] = { name = "EquipSet", doc = "Puts on several items at once.", client = true, items = {
   field { name = "serials", type = list { least = 4, count = int { bits = 8 }, item = int { bits = 32 } } },
 } }
 records[141] = { name = "UnequipSet", doc = "Takes off several items at once.", client = true, items = {
-  field { name = "layers", type = list { least = 2, count = int { bits = 8 }, item = int { bits = 8, wire = 16, enum = enums[29] } } },
+  field { name = "layers", type = list { least = 2, count = int { bits = 8 }, item = int { bits = 8, wire = 16, enum = enums[30] } } },
 } }
 records[142] = { name = "ItemEquipped", doc = "Shows an item on a mobile.", server = true, items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "graphic", type = int { bits = 16 } },
   field { name = "graphicOffset", type = int { bits = 8 }, doc = "Added to the graphic." },
-  field { name = "layer", type = int { bits = 8, enum = enums[29] } },
+  field { name = "layer", type = int { bits = 8, enum = enums[30] } },
   field { name = "mobile", type = int { bits = 32 } },
   field { name = "hue", type = int { bits = 16 } },
 } }
@@ -2982,10 +2988,10 @@ records[143] = { name = "OpenContainer", doc = "Opens a container, a shop or a s
   },
 } }
 records[144] = { name = "ContainerContents", doc = "Lists the items in a container.", server = true, items = {
-  field { name = "items", type = list { least = 19, count = int { bits = 16 }, item = struct { record = 329 } } },
+  field { name = "items", type = list { least = 19, count = int { bits = 16 }, item = struct { record = 331 } } },
 } }
 records[145] = { name = "ContainerUpdate", doc = "Adds an item to a container, or updates one.", server = true, items = {
-  field { name = "item", type = struct { record = 329 } },
+  field { name = "item", type = struct { record = 331 } },
 } }
 records[146] = { name = "PropertiesRequest", doc = "Asks for the Properties of several objects.", client = true, items = {
   field { name = "serials", type = list { least = 4, item = int { bits = 32 } } },
@@ -2998,7 +3004,7 @@ records[148] = { name = "Properties", doc = "Gives the lines of an object's tool
   field { name = "serial", type = int { bits = 32 } },
   pad { name = "_", size = 2 },
   field { name = "revision", type = int { bits = 32 } },
-  field { name = "lines", type = list { least = 6, terminator = "\x00\x00\x00\x00", item = struct { record = 330 } }, doc = "The tooltip's lines. The first is the object's name." },
+  field { name = "lines", type = list { least = 6, terminator = "\x00\x00\x00\x00", item = struct { record = 332 } }, doc = "The tooltip's lines. The first is the object's name." },
 } }
 records[149] = { name = "PropertiesRevision", doc = "Lets the client see whether its copy of an object's Properties is current.", server = true, items = {
   field { name = "serial", type = int { bits = 32 } },
@@ -3007,12 +3013,12 @@ records[149] = { name = "PropertiesRevision", doc = "Lets the client see whether
 records[150] = { name = "EquipmentInfo", doc = "Describes a weapon or armour on shards without tooltips.", server = true, ignore_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "cliloc", type = int { bits = 32 }, doc = "The item's name." },
-  field { name = "details", type = list { least = 4, holds_lenient = true, terminator = "\xFF\xFF\xFF\xFF", item = struct { record = 331 } }, doc = "The crafter and the attributes, in the order shown." },
+  field { name = "details", type = list { least = 4, holds_lenient = true, terminator = "\xFF\xFF\xFF\xFF", item = struct { record = 333 } }, doc = "The crafter and the attributes, in the order shown." },
 } }
 records[151] = { name = "Speech", doc = "Says something.", client = true, ignore_trailing = true, items = {
   split { word = { bits = 8 },
-    { name = "format", runs = { 6, 2 }, member = true, type = int { bits = 8, wire = 2, enum = enums[30] } },
-    { name = "kind", runs = { 0, 6 }, member = true, type = int { bits = 8, wire = 6, enum = enums[31] } },
+    { name = "format", runs = { 6, 2 }, member = true, type = int { bits = 8, wire = 2, enum = enums[31] } },
+    { name = "kind", runs = { 0, 6 }, member = true, type = int { bits = 8, wire = 6, enum = enums[32] } },
   },
   field { name = "hue", type = int { bits = 16 } },
   field { name = "font", type = int { bits = 16 } },
@@ -3028,7 +3034,7 @@ records[151] = { name = "Speech", doc = "Says something.", client = true, ignore
   },
 } }
 records[152] = { name = "AsciiSpeech", doc = "Says something in 8-bit text.", client = true, ignore_trailing = true, items = {
-  field { name = "kind", type = int { bits = 8, enum = enums[31] }, doc = "ClassicUO adds 0xC0 if the text holds a keyword." },
+  field { name = "kind", type = int { bits = 8, enum = enums[32] }, doc = "ClassicUO adds 0xC0 if the text holds a keyword." },
   field { name = "hue", type = int { bits = 16 } },
   field { name = "font", type = int { bits = 16 } },
   field { name = "text", type = text { charset = "cp1252", terminator = "\x00" }, lenient = true },
@@ -3036,7 +3042,7 @@ records[152] = { name = "AsciiSpeech", doc = "Says something in 8-bit text.", cl
 records[153] = { name = "UnicodeMessage", doc = "Shows speech or a system message.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 }, doc = "The speaker, or 0xFFFFFFFF for the system." },
   field { name = "body", type = int { bits = 16 } },
-  field { name = "kind", type = int { bits = 8, enum = enums[31] } },
+  field { name = "kind", type = int { bits = 8, enum = enums[32] } },
   field { name = "hue", type = int { bits = 16 } },
   field { name = "font", type = int { bits = 16 } },
   field { name = "language", type = text { charset = "ascii", fixed = 4 } },
@@ -3046,7 +3052,7 @@ records[153] = { name = "UnicodeMessage", doc = "Shows speech or a system messag
 records[154] = { name = "AsciiMessage", doc = "Shows speech or a system message in 8-bit text.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 }, doc = "The speaker, or 0xFFFFFFFF for the system." },
   field { name = "body", type = int { bits = 16 } },
-  field { name = "kind", type = int { bits = 8, enum = enums[31] } },
+  field { name = "kind", type = int { bits = 8, enum = enums[32] } },
   field { name = "hue", type = int { bits = 16 } },
   field { name = "font", type = int { bits = 16 } },
   field { name = "name", type = text { charset = "cp1252", fixed = 30 } },
@@ -3055,7 +3061,7 @@ records[154] = { name = "AsciiMessage", doc = "Shows speech or a system message 
 records[155] = { name = "ClilocMessage", doc = "Shows a text from the client's language files.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 }, doc = "The speaker, or 0xFFFFFFFF for the system." },
   field { name = "body", type = int { bits = 16 } },
-  field { name = "kind", type = int { bits = 8, enum = enums[31] } },
+  field { name = "kind", type = int { bits = 8, enum = enums[32] } },
   field { name = "hue", type = int { bits = 16 } },
   field { name = "font", type = int { bits = 16 } },
   field { name = "cliloc", type = int { bits = 32 } },
@@ -3065,14 +3071,21 @@ records[155] = { name = "ClilocMessage", doc = "Shows a text from the client's l
 records[156] = { name = "ClilocAffixMessage", doc = "Shows a ClilocMessage with plain text before or after it.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 }, doc = "The speaker, or 0xFFFFFFFF for the system." },
   field { name = "body", type = int { bits = 16 } },
-  field { name = "kind", type = int { bits = 8, enum = enums[31] } },
+  field { name = "kind", type = int { bits = 8, enum = enums[32] } },
   field { name = "hue", type = int { bits = 16 } },
   field { name = "font", type = int { bits = 16 } },
   field { name = "cliloc", type = int { bits = 32 } },
-  field { name = "affixFlags", type = int { bits = 8, enum = enums[32] } },
+  field { name = "affixFlags", type = int { bits = 8, enum = enums[33] } },
   field { name = "name", type = text { charset = "cp1252", fixed = 30 } },
   field { name = "affix", type = text { charset = "cp1252", terminator = "\x00" } },
-  field { name = "arguments", type = text { charset = "utf16be", terminator = "\x00\x00" }, doc = "Sphere sends them little-endian, so they read as other letters." },
+  choice { name = "server",
+    { when = test { in_context { "server" }, "==", 1 },
+      field { name = "arguments", type = text { charset = "utf16le", terminator = "\x00\x00" } },
+    },
+    {
+      field { name = "arguments", type = text { charset = "utf16be", terminator = "\x00\x00" } },
+    },
+  },
 } }
 records[157] = { name = "Prompt", doc = "Asks the player to type a line.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 } },
@@ -3116,13 +3129,13 @@ records[163] = { name = "ChatEvent", doc = "Reports a message or a change in the
 records[164] = { name = "TargetRequest", doc = "Shows a target cursor, or takes it away.", server = true, items = {
   field { name = "allowGround", type = bool { bits = 8 } },
   field { name = "cursorId", type = int { bits = 32 } },
-  field { name = "purpose", type = int { bits = 8, enum = enums[33] } },
+  field { name = "purpose", type = int { bits = 8, enum = enums[34] } },
   pad { name = "_", size = 12 },
 } }
 records[165] = { name = "MultiTargetRequest", doc = "Shows a target cursor with the outline of a house or boat.", server = true, items = {
   field { name = "allowGround", type = bool { bits = 8 } },
   field { name = "cursorId", type = int { bits = 32 } },
-  field { name = "purpose", type = int { bits = 8, enum = enums[33] } },
+  field { name = "purpose", type = int { bits = 8, enum = enums[34] } },
   pad { name = "_", size = 11 },
   field { name = "multi", type = int { bits = 16 } },
   field { name = "offsetX", type = int { bits = 16, signed = true } },
@@ -3138,7 +3151,7 @@ records[165] = { name = "MultiTargetRequest", doc = "Shows a target cursor with 
 records[166] = { name = "TargetResponse", doc = "Picks an object or a place. With serial 0 and x and y 0xFFFF it cancels.", client = true, items = {
   field { name = "ground", type = bool { bits = 8 }, doc = "The target is a place, not an object." },
   field { name = "cursorId", type = int { bits = 32 } },
-  field { name = "purpose", type = int { bits = 8, enum = enums[33] } },
+  field { name = "purpose", type = int { bits = 8, enum = enums[34] } },
   field { name = "serial", type = int { bits = 32 } },
   field { name = "x", type = int { bits = 16 } },
   field { name = "y", type = int { bits = 16 } },
@@ -3180,7 +3193,7 @@ records[169] = { name = "GumpResponse", doc = "Presses a button of a Gump.", cli
     },
     {
       field { name = "switches", type = list { least = 4, count = int { bits = 32 }, item = int { bits = 32 } }, doc = "The boxes that are ticked." },
-      field { name = "texts", type = list { least = 4, count = int { bits = 32 }, item = struct { record = 332 } }, doc = "The contents of the window's text boxes." },
+      field { name = "texts", type = list { least = 4, count = int { bits = 32 }, item = struct { record = 334 } }, doc = "The contents of the window's text boxes." },
     },
   },
 } }
@@ -3189,14 +3202,14 @@ records[170] = { name = "CloseGump", doc = "Closes a Gump as if a button had bee
   field { name = "button", type = int { bits = 32 } },
 } }
 records[171] = { name = "CloseWindow", doc = "Closes one of the client's own windows.", server = true, ignore_trailing = true, items = {
-  field { name = "kind", type = int { bits = 32, enum = enums[34] } },
+  field { name = "kind", type = int { bits = 32, enum = enums[35] } },
   field { name = "serial", type = int { bits = 32 } },
 } }
 records[172] = { name = "Menu", doc = "Offers a choice of pictures or, if their graphics are zero, of answers.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "menuId", type = int { bits = 16 } },
   field { name = "question", type = text { charset = "cp1252", count = int { bits = 8 } } },
-  field { name = "entries", type = list { least = 5, count = int { bits = 8 }, item = struct { record = 333 } }, doc = "The choices." },
+  field { name = "entries", type = list { least = 5, count = int { bits = 8 }, item = struct { record = 335 } }, doc = "The choices." },
 } }
 records[173] = { name = "MenuResponse", doc = "Picks an entry of a Menu.", client = true, items = {
   field { name = "serial", type = int { bits = 32 } },
@@ -3211,7 +3224,7 @@ records[174] = { name = "ContextMenuRequest", doc = "Asks for an object's Contex
 records[175] = { name = "ContextMenu", doc = "Lists what the player can do with an object.", server = true, items = {
   field { name = "format", type = int { bits = 16 }, doc = "1 holds only clilocs from 3000000 to 3065535, and 2 holds any." },
   field { name = "serial", type = int { bits = 32 } },
-  field { name = "entries", type = list { least = 6, count = int { bits = 8 }, item = struct { record = 334 } }, doc = "The actions on offer." },
+  field { name = "entries", type = list { least = 6, count = int { bits = 8 }, item = struct { record = 336 } }, doc = "The actions on offer." },
 } }
 records[176] = { name = "ContextMenuResponse", doc = "Picks an entry of a ContextMenu.", client = true, items = {
   field { name = "serial", type = int { bits = 32 } },
@@ -3304,7 +3317,7 @@ records[193] = { name = "BookHeaderOld", doc = "Is a BookHeader with texts of a 
 } }
 records[194] = { name = "BookPages", doc = "Gives or rewrites pages of a book, or asks for one.", client = true, server = true, lenient = true, ignore_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 } },
-  field { name = "pages", type = list { least = 4, count = int { bits = 16 }, item = struct { record = 335 } }, doc = "The pages. One with request set has no lines, and asks for them." },
+  field { name = "pages", type = list { least = 4, count = int { bits = 16 }, item = struct { record = 337 } }, doc = "The pages. One with request set has no lines, and asks for them." },
 } }
 records[195] = { name = "OpenMap", doc = "Opens a map item.", server = true, items = {
   field { name = "serial", type = int { bits = 32 } },
@@ -3325,31 +3338,31 @@ records[196] = { name = "OpenFacetMap", doc = "Is an OpenMap that names its face
   field { name = "bottom", type = int { bits = 16 } },
   field { name = "width", type = int { bits = 16 }, doc = "In pixels." },
   field { name = "height", type = int { bits = 16 } },
-  field { name = "facet", type = int { bits = 8, wire = 16, enum = enums[8] } },
+  field { name = "facet", type = int { bits = 8, wire = 16, enum = enums[9] } },
 } }
 records[197] = { name = "MapPin", doc = "Changes the course that is plotted on a map item.", client = true, server = true, items = {
   field { name = "serial", type = int { bits = 32 } },
-  field { name = "action", type = int { bits = 8, enum = enums[35] } },
+  field { name = "action", type = int { bits = 8, enum = enums[36] } },
   field { name = "pin", type = int { bits = 8 }, doc = "A pin's index. For setEditable, 1 or 0." },
   field { name = "x", type = int { bits = 16 } },
   field { name = "y", type = int { bits = 16 } },
 } }
 records[198] = { name = "BuyList", doc = "Prices the items of a vendor's container.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "container", type = int { bits = 32 } },
-  field { name = "items", type = list { least = 5, count = int { bits = 8 }, item = struct { record = 336 } }, doc = "A price for each item of the container." },
+  field { name = "items", type = list { least = 5, count = int { bits = 8 }, item = struct { record = 338 } }, doc = "A price for each item of the container." },
 } }
 records[199] = { name = "Buy", doc = "Buys from a vendor.", client = true, items = {
   field { name = "vendor", type = int { bits = 32 } },
   field { name = "action", type = int { bits = 8 }, doc = "2 buys the items and 0 closes the shop." },
-  field { name = "items", type = list { least = 7, item = struct { record = 337 } }, doc = "The items to buy." },
+  field { name = "items", type = list { least = 7, item = struct { record = 339 } }, doc = "The items to buy." },
 } }
 records[200] = { name = "SellList", doc = "Lists what a vendor would buy from the player.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "vendor", type = int { bits = 32 } },
-  field { name = "items", type = list { least = 14, count = int { bits = 16 }, item = struct { record = 338 } }, doc = "The items that the vendor would take." },
+  field { name = "items", type = list { least = 14, count = int { bits = 16 }, item = struct { record = 340 } }, doc = "The items that the vendor would take." },
 } }
 records[201] = { name = "Sell", doc = "Sells to a vendor.", client = true, items = {
   field { name = "vendor", type = int { bits = 32 } },
-  field { name = "items", type = list { least = 6, count = int { bits = 16 }, item = struct { record = 339 } }, doc = "The items to sell." },
+  field { name = "items", type = list { least = 6, count = int { bits = 16 }, item = struct { record = 341 } }, doc = "The items to sell." },
 } }
 records[202] = { name = "CloseShop", doc = "Closes a vendor's window.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "vendor", type = int { bits = 32 } },
@@ -3404,8 +3417,8 @@ records[211] = { name = "BoardMessage", doc = "Gives a whole post and the look o
   field { name = "date", type = text { charset = "utf8", nul = true, count = int { bits = 8 } } },
   field { name = "body", type = int { bits = 16 } },
   field { name = "hue", type = int { bits = 16 } },
-  field { name = "equipment", type = list { least = 4, count = int { bits = 8 }, item = struct { record = 340 } }, doc = "The items that the author wore." },
-  field { name = "lines", type = list { least = 2, count = int { bits = 8 }, item = struct { record = 341 } }, doc = "The text of the post." },
+  field { name = "equipment", type = list { least = 4, count = int { bits = 8 }, item = struct { record = 342 } }, doc = "The items that the author wore." },
+  field { name = "lines", type = list { least = 2, count = int { bits = 8 }, item = struct { record = 343 } }, doc = "The text of the post." },
 } }
 records[212] = { name = "BoardMessageRequest", doc = "Asks for a BoardMessage.", client = true, items = {
   field { name = "board", type = int { bits = 32 } },
@@ -3480,12 +3493,12 @@ records[230] = { name = "HouseDesign", doc = "Gives the tiles of a custom house.
   field { name = "revision", type = int { bits = 32 } },
   field { name = "tileCount", type = int { bits = 16 } },
   sized { name = "planes", count = int { bits = 16 },
-    field { name = "planes", type = list { least = 4, count = int { bits = 8 }, item = struct { record = 342 } }, doc = "The tiles, in layers." },
+    field { name = "planes", type = list { least = 4, count = int { bits = 8 }, item = struct { record = 344 } }, doc = "The tiles, in layers." },
   },
 } }
 records[231] = { name = "HouseEditor", doc = "Starts or ends the editing of a house.", server = true, ignore_trailing = true, items = {
   field { name = "serial", type = int { bits = 32 } },
-  field { name = "action", type = int { bits = 8, enum = enums[36] } },
+  field { name = "action", type = int { bits = 8, enum = enums[37] } },
   field { name = "graphic", type = int { bits = 16 } },
   field { name = "x", type = int { bits = 16, signed = true } },
   field { name = "y", type = int { bits = 16, signed = true } },
@@ -3574,23 +3587,23 @@ records[245] = { name = "HouseRevert", doc = "Returns to the house as it is buil
 records[246] = { name = "MahjongOpen", doc = "Opens the mahjong table.", server = true, ignore_trailing = true, items = {} }
 records[247] = { name = "MahjongClose", doc = "Closes the mahjong table.", server = true, ignore_trailing = true, items = {} }
 records[248] = { name = "MahjongPlayers", doc = "Lists the seats at the table.", server = true, ignore_trailing = true, items = {
-  field { name = "seats", type = list { least = 45, count = int { bits = 16 }, item = struct { record = 343 } }, doc = "The seats and who sits in them." },
+  field { name = "seats", type = list { least = 45, count = int { bits = 16 }, item = struct { record = 345 } }, doc = "The seats and who sits in them." },
 } }
 records[249] = { name = "MahjongTileUpdate", doc = "Updates one tile.", server = true, ignore_trailing = true, items = {
-  field { name = "tile", type = struct { record = 344 } },
+  field { name = "tile", type = struct { record = 346 } },
 } }
 records[250] = { name = "MahjongTiles", doc = "Lists all the tiles.", server = true, ignore_trailing = true, items = {
-  field { name = "tiles", type = list { least = 9, count = int { bits = 16 }, item = struct { record = 344 } } },
+  field { name = "tiles", type = list { least = 9, count = int { bits = 16 }, item = struct { record = 346 } } },
 } }
 records[251] = { name = "MahjongTable", doc = "Gives the rules, the dice and the markers.", server = true, ignore_trailing = true, items = {
   pad { name = "_", size = 3 },
-  field { name = "rules", type = int { bits = 8, enum = enums[37] } },
+  field { name = "rules", type = int { bits = 8, enum = enums[38] } },
   field { name = "firstDie", type = int { bits = 8 } },
   field { name = "secondDie", type = int { bits = 8 } },
-  field { name = "wind", type = int { bits = 8, enum = enums[38] } },
+  field { name = "wind", type = int { bits = 8, enum = enums[39] } },
   field { name = "dealerY", type = int { bits = 16, signed = true } },
   field { name = "dealerX", type = int { bits = 16, signed = true } },
-  field { name = "dealerFacing", type = int { bits = 8, enum = enums[39] } },
+  field { name = "dealerFacing", type = int { bits = 8, enum = enums[40] } },
   field { name = "wallBreakY", type = int { bits = 16, signed = true } },
   field { name = "wallBreakX", type = int { bits = 16, signed = true } },
 } }
@@ -3610,7 +3623,7 @@ records[258] = { name = "MahjongFreeSeat", doc = "Removes the player from a seat
 } }
 records[259] = { name = "MahjongSetRules", doc = "Changes the rules.", client = true, ignore_trailing = true, items = {
   pad { name = "_", size = 3 },
-  field { name = "rules", type = int { bits = 8, enum = enums[37] } },
+  field { name = "rules", type = int { bits = 8, enum = enums[38] } },
 } }
 records[260] = { name = "MahjongMoveWallBreak", doc = "Moves the marker of the break in the wall.", client = true, ignore_trailing = true, items = {
   field { name = "y", type = int { bits = 16, signed = true } },
@@ -3622,8 +3635,8 @@ records[261] = { name = "MahjongShowHand", doc = "Shows or hides the player's ha
 } }
 records[262] = { name = "MahjongMoveTile", doc = "Moves, turns or flips a tile.", client = true, ignore_trailing = true, items = {
   field { name = "number", type = int { bits = 8 } },
-  field { name = "oldFacing", type = int { bits = 8, enum = enums[39] } },
-  field { name = "facing", type = int { bits = 8, enum = enums[39] } },
+  field { name = "oldFacing", type = int { bits = 8, enum = enums[40] } },
+  field { name = "facing", type = int { bits = 8, enum = enums[40] } },
   pad { name = "_", size = 1 },
   field { name = "faceUp", type = bool { bits = 8 } },
   field { name = "oldY", type = int { bits = 16, signed = true } },
@@ -3634,21 +3647,21 @@ records[262] = { name = "MahjongMoveTile", doc = "Moves, turns or flips a tile."
   pad { name = "_", size = 1 },
 } }
 records[263] = { name = "MahjongMoveDealer", doc = "Moves the dealer's marker.", client = true, ignore_trailing = true, items = {
-  field { name = "facing", type = int { bits = 8, enum = enums[39] } },
-  field { name = "wind", type = int { bits = 8, enum = enums[38] } },
+  field { name = "facing", type = int { bits = 8, enum = enums[40] } },
+  field { name = "wind", type = int { bits = 8, enum = enums[39] } },
   field { name = "y", type = int { bits = 16, signed = true } },
   field { name = "x", type = int { bits = 16, signed = true } },
 } }
 records[264] = { name = "PartyPositionsRequest", doc = "Asks for PartyPositions.", client = true, items = {} }
 records[265] = { name = "PartyPositions", doc = "Locates the party members who are out of view.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
-  field { name = "members", type = list { least = 9, terminator = "\x00\x00\x00\x00", item = struct { record = 345 } }, doc = "The members and their positions." },
+  field { name = "members", type = list { least = 9, terminator = "\x00\x00\x00\x00", item = struct { record = 347 } }, doc = "The members and their positions." },
 } }
 records[266] = { name = "GuildPositionsRequest", doc = "Asks for GuildPositions.", client = true, items = {
   field { name = "withPositions", type = bool { bits = 8 } },
 } }
 records[267] = { name = "GuildPositions", doc = "Lists the guild members who are online, and may locate them.", server = true, lenient = true, ignore_trailing = true, lenient_trailing = true, items = {
   field { name = "withPositions", type = bool { bits = 8 } },
-  field { name = "members", type = list { least = 4, terminator = "\x00\x00\x00\x00", item = struct { record = 346 } }, doc = "The members, with their positions if those were asked for." },
+  field { name = "members", type = list { least = 4, terminator = "\x00\x00\x00\x00", item = struct { record = 348 } }, doc = "The members, with their positions if those were asked for." },
 } }
 records[268] = { name = "AssistantRules", doc = "Tells a macro tool which of its features the shard forbids.", server = true, ignore_trailing = true, items = {
   field { name = "forbidden", type = int { bits = 64 }, doc = "One bit for each feature." },
@@ -3735,7 +3748,7 @@ records[283] = { name = "HelpQueueEntry", doc = "Describes a player's call for h
   pad { name = "_", size = 6 },
   field { name = "region", type = text { charset = "cp1252", count = int { bits = 16 } } },
   field { name = "seconds", type = int { bits = 32 }, doc = "The time of the call." },
-  field { name = "facet", type = int { bits = 8, wire = 16, enum = enums[8] } },
+  field { name = "facet", type = int { bits = 8, wire = 16, enum = enums[9] } },
   field { name = "x", type = int { bits = 32, signed = true } },
   field { name = "y", type = int { bits = 32, signed = true } },
   field { name = "z", type = int { bits = 32, signed = true } },
@@ -3846,7 +3859,16 @@ records[312] = { name = "EncryptionRequest", doc = "Belongs to the Kingdom Rebor
 records[313] = { name = "RemoteAdmin", doc = "Carries a command of RunUO's remote administration, or a shard list's query.", client = true, items = {
   field { name = "data", secret = true, type = bytes {}, doc = "It may hold a password." },
 } }
-records[314] = { name = "FreeShardInfo", doc = "Is the server's use of the administration id, which ClassicUO ignores.", server = true, items = {
+records[314] = { name = "TimeSyncRequest", doc = "Asks Sphere for a TimeSync.", client = true, items = {
+  field { name = "time", type = int { bits = 64 }, doc = "The client's clock." },
+} }
+records[315] = { name = "GlobalChat", doc = "Carries a stanza of Sphere's chat between shards. It has no length field.", server = true, items = {
+  field { name = "unknown", type = int { bits = 8 } },
+  field { name = "action", type = int { bits = 8 } },
+  field { name = "stanza", type = int { bits = 8 }, doc = "The kind of stanza." },
+  field { name = "xml", type = text { charset = "cp1252", terminator = "\x00" } },
+} }
+records[316] = { name = "FreeShardInfo", doc = "Is the server's use of the administration id, which ClassicUO ignores.", server = true, items = {
   choice { name = "client",
     { when = test { in_context { "client" }, ">=", 1970324837564416 },
       field { name = "data", type = bytes { fixed = 8 } },
@@ -3856,18 +3878,18 @@ records[314] = { name = "FreeShardInfo", doc = "Is the server's use of the admin
     },
   },
 } }
-records[315] = { name = "Shard", items = {
+records[317] = { name = "Shard", items = {
   field { name = "index", type = int { bits = 16 } },
   field { name = "name", type = text { charset = "cp1252", fixed = 32 } },
   field { name = "percentFull", type = int { bits = 8 } },
   field { name = "timeZone", type = int { bits = 8, signed = true }, doc = "Hours from UTC." },
   field { name = "address", type = int { bits = 32, little = true } },
 } }
-records[316] = { name = "CharacterSlot", items = {
+records[318] = { name = "CharacterSlot", items = {
   field { name = "name", type = text { charset = "cp1252", fixed = 30 }, doc = "Empty for a free slot." },
   pad { name = "_", size = 30 },
 } }
-records[317] = { name = "StartingCity", items = {
+records[319] = { name = "StartingCity", items = {
   field { name = "index", type = int { bits = 8 } },
   choice { name = "client",
     { when = test { in_context { "client" }, ">=", 1970324837826560 },
@@ -3876,7 +3898,7 @@ records[317] = { name = "StartingCity", items = {
       field { name = "x", type = int { bits = 32, signed = true } },
       field { name = "y", type = int { bits = 32, signed = true } },
       field { name = "z", type = int { bits = 32, signed = true } },
-      field { name = "facet", type = int { bits = 8, wire = 32, enum = enums[8] } },
+      field { name = "facet", type = int { bits = 8, wire = 32, enum = enums[9] } },
       field { name = "cliloc", type = int { bits = 32 }, doc = "The city's description." },
       pad { name = "_", size = 4 },
     },
@@ -3886,31 +3908,39 @@ records[317] = { name = "StartingCity", items = {
     },
   },
 } }
-records[318] = { name = "StartingSkill", items = {
-  field { name = "skill", type = int { bits = 16, wire = 8, enum = enums[21] } },
+records[320] = { name = "StartingSkill", items = {
+  field { name = "skill", type = int { bits = 16, wire = 8, enum = enums[22] } },
   field { name = "value", type = int { bits = 8 }, doc = "In whole points." },
 } }
-records[319] = { name = "BoatPassenger", items = {
+records[321] = { name = "BoatPassenger", items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "x", type = int { bits = 16 } },
   field { name = "y", type = int { bits = 16 } },
   field { name = "z", type = int { bits = 16, signed = true } },
 } }
-records[320] = { name = "FacetPatches", items = {
-  field { name = "staticBlocks", type = int { bits = 32 } },
-  field { name = "landBlocks", type = int { bits = 32 } },
+records[322] = { name = "FacetPatches", items = {
+  choice { name = "server",
+    { when = test { in_context { "server" }, "!=", 1 },
+      field { name = "staticBlocks", type = int { bits = 32 } },
+      field { name = "landBlocks", type = int { bits = 32 } },
+    },
+    {
+      field { name = "landBlocks", type = int { bits = 32 } },
+      field { name = "staticBlocks", type = int { bits = 32 } },
+    },
+  },
 } }
-records[321] = { name = "Point", items = {
+records[323] = { name = "Point", items = {
   field { name = "x", type = int { bits = 16 } },
   field { name = "y", type = int { bits = 16 } },
   field { name = "z", type = int { bits = 8, signed = true } },
 } }
-records[322] = { name = "WornItem", items = {
+records[324] = { name = "WornItem", items = {
   field { name = "serial", type = int { bits = 32 } },
   choice { name = "client",
     { when = test { in_context { "client" }, ">=", 1970324839137281 },
       field { name = "graphic", type = int { bits = 16 } },
-      field { name = "layer", type = int { bits = 8, enum = enums[29] } },
+      field { name = "layer", type = int { bits = 8, enum = enums[30] } },
       field { name = "hue", type = int { bits = 16 } },
     },
     {
@@ -3918,9 +3948,9 @@ records[322] = { name = "WornItem", items = {
         { name = "hasHue", runs = { 15, 1 }, member = true, type = bool { bits = 1 }, doc = "From 7.0.33.1 the hue is always sent and this is false." },
         { name = "graphic", runs = { 0, 15 }, member = true, type = int { bits = 16, wire = 15 } },
       },
-      field { name = "layer", type = int { bits = 8, enum = enums[29] } },
+      field { name = "layer", type = int { bits = 8, enum = enums[30] } },
       choice { name = "hasHue",
-        { when = test { in_record { record = 322, "hasHue" }, "!=", 0 },
+        { when = test { in_record { record = 324, "hasHue" }, "!=", 0 },
           field { name = "hue", type = int { bits = 16 } },
         },
         {},
@@ -3928,19 +3958,19 @@ records[322] = { name = "WornItem", items = {
     },
   },
 } }
-records[323] = { name = "HealthBarState", items = {
-  field { name = "kind", type = int { bits = 16, enum = enums[40] } },
+records[325] = { name = "HealthBarState", items = {
+  field { name = "kind", type = int { bits = 16, enum = enums[41] } },
   field { name = "level", type = int { bits = 8 }, doc = "Zero turns it off. For poison, the strength from 1." },
 } }
-records[324] = { name = "PetWindowEntry", items = {
+records[326] = { name = "PetWindowEntry", items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "unknown", type = int { bits = 8 }, doc = "ServUO sends 1." },
 } }
-records[325] = { name = "SkillEntry", items = {
-  field { name = "skill", type = int { bits = 16, wire = 16, offset = 1, enum = enums[21] } },
+records[327] = { name = "SkillEntry", items = {
+  field { name = "skill", type = int { bits = 16, wire = 16, offset = 1, enum = enums[22] } },
   field { name = "value", type = int { bits = 16 }, doc = "With bonuses." },
   field { name = "base", type = int { bits = 16 } },
-  field { name = "lock", type = int { bits = 8, enum = enums[22] } },
+  field { name = "lock", type = int { bits = 8, enum = enums[23] } },
   choice { name = "kind",
     { when = test { in_record { record = 100, "kind" }, "==", 2 },
       field { name = "cap", type = int { bits = 16 } },
@@ -3948,11 +3978,11 @@ records[325] = { name = "SkillEntry", items = {
     {},
   },
 } }
-records[326] = { name = "SkillName", items = {
+records[328] = { name = "SkillName", items = {
   field { name = "usable", type = bool { bits = 8 } },
   field { name = "name", type = text { charset = "cp1252", nul = true, count = int { bits = 8 } } },
 } }
-records[327] = { name = "BuffEffect", items = {
+records[329] = { name = "BuffEffect", items = {
   field { name = "source", type = int { bits = 16 } },
   pad { name = "_", size = 2 },
   field { name = "icon", type = int { bits = 16 } },
@@ -3963,15 +3993,22 @@ records[327] = { name = "BuffEffect", items = {
   field { name = "titleCliloc", type = int { bits = 32 } },
   field { name = "descriptionCliloc", type = int { bits = 32 } },
   field { name = "extraCliloc", type = int { bits = 32 } },
-  field { name = "titleArguments", type = struct { record = 347 } },
-  field { name = "descriptionArguments", type = struct { record = 347 } },
-  field { name = "extraArguments", type = struct { record = 347 } },
+  field { name = "titleArguments", type = struct { record = 349 } },
+  field { name = "descriptionArguments", type = struct { record = 349 } },
+  field { name = "extraArguments", type = struct { record = 349 } },
 } }
-records[328] = { name = "CorpseItem", items = {
-  field { name = "layer", type = int { bits = 8, wire = 8, offset = 1, enum = enums[29] } },
+records[330] = { name = "CorpseItem", items = {
+  choice { name = "server",
+    { when = test { in_context { "server" }, "==", 0 },
+      field { name = "layer", type = int { bits = 8, wire = 8, offset = 1, enum = enums[30] } },
+    },
+    {
+      field { name = "layer", type = int { bits = 8, enum = enums[30] } },
+    },
+  },
   field { name = "serial", type = int { bits = 32 } },
 } }
-records[329] = { name = "ContainedItem", items = {
+records[331] = { name = "ContainedItem", items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "graphic", type = int { bits = 16 } },
   field { name = "graphicOffset", type = int { bits = 8 }, doc = "Added to the graphic." },
@@ -3987,44 +4024,50 @@ records[329] = { name = "ContainedItem", items = {
   field { name = "container", type = int { bits = 32 } },
   field { name = "hue", type = int { bits = 16 } },
 } }
-records[330] = { name = "PropertyLine", items = {
+records[332] = { name = "PropertyLine", items = {
   field { name = "cliloc", type = int { bits = 32 } },
   field { name = "arguments", type = text { charset = "utf16le", counts_bytes = true, count = int { bits = 16 } } },
 } }
-records[331] = { name = "EquipmentDetail", items = {
+records[333] = { name = "EquipmentDetail", items = {
   field { name = "cliloc", type = int { bits = 32, signed = true }, doc = "An attribute's name, -3 for the crafter or -4 for an unidentified item." },
   choice { name = "cliloc",
-    { when = test { in_record { record = 331, "cliloc" }, "==", -3 },
+    { when = test { in_record { record = 333, "cliloc" }, "==", -3 },
       field { name = "crafter", type = text { charset = "cp1252", count = int { bits = 16 } }, lenient = true },
     },
-    { when = test { in_record { record = 331, "cliloc" }, "==", -4 } },
+    { when = test { in_record { record = 333, "cliloc" }, "==", -4 } },
     {
       field { name = "charges", type = int { bits = 16, signed = true }, doc = "-1 if it has none." },
     },
   },
 } }
-records[332] = { name = "GumpText", items = {
+records[334] = { name = "GumpText", items = {
   field { name = "id", type = int { bits = 16 } },
   field { name = "text", type = text { charset = "utf16be", count = int { bits = 16 } } },
 } }
-records[333] = { name = "MenuEntry", items = {
+records[335] = { name = "MenuEntry", items = {
   field { name = "graphic", type = int { bits = 16 } },
   field { name = "hue", type = int { bits = 16 } },
   field { name = "text", type = text { charset = "cp1252", count = int { bits = 8 } } },
 } }
-records[334] = { name = "ContextMenuEntry", items = {
+records[336] = { name = "ContextMenuEntry", items = {
   choice { name = "format",
     { when = test { in_record { record = 175, "format" }, ">=", 2 },
       field { name = "cliloc", type = int { bits = 32 } },
       field { name = "index", type = int { bits = 16 } },
-      field { name = "flags", type = int { bits = 16, enum = enums[41] } },
+      field { name = "flags", type = int { bits = 16, enum = enums[42] } },
+      choice { name = "menuColors",
+        { when = all_of { test { in_context { "menuColors" }, "!=", 0 }, test { masked { in_record { record = 336, "flags" }, 32 }, "!=", 0 } },
+          field { name = "color", type = int { bits = 16 } },
+        },
+        {},
+      },
     },
     {
       field { name = "index", type = int { bits = 16 } },
       field { name = "cliloc", type = int { bits = 32, wire = 16, offset = -3000000 } },
-      field { name = "flags", type = int { bits = 16, enum = enums[41] } },
+      field { name = "flags", type = int { bits = 16, enum = enums[42] } },
       choice { name = "flags",
-        { when = test { masked { in_record { record = 334, "flags" }, 32 }, "!=", 0 },
+        { when = test { masked { in_record { record = 336, "flags" }, 32 }, "!=", 0 },
           field { name = "color", type = int { bits = 16 } },
         },
         {},
@@ -4032,20 +4075,20 @@ records[334] = { name = "ContextMenuEntry", items = {
     },
   },
 } }
-records[335] = { name = "BookPage", items = {
+records[337] = { name = "BookPage", items = {
   field { name = "number", type = int { bits = 16 }, doc = "Pages count from 1." },
   field { name = "lines", type = list { least = 1, count = int { bits = 16 }, sentinels = { { name = "request", value = 65535 } }, item = text { charset = "utf8", terminator = "\x00" } } },
 } }
-records[336] = { name = "BuyListItem", items = {
+records[338] = { name = "BuyListItem", items = {
   field { name = "price", type = int { bits = 32 } },
   field { name = "name", type = text { charset = "cp1252", nul = true, count = int { bits = 8 } }, doc = "A name, or a cliloc in decimal." },
 } }
-records[337] = { name = "BuyItem", items = {
-  field { name = "layer", type = int { bits = 8, enum = enums[29] } },
+records[339] = { name = "BuyItem", items = {
+  field { name = "layer", type = int { bits = 8, enum = enums[30] } },
   field { name = "serial", type = int { bits = 32 } },
   field { name = "amount", type = int { bits = 16 } },
 } }
-records[338] = { name = "SellListItem", items = {
+records[340] = { name = "SellListItem", items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "graphic", type = int { bits = 16 } },
   field { name = "hue", type = int { bits = 16 } },
@@ -4053,19 +4096,19 @@ records[338] = { name = "SellListItem", items = {
   field { name = "price", type = int { bits = 16 } },
   field { name = "name", type = text { charset = "cp1252", count = int { bits = 16 } }, doc = "A name, or a cliloc in decimal." },
 } }
-records[339] = { name = "SellItem", items = {
+records[341] = { name = "SellItem", items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "amount", type = int { bits = 16 } },
 } }
-records[340] = { name = "BoardEquipment", items = {
+records[342] = { name = "BoardEquipment", items = {
   field { name = "graphic", type = int { bits = 16 } },
   field { name = "hue", type = int { bits = 16 } },
 } }
-records[341] = { name = "BoardLine", items = {
+records[343] = { name = "BoardLine", items = {
   field { name = "text", type = text { charset = "utf8", nul = true, count = int { bits = 8, wire = 8, offset = 1 } } },
   pad { name = "_", size = 1 },
 } }
-records[342] = { name = "HousePlane", items = {
+records[344] = { name = "HousePlane", items = {
   split { word = { bits = 32 },
     { name = "mode", runs = { 28, 4 }, member = true, type = int { bits = 8, wire = 4 }, doc = "The form of the tiles: 0 has x, y and z, 1 has x and y, and 2 is a grid." },
     { name = "index", runs = { 24, 4 }, member = true, type = int { bits = 8, wire = 4 } },
@@ -4074,7 +4117,7 @@ records[342] = { name = "HousePlane", items = {
   },
   field { name = "packed", type = bytes { count = int { bits = 16, wire = 12, apart = "packedLength" } }, doc = "A zlib stream. Reading a grid takes the size of the foundation." },
 } }
-records[343] = { name = "MahjongSeat", items = {
+records[345] = { name = "MahjongSeat", items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "role", type = int { bits = 8 }, doc = "1 for the dealer and 2 for the others." },
   field { name = "seat", type = int { bits = 8 } },
@@ -4084,47 +4127,49 @@ records[343] = { name = "MahjongSeat", items = {
   field { name = "name", type = text { charset = "cp1252", fixed = 30 } },
   field { name = "absent", type = bool { bits = 8 } },
 } }
-records[344] = { name = "MahjongTile", items = {
+records[346] = { name = "MahjongTile", items = {
   field { name = "number", type = int { bits = 8 } },
   field { name = "face", type = int { bits = 8 }, doc = "Zero if this player may not see it." },
   field { name = "y", type = int { bits = 16, signed = true } },
   field { name = "x", type = int { bits = 16, signed = true } },
   field { name = "stackLevel", type = int { bits = 8 } },
-  field { name = "facing", type = int { bits = 8, enum = enums[39] } },
+  field { name = "facing", type = int { bits = 8, enum = enums[40] } },
   split { word = { bits = 8 },
     { name = "_", runs = { 5, 3 } },
     { name = "faceUp", runs = { 4, 1 }, member = true, type = bool { bits = 1 } },
     { name = "_", runs = { 0, 4 } },
   },
 } }
-records[345] = { name = "PartyPosition", items = {
+records[347] = { name = "PartyPosition", items = {
   field { name = "serial", type = int { bits = 32 } },
   field { name = "x", type = int { bits = 16 } },
   field { name = "y", type = int { bits = 16 } },
-  field { name = "facet", type = int { bits = 8, enum = enums[8] } },
+  field { name = "facet", type = int { bits = 8, enum = enums[9] } },
 } }
-records[346] = { name = "GuildPosition", items = {
+records[348] = { name = "GuildPosition", items = {
   field { name = "serial", type = int { bits = 32 } },
   choice { name = "withPositions",
     { when = test { in_record { record = 267, "withPositions" }, "!=", 0 },
       field { name = "x", type = int { bits = 16 } },
       field { name = "y", type = int { bits = 16 } },
-      field { name = "facet", type = int { bits = 8, enum = enums[8] } },
+      field { name = "facet", type = int { bits = 8, enum = enums[9] } },
       field { name = "hitsPercent", type = int { bits = 8 } },
     },
     {},
   },
 } }
-records[347] = { name = "BuffText", items = {
+records[349] = { name = "BuffText", items = {
   field { name = "marker", type = int { bits = 16 }, doc = "Zero if no text follows. RunUO sends 1 or 0x0900 otherwise." },
   choice { name = "marker",
-    { when = test { in_record { record = 347, "marker" }, "!=", 0 },
+    { when = test { in_record { record = 349, "marker" }, "!=", 0 },
       field { name = "text", type = text { charset = "utf16le", terminator = "\x00\x00" } },
     },
     {},
   },
 } }
-nodes[1] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
+nodes[1] = { default = 3, when = test { in_context { "server" }, "==", 1 }, yes = 4 }
+nodes[2] = { default = 5, when = test { in_context { "server" }, "==", 1 }, yes = 6 }
+nodes[3] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
   [0x00] = -15,
   [0x01] = -26,
   [0x02] = -40,
@@ -4153,8 +4198,8 @@ nodes[1] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
   [0x61] = -277,
   [0x66] = -194,
   [0x6C] = -166,
-  [0x6F] = 3,
-  [0x71] = 4,
+  [0x6F] = 7,
+  [0x71] = 8,
   [0x72] = -111,
   [0x73] = -23,
   [0x75] = -88,
@@ -4185,8 +4230,8 @@ nodes[1] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
   [0xB8] = -96,
   [0xBB] = -306,
   [0xBD] = -20,
-  [0xBE] = 5,
-  [0xBF] = 6,
+  [0xBE] = 9,
+  [0xBF] = 10,
   [0xC2] = -158,
   [0xC8] = -31,
   [0xC9] = -280,
@@ -4196,9 +4241,9 @@ nodes[1] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
   [0xD1] = -24,
   [0xD4] = -192,
   [0xD6] = -146,
-  [0xD7] = 7,
+  [0xD7] = 11,
   [0xD9] = -36,
-  [0xDA] = 8,
+  [0xDA] = 12,
   [0xE0] = -38,
   [0xE1] = -311,
   [0xE8] = -299,
@@ -4206,7 +4251,7 @@ nodes[1] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
   [0xEC] = -140,
   [0xED] = -141,
   [0xEF] = -1,
-  [0xF0] = 9,
+  [0xF0] = 13,
   [0xF1] = -313,
   [0xF4] = -37,
   [0xF8] = -14,
@@ -4214,7 +4259,97 @@ nodes[1] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
   [0xFB] = -32,
   [0xFC] = -290,
 } }
-nodes[2] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
+nodes[4] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
+  [0x00] = -15,
+  [0x01] = -26,
+  [0x02] = -40,
+  [0x03] = -152,
+  [0x04] = -271,
+  [0x05] = -112,
+  [0x06] = -131,
+  [0x07] = -134,
+  [0x08] = -136,
+  [0x09] = -130,
+  [0x0A] = -273,
+  [0x12] = -104,
+  [0x13] = -139,
+  [0x14] = -274,
+  [0x22] = -43,
+  [0x2C] = -125,
+  [0x34] = -78,
+  [0x3A] = -101,
+  [0x3B] = -199,
+  [0x3F] = -295,
+  [0x47] = -275,
+  [0x48] = -301,
+  [0x56] = -197,
+  [0x58] = -276,
+  [0x5D] = -13,
+  [0x61] = -277,
+  [0x66] = -194,
+  [0x6C] = -166,
+  [0x6F] = 14,
+  [0x71] = 15,
+  [0x72] = -111,
+  [0x73] = -23,
+  [0x75] = -88,
+  [0x79] = -302,
+  [0x7D] = -173,
+  [0x7E] = -278,
+  [0x80] = -2,
+  [0x83] = -16,
+  [0x8D] = -298,
+  [0x91] = -8,
+  [0x93] = -193,
+  [0x95] = -180,
+  [0x96] = -303,
+  [0x98] = -86,
+  [0x9A] = -160,
+  [0x9B] = -186,
+  [0x9D] = -304,
+  [0x9F] = -201,
+  [0xA0] = -6,
+  [0xA4] = -305,
+  [0xA7] = -183,
+  [0xAC] = -178,
+  [0xAD] = -151,
+  [0xB1] = -169,
+  [0xB3] = -162,
+  [0xB5] = -161,
+  [0xB6] = -190,
+  [0xB8] = -96,
+  [0xBB] = -306,
+  [0xBD] = -20,
+  [0xBE] = 16,
+  [0xBF] = 17,
+  [0xC2] = -158,
+  [0xC8] = -31,
+  [0xC9] = -280,
+  [0xCA] = -281,
+  [0xCF] = -308,
+  [0xD0] = -309,
+  [0xD1] = -24,
+  [0xD4] = -192,
+  [0xD6] = -146,
+  [0xD7] = 18,
+  [0xD9] = -36,
+  [0xDA] = 19,
+  [0xE0] = -38,
+  [0xE1] = -311,
+  [0xE8] = -299,
+  [0xEB] = -300,
+  [0xEC] = -140,
+  [0xED] = -141,
+  [0xEF] = -1,
+  [0xF0] = 20,
+  [0xF1] = -314,
+  [0xF4] = -37,
+  [0xF8] = -14,
+  [0xFA] = -185,
+  [0xFB] = -32,
+  [0xFC] = -290,
+} }
+nodes[5] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
   [0x03] = -291,
   [0x0B] = -116,
   [0x11] = -79,
@@ -4261,9 +4396,9 @@ nodes[2] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
   [0x6C] = -164,
   [0x6D] = -65,
   [0x6E] = -89,
-  [0x6F] = 10,
+  [0x6F] = 21,
   [0x70] = -66,
-  [0x71] = 11,
+  [0x71] = 22,
   [0x72] = -111,
   [0x73] = -23,
   [0x74] = -198,
@@ -4309,7 +4444,7 @@ nodes[2] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
   [0xBC] = -59,
   [0xBD] = -19,
   [0xBE] = -33,
-  [0xBF] = 12,
+  [0xBF] = 23,
   [0xC0] = -67,
   [0xC1] = -155,
   [0xC2] = -157,
@@ -4330,7 +4465,7 @@ nodes[2] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
   [0xD6] = -148,
   [0xD7] = -285,
   [0xD8] = -230,
-  [0xDA] = 13,
+  [0xDA] = 24,
   [0xDB] = -310,
   [0xDC] = -149,
   [0xDD] = -168,
@@ -4341,8 +4476,8 @@ nodes[2] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
   [0xE5] = -71,
   [0xE6] = -72,
   [0xEA] = -39,
-  [0xF0] = 14,
-  [0xF1] = -314,
+  [0xF0] = 25,
+  [0xF1] = -316,
   [0xF2] = -52,
   [0xF3] = -127,
   [0xF5] = -196,
@@ -4351,23 +4486,161 @@ nodes[2] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
   [0xFC] = -290,
   [0xFD] = -4,
 } }
-nodes[3] = { default = -286, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[6] = { name = "id", at = 0, form = { bits = 8 }, least = 1, cases = {
+  [0x03] = -291,
+  [0x0B] = -116,
+  [0x11] = -79,
+  [0x15] = -47,
+  [0x16] = -292,
+  [0x17] = -85,
+  [0x1A] = -128,
+  [0x1B] = -21,
+  [0x1C] = -154,
+  [0x1D] = -77,
+  [0x20] = -44,
+  [0x21] = -42,
+  [0x22] = -41,
+  [0x23] = -138,
+  [0x24] = -143,
+  [0x25] = -145,
+  [0x26] = -27,
+  [0x27] = -135,
+  [0x28] = -293,
+  [0x29] = -137,
+  [0x2B] = -272,
+  [0x2C] = -125,
+  [0x2D] = -81,
+  [0x2E] = -142,
+  [0x2F] = -114,
+  [0x31] = -94,
+  [0x32] = -294,
+  [0x38] = -46,
+  [0x3A] = -100,
+  [0x3B] = -202,
+  [0x3C] = -144,
+  [0x3F] = -296,
+  [0x40] = -297,
+  [0x4E] = -63,
+  [0x4F] = -62,
+  [0x51] = -270,
+  [0x53] = -18,
+  [0x54] = -64,
+  [0x55] = -22,
+  [0x56] = -197,
+  [0x5B] = -61,
+  [0x65] = -60,
+  [0x66] = -194,
+  [0x6C] = -164,
+  [0x6D] = -65,
+  [0x6E] = -89,
+  [0x6F] = 26,
+  [0x70] = -66,
+  [0x71] = 27,
+  [0x72] = -111,
+  [0x73] = -23,
+  [0x74] = -198,
+  [0x76] = -56,
+  [0x77] = -75,
+  [0x78] = -73,
+  [0x7B] = -279,
+  [0x7C] = -172,
+  [0x81] = -12,
+  [0x82] = -3,
+  [0x85] = -17,
+  [0x86] = -11,
+  [0x88] = -95,
+  [0x89] = -126,
+  [0x8B] = -181,
+  [0x8C] = -7,
+  [0x90] = -195,
+  [0x93] = -193,
+  [0x95] = -179,
+  [0x97] = -45,
+  [0x98] = -87,
+  [0x99] = -165,
+  [0x9A] = -159,
+  [0x9E] = -200,
+  [0xA1] = -82,
+  [0xA2] = -83,
+  [0xA3] = -84,
+  [0xA5] = -184,
+  [0xA6] = -182,
+  [0xA8] = -5,
+  [0xA9] = -10,
+  [0xAA] = -113,
+  [0xAB] = -177,
+  [0xAE] = -153,
+  [0xAF] = -124,
+  [0xB0] = -167,
+  [0xB2] = -163,
+  [0xB7] = -191,
+  [0xB8] = -97,
+  [0xB9] = -9,
+  [0xBA] = -69,
+  [0xBB] = -306,
+  [0xBC] = -59,
+  [0xBD] = -19,
+  [0xBE] = -33,
+  [0xBF] = 28,
+  [0xC0] = -67,
+  [0xC1] = -155,
+  [0xC2] = -157,
+  [0xC3] = -283,
+  [0xC4] = -307,
+  [0xC6] = -58,
+  [0xC7] = -68,
+  [0xC8] = -31,
+  [0xC9] = -280,
+  [0xCA] = -281,
+  [0xCB] = -282,
+  [0xCC] = -156,
+  [0xD0] = -309,
+  [0xD1] = -25,
+  [0xD2] = -76,
+  [0xD3] = -74,
+  [0xD4] = -192,
+  [0xD6] = -148,
+  [0xD7] = -285,
+  [0xD8] = -230,
+  [0xDA] = 29,
+  [0xDB] = -310,
+  [0xDC] = -149,
+  [0xDD] = -168,
+  [0xDE] = -115,
+  [0xDF] = -110,
+  [0xE2] = -90,
+  [0xE3] = -312,
+  [0xE5] = -71,
+  [0xE6] = -72,
+  [0xEA] = -39,
+  [0xF0] = 30,
+  [0xF1] = -316,
+  [0xF2] = -52,
+  [0xF3] = -127,
+  [0xF5] = -196,
+  [0xF6] = -54,
+  [0xF7] = -129,
+  [0xF9] = -315,
+  [0xFC] = -290,
+  [0xFD] = -4,
+} }
+nodes[7] = { default = -286, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x01] = -204,
   [0x02] = -205,
   [0x03] = -207,
 } }
-nodes[4] = { default = -287, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[8] = { default = -287, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x03] = -212,
   [0x04] = -213,
   [0x05] = -214,
   [0x06] = -215,
 } }
-nodes[5] = { default = -34, name = "start", at = 3, form = { bits = 32 }, least = 4, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[9] = { default = -34, name = "start", at = 3, form = { bits = 32 }, least = 4, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x52617A6F] = -35,
 } }
-nodes[6] = { default = -284, name = "command", at = 3, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[10] = { default = -284, name = "command", at = 3, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x05] = -28,
-  [0x06] = 15,
+  [0x06] = 31,
   [0x07] = -70,
   [0x09] = -118,
   [0x0A] = -119,
@@ -4389,7 +4662,7 @@ nodes[6] = { default = -284, name = "command", at = 3, form = { bits = 16 }, lea
   [0x32] = -51,
   [0x33] = -53,
 } }
-nodes[7] = { default = -285, name = "command", at = 7, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[11] = { default = -285, name = "command", at = 7, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x02] = -232,
   [0x03] = -233,
   [0x04] = -234,
@@ -4403,13 +4676,13 @@ nodes[7] = { default = -285, name = "command", at = 7, form = { bits = 16 }, lea
   [0x12] = -242,
   [0x13] = -243,
   [0x14] = -244,
-  [0x19] = 16,
+  [0x19] = 32,
   [0x1A] = -245,
   [0x1E] = -123,
   [0x28] = -187,
   [0x32] = -188,
 } }
-nodes[8] = { default = -288, name = "command", at = 7, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[12] = { default = -288, name = "command", at = 7, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x06] = -252,
   [0x0A] = -253,
   [0x0B] = -254,
@@ -4423,28 +4696,105 @@ nodes[8] = { default = -288, name = "command", at = 7, form = { bits = 16 }, lea
   [0x17] = -262,
   [0x18] = -263,
 } }
-nodes[9] = { default = -289, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[13] = { default = -289, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x00] = -264,
   [0x01] = -266,
   [0xFF] = -269,
 } }
-nodes[10] = { default = -286, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[14] = { default = -286, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x01] = -204,
+  [0x02] = -205,
+  [0x03] = -207,
+} }
+nodes[15] = { default = -287, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x03] = -212,
+  [0x04] = -213,
+  [0x05] = -214,
+  [0x06] = -215,
+} }
+nodes[16] = { default = -34, name = "start", at = 3, form = { bits = 32 }, least = 4, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x52617A6F] = -35,
+} }
+nodes[17] = { default = -284, name = "command", at = 3, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x05] = -28,
+  [0x06] = 33,
+  [0x07] = -70,
+  [0x09] = -118,
+  [0x0A] = -119,
+  [0x0B] = -29,
+  [0x0C] = -80,
+  [0x0E] = -91,
+  [0x0F] = -30,
+  [0x10] = -147,
+  [0x13] = -174,
+  [0x15] = -176,
+  [0x1A] = -103,
+  [0x1C] = -105,
+  [0x1E] = -229,
+  [0x2A] = -99,
+  [0x2C] = -132,
+  [0x2D] = -106,
+  [0x2E] = -107,
+  [0x30] = -133,
+  [0x32] = -51,
+  [0x33] = -53,
+} }
+nodes[18] = { default = -285, name = "command", at = 7, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x02] = -232,
+  [0x03] = -233,
+  [0x04] = -234,
+  [0x05] = -235,
+  [0x06] = -236,
+  [0x0A] = -237,
+  [0x0C] = -238,
+  [0x0D] = -239,
+  [0x0E] = -240,
+  [0x10] = -241,
+  [0x12] = -242,
+  [0x13] = -243,
+  [0x14] = -244,
+  [0x19] = 34,
+  [0x1A] = -245,
+  [0x1E] = -123,
+  [0x28] = -187,
+  [0x32] = -188,
+} }
+nodes[19] = { default = -288, name = "command", at = 7, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x06] = -252,
+  [0x0A] = -253,
+  [0x0B] = -254,
+  [0x0C] = -255,
+  [0x0D] = -256,
+  [0x0F] = -257,
+  [0x10] = -258,
+  [0x11] = -259,
+  [0x15] = -260,
+  [0x16] = -261,
+  [0x17] = -262,
+  [0x18] = -263,
+} }
+nodes[20] = { default = -289, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x00] = -264,
+  [0x01] = -266,
+  [0xFF] = -269,
+} }
+nodes[21] = { default = -286, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x00] = -203,
   [0x01] = -204,
   [0x02] = -206,
   [0x03] = -207,
   [0x04] = -208,
 } }
-nodes[11] = { default = -287, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[22] = { default = -287, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x00] = -209,
   [0x01] = -210,
   [0x02] = -211,
 } }
-nodes[12] = { default = -284, name = "command", at = 3, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[23] = { default = -284, name = "command", at = 3, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x01] = -48,
   [0x02] = -49,
   [0x04] = -170,
-  [0x06] = 17,
+  [0x06] = 35,
   [0x08] = -55,
   [0x0C] = -80,
   [0x10] = -150,
@@ -4452,7 +4802,7 @@ nodes[12] = { default = -284, name = "command", at = 3, form = { bits = 16 }, le
   [0x16] = -171,
   [0x17] = -189,
   [0x18] = -57,
-  [0x19] = 18,
+  [0x19] = 36,
   [0x1B] = -108,
   [0x1D] = -228,
   [0x20] = -231,
@@ -4462,7 +4812,7 @@ nodes[12] = { default = -284, name = "command", at = 3, form = { bits = 16 }, le
   [0x26] = -50,
   [0x2A] = -98,
 } }
-nodes[13] = { default = -288, name = "command", at = 7, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[24] = { default = -288, name = "command", at = 7, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x02] = -248,
   [0x03] = -249,
   [0x04] = -250,
@@ -4470,12 +4820,59 @@ nodes[13] = { default = -288, name = "command", at = 7, form = { bits = 16 }, le
   [0x19] = -246,
   [0x1A] = -247,
 } }
-nodes[14] = { default = -289, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[25] = { default = -289, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x01] = -265,
   [0x02] = -267,
   [0xFE] = -268,
 } }
-nodes[15] = { default = -284, name = "action", at = 5, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[26] = { default = -286, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x00] = -203,
+  [0x01] = -204,
+  [0x02] = -206,
+  [0x03] = -207,
+  [0x04] = -208,
+} }
+nodes[27] = { default = -287, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x00] = -209,
+  [0x01] = -210,
+  [0x02] = -211,
+} }
+nodes[28] = { default = -284, name = "command", at = 3, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x01] = -48,
+  [0x02] = -49,
+  [0x04] = -170,
+  [0x06] = 37,
+  [0x08] = -55,
+  [0x0C] = -80,
+  [0x10] = -150,
+  [0x14] = -175,
+  [0x16] = -171,
+  [0x17] = -189,
+  [0x18] = -57,
+  [0x19] = 38,
+  [0x1B] = -108,
+  [0x1D] = -228,
+  [0x20] = -231,
+  [0x21] = -122,
+  [0x22] = -117,
+  [0x25] = -109,
+  [0x26] = -50,
+  [0x2A] = -98,
+} }
+nodes[29] = { default = -288, name = "command", at = 7, form = { bits = 16 }, least = 2, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x02] = -248,
+  [0x03] = -249,
+  [0x04] = -250,
+  [0x05] = -251,
+  [0x19] = -246,
+  [0x1A] = -247,
+} }
+nodes[30] = { default = -289, name = "command", at = 3, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x01] = -265,
+  [0x02] = -267,
+  [0xFE] = -268,
+} }
+nodes[31] = { default = -284, name = "action", at = 5, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x01] = -216,
   [0x02] = -221,
   [0x03] = -223,
@@ -4484,17 +4881,41 @@ nodes[15] = { default = -284, name = "action", at = 5, form = { bits = 8 }, leas
   [0x08] = -218,
   [0x09] = -219,
 } }
-nodes[16] = { default = -120, name = "tag", at = 9, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[32] = { default = -120, name = "tag", at = 9, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x01] = -121,
 } }
-nodes[17] = { default = -284, name = "action", at = 5, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[33] = { default = -284, name = "action", at = 5, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x01] = -216,
+  [0x02] = -221,
+  [0x03] = -223,
+  [0x04] = -225,
+  [0x06] = -227,
+  [0x08] = -218,
+  [0x09] = -219,
+} }
+nodes[34] = { default = -120, name = "tag", at = 9, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x01] = -121,
+} }
+nodes[35] = { default = -284, name = "action", at = 5, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x01] = -220,
   [0x02] = -222,
   [0x03] = -224,
   [0x04] = -226,
   [0x07] = -217,
 } }
-nodes[18] = { default = -284, name = "detail", at = 5, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+nodes[36] = { default = -284, name = "detail", at = 5, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x00] = -92,
+  [0x02] = -102,
+  [0x05] = -93,
+} }
+nodes[37] = { default = -284, name = "action", at = 5, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
+  [0x01] = -220,
+  [0x02] = -222,
+  [0x03] = -224,
+  [0x04] = -226,
+  [0x07] = -217,
+} }
+nodes[38] = { default = -284, name = "detail", at = 5, form = { bits = 8 }, least = 1, length = { name = "length", at = 1, form = { bits = 16 }, from = 0, plus = 0 }, cases = {
   [0x00] = -92,
   [0x02] = -102,
   [0x05] = -93,
@@ -5802,13 +6223,21 @@ headers[313] = { least = 3, trailer_size = 0, length = { name = "length", at = 1
   const { name = "id", bytes = "\xF1", type = int { bits = 8, hex = true }, value = 241 },
   count { name = "length", type = int { bits = 16 } },
 }
-headers[314] = { least = 1, trailer_size = 0, packet = 314,
+headers[314] = { least = 1, trailer_size = 0, packet = 314, sizes = { { size = 9 } },
+  const { name = "id", bytes = "\xF1", type = int { bits = 8, hex = true }, value = 241 },
+}
+headers[315] = { least = 1, trailer_size = 0, packet = 315,
+  const { name = "id", bytes = "\xF9", type = int { bits = 8, hex = true }, value = 249 },
+}
+headers[316] = { least = 1, trailer_size = 0, packet = 316,
   const { name = "id", bytes = "\xF1", type = int { bits = 8, hex = true }, value = 241 },
 }
 code_pages.cp1252 = { 0x20AC, 0x0081, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0x008D, 0x017D, 0x008F, 0x0090, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x009D, 0x017E, 0x0178, 0x00A0, 0x00A1, 0x00A2, 0x00A3, 0x00A4, 0x00A5, 0x00A6, 0x00A7, 0x00A8, 0x00A9, 0x00AA, 0x00AB, 0x00AC, 0x00AD, 0x00AE, 0x00AF, 0x00B0, 0x00B1, 0x00B2, 0x00B3, 0x00B4, 0x00B5, 0x00B6, 0x00B7, 0x00B8, 0x00B9, 0x00BA, 0x00BB, 0x00BC, 0x00BD, 0x00BE, 0x00BF, 0x00C0, 0x00C1, 0x00C2, 0x00C3, 0x00C4, 0x00C5, 0x00C6, 0x00C7, 0x00C8, 0x00C9, 0x00CA, 0x00CB, 0x00CC, 0x00CD, 0x00CE, 0x00CF, 0x00D0, 0x00D1, 0x00D2, 0x00D3, 0x00D4, 0x00D5, 0x00D6, 0x00D7, 0x00D8, 0x00D9, 0x00DA, 0x00DB, 0x00DC, 0x00DD, 0x00DE, 0x00DF, 0x00E0, 0x00E1, 0x00E2, 0x00E3, 0x00E4, 0x00E5, 0x00E6, 0x00E7, 0x00E8, 0x00E9, 0x00EA, 0x00EB, 0x00EC, 0x00ED, 0x00EE, 0x00EF, 0x00F0, 0x00F1, 0x00F2, 0x00F3, 0x00F4, 0x00F5, 0x00F6, 0x00F7, 0x00F8, 0x00F9, 0x00FA, 0x00FB, 0x00FC, 0x00FD, 0x00FE, 0x00FF }
 schema = { name = "uo", ports = "2593", budget = 67108864, contexts = {
   { name = "client", preference = "client", default = "7.0.61.0", doc = "The version of the client on this connection." },
-}, packets = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79, 80, 81, 82, 83, 84, 85, 86, 87, 88, 89, 90, 91, 92, 93, 94, 95, 96, 97, 98, 99, 100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 112, 113, 114, 115, 116, 117, 118, 119, 120, 121, 122, 123, 124, 125, 126, 127, 128, 129, 130, 131, 132, 133, 134, 135, 136, 137, 138, 139, 140, 141, 142, 143, 144, 145, 146, 147, 148, 149, 150, 151, 152, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164, 165, 166, 167, 168, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183, 184, 185, 186, 187, 188, 189, 190, 191, 192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204, 205, 206, 207, 208, 209, 210, 211, 212, 213, 214, 215, 216, 217, 218, 219, 220, 221, 222, 223, 224, 225, 226, 227, 228, 229, 230, 231, 232, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 251, 252, 253, 254, 255, 256, 257, 258, 259, 260, 261, 262, 263, 264, 265, 266, 267, 268, 269, 270, 271, 272, 273, 274, 275, 276, 277, 278, 279, 280, 281, 282, 283, 284, 285, 286, 287, 288, 289, 290, 291, 292, 293, 294, 295, 296, 297, 298, 299, 300, 301, 302, 303, 304, 305, 306, 307, 308, 309, 310, 311, 312, 313, 314 }, dispatch = { client = 1, server = 2 }, follows_version = "7.0.61.0", huffman_codes = {
+  { name = "server", preference = "server", default = "runuo", doc = "The program that runs the shard.", type = int { bits = 8, enum = enums[1] } },
+  { name = "menuColors", preference = "menucolors", default = "false", doc = "Format 2 of ContextMenu has colours, as ServUO may send it.", type = bool { bits = 8 } },
+}, packets = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79, 80, 81, 82, 83, 84, 85, 86, 87, 88, 89, 90, 91, 92, 93, 94, 95, 96, 97, 98, 99, 100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 112, 113, 114, 115, 116, 117, 118, 119, 120, 121, 122, 123, 124, 125, 126, 127, 128, 129, 130, 131, 132, 133, 134, 135, 136, 137, 138, 139, 140, 141, 142, 143, 144, 145, 146, 147, 148, 149, 150, 151, 152, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164, 165, 166, 167, 168, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183, 184, 185, 186, 187, 188, 189, 190, 191, 192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204, 205, 206, 207, 208, 209, 210, 211, 212, 213, 214, 215, 216, 217, 218, 219, 220, 221, 222, 223, 224, 225, 226, 227, 228, 229, 230, 231, 232, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 251, 252, 253, 254, 255, 256, 257, 258, 259, 260, 261, 262, 263, 264, 265, 266, 267, 268, 269, 270, 271, 272, 273, 274, 275, 276, 277, 278, 279, 280, 281, 282, 283, 284, 285, 286, 287, 288, 289, 290, 291, 292, 293, 294, 295, 296, 297, 298, 299, 300, 301, 302, 303, 304, 305, 306, 307, 308, 309, 310, 311, 312, 313, 314, 315, 316 }, dispatch = { client = 1, server = 2 }, follows_version = "7.0.61.0", huffman_codes = {
   2, 0x000, 5, 0x01F, 6, 0x022, 7, 0x034, 7, 0x075, 6, 0x028, 6, 0x03B, 7, 0x032,
   8, 0x0E0, 8, 0x062, 7, 0x056, 8, 0x079, 9, 0x19D, 8, 0x097, 6, 0x02A, 7, 0x057,
   8, 0x071, 8, 0x05B, 9, 0x1CC, 8, 0x0A7, 7, 0x025, 7, 0x04F, 8, 0x066, 8, 0x07D,

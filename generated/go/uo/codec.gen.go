@@ -33,13 +33,17 @@ type Packet interface {
 type Codec struct {
 	// The version of the client on this connection. The default is 7.0.61.0.
 	Client PeerVersion
+	// The program that runs the shard. The default is runuo.
+	Server ServerFamily
+	// Format 2 of ContextMenu has colours, as ServUO may send it. The default is false.
+	MenuColors bool
 
 	whole bool // no variable has been left out, so a zero is meant
 }
 
 // DefaultCodec returns the context of the package's functions and of the packets' own methods.
 func DefaultCodec() Codec {
-	return Codec{Client: PeerVersion{7, 0, 61, 0}, whole: true}
+	return Codec{Client: PeerVersion{7, 0, 61, 0}, Server: ServerFamilyRunuo, MenuColors: false, whole: true}
 }
 
 // fillCodec deals with the variables that a literal has left out.
@@ -120,7 +124,7 @@ func (c Codec) DecodeServer(b []byte) (Packet, error) {
 	if err := c.fillCodec(); err != nil {
 		return nil, err
 	}
-	id, err := identifyServer(b)
+	id, err := identifyServer(b, c)
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +147,7 @@ func (c Codec) DecodeClient(b []byte) (Packet, error) {
 	if err := c.fillCodec(); err != nil {
 		return nil, err
 	}
-	id, err := identifyClient(b)
+	id, err := identifyClient(b, c)
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +177,7 @@ func (d *Decoder) DecodeServer(b []byte) (Packet, error) {
 	if err := d.codec.fillCodec(); err != nil {
 		return nil, err
 	}
-	id, err := identifyServer(b)
+	id, err := identifyServer(b, d.context())
 	if err != nil {
 		return nil, err
 	}
@@ -185,11 +189,18 @@ func (d *Decoder) DecodeClient(b []byte) (Packet, error) {
 	if err := d.codec.fillCodec(); err != nil {
 		return nil, err
 	}
-	id, err := identifyClient(b)
+	id, err := identifyClient(b, d.context())
 	if err != nil {
 		return nil, err
 	}
 	return d.decodeAs(id, b)
+}
+
+func (d *Decoder) context() Codec {
+	if d.codec == nil {
+		return DefaultCodec()
+	}
+	return *d.codec
 }
 
 func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
@@ -542,10 +553,12 @@ const (
 	idClientType
 	idEncryptionRequest
 	idRemoteAdmin
+	idTimeSyncRequest
+	idGlobalChat
 	idFreeShardInfo
 )
 
-const packetCount = 314
+const packetCount = 316
 
 func newPacket(id packetID) Packet {
 	switch id {
@@ -1175,6 +1188,10 @@ func newPacket(id packetID) Packet {
 		return new(EncryptionRequest)
 	case idRemoteAdmin:
 		return new(RemoteAdmin)
+	case idTimeSyncRequest:
+		return new(TimeSyncRequest)
+	case idGlobalChat:
+		return new(GlobalChat)
 	case idFreeShardInfo:
 		return new(FreeShardInfo)
 	default:
@@ -1495,6 +1512,8 @@ func (*TransferLog) isPacket()             {}
 func (*ClientType) isPacket()              {}
 func (*EncryptionRequest) isPacket()       {}
 func (*RemoteAdmin) isPacket()             {}
+func (*TimeSyncRequest) isPacket()         {}
+func (*GlobalChat) isPacket()              {}
 func (*FreeShardInfo) isPacket()           {}
 
 func (p *ShardList) weigh(spare bool) (n int) {
@@ -1764,7 +1783,7 @@ func (c Codec) ServerPacketSize(b []byte) (int, error) {
 	if err := c.fillCodec(); err != nil {
 		return 0, err
 	}
-	h, miss := findServer(b)
+	h, miss := findServer(b, c)
 	if h == nil {
 		return 0, miss.explainMiss(b, "")
 	}
@@ -1843,6 +1862,13 @@ func (c Codec) ServerPacketSize(b []byte) (int, error) {
 			return 0, err.settled(ErrBadValue).decoding("EncryptionRequest", at(b, 0))
 		}
 		return len(b) - len(rest), nil
+	case &headerGlobalChat:
+		memory := memoryLeft(67108864)
+		rest, err := new(GlobalChat).decode(b, &memory, c)
+		if err != nil {
+			return 0, err.settled(ErrBadValue).decoding("GlobalChat", at(b, 0))
+		}
+		return len(b) - len(rest), nil
 	case &headerFreeShardInfo:
 		if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 			return 9, nil
@@ -1870,7 +1896,7 @@ func (c Codec) ClientPacketSize(b []byte) (int, error) {
 	if err := c.fillCodec(); err != nil {
 		return 0, err
 	}
-	h, miss := findClient(b)
+	h, miss := findClient(b, c)
 	if h == nil {
 		return 0, miss.explainMiss(b, "")
 	}
@@ -3612,11 +3638,15 @@ func (p *AssistVersionRequest) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *AssistVersion) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *AssistVersion) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 8 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b, w = extend(b, 7)
 	copy(w, "\xBE\x00\x00")
@@ -3630,7 +3660,7 @@ func (p *AssistVersion) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("length", length, "0 to 65535").encoding("AssistVersion")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
-	if h, _ := findClient(b[start:]); h != &headerAssistVersion {
+	if h, _ := findClient(b[start:], c); h != &headerAssistVersion {
 		return b[:start], misread("", h).encoding("AssistVersion")
 	}
 	return b, nil
@@ -3638,14 +3668,22 @@ func (p *AssistVersion) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *AssistVersion) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *AssistVersion) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *AssistVersion) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *AssistVersion) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
 	memory := memoryLeft(67108864)
-	h, miss := findClient(b)
+	h, miss := findClient(b, c)
 	if !h.isOf(idAssistVersion) {
 		return otherPacket(b, "AssistVersion", h, miss)
 	}
@@ -3668,6 +3706,10 @@ func (p *AssistVersion) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *AssistVersion) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *AssistVersion) encodedSizeIn(c Codec) int {
 	return 8 + utf8.RuneCountInString(p.Version)
 }
 
@@ -4712,10 +4754,14 @@ func (p *ServerChange) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *MapPatches) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *MapPatches) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
 	if cap(b)-len(b) < 9 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if int64(len(p.Facets)) > 4294967295 {
 		return b[:start], wrongLength("facets", len(p.Facets), "0 to 4294967295").encoding("MapPatches")
@@ -4724,12 +4770,22 @@ func (p *MapPatches) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xBF\x00\x00\x00\x18")
 	binary.BigEndian.PutUint32(w[5:], uint32(len(p.Facets)))
 	facets := p.Facets
-	b, w = extend(b, len(facets)*8)
-	for i, pos := 0, 0; i < len(facets); i, pos = i+1, pos+8 {
-		item := itemAt(facets, i, pos)
-		raw := w[pos : pos+8 : pos+8]
-		binary.BigEndian.PutUint32(raw, item.StaticBlocks)
-		binary.BigEndian.PutUint32(raw[4:], item.LandBlocks)
+	if c.Server != ServerFamilySphere {
+		b, w = extend(b, len(facets)*8)
+		for i, pos := 0, 0; i < len(facets); i, pos = i+1, pos+8 {
+			item := itemAt(facets, i, pos)
+			raw := w[pos : pos+8 : pos+8]
+			binary.BigEndian.PutUint32(raw, item.StaticBlocks)
+			binary.BigEndian.PutUint32(raw[4:], item.LandBlocks)
+		}
+	} else {
+		b, w = extend(b, len(facets)*8)
+		for i, pos := 0, 0; i < len(facets); i, pos = i+1, pos+8 {
+			item := itemAt(facets, i, pos)
+			raw := w[pos : pos+8 : pos+8]
+			binary.BigEndian.PutUint32(raw, item.LandBlocks)
+			binary.BigEndian.PutUint32(raw[4:], item.StaticBlocks)
+		}
 	}
 	length := len(b) - start
 	if length > 65535 {
@@ -4741,11 +4797,19 @@ func (p *MapPatches) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *MapPatches) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *MapPatches) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *MapPatches) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *MapPatches) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
 	if len(b) < 9 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x18" {
 		return headerMapPatches.explain(b, "facets:4")
@@ -4756,19 +4820,33 @@ func (p *MapPatches) UnmarshalBinary(b []byte) error {
 		return truncatedCount(at(b, -4), "facets", facetsCount, len(b)).decoding("MapPatches", start)
 	}
 	facets := setLength(&p.Facets, int(facetsCount))
-	for i, pos := 0, 0; i < len(facets); i, pos = i+1, pos+8 {
-		item := itemAt(facets, i, pos)
-		raw := b[pos : pos+8 : pos+8]
-		item.StaticBlocks = binary.BigEndian.Uint32(raw)
-		item.LandBlocks = binary.BigEndian.Uint32(raw[4:])
+	if c.Server != ServerFamilySphere {
+		for i, pos := 0, 0; i < len(facets); i, pos = i+1, pos+8 {
+			item := itemAt(facets, i, pos)
+			raw := b[pos : pos+8 : pos+8]
+			item.StaticBlocks = binary.BigEndian.Uint32(raw)
+			item.LandBlocks = binary.BigEndian.Uint32(raw[4:])
+		}
+		b = b[len(facets)*8:]
+	} else {
+		for i, pos := 0, 0; i < len(facets); i, pos = i+1, pos+8 {
+			item := itemAt(facets, i, pos)
+			raw := b[pos : pos+8 : pos+8]
+			item.LandBlocks = binary.BigEndian.Uint32(raw)
+			item.StaticBlocks = binary.BigEndian.Uint32(raw[4:])
+		}
+		b = b[len(facets)*8:]
 	}
-	b = b[len(facets)*8:]
 	_ = b // the rest is ignored
 	return nil
 }
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *MapPatches) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *MapPatches) encodedSizeIn(c Codec) int {
 	return 9 + len(p.Facets)*8
 }
 
@@ -8665,6 +8743,10 @@ func (p *Stun) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *SetWeaponAbility) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *SetWeaponAbility) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
 	b, w = extend(b, 15)
@@ -8673,7 +8755,7 @@ func (p *SetWeaponAbility) AppendBinary(b []byte) ([]byte, error) {
 	copy(w[7:], "\x00\x19\x00")
 	binary.BigEndian.PutUint32(w[10:], uint32(p.Ability))
 	w[14] = p.Terminator
-	if h, _ := findClient(b[start:]); h != &headerSetWeaponAbility {
+	if h, _ := findClient(b[start:], c); h != &headerSetWeaponAbility {
 		return b[:start], misread("", h).encoding("SetWeaponAbility")
 	}
 	return b, nil
@@ -8681,13 +8763,21 @@ func (p *SetWeaponAbility) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *SetWeaponAbility) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *SetWeaponAbility) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *SetWeaponAbility) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *SetWeaponAbility) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
-	h, miss := findClient(b)
+	h, miss := findClient(b, c)
 	if !h.isOf(idSetWeaponAbility) {
 		return otherPacket(b, "SetWeaponAbility", h, miss)
 	}
@@ -8717,6 +8807,10 @@ func (p *SetWeaponAbility) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *SetWeaponAbility) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *SetWeaponAbility) encodedSizeIn(c Codec) int {
 	return 15
 }
 
@@ -8879,26 +8973,27 @@ func (p *DeathScreen) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *CorpseEquipment) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *CorpseEquipment) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
+	var err *PacketError
 	if cap(b)-len(b) < 8 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b, w = extend(b, 7)
 	copy(w, "\x89\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Corpse)
 	items := p.Items
-	b, w = extend(b, len(items)*5)
-	for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+5 {
-		item := itemAt(items, i, pos)
-		raw := w[pos : pos+5 : pos+5]
-		if item.Layer > 254 {
-			return b[:start], itemOf("items", i).has(outOfRange("layer", item.Layer, "0 to 254")).encoding("CorpseEquipment")
+	for i := range items {
+		itemStart := len(b)
+		if b, err = items[i].encode(b, c); err != nil {
+			return b[:start], err.inItem("items", i).encoding("CorpseEquipment")
 		}
-		raw[0] = uint8(int64(item.Layer) + 1)
-		binary.BigEndian.PutUint32(raw[1:], item.Serial)
-		if raw[0] == 0x00 {
-			return b[:start], itemOf("items", i).has(refuse("", "the item begins with its list's terminator")).encoding("CorpseEquipment")
+		if b[itemStart:][0] == 0x00 {
+			return b[:start], refuse("", "the item begins with its list's terminator").inItem("items", i).encoding("CorpseEquipment")
 		}
 	}
 	b = append(b, 0x00)
@@ -8912,13 +9007,22 @@ func (p *CorpseEquipment) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *CorpseEquipment) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *CorpseEquipment) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *CorpseEquipment) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *CorpseEquipment) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
 	memory := memoryLeft(67108864)
+	var err *PacketError
 	if len(b) < 3 || b[0] != 0x89 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerCorpseEquipment.explain(b, "")
 	}
@@ -8939,27 +9043,8 @@ func (p *CorpseEquipment) UnmarshalBinary(b []byte) error {
 			return pastBudget(at(b, 0), "items", 67108864).decoding("CorpseEquipment", start)
 		}
 		addItem(&p.Items)
-		if len(b) > 0 {
-			if len(b) < 1 {
-				return truncated(b, 0, "layer:1").inItem("items", i).decoding("CorpseEquipment", start)
-			}
-			layerValue := int64(b[0]) - 1
-			if layerValue < 0 {
-				return failure(ErrBadValue, at(b, 0), "layer", "%d does not fit in u8", layerValue).inItem("items", i).decoding("CorpseEquipment", start)
-			}
-			p.Items[i].Layer = Layer(layerValue)
-			b = b[1:]
-		} else {
-			p.Items[i].Layer = 0
-		}
-		if len(b) > 0 {
-			if len(b) < 4 {
-				return truncated(b, 0, "serial:4").inItem("items", i).decoding("CorpseEquipment", start)
-			}
-			p.Items[i].Serial = binary.BigEndian.Uint32(b)
-			b = b[4:]
-		} else {
-			p.Items[i].Serial = 0
+		if b, err = p.Items[i].decodeLenient(b, c); err != nil {
+			return err.inItem("items", i).decoding("CorpseEquipment", start)
 		}
 	}
 	if len(b) > 0 {
@@ -8974,6 +9059,10 @@ func (p *CorpseEquipment) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *CorpseEquipment) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *CorpseEquipment) encodedSizeIn(c Codec) int {
 	return 8 + len(p.Items)*5
 }
 
@@ -10950,11 +11039,15 @@ func (p *ClilocMessage) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *ClilocAffixMessage) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *ClilocAffixMessage) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 52 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b, w = extend(b, 19)
 	copy(w, "\xCC\x00\x00")
@@ -10976,10 +11069,17 @@ func (p *ClilocAffixMessage) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], err.inField("affix").encoding("ClilocAffixMessage")
 	}
 	b = append(b, 0x00)
-	if b, err = appendUTF16(b, p.Arguments, utf16BE); err != nil {
-		return b[:start], err.inField("arguments").encoding("ClilocAffixMessage")
+	if c.Server == ServerFamilySphere {
+		if b, err = appendUTF16(b, p.Arguments, utf16LE); err != nil {
+			return b[:start], err.inField("arguments").encoding("ClilocAffixMessage")
+		}
+		b = append(b, 0x00, 0x00)
+	} else {
+		if b, err = appendUTF16(b, p.Arguments, utf16BE); err != nil {
+			return b[:start], err.inField("arguments").encoding("ClilocAffixMessage")
+		}
+		b = append(b, 0x00, 0x00)
 	}
-	b = append(b, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
 		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ClilocAffixMessage")
@@ -10990,11 +11090,19 @@ func (p *ClilocAffixMessage) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *ClilocAffixMessage) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *ClilocAffixMessage) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ClilocAffixMessage) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *ClilocAffixMessage) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
 	memory := memoryLeft(67108864)
 	if len(b) < 3 || b[0] != 0xCC || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
@@ -11076,19 +11184,36 @@ func (p *ClilocAffixMessage) UnmarshalBinary(b []byte) error {
 	}
 	mendCodePage(&p.Affix, b[:affixLength], &cp1252)
 	b = b[affixEnd:]
-	argumentsLength, argumentsEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:argumentsLength]), 3) {
-		return pastBudget(at(b, 0), "arguments", 67108864).decoding("ClilocAffixMessage", start)
+	if c.Server == ServerFamilySphere {
+		argumentsLength, argumentsEnd := terminatorOrEnd(b, "\x00\x00", 2)
+		if memory.lacks(len(b[:argumentsLength]), 3) {
+			return pastBudget(at(b, 0), "arguments", 67108864).decoding("ClilocAffixMessage", start)
+		}
+		mendUTF16(&p.Arguments, b[:argumentsLength], utf16LE)
+		b = b[argumentsEnd:]
+	} else {
+		argumentsLength, argumentsEnd := terminatorOrEnd(b, "\x00\x00", 2)
+		if memory.lacks(len(b[:argumentsLength]), 3) {
+			return pastBudget(at(b, 0), "arguments", 67108864).decoding("ClilocAffixMessage", start)
+		}
+		mendUTF16(&p.Arguments, b[:argumentsLength], utf16BE)
+		b = b[argumentsEnd:]
 	}
-	mendUTF16(&p.Arguments, b[:argumentsLength], utf16BE)
-	b = b[argumentsEnd:]
 	_ = b // the rest is ignored
 	return nil
 }
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *ClilocAffixMessage) EncodedSize() int {
-	return 52 + utf8.RuneCountInString(p.Affix) + utf16Units(p.Arguments)*2
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *ClilocAffixMessage) encodedSizeIn(c Codec) int {
+	size := 50 + utf8.RuneCountInString(p.Affix)
+	{
+		size += 2 + utf16Units(p.Arguments)*2
+	}
+	return size
 }
 
 // AppendBinary appends the whole packet to b.
@@ -12461,11 +12586,15 @@ func (p *ContextMenuRequest) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *ContextMenu) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *ContextMenu) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 12 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if len(p.Entries) > 255 {
 		return b[:start], wrongLength("entries", len(p.Entries), "0 to 255").encoding("ContextMenu")
@@ -12477,7 +12606,7 @@ func (p *ContextMenu) AppendBinary(b []byte) ([]byte, error) {
 	w[11] = uint8(len(p.Entries))
 	entries := p.Entries
 	for i := range entries {
-		if b, err = entries[i].encode(b, p.Format); err != nil {
+		if b, err = entries[i].encode(b, p.Format, c); err != nil {
 			return b[:start], err.inItem("entries", i).encoding("ContextMenu")
 		}
 	}
@@ -12491,11 +12620,19 @@ func (p *ContextMenu) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *ContextMenu) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *ContextMenu) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *ContextMenu) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *ContextMenu) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
 	var err *PacketError
 	if len(b) < 12 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x14" {
@@ -12510,7 +12647,7 @@ func (p *ContextMenu) UnmarshalBinary(b []byte) error {
 	}
 	entries := setLength(&p.Entries, entriesCount)
 	for i := range entries {
-		if b, err = entries[i].decode(b, p.Format); err != nil {
+		if b, err = entries[i].decode(b, p.Format, c); err != nil {
 			return err.inItem("entries", i).decoding("ContextMenu", start)
 		}
 	}
@@ -12522,9 +12659,13 @@ func (p *ContextMenu) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *ContextMenu) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *ContextMenu) encodedSizeIn(c Codec) int {
 	size := 12
 	for i := range p.Entries {
-		size += p.Entries[i].size(p.Format)
+		size += p.Entries[i].size(p.Format, c)
 	}
 	return size
 }
@@ -18045,10 +18186,14 @@ func (p *HelpQueueEntry) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *UnknownExtended) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *UnknownExtended) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
 	if cap(b)-len(b) < 5 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b, w = extend(b, 5)
 	copy(w, "\xBF\x00\x00")
@@ -18059,7 +18204,7 @@ func (p *UnknownExtended) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnknownExtended")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
-	if h, _ := findEither(b[start:], idUnknownExtended); h != &headerUnknownExtended {
+	if h, _ := findEither(b[start:], idUnknownExtended, c); h != &headerUnknownExtended {
 		return b[:start], misread("command", h).encoding("UnknownExtended")
 	}
 	return b, nil
@@ -18067,12 +18212,20 @@ func (p *UnknownExtended) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *UnknownExtended) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *UnknownExtended) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *UnknownExtended) UnmarshalBinary(b []byte) error {
-	h, miss := findEither(b, idUnknownExtended)
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *UnknownExtended) unmarshalBinaryIn(b []byte, c Codec) error {
+	h, miss := findEither(b, idUnknownExtended, c)
 	if !h.isOf(idUnknownExtended) {
 		return otherPacket(b, "UnknownExtended", h, miss)
 	}
@@ -18086,15 +18239,23 @@ func (p *UnknownExtended) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *UnknownExtended) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *UnknownExtended) encodedSizeIn(c Codec) int {
 	return 5 + len(p.Data)
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *UnknownEncoded) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *UnknownEncoded) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
 	if cap(b)-len(b) < 9 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b, w = extend(b, 9)
 	copy(w, "\xD7\x00\x00")
@@ -18106,7 +18267,7 @@ func (p *UnknownEncoded) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnknownEncoded")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
-	if h, _ := findEither(b[start:], idUnknownEncoded); h != &headerUnknownEncoded {
+	if h, _ := findEither(b[start:], idUnknownEncoded, c); h != &headerUnknownEncoded {
 		return b[:start], misread("command", h).encoding("UnknownEncoded")
 	}
 	return b, nil
@@ -18114,12 +18275,20 @@ func (p *UnknownEncoded) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *UnknownEncoded) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *UnknownEncoded) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *UnknownEncoded) UnmarshalBinary(b []byte) error {
-	h, miss := findEither(b, idUnknownEncoded)
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *UnknownEncoded) unmarshalBinaryIn(b []byte, c Codec) error {
+	h, miss := findEither(b, idUnknownEncoded, c)
 	if !h.isOf(idUnknownEncoded) {
 		return otherPacket(b, "UnknownEncoded", h, miss)
 	}
@@ -18134,15 +18303,23 @@ func (p *UnknownEncoded) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *UnknownEncoded) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *UnknownEncoded) encodedSizeIn(c Codec) int {
 	return 9 + len(p.Data)
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *UnknownTrade) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *UnknownTrade) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
 	if cap(b)-len(b) < 4 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b, w = extend(b, 4)
 	copy(w, "\x6F\x00\x00")
@@ -18153,7 +18330,7 @@ func (p *UnknownTrade) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnknownTrade")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
-	if h, _ := findEither(b[start:], idUnknownTrade); h != &headerUnknownTrade {
+	if h, _ := findEither(b[start:], idUnknownTrade, c); h != &headerUnknownTrade {
 		return b[:start], misread("command", h).encoding("UnknownTrade")
 	}
 	return b, nil
@@ -18161,12 +18338,20 @@ func (p *UnknownTrade) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *UnknownTrade) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *UnknownTrade) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *UnknownTrade) UnmarshalBinary(b []byte) error {
-	h, miss := findEither(b, idUnknownTrade)
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *UnknownTrade) unmarshalBinaryIn(b []byte, c Codec) error {
+	h, miss := findEither(b, idUnknownTrade, c)
 	if !h.isOf(idUnknownTrade) {
 		return otherPacket(b, "UnknownTrade", h, miss)
 	}
@@ -18180,15 +18365,23 @@ func (p *UnknownTrade) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *UnknownTrade) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *UnknownTrade) encodedSizeIn(c Codec) int {
 	return 4 + len(p.Data)
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *UnknownBoard) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *UnknownBoard) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
 	if cap(b)-len(b) < 4 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b, w = extend(b, 4)
 	copy(w, "\x71\x00\x00")
@@ -18199,7 +18392,7 @@ func (p *UnknownBoard) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnknownBoard")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
-	if h, _ := findEither(b[start:], idUnknownBoard); h != &headerUnknownBoard {
+	if h, _ := findEither(b[start:], idUnknownBoard, c); h != &headerUnknownBoard {
 		return b[:start], misread("command", h).encoding("UnknownBoard")
 	}
 	return b, nil
@@ -18207,12 +18400,20 @@ func (p *UnknownBoard) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *UnknownBoard) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *UnknownBoard) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *UnknownBoard) UnmarshalBinary(b []byte) error {
-	h, miss := findEither(b, idUnknownBoard)
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *UnknownBoard) unmarshalBinaryIn(b []byte, c Codec) error {
+	h, miss := findEither(b, idUnknownBoard, c)
 	if !h.isOf(idUnknownBoard) {
 		return otherPacket(b, "UnknownBoard", h, miss)
 	}
@@ -18226,15 +18427,23 @@ func (p *UnknownBoard) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *UnknownBoard) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *UnknownBoard) encodedSizeIn(c Codec) int {
 	return 4 + len(p.Data)
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *UnknownMahjong) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *UnknownMahjong) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
 	if cap(b)-len(b) < 9 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b, w = extend(b, 9)
 	copy(w, "\xDA\x00\x00")
@@ -18246,7 +18455,7 @@ func (p *UnknownMahjong) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnknownMahjong")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
-	if h, _ := findEither(b[start:], idUnknownMahjong); h != &headerUnknownMahjong {
+	if h, _ := findEither(b[start:], idUnknownMahjong, c); h != &headerUnknownMahjong {
 		return b[:start], misread("command", h).encoding("UnknownMahjong")
 	}
 	return b, nil
@@ -18254,12 +18463,20 @@ func (p *UnknownMahjong) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *UnknownMahjong) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *UnknownMahjong) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *UnknownMahjong) UnmarshalBinary(b []byte) error {
-	h, miss := findEither(b, idUnknownMahjong)
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *UnknownMahjong) unmarshalBinaryIn(b []byte, c Codec) error {
+	h, miss := findEither(b, idUnknownMahjong, c)
 	if !h.isOf(idUnknownMahjong) {
 		return otherPacket(b, "UnknownMahjong", h, miss)
 	}
@@ -18274,15 +18491,23 @@ func (p *UnknownMahjong) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *UnknownMahjong) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *UnknownMahjong) encodedSizeIn(c Codec) int {
 	return 9 + len(p.Data)
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *UnknownAssistant) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *UnknownAssistant) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
 	if cap(b)-len(b) < 4 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b, w = extend(b, 4)
 	copy(w, "\xF0\x00\x00")
@@ -18293,7 +18518,7 @@ func (p *UnknownAssistant) AppendBinary(b []byte) ([]byte, error) {
 		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnknownAssistant")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
-	if h, _ := findEither(b[start:], idUnknownAssistant); h != &headerUnknownAssistant {
+	if h, _ := findEither(b[start:], idUnknownAssistant, c); h != &headerUnknownAssistant {
 		return b[:start], misread("command", h).encoding("UnknownAssistant")
 	}
 	return b, nil
@@ -18301,12 +18526,20 @@ func (p *UnknownAssistant) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *UnknownAssistant) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *UnknownAssistant) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *UnknownAssistant) UnmarshalBinary(b []byte) error {
-	h, miss := findEither(b, idUnknownAssistant)
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *UnknownAssistant) unmarshalBinaryIn(b []byte, c Codec) error {
+	h, miss := findEither(b, idUnknownAssistant, c)
 	if !h.isOf(idUnknownAssistant) {
 		return otherPacket(b, "UnknownAssistant", h, miss)
 	}
@@ -18320,6 +18553,10 @@ func (p *UnknownAssistant) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *UnknownAssistant) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *UnknownAssistant) encodedSizeIn(c Codec) int {
 	return 4 + len(p.Data)
 }
 
@@ -19191,9 +19428,16 @@ func (p *EncryptionRequest) encodedSizeIn(c Codec) int {
 
 // AppendBinary appends the whole packet to b.
 func (p *RemoteAdmin) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *RemoteAdmin) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	if c.Server == ServerFamilySphere {
+		return b[:start], refuse("", "it is sent only when server != sphere").encoding("RemoteAdmin")
+	}
 	if cap(b)-len(b) < 3 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b = append(b, 0xF1, 0x00, 0x00)
 	b = append(b, p.Data...)
@@ -19207,11 +19451,23 @@ func (p *RemoteAdmin) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *RemoteAdmin) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *RemoteAdmin) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *RemoteAdmin) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *RemoteAdmin) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	if c.Server == ServerFamilySphere {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when server != sphere").decoding("RemoteAdmin", start)
+	}
 	if len(b) < 3 || b[0] != 0xF1 || int(binary.BigEndian.Uint16(b[1:])) != len(b) {
 		return headerRemoteAdmin.explain(b, "")
 	}
@@ -19221,7 +19477,143 @@ func (p *RemoteAdmin) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *RemoteAdmin) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *RemoteAdmin) encodedSizeIn(c Codec) int {
 	return 3 + len(p.Data)
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *TimeSyncRequest) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *TimeSyncRequest) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	if c.Server != ServerFamilySphere {
+		return b[:start], refuse("", "it is sent only when server == sphere").encoding("TimeSyncRequest")
+	}
+	b, w = extend(b, 9)
+	w[0] = 0xF1
+	binary.BigEndian.PutUint64(w[1:], p.Time)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *TimeSyncRequest) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *TimeSyncRequest) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *TimeSyncRequest) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *TimeSyncRequest) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	if c.Server != ServerFamilySphere {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when server == sphere").decoding("TimeSyncRequest", start)
+	}
+	if len(b) != 9 || b[0] != 0xF1 {
+		return headerTimeSyncRequest.explain(b, "time:8")
+	}
+	p.Time = binary.BigEndian.Uint64(b[1:])
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *TimeSyncRequest) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *TimeSyncRequest) encodedSizeIn(c Codec) int {
+	return 9
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *GlobalChat) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *GlobalChat) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	var err *PacketError
+	if c.Server != ServerFamilySphere {
+		return b[:start], refuse("", "it is sent only when server == sphere").encoding("GlobalChat")
+	}
+	if cap(b)-len(b) < 5 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	b, w = extend(b, 4)
+	w[0] = 0xF9
+	w[1] = p.Unknown
+	w[2] = p.Action
+	w[3] = p.Stanza
+	if b, err = appendCodePage(b, p.XML, &cp1252); err != nil {
+		return b[:start], err.inField("xml").encoding("GlobalChat")
+	}
+	b = append(b, 0x00)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *GlobalChat) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *GlobalChat) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *GlobalChat) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *GlobalChat) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	memory := memoryLeft(67108864)
+	if c.Server != ServerFamilySphere {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when server == sphere").decoding("GlobalChat", start)
+	}
+	if len(b) < 4 || b[0] != 0xF9 {
+		return headerGlobalChat.explain(b, "unknown:1 action:1 stanza:1")
+	}
+	p.Unknown = b[1]
+	p.Action = b[2]
+	p.Stanza = b[3]
+	b = b[4:]
+	xmlLength := findTerminator(b, "\x00", 1)
+	if xmlLength < 0 {
+		return missingTerminator(at(b, 0), "xml", "\x00").decoding("GlobalChat", start)
+	}
+	if memory.lacks(len(b[:xmlLength]), 2) {
+		return pastBudget(at(b, 0), "xml", 67108864).decoding("GlobalChat", start)
+	}
+	if err := decodeCodePage(&p.XML, b[:xmlLength], &cp1252); err != nil {
+		return err.placed(at(b, 0), "xml").decoding("GlobalChat", start)
+	}
+	b = b[xmlLength+1:]
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("GlobalChat", start)
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *GlobalChat) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *GlobalChat) encodedSizeIn(c Codec) int {
+	return 5 + utf8.RuneCountInString(p.XML)
 }
 
 // AppendBinary appends the whole packet to b.
@@ -19489,6 +19881,32 @@ func (p *EncryptionRequest) decode(b []byte, c Codec) ([]byte, *PacketError) {
 		p.Data = append(p.Data[:0], b[1:77]...)
 		b = b[77:]
 	}
+	return b, nil
+}
+
+func (p *GlobalChat) decode(b []byte, memory *memoryLeft, c Codec) ([]byte, *PacketError) {
+	var err *PacketError
+	if _, err = headerGlobalChat.open(b); err != nil {
+		return nil, err
+	}
+	if len(b) < 4 {
+		return nil, truncated(b, 1, "unknown:1 action:1 stanza:1")
+	}
+	p.Unknown = b[1]
+	p.Action = b[2]
+	p.Stanza = b[3]
+	b = b[4:]
+	xmlLength := findTerminator(b, "\x00", 1)
+	if xmlLength < 0 {
+		return nil, missingTerminator(at(b, 0), "xml", "\x00")
+	}
+	if memory.lacks(len(b[:xmlLength]), 2) {
+		return nil, pastBudget(at(b, 0), "xml", 67108864)
+	}
+	if err := decodeCodePage(&p.XML, b[:xmlLength], &cp1252); err != nil {
+		return nil, err.placed(at(b, 0), "xml")
+	}
+	b = b[xmlLength+1:]
 	return b, nil
 }
 
@@ -19963,6 +20381,57 @@ func (p *BuffEffect) size() int {
 	return 29 + p.TitleArguments.size() + p.DescriptionArguments.size() + p.ExtraArguments.size()
 }
 
+func (p *CorpseItem) encode(b []byte, c Codec) ([]byte, *PacketError) {
+	if c.Server == ServerFamilyRunuo {
+		if p.Layer > 254 {
+			return b, outOfRange("layer", p.Layer, "0 to 254")
+		}
+		b = append(b, uint8(int64(p.Layer)+1))
+	} else {
+		b = append(b, uint8(p.Layer))
+	}
+	b = binary.BigEndian.AppendUint32(b, p.Serial)
+	return b, nil
+}
+
+func (p *CorpseItem) decodeLenient(b []byte, c Codec) ([]byte, *PacketError) {
+	if c.Server == ServerFamilyRunuo {
+		if len(b) > 0 {
+			if len(b) < 1 {
+				return nil, truncated(b, 0, "layer:1")
+			}
+			layerValue := int64(b[0]) - 1
+			if layerValue < 0 {
+				return nil, failure(ErrBadValue, at(b, 0), "layer", "%d does not fit in u8", layerValue)
+			}
+			p.Layer = Layer(layerValue)
+			b = b[1:]
+		} else {
+			p.Layer = 0
+		}
+	} else {
+		if len(b) > 0 {
+			if len(b) < 1 {
+				return nil, truncated(b, 0, "layer:1")
+			}
+			p.Layer = Layer(b[0])
+			b = b[1:]
+		} else {
+			p.Layer = 0
+		}
+	}
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return nil, truncated(b, 0, "serial:4")
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
+	}
+	return b, nil
+}
+
 func (p *PropertyLine) encode(b []byte) ([]byte, *PacketError) {
 	var w []byte
 	var err *PacketError
@@ -20192,16 +20661,18 @@ func (p *MenuEntry) size() int {
 	return 5 + utf8.RuneCountInString(p.Text)
 }
 
-func (p *ContextMenuEntry) encode(b []byte, format uint16) ([]byte, *PacketError) {
+func (p *ContextMenuEntry) encode(b []byte, format uint16, c Codec) ([]byte, *PacketError) {
 	var w []byte
 	if format >= 2 {
-		if p.Color != 0 {
-			return b, notSent("color", "format")
-		}
 		b, w = extend(b, 8)
 		binary.BigEndian.PutUint32(w, p.Cliloc)
 		binary.BigEndian.PutUint16(w[4:], p.Index)
 		binary.BigEndian.PutUint16(w[6:], uint16(p.Flags))
+		if c.MenuColors && p.Flags&ContextMenuFlagsColored != 0 {
+			b = binary.BigEndian.AppendUint16(b, p.Color)
+		} else if p.Color != 0 {
+			return b, notSent("color", "menuColors")
+		}
 	} else {
 		if p.Cliloc < 3000000 || p.Cliloc > 3065535 {
 			return b, outOfRange("cliloc", p.Cliloc, "3000000 to 3065535")
@@ -20219,7 +20690,7 @@ func (p *ContextMenuEntry) encode(b []byte, format uint16) ([]byte, *PacketError
 	return b, nil
 }
 
-func (p *ContextMenuEntry) decode(b []byte, format uint16) ([]byte, *PacketError) {
+func (p *ContextMenuEntry) decode(b []byte, format uint16, c Codec) ([]byte, *PacketError) {
 	if format >= 2 {
 		if len(b) < 8 {
 			return nil, truncated(b, 0, "cliloc:4 index:2 flags:2")
@@ -20227,8 +20698,16 @@ func (p *ContextMenuEntry) decode(b []byte, format uint16) ([]byte, *PacketError
 		p.Cliloc = binary.BigEndian.Uint32(b)
 		p.Index = binary.BigEndian.Uint16(b[4:])
 		p.Flags = ContextMenuFlags(binary.BigEndian.Uint16(b[6:]))
-		p.Color = 0
-		b = b[8:]
+		if c.MenuColors && p.Flags&ContextMenuFlagsColored != 0 {
+			if len(b) < 10 {
+				return nil, truncated(b, 8, "color:2")
+			}
+			p.Color = binary.BigEndian.Uint16(b[8:])
+			b = b[10:]
+		} else {
+			p.Color = 0
+			b = b[8:]
+		}
 	} else {
 		if len(b) < 6 {
 			return nil, truncated(b, 0, "index:2 cliloc:2 flags:2")
@@ -20250,10 +20729,13 @@ func (p *ContextMenuEntry) decode(b []byte, format uint16) ([]byte, *PacketError
 	return b, nil
 }
 
-func (p *ContextMenuEntry) size(format uint16) int {
+func (p *ContextMenuEntry) size(format uint16, c Codec) int {
 	size := 0
 	if format >= 2 {
 		size += 8
+		if c.MenuColors && p.Flags&ContextMenuFlagsColored != 0 {
+			size += 2
+		}
 	} else {
 		size += 6
 		if p.Flags&ContextMenuFlagsColored != 0 {
@@ -20657,8 +21139,8 @@ func (p *GuildPosition) size(withPositions bool) int {
 	return size
 }
 
-func identifyServer(b []byte) (packetID, error) {
-	h, miss := findServer(b)
+func identifyServer(b []byte, c Codec) (packetID, error) {
+	h, miss := findServer(b, c)
 	if h == nil || h.id < 0 {
 		return 0, unidentified(b, h, miss)
 	}
@@ -20794,16 +21276,325 @@ var serverHeaders = [256]*packetHeader{
 	0xF5: &headerOpenFacetMap,
 	0xF6: &headerBoatMoved,
 	0xF7: &headerWorldObjects,
+	0xF9: &headerGlobalChat,
+	0xFC: &headerOrionLegacy,
+	0xFD: &headerLoginDelay,
+}
+
+var serverHeaders2 = [256]*packetHeader{
+	0x03: &headerUnknown03,
+	0x0B: &headerDamage,
+	0x11: &headerMobileStatus,
+	0x15: &headerFollow,
+	0x16: &headerHealthBarEnhanced,
+	0x17: &headerHealthBar,
+	0x1A: &headerWorldObjectOld,
+	0x1B: &headerEnterWorld,
+	0x1C: &headerASCIIMessage,
+	0x1D: &headerRemoveObject,
+	0x20: &headerPlayerUpdate,
+	0x21: &headerWalkDenied,
+	0x22: &headerWalkAccepted,
+	0x23: &headerDragAnimation,
+	0x24: &headerOpenContainer,
+	0x25: &headerContainerUpdate,
+	0x26: &headerKick,
+	0x27: &headerLiftDenied,
+	0x28: &headerDragEnded,
+	0x29: &headerDropAccepted,
+	0x2B: &headerGodMode,
+	0x2C: &headerDeathScreen,
+	0x2D: &headerMobileVitals,
+	0x2E: &headerItemEquipped,
+	0x2F: &headerSwing,
+	0x31: &headerPetWindow,
+	0x32: &headerUnknown32,
+	0x38: &headerPathfind,
+	0x3A: &headerSkills,
+	0x3B: &headerCloseShop,
+	0x3C: &headerContainerContents,
+	0x3F: &headerUltimaLiveCommand,
+	0x40: &headerUltimaLiveTerrain,
+	0x4E: &headerPersonalLight,
+	0x4F: &headerGlobalLight,
+	0x51: &headerShardStatistics,
+	0x53: &headerPopup,
+	0x54: &headerPlaySound,
+	0x55: &headerLoginComplete,
+	0x56: &headerMapPin,
+	0x5B: &headerTimeOfDay,
+	0x65: &headerWeather,
+	0x66: &headerBookPages,
+	0x6C: &headerTargetRequest,
+	0x6D: &headerPlayMusic,
+	0x6E: &headerAnimation,
+	0x70: &headerEffect,
+	0x72: &headerWarMode,
+	0x73: &headerPing,
+	0x74: &headerBuyList,
+	0x76: &headerServerChange,
+	0x77: &headerMobileMoved,
+	0x78: &headerMobileAppeared,
+	0x7B: &headerSequence,
+	0x7C: &headerMenu,
+	0x81: &headerChangeCharacter,
+	0x82: &headerLoginDenied,
+	0x85: &headerDeleteDenied,
+	0x86: &headerCharacterListUpdate,
+	0x88: &headerOpenPaperdoll,
+	0x89: &headerCorpseEquipment,
+	0x8B: &headerSign,
+	0x8C: &headerRelay,
+	0x90: &headerOpenMap,
+	0x93: &headerBookHeaderOld,
+	0x95: &headerHuePicker,
+	0x97: &headerForceWalk,
+	0x98: &headerMobileName,
+	0x99: &headerMultiTargetRequest,
+	0x9A: &headerASCIIPrompt,
+	0x9E: &headerSellList,
+	0xA1: &headerMobileHits,
+	0xA2: &headerMobileMana,
+	0xA3: &headerMobileStamina,
+	0xA5: &headerOpenBrowser,
+	0xA6: &headerTip,
+	0xA8: &headerShardList,
+	0xA9: &headerCharacterList,
+	0xAA: &headerAttackTarget,
+	0xAB: &headerTextEntry,
+	0xAE: &headerUnicodeMessage,
+	0xAF: &headerMobileDied,
+	0xB0: &headerGump,
+	0xB2: &headerChatEvent,
+	0xB7: &headerObjectHelp,
+	0xB8: &headerProfile,
+	0xB9: &headerSupportedFeatures,
+	0xBA: &headerQuestArrow,
+	0xBB: &headerMessenger,
+	0xBC: &headerSeasonChange,
+	0xBD: &headerClientVersionRequest,
+	0xBE: &headerAssistVersionRequest,
+	0xC0: &headerHuedEffect,
+	0xC1: &headerClilocMessage,
+	0xC2: &headerPrompt,
+	0xC3: &headerHelpQueueEntry,
+	0xC4: &headerSemivisible,
+	0xC6: &headerInvalidMap,
+	0xC7: &headerParticleEffect,
+	0xC8: &headerViewRange,
+	0xC9: &headerTripTime,
+	0xCA: &headerUserTripTime,
+	0xCB: &headerHelpQueueCount,
+	0xCC: &headerClilocAffixMessage,
+	0xD0: &headerConfigurationFile,
+	0xD1: &headerLogoutResponse,
+	0xD2: &headerMobileMovedExtended,
+	0xD3: &headerMobileAppearedExtended,
+	0xD4: &headerBookHeader,
+	0xD6: &headerProperties,
+	0xD7: &headerUnknownEncoded,
+	0xD8: &headerHouseDesign,
+	0xDB: &headerTransferLog,
+	0xDC: &headerPropertiesRevision,
+	0xDD: &headerCompressedGump,
+	0xDE: &headerCombatStatus,
+	0xDF: &headerBuff,
+	0xE2: &headerActionAnimation,
+	0xE3: &headerEncryptionRequest,
+	0xE5: &headerAddWaypoint,
+	0xE6: &headerRemoveWaypoint,
+	0xEA: &headerShowHotbar,
+	0xF1: &headerFreeShardInfo,
+	0xF2: &headerTimeSync,
+	0xF3: &headerWorldObject,
+	0xF5: &headerOpenFacetMap,
+	0xF6: &headerBoatMoved,
+	0xF7: &headerWorldObjects,
 	0xFC: &headerOrionLegacy,
 	0xFD: &headerLoginDelay,
 }
 
 // findServer returns the header that starts b, and the reason if it is no packet's.
-func findServer(b []byte) (*packetHeader, headerMiss) {
+func findServer(b []byte, c Codec) (*packetHeader, headerMiss) {
+	if c.Server == ServerFamilySphere {
+		if len(b) < 1 {
+			return missedAt("id", 0, 1)
+		}
+		if h := serverHeaders[b[0]]; h != nil {
+			return h, headerMiss{}
+		}
+		switch b[0] {
+		case 0x6F:
+			if len(b) < 3 {
+				return missedAt("length", 1, 2)
+			}
+			if int(binary.BigEndian.Uint16(b[1:])) >= 4 {
+				if len(b) < 4 {
+					return missedAt("command", 3, 1)
+				}
+				switch b[3] {
+				case 0x00:
+					return &headerTradeOpen, headerMiss{}
+				case 0x01:
+					return &headerTradeClose, headerMiss{}
+				case 0x02:
+					return &headerTradeStatus, headerMiss{}
+				case 0x03:
+					return &headerTradeGold, headerMiss{}
+				case 0x04:
+					return &headerTradeBalance, headerMiss{}
+				}
+			}
+			return &headerUnknownTrade, headerMiss{}
+		case 0x71:
+			if len(b) < 3 {
+				return missedAt("length", 1, 2)
+			}
+			if int(binary.BigEndian.Uint16(b[1:])) >= 4 {
+				if len(b) < 4 {
+					return missedAt("command", 3, 1)
+				}
+				switch b[3] {
+				case 0x00:
+					return &headerBoardOpen, headerMiss{}
+				case 0x01:
+					return &headerBoardSummary, headerMiss{}
+				case 0x02:
+					return &headerBoardMessage, headerMiss{}
+				}
+			}
+			return &headerUnknownBoard, headerMiss{}
+		case 0xBF:
+			if len(b) < 3 {
+				return missedAt("length", 1, 2)
+			}
+			if int(binary.BigEndian.Uint16(b[1:])) >= 5 {
+				if len(b) < 5 {
+					return missedAt("command", 3, 2)
+				}
+				switch binary.BigEndian.Uint16(b[3:]) {
+				case 0x0001:
+					return &headerFastWalkKeys, headerMiss{}
+				case 0x0002:
+					return &headerAddFastWalkKey, headerMiss{}
+				case 0x0004:
+					return &headerCloseGump, headerMiss{}
+				case 0x0006:
+					if int(binary.BigEndian.Uint16(b[1:])) >= 6 {
+						if len(b) < 6 {
+							return missedAt("action", 5, 1)
+						}
+						switch b[5] {
+						case 0x01:
+							return &headerPartyMembers, headerMiss{}
+						case 0x02:
+							return &headerPartyMemberRemoved, headerMiss{}
+						case 0x03:
+							return &headerPartyPrivateMessage, headerMiss{}
+						case 0x04:
+							return &headerPartyMessage, headerMiss{}
+						case 0x07:
+							return &headerPartyInvitation, headerMiss{}
+						}
+					}
+					return &headerUnknownExtended, headerMiss{}
+				case 0x0008:
+					return &headerFacetChange, headerMiss{}
+				case 0x000C:
+					return &headerCloseStatus, headerMiss{}
+				case 0x0010:
+					return &headerEquipmentInfo, headerMiss{}
+				case 0x0014:
+					return &headerContextMenu, headerMiss{}
+				case 0x0016:
+					return &headerCloseWindow, headerMiss{}
+				case 0x0017:
+					return &headerHelpTopic, headerMiss{}
+				case 0x0018:
+					return &headerMapPatches, headerMiss{}
+				case 0x0019:
+					if int(binary.BigEndian.Uint16(b[1:])) >= 6 {
+						if len(b) < 6 {
+							return missedAt("detail", 5, 1)
+						}
+						switch b[5] {
+						case 0x00:
+							return &headerBondedStatus, headerMiss{}
+						case 0x02:
+							return &headerStatLocks, headerMiss{}
+						case 0x05:
+							return &headerStatuePose, headerMiss{}
+						}
+					}
+					return &headerUnknownExtended, headerMiss{}
+				case 0x001B:
+					return &headerSpellbookContents, headerMiss{}
+				case 0x001D:
+					return &headerHouseRevision, headerMiss{}
+				case 0x0020:
+					return &headerHouseEditor, headerMiss{}
+				case 0x0021:
+					return &headerClearWeaponAbility, headerMiss{}
+				case 0x0022:
+					return &headerDamageOld, headerMiss{}
+				case 0x0025:
+					return &headerSpellActive, headerMiss{}
+				case 0x0026:
+					return &headerSpeedChange, headerMiss{}
+				case 0x002A:
+					return &headerRaceChangeRequest, headerMiss{}
+				}
+			}
+			return &headerUnknownExtended, headerMiss{}
+		case 0xDA:
+			if len(b) < 3 {
+				return missedAt("length", 1, 2)
+			}
+			if int(binary.BigEndian.Uint16(b[1:])) >= 9 {
+				if len(b) < 9 {
+					return missedAt("command", 7, 2)
+				}
+				switch binary.BigEndian.Uint16(b[7:]) {
+				case 0x0002:
+					return &headerMahjongPlayers, headerMiss{}
+				case 0x0003:
+					return &headerMahjongTileUpdate, headerMiss{}
+				case 0x0004:
+					return &headerMahjongTiles, headerMiss{}
+				case 0x0005:
+					return &headerMahjongTable, headerMiss{}
+				case 0x0019:
+					return &headerMahjongOpen, headerMiss{}
+				case 0x001A:
+					return &headerMahjongClose, headerMiss{}
+				}
+			}
+			return &headerUnknownMahjong, headerMiss{}
+		case 0xF0:
+			if len(b) < 3 {
+				return missedAt("length", 1, 2)
+			}
+			if int(binary.BigEndian.Uint16(b[1:])) >= 4 {
+				if len(b) < 4 {
+					return missedAt("command", 3, 1)
+				}
+				switch b[3] {
+				case 0x01:
+					return &headerPartyPositions, headerMiss{}
+				case 0x02:
+					return &headerGuildPositions, headerMiss{}
+				case 0xFE:
+					return &headerAssistantRules, headerMiss{}
+				}
+			}
+			return &headerUnknownAssistant, headerMiss{}
+		}
+		return missedAt("id", 0, 1)
+	}
 	if len(b) < 1 {
 		return missedAt("id", 0, 1)
 	}
-	if h := serverHeaders[b[0]]; h != nil {
+	if h := serverHeaders2[b[0]]; h != nil {
 		return h, headerMiss{}
 	}
 	switch b[0] {
@@ -20975,8 +21766,8 @@ func findServer(b []byte) (*packetHeader, headerMiss) {
 	return missedAt("id", 0, 1)
 }
 
-func identifyClient(b []byte) (packetID, error) {
-	h, miss := findClient(b)
+func identifyClient(b []byte, c Codec) (packetID, error) {
+	h, miss := findClient(b, c)
 	if h == nil || h.id < 0 {
 		return 0, unidentified(b, h, miss)
 	}
@@ -20984,6 +21775,90 @@ func identifyClient(b []byte) (packetID, error) {
 }
 
 var clientHeaders = [256]*packetHeader{
+	0x00: &headerCreateCharacterOld,
+	0x01: &headerDisconnect,
+	0x02: &headerWalk,
+	0x03: &headerASCIISpeech,
+	0x04: &headerGodModeRequest,
+	0x05: &headerAttack,
+	0x06: &headerDoubleClick,
+	0x07: &headerLift,
+	0x08: &headerDrop,
+	0x09: &headerClick,
+	0x0A: &headerGodEdit,
+	0x12: &headerTextCommand,
+	0x13: &headerEquip,
+	0x14: &headerGodSetHeight,
+	0x22: &headerResync,
+	0x2C: &headerDeathScreen,
+	0x34: &headerStatusRequest,
+	0x3A: &headerSetSkillLock,
+	0x3B: &headerBuy,
+	0x3F: &headerUltimaLive,
+	0x47: &headerGodSetTerrain,
+	0x48: &headerGodAddAnimation,
+	0x56: &headerMapPin,
+	0x58: &headerGodAddRegion,
+	0x5D: &headerPlayCharacter,
+	0x61: &headerGodRemoveStatic,
+	0x66: &headerBookPages,
+	0x6C: &headerTargetResponse,
+	0x72: &headerWarMode,
+	0x73: &headerPing,
+	0x75: &headerRename,
+	0x79: &headerGodResourceQuery,
+	0x7D: &headerMenuResponse,
+	0x7E: &headerGodViewQuery,
+	0x80: &headerAccountLogin,
+	0x83: &headerDeleteCharacter,
+	0x8D: &headerCreateCharacterEnhanced,
+	0x91: &headerGameLogin,
+	0x93: &headerBookHeaderOld,
+	0x95: &headerHuePickerResponse,
+	0x96: &headerGodMonitor,
+	0x98: &headerNameRequest,
+	0x9A: &headerASCIIPromptResponse,
+	0x9B: &headerHelpRequest,
+	0x9D: &headerGodSingle,
+	0x9F: &headerSell,
+	0xA0: &headerSelectShard,
+	0xA4: &headerSystemInfo,
+	0xA7: &headerTipRequest,
+	0xAC: &headerTextEntryResponse,
+	0xAD: &headerSpeech,
+	0xB1: &headerGumpResponse,
+	0xB3: &headerChatCommand,
+	0xB5: &headerOpenChat,
+	0xB6: &headerObjectHelpRequest,
+	0xB8: &headerProfileRequest,
+	0xBB: &headerMessenger,
+	0xBD: &headerClientVersion,
+	0xC2: &headerPromptResponse,
+	0xC8: &headerViewRange,
+	0xC9: &headerTripTime,
+	0xCA: &headerUserTripTime,
+	0xCF: &headerAccountLoginExtended,
+	0xD0: &headerConfigurationFile,
+	0xD1: &headerLogoutRequest,
+	0xD4: &headerBookHeader,
+	0xD6: &headerPropertiesRequest,
+	0xD9: &headerHardwareInfo,
+	0xE0: &headerBugReport,
+	0xE1: &headerClientType,
+	0xE8: &headerRemoveHighlight,
+	0xEB: &headerUseHotbar,
+	0xEC: &headerEquipSet,
+	0xED: &headerUnequipSet,
+	0xEF: &headerLoginSeed,
+	0xF1: &headerTimeSyncRequest,
+	0xF4: &headerCrashReport,
+	0xF8: &headerCreateCharacter,
+	0xFA: &headerOpenStore,
+	0xFB: &headerShowHouseContents,
+	0xFC: &headerOrionLegacy,
+}
+
+var clientHeaders2 = [256]*packetHeader{
 	0x00: &headerCreateCharacterOld,
 	0x01: &headerDisconnect,
 	0x02: &headerWalk,
@@ -21068,11 +21943,260 @@ var clientHeaders = [256]*packetHeader{
 }
 
 // findClient returns the header that starts b, and the reason if it is no packet's.
-func findClient(b []byte) (*packetHeader, headerMiss) {
+func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
+	if c.Server == ServerFamilySphere {
+		if len(b) < 1 {
+			return missedAt("id", 0, 1)
+		}
+		if h := clientHeaders[b[0]]; h != nil {
+			return h, headerMiss{}
+		}
+		switch b[0] {
+		case 0x6F:
+			if len(b) < 3 {
+				return missedAt("length", 1, 2)
+			}
+			if int(binary.BigEndian.Uint16(b[1:])) >= 4 {
+				if len(b) < 4 {
+					return missedAt("command", 3, 1)
+				}
+				switch b[3] {
+				case 0x01:
+					return &headerTradeClose, headerMiss{}
+				case 0x02:
+					return &headerTradeAccept, headerMiss{}
+				case 0x03:
+					return &headerTradeGold, headerMiss{}
+				}
+			}
+			return &headerUnknownTrade, headerMiss{}
+		case 0x71:
+			if len(b) < 3 {
+				return missedAt("length", 1, 2)
+			}
+			if int(binary.BigEndian.Uint16(b[1:])) >= 4 {
+				if len(b) < 4 {
+					return missedAt("command", 3, 1)
+				}
+				switch b[3] {
+				case 0x03:
+					return &headerBoardMessageRequest, headerMiss{}
+				case 0x04:
+					return &headerBoardSummaryRequest, headerMiss{}
+				case 0x05:
+					return &headerBoardPost, headerMiss{}
+				case 0x06:
+					return &headerBoardRemove, headerMiss{}
+				}
+			}
+			return &headerUnknownBoard, headerMiss{}
+		case 0xBE:
+			if len(b) < 3 {
+				return missedAt("length", 1, 2)
+			}
+			if int(binary.BigEndian.Uint16(b[1:])) >= 7 {
+				if len(b) < 7 {
+					return missedAt("start", 3, 4)
+				}
+				if binary.BigEndian.Uint32(b[3:]) == 0x52617A6F {
+					return &headerRazorVersion, headerMiss{}
+				}
+			}
+			return &headerAssistVersion, headerMiss{}
+		case 0xBF:
+			if len(b) < 3 {
+				return missedAt("length", 1, 2)
+			}
+			if int(binary.BigEndian.Uint16(b[1:])) >= 5 {
+				if len(b) < 5 {
+					return missedAt("command", 3, 2)
+				}
+				switch binary.BigEndian.Uint16(b[3:]) {
+				case 0x0005:
+					return &headerScreenSize, headerMiss{}
+				case 0x0006:
+					if int(binary.BigEndian.Uint16(b[1:])) >= 6 {
+						if len(b) < 6 {
+							return missedAt("action", 5, 1)
+						}
+						switch b[5] {
+						case 0x01:
+							return &headerPartyInvite, headerMiss{}
+						case 0x02:
+							return &headerPartyRemove, headerMiss{}
+						case 0x03:
+							return &headerPartyPrivateSpeech, headerMiss{}
+						case 0x04:
+							return &headerPartySpeech, headerMiss{}
+						case 0x06:
+							return &headerPartyAllowLoot, headerMiss{}
+						case 0x08:
+							return &headerPartyAccept, headerMiss{}
+						case 0x09:
+							return &headerPartyDecline, headerMiss{}
+						}
+					}
+					return &headerUnknownExtended, headerMiss{}
+				case 0x0007:
+					return &headerClickQuestArrow, headerMiss{}
+				case 0x0009:
+					return &headerDisarm, headerMiss{}
+				case 0x000A:
+					return &headerStun, headerMiss{}
+				case 0x000B:
+					return &headerClientLanguage, headerMiss{}
+				case 0x000C:
+					return &headerCloseStatus, headerMiss{}
+				case 0x000E:
+					return &headerGesture, headerMiss{}
+				case 0x000F:
+					return &headerClientInfo, headerMiss{}
+				case 0x0010:
+					return &headerPropertiesRequestOld, headerMiss{}
+				case 0x0013:
+					return &headerContextMenuRequest, headerMiss{}
+				case 0x0015:
+					return &headerContextMenuResponse, headerMiss{}
+				case 0x001A:
+					return &headerSetStatLock, headerMiss{}
+				case 0x001C:
+					return &headerCastSpell, headerMiss{}
+				case 0x001E:
+					return &headerHouseDesignRequest, headerMiss{}
+				case 0x002A:
+					return &headerRaceChangeResponse, headerMiss{}
+				case 0x002C:
+					return &headerUseItemOn, headerMiss{}
+				case 0x002D:
+					return &headerCastSpellOn, headerMiss{}
+				case 0x002E:
+					return &headerUseSkillOn, headerMiss{}
+				case 0x0030:
+					return &headerUseToolOnResource, headerMiss{}
+				case 0x0032:
+					return &headerToggleFlying, headerMiss{}
+				case 0x0033:
+					return &headerSteerBoat, headerMiss{}
+				}
+			}
+			return &headerUnknownExtended, headerMiss{}
+		case 0xD7:
+			if len(b) < 3 {
+				return missedAt("length", 1, 2)
+			}
+			if int(binary.BigEndian.Uint16(b[1:])) >= 9 {
+				if len(b) < 9 {
+					return missedAt("command", 7, 2)
+				}
+				switch binary.BigEndian.Uint16(b[7:]) {
+				case 0x0002:
+					return &headerHouseBackup, headerMiss{}
+				case 0x0003:
+					return &headerHouseRestore, headerMiss{}
+				case 0x0004:
+					return &headerHouseCommit, headerMiss{}
+				case 0x0005:
+					return &headerHouseRemoveTile, headerMiss{}
+				case 0x0006:
+					return &headerHouseAddTile, headerMiss{}
+				case 0x000A:
+					return &headerHouseDesignReceived, headerMiss{}
+				case 0x000C:
+					return &headerHouseCloseEditor, headerMiss{}
+				case 0x000D:
+					return &headerHouseAddStairs, headerMiss{}
+				case 0x000E:
+					return &headerHouseSync, headerMiss{}
+				case 0x0010:
+					return &headerHouseClear, headerMiss{}
+				case 0x0012:
+					return &headerHouseSelectFloor, headerMiss{}
+				case 0x0013:
+					return &headerHouseAddRoof, headerMiss{}
+				case 0x0014:
+					return &headerHouseRemoveRoof, headerMiss{}
+				case 0x0019:
+					if int(binary.BigEndian.Uint16(b[1:])) >= 10 {
+						if len(b) < 10 {
+							return missedAt("tag", 9, 1)
+						}
+						if b[9] == 0x01 {
+							return &headerCancelWeaponAbility, headerMiss{}
+						}
+					}
+					return &headerSetWeaponAbility, headerMiss{}
+				case 0x001A:
+					return &headerHouseRevert, headerMiss{}
+				case 0x001E:
+					return &headerEquipLastWeapon, headerMiss{}
+				case 0x0028:
+					return &headerGuildMenuRequest, headerMiss{}
+				case 0x0032:
+					return &headerQuestMenuRequest, headerMiss{}
+				}
+			}
+			return &headerUnknownEncoded, headerMiss{}
+		case 0xDA:
+			if len(b) < 3 {
+				return missedAt("length", 1, 2)
+			}
+			if int(binary.BigEndian.Uint16(b[1:])) >= 9 {
+				if len(b) < 9 {
+					return missedAt("command", 7, 2)
+				}
+				switch binary.BigEndian.Uint16(b[7:]) {
+				case 0x0006:
+					return &headerMahjongLeave, headerMiss{}
+				case 0x000A:
+					return &headerMahjongGivePoints, headerMiss{}
+				case 0x000B:
+					return &headerMahjongRollDice, headerMiss{}
+				case 0x000C:
+					return &headerMahjongBuildWalls, headerMiss{}
+				case 0x000D:
+					return &headerMahjongResetScores, headerMiss{}
+				case 0x000F:
+					return &headerMahjongAssignDealer, headerMiss{}
+				case 0x0010:
+					return &headerMahjongFreeSeat, headerMiss{}
+				case 0x0011:
+					return &headerMahjongSetRules, headerMiss{}
+				case 0x0015:
+					return &headerMahjongMoveWallBreak, headerMiss{}
+				case 0x0016:
+					return &headerMahjongShowHand, headerMiss{}
+				case 0x0017:
+					return &headerMahjongMoveTile, headerMiss{}
+				case 0x0018:
+					return &headerMahjongMoveDealer, headerMiss{}
+				}
+			}
+			return &headerUnknownMahjong, headerMiss{}
+		case 0xF0:
+			if len(b) < 3 {
+				return missedAt("length", 1, 2)
+			}
+			if int(binary.BigEndian.Uint16(b[1:])) >= 4 {
+				if len(b) < 4 {
+					return missedAt("command", 3, 1)
+				}
+				switch b[3] {
+				case 0x00:
+					return &headerPartyPositionsRequest, headerMiss{}
+				case 0x01:
+					return &headerGuildPositionsRequest, headerMiss{}
+				case 0xFF:
+					return &headerAssistantRulesAccepted, headerMiss{}
+				}
+			}
+			return &headerUnknownAssistant, headerMiss{}
+		}
+		return missedAt("id", 0, 1)
+	}
 	if len(b) < 1 {
 		return missedAt("id", 0, 1)
 	}
-	if h := clientHeaders[b[0]]; h != nil {
+	if h := clientHeaders2[b[0]]; h != nil {
 		return h, headerMiss{}
 	}
 	switch b[0] {
@@ -21319,11 +22443,11 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 }
 
 // findEither is findServer, unless only findClient finds this packet.
-func findEither(b []byte, id packetID) (*packetHeader, headerMiss) {
-	if h, miss := findClient(b); h.isOf(id) {
+func findEither(b []byte, id packetID, c Codec) (*packetHeader, headerMiss) {
+	if h, miss := findClient(b, c); h.isOf(id) {
 		return h, miss
 	}
-	return findServer(b)
+	return findServer(b, c)
 }
 
 var (
@@ -21777,6 +22901,8 @@ var (
 	headerClientType              = packetHeader{packet: "ClientType", id: idClientType, frame: &frameVariable, opcode: "\xE1"}
 	headerEncryptionRequest       = packetHeader{packet: "EncryptionRequest", id: idEncryptionRequest, frame: &frameFixed, opcode: "\xE3"}
 	headerRemoteAdmin             = packetHeader{packet: "RemoteAdmin", id: idRemoteAdmin, frame: &frameVariable, opcode: "\xF1"}
+	headerTimeSyncRequest         = packetHeader{packet: "TimeSyncRequest", id: idTimeSyncRequest, frame: &frameFixed, opcode: "\xF1", size: 9}
+	headerGlobalChat              = packetHeader{packet: "GlobalChat", id: idGlobalChat, frame: &frameFixed, opcode: "\xF9"}
 	headerFreeShardInfo           = packetHeader{packet: "FreeShardInfo", id: idFreeShardInfo, frame: &frameFixed, opcode: "\xF1"}
 )
 

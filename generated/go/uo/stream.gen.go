@@ -104,27 +104,27 @@ func (w *ServerWriter) Write(p ServerPacket) error {
 	b, err := w.Codec.AppendBinary(w.sink.buffer, p)
 	switch p.(type) {
 	case *UnknownExtended:
-		if h, _ := findServer(b); err == nil && !h.isOf(idUnknownExtended) {
+		if h, _ := findServer(b, w.Codec); err == nil && !h.isOf(idUnknownExtended) {
 			err = misread("", h).encoding("UnknownExtended")
 		}
 	case *UnknownEncoded:
-		if h, _ := findServer(b); err == nil && !h.isOf(idUnknownEncoded) {
+		if h, _ := findServer(b, w.Codec); err == nil && !h.isOf(idUnknownEncoded) {
 			err = misread("", h).encoding("UnknownEncoded")
 		}
 	case *UnknownTrade:
-		if h, _ := findServer(b); err == nil && !h.isOf(idUnknownTrade) {
+		if h, _ := findServer(b, w.Codec); err == nil && !h.isOf(idUnknownTrade) {
 			err = misread("", h).encoding("UnknownTrade")
 		}
 	case *UnknownBoard:
-		if h, _ := findServer(b); err == nil && !h.isOf(idUnknownBoard) {
+		if h, _ := findServer(b, w.Codec); err == nil && !h.isOf(idUnknownBoard) {
 			err = misread("", h).encoding("UnknownBoard")
 		}
 	case *UnknownMahjong:
-		if h, _ := findServer(b); err == nil && !h.isOf(idUnknownMahjong) {
+		if h, _ := findServer(b, w.Codec); err == nil && !h.isOf(idUnknownMahjong) {
 			err = misread("", h).encoding("UnknownMahjong")
 		}
 	case *UnknownAssistant:
-		if h, _ := findServer(b); err == nil && !h.isOf(idUnknownAssistant) {
+		if h, _ := findServer(b, w.Codec); err == nil && !h.isOf(idUnknownAssistant) {
 			err = misread("", h).encoding("UnknownAssistant")
 		}
 	}
@@ -229,27 +229,27 @@ func (w *ClientWriter) Write(p ClientPacket) error {
 	b, err := w.Codec.AppendBinary(w.sink.buffer, p)
 	switch p.(type) {
 	case *UnknownExtended:
-		if h, _ := findClient(b); err == nil && !h.isOf(idUnknownExtended) {
+		if h, _ := findClient(b, w.Codec); err == nil && !h.isOf(idUnknownExtended) {
 			err = misread("", h).encoding("UnknownExtended")
 		}
 	case *UnknownEncoded:
-		if h, _ := findClient(b); err == nil && !h.isOf(idUnknownEncoded) {
+		if h, _ := findClient(b, w.Codec); err == nil && !h.isOf(idUnknownEncoded) {
 			err = misread("", h).encoding("UnknownEncoded")
 		}
 	case *UnknownTrade:
-		if h, _ := findClient(b); err == nil && !h.isOf(idUnknownTrade) {
+		if h, _ := findClient(b, w.Codec); err == nil && !h.isOf(idUnknownTrade) {
 			err = misread("", h).encoding("UnknownTrade")
 		}
 	case *UnknownBoard:
-		if h, _ := findClient(b); err == nil && !h.isOf(idUnknownBoard) {
+		if h, _ := findClient(b, w.Codec); err == nil && !h.isOf(idUnknownBoard) {
 			err = misread("", h).encoding("UnknownBoard")
 		}
 	case *UnknownMahjong:
-		if h, _ := findClient(b); err == nil && !h.isOf(idUnknownMahjong) {
+		if h, _ := findClient(b, w.Codec); err == nil && !h.isOf(idUnknownMahjong) {
 			err = misread("", h).encoding("UnknownMahjong")
 		}
 	case *UnknownAssistant:
-		if h, _ := findClient(b); err == nil && !h.isOf(idUnknownAssistant) {
+		if h, _ := findClient(b, w.Codec); err == nil && !h.isOf(idUnknownAssistant) {
 			err = misread("", h).encoding("UnknownAssistant")
 		}
 	}
@@ -433,6 +433,7 @@ func (*Semivisible) fromServer()            {}
 func (*ConfigurationFile) fromServer()      {}
 func (*TransferLog) fromServer()            {}
 func (*EncryptionRequest) fromServer()      {}
+func (*GlobalChat) fromServer()             {}
 func (*FreeShardInfo) fromServer()          {}
 
 func (*LoginSeed) fromClient()               {}
@@ -593,6 +594,7 @@ func (*AccountLoginExtended) fromClient()    {}
 func (*ConfigurationFile) fromClient()       {}
 func (*ClientType) fromClient()              {}
 func (*RemoteAdmin) fromClient()             {}
+func (*TimeSyncRequest) fromClient()         {}
 
 // measure returns the packet that starts b, or -1, and its size or what stands for that.
 func (r *ServerReader) measure(b []byte) (packetID, int) {
@@ -600,7 +602,7 @@ func (r *ServerReader) measure(b []byte) (packetID, int) {
 		r.skim.forgetSkim()
 		r.skimmedIn = r.Codec
 	}
-	h, miss := findServer(b)
+	h, miss := findServer(b, r.Codec)
 	if h == nil {
 		return -1, miss.streamSize(b)
 	}
@@ -683,6 +685,11 @@ func (r *ServerReader) measure(b []byte) (packetID, int) {
 			r.skim.beginSkim(b, r.MaxPacketSize, false)
 			skimEncryptionRequest(&r.skim, c)
 			return h.id, r.skim.endSkim()
+		case &headerGlobalChat:
+			c := r.Codec
+			r.skim.beginSkim(b, r.MaxPacketSize, false)
+			skimGlobalChat(&r.skim, c)
+			return h.id, r.skim.endSkim()
 		case &headerFreeShardInfo:
 			c := r.Codec
 			if c.Client.rank() >= versionRank(7, 0, 9, 0) {
@@ -698,7 +705,7 @@ func (r *ServerReader) measure(b []byte) (packetID, int) {
 
 // measure returns the packet that starts b, or -1, and its size or what stands for that.
 func (r *ClientReader) measure(b []byte) (packetID, int) {
-	h, miss := findClient(b)
+	h, miss := findClient(b, r.Codec)
 	if h == nil {
 		return -1, miss.streamSize(b)
 	}
@@ -769,6 +776,12 @@ func skimEncryptionRequest(s *skimmer, c Codec) (p EncryptionRequest) {
 	} else {
 		s.pass(1, 76)
 	}
+	return p
+}
+
+func skimGlobalChat(s *skimmer, c Codec) (p GlobalChat) {
+	s.pass(1, 4)
+	s.passTerminated("\x00", 1)
 	return p
 }
 

@@ -617,8 +617,7 @@ type ServerChange struct {
 
 // MapPatches is a packet from the server, with opcode 0x18 in frame extended.
 //
-// Says how many blocks of each facet's patch files apply. Sphere sends each pair the other way
-// round.
+// Says how many blocks of each facet's patch files apply.
 type MapPatches struct {
 	// The patches of each facet, in the order of Facet.
 	Facets []FacetPatches
@@ -1428,8 +1427,7 @@ type DeathScreen struct {
 
 // CorpseEquipment is a packet from the server, with opcode 0x89.
 //
-// Says which of a corpse's items it is drawn wearing. From Sphere and POL, each layer reads one too
-// low.
+// Says which of a corpse's items it is drawn wearing.
 type CorpseEquipment struct {
 	Corpse uint32
 	// The items that the corpse wears.
@@ -1777,8 +1775,7 @@ type ClilocAffixMessage struct {
 	// Up to 30 code units of cp1252.
 	Name string
 	// Text in cp1252.
-	Affix string
-	// Sphere sends them little-endian, so they read as other letters.
+	Affix     string
 	Arguments string
 }
 
@@ -3295,12 +3292,33 @@ type EncryptionRequest struct {
 	Data []byte
 }
 
-// RemoteAdmin is a packet from the client, with opcode 0xF1.
+// RemoteAdmin is a packet from the client, with opcode 0xF1. It is sent only when server != sphere.
 //
 // Carries a command of RunUO's remote administration, or a shard list's query.
 type RemoteAdmin struct {
 	// It may hold a password. It is secret: fmt and log/slog do not show it.
 	Data []byte
+}
+
+// TimeSyncRequest is a packet from the client, with opcode 0xF1. It is sent only when server ==
+// sphere.
+//
+// Asks Sphere for a TimeSync.
+type TimeSyncRequest struct {
+	// The client's clock.
+	Time uint64
+}
+
+// GlobalChat is a packet from the server, with opcode 0xF9. It is sent only when server == sphere.
+//
+// Carries a stanza of Sphere's chat between shards. It has no length field.
+type GlobalChat struct {
+	Unknown uint8
+	Action  uint8
+	// The kind of stanza.
+	Stanza uint8
+	// Text in cp1252.
+	XML string
 }
 
 // FreeShardInfo is a packet from the server, with opcode 0xF1.
@@ -3486,7 +3504,6 @@ type BuffEffect struct {
 
 // CorpseItem is a part of a packet.
 type CorpseItem struct {
-	// From 0 to 254.
 	Layer  Layer
 	Serial uint32
 }
@@ -3526,7 +3543,8 @@ type ContextMenuEntry struct {
 	Cliloc uint32
 	Index  uint16
 	Flags  ContextMenuFlags
-	// Sent only if format < 2 and flags & colored != 0.
+	// Sent only if format >= 2 and menuColors and flags & colored != 0 or format < 2 and flags &
+	// colored != 0.
 	Color uint16
 }
 
@@ -3625,6 +3643,32 @@ type GuildPosition struct {
 	Facet Facet
 	// Sent only if withPositions.
 	HitsPercent uint8
+}
+
+// ServerFamily is an enum. Numbers that have no name are valid too.
+//
+// Server programs that lay out packets alike.
+type ServerFamily uint8
+
+// The values of ServerFamily.
+const (
+	// RunUO, ServUO and ModernUO.
+	ServerFamilyRunuo  ServerFamily = 0
+	ServerFamilySphere ServerFamily = 1
+	ServerFamilyPol    ServerFamily = 2
+)
+
+// String returns the schema's name for v, or its number.
+func (v ServerFamily) String() string {
+	switch v {
+	case ServerFamilyRunuo:
+		return "runuo"
+	case ServerFamilySphere:
+		return "sphere"
+	case ServerFamilyPol:
+		return "pol"
+	}
+	return "ServerFamily(" + strconv.FormatUint(uint64(v), 10) + ")"
 }
 
 // Direction is an enum. Numbers that have no name are valid too.
@@ -4296,6 +4340,7 @@ const (
 	LoginDenialInUse              LoginDenial = 1
 	LoginDenialBlocked            LoginDenial = 2
 	LoginDenialWrongPassword      LoginDenial = 3
+	LoginDenialOther              LoginDenial = 4
 	LoginDenialIdle               LoginDenial = 254
 	LoginDenialCommunicationError LoginDenial = 255
 )
@@ -4311,6 +4356,8 @@ func (v LoginDenial) String() string {
 		return "blocked"
 	case LoginDenialWrongPassword:
 		return "wrongPassword"
+	case LoginDenialOther:
+		return "other"
 	case LoginDenialIdle:
 		return "idle"
 	case LoginDenialCommunicationError:

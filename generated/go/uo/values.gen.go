@@ -638,6 +638,10 @@ func PacketName(p Packet) string {
 		return "EncryptionRequest"
 	case *RemoteAdmin:
 		return "RemoteAdmin"
+	case *TimeSyncRequest:
+		return "TimeSyncRequest"
+	case *GlobalChat:
+		return "GlobalChat"
 	case *FreeShardInfo:
 		return "FreeShardInfo"
 	default:
@@ -2625,7 +2629,7 @@ func (p *ServerChange) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p MapPatches) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "MapPatches" + string(w.b)
 }
 
@@ -2653,11 +2657,11 @@ func (p *MapPatches) Equal(q *MapPatches) bool {
 	})
 }
 
-func (p *MapPatches) writeJSON(w *jsonWriter) {
+func (p *MapPatches) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	w.key("facets").open('[')
 	for i := range p.Facets {
-		p.Facets[i].writeJSON(w)
+		p.Facets[i].writeJSON(w, c)
 	}
 	w.close(']')
 	w.close('}')
@@ -5120,7 +5124,7 @@ func (p *DeathScreen) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p CorpseEquipment) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "CorpseEquipment" + string(w.b)
 }
 
@@ -5149,12 +5153,12 @@ func (p *CorpseEquipment) Equal(q *CorpseEquipment) bool {
 		})
 }
 
-func (p *CorpseEquipment) writeJSON(w *jsonWriter) {
+func (p *CorpseEquipment) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("corpse"), p.Corpse)
 	w.key("items").open('[')
 	for i := range p.Items {
-		p.Items[i].writeJSON(w)
+		p.Items[i].writeJSON(w, c)
 	}
 	w.close(']')
 	w.close('}')
@@ -6214,7 +6218,7 @@ func (p *ClilocMessage) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p ClilocAffixMessage) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "ClilocAffixMessage" + string(w.b)
 }
 
@@ -6240,7 +6244,7 @@ func (p *ClilocAffixMessage) Equal(q *ClilocAffixMessage) bool {
 		p.Arguments == q.Arguments
 }
 
-func (p *ClilocAffixMessage) writeJSON(w *jsonWriter) {
+func (p *ClilocAffixMessage) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("body"), p.Body)
@@ -6910,7 +6914,7 @@ func (p *ContextMenuRequest) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p ContextMenu) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "ContextMenu" + string(w.b)
 }
 
@@ -6940,13 +6944,13 @@ func (p *ContextMenu) Equal(q *ContextMenu) bool {
 		})
 }
 
-func (p *ContextMenu) writeJSON(w *jsonWriter) {
+func (p *ContextMenu) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("format"), p.Format)
 	writeJSONInt(w.key("serial"), p.Serial)
 	w.key("entries").open('[')
 	for i := range p.Entries {
-		p.Entries[i].writeJSON(w, p.Format)
+		p.Entries[i].writeJSON(w, p.Format, c)
 	}
 	w.close(']')
 	w.close('}')
@@ -11496,7 +11500,7 @@ func (p RemoteAdmin) LogValue() slog.Value {
 
 func (p *RemoteAdmin) withoutSecrets() shownValue {
 	w := jsonWriter{hides: true}
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return shownValue{"RemoteAdmin", w.b}
 }
 
@@ -11527,13 +11531,71 @@ func (p *RemoteAdmin) Equal(q *RemoteAdmin) bool {
 	return bytes.Equal(p.Data, q.Data)
 }
 
-func (p *RemoteAdmin) writeJSON(w *jsonWriter) {
+func (p *RemoteAdmin) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	if w.hides {
 		w.key("data").hidden()
 	} else {
 		writeJSONBytes(w.key("data"), p.Data)
 	}
+	w.close('}')
+}
+
+// String returns the schema's name for the type, and then the value as JSON.
+func (p TimeSyncRequest) String() string {
+	var w jsonWriter
+	p.writeJSON(&w, DefaultCodec())
+	return "TimeSyncRequest" + string(w.b)
+}
+
+// Clone returns a copy of p that shares no slice, map or pointer with it.
+func (p *TimeSyncRequest) Clone() *TimeSyncRequest {
+	return clonePointer(p)
+}
+
+// Equal reports whether p and q hold the same values, as far as the wire can tell.
+func (p *TimeSyncRequest) Equal(q *TimeSyncRequest) bool {
+	if p == nil || q == nil {
+		return p == q
+	}
+	return p.Time == q.Time
+}
+
+func (p *TimeSyncRequest) writeJSON(w *jsonWriter, c Codec) {
+	w.open('{')
+	writeJSONInt(w.key("time"), p.Time)
+	w.close('}')
+}
+
+// String returns the schema's name for the type, and then the value as JSON.
+func (p GlobalChat) String() string {
+	var w jsonWriter
+	p.writeJSON(&w, DefaultCodec())
+	return "GlobalChat" + string(w.b)
+}
+
+// Clone returns a copy of p that shares no slice, map or pointer with it.
+func (p *GlobalChat) Clone() *GlobalChat {
+	return clonePointer(p)
+}
+
+// Equal reports whether p and q hold the same values, as far as the wire can tell.
+func (p *GlobalChat) Equal(q *GlobalChat) bool {
+	if p == nil || q == nil {
+		return p == q
+	}
+	return p.Unknown == q.Unknown &&
+		p.Action == q.Action &&
+		p.Stanza == q.Stanza &&
+		p.XML == q.XML
+}
+
+func (p *GlobalChat) writeJSON(w *jsonWriter, c Codec) {
+	w.open('{')
+	writeJSONInt(w.key("unknown"), p.Unknown)
+	writeJSONInt(w.key("action"), p.Action)
+	writeJSONInt(w.key("stanza"), p.Stanza)
+	writeJSONString(w.key("xml"), p.XML)
 	w.close('}')
 }
 
@@ -11953,7 +12015,7 @@ func (p *BoatPassenger) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p FacetPatches) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "FacetPatches" + string(w.b)
 }
 
@@ -11971,7 +12033,7 @@ func (p *FacetPatches) Equal(q *FacetPatches) bool {
 		p.LandBlocks == q.LandBlocks
 }
 
-func (p *FacetPatches) writeJSON(w *jsonWriter) {
+func (p *FacetPatches) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("staticBlocks"), p.StaticBlocks)
 	writeJSONInt(w.key("landBlocks"), p.LandBlocks)
@@ -12117,7 +12179,7 @@ func (p *BuffEffect) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p CorpseItem) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "CorpseItem" + string(w.b)
 }
 
@@ -12135,7 +12197,7 @@ func (p *CorpseItem) Equal(q *CorpseItem) bool {
 		p.Serial == q.Serial
 }
 
-func (p *CorpseItem) writeJSON(w *jsonWriter) {
+func (p *CorpseItem) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONEnum(w.key("layer"), p.Layer, namesOfLayer)
 	writeJSONInt(w.key("serial"), p.Serial)
@@ -12265,7 +12327,7 @@ func (p *MenuEntry) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p ContextMenuEntry) String() string {
 	var w jsonWriter
-	p.writeJSON(&w, 0)
+	p.writeJSON(&w, 0, DefaultCodec())
 	return "ContextMenuEntry" + string(w.b)
 }
 
@@ -12285,12 +12347,12 @@ func (p *ContextMenuEntry) Equal(q *ContextMenuEntry) bool {
 		p.Color == q.Color
 }
 
-func (p *ContextMenuEntry) writeJSON(w *jsonWriter, format uint16) {
+func (p *ContextMenuEntry) writeJSON(w *jsonWriter, format uint16, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("cliloc"), p.Cliloc)
 	writeJSONInt(w.key("index"), p.Index)
 	writeJSONFlags(w.key("flags"), p.Flags, namesOfContextMenuFlags)
-	if format < 2 && p.Flags&ContextMenuFlagsColored != 0 || p.Color != 0 {
+	if format >= 2 && c.MenuColors && p.Flags&ContextMenuFlagsColored != 0 || format < 2 && p.Flags&ContextMenuFlagsColored != 0 || p.Color != 0 {
 		writeJSONInt(w.key("color"), p.Color)
 	}
 	w.close('}')
@@ -12866,6 +12928,7 @@ var namesOfLoginDenial = []namedNumber[LoginDenial]{
 	{LoginDenialInUse, "inUse"},
 	{LoginDenialBlocked, "blocked"},
 	{LoginDenialWrongPassword, "wrongPassword"},
+	{LoginDenialOther, "other"},
 	{LoginDenialIdle, "idle"},
 	{LoginDenialCommunicationError, "communicationError"},
 }

@@ -1166,6 +1166,35 @@ func (s *skimmer) passWord(size int, littleEndian bool) uint64 {
 	return wordOf(s.b[s.pos-size:s.pos], littleEndian)
 }
 
+// resume returns the next bookmark, and goes to where it has got.
+func (s *skimmer) resume() int {
+	if s.stopped {
+		return 0
+	}
+	if s.met == len(s.bookmarks) {
+		s.bookmarks = append(s.bookmarks, bookmark{pos: s.pos})
+	}
+	s.pos = s.bookmarks[s.met].pos
+	s.met++
+	return s.met - 1
+}
+
+// passTerminated goes past a terminator, which is sought every step bytes.
+func (s *skimmer) passTerminated(terminator string, step int) {
+	search := s.resume()
+	if s.stopped {
+		return
+	}
+	rest := s.b[s.pos:]
+	n := findTerminator(rest, terminator, step)
+	if n < 0 {
+		n = max(0, len(rest)-len(terminator)+step) / step * step // the first place that has not been ruled out
+	}
+	s.pos += n
+	s.bookmarks[search].pos = s.pos
+	s.pass(1, len(terminator))
+}
+
 // setLength is resize in place, which stores no pointer unless the list grows. It returns the list.
 func setLength[T any](list *[]T, n int) []T {
 	if n > cap(*list) {
