@@ -8,8 +8,15 @@ import (
 	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
+// A creation is a request for a new character.
+type creation struct{ slot int }
+
 func (c *Client) chooseCharacter(s *session, list *uo.CharacterList) (Packet, error) {
 	slot, err := choose(list.Characters, func(c uo.CharacterSlot) string { return c.Name }, c.config.Character, ErrNoCharacter)
+	// An earlier try may have made the character, and the shard may have given it another name.
+	if made := s.created; err != nil && made != nil && made.slot < len(list.Characters) && list.Characters[made.slot].Name != "" {
+		slot, err = made.slot, nil
+	}
 	if err == nil {
 		return &uo.PlayCharacter{Name: list.Characters[slot].Name, ClientFlags: allFacets, Slot: uint32(slot), Address: loopback}, nil
 	}
@@ -25,7 +32,7 @@ func (c *Client) chooseCharacter(s *session, list *uo.CharacterList) (Packet, er
 		city = list.Cities[0].Index
 	}
 	c.mu.Lock()
-	s.newName = c.config.Character
+	s.created = &creation{slot}
 	c.mu.Unlock()
 	return newCharacter(c.config.Version, c.config.Character, uint32(slot), city), nil
 }
@@ -54,10 +61,10 @@ func newCharacter(version uo.PeerVersion, name string, slot uint32, city uint8) 
 // A shard replaces a name that it does not allow, without a word. The caller holds the lock.
 func (c *Client) checkName(s *session) (renamed bool) {
 	name := c.world.player.Name
-	if s.newName == "" || name == "" {
+	if s.created == nil || name == "" {
 		return false
 	}
-	s.renamed = !strings.EqualFold(strings.TrimSpace(name), strings.TrimSpace(s.newName))
-	s.newName = ""
+	s.renamed = !strings.EqualFold(strings.TrimSpace(name), strings.TrimSpace(c.config.Character))
+	s.created = nil
 	return s.renamed
 }

@@ -17,9 +17,9 @@ import (
 // keeps its subscriptions. It is safe for concurrent use.
 type Client struct {
 	config *Config // behind a pointer, so that printing a Client cannot show the password
-	codec  uo.Codec
 
 	mu          sync.Mutex
+	codec       uo.Codec // its Server is told from each login
 	session     *session // the latest; nil before the first Login
 	world       world
 	changed     chan struct{} // nil if nobody waits
@@ -35,6 +35,7 @@ func NewClient(config Config) *Client {
 	config.Version = cmp.Or(config.Version, uo.DefaultCodec().Client)
 	config.OrionVersion = cmp.Or(config.OrionVersion, [4]uint8{1, 0, 3, 2})
 	config.AssistantVersion = cmp.Or(config.AssistantVersion, [4]uint8{3, 0, 1, 2})
+	config.Silence = cmp.Or(config.Silence, defaultSilence)
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	if config.Clock == nil {
 		config.Clock = systemClock{}
@@ -60,6 +61,9 @@ type State struct {
 	Allowed   Permissions // by the shard's Orion features
 	ViewRange int         // items and mobiles further away than this are forgotten
 
+	// Server is the shard's family, as told from the login. It decides the layout of a few packets.
+	Server uo.ServerFamily
+
 	// Renamed means that Login created a character, and that the shard gave it another name than
 	// Config.Character. Player.Name has that name.
 	Renamed bool
@@ -79,7 +83,7 @@ func (c *Client) State() State {
 	w := &c.world
 	return State{
 		Err: c.offline(), Player: w.player, Steps: w.steps(), Pace: w.pace, Allowed: w.allowed, ViewRange: w.viewRange,
-		Renamed: c.session != nil && c.session.renamed, Changed: c.changed,
+		Server: c.codec.Server, Renamed: c.session != nil && c.session.renamed, Changed: c.changed,
 	}
 }
 
@@ -117,7 +121,7 @@ func (c *Client) Send(ctx context.Context, p Packet) error {
 
 // send also returns the session that the packet went to.
 func (c *Client) send(ctx context.Context, p Packet) (*session, error) {
-	frame, err := appendPacket(nil, c.codec, p)
+	frame, err := appendPacket(nil, c.currentCodec(), p)
 	if err != nil {
 		return nil, err
 	}
@@ -129,6 +133,12 @@ func (c *Client) send(ctx context.Context, p Packet) (*session, error) {
 		return nil, ErrDisconnected
 	}
 	return s, s.send(ctx, frame)
+}
+
+func (c *Client) currentCodec() uo.Codec {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.codec
 }
 
 // Ping returns how long the shard takes to answer. By then the state and the subscribers have had
@@ -182,15 +192,19 @@ func (c *Client) Wait(ctx context.Context) error {
 	if s == nil {
 		return ErrDisconnected
 	}
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-s.finished:
+	var err error
+	for ; s != nil; s = s.next {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-s.finished:
+			err = s.err()
+		}
 	}
-	if err := s.err(); !errors.Is(err, ErrClosed) {
-		return err
+	if errors.Is(err, ErrClosed) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // post queues one of the client's own packets without waiting. The caller holds the lock.

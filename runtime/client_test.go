@@ -308,28 +308,6 @@ func TestGarbage(t *testing.T) {
 	assert.ErrorIs(t, g.client.Wait(t.Context()), runtime.ErrBrokenStream)
 }
 
-func TestKeepAliveAndSilence(t *testing.T) {
-	g := loggedIn(t)
-	wait := func() {
-		require.True(t, g.clock.Await(t.Context(), 30*time.Second))
-		g.clock.FireNext(30 * time.Second)
-	}
-	echoes := make(chan *uo.Ping, 8)
-	cancel := runtime.Subscribe(g.client, func(p *uo.Ping) { echoes <- p })
-	for range 6 {
-		wait()
-		assert.Zero(t, (<-echoes).Sequence)
-	}
-	cancel()
-
-	g.shard.Do(func(*shardtest.World) { // the shard is frozen meanwhile
-		for range 4 {
-			wait()
-		}
-		assert.ErrorIs(t, g.client.Wait(t.Context()), runtime.ErrSilent)
-	})
-}
-
 func TestLoginAgainAfterADrop(t *testing.T) {
 	g := loggedIn(t)
 	g.send(&uo.WorldObject{Serial: 0x40000001, X: 50, Y: 61}, &uo.MobileMoved{Serial: 9, X: 50, Y: 61}, &orion.Features{})

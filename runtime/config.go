@@ -2,10 +2,12 @@ package runtime
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"net"
+	"slices"
 	"time"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
@@ -25,6 +27,11 @@ type Config struct {
 	// IgnoreRelay makes the game connection go to Address, and not to the address that the login
 	// server gives. It is for shards behind NAT or a tunnel.
 	IgnoreRelay bool
+	// Encryption says whether to encrypt as a retail client does. The default finds out what the shard takes.
+	Encryption Encryption
+	// Silence is how long the shard may send nothing before the connection ends in [ErrSilent], or a
+	// login is tried again. The default is 15 s. The client pings, so a healthy shard is never that quiet.
+	Silence time.Duration
 
 	// Version is the client version to claim, which decides packet layouts. The default is that of [uo.DefaultCodec].
 	Version uo.PeerVersion
@@ -33,10 +40,43 @@ type Config struct {
 
 	// Dial opens connections. The default is a [net.Dialer].
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
-	// Clock times steps and pings. The default is the system's.
+	// Clock times steps, pings and Silence. The default is the system's.
 	Clock Clock
 	// Logger gets the stages of a login and skipped packets, but no packet's fields. The default discards them.
 	Logger *slog.Logger
+}
+
+// Encryption is a choice between the two forms of a connection. The keys are public, so neither keeps a password safe.
+type Encryption uint8
+
+// The choices.
+const (
+	EncryptionAuto Encryption = iota // plain, and encrypted if the shard does not take that
+	EncryptionOn
+	EncryptionOff
+)
+
+var encryptionNames = [...]string{"auto", "on", "off"}
+
+// String returns "auto", "on" or "off".
+func (e Encryption) String() string {
+	if int(e) >= len(encryptionNames) {
+		return fmt.Sprintf("Encryption(%d)", uint8(e))
+	}
+	return encryptionNames[e]
+}
+
+// MarshalText returns the same word as String.
+func (e Encryption) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
+
+// UnmarshalText reads "auto", "on" or "off", as for [flag.TextVar].
+func (e *Encryption) UnmarshalText(text []byte) error {
+	i := slices.Index(encryptionNames[:], string(text))
+	if i < 0 {
+		return fmt.Errorf("encryption is auto, on or off, not %q", text)
+	}
+	*e = Encryption(i)
+	return nil
 }
 
 // A Password shows as "[hidden]" when it is printed, logged or encoded as text.
@@ -63,3 +103,25 @@ type systemClock struct{}
 func (systemClock) Now() time.Time { return time.Now() }
 
 func (systemClock) AfterFunc(d time.Duration, f func()) func() bool { return time.AfterFunc(d, f).Stop }
+
+func (config *Config) check() error {
+	switch {
+	case config.Address == "":
+		return errors.New("no address")
+	case config.Account == "":
+		return errors.New("no account")
+	case config.CreateCharacter && config.Character == "":
+		return errors.New("a new character needs a name")
+	case config.Encryption > EncryptionOff:
+		return fmt.Errorf("%v is not auto, on or off", config.Encryption)
+	case config.Silence < 0:
+		return errors.New("the limit of silence is negative")
+	}
+	if _, err := (&uo.AccountLogin{Account: config.Account}).MarshalBinary(); err != nil {
+		return err
+	}
+	if _, err := (&uo.AccountLogin{Password: string(config.Password)}).MarshalBinary(); err != nil {
+		return errors.New("a password is at most 30 characters of code page 1252")
+	}
+	return nil
+}

@@ -19,7 +19,12 @@ const (
 	readSize      = 16 << 10
 	maxPacketSize = 0xFFFF
 	seedSize      = 4
+
+	idContainerContents, idExtended = 0x3C, 0xBF
 )
+
+// gridClient is the first whose containers have a grid.
+var gridClient = uo.PeerVersion{6, 0, 1, 7}
 
 // A Packet is a pointer to a packet of the package uo or orion, or of any other generated package
 // whose packets travel on the game's connection.
@@ -58,12 +63,12 @@ type Conn struct {
 	writeErr        error
 }
 
-// NewConn returns one side of a connection, for the client version in codec.
+// NewConn returns one side of a connection, for the client version and the server family in codec.
 func NewConn(conn net.Conn, side Side, codec uo.Codec) *Conn {
 	return &Conn{conn: conn, side: side, codec: codec, writeTurn: make(chan struct{}, 1)}
 }
 
-// SetCodec changes the client version, as a server does once it learns it. No other call may be in progress.
+// SetCodec changes the context, as a server does once it learns the version. No other call may be in progress.
 func (c *Conn) SetCodec(codec uo.Codec) { c.codec = codec }
 
 // StartCompression compresses all that the server sends from here on, as on a game connection after
@@ -95,7 +100,7 @@ func (c *Conn) ReadPacket(ctx context.Context) (uo.Packet, error) {
 
 func (c *Conn) decode(frame []byte) (p uo.Packet, err error) {
 	if c.side == ClientSide {
-		p, err = c.codec.DecodeServer(frame)
+		p, err = decodeServer(c.codec, frame)
 	} else {
 		p, err = c.codec.DecodeClient(frame)
 	}
@@ -103,6 +108,24 @@ func (c *Conn) decode(frame []byte) (p uo.Packet, err error) {
 		return nil, fmt.Errorf("%w: %w", ErrBadPacket, err)
 	}
 	return p, nil
+}
+
+// decodeServer also reads the two forms that only their size tells from RunUO's.
+func decodeServer(codec uo.Codec, frame []byte) (uo.Packet, error) {
+	p, err := codec.DecodeServer(frame)
+	if err == nil {
+		return p, nil
+	}
+	switch frame[0] {
+	case idContainerContents: // ServUO sends the grid slot to every client
+		codec.Client = gridClient
+	case idExtended:
+		codec.MenuColors = true
+	}
+	if p, otherErr := codec.DecodeServer(frame); otherErr == nil {
+		return p, nil
+	}
+	return nil, err
 }
 
 // ReadFrame is like ReadPacket, but returns the packet's bytes, which last until the next read.

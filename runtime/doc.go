@@ -7,6 +7,4 @@
 //
 // A [Conn] is the layer below: framing and compression over a [net.Conn], for either side. Proxies
 // and test servers use it directly.
-//
-// Login encryption is not supported.
 package runtime

@@ -36,10 +36,10 @@ var (
 	// ErrClosed is the cause after [Client.Close].
 	ErrClosed = errors.New("client closed")
 	// ErrHungUp is the cause when the shard closes the connection. During a login that tells nothing of
-	// the account: a busy shard does it too, so it is worth another try.
+	// the account, since a busy shard does it too.
 	ErrHungUp = errors.New("the shard closed the connection")
-	// ErrSilent is the cause when the shard has not answered three pings, 30 seconds apart.
-	ErrSilent = errors.New("the shard has gone silent")
+	// ErrSilent is the cause when the shard has sent nothing for Config.Silence.
+	ErrSilent = errors.New("the shard has been silent")
 )
 
 // ErrNotReady means that [Client.Step] came too early, or that the player is no longer where the step starts.

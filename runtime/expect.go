@@ -1,6 +1,8 @@
 package runtime
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -23,7 +25,7 @@ var (
 	loginComplete = awaited[*uo.LoginComplete]{0x55, "the end of the login"}
 )
 
-const idLoginDenied, idPopup = 0x82, 0x53
+const idLoginSeed, idLoginDenied, idPopup = 0xEF, 0x82, 0x53
 
 // expect handles packets until the awaited one, or a refusal.
 func (a awaited[P]) expect(c *Client, s *session, conn *Conn) (none P, err error) {
@@ -52,9 +54,18 @@ func (a awaited[P]) expect(c *Client, s *session, conn *Conn) (none P, err error
 
 // failed says how far the login came. It takes a connection that is closed or reset for the shard's answer.
 func (a awaited[P]) failed(s *session, err error) error {
-	var network *net.OpError
-	if s.ctx.Err() == nil && (errors.Is(err, io.EOF) || errors.As(err, &network) && !network.Timeout()) {
+	err = cmp.Or(context.Cause(s.ctx), err)
+	if isHangUp(err) {
 		err = fmt.Errorf("%w: %w and gave no reason", ErrRefused, ErrHungUp)
 	}
 	return fmt.Errorf("waiting for %s: %w", a.name, err)
+}
+
+func isHangUp(err error) bool {
+	var network *net.OpError
+	if errors.As(err, &network) {
+		return !network.Timeout()
+	}
+	// A packet that ends too soon is an unexpected end too, but not of the connection.
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrClosedPipe) || errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, ErrBadPacket)
 }

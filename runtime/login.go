@@ -2,13 +2,13 @@ package runtime
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"net/netip"
 	"strings"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
+	"github.com/pktgen/pktgen/internal/uologin"
 )
 
 const (
@@ -19,87 +19,10 @@ const (
 		uo.ClientFlagsMalas | uo.ClientFlagsTokuno | uo.ClientFlagsTerMur
 )
 
-// Login connects, chooses a shard and a character, and returns once the player is in the world.
-// The context bounds only the login: the connection lasts until it fails or Close is called.
-func (c *Client) Login(ctx context.Context) error {
-	if err := c.checkConfig(); err != nil {
-		return err
-	}
-	s, err := c.startSession(ctx)
-	if err != nil {
-		return err
-	}
-	detach := context.AfterFunc(ctx, func() { s.end(context.Cause(ctx)) })
-	err = c.login(s)
-	if !detach() && err == nil {
-		err = context.Cause(ctx)
-	}
-	if err != nil {
-		c.finish(s, err)
-		return err
-	}
+// seedPacketClient is the first client that opens its login connection with a LoginSeed.
+var seedPacketClient = uo.PeerVersion{6, 0, 5, 0}
 
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	s.entered = true
-	c.post(&uo.ViewRange{Tiles: maxViewRange})
-	c.post(&uo.StatusRequest{Kind: uo.StatusKindStats, Serial: c.world.player.Serial})
-	c.notify()
-	s.spawn(func() { c.keepAlive(s) })
-	go func() { c.finish(s, c.read(s, s.conn)) }()
-	return nil
-}
-
-func (c *Client) checkConfig() error {
-	switch config := c.config; {
-	case config.Address == "":
-		return errors.New("login: no address")
-	case config.Account == "":
-		return errors.New("login: no account")
-	case config.CreateCharacter && config.Character == "":
-		return errors.New("login: a new character needs a name")
-	}
-	if _, err := c.codec.MarshalBinary(&uo.AccountLogin{Account: c.config.Account}); err != nil {
-		return fmt.Errorf("login: %w", err)
-	}
-	if _, err := c.codec.MarshalBinary(&uo.AccountLogin{Password: string(c.config.Password)}); err != nil {
-		return errors.New("login: a password is at most 30 characters of code page 1252")
-	}
-	return nil
-}
-
-func (c *Client) startSession(ctx context.Context) (*session, error) {
-	c.mu.Lock()
-	previous := c.session
-	c.closed = false
-	c.mu.Unlock()
-	if previous != nil {
-		if previous.ctx.Err() == nil {
-			return nil, ErrLoggedIn
-		}
-		select {
-		case <-previous.finished:
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		}
-	}
-
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.session != previous {
-		return nil, ErrLoggedIn
-	}
-	if c.closed {
-		return nil, ErrClosed
-	}
-	s := newSession()
-	c.session = s
-	s.spawn(func() { c.deliver(s) })
-	c.world.restart()
-	c.notify()
-	return s, nil
-}
-
+// login is one try: through the login server and the game server, into the world.
 func (c *Client) login(s *session) error {
 	relay, err := c.chooseShard(s)
 	if err != nil {
@@ -112,31 +35,57 @@ func (c *Client) login(s *session) error {
 	return nil
 }
 
-func (c *Client) dial(s *session, address string) (*Conn, error) {
-	c.config.Logger.Info("connecting", "address", address)
-	conn, err := c.config.Dial(s.ctx, "tcp", address)
-	if err != nil && s.ctx.Err() != nil {
-		return nil, context.Cause(s.ctx)
-	} else if err != nil {
-		return nil, err
+func (c *Client) dial(s *session, address string) (*Conn, *uologin.Conn, error) {
+	if s.ctx.Err() != nil {
+		return nil, nil, context.Cause(s.ctx)
 	}
-	return NewConn(conn, ClientSide, c.codec), nil
+	c.config.Logger.Info("connecting", "address", address, "encryption", s.encryption)
+	s.silence.begin()
+	raw, err := c.config.Dial(s.ctx, "tcp", address)
+	if err != nil && s.ctx.Err() != nil {
+		return nil, nil, context.Cause(s.ctx)
+	} else if err != nil {
+		return nil, nil, err
+	}
+	wire := &uologin.Conn{Conn: watchedConn{raw, &s.silence}}
+	return NewConn(wire, ClientSide, c.currentCodec()), wire, nil
+}
+
+// An opening is the first bytes of a connection: a plain seed, and a login under the ciphers that follow from it.
+type opening struct {
+	seed         uint32
+	inSeedPacket bool
+	ciphers      uologin.Ciphers
+	login        uo.Packet
+}
+
+func (c *Client) open(s *session, conn *Conn, wire *uologin.Conn, o opening) (err error) {
+	if v := c.config.Version; o.inSeedPacket {
+		err = conn.WritePacket(s.ctx, &uo.LoginSeed{Seed: o.seed, Major: uint32(v[0]), Minor: uint32(v[1]), Revision: uint32(v[2]), Patch: uint32(v[3])})
+	} else {
+		err = conn.WriteSeed(s.ctx, o.seed)
+	}
+	if err != nil {
+		return err
+	}
+	if s.encryption == EncryptionOn {
+		wire.In, wire.Out = o.ciphers.FromServer, o.ciphers.FromClient
+	}
+	return conn.WritePacket(s.ctx, o.login)
 }
 
 func (c *Client) chooseShard(s *session) (*uo.Relay, error) {
-	conn, err := c.dial(s, c.config.Address)
+	conn, wire, err := c.dial(s, c.config.Address)
 	if err != nil {
 		return nil, err
 	}
 	defer conn.Close()
-	if v := c.config.Version; v.Compare(uo.PeerVersion{6, 0, 5, 0}) >= 0 {
-		err = conn.WritePacket(s.ctx, &uo.LoginSeed{Seed: loopback, Major: uint32(v[0]), Minor: uint32(v[1]), Revision: uint32(v[2]), Patch: uint32(v[3])})
-	} else {
-		err = conn.WriteSeed(s.ctx, loopback)
-	}
-	if err == nil {
-		err = conn.WritePacket(s.ctx, &uo.AccountLogin{Account: c.config.Account, Password: string(c.config.Password), Unknown: 0xFF})
-	}
+	err = c.open(s, conn, wire, opening{
+		seed:         loopback,
+		inSeedPacket: c.config.Version.Compare(seedPacketClient) >= 0,
+		ciphers:      uologin.LoginCiphers(loopback, c.config.Version),
+		login:        &uo.AccountLogin{Account: c.config.Account, Password: string(c.config.Password), Unknown: 0xFF},
+	})
 	if err != nil {
 		return nil, shardList.failed(s, err)
 	}
@@ -145,6 +94,7 @@ func (c *Client) chooseShard(s *session) (*uo.Relay, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.understood = true
 	i, err := choose(list.Shards, func(s uo.Shard) string { return s.Name }, c.config.Shard, ErrNoShard)
 	if err != nil {
 		return nil, err
@@ -152,7 +102,14 @@ func (c *Client) chooseShard(s *session) (*uo.Relay, error) {
 	if err := conn.WritePacket(s.ctx, &uo.SelectShard{Index: list.Shards[i].Index}); err != nil {
 		return nil, gameRelay.failed(s, err)
 	}
-	return gameRelay.expect(c, s, conn)
+	relay, err := gameRelay.expect(c, s, conn)
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.codec.Server = uo.ServerFamily(uologin.FamilyOfList(list.Flags, list.Shards[0].Index).WithKey(relay.Key))
+	return relay, nil
 }
 
 func (c *Client) gameAddress(relay *uo.Relay) string {
@@ -169,11 +126,11 @@ func (c *Client) gameAddress(relay *uo.Relay) string {
 }
 
 func (c *Client) enterWorld(s *session, address string, key uint32) error {
-	conn, err := c.dial(s, address)
+	conn, wire, err := c.dial(s, address)
 	if err != nil {
 		return err
 	}
-	if err := c.openGame(s, conn, key); err != nil {
+	if err := c.openGame(s, conn, wire, key); err != nil {
 		conn.Close()
 		return err
 	}
@@ -191,7 +148,7 @@ func (c *Client) enterWorld(s *session, address string, key uint32) error {
 		return err
 	}
 	if err := c.Send(s.ctx, choice); err != nil {
-		return err
+		return worldEntry.failed(s, err)
 	}
 	if _, err := worldEntry.expect(c, s, conn); err != nil {
 		return err
@@ -200,11 +157,13 @@ func (c *Client) enterWorld(s *session, address string, key uint32) error {
 	return err
 }
 
-func (c *Client) openGame(s *session, conn *Conn, key uint32) error {
-	err := conn.WriteSeed(s.ctx, key)
-	if err == nil {
-		err = conn.WritePacket(s.ctx, &uo.GameLogin{Key: key, Account: c.config.Account, Password: string(c.config.Password)})
-	}
+func (c *Client) openGame(s *session, conn *Conn, wire *uologin.Conn, key uint32) error {
+	err := c.open(s, conn, wire, opening{
+		seed:         key,
+		inSeedPacket: key>>24 == idLoginSeed, // or the shard takes the bare seed for the start of that packet
+		ciphers:      uologin.GameCiphers(key),
+		login:        &uo.GameLogin{Key: key, Account: c.config.Account, Password: string(c.config.Password)},
+	})
 	if err != nil {
 		return characterList.failed(s, err)
 	}

@@ -53,10 +53,13 @@ func TestAHangUpIsNotBlamedOnThePassword(t *testing.T) {
 	for _, stage := range []func(func(*runtime.Conn)) shardtest.Config{
 		answering[*uo.AccountLogin], answering[*uo.SelectShard], answering[*uo.GameLogin], answering[*uo.PlayCharacter],
 	} {
-		err := newGame(t, stage(func(conn *runtime.Conn) { conn.Close() }), nil).client.Login(t.Context())
-		require.ErrorIs(t, err, runtime.ErrHungUp)
-		assert.ErrorIs(t, err, runtime.ErrRefused)
-		assert.NotContains(t, err.Error(), "password")
+		t.Run("", func(t *testing.T) {
+			t.Parallel()
+			err := newGame(t, stage(closing), nil).client.Login(t.Context())
+			require.ErrorIs(t, err, runtime.ErrHungUp)
+			assert.ErrorIs(t, err, runtime.ErrRefused)
+			assert.NotContains(t, err.Error(), "password")
+		})
 	}
 }
 

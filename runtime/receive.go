@@ -29,7 +29,6 @@ func (c *Client) receive(s *session, conn *Conn) (Packet, error) {
 	if err != nil && !errors.Is(err, ErrBadPacket) {
 		return nil, err
 	}
-	s.silence.Store(0)
 	own := decodeOwn(conn, frame, err)
 	c.mu.Lock()
 	decoders := c.decoders

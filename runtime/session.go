@@ -5,16 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"sync/atomic"
 	"time"
-
-	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
 const (
-	pingInterval   = 30 * time.Second // RunUO drops a connection after 90 s without traffic
-	maxSilentPings = 3
-
 	// With this many bytes waiting for the handlers, or to be written, nothing more is read.
 	maxInbox  = 16 << 20
 	maxOutbox = 1 << 20
@@ -24,17 +18,25 @@ const (
 
 var errNotReading = errors.New("the shard has stopped reading")
 
-// A session is one login, and the game connection that follows it.
+// A session is one try of a login, and the game connection that follows it.
 type session struct {
 	ctx      context.Context
 	end      context.CancelCauseFunc
 	workers  sync.WaitGroup
 	finished chan struct{} // closed when its goroutines have returned
 
+	silence silence
+
+	// These are the login's own, until the session has finished.
+	encryption    Encryption // on or off
+	understood    bool       // the shard has answered that form with its list
+	wrongPassword error
+	next          *session // the try that follows, if this one failed
+
 	// These are guarded by the client's lock.
 	conn    *Conn // nil until the game connection takes packets
 	entered bool
-	newName string // that of a character being created, until the shard has said what it became
+	created *creation // by this try or an earlier one, until the shard has said what name it gave
 	renamed bool
 
 	// One goroutine runs the handlers, so that one that blocks cannot stall the state.
@@ -47,7 +49,6 @@ type session struct {
 	// One goroutine writes, so that a shard that does not read cannot stall the reader or a step.
 	outbox   *queue[outgoing]
 	sendTurn chan struct{} // lets callers take one place in the outbox between them
-	silence  atomic.Int32  // ping intervals since the last packet
 }
 
 type outgoing struct {
@@ -55,10 +56,10 @@ type outgoing struct {
 	written chan struct{} // nil for the client's own packets
 }
 
-func newSession() *session {
+func newSession(clock Clock) *session {
 	s := &session{
 		finished: make(chan struct{}), readerDone: make(chan struct{}), sendTurn: make(chan struct{}, 1),
-		inbox: newQueue[Packet](), outbox: newQueue[outgoing](),
+		inbox: newQueue[Packet](), outbox: newQueue[outgoing](), silence: silence{clock: clock},
 	}
 	s.ctx, s.end = context.WithCancelCause(context.Background())
 	return s
@@ -86,6 +87,14 @@ func (c *Client) finish(s *session, cause error) {
 	s.workers.Wait()
 	c.config.Logger.Info("disconnected", "cause", context.Cause(s.ctx))
 	close(s.finished)
+}
+
+// sleep waits by the system's clock, or until the session ends.
+func (s *session) sleep(d time.Duration) {
+	select {
+	case <-s.ctx.Done():
+	case <-time.After(d):
+	}
 }
 
 func (s *session) err() error { return fmt.Errorf("%w: %w", ErrDisconnected, context.Cause(s.ctx)) }
@@ -157,27 +166,5 @@ func (s *session) write(conn *Conn) {
 				<-s.sendTurn
 			}
 		}
-	}
-}
-
-// keepAlive pings until the session ends, and ends it if nothing comes back.
-func (c *Client) keepAlive(s *session) {
-	due := make(chan struct{}, 1)
-	for {
-		stop := c.config.Clock.AfterFunc(pingInterval, func() { due <- struct{}{} })
-		select {
-		case <-s.ctx.Done():
-			stop()
-			return
-		case <-due:
-		}
-		// While the handlers hold the reader up, the silence is not the shard's.
-		if s.inbox.below(maxInbox) && s.silence.Add(1) > maxSilentPings {
-			s.end(ErrSilent)
-			return
-		}
-		c.mu.Lock()
-		c.post(&uo.Ping{})
-		c.mu.Unlock()
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func TestAFullOutboxHoldsTheReader(t *testing.T) {
-	s := newSession()
+	s := newSession(systemClock{})
 	defer s.end(nil)
 	s.post(make([]byte, maxOutbox))
 	go func() {
@@ -24,7 +24,7 @@ func TestAnOutboxThatStaysFullEndsTheSession(t *testing.T) {
 		t.Skip("it waits for maxWriteStall")
 	}
 	t.Parallel()
-	s := newSession()
+	s := newSession(systemClock{})
 	s.post(make([]byte, maxOutbox))
 	assert.ErrorIs(t, s.awaitRoom(), errNotReading)
 }

@@ -63,6 +63,7 @@ func TestClientReplaysSphereSessions(t *testing.T) {
 				require.Implements(t, (*uo.Packet)(nil), p, "%+v", p)
 			}
 			assert.Equal(t, version[0] == 5, bytes.Contains(loginTape.written.Bytes(), []byte("\xBD\x00\x0B5.0.9.1\x00")))
+			assert.Equal(t, uo.ServerFamilySphere, client.State().Server)
 			checkFinalState(t, client, heard)
 		})
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"sync"
 	"time"
@@ -20,8 +19,6 @@ const (
 	Account      = "walker"
 	Password     = "s3cret-word"
 	PlayerSerial = 0x100
-
-	relayKey = 0xC0FFEE
 )
 
 // A Config describes a shard. Only Start and CanWalk matter to most tests.
@@ -31,6 +28,11 @@ type Config struct {
 	CanWalk func(from runtime.Point, d uo.Direction) (runtime.Point, bool)
 	Now     func() time.Time // the default is the system's
 	Version uo.PeerVersion   // of the client
+
+	Family   uo.ServerFamily // that it logs in as, and lays packets out as
+	RelayKey uint32          // the default suits the family
+	// Encryption is the form that it takes, by default both. Sphere refuses the other with a reason, and the rest hang up.
+	Encryption runtime.Encryption
 
 	Characters []string // the default is Dupre, a free slot and Iolo
 	// Intercept sees each packet before the player is in the world, and returns true if it has dealt with it.
@@ -56,6 +58,10 @@ func Start(config Config) (*Shard, error) {
 		return nil, err
 	}
 	config.Version = cmp.Or(config.Version, uo.DefaultCodec().Client)
+	if config.Family == uo.ServerFamilyPol {
+		config.RelayKey = cmp.Or(config.RelayKey, 0xFEFE0021)
+	}
+	config.RelayKey = cmp.Or(config.RelayKey, 0xC0FFEE)
 	if config.Now == nil {
 		config.Now = time.Now
 	}
@@ -112,17 +118,16 @@ func (s *Shard) accept() {
 }
 
 func (s *Shard) serve(raw net.Conn) error {
-	conn := runtime.NewConn(raw, runtime.ServerSide, uo.Codec{Client: s.config.Version})
-	// A game connection, and an old client's login, start with a bare seed.
-	var bareSeed bool
-	s.Do(func(w *World) {
-		bareSeed = w.relayed || s.config.Version.Compare(uo.PeerVersion{6, 0, 5, 0}) < 0
-		w.relayed = false
-	})
-	if bareSeed {
-		if _, err := conn.ReadSeed(s.ctx); err != nil {
-			return err
+	wire, form, err := s.open(raw)
+	if err != nil {
+		return err
+	}
+	conn := runtime.NewConn(wire, runtime.ServerSide, uo.Codec{Client: s.config.Version, Server: s.config.Family})
+	if s.config.Encryption != runtime.EncryptionAuto && s.config.Encryption != form {
+		if s.config.Family == uo.ServerFamilySphere {
+			return conn.WritePacket(s.ctx, &uo.LoginDenied{Reason: uo.LoginDenialOther})
 		}
+		return nil
 	}
 	for {
 		p, err := conn.ReadPacket(s.ctx)
@@ -141,40 +146,4 @@ func (s *Shard) serve(raw net.Conn) error {
 			return err
 		}
 	}
-}
-
-func (s *Shard) login(raw net.Conn, conn *runtime.Conn, p uo.Packet) error {
-	w := &s.world
-	switch p := p.(type) {
-	case *uo.LoginSeed:
-		return nil
-	case *uo.AccountLogin:
-		if p.Account != Account || p.Password != Password {
-			return conn.WritePacket(s.ctx, &uo.LoginDenied{Reason: uo.LoginDenialWrongPassword})
-		}
-		return conn.WritePacket(s.ctx, &uo.ShardList{Shards: []uo.Shard{{Index: 4, Name: "Atlantic"}, {Index: 7, Name: "Europa"}}})
-	case *uo.SelectShard:
-		w.relayed = true
-		return conn.WritePacket(s.ctx, &uo.Relay{Address: 0x7F000001, Port: uint16(s.listener.Addr().(*net.TCPAddr).Port), Key: relayKey})
-	case *uo.GameLogin:
-		if p.Key != relayKey || p.Password != Password {
-			w.violate("a game login with the wrong key or password")
-		}
-		list := new(uo.CharacterList)
-		for _, name := range s.config.Characters {
-			list.Characters = append(list.Characters, uo.CharacterSlot{Name: name})
-		}
-		conn.StartCompression()
-		return errors.Join(conn.WritePacket(s.ctx, &uo.SupportedFeatures{}), conn.WritePacket(s.ctx, list))
-	case *uo.PlayCharacter, *uo.CreateCharacter, *uo.CreateCharacterOld:
-		return conn.WritePacket(s.ctx, &uo.ClientVersionRequest{})
-	case *uo.ClientVersion:
-		if v, err := uo.ParsePeerVersion(p.Version); err != nil || v != s.config.Version {
-			w.violate("the version %q", p.Version)
-		}
-		w.enter(raw, conn)
-		return nil
-	}
-	w.violate("a %T during the login", p)
-	return fmt.Errorf("unexpected %T", p)
 }

@@ -47,6 +47,7 @@ type World struct {
 
 	Scenes
 
+	Forms    []runtime.Encryption // of each connection
 	Received []uo.Packet
 	Trail    []runtime.Point // the tiles entered
 	Denials  int
@@ -54,7 +55,6 @@ type World struct {
 	shard      *Shard
 	raw        net.Conn
 	conn       *runtime.Conn
-	relayed    bool
 	objects    []*Object
 	backlog    []uo.Packet
 	sequence   uint8
