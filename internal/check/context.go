@@ -31,23 +31,32 @@ func (c *checker) context(section *syntax.Node) {
 			c.errorf(pair.Key.Pos, "a schema has at most %d contexts", maxContextVars)
 			return
 		}
-		c.contexts[v.Name], c.declares = v, append(c.declares, v)
+		c.contexts[pair.Key.Text], c.declares = v, append(c.declares, v)
 	}
 }
 
 // addContext returns the variable of that name. A name is one fact in all modules, and the last to declare it sets its default.
 func (c *checker) addContext(v *model.ContextVar) *model.ContextVar {
-	i := slices.Index(model.Names(c.schema.Context), v.Name)
-	if i < 0 {
-		v = c.variable(v)
-		c.schema.Context = append(c.schema.Context, v)
-		return v
+	var first *model.ContextVar
+	if i := slices.Index(model.Names(c.schema.Context), v.Name); i >= 0 {
+		first = c.schema.Context[i]
 	}
-	first := c.schema.Context[i]
-	if !sameContextType(first, v) {
+	switch {
+	case first == nil:
+	case sameContextType(first, v):
+		return first
+	case !c.givesWay(first.Decl) && !c.givesWay(v.Decl):
 		c.errorf(v.Pos, "the context %s has another type on %v", v.Name, diag.Related(first.Pos))
+		return first
 	}
-	return first
+	v = c.variable(v)
+	c.schema.Context = append(c.schema.Context, v)
+	for _, rival := range []*model.ContextVar{first, v} {
+		if first != nil && c.givesWay(rival.Decl) {
+			rival.Name = model.ContextAlias(c.moduleAt(rival.Pos).Name, rival.Name)
+		}
+	}
+	return v
 }
 
 func sameContextType(a, b *model.ContextVar) bool {

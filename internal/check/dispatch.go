@@ -102,7 +102,10 @@ func (b *dispatchBuilder) rivals(p probe, candidates []*candidate) []*candidate 
 
 // concerns reports whether a clash of two candidates is for this schema's author to mend, and has not been reported yet.
 func (b *dispatchBuilder) concerns(x, y *candidate) bool {
-	return !b.withImports || !b.tolerant && x.module != y.module && (x.module == b.main || y.module == b.main)
+	if !b.withImports {
+		return true
+	}
+	return !b.tolerant && (x.module == b.main) != (y.module == b.main) && !b.givesWay(x.Packet.Decl) && !b.givesWay(y.Packet.Decl)
 }
 
 func (b *dispatchBuilder) allFind(p probe, candidates []*candidate) bool {

@@ -41,6 +41,15 @@ type module struct {
 // moduleAt returns the module whose text has pos. An alias brings one module's words into another's fields.
 func (c *checker) moduleAt(pos diag.Pos) *module { return c.modules[pos.File] }
 
+// additions are the contexts and packets that built-in schemas have gained within format 1.
+var additions = map[string][]string{"uo": {"server", "menuColors", "GlobalChat", "TimeSyncRequest"}}
+
+// givesWay reports an addition. An importer may have had its name or its header first, and keeps it.
+func (c *checker) givesWay(d model.Decl) bool {
+	m := c.moduleAt(d.Pos)
+	return m.imported && slices.Contains(additions[m.Name], strings.TrimPrefix(d.Name, m.Name+"."))
+}
+
 // qualified returns the module that a name such as uo.Direction points to, and the name there.
 func (m *module) qualified(name string) (*module, string) {
 	if protocol, rest, ok := strings.Cut(name, "."); ok && m.imports[protocol] != nil {
@@ -117,7 +126,11 @@ func (c *checker) read(f importedFile) *module {
 			return nil
 		}
 		m.imports[other.Name] = other
-		maps.Copy(m.contexts, other.contexts)
+		for name, v := range other.contexts {
+			if v.Name == name { // or it has given way
+				m.contexts[name] = v
+			}
+		}
 	}
 	c.modulesRead++
 	c.module, m.order = m, c.modulesRead

@@ -15,7 +15,7 @@ import (
 // workspace is what checkers know of the modules that they have built.
 type workspace struct {
 	built      map[*file]*builtModule
-	variables  map[string]*model.ContextVar
+	variables  map[string][]*model.ContextVar
 	inAlias    map[*syntax.Node]bool
 	facts      map[*model.Record]*recordFacts
 	opcodePos  map[*model.Packet]diag.Pos
@@ -25,7 +25,7 @@ type workspace struct {
 
 func newWorkspace() *workspace {
 	return &workspace{
-		built: map[*file]*builtModule{}, variables: map[string]*model.ContextVar{}, inAlias: map[*syntax.Node]bool{},
+		built: map[*file]*builtModule{}, variables: map[string][]*model.ContextVar{}, inAlias: map[*syntax.Node]bool{},
 		facts: map[*model.Record]*recordFacts{}, opcodePos: map[*model.Packet]diag.Pos{},
 		candidates: map[*model.Header]*candidate{}, plainNames: map[*model.Decl]string{},
 	}
@@ -107,13 +107,16 @@ func (c *checker) adopt(f *file, m *builtModule) {
 	}
 }
 
-// variable gives v the one address that its name has in a workspace, since the conditions of adopted modules point there.
+// variable gives v the one address that its name and type have in a workspace, since the conditions of adopted modules point there.
 func (w *workspace) variable(v *model.ContextVar) *model.ContextVar {
-	if w.variables[v.Name] == nil {
-		w.variables[v.Name] = v
+	for _, known := range w.variables[v.Name] {
+		if sameContextType(known, v) {
+			*known = *v
+			return known
+		}
 	}
-	*w.variables[v.Name] = *v
-	return w.variables[v.Name]
+	w.variables[v.Name] = append(w.variables[v.Name], v)
+	return v
 }
 
 func (c *checker) candidate(h *model.Header) *candidate {

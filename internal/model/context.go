@@ -226,3 +226,20 @@ func (r Region) Cond() Cond {
 	}
 	return all
 }
+
+// ContextOf returns the context that a protocol, which is this schema or one of its imports, declares under a name.
+// It returns nil if there is none, or if this schema does not read it.
+func (s *Schema) ContextOf(protocol, name string) *ContextVar {
+	all := cmp.Or(s.WithImports, s).Context
+	for _, name := range []string{ContextAlias(protocol, name), name} {
+		if i := slices.Index(Names(all), name); i >= len(s.Context) {
+			return nil
+		} else if i >= 0 {
+			return all[i]
+		}
+	}
+	return nil
+}
+
+// ContextAlias names an imported context whose own name the importer has used for another.
+func ContextAlias(protocol, name string) string { return protocol + "_" + name }
