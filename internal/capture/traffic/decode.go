@@ -35,10 +35,11 @@ type Decoder struct {
 	// Idle is called before each read, which may block. Its error ends the run.
 	Idle func() error
 
-	secrets secrets
-	account account
-	packet  Packet
-	spare   []byte // a buffer that no stream needs now
+	secrets   secrets
+	account   account
+	packet    Packet
+	spare     []byte // a buffer that no stream needs now
+	decrypted []byte
 }
 
 // Errors that the caller cures with options.
@@ -110,15 +111,23 @@ func (s *pausingReader) failed() bool { return s.err != nil && !errors.Is(s.err,
 type link struct {
 	*Decoder
 	reading    reading
-	origin     Origin // of the latest bytes
-	session    Session
+	origin     Origin  // of the latest bytes
+	session    Session // nil without a Protocol
+	whole      bool    // the session has both sides of a connection
+	encryption encryption
 	streams    [model.FromBoth + 1]*stream
 	unwrapper  Unwrapper
 	relayed    func(port uint16) // may be nil
 	unreadable bool
 }
 
-func (d *Decoder) newLink() *link { return &link{Decoder: d, reading: reading{d.Codec, d.As}} }
+func (d *Decoder) newLink() *link {
+	l := &link{Decoder: d, reading: reading{d.Codec, d.As}}
+	if d.Protocol != nil {
+		l.session = d.Protocol.NewSession(false)
+	}
+	return l
+}
 
 func (l *link) eachStream(do func(*stream)) {
 	for _, from := range []model.Direction{model.FromClient, model.FromServer, model.FromBoth} {

@@ -184,7 +184,7 @@ func (r *pieceReader) doubt(piece capture.Piece) {
 
 func (r *pieceReader) streamPiece(p Packet, piece capture.Piece) error {
 	twoSided := piece.Indented && r.From == 0
-	if twoSided && r.session == nil && r.streams == [len(r.streams)]*stream{} {
+	if twoSided && !r.whole && r.streams == [len(r.streams)]*stream{} {
 		r.startSession()
 	}
 	s := r.streams[p.From]

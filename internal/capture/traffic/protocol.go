@@ -8,7 +8,8 @@ type Protocol interface {
 	Open(first []byte, answered bool) Opening
 	// IsSeed reports whether an entry of a log could be the bytes that open a connection and are no packet.
 	IsSeed(from model.Direction, entry []byte) bool
-	NewSession() Session
+	// NewSession starts to follow packets. Whole says that they are both sides of a connection, as it was sent.
+	NewSession(whole bool) Session
 }
 
 // Opening is what the first bytes of a connection show.
@@ -17,10 +18,23 @@ type Opening struct {
 	Known      bool   // they belong to this protocol
 	Skip       int    // how many of them are a seed
 	Unreadable string // why the connection cannot be decoded, if so
+
+	// Ciphers are by sender, and nil for one that does not encrypt. The client's starts after Plain bytes.
+	Ciphers [model.FromBoth + 1]Cipher
+	Plain   int
 }
 
-// Session follows one connection.
+// Cipher decrypts what one side sends.
+type Cipher interface {
+	Apply(b []byte)
+	// Skip passes over bytes that were not captured.
+	Skip(n int)
+}
+
+// Session follows one connection, or the packets of any other input.
 type Session interface {
+	// Opened takes the opening of a whole connection.
+	Opened(Opening)
 	// Saw takes each good packet, and returns the port that it sends the client on to, or 0.
 	Saw(from model.Direction, packet []byte) (nextPort uint16)
 	// Context returns the context for the next packet.

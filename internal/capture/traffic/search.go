@@ -19,6 +19,7 @@ func (l *link) lose(s *stream, missing int, why string) {
 		s.toldOfGap = s.searching
 	}
 	s.advance(missing)
+	l.skipEncrypted(s.from, missing)
 }
 
 // dropPacket gives up the packet that the missing bytes start in. If they also end in it, the next one's place is known.

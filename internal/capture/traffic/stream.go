@@ -66,16 +66,10 @@ func (s *stream) isWorthTrying(added int) bool {
 	return s.sized || n < max(1024, 16*added) || n > s.tried+s.tried/4
 }
 
-func (l *link) startSession() {
-	if l.Protocol != nil && !l.Huffman && l.Skip == 0 {
-		l.session = l.Protocol.NewSession()
-	}
-}
-
 func (l *link) newStream(from model.Direction, skip int) *stream {
 	l.streams[from] = &stream{
 		from: from, skip: skip, skipCause: skipped,
-		compressed: l.Huffman && from == model.FromServer, opening: l.session != nil && from == model.FromClient,
+		compressed: l.Huffman && from == model.FromServer, opening: l.whole && from == model.FromClient,
 	}
 	return l.streams[from]
 }
@@ -89,8 +83,13 @@ func (l *link) feed(s *stream, b []byte) {
 	skip := min(s.skip, len(b))
 	l.pass(s, skip, s.skipCause)
 	b, s.skip = b[skip:], s.skip-skip
-	if l.session != nil && s.from == model.FromServer {
-		l.beforeAnswer(s, b)
+	answers := l.whole && s.from == model.FromServer
+	if answers {
+		l.openOnAnswer()
+	}
+	b = l.decrypt(s, b)
+	if answers {
+		l.checkCompression(s, b)
 	}
 	if len(b) == 0 || l.unreadable {
 		return
@@ -137,49 +136,6 @@ func (l *link) feedCompressed(s *stream, b []byte) {
 			l.reportPassed(s)
 		}
 	}
-}
-
-// beforeAnswer lets the session see that the server speaks, and whether it starts to compress.
-func (l *link) beforeAnswer(s *stream, b []byte) {
-	if client := l.streams[model.FromClient]; client != nil && client.opening {
-		l.open(client, true, false)
-		l.drain(client)
-	}
-	if !s.compressed && (len(s.pending()) == 0 || s.searching) && len(b) > 0 && !l.unreadable {
-		s.compressed = l.session.Compresses(b, s.offset == 0 || s.searching)
-		l.followSession()
-		if s.compressed {
-			l.pass(s, len(s.pending()), noStart)
-		}
-	}
-}
-
-// open asks the protocol about the first bytes of a client's stream, until it can tell or this is the last chance.
-func (l *link) open(s *stream, answered, last bool) {
-	if !s.opening {
-		return
-	}
-	opening := l.Protocol.Open(s.pending(), answered)
-	if opening.Wait && !last {
-		return
-	}
-	s.opening = false
-	if opening.Skip > 0 {
-		seed := s.pending()[:opening.Skip]
-		l.passAs(s, Report{Weight: Remark, Size: int64(len(seed))}, "%s", describeSeed(seed))
-	}
-	if opening.Unreadable == "" {
-		return
-	}
-	if size := l.reading.goodPacket(s.from, s.pending()); size > 0 && opening.Skip == 0 {
-		l.take(s, size, nil)
-	}
-	l.unreadable = true
-	l.report(Report{Weight: Loss, Origin: l.origin, Rest: true}, "%s", opening.Unreadable)
-}
-
-func describeSeed(seed []byte) string {
-	return fmt.Sprintf("% X is the connection's seed, and no packet", seed)
 }
 
 // settle decodes what is pending, without waiting for more to judge it by.

@@ -8,10 +8,13 @@ import (
 	"github.com/pktgen/pktgen/internal/huffman"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/uologin"
 )
 
-// NewSession starts to follow a connection.
-func (p *Protocol) NewSession() traffic.Session { return &session{protocol: p, codec: p.codec} }
+// NewSession follows the version only in a whole connection, since other input may lack the seed or mix clients.
+func (p *Protocol) NewSession(whole bool) traffic.Session {
+	return &session{protocol: p, codec: p.codec, followsVersion: whole && p.follows(p.version), whole: whole}
+}
 
 type stage uint8
 
@@ -22,57 +25,77 @@ const (
 )
 
 type session struct {
-	protocol     *Protocol
-	codec        interp.Codec
-	stage        stage
-	knowsVersion bool
-	guess        string
+	protocol *Protocol
+	codec    interp.Codec
+	whole    bool
+	stage    stage
+	guess    string
+
+	encrypted                    bool
+	followsVersion, knowsVersion bool
+	family                       uologin.Family
+	knowsFamily                  bool
 }
 
 func (s *session) Context() model.Context { return s.codec.Context }
 
-func (s *session) setVersion(v model.Version) {
-	s.knowsVersion = true
-	s.codec.Context = s.contextFor(v)
-}
-
-func (s *session) assumeOldClient() {
-	s.setVersion(oldClient)
-	if s.protocol.version != nil {
-		s.guess = "this is an old client, which counts as " + oldClient.String() + " until it tells its version; --set client overrules that"
-	}
-}
-
 func (s *session) Guess() string { return s.guess }
 
-func (s *session) contextFor(v model.Version) model.Context {
+func (s *session) Opened(o traffic.Opening) { s.encrypted = o.Ciphers[model.FromClient] != nil }
+
+// with returns the context with one variable changed. That may be nil.
+func (s *session) with(v *model.ContextVar, value model.Num) model.Context {
 	context := slices.Clone(s.codec.Context)
-	if variable := s.protocol.version; variable != nil {
-		context[variable.Index] = v.Pack()
+	if v != nil {
+		context[v.Index] = value
 	}
 	return context
 }
 
-func (s *session) Quirk(from model.Direction, packet []byte) (model.Context, string) {
-	if from != model.FromServer || packet[0] != containerContents {
-		return nil, ""
+func (s *session) setVersion(v model.Version) {
+	s.knowsVersion = true
+	if s.followsVersion {
+		s.codec.Context = s.with(s.protocol.version, v.Pack())
 	}
-	return s.contextFor(gridClient), "the items have a grid slot, which ServUO sends even to clients before " + gridClient.String()
+}
+
+func (s *session) assumeOldClient() {
+	s.setVersion(oldClient)
+	if s.followsVersion {
+		s.guess = "this is an old client, which counts as " + oldClient.String() + " until it tells its version; --set client overrules that"
+	}
+}
+
+func (s *session) setFamily(f uologin.Family) {
+	s.family, s.knowsFamily = f, true
+	if p := s.protocol; p.follows(p.family) {
+		s.codec.Context = s.with(p.family, model.Uint(uint64(f)))
+	}
+}
+
+// Quirk knows the two forms of ServUO that only their size tells from RunUO's.
+func (s *session) Quirk(from model.Direction, packet []byte) (model.Context, string) {
+	switch {
+	case from != model.FromServer:
+	case packet[0] == containerContents:
+		return s.with(s.protocol.version, gridClient.Pack()), "the items have a grid slot, which ServUO sends even to clients before " + gridClient.String()
+	case isExtended(packet, contextMenu):
+		return s.with(s.protocol.menuColors, model.Uint(1)), "an entry of format 2 has a colour, as ServUO may send it"
+	}
+	return nil, ""
+}
+
+func isExtended(packet []byte, command uint16) bool {
+	return len(packet) >= 5 && packet[0] == extended && be.Uint16(packet[3:]) == command
 }
 
 func (s *session) Saw(from model.Direction, packet []byte) (nextPort uint16) {
-	p := s.protocol
+	if from == model.FromServer {
+		return s.sawFromServer(packet)
+	}
 	switch id := packet[0]; {
-	case from == model.FromServer && id == relay && len(packet) == relaySize:
-		p.relays = append(p.relays[max(len(p.relays)+1-maxRelays, 0):], relayed{be.Uint32(packet[7:]), s.codec.Context})
-		return be.Uint16(packet[5:])
-	case from == model.FromServer:
 	case id == loginSeed && len(packet) == loginSeedSize:
-		var v model.Version
-		for i := range v {
-			v[i] = uint16(min(be.Uint32(packet[5+4*i:]), 0xFFFF))
-		}
-		s.setVersion(v)
+		s.setVersion(versionIn(packet))
 	case id == accountLogin:
 		s.stage = loginStage
 		if !s.knowsVersion {
@@ -80,7 +103,7 @@ func (s *session) Saw(from model.Direction, packet []byte) (nextPort uint16) {
 		}
 	case id == gameLogin && len(packet) == gameLoginSize:
 		s.stage = gameStage
-		s.inherit(be.Uint32(packet[1:]))
+		s.inherit(s.protocol.relayedWith(be.Uint32(packet[1:])))
 	case id == clientVersion && len(packet) > 3:
 		text := packet[3:]
 		if end := bytes.IndexAny(text, "\x00 "); end >= 0 {
@@ -93,11 +116,37 @@ func (s *session) Saw(from model.Direction, packet []byte) (nextPort uint16) {
 	return 0
 }
 
-func (s *session) inherit(key uint32) {
-	for _, r := range slices.Backward(s.protocol.relays) {
-		if r.key == key && !s.knowsVersion {
-			s.codec.Context, s.knowsVersion = r.context, true
+func (s *session) sawFromServer(packet []byte) (nextPort uint16) {
+	p := s.protocol
+	switch id := packet[0]; {
+	case id == shardList && len(packet) >= shardListSize:
+		s.setFamily(uologin.FamilyOfList(packet[3], be.Uint16(packet[6:])))
+	case id == relay && len(packet) == relaySize:
+		key := be.Uint32(packet[7:])
+		if s.knowsFamily {
+			s.setFamily(s.family.WithKey(key))
 		}
+		p.relays = append(p.relays[max(len(p.relays)+1-maxRelays, 0):], relayed{key, *s})
+		return be.Uint16(packet[5:])
+	case id == corpseEquipment || id == clilocAffixMessage || isExtended(packet, mapPatches):
+		if v := p.family; s.whole && !s.knowsFamily && p.follows(v) {
+			s.guess = "the login is missing, so the server counts as " + v.Spell(s.codec.Context[v.Index]) +
+				", on which the layout of a few packets depends; --set " + v.Name + " overrules that"
+		}
+	}
+	return 0
+}
+
+func (s *session) inherit(login *session) {
+	if login == nil {
+		return
+	}
+	if v := s.protocol.version; s.followsVersion && !s.knowsVersion {
+		s.codec.Context = s.with(v, login.codec.Context[v.Index])
+	}
+	s.knowsVersion = true
+	if login.knowsFamily {
+		s.setFamily(login.family)
 	}
 }
 
