@@ -15,11 +15,13 @@ func isUltimaOnline(s *model.Schema) bool {
 }
 
 func (d *dissector) ultimaOnline(top *luaTable) {
-	for _, v := range d.schema.Context {
-		if v.Name == "client" && v.IsVersion() {
-			top.set("follows_version", quote(v.Spell(v.Default)))
+	contexts := table("")
+	for _, name := range []string{"client", "server", "menuColors"} {
+		if v := d.schema.ContextOf("uo", name); v != nil && (name != "client" || v.IsVersion()) {
+			contexts.set(name, number(v.Index+1))
 		}
 	}
+	top.set("uo_contexts", contexts)
 	codes, row := block(""), ""
 	for symbol := range huffman.Symbols {
 		width, value := huffman.Code(symbol)

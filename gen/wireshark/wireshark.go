@@ -19,7 +19,7 @@ import (
 //go:embed lua/*.lua
 var support embed.FS
 
-// transports are the parts that no other names. Each is a block, because a file has room for only 200 locals.
+// transports are the parts that no other names. Each is a function, because one has room for only 200 locals.
 var transports = []string{"litenet", "uo"}
 
 const (
@@ -56,7 +56,7 @@ func Generate(own *model.Schema, options gen.Options) (files []gen.File, err err
 		}
 		lua := strings.ReplaceAll(string(text), "\r\n", "\n")
 		if slices.Contains(transports, part) {
-			lua = "do\n" + lua + "end\n"
+			lua = "do (function()\n" + lua + "end)() end\n"
 		}
 		out.WriteString("\n" + lua)
 	}

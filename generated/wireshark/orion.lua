@@ -1285,7 +1285,7 @@ local function register()
   for _, by_port in ipairs(ports ~= "" and tables or {}) do by_port:add(ports, proto) end
 end
 
-do
+do (function()
 -- LiteNetLib, in whose datagrams many Unity games send their packets.
 
 local UNRELIABLE, CHANNELED, MERGED = 0, 1, 12
@@ -1348,7 +1348,7 @@ function dissect_udp(view, source, data)
     at = at + 2 + size
   end
 end
-end
+end)() end
 
 -- The schema. A record is a struct or a packet. It is a function so that the locals above leave it all of Lua's registers.
 

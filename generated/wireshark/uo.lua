@@ -1335,20 +1335,23 @@ local function register()
   for _, by_port in ipairs(ports ~= "" and tables or {}) do by_port:add(ports, proto) end
 end
 
-do
--- An Ultima Online session: the seed, the relay to the game server, compression and the client's version.
+do (function()
+-- An Ultima Online session: the seed, the relay to the game server, compression, the client's version and the server's family.
 
 local END_OF_PACKET = 256
 
 local LOGIN_SEED, ACCOUNT_LOGIN, GAME_LOGIN, RELAY, LOGIN_DENIED = 0xEF, 0x80, 0x91, 0x8C, 0x82
-local FEATURES, CLIENT_VERSION, CONTAINER_CONTENTS = 0xB9, 0xBD, 0x3C
+local SHARD_LIST, FEATURES, CLIENT_VERSION, CONTAINER_CONTENTS, EXTENDED = 0xA8, 0xB9, 0xBD, 0x3C, 0xBF
+local RUNUO, SPHERE, POL, POL_KEY = 0, 1, 2, 0xFEFE
 local SEED_SIZE, LOGIN_SIZE = 4, 62
 
 local OLD_CLIENT = parse_version("5.0.9.1") -- stands for one that sends no LoginSeed, until it tells its version
-local GRID_CLIENT = parse_version("6.0.1.7")
 
--- A session has a stage (nil, "seeded", "login", "game" or "encrypted") and perhaps a version. Wireshark
--- dissects frames again in any order, so each call keeps the session as it found it on the first pass.
+-- ServUO has two forms that only their size tells from RunUO's. By id, the context in which they are read.
+local SERVUO_FORMS = { [CONTAINER_CONTENTS] = { "client", parse_version("6.0.1.7") }, [EXTENDED] = { "menuColors", 1 } }
+
+-- A session has a stage (nil, "seeded", "login", "game" or "encrypted") and perhaps a client and a server.
+-- Wireshark dissects frames again in any order, so each call keeps the session as it found it on the first pass.
 local sessions, as_found, relays, relay_ports = {}, {}, {}, {}
 
 on_init[#on_init + 1] = function()
@@ -1387,14 +1390,18 @@ local function decompress(data)
   return packets, stop
 end
 
-local function with_version(context, version)
-  return setmetatable({ client = version }, { __index = context })
+local function variable(name) return schema.contexts[schema.uo_contexts[name]] end
+
+local function with(context, name, value)
+  local v = variable(name)
+  return v and setmetatable({ [v.name] = value }, { __index = context }) or context
 end
 
--- The preference overrules the capture, once it is changed.
-local function set_version(view, version)
-  view.session.version = version
-  if not view.pinned then view.context = with_version(view.context, version) end
+-- A preference overrules the capture, once it is changed.
+local function learn(view, name, value)
+  local v = variable(name)
+  view.session[name] = value
+  if value and v and proto.prefs[v.preference] == v.default then view.context = with(view.context, name, value) end
 end
 
 local function is_good(view, source, data, from, stop)
@@ -1417,29 +1424,39 @@ local function looks_random(login)
   return #login == LOGIN_SIZE and select(2, login:gsub("[\128-\255]", "")) >= 12 and select(2, login:gsub("\0", "")) <= 5
 end
 
-local function saw(view, packet)
+local function saw_from_server(view, packet)
   local session, id = view.session, packet:byte(1)
-  local function u32(at) return (select(2, word_at(packet, at, 4))) end
-  if view.side == "server" then
-    if id ~= RELAY or view.pinfo.visited then return end
-    local port, by_port = select(2, word_at(packet, 5, 2)), DissectorTable.get("tcp.port")
-    relays[u32(7)] = session.version
+  local function u16(at) return (select(2, word_at(packet, at, 2))) end
+  if id == SHARD_LIST and #packet >= 8 then
+    learn(view, "server", packet:byte(4) == 0xFF and u16(6) == 1 and SPHERE or RUNUO)
+  elseif id == RELAY then
+    if session.server == SPHERE and u16(7) == POL_KEY then learn(view, "server", POL) end
+    if view.pinfo.visited then return end
+    local port, by_port = u16(5), DissectorTable.get("tcp.port")
+    relays[packet:sub(8, 11)] = { client = session.client, server = session.server }
     if port ~= view.pinfo.src_port and not by_port:get_dissector(port) then
       relay_ports[port] = true
       by_port:add(port, proto)
     end
-  elseif id == LOGIN_SEED then
+  end
+end
+
+local function saw_from_client(view, packet)
+  local session, id = view.session, packet:byte(1)
+  local function u32(at) return (select(2, word_at(packet, at, 4))) end
+  if id == LOGIN_SEED then
     session.stage = "seeded"
-    set_version(view, join(u32(5) % 0x10000 * 0x10000 + u32(9) % 0x10000, u32(13) % 0x10000 * 0x10000 + u32(17) % 0x10000))
+    learn(view, "client", join(u32(5) % 0x10000 * 0x10000 + u32(9) % 0x10000, u32(13) % 0x10000 * 0x10000 + u32(17) % 0x10000))
   elseif id == ACCOUNT_LOGIN then
     session.stage = "login"
-    set_version(view, session.version or OLD_CLIENT)
+    learn(view, "client", session.client or OLD_CLIENT)
   elseif id == GAME_LOGIN then
+    local login = relays[packet:sub(2, 5)] or {}
     session.stage = "game"
-    if not session.version and relays[u32(1)] then set_version(view, relays[u32(1)]) end
+    learn(view, "client", session.client or login.client)
+    learn(view, "server", login.server)
   elseif id == CLIENT_VERSION then
-    local version = parse_version(packet:sub(4):match("^[^\0 ]*"))
-    if version then set_version(view, version) end
+    learn(view, "client", parse_version(packet:sub(4):match("^[^\0 ]*")) or session.client)
   end
 end
 
@@ -1449,14 +1466,17 @@ local function show_and_follow(view, source, data, from, stop, may_wait)
     if session.stage == "seeded" and view.side == "client" and looks_random(data:sub(from + 1, from + LOGIN_SIZE)) then
       session.stage = "encrypted"
     end
-    if session.stage == "encrypted" then return show_other(view, source:range(from), "the connection looks encrypted", experts.unknown) end
-    -- ServUO sends the grid slot even to clients that are too old for it.
-    if view.side == "server" and data:byte(from + 1) == CONTAINER_CONTENTS and not view.pinned and not is_good(view, source, data, from, stop) then
-      view.context = with_version(context, GRID_CLIENT)
+    if session.stage == "encrypted" then
+      return show_other(view, source:range(from), "the connection looks encrypted; pktgen decode can read the capture", experts.unknown)
+    end
+    local form = view.side == "server" and SERVUO_FORMS[data:byte(from + 1)]
+    if form and not is_good(view, source, data, from, stop) then
+      view.context = with(context, form[1], form[2])
       if not is_good(view, source, data, from, stop) then view.context = context end
     end
     local next, good = show_next(view, source, data, from, stop, may_wait)
     view.context = context
+    local saw = view.side == "server" and saw_from_server or saw_from_client
     if good then saw(view, data:sub(from + 1, next)) end
     from = next
   end
@@ -1470,9 +1490,11 @@ local function dissect_client(view, source, data)
   local from, after_seed = 0, data:byte(SEED_SIZE + 1)
   if not view.session.stage then
     local login_follows = #data > SEED_SIZE + 1 and (after_seed == ACCOUNT_LOGIN or after_seed == GAME_LOGIN)
-    if #data < SEED_SIZE and view.may_wait and not tiles(view, source, data) then return wait_for_more(view, 0) end
+    -- A bare seed may start like a LoginSeed, in which the bytes 6 to 8 are zeros.
+    local seed_packet = data:byte(1) == LOGIN_SEED and not data:sub(6, 8):find("[^\0]")
+    if #data < (seed_packet and 8 or SEED_SIZE) and view.may_wait and not tiles(view, source, data) then return wait_for_more(view, 0) end
     local seed_sized = #data == SEED_SIZE or #data == SEED_SIZE + LOGIN_SIZE or #data == SEED_SIZE + LOGIN_SIZE + 3
-    if (login_follows or seed_sized) and data:byte(1) ~= LOGIN_SEED and not tiles(view, source, data) then
+    if (login_follows or seed_sized) and not seed_packet and not tiles(view, source, data) then
       from, view.session.stage = SEED_SIZE, "seeded"
       show_other(view, source:range(0, SEED_SIZE), "Seed")
     end
@@ -1501,7 +1523,7 @@ local function dissect_server(view, source, data)
   local plain, from = table.concat(packets), 0
   local inflated = plain ~= "" and ByteArray.new(plain, true):tvb("Decompressed")
   for _, packet in ipairs(packets) do
-    if not session.version and #packet == 3 and packet:byte(1) == FEATURES then set_version(view, OLD_CLIENT) end
+    if not session.client and #packet == 3 and packet:byte(1) == FEATURES then learn(view, "client", OLD_CLIENT) end
     show_and_follow(view, inflated, plain, from, from + #packet, false)
     from = from + #packet
   end
@@ -1513,16 +1535,18 @@ function dissect_tcp(view, source, data)
   local pinfo = view.pinfo
   local call = pinfo.number .. ":" .. #data
   local found = pinfo.visited and (as_found[call] or as_found[pinfo.number]) or sessions[view.connection] or {}
-  view.session = { stage = found.stage, version = found.version, compressing = found.compressing }
-  view.pinned = not schema.follows_version or proto.prefs.client ~= schema.follows_version
-  if found.version then set_version(view, found.version) end
+  view.session = { stage = found.stage, compressing = found.compressing }
+  learn(view, "client", found.client)
+  learn(view, "server", found.server)
   if view.side == "client" then dissect_client(view, source, data) else dissect_server(view, source, data) end
   if pinfo.visited then return end
   local now = view.session
   if as_found[pinfo.number] then as_found[call] = found else as_found[pinfo.number] = found end
-  if now.stage ~= found.stage or now.version ~= found.version or now.compressing ~= found.compressing then sessions[view.connection] = now end
+  for key, value in pairs(now) do
+    if found[key] ~= value then sessions[view.connection] = now end
+  end
 end
-end
+end)() end
 
 -- The schema. A record is a struct or a packet. It is a function so that the locals above leave it all of Lua's registers.
 
@@ -6237,7 +6261,7 @@ schema = { name = "uo", ports = "2593", budget = 67108864, contexts = {
   { name = "client", preference = "client", default = "7.0.61.0", doc = "The version of the client on this connection." },
   { name = "server", preference = "server", default = "runuo", doc = "The program that runs the shard.", type = int { bits = 8, enum = enums[1] } },
   { name = "menuColors", preference = "menucolors", default = "false", doc = "Format 2 of ContextMenu has colours, as ServUO may send it.", type = bool { bits = 8 } },
-}, packets = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79, 80, 81, 82, 83, 84, 85, 86, 87, 88, 89, 90, 91, 92, 93, 94, 95, 96, 97, 98, 99, 100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 112, 113, 114, 115, 116, 117, 118, 119, 120, 121, 122, 123, 124, 125, 126, 127, 128, 129, 130, 131, 132, 133, 134, 135, 136, 137, 138, 139, 140, 141, 142, 143, 144, 145, 146, 147, 148, 149, 150, 151, 152, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164, 165, 166, 167, 168, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183, 184, 185, 186, 187, 188, 189, 190, 191, 192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204, 205, 206, 207, 208, 209, 210, 211, 212, 213, 214, 215, 216, 217, 218, 219, 220, 221, 222, 223, 224, 225, 226, 227, 228, 229, 230, 231, 232, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 251, 252, 253, 254, 255, 256, 257, 258, 259, 260, 261, 262, 263, 264, 265, 266, 267, 268, 269, 270, 271, 272, 273, 274, 275, 276, 277, 278, 279, 280, 281, 282, 283, 284, 285, 286, 287, 288, 289, 290, 291, 292, 293, 294, 295, 296, 297, 298, 299, 300, 301, 302, 303, 304, 305, 306, 307, 308, 309, 310, 311, 312, 313, 314, 315, 316 }, dispatch = { client = 1, server = 2 }, follows_version = "7.0.61.0", huffman_codes = {
+}, packets = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79, 80, 81, 82, 83, 84, 85, 86, 87, 88, 89, 90, 91, 92, 93, 94, 95, 96, 97, 98, 99, 100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 112, 113, 114, 115, 116, 117, 118, 119, 120, 121, 122, 123, 124, 125, 126, 127, 128, 129, 130, 131, 132, 133, 134, 135, 136, 137, 138, 139, 140, 141, 142, 143, 144, 145, 146, 147, 148, 149, 150, 151, 152, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164, 165, 166, 167, 168, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183, 184, 185, 186, 187, 188, 189, 190, 191, 192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204, 205, 206, 207, 208, 209, 210, 211, 212, 213, 214, 215, 216, 217, 218, 219, 220, 221, 222, 223, 224, 225, 226, 227, 228, 229, 230, 231, 232, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 251, 252, 253, 254, 255, 256, 257, 258, 259, 260, 261, 262, 263, 264, 265, 266, 267, 268, 269, 270, 271, 272, 273, 274, 275, 276, 277, 278, 279, 280, 281, 282, 283, 284, 285, 286, 287, 288, 289, 290, 291, 292, 293, 294, 295, 296, 297, 298, 299, 300, 301, 302, 303, 304, 305, 306, 307, 308, 309, 310, 311, 312, 313, 314, 315, 316 }, dispatch = { client = 1, server = 2 }, uo_contexts = { client = 1, server = 2, menuColors = 3 }, huffman_codes = {
   2, 0x000, 5, 0x01F, 6, 0x022, 7, 0x034, 7, 0x075, 6, 0x028, 6, 0x03B, 7, 0x032,
   8, 0x0E0, 8, 0x062, 7, 0x056, 8, 0x079, 9, 0x19D, 8, 0x097, 6, 0x02A, 7, 0x057,
   8, 0x071, 8, 0x05B, 9, 0x1CC, 8, 0x0A7, 7, 0x025, 7, 0x04F, 8, 0x066, 8, 0x07D,

@@ -1,16 +1,19 @@
--- An Ultima Online session: the seed, the relay to the game server, compression and the client's version.
+-- An Ultima Online session: the seed, the relay to the game server, compression, the client's version and the server's family.
 
 local END_OF_PACKET = 256
 
 local LOGIN_SEED, ACCOUNT_LOGIN, GAME_LOGIN, RELAY, LOGIN_DENIED = 0xEF, 0x80, 0x91, 0x8C, 0x82
-local FEATURES, CLIENT_VERSION, CONTAINER_CONTENTS = 0xB9, 0xBD, 0x3C
+local SHARD_LIST, FEATURES, CLIENT_VERSION, CONTAINER_CONTENTS, EXTENDED = 0xA8, 0xB9, 0xBD, 0x3C, 0xBF
+local RUNUO, SPHERE, POL, POL_KEY = 0, 1, 2, 0xFEFE
 local SEED_SIZE, LOGIN_SIZE = 4, 62
 
 local OLD_CLIENT = parse_version("5.0.9.1") -- stands for one that sends no LoginSeed, until it tells its version
-local GRID_CLIENT = parse_version("6.0.1.7")
 
--- A session has a stage (nil, "seeded", "login", "game" or "encrypted") and perhaps a version. Wireshark
--- dissects frames again in any order, so each call keeps the session as it found it on the first pass.
+-- ServUO has two forms that only their size tells from RunUO's. By id, the context in which they are read.
+local SERVUO_FORMS = { [CONTAINER_CONTENTS] = { "client", parse_version("6.0.1.7") }, [EXTENDED] = { "menuColors", 1 } }
+
+-- A session has a stage (nil, "seeded", "login", "game" or "encrypted") and perhaps a client and a server.
+-- Wireshark dissects frames again in any order, so each call keeps the session as it found it on the first pass.
 local sessions, as_found, relays, relay_ports = {}, {}, {}, {}
 
 on_init[#on_init + 1] = function()
@@ -49,14 +52,18 @@ local function decompress(data)
   return packets, stop
 end
 
-local function with_version(context, version)
-  return setmetatable({ client = version }, { __index = context })
+local function variable(name) return schema.contexts[schema.uo_contexts[name]] end
+
+local function with(context, name, value)
+  local v = variable(name)
+  return v and setmetatable({ [v.name] = value }, { __index = context }) or context
 end
 
--- The preference overrules the capture, once it is changed.
-local function set_version(view, version)
-  view.session.version = version
-  if not view.pinned then view.context = with_version(view.context, version) end
+-- A preference overrules the capture, once it is changed.
+local function learn(view, name, value)
+  local v = variable(name)
+  view.session[name] = value
+  if value and v and proto.prefs[v.preference] == v.default then view.context = with(view.context, name, value) end
 end
 
 local function is_good(view, source, data, from, stop)
@@ -79,29 +86,39 @@ local function looks_random(login)
   return #login == LOGIN_SIZE and select(2, login:gsub("[\128-\255]", "")) >= 12 and select(2, login:gsub("\0", "")) <= 5
 end
 
-local function saw(view, packet)
+local function saw_from_server(view, packet)
   local session, id = view.session, packet:byte(1)
-  local function u32(at) return (select(2, word_at(packet, at, 4))) end
-  if view.side == "server" then
-    if id ~= RELAY or view.pinfo.visited then return end
-    local port, by_port = select(2, word_at(packet, 5, 2)), DissectorTable.get("tcp.port")
-    relays[u32(7)] = session.version
+  local function u16(at) return (select(2, word_at(packet, at, 2))) end
+  if id == SHARD_LIST and #packet >= 8 then
+    learn(view, "server", packet:byte(4) == 0xFF and u16(6) == 1 and SPHERE or RUNUO)
+  elseif id == RELAY then
+    if session.server == SPHERE and u16(7) == POL_KEY then learn(view, "server", POL) end
+    if view.pinfo.visited then return end
+    local port, by_port = u16(5), DissectorTable.get("tcp.port")
+    relays[packet:sub(8, 11)] = { client = session.client, server = session.server }
     if port ~= view.pinfo.src_port and not by_port:get_dissector(port) then
       relay_ports[port] = true
       by_port:add(port, proto)
     end
-  elseif id == LOGIN_SEED then
+  end
+end
+
+local function saw_from_client(view, packet)
+  local session, id = view.session, packet:byte(1)
+  local function u32(at) return (select(2, word_at(packet, at, 4))) end
+  if id == LOGIN_SEED then
     session.stage = "seeded"
-    set_version(view, join(u32(5) % 0x10000 * 0x10000 + u32(9) % 0x10000, u32(13) % 0x10000 * 0x10000 + u32(17) % 0x10000))
+    learn(view, "client", join(u32(5) % 0x10000 * 0x10000 + u32(9) % 0x10000, u32(13) % 0x10000 * 0x10000 + u32(17) % 0x10000))
   elseif id == ACCOUNT_LOGIN then
     session.stage = "login"
-    set_version(view, session.version or OLD_CLIENT)
+    learn(view, "client", session.client or OLD_CLIENT)
   elseif id == GAME_LOGIN then
+    local login = relays[packet:sub(2, 5)] or {}
     session.stage = "game"
-    if not session.version and relays[u32(1)] then set_version(view, relays[u32(1)]) end
+    learn(view, "client", session.client or login.client)
+    learn(view, "server", login.server)
   elseif id == CLIENT_VERSION then
-    local version = parse_version(packet:sub(4):match("^[^\0 ]*"))
-    if version then set_version(view, version) end
+    learn(view, "client", parse_version(packet:sub(4):match("^[^\0 ]*")) or session.client)
   end
 end
 
@@ -111,14 +128,17 @@ local function show_and_follow(view, source, data, from, stop, may_wait)
     if session.stage == "seeded" and view.side == "client" and looks_random(data:sub(from + 1, from + LOGIN_SIZE)) then
       session.stage = "encrypted"
     end
-    if session.stage == "encrypted" then return show_other(view, source:range(from), "the connection looks encrypted", experts.unknown) end
-    -- ServUO sends the grid slot even to clients that are too old for it.
-    if view.side == "server" and data:byte(from + 1) == CONTAINER_CONTENTS and not view.pinned and not is_good(view, source, data, from, stop) then
-      view.context = with_version(context, GRID_CLIENT)
+    if session.stage == "encrypted" then
+      return show_other(view, source:range(from), "the connection looks encrypted; pktgen decode can read the capture", experts.unknown)
+    end
+    local form = view.side == "server" and SERVUO_FORMS[data:byte(from + 1)]
+    if form and not is_good(view, source, data, from, stop) then
+      view.context = with(context, form[1], form[2])
       if not is_good(view, source, data, from, stop) then view.context = context end
     end
     local next, good = show_next(view, source, data, from, stop, may_wait)
     view.context = context
+    local saw = view.side == "server" and saw_from_server or saw_from_client
     if good then saw(view, data:sub(from + 1, next)) end
     from = next
   end
@@ -132,9 +152,11 @@ local function dissect_client(view, source, data)
   local from, after_seed = 0, data:byte(SEED_SIZE + 1)
   if not view.session.stage then
     local login_follows = #data > SEED_SIZE + 1 and (after_seed == ACCOUNT_LOGIN or after_seed == GAME_LOGIN)
-    if #data < SEED_SIZE and view.may_wait and not tiles(view, source, data) then return wait_for_more(view, 0) end
+    -- A bare seed may start like a LoginSeed, in which the bytes 6 to 8 are zeros.
+    local seed_packet = data:byte(1) == LOGIN_SEED and not data:sub(6, 8):find("[^\0]")
+    if #data < (seed_packet and 8 or SEED_SIZE) and view.may_wait and not tiles(view, source, data) then return wait_for_more(view, 0) end
     local seed_sized = #data == SEED_SIZE or #data == SEED_SIZE + LOGIN_SIZE or #data == SEED_SIZE + LOGIN_SIZE + 3
-    if (login_follows or seed_sized) and data:byte(1) ~= LOGIN_SEED and not tiles(view, source, data) then
+    if (login_follows or seed_sized) and not seed_packet and not tiles(view, source, data) then
       from, view.session.stage = SEED_SIZE, "seeded"
       show_other(view, source:range(0, SEED_SIZE), "Seed")
     end
@@ -163,7 +185,7 @@ local function dissect_server(view, source, data)
   local plain, from = table.concat(packets), 0
   local inflated = plain ~= "" and ByteArray.new(plain, true):tvb("Decompressed")
   for _, packet in ipairs(packets) do
-    if not session.version and #packet == 3 and packet:byte(1) == FEATURES then set_version(view, OLD_CLIENT) end
+    if not session.client and #packet == 3 and packet:byte(1) == FEATURES then learn(view, "client", OLD_CLIENT) end
     show_and_follow(view, inflated, plain, from, from + #packet, false)
     from = from + #packet
   end
@@ -175,12 +197,14 @@ function dissect_tcp(view, source, data)
   local pinfo = view.pinfo
   local call = pinfo.number .. ":" .. #data
   local found = pinfo.visited and (as_found[call] or as_found[pinfo.number]) or sessions[view.connection] or {}
-  view.session = { stage = found.stage, version = found.version, compressing = found.compressing }
-  view.pinned = not schema.follows_version or proto.prefs.client ~= schema.follows_version
-  if found.version then set_version(view, found.version) end
+  view.session = { stage = found.stage, compressing = found.compressing }
+  learn(view, "client", found.client)
+  learn(view, "server", found.server)
   if view.side == "client" then dissect_client(view, source, data) else dissect_server(view, source, data) end
   if pinfo.visited then return end
   local now = view.session
   if as_found[pinfo.number] then as_found[call] = found else as_found[pinfo.number] = found end
-  if now.stage ~= found.stage or now.version ~= found.version or now.compressing ~= found.compressing then sessions[view.connection] = now end
+  for key, value in pairs(now) do
+    if found[key] ~= value then sessions[view.connection] = now end
+  end
 end
