@@ -131,13 +131,13 @@ func (c *Client) fail(s *session, plan *loginPlan, again bool) *session {
 
 // A loginPlan says which tries of a login are left.
 type loginPlan struct {
-	forms    []Encryption // on or off: those that the shard may take, the next to try first
-	failures map[Encryption][]error
-	last     error // if it ends the login by itself
+	forms    []Encryption                  // on or off: those that the shard may take, the next to try first
+	failures [len(encryptionNames)][]error // by form
+	last     error                         // if it ends the login by itself
 }
 
 func newLoginPlan(choice Encryption, previous *session) *loginPlan {
-	p := &loginPlan{forms: []Encryption{choice}, failures: map[Encryption][]error{}}
+	p := &loginPlan{forms: []Encryption{choice}}
 	if choice == EncryptionAuto {
 		p.forms = []Encryption{EncryptionOff, EncryptionOn}
 		if previous != nil && previous.understood && previous.encryption == EncryptionOn {
@@ -159,7 +159,9 @@ func (p *loginPlan) note(s *session, err error) (again bool) {
 	form := s.encryption
 	p.forms = p.forms[1:]
 	if s.understood {
-		p.forms, p.failures = nil, map[Encryption][]error{form: p.failures[form]}
+		own := p.failures[form]
+		*p = loginPlan{} // the other form is of no more interest
+		p.failures[form] = own
 	}
 	unanswered := errors.Is(err, ErrHungUp) || errors.Is(err, ErrSilent)
 	// Sphere refuses the wrong form with the reason that it has for all but the account.

@@ -61,17 +61,17 @@ func TestManualCountsTheLayouts(t *testing.T) {
 		require.NoError(t, err)
 		seen[m.Packet] = true
 	})
-	cover := func(client, from string, b []byte) {
-		if m, err := interpreter(t, s, client).Decode(sides[from], b); err == nil && !isRaw(m.Packet) {
+	cover := func(client, server, from string, b []byte) {
+		if m, err := interpreterOn(t, s, client, server).Decode(sides[from], b); err == nil && !isRaw(m.Packet) {
 			seen[m.Packet] = true
 		}
 	}
-	eachSpherePacket(t, cover)
+	eachSpherePacket(t, func(client, from string, b []byte) { cover(client, "sphere", from, b) })
 	for _, p := range readOtherPrograms(t) {
-		cover(p.Client, p.From, p.Hex)
+		cover(p.Client, p.server(), p.From, p.Hex)
 	}
 	for _, p := range readClassicUO(t) {
-		cover(p.Client, "client", p.Hex)
+		cover(p.Client, "runuo", "client", p.Hex)
 	}
 	full := len(s.Packets) - len(raw) - len(catchAll)
 	assert.Contains(t, readManual(t), fmt.Sprintf("Of its %d packets, %d have a full layout", len(s.Packets), full))

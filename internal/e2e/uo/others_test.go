@@ -18,16 +18,17 @@ import (
 type bothDecoders struct {
 	schema *model.Schema
 	code   *gotest.Package
+	server string
 }
 
 func newDecoders(t *testing.T) bothDecoders {
 	s := readSchema(t)
-	return bothDecoders{s, generated(s)}
+	return bothDecoders{s, generated(s), "runuo"}
 }
 
 func (d bothDecoders) decode(t *testing.T, client, from string, b []byte) (interp.Message, error) {
 	t.Helper()
-	reference := interpreter(t, d.schema, client)
+	reference := interpreterOn(t, d.schema, client, d.server)
 	want, wantErr := reference.Decode(sides[from], b)
 	got, err := d.code.In(reference.Context).Decode(sides[from], b)
 	require.Equal(t, wantErr == nil, err == nil, "%x: the interpreter says %v, and Go %v", b, wantErr, err)
@@ -62,6 +63,7 @@ func TestSloppyPacketsHoldTheirValues(t *testing.T) {
 
 func TestSphereSessionsDecode(t *testing.T) {
 	d := newDecoders(t)
+	d.server = "sphere"
 	var all strings.Builder
 	count := 0
 	eachSpherePacket(t, func(client, from string, b []byte) {
@@ -111,20 +113,18 @@ var otherHolds = map[string]string{
 	"AssistVersion with a token":                         `"token":1,"version":"7.0.61.0"`,
 	"SetWeaponAbility, clear":                            `"CancelWeaponAbility"`,
 	"PromptResponse with NUL":                            `"text":"hi"`,
-
-	// These three look like RunUO's, and the manual says how they are misread.
-	"CorpseEquipment, layer not offset":           `"layer":"none"`,
-	"ClilocAffixMessage, little-endian arguments": "\"arguments\":\"\u6800\u6900\"",
-	"MapPatches, land first":                      `"staticBlocks":11,"landBlocks":22`,
+	"CorpseEquipment, layer not offset":                  `"layer":"oneHanded"`,
+	"ClilocAffixMessage, little-endian arguments":        `"arguments":"hi"`,
+	"MapPatches, land first":                             `"staticBlocks":22,"landBlocks":11`,
+	"TimeSync request 0xF1":                              `"TimeSyncRequest"`,
 }
 
-// otherRefusals gives the start of the error of each packet that the manual lists as refused.
+// otherRefusals gives the start of the error of each packet that the schema refuses in its sender's context.
 var otherRefusals = map[string]string{
 	"StatLocks kind 5 (Enhanced Client only)":                        "StatuePose.status",
 	"ContainerContents with a grid byte before 6.0.1.7 (ServUO bug)": "ContainerContents at",
 	"PropertiesRevision old form":                                    "EquipmentInfo.details",
 	"NewMovement 0xF0 (retail 7.x, when the shard sets newMovement)": "GuildPositionsRequest at",
-	"TimeSync request 0xF1":                                          "RemoteAdmin.length",
 	"GumpResponse, count doubled (Razor bug)":                        "GumpResponse.texts[0].text",
 	"Pathfind, 20 in one log entry":                                  "Pathfind at", // as one packet; it is a stream of 20
 }
@@ -133,7 +133,7 @@ func TestOtherProgramsPackets(t *testing.T) {
 	d := newDecoders(t)
 	seen := map[string]bool{}
 	for _, p := range readOtherPrograms(t) {
-		seen[p.Name] = true
+		seen[p.Name], d.server = true, p.server()
 		m, err := d.decode(t, p.Client, p.From, p.Hex)
 		if refusal, refused := otherRefusals[p.Name]; refused {
 			assert.ErrorContains(t, err, refusal, p.Name)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -87,9 +88,18 @@ func readSchema(t testing.TB) *model.Schema {
 
 func interpreter(t testing.TB, s *model.Schema, client string) interp.Codec {
 	t.Helper()
-	version, err := interp.ReadContextValue(s.Context[0], client)
-	require.NoError(t, err)
-	return interp.Codec{Schema: s, Context: model.Context{version}}
+	return interpreterOn(t, s, client, "runuo")
+}
+
+func interpreterOn(t testing.TB, s *model.Schema, client, server string) interp.Codec {
+	t.Helper()
+	codec := interp.New(s)
+	for i, text := range []string{client, server} {
+		var err error
+		codec.Context[i], err = interp.ReadContextValue(s.Context[i], text)
+		require.NoError(t, err)
+	}
+	return codec
 }
 
 // eachVector visits the recorded packets, then the class vectors.
@@ -123,8 +133,19 @@ func eachSpherePacket(t testing.TB, visit func(client, from string, b []byte)) {
 
 // otherPacket was built from the sending code of another program.
 type otherPacket struct {
-	Name, From, Client, Holds string
-	Hex                       hexBytes
+	Name, From, Client, Holds, Source string
+	Hex                               hexBytes
+}
+
+// server is the family of the first program that the packet's source names.
+func (p otherPacket) server() string {
+	switch {
+	case strings.HasPrefix(p.Source, "Sphere"):
+		return "sphere"
+	case strings.HasPrefix(p.Source, "polserver"):
+		return "pol"
+	}
+	return "runuo"
 }
 
 func readOtherPrograms(t testing.TB) []otherPacket {
