@@ -146,6 +146,10 @@ func receivingExchanges(schema *model.Schema, shard testShard) []exchange {
 			continue
 		}
 		for _, c := range sample.Branches(schema, packet) {
+			// A connection gives only the first context, the client's version.
+			if len(c.Context) > 1 && !slices.Equal(c.Context[1:], schema.DefaultContext()[1:]) {
+				continue
+			}
 			whole := s.receive(c.Context, c.Bytes)
 			// A real core may lack the table for old clients.
 			if shard.server != "" && !slices.Equal(c.Context, schema.DefaultContext()) {

@@ -45,12 +45,9 @@ func TestTheCompilerFlowsOneWay(t *testing.T) {
 
 func TestTheConsumersFlowOneWay(t *testing.T) {
 	assert.Empty(t, imports(t, "generated/..."), "generated Go needs only the standard library")
-	for dir, allowed := range map[string][]string{
-		"runtime":    {"generated", "internal/huffman", "runtime"},
-		"pathfinder": {"generated", "internal/huffman", "runtime", "pathfinder"},
-	} {
-		assert.Empty(t, slices.DeleteFunc(imports(t, dir), within(allowed...)), dir)
-	}
+	belowRuntime := []string{"generated", "internal/huffman", "internal/uologin", "golang.org/x/crypto/twofish", "runtime"}
+	assert.Empty(t, slices.DeleteFunc(imports(t, "runtime"), within(belowRuntime...)))
+	assert.Empty(t, slices.DeleteFunc(imports(t, "pathfinder"), within(append(belowRuntime, "pathfinder")...)))
 }
 
 func TestTheProductImportsNoTestSupport(t *testing.T) {

@@ -29,7 +29,7 @@ func (g *shard) routes() (routes []route, unrouted []*model.Packet) {
 	byID := map[byte][]*model.Header{}
 	for _, packet := range g.Schema.Packets {
 		for _, h := range packet.Headers {
-			if id := constantAt(h, 0, 1); id != nil && packet.From.Has(model.FromClient) {
+			if id := constantAt(h, 0, 1); id != nil && packet.From.Has(model.FromClient) && !g.isOfAnotherFamily(packet) {
 				byID[id[0]] = append(byID[id[0]], h)
 			}
 		}

@@ -34,6 +34,7 @@ func TestShardRoutes(t *testing.T) {
 	}{
 		{schemaAt(t, "../../../../schema/orion.yaml"), codec.RunUO, nil, "BF[FACE] FC[] without []"},
 		{schemaAt(t, "../../../../schema/uo.yaml"), codec.RunUO, []string{"Ping", "Drop", "ScreenSize"}, "08[] 73[] BF[5] without []"},
+		{schemaAt(t, "../../../../schema/uo.yaml"), codec.ModernUO, []string{"RemoteAdmin", "TimeSyncRequest"}, "F1[] without [TimeSyncRequest]"},
 		{awkward, codec.RunUO, nil, "without [Timer Other Register Header]"},
 		{awkward, codec.ModernUO, nil, "03[] without [Timer Other Header]"},
 	} {
@@ -45,5 +46,17 @@ func TestShardRoutes(t *testing.T) {
 			got += fmt.Sprintf("%02X%X ", r.id, r.subcommands)
 		}
 		assert.Equal(t, c.want, got+fmt.Sprint("without ", model.Names(unrouted)))
+	}
+}
+
+func TestOnlyTheClientsVersionTakesAReceiverInUO(t *testing.T) {
+	s := schemaAt(t, "../../../../schema/uo.yaml")
+	output, err := codec.New(s, gen.Options{}, codec.RunUO)
+	require.NoError(t, err)
+	for name, want := range map[string]bool{
+		"SupportedFeatures": true, "ContainerContents": true,
+		"Ping": false, "CorpseEquipment": false, "ContextMenu": false, "UnknownExtended": false,
+	} {
+		assert.Equal(t, want, (&shard{output}).needsReceiver(s.Packet(name)), name)
 	}
 }

@@ -137,6 +137,14 @@ func (g *shard) packetClass(p *cs.Printer, packet *model.Packet) {
 		p.Doc("Makes the packet in the layout that one receiver expects.")
 		constructor(cs.Call(class, stateParameter, data), cs.Call("this", codecClass+".ContextOf(state)", "packet"))
 	}
+	if state != "" && !g.needsReceiver(packet) {
+		if form := g.argumentFormOf(packet, ""); form != nil {
+			form.doc(p, "", "")
+			constructor(cs.Call(class, strings.Join(form.parameters, ", ")), cs.Call("this", form.initializer))
+		}
+		p.Doc("Makes the packet in the layout of RunUO's family.")
+		constructor(cs.Call(class, data), cs.Call("this", codecClass+".DefaultContext", "packet"))
+	}
 	p.Doc("Makes the packet. " + g.refusalNote())
 	constructor(cs.Call(class, contextParameter, data), cs.Call("base", cs.Call("Encode", "packet", context)))
 	p.Open("private static ArraySegment<byte> %s", cs.Call("Encode", data, contextParameter))
