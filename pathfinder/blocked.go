@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder/internal/grid"
 	"github.com/pktgen/pktgen/runtime"
 )
@@ -27,19 +26,34 @@ func (e *blockerError) Error() string {
 func (e *blockerError) Unwrap() error { return e.cause }
 
 // blame adds to an error the mobile that is in the way of a step, if there is one.
-func (t *trip) blame(cause error, from Point, d uo.Direction) error {
-	tiles := []Point{from.Next(d)}
-	if diagonal := d&1 != 0; diagonal {
-		tiles = append(tiles, from.Next(d-1), from.Next(d+1))
+func (t *trip) blame(cause error, from, to Point) error {
+	places := []Point{to}
+	if diagonal := from.X != to.X && from.Y != to.Y; diagonal {
+		low := min(from.Z, to.Z)
+		places = append(places, Point{X: to.X, Y: from.Y, Z: low}, Point{X: from.X, Y: to.Y, Z: low})
 	}
-	for _, tile := range tiles {
-		for _, m := range bySerial(t.mobiles) {
-			if m.Position.Distance(tile) == 0 && !m.Dead && grid.Gap(m.Position.Z, from.Z) < 2*grid.Headroom {
-				return &blockerError{cause, m}
-			}
+	for _, place := range places {
+		if m, ok := t.mobileInTheWay(from, place); ok {
+			return &blockerError{cause, m}
 		}
 	}
 	return cause
+}
+
+func (s *surroundings) mobileInTheWay(from, to Point) (runtime.Mobile, bool) {
+	for _, m := range bySerial(s.mobiles) {
+		if !m.Dead && grid.Obstructs(m.Position, grid.Headroom, from, to) {
+			return m, true
+		}
+	}
+	return runtime.Mobile{}, false
+}
+
+// endOf returns where a step was to lead.
+func endOf(step runtime.Step) Point {
+	to := step.From.Next(step.Direction)
+	to.Z = step.Z
+	return to
 }
 
 // blameRoute adds to an error the first mobile that is in the way of a path.
@@ -48,7 +62,7 @@ func (t *trip) blameRoute(cause error, path []Point, state *runtime.State) error
 	if err != nil || free == len(path)-1 {
 		return cause
 	}
-	return t.blame(cause, path[free], grid.DirectionTo(path[free], path[free+1]))
+	return t.blame(cause, path[free], path[free+1])
 }
 
 // patient reports whether the trip may still wait at a place. The time is counted for each place,

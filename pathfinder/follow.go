@@ -2,7 +2,6 @@ package pathfinder
 
 import (
 	"context"
-	"image"
 	"time"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
@@ -44,8 +43,8 @@ func (t *trip) walk(state *runtime.State) (wait time.Duration, err error) {
 
 	from, to := t.path[0], t.path[1]
 	d := grid.DirectionTo(from, to)
-	if d == steps.Facing && t.survey.DoorAt(from.Next(d)) {
-		return t.openDoor(steps, grid.TileAt(to))
+	if door, shut := t.survey.DoorInTheWay(from, to); shut && d == steps.Facing {
+		return t.openDoor(steps, door)
 	}
 	return t.act(func() error {
 		return t.walker.client.Step(runtime.Step{From: from, Direction: d, Z: to.Z, Running: t.Running, FastRotation: t.settings.FastRotation})
@@ -87,12 +86,12 @@ func (t *trip) freeSteps(rules grid.Rules, path []Point) (int, error) {
 }
 
 // openDoor is called until the door that the player faces has swung out of the way.
-func (t *trip) openDoor(steps *runtime.Steps, doorway image.Rectangle) (wait time.Duration, err error) {
+func (t *trip) openDoor(steps *runtime.Steps, door Point) (wait time.Duration, err error) {
 	switch {
 	case steps.Pending > 0 || t.updated.Before(t.doorAt):
 		return tick, nil
 	case t.doorPulls == doorTries:
-		t.locked = append(t.locked, doorway)
+		t.locked = append(t.locked, door)
 		t.phase, t.doorPulls = needsPlan, 0
 		return 0, nil
 	}

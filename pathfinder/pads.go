@@ -2,20 +2,17 @@ package pathfinder
 
 import (
 	"fmt"
-	"image"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder/internal/grid"
 	"github.com/pktgen/pktgen/runtime"
 )
 
-// A pad is the tile of a teleporter. Most are invisible, so a walker learns of one by being teleported.
+// A pad is the place of a teleporter. Most are invisible, so a walker learns of one by being teleported.
 type pad struct {
 	facet uo.Facet
-	image.Point
+	Point
 }
-
-func padAt(facet uo.Facet, p Point) pad { return pad{facet, image.Pt(p.X, p.Y)} }
 
 // ForgetTeleporters drops what the walker has learnt of teleporters, for the plans that are made afterwards.
 func (w *Walker) ForgetTeleporters() {
@@ -27,7 +24,7 @@ func (w *Walker) ForgetTeleporters() {
 
 // learnPad takes in a teleport, and returns an error if that ends the move.
 func (t *trip) learnPad(jump runtime.Teleport) error {
-	w, entered, left := t.walker, padAt(jump.Facet, jump.Entered), padAt(jump.Facet, jump.From)
+	w, entered, left := t.walker, pad{jump.Facet, jump.Entered}, pad{jump.Facet, jump.From}
 	// A player who has not moved was taken by a spell or a game master.
 	if jump.Entered == jump.From && t.moved == 0 {
 		return t.stopIf(t.StopOnTeleport, jump)
@@ -51,18 +48,20 @@ func (t *trip) stopIf(stop bool, jump runtime.Teleport) error {
 	return fmt.Errorf("%w at %v", ErrTeleported, jump.Entered)
 }
 
-// isGoal reports whether the caller has asked for this very tile.
+// isGoal reports whether the caller has asked for this very tile, and for no other storey.
 func (t *trip) isGoal(p pad) bool {
-	return t.Goal.Accuracy <= 0 && p.Point == image.Pt(t.Goal.X, t.Goal.Y)
+	storey := t.Goal
+	storey.AccuracyZ = max(storey.AccuracyZ, grid.Headroom-1)
+	return storey.Accuracy <= 0 && storey.Contains(p.Point)
 }
 
 // padBans returns the pads to keep off. If there is no other way, a trip tries each once more,
 // since the lesson may be wrong, or the pad may lead on.
-func (t *trip) padBans() (banned []image.Rectangle) {
+func (t *trip) padBans() (banned []Point) {
 	t.walker.locked(func() {
 		for p := range t.walker.pads {
 			if p.facet == t.facet && !t.isGoal(p) && (!t.risksPads || t.sprung[p]) {
-				banned = append(banned, grid.TileAt(Point{X: p.X, Y: p.Y}))
+				banned = append(banned, p.Point)
 			}
 		}
 	})

@@ -42,7 +42,7 @@ func (t *trip) plan(state *runtime.State) (wait time.Duration, err error) {
 		case t.patient(steps.End):
 			t.replanAt = t.updated.Add(retryDelay)
 		case steps.Denied.From == steps.End && steps.Denials > 0:
-			return 0, t.blame(ErrBlocked, steps.End, steps.Denied.Direction)
+			return 0, t.blame(ErrBlocked, steps.End, endOf(steps.Denied))
 		default:
 			return 0, ErrBlocked
 		}
@@ -127,7 +127,7 @@ func (t *trip) ignoreMobiles(failure error) {
 
 func (t *trip) explainFailure(err error) error {
 	if len(t.locked) > 0 {
-		door := t.locked[len(t.locked)-1].Min
+		door := t.locked[len(t.locked)-1]
 		return fmt.Errorf("%w at %d,%d: %w", ErrLockedDoor, door.X, door.Y, err)
 	}
 	if p, ok := t.barringPad(); ok {

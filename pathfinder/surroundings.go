@@ -16,7 +16,7 @@ const viewMargin = 2
 // surroundings are what a trip knows beyond the map.
 type surroundings struct {
 	banned []image.Rectangle // as at the start
-	locked []image.Rectangle // doors that did not open
+	locked []Point           // doors that did not open
 
 	// What has gone out of view is remembered, or a walker could shuttle for ever between two blocked ways.
 	facet   uo.Facet
@@ -27,8 +27,7 @@ type surroundings struct {
 	// A shard can have rules and obstacles that it does not show, which only denials reveal.
 	// What is learnt from them is a guess, and is dropped for good if it leaves no route.
 	denials      map[grid.Edge]int
-	deniedTiles  []image.Rectangle
-	deniedEdges  []grid.Edge
+	denied       []grid.Edge
 	cannotShove  bool
 	lessonsWrong bool
 }
@@ -45,30 +44,23 @@ func (s *surroundings) learn(denied runtime.Step) {
 	if s.lessonsWrong {
 		return
 	}
-	to, e := denied.From.Next(denied.Direction), grid.Edge{From: denied.From, Direction: denied.Direction}
-	for _, m := range s.mobiles {
-		if !s.cannotShove && m.Position.Distance(to) == 0 {
-			s.cannotShove = true
-			return
-		}
-	}
-	s.denials[e]++
-	if s.denials[e] != 2 {
+	if _, met := s.mobileInTheWay(denied.From, endOf(denied)); met && !s.cannotShove {
+		s.cannotShove = true
 		return
 	}
-	if diagonal := e.Direction&1 != 0; diagonal {
-		s.deniedEdges = append(s.deniedEdges, e) // the obstacle may be on any of three tiles
-	} else {
-		s.deniedTiles = append(s.deniedTiles, grid.TileAt(to))
+	e := grid.Edge{From: denied.From, Direction: denied.Direction}
+	s.denials[e]++
+	if s.denials[e] == 2 {
+		s.denied = append(s.denied, e)
 	}
 }
 
 // unlearn reports whether there were lessons to drop.
 func (s *surroundings) unlearn() bool {
-	if !s.cannotShove && len(s.deniedTiles) == 0 && len(s.deniedEdges) == 0 {
+	if !s.cannotShove && len(s.denied) == 0 {
 		return false
 	}
-	s.deniedTiles, s.deniedEdges, s.cannotShove, s.lessonsWrong = nil, nil, false, true
+	s.denied, s.cannotShove, s.lessonsWrong = nil, false, true
 	return true
 }
 
@@ -100,7 +92,8 @@ func (t *trip) rules(state *runtime.State) grid.Rules {
 	for serial, h := range t.houses {
 		rules.Designs[serial] = h.parts
 	}
-	rules.Banned, rules.Denied = slices.Concat(t.banned, t.locked, t.deniedTiles, t.padBans()), t.deniedEdges
+	rules.Banned, rules.Locked = t.banned, t.locked
+	rules.Denied, rules.Pads = t.denied, t.padBans()
 	tired := p.Stamina < p.MaxStamina && !state.Allowed.IgnoreStamina
 	if !p.IgnoresMobiles && (t.AvoidMobiles.over(!t.settings.ThroughNPC) || tired || t.cannotShove) {
 		rules.Mobiles = bySerial(t.mobiles)

@@ -30,7 +30,7 @@ type Walker struct {
 	badLocations map[image.Point]bool
 	badObjects   map[badObject]uint8 // to the radius
 	pads         map[pad]bool
-	beforePads   map[pad]bool // the last tiles before teleports
+	beforePads   map[pad]bool // the last places before teleports
 	onShardMove  func(Goal, error)
 	current      *trip // each trip is a generation: only the current one may step
 	closed       bool

@@ -19,6 +19,8 @@ type Scenes struct {
 	Pads map[image.Point]runtime.Point
 	// PadsDeny adds a denial of that step, as on RunUO.
 	PadsDeny bool
+	// Storeys confines a tile's pad, or its hidden block, to one height.
+	Storeys map[image.Point]int8
 	// DropsAfterDenial leaves the steps that were sent behind a denied one unanswered, as POL does.
 	DropsAfterDenial bool
 
@@ -82,10 +84,15 @@ func (w *World) sendDesign(serial uint32) {
 	}
 }
 
+func (w *World) onOtherStorey(at runtime.Point) bool {
+	z, confined := w.Storeys[image.Pt(at.X, at.Y)]
+	return confined && z != at.Z
+}
+
 // playScenes reports whether it has dealt with a request, which would lead to a place if it is ok.
 func (w *World) playScenes(p *uo.Walk, to runtime.Point, ok bool) bool {
 	exit, isPad := w.Pads[image.Pt(to.X, to.Y)]
-	if !ok || !isPad || to == w.Position {
+	if !ok || !isPad || to == w.Position || w.onOtherStorey(to) {
 		return w.DropsAfterDenial && w.sequence == 0 && p.Sequence != 0
 	}
 	w.Trail = append(w.Trail, to)

@@ -15,9 +15,11 @@ const (
 	viewRange = 18
 	// speedCredit allows for a packet that is read a little late, which makes the next look early.
 	speedCredit = 150 * time.Millisecond
+
+	mobileHeight, itemHeight = 16, 20
 )
 
-// An Object is an item or a mobile. Each blocks its tile, though a player with full stamina shoves a mobile.
+// An Object is an item or a mobile. Each blocks its tile at its height, though a player with full stamina shoves a mobile.
 type Object struct {
 	At           runtime.Point
 	Graphic, Hue uint16
@@ -26,6 +28,15 @@ type Object struct {
 
 	serial uint32
 	shown  bool
+}
+
+// meets reports whether the object is in the way of a player who steps from a height to a place.
+func (o *Object) meets(fromZ int8, to runtime.Point) bool {
+	height := itemHeight
+	if o.Mobile {
+		height = mobileHeight
+	}
+	return o.At.Distance(to) == 0 && int(o.At.Z)+height > int(to.Z) && int(o.At.Z) < int(max(fromZ, to.Z))+mobileHeight
 }
 
 // A World is the shard's state. It may be used only inside [Shard.Do], OnWalk and OnPacket.
@@ -229,7 +240,7 @@ func (w *World) walk(p *uo.Walk) {
 		to, ok = w.shard.config.CanWalk(w.Position, p.Direction)
 		ok = ok && w.free(to, true) && w.Flags&uo.MobileFlagsFrozen == 0
 		if p.Direction%2 == 1 {
-			ok = ok && w.free(w.Position.Next(p.Direction-1), false) && w.free(w.Position.Next(p.Direction+1), false)
+			ok = ok && w.free(w.side(p.Direction-1), false) && w.free(w.side(p.Direction+1), false)
 		}
 	}
 	if w.playScenes(p, to, ok) {
@@ -249,16 +260,24 @@ func (w *World) walk(p *uo.Walk) {
 	w.show()
 }
 
+// side returns where a straight step would end, since a server judges a diagonal by the two beside it.
+func (w *World) side(d uo.Direction) runtime.Point {
+	if to, ok := w.shard.config.CanWalk(w.Position, d&7); ok {
+		return to
+	}
+	return w.Position.Next(d)
+}
+
 func (w *World) free(at runtime.Point, entering bool) bool {
 	const ghost = 0x0192
 	o := w.objectAt(at)
 	passable := o == nil || o.Mobile && (!entering || w.Stamina == w.MaxStamina) || w.Body == ghost && (o.Door || o.Mobile)
-	return passable && !w.Hidden[image.Pt(at.X, at.Y)]
+	return passable && (!w.Hidden[image.Pt(at.X, at.Y)] || w.onOtherStorey(at))
 }
 
 func (w *World) objectAt(at runtime.Point) *Object {
 	for _, o := range w.objects {
-		if o.At.Distance(at) == 0 {
+		if o.meets(w.Position.Z, at) {
 			return o
 		}
 	}

@@ -9,10 +9,8 @@ import (
 	"github.com/pktgen/pktgen/runtime"
 )
 
-const (
-	ghostWeight = 90 // ghosts pass items up to this weight
-	doorReach   = 15 // how far above or below a walker a door can be opened
-)
+// ghostWeight is that of the heaviest items that ghosts pass.
+const ghostWeight = 90
 
 // A placed object is one that the shard put on a tile.
 type placed struct {
@@ -21,6 +19,8 @@ type placed struct {
 	door bool // passable only once it has been opened
 }
 
+func (p *placed) point() Point { return Point{X: p.x, Y: p.y, Z: p.z} }
+
 func comparePlaces(a, b placed) int { return cmp.Or(cmp.Compare(a.y, b.y), cmp.Compare(a.x, b.x)) }
 
 // An overlay is what a set of [Rules] adds to the map. It is a copy, so the caller's slices may change.
@@ -28,12 +28,14 @@ type overlay struct {
 	objects []placed // by row, then column
 	banned  []image.Rectangle
 	denied  []Edge
+	pads    []Point
 }
 
 func (o *overlay) reset(rules *Rules, catalog world.Catalog) error {
 	o.objects = o.objects[:0]
 	o.banned = append(o.banned[:0], rules.Banned...)
 	o.denied = append(o.denied[:0], rules.Denied...)
+	o.pads = append(o.pads[:0], rules.Pads...)
 	if catalog != nil {
 		for _, item := range rules.Items {
 			if !item.Multi {
@@ -76,7 +78,7 @@ func (o *overlay) addItem(rules *Rules, item runtime.Item, shape world.Shape) {
 		p.traits |= isPassable
 	case rules.Mode == Dead && (door || shape.Weight <= ghostWeight || rules.GameMaster && item.Movable):
 		p.traits |= isPassable
-	case door && rules.PassDoors:
+	case door && rules.PassDoors && !slices.Contains(rules.Locked, item.Position):
 		p.traits |= isPassable
 		p.door = shape.Flags&world.Impassable != 0
 	}
@@ -110,18 +112,24 @@ func (o *overlay) touches(area image.Rectangle) bool {
 		}
 	}
 	return slices.ContainsFunc(o.banned, area.Overlaps) ||
-		slices.ContainsFunc(o.denied, func(e Edge) bool { return TileAt(e.From).In(area) })
+		slices.ContainsFunc(o.denied, func(e Edge) bool { return e.tile().In(area) }) ||
+		slices.ContainsFunc(o.pads, func(pad Point) bool { return TileAt(pad).In(area) })
 }
 
 // areas yields the tiles that the overlay changes.
 func (o *overlay) areas(yield func(image.Rectangle) bool) {
 	for _, p := range o.objects {
-		if !yield(TileAt(Point{X: p.x, Y: p.y})) {
+		if !yield(TileAt(p.point())) {
 			return
 		}
 	}
 	for _, e := range o.denied {
-		if !yield(TileAt(e.From)) {
+		if !yield(e.tile()) {
+			return
+		}
+	}
+	for _, pad := range o.pads {
+		if !yield(TileAt(pad)) {
 			return
 		}
 	}
@@ -130,9 +138,4 @@ func (o *overlay) areas(yield func(image.Rectangle) bool) {
 			return
 		}
 	}
-}
-
-// doorAt reports whether a door that must be opened stands on p's tile, within reach of its height.
-func (o *overlay) doorAt(p Point) bool {
-	return slices.ContainsFunc(o.row(p.Y, p.X, p.X+1), func(d placed) bool { return d.door && Gap(d.z, p.Z) <= doorReach })
 }

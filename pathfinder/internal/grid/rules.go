@@ -33,7 +33,9 @@ type Rules struct {
 	Mobiles []runtime.Mobile
 	Banned  []image.Rectangle
 	Designs map[uint32][]world.Static // of custom houses among Items, by serial: further parts of their multis
-	Denied  []Edge                    // single steps that a shard has refused
+	Denied  []Edge                    // steps that a shard has refused
+	Locked  []Point                   // the places of doors among Items that do not open
+	Pads    []Point                   // teleporters to keep off
 
 	Store Store // made for these rules, or nil
 }
@@ -54,6 +56,9 @@ type Edge struct {
 	From      Point
 	Direction uo.Direction
 }
+
+// tile returns the square that the step leads to.
+func (e Edge) tile() image.Rectangle { return TileAt(e.From.Next(e.Direction)) }
 
 // Directions is a set, with bit d for direction d.
 type Directions uint8

@@ -158,25 +158,16 @@ func (s *Survey) moves(from Point) (moves Directions, levels [8]uint8) {
 		moves &^= s.sphereRefuses(i, from.Z, &ledges)
 	}
 	if s.overlaid {
-		moves &^= s.refusedFrom(from)
+		moves &^= s.refusals(from, moves, &levels)
 	}
 	return moves, levels
 }
 
-// refusedFrom returns the steps that a shard has denied, or would.
-func (s *Survey) refusedFrom(from Point) (refused Directions) {
-	for _, e := range s.overlay.denied {
-		if e.From == from {
-			refused |= 1 << e.Direction
-		}
-	}
-	// A walker opens only the door that it faces, so a door at the side of a diagonal is still in the way.
-	for d := uo.Direction(0); d < 8 && s.Corners == &cornerRules[0]; d += 2 {
-		if s.overlay.doorAt(from.Next(d)) {
-			refused |= 1<<(d+1) | 1<<((d+7)&7)
-		}
-	}
-	return refused
+// landing returns where a move ends that succeeds.
+func (s *Survey) landing(from Point, d uo.Direction, levels *[8]uint8) Point {
+	to := from.Next(d)
+	to.Z = s.tile(to.X, to.Y).levels[levels[d]]
+	return to
 }
 
 // TileAt returns the square of p.
@@ -202,9 +193,6 @@ func (s *Survey) Heights(x, y int) ([]int8, error) {
 	}
 	return slices.Sorted(slices.Values(s.tile(x, y).levels)), nil
 }
-
-// DoorAt reports whether a door that must be opened stands on p's tile, within reach of its height.
-func (s *Survey) DoorAt(p Point) bool { return s.overlay.doorAt(p) }
 
 // A Landing is where one step leads.
 type Landing struct {
@@ -234,7 +222,5 @@ func (s *Survey) CanWalk(from Point, d uo.Direction) (landing Landing, ok bool, 
 	default:
 		return Landing{}, false, nil
 	}
-	to := from.Next(d)
-	to.Z = s.tile(to.X, to.Y).levels[levels[d]]
-	return Landing{to, d}, true, nil
+	return Landing{s.landing(from, d, &levels), d}, true, nil
 }
