@@ -50,8 +50,8 @@ func (e *MoveError) Error() string {
 // Unwrap returns the cause.
 func (e *MoveError) Unwrap() error { return e.Err }
 
-// ErrMapSize means that a map file is larger or smaller than its facet should be.
-// [FileOptions] can give another size.
+// ErrMapSize means that a map file is larger or smaller than its facet should be, or that it fits both
+// the retail size and another that the shard sends. [FileOptions] can give the size.
 var ErrMapSize = mapfile.ErrMapSize
 
 // A FileError reports a missing or damaged game file. Its Path includes the directory if the files

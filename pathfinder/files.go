@@ -16,6 +16,7 @@ import (
 type FileOptions struct {
 	// Sizes gives the width (X) and the height (Y) of facets in tiles, each a multiple of
 	// [BlockSize]. The files do not store them, so other facets have their retail size.
+	// A [Walker] also takes the size that the shard sends, if it fits the files.
 	Sizes map[uo.Facet]image.Point
 	// Format chooses between .mul and .uop files.
 	Format Format

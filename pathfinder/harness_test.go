@@ -29,11 +29,18 @@ func newGame(t *testing.T, m Map, start Point) *game { return newGameOn(t, m, m,
 
 // newGameOn gives the shard a map of its own.
 func newGameOn(t *testing.T, clientMap, shardMap Map, start Point) *game {
+	return newGameWith(t, clientMap, shardMap, shardtest.Config{Start: start})
+}
+
+// newGameWith also lets a test describe the shard.
+func newGameWith(t *testing.T, clientMap, shardMap Map, shardConfig shardtest.Config) *game {
 	terrain, clock := NewTerrain(shardMap, 0), shardtest.NewClock()
-	shard, err := shardtest.Start(shardtest.Config{Start: start, Now: clock.Now, CanWalk: func(from Point, d uo.Direction) (Point, bool) {
+	shardConfig.Now = clock.Now
+	shardConfig.CanWalk = func(from Point, d uo.Direction) (Point, bool) {
 		step, ok, _ := terrain.CanWalk(Rules{}, from, d)
 		return step.To, ok && step.Direction == d
-	}})
+	}
+	shard, err := shardtest.Start(shardConfig)
 	require.NoError(t, err)
 	config := shard.ClientConfig()
 	config.Clock = clock

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -158,8 +159,9 @@ func (t *Terrain) indexCommand(path string, s index.Subject) string {
 			command += " " + fmt.Sprintf(format, args...)
 		}
 	}
-	_, sized := files.options.Sizes[s.Facet]
 	edition := files.files.Edition(s.Facet)
+	_, sized := files.options.Sizes[s.Facet]
+	sized = sized || edition.ShardSize != image.Point{}
 	add(files.dir != "", "--data %s", shellWord(files.dir))
 	add(files.dir != "" && sized, "--size %dx%d", s.Width, s.Height)
 	add(files.options.Format != AsTheClient, "--map-format %v", files.options.Format)

@@ -14,6 +14,9 @@ const (
 	replanDelay = 40 * time.Millisecond
 	maxReplans  = 8
 
+	// sizeDelay is how long a plan waits for the size of a facet.
+	sizeDelay = time.Second
+
 	// progressDelay is the time between calls of OnSearch.
 	progressDelay = 100 * time.Millisecond
 )
@@ -28,8 +31,10 @@ func (t *trip) plan(state *runtime.State) (wait time.Duration, err error) {
 		t.waiting = t.replans[steps.End] > maxReplans
 		return wait, nil
 	}
+	maps := t.walker.client.Maps()
+	t.terrain = t.walker.terrain.forShard(state.Player.Facet, t.settings.Family, maps)
 	t.look(state)
-	if _, awaited := t.lookAtHouses(state.Player.Position); awaited {
+	if _, awaited := t.lookAtHouses(state.Player.Position); awaited || t.awaitsMapSize(maps) {
 		t.idle = 0
 		return tick, nil
 	}
@@ -48,7 +53,6 @@ func (t *trip) plan(state *runtime.State) (wait time.Duration, err error) {
 		}
 	}
 
-	t.terrain = t.walker.terrainFor(&state.Player, t.settings.Family)
 	t.query = search.Query{
 		From: steps.End, Goal: search.Goal(t.Goal), Rules: t.rules(state), HasFacing: true, Facing: steps.Facing,
 		TurnCost: t.settings.TurnCost, HeuristicMult: t.settings.HeuristicMult, MaxNodes: t.settings.MaxNodes,
@@ -60,6 +64,21 @@ func (t *trip) plan(state *runtime.State) (wait time.Duration, err error) {
 	t.beginSearch()
 	t.goal = Goal(t.search.planner.Goal())
 	return 0, nil
+}
+
+// awaitsMapSize reports whether the facet cannot be read without a size that may be on its way:
+// a shard sends that only after it has moved the player there.
+func (t *trip) awaitsMapSize(maps runtime.Maps) bool {
+	if _, sent := maps.Sizes[t.facet]; sent {
+		return false
+	}
+	if _, _, err := t.terrain.grid.Size(t.facet); !errors.Is(err, ErrMapSize) {
+		return false
+	}
+	if t.sizeDue.IsZero() {
+		t.sizeDue = t.updated.Add(sizeDelay)
+	}
+	return t.updated.Before(t.sizeDue)
 }
 
 func (t *trip) beginSearch() {

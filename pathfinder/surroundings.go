@@ -4,6 +4,7 @@ import (
 	"image"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder/internal/grid"
@@ -23,6 +24,8 @@ type surroundings struct {
 	items   map[uint32]runtime.Item
 	mobiles map[uint32]runtime.Mobile
 	houses  map[uint32]knownHouse
+
+	sizeDue time.Time // until when to wait for the size of the facet
 
 	// A shard can have rules and obstacles that it does not show, which only denials reveal.
 	// What is learnt from them is a guess, and is dropped for good if it leaves no route.

@@ -95,14 +95,14 @@ type facetEdition struct {
 	mapfile.Edition
 }
 
-// forShard returns the terrain of a facet as a shard has it: with the patches and the x files that it asks for.
+// forShard returns the terrain of a facet as a shard has it: with the patches and the x files that it asks
+// for, and of the size that it gives.
 func (t *Terrain) forShard(facet uo.Facet, family Family, shard runtime.Maps) *Terrain {
 	files, ok := t.source.(*Files)
-	if !ok || !shard.XFiles && int(facet) >= len(shard.Patches) {
+	if !ok {
 		return t
 	}
-	own := files.files.Edition(facet)
-	e := own
+	e := files.files.Edition(facet)
 	e.XFiles = e.XFiles || shard.XFiles
 	if int(facet) < len(shard.Patches) {
 		p := shard.Patches[facet]
@@ -111,8 +111,16 @@ func (t *Terrain) forShard(facet uo.Facet, family Family, shard runtime.Maps) *T
 			e.LandPatches, e.StaticPatches = e.StaticPatches, e.LandPatches
 		}
 	}
+	// The size is judged by the files that are read, and x files may be larger than the plain ones.
+	e.ShardSize = t.edition(facet, e).source.(*Files).files.ShardSize(facet, shard.Sizes)
+	return t.edition(facet, e)
+}
+
+// edition returns the terrain of another edition of a facet. The source must be [Files].
+func (t *Terrain) edition(facet uo.Facet, e mapfile.Edition) *Terrain {
+	files := t.source.(*Files)
 	key := facetEdition{facet, files.files.Available(facet, e)}
-	if key.Edition == own {
+	if key.Edition == files.files.Edition(facet) {
 		return t
 	}
 	t.mu.Lock()

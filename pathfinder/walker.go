@@ -100,6 +100,16 @@ func (w *Walker) OpenIndex(path string) error {
 	return err
 }
 
+// MapSize returns the width and the height in tiles that the walker takes the player's facet to have.
+// Call it after the login.
+func (w *Walker) MapSize() (width, height int, err error) {
+	state := w.client.State()
+	if state.Err != nil {
+		return 0, 0, state.Err
+	}
+	return w.terrainFor(&state.Player, w.Settings().Family).grid.Size(state.Player.Facet)
+}
+
 func (w *Walker) terrainFor(p *runtime.Player, family Family) *Terrain {
 	return w.terrain.forShard(p.Facet, family, w.client.Maps())
 }

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"image"
 	"maps"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
@@ -10,6 +11,9 @@ import (
 type Maps struct {
 	XFiles  bool              // it asks for mapNx, staticsNx and staidxNx
 	Patches []uo.FacetPatches // by facet, as sent; the caller does not modify them
+	// Sizes has the width (X) and the height (Y) in tiles of the facets for which it has sent them. They need
+	// not be true: Sphere always says 6144x4096 for facet 0. The caller does not modify them.
+	Sizes map[uo.Facet]image.Point
 }
 
 // Maps returns what the shard has said since the login.
@@ -42,12 +46,21 @@ const maxHouses = 1024
 type terrain struct {
 	maps   Maps
 	houses map[uint32]House
+	// loginSize waits for the end of the login, because the shard sends it before it names the facet.
+	loginSize image.Point
 }
 
 func (w *world) applyToTerrain(p Packet) {
 	switch p := p.(type) {
 	case *uo.CharacterList:
 		w.terrain.maps.XFiles = p.Flags&uo.CharacterListFlagsNewFeluccaAreas != 0
+	case *uo.EnterWorld:
+		w.terrain.loginSize = image.Pt(int(p.MapWidth), int(p.MapHeight))
+	case *uo.LoginComplete:
+		w.putMapSize(w.terrain.loginSize)
+		w.terrain.loginSize = image.Point{}
+	case *uo.ServerChange:
+		w.putMapSize(image.Pt(int(p.MapWidth), int(p.MapHeight)))
 	case *uo.MapPatches:
 		w.terrain.maps.Patches = p.Facets
 	case *uo.HouseRevision:
@@ -57,6 +70,17 @@ func (w *world) applyToTerrain(p Packet) {
 	case *uo.HouseDesign:
 		w.putHouse(p.Serial, House{Revision: p.Revision, Design: p})
 	}
+}
+
+// putMapSize notes the size of the player's facet in a copy, since callers may hold the old sizes.
+func (w *world) putMapSize(size image.Point) {
+	if size.X == 0 || size.Y == 0 {
+		return
+	}
+	sizes := map[uo.Facet]image.Point{}
+	maps.Copy(sizes, w.terrain.maps.Sizes)
+	sizes[w.player.Facet] = size
+	w.terrain.maps.Sizes = sizes
 }
 
 func (w *world) putHouse(serial uint32, h House) {

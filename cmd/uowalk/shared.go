@@ -25,7 +25,7 @@ func (m *mapFlags) register(cmd *cobra.Command, dataUsage string) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&m.data, "data", "", dataUsage)
-	flags.Var(&m.size, "size", "size of the map in tiles, if it is not the retail size")
+	flags.Var(&m.size, "size", "size of the map in tiles, if it is not the retail size; walk also tries the one that the shard sends")
 	flags.Var(&m.mapFormat, "map-format", "which files to read if both exist; auto chooses as the game client does")
 	flags.Var(&m.family, "family", "plan only steps that this kind of server allows; runuo includes ServUO and ModernUO")
 	flags.BoolVar(&m.throughCorner, "through-corner", false, "allow a diagonal step with one side blocked")

@@ -138,12 +138,21 @@ func (w *walkCommand) run(cmd *cobra.Command) error {
 		fmt.Fprintf(cmd.ErrOrStderr(), "uowalk: the shard named the character %q, not %q\n", state.Player.Name, w.config.Character)
 	}
 	w.noteLandFile(cmd, files, state.Player.Facet)
+	noteMapSize(cmd, files, walker, state.Player.Facet)
 	if w.index != "" {
 		if err := walker.OpenIndex(w.index); err != nil {
 			return err
 		}
 	}
 	return w.walk(cmd, client, walker)
+}
+
+// noteMapSize says so if the map's size rests on the shard's word alone. The walk reports a map that cannot be read.
+func noteMapSize(cmd *cobra.Command, files *pathfinder.Files, walker *pathfinder.Walker, facet uo.Facet) {
+	_, _, unaided := files.Size(facet)
+	if width, height, err := walker.MapSize(); err == nil && errors.Is(unaided, pathfinder.ErrMapSize) {
+		fmt.Fprintf(cmd.ErrOrStderr(), "uowalk: taking the shard's map size, %dx%d; --size chooses\n", width, height)
+	}
 }
 
 func (w *walkCommand) walk(cmd *cobra.Command, client *runtime.Client, walker *pathfinder.Walker) error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"image"
 	"os"
 	"testing"
 
@@ -21,19 +22,24 @@ func TestMain(m *testing.M) {
 
 // startShard returns a shard that takes steps with no delay, and the command line that reaches it.
 func startShard(t *testing.T) (*shardtest.Shard, []string) {
-	shard, err := shardtest.Start(shardtest.Config{
-		Start: runtime.Point{X: 21, Y: 207, Z: -2},
-		Intercept: func(conn *runtime.Conn, p uo.Packet) bool {
-			if _, ok := p.(*uo.ClientVersion); ok {
-				assert.NoError(t, conn.WritePacket(t.Context(), &orion.ChangePlayerWalkSpeed{}))
-			}
-			return false
-		},
-	})
+	shard, args := startShardWith(t, shardtest.Config{})
+	return shard, append(args, "--size", "256x256")
+}
+
+// startShardWith lets a test describe the shard, and leaves --size out.
+func startShardWith(t *testing.T, config shardtest.Config) (*shardtest.Shard, []string) {
+	config.Start = runtime.Point{X: 21, Y: 207, Z: -2}
+	config.Intercept = func(conn *runtime.Conn, p uo.Packet) bool {
+		if _, ok := p.(*uo.ClientVersion); ok {
+			assert.NoError(t, conn.WritePacket(t.Context(), &orion.ChangePlayerWalkSpeed{}))
+		}
+		return false
+	}
+	shard, err := shardtest.Start(config)
 	require.NoError(t, err)
 	shard.Do(func(w *shardtest.World) { w.WalkDelay = 0 })
 	t.Cleanup(func() { assert.NoError(t, shard.Close()) })
-	return shard, []string{"walk", "--data", demoDir(t), "--size", "256x256", "--server", shard.ClientConfig().Address, "--account", shardtest.Account, "--to", "26,207"}
+	return shard, []string{"walk", "--data", demoDir(t), "--server", shard.ClientConfig().Address, "--account", shardtest.Account, "--to", "26,207"}
 }
 
 func TestWalk(t *testing.T) {
@@ -75,4 +81,19 @@ func TestWalkOutcomes(t *testing.T) {
 	got := uowalk(t, "", "walk")
 	assert.Equal(t, 2, got.status)
 	assert.Contains(t, got.stderr, `"server", "account", "data", "to" not set`)
+}
+
+func TestWalkTakesTheShardsMapSize(t *testing.T) {
+	_, args := startShardWith(t, shardtest.Config{MapSize: image.Pt(256, 256)})
+	got := uowalk(t, shardtest.Password, args...)
+	assert.Zero(t, got.status, got.stderr)
+	assert.Contains(t, got.stderr, "taking the shard's map size, 256x256")
+
+	_, args = startShardWith(t, shardtest.Config{MapSize: image.Pt(6144, 4096)})
+	got = uowalk(t, shardtest.Password, args...)
+	assert.Equal(t, 1, got.status)
+	assert.Contains(t, got.stderr, "the shard's 6144x4096 do not fit either\nIf the file is whole, give the map's size with --size")
+	got = uowalk(t, shardtest.Password, append(args, "--size", "256x256")...)
+	assert.Zero(t, got.status, got.stderr)
+	assert.NotContains(t, got.stderr, "size")
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"image"
 	"net"
 	"sync"
 	"time"
@@ -23,7 +24,8 @@ const (
 
 // A Config describes a shard. Only Start and CanWalk matter to most tests.
 type Config struct {
-	Start runtime.Point
+	Start   runtime.Point
+	MapSize image.Point // to send at the login
 	// CanWalk returns where a step on the bare map ends. The default is level, open ground.
 	CanWalk func(from runtime.Point, d uo.Direction) (runtime.Point, bool)
 	Now     func() time.Time // the default is the system's

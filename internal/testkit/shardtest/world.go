@@ -104,7 +104,11 @@ func (w *World) Drop() { w.raw.Close() }
 
 func (w *World) enter(raw net.Conn, conn *runtime.Conn) {
 	w.raw, w.conn = raw, conn
-	w.Send(&uo.EnterWorld{Serial: PlayerSerial, Body: w.Body, X: uint16(w.Position.X), Y: uint16(w.Position.Y), Z: int16(w.Position.Z), Direction: w.Facing})
+	size := w.shard.config.MapSize
+	w.Send(&uo.EnterWorld{
+		Serial: PlayerSerial, Body: w.Body, X: uint16(w.Position.X), Y: uint16(w.Position.Y), Z: int16(w.Position.Z), Direction: w.Facing,
+		MapWidth: uint16(size.X), MapHeight: uint16(size.Y),
+	})
 	w.SetStamina(w.Stamina)
 	w.Teleport(w.Position)
 	w.Send(&uo.LoginComplete{})

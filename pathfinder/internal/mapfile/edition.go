@@ -2,6 +2,7 @@ package mapfile
 
 import (
 	"fmt"
+	"image"
 	"strings"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
@@ -9,8 +10,9 @@ import (
 
 // An Edition is what a shard chooses among the files of one facet.
 type Edition struct {
-	XFiles                     bool // take mapNx, staticsNx and staidxNx where they exist
-	LandPatches, StaticPatches int  // how many blocks of mapdifN and stadifN apply
+	XFiles                     bool        // take mapNx, staticsNx and staidxNx where they exist
+	LandPatches, StaticPatches int         // how many blocks of mapdifN and stadifN apply
+	ShardSize                  image.Point // counts if it fits, and Options has no size
 }
 
 // A Format is the form of the map and multi files, in the order of pathfinder.Format.
@@ -41,17 +43,20 @@ func (f *folder) choose(format Format, plain, container string) (name, passedOve
 
 // facetNames are the files of one facet.
 type facetNames struct {
+	facet            uo.Facet
 	number           uo.Facet // of the land
 	land, passedOver string
 	index, statics   string
 }
 
 func (f *folder) facetNames(facet uo.Facet, format Format, xFiles bool) facetNames {
-	n := facetNames{number: facet}
+	n := facetNames{facet: facet, number: facet}
 	n.land, n.passedOver = f.choose(format, fmt.Sprintf("map%d.mul", facet), fmt.Sprintf("map%dLegacyMUL.uop", facet))
 	// Old clients have one set of files for Felucca and Trammel.
 	if facet == 1 && f.size(n.land) == 0 && f.size(n.passedOver) == 0 {
-		return f.facetNames(0, format, xFiles)
+		n = f.facetNames(0, format, xFiles)
+		n.facet = facet
+		return n
 	}
 	statics := facet
 	if facet == 1 && f.size("staidx1.mul") == 0 && f.size("statics1.mul") == 0 {
@@ -83,6 +88,7 @@ func (f *Files) Available(facet uo.Facet, e Edition) Edition {
 		XFiles:        e.XFiles && dir.facetNames(facet, format, true) != dir.facetNames(facet, format, false),
 		LandPatches:   listed(e.LandPatches, "mapdifl%d.mul"),
 		StaticPatches: listed(e.StaticPatches, "stadifl%d.mul"),
+		ShardSize:     e.ShardSize,
 	}
 }
 

@@ -1,10 +1,8 @@
 package mapfile
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
-	"image"
 	"strings"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
@@ -19,15 +17,10 @@ const (
 	maxBlockStatics  = 1024 // the game client reads no more
 )
 
-var (
-	retailSizes = [...]image.Point{{7168, 4096}, {7168, 4096}, {2304, 1600}, {2560, 2048}, {1448, 1448}, {1280, 4096}}
-	// oldBritannia is the size of facets 0 and 1 in older clients.
-	oldBritannia = image.Point{6144, 4096}
-)
-
 // facetFiles are the open files of one facet.
 type facetFiles struct {
 	columns, rows        int
+	blocks, records      int64 // how many the land and the index of the statics hold
 	land, index, statics *dataFile
 	pieces               []int64 // offsets in land; nil if it is a plain .mul file
 	patches              patches
@@ -35,26 +28,17 @@ type facetFiles struct {
 
 func openFacet(dir *folder, facet uo.Facet, options *Options, e Edition) (*facetFiles, error) {
 	names := dir.facetNames(facet, options.Format, e.XFiles)
-	size := cmp.Or(options.Sizes[facet], options.Sizes[names.number])
 	f := &facetFiles{}
-	blocks, err := f.openLand(dir, names.land, names.number)
+	var err error
+	if f.blocks, err = f.openLand(dir, names.land, names.number); err != nil {
+		return nil, err
+	}
+	f.records = dir.size(names.index) / indexRecordSize
+	size, err := f.chooseSize(facet, names.sizeIn(options.Sizes), e.ShardSize)
 	if err != nil {
 		return nil, err
 	}
-	if size == (image.Point{}) {
-		if int(facet) >= len(retailSizes) {
-			return nil, f.land.faultf("%w: facet %d has no retail size", ErrMapSize, facet)
-		}
-		size = retailSizes[facet]
-		if facet <= 1 && fills(blocks, oldBritannia) {
-			size = oldBritannia
-		}
-	}
 	f.columns, f.rows = size.X/world.BlockSize, size.Y/world.BlockSize
-	if !fills(blocks, size) {
-		return nil, f.land.faultf("%w: it holds %d blocks, and %dx%d tiles need %d",
-			ErrMapSize, blocks, size.X, size.Y, f.columns*f.rows)
-	}
 
 	f.index, err = dir.open(names.index)
 	if err != nil {
@@ -69,13 +53,6 @@ func openFacet(dir *folder, facet uo.Facet, options *Options, e Edition) (*facet
 	}
 	f.patches, err = openPatches(dir, facet, e)
 	return f, err
-}
-
-// fills reports whether a file of so many blocks is a map of that size. Spare blocks at the end
-// do no harm, but a whole column of them means that the size is wrong.
-func fills(blocks int64, size image.Point) bool {
-	columns, rows := int64(size.X/world.BlockSize), int64(size.Y/world.BlockSize)
-	return blocks/rows == columns
 }
 
 // openLand opens the map file, and counts its blocks.

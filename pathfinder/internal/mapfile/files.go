@@ -37,7 +37,7 @@ func Open(fsys fs.FS, path string, options Options) (*Files, error) {
 		return nil, fmt.Errorf("unknown format %d", options.Format)
 	}
 	for facet, size := range options.Sizes {
-		if min(size.X, size.Y) <= 0 || max(size.X, size.Y) > world.MaxSize || size.X%world.BlockSize != 0 || size.Y%world.BlockSize != 0 {
+		if !validSize(size) {
 			return nil, fmt.Errorf("size %dx%d of facet %d: each side must be a multiple of %d, from %[4]d to %d",
 				size.X, size.Y, facet, world.BlockSize, world.MaxSize)
 		}
