@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/pktgen/pktgen/pathfinder/internal/grid"
 	"github.com/pktgen/pktgen/pathfinder/internal/index"
@@ -16,7 +14,7 @@ import (
 )
 
 // ErrBadIndex means that a file is not an index, is damaged, or was built for another map or other rules.
-// The error's text ends with the command that builds the right one.
+// The error's text ends with the flags and settings that make it usable, or else the command that builds the right one.
 var ErrBadIndex = errors.New("unusable index")
 
 // An Index lets a [Terrain] plan a route of any length in milliseconds, and refuse an unreachable goal
@@ -75,7 +73,22 @@ var errNotRegular = errors.New("not a regular file")
 // A fault of the file is a [*FileError], which wraps [ErrBadIndex] if the file could be read.
 // The check of the map is quick for [Files]; of any other [Map] it reads every block.
 func (t *Terrain) OpenIndex(path string, rules Rules) (*Index, error) {
-	want, err := t.subject(rules)
+	return t.openIndex(path, indexUse{Rules: rules})
+}
+
+// An indexUse is what an index is opened for.
+type indexUse struct {
+	Rules
+	onShard bool // which chooses the facet, the mode, the patches and the x files
+}
+
+func (u indexUse) accepts(built index.Profile) bool {
+	rules := u.internal()
+	return index.ProfileOf(&rules) == built
+}
+
+func (t *Terrain) openIndex(path string, use indexUse) (*Index, error) {
+	want, err := t.subject(use.Rules)
 	if err != nil {
 		return nil, err
 	}
@@ -84,11 +97,11 @@ func (t *Terrain) OpenIndex(path string, rules Rules) (*Index, error) {
 		return nil, &FileError{Path: path, Err: fmt.Errorf("%w; build it with: %s", err, t.indexCommand(path, want))}
 	}
 	x, err := index.Decode(content)
-	if err == nil {
-		err = compareSubjects(x.Subject, want)
-	}
 	if err != nil {
 		return nil, &FileError{Path: path, Err: fmt.Errorf("%w: %w; rebuild it with: %s", ErrBadIndex, err, t.indexCommand(path, want))}
+	}
+	if err := compareSubjects(x.Subject, want); err != nil {
+		return nil, &FileError{Path: path, Err: fmt.Errorf("%w: %w", ErrBadIndex, t.advise(err, x.Subject, use, t.indexCommand(path, want)))}
 	}
 	return t.adopt(x), nil
 }
@@ -145,41 +158,6 @@ func describe(p index.Profile) string {
 		text += ", between two corners"
 	}
 	return text
-}
-
-// indexCommand returns how to build an index of this terrain.
-func (t *Terrain) indexCommand(path string, s index.Subject) string {
-	files, ok := t.source.(*Files)
-	if !ok {
-		return "Terrain.BuildIndex and Index.Save"
-	}
-	command := "uowalk index"
-	add := func(needed bool, format string, args ...any) {
-		if needed {
-			command += " " + fmt.Sprintf(format, args...)
-		}
-	}
-	edition := files.files.Edition(s.Facet)
-	_, sized := files.options.Sizes[s.Facet]
-	sized = sized || edition.ShardSize != image.Point{}
-	add(files.dir != "", "--data %s", shellWord(files.dir))
-	add(files.dir != "" && sized, "--size %dx%d", s.Width, s.Height)
-	add(files.options.Format != AsTheClient, "--map-format %v", files.options.Format)
-	add(edition.XFiles, "--x-files")
-	add(edition.LandPatches+edition.StaticPatches > 0, "--patches %d,%d", edition.LandPatches, edition.StaticPatches)
-	add(s.Facet != 0, "--facet %d", s.Facet)
-	add(Mode(s.Mode) != Normal, "--mode %v", Mode(s.Mode))
-	add(Family(s.Family) != ClientRules, "--family %v", Family(s.Family))
-	add(s.ThroughCorner, "--through-corner")
-	add(s.BetweenTwoCorners, "--between-two-corners")
-	return command + " --out " + shellWord(path)
-}
-
-func shellWord(word string) string {
-	if strings.ContainsAny(word, " \t\n'\"$&;()<>|*?#`") {
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return word
 }
 
 func (t *Terrain) adopt(x *index.Index) *Index {

@@ -241,6 +241,7 @@ func TestUnusableIndexFiles(t *testing.T) {
 	assert.NoError(t, err, "the same land in the other format")
 	_, err = terrain.OpenIndex(path, Rules{Facet: 1, Mode: Dead, Family: Sphere})
 	assert.ErrorContains(t, err, "not for facet 1 in dead mode with sphere rules")
+	_, err = terrain.OpenIndex(path+"s", Rules{Facet: 1, Mode: Dead, Family: Sphere})
 	assert.ErrorContains(t, err, " --facet 1 --mode dead --family sphere --out ")
 	_, err = NewTerrain(river(), 0).OpenIndex(path, Rules{})
 	assert.ErrorContains(t, err, "built for 256x256 tiles, not for 400x400; rebuild it with: Terrain.BuildIndex")

@@ -2,7 +2,6 @@ package pathfinder
 
 import (
 	"image"
-	"path/filepath"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -38,12 +37,7 @@ func TestTheShardsMapSize(t *testing.T) {
 		g := sizeGame(t, FileOptions{}, demoSize, nil)
 		g.arrive(to(40, 200))
 		assert.Zero(t, g.world().Denials)
-
-		path := filepath.Join(t.TempDir(), "x.index")
-		x, err := openTerrain(t, demo.FS(), 0).BuildIndex(t.Context(), Rules{}, nil)
-		require.NoError(t, err)
-		require.NoError(t, x.Save(path))
-		assert.NoError(t, g.OpenIndex(path))
+		assert.NoError(t, g.OpenIndex(storedIndex(t, openFilesOf(t, demo.FS()), Rules{})))
 	})
 	t.Run("is judged by the x files, if those are read", func(t *testing.T) {
 		g := sizeGame(t, FileOptions{}, demoSize, func(fsys fstest.MapFS) {

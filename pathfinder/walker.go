@@ -96,7 +96,7 @@ func (w *Walker) OpenIndex(path string) error {
 	if state.Err != nil {
 		return state.Err
 	}
-	_, err := w.terrainFor(&state.Player, settings.Family).OpenIndex(path, settings.rules(&state.Player))
+	_, err := w.terrainFor(&state.Player, settings.Family).openIndex(path, indexUse{settings.rules(&state.Player), true})
 	return err
 }
 

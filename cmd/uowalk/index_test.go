@@ -38,6 +38,8 @@ func TestIndex(t *testing.T) {
 
 	got = uowalk(t, "", append(route, "--family", "sphere")...)
 	assert.Equal(t, 1, got.status)
+	assert.Contains(t, got.stderr, "; use it with --family client (")
+	got = uowalk(t, "", append(route, "--family", "sphere", "--index", filepath.Join(data[1], "tiledata.mul"))...)
 	assert.Contains(t, got.stderr, "rebuild it with: uowalk index --data '"+data[1]+"' --size 256x256 --family sphere --out ")
 
 	_, walk := startShard(t)
@@ -45,7 +47,7 @@ func TestIndex(t *testing.T) {
 	assert.Zero(t, got.status, got.stderr)
 	got = uowalk(t, shardtest.Password, append(walk, "--index", path, "--through-corner")...)
 	assert.Equal(t, 1, got.status)
-	assert.Contains(t, got.stderr, " --through-corner --out ")
+	assert.Contains(t, got.stderr, "; use it with no --through-corner (")
 }
 
 // interrupter ends a context at the first sign of progress.

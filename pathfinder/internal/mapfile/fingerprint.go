@@ -1,6 +1,7 @@
 package mapfile
 
 import (
+	"image"
 	"io"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
@@ -38,4 +39,11 @@ func (f *Files) Fingerprint(facet uo.Facet) (uint64, error) {
 	sum.Add(p.landList)
 	sum.Add(p.staticList)
 	return sum.Sum(), nil
+}
+
+// Matches reports whether a facet has a fingerprint when the same installation is read in another way.
+func (f *Files) Matches(facet uo.Facet, size image.Point, format Format, e Edition, fingerprint uint64) bool {
+	options := Options{Sizes: map[uo.Facet]image.Point{facet: size}, Format: format, Editions: map[uo.Facet]Edition{facet: e}}
+	sum, err := newFiles(f.folder, f.tiles, options).Fingerprint(facet)
+	return err == nil && sum == fingerprint
 }
