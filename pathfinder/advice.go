@@ -29,7 +29,7 @@ func (c *changes) turn(from, to bool, flag, setting string) {
 }
 
 // advise adds to the fault of an index what to do about it.
-func (t *Terrain) advise(fault error, built index.Subject, use indexUse, command string) error {
+func (t *Terrain) advise(fault error, built index.Subject, use choice, command string) error {
 	var c changes
 	if c.matchRules(built.Profile, use) && c.matchMap(t, built, use) {
 		return fmt.Errorf("%w; use it with %s (in Go: %s)", fault, strings.Join(c.flags, " and "), strings.Join(c.settings, ", "))
@@ -42,7 +42,7 @@ func (t *Terrain) advise(fault error, built index.Subject, use indexUse, command
 }
 
 // matchRules adds the changes of rules with which an index serves, and reports whether there are such.
-func (c *changes) matchRules(built index.Profile, use indexUse) bool {
+func (c *changes) matchRules(built index.Profile, use choice) bool {
 	have, holder := use.Rules, "Settings."
 	if !use.onShard {
 		holder = "Rules."
@@ -50,7 +50,7 @@ func (c *changes) matchRules(built index.Profile, use indexUse) bool {
 	}
 	use.ThroughCorner, use.BetweenTwoCorners = built.ThroughCorner, built.BetweenTwoCorners
 	if !use.accepts(built) {
-		use.Family = Family(built.Family)
+		use.Family = familyOf(built.Family)
 	}
 	if rules := use.internal(); rules.Check() != nil || !use.accepts(built) {
 		return false
@@ -65,12 +65,12 @@ func (c *changes) matchRules(built index.Profile, use indexUse) bool {
 
 var (
 	modeConstants   = [len(modeNames)]string{Normal: "Normal", Dead: "Dead", Flying: "Flying", SeaHorse: "SeaHorse"}
-	familyConstants = [len(familyNames)]string{ClientRules: "ClientRules", RunUO: "RunUO", Sphere: "Sphere"}
+	familyConstants = [len(familyNames)]string{AutoFamily: "AutoFamily", ClientRules: "ClientRules", RunUO: "RunUO", Sphere: "Sphere"}
 )
 
 // matchMap adds the changes of file options that give the map of an index, and reports whether there are such.
 // An index keeps only the fingerprint of its map, so each likely choice is tried.
-func (c *changes) matchMap(t *Terrain, built index.Subject, use indexUse) bool {
+func (c *changes) matchMap(t *Terrain, built index.Subject, use choice) bool {
 	files, ok := t.source.(*Files)
 	if !ok {
 		s, err := t.subject(Rules{Facet: built.Facet})
@@ -156,7 +156,7 @@ func (t *Terrain) indexCommand(path string, s index.Subject) string {
 	add(edition.LandPatches+edition.StaticPatches > 0, "--patches %d,%d", edition.LandPatches, edition.StaticPatches)
 	add(s.Facet != 0, "--facet %d", s.Facet)
 	add(Mode(s.Mode) != Normal, "--mode %v", Mode(s.Mode))
-	add(Family(s.Family) != ClientRules, "--family %v", Family(s.Family))
+	add(familyOf(s.Family) != ClientRules, "--family %v", familyOf(s.Family))
 	add(s.ThroughCorner, "--through-corner")
 	add(s.BetweenTwoCorners, "--between-two-corners")
 	return command + " --out " + shellWord(path)

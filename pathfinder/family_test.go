@@ -1,7 +1,9 @@
 package pathfinder
 
 import (
+	"bytes"
 	"image"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -72,24 +74,108 @@ func TestWhereFieldsBlock(t *testing.T) {
 	}
 }
 
-func TestWalkingByTheServersRules(t *testing.T) {
-	swampy := &funcMap{width: 12, height: 9, draw: func(x, y int) (Land, []Shape) {
-		if x == 3 && y > 0 {
+// marshGame has a swamp at 3,4 and spell fields across column 7, but for a gap at 7,8. The shard denies neither.
+func marshGame(t *testing.T, server uo.ServerFamily) *game {
+	m := &funcMap{width: 12, height: 9, draw: func(x, y int) (Land, []Shape) {
+		if x == 3 && y == 4 {
 			return Land{Flags: Wet}, nil
 		}
 		return Land{}, nil
 	}}
-	g := newGame(t, swampy, Point{Y: 4})
+	g := newGameWith(t, m, m, shardtest.Config{Start: Point{Y: 4}, Family: server})
 	g.do(func(w *shardtest.World) {
-		for y := 1; y < 9; y++ {
-			w.Hidden[image.Pt(3, y)] = true
-			w.Put(&shardtest.Object{At: Point{X: 7, Y: y - 1}, Graphic: fieldGraphic})
+		for y := range 8 {
+			w.Send(&uo.WorldObjectOld{Serial: 0x40000100 + uint32(y), Graphic: fieldGraphic, X: 7, Y: uint16(y)})
 		}
 	})
-	goal := Goal{X: 11, Y: 4, HasZ: true, Z: 2}
-	assert.ErrorIs(t, g.move(Move{Goal: goal}), ErrNoRoute, "without a family, Z is the client's")
-	g.set(func(s *Settings) { s.Family = Sphere })
+	return g
+}
+
+// plannedBy tells from routes whose rules a walker in a marshGame goes by.
+func plannedBy(g *game) Family {
+	if err := g.move(to(3, 4)); err != nil {
+		require.ErrorIs(g, err, ErrNoRoute)
+		return Sphere
+	}
+	g.arrive(to(11, 4))
+	if slices.Contains(g.world().Trail, Point{X: 7, Y: 8}) {
+		return RunUO
+	}
+	return ClientRules
+}
+
+func TestWhoseRulesAWalkerGoesBy(t *testing.T) {
+	const runuo, sphere, pol = uo.ServerFamilyRunuo, uo.ServerFamilySphere, uo.ServerFamilyPol
+	for _, c := range []struct {
+		server   uo.ServerFamily
+		settings Settings
+		index    *Rules
+		want     Family
+	}{
+		{runuo, DefaultSettings(), nil, RunUO},
+		{sphere, DefaultSettings(), nil, Sphere},
+		{pol, DefaultSettings(), nil, ClientRules},
+		{sphere, Settings{}, nil, Sphere},
+		{sphere, Settings{Family: ClientRules}, nil, ClientRules},
+		{sphere, Settings{Family: RunUO}, nil, RunUO},
+		{pol, Settings{Family: Sphere}, nil, Sphere},
+		{runuo, Settings{ThroughCorner: true}, nil, ClientRules},
+		{sphere, Settings{BetweenTwoCorners: true}, nil, ClientRules},
+
+		{runuo, Settings{}, &Rules{}, RunUO},
+		{runuo, Settings{}, &Rules{Family: RunUO}, RunUO},
+		{sphere, Settings{}, &Rules{}, ClientRules},
+		{sphere, Settings{}, &Rules{Family: Sphere}, Sphere},
+		{sphere, Settings{Exact: true}, &Rules{}, Sphere},
+		{pol, Settings{}, &Rules{}, ClientRules},
+		{runuo, Settings{Family: ClientRules}, &Rules{}, ClientRules},
+		{runuo, Settings{ThroughCorner: true}, &Rules{ThroughCorner: true}, ClientRules},
+	} {
+		g := marshGame(t, c.server)
+		g.SetSettings(c.settings)
+		if c.index != nil {
+			require.NoError(t, g.OpenIndex(storedIndex(t, g.terrain.source, *c.index)), "%+v", c)
+		}
+		assert.Equal(t, c.want, g.Family(), "%+v", c)
+		assert.Equal(t, c.want, plannedBy(g), "%+v", c)
+	}
+}
+
+func TestAGoalsZMayBeTheServers(t *testing.T) {
+	g, goal := field(t), Goal{X: 3, Y: 4, HasZ: true, Z: 2}
+	g.set(func(s *Settings) { s.Family = ClientRules })
+	assert.ErrorIs(t, g.move(Move{Goal: goal}), ErrNoRoute)
+	g.set(func(s *Settings) { s.Family = AutoFamily })
 	require.NoError(t, g.move(Move{Goal: goal}))
-	g.requireAt(Goal{X: 11, Y: 4})
-	assert.Zero(t, g.world().Denials)
+	g.requireAt(Goal{X: 3, Y: 4})
+}
+
+func TestAnIndexOfTheClientsRulesServesOnEveryShard(t *testing.T) {
+	files := openFilesOf(t, demo.FS())
+	path := storedIndex(t, files, Rules{})
+	for _, server := range []uo.ServerFamily{uo.ServerFamilyRunuo, uo.ServerFamilySphere, uo.ServerFamilyPol} {
+		g := newGameWith(t, files, files, shardtest.Config{Start: demoCoast, Family: server})
+		g.set(func(s *Settings) { s.MaxNodes = 500 })
+		far := Move{Goal: Goal{X: 171, Y: 28}, MaxSteps: 1}
+		assert.ErrorIs(t, g.move(far), ErrNodeLimit, server)
+		_, err := g.terrain.OpenIndex(path, Rules{})
+		require.NoError(t, err)
+		assert.ErrorIs(t, g.move(far), ErrMaxSteps, server)
+	}
+}
+
+// A walker on RunUO counts on this when it plans on an index of the client's rules.
+func TestRunUOHasTheClientsStepsOnABareMap(t *testing.T) {
+	skipIfShort(t)
+	for _, m := range []Map{openFilesOf(t, demo.FS()), newRubble(1)} {
+		for _, mode := range []Mode{Normal, Dead, Flying, SeaHorse} {
+			build := func(family Family) []byte {
+				x, err := NewTerrain(m, 0).BuildIndex(t.Context(), Rules{Mode: mode, Family: family}, nil)
+				require.NoError(t, err)
+				x.index.Family = grid.ClientRules
+				return x.index.Encode()
+			}
+			assert.True(t, bytes.Equal(build(ClientRules), build(RunUO)), mode)
+		}
+	}
 }

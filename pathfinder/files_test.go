@@ -86,20 +86,20 @@ func TestPatchesAndXFiles(t *testing.T) {
 func TestAWalkerReadsTheFilesThatTheShardAsksFor(t *testing.T) {
 	for name, c := range map[string]struct {
 		packet runtime.Packet
-		family Family
+		server uo.ServerFamily
 		z      int8
 	}{
-		"patches":          {&uo.MapPatches{Facets: []uo.FacetPatches{{LandBlocks: 1}}}, ClientRules, 11},
-		"Sphere's patches": {&uo.MapPatches{Facets: []uo.FacetPatches{{StaticBlocks: 2}}}, Sphere, 12},
-		"x files":          {&uo.CharacterList{Flags: uo.CharacterListFlagsNewFeluccaAreas}, ClientRules, 13},
+		"patches":          {&uo.MapPatches{Facets: []uo.FacetPatches{{LandBlocks: 1}}}, uo.ServerFamilyRunuo, 11},
+		"Sphere's patches": {&uo.MapPatches{Facets: []uo.FacetPatches{{LandBlocks: 2}}}, uo.ServerFamilySphere, 12},
+		"x files":          {&uo.CharacterList{Flags: uo.CharacterListFlagsNewFeluccaAreas}, uo.ServerFamilyRunuo, 13},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g := newGame(t, openFilesOf(t, patchedDemo(t)), Point{X: 1, Z: 2})
-			g.set(func(s *Settings) { s.Family = c.family })
+			files := openFilesOf(t, patchedDemo(t))
+			g := newGameWith(t, files, files, shardtest.Config{Start: Point{X: 1, Z: 2}, Family: c.server})
 			g.do(func(w *shardtest.World) { w.Send(c.packet) })
 			player := g.client.State().Player
 			var b Block
-			require.NoError(t, g.terrainFor(&player, c.family).source.ReadBlock(0, 0, 0, &b))
+			require.NoError(t, g.terrainFor(&player).source.ReadBlock(0, 0, 0, &b))
 			assert.Equal(t, c.z, b.Land[0][0].Z)
 			assert.ErrorContains(t, g.OpenIndex(filepath.Join(t.TempDir(), "absent")), map[int8]string{11: "--patches 1,0", 12: "--patches 2,0", 13: "--x-files"}[c.z])
 			require.NoError(t, g.move(to(3, 0)))

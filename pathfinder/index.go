@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/pktgen/pktgen/pathfinder/internal/grid"
 	"github.com/pktgen/pktgen/pathfinder/internal/index"
 	"github.com/pktgen/pktgen/pathfinder/internal/world"
 )
@@ -19,7 +18,8 @@ var ErrBadIndex = errors.New("unusable index")
 
 // An Index lets a [Terrain] plan a route of any length in milliseconds, and refuse an unreachable goal
 // as quickly. It serves the queries that have the Facet, Mode, Family and corner settings that it was
-// built for. Items, mobiles and bans are no part of it, and count as ever.
+// built for, and one of the client's rules also serves a [Walker] with [AutoFamily]. Items, mobiles and bans
+// are no part of it, and count as ever.
 //
 // Its routes cost a few per cent more than the cheapest; [Query] can ask for the Exact search.
 type Index struct{ index *index.Index }
@@ -73,22 +73,11 @@ var errNotRegular = errors.New("not a regular file")
 // A fault of the file is a [*FileError], which wraps [ErrBadIndex] if the file could be read.
 // The check of the map is quick for [Files]; of any other [Map] it reads every block.
 func (t *Terrain) OpenIndex(path string, rules Rules) (*Index, error) {
-	return t.openIndex(path, indexUse{Rules: rules})
+	return t.openIndex(path, choice{Rules: rules})
 }
 
-// An indexUse is what an index is opened for.
-type indexUse struct {
-	Rules
-	onShard bool // which chooses the facet, the mode, the patches and the x files
-}
-
-func (u indexUse) accepts(built index.Profile) bool {
-	rules := u.internal()
-	return index.ProfileOf(&rules) == built
-}
-
-func (t *Terrain) openIndex(path string, use indexUse) (*Index, error) {
-	want, err := t.subject(use.Rules)
+func (t *Terrain) openIndex(path string, use choice) (*Index, error) {
+	want, err := t.subject(use.options()[0])
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +89,7 @@ func (t *Terrain) openIndex(path string, use indexUse) (*Index, error) {
 	if err != nil {
 		return nil, &FileError{Path: path, Err: fmt.Errorf("%w: %w; rebuild it with: %s", ErrBadIndex, err, t.indexCommand(path, want))}
 	}
-	if err := compareSubjects(x.Subject, want); err != nil {
+	if err := compareSubjects(x.Subject, want, use); err != nil {
 		return nil, &FileError{Path: path, Err: fmt.Errorf("%w: %w", ErrBadIndex, t.advise(err, x.Subject, use, t.indexCommand(path, want)))}
 	}
 	return t.adopt(x), nil
@@ -128,7 +117,7 @@ func (t *Terrain) subject(rules Rules) (index.Subject, error) {
 	if err != nil {
 		return index.Subject{}, err
 	}
-	s := index.Subject{Profile: index.ProfileOf(&r), Width: uint32(width), Height: uint32(height)}
+	s := index.Subject{Profile: rules.profile(), Width: uint32(width), Height: uint32(height)}
 	if files, ok := t.source.(*Files); ok {
 		s.Fingerprint, err = files.files.Fingerprint(rules.Facet)
 	} else {
@@ -137,9 +126,9 @@ func (t *Terrain) subject(rules Rules) (index.Subject, error) {
 	return s, err
 }
 
-func compareSubjects(built, want index.Subject) error {
+func compareSubjects(built, want index.Subject, use choice) error {
 	switch {
-	case built.Profile != want.Profile:
+	case !use.accepts(built.Profile):
 		return fmt.Errorf("it was built for %s, not for %s", describe(built.Profile), describe(want.Profile))
 	case built.Width != want.Width || built.Height != want.Height:
 		return fmt.Errorf("it was built for %dx%d tiles, not for %dx%d", built.Width, built.Height, want.Width, want.Height)
@@ -150,7 +139,7 @@ func compareSubjects(built, want index.Subject) error {
 }
 
 func describe(p index.Profile) string {
-	text := fmt.Sprintf("facet %d in %v mode with %v rules", p.Facet, Mode(p.Mode), Family(p.Family))
+	text := fmt.Sprintf("facet %d in %v mode with %v rules", p.Facet, Mode(p.Mode), familyOf(p.Family))
 	if p.ThroughCorner {
 		text += ", through corners"
 	}
@@ -168,8 +157,8 @@ func (t *Terrain) adopt(x *index.Index) *Index {
 }
 
 // indexFor returns the index that serves some rules, or nil.
-func (t *Terrain) indexFor(rules *grid.Rules) *index.Index {
+func (t *Terrain) indexFor(rules Rules) *index.Index {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.indexes[index.ProfileOf(rules)]
+	return t.indexes[rules.profile()]
 }

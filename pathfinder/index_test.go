@@ -108,7 +108,7 @@ func TestAnIndexLosesNoRoute(t *testing.T) {
 		for i := range 120 {
 			to := point()
 			q := Query{
-				From: point(), Goal: Goal{X: to.X, Y: to.Y, Z: to.Z, HasZ: r.IntN(2) == 0 && rules.Family == ClientRules, Accuracy: r.IntN(3) / 2 * r.IntN(21)},
+				From: point(), Goal: Goal{X: to.X, Y: to.Y, Z: to.Z, HasZ: r.IntN(2) == 0 && rules.Family != Sphere, Accuracy: r.IntN(3) / 2 * r.IntN(21)},
 				Rules: rules, TurnCost: []int{0, 0, 14, 3, 500}[r.IntN(5)], HasFacing: r.IntN(2) == 0,
 			}
 			for range i % 2 * r.IntN(12) {

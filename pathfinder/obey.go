@@ -18,7 +18,7 @@ func (w *Walker) obeyPathfind(p *uo.Pathfind) {
 	player, to := w.client.State().Player, Point{X: int(p.X), Y: int(p.Y), Z: world.ClampZ(int(p.Z))}
 	goal := Goal{X: to.X, Y: to.Y, Z: to.Z, AccuracyZ: grid.Headroom - 1}
 	// Shards are loose about Z, so it counts only if it picks out a storey. The search reports a bad map.
-	heights, _ := w.terrainFor(&player, w.Settings().Family).Heights(playerRules(&player), to.X, to.Y)
+	heights, _ := w.terrainFor(&player).Heights(playerRules(&player), to.X, to.Y)
 	goal.HasZ = slices.ContainsFunc(heights, func(z int8) bool { return grid.Gap(z, to.Z) <= goal.AccuracyZ })
 
 	w.mu.Lock()
@@ -49,7 +49,7 @@ func (w *Walker) obeyForceWalk(p *uo.ForceWalk) {
 	if p.Direction == state.Steps.Facing {
 		rules := playerRules(&state.Player)
 		rules.Items = w.client.Items()
-		landing, ok, _ := w.terrainFor(&state.Player, w.Settings().Family).CanWalk(rules, step.From, p.Direction)
+		landing, ok, _ := w.terrainFor(&state.Player).CanWalk(rules, step.From, p.Direction)
 		if !ok {
 			return
 		}

@@ -32,7 +32,7 @@ func (t *trip) plan(state *runtime.State) (wait time.Duration, err error) {
 		return wait, nil
 	}
 	maps := t.walker.client.Maps()
-	t.terrain = t.walker.terrain.forShard(state.Player.Facet, t.settings.Family, maps)
+	t.terrain = t.walker.terrain.forShard(state.Player.Facet, maps)
 	t.look(state)
 	if _, awaited := t.lookAtHouses(state.Player.Position); awaited || t.awaitsMapSize(maps) {
 		t.idle = 0
@@ -53,6 +53,7 @@ func (t *trip) plan(state *runtime.State) (wait time.Duration, err error) {
 		}
 	}
 
+	t.family, t.index = t.terrain.settle(t.settings.choice(state), t.settings.Exact)
 	t.query = search.Query{
 		From: steps.End, Goal: search.Goal(t.Goal), Rules: t.rules(state), HasFacing: true, Facing: steps.Facing,
 		TurnCost: t.settings.TurnCost, HeuristicMult: t.settings.HeuristicMult, MaxNodes: t.settings.MaxNodes,
@@ -83,7 +84,7 @@ func (t *trip) awaitsMapSize(maps runtime.Maps) bool {
 
 func (t *trip) beginSearch() {
 	t.phase, t.progressAt = searching, t.updated.Add(progressDelay)
-	t.search.begin(t.terrain, t.query, t.settings.Exact)
+	t.search.planner.Begin(t.terrain.grid, t.query, t.index)
 }
 
 // advance runs a slice of the search.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/pathfinder/internal/grid"
+	"github.com/pktgen/pktgen/pathfinder/internal/index"
 	"github.com/pktgen/pktgen/runtime"
 )
 
@@ -30,28 +31,6 @@ func (m Mode) String() string {
 	return modeNames[m]
 }
 
-// A Family is a kind of server. Each denies some steps that the game client allows, and gives heights
-// of its own. With a family, only steps that both allow are planned, a player cuts no corner, and the
-// Z of a start or a goal may be the server's.
-type Family uint8
-
-// The families.
-const (
-	ClientRules Family = iota // no server in particular
-	RunUO                     // and ServUO and ModernUO: spell fields block on Felucca
-	Sphere                    // swamps and steep slopes block, and so do spell fields
-)
-
-var familyNames = [...]string{"client", "runuo", "sphere"}
-
-// String returns the family's name in lower case.
-func (f Family) String() string {
-	if int(f) >= len(familyNames) {
-		return fmt.Sprintf("Family(%d)", f)
-	}
-	return familyNames[f]
-}
-
 // Rules hold everything but the map that decides whether a step is possible.
 // The zero value is a living walker alone on facet 0.
 type Rules struct {
@@ -71,8 +50,13 @@ type Rules struct {
 
 func (r Rules) internal() grid.Rules {
 	return grid.Rules{
-		Facet: r.Facet, Mode: grid.Mode(r.Mode), Family: grid.Family(r.Family), GameMaster: r.GameMaster, PassDoors: r.PassDoors,
+		Facet: r.Facet, Mode: grid.Mode(r.Mode), Family: r.Family.internal(), GameMaster: r.GameMaster, PassDoors: r.PassDoors,
 		ThroughCorner: r.ThroughCorner, BetweenTwoCorners: r.BetweenTwoCorners,
 		Items: r.Items, Mobiles: r.Mobiles, Banned: r.Banned,
 	}
+}
+
+func (r Rules) profile() index.Profile {
+	rules := r.internal()
+	return index.ProfileOf(&rules)
 }

@@ -1,9 +1,6 @@
 package pathfinder
 
-import (
-	"github.com/pktgen/pktgen/pathfinder/internal/index"
-	"github.com/pktgen/pktgen/pathfinder/internal/search"
-)
+import "github.com/pktgen/pktgen/pathfinder/internal/index"
 
 // A Search is an A* search that runs in short slices, so that it can share a goroutine with other
 // work. It keeps its memory, and allocates nothing once it and the terrain's cache are warm.
@@ -14,14 +11,12 @@ type Search struct{ planner index.Planner }
 
 // Begin drops any search in progress and prepares a new one. It keeps none of q's slices.
 // If q is invalid, the search ends at once and Result has the error.
-func (s *Search) Begin(t *Terrain, q Query) { s.begin(t, q.internal(), q.Exact) }
-
-func (s *Search) begin(t *Terrain, q search.Query, exact bool) {
+func (s *Search) Begin(t *Terrain, q Query) {
 	var x *index.Index
-	if !exact {
-		x = t.indexFor(&q.Rules)
+	if !q.Exact {
+		x = t.indexFor(q.Rules)
 	}
-	s.planner.Begin(t.grid, q, x)
+	s.planner.Begin(t.grid, q.internal(), x)
 }
 
 // Advance runs one slice: at most 32 expansions, and about 1 ms. It reports whether the search is over.

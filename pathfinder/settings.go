@@ -33,6 +33,7 @@ type Settings struct {
 	// FastRotation shortens the pause after a turn, if the shard allows it.
 	FastRotation bool
 	// Family names the kind of server, so that no step is planned which it would deny.
+	// The default is that of the shard; see [Walker.Family].
 	Family Family
 	// Exact leaves the terrain's [Index] aside.
 	Exact bool
@@ -53,9 +54,9 @@ func DefaultSettings() Settings {
 	}
 }
 
-// rules returns the rules that follow from the settings and the player's own state.
-func (s *Settings) rules(p *runtime.Player) Rules {
-	rules := playerRules(p)
+// choice returns what follows from the settings, the player's own state and the shard.
+func (s *Settings) choice(state *runtime.State) choice {
+	rules := playerRules(&state.Player)
 	rules.Family, rules.ThroughCorner, rules.BetweenTwoCorners = s.Family, s.ThroughCorner, s.BetweenTwoCorners
-	return rules
+	return choice{Rules: rules, onShard: true, shard: familyOfServer(state.Server)}
 }

@@ -244,7 +244,7 @@ func TestEachPlannerHeedsWhatAWalkerHasLearnt(t *testing.T) {
 			for range 6 {
 				var exact, onIndex Search
 				exact.planner.Begin(terrain.grid, q, nil)
-				onIndex.planner.Begin(terrain.grid, q, terrain.indexFor(&q.Rules))
+				onIndex.planner.Begin(terrain.grid, q, terrain.indexFor(Rules{}))
 				path, other := requireSteps(t, terrain, &exact, q.Rules), requireSteps(t, terrain, &onIndex, q.Rules)
 				require.Equal(t, path == nil, other == nil, "seed %d: %+v", seed, q)
 				if len(path) < 2 {

@@ -89,7 +89,8 @@ func (t *trip) look(state *runtime.State) {
 // rules returns the rules for the world as it was last seen.
 func (t *trip) rules(state *runtime.State) grid.Rules {
 	p := &state.Player
-	rules := t.settings.rules(p).internal()
+	rules := t.settings.choice(state).internal()
+	rules.Family = t.family.internal()
 	rules.PassDoors = t.OpenDoors.over(t.settings.OpenDoor) && state.Allowed.OpenDoors
 	rules.Items, rules.Designs = bySerial(t.items), map[uint32][]Static{}
 	for serial, h := range t.houses {

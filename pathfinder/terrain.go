@@ -97,7 +97,7 @@ type facetEdition struct {
 
 // forShard returns the terrain of a facet as a shard has it: with the patches and the x files that it asks
 // for, and of the size that it gives.
-func (t *Terrain) forShard(facet uo.Facet, family Family, shard runtime.Maps) *Terrain {
+func (t *Terrain) forShard(facet uo.Facet, shard runtime.Maps) *Terrain {
 	files, ok := t.source.(*Files)
 	if !ok {
 		return t
@@ -107,9 +107,6 @@ func (t *Terrain) forShard(facet uo.Facet, family Family, shard runtime.Maps) *T
 	if int(facet) < len(shard.Patches) {
 		p := shard.Patches[facet]
 		e.LandPatches, e.StaticPatches = int(p.LandBlocks), int(p.StaticBlocks)
-		if family == Sphere { // which sends them the other way round
-			e.LandPatches, e.StaticPatches = e.StaticPatches, e.LandPatches
-		}
 	}
 	// The size is judged by the files that are read, and x files may be larger than the plain ones.
 	e.ShardSize = t.edition(facet, e).source.(*Files).files.ShardSize(facet, shard.Sizes)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pktgen/pktgen/pathfinder/internal/grid"
+	"github.com/pktgen/pktgen/pathfinder/internal/index"
 	"github.com/pktgen/pktgen/pathfinder/internal/search"
 	"github.com/pktgen/pktgen/runtime"
 )
@@ -39,8 +40,10 @@ type trip struct {
 	cancel   context.CancelCauseFunc
 	surroundings
 
-	terrain *Terrain // as the shard has it
-	goal    Goal     // with the heights that the search accepts
+	terrain *Terrain     // as the shard has it
+	family  Family       // of the latest plan
+	index   *index.Index // for that, or nil
+	goal    Goal         // with the heights that the search accepts
 
 	phase      phase
 	search     *Search

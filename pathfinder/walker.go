@@ -90,14 +90,25 @@ func (w *Walker) OnShardMove(report func(goal Goal, err error)) {
 }
 
 // OpenIndex is [Terrain.OpenIndex] for the walker's settings, the facet and the mode that the player
-// has now, and the map files that the shard asks for. Call it after the login.
+// has now, and the map files that the shard asks for. Call it after the login. With [AutoFamily], it takes
+// an index of the shard's family or of the client's rules.
 func (w *Walker) OpenIndex(path string) error {
 	state, settings := w.client.State(), w.Settings()
 	if state.Err != nil {
 		return state.Err
 	}
-	_, err := w.terrainFor(&state.Player, settings.Family).openIndex(path, indexUse{settings.rules(&state.Player), true})
+	_, err := w.terrainFor(&state.Player).openIndex(path, settings.choice(&state))
 	return err
+}
+
+// Family returns the family by which the next move would plan. Call it after the login.
+//
+// That is the one in the settings, or for [AutoFamily] the shard's. It is [ClientRules] in place of the
+// shard's on POL, with a corner setting, and on Sphere when the only index is of the client's rules.
+func (w *Walker) Family() Family {
+	state, settings := w.client.State(), w.Settings()
+	family, _ := w.terrainFor(&state.Player).settle(settings.choice(&state), settings.Exact)
+	return family
 }
 
 // MapSize returns the width and the height in tiles that the walker takes the player's facet to have.
@@ -107,11 +118,11 @@ func (w *Walker) MapSize() (width, height int, err error) {
 	if state.Err != nil {
 		return 0, 0, state.Err
 	}
-	return w.terrainFor(&state.Player, w.Settings().Family).grid.Size(state.Player.Facet)
+	return w.terrainFor(&state.Player).grid.Size(state.Player.Facet)
 }
 
-func (w *Walker) terrainFor(p *runtime.Player, family Family) *Terrain {
-	return w.terrain.forShard(p.Facet, family, w.client.Maps())
+func (w *Walker) terrainFor(p *runtime.Player) *Terrain {
+	return w.terrain.forShard(p.Facet, w.client.Maps())
 }
 
 func (w *Walker) locked(f func()) {

@@ -21,13 +21,13 @@ type mapFlags struct {
 }
 
 func (m *mapFlags) register(cmd *cobra.Command, dataUsage string) {
-	m.mapFormat, m.family = choiceOf(pathfinder.UOP), choiceOf(pathfinder.Sphere)
+	m.mapFormat, m.family = choiceOf(pathfinder.UOP), choiceOf(pathfinder.ClientRules)
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&m.data, "data", "", dataUsage)
 	flags.Var(&m.size, "size", "size of the map in tiles, if it is not the retail size; walk also tries the one that the shard sends")
 	flags.Var(&m.mapFormat, "map-format", "which files to read if both exist; auto chooses as the game client does")
-	flags.Var(&m.family, "family", "plan only steps that this kind of server allows; runuo includes ServUO and ModernUO")
+	flags.Var(&m.family, "family", "plan only steps that this kind of server allows; runuo includes ServUO and ModernUO; auto is the shard's, or offline client")
 	flags.BoolVar(&m.throughCorner, "through-corner", false, "allow a diagonal step with one side blocked")
 	flags.BoolVar(&m.betweenTwoCorners, "between-two-corners", false, "allow a diagonal step with both sides blocked")
 }
@@ -45,7 +45,8 @@ func (m *mapFlags) check(cmd *cobra.Command) error {
 			return usageError("--" + name + " needs --data")
 		}
 	}
-	if (m.throughCorner || m.betweenTwoCorners) && pathfinder.Family(m.family.index) != pathfinder.ClientRules {
+	family := pathfinder.Family(m.family.index)
+	if (m.throughCorner || m.betweenTwoCorners) && family != pathfinder.AutoFamily && family != pathfinder.ClientRules {
 		return usageError("--family " + m.family.String() + " lets no player cut a corner")
 	}
 	return nil

@@ -23,20 +23,23 @@ import (
 
 const (
 	passwordVariable = "UOWALK_PASSWORD"
-	loginTimeout     = 30 * time.Second
+	// loginTimeout ends a login to a shard that talks but never lets the player in. The client notices a
+	// silent one by itself, which takes 90 s for three tries with encryption and three without.
+	loginTimeout = 3 * time.Minute
 )
 
 type walkCommand struct {
 	planFlags
-	config  runtime.Config
-	move    pathfinder.Move
-	version string
-	avoid   bool
-	verbose bool
+	config     runtime.Config
+	move       pathfinder.Move
+	version    string
+	encryption choiceFlag
+	avoid      bool
+	verbose    bool
 }
 
 func newWalkCommand() *cobra.Command {
-	w := new(walkCommand)
+	w := &walkCommand{encryption: choiceOf(runtime.EncryptionOff)}
 	cmd := &cobra.Command{
 		Use:   "walk",
 		Short: "Log in to a shard and walk to a place",
@@ -55,6 +58,7 @@ The map files must be those that the shard uses. Check that its rules allow auto
 	flags.BoolVar(&w.config.CreateCharacter, "create", false, "create the character if the account has none of that name")
 	flags.StringVar(&w.version, "client-version", uo.DefaultCodec().Client.String(), "the client `VERSION` to claim")
 	flags.BoolVar(&w.config.IgnoreRelay, "ignore-relay", false, "play on --server, whatever address the login server gives")
+	flags.Var(&w.encryption, "encryption", "whether to encrypt as a retail client does; auto finds out what the shard takes")
 	w.register(cmd, "`DIR` with the game's files")
 	flags.BoolVar(&w.move.Running, "run", false, "run")
 	flags.BoolVar(&w.settings.OpenDoor, "open-doors", false, "open doors on the way")
@@ -108,6 +112,7 @@ func (w *walkCommand) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	w.config.Encryption = runtime.Encryption(w.encryption.index)
 	if w.verbose {
 		w.config.Logger = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 	}
@@ -123,7 +128,7 @@ func (w *walkCommand) run(cmd *cobra.Command) error {
 	w.settings.ThroughCorner, w.settings.BetweenTwoCorners = w.throughCorner, w.betweenTwoCorners
 	walker.SetSettings(w.settings)
 
-	ctx, cancel := context.WithTimeoutCause(cmd.Context(), loginTimeout, fmt.Errorf("no answer in %v", loginTimeout))
+	ctx, cancel := context.WithTimeoutCause(cmd.Context(), loginTimeout, fmt.Errorf("the shard did not let the player in within %v", loginTimeout))
 	defer cancel()
 	if err := client.Login(ctx); err != nil {
 		return err
@@ -140,8 +145,12 @@ func (w *walkCommand) run(cmd *cobra.Command) error {
 	w.noteLandFile(cmd, files, state.Player.Facet)
 	noteMapSize(cmd, files, walker, state.Player.Facet)
 	if w.index != "" {
+		family := walker.Family()
 		if err := walker.OpenIndex(w.index); err != nil {
 			return err
+		}
+		if now := walker.Family(); now != family {
+			fmt.Fprintf(cmd.ErrOrStderr(), "uowalk: planning by the index's %v rules; for the shard's, build one with --family %v\n", now, family)
 		}
 	}
 	return w.walk(cmd, client, walker)

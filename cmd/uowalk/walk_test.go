@@ -3,6 +3,9 @@ package main
 import (
 	"image"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -96,4 +99,49 @@ func TestWalkTakesTheShardsMapSize(t *testing.T) {
 	got = uowalk(t, shardtest.Password, append(args, "--size", "256x256")...)
 	assert.Zero(t, got.status, got.stderr)
 	assert.NotContains(t, got.stderr, "size")
+}
+
+func TestWalkByTheShardsFamily(t *testing.T) {
+	index := filepath.Join(t.TempDir(), "demo.index")
+	require.Zero(t, uowalk(t, "", "index", "--out", index).status)
+	const noRoute, notice = "no route", "planning by the index's client rules; for the shard's, build one with --family sphere"
+	for _, c := range []struct {
+		server uo.ServerFamily
+		more   []string
+		status int
+		want   string
+	}{
+		{uo.ServerFamilyRunuo, nil, 0, ""},
+		{uo.ServerFamilySphere, nil, 0, ""},
+		{uo.ServerFamilyPol, nil, 1, noRoute},
+		{uo.ServerFamilyPol, []string{"--family", "runuo"}, 0, ""},
+		{uo.ServerFamilyRunuo, []string{"--family", "client"}, 1, noRoute},
+		{uo.ServerFamilyRunuo, []string{"--through-corner"}, 1, noRoute},
+		{uo.ServerFamilyRunuo, []string{"--index", index}, 0, ""},
+		{uo.ServerFamilySphere, []string{"--index", index, "--to", "26,207"}, 0, notice},
+		{uo.ServerFamilySphere, []string{"--index", index, "--family", "sphere"}, 1, "use it with --family client"},
+	} {
+		_, args := startShardWith(t, shardtest.Config{Family: c.server, MapSize: image.Pt(256, 256)})
+		// Only a server's family takes a Z that is a little off.
+		got := uowalk(t, shardtest.Password, slices.Concat(args, []string{"--to", "22,207,1"}, c.more)...)
+		assert.Equal(t, c.status, got.status, "%v: %s", c, got.stderr)
+		assert.Contains(t, got.stderr, c.want)
+		assert.Equal(t, c.want == notice, strings.Contains(got.stderr, "planning by"))
+	}
+}
+
+func TestWalkWithEncryption(t *testing.T) {
+	for takes, other := range map[runtime.Encryption]runtime.Encryption{
+		runtime.EncryptionOn: runtime.EncryptionOff, runtime.EncryptionOff: runtime.EncryptionOn,
+	} {
+		_, args := startShardWith(t, shardtest.Config{Family: uo.ServerFamilySphere, Encryption: takes, MapSize: image.Pt(256, 256)})
+		for flag, status := range map[string]int{"": 0, "auto": 0, takes.String(): 0, other.String(): 1, "yes": 2} {
+			args := args
+			if flag != "" {
+				args = slices.Concat(args, []string{"--encryption", flag})
+			}
+			got := uowalk(t, shardtest.Password, args...)
+			assert.Equal(t, status, got.status, "%q where the shard takes %v: %s", flag, takes, got.stderr)
+		}
+	}
 }

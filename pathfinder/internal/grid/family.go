@@ -10,7 +10,7 @@ import (
 // allow it as well as the client's. Heights stay the client's.
 type Family uint8
 
-// The families, in the order of pathfinder.Family.
+// The families. Index files hold these numbers, and pathfinder.Family gives the servers the same.
 const (
 	ClientRules Family = iota
 	RunUO
