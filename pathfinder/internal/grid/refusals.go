@@ -15,11 +15,21 @@ func Obstructs(at Point, height int, from, to Point) bool {
 	return at.Distance(to) == 0 && int(at.Z)+height > int(to.Z) && int(at.Z) < int(max(from.Z, to.Z))+Headroom
 }
 
+// guard marks a tile onto which moves may be refused, so that all others cost nothing.
+func (s *Survey) guard(p Point) {
+	if TileAt(p).In(s.window) {
+		s.guarded, s.tile(p.X, p.Y).guarded = true, true
+	}
+}
+
 // refusals returns those of the moves from a place that a shard has denied or would, or that end on a teleporter.
 func (s *Survey) refusals(from Point, moves Directions, levels *[8]uint8) (refused Directions) {
-	o := &s.overlay
+	o, i := &s.overlay, s.index(from.X, from.Y)
 	var shut Directions
 	for d := range moves.All {
+		if !s.tiles[i+windowOffsets[d]].guarded {
+			continue
+		}
 		to := s.landing(from, d, levels)
 		for _, door := range o.row(to.Y, to.X, to.X+1) {
 			if door.shuts(from, to) {

@@ -23,10 +23,10 @@ type Survey struct {
 	Corners  *CornerRule
 	overlay  overlay
 
-	window   image.Rectangle
-	overlaid bool // the overlay touches the window
-	tiles    [windowSize * windowSize]tile
-	scratch  world.Block
+	window  image.Rectangle
+	guarded bool // any of its tiles is
+	tiles   [windowSize * windowSize]tile
+	scratch world.Block
 
 	own   map[cacheKey]*Chunk // chunks that the overlay changes, which cannot be shared
 	spare []*Chunk
@@ -60,7 +60,7 @@ func (s *Survey) tile(x, y int) *tile { return &s.tiles[s.index(x, y)] }
 // load works out the tiles of an area and of the ring around it.
 func (s *Survey) load(area image.Rectangle) error {
 	s.window = area.Inset(-1)
-	s.overlaid = s.overlay.touches(s.window)
+	s.guarded = false
 	for y := s.window.Min.Y; y < s.window.Max.Y; y++ {
 		for x := s.window.Min.X; x < s.window.Max.X; x++ {
 			s.tile(x, y).reset()
@@ -108,11 +108,20 @@ func (s *Survey) load(area image.Rectangle) error {
 			}
 			for ; len(extras) > 0 && extras[0].x == x; extras = extras[1:] {
 				t.addObject(s.mode, extras[0].object)
+				if extras[0].door {
+					s.guard(extras[0].point())
+				}
 			}
 			t.finish()
 		}
 	}
 	s.applyBans(inside)
+	for _, e := range s.overlay.denied {
+		s.guard(e.From.Next(e.Direction))
+	}
+	for _, pad := range s.overlay.pads {
+		s.guard(pad)
+	}
 	return nil
 }
 
@@ -157,7 +166,7 @@ func (s *Survey) moves(from Point) (moves Directions, levels [8]uint8) {
 	if s.onSphere {
 		moves &^= s.sphereRefuses(i, from.Z, &ledges)
 	}
-	if s.overlaid {
+	if s.guarded {
 		moves &^= s.refusals(from, moves, &levels)
 	}
 	return moves, levels

@@ -43,6 +43,7 @@ type tile struct {
 	levels  []int8  // the distinct heights of the standable ledges
 	edges   [8]int8 // the height of sloped land on the way out in each direction
 	sloped  bool
+	guarded bool         // it has a door or a teleporter, or a step onto it has been denied
 	sphere  sphereGround // set only under its rules
 
 	// Set by markUneven. The moves are those from the only level, if there is just one.
@@ -55,7 +56,7 @@ type tile struct {
 
 func (t *tile) reset() {
 	t.entries, t.ledges, t.levels = t.entries[:0], t.ledges[:0], t.levels[:0]
-	t.sloped, t.uneven = false, false
+	t.sloped, t.uneven, t.guarded = false, false, false
 }
 
 func mean(a, b int8) int8 { return int8((int(a) + int(b)) >> 1) }
