@@ -78,7 +78,7 @@ func (c *changes) matchMap(t *Terrain, built index.Subject, use choice) bool {
 	}
 	facet, size := built.Facet, image.Pt(int(built.Width), int(built.Height))
 	have := files.files.Edition(facet)
-	width, height, _ := files.Size(facet) // if there is none, the size has to be given
+	width, height, _ := files.Size(facet) // on an error, the size has to be given
 	resized := size != image.Pt(width, height)
 	if resized && have.ShardSize != (image.Point{}) {
 		return false

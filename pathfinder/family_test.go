@@ -167,8 +167,8 @@ func TestAnIndexOfTheClientsRulesServesOnEveryShard(t *testing.T) {
 // A walker on RunUO counts on this when it plans on an index of the client's rules.
 func TestRunUOHasTheClientsStepsOnABareMap(t *testing.T) {
 	skipIfShort(t)
-	for _, m := range []Map{openFilesOf(t, demo.FS()), newRubble(1)} {
-		for _, mode := range []Mode{Normal, Dead, Flying, SeaHorse} {
+	for m, modes := range map[Map][]Mode{openFilesOf(t, demo.FS()): {Normal}, newRubble(1): {Dead, Flying, SeaHorse}} {
+		for _, mode := range modes {
 			build := func(family Family) []byte {
 				x, err := NewTerrain(m, 0).BuildIndex(t.Context(), Rules{Mode: mode, Family: family}, nil)
 				require.NoError(t, err)

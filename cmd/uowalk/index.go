@@ -25,6 +25,7 @@ func newIndexCommand() *cobra.Command {
 		Short: "Build an index, with which long routes take milliseconds",
 		Long: `Index works out the ways across one facet on all cores, and saves them for --index of route and walk.
 The index serves only the map files, facet, mode, family and corner settings that it is built for.
+Without --family, it also serves a walk without --family on any shard.
 If it is interrupted, it leaves an existing file as it was.`,
 		Example: `  uowalk index --data ~/uo --out felucca.index
   uowalk route --data ~/uo --index felucca.index --from 1496,1628,10 --to 4442,1172`,

@@ -131,9 +131,9 @@ func TestWalkByTheShardsFamily(t *testing.T) {
 }
 
 func TestWalkWithEncryption(t *testing.T) {
-	for takes, other := range map[runtime.Encryption]runtime.Encryption{
-		runtime.EncryptionOn: runtime.EncryptionOff, runtime.EncryptionOff: runtime.EncryptionOn,
-	} {
+	forms := []runtime.Encryption{runtime.EncryptionOn, runtime.EncryptionOff}
+	for i, takes := range forms {
+		other := forms[1-i]
 		_, args := startShardWith(t, shardtest.Config{Family: uo.ServerFamilySphere, Encryption: takes, MapSize: image.Pt(256, 256)})
 		for flag, status := range map[string]int{"": 0, "auto": 0, takes.String(): 0, other.String(): 1, "yes": 2} {
 			args := args
