@@ -104,6 +104,7 @@ func (w *World) Drop() { w.raw.Close() }
 
 func (w *World) enter(raw net.Conn, conn *runtime.Conn) {
 	w.raw, w.conn = raw, conn
+	w.busyUntil = time.Time{} // a shard paces each connection apart
 	size := w.shard.config.MapSize
 	w.Send(&uo.EnterWorld{
 		Serial: PlayerSerial, Body: w.Body, X: uint16(w.Position.X), Y: uint16(w.Position.Y), Z: int16(w.Position.Z), Direction: w.Facing,
