@@ -12,18 +12,24 @@ import (
 // The login keys of these clients are tried, if a connection does not state one that fits.
 const oldestMajor, newestMajor, maxRevision = 4, 7, 255
 
-const nameSize = 30 // of the account and of the password
+const nameSize, retailNameSize = 30, 20 // of the account and of the password
 
 // Open reads the seed and the login after it.
 func (p *Protocol) Open(first []byte, answered bool) traffic.Opening {
-	if opening, ok := openEncrypted(first); ok {
-		return opening
-	}
 	seedSize := bareSeedSize
-	if len(first) > 0 && first[0] == loginSeed && !isLogin(first[min(bareSeedSize, len(first)):]) {
+	if startsWithSeedPacket(first) {
 		seedSize = loginSeedSize
 	}
 	rest := first[min(seedSize, len(first)):]
+	if len(rest) >= accountLoginSize {
+		seed, version := be.Uint32(first), oldClient
+		if seedSize == loginSeedSize {
+			seed, version = be.Uint32(first[1:]), versionIn(first)
+		}
+		if ciphers, ok := findCiphers(seed, version, rest); ok {
+			return encrypted(seedSize, ciphers)
+		}
+	}
 	seeded := traffic.Opening{Known: true}
 	if seedSize == bareSeedSize {
 		seeded.Skip = bareSeedSize
@@ -38,7 +44,7 @@ func (p *Protocol) Open(first []byte, answered bool) traffic.Opening {
 		return traffic.Opening{Wait: true}
 	case whole(first):
 		return traffic.Opening{}
-	case looksRandom(rest) && (loginSized || seedSize == loginSeedSize && be.Uint32(first[5:]) < 0x100):
+	case looksRandom(rest) && (loginSized || seedSize == loginSeedSize):
 		seeded.Unreadable = "the connection looks encrypted, and cannot be read: the keys of no client from 4.0 to 7.0 turn the bytes after its seed into a login"
 		return seeded
 	case whole(rest):
@@ -53,6 +59,11 @@ func (p *Protocol) Open(first []byte, answered bool) traffic.Opening {
 		return traffic.Opening{Wait: true, Skip: min(seeded.Skip, len(first))}
 	}
 	return traffic.Opening{}
+}
+
+// startsWithSeedPacket tells LoginSeed from a bare seed with the same first byte, by the zeros that its major version starts with.
+func startsWithSeedPacket(b []byte) bool {
+	return len(b) > 0 && b[0] == loginSeed && bytes.HasPrefix([]byte{0, 0, 0}, b[min(5, len(b)):min(8, len(b))])
 }
 
 func isLogin(b []byte) bool {
@@ -78,21 +89,6 @@ func looksRandom(b []byte) bool {
 	return high >= 12 && bytes.Count(b[:accountLoginSize], []byte{0}) <= 5
 }
 
-// openEncrypted looks for ciphers under which a login follows the seed.
-func openEncrypted(first []byte) (opening traffic.Opening, ok bool) {
-	if len(first) < bareSeedSize+accountLoginSize {
-		return opening, false
-	}
-	if ciphers, ok := findCiphers(be.Uint32(first), oldClient, first[bareSeedSize:]); ok {
-		return encrypted(bareSeedSize, ciphers), true
-	}
-	if first[0] != loginSeed {
-		return opening, false
-	}
-	ciphers, ok := findCiphers(be.Uint32(first[1:]), versionIn(first), first[loginSeedSize:])
-	return encrypted(loginSeedSize, ciphers), ok
-}
-
 func encrypted(seedSize int, ciphers uologin.Ciphers) traffic.Opening {
 	opening := traffic.Opening{Known: true, Plain: seedSize}
 	opening.Ciphers[model.FromClient], opening.Ciphers[model.FromServer] = ciphers.FromClient, ciphers.FromServer
@@ -115,7 +111,7 @@ func findCiphers(seed uint32, likely model.Version, b []byte) (uologin.Ciphers, 
 		}
 	}
 	// The first byte depends on the seed alone.
-	if len(b) < accountLoginSize || decrypt(uologin.LoginCiphers(seed, likely), 1)[0] != accountLogin {
+	if decrypt(uologin.LoginCiphers(seed, likely), 1)[0] != accountLogin {
 		return uologin.Ciphers{}, false
 	}
 	versions := []model.Version{likely}
@@ -133,10 +129,12 @@ func findCiphers(seed uint32, likely model.Version, b []byte) (uologin.Ciphers, 
 }
 
 // holdsNames reports whether bytes start with an account and a password: text, padded with zeros.
-// A wrong key may be close to the right one, so this is stricter than looksRandom.
+// A wrong key spoils only some bytes, and sets the high bit of some of those. So a name that is not
+// ASCII must be as short as a retail client's, whose padding then shows the key to be right.
 func holdsNames(b []byte) bool {
 	for name := range slices.Chunk(b[:2*nameSize], nameSize) {
-		if slices.ContainsFunc(bytes.TrimRight(name, "\x00"), func(c byte) bool { return c < ' ' }) {
+		text := bytes.TrimRight(name, "\x00")
+		if slices.ContainsFunc(text, func(c byte) bool { return c < ' ' || c > '~' && len(text) > retailNameSize }) {
 			return false
 		}
 	}

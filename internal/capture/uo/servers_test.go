@@ -3,7 +3,6 @@ package uo
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +16,7 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/testkit/pcaptest"
 	"github.com/pktgen/pktgen/internal/testkit/uotest"
+	"github.com/pktgen/pktgen/internal/uologin"
 )
 
 // jsonLines returns what decode prints for input with no fault, and its messages.
@@ -26,13 +26,15 @@ func jsonLines(t *testing.T, input []byte, pinned ...string) (lines, messages st
 	codec.ShowSecrets = true
 	d := traffic.Decoder{Codec: codec, Format: capture.Auto, Protocol: For(codec, pinned)}
 	d.Report = func(r traffic.Report) { messages += r.Err.Error() + "\n" }
-	var out []byte
+	var out bytes.Buffer
 	d.Emit = func(p *traffic.Packet) {
 		require.NoError(t, p.Err)
-		out, _ = traffic.SpillJSON(io.Discard, out, p)
+		rest, err := traffic.SpillJSON(&out, nil, p)
+		require.NoError(t, err)
+		out.Write(rest)
 	}
 	require.NoError(t, d.Run(bytes.NewReader(input)), messages)
-	return string(out), messages
+	return out.String(), messages
 }
 
 func file(frames []pcaptest.Frame) []byte { return pcaptest.File{}.Bytes(frames...) }
@@ -42,6 +44,7 @@ func TestEncryptedCapturesAreTheirTwins(t *testing.T) {
 		want, _ := jsonLines(t, readCapture(t, "servuo-"+version))
 		got, messages := jsonLines(t, readCapture(t, "encrypted-"+version))
 		assert.Equal(t, want, got)
+		assert.Greater(t, strings.Count(got, "\n"), 100)
 		assert.Equal(t, 2, strings.Count(messages, "its bytes are shown decrypted"))
 	}
 }
@@ -51,6 +54,7 @@ func TestEverySeedAndClientIsDecrypted(t *testing.T) {
 		{Keys: model.Version{7, 0, 20, 0}}, // a launcher that claims another version
 		{OldClient: true, Seed: 0xEF000001},
 		{Key: 0xEF000000},
+		{Seed: 0xC0A80180}, // its last byte stands where a login would follow a bare seed
 	}
 	for low := range uint32(256) { // the first encrypted byte takes every value
 		sessions = append(sessions, uotest.Session{Seed: 0xC0A80100 | low, Key: 0x01010101 * low, OldClient: low%2 == 0})
@@ -60,11 +64,34 @@ func TestEverySeedAndClientIsDecrypted(t *testing.T) {
 	}
 	for _, s := range sessions {
 		s.List, s.Game, s.Then = uotest.SphereList, uotest.FamilyPackets, []uotest.Segment{{From: client, Packet: "\x73\x01"}}
-		want, _ := jsonLines(t, file(s.Frames()))
-		s.Encrypted = true
-		got, _ := jsonLines(t, file(s.Frames()))
-		require.Equal(t, want, got, "%+v", s)
-		require.Contains(t, got, `"password":"made-up"`)
+		t.Run(fmt.Sprintf("seed %X, key %X, old %v, %v", s.Seed, s.Key, s.OldClient, s.Keys), func(t *testing.T) {
+			want, _ := jsonLines(t, file(s.Frames()))
+			s.Encrypted = true
+			got, _ := jsonLines(t, file(s.Frames()))
+			require.Equal(t, want, got)
+			require.Contains(t, got, `"password":"made-up"`)
+		})
+	}
+}
+
+func TestOnlyTheRightKeysGiveALogin(t *testing.T) {
+	const seed = 0xC0A80107
+	for _, names := range [][2]string{{"a", ""}, {"ann", "hunter2"}, {"\xC0\xED\xED\xE0", "\xEF\xE0\xF0\xEE\xEB\xFC"}, {strings.Repeat("n", 30), strings.Repeat("p", 30)}} {
+		login := make([]byte, accountLoginSize)
+		login[0] = accountLogin
+		copy(login[1:], names[0])
+		copy(login[1+nameSize:], names[1])
+		for major := range uint16(12) {
+			for revision := range uint16(120) {
+				b := slices.Clone(login)
+				uologin.LoginCiphers(seed, model.Version{major, 0, revision}).FromClient.Apply(b)
+				ciphers, found := findCiphers(seed, oldClient, b)
+				require.Equal(t, major >= oldestMajor && major <= newestMajor, found, "%q, %d.0.%d", names, major, revision)
+				if ciphers.FromClient.Apply(b); found {
+					require.Equal(t, login, b, "%d.0.%d", major, revision)
+				}
+			}
+		}
 	}
 }
 
@@ -142,4 +169,15 @@ func TestServUOsFormsAreReadBySize(t *testing.T) {
 	assert.Equal(t, 2, strings.Count(lines, `"serial":1073741826`))
 	assert.Equal(t, 2, strings.Count(lines, `"flags":["colored"]`))
 	assert.Equal(t, 1, strings.Count(lines, `"color":31744}]},"context":{"client":"5.0.9.1","menuColors":true}`))
+}
+
+func TestALiveSpheresEncryption(t *testing.T) {
+	lines, _ := jsonLines(t, readCapture(t, "sphere-encrypted"))
+	for want, count := range map[string]int{
+		`{"packet":`: 336, `"reason":"other"`: 2, `"password":"made-up-word"`: 6, `"packet":"WalkAccepted"`: 119,
+		`"LoginComplete","value":{},"context":{"server":"sphere"}`:                    1,
+		`"LoginComplete","value":{},"context":{"client":"5.0.9.1","server":"sphere"}`: 1,
+	} {
+		assert.Equal(t, count, strings.Count(lines, want), want)
+	}
 }

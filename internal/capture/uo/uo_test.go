@@ -25,6 +25,7 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/project/source"
 	"github.com/pktgen/pktgen/internal/testkit/pcaptest"
+	"github.com/pktgen/pktgen/internal/testkit/uotest"
 )
 
 const client, server = model.FromClient, model.FromServer
@@ -188,7 +189,7 @@ func isInNoValue(s interp.Span) bool {
 }
 
 func TestEncodeGivesACapturesBytesBack(t *testing.T) {
-	for _, name := range []string{"servuo-5.0.9.1", "servuo-7.0.61", "sphere-7.0.61"} {
+	for _, name := range []string{"servuo-5.0.9.1", "servuo-7.0.61", "sphere-7.0.61", "sphere-encrypted"} {
 		codec := interp.New(schema())
 		codec.ShowSecrets = true
 		d := traffic.Decoder{Codec: codec, Format: capture.Pcap, Trace: true, Protocol: For(codec, nil), Report: func(traffic.Report) {}}
@@ -213,6 +214,7 @@ func TestEncodeGivesACapturesBytesBack(t *testing.T) {
 func FuzzCapture(f *testing.F) {
 	f.Add(pcaptest.File{}.Bytes(login(newSeed, 1000, newPacket, "7301")...))
 	f.Add(pcaptest.File{NG: true, Snap: 90}.Bytes(login("7F000001", 1000, oldPacket)[2:]...))
+	f.Add(file(uotest.Session{List: uotest.SphereList, Key: 7, Encrypted: true, Game: uotest.FamilyPackets}.Frames()))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		packets, messages := story(traffic.Decoder{Trace: true}, file)
 		again, sameMessages := story(traffic.Decoder{}, file)
