@@ -63,7 +63,8 @@ func (p *Protocol) Open(first []byte, answered bool) traffic.Opening {
 
 // startsWithSeedPacket tells LoginSeed from a bare seed with the same first byte, by the zeros that its major version starts with.
 func startsWithSeedPacket(b []byte) bool {
-	return len(b) > 0 && b[0] == loginSeed && bytes.HasPrefix([]byte{0, 0, 0}, b[min(5, len(b)):min(8, len(b))])
+	major := b[min(5, len(b)):min(8, len(b))]
+	return len(b) > 0 && b[0] == loginSeed && len(bytes.Trim(major, "\x00")) == 0
 }
 
 func isLogin(b []byte) bool {
