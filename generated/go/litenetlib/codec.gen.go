@@ -4,6 +4,8 @@ package litenetlib
 
 import (
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"slices"
 )
 
@@ -27,27 +29,134 @@ type Packet interface {
 	isPacket()
 }
 
+// Codec is a context: what both sides know without sending it. Its methods are the calls of this
+// package in that context. Start from [DefaultCodec], and set what differs.
+type Codec struct {
+	// The library's major version. The kind of the request to connect shows it. The default is 1. The
+	// schema serves 1 to 2, and any other value is refused.
+	Version uint8
+	// The game connects with bytes of its own in place of a key. The default is false.
+	CustomData bool
+
+	whole bool // no variable has been left out, so a zero is meant
+}
+
+// DefaultCodec returns the context of the package's functions and of the packets' own methods.
+func DefaultCodec() Codec {
+	return Codec{Version: 1, CustomData: false, whole: true}
+}
+
+// fillCodec deals with the variables that a literal has left out, and refuses a value that the
+// schema does not serve.
+func (c *Codec) fillCodec() error {
+	if c != nil && !c.whole {
+		if c.Version == 0 {
+			return errors.New("a Codec literal leaves Version out or sets it to 0, and its default is 1: write c := DefaultCodec(), and then set c.Version if it differs")
+		}
+		c.whole = true
+	}
+	if c != nil && (c.Version < 1 || c.Version > 2) {
+		return fmt.Errorf("Codec.Version is %v, and the schema serves 1 to 2: use such a value, or change the min or max of the context version", c.Version)
+	}
+	return nil
+}
+
+// A contextual packet's layout depends on the context.
+type contextual interface {
+	appendBinaryIn(b []byte, c Codec) ([]byte, error)
+	marshalBinaryIn(c Codec) ([]byte, error)
+	unmarshalBinaryIn(b []byte, c Codec) error
+	encodedSizeIn(c Codec) int
+}
+
+// AppendBinary is p.AppendBinary in the context c.
+func (c Codec) AppendBinary(b []byte, p Packet) ([]byte, error) {
+	if err := c.fillCodec(); err != nil {
+		return b, err
+	}
+	if p, ok := p.(contextual); ok {
+		return p.appendBinaryIn(b, c)
+	}
+	return p.AppendBinary(b)
+}
+
+// MarshalBinary is p.MarshalBinary in the context c.
+func (c Codec) MarshalBinary(p Packet) ([]byte, error) {
+	if err := c.fillCodec(); err != nil {
+		return nil, err
+	}
+	if p, ok := p.(contextual); ok {
+		return p.marshalBinaryIn(c)
+	}
+	return p.MarshalBinary()
+}
+
+// UnmarshalBinary is p.UnmarshalBinary in the context c.
+func (c Codec) UnmarshalBinary(b []byte, p Packet) error {
+	if err := c.fillCodec(); err != nil {
+		return err
+	}
+	if p, ok := p.(contextual); ok {
+		return p.unmarshalBinaryIn(b, c)
+	}
+	return p.UnmarshalBinary(b)
+}
+
+// EncodedSize is p.EncodedSize in the context c.
+func (c Codec) EncodedSize(p Packet) int {
+	_ = c.fillCodec() // AppendBinary reports it
+	if p, ok := p.(contextual); ok {
+		return p.encodedSizeIn(c)
+	}
+	return p.EncodedSize()
+}
+
+// NewDecoder returns a decoder for the context c.
+func (c Codec) NewDecoder() *Decoder {
+	return &Decoder{codec: &c}
+}
+
 // DecodeServer decodes b, which is one whole packet from the server, into a new value.
+//
+// It uses [DefaultCodec].
 func DecodeServer(b []byte) (Packet, error) {
-	id, err := identifyServer(b)
+	return DefaultCodec().DecodeServer(b)
+}
+
+// DecodeServer is the function [DecodeServer] in the context c.
+func (c Codec) DecodeServer(b []byte) (Packet, error) {
+	if err := c.fillCodec(); err != nil {
+		return nil, err
+	}
+	id, err := identifyServer(b, c)
 	if err != nil {
 		return nil, err
 	}
 	p := newPacket(id)
-	if err := p.UnmarshalBinary(b); err != nil {
+	if err := c.UnmarshalBinary(b, p); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
 // DecodeClient decodes b, which is one whole packet from the client, into a new value.
+//
+// It uses [DefaultCodec].
 func DecodeClient(b []byte) (Packet, error) {
-	id, err := identifyClient(b)
+	return DefaultCodec().DecodeClient(b)
+}
+
+// DecodeClient is the function [DecodeClient] in the context c.
+func (c Codec) DecodeClient(b []byte) (Packet, error) {
+	if err := c.fillCodec(); err != nil {
+		return nil, err
+	}
+	id, err := identifyClient(b, c)
 	if err != nil {
 		return nil, err
 	}
 	p := newPacket(id)
-	if err := p.UnmarshalBinary(b); err != nil {
+	if err := c.UnmarshalBinary(b, p); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -57,16 +166,22 @@ func DecodeClient(b []byte) (Packet, error) {
 // for text that has changed and for values that have grown. A result is valid until the next call.
 // A value that has come to hold several times what its largest packet needs is dropped.
 //
-// The zero value is ready to use. A Decoder is not safe for concurrent use.
+// The zero value uses [DefaultCodec]; for another context, call [Codec.NewDecoder]. A Decoder is
+// not safe for concurrent use.
 type Decoder struct {
-	packets   [packetCount]Packet
-	upkeeps   [packetCount]upkeep
-	givesAway bool // for a reader: each result is a new value
+	packets     [packetCount]Packet
+	upkeeps     [packetCount]upkeep
+	codec       *Codec
+	contextuals [packetCount]contextual // those of packets that need codec
+	givesAway   bool                    // for a reader: each result is a new value
 }
 
 // DecodeServer decodes b, which is one whole packet from the server.
 func (d *Decoder) DecodeServer(b []byte) (Packet, error) {
-	id, err := identifyServer(b)
+	if err := d.codec.fillCodec(); err != nil {
+		return nil, err
+	}
+	id, err := identifyServer(b, d.context())
 	if err != nil {
 		return nil, err
 	}
@@ -75,17 +190,27 @@ func (d *Decoder) DecodeServer(b []byte) (Packet, error) {
 
 // DecodeClient decodes b, which is one whole packet from the client.
 func (d *Decoder) DecodeClient(b []byte) (Packet, error) {
-	id, err := identifyClient(b)
+	if err := d.codec.fillCodec(); err != nil {
+		return nil, err
+	}
+	id, err := identifyClient(b, d.context())
 	if err != nil {
 		return nil, err
 	}
 	return d.decodeAs(id, b)
 }
 
+func (d *Decoder) context() Codec {
+	if d.codec == nil {
+		return DefaultCodec()
+	}
+	return *d.codec
+}
+
 func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 	if d.givesAway {
 		p := newPacket(id)
-		if err := p.UnmarshalBinary(b); err != nil {
+		if err := d.codec.UnmarshalBinary(b, p); err != nil {
 			return nil, err
 		}
 		return p, nil
@@ -94,11 +219,20 @@ func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 	if p == nil {
 		p = newPacket(id)
 		d.packets[id] = p
+		if d.codec != nil {
+			d.contextuals[id], _ = p.(contextual)
+		}
 		d.upkeeps[id].value, _ = p.(hoarder)
 	}
-	err := p.UnmarshalBinary(b)
+	var err error
+	if in := d.contextuals[id]; in != nil {
+		err = in.unmarshalBinaryIn(b, *d.codec)
+	} else {
+		err = p.UnmarshalBinary(b)
+	}
 	if d.upkeeps[id].value != nil && d.upkeeps[id].outgrown(err != nil) {
 		d.packets[id], d.upkeeps[id].value = nil, nil
+		d.contextuals[id] = nil
 	}
 	if err != nil {
 		return nil, err
@@ -121,10 +255,20 @@ const (
 	idMerged
 	idDisconnected
 	idPeerNotFound
+	idReliableMerged
+	idAckV2
+	idPingV2
+	idPongV2
+	idConnectV2
+	idAcceptV2
+	idDisconnectV2
+	idMergedV2
+	idDisconnectedV2
+	idPeerNotFoundV2
 	idOther
 )
 
-const packetCount = 12
+const packetCount = 22
 
 func newPacket(id packetID) Packet {
 	switch id {
@@ -150,6 +294,26 @@ func newPacket(id packetID) Packet {
 		return new(Disconnected)
 	case idPeerNotFound:
 		return new(PeerNotFound)
+	case idReliableMerged:
+		return new(ReliableMerged)
+	case idAckV2:
+		return new(AckV2)
+	case idPingV2:
+		return new(PingV2)
+	case idPongV2:
+		return new(PongV2)
+	case idConnectV2:
+		return new(ConnectV2)
+	case idAcceptV2:
+		return new(AcceptV2)
+	case idDisconnectV2:
+		return new(DisconnectV2)
+	case idMergedV2:
+		return new(MergedV2)
+	case idDisconnectedV2:
+		return new(DisconnectedV2)
+	case idPeerNotFoundV2:
+		return new(PeerNotFoundV2)
 	case idOther:
 		return new(Other)
 	default:
@@ -157,20 +321,46 @@ func newPacket(id packetID) Packet {
 	}
 }
 
-func (*Unreliable) isPacket()   {}
-func (*Channeled) isPacket()    {}
-func (*Ack) isPacket()          {}
-func (*Ping) isPacket()         {}
-func (*Pong) isPacket()         {}
-func (*Connect) isPacket()      {}
-func (*Accept) isPacket()       {}
-func (*Disconnect) isPacket()   {}
-func (*Merged) isPacket()       {}
-func (*Disconnected) isPacket() {}
-func (*PeerNotFound) isPacket() {}
-func (*Other) isPacket()        {}
+func (*Unreliable) isPacket()     {}
+func (*Channeled) isPacket()      {}
+func (*Ack) isPacket()            {}
+func (*Ping) isPacket()           {}
+func (*Pong) isPacket()           {}
+func (*Connect) isPacket()        {}
+func (*Accept) isPacket()         {}
+func (*Disconnect) isPacket()     {}
+func (*Merged) isPacket()         {}
+func (*Disconnected) isPacket()   {}
+func (*PeerNotFound) isPacket()   {}
+func (*ReliableMerged) isPacket() {}
+func (*AckV2) isPacket()          {}
+func (*PingV2) isPacket()         {}
+func (*PongV2) isPacket()         {}
+func (*ConnectV2) isPacket()      {}
+func (*AcceptV2) isPacket()       {}
+func (*DisconnectV2) isPacket()   {}
+func (*MergedV2) isPacket()       {}
+func (*DisconnectedV2) isPacket() {}
+func (*PeerNotFoundV2) isPacket() {}
+func (*Other) isPacket()          {}
 
 func (p *Merged) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Parts, spare)) * 24 // the size of the items
+	for i := range keptItems(p.Parts, spare) {
+		n += len(keptItems(keptItems(p.Parts, spare)[i], spare))
+	}
+	return n
+}
+
+func (p *ReliableMerged) weigh(spare bool) (n int) {
+	n += len(keptItems(p.Messages, spare)) * 24 // the size of the items
+	for i := range keptItems(p.Messages, spare) {
+		n += len(keptItems(keptItems(p.Messages, spare)[i], spare))
+	}
+	return n
+}
+
+func (p *MergedV2) weigh(spare bool) (n int) {
 	n += len(keptItems(p.Parts, spare)) * 24 // the size of the items
 	for i := range keptItems(p.Parts, spare) {
 		n += len(keptItems(keptItems(p.Parts, spare)[i], spare))
@@ -181,8 +371,18 @@ func (p *Merged) weigh(spare bool) (n int) {
 // ServerPacketSize returns the size of the server's packet at the start of b, which may be more
 // than len(b). [ErrTruncated] means that it takes more bytes to tell. After any other error the
 // stream cannot be followed.
+//
+// It uses [DefaultCodec].
 func ServerPacketSize(b []byte) (int, error) {
-	h, miss := findServer(b)
+	return DefaultCodec().ServerPacketSize(b)
+}
+
+// ServerPacketSize is the function [ServerPacketSize] in the context c.
+func (c Codec) ServerPacketSize(b []byte) (int, error) {
+	if err := c.fillCodec(); err != nil {
+		return 0, err
+	}
+	h, miss := findServer(b, c)
 	if h == nil {
 		return 0, miss.explainMiss(b, "")
 	}
@@ -192,8 +392,18 @@ func ServerPacketSize(b []byte) (int, error) {
 // ClientPacketSize returns the size of the client's packet at the start of b, which may be more
 // than len(b). [ErrTruncated] means that it takes more bytes to tell. After any other error the
 // stream cannot be followed.
+//
+// It uses [DefaultCodec].
 func ClientPacketSize(b []byte) (int, error) {
-	h, miss := findClient(b)
+	return DefaultCodec().ClientPacketSize(b)
+}
+
+// ClientPacketSize is the function [ClientPacketSize] in the context c.
+func (c Codec) ClientPacketSize(b []byte) (int, error) {
+	if err := c.fillCodec(); err != nil {
+		return 0, err
+	}
+	h, miss := findClient(b, c)
 	if h == nil {
 		return 0, miss.explainMiss(b, "")
 	}
@@ -334,33 +544,49 @@ func (p *Channeled) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Ack) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *Ack) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
-	if cap(b)-len(b) < 13 {
-		b = slices.Grow(b, p.EncodedSize())
+	if c.Version != 1 {
+		return b[:start], refuse("", "it is sent only when version == 1").encoding("Ack")
+	}
+	if cap(b)-len(b) < 4 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Ack")
 	}
-	if len(p.Received) != 9 {
-		return b[:start], wrongLength("received", len(p.Received), "9").encoding("Ack")
-	}
-	b, w = extend(b, 13)
+	b, w = extend(b, 4)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x02
 	binary.LittleEndian.PutUint16(w[1:], p.WindowStart)
 	w[3] = p.Channel
-	copy(w[4:13], p.Received)
+	b = append(b, p.Received...)
 	return b, nil
 }
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *Ack) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *Ack) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Ack) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *Ack) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
+	if c.Version != 1 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 1").decoding("Ack", start)
+	}
 	if len(b) < 1 {
 		return truncated(b, 0, "kind:1").decoding("Ack", start)
 	}
@@ -371,29 +597,40 @@ func (p *Ack) UnmarshalBinary(b []byte) error {
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
 	b = b[1:]
-	if len(b) < 12 {
-		return truncated(b, 0, "windowStart:2 channel:1 received:9").decoding("Ack", start)
+	if len(b) < 3 {
+		return truncated(b, 0, "windowStart:2 channel:1").decoding("Ack", start)
 	}
 	p.WindowStart = binary.LittleEndian.Uint16(b)
 	p.Channel = b[2]
-	p.Received = append(p.Received[:0], b[3:12]...)
-	if len(b) > 12 {
-		return trailingBytes(b, 12, "").decoding("Ack", start)
+	if memory.lacks(len(b[3:]), 1) {
+		return pastBudget(at(b, 3), "received", 67108864).decoding("Ack", start)
 	}
+	p.Received = append(p.Received[:0], b[3:]...)
 	return nil
 }
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Ack) EncodedSize() int {
-	return 13
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *Ack) encodedSizeIn(c Codec) int {
+	return 4 + len(p.Received)
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *Ping) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *Ping) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
+	if c.Version != 1 {
+		return b[:start], refuse("", "it is sent only when version == 1").encoding("Ping")
+	}
 	if cap(b)-len(b) < 3 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Ping")
@@ -406,12 +643,23 @@ func (p *Ping) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *Ping) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *Ping) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Ping) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *Ping) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
+	if c.Version != 1 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 1").decoding("Ping", start)
+	}
 	if len(b) < 1 {
 		return truncated(b, 0, "kind:1").decoding("Ping", start)
 	}
@@ -434,15 +682,26 @@ func (p *Ping) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Ping) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *Ping) encodedSizeIn(c Codec) int {
 	return 3
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *Pong) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *Pong) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
+	if c.Version != 1 {
+		return b[:start], refuse("", "it is sent only when version == 1").encoding("Pong")
+	}
 	if cap(b)-len(b) < 11 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Pong")
@@ -456,12 +715,23 @@ func (p *Pong) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *Pong) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *Pong) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Pong) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *Pong) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
+	if c.Version != 1 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 1").decoding("Pong", start)
+	}
 	if len(b) < 1 {
 		return truncated(b, 0, "kind:1").decoding("Pong", start)
 	}
@@ -485,16 +755,27 @@ func (p *Pong) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Pong) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *Pong) encodedSizeIn(c Codec) int {
 	return 11
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *Connect) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *Connect) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
 	var err *PacketError
-	if cap(b)-len(b) < 20 {
-		b = slices.Grow(b, p.EncodedSize())
+	if c.Version != 1 {
+		return b[:start], refuse("", "it is sent only when version == 1").encoding("Connect")
+	}
+	if cap(b)-len(b) < 18 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Connect")
@@ -509,25 +790,46 @@ func (p *Connect) AppendBinary(b []byte) ([]byte, error) {
 	binary.LittleEndian.PutUint32(w[13:], uint32(p.Peer))
 	w[17] = uint8(len(p.Address))
 	b = append(b, p.Address...)
-	keyCount := len(p.Key)
-	if keyCount > 65534 {
-		return b[:start], wrongLength("key", keyCount, "0 to 65534").encoding("Connect")
-	}
-	b = binary.LittleEndian.AppendUint16(b, uint16(keyCount+1))
-	if b, err = appendUTF8(b, p.Key); err != nil {
-		return b[:start], err.inField("key").encoding("Connect")
+	if c.CustomData {
+		b = append(b, p.Data...)
+	} else {
+		keyCount := len(p.Key)
+		switch {
+		case p.EmptyKey && len(p.Key) > 0:
+			return b[:start], refuse("key", "it must be empty when emptyKey is set").encoding("Connect")
+		case p.EmptyKey:
+			keyCount = -1
+		case keyCount > 65534:
+			return b[:start], wrongLength("key", keyCount, "0 to 65534").encoding("Connect")
+		}
+		b = binary.LittleEndian.AppendUint16(b, uint16(keyCount+1))
+		if b, err = appendUTF8(b, p.Key); err != nil {
+			return b[:start], err.inField("key").encoding("Connect")
+		}
 	}
 	return b, nil
 }
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *Connect) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *Connect) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Connect) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *Connect) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
+	memory := memoryLeft(67108864)
+	if c.Version != 1 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 1").decoding("Connect", start)
+	}
 	if len(b) < 1 {
 		return truncated(b, 0, "kind:1").decoding("Connect", start)
 	}
@@ -549,23 +851,43 @@ func (p *Connect) UnmarshalBinary(b []byte) error {
 	if len(b) < addressCount {
 		return truncatedCount(at(b, -1), "address", addressCount, len(b)).decoding("Connect", start)
 	}
+	if memory.lacks(len(b[:addressCount]), 1) {
+		return pastBudget(at(b, -1), "address", 67108864).decoding("Connect", start)
+	}
 	p.Address = append(p.Address[:0], b[:addressCount]...)
 	b = b[addressCount:]
-	if len(b) < 2 {
-		return truncated(b, 0, "key:2").decoding("Connect", start)
+	if c.CustomData {
+		if memory.lacks(len(b), 1) {
+			return pastBudget(at(b, 0), "data", 67108864).decoding("Connect", start)
+		}
+		p.Data = append(p.Data[:0], b...)
+		p.EmptyKey = false
+		p.Key = ""
+		b = nil
+	} else {
+		if len(b) < 2 {
+			return truncated(b, 0, "key:2").decoding("Connect", start)
+		}
+		keyCount := int(binary.LittleEndian.Uint16(b)) - 1
+		b = b[2:]
+		p.EmptyKey = keyCount == -1
+		if p.EmptyKey {
+			keyCount = 0
+		} else if keyCount < 0 {
+			return wrongLength("key", keyCount, "0 to 65534").readAt(at(b, -2)).decoding("Connect", start)
+		}
+		if len(b) < keyCount {
+			return truncatedCount(at(b, -2), "key", keyCount, len(b)).decoding("Connect", start)
+		}
+		if memory.lacks(len(b[:keyCount]), 1) {
+			return pastBudget(at(b, -2), "key", 67108864).decoding("Connect", start)
+		}
+		if err := decodeUTF8(&p.Key, b[:keyCount]); err != nil {
+			return err.placed(at(b, -2), "key").decoding("Connect", start)
+		}
+		b = b[keyCount:]
+		p.Data = p.Data[:0]
 	}
-	keyCount := int(binary.LittleEndian.Uint16(b)) - 1
-	b = b[2:]
-	if keyCount < 0 {
-		return wrongLength("key", keyCount, "0 to 65534").readAt(at(b, -2)).decoding("Connect", start)
-	}
-	if len(b) < keyCount {
-		return truncatedCount(at(b, -2), "key", keyCount, len(b)).decoding("Connect", start)
-	}
-	if err := decodeUTF8(&p.Key, b[:keyCount]); err != nil {
-		return err.placed(at(b, -2), "key").decoding("Connect", start)
-	}
-	b = b[keyCount:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").decoding("Connect", start)
 	}
@@ -574,15 +896,32 @@ func (p *Connect) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Connect) EncodedSize() int {
-	return 20 + len(p.Address) + len(p.Key)
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *Connect) encodedSizeIn(c Codec) int {
+	size := 18 + len(p.Address)
+	if c.CustomData {
+		size += len(p.Data)
+	} else {
+		size += 2 + len(p.Key)
+	}
+	return size
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *Accept) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *Accept) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
+	if c.Version != 1 {
+		return b[:start], refuse("", "it is sent only when version == 1").encoding("Accept")
+	}
 	if cap(b)-len(b) < 15 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Accept")
@@ -598,12 +937,23 @@ func (p *Accept) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *Accept) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *Accept) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Accept) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *Accept) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
+	if c.Version != 1 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 1").decoding("Accept", start)
+	}
 	if len(b) < 1 {
 		return truncated(b, 0, "kind:1").decoding("Accept", start)
 	}
@@ -629,15 +979,26 @@ func (p *Accept) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Accept) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *Accept) encodedSizeIn(c Codec) int {
 	return 15
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *Disconnect) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *Disconnect) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	var w []byte
+	if c.Version != 1 {
+		return b[:start], refuse("", "it is sent only when version == 1").encoding("Disconnect")
+	}
 	if cap(b)-len(b) < 9 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Disconnect")
@@ -651,13 +1012,24 @@ func (p *Disconnect) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *Disconnect) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *Disconnect) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Disconnect) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *Disconnect) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
 	memory := memoryLeft(67108864)
+	if c.Version != 1 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 1").decoding("Disconnect", start)
+	}
 	if len(b) < 1 {
 		return truncated(b, 0, "kind:1").decoding("Disconnect", start)
 	}
@@ -681,14 +1053,25 @@ func (p *Disconnect) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Disconnect) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *Disconnect) encodedSizeIn(c Codec) int {
 	return 9 + len(p.Data)
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *Merged) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *Merged) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	if c.Version != 1 {
+		return b[:start], refuse("", "it is sent only when version == 1").encoding("Merged")
+	}
 	if cap(b)-len(b) < 1 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Merged")
@@ -707,13 +1090,24 @@ func (p *Merged) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *Merged) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *Merged) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Merged) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *Merged) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
 	memory := memoryLeft(67108864)
+	if c.Version != 1 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 1").decoding("Merged", start)
+	}
 	if len(b) < 1 {
 		return truncated(b, 0, "kind:1").decoding("Merged", start)
 	}
@@ -749,6 +1143,10 @@ func (p *Merged) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Merged) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *Merged) encodedSizeIn(c Codec) int {
 	size := 1
 	for i := range p.Parts {
 		size += 2 + len(p.Parts[i])
@@ -758,9 +1156,16 @@ func (p *Merged) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Disconnected) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *Disconnected) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	if c.Version != 1 {
+		return b[:start], refuse("", "it is sent only when version == 1").encoding("Disconnected")
+	}
 	if cap(b)-len(b) < 1 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Disconnected")
@@ -771,12 +1176,23 @@ func (p *Disconnected) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *Disconnected) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *Disconnected) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Disconnected) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *Disconnected) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
+	if c.Version != 1 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 1").decoding("Disconnected", start)
+	}
 	if len(b) < 1 {
 		return truncated(b, 0, "kind:1").decoding("Disconnected", start)
 	}
@@ -795,14 +1211,25 @@ func (p *Disconnected) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Disconnected) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *Disconnected) encodedSizeIn(c Codec) int {
 	return 1
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *PeerNotFound) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *PeerNotFound) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	if c.Version != 1 {
+		return b[:start], refuse("", "it is sent only when version == 1").encoding("PeerNotFound")
+	}
 	if cap(b)-len(b) < 1 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("PeerNotFound")
@@ -814,13 +1241,24 @@ func (p *PeerNotFound) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *PeerNotFound) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *PeerNotFound) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *PeerNotFound) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *PeerNotFound) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
 	memory := memoryLeft(67108864)
+	if c.Version != 1 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 1").decoding("PeerNotFound", start)
+	}
 	if len(b) < 1 {
 		return truncated(b, 0, "kind:1").decoding("PeerNotFound", start)
 	}
@@ -840,14 +1278,869 @@ func (p *PeerNotFound) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *PeerNotFound) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *PeerNotFound) encodedSizeIn(c Codec) int {
+	return 1 + len(p.Data)
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *ReliableMerged) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *ReliableMerged) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	if c.Version != 2 {
+		return b[:start], refuse("", "it is sent only when version == 2").encoding("ReliableMerged")
+	}
+	if cap(b)-len(b) < 4 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	if p.Connection > 3 {
+		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("ReliableMerged")
+	}
+	b, w = extend(b, 4)
+	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x02
+	binary.LittleEndian.PutUint16(w[1:], p.Sequence)
+	w[3] = p.Channel
+	messages := p.Messages
+	for i := range messages {
+		if len(messages[i]) > 65535 {
+			return b[:start], wrongLength("", len(messages[i]), "0 to 65535").inItem("messages", i).encoding("ReliableMerged")
+		}
+		b = binary.LittleEndian.AppendUint16(b, uint16(len(messages[i])))
+		b = append(b, messages[i]...)
+	}
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *ReliableMerged) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *ReliableMerged) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *ReliableMerged) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *ReliableMerged) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	memory := memoryLeft(67108864)
+	if c.Version != 2 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 2").decoding("ReliableMerged", start)
+	}
+	if len(b) < 1 {
+		return truncated(b, 0, "kind:1").decoding("ReliableMerged", start)
+	}
+	word := b[0]
+	if word&0x1F != 0x02 {
+		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x02), word&0x1F).inOpcode().decoding("ReliableMerged", start)
+	}
+	p.Connection = (word & 0x60) >> 5
+	p.Fragmented = word&0x80 != 0
+	b = b[1:]
+	if len(b) < 3 {
+		return truncated(b, 0, "sequence:2 channel:1").decoding("ReliableMerged", start)
+	}
+	p.Sequence = binary.LittleEndian.Uint16(b)
+	p.Channel = b[2]
+	b = b[3:]
+	p.Messages = p.Messages[:0]
+	for i := 0; len(b) > 0; i++ {
+		if memory.lacks(growthAt(i), 24) {
+			return pastBudget(at(b, 0), "messages", 67108864).decoding("ReliableMerged", start)
+		}
+		addItem(&p.Messages)
+		if len(b) < 2 {
+			return truncated(b, 0, ":2").inItem("messages", i).decoding("ReliableMerged", start)
+		}
+		count := int(binary.LittleEndian.Uint16(b))
+		b = b[2:]
+		if len(b) < count {
+			return truncatedCount(at(b, -2), "", count, len(b)).inItem("messages", i).decoding("ReliableMerged", start)
+		}
+		if memory.lacks(len(b[:count]), 1) {
+			return pastBudget(at(b, -2), "", 67108864).inItem("messages", i).decoding("ReliableMerged", start)
+		}
+		p.Messages[i] = append(p.Messages[i][:0], b[:count]...)
+		b = b[count:]
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *ReliableMerged) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *ReliableMerged) encodedSizeIn(c Codec) int {
+	size := 4
+	for i := range p.Messages {
+		size += 2 + len(p.Messages[i])
+	}
+	return size
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *AckV2) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *AckV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	if c.Version != 2 {
+		return b[:start], refuse("", "it is sent only when version == 2").encoding("AckV2")
+	}
+	if cap(b)-len(b) < 4 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	if p.Connection > 3 {
+		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("AckV2")
+	}
+	b, w = extend(b, 4)
+	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x03
+	binary.LittleEndian.PutUint16(w[1:], p.WindowStart)
+	w[3] = p.Channel
+	b = append(b, p.Received...)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *AckV2) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *AckV2) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *AckV2) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *AckV2) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	memory := memoryLeft(67108864)
+	if c.Version != 2 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 2").decoding("AckV2", start)
+	}
+	if len(b) < 1 {
+		return truncated(b, 0, "kind:1").decoding("AckV2", start)
+	}
+	word := b[0]
+	if word&0x1F != 0x03 {
+		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x03), word&0x1F).inOpcode().decoding("AckV2", start)
+	}
+	p.Connection = (word & 0x60) >> 5
+	p.Fragmented = word&0x80 != 0
+	b = b[1:]
+	if len(b) < 3 {
+		return truncated(b, 0, "windowStart:2 channel:1").decoding("AckV2", start)
+	}
+	p.WindowStart = binary.LittleEndian.Uint16(b)
+	p.Channel = b[2]
+	if memory.lacks(len(b[3:]), 1) {
+		return pastBudget(at(b, 3), "received", 67108864).decoding("AckV2", start)
+	}
+	p.Received = append(p.Received[:0], b[3:]...)
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *AckV2) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *AckV2) encodedSizeIn(c Codec) int {
+	return 4 + len(p.Received)
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *PingV2) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *PingV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	if c.Version != 2 {
+		return b[:start], refuse("", "it is sent only when version == 2").encoding("PingV2")
+	}
+	if cap(b)-len(b) < 3 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	if p.Connection > 3 {
+		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("PingV2")
+	}
+	b, w = extend(b, 3)
+	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x04
+	binary.LittleEndian.PutUint16(w[1:], p.Sequence)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *PingV2) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *PingV2) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *PingV2) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *PingV2) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	if c.Version != 2 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 2").decoding("PingV2", start)
+	}
+	if len(b) < 1 {
+		return truncated(b, 0, "kind:1").decoding("PingV2", start)
+	}
+	word := b[0]
+	if word&0x1F != 0x04 {
+		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x04), word&0x1F).inOpcode().decoding("PingV2", start)
+	}
+	p.Connection = (word & 0x60) >> 5
+	p.Fragmented = word&0x80 != 0
+	b = b[1:]
+	if len(b) < 2 {
+		return truncated(b, 0, "sequence:2").decoding("PingV2", start)
+	}
+	p.Sequence = binary.LittleEndian.Uint16(b)
+	if len(b) > 2 {
+		return trailingBytes(b, 2, "").decoding("PingV2", start)
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *PingV2) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *PingV2) encodedSizeIn(c Codec) int {
+	return 3
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *PongV2) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *PongV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	if c.Version != 2 {
+		return b[:start], refuse("", "it is sent only when version == 2").encoding("PongV2")
+	}
+	if cap(b)-len(b) < 11 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	if p.Connection > 3 {
+		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("PongV2")
+	}
+	b, w = extend(b, 11)
+	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x05
+	binary.LittleEndian.PutUint16(w[1:], p.Sequence)
+	binary.LittleEndian.PutUint64(w[3:], uint64(p.Time))
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *PongV2) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *PongV2) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *PongV2) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *PongV2) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	if c.Version != 2 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 2").decoding("PongV2", start)
+	}
+	if len(b) < 1 {
+		return truncated(b, 0, "kind:1").decoding("PongV2", start)
+	}
+	word := b[0]
+	if word&0x1F != 0x05 {
+		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x05), word&0x1F).inOpcode().decoding("PongV2", start)
+	}
+	p.Connection = (word & 0x60) >> 5
+	p.Fragmented = word&0x80 != 0
+	b = b[1:]
+	if len(b) < 10 {
+		return truncated(b, 0, "sequence:2 time:8").decoding("PongV2", start)
+	}
+	p.Sequence = binary.LittleEndian.Uint16(b)
+	p.Time = int64(binary.LittleEndian.Uint64(b[2:]))
+	if len(b) > 10 {
+		return trailingBytes(b, 10, "").decoding("PongV2", start)
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *PongV2) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *PongV2) encodedSizeIn(c Codec) int {
+	return 11
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *ConnectV2) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *ConnectV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	var err *PacketError
+	if c.Version != 2 {
+		return b[:start], refuse("", "it is sent only when version == 2").encoding("ConnectV2")
+	}
+	if cap(b)-len(b) < 18 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	if p.Connection > 3 {
+		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("ConnectV2")
+	}
+	if len(p.Address) > 255 {
+		return b[:start], wrongLength("address", len(p.Address), "0 to 255").encoding("ConnectV2")
+	}
+	b, w = extend(b, 18)
+	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x06
+	binary.LittleEndian.PutUint32(w[1:], uint32(p.Protocol))
+	binary.LittleEndian.PutUint64(w[5:], uint64(p.ConnectTime))
+	binary.LittleEndian.PutUint32(w[13:], uint32(p.Peer))
+	w[17] = uint8(len(p.Address))
+	b = append(b, p.Address...)
+	if c.CustomData {
+		b = append(b, p.Data...)
+	} else {
+		keyCount := len(p.Key)
+		switch {
+		case p.EmptyKey && len(p.Key) > 0:
+			return b[:start], refuse("key", "it must be empty when emptyKey is set").encoding("ConnectV2")
+		case p.EmptyKey:
+			keyCount = -1
+		case keyCount > 65534:
+			return b[:start], wrongLength("key", keyCount, "0 to 65534").encoding("ConnectV2")
+		}
+		b = binary.LittleEndian.AppendUint16(b, uint16(keyCount+1))
+		if b, err = appendUTF8(b, p.Key); err != nil {
+			return b[:start], err.inField("key").encoding("ConnectV2")
+		}
+	}
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *ConnectV2) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *ConnectV2) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *ConnectV2) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *ConnectV2) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	memory := memoryLeft(67108864)
+	if c.Version != 2 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 2").decoding("ConnectV2", start)
+	}
+	if len(b) < 1 {
+		return truncated(b, 0, "kind:1").decoding("ConnectV2", start)
+	}
+	word := b[0]
+	if word&0x1F != 0x06 {
+		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x06), word&0x1F).inOpcode().decoding("ConnectV2", start)
+	}
+	p.Connection = (word & 0x60) >> 5
+	p.Fragmented = word&0x80 != 0
+	b = b[1:]
+	if len(b) < 17 {
+		return truncated(b, 0, "protocol:4 connectTime:8 peer:4 address:1").decoding("ConnectV2", start)
+	}
+	p.Protocol = int32(binary.LittleEndian.Uint32(b))
+	p.ConnectTime = int64(binary.LittleEndian.Uint64(b[4:]))
+	p.Peer = int32(binary.LittleEndian.Uint32(b[12:]))
+	addressCount := int(b[16])
+	b = b[17:]
+	if len(b) < addressCount {
+		return truncatedCount(at(b, -1), "address", addressCount, len(b)).decoding("ConnectV2", start)
+	}
+	if memory.lacks(len(b[:addressCount]), 1) {
+		return pastBudget(at(b, -1), "address", 67108864).decoding("ConnectV2", start)
+	}
+	p.Address = append(p.Address[:0], b[:addressCount]...)
+	b = b[addressCount:]
+	if c.CustomData {
+		if memory.lacks(len(b), 1) {
+			return pastBudget(at(b, 0), "data", 67108864).decoding("ConnectV2", start)
+		}
+		p.Data = append(p.Data[:0], b...)
+		p.EmptyKey = false
+		p.Key = ""
+		b = nil
+	} else {
+		if len(b) < 2 {
+			return truncated(b, 0, "key:2").decoding("ConnectV2", start)
+		}
+		keyCount := int(binary.LittleEndian.Uint16(b)) - 1
+		b = b[2:]
+		p.EmptyKey = keyCount == -1
+		if p.EmptyKey {
+			keyCount = 0
+		} else if keyCount < 0 {
+			return wrongLength("key", keyCount, "0 to 65534").readAt(at(b, -2)).decoding("ConnectV2", start)
+		}
+		if len(b) < keyCount {
+			return truncatedCount(at(b, -2), "key", keyCount, len(b)).decoding("ConnectV2", start)
+		}
+		if memory.lacks(len(b[:keyCount]), 1) {
+			return pastBudget(at(b, -2), "key", 67108864).decoding("ConnectV2", start)
+		}
+		if err := decodeUTF8(&p.Key, b[:keyCount]); err != nil {
+			return err.placed(at(b, -2), "key").decoding("ConnectV2", start)
+		}
+		b = b[keyCount:]
+		p.Data = p.Data[:0]
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("ConnectV2", start)
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *ConnectV2) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *ConnectV2) encodedSizeIn(c Codec) int {
+	size := 18 + len(p.Address)
+	if c.CustomData {
+		size += len(p.Data)
+	} else {
+		size += 2 + len(p.Key)
+	}
+	return size
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *AcceptV2) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *AcceptV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	if c.Version != 2 {
+		return b[:start], refuse("", "it is sent only when version == 2").encoding("AcceptV2")
+	}
+	if cap(b)-len(b) < 15 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	if p.Connection > 3 {
+		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("AcceptV2")
+	}
+	b, w = extend(b, 15)
+	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x07
+	binary.LittleEndian.PutUint64(w[1:], uint64(p.ConnectTime))
+	w[9] = p.Number
+	w[10] = boolByte(p.Reused)
+	binary.LittleEndian.PutUint32(w[11:], uint32(p.Peer))
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *AcceptV2) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *AcceptV2) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *AcceptV2) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *AcceptV2) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	if c.Version != 2 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 2").decoding("AcceptV2", start)
+	}
+	if len(b) < 1 {
+		return truncated(b, 0, "kind:1").decoding("AcceptV2", start)
+	}
+	word := b[0]
+	if word&0x1F != 0x07 {
+		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x07), word&0x1F).inOpcode().decoding("AcceptV2", start)
+	}
+	p.Connection = (word & 0x60) >> 5
+	p.Fragmented = word&0x80 != 0
+	b = b[1:]
+	if len(b) < 14 {
+		return truncated(b, 0, "connectTime:8 number:1 reused:1 peer:4").decoding("AcceptV2", start)
+	}
+	p.ConnectTime = int64(binary.LittleEndian.Uint64(b))
+	p.Number = b[8]
+	p.Reused = b[9] != 0
+	p.Peer = int32(binary.LittleEndian.Uint32(b[10:]))
+	if len(b) > 14 {
+		return trailingBytes(b, 14, "").decoding("AcceptV2", start)
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *AcceptV2) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *AcceptV2) encodedSizeIn(c Codec) int {
+	return 15
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *DisconnectV2) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *DisconnectV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	var w []byte
+	if c.Version != 2 {
+		return b[:start], refuse("", "it is sent only when version == 2").encoding("DisconnectV2")
+	}
+	if cap(b)-len(b) < 9 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	if p.Connection > 3 {
+		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("DisconnectV2")
+	}
+	b, w = extend(b, 9)
+	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x08
+	binary.LittleEndian.PutUint64(w[1:], uint64(p.ConnectTime))
+	b = append(b, p.Data...)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *DisconnectV2) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *DisconnectV2) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *DisconnectV2) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *DisconnectV2) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	memory := memoryLeft(67108864)
+	if c.Version != 2 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 2").decoding("DisconnectV2", start)
+	}
+	if len(b) < 1 {
+		return truncated(b, 0, "kind:1").decoding("DisconnectV2", start)
+	}
+	word := b[0]
+	if word&0x1F != 0x08 {
+		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x08), word&0x1F).inOpcode().decoding("DisconnectV2", start)
+	}
+	p.Connection = (word & 0x60) >> 5
+	p.Fragmented = word&0x80 != 0
+	b = b[1:]
+	if len(b) < 8 {
+		return truncated(b, 0, "connectTime:8").decoding("DisconnectV2", start)
+	}
+	p.ConnectTime = int64(binary.LittleEndian.Uint64(b))
+	if memory.lacks(len(b[8:]), 1) {
+		return pastBudget(at(b, 8), "data", 67108864).decoding("DisconnectV2", start)
+	}
+	p.Data = append(p.Data[:0], b[8:]...)
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *DisconnectV2) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *DisconnectV2) encodedSizeIn(c Codec) int {
+	return 9 + len(p.Data)
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *MergedV2) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *MergedV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	if c.Version != 2 {
+		return b[:start], refuse("", "it is sent only when version == 2").encoding("MergedV2")
+	}
+	if cap(b)-len(b) < 1 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	if p.Connection > 3 {
+		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("MergedV2")
+	}
+	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0D)
+	parts := p.Parts
+	for i := range parts {
+		if len(parts[i]) > 65535 {
+			return b[:start], wrongLength("", len(parts[i]), "0 to 65535").inItem("parts", i).encoding("MergedV2")
+		}
+		b = binary.LittleEndian.AppendUint16(b, uint16(len(parts[i])))
+		b = append(b, parts[i]...)
+	}
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *MergedV2) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *MergedV2) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *MergedV2) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *MergedV2) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	memory := memoryLeft(67108864)
+	if c.Version != 2 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 2").decoding("MergedV2", start)
+	}
+	if len(b) < 1 {
+		return truncated(b, 0, "kind:1").decoding("MergedV2", start)
+	}
+	word := b[0]
+	if word&0x1F != 0x0D {
+		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x0D), word&0x1F).inOpcode().decoding("MergedV2", start)
+	}
+	p.Connection = (word & 0x60) >> 5
+	p.Fragmented = word&0x80 != 0
+	b = b[1:]
+	p.Parts = p.Parts[:0]
+	for i := 0; len(b) > 0; i++ {
+		if memory.lacks(growthAt(i), 24) {
+			return pastBudget(at(b, 0), "parts", 67108864).decoding("MergedV2", start)
+		}
+		addItem(&p.Parts)
+		if len(b) < 2 {
+			return truncated(b, 0, ":2").inItem("parts", i).decoding("MergedV2", start)
+		}
+		count := int(binary.LittleEndian.Uint16(b))
+		b = b[2:]
+		if len(b) < count {
+			return truncatedCount(at(b, -2), "", count, len(b)).inItem("parts", i).decoding("MergedV2", start)
+		}
+		if memory.lacks(len(b[:count]), 1) {
+			return pastBudget(at(b, -2), "", 67108864).inItem("parts", i).decoding("MergedV2", start)
+		}
+		p.Parts[i] = append(p.Parts[i][:0], b[:count]...)
+		b = b[count:]
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *MergedV2) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *MergedV2) encodedSizeIn(c Codec) int {
+	size := 1
+	for i := range p.Parts {
+		size += 2 + len(p.Parts[i])
+	}
+	return size
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *DisconnectedV2) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *DisconnectedV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	if c.Version != 2 {
+		return b[:start], refuse("", "it is sent only when version == 2").encoding("DisconnectedV2")
+	}
+	if cap(b)-len(b) < 1 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	if p.Connection > 3 {
+		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("DisconnectedV2")
+	}
+	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0E)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *DisconnectedV2) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *DisconnectedV2) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *DisconnectedV2) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *DisconnectedV2) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	if c.Version != 2 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 2").decoding("DisconnectedV2", start)
+	}
+	if len(b) < 1 {
+		return truncated(b, 0, "kind:1").decoding("DisconnectedV2", start)
+	}
+	word := b[0]
+	if word&0x1F != 0x0E {
+		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x0E), word&0x1F).inOpcode().decoding("DisconnectedV2", start)
+	}
+	p.Connection = (word & 0x60) >> 5
+	p.Fragmented = word&0x80 != 0
+	b = b[1:]
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("DisconnectedV2", start)
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *DisconnectedV2) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *DisconnectedV2) encodedSizeIn(c Codec) int {
+	return 1
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *PeerNotFoundV2) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *PeerNotFoundV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	if c.Version != 2 {
+		return b[:start], refuse("", "it is sent only when version == 2").encoding("PeerNotFoundV2")
+	}
+	if cap(b)-len(b) < 1 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	if p.Connection > 3 {
+		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("PeerNotFoundV2")
+	}
+	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0F)
+	b = append(b, p.Data...)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *PeerNotFoundV2) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *PeerNotFoundV2) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *PeerNotFoundV2) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *PeerNotFoundV2) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	memory := memoryLeft(67108864)
+	if c.Version != 2 {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when version == 2").decoding("PeerNotFoundV2", start)
+	}
+	if len(b) < 1 {
+		return truncated(b, 0, "kind:1").decoding("PeerNotFoundV2", start)
+	}
+	word := b[0]
+	if word&0x1F != 0x0F {
+		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x0F), word&0x1F).inOpcode().decoding("PeerNotFoundV2", start)
+	}
+	p.Connection = (word & 0x60) >> 5
+	p.Fragmented = word&0x80 != 0
+	b = b[1:]
+	if memory.lacks(len(b), 1) {
+		return pastBudget(at(b, 0), "data", 67108864).decoding("PeerNotFoundV2", start)
+	}
+	p.Data = append(p.Data[:0], b...)
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *PeerNotFoundV2) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *PeerNotFoundV2) encodedSizeIn(c Codec) int {
 	return 1 + len(p.Data)
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *Other) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *Other) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	if cap(b)-len(b) < 1 {
-		b = slices.Grow(b, p.EncodedSize())
+		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Kind > 31 {
 		return b[:start], outOfRange("kind", p.Kind, "0 to 31").encoding("Other")
@@ -857,7 +2150,7 @@ func (p *Other) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, p.Kind|p.Connection<<5|boolByte(p.Fragmented)<<7)
 	b = append(b, p.Data...)
-	if h, _ := findEither(b[start:], idOther); h != &headerOther {
+	if h, _ := findEither(b[start:], idOther, c); h != &headerOther {
 		return b[:start], misread("kind", h).encoding("Other")
 	}
 	return b, nil
@@ -865,14 +2158,22 @@ func (p *Other) AppendBinary(b []byte) ([]byte, error) {
 
 // MarshalBinary returns the whole packet in a new slice.
 func (p *Other) MarshalBinary() ([]byte, error) {
-	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *Other) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
 }
 
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Other) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *Other) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
 	memory := memoryLeft(67108864)
-	h, miss := findEither(b, idOther)
+	h, miss := findEither(b, idOther, c)
 	if !h.isOf(idOther) {
 		return otherPacket(b, "Other", h, miss)
 	}
@@ -893,11 +2194,15 @@ func (p *Other) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Other) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *Other) encodedSizeIn(c Codec) int {
 	return 1 + len(p.Data)
 }
 
-func identifyServer(b []byte) (packetID, error) {
-	h, miss := findServer(b)
+func identifyServer(b []byte, c Codec) (packetID, error) {
+	h, miss := findServer(b, c)
 	if h == nil || h.id < 0 {
 		return 0, unidentified(b, h, miss)
 	}
@@ -905,7 +2210,35 @@ func identifyServer(b []byte) (packetID, error) {
 }
 
 // findServer returns the header that starts b, and the reason if it is no packet's.
-func findServer(b []byte) (*packetHeader, headerMiss) {
+func findServer(b []byte, c Codec) (*packetHeader, headerMiss) {
+	if c.Version == 1 {
+		if len(b) < 1 {
+			return missedAt("kind", 0, 1)
+		}
+		switch b[0] & 0x1F {
+		case 0x00:
+			return &headerUnreliable, headerMiss{}
+		case 0x01:
+			return &headerChanneled, headerMiss{}
+		case 0x02:
+			return &headerAck, headerMiss{}
+		case 0x03:
+			return &headerPing, headerMiss{}
+		case 0x04:
+			return &headerPong, headerMiss{}
+		case 0x06:
+			return &headerAccept, headerMiss{}
+		case 0x07:
+			return &headerDisconnect, headerMiss{}
+		case 0x0C:
+			return &headerMerged, headerMiss{}
+		case 0x0D:
+			return &headerDisconnected, headerMiss{}
+		case 0x0E:
+			return &headerPeerNotFound, headerMiss{}
+		}
+		return &headerOther, headerMiss{}
+	}
 	if len(b) < 1 {
 		return missedAt("kind", 0, 1)
 	}
@@ -915,27 +2248,29 @@ func findServer(b []byte) (*packetHeader, headerMiss) {
 	case 0x01:
 		return &headerChanneled, headerMiss{}
 	case 0x02:
-		return &headerAck, headerMiss{}
+		return &headerReliableMerged, headerMiss{}
 	case 0x03:
-		return &headerPing, headerMiss{}
+		return &headerAckV2, headerMiss{}
 	case 0x04:
-		return &headerPong, headerMiss{}
-	case 0x06:
-		return &headerAccept, headerMiss{}
+		return &headerPingV2, headerMiss{}
+	case 0x05:
+		return &headerPongV2, headerMiss{}
 	case 0x07:
-		return &headerDisconnect, headerMiss{}
-	case 0x0C:
-		return &headerMerged, headerMiss{}
+		return &headerAcceptV2, headerMiss{}
+	case 0x08:
+		return &headerDisconnectV2, headerMiss{}
 	case 0x0D:
-		return &headerDisconnected, headerMiss{}
+		return &headerMergedV2, headerMiss{}
 	case 0x0E:
-		return &headerPeerNotFound, headerMiss{}
+		return &headerDisconnectedV2, headerMiss{}
+	case 0x0F:
+		return &headerPeerNotFoundV2, headerMiss{}
 	}
 	return &headerOther, headerMiss{}
 }
 
-func identifyClient(b []byte) (packetID, error) {
-	h, miss := findClient(b)
+func identifyClient(b []byte, c Codec) (packetID, error) {
+	h, miss := findClient(b, c)
 	if h == nil || h.id < 0 {
 		return 0, unidentified(b, h, miss)
 	}
@@ -943,7 +2278,35 @@ func identifyClient(b []byte) (packetID, error) {
 }
 
 // findClient returns the header that starts b, and the reason if it is no packet's.
-func findClient(b []byte) (*packetHeader, headerMiss) {
+func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
+	if c.Version == 1 {
+		if len(b) < 1 {
+			return missedAt("kind", 0, 1)
+		}
+		switch b[0] & 0x1F {
+		case 0x00:
+			return &headerUnreliable, headerMiss{}
+		case 0x01:
+			return &headerChanneled, headerMiss{}
+		case 0x02:
+			return &headerAck, headerMiss{}
+		case 0x03:
+			return &headerPing, headerMiss{}
+		case 0x04:
+			return &headerPong, headerMiss{}
+		case 0x05:
+			return &headerConnect, headerMiss{}
+		case 0x07:
+			return &headerDisconnect, headerMiss{}
+		case 0x0C:
+			return &headerMerged, headerMiss{}
+		case 0x0D:
+			return &headerDisconnected, headerMiss{}
+		case 0x0E:
+			return &headerPeerNotFound, headerMiss{}
+		}
+		return &headerOther, headerMiss{}
+	}
 	if len(b) < 1 {
 		return missedAt("kind", 0, 1)
 	}
@@ -953,31 +2316,33 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 	case 0x01:
 		return &headerChanneled, headerMiss{}
 	case 0x02:
-		return &headerAck, headerMiss{}
+		return &headerReliableMerged, headerMiss{}
 	case 0x03:
-		return &headerPing, headerMiss{}
+		return &headerAckV2, headerMiss{}
 	case 0x04:
-		return &headerPong, headerMiss{}
+		return &headerPingV2, headerMiss{}
 	case 0x05:
-		return &headerConnect, headerMiss{}
-	case 0x07:
-		return &headerDisconnect, headerMiss{}
-	case 0x0C:
-		return &headerMerged, headerMiss{}
+		return &headerPongV2, headerMiss{}
+	case 0x06:
+		return &headerConnectV2, headerMiss{}
+	case 0x08:
+		return &headerDisconnectV2, headerMiss{}
 	case 0x0D:
-		return &headerDisconnected, headerMiss{}
+		return &headerMergedV2, headerMiss{}
 	case 0x0E:
-		return &headerPeerNotFound, headerMiss{}
+		return &headerDisconnectedV2, headerMiss{}
+	case 0x0F:
+		return &headerPeerNotFoundV2, headerMiss{}
 	}
 	return &headerOther, headerMiss{}
 }
 
 // findEither is findServer, unless only findClient finds this packet.
-func findEither(b []byte, id packetID) (*packetHeader, headerMiss) {
-	if h, miss := findClient(b); h.isOf(id) {
+func findEither(b []byte, id packetID, c Codec) (*packetHeader, headerMiss) {
+	if h, miss := findClient(b, c); h.isOf(id) {
 		return h, miss
 	}
-	return findServer(b)
+	return findServer(b, c)
 }
 
 var (
@@ -992,16 +2357,26 @@ var (
 )
 
 var (
-	headerUnreliable   = packetHeader{packet: "Unreliable", id: idUnreliable, frame: &frameMain}
-	headerChanneled    = packetHeader{packet: "Channeled", id: idChanneled, frame: &frameMain}
-	headerAck          = packetHeader{packet: "Ack", id: idAck, frame: &frameMain}
-	headerPing         = packetHeader{packet: "Ping", id: idPing, frame: &frameMain}
-	headerPong         = packetHeader{packet: "Pong", id: idPong, frame: &frameMain}
-	headerConnect      = packetHeader{packet: "Connect", id: idConnect, frame: &frameMain}
-	headerAccept       = packetHeader{packet: "Accept", id: idAccept, frame: &frameMain}
-	headerDisconnect   = packetHeader{packet: "Disconnect", id: idDisconnect, frame: &frameMain}
-	headerMerged       = packetHeader{packet: "Merged", id: idMerged, frame: &frameMain}
-	headerDisconnected = packetHeader{packet: "Disconnected", id: idDisconnected, frame: &frameMain}
-	headerPeerNotFound = packetHeader{packet: "PeerNotFound", id: idPeerNotFound, frame: &frameMain}
-	headerOther        = packetHeader{packet: "Other", id: idOther, frame: &frameMain}
+	headerUnreliable     = packetHeader{packet: "Unreliable", id: idUnreliable, frame: &frameMain}
+	headerChanneled      = packetHeader{packet: "Channeled", id: idChanneled, frame: &frameMain}
+	headerAck            = packetHeader{packet: "Ack", id: idAck, frame: &frameMain}
+	headerPing           = packetHeader{packet: "Ping", id: idPing, frame: &frameMain}
+	headerPong           = packetHeader{packet: "Pong", id: idPong, frame: &frameMain}
+	headerConnect        = packetHeader{packet: "Connect", id: idConnect, frame: &frameMain}
+	headerAccept         = packetHeader{packet: "Accept", id: idAccept, frame: &frameMain}
+	headerDisconnect     = packetHeader{packet: "Disconnect", id: idDisconnect, frame: &frameMain}
+	headerMerged         = packetHeader{packet: "Merged", id: idMerged, frame: &frameMain}
+	headerDisconnected   = packetHeader{packet: "Disconnected", id: idDisconnected, frame: &frameMain}
+	headerPeerNotFound   = packetHeader{packet: "PeerNotFound", id: idPeerNotFound, frame: &frameMain}
+	headerReliableMerged = packetHeader{packet: "ReliableMerged", id: idReliableMerged, frame: &frameMain}
+	headerAckV2          = packetHeader{packet: "AckV2", id: idAckV2, frame: &frameMain}
+	headerPingV2         = packetHeader{packet: "PingV2", id: idPingV2, frame: &frameMain}
+	headerPongV2         = packetHeader{packet: "PongV2", id: idPongV2, frame: &frameMain}
+	headerConnectV2      = packetHeader{packet: "ConnectV2", id: idConnectV2, frame: &frameMain}
+	headerAcceptV2       = packetHeader{packet: "AcceptV2", id: idAcceptV2, frame: &frameMain}
+	headerDisconnectV2   = packetHeader{packet: "DisconnectV2", id: idDisconnectV2, frame: &frameMain}
+	headerMergedV2       = packetHeader{packet: "MergedV2", id: idMergedV2, frame: &frameMain}
+	headerDisconnectedV2 = packetHeader{packet: "DisconnectedV2", id: idDisconnectedV2, frame: &frameMain}
+	headerPeerNotFoundV2 = packetHeader{packet: "PeerNotFoundV2", id: idPeerNotFoundV2, frame: &frameMain}
+	headerOther          = packetHeader{packet: "Other", id: idOther, frame: &frameMain}
 )

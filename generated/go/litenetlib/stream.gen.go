@@ -19,6 +19,8 @@ type ServerReader struct {
 	// ReuseValues makes Read decode into the same values again, as a [Decoder] does. That spares
 	// allocations, but a packet is then valid only until the next Read.
 	ReuseValues bool
+	// Codec is the context, which starts as [DefaultCodec]. It may be changed between packets.
+	Codec Codec
 
 	source  packetSource
 	decoder Decoder
@@ -27,6 +29,7 @@ type ServerReader struct {
 // NewServerReader returns a reader of what the server sends. It has a buffer of its own.
 func NewServerReader(from io.Reader) *ServerReader {
 	r := &ServerReader{MaxPacketSize: defaultMaxPacketSize, source: packetSource{reader: from}}
+	r.Codec, r.decoder.codec = DefaultCodec(), &r.Codec
 	return r
 }
 
@@ -38,6 +41,9 @@ func NewServerReader(from io.Reader) *ServerReader {
 func (r *ServerReader) Read() (ServerPacket, error) {
 	r.source.skipped = false
 	r.decoder.givesAway = !r.ReuseValues
+	if err := r.Codec.fillCodec(); err != nil {
+		return nil, err
+	}
 	b, err := r.source.nextDatagram(r.MaxPacketSize)
 	if err != nil {
 		return nil, err
@@ -59,21 +65,26 @@ func (r *ServerReader) Skipped() bool {
 
 // ServerWriter writes the packets that the server sends. It is not safe for concurrent use.
 type ServerWriter struct {
-	sink packetSink
+	// Codec is the context, which starts as [DefaultCodec]. It may be changed between packets.
+	Codec Codec
+	sink  packetSink
 }
 
 // NewServerWriter returns a writer of the server's packets.
 func NewServerWriter(to io.Writer) *ServerWriter {
-	return &ServerWriter{sink: packetSink{writer: to}}
+	return &ServerWriter{Codec: DefaultCodec(), sink: packetSink{writer: to}}
 }
 
 // Write sends p in one write, and keeps nothing back. If p cannot be encoded, nothing is written.
 // Once a write has failed in the middle of a packet, every later call returns that error.
 func (w *ServerWriter) Write(p ServerPacket) error {
-	b, err := p.AppendBinary(w.sink.buffer)
+	if err := w.Codec.fillCodec(); err != nil {
+		return err
+	}
+	b, err := w.Codec.AppendBinary(w.sink.buffer, p)
 	switch p.(type) {
 	case *Other:
-		if h, _ := findServer(b); err == nil && !h.isOf(idOther) {
+		if h, _ := findServer(b, w.Codec); err == nil && !h.isOf(idOther) {
 			err = misread("", h).encoding("Other")
 		}
 	}
@@ -95,6 +106,8 @@ type ClientReader struct {
 	// ReuseValues makes Read decode into the same values again, as a [Decoder] does. That spares
 	// allocations, but a packet is then valid only until the next Read.
 	ReuseValues bool
+	// Codec is the context, which starts as [DefaultCodec]. It may be changed between packets.
+	Codec Codec
 
 	source  packetSource
 	decoder Decoder
@@ -103,6 +116,7 @@ type ClientReader struct {
 // NewClientReader returns a reader of what the client sends. It has a buffer of its own.
 func NewClientReader(from io.Reader) *ClientReader {
 	r := &ClientReader{MaxPacketSize: defaultMaxPacketSize, source: packetSource{reader: from}}
+	r.Codec, r.decoder.codec = DefaultCodec(), &r.Codec
 	return r
 }
 
@@ -114,6 +128,9 @@ func NewClientReader(from io.Reader) *ClientReader {
 func (r *ClientReader) Read() (ClientPacket, error) {
 	r.source.skipped = false
 	r.decoder.givesAway = !r.ReuseValues
+	if err := r.Codec.fillCodec(); err != nil {
+		return nil, err
+	}
 	b, err := r.source.nextDatagram(r.MaxPacketSize)
 	if err != nil {
 		return nil, err
@@ -135,47 +152,70 @@ func (r *ClientReader) Skipped() bool {
 
 // ClientWriter writes the packets that the client sends. It is not safe for concurrent use.
 type ClientWriter struct {
-	sink packetSink
+	// Codec is the context, which starts as [DefaultCodec]. It may be changed between packets.
+	Codec Codec
+	sink  packetSink
 }
 
 // NewClientWriter returns a writer of the client's packets.
 func NewClientWriter(to io.Writer) *ClientWriter {
-	return &ClientWriter{sink: packetSink{writer: to}}
+	return &ClientWriter{Codec: DefaultCodec(), sink: packetSink{writer: to}}
 }
 
 // Write sends p in one write, and keeps nothing back. If p cannot be encoded, nothing is written.
 // Once a write has failed in the middle of a packet, every later call returns that error.
 func (w *ClientWriter) Write(p ClientPacket) error {
-	b, err := p.AppendBinary(w.sink.buffer)
+	if err := w.Codec.fillCodec(); err != nil {
+		return err
+	}
+	b, err := w.Codec.AppendBinary(w.sink.buffer, p)
 	switch p.(type) {
 	case *Other:
-		if h, _ := findClient(b); err == nil && !h.isOf(idOther) {
+		if h, _ := findClient(b, w.Codec); err == nil && !h.isOf(idOther) {
 			err = misread("", h).encoding("Other")
 		}
 	}
 	return w.sink.send(b, err)
 }
 
-func (*Unreliable) fromServer()   {}
-func (*Channeled) fromServer()    {}
-func (*Ack) fromServer()          {}
-func (*Ping) fromServer()         {}
-func (*Pong) fromServer()         {}
-func (*Accept) fromServer()       {}
-func (*Disconnect) fromServer()   {}
-func (*Merged) fromServer()       {}
-func (*Disconnected) fromServer() {}
-func (*PeerNotFound) fromServer() {}
-func (*Other) fromServer()        {}
+func (*Unreliable) fromServer()     {}
+func (*Channeled) fromServer()      {}
+func (*Ack) fromServer()            {}
+func (*Ping) fromServer()           {}
+func (*Pong) fromServer()           {}
+func (*Accept) fromServer()         {}
+func (*Disconnect) fromServer()     {}
+func (*Merged) fromServer()         {}
+func (*Disconnected) fromServer()   {}
+func (*PeerNotFound) fromServer()   {}
+func (*ReliableMerged) fromServer() {}
+func (*AckV2) fromServer()          {}
+func (*PingV2) fromServer()         {}
+func (*PongV2) fromServer()         {}
+func (*AcceptV2) fromServer()       {}
+func (*DisconnectV2) fromServer()   {}
+func (*MergedV2) fromServer()       {}
+func (*DisconnectedV2) fromServer() {}
+func (*PeerNotFoundV2) fromServer() {}
+func (*Other) fromServer()          {}
 
-func (*Unreliable) fromClient()   {}
-func (*Channeled) fromClient()    {}
-func (*Ack) fromClient()          {}
-func (*Ping) fromClient()         {}
-func (*Pong) fromClient()         {}
-func (*Connect) fromClient()      {}
-func (*Disconnect) fromClient()   {}
-func (*Merged) fromClient()       {}
-func (*Disconnected) fromClient() {}
-func (*PeerNotFound) fromClient() {}
-func (*Other) fromClient()        {}
+func (*Unreliable) fromClient()     {}
+func (*Channeled) fromClient()      {}
+func (*Ack) fromClient()            {}
+func (*Ping) fromClient()           {}
+func (*Pong) fromClient()           {}
+func (*Connect) fromClient()        {}
+func (*Disconnect) fromClient()     {}
+func (*Merged) fromClient()         {}
+func (*Disconnected) fromClient()   {}
+func (*PeerNotFound) fromClient()   {}
+func (*ReliableMerged) fromClient() {}
+func (*AckV2) fromClient()          {}
+func (*PingV2) fromClient()         {}
+func (*PongV2) fromClient()         {}
+func (*ConnectV2) fromClient()      {}
+func (*DisconnectV2) fromClient()   {}
+func (*MergedV2) fromClient()       {}
+func (*DisconnectedV2) fromClient() {}
+func (*PeerNotFoundV2) fromClient() {}
+func (*Other) fromClient()          {}

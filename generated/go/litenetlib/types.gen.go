@@ -2,11 +2,12 @@
 
 // Package litenetlib encodes and decodes the packets of the litenetlib protocol.
 //
-// The UDP datagrams of LiteNetLib 1.3, a networking library for .NET and Unity games.
+// The UDP datagrams of LiteNetLib 1.x and 2.x, a networking library for .NET and Unity games.
 //
-// A game's own packets are the payloads of Unreliable and Channeled. A peer pings every second,
-// and ends a connection that has been silent for five. Times are .NET ticks: units of 100 ns
-// since the start of the year 1, in UTC.
+// A game's own packets are the payloads of Unreliable and Channeled, and the messages of
+// ReliableMerged. Version 2 gives that one kind 2, so each later kind is one higher there, and is a
+// packet whose name ends in V2. A peer pings every second, and ends a connection that has been
+// silent for five. Times are .NET ticks: units of 100 ns since the start of the year 1, in UTC.
 //
 // Each packet is a struct whose pointer is a [Packet]. [DecodeServer] and [DecodeClient] read
 // whichever packet that side sent, and a [Decoder] does so into values that it reuses.
@@ -36,7 +37,8 @@ type Channeled struct {
 	Fragmented bool
 	// Counts the datagrams of one channel, modulo 32768.
 	Sequence uint16
-	// 0 is reliable in any order, and 2 is reliable and ordered.
+	// Four times the game's channel, plus the delivery: 0 is reliable in any order, 1 sequenced,
+	// 2 reliable and ordered, and 3 reliable and sequenced.
 	Channel uint8
 	// The same in all parts of one packet. Sent only if fragmented.
 	FragmentID uint16
@@ -47,7 +49,7 @@ type Channeled struct {
 	Payload []byte
 }
 
-// Ack is a packet from either side, with opcode 0x02.
+// Ack is a packet from either side, with opcode 0x02. It is sent only when version == 1.
 //
 // Says which datagrams of a reliable channel have arrived.
 type Ack struct {
@@ -55,15 +57,16 @@ type Ack struct {
 	Connection uint8
 	// The payload is one part of a longer packet. Only Channeled has it.
 	Fragmented bool
-	// The lowest sequence number of the receiver's window of 64.
+	// The lowest sequence number of the receiver's window of 64. On a sequenced channel it is the
+	// latest that has arrived.
 	WindowStart uint16
 	Channel     uint8
-	// Bit `sequence % 64` is set for each, counted from the lowest bit of the first byte. Its length
-	// must be 9.
+	// Nine bytes in which bit `sequence % 64` is set for each, counted from the lowest bit of the
+	// first byte. A sequenced channel has none.
 	Received []byte
 }
 
-// Ping is a packet from either side, with opcode 0x03.
+// Ping is a packet from either side, with opcode 0x03. It is sent only when version == 1.
 //
 // Asks for a Pong, and keeps the connection alive.
 type Ping struct {
@@ -74,7 +77,7 @@ type Ping struct {
 	Sequence   uint16
 }
 
-// Pong is a packet from either side, with opcode 0x04.
+// Pong is a packet from either side, with opcode 0x04. It is sent only when version == 1.
 //
 // Answers a Ping.
 type Pong struct {
@@ -88,17 +91,15 @@ type Pong struct {
 	Time int64
 }
 
-// Connect is a packet from the client, with opcode 0x05.
+// Connect is a packet from the client, with opcode 0x05. It is sent only when version == 1.
 //
-// Asks for a connection, and is sent again until Accept or Disconnect answers it. This is the form
-// with a key. The library also lets a game send bytes of its own in the key's place, and writes
-// a length of 0 for an empty key; neither is described here.
+// Asks for a connection, and is sent again until Accept or Disconnect answers it.
 type Connect struct {
 	// Tells a connection from an earlier one between the same ports.
 	Connection uint8
 	// The payload is one part of a longer packet. Only Channeled has it.
 	Fragmented bool
-	// 13 in this version of the library.
+	// 13 in both versions.
 	Protocol int32
 	// Names this connection in Accept and Disconnect.
 	ConnectTime int64
@@ -106,11 +107,16 @@ type Connect struct {
 	Peer int32
 	// The server's socket address as .NET stores it: 16 bytes for IPv4, and 28 for IPv6.
 	Address []byte
-	// The word that the server lets clients in by.
+	// Sent only if customData.
+	Data []byte
+	// Sent as a count of 0x0, which needs key to be empty. If it is set, Key must be empty. Sent only
+	// if not customData.
+	EmptyKey bool
+	// The word that the server lets clients in by. Sent only if not customData.
 	Key string
 }
 
-// Accept is a packet from the server, with opcode 0x06.
+// Accept is a packet from the server, with opcode 0x06. It is sent only when version == 1.
 //
 // Opens the connection.
 type Accept struct {
@@ -128,7 +134,7 @@ type Accept struct {
 	Peer int32
 }
 
-// Disconnect is a packet from either side, with opcode 0x07.
+// Disconnect is a packet from either side, with opcode 0x07. It is sent only when version == 1.
 //
 // Ends a connection, or refuses a Connect. It is sent again until Disconnected answers it.
 type Disconnect struct {
@@ -142,7 +148,7 @@ type Disconnect struct {
 	Data []byte
 }
 
-// Merged is a packet from either side, with opcode 0x0C.
+// Merged is a packet from either side, with opcode 0x0C. It is sent only when version == 1.
 //
 // Holds several small datagrams.
 type Merged struct {
@@ -154,7 +160,7 @@ type Merged struct {
 	Parts [][]byte
 }
 
-// Disconnected is a packet from either side, with opcode 0x0D.
+// Disconnected is a packet from either side, with opcode 0x0D. It is sent only when version == 1.
 //
 // Answers a Disconnect.
 type Disconnected struct {
@@ -164,7 +170,7 @@ type Disconnected struct {
 	Fragmented bool
 }
 
-// PeerNotFound is a packet from either side, with opcode 0x0E.
+// PeerNotFound is a packet from either side, with opcode 0x0E. It is sent only when version == 1.
 //
 // Answers a datagram from an address that has no connection.
 type PeerNotFound struct {
@@ -172,13 +178,146 @@ type PeerNotFound struct {
 	Connection uint8
 	// The payload is one part of a longer packet. Only Channeled has it.
 	Fragmented bool
-	// Usually empty.
+	// Empty at first. The other peer may then name its connection, as in Accept, and a 1 says that this
+	// is unknown too.
 	Data []byte
+}
+
+// ReliableMerged is a packet from either side, with opcode 0x02. It is sent only when version == 2.
+//
+// Carries one or more whole packets under one sequence number of a reliable channel.
+type ReliableMerged struct {
+	// Tells a connection from an earlier one between the same ports.
+	Connection uint8
+	// The payload is one part of a longer packet. Only Channeled has it.
+	Fragmented bool
+	// Counted with the channel's Channeled datagrams.
+	Sequence uint16
+	Channel  uint8
+	Messages [][]byte
+}
+
+// AckV2 is a packet from either side, with opcode 0x03. It is sent only when version == 2.
+//
+// Version 2's Ack.
+type AckV2 struct {
+	// Tells a connection from an earlier one between the same ports.
+	Connection uint8
+	// The payload is one part of a longer packet. Only Channeled has it.
+	Fragmented  bool
+	WindowStart uint16
+	Channel     uint8
+	Received    []byte
+}
+
+// PingV2 is a packet from either side, with opcode 0x04. It is sent only when version == 2.
+//
+// Version 2's Ping.
+type PingV2 struct {
+	// Tells a connection from an earlier one between the same ports.
+	Connection uint8
+	// The payload is one part of a longer packet. Only Channeled has it.
+	Fragmented bool
+	Sequence   uint16
+}
+
+// PongV2 is a packet from either side, with opcode 0x05. It is sent only when version == 2.
+//
+// Version 2's Pong.
+type PongV2 struct {
+	// Tells a connection from an earlier one between the same ports.
+	Connection uint8
+	// The payload is one part of a longer packet. Only Channeled has it.
+	Fragmented bool
+	Sequence   uint16
+	Time       int64
+}
+
+// ConnectV2 is a packet from the client, with opcode 0x06. It is sent only when version == 2.
+//
+// Version 2's Connect.
+type ConnectV2 struct {
+	// Tells a connection from an earlier one between the same ports.
+	Connection uint8
+	// The payload is one part of a longer packet. Only Channeled has it.
+	Fragmented  bool
+	Protocol    int32
+	ConnectTime int64
+	Peer        int32
+	Address     []byte
+	// Sent only if customData.
+	Data []byte
+	// Sent as a count of 0x0, which needs key to be empty. If it is set, Key must be empty. Sent only
+	// if not customData.
+	EmptyKey bool
+	// Sent only if not customData.
+	Key string
+}
+
+// AcceptV2 is a packet from the server, with opcode 0x07. It is sent only when version == 2.
+//
+// Version 2's Accept.
+type AcceptV2 struct {
+	// Tells a connection from an earlier one between the same ports.
+	Connection uint8
+	// The payload is one part of a longer packet. Only Channeled has it.
+	Fragmented  bool
+	ConnectTime int64
+	Number      uint8
+	Reused      bool
+	Peer        int32
+}
+
+// DisconnectV2 is a packet from either side, with opcode 0x08. It is sent only when version == 2.
+//
+// Version 2's Disconnect.
+type DisconnectV2 struct {
+	// Tells a connection from an earlier one between the same ports.
+	Connection uint8
+	// The payload is one part of a longer packet. Only Channeled has it.
+	Fragmented  bool
+	ConnectTime int64
+	Data        []byte
+}
+
+// MergedV2 is a packet from either side, with opcode 0x0D. It is sent only when version == 2.
+//
+// Version 2's Merged.
+type MergedV2 struct {
+	// Tells a connection from an earlier one between the same ports.
+	Connection uint8
+	// The payload is one part of a longer packet. Only Channeled has it.
+	Fragmented bool
+	Parts      [][]byte
+}
+
+// DisconnectedV2 is a packet from either side, with opcode 0x0E. It is sent only when version == 2.
+//
+// Version 2's Disconnected.
+type DisconnectedV2 struct {
+	// Tells a connection from an earlier one between the same ports.
+	Connection uint8
+	// The payload is one part of a longer packet. Only Channeled has it.
+	Fragmented bool
+}
+
+// PeerNotFoundV2 is a packet from either side, with opcode 0x0F. It is sent only when version == 2.
+//
+// Version 2's PeerNotFound. It is also how a server of version 2 answers version 1's Connect.
+type PeerNotFoundV2 struct {
+	// Tells a connection from an earlier one between the same ports.
+	Connection uint8
+	// The payload is one part of a longer packet. Only Channeled has it.
+	Fragmented bool
+	Data       []byte
 }
 
 // Other is a packet from either side, with any opcode that no other packet of frame main has.
 //
-// Any other kind, such as the probes for the largest size of a datagram.
+// Any other kind. In version 1, 8 and 11 are messages without a connection, 9 probes for the
+// largest
+// size of a datagram and 10 answers it, 15 refuses a Connect for its protocol, and 16 is for
+// NAT punching. In version 2 each is one higher.
 type Other struct {
 	Kind uint8
 	// Tells a connection from an earlier one between the same ports.

@@ -32,6 +32,26 @@ func PacketName(p Packet) string {
 		return "Disconnected"
 	case *PeerNotFound:
 		return "PeerNotFound"
+	case *ReliableMerged:
+		return "ReliableMerged"
+	case *AckV2:
+		return "AckV2"
+	case *PingV2:
+		return "PingV2"
+	case *PongV2:
+		return "PongV2"
+	case *ConnectV2:
+		return "ConnectV2"
+	case *AcceptV2:
+		return "AcceptV2"
+	case *DisconnectV2:
+		return "DisconnectV2"
+	case *MergedV2:
+		return "MergedV2"
+	case *DisconnectedV2:
+		return "DisconnectedV2"
+	case *PeerNotFoundV2:
+		return "PeerNotFoundV2"
 	case *Other:
 		return "Other"
 	default:
@@ -136,7 +156,7 @@ func (p *Channeled) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p Ack) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "Ack" + string(w.b)
 }
 
@@ -166,7 +186,7 @@ func (p *Ack) Equal(q *Ack) bool {
 		bytes.Equal(p.Received, q.Received)
 }
 
-func (p *Ack) writeJSON(w *jsonWriter) {
+func (p *Ack) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
@@ -179,7 +199,7 @@ func (p *Ack) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p Ping) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "Ping" + string(w.b)
 }
 
@@ -198,7 +218,7 @@ func (p *Ping) Equal(q *Ping) bool {
 		p.Sequence == q.Sequence
 }
 
-func (p *Ping) writeJSON(w *jsonWriter) {
+func (p *Ping) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
@@ -209,7 +229,7 @@ func (p *Ping) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p Pong) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "Pong" + string(w.b)
 }
 
@@ -229,7 +249,7 @@ func (p *Pong) Equal(q *Pong) bool {
 		p.Time == q.Time
 }
 
-func (p *Pong) writeJSON(w *jsonWriter) {
+func (p *Pong) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
@@ -241,7 +261,7 @@ func (p *Pong) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p Connect) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "Connect" + string(w.b)
 }
 
@@ -257,6 +277,7 @@ func (p *Connect) Clone() *Connect {
 
 func (p *Connect) unshare() {
 	p.Address = slices.Clone(p.Address)
+	p.Data = slices.Clone(p.Data)
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -270,10 +291,12 @@ func (p *Connect) Equal(q *Connect) bool {
 		p.ConnectTime == q.ConnectTime &&
 		p.Peer == q.Peer &&
 		bytes.Equal(p.Address, q.Address) &&
+		bytes.Equal(p.Data, q.Data) &&
+		p.EmptyKey == q.EmptyKey &&
 		p.Key == q.Key
 }
 
-func (p *Connect) writeJSON(w *jsonWriter) {
+func (p *Connect) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
@@ -281,14 +304,22 @@ func (p *Connect) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("connectTime"), p.ConnectTime)
 	writeJSONInt(w.key("peer"), p.Peer)
 	writeJSONBytes(w.key("address"), p.Address)
-	writeJSONString(w.key("key"), p.Key)
+	if c.CustomData || len(p.Data) > 0 {
+		writeJSONBytes(w.key("data"), p.Data)
+	}
+	if !c.CustomData || p.EmptyKey {
+		writeJSONBool(w.key("emptyKey"), p.EmptyKey)
+	}
+	if !c.CustomData || p.Key != "" {
+		writeJSONString(w.key("key"), p.Key)
+	}
 	w.close('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
 func (p Accept) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "Accept" + string(w.b)
 }
 
@@ -310,7 +341,7 @@ func (p *Accept) Equal(q *Accept) bool {
 		p.Peer == q.Peer
 }
 
-func (p *Accept) writeJSON(w *jsonWriter) {
+func (p *Accept) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
@@ -324,7 +355,7 @@ func (p *Accept) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p Disconnect) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "Disconnect" + string(w.b)
 }
 
@@ -353,7 +384,7 @@ func (p *Disconnect) Equal(q *Disconnect) bool {
 		bytes.Equal(p.Data, q.Data)
 }
 
-func (p *Disconnect) writeJSON(w *jsonWriter) {
+func (p *Disconnect) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
@@ -365,7 +396,7 @@ func (p *Disconnect) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p Merged) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "Merged" + string(w.b)
 }
 
@@ -396,7 +427,7 @@ func (p *Merged) Equal(q *Merged) bool {
 		slices.EqualFunc(p.Parts, q.Parts, bytes.Equal)
 }
 
-func (p *Merged) writeJSON(w *jsonWriter) {
+func (p *Merged) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
@@ -411,7 +442,7 @@ func (p *Merged) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p Disconnected) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "Disconnected" + string(w.b)
 }
 
@@ -429,7 +460,7 @@ func (p *Disconnected) Equal(q *Disconnected) bool {
 		p.Fragmented == q.Fragmented
 }
 
-func (p *Disconnected) writeJSON(w *jsonWriter) {
+func (p *Disconnected) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
@@ -439,7 +470,7 @@ func (p *Disconnected) writeJSON(w *jsonWriter) {
 // String returns the schema's name for the type, and then the value as JSON.
 func (p PeerNotFound) String() string {
 	var w jsonWriter
-	p.writeJSON(&w)
+	p.writeJSON(&w, DefaultCodec())
 	return "PeerNotFound" + string(w.b)
 }
 
@@ -467,7 +498,410 @@ func (p *PeerNotFound) Equal(q *PeerNotFound) bool {
 		bytes.Equal(p.Data, q.Data)
 }
 
-func (p *PeerNotFound) writeJSON(w *jsonWriter) {
+func (p *PeerNotFound) writeJSON(w *jsonWriter, c Codec) {
+	w.open('{')
+	writeJSONInt(w.key("connection"), p.Connection)
+	writeJSONBool(w.key("fragmented"), p.Fragmented)
+	writeJSONBytes(w.key("data"), p.Data)
+	w.close('}')
+}
+
+// String returns the schema's name for the type, and then the value as JSON.
+func (p ReliableMerged) String() string {
+	var w jsonWriter
+	p.writeJSON(&w, DefaultCodec())
+	return "ReliableMerged" + string(w.b)
+}
+
+// Clone returns a copy of p that shares no slice, map or pointer with it.
+func (p *ReliableMerged) Clone() *ReliableMerged {
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	clone.unshare()
+	return &clone
+}
+
+func (p *ReliableMerged) unshare() {
+	p.Messages = slices.Clone(p.Messages)
+	for i := range p.Messages {
+		p.Messages[i] = slices.Clone(p.Messages[i])
+	}
+}
+
+// Equal reports whether p and q hold the same values, as far as the wire can tell.
+func (p *ReliableMerged) Equal(q *ReliableMerged) bool {
+	if p == nil || q == nil {
+		return p == q
+	}
+	return p.Connection == q.Connection &&
+		p.Fragmented == q.Fragmented &&
+		p.Sequence == q.Sequence &&
+		p.Channel == q.Channel &&
+		slices.EqualFunc(p.Messages, q.Messages, bytes.Equal)
+}
+
+func (p *ReliableMerged) writeJSON(w *jsonWriter, c Codec) {
+	w.open('{')
+	writeJSONInt(w.key("connection"), p.Connection)
+	writeJSONBool(w.key("fragmented"), p.Fragmented)
+	writeJSONInt(w.key("sequence"), p.Sequence)
+	writeJSONInt(w.key("channel"), p.Channel)
+	w.key("messages").open('[')
+	for i := range p.Messages {
+		writeJSONBytes(w, p.Messages[i])
+	}
+	w.close(']')
+	w.close('}')
+}
+
+// String returns the schema's name for the type, and then the value as JSON.
+func (p AckV2) String() string {
+	var w jsonWriter
+	p.writeJSON(&w, DefaultCodec())
+	return "AckV2" + string(w.b)
+}
+
+// Clone returns a copy of p that shares no slice, map or pointer with it.
+func (p *AckV2) Clone() *AckV2 {
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	clone.unshare()
+	return &clone
+}
+
+func (p *AckV2) unshare() {
+	p.Received = slices.Clone(p.Received)
+}
+
+// Equal reports whether p and q hold the same values, as far as the wire can tell.
+func (p *AckV2) Equal(q *AckV2) bool {
+	if p == nil || q == nil {
+		return p == q
+	}
+	return p.Connection == q.Connection &&
+		p.Fragmented == q.Fragmented &&
+		p.WindowStart == q.WindowStart &&
+		p.Channel == q.Channel &&
+		bytes.Equal(p.Received, q.Received)
+}
+
+func (p *AckV2) writeJSON(w *jsonWriter, c Codec) {
+	w.open('{')
+	writeJSONInt(w.key("connection"), p.Connection)
+	writeJSONBool(w.key("fragmented"), p.Fragmented)
+	writeJSONInt(w.key("windowStart"), p.WindowStart)
+	writeJSONInt(w.key("channel"), p.Channel)
+	writeJSONBytes(w.key("received"), p.Received)
+	w.close('}')
+}
+
+// String returns the schema's name for the type, and then the value as JSON.
+func (p PingV2) String() string {
+	var w jsonWriter
+	p.writeJSON(&w, DefaultCodec())
+	return "PingV2" + string(w.b)
+}
+
+// Clone returns a copy of p that shares no slice, map or pointer with it.
+func (p *PingV2) Clone() *PingV2 {
+	return clonePointer(p)
+}
+
+// Equal reports whether p and q hold the same values, as far as the wire can tell.
+func (p *PingV2) Equal(q *PingV2) bool {
+	if p == nil || q == nil {
+		return p == q
+	}
+	return p.Connection == q.Connection &&
+		p.Fragmented == q.Fragmented &&
+		p.Sequence == q.Sequence
+}
+
+func (p *PingV2) writeJSON(w *jsonWriter, c Codec) {
+	w.open('{')
+	writeJSONInt(w.key("connection"), p.Connection)
+	writeJSONBool(w.key("fragmented"), p.Fragmented)
+	writeJSONInt(w.key("sequence"), p.Sequence)
+	w.close('}')
+}
+
+// String returns the schema's name for the type, and then the value as JSON.
+func (p PongV2) String() string {
+	var w jsonWriter
+	p.writeJSON(&w, DefaultCodec())
+	return "PongV2" + string(w.b)
+}
+
+// Clone returns a copy of p that shares no slice, map or pointer with it.
+func (p *PongV2) Clone() *PongV2 {
+	return clonePointer(p)
+}
+
+// Equal reports whether p and q hold the same values, as far as the wire can tell.
+func (p *PongV2) Equal(q *PongV2) bool {
+	if p == nil || q == nil {
+		return p == q
+	}
+	return p.Connection == q.Connection &&
+		p.Fragmented == q.Fragmented &&
+		p.Sequence == q.Sequence &&
+		p.Time == q.Time
+}
+
+func (p *PongV2) writeJSON(w *jsonWriter, c Codec) {
+	w.open('{')
+	writeJSONInt(w.key("connection"), p.Connection)
+	writeJSONBool(w.key("fragmented"), p.Fragmented)
+	writeJSONInt(w.key("sequence"), p.Sequence)
+	writeJSONInt(w.key("time"), p.Time)
+	w.close('}')
+}
+
+// String returns the schema's name for the type, and then the value as JSON.
+func (p ConnectV2) String() string {
+	var w jsonWriter
+	p.writeJSON(&w, DefaultCodec())
+	return "ConnectV2" + string(w.b)
+}
+
+// Clone returns a copy of p that shares no slice, map or pointer with it.
+func (p *ConnectV2) Clone() *ConnectV2 {
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	clone.unshare()
+	return &clone
+}
+
+func (p *ConnectV2) unshare() {
+	p.Address = slices.Clone(p.Address)
+	p.Data = slices.Clone(p.Data)
+}
+
+// Equal reports whether p and q hold the same values, as far as the wire can tell.
+func (p *ConnectV2) Equal(q *ConnectV2) bool {
+	if p == nil || q == nil {
+		return p == q
+	}
+	return p.Connection == q.Connection &&
+		p.Fragmented == q.Fragmented &&
+		p.Protocol == q.Protocol &&
+		p.ConnectTime == q.ConnectTime &&
+		p.Peer == q.Peer &&
+		bytes.Equal(p.Address, q.Address) &&
+		bytes.Equal(p.Data, q.Data) &&
+		p.EmptyKey == q.EmptyKey &&
+		p.Key == q.Key
+}
+
+func (p *ConnectV2) writeJSON(w *jsonWriter, c Codec) {
+	w.open('{')
+	writeJSONInt(w.key("connection"), p.Connection)
+	writeJSONBool(w.key("fragmented"), p.Fragmented)
+	writeJSONInt(w.key("protocol"), p.Protocol)
+	writeJSONInt(w.key("connectTime"), p.ConnectTime)
+	writeJSONInt(w.key("peer"), p.Peer)
+	writeJSONBytes(w.key("address"), p.Address)
+	if c.CustomData || len(p.Data) > 0 {
+		writeJSONBytes(w.key("data"), p.Data)
+	}
+	if !c.CustomData || p.EmptyKey {
+		writeJSONBool(w.key("emptyKey"), p.EmptyKey)
+	}
+	if !c.CustomData || p.Key != "" {
+		writeJSONString(w.key("key"), p.Key)
+	}
+	w.close('}')
+}
+
+// String returns the schema's name for the type, and then the value as JSON.
+func (p AcceptV2) String() string {
+	var w jsonWriter
+	p.writeJSON(&w, DefaultCodec())
+	return "AcceptV2" + string(w.b)
+}
+
+// Clone returns a copy of p that shares no slice, map or pointer with it.
+func (p *AcceptV2) Clone() *AcceptV2 {
+	return clonePointer(p)
+}
+
+// Equal reports whether p and q hold the same values, as far as the wire can tell.
+func (p *AcceptV2) Equal(q *AcceptV2) bool {
+	if p == nil || q == nil {
+		return p == q
+	}
+	return p.Connection == q.Connection &&
+		p.Fragmented == q.Fragmented &&
+		p.ConnectTime == q.ConnectTime &&
+		p.Number == q.Number &&
+		p.Reused == q.Reused &&
+		p.Peer == q.Peer
+}
+
+func (p *AcceptV2) writeJSON(w *jsonWriter, c Codec) {
+	w.open('{')
+	writeJSONInt(w.key("connection"), p.Connection)
+	writeJSONBool(w.key("fragmented"), p.Fragmented)
+	writeJSONInt(w.key("connectTime"), p.ConnectTime)
+	writeJSONInt(w.key("number"), p.Number)
+	writeJSONBool(w.key("reused"), p.Reused)
+	writeJSONInt(w.key("peer"), p.Peer)
+	w.close('}')
+}
+
+// String returns the schema's name for the type, and then the value as JSON.
+func (p DisconnectV2) String() string {
+	var w jsonWriter
+	p.writeJSON(&w, DefaultCodec())
+	return "DisconnectV2" + string(w.b)
+}
+
+// Clone returns a copy of p that shares no slice, map or pointer with it.
+func (p *DisconnectV2) Clone() *DisconnectV2 {
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	clone.unshare()
+	return &clone
+}
+
+func (p *DisconnectV2) unshare() {
+	p.Data = slices.Clone(p.Data)
+}
+
+// Equal reports whether p and q hold the same values, as far as the wire can tell.
+func (p *DisconnectV2) Equal(q *DisconnectV2) bool {
+	if p == nil || q == nil {
+		return p == q
+	}
+	return p.Connection == q.Connection &&
+		p.Fragmented == q.Fragmented &&
+		p.ConnectTime == q.ConnectTime &&
+		bytes.Equal(p.Data, q.Data)
+}
+
+func (p *DisconnectV2) writeJSON(w *jsonWriter, c Codec) {
+	w.open('{')
+	writeJSONInt(w.key("connection"), p.Connection)
+	writeJSONBool(w.key("fragmented"), p.Fragmented)
+	writeJSONInt(w.key("connectTime"), p.ConnectTime)
+	writeJSONBytes(w.key("data"), p.Data)
+	w.close('}')
+}
+
+// String returns the schema's name for the type, and then the value as JSON.
+func (p MergedV2) String() string {
+	var w jsonWriter
+	p.writeJSON(&w, DefaultCodec())
+	return "MergedV2" + string(w.b)
+}
+
+// Clone returns a copy of p that shares no slice, map or pointer with it.
+func (p *MergedV2) Clone() *MergedV2 {
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	clone.unshare()
+	return &clone
+}
+
+func (p *MergedV2) unshare() {
+	p.Parts = slices.Clone(p.Parts)
+	for i := range p.Parts {
+		p.Parts[i] = slices.Clone(p.Parts[i])
+	}
+}
+
+// Equal reports whether p and q hold the same values, as far as the wire can tell.
+func (p *MergedV2) Equal(q *MergedV2) bool {
+	if p == nil || q == nil {
+		return p == q
+	}
+	return p.Connection == q.Connection &&
+		p.Fragmented == q.Fragmented &&
+		slices.EqualFunc(p.Parts, q.Parts, bytes.Equal)
+}
+
+func (p *MergedV2) writeJSON(w *jsonWriter, c Codec) {
+	w.open('{')
+	writeJSONInt(w.key("connection"), p.Connection)
+	writeJSONBool(w.key("fragmented"), p.Fragmented)
+	w.key("parts").open('[')
+	for i := range p.Parts {
+		writeJSONBytes(w, p.Parts[i])
+	}
+	w.close(']')
+	w.close('}')
+}
+
+// String returns the schema's name for the type, and then the value as JSON.
+func (p DisconnectedV2) String() string {
+	var w jsonWriter
+	p.writeJSON(&w, DefaultCodec())
+	return "DisconnectedV2" + string(w.b)
+}
+
+// Clone returns a copy of p that shares no slice, map or pointer with it.
+func (p *DisconnectedV2) Clone() *DisconnectedV2 {
+	return clonePointer(p)
+}
+
+// Equal reports whether p and q hold the same values, as far as the wire can tell.
+func (p *DisconnectedV2) Equal(q *DisconnectedV2) bool {
+	if p == nil || q == nil {
+		return p == q
+	}
+	return p.Connection == q.Connection &&
+		p.Fragmented == q.Fragmented
+}
+
+func (p *DisconnectedV2) writeJSON(w *jsonWriter, c Codec) {
+	w.open('{')
+	writeJSONInt(w.key("connection"), p.Connection)
+	writeJSONBool(w.key("fragmented"), p.Fragmented)
+	w.close('}')
+}
+
+// String returns the schema's name for the type, and then the value as JSON.
+func (p PeerNotFoundV2) String() string {
+	var w jsonWriter
+	p.writeJSON(&w, DefaultCodec())
+	return "PeerNotFoundV2" + string(w.b)
+}
+
+// Clone returns a copy of p that shares no slice, map or pointer with it.
+func (p *PeerNotFoundV2) Clone() *PeerNotFoundV2 {
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	clone.unshare()
+	return &clone
+}
+
+func (p *PeerNotFoundV2) unshare() {
+	p.Data = slices.Clone(p.Data)
+}
+
+// Equal reports whether p and q hold the same values, as far as the wire can tell.
+func (p *PeerNotFoundV2) Equal(q *PeerNotFoundV2) bool {
+	if p == nil || q == nil {
+		return p == q
+	}
+	return p.Connection == q.Connection &&
+		p.Fragmented == q.Fragmented &&
+		bytes.Equal(p.Data, q.Data)
+}
+
+func (p *PeerNotFoundV2) writeJSON(w *jsonWriter, c Codec) {
 	w.open('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
