@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"runtime/debug"
@@ -32,6 +33,9 @@ type decodeFlags struct {
 	ports     []uint
 	transport string
 }
+
+// transports has the version that each value of --transport chooses.
+var transports = map[string]litenet.Version{"litenetlib": 0, "litenetlib1": 1, "litenetlib2": 2}
 
 func newDecodeCommand(a *app) *cobra.Command {
 	f := decodeFlags{format: "dump", color: "auto", input: capture.Auto}
@@ -71,7 +75,7 @@ status is 1 after a bad packet or a loss, and for input with no packet.
 	addChoice(cmd, &f.input, "input", "how to read the input", capture.Auto, capture.Hex, capture.Lines, capture.Dump, capture.Log, capture.Pcap, capture.Raw)
 	cmd.Flags().UintSliceVar(&f.ports, "port", nil, "decode only the connections to the server's port `N` in a capture; may be repeated")
 	cmd.Flags().Lookup("port").DefValue = ""
-	addChoice(cmd, &f.transport, "transport", "the library whose datagrams wrap the packets", "litenetlib")
+	addChoice(cmd, &f.transport, "transport", "the library whose datagrams wrap the packets; a number is its version where no handshake shows it", slices.Sorted(maps.Keys(transports))...)
 	cmd.Flags().BoolVar(&f.huffman, "huffman", false, "the server's stream is compressed, as on Ultima Online's game connection")
 	cmd.Flags().Uint32Var(&f.skip, "skip", 0, "pass over `N` bytes at the start of a stream, such as a client's seed, or of each line or datagram")
 	addChoice(cmd, &f.color, "color", "when to colour the dump", "auto", "always", "never")
@@ -160,7 +164,9 @@ func (a *app) decode(f decodeFlags, args []string) error {
 		decoder.Ports = append(decoder.Ports, uint16(port))
 	}
 	if f.transport != "" {
-		decoder.Transport = func() traffic.Unwrapper { return new(litenet.Unwrapper) }
+		decoder.Transport = litenet.Transport(transports[f.transport])
+	} else {
+		decoder.Transport = litenet.ForSchema(codec, f.pinned())
 	}
 	switch err := decoder.Run(in); {
 	case errors.Is(err, traffic.ErrNoSide):

@@ -25,13 +25,13 @@ import (
 // agree checks that tshark shows what decode finds in a whole capture, and returns how many packets that is.
 func agree(t *testing.T, s *model.Schema, path string, args ...string) int {
 	e, codec, noLoss := newExpected(s.Name), interp.New(s), func(r traffic.Report) { require.Equal(t, traffic.Remark, r.Weight, r.Err) }
-	d := traffic.Decoder{Codec: codec, Format: capture.Pcap, Protocol: uo.For(codec, nil), Report: noLoss}
+	d := traffic.Decoder{Codec: codec, Format: capture.Pcap, Protocol: uo.For(codec, nil), Transport: litenet.ForSchema(codec, nil), Report: noLoss}
 	d.Emit = func(p *traffic.Packet) {
 		require.NoError(t, p.Err)
 		e.add(p.Message)
 	}
 	if s.Encoding == model.MessagePack {
-		d.Transport = func() traffic.Unwrapper { return new(litenet.Unwrapper) }
+		d.Transport = litenet.Transport(0)
 	}
 	file, err := os.ReadFile(path)
 	require.NoError(t, err)

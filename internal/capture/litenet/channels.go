@@ -27,10 +27,12 @@ type channel struct {
 	missing []uint16 // those before it that may still come, oldest first
 }
 
+func placeOf(id byte, sequence uint16) uint16 { return uint16(id)<<8 | sequence%window }
+
 // isNews notes a channeled datagram, and reports whether it is not a repeat.
 func (u *Unwrapper) isNews(datagram []byte, out outlet) bool {
 	s, sequence, id := &u.senders[out.from], le.Uint16(datagram[1:])%sequences, datagram[3]
-	place, sum := uint16(id)<<8|sequence%window, crc32.ChecksumIEEE(datagram)
+	place, sum := placeOf(id, sequence), crc32.ChecksumIEEE(datagram)
 	if before, ok := s.seen[place]; ok && before == sum {
 		return false
 	}
@@ -60,19 +62,40 @@ func (u *Unwrapper) channel(s *sender, id byte, first uint16) *channel {
 	return s.channels[id]
 }
 
-// acknowledged learns of the last messages of a channel, which no later one would show to be missing.
-func (u *Unwrapper) acknowledged(datagram []byte, sent outlet) {
-	s := &u.senders[sent.from]
-	if len(datagram) != ackSize || !isReliable(datagram[3]) || u.greeting == nil && s.channels[datagram[3]] == nil {
-		return
+// acknowledgedBy lists the sequence numbers of a reliable channel that an acknowledgement covers.
+func acknowledgedBy(datagram []byte) (covered []uint16) {
+	if len(datagram) != ackSize || !isReliable(datagram[3]) {
+		return nil
 	}
-	c, bits := u.channel(s, datagram[3], 0), datagram[channeledHeader:]
+	bits := datagram[channeledHeader:]
 	for i := range uint16(inFlight) {
 		sequence := (le.Uint16(datagram[1:]) + i) % sequences
 		if bits[sequence%inFlight/8]>>(sequence%8)&1 != 0 {
-			c.reach(sequence, sent)
+			covered = append(covered, sequence)
 		}
 	}
+	return covered
+}
+
+// acknowledged learns of the last messages of a channel, which no later one would show to be missing.
+func (u *Unwrapper) acknowledged(datagram []byte, sent outlet) {
+	s, id := &u.senders[sent.from], datagram[3]
+	if u.greeting == nil && s.channels[id] == nil {
+		return
+	}
+	for _, sequence := range acknowledgedBy(datagram) {
+		u.channel(s, id, 0).reach(sequence, sent)
+	}
+}
+
+// acknowledgesWhatWasSeen reports whether one side has sent all that an acknowledgement covers.
+func (u *Unwrapper) acknowledgesWhatWasSeen(datagram []byte) bool {
+	return slices.ContainsFunc(u.senders[:], func(s sender) bool {
+		return !slices.ContainsFunc(acknowledgedBy(datagram), func(sequence uint16) bool {
+			_, seen := s.seen[placeOf(datagram[3], sequence)]
+			return !seen
+		})
+	})
 }
 
 // reach expects all up to a sequence number, and gives up on those that are too old to come.

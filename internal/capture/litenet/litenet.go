@@ -1,42 +1,25 @@
-// Package litenet takes a game's packets out of the datagrams of LiteNetLib 1.x.
+// Package litenet reads the datagrams of LiteNetLib 1.x and 2.x. It finds their version, and takes a game's packets out of them.
 package litenet
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 
 	"github.com/pktgen/pktgen/internal/capture/traffic"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// The first byte of a datagram has its kind, and a flag.
-const (
-	kindMask     = 0x1F
-	fragmentFlag = 0x80
-
-	unreliable  = 0
-	channeled   = 1
-	ack         = 2
-	connect     = 5
-	unconnected = 8
-	broadcast   = 11
-	merged      = 12
-	lastKind    = 17
-)
-
-const (
-	channeledHeader = 4 // the first byte, a sequence number and a channel
-	fragmentHeader  = 6 // an id, a part and a total
-	connectHeader   = 18
-)
-
-var le = binary.LittleEndian
-
-// Unwrapper reads one connection. The zero value is ready to use.
+// Unwrapper takes the packets out of one connection.
 type Unwrapper struct {
+	versioner
 	greeting []byte // the start of the request that opened it
 	senders  [model.FromBoth + 1]sender
+}
+
+// Transport returns a maker of Unwrappers. The version is for connections with no handshake, and may be 0.
+func Transport(chosen Version) func() traffic.Unwrapper {
+	const toChoose = "to choose, give --transport litenetlib1 or --transport litenetlib2"
+	return func() traffic.Unwrapper { return &Unwrapper{versioner: versioner{version: chosen, toChoose: toChoose}} }
 }
 
 // sender is what is known of one side's datagrams.
@@ -56,90 +39,102 @@ func (o outlet) lose(size int, format string, args ...any) {
 	o.PassOver(traffic.Loss, o.from, size, fmt.Sprintf(format, args...))
 }
 
-// Greets reports whether a datagram is a client's request to connect.
-func (u *Unwrapper) Greets(datagram []byte) bool {
-	if len(datagram) < connectHeader || datagram[0]&kindMask != connect || le.Uint32(datagram[1:]) > 0xFF {
-		return false
-	}
-	address := int(datagram[connectHeader-1]) // the size of a socket address
-	return (address == 16 || address == 28) && len(datagram) >= connectHeader+address
+// Unwrap delivers the packets that a datagram holds or completes. One that is sent again is delivered once.
+func (u *Unwrapper) Unwrap(from model.Direction, b []byte, to traffic.Sink) {
+	u.take(datagram{outlet: outlet{to, from}, bytes: b}, u.unwrap)
 }
 
-// Unwrap delivers the packets that a datagram holds or completes. One that is sent again is delivered once.
-func (u *Unwrapper) Unwrap(from model.Direction, datagram []byte, to traffic.Sink) {
-	if u.Greets(datagram) && !bytes.Equal(u.greeting, datagram[:connectHeader]) { // a new connection numbers its datagrams anew
-		u.Flush(to)
-		u.greeting = bytes.Clone(datagram[:connectHeader])
+func (u *Unwrapper) unwrap(d datagram) {
+	switch requested := requestedIn(d.bytes); {
+	case requested == d.version && !bytes.Equal(u.greeting, d.bytes[:connectHeader]): // a new connection numbers its datagrams anew
+		u.forget(d.Sink)
+		u.greeting = bytes.Clone(d.bytes[:connectHeader])
+	case requested != 0: // a repeat, or one in the version that the server does not speak
+	case d.version.kindOf(d.bytes) == merged:
+		d.eachPart(1, func(part []byte) { u.single(datagram{d.outlet, part, d.version, d.assumed}) })
+	default:
+		u.single(d)
 	}
-	out := outlet{to, from}
-	if len(datagram) == 0 || datagram[0]&kindMask != merged {
-		u.single(datagram, out)
-		return
-	}
-	for rest := datagram[1:]; len(rest) > 0; {
-		if len(rest) < 2 || int(le.Uint16(rest)) > len(rest)-2 {
-			out.lose(len(rest), "a merged datagram ends inside the part at offset %d", len(datagram)-len(rest))
+}
+
+// eachPart reads a merged datagram of either kind from an offset on.
+func (d datagram) eachPart(offset int, do func([]byte)) {
+	for rest := d.bytes[offset:]; len(rest) > 0; {
+		part, after, ok := cutPart(rest)
+		if !ok {
+			d.lose(len(rest), "a merged datagram ends inside the part at offset %d", len(d.bytes)-len(rest))
 			return
 		}
-		end := 2 + int(le.Uint16(rest))
-		u.single(rest[2:end], out)
-		rest = rest[end:]
+		do(part)
+		rest = after
 	}
 }
 
-func (u *Unwrapper) single(datagram []byte, out outlet) {
-	if len(datagram) == 0 {
-		out.lose(0, "a datagram is empty")
-		return
-	}
-	switch kind := datagram[0] & kindMask; {
+func (u *Unwrapper) single(d datagram) {
+	b, v := d.bytes, d.version
+	switch kind := v.kindOf(b); {
+	case kind == noKind:
+		d.lose(0, "a datagram is empty")
 	case kind == unreliable:
-		out.Packet(out.from, datagram[1:])
-	case kind == channeled:
-		u.channeled(datagram, out)
-	case kind == ack && out.from != model.FromBoth:
-		u.acknowledged(datagram, outlet{out.Sink, model.FromBoth &^ out.from})
-	case kind == unconnected || kind == broadcast:
-		out.PassOver(traffic.Remark, out.from, len(datagram)-1, fmt.Sprintf("passed over a message of %d bytes that is sent without a connection", len(datagram)-1))
+		d.Packet(d.from, b[1:])
 	case kind == merged:
-		out.lose(len(datagram), "a merged datagram holds another")
-	case kind > lastKind:
-		out.lose(len(datagram), "LiteNetLib has no datagram of kind %d", kind)
+		d.lose(len(b), "a merged datagram holds another")
+	case shownBy(b) == v.other():
+		d.lose(len(b), "a datagram of kind %d has its form in %v, but the connection is read as %v", b[0]&kindMask, v.other(), v)
+	case kind == channeled || kind == reliableMerged:
+		u.channeled(d)
+	case !v.fits(b):
+		d.lose(len(b), "%v has no datagram of kind %d and size %d", v, b[0]&kindMask, len(b))
+	case kind == ack && d.assumed && v.other().isTypical(b) && !u.acknowledgesWhatWasSeen(b):
+		d.lose(len(b), "a datagram is an acknowledgement in %v, and holds packets in %v; %s", v, v.other(), u.toChoose)
+	case kind == ack && d.from != model.FromBoth:
+		u.acknowledged(b, outlet{d.Sink, model.FromBoth &^ d.from})
+	case kind == unconnected || kind == broadcast:
+		d.PassOver(traffic.Remark, d.from, len(b)-1, fmt.Sprintf("passed over a message of %d bytes that is sent without a connection", len(b)-1))
 	}
 }
 
-func (u *Unwrapper) channeled(datagram []byte, out outlet) {
-	header, fragment := channeledHeader, datagram[0]&fragmentFlag != 0
+func (u *Unwrapper) channeled(d datagram) {
+	header, fragment := channeledHeader, d.bytes[0]&fragmentFlag != 0
 	if fragment {
 		header += fragmentHeader
 	}
-	if len(datagram) < header {
-		out.lose(len(datagram), "a channeled datagram has %d bytes, and its header needs %d", len(datagram), header)
+	if len(d.bytes) < header {
+		d.lose(len(d.bytes), "a channeled datagram has %d bytes, and its header needs %d", len(d.bytes), header)
 		return
 	}
 	switch {
-	case !u.isNews(datagram, out):
+	case !u.isNews(d.bytes, d.outlet):
 	case fragment:
-		u.senders[out.from].fragments.add(datagram, out)
+		u.senders[d.from].fragments.add(d.bytes, d.outlet)
+	case d.version.kindOf(d.bytes) == reliableMerged:
+		d.eachPart(header, func(packet []byte) { d.Packet(d.from, packet) })
 	default:
-		out.Packet(out.from, datagram[header:])
+		d.Packet(d.from, d.bytes[header:])
 	}
 }
 
 // Held returns about how many bytes it keeps in memory.
-func (u *Unwrapper) Held() (size int) {
+func (u *Unwrapper) Held() int {
+	size := u.held
 	for _, s := range u.senders {
 		size += s.fragments.held + 16*len(s.seen) + 4*window*len(s.channels)
 	}
 	return size
 }
 
-// Flush forgets all, and reports the packets that are missing or lack fragments.
+// Flush delivers what waits, reports the packets that are missing or lack fragments, and forgets all but the version.
 func (u *Unwrapper) Flush(to traffic.Sink) {
+	u.flush(u.unwrap)
+	u.forget(to)
+}
+
+func (u *Unwrapper) forget(to traffic.Sink) {
 	for from := range u.senders {
 		s, out := &u.senders[from], outlet{to, model.Direction(from)}
 		s.reportHoles(out)
 		s.fragments.flush(out)
+		*s = sender{}
 	}
-	*u = Unwrapper{}
+	u.greeting = nil
 }

@@ -17,8 +17,9 @@ import (
 
 // transcript has each packet, and the words of each report.
 type transcript struct {
-	lines []string
-	bytes int
+	lines   []string
+	guesses []string
+	bytes   int
 }
 
 func (t *transcript) Packet(_ model.Direction, b []byte) {
@@ -29,9 +30,13 @@ func (t *transcript) PassOver(_ traffic.Weight, _ model.Direction, size int, why
 	t.lines, t.bytes = append(t.lines, why), t.bytes+size
 }
 
+func (t *transcript) Guess(what string) { t.guesses = append(t.guesses, what) }
+
+func (*transcript) SetContext(model.Context) {}
+
 // unwrap takes the client's datagrams, and the server's acknowledgements.
 func unwrap(datagrams ...string) []string {
-	var u Unwrapper
+	u := Transport(1)()
 	var got transcript
 	for _, datagram := range datagrams {
 		from := model.FromClient
@@ -65,7 +70,7 @@ func TestUnwrap(t *testing.T) {
 
 func TestBadDatagrams(t *testing.T) {
 	for datagram, want := range map[string][]string{
-		"\x1F":                       {"LiteNetLib has no datagram of kind 31"},
+		"\x1F":                       {"LiteNetLib 1.x has no datagram of kind 31 and size 1"},
 		"\x81\x00\x00\x02":           {"a channeled datagram has 4 bytes, and its header needs 10"},
 		"\x0C\x02\x00\x00a\x09\x00b": {"a", "a merged datagram ends inside the part at offset 5"},
 		"\x0C\x01\x00\x0C":           {"a merged datagram holds another"},
@@ -142,6 +147,7 @@ func TestFragmentsThatNeverEndAreDropped(t *testing.T) {
 
 func FuzzUnwrap(f *testing.F) {
 	f.Add("\x0C\x0B\x00"+fragment(4, 2, 1, 2, "y"), fragment(3, 2, 0, 2, "x"))
+	f.Add(ambiguous, "\x0D\x07\x00\x02\x00\x00\x02\x01\x00a")
 	f.Fuzz(func(t *testing.T, first, second string) {
 		var u Unwrapper
 		var got transcript

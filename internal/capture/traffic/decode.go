@@ -117,6 +117,7 @@ type link struct {
 	encryption encryption
 	streams    [model.FromBoth + 1]*stream
 	unwrapper  Unwrapper
+	heard      model.Direction   // the sides that it has had datagrams from
 	relayed    func(port uint16) // may be nil
 	unreadable bool
 }

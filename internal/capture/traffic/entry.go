@@ -26,7 +26,8 @@ func (l *link) datagram(p Packet) {
 		if l.unwrapper == nil {
 			l.unwrapper = l.Transport()
 		}
-		l.unwrapper.Unwrap(p.From, p.Bytes, unwrapped{l})
+		l.heard |= p.From
+		l.unwrapper.Unwrap(p.From, p.Bytes, unwrapped{l, p.Origin, p.Blocked})
 	case l.origin.Connection != "" && !l.readsDatagrams():
 		l.several(p)
 	default:
@@ -35,19 +36,30 @@ func (l *link) datagram(p Packet) {
 }
 
 // unwrapped takes what comes out of a transport.
-type unwrapped struct{ *link }
+type unwrapped struct {
+	link    *link
+	origin  Origin
+	blocked bool
+}
 
 func (u unwrapped) Packet(from model.Direction, b []byte) {
-	u.single(Packet{Origin: u.origin, From: from, Bytes: b})
+	u.link.single(Packet{Origin: u.origin, From: from, Bytes: b, Blocked: u.blocked})
 }
 
 func (u unwrapped) PassOver(w Weight, from model.Direction, size int, why string) {
-	u.tell(w, from, size, "%s", why)
+	// Text may hold one side alone, and then does not lack what that side acknowledges.
+	if u.origin.Connection != "" || u.link.heard.Has(from) {
+		u.link.report(Report{Weight: w, Origin: u.origin, From: from, Size: int64(size)}, "%s", why)
+	}
 }
+
+func (u unwrapped) Guess(what string) { u.link.guess(u.origin, what) }
+
+func (u unwrapped) SetContext(context model.Context) { u.link.reading.Context = context }
 
 func (l *link) flushUnwrapper() {
 	if l.unwrapper != nil {
-		l.unwrapper.Flush(unwrapped{l})
+		l.unwrapper.Flush(unwrapped{link: l, origin: l.origin})
 	}
 }
 
@@ -61,7 +73,8 @@ func (l *link) single(p Packet) {
 	}
 	l.decode(p)
 	if extra > 0 {
-		l.tell(Loss, p.From, extra, "passed over %s after the packet, since a datagram or a line holds only one", count(extra, "byte"))
+		l.report(Report{Weight: Loss, Origin: p.Origin, From: p.From, Size: int64(extra)},
+			"passed over %s after the packet, since a datagram or a line holds only one", count(extra, "byte"))
 	}
 }
 

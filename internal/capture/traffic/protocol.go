@@ -53,16 +53,20 @@ type Session interface {
 type Unwrapper interface {
 	// Greets reports whether a datagram is a client's request to connect.
 	Greets(datagram []byte) bool
-	// Unwrap delivers the packets that a datagram holds or completes.
+	// Unwrap delivers the packets that a datagram holds or completes. It may keep the sink, and do so later.
 	Unwrap(from model.Direction, datagram []byte, to Sink)
 	// Held returns about how many bytes it keeps in memory.
 	Held() int
-	// Flush forgets all, and reports the packets that are incomplete or missing.
+	// Flush gives up what it holds, and reports the packets that are incomplete or missing.
 	Flush(to Sink)
 }
 
-// Sink takes all of a datagram but the library's own headers and messages.
+// Sink takes all of a datagram but the library's own headers and messages. It knows the datagram's place.
 type Sink interface {
 	Packet(from model.Direction, b []byte)
 	PassOver(w Weight, from model.Direction, size int, why string)
+	// Guess says what is taken to be true.
+	Guess(what string)
+	// SetContext gives the context of the packets that follow.
+	SetContext(model.Context)
 }

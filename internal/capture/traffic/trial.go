@@ -168,6 +168,7 @@ func (d *Decoder) holdsPacket(from model.Direction, datagram []byte) bool {
 	}
 	sample := sampler{reading: read}
 	u.Unwrap(from, datagram, &sample)
+	u.Flush(&sample)
 	return sample.found
 }
 
@@ -180,3 +181,7 @@ type sampler struct {
 func (s *sampler) Packet(from model.Direction, b []byte) { s.found = s.found || s.isPacket(from, b) }
 
 func (*sampler) PassOver(Weight, model.Direction, int, string) {}
+
+func (*sampler) Guess(string) {}
+
+func (s *sampler) SetContext(context model.Context) { s.Context = context }
