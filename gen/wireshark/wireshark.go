@@ -117,6 +117,7 @@ func (d *dissector) schemaTables(protocol string, options gen.Options) {
 	} else {
 		top.set("dispatch", d.dispatch())
 	}
+	top.flag("is_litenet", s.Name == "litenetlib" || slices.Contains(model.Names(s.Imports), "litenetlib"))
 	d.parts["uo"] = isUltimaOnline(s)
 	d.parts["litenet"] = !d.parts["uo"]
 	if d.parts["uo"] {
@@ -184,7 +185,7 @@ func (d *dissector) enum(e *model.Enum) *luaTable {
 }
 
 // ownPreferences are those that the Lua files add.
-var ownPreferences = []string{"ports", "show_secrets", "litenetlib", "client_packet", "server_packet"}
+var ownPreferences = []string{"ports", "show_secrets", "litenetlib", "litenetlib_version", "client_packet", "server_packet"}
 
 func (d *dissector) contexts() *luaTable {
 	t, taken := block(""), slices.Clone(ownPreferences)
