@@ -14,6 +14,7 @@ import (
 type Conn struct {
 	socket  net.Conn
 	running sync.WaitGroup
+	writing sync.Mutex // keeps datagrams in their order, or a sequenced one would be overtaken by the next
 
 	mu      sync.Mutex
 	session *session
@@ -26,12 +27,19 @@ func Dial(ctx context.Context, address string, config Config) (*Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("litenet: %w", err)
 	}
+	if udp, ok := socket.(*net.UDPConn); ok {
+		_ = udp.SetReadBuffer(1 << 20) // a server sends the windows of all channels at once; a smaller buffer only costs resends
+	}
 	return Connect(ctx, socket, config)
 }
 
 // Connect is [Dial] over a socket of your own, on which each Read and Write is one datagram.
 // The socket is closed with the connection, or if connecting fails.
 func Connect(ctx context.Context, socket net.Conn, config Config) (*Conn, error) {
+	if config.Version > Version2 {
+		socket.Close()
+		return nil, fmt.Errorf("litenet: Config.Version is %d, and must be 1, 2 or 0 for either", config.Version)
+	}
 	var server netip.AddrPort
 	if address, ok := socket.RemoteAddr().(*net.UDPAddr); ok {
 		server = address.AddrPort()
@@ -40,34 +48,46 @@ func Connect(ctx context.Context, socket net.Conn, config Config) (*Conn, error)
 	c.running.Add(2)
 	go c.read()
 	go c.tick()
-	if err := c.await(ctx, func(s *session) bool { return s.open }); err != nil {
+	if err := c.await(ctx, func(s *session) bool { return s.isReady(time.Now()) }); err != nil {
 		c.Close()
 		return nil, fmt.Errorf("connecting to %v: %w", socket.RemoteAddr(), err)
 	}
 	return c, nil
 }
 
-// Send queues a copy of data, and does not wait for it to arrive. For a reliable
-// message it waits while about a thousand datagrams of that kind are queued.
+// Version returns the version of the library that the server speaks.
+func (c *Conn) Version() Version {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.session.version
+}
+
+// Send is [Conn.SendOn] for channel 0, which every server has.
 func (c *Conn) Send(ctx context.Context, delivery Delivery, data []byte) error {
-	limit := MaxReliableSize
-	if delivery == Unreliable {
-		limit = MaxUnreliableSize
-	}
+	return c.SendOn(ctx, 0, delivery, data)
+}
+
+// SendOn queues a copy of data, and does not wait for it to arrive. For ReliableUnordered and ReliableOrdered it waits
+// while about a thousand datagrams of that delivery and channel are queued, or eight thousand in all.
+//
+// A server ignores a channel that it does not have, so a reliable message there is never acknowledged.
+func (c *Conn) SendOn(ctx context.Context, channel int, delivery Delivery, data []byte) error {
 	switch {
-	case delivery > ReliableOrdered:
+	case channel < 0 || channel >= Channels:
+		return fmt.Errorf("litenet: there is no channel %d, only 0 to %d", channel, Channels-1)
+	case delivery > ReliableSequenced:
 		return fmt.Errorf("litenet: %d is no Delivery", delivery)
-	case len(data) > limit:
-		return fmt.Errorf("%w: it has %d bytes, and the limit for its delivery is %d", ErrTooLarge, len(data), limit)
+	case len(data) > delivery.maxSize():
+		return fmt.Errorf("%w: it has %d bytes, and the limit for its delivery is %d", ErrTooLarge, len(data), delivery.maxSize())
 	}
-	err := c.await(ctx, func(s *session) bool { return s.err == nil && s.send(delivery, data) })
+	err := c.await(ctx, func(s *session) bool { return s.err == nil && s.send(Message{delivery, channel, data}) })
 	c.update(func(*session) {})
 	return err
 }
 
 // Receive waits for the next message. Once the connection has ended, it gives those that had come, and then the reason.
 //
-// If it is not called, the oldest of over 256 unreliable messages are dropped, and the server
+// If it is not called, the oldest of over 256 Unreliable and Sequenced messages are dropped, and the server
 // is made to wait once there are 1,024 reliable ones, or 4 MiB of them.
 func (c *Conn) Receive(ctx context.Context) (Message, error) {
 	var message Message
@@ -78,11 +98,11 @@ func (c *Conn) Receive(ctx context.Context) (Message, error) {
 	return message, err
 }
 
-// Flush waits until the server has acknowledged every reliable message.
+// Flush waits until the server has acknowledged every reliable message; of ReliableSequenced ones, the latest.
 func (c *Conn) Flush(ctx context.Context) error { return c.await(ctx, (*session).allAcknowledged) }
 
 // Dropped counts what has come and was thrown away: datagrams that were malformed or of an
-// unknown kind, reliable messages over the limit, and unreliable ones that nobody took.
+// unknown kind, and Unreliable and Sequenced messages that nobody took.
 func (c *Conn) Dropped() int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -100,7 +120,7 @@ func (c *Conn) Close() error {
 	err := c.Flush(ctx)
 	c.update(func(s *session) {
 		if s.err == nil {
-			s.close()
+			s.close(ErrClosed)
 		}
 	})
 	c.running.Wait()
@@ -132,6 +152,8 @@ func (c *Conn) await(ctx context.Context, done func(*session) bool) error {
 
 // update changes the session, sends what is due, and reports whether the connection goes on.
 func (c *Conn) update(change func(*session)) bool {
+	c.writing.Lock()
+	defer c.writing.Unlock()
 	c.mu.Lock()
 	change(c.session)
 	datagrams, ended := c.session.poll(time.Now()), c.session.err != nil

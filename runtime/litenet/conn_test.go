@@ -50,7 +50,7 @@ func (e *echoServer) serve() {
 			s.put(&litenetlib.Disconnect{ConnectTime: request.ConnectTime})
 		}
 		for _, m := range drain(s) {
-			s.send(m.Delivery, m.Data)
+			s.send(m)
 		}
 		for _, datagram := range s.poll(time.Now()) {
 			_, _ = e.socket.WriteTo(datagram, client)
@@ -69,13 +69,20 @@ func (e *echoServer) dial(t *testing.T, timeout time.Duration) *Conn {
 func TestMessagesComeBackFromAnEchoServer(t *testing.T) {
 	server := startEcho(t)
 	c := server.dial(t, time.Minute)
-	for _, m := range []Message{{Unreliable, make([]byte, MaxUnreliableSize)}, {ReliableUnordered, numbered(7)}, {ReliableOrdered, make([]byte, 100_000)}} {
-		require.NoError(t, c.Send(t.Context(), m.Delivery, m.Data))
+	assert.Equal(t, Version1, c.Version())
+	for _, m := range []Message{
+		{Unreliable, 0, make([]byte, MaxUnreliableSize)}, {ReliableUnordered, 1, numbered(7)}, {ReliableOrdered, 2, make([]byte, 100_000)},
+		{Sequenced, 3, make([]byte, MaxSequencedSize)}, {ReliableSequenced, Channels - 1, make([]byte, MaxSequencedSize)},
+	} {
+		require.NoError(t, c.SendOn(t.Context(), m.Channel, m.Delivery, m.Data))
 		got, err := c.Receive(t.Context())
 		require.NoError(t, err)
 		assert.Equal(t, m, got)
 	}
 	assert.ErrorIs(t, c.Send(t.Context(), Unreliable, make([]byte, MaxUnreliableSize+1)), ErrTooLarge)
+	assert.ErrorIs(t, c.Send(t.Context(), ReliableSequenced, make([]byte, MaxSequencedSize+1)), ErrTooLarge)
+	assert.ErrorContains(t, c.SendOn(t.Context(), Channels, Sequenced, nil), "no channel 64")
+	assert.ErrorContains(t, c.Send(t.Context(), ReliableSequenced+1, nil), "5 is no Delivery")
 	require.NoError(t, c.Flush(t.Context()))
 	require.NoError(t, c.Close())
 	assert.ErrorIs(t, <-server.ended, ErrDisconnected)
@@ -87,6 +94,8 @@ func TestConnectingFailsWithTheReason(t *testing.T) {
 	address := server.socket.LocalAddr().String()
 	_, err := Dial(t.Context(), address, Config{Key: "wrong", Timeout: time.Minute})
 	assert.ErrorIs(t, err, ErrRejected)
+	_, err = Dial(t.Context(), address, Config{Version: 3})
+	assert.ErrorContains(t, err, "Config.Version is 3")
 	server.deaf.Store(true)
 	_, err = Dial(t.Context(), address, Config{Key: "open", Timeout: 30 * time.Millisecond})
 	assert.ErrorIs(t, err, ErrTimeout)

@@ -1,6 +1,7 @@
 package litenet
 
 import (
+	"encoding/binary"
 	"fmt"
 	"time"
 
@@ -9,38 +10,41 @@ import (
 
 // handle takes one datagram from the server. One that is malformed, or is not of this connection, is counted and dropped.
 func (s *session) handle(datagram []byte, now time.Time) {
-	packet, _ := litenetlib.DecodeServer(datagram) // one that fails is nil
+	packet := s.version.decode(datagram)
 	merged, isMerged := packet.(*litenetlib.Merged)
 	if !isMerged {
-		s.handleOne(packet, now)
+		s.handleOne(datagram, packet, now)
 		return
 	}
 	for _, part := range merged.Parts {
-		packet, _ = litenetlib.DecodeServer(part)
-		s.handleOne(packet, now)
+		s.handleOne(part, s.version.decode(part), now)
 	}
 }
 
-func (s *session) handleOne(packet litenetlib.Packet, now time.Time) {
-	if s.err == nil && (s.handleControl(packet) || s.open && s.handleTraffic(packet, now)) {
-		s.heardAt = now
-	} else {
+func (s *session) handleOne(datagram []byte, packet litenetlib.Packet, now time.Time) {
+	switch {
+	case s.err != nil:
+		s.inbox.dropped++
+	case !s.open && s.handleAnswer(datagram, now), s.open && s.handleNotFound(datagram, now):
+	case s.open && (s.handleControl(s.version, packet) || s.handleTraffic(packet, now)):
+		s.heardAt, s.doubt = now, doubt{}
+	default:
 		s.inbox.dropped++
 	}
 }
 
-func (s *session) handleControl(packet litenetlib.Packet) bool {
+func (s *session) handleControl(v Version, packet litenetlib.Packet) bool {
 	switch p := packet.(type) {
 	case *litenetlib.Accept:
-		if p.ConnectTime != s.request.ConnectTime || p.Number > 3 {
+		if p.ConnectTime != s.connectTime(v) || p.Number > 3 {
 			return false
 		}
-		s.open, s.number = true, p.Number
+		s.open, s.version, s.number, s.peer = true, v, p.Number, p.Peer
 	case *litenetlib.Disconnect:
-		if p.ConnectTime != s.request.ConnectTime {
+		if p.ConnectTime != s.connectTime(v) {
 			return false
 		}
-		s.put(&litenetlib.Disconnected{Connection: s.number})
+		s.putIn(v, &litenetlib.Disconnected{Connection: s.number})
 		s.end(s.farewell(p.Data))
 	default:
 		return false
@@ -66,16 +70,17 @@ func (s *session) handleTraffic(packet litenetlib.Packet, now time.Time) bool {
 		if p.Connection != s.number || p.Fragmented {
 			return false
 		}
-		s.inbox.add(Message{Unreliable, p.Payload})
+		s.inbox.add(Message{Delivery: Unreliable, Data: p.Payload})
 	case *litenetlib.Channeled:
-		c := s.channels[p.Channel]
-		return p.Connection == s.number && c != nil && c.accept(p, &s.inbox)
+		if p.Fragmented {
+			return p.Connection == s.number && p.Part < p.Total && s.accept(p.Channel, &arrival{sequence: p.Sequence, fragment: p})
+		}
+		return p.Connection == s.number && s.accept(p.Channel, &arrival{sequence: p.Sequence, messages: [][]byte{p.Payload}})
+	case *litenetlib.ReliableMerged:
+		return p.Connection == s.number && !p.Fragmented && s.accept(p.Channel, &arrival{sequence: p.Sequence, messages: p.Messages})
 	case *litenetlib.Ack:
 		c := s.channels[p.Channel]
-		if p.Connection != s.number || c == nil || p.WindowStart >= sequenceRange {
-			return false
-		}
-		c.acknowledge(p)
+		return p.Connection == s.number && c != nil && p.WindowStart < sequenceRange && c.acknowledge(p)
 	case *litenetlib.Ping:
 		if p.Connection != s.number {
 			return false
@@ -86,8 +91,30 @@ func (s *session) handleTraffic(packet litenetlib.Packet, now time.Time) bool {
 			s.roundTrip = (s.roundTrip + now.Sub(s.askedAt)) / 2
 		}
 		return p.Connection == s.number
+	case *litenetlib.Other:
+		return s.answerProbe(p)
 	default:
 		return false
 	}
+	return true
+}
+
+func (s *session) accept(id uint8, a *arrival) bool {
+	if a.sequence >= sequenceRange {
+		return false
+	}
+	ok, err := s.channel(channelID(id)).accept(a, &s.inbox)
+	if err != nil {
+		s.close(err)
+	}
+	return ok
+}
+
+// answerProbe sends back a datagram that states its own size, so that the server may send larger ones.
+func (s *session) answerProbe(p *litenetlib.Other) bool {
+	if p.Kind != kindProbe || len(p.Data) < 4 || int(binary.LittleEndian.Uint32(p.Data)) != 1+len(p.Data) {
+		return false
+	}
+	s.put(&litenetlib.Other{Kind: kindProbeAnswer, Connection: s.number, Data: p.Data})
 	return true
 }

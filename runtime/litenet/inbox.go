@@ -18,12 +18,12 @@ func (b *inbox) isFull() bool {
 // add makes room for an unreliable message by dropping the oldest, since the newest state of a game matters most.
 func (b *inbox) add(m Message) {
 	switch {
-	case m.Delivery != Unreliable:
+	case m.Delivery.isReliable():
 		b.reliableData += len(m.Data)
 	case b.unreliable < maxUnreliable:
 		b.unreliable++
 	default:
-		oldest := slices.IndexFunc(b.messages, func(m Message) bool { return m.Delivery == Unreliable })
+		oldest := slices.IndexFunc(b.messages, func(m Message) bool { return !m.Delivery.isReliable() })
 		b.messages = slices.Delete(b.messages, oldest, oldest+1)
 		b.dropped++
 	}
@@ -36,10 +36,10 @@ func (b *inbox) take() (Message, bool) {
 	}
 	m := b.messages[0]
 	b.messages[0], b.messages = Message{}, b.messages[1:]
-	if m.Delivery == Unreliable {
-		b.unreliable--
-	} else {
+	if m.Delivery.isReliable() {
 		b.reliableData -= len(m.Data)
+	} else {
+		b.unreliable--
 	}
 	return m, true
 }

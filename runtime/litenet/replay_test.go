@@ -72,15 +72,15 @@ func (r *replay) imitate(t *testing.T, datagram []byte, now time.Time) {
 		r.session = newSession(Config{Key: p.Key}, netip.MustParseAddrPort("127.0.0.1:39050"), now)
 		r.request.ConnectTime = p.ConnectTime
 	case *litenetlib.Unreliable:
-		r.send(Unreliable, p.Payload)
+		r.send(Message{Unreliable, 0, p.Payload})
 	case *litenetlib.Channeled:
 		r.whole = append(r.whole, p.Payload...)
 		if !p.Fragmented || p.Part+1 == p.Total {
-			require.True(t, r.send(ReliableOrdered, r.whole))
+			require.True(t, r.send(Message{ReliableOrdered, 0, r.whole}))
 			r.whole = nil
 		}
 	case *litenetlib.Disconnect:
-		r.close()
+		r.close(ErrClosed)
 	case *litenetlib.Ack:
 		r.lastAck = hex.EncodeToString(datagram) // that client acknowledged each part of a Merged, and we do the whole
 		return

@@ -15,7 +15,7 @@ const (
 
 // sender is the sending half of a reliable channel.
 type sender struct {
-	channel    uint8
+	id         channelID
 	first      sequence   // of queue[0], the oldest that is not acknowledged
 	queue      []outgoing // its first entries are the window
 	fragmentID *uint16    // the last that any channel has used
@@ -27,7 +27,7 @@ type outgoing struct {
 	acked  bool
 }
 
-func (s *sender) hasRoom() bool { return len(s.queue) < window+maxQueued }
+func (s *sender) unacknowledged() int { return len(s.queue) }
 
 func (s *sender) add(data []byte) {
 	data = bytes.Clone(data)
@@ -44,11 +44,10 @@ func (s *sender) add(data []byte) {
 }
 
 func (s *sender) push(p litenetlib.Channeled) {
-	p.Channel, p.Sequence = s.channel, (s.first + sequence(len(s.queue))).onWire()
+	p.Channel, p.Sequence = uint8(s.id), (s.first + sequence(len(s.queue))).onWire()
 	s.queue = append(s.queue, outgoing{packet: p})
 }
 
-// due calls send for each datagram of the window that is new, or has waited too long for its acknowledgement.
 func (s *sender) due(now time.Time, patience time.Duration, send func(*litenetlib.Channeled)) {
 	for i := range min(len(s.queue), window) {
 		if o := &s.queue[i]; !o.acked && (o.sentAt.IsZero() || now.Sub(o.sentAt) >= patience) {
@@ -59,7 +58,10 @@ func (s *sender) due(now time.Time, patience time.Duration, send func(*litenetli
 }
 
 // acknowledge may be given an old Ack: its bits speak only of its own window.
-func (s *sender) acknowledge(ack *litenetlib.Ack) {
+func (s *sender) acknowledge(ack *litenetlib.Ack) bool {
+	if len(ack.Received) != ackBytes {
+		return false
+	}
 	start := s.first.nearest(ack.WindowStart)
 	for i := range min(len(s.queue), window) {
 		seq, o := s.first+sequence(i), &s.queue[i]
@@ -70,4 +72,5 @@ func (s *sender) acknowledge(ack *litenetlib.Ack) {
 	for len(s.queue) > 0 && s.queue[0].acked {
 		s.first, s.queue = s.first+1, s.queue[1:]
 	}
+	return true
 }
