@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/pktgen/pktgen/generated/go/litenetlib"
@@ -104,7 +105,7 @@ func (s *session) poll(now time.Time) [][]byte {
 	case s.open:
 		inquiry := s.inquire(now)
 		s.keepUp(now)
-		s.outbox = append(inquiry, s.merge(s.outbox)...)
+		s.outbox = slices.Concat(inquiry, s.merge(s.outbox))
 	default:
 		s.ask(now)
 	}
