@@ -51,6 +51,8 @@ func TestLiteNetLibsOwnSchemaFollowsTheHandshake(t *testing.T) {
 	for _, file := range []string{"peers-1.3.5", "peers-2.1.3"} {
 		assert.Greater(t, agree(t, s, recordings+file+".pcap.gz", "-X", load, "-2"), 50)
 	}
+	path := save(t, "late.pcap", pcaptest.File{}.Bytes(pcaptest.Between("10.0.0.1:50000", "10.0.0.2:9050").Datagram(client, []byte{4, 1, 0})))
+	assert.Equal(t, "PingV2\n", tshark(t, path, "-X", load, "-o", "litenetlib.version:2", "-T", "fields", "-e", "_ws.col.Info"))
 }
 
 func TestThePreferenceGivesTheVersionWhereNoHandshakeDoes(t *testing.T) {

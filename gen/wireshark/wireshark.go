@@ -117,7 +117,7 @@ func (d *dissector) schemaTables(protocol string, options gen.Options) {
 	} else {
 		top.set("dispatch", d.dispatch())
 	}
-	top.flag("is_litenet", s.Name == "litenetlib" || slices.Contains(model.Names(s.Imports), "litenetlib"))
+	top.flag("imports_litenet", slices.Contains(model.Names(s.Imports), "litenetlib"))
 	d.parts["uo"] = isUltimaOnline(s)
 	d.parts["litenet"] = !d.parts["uo"]
 	if d.parts["uo"] {

@@ -1305,7 +1305,7 @@ on_init[#on_init + 1] = function() waiting, joined, handshakes, versions = {}, {
 on_register[#on_register + 1] = function()
   -- No MessagePack envelope starts as one of these datagrams does, so there it is safe to look for them.
   proto.prefs.litenetlib = Pref.bool("Inside LiteNetLib", schema.enveloped or false, "Takes packets out of that library's UDP datagrams")
-  if schema.is_litenet then return end -- its version is a context
+  if schema.name == "litenetlib" then return end -- Wireshark aborts if a preference starts with its protocol's name
   proto.prefs.litenetlib_version = Pref.enum("LiteNetLib version", 1, "For connections whose handshake was not captured", { { 1, "1", 1 }, { 2, "2", 2 } }, false)
 end
 
@@ -1419,7 +1419,7 @@ local function show_whole(view, source, data)
 end
 
 function dissect_udp(view, source, data)
-  if schema.is_litenet then return show_whole(view, source, data) end
+  if schema.name == "litenetlib" or schema.imports_litenet and not proto.prefs.litenetlib then return show_whole(view, source, data) end
   local first = data:byte(1)
   if not proto.prefs.litenetlib or first >= 0x80 and first % 32 ~= CHANNELED then return show_message(view, source, data, 0, #data) end
   local shown = version_of(view, data)
