@@ -163,3 +163,13 @@ packets:
 	assert.NotRegexp(t, "hunter2|4321", hidden)
 	assert.Regexp(t, `(?s)password: hunter2.*pin: 4321.*43210 is outside 0 to 9999`, tshark(t, path, append(args, "-o", "login.show_secrets:true")...))
 }
+
+func TestAPreferenceMayStartWithTheProtocolsName(t *testing.T) {
+	need(t, "tshark")
+	path := save(t, "one.pcap", pcaptest.File{}.Bytes(pcaptest.Between("10.0.0.1:50000", "10.0.0.2:7000").Datagram(client, []byte{1})))
+	for _, protocol := range []string{"game", "show"} {
+		s := checked(t, "pktgen: 1\nprotocol: "+protocol+"\ncontext: {game_mode: {type: u8, default: 0}}\n"+
+			"frames: {main: [id: {type: u8, role: opcode}]}\npackets: {Hello: {from: client, opcode: 1}}\n")
+		assert.Contains(t, tshark(t, path, "-X", "lua_script:"+script(t, s, gen.Options{Ports: []uint16{7000}})), "Hello")
+	}
+}

@@ -105,7 +105,7 @@ func (d *dissector) schemaTables(protocol string, options gen.Options) {
 	for _, port := range options.Ports {
 		ports = append(ports, strconv.Itoa(int(port)))
 	}
-	top := block("").set("name", quote(protocol)).flag("reserved", names.IsWiresharkKeyword(protocol)).set("ports", quote(strings.Join(ports, ","))).
+	top := block("").set("name", quote(protocol)).flag("reserved", names.IsWiresharkKeyword(protocol) || d.startsAPreference(protocol)).set("ports", quote(strings.Join(ports, ","))).
 		set("budget", number(s.Budget)).flag("datagram", s.Datagram).set("contexts", d.contexts())
 	packets := table("")
 	for _, p := range s.Packets {
@@ -186,6 +186,13 @@ func (d *dissector) enum(e *model.Enum) *luaTable {
 
 // ownPreferences are those that the Lua files add.
 var ownPreferences = []string{"ports", "show_secrets", "litenetlib", "litenetlib_version", "client_packet", "server_packet"}
+
+// startsAPreference reports a name that the protocol cannot have, because Wireshark would abort.
+func (d *dissector) startsAPreference(protocol string) bool {
+	return slices.ContainsFunc(append(model.Names(d.schema.Context), "show_secrets"), func(name string) bool {
+		return strings.HasPrefix(strings.ToLower(names.Wireshark(name)), strings.ToLower(protocol)+"_")
+	})
+}
 
 func (d *dissector) contexts() *luaTable {
 	t, taken := block(""), slices.Clone(ownPreferences)
