@@ -42,7 +42,13 @@ type module struct {
 func (c *checker) moduleAt(pos diag.Pos) *module { return c.modules[pos.File] }
 
 // additions are the contexts and packets that built-in schemas have gained within format 1.
-var additions = map[string][]string{"uo": {"server", "menuColors", "GlobalChat", "TimeSyncRequest"}}
+var additions = map[string][]string{
+	"uo": {"server", "menuColors", "GlobalChat", "TimeSyncRequest"},
+	"litenetlib": {
+		"version", "customData", "ReliableMerged",
+		"AckV2", "PingV2", "PongV2", "ConnectV2", "AcceptV2", "DisconnectV2", "MergedV2", "DisconnectedV2", "PeerNotFoundV2",
+	},
+}
 
 // givesWay reports an addition. An importer may have had its name or its header first, and keeps it.
 func (c *checker) givesWay(d model.Decl) bool {

@@ -231,14 +231,17 @@ func (r Region) Cond() Cond {
 // It returns nil if there is none, or if this schema does not read it.
 func (s *Schema) ContextOf(protocol, name string) *ContextVar {
 	all := cmp.Or(s.WithImports, s).Context
-	for _, name := range []string{ContextAlias(protocol, name), name} {
-		if i := slices.Index(Names(all), name); i >= len(s.Context) {
-			return nil
-		} else if i >= 0 {
-			return all[i]
-		}
+	i := slices.IndexFunc(all, func(v *ContextVar) bool {
+		declares := func(d Decl) bool { return d.Name == protocol && d.Pos.File == v.Pos.File }
+		return v.Name == ContextAlias(protocol, name) && slices.ContainsFunc(s.Imports, declares)
+	})
+	if i < 0 {
+		i = slices.Index(Names(all), name)
 	}
-	return nil
+	if i < 0 || i >= len(s.Context) {
+		return nil
+	}
+	return all[i]
 }
 
 // ContextAlias names an imported context whose own name the importer has used for another.

@@ -3,6 +3,7 @@ package litenet
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"slices"
 	"unicode/utf8"
 
@@ -22,16 +23,14 @@ type whole struct {
 // If pinned names the version, its value is for connections with no handshake.
 func ForSchema(codec interp.Codec, pinned []string) func() traffic.Unwrapper {
 	s := codec.Schema
-	indexOf := func(name string) int {
-		return slices.IndexFunc(s.Context, func(v *model.ContextVar) bool { return v.Name == name })
-	}
-	start := whole{given: codec.Context, versionAt: indexOf("version"), customAt: indexOf("customData")}
-	if s.Name != "litenetlib" && !slices.Contains(model.Names(s.Imports), "litenetlib") || start.versionAt < 0 || start.customAt < 0 {
+	version, custom := s.ContextOf("litenetlib", "version"), s.ContextOf("litenetlib", "customData")
+	if s.Name != "litenetlib" && !slices.Contains(model.Names(s.Imports), "litenetlib") || version == nil || custom == nil {
 		return nil
 	}
-	start.toChoose = "to choose, give --set version=1 or --set version=2"
+	start := whole{given: codec.Context, versionAt: version.Index, customAt: custom.Index}
+	start.toChoose = fmt.Sprintf("to choose, give --set %s=1 or --set %[1]s=2", version.Name)
 	for _, v := range versions {
-		if slices.Contains(pinned, "version") && codec.Context[start.versionAt] == model.Uint(uint64(v)) {
+		if slices.Contains(pinned, version.Name) && codec.Context[version.Index] == model.Uint(uint64(v)) {
 			start.version = v
 		}
 	}
