@@ -33,6 +33,18 @@ func TestPacketsAreReadAsTheFamilySendsThem(t *testing.T) {
 	}
 }
 
+func TestSpheresKeyMayStartLikePOLs(t *testing.T) {
+	shard := shardtest.Config{Family: uo.ServerFamilySphere, RelayKey: 0xFEFE31B8, Intercept: func(_ *runtime.Conn, p uo.Packet) bool {
+		if login, ok := p.(*uo.AccountLogin); ok {
+			login.Account = shardtest.Account
+		}
+		return false
+	}}
+	g := newGame(t, shard, func(c *runtime.Config) { c.Shard, c.Account = "Europa", "walker26790" })
+	require.NoError(t, g.client.Login(t.Context()))
+	assert.Equal(t, uo.ServerFamilySphere, g.client.State().Server)
+}
+
 func TestServUOsFormsAreReadBySize(t *testing.T) {
 	g := newGame(t, shardtest.Config{Version: uo.PeerVersion{5, 0, 9, 1}}, nil)
 	require.NoError(t, g.client.Login(t.Context()))

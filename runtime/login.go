@@ -106,9 +106,10 @@ func (c *Client) chooseShard(s *session) (*uo.Relay, error) {
 	if err != nil {
 		return nil, err
 	}
+	family := uologin.FamilyOfList(list.Flags, list.Shards[0].Index).WithKey(relay.Key, []string{list.Shards[i].Name}, c.config.Account)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.codec.Server = uo.ServerFamily(uologin.FamilyOfList(list.Flags, list.Shards[0].Index).WithKey(relay.Key))
+	c.codec.Server = uo.ServerFamily(family)
 	return relay, nil
 }
 

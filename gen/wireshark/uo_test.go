@@ -20,9 +20,10 @@ func TestTheFamilyIsToldFromTheLogin(t *testing.T) {
 		session uotest.Session
 		want    string
 	}{
-		"RunUO":  {uotest.Session{List: uotest.RunUOList, Key: 0xFEFE0001}, "0\t\u6800\u6900\t22"},
-		"Sphere": {uotest.Session{List: uotest.SphereList, Key: 0xEF000001}, "1\thi\t11"},
-		"POL":    {uotest.Session{List: uotest.SphereList, Key: 0xFEFE0001}, "1\t\u6800\u6900\t22"},
+		"RunUO":                         {uotest.Session{List: uotest.RunUOList, Key: 0xFEFE0001}, "0\t\u6800\u6900\t22"},
+		"Sphere":                        {uotest.Session{List: uotest.SphereList, Key: 0xEF000001}, "1\thi\t11"},
+		"Sphere, with a key like POL's": {uotest.SphereLikePOL, "1\thi\t11"},
+		"POL":                           {uotest.Session{List: uotest.SphereList, Key: 0xFEFE0001}, "1\t\u6800\u6900\t22"},
 	} {
 		c.session.Game = uotest.FamilyPackets
 		path := save(t, "family.pcap", pcaptest.File{}.Bytes(c.session.Frames()...))

@@ -1424,13 +1424,31 @@ local function looks_random(login)
   return #login == LOGIN_SIZE and select(2, login:gsub("[\128-\255]", "")) >= 12 and select(2, login:gsub("\0", "")) <= 5
 end
 
+local function text_at(packet, at, size) return packet:sub(at + 1, at + size):match("^[^\0]*") end
+
+-- Sphere's key is the CRC-32 of a listed shard's name and the account's, which for some accounts starts like POL's.
+local function is_spheres_key(session, key)
+  for at = 6, #session.shard_list - 40, 40 do
+    local text, crc = text_at(session.shard_list, at + 2, 32) .. (session.account or ""), 0xFFFFFFFF
+    for i = 1, #text do
+      crc = xor(crc, text:byte(i))
+      for _ = 1, 8 do crc = xor(floor(crc / 2), crc % 2 * 0xEDB88320) end
+    end
+    if xor(crc, 0xFFFFFFFF) == key then return true end
+  end
+  return false
+end
+
 local function saw_from_server(view, packet)
   local session, id = view.session, packet:byte(1)
   local function u16(at) return (select(2, word_at(packet, at, 2))) end
   if id == SHARD_LIST and #packet >= 8 then
     learn(view, "server", packet:byte(4) == 0xFF and u16(6) == 1 and SPHERE or RUNUO)
+    session.shard_list = packet
   elseif id == RELAY then
-    if session.server == SPHERE and u16(7) == POL_KEY then learn(view, "server", POL) end
+    if session.shard_list and session.server == SPHERE and u16(7) == POL_KEY and not is_spheres_key(session, u16(7) * 0x10000 + u16(9)) then
+      learn(view, "server", POL)
+    end
     if view.pinfo.visited then return end
     local port, by_port = u16(5), DissectorTable.get("tcp.port")
     relays[packet:sub(8, 11)] = { client = session.client, server = session.server }
@@ -1448,7 +1466,7 @@ local function saw_from_client(view, packet)
     session.stage = "seeded"
     learn(view, "client", join(u32(5) % 0x10000 * 0x10000 + u32(9) % 0x10000, u32(13) % 0x10000 * 0x10000 + u32(17) % 0x10000))
   elseif id == ACCOUNT_LOGIN then
-    session.stage = "login"
+    session.stage, session.account = "login", text_at(packet, 1, 30)
     learn(view, "client", session.client or OLD_CLIENT)
   elseif id == GAME_LOGIN then
     local login = relays[packet:sub(2, 5)] or {}
@@ -1535,7 +1553,8 @@ function dissect_tcp(view, source, data)
   local pinfo = view.pinfo
   local call = pinfo.number .. ":" .. #data
   local found = pinfo.visited and (as_found[call] or as_found[pinfo.number]) or sessions[view.connection] or {}
-  view.session = { stage = found.stage, compressing = found.compressing }
+  view.session = {}
+  for key, value in pairs(found) do view.session[key] = value end
   learn(view, "client", found.client)
   learn(view, "server", found.server)
   if view.side == "client" then dissect_client(view, source, data) else dissect_server(view, source, data) end

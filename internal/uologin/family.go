@@ -1,5 +1,10 @@
 package uologin
 
+import (
+	"hash/crc32"
+	"slices"
+)
+
 // A Family is a value of the context "server" in the schema uo.
 type Family uint8
 
@@ -23,8 +28,10 @@ func FamilyOfList(flags uint8, firstIndex uint16) Family {
 }
 
 // WithKey settles the family once the relay's key is known. RunUO's keys are random, and so show nothing.
-func (f Family) WithKey(key uint32) Family {
-	if f == Sphere && key>>16 == polKey {
+// Sphere's is a checksum of a listed shard's name and the account's, which for some accounts starts like POL's.
+func (f Family) WithKey(key uint32, shards []string, account string) Family {
+	isSpheres := func(shard string) bool { return key == crc32.ChecksumIEEE([]byte(shard+account)) }
+	if f == Sphere && key>>16 == polKey && !slices.ContainsFunc(shards, isSpheres) {
 		return POL
 	}
 	return f

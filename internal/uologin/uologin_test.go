@@ -77,8 +77,9 @@ func TestFamily(t *testing.T) {
 		{0xFF, 0, 0x12345678, uo.ServerFamilyRunuo},
 		{0xFF, 1, 0x12345678, uo.ServerFamilySphere},
 		{0xFF, 1, 0x7F000001, uo.ServerFamilySphere},
+		{0xFF, 1, 0xFEFED120, uo.ServerFamilySphere},
 		{0xFF, 1, 0xFEFE0021, uo.ServerFamilyPol},
 	} {
-		assert.Equal(t, c.want, uo.ServerFamily(FamilyOfList(c.flags, c.index).WithKey(c.key)), "%+v", c)
+		assert.Equal(t, c.want, uo.ServerFamily(FamilyOfList(c.flags, c.index).WithKey(c.key, []string{"Other", "Shard"}, "ann7649")), "%+v", c)
 	}
 }

@@ -163,6 +163,13 @@ func TestTheFamilyIsToldFromTheLogin(t *testing.T) {
 	}
 }
 
+func TestSpheresKeyMayStartLikePOLs(t *testing.T) {
+	s := uotest.SphereLikePOL
+	s.Game = uotest.FamilyPackets
+	lines, _ := jsonLines(t, file(s.Frames()))
+	assert.Contains(t, lines, `"arguments":"hi"},"context":{"server":"sphere"}`)
+}
+
 func TestServUOsFormsAreReadBySize(t *testing.T) {
 	s := uotest.Session{List: uotest.RunUOList, Key: 1, OldClient: true, Game: uotest.ServUOPackets}
 	lines, _ := jsonLines(t, file(s.Frames()))

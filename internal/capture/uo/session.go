@@ -35,6 +35,10 @@ type session struct {
 	followsVersion, knowsVersion bool
 	family                       uologin.Family
 	knowsFamily                  bool
+
+	// Sphere makes the relay's key of these.
+	account string
+	shards  []string
 }
 
 func (s *session) Context() model.Context { return s.codec.Context }
@@ -97,7 +101,7 @@ func (s *session) Saw(from model.Direction, packet []byte) (nextPort uint16) {
 	case id == loginSeed && len(packet) == loginSeedSize:
 		s.setVersion(versionIn(packet))
 	case id == accountLogin:
-		s.stage = loginStage
+		s.stage, s.account = loginStage, textOf(packet[1:min(1+nameSize, len(packet))])
 		if !s.knowsVersion {
 			s.assumeOldClient()
 		}
@@ -121,10 +125,14 @@ func (s *session) sawFromServer(packet []byte) (nextPort uint16) {
 	switch id := packet[0]; {
 	case id == shardList && len(packet) >= shardListSize:
 		s.setFamily(uologin.FamilyOfList(packet[3], be.Uint16(packet[6:])))
+		s.shards = nil
+		for rest := packet[shardListSize-shardSize:]; len(rest) >= shardSize && len(s.shards) < maxShards; rest = rest[shardSize:] {
+			s.shards = append(s.shards, textOf(rest[2:2+shardNameSize]))
+		}
 	case id == relay && len(packet) == relaySize:
 		key := be.Uint32(packet[7:])
 		if s.knowsFamily {
-			s.setFamily(s.family.WithKey(key))
+			s.setFamily(s.family.WithKey(key, s.shards, s.account))
 		}
 		p.relays = append(p.relays[max(len(p.relays)+1-maxRelays, 0):], relayed{key, *s})
 		return be.Uint16(packet[5:])
@@ -135,6 +143,11 @@ func (s *session) sawFromServer(packet []byte) (nextPort uint16) {
 		}
 	}
 	return 0
+}
+
+func textOf(padded []byte) string {
+	text, _, _ := bytes.Cut(padded, []byte{0})
+	return string(text)
 }
 
 func (s *session) inherit(login *session) {

@@ -30,6 +30,9 @@ const (
 
 	bareSeedSize = 4
 	featuresSize = 5
+
+	shardSize, shardNameSize = 40, 32
+	maxShards                = 32 // that Sphere lists
 )
 
 // maxRelays is how many keys are remembered until their clients come back with them.

@@ -18,6 +18,9 @@ var (
 	SphereList = padded("\xA8\x00\x2E\xFF\x00\x01\x00\x01Shard", 46)
 )
 
+// SphereLikePOL is a session whose key Sphere has made, and which starts like POL's.
+var SphereLikePOL = Session{List: SphereList, Account: "ann7649", Key: 0xFEFED120}
+
 // FamilyPackets read differently by family. From Sphere they hold the layer 1, the arguments "hi", and 11 blocks of land.
 var FamilyPackets = []string{
 	"\x89\x00\x0D\x40\x00\x00\x01\x01\x40\x00\x00\x02\x00",
@@ -36,6 +39,7 @@ var ServUOPackets = []string{
 // A Session is a login connection to port 2593, and a game connection to port 2594.
 type Session struct {
 	List      []byte
+	Account   string // ann by default
 	Key       uint32 // of the relay
 	Seed      uint32 // of the login; 127.0.0.1 by default
 	OldClient bool   // 5.0.9.1, which sends a bare seed, and not 7.0.61.0
@@ -78,7 +82,7 @@ func (s Session) Frames() (frames []pcaptest.Frame) {
 	if !s.OldClient {
 		opening, version = padded("\xEF"+string(opening)+"\x00\x00\x00\x07\x00\x00\x00\x00\x00\x00\x00\x3D", 21), model.Version{7, 0, 61, 0}
 	}
-	names := string(padded("ann", 30)) + "made-up"
+	names := string(padded(cmp.Or(s.Account, "ann"), 30)) + "made-up"
 	open("10.0.0.1:50000", "10.0.0.2:2593", opening, uologin.LoginCiphers(seed, cmp.Or(s.Keys, version)))
 	send(model.FromClient, padded("\x80"+names, 62))
 	send(model.FromServer, s.List)
