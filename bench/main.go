@@ -5,6 +5,21 @@
 // A suite is a folder with a main.go that calls measure.Main. Each runs in a process of
 // its own, so that none inherits another's heap. A peer's generated code is not committed:
 // the suite's go:generate lines make it, and the files that need it have the build tag "peers".
+//
+// Some rows need more than Go, and say so when it is missing:
+//
+//   - A* and the Moving AI routes: -maps, or MAPS for make, names a folder with the maps brc202d,
+//     AR0011SR, maze512-32-0 and 16room_000 and their .map.scen files, plain or gzipped, from
+//     https://movingai.com/benchmarks/grids.html.
+//   - Warthog: WARTHOG is the path of a built warthog-jps, from ShortestPathLab/warthog-jps.
+//   - C#: the .NET SDK and Mono. PKTGEN_SERVER may name built cores, as in ServUO.exe:Server.dll.
+//   - Kaitai Struct: npm. The dissector: tshark.
+//
+// A missed target is marked, and does not fail the command. To profile, run a suite alone:
+//
+//	cd messagepack
+//	go generate
+//	go run -tags peers . -only PlayerMove -cpuprofile cpu.prof
 package main
 
 import (

@@ -1,4 +1,7 @@
 // Binary times the generated codecs of three Orion packets beside hand-written ones and Kaitai Struct's.
+//
+// Buffers and values are reused, but Kaitai's Go can only read into new values. The hand-written
+// codecs refuse the same input and do not say where, so their shortest decoder calls nothing.
 package main
 
 //go:generate go run ./kaitai

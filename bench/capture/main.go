@@ -1,4 +1,7 @@
 // Capture measures pktgen decode on long captures: its speed beside tshark with our dissector, and its memory.
+//
+// A capture is one recorded session, repeated on many hosts. The speed is processor time, less that
+// of an empty capture, and tshark prints only the packets' names. The memory is the process's peak.
 package main
 
 import (

@@ -2,6 +2,11 @@
 //
 // The shard targets run on the stand-ins of the tests. PKTGEN_SERVER names a built core to use
 // in their place, or several with the system's list separator between them.
+//
+// Beside the csharp target is code on BinaryPrimitives that refuses the same input but does not say
+// where. Beside the shard targets are packets as a shard's owner writes them, with no checks. The
+// manual's figures are from ServUO pub57 under Mono, and from ModernUO's SpanWriter and SpanReader
+// (cce035f1) with a stand-in for its NetState. Both sides leave out compression and the socket.
 package main
 
 import (

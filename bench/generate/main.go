@@ -1,4 +1,6 @@
 // Generate measures how the cost of pktgen generate grows with the size of a schema.
+//
+// It compares processor time and peak memory for uo.yaml and for ten renamed copies of it in one schema.
 package main
 
 import (

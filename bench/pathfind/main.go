@@ -1,5 +1,13 @@
 // Pathfind measures the search: beside other libraries on flat maps, with heights, and on a full-size facet,
 // with an index and without.
+//
+// On a flat map there are eight routes, spread from the shortest to the longest, with equal costs on
+// each side. gonum runs on an implicit graph. Warthog's online jps is built with -O3 -march=native and
+// timed by its own clock; ours has its index built and its memory warm, and lists every step.
+//
+// The facet is drawn from noise, with towns from the demo world. Cold means a new Terrain, which has
+// nothing cached. Four routes cross it, along both diagonals and both axes, and the speed is that of
+// their total time.
 package main
 
 import (

@@ -1,4 +1,7 @@
 // Varint times packets whose frames have varints: Minecraft's handshake beside a hand-written codec, and MQTT's PUBLISH beside Paho.
+//
+// The hand-written codec is on encoding/binary, and refuses the same input. The PUBLISH has QoS 1 and a
+// topic of 27 bytes. Ours reuses its values; Paho can only read into new ones, and does not check UTF-8.
 package main
 
 import "github.com/pktgen/pktgen/bench/internal/measure"
