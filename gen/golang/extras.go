@@ -1,0 +1,67 @@
+package golang
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
+	"github.com/pktgen/pktgen/gen/golang/internal/stream"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// ErrNameClash is the kind of error for a schema that has a name that a word of --with needs.
+var ErrNameClash = errors.New("name clash")
+
+// extra is the exported names that one word of --with declares.
+type extra struct {
+	word      string
+	wanted    bool
+	inPackage []string
+	onRecords []string // methods of every packet and struct
+}
+
+func extras(pkg *gopkg.Package) []extra {
+	return []extra{
+		{"stream", pkg.With.Stream, stream.Names, nil},
+		{"values", pkg.With.Values, []string{"PacketName"}, []string{"String", "Clone", "Equal"}},
+		{"json", pkg.With.JSON, nil, []string{"MarshalJSON", "UnmarshalJSON"}},
+	}
+}
+
+// checkExtras reports each name of the schema that an extra needs for itself. The checker cannot
+// refuse these, because a schema is valid whatever its outputs ask for.
+func checkExtras(pkg *gopkg.Package) error {
+	taken := selectedNames(pkg)
+	var clashes []error
+	for _, e := range extras(pkg) {
+		if !e.wanted {
+			continue
+		}
+		check := func(scope, name, what string) {
+			if claim, clash := taken[[2]string{scope, name}]; clash {
+				clashes = append(clashes, fmt.Errorf("%v: %w: %s is %s in Go, and so is %s that `with: %s` adds: rename it, or leave out %[6]s",
+					claim.Pos, ErrNameClash, claim.What, name, what, e.word))
+			}
+		}
+		for _, name := range e.inPackage {
+			check(names.GoPackageScope, name, "a declaration")
+		}
+		for _, r := range pkg.Records() {
+			for _, name := range e.onRecords {
+				check(names.GoTypeScope(r), name, "a method of "+names.Go(r.Name))
+			}
+		}
+	}
+	return errors.Join(clashes...)
+}
+
+// selectedNames returns, by scope and name, what this output declares without any extra.
+func selectedNames(pkg *gopkg.Package) map[[2]string]names.Claim {
+	selected := *pkg.Schema
+	selected.Enums, selected.Structs, selected.Packets = pkg.Enums, pkg.Structs, pkg.Packets
+	taken := map[[2]string]names.Claim{}
+	for _, claim := range names.GoClaims(&selected) {
+		taken[[2]string{claim.Scope, claim.Name}] = claim
+	}
+	return taken
+}

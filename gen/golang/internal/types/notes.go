@@ -1,0 +1,88 @@
+package types
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pktgen/pktgen/gen/golang/internal/spell"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// memberNotes says, for the comments of a record's members, what their Go types
+// do not: when they are sent, and what is refused.
+func memberNotes(r *model.Record) map[*model.Member]string {
+	limits, sent := limitNotes(r), model.SentWhen(r.Items)
+	notes := map[*model.Member]string{}
+	for _, m := range r.Members {
+		var limit, when, optional, secret string
+		if same := slices.Compact(limits[m]); len(same) == 1 {
+			limit = same[0]
+		}
+		if sent[m] != nil {
+			when = "Sent only if " + sent[m].String() + "."
+		}
+		if m.Optional {
+			optional = "It is left off unless " + names.GoHas(m) + " is set."
+		}
+		if m.Secret {
+			secret = "It is secret: fmt and log/slog do not show it."
+		}
+		notes[m] = spell.Sentences(limit, when, optional, secret)
+	}
+	return notes
+}
+
+// limitNotes returns a member's limits for each field that carries it.
+func limitNotes(r *model.Record) map[*model.Member][]string {
+	limits := map[*model.Member][]string{}
+	model.Walk(r.Items, func(item model.Item) {
+		switch item := item.(type) {
+		case *model.Field:
+			limits[item.Member] = append(limits[item.Member], limitNote(item.Type))
+			if extent := model.ExtentOf(item.Type); extent != nil {
+				for _, sentinel := range extent.Sentinels {
+					limits[sentinel.Member] = append(limits[sentinel.Member], "If it is set, "+names.GoField(item.Member)+" must be empty.")
+				}
+			}
+		case *model.Split:
+			for _, part := range item.Parts {
+				limits[part.Member] = append(limits[part.Member], limitNote(part.Type))
+			}
+		case *model.Const, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+			// They carry no member themselves.
+		}
+	})
+	return limits
+}
+
+func limitNote(t model.Type) string {
+	switch t := t.(type) {
+	case *model.Nullable:
+		return spell.Sentences(limitNote(t.Elem), "It may be nil.")
+	case *model.Int:
+		if t.Allowed != t.Member.Range() {
+			return fmt.Sprintf("From %s.", t.Allowed)
+		}
+	case *model.Float:
+		if t.Min != nil || t.Max != nil {
+			return "Limited to " + spell.FloatLimits(t) + "."
+		}
+	case *model.Text:
+		if room := t.Extent.N; t.Extent.Kind == model.Fixed {
+			if t.Nul {
+				room--
+			}
+			return fmt.Sprintf("Up to %d code units of %s.", room, t.Charset)
+		}
+		if t.Charset < model.UTF8 {
+			return fmt.Sprintf("Text in %s.", t.Charset)
+		}
+	case *model.Bytes, *model.List:
+		if extent := model.ExtentOf(t); extent.Kind == model.Fixed {
+			return fmt.Sprintf("Its length must be %d.", extent.N)
+		}
+	case *model.Bool, *model.Map, *model.Struct, *model.Nested, *model.Union, *model.Timestamp, *model.GUID:
+	}
+	return ""
+}

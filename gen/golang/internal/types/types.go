@@ -1,0 +1,98 @@
+// Package types prints the structs, unions and enums that hold a schema's values.
+package types
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
+	"github.com/pktgen/pktgen/gen/golang/internal/spell"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+// Print prints the package's comment, packets, structs and enums.
+func Print(f *jen.File, pkg *gopkg.Package) {
+	for _, line := range spell.CommentLines(
+		fmt.Sprintf("Package %s encodes and decodes the packets of the %s protocol.", pkg.Name, pkg.Schema.Name),
+		pkg.Schema.Doc,
+		"Each packet is a struct whose pointer is a [Packet]. [DecodeServer] and [DecodeClient] read whichever "+
+			"packet that side sent, and a [Decoder] does so into values that it reuses. [ServerPacketSize] and "+
+			"[ClientPacketSize] cut a stream into packets. An error in a packet is a [*PacketError].",
+	) {
+		f.PackageComment(line)
+	}
+	for _, p := range pkg.Packets {
+		spell.Declare(f, packetSummary(pkg, p), p.Doc).Add(structType(p.Record))
+	}
+	for _, r := range pkg.Structs {
+		spell.Declare(f, names.Go(r.Name)+" is a part of a packet.", r.Doc).Add(structType(r))
+	}
+	for _, u := range pkg.Unions {
+		unionType(f, u)
+	}
+	for _, e := range pkg.Enums {
+		enumType(f, e)
+	}
+}
+
+func packetSummary(pkg *gopkg.Package, p *model.Packet) string {
+	sender := "the " + p.From.String()
+	if p.From == model.FromBoth {
+		sender = "either side"
+	}
+	var opcodes []string
+	for _, h := range p.Headers {
+		if h.CatchAll() {
+			opcodes = append(opcodes, "any opcode that no other packet of frame "+h.Frame.Name+" has")
+		} else if h.Opcode != nil {
+			opcode, _ := h.OpcodeValue()
+			text := "opcode " + spell.NumberText(opcode, true)
+			if len(p.Headers) > 1 || h.Fields[0].Item != h.Opcode.Item {
+				text += " in frame " + h.Frame.Name
+			}
+			opcodes = append(opcodes, text)
+		}
+	}
+	if pkg.Schema.Encoding == model.MessagePack && !pkg.Schema.Bare {
+		opcodes = append(opcodes, fmt.Sprint("union key ", p.Key))
+	}
+	summary := names.Go(p.Name) + " is a packet from " + sender
+	if len(opcodes) > 0 {
+		summary += ", with " + strings.Join(opcodes, " or ")
+	}
+	if p.When != nil {
+		summary += ". It is sent only when " + p.When.String()
+	}
+	return summary + "."
+}
+
+func structType(r *model.Record) jen.Code {
+	notes := memberNotes(r)
+	return jen.Type().Id(names.Go(r.Name)).StructFunc(func(g *jen.Group) {
+		for _, m := range r.Members {
+			spell.Comment(g, spell.Sentences(m.Doc, notes[m]))
+			g.Id(names.GoField(m)).Add(spell.Type(m.Type))
+			if m.Optional {
+				g.Id(names.GoHas(m)).Bool()
+			}
+		}
+	})
+}
+
+// unionType prints a sealed interface, and makes a pointer to each of its structs one.
+func unionType(f *jen.File, u *model.Union) {
+	var cases []string
+	for _, c := range u.Cases {
+		cases = append(cases, "[*"+names.Go(c.Struct.Record.Name)+"]")
+	}
+	name := names.Go(u.Name)
+	spell.Declare(f, name+" is "+strings.Join(cases, ", ")+" or nil. A type switch tells which.", u.Doc).
+		Type().Id(name).Interface(jen.Id("is" + name).Params())
+	f.Line()
+	for _, c := range u.Cases {
+		f.Func().Params(spell.PointerType(c.Struct.Record)).Id("is" + name).Params().Block()
+	}
+}

@@ -1,0 +1,183 @@
+package values
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/gen/golang/internal/spell"
+	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
+)
+
+const (
+	marshalJSONDoc   = "MarshalJSON returns the value as pktgen decode prints it."
+	unmarshalJSONDoc = "UnmarshalJSON replaces the whole value with one in the form that pktgen encode reads."
+)
+
+func marshalJSONSignature() jen.Code {
+	return jen.Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error())
+}
+
+func unmarshalJSONSignature() jen.Code { return jen.Id("UnmarshalJSON").Params(spell.Input()).Error() }
+
+func jsonReaderParam() jen.Code { return jen.Id("r").Op("*").Id("jsonReader") }
+
+func (j *jsonPrinter) marshalMethods(f *jen.File, r *model.Record) {
+	spell.Declare(f, marshalJSONDoc).Add(spell.ValueReceiver(r)).Add(marshalJSONSignature()).Block(
+		append(writeAlone(r), jen.Return(jen.Id("w").Dot("result").Call(jen.Lit(r.Name))))...)
+	read := jen.Parens(spell.PointerType(r)).Dot("readJSON")
+	if j.holdsFixed(r) {
+		read = jen.Func().Params(jen.Id("p").Add(spell.PointerType(r)), jsonReaderParam()).Block(
+			jen.Id("p").Dot("readJSON").Call(jen.Id("r")),
+			jen.Id("p").Dot("fillFixed").Call(standingAlone(r)...),
+		)
+	}
+	spell.Declare(f, unmarshalJSONDoc).Add(spell.Receiver(r)).Add(unmarshalJSONSignature()).Block(
+		jen.Return(spell.Apply("unmarshalJSON", spell.Buffer(), jen.Lit(r.Name), jen.Id("p"), read)),
+	)
+}
+
+// readMethods prints readJSON, which fills a value that is zero or has its defaults.
+func (j *jsonPrinter) readMethods(f *jen.File, r *model.Record) {
+	var cases []jen.Code
+	for _, m := range r.Members {
+		body := []jen.Code{readCall(m.Type, jen.Op("&").Add(spell.Member(m)()))}
+		if hasReadMethod(m.Type) {
+			body[0] = spell.Member(m)().Dot("readJSON").Call(jen.Id("r"))
+		}
+		if m.Secret {
+			body = append(body, jen.Id("r").Dot("hideFault").Call(jen.Lit(model.SecretFault(m.Type))))
+		}
+		if m.Optional {
+			body = append(body, jen.Id("p").Dot(names.GoHas(m)).Op("=").True())
+		}
+		cases = append(cases, jen.Case(jen.Lit(m.Name)).Block(body...))
+	}
+	field := jen.Id("r").Dot("unknownField").Call(jen.Lit(r.Name))
+	if len(cases) > 0 {
+		field = jen.Switch(jen.Id("key")).Block(append(cases, jen.Default().Block(field))...)
+	}
+	spell.Declare(f).Add(spell.Receiver(r)).Id("readJSON").Params(jsonReaderParam()).BlockFunc(func(body *jen.Group) {
+		if names.GoConstructor(r) != "" {
+			body.Id("p").Dot("reset").Call()
+		}
+		body.Id("r").Dot("object").Call(jen.Func().Params(jen.Id("key").String()).Block(field))
+	})
+	if j.holdsFixed(r) {
+		j.fillMethod(f, r)
+	}
+}
+
+func readUnion(f *jen.File, u *model.Union) {
+	var cases []jen.Code
+	for _, c := range u.Cases {
+		cases = append(cases, jen.Case(jen.Lit(c.Struct.Record.Name)).Block(spell.EnsureCase(c).Dot("readJSON").Call(jen.Id("r"))))
+	}
+	cases = append(cases, jen.Default().Block(jen.Id("r").Dot("unknownCase").Call(jen.Lit(u.Name))))
+	spell.Declare(f).Func().Id("readJSON"+spell.TypeWords(u)).Params(jen.Id("v").Op("*").Add(spell.Type(u)), jsonReaderParam()).Block(
+		spell.Apply("readJSONUnion", spell.Idents("v", "r"), jen.Func().Params(jen.Id("name").String()).Block(jen.Switch(jen.Id("name")).Block(cases...))),
+	)
+}
+
+// readCall returns the call that reads a value from r into *address.
+func readCall(t model.Type, address jen.Code) jen.Code {
+	function, more := jsonReadFunction(t)
+	return jen.Add(function).Call(append([]jen.Code{address, jen.Id("r")}, more...)...)
+}
+
+func hasReadMethod(t model.Type) bool {
+	integer, isInt := t.(*model.Int)
+	return model.RecordOf(t) != nil || isInt && integer.Enum != nil
+}
+
+// readerOf returns a func(*T, *jsonReader) for t.
+func readerOf(t model.Type) jen.Code {
+	function, more := jsonReadFunction(t)
+	if len(more) == 0 {
+		return function
+	}
+	return jen.Func().Params(jen.Id("v").Op("*").Add(spell.Type(t)), jsonReaderParam()).Block(
+		jen.Add(function).Call(append([]jen.Code{spell.Idents("v", "r")}, more...)...))
+}
+
+// jsonReadFunction returns the function that reads t, and the arguments that it takes after the address and the reader.
+func jsonReadFunction(t model.Type) (function jen.Code, more []jen.Code) {
+	method := func() jen.Code { return jen.Parens(jen.Op("*").Add(spell.Type(t))).Dot("readJSON") }
+	switch t := t.(type) {
+	case *model.Int:
+		if t.Enum != nil {
+			return method(), nil
+		}
+		return jen.Id("readJSONInt"), nil
+	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Union:
+		return jen.Id("readJSON" + spell.TypeWords(t)), nil
+	case *model.List:
+		return jen.Id("readJSONList"), []jen.Code{readerOf(t.Item)}
+	case *model.Map:
+		return jen.Id("readJSONMap"), []jen.Code{readerOf(t.Key), readerOf(t.Value)}
+	case *model.Nullable:
+		if spell.IsPointer(t) {
+			return jen.Id("readJSONPointer"), []jen.Code{readerOf(t.Elem)}
+		}
+		return jen.Id("readJSONNullable"), []jen.Code{readerOf(t.Elem)}
+	case *model.Struct, *model.Nested:
+		return method(), nil
+	}
+	panic(model.Unhandled{Case: t})
+}
+
+// fixedLength returns the length of a list or of bytes that always have the same, and otherwise 0.
+func fixedLength(t model.Type) int {
+	_, isText := t.(*model.Text)
+	if extent := model.ExtentOf(t); extent != nil && !isText && extent.Kind == model.Fixed {
+		return extent.N
+	}
+	return 0
+}
+
+// holdsFixed reports whether there is a list or bytes of a fixed length anywhere in r.
+func (j *jsonPrinter) holdsFixed(r *model.Record) bool {
+	found, known := j.hasFixed[r]
+	if known {
+		return found
+	}
+	for held := range plan.Held(r) {
+		for _, m := range held.Members {
+			model.WalkType(m.Type, func(t model.Type) { found = found || fixedLength(t) > 0 })
+		}
+	}
+	j.hasFixed[r] = found
+	return found
+}
+
+// fillMethod prints fillFixed, which gives its length to a fixed list that the JSON left out. Whether
+// the list is sent may depend on any other member, so this comes after all has been read.
+func (j *jsonPrinter) fillMethod(file *jen.File, r *model.Record) {
+	f, params := j.conditions(r)
+	sent := model.SentWhen(r.Items)
+	var body []jen.Code
+	for _, m := range r.Members {
+		fill := j.fill(f, m.Type, f.member(m))
+		if m.Optional {
+			fill = spell.OnlyIf(jen.Id("p").Dot(names.GoHas(m)), fill)
+		} else if sent[m] != nil {
+			fill = spell.OnlyIf(f.condition(sent[m]), fill)
+		}
+		body = append(body, fill...)
+	}
+	spell.Declare(file).Add(spell.Receiver(r)).Id("fillFixed").Params(params...).Block(body...)
+}
+
+func (j *jsonPrinter) fill(f *methodScope, t model.Type, x spell.Expr) (body []jen.Code) {
+	if n := fixedLength(t); n > 0 {
+		body = spell.OnlyIf(x().Op("==").Nil(), []jen.Code{x().Op("=").Make(spell.Type(t), jen.Lit(n))})
+	}
+	if list, ok := t.(*model.List); ok {
+		i := spell.Ident(f.locals.Take("i"))
+		return append(body, eachIndex(i, x, j.fill(f, list.Item, x.Index(i)))...)
+	}
+	if r := model.RecordOf(t); r != nil && j.holdsFixed(r) {
+		return append(body, x().Dot("fillFixed").Call(passedDown(f, r)...))
+	}
+	return body
+}
