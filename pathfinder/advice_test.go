@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/pathfinder/demo"
+	"github.com/pktgen/pktgen/runtime/shardtest"
 )
 
 // storedIndex builds an index, and returns the path of its file.

@@ -8,10 +8,10 @@ import (
 	"log"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/pathfinder"
 	"github.com/pktgen/pktgen/pathfinder/demo"
 	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/runtime/shardtest"
 )
 
 // Plan the way upstairs in a house of the demo world. For the game's own files, use OpenDir with no options.

@@ -10,8 +10,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/runtime/shardtest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/testkit/shardtest"
+	"github.com/pktgen/pktgen/runtime/shardtest"
 )
 
 // A building is what the shard knows of a custom house with its centre at 40,10: a floor at height 7

@@ -8,9 +8,9 @@ import (
 
 	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/runtime"
 	"github.com/pktgen/pktgen/runtime/internal/ownpackets"
+	"github.com/pktgen/pktgen/runtime/shardtest"
 )
 
 // hear sends each block under one end mark, and returns what subscribers get for them.

@@ -7,8 +7,8 @@ import (
 	"net"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/runtime/shardtest"
 )
 
 func Example() {

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/runtime/shardtest"
 )
 
 func withFrame(compressed bool, frame ...byte) func(*runtime.Conn) {

@@ -21,10 +21,10 @@ import (
 	"github.com/pktgen/pktgen/bench/internal/measure"
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp"
+	"github.com/pktgen/pktgen/gen/gentest/cstest"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/project/source"
-	"github.com/pktgen/pktgen/internal/testkit/cstest"
+	"github.com/pktgen/pktgen/internal/source"
 )
 
 //go:embed programs

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/project/config"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/project/config"
-	"github.com/pktgen/pktgen/internal/project/source"
+	"github.com/pktgen/pktgen/internal/source"
 )
 
 func newCheckCommand(a *app) *cobra.Command {

@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pktgen/pktgen/internal/capture"
-	"github.com/pktgen/pktgen/internal/capture/litenet"
-	"github.com/pktgen/pktgen/internal/capture/traffic"
-	"github.com/pktgen/pktgen/internal/capture/uo"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/capture"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/capture/litenet"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/capture/traffic"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/capture/uo"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/pktgen/pktgen/internal/capture/traffic"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/capture/traffic"
 )
 
 func (a *app) useColor(when string) bool {

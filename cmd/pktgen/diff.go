@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pktgen/pktgen/internal/compat/report"
-	"github.com/pktgen/pktgen/internal/project/config"
-	"github.com/pktgen/pktgen/internal/project/source"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/report"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/project/config"
+	"github.com/pktgen/pktgen/internal/source"
 )
 
 var diffFormats = map[string]func(report.Report, io.Writer) error{

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pktgen/pktgen/internal/compat"
-	"github.com/pktgen/pktgen/internal/compat/prose"
-	"github.com/pktgen/pktgen/internal/compat/report"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/prose"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/report"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )

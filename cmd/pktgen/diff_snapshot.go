@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pktgen/pktgen/internal/project/source"
+	"github.com/pktgen/pktgen/internal/source"
 	"github.com/pktgen/pktgen/internal/syntax"
 )
 

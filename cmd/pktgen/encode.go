@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pktgen/pktgen/internal/capture/traffic"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/capture/traffic"
 )
 
 func newEncodeCommand(a *app) *cobra.Command {

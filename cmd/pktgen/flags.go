@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/pktgen/pktgen/internal/diag"
-	"github.com/pktgen/pktgen/internal/project/source"
+	"github.com/pktgen/pktgen/internal/source"
 )
 
 var schemaHelp = `SCHEMA is the path of a YAML file, or the name of a built-in schema

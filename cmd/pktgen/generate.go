@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/project/build"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/project/config"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/project/target"
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/internal/diag"
-	"github.com/pktgen/pktgen/internal/project/build"
-	"github.com/pktgen/pktgen/internal/project/config"
-	"github.com/pktgen/pktgen/internal/project/source"
-	"github.com/pktgen/pktgen/internal/project/target"
+	"github.com/pktgen/pktgen/internal/source"
 )
 
 type generateFlags struct {

@@ -8,7 +8,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/pktgen/pktgen/internal/project/output"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/project/output"
 )
 
 const orphanAdvice = "delete what is left over or, if another command line writes to the folder too, give its output `shared: true`"

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pktgen/pktgen/internal/project/output"
-	"github.com/pktgen/pktgen/internal/project/starter"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/project/output"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/project/starter"
 )
 
 func newInitCommand(a *app) *cobra.Command {

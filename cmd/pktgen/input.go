@@ -14,7 +14,7 @@ import (
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/project/source"
+	"github.com/pktgen/pktgen/internal/source"
 )
 
 // This file holds what decode and encode share: the arguments SCHEMA [FILE], --set and --import.

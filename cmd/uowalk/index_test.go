@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/pathfinder"
+	"github.com/pktgen/pktgen/runtime/shardtest"
 )
 
 // onATerminal makes every output count as one.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/runtime/shardtest"
 )
 
 func TestMain(m *testing.M) {

@@ -12,12 +12,12 @@ import (
 	"github.com/pktgen/pktgen/gen/csharp/internal/codec"
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/csharp/internal/shard"
+	"github.com/pktgen/pktgen/gen/gentest/cstest"
 	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
-	"github.com/pktgen/pktgen/internal/project/source"
-	"github.com/pktgen/pktgen/internal/testkit/cstest"
+	"github.com/pktgen/pktgen/internal/source"
 )
 
 // testShard is a compiler and a shard's core to build scripts with.

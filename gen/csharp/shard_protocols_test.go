@@ -20,13 +20,13 @@ import (
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/codec"
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/gen/gentest/cstest"
+	"github.com/pktgen/pktgen/gen/gentest/gotest"
 	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
-	"github.com/pktgen/pktgen/internal/testkit/cstest"
-	"github.com/pktgen/pktgen/internal/testkit/gotest"
 )
 
 const randomValuesToAProtocol = 10_000

@@ -17,10 +17,10 @@ import (
 
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/codec"
+	"github.com/pktgen/pktgen/gen/gentest/cstest"
 	"github.com/pktgen/pktgen/internal/huffman"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
-	"github.com/pktgen/pktgen/internal/testkit/cstest"
 )
 
 const helpersSchema = `

@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/gentest/gotest"
 	"github.com/pktgen/pktgen/gen/golang"
 	"github.com/pktgen/pktgen/gen/golang/internal/wire"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/testkit/gotest"
 	"github.com/pktgen/pktgen/internal/testkit/schematest"
 )
 

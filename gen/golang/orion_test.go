@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/pktgen/pktgen/gen/gentest/gotest"
 	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/testkit/gotest"
 )
 
 type orionVector struct{ Packet, From, Hex, Why string }

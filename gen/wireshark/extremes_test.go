@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/gentest/luatest"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/testkit/pcaptest"
 )
@@ -120,11 +121,11 @@ func TestWhatCheckAcceptsLoadsAndRuns(t *testing.T) {
 			}
 			s := x.subject(t)
 			t.Run("tshark", func(t *testing.T) {
-				need(t, "tshark")
+				luatest.Need(t, "tshark")
 				tryInTshark(t, s)
 			})
 			t.Run("lua5.4", func(t *testing.T) {
-				need(t, "lua5.4")
+				luatest.Need(t, "lua5.4")
 				s.tryInLua54(t)
 			})
 		})
@@ -133,7 +134,7 @@ func TestWhatCheckAcceptsLoadsAndRuns(t *testing.T) {
 
 // One tree of the greatest depth fits on the stack, so this has a second in the last node of the first.
 func TestAPacketTooDeepForLuasStackIsReported(t *testing.T) {
-	need(t, "tshark")
+	luatest.Need(t, "tshark")
 	const levels, blocks = 1000, 46
 	tree := func(name, fields string) string {
 		return fmt.Sprintf("  %s: {maxDepth: %d, fields: [%s]}\n", name, levels, nest(blocks, "{size: u32, fields: [", fields, "]}"))
@@ -156,7 +157,7 @@ func TestAPacketTooDeepForLuasStackIsReported(t *testing.T) {
 	for part := range slices.Chunk(packet, 60000) {
 		sent = append(sent, c.Segment(client, part))
 	}
-	load := "lua_script:" + script(t, s, gen.Options{Ports: []uint16{7000}})
-	shown := tshark(t, save(t, "deep.pcap", pcaptest.File{}.Bytes(sent...)), "-X", load, "-T", "fields", "-e", "_ws.expert.message")
+	load := "lua_script:" + luatest.Script(t, s, gen.Options{Ports: []uint16{7000}})
+	shown := luatest.Tshark(t, luatest.Save(t, "deep.pcap", pcaptest.File{}.Bytes(sent...)), "-X", load, "-T", "fields", "-e", "_ws.expert.message")
 	assert.Contains(t, shown, "too long: it nests deeper than Lua can follow")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/gentest/luatest"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
@@ -95,25 +96,25 @@ func (s subject) preferences() (all [][2]string) {
 }
 
 // check compares what was shown for each datagram with the interpreter's reading.
-func (s subject) check(t *testing.T, shown []fields) {
+func (s subject) check(t *testing.T, shown []luatest.Fields) {
 	for i, d := range s.datagrams {
 		if strings.Contains(strings.Join(shown[i]["_ws.expert.message"], ""), "too long: ") {
 			require.True(t, s.codec.Schema.LZ4, "only compression fits so many fields in a datagram")
 			continue
 		}
-		e := newExpected(s.codec.Schema.Name)
-		e.read(s.codec, d.from, d.bytes)
+		e := luatest.NewExpected(s.codec.Schema.Name)
+		e.Read(s.codec, d.from, d.bytes)
 		if d.damaged && s.codec.Schema.Encoding == model.MessagePack {
-			clear(e.values) // they may hold defaults, which are not on the wire
+			clear(e.Values) // they may hold defaults, which are not on the wire
 		}
-		if !e.check(t, shown[i], fmt.Sprintf("%s from the %s: %.300x", s.codec.Schema.Name, d.from, d.bytes)) {
+		if !e.Check(t, shown[i], fmt.Sprintf("%s from the %s: %.300x", s.codec.Schema.Name, d.from, d.bytes)) {
 			return
 		}
 	}
 }
 
 func TestTsharkAgreesWithTheInterpreter(t *testing.T) {
-	need(t, "tshark")
+	luatest.Need(t, "tshark")
 	all := subjects(t, 25)
 	for _, name := range []string{"uo", "orion", "deathroom", "litenetlib"} {
 		all = append(all, newSubject(builtIn(t, name), 1, 1))
@@ -126,13 +127,13 @@ func tryInTshark(t *testing.T, all ...subject) {
 	var sent []pcaptest.Frame
 	type stream struct {
 		first, end int // among the frames
-		expected   *expected
+		expected   *luatest.Expected
 	}
 	var streams []stream
 	firsts := make([]int, len(all))
 	for i, s := range all {
 		port, name := 20000+i, s.codec.Schema.Name
-		args = append(args, "-X", "lua_script:"+script(t, s.codec.Schema, gen.Options{Ports: []uint16{uint16(port)}}))
+		args = append(args, "-X", "lua_script:"+luatest.Script(t, s.codec.Schema, gen.Options{Ports: []uint16{uint16(port)}}))
 		for _, p := range s.preferences() {
 			args = append(args, "-o", name+"."+p[0]+":"+p[1])
 		}
@@ -146,24 +147,24 @@ func tryInTshark(t *testing.T, all ...subject) {
 			streams, sent = append(streams, stream{len(sent), len(sent) + len(segments), e}), append(sent, segments...)
 		}
 	}
-	shown := frames(t, save(t, "random.pcap", pcaptest.File{}.Bytes(sent...)), args...)
+	shown := luatest.Frames(t, luatest.Save(t, "random.pcap", pcaptest.File{}.Bytes(sent...)), args...)
 	require.Len(t, shown, len(sent))
 	t.Logf("%d frames of %d schemas", len(sent), len(all))
 	for i, s := range all {
 		s.check(t, shown[firsts[i]:])
 	}
 	for _, s := range streams {
-		together := fields{}
+		together := luatest.Fields{}
 		for _, frame := range shown[s.first:s.end] {
-			together.merge(frame)
+			together.Merge(frame)
 		}
-		s.expected.check(t, together, s.expected.protocol+" over TCP")
+		s.expected.Check(t, together, s.expected.Protocol+" over TCP")
 	}
 }
 
 // stream sends the good packets over TCP, cut anywhere.
-func (s subject) stream(c *pcaptest.Connection) ([]pcaptest.Frame, *expected) {
-	r, e, segments := rand.New(rand.NewPCG(1, 2)), newExpected(s.codec.Schema.Name), c.Handshake(1)
+func (s subject) stream(c *pcaptest.Connection) ([]pcaptest.Frame, *luatest.Expected) {
+	r, e, segments := rand.New(rand.NewPCG(1, 2)), luatest.NewExpected(s.codec.Schema.Name), c.Handshake(1)
 	for _, from := range []model.Direction{client, server} {
 		var b []byte
 		for _, d := range s.datagrams {
@@ -171,7 +172,7 @@ func (s subject) stream(c *pcaptest.Connection) ([]pcaptest.Frame, *expected) {
 				b = append(b, d.bytes...)
 			}
 		}
-		e.read(s.codec, from, b)
+		e.Read(s.codec, from, b)
 		for len(b) > 0 {
 			size := min(1+r.IntN(1+r.IntN(200)), len(b))
 			segments, b = append(segments, c.Segment(from, b[:size])), b[size:]
@@ -181,7 +182,7 @@ func (s subject) stream(c *pcaptest.Connection) ([]pcaptest.Frame, *expected) {
 }
 
 func TestLua54AgreesWithTheInterpreter(t *testing.T) {
-	need(t, "lua5.4")
+	luatest.Need(t, "lua5.4")
 	for _, s := range append(subjects(t, 15), newSubject(builtIn(t, "uo"), 1, 1)) {
 		s.tryInLua54(t)
 	}
@@ -189,7 +190,7 @@ func TestLua54AgreesWithTheInterpreter(t *testing.T) {
 
 func (s subject) tryInLua54(t *testing.T) {
 	s.datagrams = slices.DeleteFunc(slices.Clone(s.datagrams), s.inflates)
-	args := []string{"testdata/standin.lua", script(t, s.codec.Schema, gen.Options{})}
+	args := []string{"testdata/standin.lua", luatest.Script(t, s.codec.Schema, gen.Options{})}
 	for _, p := range s.preferences() {
 		args = append(args, p[0]+"="+p[1])
 	}
@@ -201,15 +202,15 @@ func (s subject) tryInLua54(t *testing.T) {
 	command.Stdin = strings.NewReader(input.String())
 	out, err := command.CombinedOutput()
 	require.NoError(t, err, "%s: %s", s.codec.Schema.Name, out[max(0, len(out)-1000):])
-	shown := []fields{{}}
+	shown := []luatest.Fields{{}}
 	for line := range strings.Lines(string(out)) {
 		filter, digits, isField := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
 		value, err := hex.DecodeString(digits)
 		require.NoError(t, err)
 		if isField {
-			shown[len(shown)-1].merge(fields{filter: {string(value)}})
+			shown[len(shown)-1].Merge(luatest.Fields{filter: {string(value)}})
 		} else {
-			shown = append(shown, fields{})
+			shown = append(shown, luatest.Fields{})
 		}
 	}
 	s.check(t, shown)
@@ -217,7 +218,7 @@ func (s subject) tryInLua54(t *testing.T) {
 
 // inflates reports a datagram that may lead to a zlib block, which the stand-in cannot read.
 func (s subject) inflates(d datagram) bool {
-	e := newExpected("")
-	e.read(s.codec, d.from, d.bytes)
-	return slices.ContainsFunc(e.packets, func(name string) bool { return s.codec.Schema.Packet(name).Compressed })
+	e := luatest.NewExpected("")
+	e.Read(s.codec, d.from, d.bytes)
+	return slices.ContainsFunc(e.Packets, func(name string) bool { return s.codec.Schema.Packet(name).Compressed })
 }

@@ -10,11 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/gentest/luatest"
 	"github.com/pktgen/pktgen/internal/testkit/pcaptest"
 )
 
 func TestAPreferenceKeepsToItsRange(t *testing.T) {
-	need(t, "tshark")
+	luatest.Need(t, "tshark")
 	s := checked(t, `
 pktgen: 1
 protocol: ranged
@@ -25,10 +26,10 @@ frames: {main: [id: {type: u8, role: opcode}]}
 packets:
   Move: {from: client, opcode: 1, fields: [{if: proto >= 2 or client < 7.0, then: [other: u8], else: [usual: u8]}]}
 `)
-	path := save(t, "move.pcap", pcaptest.File{}.Bytes(pcaptest.Between("10.0.0.1:50000", "10.0.0.2:7000").Datagram(client, []byte{1, 5})))
-	load := "lua_script:" + script(t, s, gen.Options{Ports: []uint16{7000}})
+	path := luatest.Save(t, "move.pcap", pcaptest.File{}.Bytes(pcaptest.Between("10.0.0.1:50000", "10.0.0.2:7000").Datagram(client, []byte{1, 5})))
+	load := "lua_script:" + luatest.Script(t, s, gen.Options{Ports: []uint16{7000}})
 	for _, preference := range []string{"proto:2", "client:6.0"} {
-		assert.Contains(t, tshark(t, path, "-X", load, "-V", "-o", "ranged."+preference), "other: 5")
+		assert.Contains(t, luatest.Tshark(t, path, "-X", load, "-V", "-o", "ranged."+preference), "other: 5")
 	}
 	for preference, want := range map[string]string{
 		"proto:3":    `proto cannot be "3", so it stays 1; the schema serves 1 to 2`,
@@ -46,10 +47,10 @@ packets:
 }
 
 func TestAVersionInACaptureKeepsToItsRange(t *testing.T) {
-	need(t, "tshark")
+	luatest.Need(t, "tshark")
 	s := checked(t, "pktgen: 1\nprotocol: shard\nimport: [uo]\ncontext: {client: {type: version, default: 7.0.61.0, min: 7.0}}\n")
-	load := "lua_script:" + script(t, s, gen.Options{Ports: []uint16{25930}})
+	load := "lua_script:" + luatest.Script(t, s, gen.Options{Ports: []uint16{25930}})
 	const refusal = "client is outside its limits, and the schema serves 7.0.0.0 and above"
-	assert.Contains(t, tshark(t, "../../testdata/captures/servuo-5.0.9.1.pcap.gz", "-X", load, "-V"), refusal)
-	assert.NotContains(t, tshark(t, "../../testdata/captures/servuo-7.0.61.pcap.gz", "-X", load, "-V"), refusal)
+	assert.Contains(t, luatest.Tshark(t, "../../testdata/captures/servuo-5.0.9.1.pcap.gz", "-X", load, "-V"), refusal)
+	assert.NotContains(t, luatest.Tshark(t, "../../testdata/captures/servuo-7.0.61.pcap.gz", "-X", load, "-V"), refusal)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/generated/go/litenetlib"
-	"github.com/pktgen/pktgen/internal/capture/pcap"
+	"github.com/pktgen/pktgen/internal/pcap"
 )
 
 // tour returns the messages that each side of a recording sends.

@@ -12,10 +12,10 @@ import (
 
 	"github.com/pktgen/pktgen/examples/shard/appraisal"
 	"github.com/pktgen/pktgen/generated/go/uo"
-	"github.com/pktgen/pktgen/internal/testkit/shardtest"
 	"github.com/pktgen/pktgen/pathfinder"
 	"github.com/pktgen/pktgen/pathfinder/demo"
 	"github.com/pktgen/pktgen/runtime"
+	"github.com/pktgen/pktgen/runtime/shardtest"
 )
 
 // serveChest does what a shard with Appraiser.cs does.

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/pktgen/pktgen/internal/testkit/cstest"
+	"github.com/pktgen/pktgen/gen/gentest/cstest"
 )
 
 const root = "../../.."

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen"
-	"github.com/pktgen/pktgen/internal/testkit/cstest"
+	"github.com/pktgen/pktgen/gen/gentest/cstest"
 )
 
 // readmeTimer is the packet that the README's C# sends and its Go reads, worked out from the schema.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/project/source"
+	"github.com/pktgen/pktgen/internal/source"
 	"github.com/pktgen/pktgen/internal/testkit/schematest"
 )
 

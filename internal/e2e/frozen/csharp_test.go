@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/pktgen/pktgen/gen"
-	"github.com/pktgen/pktgen/internal/testkit/cstest"
+	"github.com/pktgen/pktgen/gen/gentest/cstest"
 )
 
 // compilers build a program against the stand-ins of each C# target.

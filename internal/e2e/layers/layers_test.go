@@ -2,6 +2,8 @@
 package layers
 
 import (
+	"bytes"
+	"encoding/json"
 	"os"
 	"os/exec"
 	"slices"
@@ -28,19 +30,73 @@ func within(dirs ...string) func(string) bool {
 	}
 }
 
+// below lists the top-level folders that each may import.
+var below = map[string][]string{
+	"cmd":        {"gen", "internal", "pathfinder", "runtime", "generated"},
+	"gen":        {"internal"},
+	"internal":   {"schema"},
+	"schema":     {},
+	"examples":   {"pathfinder", "runtime", "generated"},
+	"pathfinder": {"runtime", "generated"},
+	"runtime":    {"generated", "internal"},
+	"generated":  {},
+}
+
+// belowTests lists what any test may import besides: the core with its test kit, and generated code as a subject.
+var belowTests = []string{"internal", "generated"}
+
+func TestTopLevelFoldersImportOneWay(t *testing.T) {
+	out, err := exec.Command("go", "list", "-json=ImportPath,Imports,TestImports,XTestImports", module+"...").Output()
+	require.NoError(t, err)
+	packages := 0
+	for listed := json.NewDecoder(bytes.NewReader(out)); listed.More(); packages++ {
+		var p struct {
+			ImportPath                         string
+			Imports, TestImports, XTestImports []string
+		}
+		require.NoError(t, listed.Decode(&p))
+		importer := strings.TrimPrefix(p.ImportPath, module)
+		top, _, _ := strings.Cut(importer, "/")
+		require.Contains(t, below, top, "give the new folder its place in the order")
+		allowed := append([]string{top}, below[top]...)
+		assert.Empty(t, oursOutside(allowed, p.Imports), "%s imports upwards", importer)
+		// Tests of the whole use every layer, and nothing can import them.
+		if !within("internal/e2e")(importer) {
+			inTests := oursOutside(slices.Concat(allowed, belowTests), slices.Concat(p.TestImports, p.XTestImports))
+			assert.Empty(t, inTests, "the tests of %s import upwards: move them to the higher folder", importer)
+		}
+	}
+	assert.Greater(t, packages, len(below))
+}
+
+// oursOutside returns those of the paths that are in this module, and in none of the folders.
+func oursOutside(folders, paths []string) (outside []string) {
+	for _, path := range paths {
+		if path, ours := strings.CutPrefix(path, module); ours && !within(folders...)(path) {
+			outside = append(outside, path)
+		}
+	}
+	return outside
+}
+
 func TestTheCompilerFlowsOneWay(t *testing.T) {
-	stages := []string{"internal/syntax", "internal/model", "internal/interp", "internal/check", "gen", "internal/project/output", "cmd/pktgen"}
+	stages := []string{"internal/syntax", "internal/model", "internal/interp", "internal/check", "internal/source"}
 	for i, stage := range stages {
-		later := within(append(slices.Clone(stages[i+1:]), "generated", "runtime", "pathfinder")...)
+		later := within(stages[i+1:]...)
 		for _, path := range imports(t, stage) {
 			assert.False(t, later(path), "%s imports %s", stage, path)
 		}
 	}
 	for _, backEnd := range []string{"gen/golang", "gen/csharp", "gen/markdown", "gen/wireshark"} {
 		for _, path := range imports(t, backEnd) {
-			assert.False(t, within("internal/check", "internal/project/output", "schema")(path), "%s imports %s", backEnd, path)
+			assert.False(t, within("internal/check", "schema")(path), "%s imports %s", backEnd, path)
 		}
 	}
+}
+
+// Otherwise broken output could not be generated again.
+func TestTheCommandNeedsNoGeneratedCode(t *testing.T) {
+	assert.False(t, slices.ContainsFunc(imports(t, "cmd/pktgen"), within("generated")))
 }
 
 func TestTheConsumersFlowOneWay(t *testing.T) {
@@ -51,9 +107,9 @@ func TestTheConsumersFlowOneWay(t *testing.T) {
 }
 
 func TestTheProductImportsNoTestSupport(t *testing.T) {
-	for _, dir := range []string{"cmd/...", "runtime/...", "pathfinder"} {
+	for _, dir := range []string{"cmd/...", "runtime", "runtime/litenet", "pathfinder"} {
 		for _, path := range imports(t, dir) {
-			assert.False(t, within("internal/testkit", "internal/e2e", "internal/tools")(path), "%s imports %s", dir, path)
+			assert.False(t, within("internal/testkit", "gen/gentest", "runtime/shardtest", "internal/e2e", "internal/tools")(path), "%s imports %s", dir, path)
 		}
 	}
 }

@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/gentest/gotest"
 	"github.com/pktgen/pktgen/gen/golang"
 	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/diag"
-	"github.com/pktgen/pktgen/internal/testkit/gotest"
 )
 
 const folder = "../../../examples/protocols/"

@@ -16,11 +16,11 @@ import (
 
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/messagepack"
+	"github.com/pktgen/pktgen/gen/gentest/cstest"
 	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
-	"github.com/pktgen/pktgen/internal/testkit/cstest"
 	"github.com/pktgen/pktgen/internal/testkit/schematest"
 )
 

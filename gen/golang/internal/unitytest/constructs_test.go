@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/pktgen/pktgen/gen/gentest/gotest"
 	pkt "github.com/pktgen/pktgen/gen/golang/internal/unitytest"
-	"github.com/pktgen/pktgen/internal/testkit/gotest"
 )
 
 // requireBadValue checks the kind and the path of an error, and some of its words.

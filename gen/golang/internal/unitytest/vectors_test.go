@@ -12,12 +12,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/pktgen/pktgen/gen/gentest/gotest"
 	pkt "github.com/pktgen/pktgen/gen/golang/internal/unitytest"
 	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/testkit/gotest"
 )
 
 func fromHex(t *testing.T, text string) []byte {

@@ -1,0 +1,258 @@
+package flat
+
+import (
+	"sync"
+
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/text/layout"
+)
+
+// cursor is where steps are being added.
+type cursor struct {
+	*Packet
+	to      *Program
+	prefix  string
+	outer   *Unit
+	list    *Unit // steps are not added to this unit and those around it
+	owner   *model.Record
+	guard   *Guard
+	scope   *logic.Scope
+	counts  map[*model.Count]*Step // of this use of the record
+	frame   *model.Header          // while in a header
+	lenient *Leniency
+}
+
+// Flatten returns the steps of a packet in one of its frames.
+func Flatten(h *model.Header) *Packet {
+	c := start(h)
+	c.packet(h, nil)
+	return c.Packet
+}
+
+// Struct returns the steps of a struct, as if it were a packet with no header.
+func Struct(r *model.Record, lenient bool) *Packet {
+	c := start(nil).inside(r, nil)
+	if lenient {
+		c.lenient = &Leniency{Label: r.Name, Owner: r, Pos: r.Pos}
+	}
+	c.items(r.Items)
+	return c.Packet
+}
+
+func start(h *model.Header) cursor {
+	f := &Packet{Program: &Program{}, Header: h, units: map[string]*Unit{}, Variables: map[string]*logic.Variable{}}
+	return cursor{Packet: f, to: f.Program}
+}
+
+func (c cursor) add(s *Step) *Step {
+	s.Index, s.Unit, s.Guard, s.Lenient = len(c.to.Steps), c.outer, c.guard, c.lenient
+	c.to.Steps = append(c.to.Steps, s)
+	for u := c.outer; u != c.list && s.Kind < Test; u = u.Outer {
+		u.Steps = append(u.Steps, s)
+	}
+	return s
+}
+
+func (c cursor) within(decl model.Decl, what string) cursor {
+	c.outer = &Unit{Decl: decl, Path: c.prefix + decl.Name, Outer: c.outer, Owner: c.owner, What: what, Frame: c.frame}
+	return c
+}
+
+func (c cursor) withinMember(decl model.Decl, m *model.Member, t model.Type) cursor {
+	c = c.within(decl, "")
+	c.outer.Member, c.outer.Type = m, t
+	if id := Identity(c.outer.Path); c.units[id] == nil {
+		c.units[id] = c.outer
+	}
+	return c
+}
+
+func (c cursor) inside(r *model.Record, holder *model.Member) cursor {
+	c.owner, c.scope, c.counts = r, c.scope.Inner(holder), map[*model.Count]*Step{}
+	return c
+}
+
+// lenientIf makes the current unit lenient, unless something around it is already.
+func (c cursor) lenientIf(lenient model.Leniency) cursor {
+	if bool(lenient) && c.lenient == nil {
+		c.lenient = &Leniency{Label: c.outer.Label(), Owner: c.owner, Pos: c.outer.Pos}
+	}
+	return c
+}
+
+// packet adds a header and the packet's fields. Trailers are compared apart, since a reader finds them from the end.
+func (c cursor) packet(h *model.Header, holder *model.Member) {
+	c = c.inside(h.Packet.Record, holder)
+	c.lenient = nil
+	header := c
+	header.frame = h
+	for _, field := range h.Fields {
+		first := len(c.to.Steps)
+		header.item(field.Item)
+		for _, s := range c.to.Steps[first:] {
+			plays := func(role *model.HeaderField) bool {
+				return role != nil && role.Item == field.Item && role.Part == s.Part
+			}
+			s.Header, s.field, s.Opcode = h, field, plays(h.Opcode)
+			if plays(h.Length) {
+				s.Kind, s.Unit.What = Length, "the length"
+			}
+		}
+	}
+	if h.Packet.Lenient {
+		c.lenient = &Leniency{Label: h.Packet.Name, Owner: c.owner, Pos: h.Packet.Pos}
+	}
+	c.items(h.Packet.Items)
+}
+
+func (c cursor) items(items []model.Item) {
+	for _, item := range items {
+		c.item(item)
+	}
+}
+
+func (c cursor) item(item model.Item) {
+	switch item := item.(type) {
+	case *model.Field:
+		c.withinMember(item.Decl, item.Member, item.Type).lenientIf(item.Lenient).value(item.Type, item.Member)
+	case *model.Const:
+		c.within(item.Decl, "the constant "+layout.ConstValue(item)).lenientIf(item.Lenient).
+			add(&Step{Kind: Filler, Size: 8 * len(item.Bytes), Constant: bitsOf(item.Bytes), Type: item.Type})
+	case *model.Pad:
+		c.within(item.Decl, "padding").lenientIf(item.Lenient).add(&Step{Kind: Filler, Size: 8 * item.Size})
+	case *model.Count:
+		c.counts[item] = c.within(item.Decl, "the count").lenientIf(item.Lenient).add(number(Count, item.Int))
+	case *model.Split:
+		c.split(item)
+	case *model.Choice:
+		c.choice(item)
+	case *model.Sized:
+		c.block(item, item.Decl, "the size block", item.Count, item.Items)
+	case *model.Zlib:
+		c.block(item, item.Decl, "the zlib block", item.Count, item.Items)
+	case *model.Tail:
+		for _, field := range item.Fields {
+			inner := c.withinMember(field.Decl, field.Member, field.Type).lenientIf(field.Lenient)
+			marker := inner.add(&Step{Kind: Optional})
+			inner.value(field.Type, field.Member)
+			marker.Target = len(c.to.Steps)
+		}
+	default:
+		panic(model.Unhandled{Case: item})
+	}
+}
+
+// value adds the steps of a type. The member is nil for a list's item.
+func (c cursor) value(t model.Type, m *model.Member) {
+	switch t := t.(type) {
+	case *model.Int, *model.Bool, *model.Float:
+		c.add(number(Value, t)).Variable = c.variable(m, t)
+	case *model.Struct:
+		c.prefix = c.outer.Path + "."
+		c.inside(t.Record, m).items(t.Record.Items)
+	case *model.Nested:
+		c.prefix = c.outer.Path + "."
+		h := t.Packet.Headers[0]
+		if h.Length == nil && len(h.Trailer) == 0 {
+			c.packet(h, m)
+			return
+		}
+		c.add(&Step{Kind: Open, Header: h})
+		c.packet(h, m)
+		c.add(&Step{Kind: Close, Header: h})
+	case *model.Text, *model.Bytes, *model.List:
+		c.run(t)
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID: // only MessagePack has them
+		panic(model.Unhandled{Case: t})
+	default:
+		panic(model.Unhandled{Case: t})
+	}
+}
+
+// PlainByte is an item of bytes, which are compared as a list.
+var PlainByte = &model.Int{Member: model.U8, Form: model.Byte, Allowed: model.U8.Range()}
+
+// run adds a text, bytes or list.
+func (c cursor) run(t model.Type) {
+	s, extent := &Step{Kind: Value, Type: t}, model.ExtentOf(t)
+	if size := (model.Sizer{}).Type(t); size.Fixed() {
+		s.Size = 8 * size.Min
+	}
+	list, _ := t.(*model.List)
+	if extent.Count != nil && !sharesByteWithCount(list) {
+		c.counted(s, extent.Count)
+		if list != nil && list.Packed && !extent.Count.Apart { // a prefix of whole bytes is a word in the list's order
+			s.Count.Bits = WirePlaces(model.Scalar{Bits: s.Count.Size}.Mask(), s.Count.Size, list.BitOrder)
+		}
+	}
+	for _, sentinel := range extent.Sentinels {
+		s.Sentinels = append(s.Sentinels, c.variable(sentinel.Member, sentinel.Member.Type))
+	}
+	c.add(s)
+	if _, isText := t.(*model.Text); isText {
+		return
+	}
+	var item model.Type = PlainByte
+	if list != nil {
+		item = list.Item
+	}
+	model.Held(item, func(r *model.Record) { s.Recursive = c.owner.Deepens(r) })
+	s.item = sync.OnceValue(func() *Program { return c.listItem(item) })
+}
+
+func (c cursor) listItem(item model.Type) *Program {
+	holder := c.outer
+	c.to, c.list, c.guard = &Program{Prefix: holder.Path + "[]"}, holder, nil
+	c.outer = &Unit{Decl: holder.Decl, Path: c.to.Prefix, Outer: holder, Owner: holder.Owner, Member: holder.Member, Type: item}
+	c.outer.Name += "[]"
+	c.units[Identity(c.outer.Path)] = c.outer
+	c.value(item, nil)
+	return c.to
+}
+
+// sharesByteWithCount reports whether a packed list's prefix differs from a number before it.
+func sharesByteWithCount(list *model.List) bool {
+	if list == nil || !list.Packed || list.Extent.Count == nil || list.Extent.Count.Apart {
+		return false
+	}
+	return list.Extent.Count.Int.Form.Holds().Bits%8 != 0
+}
+
+func (c cursor) counted(user *Step, count *model.Count) {
+	user.Count = c.counts[count]
+	if !count.Apart {
+		user.Count = c.add(number(Count, count.Int))
+		user.Count.isPrefix = true
+	}
+	user.Count.Users = append(user.Count.Users, user)
+}
+
+func (c cursor) block(block model.Item, decl model.Decl, what string, count *model.Count, items []model.Item) {
+	decl.Name = ""
+	edge := c.within(decl, what+" around "+layout.Contents(items))
+	open := &Step{Kind: Open, Block: block}
+	edge.counted(open, count)
+	edge.add(open)
+	c.items(items)
+	edge.add(&Step{Kind: Close, Block: block})
+}
+
+func (c cursor) choice(choice *model.Choice) {
+	var jumps []*Step
+	outer := c.guard
+	for _, arm := range choice.Arms {
+		c.guard = &Guard{outer, choice, arm, c.scope, c.owner}
+		test := c.add(&Step{Kind: Test})
+		c.items(arm.Items)
+		jumps = append(jumps, c.add(&Step{Kind: Jump}))
+		test.Target = len(c.to.Steps)
+	}
+	if choice.Refuses {
+		c.guard = &Guard{outer, choice, nil, c.scope, c.owner}
+		c.add(&Step{Kind: Refuse})
+	}
+	for _, jump := range jumps {
+		jump.Target = len(c.to.Steps)
+	}
+}

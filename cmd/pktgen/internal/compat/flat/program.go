@@ -1,0 +1,207 @@
+// Package flat turns a binary packet into a flat run of steps, so that two spellings of the same bytes look alike.
+package flat
+
+import (
+	"slices"
+
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
+	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/text/layout"
+)
+
+// Program is a binary packet or a list's item as a flat run of steps. Structs are in place,
+// split words are cut into their parts, and prefixes stand apart.
+type Program struct {
+	Steps  []*Step
+	Prefix string // of its steps' paths
+	ByKey  map[string][]*Step
+}
+
+// At returns a step, or nil at the end.
+func (p *Program) At(index int) *Step {
+	if index < len(p.Steps) {
+		return p.Steps[index]
+	}
+	return nil
+}
+
+// Kind is what a step does.
+type Kind uint8
+
+// The kinds. Those from Test on only steer, and take no bytes.
+const (
+	Value    Kind = iota // a member
+	Count                // the count of a later value or block
+	Length               // the length of a packet
+	Filler               // padding or a constant
+	Open                 // the start of a size block, a zlib block or a packet inside another
+	Close                // its end
+	Optional             // the packet may end here; if not, the steps up to Target follow
+	Test                 // go on if Guard's condition holds, else go to Target
+	Jump                 // go to Target
+	Refuse
+)
+
+// Step is one thing that a reader does.
+type Step struct {
+	Kind   Kind
+	Index  int
+	Target int
+	Unit   *Unit
+	Guard  *Guard
+	Key    string // what the other schema's step for the same thing has too; empty if there is none
+
+	Type model.Type // of a value, count or length
+	Bits []int      // of a number: where its bits lie, highest first, counted from the first on the wire
+	Size int        // in bits; 0 if it varies
+	Part *model.Part
+	Word *model.Split
+
+	Constant string // of a filler: a '0' or '1' for each bit; empty for padding
+
+	Variable  *logic.Variable
+	Sentinels []*logic.Variable
+	Count     *Step   // of a value or block
+	Users     []*Step // of a count
+	item      func() *Program
+	Recursive bool      // a list whose items may hold it again
+	Lenient   *Leniency // or nil
+	field     *model.HeaderField
+	Block     model.Item    // of an open or close: *Sized, *Zlib, or nil for a packet
+	Header    *model.Header // of a header's field, and of a packet's open and close
+	Opcode    bool
+	isPrefix  bool // a count that the schema does not declare apart
+}
+
+// Item returns the steps of an item of a list or of bytes, and otherwise nil. They are made on demand, since most are never compared.
+func (s *Step) Item() *Program {
+	if s.item == nil {
+		return nil
+	}
+	return s.item()
+}
+
+// IsVarint reports whether a step is a number or a constant of that form.
+func (s *Step) IsVarint() bool {
+	_, ok := model.FormOf(s.Type).(model.Varint)
+	return ok
+}
+
+// Leniency is the packet or field that says `lenient`.
+type Leniency struct {
+	Label string
+	Owner *model.Record
+	Pos   diag.Pos
+}
+
+// Unit is something that a schema declares. Its steps come and go together.
+type Unit struct {
+	model.Decl
+	Path   string
+	Outer  *Unit
+	Owner  *model.Record
+	Frame  *model.Header // if it is a field of one
+	Member *model.Member // or nil
+	Type   model.Type    // with a member
+	What   string        // without: such as "padding"
+	Steps  []*Step       // also those of the units inside it, but not those of a list's item
+}
+
+// Within returns a unit, which may be nil, as a packet has it whose item starts at a prefix.
+func (u *Unit) Within(prefix string) *Unit {
+	if u == nil {
+		return nil
+	}
+	moved := *u
+	moved.Path, moved.Outer = prefix+u.Path, u.Outer.Within(prefix)
+	return &moved
+}
+
+// Guard is a branch, within those that enclose it.
+type Guard struct {
+	outer  *Guard
+	Choice *model.Choice
+	Arm    *model.Arm // nil for the refusal
+	Scope  *logic.Scope
+	Owner  *model.Record
+}
+
+// Text spells the branch's own condition.
+func (g *Guard) Text() string {
+	if g.Arm == nil {
+		return layout.ArmText(g.Choice, &model.Arm{})
+	}
+	return layout.ArmText(g.Choice, g.Arm)
+}
+
+// Chain returns the branches from the outermost in.
+func (g *Guard) Chain() []*Guard {
+	if g == nil {
+		return nil
+	}
+	return append(g.outer.Chain(), g)
+}
+
+// Packet is a packet in one frame.
+type Packet struct {
+	*Program
+	Header    *model.Header
+	units     map[string]*Unit           // of members, by the identity of the path
+	Variables map[string]*logic.Variable // by path
+}
+
+// Unit returns the first member with a path, however that is spelled, or nil.
+func (f *Packet) Unit(path string) *Unit { return f.units[Identity(path)] }
+
+// Is reports whether there is a step, and it has that kind.
+func (s *Step) Is(kind Kind) bool { return s != nil && s.Kind == kind }
+
+// Serves reports whether a step only comes with others: a count with what it counts, a marker with its field.
+func (s *Step) Serves() bool { return s.Is(Count) || s.Is(Optional) }
+
+// Widest returns the outermost unit around a step whose own steps all pass a test.
+func (p *Program) Widest(s *Step, test func(*Step) bool) *Unit {
+	widest := s.Unit
+	for _, u := range slices.Backward(p.Holders(s)) {
+		if slices.ContainsFunc(u.Steps, func(s *Step) bool { return !s.Serves() && !test(s) }) {
+			break
+		}
+		widest = u
+	}
+	return widest
+}
+
+// Holders returns the members that lead to a step within its program, from the outermost in.
+func (p *Program) Holders(s *Step) (chain []*Unit) {
+	for u := s.Unit; u != nil && u.Path != p.Prefix; u = u.Outer {
+		chain = append(chain, u)
+	}
+	slices.Reverse(chain)
+	return chain
+}
+
+// Adjacent reports whether two units follow each other in one branch of one record.
+func (p *Program) Adjacent(first, second *Unit) bool {
+	end, start := first.Steps[len(first.Steps)-1], second.Steps[0]
+	return first.Outer == second.Outer && end.Index+1 == start.Index && (end.Header == nil) == (start.Header == nil)
+}
+
+// Leading visits the steps whose place in the packet is known beforehand. Each starts some bits past a place in the header.
+func (f *Packet) Leading(visit func(s *Step, from model.Place, bits int)) {
+	from, bits := model.Place{}, 0
+	for _, s := range f.Steps {
+		// A part in several pieces has others between them.
+		isScattered := s.Bits != nil && slices.Max(s.Bits) != s.Size-1
+		switch {
+		case s.IsVarint() && s.Header == f.Header && s.Unit.Outer == nil:
+			visit(s, from, bits)
+			from, bits = s.field.End(), 0
+		case s.Size == 0 || isScattered:
+			return
+		default:
+			visit(s, from, bits)
+			bits += s.Size
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package compat
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/flat"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// shapeRule returns the rule by which two values or counts differ on the wire, or nil. It does not look into items.
+func shapeRule(x, y *flat.Step) *Rule {
+	if model.ExtentOf(x.Type) != nil || model.ExtentOf(y.Type) != nil {
+		return runRule(x, y)
+	}
+	switch old, new := flat.FormOf(x.Type), flat.FormOf(y.Type); {
+	case (x.IsVarint() || y.IsVarint()) && old.String() != new.String():
+		return formChanged
+	case old.Holds().Bits != new.Holds().Bits:
+		return fieldResized
+	case !sameNumber(x.Type, y.Type):
+		return typeChanged
+	case slices.Equal(x.Bits, y.Bits):
+		return nil
+	case x.Word == nil && y.Word == nil:
+		return endianChanged
+	}
+	return maskChanged
+}
+
+// sameNumber reports whether the new type reads each number as the old one does, given the same bits.
+func sameNumber(old, new model.Type) bool {
+	to, isInt := new.(*model.Int)
+	if from, ok := old.(*model.Int); ok {
+		return isInt && from.Form.Holds().Signed == to.Form.Holds().Signed && from.Offset == to.Offset && to.Natural().Covers(from.Natural())
+	}
+	if _, wasBool := old.(*model.Bool); wasBool && isInt {
+		return to.Offset == 0 && to.Natural().Covers(model.Range{Max: model.Uint(1)})
+	}
+	return model.SameInCode(old, new)
+}
+
+func runRule(x, y *flat.Step) *Rule {
+	old, new := model.ExtentOf(x.Type), model.ExtentOf(y.Type)
+	oldText, _ := x.Type.(*model.Text)
+	newText, _ := y.Type.(*model.Text)
+	switch {
+	case old == nil || new == nil || (oldText == nil) != (newText == nil):
+		return typeChanged
+	case isPackedFromLowestBit(x.Type) != isPackedFromLowestBit(y.Type):
+		return endianChanged
+	case oldText != nil && oldText.Charset != newText.Charset:
+		return encodingChanged
+	case oldText != nil && (oldText.Nul != newText.Nul || countsBytes(oldText) != countsBytes(newText)):
+		return countChanged
+	case old.Kind != new.Kind || old.N != new.N || !bytes.Equal(old.Terminator, new.Terminator):
+		return countChanged
+	case (x.Count == nil) != (y.Count == nil):
+		return countChanged
+	case old.Count != nil && x.Count == nil && (old.Count.Int.Form != new.Count.Int.Form || !sameNumber(old.Count.Int, new.Count.Int)):
+		return countChanged
+	case !keepsSentinels(old, new):
+		return countChanged
+	}
+	return nil
+}
+
+func isPackedFromLowestBit(t model.Type) bool {
+	list, ok := t.(*model.List)
+	return ok && list.Packed && list.BitOrder == model.Little
+}
+
+func countsBytes(t *model.Text) bool { return t.CountsBytes && t.Charset.Unit() > 1 }
+
+// keepsSentinels reports whether each count means what it did. A new sentinel must be a count that was never written.
+func keepsSentinels(old, new *model.Extent) bool {
+	for _, was := range old.Sentinels {
+		if !slices.ContainsFunc(new.Sentinels, func(s model.Sentinel) bool { return s.Value == was.Value }) {
+			return false
+		}
+	}
+	for _, now := range new.Sentinels {
+		known := false
+		for _, was := range old.Sentinels {
+			if sameName(was.Member.Name, now.Member.Name) && was.Value != now.Value {
+				return false
+			}
+			known = known || was.Value == now.Value
+		}
+		if !known && old.Count.Int.Allowed.Has(now.Value) {
+			return false
+		}
+	}
+	return true
+}
+
+// newSentinel returns a count that was a length and is now a sentinel, or nil.
+func newSentinel(x, y *flat.Step) *model.Num {
+	for i := range y.Sentinels {
+		if value := model.ExtentOf(y.Type).Sentinels[i].Value; model.ExtentOf(x.Type) != nil && sentinelIndex(x, value) < 0 {
+			return &value
+		}
+	}
+	return nil
+}
+
+func sentinelIndex(s *flat.Step, value model.Num) int {
+	if len(s.Sentinels) == 0 {
+		return -1
+	}
+	return slices.IndexFunc(model.ExtentOf(s.Type).Sentinels, func(s model.Sentinel) bool { return s.Value == value })
+}

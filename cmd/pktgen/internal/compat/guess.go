@@ -1,0 +1,184 @@
+package compat
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/flat"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+type move uint8
+
+const (
+	skipOld move = iota
+	skipNew
+	takeBoth // compareSteps judges the pair later
+	takeBits // as many as the shorter has
+)
+
+// decide picks the likeliest reading of two steps. A wrong guess makes a finding clumsy but never loses
+// one: every step that is skipped and every pair that differs is reported.
+func (a *alignment) decide(at position, x, y *flat.Step, paths logic.Set) move {
+	switch {
+	// An end pairs with nothing, and an optional field's marker only with another.
+	case y == nil || x.Is(flat.Optional) && !y.Is(flat.Optional):
+		return skipOld
+	case x == nil || y.Is(flat.Optional) && !x.Is(flat.Optional):
+		return skipNew
+	case a.closesStray(x):
+		return skipOld
+	case a.closesStray(y):
+		return skipNew
+	case x.Key != "" && x.Key == y.Key || x.Opcode && y.Opcode:
+		return takeBoth
+	}
+	xMate, yMate := a.mate(x, a.after, paths), a.mate(y, a.before, paths)
+	switch {
+	case xMate != nil || yMate != nil:
+		return a.skipTheMoved(at, x, y, xMate, yMate)
+	case x.Is(flat.Value) && y.Is(flat.Value) && x.Key != "" && y.Key != "":
+		return skipOld // both programs have both fields, but in other branches
+	}
+	return a.guess(at, x, y)
+}
+
+// skipTheMoved decides between steps of which at least one has a mate elsewhere in the other program.
+func (a *alignment) skipTheMoved(at position, x, y, xMate, yMate *flat.Step) move {
+	switch {
+	// A step whose mate has been passed can only have moved.
+	case xMate != nil && xMate.Index < at.j:
+		return skipOld
+	case yMate != nil && yMate.Index < at.i:
+		return skipNew
+	// A step with no mate came or went, unless it is a filler that stayed while the field moved.
+	case yMate == nil:
+		return pick(leapt(y, a.before.At(at.i+1), a.after.At(xMate.Index+1)), skipOld, skipNew)
+	case xMate == nil:
+		return pick(leapt(x, a.after.At(at.j+1), a.before.At(yMate.Index+1)), skipNew, skipOld)
+	}
+	// The one that went further has moved. Of two that swapped, both have, so the sides take turns.
+	further := cmp.Compare(xMate.Index-at.j, yMate.Index-at.i)
+	skippedNew := at.j > 0 && a.strays[a.after.At(at.j-1)] != nil
+	return pick(further > 0 || further == 0 && skippedNew, skipOld, skipNew)
+}
+
+// closesStray reports whether a step ends a block whose start the other program does not have.
+func (a *alignment) closesStray(s *flat.Step) bool {
+	return s.Is(flat.Close) && s.Block != nil && a.matched[s.Unit.Steps[len(s.Unit.Steps)-2]] == logic.Never
+}
+
+// leapt reports whether a field went over a filler, given what follows the field here and in the filler's program.
+func leapt(filler, here, there *flat.Step) bool {
+	return filler.Is(flat.Filler) && here != nil && alike(filler, here) && (there == nil || !alike(filler, there))
+}
+
+// mate returns the step of the other program that stands for s along the paths.
+func (a *alignment) mate(s *flat.Step, other *flat.Program, paths logic.Set) *flat.Step {
+	return find(other.ByKey[s.Key], func(mate *flat.Step) bool { return flat.Under(a.Solver, mate.Guard, paths) != logic.Never })
+}
+
+// guess decides between steps that no name ties to the other program. The cases are
+// common edits, and those that keep the bytes come first so that they are never taken for a break.
+func (a *alignment) guess(at position, x, y *flat.Step) move {
+	whole := at.usedOld == 0 && at.usedNew == 0
+	sameLength := func(withValues bool) bool {
+		return stretch(a.before, at.i, withValues)-at.usedOld == stretch(a.after, at.j, withValues)-at.usedNew
+	}
+	nextOld, nextNew := a.before.At(at.i+1), a.after.At(at.j+1)
+	switch {
+	// Nothing changed, or only a name.
+	case whole && alike(x, y):
+		return takeBoth
+	// Padding and constants were cut differently.
+	case x.Is(flat.Filler) && y.Is(flat.Filler) && (!whole || sameLength(false) || sameLength(true)):
+		return takeBits
+	// Padding was put to use.
+	case fitsPadding(y) && zeroBits(a.before, at.i)-at.usedOld >= y.Size && sameLength(true):
+		return takeBits
+	// A filler that is partly read is longer than its counterpart.
+	case at.usedOld > 0:
+		return skipOld
+	case at.usedNew > 0:
+		return skipNew
+	// A field was retired, and a filler keeps its place.
+	case x.Is(flat.Value) && y.Is(flat.Filler) && x.Size == y.Size && sameLength(true):
+		return takeBoth
+	// One step was inserted or removed, since the next one fits.
+	case nextNew != nil && nextNew.Key == "" && alike(x, nextNew):
+		return skipNew
+	case nextOld != nil && nextOld.Key == "" && alike(nextOld, y):
+		return skipOld
+	// A step was edited in place.
+	case sameKind(x, y), a.replacesFiller(x, y):
+		return takeBoth
+	// They are unrelated. The end of a block waits for the other side to reach its own.
+	case y.Is(flat.Close):
+		return skipOld
+	case x.Is(flat.Close):
+		return skipNew
+	// A new count or block start is often followed by what the old program has here.
+	case y.Is(flat.Open), y.Is(flat.Count):
+		return skipNew
+	}
+	return skipOld
+}
+
+// replacesFiller reports whether a new field of fixed size stands where a filler did, and no deeper in structs.
+func (a *alignment) replacesFiller(x, y *flat.Step) bool {
+	return x.Is(flat.Filler) && y.Is(flat.Value) && y.Key == "" && y.Size > 0 && len(a.after.Holders(y)) == len(a.before.Holders(x))
+}
+
+// stretch returns the bits in a run of fillers, and perhaps of fixed values that only this program has.
+func stretch(p *flat.Program, from int, withValues bool) (size int) {
+	for _, s := range p.Steps[from:] {
+		if !s.Is(flat.Filler) && (!withValues || !s.Is(flat.Value) || s.Key != "" || s.Size == 0) {
+			break
+		}
+		size += s.Size
+	}
+	return size
+}
+
+// zeroBits returns the bits in a run of padding and constant zeros.
+func zeroBits(p *flat.Program, from int) (size int) {
+	for _, s := range p.Steps[from:] {
+		if !s.Is(flat.Filler) || strings.Contains(s.Constant, "1") {
+			break
+		}
+		size += s.Size
+	}
+	return size
+}
+
+// fitsPadding reports whether a step is a new value of adjacent bits that reads zeros as its own zero.
+func fitsPadding(s *flat.Step) bool {
+	if !s.Is(flat.Value) || s.Key != "" || s.Size == 0 || s.Bits != nil && slices.Max(s.Bits) != s.Size-1 {
+		return false
+	}
+	t := s.Type
+	for list, ok := t.(*model.List); ok; list, ok = t.(*model.List) {
+		t = list.Item
+	}
+	if float, ok := t.(*model.Float); ok {
+		return float.Takes(0)
+	}
+	number, isInt := t.(*model.Int)
+	return model.RecordOf(t) == nil && (!isInt || number.Offset == 0 && number.Takes(model.Num{}))
+}
+
+func sameKind(x, y *flat.Step) bool {
+	_, xZlib := x.Block.(*model.Zlib)
+	_, yZlib := y.Block.(*model.Zlib)
+	return x.Kind == y.Kind && xZlib == yZlib && (x.Block == nil) == (y.Block == nil)
+}
+
+// alike reports whether one step could be the other under a new name.
+func alike(x, y *flat.Step) bool {
+	if !sameKind(x, y) || x.Size != y.Size || x.Constant != y.Constant {
+		return false
+	}
+	return x.Is(flat.Filler) || x.Type == nil || shapeRule(x, y) == nil
+}

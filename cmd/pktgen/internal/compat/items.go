@@ -1,0 +1,153 @@
+package compat
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/flat"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// No bytes move into or out of a list's item. So a struct that is one is compared once, on a
+// route of its own, and each packet that leads to it takes a copy of what was found there.
+
+// itemKey is all that such a comparison depends on.
+type itemKey struct {
+	old, new *model.Record
+	contexts logic.Set
+	lenient  bool
+}
+
+// list is a place where a route leads to items that it does not compare itself.
+type list struct {
+	from, to *flat.Unit
+	paths    logic.Set
+	item     *route // nil if the items are equal
+}
+
+// compareItems compares the items of two lists.
+func (a *alignment) compareItems(x, y *flat.Step, paths logic.Set) {
+	if x.Recursive && y.Recursive {
+		a.compareLevels(x, y, paths)
+	}
+	switch old, new := itemStruct(x), itemStruct(y); {
+	case model.ExtentOf(x.Type) == nil:
+	case a.equal(x.Type, y.Type):
+		a.lists = append(a.lists, list{x.Unit, y.Unit, paths, nil})
+	case old != nil && new != nil && old.Name == new.Name:
+		contexts := pick(len(old.Breaks)+len(new.Breaks) > 0, a.ContextsOf(paths), logic.Always)
+		a.lists = append(a.lists, list{x.Unit, y.Unit, paths, a.itemRoute(itemKey{old, new, contexts, y.Lenient != nil})})
+	case x.Item() == nil || y.Item() == nil:
+	case !x.Recursive || !y.Recursive:
+		a.align(x.Item(), y.Item(), paths)
+	case !a.unfolded[[2]model.Type{x.Type, y.Type}]: // once is enough for all levels of a tree
+		a.unfolded[[2]model.Type{x.Type, y.Type}] = true
+		a.align(x.Item(), y.Item(), a.contexts)
+	}
+}
+
+// itemStruct returns the struct that a list holds, if that reads nothing outside itself.
+func itemStruct(s *flat.Step) *model.Record {
+	if l, ok := s.Type.(*model.List); ok {
+		if item, ok := l.Item.(*model.Struct); ok && len(item.Record.Captures) == 0 {
+			return item.Record
+		}
+	}
+	return nil
+}
+
+func (c *comparer) itemRoute(key itemKey) *route {
+	if r := c.items[key]; r != nil {
+		return r // in a tree it may still be under way
+	}
+	r := c.newRoute(nil, nil, 0)
+	c.items[key], r.contexts = r, key.contexts
+	r.oldFlat, r.newFlat = flat.Struct(key.old, key.lenient), flat.Struct(key.new, key.lenient)
+	r.align(r.oldFlat.Program, r.newFlat.Program, key.contexts)
+	r.findWanderingNames(key.new.Name)
+	r.demoteEffectsOfConditions()
+	r.blameAll()
+	return r
+}
+
+// includeItems gives a packet's route what was found in the items that it leads to.
+func (r *route) includeItems() {
+	seen := map[[3]any]bool{}
+	var include func(holder *route, oldPrefix, newPrefix string, paths logic.Set, culprit *change)
+	include = func(holder *route, oldPrefix, newPrefix string, paths logic.Set, culprit *change) {
+		for _, l := range holder.lists {
+			if l.item == nil {
+				continue
+			}
+			paths, culprit := r.And(paths, l.paths), culprit
+			if other := (&change{from: l.from, to: l.to}); culprit == nil && holder.blameRecord(other) {
+				culprit = other.within(oldPrefix, newPrefix, paths)
+			}
+			if key := [3]any{l.item, r.ContextsOf(paths), culprit != nil}; !seen[key] {
+				seen[key] = true
+				oldPrefix, newPrefix := oldPrefix+l.from.Path+"[].", newPrefix+l.to.Path+"[]."
+				r.copyFrom(l.item, oldPrefix, newPrefix, paths, culprit)
+				include(l.item, oldPrefix, newPrefix, paths, culprit)
+			}
+		}
+	}
+	include(r, "", "", logic.Always, nil)
+}
+
+// copyFrom adds an item's results. If a field around it holds another struct than before, its breaks are that culprit's.
+func (r *route) copyFrom(item *route, oldPrefix, newPrefix string, paths logic.Set, culprit *change) {
+	for _, c := range item.changes {
+		copied := c.within(oldPrefix, newPrefix, r.And(paths, c.paths))
+		if culprit != nil && c.rule.Class == Wire {
+			copied = culprit.within("", "", copied.paths)
+			copied.secondary = c.secondary
+		}
+		r.changes = append(r.changes, copied)
+	}
+	for _, use := range item.uses {
+		r.uses = append(r.uses, enumUse{use.enum, site{route: r, paths: r.And(paths, use.paths), path: oldPrefix + use.path}})
+	}
+	for _, c := range item.left {
+		r.left = append(r.left, carried{c.from.Within(oldPrefix), c.to, r.And(paths, c.paths)})
+	}
+	for _, c := range item.came {
+		r.came = append(r.came, carried{c.from.Within(newPrefix), c.to, c.paths})
+	}
+	r.partners, r.keptOrder = append(r.partners, item.partners...), r.keptOrder || item.keptOrder
+}
+
+func (c change) within(oldPrefix, newPrefix string, paths logic.Set) *change {
+	c.from, c.to, c.inside = c.from.Within(oldPrefix), c.to.Within(newPrefix), strings.TrimSuffix(oldPrefix+c.inside, ".")
+	c.paths, c.names, c.marks, c.blamed = paths, slices.Clip(c.names), slices.Clip(c.marks), true
+	return &c
+}
+
+// heirs returns the new paths of an old value.
+func (r *route) heirs(path string) []string {
+	all := slices.Clip(r.became[path])
+	for _, l := range r.lists {
+		switch rest, isInside := strings.CutPrefix(path, l.from.Path+"[]"); {
+		case isInside && l.item == nil:
+			all = append(all, l.to.Path+"[]"+rest)
+		case isInside:
+			for _, heir := range l.item.heirs(strings.TrimPrefix(rest, ".")) {
+				all = appendNew(all, l.to.Path+"[]."+heir)
+			}
+		}
+	}
+	return all
+}
+
+// variable returns that of an old value, or nil. Many lists share an item's, so only those that lead to a target have them.
+func (r *route) variable(path, target string) *logic.Variable {
+	if r.oldFlat == nil {
+		return nil
+	}
+	for _, l := range r.lists {
+		if prefix := l.from.Path + "[]."; l.item != nil && strings.HasPrefix(path, prefix) && strings.HasPrefix(target, prefix) {
+			return l.item.variable(path[len(prefix):], target[len(prefix):])
+		}
+	}
+	return r.oldFlat.Variables[path]
+}

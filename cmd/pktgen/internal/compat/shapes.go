@@ -1,0 +1,210 @@
+package compat
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/flat"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/prose"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// compareSteps judges two steps that stand in the same place.
+func (a *alignment) compareSteps(x, y *flat.Step, paths logic.Set) {
+	switch {
+	case x.Opcode && y.Opcode && x.Constant != y.Constant && x.IsVarint() == y.IsVarint() && (x.Size == y.Size || x.IsVarint() && x.Kind == y.Kind):
+		a.note(opcodeChanged, x, y, paths, "")
+	case x.Is(flat.Filler) && y.Is(flat.Filler) && x.Size == y.Size:
+		a.compareFillers(x, y, x.Constant, y.Constant, paths)
+	case x.Is(flat.Filler) && y.Is(flat.Filler) && x.Constant == "" && y.Constant == "":
+		a.note(fieldResized, x, y, paths, "%s is now %s, not %s", y.Unit.Label(), bitSize(y.Size), bitSize(x.Size))
+	case x.Is(flat.Filler) && y.Is(flat.Filler):
+		a.note(constantChanged, x, y, paths, "%s is now %s", x.Unit.Label(), y.Unit.What)
+	case x.Is(flat.Filler) && x.Constant == "":
+		a.note(fieldAdded, x, y, paths, "%s (%s) takes the place of %s of padding", y.Unit.Label(), y.Spell(), bitSize(x.Size))
+	case x.Is(flat.Filler):
+		a.note(constantChanged, x, y, paths, "%s is now the field %s (%s)", x.Unit.Label(), y.Unit.Name, y.Spell())
+	case y.Is(flat.Filler):
+		a.note(fieldRemoved, x, y, paths, "%s (%s) is now %s", x.Unit.Label(), x.Spell(), y.Unit.What)
+	case x.Is(flat.Open):
+		a.compareBlocks(x, y, paths)
+	case x.Is(flat.Count), x.Is(flat.Length):
+		a.compareCounts(x, y, paths)
+	case x.Is(flat.Value):
+		a.compareValues(x, y, paths)
+	}
+}
+
+func bitSize(bits int) string {
+	if bits%8 != 0 {
+		return fmt.Sprint(bits, prose.Plural(bits, " bit", " bits"))
+	}
+	return fmt.Sprint(bits/8, prose.Plural(bits/8, " byte", " bytes"))
+}
+
+func (a *alignment) compareFillers(x, y *flat.Step, old, new string, paths logic.Set) {
+	switch {
+	case old == new:
+	case new == "" && !strings.Contains(old, "1"):
+		a.note(limitWidened, x, y, paths, "%s is now padding, so any bytes are read there", x.Unit.Label())
+	default:
+		a.note(constantChanged, x, y, paths, "%s is now %s", x.Unit.Label(), y.Unit.What)
+	}
+}
+
+func (a *alignment) usesPadding(x, y *flat.Step, paths logic.Set) {
+	a.note(paddingUsed, x, y, paths, "%s (%s) takes the place of %s", y.Unit.Label(), y.Spell(), x.Unit.What)
+}
+
+// appended notes an optional field that stands at the end of an old block or inner packet, or of the whole one if that is nil.
+func (a *alignment) appended(end, y *flat.Step, paths logic.Set) {
+	for _, s := range y.Unit.Steps {
+		a.BindToZero(s.Variable, paths)
+	}
+	header := a.oldFlat.Header
+	if end != nil {
+		header = end.Header
+	}
+	fate := pick(header != nil && header.Packet.IgnoreTrailing, "ignore it", "refuse a packet that has it, so update them before you send it")
+	a.note(fieldAppended, nil, y, paths, "%s (%s) is new and optional; old peers %s", y.Unit.Label(), y.Unit.Type, fate)
+}
+
+// contrast says how a step is now and how it was.
+func contrast(x, y *flat.Step) string {
+	old, new := x.Spell(), y.Spell()
+	if old == new {
+		old, new = x.Type.String(), y.Type.String()
+	}
+	return "is now " + new + ", not " + old
+}
+
+func (a *alignment) compareValues(x, y *flat.Step, paths logic.Set) {
+	a.became[x.Unit.Path] = appendNew(a.became[x.Unit.Path], y.Unit.Path)
+	rule := shapeRule(x, y)
+	if rule != typeChanged {
+		a.compareItems(x, y, paths)
+	}
+	if rule == nil && !a.sameEnum(x.Type, y.Type) {
+		rule = typeChanged
+	}
+	switch {
+	case rule != nil && !sameName(x.Unit.Member.Name, y.Unit.Member.Name):
+		a.note(rule, x, y, paths, "%s (%s) is now %s (%s)", x.Unit.Label(), x.Spell(), y.Unit.Name, y.Spell())
+	case rule != nil:
+		a.note(rule, x, y, paths, "%s %s", y.Unit.Label(), contrast(x, y)).pin = newSentinel(x, y)
+	default:
+		a.keptOrder = a.keptOrder || hasByteOrder(x)
+		a.compareLimits(x, y, paths)
+		a.compareCountUse(x, y, paths)
+		a.compareSentinels(x, y, paths)
+		a.compareNames(x, y, paths)
+		a.carried = append(a.carried, carried{x.Unit, y.Unit, paths})
+	}
+	if enum := enumOf(x.Type); a.isRenumbered(enum, a.enums[enum]) {
+		a.uses = append(a.uses, enumUse{enum, site{route: a.route, paths: paths, path: x.Unit.Path}})
+	}
+}
+
+func hasByteOrder(s *flat.Step) bool {
+	return s.Size > 8 && s.Size%8 == 0 && s.Bits != nil && s.Word == nil && !isPacked(s.Unit)
+}
+
+func isPacked(item *flat.Unit) bool {
+	if item.Outer == nil {
+		return false
+	}
+	list, ok := item.Outer.Type.(*model.List)
+	return ok && list.Packed
+}
+
+// sameEnum reports whether no name has a new number because a field took another enum.
+func (c *comparer) sameEnum(old, new model.Type) bool {
+	from, to := enumOf(old), enumOf(new)
+	if from == nil || to == nil || c.enums[from] == to {
+		return true
+	}
+	values := valuesOf(to)
+	return !slices.ContainsFunc(from.Members, func(m *model.EnumMember) bool {
+		now := values.get(m.Name)
+		return now != nil && now.Value != m.Value
+	})
+}
+
+func enumOf(t model.Type) *model.Enum {
+	if number, ok := t.(*model.Int); ok {
+		return number.Enum
+	}
+	return nil
+}
+
+func (a *alignment) compareCounts(x, y *flat.Step, paths logic.Set) {
+	rule := shapeRule(x, y)
+	switch {
+	case rule == nil:
+		a.keptOrder = a.keptOrder || hasByteOrder(x)
+		a.compareLimits(x, y, paths)
+		return
+	case rule != endianChanged && rule != maskChanged:
+		rule = countChanged
+	}
+	a.note(rule, x, y, paths, "%s %s", y.Label(), contrast(x, y))
+}
+
+// compareCountUse checks that two values or blocks take their counts from the same bits.
+func (a *alignment) compareCountUse(x, y *flat.Step, paths logic.Set) {
+	if x.Count == nil || a.Within(paths, a.pairs[[2]*flat.Step{x.Count, y.Count}]) {
+		return
+	}
+	change := a.note(countChanged, x, y, paths, "%s takes its count from another place", y.Unit.Label())
+	change.secondary = a.strays[x.Count] != nil || a.strays[y.Count] != nil
+}
+
+func (a *alignment) compareSentinels(x, y *flat.Step, paths logic.Set) {
+	for i := range y.Sentinels {
+		now := model.ExtentOf(y.Type).Sentinels[i]
+		at := sentinelIndex(x, now.Value)
+		if at < 0 {
+			a.note(caseAdded, x, y, paths, "%s has the new sentinel %s, a count that was refused", y.Unit.Label(), now.Member.Name).detail = now.Member.Name
+			continue
+		}
+		if was := model.ExtentOf(x.Type).Sentinels[at].Member; was.Name != now.Member.Name {
+			rule, text := renaming(fieldRenamed, was.Name, now.Member.Name)
+			a.note(rule, x, y, paths, "%s.%s %s", was.Owner.Name, was.Name, text).detail = was.Name
+			a.became[sibling(x.Unit, was)] = []string{sibling(y.Unit, now.Member)}
+			a.carried = append(a.carried, carried{beside(x.Unit, was), beside(y.Unit, now.Member), paths})
+		}
+	}
+}
+
+func sibling(u *flat.Unit, m *model.Member) string {
+	return strings.TrimSuffix(u.Path, u.Name) + m.Name
+}
+
+// beside returns a unit for a sentinel's member, which has no steps of its own.
+func beside(u *flat.Unit, m *model.Member) *flat.Unit {
+	return &flat.Unit{Decl: m.Decl, Path: sibling(u, m), Outer: u.Outer, Owner: u.Owner, Member: m, Type: m.Type}
+}
+
+func (a *alignment) compareBlocks(x, y *flat.Step, paths logic.Set) {
+	if x.Block == nil {
+		a.compareFraming(x.Header, y.Header, x.Unit.Path, paths)
+		return
+	}
+	a.compareCountUse(x, y, paths)
+	old, isZlib := x.Block.(*model.Zlib)
+	if !isZlib {
+		return
+	}
+	switch new := y.Block.(*model.Zlib); {
+	case old.OmitEmpty != new.OmitEmpty:
+		a.note(blockChanged, x, y, paths, "%s now has omitEmpty: %t", y.Unit.Label(), new.OmitEmpty)
+	case old.OmitEmpty && old.Count.Apart != new.Count.Apart:
+		a.note(blockChanged, x, y, paths, "when %s is empty, only one of the schemas sends its count", y.Unit.Label())
+	case new.Max < old.Max:
+		a.note(blockChanged, x, y, paths, "%s inflates to at most %d bytes, not %d", y.Unit.Label(), new.Max, old.Max)
+	case new.Max > old.Max:
+		a.note(limitWidened, x, y, paths, "%s inflates to at most %d bytes, not %d", y.Unit.Label(), new.Max, old.Max)
+	}
+}

@@ -1,0 +1,169 @@
+// Package witness looks for bytes that show a wire break, by running both schemas in the interpreter.
+package witness
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// Witness is bytes that the old schema writes and the new one refuses or reads differently.
+type Witness struct {
+	From    model.Direction // one side
+	Context []string        // name=value, for each context that is not at its default
+	Bytes   []byte
+	Old     string // what was written, as a line of `pktgen decode --format json`
+	New     string // what the new schema reads, likewise; "" if it refuses
+	Outcome string // what the new schema does, such as "reads hue as 3, not 2"
+}
+
+// Search says where to look for a witness.
+type Search struct {
+	Writer, Reader interp.Codec // of the old schema and of the new
+	Context        []string     // as in Witness
+
+	Old, New *model.Packet // New should read Old's bytes; it is nil if no packet should
+	From     model.Direction
+	Heirs    func(path string) []string // the new paths of an old value
+
+	Header   *model.Header                     // one of Old's; nil for MessagePack
+	Variable func(path string) *logic.Variable // of an old value, or nil
+	Logic    *logic.Solver
+	Paths    logic.Set // the values that lead to the break
+
+	Path  string     // of the old member that breaks, or "" for the whole packet
+	Pin   *model.Num // the value or length that the member should have
+	Start []Bit      // bits that the packet must have
+	Depth int        // the levels that a tree should have, if not 0
+
+	Local  bool // the break moves no later bytes, so only a disagreement about the member shows it
+	ByName bool // the member is an enum, whose name counts as well as its number
+	Untold bool // the reader is not told which packet comes, though there is no envelope
+}
+
+// Bit is a bit of a packet, counted from the highest of its first byte.
+type Bit struct {
+	At  int
+	Set bool
+}
+
+// maxAttempts is how many values are tried.
+const maxAttempts = 24
+
+// Run tries values until the two schemas disagree about the member. A break that moves
+// later bytes may show anywhere, so for those any disagreement will do if there is no better.
+func (s Search) Run() (fallback *Witness) {
+	for attempt := range maxAttempts {
+		f := &filler{
+			Search: s, style: style(attempt), rand: rand.New(rand.NewPCG(uint64(attempt), 0)),
+			values: map[*model.Member]model.Value{},
+		}
+		value := f.packet(s.Header, s.Old, "")
+		if f.made > maxValues {
+			continue
+		}
+		w, at := s.try(value)
+		switch {
+		case w == nil:
+		case s.Path == "" || inside(at, s.Path) || at != "" && inside(s.Path, at):
+			return w
+		case fallback == nil && !s.Local:
+			fallback = w
+		}
+	}
+	return fallback
+}
+
+// try writes a value with the old schema and reads it with the new. It also returns the path at which they disagree.
+func (s Search) try(value *model.StructValue) (*Witness, string) {
+	writer, reader := s.Writer, s.Reader
+	data, err := writer.Encode(interp.Message{Packet: s.Old, Value: value})
+	if err != nil {
+		return nil, ""
+	}
+	for _, bit := range s.Start {
+		if bit.At/8 >= len(data) {
+			return nil, ""
+		}
+		data[bit.At/8] &^= 0x80 >> (bit.At % 8)
+		if bit.Set {
+			data[bit.At/8] |= 0x80 >> (bit.At % 8)
+		}
+	}
+	for _, side := range []model.Direction{model.FromServer, model.FromClient} {
+		if !s.From.Has(side) || reader.Schema.Bare && s.New == nil && !s.Untold {
+			continue
+		}
+		written, err := decode(writer, side, s.Old, data)
+		if err != nil || written.Packet != s.Old {
+			continue
+		}
+		if again, err := writer.Encode(written); err != nil || !bytes.Equal(again, data) {
+			continue
+		}
+		w := &Witness{From: side, Context: s.Context, Bytes: data, Old: string(interp.AppendJSON(nil, written))}
+		read, err := decode(reader, side, s.New, data)
+		if refusal := new(interp.Error); errors.As(err, &refusal) {
+			w.Outcome = "refuses them: " + refusal.Error()
+			return w, withoutIndexes(refusal.Path)
+		}
+		w.New = string(interp.AppendJSON(nil, read))
+		if read.Packet != s.New {
+			w.Outcome = fmt.Sprintf("reads them as %s %s", read.Packet.Name, interp.AppendValue(nil, &model.Struct{Record: read.Packet.Record}, read.Value))
+			return w, s.Path
+		}
+		if outcome, at := s.disagreement(written, read); outcome != "" {
+			w.Outcome = outcome
+			return w, at
+		}
+	}
+	return nil, ""
+}
+
+// decode reads the bytes as the expected packet if nothing in them says which it is.
+func decode(c interp.Codec, side model.Direction, expected *model.Packet, data []byte) (interp.Message, error) {
+	if !c.Schema.Bare || expected == nil {
+		return c.Decode(side, data)
+	}
+	value, err := c.DecodeAs(expected, data)
+	return interp.Message{Packet: expected, Value: value}, err
+}
+
+// disagreement says how a value was misread: one in the member if there is any, else the first.
+func (s Search) disagreement(written, read interp.Message) (outcome, at string) {
+	old, new := takeInventory(written), takeInventory(read)
+	for _, path := range old.paths {
+		if s.Old.Frame != nil && path == s.Old.Frame.Name {
+			continue
+		}
+		now := new.values[path]
+		for _, heir := range s.Heirs(path) {
+			if now == nil {
+				now = new.values[heir]
+			}
+		}
+		for i, was := range old.values[path] {
+			text := ""
+			switch {
+			case i >= len(now):
+				text = fmt.Sprintf("loses %s, which is %s", was.path, was.text)
+			case was.meaning != now[i].meaning || s.ByName && path == s.Path && was.text != now[i].text:
+				text = fmt.Sprintf("reads %s as %s, not %s", now[i].path, now[i].text, was.text)
+			default:
+				continue
+			}
+			if inside(path, s.Path) {
+				return text, path
+			}
+			if outcome == "" {
+				outcome, at = text, path
+			}
+		}
+	}
+	return outcome, at
+}
