@@ -177,3 +177,15 @@ func anchors(t *testing.T, path string) []string {
 	}
 	return slugs
 }
+
+// A newcomer should be able to read the manual once, so a new page is paid for by cutting another.
+func TestTheManualKeepsToItsBudget(t *testing.T) {
+	const budget = 34_000
+	words := 0
+	for name, text := range pages(t) {
+		if name == "README.md" || strings.HasPrefix(name, "docs/") {
+			words += len(strings.Fields(text))
+		}
+	}
+	assert.LessOrEqual(t, words, budget, "words, as wc -w README.md docs/*.md counts them")
+}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -21,13 +21,18 @@ func readManual(t *testing.T) string {
 	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }
 
-// tableRows returns the body of the manual's table whose first line starts with header.
-func tableRows(t *testing.T, header string) []string {
+var packetName = regexp.MustCompile("`(\\w+)`")
+
+// listedAsRaw returns the names in the manual's table of packets without a full layout.
+func listedAsRaw(t *testing.T) (names []string) {
 	t.Helper()
-	_, rest, found := strings.Cut(readManual(t), "\n"+header)
-	require.True(t, found, "docs/uo.md has no table %q", header)
+	_, rest, found := strings.Cut(readManual(t), "\n| Raw because |")
+	require.True(t, found, "docs/uo.md has no table of raw packets")
 	table, _, _ := strings.Cut(rest, "\n\n")
-	return strings.Split(strings.TrimSpace(table), "\n")[2:]
+	for _, match := range packetName.FindAllStringSubmatch(table, -1) {
+		names = append(names, match[1])
+	}
+	return names
 }
 
 // isRaw reports whether some or all of a packet's body is left as bytes, which the schema always calls data.
@@ -35,25 +40,18 @@ func isRaw(p *model.Packet) bool { return p.Member("data") != nil }
 
 func TestManualCountsTheLayouts(t *testing.T) {
 	s := readSchema(t)
-	var raw, catchAll []string
+	var raw []string
 	for _, p := range s.Packets {
 		assert.NotEmpty(t, p.Doc, p.Name)
 		for _, member := range p.Members {
 			_, isBytes := member.Type.(*model.Bytes)
 			assert.Equal(t, member.Name == "data", isBytes, "%s.%s", p.Name, member.Name)
 		}
-		id := p.Headers[0].Fields[0].Item.(*model.Const).Bytes[0]
-		row := fmt.Sprintf("| 0x%02X | `%s` | %s |", id, p.Name, p.From)
-		if p.Headers[0].CatchAll() {
-			catchAll = append(catchAll, row)
-		} else if isRaw(p) {
-			raw = append(raw, row)
+		if p.Headers[0].CatchAll() || isRaw(p) {
+			raw = append(raw, p.Name)
 		}
 	}
-	slices.Sort(raw)
-	slices.Sort(catchAll)
-	assert.Equal(t, raw, firstColumns(tableRows(t, "| Id | Packet | From | Raw ")))
-	assert.Equal(t, catchAll, firstColumns(tableRows(t, "| Id | Packet | From | Holds ")))
+	assert.ElementsMatch(t, raw, listedAsRaw(t))
 
 	seen := map[*model.Packet]bool{}
 	eachVector(t, func(client string, from model.Direction, b []byte) {
@@ -73,14 +71,7 @@ func TestManualCountsTheLayouts(t *testing.T) {
 	for _, p := range readClassicUO(t) {
 		cover(p.Client, "runuo", "client", p.Hex)
 	}
-	full := len(s.Packets) - len(raw) - len(catchAll)
+	full := len(s.Packets) - len(raw)
 	assert.Contains(t, readManual(t), fmt.Sprintf("Of its %d packets, %d have a full layout", len(s.Packets), full))
-	assert.Contains(t, readManual(t), fmt.Sprintf("The vectors cover %d of the full layouts. The other %d ", len(seen), full-len(seen)))
-}
-
-func firstColumns(rows []string) []string {
-	for i, row := range rows {
-		rows[i] = strings.Join(strings.SplitAfter(row, "|")[:4], "")
-	}
-	return rows
+	assert.Contains(t, readManual(t), fmt.Sprintf(" cover %d of the full layouts. The other %d ", len(seen), full-len(seen)))
 }

@@ -2,7 +2,6 @@ package uo
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -76,13 +75,6 @@ func contents(t *testing.T, c interp.Codec, from model.Direction, b []byte) (spa
 	return spans
 }
 
-func (counts tally) total() (n int) {
-	for _, count := range counts {
-		n += count
-	}
-	return n
-}
-
 func TestVectorsEncodeBackToTheirBytes(t *testing.T) {
 	s := readSchema(t)
 	recorded, written := tally{}, tally{}
@@ -97,23 +89,6 @@ func TestVectorsEncodeBackToTheirBytes(t *testing.T) {
 	for _, v := range readClassVectors(t) {
 		written.add(t, interpreter(t, s, v.Client), model.FromServer, v.Hex)
 	}
-	assert.Equal(t, 3797, recorded.total())
-	assert.Equal(t, 369, written.total())
-
-	var rows []string
-	both := tally{}
-	for o := range recorded {
-		both[o]++
-	}
-	for o := range written {
-		both[o]++
-	}
-	for o := range both {
-		label := o.how
-		if o.packet != "" {
-			label = fmt.Sprintf("`%s`: %s", o.packet, o.how)
-		}
-		rows = append(rows, fmt.Sprintf("| %s | %d | %d |", label, recorded[o], written[o]))
-	}
-	assert.ElementsMatch(t, rows, tableRows(t, "| Encoding gives "), "docs/uo.md must hold the counts")
+	assert.Equal(t, tally{{how: sameBytes}: 3787, {addedNUL, "Gump"}: 2, {recompressed, "CompressedGump"}: 8}, recorded)
+	assert.Equal(t, tally{{how: sameBytes}: 365, {addedNUL, "Gump"}: 2, {recompressed, "CompressedGump"}: 2}, written)
 }
