@@ -39,14 +39,6 @@ packets:
 
 const oneByteSchema = "{pktgen: 1, protocol: tiny, frames: {main: [id: {type: u8, role: opcode}]}, packets: {One: {from: both, opcode: 1, fields: [n: u8]}}}"
 
-// hidingSchema has types with the names of library types that the output uses.
-const hidingSchema = `
-pktgen: 1
-protocol: method
-frames: {main: [id: {type: u16, role: opcode}]}
-packets: {Impl: {from: both, opcode: 1}, ImplOptions: {from: both, opcode: 2}}
-`
-
 const datagramSchema = `
 pktgen: 1
 protocol: gram
@@ -89,7 +81,7 @@ func TestShardAwkwardNamesAndHandWrittenDecoders(t *testing.T) {
 	helpers := script{schema: checkedSchema(t, helpersSchema)}
 	addTextExchanges(&helpers)
 	addZlibExchanges(t, &helpers)
-	constructs, oneByte, hiding := script{schema: schemaAt(t, "testdata/shard/constructs.yaml")}, checkedSchema(t, oneByteSchema), checkedSchema(t, hidingSchema)
+	constructs, oneByte := script{schema: schemaAt(t, "testdata/shard/constructs.yaml")}, checkedSchema(t, oneByteSchema)
 	constructs.selfTest()
 	constructs.exerciseAll(400)
 	bomb, datagram := inflationBomb(t), script{schema: checkedSchema(t, datagramSchema)}
@@ -97,7 +89,7 @@ func TestShardAwkwardNamesAndHandWrittenDecoders(t *testing.T) {
 		datagram.decodeAs(nil, datagram.schema.Packets[0], []byte{1, 0, 1, 2}[:size])
 	}
 	eachTarget(t, func(t *testing.T, shard testShard) {
-		build := shard.driverBuild(t, awkward.schema, helpers.schema, constructs.schema, oneByte, hiding, bomb.schema, datagram.schema)
+		build := shard.driverBuild(t, awkward.schema, helpers.schema, constructs.schema, oneByte, bomb.schema, datagram.schema)
 		// The options give one more copy, in the shard's own namespace, that a script uses.
 		options := gen.Options{Namespace: "Server.Network", Prefix: "Моя_", Packets: []string{"Header"}, SelfTest: true}
 		build.Files = append(build.Files, shard.generate(t, awkward.schema, options)...)
@@ -181,13 +173,12 @@ func TestShardRunUOCodecNeedsNoShard(t *testing.T) {
 }
 
 func TestShardRefusesBadOptions(t *testing.T) {
-	schema := checkedSchema(t, "{pktgen: 1, protocol: chat, frames: {main: [id: {type: u8, role: opcode}]}, packets: {State: {from: server, opcode: 1}}}")
+	schema := checkedSchema(t, "{pktgen: 1, protocol: chat, frames: {main: [id: {type: u8, role: opcode}]}, packets: {State: {from: server, opcode: 1}, PacketState: {from: client, opcode: 2}}}")
 	for want, options := range map[string]gen.Options{
-		`the prefix "1x" cannot start a C# name`:             {Prefix: "1x"},
-		`"My..Shard" is not a C# namespace`:                  {Namespace: "My..Shard"},
-		`chat has no packet "Stat"; did you mean "State"?`:   {Packets: []string{"Stat"}},
-		"packet State are both NetState in C#":               {Prefix: "Net"},
-		"the namespace My.Packet would hide the type Packet": {Namespace: "My.Packet"},
+		`the prefix "1x" cannot start a C# name`:           {Prefix: "1x"},
+		`"My..Shard" is not a C# namespace`:                {Namespace: "My..Shard"},
+		`chat has no packet "Stat"; did you mean "State"?`: {Packets: []string{"Stat"}},
+		"are both PacketPacketState in C#":                 {Prefix: "Packet"},
 	} {
 		_, err := ModernUO(schema, options)
 		assert.ErrorContains(t, err, want)

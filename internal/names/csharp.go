@@ -1,7 +1,6 @@
 package names
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/internal/diag"
@@ -75,32 +74,16 @@ func (Shard) Has(m *model.Member) string { return "Has" + Pascal(m.Name) }
 const shardSupportRoles = `Base Charset Codec Context ErrorKind Exception Extensions Float Handlers Path Reader
 	SelfTest Sender Version Writer Zlib`
 
-// shardLibraryNames are the library types that the output names without their namespace.
-const shardLibraryNames = `Action ArgumentOutOfRangeException Array BindingFlags BitConverter ClientVersion CompressionMode
-	Convert DecoderFallbackException DeflateStream Enum Exception FieldInfo FieldOffset FieldOffsetAttribute Flags
-	FlagsAttribute IncomingPackets InvalidDataException InvalidOperationException LayoutKind Math MemoryStream
-	MethodInfo NetState OnPacketReceive Packet PacketHandler PacketHandlers SeekOrigin SpanReader SpanWriter
-	StringBuilder StructLayout StructLayoutAttribute TextWriter ThreadStatic ThreadStaticAttribute UTF8Encoding`
-
-// ShardRelies reports whether the output uses a library type of this name, which a namespace must not hide.
-func ShardRelies(name string) bool { return slices.Contains(strings.Fields(shardLibraryNames), name) }
-
-// CSharpTop is the scope of the claims for whole types.
-const CSharpTop = "C#"
-
-// Claims returns the identifiers that any of the targets declares or relies on.
+// Claims returns the identifiers that any of the targets declares.
 func (n Shard) Claims(s *model.Schema) []Claim {
 	var claims []Claim
 	claim := func(scope, name, what string, pos diag.Pos) {
 		claims = append(claims, Claim{Scope: scope, Name: name, What: what, Pos: pos})
 	}
-	const top = CSharpTop
+	const top = "C#"
 	claim(top, n.Interface(), "a generated type", diag.Pos{})
 	for _, role := range strings.Fields(shardSupportRoles) {
 		claim(top, n.Support(role), "a generated type", diag.Pos{})
-	}
-	for _, name := range strings.Fields(shardLibraryNames) {
-		claim(top, name, "a type of .NET or of the shard", diag.Pos{})
 	}
 	for _, e := range s.Enums {
 		claim(top, n.Type(e.Name), "enum "+e.Name, e.Pos)

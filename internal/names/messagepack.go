@@ -57,9 +57,7 @@ func (n DTO) Serializer(s *model.Schema) string {
 	return name
 }
 
-const dtoAttributes = "Flags Key MessagePackObject SerializationConstructor Union"
-
-// Claims returns the identifiers that the target declares or relies on.
+// Claims returns the identifiers that the target declares.
 func (n DTO) Claims(s *model.Schema) []Claim {
 	const top = "C#"
 	claims := []Claim{
@@ -74,9 +72,6 @@ func (n DTO) Claims(s *model.Schema) []Claim {
 	}
 	for _, u := range s.Unions {
 		claim(top, n.Interface(u.Name), "union "+u.Name, u.Pos)
-	}
-	for _, attribute := range strings.Fields(dtoAttributes) {
-		claim(top, attribute+"Attribute", "an attribute that generated code uses", diag.Pos{})
 	}
 	for _, e := range s.Enums {
 		claim(top, n.Type(e.Name), "enum "+e.Name, e.Pos)

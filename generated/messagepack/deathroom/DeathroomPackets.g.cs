@@ -5,7 +5,6 @@
 #pragma warning disable CS1591 // Only what the schema documents has a comment.
 
 using System.Collections.Generic;
-using MessagePack;
 
 namespace DeathRoom.Common.Network
 {
@@ -15,14 +14,14 @@ namespace DeathRoom.Common.Network
     /// The packets of the DeathRoom shooter, with the union keys, defaults and nulls of its server.
     /// Write and read packets through DeathroomPacketSerializer, which checks them.
     /// </summary>
-    [Union(0, typeof(LoginPacket))]
-    [Union(1, typeof(PlayerMovePacket))]
-    [Union(2, typeof(WorldStatePacket))]
-    [Union(3, typeof(PlayerShootPacket))]
-    [Union(4, typeof(PlayerHitPacket))]
-    [Union(5, typeof(PickUpHealthPacket))]
-    [Union(6, typeof(PickUpArmorPacket))]
-    [Union(7, typeof(PlayerShootBroadcastPacket))]
+    [global::MessagePack.Union(0, typeof(LoginPacket))]
+    [global::MessagePack.Union(1, typeof(PlayerMovePacket))]
+    [global::MessagePack.Union(2, typeof(WorldStatePacket))]
+    [global::MessagePack.Union(3, typeof(PlayerShootPacket))]
+    [global::MessagePack.Union(4, typeof(PlayerHitPacket))]
+    [global::MessagePack.Union(5, typeof(PickUpHealthPacket))]
+    [global::MessagePack.Union(6, typeof(PickUpArmorPacket))]
+    [global::MessagePack.Union(7, typeof(PlayerShootBroadcastPacket))]
     public partial interface IPacket
     {
     }
@@ -31,17 +30,17 @@ namespace DeathRoom.Common.Network
     /// Signs a player in.
     /// Sent by the client.
     /// </summary>
-    [MessagePackObject]
+    [global::MessagePack.MessagePackObject]
     public partial class LoginPacket : IPacket
     {
-        [SerializationConstructor]
+        [global::MessagePack.SerializationConstructor]
         public LoginPacket() { }
 
-        [Key(0)]
+        [global::MessagePack.Key(0)]
         public string? Username { get; set; } = string.Empty;
 
         /// <summary>May be empty.</summary>
-        [Key(1)]
+        [global::MessagePack.Key(1)]
         public string? Password { get; set; } = string.Empty;
     }
 
@@ -49,19 +48,19 @@ namespace DeathRoom.Common.Network
     /// Where the player stands and looks.
     /// Sent by the client.
     /// </summary>
-    [MessagePackObject]
+    [global::MessagePack.MessagePackObject]
     public partial class PlayerMovePacket : IPacket
     {
-        [SerializationConstructor]
+        [global::MessagePack.SerializationConstructor]
         public PlayerMovePacket() { }
 
-        [Key(0)]
+        [global::MessagePack.Key(0)]
         public Vector3Serializable Position { get; set; }
 
-        [Key(1)]
+        [global::MessagePack.Key(1)]
         public Vector3Serializable Rotation { get; set; }
 
-        [Key(2)]
+        [global::MessagePack.Key(2)]
         public long ClientTick { get; set; }
     }
 
@@ -69,18 +68,18 @@ namespace DeathRoom.Common.Network
     /// All players, sent to every client about every 15 ms.
     /// Sent by the server.
     /// </summary>
-    [MessagePackObject]
+    [global::MessagePack.MessagePackObject]
     public partial class WorldStatePacket : IPacket
     {
-        [SerializationConstructor]
+        [global::MessagePack.SerializationConstructor]
         public WorldStatePacket() { }
 
         #nullable disable // Items may be null, but saying so makes the 3.1.4 source generator warn.
-        [Key(0)]
+        [global::MessagePack.Key(0)]
         public List<PlayerState> PlayerStates { get; set; } = new();
         #nullable enable
 
-        [Key(1)]
+        [global::MessagePack.Key(1)]
         public long ServerTick { get; set; }
     }
 
@@ -88,16 +87,16 @@ namespace DeathRoom.Common.Network
     /// The player has fired.
     /// Sent by the client.
     /// </summary>
-    [MessagePackObject]
+    [global::MessagePack.MessagePackObject]
     public partial class PlayerShootPacket : IPacket
     {
-        [SerializationConstructor]
+        [global::MessagePack.SerializationConstructor]
         public PlayerShootPacket() { }
 
-        [Key(0)]
+        [global::MessagePack.Key(0)]
         public long ClientTick { get; set; }
 
-        [Key(1)]
+        [global::MessagePack.Key(1)]
         public Vector3Serializable Direction { get; set; }
     }
 
@@ -105,19 +104,19 @@ namespace DeathRoom.Common.Network
     /// The player's shot has hit another player.
     /// Sent by the client.
     /// </summary>
-    [MessagePackObject]
+    [global::MessagePack.MessagePackObject]
     public partial class PlayerHitPacket : IPacket
     {
-        [SerializationConstructor]
+        [global::MessagePack.SerializationConstructor]
         public PlayerHitPacket() { }
 
-        [Key(0)]
+        [global::MessagePack.Key(0)]
         public int TargetId { get; set; }
 
-        [Key(1)]
+        [global::MessagePack.Key(1)]
         public long ClientTick { get; set; }
 
-        [Key(2)]
+        [global::MessagePack.Key(2)]
         public Vector3Serializable Direction { get; set; }
     }
 
@@ -125,16 +124,16 @@ namespace DeathRoom.Common.Network
     /// The player has picked up a health pack.
     /// Sent by the client.
     /// </summary>
-    [MessagePackObject]
+    [global::MessagePack.MessagePackObject]
     public partial class PickUpHealthPacket : IPacket
     {
-        [SerializationConstructor]
+        [global::MessagePack.SerializationConstructor]
         public PickUpHealthPacket() { }
 
-        [Key(0)]
+        [global::MessagePack.Key(0)]
         public long ClientTick { get; set; }
 
-        [Key(1)]
+        [global::MessagePack.Key(1)]
         public int HealthAmount { get; set; } = 50;
     }
 
@@ -142,16 +141,16 @@ namespace DeathRoom.Common.Network
     /// The player has picked up armor.
     /// Sent by the client.
     /// </summary>
-    [MessagePackObject]
+    [global::MessagePack.MessagePackObject]
     public partial class PickUpArmorPacket : IPacket
     {
-        [SerializationConstructor]
+        [global::MessagePack.SerializationConstructor]
         public PickUpArmorPacket() { }
 
-        [Key(0)]
+        [global::MessagePack.Key(0)]
         public long ClientTick { get; set; }
 
-        [Key(1)]
+        [global::MessagePack.Key(1)]
         public int ArmorAmount { get; set; } = 100;
     }
 
@@ -159,22 +158,22 @@ namespace DeathRoom.Common.Network
     /// Tells every client of a shot, the shooter too.
     /// Sent by the server.
     /// </summary>
-    [MessagePackObject]
+    [global::MessagePack.MessagePackObject]
     public partial class PlayerShootBroadcastPacket : IPacket
     {
-        [SerializationConstructor]
+        [global::MessagePack.SerializationConstructor]
         public PlayerShootBroadcastPacket() { }
 
-        [Key(0)]
+        [global::MessagePack.Key(0)]
         public int ShooterId { get; set; }
 
-        [Key(1)]
+        [global::MessagePack.Key(1)]
         public Vector3Serializable Direction { get; set; }
 
-        [Key(2)]
+        [global::MessagePack.Key(2)]
         public long ClientTick { get; set; }
 
-        [Key(3)]
+        [global::MessagePack.Key(3)]
         public long ServerTick { get; set; }
     }
 }

@@ -4,57 +4,55 @@
 #nullable enable
 #pragma warning disable CS1591 // Only what the schema documents has a comment.
 
-using MessagePack;
-
 namespace DeathRoom.Common.Dto
 {
     /// <summary>A position, a rotation or a direction.</summary>
-    [MessagePackObject]
+    [global::MessagePack.MessagePackObject]
     public partial struct Vector3Serializable
     {
-        [Key(0)]
+        [global::MessagePack.Key(0)]
         public float X { get; set; }
 
-        [Key(1)]
+        [global::MessagePack.Key(1)]
         public float Y { get; set; }
 
-        [Key(2)]
+        [global::MessagePack.Key(2)]
         public float Z { get; set; }
     }
 
     /// <summary>One player, as the server sees it.</summary>
-    [MessagePackObject]
+    [global::MessagePack.MessagePackObject]
     public partial class PlayerState
     {
-        [SerializationConstructor]
+        [global::MessagePack.SerializationConstructor]
         public PlayerState() { }
 
-        [Key(0)]
+        [global::MessagePack.Key(0)]
         public int Id { get; set; }
 
-        [Key(1)]
+        [global::MessagePack.Key(1)]
         public string? Username { get; set; }
 
-        [Key(2)]
+        [global::MessagePack.Key(2)]
         public Vector3Serializable Position { get; set; }
 
-        [Key(3)]
+        [global::MessagePack.Key(3)]
         public Vector3Serializable Rotation { get; set; }
 
-        [Key(4)]
+        [global::MessagePack.Key(4)]
         public int HealthPoint { get; set; }
 
-        [Key(5)]
+        [global::MessagePack.Key(5)]
         public int MaxHealthPoint { get; set; } = 100;
 
-        [Key(6)]
+        [global::MessagePack.Key(6)]
         public int ArmorPoint { get; set; }
 
-        [Key(7)]
+        [global::MessagePack.Key(7)]
         public int MaxArmorPoint { get; set; } = 100;
 
         /// <summary>The server tick at which the armor runs out.</summary>
-        [Key(8)]
+        [global::MessagePack.Key(8)]
         public long ArmorExpirationTick { get; set; }
     }
 }

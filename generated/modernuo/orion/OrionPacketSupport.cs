@@ -3,8 +3,6 @@
 
 using System;
 using System.Buffers;
-using System.Runtime.InteropServices;
-using System.Text;
 
 namespace Pktgen
 {
@@ -34,7 +32,7 @@ namespace Pktgen
     }
 
     /// <summary>A value that cannot be sent, or bytes that are not a packet.</summary>
-    public sealed class OrionPacketException : Exception
+    public sealed class OrionPacketException : global::System.Exception
     {
         internal OrionPacketException(OrionPacketErrorKind kind, string packet, string path, int offset, string detail)
             : base(Describe(packet, path, offset, detail))
@@ -286,7 +284,7 @@ namespace Pktgen
                         return Cut(at, size).At(at, name);
                     }
 
-                    string found = field[sign] == ':' ? stated : BitConverter.ToString(Copy(at, size)).Replace("-", "");
+                    string found = field[sign] == ':' ? stated : global::System.BitConverter.ToString(Copy(at, size)).Replace("-", "");
                     if (found != stated)
                     {
                         var kind = field[sign] == '!' ? OrionPacketErrorKind.UnknownOpcode : OrionPacketErrorKind.BadValue;
@@ -415,7 +413,7 @@ namespace Pktgen
                 {
                     text = StrictUtf8.GetString(Data.Slice(at, size));
                 }
-                catch (DecoderFallbackException)
+                catch (global::System.Text.DecoderFallbackException)
                 {
                     return Accept("the text is not valid utf8");
                 }
@@ -522,7 +520,7 @@ namespace Pktgen
             [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
             private void Grow(int used, int more)
             {
-                byte[] larger = ArrayPool<byte>.Shared.Rent(Math.Max(checked(used + more), 2 * used));
+                byte[] larger = ArrayPool<byte>.Shared.Rent(global::System.Math.Max(checked(used + more), 2 * used));
                 Buffer.Slice(0, used).CopyTo(larger);
                 Release();
                 Buffer = _rented = larger;
@@ -682,7 +680,7 @@ namespace Pktgen
             }
         }
 
-        private static readonly UTF8Encoding StrictUtf8 = new UTF8Encoding(false, true);
+        private static readonly global::System.Text.UTF8Encoding StrictUtf8 = new global::System.Text.UTF8Encoding(false, true);
 
         // Reports whether a character is neither a NUL nor, perhaps, a surrogate.
         private static bool IsPlain(char c)

@@ -31,7 +31,7 @@ func (g *Output) encodeAny(p *cs.Printer) {
 			_, context := g.requiredContext(g.NeedsContext(packet))
 			p.Linef("case %s typed: "+statement, g.Type(packet.Name), cs.Call("Encode", "typed", output, context))
 		}
-		p.Linef(`default: throw new %s("This is no packet of %s.", nameof(packet));`, qualify("ArgumentException"), strings.Trim(cs.String(g.Schema.Name), `"`))
+		p.Linef(`default: throw new global::System.ArgumentException("This is no packet of %s.", nameof(packet));`, strings.Trim(cs.String(g.Schema.Name), `"`))
 		p.Close()
 		p.Close()
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
@@ -68,11 +67,6 @@ func (g *Output) checkNames() error {
 			return fmt.Errorf("with the prefix %s, %s and %s are both %s in C#: choose another prefix", g.Prefix, other, claim.What, claim.Name)
 		}
 		taken[key] = claim.What
-	}
-	for _, part := range strings.Split(g.Namespace, ".") {
-		if names.ShardRelies(part) {
-			return fmt.Errorf("the namespace %s would hide the type %s, which the output uses: choose another", g.Namespace, part)
-		}
 	}
 	return nil
 }

@@ -78,7 +78,7 @@ func (m *readMethod) measure(e model.Extent, unit, step int, cutShort bool) stre
 			seek = cs.Call("marks.SizeUntilOnce", append([]any{"ref r"}, arguments...)...)
 		case m.forgives():
 			seek, s.failed = cs.Call("r.SizeUntilLeniently", arguments...), ""
-			s.advance = fmt.Sprintf("at = Math.Min(at + %s + %d, r.End);", size, len(e.Terminator))
+			s.advance = fmt.Sprintf("at = global::System.Math.Min(at + %s + %d, r.End);", size, len(e.Terminator))
 		}
 		m.Linef("int %s = %s;", size, seek)
 		return s

@@ -166,5 +166,5 @@ func (g *Output) exactFloat(t *model.Float, v model.FloatValue) string {
 	case t.Bits == 32:
 		return cs.Call(g.Support("Codec")+".SingleOf", cs.Hex(uint64(v), 4))
 	}
-	return cs.Call("BitConverter.Int64BitsToDouble", int64(v))
+	return cs.Call("global::System.BitConverter.Int64BitsToDouble", int64(v))
 }

@@ -95,7 +95,7 @@ func (g *Output) statedSize(h *model.Header) string {
 		bits, uncounted := m.length(length)
 		least := fmt.Sprint(h.Width.Min + h.TrailerBytes())
 		if length.End().After != nil {
-			least = cs.Call("Math.Max", least, m.offset(length.End(), int64(h.TrailerBytes())))
+			least = cs.Call("global::System.Math.Max", least, m.offset(length.End(), int64(h.TrailerBytes())))
 		}
 		m.Linef("int size = %s;", cs.Call("r.StatedSize", bits, uncounted, least))
 		if t := length.Count().Int; model.Limited(t) {

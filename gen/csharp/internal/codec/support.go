@@ -32,7 +32,7 @@ func (g *Output) Sources(folder embed.FS, files ...string) []Source {
 		for _, using := range strings.FieldsFunc(head, func(r rune) bool { return r == '\n' }) {
 			sources[i].usings = append(sources[i].usings, strings.TrimSuffix(strings.TrimPrefix(using, "using "), ";"))
 		}
-		sources[i].body = g.placeholders().Replace(qualify(strings.TrimSuffix(body, "}\n")))
+		sources[i].body = g.placeholders().Replace(strings.TrimSuffix(body, "}\n"))
 	}
 	return sources
 }
@@ -91,30 +91,10 @@ func preprocess(text string, defined map[string]bool) string {
 	return kept.String()
 }
 
-// unclaimedLibraryNames are library types that a schema or a namespace is free to hide, each with its namespace.
-var unclaimedLibraryNames = map[string]string{
-	"ArgumentException": "System", "ArgumentNullException": "System", "IFormattable": "System",
-	"BinaryPrimitives": "System.Buffers.Binary", "CultureInfo": "System.Globalization", "Stream": "System.IO",
-	"MethodImpl": "System.Runtime.CompilerServices", "MethodImplOptions": "System.Runtime.CompilerServices",
-	"CancellationToken": "System.Threading", "RuntimeHelpers": "System.Runtime.CompilerServices",
-	"InsufficientExecutionStackException": "System", "Console": "System", "CallPriority": "Server", "PacketWriter": "Server.Network",
-}
-
-// qualify writes the unclaimedLibraryNames in full. Another schema or a user's own code may share
-// the output's namespace, so there is no telling whether one is hidden.
-func qualify(source string) string {
-	return identifiers.ReplaceAllStringFunc(source, func(name string) string {
-		if namespace, ok := unclaimedLibraryNames[name]; ok {
-			return "global::" + namespace + "." + name
-		}
-		return name
-	})
-}
-
 // Attributes for the JIT.
-var (
-	inline   = qualify("[MethodImpl(AggressiveInlining)]")
-	noInline = qualify("[MethodImpl(MethodImplOptions.NoInlining)]")
+const (
+	inline   = "[global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]"
+	noInline = "[global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]"
 )
 
 // SupportFile holds the hand-written code that is public, or that the output's other files use.
@@ -141,8 +121,8 @@ func (g *Output) SupportFile(users []gen.File) gen.File {
 }
 
 // FileWith starts a file with hand-written sources, and leaves its namespace open.
-func (g *Output) FileWith(sources []Source, usings ...string) *cs.Printer {
-	var bodies []string
+func (g *Output) FileWith(sources []Source) *cs.Printer {
+	var usings, bodies []string
 	for _, source := range sources {
 		usings, bodies = append(usings, source.usings...), append(bodies, source.body)
 	}

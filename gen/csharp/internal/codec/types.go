@@ -9,15 +9,15 @@ import (
 )
 
 // TypesFile holds the enums and the data of structs and packets. These types have no
-// methods, so that no name in a schema can clash with one or hide a library type.
+// methods, so that no name in a schema can clash with one.
 func (g *Output) TypesFile() gen.File {
-	p := g.NewFile("System")
+	p := g.NewFile()
 	p.Doc("A packet of the "+g.Schema.Name+" protocol.", g.Schema.Doc)
 	p.Open("public interface %s", g.Interface())
 	p.Close()
 	g.contextType(p)
 	for _, e := range g.Enums {
-		p.Enum(g.Type(e.Name), e, "Flags")
+		p.Enum(g.Type(e.Name), e)
 	}
 	for _, r := range g.Structs {
 		g.dataType(p, r, "", "")

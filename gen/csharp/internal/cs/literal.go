@@ -90,12 +90,12 @@ func EnumValue(typeName string, e *model.Enum, value model.Num) string {
 	return fmt.Sprintf("(%s)%s", typeName, value)
 }
 
-// Enum declares an enum or flags, with its members in Pascal case. flagsAttribute is how the file spells [Flags].
-func (p *Printer) Enum(typeName string, e *model.Enum, flagsAttribute string) {
+// Enum declares an enum or flags, with its members in Pascal case.
+func (p *Printer) Enum(typeName string, e *model.Enum) {
 	p.Gap()
 	p.Doc(e.Doc)
 	if e.Flags {
-		p.Linef("[%s]", flagsAttribute)
+		p.Line("[global::System.Flags]")
 	}
 	p.Open("public enum %s : %s", typeName, ScalarType(e.Base))
 	for _, m := range e.Members {

@@ -1,4 +1,7 @@
 // Package cs prints C# for all its back ends: files, comments, literals and names.
+//
+// Output names a library's type from global::, since a schema, a namespace or a user's own code may have
+// the same name. A type with type arguments, such as Span<byte>, stays short: only a generic type can hide it.
 package cs
 
 import (

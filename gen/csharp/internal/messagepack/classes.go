@@ -11,7 +11,7 @@ import (
 
 func (o *output) union(p *cs.Printer, u *model.Union) {
 	for _, c := range u.Cases {
-		p.Linef("[Union(%d, typeof(%s))]", c.Key, o.names.Type(c.Struct.Record.Name))
+		p.Linef("[global::MessagePack.Union(%d, typeof(%s))]", c.Key, o.names.Type(c.Struct.Record.Name))
 	}
 	p.Open("public partial interface %s", o.names.Interface(u.Name))
 	p.Close()
@@ -23,16 +23,16 @@ func (o *output) record(p *cs.Printer, r *model.Record, interfaces []string) {
 		bases = " : " + strings.Join(interfaces, ", ")
 	}
 	if r.NamedKeys && len(r.Members) == 0 {
-		p.Line("[MessagePackObject(keyAsPropertyName: true)] // No key says that it is a map.")
+		p.Line("[global::MessagePack.MessagePackObject(keyAsPropertyName: true)] // No key says that it is a map.")
 	} else {
-		p.Line("[MessagePackObject]")
+		p.Line("[global::MessagePack.MessagePackObject]")
 	}
 	if r.ValueType {
 		p.Open("public partial struct %s%s", name, bases)
 	} else {
 		p.Open("public partial class %s%s", name, bases)
 		// Otherwise a constructor in another part of the class would be chosen, and would skip the initializers.
-		p.Line("[SerializationConstructor]")
+		p.Line("[global::MessagePack.SerializationConstructor]")
 		p.Linef("public %s() { }", name)
 	}
 	for _, m := range r.Members {
@@ -57,9 +57,9 @@ func (o *output) property(p *cs.Printer, m *model.Member) {
 	}
 	p.Doc(m.Doc, limitsNote(m.Type))
 	if m.Owner.NamedKeys {
-		p.Linef("[Key(%s)]", cs.String(m.KeyName))
+		p.Linef("[global::MessagePack.Key(%s)]", cs.String(m.KeyName))
 	} else {
-		p.Linef("[Key(%d)]", m.Key)
+		p.Linef("[global::MessagePack.Key(%d)]", m.Key)
 	}
 	p.Linef("%s %s %s { get; set; }%s", cs.FieldModifiers(name), typeName, name, initializer)
 }

@@ -4,7 +4,6 @@ package messagepack
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/gen"
@@ -69,14 +68,6 @@ func prepare(s *model.Schema, options gen.Options) (o *output, err error) {
 
 // checkNames finds the clashes that the options cause. The checker has found the rest.
 func (o *output) checkNames() error {
-	seen := map[[2]string]string{}
-	for _, claim := range o.names.Claims(o.schema) {
-		key := [2]string{claim.Scope, claim.Name}
-		if first, taken := seen[key]; taken {
-			return fmt.Errorf("with the prefix %q, %s and %s are both %s in C#: choose another prefix", o.names.Prefix, first, claim.What, claim.Name)
-		}
-		seen[key] = claim.What
-	}
 	full := []string{o.packetsNamespace + "." + o.names.Union(o.schema), o.packetsNamespace + "." + o.names.Serializer(o.schema)}
 	for _, p := range o.Packets {
 		full = append(full, o.packetsNamespace+"."+o.names.Type(p.Name))
@@ -122,26 +113,19 @@ func (o *output) start(namespace string, usings []string) *cs.Printer {
 	return p
 }
 
-// usingsOf returns the namespaces that some declarations need.
-func usingsOf(enums []*model.Enum, records []*model.Record) []string {
-	var usings []string
-	if slices.ContainsFunc(enums, func(e *model.Enum) bool { return e.Flags }) {
-		usings = append(usings, "System")
-	}
+// usingsOf returns the namespace of List and Dictionary, if a record has one.
+func usingsOf(records []*model.Record) (usings []string) {
 	for _, r := range records {
 		for _, m := range r.Members {
 			model.WalkType(m.Type, func(t model.Type) {
 				list, isList := t.(*model.List)
 				if _, isMap := t.(*model.Map); isMap || isList && !list.Array {
-					usings = append(usings, "System.Collections.Generic")
+					usings = []string{"System.Collections.Generic"}
 				}
 			})
 		}
 	}
-	if len(records) > 0 {
-		usings = append(usings, "MessagePack")
-	}
-	return slices.Compact(usings)
+	return usings
 }
 
 // printSource prints C# that is kept in a file.
@@ -173,7 +157,7 @@ func (o *output) envelope() *model.Union {
 }
 
 func (o *output) packetsFile() gen.File {
-	p := o.start(o.packetsNamespace, usingsOf(nil, o.packetRecords()))
+	p := o.start(o.packetsNamespace, usingsOf(o.packetRecords()))
 	var interfaces []string
 	if !o.schema.Bare {
 		interfaces = []string{o.names.Union(o.schema)}
@@ -195,9 +179,9 @@ var senders = map[model.Direction]string{
 }
 
 func (o *output) typesFile() gen.File {
-	p := o.start(o.typesNamespace, usingsOf(o.Enums, o.Structs))
+	p := o.start(o.typesNamespace, usingsOf(o.Structs))
 	for _, e := range o.Enums {
-		p.Enum(o.names.Type(e.Name), e, "Flags")
+		p.Enum(o.names.Type(e.Name), e)
 	}
 	interfaces := map[*model.Record][]string{}
 	for _, u := range o.Unions {

@@ -197,11 +197,21 @@ func TestMessagePackTypesWinOverGlobalUsings(t *testing.T) {
 	suite.mustPass(t, "latest")
 }
 
+func TestMessagePackNoNameHidesALibraryType(t *testing.T) {
+	t.Parallel()
+	var suite suite
+	suite.add(t, unity(t), gen.Options{Namespace: "Outer.Inner"})
+	attribute := strings.ReplaceAll(awkwardSchema, "Action", "KeyAttribute")
+	suite.add(t, checkedSchema(t, []byte(attribute)), gen.Options{Namespace: "Outer.Inner.MessagePack"})
+	suite.files = append(suite.files, cstest.Decoys("Outer", suite.files))
+	suite.mustPass(t, "9")
+}
+
 func TestMessagePackSelfTestFindsDrift(t *testing.T) {
 	t.Parallel()
 	var suite suite
 	suite.add(t, deathRoom(t), gen.Options{Namespace: "Drifted", Packets: []string{"LoginPacket", "PickUpHealthPacket"}})
-	drift := strings.NewReplacer("[Union(0,", "[Union(9,", " = 50;", " = 51;")
+	drift := strings.NewReplacer(".Union(0,", ".Union(9,", " = 50;", " = 51;")
 	suite.files[0].Content = []byte(drift.Replace(string(suite.files[0].Content)))
 
 	output := suite.run(t, "9")
@@ -238,7 +248,6 @@ func TestMessagePackCommentsStateLimits(t *testing.T) {
 
 func TestMessagePackRefusals(t *testing.T) {
 	awkward := checkedSchema(t, []byte(awkwardSchema))
-	attribute := checkedSchema(t, []byte(strings.ReplaceAll(awkwardSchema, "Action", "Attribute")))
 	for _, test := range []struct {
 		schema  *model.Schema
 		options gen.Options
@@ -250,7 +259,6 @@ func TestMessagePackRefusals(t *testing.T) {
 		{awkward, gen.Options{Prefix: "a b"}, `the prefix "a b" cannot start a C# name`},
 		{awkward, gen.Options{Packets: []string{"Mesage"}}, `did you mean "Message"?`},
 		{awkward, gen.Options{Namespace: "Game", TypesNamespace: "Game.Message"}, "Game.Message would be both a type and a namespace"},
-		{attribute, gen.Options{Prefix: "Key"}, "are both KeyAttribute in C#: choose another prefix"},
 	} {
 		_, err := messagepack.Generate(test.schema, test.options)
 		assert.ErrorContains(t, err, test.want)

@@ -11,14 +11,17 @@ import (
 	"github.com/pktgen/pktgen/internal/names"
 )
 
+// hookParameters are those of a handler in ModernUO.
+const hookParameters = netState + " state, global::System.Buffers.SpanReader reader"
+
 // handlersFile holds an event for each of the client's packets, and the ids that Register hooks.
 func (g *shard) handlersFile() gen.File {
 	routes, unrouted := g.routes()
-	usings, modifiers := []string{"System", "Server.Network"}, "static partial"
+	modifiers := "static partial"
 	if g.Target == codec.ModernUO {
-		usings, modifiers = []string{"System", "System.Buffers", "Server.Network"}, "static unsafe partial"
+		modifiers = "static unsafe partial"
 	}
-	p := g.NewFile(usings...)
+	p := g.NewFile("System")
 	p.Doc("Receives " + g.Schema.Name + " packets. Subscribe to their events, and call Register from a script's Initialize.")
 	p.Open("public %s class %s", modifiers, g.Support("Handlers"))
 	for _, packet := range g.SentBy(model.FromClient) {
@@ -28,7 +31,7 @@ func (g *shard) handlersFile() gen.File {
 		}
 		p.Gap()
 		p.Doc(packet.Doc, note)
-		p.Linef("public static event Action<NetState, %s> %s;", g.Type(packet.Name), EventName(packet))
+		p.Linef("public static event Action<%s, %s> %s;", netState, g.Type(packet.Name), EventName(packet))
 	}
 	p.Gap()
 	if g.Target == codec.ModernUO {
@@ -72,7 +75,7 @@ func (g *shard) modernHooks(p *cs.Printer, routes []route) {
 	p.Gap()
 	for _, r := range routes {
 		if r.subcommands == nil {
-			p.Linef("private static void On%02[1]X(NetState state, SpanReader reader) => Handle(0x%02[1]X, state, reader);", r.id)
+			p.Linef("private static void On%02[1]X(%s) => Handle(0x%02[1]X, state, reader);", r.id, hookParameters)
 		} else {
 			extendedWrapper(p, r)
 		}
@@ -87,7 +90,7 @@ func extendedWrapper(p *cs.Printer, r route) {
 	}
 	p.Gap()
 	p.Line("// ModernUO's RegisterExtended ignores sub-commands from 0x100 on, so this stands in front of all of 0xBF.")
-	p.Open("private static void OnBF(NetState state, SpanReader reader)")
+	p.Open("private static void OnBF(%s)", hookParameters)
 	p.Open("if (SubcommandOf(reader) is %s)", strings.Join(subcommands, " or "))
 	p.Line("Handle(0xBF, state, reader);")
 	p.Close()
@@ -99,7 +102,7 @@ func extendedWrapper(p *cs.Printer, r route) {
 }
 
 func (g *shard) lengthOfMethod(p *cs.Printer, routes []route) {
-	const signature = "private static int LengthOf(int id, NetState state)"
+	const signature = "private static int LengthOf(int id, " + netState + " state)"
 	fixed := slices.DeleteFunc(slices.Clone(routes), func(r route) bool { return r.sizes == nil })
 	p.Gap()
 	p.Line("// A length of 0 means that the packet states its own.")
@@ -128,7 +131,7 @@ func (g *shard) lengthOfMethod(p *cs.Printer, routes []route) {
 
 func (g *shard) raiseByHeader(p *cs.Printer) {
 	codecClass := g.Support("Codec")
-	parameters := "NetState state, " + codecClass + ".Header header, ref " + codecClass + "." + g.ReaderType() + " r"
+	parameters := netState + " state, " + codecClass + ".Header header, ref " + codecClass + "." + g.ReaderType() + " r"
 	p.Gap()
 	p.Open("private static bool Dispatch(%s)", parameters)
 	p.Open("switch (header)")
@@ -148,7 +151,7 @@ func (g *shard) raiseByHeader(p *cs.Printer) {
 		context = codecClass + ".ContextOf(state)"
 	}
 	p.Gap()
-	p.Open("private static %[1]s.Header Find(NetState state, ref %[1]s.%[2]s r)", codecClass, g.ReaderType())
+	p.Open("private static %[1]s.Header Find(%[2]s state, ref %[1]s.%[3]s r)", codecClass, netState, g.ReaderType())
 	p.Linef("return %s;", cs.Call(codecClass+".Find", "ref r", g.Support("Sender")+".Client", g.DispatchContext(context)))
 	p.Close()
 	p.Gap()

@@ -17,7 +17,7 @@ const mostArguments = 8
 
 // sendFile holds what sends the server's packets: a class for each in RunUO, and an extension method in ModernUO.
 func (g *shard) sendFile() gen.File {
-	p := g.NewFile("System", "Server.Network")
+	p := g.NewFile("System", "Server.Network") // the second has ModernUO's extension methods
 	if g.Target == codec.ModernUO {
 		p.Doc("Sends " + g.Schema.Name + " packets. " + g.refusalNote())
 		p.Open("public static class %s", g.Support("Extensions"))
@@ -116,7 +116,7 @@ func (g *shard) packetClass(p *cs.Printer, packet *model.Packet) {
 	data := g.ValueParameter(packet.Record, "packet")
 	var state, stateParameter, context, contextParameter string
 	if g.NeedsContext(packet) {
-		state, stateParameter = "state", "NetState state"
+		state, stateParameter = "state", netState+" state"
 		context, contextParameter = "context", g.Support("Context")+" context"
 	}
 	constructor := func(signature, chain string) {
@@ -159,7 +159,7 @@ func (g *shard) sendExtensions(p *cs.Printer, packet *model.Packet) {
 	if form := g.argumentFormOf(packet, "ns"); form != nil {
 		p.Gap()
 		form.doc(p, "ns", "The receiver.")
-		p.Linef("public static void %s =>", cs.Call(name, "this NetState ns", strings.Join(form.parameters, ", ")))
+		p.Linef("public static void %s =>", cs.Call(name, "this "+netState+" ns", strings.Join(form.parameters, ", ")))
 		p.Indented(func() { p.Line(cs.Call(name, "ns", form.initializer) + ";") })
 	}
 	var context string
@@ -168,7 +168,7 @@ func (g *shard) sendExtensions(p *cs.Printer, packet *model.Packet) {
 	}
 	p.Gap()
 	p.Doc(packet.Doc)
-	p.Open("public static void %s(this NetState ns, %s)", name, g.ValueParameter(packet.Record, "packet"))
+	p.Open("public static void %s(this %s ns, %s)", name, netState, g.ValueParameter(packet.Record, "packet"))
 	p.Open("if (ns.CannotSendPackets())")
 	p.Line("return;")
 	p.Close()

@@ -14,6 +14,8 @@ import (
 //go:embed support
 var support embed.FS
 
+const netState = "global::Server.Network.NetState"
+
 // shard prints one output. The two targets share the codec, and differ in how they send and receive.
 type shard struct{ *codec.Output }
 
@@ -63,7 +65,7 @@ func (g *shard) glueFile() (file gen.File, needed bool) {
 	if g.clientVersion() != nil {
 		sources = append(sources, own+"ClientVersion")
 	}
-	p := g.FileWith(g.Sources(support, sources...), "Server.Network")
+	p := g.FileWith(g.Sources(support, sources...))
 	if len(g.Schema.Context) > 0 {
 		g.contextOfConnection(p)
 	}
@@ -75,7 +77,7 @@ func (g *shard) contextOfConnection(p *cs.Printer) {
 	p.Gap()
 	p.Open("public static partial class %s", g.Support("Codec"))
 	p.Doc("The context in which packets to and from a connection are sent and read.")
-	p.Open("public static %s ContextOf(NetState state)", context)
+	p.Open("public static %s ContextOf(%s state)", context, netState)
 	p.Linef("%s context = DefaultContext;", context)
 	client := g.clientVersion()
 	if client != nil {
@@ -89,7 +91,7 @@ func (g *shard) contextOfConnection(p *cs.Printer) {
 	p.Close()
 	p.Gap()
 	p.Doc("Implement this in a file of your own to set what a NetState does not tell. The state may be null.")
-	p.Linef("static partial void AdjustContext(NetState state, ref %s context);", context)
+	p.Linef("static partial void AdjustContext(%s state, ref %s context);", netState, context)
 	p.Close()
 }
 

@@ -1,21 +1,19 @@
-using System;
-
 namespace Template
 {
     public static partial class ProtoPacketCodec
     {
         /// <summary>Reports whether the thread's stack has room for another level of a tree.</summary>
 #if SPANS
-        private static bool HasStack() => RuntimeHelpers.TryEnsureSufficientExecutionStack();
+        private static bool HasStack() => global::System.Runtime.CompilerServices.RuntimeHelpers.TryEnsureSufficientExecutionStack();
 #else
         private static bool HasStack()
         {
             try
             {
-                RuntimeHelpers.EnsureSufficientExecutionStack();
+                global::System.Runtime.CompilerServices.RuntimeHelpers.EnsureSufficientExecutionStack();
                 return true;
             }
-            catch (InsufficientExecutionStackException)
+            catch (global::System.InsufficientExecutionStackException)
             {
                 return false;
             }
@@ -27,14 +25,14 @@ namespace Template
             private long _spent;
 
             /// <summary>Charges memory to the packet before it is allocated.</summary>
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public bool Spend(long bytes)
             {
                 _spent += bytes;
                 return _spent <= BUDGET_BYTES || OverBudget();
             }
 
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public bool SpendOnList(int count, int itemBytes)
             {
                 const int arrayBytes = 24;
@@ -46,7 +44,7 @@ namespace Template
             {
                 const int firstRoom = 4;
                 bool isFull = count == 0 || count >= firstRoom && (count & count - 1) == 0;
-                return Spend(objectBytes) && (!isFull || SpendOnList(Math.Max(firstRoom, 2 * count), slotBytes));
+                return Spend(objectBytes) && (!isFull || SpendOnList(global::System.Math.Max(firstRoom, 2 * count), slotBytes));
             }
 
             private bool OverBudget()

@@ -1,13 +1,12 @@
 using System;
-using System.Text;
 
 namespace Template
 {
     public static partial class ProtoPacketCodec
     {
         private static string Spell(bool value) => value ? "true" : "false";
-        private static string Spell(IFormattable number) => number.ToString(null, CultureInfo.InvariantCulture);
-        private static string Spell(byte[] bytes) => bytes == null ? "null" : "<" + BitConverter.ToString(bytes).Replace('-', ' ') + ">";
+        private static string Spell(global::System.IFormattable number) => number.ToString(null, global::System.Globalization.CultureInfo.InvariantCulture);
+        private static string Spell(byte[] bytes) => bytes == null ? "null" : "<" + global::System.BitConverter.ToString(bytes).Replace('-', ' ') + ">";
 
         private static string Spell(string text)
         {
@@ -16,7 +15,7 @@ namespace Template
                 return "null";
             }
 
-            var quoted = new StringBuilder("\"");
+            var quoted = new global::System.Text.StringBuilder("\"");
             foreach (char c in text)
             {
                 if (char.IsControl(c))
@@ -34,13 +33,13 @@ namespace Template
 
         private static string SpellList<T>(T[] items, Converter<T, string> spell)
         {
-            return items == null ? "null" : "[" + string.Join(", ", Array.ConvertAll(items, spell)) + "]";
+            return items == null ? "null" : "[" + string.Join(", ", global::System.Array.ConvertAll(items, spell)) + "]";
         }
 
         // A member that is not there is null.
         private static string SpellRecord(string name, params string[] members)
         {
-            string list = string.Join(", ", Array.FindAll(members, member => member != null));
+            string list = string.Join(", ", global::System.Array.FindAll(members, member => member != null));
             return name + (list.Length > 0 ? " { " + list + " }" : " { }");
         }
     }

@@ -1,5 +1,3 @@
-using System;
-
 namespace Template
 {
     /// <summary>The side of a connection that sends a packet.</summary>
@@ -26,7 +24,7 @@ namespace Template
     }
 
     /// <summary>A value that cannot be sent, or bytes that are not a packet.</summary>
-    public sealed class ProtoPacketException : Exception
+    public sealed class ProtoPacketException : global::System.Exception
     {
         internal ProtoPacketException(ProtoPacketErrorKind kind, string packet, string path, int offset, string detail)
             : base(Describe(packet, path, offset, detail))

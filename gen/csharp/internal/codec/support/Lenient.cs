@@ -1,5 +1,3 @@
-using System;
-
 namespace Template
 {
     public static partial class ProtoPacketCodec

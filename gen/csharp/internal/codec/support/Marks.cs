@@ -1,5 +1,3 @@
-using System;
-
 namespace Template
 {
     public static partial class ProtoPacketCodec
@@ -77,7 +75,7 @@ namespace Template
             {
                 int mark = Next(at, null), from = _marks[mark].Position;
                 int found = r.SizeUntil(from, terminator, size, step);
-                _marks[mark].Position += found >= 0 ? found : Math.Max(0, r.End - size - from + step) / step * step;
+                _marks[mark].Position += found >= 0 ? found : global::System.Math.Max(0, r.End - size - from + step) / step * step;
                 return found < 0 ? found : from - at + found;
             }
 
@@ -87,7 +85,7 @@ namespace Template
                 {
                     if (_count == _marks.Length)
                     {
-                        Array.Resize(ref _marks, 2 * _count);
+                        global::System.Array.Resize(ref _marks, 2 * _count);
                     }
 
                     _marks[_count++] = new Mark(at, record);

@@ -17,7 +17,7 @@ namespace Template
             public int InflatedAt; // one more than the offset of the block that Data was inflated from, or 0
 
 #if SPANS
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public CodecReader(ReadOnlySpan<byte> packet)
             {
                 this = default;
@@ -26,7 +26,7 @@ namespace Template
             }
 
             /// <summary>Returns a run of fields, whose one size check spares the checks of its words.</summary>
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public ReadOnlySpan<byte> Run(int at, int size) => Data.Slice(at, size);
 
             public byte[] Copy(int at, int size) => Data.Slice(at, size).ToArray();
@@ -46,7 +46,7 @@ namespace Template
             public byte[] Copy(int at, int size)
             {
                 var copy = new byte[size];
-                Array.Copy(Data, at, copy, 0, size);
+                global::System.Array.Copy(Data, at, copy, 0, size);
                 return copy;
             }
 #endif
@@ -58,7 +58,7 @@ namespace Template
             }
 
             /// <summary>Returns a count, if the bytes that are left can hold that many items. This comes before any allocation.</summary>
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public int Fit(int at, ulong count, int leastItemSize)
             {
                 return count <= int.MaxValue && (long)count * leastItemSize <= End - at ? (int)count : Overrun(at, count);
@@ -98,7 +98,7 @@ namespace Template
             }
 
             /// <summary>Ends reading where the packet from start on ends. Its header and trailer alone would reach up to at.</summary>
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public bool Limit(int start, int at, ulong size)
             {
                 if (size < (ulong)(at - start) || size > (ulong)(End - start))
@@ -127,7 +127,7 @@ namespace Template
                         return Cut(at, size).At(at, name);
                     }
 
-                    string found = field[sign] == ':' ? stated : BitConverter.ToString(Copy(at, size)).Replace("-", "");
+                    string found = field[sign] == ':' ? stated : global::System.BitConverter.ToString(Copy(at, size)).Replace("-", "");
                     if (found != stated)
                     {
                         var kind = field[sign] == '!' ? ProtoPacketErrorKind.UnknownOpcode : ProtoPacketErrorKind.BadValue;

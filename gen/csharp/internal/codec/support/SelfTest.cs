@@ -1,8 +1,4 @@
 using System;
-using System.IO;
-#if SHARD
-using System.Reflection;
-#endif
 
 namespace Template
 {
@@ -13,7 +9,7 @@ namespace Template
         /// Runs the schema's examples, and values that reach every branch, both ways, cut short and past their limits.
         /// Writes a line for each failure and one with the totals, and returns the number of failures.
         /// </summary>
-        public static int Run(TextWriter log)
+        public static int Run(global::System.IO.TextWriter log)
         {
             var tally = new Tally { Log = log };
             RunAll(tally);
@@ -26,7 +22,7 @@ namespace Template
             var bytes = new byte[hex.Length / 2];
             for (int i = 0; i < bytes.Length; i++)
             {
-                bytes[i] = Convert.ToByte(hex.Substring(2 * i, 2), 16);
+                bytes[i] = global::System.Convert.ToByte(hex.Substring(2 * i, 2), 16);
             }
 
             return bytes;
@@ -36,13 +32,13 @@ namespace Template
         private static int NextCut(int length, int size)
         {
             const int edge = 256;
-            return length < edge || length >= size - edge ? length + 1 : Math.Min(length + 1 + size / edge, size - edge);
+            return length < edge || length >= size - edge ? length + 1 : global::System.Math.Min(length + 1 + size / edge, size - edge);
         }
 
 #if SHARD
         private static bool Same(object a, object b)
         {
-            if (a == null || b == null || a is string || a is Enum)
+            if (a == null || b == null || a is string || a is global::System.Enum)
             {
                 return Equals(a, b);
             }
@@ -57,16 +53,16 @@ namespace Template
                 return ProtoPacketCodec.BitsOfDouble((double)a) == ProtoPacketCodec.BitsOfDouble((double)b);
             }
 
-            if (a is Array)
+            if (a is global::System.Array)
             {
-                return SameItems((Array)a, (Array)b);
+                return SameItems((global::System.Array)a, (global::System.Array)b);
             }
 
-            FieldInfo[] fields = a.GetType().GetFields(BindingFlags.Public | BindingFlags.Instance);
-            return a.GetType().IsPrimitive ? a.Equals(b) : Array.TrueForAll(fields, field => Same(field.GetValue(a), field.GetValue(b)));
+            global::System.Reflection.FieldInfo[] fields = a.GetType().GetFields(global::System.Reflection.BindingFlags.Public | global::System.Reflection.BindingFlags.Instance);
+            return a.GetType().IsPrimitive ? a.Equals(b) : global::System.Array.TrueForAll(fields, field => Same(field.GetValue(a), field.GetValue(b)));
         }
 
-        private static bool SameItems(Array a, Array b)
+        private static bool SameItems(global::System.Array a, global::System.Array b)
         {
             bool same = a.Length == b.Length;
             for (int i = 0; same && i < a.Length; i++)
@@ -80,7 +76,7 @@ namespace Template
 #endif
         private sealed class Tally
         {
-            public TextWriter Log;
+            public global::System.IO.TextWriter Log;
             public int Cases, Failures;
         }
 
@@ -134,7 +130,7 @@ namespace Template
                 {
                     fault = findFault();
                 }
-                catch (Exception error)
+                catch (global::System.Exception error)
                 {
                     fault = error.ToString();
                 }
@@ -150,9 +146,9 @@ namespace Template
             private string FindFault(byte[] bytes, T value, int[] wholeAt)
             {
                 byte[] encoded = Encode(value);
-                if (Compressed ? !Same(Decode(encoded), value) : BitConverter.ToString(encoded) != BitConverter.ToString(bytes))
+                if (Compressed ? !Same(Decode(encoded), value) : global::System.BitConverter.ToString(encoded) != global::System.BitConverter.ToString(bytes))
                 {
-                    return "encoding gave " + BitConverter.ToString(encoded);
+                    return "encoding gave " + global::System.BitConverter.ToString(encoded);
                 }
 
                 if (!Same(Decode(bytes), value))
@@ -162,7 +158,7 @@ namespace Template
 
                 for (int length = 0; length < bytes.Length; length = NextCut(length, bytes.Length))
                 {
-                    bool isWhole = Array.IndexOf(wholeAt, length) >= 0;
+                    bool isWhole = global::System.Array.IndexOf(wholeAt, length) >= 0;
                     if (Accepts(bytes, length) != isWhole)
                     {
                         return "the first " + length + " bytes were " + (isWhole ? "refused" : "accepted");
@@ -176,13 +172,13 @@ namespace Template
             // The descriptions tell null from empty, and the bytes tell one NaN from another.
             private bool Same(T a, T b)
             {
-                return Describe(a) == Describe(b) && BitConverter.ToString(Encode(a)) == BitConverter.ToString(Encode(b));
+                return Describe(a) == Describe(b) && global::System.BitConverter.ToString(Encode(a)) == global::System.BitConverter.ToString(Encode(b));
             }
 
 #endif
             private bool Accepts(byte[] bytes, int length)
             {
-                Array.Resize(ref bytes, length);
+                global::System.Array.Resize(ref bytes, length);
                 try
                 {
                     Decode(bytes);

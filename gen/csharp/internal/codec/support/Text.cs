@@ -1,5 +1,4 @@
 using System;
-using System.Text;
 
 namespace Template
 {
@@ -26,7 +25,7 @@ namespace Template
             "\u00E0\u00E1\u00E2\u00E3\u00E4\u00E5\u00E6\u00E7\u00E8\u00E9\u00EA\u00EB\u00EC\u00ED\u00EE\u00EF" +
             "\u00F0\u00F1\u00F2\u00F3\u00F4\u00F5\u00F6\u00F7\u00F8\u00F9\u00FA\u00FB\u00FC\u00FD\u00FE\u00FF";
 
-        private static readonly UTF8Encoding StrictUtf8 = new UTF8Encoding(false, true);
+        private static readonly global::System.Text.UTF8Encoding StrictUtf8 = new global::System.Text.UTF8Encoding(false, true);
 
         // Reports whether a character is neither a NUL nor, perhaps, a surrogate.
         private static bool IsPlain(char c)
@@ -98,7 +97,7 @@ namespace Template
                     text = StrictUtf8.GetString(Data, at, size);
 #endif
                 }
-                catch (DecoderFallbackException)
+                catch (global::System.Text.DecoderFallbackException)
                 {
                     return Accept("the text is not valid utf8");
                 }

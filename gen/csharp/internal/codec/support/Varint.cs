@@ -31,7 +31,7 @@ namespace Template
         internal partial struct CodecReader
         {
             /// <summary>Reads LEB128 of at most width bits, and returns where it ends.</summary>
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public int Varint(int at, int width, out ulong word)
             {
                 if (at < End && Data[at] < 0x80)

@@ -32,7 +32,7 @@ namespace Template
 
         private static ulong Clamp(int number)
         {
-            return (ulong)Math.Max(0, Math.Min(number, ushort.MaxValue));
+            return (ulong)global::System.Math.Max(0, global::System.Math.Min(number, ushort.MaxValue));
         }
     }
 }

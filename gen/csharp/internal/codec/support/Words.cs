@@ -1,90 +1,89 @@
 using System;
-using System.Runtime.InteropServices;
 
 namespace Template
 {
     public static partial class ProtoPacketCodec
     {
 #if SPANS
-        private const MethodImplOptions AggressiveInlining = MethodImplOptions.AggressiveInlining;
+        private const global::System.Runtime.CompilerServices.MethodImplOptions AggressiveInlining = global::System.Runtime.CompilerServices.MethodImplOptions.AggressiveInlining;
 #else
-        private const MethodImplOptions AggressiveInlining = (MethodImplOptions)256; // .NET 4.0 has no name for it
+        private const global::System.Runtime.CompilerServices.MethodImplOptions AggressiveInlining = (global::System.Runtime.CompilerServices.MethodImplOptions)256; // .NET 4.0 has no name for it
 #endif
 
 #if SPANS
-        [MethodImpl(AggressiveInlining)]
-        private static ushort Get16(ReadOnlySpan<byte> b, int at) => BinaryPrimitives.ReadUInt16BigEndian(b.Slice(at, 2));
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static ushort Get16(ReadOnlySpan<byte> b, int at) => global::System.Buffers.Binary.BinaryPrimitives.ReadUInt16BigEndian(b.Slice(at, 2));
 
-        [MethodImpl(AggressiveInlining)]
-        private static ushort Get16LE(ReadOnlySpan<byte> b, int at) => BinaryPrimitives.ReadUInt16LittleEndian(b.Slice(at, 2));
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static ushort Get16LE(ReadOnlySpan<byte> b, int at) => global::System.Buffers.Binary.BinaryPrimitives.ReadUInt16LittleEndian(b.Slice(at, 2));
 
-        [MethodImpl(AggressiveInlining)]
-        private static uint Get32(ReadOnlySpan<byte> b, int at) => BinaryPrimitives.ReadUInt32BigEndian(b.Slice(at, 4));
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static uint Get32(ReadOnlySpan<byte> b, int at) => global::System.Buffers.Binary.BinaryPrimitives.ReadUInt32BigEndian(b.Slice(at, 4));
 
-        [MethodImpl(AggressiveInlining)]
-        private static uint Get32LE(ReadOnlySpan<byte> b, int at) => BinaryPrimitives.ReadUInt32LittleEndian(b.Slice(at, 4));
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static uint Get32LE(ReadOnlySpan<byte> b, int at) => global::System.Buffers.Binary.BinaryPrimitives.ReadUInt32LittleEndian(b.Slice(at, 4));
 
-        [MethodImpl(AggressiveInlining)]
-        private static ulong Get64(ReadOnlySpan<byte> b, int at) => BinaryPrimitives.ReadUInt64BigEndian(b.Slice(at, 8));
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static ulong Get64(ReadOnlySpan<byte> b, int at) => global::System.Buffers.Binary.BinaryPrimitives.ReadUInt64BigEndian(b.Slice(at, 8));
 
-        [MethodImpl(AggressiveInlining)]
-        private static ulong Get64LE(ReadOnlySpan<byte> b, int at) => BinaryPrimitives.ReadUInt64LittleEndian(b.Slice(at, 8));
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static ulong Get64LE(ReadOnlySpan<byte> b, int at) => global::System.Buffers.Binary.BinaryPrimitives.ReadUInt64LittleEndian(b.Slice(at, 8));
 
 #else
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static ushort Get16(byte[] b, int at) { return (ushort)(b[at] << 8 | b[at + 1]); }
 
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static ushort Get16LE(byte[] b, int at) { return (ushort)(b[at] | b[at + 1] << 8); }
 
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static uint Get32(byte[] b, int at) { return (uint)(b[at] << 24 | b[at + 1] << 16 | b[at + 2] << 8 | b[at + 3]); }
 
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static uint Get32LE(byte[] b, int at) { return (uint)(b[at] | b[at + 1] << 8 | b[at + 2] << 16 | b[at + 3] << 24); }
 
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static ulong Get64(byte[] b, int at) { return (ulong)Get32(b, at) << 32 | Get32(b, at + 4); }
 
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static ulong Get64LE(byte[] b, int at) { return (ulong)Get32LE(b, at + 4) << 32 | Get32LE(b, at); }
 
 #endif
 #if SPANS
-        [MethodImpl(AggressiveInlining)]
-        private static void Put16(Span<byte> b, int at, ushort word) => BinaryPrimitives.WriteUInt16BigEndian(b.Slice(at, 2), word);
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static void Put16(Span<byte> b, int at, ushort word) => global::System.Buffers.Binary.BinaryPrimitives.WriteUInt16BigEndian(b.Slice(at, 2), word);
 
-        [MethodImpl(AggressiveInlining)]
-        private static void Put16LE(Span<byte> b, int at, ushort word) => BinaryPrimitives.WriteUInt16LittleEndian(b.Slice(at, 2), word);
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static void Put16LE(Span<byte> b, int at, ushort word) => global::System.Buffers.Binary.BinaryPrimitives.WriteUInt16LittleEndian(b.Slice(at, 2), word);
 
-        [MethodImpl(AggressiveInlining)]
-        private static void Put32(Span<byte> b, int at, uint word) => BinaryPrimitives.WriteUInt32BigEndian(b.Slice(at, 4), word);
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static void Put32(Span<byte> b, int at, uint word) => global::System.Buffers.Binary.BinaryPrimitives.WriteUInt32BigEndian(b.Slice(at, 4), word);
 
-        [MethodImpl(AggressiveInlining)]
-        private static void Put32LE(Span<byte> b, int at, uint word) => BinaryPrimitives.WriteUInt32LittleEndian(b.Slice(at, 4), word);
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static void Put32LE(Span<byte> b, int at, uint word) => global::System.Buffers.Binary.BinaryPrimitives.WriteUInt32LittleEndian(b.Slice(at, 4), word);
 
-        [MethodImpl(AggressiveInlining)]
-        private static void Put64(Span<byte> b, int at, ulong word) => BinaryPrimitives.WriteUInt64BigEndian(b.Slice(at, 8), word);
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static void Put64(Span<byte> b, int at, ulong word) => global::System.Buffers.Binary.BinaryPrimitives.WriteUInt64BigEndian(b.Slice(at, 8), word);
 
-        [MethodImpl(AggressiveInlining)]
-        private static void Put64LE(Span<byte> b, int at, ulong word) => BinaryPrimitives.WriteUInt64LittleEndian(b.Slice(at, 8), word);
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static void Put64LE(Span<byte> b, int at, ulong word) => global::System.Buffers.Binary.BinaryPrimitives.WriteUInt64LittleEndian(b.Slice(at, 8), word);
 
 #else
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put16(byte[] b, int at, ushort word)
         {
             b[at] = (byte)(word >> 8);
             b[at + 1] = (byte)word;
         }
 
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put16LE(byte[] b, int at, ushort word)
         {
             b[at] = (byte)word;
             b[at + 1] = (byte)(word >> 8);
         }
 
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put32(byte[] b, int at, uint word)
         {
             b[at] = (byte)(word >> 24);
@@ -93,7 +92,7 @@ namespace Template
             b[at + 3] = (byte)word;
         }
 
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put32LE(byte[] b, int at, uint word)
         {
             b[at] = (byte)word;
@@ -102,14 +101,14 @@ namespace Template
             b[at + 3] = (byte)(word >> 24);
         }
 
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put64(byte[] b, int at, ulong word)
         {
             Put32(b, at, (uint)(word >> 32));
             Put32(b, at + 4, (uint)word);
         }
 
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put64LE(byte[] b, int at, ulong word)
         {
             Put32LE(b, at + 4, (uint)(word >> 32));
@@ -199,29 +198,29 @@ namespace Template
             return checked((int)((bits + 7) / 8));
         }
 
-        internal static ulong BitsOfDouble(double number) { return (ulong)BitConverter.DoubleToInt64Bits(number); }
-        internal static double DoubleOf(ulong word) { return BitConverter.Int64BitsToDouble((long)word); }
+        internal static ulong BitsOfDouble(double number) { return (ulong)global::System.BitConverter.DoubleToInt64Bits(number); }
+        internal static double DoubleOf(ulong word) { return global::System.BitConverter.Int64BitsToDouble((long)word); }
 
 #if SPANS
-        internal static uint BitsOfSingle(float number) => (uint)BitConverter.SingleToInt32Bits(number);
-        internal static float SingleOf(uint word) => BitConverter.Int32BitsToSingle((int)word);
+        internal static uint BitsOfSingle(float number) => (uint)global::System.BitConverter.SingleToInt32Bits(number);
+        internal static float SingleOf(uint word) => global::System.BitConverter.Int32BitsToSingle((int)word);
 #else
         internal static uint BitsOfSingle(float number) { return new ProtoPacketFloat { AsSingle = number }.AsWord; }
         internal static float SingleOf(uint word) { return new ProtoPacketFloat { AsWord = word }.AsSingle; }
 
-        [StructLayout(LayoutKind.Explicit)]
+        [global::System.Runtime.InteropServices.StructLayout(global::System.Runtime.InteropServices.LayoutKind.Explicit)]
         private struct ProtoPacketFloat
         {
-            [FieldOffset(0)]
+            [global::System.Runtime.InteropServices.FieldOffset(0)]
             public float AsSingle;
 
-            [FieldOffset(0)]
+            [global::System.Runtime.InteropServices.FieldOffset(0)]
             public uint AsWord;
         }
 #endif
 
         // Reports whether a packet has at least size bytes, if it has some that its length does not count.
-        [MethodImpl(AggressiveInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static bool Reaches(ulong length, long uncounted, int size)
         {
             return size <= uncounted || length >= (ulong)(size - uncounted);

@@ -8,7 +8,7 @@ namespace Template
     public static partial class ProtoPacketCodec
     {
 #if SPANS
-        [MethodImpl(MethodImplOptions.NoInlining)]
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static void HandOver(IBufferWriter<byte> output, byte[] packet) => output.Write(packet);
 
 #endif
@@ -25,7 +25,7 @@ namespace Template
 #if SPANS
             private byte[] _rented; // the buffer, once the packet has outgrown the first
 
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public CodecWriter(Span<byte> buffer)
             {
                 this = default;
@@ -33,7 +33,7 @@ namespace Template
             }
 
             /// <summary>Returns the room for a run of fields, whose one size check spares the checks of its words.</summary>
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public Span<byte> Run(int at, int size)
             {
                 Reserve(at, size);
@@ -57,7 +57,7 @@ namespace Template
             }
 
             /// <summary>Hands over a packet that was begun in the output's own span.</summary>
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public void Commit(IBufferWriter<byte> output, int size)
             {
                 if (_rented == null)
@@ -70,14 +70,14 @@ namespace Template
                 }
             }
 
-            [MethodImpl(MethodImplOptions.NoInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
             private void CopyOut(IBufferWriter<byte> output, int size)
             {
                 output.Write(Buffer.Slice(0, size));
                 Release();
             }
 
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public void Release()
             {
                 if (_rented != null)
@@ -87,10 +87,10 @@ namespace Template
                 }
             }
 
-            [MethodImpl(MethodImplOptions.NoInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
             private void Grow(int used, int more)
             {
-                byte[] larger = ArrayPool<byte>.Shared.Rent(Math.Max(checked(used + more), 2 * used));
+                byte[] larger = ArrayPool<byte>.Shared.Rent(global::System.Math.Max(checked(used + more), 2 * used));
                 Buffer.Slice(0, used).CopyTo(larger);
                 Release();
                 Buffer = _rented = larger;
@@ -99,7 +99,7 @@ namespace Template
             private void Shift(int start, int end, int distance) => Buffer.Slice(start, end - start).CopyTo(Buffer.Slice(start + distance));
 #else
             // No other code runs between a packet's first byte and its copying out, so one buffer serves a whole thread.
-            [ThreadStatic]
+            [global::System.ThreadStatic]
             private static byte[] _spare;
 
             public static CodecWriter OfThread()
@@ -107,7 +107,7 @@ namespace Template
                 return new CodecWriter { Buffer = _spare ?? (_spare = new byte[256]) };
             }
 
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public byte[] Run(int at, int size)
             {
                 Reserve(at, size);
@@ -117,7 +117,7 @@ namespace Template
             public byte[] Copy(int at, int size)
             {
                 var copy = new byte[size];
-                Array.Copy(Buffer, at, copy, 0, size);
+                global::System.Array.Copy(Buffer, at, copy, 0, size);
                 return copy;
             }
 
@@ -128,7 +128,7 @@ namespace Template
 
             public int Zeros(int at, int size)
             {
-                Array.Clear(Run(at, size), at, size);
+                global::System.Array.Clear(Run(at, size), at, size);
                 return at + size;
             }
 
@@ -141,18 +141,18 @@ namespace Template
             private void Grow(int used, int more)
             {
                 const int largestKept = 0x20000;
-                Array.Resize(ref Buffer, Math.Max(checked(used + more), 2 * used));
+                global::System.Array.Resize(ref Buffer, global::System.Math.Max(checked(used + more), 2 * used));
                 _spare = Buffer.Length <= largestKept ? Buffer : _spare;
             }
 
             private void Shift(int start, int end, int distance)
             {
-                Array.Copy(Buffer, start, Buffer, start + distance, end - start);
+                global::System.Array.Copy(Buffer, start, Buffer, start + distance, end - start);
             }
 #endif
 
             /// <summary>Makes room after the bytes that are written. It may replace Buffer.</summary>
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public void Reserve(int at, int size)
             {
                 if (size > Buffer.Length - at)
@@ -161,7 +161,7 @@ namespace Template
                 }
             }
 
-            [MethodImpl(AggressiveInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
             public void ReserveList(int at, int count, int mostItemSize)
             {
                 Reserve(at, checked(count * mostItemSize));
@@ -176,7 +176,7 @@ namespace Template
                 return packet;
             }
 
-            [MethodImpl(MethodImplOptions.NoInlining)]
+            [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
             public ProtoPacketException Refusal(string packet)
             {
 #if SPANS

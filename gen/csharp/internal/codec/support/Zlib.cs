@@ -1,6 +1,4 @@
 using System;
-using System.IO;
-using System.IO.Compression;
 
 namespace Template
 {
@@ -98,8 +96,8 @@ namespace Template
                     return new byte[] { 0x03, 0x00 };
                 }
 
-                var output = new MemoryStream();
-                using (var stream = new DeflateStream(output, CompressionMode.Compress))
+                var output = new global::System.IO.MemoryStream();
+                using (var stream = new global::System.IO.Compression.DeflateStream(output, global::System.IO.Compression.CompressionMode.Compress))
                 {
                     stream.Write(contents, 0, contents.Length);
                 }
@@ -132,7 +130,7 @@ namespace Template
                 {
                     return new ProtoPacketZlib(input, length).ReadStream();
                 }
-                catch (InvalidDataException)
+                catch (global::System.IO.InvalidDataException)
                 {
                     return null;
                 }
@@ -142,7 +140,7 @@ namespace Template
             {
                 if (!condition)
                 {
-                    throw new InvalidDataException();
+                    throw new global::System.IO.InvalidDataException();
                 }
             }
 

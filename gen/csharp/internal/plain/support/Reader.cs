@@ -1,5 +1,4 @@
 using System;
-using System.IO;
 using System.Threading.Tasks;
 
 namespace Template
@@ -13,9 +12,9 @@ namespace Template
         private const int LeastRoom = 4096;
 
         private readonly ProtoPacketSender _sender;
-        private readonly Stream _stream;
+        private readonly global::System.IO.Stream _stream;
         private ProtoPacketCodec.Marks _marks;
-        private byte[] _buffer = Array.Empty<byte>();
+        private byte[] _buffer = global::System.Array.Empty<byte>();
         private int _start, _end;
         private int _size; // of the next packet, or 0 while that is not known
         private int _tooFew; // this many bytes did not tell that size
@@ -31,10 +30,10 @@ namespace Template
         }
 
         /// <summary>Makes a reader that takes bytes from a stream as it needs them. It may read ahead, and never closes the stream.</summary>
-        public ProtoPacketReader(ProtoPacketSender sender, Stream stream)
+        public ProtoPacketReader(ProtoPacketSender sender, global::System.IO.Stream stream)
         {
             _sender = sender;
-            _stream = stream ?? throw new ArgumentNullException(nameof(stream));
+            _stream = stream ?? throw new global::System.ArgumentNullException(nameof(stream));
         }
 
         /// <summary>A larger packet is a bad value. If its header gives its size, it is passed over without being kept.</summary>
@@ -121,7 +120,7 @@ namespace Template
         }
 
         /// <summary>Waits for the next packet. Returns null if the stream ends between two packets.</summary>
-        public async ValueTask<IProtoPacket> ReadAsync(CancellationToken cancellation = default)
+        public async ValueTask<IProtoPacket> ReadAsync(global::System.Threading.CancellationToken cancellation = default)
         {
             IProtoPacket packet;
             while (!TryRead(out packet))
@@ -182,7 +181,7 @@ namespace Template
 
         private void PassOver(int size)
         {
-            _unwanted = Math.Max(0, size - Buffered);
+            _unwanted = global::System.Math.Max(0, size - Buffered);
             Drop(size - _unwanted);
             Skipped = true;
         }
@@ -198,7 +197,7 @@ namespace Template
         {
             if (_stream == null)
             {
-                throw new InvalidOperationException("This reader has no stream: use Feed and TryRead.");
+                throw new global::System.InvalidOperationException("This reader has no stream: use Feed and TryRead.");
             }
 
             MakeRoom(LeastRoom);
@@ -217,7 +216,7 @@ namespace Template
 
         private void Arrive(int count)
         {
-            int dropped = Math.Min(count, _unwanted);
+            int dropped = global::System.Math.Min(count, _unwanted);
             _unwanted -= dropped;
             _start += dropped;
             _end += count;
@@ -231,9 +230,9 @@ namespace Template
                 return;
             }
 
-            int needed = checked(2 * Buffered + Math.Max(count, LeastRoom));
+            int needed = checked(2 * Buffered + global::System.Math.Max(count, LeastRoom));
             byte[] buffer = needed > _buffer.Length ? new byte[checked(needed + LeastRoom)] : _buffer;
-            Array.Copy(_buffer, _start, buffer, 0, Buffered);
+            global::System.Array.Copy(_buffer, _start, buffer, 0, Buffered);
             _buffer = buffer;
             _end = Buffered;
             _start = 0;

@@ -1,5 +1,4 @@
 using System;
-using Server.Network;
 
 namespace Template
 {
@@ -9,7 +8,7 @@ namespace Template
         private static bool _beforeLogin;
 
         /// <summary>Raised for bytes that were refused. The packet is dropped, and the connection stays open.</summary>
-        public static event Action<NetState, ProtoPacketException> Malformed;
+        public static event Action<global::Server.Network.NetState, ProtoPacketException> Malformed;
 
         /// <summary>
         /// Hooks the protocol's packet ids. Call it from a script's Initialize; later calls do nothing.
@@ -29,17 +28,17 @@ namespace Template
             }
         }
 
-        private static bool RaisesFor(NetState state)
+        private static bool RaisesFor(global::Server.Network.NetState state)
         {
             return _beforeLogin || HasCharacter(state);
         }
 
-        private static bool HasCharacter(NetState state)
+        private static bool HasCharacter(global::Server.Network.NetState state)
         {
             return state.Mobile != null && !state.Mobile.Deleted;
         }
 
-        private static bool Receive(NetState state, ref ProtoPacketCodec.CodecReader r)
+        private static bool Receive(global::Server.Network.NetState state, ref ProtoPacketCodec.CodecReader r)
         {
             ProtoPacketCodec.Header header = Find(state, ref r);
             if (header < 0)
@@ -51,7 +50,7 @@ namespace Template
             return Dispatch(state, header, ref r);
         }
 
-        private static bool Raise<T>(Action<NetState, T> subscribers, NetState state, ProtoPacketCodec.Header header, ref ProtoPacketCodec.CodecReader r)
+        private static bool Raise<T>(Action<global::Server.Network.NetState, T> subscribers, global::Server.Network.NetState state, ProtoPacketCodec.Header header, ref ProtoPacketCodec.CodecReader r)
         {
             if (subscribers == null)
             {
@@ -74,9 +73,9 @@ namespace Template
             return true;
         }
 
-        private static void Report(NetState state, ProtoPacketException error)
+        private static void Report(global::Server.Network.NetState state, ProtoPacketException error)
         {
-            Action<NetState, ProtoPacketException> subscribers = Malformed;
+            Action<global::Server.Network.NetState, ProtoPacketException> subscribers = Malformed;
             if (subscribers != null)
             {
                 subscribers(state, error);

@@ -19,7 +19,7 @@ namespace Template
             }
             else
             {
-                Console.WriteLine(error.GetType().Name + ": not sent: " + error.Message);
+                global::System.Console.WriteLine(error.GetType().Name + ": not sent: " + error.Message);
             }
         }
     }

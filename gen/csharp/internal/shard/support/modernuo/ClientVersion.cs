@@ -1,11 +1,10 @@
 using System;
-using Server;
 
 namespace Template
 {
     public static partial class ProtoPacketCodec
     {
-        private static ProtoPacketVersion VersionOf(ClientVersion client, ProtoPacketVersion unknown)
+        private static ProtoPacketVersion VersionOf(global::Server.ClientVersion client, ProtoPacketVersion unknown)
         {
             if (client is null || (client.Major | client.Minor | client.Revision | client.Patch) == 0)
             {

@@ -1,16 +1,13 @@
-using System;
-using Server.Network;
-
 namespace Template
 {
     public static partial class ProtoPacketSelfTest
     {
-        private static byte[] Compile(Packet packet)
+        private static byte[] Compile(global::Server.Network.Packet packet)
         {
             int length;
             byte[] buffer = packet.Compile(false, out length);
             var bytes = new byte[length];
-            Array.Copy(buffer, bytes, length);
+            global::System.Array.Copy(buffer, bytes, length);
             return bytes;
         }
     }

@@ -1,0 +1,40 @@
+package csharp
+
+import (
+	"testing"
+
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/gentest/cstest"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// libraryNamesSchema has the type NetState, and MethodImpl or BitConverter with another prefix.
+const libraryNamesSchema = `
+pktgen: 1
+protocol: net
+frames: {main: [id: {type: u16, role: opcode}, length: {type: u16, role: length}]}
+structs:
+  Impl: {fields: [system: u8, math: f64]}
+packets:
+  State: {from: both, opcode: 1, fields: [list: {list: Impl, until: end}]}
+  Converter: {from: both, opcode: 2, fields: [span: {type: bytes, count: u8}, encoding: utf8]}
+`
+
+func TestNoNameHidesALibraryType(t *testing.T) {
+	t.Parallel()
+	schemas := []*model.Schema{schemaAt(t, "testdata/shard/constructs.yaml"), checkedSchema(t, helpersSchema), builtInSchema(t, "orion")}
+	named := checkedSchema(t, libraryNamesSchema)
+	eachTarget(t, func(t *testing.T, shard testShard) {
+		var files []gen.File
+		for _, schema := range schemas {
+			files = append(files, shard.generate(t, schema, gen.Options{Namespace: "Outer.Inner", SelfTest: true})...)
+		}
+		files = append(files, cstest.Decoys("Outer", files))
+		for _, prefix := range []string{"", "Method", "Bit"} {
+			files = append(files, shard.generate(t, named, gen.Options{Namespace: "My.System.Math.Packet", Prefix: prefix, SelfTest: true})...)
+		}
+		build := shard.build(t, files...)
+		build.Library = true
+		shard.toolchain.Compile(t, build)
+	})
+}
