@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/text/plaintext"
 )
 
 // maxJSONValues bounds the memory of a tree, at about 100 bytes a node.
@@ -243,7 +244,7 @@ func (p *jsonParser) quoted() *Node {
 		default:
 			_, size := utf8.DecodeRuneInString(p.text[p.at:])
 			if size == 1 {
-				p.diags.Errorf(p.pos(), "%s", notUTF8(p.text[p.at:]))
+				p.diags.Errorf(p.pos(), plaintext.NotUTF8)
 				return nil
 			}
 			p.at += size

@@ -36,7 +36,7 @@ func TestParseJSONErrors(t *testing.T) {
 		`{"a":1,"a":2}`:          `1:8: duplicate key "a"; the first is on line 1`,
 		`"\ud834x"`:              `1:2: invalid JSON: \ud834 is half of a surrogate pair`,
 		`"C:\Users"`:             `1:4: invalid JSON: unknown escape; a backslash is written \\`,
-		"\"\xC8\xEC\xFF\"":       `1:2: the text is not UTF-8; it looks like Windows-1251 (cp1251), so save the file as UTF-8`,
+		"\"\xC8\xEC\xFF\"":       `1:2: the text is not UTF-8; save the file as UTF-8`,
 		strings.Repeat("[", 1e6): `1:8201: nesting is deeper than the limit of 8200 levels`,
 	} {
 		var diags diag.List

@@ -28,7 +28,7 @@ func decodeSource(name string, data []byte, diags *diag.List) (file *diag.File, 
 			"the file is larger than the limit of %d MiB", MaxFileSize>>20)
 		return nil, "", false
 	}
-	decoded, err := io.ReadAll(plaintext.NewReader(bytes.NewReader(data)))
+	decoded, _ := io.ReadAll(plaintext.NewReader(bytes.NewReader(data))) // memory cannot fail
 	var clean strings.Builder
 	clean.Grow(len(decoded) + 1)
 	for line := range bytes.Lines(decoded) {
@@ -37,10 +37,6 @@ func decodeSource(name string, data []byte, diags *diag.List) (file *diag.File, 
 	}
 	text = clean.String()
 	file = diag.NewFile(name, text)
-	if err != nil {
-		diags.Errorf(diag.Pos{File: file, Line: bytes.Count(decoded, []byte("\n")) + 1, Col: 1}, "%v", err)
-		return nil, "", false
-	}
 	return file, text, checkCharacters(file, text, diags) && checkLines(file, text, diags)
 }
 
@@ -57,7 +53,10 @@ func checkCharacters(file *diag.File, text string, diags *diag.List) bool {
 		case r == ' ' || r == '\t':
 			continue
 		case r == utf8.RuneError && !strings.HasPrefix(text[i:], "\uFFFD"):
-			diags.Errorf(pos, "%s", notUTF8(text[i:]))
+			diags.Errorf(pos, plaintext.NotUTF8)
+			return false
+		case r == 0:
+			diags.Errorf(pos, plaintext.HasNUL)
 			return false
 		case unicode.IsControl(r):
 			diags.Errorf(pos, "control character %U; is this a text file?", r)
@@ -128,16 +127,3 @@ var isMark = func() (table [utf8.RuneSelf]bool) {
 	}
 	return table
 }()
-
-// notUTF8 names the likely encoding of text, which starts with an invalid byte.
-func notUTF8(text string) string {
-	// Russian words are runs of high bytes; Western ones have one here and there.
-	guess := "Windows-1252 (cp1252) or Windows-1251 (cp1251)"
-	for i := 0; i+2 < len(text); i++ {
-		if text[i] >= 0xC0 && text[i+1] >= 0xC0 && text[i+2] >= 0xC0 {
-			guess = "Windows-1251 (cp1251)"
-			break
-		}
-	}
-	return "the text is not UTF-8; it looks like " + guess + ", so save the file as UTF-8"
-}

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/text/plaintext"
 )
 
 // show prints a tree on one line: quoted scalars in quotes, a null as <what was written>.
@@ -150,9 +151,11 @@ func TestParseErrors(t *testing.T) {
 		"a: 'one' two":                  `1:10: unexpected text; check the indentation, and that quotes go around the whole value`,
 		"a: `b`":                        "1:4: '`' is a reserved character in YAML; put the text in quotes",
 		"if: > 3":                       `1:5: "|" and ">" start a block of text on the next line; put text that starts with one in quotes`,
-		"a: 1\ndoc: \xC8\xEC\xFF":       `2:6: the text is not UTF-8; it looks like Windows-1251 (cp1251), so save the file as UTF-8`,
-		"a: 1\x00":                      `1:5: control character U+0000; is this a text file?`,
-		"\xFF\xFEa\x00\n\x00b":          `2:1: the text is UTF-16, but it is cut short or damaged`,
+		"a: 1\ndoc: \xC8\xEC\xFF":       `2:6: the text is not UTF-8; save the file as UTF-8`,
+		"a: 1\x01":                      `1:5: control character U+0001; is this a text file?`,
+		"a\x00:\x00":                    "1:2: " + plaintext.HasNUL,
+		"\x00a\x00:":                    "1:1: " + plaintext.HasNUL,
+		"\uFEFFa: \xC8":                 "1:4: " + plaintext.NotUTF8,
 		"a:\u00A01":                     `1:3: this is U+00A0, a no-break space, which only looks like a space; use a plain space`,
 		"```yaml\na: 1\n```":            `1:1: this is a Markdown code fence; remove the line`,
 		"a: 1\n<<<<<<< HEAD\nb: 1":      `2:1: this is a merge conflict marker`,
@@ -190,7 +193,6 @@ func TestAnySavedFormGivesTheSameTree(t *testing.T) {
 		"no last newline": strings.TrimSuffix(clean, "\n"),
 		"UTF-16LE":        utf16Form(binary.LittleEndian, "\uFEFF"+crlf),
 		"UTF-16BE":        utf16Form(binary.BigEndian, "\uFEFF"+clean),
-		"unmarked UTF-16": utf16Form(binary.LittleEndian, clean),
 	} {
 		assert.Equal(t, want, show(parse(t, source), true), name)
 	}

@@ -1,106 +1,24 @@
-// Package plaintext reads text however an editor or a shell saved it.
+// Package plaintext reads text as editors and shells save it.
 package plaintext
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/binary"
-	"errors"
 	"io"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// ErrBadUTF16 reports half a code unit or half a surrogate pair.
-var ErrBadUTF16 = errors.New("the text is UTF-16, but it is cut short or damaged")
+// What to say where text has a byte that UTF-8 forbids, and where it has a NUL.
+const (
+	NotUTF8 = "the text is not UTF-8; save the file as UTF-8"
+	HasNUL  = "the text is not UTF-8: it has a NUL, as UTF-16 without a byte order mark does; save the file as UTF-8"
+)
 
-// NewReader returns r as UTF-8 with LF line ends and no byte order mark. The input may be UTF-8
-// or UTF-16 of either order, with or without a mark, and end its lines with LF, CRLF or CR.
-// Bytes in any other encoding pass through. It reads no further ahead than it must, so it suits a pipe.
+// NewReader returns r with LF line ends and no byte order mark, and turns UTF-16 that has a mark into UTF-8.
+// All other bytes pass through, so that the caller can name the place of a bad one. It suits a pipe.
 func NewReader(r io.Reader) io.Reader {
-	return &lineEnds{src: &decoder{src: bufio.NewReader(r)}}
-}
-
-// decoder turns UTF-16 into UTF-8.
-type decoder struct {
-	src     *bufio.Reader
-	sniffed bool
-	order   binary.ByteOrder // nil unless the input is UTF-16
-	pending bytes.Buffer
-	err     error
-}
-
-func (d *decoder) Read(p []byte) (int, error) {
-	if !d.sniffed {
-		d.sniff()
-	}
-	if d.order == nil {
-		return d.src.Read(p)
-	}
-	for d.err == nil && d.pending.Len() < len(p) && (d.pending.Len() == 0 || d.src.Buffered() >= 4) {
-		var r rune
-		if r, d.err = d.readRune(); d.err == nil {
-			d.pending.WriteRune(r)
-		}
-	}
-	if d.pending.Len() > 0 {
-		return d.pending.Read(p)
-	}
-	return 0, d.err
-}
-
-func (d *decoder) sniff() {
-	d.sniffed = true
-	head, _ := d.src.Peek(2) // the next read meets the same error
-	if len(head) < 2 {
-		return
-	}
-	mark := 0
-	switch {
-	case head[0] == 0xFF && head[1] == 0xFE:
-		d.order, mark = binary.LittleEndian, 2
-	case head[0] == 0xFE && head[1] == 0xFF:
-		d.order, mark = binary.BigEndian, 2
-	case isText(head[0]) && head[1] == 0:
-		d.order = binary.LittleEndian
-	case head[0] == 0 && isText(head[1]):
-		d.order = binary.BigEndian
-	case head[0] == 0xEF:
-		if head, _ = d.src.Peek(3); string(head) == "\uFEFF" {
-			mark = 3
-		}
-	}
-	_, _ = d.src.Discard(mark) // they were peeked
-}
-
-func isText(c byte) bool { return c >= ' ' && c <= '~' || c == '\n' || c == '\r' || c == '\t' }
-
-func (d *decoder) readRune() (rune, error) {
-	first, err := d.readUnit()
-	if err != nil || !utf16.IsSurrogate(first) {
-		return first, err
-	}
-	second, err := d.readUnit()
-	if err != nil && !errors.Is(err, io.EOF) {
-		return 0, err
-	}
-	if r := utf16.DecodeRune(first, second); r != utf8.RuneError {
-		return r, nil
-	}
-	return 0, ErrBadUTF16
-}
-
-func (d *decoder) readUnit() (rune, error) {
-	unit, err := d.src.Peek(2)
-	if len(unit) == 1 && errors.Is(err, io.EOF) {
-		return 0, ErrBadUTF16
-	}
-	if err != nil {
-		return 0, err
-	}
-	r := rune(d.order.Uint16(unit))
-	_, err = d.src.Discard(2)
-	return r, err
+	return &lineEnds{src: transform.NewReader(r, unicode.BOMOverride(transform.Nop))}
 }
 
 // lineEnds turns CR and CRLF into LF. So it does CR CR LF, which a file gets from being converted twice.

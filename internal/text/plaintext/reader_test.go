@@ -1,7 +1,6 @@
 package plaintext
 
 import (
-	"io"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -18,18 +17,11 @@ func TestReader(t *testing.T) {
 		"\xEF\xF0\xE8":              "\xEF\xF0\xE8",
 		"\xFF\xFEO\x04\r\x00\n\x00": "я\n",
 		"\xFE\xFF\xD8\x34\xDD\x1E":  "𝄞",
-		"a\x00b\x00":                "ab",
-		"\x00a\x00b":                "ab",
+		"\uFEFF\xEF\xF0":            "\xEF\xF0",
+		"a\x00b\x00":                "a\x00b\x00",
+		"\xFF\xFEa\x00b":            "a\uFFFD",
 	} {
 		assert.NoError(t, iotest.TestReader(NewReader(strings.NewReader(input)), []byte(want)), "%q", input)
 		assert.NoError(t, iotest.TestReader(NewReader(iotest.OneByteReader(strings.NewReader(input))), []byte(want)), "%q", input)
-	}
-}
-
-func TestDamagedUTF16(t *testing.T) {
-	for _, input := range []string{"\xFF\xFEa\x00b", "\xFF\xFEa\x00\x34\xD8", "\xFF\xFEa\x00\x1E\xDDb\x00"} {
-		text, err := io.ReadAll(NewReader(strings.NewReader(input)))
-		assert.ErrorIs(t, err, ErrBadUTF16)
-		assert.Equal(t, "a", string(text))
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 	_ "github.com/pktgen/pktgen/internal/testkit/seeded"
+	"github.com/pktgen/pktgen/internal/text/plaintext"
 )
 
 const bufferSize = 64 << 10
@@ -67,7 +68,6 @@ func TestHexAsPeoplePasteIt(t *testing.T) {
 		"char peer0_0[] = { /* Packet 4 */\n0xbf, 0x00, /* a\nb */ 0x0b, 0xfa, 0xce };",
 		"# заголовок\n\nBF 00 0B # length\nFA CE // subcommand\n", "```hex\nBF000BFACE\n```",
 		"\uFEFFBF\u00A000\t0B–FA CE  \n\n", "\xFF\xFEB\x00F\x000\x000\x000\x00B\x00F\x00A\x00C\x00E\x00",
-		"B\x00F\x000\x000\x000\x00B\x00F\x00A\x00C\x00E\x00",
 		"\xBF\x00\x0B\xFA\xCE",
 		"00000000: bf00 0bfa ce                             .....",
 		"0000   bf 00 0b fa ce",
@@ -198,6 +198,8 @@ func TestErrors(t *testing.T) {
 		"BF 00\nFАCE":                           `f:2:2: "А" is a Cyrillic letter; write the Latin "A"`,
 		"0хBF":                                  `f:1:2: "х" is a Cyrillic letter; write the Latin "x"`,
 		"BF F\xC0CE":                            `f:1:5: byte 0xC0 is neither hex nor UTF-8; retype it if it is a Cyrillic letter, or use --input raw for a binary file`,
+		"B\x00F\x00":                            "f:1:1: " + plaintext.HasNUL + ", or use --input raw for a binary file",
+		"\x00B\x00F":                            "f:1:1: " + plaintext.HasNUL + ", or use --input raw for a binary file",
 		"BF O0":                                 `f:1:4: "O" is a letter; did you mean the digit "0"?`,
 		"BF 0G":                                 `f:1:5: "G" is not a hex digit`,
 		"191, 0, 11":                            `f:1:1: an odd number of hex digits; a byte takes two, and decimal numbers need brackets`,

@@ -7,10 +7,12 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/capture/hex"
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/text/plaintext"
 )
 
@@ -82,6 +84,11 @@ func (r *Reader) open() {
 	if r.format == Raw {
 		return
 	}
+	if bytes.IndexByte(head[:min(len(head), 2)], 0) >= 0 {
+		start := diag.Pos{File: diag.NewFile(r.name, ""), Line: 1, Col: 1}
+		r.err = diag.Failure{{Pos: start, Message: plaintext.HasNUL + ", or use --input raw for a binary file"}}
+		return
+	}
 	r.text = text{src: hex.NewSource(r.name, r.src), format: r.format, datagrams: r.Datagrams}
 	if r.format == Log || hasEntry(head) {
 		r.text.logged, r.text.out = true, []Piece{{Kind: Pause}}
@@ -107,11 +114,11 @@ func isText(head []byte) bool {
 	if !bytes.ContainsFunc(head, isControl) {
 		return utf8.Valid(head) || len(head) == 512 || head[0] < utf8.RuneSelf && hasDigit(head)
 	}
-	// UTF-16 without a mark.
-	text, err := io.ReadAll(plaintext.NewReader(bytes.NewReader(head)))
-	return err == nil && len(head) >= 4 && hasDigit(text) &&
-		!bytes.ContainsFunc(text, func(r rune) bool { return isControl(r) || r >= utf8.RuneSelf })
+	return wideASCII.Match(head) && hasDigit(head)
 }
+
+// wideASCII is text too, if only to be refused: as raw bytes, it might decode to packets that nobody sent.
+var wideASCII = regexp.MustCompile(`^([\s -~]\x00){2,}$|^(\x00[\s -~]){2,}$`)
 
 func (r *Reader) readRaw() error {
 	if r.raw == nil {

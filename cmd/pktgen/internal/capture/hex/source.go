@@ -46,8 +46,6 @@ func (s *Source) Next() error {
 	case s.Partial:
 		cut := safeCut(text)
 		s.Text, s.carry = text[:cut], text[cut:]
-	case errors.Is(err, plaintext.ErrBadUTF16):
-		return s.ErrorAt(len(s.Text), "%v", err)
 	case errors.Is(err, io.EOF) && text != "":
 	case err != nil:
 		return err

@@ -51,6 +51,8 @@ func (e *Encoder) Run(input io.Reader) error {
 		switch trimmed := bytes.TrimSpace(text); {
 		case len(trimmed) == 0 || trimmed[0] == '#' || bytes.HasPrefix(trimmed, []byte("//")) || bytes.HasPrefix(trimmed, []byte("```")):
 			continue
+		case bytes.IndexByte(text[:min(len(text), 2)], 0) >= 0: // every line would fail, and show any secret in it
+			return fmt.Errorf("%s:%d: %s", e.Name, first, plaintext.HasNUL)
 		case trimmed[0] == '[':
 			return fmt.Errorf(`%s:%d: this is a JSON array; write one object on each line, as "jq -c .[]" does`, e.Name, first)
 		case string(trimmed) == "{":
@@ -70,14 +72,10 @@ func (e *Encoder) Run(input io.Reader) error {
 		}
 		e.Emit(b, err)
 	}
-	switch err := lines.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return e.tooLong(number)
-	case errors.Is(err, plaintext.ErrBadUTF16):
-		return fmt.Errorf("%s: %w", e.Name, err)
-	default:
-		return err
 	}
+	return lines.Err()
 }
 
 // splitLines is [bufio.ScanLines] that does not search the start of a long line again after each read.

@@ -180,6 +180,7 @@ func TestEncodeGivesTheExamplesBack(t *testing.T) {
 	require.NoError(t, e.Run(strings.NewReader("\uFEFF"+strings.Join(lines, " \r\n\r\n\uFEFF"))))
 	assert.Equal(t, want, got)
 	assert.ErrorContains(t, e.Run(&repeated{text: strings.Repeat(" ", 1024), n: 1 << 20}), "longer than the limit of 32 MiB")
+	assert.ErrorContains(t, e.Run(strings.NewReader("#\x00\n\x00{\x00}\x00")), ":2: the text is not UTF-8")
 }
 
 // FuzzDecoder checks that the packets found do not depend on how the input is split into reads.
