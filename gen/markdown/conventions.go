@@ -142,7 +142,7 @@ func (p *page) neededNotes() *needs {
 }
 
 func (n *needs) frame(h *model.Header) {
-	n.add(bodyLengths, h.Length != nil && h.Length.Covers.Of == model.OfBody)
+	n.add(bodyLengths, h.Length != nil && h.Length.Covers.Of.IsBodyAlone())
 	for _, field := range h.Fields {
 		n.item(field.Item)
 	}
@@ -165,7 +165,7 @@ func (n *needs) record(r *model.Record) {
 	for _, m := range r.Members {
 		n.add(secrets, m.Secret)
 		n.add(waivedLimits, bool(m.Lenient))
-		n.add(requiredMembers, n.encoding == model.MessagePack && m.Required())
+		n.add(requiredMembers, n.encoding.SelfDescribing() && m.Required())
 	}
 	model.Walk(r.Items, n.item)
 }

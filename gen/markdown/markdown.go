@@ -39,7 +39,7 @@ type page struct {
 	slugs   map[string]int    // how many headings have had each
 }
 
-func (p *page) binary() bool { return p.schema.Encoding == model.Binary }
+func (p *page) binary() bool { return !p.schema.Encoding.SelfDescribing() }
 
 func (p *page) write() error {
 	p.slugs = map[string]int{}

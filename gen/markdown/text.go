@@ -61,12 +61,16 @@ var word = regexp.MustCompile(`[\pL\pN_]+`)
 func (p *page) typeText(text string, t model.Type) string {
 	named := map[string]bool{}
 	model.WalkType(t, func(t model.Type) {
-		if number, ok := t.(*model.Int); ok && number.Enum != nil {
-			named[number.Enum.Name] = true
-		} else if union, ok := t.(*model.Union); ok {
-			named[union.Name] = true
-		} else if record := model.RecordOf(t); record != nil {
-			named[record.Name] = true
+		switch t := t.(type) {
+		case *model.Int:
+			if t.Enum != nil {
+				named[t.Enum.Name] = true
+			}
+		case *model.Union:
+			named[t.Name] = true
+		case *model.Struct, *model.Nested:
+			named[model.RecordOf(t).Name] = true
+		case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Timestamp, *model.GUID:
 		}
 	})
 	if len(named) == 0 {

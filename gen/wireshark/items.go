@@ -51,7 +51,7 @@ func (d *dissector) field(f *model.Field) *luaTable {
 	t := table("field").set("name", d.name(f.Name))
 	if f.Member.Owner.NamedKeys {
 		t.set("key", quote(f.Member.KeyName))
-	} else if d.schema.Encoding == model.MessagePack {
+	} else if d.schema.Encoding.SelfDescribing() {
 		t.set("key", number(f.Member.Key))
 	}
 	t.flag("secret", f.Member.Secret).flag("lenient", bool(f.Member.Lenient))
@@ -60,7 +60,7 @@ func (d *dissector) field(f *model.Field) *luaTable {
 
 func (d *dissector) constant(c *model.Const) *luaTable {
 	t := table("const").set("name", d.name(c.Name)).set("bytes", quoteBytes(c.Bytes))
-	if form, ok := model.FormOf(c.Type).(model.Varint); ok {
+	if form, ok := c.Varint(); ok {
 		t.set("varint", number(form.Scalar.Bits))
 	}
 	if integer, ok := c.Type.(*model.Int); ok {

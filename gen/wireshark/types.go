@@ -36,7 +36,7 @@ func (d *dissector) typeOf(t model.Type, nilAs string) *luaTable {
 		out = table("map").set("key", d.typeOf(t.Key, "")).set("value", d.typeOf(t.Value, ""))
 	case *model.Struct:
 		out = table("struct").set("record", number(d.records.of(t.Record)))
-		if t.Record.ValueType || d.schema.Encoding == model.MessagePack && t.Record.HasRequired() {
+		if t.Record.ValueType || d.schema.Encoding.SelfDescribing() && t.Record.HasRequired() {
 			takesNil = ""
 		}
 	case *model.Nested:
@@ -49,7 +49,7 @@ func (d *dissector) typeOf(t model.Type, nilAs string) *luaTable {
 	if nilAs != "" {
 		takesNil = nilAs
 	}
-	if takesNil != "" && d.schema.Encoding == model.MessagePack {
+	if takesNil != "" && d.schema.Encoding.SelfDescribing() {
 		out.set("takes_nil", quote(takesNil))
 	}
 	return out
@@ -101,7 +101,7 @@ func (d *dissector) list(t *model.List) *luaTable {
 	out := table("list")
 	if t.Packed {
 		out = table("packed").flag("little", t.BitOrder == model.Little)
-	} else if d.schema.Encoding == model.Binary {
+	} else if !d.schema.Encoding.SelfDescribing() {
 		out.set("least", number(model.Sizer{}.Type(t.Item).Min)).flag("holds_lenient", model.Forgives(t.Item))
 	}
 	return d.extent(out, t.Extent).set("item", d.typeOf(t.Item, ""))

@@ -11,7 +11,7 @@ import (
 // This file and uo.lua are all that know Ultima Online, whose sessions the language cannot describe.
 
 func isUltimaOnline(s *model.Schema) bool {
-	return s.Encoding == model.Binary && (s.Name == "uo" || slices.Contains(model.Names(s.Imports), "uo"))
+	return !s.Encoding.SelfDescribing() && (s.Name == "uo" || slices.Contains(model.Names(s.Imports), "uo"))
 }
 
 func (d *dissector) ultimaOnline(top *luaTable) {

@@ -83,9 +83,10 @@ type dissector struct {
 
 func (d *dissector) supportParts() []string {
 	parts := []string{"numbers", "text", "reader", "limits"}
-	if d.schema.Encoding == model.MessagePack {
+	switch d.schema.Encoding {
+	case model.MessagePack:
 		parts = append(parts, "msgpack")
-	} else {
+	case model.Binary:
 		parts = append(parts, "conditions", "binary_types", "binary_items", "binary_frames")
 	}
 	return slices.Concat(parts, d.needed("zlib", "checksums"), []string{"fields", "show", "register"}, d.needed("contexts"), d.needed(transports...))
@@ -112,9 +113,10 @@ func (d *dissector) schemaTables(protocol string, options gen.Options) {
 		packets.add(number(d.records.of(p.Record)))
 	}
 	top.set("packets", packets)
-	if s.Encoding == model.MessagePack {
+	switch s.Encoding {
+	case model.MessagePack:
 		top.flag("bare", s.Bare).flag("enveloped", !s.Bare).flag("lz4", s.LZ4)
-	} else {
+	case model.Binary:
 		top.set("dispatch", d.dispatch())
 	}
 	top.flag("imports_litenet", slices.Contains(model.Names(s.Imports), "litenetlib"))
@@ -152,13 +154,13 @@ func (d *dissector) record(r *model.Record, packets map[*model.Record]*model.Pac
 	if r.Cycle != nil {
 		t.set("cycle", number(d.cycles.of(r.Cycle))).set("max_depth", number(r.Cycle.MaxDepth))
 	}
-	if d.schema.Encoding == model.MessagePack && r.HasRequired() {
+	if d.schema.Encoding.SelfDescribing() && r.HasRequired() {
 		t.set("required", required(r))
 	}
 	if p := packets[r]; p != nil {
 		t.doc(p.Doc).flag("client", p.From.Has(model.FromClient)).flag("server", p.From.Has(model.FromServer)).flag("left_out", leftOut).
 			flag("lenient", bool(p.Lenient)).flag("ignore_trailing", p.IgnoreTrailing).flag("lenient_trailing", p.LenientTrailing)
-		if d.schema.Encoding == model.MessagePack {
+		if d.schema.Encoding.SelfDescribing() {
 			t.set("key", number(int(p.Key)))
 		}
 		for _, h := range p.Headers {

@@ -84,7 +84,7 @@ func (l *loader) newChecker(w *workspace, diags *diag.List) *checker {
 	return c
 }
 
-func (c *checker) binary() bool { return c.schema.Encoding == model.Binary }
+func (c *checker) binary() bool { return !c.schema.Encoding.SelfDescribing() }
 
 func (c *checker) run(files []*file) {
 	c.main = c.open(files[0], false)

@@ -126,7 +126,7 @@ func (b *block) until(node *syntax.Node, site extentSite) (model.Extent, bool) {
 // sentinels adds a bool member for each special count of a field.
 func (b *block) sentinels(t model.Type, field model.Decl, node *syntax.Node, optional bool) {
 	extent := model.ExtentOf(t)
-	if list, ok := t.(*model.List); ok && list.Packed || extent == nil || extent.Kind != model.Counted || optional {
+	if list, ok := t.(*model.List); ok && list.Packed || extent == nil || !extent.IsCounted() || optional {
 		b.errorf(node.Pos, "`sentinel` needs a count on the wire, in a field that is neither optional nor packed")
 		return
 	}

@@ -131,11 +131,16 @@ func (b *block) memberField(bound *binding, decl model.Decl, spec *typeSpec, len
 
 // endingOf returns why a value of type t at pos reads up to the end, or nil.
 func (c *checker) endingOf(t model.Type, pos diag.Pos) *ending {
-	if extent := model.ExtentOf(t); extent != nil && extent.Kind == model.ToEnd {
-		return &ending{pos: pos, what: "`until: end`"}
-	}
-	if s, ok := t.(*model.Struct); ok && s.Record.OpenEnded {
-		return &ending{pos: pos, what: s.Record.Name + ", with " + c.facts[s.Record].ending.what + ","}
+	switch t := t.(type) {
+	case *model.Text, *model.Bytes, *model.List:
+		if model.ExtentOf(t).RunsToEnd() {
+			return &ending{pos: pos, what: "`until: end`"}
+		}
+	case *model.Struct:
+		if t.Record.OpenEnded {
+			return &ending{pos: pos, what: t.Record.Name + ", with " + c.facts[t.Record].ending.what + ","}
+		}
+	case *model.Int, *model.Bool, *model.Float, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return nil
 }
@@ -169,7 +174,8 @@ func (b *block) fixedItem(decl model.Decl, spec *typeSpec, lenient model.Lenienc
 		return nil
 	}
 	node := spec.take("const")
-	var t model.Type = &model.Bytes{}
+	bare := &model.Bytes{} // as long as its value
+	var t model.Type = bare
 	if spec.name != "bytes" || len(spec.rest) > 0 {
 		t = b.valueType(spec, false)
 		if t == nil {
@@ -185,8 +191,8 @@ func (b *block) fixedItem(decl model.Decl, spec *typeSpec, lenient model.Lenienc
 	if value == nil {
 		return nil
 	}
-	if raw, ok := t.(*model.Bytes); ok && raw.Extent.Kind == model.SelfDescribing {
-		raw.Extent = model.Extent{Kind: model.Fixed, N: max(1, len(value.(model.BytesValue)))}
+	if t == bare {
+		bare.Extent = model.Extent{Kind: model.Fixed, N: max(1, len(value.(model.BytesValue)))}
 	}
 	data, err := interp.EncodeValue(t, value)
 	if err != nil {

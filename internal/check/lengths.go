@@ -20,7 +20,7 @@ func sameLength(x, y *model.Header) bool {
 // A length of the body says nothing about the header.
 func sharedLength(candidates []*candidate, p probe) *model.HeaderField {
 	first := candidates[0]
-	if first.Length == nil || first.Length.Covers.Of == model.OfBody {
+	if first.Length == nil || first.Length.Covers.Of.IsBodyAlone() {
 		return nil
 	}
 	end := spot{slices.Index(first.varints, first.Length.End().After) + 1, first.Length.End().Offset}

@@ -213,7 +213,7 @@ func (c *checker) settings(top *mapping) *model.Schema {
 		s.Budget, s.SetsBudget = c.byteCount(node, "`maxMemory`", minBudget, maxBudget), true
 	}
 	c.maxDepth = c.depthOption(top, model.DefaultMaxDepth)
-	if s.Encoding == model.Binary {
+	if !s.Encoding.SelfDescribing() {
 		c.endian = c.endianOption(top)
 		c.ignoreTrailing = c.trailingOption(top)
 		c.datagram = top.flag("datagram")

@@ -100,9 +100,7 @@ func (b *block) defaultValue(t model.Type, node *syntax.Node) model.Value {
 	if value == nil || node.Kind == syntax.Null && model.EqualValues(value, model.NullValue{}) {
 		return nil
 	}
-	if nullable, ok := t.(*model.Nullable); ok {
-		t = nullable.Elem
-	}
+	t = model.NotNull(t)
 	switch t.(type) {
 	case *model.Int, *model.Float:
 		if _, err := interp.EncodeValue(t, value); err != nil {

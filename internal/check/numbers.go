@@ -60,11 +60,14 @@ func (c *checker) plainForm(wire model.Scalar) model.Form {
 // storage applies `stored` and `endian` to a form. A varint takes the width of inCode.
 func (c *checker) storage(spec *typeSpec, inCode model.Scalar, form model.Form) model.Form {
 	form = c.stored(spec.mapping, inCode, form)
-	if word, ok := form.(model.Word); ok {
-		return model.Word{Scalar: word.Scalar, Endian: c.byteOrder(spec.mapping, word.Scalar)}
-	}
-	if c.binary() && spec.has("endian") {
-		c.errorf(spec.take("endian").Pos, "a varint has no byte order")
+	switch form := form.(type) {
+	case model.Word:
+		return model.Word{Scalar: form.Scalar, Endian: c.byteOrder(spec.mapping, form.Scalar)}
+	case model.Varint:
+		if c.binary() && spec.has("endian") {
+			c.errorf(spec.take("endian").Pos, "a varint has no byte order")
+		}
+	case model.BitField, model.Token:
 	}
 	return form
 }
@@ -199,8 +202,13 @@ func (c *checker) countType(spec *typeSpec, packed bool) *model.Int {
 
 // canCount lets a signed varint count, because protocols that have only that kind use it for lengths too.
 func canCount(form model.Form) bool {
-	varint, isVarint := form.(model.Varint)
-	return !form.Holds().Signed || isVarint && !varint.Zigzag
+	switch form := form.(type) {
+	case model.Varint:
+		return !form.Zigzag
+	case model.Word, model.BitField, model.Token:
+		return !form.Holds().Signed
+	}
+	panic(model.Unhandled{Case: form})
 }
 
 func (c *checker) countLimits(spec *typeSpec, t *model.Int) {

@@ -7,7 +7,7 @@ import (
 )
 
 func (b *block) optionalField(field *model.Field) {
-	if extent := model.ExtentOf(field.Type); extent != nil && extent.Kind == model.Counted && extent.Count.Apart {
+	if extent := model.ExtentOf(field.Type); extent != nil && extent.IsCounted() && extent.Count.Apart {
 		b.errorf(field.Pos, "%s is optional, so %s would count nothing when it is left off; give it a prefix count", field.Name, extent.Count.Name)
 	} else {
 		b.onceSettled(field.Type, func() bool {

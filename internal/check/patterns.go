@@ -59,11 +59,12 @@ func newCandidate(h *model.Header, m *module) *candidate {
 	c := &candidate{Header: h, module: m}
 	for _, field := range h.Fields {
 		at := spot{len(c.varints), field.At.Offset}
-		if constant, ok := field.Item.(*model.Const); ok {
-			c.add(&pattern{at, field, field.Name, constant.Bytes, 0xFF, !field.Width.Fixed(), field == h.Opcode})
-		}
-		if split, ok := field.Item.(*model.Split); ok {
-			c.addParts(at, field, split)
+		switch item := field.Item.(type) {
+		case *model.Const:
+			c.add(&pattern{at, field, field.Name, item.Bytes, 0xFF, !field.Width.Fixed(), field == h.Opcode})
+		case *model.Split:
+			c.addParts(at, field, item)
+		case *model.Field, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
 		}
 		if !field.Width.Fixed() {
 			c.varints = append(c.varints, field)
@@ -191,8 +192,8 @@ func (p probe) node() *model.Dispatch {
 
 func (p probe) word() model.Word {
 	word := model.Word{Scalar: model.Scalar{Bits: 8 * p.size}}
-	if whole, ok := p.first.field.Form().(model.Word); ok && p.size > 1 {
-		word.Endian = whole.Endian
+	if p.size > 1 {
+		word.Endian = model.OrderOf(p.first.field.Form())
 	}
 	return word
 }

@@ -164,13 +164,18 @@ func (o *valueOrder) place(r *model.Record, usedAt diag.Pos) bool {
 
 // heldByValue returns the record that every value of t holds in some target, or nil.
 func heldByValue(t model.Type) *model.Record {
-	if list, ok := t.(*model.List); ok && list.Extent.Kind == model.Fixed {
-		return heldByValue(list.Item)
-	}
-	if nullable, ok := t.(*model.Nullable); ok {
-		if r := model.RecordOf(nullable.Elem); r != nil && r.ValueType {
+	switch t := t.(type) {
+	case *model.Struct, *model.Nested:
+		return model.RecordOf(t)
+	case *model.List:
+		if t.Extent.IsFixed() {
+			return heldByValue(t.Item)
+		}
+	case *model.Nullable:
+		if r := model.RecordOf(t.Elem); r != nil && r.ValueType {
 			return r
 		}
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Map, *model.Union, *model.Timestamp, *model.GUID:
 	}
-	return model.RecordOf(t)
+	return nil
 }

@@ -84,12 +84,8 @@ func (c *checker) namedAlgorithm(node *syntax.Node, scalar model.Scalar) model.A
 		choices = append(choices, model.NamedCRCs[name])
 	}
 	algorithm, ok := oneOf(c, node, append(choices, model.Sum8{}, model.Xor8{})...)
-	bits := 8
-	if crc, isCRC := algorithm.(model.CRC); isCRC {
-		bits = crc.Width
-	}
-	if ok && bits != scalar.Bits {
-		c.errorf(node.Pos, "%s has %d bits, so its type is u%d, not %s", algorithm, bits, bits, scalar)
+	if ok && algorithm.Bits() != scalar.Bits {
+		c.errorf(node.Pos, "%s has %d bits, so its type is u%[2]d, not %s", algorithm, algorithm.Bits(), scalar)
 	}
 	return algorithm
 }

@@ -230,23 +230,27 @@ func (b *block) textType(spec *typeSpec, charset model.Charset, ofField bool) mo
 	if len(t.Extent.Terminator)%unit != 0 {
 		b.errorf(spec.pos, "the terminator of %s text must be whole code units: u16 or wider", charset)
 	}
-	if t.Nul && t.Extent.Kind == model.Terminated {
+	if t.Nul && t.Extent.IsTerminated() {
 		b.errorf(nulPos, "`nul` needs `count` or `until: end`; text with neither ends in a NUL already")
 	}
 	if unitNode == nil {
 		return t
 	}
 	_, inBytes := oneOf(b.checker, unitNode, word("bytes"))
-	switch {
-	case !inBytes:
-	case t.Extent.Kind == model.Counted:
+	if !inBytes {
+		return t
+	}
+	switch t.Extent.Kind {
+	case model.Counted:
 		t.CountsBytes = unit > 1
-	case t.Extent.Kind != model.Fixed:
+	case model.Fixed:
+		if t.Extent.N%unit != 0 {
+			b.errorf(unitNode.Pos, "%s text cannot fill an odd number of bytes", charset)
+		} else {
+			t.Extent.N /= unit
+		}
+	case model.ToEnd, model.Terminated, model.SelfDescribing:
 		b.errorf(unitNode.Pos, "`unit` needs `count`")
-	case t.Extent.N%unit != 0:
-		b.errorf(unitNode.Pos, "%s text cannot fill an odd number of bytes", charset)
-	default:
-		t.Extent.N /= unit
 	}
 	return t
 }

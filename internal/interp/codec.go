@@ -49,10 +49,13 @@ func (c Codec) Encode(m Message) ([]byte, error) { return c.EncodeWith(m, Faults
 func (c Codec) EncodeWith(m Message, faults Faults) ([]byte, error) {
 	var b []byte
 	var err *Error
-	if c.Schema.Encoding == model.MessagePack {
+	switch c.Schema.Encoding {
+	case model.MessagePack:
 		b, err = c.encodeMessagePack(m, faults)
-	} else {
+	case model.Binary:
 		b, err = c.encodeBinary(m, faults)
+	default:
+		panic(model.Unhandled{Case: c.Schema.Encoding})
 	}
 	if err != nil {
 		return nil, err
@@ -63,9 +66,16 @@ func (c Codec) EncodeWith(m Message, faults Faults) ([]byte, error) {
 // Decode reads b as one whole packet from one side. For MessagePack, from may be both.
 // With no envelope it fails unless that side has just one packet.
 func (c Codec) Decode(from model.Direction, b []byte) (Message, error) {
-	if c.Schema.Encoding == model.MessagePack {
+	switch c.Schema.Encoding {
+	case model.MessagePack:
 		return c.newUnpacker(b).message(func(p *model.Packet) bool { return p.From.Has(from) })
+	case model.Binary:
+		return c.decodeBinary(from, b)
 	}
+	panic(model.Unhandled{Case: c.Schema.Encoding})
+}
+
+func (c Codec) decodeBinary(from model.Direction, b []byte) (Message, error) {
 	header, err := c.dispatch(from, b)
 	if err != nil {
 		return Message{}, err
@@ -79,12 +89,19 @@ func (c Codec) Decode(from model.Direction, b []byte) (Message, error) {
 
 // DecodeAs reads b as one whole packet of a known type.
 func (c Codec) DecodeAs(p *model.Packet, b []byte) (*model.StructValue, error) {
-	if c.Schema.Encoding == model.MessagePack {
+	switch c.Schema.Encoding {
+	case model.MessagePack:
 		u := c.newUnpacker(b)
 		u.packet = p.Name
 		m, err := u.message(func(other *model.Packet) bool { return other == p })
 		return m.Value, err
+	case model.Binary:
+		return c.decodeBinaryAs(p, b)
 	}
+	panic(model.Unhandled{Case: c.Schema.Encoding})
+}
+
+func (c Codec) decodeBinaryAs(p *model.Packet, b []byte) (*model.StructValue, error) {
 	if err := c.checkContext(p.Name, 0); err != nil {
 		return nil, err
 	}
@@ -121,11 +138,18 @@ func (c Codec) NextSize(from model.Direction, b []byte) (int, error) {
 }
 
 func (c Codec) nextSize(from model.Direction, b []byte) (int, *Error) {
-	if c.Schema.Encoding == model.MessagePack {
+	switch c.Schema.Encoding {
+	case model.MessagePack:
 		u := c.newUnpacker(b)
 		err := u.skip()
 		return u.pos, err
+	case model.Binary:
+		return c.nextBinarySize(from, b)
 	}
+	panic(model.Unhandled{Case: c.Schema.Encoding})
+}
+
+func (c Codec) nextBinarySize(from model.Direction, b []byte) (int, *Error) {
 	header, err := c.dispatch(from, b)
 	if err != nil && err.framedAs != nil {
 		size, _, err := headerBytes{b}.packetSize(err.framedAs, 0)

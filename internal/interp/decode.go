@@ -220,7 +220,7 @@ func (d *decoder) match(c *model.Const) *Error {
 	start := d.pos
 	var got []byte
 	var err *Error
-	if form, ok := model.FormOf(c.Type).(model.Varint); ok {
+	if form, ok := c.Varint(); ok {
 		var bits uint64
 		bits, err = d.varint(form)
 		got = appendNumber(nil, form, bits)

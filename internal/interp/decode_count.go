@@ -51,8 +51,12 @@ func (d *decoder) useCount(c *model.Count, n model.Num, start int, sentinels []m
 
 // length returns the count of a Fixed or Counted extent.
 func (d *decoder) length(e model.Extent) (uint64, *Error) {
-	if e.Kind == model.Fixed {
+	switch e.Kind {
+	case model.Fixed:
 		return uint64(e.N), nil
+	case model.Counted:
+		return d.count(e.Count, e.Sentinels...)
+	case model.ToEnd, model.Terminated, model.SelfDescribing:
 	}
-	return d.count(e.Count, e.Sentinels...)
+	panic(model.Unhandled{Case: e.Kind})
 }

@@ -9,12 +9,14 @@ import (
 func (d *decoder) list(t *model.List) (model.Value, *Error) {
 	start := d.pos
 	var n uint64
-	if t.Extent.Kind == model.Fixed || t.Extent.Kind == model.Counted {
+	switch t.Extent.Kind {
+	case model.Fixed, model.Counted:
 		var err *Error
 		n, err = d.itemCount(t)
 		if err != nil {
 			return nil, err
 		}
+	case model.ToEnd, model.Terminated, model.SelfDescribing:
 	}
 	items := make(model.ListValue, 0, n)
 	for {

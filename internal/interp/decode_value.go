@@ -136,12 +136,12 @@ func (d *decoder) text(t *model.Text) (model.Value, *Error) {
 		return nil, err
 	}
 	nul := make([]byte, t.Charset.Unit())
-	if t.Nul && t.Extent.Kind != model.Fixed && len(data)%len(nul) == 0 {
+	if t.Nul && !t.Extent.IsFixed() && len(data)%len(nul) == 0 {
 		data = bytes.TrimSuffix(data, nul)
 	}
 	if end := indexAligned(data, nul, len(nul)); end >= 0 {
 		switch {
-		case t.Extent.Kind == model.Fixed:
+		case t.Extent.IsFixed():
 		case bool(d.lenient):
 			d.forgive(earlyNul)
 		default:

@@ -70,7 +70,7 @@ func (e *encoder) item(item model.Item) *Error {
 	case *model.Field:
 		return e.withinMember(item.Name, item.Member, item.Type, func() *Error { return e.value(item.Type, e.getOrDefault(item.Member)) })
 	case *model.Const:
-		if form, ok := model.FormOf(item.Type).(model.Varint); ok {
+		if form, ok := item.Varint(); ok {
 			return e.number(item.Type, item.Value, form)
 		}
 		e.write(item.Bytes)

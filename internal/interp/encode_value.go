@@ -108,7 +108,7 @@ func (e *encoder) data(extent model.Extent, data []byte, count, step int) *Error
 		return err
 	}
 	whole := slices.Concat(data, extent.Terminator)
-	if extent.Kind == model.Terminated && indexAligned(whole, extent.Terminator, step) != len(data) {
+	if extent.IsTerminated() && indexAligned(whole, extent.Terminator, step) != len(data) {
 		return e.refuse("it holds its terminator % X", extent.Terminator)
 	}
 	e.write(whole)
@@ -128,7 +128,7 @@ func (e *encoder) text(t *model.Text, text string) *Error {
 	if t.Nul {
 		data = append(data, make([]byte, unit)...)
 	}
-	if t.Extent.Kind == model.Fixed {
+	if t.Extent.IsFixed() {
 		room := t.Extent.N * unit
 		if len(data) > room {
 			return e.refuse("the text takes %s, with room for %d", bytesWord(len(data)), room)

@@ -24,7 +24,9 @@ func (f Faults) edited(block []byte) []byte {
 func (f Faults) appendNumber(dst []byte, form model.Form, bits uint64) []byte {
 	start := len(dst)
 	dst = appendNumber(dst, form, bits)
-	if _, isVarint := form.(model.Varint); isVarint {
+	switch form.(type) {
+	case model.Word, model.BitField, model.Token:
+	case model.Varint:
 		for range min(f.VarintPadding, form.Size().Max-(len(dst)-start)) {
 			dst[len(dst)-1] |= 0x80
 			dst = append(dst, 0)

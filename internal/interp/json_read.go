@@ -102,9 +102,15 @@ func (r reader) member(m *model.Member, node *syntax.Node) model.Value {
 func unknownFieldHint(record *model.Record, name string) string {
 	hint := diag.Hint(name, model.Names(record.Members))
 	model.Walk(record.Items, func(item model.Item) {
-		count, isCount := item.(*model.Count)
-		constant, isConst := item.(*model.Const)
-		if isCount && count.Name == name || isConst && constant.Name == name {
+		computed := false
+		switch item := item.(type) {
+		case *model.Count:
+			computed = item.Name == name
+		case *model.Const:
+			computed = item.Name == name
+		case *model.Field, *model.Pad, *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+		}
+		if computed {
 			hint = "; it is computed, so leave it out"
 		}
 	})

@@ -8,7 +8,8 @@ import (
 
 // pastLimits says how a number is outside the limits of its type. It is empty for one that is not, and for any other value.
 func pastLimits(t model.Type, v model.Value) string {
-	if t, ok := t.(*model.Int); ok {
+	switch t := t.(type) {
+	case *model.Int:
 		switch n := v.(model.Num); {
 		case !t.Allowed.Has(n):
 			return fmt.Sprintf("%s is outside %s", n, t.Allowed)
@@ -18,8 +19,7 @@ func pastLimits(t model.Type, v model.Value) string {
 		default:
 			return fmt.Sprintf("%s has no name in %s, which is closed", n, t.Enum.Name)
 		}
-	}
-	if t, ok := t.(*model.Float); ok {
+	case *model.Float:
 		switch f := t.Float64(v.(model.FloatValue)); {
 		case t.Takes(f):
 		case t.Min == nil || t.Max != nil && f > *t.Max:
@@ -27,6 +27,7 @@ func pastLimits(t model.Type, v model.Value) string {
 		default:
 			return fmt.Sprintf("%v is not at least %v", f, *t.Min)
 		}
+	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return ""
 }

@@ -106,9 +106,14 @@ func (u *unpacker) value(t model.Type, fallback model.Value) (model.Value, *Erro
 }
 
 func nilIsDefault(t model.Type) bool {
-	record := model.RecordOf(t)
-	_, isMap := t.(*model.Map)
-	return isMap || model.ExtentOf(t) != nil || record != nil && !record.ValueType
+	switch t := t.(type) {
+	case *model.Text, *model.Bytes, *model.List, *model.Map:
+		return true
+	case *model.Struct, *model.Nested:
+		return !model.RecordOf(t).ValueType
+	case *model.Int, *model.Bool, *model.Float, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	}
+	return false
 }
 
 // limitedScalar is scalar, within the limits of t unless this reading is lenient.

@@ -261,9 +261,7 @@ func (u *unpacker) withDefaults(t model.Type, v model.Value, start int) (model.V
 	if !ok {
 		return v, u.spend(start, 1, valueCost)
 	}
-	if nullable, ok := t.(*model.Nullable); ok {
-		t = nullable.Elem
-	}
+	t = model.NotNull(t)
 	if err := u.spend(start, valueCost+slotCost*uint64(len(fields.Members)), 1); err != nil {
 		return nil, err
 	}

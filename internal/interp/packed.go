@@ -33,7 +33,7 @@ func (r *bitReader) read(width int) (value uint64, first int) {
 }
 
 func (r *bitReader) length(e model.Extent) (uint64, *Error) {
-	if e.Kind == model.Fixed || e.Count.Apart || r.cutOff(leftOut) {
+	if e.IsFixed() || e.Count.Apart || r.cutOff(leftOut) {
 		return r.decoder.length(e)
 	}
 	width := e.Count.Int.Form.Holds().Bits

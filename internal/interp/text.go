@@ -18,11 +18,11 @@ var (
 	errLoneSurrogate = errors.New("the text has half of a UTF-16 surrogate pair")
 )
 
-func endianOf(c model.Charset) model.Endian {
-	if c == model.UTF16LE {
-		return model.Little
+func encodeUTF16(order model.Endian, text string) (b []byte) {
+	for _, unit := range utf16.Encode([]rune(text)) {
+		b = order.Append(b, uint64(unit), 2)
 	}
-	return model.Big
+	return b
 }
 
 func encodeText(c model.Charset, text string) ([]byte, error) {
@@ -31,16 +31,21 @@ func encodeText(c model.Charset, text string) ([]byte, error) {
 		return nil, errNotUTF8
 	case strings.ContainsRune(text, 0):
 		return nil, errNul
-	case c == model.UTF8:
+	}
+	switch c {
+	case model.UTF8:
 		return []byte(text), nil
+	case model.UTF16BE:
+		return encodeUTF16(model.Big, text), nil
+	case model.UTF16LE:
+		return encodeUTF16(model.Little, text), nil
+	case model.ASCII, model.CP1251, model.CP1252:
+		return encodeSingleBytes(c, text)
 	}
-	var b []byte
-	if c.Unit() == 2 {
-		for _, unit := range utf16.Encode([]rune(text)) {
-			b = endianOf(c).Append(b, uint64(unit), 2)
-		}
-		return b, nil
-	}
+	panic(model.Unhandled{Case: c})
+}
+
+func encodeSingleBytes(c model.Charset, text string) (b []byte, err error) {
 	for _, r := range text {
 		code := int(r)
 		if r >= utf8.RuneSelf {
@@ -57,27 +62,37 @@ func encodeText(c model.Charset, text string) ([]byte, error) {
 
 // decodeText puts U+FFFD for what is ill-formed, and also returns the first such flaw.
 func decodeText(c model.Charset, b []byte) (_ string, flaw error) {
-	switch {
-	case c.Unit() == 2:
-		return decodeUTF16(endianOf(c), b)
-	case c == model.UTF8 && utf8.Valid(b):
+	switch c {
+	case model.UTF8:
+		if !utf8.Valid(b) {
+			return repairUTF8(b), errNotUTF8
+		}
 		return string(b), nil
-	case c == model.UTF8:
-		return repairUTF8(b), errNotUTF8
+	case model.UTF16BE:
+		return decodeUTF16(model.Big, b)
+	case model.UTF16LE:
+		return decodeUTF16(model.Little, b)
+	case model.ASCII, model.CP1251, model.CP1252:
+		return decodeSingleBytes(c.HighHalf(), b)
 	}
+	panic(model.Unhandled{Case: c})
+}
+
+// decodeSingleBytes reads a code page, or ASCII if high is nil.
+func decodeSingleBytes(high *[128]rune, b []byte) (_ string, flaw error) {
 	var text strings.Builder
 	text.Grow(len(b))
 	for _, code := range b {
 		switch {
 		case code < utf8.RuneSelf:
 			text.WriteByte(code)
-		case c == model.ASCII:
+		case high == nil:
 			text.WriteRune(utf8.RuneError)
 			if flaw == nil {
 				flaw = fmt.Errorf("byte 0x%02X is not ASCII", code)
 			}
 		default:
-			text.WriteRune(c.HighHalf()[code-utf8.RuneSelf])
+			text.WriteRune(high[code-utf8.RuneSelf])
 		}
 	}
 	return text.String(), flaw

@@ -126,8 +126,10 @@ func (e Env) Holds(c Cond) bool {
 		return e.Holds(c.X) && e.Holds(c.Y)
 	case *Or:
 		return e.Holds(c.X) || e.Holds(c.Y)
+	case nil:
+		return true
 	}
-	return true
+	panic(Unhandled{c})
 }
 
 // Value evaluates an operand.
@@ -196,6 +198,9 @@ func Tests(c Cond, visit func(Cond)) {
 		Tests(c.Y, visit)
 	case *Compare, *Truth:
 		visit(c)
+	case nil:
+	default:
+		panic(Unhandled{c})
 	}
 }
 
@@ -203,21 +208,33 @@ func Tests(c Cond, visit func(Cond)) {
 func Operands(c Cond, visit func(Operand)) {
 	var walk func(Operand)
 	walk = func(x Operand) {
-		if masked, ok := x.(*Masked); ok {
-			walk(masked.X)
-			walk(masked.Y)
-			return
+		switch x := x.(type) {
+		case *Masked:
+			walk(x.X)
+			walk(x.Y)
+		case *MemberRef, *InnerRef, *ContextRef, *Literal:
+			visit(x)
+		default:
+			panic(Unhandled{x})
 		}
-		visit(x)
 	}
 	Tests(c, func(test Cond) {
-		if compare, ok := test.(*Compare); ok {
-			walk(compare.X)
-			walk(compare.Y)
-			return
+		for _, x := range Sides(test) {
+			walk(x)
 		}
-		walk(test.(*Truth).X)
 	})
+}
+
+// Sides returns the operands of a *Compare or a *Truth, from left to right.
+func Sides(test Cond) []Operand {
+	switch test := test.(type) {
+	case *Compare:
+		return []Operand{test.X, test.Y}
+	case *Truth:
+		return []Operand{test.X}
+	case *Not, *And, *Or:
+	}
+	panic(Unhandled{test})
 }
 
 // OnContextsAlone reports whether c reads no member.
@@ -265,18 +282,14 @@ func decidePair(x, y Cond, decisive bool, decide func(Cond) (holds, known bool))
 
 // testedContext returns the context that a *Compare or *Truth reads, or nil.
 func testedContext(test Cond) *ContextVar {
-	var x Operand
-	switch test := test.(type) {
-	case *Compare:
-		x = test.X
-	case *Truth:
-		x = test.X
-	case *Not, *And, *Or:
+	switch x := Sides(test)[0].(type) {
+	case *ContextRef:
+		return x.Var
+	case *MemberRef, *InnerRef, *Literal, *Masked: // none holds a context
+		return nil
+	default:
+		panic(Unhandled{x})
 	}
-	if ref, ok := x.(*ContextRef); ok {
-		return ref.Var
-	}
-	return nil
 }
 
 // Reachable returns the arms that some value may take in a context, or in any if it is nil.

@@ -118,20 +118,24 @@ func (b Breaks) AddCond(c Cond) {
 		if v == nil {
 			return
 		}
-		compare, ok := test.(*Compare)
-		if !ok {
+		switch test := test.(type) {
+		case *Truth:
 			b.add(v, Uint(1))
-			return
+		case *Compare:
+			b.addComparison(v, test.Op, test.Y.(*Literal).Value)
+		case *Not, *And, *Or: // these are no tests
 		}
-		value := compare.Y.(*Literal).Value
-		if compare.Op != Greater && compare.Op != LessEqual {
-			b.add(v, value)
-		}
-		if compare.Op != Less && compare.Op != GreaterEqual && value != v.Natural().Max {
-			b.add(v, value.Plus(1))
-		}
-		b.add(v)
 	})
+}
+
+func (b Breaks) addComparison(v *ContextVar, op CompareOp, value Num) {
+	if op != Greater && op != LessEqual {
+		b.add(v, value)
+	}
+	if op != Less && op != GreaterEqual && value != v.Natural().Max {
+		b.add(v, value.Plus(1))
+	}
+	b.add(v)
 }
 
 // Merge adds all of other.

@@ -48,6 +48,16 @@ var Byte = Word{Scalar: U8}
 // Bytes returns the word's width.
 func (w Word) Bytes() int { return w.Scalar.Bits / 8 }
 
+// OrderOf returns a form's byte order. It is Big for a form that has none, and for nil.
+func OrderOf(form Form) Endian {
+	switch form := form.(type) {
+	case Word:
+		return form.Endian
+	case Varint, BitField, Token:
+	}
+	return Big
+}
+
 func (w Word) Holds() Scalar     { return w.Scalar }
 func (v Varint) Holds() Scalar   { return v.Scalar }
 func (f BitField) Holds() Scalar { return f.Scalar }

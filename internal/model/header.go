@@ -106,7 +106,31 @@ const (
 	OfBody               // what lies between the header and the trailer
 )
 
-func (s Span) String() string { return [...]string{"packet", "rest", "body"}[s] }
+var spanNames = map[Span]string{OfPacket: "packet", OfRest: "rest", OfBody: "body"}
+
+func (s Span) String() string { return spanNames[s] }
+
+// IsWholePacket reports whether the length is the packet's size.
+func (s Span) IsWholePacket() bool {
+	switch s {
+	case OfPacket:
+		return true
+	case OfRest, OfBody:
+		return false
+	}
+	panic(Unhandled{s})
+}
+
+// IsBodyAlone reports whether the length leaves out the rest of the header, and so says nothing about it.
+func (s Span) IsBodyAlone() bool {
+	switch s {
+	case OfBody:
+		return true
+	case OfPacket, OfRest:
+		return false
+	}
+	panic(Unhandled{s})
+}
 
 // Coverage turns a length into a packet's size, which is the offset of From, plus the length, plus After.
 // A size that leaves no room for the header and the trailer is a bad value of the length field.

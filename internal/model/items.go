@@ -26,6 +26,18 @@ type Const struct {
 	Lenient Leniency
 }
 
+// Varint returns the constant's form if a decoder compares the number. Otherwise it compares the bytes.
+func (c *Const) Varint() (Varint, bool) {
+	switch form := FormOf(c.Type).(type) {
+	case Varint:
+		return form, true
+	case Word, BitField, Token, nil:
+		return Varint{}, false
+	default:
+		panic(Unhandled{form})
+	}
+}
+
 // Pad is written as zeros and skipped on read. Its name may be "_".
 type Pad struct {
 	Decl
@@ -140,6 +152,8 @@ func Walk(items []Item, visit func(Item)) {
 				visit(field)
 			}
 		case *Field, *Const, *Pad, *Count, *Split:
+		default:
+			panic(Unhandled{item})
 		}
 	}
 }
@@ -159,7 +173,9 @@ func WalkType(t Type, visit func(Type)) {
 		for _, c := range t.Cases {
 			visit(c.Struct)
 		}
-	case *Int, *Bool, *Float, *Text, *Bytes, *Struct, *Nested, *Timestamp, *GUID:
+	case *Int, *Bool, *Float, *Text, *Bytes, *Struct, *Nested, *Timestamp, *GUID, nil:
+	default:
+		panic(Unhandled{t})
 	}
 }
 

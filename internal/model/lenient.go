@@ -50,14 +50,21 @@ func Forgives(t Type) bool { return forgives(t, map[*Record]bool{}) }
 func PacketForgives(p *Packet) bool { return Forgives(&Nested{Packet: p}) }
 
 func forgives(t Type, seen map[*Record]bool) bool {
-	if list, ok := t.(*List); ok {
-		return forgives(list.Item, seen)
+	switch t := t.(type) {
+	case *List:
+		return forgives(t.Item, seen)
+	case *Struct:
+		return t.Record.forgives(seen)
+	case *Nested:
+		return bool(t.Packet.Lenient) || t.Packet.forgives(seen)
+	case *Int, *Bool, *Float, *Text, *Bytes, *Map, *Nullable, *Union, *Timestamp, *GUID:
+		return false
 	}
-	if nested, ok := t.(*Nested); ok && bool(nested.Packet.Lenient) {
-		return true
-	}
-	r := RecordOf(t)
-	if r == nil || seen[r] {
+	panic(Unhandled{t})
+}
+
+func (r *Record) forgives(seen map[*Record]bool) bool {
+	if seen[r] {
 		return false
 	}
 	seen[r] = true

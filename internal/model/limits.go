@@ -48,11 +48,14 @@ func (t *Float) Takes(f float64) bool {
 
 // Limited reports whether t is a number with a min or a max, or a closed enum.
 func Limited(t Type) bool {
-	if float, ok := t.(*Float); ok {
-		return float.Min != nil || float.Max != nil
+	switch t := t.(type) {
+	case *Int:
+		return t.Closed() || t.Allowed != t.Natural()
+	case *Float:
+		return t.Min != nil || t.Max != nil
+	case *Bool, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID:
 	}
-	integer, ok := t.(*Int)
-	return ok && (integer.Closed() || integer.Allowed != integer.Natural())
+	return false
 }
 
 // Outside returns a value that the wire can hold and that the limits of t refuse, or nil.
@@ -90,8 +93,8 @@ func Outside(t Type) Value {
 // Required reports whether a MessagePack member must be sent, because its default is outside its limits.
 func (m *Member) Required() bool {
 	t := m.Type
-	if nullable, ok := t.(*Nullable); ok && m.Default != nil {
-		t = nullable.Elem
+	if m.Default != nil {
+		t = NotNull(t)
 	}
 	if r := RecordOf(t); r != nil {
 		return r.HasRequired()
@@ -99,11 +102,14 @@ func (m *Member) Required() bool {
 	if m.Default != nil || m.Lenient {
 		return false
 	}
-	if float, ok := t.(*Float); ok {
-		return !float.Takes(0)
+	switch t := t.(type) {
+	case *Int:
+		return !t.Takes(Num{})
+	case *Float:
+		return !t.Takes(0)
+	case *Bool, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID:
 	}
-	integer, ok := t.(*Int)
-	return ok && !integer.Takes(Num{})
+	return false
 }
 
 // HasRequired reports whether any member is [Member.Required], so that nil cannot stand for the record.

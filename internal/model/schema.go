@@ -42,7 +42,21 @@ const (
 	MessagePack
 )
 
-func (e Encoding) String() string { return [...]string{"binary", "msgpack"}[e] }
+var encodingNames = map[Encoding]string{Binary: "binary", MessagePack: "msgpack"}
+
+func (e Encoding) String() string { return encodingNames[e] }
+
+// SelfDescribing reports whether values state their own type and length. Members then have keys
+// and defaults, and a packet has no frame. Code that reads or writes bytes switches over the encodings.
+func (e Encoding) SelfDescribing() bool {
+	switch e {
+	case MessagePack:
+		return true
+	case Binary:
+		return false
+	}
+	panic(Unhandled{e})
+}
 
 // Direction is the set of sides that send a packet.
 type Direction uint8

@@ -107,7 +107,7 @@ func (z Sizer) Item(item Item) (size Size) {
 	case *Field:
 		return z.Type(item.Type)
 	case *Const:
-		if form, ok := FormOf(item.Type).(Varint); ok {
+		if form, ok := item.Varint(); ok {
 			return Size{len(item.Bytes), form.Size().Max}
 		}
 		return Exactly(len(item.Bytes))
@@ -188,7 +188,7 @@ func (t *List) PackedBytes(n int) int {
 		return Unbounded
 	}
 	bits := int64(n) * int64(t.Item.(*Int).Form.Holds().Bits)
-	if t.Extent.Kind == Counted && !t.Extent.Count.Apart {
+	if t.Extent.IsCounted() && !t.Extent.Count.Apart {
 		bits += int64(t.Extent.Count.Int.Form.Holds().Bits)
 	}
 	return saturate((bits + 7) / 8)
@@ -207,7 +207,7 @@ func (e Extent) items() Size {
 
 func (e Extent) size(item Size) Size {
 	size := item.times(e.items()).Plus(Exactly(len(e.Terminator)))
-	if e.Kind == Counted {
+	if e.IsCounted() {
 		size = size.Plus(e.Count.PrefixSize())
 	}
 	return size

@@ -28,10 +28,7 @@ func when(condition bool, format string, args ...any) string {
 
 func (e Endian) option() string { return when(e == Little, "little-endian") }
 
-func orderOption(form Form) string {
-	word, _ := form.(Word)
-	return word.Endian.option()
-}
+func orderOption(form Form) string { return OrderOf(form).option() }
 
 func (t *Int) String() string {
 	name := t.Member.String()
@@ -39,8 +36,12 @@ func (t *Int) String() string {
 		name = t.Enum.Name
 	}
 	stored := t.Form.String() != t.Member.String()
-	if word, ok := t.Form.(Word); ok && t.Enum == nil && word.Scalar.Storage() == t.Member {
-		name, stored = word.String(), false
+	switch form := t.Form.(type) {
+	case Word:
+		if t.Enum == nil && form.Scalar.Storage() == t.Member { // as u24, a type's name
+			name, stored = form.String(), false
+		}
+	case Varint, BitField, Token:
 	}
 	natural := t.Natural()
 	return spell(name,
@@ -68,11 +69,14 @@ func (t *Float) String() string {
 }
 
 func (t *Text) String() string {
-	switch {
-	case t.Extent.Kind == SelfDescribing:
+	switch t.Extent.Kind {
+	case SelfDescribing:
 		return "string"
-	case t.NulTerminated():
-		return spell(t.Charset.String(), "NUL-terminated")
+	case Terminated:
+		if t.NulTerminated() {
+			return spell(t.Charset.String(), "NUL-terminated")
+		}
+	case Fixed, Counted, ToEnd:
 	}
 	return spell(t.Charset.String(), t.Extent.String(), when(t.CountsBytes, "in bytes"), when(t.Nul, "with a NUL"))
 }

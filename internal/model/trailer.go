@@ -38,6 +38,8 @@ type Checksum struct {
 type Algorithm interface {
 	// String returns the algorithm's name or, if it has none, its parameters.
 	String() string
+	// Bits returns the width of the result.
+	Bits() int
 	isAlgorithm()
 }
 
@@ -57,6 +59,10 @@ type Xor8 struct{}
 func (CRC) isAlgorithm()  {}
 func (Sum8) isAlgorithm() {}
 func (Xor8) isAlgorithm() {}
+
+func (c CRC) Bits() int { return c.Width }
+func (Sum8) Bits() int  { return 8 }
+func (Xor8) Bits() int  { return 8 }
 
 // NamedCRCs are those that a schema can give by name.
 var NamedCRCs = map[string]CRC{

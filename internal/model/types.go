@@ -54,16 +54,19 @@ const (
 	UTF16LE
 )
 
-func (c Charset) String() string {
-	return [...]string{"ascii", "cp1251", "cp1252", "utf8", "utf16be", "utf16le"}[c]
-}
+var charsetNames = map[Charset]string{ASCII: "ascii", CP1251: "cp1251", CP1252: "cp1252", UTF8: "utf8", UTF16BE: "utf16be", UTF16LE: "utf16le"}
+
+func (c Charset) String() string { return charsetNames[c] }
 
 // Unit returns the size of a code unit in bytes.
 func (c Charset) Unit() int {
-	if c == UTF16BE || c == UTF16LE {
+	switch c {
+	case UTF16BE, UTF16LE:
 		return 2
+	case ASCII, CP1251, CP1252, UTF8:
+		return 1
 	}
-	return 1
+	panic(Unhandled{c})
 }
 
 // Text is a string. In a binary schema it never holds a NUL: an encoder refuses
@@ -154,6 +157,16 @@ func RecordOf(t Type) *Record {
 	return nil
 }
 
+// NotNull returns the Elem of a *Nullable, and otherwise t. It is the type that describes any value but null.
+func NotNull(t Type) Type {
+	switch t := t.(type) {
+	case *Nullable:
+		return t.Elem
+	case *Int, *Bool, *Float, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Union, *Timestamp, *GUID:
+	}
+	return t
+}
+
 // FormOf returns the form of an *Int or *Bool, and otherwise nil.
 func FormOf(t Type) Form {
 	switch t := t.(type) {
@@ -178,48 +191,6 @@ func ExtentOf(t Type) *Extent {
 	case *Int, *Bool, *Float, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID:
 	}
 	return nil
-}
-
-// ExtentKind says how a reader finds the end of a list, text or bytes.
-type ExtentKind uint8
-
-// The kinds of extent.
-const (
-	SelfDescribing ExtentKind = iota // MessagePack
-	Fixed                            // exactly N; shorter text is padded with NULs
-	Counted                          // by Count
-	ToEnd                            // of the enclosing sized block, zlib block or packet
-	Terminated                       // by Terminator, sought before each item, code unit or byte
-)
-
-// Extent is the length of a list, text or bytes.
-type Extent struct {
-	Kind       ExtentKind
-	N          int // at least 1
-	Count      *Count
-	Sentinels  []Sentinel // only for Counted, and only on a Field's own type
-	Terminator []byte     // 1, 2, 4 or 8 bytes, as on the wire
-}
-
-// Sentinel is a count that stands for a bool member instead of a length. No data follows it.
-// An encoder refuses two set sentinels, a set one with data, and a real length equal to Value.
-type Sentinel struct {
-	Member *Member
-	Value  Num // as a count, so it may be negative
-	Wire   Num // as the schema says it: Value + Int.Offset
-}
-
-// Count is a number on the wire that the encoder computes. Int is unsigned and has no enum.
-// A decoder checks it where it is used: after the sentinels, and before what it counts.
-type Count struct {
-	Decl // no name unless Apart
-	Int  *Int
-
-	// Apart says that the count is an earlier Item or Part of the same record, in this block or
-	// one that encloses it. Exactly one extent or block uses it on every path. Otherwise the count is a prefix.
-	Apart bool
-
-	Lenient Leniency // only if Apart: a prefix goes by its field
 }
 
 // SameInCode reports whether two types give a member the same type in every target.

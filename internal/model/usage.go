@@ -24,12 +24,16 @@ func (u Usage) AddRecord(r *Record) {
 // AddType adds all that a type needs.
 func (u Usage) AddType(t Type) {
 	WalkType(t, func(t Type) {
-		if integer, ok := t.(*Int); ok && integer.Enum != nil {
-			u.Enums[integer.Enum] = true
+		switch t := t.(type) {
+		case *Int:
+			if t.Enum != nil {
+				u.Enums[t.Enum] = true
+			}
+		case *Union:
+			u.Unions[t] = true
+		case *Struct, *Nested:
+			u.AddRecord(RecordOf(t))
+		case *Bool, *Float, *Text, *Bytes, *List, *Map, *Nullable, *Timestamp, *GUID:
 		}
-		if union, ok := t.(*Union); ok {
-			u.Unions[union] = true
-		}
-		u.AddRecord(RecordOf(t))
 	})
 }

@@ -9,7 +9,7 @@ import (
 
 func init() {
 	claimers = append(claimers, func(s *model.Schema) []Claim {
-		if s.Encoding != model.Binary {
+		if s.Encoding.SelfDescribing() {
 			return nil
 		}
 		return ShardOf(s, "").Claims(s)

@@ -114,7 +114,7 @@ func GoClaims(s *model.Schema) []Claim {
 	}
 	record := func(r *model.Record, what string) {
 		chosen(GoPackageScope, Go(r.Name), what, r.Decl)
-		if s.Encoding == model.MessagePack && GoConstructor(r) != "" {
+		if s.Encoding.SelfDescribing() && GoConstructor(r) != "" {
 			chosen(GoPackageScope, GoConstructor(r), "the constructor of "+what, r.Decl)
 		}
 		for _, m := range r.Members {

@@ -10,7 +10,7 @@ import (
 
 func init() {
 	claimers = append(claimers, func(s *model.Schema) []Claim {
-		if s.Encoding != model.MessagePack {
+		if !s.Encoding.SelfDescribing() {
 			return nil
 		}
 		return DTO{}.Claims(s)

@@ -118,11 +118,13 @@ func (b *builder) item(item model.Item, into *model.StructValue) {
 func (b *builder) member(m *model.Member, t model.Type, into *model.StructValue) {
 	slot := &into.Members[m.Index]
 	*slot = b.value(t, into)
-	if integer, ok := t.(*model.Int); ok {
-		b.cells[slot] = &cell{value: model.NumOf(*slot), allowed: integer.Allowed, enum: integer.Enum, store: func(n model.Num) { *slot = n }}
-	} else if _, ok := t.(*model.Bool); ok {
+	switch t := t.(type) {
+	case *model.Int:
+		b.cells[slot] = &cell{value: model.NumOf(*slot), allowed: t.Allowed, enum: t.Enum, store: func(n model.Num) { *slot = n }}
+	case *model.Bool:
 		store := func(n model.Num) { *slot = model.BoolValue(!n.IsZero()) }
 		b.cells[slot] = &cell{value: model.NumOf(*slot), allowed: model.Range{Max: model.Uint(1)}, store: store}
+	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID: // no condition reads them
 	}
 }
 
@@ -231,7 +233,7 @@ func (b *builder) entries(t *model.Map, n int) model.MapValue {
 
 // lengthEdges returns where a count changes its width or overflows.
 func lengthEdges(extent model.Extent) []int {
-	if extent.Kind == model.Counted && !extent.Count.Int.Form.Size().Fixed() {
+	if extent.IsCounted() && !extent.Count.Int.Form.Size().Fixed() {
 		return []int{126, 127, 128, 129}
 	}
 	return []int{15, 16, 31, 32, 254, 255, 256}
@@ -241,7 +243,7 @@ func lengthEdges(extent model.Extent) []int {
 func (b *builder) length(extent model.Extent, form, usual int) int {
 	n := usual
 	switch {
-	case extent.Kind == model.Fixed:
+	case extent.IsFixed():
 		return extent.N
 	case form == empty:
 		n = 0
@@ -254,7 +256,7 @@ func (b *builder) length(extent model.Extent, form, usual int) int {
 	default:
 		n = 1 + b.random.IntN(2*usual)
 	}
-	if extent.Kind == model.Counted {
+	if extent.IsCounted() {
 		n = int(min(clamp(model.Signed(int64(n)), extent.Count.Int.Allowed).Bits(), 1<<16))
 	}
 	return n

@@ -41,7 +41,7 @@ func forms(t model.Type) int {
 	case *model.Nullable, *model.Map:
 		return firstSentinel
 	case *model.Text, *model.Bytes, *model.List:
-		if extent := model.ExtentOf(t); extent.Kind != model.Fixed {
+		if extent := model.ExtentOf(t); !extent.IsFixed() {
 			return firstSentinel + len(extent.Sentinels)
 		}
 	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.GUID:

@@ -76,7 +76,8 @@ func oddFloats(t *model.Float) []model.FloatValue {
 }
 
 // beyondASCII has characters of each encoded length that a charset can write.
-var beyondASCII = [...][]rune{
+var beyondASCII = map[model.Charset][]rune{
+	model.ASCII:   nil,
 	model.CP1251:  []rune("жЁ№я"),
 	model.CP1252:  []rune("é€ÿŒ"),
 	model.UTF8:    []rune("ж€🗡é"),
@@ -86,11 +87,11 @@ var beyondASCII = [...][]rune{
 
 func (b *builder) text(t *model.Text, form int) model.TextValue {
 	extent := t.Extent
-	if extent.Kind == model.Fixed {
+	if extent.IsFixed() {
 		extent = model.Extent{}
 	}
 	room := b.length(extent, form, 8)
-	if t.Extent.Kind == model.Fixed {
+	if t.Extent.IsFixed() {
 		room = min(room, t.Extent.N)
 		if !b.plain && b.random.IntN(3) == 0 {
 			room = t.Extent.N * b.random.IntN(2)
@@ -106,10 +107,12 @@ func (b *builder) text(t *model.Text, form int) model.TextValue {
 	for room > 0 {
 		r := b.character(t.Charset)
 		units := 1
-		if t.Charset == model.UTF8 {
+		switch t.Charset {
+		case model.UTF8:
 			units = utf8.RuneLen(r)
-		} else if t.Charset.Unit() == 2 {
+		case model.UTF16BE, model.UTF16LE:
 			units = utf16.RuneLen(r)
+		case model.ASCII, model.CP1251, model.CP1252:
 		}
 		if units <= room {
 			text.WriteRune(r)
@@ -121,13 +124,13 @@ func (b *builder) text(t *model.Text, form int) model.TextValue {
 
 func (b *builder) character(c model.Charset) rune {
 	switch roll := b.random.IntN(8); {
-	case roll < 2 && c != model.ASCII:
+	case roll < 2 && beyondASCII[c] != nil:
 		return pick(b.random, beyondASCII[c])
 	case b.plain || roll > 3:
 		return 'a' + b.random.Int32N(26)
 	case roll == 2 && c.HighHalf() != nil:
 		return pick(b.random, c.HighHalf()[:])
-	case roll == 2 && c != model.ASCII:
+	case roll == 2 && beyondASCII[c] != nil:
 		return pick(b.random, []rune{0x80, 0x7FF, 0x800, 0xD7FF, 0xE000, 0xFEFF, 0xFFFD, 0xFFFF, 0x10000, 0x10FFFF})
 	}
 	return 1 + b.random.Int32N(utf8.RuneSelf-1)

@@ -15,9 +15,7 @@ func Secrets(p *model.Packet, v *model.StructValue) (texts []string) {
 	public.Write(rest)
 	var visit func(t model.Type, v model.Value, secret bool)
 	visit = func(t model.Type, v model.Value, secret bool) {
-		if nullable, ok := t.(*model.Nullable); ok {
-			t = nullable.Elem
-		}
+		t = model.NotNull(t)
 		switch v := v.(type) {
 		case model.TextValue:
 			if secret && len(v) >= telling && !strings.Contains(public.String(), string(v)) {

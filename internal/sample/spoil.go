@@ -55,9 +55,7 @@ func (s *spoiler) clone(t model.Type, v model.Value) model.Value {
 	if v == nil {
 		v = zeroInCode(t)
 	}
-	if nullable, ok := t.(*model.Nullable); ok {
-		t = nullable.Elem
-	}
+	t = model.NotNull(t)
 	switch v := v.(type) {
 	case model.ListValue:
 		items, item := make(model.ListValue, len(v)), t.(*model.List).Item
@@ -77,11 +75,12 @@ func (s *spoiler) clone(t model.Type, v model.Value) model.Value {
 
 // zeroInCode is model.Zero, except that a fixed list or bytes is empty, as in a new variable.
 func zeroInCode(t model.Type) model.Value {
-	if _, ok := t.(*model.List); ok {
+	switch t.(type) {
+	case *model.List:
 		return model.ListValue{}
-	}
-	if _, ok := t.(*model.Bytes); ok {
+	case *model.Bytes:
 		return model.BytesValue{}
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return model.Zero(t)
 }
@@ -129,7 +128,7 @@ func (s *spoiler) change(t model.Type, v model.Value) model.Value {
 // extra picks how much to add: a little, or enough to fill a small count exactly or overflow it.
 func (s *spoiler) extra(extent model.Extent, length int) int {
 	limit := extent.N
-	if extent.Kind == model.Counted && extent.Count.Int.Allowed.Max.Bits() < 1<<12 {
+	if extent.IsCounted() && extent.Count.Int.Allowed.Max.Bits() < 1<<12 {
 		limit = int(extent.Count.Int.Allowed.Max.Bits())
 	}
 	return max(1, limit-length+s.random.IntN(2))

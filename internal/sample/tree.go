@@ -61,9 +61,7 @@ func (b *builder) overgrown() bool {
 
 // walkStructs calls visit for each struct in v, with all that are open there.
 func walkStructs(open stack, t model.Type, v model.Value, visit func(stack)) {
-	if nullable, ok := t.(*model.Nullable); ok {
-		t = nullable.Elem
-	}
+	t = model.NotNull(t)
 	switch v := v.(type) {
 	case model.ListValue:
 		for _, item := range v {

@@ -83,12 +83,15 @@ func checksumText(c *model.Checksum, salt []byte) string {
 func Opcode(h *model.Header) string {
 	var parts []string
 	for _, field := range h.Fields {
-		if word, ok := field.Item.(*model.Split); ok {
-			parts = append(parts, opcodeParts(h, word)...)
-		} else if constant, ok := field.Item.(*model.Const); ok {
-			parts = append(parts, ConstValue(constant))
-		} else if field == h.Opcode {
-			parts = append(parts, "else")
+		switch item := field.Item.(type) {
+		case *model.Split:
+			parts = append(parts, opcodeParts(h, item)...)
+		case *model.Const:
+			parts = append(parts, ConstValue(item))
+		case *model.Field, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+			if field == h.Opcode {
+				parts = append(parts, "else")
+			}
 		}
 	}
 	if len(parts) == 0 {

@@ -131,9 +131,9 @@ func (t *table) items(items []model.Item, p place) {
 	for _, item := range items {
 		first := len(t.rows)
 		t.item(item, p)
-		_, isCount := item.(*model.Count)
-		_, isSplit := item.(*model.Split)
-		if isCount || isSplit {
+		switch item.(type) {
+		case *model.Field, *model.Const, *model.Pad, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+		case *model.Count, *model.Split:
 			for i := range t.rows[first:] {
 				row := &t.rows[first+i]
 				row.Text += users[strings.TrimPrefix(row.Name, p.prefix)]

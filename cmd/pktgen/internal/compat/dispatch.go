@@ -58,8 +58,12 @@ func (r *route) pathsWith(p probe, contexts logic.Set) logic.Set {
 		if !isInt || s.Variable == nil {
 			return
 		}
-		word, known := p.number(from, bits, s.Bits)
-		if form, ok := number.Form.(model.Varint); ok {
+		var word uint64
+		var known bool
+		switch form := number.Form.(type) {
+		case model.Word, model.BitField, model.Token:
+			word, known = p.number(from, bits, s.Bits)
+		case model.Varint:
 			word, known = p.varint(from, bits)
 			word = pick(form.Zigzag, word>>1^-(word&1), word)
 		}

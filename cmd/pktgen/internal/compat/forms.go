@@ -31,11 +31,14 @@ func shapeRule(x, y *flat.Step) *Rule {
 // sameNumber reports whether the new type reads each number as the old one does, given the same bits.
 func sameNumber(old, new model.Type) bool {
 	to, isInt := new.(*model.Int)
-	if from, ok := old.(*model.Int); ok {
+	switch from := old.(type) {
+	case *model.Int:
 		return isInt && from.Form.Holds().Signed == to.Form.Holds().Signed && from.Offset == to.Offset && to.Natural().Covers(from.Natural())
-	}
-	if _, wasBool := old.(*model.Bool); wasBool && isInt {
-		return to.Offset == 0 && to.Natural().Covers(model.Range{Max: model.Uint(1)})
+	case *model.Bool:
+		if isInt {
+			return to.Offset == 0 && to.Natural().Covers(model.Range{Max: model.Uint(1)})
+		}
+	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return model.SameInCode(old, new)
 }

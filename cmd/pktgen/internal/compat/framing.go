@@ -15,11 +15,18 @@ import (
 
 // comparePair compares two packets, with a route for each of the old one's frames.
 func (c *comparer) comparePair(old, new *model.Packet, from model.Direction) (routes []*route) {
-	if c.old.Encoding == model.MessagePack {
+	switch c.old.Encoding {
+	case model.MessagePack:
 		r := c.newRoute(old, new, from)
 		r.attempt(r.compareMessage)
 		return []*route{r}
+	case model.Binary:
+		return c.compareFrames(old, new, from)
 	}
+	panic(model.Unhandled{Case: c.old.Encoding})
+}
+
+func (c *comparer) compareFrames(old, new *model.Packet, from model.Direction) (routes []*route) {
 	mates := pairHeaders(old, new)
 	for i, h := range old.Headers {
 		r := c.deadEnd(old, i, from)

@@ -158,15 +158,22 @@ func fitsPadding(s *flat.Step) bool {
 	if !s.Is(flat.Value) || s.Key != "" || s.Size == 0 || s.Bits != nil && slices.Max(s.Bits) != s.Size-1 {
 		return false
 	}
-	t := s.Type
-	for list, ok := t.(*model.List); ok; list, ok = t.(*model.List) {
-		t = list.Item
+	return readsZeros(s.Type)
+}
+
+func readsZeros(t model.Type) bool {
+	switch t := t.(type) {
+	case *model.Int:
+		return t.Offset == 0 && t.Takes(model.Num{})
+	case *model.Float:
+		return t.Takes(0)
+	case *model.List:
+		return readsZeros(t.Item)
+	case *model.Bool, *model.Text, *model.Bytes:
+		return true
+	case *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
-	if float, ok := t.(*model.Float); ok {
-		return float.Takes(0)
-	}
-	number, isInt := t.(*model.Int)
-	return model.RecordOf(t) == nil && (!isInt || number.Offset == 0 && number.Takes(model.Num{}))
+	return false
 }
 
 func sameKind(x, y *flat.Step) bool {

@@ -159,7 +159,7 @@ func (c *comparer) compareSenders(old, same *model.Packet, lost model.Direction)
 		}
 	case lost != old.From:
 		f = c.report(directionChanged, old.Pos, c.records[old.Record].Pos, "%s no longer sends %s", senders(lost), old.Name)
-	case occupant != nil && !c.new.bare && (occupant.From.Has(lost) || c.new.Encoding == model.MessagePack):
+	case occupant != nil && !c.new.bare && (occupant.From.Has(lost) || c.new.Encoding.SelfDescribing()):
 		f = c.report(packetRemoved, old.Pos, occupant.Pos, "%s is gone, and %s has its %s", old.Name, occupant.Name, c.address(old))
 		f.New = packetLayout(occupant, nil, nil, nil)
 	default:

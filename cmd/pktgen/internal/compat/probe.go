@@ -51,17 +51,18 @@ func wordFacts(at model.Place, word model.Word, value, mask uint64) []fact {
 // headerFacts returns the bits of a header's constants, in wire order.
 func headerFacts(h *model.Header) (facts []fact) {
 	for _, field := range h.Fields {
-		if constant, ok := field.Item.(*model.Const); ok {
-			facts = append(facts, factsOf(field.At, constant.Bytes, nil)...)
-		}
-		if word, ok := field.Item.(*model.Split); ok {
+		switch item := field.Item.(type) {
+		case *model.Const:
+			facts = append(facts, factsOf(field.At, item.Bytes, nil)...)
+		case *model.Split:
 			var value, mask uint64
-			for _, part := range word.Parts {
+			for _, part := range item.Parts {
 				if part.Const != nil {
 					value, mask = value|part.Place(*part.Const), mask|part.Place(math.MaxUint64)
 				}
 			}
-			facts = append(facts, wordFacts(field.At, word.Form, value, mask)...)
+			facts = append(facts, wordFacts(field.At, item.Form, value, mask)...)
+		case *model.Field, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
 		}
 	}
 	return facts
@@ -148,9 +149,14 @@ func (p probe) varint(from model.Place, start int) (value uint64, known bool) {
 
 // candidates returns the cases of a node, or only the one that the known bits select.
 func (p probe) candidates(node *model.Dispatch) []model.DispatchCase {
-	value, known := p.varint(node.At, 0)
-	if word, ok := node.Form.(model.Word); ok {
-		value, known = p.number(node.At, 0, flat.WirePlaces(word.Scalar.Mask(), word.Scalar.Bits, word.Endian))
+	var value uint64
+	var known bool
+	switch form := node.Form.(type) {
+	case model.Word:
+		value, known = p.number(node.At, 0, flat.WirePlaces(form.Scalar.Mask(), form.Scalar.Bits, form.Endian))
+	case model.Varint:
+		value, known = p.varint(node.At, 0)
+	case model.BitField, model.Token: // no node has them
 	}
 	if !known {
 		return node.Cases

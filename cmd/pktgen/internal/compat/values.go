@@ -22,25 +22,29 @@ func (a *alignment) compareLimits(x, y *flat.Step, paths logic.Set) {
 // compareNumbers notes how the limits of a field have changed. A narrower one breaks the wire, unless the new reader waives it.
 func (c *comparer) compareNumbers(old, new model.Type, isLenient bool, note func(rule *Rule, text string) *change) {
 	narrowed := pick(isLenient, sendingNarrowed, limitNarrowed)
-	if from, ok := old.(*model.Float); ok {
+	switch from := old.(type) {
+	case *model.Int:
+		c.compareIntegers(from, new, narrowed, note)
+	case *model.Bool:
+		c.compareIntegers(boolAsNumber, new, narrowed, note)
+	case *model.Float:
 		oldMin, oldMax := flat.FloatLimits(from)
 		newMin, newMax := flat.FloatLimits(new.(*model.Float))
 		if oldMin != newMin || oldMax != newMax {
 			note(pick(newMin > oldMin || newMax < oldMax, narrowed, limitWidened), fmt.Sprintf("may now be %v to %v, not %v to %v", newMin, newMax, oldMin, oldMax))
 		}
-		return
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID: // they have no limits
 	}
-	from, wasInt := old.(*model.Int)
+}
+
+func (c *comparer) compareIntegers(from *model.Int, new model.Type, narrowed *Rule, note func(rule *Rule, text string) *change) {
 	to, isInt := new.(*model.Int)
 	if !isInt {
 		return
 	}
-	if !wasInt {
-		from = boolAsNumber
-	}
 	if refused := firstRefused(from, func(n model.Num) bool { return !to.Allowed.Has(n) }, edgesOf(to.Allowed)); refused != nil {
 		note(narrowed, fmt.Sprintf("may now be %s, not %s", to.Allowed, from.Allowed)).pin = refused
-	} else if wasInt && !from.Allowed.Covers(to.Allowed) && from.Allowed != from.Natural() {
+	} else if from != boolAsNumber && !from.Allowed.Covers(to.Allowed) && from.Allowed != from.Natural() {
 		note(limitWidened, fmt.Sprintf("may now be %s, not %s", to.Allowed, from.Allowed))
 	}
 	c.compareClosing(from, to, narrowed, note)

@@ -22,12 +22,12 @@ func holdsLimited(t model.Type) (found bool) {
 // limitsOf returns the tests that the number in source is outside the limits of t, and words for what it must be.
 func limitsOf(source string, t model.Type, isNamed string) (broken []string, mustBe string) {
 	var words []string
-	if t, ok := t.(*model.Float); ok {
+	switch t := t.(type) {
+	case *model.Float:
 		for _, bound := range cs.FloatBounds(source, t) {
 			broken, words = append(broken, bound.Broken), append(words, bound.Words)
 		}
-	}
-	if t, ok := t.(*model.Int); ok {
+	case *model.Int:
 		plain := source
 		if t.Enum != nil {
 			plain = cs.Cast(cs.ScalarType(t.Member), source)
@@ -38,13 +38,14 @@ func limitsOf(source string, t model.Type, isNamed string) (broken []string, mus
 		if t.Closed() {
 			broken, words = append(broken, "!"+cs.Call(isNamed, source)), append(words, "named in "+t.Enum.Name)
 		}
+	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return broken, strings.Join(words, " and ")
 }
 
 // limitsNote states a number's limits, for its property's comment.
 func limitsNote(t model.Type) string {
-	if _, mustBe := limitsOf("", withoutNull(t), ""); mustBe != "" {
+	if _, mustBe := limitsOf("", model.NotNull(t), ""); mustBe != "" {
 		return "It must be " + mustBe + "."
 	}
 	return ""
@@ -125,7 +126,7 @@ func (s serializer) checkCases(m *model.Member, t model.Type, depth int) {
 			s.Linef("throw Refusal(%s);", cs.String(m.Owner.Name+"."+m.Name+" has a null, and the defaults of "+r.Name+" are outside their limits."))
 		})
 	}
-	switch t := withoutNull(t).(type) {
+	switch t := model.NotNull(t).(type) {
 	case *model.Int, *model.Float:
 		when("{ }", func() { s.checkNumber(m, t, held) })
 	case *model.List:

@@ -19,11 +19,14 @@ func holdsReference(t model.Type) bool {
 	if isReference(t) {
 		return true
 	}
-	if list, ok := withoutNull(t).(*model.List); ok {
-		return holdsReference(list.Item)
+	switch t := model.NotNull(t).(type) {
+	case *model.List:
+		return holdsReference(t.Item)
+	case *model.Map:
+		return holdsReference(t.Value)
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
-	entries, ok := withoutNull(t).(*model.Map)
-	return ok && holdsReference(entries.Value)
+	return false
 }
 
 func (s serializer) mendMethods() {
@@ -69,18 +72,26 @@ func (s serializer) mend(t model.Type, value string, depth int) string {
 		}
 		return value
 	}
-	list, _ := t.(*model.List)
-	_, isText := t.(*model.Text)
-	_, isBytes := t.(*model.Bytes)
-	switch {
-	case isText:
-		value += ` ?? ""`
-	case isBytes || list != nil && list.Array:
-		value = cs.Call("OrEmpty", value)
-	case isReference(t):
-		value += " ?? new()"
+	return s.mendInside(t, orEmpty(t, value), depth)
+}
+
+// orEmpty returns an expression that gives an empty value in place of a null.
+func orEmpty(t model.Type, value string) string {
+	switch t := t.(type) {
+	case *model.Text:
+		return value + ` ?? ""`
+	case *model.Bytes:
+		return cs.Call("OrEmpty", value)
+	case *model.List:
+		if t.Array {
+			return cs.Call("OrEmpty", value)
+		}
+	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
-	return s.mendInside(t, value, depth)
+	if isReference(t) {
+		return value + " ?? new()"
+	}
+	return value
 }
 
 // mendInside is mend for a value that is not null, unless it is a union.

@@ -43,7 +43,9 @@ func Generate(s *model.Schema, options gen.Options) ([]gen.File, error) {
 }
 
 func prepare(s *model.Schema, options gen.Options) (o *output, err error) {
-	if s.Encoding != model.MessagePack {
+	switch s.Encoding {
+	case model.MessagePack:
+	case model.Binary:
 		return nil, fmt.Errorf("the messagepack target needs a schema with `encoding: msgpack`, and %s is binary: use csharp, runuo or modernuo", s.Name)
 	}
 	if err := cs.CheckPrefix(options.Prefix); err != nil {
@@ -118,14 +120,24 @@ func usingsOf(records []*model.Record) (usings []string) {
 	for _, r := range records {
 		for _, m := range r.Members {
 			model.WalkType(m.Type, func(t model.Type) {
-				list, isList := t.(*model.List)
-				if _, isMap := t.(*model.Map); isMap || isList && !list.Array {
+				if isGenericCollection(t) {
 					usings = []string{"System.Collections.Generic"}
 				}
 			})
 		}
 	}
 	return usings
+}
+
+func isGenericCollection(t model.Type) bool {
+	switch t := t.(type) {
+	case *model.Map:
+		return true
+	case *model.List:
+		return !t.Array
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	}
+	return false
 }
 
 // printSource prints C# that is kept in a file.

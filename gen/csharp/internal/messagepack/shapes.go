@@ -167,18 +167,18 @@ func initializerBytes(r *model.Record) (bytes int) {
 		if startsAs(m.Type, m.DefaultValue()) {
 			continue
 		}
-		t := withoutNull(m.Type)
-		_, isList := t.(*model.List)
-		_, isMap := t.(*model.Map)
-		switch held := model.RecordOf(t); {
-		case isList:
+		switch t := model.NotNull(m.Type).(type) {
+		case *model.List:
 			bytes += listBytes
-		case isMap:
+		case *model.Map:
 			bytes += dictionaryBytes
-		case held != nil && held.ValueType:
-			bytes += initializerBytes(held)
-		case held != nil:
-			bytes += newObjectBytes(held)
+		case *model.Struct:
+			if t.Record.ValueType {
+				bytes += initializerBytes(t.Record)
+			} else {
+				bytes += newObjectBytes(t.Record)
+			}
+		case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 		}
 		bytes = min(bytes, model.Unbounded)
 	}

@@ -28,11 +28,20 @@ func isReference(t model.Type) bool {
 // holdsNullReferences reports whether a list or map in t has a nullable reference type for its items.
 func holdsNullReferences(t model.Type) (found bool) {
 	model.WalkType(t, func(inner model.Type) {
-		nullable, ok := inner.(*model.Nullable)
-		_, isUnion := inner.(*model.Union)
-		found = found || inner != t && (isUnion || ok && isReference(nullable.Elem))
+		found = found || inner != t && isNullableReference(inner)
 	})
 	return found
+}
+
+func isNullableReference(t model.Type) bool {
+	switch t := t.(type) {
+	case *model.Union:
+		return true
+	case *model.Nullable:
+		return isReference(t.Elem)
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Timestamp, *model.GUID:
+	}
+	return false
 }
 
 // startsAs reports whether a C# variable of type t holds v before anything sets it.
@@ -40,10 +49,12 @@ func startsAs(t model.Type, v model.Value) bool {
 	if isReference(t) {
 		return false
 	}
-	if t, ok := t.(*model.Struct); ok {
+	switch t := t.(type) {
+	case *model.Struct:
 		return !slices.ContainsFunc(t.Record.Members, func(m *model.Member) bool {
 			return !startsAs(m.Type, memberValue(m, v.(*model.StructValue)))
 		})
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return model.EqualValues(model.Zero(t), v)
 }
@@ -124,13 +135,6 @@ const nanosPerTick = 100
 
 func ticks(v model.TimeValue) int64 {
 	return (v.Seconds-model.FirstSecond)*(int64(time.Second)/nanosPerTick) + int64(v.Nanos)/nanosPerTick
-}
-
-func withoutNull(t model.Type) model.Type {
-	if nullable, ok := t.(*model.Nullable); ok {
-		return nullable.Elem
-	}
-	return t
 }
 
 // assignments returns an object initializer's parts. They leave out absent members that a new object already has right.

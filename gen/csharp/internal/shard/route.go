@@ -104,7 +104,7 @@ func hasShardLength(h *model.Header) bool {
 		return false
 	}
 	t := h.Length.Count().Int
-	return h.Length.Covers.Of == model.OfPacket &&
+	return h.Length.Covers.Of.IsWholePacket() &&
 		h.Length.At == model.Place{Offset: 1} && t.Form == model.Word{Scalar: model.Scalar{Bits: 16}, Endian: model.Big} && t.Offset == 0
 }
 

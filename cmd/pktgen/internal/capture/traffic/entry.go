@@ -66,7 +66,7 @@ func (l *link) flushUnwrapper() {
 // single decodes bytes that are one packet.
 func (l *link) single(p Packet) {
 	extra := 0
-	if l.Codec.Schema.Encoding == model.MessagePack {
+	if l.Codec.Schema.Encoding.SelfDescribing() {
 		if size, err := l.reading.NextSize(p.From, p.Bytes); err == nil && size < len(p.Bytes) {
 			p.Bytes, extra = p.Bytes[:size], len(p.Bytes)-size
 		}

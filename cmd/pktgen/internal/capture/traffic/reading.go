@@ -86,13 +86,16 @@ func (r reading) otherState(from model.Direction, b []byte) string {
 }
 
 func namedValues(v *model.ContextVar) (values []model.Num) {
-	if _, isBool := v.Type.(*model.Bool); isBool {
+	switch t := v.Type.(type) {
+	case *model.Bool:
 		return []model.Num{model.Uint(0), model.Uint(1)}
-	}
-	if t, isInt := v.Type.(*model.Int); isInt && t.Enum != nil {
-		for _, member := range t.Enum.Members {
-			values = append(values, member.Value)
+	case *model.Int:
+		if t.Enum != nil {
+			for _, member := range t.Enum.Members {
+				values = append(values, member.Value)
+			}
 		}
+	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return values
 }

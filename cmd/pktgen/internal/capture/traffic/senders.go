@@ -147,7 +147,7 @@ func (r *pieceReader) fitting(piece capture.Piece) (from model.Direction, fits b
 
 // impliedSender returns a side that will do for every packet that may come, or zero.
 func (d *Decoder) impliedSender() model.Direction {
-	if d.Codec.Schema.Encoding == model.MessagePack {
+	if d.Codec.Schema.Encoding.SelfDescribing() {
 		return model.FromBoth
 	}
 	packets := d.Codec.Schema.Packets

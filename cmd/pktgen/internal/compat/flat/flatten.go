@@ -190,12 +190,16 @@ func (c cursor) run(t model.Type) {
 		s.Sentinels = append(s.Sentinels, c.variable(sentinel.Member, sentinel.Member.Type))
 	}
 	c.add(s)
-	if _, isText := t.(*model.Text); isText {
+	var item model.Type
+	switch t := t.(type) {
+	case *model.Text:
 		return
-	}
-	var item model.Type = PlainByte
-	if list != nil {
-		item = list.Item
+	case *model.Bytes:
+		item = PlainByte
+	case *model.List:
+		item = t.Item
+	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		panic(model.Unhandled{Case: t})
 	}
 	model.Held(item, func(r *model.Record) { s.Recursive = c.owner.Deepens(r) })
 	s.item = sync.OnceValue(func() *Program { return c.listItem(item) })

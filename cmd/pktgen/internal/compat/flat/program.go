@@ -84,8 +84,14 @@ func (s *Step) Item() *Program {
 
 // IsVarint reports whether a step is a number or a constant of that form.
 func (s *Step) IsVarint() bool {
-	_, ok := model.FormOf(s.Type).(model.Varint)
-	return ok
+	switch form := model.FormOf(s.Type).(type) {
+	case model.Varint:
+		return true
+	case model.Word, model.BitField, model.Token, nil:
+		return false
+	default:
+		panic(model.Unhandled{Case: form})
+	}
 }
 
 // Leniency is the packet or field that says `lenient`.

@@ -6,16 +6,19 @@ import (
 )
 
 func (c cursor) variable(m *model.Member, t model.Type) *logic.Variable {
-	var values model.Range
-	number, isInt := t.(*model.Int)
-	_, isBool := t.(*model.Bool)
-	switch {
-	case m == nil || !isInt && !isBool:
+	if m == nil {
 		return nil
-	case isInt:
-		values = number.Natural()
-	default:
+	}
+	var values model.Range
+	switch t := t.(type) {
+	case *model.Int:
+		values = t.Natural()
+	case *model.Bool:
 		values.Max = model.Uint(1)
+	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		return nil
+	default:
+		panic(model.Unhandled{Case: t})
 	}
 	if c.mayBeAbsent() && !values.Has(model.Num{}) {
 		values = hull(values, model.Range{})

@@ -67,11 +67,8 @@ func eachRead(tests []Test, visit func(v *Variable, mask uint64)) {
 	}
 	for _, t := range tests {
 		model.Tests(t.Cond, func(test model.Cond) {
-			if compare, ok := test.(*model.Compare); ok {
-				read(compare.X, t.Scope, whole)
-				read(compare.Y, t.Scope, whole)
-			} else {
-				read(test.(*model.Truth).X, t.Scope, whole)
+			for _, x := range model.Sides(test) {
+				read(x, t.Scope, whole)
 			}
 		})
 	}

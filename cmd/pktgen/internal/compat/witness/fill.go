@@ -161,7 +161,7 @@ func (f *filler) value(t model.Type, path string) model.Value {
 	case *model.List:
 		n := f.length(t.Extent, 1, path)
 		items := model.ListValue{}
-		for len(items) < n && f.made <= maxValues && (t.Extent.Kind == model.Fixed || f.goesInto(t, path)) {
+		for len(items) < n && f.made <= maxValues && (t.Extent.IsFixed() || f.goesInto(t, path)) {
 			items = append(items, f.value(t.Item, path+"[]"))
 		}
 		return items

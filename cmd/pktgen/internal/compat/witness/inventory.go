@@ -30,8 +30,8 @@ func takeInventory(m interp.Message) *inventory {
 }
 
 func (all *inventory) add(t model.Type, value model.Value, path string) {
-	if nullable, ok := t.(*model.Nullable); ok && value != (model.NullValue{}) {
-		t = nullable.Elem
+	if value != (model.NullValue{}) {
+		t = model.NotNull(t)
 	}
 	meaning := ""
 	switch value := value.(type) {

@@ -8,7 +8,7 @@ const longLength = 200
 func (f *filler) length(e model.Extent, usual int, path string) int {
 	n := usual
 	switch {
-	case e.Kind == model.Fixed:
+	case e.IsFixed():
 		return min(e.N, maxValues)
 	case f.style == long && f.made < longLength:
 		n = longLength
@@ -30,7 +30,7 @@ func (f *filler) length(e model.Extent, usual int, path string) int {
 
 func (f *filler) text(t *model.Text, path string) model.Value {
 	n := f.length(t.Extent, 2, path)
-	if t.Extent.Kind == model.Fixed {
+	if t.Extent.IsFixed() {
 		if t.Nul {
 			n--
 		}
@@ -42,12 +42,15 @@ func (f *filler) text(t *model.Text, path string) model.Value {
 	for i := range letters {
 		letters[i] = 'a' + rune(f.made+i)%26
 	}
-	if f.style == highest && n > 0 && t.Charset != model.ASCII {
-		letters[0] = 'ж'
-		if t.Charset == model.CP1252 {
+	if f.style == highest && n > 0 {
+		switch t.Charset {
+		case model.ASCII:
+		case model.CP1252:
 			letters[0] = 'é'
-		}
-		if t.Charset == model.UTF8 {
+		case model.CP1251, model.UTF16BE, model.UTF16LE:
+			letters[0] = 'ж'
+		case model.UTF8:
+			letters[0] = 'ж' // takes two bytes
 			letters = letters[:max(1, n-1)]
 		}
 	}
