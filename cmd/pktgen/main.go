@@ -62,7 +62,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	started := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
-	cmd, err := root.ExecuteC()
+	cmd, err := execute(root)
 	if flushErr := a.stdout.Flush(); flushErr != nil {
 		if cause := errors.Unwrap(flushErr); cause != nil {
 			flushErr = cause
@@ -77,6 +77,12 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 1
 	}
 	return 0
+}
+
+// execute runs the command that the arguments name. One that meets a case of the model which it was not taught fails with an error.
+func execute(root *cobra.Command) (cmd *cobra.Command, err error) {
+	defer model.Catch(&err)
+	return root.ExecuteC()
 }
 
 func newRootCommand(a *app) *cobra.Command {
