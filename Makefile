@@ -27,6 +27,8 @@ lint:
 	for module in . bench examples/consumer; do (cd $$module && go mod tidy -diff && go vet ./... && golangci-lint run); done
 	@# Inside golangci-lint, this checker sees a sealed type only in the package that declares it.
 	go-check-sumtype -default-signifies-exhaustive=false ./...
+	@# It refuses the ways of telling the model's cases apart that the two above cannot see.
+	go run ./internal/tools/casecheck ./...
 	actionlint $$(git ls-files '*workflows/*.yml')
 
 # Runs each fuzz target in turn. FUZZ narrows them by name, as in FUZZ=Schema.
