@@ -11,9 +11,6 @@ outputs:
     out: generated/messagepack/deathroom
     namespace: DeathRoom.Common.Network
     types-namespace: DeathRoom.Common.Dto
-  - {schema: gen/golang/internal/msgpacktest/schema.yaml, target: go, out: gen/golang/internal/msgpacktest, with: [values, json]}
-  - {schema: gen/golang/internal/unitytest/schema.yaml, target: go, out: gen/golang/internal/unitytest, with: [stream, values, json]}
-  - {schema: gen/golang/internal/binarytest/schema.yaml, target: go, out: gen/golang/internal/binarytest, with: [stream]}
   - {schema: schema/orion.yaml, target: markdown, out: generated/markdown}
   - {schema: schema/uo.yaml, target: markdown, out: generated/markdown}
   - {schema: schema/deathroom.yaml, target: markdown, out: generated/markdown}

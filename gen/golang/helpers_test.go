@@ -21,7 +21,7 @@ func TestEveryHelperIsCopiedForSomeSchema(t *testing.T) {
 	gotest.SkipIfShort(t)
 	schemas := []*model.Schema{loadSchema(t, everyConstruct), loadSchema(t, "testdata/rare.yaml"), loadSchema(t, "../../schema/uo.yaml")}
 	for _, name := range []string{"binarytest", "msgpacktest", "unitytest"} {
-		schemas = append(schemas, loadSchema(t, "internal/"+name+"/schema.yaml"))
+		schemas = append(schemas, loadSchema(t, "internal/outputtest/testdata/"+name+"/schema.yaml"))
 	}
 	for seed := range uint64(30) {
 		schemas = append(schemas, schematest.New(t, model.Binary, seed).Schema, schematest.New(t, model.MessagePack, seed).Schema)

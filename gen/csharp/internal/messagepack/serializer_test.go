@@ -18,7 +18,7 @@ import (
 
 // unity returns the schema of the library's vectors. It has LZ4, trees and a maxMemory of 1 MiB.
 func unity(t *testing.T) *model.Schema {
-	return checkedSchema(t, readFile(t, "../../../golang/internal/unitytest/schema.yaml").Content)
+	return checkedSchema(t, readFile(t, "../../../golang/internal/outputtest/testdata/unitytest/schema.yaml").Content)
 }
 
 func TestMessagePackSerializer(t *testing.T) {

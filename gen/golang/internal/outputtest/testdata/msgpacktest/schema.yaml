@@ -1,6 +1,6 @@
 pktgen: 1
 protocol: msgpacktest
-doc: It uses each MessagePack construct, so that the code for each is compiled, linted and run.
+doc: It uses each MessagePack construct, so that the code for each is compiled, vetted and run.
 encoding: msgpack
 
 enums:

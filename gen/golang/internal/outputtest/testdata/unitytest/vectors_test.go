@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen/gentest/gotest"
-	pkt "github.com/pktgen/pktgen/gen/golang/internal/unitytest"
+	pkt "github.com/pktgen/pktgen/gen/golang/internal/outputtest/testdata/unitytest"
 	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
@@ -45,7 +45,7 @@ type vector struct {
 }
 
 func loadVectors(t *testing.T) []vector {
-	compressed, err := os.ReadFile("../../../../testdata/vectors/messagepack-csharp.json.gz")
+	compressed, err := os.ReadFile("../../../../../../testdata/vectors/messagepack-csharp.json.gz")
 	require.NoError(t, err)
 	r, err := gzip.NewReader(bytes.NewReader(compressed))
 	require.NoError(t, err)

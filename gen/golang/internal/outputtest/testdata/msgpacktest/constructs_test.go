@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen/gentest/gotest"
-	pkt "github.com/pktgen/pktgen/gen/golang/internal/msgpacktest"
+	pkt "github.com/pktgen/pktgen/gen/golang/internal/outputtest/testdata/msgpacktest"
 	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"

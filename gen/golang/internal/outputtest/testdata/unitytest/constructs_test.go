@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen/gentest/gotest"
-	pkt "github.com/pktgen/pktgen/gen/golang/internal/unitytest"
+	pkt "github.com/pktgen/pktgen/gen/golang/internal/outputtest/testdata/unitytest"
 )
 
 // requireBadValue checks the kind and the path of an error, and some of its words.

@@ -15,12 +15,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	pkt "github.com/pktgen/pktgen/gen/golang/internal/msgpacktest"
+	pkt "github.com/pktgen/pktgen/gen/golang/internal/outputtest/testdata/msgpacktest"
 	"github.com/pktgen/pktgen/generated/go/deathroom"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-const root = "../../../../"
+const root = "../../../../../../"
 
 // vector is bytes that MessagePack-CSharp wrote, read or refused.
 type vector struct {
