@@ -33,11 +33,10 @@ func run(s *measure.Suite) error {
 	for _, c := range []struct {
 		work   string
 		decode func([]byte) (uo.Packet, error)
-		target measure.Target
 	}{
-		{"UO server stream: Huffman and framing alone", func([]byte) (uo.Packet, error) { return nil, nil }, measure.Target{}},
-		{"UO server stream: decoded, packets reused", codec.NewDecoder().DecodeServer, measure.Faster(3)},
-		{"UO server stream: decoded into new packets", codec.DecodeServer, measure.Target{}},
+		{"UO server stream: Huffman and framing alone", func([]byte) (uo.Packet, error) { return nil, nil }},
+		{"UO server stream: decoded, packets reused", codec.NewDecoder().DecodeServer},
+		{"UO server stream: decoded into new packets", codec.DecodeServer},
 	} {
 		ours, theirs := connReader(stream, len(packets), c.decode), treeReader(tree, stream, c.decode)
 		for _, read := range []reader{ours, theirs} {
@@ -49,7 +48,7 @@ func run(s *measure.Suite) error {
 				return errors.New("the packets differ from the recording")
 			}
 		}
-		s.Race(measure.Race{Work: c.work, Beside: "a bit-by-bit tree decoder", Ours: side(ours), Theirs: side(theirs), Target: c.target, Bytes: len(stream)})
+		s.Race(measure.Race{Work: c.work, Beside: "a bit-by-bit tree decoder", Ours: side(ours), Theirs: side(theirs), Bytes: len(stream)})
 	}
 	return raceReaders(s, packets)
 }

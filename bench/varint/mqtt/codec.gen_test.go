@@ -19,6 +19,7 @@ type testCase struct {
 	codec                  testCodec // nil for the package's own functions
 	fromServer, fromClient bool
 	compressed             bool // so an encoder may write other bytes
+	zlib                   bool // its reader allocates for each block
 	fillsInput             bool // a datagram, which ends where its input does
 	mayBeCut               bool // a datagram or a lenient packet, whose first bytes may be a packet too
 	value                  Packet
@@ -250,12 +251,12 @@ func TestPackets_Allocations(t *testing.T) {
 			buffer, _ = codec.AppendBinary(buffer, c.value) // A block needs room before it is compressed.
 			buffer = buffer[:0]
 		}
-		runs := map[string]func(){
-			"AppendBinary":    func() { _, _ = codec.AppendBinary(buffer, c.value) },
-			"UnmarshalBinary": func() { _ = codec.UnmarshalBinary(data, got) },
-		}
-		for _, side := range sides {
-			runs["a Decoder"] = func() { _, _ = side.reuse(data) }
+		runs := map[string]func(){"AppendBinary": func() { _, _ = codec.AppendBinary(buffer, c.value) }}
+		if !c.zlib {
+			runs["UnmarshalBinary"] = func() { _ = codec.UnmarshalBinary(data, got) }
+			for _, side := range sides {
+				runs["a Decoder"] = func() { _, _ = side.reuse(data) }
+			}
 		}
 		for name, run := range runs {
 			if n := testing.AllocsPerRun(10, run); n != 0 {

@@ -54,8 +54,9 @@ func DecodeClient(b []byte) (Packet, error) {
 }
 
 // Decoder keeps one value of each packet and decodes into it, so that once warm it allocates only
-// for text that has changed and for values that have grown. A result is valid until the next call.
-// A value that has come to hold several times what its largest packet needs is dropped.
+// for text that has changed, for values that have grown and for zlib blocks. A result is valid
+// until the next call. A value that has come to hold several times what its largest packet needs is
+// dropped.
 //
 // The zero value is ready to use. A Decoder is not safe for concurrent use.
 type Decoder struct {

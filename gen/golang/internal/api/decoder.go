@@ -16,7 +16,7 @@ func decoderType(f *jen.File, pkg *gopkg.Package) {
 		ready = "The zero value uses [DefaultCodec]; for another context, call [Codec.NewDecoder]."
 	}
 	spell.Declare(f, "Decoder keeps one value of each packet and decodes into it, so that once warm it allocates only for "+
-		"text that has changed and for values that have grown. A result is valid until the next call. A value that has "+
+		"text that has changed, for values that have grown and for zlib blocks. A result is valid until the next call. A value that has "+
 		"come to hold several times what its largest packet needs is dropped.",
 		ready+" A Decoder is not safe for concurrent use.",
 	).Type().Id("Decoder").StructFunc(func(fields *jen.Group) {

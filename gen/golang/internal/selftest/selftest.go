@@ -113,6 +113,9 @@ func testCase(pkg *gopkg.Package, p *model.Packet, c sample.Case) jen.Code {
 	if p.Compressed || pkg.Schema.LZ4 {
 		values = append(values, spell.Keyed("compressed", jen.True()))
 	}
+	if p.Compressed {
+		values = append(values, spell.Keyed("zlib", jen.True()))
+	}
 	if pkg.Schema.Datagram && slices.ContainsFunc(p.Headers, lacksLength) {
 		values = append(values, spell.Keyed("fillsInput", jen.True()))
 	}

@@ -3,8 +3,8 @@ package wire
 import (
 	"bytes"
 	"compress/zlib"
-	"encoding/binary"
-	"hash/adler32"
+	"errors"
+	"io"
 	"sync"
 )
 
@@ -13,7 +13,8 @@ const maxInflation = 1032
 
 // An inflater holds one inflated block at a time.
 type inflater struct {
-	stream deflateReader
+	source bytes.Reader
+	stream io.Reader // of source; nil until that has had a zlib header
 	plain  []byte
 }
 
@@ -26,27 +27,46 @@ func (z *inflater) release() { inflaters.Put(z) }
 
 // inflate returns the size bytes that all of b must inflate to.
 func (z *inflater) inflate(b []byte, size int) ([]byte, *PacketError) {
-	const wrapper = 6 // a header and a checksum
-	if len(b) < wrapper || b[0]&0x0F != 8 || b[0]>>4 > 7 || b[1]&0x20 != 0 || binary.BigEndian.Uint16(b)%31 != 0 {
+	const (
+		wrapper          = 6    // a header and a checksum
+		presetDictionary = 0x20 // the library lets an empty one pass
+	)
+	z.source.Reset(b)
+	defer z.source.Reset(nil) // or the pool would keep the caller's input alive
+	if len(b) < wrapper || b[1]&presetDictionary != 0 || z.startStream() != nil {
 		return nil, failure(ErrBadValue, 0, "", "this is not a zlib stream")
 	}
 	if size/maxInflation > len(b)-wrapper {
 		return nil, failure(ErrBadValue, 0, "", "%s cannot inflate to the stated %d", byteCount(len(b)), size)
 	}
-	plain := setLength(&z.plain, size)
-	n, used, result := z.stream.expand(plain, b[2:])
-	if result == inflateFailed {
-		return nil, failure(ErrBadValue, 0, "", "the zlib stream is damaged")
+	// The extra byte shows a stream that is too long. io.ReadFull would not tell its end from a cut.
+	plain, filled := setLength(&z.plain, size+1), 0
+	var err error
+	for err == nil && filled <= size {
+		var n int
+		n, err = z.stream.Read(plain[filled:])
+		filled += n
 	}
-	switch rest := b[2+used:]; {
-	case result == inflatedTooMuch || n != size:
+	switch ended := errors.Is(err, io.EOF); {
+	case filled <= size && !ended && !errors.Is(err, zlib.ErrChecksum):
+		return nil, failure(ErrBadValue, 0, "", "the zlib stream is damaged")
+	case filled != size:
 		return nil, failure(ErrBadValue, 0, "", "the zlib stream does not inflate to the stated %s", byteCount(size))
-	case len(rest) < 4 || binary.BigEndian.Uint32(rest) != adler32.Checksum(plain):
+	case !ended:
 		return nil, failure(ErrBadValue, 0, "", "the zlib stream has a wrong checksum")
-	case len(rest) > 4:
+	case z.source.Len() > 0:
 		return nil, failure(ErrBadValue, 0, "", "bytes follow the zlib stream")
 	}
-	return plain, nil
+	return plain[:size], nil
+}
+
+// startStream reads the header from source.
+func (z *inflater) startStream() (err error) {
+	if used, ok := z.stream.(zlib.Resetter); ok {
+		return used.Reset(&z.source, nil)
+	}
+	z.stream, err = zlib.NewReader(&z.source)
+	return err
 }
 
 type deflater struct {

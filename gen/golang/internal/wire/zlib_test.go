@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"compress/zlib"
 	"io"
+	"runtime"
 	"slices"
 	"testing"
+	"weak"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -33,8 +35,7 @@ func TestZlibRoundTrip(t *testing.T) {
 func TestDamagedZlib(t *testing.T) {
 	plain := []byte("a stream, a stream, a stream")
 	stream := deflate(bytes.Clone(plain), 0)
-	z := borrowInflater()
-	defer z.release()
+	z := inflaters.New().(*inflater)
 	refused := func(b []byte, size int, detail string) {
 		t.Helper()
 		_, err := z.inflate(b, size)
@@ -42,6 +43,7 @@ func TestDamagedZlib(t *testing.T) {
 		assert.ErrorIs(t, err, ErrBadValue)
 		assert.Contains(t, err.Detail, detail)
 	}
+	refused([]byte("not zlib"), 1, "not a zlib stream")
 	refused(stream, len(plain)-1, "does not inflate to")
 	refused(stream, len(plain)+1, "does not inflate to")
 	refused(append(slices.Clip(stream), 0), len(plain), "bytes follow")
@@ -53,6 +55,11 @@ func TestDamagedZlib(t *testing.T) {
 		changed[i]++
 		refused(changed, len(plain), detail)
 	}
+	refused(append([]byte{0x78, 0x20, 0, 0, 0, 1}, stream[2:]...), len(plain), "not a zlib stream") // an empty dictionary
+
+	inflated, err := z.inflate(stream, len(plain))
+	require.Nil(t, err)
+	assert.Equal(t, plain, inflated, "faults leave nothing behind")
 }
 
 func TestInflateTakesNoMoreMemoryThanItMust(t *testing.T) {
@@ -66,5 +73,17 @@ func TestInflateTakesNoMoreMemoryThanItMust(t *testing.T) {
 	assert.Less(t, cap(z.plain), 100)
 
 	stream := deflate([]byte("a stream, a stream, a stream"), 0)
-	assert.Zero(t, testing.AllocsPerRun(5, func() { _, _ = z.inflate(stream, 28) }))
+	assert.LessOrEqual(t, testing.AllocsPerRun(5, func() { _, _ = z.inflate(stream, 28) }), 1.0, "the library makes a new checksum")
+}
+
+func TestInflaterLetsGoOfItsInput(t *testing.T) {
+	z := inflaters.New().(*inflater)
+	for _, size := range []int{1, 2} { // the right one, and a wrong one
+		stream := append(make([]byte, 0, 64), deflate([]byte("a"), 0)...)
+		input := weak.Make(&stream[0])
+		_, _ = z.inflate(stream, size)
+		runtime.GC()
+		assert.Nil(t, input.Value())
+	}
+	runtime.KeepAlive(z)
 }
