@@ -4,9 +4,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
+	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/generated/go/uo"
 )
 
@@ -104,27 +104,35 @@ func decodeRecut(decode decoder, conn *Conn, frame []byte) Packet {
 }
 
 // namesPacket reports whether a generated decoder knew the header of the packet that it refused.
-// Each generated package declares a PacketError of its own, so only the field's name is common to them.
 func namesPacket(err error) bool {
-	for ; err != nil; err = errors.Unwrap(err) {
-		if fault := reflect.Indirect(reflect.ValueOf(err)); fault.Kind() == reflect.Struct {
-			if name := fault.FieldByName("Packet"); name.Kind() == reflect.String {
-				return name.Len() > 0
-			}
-		}
-	}
-	return false
+	var fault interface{ PacketName() string } // the PacketError of any generated package
+	return errors.As(err, &fault) && fault.PacketName() != ""
 }
 
 // merge returns what subscribers get for one frame, from the runtime's reading and an added decoder's.
 func merge(own, added Packet) []Packet {
-	if added == nil || reflect.TypeOf(own) == reflect.TypeOf(added) {
+	if added == nil || isSameType(own, added) {
 		return []Packet{own}
 	}
 	if isCarrier(own) {
 		return []Packet{added}
 	}
 	return []Packet{own, added}
+}
+
+// isSameType reports whether an added decoder has only repeated the runtime's own reading.
+func isSameType(own, added Packet) (same bool) {
+	switch own := own.(type) {
+	case uo.Packet:
+		added, ok := added.(uo.Packet)
+		same = ok && uo.PacketName(own) == uo.PacketName(added)
+	case orion.Packet:
+		added, ok := added.(orion.Packet)
+		same = ok && orion.PacketName(own) == orion.PacketName(added)
+	case *MalformedPacket:
+		_, same = added.(*MalformedPacket)
+	}
+	return same
 }
 
 // isCarrier reports whether a packet only holds bytes that another decoder may know.

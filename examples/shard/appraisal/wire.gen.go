@@ -46,6 +46,9 @@ func (e *PacketError) Error() string {
 	return fmt.Sprintf("%s: %v: %s", place, e.Kind, e.Detail)
 }
 
+// PacketName returns Packet. Each generated package has a PacketError of its own, and an interface with this method fits all.
+func (e *PacketError) PacketName() string { return e.Packet }
+
 // Unwrap returns the kind.
 func (e *PacketError) Unwrap() error { return e.Kind }
 
