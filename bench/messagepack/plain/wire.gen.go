@@ -227,12 +227,6 @@ func (e *PacketError) unpackingPlain(packet string, b []byte) error {
 	return e.decoding(packet, at(b, 0))
 }
 
-// A valueBlock is new values for several pointers, allocated together.
-type valueBlock[T any] struct {
-	values []T
-	used   int
-}
-
 // packInt appends n in its shortest form.
 func packInt(b []byte, n int64) []byte {
 	if uint64(n) < codeFixMap {
@@ -728,15 +722,13 @@ type unpacker struct {
 	memory memoryLeft
 	budget int
 
-	// New strings, and their bytes, are cut from blocks, whose size is guessed from itemsLeft.
-	texts     valueBlock[string]
-	textBytes strings.Builder
-	itemsLeft int // in the latest list that holds text, counting the item that is being read
+	textBytes strings.Builder // what the bytes of new strings are cut from
+	itemsLeft int             // sizes those blocks: in the latest list that holds text, counting the item that is being read
 }
 
 // newUnpacker starts on a packet that may take budget bytes of memory, of which some went into inflating it.
 func newUnpacker(b []byte, budget, inflated int) *unpacker {
-	return &unpacker{b, memoryLeft(budget - inflated), budget, valueBlock[string]{nil, 0}, strings.Builder{}, 0}
+	return &unpacker{b: b, memory: memoryLeft(budget - inflated), budget: budget}
 }
 
 // overBudget is the error for the value at pos, for which the packet has no memory left.

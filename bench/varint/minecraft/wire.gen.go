@@ -173,10 +173,8 @@ type frameLayout struct {
 	plain          bool       // its fields are whole words at their offsets, and it has no trailer
 	fillsInput     bool       // the packet is a datagram with no length
 
-	// The length says the bytes from the field lengthFrom on, plus lengthOffset.
-	lengthFrom   int
-	lengthOffset int64
-	lengthMasks  []uint64 // if it is only some bits of its field
+	lengthFrom   int   // the length says the bytes from this field on
+	lengthOffset int64 // and this much more
 	limits       lengthLimits
 }
 
@@ -202,13 +200,6 @@ type frameField struct {
 
 // statedSize returns the size that the header which starts b gives, or else what stands for that, and the reason.
 func (f *frameLayout) statedSize(b []byte) (int, headerMiss) {
-	if field := &f.length; f.plain && field.offset+field.size <= len(b) {
-		word := wordOf(b[field.offset:field.offset+field.size], field.littleEndian)
-		size := int64(min(word, 1<<62)) - f.lengthOffset
-		if int64(f.size) <= size && size <= math.MaxInt32 && f.limits.allows(word) {
-			return int(size), headerMiss{}
-		}
-	}
 	return f.walkToSize(b)
 }
 
@@ -219,13 +210,17 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 	for i := range max(f.length.index+1, f.lengthFrom) {
 		field := &f.fields[i]
 		value, size := uint64(0), field.size
-		if field.varint > 0 {
+		switch {
+		case field.varint > 0:
 			value, size = varintAt(b, pos, field.varint)
 			if size <= 0 {
 				_, miss := missedVarint(field.name, b, pos, size)
-				return miss.streamSize(b), miss
+				if size == 0 {
+					return sizePending, miss
+				}
+				return sizeLost, miss
 			}
-		} else if i == f.length.index {
+		case i == f.length.index:
 			if len(b) < pos+size {
 				return sizePending, headerMiss{f.length.name, int32(pos), int32(size), missedValue}
 			}
@@ -238,9 +233,6 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 		if i < f.lengthFrom {
 			from = pos
 		}
-	}
-	if f.lengthMasks != nil {
-		word = gatherBits(word, f.lengthMasks)
 	}
 	size := int64(from) + int64(min(word, 1<<62)) - f.lengthOffset
 	if size < int64(max(f.size, pos)+f.trailer) || size > math.MaxInt32 {
@@ -261,32 +253,16 @@ func (f *frameLayout) sizeFault(b []byte, size int, miss headerMiss) *PacketErro
 	return err
 }
 
-func gatherBits(word uint64, masks []uint64) (value uint64) {
-	for _, mask := range masks {
-		value = value<<bits.OnesCount64(mask) | word&mask>>bits.TrailingZeros64(mask)
-	}
-	return value
-}
-
 // offsetOf returns where a field starts in b, which holds the fields before it.
 func (f *frameLayout) offsetOf(b []byte, field *frameField) (pos int) {
 	for _, before := range f.fields[:field.index] {
 		if before.varint > 0 {
 			pos = varintEnd(b, pos)
-		} else {
-			pos += before.size
+			continue
 		}
+		pos += before.size
 	}
 	return pos
-}
-
-// streamSize is statedSize for any frame, without the reason.
-func (f *frameLayout) streamSize(b []byte) int {
-	if f.length.size == 0 {
-		return sizeLost
-	}
-	size, _ := f.statedSize(b)
-	return size
 }
 
 // misstated returns the error for a length that does not agree with b, which starts with a header of this size.
@@ -314,26 +290,19 @@ type packetHeader struct {
 	size   int    // of the whole packet, if the frame has no length and it never varies
 }
 
-// tellsSize reports whether the header is enough to tell the packet's size.
-func (h *packetHeader) tellsSize() bool {
-	return h.size > 0 || h.frame.length.size > 0 || h.frame.fillsInput
-}
-
 // packetSize returns the size of the packet that starts b, if the header tells it.
 func (h *packetHeader) packetSize(b []byte) (int, error) {
 	switch {
 	case h.size > 0:
 		return h.size, nil
-	case h.frame.fillsInput:
-		return len(b), nil
-	case !h.tellsSize():
-		return 0, unidentified(b, h, headerMiss{})
+	case h.frame.length.size > 0:
+		size, miss := h.frame.statedSize(b)
+		if size <= 0 {
+			return 0, h.frame.sizeFault(b, size, miss).decoding(h.packet, at(b, 0))
+		}
+		return size, nil
 	}
-	size, miss := h.frame.statedSize(b)
-	if size <= 0 {
-		return 0, h.frame.sizeFault(b, size, miss).decoding(h.packet, at(b, 0))
-	}
-	return size, nil
+	return 0, unidentified(b, h, headerMiss{})
 }
 
 // unidentified is the error when a search has found no packet of this package.
@@ -394,14 +363,6 @@ func missedVarint(name string, b []byte, offset, width int) (*packetHeader, head
 		return missedAt(name, offset, max(len(b)-offset, 0)+1)
 	}
 	return nil, headerMiss{name, int32(offset), 1, missedOverlong}
-}
-
-// streamSize returns what stands for the size of a packet whose header has not been found.
-func (m headerMiss) streamSize(b []byte) int {
-	if len(b) == 0 || len(b) < int(m.offset+m.size) {
-		return sizePending
-	}
-	return sizeLost
 }
 
 func (m headerMiss) fault(b []byte) *PacketError {

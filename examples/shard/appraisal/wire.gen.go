@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -158,21 +157,8 @@ type frameLayout struct {
 	plain          bool       // its fields are whole words at their offsets, and it has no trailer
 	fillsInput     bool       // the packet is a datagram with no length
 
-	// The length says the bytes from the field lengthFrom on, plus lengthOffset.
-	lengthFrom   int
-	lengthOffset int64
-	lengthMasks  []uint64 // if it is only some bits of its field
-	limits       lengthLimits
-}
-
-// lengthLimits is the min and max of a length, as the wire has them and in words. The zero value allows all.
-type lengthLimits struct {
-	least, most uint64
-	words       string
-}
-
-func (l *lengthLimits) allows(word uint64) bool {
-	return l.words == "" || l.least <= word && word <= l.most
+	lengthFrom   int   // the length says the bytes from this field on
+	lengthOffset int64 // and this much more
 }
 
 type frameField struct {
@@ -182,7 +168,6 @@ type frameField struct {
 	size         int // the least, for a varint
 	constant     string
 	littleEndian bool
-	varint       int // its bits, if it is one
 }
 
 // statedSize returns the size that the header which starts b gives, or else what stands for that, and the reason.
@@ -190,7 +175,7 @@ func (f *frameLayout) statedSize(b []byte) (int, headerMiss) {
 	if field := &f.length; f.plain && field.offset+field.size <= len(b) {
 		word := wordOf(b[field.offset:field.offset+field.size], field.littleEndian)
 		size := int64(min(word, 1<<62)) - f.lengthOffset
-		if int64(f.size) <= size && size <= math.MaxInt32 && f.limits.allows(word) {
+		if int64(f.size) <= size && size <= math.MaxInt32 {
 			return int(size), headerMiss{}
 		}
 	}
@@ -204,13 +189,8 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 	for i := range max(f.length.index+1, f.lengthFrom) {
 		field := &f.fields[i]
 		value, size := uint64(0), field.size
-		if field.varint > 0 {
-			value, size = varintAt(b, pos, field.varint)
-			if size <= 0 {
-				_, miss := missedVarint(field.name, b, pos, size)
-				return miss.streamSize(b), miss
-			}
-		} else if i == f.length.index {
+		switch {
+		case i == f.length.index:
 			if len(b) < pos+size {
 				return sizePending, headerMiss{f.length.name, int32(pos), int32(size), missedValue}
 			}
@@ -224,15 +204,9 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 			from = pos
 		}
 	}
-	if f.lengthMasks != nil {
-		word = gatherBits(word, f.lengthMasks)
-	}
 	size := int64(from) + int64(min(word, 1<<62)) - f.lengthOffset
 	if size < int64(max(f.size, pos)+f.trailer) || size > math.MaxInt32 {
 		return sizeLost, headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
-	}
-	if !f.limits.allows(word) {
-		return refusedSize(int(size)), headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
 	}
 	return int(size), headerMiss{}
 }
@@ -240,38 +214,15 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 // sizeFault returns the error for what statedSize has given in place of a size.
 func (f *frameLayout) sizeFault(b []byte, size int, miss headerMiss) *PacketError {
 	err := miss.fault(b)
-	if size < sizeTooFar {
-		err.Detail = fmt.Sprintf("a packet of %s has a length outside %s", byteCount(refusedSize(size)), f.limits.words)
-	}
 	return err
-}
-
-func gatherBits(word uint64, masks []uint64) (value uint64) {
-	for _, mask := range masks {
-		value = value<<bits.OnesCount64(mask) | word&mask>>bits.TrailingZeros64(mask)
-	}
-	return value
 }
 
 // offsetOf returns where a field starts in b, which holds the fields before it.
 func (f *frameLayout) offsetOf(b []byte, field *frameField) (pos int) {
 	for _, before := range f.fields[:field.index] {
-		if before.varint > 0 {
-			pos = varintEnd(b, pos)
-		} else {
-			pos += before.size
-		}
+		pos += before.size
 	}
 	return pos
-}
-
-// streamSize is statedSize for any frame, without the reason.
-func (f *frameLayout) streamSize(b []byte) int {
-	if f.length.size == 0 {
-		return sizeLost
-	}
-	size, _ := f.statedSize(b)
-	return size
 }
 
 // misstated returns the error for a length that does not agree with b, which starts with a header of this size.
@@ -299,26 +250,19 @@ type packetHeader struct {
 	size   int    // of the whole packet, if the frame has no length and it never varies
 }
 
-// tellsSize reports whether the header is enough to tell the packet's size.
-func (h *packetHeader) tellsSize() bool {
-	return h.size > 0 || h.frame.length.size > 0 || h.frame.fillsInput
-}
-
 // packetSize returns the size of the packet that starts b, if the header tells it.
 func (h *packetHeader) packetSize(b []byte) (int, error) {
 	switch {
 	case h.size > 0:
 		return h.size, nil
-	case h.frame.fillsInput:
-		return len(b), nil
-	case !h.tellsSize():
-		return 0, unidentified(b, h, headerMiss{})
+	case h.frame.length.size > 0:
+		size, miss := h.frame.statedSize(b)
+		if size <= 0 {
+			return 0, h.frame.sizeFault(b, size, miss).decoding(h.packet, at(b, 0))
+		}
+		return size, nil
 	}
-	size, miss := h.frame.statedSize(b)
-	if size <= 0 {
-		return 0, h.frame.sizeFault(b, size, miss).decoding(h.packet, at(b, 0))
-	}
-	return size, nil
+	return 0, unidentified(b, h, headerMiss{})
 }
 
 // unidentified is the error when a search has found no packet of this package.
@@ -350,14 +294,14 @@ func (h *packetHeader) open(b []byte) (int, *PacketError) {
 			return 0, err
 		}
 	}
-	if h.frame.length.size == 0 {
-		return len(b), nil
+	if h.frame.length.size > 0 {
+		size, _ := h.frame.statedSize(b)
+		if size <= 0 || size > len(b) {
+			return 0, h.frame.misstated(b, h.frame.size)
+		}
+		return size, nil
 	}
-	size, _ := h.frame.statedSize(b)
-	if size <= 0 || size > len(b) {
-		return 0, h.frame.misstated(b, h.frame.size)
-	}
-	return size, nil
+	return len(b), nil
 }
 
 // explain returns the reason why b failed a decoder's first check, which covers a plain header, the
@@ -387,9 +331,8 @@ type headerMiss struct {
 type missReason uint8
 
 const (
-	missedValue    missReason = iota // the field is cut, or no packet matches it
-	missedSize                       // it is a length that no packet can have
-	missedOverlong                   // it is a varint with too many bytes or bits
+	missedValue missReason = iota // the field is cut, or no packet matches it
+	missedSize                    // it is a length that no packet can have
 )
 
 // missedAt returns the result of a search that fails at a field which is cut, or which no packet matches.
@@ -407,22 +350,6 @@ func missedLength(name string, offset, size int) (*packetHeader, headerMiss) {
 	return nil, headerMiss{name, int32(offset), int32(size), missedSize}
 }
 
-// missedVarint returns the result of a search that fails at a varint, given the width that readVarint has returned.
-func missedVarint(name string, b []byte, offset, width int) (*packetHeader, headerMiss) {
-	if width == 0 {
-		return missedAt(name, offset, max(len(b)-offset, 0)+1)
-	}
-	return nil, headerMiss{name, int32(offset), 1, missedOverlong}
-}
-
-// streamSize returns what stands for the size of a packet whose header has not been found.
-func (m headerMiss) streamSize(b []byte) int {
-	if len(b) == 0 || len(b) < int(m.offset+m.size) {
-		return sizePending
-	}
-	return sizeLost
-}
-
 func (m headerMiss) fault(b []byte) *PacketError {
 	place := at(b, int(m.offset))
 	switch end := int(m.offset + m.size); {
@@ -430,8 +357,6 @@ func (m headerMiss) fault(b []byte) *PacketError {
 		return failure(ErrUnknownOpcode, place, "", "no packet is expected from this side")
 	case len(b) < end:
 		return failure(ErrTruncated, place, m.name, "the input ends inside the header")
-	case m.reason == missedOverlong:
-		return badVarint(place, m.name, -1)
 	case m.reason == missedSize:
 		return failure(ErrBadValue, place, m.name, "% X cannot be the length of a packet in this frame", string(b[m.offset:end]))
 	default:
@@ -459,45 +384,6 @@ const (
 	sizeLost    = -1 // no more bytes would tell
 	sizeTooFar  = -2 // the packet has not ended within the limit
 )
-
-// refusedSize turns a size that is outside its frame's limits into what stands for it, which is below sizeTooFar, and back.
-func refusedSize(size int) int { return sizeTooFar - min(size, math.MaxInt+sizeTooFar) }
-
-// readVarint returns the number that starts b, and its bytes. They are 0 if b ends
-// inside it, and -1 if it has more bytes or bits than a number of this size can.
-func readVarint(b []byte, size int) (word uint64, width int) {
-	for i, c := range b {
-		if left := size - 7*i; left <= 7 && c>>(left&7) != 0 {
-			return 0, -1
-		}
-		word |= uint64(c&0x7F) << (7 * i & 63)
-		if c < 0x80 {
-			return word, i + 1
-		}
-	}
-	return 0, 0
-}
-
-// varintAt is readVarint at an offset, which may be past the end.
-func varintAt(b []byte, offset, size int) (word uint64, width int) {
-	return readVarint(b[min(offset, len(b)):], size)
-}
-
-// badVarint is the error for a width that readVarint has returned.
-func badVarint(place mark, path string, width int) *PacketError {
-	if width == 0 {
-		return failure(ErrTruncated, place, path, "the bytes end inside a varint")
-	}
-	return failure(ErrBadValue, place, path, "the varint has more bytes or bits than its type")
-}
-
-// varintEnd returns the offset after the varint at an offset.
-func varintEnd(b []byte, offset int) int {
-	for offset < len(b) && b[offset] >= 0x80 {
-		offset++
-	}
-	return offset + 1
-}
 
 // wordOf returns all of b, at most 8 bytes, as one word.
 func wordOf(b []byte, littleEndian bool) (word uint64) {

@@ -82,7 +82,7 @@ func (p *LoginPacket) Equal(q *LoginPacket) bool {
 }
 
 func (p *LoginPacket) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	if p.Username == nil {
 		w.key("username").null()
 	} else {
@@ -97,7 +97,7 @@ func (p *LoginPacket) writeJSON(w *jsonWriter) {
 			writeJSONString(w.key("password"), *p.Password)
 		}
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -123,11 +123,11 @@ func (p *PlayerMovePacket) Equal(q *PlayerMovePacket) bool {
 }
 
 func (p *PlayerMovePacket) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	p.Position.writeJSON(w.key("position"))
 	p.Rotation.writeJSON(w.key("rotation"))
 	writeJSONInt(w.key("clientTick"), p.ClientTick)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -164,11 +164,11 @@ func (p *WorldStatePacket) Equal(q *WorldStatePacket) bool {
 }
 
 func (p *WorldStatePacket) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	if p.PlayerStates == nil {
 		w.key("playerStates").null()
 	} else {
-		w.key("playerStates").open('[')
+		w.key("playerStates").begin('[')
 		for i := range p.PlayerStates {
 			if p.PlayerStates[i] == nil {
 				w.null()
@@ -176,10 +176,10 @@ func (p *WorldStatePacket) writeJSON(w *jsonWriter) {
 				p.PlayerStates[i].writeJSON(w)
 			}
 		}
-		w.close(']')
+		w.end(']')
 	}
 	writeJSONInt(w.key("serverTick"), p.ServerTick)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -204,10 +204,10 @@ func (p *PlayerShootPacket) Equal(q *PlayerShootPacket) bool {
 }
 
 func (p *PlayerShootPacket) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("clientTick"), p.ClientTick)
 	p.Direction.writeJSON(w.key("direction"))
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -233,11 +233,11 @@ func (p *PlayerHitPacket) Equal(q *PlayerHitPacket) bool {
 }
 
 func (p *PlayerHitPacket) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("targetId"), p.TargetID)
 	writeJSONInt(w.key("clientTick"), p.ClientTick)
 	p.Direction.writeJSON(w.key("direction"))
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -262,10 +262,10 @@ func (p *PickUpHealthPacket) Equal(q *PickUpHealthPacket) bool {
 }
 
 func (p *PickUpHealthPacket) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("clientTick"), p.ClientTick)
 	writeJSONInt(w.key("healthAmount"), p.HealthAmount)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -290,10 +290,10 @@ func (p *PickUpArmorPacket) Equal(q *PickUpArmorPacket) bool {
 }
 
 func (p *PickUpArmorPacket) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("clientTick"), p.ClientTick)
 	writeJSONInt(w.key("armorAmount"), p.ArmorAmount)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -320,12 +320,12 @@ func (p *PlayerShootBroadcastPacket) Equal(q *PlayerShootBroadcastPacket) bool {
 }
 
 func (p *PlayerShootBroadcastPacket) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("shooterId"), p.ShooterID)
 	p.Direction.writeJSON(w.key("direction"))
 	writeJSONInt(w.key("clientTick"), p.ClientTick)
 	writeJSONInt(w.key("serverTick"), p.ServerTick)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -351,11 +351,11 @@ func (p *Vector3Serializable) Equal(q *Vector3Serializable) bool {
 }
 
 func (p *Vector3Serializable) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONFloat32(w.key("x"), p.X)
 	writeJSONFloat32(w.key("y"), p.Y)
 	writeJSONFloat32(w.key("z"), p.Z)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -398,7 +398,7 @@ func (p *PlayerState) Equal(q *PlayerState) bool {
 }
 
 func (p *PlayerState) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("id"), p.ID)
 	if p.Username == nil {
 		w.key("username").null()
@@ -412,5 +412,5 @@ func (p *PlayerState) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("armorPoint"), p.ArmorPoint)
 	writeJSONInt(w.key("maxArmorPoint"), p.MaxArmorPoint)
 	writeJSONInt(w.key("armorExpirationTick"), p.ArmorExpirationTick)
-	w.close('}')
+	w.end('}')
 }

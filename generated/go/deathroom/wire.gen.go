@@ -153,13 +153,13 @@ func (w *jsonWriter) next() []byte {
 	return append(w.b, ',')
 }
 
-func (w *jsonWriter) open(bracket byte) {
+func (w *jsonWriter) begin(bracket byte) {
 	w.b = append(w.next(), bracket)
 	w.depth++
 	w.tooDeep = w.tooDeep || w.depth > maxJSONDepth
 }
 
-func (w *jsonWriter) close(bracket byte) {
+func (w *jsonWriter) end(bracket byte) {
 	w.b = append(w.b, bracket)
 	w.depth--
 }
@@ -871,15 +871,14 @@ type unpacker struct {
 	memory memoryLeft
 	budget int
 
-	// New strings, and their bytes, are cut from blocks, whose size is guessed from itemsLeft.
-	texts     valueBlock[string]
-	textBytes strings.Builder
-	itemsLeft int // in the latest list that holds text, counting the item that is being read
+	texts     valueBlock[string] // what new pointers to strings are cut from
+	textBytes strings.Builder    // what the bytes of new strings are cut from
+	itemsLeft int                // sizes those blocks: in the latest list that holds text, counting the item that is being read
 }
 
 // newUnpacker starts on a packet that may take budget bytes of memory, of which some went into inflating it.
 func newUnpacker(b []byte, budget, inflated int) *unpacker {
-	return &unpacker{b, memoryLeft(budget - inflated), budget, valueBlock[string]{nil, 0}, strings.Builder{}, 0}
+	return &unpacker{b: b, memory: memoryLeft(budget - inflated), budget: budget}
 }
 
 // overBudget is the error for the value at pos, for which the packet has no memory left.
@@ -1101,9 +1100,6 @@ const (
 	sizeTooFar  = -2 // the packet has not ended within the limit
 )
 
-// refusedSize turns a size that is outside its frame's limits into what stands for it, which is below sizeTooFar, and back.
-func refusedSize(size int) int { return sizeTooFar - min(size, math.MaxInt+sizeTooFar) }
-
 // A packetSource buffers the bytes of a stream until they make a whole packet.
 type packetSource struct {
 	reader  io.Reader
@@ -1133,9 +1129,6 @@ func (s *packetSource) await(size, limit int, explain func([]byte) (int, error))
 		return &PacketError{Kind: ErrBadValue, Detail: "the packet's end cannot be found"}
 	case size == sizeTooFar:
 		return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes more than the reader's MaxPacketSize of %d bytes", limit)}
-	case size < sizeTooFar:
-		_, err := explain(s.unread())
-		return s.passOver(refusedSize(size), err)
 	case size != sizePending && size > limit:
 		return s.passOver(size, tooLarge(size, limit))
 	}

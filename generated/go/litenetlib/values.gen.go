@@ -91,11 +91,11 @@ func (p *Unreliable) Equal(q *Unreliable) bool {
 }
 
 func (p *Unreliable) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONBytes(w.key("payload"), p.Payload)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -135,7 +135,7 @@ func (p *Channeled) Equal(q *Channeled) bool {
 }
 
 func (p *Channeled) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("sequence"), p.Sequence)
@@ -150,7 +150,7 @@ func (p *Channeled) writeJSON(w *jsonWriter) {
 		writeJSONInt(w.key("total"), p.Total)
 	}
 	writeJSONBytes(w.key("payload"), p.Payload)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -187,13 +187,13 @@ func (p *Ack) Equal(q *Ack) bool {
 }
 
 func (p *Ack) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("windowStart"), p.WindowStart)
 	writeJSONInt(w.key("channel"), p.Channel)
 	writeJSONBytes(w.key("received"), p.Received)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -219,11 +219,11 @@ func (p *Ping) Equal(q *Ping) bool {
 }
 
 func (p *Ping) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("sequence"), p.Sequence)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -250,12 +250,12 @@ func (p *Pong) Equal(q *Pong) bool {
 }
 
 func (p *Pong) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("sequence"), p.Sequence)
 	writeJSONInt(w.key("time"), p.Time)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -297,7 +297,7 @@ func (p *Connect) Equal(q *Connect) bool {
 }
 
 func (p *Connect) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("protocol"), p.Protocol)
@@ -313,7 +313,7 @@ func (p *Connect) writeJSON(w *jsonWriter, c Codec) {
 	if !c.CustomData || p.Key != "" {
 		writeJSONString(w.key("key"), p.Key)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -342,14 +342,14 @@ func (p *Accept) Equal(q *Accept) bool {
 }
 
 func (p *Accept) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("connectTime"), p.ConnectTime)
 	writeJSONInt(w.key("number"), p.Number)
 	writeJSONBool(w.key("reused"), p.Reused)
 	writeJSONInt(w.key("peer"), p.Peer)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -385,12 +385,12 @@ func (p *Disconnect) Equal(q *Disconnect) bool {
 }
 
 func (p *Disconnect) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("connectTime"), p.ConnectTime)
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -428,15 +428,15 @@ func (p *Merged) Equal(q *Merged) bool {
 }
 
 func (p *Merged) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
-	w.key("parts").open('[')
+	w.key("parts").begin('[')
 	for i := range p.Parts {
 		writeJSONBytes(w, p.Parts[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -461,10 +461,10 @@ func (p *Disconnected) Equal(q *Disconnected) bool {
 }
 
 func (p *Disconnected) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -499,11 +499,11 @@ func (p *PeerNotFound) Equal(q *PeerNotFound) bool {
 }
 
 func (p *PeerNotFound) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -543,17 +543,17 @@ func (p *ReliableMerged) Equal(q *ReliableMerged) bool {
 }
 
 func (p *ReliableMerged) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("sequence"), p.Sequence)
 	writeJSONInt(w.key("channel"), p.Channel)
-	w.key("messages").open('[')
+	w.key("messages").begin('[')
 	for i := range p.Messages {
 		writeJSONBytes(w, p.Messages[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -590,13 +590,13 @@ func (p *AckV2) Equal(q *AckV2) bool {
 }
 
 func (p *AckV2) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("windowStart"), p.WindowStart)
 	writeJSONInt(w.key("channel"), p.Channel)
 	writeJSONBytes(w.key("received"), p.Received)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -622,11 +622,11 @@ func (p *PingV2) Equal(q *PingV2) bool {
 }
 
 func (p *PingV2) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("sequence"), p.Sequence)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -653,12 +653,12 @@ func (p *PongV2) Equal(q *PongV2) bool {
 }
 
 func (p *PongV2) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("sequence"), p.Sequence)
 	writeJSONInt(w.key("time"), p.Time)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -700,7 +700,7 @@ func (p *ConnectV2) Equal(q *ConnectV2) bool {
 }
 
 func (p *ConnectV2) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("protocol"), p.Protocol)
@@ -716,7 +716,7 @@ func (p *ConnectV2) writeJSON(w *jsonWriter, c Codec) {
 	if !c.CustomData || p.Key != "" {
 		writeJSONString(w.key("key"), p.Key)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -745,14 +745,14 @@ func (p *AcceptV2) Equal(q *AcceptV2) bool {
 }
 
 func (p *AcceptV2) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("connectTime"), p.ConnectTime)
 	writeJSONInt(w.key("number"), p.Number)
 	writeJSONBool(w.key("reused"), p.Reused)
 	writeJSONInt(w.key("peer"), p.Peer)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -788,12 +788,12 @@ func (p *DisconnectV2) Equal(q *DisconnectV2) bool {
 }
 
 func (p *DisconnectV2) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONInt(w.key("connectTime"), p.ConnectTime)
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -831,15 +831,15 @@ func (p *MergedV2) Equal(q *MergedV2) bool {
 }
 
 func (p *MergedV2) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
-	w.key("parts").open('[')
+	w.key("parts").begin('[')
 	for i := range p.Parts {
 		writeJSONBytes(w, p.Parts[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -864,10 +864,10 @@ func (p *DisconnectedV2) Equal(q *DisconnectedV2) bool {
 }
 
 func (p *DisconnectedV2) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -902,11 +902,11 @@ func (p *PeerNotFoundV2) Equal(q *PeerNotFoundV2) bool {
 }
 
 func (p *PeerNotFoundV2) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -942,10 +942,10 @@ func (p *Other) Equal(q *Other) bool {
 }
 
 func (p *Other) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("kind"), p.Kind)
 	writeJSONInt(w.key("connection"), p.Connection)
 	writeJSONBool(w.key("fragmented"), p.Fragmented)
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }

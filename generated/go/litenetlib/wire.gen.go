@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -148,10 +147,6 @@ func truncatedCount(place mark, path string, count any, left int) *PacketError {
 	return failure(ErrTruncated, place, path, "a count of %d is too many for the %s left", count, byteCount(left))
 }
 
-func wrongConstant(place mark, path string, found []byte, want string) *PacketError {
-	return failure(ErrBadValue, place, path, "expected % X, found % X", want, string(found[:len(want)]))
-}
-
 // trailingBytes is the error for a packet or block b that should have ended at offset.
 func trailingBytes(b []byte, offset int, path string) *PacketError {
 	return failure(ErrTrailingBytes, at(b, offset), path, "%s after the last field", byteCount(len(b)-offset))
@@ -202,21 +197,6 @@ type frameLayout struct {
 	plain          bool       // its fields are whole words at their offsets, and it has no trailer
 	fillsInput     bool       // the packet is a datagram with no length
 
-	// The length says the bytes from the field lengthFrom on, plus lengthOffset.
-	lengthFrom   int
-	lengthOffset int64
-	lengthMasks  []uint64 // if it is only some bits of its field
-	limits       lengthLimits
-}
-
-// lengthLimits is the min and max of a length, as the wire has them and in words. The zero value allows all.
-type lengthLimits struct {
-	least, most uint64
-	words       string
-}
-
-func (l *lengthLimits) allows(word uint64) bool {
-	return l.words == "" || l.least <= word && word <= l.most
 }
 
 type frameField struct {
@@ -226,112 +206,14 @@ type frameField struct {
 	size         int // the least, for a varint
 	constant     string
 	littleEndian bool
-	varint       int // its bits, if it is one
-}
-
-// statedSize returns the size that the header which starts b gives, or else what stands for that, and the reason.
-func (f *frameLayout) statedSize(b []byte) (int, headerMiss) {
-	if field := &f.length; f.plain && field.offset+field.size <= len(b) {
-		word := wordOf(b[field.offset:field.offset+field.size], field.littleEndian)
-		size := int64(min(word, 1<<62)) - f.lengthOffset
-		if int64(f.size) <= size && size <= math.MaxInt32 && f.limits.allows(word) {
-			return int(size), headerMiss{}
-		}
-	}
-	return f.walkToSize(b)
-}
-
-// walkToSize is statedSize for any header and any fault.
-func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
-	var word uint64
-	var pos, from, lengthAt, lengthSize int
-	for i := range max(f.length.index+1, f.lengthFrom) {
-		field := &f.fields[i]
-		value, size := uint64(0), field.size
-		if field.varint > 0 {
-			value, size = varintAt(b, pos, field.varint)
-			if size <= 0 {
-				_, miss := missedVarint(field.name, b, pos, size)
-				return miss.streamSize(b), miss
-			}
-		} else if i == f.length.index {
-			if len(b) < pos+size {
-				return sizePending, headerMiss{f.length.name, int32(pos), int32(size), missedValue}
-			}
-			value = wordOf(b[pos:pos+size], field.littleEndian)
-		}
-		if i == f.length.index {
-			word, lengthAt, lengthSize = value, pos, size
-		}
-		pos += size
-		if i < f.lengthFrom {
-			from = pos
-		}
-	}
-	if f.lengthMasks != nil {
-		word = gatherBits(word, f.lengthMasks)
-	}
-	size := int64(from) + int64(min(word, 1<<62)) - f.lengthOffset
-	if size < int64(max(f.size, pos)+f.trailer) || size > math.MaxInt32 {
-		return sizeLost, headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
-	}
-	if !f.limits.allows(word) {
-		return refusedSize(int(size)), headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
-	}
-	return int(size), headerMiss{}
-}
-
-// sizeFault returns the error for what statedSize has given in place of a size.
-func (f *frameLayout) sizeFault(b []byte, size int, miss headerMiss) *PacketError {
-	err := miss.fault(b)
-	if size < sizeTooFar {
-		err.Detail = fmt.Sprintf("a packet of %s has a length outside %s", byteCount(refusedSize(size)), f.limits.words)
-	}
-	return err
-}
-
-func gatherBits(word uint64, masks []uint64) (value uint64) {
-	for _, mask := range masks {
-		value = value<<bits.OnesCount64(mask) | word&mask>>bits.TrailingZeros64(mask)
-	}
-	return value
 }
 
 // offsetOf returns where a field starts in b, which holds the fields before it.
 func (f *frameLayout) offsetOf(b []byte, field *frameField) (pos int) {
 	for _, before := range f.fields[:field.index] {
-		if before.varint > 0 {
-			pos = varintEnd(b, pos)
-		} else {
-			pos += before.size
-		}
+		pos += before.size
 	}
 	return pos
-}
-
-// streamSize is statedSize for any frame, without the reason.
-func (f *frameLayout) streamSize(b []byte) int {
-	if f.length.size == 0 {
-		return sizeLost
-	}
-	size, _ := f.statedSize(b)
-	return size
-}
-
-// misstated returns the error for a length that does not agree with b, which starts with a header of this size.
-func (f *frameLayout) misstated(b []byte, header int) *PacketError {
-	size, miss := f.statedSize(b)
-	if size <= 0 {
-		return f.sizeFault(b, size, miss)
-	}
-	place := at(b, f.offsetOf(b, &f.length))
-	switch {
-	case size < header+f.trailer:
-		return failure(ErrBadValue, place, f.length.name, "a packet of %s has no room for its frame", byteCount(size))
-	case size > len(b):
-		return failure(ErrTruncated, place, f.length.name, "says %s, but there are %d", byteCount(size), len(b))
-	}
-	return failure(ErrTrailingBytes, at(b, size), f.length.name, "%s beyond the stated length", byteCount(len(b)-size))
 }
 
 // A packetHeader is a frame as one packet uses it.
@@ -343,11 +225,6 @@ type packetHeader struct {
 	size   int    // of the whole packet, if the frame has no length and it never varies
 }
 
-// tellsSize reports whether the header is enough to tell the packet's size.
-func (h *packetHeader) tellsSize() bool {
-	return h.size > 0 || h.frame.length.size > 0 || h.frame.fillsInput
-}
-
 // packetSize returns the size of the packet that starts b, if the header tells it.
 func (h *packetHeader) packetSize(b []byte) (int, error) {
 	switch {
@@ -355,14 +232,8 @@ func (h *packetHeader) packetSize(b []byte) (int, error) {
 		return h.size, nil
 	case h.frame.fillsInput:
 		return len(b), nil
-	case !h.tellsSize():
-		return 0, unidentified(b, h, headerMiss{})
 	}
-	size, miss := h.frame.statedSize(b)
-	if size <= 0 {
-		return 0, h.frame.sizeFault(b, size, miss).decoding(h.packet, at(b, 0))
-	}
-	return size, nil
+	return 0, unidentified(b, h, headerMiss{})
 }
 
 // unidentified is the error when a search has found no packet of this package.
@@ -376,32 +247,6 @@ func unidentified(b []byte, found *packetHeader, miss headerMiss) error {
 func (h *packetHeader) unknown(b []byte, packet, detail string) error {
 	opcode := &h.frame.opcode
 	return &PacketError{Kind: ErrUnknownOpcode, Packet: packet, Path: opcode.name, Offset: h.frame.offsetOf(b, opcode), Detail: detail}
-}
-
-// open checks the plain header that starts b, and returns where the packet ends: at its stated length, or with b.
-func (h *packetHeader) open(b []byte) (int, *PacketError) {
-	for _, field := range h.frame.fields {
-		kind, want := ErrBadValue, field.constant
-		if field == h.frame.opcode {
-			kind, want = ErrUnknownOpcode, h.opcode
-		}
-		if len(b) < field.offset+field.size {
-			return 0, failure(ErrTruncated, at(b, field.offset), field.name, "the input ends inside the header")
-		}
-		if string(b[field.offset:field.offset+len(want)]) != want {
-			err := wrongConstant(at(b, field.offset), field.name, b[field.offset:], want)
-			err.Kind = kind
-			return 0, err
-		}
-	}
-	if h.frame.length.size == 0 {
-		return len(b), nil
-	}
-	size, _ := h.frame.statedSize(b)
-	if size <= 0 || size > len(b) {
-		return 0, h.frame.misstated(b, h.frame.size)
-	}
-	return size, nil
 }
 
 // isOf reports whether a search has found a header of this packet.
@@ -426,30 +271,12 @@ type headerMiss struct {
 type missReason uint8
 
 const (
-	missedValue    missReason = iota // the field is cut, or no packet matches it
-	missedSize                       // it is a length that no packet can have
-	missedOverlong                   // it is a varint with too many bytes or bits
+	missedValue missReason = iota // the field is cut, or no packet matches it
 )
 
 // missedAt returns the result of a search that fails at a field which is cut, or which no packet matches.
 func missedAt(name string, offset, size int) (*packetHeader, headerMiss) {
 	return nil, headerMiss{name, int32(offset), int32(size), missedValue}
-}
-
-// missedVarint returns the result of a search that fails at a varint, given the width that readVarint has returned.
-func missedVarint(name string, b []byte, offset, width int) (*packetHeader, headerMiss) {
-	if width == 0 {
-		return missedAt(name, offset, max(len(b)-offset, 0)+1)
-	}
-	return nil, headerMiss{name, int32(offset), 1, missedOverlong}
-}
-
-// streamSize returns what stands for the size of a packet whose header has not been found.
-func (m headerMiss) streamSize(b []byte) int {
-	if len(b) == 0 || len(b) < int(m.offset+m.size) {
-		return sizePending
-	}
-	return sizeLost
 }
 
 func (m headerMiss) fault(b []byte) *PacketError {
@@ -459,10 +286,6 @@ func (m headerMiss) fault(b []byte) *PacketError {
 		return failure(ErrUnknownOpcode, place, "", "no packet is expected from this side")
 	case len(b) < end:
 		return failure(ErrTruncated, place, m.name, "the input ends inside the header")
-	case m.reason == missedOverlong:
-		return badVarint(place, m.name, -1)
-	case m.reason == missedSize:
-		return failure(ErrBadValue, place, m.name, "% X cannot be the length of a packet in this frame", string(b[m.offset:end]))
 	default:
 		return failure(ErrUnknownOpcode, place, m.name, "no packet has % X here", string(b[m.offset:end]))
 	}
@@ -496,7 +319,6 @@ const maxJSONDepth = 10000
 type jsonWriter struct {
 	b       []byte
 	depth   int
-	hides   bool // secrets are left out
 	tooDeep bool // the value holds itself, so the rest of it is not to be written
 }
 
@@ -508,13 +330,13 @@ func (w *jsonWriter) next() []byte {
 	return append(w.b, ',')
 }
 
-func (w *jsonWriter) open(bracket byte) {
+func (w *jsonWriter) begin(bracket byte) {
 	w.b = append(w.next(), bracket)
 	w.depth++
 	w.tooDeep = w.tooDeep || w.depth > maxJSONDepth
 }
 
-func (w *jsonWriter) close(bracket byte) {
+func (w *jsonWriter) end(bracket byte) {
 	w.b = append(w.b, bracket)
 	w.depth--
 }
@@ -660,16 +482,6 @@ func boolByte(v bool) byte {
 
 const defaultMaxPacketSize = 4 << 20
 
-// What stands for a packet's size when it is not known.
-const (
-	sizePending = 0  // it takes more bytes to tell
-	sizeLost    = -1 // no more bytes would tell
-	sizeTooFar  = -2 // the packet has not ended within the limit
-)
-
-// refusedSize turns a size that is outside its frame's limits into what stands for it, which is below sizeTooFar, and back.
-func refusedSize(size int) int { return sizeTooFar - min(size, math.MaxInt+sizeTooFar) }
-
 // A packetSource buffers the bytes of a stream until they make a whole packet.
 type packetSource struct {
 	reader  io.Reader
@@ -756,52 +568,4 @@ func clonePointer[T any](p *T) *T {
 	}
 	clone := *p
 	return &clone
-}
-
-// readVarint returns the number that starts b, and its bytes. They are 0 if b ends
-// inside it, and -1 if it has more bytes or bits than a number of this size can.
-func readVarint(b []byte, size int) (word uint64, width int) {
-	for i, c := range b {
-		if left := size - 7*i; left <= 7 && c>>(left&7) != 0 {
-			return 0, -1
-		}
-		word |= uint64(c&0x7F) << (7 * i & 63)
-		if c < 0x80 {
-			return word, i + 1
-		}
-	}
-	return 0, 0
-}
-
-// varintAt is readVarint at an offset, which may be past the end.
-func varintAt(b []byte, offset, size int) (word uint64, width int) {
-	return readVarint(b[min(offset, len(b)):], size)
-}
-
-// badVarint is the error for a width that readVarint has returned.
-func badVarint(place mark, path string, width int) *PacketError {
-	if width == 0 {
-		return failure(ErrTruncated, place, path, "the bytes end inside a varint")
-	}
-	return failure(ErrBadValue, place, path, "the varint has more bytes or bits than its type")
-}
-
-// varintEnd returns the offset after the varint at an offset.
-func varintEnd(b []byte, offset int) int {
-	for offset < len(b) && b[offset] >= 0x80 {
-		offset++
-	}
-	return offset + 1
-}
-
-// wordOf returns all of b, at most 8 bytes, as one word.
-func wordOf(b []byte, littleEndian bool) (word uint64) {
-	for i, c := range b {
-		if littleEndian {
-			word |= uint64(c) << (8 * i & 63)
-		} else {
-			word = word<<8 | uint64(c)
-		}
-	}
-	return word
 }

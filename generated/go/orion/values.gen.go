@@ -88,12 +88,12 @@ func (p *Features) Equal(q *Features) bool {
 }
 
 func (p *Features) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONFlags(w.key("flags"), p.Flags, namesOfClientFeatures)
 	if p.Frame != 0 {
 		writeJSONEnum(w.key("frame"), p.Frame, namesOfFeaturesFrame)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -131,21 +131,21 @@ func (p *IgnoreTilesInFilters) Equal(q *IgnoreTilesInFilters) bool {
 }
 
 func (p *IgnoreTilesInFilters) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.key("singleTiles").open('[')
+	w.begin('{')
+	w.key("singleTiles").begin('[')
 	for i := range p.SingleTiles {
 		writeJSONInt(w, p.SingleTiles[i])
 	}
-	w.close(']')
-	w.key("ranges").open('[')
+	w.end(']')
+	w.key("ranges").begin('[')
 	for i2 := range p.Ranges {
 		p.Ranges[i2].writeJSON(w)
 	}
-	w.close(']')
+	w.end(']')
 	if p.Frame != 0 {
 		writeJSONEnum(w.key("frame"), p.Frame, namesOfIgnoreTilesInFiltersFrame)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -169,11 +169,11 @@ func (p *VersionRequest) Equal(q *VersionRequest) bool {
 }
 
 func (p *VersionRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	if p.Frame != 0 {
 		writeJSONEnum(w.key("frame"), p.Frame, namesOfVersionRequestFrame)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -201,7 +201,7 @@ func (p *Version) Equal(q *Version) bool {
 }
 
 func (p *Version) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("major"), p.Major)
 	writeJSONInt(w.key("minor"), p.Minor)
 	writeJSONInt(w.key("revision"), p.Revision)
@@ -209,7 +209,7 @@ func (p *Version) writeJSON(w *jsonWriter) {
 	if p.Frame != 0 {
 		writeJSONEnum(w.key("frame"), p.Frame, namesOfVersionFrame)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -247,16 +247,16 @@ func (p *SeasonTilesControl) Equal(q *SeasonTilesControl) bool {
 }
 
 func (p *SeasonTilesControl) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("mode"), p.Mode, namesOfReplaceMode)
 	writeJSONEnum(w.key("tileType"), p.TileType, namesOfTileType)
 	writeJSONEnum(w.key("season"), p.Season, namesOfSeason)
-	w.key("replaces").open('[')
+	w.key("replaces").begin('[')
 	for i := range p.Replaces {
 		p.Replaces[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -284,13 +284,13 @@ func (p *Earthquake) Equal(q *Earthquake) bool {
 }
 
 func (p *Earthquake) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("magnitude"), p.Magnitude)
 	writeJSONEnum(w.key("mode"), p.Mode, namesOfShakeMode)
 	writeJSONInt(w.key("duration"), p.Duration)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -322,7 +322,7 @@ func (p *GameWindowColor) Equal(q *GameWindowColor) bool {
 }
 
 func (p *GameWindowColor) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("r"), p.R)
 	writeJSONInt(w.key("g"), p.G)
 	writeJSONInt(w.key("b"), p.B)
@@ -342,7 +342,7 @@ func (p *GameWindowColor) writeJSON(w *jsonWriter) {
 	if p.HasStartB {
 		writeJSONInt(w.key("startB"), p.StartB)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -373,7 +373,7 @@ func (p *FastTextPrint) Equal(q *FastTextPrint) bool {
 }
 
 func (p *FastTextPrint) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("color"), p.Color)
 	writeJSONInt(w.key("font"), p.Font)
@@ -382,7 +382,7 @@ func (p *FastTextPrint) writeJSON(w *jsonWriter) {
 	writeJSONEnum(w.key("moveMode"), p.MoveMode, namesOfTextMotion)
 	writeJSONBool(w.key("grow"), p.Grow)
 	writeJSONInt(w.key("duration"), p.Duration)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -443,7 +443,7 @@ func (p *AddDisplayTimer) Equal(q *AddDisplayTimer) bool {
 }
 
 func (p *AddDisplayTimer) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("timerId"), p.TimerID)
 	writeJSONEnum(w.key("position"), p.Position, namesOfTimerPosition)
 	writeJSONEnum(w.key("shape"), p.Shape, namesOfTimerShape)
@@ -496,12 +496,12 @@ func (p *AddDisplayTimer) writeJSON(w *jsonWriter) {
 	if p.HasIcon || p.IconHeight != 0 {
 		writeJSONInt(w.key("iconHeight"), p.IconHeight)
 	}
-	w.key("colorStages").open('[')
+	w.key("colorStages").begin('[')
 	for i := range p.ColorStages {
 		p.ColorStages[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -525,9 +525,9 @@ func (p *RemoveDisplayTimer) Equal(q *RemoveDisplayTimer) bool {
 }
 
 func (p *RemoveDisplayTimer) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("timerId"), p.TimerID)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -554,12 +554,12 @@ func (p *ChangePlayerWalkSpeed) Equal(q *ChangePlayerWalkSpeed) bool {
 }
 
 func (p *ChangePlayerWalkSpeed) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("walkDelay"), p.WalkDelay)
 	writeJSONInt(w.key("runDelay"), p.RunDelay)
 	writeJSONInt(w.key("mountWalkDelay"), p.MountWalkDelay)
 	writeJSONInt(w.key("mountRunDelay"), p.MountRunDelay)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -595,14 +595,14 @@ func (p *AddItemAura) Equal(q *AddItemAura) bool {
 }
 
 func (p *AddItemAura) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("type"), p.Type, namesOfAuraKey)
-	w.key("items").open('[')
+	w.key("items").begin('[')
 	for i := range p.Items {
 		p.Items[i].writeJSON(w, p.Type)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -638,23 +638,23 @@ func (p *RemoveItemAura) Equal(q *RemoveItemAura) bool {
 }
 
 func (p *RemoveItemAura) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("type"), p.Type, namesOfAuraRemoval)
 	if p.Type == AuraRemovalGraphic || len(p.Graphics) > 0 {
-		w.key("graphics").open('[')
+		w.key("graphics").begin('[')
 		for i := range p.Graphics {
 			writeJSONInt(w, p.Graphics[i])
 		}
-		w.close(']')
+		w.end(']')
 	}
 	if p.Type == AuraRemovalSerial || len(p.Serials) > 0 {
-		w.key("serials").open('[')
+		w.key("serials").begin('[')
 		for i2 := range p.Serials {
 			writeJSONInt(w, p.Serials[i2])
 		}
-		w.close(']')
+		w.end(']')
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -678,9 +678,9 @@ func (p *DoubleClickOnMapNotificationRequest) Equal(q *DoubleClickOnMapNotificat
 }
 
 func (p *DoubleClickOnMapNotificationRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("enabled"), p.Enabled)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -707,12 +707,12 @@ func (p *DoubleClickOnMapNotification) Equal(q *DoubleClickOnMapNotification) bo
 }
 
 func (p *DoubleClickOnMapNotification) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -748,14 +748,14 @@ func (p *AddCustomGraphic) Equal(q *AddCustomGraphic) bool {
 }
 
 func (p *AddCustomGraphic) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("table"), p.Table, namesOfGraphicTable)
-	w.key("images").open('[')
+	w.key("images").begin('[')
 	for i := range p.Images {
 		p.Images[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -790,15 +790,15 @@ func (p *RemoveCustomGraphic) Equal(q *RemoveCustomGraphic) bool {
 }
 
 func (p *RemoveCustomGraphic) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("table"), p.Table, namesOfGraphicTable)
 	writeJSONBool(w.key("clearAll"), p.ClearAll)
-	w.key("indexes").open('[')
+	w.key("indexes").begin('[')
 	for i := range p.Indexes {
 		writeJSONInt(w, p.Indexes[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -823,10 +823,10 @@ func (p *ManageOption) Equal(q *ManageOption) bool {
 }
 
 func (p *ManageOption) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("option"), p.Option)
 	writeJSONInt(w.key("value"), p.Value)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -850,8 +850,8 @@ func (p *SummaryInformationRequest) Equal(q *SummaryInformationRequest) bool {
 }
 
 func (p *SummaryInformationRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -875,9 +875,9 @@ func (p *SummaryInformation) Equal(q *SummaryInformation) bool {
 }
 
 func (p *SummaryInformation) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("content"), p.Content)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -903,11 +903,11 @@ func (p *HumanoidAnimationInfo) Equal(q *HumanoidAnimationInfo) bool {
 }
 
 func (p *HumanoidAnimationInfo) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("animation"), p.Animation)
 	writeJSONInt(w.key("deadAnimation"), p.DeadAnimation)
 	writeJSONInt(w.key("paperdollGump"), p.PaperdollGump)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -943,14 +943,14 @@ func (p *SetExtraPaperdollData) Equal(q *SetExtraPaperdollData) bool {
 }
 
 func (p *SetExtraPaperdollData) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.key("items").open('[')
+	w.key("items").begin('[')
 	for i := range p.Items {
 		p.Items[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -975,10 +975,10 @@ func (p *CustomPaperdollGump) Equal(q *CustomPaperdollGump) bool {
 }
 
 func (p *CustomPaperdollGump) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("gump"), p.Gump)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1002,9 +1002,9 @@ func (p *SetNewTargetSystemSerial) Equal(q *SetNewTargetSystemSerial) bool {
 }
 
 func (p *SetNewTargetSystemSerial) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1029,10 +1029,10 @@ func (p *AssistantFeatures) Equal(q *AssistantFeatures) bool {
 }
 
 func (p *AssistantFeatures) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONFlags(w.key("optionFlags"), p.OptionFlags, namesOfAssistantOptions)
 	writeJSONFlags(w.key("scriptGroupFlags"), p.ScriptGroupFlags, namesOfScriptGroups)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1056,8 +1056,8 @@ func (p *AssistantVersionRequest) Equal(q *AssistantVersionRequest) bool {
 }
 
 func (p *AssistantVersionRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1084,12 +1084,12 @@ func (p *AssistantVersion) Equal(q *AssistantVersion) bool {
 }
 
 func (p *AssistantVersion) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("major"), p.Major)
 	writeJSONInt(w.key("minor"), p.Minor)
 	writeJSONInt(w.key("revision"), p.Revision)
 	writeJSONInt(w.key("build"), p.Build)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1114,10 +1114,10 @@ func (p *TileRange) Equal(q *TileRange) bool {
 }
 
 func (p *TileRange) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("start"), p.Start)
 	writeJSONInt(w.key("end"), p.End)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1142,10 +1142,10 @@ func (p *TileReplacement) Equal(q *TileReplacement) bool {
 }
 
 func (p *TileReplacement) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("original"), p.Original)
 	writeJSONInt(w.key("replacement"), p.Replacement)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1172,12 +1172,12 @@ func (p *ColorStage) Equal(q *ColorStage) bool {
 }
 
 func (p *ColorStage) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("percent"), p.Percent)
 	writeJSONInt(w.key("textColor"), p.TextColor)
 	writeJSONInt(w.key("backgroundColor"), p.BackgroundColor)
 	writeJSONInt(w.key("iconColor"), p.IconColor)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1204,12 +1204,12 @@ func (p *CustomGraphic) Equal(q *CustomGraphic) bool {
 }
 
 func (p *CustomGraphic) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("index"), p.Index)
 	writeJSONInt(w.key("crc32"), p.Crc32)
 	writeJSONBool(w.key("saveToDisk"), p.SaveToDisk)
 	writeJSONString(w.key("link"), p.Link)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1238,14 +1238,14 @@ func (p *PaperdollImage) Equal(q *PaperdollImage) bool {
 }
 
 func (p *PaperdollImage) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("gump"), p.Gump)
 	writeJSONInt(w.key("color"), p.Color)
 	writeJSONInt(w.key("offsetX"), p.OffsetX)
 	writeJSONInt(w.key("offsetY"), p.OffsetY)
 	writeJSONInt(w.key("width"), p.Width)
 	writeJSONInt(w.key("height"), p.Height)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1275,7 +1275,7 @@ func (p *ItemAura) Equal(q *ItemAura) bool {
 }
 
 func (p *ItemAura) writeJSON(w *jsonWriter, type2 AuraKey) {
-	w.open('{')
+	w.begin('{')
 	if type2 == AuraKeyGraphic || p.Graphic != 0 {
 		writeJSONInt(w.key("graphic"), p.Graphic)
 	}
@@ -1287,7 +1287,7 @@ func (p *ItemAura) writeJSON(w *jsonWriter, type2 AuraKey) {
 	writeJSONInt(w.key("offsetY"), p.OffsetY)
 	writeJSONInt(w.key("radius"), p.Radius)
 	writeJSONInt(w.key("saturation"), p.Saturation)
-	w.close('}')
+	w.end('}')
 }
 
 var namesOfReplaceMode = []namedNumber[ReplaceMode]{

@@ -674,13 +674,13 @@ func (p *LoginSeed) Equal(q *LoginSeed) bool {
 }
 
 func (p *LoginSeed) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("seed"), p.Seed)
 	writeJSONInt(w.key("major"), p.Major)
 	writeJSONInt(w.key("minor"), p.Minor)
 	writeJSONInt(w.key("revision"), p.Revision)
 	writeJSONInt(w.key("patch"), p.Patch)
-	w.close('}')
+	w.end('}')
 }
 
 // Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
@@ -720,7 +720,7 @@ func (p *AccountLogin) Equal(q *AccountLogin) bool {
 }
 
 func (p *AccountLogin) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("account"), p.Account)
 	if w.hides {
 		w.key("password").hidden()
@@ -728,7 +728,7 @@ func (p *AccountLogin) writeJSON(w *jsonWriter) {
 		writeJSONString(w.key("password"), p.Password)
 	}
 	writeJSONInt(w.key("unknown"), p.Unknown)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -752,9 +752,9 @@ func (p *LoginDenied) Equal(q *LoginDenied) bool {
 }
 
 func (p *LoginDenied) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("reason"), p.Reason, namesOfLoginDenial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -788,14 +788,14 @@ func (p *LoginDelay) Equal(q *LoginDelay) bool {
 }
 
 func (p *LoginDelay) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	if c.Client.rank() >= versionRank(7, 0, 104, 0) || p.Delay != 0 {
 		writeJSONInt(w.key("delay"), p.Delay)
 	}
 	if c.Client.rank() < versionRank(7, 0, 104, 0) || len(p.Data) > 0 {
 		writeJSONBytes(w.key("data"), p.Data)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -831,14 +831,14 @@ func (p *ShardList) Equal(q *ShardList) bool {
 }
 
 func (p *ShardList) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("flags"), p.Flags)
-	w.key("shards").open('[')
+	w.key("shards").begin('[')
 	for i := range p.Shards {
 		p.Shards[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -862,9 +862,9 @@ func (p *SelectShard) Equal(q *SelectShard) bool {
 }
 
 func (p *SelectShard) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("index"), p.Index)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -890,11 +890,11 @@ func (p *Relay) Equal(q *Relay) bool {
 }
 
 func (p *Relay) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("address"), p.Address)
 	writeJSONInt(w.key("port"), p.Port)
 	writeJSONInt(w.key("key"), p.Key)
-	w.close('}')
+	w.end('}')
 }
 
 // Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
@@ -934,7 +934,7 @@ func (p *GameLogin) Equal(q *GameLogin) bool {
 }
 
 func (p *GameLogin) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("key"), p.Key)
 	writeJSONString(w.key("account"), p.Account)
 	if w.hides {
@@ -942,7 +942,7 @@ func (p *GameLogin) writeJSON(w *jsonWriter) {
 	} else {
 		writeJSONString(w.key("password"), p.Password)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -966,9 +966,9 @@ func (p *SupportedFeatures) Equal(q *SupportedFeatures) bool {
 }
 
 func (p *SupportedFeatures) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONFlags(w.key("features"), p.Features, namesOfFeatureFlags)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1009,22 +1009,22 @@ func (p *CharacterList) Equal(q *CharacterList) bool {
 }
 
 func (p *CharacterList) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
-	w.key("characters").open('[')
+	w.begin('{')
+	w.key("characters").begin('[')
 	for i := range p.Characters {
 		p.Characters[i].writeJSON(w)
 	}
-	w.close(']')
-	w.key("cities").open('[')
+	w.end(']')
+	w.key("cities").begin('[')
 	for i2 := range p.Cities {
 		p.Cities[i2].writeJSON(w, c)
 	}
-	w.close(']')
+	w.end(']')
 	writeJSONFlags(w.key("flags"), p.Flags, namesOfCharacterListFlags)
 	if c.Client.rank() >= versionRank(7, 0, 13, 0) || p.Unknown != 0 {
 		writeJSONInt(w.key("unknown"), p.Unknown)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1059,13 +1059,13 @@ func (p *CharacterListUpdate) Equal(q *CharacterListUpdate) bool {
 }
 
 func (p *CharacterListUpdate) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.key("characters").open('[')
+	w.begin('{')
+	w.key("characters").begin('[')
 	for i := range p.Characters {
 		p.Characters[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1101,14 +1101,14 @@ func (p *ChangeCharacter) Equal(q *ChangeCharacter) bool {
 }
 
 func (p *ChangeCharacter) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("used"), p.Used)
-	w.key("characters").open('[')
+	w.key("characters").begin('[')
 	for i := range p.Characters {
 		p.Characters[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1135,12 +1135,12 @@ func (p *PlayCharacter) Equal(q *PlayCharacter) bool {
 }
 
 func (p *PlayCharacter) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("name"), p.Name)
 	writeJSONFlags(w.key("clientFlags"), p.ClientFlags, namesOfClientFlags)
 	writeJSONInt(w.key("slot"), p.Slot)
 	writeJSONInt(w.key("address"), p.Address)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1194,7 +1194,7 @@ func (p *CreateCharacter) Equal(q *CreateCharacter) bool {
 }
 
 func (p *CreateCharacter) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("name"), p.Name)
 	writeJSONFlags(w.key("clientFlags"), p.ClientFlags, namesOfClientFlags)
 	writeJSONInt(w.key("unknown"), p.Unknown)
@@ -1204,11 +1204,11 @@ func (p *CreateCharacter) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("strength"), p.Strength)
 	writeJSONInt(w.key("dexterity"), p.Dexterity)
 	writeJSONInt(w.key("intelligence"), p.Intelligence)
-	w.key("skills").open('[')
+	w.key("skills").begin('[')
 	for i := range p.Skills {
 		p.Skills[i].writeJSON(w)
 	}
-	w.close(']')
+	w.end(']')
 	writeJSONInt(w.key("skinHue"), p.SkinHue)
 	writeJSONInt(w.key("hair"), p.Hair)
 	writeJSONInt(w.key("hairHue"), p.HairHue)
@@ -1219,7 +1219,7 @@ func (p *CreateCharacter) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("address"), p.Address)
 	writeJSONInt(w.key("shirtHue"), p.ShirtHue)
 	writeJSONInt(w.key("pantsHue"), p.PantsHue)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1273,7 +1273,7 @@ func (p *CreateCharacterOld) Equal(q *CreateCharacterOld) bool {
 }
 
 func (p *CreateCharacterOld) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("name"), p.Name)
 	writeJSONFlags(w.key("clientFlags"), p.ClientFlags, namesOfClientFlags)
 	writeJSONInt(w.key("unknown"), p.Unknown)
@@ -1283,11 +1283,11 @@ func (p *CreateCharacterOld) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("strength"), p.Strength)
 	writeJSONInt(w.key("dexterity"), p.Dexterity)
 	writeJSONInt(w.key("intelligence"), p.Intelligence)
-	w.key("skills").open('[')
+	w.key("skills").begin('[')
 	for i := range p.Skills {
 		p.Skills[i].writeJSON(w)
 	}
-	w.close(']')
+	w.end(']')
 	writeJSONInt(w.key("skinHue"), p.SkinHue)
 	writeJSONInt(w.key("hair"), p.Hair)
 	writeJSONInt(w.key("hairHue"), p.HairHue)
@@ -1298,7 +1298,7 @@ func (p *CreateCharacterOld) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("address"), p.Address)
 	writeJSONInt(w.key("shirtHue"), p.ShirtHue)
 	writeJSONInt(w.key("pantsHue"), p.PantsHue)
-	w.close('}')
+	w.end('}')
 }
 
 // Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
@@ -1338,7 +1338,7 @@ func (p *DeleteCharacter) Equal(q *DeleteCharacter) bool {
 }
 
 func (p *DeleteCharacter) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	if w.hides {
 		w.key("password").hidden()
 	} else {
@@ -1346,7 +1346,7 @@ func (p *DeleteCharacter) writeJSON(w *jsonWriter) {
 	}
 	writeJSONInt(w.key("slot"), p.Slot)
 	writeJSONInt(w.key("address"), p.Address)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1370,9 +1370,9 @@ func (p *DeleteDenied) Equal(q *DeleteDenied) bool {
 }
 
 func (p *DeleteDenied) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("reason"), p.Reason, namesOfDeleteDenial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1396,9 +1396,9 @@ func (p *Popup) Equal(q *Popup) bool {
 }
 
 func (p *Popup) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("reason"), p.Reason, namesOfPopupReason)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1422,8 +1422,8 @@ func (p *ClientVersionRequest) Equal(q *ClientVersionRequest) bool {
 }
 
 func (p *ClientVersionRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1447,9 +1447,9 @@ func (p *ClientVersion) Equal(q *ClientVersion) bool {
 }
 
 func (p *ClientVersion) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("version"), p.Version)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1484,7 +1484,7 @@ func (p *EnterWorld) Equal(q *EnterWorld) bool {
 }
 
 func (p *EnterWorld) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("body"), p.Body)
 	writeJSONInt(w.key("x"), p.X)
@@ -1497,7 +1497,7 @@ func (p *EnterWorld) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("mapY"), p.MapY)
 	writeJSONInt(w.key("mapWidth"), p.MapWidth)
 	writeJSONInt(w.key("mapHeight"), p.MapHeight)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1521,8 +1521,8 @@ func (p *LoginComplete) Equal(q *LoginComplete) bool {
 }
 
 func (p *LoginComplete) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1546,9 +1546,9 @@ func (p *Ping) Equal(q *Ping) bool {
 }
 
 func (p *Ping) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("sequence"), p.Sequence)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1572,8 +1572,8 @@ func (p *LogoutRequest) Equal(q *LogoutRequest) bool {
 }
 
 func (p *LogoutRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1597,9 +1597,9 @@ func (p *LogoutResponse) Equal(q *LogoutResponse) bool {
 }
 
 func (p *LogoutResponse) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("accepted"), p.Accepted)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1623,8 +1623,8 @@ func (p *Disconnect) Equal(q *Disconnect) bool {
 }
 
 func (p *Disconnect) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1648,9 +1648,9 @@ func (p *Kick) Equal(q *Kick) bool {
 }
 
 func (p *Kick) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1675,10 +1675,10 @@ func (p *ScreenSize) Equal(q *ScreenSize) bool {
 }
 
 func (p *ScreenSize) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("width"), p.Width)
 	writeJSONInt(w.key("height"), p.Height)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1702,9 +1702,9 @@ func (p *ClientLanguage) Equal(q *ClientLanguage) bool {
 }
 
 func (p *ClientLanguage) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("language"), p.Language)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1729,10 +1729,10 @@ func (p *ClientInfo) Equal(q *ClientInfo) bool {
 }
 
 func (p *ClientInfo) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("unknown"), p.Unknown)
 	writeJSONFlags(w.key("clientFlags"), p.ClientFlags, namesOfClientFlags)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1756,9 +1756,9 @@ func (p *ViewRange) Equal(q *ViewRange) bool {
 }
 
 func (p *ViewRange) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("tiles"), p.Tiles)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1782,9 +1782,9 @@ func (p *ShowHouseContents) Equal(q *ShowHouseContents) bool {
 }
 
 func (p *ShowHouseContents) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("show"), p.Show)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1808,9 +1808,9 @@ func (p *AssistVersionRequest) Equal(q *AssistVersionRequest) bool {
 }
 
 func (p *AssistVersionRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("token"), p.Token)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1835,10 +1835,10 @@ func (p *AssistVersion) Equal(q *AssistVersion) bool {
 }
 
 func (p *AssistVersion) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("token"), p.Token)
 	writeJSONString(w.key("version"), p.Version)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1862,9 +1862,9 @@ func (p *RazorVersion) Equal(q *RazorVersion) bool {
 }
 
 func (p *RazorVersion) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("version"), p.Version)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1913,7 +1913,7 @@ func (p *HardwareInfo) Equal(q *HardwareInfo) bool {
 }
 
 func (p *HardwareInfo) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("format"), p.Format)
 	writeJSONInt(w.key("instance"), p.Instance)
 	writeJSONInt(w.key("osMajor"), p.OsMajor)
@@ -1940,7 +1940,7 @@ func (p *HardwareInfo) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("partialInstalls"), p.PartialInstalls)
 	writeJSONString(w.key("language"), p.Language)
 	writeJSONString(w.key("unknown"), p.Unknown)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -1989,7 +1989,7 @@ func (p *CrashReport) Equal(q *CrashReport) bool {
 }
 
 func (p *CrashReport) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("major"), p.Major)
 	writeJSONInt(w.key("minor"), p.Minor)
 	writeJSONInt(w.key("revision"), p.Revision)
@@ -2006,12 +2006,12 @@ func (p *CrashReport) writeJSON(w *jsonWriter) {
 	writeJSONString(w.key("process"), p.Process)
 	writeJSONString(w.key("report"), p.Report)
 	writeJSONInt(w.key("offset"), p.Offset)
-	w.key("stack").open('[')
+	w.key("stack").begin('[')
 	for i := range p.Stack {
 		writeJSONInt(w, p.Stack[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2037,11 +2037,11 @@ func (p *BugReport) Equal(q *BugReport) bool {
 }
 
 func (p *BugReport) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("language"), p.Language)
 	writeJSONInt(w.key("category"), p.Category)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2065,9 +2065,9 @@ func (p *ShowHotbar) Equal(q *ShowHotbar) bool {
 }
 
 func (p *ShowHotbar) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("show"), p.Show)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2094,12 +2094,12 @@ func (p *Walk) Equal(q *Walk) bool {
 }
 
 func (p *Walk) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("running"), p.Running)
 	writeJSONEnum(w.key("direction"), p.Direction, namesOfDirection)
 	writeJSONInt(w.key("sequence"), p.Sequence)
 	writeJSONInt(w.key("fastWalkKey"), p.FastWalkKey)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2124,10 +2124,10 @@ func (p *WalkAccepted) Equal(q *WalkAccepted) bool {
 }
 
 func (p *WalkAccepted) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("sequence"), p.Sequence)
 	writeJSONEnum(w.key("notoriety"), p.Notoriety, namesOfNotoriety)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2156,14 +2156,14 @@ func (p *WalkDenied) Equal(q *WalkDenied) bool {
 }
 
 func (p *WalkDenied) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("sequence"), p.Sequence)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONBool(w.key("running"), p.Running)
 	writeJSONEnum(w.key("direction"), p.Direction, namesOfDirection)
 	writeJSONInt(w.key("z"), p.Z)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2187,8 +2187,8 @@ func (p *Resync) Equal(q *Resync) bool {
 }
 
 func (p *Resync) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2220,7 +2220,7 @@ func (p *PlayerUpdate) Equal(q *PlayerUpdate) bool {
 }
 
 func (p *PlayerUpdate) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("body"), p.Body)
 	writeJSONInt(w.key("hue"), p.Hue)
@@ -2230,7 +2230,7 @@ func (p *PlayerUpdate) writeJSON(w *jsonWriter) {
 	writeJSONBool(w.key("running"), p.Running)
 	writeJSONEnum(w.key("direction"), p.Direction, namesOfDirection)
 	writeJSONInt(w.key("z"), p.Z)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2255,10 +2255,10 @@ func (p *ForceWalk) Equal(q *ForceWalk) bool {
 }
 
 func (p *ForceWalk) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("running"), p.Running)
 	writeJSONEnum(w.key("direction"), p.Direction, namesOfDirection)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2284,11 +2284,11 @@ func (p *Pathfind) Equal(q *Pathfind) bool {
 }
 
 func (p *Pathfind) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2313,10 +2313,10 @@ func (p *Follow) Equal(q *Follow) bool {
 }
 
 func (p *Follow) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("leader"), p.Leader)
 	writeJSONInt(w.key("follower"), p.Follower)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2349,13 +2349,13 @@ func (p *FastWalkKeys) Equal(q *FastWalkKeys) bool {
 }
 
 func (p *FastWalkKeys) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.key("keys").open('[')
+	w.begin('{')
+	w.key("keys").begin('[')
 	for i := range p.Keys {
 		writeJSONInt(w, p.Keys[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2379,9 +2379,9 @@ func (p *AddFastWalkKey) Equal(q *AddFastWalkKey) bool {
 }
 
 func (p *AddFastWalkKey) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("key"), p.Key)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2405,9 +2405,9 @@ func (p *SpeedChange) Equal(q *SpeedChange) bool {
 }
 
 func (p *SpeedChange) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("mode"), p.Mode, namesOfSpeedMode)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2431,9 +2431,9 @@ func (p *ToggleFlying) Equal(q *ToggleFlying) bool {
 }
 
 func (p *ToggleFlying) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("unknown"), p.Unknown)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2466,13 +2466,13 @@ func (p *TimeSync) Equal(q *TimeSync) bool {
 }
 
 func (p *TimeSync) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.key("ticks").open('[')
+	w.begin('{')
+	w.key("ticks").begin('[')
 	for i := range p.Ticks {
 		writeJSONInt(w, p.Ticks[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2499,12 +2499,12 @@ func (p *SteerBoat) Equal(q *SteerBoat) bool {
 }
 
 func (p *SteerBoat) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONEnum(w.key("direction"), p.Direction, namesOfDirection)
 	writeJSONEnum(w.key("facing"), p.Facing, namesOfDirection)
 	writeJSONInt(w.key("speed"), p.Speed)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2546,7 +2546,7 @@ func (p *BoatMoved) Equal(q *BoatMoved) bool {
 }
 
 func (p *BoatMoved) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("speed"), p.Speed)
 	writeJSONEnum(w.key("direction"), p.Direction, namesOfDirection)
@@ -2554,12 +2554,12 @@ func (p *BoatMoved) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
-	w.key("passengers").open('[')
+	w.key("passengers").begin('[')
 	for i := range p.Passengers {
 		p.Passengers[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2583,9 +2583,9 @@ func (p *FacetChange) Equal(q *FacetChange) bool {
 }
 
 func (p *FacetChange) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("facet"), p.Facet, namesOfFacet)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2615,7 +2615,7 @@ func (p *ServerChange) Equal(q *ServerChange) bool {
 }
 
 func (p *ServerChange) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
@@ -2623,7 +2623,7 @@ func (p *ServerChange) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("mapY"), p.MapY)
 	writeJSONInt(w.key("mapWidth"), p.MapWidth)
 	writeJSONInt(w.key("mapHeight"), p.MapHeight)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2658,13 +2658,13 @@ func (p *MapPatches) Equal(q *MapPatches) bool {
 }
 
 func (p *MapPatches) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
-	w.key("facets").open('[')
+	w.begin('{')
+	w.key("facets").begin('[')
 	for i := range p.Facets {
 		p.Facets[i].writeJSON(w, c)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2688,8 +2688,8 @@ func (p *InvalidMap) Equal(q *InvalidMap) bool {
 }
 
 func (p *InvalidMap) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2714,10 +2714,10 @@ func (p *SeasonChange) Equal(q *SeasonChange) bool {
 }
 
 func (p *SeasonChange) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("season"), p.Season, namesOfSeason)
 	writeJSONBool(w.key("playSound"), p.PlaySound)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2743,11 +2743,11 @@ func (p *Weather) Equal(q *Weather) bool {
 }
 
 func (p *Weather) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfWeatherKind)
 	writeJSONInt(w.key("density"), p.Density)
 	writeJSONInt(w.key("temperature"), p.Temperature)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2773,11 +2773,11 @@ func (p *TimeOfDay) Equal(q *TimeOfDay) bool {
 }
 
 func (p *TimeOfDay) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("hour"), p.Hour)
 	writeJSONInt(w.key("minute"), p.Minute)
 	writeJSONInt(w.key("second"), p.Second)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2801,9 +2801,9 @@ func (p *GlobalLight) Equal(q *GlobalLight) bool {
 }
 
 func (p *GlobalLight) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("level"), p.Level)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2828,10 +2828,10 @@ func (p *PersonalLight) Equal(q *PersonalLight) bool {
 }
 
 func (p *PersonalLight) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("level"), p.Level)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2860,14 +2860,14 @@ func (p *PlaySound) Equal(q *PlaySound) bool {
 }
 
 func (p *PlaySound) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("mode"), p.Mode)
 	writeJSONInt(w.key("sound"), p.Sound)
 	writeJSONInt(w.key("volume"), p.Volume)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2891,9 +2891,9 @@ func (p *PlayMusic) Equal(q *PlayMusic) bool {
 }
 
 func (p *PlayMusic) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("music"), p.Music)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2927,7 +2927,7 @@ func (p *Effect) Equal(q *Effect) bool {
 }
 
 func (p *Effect) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfEffectKind)
 	if p.Kind == EffectKindScreen || p.ScreenEffect != 0 {
 		writeJSONEnum(w.key("screenEffect"), p.ScreenEffect, namesOfScreenEffect)
@@ -2959,7 +2959,7 @@ func (p *Effect) writeJSON(w *jsonWriter) {
 	if p.Kind != EffectKindScreen || p.Explodes {
 		writeJSONBool(w.key("explodes"), p.Explodes)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -2994,7 +2994,7 @@ func (p *HuedEffect) Equal(q *HuedEffect) bool {
 }
 
 func (p *HuedEffect) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfEffectKind)
 	writeJSONInt(w.key("source"), p.Source)
 	writeJSONInt(w.key("target"), p.Target)
@@ -3007,7 +3007,7 @@ func (p *HuedEffect) writeJSON(w *jsonWriter) {
 	writeJSONBool(w.key("explodes"), p.Explodes)
 	writeJSONInt(w.key("hue"), p.Hue)
 	writeJSONInt(w.key("renderMode"), p.RenderMode)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3048,7 +3048,7 @@ func (p *ParticleEffect) Equal(q *ParticleEffect) bool {
 }
 
 func (p *ParticleEffect) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfEffectKind)
 	writeJSONInt(w.key("source"), p.Source)
 	writeJSONInt(w.key("target"), p.Target)
@@ -3067,7 +3067,7 @@ func (p *ParticleEffect) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("anchor"), p.Anchor)
 	writeJSONInt(w.key("anchorLayer"), p.AnchorLayer)
 	writeJSONInt(w.key("particleUnknown"), p.ParticleUnknown)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3094,14 +3094,14 @@ func (p *QuestArrow) Equal(q *QuestArrow) bool {
 }
 
 func (p *QuestArrow) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("visible"), p.Visible)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) || p.Serial != 0 {
 		writeJSONInt(w.key("serial"), p.Serial)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3125,9 +3125,9 @@ func (p *ClickQuestArrow) Equal(q *ClickQuestArrow) bool {
 }
 
 func (p *ClickQuestArrow) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("rightButton"), p.RightButton)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3159,7 +3159,7 @@ func (p *AddWaypoint) Equal(q *AddWaypoint) bool {
 }
 
 func (p *AddWaypoint) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
@@ -3169,7 +3169,7 @@ func (p *AddWaypoint) writeJSON(w *jsonWriter) {
 	writeJSONBool(w.key("ignoreObject"), p.IgnoreObject)
 	writeJSONInt(w.key("cliloc"), p.Cliloc)
 	writeJSONString(w.key("arguments"), p.Arguments)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3203,14 +3203,14 @@ func (p *RemoveWaypoint) Equal(q *RemoveWaypoint) bool {
 }
 
 func (p *RemoveWaypoint) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	if c.Client.rank() >= versionRank(6, 0, 1, 3) || p.Serial != 0 {
 		writeJSONInt(w.key("serial"), p.Serial)
 	}
 	if c.Client.rank() < versionRank(6, 0, 1, 3) || len(p.Data) > 0 {
 		writeJSONBytes(w.key("data"), p.Data)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3255,7 +3255,7 @@ func (p *MobileAppeared) Equal(q *MobileAppeared) bool {
 }
 
 func (p *MobileAppeared) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("body"), p.Body)
 	writeJSONInt(w.key("x"), p.X)
@@ -3266,12 +3266,12 @@ func (p *MobileAppeared) writeJSON(w *jsonWriter, c Codec) {
 	writeJSONInt(w.key("hue"), p.Hue)
 	writeJSONFlags(w.key("flags"), p.Flags, namesOfMobileFlags)
 	writeJSONEnum(w.key("notoriety"), p.Notoriety, namesOfNotoriety)
-	w.key("equipment").open('[')
+	w.key("equipment").begin('[')
 	for i := range p.Equipment {
 		p.Equipment[i].writeJSON(w, c)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3316,7 +3316,7 @@ func (p *MobileAppearedExtended) Equal(q *MobileAppearedExtended) bool {
 }
 
 func (p *MobileAppearedExtended) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("body"), p.Body)
 	writeJSONInt(w.key("x"), p.X)
@@ -3327,12 +3327,12 @@ func (p *MobileAppearedExtended) writeJSON(w *jsonWriter, c Codec) {
 	writeJSONInt(w.key("hue"), p.Hue)
 	writeJSONFlags(w.key("flags"), p.Flags, namesOfMobileFlags)
 	writeJSONEnum(w.key("notoriety"), p.Notoriety, namesOfNotoriety)
-	w.key("equipment").open('[')
+	w.key("equipment").begin('[')
 	for i := range p.Equipment {
 		p.Equipment[i].writeJSON(w, c)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3365,7 +3365,7 @@ func (p *MobileMoved) Equal(q *MobileMoved) bool {
 }
 
 func (p *MobileMoved) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("body"), p.Body)
 	writeJSONInt(w.key("x"), p.X)
@@ -3376,7 +3376,7 @@ func (p *MobileMoved) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("hue"), p.Hue)
 	writeJSONFlags(w.key("flags"), p.Flags, namesOfMobileFlags)
 	writeJSONEnum(w.key("notoriety"), p.Notoriety, namesOfNotoriety)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3409,7 +3409,7 @@ func (p *MobileMovedExtended) Equal(q *MobileMovedExtended) bool {
 }
 
 func (p *MobileMovedExtended) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("body"), p.Body)
 	writeJSONInt(w.key("x"), p.X)
@@ -3420,7 +3420,7 @@ func (p *MobileMovedExtended) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("hue"), p.Hue)
 	writeJSONFlags(w.key("flags"), p.Flags, namesOfMobileFlags)
 	writeJSONEnum(w.key("notoriety"), p.Notoriety, namesOfNotoriety)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3444,9 +3444,9 @@ func (p *RemoveObject) Equal(q *RemoveObject) bool {
 }
 
 func (p *RemoveObject) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3471,10 +3471,10 @@ func (p *StatusRequest) Equal(q *StatusRequest) bool {
 }
 
 func (p *StatusRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfStatusKind)
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3542,7 +3542,7 @@ func (p *MobileStatus) Equal(q *MobileStatus) bool {
 }
 
 func (p *MobileStatus) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONString(w.key("name"), p.Name)
 	writeJSONInt(w.key("hits"), p.Hits)
@@ -3666,7 +3666,7 @@ func (p *MobileStatus) writeJSON(w *jsonWriter) {
 	if p.Level >= 6 || p.LowerManaCost != 0 {
 		writeJSONInt(w.key("lowerManaCost"), p.LowerManaCost)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3690,9 +3690,9 @@ func (p *CloseStatus) Equal(q *CloseStatus) bool {
 }
 
 func (p *CloseStatus) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3722,7 +3722,7 @@ func (p *MobileVitals) Equal(q *MobileVitals) bool {
 }
 
 func (p *MobileVitals) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("maxHits"), p.MaxHits)
 	writeJSONInt(w.key("hits"), p.Hits)
@@ -3730,7 +3730,7 @@ func (p *MobileVitals) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("mana"), p.Mana)
 	writeJSONInt(w.key("maxStamina"), p.MaxStamina)
 	writeJSONInt(w.key("stamina"), p.Stamina)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3756,11 +3756,11 @@ func (p *MobileHits) Equal(q *MobileHits) bool {
 }
 
 func (p *MobileHits) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("maxHits"), p.MaxHits)
 	writeJSONInt(w.key("hits"), p.Hits)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3786,11 +3786,11 @@ func (p *MobileMana) Equal(q *MobileMana) bool {
 }
 
 func (p *MobileMana) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("maxMana"), p.MaxMana)
 	writeJSONInt(w.key("mana"), p.Mana)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3816,11 +3816,11 @@ func (p *MobileStamina) Equal(q *MobileStamina) bool {
 }
 
 func (p *MobileStamina) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("maxStamina"), p.MaxStamina)
 	writeJSONInt(w.key("stamina"), p.Stamina)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3856,14 +3856,14 @@ func (p *HealthBar) Equal(q *HealthBar) bool {
 }
 
 func (p *HealthBar) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.key("states").open('[')
+	w.key("states").begin('[')
 	for i := range p.States {
 		p.States[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3887,9 +3887,9 @@ func (p *NameRequest) Equal(q *NameRequest) bool {
 }
 
 func (p *NameRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3914,10 +3914,10 @@ func (p *MobileName) Equal(q *MobileName) bool {
 }
 
 func (p *MobileName) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONString(w.key("name"), p.Name)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3942,10 +3942,10 @@ func (p *Rename) Equal(q *Rename) bool {
 }
 
 func (p *Rename) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONString(w.key("name"), p.Name)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -3975,7 +3975,7 @@ func (p *Animation) Equal(q *Animation) bool {
 }
 
 func (p *Animation) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("action"), p.Action)
 	writeJSONInt(w.key("frames"), p.Frames)
@@ -3983,7 +3983,7 @@ func (p *Animation) writeJSON(w *jsonWriter) {
 	writeJSONBool(w.key("backward"), p.Backward)
 	writeJSONBool(w.key("loop"), p.Loop)
 	writeJSONInt(w.key("delay"), p.Delay)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4010,12 +4010,12 @@ func (p *ActionAnimation) Equal(q *ActionAnimation) bool {
 }
 
 func (p *ActionAnimation) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("kind"), p.Kind)
 	writeJSONInt(w.key("action"), p.Action)
 	writeJSONInt(w.key("variant"), p.Variant)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4039,9 +4039,9 @@ func (p *Gesture) Equal(q *Gesture) bool {
 }
 
 func (p *Gesture) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("action"), p.Action)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4066,10 +4066,10 @@ func (p *BondedStatus) Equal(q *BondedStatus) bool {
 }
 
 func (p *BondedStatus) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONBool(w.key("dead"), p.Dead)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4097,13 +4097,13 @@ func (p *StatuePose) Equal(q *StatuePose) bool {
 }
 
 func (p *StatuePose) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("unknown"), p.Unknown)
 	writeJSONInt(w.key("status"), p.Status)
 	writeJSONInt(w.key("action"), p.Action)
 	writeJSONInt(w.key("frame"), p.Frame)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4139,14 +4139,14 @@ func (p *PetWindow) Equal(q *PetWindow) bool {
 }
 
 func (p *PetWindow) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("owner"), p.Owner)
-	w.key("pets").open('[')
+	w.key("pets").begin('[')
 	for i := range p.Pets {
 		p.Pets[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4172,11 +4172,11 @@ func (p *OpenPaperdoll) Equal(q *OpenPaperdoll) bool {
 }
 
 func (p *OpenPaperdoll) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONString(w.key("title"), p.Title)
 	writeJSONFlags(w.key("flags"), p.Flags, namesOfPaperdollFlags)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4202,13 +4202,13 @@ func (p *ProfileRequest) Equal(q *ProfileRequest) bool {
 }
 
 func (p *ProfileRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("update"), p.Update)
 	writeJSONInt(w.key("serial"), p.Serial)
 	if p.Update || p.Text != "" {
 		writeJSONString(w.key("text"), p.Text)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4235,12 +4235,12 @@ func (p *Profile) Equal(q *Profile) bool {
 }
 
 func (p *Profile) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONString(w.key("header"), p.Header)
 	writeJSONString(w.key("footer"), p.Footer)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4265,10 +4265,10 @@ func (p *RaceChangeRequest) Equal(q *RaceChangeRequest) bool {
 }
 
 func (p *RaceChangeRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("female"), p.Female)
 	writeJSONEnum(w.key("race"), p.Race, namesOfRace)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4296,7 +4296,7 @@ func (p *RaceChangeResponse) Equal(q *RaceChangeResponse) bool {
 }
 
 func (p *RaceChangeResponse) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	if p.HasSkinHue {
 		writeJSONInt(w.key("skinHue"), p.SkinHue)
 	}
@@ -4312,7 +4312,7 @@ func (p *RaceChangeResponse) writeJSON(w *jsonWriter) {
 	if p.HasBeardHue {
 		writeJSONInt(w.key("beardHue"), p.BeardHue)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4357,14 +4357,14 @@ func (p *Skills) Equal(q *Skills) bool {
 }
 
 func (p *Skills) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfSkillsKind)
 	if p.Kind == SkillsKindAll || p.Kind == SkillsKindAllWithCaps || len(p.Skills) > 0 {
-		w.key("skills").open('[')
+		w.key("skills").begin('[')
 		for i := range p.Skills {
 			p.Skills[i].writeJSON(w, p.Kind)
 		}
-		w.close(']')
+		w.end(']')
 	}
 	if p.Kind == SkillsKindOne || p.Kind == SkillsKindOneWithCap || p.Skill != 0 {
 		writeJSONEnum(w.key("skill"), p.Skill, namesOfSkill)
@@ -4382,13 +4382,13 @@ func (p *Skills) writeJSON(w *jsonWriter) {
 		writeJSONInt(w.key("cap"), p.Cap)
 	}
 	if p.Kind == SkillsKindNames || len(p.Names) > 0 {
-		w.key("names").open('[')
+		w.key("names").begin('[')
 		for i2 := range p.Names {
 			p.Names[i2].writeJSON(w)
 		}
-		w.close(']')
+		w.end(']')
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4413,10 +4413,10 @@ func (p *SetSkillLock) Equal(q *SetSkillLock) bool {
 }
 
 func (p *SetSkillLock) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("skill"), p.Skill, namesOfSkill)
 	writeJSONEnum(w.key("lock"), p.Lock, namesOfLockState)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4443,12 +4443,12 @@ func (p *StatLocks) Equal(q *StatLocks) bool {
 }
 
 func (p *StatLocks) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONEnum(w.key("strength"), p.Strength, namesOfLockState)
 	writeJSONEnum(w.key("dexterity"), p.Dexterity, namesOfLockState)
 	writeJSONEnum(w.key("intelligence"), p.Intelligence, namesOfLockState)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4473,10 +4473,10 @@ func (p *SetStatLock) Equal(q *SetStatLock) bool {
 }
 
 func (p *SetStatLock) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("stat"), p.Stat, namesOfStat)
 	writeJSONEnum(w.key("lock"), p.Lock, namesOfLockState)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4501,10 +4501,10 @@ func (p *TextCommand) Equal(q *TextCommand) bool {
 }
 
 func (p *TextCommand) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfCommandKind)
 	writeJSONString(w.key("argument"), p.Argument)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4530,13 +4530,13 @@ func (p *CastSpell) Equal(q *CastSpell) bool {
 }
 
 func (p *CastSpell) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("source"), p.Source)
 	if p.Source == 1 || p.Spellbook != 0 {
 		writeJSONInt(w.key("spellbook"), p.Spellbook)
 	}
 	writeJSONInt(w.key("spell"), p.Spell)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4561,10 +4561,10 @@ func (p *CastSpellOn) Equal(q *CastSpellOn) bool {
 }
 
 func (p *CastSpellOn) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("spell"), p.Spell)
 	writeJSONInt(w.key("target"), p.Target)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4589,10 +4589,10 @@ func (p *UseSkillOn) Equal(q *UseSkillOn) bool {
 }
 
 func (p *UseSkillOn) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("skill"), p.Skill, namesOfSkill)
 	writeJSONInt(w.key("target"), p.Target)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4619,12 +4619,12 @@ func (p *SpellbookContents) Equal(q *SpellbookContents) bool {
 }
 
 func (p *SpellbookContents) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("firstSpell"), p.FirstSpell)
 	writeJSONInt(w.key("spells"), p.Spells)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4649,10 +4649,10 @@ func (p *SpellActive) Equal(q *SpellActive) bool {
 }
 
 func (p *SpellActive) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("spell"), p.Spell)
 	writeJSONBool(w.key("active"), p.Active)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4690,18 +4690,18 @@ func (p *Buff) Equal(q *Buff) bool {
 }
 
 func (p *Buff) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("icon"), p.Icon)
-	w.key("effects").open('[')
+	w.key("effects").begin('[')
 	for i := range p.Effects {
 		p.Effects[i].writeJSON(w)
 	}
-	w.close(']')
+	w.end(']')
 	if p.HasUnknown {
 		writeJSONInt(w.key("unknown"), p.Unknown)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4726,10 +4726,10 @@ func (p *WarMode) Equal(q *WarMode) bool {
 }
 
 func (p *WarMode) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("enabled"), p.Enabled)
 	writeJSONInt(w.key("unknown"), p.Unknown)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4753,9 +4753,9 @@ func (p *Attack) Equal(q *Attack) bool {
 }
 
 func (p *Attack) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4779,9 +4779,9 @@ func (p *AttackTarget) Equal(q *AttackTarget) bool {
 }
 
 func (p *AttackTarget) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4807,11 +4807,11 @@ func (p *Swing) Equal(q *Swing) bool {
 }
 
 func (p *Swing) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("unknown"), p.Unknown)
 	writeJSONInt(w.key("attacker"), p.Attacker)
 	writeJSONInt(w.key("defender"), p.Defender)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4837,13 +4837,13 @@ func (p *CombatStatus) Equal(q *CombatStatus) bool {
 }
 
 func (p *CombatStatus) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("status"), p.Status)
 	if p.Status == 1 || p.Attacker != 0 {
 		writeJSONInt(w.key("attacker"), p.Attacker)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4868,14 +4868,14 @@ func (p *Damage) Equal(q *Damage) bool {
 }
 
 func (p *Damage) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	if c.Client.rank() >= versionRank(4, 0, 7, 1) || p.Serial != 0 {
 		writeJSONInt(w.key("serial"), p.Serial)
 	}
 	if c.Client.rank() >= versionRank(4, 0, 7, 1) || p.Amount != 0 {
 		writeJSONInt(w.key("amount"), p.Amount)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4900,10 +4900,10 @@ func (p *DamageOld) Equal(q *DamageOld) bool {
 }
 
 func (p *DamageOld) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("amount"), p.Amount)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4927,8 +4927,8 @@ func (p *Disarm) Equal(q *Disarm) bool {
 }
 
 func (p *Disarm) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4952,8 +4952,8 @@ func (p *Stun) Equal(q *Stun) bool {
 }
 
 func (p *Stun) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -4979,11 +4979,11 @@ func (p *SetWeaponAbility) Equal(q *SetWeaponAbility) bool {
 }
 
 func (p *SetWeaponAbility) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("ability"), p.Ability)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5007,9 +5007,9 @@ func (p *CancelWeaponAbility) Equal(q *CancelWeaponAbility) bool {
 }
 
 func (p *CancelWeaponAbility) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5033,8 +5033,8 @@ func (p *ClearWeaponAbility) Equal(q *ClearWeaponAbility) bool {
 }
 
 func (p *ClearWeaponAbility) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5059,10 +5059,10 @@ func (p *EquipLastWeapon) Equal(q *EquipLastWeapon) bool {
 }
 
 func (p *EquipLastWeapon) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5088,11 +5088,11 @@ func (p *MobileDied) Equal(q *MobileDied) bool {
 }
 
 func (p *MobileDied) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("corpse"), p.Corpse)
 	writeJSONBool(w.key("running"), p.Running)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5116,9 +5116,9 @@ func (p *DeathScreen) Equal(q *DeathScreen) bool {
 }
 
 func (p *DeathScreen) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("state"), p.State, namesOfDeathState)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5154,14 +5154,14 @@ func (p *CorpseEquipment) Equal(q *CorpseEquipment) bool {
 }
 
 func (p *CorpseEquipment) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("corpse"), p.Corpse)
-	w.key("items").open('[')
+	w.key("items").begin('[')
 	for i := range p.Items {
 		p.Items[i].writeJSON(w, c)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5196,7 +5196,7 @@ func (p *WorldObject) Equal(q *WorldObject) bool {
 }
 
 func (p *WorldObject) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfObjectKind)
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("graphic"), p.Graphic)
@@ -5209,7 +5209,7 @@ func (p *WorldObject) writeJSON(w *jsonWriter, c Codec) {
 	writeJSONInt(w.key("direction"), p.Direction)
 	writeJSONInt(w.key("hue"), p.Hue)
 	writeJSONFlags(w.key("flags"), p.Flags, namesOfItemFlags)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5248,7 +5248,7 @@ func (p *WorldObjectOld) Equal(q *WorldObjectOld) bool {
 }
 
 func (p *WorldObjectOld) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("hasAmount"), p.HasAmount)
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONBool(w.key("hasGraphicOffset"), p.HasGraphicOffset)
@@ -5275,7 +5275,7 @@ func (p *WorldObjectOld) writeJSON(w *jsonWriter) {
 	if p.HasFlags || p.Flags != 0 {
 		writeJSONFlags(w.key("flags"), p.Flags, namesOfItemFlags)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5310,13 +5310,13 @@ func (p *WorldObjects) Equal(q *WorldObjects) bool {
 }
 
 func (p *WorldObjects) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
-	w.key("objects").open('[')
+	w.begin('{')
+	w.key("objects").begin('[')
 	for i := range p.Objects {
 		p.Objects[i].writeJSON(w, c)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5340,9 +5340,9 @@ func (p *Click) Equal(q *Click) bool {
 }
 
 func (p *Click) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5367,10 +5367,10 @@ func (p *DoubleClick) Equal(q *DoubleClick) bool {
 }
 
 func (p *DoubleClick) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("paperdoll"), p.Paperdoll)
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5395,10 +5395,10 @@ func (p *UseItemOn) Equal(q *UseItemOn) bool {
 }
 
 func (p *UseItemOn) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("item"), p.Item)
 	writeJSONInt(w.key("target"), p.Target)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5423,10 +5423,10 @@ func (p *UseToolOnResource) Equal(q *UseToolOnResource) bool {
 }
 
 func (p *UseToolOnResource) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("tool"), p.Tool)
 	writeJSONInt(w.key("resource"), p.Resource)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5451,10 +5451,10 @@ func (p *Lift) Equal(q *Lift) bool {
 }
 
 func (p *Lift) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("amount"), p.Amount)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5478,9 +5478,9 @@ func (p *LiftDenied) Equal(q *LiftDenied) bool {
 }
 
 func (p *LiftDenied) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("reason"), p.Reason, namesOfLiftDenial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5509,7 +5509,7 @@ func (p *Drop) Equal(q *Drop) bool {
 }
 
 func (p *Drop) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
@@ -5518,7 +5518,7 @@ func (p *Drop) writeJSON(w *jsonWriter, c Codec) {
 		writeJSONInt(w.key("gridSlot"), p.GridSlot)
 	}
 	writeJSONInt(w.key("container"), p.Container)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5542,8 +5542,8 @@ func (p *DropAccepted) Equal(q *DropAccepted) bool {
 }
 
 func (p *DropAccepted) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5574,7 +5574,7 @@ func (p *DragAnimation) Equal(q *DragAnimation) bool {
 }
 
 func (p *DragAnimation) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("graphicOffset"), p.GraphicOffset)
 	writeJSONInt(w.key("hue"), p.Hue)
@@ -5583,7 +5583,7 @@ func (p *DragAnimation) writeJSON(w *jsonWriter) {
 	p.SourcePoint.writeJSON(w.key("sourcePoint"))
 	writeJSONInt(w.key("target"), p.Target)
 	p.TargetPoint.writeJSON(w.key("targetPoint"))
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5609,11 +5609,11 @@ func (p *Equip) Equal(q *Equip) bool {
 }
 
 func (p *Equip) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONEnum(w.key("layer"), p.Layer, namesOfLayer)
 	writeJSONInt(w.key("mobile"), p.Mobile)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5646,13 +5646,13 @@ func (p *EquipSet) Equal(q *EquipSet) bool {
 }
 
 func (p *EquipSet) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.key("serials").open('[')
+	w.begin('{')
+	w.key("serials").begin('[')
 	for i := range p.Serials {
 		writeJSONInt(w, p.Serials[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5685,13 +5685,13 @@ func (p *UnequipSet) Equal(q *UnequipSet) bool {
 }
 
 func (p *UnequipSet) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.key("layers").open('[')
+	w.begin('{')
+	w.key("layers").begin('[')
 	for i := range p.Layers {
 		writeJSONEnum(w, p.Layers[i], namesOfLayer)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5720,14 +5720,14 @@ func (p *ItemEquipped) Equal(q *ItemEquipped) bool {
 }
 
 func (p *ItemEquipped) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("graphicOffset"), p.GraphicOffset)
 	writeJSONEnum(w.key("layer"), p.Layer, namesOfLayer)
 	writeJSONInt(w.key("mobile"), p.Mobile)
 	writeJSONInt(w.key("hue"), p.Hue)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5753,13 +5753,13 @@ func (p *OpenContainer) Equal(q *OpenContainer) bool {
 }
 
 func (p *OpenContainer) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("gump"), p.Gump)
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) || p.Kind != 0 {
 		writeJSONInt(w.key("kind"), p.Kind)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5794,13 +5794,13 @@ func (p *ContainerContents) Equal(q *ContainerContents) bool {
 }
 
 func (p *ContainerContents) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
-	w.key("items").open('[')
+	w.begin('{')
+	w.key("items").begin('[')
 	for i := range p.Items {
 		p.Items[i].writeJSON(w, c)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5824,9 +5824,9 @@ func (p *ContainerUpdate) Equal(q *ContainerUpdate) bool {
 }
 
 func (p *ContainerUpdate) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	p.Item.writeJSON(w.key("item"), c)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5859,13 +5859,13 @@ func (p *PropertiesRequest) Equal(q *PropertiesRequest) bool {
 }
 
 func (p *PropertiesRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.key("serials").open('[')
+	w.begin('{')
+	w.key("serials").begin('[')
 	for i := range p.Serials {
 		writeJSONInt(w, p.Serials[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5889,9 +5889,9 @@ func (p *PropertiesRequestOld) Equal(q *PropertiesRequestOld) bool {
 }
 
 func (p *PropertiesRequestOld) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5928,15 +5928,15 @@ func (p *Properties) Equal(q *Properties) bool {
 }
 
 func (p *Properties) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("revision"), p.Revision)
-	w.key("lines").open('[')
+	w.key("lines").begin('[')
 	for i := range p.Lines {
 		p.Lines[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -5961,10 +5961,10 @@ func (p *PropertiesRevision) Equal(q *PropertiesRevision) bool {
 }
 
 func (p *PropertiesRevision) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("revision"), p.Revision)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6001,15 +6001,15 @@ func (p *EquipmentInfo) Equal(q *EquipmentInfo) bool {
 }
 
 func (p *EquipmentInfo) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("cliloc"), p.Cliloc)
-	w.key("details").open('[')
+	w.key("details").begin('[')
 	for i := range p.Details {
 		p.Details[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6048,7 +6048,7 @@ func (p *Speech) Equal(q *Speech) bool {
 }
 
 func (p *Speech) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("format"), p.Format, namesOfSpeechFormat)
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfMessageKind)
 	writeJSONInt(w.key("hue"), p.Hue)
@@ -6056,13 +6056,13 @@ func (p *Speech) writeJSON(w *jsonWriter) {
 	writeJSONString(w.key("language"), p.Language)
 	writeJSONString(w.key("text"), p.Text)
 	if p.Format != SpeechFormatPlain || len(p.Keywords) > 0 {
-		w.key("keywords").open('[')
+		w.key("keywords").begin('[')
 		for i := range p.Keywords {
 			writeJSONInt(w, p.Keywords[i])
 		}
-		w.close(']')
+		w.end(']')
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6089,12 +6089,12 @@ func (p *ASCIISpeech) Equal(q *ASCIISpeech) bool {
 }
 
 func (p *ASCIISpeech) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfMessageKind)
 	writeJSONInt(w.key("hue"), p.Hue)
 	writeJSONInt(w.key("font"), p.Font)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6125,7 +6125,7 @@ func (p *UnicodeMessage) Equal(q *UnicodeMessage) bool {
 }
 
 func (p *UnicodeMessage) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("body"), p.Body)
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfMessageKind)
@@ -6134,7 +6134,7 @@ func (p *UnicodeMessage) writeJSON(w *jsonWriter) {
 	writeJSONString(w.key("language"), p.Language)
 	writeJSONString(w.key("name"), p.Name)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6164,7 +6164,7 @@ func (p *ASCIIMessage) Equal(q *ASCIIMessage) bool {
 }
 
 func (p *ASCIIMessage) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("body"), p.Body)
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfMessageKind)
@@ -6172,7 +6172,7 @@ func (p *ASCIIMessage) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("font"), p.Font)
 	writeJSONString(w.key("name"), p.Name)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6203,7 +6203,7 @@ func (p *ClilocMessage) Equal(q *ClilocMessage) bool {
 }
 
 func (p *ClilocMessage) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("body"), p.Body)
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfMessageKind)
@@ -6212,7 +6212,7 @@ func (p *ClilocMessage) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("cliloc"), p.Cliloc)
 	writeJSONString(w.key("name"), p.Name)
 	writeJSONString(w.key("arguments"), p.Arguments)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6245,7 +6245,7 @@ func (p *ClilocAffixMessage) Equal(q *ClilocAffixMessage) bool {
 }
 
 func (p *ClilocAffixMessage) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("body"), p.Body)
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfMessageKind)
@@ -6256,7 +6256,7 @@ func (p *ClilocAffixMessage) writeJSON(w *jsonWriter, c Codec) {
 	writeJSONString(w.key("name"), p.Name)
 	writeJSONString(w.key("affix"), p.Affix)
 	writeJSONString(w.key("arguments"), p.Arguments)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6281,10 +6281,10 @@ func (p *Prompt) Equal(q *Prompt) bool {
 }
 
 func (p *Prompt) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("promptId"), p.PromptID)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6312,13 +6312,13 @@ func (p *PromptResponse) Equal(q *PromptResponse) bool {
 }
 
 func (p *PromptResponse) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("promptId"), p.PromptID)
 	writeJSONBool(w.key("accepted"), p.Accepted)
 	writeJSONString(w.key("language"), p.Language)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6343,10 +6343,10 @@ func (p *ASCIIPrompt) Equal(q *ASCIIPrompt) bool {
 }
 
 func (p *ASCIIPrompt) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("promptId"), p.PromptID)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6373,12 +6373,12 @@ func (p *ASCIIPromptResponse) Equal(q *ASCIIPromptResponse) bool {
 }
 
 func (p *ASCIIPromptResponse) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("promptId"), p.PromptID)
 	writeJSONBool(w.key("accepted"), p.Accepted)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6402,9 +6402,9 @@ func (p *OpenChat) Equal(q *OpenChat) bool {
 }
 
 func (p *OpenChat) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("name"), p.Name)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6430,13 +6430,13 @@ func (p *ChatCommand) Equal(q *ChatCommand) bool {
 }
 
 func (p *ChatCommand) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("language"), p.Language)
 	writeJSONInt(w.key("action"), p.Action)
 	if p.HasText {
 		writeJSONString(w.key("text"), p.Text)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6463,12 +6463,12 @@ func (p *ChatEvent) Equal(q *ChatEvent) bool {
 }
 
 func (p *ChatEvent) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("event"), p.Event)
 	writeJSONString(w.key("language"), p.Language)
 	writeJSONString(w.key("firstArgument"), p.FirstArgument)
 	writeJSONString(w.key("secondArgument"), p.SecondArgument)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6494,11 +6494,11 @@ func (p *TargetRequest) Equal(q *TargetRequest) bool {
 }
 
 func (p *TargetRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("allowGround"), p.AllowGround)
 	writeJSONInt(w.key("cursorId"), p.CursorID)
 	writeJSONEnum(w.key("purpose"), p.Purpose, namesOfTargetPurpose)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6529,7 +6529,7 @@ func (p *MultiTargetRequest) Equal(q *MultiTargetRequest) bool {
 }
 
 func (p *MultiTargetRequest) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("allowGround"), p.AllowGround)
 	writeJSONInt(w.key("cursorId"), p.CursorID)
 	writeJSONEnum(w.key("purpose"), p.Purpose, namesOfTargetPurpose)
@@ -6540,7 +6540,7 @@ func (p *MultiTargetRequest) writeJSON(w *jsonWriter, c Codec) {
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) || p.Hue != 0 {
 		writeJSONInt(w.key("hue"), p.Hue)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6571,7 +6571,7 @@ func (p *TargetResponse) Equal(q *TargetResponse) bool {
 }
 
 func (p *TargetResponse) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("ground"), p.Ground)
 	writeJSONInt(w.key("cursorId"), p.CursorID)
 	writeJSONEnum(w.key("purpose"), p.Purpose, namesOfTargetPurpose)
@@ -6580,7 +6580,7 @@ func (p *TargetResponse) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
 	writeJSONInt(w.key("graphic"), p.Graphic)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6618,18 +6618,18 @@ func (p *Gump) Equal(q *Gump) bool {
 }
 
 func (p *Gump) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("gumpId"), p.GumpID)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONString(w.key("layout"), p.Layout)
-	w.key("lines").open('[')
+	w.key("lines").begin('[')
 	for i := range p.Lines {
 		writeJSONString(w, p.Lines[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6667,18 +6667,18 @@ func (p *CompressedGump) Equal(q *CompressedGump) bool {
 }
 
 func (p *CompressedGump) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("gumpId"), p.GumpID)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONString(w.key("layout"), p.Layout)
-	w.key("lines").open('[')
+	w.key("lines").begin('[')
 	for i := range p.Lines {
 		writeJSONString(w, p.Lines[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6720,32 +6720,32 @@ func (p *GumpResponse) Equal(q *GumpResponse) bool {
 }
 
 func (p *GumpResponse) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("gumpId"), p.GumpID)
 	writeJSONInt(w.key("button"), p.Button)
 	if p.GumpID == 461 || len(p.VirtueArguments) > 0 {
-		w.key("virtueArguments").open('[')
+		w.key("virtueArguments").begin('[')
 		for i := range p.VirtueArguments {
 			writeJSONInt(w, p.VirtueArguments[i])
 		}
-		w.close(']')
+		w.end(']')
 	}
 	if p.GumpID != 461 || len(p.Switches) > 0 {
-		w.key("switches").open('[')
+		w.key("switches").begin('[')
 		for i2 := range p.Switches {
 			writeJSONInt(w, p.Switches[i2])
 		}
-		w.close(']')
+		w.end(']')
 	}
 	if p.GumpID != 461 || len(p.Texts) > 0 {
-		w.key("texts").open('[')
+		w.key("texts").begin('[')
 		for i3 := range p.Texts {
 			p.Texts[i3].writeJSON(w)
 		}
-		w.close(']')
+		w.end(']')
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6770,10 +6770,10 @@ func (p *CloseGump) Equal(q *CloseGump) bool {
 }
 
 func (p *CloseGump) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("gumpId"), p.GumpID)
 	writeJSONInt(w.key("button"), p.Button)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6798,10 +6798,10 @@ func (p *CloseWindow) Equal(q *CloseWindow) bool {
 }
 
 func (p *CloseWindow) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfWindowKind)
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6839,16 +6839,16 @@ func (p *Menu) Equal(q *Menu) bool {
 }
 
 func (p *Menu) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("menuId"), p.MenuID)
 	writeJSONString(w.key("question"), p.Question)
-	w.key("entries").open('[')
+	w.key("entries").begin('[')
 	for i := range p.Entries {
 		p.Entries[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6876,13 +6876,13 @@ func (p *MenuResponse) Equal(q *MenuResponse) bool {
 }
 
 func (p *MenuResponse) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("menuId"), p.MenuID)
 	writeJSONInt(w.key("choice"), p.Choice)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("hue"), p.Hue)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6906,9 +6906,9 @@ func (p *ContextMenuRequest) Equal(q *ContextMenuRequest) bool {
 }
 
 func (p *ContextMenuRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6945,15 +6945,15 @@ func (p *ContextMenu) Equal(q *ContextMenu) bool {
 }
 
 func (p *ContextMenu) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("format"), p.Format)
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.key("entries").open('[')
+	w.key("entries").begin('[')
 	for i := range p.Entries {
 		p.Entries[i].writeJSON(w, p.Format, c)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -6978,10 +6978,10 @@ func (p *ContextMenuResponse) Equal(q *ContextMenuResponse) bool {
 }
 
 func (p *ContextMenuResponse) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("index"), p.Index)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7012,7 +7012,7 @@ func (p *TextEntry) Equal(q *TextEntry) bool {
 }
 
 func (p *TextEntry) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("parentId"), p.ParentID)
 	writeJSONInt(w.key("button"), p.Button)
@@ -7021,7 +7021,7 @@ func (p *TextEntry) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("style"), p.Style)
 	writeJSONInt(w.key("maxLength"), p.MaxLength)
 	writeJSONString(w.key("description"), p.Description)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7049,13 +7049,13 @@ func (p *TextEntryResponse) Equal(q *TextEntryResponse) bool {
 }
 
 func (p *TextEntryResponse) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("parentId"), p.ParentID)
 	writeJSONInt(w.key("button"), p.Button)
 	writeJSONBool(w.key("accepted"), p.Accepted)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7080,10 +7080,10 @@ func (p *HuePicker) Equal(q *HuePicker) bool {
 }
 
 func (p *HuePicker) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("graphic"), p.Graphic)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7109,11 +7109,11 @@ func (p *HuePickerResponse) Equal(q *HuePickerResponse) bool {
 }
 
 func (p *HuePickerResponse) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("hue"), p.Hue)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7140,12 +7140,12 @@ func (p *Sign) Equal(q *Sign) bool {
 }
 
 func (p *Sign) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("gump"), p.Gump)
 	writeJSONString(w.key("text"), p.Text)
 	writeJSONString(w.key("caption"), p.Caption)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7171,11 +7171,11 @@ func (p *Tip) Equal(q *Tip) bool {
 }
 
 func (p *Tip) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("kind"), p.Kind)
 	writeJSONInt(w.key("number"), p.Number)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7200,10 +7200,10 @@ func (p *TipRequest) Equal(q *TipRequest) bool {
 }
 
 func (p *TipRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("number"), p.Number)
 	writeJSONBool(w.key("next"), p.Next)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7227,9 +7227,9 @@ func (p *OpenBrowser) Equal(q *OpenBrowser) bool {
 }
 
 func (p *OpenBrowser) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("url"), p.URL)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7253,8 +7253,8 @@ func (p *OpenStore) Equal(q *OpenStore) bool {
 }
 
 func (p *OpenStore) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7278,8 +7278,8 @@ func (p *HelpRequest) Equal(q *HelpRequest) bool {
 }
 
 func (p *HelpRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7304,10 +7304,10 @@ func (p *GuildMenuRequest) Equal(q *GuildMenuRequest) bool {
 }
 
 func (p *GuildMenuRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7332,10 +7332,10 @@ func (p *QuestMenuRequest) Equal(q *QuestMenuRequest) bool {
 }
 
 func (p *QuestMenuRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7360,10 +7360,10 @@ func (p *HelpTopic) Equal(q *HelpTopic) bool {
 }
 
 func (p *HelpTopic) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("topic"), p.Topic)
 	writeJSONBool(w.key("show"), p.Show)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7389,11 +7389,11 @@ func (p *ObjectHelpRequest) Equal(q *ObjectHelpRequest) bool {
 }
 
 func (p *ObjectHelpRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("unknown"), p.Unknown)
 	writeJSONString(w.key("language"), p.Language)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7418,10 +7418,10 @@ func (p *ObjectHelp) Equal(q *ObjectHelp) bool {
 }
 
 func (p *ObjectHelp) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7450,14 +7450,14 @@ func (p *BookHeader) Equal(q *BookHeader) bool {
 }
 
 func (p *BookHeader) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("unknown"), p.Unknown)
 	writeJSONBool(w.key("writable"), p.Writable)
 	writeJSONInt(w.key("pageCount"), p.PageCount)
 	writeJSONString(w.key("title"), p.Title)
 	writeJSONString(w.key("author"), p.Author)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7486,14 +7486,14 @@ func (p *BookHeaderOld) Equal(q *BookHeaderOld) bool {
 }
 
 func (p *BookHeaderOld) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONBool(w.key("writable"), p.Writable)
 	writeJSONInt(w.key("unknown"), p.Unknown)
 	writeJSONInt(w.key("pageCount"), p.PageCount)
 	writeJSONString(w.key("title"), p.Title)
 	writeJSONString(w.key("author"), p.Author)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7532,14 +7532,14 @@ func (p *BookPages) Equal(q *BookPages) bool {
 }
 
 func (p *BookPages) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.key("pages").open('[')
+	w.key("pages").begin('[')
 	for i := range p.Pages {
 		p.Pages[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7570,7 +7570,7 @@ func (p *OpenMap) Equal(q *OpenMap) bool {
 }
 
 func (p *OpenMap) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("gump"), p.Gump)
 	writeJSONInt(w.key("left"), p.Left)
@@ -7579,7 +7579,7 @@ func (p *OpenMap) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("bottom"), p.Bottom)
 	writeJSONInt(w.key("width"), p.Width)
 	writeJSONInt(w.key("height"), p.Height)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7611,7 +7611,7 @@ func (p *OpenFacetMap) Equal(q *OpenFacetMap) bool {
 }
 
 func (p *OpenFacetMap) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("gump"), p.Gump)
 	writeJSONInt(w.key("left"), p.Left)
@@ -7621,7 +7621,7 @@ func (p *OpenFacetMap) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("width"), p.Width)
 	writeJSONInt(w.key("height"), p.Height)
 	writeJSONEnum(w.key("facet"), p.Facet, namesOfFacet)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7649,13 +7649,13 @@ func (p *MapPin) Equal(q *MapPin) bool {
 }
 
 func (p *MapPin) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONEnum(w.key("action"), p.Action, namesOfMapAction)
 	writeJSONInt(w.key("pin"), p.Pin)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7691,14 +7691,14 @@ func (p *BuyList) Equal(q *BuyList) bool {
 }
 
 func (p *BuyList) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("container"), p.Container)
-	w.key("items").open('[')
+	w.key("items").begin('[')
 	for i := range p.Items {
 		p.Items[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7735,15 +7735,15 @@ func (p *Buy) Equal(q *Buy) bool {
 }
 
 func (p *Buy) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("vendor"), p.Vendor)
 	writeJSONInt(w.key("action"), p.Action)
-	w.key("items").open('[')
+	w.key("items").begin('[')
 	for i := range p.Items {
 		p.Items[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7779,14 +7779,14 @@ func (p *SellList) Equal(q *SellList) bool {
 }
 
 func (p *SellList) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("vendor"), p.Vendor)
-	w.key("items").open('[')
+	w.key("items").begin('[')
 	for i := range p.Items {
 		p.Items[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7822,14 +7822,14 @@ func (p *Sell) Equal(q *Sell) bool {
 }
 
 func (p *Sell) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("vendor"), p.Vendor)
-	w.key("items").open('[')
+	w.key("items").begin('[')
 	for i := range p.Items {
 		p.Items[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7853,9 +7853,9 @@ func (p *CloseShop) Equal(q *CloseShop) bool {
 }
 
 func (p *CloseShop) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("vendor"), p.Vendor)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7883,13 +7883,13 @@ func (p *TradeOpen) Equal(q *TradeOpen) bool {
 }
 
 func (p *TradeOpen) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("partner"), p.Partner)
 	writeJSONInt(w.key("container"), p.Container)
 	writeJSONInt(w.key("partnerContainer"), p.PartnerContainer)
 	writeJSONBool(w.key("hasName"), p.HasName)
 	writeJSONString(w.key("name"), p.Name)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7913,9 +7913,9 @@ func (p *TradeClose) Equal(q *TradeClose) bool {
 }
 
 func (p *TradeClose) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("container"), p.Container)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7940,10 +7940,10 @@ func (p *TradeAccept) Equal(q *TradeAccept) bool {
 }
 
 func (p *TradeAccept) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("container"), p.Container)
 	writeJSONBool(w.key("accepted"), p.Accepted)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7969,11 +7969,11 @@ func (p *TradeStatus) Equal(q *TradeStatus) bool {
 }
 
 func (p *TradeStatus) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("container"), p.Container)
 	writeJSONInt(w.key("accepted"), p.Accepted)
 	writeJSONInt(w.key("partnerAccepted"), p.PartnerAccepted)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -7999,11 +7999,11 @@ func (p *TradeGold) Equal(q *TradeGold) bool {
 }
 
 func (p *TradeGold) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("container"), p.Container)
 	writeJSONInt(w.key("gold"), p.Gold)
 	writeJSONInt(w.key("platinum"), p.Platinum)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8029,11 +8029,11 @@ func (p *TradeBalance) Equal(q *TradeBalance) bool {
 }
 
 func (p *TradeBalance) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("container"), p.Container)
 	writeJSONInt(w.key("gold"), p.Gold)
 	writeJSONInt(w.key("platinum"), p.Platinum)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8058,10 +8058,10 @@ func (p *BoardOpen) Equal(q *BoardOpen) bool {
 }
 
 func (p *BoardOpen) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("board"), p.Board)
 	writeJSONString(w.key("name"), p.Name)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8090,14 +8090,14 @@ func (p *BoardSummary) Equal(q *BoardSummary) bool {
 }
 
 func (p *BoardSummary) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("board"), p.Board)
 	writeJSONInt(w.key("post"), p.Post)
 	writeJSONInt(w.key("thread"), p.Thread)
 	writeJSONString(w.key("author"), p.Author)
 	writeJSONString(w.key("subject"), p.Subject)
 	writeJSONString(w.key("date"), p.Date)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8143,7 +8143,7 @@ func (p *BoardMessage) Equal(q *BoardMessage) bool {
 }
 
 func (p *BoardMessage) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("board"), p.Board)
 	writeJSONInt(w.key("post"), p.Post)
 	writeJSONString(w.key("author"), p.Author)
@@ -8151,17 +8151,17 @@ func (p *BoardMessage) writeJSON(w *jsonWriter) {
 	writeJSONString(w.key("date"), p.Date)
 	writeJSONInt(w.key("body"), p.Body)
 	writeJSONInt(w.key("hue"), p.Hue)
-	w.key("equipment").open('[')
+	w.key("equipment").begin('[')
 	for i := range p.Equipment {
 		p.Equipment[i].writeJSON(w)
 	}
-	w.close(']')
-	w.key("lines").open('[')
+	w.end(']')
+	w.key("lines").begin('[')
 	for i2 := range p.Lines {
 		p.Lines[i2].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8186,10 +8186,10 @@ func (p *BoardMessageRequest) Equal(q *BoardMessageRequest) bool {
 }
 
 func (p *BoardMessageRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("board"), p.Board)
 	writeJSONInt(w.key("post"), p.Post)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8214,10 +8214,10 @@ func (p *BoardSummaryRequest) Equal(q *BoardSummaryRequest) bool {
 }
 
 func (p *BoardSummaryRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("board"), p.Board)
 	writeJSONInt(w.key("post"), p.Post)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8253,16 +8253,16 @@ func (p *BoardPost) Equal(q *BoardPost) bool {
 }
 
 func (p *BoardPost) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("board"), p.Board)
 	writeJSONInt(w.key("thread"), p.Thread)
 	writeJSONString(w.key("subject"), p.Subject)
-	w.key("lines").open('[')
+	w.key("lines").begin('[')
 	for i := range p.Lines {
 		writeJSONString(w, p.Lines[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8287,10 +8287,10 @@ func (p *BoardRemove) Equal(q *BoardRemove) bool {
 }
 
 func (p *BoardRemove) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("board"), p.Board)
 	writeJSONInt(w.key("post"), p.Post)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8314,9 +8314,9 @@ func (p *PartyInvite) Equal(q *PartyInvite) bool {
 }
 
 func (p *PartyInvite) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8340,9 +8340,9 @@ func (p *PartyInvitation) Equal(q *PartyInvitation) bool {
 }
 
 func (p *PartyInvitation) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("leader"), p.Leader)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8366,9 +8366,9 @@ func (p *PartyAccept) Equal(q *PartyAccept) bool {
 }
 
 func (p *PartyAccept) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("leader"), p.Leader)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8392,9 +8392,9 @@ func (p *PartyDecline) Equal(q *PartyDecline) bool {
 }
 
 func (p *PartyDecline) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("leader"), p.Leader)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8427,13 +8427,13 @@ func (p *PartyMembers) Equal(q *PartyMembers) bool {
 }
 
 func (p *PartyMembers) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.key("members").open('[')
+	w.begin('{')
+	w.key("members").begin('[')
 	for i := range p.Members {
 		writeJSONInt(w, p.Members[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8457,9 +8457,9 @@ func (p *PartyRemove) Equal(q *PartyRemove) bool {
 }
 
 func (p *PartyRemove) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8493,14 +8493,14 @@ func (p *PartyMemberRemoved) Equal(q *PartyMemberRemoved) bool {
 }
 
 func (p *PartyMemberRemoved) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("removed"), p.Removed)
-	w.key("members").open('[')
+	w.key("members").begin('[')
 	for i := range p.Members {
 		writeJSONInt(w, p.Members[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8525,10 +8525,10 @@ func (p *PartyPrivateSpeech) Equal(q *PartyPrivateSpeech) bool {
 }
 
 func (p *PartyPrivateSpeech) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("recipient"), p.Recipient)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8553,10 +8553,10 @@ func (p *PartyPrivateMessage) Equal(q *PartyPrivateMessage) bool {
 }
 
 func (p *PartyPrivateMessage) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("sender"), p.Sender)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8580,9 +8580,9 @@ func (p *PartySpeech) Equal(q *PartySpeech) bool {
 }
 
 func (p *PartySpeech) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8607,10 +8607,10 @@ func (p *PartyMessage) Equal(q *PartyMessage) bool {
 }
 
 func (p *PartyMessage) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("sender"), p.Sender)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8634,9 +8634,9 @@ func (p *PartyAllowLoot) Equal(q *PartyAllowLoot) bool {
 }
 
 func (p *PartyAllowLoot) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("allow"), p.Allow)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8661,10 +8661,10 @@ func (p *HouseRevision) Equal(q *HouseRevision) bool {
 }
 
 func (p *HouseRevision) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("revision"), p.Revision)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8688,9 +8688,9 @@ func (p *HouseDesignRequest) Equal(q *HouseDesignRequest) bool {
 }
 
 func (p *HouseDesignRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8733,18 +8733,18 @@ func (p *HouseDesign) Equal(q *HouseDesign) bool {
 }
 
 func (p *HouseDesign) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("compression"), p.Compression)
 	writeJSONBool(w.key("wantsResponse"), p.WantsResponse)
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("revision"), p.Revision)
 	writeJSONInt(w.key("tileCount"), p.TileCount)
-	w.key("planes").open('[')
+	w.key("planes").begin('[')
 	for i := range p.Planes {
 		p.Planes[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8773,14 +8773,14 @@ func (p *HouseEditor) Equal(q *HouseEditor) bool {
 }
 
 func (p *HouseEditor) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONEnum(w.key("action"), p.Action, namesOfHouseEditorAction)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8805,10 +8805,10 @@ func (p *HouseBackup) Equal(q *HouseBackup) bool {
 }
 
 func (p *HouseBackup) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8833,10 +8833,10 @@ func (p *HouseRestore) Equal(q *HouseRestore) bool {
 }
 
 func (p *HouseRestore) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8861,10 +8861,10 @@ func (p *HouseCommit) Equal(q *HouseCommit) bool {
 }
 
 func (p *HouseCommit) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8893,14 +8893,14 @@ func (p *HouseRemoveTile) Equal(q *HouseRemoveTile) bool {
 }
 
 func (p *HouseRemoveTile) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8928,13 +8928,13 @@ func (p *HouseAddTile) Equal(q *HouseAddTile) bool {
 }
 
 func (p *HouseAddTile) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8959,10 +8959,10 @@ func (p *HouseDesignReceived) Equal(q *HouseDesignReceived) bool {
 }
 
 func (p *HouseDesignReceived) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -8987,10 +8987,10 @@ func (p *HouseCloseEditor) Equal(q *HouseCloseEditor) bool {
 }
 
 func (p *HouseCloseEditor) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9018,13 +9018,13 @@ func (p *HouseAddStairs) Equal(q *HouseAddStairs) bool {
 }
 
 func (p *HouseAddStairs) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("multi"), p.Multi)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9049,10 +9049,10 @@ func (p *HouseSync) Equal(q *HouseSync) bool {
 }
 
 func (p *HouseSync) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9077,10 +9077,10 @@ func (p *HouseClear) Equal(q *HouseClear) bool {
 }
 
 func (p *HouseClear) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9106,11 +9106,11 @@ func (p *HouseSelectFloor) Equal(q *HouseSelectFloor) bool {
 }
 
 func (p *HouseSelectFloor) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("floor"), p.Floor)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9139,14 +9139,14 @@ func (p *HouseAddRoof) Equal(q *HouseAddRoof) bool {
 }
 
 func (p *HouseAddRoof) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9175,14 +9175,14 @@ func (p *HouseRemoveRoof) Equal(q *HouseRemoveRoof) bool {
 }
 
 func (p *HouseRemoveRoof) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9207,10 +9207,10 @@ func (p *HouseRevert) Equal(q *HouseRevert) bool {
 }
 
 func (p *HouseRevert) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("terminator"), p.Terminator)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9234,9 +9234,9 @@ func (p *MahjongOpen) Equal(q *MahjongOpen) bool {
 }
 
 func (p *MahjongOpen) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9260,9 +9260,9 @@ func (p *MahjongClose) Equal(q *MahjongClose) bool {
 }
 
 func (p *MahjongClose) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9298,14 +9298,14 @@ func (p *MahjongPlayers) Equal(q *MahjongPlayers) bool {
 }
 
 func (p *MahjongPlayers) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
-	w.key("seats").open('[')
+	w.key("seats").begin('[')
 	for i := range p.Seats {
 		p.Seats[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9330,10 +9330,10 @@ func (p *MahjongTileUpdate) Equal(q *MahjongTileUpdate) bool {
 }
 
 func (p *MahjongTileUpdate) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
 	p.Tile.writeJSON(w.key("tile"))
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9369,14 +9369,14 @@ func (p *MahjongTiles) Equal(q *MahjongTiles) bool {
 }
 
 func (p *MahjongTiles) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
-	w.key("tiles").open('[')
+	w.key("tiles").begin('[')
 	for i := range p.Tiles {
 		p.Tiles[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9409,7 +9409,7 @@ func (p *MahjongTable) Equal(q *MahjongTable) bool {
 }
 
 func (p *MahjongTable) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
 	writeJSONFlags(w.key("rules"), p.Rules, namesOfMahjongRules)
 	writeJSONInt(w.key("firstDie"), p.FirstDie)
@@ -9420,7 +9420,7 @@ func (p *MahjongTable) writeJSON(w *jsonWriter) {
 	writeJSONEnum(w.key("dealerFacing"), p.DealerFacing, namesOfMahjongFacing)
 	writeJSONInt(w.key("wallBreakY"), p.WallBreakY)
 	writeJSONInt(w.key("wallBreakX"), p.WallBreakX)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9444,9 +9444,9 @@ func (p *MahjongLeave) Equal(q *MahjongLeave) bool {
 }
 
 func (p *MahjongLeave) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9472,11 +9472,11 @@ func (p *MahjongGivePoints) Equal(q *MahjongGivePoints) bool {
 }
 
 func (p *MahjongGivePoints) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
 	writeJSONInt(w.key("seat"), p.Seat)
 	writeJSONInt(w.key("points"), p.Points)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9500,9 +9500,9 @@ func (p *MahjongRollDice) Equal(q *MahjongRollDice) bool {
 }
 
 func (p *MahjongRollDice) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9526,9 +9526,9 @@ func (p *MahjongBuildWalls) Equal(q *MahjongBuildWalls) bool {
 }
 
 func (p *MahjongBuildWalls) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9552,9 +9552,9 @@ func (p *MahjongResetScores) Equal(q *MahjongResetScores) bool {
 }
 
 func (p *MahjongResetScores) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9579,10 +9579,10 @@ func (p *MahjongAssignDealer) Equal(q *MahjongAssignDealer) bool {
 }
 
 func (p *MahjongAssignDealer) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
 	writeJSONInt(w.key("seat"), p.Seat)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9607,10 +9607,10 @@ func (p *MahjongFreeSeat) Equal(q *MahjongFreeSeat) bool {
 }
 
 func (p *MahjongFreeSeat) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
 	writeJSONInt(w.key("seat"), p.Seat)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9635,10 +9635,10 @@ func (p *MahjongSetRules) Equal(q *MahjongSetRules) bool {
 }
 
 func (p *MahjongSetRules) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
 	writeJSONFlags(w.key("rules"), p.Rules, namesOfMahjongRules)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9664,11 +9664,11 @@ func (p *MahjongMoveWallBreak) Equal(q *MahjongMoveWallBreak) bool {
 }
 
 func (p *MahjongMoveWallBreak) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("x"), p.X)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9693,10 +9693,10 @@ func (p *MahjongShowHand) Equal(q *MahjongShowHand) bool {
 }
 
 func (p *MahjongShowHand) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
 	writeJSONBool(w.key("openHand"), p.OpenHand)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9728,7 +9728,7 @@ func (p *MahjongMoveTile) Equal(q *MahjongMoveTile) bool {
 }
 
 func (p *MahjongMoveTile) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
 	writeJSONInt(w.key("number"), p.Number)
 	writeJSONEnum(w.key("oldFacing"), p.OldFacing, namesOfMahjongFacing)
@@ -9738,7 +9738,7 @@ func (p *MahjongMoveTile) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("oldX"), p.OldX)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("x"), p.X)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9766,13 +9766,13 @@ func (p *MahjongMoveDealer) Equal(q *MahjongMoveDealer) bool {
 }
 
 func (p *MahjongMoveDealer) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
 	writeJSONEnum(w.key("facing"), p.Facing, namesOfMahjongFacing)
 	writeJSONEnum(w.key("wind"), p.Wind, namesOfMahjongWind)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("x"), p.X)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9796,8 +9796,8 @@ func (p *PartyPositionsRequest) Equal(q *PartyPositionsRequest) bool {
 }
 
 func (p *PartyPositionsRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9832,13 +9832,13 @@ func (p *PartyPositions) Equal(q *PartyPositions) bool {
 }
 
 func (p *PartyPositions) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.key("members").open('[')
+	w.begin('{')
+	w.key("members").begin('[')
 	for i := range p.Members {
 		p.Members[i].writeJSON(w)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9862,9 +9862,9 @@ func (p *GuildPositionsRequest) Equal(q *GuildPositionsRequest) bool {
 }
 
 func (p *GuildPositionsRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("withPositions"), p.WithPositions)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9900,14 +9900,14 @@ func (p *GuildPositions) Equal(q *GuildPositions) bool {
 }
 
 func (p *GuildPositions) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("withPositions"), p.WithPositions)
-	w.key("members").open('[')
+	w.key("members").begin('[')
 	for i := range p.Members {
 		p.Members[i].writeJSON(w, p.WithPositions)
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9931,9 +9931,9 @@ func (p *AssistantRules) Equal(q *AssistantRules) bool {
 }
 
 func (p *AssistantRules) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("forbidden"), p.Forbidden)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9957,8 +9957,8 @@ func (p *AssistantRulesAccepted) Equal(q *AssistantRulesAccepted) bool {
 }
 
 func (p *AssistantRulesAccepted) writeJSON(w *jsonWriter) {
-	w.open('{')
-	w.close('}')
+	w.begin('{')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -9986,13 +9986,13 @@ func (p *ShardStatistics) Equal(q *ShardStatistics) bool {
 }
 
 func (p *ShardStatistics) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("clients"), p.Clients)
 	writeJSONInt(w.key("items"), p.Items)
 	writeJSONInt(w.key("mobiles"), p.Mobiles)
 	writeJSONInt(w.key("uptime"), p.Uptime)
 	writeJSONInt(w.key("memory"), p.Memory)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10016,9 +10016,9 @@ func (p *GodModeRequest) Equal(q *GodModeRequest) bool {
 }
 
 func (p *GodModeRequest) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("enabled"), p.Enabled)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10042,9 +10042,9 @@ func (p *GodMode) Equal(q *GodMode) bool {
 }
 
 func (p *GodMode) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("enabled"), p.Enabled)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10073,14 +10073,14 @@ func (p *GodEdit) Equal(q *GodEdit) bool {
 }
 
 func (p *GodEdit) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("kind"), p.Kind)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("z"), p.Z)
 	writeJSONInt(w.key("hue"), p.Hue)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10106,11 +10106,11 @@ func (p *GodSetHeight) Equal(q *GodSetHeight) bool {
 }
 
 func (p *GodSetHeight) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10138,13 +10138,13 @@ func (p *GodSetTerrain) Equal(q *GodSetTerrain) bool {
 }
 
 func (p *GodSetTerrain) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("width"), p.Width)
 	writeJSONInt(w.key("height"), p.Height)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10181,7 +10181,7 @@ func (p *GodAddRegion) Equal(q *GodAddRegion) bool {
 }
 
 func (p *GodAddRegion) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("name"), p.Name)
 	writeJSONInt(w.key("unknown"), p.Unknown)
 	writeJSONInt(w.key("x"), p.X)
@@ -10196,7 +10196,7 @@ func (p *GodAddRegion) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("nightSound"), p.NightSound)
 	writeJSONBool(w.key("dungeon"), p.Dungeon)
 	writeJSONInt(w.key("light"), p.Light)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10223,12 +10223,12 @@ func (p *GodRemoveStatic) Equal(q *GodRemoveStatic) bool {
 }
 
 func (p *GodRemoveStatic) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
 	writeJSONInt(w.key("graphic"), p.Graphic)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10252,9 +10252,9 @@ func (p *GodViewQuery) Equal(q *GodViewQuery) bool {
 }
 
 func (p *GodViewQuery) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("kind"), p.Kind)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10278,9 +10278,9 @@ func (p *Sequence) Equal(q *Sequence) bool {
 }
 
 func (p *Sequence) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("number"), p.Number)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10305,10 +10305,10 @@ func (p *TripTime) Equal(q *TripTime) bool {
 }
 
 func (p *TripTime) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("sequence"), p.Sequence)
 	writeJSONInt(w.key("ticks"), p.Ticks)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10333,10 +10333,10 @@ func (p *UserTripTime) Equal(q *UserTripTime) bool {
 }
 
 func (p *UserTripTime) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("sequence"), p.Sequence)
 	writeJSONInt(w.key("ticks"), p.Ticks)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10361,10 +10361,10 @@ func (p *HelpQueueCount) Equal(q *HelpQueueCount) bool {
 }
 
 func (p *HelpQueueCount) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("unknown"), p.Unknown)
 	writeJSONInt(w.key("count"), p.Count)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10401,7 +10401,7 @@ func (p *HelpQueueEntry) Equal(q *HelpQueueEntry) bool {
 }
 
 func (p *HelpQueueEntry) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("unknown1"), p.Unknown1)
 	writeJSONInt(w.key("callId"), p.CallID)
 	writeJSONInt(w.key("caller"), p.Caller)
@@ -10416,7 +10416,7 @@ func (p *HelpQueueEntry) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("rank"), p.Rank)
 	writeJSONInt(w.key("unknown3"), p.Unknown3)
 	writeJSONInt(w.key("kind"), p.Kind)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10450,10 +10450,10 @@ func (p *UnknownExtended) Equal(q *UnknownExtended) bool {
 }
 
 func (p *UnknownExtended) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("command"), p.Command)
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10488,11 +10488,11 @@ func (p *UnknownEncoded) Equal(q *UnknownEncoded) bool {
 }
 
 func (p *UnknownEncoded) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("player"), p.Player)
 	writeJSONInt(w.key("command"), p.Command)
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10526,10 +10526,10 @@ func (p *UnknownTrade) Equal(q *UnknownTrade) bool {
 }
 
 func (p *UnknownTrade) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("command"), p.Command)
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10563,10 +10563,10 @@ func (p *UnknownBoard) Equal(q *UnknownBoard) bool {
 }
 
 func (p *UnknownBoard) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("command"), p.Command)
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10601,11 +10601,11 @@ func (p *UnknownMahjong) Equal(q *UnknownMahjong) bool {
 }
 
 func (p *UnknownMahjong) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("game"), p.Game)
 	writeJSONInt(w.key("command"), p.Command)
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10639,10 +10639,10 @@ func (p *UnknownAssistant) Equal(q *UnknownAssistant) bool {
 }
 
 func (p *UnknownAssistant) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("command"), p.Command)
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10675,9 +10675,9 @@ func (p *OrionLegacy) Equal(q *OrionLegacy) bool {
 }
 
 func (p *OrionLegacy) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10710,9 +10710,9 @@ func (p *Unknown03) Equal(q *Unknown03) bool {
 }
 
 func (p *Unknown03) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10745,11 +10745,11 @@ func (p *HealthBarEnhanced) Equal(q *HealthBarEnhanced) bool {
 }
 
 func (p *HealthBarEnhanced) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	if c.Client.rank() >= versionRank(5, 0, 0, 1) || len(p.Data) > 0 {
 		writeJSONBytes(w.key("data"), p.Data)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10782,9 +10782,9 @@ func (p *DragEnded) Equal(q *DragEnded) bool {
 }
 
 func (p *DragEnded) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10817,9 +10817,9 @@ func (p *Unknown32) Equal(q *Unknown32) bool {
 }
 
 func (p *Unknown32) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10852,9 +10852,9 @@ func (p *UltimaLive) Equal(q *UltimaLive) bool {
 }
 
 func (p *UltimaLive) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10887,9 +10887,9 @@ func (p *UltimaLiveCommand) Equal(q *UltimaLiveCommand) bool {
 }
 
 func (p *UltimaLiveCommand) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -10922,9 +10922,9 @@ func (p *UltimaLiveTerrain) Equal(q *UltimaLiveTerrain) bool {
 }
 
 func (p *UltimaLiveTerrain) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
@@ -10971,13 +10971,13 @@ func (p *CreateCharacterEnhanced) Equal(q *CreateCharacterEnhanced) bool {
 }
 
 func (p *CreateCharacterEnhanced) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	if w.hides {
 		w.key("data").hidden()
 	} else {
 		writeJSONBytes(w.key("data"), p.Data)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11010,9 +11010,9 @@ func (p *RemoveHighlight) Equal(q *RemoveHighlight) bool {
 }
 
 func (p *RemoveHighlight) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11045,9 +11045,9 @@ func (p *UseHotbar) Equal(q *UseHotbar) bool {
 }
 
 func (p *UseHotbar) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11080,9 +11080,9 @@ func (p *GodAddAnimation) Equal(q *GodAddAnimation) bool {
 }
 
 func (p *GodAddAnimation) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11115,9 +11115,9 @@ func (p *GodResourceQuery) Equal(q *GodResourceQuery) bool {
 }
 
 func (p *GodResourceQuery) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11150,9 +11150,9 @@ func (p *GodMonitor) Equal(q *GodMonitor) bool {
 }
 
 func (p *GodMonitor) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11185,9 +11185,9 @@ func (p *GodSingle) Equal(q *GodSingle) bool {
 }
 
 func (p *GodSingle) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11220,9 +11220,9 @@ func (p *SystemInfo) Equal(q *SystemInfo) bool {
 }
 
 func (p *SystemInfo) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11255,9 +11255,9 @@ func (p *Messenger) Equal(q *Messenger) bool {
 }
 
 func (p *Messenger) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11290,9 +11290,9 @@ func (p *Semivisible) Equal(q *Semivisible) bool {
 }
 
 func (p *Semivisible) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
@@ -11339,13 +11339,13 @@ func (p *AccountLoginExtended) Equal(q *AccountLoginExtended) bool {
 }
 
 func (p *AccountLoginExtended) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	if w.hides {
 		w.key("data").hidden()
 	} else {
 		writeJSONBytes(w.key("data"), p.Data)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11378,9 +11378,9 @@ func (p *ConfigurationFile) Equal(q *ConfigurationFile) bool {
 }
 
 func (p *ConfigurationFile) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11413,9 +11413,9 @@ func (p *TransferLog) Equal(q *TransferLog) bool {
 }
 
 func (p *TransferLog) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11448,9 +11448,9 @@ func (p *ClientType) Equal(q *ClientType) bool {
 }
 
 func (p *ClientType) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11483,9 +11483,9 @@ func (p *EncryptionRequest) Equal(q *EncryptionRequest) bool {
 }
 
 func (p *EncryptionRequest) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // Format prints the type's name and then the value as JSON, without its secrets, whatever the verb.
@@ -11532,13 +11532,13 @@ func (p *RemoteAdmin) Equal(q *RemoteAdmin) bool {
 }
 
 func (p *RemoteAdmin) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	if w.hides {
 		w.key("data").hidden()
 	} else {
 		writeJSONBytes(w.key("data"), p.Data)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11562,9 +11562,9 @@ func (p *TimeSyncRequest) Equal(q *TimeSyncRequest) bool {
 }
 
 func (p *TimeSyncRequest) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("time"), p.Time)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11591,12 +11591,12 @@ func (p *GlobalChat) Equal(q *GlobalChat) bool {
 }
 
 func (p *GlobalChat) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("unknown"), p.Unknown)
 	writeJSONInt(w.key("action"), p.Action)
 	writeJSONInt(w.key("stanza"), p.Stanza)
 	writeJSONString(w.key("xml"), p.XML)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11629,9 +11629,9 @@ func (p *FreeShardInfo) Equal(q *FreeShardInfo) bool {
 }
 
 func (p *FreeShardInfo) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBytes(w.key("data"), p.Data)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11657,11 +11657,11 @@ func (p *Point) Equal(q *Point) bool {
 }
 
 func (p *Point) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11685,9 +11685,9 @@ func (p *CharacterSlot) Equal(q *CharacterSlot) bool {
 }
 
 func (p *CharacterSlot) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("name"), p.Name)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11712,10 +11712,10 @@ func (p *StartingSkill) Equal(q *StartingSkill) bool {
 }
 
 func (p *StartingSkill) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("skill"), p.Skill, namesOfSkill)
 	writeJSONInt(w.key("value"), p.Value)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11743,7 +11743,7 @@ func (p *WornItem) Equal(q *WornItem) bool {
 }
 
 func (p *WornItem) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONEnum(w.key("layer"), p.Layer, namesOfLayer)
@@ -11753,7 +11753,7 @@ func (p *WornItem) writeJSON(w *jsonWriter, c Codec) {
 	if c.Client.rank() < versionRank(7, 0, 33, 1) || p.HasHue {
 		writeJSONBool(w.key("hasHue"), p.HasHue)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11785,7 +11785,7 @@ func (p *ContainedItem) Equal(q *ContainedItem) bool {
 }
 
 func (p *ContainedItem) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("graphicOffset"), p.GraphicOffset)
@@ -11797,7 +11797,7 @@ func (p *ContainedItem) writeJSON(w *jsonWriter, c Codec) {
 	}
 	writeJSONInt(w.key("container"), p.Container)
 	writeJSONInt(w.key("hue"), p.Hue)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11822,10 +11822,10 @@ func (p *HealthBarState) Equal(q *HealthBarState) bool {
 }
 
 func (p *HealthBarState) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("kind"), p.Kind, namesOfHealthBarKind)
 	writeJSONInt(w.key("level"), p.Level)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11850,12 +11850,12 @@ func (p *BuffText) Equal(q *BuffText) bool {
 }
 
 func (p *BuffText) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("marker"), p.Marker)
 	if p.Marker != 0 || p.Text != "" {
 		writeJSONString(w.key("text"), p.Text)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11885,7 +11885,7 @@ func (p *MahjongTile) Equal(q *MahjongTile) bool {
 }
 
 func (p *MahjongTile) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("number"), p.Number)
 	writeJSONInt(w.key("face"), p.Face)
 	writeJSONInt(w.key("y"), p.Y)
@@ -11893,7 +11893,7 @@ func (p *MahjongTile) writeJSON(w *jsonWriter) {
 	writeJSONInt(w.key("stackLevel"), p.StackLevel)
 	writeJSONEnum(w.key("facing"), p.Facing, namesOfMahjongFacing)
 	writeJSONBool(w.key("faceUp"), p.FaceUp)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11921,13 +11921,13 @@ func (p *Shard) Equal(q *Shard) bool {
 }
 
 func (p *Shard) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("index"), p.Index)
 	writeJSONString(w.key("name"), p.Name)
 	writeJSONInt(w.key("percentFull"), p.PercentFull)
 	writeJSONInt(w.key("timeZone"), p.TimeZone)
 	writeJSONInt(w.key("address"), p.Address)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -11958,7 +11958,7 @@ func (p *StartingCity) Equal(q *StartingCity) bool {
 }
 
 func (p *StartingCity) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("index"), p.Index)
 	writeJSONString(w.key("name"), p.Name)
 	writeJSONString(w.key("building"), p.Building)
@@ -11977,7 +11977,7 @@ func (p *StartingCity) writeJSON(w *jsonWriter, c Codec) {
 	if c.Client.rank() >= versionRank(7, 0, 13, 0) || p.Cliloc != 0 {
 		writeJSONInt(w.key("cliloc"), p.Cliloc)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12004,12 +12004,12 @@ func (p *BoatPassenger) Equal(q *BoatPassenger) bool {
 }
 
 func (p *BoatPassenger) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONInt(w.key("z"), p.Z)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12034,10 +12034,10 @@ func (p *FacetPatches) Equal(q *FacetPatches) bool {
 }
 
 func (p *FacetPatches) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("staticBlocks"), p.StaticBlocks)
 	writeJSONInt(w.key("landBlocks"), p.LandBlocks)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12062,10 +12062,10 @@ func (p *PetWindowEntry) Equal(q *PetWindowEntry) bool {
 }
 
 func (p *PetWindowEntry) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("unknown"), p.Unknown)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12093,7 +12093,7 @@ func (p *SkillEntry) Equal(q *SkillEntry) bool {
 }
 
 func (p *SkillEntry) writeJSON(w *jsonWriter, kind SkillsKind) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("skill"), p.Skill, namesOfSkill)
 	writeJSONInt(w.key("value"), p.Value)
 	writeJSONInt(w.key("base"), p.Base)
@@ -12101,7 +12101,7 @@ func (p *SkillEntry) writeJSON(w *jsonWriter, kind SkillsKind) {
 	if kind == SkillsKindAllWithCaps || p.Cap != 0 {
 		writeJSONInt(w.key("cap"), p.Cap)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12126,10 +12126,10 @@ func (p *SkillName) Equal(q *SkillName) bool {
 }
 
 func (p *SkillName) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONBool(w.key("usable"), p.Usable)
 	writeJSONString(w.key("name"), p.Name)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12162,7 +12162,7 @@ func (p *BuffEffect) Equal(q *BuffEffect) bool {
 }
 
 func (p *BuffEffect) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("source"), p.Source)
 	writeJSONInt(w.key("icon"), p.Icon)
 	writeJSONInt(w.key("queueIndex"), p.QueueIndex)
@@ -12173,7 +12173,7 @@ func (p *BuffEffect) writeJSON(w *jsonWriter) {
 	p.TitleArguments.writeJSON(w.key("titleArguments"))
 	p.DescriptionArguments.writeJSON(w.key("descriptionArguments"))
 	p.ExtraArguments.writeJSON(w.key("extraArguments"))
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12198,10 +12198,10 @@ func (p *CorpseItem) Equal(q *CorpseItem) bool {
 }
 
 func (p *CorpseItem) writeJSON(w *jsonWriter, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("layer"), p.Layer, namesOfLayer)
 	writeJSONInt(w.key("serial"), p.Serial)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12226,10 +12226,10 @@ func (p *PropertyLine) Equal(q *PropertyLine) bool {
 }
 
 func (p *PropertyLine) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("cliloc"), p.Cliloc)
 	writeJSONString(w.key("arguments"), p.Arguments)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12255,7 +12255,7 @@ func (p *EquipmentDetail) Equal(q *EquipmentDetail) bool {
 }
 
 func (p *EquipmentDetail) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("cliloc"), p.Cliloc)
 	if p.Cliloc == -3 || p.Crafter != "" {
 		writeJSONString(w.key("crafter"), p.Crafter)
@@ -12263,7 +12263,7 @@ func (p *EquipmentDetail) writeJSON(w *jsonWriter) {
 	if p.Cliloc != -3 && p.Cliloc != -4 || p.Charges != 0 {
 		writeJSONInt(w.key("charges"), p.Charges)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12288,10 +12288,10 @@ func (p *GumpText) Equal(q *GumpText) bool {
 }
 
 func (p *GumpText) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("id"), p.ID)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12317,11 +12317,11 @@ func (p *MenuEntry) Equal(q *MenuEntry) bool {
 }
 
 func (p *MenuEntry) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("hue"), p.Hue)
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12348,14 +12348,14 @@ func (p *ContextMenuEntry) Equal(q *ContextMenuEntry) bool {
 }
 
 func (p *ContextMenuEntry) writeJSON(w *jsonWriter, format uint16, c Codec) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("cliloc"), p.Cliloc)
 	writeJSONInt(w.key("index"), p.Index)
 	writeJSONFlags(w.key("flags"), p.Flags, namesOfContextMenuFlags)
 	if format >= 2 && c.MenuColors && p.Flags&ContextMenuFlagsColored != 0 || format < 2 && p.Flags&ContextMenuFlagsColored != 0 || p.Color != 0 {
 		writeJSONInt(w.key("color"), p.Color)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12390,15 +12390,15 @@ func (p *BookPage) Equal(q *BookPage) bool {
 }
 
 func (p *BookPage) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("number"), p.Number)
 	writeJSONBool(w.key("request"), p.Request)
-	w.key("lines").open('[')
+	w.key("lines").begin('[')
 	for i := range p.Lines {
 		writeJSONString(w, p.Lines[i])
 	}
-	w.close(']')
-	w.close('}')
+	w.end(']')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12423,10 +12423,10 @@ func (p *BuyListItem) Equal(q *BuyListItem) bool {
 }
 
 func (p *BuyListItem) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("price"), p.Price)
 	writeJSONString(w.key("name"), p.Name)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12452,11 +12452,11 @@ func (p *BuyItem) Equal(q *BuyItem) bool {
 }
 
 func (p *BuyItem) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONEnum(w.key("layer"), p.Layer, namesOfLayer)
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("amount"), p.Amount)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12485,14 +12485,14 @@ func (p *SellListItem) Equal(q *SellListItem) bool {
 }
 
 func (p *SellListItem) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("hue"), p.Hue)
 	writeJSONInt(w.key("amount"), p.Amount)
 	writeJSONInt(w.key("price"), p.Price)
 	writeJSONString(w.key("name"), p.Name)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12517,10 +12517,10 @@ func (p *SellItem) Equal(q *SellItem) bool {
 }
 
 func (p *SellItem) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("amount"), p.Amount)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12545,10 +12545,10 @@ func (p *BoardEquipment) Equal(q *BoardEquipment) bool {
 }
 
 func (p *BoardEquipment) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("graphic"), p.Graphic)
 	writeJSONInt(w.key("hue"), p.Hue)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12572,9 +12572,9 @@ func (p *BoardLine) Equal(q *BoardLine) bool {
 }
 
 func (p *BoardLine) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONString(w.key("text"), p.Text)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12610,12 +12610,12 @@ func (p *HousePlane) Equal(q *HousePlane) bool {
 }
 
 func (p *HousePlane) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("mode"), p.Mode)
 	writeJSONInt(w.key("index"), p.Index)
 	writeJSONInt(w.key("inflatedLength"), p.InflatedLength)
 	writeJSONBytes(w.key("packed"), p.Packed)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12645,7 +12645,7 @@ func (p *MahjongSeat) Equal(q *MahjongSeat) bool {
 }
 
 func (p *MahjongSeat) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("role"), p.Role)
 	writeJSONInt(w.key("seat"), p.Seat)
@@ -12653,7 +12653,7 @@ func (p *MahjongSeat) writeJSON(w *jsonWriter) {
 	writeJSONBool(w.key("openHand"), p.OpenHand)
 	writeJSONString(w.key("name"), p.Name)
 	writeJSONBool(w.key("absent"), p.Absent)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12680,12 +12680,12 @@ func (p *PartyPosition) Equal(q *PartyPosition) bool {
 }
 
 func (p *PartyPosition) writeJSON(w *jsonWriter) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	writeJSONInt(w.key("x"), p.X)
 	writeJSONInt(w.key("y"), p.Y)
 	writeJSONEnum(w.key("facet"), p.Facet, namesOfFacet)
-	w.close('}')
+	w.end('}')
 }
 
 // String returns the schema's name for the type, and then the value as JSON.
@@ -12713,7 +12713,7 @@ func (p *GuildPosition) Equal(q *GuildPosition) bool {
 }
 
 func (p *GuildPosition) writeJSON(w *jsonWriter, withPositions bool) {
-	w.open('{')
+	w.begin('{')
 	writeJSONInt(w.key("serial"), p.Serial)
 	if withPositions || p.X != 0 {
 		writeJSONInt(w.key("x"), p.X)
@@ -12727,7 +12727,7 @@ func (p *GuildPosition) writeJSON(w *jsonWriter, withPositions bool) {
 	if withPositions || p.HitsPercent != 0 {
 		writeJSONInt(w.key("hitsPercent"), p.HitsPercent)
 	}
-	w.close('}')
+	w.end('}')
 }
 
 func (p *Point) isNotBlank() bool {

@@ -113,7 +113,7 @@ func (j *jsonPrinter) writeMethod(file *jen.File, r *model.Record) {
 	if r.Cycle != nil {
 		body = spell.OnlyIf(w().Dot("tooDeep"), []jen.Code{jen.Return()})
 	}
-	body = append(body, w().Dot("open").Call(jen.LitRune('{')))
+	body = append(body, w().Dot("begin").Call(jen.LitRune('{')))
 	for _, m := range r.Members {
 		write := j.write(f, m.Type, f.member(m), w().Dot("key").Call(jen.Lit(m.Name)), 0)
 		if m.Secret {
@@ -131,7 +131,7 @@ func (j *jsonPrinter) writeMethod(file *jen.File, r *model.Record) {
 		body = append(body, write...)
 	}
 	spell.Declare(file).Add(spell.Receiver(r)).Id("writeJSON").Params(append([]jen.Code{w().Op("*").Id("jsonWriter")}, params...)...).
-		Block(append(body, w().Dot("close").Call(jen.LitRune('}')))...)
+		Block(append(body, w().Dot("end").Call(jen.LitRune('}')))...)
 }
 
 // write returns the statements that write x. The first of them gets the writer from start, which may write a key.
@@ -152,17 +152,17 @@ func (j *jsonPrinter) write(f *methodScope, t model.Type, x spell.Expr, start *j
 	case *model.List:
 		i := spell.Ident(f.locals.Take("i"))
 		return []jen.Code{
-			start.Dot("open").Call(jen.LitRune('[')),
+			start.Dot("begin").Call(jen.LitRune('[')),
 			eachIndex(i, x, j.write(f, t.Item, x.Index(i), w(), depth))[0],
-			w().Dot("close").Call(jen.LitRune(']')),
+			w().Dot("end").Call(jen.LitRune(']')),
 		}
 	case *model.Map:
 		entry := depth.of("entry")
 		return []jen.Code{
-			start.Dot("open").Call(jen.LitRune('{')),
+			start.Dot("begin").Call(jen.LitRune('{')),
 			jen.For(jen.List(jen.Id("_"), entry()).Op(":=").Range().Add(spell.Apply("sortedEntries", x()))).Block(
 				j.write(f, t.Value, entry.Dot("value"), w().Dot("key").Call(j.keyText(t.Key, entry.Dot("key"))), depth+1)...),
-			w().Dot("close").Call(jen.LitRune('}')),
+			w().Dot("end").Call(jen.LitRune('}')),
 		}
 	case *model.Nullable:
 		return []jen.Code{jen.If(x().Op("==").Nil()).Block(start.Clone().Dot("null").Call()).
@@ -179,9 +179,9 @@ func (j *jsonPrinter) writeUnion(f *jen.File, u *model.Union) {
 	spell.Declare(f).Func().Id("writeJSON"+spell.TypeWords(u)).Params(w().Op("*").Id("jsonWriter"), v().Add(spell.Type(u))).Block(
 		spell.EachCase(u, v, v, func(c *model.UnionCase, held spell.Expr) []jen.Code {
 			return spell.OnlyIf(held().Op("!=").Nil(), []jen.Code{
-				w().Dot("open").Call(jen.LitRune('{')),
+				w().Dot("begin").Call(jen.LitRune('{')),
 				held().Dot("writeJSON").Call(w().Dot("key").Call(jen.Lit(c.Struct.Record.Name))),
-				w().Dot("close").Call(jen.LitRune('}')),
+				w().Dot("end").Call(jen.LitRune('}')),
 				jen.Return(),
 			})
 		}),

@@ -15,11 +15,14 @@ type frameLayout struct {
 	plain          bool       // its fields are whole words at their offsets, and it has no trailer
 	fillsInput     bool       // the packet is a datagram with no length
 
-	// The length says the bytes from the field lengthFrom on, plus lengthOffset.
-	lengthFrom   int
-	lengthOffset int64
-	lengthMasks  []uint64 // if it is only some bits of its field
-	limits       lengthLimits
+	//only:length
+	lengthFrom int // the length says the bytes from this field on
+	//only:length
+	lengthOffset int64 // and this much more
+	//only:lengthMasks
+	lengthMasks []uint64 // if it is only some bits of its field
+	//only:limits
+	limits lengthLimits
 }
 
 // lengthLimits is the min and max of a length, as the wire has them and in words. The zero value allows all.
@@ -39,15 +42,21 @@ type frameField struct {
 	size         int // the least, for a varint
 	constant     string
 	littleEndian bool
-	varint       int // its bits, if it is one
+	//only:varint
+	varint int // its bits, if it is one
 }
 
 // statedSize returns the size that the header which starts b gives, or else what stands for that, and the reason.
 func (f *frameLayout) statedSize(b []byte) (int, headerMiss) {
+	//only:plain
 	if field := &f.length; f.plain && field.offset+field.size <= len(b) {
 		word := wordOf(b[field.offset:field.offset+field.size], field.littleEndian)
+		//only:limits
+		if !f.limits.allows(word) {
+			return f.walkToSize(b)
+		}
 		size := int64(min(word, 1<<62)) - f.lengthOffset
-		if int64(f.size) <= size && size <= math.MaxInt32 && f.limits.allows(word) {
+		if int64(f.size) <= size && size <= math.MaxInt32 {
 			return int(size), headerMiss{}
 		}
 	}
@@ -61,13 +70,18 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 	for i := range max(f.length.index+1, f.lengthFrom) {
 		field := &f.fields[i]
 		value, size := uint64(0), field.size
-		if field.varint > 0 {
+		switch {
+		//only:varint
+		case field.varint > 0:
 			value, size = varintAt(b, pos, field.varint)
 			if size <= 0 {
 				_, miss := missedVarint(field.name, b, pos, size)
-				return miss.streamSize(b), miss
+				if size == 0 {
+					return sizePending, miss
+				}
+				return sizeLost, miss
 			}
-		} else if i == f.length.index {
+		case i == f.length.index:
 			if len(b) < pos+size {
 				return sizePending, headerMiss{f.length.name, int32(pos), int32(size), missedValue}
 			}
@@ -81,6 +95,7 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 			from = pos
 		}
 	}
+	//only:lengthMasks
 	if f.lengthMasks != nil {
 		word = gatherBits(word, f.lengthMasks)
 	}
@@ -88,6 +103,7 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 	if size < int64(max(f.size, pos)+f.trailer) || size > math.MaxInt32 {
 		return sizeLost, headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
 	}
+	//only:limits
 	if !f.limits.allows(word) {
 		return refusedSize(int(size)), headerMiss{f.length.name, int32(lengthAt), int32(lengthSize), missedSize}
 	}
@@ -97,6 +113,7 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 // sizeFault returns the error for what statedSize has given in place of a size.
 func (f *frameLayout) sizeFault(b []byte, size int, miss headerMiss) *PacketError {
 	err := miss.fault(b)
+	//only:limits
 	if size < sizeTooFar {
 		err.Detail = fmt.Sprintf("a packet of %s has a length outside %s", byteCount(refusedSize(size)), f.limits.words)
 	}
@@ -113,22 +130,24 @@ func gatherBits(word uint64, masks []uint64) (value uint64) {
 // offsetOf returns where a field starts in b, which holds the fields before it.
 func (f *frameLayout) offsetOf(b []byte, field *frameField) (pos int) {
 	for _, before := range f.fields[:field.index] {
+		//only:varint
 		if before.varint > 0 {
 			pos = varintEnd(b, pos)
-		} else {
-			pos += before.size
+			continue
 		}
+		pos += before.size
 	}
 	return pos
 }
 
-// streamSize is statedSize for any frame, without the reason.
+// streamSize returns the size that the header which starts b gives, or else what stands for that.
 func (f *frameLayout) streamSize(b []byte) int {
-	if f.length.size == 0 {
-		return sizeLost
+	//only:length
+	if f.length.size > 0 {
+		size, _ := f.statedSize(b)
+		return size
 	}
-	size, _ := f.statedSize(b)
-	return size
+	return sizeLost
 }
 
 // misstated returns the error for a length that does not agree with b, which starts with a header of this size.

@@ -21,16 +21,18 @@ func (h *packetHeader) packetSize(b []byte) (int, error) {
 	switch {
 	case h.size > 0:
 		return h.size, nil
+	//only:fillsInput
 	case h.frame.fillsInput:
 		return len(b), nil
-	case !h.tellsSize():
-		return 0, unidentified(b, h, headerMiss{})
+	//only:length
+	case h.frame.length.size > 0:
+		size, miss := h.frame.statedSize(b)
+		if size <= 0 {
+			return 0, h.frame.sizeFault(b, size, miss).decoding(h.packet, at(b, 0))
+		}
+		return size, nil
 	}
-	size, miss := h.frame.statedSize(b)
-	if size <= 0 {
-		return 0, h.frame.sizeFault(b, size, miss).decoding(h.packet, at(b, 0))
-	}
-	return size, nil
+	return 0, unidentified(b, h, headerMiss{})
 }
 
 // unidentified is the error when a search has found no packet of this package.
@@ -62,14 +64,15 @@ func (h *packetHeader) open(b []byte) (int, *PacketError) {
 			return 0, err
 		}
 	}
-	if h.frame.length.size == 0 {
-		return len(b), nil
+	//only:length
+	if h.frame.length.size > 0 {
+		size, _ := h.frame.statedSize(b)
+		if size <= 0 || size > len(b) {
+			return 0, h.frame.misstated(b, h.frame.size)
+		}
+		return size, nil
 	}
-	size, _ := h.frame.statedSize(b)
-	if size <= 0 || size > len(b) {
-		return 0, h.frame.misstated(b, h.frame.size)
-	}
-	return size, nil
+	return len(b), nil
 }
 
 // explain returns the reason why b failed a decoder's first check, which covers a plain header, the
@@ -79,6 +82,7 @@ func (h *packetHeader) explain(b []byte, layout string) error {
 	if err == nil {
 		err = truncated(b[:end], h.frame.size, layout)
 	}
+	//only:length
 	if err == nil && end < len(b) {
 		err = h.frame.misstated(b, h.frame.size)
 	}
@@ -110,9 +114,11 @@ type headerMiss struct {
 type missReason uint8
 
 const (
-	missedValue    missReason = iota // the field is cut, or no packet matches it
-	missedSize                       // it is a length that no packet can have
-	missedOverlong                   // it is a varint with too many bytes or bits
+	missedValue missReason = iota // the field is cut, or no packet matches it
+	//only:length
+	missedSize // it is a length that no packet can have
+	//only:missedVarint
+	missedOverlong // it is a varint with too many bytes or bits
 )
 
 // missedAt returns the result of a search that fails at a field which is cut, or which no packet matches.
@@ -153,8 +159,10 @@ func (m headerMiss) fault(b []byte) *PacketError {
 		return failure(ErrUnknownOpcode, place, "", "no packet is expected from this side")
 	case len(b) < end:
 		return failure(ErrTruncated, place, m.name, "the input ends inside the header")
+	//only:missedVarint
 	case m.reason == missedOverlong:
 		return badVarint(place, m.name, -1)
+	//only:length
 	case m.reason == missedSize:
 		return failure(ErrBadValue, place, m.name, "% X cannot be the length of a packet in this frame", string(b[m.offset:end]))
 	default:

@@ -22,8 +22,9 @@ const (
 
 // A jsonWriter appends JSON, and puts in the commas itself.
 type jsonWriter struct {
-	b       []byte
-	depth   int
+	b     []byte
+	depth int
+	//only:hidden
 	hides   bool // secrets are left out
 	tooDeep bool // the value holds itself, so the rest of it is not to be written
 }
@@ -36,13 +37,13 @@ func (w *jsonWriter) next() []byte {
 	return append(w.b, ',')
 }
 
-func (w *jsonWriter) open(bracket byte) {
+func (w *jsonWriter) begin(bracket byte) {
 	w.b = append(w.next(), bracket)
 	w.depth++
 	w.tooDeep = w.tooDeep || w.depth > maxJSONDepth
 }
 
-func (w *jsonWriter) close(bracket byte) {
+func (w *jsonWriter) end(bracket byte) {
 	w.b = append(w.b, bracket)
 	w.depth--
 }
@@ -108,7 +109,7 @@ func enumKeyText[T anyInteger](v T, members []namedNumber[T]) string {
 
 // writeJSONFlags writes a list of names, and then one number for the bits that have none.
 func writeJSONFlags[T anyInteger](w *jsonWriter, v T, members []namedNumber[T]) {
-	w.open('[')
+	w.begin('[')
 	unnamed := v
 	for _, member := range members {
 		if v&member.value == member.value && unnamed&member.value != 0 {
@@ -119,7 +120,7 @@ func writeJSONFlags[T anyInteger](w *jsonWriter, v T, members []namedNumber[T]) 
 	if unnamed != 0 {
 		writeJSONInt(w, unnamed)
 	}
-	w.close(']')
+	w.end(']')
 }
 
 func writeJSONBool(w *jsonWriter, v bool) { w.b = strconv.AppendBool(w.next(), v) }

@@ -19,7 +19,8 @@ const minCompressed = 64
 // A packBuffer is pooled memory for a packet on its way to or from its final form.
 type packBuffer struct {
 	plain, block []byte
-	table        *lz4Table
+	//only:appendCompressed
+	table *lz4Table
 }
 
 var packBuffers = sync.Pool{New: func() any { return new(packBuffer) }}

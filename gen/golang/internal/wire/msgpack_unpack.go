@@ -14,15 +14,17 @@ type unpacker struct {
 	memory memoryLeft
 	budget int
 
-	// New strings, and their bytes, are cut from blocks, whose size is guessed from itemsLeft.
-	texts     valueBlock[string]
-	textBytes strings.Builder
-	itemsLeft int // in the latest list that holds text, counting the item that is being read
+	//only:ensureText
+	texts valueBlock[string] // what new pointers to strings are cut from
+	//only:newText
+	textBytes strings.Builder // what the bytes of new strings are cut from
+	//only:newText
+	itemsLeft int // sizes those blocks: in the latest list that holds text, counting the item that is being read
 }
 
 // newUnpacker starts on a packet that may take budget bytes of memory, of which some went into inflating it.
 func newUnpacker(b []byte, budget, inflated int) *unpacker {
-	return &unpacker{b, memoryLeft(budget - inflated), budget, valueBlock[string]{nil, 0}, strings.Builder{}, 0}
+	return &unpacker{b: b, memory: memoryLeft(budget - inflated), budget: budget}
 }
 
 // overBudget is the error for the value at pos, for which the packet has no memory left.

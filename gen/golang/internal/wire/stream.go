@@ -46,8 +46,10 @@ func (s *packetSource) await(size, limit int, explain func([]byte) (int, error))
 			return err
 		}
 		return &PacketError{Kind: ErrBadValue, Detail: "the packet's end cannot be found"}
+	//only:beginSkim,valueSize
 	case size == sizeTooFar:
 		return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes more than the reader's MaxPacketSize of %d bytes", limit)}
+	//only:limits
 	case size < sizeTooFar:
 		_, err := explain(s.unread())
 		return s.passOver(refusedSize(size), err)
