@@ -3,7 +3,6 @@ package syntax
 import (
 	"bytes"
 	"io"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,13 +11,15 @@ import (
 	"github.com/pktgen/pktgen/internal/text/plaintext"
 )
 
-// The limits on a document. The YAML library needs a few hundred bytes for each token and is
-// quadratic in the keys of a mapping, so they are checked before it parses.
+// The limits on a document. The YAML library needs a few hundred bytes for each token, and its
+// time is quadratic in each of the last three, so they are checked before it parses.
 const (
-	MaxFileSize = 8 << 20 // bytes
-	maxMarks    = 600_000 // structural characters; each makes at most two tokens
-	maxDepth    = 100     // lists and mappings inside each other
-	maxEntries  = 10_000  // in one mapping or list
+	MaxFileSize   = 8 << 20 // bytes
+	maxMarks      = 600_000 // structural characters; each makes at most two tokens
+	maxDepth      = 100     // lists and mappings inside each other
+	maxEntries    = 10_000  // in one mapping or list
+	maxTabs       = 1000    // on one line, with every "<"
+	maxBlankLines = 100     // in a row
 )
 
 // decodeSource returns the file as UTF-8 with LF line ends and no blanks before them.
@@ -76,46 +77,27 @@ func checkCharacters(file *diag.File, text string, diags *diag.List) bool {
 	return true
 }
 
-var blockHeader = regexp.MustCompile(`(^|\s)[|>][-+1-9]*(\s+#.*)?$`)
-
-// checkLines refuses the three patterns that take the scanner quadratic time, when they add up to
-// far more than any real file has. It also names the lines that a merge or a paste leaves behind.
+// checkLines applies the limits on lines, and names those that a merge or a paste leaves behind.
 func checkLines(file *diag.File, text string, diags *diag.List) bool {
-	pos := diag.Pos{File: file, Col: 1}
-	budget := int64(len(text))*20 + 1e8 // in steps of about a nanosecond
-	blockIndent, blockSize := -1, 0     // of the block of text that the line is in
-	afterBlank := false
-	for line := range strings.SplitSeq(text, "\n") {
+	pos, blanks := diag.Pos{File: file, Col: 1}, 0
+	for line := range strings.Lines(text) {
 		pos.Line++
-		if strings.HasPrefix(line, "<<<<<<< ") {
+		if blanks++; line != "\n" {
+			blanks = 0
+		}
+		switch {
+		case strings.HasPrefix(line, "<<<<<<< "):
 			diags.Errorf(pos, "this is a merge conflict marker")
-			return false
-		}
-		if strings.HasPrefix(line, "```") {
+		case strings.HasPrefix(line, "```"):
 			diags.Errorf(pos, "this is a Markdown code fence; remove the line")
-			return false
-		}
-		cause := `tabs or "<" on long lines`
-		budget -= int64(strings.Count(line, "\t")+strings.Count(line, "<<")) * int64(len(line))
-		switch indent := len(line) - len(strings.TrimLeft(line, " ")); {
-		case line == "" && blockIndent >= 0:
-			cause = "blank lines in or after a block of text"
-			blockSize++
-			if afterBlank {
-				budget -= 20 * int64(blockSize)
-			}
-		case blockIndent >= 0 && indent > blockIndent:
-			blockSize += len(line)
-		case strings.ContainsAny(line, "|>") && blockHeader.MatchString(line):
-			blockIndent, blockSize = indent, 0
+		case blanks > maxBlankLines:
+			diags.Errorf(pos, "there are more than the limit of %d blank lines in a row", maxBlankLines)
+		case strings.Count(line, "\t")+strings.Count(line, "<") > maxTabs:
+			diags.Errorf(pos, `this line has more than the limit of %d tabs and "<"`, maxTabs)
 		default:
-			blockIndent = -1
+			continue
 		}
-		afterBlank = line == ""
-		if budget < 0 {
-			diags.Errorf(pos, "the file has too many %s", cause)
-			return false
-		}
+		return false
 	}
 	return true
 }

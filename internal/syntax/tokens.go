@@ -18,12 +18,6 @@ type screen struct {
 	texts []string // of scalars; see hide
 	open  []level
 	flow  int // how many of open are in brackets
-
-	pastLimit bool
-}
-
-func newScreen(file *diag.File, text string, diags *diag.List) *screen {
-	return &screen{file: file, text: cursor{text, 1, 1}, diags: diags}
 }
 
 // level is a list or mapping that has begun.
@@ -124,7 +118,6 @@ func (s *screen) marker(tk, next *token.Token) bool {
 func (s *screen) push(start *token.Token, kind Kind) bool {
 	if len(s.open) == maxDepth {
 		s.diags.Errorf(s.pos(start), "nesting is deeper than the limit of %d levels", maxDepth)
-		s.pastLimit = true
 		return false
 	}
 	s.open = append(s.open, level{start: start, kind: kind})
@@ -143,7 +136,6 @@ func (s *screen) grow(tk *token.Token) bool {
 	} else {
 		s.diags.Errorf(s.pos(tk), "this list has more than the limit of %d items", maxEntries)
 	}
-	s.pastLimit = true
 	return false
 }
 

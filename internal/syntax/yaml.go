@@ -13,8 +13,6 @@ import (
 	"github.com/pktgen/pktgen/internal/diag"
 )
 
-const probeSize = 256 << 10
-
 // Parse reads one YAML document. It returns nil if the file cannot be parsed, and a Null node if it is empty.
 // A repeated key is reported and left out, so a tree may come with errors.
 func Parse(name string, data []byte, diags *diag.List) *Node {
@@ -29,17 +27,8 @@ func Parse(name string, data []byte, diags *diag.List) *Node {
 }
 
 func parseText(file *diag.File, text string, diags *diag.List) *Node {
-	if len(text) > 2*probeSize {
-		// Tokens are costly, and a file that is far past a limit usually shows it early.
-		probe := newScreen(file, text, new(diag.List))
-		probe.run(scan(text[:probeSize]))
-		if probe.pastLimit {
-			diags.Add(probe.diags.All()...)
-			return nil
-		}
-	}
 	start := diag.Pos{File: file, Line: 1, Col: 1}
-	s := newScreen(file, text, diags)
+	s := &screen{file: file, text: cursor{text, 1, 1}, diags: diags}
 	if !s.run(scan(text)) {
 		return nil
 	}
