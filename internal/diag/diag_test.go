@@ -86,11 +86,11 @@ func TestHint(t *testing.T) {
 	}
 }
 
-func TestDistanceAgreesWithTheFullTable(t *testing.T) {
+func TestWithinEditsAgreesWithTheFullTable(t *testing.T) {
 	word := rapid.SliceOfN(rapid.SampledFrom([]rune("abc")), 0, 8)
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := word.Draw(t, "a"), word.Draw(t, "b")
-		limit := max(len(a)-len(b), len(b)-len(a), rapid.IntRange(0, 3).Draw(t, "limit"))
+		limit := rapid.IntRange(0, 3).Draw(t, "limit")
 		var d [9][9]int
 		for i := range len(a) + 1 {
 			for j := range len(b) + 1 {
@@ -107,7 +107,7 @@ func TestDistanceAgreesWithTheFullTable(t *testing.T) {
 				}
 			}
 		}
-		assert.Equal(t, min(d[len(a)][len(b)], limit+1), min(distance(a, b, limit), limit+1))
+		assert.Equal(t, d[len(a)][len(b)] <= limit, withinEdits(a, b, limit))
 	})
 }
 

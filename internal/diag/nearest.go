@@ -1,40 +1,43 @@
 package diag
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// maxWord is the longest word, in runes, that gets a suggestion.
-const maxWord = 64
-
 // Nearest returns the candidate that word is most likely a misspelling of. Case does not count,
 // nor does a Cyrillic letter in place of the Latin one that it looks like. The first of equals wins.
-func Nearest(word string, candidates []string) (string, bool) {
-	if word == "" || utf8.RuneCountInString(word) > maxWord {
-		return "", false
-	}
-	var wordBuf, candidateBuf [maxWord + 4]rune
-	folded := fold(wordBuf[:0], word)
-	best, found := "", false
-	limit := min(max(len(folded)/3, 1), 3)
-	if len(folded) == 1 {
-		limit = 0
-	}
+func Nearest(word string, candidates []string) (nearest string, ok bool) {
+	typed := fold(word)
+	most := min(max(len(typed)/3, 1), 3, len(typed)-1) // edits: one for three letters, and none for a lone one
 	for _, candidate := range candidates {
-		if gap := utf8.RuneCountInString(candidate) - len(folded); gap > limit || -gap > limit || candidate == word {
+		if candidate == word {
 			continue
 		}
-		if d := distance(folded, fold(candidateBuf[:0], candidate), limit); d <= limit {
-			best, found, limit = candidate, true, d-1
-			if d == 0 {
-				break
-			}
+		for most >= 0 && withinEdits(typed, fold(candidate), most) {
+			nearest, ok, most = candidate, true, most-1
 		}
 	}
-	return best, found
+	return nearest, ok
 }
+
+// withinEdits reports whether n insertions, deletions, replacements or swaps of neighbours can make a into b.
+func withinEdits(a, b []rune, n int) bool {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if n == 0 || len(a) == 0 || len(b) == 0 {
+		return max(len(a), len(b)) <= n
+	}
+	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
+	return withinEdits(a, b[1:], n-1) || withinEdits(a[1:], b, n-1) || withinEdits(a[1:], b[1:], n-1) ||
+		swapped && withinEdits(a[2:], b[2:], n-1)
+}
+
+func fold(word string) []rune { return []rune(strings.ToLower(strings.Map(Latin, word))) }
 
 // Hint returns `; did you mean "x"?` for the nearest candidate, or "" if none is near.
 func Hint(word string, candidates []string) string {
@@ -62,53 +65,7 @@ var lookAlikes = map[rune]rune{
 
 // Latin returns the Latin letter that a Cyrillic one looks like, and any other rune as it is.
 func Latin(r rune) rune {
-	if r >= utf8.RuneSelf {
-		if latin, ok := lookAlikes[r]; ok {
-			return latin
-		}
-	}
-	return r
-}
-
-func fold(dst []rune, s string) []rune {
-	for _, r := range s {
-		dst = append(dst, unicode.ToLower(Latin(r)))
-	}
-	return dst
-}
-
-// distance counts the insertions, deletions, replacements and swaps of neighbours between a and b.
-// It visits only the cells within limit of the diagonal, and gives up with limit+1.
-func distance(a, b []rune, limit int) int {
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	var rows [3][maxWord + 6]uint8
-	before, above, row := &rows[0], &rows[1], &rows[2]
-	far := uint8(limit + 1)
-	for j := range len(b) + 1 {
-		above[j] = uint8(j)
-	}
-	for i := 1; i <= len(a); i++ {
-		first, last := max(1, i-limit), min(len(b), i+limit)
-		row[first-1], row[last+1] = min(uint8(i), far), far
-		least := row[first-1]
-		for j := first; j <= last; j++ {
-			d := above[j-1]
-			if a[i-1] != b[j-1] {
-				d = 1 + min(d, above[j], row[j-1])
-				if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-					d = min(d, before[j-2]+1)
-				}
-			}
-			row[j], least = d, min(least, d)
-		}
-		if least >= far {
-			return limit + 1
-		}
-		before, above, row = above, row, before
-	}
-	return int(above[len(b)])
+	return cmp.Or(lookAlikes[r], r)
 }
 
 // FalseSpace names a character that looks like a space, and is none to YAML.
