@@ -143,7 +143,7 @@ func (b *block) sentinels(t model.Type, field model.Decl, node *syntax.Node, opt
 			continue
 		}
 		wire, ok := parse(b.checker, valueNode, "a number", interp.ParseInt)
-		if held := count.Form.Holds().Range(); ok && !held.Has(wire) {
+		if held := count.Form.Range(); ok && !held.Has(wire) {
 			b.errorf(valueNode.Pos, "%s is outside %s, which is what the count can hold on the wire", wire, held)
 		} else if slices.ContainsFunc(extent.Sentinels, func(s model.Sentinel) bool { return s.Wire == wire }) {
 			b.errorf(valueNode.Pos, "two sentinels have the count %s", wire)

@@ -179,7 +179,7 @@ func (p probe) after() cursor {
 func (p probe) node() *model.Dispatch {
 	node := &model.Dispatch{Field: p.first.name, At: model.Place{After: p.first.field.At.After, Offset: p.offset}}
 	if p.first.varint {
-		node.Form = model.Varint{Scalar: model.Scalar{Bits: p.first.field.Form().Holds().Bits}}
+		node.Form = p.varying()
 	} else {
 		node.Form = p.word()
 	}
@@ -188,6 +188,17 @@ func (p probe) node() *model.Dispatch {
 		node.Mask = uint64(p.mask)
 	}
 	return node
+}
+
+// varying returns the unsigned form in which dispatch reads a constant whose width varies.
+func (p probe) varying() model.Form {
+	form := p.first.field.Form()
+	switch form := form.(type) {
+	case model.Varint:
+		return model.Varint{Scalar: model.Scalar{Bits: form.Scalar.Bits}}
+	case model.Word, model.BitField, model.Token:
+	}
+	panic(model.Unhandled{Case: form})
 }
 
 func (p probe) word() model.Word {

@@ -9,6 +9,8 @@ package model
 type Form interface {
 	// Holds returns the type of the numbers that the form can carry.
 	Holds() Scalar
+	// Range returns those numbers. A form need not have all that their type does.
+	Range() Range
 	// Size returns the bytes that the form takes when it stands alone.
 	Size() Size
 	// String spells the form as a schema does, without a byte order.
@@ -58,10 +60,25 @@ func OrderOf(form Form) Endian {
 	return Big
 }
 
+// RequireToken stops a MessagePack back end at a number in any form but MessagePack's own.
+func RequireToken(form Form) {
+	switch form.(type) {
+	case Token:
+		return
+	case Word, Varint, BitField:
+	}
+	panic(Unhandled{form})
+}
+
 func (w Word) Holds() Scalar     { return w.Scalar }
 func (v Varint) Holds() Scalar   { return v.Scalar }
 func (f BitField) Holds() Scalar { return f.Scalar }
 func (t Token) Holds() Scalar    { return t.Scalar }
+
+func (w Word) Range() Range     { return w.Scalar.Range() }
+func (v Varint) Range() Range   { return v.Scalar.Range() }
+func (f BitField) Range() Range { return f.Scalar.Range() }
+func (t Token) Range() Range    { return t.Scalar.Range() }
 
 func (w Word) Size() Size     { return Exactly(w.Bytes()) }
 func (v Varint) Size() Size   { return Size{1, (v.Scalar.Bits + 6) / 7} }

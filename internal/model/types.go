@@ -24,7 +24,7 @@ type Int struct {
 
 // Decoded returns the values that the wire can stand for.
 func (t *Int) Decoded() Range {
-	wire := t.Form.Holds().Range()
+	wire := t.Form.Range()
 	return Range{wire.Min.Plus(-t.Offset), wire.Max.Plus(-t.Offset)}
 }
 

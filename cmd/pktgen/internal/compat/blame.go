@@ -79,7 +79,7 @@ func (r *route) blameHeader(c *change) {
 	switch {
 	case c.rule == endianChanged:
 		return
-	case c.rule == opcodeChanged && sameOpcode(old, new) && c.x.Part == nil && c.y.Part == nil && !c.x.IsVarint() && !r.otherFrame(old, new):
+	case c.rule == opcodeChanged && sameOpcode(old, new) && c.x.Part == nil && c.y.Part == nil && !isCoded(flat.FormOf(c.x.Type)) && !isCoded(flat.FormOf(c.y.Type)) && !r.otherFrame(old, new):
 		c.rule, c.cause = endianChanged, &cause{new: new.Frame.Pos}
 		c.framed = true
 		c.message = fmt.Sprintf("the opcode of the frame %s has the other byte order", new.Frame.Name)

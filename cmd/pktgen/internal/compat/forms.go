@@ -14,7 +14,7 @@ func shapeRule(x, y *flat.Step) *Rule {
 		return runRule(x, y)
 	}
 	switch old, new := flat.FormOf(x.Type), flat.FormOf(y.Type); {
-	case (x.IsVarint() || y.IsVarint()) && old.String() != new.String():
+	case (isCoded(old) || isCoded(new)) && old.String() != new.String():
 		return formChanged
 	case old.Holds().Bits != new.Holds().Bits:
 		return fieldResized
@@ -26,6 +26,17 @@ func shapeRule(x, y *flat.Step) *Rule {
 		return endianChanged
 	}
 	return maskChanged
+}
+
+// isCoded reports whether a form sends anything but a number's own bits, so that equal widths do not make two forms alike.
+func isCoded(form model.Form) bool {
+	switch form.(type) {
+	case model.Word, model.BitField, nil:
+		return false
+	case model.Varint, model.Token:
+		return true
+	}
+	panic(model.Unhandled{Case: form})
 }
 
 // sameNumber reports whether the new type reads each number as the old one does, given the same bits.

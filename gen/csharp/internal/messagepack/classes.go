@@ -81,7 +81,7 @@ func (o *output) hiddenIn(r *model.Record) func(string) bool {
 func (o *output) typeName(t model.Type, annotated bool) string {
 	switch t := t.(type) {
 	case *model.Int:
-		requireToken(t.Form)
+		model.RequireToken(t.Form)
 		if t.Enum != nil {
 			return o.names.Type(t.Enum.Name)
 		}
@@ -120,16 +120,6 @@ func (o *output) typeName(t model.Type, annotated bool) string {
 	case *model.Nested:
 	}
 	panic(model.Unhandled{Case: t})
-}
-
-// requireToken stops at a number in any form but MessagePack's own, which is all that the library writes.
-func requireToken(form model.Form) {
-	switch form.(type) {
-	case model.Token:
-		return
-	case model.Word, model.BitField, model.Varint:
-	}
-	panic(model.Unhandled{Case: form})
 }
 
 // qualified returns the name of a packet's or a struct's class that nothing can hide.
