@@ -145,6 +145,7 @@ func trailingBytes(b []byte, offset int, path string) *PacketError {
 	return failure(ErrTrailingBytes, at(b, offset), path, "%s after the last field", byteCount(len(b)-offset))
 }
 
+//go:noinline
 func wrongLength(path string, length any, allowed string) *PacketError {
 	return refuse(path, "its length is %d, but must be %s", length, allowed)
 }
@@ -395,6 +396,7 @@ func (m *memoryLeft) lacks(count, size int) bool {
 	return *m < 0
 }
 
+//go:noinline
 func pastBudget(place mark, path string, budget int64) *PacketError {
 	return failure(ErrBadValue, place, path, "the packet needs more memory than the schema's maxMemory of %d bytes", budget)
 }

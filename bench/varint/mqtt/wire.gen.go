@@ -140,10 +140,12 @@ func truncatedCount(place mark, path string, count any, left int) *PacketError {
 	return failure(ErrTruncated, place, path, "a count of %d is too many for the %s left", count, byteCount(left))
 }
 
+//go:noinline
 func outOfRange(path string, value any, allowed string) *PacketError {
 	return refuse(path, "%v is out of range: it must be %s", value, allowed)
 }
 
+//go:noinline
 func wrongLength(path string, length any, allowed string) *PacketError {
 	return refuse(path, "its length is %d, but must be %s", length, allowed)
 }
@@ -157,6 +159,8 @@ func (e *PacketError) readAt(place mark) *PacketError {
 }
 
 // notSent is the error for a value in a branch that is not taken.
+//
+//go:noinline
 func notSent(path, cause string) *PacketError {
 	return refuse(path, "it has a value, but with this %s it is not sent", cause)
 }
@@ -402,6 +406,7 @@ func (m *memoryLeft) lacks(count, size int) bool {
 	return *m < 0
 }
 
+//go:noinline
 func pastBudget(place mark, path string, budget int64) *PacketError {
 	return failure(ErrBadValue, place, path, "the packet needs more memory than the schema's maxMemory of %d bytes", budget)
 }

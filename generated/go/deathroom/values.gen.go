@@ -104,12 +104,16 @@ func (p *LoginPacket) writeJSON(w *jsonWriter) {
 func (p PlayerMovePacket) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PlayerMovePacket" + string(w.b)
+	return w.named("PlayerMovePacket")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PlayerMovePacket) Clone() *PlayerMovePacket {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -134,7 +138,7 @@ func (p *PlayerMovePacket) writeJSON(w *jsonWriter) {
 func (p WorldStatePacket) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "WorldStatePacket" + string(w.b)
+	return w.named("WorldStatePacket")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -186,12 +190,16 @@ func (p *WorldStatePacket) writeJSON(w *jsonWriter) {
 func (p PlayerShootPacket) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PlayerShootPacket" + string(w.b)
+	return w.named("PlayerShootPacket")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PlayerShootPacket) Clone() *PlayerShootPacket {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -214,12 +222,16 @@ func (p *PlayerShootPacket) writeJSON(w *jsonWriter) {
 func (p PlayerHitPacket) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PlayerHitPacket" + string(w.b)
+	return w.named("PlayerHitPacket")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PlayerHitPacket) Clone() *PlayerHitPacket {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -244,12 +256,16 @@ func (p *PlayerHitPacket) writeJSON(w *jsonWriter) {
 func (p PickUpHealthPacket) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PickUpHealthPacket" + string(w.b)
+	return w.named("PickUpHealthPacket")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PickUpHealthPacket) Clone() *PickUpHealthPacket {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -257,8 +273,7 @@ func (p *PickUpHealthPacket) Equal(q *PickUpHealthPacket) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.ClientTick == q.ClientTick &&
-		p.HealthAmount == q.HealthAmount
+	return *p == *q
 }
 
 func (p *PickUpHealthPacket) writeJSON(w *jsonWriter) {
@@ -272,12 +287,16 @@ func (p *PickUpHealthPacket) writeJSON(w *jsonWriter) {
 func (p PickUpArmorPacket) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PickUpArmorPacket" + string(w.b)
+	return w.named("PickUpArmorPacket")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PickUpArmorPacket) Clone() *PickUpArmorPacket {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -285,8 +304,7 @@ func (p *PickUpArmorPacket) Equal(q *PickUpArmorPacket) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.ClientTick == q.ClientTick &&
-		p.ArmorAmount == q.ArmorAmount
+	return *p == *q
 }
 
 func (p *PickUpArmorPacket) writeJSON(w *jsonWriter) {
@@ -300,12 +318,16 @@ func (p *PickUpArmorPacket) writeJSON(w *jsonWriter) {
 func (p PlayerShootBroadcastPacket) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PlayerShootBroadcastPacket" + string(w.b)
+	return w.named("PlayerShootBroadcastPacket")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PlayerShootBroadcastPacket) Clone() *PlayerShootBroadcastPacket {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -332,12 +354,16 @@ func (p *PlayerShootBroadcastPacket) writeJSON(w *jsonWriter) {
 func (p Vector3Serializable) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Vector3Serializable" + string(w.b)
+	return w.named("Vector3Serializable")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Vector3Serializable) Clone() *Vector3Serializable {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -362,7 +388,7 @@ func (p *Vector3Serializable) writeJSON(w *jsonWriter) {
 func (p PlayerState) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PlayerState" + string(w.b)
+	return w.named("PlayerState")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.

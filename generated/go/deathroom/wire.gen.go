@@ -137,7 +137,8 @@ const (
 	plainNaN64 = 0xfff8000000000000
 )
 
-// A jsonWriter appends JSON, and puts in the commas itself.
+// A jsonWriter appends JSON, and puts in the commas itself. What is called for each
+// member is not inlined, or it would be most of the time that a large schema takes to compile.
 type jsonWriter struct {
 	b       []byte
 	depth   int
@@ -153,24 +154,33 @@ func (w *jsonWriter) next() []byte {
 	return append(w.b, ',')
 }
 
+//go:noinline
 func (w *jsonWriter) begin(bracket byte) {
 	w.b = append(w.next(), bracket)
 	w.depth++
 	w.tooDeep = w.tooDeep || w.depth > maxJSONDepth
 }
 
+//go:noinline
 func (w *jsonWriter) end(bracket byte) {
 	w.b = append(w.b, bracket)
 	w.depth--
 }
 
+//go:noinline
 func (w *jsonWriter) key(name string) *jsonWriter {
 	writeJSONString(w, name)
 	w.b = append(w.b, ':')
 	return w
 }
 
+//go:noinline
 func (w *jsonWriter) null() { w.b = append(w.next(), "null"...) }
+
+// named returns the name of a value's type, and then what has been written.
+//
+//go:noinline
+func (w *jsonWriter) named(name string) string { return name + string(w.b) }
 
 // anyInteger is the types of integers, enums and flags.
 type anyInteger interface {
@@ -184,8 +194,10 @@ func appendInteger[T anyInteger](b []byte, v T) []byte {
 	return strconv.AppendUint(b, uint64(v), 10)
 }
 
+//go:noinline
 func writeJSONInt[T anyInteger](w *jsonWriter, v T) { w.b = appendInteger(w.next(), v) }
 
+//go:noinline
 func writeJSONFloat32(w *jsonWriter, v float32) {
 	w.b = appendJSONFloat(w.next(), float64(v), 32, uint64(math.Float32bits(v)), plainNaN32)
 }
@@ -236,6 +248,7 @@ func (m *memoryLeft) lacks(count, size int) bool {
 	return *m < 0
 }
 
+//go:noinline
 func pastBudget(place mark, path string, budget int64) *PacketError {
 	return failure(ErrBadValue, place, path, "the packet needs more memory than the schema's maxMemory of %d bytes", budget)
 }

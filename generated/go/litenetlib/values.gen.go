@@ -63,7 +63,7 @@ func PacketName(p Packet) string {
 func (p Unreliable) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Unreliable" + string(w.b)
+	return w.named("Unreliable")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -102,7 +102,7 @@ func (p *Unreliable) writeJSON(w *jsonWriter) {
 func (p Channeled) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Channeled" + string(w.b)
+	return w.named("Channeled")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -157,7 +157,7 @@ func (p *Channeled) writeJSON(w *jsonWriter) {
 func (p Ack) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "Ack" + string(w.b)
+	return w.named("Ack")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -200,12 +200,16 @@ func (p *Ack) writeJSON(w *jsonWriter, c Codec) {
 func (p Ping) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "Ping" + string(w.b)
+	return w.named("Ping")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Ping) Clone() *Ping {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -213,9 +217,7 @@ func (p *Ping) Equal(q *Ping) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Connection == q.Connection &&
-		p.Fragmented == q.Fragmented &&
-		p.Sequence == q.Sequence
+	return *p == *q
 }
 
 func (p *Ping) writeJSON(w *jsonWriter, c Codec) {
@@ -230,12 +232,16 @@ func (p *Ping) writeJSON(w *jsonWriter, c Codec) {
 func (p Pong) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "Pong" + string(w.b)
+	return w.named("Pong")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Pong) Clone() *Pong {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -243,10 +249,7 @@ func (p *Pong) Equal(q *Pong) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Connection == q.Connection &&
-		p.Fragmented == q.Fragmented &&
-		p.Sequence == q.Sequence &&
-		p.Time == q.Time
+	return *p == *q
 }
 
 func (p *Pong) writeJSON(w *jsonWriter, c Codec) {
@@ -262,7 +265,7 @@ func (p *Pong) writeJSON(w *jsonWriter, c Codec) {
 func (p Connect) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "Connect" + string(w.b)
+	return w.named("Connect")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -320,12 +323,16 @@ func (p *Connect) writeJSON(w *jsonWriter, c Codec) {
 func (p Accept) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "Accept" + string(w.b)
+	return w.named("Accept")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Accept) Clone() *Accept {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -333,12 +340,7 @@ func (p *Accept) Equal(q *Accept) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Connection == q.Connection &&
-		p.Fragmented == q.Fragmented &&
-		p.ConnectTime == q.ConnectTime &&
-		p.Number == q.Number &&
-		p.Reused == q.Reused &&
-		p.Peer == q.Peer
+	return *p == *q
 }
 
 func (p *Accept) writeJSON(w *jsonWriter, c Codec) {
@@ -356,7 +358,7 @@ func (p *Accept) writeJSON(w *jsonWriter, c Codec) {
 func (p Disconnect) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "Disconnect" + string(w.b)
+	return w.named("Disconnect")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -397,7 +399,7 @@ func (p *Disconnect) writeJSON(w *jsonWriter, c Codec) {
 func (p Merged) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "Merged" + string(w.b)
+	return w.named("Merged")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -443,12 +445,16 @@ func (p *Merged) writeJSON(w *jsonWriter, c Codec) {
 func (p Disconnected) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "Disconnected" + string(w.b)
+	return w.named("Disconnected")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Disconnected) Clone() *Disconnected {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -456,8 +462,7 @@ func (p *Disconnected) Equal(q *Disconnected) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Connection == q.Connection &&
-		p.Fragmented == q.Fragmented
+	return *p == *q
 }
 
 func (p *Disconnected) writeJSON(w *jsonWriter, c Codec) {
@@ -471,7 +476,7 @@ func (p *Disconnected) writeJSON(w *jsonWriter, c Codec) {
 func (p PeerNotFound) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "PeerNotFound" + string(w.b)
+	return w.named("PeerNotFound")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -510,7 +515,7 @@ func (p *PeerNotFound) writeJSON(w *jsonWriter, c Codec) {
 func (p ReliableMerged) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "ReliableMerged" + string(w.b)
+	return w.named("ReliableMerged")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -560,7 +565,7 @@ func (p *ReliableMerged) writeJSON(w *jsonWriter, c Codec) {
 func (p AckV2) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "AckV2" + string(w.b)
+	return w.named("AckV2")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -603,12 +608,16 @@ func (p *AckV2) writeJSON(w *jsonWriter, c Codec) {
 func (p PingV2) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "PingV2" + string(w.b)
+	return w.named("PingV2")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PingV2) Clone() *PingV2 {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -616,9 +625,7 @@ func (p *PingV2) Equal(q *PingV2) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Connection == q.Connection &&
-		p.Fragmented == q.Fragmented &&
-		p.Sequence == q.Sequence
+	return *p == *q
 }
 
 func (p *PingV2) writeJSON(w *jsonWriter, c Codec) {
@@ -633,12 +640,16 @@ func (p *PingV2) writeJSON(w *jsonWriter, c Codec) {
 func (p PongV2) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "PongV2" + string(w.b)
+	return w.named("PongV2")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PongV2) Clone() *PongV2 {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -646,10 +657,7 @@ func (p *PongV2) Equal(q *PongV2) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Connection == q.Connection &&
-		p.Fragmented == q.Fragmented &&
-		p.Sequence == q.Sequence &&
-		p.Time == q.Time
+	return *p == *q
 }
 
 func (p *PongV2) writeJSON(w *jsonWriter, c Codec) {
@@ -665,7 +673,7 @@ func (p *PongV2) writeJSON(w *jsonWriter, c Codec) {
 func (p ConnectV2) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "ConnectV2" + string(w.b)
+	return w.named("ConnectV2")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -723,12 +731,16 @@ func (p *ConnectV2) writeJSON(w *jsonWriter, c Codec) {
 func (p AcceptV2) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "AcceptV2" + string(w.b)
+	return w.named("AcceptV2")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *AcceptV2) Clone() *AcceptV2 {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -736,12 +748,7 @@ func (p *AcceptV2) Equal(q *AcceptV2) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Connection == q.Connection &&
-		p.Fragmented == q.Fragmented &&
-		p.ConnectTime == q.ConnectTime &&
-		p.Number == q.Number &&
-		p.Reused == q.Reused &&
-		p.Peer == q.Peer
+	return *p == *q
 }
 
 func (p *AcceptV2) writeJSON(w *jsonWriter, c Codec) {
@@ -759,7 +766,7 @@ func (p *AcceptV2) writeJSON(w *jsonWriter, c Codec) {
 func (p DisconnectV2) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "DisconnectV2" + string(w.b)
+	return w.named("DisconnectV2")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -800,7 +807,7 @@ func (p *DisconnectV2) writeJSON(w *jsonWriter, c Codec) {
 func (p MergedV2) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "MergedV2" + string(w.b)
+	return w.named("MergedV2")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -846,12 +853,16 @@ func (p *MergedV2) writeJSON(w *jsonWriter, c Codec) {
 func (p DisconnectedV2) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "DisconnectedV2" + string(w.b)
+	return w.named("DisconnectedV2")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *DisconnectedV2) Clone() *DisconnectedV2 {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -859,8 +870,7 @@ func (p *DisconnectedV2) Equal(q *DisconnectedV2) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Connection == q.Connection &&
-		p.Fragmented == q.Fragmented
+	return *p == *q
 }
 
 func (p *DisconnectedV2) writeJSON(w *jsonWriter, c Codec) {
@@ -874,7 +884,7 @@ func (p *DisconnectedV2) writeJSON(w *jsonWriter, c Codec) {
 func (p PeerNotFoundV2) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "PeerNotFoundV2" + string(w.b)
+	return w.named("PeerNotFoundV2")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -913,7 +923,7 @@ func (p *PeerNotFoundV2) writeJSON(w *jsonWriter, c Codec) {
 func (p Other) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Other" + string(w.b)
+	return w.named("Other")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.

@@ -152,10 +152,12 @@ func trailingBytes(b []byte, offset int, path string) *PacketError {
 	return failure(ErrTrailingBytes, at(b, offset), path, "%s after the last field", byteCount(len(b)-offset))
 }
 
+//go:noinline
 func outOfRange(path string, value any, allowed string) *PacketError {
 	return refuse(path, "%v is out of range: it must be %s", value, allowed)
 }
 
+//go:noinline
 func wrongLength(path string, length any, allowed string) *PacketError {
 	return refuse(path, "its length is %d, but must be %s", length, allowed)
 }
@@ -169,6 +171,8 @@ func (e *PacketError) readAt(place mark) *PacketError {
 }
 
 // notSent is the error for a value in a branch that is not taken.
+//
+//go:noinline
 func notSent(path, cause string) *PacketError {
 	return refuse(path, "it has a value, but with this %s it is not sent", cause)
 }
@@ -315,7 +319,8 @@ func misread(path string, found *packetHeader) *PacketError {
 // maxJSONDepth is the most arrays and objects inside each other, as in encoding/json.
 const maxJSONDepth = 10000
 
-// A jsonWriter appends JSON, and puts in the commas itself.
+// A jsonWriter appends JSON, and puts in the commas itself. What is called for each
+// member is not inlined, or it would be most of the time that a large schema takes to compile.
 type jsonWriter struct {
 	b       []byte
 	depth   int
@@ -330,22 +335,30 @@ func (w *jsonWriter) next() []byte {
 	return append(w.b, ',')
 }
 
+//go:noinline
 func (w *jsonWriter) begin(bracket byte) {
 	w.b = append(w.next(), bracket)
 	w.depth++
 	w.tooDeep = w.tooDeep || w.depth > maxJSONDepth
 }
 
+//go:noinline
 func (w *jsonWriter) end(bracket byte) {
 	w.b = append(w.b, bracket)
 	w.depth--
 }
 
+//go:noinline
 func (w *jsonWriter) key(name string) *jsonWriter {
 	writeJSONString(w, name)
 	w.b = append(w.b, ':')
 	return w
 }
+
+// named returns the name of a value's type, and then what has been written.
+//
+//go:noinline
+func (w *jsonWriter) named(name string) string { return name + string(w.b) }
 
 // anyInteger is the types of integers, enums and flags.
 type anyInteger interface {
@@ -359,8 +372,10 @@ func appendInteger[T anyInteger](b []byte, v T) []byte {
 	return strconv.AppendUint(b, uint64(v), 10)
 }
 
+//go:noinline
 func writeJSONInt[T anyInteger](w *jsonWriter, v T) { w.b = appendInteger(w.next(), v) }
 
+//go:noinline
 func writeJSONBool(w *jsonWriter, v bool) { w.b = strconv.AppendBool(w.next(), v) }
 
 // writeJSONString also escapes the controls that JSON allows, since a terminal would obey them.
@@ -382,6 +397,7 @@ func writeJSONString(w *jsonWriter, text string) {
 	w.b = b
 }
 
+//go:noinline
 func writeJSONBytes(w *jsonWriter, data []byte) {
 	w.b = append(hex.AppendEncode(append(w.next(), '"'), data), '"')
 }
@@ -395,6 +411,7 @@ func (m *memoryLeft) lacks(count, size int) bool {
 	return *m < 0
 }
 
+//go:noinline
 func pastBudget(place mark, path string, budget int64) *PacketError {
 	return failure(ErrBadValue, place, path, "the packet needs more memory than the schema's maxMemory of %d bytes", budget)
 }
@@ -559,13 +576,4 @@ func decodeUTF8(s *string, raw []byte) *PacketError {
 		*s = string(raw)
 	}
 	return nil
-}
-
-// clonePointer returns a pointer to a shallow copy of *p, or nil.
-func clonePointer[T any](p *T) *T {
-	if p == nil {
-		return nil
-	}
-	clone := *p
-	return &clone
 }

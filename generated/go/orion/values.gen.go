@@ -70,12 +70,16 @@ func PacketName(p Packet) string {
 func (p Features) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Features" + string(w.b)
+	return w.named("Features")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Features) Clone() *Features {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -83,8 +87,7 @@ func (p *Features) Equal(q *Features) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Flags == q.Flags &&
-		p.Frame == q.Frame
+	return *p == *q
 }
 
 func (p *Features) writeJSON(w *jsonWriter) {
@@ -100,7 +103,7 @@ func (p *Features) writeJSON(w *jsonWriter) {
 func (p IgnoreTilesInFilters) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "IgnoreTilesInFilters" + string(w.b)
+	return w.named("IgnoreTilesInFilters")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -124,9 +127,7 @@ func (p *IgnoreTilesInFilters) Equal(q *IgnoreTilesInFilters) bool {
 		return p == q
 	}
 	return slices.Equal(p.SingleTiles, q.SingleTiles) &&
-		slices.EqualFunc(p.Ranges, q.Ranges, func(a, b TileRange) bool {
-			return a.Equal(&b)
-		}) &&
+		slices.Equal(p.Ranges, q.Ranges) &&
 		p.Frame == q.Frame
 }
 
@@ -152,12 +153,16 @@ func (p *IgnoreTilesInFilters) writeJSON(w *jsonWriter) {
 func (p VersionRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "VersionRequest" + string(w.b)
+	return w.named("VersionRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *VersionRequest) Clone() *VersionRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -165,7 +170,7 @@ func (p *VersionRequest) Equal(q *VersionRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Frame == q.Frame
+	return *p == *q
 }
 
 func (p *VersionRequest) writeJSON(w *jsonWriter) {
@@ -180,12 +185,16 @@ func (p *VersionRequest) writeJSON(w *jsonWriter) {
 func (p Version) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Version" + string(w.b)
+	return w.named("Version")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Version) Clone() *Version {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -193,11 +202,7 @@ func (p *Version) Equal(q *Version) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Major == q.Major &&
-		p.Minor == q.Minor &&
-		p.Revision == q.Revision &&
-		p.Build == q.Build &&
-		p.Frame == q.Frame
+	return *p == *q
 }
 
 func (p *Version) writeJSON(w *jsonWriter) {
@@ -216,7 +221,7 @@ func (p *Version) writeJSON(w *jsonWriter) {
 func (p SeasonTilesControl) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SeasonTilesControl" + string(w.b)
+	return w.named("SeasonTilesControl")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -241,9 +246,7 @@ func (p *SeasonTilesControl) Equal(q *SeasonTilesControl) bool {
 	return p.Mode == q.Mode &&
 		p.TileType == q.TileType &&
 		p.Season == q.Season &&
-		slices.EqualFunc(p.Replaces, q.Replaces, func(a, b TileReplacement) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Replaces, q.Replaces)
 }
 
 func (p *SeasonTilesControl) writeJSON(w *jsonWriter) {
@@ -263,12 +266,16 @@ func (p *SeasonTilesControl) writeJSON(w *jsonWriter) {
 func (p Earthquake) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Earthquake" + string(w.b)
+	return w.named("Earthquake")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Earthquake) Clone() *Earthquake {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -276,11 +283,7 @@ func (p *Earthquake) Equal(q *Earthquake) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Magnitude == q.Magnitude &&
-		p.Mode == q.Mode &&
-		p.Duration == q.Duration &&
-		p.X == q.X &&
-		p.Y == q.Y
+	return *p == *q
 }
 
 func (p *Earthquake) writeJSON(w *jsonWriter) {
@@ -297,12 +300,16 @@ func (p *Earthquake) writeJSON(w *jsonWriter) {
 func (p GameWindowColor) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GameWindowColor" + string(w.b)
+	return w.named("GameWindowColor")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GameWindowColor) Clone() *GameWindowColor {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -310,15 +317,7 @@ func (p *GameWindowColor) Equal(q *GameWindowColor) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.R == q.R &&
-		p.G == q.G &&
-		p.B == q.B &&
-		p.Mode == q.Mode &&
-		p.HasSpeed == q.HasSpeed && p.Speed == q.Speed &&
-		p.HasTimeout == q.HasTimeout && p.Timeout == q.Timeout &&
-		p.HasStartR == q.HasStartR && p.StartR == q.StartR &&
-		p.HasStartG == q.HasStartG && p.StartG == q.StartG &&
-		p.HasStartB == q.HasStartB && p.StartB == q.StartB
+	return *p == *q
 }
 
 func (p *GameWindowColor) writeJSON(w *jsonWriter) {
@@ -349,12 +348,16 @@ func (p *GameWindowColor) writeJSON(w *jsonWriter) {
 func (p FastTextPrint) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "FastTextPrint" + string(w.b)
+	return w.named("FastTextPrint")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *FastTextPrint) Clone() *FastTextPrint {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -362,14 +365,7 @@ func (p *FastTextPrint) Equal(q *FastTextPrint) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Color == q.Color &&
-		p.Font == q.Font &&
-		p.TextType == q.TextType &&
-		p.Text == q.Text &&
-		p.MoveMode == q.MoveMode &&
-		p.Grow == q.Grow &&
-		p.Duration == q.Duration
+	return *p == *q
 }
 
 func (p *FastTextPrint) writeJSON(w *jsonWriter) {
@@ -389,7 +385,7 @@ func (p *FastTextPrint) writeJSON(w *jsonWriter) {
 func (p AddDisplayTimer) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AddDisplayTimer" + string(w.b)
+	return w.named("AddDisplayTimer")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -437,9 +433,7 @@ func (p *AddDisplayTimer) Equal(q *AddDisplayTimer) bool {
 		p.IconY == q.IconY &&
 		p.IconWidth == q.IconWidth &&
 		p.IconHeight == q.IconHeight &&
-		slices.EqualFunc(p.ColorStages, q.ColorStages, func(a, b ColorStage) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.ColorStages, q.ColorStages)
 }
 
 func (p *AddDisplayTimer) writeJSON(w *jsonWriter) {
@@ -508,12 +502,16 @@ func (p *AddDisplayTimer) writeJSON(w *jsonWriter) {
 func (p RemoveDisplayTimer) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "RemoveDisplayTimer" + string(w.b)
+	return w.named("RemoveDisplayTimer")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *RemoveDisplayTimer) Clone() *RemoveDisplayTimer {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -521,7 +519,7 @@ func (p *RemoveDisplayTimer) Equal(q *RemoveDisplayTimer) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.TimerID == q.TimerID
+	return *p == *q
 }
 
 func (p *RemoveDisplayTimer) writeJSON(w *jsonWriter) {
@@ -534,12 +532,16 @@ func (p *RemoveDisplayTimer) writeJSON(w *jsonWriter) {
 func (p ChangePlayerWalkSpeed) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ChangePlayerWalkSpeed" + string(w.b)
+	return w.named("ChangePlayerWalkSpeed")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ChangePlayerWalkSpeed) Clone() *ChangePlayerWalkSpeed {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -547,10 +549,7 @@ func (p *ChangePlayerWalkSpeed) Equal(q *ChangePlayerWalkSpeed) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.WalkDelay == q.WalkDelay &&
-		p.RunDelay == q.RunDelay &&
-		p.MountWalkDelay == q.MountWalkDelay &&
-		p.MountRunDelay == q.MountRunDelay
+	return *p == *q
 }
 
 func (p *ChangePlayerWalkSpeed) writeJSON(w *jsonWriter) {
@@ -566,7 +565,7 @@ func (p *ChangePlayerWalkSpeed) writeJSON(w *jsonWriter) {
 func (p AddItemAura) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AddItemAura" + string(w.b)
+	return w.named("AddItemAura")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -589,9 +588,7 @@ func (p *AddItemAura) Equal(q *AddItemAura) bool {
 		return p == q
 	}
 	return p.Type == q.Type &&
-		slices.EqualFunc(p.Items, q.Items, func(a, b ItemAura) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Items, q.Items)
 }
 
 func (p *AddItemAura) writeJSON(w *jsonWriter) {
@@ -609,7 +606,7 @@ func (p *AddItemAura) writeJSON(w *jsonWriter) {
 func (p RemoveItemAura) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "RemoveItemAura" + string(w.b)
+	return w.named("RemoveItemAura")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -661,12 +658,16 @@ func (p *RemoveItemAura) writeJSON(w *jsonWriter) {
 func (p DoubleClickOnMapNotificationRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "DoubleClickOnMapNotificationRequest" + string(w.b)
+	return w.named("DoubleClickOnMapNotificationRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *DoubleClickOnMapNotificationRequest) Clone() *DoubleClickOnMapNotificationRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -674,7 +675,7 @@ func (p *DoubleClickOnMapNotificationRequest) Equal(q *DoubleClickOnMapNotificat
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Enabled == q.Enabled
+	return *p == *q
 }
 
 func (p *DoubleClickOnMapNotificationRequest) writeJSON(w *jsonWriter) {
@@ -687,12 +688,16 @@ func (p *DoubleClickOnMapNotificationRequest) writeJSON(w *jsonWriter) {
 func (p DoubleClickOnMapNotification) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "DoubleClickOnMapNotification" + string(w.b)
+	return w.named("DoubleClickOnMapNotification")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *DoubleClickOnMapNotification) Clone() *DoubleClickOnMapNotification {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -700,10 +705,7 @@ func (p *DoubleClickOnMapNotification) Equal(q *DoubleClickOnMapNotification) bo
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Graphic == q.Graphic &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z
+	return *p == *q
 }
 
 func (p *DoubleClickOnMapNotification) writeJSON(w *jsonWriter) {
@@ -719,7 +721,7 @@ func (p *DoubleClickOnMapNotification) writeJSON(w *jsonWriter) {
 func (p AddCustomGraphic) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AddCustomGraphic" + string(w.b)
+	return w.named("AddCustomGraphic")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -742,9 +744,7 @@ func (p *AddCustomGraphic) Equal(q *AddCustomGraphic) bool {
 		return p == q
 	}
 	return p.Table == q.Table &&
-		slices.EqualFunc(p.Images, q.Images, func(a, b CustomGraphic) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Images, q.Images)
 }
 
 func (p *AddCustomGraphic) writeJSON(w *jsonWriter) {
@@ -762,7 +762,7 @@ func (p *AddCustomGraphic) writeJSON(w *jsonWriter) {
 func (p RemoveCustomGraphic) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "RemoveCustomGraphic" + string(w.b)
+	return w.named("RemoveCustomGraphic")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -805,12 +805,16 @@ func (p *RemoveCustomGraphic) writeJSON(w *jsonWriter) {
 func (p ManageOption) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ManageOption" + string(w.b)
+	return w.named("ManageOption")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ManageOption) Clone() *ManageOption {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -818,8 +822,7 @@ func (p *ManageOption) Equal(q *ManageOption) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Option == q.Option &&
-		p.Value == q.Value
+	return *p == *q
 }
 
 func (p *ManageOption) writeJSON(w *jsonWriter) {
@@ -833,12 +836,16 @@ func (p *ManageOption) writeJSON(w *jsonWriter) {
 func (p SummaryInformationRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SummaryInformationRequest" + string(w.b)
+	return w.named("SummaryInformationRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SummaryInformationRequest) Clone() *SummaryInformationRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -846,7 +853,7 @@ func (p *SummaryInformationRequest) Equal(q *SummaryInformationRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *SummaryInformationRequest) writeJSON(w *jsonWriter) {
@@ -858,12 +865,16 @@ func (p *SummaryInformationRequest) writeJSON(w *jsonWriter) {
 func (p SummaryInformation) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SummaryInformation" + string(w.b)
+	return w.named("SummaryInformation")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SummaryInformation) Clone() *SummaryInformation {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -871,7 +882,7 @@ func (p *SummaryInformation) Equal(q *SummaryInformation) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Content == q.Content
+	return *p == *q
 }
 
 func (p *SummaryInformation) writeJSON(w *jsonWriter) {
@@ -884,12 +895,16 @@ func (p *SummaryInformation) writeJSON(w *jsonWriter) {
 func (p HumanoidAnimationInfo) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HumanoidAnimationInfo" + string(w.b)
+	return w.named("HumanoidAnimationInfo")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HumanoidAnimationInfo) Clone() *HumanoidAnimationInfo {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -897,9 +912,7 @@ func (p *HumanoidAnimationInfo) Equal(q *HumanoidAnimationInfo) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Animation == q.Animation &&
-		p.DeadAnimation == q.DeadAnimation &&
-		p.PaperdollGump == q.PaperdollGump
+	return *p == *q
 }
 
 func (p *HumanoidAnimationInfo) writeJSON(w *jsonWriter) {
@@ -914,7 +927,7 @@ func (p *HumanoidAnimationInfo) writeJSON(w *jsonWriter) {
 func (p SetExtraPaperdollData) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SetExtraPaperdollData" + string(w.b)
+	return w.named("SetExtraPaperdollData")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -937,9 +950,7 @@ func (p *SetExtraPaperdollData) Equal(q *SetExtraPaperdollData) bool {
 		return p == q
 	}
 	return p.Serial == q.Serial &&
-		slices.EqualFunc(p.Items, q.Items, func(a, b PaperdollImage) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Items, q.Items)
 }
 
 func (p *SetExtraPaperdollData) writeJSON(w *jsonWriter) {
@@ -957,12 +968,16 @@ func (p *SetExtraPaperdollData) writeJSON(w *jsonWriter) {
 func (p CustomPaperdollGump) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CustomPaperdollGump" + string(w.b)
+	return w.named("CustomPaperdollGump")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *CustomPaperdollGump) Clone() *CustomPaperdollGump {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -970,8 +985,7 @@ func (p *CustomPaperdollGump) Equal(q *CustomPaperdollGump) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Gump == q.Gump
+	return *p == *q
 }
 
 func (p *CustomPaperdollGump) writeJSON(w *jsonWriter) {
@@ -985,12 +999,16 @@ func (p *CustomPaperdollGump) writeJSON(w *jsonWriter) {
 func (p SetNewTargetSystemSerial) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SetNewTargetSystemSerial" + string(w.b)
+	return w.named("SetNewTargetSystemSerial")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SetNewTargetSystemSerial) Clone() *SetNewTargetSystemSerial {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -998,7 +1016,7 @@ func (p *SetNewTargetSystemSerial) Equal(q *SetNewTargetSystemSerial) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *SetNewTargetSystemSerial) writeJSON(w *jsonWriter) {
@@ -1011,12 +1029,16 @@ func (p *SetNewTargetSystemSerial) writeJSON(w *jsonWriter) {
 func (p AssistantFeatures) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AssistantFeatures" + string(w.b)
+	return w.named("AssistantFeatures")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *AssistantFeatures) Clone() *AssistantFeatures {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1024,8 +1046,7 @@ func (p *AssistantFeatures) Equal(q *AssistantFeatures) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.OptionFlags == q.OptionFlags &&
-		p.ScriptGroupFlags == q.ScriptGroupFlags
+	return *p == *q
 }
 
 func (p *AssistantFeatures) writeJSON(w *jsonWriter) {
@@ -1039,12 +1060,16 @@ func (p *AssistantFeatures) writeJSON(w *jsonWriter) {
 func (p AssistantVersionRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AssistantVersionRequest" + string(w.b)
+	return w.named("AssistantVersionRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *AssistantVersionRequest) Clone() *AssistantVersionRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1052,7 +1077,7 @@ func (p *AssistantVersionRequest) Equal(q *AssistantVersionRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *AssistantVersionRequest) writeJSON(w *jsonWriter) {
@@ -1064,12 +1089,16 @@ func (p *AssistantVersionRequest) writeJSON(w *jsonWriter) {
 func (p AssistantVersion) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AssistantVersion" + string(w.b)
+	return w.named("AssistantVersion")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *AssistantVersion) Clone() *AssistantVersion {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1077,10 +1106,7 @@ func (p *AssistantVersion) Equal(q *AssistantVersion) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Major == q.Major &&
-		p.Minor == q.Minor &&
-		p.Revision == q.Revision &&
-		p.Build == q.Build
+	return *p == *q
 }
 
 func (p *AssistantVersion) writeJSON(w *jsonWriter) {
@@ -1096,12 +1122,16 @@ func (p *AssistantVersion) writeJSON(w *jsonWriter) {
 func (p TileRange) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TileRange" + string(w.b)
+	return w.named("TileRange")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TileRange) Clone() *TileRange {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1109,8 +1139,7 @@ func (p *TileRange) Equal(q *TileRange) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Start == q.Start &&
-		p.End == q.End
+	return *p == *q
 }
 
 func (p *TileRange) writeJSON(w *jsonWriter) {
@@ -1124,12 +1153,16 @@ func (p *TileRange) writeJSON(w *jsonWriter) {
 func (p TileReplacement) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TileReplacement" + string(w.b)
+	return w.named("TileReplacement")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TileReplacement) Clone() *TileReplacement {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1137,8 +1170,7 @@ func (p *TileReplacement) Equal(q *TileReplacement) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Original == q.Original &&
-		p.Replacement == q.Replacement
+	return *p == *q
 }
 
 func (p *TileReplacement) writeJSON(w *jsonWriter) {
@@ -1152,12 +1184,16 @@ func (p *TileReplacement) writeJSON(w *jsonWriter) {
 func (p ColorStage) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ColorStage" + string(w.b)
+	return w.named("ColorStage")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ColorStage) Clone() *ColorStage {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1165,10 +1201,7 @@ func (p *ColorStage) Equal(q *ColorStage) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Percent == q.Percent &&
-		p.TextColor == q.TextColor &&
-		p.BackgroundColor == q.BackgroundColor &&
-		p.IconColor == q.IconColor
+	return *p == *q
 }
 
 func (p *ColorStage) writeJSON(w *jsonWriter) {
@@ -1184,12 +1217,16 @@ func (p *ColorStage) writeJSON(w *jsonWriter) {
 func (p CustomGraphic) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CustomGraphic" + string(w.b)
+	return w.named("CustomGraphic")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *CustomGraphic) Clone() *CustomGraphic {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1197,10 +1234,7 @@ func (p *CustomGraphic) Equal(q *CustomGraphic) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Index == q.Index &&
-		p.Crc32 == q.Crc32 &&
-		p.SaveToDisk == q.SaveToDisk &&
-		p.Link == q.Link
+	return *p == *q
 }
 
 func (p *CustomGraphic) writeJSON(w *jsonWriter) {
@@ -1216,12 +1250,16 @@ func (p *CustomGraphic) writeJSON(w *jsonWriter) {
 func (p PaperdollImage) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PaperdollImage" + string(w.b)
+	return w.named("PaperdollImage")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PaperdollImage) Clone() *PaperdollImage {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1229,12 +1267,7 @@ func (p *PaperdollImage) Equal(q *PaperdollImage) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Gump == q.Gump &&
-		p.Color == q.Color &&
-		p.OffsetX == q.OffsetX &&
-		p.OffsetY == q.OffsetY &&
-		p.Width == q.Width &&
-		p.Height == q.Height
+	return *p == *q
 }
 
 func (p *PaperdollImage) writeJSON(w *jsonWriter) {
@@ -1252,12 +1285,16 @@ func (p *PaperdollImage) writeJSON(w *jsonWriter) {
 func (p ItemAura) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, AuraKeyGraphic)
-	return "ItemAura" + string(w.b)
+	return w.named("ItemAura")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ItemAura) Clone() *ItemAura {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1265,13 +1302,7 @@ func (p *ItemAura) Equal(q *ItemAura) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Graphic == q.Graphic &&
-		p.Serial == q.Serial &&
-		p.Color == q.Color &&
-		p.OffsetX == q.OffsetX &&
-		p.OffsetY == q.OffsetY &&
-		p.Radius == q.Radius &&
-		p.Saturation == q.Saturation
+	return *p == *q
 }
 
 func (p *ItemAura) writeJSON(w *jsonWriter, type2 AuraKey) {

@@ -182,10 +182,12 @@ func trailingBytes(b []byte, offset int, path string) *PacketError {
 	return failure(ErrTrailingBytes, at(b, offset), path, "%s after the last field", byteCount(len(b)-offset))
 }
 
+//go:noinline
 func outOfRange(path string, value any, allowed string) *PacketError {
 	return refuse(path, "%v is out of range: it must be %s", value, allowed)
 }
 
+//go:noinline
 func wrongLength(path string, length any, allowed string) *PacketError {
 	return refuse(path, "its length is %d, but must be %s", length, allowed)
 }
@@ -199,6 +201,8 @@ func (e *PacketError) readAt(place mark) *PacketError {
 }
 
 // notSent is the error for a value in a branch that is not taken.
+//
+//go:noinline
 func notSent(path, cause string) *PacketError {
 	return refuse(path, "it has a value, but with this %s it is not sent", cause)
 }
@@ -498,7 +502,8 @@ func otherPacket(b []byte, packet string, found *packetHeader, miss headerMiss) 
 // maxJSONDepth is the most arrays and objects inside each other, as in encoding/json.
 const maxJSONDepth = 10000
 
-// A jsonWriter appends JSON, and puts in the commas itself.
+// A jsonWriter appends JSON, and puts in the commas itself. What is called for each
+// member is not inlined, or it would be most of the time that a large schema takes to compile.
 type jsonWriter struct {
 	b       []byte
 	depth   int
@@ -513,22 +518,30 @@ func (w *jsonWriter) next() []byte {
 	return append(w.b, ',')
 }
 
+//go:noinline
 func (w *jsonWriter) begin(bracket byte) {
 	w.b = append(w.next(), bracket)
 	w.depth++
 	w.tooDeep = w.tooDeep || w.depth > maxJSONDepth
 }
 
+//go:noinline
 func (w *jsonWriter) end(bracket byte) {
 	w.b = append(w.b, bracket)
 	w.depth--
 }
 
+//go:noinline
 func (w *jsonWriter) key(name string) *jsonWriter {
 	writeJSONString(w, name)
 	w.b = append(w.b, ':')
 	return w
 }
+
+// named returns the name of a value's type, and then what has been written.
+//
+//go:noinline
+func (w *jsonWriter) named(name string) string { return name + string(w.b) }
 
 // anyInteger is the types of integers, enums and flags.
 type anyInteger interface {
@@ -548,6 +561,7 @@ func appendInteger[T anyInteger](b []byte, v T) []byte {
 	return strconv.AppendUint(b, uint64(v), 10)
 }
 
+//go:noinline
 func writeJSONInt[T anyInteger](w *jsonWriter, v T) { w.b = appendInteger(w.next(), v) }
 
 // writeJSONEnum writes the name of v, or its number.
@@ -577,6 +591,7 @@ func writeJSONFlags[T anyInteger](w *jsonWriter, v T, members []namedNumber[T]) 
 	w.end(']')
 }
 
+//go:noinline
 func writeJSONBool(w *jsonWriter, v bool) { w.b = strconv.AppendBool(w.next(), v) }
 
 // writeJSONString also escapes the controls that JSON allows, since a terminal would obey them.
@@ -1065,15 +1080,6 @@ func appendWellFormed(text, raw []byte, order unitOrder) (_, rest []byte) {
 		text, raw = utf8.AppendRune(text, r), raw[size:]
 	}
 	return text, raw
-}
-
-// clonePointer returns a pointer to a shallow copy of *p, or nil.
-func clonePointer[T any](p *T) *T {
-	if p == nil {
-		return nil
-	}
-	clone := *p
-	return &clone
 }
 
 // wordOf returns all of b, at most 8 bytes, as one word.

@@ -653,12 +653,16 @@ func PacketName(p Packet) string {
 func (p LoginSeed) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "LoginSeed" + string(w.b)
+	return w.named("LoginSeed")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *LoginSeed) Clone() *LoginSeed {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -666,11 +670,7 @@ func (p *LoginSeed) Equal(q *LoginSeed) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Seed == q.Seed &&
-		p.Major == q.Major &&
-		p.Minor == q.Minor &&
-		p.Revision == q.Revision &&
-		p.Patch == q.Patch
+	return *p == *q
 }
 
 func (p *LoginSeed) writeJSON(w *jsonWriter) {
@@ -706,7 +706,11 @@ func (p AccountLogin) String() string {
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *AccountLogin) Clone() *AccountLogin {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -714,9 +718,7 @@ func (p *AccountLogin) Equal(q *AccountLogin) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Account == q.Account &&
-		p.Password == q.Password &&
-		p.Unknown == q.Unknown
+	return *p == *q
 }
 
 func (p *AccountLogin) writeJSON(w *jsonWriter) {
@@ -735,12 +737,16 @@ func (p *AccountLogin) writeJSON(w *jsonWriter) {
 func (p LoginDenied) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "LoginDenied" + string(w.b)
+	return w.named("LoginDenied")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *LoginDenied) Clone() *LoginDenied {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -748,7 +754,7 @@ func (p *LoginDenied) Equal(q *LoginDenied) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Reason == q.Reason
+	return *p == *q
 }
 
 func (p *LoginDenied) writeJSON(w *jsonWriter) {
@@ -761,7 +767,7 @@ func (p *LoginDenied) writeJSON(w *jsonWriter) {
 func (p LoginDelay) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "LoginDelay" + string(w.b)
+	return w.named("LoginDelay")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -802,7 +808,7 @@ func (p *LoginDelay) writeJSON(w *jsonWriter, c Codec) {
 func (p ShardList) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ShardList" + string(w.b)
+	return w.named("ShardList")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -825,9 +831,7 @@ func (p *ShardList) Equal(q *ShardList) bool {
 		return p == q
 	}
 	return p.Flags == q.Flags &&
-		slices.EqualFunc(p.Shards, q.Shards, func(a, b Shard) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Shards, q.Shards)
 }
 
 func (p *ShardList) writeJSON(w *jsonWriter) {
@@ -845,12 +849,16 @@ func (p *ShardList) writeJSON(w *jsonWriter) {
 func (p SelectShard) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SelectShard" + string(w.b)
+	return w.named("SelectShard")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SelectShard) Clone() *SelectShard {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -858,7 +866,7 @@ func (p *SelectShard) Equal(q *SelectShard) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Index == q.Index
+	return *p == *q
 }
 
 func (p *SelectShard) writeJSON(w *jsonWriter) {
@@ -871,12 +879,16 @@ func (p *SelectShard) writeJSON(w *jsonWriter) {
 func (p Relay) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Relay" + string(w.b)
+	return w.named("Relay")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Relay) Clone() *Relay {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -884,9 +896,7 @@ func (p *Relay) Equal(q *Relay) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Address == q.Address &&
-		p.Port == q.Port &&
-		p.Key == q.Key
+	return *p == *q
 }
 
 func (p *Relay) writeJSON(w *jsonWriter) {
@@ -920,7 +930,11 @@ func (p GameLogin) String() string {
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GameLogin) Clone() *GameLogin {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -928,9 +942,7 @@ func (p *GameLogin) Equal(q *GameLogin) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Key == q.Key &&
-		p.Account == q.Account &&
-		p.Password == q.Password
+	return *p == *q
 }
 
 func (p *GameLogin) writeJSON(w *jsonWriter) {
@@ -949,12 +961,16 @@ func (p *GameLogin) writeJSON(w *jsonWriter) {
 func (p SupportedFeatures) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "SupportedFeatures" + string(w.b)
+	return w.named("SupportedFeatures")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SupportedFeatures) Clone() *SupportedFeatures {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -962,7 +978,7 @@ func (p *SupportedFeatures) Equal(q *SupportedFeatures) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Features == q.Features
+	return *p == *q
 }
 
 func (p *SupportedFeatures) writeJSON(w *jsonWriter, c Codec) {
@@ -975,7 +991,7 @@ func (p *SupportedFeatures) writeJSON(w *jsonWriter, c Codec) {
 func (p CharacterList) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "CharacterList" + string(w.b)
+	return w.named("CharacterList")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -998,12 +1014,8 @@ func (p *CharacterList) Equal(q *CharacterList) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return slices.EqualFunc(p.Characters, q.Characters, func(a, b CharacterSlot) bool {
-		return a.Equal(&b)
-	}) &&
-		slices.EqualFunc(p.Cities, q.Cities, func(a, b StartingCity) bool {
-			return a.Equal(&b)
-		}) &&
+	return slices.Equal(p.Characters, q.Characters) &&
+		slices.Equal(p.Cities, q.Cities) &&
 		p.Flags == q.Flags &&
 		p.Unknown == q.Unknown
 }
@@ -1031,7 +1043,7 @@ func (p *CharacterList) writeJSON(w *jsonWriter, c Codec) {
 func (p CharacterListUpdate) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CharacterListUpdate" + string(w.b)
+	return w.named("CharacterListUpdate")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -1053,9 +1065,7 @@ func (p *CharacterListUpdate) Equal(q *CharacterListUpdate) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return slices.EqualFunc(p.Characters, q.Characters, func(a, b CharacterSlot) bool {
-		return a.Equal(&b)
-	})
+	return slices.Equal(p.Characters, q.Characters)
 }
 
 func (p *CharacterListUpdate) writeJSON(w *jsonWriter) {
@@ -1072,7 +1082,7 @@ func (p *CharacterListUpdate) writeJSON(w *jsonWriter) {
 func (p ChangeCharacter) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ChangeCharacter" + string(w.b)
+	return w.named("ChangeCharacter")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -1095,9 +1105,7 @@ func (p *ChangeCharacter) Equal(q *ChangeCharacter) bool {
 		return p == q
 	}
 	return p.Used == q.Used &&
-		slices.EqualFunc(p.Characters, q.Characters, func(a, b CharacterSlot) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Characters, q.Characters)
 }
 
 func (p *ChangeCharacter) writeJSON(w *jsonWriter) {
@@ -1115,12 +1123,16 @@ func (p *ChangeCharacter) writeJSON(w *jsonWriter) {
 func (p PlayCharacter) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PlayCharacter" + string(w.b)
+	return w.named("PlayCharacter")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PlayCharacter) Clone() *PlayCharacter {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1128,10 +1140,7 @@ func (p *PlayCharacter) Equal(q *PlayCharacter) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Name == q.Name &&
-		p.ClientFlags == q.ClientFlags &&
-		p.Slot == q.Slot &&
-		p.Address == q.Address
+	return *p == *q
 }
 
 func (p *PlayCharacter) writeJSON(w *jsonWriter) {
@@ -1147,7 +1156,7 @@ func (p *PlayCharacter) writeJSON(w *jsonWriter) {
 func (p CreateCharacter) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CreateCharacter" + string(w.b)
+	return w.named("CreateCharacter")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -1178,9 +1187,7 @@ func (p *CreateCharacter) Equal(q *CreateCharacter) bool {
 		p.Strength == q.Strength &&
 		p.Dexterity == q.Dexterity &&
 		p.Intelligence == q.Intelligence &&
-		slices.EqualFunc(p.Skills, q.Skills, func(a, b StartingSkill) bool {
-			return a.Equal(&b)
-		}) &&
+		slices.Equal(p.Skills, q.Skills) &&
 		p.SkinHue == q.SkinHue &&
 		p.Hair == q.Hair &&
 		p.HairHue == q.HairHue &&
@@ -1226,7 +1233,7 @@ func (p *CreateCharacter) writeJSON(w *jsonWriter) {
 func (p CreateCharacterOld) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CreateCharacterOld" + string(w.b)
+	return w.named("CreateCharacterOld")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -1257,9 +1264,7 @@ func (p *CreateCharacterOld) Equal(q *CreateCharacterOld) bool {
 		p.Strength == q.Strength &&
 		p.Dexterity == q.Dexterity &&
 		p.Intelligence == q.Intelligence &&
-		slices.EqualFunc(p.Skills, q.Skills, func(a, b StartingSkill) bool {
-			return a.Equal(&b)
-		}) &&
+		slices.Equal(p.Skills, q.Skills) &&
 		p.SkinHue == q.SkinHue &&
 		p.Hair == q.Hair &&
 		p.HairHue == q.HairHue &&
@@ -1324,7 +1329,11 @@ func (p DeleteCharacter) String() string {
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *DeleteCharacter) Clone() *DeleteCharacter {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1332,9 +1341,7 @@ func (p *DeleteCharacter) Equal(q *DeleteCharacter) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Password == q.Password &&
-		p.Slot == q.Slot &&
-		p.Address == q.Address
+	return *p == *q
 }
 
 func (p *DeleteCharacter) writeJSON(w *jsonWriter) {
@@ -1353,12 +1360,16 @@ func (p *DeleteCharacter) writeJSON(w *jsonWriter) {
 func (p DeleteDenied) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "DeleteDenied" + string(w.b)
+	return w.named("DeleteDenied")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *DeleteDenied) Clone() *DeleteDenied {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1366,7 +1377,7 @@ func (p *DeleteDenied) Equal(q *DeleteDenied) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Reason == q.Reason
+	return *p == *q
 }
 
 func (p *DeleteDenied) writeJSON(w *jsonWriter) {
@@ -1379,12 +1390,16 @@ func (p *DeleteDenied) writeJSON(w *jsonWriter) {
 func (p Popup) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Popup" + string(w.b)
+	return w.named("Popup")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Popup) Clone() *Popup {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1392,7 +1407,7 @@ func (p *Popup) Equal(q *Popup) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Reason == q.Reason
+	return *p == *q
 }
 
 func (p *Popup) writeJSON(w *jsonWriter) {
@@ -1405,12 +1420,16 @@ func (p *Popup) writeJSON(w *jsonWriter) {
 func (p ClientVersionRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ClientVersionRequest" + string(w.b)
+	return w.named("ClientVersionRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ClientVersionRequest) Clone() *ClientVersionRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1418,7 +1437,7 @@ func (p *ClientVersionRequest) Equal(q *ClientVersionRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *ClientVersionRequest) writeJSON(w *jsonWriter) {
@@ -1430,12 +1449,16 @@ func (p *ClientVersionRequest) writeJSON(w *jsonWriter) {
 func (p ClientVersion) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ClientVersion" + string(w.b)
+	return w.named("ClientVersion")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ClientVersion) Clone() *ClientVersion {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1443,7 +1466,7 @@ func (p *ClientVersion) Equal(q *ClientVersion) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Version == q.Version
+	return *p == *q
 }
 
 func (p *ClientVersion) writeJSON(w *jsonWriter) {
@@ -1456,12 +1479,16 @@ func (p *ClientVersion) writeJSON(w *jsonWriter) {
 func (p EnterWorld) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "EnterWorld" + string(w.b)
+	return w.named("EnterWorld")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *EnterWorld) Clone() *EnterWorld {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1469,18 +1496,7 @@ func (p *EnterWorld) Equal(q *EnterWorld) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Body == q.Body &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.Running == q.Running &&
-		p.Direction == q.Direction &&
-		p.Unknown == q.Unknown &&
-		p.MapX == q.MapX &&
-		p.MapY == q.MapY &&
-		p.MapWidth == q.MapWidth &&
-		p.MapHeight == q.MapHeight
+	return *p == *q
 }
 
 func (p *EnterWorld) writeJSON(w *jsonWriter) {
@@ -1504,12 +1520,16 @@ func (p *EnterWorld) writeJSON(w *jsonWriter) {
 func (p LoginComplete) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "LoginComplete" + string(w.b)
+	return w.named("LoginComplete")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *LoginComplete) Clone() *LoginComplete {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1517,7 +1537,7 @@ func (p *LoginComplete) Equal(q *LoginComplete) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *LoginComplete) writeJSON(w *jsonWriter) {
@@ -1529,12 +1549,16 @@ func (p *LoginComplete) writeJSON(w *jsonWriter) {
 func (p Ping) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Ping" + string(w.b)
+	return w.named("Ping")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Ping) Clone() *Ping {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1542,7 +1566,7 @@ func (p *Ping) Equal(q *Ping) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Sequence == q.Sequence
+	return *p == *q
 }
 
 func (p *Ping) writeJSON(w *jsonWriter) {
@@ -1555,12 +1579,16 @@ func (p *Ping) writeJSON(w *jsonWriter) {
 func (p LogoutRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "LogoutRequest" + string(w.b)
+	return w.named("LogoutRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *LogoutRequest) Clone() *LogoutRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1568,7 +1596,7 @@ func (p *LogoutRequest) Equal(q *LogoutRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *LogoutRequest) writeJSON(w *jsonWriter) {
@@ -1580,12 +1608,16 @@ func (p *LogoutRequest) writeJSON(w *jsonWriter) {
 func (p LogoutResponse) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "LogoutResponse" + string(w.b)
+	return w.named("LogoutResponse")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *LogoutResponse) Clone() *LogoutResponse {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1593,7 +1625,7 @@ func (p *LogoutResponse) Equal(q *LogoutResponse) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Accepted == q.Accepted
+	return *p == *q
 }
 
 func (p *LogoutResponse) writeJSON(w *jsonWriter) {
@@ -1606,12 +1638,16 @@ func (p *LogoutResponse) writeJSON(w *jsonWriter) {
 func (p Disconnect) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Disconnect" + string(w.b)
+	return w.named("Disconnect")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Disconnect) Clone() *Disconnect {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1619,7 +1655,7 @@ func (p *Disconnect) Equal(q *Disconnect) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *Disconnect) writeJSON(w *jsonWriter) {
@@ -1631,12 +1667,16 @@ func (p *Disconnect) writeJSON(w *jsonWriter) {
 func (p Kick) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Kick" + string(w.b)
+	return w.named("Kick")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Kick) Clone() *Kick {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1644,7 +1684,7 @@ func (p *Kick) Equal(q *Kick) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *Kick) writeJSON(w *jsonWriter) {
@@ -1657,12 +1697,16 @@ func (p *Kick) writeJSON(w *jsonWriter) {
 func (p ScreenSize) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ScreenSize" + string(w.b)
+	return w.named("ScreenSize")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ScreenSize) Clone() *ScreenSize {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1670,8 +1714,7 @@ func (p *ScreenSize) Equal(q *ScreenSize) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Width == q.Width &&
-		p.Height == q.Height
+	return *p == *q
 }
 
 func (p *ScreenSize) writeJSON(w *jsonWriter) {
@@ -1685,12 +1728,16 @@ func (p *ScreenSize) writeJSON(w *jsonWriter) {
 func (p ClientLanguage) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ClientLanguage" + string(w.b)
+	return w.named("ClientLanguage")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ClientLanguage) Clone() *ClientLanguage {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1698,7 +1745,7 @@ func (p *ClientLanguage) Equal(q *ClientLanguage) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Language == q.Language
+	return *p == *q
 }
 
 func (p *ClientLanguage) writeJSON(w *jsonWriter) {
@@ -1711,12 +1758,16 @@ func (p *ClientLanguage) writeJSON(w *jsonWriter) {
 func (p ClientInfo) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ClientInfo" + string(w.b)
+	return w.named("ClientInfo")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ClientInfo) Clone() *ClientInfo {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1724,8 +1775,7 @@ func (p *ClientInfo) Equal(q *ClientInfo) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Unknown == q.Unknown &&
-		p.ClientFlags == q.ClientFlags
+	return *p == *q
 }
 
 func (p *ClientInfo) writeJSON(w *jsonWriter) {
@@ -1739,12 +1789,16 @@ func (p *ClientInfo) writeJSON(w *jsonWriter) {
 func (p ViewRange) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ViewRange" + string(w.b)
+	return w.named("ViewRange")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ViewRange) Clone() *ViewRange {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1752,7 +1806,7 @@ func (p *ViewRange) Equal(q *ViewRange) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Tiles == q.Tiles
+	return *p == *q
 }
 
 func (p *ViewRange) writeJSON(w *jsonWriter) {
@@ -1765,12 +1819,16 @@ func (p *ViewRange) writeJSON(w *jsonWriter) {
 func (p ShowHouseContents) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ShowHouseContents" + string(w.b)
+	return w.named("ShowHouseContents")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ShowHouseContents) Clone() *ShowHouseContents {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1778,7 +1836,7 @@ func (p *ShowHouseContents) Equal(q *ShowHouseContents) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Show == q.Show
+	return *p == *q
 }
 
 func (p *ShowHouseContents) writeJSON(w *jsonWriter) {
@@ -1791,12 +1849,16 @@ func (p *ShowHouseContents) writeJSON(w *jsonWriter) {
 func (p AssistVersionRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AssistVersionRequest" + string(w.b)
+	return w.named("AssistVersionRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *AssistVersionRequest) Clone() *AssistVersionRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1804,7 +1866,7 @@ func (p *AssistVersionRequest) Equal(q *AssistVersionRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Token == q.Token
+	return *p == *q
 }
 
 func (p *AssistVersionRequest) writeJSON(w *jsonWriter) {
@@ -1817,12 +1879,16 @@ func (p *AssistVersionRequest) writeJSON(w *jsonWriter) {
 func (p AssistVersion) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AssistVersion" + string(w.b)
+	return w.named("AssistVersion")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *AssistVersion) Clone() *AssistVersion {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1830,8 +1896,7 @@ func (p *AssistVersion) Equal(q *AssistVersion) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Token == q.Token &&
-		p.Version == q.Version
+	return *p == *q
 }
 
 func (p *AssistVersion) writeJSON(w *jsonWriter) {
@@ -1845,12 +1910,16 @@ func (p *AssistVersion) writeJSON(w *jsonWriter) {
 func (p RazorVersion) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "RazorVersion" + string(w.b)
+	return w.named("RazorVersion")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *RazorVersion) Clone() *RazorVersion {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1858,7 +1927,7 @@ func (p *RazorVersion) Equal(q *RazorVersion) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Version == q.Version
+	return *p == *q
 }
 
 func (p *RazorVersion) writeJSON(w *jsonWriter) {
@@ -1871,12 +1940,16 @@ func (p *RazorVersion) writeJSON(w *jsonWriter) {
 func (p HardwareInfo) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HardwareInfo" + string(w.b)
+	return w.named("HardwareInfo")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HardwareInfo) Clone() *HardwareInfo {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -1884,32 +1957,7 @@ func (p *HardwareInfo) Equal(q *HardwareInfo) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Format == q.Format &&
-		p.Instance == q.Instance &&
-		p.OsMajor == q.OsMajor &&
-		p.OsMinor == q.OsMinor &&
-		p.OsRevision == q.OsRevision &&
-		p.CPUMaker == q.CPUMaker &&
-		p.CPUFamily == q.CPUFamily &&
-		p.CPUModel == q.CPUModel &&
-		p.CPUClock == q.CPUClock &&
-		p.CPUCount == q.CPUCount &&
-		p.Memory == q.Memory &&
-		p.ScreenWidth == q.ScreenWidth &&
-		p.ScreenHeight == q.ScreenHeight &&
-		p.ScreenDepth == q.ScreenDepth &&
-		p.DirectXMajor == q.DirectXMajor &&
-		p.DirectXMinor == q.DirectXMinor &&
-		p.VideoCard == q.VideoCard &&
-		p.VideoVendor == q.VideoVendor &&
-		p.VideoDevice == q.VideoDevice &&
-		p.VideoMemory == q.VideoMemory &&
-		p.Distribution == q.Distribution &&
-		p.ClientsRunning == q.ClientsRunning &&
-		p.ClientsInstalled == q.ClientsInstalled &&
-		p.PartialInstalls == q.PartialInstalls &&
-		p.Language == q.Language &&
-		p.Unknown == q.Unknown
+	return *p == *q
 }
 
 func (p *HardwareInfo) writeJSON(w *jsonWriter) {
@@ -1947,7 +1995,7 @@ func (p *HardwareInfo) writeJSON(w *jsonWriter) {
 func (p CrashReport) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CrashReport" + string(w.b)
+	return w.named("CrashReport")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -2018,12 +2066,16 @@ func (p *CrashReport) writeJSON(w *jsonWriter) {
 func (p BugReport) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BugReport" + string(w.b)
+	return w.named("BugReport")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BugReport) Clone() *BugReport {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2031,9 +2083,7 @@ func (p *BugReport) Equal(q *BugReport) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Language == q.Language &&
-		p.Category == q.Category &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *BugReport) writeJSON(w *jsonWriter) {
@@ -2048,12 +2098,16 @@ func (p *BugReport) writeJSON(w *jsonWriter) {
 func (p ShowHotbar) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ShowHotbar" + string(w.b)
+	return w.named("ShowHotbar")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ShowHotbar) Clone() *ShowHotbar {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2061,7 +2115,7 @@ func (p *ShowHotbar) Equal(q *ShowHotbar) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Show == q.Show
+	return *p == *q
 }
 
 func (p *ShowHotbar) writeJSON(w *jsonWriter) {
@@ -2074,12 +2128,16 @@ func (p *ShowHotbar) writeJSON(w *jsonWriter) {
 func (p Walk) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Walk" + string(w.b)
+	return w.named("Walk")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Walk) Clone() *Walk {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2087,10 +2145,7 @@ func (p *Walk) Equal(q *Walk) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Running == q.Running &&
-		p.Direction == q.Direction &&
-		p.Sequence == q.Sequence &&
-		p.FastWalkKey == q.FastWalkKey
+	return *p == *q
 }
 
 func (p *Walk) writeJSON(w *jsonWriter) {
@@ -2106,12 +2161,16 @@ func (p *Walk) writeJSON(w *jsonWriter) {
 func (p WalkAccepted) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "WalkAccepted" + string(w.b)
+	return w.named("WalkAccepted")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *WalkAccepted) Clone() *WalkAccepted {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2119,8 +2178,7 @@ func (p *WalkAccepted) Equal(q *WalkAccepted) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Sequence == q.Sequence &&
-		p.Notoriety == q.Notoriety
+	return *p == *q
 }
 
 func (p *WalkAccepted) writeJSON(w *jsonWriter) {
@@ -2134,12 +2192,16 @@ func (p *WalkAccepted) writeJSON(w *jsonWriter) {
 func (p WalkDenied) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "WalkDenied" + string(w.b)
+	return w.named("WalkDenied")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *WalkDenied) Clone() *WalkDenied {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2147,12 +2209,7 @@ func (p *WalkDenied) Equal(q *WalkDenied) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Sequence == q.Sequence &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Running == q.Running &&
-		p.Direction == q.Direction &&
-		p.Z == q.Z
+	return *p == *q
 }
 
 func (p *WalkDenied) writeJSON(w *jsonWriter) {
@@ -2170,12 +2227,16 @@ func (p *WalkDenied) writeJSON(w *jsonWriter) {
 func (p Resync) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Resync" + string(w.b)
+	return w.named("Resync")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Resync) Clone() *Resync {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2183,7 +2244,7 @@ func (p *Resync) Equal(q *Resync) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *Resync) writeJSON(w *jsonWriter) {
@@ -2195,12 +2256,16 @@ func (p *Resync) writeJSON(w *jsonWriter) {
 func (p PlayerUpdate) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PlayerUpdate" + string(w.b)
+	return w.named("PlayerUpdate")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PlayerUpdate) Clone() *PlayerUpdate {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2208,15 +2273,7 @@ func (p *PlayerUpdate) Equal(q *PlayerUpdate) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Body == q.Body &&
-		p.Hue == q.Hue &&
-		p.Flags == q.Flags &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Running == q.Running &&
-		p.Direction == q.Direction &&
-		p.Z == q.Z
+	return *p == *q
 }
 
 func (p *PlayerUpdate) writeJSON(w *jsonWriter) {
@@ -2237,12 +2294,16 @@ func (p *PlayerUpdate) writeJSON(w *jsonWriter) {
 func (p ForceWalk) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ForceWalk" + string(w.b)
+	return w.named("ForceWalk")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ForceWalk) Clone() *ForceWalk {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2250,8 +2311,7 @@ func (p *ForceWalk) Equal(q *ForceWalk) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Running == q.Running &&
-		p.Direction == q.Direction
+	return *p == *q
 }
 
 func (p *ForceWalk) writeJSON(w *jsonWriter) {
@@ -2265,12 +2325,16 @@ func (p *ForceWalk) writeJSON(w *jsonWriter) {
 func (p Pathfind) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Pathfind" + string(w.b)
+	return w.named("Pathfind")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Pathfind) Clone() *Pathfind {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2278,9 +2342,7 @@ func (p *Pathfind) Equal(q *Pathfind) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z
+	return *p == *q
 }
 
 func (p *Pathfind) writeJSON(w *jsonWriter) {
@@ -2295,12 +2357,16 @@ func (p *Pathfind) writeJSON(w *jsonWriter) {
 func (p Follow) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Follow" + string(w.b)
+	return w.named("Follow")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Follow) Clone() *Follow {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2308,8 +2374,7 @@ func (p *Follow) Equal(q *Follow) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Leader == q.Leader &&
-		p.Follower == q.Follower
+	return *p == *q
 }
 
 func (p *Follow) writeJSON(w *jsonWriter) {
@@ -2323,7 +2388,7 @@ func (p *Follow) writeJSON(w *jsonWriter) {
 func (p FastWalkKeys) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "FastWalkKeys" + string(w.b)
+	return w.named("FastWalkKeys")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -2362,12 +2427,16 @@ func (p *FastWalkKeys) writeJSON(w *jsonWriter) {
 func (p AddFastWalkKey) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AddFastWalkKey" + string(w.b)
+	return w.named("AddFastWalkKey")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *AddFastWalkKey) Clone() *AddFastWalkKey {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2375,7 +2444,7 @@ func (p *AddFastWalkKey) Equal(q *AddFastWalkKey) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Key == q.Key
+	return *p == *q
 }
 
 func (p *AddFastWalkKey) writeJSON(w *jsonWriter) {
@@ -2388,12 +2457,16 @@ func (p *AddFastWalkKey) writeJSON(w *jsonWriter) {
 func (p SpeedChange) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SpeedChange" + string(w.b)
+	return w.named("SpeedChange")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SpeedChange) Clone() *SpeedChange {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2401,7 +2474,7 @@ func (p *SpeedChange) Equal(q *SpeedChange) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Mode == q.Mode
+	return *p == *q
 }
 
 func (p *SpeedChange) writeJSON(w *jsonWriter) {
@@ -2414,12 +2487,16 @@ func (p *SpeedChange) writeJSON(w *jsonWriter) {
 func (p ToggleFlying) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ToggleFlying" + string(w.b)
+	return w.named("ToggleFlying")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ToggleFlying) Clone() *ToggleFlying {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2427,7 +2504,7 @@ func (p *ToggleFlying) Equal(q *ToggleFlying) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Unknown == q.Unknown
+	return *p == *q
 }
 
 func (p *ToggleFlying) writeJSON(w *jsonWriter) {
@@ -2440,7 +2517,7 @@ func (p *ToggleFlying) writeJSON(w *jsonWriter) {
 func (p TimeSync) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TimeSync" + string(w.b)
+	return w.named("TimeSync")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -2479,12 +2556,16 @@ func (p *TimeSync) writeJSON(w *jsonWriter) {
 func (p SteerBoat) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SteerBoat" + string(w.b)
+	return w.named("SteerBoat")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SteerBoat) Clone() *SteerBoat {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2492,10 +2573,7 @@ func (p *SteerBoat) Equal(q *SteerBoat) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Direction == q.Direction &&
-		p.Facing == q.Facing &&
-		p.Speed == q.Speed
+	return *p == *q
 }
 
 func (p *SteerBoat) writeJSON(w *jsonWriter) {
@@ -2511,7 +2589,7 @@ func (p *SteerBoat) writeJSON(w *jsonWriter) {
 func (p BoatMoved) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BoatMoved" + string(w.b)
+	return w.named("BoatMoved")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -2540,9 +2618,7 @@ func (p *BoatMoved) Equal(q *BoatMoved) bool {
 		p.X == q.X &&
 		p.Y == q.Y &&
 		p.Z == q.Z &&
-		slices.EqualFunc(p.Passengers, q.Passengers, func(a, b BoatPassenger) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Passengers, q.Passengers)
 }
 
 func (p *BoatMoved) writeJSON(w *jsonWriter) {
@@ -2566,12 +2642,16 @@ func (p *BoatMoved) writeJSON(w *jsonWriter) {
 func (p FacetChange) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "FacetChange" + string(w.b)
+	return w.named("FacetChange")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *FacetChange) Clone() *FacetChange {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2579,7 +2659,7 @@ func (p *FacetChange) Equal(q *FacetChange) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Facet == q.Facet
+	return *p == *q
 }
 
 func (p *FacetChange) writeJSON(w *jsonWriter) {
@@ -2592,12 +2672,16 @@ func (p *FacetChange) writeJSON(w *jsonWriter) {
 func (p ServerChange) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ServerChange" + string(w.b)
+	return w.named("ServerChange")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ServerChange) Clone() *ServerChange {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2605,13 +2689,7 @@ func (p *ServerChange) Equal(q *ServerChange) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.MapX == q.MapX &&
-		p.MapY == q.MapY &&
-		p.MapWidth == q.MapWidth &&
-		p.MapHeight == q.MapHeight
+	return *p == *q
 }
 
 func (p *ServerChange) writeJSON(w *jsonWriter) {
@@ -2630,7 +2708,7 @@ func (p *ServerChange) writeJSON(w *jsonWriter) {
 func (p MapPatches) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "MapPatches" + string(w.b)
+	return w.named("MapPatches")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -2652,9 +2730,7 @@ func (p *MapPatches) Equal(q *MapPatches) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return slices.EqualFunc(p.Facets, q.Facets, func(a, b FacetPatches) bool {
-		return a.Equal(&b)
-	})
+	return slices.Equal(p.Facets, q.Facets)
 }
 
 func (p *MapPatches) writeJSON(w *jsonWriter, c Codec) {
@@ -2671,12 +2747,16 @@ func (p *MapPatches) writeJSON(w *jsonWriter, c Codec) {
 func (p InvalidMap) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "InvalidMap" + string(w.b)
+	return w.named("InvalidMap")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *InvalidMap) Clone() *InvalidMap {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2684,7 +2764,7 @@ func (p *InvalidMap) Equal(q *InvalidMap) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *InvalidMap) writeJSON(w *jsonWriter) {
@@ -2696,12 +2776,16 @@ func (p *InvalidMap) writeJSON(w *jsonWriter) {
 func (p SeasonChange) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SeasonChange" + string(w.b)
+	return w.named("SeasonChange")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SeasonChange) Clone() *SeasonChange {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2709,8 +2793,7 @@ func (p *SeasonChange) Equal(q *SeasonChange) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Season == q.Season &&
-		p.PlaySound == q.PlaySound
+	return *p == *q
 }
 
 func (p *SeasonChange) writeJSON(w *jsonWriter) {
@@ -2724,12 +2807,16 @@ func (p *SeasonChange) writeJSON(w *jsonWriter) {
 func (p Weather) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Weather" + string(w.b)
+	return w.named("Weather")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Weather) Clone() *Weather {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2737,9 +2824,7 @@ func (p *Weather) Equal(q *Weather) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind &&
-		p.Density == q.Density &&
-		p.Temperature == q.Temperature
+	return *p == *q
 }
 
 func (p *Weather) writeJSON(w *jsonWriter) {
@@ -2754,12 +2839,16 @@ func (p *Weather) writeJSON(w *jsonWriter) {
 func (p TimeOfDay) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TimeOfDay" + string(w.b)
+	return w.named("TimeOfDay")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TimeOfDay) Clone() *TimeOfDay {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2767,9 +2856,7 @@ func (p *TimeOfDay) Equal(q *TimeOfDay) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Hour == q.Hour &&
-		p.Minute == q.Minute &&
-		p.Second == q.Second
+	return *p == *q
 }
 
 func (p *TimeOfDay) writeJSON(w *jsonWriter) {
@@ -2784,12 +2871,16 @@ func (p *TimeOfDay) writeJSON(w *jsonWriter) {
 func (p GlobalLight) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GlobalLight" + string(w.b)
+	return w.named("GlobalLight")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GlobalLight) Clone() *GlobalLight {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2797,7 +2888,7 @@ func (p *GlobalLight) Equal(q *GlobalLight) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Level == q.Level
+	return *p == *q
 }
 
 func (p *GlobalLight) writeJSON(w *jsonWriter) {
@@ -2810,12 +2901,16 @@ func (p *GlobalLight) writeJSON(w *jsonWriter) {
 func (p PersonalLight) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PersonalLight" + string(w.b)
+	return w.named("PersonalLight")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PersonalLight) Clone() *PersonalLight {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2823,8 +2918,7 @@ func (p *PersonalLight) Equal(q *PersonalLight) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Level == q.Level
+	return *p == *q
 }
 
 func (p *PersonalLight) writeJSON(w *jsonWriter) {
@@ -2838,12 +2932,16 @@ func (p *PersonalLight) writeJSON(w *jsonWriter) {
 func (p PlaySound) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PlaySound" + string(w.b)
+	return w.named("PlaySound")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PlaySound) Clone() *PlaySound {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2851,12 +2949,7 @@ func (p *PlaySound) Equal(q *PlaySound) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Mode == q.Mode &&
-		p.Sound == q.Sound &&
-		p.Volume == q.Volume &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z
+	return *p == *q
 }
 
 func (p *PlaySound) writeJSON(w *jsonWriter) {
@@ -2874,12 +2967,16 @@ func (p *PlaySound) writeJSON(w *jsonWriter) {
 func (p PlayMusic) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PlayMusic" + string(w.b)
+	return w.named("PlayMusic")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PlayMusic) Clone() *PlayMusic {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2887,7 +2984,7 @@ func (p *PlayMusic) Equal(q *PlayMusic) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Music == q.Music
+	return *p == *q
 }
 
 func (p *PlayMusic) writeJSON(w *jsonWriter) {
@@ -2900,12 +2997,16 @@ func (p *PlayMusic) writeJSON(w *jsonWriter) {
 func (p Effect) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Effect" + string(w.b)
+	return w.named("Effect")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Effect) Clone() *Effect {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2913,17 +3014,7 @@ func (p *Effect) Equal(q *Effect) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind &&
-		p.ScreenEffect == q.ScreenEffect &&
-		p.Source == q.Source &&
-		p.Target == q.Target &&
-		p.Graphic == q.Graphic &&
-		p.SourcePoint.Equal(&q.SourcePoint) &&
-		p.TargetPoint.Equal(&q.TargetPoint) &&
-		p.Speed == q.Speed &&
-		p.Duration == q.Duration &&
-		p.FixedDirection == q.FixedDirection &&
-		p.Explodes == q.Explodes
+	return *p == *q
 }
 
 func (p *Effect) writeJSON(w *jsonWriter) {
@@ -2966,12 +3057,16 @@ func (p *Effect) writeJSON(w *jsonWriter) {
 func (p HuedEffect) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HuedEffect" + string(w.b)
+	return w.named("HuedEffect")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HuedEffect) Clone() *HuedEffect {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -2979,18 +3074,7 @@ func (p *HuedEffect) Equal(q *HuedEffect) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind &&
-		p.Source == q.Source &&
-		p.Target == q.Target &&
-		p.Graphic == q.Graphic &&
-		p.SourcePoint.Equal(&q.SourcePoint) &&
-		p.TargetPoint.Equal(&q.TargetPoint) &&
-		p.Speed == q.Speed &&
-		p.Duration == q.Duration &&
-		p.FixedDirection == q.FixedDirection &&
-		p.Explodes == q.Explodes &&
-		p.Hue == q.Hue &&
-		p.RenderMode == q.RenderMode
+	return *p == *q
 }
 
 func (p *HuedEffect) writeJSON(w *jsonWriter) {
@@ -3014,12 +3098,16 @@ func (p *HuedEffect) writeJSON(w *jsonWriter) {
 func (p ParticleEffect) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ParticleEffect" + string(w.b)
+	return w.named("ParticleEffect")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ParticleEffect) Clone() *ParticleEffect {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3027,24 +3115,7 @@ func (p *ParticleEffect) Equal(q *ParticleEffect) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind &&
-		p.Source == q.Source &&
-		p.Target == q.Target &&
-		p.Graphic == q.Graphic &&
-		p.SourcePoint.Equal(&q.SourcePoint) &&
-		p.TargetPoint.Equal(&q.TargetPoint) &&
-		p.Speed == q.Speed &&
-		p.Duration == q.Duration &&
-		p.FixedDirection == q.FixedDirection &&
-		p.Explodes == q.Explodes &&
-		p.Hue == q.Hue &&
-		p.RenderMode == q.RenderMode &&
-		p.Particle == q.Particle &&
-		p.ExplosionParticle == q.ExplosionParticle &&
-		p.ExplosionSound == q.ExplosionSound &&
-		p.Anchor == q.Anchor &&
-		p.AnchorLayer == q.AnchorLayer &&
-		p.ParticleUnknown == q.ParticleUnknown
+	return *p == *q
 }
 
 func (p *ParticleEffect) writeJSON(w *jsonWriter) {
@@ -3074,12 +3145,16 @@ func (p *ParticleEffect) writeJSON(w *jsonWriter) {
 func (p QuestArrow) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "QuestArrow" + string(w.b)
+	return w.named("QuestArrow")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *QuestArrow) Clone() *QuestArrow {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3087,10 +3162,7 @@ func (p *QuestArrow) Equal(q *QuestArrow) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Visible == q.Visible &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *QuestArrow) writeJSON(w *jsonWriter, c Codec) {
@@ -3108,12 +3180,16 @@ func (p *QuestArrow) writeJSON(w *jsonWriter, c Codec) {
 func (p ClickQuestArrow) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ClickQuestArrow" + string(w.b)
+	return w.named("ClickQuestArrow")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ClickQuestArrow) Clone() *ClickQuestArrow {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3121,7 +3197,7 @@ func (p *ClickQuestArrow) Equal(q *ClickQuestArrow) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.RightButton == q.RightButton
+	return *p == *q
 }
 
 func (p *ClickQuestArrow) writeJSON(w *jsonWriter) {
@@ -3134,12 +3210,16 @@ func (p *ClickQuestArrow) writeJSON(w *jsonWriter) {
 func (p AddWaypoint) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AddWaypoint" + string(w.b)
+	return w.named("AddWaypoint")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *AddWaypoint) Clone() *AddWaypoint {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3147,15 +3227,7 @@ func (p *AddWaypoint) Equal(q *AddWaypoint) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.Facet == q.Facet &&
-		p.Kind == q.Kind &&
-		p.IgnoreObject == q.IgnoreObject &&
-		p.Cliloc == q.Cliloc &&
-		p.Arguments == q.Arguments
+	return *p == *q
 }
 
 func (p *AddWaypoint) writeJSON(w *jsonWriter) {
@@ -3176,7 +3248,7 @@ func (p *AddWaypoint) writeJSON(w *jsonWriter) {
 func (p RemoveWaypoint) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "RemoveWaypoint" + string(w.b)
+	return w.named("RemoveWaypoint")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -3217,7 +3289,7 @@ func (p *RemoveWaypoint) writeJSON(w *jsonWriter, c Codec) {
 func (p MobileAppeared) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "MobileAppeared" + string(w.b)
+	return w.named("MobileAppeared")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -3249,9 +3321,7 @@ func (p *MobileAppeared) Equal(q *MobileAppeared) bool {
 		p.Hue == q.Hue &&
 		p.Flags == q.Flags &&
 		p.Notoriety == q.Notoriety &&
-		slices.EqualFunc(p.Equipment, q.Equipment, func(a, b WornItem) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Equipment, q.Equipment)
 }
 
 func (p *MobileAppeared) writeJSON(w *jsonWriter, c Codec) {
@@ -3278,7 +3348,7 @@ func (p *MobileAppeared) writeJSON(w *jsonWriter, c Codec) {
 func (p MobileAppearedExtended) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "MobileAppearedExtended" + string(w.b)
+	return w.named("MobileAppearedExtended")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -3310,9 +3380,7 @@ func (p *MobileAppearedExtended) Equal(q *MobileAppearedExtended) bool {
 		p.Hue == q.Hue &&
 		p.Flags == q.Flags &&
 		p.Notoriety == q.Notoriety &&
-		slices.EqualFunc(p.Equipment, q.Equipment, func(a, b WornItem) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Equipment, q.Equipment)
 }
 
 func (p *MobileAppearedExtended) writeJSON(w *jsonWriter, c Codec) {
@@ -3339,12 +3407,16 @@ func (p *MobileAppearedExtended) writeJSON(w *jsonWriter, c Codec) {
 func (p MobileMoved) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MobileMoved" + string(w.b)
+	return w.named("MobileMoved")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MobileMoved) Clone() *MobileMoved {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3352,16 +3424,7 @@ func (p *MobileMoved) Equal(q *MobileMoved) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Body == q.Body &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.Running == q.Running &&
-		p.Direction == q.Direction &&
-		p.Hue == q.Hue &&
-		p.Flags == q.Flags &&
-		p.Notoriety == q.Notoriety
+	return *p == *q
 }
 
 func (p *MobileMoved) writeJSON(w *jsonWriter) {
@@ -3383,12 +3446,16 @@ func (p *MobileMoved) writeJSON(w *jsonWriter) {
 func (p MobileMovedExtended) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MobileMovedExtended" + string(w.b)
+	return w.named("MobileMovedExtended")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MobileMovedExtended) Clone() *MobileMovedExtended {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3396,16 +3463,7 @@ func (p *MobileMovedExtended) Equal(q *MobileMovedExtended) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Body == q.Body &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.Running == q.Running &&
-		p.Direction == q.Direction &&
-		p.Hue == q.Hue &&
-		p.Flags == q.Flags &&
-		p.Notoriety == q.Notoriety
+	return *p == *q
 }
 
 func (p *MobileMovedExtended) writeJSON(w *jsonWriter) {
@@ -3427,12 +3485,16 @@ func (p *MobileMovedExtended) writeJSON(w *jsonWriter) {
 func (p RemoveObject) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "RemoveObject" + string(w.b)
+	return w.named("RemoveObject")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *RemoveObject) Clone() *RemoveObject {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3440,7 +3502,7 @@ func (p *RemoveObject) Equal(q *RemoveObject) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *RemoveObject) writeJSON(w *jsonWriter) {
@@ -3453,12 +3515,16 @@ func (p *RemoveObject) writeJSON(w *jsonWriter) {
 func (p StatusRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "StatusRequest" + string(w.b)
+	return w.named("StatusRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *StatusRequest) Clone() *StatusRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3466,8 +3532,7 @@ func (p *StatusRequest) Equal(q *StatusRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind &&
-		p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *StatusRequest) writeJSON(w *jsonWriter) {
@@ -3481,12 +3546,16 @@ func (p *StatusRequest) writeJSON(w *jsonWriter) {
 func (p MobileStatus) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MobileStatus" + string(w.b)
+	return w.named("MobileStatus")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MobileStatus) Clone() *MobileStatus {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3494,51 +3563,7 @@ func (p *MobileStatus) Equal(q *MobileStatus) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Name == q.Name &&
-		p.Hits == q.Hits &&
-		p.MaxHits == q.MaxHits &&
-		p.Renamable == q.Renamable &&
-		p.Level == q.Level &&
-		p.Female == q.Female &&
-		p.Strength == q.Strength &&
-		p.Dexterity == q.Dexterity &&
-		p.Intelligence == q.Intelligence &&
-		p.Stamina == q.Stamina &&
-		p.MaxStamina == q.MaxStamina &&
-		p.Mana == q.Mana &&
-		p.MaxMana == q.MaxMana &&
-		p.Gold == q.Gold &&
-		p.PhysicalResistance == q.PhysicalResistance &&
-		p.Weight == q.Weight &&
-		p.MaxWeight == q.MaxWeight &&
-		p.Race == q.Race &&
-		p.StatCap == q.StatCap &&
-		p.Followers == q.Followers &&
-		p.MaxFollowers == q.MaxFollowers &&
-		p.FireResistance == q.FireResistance &&
-		p.ColdResistance == q.ColdResistance &&
-		p.PoisonResistance == q.PoisonResistance &&
-		p.EnergyResistance == q.EnergyResistance &&
-		p.Luck == q.Luck &&
-		p.MinDamage == q.MinDamage &&
-		p.MaxDamage == q.MaxDamage &&
-		p.TithingPoints == q.TithingPoints &&
-		p.MaxPhysicalResistance == q.MaxPhysicalResistance &&
-		p.MaxFireResistance == q.MaxFireResistance &&
-		p.MaxColdResistance == q.MaxColdResistance &&
-		p.MaxPoisonResistance == q.MaxPoisonResistance &&
-		p.MaxEnergyResistance == q.MaxEnergyResistance &&
-		p.DefenseChance == q.DefenseChance &&
-		p.MaxDefenseChance == q.MaxDefenseChance &&
-		p.HitChance == q.HitChance &&
-		p.SwingSpeed == q.SwingSpeed &&
-		p.DamageIncrease == q.DamageIncrease &&
-		p.LowerReagentCost == q.LowerReagentCost &&
-		p.SpellDamage == q.SpellDamage &&
-		p.FasterCastRecovery == q.FasterCastRecovery &&
-		p.FasterCasting == q.FasterCasting &&
-		p.LowerManaCost == q.LowerManaCost
+	return *p == *q
 }
 
 func (p *MobileStatus) writeJSON(w *jsonWriter) {
@@ -3673,12 +3698,16 @@ func (p *MobileStatus) writeJSON(w *jsonWriter) {
 func (p CloseStatus) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CloseStatus" + string(w.b)
+	return w.named("CloseStatus")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *CloseStatus) Clone() *CloseStatus {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3686,7 +3715,7 @@ func (p *CloseStatus) Equal(q *CloseStatus) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *CloseStatus) writeJSON(w *jsonWriter) {
@@ -3699,12 +3728,16 @@ func (p *CloseStatus) writeJSON(w *jsonWriter) {
 func (p MobileVitals) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MobileVitals" + string(w.b)
+	return w.named("MobileVitals")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MobileVitals) Clone() *MobileVitals {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3712,13 +3745,7 @@ func (p *MobileVitals) Equal(q *MobileVitals) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.MaxHits == q.MaxHits &&
-		p.Hits == q.Hits &&
-		p.MaxMana == q.MaxMana &&
-		p.Mana == q.Mana &&
-		p.MaxStamina == q.MaxStamina &&
-		p.Stamina == q.Stamina
+	return *p == *q
 }
 
 func (p *MobileVitals) writeJSON(w *jsonWriter) {
@@ -3737,12 +3764,16 @@ func (p *MobileVitals) writeJSON(w *jsonWriter) {
 func (p MobileHits) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MobileHits" + string(w.b)
+	return w.named("MobileHits")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MobileHits) Clone() *MobileHits {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3750,9 +3781,7 @@ func (p *MobileHits) Equal(q *MobileHits) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.MaxHits == q.MaxHits &&
-		p.Hits == q.Hits
+	return *p == *q
 }
 
 func (p *MobileHits) writeJSON(w *jsonWriter) {
@@ -3767,12 +3796,16 @@ func (p *MobileHits) writeJSON(w *jsonWriter) {
 func (p MobileMana) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MobileMana" + string(w.b)
+	return w.named("MobileMana")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MobileMana) Clone() *MobileMana {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3780,9 +3813,7 @@ func (p *MobileMana) Equal(q *MobileMana) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.MaxMana == q.MaxMana &&
-		p.Mana == q.Mana
+	return *p == *q
 }
 
 func (p *MobileMana) writeJSON(w *jsonWriter) {
@@ -3797,12 +3828,16 @@ func (p *MobileMana) writeJSON(w *jsonWriter) {
 func (p MobileStamina) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MobileStamina" + string(w.b)
+	return w.named("MobileStamina")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MobileStamina) Clone() *MobileStamina {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3810,9 +3845,7 @@ func (p *MobileStamina) Equal(q *MobileStamina) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.MaxStamina == q.MaxStamina &&
-		p.Stamina == q.Stamina
+	return *p == *q
 }
 
 func (p *MobileStamina) writeJSON(w *jsonWriter) {
@@ -3827,7 +3860,7 @@ func (p *MobileStamina) writeJSON(w *jsonWriter) {
 func (p HealthBar) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HealthBar" + string(w.b)
+	return w.named("HealthBar")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -3850,9 +3883,7 @@ func (p *HealthBar) Equal(q *HealthBar) bool {
 		return p == q
 	}
 	return p.Serial == q.Serial &&
-		slices.EqualFunc(p.States, q.States, func(a, b HealthBarState) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.States, q.States)
 }
 
 func (p *HealthBar) writeJSON(w *jsonWriter) {
@@ -3870,12 +3901,16 @@ func (p *HealthBar) writeJSON(w *jsonWriter) {
 func (p NameRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "NameRequest" + string(w.b)
+	return w.named("NameRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *NameRequest) Clone() *NameRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3883,7 +3918,7 @@ func (p *NameRequest) Equal(q *NameRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *NameRequest) writeJSON(w *jsonWriter) {
@@ -3896,12 +3931,16 @@ func (p *NameRequest) writeJSON(w *jsonWriter) {
 func (p MobileName) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MobileName" + string(w.b)
+	return w.named("MobileName")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MobileName) Clone() *MobileName {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3909,8 +3948,7 @@ func (p *MobileName) Equal(q *MobileName) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Name == q.Name
+	return *p == *q
 }
 
 func (p *MobileName) writeJSON(w *jsonWriter) {
@@ -3924,12 +3962,16 @@ func (p *MobileName) writeJSON(w *jsonWriter) {
 func (p Rename) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Rename" + string(w.b)
+	return w.named("Rename")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Rename) Clone() *Rename {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3937,8 +3979,7 @@ func (p *Rename) Equal(q *Rename) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Name == q.Name
+	return *p == *q
 }
 
 func (p *Rename) writeJSON(w *jsonWriter) {
@@ -3952,12 +3993,16 @@ func (p *Rename) writeJSON(w *jsonWriter) {
 func (p Animation) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Animation" + string(w.b)
+	return w.named("Animation")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Animation) Clone() *Animation {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -3965,13 +4010,7 @@ func (p *Animation) Equal(q *Animation) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Action == q.Action &&
-		p.Frames == q.Frames &&
-		p.Repeats == q.Repeats &&
-		p.Backward == q.Backward &&
-		p.Loop == q.Loop &&
-		p.Delay == q.Delay
+	return *p == *q
 }
 
 func (p *Animation) writeJSON(w *jsonWriter) {
@@ -3990,12 +4029,16 @@ func (p *Animation) writeJSON(w *jsonWriter) {
 func (p ActionAnimation) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ActionAnimation" + string(w.b)
+	return w.named("ActionAnimation")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ActionAnimation) Clone() *ActionAnimation {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4003,10 +4046,7 @@ func (p *ActionAnimation) Equal(q *ActionAnimation) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Kind == q.Kind &&
-		p.Action == q.Action &&
-		p.Variant == q.Variant
+	return *p == *q
 }
 
 func (p *ActionAnimation) writeJSON(w *jsonWriter) {
@@ -4022,12 +4062,16 @@ func (p *ActionAnimation) writeJSON(w *jsonWriter) {
 func (p Gesture) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Gesture" + string(w.b)
+	return w.named("Gesture")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Gesture) Clone() *Gesture {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4035,7 +4079,7 @@ func (p *Gesture) Equal(q *Gesture) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Action == q.Action
+	return *p == *q
 }
 
 func (p *Gesture) writeJSON(w *jsonWriter) {
@@ -4048,12 +4092,16 @@ func (p *Gesture) writeJSON(w *jsonWriter) {
 func (p BondedStatus) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BondedStatus" + string(w.b)
+	return w.named("BondedStatus")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BondedStatus) Clone() *BondedStatus {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4061,8 +4109,7 @@ func (p *BondedStatus) Equal(q *BondedStatus) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Dead == q.Dead
+	return *p == *q
 }
 
 func (p *BondedStatus) writeJSON(w *jsonWriter) {
@@ -4076,12 +4123,16 @@ func (p *BondedStatus) writeJSON(w *jsonWriter) {
 func (p StatuePose) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "StatuePose" + string(w.b)
+	return w.named("StatuePose")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *StatuePose) Clone() *StatuePose {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4089,11 +4140,7 @@ func (p *StatuePose) Equal(q *StatuePose) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Unknown == q.Unknown &&
-		p.Status == q.Status &&
-		p.Action == q.Action &&
-		p.Frame == q.Frame
+	return *p == *q
 }
 
 func (p *StatuePose) writeJSON(w *jsonWriter) {
@@ -4110,7 +4157,7 @@ func (p *StatuePose) writeJSON(w *jsonWriter) {
 func (p PetWindow) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PetWindow" + string(w.b)
+	return w.named("PetWindow")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -4133,9 +4180,7 @@ func (p *PetWindow) Equal(q *PetWindow) bool {
 		return p == q
 	}
 	return p.Owner == q.Owner &&
-		slices.EqualFunc(p.Pets, q.Pets, func(a, b PetWindowEntry) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Pets, q.Pets)
 }
 
 func (p *PetWindow) writeJSON(w *jsonWriter) {
@@ -4153,12 +4198,16 @@ func (p *PetWindow) writeJSON(w *jsonWriter) {
 func (p OpenPaperdoll) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "OpenPaperdoll" + string(w.b)
+	return w.named("OpenPaperdoll")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *OpenPaperdoll) Clone() *OpenPaperdoll {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4166,9 +4215,7 @@ func (p *OpenPaperdoll) Equal(q *OpenPaperdoll) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Title == q.Title &&
-		p.Flags == q.Flags
+	return *p == *q
 }
 
 func (p *OpenPaperdoll) writeJSON(w *jsonWriter) {
@@ -4183,12 +4230,16 @@ func (p *OpenPaperdoll) writeJSON(w *jsonWriter) {
 func (p ProfileRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ProfileRequest" + string(w.b)
+	return w.named("ProfileRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ProfileRequest) Clone() *ProfileRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4196,9 +4247,7 @@ func (p *ProfileRequest) Equal(q *ProfileRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Update == q.Update &&
-		p.Serial == q.Serial &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *ProfileRequest) writeJSON(w *jsonWriter) {
@@ -4215,12 +4264,16 @@ func (p *ProfileRequest) writeJSON(w *jsonWriter) {
 func (p Profile) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Profile" + string(w.b)
+	return w.named("Profile")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Profile) Clone() *Profile {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4228,10 +4281,7 @@ func (p *Profile) Equal(q *Profile) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Header == q.Header &&
-		p.Footer == q.Footer &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *Profile) writeJSON(w *jsonWriter) {
@@ -4247,12 +4297,16 @@ func (p *Profile) writeJSON(w *jsonWriter) {
 func (p RaceChangeRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "RaceChangeRequest" + string(w.b)
+	return w.named("RaceChangeRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *RaceChangeRequest) Clone() *RaceChangeRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4260,8 +4314,7 @@ func (p *RaceChangeRequest) Equal(q *RaceChangeRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Female == q.Female &&
-		p.Race == q.Race
+	return *p == *q
 }
 
 func (p *RaceChangeRequest) writeJSON(w *jsonWriter) {
@@ -4275,12 +4328,16 @@ func (p *RaceChangeRequest) writeJSON(w *jsonWriter) {
 func (p RaceChangeResponse) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "RaceChangeResponse" + string(w.b)
+	return w.named("RaceChangeResponse")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *RaceChangeResponse) Clone() *RaceChangeResponse {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4288,11 +4345,7 @@ func (p *RaceChangeResponse) Equal(q *RaceChangeResponse) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.HasSkinHue == q.HasSkinHue && p.SkinHue == q.SkinHue &&
-		p.HasHair == q.HasHair && p.Hair == q.Hair &&
-		p.HasHairHue == q.HasHairHue && p.HairHue == q.HairHue &&
-		p.HasBeard == q.HasBeard && p.Beard == q.Beard &&
-		p.HasBeardHue == q.HasBeardHue && p.BeardHue == q.BeardHue
+	return *p == *q
 }
 
 func (p *RaceChangeResponse) writeJSON(w *jsonWriter) {
@@ -4319,7 +4372,7 @@ func (p *RaceChangeResponse) writeJSON(w *jsonWriter) {
 func (p Skills) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Skills" + string(w.b)
+	return w.named("Skills")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -4343,17 +4396,13 @@ func (p *Skills) Equal(q *Skills) bool {
 		return p == q
 	}
 	return p.Kind == q.Kind &&
-		slices.EqualFunc(p.Skills, q.Skills, func(a, b SkillEntry) bool {
-			return a.Equal(&b)
-		}) &&
+		slices.Equal(p.Skills, q.Skills) &&
 		p.Skill == q.Skill &&
 		p.Value == q.Value &&
 		p.Base == q.Base &&
 		p.Lock == q.Lock &&
 		p.Cap == q.Cap &&
-		slices.EqualFunc(p.Names, q.Names, func(a, b SkillName) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Names, q.Names)
 }
 
 func (p *Skills) writeJSON(w *jsonWriter) {
@@ -4395,12 +4444,16 @@ func (p *Skills) writeJSON(w *jsonWriter) {
 func (p SetSkillLock) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SetSkillLock" + string(w.b)
+	return w.named("SetSkillLock")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SetSkillLock) Clone() *SetSkillLock {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4408,8 +4461,7 @@ func (p *SetSkillLock) Equal(q *SetSkillLock) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Skill == q.Skill &&
-		p.Lock == q.Lock
+	return *p == *q
 }
 
 func (p *SetSkillLock) writeJSON(w *jsonWriter) {
@@ -4423,12 +4475,16 @@ func (p *SetSkillLock) writeJSON(w *jsonWriter) {
 func (p StatLocks) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "StatLocks" + string(w.b)
+	return w.named("StatLocks")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *StatLocks) Clone() *StatLocks {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4436,10 +4492,7 @@ func (p *StatLocks) Equal(q *StatLocks) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Strength == q.Strength &&
-		p.Dexterity == q.Dexterity &&
-		p.Intelligence == q.Intelligence
+	return *p == *q
 }
 
 func (p *StatLocks) writeJSON(w *jsonWriter) {
@@ -4455,12 +4508,16 @@ func (p *StatLocks) writeJSON(w *jsonWriter) {
 func (p SetStatLock) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SetStatLock" + string(w.b)
+	return w.named("SetStatLock")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SetStatLock) Clone() *SetStatLock {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4468,8 +4525,7 @@ func (p *SetStatLock) Equal(q *SetStatLock) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Stat == q.Stat &&
-		p.Lock == q.Lock
+	return *p == *q
 }
 
 func (p *SetStatLock) writeJSON(w *jsonWriter) {
@@ -4483,12 +4539,16 @@ func (p *SetStatLock) writeJSON(w *jsonWriter) {
 func (p TextCommand) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TextCommand" + string(w.b)
+	return w.named("TextCommand")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TextCommand) Clone() *TextCommand {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4496,8 +4556,7 @@ func (p *TextCommand) Equal(q *TextCommand) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind &&
-		p.Argument == q.Argument
+	return *p == *q
 }
 
 func (p *TextCommand) writeJSON(w *jsonWriter) {
@@ -4511,12 +4570,16 @@ func (p *TextCommand) writeJSON(w *jsonWriter) {
 func (p CastSpell) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CastSpell" + string(w.b)
+	return w.named("CastSpell")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *CastSpell) Clone() *CastSpell {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4524,9 +4587,7 @@ func (p *CastSpell) Equal(q *CastSpell) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Source == q.Source &&
-		p.Spellbook == q.Spellbook &&
-		p.Spell == q.Spell
+	return *p == *q
 }
 
 func (p *CastSpell) writeJSON(w *jsonWriter) {
@@ -4543,12 +4604,16 @@ func (p *CastSpell) writeJSON(w *jsonWriter) {
 func (p CastSpellOn) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CastSpellOn" + string(w.b)
+	return w.named("CastSpellOn")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *CastSpellOn) Clone() *CastSpellOn {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4556,8 +4621,7 @@ func (p *CastSpellOn) Equal(q *CastSpellOn) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Spell == q.Spell &&
-		p.Target == q.Target
+	return *p == *q
 }
 
 func (p *CastSpellOn) writeJSON(w *jsonWriter) {
@@ -4571,12 +4635,16 @@ func (p *CastSpellOn) writeJSON(w *jsonWriter) {
 func (p UseSkillOn) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UseSkillOn" + string(w.b)
+	return w.named("UseSkillOn")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *UseSkillOn) Clone() *UseSkillOn {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4584,8 +4652,7 @@ func (p *UseSkillOn) Equal(q *UseSkillOn) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Skill == q.Skill &&
-		p.Target == q.Target
+	return *p == *q
 }
 
 func (p *UseSkillOn) writeJSON(w *jsonWriter) {
@@ -4599,12 +4666,16 @@ func (p *UseSkillOn) writeJSON(w *jsonWriter) {
 func (p SpellbookContents) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SpellbookContents" + string(w.b)
+	return w.named("SpellbookContents")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SpellbookContents) Clone() *SpellbookContents {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4612,10 +4683,7 @@ func (p *SpellbookContents) Equal(q *SpellbookContents) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Graphic == q.Graphic &&
-		p.FirstSpell == q.FirstSpell &&
-		p.Spells == q.Spells
+	return *p == *q
 }
 
 func (p *SpellbookContents) writeJSON(w *jsonWriter) {
@@ -4631,12 +4699,16 @@ func (p *SpellbookContents) writeJSON(w *jsonWriter) {
 func (p SpellActive) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SpellActive" + string(w.b)
+	return w.named("SpellActive")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SpellActive) Clone() *SpellActive {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4644,8 +4716,7 @@ func (p *SpellActive) Equal(q *SpellActive) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Spell == q.Spell &&
-		p.Active == q.Active
+	return *p == *q
 }
 
 func (p *SpellActive) writeJSON(w *jsonWriter) {
@@ -4659,7 +4730,7 @@ func (p *SpellActive) writeJSON(w *jsonWriter) {
 func (p Buff) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Buff" + string(w.b)
+	return w.named("Buff")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -4683,9 +4754,7 @@ func (p *Buff) Equal(q *Buff) bool {
 	}
 	return p.Serial == q.Serial &&
 		p.Icon == q.Icon &&
-		slices.EqualFunc(p.Effects, q.Effects, func(a, b BuffEffect) bool {
-			return a.Equal(&b)
-		}) &&
+		slices.Equal(p.Effects, q.Effects) &&
 		p.HasUnknown == q.HasUnknown && p.Unknown == q.Unknown
 }
 
@@ -4708,12 +4777,16 @@ func (p *Buff) writeJSON(w *jsonWriter) {
 func (p WarMode) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "WarMode" + string(w.b)
+	return w.named("WarMode")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *WarMode) Clone() *WarMode {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4721,8 +4794,7 @@ func (p *WarMode) Equal(q *WarMode) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Enabled == q.Enabled &&
-		p.Unknown == q.Unknown
+	return *p == *q
 }
 
 func (p *WarMode) writeJSON(w *jsonWriter) {
@@ -4736,12 +4808,16 @@ func (p *WarMode) writeJSON(w *jsonWriter) {
 func (p Attack) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Attack" + string(w.b)
+	return w.named("Attack")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Attack) Clone() *Attack {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4749,7 +4825,7 @@ func (p *Attack) Equal(q *Attack) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *Attack) writeJSON(w *jsonWriter) {
@@ -4762,12 +4838,16 @@ func (p *Attack) writeJSON(w *jsonWriter) {
 func (p AttackTarget) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AttackTarget" + string(w.b)
+	return w.named("AttackTarget")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *AttackTarget) Clone() *AttackTarget {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4775,7 +4855,7 @@ func (p *AttackTarget) Equal(q *AttackTarget) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *AttackTarget) writeJSON(w *jsonWriter) {
@@ -4788,12 +4868,16 @@ func (p *AttackTarget) writeJSON(w *jsonWriter) {
 func (p Swing) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Swing" + string(w.b)
+	return w.named("Swing")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Swing) Clone() *Swing {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4801,9 +4885,7 @@ func (p *Swing) Equal(q *Swing) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Unknown == q.Unknown &&
-		p.Attacker == q.Attacker &&
-		p.Defender == q.Defender
+	return *p == *q
 }
 
 func (p *Swing) writeJSON(w *jsonWriter) {
@@ -4818,12 +4900,16 @@ func (p *Swing) writeJSON(w *jsonWriter) {
 func (p CombatStatus) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CombatStatus" + string(w.b)
+	return w.named("CombatStatus")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *CombatStatus) Clone() *CombatStatus {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4831,9 +4917,7 @@ func (p *CombatStatus) Equal(q *CombatStatus) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Status == q.Status &&
-		p.Attacker == q.Attacker
+	return *p == *q
 }
 
 func (p *CombatStatus) writeJSON(w *jsonWriter) {
@@ -4850,12 +4934,16 @@ func (p *CombatStatus) writeJSON(w *jsonWriter) {
 func (p Damage) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "Damage" + string(w.b)
+	return w.named("Damage")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Damage) Clone() *Damage {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4863,8 +4951,7 @@ func (p *Damage) Equal(q *Damage) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Amount == q.Amount
+	return *p == *q
 }
 
 func (p *Damage) writeJSON(w *jsonWriter, c Codec) {
@@ -4882,12 +4969,16 @@ func (p *Damage) writeJSON(w *jsonWriter, c Codec) {
 func (p DamageOld) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "DamageOld" + string(w.b)
+	return w.named("DamageOld")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *DamageOld) Clone() *DamageOld {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4895,8 +4986,7 @@ func (p *DamageOld) Equal(q *DamageOld) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Amount == q.Amount
+	return *p == *q
 }
 
 func (p *DamageOld) writeJSON(w *jsonWriter) {
@@ -4910,12 +5000,16 @@ func (p *DamageOld) writeJSON(w *jsonWriter) {
 func (p Disarm) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Disarm" + string(w.b)
+	return w.named("Disarm")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Disarm) Clone() *Disarm {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4923,7 +5017,7 @@ func (p *Disarm) Equal(q *Disarm) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *Disarm) writeJSON(w *jsonWriter) {
@@ -4935,12 +5029,16 @@ func (p *Disarm) writeJSON(w *jsonWriter) {
 func (p Stun) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Stun" + string(w.b)
+	return w.named("Stun")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Stun) Clone() *Stun {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4948,7 +5046,7 @@ func (p *Stun) Equal(q *Stun) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *Stun) writeJSON(w *jsonWriter) {
@@ -4960,12 +5058,16 @@ func (p *Stun) writeJSON(w *jsonWriter) {
 func (p SetWeaponAbility) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SetWeaponAbility" + string(w.b)
+	return w.named("SetWeaponAbility")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SetWeaponAbility) Clone() *SetWeaponAbility {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -4973,9 +5075,7 @@ func (p *SetWeaponAbility) Equal(q *SetWeaponAbility) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Ability == q.Ability &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *SetWeaponAbility) writeJSON(w *jsonWriter) {
@@ -4990,12 +5090,16 @@ func (p *SetWeaponAbility) writeJSON(w *jsonWriter) {
 func (p CancelWeaponAbility) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CancelWeaponAbility" + string(w.b)
+	return w.named("CancelWeaponAbility")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *CancelWeaponAbility) Clone() *CancelWeaponAbility {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5003,7 +5107,7 @@ func (p *CancelWeaponAbility) Equal(q *CancelWeaponAbility) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player
+	return *p == *q
 }
 
 func (p *CancelWeaponAbility) writeJSON(w *jsonWriter) {
@@ -5016,12 +5120,16 @@ func (p *CancelWeaponAbility) writeJSON(w *jsonWriter) {
 func (p ClearWeaponAbility) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ClearWeaponAbility" + string(w.b)
+	return w.named("ClearWeaponAbility")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ClearWeaponAbility) Clone() *ClearWeaponAbility {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5029,7 +5137,7 @@ func (p *ClearWeaponAbility) Equal(q *ClearWeaponAbility) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *ClearWeaponAbility) writeJSON(w *jsonWriter) {
@@ -5041,12 +5149,16 @@ func (p *ClearWeaponAbility) writeJSON(w *jsonWriter) {
 func (p EquipLastWeapon) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "EquipLastWeapon" + string(w.b)
+	return w.named("EquipLastWeapon")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *EquipLastWeapon) Clone() *EquipLastWeapon {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5054,8 +5166,7 @@ func (p *EquipLastWeapon) Equal(q *EquipLastWeapon) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *EquipLastWeapon) writeJSON(w *jsonWriter) {
@@ -5069,12 +5180,16 @@ func (p *EquipLastWeapon) writeJSON(w *jsonWriter) {
 func (p MobileDied) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MobileDied" + string(w.b)
+	return w.named("MobileDied")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MobileDied) Clone() *MobileDied {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5082,9 +5197,7 @@ func (p *MobileDied) Equal(q *MobileDied) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Corpse == q.Corpse &&
-		p.Running == q.Running
+	return *p == *q
 }
 
 func (p *MobileDied) writeJSON(w *jsonWriter) {
@@ -5099,12 +5212,16 @@ func (p *MobileDied) writeJSON(w *jsonWriter) {
 func (p DeathScreen) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "DeathScreen" + string(w.b)
+	return w.named("DeathScreen")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *DeathScreen) Clone() *DeathScreen {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5112,7 +5229,7 @@ func (p *DeathScreen) Equal(q *DeathScreen) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.State == q.State
+	return *p == *q
 }
 
 func (p *DeathScreen) writeJSON(w *jsonWriter) {
@@ -5125,7 +5242,7 @@ func (p *DeathScreen) writeJSON(w *jsonWriter) {
 func (p CorpseEquipment) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "CorpseEquipment" + string(w.b)
+	return w.named("CorpseEquipment")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -5148,9 +5265,7 @@ func (p *CorpseEquipment) Equal(q *CorpseEquipment) bool {
 		return p == q
 	}
 	return p.Corpse == q.Corpse &&
-		slices.EqualFunc(p.Items, q.Items, func(a, b CorpseItem) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Items, q.Items)
 }
 
 func (p *CorpseEquipment) writeJSON(w *jsonWriter, c Codec) {
@@ -5168,12 +5283,16 @@ func (p *CorpseEquipment) writeJSON(w *jsonWriter, c Codec) {
 func (p WorldObject) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "WorldObject" + string(w.b)
+	return w.named("WorldObject")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *WorldObject) Clone() *WorldObject {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5181,18 +5300,7 @@ func (p *WorldObject) Equal(q *WorldObject) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind &&
-		p.Serial == q.Serial &&
-		p.Graphic == q.Graphic &&
-		p.GraphicOffset == q.GraphicOffset &&
-		p.Amount == q.Amount &&
-		p.AmountAgain == q.AmountAgain &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.Direction == q.Direction &&
-		p.Hue == q.Hue &&
-		p.Flags == q.Flags
+	return *p == *q
 }
 
 func (p *WorldObject) writeJSON(w *jsonWriter, c Codec) {
@@ -5216,12 +5324,16 @@ func (p *WorldObject) writeJSON(w *jsonWriter, c Codec) {
 func (p WorldObjectOld) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "WorldObjectOld" + string(w.b)
+	return w.named("WorldObjectOld")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *WorldObjectOld) Clone() *WorldObjectOld {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5229,22 +5341,7 @@ func (p *WorldObjectOld) Equal(q *WorldObjectOld) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.HasAmount == q.HasAmount &&
-		p.Serial == q.Serial &&
-		p.HasGraphicOffset == q.HasGraphicOffset &&
-		p.Multi == q.Multi &&
-		p.Graphic == q.Graphic &&
-		p.GraphicOffset == q.GraphicOffset &&
-		p.Amount == q.Amount &&
-		p.HasDirection == q.HasDirection &&
-		p.X == q.X &&
-		p.HasHue == q.HasHue &&
-		p.HasFlags == q.HasFlags &&
-		p.Y == q.Y &&
-		p.Direction == q.Direction &&
-		p.Z == q.Z &&
-		p.Hue == q.Hue &&
-		p.Flags == q.Flags
+	return *p == *q
 }
 
 func (p *WorldObjectOld) writeJSON(w *jsonWriter) {
@@ -5282,7 +5379,7 @@ func (p *WorldObjectOld) writeJSON(w *jsonWriter) {
 func (p WorldObjects) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "WorldObjects" + string(w.b)
+	return w.named("WorldObjects")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -5304,9 +5401,7 @@ func (p *WorldObjects) Equal(q *WorldObjects) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return slices.EqualFunc(p.Objects, q.Objects, func(a, b WorldObject) bool {
-		return a.Equal(&b)
-	})
+	return slices.Equal(p.Objects, q.Objects)
 }
 
 func (p *WorldObjects) writeJSON(w *jsonWriter, c Codec) {
@@ -5323,12 +5418,16 @@ func (p *WorldObjects) writeJSON(w *jsonWriter, c Codec) {
 func (p Click) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Click" + string(w.b)
+	return w.named("Click")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Click) Clone() *Click {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5336,7 +5435,7 @@ func (p *Click) Equal(q *Click) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *Click) writeJSON(w *jsonWriter) {
@@ -5349,12 +5448,16 @@ func (p *Click) writeJSON(w *jsonWriter) {
 func (p DoubleClick) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "DoubleClick" + string(w.b)
+	return w.named("DoubleClick")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *DoubleClick) Clone() *DoubleClick {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5362,8 +5465,7 @@ func (p *DoubleClick) Equal(q *DoubleClick) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Paperdoll == q.Paperdoll &&
-		p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *DoubleClick) writeJSON(w *jsonWriter) {
@@ -5377,12 +5479,16 @@ func (p *DoubleClick) writeJSON(w *jsonWriter) {
 func (p UseItemOn) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UseItemOn" + string(w.b)
+	return w.named("UseItemOn")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *UseItemOn) Clone() *UseItemOn {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5390,8 +5496,7 @@ func (p *UseItemOn) Equal(q *UseItemOn) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Item == q.Item &&
-		p.Target == q.Target
+	return *p == *q
 }
 
 func (p *UseItemOn) writeJSON(w *jsonWriter) {
@@ -5405,12 +5510,16 @@ func (p *UseItemOn) writeJSON(w *jsonWriter) {
 func (p UseToolOnResource) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UseToolOnResource" + string(w.b)
+	return w.named("UseToolOnResource")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *UseToolOnResource) Clone() *UseToolOnResource {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5418,8 +5527,7 @@ func (p *UseToolOnResource) Equal(q *UseToolOnResource) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Tool == q.Tool &&
-		p.Resource == q.Resource
+	return *p == *q
 }
 
 func (p *UseToolOnResource) writeJSON(w *jsonWriter) {
@@ -5433,12 +5541,16 @@ func (p *UseToolOnResource) writeJSON(w *jsonWriter) {
 func (p Lift) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Lift" + string(w.b)
+	return w.named("Lift")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Lift) Clone() *Lift {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5446,8 +5558,7 @@ func (p *Lift) Equal(q *Lift) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Amount == q.Amount
+	return *p == *q
 }
 
 func (p *Lift) writeJSON(w *jsonWriter) {
@@ -5461,12 +5572,16 @@ func (p *Lift) writeJSON(w *jsonWriter) {
 func (p LiftDenied) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "LiftDenied" + string(w.b)
+	return w.named("LiftDenied")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *LiftDenied) Clone() *LiftDenied {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5474,7 +5589,7 @@ func (p *LiftDenied) Equal(q *LiftDenied) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Reason == q.Reason
+	return *p == *q
 }
 
 func (p *LiftDenied) writeJSON(w *jsonWriter) {
@@ -5487,12 +5602,16 @@ func (p *LiftDenied) writeJSON(w *jsonWriter) {
 func (p Drop) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "Drop" + string(w.b)
+	return w.named("Drop")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Drop) Clone() *Drop {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5500,12 +5619,7 @@ func (p *Drop) Equal(q *Drop) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.GridSlot == q.GridSlot &&
-		p.Container == q.Container
+	return *p == *q
 }
 
 func (p *Drop) writeJSON(w *jsonWriter, c Codec) {
@@ -5525,12 +5639,16 @@ func (p *Drop) writeJSON(w *jsonWriter, c Codec) {
 func (p DropAccepted) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "DropAccepted" + string(w.b)
+	return w.named("DropAccepted")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *DropAccepted) Clone() *DropAccepted {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5538,7 +5656,7 @@ func (p *DropAccepted) Equal(q *DropAccepted) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *DropAccepted) writeJSON(w *jsonWriter) {
@@ -5550,12 +5668,16 @@ func (p *DropAccepted) writeJSON(w *jsonWriter) {
 func (p DragAnimation) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "DragAnimation" + string(w.b)
+	return w.named("DragAnimation")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *DragAnimation) Clone() *DragAnimation {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5563,14 +5685,7 @@ func (p *DragAnimation) Equal(q *DragAnimation) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Graphic == q.Graphic &&
-		p.GraphicOffset == q.GraphicOffset &&
-		p.Hue == q.Hue &&
-		p.Amount == q.Amount &&
-		p.Source == q.Source &&
-		p.SourcePoint.Equal(&q.SourcePoint) &&
-		p.Target == q.Target &&
-		p.TargetPoint.Equal(&q.TargetPoint)
+	return *p == *q
 }
 
 func (p *DragAnimation) writeJSON(w *jsonWriter) {
@@ -5590,12 +5705,16 @@ func (p *DragAnimation) writeJSON(w *jsonWriter) {
 func (p Equip) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Equip" + string(w.b)
+	return w.named("Equip")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Equip) Clone() *Equip {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5603,9 +5722,7 @@ func (p *Equip) Equal(q *Equip) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Layer == q.Layer &&
-		p.Mobile == q.Mobile
+	return *p == *q
 }
 
 func (p *Equip) writeJSON(w *jsonWriter) {
@@ -5620,7 +5737,7 @@ func (p *Equip) writeJSON(w *jsonWriter) {
 func (p EquipSet) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "EquipSet" + string(w.b)
+	return w.named("EquipSet")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -5659,7 +5776,7 @@ func (p *EquipSet) writeJSON(w *jsonWriter) {
 func (p UnequipSet) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UnequipSet" + string(w.b)
+	return w.named("UnequipSet")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -5698,12 +5815,16 @@ func (p *UnequipSet) writeJSON(w *jsonWriter) {
 func (p ItemEquipped) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ItemEquipped" + string(w.b)
+	return w.named("ItemEquipped")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ItemEquipped) Clone() *ItemEquipped {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5711,12 +5832,7 @@ func (p *ItemEquipped) Equal(q *ItemEquipped) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Graphic == q.Graphic &&
-		p.GraphicOffset == q.GraphicOffset &&
-		p.Layer == q.Layer &&
-		p.Mobile == q.Mobile &&
-		p.Hue == q.Hue
+	return *p == *q
 }
 
 func (p *ItemEquipped) writeJSON(w *jsonWriter) {
@@ -5734,12 +5850,16 @@ func (p *ItemEquipped) writeJSON(w *jsonWriter) {
 func (p OpenContainer) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "OpenContainer" + string(w.b)
+	return w.named("OpenContainer")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *OpenContainer) Clone() *OpenContainer {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5747,9 +5867,7 @@ func (p *OpenContainer) Equal(q *OpenContainer) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Gump == q.Gump &&
-		p.Kind == q.Kind
+	return *p == *q
 }
 
 func (p *OpenContainer) writeJSON(w *jsonWriter, c Codec) {
@@ -5766,7 +5884,7 @@ func (p *OpenContainer) writeJSON(w *jsonWriter, c Codec) {
 func (p ContainerContents) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "ContainerContents" + string(w.b)
+	return w.named("ContainerContents")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -5788,9 +5906,7 @@ func (p *ContainerContents) Equal(q *ContainerContents) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return slices.EqualFunc(p.Items, q.Items, func(a, b ContainedItem) bool {
-		return a.Equal(&b)
-	})
+	return slices.Equal(p.Items, q.Items)
 }
 
 func (p *ContainerContents) writeJSON(w *jsonWriter, c Codec) {
@@ -5807,12 +5923,16 @@ func (p *ContainerContents) writeJSON(w *jsonWriter, c Codec) {
 func (p ContainerUpdate) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "ContainerUpdate" + string(w.b)
+	return w.named("ContainerUpdate")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ContainerUpdate) Clone() *ContainerUpdate {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5820,7 +5940,7 @@ func (p *ContainerUpdate) Equal(q *ContainerUpdate) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Item.Equal(&q.Item)
+	return *p == *q
 }
 
 func (p *ContainerUpdate) writeJSON(w *jsonWriter, c Codec) {
@@ -5833,7 +5953,7 @@ func (p *ContainerUpdate) writeJSON(w *jsonWriter, c Codec) {
 func (p PropertiesRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PropertiesRequest" + string(w.b)
+	return w.named("PropertiesRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -5872,12 +5992,16 @@ func (p *PropertiesRequest) writeJSON(w *jsonWriter) {
 func (p PropertiesRequestOld) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PropertiesRequestOld" + string(w.b)
+	return w.named("PropertiesRequestOld")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PropertiesRequestOld) Clone() *PropertiesRequestOld {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5885,7 +6009,7 @@ func (p *PropertiesRequestOld) Equal(q *PropertiesRequestOld) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *PropertiesRequestOld) writeJSON(w *jsonWriter) {
@@ -5898,7 +6022,7 @@ func (p *PropertiesRequestOld) writeJSON(w *jsonWriter) {
 func (p Properties) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Properties" + string(w.b)
+	return w.named("Properties")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -5922,9 +6046,7 @@ func (p *Properties) Equal(q *Properties) bool {
 	}
 	return p.Serial == q.Serial &&
 		p.Revision == q.Revision &&
-		slices.EqualFunc(p.Lines, q.Lines, func(a, b PropertyLine) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Lines, q.Lines)
 }
 
 func (p *Properties) writeJSON(w *jsonWriter) {
@@ -5943,12 +6065,16 @@ func (p *Properties) writeJSON(w *jsonWriter) {
 func (p PropertiesRevision) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PropertiesRevision" + string(w.b)
+	return w.named("PropertiesRevision")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PropertiesRevision) Clone() *PropertiesRevision {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -5956,8 +6082,7 @@ func (p *PropertiesRevision) Equal(q *PropertiesRevision) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Revision == q.Revision
+	return *p == *q
 }
 
 func (p *PropertiesRevision) writeJSON(w *jsonWriter) {
@@ -5971,7 +6096,7 @@ func (p *PropertiesRevision) writeJSON(w *jsonWriter) {
 func (p EquipmentInfo) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "EquipmentInfo" + string(w.b)
+	return w.named("EquipmentInfo")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -5995,9 +6120,7 @@ func (p *EquipmentInfo) Equal(q *EquipmentInfo) bool {
 	}
 	return p.Serial == q.Serial &&
 		p.Cliloc == q.Cliloc &&
-		slices.EqualFunc(p.Details, q.Details, func(a, b EquipmentDetail) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Details, q.Details)
 }
 
 func (p *EquipmentInfo) writeJSON(w *jsonWriter) {
@@ -6016,7 +6139,7 @@ func (p *EquipmentInfo) writeJSON(w *jsonWriter) {
 func (p Speech) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Speech" + string(w.b)
+	return w.named("Speech")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -6069,12 +6192,16 @@ func (p *Speech) writeJSON(w *jsonWriter) {
 func (p ASCIISpeech) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AsciiSpeech" + string(w.b)
+	return w.named("AsciiSpeech")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ASCIISpeech) Clone() *ASCIISpeech {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6082,10 +6209,7 @@ func (p *ASCIISpeech) Equal(q *ASCIISpeech) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind &&
-		p.Hue == q.Hue &&
-		p.Font == q.Font &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *ASCIISpeech) writeJSON(w *jsonWriter) {
@@ -6101,12 +6225,16 @@ func (p *ASCIISpeech) writeJSON(w *jsonWriter) {
 func (p UnicodeMessage) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UnicodeMessage" + string(w.b)
+	return w.named("UnicodeMessage")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *UnicodeMessage) Clone() *UnicodeMessage {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6114,14 +6242,7 @@ func (p *UnicodeMessage) Equal(q *UnicodeMessage) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Body == q.Body &&
-		p.Kind == q.Kind &&
-		p.Hue == q.Hue &&
-		p.Font == q.Font &&
-		p.Language == q.Language &&
-		p.Name == q.Name &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *UnicodeMessage) writeJSON(w *jsonWriter) {
@@ -6141,12 +6262,16 @@ func (p *UnicodeMessage) writeJSON(w *jsonWriter) {
 func (p ASCIIMessage) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AsciiMessage" + string(w.b)
+	return w.named("AsciiMessage")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ASCIIMessage) Clone() *ASCIIMessage {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6154,13 +6279,7 @@ func (p *ASCIIMessage) Equal(q *ASCIIMessage) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Body == q.Body &&
-		p.Kind == q.Kind &&
-		p.Hue == q.Hue &&
-		p.Font == q.Font &&
-		p.Name == q.Name &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *ASCIIMessage) writeJSON(w *jsonWriter) {
@@ -6179,12 +6298,16 @@ func (p *ASCIIMessage) writeJSON(w *jsonWriter) {
 func (p ClilocMessage) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ClilocMessage" + string(w.b)
+	return w.named("ClilocMessage")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ClilocMessage) Clone() *ClilocMessage {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6192,14 +6315,7 @@ func (p *ClilocMessage) Equal(q *ClilocMessage) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Body == q.Body &&
-		p.Kind == q.Kind &&
-		p.Hue == q.Hue &&
-		p.Font == q.Font &&
-		p.Cliloc == q.Cliloc &&
-		p.Name == q.Name &&
-		p.Arguments == q.Arguments
+	return *p == *q
 }
 
 func (p *ClilocMessage) writeJSON(w *jsonWriter) {
@@ -6219,12 +6335,16 @@ func (p *ClilocMessage) writeJSON(w *jsonWriter) {
 func (p ClilocAffixMessage) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "ClilocAffixMessage" + string(w.b)
+	return w.named("ClilocAffixMessage")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ClilocAffixMessage) Clone() *ClilocAffixMessage {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6232,16 +6352,7 @@ func (p *ClilocAffixMessage) Equal(q *ClilocAffixMessage) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Body == q.Body &&
-		p.Kind == q.Kind &&
-		p.Hue == q.Hue &&
-		p.Font == q.Font &&
-		p.Cliloc == q.Cliloc &&
-		p.AffixFlags == q.AffixFlags &&
-		p.Name == q.Name &&
-		p.Affix == q.Affix &&
-		p.Arguments == q.Arguments
+	return *p == *q
 }
 
 func (p *ClilocAffixMessage) writeJSON(w *jsonWriter, c Codec) {
@@ -6263,12 +6374,16 @@ func (p *ClilocAffixMessage) writeJSON(w *jsonWriter, c Codec) {
 func (p Prompt) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Prompt" + string(w.b)
+	return w.named("Prompt")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Prompt) Clone() *Prompt {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6276,8 +6391,7 @@ func (p *Prompt) Equal(q *Prompt) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.PromptID == q.PromptID
+	return *p == *q
 }
 
 func (p *Prompt) writeJSON(w *jsonWriter) {
@@ -6291,12 +6405,16 @@ func (p *Prompt) writeJSON(w *jsonWriter) {
 func (p PromptResponse) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PromptResponse" + string(w.b)
+	return w.named("PromptResponse")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PromptResponse) Clone() *PromptResponse {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6304,11 +6422,7 @@ func (p *PromptResponse) Equal(q *PromptResponse) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.PromptID == q.PromptID &&
-		p.Accepted == q.Accepted &&
-		p.Language == q.Language &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *PromptResponse) writeJSON(w *jsonWriter) {
@@ -6325,12 +6439,16 @@ func (p *PromptResponse) writeJSON(w *jsonWriter) {
 func (p ASCIIPrompt) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AsciiPrompt" + string(w.b)
+	return w.named("AsciiPrompt")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ASCIIPrompt) Clone() *ASCIIPrompt {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6338,8 +6456,7 @@ func (p *ASCIIPrompt) Equal(q *ASCIIPrompt) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.PromptID == q.PromptID
+	return *p == *q
 }
 
 func (p *ASCIIPrompt) writeJSON(w *jsonWriter) {
@@ -6353,12 +6470,16 @@ func (p *ASCIIPrompt) writeJSON(w *jsonWriter) {
 func (p ASCIIPromptResponse) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AsciiPromptResponse" + string(w.b)
+	return w.named("AsciiPromptResponse")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ASCIIPromptResponse) Clone() *ASCIIPromptResponse {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6366,10 +6487,7 @@ func (p *ASCIIPromptResponse) Equal(q *ASCIIPromptResponse) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.PromptID == q.PromptID &&
-		p.Accepted == q.Accepted &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *ASCIIPromptResponse) writeJSON(w *jsonWriter) {
@@ -6385,12 +6503,16 @@ func (p *ASCIIPromptResponse) writeJSON(w *jsonWriter) {
 func (p OpenChat) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "OpenChat" + string(w.b)
+	return w.named("OpenChat")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *OpenChat) Clone() *OpenChat {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6398,7 +6520,7 @@ func (p *OpenChat) Equal(q *OpenChat) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Name == q.Name
+	return *p == *q
 }
 
 func (p *OpenChat) writeJSON(w *jsonWriter) {
@@ -6411,12 +6533,16 @@ func (p *OpenChat) writeJSON(w *jsonWriter) {
 func (p ChatCommand) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ChatCommand" + string(w.b)
+	return w.named("ChatCommand")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ChatCommand) Clone() *ChatCommand {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6424,9 +6550,7 @@ func (p *ChatCommand) Equal(q *ChatCommand) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Language == q.Language &&
-		p.Action == q.Action &&
-		p.HasText == q.HasText && p.Text == q.Text
+	return *p == *q
 }
 
 func (p *ChatCommand) writeJSON(w *jsonWriter) {
@@ -6443,12 +6567,16 @@ func (p *ChatCommand) writeJSON(w *jsonWriter) {
 func (p ChatEvent) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ChatEvent" + string(w.b)
+	return w.named("ChatEvent")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ChatEvent) Clone() *ChatEvent {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6456,10 +6584,7 @@ func (p *ChatEvent) Equal(q *ChatEvent) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Event == q.Event &&
-		p.Language == q.Language &&
-		p.FirstArgument == q.FirstArgument &&
-		p.SecondArgument == q.SecondArgument
+	return *p == *q
 }
 
 func (p *ChatEvent) writeJSON(w *jsonWriter) {
@@ -6475,12 +6600,16 @@ func (p *ChatEvent) writeJSON(w *jsonWriter) {
 func (p TargetRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TargetRequest" + string(w.b)
+	return w.named("TargetRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TargetRequest) Clone() *TargetRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6488,9 +6617,7 @@ func (p *TargetRequest) Equal(q *TargetRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.AllowGround == q.AllowGround &&
-		p.CursorID == q.CursorID &&
-		p.Purpose == q.Purpose
+	return *p == *q
 }
 
 func (p *TargetRequest) writeJSON(w *jsonWriter) {
@@ -6505,12 +6632,16 @@ func (p *TargetRequest) writeJSON(w *jsonWriter) {
 func (p MultiTargetRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "MultiTargetRequest" + string(w.b)
+	return w.named("MultiTargetRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MultiTargetRequest) Clone() *MultiTargetRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6518,14 +6649,7 @@ func (p *MultiTargetRequest) Equal(q *MultiTargetRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.AllowGround == q.AllowGround &&
-		p.CursorID == q.CursorID &&
-		p.Purpose == q.Purpose &&
-		p.Multi == q.Multi &&
-		p.OffsetX == q.OffsetX &&
-		p.OffsetY == q.OffsetY &&
-		p.OffsetZ == q.OffsetZ &&
-		p.Hue == q.Hue
+	return *p == *q
 }
 
 func (p *MultiTargetRequest) writeJSON(w *jsonWriter, c Codec) {
@@ -6547,12 +6671,16 @@ func (p *MultiTargetRequest) writeJSON(w *jsonWriter, c Codec) {
 func (p TargetResponse) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TargetResponse" + string(w.b)
+	return w.named("TargetResponse")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TargetResponse) Clone() *TargetResponse {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6560,14 +6688,7 @@ func (p *TargetResponse) Equal(q *TargetResponse) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Ground == q.Ground &&
-		p.CursorID == q.CursorID &&
-		p.Purpose == q.Purpose &&
-		p.Serial == q.Serial &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.Graphic == q.Graphic
+	return *p == *q
 }
 
 func (p *TargetResponse) writeJSON(w *jsonWriter) {
@@ -6587,7 +6708,7 @@ func (p *TargetResponse) writeJSON(w *jsonWriter) {
 func (p Gump) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Gump" + string(w.b)
+	return w.named("Gump")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -6636,7 +6757,7 @@ func (p *Gump) writeJSON(w *jsonWriter) {
 func (p CompressedGump) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CompressedGump" + string(w.b)
+	return w.named("CompressedGump")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -6685,7 +6806,7 @@ func (p *CompressedGump) writeJSON(w *jsonWriter) {
 func (p GumpResponse) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GumpResponse" + string(w.b)
+	return w.named("GumpResponse")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -6714,9 +6835,7 @@ func (p *GumpResponse) Equal(q *GumpResponse) bool {
 		p.Button == q.Button &&
 		slices.Equal(p.VirtueArguments, q.VirtueArguments) &&
 		slices.Equal(p.Switches, q.Switches) &&
-		slices.EqualFunc(p.Texts, q.Texts, func(a, b GumpText) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Texts, q.Texts)
 }
 
 func (p *GumpResponse) writeJSON(w *jsonWriter) {
@@ -6752,12 +6871,16 @@ func (p *GumpResponse) writeJSON(w *jsonWriter) {
 func (p CloseGump) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CloseGump" + string(w.b)
+	return w.named("CloseGump")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *CloseGump) Clone() *CloseGump {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6765,8 +6888,7 @@ func (p *CloseGump) Equal(q *CloseGump) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.GumpID == q.GumpID &&
-		p.Button == q.Button
+	return *p == *q
 }
 
 func (p *CloseGump) writeJSON(w *jsonWriter) {
@@ -6780,12 +6902,16 @@ func (p *CloseGump) writeJSON(w *jsonWriter) {
 func (p CloseWindow) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CloseWindow" + string(w.b)
+	return w.named("CloseWindow")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *CloseWindow) Clone() *CloseWindow {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6793,8 +6919,7 @@ func (p *CloseWindow) Equal(q *CloseWindow) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind &&
-		p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *CloseWindow) writeJSON(w *jsonWriter) {
@@ -6808,7 +6933,7 @@ func (p *CloseWindow) writeJSON(w *jsonWriter) {
 func (p Menu) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Menu" + string(w.b)
+	return w.named("Menu")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -6833,9 +6958,7 @@ func (p *Menu) Equal(q *Menu) bool {
 	return p.Serial == q.Serial &&
 		p.MenuID == q.MenuID &&
 		p.Question == q.Question &&
-		slices.EqualFunc(p.Entries, q.Entries, func(a, b MenuEntry) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Entries, q.Entries)
 }
 
 func (p *Menu) writeJSON(w *jsonWriter) {
@@ -6855,12 +6978,16 @@ func (p *Menu) writeJSON(w *jsonWriter) {
 func (p MenuResponse) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MenuResponse" + string(w.b)
+	return w.named("MenuResponse")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MenuResponse) Clone() *MenuResponse {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6868,11 +6995,7 @@ func (p *MenuResponse) Equal(q *MenuResponse) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.MenuID == q.MenuID &&
-		p.Choice == q.Choice &&
-		p.Graphic == q.Graphic &&
-		p.Hue == q.Hue
+	return *p == *q
 }
 
 func (p *MenuResponse) writeJSON(w *jsonWriter) {
@@ -6889,12 +7012,16 @@ func (p *MenuResponse) writeJSON(w *jsonWriter) {
 func (p ContextMenuRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ContextMenuRequest" + string(w.b)
+	return w.named("ContextMenuRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ContextMenuRequest) Clone() *ContextMenuRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6902,7 +7029,7 @@ func (p *ContextMenuRequest) Equal(q *ContextMenuRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *ContextMenuRequest) writeJSON(w *jsonWriter) {
@@ -6915,7 +7042,7 @@ func (p *ContextMenuRequest) writeJSON(w *jsonWriter) {
 func (p ContextMenu) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "ContextMenu" + string(w.b)
+	return w.named("ContextMenu")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -6939,9 +7066,7 @@ func (p *ContextMenu) Equal(q *ContextMenu) bool {
 	}
 	return p.Format == q.Format &&
 		p.Serial == q.Serial &&
-		slices.EqualFunc(p.Entries, q.Entries, func(a, b ContextMenuEntry) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Entries, q.Entries)
 }
 
 func (p *ContextMenu) writeJSON(w *jsonWriter, c Codec) {
@@ -6960,12 +7085,16 @@ func (p *ContextMenu) writeJSON(w *jsonWriter, c Codec) {
 func (p ContextMenuResponse) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ContextMenuResponse" + string(w.b)
+	return w.named("ContextMenuResponse")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ContextMenuResponse) Clone() *ContextMenuResponse {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -6973,8 +7102,7 @@ func (p *ContextMenuResponse) Equal(q *ContextMenuResponse) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Index == q.Index
+	return *p == *q
 }
 
 func (p *ContextMenuResponse) writeJSON(w *jsonWriter) {
@@ -6988,12 +7116,16 @@ func (p *ContextMenuResponse) writeJSON(w *jsonWriter) {
 func (p TextEntry) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TextEntry" + string(w.b)
+	return w.named("TextEntry")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TextEntry) Clone() *TextEntry {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7001,14 +7133,7 @@ func (p *TextEntry) Equal(q *TextEntry) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.ParentID == q.ParentID &&
-		p.Button == q.Button &&
-		p.Text == q.Text &&
-		p.Cancelable == q.Cancelable &&
-		p.Style == q.Style &&
-		p.MaxLength == q.MaxLength &&
-		p.Description == q.Description
+	return *p == *q
 }
 
 func (p *TextEntry) writeJSON(w *jsonWriter) {
@@ -7028,12 +7153,16 @@ func (p *TextEntry) writeJSON(w *jsonWriter) {
 func (p TextEntryResponse) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TextEntryResponse" + string(w.b)
+	return w.named("TextEntryResponse")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TextEntryResponse) Clone() *TextEntryResponse {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7041,11 +7170,7 @@ func (p *TextEntryResponse) Equal(q *TextEntryResponse) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.ParentID == q.ParentID &&
-		p.Button == q.Button &&
-		p.Accepted == q.Accepted &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *TextEntryResponse) writeJSON(w *jsonWriter) {
@@ -7062,12 +7187,16 @@ func (p *TextEntryResponse) writeJSON(w *jsonWriter) {
 func (p HuePicker) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HuePicker" + string(w.b)
+	return w.named("HuePicker")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HuePicker) Clone() *HuePicker {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7075,8 +7204,7 @@ func (p *HuePicker) Equal(q *HuePicker) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Graphic == q.Graphic
+	return *p == *q
 }
 
 func (p *HuePicker) writeJSON(w *jsonWriter) {
@@ -7090,12 +7218,16 @@ func (p *HuePicker) writeJSON(w *jsonWriter) {
 func (p HuePickerResponse) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HuePickerResponse" + string(w.b)
+	return w.named("HuePickerResponse")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HuePickerResponse) Clone() *HuePickerResponse {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7103,9 +7235,7 @@ func (p *HuePickerResponse) Equal(q *HuePickerResponse) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Graphic == q.Graphic &&
-		p.Hue == q.Hue
+	return *p == *q
 }
 
 func (p *HuePickerResponse) writeJSON(w *jsonWriter) {
@@ -7120,12 +7250,16 @@ func (p *HuePickerResponse) writeJSON(w *jsonWriter) {
 func (p Sign) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Sign" + string(w.b)
+	return w.named("Sign")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Sign) Clone() *Sign {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7133,10 +7267,7 @@ func (p *Sign) Equal(q *Sign) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Gump == q.Gump &&
-		p.Text == q.Text &&
-		p.Caption == q.Caption
+	return *p == *q
 }
 
 func (p *Sign) writeJSON(w *jsonWriter) {
@@ -7152,12 +7283,16 @@ func (p *Sign) writeJSON(w *jsonWriter) {
 func (p Tip) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Tip" + string(w.b)
+	return w.named("Tip")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Tip) Clone() *Tip {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7165,9 +7300,7 @@ func (p *Tip) Equal(q *Tip) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind &&
-		p.Number == q.Number &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *Tip) writeJSON(w *jsonWriter) {
@@ -7182,12 +7315,16 @@ func (p *Tip) writeJSON(w *jsonWriter) {
 func (p TipRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TipRequest" + string(w.b)
+	return w.named("TipRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TipRequest) Clone() *TipRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7195,8 +7332,7 @@ func (p *TipRequest) Equal(q *TipRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Number == q.Number &&
-		p.Next == q.Next
+	return *p == *q
 }
 
 func (p *TipRequest) writeJSON(w *jsonWriter) {
@@ -7210,12 +7346,16 @@ func (p *TipRequest) writeJSON(w *jsonWriter) {
 func (p OpenBrowser) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "OpenBrowser" + string(w.b)
+	return w.named("OpenBrowser")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *OpenBrowser) Clone() *OpenBrowser {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7223,7 +7363,7 @@ func (p *OpenBrowser) Equal(q *OpenBrowser) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.URL == q.URL
+	return *p == *q
 }
 
 func (p *OpenBrowser) writeJSON(w *jsonWriter) {
@@ -7236,12 +7376,16 @@ func (p *OpenBrowser) writeJSON(w *jsonWriter) {
 func (p OpenStore) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "OpenStore" + string(w.b)
+	return w.named("OpenStore")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *OpenStore) Clone() *OpenStore {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7249,7 +7393,7 @@ func (p *OpenStore) Equal(q *OpenStore) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *OpenStore) writeJSON(w *jsonWriter) {
@@ -7261,12 +7405,16 @@ func (p *OpenStore) writeJSON(w *jsonWriter) {
 func (p HelpRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HelpRequest" + string(w.b)
+	return w.named("HelpRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HelpRequest) Clone() *HelpRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7274,7 +7422,7 @@ func (p *HelpRequest) Equal(q *HelpRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *HelpRequest) writeJSON(w *jsonWriter) {
@@ -7286,12 +7434,16 @@ func (p *HelpRequest) writeJSON(w *jsonWriter) {
 func (p GuildMenuRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GuildMenuRequest" + string(w.b)
+	return w.named("GuildMenuRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GuildMenuRequest) Clone() *GuildMenuRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7299,8 +7451,7 @@ func (p *GuildMenuRequest) Equal(q *GuildMenuRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *GuildMenuRequest) writeJSON(w *jsonWriter) {
@@ -7314,12 +7465,16 @@ func (p *GuildMenuRequest) writeJSON(w *jsonWriter) {
 func (p QuestMenuRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "QuestMenuRequest" + string(w.b)
+	return w.named("QuestMenuRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *QuestMenuRequest) Clone() *QuestMenuRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7327,8 +7482,7 @@ func (p *QuestMenuRequest) Equal(q *QuestMenuRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *QuestMenuRequest) writeJSON(w *jsonWriter) {
@@ -7342,12 +7496,16 @@ func (p *QuestMenuRequest) writeJSON(w *jsonWriter) {
 func (p HelpTopic) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HelpTopic" + string(w.b)
+	return w.named("HelpTopic")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HelpTopic) Clone() *HelpTopic {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7355,8 +7513,7 @@ func (p *HelpTopic) Equal(q *HelpTopic) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Topic == q.Topic &&
-		p.Show == q.Show
+	return *p == *q
 }
 
 func (p *HelpTopic) writeJSON(w *jsonWriter) {
@@ -7370,12 +7527,16 @@ func (p *HelpTopic) writeJSON(w *jsonWriter) {
 func (p ObjectHelpRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ObjectHelpRequest" + string(w.b)
+	return w.named("ObjectHelpRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ObjectHelpRequest) Clone() *ObjectHelpRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7383,9 +7544,7 @@ func (p *ObjectHelpRequest) Equal(q *ObjectHelpRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Unknown == q.Unknown &&
-		p.Language == q.Language
+	return *p == *q
 }
 
 func (p *ObjectHelpRequest) writeJSON(w *jsonWriter) {
@@ -7400,12 +7559,16 @@ func (p *ObjectHelpRequest) writeJSON(w *jsonWriter) {
 func (p ObjectHelp) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ObjectHelp" + string(w.b)
+	return w.named("ObjectHelp")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ObjectHelp) Clone() *ObjectHelp {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7413,8 +7576,7 @@ func (p *ObjectHelp) Equal(q *ObjectHelp) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *ObjectHelp) writeJSON(w *jsonWriter) {
@@ -7428,12 +7590,16 @@ func (p *ObjectHelp) writeJSON(w *jsonWriter) {
 func (p BookHeader) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BookHeader" + string(w.b)
+	return w.named("BookHeader")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BookHeader) Clone() *BookHeader {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7441,12 +7607,7 @@ func (p *BookHeader) Equal(q *BookHeader) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Unknown == q.Unknown &&
-		p.Writable == q.Writable &&
-		p.PageCount == q.PageCount &&
-		p.Title == q.Title &&
-		p.Author == q.Author
+	return *p == *q
 }
 
 func (p *BookHeader) writeJSON(w *jsonWriter) {
@@ -7464,12 +7625,16 @@ func (p *BookHeader) writeJSON(w *jsonWriter) {
 func (p BookHeaderOld) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BookHeaderOld" + string(w.b)
+	return w.named("BookHeaderOld")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BookHeaderOld) Clone() *BookHeaderOld {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7477,12 +7642,7 @@ func (p *BookHeaderOld) Equal(q *BookHeaderOld) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Writable == q.Writable &&
-		p.Unknown == q.Unknown &&
-		p.PageCount == q.PageCount &&
-		p.Title == q.Title &&
-		p.Author == q.Author
+	return *p == *q
 }
 
 func (p *BookHeaderOld) writeJSON(w *jsonWriter) {
@@ -7500,7 +7660,7 @@ func (p *BookHeaderOld) writeJSON(w *jsonWriter) {
 func (p BookPages) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BookPages" + string(w.b)
+	return w.named("BookPages")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -7546,12 +7706,16 @@ func (p *BookPages) writeJSON(w *jsonWriter) {
 func (p OpenMap) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "OpenMap" + string(w.b)
+	return w.named("OpenMap")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *OpenMap) Clone() *OpenMap {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7559,14 +7723,7 @@ func (p *OpenMap) Equal(q *OpenMap) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Gump == q.Gump &&
-		p.Left == q.Left &&
-		p.Top == q.Top &&
-		p.Right == q.Right &&
-		p.Bottom == q.Bottom &&
-		p.Width == q.Width &&
-		p.Height == q.Height
+	return *p == *q
 }
 
 func (p *OpenMap) writeJSON(w *jsonWriter) {
@@ -7586,12 +7743,16 @@ func (p *OpenMap) writeJSON(w *jsonWriter) {
 func (p OpenFacetMap) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "OpenFacetMap" + string(w.b)
+	return w.named("OpenFacetMap")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *OpenFacetMap) Clone() *OpenFacetMap {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7599,15 +7760,7 @@ func (p *OpenFacetMap) Equal(q *OpenFacetMap) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Gump == q.Gump &&
-		p.Left == q.Left &&
-		p.Top == q.Top &&
-		p.Right == q.Right &&
-		p.Bottom == q.Bottom &&
-		p.Width == q.Width &&
-		p.Height == q.Height &&
-		p.Facet == q.Facet
+	return *p == *q
 }
 
 func (p *OpenFacetMap) writeJSON(w *jsonWriter) {
@@ -7628,12 +7781,16 @@ func (p *OpenFacetMap) writeJSON(w *jsonWriter) {
 func (p MapPin) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MapPin" + string(w.b)
+	return w.named("MapPin")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MapPin) Clone() *MapPin {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7641,11 +7798,7 @@ func (p *MapPin) Equal(q *MapPin) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Action == q.Action &&
-		p.Pin == q.Pin &&
-		p.X == q.X &&
-		p.Y == q.Y
+	return *p == *q
 }
 
 func (p *MapPin) writeJSON(w *jsonWriter) {
@@ -7662,7 +7815,7 @@ func (p *MapPin) writeJSON(w *jsonWriter) {
 func (p BuyList) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BuyList" + string(w.b)
+	return w.named("BuyList")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -7685,9 +7838,7 @@ func (p *BuyList) Equal(q *BuyList) bool {
 		return p == q
 	}
 	return p.Container == q.Container &&
-		slices.EqualFunc(p.Items, q.Items, func(a, b BuyListItem) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Items, q.Items)
 }
 
 func (p *BuyList) writeJSON(w *jsonWriter) {
@@ -7705,7 +7856,7 @@ func (p *BuyList) writeJSON(w *jsonWriter) {
 func (p Buy) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Buy" + string(w.b)
+	return w.named("Buy")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -7729,9 +7880,7 @@ func (p *Buy) Equal(q *Buy) bool {
 	}
 	return p.Vendor == q.Vendor &&
 		p.Action == q.Action &&
-		slices.EqualFunc(p.Items, q.Items, func(a, b BuyItem) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Items, q.Items)
 }
 
 func (p *Buy) writeJSON(w *jsonWriter) {
@@ -7750,7 +7899,7 @@ func (p *Buy) writeJSON(w *jsonWriter) {
 func (p SellList) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SellList" + string(w.b)
+	return w.named("SellList")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -7773,9 +7922,7 @@ func (p *SellList) Equal(q *SellList) bool {
 		return p == q
 	}
 	return p.Vendor == q.Vendor &&
-		slices.EqualFunc(p.Items, q.Items, func(a, b SellListItem) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Items, q.Items)
 }
 
 func (p *SellList) writeJSON(w *jsonWriter) {
@@ -7793,7 +7940,7 @@ func (p *SellList) writeJSON(w *jsonWriter) {
 func (p Sell) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Sell" + string(w.b)
+	return w.named("Sell")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -7816,9 +7963,7 @@ func (p *Sell) Equal(q *Sell) bool {
 		return p == q
 	}
 	return p.Vendor == q.Vendor &&
-		slices.EqualFunc(p.Items, q.Items, func(a, b SellItem) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Items, q.Items)
 }
 
 func (p *Sell) writeJSON(w *jsonWriter) {
@@ -7836,12 +7981,16 @@ func (p *Sell) writeJSON(w *jsonWriter) {
 func (p CloseShop) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CloseShop" + string(w.b)
+	return w.named("CloseShop")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *CloseShop) Clone() *CloseShop {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7849,7 +7998,7 @@ func (p *CloseShop) Equal(q *CloseShop) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Vendor == q.Vendor
+	return *p == *q
 }
 
 func (p *CloseShop) writeJSON(w *jsonWriter) {
@@ -7862,12 +8011,16 @@ func (p *CloseShop) writeJSON(w *jsonWriter) {
 func (p TradeOpen) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TradeOpen" + string(w.b)
+	return w.named("TradeOpen")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TradeOpen) Clone() *TradeOpen {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7875,11 +8028,7 @@ func (p *TradeOpen) Equal(q *TradeOpen) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Partner == q.Partner &&
-		p.Container == q.Container &&
-		p.PartnerContainer == q.PartnerContainer &&
-		p.HasName == q.HasName &&
-		p.Name == q.Name
+	return *p == *q
 }
 
 func (p *TradeOpen) writeJSON(w *jsonWriter) {
@@ -7896,12 +8045,16 @@ func (p *TradeOpen) writeJSON(w *jsonWriter) {
 func (p TradeClose) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TradeClose" + string(w.b)
+	return w.named("TradeClose")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TradeClose) Clone() *TradeClose {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7909,7 +8062,7 @@ func (p *TradeClose) Equal(q *TradeClose) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Container == q.Container
+	return *p == *q
 }
 
 func (p *TradeClose) writeJSON(w *jsonWriter) {
@@ -7922,12 +8075,16 @@ func (p *TradeClose) writeJSON(w *jsonWriter) {
 func (p TradeAccept) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TradeAccept" + string(w.b)
+	return w.named("TradeAccept")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TradeAccept) Clone() *TradeAccept {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7935,8 +8092,7 @@ func (p *TradeAccept) Equal(q *TradeAccept) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Container == q.Container &&
-		p.Accepted == q.Accepted
+	return *p == *q
 }
 
 func (p *TradeAccept) writeJSON(w *jsonWriter) {
@@ -7950,12 +8106,16 @@ func (p *TradeAccept) writeJSON(w *jsonWriter) {
 func (p TradeStatus) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TradeStatus" + string(w.b)
+	return w.named("TradeStatus")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TradeStatus) Clone() *TradeStatus {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7963,9 +8123,7 @@ func (p *TradeStatus) Equal(q *TradeStatus) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Container == q.Container &&
-		p.Accepted == q.Accepted &&
-		p.PartnerAccepted == q.PartnerAccepted
+	return *p == *q
 }
 
 func (p *TradeStatus) writeJSON(w *jsonWriter) {
@@ -7980,12 +8138,16 @@ func (p *TradeStatus) writeJSON(w *jsonWriter) {
 func (p TradeGold) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TradeGold" + string(w.b)
+	return w.named("TradeGold")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TradeGold) Clone() *TradeGold {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -7993,9 +8155,7 @@ func (p *TradeGold) Equal(q *TradeGold) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Container == q.Container &&
-		p.Gold == q.Gold &&
-		p.Platinum == q.Platinum
+	return *p == *q
 }
 
 func (p *TradeGold) writeJSON(w *jsonWriter) {
@@ -8010,12 +8170,16 @@ func (p *TradeGold) writeJSON(w *jsonWriter) {
 func (p TradeBalance) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TradeBalance" + string(w.b)
+	return w.named("TradeBalance")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TradeBalance) Clone() *TradeBalance {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8023,9 +8187,7 @@ func (p *TradeBalance) Equal(q *TradeBalance) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Container == q.Container &&
-		p.Gold == q.Gold &&
-		p.Platinum == q.Platinum
+	return *p == *q
 }
 
 func (p *TradeBalance) writeJSON(w *jsonWriter) {
@@ -8040,12 +8202,16 @@ func (p *TradeBalance) writeJSON(w *jsonWriter) {
 func (p BoardOpen) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BoardOpen" + string(w.b)
+	return w.named("BoardOpen")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BoardOpen) Clone() *BoardOpen {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8053,8 +8219,7 @@ func (p *BoardOpen) Equal(q *BoardOpen) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Board == q.Board &&
-		p.Name == q.Name
+	return *p == *q
 }
 
 func (p *BoardOpen) writeJSON(w *jsonWriter) {
@@ -8068,12 +8233,16 @@ func (p *BoardOpen) writeJSON(w *jsonWriter) {
 func (p BoardSummary) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BoardSummary" + string(w.b)
+	return w.named("BoardSummary")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BoardSummary) Clone() *BoardSummary {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8081,12 +8250,7 @@ func (p *BoardSummary) Equal(q *BoardSummary) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Board == q.Board &&
-		p.Post == q.Post &&
-		p.Thread == q.Thread &&
-		p.Author == q.Author &&
-		p.Subject == q.Subject &&
-		p.Date == q.Date
+	return *p == *q
 }
 
 func (p *BoardSummary) writeJSON(w *jsonWriter) {
@@ -8104,7 +8268,7 @@ func (p *BoardSummary) writeJSON(w *jsonWriter) {
 func (p BoardMessage) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BoardMessage" + string(w.b)
+	return w.named("BoardMessage")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -8134,12 +8298,8 @@ func (p *BoardMessage) Equal(q *BoardMessage) bool {
 		p.Date == q.Date &&
 		p.Body == q.Body &&
 		p.Hue == q.Hue &&
-		slices.EqualFunc(p.Equipment, q.Equipment, func(a, b BoardEquipment) bool {
-			return a.Equal(&b)
-		}) &&
-		slices.EqualFunc(p.Lines, q.Lines, func(a, b BoardLine) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Equipment, q.Equipment) &&
+		slices.Equal(p.Lines, q.Lines)
 }
 
 func (p *BoardMessage) writeJSON(w *jsonWriter) {
@@ -8168,12 +8328,16 @@ func (p *BoardMessage) writeJSON(w *jsonWriter) {
 func (p BoardMessageRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BoardMessageRequest" + string(w.b)
+	return w.named("BoardMessageRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BoardMessageRequest) Clone() *BoardMessageRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8181,8 +8345,7 @@ func (p *BoardMessageRequest) Equal(q *BoardMessageRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Board == q.Board &&
-		p.Post == q.Post
+	return *p == *q
 }
 
 func (p *BoardMessageRequest) writeJSON(w *jsonWriter) {
@@ -8196,12 +8359,16 @@ func (p *BoardMessageRequest) writeJSON(w *jsonWriter) {
 func (p BoardSummaryRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BoardSummaryRequest" + string(w.b)
+	return w.named("BoardSummaryRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BoardSummaryRequest) Clone() *BoardSummaryRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8209,8 +8376,7 @@ func (p *BoardSummaryRequest) Equal(q *BoardSummaryRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Board == q.Board &&
-		p.Post == q.Post
+	return *p == *q
 }
 
 func (p *BoardSummaryRequest) writeJSON(w *jsonWriter) {
@@ -8224,7 +8390,7 @@ func (p *BoardSummaryRequest) writeJSON(w *jsonWriter) {
 func (p BoardPost) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BoardPost" + string(w.b)
+	return w.named("BoardPost")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -8269,12 +8435,16 @@ func (p *BoardPost) writeJSON(w *jsonWriter) {
 func (p BoardRemove) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BoardRemove" + string(w.b)
+	return w.named("BoardRemove")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BoardRemove) Clone() *BoardRemove {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8282,8 +8452,7 @@ func (p *BoardRemove) Equal(q *BoardRemove) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Board == q.Board &&
-		p.Post == q.Post
+	return *p == *q
 }
 
 func (p *BoardRemove) writeJSON(w *jsonWriter) {
@@ -8297,12 +8466,16 @@ func (p *BoardRemove) writeJSON(w *jsonWriter) {
 func (p PartyInvite) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyInvite" + string(w.b)
+	return w.named("PartyInvite")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PartyInvite) Clone() *PartyInvite {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8310,7 +8483,7 @@ func (p *PartyInvite) Equal(q *PartyInvite) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *PartyInvite) writeJSON(w *jsonWriter) {
@@ -8323,12 +8496,16 @@ func (p *PartyInvite) writeJSON(w *jsonWriter) {
 func (p PartyInvitation) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyInvitation" + string(w.b)
+	return w.named("PartyInvitation")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PartyInvitation) Clone() *PartyInvitation {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8336,7 +8513,7 @@ func (p *PartyInvitation) Equal(q *PartyInvitation) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Leader == q.Leader
+	return *p == *q
 }
 
 func (p *PartyInvitation) writeJSON(w *jsonWriter) {
@@ -8349,12 +8526,16 @@ func (p *PartyInvitation) writeJSON(w *jsonWriter) {
 func (p PartyAccept) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyAccept" + string(w.b)
+	return w.named("PartyAccept")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PartyAccept) Clone() *PartyAccept {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8362,7 +8543,7 @@ func (p *PartyAccept) Equal(q *PartyAccept) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Leader == q.Leader
+	return *p == *q
 }
 
 func (p *PartyAccept) writeJSON(w *jsonWriter) {
@@ -8375,12 +8556,16 @@ func (p *PartyAccept) writeJSON(w *jsonWriter) {
 func (p PartyDecline) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyDecline" + string(w.b)
+	return w.named("PartyDecline")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PartyDecline) Clone() *PartyDecline {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8388,7 +8573,7 @@ func (p *PartyDecline) Equal(q *PartyDecline) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Leader == q.Leader
+	return *p == *q
 }
 
 func (p *PartyDecline) writeJSON(w *jsonWriter) {
@@ -8401,7 +8586,7 @@ func (p *PartyDecline) writeJSON(w *jsonWriter) {
 func (p PartyMembers) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyMembers" + string(w.b)
+	return w.named("PartyMembers")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -8440,12 +8625,16 @@ func (p *PartyMembers) writeJSON(w *jsonWriter) {
 func (p PartyRemove) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyRemove" + string(w.b)
+	return w.named("PartyRemove")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PartyRemove) Clone() *PartyRemove {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8453,7 +8642,7 @@ func (p *PartyRemove) Equal(q *PartyRemove) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *PartyRemove) writeJSON(w *jsonWriter) {
@@ -8466,7 +8655,7 @@ func (p *PartyRemove) writeJSON(w *jsonWriter) {
 func (p PartyMemberRemoved) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyMemberRemoved" + string(w.b)
+	return w.named("PartyMemberRemoved")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -8507,12 +8696,16 @@ func (p *PartyMemberRemoved) writeJSON(w *jsonWriter) {
 func (p PartyPrivateSpeech) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyPrivateSpeech" + string(w.b)
+	return w.named("PartyPrivateSpeech")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PartyPrivateSpeech) Clone() *PartyPrivateSpeech {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8520,8 +8713,7 @@ func (p *PartyPrivateSpeech) Equal(q *PartyPrivateSpeech) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Recipient == q.Recipient &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *PartyPrivateSpeech) writeJSON(w *jsonWriter) {
@@ -8535,12 +8727,16 @@ func (p *PartyPrivateSpeech) writeJSON(w *jsonWriter) {
 func (p PartyPrivateMessage) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyPrivateMessage" + string(w.b)
+	return w.named("PartyPrivateMessage")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PartyPrivateMessage) Clone() *PartyPrivateMessage {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8548,8 +8744,7 @@ func (p *PartyPrivateMessage) Equal(q *PartyPrivateMessage) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Sender == q.Sender &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *PartyPrivateMessage) writeJSON(w *jsonWriter) {
@@ -8563,12 +8758,16 @@ func (p *PartyPrivateMessage) writeJSON(w *jsonWriter) {
 func (p PartySpeech) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartySpeech" + string(w.b)
+	return w.named("PartySpeech")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PartySpeech) Clone() *PartySpeech {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8576,7 +8775,7 @@ func (p *PartySpeech) Equal(q *PartySpeech) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Text == q.Text
+	return *p == *q
 }
 
 func (p *PartySpeech) writeJSON(w *jsonWriter) {
@@ -8589,12 +8788,16 @@ func (p *PartySpeech) writeJSON(w *jsonWriter) {
 func (p PartyMessage) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyMessage" + string(w.b)
+	return w.named("PartyMessage")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PartyMessage) Clone() *PartyMessage {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8602,8 +8805,7 @@ func (p *PartyMessage) Equal(q *PartyMessage) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Sender == q.Sender &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *PartyMessage) writeJSON(w *jsonWriter) {
@@ -8617,12 +8819,16 @@ func (p *PartyMessage) writeJSON(w *jsonWriter) {
 func (p PartyAllowLoot) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyAllowLoot" + string(w.b)
+	return w.named("PartyAllowLoot")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PartyAllowLoot) Clone() *PartyAllowLoot {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8630,7 +8836,7 @@ func (p *PartyAllowLoot) Equal(q *PartyAllowLoot) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Allow == q.Allow
+	return *p == *q
 }
 
 func (p *PartyAllowLoot) writeJSON(w *jsonWriter) {
@@ -8643,12 +8849,16 @@ func (p *PartyAllowLoot) writeJSON(w *jsonWriter) {
 func (p HouseRevision) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseRevision" + string(w.b)
+	return w.named("HouseRevision")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseRevision) Clone() *HouseRevision {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8656,8 +8866,7 @@ func (p *HouseRevision) Equal(q *HouseRevision) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Revision == q.Revision
+	return *p == *q
 }
 
 func (p *HouseRevision) writeJSON(w *jsonWriter) {
@@ -8671,12 +8880,16 @@ func (p *HouseRevision) writeJSON(w *jsonWriter) {
 func (p HouseDesignRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseDesignRequest" + string(w.b)
+	return w.named("HouseDesignRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseDesignRequest) Clone() *HouseDesignRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8684,7 +8897,7 @@ func (p *HouseDesignRequest) Equal(q *HouseDesignRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *HouseDesignRequest) writeJSON(w *jsonWriter) {
@@ -8697,7 +8910,7 @@ func (p *HouseDesignRequest) writeJSON(w *jsonWriter) {
 func (p HouseDesign) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseDesign" + string(w.b)
+	return w.named("HouseDesign")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -8751,12 +8964,16 @@ func (p *HouseDesign) writeJSON(w *jsonWriter) {
 func (p HouseEditor) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseEditor" + string(w.b)
+	return w.named("HouseEditor")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseEditor) Clone() *HouseEditor {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8764,12 +8981,7 @@ func (p *HouseEditor) Equal(q *HouseEditor) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Action == q.Action &&
-		p.Graphic == q.Graphic &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z
+	return *p == *q
 }
 
 func (p *HouseEditor) writeJSON(w *jsonWriter) {
@@ -8787,12 +8999,16 @@ func (p *HouseEditor) writeJSON(w *jsonWriter) {
 func (p HouseBackup) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseBackup" + string(w.b)
+	return w.named("HouseBackup")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseBackup) Clone() *HouseBackup {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8800,8 +9016,7 @@ func (p *HouseBackup) Equal(q *HouseBackup) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseBackup) writeJSON(w *jsonWriter) {
@@ -8815,12 +9030,16 @@ func (p *HouseBackup) writeJSON(w *jsonWriter) {
 func (p HouseRestore) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseRestore" + string(w.b)
+	return w.named("HouseRestore")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseRestore) Clone() *HouseRestore {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8828,8 +9047,7 @@ func (p *HouseRestore) Equal(q *HouseRestore) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseRestore) writeJSON(w *jsonWriter) {
@@ -8843,12 +9061,16 @@ func (p *HouseRestore) writeJSON(w *jsonWriter) {
 func (p HouseCommit) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseCommit" + string(w.b)
+	return w.named("HouseCommit")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseCommit) Clone() *HouseCommit {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8856,8 +9078,7 @@ func (p *HouseCommit) Equal(q *HouseCommit) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseCommit) writeJSON(w *jsonWriter) {
@@ -8871,12 +9092,16 @@ func (p *HouseCommit) writeJSON(w *jsonWriter) {
 func (p HouseRemoveTile) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseRemoveTile" + string(w.b)
+	return w.named("HouseRemoveTile")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseRemoveTile) Clone() *HouseRemoveTile {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8884,12 +9109,7 @@ func (p *HouseRemoveTile) Equal(q *HouseRemoveTile) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Graphic == q.Graphic &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseRemoveTile) writeJSON(w *jsonWriter) {
@@ -8907,12 +9127,16 @@ func (p *HouseRemoveTile) writeJSON(w *jsonWriter) {
 func (p HouseAddTile) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseAddTile" + string(w.b)
+	return w.named("HouseAddTile")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseAddTile) Clone() *HouseAddTile {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8920,11 +9144,7 @@ func (p *HouseAddTile) Equal(q *HouseAddTile) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Graphic == q.Graphic &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseAddTile) writeJSON(w *jsonWriter) {
@@ -8941,12 +9161,16 @@ func (p *HouseAddTile) writeJSON(w *jsonWriter) {
 func (p HouseDesignReceived) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseDesignReceived" + string(w.b)
+	return w.named("HouseDesignReceived")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseDesignReceived) Clone() *HouseDesignReceived {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8954,8 +9178,7 @@ func (p *HouseDesignReceived) Equal(q *HouseDesignReceived) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseDesignReceived) writeJSON(w *jsonWriter) {
@@ -8969,12 +9192,16 @@ func (p *HouseDesignReceived) writeJSON(w *jsonWriter) {
 func (p HouseCloseEditor) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseCloseEditor" + string(w.b)
+	return w.named("HouseCloseEditor")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseCloseEditor) Clone() *HouseCloseEditor {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -8982,8 +9209,7 @@ func (p *HouseCloseEditor) Equal(q *HouseCloseEditor) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseCloseEditor) writeJSON(w *jsonWriter) {
@@ -8997,12 +9223,16 @@ func (p *HouseCloseEditor) writeJSON(w *jsonWriter) {
 func (p HouseAddStairs) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseAddStairs" + string(w.b)
+	return w.named("HouseAddStairs")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseAddStairs) Clone() *HouseAddStairs {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9010,11 +9240,7 @@ func (p *HouseAddStairs) Equal(q *HouseAddStairs) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Multi == q.Multi &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseAddStairs) writeJSON(w *jsonWriter) {
@@ -9031,12 +9257,16 @@ func (p *HouseAddStairs) writeJSON(w *jsonWriter) {
 func (p HouseSync) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseSync" + string(w.b)
+	return w.named("HouseSync")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseSync) Clone() *HouseSync {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9044,8 +9274,7 @@ func (p *HouseSync) Equal(q *HouseSync) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseSync) writeJSON(w *jsonWriter) {
@@ -9059,12 +9288,16 @@ func (p *HouseSync) writeJSON(w *jsonWriter) {
 func (p HouseClear) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseClear" + string(w.b)
+	return w.named("HouseClear")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseClear) Clone() *HouseClear {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9072,8 +9305,7 @@ func (p *HouseClear) Equal(q *HouseClear) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseClear) writeJSON(w *jsonWriter) {
@@ -9087,12 +9319,16 @@ func (p *HouseClear) writeJSON(w *jsonWriter) {
 func (p HouseSelectFloor) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseSelectFloor" + string(w.b)
+	return w.named("HouseSelectFloor")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseSelectFloor) Clone() *HouseSelectFloor {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9100,9 +9336,7 @@ func (p *HouseSelectFloor) Equal(q *HouseSelectFloor) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Floor == q.Floor &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseSelectFloor) writeJSON(w *jsonWriter) {
@@ -9117,12 +9351,16 @@ func (p *HouseSelectFloor) writeJSON(w *jsonWriter) {
 func (p HouseAddRoof) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseAddRoof" + string(w.b)
+	return w.named("HouseAddRoof")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseAddRoof) Clone() *HouseAddRoof {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9130,12 +9368,7 @@ func (p *HouseAddRoof) Equal(q *HouseAddRoof) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Graphic == q.Graphic &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseAddRoof) writeJSON(w *jsonWriter) {
@@ -9153,12 +9386,16 @@ func (p *HouseAddRoof) writeJSON(w *jsonWriter) {
 func (p HouseRemoveRoof) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseRemoveRoof" + string(w.b)
+	return w.named("HouseRemoveRoof")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseRemoveRoof) Clone() *HouseRemoveRoof {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9166,12 +9403,7 @@ func (p *HouseRemoveRoof) Equal(q *HouseRemoveRoof) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Graphic == q.Graphic &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseRemoveRoof) writeJSON(w *jsonWriter) {
@@ -9189,12 +9421,16 @@ func (p *HouseRemoveRoof) writeJSON(w *jsonWriter) {
 func (p HouseRevert) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HouseRevert" + string(w.b)
+	return w.named("HouseRevert")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HouseRevert) Clone() *HouseRevert {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9202,8 +9438,7 @@ func (p *HouseRevert) Equal(q *HouseRevert) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Player == q.Player &&
-		p.Terminator == q.Terminator
+	return *p == *q
 }
 
 func (p *HouseRevert) writeJSON(w *jsonWriter) {
@@ -9217,12 +9452,16 @@ func (p *HouseRevert) writeJSON(w *jsonWriter) {
 func (p MahjongOpen) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongOpen" + string(w.b)
+	return w.named("MahjongOpen")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongOpen) Clone() *MahjongOpen {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9230,7 +9469,7 @@ func (p *MahjongOpen) Equal(q *MahjongOpen) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game
+	return *p == *q
 }
 
 func (p *MahjongOpen) writeJSON(w *jsonWriter) {
@@ -9243,12 +9482,16 @@ func (p *MahjongOpen) writeJSON(w *jsonWriter) {
 func (p MahjongClose) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongClose" + string(w.b)
+	return w.named("MahjongClose")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongClose) Clone() *MahjongClose {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9256,7 +9499,7 @@ func (p *MahjongClose) Equal(q *MahjongClose) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game
+	return *p == *q
 }
 
 func (p *MahjongClose) writeJSON(w *jsonWriter) {
@@ -9269,7 +9512,7 @@ func (p *MahjongClose) writeJSON(w *jsonWriter) {
 func (p MahjongPlayers) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongPlayers" + string(w.b)
+	return w.named("MahjongPlayers")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -9292,9 +9535,7 @@ func (p *MahjongPlayers) Equal(q *MahjongPlayers) bool {
 		return p == q
 	}
 	return p.Game == q.Game &&
-		slices.EqualFunc(p.Seats, q.Seats, func(a, b MahjongSeat) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Seats, q.Seats)
 }
 
 func (p *MahjongPlayers) writeJSON(w *jsonWriter) {
@@ -9312,12 +9553,16 @@ func (p *MahjongPlayers) writeJSON(w *jsonWriter) {
 func (p MahjongTileUpdate) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongTileUpdate" + string(w.b)
+	return w.named("MahjongTileUpdate")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongTileUpdate) Clone() *MahjongTileUpdate {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9325,8 +9570,7 @@ func (p *MahjongTileUpdate) Equal(q *MahjongTileUpdate) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game &&
-		p.Tile.Equal(&q.Tile)
+	return *p == *q
 }
 
 func (p *MahjongTileUpdate) writeJSON(w *jsonWriter) {
@@ -9340,7 +9584,7 @@ func (p *MahjongTileUpdate) writeJSON(w *jsonWriter) {
 func (p MahjongTiles) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongTiles" + string(w.b)
+	return w.named("MahjongTiles")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -9363,9 +9607,7 @@ func (p *MahjongTiles) Equal(q *MahjongTiles) bool {
 		return p == q
 	}
 	return p.Game == q.Game &&
-		slices.EqualFunc(p.Tiles, q.Tiles, func(a, b MahjongTile) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Tiles, q.Tiles)
 }
 
 func (p *MahjongTiles) writeJSON(w *jsonWriter) {
@@ -9383,12 +9625,16 @@ func (p *MahjongTiles) writeJSON(w *jsonWriter) {
 func (p MahjongTable) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongTable" + string(w.b)
+	return w.named("MahjongTable")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongTable) Clone() *MahjongTable {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9396,16 +9642,7 @@ func (p *MahjongTable) Equal(q *MahjongTable) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game &&
-		p.Rules == q.Rules &&
-		p.FirstDie == q.FirstDie &&
-		p.SecondDie == q.SecondDie &&
-		p.Wind == q.Wind &&
-		p.DealerY == q.DealerY &&
-		p.DealerX == q.DealerX &&
-		p.DealerFacing == q.DealerFacing &&
-		p.WallBreakY == q.WallBreakY &&
-		p.WallBreakX == q.WallBreakX
+	return *p == *q
 }
 
 func (p *MahjongTable) writeJSON(w *jsonWriter) {
@@ -9427,12 +9664,16 @@ func (p *MahjongTable) writeJSON(w *jsonWriter) {
 func (p MahjongLeave) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongLeave" + string(w.b)
+	return w.named("MahjongLeave")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongLeave) Clone() *MahjongLeave {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9440,7 +9681,7 @@ func (p *MahjongLeave) Equal(q *MahjongLeave) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game
+	return *p == *q
 }
 
 func (p *MahjongLeave) writeJSON(w *jsonWriter) {
@@ -9453,12 +9694,16 @@ func (p *MahjongLeave) writeJSON(w *jsonWriter) {
 func (p MahjongGivePoints) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongGivePoints" + string(w.b)
+	return w.named("MahjongGivePoints")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongGivePoints) Clone() *MahjongGivePoints {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9466,9 +9711,7 @@ func (p *MahjongGivePoints) Equal(q *MahjongGivePoints) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game &&
-		p.Seat == q.Seat &&
-		p.Points == q.Points
+	return *p == *q
 }
 
 func (p *MahjongGivePoints) writeJSON(w *jsonWriter) {
@@ -9483,12 +9726,16 @@ func (p *MahjongGivePoints) writeJSON(w *jsonWriter) {
 func (p MahjongRollDice) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongRollDice" + string(w.b)
+	return w.named("MahjongRollDice")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongRollDice) Clone() *MahjongRollDice {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9496,7 +9743,7 @@ func (p *MahjongRollDice) Equal(q *MahjongRollDice) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game
+	return *p == *q
 }
 
 func (p *MahjongRollDice) writeJSON(w *jsonWriter) {
@@ -9509,12 +9756,16 @@ func (p *MahjongRollDice) writeJSON(w *jsonWriter) {
 func (p MahjongBuildWalls) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongBuildWalls" + string(w.b)
+	return w.named("MahjongBuildWalls")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongBuildWalls) Clone() *MahjongBuildWalls {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9522,7 +9773,7 @@ func (p *MahjongBuildWalls) Equal(q *MahjongBuildWalls) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game
+	return *p == *q
 }
 
 func (p *MahjongBuildWalls) writeJSON(w *jsonWriter) {
@@ -9535,12 +9786,16 @@ func (p *MahjongBuildWalls) writeJSON(w *jsonWriter) {
 func (p MahjongResetScores) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongResetScores" + string(w.b)
+	return w.named("MahjongResetScores")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongResetScores) Clone() *MahjongResetScores {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9548,7 +9803,7 @@ func (p *MahjongResetScores) Equal(q *MahjongResetScores) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game
+	return *p == *q
 }
 
 func (p *MahjongResetScores) writeJSON(w *jsonWriter) {
@@ -9561,12 +9816,16 @@ func (p *MahjongResetScores) writeJSON(w *jsonWriter) {
 func (p MahjongAssignDealer) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongAssignDealer" + string(w.b)
+	return w.named("MahjongAssignDealer")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongAssignDealer) Clone() *MahjongAssignDealer {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9574,8 +9833,7 @@ func (p *MahjongAssignDealer) Equal(q *MahjongAssignDealer) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game &&
-		p.Seat == q.Seat
+	return *p == *q
 }
 
 func (p *MahjongAssignDealer) writeJSON(w *jsonWriter) {
@@ -9589,12 +9847,16 @@ func (p *MahjongAssignDealer) writeJSON(w *jsonWriter) {
 func (p MahjongFreeSeat) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongFreeSeat" + string(w.b)
+	return w.named("MahjongFreeSeat")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongFreeSeat) Clone() *MahjongFreeSeat {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9602,8 +9864,7 @@ func (p *MahjongFreeSeat) Equal(q *MahjongFreeSeat) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game &&
-		p.Seat == q.Seat
+	return *p == *q
 }
 
 func (p *MahjongFreeSeat) writeJSON(w *jsonWriter) {
@@ -9617,12 +9878,16 @@ func (p *MahjongFreeSeat) writeJSON(w *jsonWriter) {
 func (p MahjongSetRules) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongSetRules" + string(w.b)
+	return w.named("MahjongSetRules")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongSetRules) Clone() *MahjongSetRules {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9630,8 +9895,7 @@ func (p *MahjongSetRules) Equal(q *MahjongSetRules) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game &&
-		p.Rules == q.Rules
+	return *p == *q
 }
 
 func (p *MahjongSetRules) writeJSON(w *jsonWriter) {
@@ -9645,12 +9909,16 @@ func (p *MahjongSetRules) writeJSON(w *jsonWriter) {
 func (p MahjongMoveWallBreak) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongMoveWallBreak" + string(w.b)
+	return w.named("MahjongMoveWallBreak")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongMoveWallBreak) Clone() *MahjongMoveWallBreak {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9658,9 +9926,7 @@ func (p *MahjongMoveWallBreak) Equal(q *MahjongMoveWallBreak) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game &&
-		p.Y == q.Y &&
-		p.X == q.X
+	return *p == *q
 }
 
 func (p *MahjongMoveWallBreak) writeJSON(w *jsonWriter) {
@@ -9675,12 +9941,16 @@ func (p *MahjongMoveWallBreak) writeJSON(w *jsonWriter) {
 func (p MahjongShowHand) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongShowHand" + string(w.b)
+	return w.named("MahjongShowHand")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongShowHand) Clone() *MahjongShowHand {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9688,8 +9958,7 @@ func (p *MahjongShowHand) Equal(q *MahjongShowHand) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game &&
-		p.OpenHand == q.OpenHand
+	return *p == *q
 }
 
 func (p *MahjongShowHand) writeJSON(w *jsonWriter) {
@@ -9703,12 +9972,16 @@ func (p *MahjongShowHand) writeJSON(w *jsonWriter) {
 func (p MahjongMoveTile) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongMoveTile" + string(w.b)
+	return w.named("MahjongMoveTile")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongMoveTile) Clone() *MahjongMoveTile {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9716,15 +9989,7 @@ func (p *MahjongMoveTile) Equal(q *MahjongMoveTile) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game &&
-		p.Number == q.Number &&
-		p.OldFacing == q.OldFacing &&
-		p.Facing == q.Facing &&
-		p.FaceUp == q.FaceUp &&
-		p.OldY == q.OldY &&
-		p.OldX == q.OldX &&
-		p.Y == q.Y &&
-		p.X == q.X
+	return *p == *q
 }
 
 func (p *MahjongMoveTile) writeJSON(w *jsonWriter) {
@@ -9745,12 +10010,16 @@ func (p *MahjongMoveTile) writeJSON(w *jsonWriter) {
 func (p MahjongMoveDealer) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongMoveDealer" + string(w.b)
+	return w.named("MahjongMoveDealer")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongMoveDealer) Clone() *MahjongMoveDealer {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9758,11 +10027,7 @@ func (p *MahjongMoveDealer) Equal(q *MahjongMoveDealer) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Game == q.Game &&
-		p.Facing == q.Facing &&
-		p.Wind == q.Wind &&
-		p.Y == q.Y &&
-		p.X == q.X
+	return *p == *q
 }
 
 func (p *MahjongMoveDealer) writeJSON(w *jsonWriter) {
@@ -9779,12 +10044,16 @@ func (p *MahjongMoveDealer) writeJSON(w *jsonWriter) {
 func (p PartyPositionsRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyPositionsRequest" + string(w.b)
+	return w.named("PartyPositionsRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PartyPositionsRequest) Clone() *PartyPositionsRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9792,7 +10061,7 @@ func (p *PartyPositionsRequest) Equal(q *PartyPositionsRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *PartyPositionsRequest) writeJSON(w *jsonWriter) {
@@ -9804,7 +10073,7 @@ func (p *PartyPositionsRequest) writeJSON(w *jsonWriter) {
 func (p PartyPositions) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyPositions" + string(w.b)
+	return w.named("PartyPositions")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -9826,9 +10095,7 @@ func (p *PartyPositions) Equal(q *PartyPositions) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return slices.EqualFunc(p.Members, q.Members, func(a, b PartyPosition) bool {
-		return a.Equal(&b)
-	})
+	return slices.Equal(p.Members, q.Members)
 }
 
 func (p *PartyPositions) writeJSON(w *jsonWriter) {
@@ -9845,12 +10112,16 @@ func (p *PartyPositions) writeJSON(w *jsonWriter) {
 func (p GuildPositionsRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GuildPositionsRequest" + string(w.b)
+	return w.named("GuildPositionsRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GuildPositionsRequest) Clone() *GuildPositionsRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9858,7 +10129,7 @@ func (p *GuildPositionsRequest) Equal(q *GuildPositionsRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.WithPositions == q.WithPositions
+	return *p == *q
 }
 
 func (p *GuildPositionsRequest) writeJSON(w *jsonWriter) {
@@ -9871,7 +10142,7 @@ func (p *GuildPositionsRequest) writeJSON(w *jsonWriter) {
 func (p GuildPositions) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GuildPositions" + string(w.b)
+	return w.named("GuildPositions")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -9894,9 +10165,7 @@ func (p *GuildPositions) Equal(q *GuildPositions) bool {
 		return p == q
 	}
 	return p.WithPositions == q.WithPositions &&
-		slices.EqualFunc(p.Members, q.Members, func(a, b GuildPosition) bool {
-			return a.Equal(&b)
-		})
+		slices.Equal(p.Members, q.Members)
 }
 
 func (p *GuildPositions) writeJSON(w *jsonWriter) {
@@ -9914,12 +10183,16 @@ func (p *GuildPositions) writeJSON(w *jsonWriter) {
 func (p AssistantRules) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AssistantRules" + string(w.b)
+	return w.named("AssistantRules")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *AssistantRules) Clone() *AssistantRules {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9927,7 +10200,7 @@ func (p *AssistantRules) Equal(q *AssistantRules) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Forbidden == q.Forbidden
+	return *p == *q
 }
 
 func (p *AssistantRules) writeJSON(w *jsonWriter) {
@@ -9940,12 +10213,16 @@ func (p *AssistantRules) writeJSON(w *jsonWriter) {
 func (p AssistantRulesAccepted) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "AssistantRulesAccepted" + string(w.b)
+	return w.named("AssistantRulesAccepted")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *AssistantRulesAccepted) Clone() *AssistantRulesAccepted {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9953,7 +10230,7 @@ func (p *AssistantRulesAccepted) Equal(q *AssistantRulesAccepted) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return true
+	return *p == *q
 }
 
 func (p *AssistantRulesAccepted) writeJSON(w *jsonWriter) {
@@ -9965,12 +10242,16 @@ func (p *AssistantRulesAccepted) writeJSON(w *jsonWriter) {
 func (p ShardStatistics) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ShardStatistics" + string(w.b)
+	return w.named("ShardStatistics")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ShardStatistics) Clone() *ShardStatistics {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -9978,11 +10259,7 @@ func (p *ShardStatistics) Equal(q *ShardStatistics) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Clients == q.Clients &&
-		p.Items == q.Items &&
-		p.Mobiles == q.Mobiles &&
-		p.Uptime == q.Uptime &&
-		p.Memory == q.Memory
+	return *p == *q
 }
 
 func (p *ShardStatistics) writeJSON(w *jsonWriter) {
@@ -9999,12 +10276,16 @@ func (p *ShardStatistics) writeJSON(w *jsonWriter) {
 func (p GodModeRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GodModeRequest" + string(w.b)
+	return w.named("GodModeRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GodModeRequest) Clone() *GodModeRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10012,7 +10293,7 @@ func (p *GodModeRequest) Equal(q *GodModeRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Enabled == q.Enabled
+	return *p == *q
 }
 
 func (p *GodModeRequest) writeJSON(w *jsonWriter) {
@@ -10025,12 +10306,16 @@ func (p *GodModeRequest) writeJSON(w *jsonWriter) {
 func (p GodMode) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GodMode" + string(w.b)
+	return w.named("GodMode")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GodMode) Clone() *GodMode {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10038,7 +10323,7 @@ func (p *GodMode) Equal(q *GodMode) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Enabled == q.Enabled
+	return *p == *q
 }
 
 func (p *GodMode) writeJSON(w *jsonWriter) {
@@ -10051,12 +10336,16 @@ func (p *GodMode) writeJSON(w *jsonWriter) {
 func (p GodEdit) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GodEdit" + string(w.b)
+	return w.named("GodEdit")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GodEdit) Clone() *GodEdit {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10064,12 +10353,7 @@ func (p *GodEdit) Equal(q *GodEdit) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Graphic == q.Graphic &&
-		p.Z == q.Z &&
-		p.Hue == q.Hue
+	return *p == *q
 }
 
 func (p *GodEdit) writeJSON(w *jsonWriter) {
@@ -10087,12 +10371,16 @@ func (p *GodEdit) writeJSON(w *jsonWriter) {
 func (p GodSetHeight) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GodSetHeight" + string(w.b)
+	return w.named("GodSetHeight")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GodSetHeight) Clone() *GodSetHeight {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10100,9 +10388,7 @@ func (p *GodSetHeight) Equal(q *GodSetHeight) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z
+	return *p == *q
 }
 
 func (p *GodSetHeight) writeJSON(w *jsonWriter) {
@@ -10117,12 +10403,16 @@ func (p *GodSetHeight) writeJSON(w *jsonWriter) {
 func (p GodSetTerrain) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GodSetTerrain" + string(w.b)
+	return w.named("GodSetTerrain")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GodSetTerrain) Clone() *GodSetTerrain {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10130,11 +10420,7 @@ func (p *GodSetTerrain) Equal(q *GodSetTerrain) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.X == q.X &&
-		p.Y == q.Y &&
-		p.Graphic == q.Graphic &&
-		p.Width == q.Width &&
-		p.Height == q.Height
+	return *p == *q
 }
 
 func (p *GodSetTerrain) writeJSON(w *jsonWriter) {
@@ -10151,12 +10437,16 @@ func (p *GodSetTerrain) writeJSON(w *jsonWriter) {
 func (p GodAddRegion) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GodAddRegion" + string(w.b)
+	return w.named("GodAddRegion")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GodAddRegion) Clone() *GodAddRegion {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10164,20 +10454,7 @@ func (p *GodAddRegion) Equal(q *GodAddRegion) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Name == q.Name &&
-		p.Unknown == q.Unknown &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Width == q.Width &&
-		p.Height == q.Height &&
-		p.MinZ == q.MinZ &&
-		p.MaxZ == q.MaxZ &&
-		p.Description == q.Description &&
-		p.Sound == q.Sound &&
-		p.Music == q.Music &&
-		p.NightSound == q.NightSound &&
-		p.Dungeon == q.Dungeon &&
-		p.Light == q.Light
+	return *p == *q
 }
 
 func (p *GodAddRegion) writeJSON(w *jsonWriter) {
@@ -10203,12 +10480,16 @@ func (p *GodAddRegion) writeJSON(w *jsonWriter) {
 func (p GodRemoveStatic) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GodRemoveStatic" + string(w.b)
+	return w.named("GodRemoveStatic")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GodRemoveStatic) Clone() *GodRemoveStatic {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10216,10 +10497,7 @@ func (p *GodRemoveStatic) Equal(q *GodRemoveStatic) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.Graphic == q.Graphic
+	return *p == *q
 }
 
 func (p *GodRemoveStatic) writeJSON(w *jsonWriter) {
@@ -10235,12 +10513,16 @@ func (p *GodRemoveStatic) writeJSON(w *jsonWriter) {
 func (p GodViewQuery) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GodViewQuery" + string(w.b)
+	return w.named("GodViewQuery")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GodViewQuery) Clone() *GodViewQuery {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10248,7 +10530,7 @@ func (p *GodViewQuery) Equal(q *GodViewQuery) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind
+	return *p == *q
 }
 
 func (p *GodViewQuery) writeJSON(w *jsonWriter) {
@@ -10261,12 +10543,16 @@ func (p *GodViewQuery) writeJSON(w *jsonWriter) {
 func (p Sequence) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Sequence" + string(w.b)
+	return w.named("Sequence")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Sequence) Clone() *Sequence {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10274,7 +10560,7 @@ func (p *Sequence) Equal(q *Sequence) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Number == q.Number
+	return *p == *q
 }
 
 func (p *Sequence) writeJSON(w *jsonWriter) {
@@ -10287,12 +10573,16 @@ func (p *Sequence) writeJSON(w *jsonWriter) {
 func (p TripTime) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TripTime" + string(w.b)
+	return w.named("TripTime")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TripTime) Clone() *TripTime {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10300,8 +10590,7 @@ func (p *TripTime) Equal(q *TripTime) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Sequence == q.Sequence &&
-		p.Ticks == q.Ticks
+	return *p == *q
 }
 
 func (p *TripTime) writeJSON(w *jsonWriter) {
@@ -10315,12 +10604,16 @@ func (p *TripTime) writeJSON(w *jsonWriter) {
 func (p UserTripTime) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UserTripTime" + string(w.b)
+	return w.named("UserTripTime")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *UserTripTime) Clone() *UserTripTime {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10328,8 +10621,7 @@ func (p *UserTripTime) Equal(q *UserTripTime) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Sequence == q.Sequence &&
-		p.Ticks == q.Ticks
+	return *p == *q
 }
 
 func (p *UserTripTime) writeJSON(w *jsonWriter) {
@@ -10343,12 +10635,16 @@ func (p *UserTripTime) writeJSON(w *jsonWriter) {
 func (p HelpQueueCount) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HelpQueueCount" + string(w.b)
+	return w.named("HelpQueueCount")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HelpQueueCount) Clone() *HelpQueueCount {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10356,8 +10652,7 @@ func (p *HelpQueueCount) Equal(q *HelpQueueCount) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Unknown == q.Unknown &&
-		p.Count == q.Count
+	return *p == *q
 }
 
 func (p *HelpQueueCount) writeJSON(w *jsonWriter) {
@@ -10371,12 +10666,16 @@ func (p *HelpQueueCount) writeJSON(w *jsonWriter) {
 func (p HelpQueueEntry) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HelpQueueEntry" + string(w.b)
+	return w.named("HelpQueueEntry")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HelpQueueEntry) Clone() *HelpQueueEntry {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -10384,20 +10683,7 @@ func (p *HelpQueueEntry) Equal(q *HelpQueueEntry) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Unknown1 == q.Unknown1 &&
-		p.CallID == q.CallID &&
-		p.Caller == q.Caller &&
-		p.Unknown2 == q.Unknown2 &&
-		p.Region == q.Region &&
-		p.Seconds == q.Seconds &&
-		p.Facet == q.Facet &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.Volume == q.Volume &&
-		p.Rank == q.Rank &&
-		p.Unknown3 == q.Unknown3 &&
-		p.Kind == q.Kind
+	return *p == *q
 }
 
 func (p *HelpQueueEntry) writeJSON(w *jsonWriter) {
@@ -10423,7 +10709,7 @@ func (p *HelpQueueEntry) writeJSON(w *jsonWriter) {
 func (p UnknownExtended) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UnknownExtended" + string(w.b)
+	return w.named("UnknownExtended")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10460,7 +10746,7 @@ func (p *UnknownExtended) writeJSON(w *jsonWriter) {
 func (p UnknownEncoded) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UnknownEncoded" + string(w.b)
+	return w.named("UnknownEncoded")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10499,7 +10785,7 @@ func (p *UnknownEncoded) writeJSON(w *jsonWriter) {
 func (p UnknownTrade) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UnknownTrade" + string(w.b)
+	return w.named("UnknownTrade")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10536,7 +10822,7 @@ func (p *UnknownTrade) writeJSON(w *jsonWriter) {
 func (p UnknownBoard) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UnknownBoard" + string(w.b)
+	return w.named("UnknownBoard")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10573,7 +10859,7 @@ func (p *UnknownBoard) writeJSON(w *jsonWriter) {
 func (p UnknownMahjong) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UnknownMahjong" + string(w.b)
+	return w.named("UnknownMahjong")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10612,7 +10898,7 @@ func (p *UnknownMahjong) writeJSON(w *jsonWriter) {
 func (p UnknownAssistant) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UnknownAssistant" + string(w.b)
+	return w.named("UnknownAssistant")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10649,7 +10935,7 @@ func (p *UnknownAssistant) writeJSON(w *jsonWriter) {
 func (p OrionLegacy) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "OrionLegacy" + string(w.b)
+	return w.named("OrionLegacy")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10684,7 +10970,7 @@ func (p *OrionLegacy) writeJSON(w *jsonWriter) {
 func (p Unknown03) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Unknown03" + string(w.b)
+	return w.named("Unknown03")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10719,7 +11005,7 @@ func (p *Unknown03) writeJSON(w *jsonWriter) {
 func (p HealthBarEnhanced) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "HealthBarEnhanced" + string(w.b)
+	return w.named("HealthBarEnhanced")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10756,7 +11042,7 @@ func (p *HealthBarEnhanced) writeJSON(w *jsonWriter, c Codec) {
 func (p DragEnded) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "DragEnded" + string(w.b)
+	return w.named("DragEnded")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10791,7 +11077,7 @@ func (p *DragEnded) writeJSON(w *jsonWriter) {
 func (p Unknown32) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Unknown32" + string(w.b)
+	return w.named("Unknown32")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10826,7 +11112,7 @@ func (p *Unknown32) writeJSON(w *jsonWriter) {
 func (p UltimaLive) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UltimaLive" + string(w.b)
+	return w.named("UltimaLive")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10861,7 +11147,7 @@ func (p *UltimaLive) writeJSON(w *jsonWriter) {
 func (p UltimaLiveCommand) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UltimaLiveCommand" + string(w.b)
+	return w.named("UltimaLiveCommand")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10896,7 +11182,7 @@ func (p *UltimaLiveCommand) writeJSON(w *jsonWriter) {
 func (p UltimaLiveTerrain) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UltimaLiveTerrain" + string(w.b)
+	return w.named("UltimaLiveTerrain")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -10984,7 +11270,7 @@ func (p *CreateCharacterEnhanced) writeJSON(w *jsonWriter) {
 func (p RemoveHighlight) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "RemoveHighlight" + string(w.b)
+	return w.named("RemoveHighlight")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11019,7 +11305,7 @@ func (p *RemoveHighlight) writeJSON(w *jsonWriter) {
 func (p UseHotbar) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "UseHotbar" + string(w.b)
+	return w.named("UseHotbar")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11054,7 +11340,7 @@ func (p *UseHotbar) writeJSON(w *jsonWriter) {
 func (p GodAddAnimation) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GodAddAnimation" + string(w.b)
+	return w.named("GodAddAnimation")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11089,7 +11375,7 @@ func (p *GodAddAnimation) writeJSON(w *jsonWriter) {
 func (p GodResourceQuery) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GodResourceQuery" + string(w.b)
+	return w.named("GodResourceQuery")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11124,7 +11410,7 @@ func (p *GodResourceQuery) writeJSON(w *jsonWriter) {
 func (p GodMonitor) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GodMonitor" + string(w.b)
+	return w.named("GodMonitor")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11159,7 +11445,7 @@ func (p *GodMonitor) writeJSON(w *jsonWriter) {
 func (p GodSingle) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GodSingle" + string(w.b)
+	return w.named("GodSingle")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11194,7 +11480,7 @@ func (p *GodSingle) writeJSON(w *jsonWriter) {
 func (p SystemInfo) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SystemInfo" + string(w.b)
+	return w.named("SystemInfo")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11229,7 +11515,7 @@ func (p *SystemInfo) writeJSON(w *jsonWriter) {
 func (p Messenger) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Messenger" + string(w.b)
+	return w.named("Messenger")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11264,7 +11550,7 @@ func (p *Messenger) writeJSON(w *jsonWriter) {
 func (p Semivisible) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Semivisible" + string(w.b)
+	return w.named("Semivisible")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11352,7 +11638,7 @@ func (p *AccountLoginExtended) writeJSON(w *jsonWriter) {
 func (p ConfigurationFile) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ConfigurationFile" + string(w.b)
+	return w.named("ConfigurationFile")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11387,7 +11673,7 @@ func (p *ConfigurationFile) writeJSON(w *jsonWriter) {
 func (p TransferLog) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "TransferLog" + string(w.b)
+	return w.named("TransferLog")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11422,7 +11708,7 @@ func (p *TransferLog) writeJSON(w *jsonWriter) {
 func (p ClientType) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "ClientType" + string(w.b)
+	return w.named("ClientType")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11457,7 +11743,7 @@ func (p *ClientType) writeJSON(w *jsonWriter) {
 func (p EncryptionRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "EncryptionRequest" + string(w.b)
+	return w.named("EncryptionRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11545,12 +11831,16 @@ func (p *RemoteAdmin) writeJSON(w *jsonWriter, c Codec) {
 func (p TimeSyncRequest) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "TimeSyncRequest" + string(w.b)
+	return w.named("TimeSyncRequest")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *TimeSyncRequest) Clone() *TimeSyncRequest {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11558,7 +11848,7 @@ func (p *TimeSyncRequest) Equal(q *TimeSyncRequest) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Time == q.Time
+	return *p == *q
 }
 
 func (p *TimeSyncRequest) writeJSON(w *jsonWriter, c Codec) {
@@ -11571,12 +11861,16 @@ func (p *TimeSyncRequest) writeJSON(w *jsonWriter, c Codec) {
 func (p GlobalChat) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "GlobalChat" + string(w.b)
+	return w.named("GlobalChat")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GlobalChat) Clone() *GlobalChat {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11584,10 +11878,7 @@ func (p *GlobalChat) Equal(q *GlobalChat) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Unknown == q.Unknown &&
-		p.Action == q.Action &&
-		p.Stanza == q.Stanza &&
-		p.XML == q.XML
+	return *p == *q
 }
 
 func (p *GlobalChat) writeJSON(w *jsonWriter, c Codec) {
@@ -11603,7 +11894,7 @@ func (p *GlobalChat) writeJSON(w *jsonWriter, c Codec) {
 func (p FreeShardInfo) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "FreeShardInfo" + string(w.b)
+	return w.named("FreeShardInfo")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -11638,12 +11929,16 @@ func (p *FreeShardInfo) writeJSON(w *jsonWriter, c Codec) {
 func (p Point) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Point" + string(w.b)
+	return w.named("Point")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Point) Clone() *Point {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11651,9 +11946,7 @@ func (p *Point) Equal(q *Point) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z
+	return *p == *q
 }
 
 func (p *Point) writeJSON(w *jsonWriter) {
@@ -11668,12 +11961,16 @@ func (p *Point) writeJSON(w *jsonWriter) {
 func (p CharacterSlot) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "CharacterSlot" + string(w.b)
+	return w.named("CharacterSlot")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *CharacterSlot) Clone() *CharacterSlot {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11681,7 +11978,7 @@ func (p *CharacterSlot) Equal(q *CharacterSlot) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Name == q.Name
+	return *p == *q
 }
 
 func (p *CharacterSlot) writeJSON(w *jsonWriter) {
@@ -11694,12 +11991,16 @@ func (p *CharacterSlot) writeJSON(w *jsonWriter) {
 func (p StartingSkill) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "StartingSkill" + string(w.b)
+	return w.named("StartingSkill")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *StartingSkill) Clone() *StartingSkill {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11707,8 +12008,7 @@ func (p *StartingSkill) Equal(q *StartingSkill) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Skill == q.Skill &&
-		p.Value == q.Value
+	return *p == *q
 }
 
 func (p *StartingSkill) writeJSON(w *jsonWriter) {
@@ -11722,12 +12022,16 @@ func (p *StartingSkill) writeJSON(w *jsonWriter) {
 func (p WornItem) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "WornItem" + string(w.b)
+	return w.named("WornItem")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *WornItem) Clone() *WornItem {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11735,11 +12039,7 @@ func (p *WornItem) Equal(q *WornItem) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Graphic == q.Graphic &&
-		p.Layer == q.Layer &&
-		p.Hue == q.Hue &&
-		p.HasHue == q.HasHue
+	return *p == *q
 }
 
 func (p *WornItem) writeJSON(w *jsonWriter, c Codec) {
@@ -11760,12 +12060,16 @@ func (p *WornItem) writeJSON(w *jsonWriter, c Codec) {
 func (p ContainedItem) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "ContainedItem" + string(w.b)
+	return w.named("ContainedItem")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ContainedItem) Clone() *ContainedItem {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11773,15 +12077,7 @@ func (p *ContainedItem) Equal(q *ContainedItem) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Graphic == q.Graphic &&
-		p.GraphicOffset == q.GraphicOffset &&
-		p.Amount == q.Amount &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.GridSlot == q.GridSlot &&
-		p.Container == q.Container &&
-		p.Hue == q.Hue
+	return *p == *q
 }
 
 func (p *ContainedItem) writeJSON(w *jsonWriter, c Codec) {
@@ -11804,12 +12100,16 @@ func (p *ContainedItem) writeJSON(w *jsonWriter, c Codec) {
 func (p HealthBarState) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HealthBarState" + string(w.b)
+	return w.named("HealthBarState")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *HealthBarState) Clone() *HealthBarState {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11817,8 +12117,7 @@ func (p *HealthBarState) Equal(q *HealthBarState) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Kind == q.Kind &&
-		p.Level == q.Level
+	return *p == *q
 }
 
 func (p *HealthBarState) writeJSON(w *jsonWriter) {
@@ -11832,12 +12131,16 @@ func (p *HealthBarState) writeJSON(w *jsonWriter) {
 func (p BuffText) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BuffText" + string(w.b)
+	return w.named("BuffText")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BuffText) Clone() *BuffText {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11845,8 +12148,7 @@ func (p *BuffText) Equal(q *BuffText) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Marker == q.Marker &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *BuffText) writeJSON(w *jsonWriter) {
@@ -11862,12 +12164,16 @@ func (p *BuffText) writeJSON(w *jsonWriter) {
 func (p MahjongTile) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongTile" + string(w.b)
+	return w.named("MahjongTile")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongTile) Clone() *MahjongTile {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11875,13 +12181,7 @@ func (p *MahjongTile) Equal(q *MahjongTile) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Number == q.Number &&
-		p.Face == q.Face &&
-		p.Y == q.Y &&
-		p.X == q.X &&
-		p.StackLevel == q.StackLevel &&
-		p.Facing == q.Facing &&
-		p.FaceUp == q.FaceUp
+	return *p == *q
 }
 
 func (p *MahjongTile) writeJSON(w *jsonWriter) {
@@ -11900,12 +12200,16 @@ func (p *MahjongTile) writeJSON(w *jsonWriter) {
 func (p Shard) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "Shard" + string(w.b)
+	return w.named("Shard")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *Shard) Clone() *Shard {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11913,11 +12217,7 @@ func (p *Shard) Equal(q *Shard) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Index == q.Index &&
-		p.Name == q.Name &&
-		p.PercentFull == q.PercentFull &&
-		p.TimeZone == q.TimeZone &&
-		p.Address == q.Address
+	return *p == *q
 }
 
 func (p *Shard) writeJSON(w *jsonWriter) {
@@ -11934,12 +12234,16 @@ func (p *Shard) writeJSON(w *jsonWriter) {
 func (p StartingCity) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "StartingCity" + string(w.b)
+	return w.named("StartingCity")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *StartingCity) Clone() *StartingCity {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11947,14 +12251,7 @@ func (p *StartingCity) Equal(q *StartingCity) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Index == q.Index &&
-		p.Name == q.Name &&
-		p.Building == q.Building &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z &&
-		p.Facet == q.Facet &&
-		p.Cliloc == q.Cliloc
+	return *p == *q
 }
 
 func (p *StartingCity) writeJSON(w *jsonWriter, c Codec) {
@@ -11984,12 +12281,16 @@ func (p *StartingCity) writeJSON(w *jsonWriter, c Codec) {
 func (p BoatPassenger) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BoatPassenger" + string(w.b)
+	return w.named("BoatPassenger")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BoatPassenger) Clone() *BoatPassenger {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -11997,10 +12298,7 @@ func (p *BoatPassenger) Equal(q *BoatPassenger) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Z == q.Z
+	return *p == *q
 }
 
 func (p *BoatPassenger) writeJSON(w *jsonWriter) {
@@ -12016,12 +12314,16 @@ func (p *BoatPassenger) writeJSON(w *jsonWriter) {
 func (p FacetPatches) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "FacetPatches" + string(w.b)
+	return w.named("FacetPatches")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *FacetPatches) Clone() *FacetPatches {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12029,8 +12331,7 @@ func (p *FacetPatches) Equal(q *FacetPatches) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.StaticBlocks == q.StaticBlocks &&
-		p.LandBlocks == q.LandBlocks
+	return *p == *q
 }
 
 func (p *FacetPatches) writeJSON(w *jsonWriter, c Codec) {
@@ -12044,12 +12345,16 @@ func (p *FacetPatches) writeJSON(w *jsonWriter, c Codec) {
 func (p PetWindowEntry) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PetWindowEntry" + string(w.b)
+	return w.named("PetWindowEntry")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PetWindowEntry) Clone() *PetWindowEntry {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12057,8 +12362,7 @@ func (p *PetWindowEntry) Equal(q *PetWindowEntry) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Unknown == q.Unknown
+	return *p == *q
 }
 
 func (p *PetWindowEntry) writeJSON(w *jsonWriter) {
@@ -12072,12 +12376,16 @@ func (p *PetWindowEntry) writeJSON(w *jsonWriter) {
 func (p SkillEntry) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, SkillsKindAll)
-	return "SkillEntry" + string(w.b)
+	return w.named("SkillEntry")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SkillEntry) Clone() *SkillEntry {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12085,11 +12393,7 @@ func (p *SkillEntry) Equal(q *SkillEntry) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Skill == q.Skill &&
-		p.Value == q.Value &&
-		p.Base == q.Base &&
-		p.Lock == q.Lock &&
-		p.Cap == q.Cap
+	return *p == *q
 }
 
 func (p *SkillEntry) writeJSON(w *jsonWriter, kind SkillsKind) {
@@ -12108,12 +12412,16 @@ func (p *SkillEntry) writeJSON(w *jsonWriter, kind SkillsKind) {
 func (p SkillName) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SkillName" + string(w.b)
+	return w.named("SkillName")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SkillName) Clone() *SkillName {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12121,8 +12429,7 @@ func (p *SkillName) Equal(q *SkillName) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Usable == q.Usable &&
-		p.Name == q.Name
+	return *p == *q
 }
 
 func (p *SkillName) writeJSON(w *jsonWriter) {
@@ -12136,12 +12443,16 @@ func (p *SkillName) writeJSON(w *jsonWriter) {
 func (p BuffEffect) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BuffEffect" + string(w.b)
+	return w.named("BuffEffect")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BuffEffect) Clone() *BuffEffect {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12149,16 +12460,7 @@ func (p *BuffEffect) Equal(q *BuffEffect) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Source == q.Source &&
-		p.Icon == q.Icon &&
-		p.QueueIndex == q.QueueIndex &&
-		p.Seconds == q.Seconds &&
-		p.TitleCliloc == q.TitleCliloc &&
-		p.DescriptionCliloc == q.DescriptionCliloc &&
-		p.ExtraCliloc == q.ExtraCliloc &&
-		p.TitleArguments.Equal(&q.TitleArguments) &&
-		p.DescriptionArguments.Equal(&q.DescriptionArguments) &&
-		p.ExtraArguments.Equal(&q.ExtraArguments)
+	return *p == *q
 }
 
 func (p *BuffEffect) writeJSON(w *jsonWriter) {
@@ -12180,12 +12482,16 @@ func (p *BuffEffect) writeJSON(w *jsonWriter) {
 func (p CorpseItem) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, DefaultCodec())
-	return "CorpseItem" + string(w.b)
+	return w.named("CorpseItem")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *CorpseItem) Clone() *CorpseItem {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12193,8 +12499,7 @@ func (p *CorpseItem) Equal(q *CorpseItem) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Layer == q.Layer &&
-		p.Serial == q.Serial
+	return *p == *q
 }
 
 func (p *CorpseItem) writeJSON(w *jsonWriter, c Codec) {
@@ -12208,12 +12513,16 @@ func (p *CorpseItem) writeJSON(w *jsonWriter, c Codec) {
 func (p PropertyLine) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PropertyLine" + string(w.b)
+	return w.named("PropertyLine")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PropertyLine) Clone() *PropertyLine {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12221,8 +12530,7 @@ func (p *PropertyLine) Equal(q *PropertyLine) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Cliloc == q.Cliloc &&
-		p.Arguments == q.Arguments
+	return *p == *q
 }
 
 func (p *PropertyLine) writeJSON(w *jsonWriter) {
@@ -12236,12 +12544,16 @@ func (p *PropertyLine) writeJSON(w *jsonWriter) {
 func (p EquipmentDetail) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "EquipmentDetail" + string(w.b)
+	return w.named("EquipmentDetail")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *EquipmentDetail) Clone() *EquipmentDetail {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12249,9 +12561,7 @@ func (p *EquipmentDetail) Equal(q *EquipmentDetail) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Cliloc == q.Cliloc &&
-		p.Crafter == q.Crafter &&
-		p.Charges == q.Charges
+	return *p == *q
 }
 
 func (p *EquipmentDetail) writeJSON(w *jsonWriter) {
@@ -12270,12 +12580,16 @@ func (p *EquipmentDetail) writeJSON(w *jsonWriter) {
 func (p GumpText) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "GumpText" + string(w.b)
+	return w.named("GumpText")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GumpText) Clone() *GumpText {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12283,8 +12597,7 @@ func (p *GumpText) Equal(q *GumpText) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.ID == q.ID &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *GumpText) writeJSON(w *jsonWriter) {
@@ -12298,12 +12611,16 @@ func (p *GumpText) writeJSON(w *jsonWriter) {
 func (p MenuEntry) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MenuEntry" + string(w.b)
+	return w.named("MenuEntry")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MenuEntry) Clone() *MenuEntry {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12311,9 +12628,7 @@ func (p *MenuEntry) Equal(q *MenuEntry) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Graphic == q.Graphic &&
-		p.Hue == q.Hue &&
-		p.Text == q.Text
+	return *p == *q
 }
 
 func (p *MenuEntry) writeJSON(w *jsonWriter) {
@@ -12328,12 +12643,16 @@ func (p *MenuEntry) writeJSON(w *jsonWriter) {
 func (p ContextMenuEntry) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, 0, DefaultCodec())
-	return "ContextMenuEntry" + string(w.b)
+	return w.named("ContextMenuEntry")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *ContextMenuEntry) Clone() *ContextMenuEntry {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12341,10 +12660,7 @@ func (p *ContextMenuEntry) Equal(q *ContextMenuEntry) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Cliloc == q.Cliloc &&
-		p.Index == q.Index &&
-		p.Flags == q.Flags &&
-		p.Color == q.Color
+	return *p == *q
 }
 
 func (p *ContextMenuEntry) writeJSON(w *jsonWriter, format uint16, c Codec) {
@@ -12362,7 +12678,7 @@ func (p *ContextMenuEntry) writeJSON(w *jsonWriter, format uint16, c Codec) {
 func (p BookPage) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BookPage" + string(w.b)
+	return w.named("BookPage")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -12405,12 +12721,16 @@ func (p *BookPage) writeJSON(w *jsonWriter) {
 func (p BuyListItem) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BuyListItem" + string(w.b)
+	return w.named("BuyListItem")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BuyListItem) Clone() *BuyListItem {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12418,8 +12738,7 @@ func (p *BuyListItem) Equal(q *BuyListItem) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Price == q.Price &&
-		p.Name == q.Name
+	return *p == *q
 }
 
 func (p *BuyListItem) writeJSON(w *jsonWriter) {
@@ -12433,12 +12752,16 @@ func (p *BuyListItem) writeJSON(w *jsonWriter) {
 func (p BuyItem) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BuyItem" + string(w.b)
+	return w.named("BuyItem")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BuyItem) Clone() *BuyItem {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12446,9 +12769,7 @@ func (p *BuyItem) Equal(q *BuyItem) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Layer == q.Layer &&
-		p.Serial == q.Serial &&
-		p.Amount == q.Amount
+	return *p == *q
 }
 
 func (p *BuyItem) writeJSON(w *jsonWriter) {
@@ -12463,12 +12784,16 @@ func (p *BuyItem) writeJSON(w *jsonWriter) {
 func (p SellListItem) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SellListItem" + string(w.b)
+	return w.named("SellListItem")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SellListItem) Clone() *SellListItem {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12476,12 +12801,7 @@ func (p *SellListItem) Equal(q *SellListItem) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Graphic == q.Graphic &&
-		p.Hue == q.Hue &&
-		p.Amount == q.Amount &&
-		p.Price == q.Price &&
-		p.Name == q.Name
+	return *p == *q
 }
 
 func (p *SellListItem) writeJSON(w *jsonWriter) {
@@ -12499,12 +12819,16 @@ func (p *SellListItem) writeJSON(w *jsonWriter) {
 func (p SellItem) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "SellItem" + string(w.b)
+	return w.named("SellItem")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *SellItem) Clone() *SellItem {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12512,8 +12836,7 @@ func (p *SellItem) Equal(q *SellItem) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Amount == q.Amount
+	return *p == *q
 }
 
 func (p *SellItem) writeJSON(w *jsonWriter) {
@@ -12527,12 +12850,16 @@ func (p *SellItem) writeJSON(w *jsonWriter) {
 func (p BoardEquipment) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BoardEquipment" + string(w.b)
+	return w.named("BoardEquipment")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BoardEquipment) Clone() *BoardEquipment {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12540,8 +12867,7 @@ func (p *BoardEquipment) Equal(q *BoardEquipment) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Graphic == q.Graphic &&
-		p.Hue == q.Hue
+	return *p == *q
 }
 
 func (p *BoardEquipment) writeJSON(w *jsonWriter) {
@@ -12555,12 +12881,16 @@ func (p *BoardEquipment) writeJSON(w *jsonWriter) {
 func (p BoardLine) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "BoardLine" + string(w.b)
+	return w.named("BoardLine")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *BoardLine) Clone() *BoardLine {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12568,7 +12898,7 @@ func (p *BoardLine) Equal(q *BoardLine) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Text == q.Text
+	return *p == *q
 }
 
 func (p *BoardLine) writeJSON(w *jsonWriter) {
@@ -12581,7 +12911,7 @@ func (p *BoardLine) writeJSON(w *jsonWriter) {
 func (p HousePlane) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "HousePlane" + string(w.b)
+	return w.named("HousePlane")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
@@ -12622,12 +12952,16 @@ func (p *HousePlane) writeJSON(w *jsonWriter) {
 func (p MahjongSeat) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "MahjongSeat" + string(w.b)
+	return w.named("MahjongSeat")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *MahjongSeat) Clone() *MahjongSeat {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12635,13 +12969,7 @@ func (p *MahjongSeat) Equal(q *MahjongSeat) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.Role == q.Role &&
-		p.Seat == q.Seat &&
-		p.Score == q.Score &&
-		p.OpenHand == q.OpenHand &&
-		p.Name == q.Name &&
-		p.Absent == q.Absent
+	return *p == *q
 }
 
 func (p *MahjongSeat) writeJSON(w *jsonWriter) {
@@ -12660,12 +12988,16 @@ func (p *MahjongSeat) writeJSON(w *jsonWriter) {
 func (p PartyPosition) String() string {
 	var w jsonWriter
 	p.writeJSON(&w)
-	return "PartyPosition" + string(w.b)
+	return w.named("PartyPosition")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *PartyPosition) Clone() *PartyPosition {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12673,10 +13005,7 @@ func (p *PartyPosition) Equal(q *PartyPosition) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Facet == q.Facet
+	return *p == *q
 }
 
 func (p *PartyPosition) writeJSON(w *jsonWriter) {
@@ -12692,12 +13021,16 @@ func (p *PartyPosition) writeJSON(w *jsonWriter) {
 func (p GuildPosition) String() string {
 	var w jsonWriter
 	p.writeJSON(&w, false)
-	return "GuildPosition" + string(w.b)
+	return w.named("GuildPosition")
 }
 
 // Clone returns a copy of p that shares no slice, map or pointer with it.
 func (p *GuildPosition) Clone() *GuildPosition {
-	return clonePointer(p)
+	if p == nil {
+		return nil
+	}
+	clone := *p
+	return &clone
 }
 
 // Equal reports whether p and q hold the same values, as far as the wire can tell.
@@ -12705,11 +13038,7 @@ func (p *GuildPosition) Equal(q *GuildPosition) bool {
 	if p == nil || q == nil {
 		return p == q
 	}
-	return p.Serial == q.Serial &&
-		p.X == q.X &&
-		p.Y == q.Y &&
-		p.Facet == q.Facet &&
-		p.HitsPercent == q.HitsPercent
+	return *p == *q
 }
 
 func (p *GuildPosition) writeJSON(w *jsonWriter, withPositions bool) {

@@ -147,6 +147,7 @@ func trailingBytes(b []byte, offset int, path string) *PacketError {
 	return failure(ErrTrailingBytes, at(b, offset), path, "%s after the last field", byteCount(len(b)-offset))
 }
 
+//go:noinline
 func wrongLength(path string, length any, allowed string) *PacketError {
 	return refuse(path, "its length is %d, but must be %s", length, allowed)
 }

@@ -17,13 +17,11 @@ func cloneMethods(f *jen.File, r *model.Record) {
 	}
 	spell.Declare(f, "Clone returns a copy of p that shares no slice, map or pointer with it.").
 		Add(spell.Receiver(r)).Id("Clone").Params().Add(spell.PointerType(r)).BlockFunc(func(body *jen.Group) {
-		if len(copies) == 0 {
-			body.Return(spell.ApplyTo("clonePointer", "p"))
-			return
-		}
 		body.If(jen.Id("p").Op("==").Nil()).Block(jen.Return(jen.Nil()))
 		body.Id("clone").Op(":=").Op("*").Id("p")
-		body.Id("clone").Dot("unshare").Call()
+		if len(copies) > 0 {
+			body.Id("clone").Dot("unshare").Call()
+		}
 		body.Return(jen.Op("&").Id("clone"))
 	})
 	if len(copies) > 0 {

@@ -1,6 +1,8 @@
 package values
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
@@ -10,11 +12,21 @@ import (
 
 func equalMethod(f *jen.File, r *model.Record) {
 	p, q := spell.Ident("p"), spell.Ident("q")
-	all := jen.True()
+	spell.Declare(f, "Equal reports whether p and q hold the same values, as far as the wire can tell.").
+		Add(spell.Receiver(r)).Id("Equal").Params(q().Add(spell.PointerType(r))).Bool().Block(
+		jen.If(p().Op("==").Nil().Op("||").Add(q()).Op("==").Nil()).Block(jen.Return(p().Op("==").Add(q()))),
+		jen.Return(equalMembers(r, p, q)),
+	)
+}
+
+// equalMembers returns the condition that two pointers, which are not nil, lead to the same values.
+func equalMembers(r *model.Record, p, q spell.Expr) *jen.Statement {
+	if isComparable(&model.Struct{Record: r}) {
+		return jen.Op("*").Add(p()).Op("==").Op("*").Add(q())
+	}
+	all := jen.Null()
 	for i, m := range r.Members {
-		if i == 0 {
-			all = jen.Null()
-		} else {
+		if i > 0 {
 			all.Op("&&").Line()
 		}
 		if m.Optional {
@@ -22,11 +34,7 @@ func equalMethod(f *jen.File, r *model.Record) {
 		}
 		all.Add(equal(m.Type, p.Dot(names.GoField(m)), q.Dot(names.GoField(m))))
 	}
-	spell.Declare(f, "Equal reports whether p and q hold the same values, as far as the wire can tell.").
-		Add(spell.Receiver(r)).Id("Equal").Params(q().Add(spell.PointerType(r))).Bool().Block(
-		jen.If(p().Op("==").Nil().Op("||").Add(q()).Op("==").Nil()).Block(jen.Return(p().Op("==").Add(q()))),
-		jen.Return(all),
-	)
+	return all
 }
 
 // equal returns the condition that x and y are the same.
@@ -71,7 +79,9 @@ func isComparable(t model.Type) bool {
 	switch t.(type) {
 	case *model.Int, *model.Bool, *model.Text, *model.GUID:
 		return true
-	case *model.Float, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Struct, *model.Nested, *model.Union, *model.Timestamp:
+	case *model.Struct, *model.Nested:
+		return !slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool { return !isComparable(m.Type) })
+	case *model.Float, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Timestamp:
 		return false
 	}
 	panic(model.Unhandled{Case: t})

@@ -56,8 +56,6 @@ func enumJSONMethods(f *jen.File, e *model.Enum) {
 		jen.Return(jen.Id("w").Dot("b"), jen.Nil()),
 	)
 	self := jen.Func().Params(jen.Id("v").Op("*").Id(name))
-	spell.Declare(f, unmarshalJSONDoc).Add(self).Add(unmarshalJSONSignature()).Block(
-		jen.Return(spell.Apply("unmarshalJSON", spell.Buffer(), jen.Lit(e.Name), jen.Id("v"), jen.Parens(jen.Op("*").Id(name)).Dot("readJSON"))),
-	)
+	spell.Declare(f, unmarshalJSONDoc).Add(self).Add(unmarshalJSONSignature()).Block(unmarshalBody("v", e.Name)...)
 	spell.Declare(f).Add(self).Id("readJSON").Params(jsonReaderParam()).Block(spell.Apply("read"+enumKind(e), spell.Idents("v", "r"), enumNames(e)))
 }

@@ -25,16 +25,22 @@ func jsonReaderParam() jen.Code { return jen.Id("r").Op("*").Id("jsonReader") }
 func (j *jsonPrinter) marshalMethods(f *jen.File, r *model.Record) {
 	spell.Declare(f, marshalJSONDoc).Add(spell.ValueReceiver(r)).Add(marshalJSONSignature()).Block(
 		append(writeAlone(r), jen.Return(jen.Id("w").Dot("result").Call(jen.Lit(r.Name))))...)
-	read := jen.Parens(spell.PointerType(r)).Dot("readJSON")
+	var complete []jen.Code
 	if j.holdsFixed(r) {
-		read = jen.Func().Params(jen.Id("p").Add(spell.PointerType(r)), jsonReaderParam()).Block(
-			jen.Id("p").Dot("readJSON").Call(jen.Id("r")),
-			jen.Id("p").Dot("fillFixed").Call(standingAlone(r)...),
-		)
+		complete = append(complete, jen.Id("value").Dot("fillFixed").Call(standingAlone(r)...))
 	}
-	spell.Declare(f, unmarshalJSONDoc).Add(spell.Receiver(r)).Add(unmarshalJSONSignature()).Block(
-		jen.Return(spell.Apply("unmarshalJSON", spell.Buffer(), jen.Lit(r.Name), jen.Id("p"), read)),
-	)
+	spell.Declare(f, unmarshalJSONDoc).Add(spell.Receiver(r)).Add(unmarshalJSONSignature()).Block(unmarshalBody("p", r.Name, complete...)...)
+}
+
+// unmarshalBody reads a new value of the named type, completes it, and stores it in the receiver. A generic
+// helper would be shorter to call, but the compiler would make a copy of it for each type.
+func unmarshalBody(receiver, name string, complete ...jen.Code) []jen.Code {
+	return []jen.Code{
+		jen.Var().Id("value").Id(names.Go(name)),
+		spell.Idents("filled", "err").Op(":=").Add(spell.Apply("unmarshalJSON", spell.Buffer(), jen.Lit(name), jen.Op("&").Id("value"))),
+		jen.If(jen.Id("filled")).Block(append(complete, jen.Op("*").Id(receiver).Op("=").Id("value"))...),
+		jen.Return(jen.Err()),
+	}
 }
 
 // readMethods prints readJSON, which fills a value that is zero or has its defaults.
@@ -51,17 +57,17 @@ func (j *jsonPrinter) readMethods(f *jen.File, r *model.Record) {
 		if m.Optional {
 			body = append(body, jen.Id("p").Dot(names.GoHas(m)).Op("=").True())
 		}
-		cases = append(cases, jen.Case(jen.Lit(m.Name)).Block(body...))
+		cases = append(cases, jen.Case(jen.Id("o").Dot("isKey").Call(jen.Lit(m.Name))).Block(body...))
 	}
 	field := jen.Id("r").Dot("unknownField").Call(jen.Lit(r.Name))
 	if len(cases) > 0 {
-		field = jen.Switch(jen.Id("key")).Block(append(cases, jen.Default().Block(field))...)
+		field = jen.Switch().Block(append(cases, jen.Default().Block(field))...)
 	}
 	spell.Declare(f).Add(spell.Receiver(r)).Id("readJSON").Params(jsonReaderParam()).BlockFunc(func(body *jen.Group) {
 		if names.GoConstructor(r) != "" {
 			body.Id("p").Dot("reset").Call()
 		}
-		body.Id("r").Dot("object").Call(jen.Func().Params(jen.Id("key").String()).Block(field))
+		body.For(jen.Id("o").Op(":=").Id("r").Dot("object").Call(), jen.Id("o").Dot("nextKey").Call(), jen.Empty()).Block(field)
 	})
 	if j.holdsFixed(r) {
 		j.fillMethod(f, r)

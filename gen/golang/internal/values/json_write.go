@@ -99,7 +99,7 @@ func writeWhole(r *model.Record) jen.Code {
 
 func (j *jsonPrinter) stringMethod(f *jen.File, r *model.Record) {
 	doc := "String returns the schema's name for the type, and then the value as JSON"
-	body := append(writeAlone(r), jen.Return(jen.Lit(r.Name).Op("+").String().Call(jen.Id("w").Dot("b"))))
+	body := append(writeAlone(r), jen.Return(jen.Id("w").Dot("named").Call(jen.Lit(r.Name))))
 	if r.HoldsSecret() {
 		doc, body = doc+", without its secrets", []jen.Code{jen.Return(jen.Id("p").Dot("withoutSecrets").Call().Dot("String").Call())}
 	}

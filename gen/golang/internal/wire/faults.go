@@ -53,10 +53,12 @@ func trailingBytes(b []byte, offset int, path string) *PacketError {
 	return failure(ErrTrailingBytes, at(b, offset), path, "%s after the last field", byteCount(len(b)-offset))
 }
 
+//go:noinline
 func outOfRange(path string, value any, allowed string) *PacketError {
 	return refuse(path, "%v is out of range: it must be %s", value, allowed)
 }
 
+//go:noinline
 func wrongLength(path string, length any, allowed string) *PacketError {
 	return refuse(path, "its length is %d, but must be %s", length, allowed)
 }
@@ -80,6 +82,8 @@ func (e *PacketError) hiding(detail string) *PacketError {
 }
 
 // notSent is the error for a value in a branch that is not taken.
+//
+//go:noinline
 func notSent(path, cause string) *PacketError {
 	return refuse(path, "it has a value, but with this %s it is not sent", cause)
 }

@@ -13,27 +13,28 @@ type jsonReader struct {
 	err    *PacketError
 }
 
-// unmarshalJSON reads a new value of the named type, and puts it in *v unless there is a fault.
-// As everywhere in encoding/json, null changes nothing.
-func unmarshalJSON[T any](b []byte, name string, v *T, read func(*T, *jsonReader)) error {
+// A jsonValue is a pointer to a packet, a struct or an enum.
+type jsonValue interface{ readJSON(r *jsonReader) }
+
+// unmarshalJSON fills a new value of the named type, and reports whether that is to
+// replace the old one. As everywhere in encoding/json, null changes nothing.
+func unmarshalJSON(b []byte, name string, v jsonValue) (filled bool, _ error) {
 	var whole json.RawMessage
 	if err := json.Unmarshal(b, &whole); err != nil {
-		return refuse("", "%v", err).encoding(name)
+		return false, refuse("", "%v", err).encoding(name)
 	}
 	var r jsonReader
 	r.tokens = json.NewDecoder(bytes.NewReader(whole))
 	r.tokens.UseNumber()
 	r.advance()
 	if r.next == nil {
-		return nil
+		return false, nil
 	}
-	var value T
-	read(&value, &r)
+	v.readJSON(&r)
 	if r.err != nil {
-		return r.err.encoding(name)
+		return false, r.err.encoding(name)
 	}
-	*v = value
-	return nil
+	return true, nil
 }
 
 func (r *jsonReader) advance() {
@@ -83,22 +84,50 @@ func (r *jsonReader) each(opening, closing json.Delim, want string, read func())
 	r.advance()
 }
 
-// object calls field for each key, to read its value.
-func (r *jsonReader) object(field func(key string)) {
-	seen := map[string]bool{}
-	r.each('{', '}', "an object", func() {
-		key := r.scalar("a key")
-		if seen[key] {
-			r.failf("it is given twice")
-		}
-		seen[key] = true
-		field(key)
-		if r.err != nil {
-			r.err = r.err.inField(key)
-		}
-	})
+// A jsonObject is a walk over the keys of an object. After each, the caller reads the value.
+type jsonObject struct {
+	r    *jsonReader
+	name string // the current key
+	seen map[string]bool
 }
 
+// object starts on an object. The result has no keys if something else is there.
+//
+//go:noinline
+func (r *jsonReader) object() *jsonObject {
+	if r.next == json.Delim('{') {
+		r.advance()
+	} else {
+		r.unexpected("an object")
+	}
+	return &jsonObject{r: r, seen: map[string]bool{}}
+}
+
+// nextKey reports whether there is another key. It places a fault in the value of the one before.
+func (o *jsonObject) nextKey() bool {
+	r := o.r
+	if r.err != nil {
+		r.err = r.err.inField(o.name)
+		return false
+	}
+	if r.next == json.Delim('}') {
+		r.advance()
+		return false
+	}
+	o.name = r.scalar("a key")
+	if o.seen[o.name] {
+		r.failf("it is given twice")
+	}
+	o.seen[o.name] = true
+	return true
+}
+
+// isKey reports whether this is the current key. A switch on the key itself takes much longer to compile.
+//
+//go:noinline
+func (o *jsonObject) isKey(name string) bool { return o.name == name }
+
+//go:noinline
 func (r *jsonReader) unknownField(owner string) { r.failf("%s has no such field", owner) }
 
 func readJSONList[T any](list *[]T, r *jsonReader, readItem func(*T, *jsonReader)) {
@@ -152,10 +181,9 @@ func readJSONPointer[T any](p **T, r *jsonReader, read func(*T, *jsonReader)) {
 func readJSONUnion[U any](v *U, r *jsonReader, readCase func(name string)) {
 	readJSONNullable(v, r, func(*U, *jsonReader) {
 		cases := 0
-		r.object(func(name string) {
-			cases++
-			readCase(name)
-		})
+		for o := r.object(); o.nextKey(); cases++ {
+			readCase(o.name)
+		}
 		if cases != 1 {
 			r.failf("expected an object with one key, the name of a case, but it has %d", cases)
 		}

@@ -10,6 +10,7 @@ import (
 	"unicode"
 )
 
+//go:noinline
 func readJSONInt[T anyInteger](v *T, r *jsonReader) {
 	parseInteger(v, r, r.scalar("a number"), "a whole number")
 }
@@ -111,6 +112,7 @@ func (r *jsonReader) float(width int, plainNaN uint64) (number float64, nan uint
 	return number, 0
 }
 
+//go:noinline
 func readJSONString(v *string, r *jsonReader) { *v = r.scalar("text") }
 
 // readJSONBytes reads hex. Spaces, commas, dashes, colons and 0x may stand between groups of digits.

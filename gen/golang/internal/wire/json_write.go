@@ -20,7 +20,8 @@ const (
 	plainNaN64 = 0xfff8000000000000
 )
 
-// A jsonWriter appends JSON, and puts in the commas itself.
+// A jsonWriter appends JSON, and puts in the commas itself. What is called for each
+// member is not inlined, or it would be most of the time that a large schema takes to compile.
 type jsonWriter struct {
 	b     []byte
 	depth int
@@ -37,26 +38,37 @@ func (w *jsonWriter) next() []byte {
 	return append(w.b, ',')
 }
 
+//go:noinline
 func (w *jsonWriter) begin(bracket byte) {
 	w.b = append(w.next(), bracket)
 	w.depth++
 	w.tooDeep = w.tooDeep || w.depth > maxJSONDepth
 }
 
+//go:noinline
 func (w *jsonWriter) end(bracket byte) {
 	w.b = append(w.b, bracket)
 	w.depth--
 }
 
+//go:noinline
 func (w *jsonWriter) key(name string) *jsonWriter {
 	writeJSONString(w, name)
 	w.b = append(w.b, ':')
 	return w
 }
 
+//go:noinline
 func (w *jsonWriter) null() { w.b = append(w.next(), "null"...) }
 
+// named returns the name of a value's type, and then what has been written.
+//
+//go:noinline
+func (w *jsonWriter) named(name string) string { return name + string(w.b) }
+
 // result returns what has been written for a value of the named type.
+//
+//go:noinline
 func (w *jsonWriter) result(name string) ([]byte, error) {
 	if w.tooDeep {
 		return nil, refuse("", "it has more than %d levels, or holds itself", maxJSONDepth).encoding(name)
@@ -84,6 +96,7 @@ func appendInteger[T anyInteger](b []byte, v T) []byte {
 
 func integerText[T anyInteger](v T) string { return string(appendInteger(nil, v)) }
 
+//go:noinline
 func writeJSONInt[T anyInteger](w *jsonWriter, v T) { w.b = appendInteger(w.next(), v) }
 
 // writeJSONEnum writes the name of v, or its number.
@@ -123,12 +136,15 @@ func writeJSONFlags[T anyInteger](w *jsonWriter, v T, members []namedNumber[T]) 
 	w.end(']')
 }
 
+//go:noinline
 func writeJSONBool(w *jsonWriter, v bool) { w.b = strconv.AppendBool(w.next(), v) }
 
+//go:noinline
 func writeJSONFloat32(w *jsonWriter, v float32) {
 	w.b = appendJSONFloat(w.next(), float64(v), 32, uint64(math.Float32bits(v)), plainNaN32)
 }
 
+//go:noinline
 func writeJSONFloat64(w *jsonWriter, v float64) {
 	w.b = appendJSONFloat(w.next(), v, 64, math.Float64bits(v), plainNaN64)
 }
@@ -170,6 +186,7 @@ func writeJSONString(w *jsonWriter, text string) {
 	w.b = b
 }
 
+//go:noinline
 func writeJSONBytes(w *jsonWriter, data []byte) {
 	w.b = append(hex.AppendEncode(append(w.next(), '"'), data), '"')
 }

@@ -9,6 +9,7 @@ func (m *memoryLeft) lacks(count, size int) bool {
 	return *m < 0
 }
 
+//go:noinline
 func pastBudget(place mark, path string, budget int64) *PacketError {
 	return failure(ErrBadValue, place, path, "the packet needs more memory than the schema's maxMemory of %d bytes", budget)
 }
