@@ -16,7 +16,7 @@ import (
 	"github.com/pktgen/pktgen/internal/testkit/schematest"
 )
 
-// The linter cannot tell which helpers are dead, since only generated code calls them.
+// The linter cannot tell which helpers or optional parts of them are dead, since only generated code calls them.
 func TestEveryHelperIsCopiedForSomeSchema(t *testing.T) {
 	gotest.SkipIfShort(t)
 	schemas := []*model.Schema{loadSchema(t, everyConstruct), loadSchema(t, "testdata/rare.yaml"), loadSchema(t, "../../schema/uo.yaml")}
@@ -44,15 +44,17 @@ func TestEveryHelperIsCopiedForSomeSchema(t *testing.T) {
 	for _, name := range names {
 		source, err := wire.Source.ReadFile(name)
 		require.NoError(t, err)
+		optional := false
 		for line := range strings.Lines(string(source)) {
-			if strings.HasPrefix(line, "func ") && !strings.HasSuffix(name, "_test.go") {
+			if (optional || strings.HasPrefix(line, "func ")) && !strings.HasSuffix(name, "_test.go") {
 				assert.True(t, copied[signature(line)], "no output has this of %s: %s", name, signature(line))
 			}
+			optional = strings.HasPrefix(strings.TrimSpace(line), "//only:")
 		}
 	}
 }
 
 func signature(line string) string {
 	head, _, _ := strings.Cut(line, " {")
-	return strings.TrimSpace(head)
+	return strings.Join(strings.Fields(head), " ")
 }
