@@ -226,8 +226,13 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 	for i := range max(f.length.index+1, f.lengthFrom) {
 		field := &f.fields[i]
 		value, size := uint64(0), field.size
-		switch {
-		case field.varint > 0:
+		if i == f.length.index {
+			if len(b) < pos+size {
+				return sizePending, headerMiss{f.length.name, int32(pos), int32(size), missedValue}
+			}
+			value = wordOf(b[pos:pos+size], field.littleEndian)
+		}
+		if field.varint > 0 {
 			value, size = varintAt(b, pos, field.varint)
 			if size <= 0 {
 				_, miss := missedVarint(field.name, b, pos, size)
@@ -236,11 +241,6 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 				}
 				return sizeLost, miss
 			}
-		case i == f.length.index:
-			if len(b) < pos+size {
-				return sizePending, headerMiss{f.length.name, int32(pos), int32(size), missedValue}
-			}
-			value = wordOf(b[pos:pos+size], field.littleEndian)
 		}
 		if i == f.length.index {
 			word, lengthAt, lengthSize = value, pos, size

@@ -208,8 +208,7 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 	for i := range max(f.length.index+1, f.lengthFrom) {
 		field := &f.fields[i]
 		value, size := uint64(0), field.size
-		switch {
-		case i == f.length.index:
+		if i == f.length.index {
 			if len(b) < pos+size {
 				return sizePending, headerMiss{f.length.name, int32(pos), int32(size), missedValue}
 			}
