@@ -1,0 +1,88 @@
+package lower
+
+import (
+	"math"
+
+	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// smallCount bounds the counts that are multiplied as a Length, which may have 32 bits.
+const smallCount = 1 << 20
+
+// countType returns the type of the variable that holds a count.
+func countType(t *model.Int) Type {
+	switch bits := t.Form.Holds().Bits; {
+	case bits <= 16 && max(t.Offset, -t.Offset) < smallCount/2:
+		return Length
+	case bits > 32 || t.Offset == 0 && !t.Form.Size().Fixed():
+		return Uint64
+	}
+	return Int64
+}
+
+// countFrom returns the count that a number stands for. Whatever uses it must check it: it may be negative.
+func countFrom(t *model.Int, number Expr) Expr { return plus(convert(number, countType(t)), -t.Offset) }
+
+// countOnWire undoes countFrom.
+func countOnWire(t *model.Int, count Expr) Expr {
+	if t.Offset == 0 {
+		return count
+	}
+	return plus(convert(count, countType(t)), t.Offset)
+}
+
+// exceeds returns the condition that the bytes left cannot hold count things of unit bytes.
+func exceeds(count Expr, unit int) Expr {
+	most, isConstant := ConstantOf(count)
+	if !isConstant {
+		most = smallCount
+	}
+	if count.Type() == Length && unit <= math.MaxInt32/most {
+		return Binary{"<", Left{}, times(count, unit)}
+	}
+	return Binary{">", count, convert(over(Left{}, unit), count.Type())}
+}
+
+// textCount returns what the count of a text says, with Target.MeasuresText, unless that is a sentinel.
+func textCount(t *model.Text, value Expr) Expr {
+	perUnit := t.Charset.Unit() / plan.CountUnit(t)
+	count := times(apply(TextUnits, Length, value), perUnit)
+	if t.Nul {
+		return plus(count, int64(perUnit))
+	}
+	return count
+}
+
+// countOf is textCount for any Counted value.
+func countOf(t model.Type, value Expr) Expr {
+	if text, ok := t.(*model.Text); ok {
+		return textCount(text, value)
+	}
+	return lengthOf(value)
+}
+
+func sentinelCount(sentinel model.Sentinel, count *Var) Expr {
+	return Const{Literal: model.Literal{Value: sentinel.Value, Hex: true}, Of: count.Of}
+}
+
+// noSentinel returns the condition that none of an extent's sentinels is set.
+func (s scope) noSentinel(e model.Extent) (none Expr) {
+	for _, sentinel := range e.Sentinels {
+		none = join("&&", none, Not{s.member(sentinel.Member)})
+	}
+	return none
+}
+
+// packedBits returns the bits that a packed list takes before the item with this index.
+func packedBits(t *model.List, index Expr) Expr {
+	return plus(times(convert(index, Int64), plan.ItemBits(t)), int64(plan.PrefixBits(t)))
+}
+
+// packedSize returns the bytes that a packed list takes.
+func packedSize(t *model.List, count Expr) Expr {
+	if count.Type() == Uint64 { // a skim has not checked it
+		count = apply(Min, Uint64, count, hex(1<<40, Uint64))
+	}
+	return overUp(packedBits(t, count), 8)
+}

@@ -1,0 +1,211 @@
+package lower
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// writer lowers an encoder.
+type writer struct {
+	scope
+	users plan.CountUsers
+	slots map[*model.Count]*slot // of the counts that are not known when they are written
+}
+
+func (s scope) encode(key Key) []Op {
+	w := writer{scope: s, users: plan.UsersOf(key.Record), slots: map[*model.Count]*slot{}}
+	switch {
+	case key.IsWhole():
+		return w.wholePacket(key.Packet)
+	case key.Packet != nil:
+		return w.packet(key.Packet)
+	}
+	return append(s.limitDepth(nil), w.items(key.Record.Items)...)
+}
+
+func (w writer) with(s scope) writer {
+	w.scope = s
+	return w
+}
+
+func (w writer) named(name string) writer { return w.with(w.at(name)) }
+
+func (w writer) field(f *model.Field) writer { return w.with(w.in(f.Name, f.Member, f.Type)) }
+
+// longestSpelled is the most zeros that are spelled out like any other constant.
+const longestSpelled = 8
+
+func putConstant(data []byte) []Op {
+	if len(data) > longestSpelled && len(bytes.Trim(data, "\x00")) == 0 {
+		return run(Cell{Size: len(data)})
+	}
+	return onlyIf(len(data) > 0, run(Cell{Size: len(data), Constant: data}))
+}
+
+// putNumber writes a number that stands alone.
+func putNumber(form model.Form, number Expr) []Op {
+	word, bits := sent(form, number)
+	if word == nil {
+		return do(&PutVarint{bits})
+	}
+	return run(Cell{Size: word.Bytes(), Word: *word, Value: bits})
+}
+
+func (w writer) items(items []model.Item) (ops []Op) {
+	var late []Op
+	for _, item := range items {
+		ops = append(ops, w.item(item)...)
+		if c, ok := item.(*model.Count); ok && w.slots[c] != nil && w.slots[c].waiting != nil {
+			late = append(w.slots[c].patch(w.slots[c].waiting), late...)
+		}
+	}
+	return append(ops, late...)
+}
+
+func (w writer) item(item model.Item) []Op {
+	switch item := item.(type) {
+	case *model.Field:
+		return w.field(item).value(item.Type, w.member(item.Member))
+	case *model.Const:
+		return putConstant(item.Bytes)
+	case *model.Pad:
+		return putConstant(make([]byte, item.Size))
+	case *model.Count:
+		return w.countApart(item)
+	case *model.Split:
+		return w.split(item)
+	case *model.Choice:
+		return w.choose(item, nil, func(arm *model.Arm, absent []Op) []Op { return append(absent, w.items(arm.Items)...) },
+			func(members []*model.Member) []Op { return onlyIf(!item.ByContext, w.refuseSet(members, item.Name)) })
+	case *model.Sized:
+		ops, _ := w.block(item.Name, "size", item.Count, item.Count.Int, item.Items)
+		return ops
+	case *model.Zlib:
+		return w.zlib(item)
+	case *model.Tail:
+		return w.tail(item)
+	}
+	panic(model.Unhandled{Case: item})
+}
+
+func (w writer) value(t model.Type, value Expr) []Op {
+	switch t := t.(type) {
+	case *model.Int, *model.Bool, *model.Float:
+		return append(w.checkNumber(t, value), putNumber(formOf(t), toWire(t, value))...)
+	case *model.Text:
+		return w.text(t, value)
+	case *model.Bytes:
+		return w.bytes(t, value)
+	case *model.List:
+		return w.list(t, value)
+	case *model.Struct, *model.Nested:
+		return do(w.call(Key{Mode: Encode}, t, value))
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	}
+	panic(model.Unhandled{Case: t})
+}
+
+func (s scope) checkNumber(t model.Type, value Expr) []Op {
+	return s.checkLimits(t, value, func(t *model.Int) model.Range { return t.Member.Range() }, nil)
+}
+
+// split checks the parts of a word and writes it, with zeros for the counts that are not yet known.
+func (w writer) split(s *model.Split) (ops []Op) {
+	var word Expr
+	var fixed uint64
+	cell := Cell{Size: s.Form.Bytes(), Word: s.Form}
+	for _, part := range s.Parts {
+		switch {
+		case part.Const != nil:
+			fixed |= part.Place(*part.Const)
+		case part.Member != nil:
+			value := w.member(part.Member)
+			ops = append(ops, w.in(part.Name, part.Member, part.Type).checkNumber(part.Type, value)...)
+			word = join("|", word, place(toWire(part.Type, value), s.Form, part, !model.FormOf(part.Type).Holds().Signed))
+		case part.Count != nil && w.early(part.Count) != nil:
+			checks, count := w.earlyCount(part.Count)
+			ops, word = append(ops, checks...), join("|", word, place(count, s.Form, part, true))
+		case part.Count != nil:
+			if cell.Slot == nil {
+				cell.Slot = w.at(part.Name).local("at", Position)
+			}
+			w.slots[part.Count] = &slot{at: cell.Slot, form: s.Form, part: part}
+		}
+	}
+	switch {
+	case word == nil:
+		cell.Constant = s.Form.Endian.Append(nil, fixed, cell.Size)
+	case fixed != 0:
+		cell.Value = join("|", word, hex(fixed, word.Type()))
+	default:
+		cell.Value = word
+	}
+	return append(ops, run(cell)...)
+}
+
+// refuseSet refuses a value in members that a choice leaves out.
+func (w writer) refuseSet(members []*model.Member, choice string) []Op {
+	var checks []*Refuse
+	for _, m := range members {
+		isSet := apply(IsSet, Bool, w.member(m))
+		if m.Optional {
+			isSet = join("||", Has{w.self, m}, isSet)
+		}
+		checks = append(checks, &Refuse{isSet, NotSent{choice}, w.at(m.Name).site(nil)})
+	}
+	if len(checks) == 1 {
+		return do(checks[0])
+	}
+	first := &If{}
+	for _, check := range checks {
+		first.Cases = append(first.Cases, refusingCase(check.When, check.Problem, check.Site))
+	}
+	return onlyIf(len(checks) > 0, do(first))
+}
+
+func refusingCase(when Expr, problem Problem, site Site) Case {
+	return Case{When: when, Body: do(&Refuse{Problem: problem, Site: site})}
+}
+
+func (w writer) tail(t *model.Tail) (ops []Op) {
+	for i, field := range t.Fields {
+		own := w.at(field.Name)
+		var gap []Op
+		if i > 0 {
+			before := t.Fields[i-1]
+			gap = own.refuse(Not{Has{w.self, before.Member}}, Bad{"it cannot be sent without " + before.Name + ", which comes before it"}, nil)
+		}
+		var isSet Expr
+		for _, m := range model.Carried([]model.Item{field}) {
+			isSet = join("||", isSet, apply(IsSet, Bool, w.member(m)))
+		}
+		ops = append(ops, when(Has{w.self, field.Member}, append(gap, w.item(field)...), own.refuse(isSet, NotThere{field.Member}, nil)...)...)
+	}
+	return ops
+}
+
+// block writes items with their count, whose limits are those of the type t, and returns a variable with their size.
+func (w writer) block(name, role string, c *model.Count, t *model.Int, items []model.Item) ([]Op, *Var) {
+	own := w.named(name)
+	room := own.reservePrefix(c, role+"At")
+	start, mark := own.mark("start")
+	contents, size := w.items(items), own.local(role, Length)
+	return slices.Concat(room, mark, contents, do(&Let{size, since(start)}), own.checkLength(size, t.Allowed), w.fill(c, countOnWire(t, size))), size
+}
+
+func (w writer) zlib(block *model.Zlib) []Op {
+	count := *block.Count.Int
+	count.Allowed = count.Allowed.Intersect(model.Range{Max: model.Signed(int64(block.Max))})
+	ops, size := w.block(block.Name, "plainSize", block.Count, &count, block.Items)
+	deflate := do(&Deflate{size})
+	switch {
+	case !block.OmitEmpty:
+		return append(ops, deflate...)
+	case block.Count.Apart:
+		return append(ops, when(with(size, ">", 0), deflate)...)
+	}
+	return append(ops, when(with(size, ">", 0), deflate, &Rewind{w.slots[block.Count].at})...)
+}

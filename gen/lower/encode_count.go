@@ -1,0 +1,117 @@
+package lower
+
+import "github.com/pktgen/pktgen/internal/model"
+
+// slot is the room that is left for a count or a packet's length until it is known.
+type slot struct {
+	at      Expr
+	form    model.Form  // of the count, or of the whole word if it shares one
+	part    *model.Part // the count's place in that word, or nil
+	waiting *Var        // if set, the number waits there for the end of the count's block
+}
+
+// patch writes a number into the slot.
+func (s *slot) patch(number Expr) []Op {
+	word, bits := sent(s.form, number)
+	if word == nil {
+		return do(&StoreVarint{s.at, bits})
+	}
+	if s.part != nil {
+		bits = join("|", Load{*word, s.at}, place(number, *word, s.part, true))
+	}
+	return do(&Store{s.at, *word, bits})
+}
+
+// reserve leaves the least room that a count can take.
+func (w writer) reserve(c *model.Count, role string) []Op {
+	size, position := c.Int.Form.Size().Min, w.local(role, Position)
+	w.slots[c] = &slot{at: position, form: c.Int.Form}
+	return run(Cell{Size: size, Constant: make([]byte, size), Slot: position})
+}
+
+func (w writer) reservePrefix(c *model.Count, role string) []Op {
+	if c.Apart {
+		return nil
+	}
+	return w.reserve(c, role)
+}
+
+// countApart writes a count that lies apart, or leaves room for it. If filling that may move
+// what follows, it is put off until no position of a later byte is in use.
+func (w writer) countApart(c *model.Count) []Op {
+	if w.early(c) != nil {
+		checks, count := w.earlyCount(c)
+		return append(checks, putNumber(c.Int.Form, count)...)
+	}
+	w = w.named(c.Name)
+	ops := w.reserve(c, "at")
+	if c.Int.Form.Size().Fixed() {
+		return ops
+	}
+	w.slots[c].waiting = w.local("", Uint64)
+	return append(ops, &Let{Var: w.slots[c].waiting})
+}
+
+// fill gives the number to a count for which room has been left.
+func (w writer) fill(c *model.Count, number Expr) []Op {
+	s := w.slots[c]
+	if s.waiting != nil {
+		return do(&Set{s.waiting, convert(number, Uint64)})
+	}
+	return s.patch(number)
+}
+
+// knowsLength reports whether a value's count can be told before the value is written.
+func (w writer) knowsLength(t model.Type) bool { return w.MeasuresText || !is[*model.Text](t) }
+
+// early returns the one field that a count apart measures, if its length can be written at once, and otherwise nil.
+func (w writer) early(c *model.Count) *model.Field {
+	if field := w.users.Early(c); field != nil && w.knowsLength(field.Type) {
+		return field
+	}
+	return nil
+}
+
+func (w writer) earlyCount(c *model.Count) (checks []Op, number Expr) {
+	field := w.early(c)
+	value := w.member(field.Member)
+	return w.field(field).checkCount(field.Type, value, countOf(field.Type, value))
+}
+
+// checkLength refuses a length outside some limits.
+func (w writer) checkLength(length Expr, allowed model.Range) []Op {
+	return w.refuse(outside(length, model.Range{Max: model.Signed(w.MaxLength)}, allowed), BadLength{Length: length, Allowed: allowed}, nil)
+}
+
+// checkCount checks the length of a Counted value, and returns the number that is sent for it.
+func (w writer) checkCount(t model.Type, value, length Expr) (ops []Op, number Expr) {
+	e := model.ExtentOf(t)
+	c := e.Count.Int
+	if len(e.Sentinels) == 0 {
+		if is[*model.Text](t) {
+			count := w.local("count", Length)
+			ops, length = do(&Let{count, length}), count
+		}
+		return append(ops, w.checkLength(length, c.Allowed)...), countOnWire(c, length)
+	}
+
+	count, first := w.local("count", countType(c)), &If{}
+	refuse := func(when Expr, problem Problem) { first.Cases = append(first.Cases, refusingCase(when, problem, w.site(nil))) }
+	for i, sentinel := range e.Sentinels {
+		set, name := w.member(sentinel.Member), sentinel.Member.Name
+		refuse(join("&&", set, apply(IsSet, Bool, value)), Bad{"it must be empty when " + name + " is set"})
+		for _, other := range e.Sentinels[i+1:] {
+			refuse(join("&&", set, w.member(other.Member)), Bad{name + " and " + other.Member.Name + " are both set"})
+		}
+		first.Cases = append(first.Cases, Case{When: set, Body: do(&Set{count, sentinelCount(sentinel, count)})})
+	}
+	for _, sentinel := range e.Sentinels {
+		if !sentinel.Value.Negative() {
+			refuse(Binary{"==", count, sentinelCount(sentinel, count)}, Bad{"a length of " + sentinel.Value.String() + " would be read as " + sentinel.Member.Name})
+		}
+	}
+	for _, check := range w.checkLength(count, c.Allowed) {
+		refuse(check.(*Refuse).When, check.(*Refuse).Problem)
+	}
+	return do(&Let{count, convert(length, count.Of)}, first), countOnWire(c, count)
+}

@@ -1,0 +1,119 @@
+// Package lower turns the records of a binary schema into functions of structured operations, once for
+// every compiled target. It decides what is read, checked and written, and in which order. A printer
+// keeps what belongs to its language: the cursor, how a fault returns, and how memory is had.
+//
+// The interpreter stays off this package, so that a mistake here cannot hide in both.
+package lower
+
+import (
+	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// Mode is what a function does.
+type Mode uint8
+
+// The modes.
+const (
+	Decode Mode = iota
+	Encode
+	Size // returns what Encode would write, for a record with no zlib block
+	Skim // goes to the end of a record, and keeps only the members that conditions read
+)
+
+func (m Mode) String() string { return [...]string{"decode", "encode", "size", "skim"}[m] }
+
+// Key names a function.
+type Key struct {
+	Mode   Mode
+	Record *model.Record
+	Packet *model.Packet // nil for a struct
+	// Header is set for a packet that starts the input and need not fill it: one inside another, or one in a stream.
+	Header *model.Header
+
+	Lenient   bool // the struct lies in a lenient field
+	Streaming bool // more input may come, so its end forgives nothing
+}
+
+// Whole returns the key for a packet that is all of the input or the output.
+func Whole(mode Mode, p *model.Packet) Key { return Key{Mode: mode, Record: p.Record, Packet: p} }
+
+// InStream returns the key that finds the end of a packet in a stream.
+func InStream(mode Mode, h *model.Header) Key {
+	return Key{Mode: mode, Record: h.Packet.Record, Packet: h.Packet, Header: h, Streaming: model.PacketForgives(h.Packet)}
+}
+
+// IsWhole reports whether the key is one that [Whole] returns.
+func (k Key) IsWhole() bool { return k.Packet != nil && k.Header == nil }
+
+// Func is one function.
+type Func struct {
+	Key
+	Captures []*Var // a parameter for each of the record's
+	Depth    *Var   // a parameter of a struct that holds itself, or nil
+	Body     []Op
+
+	Budgeted bool // what it allocates is charged to the packet's budget
+}
+
+// Target is what the lowering must know of a language.
+type Target struct {
+	MaxLength int64 // of a list or a text
+	// MeasuresText says that a text's size on the wire is cheap to know, so that its count is written first and not patched.
+	MeasuresText bool
+	Passes       []Pass
+}
+
+// Pass rewrites a function's operations to be faster or shorter, and changes no result.
+type Pass func(*Lowering, *Func)
+
+// Lowering makes the functions of some packets for one target.
+type Lowering struct {
+	Target
+	tested map[*model.Member]bool
+	bulky  map[Key]bool // not worth trying to inline again
+}
+
+// New returns the lowering of some packets and of all that they hold.
+func New(packets []*model.Packet, target Target) *Lowering {
+	var records []*model.Record
+	for _, p := range packets {
+		records = append(records, p.Record)
+	}
+	return &Lowering{Target: target, tested: plan.Tested(records...), bulky: map[Key]bool{}}
+}
+
+// Func lowers one function, and runs the target's passes on it.
+func (l *Lowering) Func(key Key) *Func {
+	f := &Func{Key: key, Budgeted: key.Mode != Encode && key.Mode != Size}
+	s := scope{Lowering: l, record: key.Record, self: Self{key.Record}, captures: map[*model.Member]Expr{}}
+	for _, m := range key.Record.Captures {
+		parameter := &Var{Field: m.Name, Of: TypeOf(m.Type)}
+		f.Captures, s.captures[m] = append(f.Captures, parameter), parameter
+	}
+	if key.Record.Cycle != nil {
+		f.Depth = &Var{Role: "depth", Of: Length}
+		s.depth = f.Depth
+	}
+	f.Body = s.body(key)
+	if key.Mode == Skim {
+		f.Body = l.withoutStores(f.Body, false)
+	}
+	for _, pass := range l.Passes {
+		pass(l, f)
+	}
+	dropUnused(f)
+	return f
+}
+
+func (s scope) body(key Key) []Op {
+	switch key.Mode {
+	case Decode, Skim:
+		return s.decode(key)
+	case Encode:
+		return s.encode(key)
+	case Size:
+		return s.size(key)
+	}
+	panic(model.Unhandled{Case: key.Mode})
+}

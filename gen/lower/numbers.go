@@ -1,0 +1,165 @@
+package lower
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// This file is all that the lowering, and so any printer, knows of the forms of a number. A form is sent as a word or
+// as a varint. A new one says in readNumber what the bits stand for, in sent which bits a number has, and in Raw
+// whether they are the number itself.
+
+// readNumber reads a number that stands alone, and has use make something of its two's complement.
+func (r reader) readNumber(form model.Form, use func(number Expr) []Op) []Op {
+	switch form := form.(type) {
+	case model.Word:
+		return run(Cell{Size: form.Bytes(), Site: r.site(nil), Body: use(Load{form, Here{}})})
+	case model.Varint:
+		op := &Varint{Value: r.local("", Uint64), Bits: form.Scalar.Bits, Site: r.site(Here{})}
+		if form.Zigzag {
+			op.Body = use(apply(Unzigzag, Uint64, op.Value))
+		} else {
+			op.Body = use(op.Value)
+		}
+		return do(op)
+	case model.BitField, model.Token:
+	}
+	panic(model.Unhandled{Case: form})
+}
+
+// sent returns the word in which a number is sent, or nil for a varint, and its bits there. The form can hold the number.
+func sent(form model.Form, number Expr) (word *model.Word, bits Expr) {
+	switch form := form.(type) {
+	case model.Word:
+		return &form, convert(number, unsigned(form.Scalar.Bits))
+	case model.Varint:
+		if form.Zigzag {
+			return nil, apply(Zigzag, Uint64, convert(number, Int64))
+		}
+		if form.Scalar.Signed {
+			number = convert(number, unsigned(form.Scalar.Bits))
+		}
+		return nil, convert(number, Uint64)
+	case model.BitField, model.Token:
+	}
+	panic(model.Unhandled{Case: form})
+}
+
+// Raw returns the word of a form whose bits are its number or, for a varint, nil and its width.
+// Dispatch, and a stream that sizes a packet, read a header's numbers in no other way.
+func Raw(form model.Form) (word *model.Word, varintBits int) {
+	switch form := form.(type) {
+	case model.Word:
+		return &form, 0
+	case model.Varint:
+		return nil, form.Scalar.Bits
+	case model.BitField, model.Token:
+	}
+	panic(model.Unhandled{Case: form})
+}
+
+// formOf returns how a number lies on the wire. A float is a word of its bits.
+func formOf(t model.Type) model.Form {
+	if float, ok := t.(*model.Float); ok {
+		return model.Word{Scalar: model.Scalar{Bits: float.Bits}, Endian: float.Endian}
+	}
+	return model.FormOf(t)
+}
+
+// fromWire returns the value that an integer's bits stand for, which may not fit its type in code.
+func fromWire(t *model.Int, number Expr) Expr {
+	if held := t.Form.Holds(); held.Signed && held == held.Storage() {
+		number = convert(number, integer(held))
+	} else if held.Signed {
+		number = apply(SignExtend, integer(model.Scalar{Bits: number.Type().Scalar.Bits, Signed: true}), number, length(held.Bits))
+	}
+	if t.Offset != 0 {
+		number = plus(convert(number, Int64), -t.Offset)
+	}
+	return number
+}
+
+// toWire returns the number that is sent for an integer, a bool or a float.
+func toWire(t model.Type, value Expr) Expr {
+	switch t := t.(type) {
+	case *model.Int:
+		if t.Offset != 0 {
+			return plus(convert(value, Int64), t.Offset)
+		}
+		return value
+	case *model.Bool:
+		return apply(BitOfBool, unsigned(8), value)
+	case *model.Float:
+		return apply(BitsOfFloat, unsigned(t.Bits), value)
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested,
+		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	}
+	panic(model.Unhandled{Case: t})
+}
+
+// checkLimits refuses a value outside the limits of its type. An integer is known to lie in the range that possible gives.
+func (s scope) checkLimits(t model.Type, value Expr, possible func(*model.Int) model.Range, at Expr) (checks []Op) {
+	check := func(when Expr, bound Bound) {
+		checks = append(checks, s.refuse(when, OutOfRange{value, t, bound}, at)...)
+	}
+	if t, ok := t.(*model.Int); ok {
+		check(outside(value, possible(t), t.Allowed), Range)
+		if t.Closed() {
+			check(Not{apply(IsNamed, Bool, value)}, Names)
+		}
+	}
+	if t, ok := t.(*model.Float); ok {
+		isNaN := apply(IsNaN, Bool, value)
+		if t.Min != nil {
+			check(join("||", isNaN, Binary{"<", value, Float{*t.Min, t}}), AtLeast)
+			isNaN = nil
+		}
+		if t.Max != nil {
+			check(join("||", isNaN, Binary{">", value, Float{*t.Max, t}}), AtMost)
+		}
+	}
+	return checks
+}
+
+// piece is one run of a part's bits. In the value they are word & mask >> inWord << inValue.
+type piece struct {
+	mask                   uint64
+	width, inWord, inValue int
+}
+
+// piecesOf returns the runs of a part, from the value's highest bits down.
+func piecesOf(part *model.Part) []piece {
+	pieces := make([]piece, len(part.Masks))
+	below := 0
+	for i, mask := range slices.Backward(part.Masks) {
+		pieces[i] = piece{mask, bits.OnesCount64(mask), bits.TrailingZeros64(mask), below}
+		below += pieces[i].width
+	}
+	return pieces
+}
+
+// extract returns a part's bits of a word of wordBits, shifted down.
+func extract(word Expr, wordBits int, part *model.Part) (value Expr) {
+	for _, p := range piecesOf(part) {
+		bits := word
+		if p.inWord+p.width < wordBits {
+			bits = mask(bits, p.mask)
+		}
+		value = join("|", value, shift(shift(bits, ">>", p.inWord), "<<", p.inValue))
+	}
+	return value
+}
+
+// place returns a word with the low bits of a number in a part's place. With fits, the number has no other bits.
+func place(number Expr, word model.Word, part *model.Part, fits bool) (placed Expr) {
+	for _, p := range piecesOf(part) {
+		bits := shift(shift(convert(number, unsigned(word.Scalar.Bits)), ">>", p.inValue), "<<", p.inWord)
+		if !fits || len(part.Masks) > 1 {
+			bits = mask(bits, p.mask)
+		}
+		placed = join("|", placed, bits)
+	}
+	return placed
+}

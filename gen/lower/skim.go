@@ -1,0 +1,155 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// A packet with no length is skimmed to find its end. The skim runs again from the packet's start whenever more bytes
+// have come. A printer makes each loop and each search go on where it got to, so that all runs together take linear time.
+
+// withoutStores reduces a decoder to a skim: it drops the values that no condition reads, and the checks of those values.
+// A block with a size stays as it is, unless inBlocks.
+func (l *Lowering) withoutStores(ops []Op, inBlocks bool) (kept []Op) {
+	for _, op := range ops {
+		if _, blocks := op.parts(); inBlocks || !is[*Limit](op) {
+			for _, block := range blocks {
+				*block = l.withoutStores(*block, inBlocks)
+			}
+		}
+		kept = append(kept, l.skimmed(op)...)
+	}
+	return kept
+}
+
+func (l *Lowering) isTested(target Expr) bool {
+	member, ok := target.(Member)
+	return ok && l.tested[member.Member]
+}
+
+func (l *Lowering) skimmed(op Op) []Op {
+	switch op := op.(type) {
+	case *Set:
+		return onlyIf(is[*Var](op.Target) || l.isTested(op.Target), do(op))
+	case *Clear, *Data, *MakeList: // a skim starts with a value that is zero
+		return nil
+	case *Refuse:
+		return onlyIf(!is[OutOfRange](op.Problem) && !is[WrongChecksum](op.Problem), do(op))
+	case *Call:
+		op.Mode = Skim
+		if !l.isTested(op.Value) {
+			op.Value = nil
+		}
+	case *Each:
+		op.List = nil
+		if op.Of.Packed {
+			return nil
+		}
+		if size := (model.Sizer{}).Type(op.Of.Item); size.Fixed() {
+			return do(&Advance{op.Count, size.Min})
+		}
+	case *Gather:
+		op.List, op.Expected = nil, nil
+	case *Let, *If, *Run, *Head, *Varint, *Until, *Advance, *Limit, *FromEnd, *Inflate, *Finish:
+	case *Return, *Identify, *Hold, *PutVarint, *PutText, *PutBytes, *Terminate, *Store, *StoreVarint, *Zeros, *PutBits,
+		*Deflate, *Rewind, *Recognize, *PeekVarint, *Found, *Missed, *Stated:
+		panic(model.Unhandled{Case: op})
+	}
+	return do(op)
+}
+
+// PruneSkims leaves in a skim only what it needs to find the end. Every other fault is left to the decoder, so that a stream
+// can go on after the packet. It is then for the printer to wait where bytes are missing, and to go on after a fault in a block.
+func PruneSkims(l *Lowering, f *Func) {
+	if f.Mode == Skim {
+		f.Body = rewrite(l.withoutStores(f.Body, true), func(block []Op) (kept []Op) {
+			for _, op := range block {
+				kept = append(kept, pruned(op, keepsMember(block))...)
+			}
+			return kept
+		})
+	}
+}
+
+// keepsMember reports whether some operations of a skim give a member its value.
+func keepsMember(ops []Op) (keeps bool) {
+	Walk(ops, func(op Op) {
+		set, isSet := op.(*Set)
+		call, isCall := op.(*Call)
+		keeps = keeps || isSet && is[Member](set.Target) || isCall && call.Value != nil
+	})
+	return keeps
+}
+
+func pruned(op Op, besideMember bool) []Op {
+	rest := do(&Advance{Left{}, 1})
+	switch op := op.(type) {
+	case *Refuse:
+		return prunedCheck(op, besideMember)
+	case *Run:
+		for i := range op.Cells {
+			op.Cells[i].Constant = nil
+		}
+	case *Call:
+		size := op.Record.Size
+		if op.Packet != nil {
+			size = model.Sizer{}.Type(&model.Nested{Packet: op.Packet})
+		}
+		if op.Value == nil && size.Fixed() {
+			return onlyIf(size.Min > 0, run(Cell{Size: size.Min}))
+		}
+	case *Gather:
+		if op.Of.Extent.Terminator == nil {
+			return rest
+		}
+	case *Limit:
+		if !keepsMember(op.Body) {
+			return do(&Advance{op.Size, 1})
+		}
+		if trailer, ok := op.Body[0].(*FromEnd); ok {
+			op.Size, op.Body = plus(op.Size, -int64(trailer.Size)), op.Body[1:]
+			return append(do(op), run(Cell{Size: trailer.Size})...)
+		}
+	case *Inflate:
+		if !keepsMember(op.Body) {
+			return rest
+		}
+	case *Head:
+		return op.Body
+	case *Finish:
+		return nil
+	case *Let, *Set, *If, *Each, *Varint, *Until, *Advance, *FromEnd:
+	case *Clear, *Data, *MakeList, *Return, *Identify, *Hold, *PutVarint, *PutText, *PutBytes, *Terminate, *Store, *StoreVarint,
+		*Zeros, *PutBits, *Deflate, *Rewind, *Recognize, *PeekVarint, *Found, *Missed, *Stated:
+		panic(model.Unhandled{Case: op})
+	}
+	return do(op)
+}
+
+// prunedCheck keeps a check only if the layout is not known after its fault.
+func prunedCheck(op *Refuse, besideMember bool) []Op {
+	lost := func(when Expr, ifStrict bool) []Op { return scope{}.refuse(when, Lost{ifStrict}, nil) }
+	switch problem := op.Problem.(type) {
+	case TooDeep:
+		return do(op)
+	case NoLayout, Bad, Complaint:
+		return do(&Refuse{When: op.When, Problem: Lost{}})
+	case Misfit:
+		return onlyIf(besideMember, lost(op.When, false))
+	case Misstated:
+		return onlyIf(!problem.WithInput, lost(op.When, false))
+	case MissingItem: // so that the loop ends with the bytes
+		return when(op.When, run(Cell{Size: 1}))
+	case BadLength: // so that a reader does not wait for what it counts
+		t := problem.Count.Int
+		return onlyIf(problem.Header == nil, slices.Concat(
+			lost(outside(problem.Length, t.Decoded(), t.Natural()), false),
+			lost(outside(problem.Length, t.Natural(), t.Allowed), true),
+		))
+	case Cut, TooMany, Unterminated, Mismatch:
+		return nil
+	case CutItem, OutOfRange, WrongSize, WrongChecksum, Malformed, NoFrame, NotSent, NotThere, Absent, Lost:
+	}
+	panic(model.Unhandled{Case: op.Problem})
+}

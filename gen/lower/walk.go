@@ -1,0 +1,119 @@
+package lower
+
+import "slices"
+
+// Walk calls visit for each operation, before those that it holds.
+func Walk(ops []Op, visit func(Op)) {
+	for _, op := range ops {
+		visit(op)
+		_, blocks := op.parts()
+		for _, block := range blocks {
+			Walk(*block, visit)
+		}
+	}
+}
+
+// rewrite replaces each block by what change makes of it, the innermost first.
+func rewrite(ops []Op, change func([]Op) []Op) []Op {
+	for _, op := range ops {
+		_, blocks := op.parts()
+		for _, block := range blocks {
+			*block = rewrite(*block, change)
+		}
+	}
+	return change(ops)
+}
+
+// replace is rewrite for one operation at a time.
+func replace(ops []Op, change func(Op) []Op) []Op {
+	return rewrite(ops, func(block []Op) (changed []Op) {
+		for _, op := range block {
+			changed = append(changed, change(op)...)
+		}
+		return changed
+	})
+}
+
+// walkExpr calls visit for an expression, which may be nil, and for all inside it.
+func walkExpr(x Expr, visit func(Expr)) {
+	if x != nil {
+		visit(x)
+		for _, operand := range x.operands() {
+			walkExpr(operand, visit)
+		}
+	}
+}
+
+func walkExprs(ops []Op, visit func(Expr)) {
+	Walk(ops, func(op Op) {
+		exprs, _ := op.parts()
+		for _, x := range exprs {
+			walkExpr(x, visit)
+		}
+	})
+}
+
+// mentions reports whether an expression holds one of the type T.
+func mentions[T Expr](x Expr) (found bool) {
+	walkExpr(x, func(x Expr) { found = found || is[T](x) })
+	return found
+}
+
+func is[T any](x any) bool {
+	_, ok := x.(T)
+	return ok
+}
+
+// Uses returns the variables that some operations read.
+func Uses(ops []Op) map[*Var]bool {
+	used := map[*Var]bool{}
+	walkExprs(ops, func(x Expr) {
+		if v, ok := x.(*Var); ok {
+			used[v] = true
+		}
+	})
+	return used
+}
+
+// Stays reports whether some operations only check and assign, and so leave the cursor where it is.
+func Stays(ops ...Op) bool {
+	stays := true
+	Walk(ops, func(op Op) {
+		stays = stays && (is[*Let](op) || is[*Set](op) || is[*Clear](op) || is[*Hold](op) || is[*Refuse](op) || is[*If](op) || is[*Return](op))
+	})
+	return stays
+}
+
+// dropUnused removes the variables that nothing reads, and the branches that then do nothing.
+func dropUnused(f *Func) {
+	for dropped := true; dropped; {
+		dropped = false
+		used := Uses(f.Body)
+		f.Body = rewrite(f.Body, func(block []Op) []Op {
+			kept := slices.DeleteFunc(block, func(op Op) bool { return isIdle(op, used) })
+			dropped = dropped || len(kept) < len(block)
+			return kept
+		})
+	}
+}
+
+func isIdle(op Op, used map[*Var]bool) bool {
+	if let, ok := op.(*Let); ok {
+		return !used[let.Var]
+	}
+	if set, ok := op.(*Set); ok {
+		v, isVar := set.Target.(*Var)
+		return isVar && !used[v]
+	}
+	branch, ok := op.(*If)
+	return ok && len(branch.Else) == 0 && !slices.ContainsFunc(branch.Cases, func(c Case) bool { return len(c.Body) > 0 })
+}
+
+// when returns an If with one case.
+func when(condition Expr, then []Op, otherwise ...Op) []Op {
+	return []Op{&If{Cases: []Case{{When: condition, Body: then}}, Else: otherwise}}
+}
+
+func run(cell Cell) []Op { return []Op{&Run{Cells: []Cell{cell}}} }
+
+func do(ops ...Op) []Op { return ops }
