@@ -53,7 +53,12 @@ func times(x Expr, n int) Expr {
 	return unlessNeutral(x, "*", n, 1)
 }
 
-func over(x Expr, n int) Expr { return unlessNeutral(x, "/", n, 1) }
+func over(x Expr, n int) Expr {
+	if c, ok := x.(Const); ok {
+		return constant(model.Signed(c.Value.Int64()/int64(n)), c.Of)
+	}
+	return unlessNeutral(x, "/", n, 1)
+}
 
 // overUp is over, rounded up.
 func overUp(x Expr, n int) Expr { return over(plus(x, int64(n-1)), n) }
@@ -89,7 +94,8 @@ func Terms(op string, x Expr) []Expr {
 	return []Expr{x}
 }
 
-func convert(x Expr, to Type) Expr {
+// As returns a number in another type, with no needless conversion.
+func As(x Expr, to Type) Expr {
 	if x.Type() == to {
 		return x
 	}
@@ -98,7 +104,7 @@ func convert(x Expr, to Type) Expr {
 		return c
 	}
 	if inner, ok := x.(Convert); ok && (keepsAll(inner) || to.Kind == IsInteger && to.Scalar.Bits <= leastBits(inner.To)) {
-		return convert(inner.X, to)
+		return As(inner.X, to)
 	}
 	return Convert{x, to}
 }
@@ -119,7 +125,13 @@ func keepsAll(c Convert) bool {
 	return to.Range().Covers(from.Scalar.Range())
 }
 
-func apply(function Builtin, result Type, args ...Expr) Expr { return Apply{function, args, result} }
+func apply(function Builtin, result Type, args ...Expr) Expr {
+	return Apply{Function: function, Args: args, Result: result}
+}
+
+func textUnits(t *model.Text, value Expr) Expr {
+	return Apply{TextUnits, []Expr{value}, Length, t.Charset}
+}
 
 func lengthOf(value Expr) Expr { return apply(Len, Length, value) }
 
@@ -154,7 +166,7 @@ func outside(x Expr, possible, allowed model.Range) Expr {
 	}
 	compare := func(op string, limit model.Num) Expr {
 		if x.Type() == Length && limit.Cmp(model.Uint(math.MaxInt32)) > 0 {
-			return Binary{op, convert(x, Int64), constant(limit, Int64)}
+			return Binary{op, As(x, Int64), constant(limit, Int64)}
 		}
 		return Binary{op, x, constant(limit, x.Type())}
 	}

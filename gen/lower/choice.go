@@ -7,8 +7,8 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// Condition lowers a condition that reads only the context.
-func Condition(c model.Cond) Expr { return scope{}.condition(c) }
+// Condition lowers a condition that stands in no function. It reads every member from a Self that has no record.
+func Condition(c model.Cond) Expr { return scope{self: Self{}}.condition(c) }
 
 func (s scope) condition(c model.Cond) Expr {
 	switch c := c.(type) {
@@ -24,7 +24,7 @@ func (s scope) condition(c model.Cond) Expr {
 		x := s.operand(c.X, Type{})
 		y := s.operand(c.Y, x.Type())
 		if c.Widen != nil {
-			x, y = convert(x, integer(*c.Widen)), convert(y, integer(*c.Widen))
+			x, y = As(x, integer(*c.Widen)), As(y, integer(*c.Widen))
 		}
 		return Binary{string(c.Op), x, y}
 	}
@@ -193,4 +193,3 @@ func noneOf(c *model.Choice, arms []int) model.Cond {
 	}
 	return taken
 }
-

@@ -22,14 +22,14 @@ func countType(t *model.Int) Type {
 }
 
 // countFrom returns the count that a number stands for. Whatever uses it must check it: it may be negative.
-func countFrom(t *model.Int, number Expr) Expr { return plus(convert(number, countType(t)), -t.Offset) }
+func countFrom(t *model.Int, number Expr) Expr { return plus(As(number, countType(t)), -t.Offset) }
 
 // countOnWire undoes countFrom.
 func countOnWire(t *model.Int, count Expr) Expr {
 	if t.Offset == 0 {
 		return count
 	}
-	return plus(convert(count, countType(t)), t.Offset)
+	return plus(As(count, countType(t)), t.Offset)
 }
 
 // exceeds returns the condition that the bytes left cannot hold count things of unit bytes.
@@ -41,13 +41,13 @@ func exceeds(count Expr, unit int) Expr {
 	if count.Type() == Length && unit <= math.MaxInt32/most {
 		return Binary{"<", Left{}, times(count, unit)}
 	}
-	return Binary{">", count, convert(over(Left{}, unit), count.Type())}
+	return Binary{">", count, As(over(Left{}, unit), count.Type())}
 }
 
 // textCount returns what the count of a text says, with Target.MeasuresText, unless that is a sentinel.
 func textCount(t *model.Text, value Expr) Expr {
 	perUnit := t.Charset.Unit() / plan.CountUnit(t)
-	count := times(apply(TextUnits, Length, value), perUnit)
+	count := times(textUnits(t, value), perUnit)
 	if t.Nul {
 		return plus(count, int64(perUnit))
 	}
@@ -76,7 +76,7 @@ func (s scope) noSentinel(e model.Extent) (none Expr) {
 
 // packedBits returns the bits that a packed list takes before the item with this index.
 func packedBits(t *model.List, index Expr) Expr {
-	return plus(times(convert(index, Int64), plan.ItemBits(t)), int64(plan.PrefixBits(t)))
+	return plus(times(As(index, Int64), plan.ItemBits(t)), int64(plan.PrefixBits(t)))
 }
 
 // packedSize returns the bytes that a packed list takes.

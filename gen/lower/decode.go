@@ -117,7 +117,7 @@ func (r reader) assign(t model.Type, target, number, at Expr) (ops []Op) {
 			ops = append(do(&Let{stored, value}), r.refuse(outside(stored, t.Decoded(), t.Member.Range()), Misfit{stored, t.Member}, at)...)
 			value = stored
 		}
-		value = convert(value, TypeOf(t))
+		value = As(value, TypeOf(t))
 	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested,
 		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 		panic(model.Unhandled{Case: t})
@@ -188,8 +188,12 @@ func (r reader) clearing(members []*model.Member) (ops []Op) {
 
 func (r reader) tail(t *model.Tail) (ops []Op) {
 	for _, field := range t.Fields {
-		present := append(do(&Set{Has{r.self, field.Member}, always}), r.item(field)...)
-		ops = append(ops, when(anyLeft, present, r.clearing(model.Carried([]model.Item{field}))...)...)
+		var absent []Op
+		for _, m := range model.Carried([]model.Item{field}) {
+			absent = append(absent, &Clear{Target: r.member(m)})
+		}
+		has := Has{r.self, field.Member}
+		ops = slices.Concat(ops, do(&Set{has, anyLeft}), when(has, r.item(field), absent...))
 	}
 	return ops
 }

@@ -100,7 +100,7 @@ func (r reader) data(data Data, e model.Extent, unit, step int) []Op {
 		if data.Mend && r.forgives() {
 			size := r.local("length", Length)
 			data.Size = size
-			return append(ops, &Let{size, apply(UpTo, Length, convert(count, Uint64), length(unit))}, &data, &Advance{size, 1})
+			return append(ops, &Let{size, apply(UpTo, Length, As(count, Uint64), length(unit))}, &data, &Advance{size, 1})
 		}
 		data.Size = times(count, unit)
 		return slices.Concat(ops, r.refuse(exceeds(count, unit), TooMany{count}, start), do(&data, &Advance{count, unit}))
@@ -127,7 +127,7 @@ func (r reader) list(t *model.List, target Expr) []Op {
 func (r reader) fill(t *model.List, target, count, start Expr, read func(r reader, item Item) []Op) []Op {
 	list, index := r.local("", TypeOf(t)), &Var{Role: "index", Of: Length}
 	return do(
-		&MakeList{list, target, convert(count, Length), r.site(start)},
+		&MakeList{list, target, As(count, Length), r.site(start)},
 		&Each{Index: index, List: list, Count: count, Of: t, Path: r.path, Body: read(r.with(r.inItem()), Item{list, index})},
 	)
 }
@@ -137,7 +137,7 @@ func (r reader) countedList(t *model.List, target Expr) []Op {
 	least := model.Sizer{}.Type(t.Item).Min
 	tooMany, isMissing := exceeds(count, least), Expr(nil)
 	if !r.streaming && (r.lenient || model.Forgives(t.Item)) { // the last item may be cut short, but each takes a byte
-		tooMany = Binary{">", convert(count, Uint64), convert(overUp(convert(Left{}, Int64), least), Uint64)}
+		tooMany = Binary{">", As(count, Uint64), As(overUp(As(Left{}, Int64), least), Uint64)}
 		isMissing = Binary{"==", Left{}, length(0)}
 	}
 	return slices.Concat(ops, r.refuse(tooMany, TooMany{count}, start), r.fill(t, target, count, start, func(r reader, item Item) []Op {
@@ -200,14 +200,14 @@ func (r reader) packedList(t *model.List, target Expr) []Op {
 }
 
 func (r reader) packedItems(t *model.List, target, count Expr, width int) []Op {
-	room := over(plus(times(convert(Left{}, Int64), 8), -int64(plan.PrefixBits(t))), width)
-	tooMany := Binary{">", convert(count, Int64), room}
+	room := over(plus(times(As(Left{}, Int64), 8), -int64(plan.PrefixBits(t))), width)
+	tooMany := Binary{">", As(count, Int64), room}
 	if count.Type() == Uint64 {
-		tooMany = Binary{">", count, convert(room, Uint64)}
+		tooMany = Binary{">", count, As(room, Uint64)}
 	}
 	items := r.fill(t, target, count, Here{}, func(r reader, item Item) []Op {
 		bit := packedBits(t, item.Index)
-		return r.assign(t.Item, item, Bits{bit, width, t.BitOrder}, Here{convert(over(bit, 8), Length)})
+		return r.assign(t.Item, item, Bits{bit, width, t.BitOrder}, Here{As(over(bit, 8), Length)})
 	})
 	return slices.Concat(r.refuse(tooMany, TooMany{count}, Here{}), items, do(&Advance{packedSize(t, count), 1}))
 }

@@ -19,12 +19,15 @@ func (r reader) wholePacket(p *model.Packet) (ops []Op) {
 		return eachFrame(p, Frame{Packet: p}, func(h *model.Header) Expr { return Frame{p, h} }, build)
 	}
 	rest := &Var{Role: "rest", Of: Length}
-	if p.Frame != nil {
+	if p.Frame != nil && plan.StatesLength(p) {
 		ops = append(ops, &Let{Var: rest})
 	}
 	ops = append(ops, byFrame(func(h *model.Header) []Op {
 		header, stated := r.header(h)
-		if p.Frame == nil {
+		switch {
+		case !plan.StatesLength(p):
+			return header
+		case p.Frame == nil:
 			return append(header, &Let{rest, stated})
 		}
 		return append(header, &Set{rest, stated})
@@ -111,22 +114,22 @@ func (r reader) checkLength(h *model.Header, counted *Var) (checks []Op, rest Ex
 	}
 	spent, available = plus(spent, -int64(covers.After)), plus(available, -int64(covers.After))
 	if n, ok := ConstantOf(spent); ok {
-		rest = plus(convert(stated, Length), -int64(n))
+		rest = plus(As(stated, Length), -int64(n))
 	} else {
-		rest = Binary{"-", convert(stated, Length), spent}
+		rest = Binary{"-", As(stated, Length), spent}
 	}
 
 	var uncounted Expr = length(covers.From.Offset + covers.After)
 	if covers.From.After != nil {
 		uncounted = plus(apply(Distance, Length, InPacket{}, InPacket{covers.From}), int64(covers.After))
 	}
-	size := Binary{"+", convert(stated, Uint64), convert(uncounted, Uint64)}
+	size := Binary{"+", As(stated, Uint64), As(uncounted, Uint64)}
 	s, at := r.at(field.Name), InPacket{field.At}
 	var tooShort Expr
 	if least := plus(spent, int64(h.TrailerBytes())); least != Expr(length(0)) {
-		tooShort = Binary{"<", stated, convert(least, stated.Of)}
+		tooShort = Binary{"<", stated, As(least, stated.Of)}
 	}
-	tooLong := Expr(Binary{">", stated, convert(available, stated.Of)})
+	tooLong := Expr(Binary{">", stated, As(available, stated.Of)})
 	if covers.After > 0 { // or available might be negative
 		tooLong = join("||", Binary{"<", Left{}, length(covers.After)}, tooLong)
 	}
@@ -157,7 +160,7 @@ func (r reader) trailer(h *model.Header) (ops []Op) {
 			continue
 		}
 		ops = append(ops, r.readNumber(field.Checksum.Form, func(found Expr) []Op {
-			found = convert(found, Uint64)
+			found = As(found, Uint64)
 			sum := r.local("sum", Uint64)
 			return append(do(&Let{sum, Checksum{field.Checksum, h.Packet.Salt}}), r.refuse(Binary{"!=", found, sum}, WrongChecksum{found, sum}, Here{})...)
 		})...)

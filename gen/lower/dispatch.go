@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
@@ -13,6 +14,9 @@ func Dispatch(root *model.Dispatch, wanted func(*model.Header) bool) []Op {
 		return do(&Missed{Why: NoneAtAll})
 	}
 	s := &searcher{wanted: wanted}
+	if root.When != nil && s.startsAlike(root) {
+		s.start(root.Then)
+	}
 	s.node(root)
 	return s.ops
 }
@@ -23,7 +27,7 @@ func StatedSize(h *model.Header) []Op {
 	t := field.Count().Int
 	stated, number := s.length(field)
 	op := &Stated{Length: field, Offset: number.offset, Bits: stated, Least: length(h.Width.Min + h.TrailerBytes())}
-	op.Uncounted = plus(convert(s.offset(field.Covers.From), Int64), int64(field.Covers.After)-t.Offset)
+	op.Uncounted = plus(As(s.offset(field.Covers.From), Int64), int64(field.Covers.After)-t.Offset)
 	if field.End().After != nil {
 		op.Least = apply(Max, Length, op.Least, plus(s.offset(field.End()), int64(h.TrailerBytes())))
 	}
@@ -39,6 +43,7 @@ type searcher struct {
 	ops     []Op
 	known   int // the input has at least so many bytes
 	varints []headerNumber
+	hasRoom bool // the length has been found to cover the first number
 }
 
 // headerNumber is a number that a search has read.
@@ -56,7 +61,7 @@ func (n headerNumber) missed(why Miss) *Missed {
 
 // path returns the operations of a branch, whose findings do not hold outside it.
 func (s *searcher) path(build func(*searcher)) []Op {
-	inner := &searcher{wanted: s.wanted, known: s.known, varints: slices.Clip(s.varints)}
+	inner := &searcher{wanted: s.wanted, known: s.known, hasRoom: s.hasRoom, varints: slices.Clip(s.varints)}
 	build(inner)
 	return inner.ops
 }
@@ -118,7 +123,7 @@ func (s *searcher) reaches(node *model.Dispatch) (Expr, headerNumber) {
 	} else if from != (model.Place{}) {
 		needed = Binary{"-", needed, s.offset(from)}
 	}
-	return Binary{">=", stated, convert(needed, stated.Type())}, n
+	return Binary{">=", stated, As(needed, stated.Type())}, n
 }
 
 func (s *searcher) leadsToWanted(node *model.Dispatch) bool {
@@ -153,19 +158,49 @@ func (s *searcher) node(node *model.Dispatch) {
 	}
 }
 
+// startsAlike reports whether the search reads and checks the same first number in every context, so that it can do so once.
+func (s *searcher) startsAlike(root *model.Dispatch) bool {
+	starts := map[string]bool{}
+	for node := root; ; node = node.Default {
+		if node == nil {
+			return false
+		}
+		first := cmp.Or(node.Then, node)
+		if first.Form == nil || first.Default != nil || s.wanted != nil && !s.leadsToWanted(first) {
+			return false
+		}
+		starts[Text(s.path(func(s *searcher) { s.start(first) }))] = true
+		if node.When == nil {
+			return len(starts) == 1
+		}
+	}
+}
+
+func (s *searcher) start(node *model.Dispatch) {
+	s.needRoom(node)
+	s.read(node.Field, node.At, node.Form)
+	s.hasRoom = true
+}
+
+// needRoom ends the search at a length that does not cover a node's number.
+func (s *searcher) needRoom(node *model.Dispatch) {
+	if node.Length != nil {
+		reaches, stated := s.reaches(node)
+		noRoom := stated.missed(NoRoom)
+		noRoom.Wanted = node.Field
+		s.add(when(Negate(reaches), do(noRoom))...)
+	}
+}
+
 // guarded is match, for a packet that is long enough to hold the node's number.
 func (s *searcher) guarded(node *model.Dispatch) {
 	var guard Expr // without which the search goes straight to Default
-	if node.Length != nil {
-		reaches, stated := s.reaches(node)
-		if node.Default != nil {
-			guard = reaches
-		} else {
-			noRoom := stated.missed(NoRoom)
-			noRoom.Wanted = node.Field
-			s.add(when(Negate(reaches), do(noRoom))...)
-		}
+	if node.Length != nil && node.Default != nil {
+		guard, _ = s.reaches(node)
+	} else if !s.hasRoom {
+		s.needRoom(node)
 	}
+	s.hasRoom = false
 	if node.MayEnd && node.Default != nil {
 		guard = join("&&", guard, Binary{">=", Left{}, plus(s.offset(node.At), int64(node.Form.Size().Min))})
 	}

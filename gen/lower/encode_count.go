@@ -56,7 +56,7 @@ func (w writer) countApart(c *model.Count) []Op {
 func (w writer) fill(c *model.Count, number Expr) []Op {
 	s := w.slots[c]
 	if s.waiting != nil {
-		return do(&Set{s.waiting, convert(number, Uint64)})
+		return do(&Set{s.waiting, As(number, Uint64)})
 	}
 	return s.patch(number)
 }
@@ -96,7 +96,9 @@ func (w writer) checkCount(t model.Type, value, length Expr) (ops []Op, number E
 	}
 
 	count, first := w.local("count", countType(c)), &If{}
-	refuse := func(when Expr, problem Problem) { first.Cases = append(first.Cases, refusingCase(when, problem, w.site(nil))) }
+	refuse := func(when Expr, problem Problem) {
+		first.Cases = append(first.Cases, refusingCase(when, problem, w.site(nil)))
+	}
 	for i, sentinel := range e.Sentinels {
 		set, name := w.member(sentinel.Member), sentinel.Member.Name
 		refuse(join("&&", set, apply(IsSet, Bool, value)), Bad{"it must be empty when " + name + " is set"})
@@ -113,5 +115,5 @@ func (w writer) checkCount(t model.Type, value, length Expr) (ops []Op, number E
 	for _, check := range w.checkLength(count, c.Allowed) {
 		refuse(check.(*Refuse).When, check.(*Refuse).Problem)
 	}
-	return do(&Let{count, convert(length, count.Of)}, first), countOnWire(c, count)
+	return do(&Let{count, As(length, count.Of)}, first), countOnWire(c, count)
 }

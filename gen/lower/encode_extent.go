@@ -86,9 +86,9 @@ func (w writer) list(t *model.List, value Expr) []Op {
 
 func (w writer) packedList(t *model.List, loop *Each, item Item) []Op {
 	start := w.local("start", Position)
-	room := &Zeros{start, convert(packedSize(t, loop.Count), Length)}
+	room := &Zeros{start, As(packedSize(t, loop.Count), Length)}
 	put := func(bit Expr, width int, number Expr) Op {
-		return &PutBits{start, Bits{bit, width, t.BitOrder}, convert(number, Uint32)}
+		return &PutBits{start, Bits{bit, width, t.BitOrder}, As(number, Uint32)}
 	}
 	loop.Body = append(w.inItem().checkNumber(t.Item, item), put(packedBits(t, item.Index), plan.ItemBits(t), item))
 	prefix := plan.PrefixBits(t)

@@ -135,6 +135,7 @@ type Apply struct {
 	Function Builtin
 	Args     []Expr
 	Result   Type
+	Charset  model.Charset // for TextUnits
 }
 
 // Builtin is the function of an [Apply].

@@ -33,15 +33,15 @@ func (r reader) readNumber(form model.Form, use func(number Expr) []Op) []Op {
 func sent(form model.Form, number Expr) (word *model.Word, bits Expr) {
 	switch form := form.(type) {
 	case model.Word:
-		return &form, convert(number, unsigned(form.Scalar.Bits))
+		return &form, As(number, unsigned(form.Scalar.Bits))
 	case model.Varint:
 		if form.Zigzag {
-			return nil, apply(Zigzag, Uint64, convert(number, Int64))
+			return nil, apply(Zigzag, Uint64, As(number, Int64))
 		}
 		if form.Scalar.Signed {
-			number = convert(number, unsigned(form.Scalar.Bits))
+			number = As(number, unsigned(form.Scalar.Bits))
 		}
-		return nil, convert(number, Uint64)
+		return nil, As(number, Uint64)
 	case model.BitField, model.Token:
 	}
 	panic(model.Unhandled{Case: form})
@@ -71,12 +71,12 @@ func formOf(t model.Type) model.Form {
 // fromWire returns the value that an integer's bits stand for, which may not fit its type in code.
 func fromWire(t *model.Int, number Expr) Expr {
 	if held := t.Form.Holds(); held.Signed && held == held.Storage() {
-		number = convert(number, integer(held))
+		number = As(number, integer(held))
 	} else if held.Signed {
 		number = apply(SignExtend, integer(model.Scalar{Bits: number.Type().Scalar.Bits, Signed: true}), number, length(held.Bits))
 	}
 	if t.Offset != 0 {
-		number = plus(convert(number, Int64), -t.Offset)
+		number = plus(As(number, Int64), -t.Offset)
 	}
 	return number
 }
@@ -86,7 +86,7 @@ func toWire(t model.Type, value Expr) Expr {
 	switch t := t.(type) {
 	case *model.Int:
 		if t.Offset != 0 {
-			return plus(convert(value, Int64), t.Offset)
+			return plus(As(value, Int64), t.Offset)
 		}
 		return value
 	case *model.Bool:
@@ -155,7 +155,7 @@ func extract(word Expr, wordBits int, part *model.Part) (value Expr) {
 // place returns a word with the low bits of a number in a part's place. With fits, the number has no other bits.
 func place(number Expr, word model.Word, part *model.Part, fits bool) (placed Expr) {
 	for _, p := range piecesOf(part) {
-		bits := shift(shift(convert(number, unsigned(word.Scalar.Bits)), ">>", p.inValue), "<<", p.inWord)
+		bits := shift(shift(As(number, unsigned(word.Scalar.Bits)), ">>", p.inValue), "<<", p.inWord)
 		if !fits || len(part.Masks) > 1 {
 			bits = mask(bits, p.mask)
 		}

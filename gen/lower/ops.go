@@ -162,6 +162,9 @@ type Advance struct {
 	Unit  int
 }
 
+// Bytes returns how far the cursor moves.
+func (o *Advance) Bytes() Expr { return times(o.Count, o.Unit) }
+
 // MakeList gives a target Count items, and declares List as that list.
 type MakeList struct {
 	List          *Var

@@ -114,8 +114,8 @@ func misstated(h *model.Header, isWhole bool) Expr {
 	field, t := h.Length, h.Length.Count().Int
 	word, _ := Raw(t.Form)
 	more := int64(uncounted(field))
-	size := plus(convert(Load{*word, here(field.At.Offset)}, countType(t)), more-t.Offset)
-	left := convert(Left{}, size.Type())
+	size := plus(As(Load{*word, here(field.At.Offset)}, countType(t)), more-t.Offset)
+	left := As(Left{}, size.Type())
 	wrong := Expr(Binary{"!=", size, left})
 	if !isWhole {
 		wrong = join("||", Binary{">", size, left}, with(size, "<", int64(h.Width.Min)))

@@ -60,7 +60,7 @@ func fixedDataInRuns(block []Op) (changed []Op) {
 		if put, ok := op.(*PutBytes); ok && put.Size > 0 {
 			op = &Run{Cells: []Cell{{Size: put.Size, Value: put.Value}}}
 		}
-		if data, ok := op.(*Data); ok && is[Const](data.Size) { // it stands between its check and its Advance
+		if data, ok := op.(*Data); ok && is[Const](data.Size) && i > 0 { // outside a cell, it stands between its check and its Advance
 			size, _ := ConstantOf(data.Size)
 			changed, i = changed[:len(changed)-1], i+1
 			op = &Run{Cells: []Cell{{Size: size, Site: Site{Path: data.Path}, Body: do(data)}}}
@@ -103,7 +103,7 @@ func onlyRun(block []Op) (only *Run) {
 	for _, op := range block {
 		if next, ok := op.(*Run); ok && only == nil {
 			only = next
-		} else if !Stays(op) {
+		} else if !Stays(op) && !is[*Recognize](op) {
 			return nil
 		}
 	}

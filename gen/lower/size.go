@@ -162,7 +162,7 @@ func (m measurer) count(t model.Type, value Expr) (size sum) {
 		return sum{constant: c.PrefixSize().Min}
 	case len(e.Sentinels) > 0:
 		count := m.local("count", countType(c.Int))
-		size.ops, stated = do(&Let{count, convert(stated, count.Of)}), count
+		size.ops, stated = do(&Let{count, As(stated, count.Of)}), count
 		for _, sentinel := range e.Sentinels {
 			size.ops = append(size.ops, when(m.member(sentinel.Member), do(&Set{count, sentinelCount(sentinel, count)}))...)
 		}
@@ -200,7 +200,7 @@ func (m measurer) contents(t model.Type, value Expr) sum {
 		return term(lengthOf(value))
 	case *model.Text:
 		unit := t.Charset.Unit()
-		size := term(times(apply(TextUnits, Length, value), unit))
+		size := term(times(textUnits(t, value), unit))
 		if t.Nul && len(t.Extent.Sentinels) > 0 {
 			size.ops = when(m.noSentinel(t.Extent), grow(m.into, length(unit)))
 		} else if t.Nul {
@@ -222,7 +222,7 @@ func (m measurer) contents(t model.Type, value Expr) sum {
 
 func (m measurer) list(t *model.List, list Expr) sum {
 	if t.Packed {
-		return term(convert(packedSize(t, lengthOf(list)), Length))
+		return term(As(packedSize(t, lengthOf(list)), Length))
 	}
 	if size := (model.Sizer{}).Type(t.Item); size.Fixed() {
 		return term(times(lengthOf(list), size.Min))

@@ -31,7 +31,7 @@ func (l *Lowering) isTested(target Expr) bool {
 func (l *Lowering) skimmed(op Op) []Op {
 	switch op := op.(type) {
 	case *Set:
-		return onlyIf(is[*Var](op.Target) || l.isTested(op.Target), do(op))
+		return onlyIf(is[*Var](op.Target) || is[Has](op.Target) || l.isTested(op.Target), do(op))
 	case *Clear, *Data, *MakeList: // a skim starts with a value that is zero
 		return nil
 	case *Refuse:

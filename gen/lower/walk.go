@@ -84,6 +84,28 @@ func Stays(ops ...Op) bool {
 	return stays
 }
 
+// AsksLeft reports whether an operation itself, and not only what it holds, reads how many bytes are left.
+func AsksLeft(op Op) (asks bool) {
+	exprs, _ := op.parts()
+	for _, x := range exprs {
+		walkExpr(x, func(x Expr) {
+			call, _ := x.(Apply)
+			asks = asks || is[Left](x) || is[Before](x) || call.Function == UpTo
+		})
+	}
+	return asks
+}
+
+// Ends reports whether nothing can follow some operations.
+func Ends(ops []Op) bool {
+	if len(ops) == 0 {
+		return false
+	}
+	last := ops[len(ops)-1]
+	refusal, _ := last.(*Refuse)
+	return refusal != nil && refusal.When == nil || is[*Return](last) || is[*Found](last) || is[*Missed](last)
+}
+
 // dropUnused removes the variables that nothing reads, and the branches that then do nothing.
 func dropUnused(f *Func) {
 	for dropped := true; dropped; {

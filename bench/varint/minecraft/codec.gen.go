@@ -249,7 +249,7 @@ func (p *Handshake) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if int64(hostCount) > 4294967295 {
 		return b[:start], wrongLength("host", hostCount, "0 to 4294967295").encoding("Handshake")
 	}
-	b = binary.AppendUvarint(b, uint64(uint32(hostCount)))
+	b = binary.AppendUvarint(b, uint64(hostCount))
 	if b, err = appendUTF8(b, p.Host); err != nil {
 		return b[:start], err.inField("host").encoding("Handshake")
 	}
@@ -259,7 +259,7 @@ func (p *Handshake) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if length > 2097151 {
 		return b[:start], wrongLength("length", length, "0 to 2097151").encoding("Handshake")
 	}
-	b = patchVarint(b, start, uint64(uint32(length)))
+	b = patchVarint(b, start, uint64(length))
 	return b, nil
 }
 
@@ -279,47 +279,44 @@ func (p *Handshake) UnmarshalBinary(b []byte) error {
 
 func (p *Handshake) unmarshalBinaryIn(b []byte, c Codec) error {
 	start := at(b, 0)
+	whole := b
 	memory := memoryLeft(67108864)
 	if c.State != StateHandshake {
 		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when state == handshake").decoding("Handshake", start)
 	}
-	whole := b
-	lengthSent, lengthWidth := readVarint(b, 32)
-	if lengthWidth <= 0 {
-		return badVarint(at(b, 0), "length", lengthWidth).decoding("Handshake", start)
+	length, n := readVarint(b, 32)
+	if n <= 0 {
+		return badVarint(at(b, 0), "length", n).decoding("Handshake", start)
 	}
-	length := int64(uint32(lengthSent))
-	b = b[lengthWidth:]
+	b = b[n:]
 	counted := len(b)
-	idSent, idWidth := readVarint(b, 32)
-	if idWidth <= 0 {
-		return badVarint(at(b, 0), "id", idWidth).decoding("Handshake", start)
+	id, n := readVarint(b, 32)
+	if n <= 0 {
+		return badVarint(at(b, 0), "id", n).decoding("Handshake", start)
 	}
-	if idSent != 0x00 {
-		return failure(ErrBadValue, at(b, 0), "id", "expected 0x0, found %#x", idSent).inOpcode().decoding("Handshake", start)
+	if id != 0x00 {
+		return failure(ErrBadValue, at(b, 0), "id", "expected 0x0, found %#x", id).inOpcode().decoding("Handshake", start)
 	}
-	b = b[idWidth:]
-	rest := length - int64(counted-len(b))
-	if rest != int64(len(b)) || length > 2097151 {
+	b = b[n:]
+	if length > 2097151 || length != uint64(counted) {
 		return headerHandshake.frame.misstated(whole, len(whole)-len(b)).decoding("Handshake", start)
 	}
-	protocolVersionSent, protocolVersionWidth := readVarint(b, 32)
-	if protocolVersionWidth <= 0 {
-		return badVarint(at(b, 0), "protocolVersion", protocolVersionWidth).decoding("Handshake", start)
+	protocolVersion, n := readVarint(b, 32)
+	if n <= 0 {
+		return badVarint(at(b, 0), "protocolVersion", n).decoding("Handshake", start)
 	}
-	p.ProtocolVersion = int32(uint32(protocolVersionSent))
-	b = b[protocolVersionWidth:]
+	p.ProtocolVersion = int32(protocolVersion)
+	b = b[n:]
 	hostAt := at(b, 0)
-	hostSent, hostWidth := readVarint(b, 32)
-	if hostWidth <= 0 {
-		return badVarint(at(b, 0), "host", hostWidth).decoding("Handshake", start)
+	hostCount, n := readVarint(b, 32)
+	if n <= 0 {
+		return badVarint(at(b, 0), "host", n).decoding("Handshake", start)
 	}
-	hostCount := int64(uint32(hostSent))
-	b = b[hostWidth:]
-	if hostCount > int64(len(b)) {
+	b = b[n:]
+	if hostCount > uint64(len(b)) {
 		return truncatedCount(hostAt, "host", hostCount, len(b)).decoding("Handshake", start)
 	}
-	if memory.lacks(len(b[:hostCount]), 1) {
+	if memory.lacks(int(hostCount), 1) {
 		return pastBudget(hostAt, "host", 67108864).decoding("Handshake", start)
 	}
 	if err := decodeUTF8(&p.Host, b[:hostCount]); err != nil {
@@ -331,12 +328,12 @@ func (p *Handshake) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	p.Port = binary.BigEndian.Uint16(b)
 	b = b[2:]
-	nextSent, nextWidth := readVarint(b, 32)
-	if nextWidth <= 0 {
-		return badVarint(at(b, 0), "next", nextWidth).decoding("Handshake", start)
+	next, n := readVarint(b, 32)
+	if n <= 0 {
+		return badVarint(at(b, 0), "next", n).decoding("Handshake", start)
 	}
-	p.Next = State(int32(uint32(nextSent)))
-	b = b[nextWidth:]
+	p.Next = State(next)
+	b = b[n:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").decoding("Handshake", start)
 	}
@@ -349,11 +346,8 @@ func (p *Handshake) EncodedSize() int {
 }
 
 func (p *Handshake) encodedSizeIn(c Codec) int {
-	size := 0
-	bodySize := 2 + varintSize(uint64(uint32(p.ProtocolVersion))) + varintSize(uint64(uint32(len(p.Host)))) + len(p.Host) + varintSize(uint64(uint32(p.Next)))
-	size += bodySize
-	size += 1 + varintSize(uint64(uint32(1+bodySize)))
-	return size
+	bodySize := 2 + varintSize(uint64(uint32(p.ProtocolVersion))) + varintSize(uint64(len(p.Host))) + len(p.Host) + varintSize(uint64(uint32(p.Next)))
+	return 1 + bodySize + varintSize(uint64(1+bodySize))
 }
 
 func identifyServer(b []byte, c Codec) (packetID, error) {
@@ -366,19 +360,19 @@ func identifyServer(b []byte, c Codec) (packetID, error) {
 
 // findServer returns the header that starts b, and the reason if it is no packet's.
 func findServer(b []byte, c Codec) (*packetHeader, headerMiss) {
+	length, lengthWidth := varintAt(b, 0, 32)
+	if lengthWidth <= 0 {
+		return missedVarint("length", b, 0, lengthWidth)
+	}
+	if length < 1 {
+		return missedLength("length", 0, lengthWidth)
+	}
+	id, idWidth := varintAt(b, lengthWidth, 32)
+	if idWidth <= 0 {
+		return missedVarint("id", b, lengthWidth, idWidth)
+	}
 	if c.State == StateStatus {
-		lengthSent, lengthWidth := varintAt(b, 0, 32)
-		if lengthWidth <= 0 {
-			return missedVarint("length", b, 0, lengthWidth)
-		}
-		if int64(lengthSent) < 1 {
-			return missedLength("length", 0, lengthWidth)
-		}
-		idSent, idWidth := varintAt(b, lengthWidth, 32)
-		if idWidth <= 0 {
-			return missedVarint("id", b, lengthWidth, idWidth)
-		}
-		switch idSent {
+		switch id {
 		case 0x00:
 			return &headerStatus, headerMiss{}
 		case 0x01:
@@ -387,18 +381,7 @@ func findServer(b []byte, c Codec) (*packetHeader, headerMiss) {
 		return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
 	}
 	if c.State == StateLogin {
-		lengthSent, lengthWidth := varintAt(b, 0, 32)
-		if lengthWidth <= 0 {
-			return missedVarint("length", b, 0, lengthWidth)
-		}
-		if int64(lengthSent) < 1 {
-			return missedLength("length", 0, lengthWidth)
-		}
-		idSent, idWidth := varintAt(b, lengthWidth, 32)
-		if idWidth <= 0 {
-			return missedVarint("id", b, lengthWidth, idWidth)
-		}
-		switch idSent {
+		switch id {
 		case 0x00:
 			return &headerDisconnect, headerMiss{}
 		case 0x01:
@@ -411,17 +394,6 @@ func findServer(b []byte, c Codec) (*packetHeader, headerMiss) {
 			return &headerPluginRequest, headerMiss{}
 		}
 		return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
-	}
-	lengthSent, lengthWidth := varintAt(b, 0, 32)
-	if lengthWidth <= 0 {
-		return missedVarint("length", b, 0, lengthWidth)
-	}
-	if int64(lengthSent) < 1 {
-		return missedLength("length", 0, lengthWidth)
-	}
-	_, idWidth := varintAt(b, lengthWidth, 32)
-	if idWidth <= 0 {
-		return missedVarint("id", b, lengthWidth, idWidth)
 	}
 	return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
 }
@@ -436,36 +408,25 @@ func identifyClient(b []byte, c Codec) (packetID, error) {
 
 // findClient returns the header that starts b, and the reason if it is no packet's.
 func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
+	length, lengthWidth := varintAt(b, 0, 32)
+	if lengthWidth <= 0 {
+		return missedVarint("length", b, 0, lengthWidth)
+	}
+	if length < 1 {
+		return missedLength("length", 0, lengthWidth)
+	}
+	id, idWidth := varintAt(b, lengthWidth, 32)
+	if idWidth <= 0 {
+		return missedVarint("id", b, lengthWidth, idWidth)
+	}
 	if c.State == StateHandshake {
-		lengthSent, lengthWidth := varintAt(b, 0, 32)
-		if lengthWidth <= 0 {
-			return missedVarint("length", b, 0, lengthWidth)
-		}
-		if int64(lengthSent) < 1 {
-			return missedLength("length", 0, lengthWidth)
-		}
-		idSent, idWidth := varintAt(b, lengthWidth, 32)
-		if idWidth <= 0 {
-			return missedVarint("id", b, lengthWidth, idWidth)
-		}
-		if idSent != 0x00 {
+		if id != 0x00 {
 			return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
 		}
 		return &headerHandshake, headerMiss{}
 	}
 	if c.State == StateStatus {
-		lengthSent, lengthWidth := varintAt(b, 0, 32)
-		if lengthWidth <= 0 {
-			return missedVarint("length", b, 0, lengthWidth)
-		}
-		if int64(lengthSent) < 1 {
-			return missedLength("length", 0, lengthWidth)
-		}
-		idSent, idWidth := varintAt(b, lengthWidth, 32)
-		if idWidth <= 0 {
-			return missedVarint("id", b, lengthWidth, idWidth)
-		}
-		switch idSent {
+		switch id {
 		case 0x00:
 			return &headerStatusRequest, headerMiss{}
 		case 0x01:
@@ -474,18 +435,7 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 		return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
 	}
 	if c.State == StateLogin {
-		lengthSent, lengthWidth := varintAt(b, 0, 32)
-		if lengthWidth <= 0 {
-			return missedVarint("length", b, 0, lengthWidth)
-		}
-		if int64(lengthSent) < 1 {
-			return missedLength("length", 0, lengthWidth)
-		}
-		idSent, idWidth := varintAt(b, lengthWidth, 32)
-		if idWidth <= 0 {
-			return missedVarint("id", b, lengthWidth, idWidth)
-		}
-		switch idSent {
+		switch id {
 		case 0x00:
 			return &headerLoginStart, headerMiss{}
 		case 0x01:
@@ -496,17 +446,6 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 			return &headerLoginAcknowledged, headerMiss{}
 		}
 		return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
-	}
-	lengthSent, lengthWidth := varintAt(b, 0, 32)
-	if lengthWidth <= 0 {
-		return missedVarint("length", b, 0, lengthWidth)
-	}
-	if int64(lengthSent) < 1 {
-		return missedLength("length", 0, lengthWidth)
-	}
-	_, idWidth := varintAt(b, lengthWidth, 32)
-	if idWidth <= 0 {
-		return missedVarint("id", b, lengthWidth, idWidth)
 	}
 	return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
 }

@@ -168,7 +168,7 @@ func (p *Publish) AppendBinary(b []byte) ([]byte, error) {
 	if length > 268435455 {
 		return b[:start], wrongLength("length", length, "0 to 268435455").encoding("Publish")
 	}
-	b = patchVarint(b, start+1, uint64(uint32(length)))
+	b = patchVarint(b, start+1, uint64(length))
 	return b, nil
 }
 
@@ -180,14 +180,14 @@ func (p *Publish) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
 func (p *Publish) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
-	memory := memoryLeft(67108864)
 	whole := b
+	memory := memoryLeft(67108864)
 	if len(b) < 1 {
 		return truncated(b, 0, "kind:1").decoding("Publish", start)
 	}
 	word := b[0]
 	if word>>4 != 0x03 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x03), word>>4).inOpcode().decoding("Publish", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x3, found %#x", word>>4).inOpcode().decoding("Publish", start)
 	}
 	p.Dup = word&0x08 != 0
 	p.Qos = (word & 0x06) >> 1
@@ -196,14 +196,12 @@ func (p *Publish) UnmarshalBinary(b []byte) error {
 	}
 	p.Retain = word&0x01 != 0
 	b = b[1:]
-	lengthSent, lengthWidth := readVarint(b, 32)
-	if lengthWidth <= 0 {
-		return badVarint(at(b, 0), "length", lengthWidth).decoding("Publish", start)
+	length, n := readVarint(b, 32)
+	if n <= 0 {
+		return badVarint(at(b, 0), "length", n).decoding("Publish", start)
 	}
-	length := int64(uint32(lengthSent))
-	b = b[lengthWidth:]
-	rest := length
-	if rest != int64(len(b)) || length > 268435455 {
+	b = b[n:]
+	if length > 268435455 || length != uint64(len(b)) {
 		return headerPublish.frame.misstated(whole, len(whole)-len(b)).decoding("Publish", start)
 	}
 	if len(b) < 2 {
@@ -214,7 +212,7 @@ func (p *Publish) UnmarshalBinary(b []byte) error {
 	if len(b) < topicCount {
 		return truncatedCount(at(b, -2), "topic", topicCount, len(b)).decoding("Publish", start)
 	}
-	if memory.lacks(len(b[:topicCount]), 1) {
+	if memory.lacks(topicCount, 1) {
 		return pastBudget(at(b, -2), "topic", 67108864).decoding("Publish", start)
 	}
 	if err := decodeUTF8(&p.Topic, b[:topicCount]); err != nil {
@@ -239,17 +237,11 @@ func (p *Publish) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Publish) EncodedSize() int {
-	size := 0
-	bodySize := -size
-	{
-		if p.Qos > 0 {
-			size += 2
-		}
-		size += 2 + len(p.Topic) + len(p.Payload)
+	bodySize := 2 + len(p.Topic) + len(p.Payload)
+	if p.Qos > 0 {
+		bodySize += 2
 	}
-	bodySize += size
-	size += 1 + varintSize(uint64(uint32(bodySize)))
-	return size
+	return 1 + bodySize + varintSize(uint64(bodySize))
 }
 
 func identifyServer(b []byte) (packetID, error) {
@@ -428,6 +420,6 @@ var (
 	headerPingReq         = packetHeader{packet: "PingReq", id: -1, frame: &framePlain}
 	headerPingResp        = packetHeader{packet: "PingResp", id: -1, frame: &framePlain}
 	headerDisconnect      = packetHeader{packet: "Disconnect", id: -1, frame: &framePlain}
-	unknownInPlain        = packetHeader{id: -1, frame: &framePlain}
 	unknownInAcknowledged = packetHeader{id: -1, frame: &frameAcknowledged}
+	unknownInPlain        = packetHeader{id: -1, frame: &framePlain}
 )

@@ -219,13 +219,13 @@ func (p *Leaderboard) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Best) > 255 {
-		return b[:start], wrongLength("best", len(p.Best), "0 to 255").encoding("Leaderboard")
+	best := p.Best
+	if len(best) > 255 {
+		return b[:start], wrongLength("best", len(best), "0 to 255").encoding("Leaderboard")
 	}
 	b, w = extend(b, 4)
 	copy(w, "\x02\x00\x00")
-	w[3] = uint8(len(p.Best))
-	best := p.Best
+	w[3] = uint8(len(best))
 	for i := range best {
 		if b, err = best[i].encode(b); err != nil {
 			return b[:start], err.inItem("best", i).encoding("Leaderboard")
@@ -277,6 +277,10 @@ func (p *Leaderboard) EncodedSize() int {
 	return size
 }
 
+func (p *Score) size() int {
+	return 5 + len(p.Player)
+}
+
 func (p *Score) encode(b []byte) ([]byte, *PacketError) {
 	var err *PacketError
 	playerCount := len(p.Player)
@@ -309,10 +313,6 @@ func (p *Score) decode(b []byte) ([]byte, *PacketError) {
 	}
 	p.Points = binary.BigEndian.Uint32(b)
 	return b[4:], nil
-}
-
-func (p *Score) size() int {
-	return 5 + len(p.Player)
 }
 
 func identifyServer(b []byte) (packetID, error) {

@@ -439,15 +439,14 @@ func (p *Unreliable) UnmarshalBinary(b []byte) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x00 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x00), word&0x1F).inOpcode().decoding("Unreliable", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x0, found %#x", word&0x1F).inOpcode().decoding("Unreliable", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if memory.lacks(len(b), 1) {
-		return pastBudget(at(b, 0), "payload", 67108864).decoding("Unreliable", start)
+	if memory.lacks(len(b[1:]), 1) {
+		return pastBudget(at(b, 1), "payload", 67108864).decoding("Unreliable", start)
 	}
-	p.Payload = append(p.Payload[:0], b...)
+	p.Payload = append(p.Payload[:0], b[1:]...)
 	return nil
 }
 
@@ -503,29 +502,28 @@ func (p *Channeled) UnmarshalBinary(b []byte) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x01 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x01), word&0x1F).inOpcode().decoding("Channeled", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x1, found %#x", word&0x1F).inOpcode().decoding("Channeled", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 3 {
-		return truncated(b, 0, "sequence:2 channel:1").decoding("Channeled", start)
+	if len(b) < 4 {
+		return truncated(b, 1, "sequence:2 channel:1").decoding("Channeled", start)
 	}
-	p.Sequence = binary.LittleEndian.Uint16(b)
-	p.Channel = b[2]
+	p.Sequence = binary.LittleEndian.Uint16(b[1:])
+	p.Channel = b[3]
 	if p.Fragmented {
-		if len(b) < 9 {
-			return truncated(b, 3, "fragmentId:2 part:2 total:2").decoding("Channeled", start)
+		if len(b) < 10 {
+			return truncated(b, 4, "fragmentId:2 part:2 total:2").decoding("Channeled", start)
 		}
-		p.FragmentID = binary.LittleEndian.Uint16(b[3:])
-		p.Part = binary.LittleEndian.Uint16(b[5:])
-		p.Total = binary.LittleEndian.Uint16(b[7:])
-		b = b[9:]
+		p.FragmentID = binary.LittleEndian.Uint16(b[4:])
+		p.Part = binary.LittleEndian.Uint16(b[6:])
+		p.Total = binary.LittleEndian.Uint16(b[8:])
+		b = b[10:]
 	} else {
 		p.FragmentID = 0
 		p.Part = 0
 		p.Total = 0
-		b = b[3:]
+		b = b[4:]
 	}
 	if memory.lacks(len(b), 1) {
 		return pastBudget(at(b, 0), "payload", 67108864).decoding("Channeled", start)
@@ -593,20 +591,19 @@ func (p *Ack) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x02 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x02), word&0x1F).inOpcode().decoding("Ack", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x2, found %#x", word&0x1F).inOpcode().decoding("Ack", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 3 {
-		return truncated(b, 0, "windowStart:2 channel:1").decoding("Ack", start)
+	if len(b) < 4 {
+		return truncated(b, 1, "windowStart:2 channel:1").decoding("Ack", start)
 	}
-	p.WindowStart = binary.LittleEndian.Uint16(b)
-	p.Channel = b[2]
-	if memory.lacks(len(b[3:]), 1) {
-		return pastBudget(at(b, 3), "received", 67108864).decoding("Ack", start)
+	p.WindowStart = binary.LittleEndian.Uint16(b[1:])
+	p.Channel = b[3]
+	if memory.lacks(len(b[4:]), 1) {
+		return pastBudget(at(b, 4), "received", 67108864).decoding("Ack", start)
 	}
-	p.Received = append(p.Received[:0], b[3:]...)
+	p.Received = append(p.Received[:0], b[4:]...)
 	return nil
 }
 
@@ -629,9 +626,6 @@ func (p *Ping) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	var w []byte
 	if c.Version != 1 {
 		return b[:start], refuse("", "it is sent only when version == 1").encoding("Ping")
-	}
-	if cap(b)-len(b) < 3 {
-		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Ping")
@@ -666,17 +660,16 @@ func (p *Ping) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x03 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x03), word&0x1F).inOpcode().decoding("Ping", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x3, found %#x", word&0x1F).inOpcode().decoding("Ping", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 2 {
-		return truncated(b, 0, "sequence:2").decoding("Ping", start)
+	if len(b) < 3 {
+		return truncated(b, 1, "sequence:2").decoding("Ping", start)
 	}
-	p.Sequence = binary.LittleEndian.Uint16(b)
-	if len(b) > 2 {
-		return trailingBytes(b, 2, "").decoding("Ping", start)
+	p.Sequence = binary.LittleEndian.Uint16(b[1:])
+	if len(b) > 3 {
+		return trailingBytes(b, 3, "").decoding("Ping", start)
 	}
 	return nil
 }
@@ -700,9 +693,6 @@ func (p *Pong) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	var w []byte
 	if c.Version != 1 {
 		return b[:start], refuse("", "it is sent only when version == 1").encoding("Pong")
-	}
-	if cap(b)-len(b) < 11 {
-		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Pong")
@@ -738,18 +728,17 @@ func (p *Pong) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x04 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x04), word&0x1F).inOpcode().decoding("Pong", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x4, found %#x", word&0x1F).inOpcode().decoding("Pong", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 10 {
-		return truncated(b, 0, "sequence:2 time:8").decoding("Pong", start)
+	if len(b) < 11 {
+		return truncated(b, 1, "sequence:2 time:8").decoding("Pong", start)
 	}
-	p.Sequence = binary.LittleEndian.Uint16(b)
-	p.Time = int64(binary.LittleEndian.Uint64(b[2:]))
-	if len(b) > 10 {
-		return trailingBytes(b, 10, "").decoding("Pong", start)
+	p.Sequence = binary.LittleEndian.Uint16(b[1:])
+	p.Time = int64(binary.LittleEndian.Uint64(b[3:]))
+	if len(b) > 11 {
+		return trailingBytes(b, 11, "").decoding("Pong", start)
 	}
 	return nil
 }
@@ -796,7 +785,7 @@ func (p *Connect) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	} else {
 		keyCount := len(p.Key)
 		switch {
-		case p.EmptyKey && len(p.Key) > 0:
+		case p.EmptyKey && p.Key != "":
 			return b[:start], refuse("key", "it must be empty when emptyKey is set").encoding("Connect")
 		case p.EmptyKey:
 			keyCount = -1
@@ -836,23 +825,22 @@ func (p *Connect) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x05 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x05), word&0x1F).inOpcode().decoding("Connect", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x5, found %#x", word&0x1F).inOpcode().decoding("Connect", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 17 {
-		return truncated(b, 0, "protocol:4 connectTime:8 peer:4 address:1").decoding("Connect", start)
+	if len(b) < 18 {
+		return truncated(b, 1, "protocol:4 connectTime:8 peer:4 address:1").decoding("Connect", start)
 	}
-	p.Protocol = int32(binary.LittleEndian.Uint32(b))
-	p.ConnectTime = int64(binary.LittleEndian.Uint64(b[4:]))
-	p.Peer = int32(binary.LittleEndian.Uint32(b[12:]))
-	addressCount := int(b[16])
-	b = b[17:]
+	p.Protocol = int32(binary.LittleEndian.Uint32(b[1:]))
+	p.ConnectTime = int64(binary.LittleEndian.Uint64(b[5:]))
+	p.Peer = int32(binary.LittleEndian.Uint32(b[13:]))
+	addressCount := int(b[17])
+	b = b[18:]
 	if len(b) < addressCount {
 		return truncatedCount(at(b, -1), "address", addressCount, len(b)).decoding("Connect", start)
 	}
-	if memory.lacks(len(b[:addressCount]), 1) {
+	if memory.lacks(addressCount, 1) {
 		return pastBudget(at(b, -1), "address", 67108864).decoding("Connect", start)
 	}
 	p.Address = append(p.Address[:0], b[:addressCount]...)
@@ -870,17 +858,17 @@ func (p *Connect) unmarshalBinaryIn(b []byte, c Codec) error {
 			return truncated(b, 0, "key:2").decoding("Connect", start)
 		}
 		keyCount := int(binary.LittleEndian.Uint16(b)) - 1
-		b = b[2:]
 		p.EmptyKey = keyCount == -1
-		if p.EmptyKey {
+		if keyCount == -1 {
 			keyCount = 0
 		} else if keyCount < 0 {
-			return wrongLength("key", keyCount, "0 to 65534").readAt(at(b, -2)).decoding("Connect", start)
+			return wrongLength("key", keyCount, "0 to 65534").readAt(at(b, 0)).decoding("Connect", start)
 		}
+		b = b[2:]
 		if len(b) < keyCount {
 			return truncatedCount(at(b, -2), "key", keyCount, len(b)).decoding("Connect", start)
 		}
-		if memory.lacks(len(b[:keyCount]), 1) {
+		if memory.lacks(keyCount, 1) {
 			return pastBudget(at(b, -2), "key", 67108864).decoding("Connect", start)
 		}
 		if err := decodeUTF8(&p.Key, b[:keyCount]); err != nil {
@@ -921,9 +909,6 @@ func (p *Accept) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if c.Version != 1 {
 		return b[:start], refuse("", "it is sent only when version == 1").encoding("Accept")
 	}
-	if cap(b)-len(b) < 15 {
-		b = slices.Grow(b, p.encodedSizeIn(c))
-	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Accept")
 	}
@@ -960,20 +945,19 @@ func (p *Accept) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x06 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x06), word&0x1F).inOpcode().decoding("Accept", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x6, found %#x", word&0x1F).inOpcode().decoding("Accept", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 14 {
-		return truncated(b, 0, "connectTime:8 number:1 reused:1 peer:4").decoding("Accept", start)
+	if len(b) < 15 {
+		return truncated(b, 1, "connectTime:8 number:1 reused:1 peer:4").decoding("Accept", start)
 	}
-	p.ConnectTime = int64(binary.LittleEndian.Uint64(b))
-	p.Number = b[8]
-	p.Reused = b[9] != 0
-	p.Peer = int32(binary.LittleEndian.Uint32(b[10:]))
-	if len(b) > 14 {
-		return trailingBytes(b, 14, "").decoding("Accept", start)
+	p.ConnectTime = int64(binary.LittleEndian.Uint64(b[1:]))
+	p.Number = b[9]
+	p.Reused = b[10] != 0
+	p.Peer = int32(binary.LittleEndian.Uint32(b[11:]))
+	if len(b) > 15 {
+		return trailingBytes(b, 15, "").decoding("Accept", start)
 	}
 	return nil
 }
@@ -1036,19 +1020,18 @@ func (p *Disconnect) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x07 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x07), word&0x1F).inOpcode().decoding("Disconnect", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x7, found %#x", word&0x1F).inOpcode().decoding("Disconnect", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 8 {
-		return truncated(b, 0, "connectTime:8").decoding("Disconnect", start)
+	if len(b) < 9 {
+		return truncated(b, 1, "connectTime:8").decoding("Disconnect", start)
 	}
-	p.ConnectTime = int64(binary.LittleEndian.Uint64(b))
-	if memory.lacks(len(b[8:]), 1) {
-		return pastBudget(at(b, 8), "data", 67108864).decoding("Disconnect", start)
+	p.ConnectTime = int64(binary.LittleEndian.Uint64(b[1:]))
+	if memory.lacks(len(b[9:]), 1) {
+		return pastBudget(at(b, 9), "data", 67108864).decoding("Disconnect", start)
 	}
-	p.Data = append(p.Data[:0], b[8:]...)
+	p.Data = append(p.Data[:0], b[9:]...)
 	return nil
 }
 
@@ -1077,8 +1060,8 @@ func (p *Merged) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Merged")
 	}
-	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0C)
 	parts := p.Parts
+	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0C)
 	for i := range parts {
 		if len(parts[i]) > 65535 {
 			return b[:start], wrongLength("", len(parts[i]), "0 to 65535").inItem("parts", i).encoding("Merged")
@@ -1114,7 +1097,7 @@ func (p *Merged) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x0C {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x0C), word&0x1F).inOpcode().decoding("Merged", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0xc, found %#x", word&0x1F).inOpcode().decoding("Merged", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
@@ -1133,7 +1116,7 @@ func (p *Merged) unmarshalBinaryIn(b []byte, c Codec) error {
 		if len(b) < count {
 			return truncatedCount(at(b, -2), "", count, len(b)).inItem("parts", i).decoding("Merged", start)
 		}
-		if memory.lacks(len(b[:count]), 1) {
+		if memory.lacks(count, 1) {
 			return pastBudget(at(b, -2), "", 67108864).inItem("parts", i).decoding("Merged", start)
 		}
 		p.Parts[i] = append(p.Parts[i][:0], b[:count]...)
@@ -1164,9 +1147,6 @@ func (p *Disconnected) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	if c.Version != 1 {
 		return b[:start], refuse("", "it is sent only when version == 1").encoding("Disconnected")
-	}
-	if cap(b)-len(b) < 1 {
-		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Disconnected")
@@ -1199,13 +1179,12 @@ func (p *Disconnected) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x0D {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x0D), word&0x1F).inOpcode().decoding("Disconnected", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0xd, found %#x", word&0x1F).inOpcode().decoding("Disconnected", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("Disconnected", start)
+	if len(b) > 1 {
+		return trailingBytes(b, 1, "").decoding("Disconnected", start)
 	}
 	return nil
 }
@@ -1265,15 +1244,14 @@ func (p *PeerNotFound) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x0E {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x0E), word&0x1F).inOpcode().decoding("PeerNotFound", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0xe, found %#x", word&0x1F).inOpcode().decoding("PeerNotFound", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if memory.lacks(len(b), 1) {
-		return pastBudget(at(b, 0), "data", 67108864).decoding("PeerNotFound", start)
+	if memory.lacks(len(b[1:]), 1) {
+		return pastBudget(at(b, 1), "data", 67108864).decoding("PeerNotFound", start)
 	}
-	p.Data = append(p.Data[:0], b...)
+	p.Data = append(p.Data[:0], b[1:]...)
 	return nil
 }
 
@@ -1303,11 +1281,11 @@ func (p *ReliableMerged) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("ReliableMerged")
 	}
+	messages := p.Messages
 	b, w = extend(b, 4)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x02
 	binary.LittleEndian.PutUint16(w[1:], p.Sequence)
 	w[3] = p.Channel
-	messages := p.Messages
 	for i := range messages {
 		if len(messages[i]) > 65535 {
 			return b[:start], wrongLength("", len(messages[i]), "0 to 65535").inItem("messages", i).encoding("ReliableMerged")
@@ -1343,17 +1321,16 @@ func (p *ReliableMerged) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x02 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x02), word&0x1F).inOpcode().decoding("ReliableMerged", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x2, found %#x", word&0x1F).inOpcode().decoding("ReliableMerged", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 3 {
-		return truncated(b, 0, "sequence:2 channel:1").decoding("ReliableMerged", start)
+	if len(b) < 4 {
+		return truncated(b, 1, "sequence:2 channel:1").decoding("ReliableMerged", start)
 	}
-	p.Sequence = binary.LittleEndian.Uint16(b)
-	p.Channel = b[2]
-	b = b[3:]
+	p.Sequence = binary.LittleEndian.Uint16(b[1:])
+	p.Channel = b[3]
+	b = b[4:]
 	p.Messages = p.Messages[:0]
 	for i := 0; len(b) > 0; i++ {
 		if memory.lacks(growthAt(i), 24) {
@@ -1368,7 +1345,7 @@ func (p *ReliableMerged) unmarshalBinaryIn(b []byte, c Codec) error {
 		if len(b) < count {
 			return truncatedCount(at(b, -2), "", count, len(b)).inItem("messages", i).decoding("ReliableMerged", start)
 		}
-		if memory.lacks(len(b[:count]), 1) {
+		if memory.lacks(count, 1) {
 			return pastBudget(at(b, -2), "", 67108864).inItem("messages", i).decoding("ReliableMerged", start)
 		}
 		p.Messages[i] = append(p.Messages[i][:0], b[:count]...)
@@ -1440,20 +1417,19 @@ func (p *AckV2) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x03 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x03), word&0x1F).inOpcode().decoding("AckV2", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x3, found %#x", word&0x1F).inOpcode().decoding("AckV2", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 3 {
-		return truncated(b, 0, "windowStart:2 channel:1").decoding("AckV2", start)
+	if len(b) < 4 {
+		return truncated(b, 1, "windowStart:2 channel:1").decoding("AckV2", start)
 	}
-	p.WindowStart = binary.LittleEndian.Uint16(b)
-	p.Channel = b[2]
-	if memory.lacks(len(b[3:]), 1) {
-		return pastBudget(at(b, 3), "received", 67108864).decoding("AckV2", start)
+	p.WindowStart = binary.LittleEndian.Uint16(b[1:])
+	p.Channel = b[3]
+	if memory.lacks(len(b[4:]), 1) {
+		return pastBudget(at(b, 4), "received", 67108864).decoding("AckV2", start)
 	}
-	p.Received = append(p.Received[:0], b[3:]...)
+	p.Received = append(p.Received[:0], b[4:]...)
 	return nil
 }
 
@@ -1476,9 +1452,6 @@ func (p *PingV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	var w []byte
 	if c.Version != 2 {
 		return b[:start], refuse("", "it is sent only when version == 2").encoding("PingV2")
-	}
-	if cap(b)-len(b) < 3 {
-		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("PingV2")
@@ -1513,17 +1486,16 @@ func (p *PingV2) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x04 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x04), word&0x1F).inOpcode().decoding("PingV2", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x4, found %#x", word&0x1F).inOpcode().decoding("PingV2", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 2 {
-		return truncated(b, 0, "sequence:2").decoding("PingV2", start)
+	if len(b) < 3 {
+		return truncated(b, 1, "sequence:2").decoding("PingV2", start)
 	}
-	p.Sequence = binary.LittleEndian.Uint16(b)
-	if len(b) > 2 {
-		return trailingBytes(b, 2, "").decoding("PingV2", start)
+	p.Sequence = binary.LittleEndian.Uint16(b[1:])
+	if len(b) > 3 {
+		return trailingBytes(b, 3, "").decoding("PingV2", start)
 	}
 	return nil
 }
@@ -1547,9 +1519,6 @@ func (p *PongV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	var w []byte
 	if c.Version != 2 {
 		return b[:start], refuse("", "it is sent only when version == 2").encoding("PongV2")
-	}
-	if cap(b)-len(b) < 11 {
-		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("PongV2")
@@ -1585,18 +1554,17 @@ func (p *PongV2) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x05 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x05), word&0x1F).inOpcode().decoding("PongV2", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x5, found %#x", word&0x1F).inOpcode().decoding("PongV2", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 10 {
-		return truncated(b, 0, "sequence:2 time:8").decoding("PongV2", start)
+	if len(b) < 11 {
+		return truncated(b, 1, "sequence:2 time:8").decoding("PongV2", start)
 	}
-	p.Sequence = binary.LittleEndian.Uint16(b)
-	p.Time = int64(binary.LittleEndian.Uint64(b[2:]))
-	if len(b) > 10 {
-		return trailingBytes(b, 10, "").decoding("PongV2", start)
+	p.Sequence = binary.LittleEndian.Uint16(b[1:])
+	p.Time = int64(binary.LittleEndian.Uint64(b[3:]))
+	if len(b) > 11 {
+		return trailingBytes(b, 11, "").decoding("PongV2", start)
 	}
 	return nil
 }
@@ -1643,7 +1611,7 @@ func (p *ConnectV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	} else {
 		keyCount := len(p.Key)
 		switch {
-		case p.EmptyKey && len(p.Key) > 0:
+		case p.EmptyKey && p.Key != "":
 			return b[:start], refuse("key", "it must be empty when emptyKey is set").encoding("ConnectV2")
 		case p.EmptyKey:
 			keyCount = -1
@@ -1683,23 +1651,22 @@ func (p *ConnectV2) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x06 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x06), word&0x1F).inOpcode().decoding("ConnectV2", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x6, found %#x", word&0x1F).inOpcode().decoding("ConnectV2", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 17 {
-		return truncated(b, 0, "protocol:4 connectTime:8 peer:4 address:1").decoding("ConnectV2", start)
+	if len(b) < 18 {
+		return truncated(b, 1, "protocol:4 connectTime:8 peer:4 address:1").decoding("ConnectV2", start)
 	}
-	p.Protocol = int32(binary.LittleEndian.Uint32(b))
-	p.ConnectTime = int64(binary.LittleEndian.Uint64(b[4:]))
-	p.Peer = int32(binary.LittleEndian.Uint32(b[12:]))
-	addressCount := int(b[16])
-	b = b[17:]
+	p.Protocol = int32(binary.LittleEndian.Uint32(b[1:]))
+	p.ConnectTime = int64(binary.LittleEndian.Uint64(b[5:]))
+	p.Peer = int32(binary.LittleEndian.Uint32(b[13:]))
+	addressCount := int(b[17])
+	b = b[18:]
 	if len(b) < addressCount {
 		return truncatedCount(at(b, -1), "address", addressCount, len(b)).decoding("ConnectV2", start)
 	}
-	if memory.lacks(len(b[:addressCount]), 1) {
+	if memory.lacks(addressCount, 1) {
 		return pastBudget(at(b, -1), "address", 67108864).decoding("ConnectV2", start)
 	}
 	p.Address = append(p.Address[:0], b[:addressCount]...)
@@ -1717,17 +1684,17 @@ func (p *ConnectV2) unmarshalBinaryIn(b []byte, c Codec) error {
 			return truncated(b, 0, "key:2").decoding("ConnectV2", start)
 		}
 		keyCount := int(binary.LittleEndian.Uint16(b)) - 1
-		b = b[2:]
 		p.EmptyKey = keyCount == -1
-		if p.EmptyKey {
+		if keyCount == -1 {
 			keyCount = 0
 		} else if keyCount < 0 {
-			return wrongLength("key", keyCount, "0 to 65534").readAt(at(b, -2)).decoding("ConnectV2", start)
+			return wrongLength("key", keyCount, "0 to 65534").readAt(at(b, 0)).decoding("ConnectV2", start)
 		}
+		b = b[2:]
 		if len(b) < keyCount {
 			return truncatedCount(at(b, -2), "key", keyCount, len(b)).decoding("ConnectV2", start)
 		}
-		if memory.lacks(len(b[:keyCount]), 1) {
+		if memory.lacks(keyCount, 1) {
 			return pastBudget(at(b, -2), "key", 67108864).decoding("ConnectV2", start)
 		}
 		if err := decodeUTF8(&p.Key, b[:keyCount]); err != nil {
@@ -1768,9 +1735,6 @@ func (p *AcceptV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if c.Version != 2 {
 		return b[:start], refuse("", "it is sent only when version == 2").encoding("AcceptV2")
 	}
-	if cap(b)-len(b) < 15 {
-		b = slices.Grow(b, p.encodedSizeIn(c))
-	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("AcceptV2")
 	}
@@ -1807,20 +1771,19 @@ func (p *AcceptV2) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x07 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x07), word&0x1F).inOpcode().decoding("AcceptV2", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x7, found %#x", word&0x1F).inOpcode().decoding("AcceptV2", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 14 {
-		return truncated(b, 0, "connectTime:8 number:1 reused:1 peer:4").decoding("AcceptV2", start)
+	if len(b) < 15 {
+		return truncated(b, 1, "connectTime:8 number:1 reused:1 peer:4").decoding("AcceptV2", start)
 	}
-	p.ConnectTime = int64(binary.LittleEndian.Uint64(b))
-	p.Number = b[8]
-	p.Reused = b[9] != 0
-	p.Peer = int32(binary.LittleEndian.Uint32(b[10:]))
-	if len(b) > 14 {
-		return trailingBytes(b, 14, "").decoding("AcceptV2", start)
+	p.ConnectTime = int64(binary.LittleEndian.Uint64(b[1:]))
+	p.Number = b[9]
+	p.Reused = b[10] != 0
+	p.Peer = int32(binary.LittleEndian.Uint32(b[11:]))
+	if len(b) > 15 {
+		return trailingBytes(b, 15, "").decoding("AcceptV2", start)
 	}
 	return nil
 }
@@ -1883,19 +1846,18 @@ func (p *DisconnectV2) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x08 {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x08), word&0x1F).inOpcode().decoding("DisconnectV2", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0x8, found %#x", word&0x1F).inOpcode().decoding("DisconnectV2", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) < 8 {
-		return truncated(b, 0, "connectTime:8").decoding("DisconnectV2", start)
+	if len(b) < 9 {
+		return truncated(b, 1, "connectTime:8").decoding("DisconnectV2", start)
 	}
-	p.ConnectTime = int64(binary.LittleEndian.Uint64(b))
-	if memory.lacks(len(b[8:]), 1) {
-		return pastBudget(at(b, 8), "data", 67108864).decoding("DisconnectV2", start)
+	p.ConnectTime = int64(binary.LittleEndian.Uint64(b[1:]))
+	if memory.lacks(len(b[9:]), 1) {
+		return pastBudget(at(b, 9), "data", 67108864).decoding("DisconnectV2", start)
 	}
-	p.Data = append(p.Data[:0], b[8:]...)
+	p.Data = append(p.Data[:0], b[9:]...)
 	return nil
 }
 
@@ -1924,8 +1886,8 @@ func (p *MergedV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("MergedV2")
 	}
-	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0D)
 	parts := p.Parts
+	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0D)
 	for i := range parts {
 		if len(parts[i]) > 65535 {
 			return b[:start], wrongLength("", len(parts[i]), "0 to 65535").inItem("parts", i).encoding("MergedV2")
@@ -1961,7 +1923,7 @@ func (p *MergedV2) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x0D {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x0D), word&0x1F).inOpcode().decoding("MergedV2", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0xd, found %#x", word&0x1F).inOpcode().decoding("MergedV2", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
@@ -1980,7 +1942,7 @@ func (p *MergedV2) unmarshalBinaryIn(b []byte, c Codec) error {
 		if len(b) < count {
 			return truncatedCount(at(b, -2), "", count, len(b)).inItem("parts", i).decoding("MergedV2", start)
 		}
-		if memory.lacks(len(b[:count]), 1) {
+		if memory.lacks(count, 1) {
 			return pastBudget(at(b, -2), "", 67108864).inItem("parts", i).decoding("MergedV2", start)
 		}
 		p.Parts[i] = append(p.Parts[i][:0], b[:count]...)
@@ -2011,9 +1973,6 @@ func (p *DisconnectedV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
 	if c.Version != 2 {
 		return b[:start], refuse("", "it is sent only when version == 2").encoding("DisconnectedV2")
-	}
-	if cap(b)-len(b) < 1 {
-		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
 		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("DisconnectedV2")
@@ -2046,13 +2005,12 @@ func (p *DisconnectedV2) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x0E {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x0E), word&0x1F).inOpcode().decoding("DisconnectedV2", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0xe, found %#x", word&0x1F).inOpcode().decoding("DisconnectedV2", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if len(b) > 0 {
-		return trailingBytes(b, 0, "").decoding("DisconnectedV2", start)
+	if len(b) > 1 {
+		return trailingBytes(b, 1, "").decoding("DisconnectedV2", start)
 	}
 	return nil
 }
@@ -2112,15 +2070,14 @@ func (p *PeerNotFoundV2) unmarshalBinaryIn(b []byte, c Codec) error {
 	}
 	word := b[0]
 	if word&0x1F != 0x0F {
-		return failure(ErrBadValue, at(b, 0), "kind", "expected %#x, found %#x", uint8(0x0F), word&0x1F).inOpcode().decoding("PeerNotFoundV2", start)
+		return failure(ErrBadValue, at(b, 0), "kind", "expected 0xf, found %#x", word&0x1F).inOpcode().decoding("PeerNotFoundV2", start)
 	}
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if memory.lacks(len(b), 1) {
-		return pastBudget(at(b, 0), "data", 67108864).decoding("PeerNotFoundV2", start)
+	if memory.lacks(len(b[1:]), 1) {
+		return pastBudget(at(b, 1), "data", 67108864).decoding("PeerNotFoundV2", start)
 	}
-	p.Data = append(p.Data[:0], b...)
+	p.Data = append(p.Data[:0], b[1:]...)
 	return nil
 }
 
@@ -2185,11 +2142,10 @@ func (p *Other) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.Kind = word & 0x1F
 	p.Connection = (word & 0x60) >> 5
 	p.Fragmented = word&0x80 != 0
-	b = b[1:]
-	if memory.lacks(len(b), 1) {
-		return pastBudget(at(b, 0), "data", 67108864).decoding("Other", start)
+	if memory.lacks(len(b[1:]), 1) {
+		return pastBudget(at(b, 1), "data", 67108864).decoding("Other", start)
 	}
-	p.Data = append(p.Data[:0], b...)
+	p.Data = append(p.Data[:0], b[1:]...)
 	return nil
 }
 

@@ -301,14 +301,14 @@ func (p *Features) UnmarshalBinary(b []byte) error {
 		if len(b) < 7 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:7]) != "\xFA\xCE\x00\x32" {
 			return headerFeatures.explain(b, "")
 		}
-		b = b[7:]
 		p.Frame = FeaturesFrameOrion
+		b = b[7:]
 	case &headerFeaturesLegacy:
 		if len(b) < 5 || b[0] != 0xFC || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x32" {
 			return headerFeaturesLegacy.explain(b, "")
 		}
-		b = b[5:]
 		p.Frame = FeaturesFrameLegacy
+		b = b[5:]
 	}
 	if len(b) < 4 {
 		return truncated(b, 0, "flags:4").decoding("Features", start)
@@ -347,21 +347,21 @@ func (p *IgnoreTilesInFilters) AppendBinary(b []byte) ([]byte, error) {
 	default:
 		return b[:start], refuse("frame", "there is no frame %d", p.Frame).encoding("IgnoreTilesInFilters")
 	}
-	if len(p.SingleTiles) > 65535 {
-		return b[:start], wrongLength("singleTiles", len(p.SingleTiles), "0 to 65535").encoding("IgnoreTilesInFilters")
-	}
-	b = binary.BigEndian.AppendUint16(b, uint16(len(p.SingleTiles)))
 	singleTiles := p.SingleTiles
+	if len(singleTiles) > 65535 {
+		return b[:start], wrongLength("singleTiles", len(singleTiles), "0 to 65535").encoding("IgnoreTilesInFilters")
+	}
+	b = binary.BigEndian.AppendUint16(b, uint16(len(singleTiles)))
 	b, w = extend(b, len(singleTiles)*2)
 	for i, pos := 0, 0; i < len(singleTiles); i, pos = i+1, pos+2 {
 		raw := w[pos : pos+2 : pos+2]
 		binary.BigEndian.PutUint16(raw, singleTiles[i])
 	}
-	if len(p.Ranges) > 65535 {
-		return b[:start], wrongLength("ranges", len(p.Ranges), "0 to 65535").encoding("IgnoreTilesInFilters")
-	}
-	b = binary.BigEndian.AppendUint16(b, uint16(len(p.Ranges)))
 	ranges := p.Ranges
+	if len(ranges) > 65535 {
+		return b[:start], wrongLength("ranges", len(ranges), "0 to 65535").encoding("IgnoreTilesInFilters")
+	}
+	b = binary.BigEndian.AppendUint16(b, uint16(len(ranges)))
 	b, w = extend(b, len(ranges)*4)
 	for i, pos := 0, 0; i < len(ranges); i, pos = i+1, pos+4 {
 		item := itemAt(ranges, i, pos)
@@ -403,14 +403,14 @@ func (p *IgnoreTilesInFilters) UnmarshalBinary(b []byte) error {
 		if len(b) < 7 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:7]) != "\xFA\xCE\x00\x33" {
 			return headerIgnoreTilesInFilters.explain(b, "")
 		}
-		b = b[7:]
 		p.Frame = IgnoreTilesInFiltersFrameOrion
+		b = b[7:]
 	case &headerIgnoreTilesInFiltersLegacy:
 		if len(b) < 5 || b[0] != 0xFC || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x33" {
 			return headerIgnoreTilesInFiltersLegacy.explain(b, "")
 		}
-		b = b[5:]
 		p.Frame = IgnoreTilesInFiltersFrameLegacy
+		b = b[5:]
 	}
 	if len(b) < 2 {
 		return truncated(b, 0, "singleTiles:2").decoding("IgnoreTilesInFilters", start)
@@ -494,14 +494,14 @@ func (p *VersionRequest) UnmarshalBinary(b []byte) error {
 		if len(b) < 7 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:7]) != "\xFA\xCE\x00\x34" {
 			return headerVersionRequest.explain(b, "")
 		}
-		b = b[7:]
 		p.Frame = VersionRequestFrameOrion
+		b = b[7:]
 	case &headerVersionRequestLegacy:
 		if len(b) < 5 || b[0] != 0xFC || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x34" {
 			return headerVersionRequestLegacy.explain(b, "")
 		}
-		b = b[5:]
 		p.Frame = VersionRequestFrameLegacy
+		b = b[5:]
 	}
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").decoding("VersionRequest", start)
@@ -561,14 +561,14 @@ func (p *Version) UnmarshalBinary(b []byte) error {
 		if len(b) < 7 || b[0] != 0xBF || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:7]) != "\xFA\xCE\x00\x34" {
 			return headerVersion.explain(b, "")
 		}
-		b = b[7:]
 		p.Frame = VersionFrameOrion
+		b = b[7:]
 	case &headerVersionLegacy:
 		if len(b) < 5 || b[0] != 0xFC || int(binary.BigEndian.Uint16(b[1:])) != len(b) || string(b[3:5]) != "\x00\x34" {
 			return headerVersionLegacy.explain(b, "")
 		}
-		b = b[5:]
 		p.Frame = VersionFrameLegacy
+		b = b[5:]
 	}
 	if len(b) < 4 {
 		return truncated(b, 0, "major:1 minor:1 revision:1 build:1").decoding("Version", start)
@@ -602,16 +602,16 @@ func (p *SeasonTilesControl) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 12 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Replaces) > 65535 {
-		return b[:start], wrongLength("replaces", len(p.Replaces), "0 to 65535").encoding("SeasonTilesControl")
+	replaces := p.Replaces
+	if len(replaces) > 65535 {
+		return b[:start], wrongLength("replaces", len(replaces), "0 to 65535").encoding("SeasonTilesControl")
 	}
 	b, w = extend(b, 12)
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x35")
 	w[7] = uint8(p.Mode)
 	w[8] = uint8(p.TileType)
 	w[9] = uint8(p.Season)
-	binary.BigEndian.PutUint16(w[10:], uint16(len(p.Replaces)))
-	replaces := p.Replaces
+	binary.BigEndian.PutUint16(w[10:], uint16(len(replaces)))
 	b, w = extend(b, len(replaces)*4)
 	for i, pos := 0, 0; i < len(replaces); i, pos = i+1, pos+4 {
 		item := itemAt(replaces, i, pos)
@@ -1036,11 +1036,11 @@ func (p *AddDisplayTimer) AppendBinary(b []byte) ([]byte, error) {
 			return b[:start], notSent("iconHeight", "hasIcon").encoding("AddDisplayTimer")
 		}
 	}
-	if len(p.ColorStages) > 255 {
-		return b[:start], wrongLength("colorStages", len(p.ColorStages), "0 to 255").encoding("AddDisplayTimer")
-	}
-	b = append(b, uint8(len(p.ColorStages)))
 	colorStages := p.ColorStages
+	if len(colorStages) > 255 {
+		return b[:start], wrongLength("colorStages", len(colorStages), "0 to 255").encoding("AddDisplayTimer")
+	}
+	b = append(b, uint8(len(colorStages)))
 	b, w = extend(b, len(colorStages)*9)
 	for i, pos := 0, 0; i < len(colorStages); i, pos = i+1, pos+9 {
 		item := itemAt(colorStages, i, pos)
@@ -1264,14 +1264,14 @@ func (p *AddItemAura) AppendBinary(b []byte) ([]byte, error) {
 	if p.Type != AuraKeyGraphic && p.Type != AuraKeySerial {
 		return b[:start], refuse("type", "there is no layout unless type == graphic or type == serial").encoding("AddItemAura")
 	}
-	if len(p.Items) > 65535 {
-		return b[:start], wrongLength("items", len(p.Items), "0 to 65535").encoding("AddItemAura")
+	items := p.Items
+	if len(items) > 65535 {
+		return b[:start], wrongLength("items", len(items), "0 to 65535").encoding("AddItemAura")
 	}
 	b, w = extend(b, 10)
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x3C")
 	w[7] = uint8(p.Type)
-	binary.BigEndian.PutUint16(w[8:], uint16(len(p.Items)))
-	items := p.Items
+	binary.BigEndian.PutUint16(w[8:], uint16(len(items)))
 	switch p.Type {
 	case AuraKeyGraphic:
 		b, w = extend(b, len(items)*12)
@@ -1421,11 +1421,11 @@ func (p *RemoveItemAura) AppendBinary(b []byte) ([]byte, error) {
 		if len(p.Serials) > 0 {
 			return b[:start], notSent("serials", "type").encoding("RemoveItemAura")
 		}
-		if len(p.Graphics) > 65535 {
-			return b[:start], wrongLength("graphics", len(p.Graphics), "0 to 65535").encoding("RemoveItemAura")
-		}
-		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Graphics)))
 		graphics := p.Graphics
+		if len(graphics) > 65535 {
+			return b[:start], wrongLength("graphics", len(graphics), "0 to 65535").encoding("RemoveItemAura")
+		}
+		b = binary.BigEndian.AppendUint16(b, uint16(len(graphics)))
 		b, w = extend(b, len(graphics)*2)
 		for i, pos := 0, 0; i < len(graphics); i, pos = i+1, pos+2 {
 			raw := w[pos : pos+2 : pos+2]
@@ -1435,11 +1435,11 @@ func (p *RemoveItemAura) AppendBinary(b []byte) ([]byte, error) {
 		if len(p.Graphics) > 0 {
 			return b[:start], notSent("graphics", "type").encoding("RemoveItemAura")
 		}
-		if len(p.Serials) > 65535 {
-			return b[:start], wrongLength("serials", len(p.Serials), "0 to 65535").encoding("RemoveItemAura")
-		}
-		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Serials)))
 		serials := p.Serials
+		if len(serials) > 65535 {
+			return b[:start], wrongLength("serials", len(serials), "0 to 65535").encoding("RemoveItemAura")
+		}
+		b = binary.BigEndian.AppendUint16(b, uint16(len(serials)))
 		b, w = extend(b, len(serials)*4)
 		for i, pos := 0, 0; i < len(serials); i, pos = i+1, pos+4 {
 			raw := w[pos : pos+4 : pos+4]
@@ -1612,14 +1612,14 @@ func (p *AddCustomGraphic) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 10 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Images) > 65535 {
-		return b[:start], wrongLength("images", len(p.Images), "0 to 65535").encoding("AddCustomGraphic")
+	images := p.Images
+	if len(images) > 65535 {
+		return b[:start], wrongLength("images", len(images), "0 to 65535").encoding("AddCustomGraphic")
 	}
 	b, w = extend(b, 10)
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x3F")
 	w[7] = uint8(p.Table)
-	binary.BigEndian.PutUint16(w[8:], uint16(len(p.Images)))
-	images := p.Images
+	binary.BigEndian.PutUint16(w[8:], uint16(len(images)))
 	for i := range images {
 		if b, err = images[i].encode(b); err != nil {
 			return b[:start], err.inItem("images", i).encoding("AddCustomGraphic")
@@ -1679,14 +1679,15 @@ func (p *RemoveCustomGraphic) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 10 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	indexesCount := len(p.Indexes)
+	indexes := p.Indexes
+	indexesCount := len(indexes)
 	switch {
-	case p.ClearAll && len(p.Indexes) > 0:
+	case p.ClearAll && len(indexes) > 0:
 		return b[:start], refuse("indexes", "it must be empty when clearAll is set").encoding("RemoveCustomGraphic")
 	case p.ClearAll:
 		indexesCount = 0xFFFF
 	case indexesCount == 0xFFFF:
-		return b[:start], refuse("indexes", "a length of %d would be read as clearAll", indexesCount).encoding("RemoveCustomGraphic")
+		return b[:start], refuse("indexes", "a length of 65535 would be read as clearAll").encoding("RemoveCustomGraphic")
 	case indexesCount > 65535:
 		return b[:start], wrongLength("indexes", indexesCount, "0 to 65535").encoding("RemoveCustomGraphic")
 	}
@@ -1694,7 +1695,6 @@ func (p *RemoveCustomGraphic) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x40")
 	w[7] = uint8(p.Table)
 	binary.BigEndian.PutUint16(w[8:], uint16(indexesCount))
-	indexes := p.Indexes
 	b, w = extend(b, len(indexes)*2)
 	for i, pos := 0, 0; i < len(indexes); i, pos = i+1, pos+2 {
 		raw := w[pos : pos+2 : pos+2]
@@ -1721,11 +1721,11 @@ func (p *RemoveCustomGraphic) UnmarshalBinary(b []byte) error {
 	}
 	p.Table = GraphicTable(b[7])
 	indexesCount := int(binary.BigEndian.Uint16(b[8:]))
-	b = b[10:]
 	p.ClearAll = indexesCount == 0xFFFF
-	if p.ClearAll {
+	if indexesCount == 0xFFFF {
 		indexesCount = 0
 	}
+	b = b[10:]
 	if len(b) < indexesCount*2 {
 		return truncatedCount(at(b, -2), "indexes", indexesCount, len(b)).decoding("RemoveCustomGraphic", start)
 	}
@@ -1885,14 +1885,14 @@ func (p *SetExtraPaperdollData) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 13 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Items) > 65535 {
-		return b[:start], wrongLength("items", len(p.Items), "0 to 65535").encoding("SetExtraPaperdollData")
+	items := p.Items
+	if len(items) > 65535 {
+		return b[:start], wrongLength("items", len(items), "0 to 65535").encoding("SetExtraPaperdollData")
 	}
 	b, w = extend(b, 13)
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x45")
 	binary.BigEndian.PutUint32(w[7:], p.Serial)
-	binary.BigEndian.PutUint16(w[11:], uint16(len(p.Items)))
-	items := p.Items
+	binary.BigEndian.PutUint16(w[11:], uint16(len(items)))
 	b, w = extend(b, len(items)*12)
 	for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+12 {
 		item := itemAt(items, i, pos)
@@ -2098,6 +2098,10 @@ func (p *AssistantVersion) EncodedSize() int {
 	return 11
 }
 
+func (p *CustomGraphic) size() int {
+	return 9 + utf16Units(p.Link)*2
+}
+
 func (p *CustomGraphic) encode(b []byte) ([]byte, *PacketError) {
 	var w []byte
 	var err *PacketError
@@ -2124,10 +2128,6 @@ func (p *CustomGraphic) decode(b []byte) ([]byte, *PacketError) {
 		return nil, err.placed(at(b, 0), "link")
 	}
 	return b, nil
-}
-
-func (p *CustomGraphic) size() int {
-	return 9 + utf16Units(p.Link)*2
 }
 
 func identifyServer(b []byte) (packetID, error) {

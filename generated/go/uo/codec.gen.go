@@ -2080,10 +2080,10 @@ func (p *LoginDelay) unmarshalBinaryIn(b []byte, c Codec) error {
 			return truncated(b, 1, "data:2").decoding("LoginDelay", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		b = b[3:]
 		if dataCount < 0 {
-			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2)).decoding("LoginDelay", start)
+			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, 1)).decoding("LoginDelay", start)
 		}
+		b = b[3:]
 		if len(b) < dataCount {
 			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("LoginDelay", start)
 		}
@@ -2120,14 +2120,14 @@ func (p *ShardList) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 6 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Shards) > 65535 {
-		return b[:start], wrongLength("shards", len(p.Shards), "0 to 65535").encoding("ShardList")
+	shards := p.Shards
+	if len(shards) > 65535 {
+		return b[:start], wrongLength("shards", len(shards), "0 to 65535").encoding("ShardList")
 	}
 	b, w = extend(b, 6)
 	copy(w, "\xA8\x00\x00")
 	w[3] = p.Flags
-	binary.BigEndian.PutUint16(w[4:], uint16(len(p.Shards)))
-	shards := p.Shards
+	binary.BigEndian.PutUint16(w[4:], uint16(len(shards)))
 	for i := range shards {
 		b = binary.BigEndian.AppendUint16(b, shards[i].Index)
 		nameStart := len(b)
@@ -2389,13 +2389,13 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
-	if len(p.Characters) > 255 {
-		return b[:start], wrongLength("characters", len(p.Characters), "0 to 255").encoding("CharacterList")
+	characters := p.Characters
+	if len(characters) > 255 {
+		return b[:start], wrongLength("characters", len(characters), "0 to 255").encoding("CharacterList")
 	}
 	b, w = extend(b, 4)
 	copy(w, "\xA9\x00\x00")
-	w[3] = uint8(len(p.Characters))
-	characters := p.Characters
+	w[3] = uint8(len(characters))
 	for i := range characters {
 		nameStart := len(b)
 		if b, err = appendCodePage(b, characters[i].Name, &cp1252); err != nil {
@@ -2407,11 +2407,11 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		b, w = extend(b, 30)
 		clear(w[:30])
 	}
-	if len(p.Cities) > 255 {
-		return b[:start], wrongLength("cities", len(p.Cities), "0 to 255").encoding("CharacterList")
-	}
-	b = append(b, uint8(len(p.Cities)))
 	cities := p.Cities
+	if len(cities) > 255 {
+		return b[:start], wrongLength("cities", len(cities), "0 to 255").encoding("CharacterList")
+	}
+	b = append(b, uint8(len(cities)))
 	if c.Client.rank() >= versionRank(7, 0, 13, 0) {
 		for i := range cities {
 			b = append(b, cities[i].Index)
@@ -2628,13 +2628,13 @@ func (p *CharacterListUpdate) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Characters) > 255 {
-		return b[:start], wrongLength("characters", len(p.Characters), "0 to 255").encoding("CharacterListUpdate")
+	characters := p.Characters
+	if len(characters) > 255 {
+		return b[:start], wrongLength("characters", len(characters), "0 to 255").encoding("CharacterListUpdate")
 	}
 	b, w = extend(b, 4)
 	copy(w, "\x86\x00\x00")
-	w[3] = uint8(len(p.Characters))
-	characters := p.Characters
+	w[3] = uint8(len(characters))
 	for i := range characters {
 		nameStart := len(b)
 		if b, err = appendCodePage(b, characters[i].Name, &cp1252); err != nil {
@@ -2696,11 +2696,11 @@ func (p *ChangeCharacter) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 5 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
+	characters := p.Characters
 	b, w = extend(b, 5)
 	copy(w, "\x81\x00\x00")
 	w[3] = p.Used
 	w[4] = 0x00
-	characters := p.Characters
 	for i := range characters {
 		nameStart := len(b)
 		if b, err = appendCodePage(b, characters[i].Name, &cp1252); err != nil {
@@ -2826,8 +2826,9 @@ func (p *CreateCharacter) AppendBinary(b []byte) ([]byte, error) {
 	if p.Race > 127 {
 		return b[:start], outOfRange("race", p.Race, "0 to 127").encoding("CreateCharacter")
 	}
-	if len(p.Skills) != 4 {
-		return b[:start], wrongLength("skills", len(p.Skills), "4").encoding("CreateCharacter")
+	skills := p.Skills
+	if len(skills) != 4 {
+		return b[:start], wrongLength("skills", len(skills), "4").encoding("CreateCharacter")
 	}
 	b, w = extend(b, 34)
 	copy(w, "\x00\x00")
@@ -2840,7 +2841,6 @@ func (p *CreateCharacter) AppendBinary(b []byte) ([]byte, error) {
 	w[31] = p.Strength
 	w[32] = p.Dexterity
 	w[33] = p.Intelligence
-	skills := p.Skills
 	b, w = extend(b, len(skills)*2)
 	for i, pos := 0, 0; i < len(skills); i, pos = i+1, pos+2 {
 		item := itemAt(skills, i, pos)
@@ -2895,7 +2895,7 @@ func (p *CreateCharacter) UnmarshalBinary(b []byte) error {
 	p.Dexterity = b[72]
 	p.Intelligence = b[73]
 	b = b[74:]
-	if len(b) < 4*2 {
+	if len(b) < 8 {
 		return truncatedCount(at(b, 0), "skills", 4, len(b)).decoding("CreateCharacter", start)
 	}
 	skills := setLength(&p.Skills, 4)
@@ -2948,8 +2948,9 @@ func (p *CreateCharacterOld) AppendBinary(b []byte) ([]byte, error) {
 	if p.Race > 127 {
 		return b[:start], outOfRange("race", p.Race, "0 to 127").encoding("CreateCharacterOld")
 	}
-	if len(p.Skills) != 3 {
-		return b[:start], wrongLength("skills", len(p.Skills), "3").encoding("CreateCharacterOld")
+	skills := p.Skills
+	if len(skills) != 3 {
+		return b[:start], wrongLength("skills", len(skills), "3").encoding("CreateCharacterOld")
 	}
 	b, w = extend(b, 34)
 	copy(w, "\x00\x00")
@@ -2962,7 +2963,6 @@ func (p *CreateCharacterOld) AppendBinary(b []byte) ([]byte, error) {
 	w[31] = p.Strength
 	w[32] = p.Dexterity
 	w[33] = p.Intelligence
-	skills := p.Skills
 	b, w = extend(b, len(skills)*2)
 	for i, pos := 0, 0; i < len(skills); i, pos = i+1, pos+2 {
 		item := itemAt(skills, i, pos)
@@ -3017,7 +3017,7 @@ func (p *CreateCharacterOld) UnmarshalBinary(b []byte) error {
 	p.Dexterity = b[72]
 	p.Intelligence = b[73]
 	b = b[74:]
-	if len(b) < 3*2 {
+	if len(b) < 6 {
 		return truncatedCount(at(b, 0), "skills", 3, len(b)).decoding("CreateCharacterOld", start)
 	}
 	skills := setLength(&p.Skills, 3)
@@ -3211,7 +3211,7 @@ func (p *ClientVersion) UnmarshalBinary(b []byte) error {
 	}
 	b = b[3:]
 	versionLength, versionEnd := terminatorOrEnd(b, "\x00", 1)
-	if memory.lacks(len(b[:versionLength]), 3) {
+	if memory.lacks(versionLength, 3) {
 		return pastBudget(at(b, 0), "version", 67108864).decoding("ClientVersion", start)
 	}
 	mendASCII(&p.Version, b[:versionLength])
@@ -3694,7 +3694,7 @@ func (p *AssistVersion) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.Token = binary.BigEndian.Uint32(b[3:])
 	b = b[7:]
 	versionLength, versionEnd := terminatorOrEnd(b, "\x00", 1)
-	if memory.lacks(len(b[:versionLength]), 3) {
+	if memory.lacks(versionLength, 3) {
 		return pastBudget(at(b, 0), "version", 67108864).decoding("AssistVersion", start)
 	}
 	mendCodePage(&p.Version, b[:versionLength], &cp1252)
@@ -3751,7 +3751,7 @@ func (p *RazorVersion) UnmarshalBinary(b []byte) error {
 	}
 	b = b[9:]
 	versionLength, versionEnd := terminatorOrEnd(b, "\x00", 1)
-	if memory.lacks(len(b[:versionLength]), 3) {
+	if memory.lacks(versionLength, 3) {
 		return pastBudget(at(b, 0), "version", 67108864).decoding("RazorVersion", start)
 	}
 	mendCodePage(&p.Version, b[:versionLength], &cp1252)
@@ -3932,14 +3932,14 @@ func (p *CrashReport) AppendBinary(b []byte) ([]byte, error) {
 	if b, err = padText(b, reportStart, 100, 100); err != nil {
 		return b[:start], err.inField("report").encoding("CrashReport")
 	}
-	if len(p.Stack) > 255 {
-		return b[:start], wrongLength("stack", len(p.Stack), "0 to 255").encoding("CrashReport")
+	stack := p.Stack
+	if len(stack) > 255 {
+		return b[:start], wrongLength("stack", len(stack), "0 to 255").encoding("CrashReport")
 	}
 	b, w = extend(b, 6)
 	w[0] = 0x00
 	binary.BigEndian.PutUint32(w[1:], p.Offset)
-	w[5] = uint8(len(p.Stack))
-	stack := p.Stack
+	w[5] = uint8(len(stack))
 	b, w = extend(b, len(stack)*4)
 	for i, pos := 0, 0; i < len(stack); i, pos = i+1, pos+4 {
 		raw := w[pos : pos+4 : pos+4]
@@ -4061,7 +4061,7 @@ func (p *BugReport) UnmarshalBinary(b []byte) error {
 	p.Category = binary.BigEndian.Uint16(b[7:])
 	b = b[9:]
 	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(at(b, 0), "text", 67108864).decoding("BugReport", start)
 	}
 	mendUTF16(&p.Text, b[:textLength], utf16BE)
@@ -4390,11 +4390,11 @@ func (p *FastWalkKeys) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 29 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Keys) != 6 {
-		return b[:start], wrongLength("keys", len(p.Keys), "6").encoding("FastWalkKeys")
+	keys := p.Keys
+	if len(keys) != 6 {
+		return b[:start], wrongLength("keys", len(keys), "6").encoding("FastWalkKeys")
 	}
 	b = append(b, 0xBF, 0x00, 0x1D, 0x00, 0x01)
-	keys := p.Keys
 	b, w = extend(b, len(keys)*4)
 	for i, pos := 0, 0; i < len(keys); i, pos = i+1, pos+4 {
 		raw := w[pos : pos+4 : pos+4]
@@ -4415,7 +4415,7 @@ func (p *FastWalkKeys) UnmarshalBinary(b []byte) error {
 		return headerFastWalkKeys.explain(b, "")
 	}
 	b = b[5:]
-	if len(b) < 6*4 {
+	if len(b) < 24 {
 		return truncatedCount(at(b, 0), "keys", 6, len(b)).decoding("FastWalkKeys", start)
 	}
 	keys := setLength(&p.Keys, 6)
@@ -4525,11 +4525,11 @@ func (p *TimeSync) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 25 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Ticks) != 3 {
-		return b[:start], wrongLength("ticks", len(p.Ticks), "3").encoding("TimeSync")
+	ticks := p.Ticks
+	if len(ticks) != 3 {
+		return b[:start], wrongLength("ticks", len(ticks), "3").encoding("TimeSync")
 	}
 	b = append(b, 0xF2)
-	ticks := p.Ticks
 	b, w = extend(b, len(ticks)*8)
 	for i, pos := 0, 0; i < len(ticks); i, pos = i+1, pos+8 {
 		raw := w[pos : pos+8 : pos+8]
@@ -4550,7 +4550,7 @@ func (p *TimeSync) UnmarshalBinary(b []byte) error {
 		return headerTimeSync.explain(b, "")
 	}
 	b = b[1:]
-	if len(b) < 3*8 {
+	if len(b) < 24 {
 		return truncatedCount(at(b, 0), "ticks", 3, len(b)).decoding("TimeSync", start)
 	}
 	ticks := setLength(&p.Ticks, 3)
@@ -4611,8 +4611,9 @@ func (p *BoatMoved) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 18 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Passengers) > 65535 {
-		return b[:start], wrongLength("passengers", len(p.Passengers), "0 to 65535").encoding("BoatMoved")
+	passengers := p.Passengers
+	if len(passengers) > 65535 {
+		return b[:start], wrongLength("passengers", len(passengers), "0 to 65535").encoding("BoatMoved")
 	}
 	b, w = extend(b, 18)
 	copy(w, "\xF6\x00\x00")
@@ -4623,8 +4624,7 @@ func (p *BoatMoved) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[10:], p.X)
 	binary.BigEndian.PutUint16(w[12:], p.Y)
 	binary.BigEndian.PutUint16(w[14:], uint16(p.Z))
-	binary.BigEndian.PutUint16(w[16:], uint16(len(p.Passengers)))
-	passengers := p.Passengers
+	binary.BigEndian.PutUint16(w[16:], uint16(len(passengers)))
 	b, w = extend(b, len(passengers)*10)
 	for i, pos := 0, 0; i < len(passengers); i, pos = i+1, pos+10 {
 		item := itemAt(passengers, i, pos)
@@ -4764,13 +4764,13 @@ func (p *MapPatches) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
-	if int64(len(p.Facets)) > 4294967295 {
-		return b[:start], wrongLength("facets", len(p.Facets), "0 to 4294967295").encoding("MapPatches")
+	facets := p.Facets
+	if int64(len(facets)) > 4294967295 {
+		return b[:start], wrongLength("facets", len(facets), "0 to 4294967295").encoding("MapPatches")
 	}
 	b, w = extend(b, 9)
 	copy(w, "\xBF\x00\x00\x00\x18")
-	binary.BigEndian.PutUint32(w[5:], uint32(len(p.Facets)))
-	facets := p.Facets
+	binary.BigEndian.PutUint32(w[5:], uint32(len(facets)))
 	if c.Server != ServerFamilySphere {
 		b, w = extend(b, len(facets)*8)
 		for i, pos := 0, 0; i < len(facets); i, pos = i+1, pos+8 {
@@ -5271,9 +5271,6 @@ func (p *HuedEffect) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ParticleEffect) AppendBinary(b []byte) ([]byte, error) {
 	var w []byte
-	if cap(b)-len(b) < 49 {
-		b = slices.Grow(b, p.EncodedSize())
-	}
 	b, w = extend(b, 49)
 	w[0] = 0xC7
 	w[1] = uint8(p.Kind)
@@ -5558,7 +5555,7 @@ func (p *AddWaypoint) UnmarshalBinary(b []byte) error {
 		p.Cliloc = 0
 	}
 	argumentsLength, argumentsEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:argumentsLength]), 3) {
+	if memory.lacks(argumentsLength, 3) {
 		return pastBudget(at(b, 0), "arguments", 67108864).decoding("AddWaypoint", start)
 	}
 	mendUTF16(&p.Arguments, b[:argumentsLength], utf16LE)
@@ -5626,10 +5623,10 @@ func (p *RemoveWaypoint) unmarshalBinaryIn(b []byte, c Codec) error {
 			return truncated(b, 1, "data:2").decoding("RemoveWaypoint", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		b = b[3:]
 		if dataCount < 0 {
-			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2)).decoding("RemoveWaypoint", start)
+			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, 1)).decoding("RemoveWaypoint", start)
 		}
+		b = b[3:]
 		if len(b) < dataCount {
 			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("RemoveWaypoint", start)
 		}
@@ -5673,6 +5670,7 @@ func (p *MobileAppeared) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if p.Direction > 7 {
 		return b[:start], outOfRange("direction", p.Direction, "0 to 7").encoding("MobileAppeared")
 	}
+	equipment := p.Equipment
 	b, w = extend(b, 19)
 	copy(w, "\x78\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
@@ -5684,7 +5682,6 @@ func (p *MobileAppeared) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[15:], p.Hue)
 	w[17] = uint8(p.Flags)
 	w[18] = uint8(p.Notoriety)
-	equipment := p.Equipment
 	for i := range equipment {
 		itemStart := len(b)
 		if b, err = equipment[i].encode(b, c); err != nil {
@@ -5734,9 +5731,9 @@ func (p *MobileAppeared) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.Hue = binary.BigEndian.Uint16(b[15:])
 	p.Flags = MobileFlags(b[17])
 	p.Notoriety = Notoriety(b[18])
+	equipmentAt := at(b, 19)
 	b = b[19:]
 	p.Equipment = p.Equipment[:0]
-	equipmentAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
 		addItem(&p.Equipment)
 		if b, err = p.Equipment[i].decode(b, c); err != nil {
@@ -5780,6 +5777,7 @@ func (p *MobileAppearedExtended) appendBinaryIn(b []byte, c Codec) ([]byte, erro
 	if p.Direction > 7 {
 		return b[:start], outOfRange("direction", p.Direction, "0 to 7").encoding("MobileAppearedExtended")
 	}
+	equipment := p.Equipment
 	b, w = extend(b, 25)
 	copy(w, "\xD3\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
@@ -5792,7 +5790,6 @@ func (p *MobileAppearedExtended) appendBinaryIn(b []byte, c Codec) ([]byte, erro
 	w[17] = uint8(p.Flags)
 	w[18] = uint8(p.Notoriety)
 	copy(w[19:], "\x00\x00\x00\x00\x00\x00")
-	equipment := p.Equipment
 	for i := range equipment {
 		itemStart := len(b)
 		if b, err = equipment[i].encode(b, c); err != nil {
@@ -5842,9 +5839,9 @@ func (p *MobileAppearedExtended) unmarshalBinaryIn(b []byte, c Codec) error {
 	p.Hue = binary.BigEndian.Uint16(b[15:])
 	p.Flags = MobileFlags(b[17])
 	p.Notoriety = Notoriety(b[18])
+	equipmentAt := at(b, 25)
 	b = b[25:]
 	p.Equipment = p.Equipment[:0]
-	equipmentAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
 		addItem(&p.Equipment)
 		if b, err = p.Equipment[i].decode(b, c); err != nil {
@@ -6236,8 +6233,8 @@ func (p *MobileStatus) UnmarshalBinary(b []byte) error {
 	} else {
 		p.Serial = 0
 	}
-	nameLength := bytesUpTo(b, uint64(30), 1)
-	if memory.lacks(len(b[:nameLength]), 3) {
+	nameLength := bytesUpTo(b, 30, 1)
+	if memory.lacks(nameLength, 3) {
 		return pastBudget(at(b, 0), "name", 67108864).decoding("MobileStatus", start)
 	}
 	mendCodePage(&p.Name, b[:nameLength], &cp1252)
@@ -6879,14 +6876,14 @@ func (p *HealthBar) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.States) > 65535 {
-		return b[:start], wrongLength("states", len(p.States), "0 to 65535").encoding("HealthBar")
+	states := p.States
+	if len(states) > 65535 {
+		return b[:start], wrongLength("states", len(states), "0 to 65535").encoding("HealthBar")
 	}
 	b, w = extend(b, 9)
 	copy(w, "\x17\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
-	binary.BigEndian.PutUint16(w[7:], uint16(len(p.States)))
-	states := p.States
+	binary.BigEndian.PutUint16(w[7:], uint16(len(states)))
 	b, w = extend(b, len(states)*3)
 	for i, pos := 0, 0; i < len(states); i, pos = i+1, pos+3 {
 		item := itemAt(states, i, pos)
@@ -7007,8 +7004,8 @@ func (p *MobileName) UnmarshalBinary(b []byte) error {
 	} else {
 		p.Serial = 0
 	}
-	nameLength := bytesUpTo(b, uint64(30), 1)
-	if memory.lacks(len(b[:nameLength]), 3) {
+	nameLength := bytesUpTo(b, 30, 1)
+	if memory.lacks(nameLength, 3) {
 		return pastBudget(at(b, 0), "name", 67108864).decoding("MobileName", start)
 	}
 	mendCodePage(&p.Name, b[:nameLength], &cp1252)
@@ -7241,14 +7238,14 @@ func (p *PetWindow) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 8 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Pets) > 255 {
-		return b[:start], wrongLength("pets", len(p.Pets), "0 to 255").encoding("PetWindow")
+	pets := p.Pets
+	if len(pets) > 255 {
+		return b[:start], wrongLength("pets", len(pets), "0 to 255").encoding("PetWindow")
 	}
 	b, w = extend(b, 8)
 	copy(w, "\x31\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Owner)
-	w[7] = uint8(len(p.Pets))
-	pets := p.Pets
+	w[7] = uint8(len(pets))
 	b, w = extend(b, len(pets)*5)
 	for i, pos := 0, 0; i < len(pets); i, pos = i+1, pos+5 {
 		item := itemAt(pets, i, pos)
@@ -7399,19 +7396,18 @@ func (p *ProfileRequest) UnmarshalBinary(b []byte) error {
 		if string(b[8:10]) != "\x00\x01" {
 			return wrongConstant(at(b, 8), "_", b[8:], "\x00\x01").decoding("ProfileRequest", start)
 		}
-		b = b[10:]
-		textAt := at(b, 0)
+		textAt := at(b, 10)
 		var textCount int
+		b = b[10:]
 		if len(b) > 0 {
 			if len(b) < 2 {
 				return truncated(b, 0, "text:2").decoding("ProfileRequest", start)
 			}
-			textCount2 := int(binary.BigEndian.Uint16(b))
+			textCount = int(binary.BigEndian.Uint16(b))
 			b = b[2:]
-			textCount = textCount2
 		}
 		textLength := bytesUpTo(b, uint64(textCount), 2)
-		if memory.lacks(len(b[:textLength]), 3) {
+		if memory.lacks(textLength, 3) {
 			return pastBudget(textAt, "text", 67108864).decoding("ProfileRequest", start)
 		}
 		mendUTF16(&p.Text, b[:textLength], utf16BE)
@@ -7487,19 +7483,19 @@ func (p *Profile) UnmarshalBinary(b []byte) error {
 		p.Serial = 0
 	}
 	headerLength, headerEnd := terminatorOrEnd(b, "\x00", 1)
-	if memory.lacks(len(b[:headerLength]), 3) {
+	if memory.lacks(headerLength, 3) {
 		return pastBudget(at(b, 0), "header", 67108864).decoding("Profile", start)
 	}
 	mendCodePage(&p.Header, b[:headerLength], &cp1252)
 	b = b[headerEnd:]
 	footerLength, footerEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:footerLength]), 3) {
+	if memory.lacks(footerLength, 3) {
 		return pastBudget(at(b, 0), "footer", 67108864).decoding("Profile", start)
 	}
 	mendUTF16(&p.Footer, b[:footerLength], utf16BE)
 	b = b[footerEnd:]
 	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(at(b, 0), "text", 67108864).decoding("Profile", start)
 	}
 	mendUTF16(&p.Text, b[:textLength], utf16BE)
@@ -7754,11 +7750,11 @@ func (p *Skills) AppendBinary(b []byte) ([]byte, error) {
 		case p.Cap != 0:
 			return b[:start], notSent("cap", "kind").encoding("Skills")
 		}
-		if len(p.Names) > 65535 {
-			return b[:start], wrongLength("names", len(p.Names), "0 to 65535").encoding("Skills")
-		}
-		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Names)))
 		names := p.Names
+		if len(names) > 65535 {
+			return b[:start], wrongLength("names", len(names), "0 to 65535").encoding("Skills")
+		}
+		b = binary.BigEndian.AppendUint16(b, uint16(len(names)))
 		for i := range names {
 			if b, err = names[i].encode(b); err != nil {
 				return b[:start], err.inItem("names", i).encoding("Skills")
@@ -7800,8 +7796,8 @@ func (p *Skills) UnmarshalBinary(b []byte) error {
 	}
 	switch p.Kind {
 	case SkillsKindAll, SkillsKindAllWithCaps:
-		p.Skills = p.Skills[:0]
 		skillsAt := at(b, 0)
+		p.Skills = p.Skills[:0]
 		for i := 0; len(b) >= 2 && string(b[:2]) != "\x00\x00"; i++ {
 			if memory.lacks(growthAt(i), 10) {
 				return pastBudget(at(b, 0), "skills", 67108864).decoding("Skills", start)
@@ -7882,9 +7878,8 @@ func (p *Skills) UnmarshalBinary(b []byte) error {
 			if len(b) < 2 {
 				return truncated(b, 0, "names:2").decoding("Skills", start)
 			}
-			namesCount2 := int(binary.BigEndian.Uint16(b))
+			namesCount = int(binary.BigEndian.Uint16(b))
 			b = b[2:]
-			namesCount = namesCount2
 		}
 		if uint64(namesCount) > uint64((int64(len(b))+1)/2) {
 			return truncatedCount(namesAt, "names", namesCount, len(b)).decoding("Skills", start)
@@ -7920,8 +7915,10 @@ func (p *Skills) EncodedSize() int {
 	switch p.Kind {
 	case SkillsKindAll, SkillsKindAllWithCaps:
 		size += 2
-		for i := range p.Skills {
-			size += p.Skills[i].size(p.Kind)
+		if p.Kind == SkillsKindAllWithCaps {
+			size += len(p.Skills) * 9
+		} else {
+			size += len(p.Skills) * 7
 		}
 	case SkillsKindOne, SkillsKindOneWithCap:
 		size += 7
@@ -8290,15 +8287,15 @@ func (p *Buff) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 11 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Effects) > 65535 {
-		return b[:start], wrongLength("effects", len(p.Effects), "0 to 65535").encoding("Buff")
+	effects := p.Effects
+	if len(effects) > 65535 {
+		return b[:start], wrongLength("effects", len(effects), "0 to 65535").encoding("Buff")
 	}
 	b, w = extend(b, 11)
 	copy(w, "\xDF\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	binary.BigEndian.PutUint16(w[7:], p.Icon)
-	binary.BigEndian.PutUint16(w[9:], uint16(len(p.Effects)))
-	effects := p.Effects
+	binary.BigEndian.PutUint16(w[9:], uint16(len(effects)))
 	for i := range effects {
 		if b, err = effects[i].encode(b); err != nil {
 			return b[:start], err.inItem("effects", i).encoding("Buff")
@@ -8355,9 +8352,8 @@ func (p *Buff) UnmarshalBinary(b []byte) error {
 		if len(b) < 2 {
 			return truncated(b, 0, "effects:2").decoding("Buff", start)
 		}
-		effectsCount2 := int(binary.BigEndian.Uint16(b))
+		effectsCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		effectsCount = effectsCount2
 	}
 	if uint64(effectsCount) > uint64((int64(len(b))+34)/35) {
 		return truncatedCount(effectsAt, "effects", effectsCount, len(b)).decoding("Buff", start)
@@ -8984,16 +8980,16 @@ func (p *CorpseEquipment) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if cap(b)-len(b) < 8 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
+	items := p.Items
 	b, w = extend(b, 7)
 	copy(w, "\x89\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Corpse)
-	items := p.Items
 	for i := range items {
 		itemStart := len(b)
 		if b, err = items[i].encode(b, c); err != nil {
 			return b[:start], err.inItem("items", i).encoding("CorpseEquipment")
 		}
-		if b[itemStart:][0] == 0x00 {
+		if b[itemStart] == 0x00 {
 			return b[:start], refuse("", "the item begins with its list's terminator").inItem("items", i).encoding("CorpseEquipment")
 		}
 	}
@@ -9037,8 +9033,8 @@ func (p *CorpseEquipment) unmarshalBinaryIn(b []byte, c Codec) error {
 	} else {
 		p.Corpse = 0
 	}
-	p.Items = p.Items[:0]
 	itemsAt := at(b, 0)
+	p.Items = p.Items[:0]
 	for i := 0; len(b) >= 1 && b[0] != 0x00; i++ {
 		if memory.lacks(growthAt(i), 8) {
 			return pastBudget(at(b, 0), "items", 67108864).decoding("CorpseEquipment", start)
@@ -9337,13 +9333,13 @@ func (p *WorldObjects) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if cap(b)-len(b) < 5 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
-	if len(p.Objects) > 65535 {
-		return b[:start], wrongLength("objects", len(p.Objects), "0 to 65535").encoding("WorldObjects")
+	objects := p.Objects
+	if len(objects) > 65535 {
+		return b[:start], wrongLength("objects", len(objects), "0 to 65535").encoding("WorldObjects")
 	}
 	b, w = extend(b, 5)
 	copy(w, "\xF7\x00\x00")
-	binary.BigEndian.PutUint16(w[3:], uint16(len(p.Objects)))
-	objects := p.Objects
+	binary.BigEndian.PutUint16(w[3:], uint16(len(objects)))
 	for i := range objects {
 		if b, err = objects[i].encode(b, c); err != nil {
 			return b[:start], err.inItem("objects", i).encoding("WorldObjects")
@@ -9779,13 +9775,13 @@ func (p *EquipSet) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Serials) > 255 {
-		return b[:start], wrongLength("serials", len(p.Serials), "0 to 255").encoding("EquipSet")
+	serials := p.Serials
+	if len(serials) > 255 {
+		return b[:start], wrongLength("serials", len(serials), "0 to 255").encoding("EquipSet")
 	}
 	b, w = extend(b, 4)
 	copy(w, "\xEC\x00\x00")
-	w[3] = uint8(len(p.Serials))
-	serials := p.Serials
+	w[3] = uint8(len(serials))
 	b, w = extend(b, len(serials)*4)
 	for i, pos := 0, 0; i < len(serials); i, pos = i+1, pos+4 {
 		raw := w[pos : pos+4 : pos+4]
@@ -9839,13 +9835,13 @@ func (p *UnequipSet) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Layers) > 255 {
-		return b[:start], wrongLength("layers", len(p.Layers), "0 to 255").encoding("UnequipSet")
+	layers := p.Layers
+	if len(layers) > 255 {
+		return b[:start], wrongLength("layers", len(layers), "0 to 255").encoding("UnequipSet")
 	}
 	b, w = extend(b, 4)
 	copy(w, "\xED\x00\x00")
-	w[3] = uint8(len(p.Layers))
-	layers := p.Layers
+	w[3] = uint8(len(layers))
 	b, w = extend(b, len(layers)*2)
 	for i, pos := 0, 0; i < len(layers); i, pos = i+1, pos+2 {
 		raw := w[pos : pos+2 : pos+2]
@@ -10015,13 +10011,13 @@ func (p *ContainerContents) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if cap(b)-len(b) < 5 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
-	if len(p.Items) > 65535 {
-		return b[:start], wrongLength("items", len(p.Items), "0 to 65535").encoding("ContainerContents")
+	items := p.Items
+	if len(items) > 65535 {
+		return b[:start], wrongLength("items", len(items), "0 to 65535").encoding("ContainerContents")
 	}
 	b, w = extend(b, 5)
 	copy(w, "\x3C\x00\x00")
-	binary.BigEndian.PutUint16(w[3:], uint16(len(p.Items)))
-	items := p.Items
+	binary.BigEndian.PutUint16(w[3:], uint16(len(items)))
 	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
 		b, w = extend(b, len(items)*20)
 		for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+20 {
@@ -10203,8 +10199,8 @@ func (p *PropertiesRequest) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	b = append(b, 0xD6, 0x00, 0x00)
 	serials := p.Serials
+	b = append(b, 0xD6, 0x00, 0x00)
 	b, w = extend(b, len(serials)*4)
 	for i, pos := 0, 0; i < len(serials); i, pos = i+1, pos+4 {
 		raw := w[pos : pos+4 : pos+4]
@@ -10285,12 +10281,12 @@ func (p *Properties) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 19 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
+	lines := p.Lines
 	b, w = extend(b, 15)
 	copy(w, "\xD6\x00\x00\x00\x01")
 	binary.BigEndian.PutUint32(w[5:], p.Serial)
 	copy(w[9:], "\x00\x00")
 	binary.BigEndian.PutUint32(w[11:], p.Revision)
-	lines := p.Lines
 	for i := range lines {
 		itemStart := len(b)
 		if b, err = lines[i].encode(b); err != nil {
@@ -10356,8 +10352,8 @@ func (p *Properties) UnmarshalBinary(b []byte) error {
 	} else {
 		p.Revision = 0
 	}
-	p.Lines = p.Lines[:0]
 	linesAt := at(b, 0)
+	p.Lines = p.Lines[:0]
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
 		if memory.lacks(growthAt(i), 24) {
 			return pastBudget(at(b, 0), "lines", 67108864).decoding("Properties", start)
@@ -10424,11 +10420,11 @@ func (p *EquipmentInfo) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 17 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
+	details := p.Details
 	b, w = extend(b, 13)
 	copy(w, "\xBF\x00\x00\x00\x10")
 	binary.BigEndian.PutUint32(w[5:], p.Serial)
 	binary.BigEndian.PutUint32(w[9:], p.Cliloc)
-	details := p.Details
 	for i := range details {
 		itemStart := len(b)
 		if b, err = details[i].encode(b); err != nil {
@@ -10462,9 +10458,9 @@ func (p *EquipmentInfo) UnmarshalBinary(b []byte) error {
 	}
 	p.Serial = binary.BigEndian.Uint32(b[5:])
 	p.Cliloc = binary.BigEndian.Uint32(b[9:])
+	detailsAt := at(b, 13)
 	b = b[13:]
 	p.Details = p.Details[:0]
-	detailsAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\xFF\xFF\xFF\xFF"; i++ {
 		if memory.lacks(growthAt(i), 32) {
 			return pastBudget(at(b, 0), "details", 67108864).decoding("EquipmentInfo", start)
@@ -10524,17 +10520,18 @@ func (p *Speech) AppendBinary(b []byte) ([]byte, error) {
 		}
 		b = append(b, 0x00, 0x00)
 	} else {
-		if len(p.Keywords) > 4095 {
-			return b[:start], wrongLength("keywords", len(p.Keywords), "0 to 4095").encoding("Speech")
+		keywords := p.Keywords
+		if len(keywords) > 4095 {
+			return b[:start], wrongLength("keywords", len(keywords), "0 to 4095").encoding("Speech")
 		}
-		b, w = extend(b, (len(p.Keywords)*12+19)/8)
+		b, w = extend(b, int((int64(len(keywords))*12+19)/8))
 		clear(w)
-		putBits(w, 0, 12, uint32(len(p.Keywords)))
-		for i := range p.Keywords {
-			if p.Keywords[i] > 4095 {
-				return b[:start], outOfRange("", p.Keywords[i], "0 to 4095").inItem("keywords", i).encoding("Speech")
+		putBits(w, 0, 12, uint32(len(keywords)))
+		for i := range keywords {
+			if keywords[i] > 4095 {
+				return b[:start], outOfRange("", keywords[i], "0 to 4095").inItem("keywords", i).encoding("Speech")
 			}
-			putBits(w, i*12+12, 12, uint32(p.Keywords[i]))
+			putBits(w, int64(i)*12+12, 12, uint32(keywords[i]))
 		}
 		if b, err = appendUTF8(b, p.Text); err != nil {
 			return b[:start], err.inField("text").encoding("Speech")
@@ -10575,7 +10572,7 @@ func (p *Speech) UnmarshalBinary(b []byte) error {
 	if p.Format == SpeechFormatPlain {
 		b = b[12:]
 		textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
-		if memory.lacks(len(b[:textLength]), 3) {
+		if memory.lacks(textLength, 3) {
 			return pastBudget(at(b, 0), "text", 67108864).decoding("Speech", start)
 		}
 		mendUTF16(&p.Text, b[:textLength], utf16BE)
@@ -10593,13 +10590,13 @@ func (p *Speech) UnmarshalBinary(b []byte) error {
 		if memory.lacks(keywordsCount, 2) {
 			return pastBudget(at(b, 0), "keywords", 67108864).decoding("Speech", start)
 		}
-		setLength(&p.Keywords, keywordsCount)
-		for i := range p.Keywords {
-			p.Keywords[i] = uint16(bitsAt(b, i*12+12, 12))
+		keywords := setLength(&p.Keywords, keywordsCount)
+		for i := range keywords {
+			keywords[i] = uint16(bitsAt(b, int64(i)*12+12, 12))
 		}
-		b = b[(len(p.Keywords)*12+19)/8:]
+		b = b[(int64(keywordsCount)*12+19)/8:]
 		textLength, textEnd := terminatorOrEnd(b, "\x00", 1)
-		if memory.lacks(len(b[:textLength]), 3) {
+		if memory.lacks(textLength, 3) {
 			return pastBudget(at(b, 0), "text", 67108864).decoding("Speech", start)
 		}
 		mendUTF8(&p.Text, b[:textLength])
@@ -10615,7 +10612,7 @@ func (p *Speech) EncodedSize() int {
 	if p.Format == SpeechFormatPlain {
 		size += 2 + utf16Units(p.Text)*2
 	} else {
-		size += 1 + (len(p.Keywords)*12+19)/8 + len(p.Text)
+		size += 1 + int((int64(len(p.Keywords))*12+19)/8) + len(p.Text)
 	}
 	return size
 }
@@ -10662,7 +10659,7 @@ func (p *ASCIISpeech) UnmarshalBinary(b []byte) error {
 	p.Font = binary.BigEndian.Uint16(b[6:])
 	b = b[8:]
 	textLength, textEnd := terminatorOrEnd(b, "\x00", 1)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(at(b, 0), "text", 67108864).decoding("AsciiSpeech", start)
 	}
 	mendCodePage(&p.Text, b[:textLength], &cp1252)
@@ -10775,20 +10772,20 @@ func (p *UnicodeMessage) UnmarshalBinary(b []byte) error {
 	} else {
 		p.Font = 0
 	}
-	languageLength := bytesUpTo(b, uint64(4), 1)
-	if memory.lacks(len(b[:languageLength]), 3) {
+	languageLength := bytesUpTo(b, 4, 1)
+	if memory.lacks(languageLength, 3) {
 		return pastBudget(at(b, 0), "language", 67108864).decoding("UnicodeMessage", start)
 	}
 	mendASCII(&p.Language, b[:languageLength])
 	b = b[languageLength:]
-	nameLength := bytesUpTo(b, uint64(30), 1)
-	if memory.lacks(len(b[:nameLength]), 3) {
+	nameLength := bytesUpTo(b, 30, 1)
+	if memory.lacks(nameLength, 3) {
 		return pastBudget(at(b, 0), "name", 67108864).decoding("UnicodeMessage", start)
 	}
 	mendCodePage(&p.Name, b[:nameLength], &cp1252)
 	b = b[nameLength:]
 	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(at(b, 0), "text", 67108864).decoding("UnicodeMessage", start)
 	}
 	mendUTF16(&p.Text, b[:textLength], utf16BE)
@@ -10894,14 +10891,14 @@ func (p *ASCIIMessage) UnmarshalBinary(b []byte) error {
 	} else {
 		p.Font = 0
 	}
-	nameLength := bytesUpTo(b, uint64(30), 1)
-	if memory.lacks(len(b[:nameLength]), 3) {
+	nameLength := bytesUpTo(b, 30, 1)
+	if memory.lacks(nameLength, 3) {
 		return pastBudget(at(b, 0), "name", 67108864).decoding("AsciiMessage", start)
 	}
 	mendCodePage(&p.Name, b[:nameLength], &cp1252)
 	b = b[nameLength:]
 	textLength, textEnd := terminatorOrEnd(b, "\x00", 1)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(at(b, 0), "text", 67108864).decoding("AsciiMessage", start)
 	}
 	mendCodePage(&p.Text, b[:textLength], &cp1252)
@@ -11017,14 +11014,14 @@ func (p *ClilocMessage) UnmarshalBinary(b []byte) error {
 	} else {
 		p.Cliloc = 0
 	}
-	nameLength := bytesUpTo(b, uint64(30), 1)
-	if memory.lacks(len(b[:nameLength]), 3) {
+	nameLength := bytesUpTo(b, 30, 1)
+	if memory.lacks(nameLength, 3) {
 		return pastBudget(at(b, 0), "name", 67108864).decoding("ClilocMessage", start)
 	}
 	mendCodePage(&p.Name, b[:nameLength], &cp1252)
 	b = b[nameLength:]
 	argumentsLength, argumentsEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:argumentsLength]), 3) {
+	if memory.lacks(argumentsLength, 3) {
 		return pastBudget(at(b, 0), "arguments", 67108864).decoding("ClilocMessage", start)
 	}
 	mendUTF16(&p.Arguments, b[:argumentsLength], utf16LE)
@@ -11173,28 +11170,28 @@ func (p *ClilocAffixMessage) unmarshalBinaryIn(b []byte, c Codec) error {
 	} else {
 		p.AffixFlags = 0
 	}
-	nameLength := bytesUpTo(b, uint64(30), 1)
-	if memory.lacks(len(b[:nameLength]), 3) {
+	nameLength := bytesUpTo(b, 30, 1)
+	if memory.lacks(nameLength, 3) {
 		return pastBudget(at(b, 0), "name", 67108864).decoding("ClilocAffixMessage", start)
 	}
 	mendCodePage(&p.Name, b[:nameLength], &cp1252)
 	b = b[nameLength:]
 	affixLength, affixEnd := terminatorOrEnd(b, "\x00", 1)
-	if memory.lacks(len(b[:affixLength]), 3) {
+	if memory.lacks(affixLength, 3) {
 		return pastBudget(at(b, 0), "affix", 67108864).decoding("ClilocAffixMessage", start)
 	}
 	mendCodePage(&p.Affix, b[:affixLength], &cp1252)
 	b = b[affixEnd:]
 	if c.Server == ServerFamilySphere {
 		argumentsLength, argumentsEnd := terminatorOrEnd(b, "\x00\x00", 2)
-		if memory.lacks(len(b[:argumentsLength]), 3) {
+		if memory.lacks(argumentsLength, 3) {
 			return pastBudget(at(b, 0), "arguments", 67108864).decoding("ClilocAffixMessage", start)
 		}
 		mendUTF16(&p.Arguments, b[:argumentsLength], utf16LE)
 		b = b[argumentsEnd:]
 	} else {
 		argumentsLength, argumentsEnd := terminatorOrEnd(b, "\x00\x00", 2)
-		if memory.lacks(len(b[:argumentsLength]), 3) {
+		if memory.lacks(argumentsLength, 3) {
 			return pastBudget(at(b, 0), "arguments", 67108864).decoding("ClilocAffixMessage", start)
 		}
 		mendUTF16(&p.Arguments, b[:argumentsLength], utf16BE)
@@ -11409,7 +11406,7 @@ func (p *ASCIIPromptResponse) UnmarshalBinary(b []byte) error {
 	p.Accepted = binary.BigEndian.Uint32(b[11:]) != 0
 	b = b[15:]
 	textLength, textEnd := terminatorOrEnd(b, "\x00", 1)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(at(b, 0), "text", 67108864).decoding("AsciiPromptResponse", start)
 	}
 	mendCodePage(&p.Text, b[:textLength], &cp1252)
@@ -11518,7 +11515,7 @@ func (p *ChatCommand) UnmarshalBinary(b []byte) error {
 	p.HasText = len(b) > 0
 	if p.HasText {
 		textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
-		if memory.lacks(len(b[:textLength]), 3) {
+		if memory.lacks(textLength, 3) {
 			return pastBudget(at(b, 0), "text", 67108864).decoding("ChatCommand", start)
 		}
 		mendUTF16(&p.Text, b[:textLength], utf16BE)
@@ -11595,20 +11592,20 @@ func (p *ChatEvent) UnmarshalBinary(b []byte) error {
 	} else {
 		p.Event = 0
 	}
-	languageLength := bytesUpTo(b, uint64(4), 1)
-	if memory.lacks(len(b[:languageLength]), 3) {
+	languageLength := bytesUpTo(b, 4, 1)
+	if memory.lacks(languageLength, 3) {
 		return pastBudget(at(b, 0), "language", 67108864).decoding("ChatEvent", start)
 	}
 	mendASCII(&p.Language, b[:languageLength])
 	b = b[languageLength:]
 	firstArgumentLength, firstArgumentEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:firstArgumentLength]), 3) {
+	if memory.lacks(firstArgumentLength, 3) {
 		return pastBudget(at(b, 0), "firstArgument", 67108864).decoding("ChatEvent", start)
 	}
 	mendUTF16(&p.FirstArgument, b[:firstArgumentLength], utf16BE)
 	b = b[firstArgumentEnd:]
 	secondArgumentLength, secondArgumentEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:secondArgumentLength]), 3) {
+	if memory.lacks(secondArgumentLength, 3) {
 		return pastBudget(at(b, 0), "secondArgument", 67108864).decoding("ChatEvent", start)
 	}
 	mendUTF16(&p.SecondArgument, b[:secondArgumentLength], utf16BE)
@@ -11800,13 +11797,13 @@ func (p *Gump) AppendBinary(b []byte) ([]byte, error) {
 	if b, err = appendCodePage(b, p.Layout, &cp1252); err != nil {
 		return b[:start], err.inField("layout").encoding("Gump")
 	}
-	if len(p.Lines) > 65535 {
-		return b[:start], wrongLength("lines", len(p.Lines), "0 to 65535").encoding("Gump")
+	lines := p.Lines
+	if len(lines) > 65535 {
+		return b[:start], wrongLength("lines", len(lines), "0 to 65535").encoding("Gump")
 	}
 	b, w = extend(b, 3)
 	w[0] = 0x00
-	binary.BigEndian.PutUint16(w[1:], uint16(len(p.Lines)))
-	lines := p.Lines
+	binary.BigEndian.PutUint16(w[1:], uint16(len(lines)))
 	for i := range lines {
 		count := utf16Units(lines[i])
 		if count > 65535 {
@@ -11880,12 +11877,11 @@ func (p *Gump) UnmarshalBinary(b []byte) error {
 		if len(b) < 2 {
 			return truncated(b, 0, "layout:2").decoding("Gump", start)
 		}
-		layoutCount2 := int(binary.BigEndian.Uint16(b))
+		layoutCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		layoutCount = layoutCount2
 	}
 	layoutLength := bytesUpTo(b, uint64(layoutCount), 1)
-	if memory.lacks(len(b[:layoutLength]), 3) {
+	if memory.lacks(layoutLength, 3) {
 		return pastBudget(layoutAt, "layout", 67108864).decoding("Gump", start)
 	}
 	mendCodePage(&p.Layout, b[:layoutLength], &cp1252)
@@ -11896,9 +11892,8 @@ func (p *Gump) UnmarshalBinary(b []byte) error {
 		if len(b) < 2 {
 			return truncated(b, 0, "lines:2").decoding("Gump", start)
 		}
-		linesCount2 := int(binary.BigEndian.Uint16(b))
+		linesCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		linesCount = linesCount2
 	}
 	if uint64(linesCount) > uint64((int64(len(b))+1)/2) {
 		return truncatedCount(linesAt, "lines", linesCount, len(b)).decoding("Gump", start)
@@ -11917,12 +11912,11 @@ func (p *Gump) UnmarshalBinary(b []byte) error {
 			if len(b) < 2 {
 				return truncated(b, 0, ":2").inItem("lines", i).decoding("Gump", start)
 			}
-			count2 := int(binary.BigEndian.Uint16(b))
+			count = int(binary.BigEndian.Uint16(b))
 			b = b[2:]
-			count = count2
 		}
 		length := bytesUpTo(b, uint64(count), 2)
-		if memory.lacks(len(b[:length]), 3) {
+		if memory.lacks(length, 3) {
 			return pastBudget(at2, "", 67108864).inItem("lines", i).decoding("Gump", start)
 		}
 		mendUTF16(&lines[i], b[:length], utf16BE)
@@ -11957,12 +11951,12 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 	layoutStart := len(b)
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
 	layoutPlainSizeAt := len(b) - 4
-	layoutPlainStart := len(b)
+	layoutStart2 := len(b)
 	if b, err = appendCodePage(b, p.Layout, &cp1252); err != nil {
 		return b[:start], err.inField("layout").encoding("CompressedGump")
 	}
 	b = append(b, 0x00)
-	layoutPlainSize := len(b) - layoutPlainStart
+	layoutPlainSize := len(b) - layoutStart2
 	if layoutPlainSize > 1048576 {
 		return b[:start], wrongLength("layout", layoutPlainSize, "0 to 1048576").encoding("CompressedGump")
 	}
@@ -11987,7 +11981,7 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 	linesStart := len(b)
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
 	linesPlainSizeAt := len(b) - 4
-	linesPlainStart := len(b)
+	linesStart2 := len(b)
 	lines := p.Lines
 	for i := range lines {
 		count := utf16Units(lines[i])
@@ -11999,7 +11993,7 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 			return b[:start], err.inItem("lines", i).encoding("CompressedGump")
 		}
 	}
-	linesPlainSize := len(b) - linesPlainStart
+	linesPlainSize := len(b) - linesStart2
 	if linesPlainSize > 1048576 {
 		return b[:start], wrongLength("lines", linesPlainSize, "0 to 1048576").encoding("CompressedGump")
 	}
@@ -12073,27 +12067,25 @@ func (p *CompressedGump) UnmarshalBinary(b []byte) error {
 		p.Y = 0
 	}
 	layoutAt := at(b, 0)
-	var layoutCount int64
+	var layoutSize2 int64
 	if len(b) > 0 {
 		if len(b) < 4 {
 			return truncated(b, 0, "layout:4").decoding("CompressedGump", start)
 		}
-		layoutSize2 := int64(binary.BigEndian.Uint32(b))
+		layoutSize2 = int64(binary.BigEndian.Uint32(b))
 		b = b[4:]
-		layoutCount = layoutSize2
 	}
-	if layoutCount > int64(len(b)) {
-		return truncatedCount(layoutAt, "layout", layoutCount, len(b)).decoding("CompressedGump", start)
+	if layoutSize2 > int64(len(b)) {
+		return truncatedCount(layoutAt, "layout", layoutSize2, len(b)).decoding("CompressedGump", start)
 	}
-	afterLayout := b[layoutCount:]
-	b = b[:layoutCount]
+	afterLayout := b[layoutSize2:]
+	b = b[:layoutSize2]
 	layoutAt2 := at(b, 0)
 	if len(b) > 0 {
 		if len(b) < 4 {
 			return truncated(b, 0, "layout:4").decoding("CompressedGump", start)
 		}
 		layoutPlainSize := int64(binary.BigEndian.Uint32(b))
-		b = b[4:]
 		if layoutPlainSize > 1048576 {
 			return failure(ErrBadValue, layoutAt2, "layout", "the block would inflate to %d bytes; the limit is 1048576", layoutPlainSize).decoding("CompressedGump", start)
 		}
@@ -12102,7 +12094,7 @@ func (p *CompressedGump) UnmarshalBinary(b []byte) error {
 		}
 		z := borrowInflater()
 		defer z.release()
-		if b, err = z.inflate(b, int(layoutPlainSize)); err != nil {
+		if b, err = z.inflate(b[4:], int(layoutPlainSize)); err != nil {
 			return err.placed(layoutAt2, "layout").decoding("CompressedGump", start)
 		}
 	}
@@ -12111,37 +12103,34 @@ func (p *CompressedGump) UnmarshalBinary(b []byte) error {
 	}
 	mendCodePage(&p.Layout, b, &cp1252)
 	b = afterLayout
-	var lineCountCount int64
+	var lineCount int64
 	if len(b) > 0 {
 		if len(b) < 4 {
 			return truncated(b, 0, "lineCount:4").decoding("CompressedGump", start)
 		}
-		lineCount := int64(binary.BigEndian.Uint32(b))
+		lineCount = int64(binary.BigEndian.Uint32(b))
 		b = b[4:]
-		lineCountCount = lineCount
 	}
 	linesAt := at(b, 0)
-	var linesCount int64
+	var linesSize int64
 	if len(b) > 0 {
 		if len(b) < 4 {
 			return truncated(b, 0, "lines:4").decoding("CompressedGump", start)
 		}
-		linesSize := int64(binary.BigEndian.Uint32(b))
+		linesSize = int64(binary.BigEndian.Uint32(b))
 		b = b[4:]
-		linesCount = linesSize
 	}
-	if linesCount > int64(len(b)) {
-		return truncatedCount(linesAt, "lines", linesCount, len(b)).decoding("CompressedGump", start)
+	if linesSize > int64(len(b)) {
+		return truncatedCount(linesAt, "lines", linesSize, len(b)).decoding("CompressedGump", start)
 	}
-	afterLines := b[linesCount:]
-	b = b[:linesCount]
+	afterLines := b[linesSize:]
+	b = b[:linesSize]
 	linesAt2 := at(b, 0)
 	if len(b) > 0 {
 		if len(b) < 4 {
 			return truncated(b, 0, "lines:4").decoding("CompressedGump", start)
 		}
 		linesPlainSize := int64(binary.BigEndian.Uint32(b))
-		b = b[4:]
 		if linesPlainSize > 1048576 {
 			return failure(ErrBadValue, linesAt2, "lines", "the block would inflate to %d bytes; the limit is 1048576", linesPlainSize).decoding("CompressedGump", start)
 		}
@@ -12150,17 +12139,17 @@ func (p *CompressedGump) UnmarshalBinary(b []byte) error {
 		}
 		z := borrowInflater()
 		defer z.release()
-		if b, err = z.inflate(b, int(linesPlainSize)); err != nil {
+		if b, err = z.inflate(b[4:], int(linesPlainSize)); err != nil {
 			return err.placed(linesAt2, "lines").decoding("CompressedGump", start)
 		}
 	}
-	if uint64(lineCountCount) > uint64((int64(len(b))+1)/2) {
-		return truncatedCount(at(b, 0), "lines", lineCountCount, len(b)).placed(linesAt2, "").decoding("CompressedGump", start)
+	if uint64(lineCount) > uint64((int64(len(b))+1)/2) {
+		return truncatedCount(at(b, 0), "lines", lineCount, len(b)).placed(linesAt2, "").decoding("CompressedGump", start)
 	}
-	if memory.lacks(int(lineCountCount), 16) {
+	if memory.lacks(int(lineCount), 16) {
 		return pastBudget(at(b, 0), "lines", 67108864).placed(linesAt2, "").decoding("CompressedGump", start)
 	}
-	lines := setLength(&p.Lines, int(lineCountCount))
+	lines := setLength(&p.Lines, int(lineCount))
 	for i := range lines {
 		if len(b) == 0 {
 			return missingItem(at(b, 0)).inItem("lines", i).placed(linesAt2, "").decoding("CompressedGump", start)
@@ -12171,12 +12160,11 @@ func (p *CompressedGump) UnmarshalBinary(b []byte) error {
 			if len(b) < 2 {
 				return truncated(b, 0, ":2").inItem("lines", i).placed(linesAt2, "").decoding("CompressedGump", start)
 			}
-			count2 := int(binary.BigEndian.Uint16(b))
+			count = int(binary.BigEndian.Uint16(b))
 			b = b[2:]
-			count = count2
 		}
 		length := bytesUpTo(b, uint64(count), 2)
-		if memory.lacks(len(b[:length]), 3) {
+		if memory.lacks(length, 3) {
 			return pastBudget(at2, "", 67108864).inItem("lines", i).placed(linesAt2, "").decoding("CompressedGump", start)
 		}
 		mendUTF16(&lines[i], b[:length], utf16BE)
@@ -12226,21 +12214,21 @@ func (p *GumpResponse) AppendBinary(b []byte) ([]byte, error) {
 		if len(p.VirtueArguments) > 0 {
 			return b[:start], notSent("virtueArguments", "gumpId").encoding("GumpResponse")
 		}
-		if int64(len(p.Switches)) > 4294967295 {
-			return b[:start], wrongLength("switches", len(p.Switches), "0 to 4294967295").encoding("GumpResponse")
-		}
-		b = binary.BigEndian.AppendUint32(b, uint32(len(p.Switches)))
 		switches := p.Switches
+		if int64(len(switches)) > 4294967295 {
+			return b[:start], wrongLength("switches", len(switches), "0 to 4294967295").encoding("GumpResponse")
+		}
+		b = binary.BigEndian.AppendUint32(b, uint32(len(switches)))
 		b, w = extend(b, len(switches)*4)
 		for i, pos := 0, 0; i < len(switches); i, pos = i+1, pos+4 {
 			raw := w[pos : pos+4 : pos+4]
 			binary.BigEndian.PutUint32(raw, switches[i])
 		}
-		if int64(len(p.Texts)) > 4294967295 {
-			return b[:start], wrongLength("texts", len(p.Texts), "0 to 4294967295").encoding("GumpResponse")
-		}
-		b = binary.BigEndian.AppendUint32(b, uint32(len(p.Texts)))
 		texts := p.Texts
+		if int64(len(texts)) > 4294967295 {
+			return b[:start], wrongLength("texts", len(texts), "0 to 4294967295").encoding("GumpResponse")
+		}
+		b = binary.BigEndian.AppendUint32(b, uint32(len(texts)))
 		for i := range texts {
 			if b, err = texts[i].encode(b); err != nil {
 				return b[:start], err.inItem("texts", i).encoding("GumpResponse")
@@ -12417,11 +12405,11 @@ func (p *Menu) AppendBinary(b []byte) ([]byte, error) {
 	if b, err = appendCodePage(b, p.Question, &cp1252); err != nil {
 		return b[:start], err.inField("question").encoding("Menu")
 	}
-	if len(p.Entries) > 255 {
-		return b[:start], wrongLength("entries", len(p.Entries), "0 to 255").encoding("Menu")
-	}
-	b = append(b, uint8(len(p.Entries)))
 	entries := p.Entries
+	if len(entries) > 255 {
+		return b[:start], wrongLength("entries", len(entries), "0 to 255").encoding("Menu")
+	}
+	b = append(b, uint8(len(entries)))
 	for i := range entries {
 		if b, err = entries[i].encode(b); err != nil {
 			return b[:start], err.inItem("entries", i).encoding("Menu")
@@ -12473,12 +12461,11 @@ func (p *Menu) UnmarshalBinary(b []byte) error {
 		if len(b) < 1 {
 			return truncated(b, 0, "question:1").decoding("Menu", start)
 		}
-		questionCount2 := int(b[0])
+		questionCount = int(b[0])
 		b = b[1:]
-		questionCount = questionCount2
 	}
 	questionLength := bytesUpTo(b, uint64(questionCount), 1)
-	if memory.lacks(len(b[:questionLength]), 3) {
+	if memory.lacks(questionLength, 3) {
 		return pastBudget(questionAt, "question", 67108864).decoding("Menu", start)
 	}
 	mendCodePage(&p.Question, b[:questionLength], &cp1252)
@@ -12489,9 +12476,8 @@ func (p *Menu) UnmarshalBinary(b []byte) error {
 		if len(b) < 1 {
 			return truncated(b, 0, "entries:1").decoding("Menu", start)
 		}
-		entriesCount2 := int(b[0])
+		entriesCount = int(b[0])
 		b = b[1:]
-		entriesCount = entriesCount2
 	}
 	if uint64(entriesCount) > uint64((int64(len(b))+4)/5) {
 		return truncatedCount(entriesAt, "entries", entriesCount, len(b)).decoding("Menu", start)
@@ -12597,15 +12583,15 @@ func (p *ContextMenu) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if cap(b)-len(b) < 12 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
-	if len(p.Entries) > 255 {
-		return b[:start], wrongLength("entries", len(p.Entries), "0 to 255").encoding("ContextMenu")
+	entries := p.Entries
+	if len(entries) > 255 {
+		return b[:start], wrongLength("entries", len(entries), "0 to 255").encoding("ContextMenu")
 	}
 	b, w = extend(b, 12)
 	copy(w, "\xBF\x00\x00\x00\x14")
 	binary.BigEndian.PutUint16(w[5:], p.Format)
 	binary.BigEndian.PutUint32(w[7:], p.Serial)
-	w[11] = uint8(len(p.Entries))
-	entries := p.Entries
+	w[11] = uint8(len(entries))
 	for i := range entries {
 		if b, err = entries[i].encode(b, p.Format, c); err != nil {
 			return b[:start], err.inItem("entries", i).encoding("ContextMenu")
@@ -12790,12 +12776,11 @@ func (p *TextEntry) UnmarshalBinary(b []byte) error {
 		if len(b) < 2 {
 			return truncated(b, 0, "text:2").decoding("TextEntry", start)
 		}
-		textCount2 := int(binary.BigEndian.Uint16(b))
+		textCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		textCount = textCount2
 	}
 	textLength := bytesUpTo(b, uint64(textCount), 1)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(textAt, "text", 67108864).decoding("TextEntry", start)
 	}
 	mendCodePage(&p.Text, b[:textLength], &cp1252)
@@ -12833,12 +12818,11 @@ func (p *TextEntry) UnmarshalBinary(b []byte) error {
 		if len(b) < 2 {
 			return truncated(b, 0, "description:2").decoding("TextEntry", start)
 		}
-		descriptionCount2 := int(binary.BigEndian.Uint16(b))
+		descriptionCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		descriptionCount = descriptionCount2
 	}
 	descriptionLength := bytesUpTo(b, uint64(descriptionCount), 1)
-	if memory.lacks(len(b[:descriptionLength]), 3) {
+	if memory.lacks(descriptionLength, 3) {
 		return pastBudget(descriptionAt, "description", 67108864).decoding("TextEntry", start)
 	}
 	mendCodePage(&p.Description, b[:descriptionLength], &cp1252)
@@ -12899,19 +12883,18 @@ func (p *TextEntryResponse) UnmarshalBinary(b []byte) error {
 	p.ParentID = b[7]
 	p.Button = b[8]
 	p.Accepted = b[9] != 0
-	b = b[10:]
-	textAt := at(b, 0)
+	textAt := at(b, 10)
 	var textCount int
+	b = b[10:]
 	if len(b) > 0 {
 		if len(b) < 2 {
 			return truncated(b, 0, "text:2").decoding("TextEntryResponse", start)
 		}
-		textCount2 := int(binary.BigEndian.Uint16(b))
+		textCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		textCount = textCount2
 	}
 	textLength := bytesUpTo(b, uint64(textCount), 1)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(textAt, "text", 67108864).decoding("TextEntryResponse", start)
 	}
 	mendCodePage(&p.Text, b[:textLength], &cp1252)
@@ -13062,12 +13045,11 @@ func (p *Sign) UnmarshalBinary(b []byte) error {
 		if len(b) < 2 {
 			return truncated(b, 0, "text:2").decoding("Sign", start)
 		}
-		textCount2 := int(binary.BigEndian.Uint16(b))
+		textCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		textCount = textCount2
 	}
 	textLength := bytesUpTo(b, uint64(textCount), 1)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(textAt, "text", 67108864).decoding("Sign", start)
 	}
 	mendCodePage(&p.Text, b[:textLength], &cp1252)
@@ -13078,12 +13060,11 @@ func (p *Sign) UnmarshalBinary(b []byte) error {
 		if len(b) < 2 {
 			return truncated(b, 0, "caption:2").decoding("Sign", start)
 		}
-		captionCount2 := int(binary.BigEndian.Uint16(b))
+		captionCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		captionCount = captionCount2
 	}
 	captionLength := bytesUpTo(b, uint64(captionCount), 1)
-	if memory.lacks(len(b[:captionLength]), 3) {
+	if memory.lacks(captionLength, 3) {
 		return pastBudget(captionAt, "caption", 67108864).decoding("Sign", start)
 	}
 	mendCodePage(&p.Caption, b[:captionLength], &cp1252)
@@ -13162,12 +13143,11 @@ func (p *Tip) UnmarshalBinary(b []byte) error {
 		if len(b) < 2 {
 			return truncated(b, 0, "text:2").decoding("Tip", start)
 		}
-		textCount2 := int(binary.BigEndian.Uint16(b))
+		textCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		textCount = textCount2
 	}
 	textLength := bytesUpTo(b, uint64(textCount), 1)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(textAt, "text", 67108864).decoding("Tip", start)
 	}
 	mendCodePage(&p.Text, b[:textLength], &cp1252)
@@ -13245,7 +13225,7 @@ func (p *OpenBrowser) UnmarshalBinary(b []byte) error {
 	}
 	b = b[3:]
 	urlLength, urlEnd := terminatorOrEnd(b, "\x00", 1)
-	if memory.lacks(len(b[:urlLength]), 3) {
+	if memory.lacks(urlLength, 3) {
 		return pastBudget(at(b, 0), "url", 67108864).decoding("OpenBrowser", start)
 	}
 	mendCodePage(&p.URL, b[:urlLength], &cp1252)
@@ -13524,7 +13504,7 @@ func (p *ObjectHelp) UnmarshalBinary(b []byte) error {
 		p.Serial = 0
 	}
 	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(at(b, 0), "text", 67108864).decoding("ObjectHelp", start)
 	}
 	mendUTF16(&p.Text, b[:textLength], utf16BE)
@@ -13634,12 +13614,11 @@ func (p *BookHeader) UnmarshalBinary(b []byte) error {
 		if len(b) < 2 {
 			return truncated(b, 0, "title:2").decoding("BookHeader", start)
 		}
-		titleCount2 := int(binary.BigEndian.Uint16(b))
+		titleCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		titleCount = titleCount2
 	}
 	titleLength := bytesUpTo(b, uint64(titleCount), 1)
-	if memory.lacks(len(b[:titleLength]), 3) {
+	if memory.lacks(titleLength, 3) {
 		return pastBudget(titleAt, "title", 67108864).decoding("BookHeader", start)
 	}
 	mendUTF8(&p.Title, b[:titleLength])
@@ -13650,12 +13629,11 @@ func (p *BookHeader) UnmarshalBinary(b []byte) error {
 		if len(b) < 2 {
 			return truncated(b, 0, "author:2").decoding("BookHeader", start)
 		}
-		authorCount2 := int(binary.BigEndian.Uint16(b))
+		authorCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		authorCount = authorCount2
 	}
 	authorLength := bytesUpTo(b, uint64(authorCount), 1)
-	if memory.lacks(len(b[:authorLength]), 3) {
+	if memory.lacks(authorLength, 3) {
 		return pastBudget(authorAt, "author", 67108864).decoding("BookHeader", start)
 	}
 	mendUTF8(&p.Author, b[:authorLength])
@@ -13717,14 +13695,14 @@ func (p *BookHeaderOld) UnmarshalBinary(b []byte) error {
 	p.Unknown = b[6]
 	p.PageCount = binary.BigEndian.Uint16(b[7:])
 	b = b[9:]
-	titleLength := bytesUpTo(b, uint64(60), 1)
-	if memory.lacks(len(b[:titleLength]), 3) {
+	titleLength := bytesUpTo(b, 60, 1)
+	if memory.lacks(titleLength, 3) {
 		return pastBudget(at(b, 0), "title", 67108864).decoding("BookHeaderOld", start)
 	}
 	mendUTF8(&p.Title, b[:titleLength])
 	b = b[titleLength:]
-	authorLength := bytesUpTo(b, uint64(30), 1)
-	if memory.lacks(len(b[:authorLength]), 3) {
+	authorLength := bytesUpTo(b, 30, 1)
+	if memory.lacks(authorLength, 3) {
 		return pastBudget(at(b, 0), "author", 67108864).decoding("BookHeaderOld", start)
 	}
 	mendUTF8(&p.Author, b[:authorLength])
@@ -13748,14 +13726,14 @@ func (p *BookPages) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Pages) > 65535 {
-		return b[:start], wrongLength("pages", len(p.Pages), "0 to 65535").encoding("BookPages")
+	pages := p.Pages
+	if len(pages) > 65535 {
+		return b[:start], wrongLength("pages", len(pages), "0 to 65535").encoding("BookPages")
 	}
 	b, w = extend(b, 9)
 	copy(w, "\x66\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
-	binary.BigEndian.PutUint16(w[7:], uint16(len(p.Pages)))
-	pages := p.Pages
+	binary.BigEndian.PutUint16(w[7:], uint16(len(pages)))
 	for i := range pages {
 		if b, err = pages[i].encode(b); err != nil {
 			return b[:start], err.inItem("pages", i).encoding("BookPages")
@@ -13798,9 +13776,8 @@ func (p *BookPages) UnmarshalBinary(b []byte) error {
 		if len(b) < 2 {
 			return truncated(b, 0, "pages:2").decoding("BookPages", start)
 		}
-		pagesCount2 := int(binary.BigEndian.Uint16(b))
+		pagesCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		pagesCount = pagesCount2
 	}
 	if uint64(pagesCount) > uint64((int64(len(b))+3)/4) {
 		return truncatedCount(pagesAt, "pages", pagesCount, len(b)).decoding("BookPages", start)
@@ -13965,14 +13942,14 @@ func (p *BuyList) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 8 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Items) > 255 {
-		return b[:start], wrongLength("items", len(p.Items), "0 to 255").encoding("BuyList")
+	items := p.Items
+	if len(items) > 255 {
+		return b[:start], wrongLength("items", len(items), "0 to 255").encoding("BuyList")
 	}
 	b, w = extend(b, 8)
 	copy(w, "\x74\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Container)
-	w[7] = uint8(len(p.Items))
-	items := p.Items
+	w[7] = uint8(len(items))
 	for i := range items {
 		if b, err = items[i].encode(b); err != nil {
 			return b[:start], err.inItem("items", i).encoding("BuyList")
@@ -14015,9 +13992,8 @@ func (p *BuyList) UnmarshalBinary(b []byte) error {
 		if len(b) < 1 {
 			return truncated(b, 0, "items:1").decoding("BuyList", start)
 		}
-		itemsCount2 := int(b[0])
+		itemsCount = int(b[0])
 		b = b[1:]
-		itemsCount = itemsCount2
 	}
 	if uint64(itemsCount) > uint64((int64(len(b))+4)/5) {
 		return truncatedCount(itemsAt, "items", itemsCount, len(b)).decoding("BuyList", start)
@@ -14054,11 +14030,11 @@ func (p *Buy) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 8 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
+	items := p.Items
 	b, w = extend(b, 8)
 	copy(w, "\x3B\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Vendor)
 	w[7] = p.Action
-	items := p.Items
 	b, w = extend(b, len(items)*7)
 	for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+7 {
 		item := itemAt(items, i, pos)
@@ -14118,14 +14094,14 @@ func (p *SellList) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Items) > 65535 {
-		return b[:start], wrongLength("items", len(p.Items), "0 to 65535").encoding("SellList")
+	items := p.Items
+	if len(items) > 65535 {
+		return b[:start], wrongLength("items", len(items), "0 to 65535").encoding("SellList")
 	}
 	b, w = extend(b, 9)
 	copy(w, "\x9E\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Vendor)
-	binary.BigEndian.PutUint16(w[7:], uint16(len(p.Items)))
-	items := p.Items
+	binary.BigEndian.PutUint16(w[7:], uint16(len(items)))
 	for i := range items {
 		if b, err = items[i].encode(b); err != nil {
 			return b[:start], err.inItem("items", i).encoding("SellList")
@@ -14168,9 +14144,8 @@ func (p *SellList) UnmarshalBinary(b []byte) error {
 		if len(b) < 2 {
 			return truncated(b, 0, "items:2").decoding("SellList", start)
 		}
-		itemsCount2 := int(binary.BigEndian.Uint16(b))
+		itemsCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		itemsCount = itemsCount2
 	}
 	if uint64(itemsCount) > uint64((int64(len(b))+13)/14) {
 		return truncatedCount(itemsAt, "items", itemsCount, len(b)).decoding("SellList", start)
@@ -14207,14 +14182,14 @@ func (p *Sell) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Items) > 65535 {
-		return b[:start], wrongLength("items", len(p.Items), "0 to 65535").encoding("Sell")
+	items := p.Items
+	if len(items) > 65535 {
+		return b[:start], wrongLength("items", len(items), "0 to 65535").encoding("Sell")
 	}
 	b, w = extend(b, 9)
 	copy(w, "\x9F\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Vendor)
-	binary.BigEndian.PutUint16(w[7:], uint16(len(p.Items)))
-	items := p.Items
+	binary.BigEndian.PutUint16(w[7:], uint16(len(items)))
 	b, w = extend(b, len(items)*6)
 	for i, pos := 0, 0; i < len(items); i, pos = i+1, pos+6 {
 		item := itemAt(items, i, pos)
@@ -14385,8 +14360,8 @@ func (p *TradeOpen) UnmarshalBinary(b []byte) error {
 	} else {
 		p.HasName = false
 	}
-	nameLength := bytesUpTo(b, uint64(30), 1)
-	if memory.lacks(len(b[:nameLength]), 3) {
+	nameLength := bytesUpTo(b, 30, 1)
+	if memory.lacks(nameLength, 3) {
 		return pastBudget(at(b, 0), "name", 67108864).decoding("TradeOpen", start)
 	}
 	mendCodePage(&p.Name, b[:nameLength], &cp1252)
@@ -14597,8 +14572,8 @@ func (p *BoardOpen) UnmarshalBinary(b []byte) error {
 	} else {
 		p.Board = 0
 	}
-	nameLength := bytesUpTo(b, uint64(30), 1)
-	if memory.lacks(len(b[:nameLength]), 3) {
+	nameLength := bytesUpTo(b, 30, 1)
+	if memory.lacks(nameLength, 3) {
 		return pastBudget(at(b, 0), "name", 67108864).decoding("BoardOpen", start)
 	}
 	mendUTF8(&p.Name, b[:nameLength])
@@ -14708,12 +14683,11 @@ func (p *BoardSummary) UnmarshalBinary(b []byte) error {
 		if len(b) < 1 {
 			return truncated(b, 0, "author:1").decoding("BoardSummary", start)
 		}
-		authorCount2 := int(b[0])
+		authorCount = int(b[0])
 		b = b[1:]
-		authorCount = authorCount2
 	}
 	authorLength := bytesUpTo(b, uint64(authorCount), 1)
-	if memory.lacks(len(b[:authorLength]), 3) {
+	if memory.lacks(authorLength, 3) {
 		return pastBudget(authorAt, "author", 67108864).decoding("BoardSummary", start)
 	}
 	mendUTF8(&p.Author, b[:authorLength])
@@ -14724,12 +14698,11 @@ func (p *BoardSummary) UnmarshalBinary(b []byte) error {
 		if len(b) < 1 {
 			return truncated(b, 0, "subject:1").decoding("BoardSummary", start)
 		}
-		subjectCount2 := int(b[0])
+		subjectCount = int(b[0])
 		b = b[1:]
-		subjectCount = subjectCount2
 	}
 	subjectLength := bytesUpTo(b, uint64(subjectCount), 1)
-	if memory.lacks(len(b[:subjectLength]), 3) {
+	if memory.lacks(subjectLength, 3) {
 		return pastBudget(subjectAt, "subject", 67108864).decoding("BoardSummary", start)
 	}
 	mendUTF8(&p.Subject, b[:subjectLength])
@@ -14740,12 +14713,11 @@ func (p *BoardSummary) UnmarshalBinary(b []byte) error {
 		if len(b) < 1 {
 			return truncated(b, 0, "date:1").decoding("BoardSummary", start)
 		}
-		dateCount2 := int(b[0])
+		dateCount = int(b[0])
 		b = b[1:]
-		dateCount = dateCount2
 	}
 	dateLength := bytesUpTo(b, uint64(dateCount), 1)
-	if memory.lacks(len(b[:dateLength]), 3) {
+	if memory.lacks(dateLength, 3) {
 		return pastBudget(dateAt, "date", 67108864).decoding("BoardSummary", start)
 	}
 	mendUTF8(&p.Date, b[:dateLength])
@@ -14799,15 +14771,15 @@ func (p *BoardMessage) AppendBinary(b []byte) ([]byte, error) {
 	if b, err = appendUTF8(b, p.Date); err != nil {
 		return b[:start], err.inField("date").encoding("BoardMessage")
 	}
-	if len(p.Equipment) > 255 {
-		return b[:start], wrongLength("equipment", len(p.Equipment), "0 to 255").encoding("BoardMessage")
+	equipment := p.Equipment
+	if len(equipment) > 255 {
+		return b[:start], wrongLength("equipment", len(equipment), "0 to 255").encoding("BoardMessage")
 	}
 	b, w = extend(b, 6)
 	w[0] = 0x00
 	binary.BigEndian.PutUint16(w[1:], p.Body)
 	binary.BigEndian.PutUint16(w[3:], p.Hue)
-	w[5] = uint8(len(p.Equipment))
-	equipment := p.Equipment
+	w[5] = uint8(len(equipment))
 	b, w = extend(b, len(equipment)*4)
 	for i, pos := 0, 0; i < len(equipment); i, pos = i+1, pos+4 {
 		item := itemAt(equipment, i, pos)
@@ -14815,11 +14787,11 @@ func (p *BoardMessage) AppendBinary(b []byte) ([]byte, error) {
 		binary.BigEndian.PutUint16(raw, item.Graphic)
 		binary.BigEndian.PutUint16(raw[2:], item.Hue)
 	}
-	if len(p.Lines) > 255 {
-		return b[:start], wrongLength("lines", len(p.Lines), "0 to 255").encoding("BoardMessage")
-	}
-	b = append(b, uint8(len(p.Lines)))
 	lines := p.Lines
+	if len(lines) > 255 {
+		return b[:start], wrongLength("lines", len(lines), "0 to 255").encoding("BoardMessage")
+	}
+	b = append(b, uint8(len(lines)))
 	for i := range lines {
 		if b, err = lines[i].encode(b); err != nil {
 			return b[:start], err.inItem("lines", i).encoding("BoardMessage")
@@ -14871,12 +14843,11 @@ func (p *BoardMessage) UnmarshalBinary(b []byte) error {
 		if len(b) < 1 {
 			return truncated(b, 0, "author:1").decoding("BoardMessage", start)
 		}
-		authorCount2 := int(b[0])
+		authorCount = int(b[0])
 		b = b[1:]
-		authorCount = authorCount2
 	}
 	authorLength := bytesUpTo(b, uint64(authorCount), 1)
-	if memory.lacks(len(b[:authorLength]), 3) {
+	if memory.lacks(authorLength, 3) {
 		return pastBudget(authorAt, "author", 67108864).decoding("BoardMessage", start)
 	}
 	mendUTF8(&p.Author, b[:authorLength])
@@ -14887,12 +14858,11 @@ func (p *BoardMessage) UnmarshalBinary(b []byte) error {
 		if len(b) < 1 {
 			return truncated(b, 0, "subject:1").decoding("BoardMessage", start)
 		}
-		subjectCount2 := int(b[0])
+		subjectCount = int(b[0])
 		b = b[1:]
-		subjectCount = subjectCount2
 	}
 	subjectLength := bytesUpTo(b, uint64(subjectCount), 1)
-	if memory.lacks(len(b[:subjectLength]), 3) {
+	if memory.lacks(subjectLength, 3) {
 		return pastBudget(subjectAt, "subject", 67108864).decoding("BoardMessage", start)
 	}
 	mendUTF8(&p.Subject, b[:subjectLength])
@@ -14903,12 +14873,11 @@ func (p *BoardMessage) UnmarshalBinary(b []byte) error {
 		if len(b) < 1 {
 			return truncated(b, 0, "date:1").decoding("BoardMessage", start)
 		}
-		dateCount2 := int(b[0])
+		dateCount = int(b[0])
 		b = b[1:]
-		dateCount = dateCount2
 	}
 	dateLength := bytesUpTo(b, uint64(dateCount), 1)
-	if memory.lacks(len(b[:dateLength]), 3) {
+	if memory.lacks(dateLength, 3) {
 		return pastBudget(dateAt, "date", 67108864).decoding("BoardMessage", start)
 	}
 	mendUTF8(&p.Date, b[:dateLength])
@@ -14937,9 +14906,8 @@ func (p *BoardMessage) UnmarshalBinary(b []byte) error {
 		if len(b) < 1 {
 			return truncated(b, 0, "equipment:1").decoding("BoardMessage", start)
 		}
-		equipmentCount2 := int(b[0])
+		equipmentCount = int(b[0])
 		b = b[1:]
-		equipmentCount = equipmentCount2
 	}
 	if uint64(equipmentCount) > uint64((int64(len(b))+3)/4) {
 		return truncatedCount(equipmentAt, "equipment", equipmentCount, len(b)).decoding("BoardMessage", start)
@@ -14952,23 +14920,8 @@ func (p *BoardMessage) UnmarshalBinary(b []byte) error {
 		if len(b) == 0 {
 			return missingItem(at(b, 0)).inItem("equipment", i).decoding("BoardMessage", start)
 		}
-		if len(b) > 0 {
-			if len(b) < 2 {
-				return truncated(b, 0, "graphic:2").inItem("equipment", i).decoding("BoardMessage", start)
-			}
-			equipment[i].Graphic = binary.BigEndian.Uint16(b)
-			b = b[2:]
-		} else {
-			equipment[i].Graphic = 0
-		}
-		if len(b) > 0 {
-			if len(b) < 2 {
-				return truncated(b, 0, "hue:2").inItem("equipment", i).decoding("BoardMessage", start)
-			}
-			equipment[i].Hue = binary.BigEndian.Uint16(b)
-			b = b[2:]
-		} else {
-			equipment[i].Hue = 0
+		if b, err = equipment[i].decodeLenient(b); err != nil {
+			return err.inItem("equipment", i).decoding("BoardMessage", start)
 		}
 	}
 	linesAt := at(b, 0)
@@ -14977,9 +14930,8 @@ func (p *BoardMessage) UnmarshalBinary(b []byte) error {
 		if len(b) < 1 {
 			return truncated(b, 0, "lines:1").decoding("BoardMessage", start)
 		}
-		linesCount2 := int(b[0])
+		linesCount = int(b[0])
 		b = b[1:]
-		linesCount = linesCount2
 	}
 	if uint64(linesCount) > uint64((int64(len(b))+1)/2) {
 		return truncatedCount(linesAt, "lines", linesCount, len(b)).decoding("BoardMessage", start)
@@ -15089,13 +15041,13 @@ func (p *BoardPost) AppendBinary(b []byte) ([]byte, error) {
 	if b, err = appendUTF8(b, p.Subject); err != nil {
 		return b[:start], err.inField("subject").encoding("BoardPost")
 	}
-	if len(p.Lines) > 255 {
-		return b[:start], wrongLength("lines", len(p.Lines), "0 to 255").encoding("BoardPost")
+	lines := p.Lines
+	if len(lines) > 255 {
+		return b[:start], wrongLength("lines", len(lines), "0 to 255").encoding("BoardPost")
 	}
 	b, w = extend(b, 2)
 	w[0] = 0x00
-	w[1] = uint8(len(p.Lines))
-	lines := p.Lines
+	w[1] = uint8(len(lines))
 	for i := range lines {
 		count := len(lines[i]) + 1
 		if count > 255 {
@@ -15129,19 +15081,18 @@ func (p *BoardPost) UnmarshalBinary(b []byte) error {
 	}
 	p.Board = binary.BigEndian.Uint32(b[4:])
 	p.Thread = binary.BigEndian.Uint32(b[8:])
-	b = b[12:]
-	subjectAt := at(b, 0)
+	subjectAt := at(b, 12)
 	var subjectCount int
+	b = b[12:]
 	if len(b) > 0 {
 		if len(b) < 1 {
 			return truncated(b, 0, "subject:1").decoding("BoardPost", start)
 		}
-		subjectCount2 := int(b[0])
+		subjectCount = int(b[0])
 		b = b[1:]
-		subjectCount = subjectCount2
 	}
 	subjectLength := bytesUpTo(b, uint64(subjectCount), 1)
-	if memory.lacks(len(b[:subjectLength]), 3) {
+	if memory.lacks(subjectLength, 3) {
 		return pastBudget(subjectAt, "subject", 67108864).decoding("BoardPost", start)
 	}
 	mendUTF8(&p.Subject, b[:subjectLength])
@@ -15152,11 +15103,10 @@ func (p *BoardPost) UnmarshalBinary(b []byte) error {
 		if len(b) < 1 {
 			return truncated(b, 0, "lines:1").decoding("BoardPost", start)
 		}
-		linesCount2 := int(b[0])
+		linesCount = int(b[0])
 		b = b[1:]
-		linesCount = linesCount2
 	}
-	if uint64(linesCount) > uint64((int64(len(b))+0)/1) {
+	if uint64(linesCount) > uint64(len(b)) {
 		return truncatedCount(linesAt, "lines", linesCount, len(b)).decoding("BoardPost", start)
 	}
 	if memory.lacks(linesCount, 16) {
@@ -15173,12 +15123,11 @@ func (p *BoardPost) UnmarshalBinary(b []byte) error {
 			if len(b) < 1 {
 				return truncated(b, 0, ":1").inItem("lines", i).decoding("BoardPost", start)
 			}
-			count2 := int(b[0])
+			count = int(b[0])
 			b = b[1:]
-			count = count2
 		}
 		length := bytesUpTo(b, uint64(count), 1)
-		if memory.lacks(len(b[:length]), 3) {
+		if memory.lacks(length, 3) {
 			return pastBudget(at2, "", 67108864).inItem("lines", i).decoding("BoardPost", start)
 		}
 		mendUTF8(&lines[i], b[:length])
@@ -15348,13 +15297,13 @@ func (p *PartyMembers) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 7 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Members) > 255 {
-		return b[:start], wrongLength("members", len(p.Members), "0 to 255").encoding("PartyMembers")
+	members := p.Members
+	if len(members) > 255 {
+		return b[:start], wrongLength("members", len(members), "0 to 255").encoding("PartyMembers")
 	}
 	b, w = extend(b, 7)
 	copy(w, "\xBF\x00\x00\x00\x06\x01")
-	w[6] = uint8(len(p.Members))
-	members := p.Members
+	w[6] = uint8(len(members))
 	b, w = extend(b, len(members)*4)
 	for i, pos := 0, 0; i < len(members); i, pos = i+1, pos+4 {
 		raw := w[pos : pos+4 : pos+4]
@@ -15437,11 +15386,11 @@ func (p *PartyMemberRemoved) AppendBinary(b []byte) ([]byte, error) {
 	if len(p.Members) > 255 {
 		return b[:start], wrongLength("members", len(p.Members), "0 to 255").encoding("PartyMemberRemoved")
 	}
+	members := p.Members
 	b, w = extend(b, 11)
 	copy(w, "\xBF\x00\x00\x00\x06\x02")
 	w[6] = uint8(len(p.Members))
 	binary.BigEndian.PutUint32(w[7:], p.Removed)
-	members := p.Members
 	b, w = extend(b, len(members)*4)
 	for i, pos := 0, 0; i < len(members); i, pos = i+1, pos+4 {
 		raw := w[pos : pos+4 : pos+4]
@@ -15533,7 +15482,7 @@ func (p *PartyPrivateSpeech) UnmarshalBinary(b []byte) error {
 		p.Recipient = 0
 	}
 	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(at(b, 0), "text", 67108864).decoding("PartyPrivateSpeech", start)
 	}
 	mendUTF16(&p.Text, b[:textLength], utf16BE)
@@ -15593,7 +15542,7 @@ func (p *PartyPrivateMessage) UnmarshalBinary(b []byte) error {
 		p.Sender = 0
 	}
 	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(at(b, 0), "text", 67108864).decoding("PartyPrivateMessage", start)
 	}
 	mendUTF16(&p.Text, b[:textLength], utf16BE)
@@ -15641,7 +15590,7 @@ func (p *PartySpeech) UnmarshalBinary(b []byte) error {
 	}
 	b = b[6:]
 	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(at(b, 0), "text", 67108864).decoding("PartySpeech", start)
 	}
 	mendUTF16(&p.Text, b[:textLength], utf16BE)
@@ -15701,7 +15650,7 @@ func (p *PartyMessage) UnmarshalBinary(b []byte) error {
 		p.Sender = 0
 	}
 	textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return pastBudget(at(b, 0), "text", 67108864).decoding("PartyMessage", start)
 	}
 	mendUTF16(&p.Text, b[:textLength], utf16BE)
@@ -15819,11 +15768,11 @@ func (p *HouseDesign) AppendBinary(b []byte) ([]byte, error) {
 	copy(w[15:], "\x00\x00")
 	planesSizeAt := len(b) - 2
 	planesStart := len(b)
-	if len(p.Planes) > 255 {
-		return b[:start], wrongLength("planes", len(p.Planes), "0 to 255").encoding("HouseDesign")
-	}
-	b = append(b, uint8(len(p.Planes)))
 	planes := p.Planes
+	if len(planes) > 255 {
+		return b[:start], wrongLength("planes", len(planes), "0 to 255").encoding("HouseDesign")
+	}
+	b = append(b, uint8(len(planes)))
 	for i := range planes {
 		if b, err = planes[i].encode(b); err != nil {
 			return b[:start], err.inItem("planes", i).encoding("HouseDesign")
@@ -16725,15 +16674,15 @@ func (p *MahjongPlayers) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 11 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Seats) > 65535 {
-		return b[:start], wrongLength("seats", len(p.Seats), "0 to 65535").encoding("MahjongPlayers")
+	seats := p.Seats
+	if len(seats) > 65535 {
+		return b[:start], wrongLength("seats", len(seats), "0 to 65535").encoding("MahjongPlayers")
 	}
 	b, w = extend(b, 11)
 	copy(w, "\xDA\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Game)
 	copy(w[7:], "\x00\x02")
-	binary.BigEndian.PutUint16(w[9:], uint16(len(p.Seats)))
-	seats := p.Seats
+	binary.BigEndian.PutUint16(w[9:], uint16(len(seats)))
 	for i := range seats {
 		b, w = extend(b, 14)
 		binary.BigEndian.PutUint32(w, seats[i].Serial)
@@ -16850,15 +16799,15 @@ func (p *MahjongTiles) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 11 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	if len(p.Tiles) > 65535 {
-		return b[:start], wrongLength("tiles", len(p.Tiles), "0 to 65535").encoding("MahjongTiles")
+	tiles := p.Tiles
+	if len(tiles) > 65535 {
+		return b[:start], wrongLength("tiles", len(tiles), "0 to 65535").encoding("MahjongTiles")
 	}
 	b, w = extend(b, 11)
 	copy(w, "\xDA\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Game)
 	copy(w[7:], "\x00\x04")
-	binary.BigEndian.PutUint16(w[9:], uint16(len(p.Tiles)))
-	tiles := p.Tiles
+	binary.BigEndian.PutUint16(w[9:], uint16(len(tiles)))
 	b, w = extend(b, len(tiles)*9)
 	for i, pos := 0, 0; i < len(tiles); i, pos = i+1, pos+9 {
 		item := itemAt(tiles, i, pos)
@@ -17383,8 +17332,8 @@ func (p *PartyPositions) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 8 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
-	b = append(b, 0xF0, 0x00, 0x00, 0x01)
 	members := p.Members
+	b = append(b, 0xF0, 0x00, 0x00, 0x01)
 	b, w = extend(b, len(members)*9)
 	for i, pos := 0, 0; i < len(members); i, pos = i+1, pos+9 {
 		item := itemAt(members, i, pos)
@@ -17415,52 +17364,20 @@ func (p *PartyPositions) MarshalBinary() ([]byte, error) {
 func (p *PartyPositions) UnmarshalBinary(b []byte) error {
 	start := at(b, 0)
 	memory := memoryLeft(67108864)
+	var err *PacketError
 	if len(b) < 4 || b[0] != 0xF0 || int(binary.BigEndian.Uint16(b[1:])) != len(b) || b[3] != 0x01 {
 		return headerPartyPositions.explain(b, "")
 	}
+	membersAt := at(b, 4)
 	b = b[4:]
 	p.Members = p.Members[:0]
-	membersAt := at(b, 0)
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
 		if memory.lacks(growthAt(i), 12) {
 			return pastBudget(at(b, 0), "members", 67108864).decoding("PartyPositions", start)
 		}
 		addItem(&p.Members)
-		if len(b) > 0 {
-			if len(b) < 4 {
-				return truncated(b, 0, "serial:4").inItem("members", i).decoding("PartyPositions", start)
-			}
-			p.Members[i].Serial = binary.BigEndian.Uint32(b)
-			b = b[4:]
-		} else {
-			p.Members[i].Serial = 0
-		}
-		if len(b) > 0 {
-			if len(b) < 2 {
-				return truncated(b, 0, "x:2").inItem("members", i).decoding("PartyPositions", start)
-			}
-			p.Members[i].X = binary.BigEndian.Uint16(b)
-			b = b[2:]
-		} else {
-			p.Members[i].X = 0
-		}
-		if len(b) > 0 {
-			if len(b) < 2 {
-				return truncated(b, 0, "y:2").inItem("members", i).decoding("PartyPositions", start)
-			}
-			p.Members[i].Y = binary.BigEndian.Uint16(b)
-			b = b[2:]
-		} else {
-			p.Members[i].Y = 0
-		}
-		if len(b) > 0 {
-			if len(b) < 1 {
-				return truncated(b, 0, "facet:1").inItem("members", i).decoding("PartyPositions", start)
-			}
-			p.Members[i].Facet = Facet(b[0])
-			b = b[1:]
-		} else {
-			p.Members[i].Facet = 0
+		if b, err = p.Members[i].decodeLenient(b); err != nil {
+			return err.inItem("members", i).decoding("PartyPositions", start)
 		}
 	}
 	if len(b) > 0 {
@@ -17514,10 +17431,10 @@ func (p *GuildPositions) AppendBinary(b []byte) ([]byte, error) {
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
+	members := p.Members
 	b, w = extend(b, 5)
 	copy(w, "\xF0\x00\x00\x02")
 	w[4] = boolByte(p.WithPositions)
-	members := p.Members
 	for i := range members {
 		itemStart := len(b)
 		if b, err = members[i].encode(b, p.WithPositions); err != nil {
@@ -17559,8 +17476,8 @@ func (p *GuildPositions) UnmarshalBinary(b []byte) error {
 	} else {
 		p.WithPositions = false
 	}
-	p.Members = p.Members[:0]
 	membersAt := at(b, 0)
+	p.Members = p.Members[:0]
 	for i := 0; len(b) >= 4 && string(b[:4]) != "\x00\x00\x00\x00"; i++ {
 		if memory.lacks(growthAt(i), 12) {
 			return pastBudget(at(b, 0), "members", 67108864).decoding("GuildPositions", start)
@@ -17583,8 +17500,10 @@ func (p *GuildPositions) UnmarshalBinary(b []byte) error {
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *GuildPositions) EncodedSize() int {
 	size := 9
-	for i := range p.Members {
-		size += p.Members[i].size(p.WithPositions)
+	if p.WithPositions {
+		size += len(p.Members) * 10
+	} else {
+		size += len(p.Members) * 4
 	}
 	return size
 }
@@ -18676,10 +18595,10 @@ func (p *HealthBarEnhanced) unmarshalBinaryIn(b []byte, c Codec) error {
 			return truncated(b, 1, "data:2").decoding("HealthBarEnhanced", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		b = b[3:]
 		if dataCount < 0 {
-			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2)).decoding("HealthBarEnhanced", start)
+			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, 1)).decoding("HealthBarEnhanced", start)
 		}
+		b = b[3:]
 		if len(b) < dataCount {
 			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("HealthBarEnhanced", start)
 		}
@@ -19390,10 +19309,10 @@ func (p *EncryptionRequest) unmarshalBinaryIn(b []byte, c Codec) error {
 			return truncated(b, 1, "data:2").decoding("EncryptionRequest", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		b = b[3:]
 		if dataCount < 0 {
-			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2)).decoding("EncryptionRequest", start)
+			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, 1)).decoding("EncryptionRequest", start)
 		}
+		b = b[3:]
 		if len(b) < dataCount {
 			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("EncryptionRequest", start)
 		}
@@ -19595,7 +19514,7 @@ func (p *GlobalChat) unmarshalBinaryIn(b []byte, c Codec) error {
 	if xmlLength < 0 {
 		return missingTerminator(at(b, 0), "xml", "\x00").decoding("GlobalChat", start)
 	}
-	if memory.lacks(len(b[:xmlLength]), 2) {
+	if memory.lacks(xmlLength, 2) {
 		return pastBudget(at(b, 0), "xml", 67108864).decoding("GlobalChat", start)
 	}
 	if err := decodeCodePage(&p.XML, b[:xmlLength], &cp1252); err != nil {
@@ -19673,10 +19592,10 @@ func (p *FreeShardInfo) unmarshalBinaryIn(b []byte, c Codec) error {
 			return truncated(b, 1, "data:2").decoding("FreeShardInfo", start)
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		b = b[3:]
 		if dataCount < 0 {
-			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2)).decoding("FreeShardInfo", start)
+			return wrongLength("data", dataCount, "0 to 65532").readAt(at(b, 1)).decoding("FreeShardInfo", start)
 		}
+		b = b[3:]
 		if len(b) < dataCount {
 			return truncatedCount(at(b, -2), "data", dataCount, len(b)).decoding("FreeShardInfo", start)
 		}
@@ -19705,9 +19624,8 @@ func (p *FreeShardInfo) encodedSizeIn(c Codec) int {
 }
 
 func (p *LoginDelay) decode(b []byte, c Codec) ([]byte, *PacketError) {
-	var err *PacketError
-	if _, err = headerLoginDelay.open(b); err != nil {
-		return nil, err
+	if len(b) < 1 || b[0] != 0xFD {
+		return nil, headerLoginDelay.unopened(b)
 	}
 	if c.Client.rank() >= versionRank(7, 0, 104, 0) {
 		if len(b) < 2 {
@@ -19721,10 +19639,10 @@ func (p *LoginDelay) decode(b []byte, c Codec) ([]byte, *PacketError) {
 			return nil, truncated(b, 1, "data:2")
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		b = b[3:]
 		if dataCount < 0 {
-			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2))
+			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, 1))
 		}
+		b = b[3:]
 		if len(b) < dataCount {
 			return nil, truncatedCount(at(b, -2), "data", dataCount, len(b))
 		}
@@ -19736,9 +19654,8 @@ func (p *LoginDelay) decode(b []byte, c Codec) ([]byte, *PacketError) {
 }
 
 func (p *RemoveWaypoint) decode(b []byte, c Codec) ([]byte, *PacketError) {
-	var err *PacketError
-	if _, err = headerRemoveWaypoint.open(b); err != nil {
-		return nil, err
+	if len(b) < 1 || b[0] != 0xE6 {
+		return nil, headerRemoveWaypoint.unopened(b)
 	}
 	if c.Client.rank() >= versionRank(6, 0, 1, 3) {
 		if len(b) < 5 {
@@ -19752,10 +19669,10 @@ func (p *RemoveWaypoint) decode(b []byte, c Codec) ([]byte, *PacketError) {
 			return nil, truncated(b, 1, "data:2")
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		b = b[3:]
 		if dataCount < 0 {
-			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2))
+			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, 1))
 		}
+		b = b[3:]
 		if len(b) < dataCount {
 			return nil, truncatedCount(at(b, -2), "data", dataCount, len(b))
 		}
@@ -19764,6 +19681,14 @@ func (p *RemoveWaypoint) decode(b []byte, c Codec) ([]byte, *PacketError) {
 		p.Serial = 0
 	}
 	return b, nil
+}
+
+func (p *WorldObject) size(c Codec) int {
+	size := 24
+	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
+		size += 2
+	}
+	return size
 }
 
 func (p *WorldObject) encode(b []byte, c Codec) ([]byte, *PacketError) {
@@ -19789,9 +19714,8 @@ func (p *WorldObject) encode(b []byte, c Codec) ([]byte, *PacketError) {
 }
 
 func (p *WorldObject) decode(b []byte, c Codec) ([]byte, *PacketError) {
-	var err *PacketError
-	if _, err = headerWorldObject.open(b); err != nil {
-		return nil, err
+	if len(b) < 1 || b[0] != 0xF3 {
+		return nil, headerWorldObject.unopened(b)
 	}
 	if len(b) < 24 {
 		return nil, truncated(b, 1, "_:2 kind:1 serial:4 graphic:2 graphicOffset:1 amount:2 amountAgain:2 x:2 y:2 z:1 direction:1 hue:2 flags:1")
@@ -19822,28 +19746,19 @@ func (p *WorldObject) decode(b []byte, c Codec) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *WorldObject) size(c Codec) int {
-	size := 24
-	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
-		size += 2
-	}
-	return size
-}
-
 func (p *HealthBarEnhanced) decode(b []byte, c Codec) ([]byte, *PacketError) {
-	var err *PacketError
-	if _, err = headerHealthBarEnhanced.open(b); err != nil {
-		return nil, err
+	if len(b) < 1 || b[0] != 0x16 {
+		return nil, headerHealthBarEnhanced.unopened(b)
 	}
 	if c.Client.rank() >= versionRank(5, 0, 0, 1) {
 		if len(b) < 3 {
 			return nil, truncated(b, 1, "data:2")
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		b = b[3:]
 		if dataCount < 0 {
-			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2))
+			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, 1))
 		}
+		b = b[3:]
 		if len(b) < dataCount {
 			return nil, truncatedCount(at(b, -2), "data", dataCount, len(b))
 		}
@@ -19857,19 +19772,18 @@ func (p *HealthBarEnhanced) decode(b []byte, c Codec) ([]byte, *PacketError) {
 }
 
 func (p *EncryptionRequest) decode(b []byte, c Codec) ([]byte, *PacketError) {
-	var err *PacketError
-	if _, err = headerEncryptionRequest.open(b); err != nil {
-		return nil, err
+	if len(b) < 1 || b[0] != 0xE3 {
+		return nil, headerEncryptionRequest.unopened(b)
 	}
 	if c.Client.rank() >= versionRank(6, 0, 1, 3) {
 		if len(b) < 3 {
 			return nil, truncated(b, 1, "data:2")
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		b = b[3:]
 		if dataCount < 0 {
-			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2))
+			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, 1))
 		}
+		b = b[3:]
 		if len(b) < dataCount {
 			return nil, truncatedCount(at(b, -2), "data", dataCount, len(b))
 		}
@@ -19886,9 +19800,8 @@ func (p *EncryptionRequest) decode(b []byte, c Codec) ([]byte, *PacketError) {
 }
 
 func (p *GlobalChat) decode(b []byte, memory *memoryLeft, c Codec) ([]byte, *PacketError) {
-	var err *PacketError
-	if _, err = headerGlobalChat.open(b); err != nil {
-		return nil, err
+	if len(b) < 1 || b[0] != 0xF9 {
+		return nil, headerGlobalChat.unopened(b)
 	}
 	if len(b) < 4 {
 		return nil, truncated(b, 1, "unknown:1 action:1 stanza:1")
@@ -19901,7 +19814,7 @@ func (p *GlobalChat) decode(b []byte, memory *memoryLeft, c Codec) ([]byte, *Pac
 	if xmlLength < 0 {
 		return nil, missingTerminator(at(b, 0), "xml", "\x00")
 	}
-	if memory.lacks(len(b[:xmlLength]), 2) {
+	if memory.lacks(xmlLength, 2) {
 		return nil, pastBudget(at(b, 0), "xml", 67108864)
 	}
 	if err := decodeCodePage(&p.XML, b[:xmlLength], &cp1252); err != nil {
@@ -19912,9 +19825,8 @@ func (p *GlobalChat) decode(b []byte, memory *memoryLeft, c Codec) ([]byte, *Pac
 }
 
 func (p *FreeShardInfo) decode(b []byte, c Codec) ([]byte, *PacketError) {
-	var err *PacketError
-	if _, err = headerFreeShardInfo.open(b); err != nil {
-		return nil, err
+	if len(b) < 1 || b[0] != 0xF1 {
+		return nil, headerFreeShardInfo.unopened(b)
 	}
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		if len(b) < 9 {
@@ -19927,10 +19839,10 @@ func (p *FreeShardInfo) decode(b []byte, c Codec) ([]byte, *PacketError) {
 			return nil, truncated(b, 1, "data:2")
 		}
 		dataCount := int(binary.BigEndian.Uint16(b[1:])) - 3
-		b = b[3:]
 		if dataCount < 0 {
-			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, -2))
+			return nil, wrongLength("data", dataCount, "0 to 65532").readAt(at(b, 1))
 		}
+		b = b[3:]
 		if len(b) < dataCount {
 			return nil, truncatedCount(at(b, -2), "data", dataCount, len(b))
 		}
@@ -19940,16 +19852,29 @@ func (p *FreeShardInfo) decode(b []byte, c Codec) ([]byte, *PacketError) {
 	return b, nil
 }
 
+func (p *Point) isSet() bool {
+	return p.X != 0 ||
+		p.Y != 0 ||
+		p.Z != 0
+}
+
 func (p *Point) reset() {
 	p.X = 0
 	p.Y = 0
 	p.Z = 0
 }
 
-func (p *Point) isSet() bool {
-	return p.X != 0 ||
-		p.Y != 0 ||
-		p.Z != 0
+func (p *WornItem) size(c Codec) int {
+	size := 4
+	if c.Client.rank() >= versionRank(7, 0, 33, 1) {
+		size += 5
+	} else {
+		size += 3
+		if p.HasHue {
+			size += 2
+		}
+	}
+	return size
 }
 
 func (p *WornItem) encode(b []byte, c Codec) ([]byte, *PacketError) {
@@ -20012,15 +19937,10 @@ func (p *WornItem) decode(b []byte, c Codec) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *WornItem) size(c Codec) int {
-	size := 4
-	if c.Client.rank() >= versionRank(7, 0, 33, 1) {
-		size += 5
-	} else {
-		size += 3
-		if p.HasHue {
-			size += 2
-		}
+func (p *ContainedItem) size(c Codec) int {
+	size := 19
+	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
+		size += 1
 	}
 	return size
 }
@@ -20071,10 +19991,10 @@ func (p *ContainedItem) decode(b []byte, c Codec) ([]byte, *PacketError) {
 	return b[6:], nil
 }
 
-func (p *ContainedItem) size(c Codec) int {
-	size := 19
-	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
-		size += 1
+func (p *BuffText) size() int {
+	size := 2
+	if p.Marker != 0 {
+		size += 2 + utf16Units(p.Text)*2
 	}
 	return size
 }
@@ -20105,7 +20025,7 @@ func (p *BuffText) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketE
 	}
 	if p.Marker != 0 {
 		textLength, textEnd := terminatorOrEnd(b, "\x00\x00", 2)
-		if memory.lacks(len(b[:textLength]), 3) {
+		if memory.lacks(textLength, 3) {
 			return nil, pastBudget(at(b, 0), "text", 67108864)
 		}
 		mendUTF16(&p.Text, b[:textLength], utf16LE)
@@ -20114,14 +20034,6 @@ func (p *BuffText) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketE
 		p.Text = ""
 	}
 	return b, nil
-}
-
-func (p *BuffText) size() int {
-	size := 2
-	if p.Marker != 0 {
-		size += 2 + utf16Units(p.Text)*2
-	}
-	return size
 }
 
 func (p *SkillEntry) encode(b []byte, kind SkillsKind) ([]byte, *PacketError) {
@@ -20199,12 +20111,8 @@ func (p *SkillEntry) decodeLenient(b []byte, kind SkillsKind) ([]byte, *PacketEr
 	return b, nil
 }
 
-func (p *SkillEntry) size(kind SkillsKind) int {
-	size := 7
-	if kind == SkillsKindAllWithCaps {
-		size += 2
-	}
-	return size
+func (p *SkillName) size() int {
+	return 3 + utf8.RuneCountInString(p.Name)
 }
 
 func (p *SkillName) encode(b []byte) ([]byte, *PacketError) {
@@ -20240,12 +20148,11 @@ func (p *SkillName) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Packet
 		if len(b) < 1 {
 			return nil, truncated(b, 0, "name:1")
 		}
-		nameCount2 := int(b[0])
+		nameCount = int(b[0])
 		b = b[1:]
-		nameCount = nameCount2
 	}
 	nameLength := bytesUpTo(b, uint64(nameCount), 1)
-	if memory.lacks(len(b[:nameLength]), 3) {
+	if memory.lacks(nameLength, 3) {
 		return nil, pastBudget(nameAt, "name", 67108864)
 	}
 	mendCodePage(&p.Name, b[:nameLength], &cp1252)
@@ -20253,8 +20160,8 @@ func (p *SkillName) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Packet
 	return b, nil
 }
 
-func (p *SkillName) size() int {
-	return 3 + utf8.RuneCountInString(p.Name)
+func (p *BuffEffect) size() int {
+	return 29 + p.TitleArguments.size() + p.DescriptionArguments.size() + p.ExtraArguments.size()
 }
 
 func (p *BuffEffect) encode(b []byte) ([]byte, *PacketError) {
@@ -20378,10 +20285,6 @@ func (p *BuffEffect) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Packe
 	return b, nil
 }
 
-func (p *BuffEffect) size() int {
-	return 29 + p.TitleArguments.size() + p.DescriptionArguments.size() + p.ExtraArguments.size()
-}
-
 func (p *CorpseItem) encode(b []byte, c Codec) ([]byte, *PacketError) {
 	if c.Server == ServerFamilyRunuo {
 		if p.Layer > 254 {
@@ -20433,6 +20336,10 @@ func (p *CorpseItem) decodeLenient(b []byte, c Codec) ([]byte, *PacketError) {
 	return b, nil
 }
 
+func (p *PropertyLine) size() int {
+	return 6 + utf16Units(p.Arguments)*2
+}
+
 func (p *PropertyLine) encode(b []byte) ([]byte, *PacketError) {
 	var w []byte
 	var err *PacketError
@@ -20465,12 +20372,11 @@ func (p *PropertyLine) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Pac
 		if len(b) < 2 {
 			return nil, truncated(b, 0, "arguments:2")
 		}
-		argumentsCount2 := int(binary.BigEndian.Uint16(b))
+		argumentsCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		argumentsCount = argumentsCount2
 	}
 	argumentsLength := bytesUpTo(b, uint64(argumentsCount), 1)
-	if memory.lacks(len(b[:argumentsLength]), 3) {
+	if memory.lacks(argumentsLength, 3) {
 		return nil, pastBudget(argumentsAt, "arguments", 67108864)
 	}
 	mendUTF16(&p.Arguments, b[:argumentsLength], utf16LE)
@@ -20478,8 +20384,16 @@ func (p *PropertyLine) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Pac
 	return b, nil
 }
 
-func (p *PropertyLine) size() int {
-	return 6 + utf16Units(p.Arguments)*2
+func (p *EquipmentDetail) size() int {
+	size := 4
+	switch p.Cliloc {
+	case -3:
+		size += 2 + utf8.RuneCountInString(p.Crafter)
+	case -4:
+	default:
+		size += 2
+	}
+	return size
 }
 
 func (p *EquipmentDetail) encode(b []byte) ([]byte, *PacketError) {
@@ -20521,19 +20435,18 @@ func (p *EquipmentDetail) decode(b []byte, memory *memoryLeft) ([]byte, *PacketE
 	p.Cliloc = int32(binary.BigEndian.Uint32(b))
 	switch p.Cliloc {
 	case -3:
-		b = b[4:]
-		crafterAt := at(b, 0)
+		crafterAt := at(b, 4)
 		var crafterCount int
+		b = b[4:]
 		if len(b) > 0 {
 			if len(b) < 2 {
 				return nil, truncated(b, 0, "crafter:2")
 			}
-			crafterCount2 := int(binary.BigEndian.Uint16(b))
+			crafterCount = int(binary.BigEndian.Uint16(b))
 			b = b[2:]
-			crafterCount = crafterCount2
 		}
 		crafterLength := bytesUpTo(b, uint64(crafterCount), 1)
-		if memory.lacks(len(b[:crafterLength]), 3) {
+		if memory.lacks(crafterLength, 3) {
 			return nil, pastBudget(crafterAt, "crafter", 67108864)
 		}
 		mendCodePage(&p.Crafter, b[:crafterLength], &cp1252)
@@ -20554,16 +20467,8 @@ func (p *EquipmentDetail) decode(b []byte, memory *memoryLeft) ([]byte, *PacketE
 	return b, nil
 }
 
-func (p *EquipmentDetail) size() int {
-	size := 4
-	switch p.Cliloc {
-	case -3:
-		size += 2 + utf8.RuneCountInString(p.Crafter)
-	case -4:
-	default:
-		size += 2
-	}
-	return size
+func (p *GumpText) size() int {
+	return 4 + utf16Units(p.Text)*2
 }
 
 func (p *GumpText) encode(b []byte) ([]byte, *PacketError) {
@@ -20599,8 +20504,8 @@ func (p *GumpText) decode(b []byte) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *GumpText) size() int {
-	return 4 + utf16Units(p.Text)*2
+func (p *MenuEntry) size() int {
+	return 5 + utf8.RuneCountInString(p.Text)
 }
 
 func (p *MenuEntry) encode(b []byte) ([]byte, *PacketError) {
@@ -20645,12 +20550,11 @@ func (p *MenuEntry) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Packet
 		if len(b) < 1 {
 			return nil, truncated(b, 0, "text:1")
 		}
-		textCount2 := int(b[0])
+		textCount = int(b[0])
 		b = b[1:]
-		textCount = textCount2
 	}
 	textLength := bytesUpTo(b, uint64(textCount), 1)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return nil, pastBudget(textAt, "text", 67108864)
 	}
 	mendCodePage(&p.Text, b[:textLength], &cp1252)
@@ -20658,8 +20562,20 @@ func (p *MenuEntry) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Packet
 	return b, nil
 }
 
-func (p *MenuEntry) size() int {
-	return 5 + utf8.RuneCountInString(p.Text)
+func (p *ContextMenuEntry) size(format uint16, c Codec) int {
+	size := 0
+	if format >= 2 {
+		size += 8
+		if c.MenuColors && p.Flags&ContextMenuFlagsColored != 0 {
+			size += 2
+		}
+	} else {
+		size += 6
+		if p.Flags&ContextMenuFlagsColored != 0 {
+			size += 2
+		}
+	}
+	return size
 }
 
 func (p *ContextMenuEntry) encode(b []byte, format uint16, c Codec) ([]byte, *PacketError) {
@@ -20730,18 +20646,10 @@ func (p *ContextMenuEntry) decode(b []byte, format uint16, c Codec) ([]byte, *Pa
 	return b, nil
 }
 
-func (p *ContextMenuEntry) size(format uint16, c Codec) int {
-	size := 0
-	if format >= 2 {
-		size += 8
-		if c.MenuColors && p.Flags&ContextMenuFlagsColored != 0 {
-			size += 2
-		}
-	} else {
-		size += 6
-		if p.Flags&ContextMenuFlagsColored != 0 {
-			size += 2
-		}
+func (p *BookPage) size() int {
+	size := 4
+	for i := range p.Lines {
+		size += 1 + len(p.Lines[i])
 	}
 	return size
 }
@@ -20749,21 +20657,21 @@ func (p *ContextMenuEntry) size(format uint16, c Codec) int {
 func (p *BookPage) encode(b []byte) ([]byte, *PacketError) {
 	var w []byte
 	var err *PacketError
-	linesCount := len(p.Lines)
+	lines := p.Lines
+	linesCount := len(lines)
 	switch {
-	case p.Request && len(p.Lines) > 0:
+	case p.Request && len(lines) > 0:
 		return b, refuse("lines", "it must be empty when request is set")
 	case p.Request:
 		linesCount = 0xFFFF
 	case linesCount == 0xFFFF:
-		return b, refuse("lines", "a length of %d would be read as request", linesCount)
+		return b, refuse("lines", "a length of 65535 would be read as request")
 	case linesCount > 65535:
 		return b, wrongLength("lines", linesCount, "0 to 65535")
 	}
 	b, w = extend(b, 4)
 	binary.BigEndian.PutUint16(w, p.Number)
 	binary.BigEndian.PutUint16(w[2:], uint16(linesCount))
-	lines := p.Lines
 	for i := range lines {
 		if b, err = appendUTF8(b, lines[i]); err != nil {
 			return b, err.inItem("lines", i)
@@ -20789,15 +20697,14 @@ func (p *BookPage) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketE
 		if len(b) < 2 {
 			return nil, truncated(b, 0, "lines:2")
 		}
-		linesCount2 := int(binary.BigEndian.Uint16(b))
+		linesCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		linesCount = linesCount2
 	}
 	p.Request = linesCount == 0xFFFF
-	if p.Request {
+	if linesCount == 0xFFFF {
 		linesCount = 0
 	}
-	if uint64(linesCount) > uint64((int64(len(b))+0)/1) {
+	if uint64(linesCount) > uint64(len(b)) {
 		return nil, truncatedCount(linesAt, "lines", linesCount, len(b))
 	}
 	if memory.lacks(linesCount, 16) {
@@ -20809,7 +20716,7 @@ func (p *BookPage) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketE
 			return nil, missingItem(at(b, 0)).inItem("lines", i)
 		}
 		length, end := terminatorOrEnd(b, "\x00", 1)
-		if memory.lacks(len(b[:length]), 3) {
+		if memory.lacks(length, 3) {
 			return nil, pastBudget(at(b, 0), "", 67108864).inItem("lines", i)
 		}
 		mendUTF8(&lines[i], b[:length])
@@ -20818,12 +20725,8 @@ func (p *BookPage) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketE
 	return b, nil
 }
 
-func (p *BookPage) size() int {
-	size := 4
-	for i := range p.Lines {
-		size += 1 + len(p.Lines[i])
-	}
-	return size
+func (p *BuyListItem) size() int {
+	return 6 + utf8.RuneCountInString(p.Name)
 }
 
 func (p *BuyListItem) encode(b []byte) ([]byte, *PacketError) {
@@ -20859,12 +20762,11 @@ func (p *BuyListItem) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Pack
 		if len(b) < 1 {
 			return nil, truncated(b, 0, "name:1")
 		}
-		nameCount2 := int(b[0])
+		nameCount = int(b[0])
 		b = b[1:]
-		nameCount = nameCount2
 	}
 	nameLength := bytesUpTo(b, uint64(nameCount), 1)
-	if memory.lacks(len(b[:nameLength]), 3) {
+	if memory.lacks(nameLength, 3) {
 		return nil, pastBudget(nameAt, "name", 67108864)
 	}
 	mendCodePage(&p.Name, b[:nameLength], &cp1252)
@@ -20872,8 +20774,8 @@ func (p *BuyListItem) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Pack
 	return b, nil
 }
 
-func (p *BuyListItem) size() int {
-	return 6 + utf8.RuneCountInString(p.Name)
+func (p *SellListItem) size() int {
+	return 14 + utf8.RuneCountInString(p.Name)
 }
 
 func (p *SellListItem) encode(b []byte) ([]byte, *PacketError) {
@@ -20948,12 +20850,11 @@ func (p *SellListItem) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Pac
 		if len(b) < 2 {
 			return nil, truncated(b, 0, "name:2")
 		}
-		nameCount2 := int(binary.BigEndian.Uint16(b))
+		nameCount = int(binary.BigEndian.Uint16(b))
 		b = b[2:]
-		nameCount = nameCount2
 	}
 	nameLength := bytesUpTo(b, uint64(nameCount), 1)
-	if memory.lacks(len(b[:nameLength]), 3) {
+	if memory.lacks(nameLength, 3) {
 		return nil, pastBudget(nameAt, "name", 67108864)
 	}
 	mendCodePage(&p.Name, b[:nameLength], &cp1252)
@@ -20961,8 +20862,30 @@ func (p *SellListItem) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Pac
 	return b, nil
 }
 
-func (p *SellListItem) size() int {
-	return 14 + utf8.RuneCountInString(p.Name)
+func (p *BoardEquipment) decodeLenient(b []byte) ([]byte, *PacketError) {
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "graphic:2")
+		}
+		p.Graphic = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Graphic = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "hue:2")
+		}
+		p.Hue = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Hue = 0
+	}
+	return b, nil
+}
+
+func (p *BoardLine) size() int {
+	return 3 + len(p.Text)
 }
 
 func (p *BoardLine) encode(b []byte) ([]byte, *PacketError) {
@@ -20986,15 +20909,14 @@ func (p *BoardLine) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Packet
 		if len(b) < 1 {
 			return nil, truncated(b, 0, "text:1")
 		}
-		textCount2 := int(b[0]) - 1
+		textCount = int(b[0]) - 1
 		b = b[1:]
-		textCount = textCount2
 	}
 	if textCount < 0 {
 		return nil, wrongLength("text", textCount, "0 to 254").readAt(textAt)
 	}
 	textLength := bytesUpTo(b, uint64(textCount), 1)
-	if memory.lacks(len(b[:textLength]), 3) {
+	if memory.lacks(textLength, 3) {
 		return nil, pastBudget(textAt, "text", 67108864)
 	}
 	mendUTF8(&p.Text, b[:textLength])
@@ -21008,8 +20930,8 @@ func (p *BoardLine) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Packet
 	return b, nil
 }
 
-func (p *BoardLine) size() int {
-	return 3 + len(p.Text)
+func (p *HousePlane) size() int {
+	return 4 + len(p.Packed)
 }
 
 func (p *HousePlane) encode(b []byte) ([]byte, *PacketError) {
@@ -21025,7 +20947,7 @@ func (p *HousePlane) encode(b []byte) ([]byte, *PacketError) {
 	if len(p.Packed) > 4095 {
 		return b, wrongLength("packed", len(p.Packed), "0 to 4095")
 	}
-	b = binary.BigEndian.AppendUint32(b, uint32(p.Mode)<<28|uint32(p.Index)<<24|((uint32(p.InflatedLength)>>8)<<4)&0xF0|(uint32(p.InflatedLength)<<16)&0xFF0000|(uint32(len(p.Packed))>>8)&0x0F|(uint32(len(p.Packed))<<8)&0xFF00)
+	b = binary.BigEndian.AppendUint32(b, uint32(p.Mode)<<28|uint32(p.Index)<<24|(((uint32(p.InflatedLength)>>8)<<4)&0xF0|(uint32(p.InflatedLength)<<16)&0xFF0000)|((uint32(len(p.Packed))>>8)&0x0F|(uint32(len(p.Packed))<<8)&0xFF00))
 	b = append(b, p.Packed...)
 	return b, nil
 }
@@ -21048,8 +20970,44 @@ func (p *HousePlane) decode(b []byte) ([]byte, *PacketError) {
 	return b, nil
 }
 
-func (p *HousePlane) size() int {
-	return 4 + len(p.Packed)
+func (p *PartyPosition) decodeLenient(b []byte) ([]byte, *PacketError) {
+	if len(b) > 0 {
+		if len(b) < 4 {
+			return nil, truncated(b, 0, "serial:4")
+		}
+		p.Serial = binary.BigEndian.Uint32(b)
+		b = b[4:]
+	} else {
+		p.Serial = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "x:2")
+		}
+		p.X = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.X = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 2 {
+			return nil, truncated(b, 0, "y:2")
+		}
+		p.Y = binary.BigEndian.Uint16(b)
+		b = b[2:]
+	} else {
+		p.Y = 0
+	}
+	if len(b) > 0 {
+		if len(b) < 1 {
+			return nil, truncated(b, 0, "facet:1")
+		}
+		p.Facet = Facet(b[0])
+		b = b[1:]
+	} else {
+		p.Facet = 0
+	}
+	return b, nil
 }
 
 func (p *GuildPosition) encode(b []byte, withPositions bool) ([]byte, *PacketError) {
@@ -21130,14 +21088,6 @@ func (p *GuildPosition) decodeLenient(b []byte, withPositions bool) ([]byte, *Pa
 		p.HitsPercent = 0
 	}
 	return b, nil
-}
-
-func (p *GuildPosition) size(withPositions bool) int {
-	size := 4
-	if withPositions {
-		size += 6
-	}
-	return size
 }
 
 func identifyServer(b []byte, c Codec) (packetID, error) {
@@ -21417,10 +21367,10 @@ var serverHeaders2 = [256]*packetHeader{
 
 // findServer returns the header that starts b, and the reason if it is no packet's.
 func findServer(b []byte, c Codec) (*packetHeader, headerMiss) {
+	if len(b) < 1 {
+		return missedAt("id", 0, 1)
+	}
 	if c.Server == ServerFamilySphere {
-		if len(b) < 1 {
-			return missedAt("id", 0, 1)
-		}
 		if h := serverHeaders[b[0]]; h != nil {
 			return h, headerMiss{}
 		}
@@ -21590,9 +21540,6 @@ func findServer(b []byte, c Codec) (*packetHeader, headerMiss) {
 			}
 			return &headerUnknownAssistant, headerMiss{}
 		}
-		return missedAt("id", 0, 1)
-	}
-	if len(b) < 1 {
 		return missedAt("id", 0, 1)
 	}
 	if h := serverHeaders2[b[0]]; h != nil {
@@ -21945,10 +21892,10 @@ var clientHeaders2 = [256]*packetHeader{
 
 // findClient returns the header that starts b, and the reason if it is no packet's.
 func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
+	if len(b) < 1 {
+		return missedAt("id", 0, 1)
+	}
 	if c.Server == ServerFamilySphere {
-		if len(b) < 1 {
-			return missedAt("id", 0, 1)
-		}
 		if h := clientHeaders[b[0]]; h != nil {
 			return h, headerMiss{}
 		}
@@ -22192,9 +22139,6 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 			}
 			return &headerUnknownAssistant, headerMiss{}
 		}
-		return missedAt("id", 0, 1)
-	}
-	if len(b) < 1 {
 		return missedAt("id", 0, 1)
 	}
 	if h := clientHeaders2[b[0]]; h != nil {

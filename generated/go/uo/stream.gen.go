@@ -730,11 +730,12 @@ func skimLoginDelay(s *skimmer, c Codec) (p LoginDelay) {
 	if c.Client.rank() >= versionRank(7, 0, 104, 0) {
 		s.pass(1, 1)
 	} else {
-		count := int(uint16(s.passWord(2, false))) - 3
-		if count < 0 {
+		s.pass(1, 2)
+		dataCount := int(uint16(s.lastWord(2, false))) - 3
+		if dataCount < 0 {
 			s.giveUp()
 		}
-		s.pass(uint64(count), 1)
+		s.pass(uint64(dataCount), 1)
 	}
 	return p
 }
@@ -744,11 +745,12 @@ func skimRemoveWaypoint(s *skimmer, c Codec) (p RemoveWaypoint) {
 	if c.Client.rank() >= versionRank(6, 0, 1, 3) {
 		s.pass(1, 4)
 	} else {
-		count := int(uint16(s.passWord(2, false))) - 3
-		if count < 0 {
+		s.pass(1, 2)
+		dataCount := int(uint16(s.lastWord(2, false))) - 3
+		if dataCount < 0 {
 			s.giveUp()
 		}
-		s.pass(uint64(count), 1)
+		s.pass(uint64(dataCount), 1)
 	}
 	return p
 }
@@ -756,11 +758,12 @@ func skimRemoveWaypoint(s *skimmer, c Codec) (p RemoveWaypoint) {
 func skimHealthBarEnhanced(s *skimmer, c Codec) (p HealthBarEnhanced) {
 	s.pass(1, 1)
 	if c.Client.rank() >= versionRank(5, 0, 0, 1) {
-		count := int(uint16(s.passWord(2, false))) - 3
-		if count < 0 {
+		s.pass(1, 2)
+		dataCount := int(uint16(s.lastWord(2, false))) - 3
+		if dataCount < 0 {
 			s.giveUp()
 		}
-		s.pass(uint64(count), 1)
+		s.pass(uint64(dataCount), 1)
 	}
 	return p
 }
@@ -768,11 +771,12 @@ func skimHealthBarEnhanced(s *skimmer, c Codec) (p HealthBarEnhanced) {
 func skimEncryptionRequest(s *skimmer, c Codec) (p EncryptionRequest) {
 	s.pass(1, 1)
 	if c.Client.rank() >= versionRank(6, 0, 1, 3) {
-		count := int(uint16(s.passWord(2, false))) - 3
-		if count < 0 {
+		s.pass(1, 2)
+		dataCount := int(uint16(s.lastWord(2, false))) - 3
+		if dataCount < 0 {
 			s.giveUp()
 		}
-		s.pass(uint64(count), 1)
+		s.pass(uint64(dataCount), 1)
 	} else {
 		s.pass(1, 76)
 	}
@@ -790,11 +794,12 @@ func skimFreeShardInfo(s *skimmer, c Codec) (p FreeShardInfo) {
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		s.pass(1, 8)
 	} else {
-		count := int(uint16(s.passWord(2, false))) - 3
-		if count < 0 {
+		s.pass(1, 2)
+		dataCount := int(uint16(s.lastWord(2, false))) - 3
+		if dataCount < 0 {
 			s.giveUp()
 		}
-		s.pass(uint64(count), 1)
+		s.pass(uint64(dataCount), 1)
 	}
 	return p
 }

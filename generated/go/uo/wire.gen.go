@@ -453,6 +453,12 @@ func (h *packetHeader) open(b []byte) (int, *PacketError) {
 	return len(b), nil
 }
 
+// unopened returns the reason why b does not start with this plain header.
+func (h *packetHeader) unopened(b []byte) *PacketError {
+	_, err := h.open(b)
+	return err
+}
+
 // explain returns the reason why b failed a decoder's first check, which covers a plain header, the
 // length, the fields in the layout (see truncated) and, if there are no others, what follows them.
 func (h *packetHeader) explain(b []byte, layout string) error {
@@ -723,9 +729,9 @@ func appendRepaired(b, text []byte) []byte {
 }
 
 // bitsAt returns up to 32 bits of b, counted from the most significant bit of its first byte.
-func bitsAt(b []byte, from, width int) uint32 {
+func bitsAt(b []byte, from int64, width int) uint32 {
 	var word uint64
-	end := from + width
+	end := from + int64(width)
 	for _, c := range b[from/8 : (end+7)/8] {
 		word = word<<8 | uint64(c)
 	}
@@ -733,8 +739,8 @@ func bitsAt(b []byte, from, width int) uint32 {
 }
 
 // putBits undoes bitsAt. The bits must be zero in b, and the value must fit them.
-func putBits(b []byte, from, width int, value uint32) {
-	end := from + width
+func putBits(b []byte, from int64, width int, value uint32) {
+	end := from + int64(width)
 	word := uint64(value) << (-end & 7)
 	for i := (end+7)/8 - 1; i >= from/8; i-- {
 		b[i] |= byte(word)
@@ -835,12 +841,11 @@ func (s *skimmer) pass(count uint64, unit int) {
 	}
 }
 
-// passWord returns a word of size bytes.
-func (s *skimmer) passWord(size int, littleEndian bool) uint64 {
-	if !s.arrived(1, size) {
+// lastWord returns the word of size bytes that has just been passed.
+func (s *skimmer) lastWord(size int, littleEndian bool) uint64 {
+	if s.stopped {
 		return 0
 	}
-	s.pos += size
 	return wordOf(s.b[s.pos-size:s.pos], littleEndian)
 }
 

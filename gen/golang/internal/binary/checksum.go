@@ -7,6 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -16,23 +17,24 @@ type namedCRC struct {
 	table string
 }
 
-// checksumOf returns a call that computes a checksum of data and a packet's salt.
-func (c *binaryPrinter) checksumOf(sum *model.Checksum, data jen.Code, salt []byte) typed {
-	var function *jen.Statement
+// checksum returns a call that computes a checksum.
+func (f *function) checksum(sum lower.Checksum) jen.Code {
+	covered := spell.Buffer().Index(f.inPacket(sum.From).Code, jen.Empty())
+	if f.Mode != lower.Encode {
+		covered = spell.Apply("upToMark", f.whole.use(), f.inPacket(sum.From).Code, f.here(lower.Here{}))
+	}
 	switch algorithm := sum.Algorithm.(type) {
 	case model.CRC:
-		function = c.crcFunction(algorithm)
+		return f.codec.crcFunction(algorithm).Call(covered, spell.ByteString(sum.Salt))
 	case model.Sum8:
-		function = jen.Id("sum8Of")
+		return spell.Apply("sum8Of", covered, spell.ByteString(sum.Salt))
 	case model.Xor8:
-		function = jen.Id("xor8Of")
-	default:
-		panic(model.Unhandled{Case: algorithm})
+		return spell.Apply("xor8Of", covered, spell.ByteString(sum.Salt))
 	}
-	return typed{code: func() *jen.Statement { return jen.Add(function).Call(data, spell.ByteString(salt)) }, typeName: "uint64"}
+	panic(model.Unhandled{Case: sum.Algorithm})
 }
 
-func (c *binaryPrinter) crcFunction(crc model.CRC) *jen.Statement {
+func (c *printer) crcFunction(crc model.CRC) *jen.Statement {
 	if name := crc.String(); name == "crc32" || name == "crc32c" {
 		return jen.Id(name + "Of")
 	}
@@ -43,42 +45,9 @@ func (c *binaryPrinter) crcFunction(crc model.CRC) *jen.Statement {
 	return jen.Id(c.crcs[i].table).Dot("checksum")
 }
 
-func (c *binaryPrinter) crcTables(f *jen.File) {
+func (c *printer) crcTables(f *jen.File) {
 	for _, crc := range c.crcs {
 		spell.Declare(f).Var().Id(crc.table).Op("=").Add(
 			spell.Apply("newCRCTable", jen.Lit(crc.Width), spell.Hex(crc.Poly), spell.Hex(crc.Init), spell.Hex(crc.XorOut), jen.Lit(crc.Reflect)))
 	}
-}
-
-// trailer writes what follows a packet's fields.
-func (w *writer) trailer(h *model.Header) {
-	for _, field := range h.Trailer {
-		if field.Const != nil {
-			w.constant(field.Const.Bytes)
-			continue
-		}
-		w.flush()
-		covered := spell.Buffer().Index(offsetIn(spell.Buffer, w.start.use, field.Checksum.From), jen.Empty())
-		sum := spell.Ident(w.name(field.Name, "sum"))
-		w.emit(sum().Op(":=").Add(w.codec.checksumOf(field.Checksum, covered, h.Packet.Salt).code()))
-		w.word(field.Checksum.Form, typed{code: sum, typeName: "uint64"})
-	}
-	w.flush()
-}
-
-// trailer reads what follows a packet's fields. The packet starts whole.
-func (r *reader) trailer(h *model.Header, whole spell.Expr) {
-	for _, field := range h.Trailer {
-		if field.Const != nil {
-			r.constant(field.Const, field.Name)
-			continue
-		}
-		r.word(field.Checksum.Form, field.Name, func(found typed, place spell.Expr) {
-			covered := spell.Apply("upToMark", whole(), offsetIn(whole, nil, field.Checksum.From), place())
-			sum := spell.Ident(r.name(field.Name, "sum"))
-			r.emit(sum().Op(":=").Add(r.codec.checksumOf(field.Checksum, covered, h.Packet.Salt).code()))
-			r.failIf(found.as("uint64").Op("!=").Add(sum()), spell.Apply("wrongChecksum", place(), jen.Lit(field.Name), found.as("uint64"), sum()))
-		})
-	}
-	r.flush()
 }

@@ -1,7 +1,9 @@
-// Package binary prints the encoders and decoders of a binary schema, and what finds a packet's end in a stream.
+// Package binary prints the operations of package lower as Go: the encoders and decoders of
+// a binary schema, and what finds a packet's end in a stream. It holds no logic of the wire.
 package binary
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -10,14 +12,16 @@ import (
 	"github.com/pktgen/pktgen/gen/golang/internal/api"
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/helpers"
+	"github.com/pktgen/pktgen/gen/golang/internal/memory"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
 
-// binaryPrinter prints the codecs of a binary schema.
-type binaryPrinter struct {
+// printer prints the codecs of a binary schema.
+type printer struct {
 	*gopkg.Package
 	hasStates bool
 	selected  map[*model.Record]*model.Packet
@@ -27,52 +31,54 @@ type binaryPrinter struct {
 	codePages map[model.Charset]bool
 	crcs      []namedCRC
 
-	// Unexported methods are printed only if something calls them.
-	needed  map[methodKey]bool
-	pending []methodKey
+	lowering *lower.Lowering
+	budgeted map[*model.Record]bool // records whose decoders charge the packet's budget
+	measured map[*model.Record]bool // packets whose size only decoding can tell, and what they hold
 
-	measured       map[*model.Record]bool // packets whose size only decoding can tell, and what they hold
-	counting       map[*model.Record]bool // records whose decoders charge the packet's budget
-	searchesEither bool                   // findEither is called
+	// Unexported functions are printed only if something calls them.
+	needed         map[method]bool
+	pending        []pendingMethod
+	skimNames      map[lower.Key]string
+	toSkim         []lower.Key
+	searchesEither bool
 }
 
-// recordMethod is an unexported method of a struct, or of a packet inside another.
-type recordMethod string
-
-const (
-	encodeMethod recordMethod = "encode"
-	decodeMethod recordMethod = "decode"
-	// A lenient field's struct has a decoder of its own. So has whatever forgives the end
-	// of its input, to find a size in a stream, where more input may come.
-	decodeLenientMethod  recordMethod = "decodeLenient"
-	measureMethod        recordMethod = "measure"
-	measureLenientMethod recordMethod = "measureLenient"
-	sizeMethod           recordMethod = "size"
-	resetMethod          recordMethod = "reset"
-	isSetMethod          recordMethod = "isSet"
-)
-
-var recordMethods = []recordMethod{
-	encodeMethod, decodeMethod, decodeLenientMethod, measureMethod, measureLenientMethod, sizeMethod, resetMethod, isSetMethod,
-}
-
-type methodKey struct {
+// method is an unexported method of a struct, or of a packet inside another.
+type method struct {
 	record *model.Record
-	method recordMethod
+	name   string
 }
 
-// need has a method printed, and returns its name.
-func (c *binaryPrinter) need(r *model.Record, method recordMethod) string {
-	key := methodKey{r, method}
-	if !c.needed[key] {
-		c.needed[key] = true
-		c.pending = append(c.pending, key)
+type pendingMethod struct {
+	method
+	print func(*model.Record) jen.Code // all that follows the name
+}
+
+// needMethod has a method printed, and returns its name.
+func (c *printer) needMethod(r *model.Record, name string, print func(*model.Record) jen.Code) string {
+	if m := (method{r, name}); !c.needed[m] {
+		c.needed[m], c.pending = true, append(c.pending, pendingMethod{m, print})
 	}
-	return string(method)
+	return name
+}
+
+// need is needMethod for a function of the lowering.
+func (c *printer) need(key lower.Key) string {
+	name := key.Mode.String()
+	if key.Streaming {
+		name = "measure"
+	}
+	if key.Lenient {
+		name += "Lenient"
+	}
+	if key.Header != nil && key.Packet.Frame != nil {
+		name += "In" + names.Go(key.Header.Frame.Name)
+	}
+	return c.needMethod(key.Record, name, func(*model.Record) jen.Code { return c.loweredMethod(key) })
 }
 
 // global returns an unused name for a declaration of the package.
-func (c *binaryPrinter) global(base string) string {
+func (c *printer) global(base string) string {
 	name := base
 	for n := 2; c.globals[name] || helpers.Names()[name]; n++ {
 		name = base + strconv.Itoa(n)
@@ -81,15 +87,25 @@ func (c *binaryPrinter) global(base string) string {
 	return name
 }
 
-func newBinaryPrinter(pkg *gopkg.Package) *binaryPrinter {
-	c := &binaryPrinter{
+// Lowering returns the lowering of some packets for Go, and the records that it leaves budgeted.
+func Lowering(s *model.Schema, packets []*model.Packet) (*lower.Lowering, map[*model.Record]bool) {
+	budgeted := lower.Budgeted(packets, s.Budget, lower.Costs{Item: memory.Size, TextByte: textCost})
+	return lower.New(packets, lower.Target{MaxLength: math.MaxInt64, MeasuresText: true, Passes: []lower.Pass{
+		lower.PruneSkims, lower.DropCharges(budgeted), lower.CheckLengthFirst, lower.HoistChoices, lower.InlineStructs,
+		lower.FixedDataInRuns, lower.MergeRuns, lower.StrideLoops, lower.CheckHeadersAtOnce,
+	}}), budgeted
+}
+
+func newPrinter(pkg *gopkg.Package) *printer {
+	c := &printer{
 		Package:   pkg,
 		hasStates: plan.HasStates(pkg.Schema),
 		selected:  map[*model.Record]*model.Packet{},
 		globals:   map[string]bool{"findServer": true, "findClient": true, "findEither": true, "cp1251": true, "cp1252": true},
 		headers:   map[*model.Header]string{},
 		codePages: map[model.Charset]bool{},
-		needed:    map[methodKey]bool{},
+		needed:    map[method]bool{},
+		skimNames: map[lower.Key]string{},
 	}
 	var unsized []*model.Record
 	for _, p := range pkg.Packets {
@@ -100,14 +116,14 @@ func newBinaryPrinter(pkg *gopkg.Package) *binaryPrinter {
 		}
 	}
 	c.measured = plan.Held(unsized...)
-	c.counting = budgeted(pkg)
+	c.lowering, c.budgeted = Lowering(pkg.Schema, pkg.Packets)
 	c.nameHeaders()
 	return c
 }
 
 // Print prints what api.Print leaves to the encoding.
 func Print(f *jen.File, pkg *gopkg.Package) {
-	c := newBinaryPrinter(pkg)
+	c := newPrinter(pkg)
 	for _, side := range api.Sides {
 		c.packetSize(f, side)
 	}
@@ -122,132 +138,28 @@ func Print(f *jen.File, pkg *gopkg.Package) {
 }
 
 // recordMethods prints the methods that are needed, and those that they need, in the order of the schema.
-func (c *binaryPrinter) recordMethods(f *jen.File) {
-	printed := map[methodKey]jen.Code{}
+func (c *printer) recordMethods(f *jen.File) {
+	printed := map[*model.Record][]jen.Code{}
 	for i := 0; i < len(c.pending); i++ {
-		printed[c.pending[i]] = c.recordMethod(c.pending[i].record, c.pending[i].method)
+		m := c.pending[i]
+		printed[m.record] = append(printed[m.record], spell.Receiver(m.record).Id(m.name).Add(m.print(m.record)))
 	}
 	for _, r := range c.Records() {
-		for _, method := range recordMethods {
-			if code, ok := printed[methodKey{r, method}]; ok {
-				spell.Declare(f).Add(code)
-			}
+		for _, code := range printed[r] {
+			spell.Declare(f).Add(code)
 		}
 	}
 }
 
-func (c *binaryPrinter) recordMethod(r *model.Record, method recordMethod) jen.Code {
-	declaration, packet := spell.Receiver(r).Id(string(method)), c.selected[r]
-	results := jen.Params(jen.Index().Byte(), jen.Op("*").Id("PacketError"))
-	switch method {
-	case encodeMethod:
-		w := c.newWriter(r)
-		parameters := append([]jen.Code{spell.Input()}, w.parameters(r)...)
-		w.exit = func(err *jen.Statement) jen.Code { return jen.Return(spell.Buffer(), err) }
-		w.limitDepth(func(complaint jen.Code) []jen.Code { return []jen.Code{w.fail(refusal("", complaint))} })
-		if packet != nil {
-			w.packet(packet)
-		} else {
-			w.items(r.Items, "")
-		}
-		return declaration.Params(parameters...).Add(results).Block(w.body()...)
-	case decodeMethod, decodeLenientMethod, measureMethod, measureLenientMethod:
-		d := c.newReader(r)
-		d.measuring = c.measured[r]
-		d.lenient = method == decodeLenientMethod || method == measureLenientMethod
-		d.streaming = method == measureMethod || method == measureLenientMethod
-		parameters := []jen.Code{spell.Input()}
-		if c.counting[r] {
-			parameters, d.givenMemory = append(parameters, d.memory.use().Op("*").Id("memoryLeft")), true
-		}
-		parameters = append(parameters, d.parameters(r)...)
-		d.exit = func(err *jen.Statement) jen.Code { return jen.Return(jen.Nil(), err) }
-		d.limitDepth(func(complaint jen.Code) []jen.Code { return []jen.Code{d.fail(badValue(here(0), "", complaint))} })
-		if packet != nil {
-			d.openPacket(packet)
-		} else {
-			d.items(r.Items, "")
-		}
-		d.emit(jen.Return(d.rest(), jen.Nil()))
-		return declaration.Params(parameters...).Add(results).Block(d.body()...)
-	case sizeMethod:
-		m := c.newMeasurer(r)
-		parameters := m.parameters(r)
-		return declaration.Params(parameters...).Int().Block(m.body(func() {
-			m.limitDepth(func(jen.Code) []jen.Code { return []jen.Code{jen.Return(jen.Lit(tooDeep))} })
-			if packet != nil {
-				m.packet(packet)
-			} else {
-				m.items(r.Items)
-			}
-		})...)
-	case resetMethod:
-		return declaration.Params().Block(c.newFunction(r).clearing(r.Members)...)
-	case isSetMethod:
-		return declaration.Params().Bool().Block(jen.Return(c.newFunction(r).anySet(r.Members)))
-	default:
-		panic(model.Unhandled{Case: method})
+func (c *printer) loweredMethod(key lower.Key) jen.Code {
+	f := c.newFunction(c.lowering.Func(key))
+	if key.Mode == lower.Size {
+		return jen.Params(f.parameters()...).Int().Block(f.body(func() {})...)
 	}
-}
-
-// decoderOf returns the method that decodes a struct or a nested packet.
-func decoderOf(t model.Type, lenient, streaming bool) recordMethod {
-	if _, isNested := t.(*model.Nested); isNested {
-		lenient = false // it goes by its own
+	parameters := []jen.Code{spell.Input()}
+	if f.Budgeted {
+		parameters = append(parameters, f.memory.use().Op("*").Id("memoryLeft"))
 	}
-	switch {
-	case lenient && streaming:
-		return measureLenientMethod
-	case lenient:
-		return decodeLenientMethod
-	case streaming && model.Forgives(t):
-		return measureMethod
-	}
-	return decodeMethod
-}
-
-// declareUsed returns the declaration of a local, if it is used.
-func declareUsed(v local, declaration *jen.Statement) []jen.Code {
-	if !v.used {
-		return nil
-	}
-	return []jen.Code{declaration}
-}
-
-func (f *function) errorVariable() []jen.Code {
-	return declareUsed(f.err, jen.Var().Err().Op("*").Id("PacketError"))
-}
-
-// body ends an encoder, and returns all of it.
-func (w *writer) body() []jen.Code {
-	w.flush()
-	return slices.Concat(
-		declareUsed(w.start, jen.Id("start").Op(":=").Len(spell.Buffer())),
-		declareUsed(w.window, jen.Var().Id("w").Index().Byte()),
-		w.errorVariable(), w.code, []jen.Code{jen.Return(spell.Buffer(), jen.Nil())})
-}
-
-// body returns all of a decoder.
-func (r *reader) body() []jen.Code {
-	return slices.Concat(declareUsed(r.start, jen.Id("start").Op(":=").Add(here(0)())), r.budgetVariable(), r.errorVariable(), r.code)
-}
-
-func (c *binaryPrinter) codePageTables(f *jen.File) {
-	for _, charset := range []model.Charset{model.CP1251, model.CP1252} {
-		if !c.codePages[charset] {
-			continue
-		}
-		var rows []jen.Code
-		for row := range slices.Chunk(charset.HighHalf()[:], 8) {
-			rows = append(rows, jen.ListFunc(func(g *jen.Group) {
-				for _, r := range row {
-					g.Add(spell.Hex(uint64(r)))
-				}
-			}))
-		}
-		spell.Declare(f).Var().Id(charset.String()).Op("=").Id("codePage").Values(
-			jen.Id("name").Op(":").Lit(charset.String()),
-			jen.Id("high").Op(":").Index(jen.Lit(128)).Rune().Add(spell.ValueLines(rows...)),
-		)
-	}
+	return jen.Params(append(parameters, f.parameters()...)...).Params(jen.Index().Byte(), jen.Op("*").Id("PacketError")).
+		Block(f.body(func() { f.emit(jen.Return(f.rest(), jen.Nil())) })...)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/pktgen/pktgen/gen/golang/internal/api"
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
@@ -15,22 +16,10 @@ import (
 
 // Cutter prints what finds the end of a binary packet for a reader. Unlike the
 // size functions it makes no error, and so no garbage, while it waits for bytes.
-type Cutter struct {
-	*binaryPrinter
-	tested map[*model.Member]bool
+type Cutter struct{ *printer }
 
-	// Skim functions are printed only if something calls them.
-	skimNames map[skimKey]string
-	toSkim    []skimKey
-}
-
-func NewCutter(pkg *gopkg.Package) *Cutter {
-	var records []*model.Record
-	for _, p := range pkg.Packets {
-		records = append(records, p.Record)
-	}
-	return &Cutter{binaryPrinter: newBinaryPrinter(pkg), tested: plan.Tested(records...), skimNames: map[skimKey]string{}}
-}
+// NewCutter returns the cutter of a package.
+func NewCutter(pkg *gopkg.Package) *Cutter { return &Cutter{newPrinter(pkg)} }
 
 // Skims reports whether a side sends packets whose end only their content tells.
 func (c *Cutter) Skims(side model.Direction) bool {
@@ -85,24 +74,18 @@ func (c *Cutter) measureVarying(h *model.Header) []jen.Code {
 	if framing.By != plan.ByContext && framing.By != plan.ByContent {
 		return nil
 	}
-	f, r := c.newFunction(h.Packet.Record), spell.Ident("r")
+	f, r := c.newFunction(&lower.Func{}), spell.Ident("r")
 	found := func(size jen.Code) jen.Code { return jen.Return(jen.Id("h").Dot("id"), size) }
 	skims := framing.By == plan.ByContent && c.selected[h.Packet.Record] != nil
-	if len(framing.Sizes) > 0 && framing.Sizes[0].When != nil || skims && f.takesContext(h.Packet.Record) {
+	if len(framing.Sizes) > 0 && framing.Sizes[0].When != nil || skims && plan.UsesContext(h.Packet.Record) {
 		f.emit(jen.Id("c").Op(":=").Add(r()).Dot("Codec"))
 	}
-	for _, size := range framing.Sizes {
-		if size.When == nil {
-			f.emit(found(jen.Lit(size.Bytes)))
-		} else {
-			f.emitIf(f.condition(size.When), found(jen.Lit(size.Bytes)))
-		}
-	}
+	f.knownSizes(framing, found)
 	if skims {
-		skim := r.Dot("skim")
+		skim, call := r.Dot("skim"), &lower.Call{Key: lower.InStream(lower.Skim, h)}
 		f.emit(
 			skim().Dot("beginSkim").Call(spell.Buffer(), r().Dot("MaxPacketSize"), jen.Lit(model.PacketForgives(h.Packet))),
-			c.callSkim(f, skimKey{h.Packet.Record, h}, jen.Op("&").Add(skim())),
+			spell.Apply(c.skimName(call.Key), f.arguments(call, jen.Op("&").Add(skim()))...),
 			found(skim().Dot("endSkim").Call()),
 		)
 	}

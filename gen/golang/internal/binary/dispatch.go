@@ -1,14 +1,12 @@
 package binary
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pktgen/pktgen/gen/golang/internal/api"
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -18,7 +16,7 @@ func find(pkg *gopkg.Package, side model.Direction, b, context jen.Code) *jen.St
 }
 
 // search returns a call that finds the header that starts b, as a reader of this packet would.
-func (c *binaryPrinter) search(p *model.Packet, b jen.Code) *jen.Statement {
+func (c *printer) search(p *model.Packet, b jen.Code) *jen.Statement {
 	if p.From == model.FromBoth {
 		c.searchesEither = true
 		return spell.Apply("findEither", api.InState(c.Package, jen.Id("c"), b, api.PacketID(p))...)
@@ -27,7 +25,7 @@ func (c *binaryPrinter) search(p *model.Packet, b jen.Code) *jen.Statement {
 }
 
 // dispatch prints the functions that find a packet from its first bytes.
-func (c *binaryPrinter) dispatch(f *jen.File) {
+func (c *printer) dispatch(f *jen.File) {
 	found, codec := jen.Params(jen.Op("*").Id("packetHeader"), jen.Id("headerMiss")), jen.Id("c").Id("Codec")
 	h, miss := spell.Ident("h"), spell.Ident("miss")
 	for _, side := range api.Sides {
@@ -36,8 +34,8 @@ func (c *binaryPrinter) dispatch(f *jen.File) {
 			jen.If(h().Op("==").Nil().Op("||").Add(h()).Dot("id").Op("<").Lit(0)).Block(jen.Return(jen.Lit(0), spell.Apply("unidentified", spell.Buffer(), h(), miss()))),
 			jen.Return(h().Dot("id"), jen.Nil()),
 		)
-		s := &searcher{function: c.newFunction(nil), file: f, side: side}
-		s.root(c.Schema.Dispatch(side))
+		s := c.newFunction(&lower.Func{Body: lower.Dispatch(c.Schema.Dispatch(side), nil)})
+		s.searchFrom(f, side, s.Body)
 		name := "find" + api.SideName(side)
 		spell.Declare(f, name+" returns the header that starts b, and the reason if it is no packet's.").
 			Func().Id(name).Params(api.InState(c.Package, codec, spell.Input())...).Add(found).Block(s.code...)
@@ -53,33 +51,17 @@ func (c *binaryPrinter) dispatch(f *jen.File) {
 	}
 }
 
-// searcher builds the function that follows one side's dispatch tree. Every path through it returns.
-type searcher struct {
-	*function
-	file *jen.File
-	side model.Direction
-
-	// What the code so far has found out, on this path.
-	known   int // b has at least so many bytes
-	varints []headerNumber
+func (f *function) identify(p *model.Packet) {
+	f.emit(jen.List(jen.Id("h"), jen.Id("miss")).Op(":=").Add(f.codec.search(p, spell.Buffer())))
+	f.emitIf(jen.Op("!").Id("h").Dot("isOf").Call(api.PacketID(p)),
+		jen.Return(spell.Apply("otherPacket", spell.Buffer(), jen.Lit(p.Name), jen.Id("h"), jen.Id("miss"))))
 }
 
-// headerNumber is a number that a search has read.
-type headerNumber struct {
-	name         string
-	at           model.Place
-	form         model.Form
-	word         typed
-	offset, size spell.Expr
-	end          spell.Expr
-}
-
-// path returns the statements of a branch, whose findings do not hold outside it.
-func (s *searcher) path(build func()) []jen.Code {
-	known, varints := s.known, len(s.varints)
-	code := s.block(build)
-	s.known, s.varints = known, s.varints[:varints]
-	return code
+func (f *function) recognize(op *lower.Recognize) {
+	search := f.codec.search(op.Header.Packet, spell.Buffer().Index(f.start.use(), jen.Empty()))
+	f.emit(jen.If(jen.List(jen.Id("h"), jen.Id("_")).Op(":=").Add(search), jen.Id("h").Op("!=").Op("&").Add(f.codec.header(op.Header))).Block(
+		f.fail(spell.Apply("misread", jen.Lit(op.Path), jen.Id("h")), op.Site),
+	))
 }
 
 func foundHeader(h jen.Code) jen.Code { return jen.Return(h, jen.Id("headerMiss").Values()) }
@@ -87,176 +69,72 @@ func foundHeader(h jen.Code) jen.Code { return jen.Return(h, jen.Id("headerMiss"
 // minTableHeaders is how many headers make a table worth its 2 KiB. The number is arbitrary.
 const minTableHeaders = 16
 
-// root is node for the top of the tree. Headers that one byte tells are looked up in a table if they are
+// searchFrom prints the top of a search. Headers that one byte tells are looked up in a table if they are
 // many, since on real traffic the processor guesses the jump of a long switch wrongly.
-func (s *searcher) root(root *model.Dispatch) {
-	if root == nil {
-		s.emit(foundHeader(jen.Nil()))
-		return
+func (f *function) searchFrom(file *jen.File, side model.Direction, ops []lower.Op) {
+	for _, op := range ops {
+		branch, ok := op.(*lower.If)
+		switch {
+		case !ok:
+			f.op(op)
+		case branch.Subject == nil:
+			f.emitIf(f.expr(branch.Cases[0].When), f.block(func() { f.searchFrom(file, side, branch.Cases[0].Body) })...)
+		default:
+			f.lookUp(file, side, *branch)
+		}
 	}
-	if root.When != nil {
-		s.emitIf(s.condition(root.When), s.path(func() { s.root(root.Then) })...)
-		s.root(root.Default)
-		return
-	}
-	others := *root
-	others.Cases = nil
+}
+
+func (f *function) lookUp(file *jen.File, side model.Direction, all lower.If) {
+	others := lower.If{Subject: all.Subject}
 	var entries []jen.Code
-	for _, next := range root.Cases {
-		if next.Next.Header == nil {
-			others.Cases = append(others.Cases, next)
+	for _, c := range all.Cases {
+		if found, ok := c.Body[0].(*lower.Found); ok {
+			entries = append(entries, f.expr(c.Values[0]).Op(":").Op("&").Add(f.codec.header(found.Header)))
 		} else {
-			entries = append(entries, caseValue(root, next).Op(":").Op("&").Add(s.codec.header(next.Next.Header)))
+			others.Cases = append(others.Cases, c)
 		}
 	}
-	if root.Form != model.Byte || root.Length != nil || root.MayEnd || len(entries) < minTableHeaders {
-		s.node(root)
+	if all.Subject.Type().Scalar != model.U8 || len(entries) < minTableHeaders {
+		f.branch(&all)
 		return
 	}
-	table := s.codec.global(s.side.String() + "Headers")
-	spell.Declare(s.file).Var().Id(table).Op("=").Index(jen.Lit(256)).Op("*").Id("packetHeader").Add(spell.ValueLines(entries...))
-	found := jen.Id(table).Index(masked(root, s.read(root.Field, root.At, root.Form).word).code())
-	s.emit(jen.If(jen.Id("h").Op(":=").Add(found), jen.Id("h").Op("!=").Nil()).Block(foundHeader(jen.Id("h"))))
-	s.node(&others)
-}
-
-func caseValue(node *model.Dispatch, c model.DispatchCase) *jen.Statement {
-	return jen.Id(fmt.Sprintf("0x%0*X", 2*node.Form.Size().Min, c.Value))
-}
-
-func masked(node *model.Dispatch, word typed) typed {
-	if node.Masked() {
-		return word.op("&", spell.Hex(node.Mask))
+	table := f.codec.global(side.String() + "Headers")
+	spell.Declare(file).Var().Id(table).Op("=").Index(jen.Lit(256)).Op("*").Id("packetHeader").Add(spell.ValueLines(entries...))
+	f.emit(jen.If(jen.Id("h").Op(":=").Id(table).Index(f.expr(all.Subject)), jen.Id("h").Op("!=").Nil()).Block(foundHeader(jen.Id("h"))))
+	if len(others.Cases) > 0 {
+		f.branch(&others)
 	}
-	return word
 }
 
-// offset returns where a place is in b, plus some bytes. It reads the varints before the place.
-func (s *searcher) offset(place model.Place, more int) spell.Expr {
-	if place.After == nil {
-		return func() *jen.Statement { return jen.Lit(place.Offset + more) }
+func (f *function) peekVarint(op *lower.PeekVarint) {
+	value, offset, width := jen.Id("_"), f.term(op.Offset), f.declare(op.Size)
+	if f.used[op.Value] {
+		value = f.declare(op.Value)
 	}
-	end := s.read(place.After.Name, place.After.At, place.After.Form()).end
-	return func() *jen.Statement { return plus(end(), int64(place.Offset+more)) }
-}
-
-// missed returns the end of a search that fails at this number.
-func (n headerNumber) missed(helper string, first ...jen.Code) jen.Code {
-	return jen.Return(spell.Apply(helper, append(first, jen.Lit(n.name), n.offset(), n.size())...))
-}
-
-// read returns a number of the header, after any check that b holds it.
-func (s *searcher) read(name string, at model.Place, form model.Form) headerNumber {
-	n := headerNumber{name: name, at: at, form: form, offset: s.offset(at, 0)}
-	switch form := form.(type) {
-	case model.Word:
-		n.size, n.end = func() *jen.Statement { return jen.Lit(form.Bytes()) }, s.offset(at, form.Bytes())
-		if at.After != nil || at.Offset+form.Bytes() > s.known {
-			s.emitIf(jen.Len(spell.Buffer()).Op("<").Add(n.end()), n.missed("missedAt"))
+	f.vars[op.End] = func() spell.Term {
+		if n, isConstant := lower.ConstantOf(op.Offset); isConstant {
+			return spell.Primary(width).Plus(n)
 		}
-		if at.After == nil {
-			n.word, s.known = loadWord(spell.Buffer, at.Offset, form), max(s.known, at.Offset+form.Bytes())
-		} else {
-			n.word = loadWord(func() *jen.Statement { return spell.Buffer().Index(n.offset(), jen.Empty()) }, 0, form)
-		}
-		return n
-	case model.Varint:
-		return s.readVarint(n, form.Scalar.Bits)
-	case model.BitField, model.Token:
+		return offset.Join("+", spell.Primary(width))
 	}
-	panic(model.Unhandled{Case: form})
+	f.emit(jen.List(value, width).Op(":=").Add(spell.Apply("varintAt", spell.Buffer(), offset.Code, jen.Lit(op.Bits))))
+	f.emitIf(jen.Add(width).Op("<=").Lit(0), jen.Return(spell.Apply("missedVarint", jen.Lit(op.Field), spell.Buffer(), offset.Code, width)))
 }
 
-func (s *searcher) readVarint(n headerNumber, bits int) headerNumber {
-	if i := slices.IndexFunc(s.varints, func(met headerNumber) bool { return met.at.Same(n.at) && met.form.Size() == n.form.Size() }); i >= 0 {
-		met := s.varints[i]
-		met.name = n.name
-		return met
+func (f *function) missed(op *lower.Missed) jen.Code {
+	at := func(helper string, first jen.Code) jen.Code {
+		return jen.Return(spell.Apply(helper, first, jen.Lit(op.Field), f.expr(op.Offset), f.expr(op.Size)))
 	}
-	name, declared, width := s.name(n.name, "sent"), jen.Id("_"), spell.Ident(s.name(n.name, "width"))
-	s.emit(jen.List(declared, width()).Op(":=").Add(spell.Apply("varintAt", spell.Buffer(), n.offset(), jen.Lit(bits))))
-	s.emitIf(width().Op("<=").Lit(0), jen.Return(spell.Apply("missedVarint", jen.Lit(n.name), spell.Buffer(), n.offset(), width())))
-	n.word = typed{typeName: "uint64", code: func() *jen.Statement {
-		*declared = *jen.Id(name)
-		return jen.Id(name)
-	}}
-	n.size, n.end = width, func() *jen.Statement { return n.offset().Op("+").Add(width()) }
-	if n.at == (model.Place{}) {
-		n.end = width
+	switch op.Why {
+	case lower.NoneAtAll, lower.NoneInContext:
+		return foundHeader(jen.Nil())
+	case lower.NoRoom:
+		return at("missedLength", jen.Null())
+	case lower.CutOff, lower.Unknown:
 	}
-	s.varints = append(s.varints, n)
-	return n
-}
-
-// reaches returns the condition that the stated length covers a node's number, or else its opposite.
-func (s *searcher) reaches(node *model.Dispatch, operator string) (condition *jen.Statement, length headerNumber) {
-	field, t := node.Length, node.Length.Count().Int
-	length = s.read(field.Name, field.At, field.Form())
-	stated := length.word
-	if field.Part != nil {
-		stated = extract(stated, field.Form().Holds().Storage().Bits, field.Part)
+	if op.Like != nil {
+		return at("missedIn", jen.Op("&").Add(f.codec.unknownHeader(op.Like)))
 	}
-	stated = stated.to(countType(t)).plus(-t.Offset)
-	from, least := field.Covers.From, node.Form.Size().Min
-	needed := s.offset(node.At, least)()
-	if distance := node.At.Offset - from.Offset; from.Plus(distance).Same(node.At) { // no varint lies between them
-		return stated.code().Op(operator).Lit(distance + least), length
-	}
-	if from != (model.Place{}) {
-		needed.Op("-").Parens(s.offset(from, 0)())
-	}
-	return stated.code().Op(operator).Id(stated.typeName).Call(needed), length
-}
-
-func (s *searcher) node(node *model.Dispatch) {
-	if node.Header != nil {
-		s.emit(foundHeader(jen.Op("&").Add(s.codec.header(node.Header))))
-		return
-	}
-	var guards []jen.Code // without which the search goes straight to Default
-	if node.Length != nil && node.Default == nil {
-		tooShort, length := s.reaches(node, "<")
-		s.emitIf(tooShort, length.missed("missedLength"))
-	} else if node.Length != nil {
-		reaches, _ := s.reaches(node, ">=")
-		guards = append(guards, reaches)
-	}
-	if node.MayEnd && node.Default != nil {
-		guards = append(guards, jen.Len(spell.Buffer()).Op(">=").Add(s.offset(node.At, node.Form.Size().Min)()))
-	}
-	if len(guards) > 0 {
-		s.emitIf(spell.Joined("&&", guards), s.path(func() { s.match(node) })...)
-	} else {
-		s.match(node)
-	}
-	if node.Default != nil {
-		s.node(node.Default)
-	}
-}
-
-// match reads a node's number and follows its cases. It goes on only if the node has a Default.
-func (s *searcher) match(node *model.Dispatch) {
-	n := s.read(node.Field, node.At, node.Form)
-	word, unknown := masked(node, n.word), n.missed("missedAt")
-	if node.Unknown != nil {
-		unknown = n.missed("missedIn", jen.Op("&").Add(s.codec.unknownHeader(node.Unknown)))
-	}
-	switch {
-	case len(node.Cases) == 0:
-	case len(node.Cases) == 1 && node.Default == nil:
-		s.emitIf(word.code().Op("!=").Add(caseValue(node, node.Cases[0])), unknown)
-		s.node(node.Cases[0].Next)
-		return
-	case len(node.Cases) == 1:
-		s.emitIf(word.code().Op("==").Add(caseValue(node, node.Cases[0])), s.path(func() { s.node(node.Cases[0].Next) })...)
-	default:
-		var cases []jen.Code
-		for _, next := range node.Cases {
-			cases = append(cases, jen.Case(caseValue(node, next)).Block(s.path(func() { s.node(next.Next) })...))
-		}
-		s.emit(jen.Switch(word.code()).Block(cases...))
-	}
-	if node.Default == nil {
-		s.emit(unknown)
-	}
+	return at("missedAt", jen.Null())
 }

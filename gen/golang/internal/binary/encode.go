@@ -1,211 +1,111 @@
 package binary
 
 import (
-	"bytes"
 	"fmt"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
-	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// writer builds an encoder. It gathers fields of fixed sizes into a run, extends b once
-// for the run, and writes them into that window w. Checks are emitted at once, before their run.
-type writer struct {
-	*function
-	run    []writeCell
-	window local
-
-	users plan.CountUsers
-	slots map[*model.Count]*slot // of the counts that are not known when they are written
+// extend grows b, and makes w the new bytes.
+func (f *function) extend(size jen.Code) {
+	f.emit(jen.List(spell.Buffer(), f.room.use()).Op("=").Add(spell.Apply("extend", spell.Buffer(), size)))
 }
 
-// writeCell is a field of a run: constant bytes, or a word, or bytes that a slice holds.
-type writeCell struct {
-	size     int
-	constant []byte
-	word     spell.Expr
-	form     model.Word
-	data     spell.Expr
-	slots    []*slot
-}
-
-func (c *binaryPrinter) newWriter(r *model.Record) *writer {
-	return &writer{function: c.newFunction(r), window: local{name: "w"}, users: plan.UsersOf(r), slots: map[*model.Count]*slot{}}
-}
-
-func (w *writer) constant(data []byte) {
-	if last := len(w.run) - 1; last >= 0 && w.run[last].constant != nil && w.run[last].slots == nil && !isPadding(data) && !isPadding(w.run[last].constant) {
-		data = append(bytes.Clone(w.run[last].constant), data...)
-		w.run = w.run[:last]
+func (f *function) writeRun(run *lower.Run) {
+	size := run.Bytes()
+	if f.window != nil {
+		f.store(run.Cells, f.window.use())
+	} else if appended := f.appended(run.Cells[0]); len(run.Cells) == 1 && appended != nil {
+		f.setBuffer(appended)
+	} else {
+		f.extend(jen.Lit(size))
+		f.store(run.Cells, f.room.use())
 	}
-	if len(data) > 0 {
-		w.run = append(w.run, writeCell{size: len(data), constant: data})
-	}
-}
-
-// isPadding reports whether data is too many zeros to spell out.
-func isPadding(data []byte) bool { return len(data) > 8 && len(bytes.Trim(data, "\x00")) == 0 }
-
-// word writes the bits of a number that stands alone.
-func (w *writer) word(form model.Form, value typed) {
-	switch form := form.(type) {
-	case model.Word:
-		w.run = append(w.run, writeCell{size: form.Bytes(), word: value.to(wordName(form)).code, form: form})
-	case model.Varint:
-		w.flush()
-		w.emit(spell.Buffer().Op("=").Qual("encoding/binary", "AppendUvarint").Call(spell.Buffer(), toVarint(form, value)))
-	case model.BitField, model.Token:
-		panic(model.Unhandled{Case: form})
-	}
-}
-
-func runSize(run []writeCell) (size int) {
-	for _, cell := range run {
-		size += cell.size
-	}
-	return size
-}
-
-// flush emits the run.
-func (w *writer) flush() {
-	run, size := w.run, runSize(w.run)
-	w.run = nil
-	if len(run) == 1 && !isPadding(run[0].constant) && (run[0].word == nil || !isOdd(run[0].form)) {
-		w.emit(spell.Buffer().Op("=").Add(appendCell(run[0])))
-	} else if len(run) > 0 {
-		w.extend(jen.Lit(size))
-		w.store(run, w.window.use, false)
-	}
-	for _, cell := range run {
-		for _, s := range cell.slots {
-			w.emit(s.position().Op(":=").Len(spell.Buffer()).Op("-").Lit(size))
+	for _, cell := range run.Cells {
+		if cell.Slot != nil {
+			f.emit(f.declare(cell.Slot).Op(":=").Len(spell.Buffer()).Op("-").Lit(size))
 		}
-		size -= cell.size
+		size -= cell.Size
 	}
 }
 
-func (w *writer) extend(size jen.Code) {
-	w.emit(jen.List(spell.Buffer(), w.window.use()).Op("=").Add(spell.Apply("extend", spell.Buffer(), size)))
+func isWord(cell lower.Cell) bool {
+	return cell.Value != nil && cell.Value.Type().Kind == lower.IsInteger
 }
 
-func appendCell(cell writeCell) jen.Code {
+// appended returns b with a cell after it, or nil if there is no short way to say that.
+func (f *function) appended(cell lower.Cell) jen.Code {
+	const longestList = 16
 	switch {
-	case cell.data != nil:
-		return jen.Append(spell.Buffer(), cell.data().Op("..."))
-	case cell.word != nil && cell.size == 1:
-		return jen.Append(spell.Buffer(), cell.word())
-	case cell.word != nil:
-		return byteOrder(cell.form.Endian).Dot(fmt.Sprint("AppendUint", 8*cell.size)).Call(spell.Buffer(), cell.word())
-	case cell.size > 16:
-		return jen.Append(spell.Buffer(), spell.ByteString(cell.constant).Op("..."))
+	case cell.Value == nil && cell.Constant == nil, isWord(cell) && isOdd(cell.Word):
+		return nil
+	case isWord(cell) && cell.Size == 1:
+		return jen.Append(spell.Buffer(), f.expr(cell.Value))
+	case isWord(cell):
+		return byteOrder(cell.Word.Endian).Dot(fmt.Sprint("AppendUint", 8*cell.Size)).Call(spell.Buffer(), f.expr(cell.Value))
+	case cell.Value != nil:
+		return jen.Append(spell.Buffer(), f.expr(cell.Value).Op("..."))
+	case cell.Size > longestList:
+		return jen.Append(spell.Buffer(), spell.ByteString(cell.Constant).Op("..."))
 	}
 	return jen.AppendFunc(func(args *jen.Group) {
 		args.Add(spell.Buffer())
-		for _, c := range cell.constant {
+		for _, c := range cell.Constant {
 			args.Add(spell.Hex(uint64(c)))
 		}
 	})
 }
 
-// store writes a run into a slice that has room for it.
-func (w *writer) store(run []writeCell, slice spell.Expr, inLoop bool) {
+// store writes cells into a slice that has room for them.
+func (f *function) store(cells []lower.Cell, slice jen.Code) {
 	var copies byteCopies
-	defer copies.flush(w.function)
-	offset := 0
-	for _, cell := range run {
-		isCopy := inLoop && cell.word != nil && cell.size == 1
+	to := spot{slice: slice}
+	for _, cell := range cells {
+		isCopy := f.window != nil && isWord(cell) && cell.Size == 1
 		if !isCopy {
-			copies.flush(w.function)
+			copies.flush(f)
 		}
 		switch {
 		case isCopy:
-			copies.add(w.function, slice().Index(jen.Lit(offset)), cell.word())
-		case cell.data != nil:
-			w.emit(jen.Copy(between(slice, offset, cell.size), cell.data()))
-		case cell.word != nil:
-			w.emit(storeWord(slice, offset, cell.form, cell.word()))
-		case isPadding(cell.constant):
-			w.emit(jen.Clear(between(slice, offset, cell.size)))
-		case cell.size == 1:
-			w.emit(storeWord(slice, offset, model.Byte, spell.Hex(uint64(cell.constant[0]))))
+			copies.add(f, to.byte(), f.expr(cell.Value))
+		case isWord(cell):
+			f.emit(to.store(cell.Word, f.expr(cell.Value)))
+		case cell.Value != nil:
+			f.emit(jen.Copy(to.bytes(cell.Size), f.expr(cell.Value)))
+		case cell.Constant == nil:
+			f.emit(jen.Clear(to.bytes(cell.Size)))
+		case cell.Size == 1:
+			f.emit(to.store(model.Byte, spell.Hex(uint64(cell.Constant[0]))))
 		default:
-			w.emit(jen.Copy(from(slice, offset), spell.ByteString(cell.constant)))
+			f.emit(jen.Copy(to.from(), spell.ByteString(cell.Constant)))
 		}
-		offset += cell.size
+		to.offset += cell.Size
+	}
+	copies.flush(f)
+}
+
+// hold gives a list a local. In a loop, the compiler would load a member again after each store.
+func (f *function) hold(op *lower.Hold) {
+	value := f.expr(op.Value)
+	if _, isList := op.Var.Of.Model.(*model.List); isList {
+		f.emit(f.declare(op.Var).Op(":=").Add(value))
+	} else {
+		f.bind(op.Var, value)
 	}
 }
 
-func refusal(path string, formatAndArgs ...jen.Code) *jen.Statement {
-	return spell.Apply("refuse", append([]jen.Code{jen.Lit(path)}, formatAndArgs...)...)
-}
-
-// items writes the items of the record at path.
-func (w *writer) items(items []model.Item, path string) {
-	var waiting []*slot
-	for _, item := range items {
-		switch item := item.(type) {
-		case *model.Field:
-			w.inMember(item.Member, item.Type, func() { w.value(item.Type, w.member(item.Member), below(path, item.Name)) })
-		case *model.Const:
-			w.constant(item.Bytes)
-		case *model.Pad:
-			w.constant(make([]byte, item.Size))
-		case *model.Count:
-			if w.users.Early(item) != nil {
-				w.word(item.Int.Form, w.earlyCount(item, path))
-			} else {
-				waiting = append(waiting, w.reserveApart(item))
-			}
-		case *model.Split:
-			w.split(item, path)
-		case *model.Choice:
-			w.choice(item, path)
-		case *model.Sized:
-			size := w.measured(item.Count, item.Name, func() { w.items(item.Items, path) })
-			w.fill(item.Count, w.checkedCount(item.Count.Int, size, below(path, item.Name)))
-		case *model.Zlib:
-			w.zlib(item, path)
-		case *model.Tail:
-			w.tail(item, path)
-		default:
-			panic(model.Unhandled{Case: item})
-		}
+func (f *function) putText(op *lower.PutText) {
+	start := &lower.Var{Field: op.Path[strings.LastIndex(op.Path, ".")+1:], Role: "start", Of: lower.Position}
+	if op.Size > 0 {
+		f.let(&lower.Let{Var: start, Value: lower.Here{}})
 	}
-	w.patchWaiting(waiting)
-}
-
-func (w *writer) value(t model.Type, value spell.Expr, path string) {
-	switch t := t.(type) {
-	case *model.Int, *model.Bool, *model.Float:
-		w.checkNumber(t, value, path)
-		w.word(formOf(t), toWire(t, value, formOf(t)))
-	case *model.Text:
-		w.text(t, value, path)
-	case *model.Bytes:
-		w.bytes(t, value, path)
-	case *model.List:
-		w.list(t, value, path)
-	case *model.Struct, *model.Nested:
-		r := model.RecordOf(t)
-		if w.inlines(t) {
-			w.records[r] = value
-			w.items(r.Items, path)
-			return
-		}
-		w.flush()
-		w.try(w.invoke(value, r, encodeMethod, spell.Buffer()), inField(path))
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
-		panic(model.Unhandled{Case: t})
+	f.try(f.textCall("append", op.Charset, spell.Buffer(), f.expr(op.Value)), inField(op.Path), op.Site)
+	if op.Size > 0 {
+		f.try(spell.Apply("padText", spell.Buffer(), f.expr(start), jen.Lit(op.Room), jen.Lit(op.Size)), inField(op.Path), op.Site)
 	}
-}
-
-// mark flushes, and returns a local that holds the length of b.
-func (w *writer) mark(path string) spell.Expr {
-	w.flush()
-	position := spell.Ident(w.name(path, "start"))
-	w.emit(position().Op(":=").Len(spell.Buffer()))
-	return position
 }

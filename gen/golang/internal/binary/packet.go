@@ -7,17 +7,18 @@ import (
 
 	"github.com/pktgen/pktgen/gen/golang/internal/api"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
 // needsContext reports whether the context changes a packet's layout, or which other headers it must be told from.
-func (c *binaryPrinter) needsContext(p *model.Packet) bool {
+func (c *printer) needsContext(p *model.Packet) bool {
 	return plan.UsesContext(p.Record) || c.hasStates && (p.Frame != nil || plan.Contested(p))
 }
 
 // packetMethods prints a packet's exported methods. If the context matters, they call forms that take it.
-func (c *binaryPrinter) packetMethods(f *jen.File, p *model.Packet) {
+func (c *printer) packetMethods(f *jen.File, p *model.Packet) {
 	self := func(m api.Method, args ...jen.Code) *jen.Statement {
 		if c.needsContext(p) {
 			return jen.Id("p").Dot(api.InContext(m)).Call(append(args, jen.Id("c"))...)
@@ -33,8 +34,7 @@ func (c *binaryPrinter) packetMethods(f *jen.File, p *model.Packet) {
 			jen.Return(jen.Len(spell.Buffer())),
 		}
 	} else {
-		m := c.newMeasurer(p.Record)
-		size = m.body(func() { m.packet(p) })
+		size = c.whole(lower.Size, p).body(func() {})
 	}
 	bytesOrError := jen.Params(jen.Index().Byte(), jen.Error())
 	for _, m := range []struct {
@@ -61,28 +61,26 @@ func (c *binaryPrinter) packetMethods(f *jen.File, p *model.Packet) {
 	}
 }
 
-// eachFrame emits what build does for the header that the frame member names. With several, otherwise is the default case, or nil.
-func (f *function) eachFrame(p *model.Packet, build func(*model.Header), otherwise func()) {
-	if p.Frame == nil {
-		build(p.Headers[0])
-		return
+func (c *printer) whole(mode lower.Mode, p *model.Packet) *function {
+	return c.newFunction(c.lowering.Func(lower.Whole(mode, p)))
+}
+
+func (c *printer) appendBody(p *model.Packet, size jen.Code) []jen.Code {
+	f := c.whole(lower.Encode, p)
+	oneRun := lower.IsOneRun(f.Func)
+	if p.When != nil { // its check comes first
+		f.ops(f.Body[:1])
+		f.Body = f.Body[1:]
 	}
-	enum := p.Frame.Type.(*model.Int).Enum
-	var cases []jen.Code
-	var only jen.Code
-	for i, h := range p.Headers {
-		value := spell.IntLiteral(enum, model.Signed(int64(i)), false)
-		if body := f.block(func() { build(h) }); len(body) > 0 {
-			cases = append(cases, jen.Case(value).Block(body...))
-			only = jen.If(f.member(p.Frame)().Op("==").Add(value)).Block(body...)
-		}
+	if !p.Compressed && !oneRun {
+		// A buffer that has been used before is likely to have room, and then the size is not needed.
+		f.emitIf(jen.Cap(spell.Buffer()).Op("-").Len(spell.Buffer()).Op("<").Lit(p.Headers[0].Width.Min+p.Size.Min),
+			spell.Buffer().Op("=").Qual("slices", "Grow").Call(spell.Buffer(), size))
 	}
-	if otherwise != nil {
-		cases = append(cases, jen.Default().Block(f.block(otherwise)...))
-	}
-	if len(cases) > 1 {
-		f.emit(jen.Switch(f.member(p.Frame)()).Block(cases...))
-	} else if len(cases) == 1 {
-		f.emit(only)
-	}
+	return f.body(func() { f.emit(jen.Return(spell.Buffer(), jen.Nil())) })
+}
+
+func (c *printer) unmarshalBody(p *model.Packet) []jen.Code {
+	f := c.whole(lower.Decode, p)
+	return f.body(func() { f.emit(jen.Return(jen.Nil())) })
 }

@@ -5,25 +5,26 @@ import (
 
 	"github.com/pktgen/pktgen/gen/golang/internal/api"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
 
 // isUnsized reports whether, in some context, only decoding can tell where the packet ends.
-func (c *binaryPrinter) isUnsized(h *model.Header) bool {
+func (c *printer) isUnsized(h *model.Header) bool {
 	return plan.FramingOf(c.Schema, h).By == plan.ByContent
 }
 
 // constantSize returns the size of a packet that has no length field and one size, or 0.
-func (c *binaryPrinter) constantSize(h *model.Header) int {
+func (c *printer) constantSize(h *model.Header) int {
 	if framing := plan.FramingOf(c.Schema, h); framing.By == plan.ByHeader {
 		return framing.Sizes[0].Bytes
 	}
 	return 0
 }
 
-func (c *binaryPrinter) packetSize(f *jen.File, side model.Direction) {
+func (c *printer) packetSize(f *jen.File, side model.Direction) {
 	var cases []jen.Code
 	var only jen.Code
 	for _, p := range c.Schema.Packets {
@@ -51,27 +52,32 @@ func (c *binaryPrinter) packetSize(f *jen.File, side model.Direction) {
 }
 
 // varyingSize returns statements that return the size of a packet whose header does not tell.
-func (c *binaryPrinter) varyingSize(h *model.Header) []jen.Code {
+func (c *printer) varyingSize(h *model.Header) []jen.Code {
 	p, framing := h.Packet, plan.FramingOf(c.Schema, h)
-	f := c.newFunction(p.Record)
-	for _, size := range framing.Sizes {
-		if result := jen.Return(jen.Lit(size.Bytes), jen.Nil()); size.When == nil {
-			f.emit(result)
-		} else {
-			f.emit(jen.If(f.condition(size.When)).Block(result))
-		}
-	}
+	f := c.newFunction(&lower.Func{Key: lower.Whole(lower.Decode, p)})
+	f.knownSizes(framing, func(size jen.Code) jen.Code { return jen.Return(size, jen.Nil()) })
 	if framing.By == plan.ByContent && c.selected[p.Record] != nil {
-		scratch := func() *jen.Statement { return jen.New(jen.Id(names.Go(p.Name))) }
-		decode := f.callDecoder(scratch, p.Record, decoderOf(&model.Nested{Packet: p}, false, true), spell.Buffer())
+		call := &lower.Call{Key: lower.InStream(lower.Decode, h)}
+		decode := jen.New(jen.Id(names.Go(p.Name))).Dot(c.need(call.Key)).Call(f.arguments(call, spell.Buffer(), f.budgetArgument(p.Record))...)
 		f.emit(f.budgetVariable()...)
 		f.emit(
 			jen.List(jen.Id("rest"), jen.Err()).Op(":=").Add(decode),
 			jen.If(jen.Err().Op("!=").Nil()).Block(
-				jen.Return(jen.Lit(0), jen.Err().Dot("settled").Call(jen.Id("ErrBadValue")).Dot("decoding").Call(jen.Lit(p.Name), here(0)())),
+				jen.Return(jen.Lit(0), jen.Err().Dot("settled").Call(jen.Id("ErrBadValue")).Dot("decoding").Call(jen.Lit(p.Name), f.here(lower.Here{}))),
 			),
 			jen.Return(jen.Len(spell.Buffer()).Op("-").Len(jen.Id("rest")), jen.Nil()),
 		)
 	}
 	return f.code
+}
+
+// knownSizes emits what found makes of a packet's size, in each context that tells it.
+func (f *function) knownSizes(framing plan.Framing, found func(size jen.Code) jen.Code) {
+	for _, size := range framing.Sizes {
+		if size.When == nil {
+			f.emit(found(jen.Lit(size.Bytes)))
+		} else {
+			f.emitIf(f.expr(lower.Condition(size.When)), found(jen.Lit(size.Bytes)))
+		}
+	}
 }

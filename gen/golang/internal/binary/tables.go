@@ -7,13 +7,14 @@ import (
 
 	"github.com/pktgen/pktgen/gen/golang/internal/api"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
 
 // nameHeaders names a variable for each header. Packets that are not selected have
 // theirs too, so that a stream can be cut, and so that no other packet takes their bytes.
-func (c *binaryPrinter) nameHeaders() {
+func (c *printer) nameHeaders() {
 	for _, p := range c.Schema.Packets {
 		for i, h := range p.Headers {
 			name := "header" + names.Go(p.Name)
@@ -25,10 +26,10 @@ func (c *binaryPrinter) nameHeaders() {
 	}
 }
 
-func (c *binaryPrinter) header(h *model.Header) *jen.Statement { return jen.Id(c.headers[h]) }
+func (c *printer) header(h *model.Header) *jen.Statement { return jen.Id(c.headers[h]) }
 
 // unknownHeader returns the variable that stands for the unknown opcodes in a header's frame.
-func (c *binaryPrinter) unknownHeader(h *model.Header) *jen.Statement {
+func (c *printer) unknownHeader(h *model.Header) *jen.Statement {
 	i := slices.IndexFunc(c.unknowns, func(known unknownHeader) bool { return frameKeyOf(known.like) == frameKeyOf(h) })
 	if i < 0 {
 		i, c.unknowns = len(c.unknowns), append(c.unknowns, unknownHeader{c.global("unknownIn" + names.Go(h.Frame.Name)), h})
@@ -63,7 +64,7 @@ func keyedNumber[T int | int64](name string, n T) jen.Code {
 }
 
 // headerTables prints the description of each header and frame.
-func (c *binaryPrinter) headerTables(f *jen.File) {
+func (c *printer) headerTables(f *jen.File) {
 	frames := map[frameKey]string{}
 	var frameTables, headerTables []jen.Code
 	frameOf := func(h *model.Header) jen.Code {
@@ -81,7 +82,7 @@ func (c *binaryPrinter) headerTables(f *jen.File) {
 		}
 		for _, h := range p.Headers {
 			values := []jen.Code{spell.Keyed("packet", jen.Lit(p.Name)), spell.Keyed("id", id), frameOf(h)}
-			if isPlain(h) && h.Opcode != nil && !h.CatchAll() {
+			if lower.IsPlain(h) && h.Opcode != nil && !h.CatchAll() {
 				values = append(values, spell.Keyed("opcode", spell.ByteString(h.Opcode.Item.(*model.Const).Bytes)))
 			}
 			values = append(values, keyedNumber("size", c.constantSize(h)))
@@ -107,16 +108,18 @@ func fieldIndex(h *model.Header, place model.Place) int {
 
 func fieldTable(h *model.Header, field *model.HeaderField) jen.Code {
 	values := []jen.Code{spell.Keyed("name", jen.Lit(field.Name)), keyedNumber("index", fieldIndex(h, field.At))}
-	if form, ok := field.Form().(model.Varint); ok {
-		return jen.Values(append(values, spell.Keyed("size", jen.Lit(1)), spell.Keyed("varint", jen.Lit(form.Scalar.Bits)))...)
+	var word *model.Word
+	if !field.Width.Fixed() || h.Length != nil && field.Item == h.Length.Item {
+		var bits int
+		if word, bits = lower.Raw(field.Form()); word == nil {
+			return jen.Values(append(values, spell.Keyed("size", jen.Lit(1)), spell.Keyed("varint", jen.Lit(bits)))...)
+		}
 	}
-	values = append(values, keyedIf(isPlain(h), "offset", jen.Lit(field.At.Offset)), spell.Keyed("size", jen.Lit(field.Width.Min)))
-	if constant, ok := field.Item.(*model.Const); ok && isPlain(h) && field != h.Opcode {
+	values = append(values, keyedIf(lower.IsPlain(h), "offset", jen.Lit(field.At.Offset)), spell.Keyed("size", jen.Lit(field.Width.Min)))
+	if constant, ok := field.Item.(*model.Const); ok && lower.IsPlain(h) && field != h.Opcode {
 		values = append(values, spell.Keyed("constant", spell.ByteString(constant.Bytes)))
 	}
-	if word, ok := field.Form().(model.Word); ok && h.Length != nil && field.Item == h.Length.Item {
-		values = append(values, keyedIf(word.Endian == model.Little, "littleEndian", jen.True()))
-	}
+	values = append(values, keyedIf(word != nil && word.Endian == model.Little, "littleEndian", jen.True()))
 	return jen.Values(values...)
 }
 
@@ -128,7 +131,7 @@ func frameTable(h *model.Header) jen.Code {
 	}
 	values := []jen.Code{
 		spell.Keyed("size", jen.Lit(h.Width.Min)), keyedNumber("trailer", h.TrailerBytes()), keyedIf(h.FillsInput, "fillsInput", jen.True()),
-		keyedIf(isPlain(h), "plain", jen.True()),
+		keyedIf(lower.IsPlain(h), "plain", jen.True()),
 		spell.Keyed("fields", jen.Index().Id("frameField").Add(spell.ValueLines(fields...))),
 	}
 	if h.Opcode != nil {

@@ -33,12 +33,16 @@ func PastLimits(t model.Type, value Expr, possible func(*model.Int) model.Range)
 // AnyInCode is what an encoder may be given.
 func AnyInCode(t *model.Int) model.Range { return t.Member.Range() }
 
-func floatTests(t *model.Float, value Expr) []jen.Code {
-	wide := value()
+// IsNaN tests a float of either width.
+func IsNaN(t *model.Float, value jen.Code) *jen.Statement {
 	if t.Bits != 64 {
-		wide = Apply("float64", wide)
+		value = Apply("float64", value)
 	}
-	tests := []jen.Code{jen.Qual("math", "IsNaN").Call(wide)}
+	return jen.Qual("math", "IsNaN").Call(value)
+}
+
+func floatTests(t *model.Float, value Expr) []jen.Code {
+	tests := []jen.Code{IsNaN(t, value())}
 	if t.Min != nil {
 		tests = append(tests, value().Op("<").Id(spellFloat(*t.Min, t.Bits)))
 	}

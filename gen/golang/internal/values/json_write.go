@@ -62,9 +62,7 @@ func (f *methodScope) member(m *model.Member) spell.Expr {
 	return spell.Member(m)
 }
 
-func (f *methodScope) condition(c model.Cond) *jen.Statement {
-	return spell.Scope(f.member).Condition(c)
-}
+func (f *methodScope) condition(c model.Cond) *jen.Statement { return spell.Condition(c, f.captured) }
 
 // passedDown returns what such a method gives for those parameters of the struct r, which it holds.
 func passedDown(f *methodScope, r *model.Record) (args []jen.Code) {

@@ -75,6 +75,12 @@ func (h *packetHeader) open(b []byte) (int, *PacketError) {
 	return len(b), nil
 }
 
+// unopened returns the reason why b does not start with this plain header.
+func (h *packetHeader) unopened(b []byte) *PacketError {
+	_, err := h.open(b)
+	return err
+}
+
 // explain returns the reason why b failed a decoder's first check, which covers a plain header, the
 // length, the fields in the layout (see truncated) and, if there are no others, what follows them.
 func (h *packetHeader) explain(b []byte, layout string) error {

@@ -85,12 +85,11 @@ func (s *skimmer) pass(count uint64, unit int) {
 	}
 }
 
-// passWord returns a word of size bytes.
-func (s *skimmer) passWord(size int, littleEndian bool) uint64 {
-	if !s.arrived(1, size) {
+// lastWord returns the word of size bytes that has just been passed.
+func (s *skimmer) lastWord(size int, littleEndian bool) uint64 {
+	if s.stopped {
 		return 0
 	}
-	s.pos += size
 	return wordOf(s.b[s.pos-size:s.pos], littleEndian)
 }
 
@@ -109,26 +108,12 @@ func (s *skimmer) passVarint(size int) uint64 {
 	return word
 }
 
-// bodySize returns what lies between here and the trailer of a nested packet, whose length counts from a position.
-func (s *skimmer) bodySize(from int, length uint64, trailer int) uint64 {
-	framing := uint64(s.pos - from + trailer)
-	if length < framing {
-		s.giveUp()
-	}
-	return length - framing
-}
-
 // peekBits returns the count that starts a packed list.
-func (s *skimmer) peekBits(width int, read func(b []byte, from, width int) uint32) uint32 {
+func (s *skimmer) peekBits(width int, read func(b []byte, from int64, width int) uint32) uint32 {
 	if !s.arrived(1, (width+7)/8) {
 		return 0
 	}
 	return read(s.b[s.pos:], 0, width)
-}
-
-// passBits goes past a packed list.
-func (s *skimmer) passBits(count uint64, itemBits, prefixBits int) {
-	s.pass((min(count, 1<<40)*uint64(itemBits)+uint64(prefixBits)+7)/8, 1)
 }
 
 // resume returns the next bookmark, and goes to where it has got.
@@ -165,16 +150,9 @@ func (s *skimmer) owesItem(list int, count uint64) bool {
 	return !s.stopped && s.bookmarks[list].items < count
 }
 
-// beforeTerminator reports whether a list has another item, and goes past its terminator if not.
+// beforeTerminator reports whether a list has another item.
 func (s *skimmer) beforeTerminator(terminator string) bool {
-	if !s.arrived(1, len(terminator)) {
-		return false
-	}
-	if string(s.b[s.pos:s.pos+len(terminator)]) != terminator {
-		return true
-	}
-	s.pos += len(terminator)
-	return false
+	return s.arrived(1, len(terminator)) && string(s.b[s.pos:s.pos+len(terminator)]) != terminator
 }
 
 // endItem moves a list's bookmark past an item, and drops those inside the item.
@@ -212,18 +190,20 @@ func (s *skimmer) closeBlock(block skimBlock) {
 	}
 }
 
-// inBlockLeft reports whether the open block has more bytes.
-func (s *skimmer) inBlockLeft() bool { return !s.stopped && s.pos < len(s.b) }
+// rest returns what is left of the open block.
+func (s *skimmer) rest() []byte {
+	if s.stopped {
+		return nil
+	}
+	return s.b[s.pos:]
+}
 
 func (s *skimmer) passRest() { s.pos = len(s.b) }
 
 // openZlib is openBlock for what the rest of the open block inflates to.
-func (s *skimmer) openZlib(size, most uint64) skimBlock {
+func (s *skimmer) openZlib(size uint64) skimBlock {
 	block := skimBlock{s.b, len(s.b), !s.stopped}
 	s.blocks++
-	if size > most {
-		s.giveUp()
-	}
 	index := s.resume()
 	if s.stopped {
 		return block

@@ -100,12 +100,12 @@ func TestPackedBits(t *testing.T) {
 		b, want, values := make([]byte, width), new(big.Int), make([]uint32, 8)
 		for i := range values {
 			values[i] = random.Uint32() >> (32 - width)
-			putBits(b, i*width, width, values[i])
+			putBits(b, int64(i*width), width, values[i])
 			want.Lsh(want, uint(width)).Or(want, big.NewInt(int64(values[i])))
 		}
 		require.Equal(t, want.FillBytes(make([]byte, width)), b)
 		for i, value := range values {
-			require.Equal(t, value, bitsAt(b, i*width, width))
+			require.Equal(t, value, bitsAt(b, int64(i*width), width))
 		}
 	}
 }

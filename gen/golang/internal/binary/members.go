@@ -1,0 +1,75 @@
+package binary
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pktgen/pktgen/gen/golang/internal/spell"
+	"github.com/pktgen/pktgen/gen/lower"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+// isSet returns the condition that a value holds something other than a new variable does.
+func (f *function) isSet(value lower.Expr) spell.Term {
+	t := value.Type()
+	switch {
+	case t.Kind == lower.IsBool:
+		return f.term(value)
+	case t.Kind == lower.IsInteger:
+		return spell.Term{Code: f.expr(value).Op("!=").Lit(0), Op: "!="}
+	case model.RecordOf(t.Model) != nil:
+		return spell.Primary(f.expr(value).Dot(f.codec.needMethod(model.RecordOf(t.Model), "isSet", f.codec.isSetMethod)).Call())
+	}
+	return spell.Term{Code: spell.IsNonZero(t.Model, func() *jen.Statement { return f.expr(value) }), Op: "!="}
+}
+
+// clear returns the statement that makes a value zero, and keeps the memory of its slices.
+func (f *function) clear(target lower.Expr) jen.Code {
+	value := f.expr(target)
+	if target.Type().Kind == lower.IsBool {
+		return value.Op("=").False()
+	}
+	switch t := target.Type().Model.(type) {
+	case nil, *model.Int, *model.Bool, *model.Float:
+		return value.Op("=").Lit(0)
+	case *model.Text:
+		return value.Op("=").Lit("")
+	case *model.Bytes, *model.List:
+		return value.Op("=").Add(f.expr(target)).Index(jen.Empty(), jen.Lit(0))
+	case *model.Struct, *model.Nested:
+		return value.Dot(f.codec.needMethod(model.RecordOf(t), "reset", f.codec.resetMethod)).Call()
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	}
+	panic(model.Unhandled{Case: target.Type().Model})
+}
+
+// valuesOf returns the members of the receiver, each followed by its flag if it is optional.
+func valuesOf(r *model.Record) (values []lower.Expr) {
+	for _, m := range r.Members {
+		member := lower.Member{Of: lower.Self{Record: r}, Member: m}
+		values = append(values, member)
+		if m.Optional {
+			values = append(values, lower.Has(member))
+		}
+	}
+	return values
+}
+
+func (c *printer) resetMethod(r *model.Record) jen.Code {
+	f := c.newFunction(&lower.Func{})
+	for _, value := range valuesOf(r) {
+		f.emit(f.clear(value))
+	}
+	return jen.Params().Block(f.code...)
+}
+
+func (c *printer) isSetMethod(r *model.Record) jen.Code {
+	f, anySet := c.newFunction(&lower.Func{}), jen.False()
+	for i, value := range valuesOf(r) {
+		if i == 0 {
+			anySet = jen.Add(f.isSet(value).Code)
+		} else {
+			anySet.Op("||").Line().Add(f.isSet(value).Code)
+		}
+	}
+	return jen.Params().Bool().Block(jen.Return(anySet))
+}
