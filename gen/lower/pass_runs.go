@@ -112,3 +112,12 @@ func onlyRun(block []Op) (only *Run) {
 
 // IsOneRun reports whether an encoder writes all its bytes at once.
 func IsOneRun(f *Func) bool { return onlyRun(f.Body) != nil }
+
+// DropClears is for a target whose decoders fill new values, in which every member is zero already.
+func DropClears(_ *Lowering, f *Func) {
+	f.Body = replace(f.Body, func(op Op) []Op {
+		clearing, ok := op.(*Clear)
+		return onlyIf(!ok || clearing.NotNull, do(op))
+	})
+	dropUnused(f)
+}

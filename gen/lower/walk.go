@@ -112,10 +112,23 @@ func dropUnused(f *Func) {
 		dropped = false
 		used := Uses(f.Body)
 		f.Body = rewrite(f.Body, func(block []Op) []Op {
+			for _, op := range block {
+				dropSlots(op, used)
+			}
 			kept := slices.DeleteFunc(block, func(op Op) bool { return isIdle(op, used) })
 			dropped = dropped || len(kept) < len(block)
 			return kept
 		})
+	}
+}
+
+func dropSlots(op Op, used map[*Var]bool) {
+	if run, ok := op.(*Run); ok {
+		for i := range run.Cells {
+			if !used[run.Cells[i].Slot] {
+				run.Cells[i].Slot = nil
+			}
+		}
 	}
 }
 

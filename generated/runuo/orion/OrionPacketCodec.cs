@@ -499,53 +499,50 @@ namespace Pktgen
         private static Header FindFromServer(ref OrionPacketReader r)
         {
             if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
+
             switch (r.Data[0])
             {
                 case 0xBF:
                     if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                    if (!Reaches(Get16(r.Data, 1), 0, 5)) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
+                    if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
                     if (r.End < 5) return (Header)r.CutHeader().At(3, "subcommand");
-                    switch (Get16(r.Data, 3))
-                    {
-                        case 0xFACE:
-                            if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                            if (!Reaches(Get16(r.Data, 1), 0, 7)) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
-                            if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
-                            switch (Get16(r.Data, 5))
-                            {
-                                case 0x0032: return Header.Features_Orion;
-                                case 0x0033: return Header.IgnoreTilesInFilters_Orion;
-                                case 0x0034: return Header.VersionRequest_Orion;
-                                case 0x0035: return Header.SeasonTilesControl;
-                                case 0x0036: return Header.Earthquake;
-                                case 0x0037: return Header.GameWindowColor;
-                                case 0x0038: return Header.FastTextPrint;
-                                case 0x0039: return Header.AddDisplayTimer;
-                                case 0x003A: return Header.RemoveDisplayTimer;
-                                case 0x003B: return Header.ChangePlayerWalkSpeed;
-                                case 0x003C: return Header.AddItemAura;
-                                case 0x003D: return Header.RemoveItemAura;
-                                case 0x003E: return Header.DoubleClickOnMapNotificationRequest;
-                                case 0x003F: return Header.AddCustomGraphic;
-                                case 0x0040: return Header.RemoveCustomGraphic;
-                                case 0x0042: return Header.ManageOption;
-                                case 0x0043: return Header.SummaryInformationRequest;
-                                case 0x0044: return Header.HumanoidAnimationInfo;
-                                case 0x0045: return Header.SetExtraPaperdollData;
-                                case 0x0046: return Header.CustomPaperdollGump;
-                                case 0x0047: return Header.SetNewTargetSystemSerial;
-                                case 0x8001: return Header.AssistantFeatures;
-                                case 0x8002: return Header.AssistantVersionRequest;
-                            }
+                    if (Get16(r.Data, 3) != 0xFACE) return (Header)r.Unknown().At(3, "subcommand");
+                    if ((int)Get16(r.Data, 1) < 7) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                    if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
 
-                            return (Header)r.Unknown().At(5, "command");
+                    switch (Get16(r.Data, 5))
+                    {
+                        case 0x0032: return Header.Features_Orion;
+                        case 0x0033: return Header.IgnoreTilesInFilters_Orion;
+                        case 0x0034: return Header.VersionRequest_Orion;
+                        case 0x0035: return Header.SeasonTilesControl;
+                        case 0x0036: return Header.Earthquake;
+                        case 0x0037: return Header.GameWindowColor;
+                        case 0x0038: return Header.FastTextPrint;
+                        case 0x0039: return Header.AddDisplayTimer;
+                        case 0x003A: return Header.RemoveDisplayTimer;
+                        case 0x003B: return Header.ChangePlayerWalkSpeed;
+                        case 0x003C: return Header.AddItemAura;
+                        case 0x003D: return Header.RemoveItemAura;
+                        case 0x003E: return Header.DoubleClickOnMapNotificationRequest;
+                        case 0x003F: return Header.AddCustomGraphic;
+                        case 0x0040: return Header.RemoveCustomGraphic;
+                        case 0x0042: return Header.ManageOption;
+                        case 0x0043: return Header.SummaryInformationRequest;
+                        case 0x0044: return Header.HumanoidAnimationInfo;
+                        case 0x0045: return Header.SetExtraPaperdollData;
+                        case 0x0046: return Header.CustomPaperdollGump;
+                        case 0x0047: return Header.SetNewTargetSystemSerial;
+                        case 0x8001: return Header.AssistantFeatures;
+                        case 0x8002: return Header.AssistantVersionRequest;
                     }
 
-                    return (Header)r.Unknown().At(3, "subcommand");
+                    return (Header)r.Unknown().At(5, "command");
                 case 0xFC:
                     if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                    if (!Reaches(Get16(r.Data, 1), 0, 5)) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                    if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
                     if (r.End < 5) return (Header)r.CutHeader().At(3, "command");
+
                     switch (Get16(r.Data, 3))
                     {
                         case 0x0032: return Header.Features_Legacy;
@@ -562,40 +559,32 @@ namespace Pktgen
         private static Header FindFromClient(ref OrionPacketReader r)
         {
             if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
+
             switch (r.Data[0])
             {
                 case 0xBF:
                     if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                    if (!Reaches(Get16(r.Data, 1), 0, 5)) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
+                    if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
                     if (r.End < 5) return (Header)r.CutHeader().At(3, "subcommand");
-                    switch (Get16(r.Data, 3))
-                    {
-                        case 0xFACE:
-                            if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                            if (!Reaches(Get16(r.Data, 1), 0, 7)) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
-                            if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
-                            switch (Get16(r.Data, 5))
-                            {
-                                case 0x0034: return Header.Version_Orion;
-                                case 0x003E: return Header.DoubleClickOnMapNotification;
-                                case 0x0043: return Header.SummaryInformation;
-                                case 0x8002: return Header.AssistantVersion;
-                            }
+                    if (Get16(r.Data, 3) != 0xFACE) return (Header)r.Unknown().At(3, "subcommand");
+                    if ((int)Get16(r.Data, 1) < 7) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                    if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
 
-                            return (Header)r.Unknown().At(5, "command");
+                    switch (Get16(r.Data, 5))
+                    {
+                        case 0x0034: return Header.Version_Orion;
+                        case 0x003E: return Header.DoubleClickOnMapNotification;
+                        case 0x0043: return Header.SummaryInformation;
+                        case 0x8002: return Header.AssistantVersion;
                     }
 
-                    return (Header)r.Unknown().At(3, "subcommand");
+                    return (Header)r.Unknown().At(5, "command");
                 case 0xFC:
                     if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                    if (!Reaches(Get16(r.Data, 1), 0, 5)) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                    if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
                     if (r.End < 5) return (Header)r.CutHeader().At(3, "command");
-                    switch (Get16(r.Data, 3))
-                    {
-                        case 0x0034: return Header.Version_Legacy;
-                    }
-
-                    return (Header)r.Unknown().At(3, "command");
+                    if (Get16(r.Data, 3) != 0x0034) return (Header)r.Unknown().At(3, "command");
+                    return Header.Version_Legacy;
             }
 
             return (Header)r.Unknown().At(0, "id");
@@ -645,6 +634,7 @@ namespace Pktgen
         {
             byte[] b;
             value = value ?? new OrionFeatures();
+
             switch (value.Frame)
             {
                 case OrionFeaturesFrame.Orion:
@@ -653,20 +643,20 @@ namespace Pktgen
                     Put16(b, at + 4, 0xCE00);
                     b[at + 6] = 0x32;
                     at += 7;
-                    at = WriteFeatures_Body(ref w, at, value);
-                    if (at < 0) return at;
-                    return at;
+                    break;
                 case OrionFeaturesFrame.Legacy:
                     b = w.Run(at, 5);
                     Put32(b, at, 0xFC000900);
                     b[at + 4] = 0x32;
                     at += 5;
-                    at = WriteFeatures_Body(ref w, at, value);
-                    if (at < 0) return at;
-                    return at;
+                    break;
                 default:
                     return w.NoLayout().In("frame");
             }
+
+            b = w.Run(at, 4);
+            Put32(b, at, (uint)value.Flags);
+            return at + 4;
         }
 
         private static int BlameOpcode(ref OrionPacketReader r, Header header)
@@ -714,8 +704,8 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static OrionFeatures TakeFeatures(ref OrionPacketReader r, OrionFeaturesFrame frame)
         {
-            var value = new OrionFeatures { Frame = frame };
-            if (ReadFeatures(ref r, 0, value) < 0) throw r.Fault.ToException("Features");
+            var value = new OrionFeatures();
+            if (ReadFeatures(ref r, 0, value, frame) < 0) throw r.Fault.ToException("Features");
             return value;
         }
 
@@ -724,45 +714,89 @@ namespace Pktgen
             byte[] b;
             int start = at;
             value = value ?? new OrionIgnoreTilesInFilters();
+
             switch (value.Frame)
             {
                 case OrionIgnoreTilesInFiltersFrame.Orion:
-                    int lengthAt = at + 1;
                     b = w.Run(at, 7);
                     Put32(b, at, 0xBF0000FA);
                     Put16(b, at + 4, 0xCE00);
                     b[at + 6] = 0x33;
                     at += 7;
-                    at = WriteIgnoreTilesInFilters_Body(ref w, at, value);
-                    if (at < 0) return at;
-
-                    int length = at - start;
-                    if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-                    Put16(w.Buffer, lengthAt, (ushort)length);
-                    return at;
+                    break;
                 case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    int lengthAt2 = at + 1;
                     b = w.Run(at, 5);
                     Put32(b, at, 0xFC000000);
                     b[at + 4] = 0x33;
                     at += 5;
-                    at = WriteIgnoreTilesInFilters_Body(ref w, at, value);
-                    if (at < 0) return at;
-
-                    int length2 = at - start;
-                    if (length2 > 65535) return w.BadCount(length2, "0 to 65535").In("length");
-                    Put16(w.Buffer, lengthAt2, (ushort)length2);
-                    return at;
+                    break;
                 default:
                     return w.NoLayout().In("frame");
             }
+
+            var singleTilesList = value.SingleTiles ?? Empty<ushort>.List;
+            if (singleTilesList.Length > 65535) return w.BadCount(singleTilesList.Length, "0 to 65535").In("singleTiles");
+            b = w.Run(at, 2);
+            Put16(b, at, (ushort)singleTilesList.Length);
+            at += 2;
+            w.ReserveList(at, singleTilesList.Length, 2);
+            int singleTilesEnd = Quick_Numbers(w.Buffer, at, singleTilesList);
+            if (singleTilesEnd >= 0)
+            {
+                at = singleTilesEnd;
+            }
+            else
+            {
+                for (int i = 0; i < singleTilesList.Length; i++)
+                {
+                    b = w.Run(at, 2);
+                    Put16(b, at, singleTilesList[i]);
+                    at += 2;
+                }
+            }
+
+            var rangesList = value.Ranges ?? Empty<OrionTileRange>.List;
+            if (rangesList.Length > 65535) return w.BadCount(rangesList.Length, "0 to 65535").In("ranges");
+            b = w.Run(at, 2);
+            Put16(b, at, (ushort)rangesList.Length);
+            at += 2;
+            w.ReserveList(at, rangesList.Length, 4);
+            int rangesEnd = Quick_TileRange(w.Buffer, at, rangesList);
+            if (rangesEnd >= 0)
+            {
+                at = rangesEnd;
+            }
+            else
+            {
+                for (int i = 0; i < rangesList.Length; i++)
+                {
+                    at = WriteTileRange(ref w, at, rangesList[i]);
+                    if (at < 0) return w.Fault.In("ranges", i);
+                }
+            }
+
+            switch (value.Frame)
+            {
+                case OrionIgnoreTilesInFiltersFrame.Orion:
+                    int length = at - start;
+                    if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                    Put16(w.Buffer, start + 1, (ushort)length);
+                    break;
+                case OrionIgnoreTilesInFiltersFrame.Legacy:
+                    int length2 = at - start;
+                    if (length2 > 65535) return w.BadCount(length2, "0 to 65535").In("length");
+                    Put16(w.Buffer, start + 1, (ushort)length2);
+                    break;
+            }
+
+            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static OrionIgnoreTilesInFilters TakeIgnoreTilesInFilters(ref OrionPacketReader r, OrionIgnoreTilesInFiltersFrame frame)
         {
-            var value = new OrionIgnoreTilesInFilters { Frame = frame };
-            if (ReadIgnoreTilesInFilters(ref r, 0, value) < 0) throw r.Fault.ToException("IgnoreTilesInFilters");
+            var value = new OrionIgnoreTilesInFilters();
+            if (ReadIgnoreTilesInFilters(ref r, 0, value, frame) < 0) throw r.Fault.ToException("IgnoreTilesInFilters");
             return value;
         }
 
@@ -771,6 +805,7 @@ namespace Pktgen
         {
             byte[] b;
             value = value ?? new OrionVersionRequest();
+
             switch (value.Frame)
             {
                 case OrionVersionRequestFrame.Orion:
@@ -778,22 +813,26 @@ namespace Pktgen
                     Put32(b, at, 0xBF0007FA);
                     Put16(b, at + 4, 0xCE00);
                     b[at + 6] = 0x34;
-                    return at + 7;
+                    at += 7;
+                    break;
                 case OrionVersionRequestFrame.Legacy:
                     b = w.Run(at, 5);
                     Put32(b, at, 0xFC000500);
                     b[at + 4] = 0x34;
-                    return at + 5;
+                    at += 5;
+                    break;
                 default:
                     return w.NoLayout().In("frame");
             }
+
+            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static OrionVersionRequest TakeVersionRequest(ref OrionPacketReader r, OrionVersionRequestFrame frame)
         {
-            var value = new OrionVersionRequest { Frame = frame };
-            if (ReadVersionRequest(ref r, 0, value) < 0) throw r.Fault.ToException("VersionRequest");
+            var value = new OrionVersionRequest();
+            if (ReadVersionRequest(ref r, 0, value, frame) < 0) throw r.Fault.ToException("VersionRequest");
             return value;
         }
 
@@ -802,6 +841,7 @@ namespace Pktgen
         {
             byte[] b;
             value = value ?? new OrionVersion();
+
             switch (value.Frame)
             {
                 case OrionVersionFrame.Orion:
@@ -810,27 +850,30 @@ namespace Pktgen
                     Put16(b, at + 4, 0xCE00);
                     b[at + 6] = 0x34;
                     at += 7;
-                    at = WriteVersion_Body(ref w, at, value);
-                    if (at < 0) return at;
-                    return at;
+                    break;
                 case OrionVersionFrame.Legacy:
                     b = w.Run(at, 5);
                     Put32(b, at, 0xFC000900);
                     b[at + 4] = 0x34;
                     at += 5;
-                    at = WriteVersion_Body(ref w, at, value);
-                    if (at < 0) return at;
-                    return at;
+                    break;
                 default:
                     return w.NoLayout().In("frame");
             }
+
+            b = w.Run(at, 4);
+            b[at] = value.Major;
+            b[at + 1] = value.Minor;
+            b[at + 2] = value.Revision;
+            b[at + 3] = value.Build;
+            return at + 4;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static OrionVersion TakeVersion(ref OrionPacketReader r, OrionVersionFrame frame)
         {
-            var value = new OrionVersion { Frame = frame };
-            if (ReadVersion(ref r, 0, value) < 0) throw r.Fault.ToException("Version");
+            var value = new OrionVersion();
+            if (ReadVersion(ref r, 0, value, frame) < 0) throw r.Fault.ToException("Version");
             return value;
         }
 
@@ -839,7 +882,6 @@ namespace Pktgen
             byte[] b;
             int start = at;
             value = value ?? new OrionSeasonTilesControl();
-            int lengthAt = at + 1;
             var replacesList = value.Replaces ?? Empty<OrionTileReplacement>.List;
             if (replacesList.Length > 65535) return w.BadCount(replacesList.Length, "0 to 65535").In("replaces");
             b = w.Run(at, 12);
@@ -868,7 +910,7 @@ namespace Pktgen
 
             int length = at - start;
             if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, lengthAt, (ushort)length);
+            Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
 
@@ -912,7 +954,6 @@ namespace Pktgen
             byte[] b;
             int start = at;
             value = value ?? new OrionGameWindowColor();
-            int lengthAt = at + 1;
             b = w.Run(at, 11);
             Put32(b, at, 0xBF0000FA);
             Put16(b, at + 4, 0xCE00);
@@ -984,7 +1025,7 @@ namespace Pktgen
 
             int length = at - start;
             if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, lengthAt, (ushort)length);
+            Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
 
@@ -1001,7 +1042,6 @@ namespace Pktgen
             byte[] b;
             int start = at;
             value = value ?? new OrionFastTextPrint();
-            int lengthAt = at + 1;
             b = w.Run(at, 15);
             Put32(b, at, 0xBF0000FA);
             Put16(b, at + 4, 0xCE00);
@@ -1036,11 +1076,10 @@ namespace Pktgen
             b[at] = (byte)value.MoveMode;
             b[at + 1] = (byte)(value.Grow ? 1 : 0);
             Put16(b, at + 2, value.Duration);
-            at += 4;
-
-            int length = at - start;
+            int length = at + 4 - start;
             if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, lengthAt, (ushort)length);
+            at += 4;
+            Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
 
@@ -1057,7 +1096,6 @@ namespace Pktgen
             byte[] b;
             int start = at;
             value = value ?? new OrionAddDisplayTimer();
-            int lengthAt = at + 1;
             b = w.Run(at, 25);
             Put32(b, at, 0xBF0000FA);
             Put16(b, at + 4, 0xCE00);
@@ -1161,7 +1199,7 @@ namespace Pktgen
 
             int length = at - start;
             if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, lengthAt, (ushort)length);
+            Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
 
@@ -1223,44 +1261,34 @@ namespace Pktgen
             byte[] b;
             int start = at;
             value = value ?? new OrionAddItemAura();
-            int lengthAt = at + 1;
-            b = w.Run(at, 8);
+            if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return w.NoLayout().In("type");
+            var itemsList = value.Items ?? Empty<OrionItemAura>.List;
+            if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
+            b = w.Run(at, 10);
             Put32(b, at, 0xBF0000FA);
             Put16(b, at + 4, 0xCE00);
             b[at + 6] = 0x3C;
             b[at + 7] = (byte)value.Type;
-            at += 8;
-
-            if (value.Type == OrionAuraKey.Graphic || value.Type == OrionAuraKey.Serial)
+            Put16(b, at + 8, (ushort)itemsList.Length);
+            at += 10;
+            w.ReserveList(at, itemsList.Length, 14);
+            int itemsEnd = Quick_ItemAura(w.Buffer, at, itemsList, value.Type);
+            if (itemsEnd >= 0)
             {
-                var itemsList = value.Items ?? Empty<OrionItemAura>.List;
-                if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
-                b = w.Run(at, 2);
-                Put16(b, at, (ushort)itemsList.Length);
-                at += 2;
-                w.ReserveList(at, itemsList.Length, 14);
-                int itemsEnd = Quick_ItemAura(w.Buffer, at, itemsList, value.Type);
-                if (itemsEnd >= 0)
-                {
-                    at = itemsEnd;
-                }
-                else
-                {
-                    for (int i = 0; i < itemsList.Length; i++)
-                    {
-                        at = WriteItemAura(ref w, at, itemsList[i], value.Type);
-                        if (at < 0) return w.Fault.In("items", i);
-                    }
-                }
+                at = itemsEnd;
             }
             else
             {
-                return w.NoLayout().In("type");
+                for (int i = 0; i < itemsList.Length; i++)
+                {
+                    at = WriteItemAura(ref w, at, itemsList[i], value.Type);
+                    if (at < 0) return w.Fault.In("items", i);
+                }
             }
 
             int length = at - start;
             if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, lengthAt, (ushort)length);
+            Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
 
@@ -1277,7 +1305,6 @@ namespace Pktgen
             byte[] b;
             int start = at;
             value = value ?? new OrionRemoveItemAura();
-            int lengthAt = at + 1;
             b = w.Run(at, 8);
             Put32(b, at, 0xBF0000FA);
             Put16(b, at + 4, 0xCE00);
@@ -1349,7 +1376,7 @@ namespace Pktgen
 
             int length = at - start;
             if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, lengthAt, (ushort)length);
+            Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
 
@@ -1411,7 +1438,6 @@ namespace Pktgen
             byte[] b;
             int start = at;
             value = value ?? new OrionAddCustomGraphic();
-            int lengthAt = at + 1;
             var imagesList = value.Images ?? Empty<OrionCustomGraphic>.List;
             if (imagesList.Length > 65535) return w.BadCount(imagesList.Length, "0 to 65535").In("images");
             b = w.Run(at, 10);
@@ -1429,7 +1455,7 @@ namespace Pktgen
 
             int length = at - start;
             if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, lengthAt, (ushort)length);
+            Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
 
@@ -1446,49 +1472,52 @@ namespace Pktgen
             byte[] b;
             int start = at;
             value = value ?? new OrionRemoveCustomGraphic();
-            int lengthAt = at + 1;
-            b = w.Run(at, 8);
+            var indexesList = value.Indexes ?? Empty<ushort>.List;
+            int indexesCount = indexesList.Length;
+
+            if (value.ClearAll && (indexesList != null && indexesList.Length > 0))
+            {
+                return w.Bad("it must be empty when clearAll is set").In("indexes");
+            }
+            else if (value.ClearAll)
+            {
+                indexesCount = 0xFFFF;
+            }
+            else if (indexesCount == 0xFFFF)
+            {
+                return w.Bad("a length of 65535 would be read as clearAll").In("indexes");
+            }
+            else if (indexesCount > 65535)
+            {
+                return w.BadCount(indexesCount, "0 to 65535").In("indexes");
+            }
+
+            b = w.Run(at, 10);
             Put32(b, at, 0xBF0000FA);
             Put16(b, at + 4, 0xCE00);
             b[at + 6] = 0x40;
             b[at + 7] = (byte)value.Table;
-            at += 8;
-
-            if (value.ClearAll)
+            Put16(b, at + 8, (ushort)indexesCount);
+            at += 10;
+            w.ReserveList(at, indexesList.Length, 2);
+            int indexesEnd = Quick_Numbers(w.Buffer, at, indexesList);
+            if (indexesEnd >= 0)
             {
-                if (value.Indexes != null && value.Indexes.Length > 0) return w.Bad("it must be empty when clearAll is set").In("indexes");
-                b = w.Run(at, 2);
-                Put16(b, at, (ushort)0xFFFF);
-                at += 2;
+                at = indexesEnd;
             }
             else
             {
-                var indexesList = value.Indexes ?? Empty<ushort>.List;
-                if (indexesList.Length == 65535) return w.Bad("a length of 65535 would be read as clearAll").In("indexes");
-                if (indexesList.Length > 65535) return w.BadCount(indexesList.Length, "0 to 65535").In("indexes");
-                b = w.Run(at, 2);
-                Put16(b, at, (ushort)indexesList.Length);
-                at += 2;
-                w.ReserveList(at, indexesList.Length, 2);
-                int indexesEnd = Quick_Numbers(w.Buffer, at, indexesList);
-                if (indexesEnd >= 0)
+                for (int i = 0; i < indexesList.Length; i++)
                 {
-                    at = indexesEnd;
-                }
-                else
-                {
-                    for (int i = 0; i < indexesList.Length; i++)
-                    {
-                        b = w.Run(at, 2);
-                        Put16(b, at, indexesList[i]);
-                        at += 2;
-                    }
+                    b = w.Run(at, 2);
+                    Put16(b, at, indexesList[i]);
+                    at += 2;
                 }
             }
 
             int length = at - start;
             if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, lengthAt, (ushort)length);
+            Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
 
@@ -1546,7 +1575,6 @@ namespace Pktgen
             byte[] b;
             int start = at;
             value = value ?? new OrionSummaryInformation();
-            int lengthAt = at + 1;
             b = w.Run(at, 7);
             Put32(b, at, 0xBF0000FA);
             Put16(b, at + 4, 0xCE00);
@@ -1556,11 +1584,10 @@ namespace Pktgen
             if (at < 0) return w.Fault.In("content");
             b = w.Run(at, 1);
             b[at] = 0x00;
-            at += 1;
-
-            int length = at - start;
+            int length = at + 1 - start;
             if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, lengthAt, (ushort)length);
+            at += 1;
+            Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
 
@@ -1600,7 +1627,6 @@ namespace Pktgen
             byte[] b;
             int start = at;
             value = value ?? new OrionSetExtraPaperdollData();
-            int lengthAt = at + 1;
             var itemsList = value.Items ?? Empty<OrionPaperdollImage>.List;
             if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
             b = w.Run(at, 13);
@@ -1627,7 +1653,7 @@ namespace Pktgen
 
             int length = at - start;
             if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, lengthAt, (ushort)length);
+            Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
 
@@ -1748,241 +1774,284 @@ namespace Pktgen
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static int WriteFeatures_Body(ref OrionPacketWriter w, int at, OrionFeatures value)
-        {
-            byte[] b;
-            value = value ?? new OrionFeatures();
-            b = w.Run(at, 4);
-            Put32(b, at, (uint)value.Flags);
-            return at + 4;
-        }
-
-        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static int ReadFeatures(ref OrionPacketReader r, int at, OrionFeatures value)
+        private static int ReadFeatures(ref OrionPacketReader r, int at, OrionFeatures value, OrionFeaturesFrame frame)
         {
             byte[] b;
             int start = at;
-            switch (value.Frame)
+            int rest = 0;
+
+            switch (frame)
             {
                 case OrionFeaturesFrame.Orion:
                     if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0032) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0032");
                     b = r.Data;
-                    ushort length = Get16(b, at + 1);
+                    int length = Get16(b, at + 1);
+                    if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
                     at += 7;
-                    int outerEnd = r.End;
-                    if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
-
-                    at = ReadFeatures_Body(ref r, at, value);
-                    if (at < 0) return at;
-
-                    if (at != r.End) return r.Trailing(at).At(at, "");
-                    r.End = outerEnd;
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    return at;
+                    if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+                    value.Frame = OrionFeaturesFrame.Orion;
+                    rest = length - 7;
+                    break;
                 case OrionFeaturesFrame.Legacy:
                     if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0032) return r.Explain(at, "id=FC length:2 command!0032");
                     b = r.Data;
-                    ushort length2 = Get16(b, at + 1);
+                    int length2 = Get16(b, at + 1);
+                    if (length2 < 5) return r.BadLength(start, at + 5, (ulong)length2 + 0).At(start + 1, "length");
                     at += 5;
-                    int outerEnd2 = r.End;
-                    if (!r.Limit(start, at, length2)) return r.Fault.At(start + 1, "length");
+                    if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
+                    value.Frame = OrionFeaturesFrame.Legacy;
+                    rest = length2 - 5;
+                    break;
+            }
 
-                    at = ReadFeatures_Body(ref r, at, value);
-                    if (at < 0) return at;
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
+            if (r.End - at < 4) return r.Explain(at, "flags:4");
+            b = r.Data;
+            value.Flags = (OrionClientFeatures)Get32(b, at);
+            at += 4;
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
+            r.End = outerEnd;
 
-                    if (at != r.End) return r.Trailing(at).At(at, "");
-                    r.End = outerEnd2;
+            switch (frame)
+            {
+                case OrionFeaturesFrame.Orion:
                     if (at != r.End) return r.Trailing(at).At(at, "length");
-                    return at;
-                default:
-                    return r.NoLayout().At(at, "");
-            }
-        }
-
-        private static int WriteIgnoreTilesInFilters_Body(ref OrionPacketWriter w, int at, OrionIgnoreTilesInFilters value)
-        {
-            byte[] b;
-            value = value ?? new OrionIgnoreTilesInFilters();
-            var singleTilesList = value.SingleTiles ?? Empty<ushort>.List;
-            if (singleTilesList.Length > 65535) return w.BadCount(singleTilesList.Length, "0 to 65535").In("singleTiles");
-            b = w.Run(at, 2);
-            Put16(b, at, (ushort)singleTilesList.Length);
-            at += 2;
-            w.ReserveList(at, singleTilesList.Length, 2);
-            int singleTilesEnd = Quick_Numbers(w.Buffer, at, singleTilesList);
-            if (singleTilesEnd >= 0)
-            {
-                at = singleTilesEnd;
-            }
-            else
-            {
-                for (int i = 0; i < singleTilesList.Length; i++)
-                {
-                    b = w.Run(at, 2);
-                    Put16(b, at, singleTilesList[i]);
-                    at += 2;
-                }
-            }
-
-            var rangesList = value.Ranges ?? Empty<OrionTileRange>.List;
-            if (rangesList.Length > 65535) return w.BadCount(rangesList.Length, "0 to 65535").In("ranges");
-            b = w.Run(at, 2);
-            Put16(b, at, (ushort)rangesList.Length);
-            at += 2;
-            w.ReserveList(at, rangesList.Length, 4);
-            int rangesEnd = Quick_TileRange(w.Buffer, at, rangesList);
-            if (rangesEnd >= 0)
-            {
-                at = rangesEnd;
-            }
-            else
-            {
-                for (int i = 0; i < rangesList.Length; i++)
-                {
-                    at = WriteTileRange(ref w, at, rangesList[i]);
-                    if (at < 0) return w.Fault.In("ranges", i);
-                }
+                    break;
+                case OrionFeaturesFrame.Legacy:
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    break;
             }
 
             return at;
         }
 
-        private static int ReadIgnoreTilesInFilters(ref OrionPacketReader r, int at, OrionIgnoreTilesInFilters value)
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static int Quick_Numbers(byte[] room, int at, ushort[] items)
+        {
+            byte[] b;
+            if (items == null) return -1;
+            foreach (ushort value in items)
+            {
+                b = room;
+                Put16(b, at, value);
+                at += 2;
+            }
+
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static int Quick_TileRange(byte[] room, int at, OrionTileRange[] items)
+        {
+            byte[] b;
+            if (items == null) return -1;
+            foreach (OrionTileRange value in items)
+            {
+                if (value == null) return -1;
+                b = room;
+                Put16(b, at, value.Start);
+                Put16(b, at + 2, value.End);
+                at += 4;
+            }
+
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WriteTileRange(ref OrionPacketWriter w, int at, OrionTileRange value)
+        {
+            byte[] b;
+            value = value ?? new OrionTileRange();
+            b = w.Run(at, 4);
+            Put16(b, at, value.Start);
+            Put16(b, at + 2, value.End);
+            return at + 4;
+        }
+
+        private static int ReadIgnoreTilesInFilters(ref OrionPacketReader r, int at, OrionIgnoreTilesInFilters value, OrionIgnoreTilesInFiltersFrame frame)
         {
             byte[] b;
             int start = at;
-            switch (value.Frame)
+            int rest = 0;
+
+            switch (frame)
             {
                 case OrionIgnoreTilesInFiltersFrame.Orion:
                     if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0033) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0033");
                     b = r.Data;
-                    ushort length = Get16(b, at + 1);
+                    int length = Get16(b, at + 1);
+                    if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
                     at += 7;
-                    int outerEnd = r.End;
-                    if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
-
-                    at = ReadIgnoreTilesInFilters_Body(ref r, at, value);
-                    if (at < 0) return at;
-
-                    if (at != r.End) return r.Trailing(at).At(at, "");
-                    r.End = outerEnd;
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    return at;
+                    if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+                    value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
+                    rest = length - 7;
+                    break;
                 case OrionIgnoreTilesInFiltersFrame.Legacy:
                     if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0033) return r.Explain(at, "id=FC length:2 command!0033");
                     b = r.Data;
-                    ushort length2 = Get16(b, at + 1);
+                    int length2 = Get16(b, at + 1);
+                    if (length2 < 5) return r.BadLength(start, at + 5, (ulong)length2 + 0).At(start + 1, "length");
                     at += 5;
-                    int outerEnd2 = r.End;
-                    if (!r.Limit(start, at, length2)) return r.Fault.At(start + 1, "length");
-
-                    at = ReadIgnoreTilesInFilters_Body(ref r, at, value);
-                    if (at < 0) return at;
-
-                    if (at != r.End) return r.Trailing(at).At(at, "");
-                    r.End = outerEnd2;
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    return at;
-                default:
-                    return r.NoLayout().At(at, "");
+                    if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
+                    value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
+                    rest = length2 - 5;
+                    break;
             }
+
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
+            if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
+            b = r.Data;
+            int singleTilesCount = Get16(b, at);
+            at += 2;
+            if (r.End - at < singleTilesCount * 2) return r.Overrun(at, (ulong)singleTilesCount).At(at - 2, "singleTiles");
+            if (!r.SpendOnList(singleTilesCount, 2)) return r.Fault.At(at - 2, "singleTiles");
+            var singleTilesList = value.SingleTiles = new ushort[singleTilesCount];
+            for (int i = 0; i < singleTilesList.Length; i++)
+            {
+                if (r.End - at < 2) return r.Cut(at, 2).At(at, "singleTiles", i);
+                b = r.Data;
+                singleTilesList[i] = Get16(b, at);
+                at += 2;
+            }
+
+            if (r.End - at < 2) return r.Explain(at, "ranges:2");
+            b = r.Data;
+            int rangesCount = Get16(b, at);
+            at += 2;
+            if (r.End - at < rangesCount * 4) return r.Overrun(at, (ulong)rangesCount).At(at - 2, "ranges");
+            if (!r.SpendOnList(rangesCount, 32)) return r.Fault.At(at - 2, "ranges");
+            var rangesList = value.Ranges = new OrionTileRange[rangesCount];
+            for (int i = 0; i < rangesList.Length; i++)
+            {
+                at = ReadTileRange(ref r, at, rangesList[i] = new OrionTileRange());
+                if (at < 0) return r.Fault.In("ranges", i);
+            }
+
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
+            r.End = outerEnd;
+
+            switch (frame)
+            {
+                case OrionIgnoreTilesInFiltersFrame.Orion:
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    break;
+                case OrionIgnoreTilesInFiltersFrame.Legacy:
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    break;
+            }
+
+            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static int ReadVersionRequest(ref OrionPacketReader r, int at, OrionVersionRequest value)
+        private static int ReadVersionRequest(ref OrionPacketReader r, int at, OrionVersionRequest value, OrionVersionRequestFrame frame)
         {
             byte[] b;
             int start = at;
-            switch (value.Frame)
+            int rest = 0;
+
+            switch (frame)
             {
                 case OrionVersionRequestFrame.Orion:
                     if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
                     b = r.Data;
-                    ushort length = Get16(b, at + 1);
+                    int length = Get16(b, at + 1);
+                    if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
                     at += 7;
-                    int outerEnd = r.End;
-                    if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
-
-                    at = ReadVersionRequest_Body(ref r, at, value);
-                    if (at < 0) return at;
-
-                    if (at != r.End) return r.Trailing(at).At(at, "");
-                    r.End = outerEnd;
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    return at;
+                    if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+                    value.Frame = OrionVersionRequestFrame.Orion;
+                    rest = length - 7;
+                    break;
                 case OrionVersionRequestFrame.Legacy:
                     if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
                     b = r.Data;
-                    ushort length2 = Get16(b, at + 1);
+                    int length2 = Get16(b, at + 1);
+                    if (length2 < 5) return r.BadLength(start, at + 5, (ulong)length2 + 0).At(start + 1, "length");
                     at += 5;
-                    int outerEnd2 = r.End;
-                    if (!r.Limit(start, at, length2)) return r.Fault.At(start + 1, "length");
-
-                    at = ReadVersionRequest_Body(ref r, at, value);
-                    if (at < 0) return at;
-
-                    if (at != r.End) return r.Trailing(at).At(at, "");
-                    r.End = outerEnd2;
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    return at;
-                default:
-                    return r.NoLayout().At(at, "");
+                    if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
+                    value.Frame = OrionVersionRequestFrame.Legacy;
+                    rest = length2 - 5;
+                    break;
             }
+
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
+            r.End = outerEnd;
+
+            switch (frame)
+            {
+                case OrionVersionRequestFrame.Orion:
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    break;
+                case OrionVersionRequestFrame.Legacy:
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    break;
+            }
+
+            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static int WriteVersion_Body(ref OrionPacketWriter w, int at, OrionVersion value)
-        {
-            byte[] b;
-            value = value ?? new OrionVersion();
-            b = w.Run(at, 4);
-            b[at] = value.Major;
-            b[at + 1] = value.Minor;
-            b[at + 2] = value.Revision;
-            b[at + 3] = value.Build;
-            return at + 4;
-        }
-
-        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static int ReadVersion(ref OrionPacketReader r, int at, OrionVersion value)
+        private static int ReadVersion(ref OrionPacketReader r, int at, OrionVersion value, OrionVersionFrame frame)
         {
             byte[] b;
             int start = at;
-            switch (value.Frame)
+            int rest = 0;
+
+            switch (frame)
             {
                 case OrionVersionFrame.Orion:
                     if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
                     b = r.Data;
-                    ushort length = Get16(b, at + 1);
+                    int length = Get16(b, at + 1);
+                    if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
                     at += 7;
-                    int outerEnd = r.End;
-                    if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
-
-                    at = ReadVersion_Body(ref r, at, value);
-                    if (at < 0) return at;
-
-                    if (at != r.End) return r.Trailing(at).At(at, "");
-                    r.End = outerEnd;
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    return at;
+                    if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+                    value.Frame = OrionVersionFrame.Orion;
+                    rest = length - 7;
+                    break;
                 case OrionVersionFrame.Legacy:
                     if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
                     b = r.Data;
-                    ushort length2 = Get16(b, at + 1);
+                    int length2 = Get16(b, at + 1);
+                    if (length2 < 5) return r.BadLength(start, at + 5, (ulong)length2 + 0).At(start + 1, "length");
                     at += 5;
-                    int outerEnd2 = r.End;
-                    if (!r.Limit(start, at, length2)) return r.Fault.At(start + 1, "length");
-
-                    at = ReadVersion_Body(ref r, at, value);
-                    if (at < 0) return at;
-
-                    if (at != r.End) return r.Trailing(at).At(at, "");
-                    r.End = outerEnd2;
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    return at;
-                default:
-                    return r.NoLayout().At(at, "");
+                    if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
+                    value.Frame = OrionVersionFrame.Legacy;
+                    rest = length2 - 5;
+                    break;
             }
+
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
+            if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
+            b = r.Data;
+            value.Major = b[at];
+            value.Minor = b[at + 1];
+            value.Revision = b[at + 2];
+            value.Build = b[at + 3];
+            at += 4;
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
+            r.End = outerEnd;
+
+            switch (frame)
+            {
+                case OrionVersionFrame.Orion:
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    break;
+                case OrionVersionFrame.Legacy:
+                    if (at != r.End) return r.Trailing(at).At(at, "length");
+                    break;
+            }
+
+            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
@@ -2019,21 +2088,24 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0035) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0035");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
             b = r.Data;
             value.Mode = (OrionReplaceMode)b[at];
             value.TileType = (OrionTileType)b[at + 1];
             value.Season = (OrionSeason)b[at + 2];
-            ushort replacesCount = Get16(b, at + 3);
+            int replacesCount = Get16(b, at + 3);
             at += 5;
-            int replacesLength = r.Fit(at, replacesCount, 4);
-            if (replacesLength < 0 || !r.SpendOnList(replacesLength, 32)) return r.Fault.At(at - 2, "replaces");
-            var replacesList = value.Replaces = new OrionTileReplacement[replacesLength];
+            if (r.End - at < replacesCount * 4) return r.Overrun(at, (ulong)replacesCount).At(at - 2, "replaces");
+            if (!r.SpendOnList(replacesCount, 32)) return r.Fault.At(at - 2, "replaces");
+            var replacesList = value.Replaces = new OrionTileReplacement[replacesCount];
             for (int i = 0; i < replacesList.Length; i++)
             {
                 at = ReadTileReplacement(ref r, at, replacesList[i] = new OrionTileReplacement());
@@ -2041,7 +2113,9 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2053,11 +2127,14 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0036) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0036");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 10) return r.Explain(at, "magnitude:1 mode:1 duration:4 x:2 y:2");
             b = r.Data;
             value.Magnitude = b[at];
@@ -2067,9 +2144,10 @@ namespace Pktgen
             value.X = Get16(b, at + 6);
             value.Y = Get16(b, at + 8);
             at += 10;
-
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2081,11 +2159,14 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0037) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0037");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
             b = r.Data;
             value.R = b[at];
@@ -2093,46 +2174,50 @@ namespace Pktgen
             value.B = b[at + 2];
             value.Mode = (OrionTintMode)b[at + 3];
             at += 4;
+            value.HasSpeed = r.End - at > 0;
 
-            if (at < r.End)
+            if (value.HasSpeed)
             {
-                value.HasSpeed = true;
                 if (r.End - at < 2) return r.Explain(at, "speed:2");
                 b = r.Data;
                 value.Speed = Get16(b, at);
                 at += 2;
             }
 
-            if (at < r.End)
+            value.HasTimeout = r.End - at > 0;
+
+            if (value.HasTimeout)
             {
-                value.HasTimeout = true;
                 if (r.End - at < 4) return r.Explain(at, "timeout:4");
                 b = r.Data;
                 value.Timeout = Get32(b, at);
                 at += 4;
             }
 
-            if (at < r.End)
+            value.HasStartR = r.End - at > 0;
+
+            if (value.HasStartR)
             {
-                value.HasStartR = true;
                 if (r.End - at < 1) return r.Explain(at, "startR:1");
                 b = r.Data;
                 value.StartR = b[at];
                 at += 1;
             }
 
-            if (at < r.End)
+            value.HasStartG = r.End - at > 0;
+
+            if (value.HasStartG)
             {
-                value.HasStartG = true;
                 if (r.End - at < 1) return r.Explain(at, "startG:1");
                 b = r.Data;
                 value.StartG = b[at];
                 at += 1;
             }
 
-            if (at < r.End)
+            value.HasStartB = r.End - at > 0;
+
+            if (value.HasStartB)
             {
-                value.HasStartB = true;
                 if (r.End - at < 1) return r.Explain(at, "startB:1");
                 b = r.Data;
                 value.StartB = b[at];
@@ -2140,7 +2225,9 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2151,11 +2238,14 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0038) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0038");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
             b = r.Data;
             value.Serial = Get32(b, at);
@@ -2167,14 +2257,16 @@ namespace Pktgen
             switch (value.TextType)
             {
                 case OrionTextType.Ascii:
-                    int textSize = r.SizeUntil(at, 0x00, 1, 1);
-                    if (textSize < 0 || !r.Ascii(at, textSize, out value.Text)) return r.Fault.At(at, "text");
-                    at += textSize + 1;
+                    int textLength = r.SizeUntil(at, 0x00, 1, 1);
+                    if (textLength < 0) return r.Fault.At(at, "text");
+                    if (!r.Ascii(at, textLength, out value.Text)) return r.Fault.At(at, "text");
+                    at += textLength + 1;
                     break;
                 case OrionTextType.Unicode:
-                    int textSize2 = r.SizeUntil(at, 0x0000, 2, 2);
-                    if (textSize2 < 0 || !r.Utf16BE(at, textSize2, out value.Text)) return r.Fault.At(at, "text");
-                    at += textSize2 + 2;
+                    int textLength2 = r.SizeUntil(at, 0x0000, 2, 2);
+                    if (textLength2 < 0) return r.Fault.At(at, "text");
+                    if (!r.Utf16BE(at, textLength2, out value.Text)) return r.Fault.At(at, "text");
+                    at += textLength2 + 2;
                     break;
                 default:
                     return r.NoLayout().At(at, "textType");
@@ -2186,9 +2278,10 @@ namespace Pktgen
             value.Grow = b[at + 1] != 0;
             value.Duration = Get16(b, at + 2);
             at += 4;
-
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2233,11 +2326,14 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0039) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0039");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
             b = r.Data;
             value.TimerId = Get32(b, at);
@@ -2253,9 +2349,10 @@ namespace Pktgen
 
             if (value.HasName)
             {
-                int nameSize = r.SizeUntil(at, 0x0000, 2, 2);
-                if (nameSize < 0 || !r.Utf16BE(at, nameSize, out value.Name)) return r.Fault.At(at, "name");
-                at += nameSize + 2;
+                int nameLength = r.SizeUntil(at, 0x0000, 2, 2);
+                if (nameLength < 0) return r.Fault.At(at, "name");
+                if (!r.Utf16BE(at, nameLength, out value.Name)) return r.Fault.At(at, "name");
+                at += nameLength + 2;
                 if (r.End - at < 3) return r.Explain(at, "font:1 textColor:2");
                 b = r.Data;
                 value.Font = b[at];
@@ -2308,11 +2405,11 @@ namespace Pktgen
 
             if (r.End - at < 1) return r.Explain(at, "colorStages:1");
             b = r.Data;
-            byte colorStagesCount = b[at];
+            int colorStagesCount = b[at];
             at += 1;
-            int colorStagesLength = r.Fit(at, colorStagesCount, 9);
-            if (colorStagesLength < 0 || !r.SpendOnList(colorStagesLength, 40)) return r.Fault.At(at - 1, "colorStages");
-            var colorStagesList = value.ColorStages = new OrionColorStage[colorStagesLength];
+            if (r.End - at < colorStagesCount * 9) return r.Overrun(at, (ulong)colorStagesCount).At(at - 1, "colorStages");
+            if (!r.SpendOnList(colorStagesCount, 40)) return r.Fault.At(at - 1, "colorStages");
+            var colorStagesList = value.ColorStages = new OrionColorStage[colorStagesCount];
             for (int i = 0; i < colorStagesList.Length; i++)
             {
                 at = ReadColorStage(ref r, at, colorStagesList[i] = new OrionColorStage());
@@ -2320,7 +2417,9 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2332,18 +2431,22 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003A) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003A");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "timerId:4");
             b = r.Data;
             value.TimerId = Get32(b, at);
             at += 4;
-
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2355,11 +2458,14 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003B) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003B");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 8) return r.Explain(at, "walkDelay:2 runDelay:2 mountWalkDelay:2 mountRunDelay:2");
             b = r.Data;
             value.WalkDelay = Get16(b, at);
@@ -2367,9 +2473,10 @@ namespace Pktgen
             value.MountWalkDelay = Get16(b, at + 4);
             value.MountRunDelay = Get16(b, at + 6);
             at += 8;
-
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2454,54 +2561,37 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003C) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003C");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 1) return r.Explain(at, "type:1");
             b = r.Data;
             value.Type = (OrionAuraKey)b[at];
+            if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at + 1, "type");
             at += 1;
-
-            if (value.Type == OrionAuraKey.Graphic || value.Type == OrionAuraKey.Serial)
+            if (r.End - at < 2) return r.Explain(at, "items:2");
+            b = r.Data;
+            int itemsCount = Get16(b, at);
+            at += 2;
+            if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
+            if (!r.SpendOnList(itemsCount, 40)) return r.Fault.At(at - 2, "items");
+            var itemsList = value.Items = new OrionItemAura[itemsCount];
+            for (int i = 0; i < itemsList.Length; i++)
             {
-                if (r.End - at < 2) return r.Explain(at, "items:2");
-                b = r.Data;
-                ushort itemsCount = Get16(b, at);
-                at += 2;
-                int itemsLength = r.Fit(at, itemsCount, 12);
-                if (itemsLength < 0 || !r.SpendOnList(itemsLength, 40)) return r.Fault.At(at - 2, "items");
-                var itemsList = value.Items = new OrionItemAura[itemsLength];
-                for (int i = 0; i < itemsList.Length; i++)
-                {
-                    at = ReadItemAura(ref r, at, itemsList[i] = new OrionItemAura(), value.Type);
-                    if (at < 0) return r.Fault.In("items", i);
-                }
-            }
-            else
-            {
-                return r.NoLayout().At(at, "type");
+                at = ReadItemAura(ref r, at, itemsList[i] = new OrionItemAura(), value.Type);
+                if (at < 0) return r.Fault.In("items", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
-        }
-
-        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
-        private static int Quick_Numbers(byte[] room, int at, ushort[] items)
-        {
-            byte[] b;
-            if (items == null) return -1;
-            foreach (ushort value in items)
-            {
-                b = room;
-                Put16(b, at, value);
-                at += 2;
-            }
-
             return at;
         }
 
@@ -2526,11 +2616,14 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003D) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003D");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 1) return r.Explain(at, "type:1");
             b = r.Data;
             value.Type = (OrionAuraRemoval)b[at];
@@ -2541,11 +2634,11 @@ namespace Pktgen
                 case OrionAuraRemoval.Graphic:
                     if (r.End - at < 2) return r.Explain(at, "graphics:2");
                     b = r.Data;
-                    ushort graphicsCount = Get16(b, at);
+                    int graphicsCount = Get16(b, at);
                     at += 2;
-                    int graphicsLength = r.Fit(at, graphicsCount, 2);
-                    if (graphicsLength < 0 || !r.SpendOnList(graphicsLength, 2)) return r.Fault.At(at - 2, "graphics");
-                    var graphicsList = value.Graphics = new ushort[graphicsLength];
+                    if (r.End - at < graphicsCount * 2) return r.Overrun(at, (ulong)graphicsCount).At(at - 2, "graphics");
+                    if (!r.SpendOnList(graphicsCount, 2)) return r.Fault.At(at - 2, "graphics");
+                    var graphicsList = value.Graphics = new ushort[graphicsCount];
                     for (int i = 0; i < graphicsList.Length; i++)
                     {
                         if (r.End - at < 2) return r.Cut(at, 2).At(at, "graphics", i);
@@ -2558,11 +2651,11 @@ namespace Pktgen
                 case OrionAuraRemoval.Serial:
                     if (r.End - at < 2) return r.Explain(at, "serials:2");
                     b = r.Data;
-                    ushort serialsCount = Get16(b, at);
+                    int serialsCount = Get16(b, at);
                     at += 2;
-                    int serialsLength = r.Fit(at, serialsCount, 4);
-                    if (serialsLength < 0 || !r.SpendOnList(serialsLength, 4)) return r.Fault.At(at - 2, "serials");
-                    var serialsList = value.Serials = new uint[serialsLength];
+                    if (r.End - at < serialsCount * 4) return r.Overrun(at, (ulong)serialsCount).At(at - 2, "serials");
+                    if (!r.SpendOnList(serialsCount, 4)) return r.Fault.At(at - 2, "serials");
+                    var serialsList = value.Serials = new uint[serialsCount];
                     for (int i = 0; i < serialsList.Length; i++)
                     {
                         if (r.End - at < 4) return r.Cut(at, 4).At(at, "serials", i);
@@ -2582,7 +2675,9 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2594,18 +2689,22 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 1) return r.Explain(at, "enabled:1");
             b = r.Data;
             value.Enabled = b[at] != 0;
             at += 1;
-
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2617,11 +2716,14 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 7) return r.Explain(at, "graphic:2 x:2 y:2 z:1");
             b = r.Data;
             value.Graphic = Get16(b, at);
@@ -2629,9 +2731,10 @@ namespace Pktgen
             value.Y = Get16(b, at + 4);
             value.Z = (sbyte)b[at + 6];
             at += 7;
-
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2658,19 +2761,22 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003F) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003F");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
             b = r.Data;
             value.Table = (OrionGraphicTable)b[at];
-            ushort imagesCount = Get16(b, at + 1);
+            int imagesCount = Get16(b, at + 1);
             at += 3;
-            int imagesLength = r.Fit(at, imagesCount, 9);
-            if (imagesLength < 0 || !r.SpendOnList(imagesLength, 40)) return r.Fault.At(at - 2, "images");
-            var imagesList = value.Images = new OrionCustomGraphic[imagesLength];
+            if (r.End - at < imagesCount * 9) return r.Overrun(at, (ulong)imagesCount).At(at - 2, "images");
+            if (!r.SpendOnList(imagesCount, 40)) return r.Fault.At(at - 2, "images");
+            var imagesList = value.Images = new OrionCustomGraphic[imagesCount];
             for (int i = 0; i < imagesList.Length; i++)
             {
                 at = ReadCustomGraphic(ref r, at, imagesList[i] = new OrionCustomGraphic());
@@ -2678,7 +2784,9 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2689,20 +2797,29 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0040) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0040");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
             b = r.Data;
             value.Table = (OrionGraphicTable)b[at];
-            ushort indexesCount = Get16(b, at + 1);
-            at += 3;
+            int indexesCount = Get16(b, at + 1);
             value.ClearAll = indexesCount == 0xFFFF;
-            int indexesLength = r.Fit(at, value.ClearAll ? 0UL : indexesCount, 2);
-            if (indexesLength < 0 || !r.SpendOnList(indexesLength, 2)) return r.Fault.At(at - 2, "indexes");
-            var indexesList = value.Indexes = new ushort[indexesLength];
+
+            if (indexesCount == 0xFFFF)
+            {
+                indexesCount = 0;
+            }
+
+            at += 3;
+            if (r.End - at < indexesCount * 2) return r.Overrun(at, (ulong)indexesCount).At(at - 2, "indexes");
+            if (!r.SpendOnList(indexesCount, 2)) return r.Fault.At(at - 2, "indexes");
+            var indexesList = value.Indexes = new ushort[indexesCount];
             for (int i = 0; i < indexesList.Length; i++)
             {
                 if (r.End - at < 2) return r.Cut(at, 2).At(at, "indexes", i);
@@ -2712,7 +2829,9 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2724,19 +2843,23 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0042) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0042");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "option:2 value:2");
             b = r.Data;
             value.Option = Get16(b, at);
             value.Value = Get16(b, at + 2);
             at += 4;
-
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2748,13 +2871,18 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2765,17 +2893,22 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
+
             int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
-
-            int contentSize = r.SizeUntil(at, 0x00, 1, 1);
-            if (contentSize < 0 || !r.Utf8(at, contentSize, out value.Content)) return r.Fault.At(at, "content");
-            at += contentSize + 1;
-
+            int packetEnd = r.End = at + rest;
+            int contentLength = r.SizeUntil(at, 0x00, 1, 1);
+            if (contentLength < 0) return r.Fault.At(at, "content");
+            if (!r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
+            at += contentLength + 1;
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2787,20 +2920,24 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0044) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0044");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 6) return r.Explain(at, "animation:2 deadAnimation:2 paperdollGump:2");
             b = r.Data;
             value.Animation = Get16(b, at);
             value.DeadAnimation = Get16(b, at + 2);
             value.PaperdollGump = Get16(b, at + 4);
             at += 6;
-
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2847,19 +2984,22 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0045) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0045");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
             b = r.Data;
             value.Serial = Get32(b, at);
-            ushort itemsCount = Get16(b, at + 4);
+            int itemsCount = Get16(b, at + 4);
             at += 6;
-            int itemsLength = r.Fit(at, itemsCount, 12);
-            if (itemsLength < 0 || !r.SpendOnList(itemsLength, 40)) return r.Fault.At(at - 2, "items");
-            var itemsList = value.Items = new OrionPaperdollImage[itemsLength];
+            if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
+            if (!r.SpendOnList(itemsCount, 40)) return r.Fault.At(at - 2, "items");
+            var itemsList = value.Items = new OrionPaperdollImage[itemsCount];
             for (int i = 0; i < itemsList.Length; i++)
             {
                 at = ReadPaperdollImage(ref r, at, itemsList[i] = new OrionPaperdollImage());
@@ -2867,7 +3007,9 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2879,19 +3021,23 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0046) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0046");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 6) return r.Explain(at, "serial:4 gump:2");
             b = r.Data;
             value.Serial = Get32(b, at);
             value.Gump = Get16(b, at + 4);
             at += 6;
-
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2903,18 +3049,22 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0047) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0047");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "serial:4");
             b = r.Data;
             value.Serial = Get32(b, at);
             at += 4;
-
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2926,19 +3076,23 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8001) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8001");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 16) return r.Explain(at, "optionFlags:8 scriptGroupFlags:8");
             b = r.Data;
             value.OptionFlags = (OrionAssistantOptions)Get64(b, at);
             value.ScriptGroupFlags = (OrionScriptGroups)Get64(b, at + 8);
             at += 16;
-
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2950,13 +3104,18 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
@@ -2968,11 +3127,14 @@ namespace Pktgen
             int start = at;
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
             b = r.Data;
-            ushort length = Get16(b, at + 1);
+            int length = Get16(b, at + 1);
+            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
-            int outerEnd = r.End;
-            if (!r.Limit(start, at, length)) return r.Fault.At(start + 1, "length");
+            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            int rest = length - 7;
 
+            int outerEnd = r.End;
+            int packetEnd = r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
             b = r.Data;
             value.Major = b[at];
@@ -2980,101 +3142,22 @@ namespace Pktgen
             value.Revision = b[at + 2];
             value.Build = b[at + 3];
             at += 4;
-
             if (at != r.End) return r.Trailing(at).At(at, "");
+            at = packetEnd;
             r.End = outerEnd;
+
             if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static int ReadFeatures_Body(ref OrionPacketReader r, int at, OrionFeatures value)
+        private static int ReadTileRange(ref OrionPacketReader r, int at, OrionTileRange value)
         {
             byte[] b;
-            if (r.End - at < 4) return r.Explain(at, "flags:4");
+            if (r.End - at < 4) return r.Explain(at, "start:2 end:2");
             b = r.Data;
-            value.Flags = (OrionClientFeatures)Get32(b, at);
-            return at + 4;
-        }
-
-        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
-        private static int Quick_TileRange(byte[] room, int at, OrionTileRange[] items)
-        {
-            byte[] b;
-            if (items == null) return -1;
-            foreach (OrionTileRange value in items)
-            {
-                if (value == null) return -1;
-                b = room;
-                Put16(b, at, value.Start);
-                Put16(b, at + 2, value.End);
-                at += 4;
-            }
-
-            return at;
-        }
-
-        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static int WriteTileRange(ref OrionPacketWriter w, int at, OrionTileRange value)
-        {
-            byte[] b;
-            value = value ?? new OrionTileRange();
-            b = w.Run(at, 4);
-            Put16(b, at, value.Start);
-            Put16(b, at + 2, value.End);
-            return at + 4;
-        }
-
-        private static int ReadIgnoreTilesInFilters_Body(ref OrionPacketReader r, int at, OrionIgnoreTilesInFilters value)
-        {
-            byte[] b;
-            if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
-            b = r.Data;
-            ushort singleTilesCount = Get16(b, at);
-            at += 2;
-            int singleTilesLength = r.Fit(at, singleTilesCount, 2);
-            if (singleTilesLength < 0 || !r.SpendOnList(singleTilesLength, 2)) return r.Fault.At(at - 2, "singleTiles");
-            var singleTilesList = value.SingleTiles = new ushort[singleTilesLength];
-            for (int i = 0; i < singleTilesList.Length; i++)
-            {
-                if (r.End - at < 2) return r.Cut(at, 2).At(at, "singleTiles", i);
-                b = r.Data;
-                singleTilesList[i] = Get16(b, at);
-                at += 2;
-            }
-
-            if (r.End - at < 2) return r.Explain(at, "ranges:2");
-            b = r.Data;
-            ushort rangesCount = Get16(b, at);
-            at += 2;
-            int rangesLength = r.Fit(at, rangesCount, 4);
-            if (rangesLength < 0 || !r.SpendOnList(rangesLength, 32)) return r.Fault.At(at - 2, "ranges");
-            var rangesList = value.Ranges = new OrionTileRange[rangesLength];
-            for (int i = 0; i < rangesList.Length; i++)
-            {
-                at = ReadTileRange(ref r, at, rangesList[i] = new OrionTileRange());
-                if (at < 0) return r.Fault.In("ranges", i);
-            }
-
-            return at;
-        }
-
-        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static int ReadVersionRequest_Body(ref OrionPacketReader r, int at, OrionVersionRequest value)
-        {
-            return at;
-        }
-
-        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static int ReadVersion_Body(ref OrionPacketReader r, int at, OrionVersion value)
-        {
-            byte[] b;
-            if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
-            b = r.Data;
-            value.Major = b[at];
-            value.Minor = b[at + 1];
-            value.Revision = b[at + 2];
-            value.Build = b[at + 3];
+            value.Start = Get16(b, at);
+            value.End = Get16(b, at + 2);
             return at + 4;
         }
 
@@ -3145,9 +3228,10 @@ namespace Pktgen
             value.Crc32 = Get32(b, at + 2);
             value.SaveToDisk = b[at + 6] != 0;
             at += 7;
-            int linkSize = r.SizeUntil(at, 0x0000, 2, 2);
-            if (linkSize < 0 || !r.Utf16BE(at, linkSize, out value.Link)) return r.Fault.At(at, "link");
-            at += linkSize + 2;
+            int linkLength = r.SizeUntil(at, 0x0000, 2, 2);
+            if (linkLength < 0) return r.Fault.At(at, "link");
+            if (!r.Utf16BE(at, linkLength, out value.Link)) return r.Fault.At(at, "link");
+            at += linkLength + 2;
             return at;
         }
 
@@ -3164,17 +3248,6 @@ namespace Pktgen
             value.Width = Get16(b, at + 8);
             value.Height = Get16(b, at + 10);
             return at + 12;
-        }
-
-        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static int ReadTileRange(ref OrionPacketReader r, int at, OrionTileRange value)
-        {
-            byte[] b;
-            if (r.End - at < 4) return r.Explain(at, "start:2 end:2");
-            b = r.Data;
-            value.Start = Get16(b, at);
-            value.End = Get16(b, at + 2);
-            return at + 4;
         }
     }
 }

@@ -143,13 +143,6 @@ namespace Pktgen
             return word;
         }
 
-        // Reports whether a packet has at least size bytes, if it has some that its length does not count.
-        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static bool Reaches(ulong length, long uncounted, int size)
-        {
-            return size <= uncounted || length >= (ulong)(size - uncounted);
-        }
-
         // A null list is empty or, if its length is fixed, all zeros.
         private static class Empty<T>
         {
@@ -241,13 +234,6 @@ namespace Pktgen
                 return copy;
             }
 
-            /// <summary>Returns a count, if the bytes that are left can hold that many items. This comes before any allocation.</summary>
-            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-            public int Fit(int at, ulong count, int leastItemSize)
-            {
-                return count <= int.MaxValue && (long)count * leastItemSize <= End - at ? (int)count : Overrun(at, count);
-            }
-
             /// <summary>Returns the number of bytes before a terminator, which is sought every step bytes.</summary>
             public int SizeUntil(int at, ulong terminator, int size, int step)
             {
@@ -274,20 +260,6 @@ namespace Pktgen
                 }
 
                 return -1;
-            }
-
-            /// <summary>Ends reading where the packet from start on ends. Its header and trailer alone would reach up to at.</summary>
-            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-            public bool Limit(int start, int at, ulong size)
-            {
-                if (size < (ulong)(at - start) || size > (ulong)(End - start))
-                {
-                    BadLength(start, at, size);
-                    return false;
-                }
-
-                End = start + (int)size;
-                return true;
             }
 
             /// <summary>
@@ -380,13 +352,13 @@ namespace Pktgen
                 return Fault = new OrionPacket_Fault(kind, detail, InflatedAt - 1);
             }
 
-            private int Overrun(int at, ulong count)
+            public OrionPacket_Fault Overrun(int at, ulong count)
             {
-                Fail(OrionPacketErrorKind.Truncated, "a count of " + count + " needs more than the " + ByteCount(End - at) + " left");
-                return -1;
+                return Fail(OrionPacketErrorKind.Truncated, "a count of " + count + " needs more than the " + ByteCount(End - at) + " left");
             }
 
-            private OrionPacket_Fault BadLength(int start, int at, ulong size)
+            /// <summary>Refuses the size of the packet from start on, whose header and trailer alone would reach up to at.</summary>
+            public OrionPacket_Fault BadLength(int start, int at, ulong size)
             {
                 return size < (ulong)(at - start) || size > int.MaxValue
                     ? Bad(size + " cannot be the length of a packet whose frame has " + ByteCount(at - start))

@@ -3,6 +3,7 @@ package codec
 import (
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
@@ -89,7 +90,7 @@ func (g *Output) decodeMethod(p *cs.Printer, packet *model.Packet) {
 // identify prints the dispatch for a packet of known type, and returns its frame if it has several.
 func (g *Output) identify(p *cs.Printer, packet *model.Packet, context string) (frame string) {
 	if packet.When != nil {
-		p.Linef("if (%s) throw r.Absent(%s, %s);", g.conditionIn(model.Negate(packet.When), cs.Grouped(context)), cs.String(packet.Name), onlyWhen(packet))
+		p.Linef("if (%s) throw r.Absent(%s, %s);", g.conditionIn(model.Negate(packet.When), cs.Grouped(context)), cs.String(packet.Name), onlyWhen(packet.When))
 	}
 	first, last := HeaderName(packet.Headers[0]), HeaderName(packet.Headers[len(packet.Headers)-1])
 	g.needOpcodeFault()
@@ -107,16 +108,15 @@ func (g *Output) take(packet *model.Packet, frame, context string) string {
 	type key struct{ *model.Packet }
 	parameter, argument := g.requiredContext(plan.UsesContext(packet.Record))
 	name := g.need(key{packet}, "Take"+names.Pascal(packet.Name), func(p *cs.Printer, name string) {
-		var members []string
+		var frame string
 		if packet.Frame != nil {
-			parameter = ", " + g.TypeName(packet.Frame.Type) + " frame" + parameter
-			members = append(members, names.Pascal(packet.Frame.Name)+" = frame")
+			parameter, frame = ", "+g.TypeName(packet.Frame.Type)+" frame"+parameter, "frame"
 		}
 		p.Gap()
 		p.Line(inline)
 		p.Open("private static %s %s(ref %s r%s)", g.Type(packet.Name), name, g.ReaderType(), parameter)
-		p.Linef("var value = %s;", cs.Initializer(g.Type(packet.Name), members))
-		read := cs.Call(g.packetReader(packet, readMode{}), "ref r", 0, g.byReference("value"), argument)
+		p.Linef("var value = %s;", cs.Initializer(g.Type(packet.Name), nil))
+		read := cs.Call(g.methodOf(lower.Whole(lower.Decode, packet)), "ref r", 0, g.byReference("value"), frame, argument)
 		p.Linef("if (%s < 0) throw r.Fault.ToException(%s);", read, cs.String(packet.Name))
 		p.Line("return value;")
 		p.Close()

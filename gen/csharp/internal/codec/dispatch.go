@@ -4,12 +4,10 @@ import (
 	"slices"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
-
-// otherHeader stands for the packets that --packets left out.
-const otherHeader = "Header.Other"
 
 // headerMember names a packet in one frame. Only a name with an underscore cannot be a packet's.
 func headerMember(h *model.Header) string {
@@ -60,134 +58,19 @@ func (g *Output) dispatchMembers(p *cs.Printer) {
 	for _, side := range sides {
 		p.Gap()
 		p.Open("private static Header FindFrom%s(ref %s r%s)", names.Pascal(side.String()), g.ReaderType(), parameter)
-		tree := dispatchTree{headerMethod: g.newHeaderMethod(p, "(Header)"), outcome: g.headerOutcome}
-		tree.root(side)
+		wanted := func(h *model.Header) bool { return g.selected[h.Packet] }
+		g.printSearch(p, search{cast: "(Header)", found: headerOrOther}, lower.Dispatch(g.Schema.Dispatch(side), wanted))
 		p.Close()
 	}
 	g.readByHeader(p)
 }
 
-// headerOutcome returns the one header that a node stands for, or nothing if it must look at more bytes.
-func (g *Output) headerOutcome(node *model.Dispatch) string {
-	switch {
-	case !g.leadsToSelection(node):
-		return otherHeader
-	case node.Header != nil:
-		return HeaderName(node.Header)
+// headerOrOther is HeaderName, or for nil what stands for the packets that --packets left out.
+func headerOrOther(h *model.Header) string {
+	if h == nil {
+		return "Header.Other"
 	}
-	return ""
-}
-
-func (g *Output) leadsToSelection(node *model.Dispatch) bool {
-	if node == nil {
-		return false
-	}
-	if node.Header != nil {
-		return g.selected[node.Header.Packet]
-	}
-	return g.leadsToSelection(node.Then) || g.leadsToSelection(node.Default) ||
-		slices.ContainsFunc(node.Cases, func(c model.DispatchCase) bool { return g.leadsToSelection(c.Next) })
-}
-
-// dispatchTree prints a model.Dispatch as statements that end in a return.
-type dispatchTree struct {
-	*headerMethod
-	outcome func(*model.Dispatch) string // the result of a node, or nothing if it must look at more bytes
-	unknown func(*model.Header) string   // if set, the result for an unknown opcode whose frame is known
-}
-
-func (t dispatchTree) root(side model.Direction) {
-	if root := t.Schema.Dispatch(side); root != nil {
-		t.node(root)
-	} else {
-		t.Line(t.refusal(`r.Unknown("this side sends no packets")`, "0", ""))
-	}
-}
-
-func (t dispatchTree) node(node *model.Dispatch) {
-	if result := t.outcome(node); result != "" {
-		t.Linef("return %s;", result)
-		return
-	}
-	if node.When != nil {
-		t.block(t.ContextCondition(node.When), func() { t.node(node.Then) })
-	} else {
-		t.withinLength(node)
-	}
-	t.Gap()
-	switch {
-	case node.Default != nil:
-		t.node(node.Default)
-	case node.When != nil:
-		t.Line(t.refusal(`r.Unknown("this side sends no packets in this context")`, "0", ""))
-	case t.ofUnknown(node) != "":
-		t.Linef("return %s;", t.ofUnknown(node))
-	default:
-		t.Line(t.refusal("r.Unknown()", t.offset(node.At, 0), node.Field))
-	}
-}
-
-// ofUnknown returns the result for a number that is none of a node's cases, or nothing if that is refused or looked into further.
-func (t dispatchTree) ofUnknown(node *model.Dispatch) string {
-	if node.Default != nil || node.Unknown == nil || t.unknown == nil {
-		return ""
-	}
-	return t.unknown(node.Unknown)
-}
-
-func (t dispatchTree) block(condition string, body func()) {
-	t.Open("if (%s)", condition)
-	t.scope(body)
-	t.Close()
-}
-
-// withinLength prints a node's switch, for a packet whose length leaves room for the node's number.
-func (t dispatchTree) withinLength(node *model.Dispatch) {
-	if node.Length == nil {
-		t.withinInput(node)
-		return
-	}
-	bits, uncounted := t.length(node.Length)
-	hasRoom := cs.Call("Reaches", bits, uncounted, t.offset(node.At, int64(node.Form.Size().Min)))
-	if node.Default != nil {
-		t.block(hasRoom, func() { t.withinInput(node) })
-		return
-	}
-	noRoom := cs.Call("r.Bad", cs.String("the length leaves no room for "+node.Field))
-	t.Linef("if (!%s) %s", hasRoom, t.refusal(noRoom, t.offset(node.Length.At, 0), node.Length.Name))
-	t.withinInput(node)
-}
-
-func (t dispatchTree) withinInput(node *model.Dispatch) {
-	if node.MayEnd {
-		t.block("r.End >= "+offsetAsFarAsKnown(node.At.Plus(node.Form.Size().Min)), func() { t.cases(node) })
-	} else {
-		t.cases(node)
-	}
-}
-
-func (t dispatchTree) cases(node *model.Dispatch) {
-	selector, size := t.number(node.Field, node.At, node.Form), node.Form.Size().Min
-	cases := node.Cases
-	if otherwise := t.ofUnknown(node); otherwise != "" {
-		cases = slices.DeleteFunc(slices.Clone(cases), func(c model.DispatchCase) bool { return t.outcome(c.Next) == otherwise })
-	}
-	if len(cases) == 0 {
-		return
-	}
-	if node.Masked() {
-		selector += " & " + cs.Hex(node.Mask, size)
-	}
-	t.Open("switch (%s)", selector)
-	for _, c := range cases {
-		if result := t.outcome(c.Next); result != "" {
-			t.Linef("case %s: return %s;", cs.Hex(c.Value, size), result)
-			continue
-		}
-		t.Linef("case %s:", cs.Hex(c.Value, size))
-		t.Indented(func() { t.scope(func() { t.node(c.Next) }) })
-	}
-	t.Close()
+	return HeaderName(h)
 }
 
 func (g *Output) readByHeader(p *cs.Printer) {

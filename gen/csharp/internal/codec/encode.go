@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -56,12 +57,13 @@ func (g *Output) encodeMethods(p *cs.Printer, packet *model.Packet) {
 	p.Open("public static void Encode(%s, IBufferWriter<byte> output%s)", data, parameter)
 	defer p.Close()
 	room := cs.Call("output.GetSpan", firstRoom(packet))
-	if !isQuickPacket(packet) {
+	quick := g.quickPacket(packet)
+	if quick == "" {
 		g.writeOrThrow(p, packet, cs.Call("new "+g.writerType(), room), context)
 		p.Line("w.Commit(output, size);")
 		return
 	}
-	p.Linef("int size = %s;", cs.Call(g.quickPacket(packet), room, 0, "packet", context))
+	p.Linef("int size = %s;", cs.Call(quick, room, 0, "packet", context))
 	p.Open("if (size >= 0)")
 	p.Line("output.Advance(size);")
 	p.Close()
@@ -94,7 +96,7 @@ func (g *Output) writeOrThrow(p *cs.Printer, packet *model.Packet, writer, conte
 
 func (g *Output) write(p *cs.Printer, packet *model.Packet, owner, writer, context string) {
 	p.Linef("var w = %s;", writer)
-	p.Linef("int size = %s;", cs.Call(owner+g.packetWriter(packet, false), "ref w", 0, "packet", context))
+	p.Linef("int size = %s;", cs.Call(owner+g.methodOf(lower.Whole(lower.Encode, packet)), "ref w", 0, "packet", context))
 }
 
 func (g *Output) newWriter(packet *model.Packet, owner string) string {

@@ -2,168 +2,303 @@ package codec
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
-	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
 
-func shifted(expression, operator string, n int) string {
-	if n == 0 {
-		return expression
-	}
-	return fmt.Sprintf("%s %s %d", cs.Grouped(expression), operator, n)
+// term is an expression, its outermost operator if it has one, and its type in C#, where arithmetic widens a small number to int.
+type term struct {
+	text, op, typeName string
 }
 
-func masked(expression string, width int) string {
-	return cs.Grouped(expression) + " & " + cs.Hex(model.Scalar{Bits: width}.Mask(), 1)
+func rank(op string) int {
+	return slices.IndexFunc([]string{"||", "&&", "|", "&", "== != < <= > >=", "<< >>", "+ -", "* / %", ""},
+		func(ops string) bool { return ops == op || slices.Contains(strings.Fields(ops), op) })
 }
 
-// extractPart returns the bits of a part, shifted down.
-func extractPart(word string, wordBits int, part *model.Part) string {
-	var pieces []string
-	for _, piece := range plan.Pieces(part) {
-		bits := shifted(word, ">>", piece.InWord)
-		if !piece.AtTop(wordBits) {
-			bits = masked(bits, piece.Width)
-		}
-		pieces = append(pieces, shifted(bits, "<<", piece.InValue))
+// operand returns a term as it stands beside an operator. Only arithmetic and comparisons are left to their ranks, which few know for the others.
+func (x term) operand(op string, isLeft bool) string {
+	isPlain := rank(x.op) >= rank("+") && rank(op) != rank("<<") && rank(op) >= rank("==") || rank(x.op) == rank("==") && rank(op) <= rank("&&")
+	chains := isLeft && (x.op == op && rank(op) != rank("==") || rank(x.op) == rank("+") && rank(op) == rank("+"))
+	if x.op == "" || chains || isPlain && rank(x.op) > rank(op) {
+		return x.text
 	}
-	return joinBits(pieces)
+	return "(" + x.text + ")"
 }
 
-// placePart undoes extractPart. Unless the value is signed, it has no bits above the part's.
-func placePart(value string, signed bool, part *model.Part) string {
-	var pieces []string
-	for i, piece := range plan.Pieces(part) {
-		bits := shifted(value, ">>", piece.InValue)
-		if signed || i > 0 {
-			bits = masked(bits, piece.Width)
-		}
-		pieces = append(pieces, shifted(bits, "<<", piece.InWord))
-	}
-	return joinBits(pieces)
+func (x term) join(op string, y term, typeName string) term {
+	return term{x.operand(op, true) + " " + op + " " + y.operand(op, false), op, typeName}
 }
 
-func joinBits(pieces []string) string {
-	if len(pieces) == 1 {
-		return pieces[0]
+func (x term) cast(typeName string) term {
+	if x.typeName == typeName {
+		return x
 	}
-	for i := range pieces {
-		pieces[i] = cs.Grouped(pieces[i])
-	}
-	return strings.Join(pieces, " | ")
+	return term{text: cs.Cast(typeName, x.text), typeName: typeName}
 }
 
-func (m *method) condition(c model.Cond) string {
-	switch c := c.(type) {
-	case *model.Truth:
-		return m.operand(c.X)
-	case *model.Not:
-		return "!" + cs.Grouped(m.condition(c.X))
-	case *model.And:
-		return m.conjunct(c.X) + " && " + m.conjunct(c.Y)
-	case *model.Or:
-		return m.disjunct(c.X) + " || " + m.disjunct(c.Y)
-	case *model.Compare:
-		return m.comparison(c)
+// widenings lists the types that each integer becomes without a cast.
+var widenings = map[string]string{
+	"byte": "short ushort int uint long ulong", "sbyte": "short int long", "short": "int long",
+	"ushort": "int uint long ulong", "int": "long", "uint": "long ulong",
+}
+
+func widens(from, to string) bool { return slices.Contains(strings.Fields(widenings[from]), to) }
+
+func (m *method) typeName(t lower.Type) string {
+	switch {
+	case t.Model != nil || t.Kind == lower.IsValue:
+		return m.TypeName(t.Model)
+	case t.Kind == lower.IsBool:
+		return "bool"
+	case t.Kind == lower.IsInteger:
+		return cs.ScalarType(t.Scalar)
 	}
-	panic(model.Unhandled{Case: c})
+	return "int"
+}
+
+func (m *method) expr(x lower.Expr) string { return m.term(x).text }
+
+// as returns an expression where C# expects a type, as in an assignment or an argument.
+func (m *method) as(x lower.Expr, t lower.Type) string {
+	x = lower.As(x, t)
+	if conversion, ok := x.(lower.Convert); ok {
+		x = conversion.X
+	}
+	value, want := m.term(x), m.typeName(t)
+	if widens(value.typeName, want) {
+		return value.text
+	}
+	return value.cast(want).text
 }
 
 // ContextCondition writes a condition that reads only the variable `context`.
 func (g *Output) ContextCondition(c model.Cond) string { return g.conditionIn(c, "context") }
 
 func (g *Output) conditionIn(c model.Cond, context string) string {
-	return (&method{Output: g, context: context}).condition(c)
+	return (&method{Output: g, context: context}).expr(lower.Condition(c))
 }
 
-func (m *method) comparison(compare *model.Compare) string {
-	side := func(x model.Operand) string {
-		if compare.Widen != nil {
-			return cs.Cast(cs.ScalarType(*compare.Widen), m.operand(x))
-		}
-		if _, ok := x.(*model.Masked); ok {
-			return cs.Grouped(m.operand(x))
-		}
-		return m.operand(x)
-	}
-	return fmt.Sprintf("%s %s %s", side(compare.X), compare.Op, side(compare.Y))
-}
-
-func (m *method) conjunct(c model.Cond) string {
-	if _, ok := c.(*model.Or); ok {
-		return cs.Grouped(m.condition(c))
-	}
-	return m.condition(c)
-}
-
-func (m *method) disjunct(c model.Cond) string {
-	if _, ok := c.(*model.And); ok {
-		return cs.Grouped(m.condition(c))
-	}
-	return m.condition(c)
-}
-
-func (m *method) operand(x model.Operand) string {
+func (m *method) term(x lower.Expr) term {
+	own := func(text string) term { return term{text: text, typeName: m.typeName(x.Type())} }
 	switch x := x.(type) {
-	case *model.MemberRef:
-		return m.member(x.Member)
-	case *model.InnerRef:
-		return m.innerRef(x)
-	case *model.ContextRef:
-		return m.context + "." + names.Pascal(x.Var.Name)
-	case *model.Masked:
-		return m.operand(x.X) + " & " + m.operand(x.Y)
-	case *model.Literal:
-		return m.Literal(x)
+	case *lower.Var:
+		return own(m.vars[x])
+	case lower.Const:
+		return own(m.constant(x))
+	case lower.Float:
+		return own(cs.Float(x.Of, x.Value))
+	case lower.Self:
+		return own("value")
+	case lower.Member:
+		return own(m.member(x))
+	case lower.Has:
+		return own(m.expr(x.Of) + "." + m.Has(x.Member))
+	case lower.Item:
+		return own(m.item(x))
+	case lower.Context:
+		return own(m.context + "." + names.Pascal(x.Var.Name))
+	case lower.Frame:
+		if x.Header == nil {
+			return own("frame")
+		}
+		return m.term(lower.FrameValue(x.Header))
+	case lower.Binary:
+		return m.binary(x)
+	case lower.Not:
+		return own("!" + cs.Grouped(m.expr(x.X)))
+	case lower.Convert:
+		return m.term(x.X).cast(m.typeName(x.To))
+	case lower.Apply:
+		return m.apply(x)
+	case lower.Left:
+		if m.search != nil {
+			return own("r.End")
+		}
+		return term{"r.End - at", "-", "int"}
+	case lower.Here:
+		return m.position(x)
+	case lower.InPacket:
+		return m.inPacket(x.Place)
+	case lower.Load:
+		text, typeName := getWord(x.Word, m.buffer(), m.expr(x.At))
+		if m.inCells {
+			text, typeName = getWord(x.Word, "b", m.inRun(m.offset))
+		}
+		return term{text: text, typeName: typeName}
+	case lower.Bits:
+		return own(cs.Call(bitsMethod("GetBits", x), "r.Data", "at", m.expr(x.Bit), x.Width))
+	case lower.Holds:
+		found, _ := getWord(wordOf(x.Bytes), m.buffer(), m.expr(x.At))
+		return term{found + " == " + wordLiteral(x.Bytes), "==", "bool"}
+	case lower.Before:
+		found, _ := getWord(wordOf(x.Terminator), "r.Data", "at")
+		return term{fmt.Sprintf("r.End - at >= %d && %s != %s", len(x.Terminator), found, wordLiteral(x.Terminator)), "&&", "bool"}
+	case lower.Checksum:
+		return own(m.checksum(x.Checksum, x.Salt, m.buffer(), m.inPacket(x.From).text, m.here()))
+	case lower.SizeOf: // a writer grows as it goes
 	}
 	panic(model.Unhandled{Case: x})
 }
 
-// innerRef reads into a struct. A class that is null counts as all zeros.
-func (m *method) innerRef(x *model.InnerRef) string {
-	path := m.member(x.Path[0])
-	var nulls []string
-	for _, member := range x.Path[1:] {
-		nulls = append(nulls, path+" == null")
-		path += "." + names.Pascal(member.Name)
+func (m *method) constant(c lower.Const) string {
+	switch {
+	case c.Of.Kind == lower.IsBool:
+		return strconv.FormatBool(!c.Value.IsZero())
+	case c.Digits > 0:
+		return cs.Hex(c.Value.Bits(), c.Digits/2)
 	}
-	if m.Target.hasStructs() {
+	return m.Literal(&c.Literal)
+}
+
+// member reads or writes a member. Inside a class that is null, a member reads as zero.
+func (m *method) member(x lower.Member) string {
+	path, nulls := m.memberPath(x)
+	if len(nulls) == 0 || m.Target.hasStructs() {
 		return path
 	}
-	return fmt.Sprintf("(%s ? default(%s) : %s)", strings.Join(nulls, " || "), m.TypeName(model.TypeOf(x)), path)
+	return fmt.Sprintf("(%s ? default(%s) : %s)", strings.Join(nulls, " || "), m.typeName(x.Type()), path)
 }
 
-// Literal writes a number, an enum's value or a version.
-func (g *Output) Literal(x *model.Literal) string {
+func (m *method) memberPath(x lower.Expr) (path string, nulls []string) {
+	member, ok := x.(lower.Member)
+	if !ok {
+		return m.expr(x), nil
+	}
+	owner, nulls := m.memberPath(member.Of)
+	if _, isSelf := member.Of.(lower.Self); !isSelf {
+		nulls = append(nulls, owner+" == null")
+	}
+	return owner + "." + names.Pascal(member.Member.Name), nulls
+}
+
+func (m *method) item(x lower.Item) string {
+	if local, ok := m.items[x.Index]; ok {
+		return local
+	}
+	if m.Mode == lower.Encode && zerosFor(x.List) > 0 {
+		return cs.Call("ItemAt", m.expr(x.List), m.expr(x.Index))
+	}
+	return m.expr(x.List) + "[" + m.expr(x.Index) + "]"
+}
+
+// zerosFor returns the fixed length of a list or bytes that a writer holds, for which null stands for zeros, or else 0.
+func zerosFor(x lower.Expr) int {
+	if _, isHeld := x.(*lower.Var); isHeld {
+		return model.ExtentOf(x.Type().Model).N
+	}
+	return 0
+}
+
+func (m *method) position(x lower.Here) term {
+	offset, isConstant := lower.ConstantOf(x.Offset)
 	switch {
-	case x.Version:
-		v := model.UnpackVersion(x.Value)
-		return cs.Call("new "+g.Support("Version"), v[0], v[1], v[2], v[3])
-	case x.Enum != nil && (x.Member() != nil || !x.Value.IsZero()):
-		return cs.EnumValue(g.Type(x.Enum.Name), x.Enum, x.Value)
-	case x.Hex && !x.Value.Negative() && !x.Value.IsZero():
-		return cs.Hex(x.Value.Bits(), 1)
+	case m.search != nil:
+		return m.term(x.Offset)
+	case !isConstant:
+		return term{text: "at"}.join("+", m.term(x.Offset), "int")
 	}
-	return x.Value.String()
+	return plus("at", m.offset+offset)
 }
 
-// contextValue writes a value of a context variable.
-func (g *Output) contextValue(v *model.ContextVar, value model.Num) string {
-	if _, ok := v.Type.(*model.Bool); ok {
-		return v.Spell(value)
+func plus(position string, n int) term {
+	if n == 0 {
+		return term{text: position, typeName: "int"}
 	}
-	return g.Literal(v.Literal(value))
+	return term{cs.Plus(position, int64(n)), "+", "int"}
 }
 
-// contextLiteral writes a whole context.
-func (g *Output) contextLiteral(context model.Context) string {
-	var members []string
-	for _, v := range g.Schema.Context {
-		members = append(members, names.Pascal(v.Name)+" = "+g.contextValue(v, context[v.Index]))
+func (m *method) inPacket(place model.Place) term {
+	if place.After != nil {
+		return plus(cs.Call("EndOfVarint", m.buffer(), m.inPacket(place.After.At).text), place.Offset)
 	}
-	return cs.Initializer(g.Support("Context"), members)
+	m.usesStart = true
+	return plus("start", place.Offset)
+}
+
+func (m *method) binary(x lower.Binary) term {
+	operands := x.X.Type()
+	number, isNumber := x.Y.(lower.Const)
+	if isNumber && number.Enum == nil { // an enum is compared with its limits as a number
+		operands.Model = nil
+	}
+	result := m.typeName(operands)
+	if widens(result, "int") {
+		result = "int"
+	}
+	side := func(y lower.Expr) term {
+		if operands.Kind != lower.IsInteger {
+			return m.term(y)
+		}
+		if conversion, ok := y.(lower.Convert); ok && x.Op == "|" && operands == lower.Uint64 && m.term(conversion.X).typeName == "int" {
+			return m.term(conversion.X).cast("uint").cast("ulong") // or the compiler warns of its sign
+		}
+		if value := m.term(y); value.typeName == result {
+			return value
+		}
+		return m.term(y).cast(m.typeName(operands))
+	}
+	if x.Type() == lower.Bool {
+		result = "bool"
+	}
+	if isNumber {
+		return side(x.X).join(x.Op, m.term(x.Y), result)
+	}
+	return side(x.X).join(x.Op, side(x.Y), result)
+}
+
+func (m *method) apply(x lower.Apply) term {
+	first, result := x.Args[0], m.typeName(x.Result)
+	helper := func(name string, more ...any) term {
+		var args []any
+		for _, arg := range x.Args {
+			args = append(args, m.as(arg, arg.Type()))
+		}
+		return term{text: cs.Call(name, append(more, args...)...), typeName: result}
+	}
+	switch x.Function {
+	case lower.Len:
+		if _, isHeld := first.(*lower.Var); isHeld && zerosFor(first) == 0 {
+			return term{text: m.expr(first) + ".Length", typeName: result}
+		}
+		return term{text: cs.Call("LengthOf", m.expr(first), zerosFor(first)), typeName: result}
+	case lower.IsSet:
+		return m.hasValue(m.expr(first), first.Type())
+	case lower.IsNamed:
+		return helper(m.nameTestOf(first.Type().Enum()))
+	case lower.IsNaN:
+		return helper(m.typeName(first.Type()) + ".IsNaN")
+	case lower.BitOfBool:
+		return term{text: "(" + m.expr(first) + " ? 1 : 0)", typeName: "int"}
+	case lower.BitsOfFloat:
+		return helper("BitsOf" + floatName(x.Result.Scalar.Bits))
+	case lower.FloatOfBits:
+		return helper(floatName(first.Type().Scalar.Bits) + "Of")
+	case lower.SignExtend:
+		return term{text: cs.Call("SignExtend", m.as(first, lower.Uint64), m.expr(x.Args[1])), typeName: "long"}
+	case lower.Zigzag:
+		return helper("ToZigzag")
+	case lower.Unzigzag:
+		return helper("FromZigzag")
+	case lower.VarintSize:
+		return helper("VarintSize")
+	case lower.SelfCounted:
+		return helper("WithOwnVarint")
+	case lower.Min:
+		return helper("global::System.Math.Min")
+	case lower.Max:
+		return helper("global::System.Math.Max")
+	case lower.UpTo:
+		return helper("r.AtMost", "at")
+	case lower.Distance:
+		return m.term(x.Args[1]).join("-", m.term(first), result)
+	case lower.TextUnits: // only a target that measures text has it
+	}
+	panic(model.Unhandled{Case: x.Function})
 }

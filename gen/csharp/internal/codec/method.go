@@ -2,91 +2,146 @@ package codec
 
 import (
 	"fmt"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
 
-// method is one C# method that reads or writes a record, which it knows as `value`. It takes
-// the position `at`, and returns the position after the record, or -1 after a fault.
+// Lowering returns the lowering of some packets for C#.
+func Lowering(packets []*model.Packet) *lower.Lowering {
+	return lower.New(packets, lower.Target{MaxLength: math.MaxInt32, Passes: []lower.Pass{lower.DropClears, lower.JoinPlainHeaders, lower.MergeRuns}})
+}
+
+// method prints one function of the lowering. It knows its record as `value`, takes the
+// position `at`, and returns the position after the record, or -1 after a fault.
 type method struct {
 	*Output
 	*cs.Printer
-	record   *model.Record
-	context  string // what conditions read it from
-	locals   cs.Locals
-	captures map[*model.Member]string // the parameter that holds each
+	*lower.Func
+	context string // what conditions read it from
+	locals  cs.Locals
+	vars    map[*lower.Var]string
+	items   map[*lower.Var]string // by a loop's index: the local that holds its item
+	loops   []loop
 
-	field   string     // the one that a fault is about
-	secret  model.Type // of the secret member that the code is inside, or nil
-	indexes []string   // of the loops inside that field
-
-	run       run
+	offset    int  // the bytes from `at` on that have been passed
+	inCells   bool // the code is inside a run, whose bytes it reaches through `b`
 	usesRun   bool // so `b` must be declared
 	usesStart bool // so `start` must be
 
-	headerEnds map[*model.HeaderField]string // a local for the end of each landmark
+	skims  bool    // loops and searches go on where an earlier run left them
+	quick  bool    // see quick.go
+	search *search // or nil
 }
 
-// run is fields of fixed size that lie side by side from `at` on. They share one size check, so
-// their statements wait until the run is flushed. Those reach the run's bytes through `b`.
-type run struct {
-	size      int
-	lines     []string
-	constants []constant
-}
+// loop is a list whose item the code is about.
+type loop struct{ path, index string }
 
-// constant is known bytes at an offset in a run.
-type constant struct {
-	offset int
-	bytes  []byte
-}
-
-// addConstant grows the run by some known bytes, which join those just before them.
-func (r *run) addConstant(bytes []byte) {
-	last := len(r.constants) - 1
-	if last >= 0 && r.constants[last].offset+len(r.constants[last].bytes) == r.size {
-		r.constants[last].bytes = append(r.constants[last].bytes, bytes...)
-	} else {
-		r.constants = append(r.constants, constant{r.size, slices.Clone(bytes)})
+func (g *Output) newMethod(f *lower.Func) *method {
+	m := &method{Output: g, Func: f, context: "context", vars: map[*lower.Var]string{}, items: map[*lower.Var]string{}, skims: f.Mode == lower.Skim}
+	m.locals = cs.NewLocals("r", "w", "b", "at", "start", "value", "context", "frame", "depth", "marks", "room", "items", "size", "i", "j", "k")
+	for _, captured := range f.Captures {
+		m.name(captured)
 	}
-	r.size += len(bytes)
-}
-
-// words cuts a constant into the fewest pieces of 8, 4, 2 and 1 bytes.
-func (c constant) words() []constant {
-	var words []constant
-	for _, size := range []int{8, 4, 2, 1} {
-		for len(c.bytes) >= size {
-			words = append(words, constant{c.offset, c.bytes[:size]})
-			c = constant{c.offset + size, c.bytes[size:]}
-		}
-	}
-	return words
-}
-
-func (g *Output) newMethod(r *model.Record) method {
-	m := method{Output: g, record: r, context: "context", captures: map[*model.Member]string{}, headerEnds: map[*model.HeaderField]string{}}
-	m.locals = cs.NewLocals("r", "w", "b", "at", "start", "value", "context", "frame", "depth", "marks", "room", "items", "i", "j", "k")
-	for _, captured := range r.Captures {
-		m.captures[captured] = m.locals.Add(captured.Name, "")
+	if f.Depth != nil {
+		m.vars[f.Depth] = "depth"
 	}
 	return m
 }
 
-// print writes the whole method. runType is that of `b`.
-func (m *method) print(p *cs.Printer, signature, runType string, body func()) {
+// methodOf returns the name of the method for a function of the lowering, and has it printed.
+func (g *Output) methodOf(key lower.Key) string {
+	if key.Mode == lower.Encode && key.Packet != nil && !plan.Contested(key.Packet) { // it is the same inside another
+		key = lower.Whole(lower.Encode, key.Packet)
+	}
+	name := names.Pascal(key.Record.Name)
+	switch key.Mode {
+	case lower.Decode:
+		name = "Read" + name
+	case lower.Skim:
+		name = "Skim" + name
+	case lower.Encode:
+		name = "Write" + name
+	case lower.Size:
+		panic(model.Unhandled{Case: key.Mode})
+	}
+	if key.Header != nil && key.Mode != lower.Skim {
+		name += "_Nested"
+	}
+	if key.Lenient {
+		name += "_Lenient"
+	}
+	return g.need(key, name, func(p *cs.Printer, name string) { g.newMethod(g.lowering.Func(key)).print(p, name) })
+}
+
+func (m *method) signature(name string) string {
+	if m.Mode == lower.Encode {
+		access, needsContext := "private", plan.UsesContext(m.Record)
+		if m.IsWhole() {
+			access, needsContext = "internal", m.NeedsContext(m.Key.Packet)
+		}
+		return fmt.Sprintf("%s static int %s(ref %s w, int at, %s%s)", access, name, m.writerType(), m.ValueParameter(m.Record, "value"), m.parameters(needsContext))
+	}
+	parameters := m.byReference(m.Type(m.Record.Name)) + " value"
+	if m.IsWhole() && m.Key.Packet.Frame != nil {
+		parameters += ", " + m.TypeName(m.Key.Packet.Frame.Type) + " frame"
+	}
+	parameters += m.parameters(plan.UsesContext(m.Record))
+	if m.skims {
+		parameters += ", Marks marks"
+	}
+	return fmt.Sprintf("private static int %s(ref %s r, int at, %s)", name, m.ReaderType(), parameters)
+}
+
+// parameters declares what a record needs from outside it.
+func (m *method) parameters(needsContext bool) (list string) {
+	for _, captured := range m.Captures {
+		list += ", " + m.typeName(captured.Of) + " " + m.vars[captured]
+	}
+	if needsContext {
+		list += ", " + m.Support("Context") + " context"
+	}
+	if m.Depth != nil {
+		list += ", int depth"
+	}
+	return list
+}
+
+// arguments passes the parameters of a record inside this one.
+func (m *method) arguments(call *lower.Call) (list string) {
+	for _, captured := range call.Captures {
+		list += ", " + m.expr(captured)
+	}
+	if plan.UsesContext(call.Record) {
+		list += ", context"
+	}
+	if call.Depth != nil {
+		list += ", " + m.expr(call.Depth)
+	}
+	return list
+}
+
+func (m *method) print(p *cs.Printer, name string) {
 	p.Gap()
-	if isSmall(m.record) {
+	if isSmall(m.Record) {
 		p.Line(inline)
 	}
-	p.Open("%s", signature)
+	p.Open("%s", m.signature(name))
 	m.Printer = p.Inner()
-	body()
+	runType := m.Target.inputType()
+	if m.Mode == lower.Encode {
+		runType = m.Target.outputType()
+		if !m.Target.hasStructs() && len(m.Record.Members) > 0 {
+			m.Linef("value = value ?? new %s();", m.Type(m.Record.Name))
+		}
+	}
+	m.ops(m.Body)
+	m.Linef("return %s;", m.here())
 	if m.usesRun {
 		p.Linef("%s b;", runType)
 	}
@@ -105,8 +160,28 @@ func isSmall(r *model.Record) bool {
 	})
 }
 
-// here returns the position of the next field.
-func (m *method) here() string { return cs.Plus("at", int64(m.run.size)) }
+// name gives a variable its local.
+func (m *method) name(v *lower.Var) string {
+	m.vars[v] = m.locals.Add(v.Field, names.Pascal(v.Role))
+	return m.vars[v]
+}
+
+// nameList is name for a list or bytes, which have no field inside another list.
+func (m *method) nameList(v *lower.Var) string {
+	m.vars[v] = m.locals.Add(v.Field, "List")
+	return m.vars[v]
+}
+
+// here returns the position of the cursor.
+func (m *method) here() string { return cs.Plus("at", int64(m.offset)) }
+
+// advance makes `at` the cursor.
+func (m *method) advance() {
+	if m.offset > 0 {
+		m.Linef("at += %d;", m.offset)
+		m.offset = 0
+	}
+}
 
 // inRun returns the index in `b` of an offset in the run. A span holds just the run, and an array the whole packet.
 func (m *method) inRun(offset int) string {
@@ -116,107 +191,20 @@ func (m *method) inRun(offset int) string {
 	return cs.Plus("at", int64(offset))
 }
 
-// packetStart returns the local that keeps where the packet begins.
-func (m *method) packetStart() string {
-	m.usesStart = true
-	return "start"
+// side returns the reader or the writer.
+func (m *method) side() string {
+	if m.Mode == lower.Encode {
+		return "w"
+	}
+	return "r"
 }
 
-// isLandmark reports whether a length or a checksum finds its place from the end of a header's varint.
-func isLandmark(h *model.Header, field *model.HeaderField) bool {
-	if h.Length != nil && (h.Length.At.After == field || h.Length.Covers.From.After == field) {
-		return true
+// buffer returns all the bytes that positions count in.
+func (m *method) buffer() string {
+	if m.Mode == lower.Encode {
+		return "w.Buffer"
 	}
-	return slices.ContainsFunc(h.Trailer, func(t *model.TrailerField) bool { return t.Checksum != nil && t.Checksum.From.After == field })
-}
-
-// place returns the position of a place in the packet's header.
-func (m *method) place(at model.Place) string {
-	from, ok := m.headerEnds[at.After]
-	if !ok {
-		from = m.packetStart()
-	}
-	return cs.Plus(from, int64(at.Offset))
-}
-
-// about says which field the faults from here on are about.
-func (m *method) about(field string) { m.field = field }
-
-// inMember prints what concerns a member that is sent as the type t.
-func (m *method) inMember(member *model.Member, t model.Type, body func()) {
-	if member.Secret {
-		m.secret = t
-	}
-	body()
-	m.secret = nil
-}
-
-// hidden keeps a fault from quoting the secret that it is about.
-func (m *method) hidden(fault string) string {
-	if m.secret == nil {
-		return fault
-	}
-	return cs.Call(fault+".Hiding", cs.String(model.SecretFault(m.secret)))
-}
-
-// path returns the arguments that name the current field.
-func (m *method) path() string {
-	return strings.Join(append([]string{cs.String(m.field)}, m.indexes...), ", ")
-}
-
-// nextIndex names the index of a loop that starts here.
-func (m *method) nextIndex() string {
-	if usual := []string{"i", "j", "k"}; len(m.indexes) < len(usual) {
-		return usual[len(m.indexes)]
-	}
-	return m.locals.Add("", "Index")
-}
-
-// atIndex prints what concerns one item of a list.
-func (m *method) atIndex(index string, body func()) {
-	m.indexes = append(m.indexes, index)
-	body()
-	m.indexes = m.indexes[:len(m.indexes)-1]
-}
-
-// extraParameters declares what a record needs from outside it.
-func (m *method) extraParameters(needsContext bool) string {
-	var list string
-	for _, captured := range m.record.Captures {
-		list += ", " + m.TypeName(captured.Type) + " " + m.captures[captured]
-	}
-	if needsContext {
-		list += ", " + m.Support("Context") + " context"
-	}
-	if m.record.Cycle != nil {
-		list += ", int depth"
-	}
-	return list
-}
-
-// extraArguments passes the extraParameters of a record inside this one.
-func (m *method) extraArguments(inner *model.Record) string {
-	var list string
-	for _, captured := range inner.Captures {
-		list += ", " + m.member(captured)
-	}
-	if plan.UsesContext(inner) {
-		list += ", context"
-	}
-	switch {
-	case m.record.Deepens(inner):
-		list += ", depth + 1"
-	case inner.Cycle != nil:
-		list += ", 1"
-	}
-	return list
-}
-
-func (m *method) member(member *model.Member) string {
-	if parameter, ok := m.captures[member]; ok {
-		return parameter
-	}
-	return "value." + names.Pascal(member.Name)
+	return "r.Data"
 }
 
 func (m *method) do(function string, arguments ...any) { m.Line(cs.Call(function, arguments...) + ";") }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -28,6 +29,7 @@ type Output struct {
 	memberNames map[string]bool
 	unprinted   []func(*cs.Printer)
 
+	lowering    *lower.Lowering
 	selected    map[*model.Packet]bool
 	recordBytes map[*model.Record]int
 }
@@ -50,7 +52,7 @@ func New(s *model.Schema, options gen.Options, target Target) (*Output, error) {
 	}
 	g := &Output{Selection: selection, Shard: names.ShardOf(s, options.Prefix), Schema: s, Target: target, Namespace: namespace}
 	g.members, g.memberNames, g.recordBytes = map[any]string{}, map[string]bool{}, map[*model.Record]int{}
-	g.selected = map[*model.Packet]bool{}
+	g.lowering, g.selected = Lowering(g.Packets), map[*model.Packet]bool{}
 	for _, packet := range g.Packets {
 		g.selected[packet] = true
 	}

@@ -1,194 +1,205 @@
 package codec
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
-	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
 
-// readMode is one of the ways to read a record. Each that is needed has a method of its own.
-type readMode struct {
-	lenient model.Leniency
-	nested  bool // a packet inside another
-	skims   bool // it only looks for the end, in input that may be incomplete; see skim.go
-}
-
-func (mode readMode) methodName(r *model.Record) string {
-	name := "Read" + names.Pascal(r.Name)
-	if mode.skims {
-		name = "Skim" + names.Pascal(r.Name)
-	}
-	if mode.nested {
-		name += "_Nested"
-	}
-	if mode.lenient {
-		name += "_Lenient"
-	}
-	return name
-}
-
-// readMethod prints the method that reads a record from `r`.
-type readMethod struct {
-	method
-	readMode
-	counts map[*model.Count]string // the local that holds each
-	layout []string                // the run's fields, as the reader's Explain takes them
-}
-
-// readerOf returns the name of the method that reads a record's items.
-func (g *Output) readerOf(r *model.Record, mode readMode, suffix string) string {
-	type key struct {
-		*model.Record
-		readMode
-	}
-	return g.need(key{r, mode}, mode.methodName(r)+suffix, func(p *cs.Printer, name string) {
-		m := g.newReadMethod(r, mode)
-		m.printAs(p, name, plan.UsesContext(r), func() {
-			for _, l := range depthLimits(r) {
-				m.refuseIf(l.broken, "r."+l.fault, "at")
-			}
-			m.items(r.Items)
-			m.Linef("return %s;", m.emitRun())
-		})
-	})
-}
-
-func (g *Output) newReadMethod(r *model.Record, mode readMode) *readMethod {
-	return &readMethod{method: g.newMethod(r), readMode: mode, counts: map[*model.Count]string{}}
-}
-
-func (m *readMethod) printAs(p *cs.Printer, name string, needsContext bool, body func()) {
-	parameters := m.byReference(m.Type(m.record.Name)) + " value" + m.extraParameters(needsContext)
-	if m.skims {
-		parameters += ", Marks marks"
-	}
-	m.print(p, fmt.Sprintf("private static int %s(ref %s r, int at, %s)", name, m.ReaderType(), parameters), m.Target.inputType(), body)
-}
-
-// statement prints a line or, inside a run, leaves it for after the run's size check.
-func (m *readMethod) statement(format string, args ...any) {
-	if m.run.size > 0 {
-		m.run.lines = append(m.run.lines, fmt.Sprintf(format, args...))
-	} else {
-		m.Linef(format, args...)
-	}
-}
-
-func (m *readMethod) refuseIf(condition, fault, offset string) {
-	m.statement("if (%s) return %s.At(%s, %s);", condition, m.hidden(fault), offset, m.path())
-}
-
-// take adds a field to the run, and returns its index in `b`.
-func (m *readMethod) take(size int) string {
-	m.layout = append(m.layout, fmt.Sprintf("%s:%d", m.field, size))
-	m.run.size += size
-	return m.inRun(m.run.size - size)
-}
-
-// emitRun prints the run, and returns the position after it.
-func (m *readMethod) emitRun() (end string) {
-	end = m.here()
-	pending, layout := m.run, strings.Join(m.layout, " ")
-	m.run, m.layout = run{}, nil
-	if pending.size == 0 {
-		return end
-	}
-	tests := []string{fmt.Sprintf("r.End - at < %d", pending.size)}
-	for _, constant := range pending.constants {
-		for _, word := range constant.words() {
+// readRun checks a run's size and its constants at once. The reader's Explain finds what was wrong.
+func (m *method) readRun(run *lower.Run) {
+	size := run.Bytes()
+	tests := []string{fmt.Sprintf("r.End - at < %d", size)}
+	for _, known := range constantsOf(run.Cells, false) {
+		for _, word := range known.words() {
 			found, _ := getWord(wordOf(word.bytes), "r.Data", cs.Plus("at", int64(word.offset)))
 			tests = append(tests, found+" != "+wordLiteral(word.bytes))
 		}
 	}
-	if len(m.indexes) > 0 { // one number of a list
-		m.refuseIf(tests[0], cs.Call("r.Cut", "at", pending.size), "at")
+	if len(m.loops) > 0 { // one number of a list
+		m.failIf(tests[0], cs.Call("r.Cut", "at", size), lower.Site{At: lower.Here{}})
 	} else {
-		m.Linef("if (%s) return r.Explain(at, %s);", strings.Join(tests, " || "), cs.String(layout))
+		m.Linef("if (%s) return r.Explain(at, %s);", strings.Join(tests, " || "), cs.String(layoutOf(run.Cells)))
 	}
-	if len(pending.lines) > 0 {
+	if slices.ContainsFunc(run.Cells, func(cell lower.Cell) bool { return len(cell.Body) > 0 }) {
 		m.usesRun = true
 		if m.Target.hasSpans() {
-			m.Linef("b = r.Run(at, %d);", pending.size)
+			m.Linef("b = r.Run(at, %d);", size)
 		} else {
 			m.Line("b = r.Data;")
 		}
 	}
-	for _, line := range pending.lines {
-		m.Line(line)
+	m.inCells = true
+	for _, cell := range run.Cells {
+		m.ops(cell.Body)
+		m.offset += cell.Size
 	}
+	m.inCells = false
+}
+
+func layoutOf(cells []lower.Cell) string {
+	var layout []string
+	for _, cell := range cells {
+		switch {
+		case cell.IsOpcode:
+			layout = append(layout, fmt.Sprintf("%s!%X", cell.Path, cell.Constant))
+		case cell.Constant != nil:
+			layout = append(layout, fmt.Sprintf("%s=%X", cell.Path, cell.Constant))
+		default:
+			layout = append(layout, fmt.Sprintf("%s:%d", cell.Path, cell.Size))
+		}
+	}
+	return strings.Join(layout, " ")
+}
+
+// varint reads a varint, and returns the local that holds its end.
+func (m *method) varint(value *lower.Var, at string, bits int, site lower.Site) string {
+	m.vars[value] = m.locals.Add(value.Field, cmp.Or(names.Pascal(value.Role), "Bits"))
+	end := m.locals.Add(value.Field, "End")
+	m.Linef("ulong %s;", m.vars[value])
+	m.Linef("int %s = r.Varint(%s, %d, out %s);", end, at, bits, m.vars[value])
+	m.failIf(end+" < 0", "r.Fault", site)
 	return end
 }
 
-// flush ends the run. It comes before all that is not of fixed size, and after a field whose value may not fit its member.
-func (m *readMethod) flush() {
-	if size := m.run.size; size > 0 {
-		m.emitRun()
-		m.Linef("at += %d;", size)
+func (m *method) until(op *lower.Until) {
+	size, arguments := m.name(op.Size), []any{"at", wordLiteral(op.Terminator), len(op.Terminator), op.Step}
+	switch {
+	case m.skims:
+		m.Linef("int %s = %s;", size, cs.Call("marks.SizeUntilOnce", append([]any{"ref r"}, arguments...)...))
+	case op.OrEnd:
+		m.Linef("int %s = %s;", size, cs.Call("r.SizeUntilLeniently", arguments...))
+		m.ops(op.Body)
+		m.Linef("at = global::System.Math.Min(at + %s + %d, r.End);", size, len(op.Terminator))
+		return
+	default:
+		m.Linef("int %s = %s;", size, cs.Call("r.SizeUntil", arguments...))
 	}
+	m.failIf(size+" < 0", "r.Fault", op.Site)
+	m.ops(op.Body)
+	m.Linef("at += %s + %d;", size, len(op.Terminator))
 }
 
-// forgives reports whether the end may cut a field off. It may not where more input can come.
-func (m *readMethod) forgives() bool { return bool(m.lenient) && !m.skims }
+func (m *method) data(op *lower.Data) {
+	read, size := "Raw", m.as(op.Size, lower.Length)
+	if text, ok := op.Of.(*model.Text); ok {
+		read = charsetName(text.Charset)
+		if op.Mend && text.Charset.HighHalf() == nil { // a code page has no ill-formed text
+			read += "Leniently"
+		}
+		if trim := map[lower.Trim]string{lower.KeepAll: "", lower.FromNul: "r.BeforeNul", lower.FinalNul: "r.WithoutNul"}[op.Trim]; trim != "" {
+			size = cs.Call(trim, "at", size, text.Charset.Unit())
+		}
+	}
+	m.failIf("!"+cs.Call("r."+read, "at", size, "out "+m.expr(op.Target)), "r.Fault", op.Site)
+}
 
-// unlessAtEnd prints the reading of something that a lenient reader can do without.
-func (m *readMethod) unlessAtEnd(read func()) {
-	if !m.forgives() {
-		read()
+func itemOf(list lower.Expr) model.Type { return list.Type().Model.(*model.List).Item }
+
+// emptyList returns a list or bytes with no items.
+func (m *method) emptyList(list lower.Expr) string {
+	return "Empty<" + strings.TrimSuffix(m.typeName(list.Type()), "[]") + ">.List"
+}
+
+func (m *method) makeList(op *lower.MakeList) {
+	item, count := itemOf(op.List), m.as(op.Count, lower.Length)
+	m.failIf("!"+cs.Call("r.SpendOnList", count, m.slotBytes(item)+m.itemObjectBytes(item)), "r.Fault", op.Site)
+	m.Linef("var %s = %s = %s;", m.nameList(op.List), m.expr(op.Target), cs.NewArray(m.TypeName(item), count))
+}
+
+func (m *method) gather(op *lower.Gather) {
+	if m.skims {
+		m.resumed(op.Path, op.Index, op.Body, func(string) string { return m.expr(op.More) })
 		return
 	}
-	m.flush()
-	m.Open("if (at < r.End)")
-	read()
-	m.flush()
+	t := op.Of.Item
+	list, item := m.locals.Add(op.Path, "List"), m.locals.Add(op.Path, "Item")
+	m.Linef("var %s = new List<%s>();", list, m.TypeName(t))
+	m.Open("while (%s)", m.expr(op.More))
+	m.failIf("!"+cs.Call("r.SpendOnItem", list+".Count", m.slotBytes(t), m.itemObjectBytes(t)), "r.Fault", op.Site)
+	m.Linef("var %s = default(%s);", item, m.TypeName(t))
+	m.items[op.Index] = item
+	m.inLoop(op.Path, op.Index, list+".Count", op.Body)
+	m.do(list+".Add", item)
+	m.Close()
+	m.Gap()
+	m.failIf("!"+cs.Call("r.SpendOnList", list+".Count", m.slotBytes(t)), "r.Fault", op.Site)
+	m.Linef("%s = %s.ToArray();", m.expr(op.List), list)
+}
+
+// resumed prints a skim's loop. Its mark remembers how far an earlier run got.
+func (m *method) resumed(path string, v *lower.Var, ops []lower.Op, more func(index string) string) {
+	mark, index := m.locals.Add(path, "Mark"), m.nextIndex()
+	m.Linef("int %s = marks.Resume(ref at);", mark)
+	m.Open("for (int %[1]s = marks.Progress(%[2]s); %[3]s; %[1]s++)", index, mark, more(index))
+	m.inLoop(path, v, index, ops)
+	m.do("marks.Advance", mark, "at")
 	m.Close()
 	m.Gap()
 }
 
-// items reads a block's items. The last run is still open afterwards.
-func (m *readMethod) items(items []model.Item) {
-	for _, item := range items {
-		m.item(item)
+func (m *method) limit(op *lower.Limit) {
+	m.Gap()
+	defer m.Gap()
+	if m.skims { // it decodes the block, whose bytes are all there, but only in the first run that gets here
+		mark := m.locals.Add("", "Mark")
+		m.Linef("int %s = marks.Resume(ref at);", mark)
+		m.Open("if (marks.Progress(%s) == 0)", mark)
+		m.Line("marks.InBlock = true;")
+		m.skims = false
+		m.limit(op)
+		m.skims = true
+		m.Line("marks.InBlock = false;")
+		m.do("marks.Advance", mark, "at")
+		m.Close()
+		return
 	}
+	end, outer := m.locals.Add(op.Name, "End"), m.locals.Add("", "OuterEnd")
+	m.Linef("int %s = r.End;", outer)
+	m.Linef("int %s = r.End = at + %s;", end, cs.Grouped(m.as(op.Size, lower.Length)))
+	m.ops(op.Body)
+	m.offset = 0
+	m.Linef("at = %s;", end)
+	m.Linef("r.End = %s;", outer)
 }
 
-func (m *readMethod) item(item model.Item) {
-	outer := m.lenient
-	defer func() { m.lenient = outer }()
-	m.lenient = outer || model.Leniency(model.IsLenient(item))
-	switch item := item.(type) {
-	case *model.Field:
-		m.about(item.Name)
-		m.inMember(item.Member, item.Type, func() { m.value(m.member(item.Member), item.Type) })
-	case *model.Const:
-		m.about(item.Name)
-		m.unlessAtEnd(func() { m.constant(item, false) })
-	case *model.Pad:
-		m.about(item.Name)
-		m.unlessAtEnd(func() { m.take(item.Size) })
-	case *model.Count:
-		m.about(item.Name)
-		m.readCount(item)
-	case *model.Split:
-		m.split(item, nil)
-	case *model.Choice:
-		m.flush()
-		m.about(item.Name)
-		isEmpty := func(arm *model.Arm) bool { return len(arm.Items) == 0 }
-		m.choose(item, fmt.Sprintf("return r.NoLayout().At(at, %s);", m.path()), isEmpty, func(arm *model.Arm) {
-			m.items(arm.Items)
-			m.flush()
-		})
-	case *model.Sized:
-		m.sized(item)
-	case *model.Zlib:
-		m.zlib(item)
-	case *model.Tail:
-		m.tail(item)
-	default:
-		panic(model.Unhandled{Case: item})
+func (m *method) fromEnd(op *lower.FromEnd) {
+	fields := m.locals.Add("", "FieldsStart")
+	m.Linef("int %s = at;", fields)
+	m.Linef("at = r.End - %d;", op.Size)
+	m.ops(op.Body)
+	m.offset = 0
+	m.Linef("at = %s;", fields)
+	m.Linef("r.End -= %d;", op.Size)
+	m.Gap()
+}
+
+func (m *method) inflate(op *lower.Inflate) {
+	contents, outer := m.locals.Add("", "Inflated"), m.locals.Add("", "Outer")
+	inflate := func(declaration string) {
+		m.ops(op.Prefix)
+		m.advance()
+		m.Linef("%s%s = r.Inflate(at, %s);", declaration, contents, m.as(op.Size, lower.Length))
+		m.failIf(contents+" == null", "r.Fault", op.Site)
 	}
+	if op.When == nil {
+		inflate("byte[] ")
+	} else {
+		m.Linef("byte[] %s = Empty<byte>.List;", contents)
+		m.Open("if (%s)", m.expr(op.When))
+		inflate("")
+		m.Close()
+		m.Gap()
+	}
+	m.Linef("%s %s = r.Divert(%s, %s);", m.ReaderType(), outer, contents, m.expr(op.At))
+	m.Line("at = 0;")
+	m.block(op.Body)
+	m.Linef("at = r.Rejoin(%s);", outer)
+	m.Gap()
 }

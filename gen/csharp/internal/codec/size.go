@@ -2,10 +2,10 @@ package codec
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
@@ -29,7 +29,7 @@ func (g *Output) sizeMethods(p *cs.Printer) {
 		name := g.need(key{side}, "SizeFrom"+names.Pascal(side.String()), func(p *cs.Printer, name string) {
 			p.Gap()
 			p.Open("private static int %s(ref %s r, ref Marks marks%s)", name, g.ReaderType(), parameter)
-			dispatchTree{g.newHeaderMethod(p, ""), g.sizeOutcome, g.statedSize}.root(side)
+			g.printSearch(p, search{found: g.sizeOf, unknown: g.statedSize}, lower.Dispatch(g.Schema.Dispatch(side), nil))
 			p.Close()
 		})
 		return cs.Call(name, "ref r", "ref marks", context)
@@ -42,12 +42,8 @@ func (g *Output) sizeMethods(p *cs.Printer) {
 	p.Close()
 }
 
-// sizeOutcome returns an expression for the size of a leaf's packet.
-func (g *Output) sizeOutcome(node *model.Dispatch) string {
-	h := node.Header
-	if h == nil {
-		return ""
-	}
+// sizeOf returns an expression for the size of a header's packet.
+func (g *Output) sizeOf(h *model.Header) string {
 	framing := plan.FramingOf(g.Schema, h)
 	switch framing.By {
 	case plan.ByLength:
@@ -71,13 +67,9 @@ func (g *Output) skimmedSize(h *model.Header) string {
 	if !g.selected[packet] {
 		return `r.Unknown("this packet has no length, and was left out of the generated code").At(0, "")`
 	}
-	var members []string
-	if packet.Frame != nil {
-		members = append(members, names.Pascal(packet.Frame.Name)+" = "+g.frameLiteral(packet, slices.Index(packet.Headers, h)))
-	}
 	_, context := g.requiredContext(plan.UsesContext(packet.Record))
-	value := cs.Call("Marks.Rerun", "ref marks", cs.String(packet.Name)) + cs.Call(".Keep", cs.Initializer(g.Type(packet.Name), members))
-	return cs.Call(g.packetReader(packet, readMode{skims: true}), "ref r", 0, value, context, "marks")
+	value := cs.Call("Marks.Rerun", "ref marks", cs.String(packet.Name)) + cs.Call(".Keep", cs.Initializer(g.Type(packet.Name), nil))
+	return cs.Call(g.methodOf(lower.InStream(lower.Skim, h)), "ref r", 0, value, context, "marks")
 }
 
 // statedSize returns a call that reads the size from a header's length field.
@@ -91,19 +83,7 @@ func (g *Output) statedSize(h *model.Header) string {
 	name := g.need(key{h.Frame, h.Width.Min, length.At.Least()}, "SizeIn"+names.Pascal(h.Frame.Name), func(p *cs.Printer, name string) {
 		p.Gap()
 		p.Open("private static int %s(ref %s r)", name, g.ReaderType())
-		m := g.newHeaderMethod(p, "")
-		bits, uncounted := m.length(length)
-		least := fmt.Sprint(h.Width.Min + h.TrailerBytes())
-		if length.End().After != nil {
-			least = cs.Call("global::System.Math.Max", least, m.offset(length.End(), int64(h.TrailerBytes())))
-		}
-		m.Linef("int size = %s;", cs.Call("r.StatedSize", bits, uncounted, least))
-		if t := length.Count().Int; model.Limited(t) {
-			sent := model.Range{Min: t.Allowed.Min.Plus(t.Offset), Max: t.Allowed.Max.Plus(t.Offset)}
-			m.Linef("if (size >= 0 && (%s)) %s", cs.Outside(cs.Grouped(bits), t.Form.Holds().Range(), sent),
-				m.refusal(cs.Call("r.RefusedSize", "size", spellRange(t.Allowed)), m.offset(length.At, 0), length.Name))
-		}
-		m.Linef("return size < 0 ? r.Fault.At(%s, %s) : size;", m.offset(length.At, 0), cs.String(length.Name))
+		g.printSearch(p, search{}, lower.StatedSize(h))
 		p.Close()
 	})
 	return name + "(ref r)"

@@ -6,35 +6,28 @@ import (
 	"strings"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
 
-// isSet tests that a member of owner cannot be left out.
-func (g *Output) isSet(owner string, member *model.Member) string {
-	test := g.hasValue(owner+"."+names.Pascal(member.Name), member.Type)
-	if member.Optional {
-		return owner + "." + g.Has(member) + " || " + test
-	}
-	return test
-}
-
 // hasValue tests that a value is not zero, null or empty.
-func (g *Output) hasValue(source string, t model.Type) string {
-	switch t := t.(type) {
-	case *model.Int:
-		return source + " != 0"
-	case *model.Bool:
-		return source
+func (g *Output) hasValue(source string, t lower.Type) term {
+	if t.Kind == lower.IsBool {
+		return term{text: source, typeName: "bool"}
+	}
+	switch t := t.Model.(type) {
+	case nil, *model.Int, *model.Bool:
+		return term{source + " != 0", "!=", "bool"}
 	case *model.Float:
-		return cs.Call("BitsOf"+floatName(t), source) + " != 0" // -0 is a value
+		return term{cs.Call("BitsOf"+floatName(t.Bits), source) + " != 0", "!=", "bool"} // -0 is a value
 	case *model.Text, *model.Bytes, *model.List:
-		return fmt.Sprintf("%[1]s != null && %[1]s.Length > 0", source)
+		return term{fmt.Sprintf("%[1]s != null && %[1]s.Length > 0", source), "&&", "bool"}
 	case *model.Struct, *model.Nested:
-		return cs.Call(g.valueTestOf(model.RecordOf(t)), source)
+		return term{text: cs.Call(g.valueTestOf(model.RecordOf(t)), source), typeName: "bool"}
 	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
-	panic(model.Unhandled{Case: t})
+	panic(model.Unhandled{Case: t.Model})
 }
 
 func (g *Output) valueTestOf(r *model.Record) string {
@@ -44,7 +37,10 @@ func (g *Output) valueTestOf(r *model.Record) string {
 		p.Open("private static bool %s(%s)", name, g.ValueParameter(r, "value"))
 		var tests []string
 		for _, member := range r.Members {
-			tests = append(tests, g.isSet("value", member))
+			if member.Optional {
+				tests = append(tests, "value."+g.Has(member))
+			}
+			tests = append(tests, g.hasValue("value."+names.Pascal(member.Name), lower.TypeOf(member.Type)).text)
 		}
 		anySet := cmp.Or(strings.Join(tests, p.Continuation()+"|| "), "false")
 		if !g.Target.hasStructs() {

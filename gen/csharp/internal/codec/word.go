@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -43,14 +44,6 @@ func unsignedType(s model.Scalar) string { return cs.ScalarType(model.Scalar{Bit
 // isOdd reports whether C# has no integer of just this width.
 func isOdd(s model.Scalar) bool { return s.Storage().Bits != s.Bits }
 
-// arithmeticType is what the parts of a split word are shifted in.
-func arithmeticType(w model.Word) string {
-	if wordType(w) == "ulong" {
-		return "ulong"
-	}
-	return "uint"
-}
-
 func endianSuffix(endian model.Endian) string {
 	if endian == model.Little {
 		return "LE"
@@ -64,13 +57,9 @@ func wordOf(b []byte) model.Word { return model.Word{Scalar: model.Scalar{Bits: 
 // wordLiteral writes up to eight bytes as one big-endian number.
 func wordLiteral(b []byte) string { return cs.Hex(model.Big.Read(b), len(b)) }
 
-func floatWord(t *model.Float) model.Word {
-	return model.Word{Scalar: model.Scalar{Bits: t.Bits}, Endian: t.Endian}
-}
-
 // floatName is the part of the helpers' names that gives a float's width.
-func floatName(t *model.Float) string {
-	if t.Bits == 32 {
+func floatName(bits int) string {
+	if bits == 32 {
 		return "Single"
 	}
 	return "Double"
@@ -114,9 +103,9 @@ func byteString(b []byte) string {
 	return cs.String(string(runes))
 }
 
-// bitsMethod returns the name of GetBits or PutBits in a packed list's order.
-func bitsMethod(name string, t *model.List) string {
-	if t.BitOrder == model.Little {
+// bitsMethod returns the name of GetBits or PutBits in the order of some bits.
+func bitsMethod(name string, bits lower.Bits) string {
+	if bits.Order == model.Little {
 		return name + "Little"
 	}
 	return name

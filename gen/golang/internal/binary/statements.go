@@ -273,6 +273,7 @@ func (f *function) stride(op *lower.Each) {
 	})
 	position, end := f.base, jen.Add(f.base).Op("+").Lit(op.Stride)
 	f.cursor = cursor{}
+	delete(f.items, op.Index)
 	if len(body) > 0 {
 		body = slices.Concat(
 			pointer.declared(jen.Id(pointer.name).Op(":=").Add(spell.Apply("itemAt", list, index.use(), position))),

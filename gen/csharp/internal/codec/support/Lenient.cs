@@ -10,12 +10,6 @@ namespace Template
                 return count > (ulong)((End - at) / unit) ? End - at : (int)count * unit;
             }
 
-            /// <summary>Is Fit for a list whose last item may be cut down to one byte.</summary>
-            public int FitLeniently(int at, ulong count, int leastItemSize)
-            {
-                return count <= (ulong)((End - at + (long)leastItemSize - 1) / leastItemSize) ? (int)count : Overrun(at, count);
-            }
-
             public int SizeUntilLeniently(int at, ulong terminator, int size, int step)
             {
                 int found = Search(at, terminator, size, step);

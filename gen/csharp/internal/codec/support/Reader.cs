@@ -57,18 +57,6 @@ namespace Template
                 return bytes != null;
             }
 
-            /// <summary>Returns a count, if the bytes that are left can hold that many items. This comes before any allocation.</summary>
-            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-            public int Fit(int at, ulong count, int leastItemSize)
-            {
-                return count <= int.MaxValue && (long)count * leastItemSize <= End - at ? (int)count : Overrun(at, count);
-            }
-
-            public int FitBits(int at, int firstBit, ulong count, int width)
-            {
-                return count <= int.MaxValue && firstBit + (long)count * width <= 8L * (End - at) ? (int)count : Overrun(at, count);
-            }
-
             /// <summary>Returns the number of bytes before a terminator, which is sought every step bytes.</summary>
             public int SizeUntil(int at, ulong terminator, int size, int step)
             {
@@ -95,20 +83,6 @@ namespace Template
                 }
 
                 return -1;
-            }
-
-            /// <summary>Ends reading where the packet from start on ends. Its header and trailer alone would reach up to at.</summary>
-            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-            public bool Limit(int start, int at, ulong size)
-            {
-                if (size < (ulong)(at - start) || size > (ulong)(End - start))
-                {
-                    BadLength(start, at, size);
-                    return false;
-                }
-
-                End = start + (int)size;
-                return true;
             }
 
             /// <summary>
@@ -243,13 +217,13 @@ namespace Template
                 return Fault = new ProtoPacket_Fault(kind, detail, InflatedAt - 1);
             }
 
-            private int Overrun(int at, ulong count)
+            public ProtoPacket_Fault Overrun(int at, ulong count)
             {
-                Fail(ProtoPacketErrorKind.Truncated, "a count of " + count + " needs more than the " + ByteCount(End - at) + " left");
-                return -1;
+                return Fail(ProtoPacketErrorKind.Truncated, "a count of " + count + " needs more than the " + ByteCount(End - at) + " left");
             }
 
-            private ProtoPacket_Fault BadLength(int start, int at, ulong size)
+            /// <summary>Refuses the size of the packet from start on, whose header and trailer alone would reach up to at.</summary>
+            public ProtoPacket_Fault BadLength(int start, int at, ulong size)
             {
                 return size < (ulong)(at - start) || size > int.MaxValue
                     ? Bad(size + " cannot be the length of a packet whose frame has " + ByteCount(at - start))

@@ -16,16 +16,27 @@ namespace Template
             return size;
         }
 
-        // Returns a length that counts its own varint, for which one byte has been counted so far.
+        // Returns a length plus the bytes of its own varint.
         private static int WithOwnVarint(int length, long offset)
         {
-            int more = 0;
-            while (length + offset >= 0 && VarintSize((ulong)(length + more + offset)) > 1 + more)
+            int width = 1;
+            while (length + width + offset >= 0 && VarintSize((ulong)(length + width + offset)) > width)
             {
-                more++;
+                width++;
             }
 
-            return length + more;
+            return length + width;
+        }
+
+        // Returns where a varint ends that is all there.
+        private static int EndOfVarint(ByteInput b, int at)
+        {
+            while (b[at] >= 0x80)
+            {
+                at++;
+            }
+
+            return at + 1;
         }
 
         internal partial struct CodecReader

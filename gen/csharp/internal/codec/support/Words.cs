@@ -193,11 +193,6 @@ namespace Template
             }
         }
 
-        private static int BytesOfBits(long bits)
-        {
-            return checked((int)((bits + 7) / 8));
-        }
-
         internal static ulong BitsOfDouble(double number) { return (ulong)global::System.BitConverter.DoubleToInt64Bits(number); }
         internal static double DoubleOf(ulong word) { return global::System.BitConverter.Int64BitsToDouble((long)word); }
 
@@ -230,6 +225,11 @@ namespace Template
         private static class Empty<T>
         {
             public static readonly T[] List = new T[0];
+        }
+
+        private static int LengthOf<T>(T[] items, int ofNull)
+        {
+            return items == null ? ofNull : items.Length;
         }
 
         private static T ItemAt<T>(T[] items, int index)

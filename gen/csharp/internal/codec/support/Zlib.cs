@@ -7,20 +7,14 @@ namespace Template
         internal partial struct CodecReader
         {
             /// <summary>Returns what the rest of the block inflates to, or null.</summary>
-            public byte[] Inflate(int at, ulong length, int max)
+            public byte[] Inflate(int at, int length)
             {
-                if (length > (ulong)max)
-                {
-                    Bad("the block would inflate to " + length + " bytes; the limit is " + max);
-                    return null;
-                }
-
                 if (!Spend((long)length + End - at))
                 {
                     return null;
                 }
 
-                byte[] contents = ProtoPacketZlib.Expand(Copy(at, End - at), (int)length);
+                byte[] contents = ProtoPacketZlib.Expand(Copy(at, End - at), length);
                 if (contents == null)
                 {
                     Bad("the zlib stream is damaged, or does not inflate to the stated " + length + " bytes");

@@ -1,0 +1,256 @@
+package codec
+
+import (
+	"slices"
+
+	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
+	"github.com/pktgen/pktgen/gen/lower"
+	"github.com/pktgen/pktgen/internal/model"
+)
+
+func (m *method) ops(ops []lower.Op) {
+	for _, op := range ops {
+		if !m.inCells && (!lower.Stays(op) || lower.AsksLeft(op)) {
+			m.advance()
+		}
+		m.op(op)
+	}
+}
+
+// block prints the contents of a C# block, and leaves `at` at the cursor.
+func (m *method) block(ops []lower.Op) {
+	m.ops(ops)
+	if !lower.Stays(ops...) {
+		m.advance()
+	}
+}
+
+func (m *method) op(op lower.Op) {
+	switch op := op.(type) {
+	case *lower.Let:
+		value := "0"
+		if op.Value != nil {
+			value = m.as(op.Value, op.Var.Of)
+		}
+		m.Linef("%s %s = %s;", m.typeName(op.Var.Of), m.name(op.Var), value)
+	case *lower.Set:
+		m.Linef("%s = %s;", m.expr(op.Target), m.as(op.Value, op.Target.Type()))
+	case *lower.Clear:
+		m.Linef("%s = %s;", m.expr(op.Target), m.emptyList(op.Target))
+	case *lower.If:
+		m.branch(op)
+	case *lower.Refuse:
+		m.refuse(op)
+	case *lower.Call:
+		m.call(op)
+	case *lower.Run:
+		if m.Mode == lower.Encode {
+			m.writeRun(op.Cells)
+		} else {
+			m.readRun(op)
+		}
+	case *lower.Each:
+		m.each(op)
+
+	case *lower.Head:
+		m.ops(op.Body)
+	case *lower.Identify: // the caller has, and gives the frame
+	case *lower.Varint:
+		end := m.varint(op.Value, "at", op.Bits, op.Site)
+		m.ops(op.Body)
+		m.Linef("at = %s;", end)
+	case *lower.Until:
+		m.until(op)
+	case *lower.Data:
+		m.data(op)
+	case *lower.Advance:
+		m.Linef("at += %s;", m.as(op.Bytes(), lower.Length))
+	case *lower.MakeList:
+		m.makeList(op)
+	case *lower.Gather:
+		m.gather(op)
+	case *lower.Limit:
+		m.limit(op)
+	case *lower.FromEnd:
+		m.fromEnd(op)
+	case *lower.Inflate:
+		m.inflate(op)
+	case *lower.Finish:
+		if !op.Ignores {
+			m.failIf("at != r.End", "r.Trailing(at)", lower.Site{Path: op.Path, At: lower.Here{}})
+		}
+
+	case *lower.Hold:
+		m.hold(op)
+	case *lower.PutVarint:
+		m.Linef("at = w.Varint(at, %s);", m.as(op.Value, lower.Uint64))
+	case *lower.PutText:
+		m.putText(op)
+	case *lower.PutBytes:
+		m.putBytes(op)
+	case *lower.Terminate:
+		m.terminate(op)
+	case *lower.Store:
+		m.Line(putWord(op.Word, "w.Buffer", m.expr(op.At), m.as(op.Value, op.Value.Type())))
+	case *lower.StoreVarint:
+		m.Linef("at += w.FillVarint(%s, at, %s);", m.expr(op.At), m.as(op.Value, lower.Uint64))
+	case *lower.Zeros:
+		m.Linef("int %s = at;", m.name(op.Start))
+		m.Linef("at = w.Zeros(at, %s);", m.as(op.Size, lower.Length))
+	case *lower.PutBits:
+		m.do(bitsMethod("PutBits", op.Bits), "w.Buffer", m.expr(op.Start), m.expr(op.Bits.Bit), op.Bits.Width, m.as(op.Value, lower.Uint32))
+	case *lower.Deflate:
+		m.Linef("at = w.Compress(at - %s, at);", m.expr(op.Size))
+	case *lower.Rewind:
+		m.Linef("at = %s;", m.expr(op.To))
+	case *lower.Recognize:
+		isReadAs := cs.Call("IsReadAs", "w.ReadBack(at)", m.senderOf(op.Header.Packet), HeaderName(op.Header), m.DispatchContext("context"))
+		m.failIf("!"+isReadAs, m.bad("these bytes would be read as another packet"), op.Site)
+
+	case *lower.PeekVarint:
+		m.vars[op.End] = m.varint(op.Value, m.expr(op.Offset), op.Bits, lower.Site{Path: op.Field, At: op.Offset})
+	case *lower.Found, *lower.Missed:
+		m.Line(m.leave([]lower.Op{op}))
+	case *lower.Stated:
+		m.stated(op)
+	case *lower.Return: // only a size has one
+		panic(model.Unhandled{Case: op})
+	}
+}
+
+// leave returns the statement for operations that do nothing but leave the method, or else nothing.
+func (m *method) leave(ops []lower.Op) string {
+	if len(ops) != 1 || !lower.Ends(ops) {
+		return ""
+	}
+	if refusal, ok := ops[0].(*lower.Refuse); ok {
+		return m.fail(m.fault(refusal.Problem), refusal.Site)
+	}
+	if found, ok := ops[0].(*lower.Found); ok {
+		return "return " + m.search.found(found.Header) + ";"
+	}
+	return m.missed(ops[0].(*lower.Missed))
+}
+
+func (m *method) branch(op *lower.If) {
+	if len(op.Else) == 0 && (op.Subject == nil || len(op.Cases) == 1) && !slices.ContainsFunc(op.Cases, func(c lower.Case) bool { return m.leave(c.Body) == "" }) {
+		for _, c := range op.Cases {
+			m.Linef("if (%s) %s", m.expr(c.When), m.leave(c.Body))
+		}
+		return
+	}
+	m.Gap()
+	defer m.Gap()
+	switch {
+	case len(op.Cases) > 1 && op.Subject != nil && op.Subject.Type().Kind == lower.IsInteger:
+		m.switchOn(op)
+	case len(op.Cases) == 1 && len(op.Cases[0].Body) == 0:
+		m.arm("if ("+m.expr(lower.Negate(op.Cases[0].When))+")", op.Else)
+	default:
+		keyword := "if"
+		for _, c := range op.Cases {
+			m.arm(keyword+" ("+m.expr(c.When)+")", c.Body)
+			keyword = "else if"
+		}
+		if len(op.Else) > 0 {
+			m.arm("else", op.Else)
+		}
+	}
+}
+
+func (m *method) arm(head string, ops []lower.Op) {
+	m.Open("%s", head)
+	m.block(ops)
+	m.Close()
+}
+
+func (m *method) switchOn(op *lower.If) {
+	section := func(label string, ops []lower.Op) {
+		if leave := m.leave(ops); leave != "" && m.search != nil {
+			m.Line(label + " " + leave)
+			return
+		}
+		m.Line(label)
+		m.Indented(func() {
+			m.block(ops)
+			if !lower.Ends(ops) {
+				m.Line("break;")
+			}
+		})
+	}
+	m.Open("switch (%s)", m.expr(op.Subject))
+	for _, c := range op.Cases {
+		last := len(c.Values) - 1
+		for _, value := range c.Values[:last] {
+			m.Linef("case %s:", m.expr(value))
+		}
+		section("case "+m.expr(c.Values[last])+":", c.Body)
+	}
+	if len(op.Else) > 0 {
+		section("default:", op.Else)
+	}
+	m.Close()
+}
+
+func (m *method) call(call *lower.Call) {
+	arguments, newValue := m.arguments(call), "new "+m.Type(call.Record.Name)+"()"
+	var value string
+	switch {
+	case call.Mode == lower.Skim && call.Value == nil:
+		value, arguments = "marks.Keep("+newValue+")", arguments+", marks"
+	case call.Mode == lower.Skim:
+		value, arguments = m.expr(call.Value)+" = marks.Keep("+newValue+")", arguments+", marks"
+	case call.Mode == lower.Encode:
+		value = m.expr(call.Value)
+	case m.Target.hasStructs():
+		value = "ref " + m.expr(call.Value)
+	default:
+		if _, isItem := call.Value.(lower.Item); !isItem { // a list has paid for its items
+			m.failIf("!"+cs.Call("r.Spend", m.objectBytes(call.Record)), "r.Fault", lower.Site{Path: call.Path, At: lower.Here{}, Secret: call.Secret})
+		}
+		value = m.expr(call.Value) + " = " + newValue
+	}
+	m.Linef("at = %s(ref %s, at, %s%s);", m.methodOf(call.Key), m.side(), value, arguments)
+	m.failIf("at < 0", m.side()+".Fault", call.Site)
+}
+
+// nextIndex names the index of a loop that starts here.
+func (m *method) nextIndex() string {
+	if usual := []string{"i", "j", "k"}; len(m.loops) < len(usual) {
+		return usual[len(m.loops)]
+	}
+	return m.locals.Add("", "Index")
+}
+
+// inLoop prints what concerns one item of a list.
+func (m *method) inLoop(path string, index *lower.Var, text string, ops []lower.Op) {
+	m.vars[index], m.loops = text, append(m.loops, loop{path, text})
+	m.block(ops)
+	m.loops = m.loops[:len(m.loops)-1]
+}
+
+func (m *method) each(op *lower.Each) {
+	if m.skims {
+		m.resumed(op.Path, op.Index, op.Body, func(index string) string { return index + " < " + m.as(op.Count, lower.Length) })
+		return
+	}
+	count := m.expr(op.List) + ".Length" // which spares the checks of the index
+	if m.Mode == lower.Encode {
+		count = m.expr(op.Count)
+	}
+	loop := func() {
+		index := m.nextIndex()
+		m.Open("for (int %[1]s = 0; %[1]s < %[2]s; %[1]s++)", index, count)
+		if op.Start != nil {
+			m.Linef("int %s = at;", m.name(op.Start))
+		}
+		m.inLoop(op.Path, op.Index, index, op.Body)
+		m.Close()
+	}
+	if m.Mode == lower.Encode {
+		m.quickly(op, loop)
+	} else {
+		loop()
+	}
+	m.Gap()
+}
