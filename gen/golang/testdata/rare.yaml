@@ -21,4 +21,5 @@ packets:
       - size: u8
         fields: [kind: u8, rest: {type: bytes, until: end}]
       - {if: kind, then: [name: ascii]}
+  Capped: {from: both, frame: main, opcode: 3, fields: [data: {type: bytes, count: {type: u16, max: 8}}]}
   Summed: {from: both, frame: summed, opcode: 1, salt: "35", fields: [level: u16]}

@@ -1056,9 +1056,9 @@ namespace Pktgen
             b[0] = (byte)value.MoveMode;
             b[1] = (byte)(value.Grow ? 1 : 0);
             Put16(b, 2, value.Duration);
-            int length = at + 4 - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
             at += 4;
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
             Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
@@ -1429,12 +1429,9 @@ namespace Pktgen
             int start = at;
             var indexesList = value.Indexes ?? Empty<ushort>.List;
             int indexesCount = indexesList.Length;
+            if (value.ClearAll && indexesList.Length > 0) return w.Bad("it must be empty when clearAll is set").In("indexes");
 
-            if (value.ClearAll && (indexesList != null && indexesList.Length > 0))
-            {
-                return w.Bad("it must be empty when clearAll is set").In("indexes");
-            }
-            else if (value.ClearAll)
+            if (value.ClearAll)
             {
                 indexesCount = 0xFFFF;
             }
@@ -1533,9 +1530,9 @@ namespace Pktgen
             if (at < 0) return w.Fault.In("content");
             b = w.Run(at, 1);
             b[0] = 0x00;
-            int length = at + 1 - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
             at += 1;
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
             Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
@@ -1717,8 +1714,8 @@ namespace Pktgen
                     if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0032) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0032");
                     b = r.Run(at, 7);
                     int length = Get16(b, 1);
-                    if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
                     at += 7;
+                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     value.Frame = OrionFeaturesFrame.Orion;
                     rest = length - 7;
@@ -1727,8 +1724,8 @@ namespace Pktgen
                     if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0032) return r.Explain(at, "id=FC length:2 command!0032");
                     b = r.Run(at, 5);
                     int length2 = Get16(b, 1);
-                    if (length2 < 5) return r.BadLength(start, at + 5, (ulong)length2 + 0).At(start + 1, "length");
                     at += 5;
+                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     value.Frame = OrionFeaturesFrame.Legacy;
                     rest = length2 - 5;
@@ -1811,8 +1808,8 @@ namespace Pktgen
                     if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0033) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0033");
                     b = r.Run(at, 7);
                     int length = Get16(b, 1);
-                    if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
                     at += 7;
+                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
                     rest = length - 7;
@@ -1821,8 +1818,8 @@ namespace Pktgen
                     if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0033) return r.Explain(at, "id=FC length:2 command!0033");
                     b = r.Run(at, 5);
                     int length2 = Get16(b, 1);
-                    if (length2 < 5) return r.BadLength(start, at + 5, (ulong)length2 + 0).At(start + 1, "length");
                     at += 5;
+                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
                     rest = length2 - 5;
@@ -1889,8 +1886,8 @@ namespace Pktgen
                     if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
                     b = r.Run(at, 7);
                     int length = Get16(b, 1);
-                    if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
                     at += 7;
+                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     value.Frame = OrionVersionRequestFrame.Orion;
                     rest = length - 7;
@@ -1899,8 +1896,8 @@ namespace Pktgen
                     if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
                     b = r.Run(at, 5);
                     int length2 = Get16(b, 1);
-                    if (length2 < 5) return r.BadLength(start, at + 5, (ulong)length2 + 0).At(start + 1, "length");
                     at += 5;
+                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     value.Frame = OrionVersionRequestFrame.Legacy;
                     rest = length2 - 5;
@@ -1939,8 +1936,8 @@ namespace Pktgen
                     if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
                     b = r.Run(at, 7);
                     int length = Get16(b, 1);
-                    if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
                     at += 7;
+                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     value.Frame = OrionVersionFrame.Orion;
                     rest = length - 7;
@@ -1949,8 +1946,8 @@ namespace Pktgen
                     if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
                     b = r.Run(at, 5);
                     int length2 = Get16(b, 1);
-                    if (length2 < 5) return r.BadLength(start, at + 5, (ulong)length2 + 0).At(start + 1, "length");
                     at += 5;
+                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     value.Frame = OrionVersionFrame.Legacy;
                     rest = length2 - 5;
@@ -2016,8 +2013,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0035) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0035");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2055,8 +2052,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0036) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0036");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2087,8 +2084,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0037) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0037");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2166,8 +2163,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0038) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0038");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2252,8 +2249,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0039) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0039");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2357,8 +2354,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003A) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003A");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2384,8 +2381,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003B) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003B");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2483,8 +2480,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003C) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003C");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2493,8 +2490,8 @@ namespace Pktgen
             if (r.End - at < 1) return r.Explain(at, "type:1");
             b = r.Run(at, 1);
             value.Type = (OrionAuraKey)b[0];
-            if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at + 1, "type");
             at += 1;
+            if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at, "type");
             if (r.End - at < 2) return r.Explain(at, "items:2");
             b = r.Run(at, 2);
             int itemsCount = Get16(b, 0);
@@ -2538,8 +2535,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003D) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003D");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2611,8 +2608,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2638,8 +2635,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2682,8 +2679,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003F) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003F");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2718,8 +2715,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0040) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0040");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2729,6 +2726,7 @@ namespace Pktgen
             b = r.Run(at, 3);
             value.Table = (OrionGraphicTable)b[0];
             int indexesCount = Get16(b, 1);
+            at += 3;
             value.ClearAll = indexesCount == 0xFFFF;
 
             if (indexesCount == 0xFFFF)
@@ -2736,7 +2734,6 @@ namespace Pktgen
                 indexesCount = 0;
             }
 
-            at += 3;
             if (r.End - at < indexesCount * 2) return r.Overrun(at, (ulong)indexesCount).At(at - 2, "indexes");
             if (!r.SpendOnList(indexesCount, 2)) return r.Fault.At(at - 2, "indexes");
             var indexesList = value.Indexes = new ushort[indexesCount];
@@ -2764,8 +2761,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0042) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0042");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2792,8 +2789,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2814,8 +2811,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2841,8 +2838,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0044) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0044");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2903,8 +2900,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0045) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0045");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2940,8 +2937,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0046) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0046");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2968,8 +2965,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0047) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0047");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2995,8 +2992,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8001) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8001");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -3023,8 +3020,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -3046,8 +3043,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
             b = r.Run(at, 7);
             int length = Get16(b, 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 

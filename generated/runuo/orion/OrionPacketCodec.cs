@@ -1076,9 +1076,9 @@ namespace Pktgen
             b[at] = (byte)value.MoveMode;
             b[at + 1] = (byte)(value.Grow ? 1 : 0);
             Put16(b, at + 2, value.Duration);
-            int length = at + 4 - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
             at += 4;
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
             Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
@@ -1474,12 +1474,9 @@ namespace Pktgen
             value = value ?? new OrionRemoveCustomGraphic();
             var indexesList = value.Indexes ?? Empty<ushort>.List;
             int indexesCount = indexesList.Length;
+            if (value.ClearAll && indexesList.Length > 0) return w.Bad("it must be empty when clearAll is set").In("indexes");
 
-            if (value.ClearAll && (indexesList != null && indexesList.Length > 0))
-            {
-                return w.Bad("it must be empty when clearAll is set").In("indexes");
-            }
-            else if (value.ClearAll)
+            if (value.ClearAll)
             {
                 indexesCount = 0xFFFF;
             }
@@ -1584,9 +1581,9 @@ namespace Pktgen
             if (at < 0) return w.Fault.In("content");
             b = w.Run(at, 1);
             b[at] = 0x00;
-            int length = at + 1 - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
             at += 1;
+            int length = at - start;
+            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
             Put16(w.Buffer, start + 1, (ushort)length);
             return at;
         }
@@ -1786,8 +1783,8 @@ namespace Pktgen
                     if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0032) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0032");
                     b = r.Data;
                     int length = Get16(b, at + 1);
-                    if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
                     at += 7;
+                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     value.Frame = OrionFeaturesFrame.Orion;
                     rest = length - 7;
@@ -1796,8 +1793,8 @@ namespace Pktgen
                     if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0032) return r.Explain(at, "id=FC length:2 command!0032");
                     b = r.Data;
                     int length2 = Get16(b, at + 1);
-                    if (length2 < 5) return r.BadLength(start, at + 5, (ulong)length2 + 0).At(start + 1, "length");
                     at += 5;
+                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     value.Frame = OrionFeaturesFrame.Legacy;
                     rest = length2 - 5;
@@ -1882,8 +1879,8 @@ namespace Pktgen
                     if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0033) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0033");
                     b = r.Data;
                     int length = Get16(b, at + 1);
-                    if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
                     at += 7;
+                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
                     rest = length - 7;
@@ -1892,8 +1889,8 @@ namespace Pktgen
                     if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0033) return r.Explain(at, "id=FC length:2 command!0033");
                     b = r.Data;
                     int length2 = Get16(b, at + 1);
-                    if (length2 < 5) return r.BadLength(start, at + 5, (ulong)length2 + 0).At(start + 1, "length");
                     at += 5;
+                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
                     rest = length2 - 5;
@@ -1960,8 +1957,8 @@ namespace Pktgen
                     if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
                     b = r.Data;
                     int length = Get16(b, at + 1);
-                    if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
                     at += 7;
+                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     value.Frame = OrionVersionRequestFrame.Orion;
                     rest = length - 7;
@@ -1970,8 +1967,8 @@ namespace Pktgen
                     if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
                     b = r.Data;
                     int length2 = Get16(b, at + 1);
-                    if (length2 < 5) return r.BadLength(start, at + 5, (ulong)length2 + 0).At(start + 1, "length");
                     at += 5;
+                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     value.Frame = OrionVersionRequestFrame.Legacy;
                     rest = length2 - 5;
@@ -2010,8 +2007,8 @@ namespace Pktgen
                     if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
                     b = r.Data;
                     int length = Get16(b, at + 1);
-                    if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
                     at += 7;
+                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
                     value.Frame = OrionVersionFrame.Orion;
                     rest = length - 7;
@@ -2020,8 +2017,8 @@ namespace Pktgen
                     if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
                     b = r.Data;
                     int length2 = Get16(b, at + 1);
-                    if (length2 < 5) return r.BadLength(start, at + 5, (ulong)length2 + 0).At(start + 1, "length");
                     at += 5;
+                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
                     value.Frame = OrionVersionFrame.Legacy;
                     rest = length2 - 5;
@@ -2089,8 +2086,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0035) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0035");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2128,8 +2125,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0036) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0036");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2160,8 +2157,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0037) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0037");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2239,8 +2236,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0038) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0038");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2327,8 +2324,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0039) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0039");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2432,8 +2429,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003A) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003A");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2459,8 +2456,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003B) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003B");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2562,8 +2559,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003C) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003C");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2572,8 +2569,8 @@ namespace Pktgen
             if (r.End - at < 1) return r.Explain(at, "type:1");
             b = r.Data;
             value.Type = (OrionAuraKey)b[at];
-            if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at + 1, "type");
             at += 1;
+            if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at, "type");
             if (r.End - at < 2) return r.Explain(at, "items:2");
             b = r.Data;
             int itemsCount = Get16(b, at);
@@ -2617,8 +2614,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003D) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003D");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2690,8 +2687,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2717,8 +2714,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2762,8 +2759,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003F) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003F");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2798,8 +2795,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0040) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0040");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2809,6 +2806,7 @@ namespace Pktgen
             b = r.Data;
             value.Table = (OrionGraphicTable)b[at];
             int indexesCount = Get16(b, at + 1);
+            at += 3;
             value.ClearAll = indexesCount == 0xFFFF;
 
             if (indexesCount == 0xFFFF)
@@ -2816,7 +2814,6 @@ namespace Pktgen
                 indexesCount = 0;
             }
 
-            at += 3;
             if (r.End - at < indexesCount * 2) return r.Overrun(at, (ulong)indexesCount).At(at - 2, "indexes");
             if (!r.SpendOnList(indexesCount, 2)) return r.Fault.At(at - 2, "indexes");
             var indexesList = value.Indexes = new ushort[indexesCount];
@@ -2844,8 +2841,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0042) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0042");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2872,8 +2869,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2894,8 +2891,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2921,8 +2918,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0044) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0044");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -2985,8 +2982,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0045) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0045");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -3022,8 +3019,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0046) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0046");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -3050,8 +3047,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0047) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0047");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -3077,8 +3074,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8001) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8001");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -3105,8 +3102,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 
@@ -3128,8 +3125,8 @@ namespace Pktgen
             if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
             b = r.Data;
             int length = Get16(b, at + 1);
-            if (length < 7) return r.BadLength(start, at + 7, (ulong)length + 0).At(start + 1, "length");
             at += 7;
+            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
             int rest = length - 7;
 

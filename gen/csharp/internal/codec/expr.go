@@ -25,7 +25,7 @@ func rank(op string) int {
 // operand returns a term as it stands beside an operator. Only arithmetic and comparisons are left to their ranks, which few know for the others.
 func (x term) operand(op string, isLeft bool) string {
 	isPlain := rank(x.op) >= rank("+") && rank(op) != rank("<<") && rank(op) >= rank("==") || rank(x.op) == rank("==") && rank(op) <= rank("&&")
-	chains := isLeft && (x.op == op && rank(op) != rank("==") || rank(x.op) == rank("+") && rank(op) == rank("+"))
+	chains := x.op == op && rank(op) <= rank("&") || isLeft && rank(x.op) == rank(op) && rank(op) >= rank("+")
 	if x.op == "" || chains || isPlain && rank(x.op) > rank(op) {
 		return x.text
 	}
@@ -236,21 +236,27 @@ func (m *method) binary(x lower.Binary) term {
 		if operands.Kind != lower.IsInteger {
 			return m.term(y)
 		}
-		if conversion, ok := y.(lower.Convert); ok && x.Op == "|" && operands == lower.Uint64 && m.term(conversion.X).typeName == "int" {
-			return m.term(conversion.X).cast("uint").cast("ulong") // or the compiler warns of its sign
+		if conversion, ok := y.(lower.Convert); ok {
+			switch from := m.term(conversion.X); {
+			case result == "int" && widens(from.typeName, m.typeName(operands)):
+				return from
+			case x.Op == "|" && result == "ulong" && from.typeName == "int": // or the compiler warns of its sign
+				return from.cast("uint").cast(result)
+			}
 		}
 		if value := m.term(y); value.typeName == result {
 			return value
 		}
 		return m.term(y).cast(m.typeName(operands))
 	}
+	right := m.term(x.Y)
+	if !isNumber {
+		right = side(x.Y)
+	}
 	if x.Type() == lower.Bool {
-		result = "bool"
+		return side(x.X).join(x.Op, right, "bool")
 	}
-	if isNumber {
-		return side(x.X).join(x.Op, m.term(x.Y), result)
-	}
-	return side(x.X).join(x.Op, side(x.Y), result)
+	return side(x.X).join(x.Op, right, result)
 }
 
 func (m *method) apply(x lower.Apply) term {
@@ -269,6 +275,9 @@ func (m *method) apply(x lower.Apply) term {
 		}
 		return term{text: cs.Call("LengthOf", m.expr(first), zerosFor(first)), typeName: result}
 	case lower.IsSet:
+		if _, isHeld := first.(*lower.Var); isHeld {
+			return term{m.expr(first) + ".Length > 0", ">", result}
+		}
 		return m.hasValue(m.expr(first), first.Type())
 	case lower.IsNamed:
 		return helper(m.nameTestOf(first.Type().Enum()))

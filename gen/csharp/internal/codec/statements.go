@@ -1,8 +1,6 @@
 package codec
 
 import (
-	"slices"
-
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
@@ -10,7 +8,7 @@ import (
 
 func (m *method) ops(ops []lower.Op) {
 	for _, op := range ops {
-		if !m.inCells && (!lower.Stays(op) || lower.AsksLeft(op)) {
+		if !m.inCells {
 			m.advance()
 		}
 		m.op(op)
@@ -20,7 +18,7 @@ func (m *method) ops(ops []lower.Op) {
 // block prints the contents of a C# block, and leaves `at` at the cursor.
 func (m *method) block(ops []lower.Op) {
 	m.ops(ops)
-	if !lower.Stays(ops...) {
+	if !m.inCells {
 		m.advance()
 	}
 }
@@ -133,10 +131,12 @@ func (m *method) leave(ops []lower.Op) string {
 }
 
 func (m *method) branch(op *lower.If) {
-	if len(op.Else) == 0 && (op.Subject == nil || len(op.Cases) == 1) && !slices.ContainsFunc(op.Cases, func(c lower.Case) bool { return m.leave(c.Body) == "" }) {
-		for _, c := range op.Cases {
-			m.Linef("if (%s) %s", m.expr(c.When), m.leave(c.Body))
-		}
+	if len(op.Else) == 0 && len(op.Cases) == 0 {
+		return
+	}
+	if leave := m.leave(op.Cases[0].Body); leave != "" && (op.Subject == nil || len(op.Cases) == 1) && len(op.Else) == 0 {
+		m.Linef("if (%s) %s", m.expr(op.Cases[0].When), leave)
+		m.branch(&lower.If{Cases: op.Cases[1:]})
 		return
 	}
 	m.Gap()
