@@ -13,10 +13,10 @@ const smallCount = 1 << 20
 // countType returns the type of the variable that holds a count.
 func countType(t *model.Int) Type {
 	switch bits := t.Form.Holds().Bits; {
-	case bits <= 16 && max(t.Offset, -t.Offset) < smallCount/2:
-		return Length
 	case bits > 32 || t.Offset == 0 && !t.Form.Size().Fixed():
 		return Uint64
+	case bits <= 16 && max(t.Offset, -t.Offset) < smallCount/2:
+		return Length
 	}
 	return Int64
 }

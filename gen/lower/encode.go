@@ -161,13 +161,9 @@ func (w writer) refuseSet(members []*model.Member, choice string) []Op {
 	}
 	first := &If{}
 	for _, check := range checks {
-		first.Cases = append(first.Cases, refusingCase(check.When, check.Problem, check.Site))
+		first.Cases = append(first.Cases, Case{When: check.When, Body: do(&Refuse{Problem: check.Problem, Site: check.Site})})
 	}
 	return onlyIf(len(checks) > 0, do(first))
-}
-
-func refusingCase(when Expr, problem Problem, site Site) Case {
-	return Case{When: when, Body: do(&Refuse{Problem: problem, Site: site})}
 }
 
 func (w writer) tail(t *model.Tail) (ops []Op) {

@@ -74,8 +74,7 @@ func (w writer) early(c *model.Count) *model.Field {
 
 func (w writer) earlyCount(c *model.Count) (checks []Op, number Expr) {
 	field := w.early(c)
-	value := w.member(field.Member)
-	return w.field(field).checkCount(field.Type, value, countOf(field.Type, value))
+	return w.field(field).count(field.Type, w.member(field.Member))
 }
 
 // checkLength refuses a length outside some limits.
@@ -83,8 +82,26 @@ func (w writer) checkLength(length Expr, allowed model.Range) []Op {
 	return w.refuse(outside(length, model.Range{Max: model.Signed(w.MaxLength)}, allowed), BadLength{Length: length, Allowed: allowed}, nil)
 }
 
+// checkSentinels refuses a sentinel that is set beside a value, or beside another.
+func (w writer) checkSentinels(e *model.Extent, value Expr) (checks []Op) {
+	for i, sentinel := range e.Sentinels {
+		set, name := w.member(sentinel.Member), sentinel.Member.Name
+		checks = append(checks, w.refuse(join("&&", set, apply(IsSet, Bool, value)), Bad{"it must be empty when " + name + " is set"}, nil)...)
+		for _, other := range e.Sentinels[i+1:] {
+			checks = append(checks, w.refuse(join("&&", set, w.member(other.Member)), Bad{name + " and " + other.Member.Name + " are both set"}, nil)...)
+		}
+	}
+	return checks
+}
+
+// count checks a Counted value that has not been written yet, and returns the number that is sent for its length.
+func (w writer) count(t model.Type, value Expr) (checks []Op, number Expr) {
+	checks, number = w.checkCount(t, countOf(t, value))
+	return append(w.checkSentinels(model.ExtentOf(t), value), checks...), number
+}
+
 // checkCount checks the length of a Counted value, and returns the number that is sent for it.
-func (w writer) checkCount(t model.Type, value, length Expr) (ops []Op, number Expr) {
+func (w writer) checkCount(t model.Type, length Expr) (ops []Op, number Expr) {
 	e := model.ExtentOf(t)
 	c := e.Count.Int
 	if len(e.Sentinels) == 0 {
@@ -94,26 +111,15 @@ func (w writer) checkCount(t model.Type, value, length Expr) (ops []Op, number E
 		}
 		return append(ops, w.checkLength(length, c.Allowed)...), countOnWire(c, length)
 	}
-
-	count, first := w.local("count", countType(c)), &If{}
-	refuse := func(when Expr, problem Problem) {
-		first.Cases = append(first.Cases, refusingCase(when, problem, w.site(nil)))
-	}
-	for i, sentinel := range e.Sentinels {
-		set, name := w.member(sentinel.Member), sentinel.Member.Name
-		refuse(join("&&", set, apply(IsSet, Bool, value)), Bad{"it must be empty when " + name + " is set"})
-		for _, other := range e.Sentinels[i+1:] {
-			refuse(join("&&", set, w.member(other.Member)), Bad{name + " and " + other.Member.Name + " are both set"})
-		}
-		first.Cases = append(first.Cases, Case{When: set, Body: do(&Set{count, sentinelCount(sentinel, count)})})
-	}
+	count, choice := w.local("count", countType(c)), &If{}
 	for _, sentinel := range e.Sentinels {
+		stands := sentinelCount(sentinel, count)
+		choice.Cases = append(choice.Cases, Case{When: w.member(sentinel.Member), Body: do(&Set{count, stands})})
 		if !sentinel.Value.Negative() {
-			refuse(Binary{"==", count, sentinelCount(sentinel, count)}, Bad{"a length of " + sentinel.Value.String() + " would be read as " + sentinel.Member.Name})
+			misread := Bad{"a length of " + sentinel.Value.String() + " would be read as " + sentinel.Member.Name}
+			choice.Else = append(choice.Else, w.refuse(Binary{"==", count, stands}, misread, nil)...)
 		}
 	}
-	for _, check := range w.checkLength(count, c.Allowed) {
-		refuse(check.(*Refuse).When, check.(*Refuse).Problem)
-	}
-	return do(&Let{count, As(length, count.Of)}, first), countOnWire(c, count)
+	choice.Else = append(choice.Else, w.checkLength(count, c.Allowed)...)
+	return do(&Let{count, As(length, count.Of)}, choice), countOnWire(c, count)
 }

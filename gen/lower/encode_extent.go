@@ -16,7 +16,7 @@ func (w writer) length(t model.Type, value Expr) []Op {
 		if w.early(e.Count) != nil {
 			return nil
 		}
-		checks, number := w.checkCount(t, value, countOf(t, value))
+		checks, number := w.count(t, value)
 		if e.Count.Apart {
 			return append(checks, w.fill(e.Count, number)...)
 		}
@@ -61,8 +61,8 @@ func (w writer) text(t *model.Text, value Expr) []Op {
 	}
 	room := w.reservePrefix(e.Count, "countAt")
 	start, mark := w.mark("start")
-	checks, number := w.checkCount(t, value, over(since(start), plan.CountUnit(t)))
-	return slices.Concat(room, mark, data, checks, w.fill(e.Count, number))
+	checks, number := w.checkCount(t, over(since(start), plan.CountUnit(t)))
+	return slices.Concat(w.checkSentinels(&e, value), room, mark, data, checks, w.fill(e.Count, number))
 }
 
 func (w writer) list(t *model.List, value Expr) []Op {
@@ -95,6 +95,6 @@ func (w writer) packedList(t *model.List, loop *Each, item Item) []Op {
 	if prefix == 0 {
 		return append(w.length(t, loop.List), room, loop)
 	}
-	checks, count := w.checkCount(t, loop.List, loop.Count)
+	checks, count := w.count(t, loop.List)
 	return append(checks, room, put(constant(model.Num{}, Int64), prefix, count), loop)
 }

@@ -51,6 +51,33 @@ func looksAtOutput(op Op) (looks bool) {
 	return looks
 }
 
+// EndRunsAtFaults ends a run after each cell whose number may be wrong, for a target that checks a run's constants
+// before it reads any cell. Or a later field would be blamed first. It follows [MergeRuns].
+func EndRunsAtFaults(_ *Lowering, f *Func) {
+	f.Body = replace(f.Body, func(op Op) (runs []Op) {
+		all, ok := op.(*Run)
+		if !ok {
+			return do(op)
+		}
+		for cells := all.Cells; len(cells) > 0; {
+			end := slices.IndexFunc(cells[:len(cells)-1], mayBeWrong) + 1
+			if end == 0 {
+				end = len(cells)
+			}
+			runs, cells = append(runs, &Run{Cells: cells[:end:end]}), cells[end:]
+		}
+		return runs
+	})
+}
+
+// mayBeWrong leaves out a number's limits, which are common: there the run goes on, since that is faster.
+func mayBeWrong(cell Cell) bool {
+	return slices.ContainsFunc(cell.Body, func(op Op) bool {
+		check, ok := op.(*Refuse)
+		return ok && !is[OutOfRange](check.Problem)
+	})
+}
+
 // FixedDataInRuns makes a cell of text or bytes that has a fixed size, so that it can share a run.
 func FixedDataInRuns(_ *Lowering, f *Func) { f.Body = rewrite(f.Body, fixedDataInRuns) }
 

@@ -783,13 +783,13 @@ func (p *Connect) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if c.CustomData {
 		b = append(b, p.Data...)
 	} else {
-		keyCount := len(p.Key)
-		switch {
-		case p.EmptyKey && p.Key != "":
+		if p.EmptyKey && p.Key != "" {
 			return b[:start], refuse("key", "it must be empty when emptyKey is set").encoding("Connect")
-		case p.EmptyKey:
+		}
+		keyCount := len(p.Key)
+		if p.EmptyKey {
 			keyCount = -1
-		case keyCount > 65534:
+		} else if keyCount > 65534 {
 			return b[:start], wrongLength("key", keyCount, "0 to 65534").encoding("Connect")
 		}
 		b = binary.LittleEndian.AppendUint16(b, uint16(keyCount+1))
@@ -1609,13 +1609,13 @@ func (p *ConnectV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if c.CustomData {
 		b = append(b, p.Data...)
 	} else {
-		keyCount := len(p.Key)
-		switch {
-		case p.EmptyKey && p.Key != "":
+		if p.EmptyKey && p.Key != "" {
 			return b[:start], refuse("key", "it must be empty when emptyKey is set").encoding("ConnectV2")
-		case p.EmptyKey:
+		}
+		keyCount := len(p.Key)
+		if p.EmptyKey {
 			keyCount = -1
-		case keyCount > 65534:
+		} else if keyCount > 65534 {
 			return b[:start], wrongLength("key", keyCount, "0 to 65534").encoding("ConnectV2")
 		}
 		b = binary.LittleEndian.AppendUint16(b, uint16(keyCount+1))

@@ -1680,16 +1680,19 @@ func (p *RemoveCustomGraphic) AppendBinary(b []byte) ([]byte, error) {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	indexes := p.Indexes
-	indexesCount := len(indexes)
-	switch {
-	case p.ClearAll && len(indexes) > 0:
+	if p.ClearAll && len(indexes) > 0 {
 		return b[:start], refuse("indexes", "it must be empty when clearAll is set").encoding("RemoveCustomGraphic")
-	case p.ClearAll:
+	}
+	indexesCount := len(indexes)
+	if p.ClearAll {
 		indexesCount = 0xFFFF
-	case indexesCount == 0xFFFF:
-		return b[:start], refuse("indexes", "a length of 65535 would be read as clearAll").encoding("RemoveCustomGraphic")
-	case indexesCount > 65535:
-		return b[:start], wrongLength("indexes", indexesCount, "0 to 65535").encoding("RemoveCustomGraphic")
+	} else {
+		if indexesCount == 0xFFFF {
+			return b[:start], refuse("indexes", "a length of 65535 would be read as clearAll").encoding("RemoveCustomGraphic")
+		}
+		if indexesCount > 65535 {
+			return b[:start], wrongLength("indexes", indexesCount, "0 to 65535").encoding("RemoveCustomGraphic")
+		}
 	}
 	b, w = extend(b, 10)
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x40")

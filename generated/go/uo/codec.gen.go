@@ -20658,16 +20658,19 @@ func (p *BookPage) encode(b []byte) ([]byte, *PacketError) {
 	var w []byte
 	var err *PacketError
 	lines := p.Lines
-	linesCount := len(lines)
-	switch {
-	case p.Request && len(lines) > 0:
+	if p.Request && len(lines) > 0 {
 		return b, refuse("lines", "it must be empty when request is set")
-	case p.Request:
+	}
+	linesCount := len(lines)
+	if p.Request {
 		linesCount = 0xFFFF
-	case linesCount == 0xFFFF:
-		return b, refuse("lines", "a length of 65535 would be read as request")
-	case linesCount > 65535:
-		return b, wrongLength("lines", linesCount, "0 to 65535")
+	} else {
+		if linesCount == 0xFFFF {
+			return b, refuse("lines", "a length of 65535 would be read as request")
+		}
+		if linesCount > 65535 {
+			return b, wrongLength("lines", linesCount, "0 to 65535")
+		}
 	}
 	b, w = extend(b, 4)
 	binary.BigEndian.PutUint16(w, p.Number)

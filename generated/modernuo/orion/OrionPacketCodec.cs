@@ -1428,20 +1428,17 @@ namespace Pktgen
             Span<byte> b;
             int start = at;
             var indexesList = value.Indexes ?? Empty<ushort>.List;
-            int indexesCount = indexesList.Length;
             if (value.ClearAll && indexesList.Length > 0) return w.Bad("it must be empty when clearAll is set").In("indexes");
+            int indexesCount = indexesList.Length;
 
             if (value.ClearAll)
             {
                 indexesCount = 0xFFFF;
             }
-            else if (indexesCount == 0xFFFF)
+            else
             {
-                return w.Bad("a length of 65535 would be read as clearAll").In("indexes");
-            }
-            else if (indexesCount > 65535)
-            {
-                return w.BadCount(indexesCount, "0 to 65535").In("indexes");
+                if (indexesCount == 0xFFFF) return w.Bad("a length of 65535 would be read as clearAll").In("indexes");
+                if (indexesCount > 65535) return w.BadCount(indexesCount, "0 to 65535").In("indexes");
             }
 
             b = w.Run(at, 10);

@@ -14,7 +14,9 @@ import (
 
 // Lowering returns the lowering of some packets for C#.
 func Lowering(packets []*model.Packet) *lower.Lowering {
-	return lower.New(packets, lower.Target{MaxLength: math.MaxInt32, Passes: []lower.Pass{lower.DropClears, lower.JoinPlainHeaders, lower.MergeRuns}})
+	return lower.New(packets, lower.Target{MaxLength: math.MaxInt32, Passes: []lower.Pass{
+		lower.DropClears, lower.JoinPlainHeaders, lower.MergeRuns, lower.EndRunsAtFaults,
+	}})
 }
 
 // method prints one function of the lowering. It knows its record as `value`, takes the

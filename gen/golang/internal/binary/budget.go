@@ -23,7 +23,7 @@ func textCost(t *model.Text) int {
 func itemCost(list lower.Expr) int { return memory.Size(list.Type().Model.(*model.List).Item) }
 
 // ownsBudget reports whether the packet's budget is a local, and not a pointer that the caller gives.
-func (f *function) ownsBudget() bool { return f.IsWhole() }
+func (f *function) ownsBudget() bool { return f.IsWhole() || !f.Budgeted }
 
 func (f *function) budgetVariable() []jen.Code {
 	if !f.ownsBudget() {
