@@ -96,3 +96,31 @@ func filter[T any](all []T, keep func(T) bool) []T {
 	}
 	return kept
 }
+
+// Held returns some records and all that they hold, directly or not.
+func Held(roots ...*model.Record) map[*model.Record]bool {
+	held := map[*model.Record]bool{}
+	var add func(*model.Record)
+	add = func(r *model.Record) {
+		if r == nil || held[r] {
+			return
+		}
+		held[r] = true
+		for _, m := range r.Members {
+			model.WalkType(m.Type, func(t model.Type) { add(model.RecordOf(t)) })
+		}
+	}
+	for _, r := range roots {
+		add(r)
+	}
+	return held
+}
+
+// ContextNote is the comment on a context variable.
+func ContextNote(v *model.ContextVar) string {
+	note := "The default is " + v.Spell(v.Default) + "."
+	if v.Limits != nil {
+		note += " The schema serves " + v.SpellRange() + ", and any other value is refused."
+	}
+	return note
+}

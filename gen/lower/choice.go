@@ -76,6 +76,16 @@ func (s scope) branch(c *model.Choice, at Expr, build func(*model.Arm) []Op) *If
 	return op
 }
 
+// eachRead calls visit for each member that a choice reads.
+func eachRead(c *model.Choice, visit func(Member)) {
+	conditions := scope{self: Self{}}.branch(c, nil, func(*model.Arm) []Op { return nil })
+	walkExprs(do(conditions), func(x Expr) {
+		if member, ok := x.(Member); ok {
+			visit(member)
+		}
+	})
+}
+
 // choose is branch, with what absent gives for the members that the arm does not carry.
 func (s scope) choose(c *model.Choice, at Expr, build func(arm *model.Arm, absent []Op) []Op, absent func([]*model.Member) []Op) []Op {
 	afterwards := absences(c)

@@ -3,7 +3,6 @@ package lower
 import (
 	"math"
 
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -46,7 +45,7 @@ func exceeds(count Expr, unit int) Expr {
 
 // textCount returns what the count of a text says, with Target.MeasuresText, unless that is a sentinel.
 func textCount(t *model.Text, value Expr) Expr {
-	perUnit := t.Charset.Unit() / plan.CountUnit(t)
+	perUnit := t.Charset.Unit() / countUnit(t)
 	count := times(textUnits(t, value), perUnit)
 	if t.Nul {
 		return plus(count, int64(perUnit))
@@ -76,7 +75,7 @@ func (s scope) noSentinel(e model.Extent) (none Expr) {
 
 // packedBits returns the bits that a packed list takes before the item with this index.
 func packedBits(t *model.List, index Expr) Expr {
-	return plus(times(As(index, Int64), plan.ItemBits(t)), int64(plan.PrefixBits(t)))
+	return plus(times(As(index, Int64), itemBits(t)), int64(prefixBits(t)))
 }
 
 // packedSize returns the bytes that a packed list takes.
@@ -85,4 +84,23 @@ func packedSize(t *model.List, count Expr) Expr {
 		count = apply(Min, Uint64, count, hex(1<<40, Uint64))
 	}
 	return overUp(packedBits(t, count), 8)
+}
+
+// countUnit returns the bytes that one of a text's count stands for.
+func countUnit(t *model.Text) int {
+	if t.CountsBytes {
+		return 1
+	}
+	return t.Charset.Unit()
+}
+
+// itemBits returns the bits that each item of a packed list takes.
+func itemBits(t *model.List) int { return t.Item.(*model.Int).Form.Holds().Bits }
+
+// prefixBits returns the bits that a packed list's count takes before its items.
+func prefixBits(t *model.List) int {
+	if count := t.Extent.Count; count != nil && !count.Apart {
+		return count.Int.Form.Holds().Bits
+	}
+	return 0
 }

@@ -131,7 +131,7 @@ func (r reader) assign(t model.Type, target, number, at Expr) (ops []Op) {
 
 func (r reader) constant(c *model.Const) []Op {
 	isOpcode := r.opcode != nil && r.opcode.Item == model.Item(c)
-	form, isVarint := model.FormOf(c.Type).(model.Varint)
+	form, isVarint := c.Varint()
 	if !isVarint {
 		return run(Cell{Size: len(c.Bytes), Site: r.site(nil), Constant: c.Bytes, IsOpcode: isOpcode})
 	}

@@ -3,7 +3,6 @@ package lower
 import (
 	"slices"
 
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -63,7 +62,7 @@ func (r reader) checkCount(c *model.Count, at Expr) []Op {
 
 // length is count for a Fixed or Counted extent.
 func (r reader) length(e model.Extent) (ops []Op, count, start Expr) {
-	if e.Count == nil {
+	if e.IsFixed() {
 		return nil, length(e.N), Here{}
 	}
 	return r.count(e.Count, "count", e.Sentinels)
@@ -71,11 +70,11 @@ func (r reader) length(e model.Extent) (ops []Op, count, start Expr) {
 
 func (r reader) text(t *model.Text, target Expr) []Op {
 	data := Data{Target: target, Of: t, Mend: r.lenient}
-	unit, step := plan.CountUnit(t), t.Charset.Unit()
-	if t.Extent.N > 0 {
+	unit, step := countUnit(t), t.Charset.Unit()
+	if t.Extent.IsFixed() {
 		unit = step
 	}
-	if r.lenient || t.Extent.N > 0 {
+	if r.lenient || t.Extent.IsFixed() {
 		data.Trim = FromNul
 	} else if t.Nul {
 		data.Trim = FinalNul
@@ -165,25 +164,17 @@ func (r reader) openList(t *model.List, target Expr) []Op {
 
 // itemSizeToEnd returns the size of each item of a list that runs to the end, if they all have one, and otherwise 0.
 func itemSizeToEnd(t *model.List) int {
-	if size := (model.Sizer{}).Type(t.Item); isOpen(t) && t.Extent.Terminator == nil && size.Fixed() {
+	if size := (model.Sizer{}).Type(t.Item); t.Extent.RunsToEnd() && size.Fixed() {
 		return size.Min
 	}
 	return 0
 }
 
-// isOpen reports whether a list's length is not known before its end.
-func isOpen(t *model.List) bool {
-	switch t.Extent.Kind {
-	case model.ToEnd, model.Terminated:
-		return true
-	case model.Fixed, model.Counted, model.SelfDescribing:
-	}
-	return false
-}
+func isOpen(t *model.List) bool { return t.Extent.RunsToEnd() || t.Extent.IsTerminated() }
 
 // packedList reads a list whose items, and any prefix, are one string of bits. The cursor stays at its start until the end.
 func (r reader) packedList(t *model.List, target Expr) []Op {
-	prefix, width := plan.PrefixBits(t), plan.ItemBits(t)
+	prefix, width := prefixBits(t), itemBits(t)
 	if prefix == 0 {
 		ops, count, _ := r.length(t.Extent)
 		return append(ops, r.packedItems(t, target, count, width)...)
@@ -200,7 +191,7 @@ func (r reader) packedList(t *model.List, target Expr) []Op {
 }
 
 func (r reader) packedItems(t *model.List, target, count Expr, width int) []Op {
-	room := over(plus(times(As(Left{}, Int64), 8), -int64(plan.PrefixBits(t))), width)
+	room := over(plus(times(As(Left{}, Int64), 8), -int64(prefixBits(t))), width)
 	tooMany := Binary{">", As(count, Int64), room}
 	if count.Type() == Uint64 {
 		tooMany = Binary{">", count, As(room, Uint64)}

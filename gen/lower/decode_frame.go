@@ -3,7 +3,6 @@ package lower
 import (
 	"slices"
 
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -19,13 +18,13 @@ func (r reader) wholePacket(p *model.Packet) (ops []Op) {
 		return eachFrame(p, Frame{Packet: p}, func(h *model.Header) Expr { return Frame{p, h} }, build)
 	}
 	rest := &Var{Role: "rest", Of: Length}
-	if p.Frame != nil && plan.StatesLength(p) {
+	if p.Frame != nil && statesLength(p) {
 		ops = append(ops, &Let{Var: rest})
 	}
 	ops = append(ops, byFrame(func(h *model.Header) []Op {
 		header, stated := r.header(h)
 		switch {
-		case !plan.StatesLength(p):
+		case !statesLength(p):
 			return header
 		case p.Frame == nil:
 			return append(header, &Let{rest, stated})
@@ -40,7 +39,7 @@ func (r reader) wholePacket(p *model.Packet) (ops []Op) {
 		byFrame(func(h *model.Header) []Op { return onlyIf(!knowsEnd(h), r.trailer(h)) }),
 		do(&Finish{Ignores: p.IgnoreTrailing}),
 	)
-	if !plan.StatesLength(p) {
+	if !statesLength(p) {
 		return append(ops, body...)
 	}
 	return slices.Concat(ops, do(&Limit{Name: "packet", Size: rest, Body: body}), byFrame(func(h *model.Header) []Op {

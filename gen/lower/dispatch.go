@@ -32,7 +32,7 @@ func StatedSize(h *model.Header) []Op {
 		op.Least = apply(Max, Length, op.Least, plus(s.offset(field.End()), int64(h.TrailerBytes())))
 	}
 	if model.Limited(t) {
-		op.Limited = outside(stated, t.Form.Holds().Range(), model.Range{Min: t.Allowed.Min.Plus(t.Offset), Max: t.Allowed.Max.Plus(t.Offset)})
+		op.Limited = outside(stated, t.Form.Range(), model.Range{Min: t.Allowed.Min.Plus(t.Offset), Max: t.Allowed.Max.Plus(t.Offset)})
 	}
 	return append(s.ops, op)
 }

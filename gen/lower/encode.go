@@ -4,19 +4,18 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
 // writer lowers an encoder.
 type writer struct {
 	scope
-	users plan.CountUsers
+	users countUsers
 	slots map[*model.Count]*slot // of the counts that are not known when they are written
 }
 
 func (s scope) encode(key Key) []Op {
-	w := writer{scope: s, users: plan.UsersOf(key.Record), slots: map[*model.Count]*slot{}}
+	w := writer{scope: s, users: usersOf(key.Record), slots: map[*model.Count]*slot{}}
 	switch {
 	case key.IsWhole():
 		return w.wholePacket(key.Packet)

@@ -66,7 +66,7 @@ func (w writer) knowsLength(t model.Type) bool { return w.MeasuresText || !is[*m
 
 // early returns the one field that a count apart measures, if its length can be written at once, and otherwise nil.
 func (w writer) early(c *model.Count) *model.Field {
-	if field := w.users.Early(c); field != nil && w.knowsLength(field.Type) {
+	if field := w.users.only(c); field != nil && w.knowsLength(field.Type) {
 		return field
 	}
 	return nil

@@ -3,7 +3,6 @@ package lower
 import (
 	"slices"
 
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -56,12 +55,12 @@ func (w writer) text(t *model.Text, value Expr) []Op {
 	case t.Nul:
 		data = append(data, nul...)
 	}
-	if e.Count == nil || w.knowsLength(t) {
+	if !e.IsCounted() || w.knowsLength(t) {
 		return append(w.length(t, value), w.terminated(e, unit, data)...)
 	}
 	room := w.reservePrefix(e.Count, "countAt")
 	start, mark := w.mark("start")
-	checks, number := w.checkCount(t, over(since(start), plan.CountUnit(t)))
+	checks, number := w.checkCount(t, over(since(start), countUnit(t)))
 	return slices.Concat(w.checkSentinels(&e, value), room, mark, data, checks, w.fill(e.Count, number))
 }
 
@@ -69,7 +68,7 @@ func (w writer) list(t *model.List, value Expr) []Op {
 	list, index := w.local("", TypeOf(t)), &Var{Role: "index", Of: Length}
 	hold, item := do(&Hold{list, value}), Item{list, index}
 	loop := &Each{Index: index, List: list, Count: lengthOf(list), Of: t, Path: w.path}
-	if t.Extent.N > 0 {
+	if t.Extent.IsFixed() {
 		loop.Count = length(t.Extent.N)
 	}
 	if t.Packed {
@@ -90,8 +89,8 @@ func (w writer) packedList(t *model.List, loop *Each, item Item) []Op {
 	put := func(bit Expr, width int, number Expr) Op {
 		return &PutBits{start, Bits{bit, width, t.BitOrder}, As(number, Uint32)}
 	}
-	loop.Body = append(w.inItem().checkNumber(t.Item, item), put(packedBits(t, item.Index), plan.ItemBits(t), item))
-	prefix := plan.PrefixBits(t)
+	loop.Body = append(w.inItem().checkNumber(t.Item, item), put(packedBits(t, item.Index), itemBits(t), item))
+	prefix := prefixBits(t)
 	if prefix == 0 {
 		return append(w.length(t, loop.List), room, loop)
 	}

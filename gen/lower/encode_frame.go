@@ -54,7 +54,7 @@ func uncounted(length *model.HeaderField) int {
 
 // countsItself reports whether a length is a varint whose own bytes are a part of what it says.
 func countsItself(length *model.HeaderField) bool {
-	return !length.Width.Fixed() && length.Covers.Of == model.OfPacket
+	return !length.Width.Fixed() && length.Covers.Of.IsWholePacket()
 }
 
 func selfCounted(length *model.HeaderField, others Expr) Expr {
@@ -62,13 +62,13 @@ func selfCounted(length *model.HeaderField, others Expr) Expr {
 }
 
 // lengthBytes returns the length field of a packet of this size whose header has one size,
-// or nil if the field cannot say so or is no word of its own.
+// or nil if the field cannot say so or shares its word.
 func lengthBytes(h *model.Header, size int) []byte {
 	t, stated := h.Length.Count().Int, model.Signed(int64(size-uncounted(h.Length)))
-	word, ok := t.Form.(model.Word)
-	if !ok || !t.Allowed.Has(stated) {
+	if h.Length.Part != nil || !t.Allowed.Has(stated) {
 		return nil
 	}
+	word, _ := Raw(t.Form)
 	return word.Endian.Append(nil, stated.Plus(t.Offset).Bits(), word.Bytes())
 }
 

@@ -6,7 +6,6 @@
 package lower
 
 import (
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -80,7 +79,7 @@ func New(packets []*model.Packet, target Target) *Lowering {
 	for _, p := range packets {
 		records = append(records, p.Record)
 	}
-	return &Lowering{Target: target, tested: plan.Tested(records...), bulky: map[Key]bool{}}
+	return &Lowering{Target: target, tested: testedIn(records), bulky: map[Key]bool{}}
 }
 
 // Func lowers one function, and runs the target's passes on it.

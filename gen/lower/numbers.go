@@ -104,13 +104,13 @@ func (s scope) checkLimits(t model.Type, value Expr, possible func(*model.Int) m
 	check := func(when Expr, bound Bound) {
 		checks = append(checks, s.refuse(when, OutOfRange{value, t, bound}, at)...)
 	}
-	if t, ok := t.(*model.Int); ok {
+	switch t := t.(type) {
+	case *model.Int:
 		check(outside(value, possible(t), t.Allowed), Range)
 		if t.Closed() {
 			check(Not{apply(IsNamed, Bool, value)}, Names)
 		}
-	}
-	if t, ok := t.(*model.Float); ok {
+	case *model.Float:
 		isNaN := apply(IsNaN, Bool, value)
 		if t.Min != nil {
 			check(join("||", isNaN, Binary{"<", value, Float{*t.Min, t}}), AtLeast)
@@ -119,6 +119,8 @@ func (s scope) checkLimits(t model.Type, value Expr, possible func(*model.Int) m
 		if t.Max != nil {
 			check(join("||", isNaN, Binary{">", value, Float{*t.Max, t}}), AtMost)
 		}
+	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested,
+		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return checks
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -27,7 +27,7 @@ func Budgeted(packets []*model.Packet, budget int, costs Costs) map[*model.Recor
 			large = append(large, p.Record)
 		}
 	}
-	budgeted := plan.Held(large...)
+	budgeted := gen.Held(large...)
 	maps.DeleteFunc(budgeted, func(r *model.Record, _ bool) bool { return g.record(r) == 0 })
 	return budgeted
 }
@@ -71,7 +71,7 @@ func (g growths) value(t model.Type) float64 {
 		return 1
 	case *model.List:
 		if t.Packed {
-			return float64(8*g.Item(t.Item)) / float64(plan.ItemBits(t))
+			return float64(8*g.Item(t.Item)) / float64(itemBits(t))
 		}
 		copies := 1
 		if isOpen(t) && itemSizeToEnd(t) == 0 {

@@ -28,7 +28,7 @@ type Unterminated struct{ Terminator []byte }
 
 // Misfit is a number on the wire that its type in code cannot hold.
 type Misfit struct {
-	Value Expr
+	Value *Var
 	In    model.Scalar
 }
 

@@ -3,7 +3,6 @@ package lower
 import (
 	"slices"
 
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -97,7 +96,7 @@ func (m measurer) item(item model.Item) sum {
 		m.widths[item] = m.at(item.Name).local("width", Length)
 		return sum{ops: do(&Let{Var: m.widths[item]}), late: []Expr{m.widths[item]}}
 	case *model.Choice:
-		if size := (model.Sizer{}).Item(item); size.Fixed() && len(plan.OuterCounts([]model.Item{item})) == 0 {
+		if size := (model.Sizer{}).Item(item); size.Fixed() && len(outerCounts([]model.Item{item})) == 0 {
 			return sum{constant: size.Min}
 		}
 		return m.byArm(item, func(arm *model.Arm) sum { return m.items(arm.Items) })
@@ -177,7 +176,7 @@ func term(x Expr) sum { return sum{terms: []Expr{x}} }
 
 func (m measurer) value(t model.Type, value Expr) (size sum) {
 	e := model.ExtentOf(t)
-	isCounted := e != nil && e.Count != nil
+	isCounted := e != nil && e.IsCounted()
 	if known := (model.Sizer{}).Type(t); known.Fixed() && !isCounted {
 		return sum{constant: known.Min}
 	}
@@ -264,11 +263,7 @@ func sharedChoice(t model.Type) (choice *model.Choice, others int) {
 
 // readsOwn reports whether a choice reads a member of the record that holds it.
 func readsOwn(c *model.Choice, r *model.Record) (found bool) {
-	op := scope{self: Self{r}}.branch(c, nil, func(*model.Arm) []Op { return nil })
-	walkExprs(do(op), func(x Expr) {
-		member, ok := x.(Member)
-		found = found || ok && is[Self](member.Of) && member.Member.Owner == r
-	})
+	eachRead(c, func(member Member) { found = found || is[Self](member.Of) && member.Member.Owner == r })
 	return found
 }
 

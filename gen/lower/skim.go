@@ -3,11 +3,26 @@ package lower
 import (
 	"slices"
 
+	"github.com/pktgen/pktgen/gen"
+
 	"github.com/pktgen/pktgen/internal/model"
 )
 
 // A packet with no length is skimmed to find its end. The skim runs again from the packet's start whenever more bytes
 // have come. A printer makes each loop and each search go on where it got to, so that all runs together take linear time.
+
+// testedIn returns the members that conditions read, in some records and in all that they hold.
+func testedIn(roots []*model.Record) map[*model.Member]bool {
+	tested := map[*model.Member]bool{}
+	for r := range gen.Held(roots...) {
+		model.Walk(r.Items, func(item model.Item) {
+			if choice, ok := item.(*model.Choice); ok {
+				eachRead(choice, func(member Member) { tested[member.Member] = true })
+			}
+		})
+	}
+	return tested
+}
 
 // withoutStores reduces a decoder to a skim: it drops the values that no condition reads, and the checks of those values.
 // A block with a size stays as it is, unless inBlocks.
@@ -64,8 +79,8 @@ func (l *Lowering) skimmed(op Op) []Op {
 func PruneSkims(l *Lowering, f *Func) {
 	if f.Mode == Skim {
 		f.Body = rewrite(l.withoutStores(f.Body, true), func(block []Op) (kept []Op) {
-			for _, op := range block {
-				kept = append(kept, pruned(op, keepsMember(block))...)
+			for i, op := range block {
+				kept = append(kept, pruned(op, block[i+1:min(i+2, len(block))])...)
 			}
 			return kept
 		})
@@ -82,11 +97,11 @@ func keepsMember(ops []Op) (keeps bool) {
 	return keeps
 }
 
-func pruned(op Op, besideMember bool) []Op {
+func pruned(op Op, next []Op) []Op {
 	rest := do(&Advance{Left{}, 1})
 	switch op := op.(type) {
 	case *Refuse:
-		return prunedCheck(op, besideMember)
+		return prunedCheck(op, next)
 	case *Run:
 		for i := range op.Cells {
 			op.Cells[i].Constant = nil
@@ -100,7 +115,7 @@ func pruned(op Op, besideMember bool) []Op {
 			return onlyIf(size.Min > 0, run(Cell{Size: size.Min}))
 		}
 	case *Gather:
-		if op.Of.Extent.Terminator == nil {
+		if op.Of.Extent.RunsToEnd() {
 			return rest
 		}
 	case *Limit:
@@ -128,15 +143,15 @@ func pruned(op Op, besideMember bool) []Op {
 }
 
 // prunedCheck keeps a check only if the layout is not known after its fault.
-func prunedCheck(op *Refuse, besideMember bool) []Op {
+func prunedCheck(op *Refuse, next []Op) []Op {
 	lost := func(when Expr, ifStrict bool) []Op { return scope{}.refuse(when, Lost{ifStrict}, nil) }
 	switch problem := op.Problem.(type) {
 	case TooDeep:
 		return do(op)
 	case NoLayout, Bad, Complaint:
 		return do(&Refuse{When: op.When, Problem: Lost{}})
-	case Misfit:
-		return onlyIf(besideMember, lost(op.When, false))
+	case Misfit: // if the number is kept
+		return onlyIf(Uses(next)[problem.Value], lost(op.When, false))
 	case Misstated:
 		return onlyIf(!problem.WithInput, lost(op.When, false))
 	case MissingItem: // so that the loop ends with the bytes

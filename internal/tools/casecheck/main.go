@@ -20,7 +20,7 @@ const (
 var testSupport = []string{"internal/testkit", "gen/gentest"}
 
 // notYetChecked lists the folders that do not follow the rules yet.
-var notYetChecked = []string{"gen/golang", "gen/plan", "gen/csharp/internal/codec"}
+var notYetChecked = []string{"gen/golang"}
 
 func main() {
 	findings, err := check(os.Args[1:]...)

@@ -4,7 +4,6 @@ import (
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/lower"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -41,11 +40,11 @@ func (g *Output) CodecFile() gen.File {
 
 // NeedsContext reports whether a packet's layout depends on the context, or whether telling it from others does.
 func (g *Output) NeedsContext(packet *model.Packet) bool {
-	return plan.UsesContext(packet.Record) || isIdentified(packet) && g.dispatchesOnContext()
+	return lower.UsesContext(packet.Record) || isIdentified(packet) && g.dispatchesOnContext()
 }
 
 // isIdentified reports whether dispatch must run even where the packet's type is known.
-func isIdentified(packet *model.Packet) bool { return packet.Frame != nil || plan.Contested(packet) }
+func isIdentified(packet *model.Packet) bool { return packet.Frame != nil || lower.Contested(packet) }
 
 // optionalContext returns the last parameter of a public method and the argument that passes it on, if one is needed.
 func (g *Output) optionalContext(needed bool) (parameter, argument string) {
@@ -106,7 +105,7 @@ func (g *Output) identify(p *cs.Printer, packet *model.Packet, context string) (
 // take returns a call that reads all of `r` as a packet, or throws.
 func (g *Output) take(packet *model.Packet, frame, context string) string {
 	type key struct{ *model.Packet }
-	parameter, argument := g.requiredContext(plan.UsesContext(packet.Record))
+	parameter, argument := g.requiredContext(lower.UsesContext(packet.Record))
 	name := g.need(key{packet}, "Take"+names.Pascal(packet.Name), func(p *cs.Printer, name string) {
 		var frame string
 		if packet.Frame != nil {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/lower"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -58,7 +57,7 @@ func (g *Output) newMethod(f *lower.Func) *method {
 
 // methodOf returns the name of the method for a function of the lowering, and has it printed.
 func (g *Output) methodOf(key lower.Key) string {
-	if key.Mode == lower.Encode && key.Packet != nil && !plan.Contested(key.Packet) { // it is the same inside another
+	if key.Mode == lower.Encode && key.Packet != nil && !lower.Contested(key.Packet) { // it is the same inside another
 		key = lower.Whole(lower.Encode, key.Packet)
 	}
 	name := names.Pascal(key.Record.Name)
@@ -83,7 +82,7 @@ func (g *Output) methodOf(key lower.Key) string {
 
 func (m *method) signature(name string) string {
 	if m.Mode == lower.Encode {
-		access, needsContext := "private", plan.UsesContext(m.Record)
+		access, needsContext := "private", lower.UsesContext(m.Record)
 		if m.IsWhole() {
 			access, needsContext = "internal", m.NeedsContext(m.Key.Packet)
 		}
@@ -93,7 +92,7 @@ func (m *method) signature(name string) string {
 	if m.IsWhole() && m.Key.Packet.Frame != nil {
 		parameters += ", " + m.TypeName(m.Key.Packet.Frame.Type) + " frame"
 	}
-	parameters += m.parameters(plan.UsesContext(m.Record))
+	parameters += m.parameters(lower.UsesContext(m.Record))
 	if m.skims {
 		parameters += ", Marks marks"
 	}
@@ -119,7 +118,7 @@ func (m *method) arguments(call *lower.Call) (list string) {
 	for _, captured := range call.Captures {
 		list += ", " + m.expr(captured)
 	}
-	if plan.UsesContext(call.Record) {
+	if lower.UsesContext(call.Record) {
 		list += ", context"
 	}
 	if call.Depth != nil {

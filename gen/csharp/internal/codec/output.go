@@ -36,7 +36,7 @@ type Output struct {
 
 // New checks the options against the schema.
 func New(s *model.Schema, options gen.Options, target Target) (*Output, error) {
-	if s.Encoding != model.Binary {
+	if s.Encoding.SelfDescribing() {
 		return nil, fmt.Errorf("target %s needs a binary schema, and %s is %s: use target messagepack", target, s.Name, s.Encoding)
 	}
 	if err := cs.CheckPrefix(options.Prefix); err != nil {

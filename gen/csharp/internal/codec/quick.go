@@ -5,7 +5,6 @@ import (
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/lower"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -40,7 +39,7 @@ func (g *Output) printQuick(p *cs.Printer, name, data string, f *lower.Func, bod
 	m := g.newMethod(f)
 	m.Printer, m.quick = p, true
 	room := g.Target.outputType()
-	p.Open("private static int %s(%s room, int at, %s%s)", name, room, data, m.parameters(plan.UsesContext(f.Record)))
+	p.Open("private static int %s(%s room, int at, %s%s)", name, room, data, m.parameters(lower.UsesContext(f.Record)))
 	p.Linef("%s b;", room)
 	body(m)
 	m.Linef("return %s;", m.here())

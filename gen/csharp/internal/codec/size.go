@@ -6,7 +6,6 @@ import (
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/lower"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -44,13 +43,13 @@ func (g *Output) sizeMethods(p *cs.Printer) {
 
 // sizeOf returns an expression for the size of a header's packet.
 func (g *Output) sizeOf(h *model.Header) string {
-	framing := plan.FramingOf(g.Schema, h)
+	framing := lower.FramingOf(g.Schema, h)
 	switch framing.By {
-	case plan.ByLength:
+	case lower.ByLength:
 		return g.statedSize(h)
-	case plan.ByInput:
+	case lower.ByInput:
 		return "r.End"
-	case plan.ByHeader, plan.ByContext, plan.ByContent:
+	case lower.ByHeader, lower.ByContext, lower.ByContent:
 	}
 	var size strings.Builder
 	for _, c := range framing.Sizes {
@@ -67,7 +66,7 @@ func (g *Output) skimmedSize(h *model.Header) string {
 	if !g.selected[packet] {
 		return `r.Unknown("this packet has no length, and was left out of the generated code").At(0, "")`
 	}
-	_, context := g.requiredContext(plan.UsesContext(packet.Record))
+	_, context := g.requiredContext(lower.UsesContext(packet.Record))
 	value := cs.Call("Marks.Rerun", "ref marks", cs.String(packet.Name)) + cs.Call(".Keep", cs.Initializer(g.Type(packet.Name), nil))
 	return cs.Call(g.methodOf(lower.InStream(lower.Skim, h)), "ref r", 0, value, context, "marks")
 }

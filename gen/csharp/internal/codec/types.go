@@ -3,7 +3,6 @@ package codec
 import (
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -44,7 +43,7 @@ func (g *Output) contextType(p *cs.Printer) {
 
 // contextVariable prints a field or, since the fields of a new struct are zero, a property for any other default.
 func (g *Output) contextVariable(p *cs.Printer, v *model.ContextVar) {
-	typeName, name, doc := g.TypeName(v.Type), names.Pascal(v.Name), plan.ContextNote(v)
+	typeName, name, doc := g.TypeName(v.Type), names.Pascal(v.Name), gen.ContextNote(v)
 	if v.Default.IsZero() {
 		p.Field(typeName, name, v.Doc, doc)
 		return

@@ -6,7 +6,6 @@ import (
 
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -136,8 +135,8 @@ func (s serializer) entryPoints(typeName, suffix string, t model.Type) {
 // recordsWith returns the records in a packet that have a member for which a test holds, or that hold such a record.
 func (o *output) recordsWith(test func(*model.Member) bool) map[*model.Record]bool {
 	found := map[*model.Record]bool{}
-	for r := range plan.Held(o.packetRecords()...) {
-		for held := range plan.Held(r) {
+	for r := range gen.Held(o.packetRecords()...) {
+		for held := range gen.Held(r) {
 			if slices.ContainsFunc(held.Members, test) {
 				found[r] = true
 			}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -20,7 +20,7 @@ func codecType(f *jen.File, pkg *gopkg.Package) {
 		"package in that context. Start from [DefaultCodec], and set what differs.",
 	).Type().Id("Codec").StructFunc(func(fields *jen.Group) {
 		for _, v := range pkg.Schema.Context {
-			spell.Comment(fields, spell.Sentences(v.Doc, plan.ContextNote(v)))
+			spell.Comment(fields, spell.Sentences(v.Doc, gen.ContextNote(v)))
 			if v.IsVersion() {
 				fields.Id(names.Go(v.Name)).Id("PeerVersion")
 			} else {

@@ -6,7 +6,7 @@ import (
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/memory"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
-	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/gen/lower"
 )
 
 func decoderType(f *jen.File, pkg *gopkg.Package) {
@@ -42,7 +42,7 @@ func decoderType(f *jen.File, pkg *gopkg.Package) {
 			FillingCodec(pkg, jen.Id("d").Dot("codec"), jen.Nil()),
 			identified(pkg, side, jen.Id("d").Dot("context").Call(), decode)...)...)
 	}
-	if plan.HasStates(pkg.Schema) {
+	if lower.HasStates(pkg.Schema) {
 		spell.Declare(f).Add(self).Id("context").Params().Id("Codec").Block(
 			jen.If(jen.Id("d").Dot("codec").Op("==").Nil()).Block(jen.Return(spell.Apply("DefaultCodec"))),
 			jen.Return(jen.Op("*").Id("d").Dot("codec")),

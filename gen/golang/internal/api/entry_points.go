@@ -9,7 +9,7 @@ import (
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/memory"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
-	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -133,7 +133,7 @@ func packetIDs(f *jen.File, pkg *gopkg.Package) {
 
 // InState adds the context to the arguments of a search, if that matters to which packet a header is.
 func InState(pkg *gopkg.Package, context jen.Code, args ...jen.Code) []jen.Code {
-	if plan.HasStates(pkg.Schema) {
+	if lower.HasStates(pkg.Schema) {
 		return append(args, context)
 	}
 	return args

@@ -9,13 +9,13 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/golang/internal/api"
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/helpers"
 	"github.com/pktgen/pktgen/gen/golang/internal/memory"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
 	"github.com/pktgen/pktgen/gen/lower"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -99,7 +99,7 @@ func Lowering(s *model.Schema, packets []*model.Packet) (*lower.Lowering, map[*m
 func newPrinter(pkg *gopkg.Package) *printer {
 	c := &printer{
 		Package:   pkg,
-		hasStates: plan.HasStates(pkg.Schema),
+		hasStates: lower.HasStates(pkg.Schema),
 		selected:  map[*model.Record]*model.Packet{},
 		globals:   map[string]bool{"findServer": true, "findClient": true, "findEither": true, "cp1251": true, "cp1252": true},
 		headers:   map[*model.Header]string{},
@@ -115,7 +115,7 @@ func newPrinter(pkg *gopkg.Package) *printer {
 			unsized = append(unsized, p.Record)
 		}
 	}
-	c.measured = plan.Held(unsized...)
+	c.measured = gen.Held(unsized...)
 	c.lowering, c.budgeted = Lowering(pkg.Schema, pkg.Packets)
 	c.nameHeaders()
 	return c

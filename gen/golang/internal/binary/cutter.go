@@ -9,7 +9,6 @@ import (
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
 	"github.com/pktgen/pktgen/gen/lower"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -70,14 +69,14 @@ func (c *Cutter) measure(side model.Direction) []jen.Code {
 
 // measureVarying returns statements that return the size of a packet whose header does not tell.
 func (c *Cutter) measureVarying(h *model.Header) []jen.Code {
-	framing := plan.FramingOf(c.Schema, h)
-	if framing.By != plan.ByContext && framing.By != plan.ByContent {
+	framing := lower.FramingOf(c.Schema, h)
+	if framing.By != lower.ByContext && framing.By != lower.ByContent {
 		return nil
 	}
 	f, r := c.newFunction(&lower.Func{}), spell.Ident("r")
 	found := func(size jen.Code) jen.Code { return jen.Return(jen.Id("h").Dot("id"), size) }
-	skims := framing.By == plan.ByContent && c.selected[h.Packet.Record] != nil
-	if len(framing.Sizes) > 0 && framing.Sizes[0].When != nil || skims && plan.UsesContext(h.Packet.Record) {
+	skims := framing.By == lower.ByContent && c.selected[h.Packet.Record] != nil
+	if len(framing.Sizes) > 0 && framing.Sizes[0].When != nil || skims && lower.UsesContext(h.Packet.Record) {
 		f.emit(jen.Id("c").Op(":=").Add(r()).Dot("Codec"))
 	}
 	f.knownSizes(framing, found)
@@ -96,7 +95,7 @@ func (c *Cutter) measureVarying(h *model.Header) []jen.Code {
 func RefuseOtherSide(pkg *gopkg.Package, body *jen.Group, side model.Direction) {
 	var cases []jen.Code
 	for _, p := range pkg.Packets {
-		if p.From == model.FromBoth && plan.Contested(p) {
+		if p.From == model.FromBoth && lower.Contested(p) {
 			cases = append(cases, jen.Case(jen.Op("*").Id(names.Go(p.Name))).Block(
 				jen.If(jen.List(jen.Id("h"), jen.Id("_")).Op(":=").Add(find(pkg, side, spell.Buffer(), jen.Id("w").Dot("Codec"))),
 					jen.Err().Op("==").Nil().Op("&&").Op("!").Id("h").Dot("isOf").Call(api.PacketID(p)),

@@ -162,7 +162,7 @@ func (f *function) gather(op *lower.Gather) {
 		f.emit(spell.Apply("addItem", jen.Op("&").Add(list)))
 	}, inItem(op.Path))
 	f.emit(jen.For(index.use().Op(":=").Lit(0), f.expr(op.More), index.use().Op("++")).Block(body...))
-	f.spent = op.Of.Extent.Terminator == nil
+	f.spent = op.Of.Extent.RunsToEnd()
 }
 
 // measures reports whether the function also serves to find the size of a packet in a stream.

@@ -8,7 +8,6 @@ import (
 	"github.com/pktgen/pktgen/gen/golang/internal/locals"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
 	"github.com/pktgen/pktgen/gen/lower"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/names"
 )
 
@@ -99,7 +98,7 @@ func (f *function) parameters() (declared []jen.Code) {
 	for _, v := range f.Captures {
 		declared = append(declared, f.declare(v).Add(spell.TypeOf(v.Of)))
 	}
-	if plan.UsesContext(f.Record) {
+	if lower.UsesContext(f.Record) {
 		declared = append(declared, jen.Id("c").Id("Codec"))
 	}
 	if f.Depth != nil {
@@ -111,7 +110,7 @@ func (f *function) parameters() (declared []jen.Code) {
 // arguments returns the values of a callee's parameters, after some others.
 func (f *function) arguments(call *lower.Call, args ...jen.Code) []jen.Code {
 	args = append(args, f.exprs(call.Captures)...)
-	if plan.UsesContext(call.Record) {
+	if lower.UsesContext(call.Record) {
 		args = append(args, jen.Id("c"))
 	}
 	if call.Depth != nil {

@@ -8,13 +8,12 @@ import (
 	"github.com/pktgen/pktgen/gen/golang/internal/api"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
 	"github.com/pktgen/pktgen/gen/lower"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
 // needsContext reports whether the context changes a packet's layout, or which other headers it must be told from.
 func (c *printer) needsContext(p *model.Packet) bool {
-	return plan.UsesContext(p.Record) || c.hasStates && (p.Frame != nil || plan.Contested(p))
+	return lower.UsesContext(p.Record) || c.hasStates && (p.Frame != nil || lower.Contested(p))
 }
 
 // packetMethods prints a packet's exported methods. If the context matters, they call forms that take it.

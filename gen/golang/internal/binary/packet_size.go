@@ -6,19 +6,18 @@ import (
 	"github.com/pktgen/pktgen/gen/golang/internal/api"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
 	"github.com/pktgen/pktgen/gen/lower"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
 
 // isUnsized reports whether, in some context, only decoding can tell where the packet ends.
 func (c *printer) isUnsized(h *model.Header) bool {
-	return plan.FramingOf(c.Schema, h).By == plan.ByContent
+	return lower.FramingOf(c.Schema, h).By == lower.ByContent
 }
 
 // constantSize returns the size of a packet that has no length field and one size, or 0.
 func (c *printer) constantSize(h *model.Header) int {
-	if framing := plan.FramingOf(c.Schema, h); framing.By == plan.ByHeader {
+	if framing := lower.FramingOf(c.Schema, h); framing.By == lower.ByHeader {
 		return framing.Sizes[0].Bytes
 	}
 	return 0
@@ -53,10 +52,10 @@ func (c *printer) packetSize(f *jen.File, side model.Direction) {
 
 // varyingSize returns statements that return the size of a packet whose header does not tell.
 func (c *printer) varyingSize(h *model.Header) []jen.Code {
-	p, framing := h.Packet, plan.FramingOf(c.Schema, h)
+	p, framing := h.Packet, lower.FramingOf(c.Schema, h)
 	f := c.newFunction(&lower.Func{Key: lower.Whole(lower.Decode, p)})
 	f.knownSizes(framing, func(size jen.Code) jen.Code { return jen.Return(size, jen.Nil()) })
-	if framing.By == plan.ByContent && c.selected[p.Record] != nil {
+	if framing.By == lower.ByContent && c.selected[p.Record] != nil {
 		call := &lower.Call{Key: lower.InStream(lower.Decode, h)}
 		decode := jen.New(jen.Id(names.Go(p.Name))).Dot(c.need(call.Key)).Call(f.arguments(call, spell.Buffer(), f.budgetArgument(p.Record))...)
 		f.emit(f.budgetVariable()...)
@@ -72,7 +71,7 @@ func (c *printer) varyingSize(h *model.Header) []jen.Code {
 }
 
 // knownSizes emits what found makes of a packet's size, in each context that tells it.
-func (f *function) knownSizes(framing plan.Framing, found func(size jen.Code) jen.Code) {
+func (f *function) knownSizes(framing lower.Framing, found func(size jen.Code) jen.Code) {
 	for _, size := range framing.Sizes {
 		if size.When == nil {
 			f.emit(found(jen.Lit(size.Bytes)))

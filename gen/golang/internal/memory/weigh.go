@@ -6,9 +6,9 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -16,7 +16,7 @@ import (
 // hoards reports whether a record holds a tree, or a list or map whose items have memory of their own. See wire's hoarder.
 func hoards(r *model.Record) bool {
 	found := false
-	for held := range plan.Held(r) {
+	for held := range gen.Held(r) {
 		for _, m := range held.Members {
 			model.WalkType(m.Type, func(t model.Type) {
 				list, isList := t.(*model.List)
@@ -40,7 +40,7 @@ func Hoarders(pkg *gopkg.Package) (records []*model.Record) {
 // PrintWeighing prints the method of wire's hoarder for the packets that are one, and for what they hold.
 func PrintWeighing(f *jen.File, pkg *gopkg.Package) {
 	hoarders := Hoarders(pkg)
-	held := plan.Held(hoarders...)
+	held := gen.Held(hoarders...)
 	for _, r := range pkg.Records() {
 		if !held[r] || !Refers(&model.Struct{Record: r}) {
 			continue

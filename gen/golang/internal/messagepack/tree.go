@@ -3,8 +3,8 @@ package messagepack
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -12,7 +12,7 @@ import (
 
 // holdsTree reports whether there is a struct that holds itself anywhere in r.
 func holdsTree(r *model.Record) bool {
-	for held := range plan.Held(r) {
+	for held := range gen.Held(r) {
 		if held.Cycle != nil {
 			return true
 		}

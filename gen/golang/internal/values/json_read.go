@@ -3,8 +3,8 @@ package values
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -147,7 +147,7 @@ func (j *jsonPrinter) holdsFixed(r *model.Record) bool {
 	if known {
 		return found
 	}
-	for held := range plan.Held(r) {
+	for held := range gen.Held(r) {
 		for _, m := range held.Members {
 			model.WalkType(m.Type, func(t model.Type) { found = found || fixedLength(t) > 0 })
 		}

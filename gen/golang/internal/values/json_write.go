@@ -6,7 +6,7 @@ import (
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/locals"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
-	"github.com/pktgen/pktgen/gen/plan"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -49,7 +49,7 @@ func (j *jsonPrinter) conditions(r *model.Record) (f *methodScope, params []jen.
 		f.captured[m] = spell.Ident(f.locals.Take(names.Pascal(m.Name)))
 		params = append(params, f.captured[m]().Add(spell.Type(m.Type)))
 	}
-	if plan.UsesContext(r) {
+	if lower.UsesContext(r) {
 		params = append(params, jen.Id("c").Id("Codec"))
 	}
 	return f, params
@@ -69,7 +69,7 @@ func passedDown(f *methodScope, r *model.Record) (args []jen.Code) {
 	for _, m := range r.Captures {
 		args = append(args, f.member(m)())
 	}
-	if plan.UsesContext(r) {
+	if lower.UsesContext(r) {
 		args = append(args, jen.Id("c"))
 	}
 	return args
@@ -80,7 +80,7 @@ func standingAlone(r *model.Record) (args []jen.Code) {
 	for _, m := range r.Captures {
 		args = append(args, spell.Literal(m.Type, model.Zero(m.Type)))
 	}
-	if plan.UsesContext(r) {
+	if lower.UsesContext(r) {
 		args = append(args, spell.Apply("DefaultCodec"))
 	}
 	return args

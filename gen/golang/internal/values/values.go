@@ -6,9 +6,9 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
-	"github.com/pktgen/pktgen/gen/plan"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -18,7 +18,7 @@ func Print(f *jen.File, pkg *gopkg.Package) {
 	if pkg.With.Values {
 		packetNameFunction(f, pkg)
 	}
-	shown := plan.Held(pkg.SecretHolders()...)
+	shown := gen.Held(pkg.SecretHolders()...)
 	for _, r := range pkg.Records() {
 		if r.HoldsSecret() {
 			secretMethods(f, r)

@@ -1,4 +1,4 @@
-package plan
+package lower
 
 import (
 	"slices"
@@ -50,8 +50,8 @@ func FramingOf(s *model.Schema, h *model.Header) Framing {
 	return Framing{ByContent, sizes}
 }
 
-// StatesLength reports whether any of a packet's frames has a length field.
-func StatesLength(p *model.Packet) bool {
+// statesLength reports whether any of a packet's frames has a length field.
+func statesLength(p *model.Packet) bool {
 	return slices.ContainsFunc(p.Headers, func(h *model.Header) bool { return h.Length != nil })
 }
 
@@ -64,3 +64,6 @@ func Contested(p *model.Packet) bool {
 func HasStates(s *model.Schema) bool {
 	return slices.ContainsFunc(s.Packets, func(p *model.Packet) bool { return p.When != nil })
 }
+
+// UsesContext reports whether the context changes a record's layout, so that its codec must be given one.
+func UsesContext(r *model.Record) bool { return len(r.Breaks) > 0 }

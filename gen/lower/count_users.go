@@ -1,0 +1,66 @@
+package lower
+
+import "github.com/pktgen/pktgen/internal/model"
+
+// countUsers holds, for each count that lies apart, the *Field, *Sized or *Zlib items
+// that it measures. There are several only in branches that exclude each other.
+type countUsers map[*model.Count][]model.Item
+
+// usersOf finds who uses each count that lies apart in a record.
+func usersOf(r *model.Record) countUsers {
+	users := countUsers{}
+	model.Walk(r.Items, func(item model.Item) {
+		if c := measuredBy(item); c != nil && c.Apart {
+			users[c] = append(users[c], item)
+		}
+	})
+	return users
+}
+
+// outerCounts returns the counts that some items use, and that stand before them.
+func outerCounts(items []model.Item) (outer []*model.Count) {
+	met := map[*model.Count]bool{}
+	model.Walk(items, func(item model.Item) {
+		switch item := item.(type) {
+		case *model.Count:
+			met[item] = true
+		case *model.Split:
+			for _, part := range item.Parts {
+				met[part.Count] = true
+			}
+		case *model.Field, *model.Const, *model.Pad, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+		}
+		if c := measuredBy(item); c != nil && c.Apart && !met[c] {
+			outer, met[c] = append(outer, c), true
+		}
+	})
+	return outer
+}
+
+// measuredBy returns the count that measures an item, or nil.
+func measuredBy(item model.Item) *model.Count {
+	switch item := item.(type) {
+	case *model.Field:
+		if e := model.ExtentOf(item.Type); e != nil {
+			return e.Count
+		}
+		return nil
+	case *model.Sized:
+		return item.Count
+	case *model.Zlib:
+		return item.Count
+	case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Choice, *model.Tail:
+		return nil
+	default:
+		panic(model.Unhandled{Case: item})
+	}
+}
+
+// only returns the one field that a count measures, or nil.
+func (u countUsers) only(c *model.Count) *model.Field {
+	if len(u[c]) != 1 {
+		return nil
+	}
+	field, _ := u[c][0].(*model.Field)
+	return field
+}
