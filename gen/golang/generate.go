@@ -81,9 +81,10 @@ func parts(pkg *gopkg.Package) []part {
 
 func codec(f *jen.File, pkg *gopkg.Package) {
 	api.Print(f, pkg)
-	if pkg.Schema.Encoding == model.MessagePack {
+	switch pkg.Schema.Encoding {
+	case model.MessagePack:
 		messagepack.Print(f, pkg)
-	} else {
+	case model.Binary:
 		binary.Print(f, pkg)
 	}
 }

@@ -19,9 +19,6 @@ const (
 // testSupport lists the folders that only tests use. Like tests, they may ask for one case by name.
 var testSupport = []string{"internal/testkit", "gen/gentest"}
 
-// notYetChecked lists the folders that do not follow the rules yet.
-var notYetChecked = []string{"gen/golang"}
-
 func main() {
 	findings, err := check(os.Args[1:]...)
 	if err != nil {
@@ -40,7 +37,7 @@ func check(patterns ...string) (findings []string, err error) {
 		return nil, err
 	}
 	for _, p := range packages {
-		if p.within(testSupport) || p.within(notYetChecked) {
+		if p.within(testSupport) {
 			continue
 		}
 		for _, file := range p.files {

@@ -18,14 +18,23 @@ func hoards(r *model.Record) bool {
 	found := false
 	for held := range gen.Held(r) {
 		for _, m := range held.Members {
-			model.WalkType(m.Type, func(t model.Type) {
-				list, isList := t.(*model.List)
-				entries, isMap := t.(*model.Map)
-				found = found || isList && Refers(list.Item) || isMap && Refers(entries.Value) || held.Cycle != nil
-			})
+			model.WalkType(m.Type, func(t model.Type) { found = found || itemsRefer(t) || held.Cycle != nil })
 		}
 	}
 	return found
+}
+
+// itemsRefer reports whether t is a list or a map whose items have memory of their own.
+func itemsRefer(t model.Type) bool {
+	switch t := t.(type) {
+	case *model.List:
+		return Refers(t.Item)
+	case *model.Map:
+		return Refers(t.Value)
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		return false
+	}
+	panic(model.Unhandled{Case: t})
 }
 
 func Hoarders(pkg *gopkg.Package) (records []*model.Record) {

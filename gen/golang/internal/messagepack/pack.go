@@ -73,7 +73,7 @@ func (plan *packPlan) packNullable(t *model.Nullable, value jen.Code, place valu
 
 // intHelperCall calls the helper that takes an int64 or, for the type that this cannot hold, the one that takes a uint64.
 func intHelperCall(t *model.Int, signed, unsigned string, value jen.Code, before ...jen.Code) jen.Code {
-	requireToken(t.Form)
+	model.RequireToken(t.Form)
 	helper, wide := signed, model.I64
 	if t.Member == model.U64 {
 		helper, wide = unsigned, model.U64
@@ -82,16 +82,6 @@ func intHelperCall(t *model.Int, signed, unsigned string, value jen.Code, before
 		value = spell.ScalarType(wide).Call(value)
 	}
 	return jen.Id(helper).Call(append(before, value)...)
-}
-
-// requireToken stops at a number in any form but MessagePack's own.
-func requireToken(form model.Form) {
-	switch form.(type) {
-	case model.Token:
-		return
-	case model.Word, model.BitField, model.Varint:
-	}
-	panic(model.Unhandled{Case: form})
 }
 
 func joinWith(op string, terms []jen.Code) jen.Code {

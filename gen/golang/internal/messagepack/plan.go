@@ -155,24 +155,29 @@ func (plan *packPlan) markResetsIn(r *model.Record) {
 
 // markSent marks the structs that a member of this type puts on the wire.
 func (plan *packPlan) markSent(member model.Type) {
-	var outer model.Type
+	mayBeNil := false // because of the type around the struct
 	model.WalkType(member, func(t model.Type) {
-		if held := model.RecordOf(t); held != nil {
-			_, nullable := outer.(*model.Nullable)
-			_, isCase := outer.(*model.Union)
+		switch t.(type) {
+		case *model.Struct, *model.Nested:
+			held := model.RecordOf(t)
 			plan.packs[held] = plan.packs[held] || !plan.isSpread(member)
-			plan.vectors[held] = plan.vectors[held] || !nullable && !isCase && isVector(held)
-		} else {
-			outer = t
+			plan.vectors[held] = plan.vectors[held] || !mayBeNil && isVector(held)
+		case *model.Nullable, *model.Union:
+			mayBeNil = true
+		case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Timestamp, *model.GUID:
+			mayBeNil = false
 		}
 	})
 }
 
 func isCollection(t model.Type) bool {
-	_, isList := t.(*model.List)
-	_, isMap := t.(*model.Map)
-	_, isUnion := t.(*model.Union)
-	return isList || isMap || isUnion
+	switch t.(type) {
+	case *model.List, *model.Map, *model.Union:
+		return true
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Nullable, *model.Timestamp, *model.GUID:
+		return false
+	}
+	panic(model.Unhandled{Case: t})
 }
 
 func (plan *packPlan) addCollection(t model.Type) {

@@ -52,12 +52,16 @@ func (plan *packPlan) unpack(t model.Type, target jen.Code, place valuePlace) je
 	var forNil jen.Code // unless the helper reads nil rightly
 	address := jen.Op("&").Add(target)
 	methods := target
-	if nullable, ok := t.(*model.Nullable); ok {
-		t, forNil = nullable.Elem, jen.Nil()
-		address = ensureCall(nullable, address, place)
+	switch declared := t.(type) {
+	case *model.Nullable:
+		t, forNil = declared.Elem, jen.Nil()
+		address = ensureCall(declared, address, place)
 		methods = address
-	} else if _, isText := t.(*model.Text); isText && place.member != nil && place.member.DefaultValue() != model.Zero(t) {
-		forNil = spell.Literal(t, place.member.Default)
+	case *model.Text:
+		if place.member != nil && place.member.DefaultValue() != model.Zero(t) {
+			forNil = spell.Literal(t, place.member.Default)
+		}
+	case *model.Int, *model.Bool, *model.Float, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Union, *model.Timestamp, *model.GUID:
 	}
 
 	read := jen.Add(methods).Dot("unpack").Call(spell.Idents("u", "pos"), place.levelArgument(t))
@@ -92,17 +96,20 @@ func (plan *packPlan) declareInput(t model.Type) jen.Code {
 
 // ensureCall returns where to put the value of a nullable, which is then not nil.
 func ensureCall(t *model.Nullable, address *jen.Statement, place valuePlace) *jen.Statement {
-	if _, isMap := t.Elem.(*model.Map); isMap {
+	switch t.Elem.(type) {
+	case *model.Map:
 		return address // Its function always makes one.
+	case *model.Text:
+		if place.member != nil {
+			return jen.Id("u").Dot("ensureText").Call(address)
+		}
+	case *model.Int, *model.Bool, *model.Float, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	if !spell.IsPointer(t) {
 		return jen.Id("ensureSlice").Call(address)
 	}
 	if place.member == nil {
 		return jen.Id("ensureFrom").Call(address, jen.Op("&").Id("spare"), jen.Id("n").Op("-").Id("i"))
-	}
-	if _, isText := t.Elem.(*model.Text); isText {
-		return jen.Id("u").Dot("ensureText").Call(address)
 	}
 	return jen.Id("ensure").Call(address)
 }
@@ -129,7 +136,7 @@ func (plan *packPlan) unpackHelper(t model.Type) string {
 	}
 	switch t := t.(type) {
 	case *model.Int:
-		requireToken(t.Form)
+		model.RequireToken(t.Form)
 		return "unpackInt"
 	case *model.Text:
 		return "unpackText"

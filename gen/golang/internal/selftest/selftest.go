@@ -119,7 +119,7 @@ func testCase(pkg *gopkg.Package, p *model.Packet, c sample.Case) jen.Code {
 	if pkg.Schema.Datagram && slices.ContainsFunc(p.Headers, lacksLength) {
 		values = append(values, spell.Keyed("fillsInput", jen.True()))
 	}
-	if pkg.Schema.Encoding == model.Binary && (pkg.Schema.Datagram || model.PacketForgives(p) && slices.ContainsFunc(p.Headers, lacksLength)) {
+	if !pkg.Schema.Encoding.SelfDescribing() && (pkg.Schema.Datagram || model.PacketForgives(p) && slices.ContainsFunc(p.Headers, lacksLength)) {
 		values = append(values, spell.Keyed("mayBeCut", jen.True()))
 	}
 	values = append(values,

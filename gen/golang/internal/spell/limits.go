@@ -13,16 +13,19 @@ import (
 func PastLimits(t model.Type, value Expr, possible func(*model.Int) model.Range) (condition *jen.Statement, mustBe string) {
 	var tests []jen.Code
 	var words []string
-	if t, ok := t.(*model.Int); ok {
+	switch t := t.(type) {
+	case *model.Int:
 		if test := Outside(value, possible(t), t.Allowed); test != nil {
 			tests, words = append(tests, test), append(words, t.Allowed.String())
 		}
 		if t.Closed() {
 			tests, words = append(tests, jen.Op("!").Add(value()).Dot("isNamed").Call()), append(words, "named in "+t.Enum.Name)
 		}
-	}
-	if t, ok := t.(*model.Float); ok && model.Limited(t) {
-		tests, words = floatTests(t, value), []string{FloatLimits(t)}
+	case *model.Float:
+		if model.Limited(t) {
+			tests, words = floatTests(t, value), []string{FloatLimits(t)}
+		}
+	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	if len(tests) == 0 {
 		return nil, ""

@@ -95,16 +95,19 @@ func WithoutNull(t model.Type) model.Type {
 // Elements returns the braces of a composite literal.
 func Elements(t model.Type, v model.Value) *jen.Statement {
 	var values []jen.Code
-	if list, ok := t.(*model.List); ok {
+	switch t := t.(type) {
+	case *model.List:
 		for _, item := range v.(model.ListValue) {
-			values = append(values, element(list.Item, item))
+			values = append(values, element(t.Item, item))
 		}
-	} else if m, ok := t.(*model.Map); ok {
+	case *model.Map:
 		for _, entry := range v.(model.MapValue) {
-			values = append(values, Literal(m.Key, entry.Key).Op(":").Add(element(m.Value, entry.Value)))
+			values = append(values, Literal(t.Key, entry.Key).Op(":").Add(element(t.Value, entry.Value)))
 		}
-	} else {
+	case *model.Struct, *model.Nested:
 		values = memberLiterals(model.RecordOf(t), v.(*model.StructValue))
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		panic(model.Unhandled{Case: t})
 	}
 	return jen.Values(values...)
 }
@@ -145,19 +148,24 @@ func element(t model.Type, v model.Value) *jen.Statement {
 
 // isGoZero reports whether a new variable of Type(t) stands for v, which may be absent.
 func isGoZero(t model.Type, v model.Value) bool {
-	if _, nullable := t.(*model.Nullable); nullable || v == nil {
-		return v == nil || IsNull(v)
+	if v == nil {
+		return true
 	}
-	if v, ok := v.(*model.StructValue); ok {
+	switch t.(type) {
+	case *model.Nullable:
+		return IsNull(v)
+	case *model.Struct, *model.Nested:
 		return !slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool {
-			member := v.Members[m.Index]
+			member := v.(*model.StructValue).Members[m.Index]
 			if member == nil && (m.Default != nil || model.RecordOf(m.Type) != nil) {
 				return !isGoZero(m.Type, m.DefaultValue())
 			}
 			return m.Optional && member != nil || !isGoZero(m.Type, member)
 		})
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Union, *model.Timestamp, *model.GUID:
+		return (&model.Member{Type: t}).IsZero(v)
 	}
-	return (&model.Member{Type: t}).IsZero(v)
+	panic(model.Unhandled{Case: t})
 }
 
 // IntLiteral returns a number, by name if the enum, which may be nil, has one for it.

@@ -23,7 +23,7 @@ var Names = []string{
 // Print prints each side's interface, reader and writer.
 func Print(f *jen.File, pkg *gopkg.Package) {
 	var cutter *binary.Cutter
-	if pkg.Schema.Encoding == model.Binary && !pkg.Schema.Datagram {
+	if !pkg.Schema.Encoding.SelfDescribing() && !pkg.Schema.Datagram {
 		cutter = binary.NewCutter(pkg)
 	}
 	for _, side := range api.Sides {
@@ -74,12 +74,15 @@ func streamReader(f *jen.File, pkg *gopkg.Package, side model.Direction, cutter 
 		fields.Line()
 		fields.Id("source").Id("packetSource")
 		fields.Id("decoder").Id("Decoder")
-		if pkg.Schema.Encoding == model.MessagePack {
+		switch pkg.Schema.Encoding {
+		case model.MessagePack:
 			fields.Id("scan").Id("valueScan")
-		} else if cutter != nil && cutter.Skims(side) {
-			fields.Id("skim").Id("skimmer")
-			if pkg.HasContext() {
-				fields.Id("skimmedIn").Id("Codec")
+		case model.Binary:
+			if cutter != nil && cutter.Skims(side) {
+				fields.Id("skim").Id("skimmer")
+				if pkg.HasContext() {
+					fields.Id("skimmedIn").Id("Codec")
+				}
 			}
 		}
 	})

@@ -69,17 +69,19 @@ func limitNote(t model.Type) string {
 			return "Limited to " + spell.FloatLimits(t) + "."
 		}
 	case *model.Text:
-		if room := t.Extent.N; t.Extent.Kind == model.Fixed {
+		if room := t.Extent.N; t.Extent.IsFixed() {
 			if t.Nul {
 				room--
 			}
 			return fmt.Sprintf("Up to %d code units of %s.", room, t.Charset)
 		}
-		if t.Charset < model.UTF8 {
+		switch t.Charset {
+		case model.ASCII, model.CP1251, model.CP1252:
 			return fmt.Sprintf("Text in %s.", t.Charset)
+		case model.UTF8, model.UTF16BE, model.UTF16LE: // which hold any text
 		}
 	case *model.Bytes, *model.List:
-		if extent := model.ExtentOf(t); extent.Kind == model.Fixed {
+		if extent := model.ExtentOf(t); extent.IsFixed() {
 			return fmt.Sprintf("Its length must be %d.", extent.N)
 		}
 	case *model.Bool, *model.Map, *model.Struct, *model.Nested, *model.Union, *model.Timestamp, *model.GUID:

@@ -56,7 +56,7 @@ func packetSummary(pkg *gopkg.Package, p *model.Packet) string {
 			opcodes = append(opcodes, text)
 		}
 	}
-	if pkg.Schema.Encoding == model.MessagePack && !pkg.Schema.Bare {
+	if pkg.Schema.Encoding.SelfDescribing() && !pkg.Schema.Bare {
 		opcodes = append(opcodes, fmt.Sprint("union key ", p.Key))
 	}
 	summary := names.Go(p.Name) + " is a packet from " + sender

@@ -5,7 +5,6 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/pktgen/pktgen/gen/golang/internal/memory"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -69,11 +68,15 @@ func unshare(t model.Type, x spell.Expr, depth loopNames) []jen.Code {
 
 // sharesMemory reports whether copies of a value of t share memory that can be changed.
 func sharesMemory(t model.Type) bool {
-	if r := model.RecordOf(t); r != nil {
-		return slices.ContainsFunc(r.Members, func(m *model.Member) bool { return sharesMemory(m.Type) })
+	switch t.(type) {
+	case *model.Struct, *model.Nested:
+		return slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool { return sharesMemory(m.Type) })
+	case *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union:
+		return true
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID:
+		return false
 	}
-	_, isText := t.(*model.Text)
-	return memory.Refers(t) && !isText
+	panic(model.Unhandled{Case: t})
 }
 
 func cloneUnion(f *jen.File, u *model.Union) {

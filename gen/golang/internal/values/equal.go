@@ -89,20 +89,18 @@ func isComparable(t model.Type) bool {
 
 // equalFunction returns a function that compares two values of t.
 func equalFunction(t model.Type) jen.Code {
-	_, isFloat := t.(*model.Float)
-	_, isUnion := t.(*model.Union)
-	_, isTime := t.(*model.Timestamp)
-	_, isBytes := t.(*model.Bytes)
-	nullable, isNullable := t.(*model.Nullable)
-	switch {
-	case isFloat || isUnion:
+	switch t := t.(type) {
+	case *model.Float, *model.Union:
 		return jen.Id("same" + spell.TypeWords(t))
-	case isTime:
+	case *model.Timestamp:
 		return spell.Type(t).Dot("Equal")
-	case isBytes:
+	case *model.Bytes:
 		return jen.Qual("bytes", "Equal")
-	case isNullable && model.RecordOf(nullable.Elem) != nil:
-		return jen.Parens(spell.Type(t)).Dot("Equal")
+	case *model.Nullable:
+		if model.RecordOf(t.Elem) != nil {
+			return jen.Parens(spell.Type(t)).Dot("Equal")
+		}
+	case *model.Int, *model.Bool, *model.Text, *model.List, *model.Struct, *model.Nested, *model.Map, *model.GUID:
 	}
 	return jen.Func().Params(spell.Idents("a", "b").Add(spell.Type(t))).Bool().Block(jen.Return(equal(t, spell.Ident("a"), spell.Ident("b"))))
 }

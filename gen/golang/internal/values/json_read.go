@@ -135,7 +135,7 @@ func jsonReadFunction(t model.Type) (function jen.Code, more []jen.Code) {
 // fixedLength returns the length of a list or of bytes that always have the same, and otherwise 0.
 func fixedLength(t model.Type) int {
 	_, isText := t.(*model.Text)
-	if extent := model.ExtentOf(t); extent != nil && !isText && extent.Kind == model.Fixed {
+	if extent := model.ExtentOf(t); extent != nil && !isText && extent.IsFixed() {
 		return extent.N
 	}
 	return 0
@@ -178,12 +178,16 @@ func (j *jsonPrinter) fill(f *methodScope, t model.Type, x spell.Expr) (body []j
 	if n := fixedLength(t); n > 0 {
 		body = spell.OnlyIf(x().Op("==").Nil(), []jen.Code{x().Op("=").Make(spell.Type(t), jen.Lit(n))})
 	}
-	if list, ok := t.(*model.List); ok {
+	switch t := t.(type) {
+	case *model.List:
 		i := spell.Ident(f.locals.Take("i"))
-		return append(body, eachIndex(i, x, j.fill(f, list.Item, x.Index(i)))...)
-	}
-	if r := model.RecordOf(t); r != nil && j.holdsFixed(r) {
-		return append(body, x().Dot("fillFixed").Call(passedDown(f, r)...))
+		return append(body, eachIndex(i, x, j.fill(f, t.Item, x.Index(i)))...)
+	case *model.Struct, *model.Nested:
+		if r := model.RecordOf(t); j.holdsFixed(r) {
+			return append(body, x().Dot("fillFixed").Call(passedDown(f, r)...))
+		}
+	case *model.Map, *model.Nullable, *model.Union: // only in MessagePack, where no length is fixed
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
 	}
 	return body
 }
