@@ -53,9 +53,8 @@ func enumJSONMethods(f *jen.File, e *model.Enum) {
 	spell.Declare(f, marshalJSONDoc).Func().Params(jen.Id("v").Id(name)).Add(marshalJSONSignature()).Block(
 		jen.Var().Id("w").Id("jsonWriter"),
 		spell.Apply("write"+enumKind(e), jen.Op("&").Id("w"), jen.Id("v"), enumNames(e)),
-		jen.Return(jen.Id("w").Dot("b"), jen.Nil()),
+		jen.Return(jen.Id("w").Dot("result").Call(jen.Lit(e.Name))),
 	)
-	self := jen.Func().Params(jen.Id("v").Op("*").Id(name))
-	spell.Declare(f, unmarshalJSONDoc).Add(self).Add(unmarshalJSONSignature()).Block(unmarshalBody("v", e.Name)...)
-	spell.Declare(f).Add(self).Id("readJSON").Params(jsonReaderParam()).Block(spell.Apply("read"+enumKind(e), spell.Idents("v", "r"), enumNames(e)))
+	read := spell.Apply("read"+enumKind(e), jen.Op("&").Id("value"), jen.Id("r"), enumNames(e))
+	spell.Declare(f, unmarshalJSONDoc).Func().Params(jen.Id("v").Op("*").Id(name)).Add(unmarshalJSONSignature()).Block(unmarshalBody("v", e.Name, read)...)
 }

@@ -29,17 +29,19 @@ func (j *jsonPrinter) marshalMethods(f *jen.File, r *model.Record) {
 	if j.holdsFixed(r) {
 		complete = append(complete, jen.Id("value").Dot("fillFixed").Call(standingAlone(r)...))
 	}
-	spell.Declare(f, unmarshalJSONDoc).Add(spell.Receiver(r)).Add(unmarshalJSONSignature()).Block(unmarshalBody("p", r.Name, complete...)...)
+	spell.Declare(f, unmarshalJSONDoc).Add(spell.Receiver(r)).Add(unmarshalJSONSignature()).Block(
+		unmarshalBody("p", r.Name, jen.Id("value").Dot("readJSON").Call(jen.Id("r")), complete...)...)
 }
 
 // unmarshalBody reads a new value of the named type, completes it, and stores it in the receiver. A generic
 // helper would be shorter to call, but the compiler would make a copy of it for each type.
-func unmarshalBody(receiver, name string, complete ...jen.Code) []jen.Code {
+func unmarshalBody(receiver, name string, read jen.Code, complete ...jen.Code) []jen.Code {
 	return []jen.Code{
 		jen.Var().Id("value").Id(names.Go(name)),
-		spell.Idents("filled", "err").Op(":=").Add(spell.Apply("unmarshalJSON", spell.Buffer(), jen.Lit(name), jen.Op("&").Id("value"))),
-		jen.If(jen.Id("filled")).Block(append(complete, jen.Op("*").Id(receiver).Op("=").Id("value"))...),
-		jen.Return(jen.Err()),
+		jen.Id("r").Op(":=").Add(spell.Apply("newJSONReader", spell.Buffer())),
+		read,
+		jen.If(jen.Id("r").Dot("err").Op("==").Nil()).Block(append(complete, jen.Op("*").Id(receiver).Op("=").Id("value"))...),
+		jen.Return(jen.Id("r").Dot("result").Call(jen.Lit(name))),
 	}
 }
 
@@ -48,7 +50,7 @@ func (j *jsonPrinter) readMethods(f *jen.File, r *model.Record) {
 	var cases []jen.Code
 	for _, m := range r.Members {
 		body := []jen.Code{readCall(m.Type, jen.Op("&").Add(spell.Member(m)()))}
-		if hasReadMethod(m.Type) {
+		if model.RecordOf(m.Type) != nil {
 			body[0] = spell.Member(m)().Dot("readJSON").Call(jen.Id("r"))
 		}
 		if m.Secret {
@@ -91,11 +93,6 @@ func readCall(t model.Type, address jen.Code) jen.Code {
 	return jen.Add(function).Call(append([]jen.Code{address, jen.Id("r")}, more...)...)
 }
 
-func hasReadMethod(t model.Type) bool {
-	integer, isInt := t.(*model.Int)
-	return model.RecordOf(t) != nil || isInt && integer.Enum != nil
-}
-
 // readerOf returns a func(*T, *jsonReader) for t.
 func readerOf(t model.Type) jen.Code {
 	function, more := jsonReadFunction(t)
@@ -108,11 +105,10 @@ func readerOf(t model.Type) jen.Code {
 
 // jsonReadFunction returns the function that reads t, and the arguments that it takes after the address and the reader.
 func jsonReadFunction(t model.Type) (function jen.Code, more []jen.Code) {
-	method := func() jen.Code { return jen.Parens(jen.Op("*").Add(spell.Type(t))).Dot("readJSON") }
 	switch t := t.(type) {
 	case *model.Int:
 		if t.Enum != nil {
-			return method(), nil
+			return jen.Id("read" + enumKind(t.Enum)), []jen.Code{enumNames(t.Enum)}
 		}
 		return jen.Id("readJSONInt"), nil
 	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Union:
@@ -127,7 +123,7 @@ func jsonReadFunction(t model.Type) (function jen.Code, more []jen.Code) {
 		}
 		return jen.Id("readJSONNullable"), []jen.Code{readerOf(t.Elem)}
 	case *model.Struct, *model.Nested:
-		return method(), nil
+		return jen.Parens(jen.Op("*").Add(spell.Type(t))).Dot("readJSON"), nil
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -11,30 +11,31 @@ type jsonReader struct {
 	tokens *json.Decoder
 	next   json.Token // the one to read
 	err    *PacketError
+	isNull bool // all of the input is null
 }
 
-// A jsonValue is a pointer to a packet, a struct or an enum.
-type jsonValue interface{ readJSON(r *jsonReader) }
-
-// unmarshalJSON fills a new value of the named type, and reports whether that is to
-// replace the old one. As everywhere in encoding/json, null changes nothing.
-func unmarshalJSON(b []byte, name string, v jsonValue) (filled bool, _ error) {
+// newJSONReader returns a reader at the start of b. It has a fault already if b is not JSON.
+func newJSONReader(b []byte) *jsonReader {
 	var whole json.RawMessage
 	if err := json.Unmarshal(b, &whole); err != nil {
-		return false, refuse("", "%v", err).encoding(name)
+		return &jsonReader{err: refuse("", "%v", err)}
 	}
-	var r jsonReader
-	r.tokens = json.NewDecoder(bytes.NewReader(whole))
+	r := &jsonReader{tokens: json.NewDecoder(bytes.NewReader(whole))}
 	r.tokens.UseNumber()
 	r.advance()
-	if r.next == nil {
-		return false, nil
+	r.isNull = r.next == nil
+	return r
+}
+
+// result returns the fault in a value of the named type. As everywhere in
+// encoding/json, null is no error, though it gives no value to store.
+//
+//go:noinline
+func (r *jsonReader) result(name string) error {
+	if r.err == nil || r.isNull {
+		return nil
 	}
-	v.readJSON(&r)
-	if r.err != nil {
-		return false, r.err.encoding(name)
-	}
-	return true, nil
+	return r.err.encoding(name)
 }
 
 func (r *jsonReader) advance() {
