@@ -8,6 +8,7 @@ import (
 	"github.com/pktgen/pktgen/gen/csharp/internal/messagepack"
 	"github.com/pktgen/pktgen/gen/csharp/internal/plain"
 	"github.com/pktgen/pktgen/gen/csharp/internal/shard"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -34,3 +35,6 @@ func MessagePack(s *model.Schema, options gen.Options) (files []gen.File, err er
 	defer model.Catch(&err)
 	return messagepack.Generate(s, options)
 }
+
+// Lowering returns the lowering of a binary schema, with the passes that the C# targets run.
+func Lowering(s *model.Schema) *lower.Lowering { return codec.Lowering(s.Packets) }

@@ -78,6 +78,9 @@ func describe(op Op) []paragraph {
 		return describeIf(o)
 	case *Refuse:
 		problem := strings.TrimPrefix(fmt.Sprintf("%T", o.Problem), "lower.")
+		if lost, ok := o.Problem.(Lost); ok && lost.IfStrict {
+			problem += " if strict"
+		}
 		return line(nil, "Refuse %s %s%s", problem, o.Site, flag(o.When != nil, "if "+Spell(o.When)))
 	case *Return:
 		return line(nil, "Return %s", o.Value)
@@ -220,13 +223,13 @@ func Spell(x Expr) string {
 		}
 		return fmt.Sprint("start + ", x.Place.Offset)
 	case Load:
-		return called(x.Word.String()+flag(x.Word.Endian == model.Little, "little"), x.At)
+		return called(fmt.Sprint("word", x.Word.Scalar.Bits, flag(x.Word.Endian == model.Little, "little")), x.At)
 	case Bits:
 		return called("bits", x.Bit, length(x.Width))
 	case Holds:
-		return called(fmt.Sprintf("holds%X", x.Bytes), x.At)
+		return fmt.Sprintf("holds(%s, %X)", Spell(x.At), x.Bytes)
 	case Before:
-		return fmt.Sprintf("before%X", x.Terminator)
+		return fmt.Sprintf("before(%X)", x.Terminator)
 	case Checksum:
 		return called(x.Algorithm.String(), InPacket{x.From}, Here{})
 	case SizeOf:

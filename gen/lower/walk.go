@@ -75,6 +75,21 @@ func Uses(ops []Op) map[*Var]bool {
 	return used
 }
 
+// Callees returns the functions that some operations call, in order. One may be there twice.
+func Callees(ops []Op) (keys []Key) {
+	Walk(ops, func(op Op) {
+		if call, ok := op.(*Call); ok {
+			keys = append(keys, call.Key)
+		}
+	})
+	walkExprs(ops, func(x Expr) {
+		if size, ok := x.(SizeOf); ok {
+			keys = append(keys, size.Call.Key)
+		}
+	})
+	return keys
+}
+
 // Stays reports whether some operations only check and assign, and so leave the cursor where it is.
 func Stays(ops ...Op) bool {
 	stays := true
