@@ -3,6 +3,7 @@ package syntax
 import (
 	"bytes"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,14 +13,13 @@ import (
 )
 
 // The limits on a document. The YAML library needs a few hundred bytes for each token, and its
-// time is quadratic in each of the last three, so they are checked before it parses.
+// time is quadratic in each of the last two, so they are checked before it parses.
 const (
-	MaxFileSize   = 8 << 20 // bytes
-	maxMarks      = 600_000 // structural characters; each makes at most two tokens
-	maxDepth      = 100     // lists and mappings inside each other
-	maxEntries    = 10_000  // in one mapping or list
-	maxTabs       = 1000    // on one line, with every "<"
-	maxBlankLines = 100     // in a row
+	MaxFileSize = 8 << 20 // bytes
+	maxMarks    = 600_000 // structural characters; each makes at most two tokens
+	maxDepth    = 100     // lists and mappings inside each other
+	maxEntries  = 10_000  // in one mapping or list
+	maxTabs     = 1000    // on one line, with every "<<"
 )
 
 // decodeSource returns the file as UTF-8 with LF line ends and no blanks before them.
@@ -79,21 +79,19 @@ func checkCharacters(file *diag.File, text string, diags *diag.List) bool {
 
 // checkLines applies the limits on lines, and names those that a merge or a paste leaves behind.
 func checkLines(file *diag.File, text string, diags *diag.List) bool {
-	pos, blanks := diag.Pos{File: file, Col: 1}, 0
-	for line := range strings.Lines(text) {
+	pos, block := diag.Pos{File: file, Col: 1}, textBlock{indent: -1}
+	for line := range strings.SplitSeq(text, "\n") {
 		pos.Line++
-		if blanks++; line != "\n" {
-			blanks = 0
-		}
+		block.add(line)
 		switch {
 		case strings.HasPrefix(line, "<<<<<<< "):
 			diags.Errorf(pos, "this is a merge conflict marker")
 		case strings.HasPrefix(line, "```"):
 			diags.Errorf(pos, "this is a Markdown code fence; remove the line")
-		case blanks > maxBlankLines:
-			diags.Errorf(pos, "there are more than the limit of %d blank lines in a row", maxBlankLines)
-		case strings.Count(line, "\t")+strings.Count(line, "<") > maxTabs:
-			diags.Errorf(pos, `this line has more than the limit of %d tabs and "<"`, maxTabs)
+		case strings.Count(line, "\t")+strings.Count(line, "<<") > maxTabs:
+			diags.Errorf(pos, `this line has more than the limit of %d tabs and "<<"`, maxTabs)
+		case block.rescanned > len(text)+maxRescanned:
+			diags.Errorf(pos, "the file has too many blank lines in or after a block of text")
 		default:
 			continue
 		}
@@ -102,7 +100,34 @@ func checkLines(file *diag.File, text string, diags *diag.List) bool {
 	return true
 }
 
-// isMark tells the characters that can start a token.
+// maxRescanned lets a short block have 3,000 blank lines in a row. A limit on their number alone would have to be tiny to suit a long one.
+const maxRescanned = 5_000_000
+
+var blockHeader = regexp.MustCompile(`(^|\s)[|>][-+1-9]*(\s+#.*)?$`)
+
+// textBlock follows the | and > blocks. The scanner goes over all of one again for each blank line that follows another.
+type textBlock struct {
+	indent, size int // the indent is its header's, or -1 outside a block
+	afterBlank   bool
+	rescanned    int // bytes, in all blocks
+}
+
+func (b *textBlock) add(line string) {
+	switch indent := len(line) - len(strings.TrimLeft(line, " ")); {
+	case b.indent >= 0 && line == "":
+		if b.size++; b.afterBlank {
+			b.rescanned += b.size
+		}
+	case b.indent >= 0 && indent > b.indent:
+		b.size += len(line)
+	case strings.ContainsAny(line, "|>") && blockHeader.MatchString(line):
+		b.indent, b.size = indent, 0
+	default:
+		b.indent = -1
+	}
+	b.afterBlank = line == ""
+}
+
 var isMark = func() (table [utf8.RuneSelf]bool) {
 	for _, c := range "[]{},:-?&*!|>%#'\"" {
 		table[c] = true

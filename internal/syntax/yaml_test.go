@@ -210,11 +210,11 @@ func TestLimits(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	assert.NotNil(t, parse(t, nested(maxDepth)))
 	assert.Len(t, parse(t, numbered("k%d: 1\n", maxEntries)).Pairs, maxEntries)
-	assert.NotNil(t, parse(t, "a: "+strings.Repeat("<", maxTabs)+"\n"+strings.Repeat("\n", maxBlankLines)))
+	assert.NotNil(t, parse(t, "a: "+strings.Repeat("<", maxTabs)+"\n"+strings.Repeat("\n", 2000)))
 	for want, source := range map[string]string{
-		`2:1: this line has more than the limit of 1000 tabs and "<"`:            "a: 1\nb: \"" + strings.Repeat("\t", 100_000) + `"`,
-		`1:1: this line has more than the limit of 1000 tabs and "<"`:            "a: " + strings.Repeat("<", 100_000),
-		"103:1: there are more than the limit of 100 blank lines in a row":       "a: |\n  b" + strings.Repeat("\n", 100_000),
+		`2:1: this line has more than the limit of 1000 tabs and "<<"`:           "a: 1\nb: \"" + strings.Repeat("\t", 100_000) + `"`,
+		`1:1: this line has more than the limit of 1000 tabs and "<<"`:           "a: " + strings.Repeat("<", 100_000),
+		"3193:1: the file has too many blank lines in or after a block of text":  "a: |\n  b" + strings.Repeat("\n", 100_000),
 		"1:1: the file is larger than the limit of 8 MiB":                        strings.Repeat(" ", MaxFileSize+1),
 		"1:101: nesting is deeper than the limit of 100 levels":                  nested(100_000),
 		"1:201: nesting is deeper than the limit of 100 levels":                  strings.Repeat("- ", 1000) + "a",
