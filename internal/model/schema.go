@@ -1,5 +1,5 @@
 // Package model is a schema after checking: names are resolved, shorthand is
-// expanded, and sizes, ranges and dispatch are worked out. Back ends only print it.
+// expanded, and sizes, ranges and dispatch are worked out.
 // Nothing changes a model once package check has returned it.
 package model
 
