@@ -5,6 +5,7 @@ package names
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
@@ -34,14 +35,16 @@ func Claims(s *model.Schema) []Claim {
 func Words(name string) []string {
 	var words []string
 	for _, part := range strings.FieldsFunc(name, func(r rune) bool { return r == '_' || r == '-' }) {
-		runes, start := []rune(part), 0
-		for i := 1; i < len(runes); i++ {
-			endsCapitals := i+1 < len(runes) && unicode.IsLower(runes[i+1])
-			if unicode.IsUpper(runes[i]) && (!unicode.IsUpper(runes[i-1]) || endsCapitals) {
-				words, start = append(words, string(runes[start:i])), i
+		start, afterCapital := 0, false
+		for i, r := range part {
+			if i > 0 && unicode.IsUpper(r) {
+				if next, _ := utf8.DecodeRuneInString(part[i+utf8.RuneLen(r):]); !afterCapital || unicode.IsLower(next) {
+					words, start = append(words, part[start:i]), i
+				}
 			}
+			afterCapital = unicode.IsUpper(r)
 		}
-		words = append(words, string(runes[start:]))
+		words = append(words, part[start:])
 	}
 	return words
 }
@@ -52,10 +55,11 @@ func Pascal(name string) string {
 		name = strings.ToLower(name)
 	}
 	var joined strings.Builder
+	joined.Grow(len(name))
 	for _, word := range Words(name) {
-		runes := []rune(word)
-		runes[0] = unicode.ToUpper(runes[0])
-		joined.WriteString(string(runes))
+		first, size := utf8.DecodeRuneInString(word)
+		joined.WriteRune(unicode.ToUpper(first))
+		joined.WriteString(word[size:])
 	}
 	return joined.String()
 }

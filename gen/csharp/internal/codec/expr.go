@@ -18,8 +18,25 @@ type term struct {
 }
 
 func rank(op string) int {
-	return slices.IndexFunc([]string{"||", "&&", "|", "&", "== != < <= > >=", "<< >>", "+ -", "* / %", ""},
-		func(ops string) bool { return ops == op || slices.Contains(strings.Fields(ops), op) })
+	switch op {
+	case "||":
+		return 1
+	case "&&":
+		return 2
+	case "|":
+		return 3
+	case "&":
+		return 4
+	case "<<", ">>":
+		return 6
+	case "+", "-":
+		return 7
+	case "*", "/", "%":
+		return 8
+	case "":
+		return 9
+	}
+	return 5 // a comparison
 }
 
 // operand returns a term as it stands beside an operator. Only arithmetic and comparisons are left to their ranks, which few know for the others.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // declaration is a type or a member in the support sources. Those are laid out plainly enough to be cut up by
@@ -20,7 +21,6 @@ type declaration struct {
 }
 
 var (
-	identifiers       = regexp.MustCompile(`[\pL_][\pL\d_]*`)
 	commentsAndQuotes = regexp.MustCompile(`"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])'|//.*`)
 	typeHead          = regexp.MustCompile(`\b(?:class|struct) ([\pL_][\pL\d_]*)`)
 	memberHead        = regexp.MustCompile(`([\pL_][\pL\d_]*)(?:<\w+>)?(?:\(| [=:{]|;|$)`)
@@ -49,7 +49,8 @@ func prune(sources []Source, users []string) Source {
 }
 
 func addNames(named map[string]bool, text string) {
-	for _, name := range identifiers.FindAllString(code(text), -1) {
+	separates := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for name := range strings.FieldsFuncSeq(code(text), separates) {
 		named[name] = true
 	}
 }
