@@ -42,12 +42,17 @@ func (r reader) wholePacket(p *model.Packet) (ops []Op) {
 	if !statesLength(p) {
 		return append(ops, body...)
 	}
-	return slices.Concat(ops, do(&Limit{Name: "packet", Size: rest, Body: body}), byFrame(func(h *model.Header) []Op {
+	ops = append(ops, &Limit{Name: "packet", Size: rest, Body: body})
+	beyond := func(h *model.Header) []Op {
 		if h.Length == nil {
 			return nil
 		}
 		return do(&Finish{Site: Site{Path: h.Length.Name}})
-	}))
+	}
+	if slices.ContainsFunc(p.Headers, func(h *model.Header) bool { return Text(beyond(h)) != Text(beyond(p.Headers[0])) }) {
+		return append(ops, byFrame(beyond)...)
+	}
+	return append(ops, beyond(p.Headers[0])...)
 }
 
 func onlyIf(condition bool, ops []Op) []Op {
@@ -118,24 +123,21 @@ func (r reader) checkLength(h *model.Header, counted *Var) (checks []Op, rest Ex
 		rest = Binary{"-", As(stated, Length), spent}
 	}
 
-	var uncounted Expr = length(covers.From.Offset + covers.After)
+	problem := Misstated{Header: h, Size: plus(As(stated, Uint64), int64(uncounted(field))), TooLong: Binary{">", stated, As(available, stated.Of)}}
 	if covers.From.After != nil {
-		uncounted = plus(apply(Distance, Length, InPacket{}, InPacket{covers.From}), int64(covers.After))
+		before := plus(apply(Distance, Length, InPacket{}, InPacket{covers.From}), int64(covers.After))
+		problem.Size = Binary{"+", As(stated, Uint64), As(before, Uint64)}
 	}
-	size := Binary{"+", As(stated, Uint64), As(uncounted, Uint64)}
-	s, at := r.at(field.Name), InPacket{field.At}
-	var tooShort Expr
-	if least := plus(spent, int64(h.TrailerBytes())); least != Expr(length(0)) {
-		tooShort = Binary{"<", stated, As(least, stated.Of)}
+	if least := plus(spent, int64(h.TrailerBytes())); !isZero(least) {
+		problem.TooShort = Binary{"<", stated, As(least, stated.Of)}
 	}
-	tooLong := Expr(Binary{">", stated, As(available, stated.Of)})
 	if covers.After > 0 { // or available might be negative
-		tooLong = join("||", Binary{"<", Left{}, length(covers.After)}, tooLong)
+		problem.TooLong = join("||", Binary{"<", Left{}, length(covers.After)}, problem.TooLong)
 	}
-	return slices.Concat(
+	s, at := r.at(field.Name), InPacket{field.At}
+	return append(
 		s.refuse(outside(stated, t.Decoded(), t.Allowed), BadLength{stated, t.Allowed, field.Count(), h}, at),
-		s.refuse(tooShort, Misstated{h, size, false}, at),
-		s.refuse(tooLong, Misstated{h, size, true}, at),
+		s.refuse(join("||", problem.TooShort, problem.TooLong), problem, at)...,
 	), rest
 }
 

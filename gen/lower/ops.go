@@ -190,6 +190,12 @@ type Limit struct {
 	Body []Op
 }
 
+// IsFilled reports whether the body itself leaves the cursor at the limit.
+func (o *Limit) IsFilled() bool {
+	last, ok := o.Body[len(o.Body)-1].(*Finish)
+	return ok && !last.Ignores && count[*FromEnd](o.Body) == 0
+}
+
 // FromEnd runs its body on the last Size bytes of the input, which are there, and then ends the input before them.
 type FromEnd struct {
 	Size int

@@ -25,27 +25,26 @@ func JoinPlainHeaders(_ *Lowering, f *Func) {
 
 // CheckLengthFirst refuses a whole packet at once if the input is longer than its length says. Its fields then need no limit.
 func CheckLengthFirst(_ *Lowering, f *Func) {
-	at := slices.IndexFunc(f.Body, func(op Op) bool { return is[*Head](op) || is[*If](op) })
-	end := slices.IndexFunc(f.Body, func(op Op) bool { return is[*Limit](op) })
-	if f.Mode != Decode || !f.IsWhole() || !slices.ContainsFunc(f.Packet.Headers, func(h *model.Header) bool { return h.Length != nil }) {
+	if f.Mode != Decode || !f.IsWhole() || !statesLength(f.Packet) {
 		return
 	}
-	headers := replace(f.Body[at:end], func(op Op) []Op {
+	end := slices.IndexFunc(f.Body, func(op Op) bool { return is[*Limit](op) })
+	header := replace(f.Body[:end], func(op Op) []Op {
 		refusal, _ := op.(*Refuse)
 		if refusal == nil || !is[Misstated](refusal.Problem) {
 			return do(op)
 		}
 		problem := refusal.Problem.(Misstated)
-		if !problem.WithInput { // a length that agrees with the input covers the header
-			return onlyIf(len(problem.Header.Trailer) > 0, do(op))
-		}
-		terms := Terms("||", refusal.When)
+		terms := Terms("||", problem.TooLong)
 		tooLong := terms[len(terms)-1].(Binary)
 		terms[len(terms)-1] = Binary{"!=", tooLong.X, tooLong.Y}
+		if len(problem.Header.Trailer) > 0 { // a length that agrees with the input covers only the header
+			terms = append(terms, problem.TooShort)
+		}
 		refusal.When = join("||", terms...)
 		return do(op)
 	})
-	f.Body = slices.Concat(f.Body[:at], headers, f.Body[end].(*Limit).Body)
+	f.Body = append(header, f.Body[end].(*Limit).Body...)
 	dropUnused(f)
 }
 

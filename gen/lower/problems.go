@@ -74,12 +74,11 @@ type Mismatch struct {
 // WrongChecksum is a checksum that the bytes do not give.
 type WrongChecksum struct{ Found, Want Expr }
 
-// Misstated is a packet's length that does not agree with its frame or, if WithInput, with the input.
-// It gives the packet Size bytes, and is truncated if that is more than there are.
+// Misstated is a packet's length that gives it Size bytes, which is too short for its frame or too long for the input: then truncated.
 type Misstated struct {
-	Header    *model.Header
-	Size      Expr
-	WithInput bool
+	Header            *model.Header
+	Size              Expr
+	TooShort, TooLong Expr // the parts of the condition; the first may be nil
 }
 
 // Malformed is any fault that [CheckHeadersAtOnce] has folded into one check: in the header, or in the cells that follow it.

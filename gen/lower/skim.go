@@ -153,7 +153,7 @@ func prunedCheck(op *Refuse, next []Op) []Op {
 	case Misfit: // if the number is kept
 		return onlyIf(Uses(next)[problem.Value], lost(op.When, false))
 	case Misstated:
-		return onlyIf(!problem.WithInput, lost(op.When, false))
+		return lost(problem.TooShort, false)
 	case MissingItem: // so that the loop ends with the bytes
 		return when(op.When, run(Cell{Size: 1}))
 	case BadLength: // so that a reader does not wait for what it counts

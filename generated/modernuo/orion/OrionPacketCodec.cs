@@ -1712,8 +1712,7 @@ namespace Pktgen
                     b = r.Run(at, 7);
                     int length = Get16(b, 1);
                     at += 7;
-                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-                    if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
                     value.Frame = OrionFeaturesFrame.Orion;
                     rest = length - 7;
                     break;
@@ -1722,33 +1721,22 @@ namespace Pktgen
                     b = r.Run(at, 5);
                     int length2 = Get16(b, 1);
                     at += 5;
-                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
-                    if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
+                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
                     value.Frame = OrionFeaturesFrame.Legacy;
                     rest = length2 - 5;
                     break;
             }
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "flags:4");
             b = r.Run(at, 4);
             value.Flags = (OrionClientFeatures)Get32(b, 0);
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
-            switch (frame)
-            {
-                case OrionFeaturesFrame.Orion:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-                case OrionFeaturesFrame.Legacy:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-            }
-
+            if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
 
@@ -1806,8 +1794,7 @@ namespace Pktgen
                     b = r.Run(at, 7);
                     int length = Get16(b, 1);
                     at += 7;
-                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-                    if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
                     value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
                     rest = length - 7;
                     break;
@@ -1816,15 +1803,14 @@ namespace Pktgen
                     b = r.Run(at, 5);
                     int length2 = Get16(b, 1);
                     at += 5;
-                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
-                    if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
+                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
                     value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
                     rest = length2 - 5;
                     break;
             }
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
             b = r.Run(at, 2);
             int singleTilesCount = Get16(b, 0);
@@ -1854,19 +1840,9 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
-            switch (frame)
-            {
-                case OrionIgnoreTilesInFiltersFrame.Orion:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-                case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-            }
-
+            if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
 
@@ -1884,8 +1860,7 @@ namespace Pktgen
                     b = r.Run(at, 7);
                     int length = Get16(b, 1);
                     at += 7;
-                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-                    if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
                     value.Frame = OrionVersionRequestFrame.Orion;
                     rest = length - 7;
                     break;
@@ -1894,29 +1869,18 @@ namespace Pktgen
                     b = r.Run(at, 5);
                     int length2 = Get16(b, 1);
                     at += 5;
-                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
-                    if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
+                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
                     value.Frame = OrionVersionRequestFrame.Legacy;
                     rest = length2 - 5;
                     break;
             }
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
-            switch (frame)
-            {
-                case OrionVersionRequestFrame.Orion:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-                case OrionVersionRequestFrame.Legacy:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-            }
-
+            if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
 
@@ -1934,8 +1898,7 @@ namespace Pktgen
                     b = r.Run(at, 7);
                     int length = Get16(b, 1);
                     at += 7;
-                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-                    if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
                     value.Frame = OrionVersionFrame.Orion;
                     rest = length - 7;
                     break;
@@ -1944,15 +1907,14 @@ namespace Pktgen
                     b = r.Run(at, 5);
                     int length2 = Get16(b, 1);
                     at += 5;
-                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
-                    if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
+                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
                     value.Frame = OrionVersionFrame.Legacy;
                     rest = length2 - 5;
                     break;
             }
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
             b = r.Run(at, 4);
             value.Major = b[0];
@@ -1961,19 +1923,9 @@ namespace Pktgen
             value.Build = b[3];
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
-            switch (frame)
-            {
-                case OrionVersionFrame.Orion:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-                case OrionVersionFrame.Legacy:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-            }
-
+            if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
 
@@ -2011,12 +1963,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
             b = r.Run(at, 5);
             value.Mode = (OrionReplaceMode)b[0];
@@ -2034,7 +1985,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2050,12 +2000,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 10) return r.Explain(at, "magnitude:1 mode:1 duration:4 x:2 y:2");
             b = r.Run(at, 10);
             value.Magnitude = b[0];
@@ -2066,7 +2015,6 @@ namespace Pktgen
             value.Y = Get16(b, 8);
             at += 10;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2082,12 +2030,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
             b = r.Run(at, 4);
             value.R = b[0];
@@ -2146,7 +2093,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2161,12 +2107,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
             b = r.Run(at, 8);
             value.Serial = Get32(b, 0);
@@ -2200,7 +2145,6 @@ namespace Pktgen
             value.Duration = Get16(b, 2);
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2247,12 +2191,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
             b = r.Run(at, 18);
             value.TimerId = Get32(b, 0);
@@ -2336,7 +2279,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2352,18 +2294,16 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "timerId:4");
             b = r.Run(at, 4);
             value.TimerId = Get32(b, 0);
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2379,12 +2319,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 8) return r.Explain(at, "walkDelay:2 runDelay:2 mountWalkDelay:2 mountRunDelay:2");
             b = r.Run(at, 8);
             value.WalkDelay = Get16(b, 0);
@@ -2393,7 +2332,6 @@ namespace Pktgen
             value.MountRunDelay = Get16(b, 6);
             at += 8;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2478,12 +2416,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 1) return r.Explain(at, "type:1");
             b = r.Run(at, 1);
             value.Type = (OrionAuraKey)b[0];
@@ -2503,7 +2440,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2533,12 +2469,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 1) return r.Explain(at, "type:1");
             b = r.Run(at, 1);
             value.Type = (OrionAuraRemoval)b[0];
@@ -2590,7 +2525,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2606,18 +2540,16 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 1) return r.Explain(at, "enabled:1");
             b = r.Run(at, 1);
             value.Enabled = b[0] != 0;
             at += 1;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2633,12 +2565,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 7) return r.Explain(at, "graphic:2 x:2 y:2 z:1");
             b = r.Run(at, 7);
             value.Graphic = Get16(b, 0);
@@ -2647,7 +2578,6 @@ namespace Pktgen
             value.Z = (sbyte)b[6];
             at += 7;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2677,12 +2607,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
             b = r.Run(at, 3);
             value.Table = (OrionGraphicTable)b[0];
@@ -2698,7 +2627,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2713,12 +2641,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
             b = r.Run(at, 3);
             value.Table = (OrionGraphicTable)b[0];
@@ -2743,7 +2670,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2759,19 +2685,17 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "option:2 value:2");
             b = r.Run(at, 4);
             value.Option = Get16(b, 0);
             value.Value = Get16(b, 2);
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2787,14 +2711,12 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2809,18 +2731,16 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             int contentLength = r.SizeUntil(at, 0x00, 1, 1);
             if (contentLength < 0) return r.Fault.At(at, "content");
             if (!r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
             at += contentLength + 1;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2836,12 +2756,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 6) return r.Explain(at, "animation:2 deadAnimation:2 paperdollGump:2");
             b = r.Run(at, 6);
             value.Animation = Get16(b, 0);
@@ -2849,7 +2768,6 @@ namespace Pktgen
             value.PaperdollGump = Get16(b, 4);
             at += 6;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2898,12 +2816,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
             b = r.Run(at, 6);
             value.Serial = Get32(b, 0);
@@ -2919,7 +2836,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2935,19 +2851,17 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 6) return r.Explain(at, "serial:4 gump:2");
             b = r.Run(at, 6);
             value.Serial = Get32(b, 0);
             value.Gump = Get16(b, 4);
             at += 6;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2963,18 +2877,16 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "serial:4");
             b = r.Run(at, 4);
             value.Serial = Get32(b, 0);
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2990,19 +2902,17 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 16) return r.Explain(at, "optionFlags:8 scriptGroupFlags:8");
             b = r.Run(at, 16);
             value.OptionFlags = (OrionAssistantOptions)Get64(b, 0);
             value.ScriptGroupFlags = (OrionScriptGroups)Get64(b, 8);
             at += 16;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -3018,14 +2928,12 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -3041,12 +2949,11 @@ namespace Pktgen
             b = r.Run(at, 7);
             int length = Get16(b, 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
             b = r.Run(at, 4);
             value.Major = b[0];
@@ -3055,7 +2962,6 @@ namespace Pktgen
             value.Build = b[3];
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");

@@ -1781,8 +1781,7 @@ namespace Pktgen
                     b = r.Data;
                     int length = Get16(b, at + 1);
                     at += 7;
-                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-                    if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
                     value.Frame = OrionFeaturesFrame.Orion;
                     rest = length - 7;
                     break;
@@ -1791,33 +1790,22 @@ namespace Pktgen
                     b = r.Data;
                     int length2 = Get16(b, at + 1);
                     at += 5;
-                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
-                    if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
+                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
                     value.Frame = OrionFeaturesFrame.Legacy;
                     rest = length2 - 5;
                     break;
             }
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "flags:4");
             b = r.Data;
             value.Flags = (OrionClientFeatures)Get32(b, at);
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
-            switch (frame)
-            {
-                case OrionFeaturesFrame.Orion:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-                case OrionFeaturesFrame.Legacy:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-            }
-
+            if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
 
@@ -1877,8 +1865,7 @@ namespace Pktgen
                     b = r.Data;
                     int length = Get16(b, at + 1);
                     at += 7;
-                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-                    if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
                     value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
                     rest = length - 7;
                     break;
@@ -1887,15 +1874,14 @@ namespace Pktgen
                     b = r.Data;
                     int length2 = Get16(b, at + 1);
                     at += 5;
-                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
-                    if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
+                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
                     value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
                     rest = length2 - 5;
                     break;
             }
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
             b = r.Data;
             int singleTilesCount = Get16(b, at);
@@ -1925,19 +1911,9 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
-            switch (frame)
-            {
-                case OrionIgnoreTilesInFiltersFrame.Orion:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-                case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-            }
-
+            if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
 
@@ -1955,8 +1931,7 @@ namespace Pktgen
                     b = r.Data;
                     int length = Get16(b, at + 1);
                     at += 7;
-                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-                    if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
                     value.Frame = OrionVersionRequestFrame.Orion;
                     rest = length - 7;
                     break;
@@ -1965,29 +1940,18 @@ namespace Pktgen
                     b = r.Data;
                     int length2 = Get16(b, at + 1);
                     at += 5;
-                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
-                    if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
+                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
                     value.Frame = OrionVersionRequestFrame.Legacy;
                     rest = length2 - 5;
                     break;
             }
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
-            switch (frame)
-            {
-                case OrionVersionRequestFrame.Orion:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-                case OrionVersionRequestFrame.Legacy:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-            }
-
+            if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
 
@@ -2005,8 +1969,7 @@ namespace Pktgen
                     b = r.Data;
                     int length = Get16(b, at + 1);
                     at += 7;
-                    if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-                    if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
                     value.Frame = OrionVersionFrame.Orion;
                     rest = length - 7;
                     break;
@@ -2015,15 +1978,14 @@ namespace Pktgen
                     b = r.Data;
                     int length2 = Get16(b, at + 1);
                     at += 5;
-                    if (length2 < 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
-                    if (length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2 + 0).At(start + 1, "length");
+                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
                     value.Frame = OrionVersionFrame.Legacy;
                     rest = length2 - 5;
                     break;
             }
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
             b = r.Data;
             value.Major = b[at];
@@ -2032,19 +1994,9 @@ namespace Pktgen
             value.Build = b[at + 3];
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
-            switch (frame)
-            {
-                case OrionVersionFrame.Orion:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-                case OrionVersionFrame.Legacy:
-                    if (at != r.End) return r.Trailing(at).At(at, "length");
-                    break;
-            }
-
+            if (at != r.End) return r.Trailing(at).At(at, "length");
             return at;
         }
 
@@ -2084,12 +2036,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
             b = r.Data;
             value.Mode = (OrionReplaceMode)b[at];
@@ -2107,7 +2058,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2123,12 +2073,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 10) return r.Explain(at, "magnitude:1 mode:1 duration:4 x:2 y:2");
             b = r.Data;
             value.Magnitude = b[at];
@@ -2139,7 +2088,6 @@ namespace Pktgen
             value.Y = Get16(b, at + 8);
             at += 10;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2155,12 +2103,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
             b = r.Data;
             value.R = b[at];
@@ -2219,7 +2166,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2234,12 +2180,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
             b = r.Data;
             value.Serial = Get32(b, at);
@@ -2273,7 +2218,6 @@ namespace Pktgen
             value.Duration = Get16(b, at + 2);
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2322,12 +2266,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
             b = r.Data;
             value.TimerId = Get32(b, at);
@@ -2411,7 +2354,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2427,18 +2369,16 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "timerId:4");
             b = r.Data;
             value.TimerId = Get32(b, at);
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2454,12 +2394,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 8) return r.Explain(at, "walkDelay:2 runDelay:2 mountWalkDelay:2 mountRunDelay:2");
             b = r.Data;
             value.WalkDelay = Get16(b, at);
@@ -2468,7 +2407,6 @@ namespace Pktgen
             value.MountRunDelay = Get16(b, at + 6);
             at += 8;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2557,12 +2495,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 1) return r.Explain(at, "type:1");
             b = r.Data;
             value.Type = (OrionAuraKey)b[at];
@@ -2582,7 +2519,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2612,12 +2548,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 1) return r.Explain(at, "type:1");
             b = r.Data;
             value.Type = (OrionAuraRemoval)b[at];
@@ -2669,7 +2604,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2685,18 +2619,16 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 1) return r.Explain(at, "enabled:1");
             b = r.Data;
             value.Enabled = b[at] != 0;
             at += 1;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2712,12 +2644,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 7) return r.Explain(at, "graphic:2 x:2 y:2 z:1");
             b = r.Data;
             value.Graphic = Get16(b, at);
@@ -2726,7 +2657,6 @@ namespace Pktgen
             value.Z = (sbyte)b[at + 6];
             at += 7;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2757,12 +2687,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
             b = r.Data;
             value.Table = (OrionGraphicTable)b[at];
@@ -2778,7 +2707,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2793,12 +2721,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
             b = r.Data;
             value.Table = (OrionGraphicTable)b[at];
@@ -2823,7 +2750,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2839,19 +2765,17 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "option:2 value:2");
             b = r.Data;
             value.Option = Get16(b, at);
             value.Value = Get16(b, at + 2);
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2867,14 +2791,12 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2889,18 +2811,16 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             int contentLength = r.SizeUntil(at, 0x00, 1, 1);
             if (contentLength < 0) return r.Fault.At(at, "content");
             if (!r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
             at += contentLength + 1;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2916,12 +2836,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 6) return r.Explain(at, "animation:2 deadAnimation:2 paperdollGump:2");
             b = r.Data;
             value.Animation = Get16(b, at);
@@ -2929,7 +2848,6 @@ namespace Pktgen
             value.PaperdollGump = Get16(b, at + 4);
             at += 6;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -2980,12 +2898,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
             b = r.Data;
             value.Serial = Get32(b, at);
@@ -3001,7 +2918,6 @@ namespace Pktgen
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -3017,19 +2933,17 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 6) return r.Explain(at, "serial:4 gump:2");
             b = r.Data;
             value.Serial = Get32(b, at);
             value.Gump = Get16(b, at + 4);
             at += 6;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -3045,18 +2959,16 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "serial:4");
             b = r.Data;
             value.Serial = Get32(b, at);
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -3072,19 +2984,17 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 16) return r.Explain(at, "optionFlags:8 scriptGroupFlags:8");
             b = r.Data;
             value.OptionFlags = (OrionAssistantOptions)Get64(b, at);
             value.ScriptGroupFlags = (OrionScriptGroups)Get64(b, at + 8);
             at += 16;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -3100,14 +3010,12 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");
@@ -3123,12 +3031,11 @@ namespace Pktgen
             b = r.Data;
             int length = Get16(b, at + 1);
             at += 7;
-            if (length < 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
-            if (length > r.End - at + 7) return r.BadLength(start, at, (ulong)length + 0).At(start + 1, "length");
+            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
             int rest = length - 7;
 
             int outerEnd = r.End;
-            int packetEnd = r.End = at + rest;
+            r.End = at + rest;
             if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
             b = r.Data;
             value.Major = b[at];
@@ -3137,7 +3044,6 @@ namespace Pktgen
             value.Build = b[at + 3];
             at += 4;
             if (at != r.End) return r.Trailing(at).At(at, "");
-            at = packetEnd;
             r.End = outerEnd;
 
             if (at != r.End) return r.Trailing(at).At(at, "length");

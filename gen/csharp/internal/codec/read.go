@@ -160,12 +160,17 @@ func (m *method) limit(op *lower.Limit) {
 		m.Close()
 		return
 	}
-	end, outer := m.locals.Add(op.Name, "End"), m.locals.Add("", "OuterEnd")
+	outer, end := m.locals.Add("", "OuterEnd"), "at + "+cs.Grouped(m.as(op.Size, lower.Length))
 	m.Linef("int %s = r.End;", outer)
-	m.Linef("int %s = r.End = at + %s;", end, cs.Grouped(m.as(op.Size, lower.Length)))
-	m.ops(op.Body)
-	m.offset = 0
-	m.Linef("at = %s;", end)
+	if op.IsFilled() {
+		m.Linef("r.End = %s;", end)
+		m.ops(op.Body)
+	} else {
+		local := m.locals.Add(op.Name, "End")
+		m.Linef("int %s = r.End = %s;", local, end)
+		m.ops(op.Body)
+		m.Linef("at = %s;", local)
+	}
 	m.Linef("r.End = %s;", outer)
 }
 
