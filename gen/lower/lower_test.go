@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -59,6 +60,12 @@ func TestACountIsPatchedOnlyWhereTextIsDearToMeasure(t *testing.T) {
 	assertText(t, "MeasuresText", lowered(s, lower.Target{}, lower.Encode, "Named")+"\n"+lowered(s, lower.Target{MeasuresText: true}, lower.Encode, "Named"))
 }
 
+func TestASkimReadsTheSizeOfABlockThatMayBeShort(t *testing.T) {
+	text := lowered(cases(t), lower.Target{Passes: []lower.Pass{lower.PruneSkims}}, lower.Skim, "Sloppy")
+	assert.Equal(t, 2, strings.Count(text, "Call skim Padded lenient"), text)
+	assert.NotContains(t, text, `"exact"`, "a strict one has its stated size")
+}
+
 // Each text has a function before the last of the passes, and after it.
 func TestPasses(t *testing.T) {
 	s := cases(t)
@@ -101,5 +108,5 @@ func TestOnlyAPacketThatCanReachTheBudgetIsCharged(t *testing.T) {
 		}
 	}
 	slices.Sort(charged)
-	assert.Equal(t, []string{"Blob", "Chat", "Line", "Welcome"}, charged, "those whose text or bytes can pass 16,384")
+	assert.Equal(t, []string{"Blob", "Chat", "Line", "Sloppy", "Welcome"}, charged, "those that are lenient, or whose text or bytes can pass 16,384")
 }

@@ -112,8 +112,8 @@ func malformed(h *model.Header, size int, isAll, isWhole bool) Expr {
 func misstated(h *model.Header, isWhole bool) Expr {
 	field, t := h.Length, h.Length.Count().Int
 	word, _ := Raw(t.Form)
-	more := int64(uncounted(field))
-	size := plus(As(Load{*word, here(field.At.Offset)}, countType(t)), more-t.Offset)
+	stated := Load{*word, here(field.At.Offset)}
+	size := plus(As(stated, countType(t)), int64(uncounted(field))-t.Offset)
 	left := As(Left{}, size.Type())
 	wrong := Expr(Binary{"!=", size, left})
 	if !isWhole {
@@ -122,6 +122,5 @@ func misstated(h *model.Header, isWhole bool) Expr {
 	if !model.Limited(t) {
 		return wrong
 	}
-	sizes := func(r model.Range) model.Range { return model.Range{Min: r.Min.Plus(more), Max: r.Max.Plus(more)} }
-	return join("||", wrong, outside(size, sizes(t.Decoded()), sizes(t.Allowed)))
+	return join("||", wrong, outside(countFrom(t, stated), t.Decoded(), t.Allowed))
 }

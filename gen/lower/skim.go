@@ -61,7 +61,7 @@ func (l *Lowering) skimmed(op Op) []Op {
 		if op.Of.Packed {
 			return nil
 		}
-		if size := (model.Sizer{}).Type(op.Of.Item); size.Fixed() {
+		if size := (model.Sizer{}).Type(op.Of.Item); size.Fixed() && !slices.ContainsFunc(Callees(op.Body), mayBeShort) {
 			return do(&Advance{op.Count, size.Min})
 		}
 	case *Gather:
@@ -72,6 +72,14 @@ func (l *Lowering) skimmed(op Op) []Op {
 		panic(model.Unhandled{Case: op})
 	}
 	return do(op)
+}
+
+// mayBeShort reports whether a record may take less than its size says, as it does with a lenient block.
+func mayBeShort(key Key) bool {
+	if key.Packet != nil {
+		return model.PacketForgives(key.Packet)
+	}
+	return key.Lenient || model.Forgives(&model.Struct{Record: key.Record})
 }
 
 // PruneSkims leaves in a skim only what it needs to find the end. Every other fault is left to the decoder, so that a stream
@@ -111,7 +119,7 @@ func pruned(op Op, next []Op) []Op {
 		if op.Packet != nil {
 			size = model.Sizer{}.Type(&model.Nested{Packet: op.Packet})
 		}
-		if op.Value == nil && size.Fixed() {
+		if op.Value == nil && size.Fixed() && !mayBeShort(op.Key) {
 			return onlyIf(size.Min > 0, run(Cell{Size: size.Min}))
 		}
 	case *Gather:

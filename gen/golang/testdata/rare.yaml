@@ -10,7 +10,9 @@ frames:
   added:
     fields: [start: {type: u8, const: 0x7F}, id: {type: u8, role: opcode}]
     trailer: [sum: {type: u8, checksum: sum8}]
+  huge: [start: {type: u8, const: 0x7C}, length: {type: u64, role: length, of: rest, max: 1000}]
 packets:
+  Huge: {from: both, frame: huge, fields: [name: ascii]}
   Added: {from: both, frame: added, opcode: 1, salt: "35", fields: [level: u16]}
   Texts: {from: both, frame: sized, opcode: 1, fields: [a: ascii, b: utf8, c: cp1251, d: utf16be]}
   Nested:

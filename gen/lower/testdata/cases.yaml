@@ -7,6 +7,7 @@ frames:
 structs:
   Point: {fields: [x: i16, y: i16]}
   Label: {fields: [text: utf8]}
+  Padded: {fields: [{size: u8, fields: [x: u16]}]}
 packets:
   Welcome:
     from: server
@@ -41,3 +42,8 @@ packets:
       - {if: kind == 1, then: [names: {list: Label, count: {type: u8, max: 4}}]}
   Named: {from: server, frame: bare, opcode: 9, fields: [n: u8, rank: u8, name: {type: utf8, count: n}]}
   Blob: {from: server, frame: short, opcode: 1, fields: [data: {type: bytes, until: end}]}
+  Sloppy:
+    from: server
+    frame: bare
+    opcode: 10
+    fields: [exact: Padded, one: {type: Padded, lenient: true}, many: {list: Padded, count: u8, lenient: true}]
