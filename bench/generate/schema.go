@@ -37,19 +37,23 @@ func multiply(text string, copies int) (string, error) {
 		declared[p.Name] = true
 	}
 
+	rename := func(section, suffix string) string {
+		return typeName.ReplaceAllStringFunc(section, func(word string) string {
+			if declared[word] {
+				return word + suffix
+			}
+			return word
+		})
+	}
+
 	keys, sections := sectionKey.FindAllString(text, -1), sectionKey.Split(text, -1)
 	var all strings.Builder
-	all.WriteString(sections[0])
+	all.WriteString(rename(sections[0], "Copy0")) // a context may have an enum for its type
 	for i, key := range keys {
 		all.WriteString(key)
 		for n := range copies {
 			suffix := fmt.Sprint("Copy", n)
-			section := typeName.ReplaceAllStringFunc(sections[i+1], func(word string) string {
-				if declared[word] {
-					return word + suffix
-				}
-				return word
-			})
+			section := rename(sections[i+1], suffix)
 			if key == "frames:\n" {
 				section = frameKey.ReplaceAllString(section, "${0}"+suffix)
 				section = firstField.ReplaceAllString(section, fmt.Sprintf("${1}- copy: {type: u8, const: %d}\n${0}", n))

@@ -17,19 +17,18 @@ func (r reader) wholePacket(p *model.Packet) (ops []Op) {
 	byFrame := func(build func(*model.Header) []Op) []Op {
 		return eachFrame(p, Frame{Packet: p}, func(h *model.Header) Expr { return Frame{p, h} }, build)
 	}
-	rest := &Var{Role: "rest", Of: Length}
+	var rest Expr // of the packet, after its header
 	if p.Frame != nil && statesLength(p) {
-		ops = append(ops, &Let{Var: rest})
+		chosen := &Var{Role: "rest", Of: Length}
+		ops, rest = append(ops, &Let{Var: chosen}), chosen
 	}
 	ops = append(ops, byFrame(func(h *model.Header) []Op {
 		header, stated := r.header(h)
-		switch {
-		case !statesLength(p):
-			return header
-		case p.Frame == nil:
-			return append(header, &Let{rest, stated})
+		if p.Frame != nil && statesLength(p) {
+			return append(header, &Set{rest, stated})
 		}
-		return append(header, &Set{rest, stated})
+		rest = stated
+		return header
 	})...)
 
 	knowsEnd := func(h *model.Header) bool { return h.Length != nil || h.FillsInput }

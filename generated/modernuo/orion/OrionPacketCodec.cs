@@ -1964,10 +1964,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
             b = r.Run(at, 5);
             value.Mode = (OrionReplaceMode)b[0];
@@ -2001,10 +2000,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 10) return r.Explain(at, "magnitude:1 mode:1 duration:4 x:2 y:2");
             b = r.Run(at, 10);
             value.Magnitude = b[0];
@@ -2031,10 +2029,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
             b = r.Run(at, 4);
             value.R = b[0];
@@ -2108,10 +2105,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
             b = r.Run(at, 8);
             value.Serial = Get32(b, 0);
@@ -2192,10 +2188,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
             b = r.Run(at, 18);
             value.TimerId = Get32(b, 0);
@@ -2295,10 +2290,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 4) return r.Explain(at, "timerId:4");
             b = r.Run(at, 4);
             value.TimerId = Get32(b, 0);
@@ -2320,10 +2314,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 8) return r.Explain(at, "walkDelay:2 runDelay:2 mountWalkDelay:2 mountRunDelay:2");
             b = r.Run(at, 8);
             value.WalkDelay = Get16(b, 0);
@@ -2417,10 +2410,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 1) return r.Explain(at, "type:1");
             b = r.Run(at, 1);
             value.Type = (OrionAuraKey)b[0];
@@ -2470,10 +2462,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 1) return r.Explain(at, "type:1");
             b = r.Run(at, 1);
             value.Type = (OrionAuraRemoval)b[0];
@@ -2541,10 +2532,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 1) return r.Explain(at, "enabled:1");
             b = r.Run(at, 1);
             value.Enabled = b[0] != 0;
@@ -2566,10 +2556,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 7) return r.Explain(at, "graphic:2 x:2 y:2 z:1");
             b = r.Run(at, 7);
             value.Graphic = Get16(b, 0);
@@ -2608,10 +2597,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
             b = r.Run(at, 3);
             value.Table = (OrionGraphicTable)b[0];
@@ -2642,10 +2630,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
             b = r.Run(at, 3);
             value.Table = (OrionGraphicTable)b[0];
@@ -2686,10 +2673,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 4) return r.Explain(at, "option:2 value:2");
             b = r.Run(at, 4);
             value.Option = Get16(b, 0);
@@ -2712,10 +2698,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (at != r.End) return r.Trailing(at).At(at, "");
             r.End = outerEnd;
 
@@ -2732,10 +2717,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             int contentLength = r.SizeUntil(at, 0x00, 1, 1);
             if (contentLength < 0) return r.Fault.At(at, "content");
             if (!r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
@@ -2757,10 +2741,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 6) return r.Explain(at, "animation:2 deadAnimation:2 paperdollGump:2");
             b = r.Run(at, 6);
             value.Animation = Get16(b, 0);
@@ -2817,10 +2800,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
             b = r.Run(at, 6);
             value.Serial = Get32(b, 0);
@@ -2852,10 +2834,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 6) return r.Explain(at, "serial:4 gump:2");
             b = r.Run(at, 6);
             value.Serial = Get32(b, 0);
@@ -2878,10 +2859,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 4) return r.Explain(at, "serial:4");
             b = r.Run(at, 4);
             value.Serial = Get32(b, 0);
@@ -2903,10 +2883,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 16) return r.Explain(at, "optionFlags:8 scriptGroupFlags:8");
             b = r.Run(at, 16);
             value.OptionFlags = (OrionAssistantOptions)Get64(b, 0);
@@ -2929,10 +2908,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (at != r.End) return r.Trailing(at).At(at, "");
             r.End = outerEnd;
 
@@ -2950,10 +2928,9 @@ namespace Pktgen
             int length = Get16(b, 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
             b = r.Run(at, 4);
             value.Major = b[0];

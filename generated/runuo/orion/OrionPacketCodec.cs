@@ -2037,10 +2037,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
             b = r.Data;
             value.Mode = (OrionReplaceMode)b[at];
@@ -2074,10 +2073,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 10) return r.Explain(at, "magnitude:1 mode:1 duration:4 x:2 y:2");
             b = r.Data;
             value.Magnitude = b[at];
@@ -2104,10 +2102,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
             b = r.Data;
             value.R = b[at];
@@ -2181,10 +2178,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
             b = r.Data;
             value.Serial = Get32(b, at);
@@ -2267,10 +2263,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
             b = r.Data;
             value.TimerId = Get32(b, at);
@@ -2370,10 +2365,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 4) return r.Explain(at, "timerId:4");
             b = r.Data;
             value.TimerId = Get32(b, at);
@@ -2395,10 +2389,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 8) return r.Explain(at, "walkDelay:2 runDelay:2 mountWalkDelay:2 mountRunDelay:2");
             b = r.Data;
             value.WalkDelay = Get16(b, at);
@@ -2496,10 +2489,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 1) return r.Explain(at, "type:1");
             b = r.Data;
             value.Type = (OrionAuraKey)b[at];
@@ -2549,10 +2541,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 1) return r.Explain(at, "type:1");
             b = r.Data;
             value.Type = (OrionAuraRemoval)b[at];
@@ -2620,10 +2611,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 1) return r.Explain(at, "enabled:1");
             b = r.Data;
             value.Enabled = b[at] != 0;
@@ -2645,10 +2635,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 7) return r.Explain(at, "graphic:2 x:2 y:2 z:1");
             b = r.Data;
             value.Graphic = Get16(b, at);
@@ -2688,10 +2677,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
             b = r.Data;
             value.Table = (OrionGraphicTable)b[at];
@@ -2722,10 +2710,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
             b = r.Data;
             value.Table = (OrionGraphicTable)b[at];
@@ -2766,10 +2753,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 4) return r.Explain(at, "option:2 value:2");
             b = r.Data;
             value.Option = Get16(b, at);
@@ -2792,10 +2778,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (at != r.End) return r.Trailing(at).At(at, "");
             r.End = outerEnd;
 
@@ -2812,10 +2797,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             int contentLength = r.SizeUntil(at, 0x00, 1, 1);
             if (contentLength < 0) return r.Fault.At(at, "content");
             if (!r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
@@ -2837,10 +2821,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 6) return r.Explain(at, "animation:2 deadAnimation:2 paperdollGump:2");
             b = r.Data;
             value.Animation = Get16(b, at);
@@ -2899,10 +2882,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
             b = r.Data;
             value.Serial = Get32(b, at);
@@ -2934,10 +2916,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 6) return r.Explain(at, "serial:4 gump:2");
             b = r.Data;
             value.Serial = Get32(b, at);
@@ -2960,10 +2941,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 4) return r.Explain(at, "serial:4");
             b = r.Data;
             value.Serial = Get32(b, at);
@@ -2985,10 +2965,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 16) return r.Explain(at, "optionFlags:8 scriptGroupFlags:8");
             b = r.Data;
             value.OptionFlags = (OrionAssistantOptions)Get64(b, at);
@@ -3011,10 +2990,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (at != r.End) return r.Trailing(at).At(at, "");
             r.End = outerEnd;
 
@@ -3032,10 +3010,9 @@ namespace Pktgen
             int length = Get16(b, at + 1);
             at += 7;
             if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-            int rest = length - 7;
 
             int outerEnd = r.End;
-            r.End = at + rest;
+            r.End = at + length - 7;
             if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
             b = r.Data;
             value.Major = b[at];

@@ -160,7 +160,7 @@ func (m *method) limit(op *lower.Limit) {
 		m.Close()
 		return
 	}
-	outer, end := m.locals.Add("", "OuterEnd"), "at + "+cs.Grouped(m.as(op.Size, lower.Length))
+	outer, end := m.locals.Add("", "OuterEnd"), "at + "+m.as(op.Size, lower.Length)
 	m.Linef("int %s = r.End;", outer)
 	if op.IsFilled() {
 		m.Linef("r.End = %s;", end)
