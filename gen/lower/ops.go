@@ -364,7 +364,10 @@ func (o *Stated) parts() ([]Expr, []*[]Op) {
 }
 
 func (o *Set) parts() ([]Expr, []*[]Op) {
-	return reads(append(o.Target.operands(), o.Value)...)
+	if is[*Var](o.Target) { // which is written, and not read
+		return reads(o.Value)
+	}
+	return reads(o.Target, o.Value)
 }
 
 func (o *Call) parts() ([]Expr, []*[]Op) {
@@ -388,7 +391,11 @@ func (o *If) parts() (exprs []Expr, blocks []*[]Op) {
 
 func (o *Run) parts() (exprs []Expr, blocks []*[]Op) {
 	for i := range o.Cells {
-		exprs, blocks = append(exprs, o.Cells[i].Value), append(blocks, &o.Cells[i].Body)
+		if cell := &o.Cells[i]; cell.Value != nil {
+			exprs = append(exprs, cell.Value)
+		} else if len(cell.Body) > 0 {
+			blocks = append(blocks, &cell.Body)
+		}
 	}
 	return exprs, blocks
 }

@@ -11,7 +11,8 @@ func MergeRuns(_ *Lowering, f *Func) {
 	f.Body = rewrite(f.Body, func(block []Op) []Op { return mergeRuns(f.Mode, block) })
 }
 
-func mergeRuns(mode Mode, block []Op) (merged []Op) {
+func mergeRuns(mode Mode, block []Op) []Op {
+	merged := make([]Op, 0, len(block))
 	var open *Run
 	for _, op := range block {
 		next, isRun := op.(*Run)
@@ -81,7 +82,8 @@ func mayBeWrong(cell Cell) bool {
 // FixedDataInRuns makes a cell of text or bytes that has a fixed size, so that it can share a run.
 func FixedDataInRuns(_ *Lowering, f *Func) { f.Body = rewrite(f.Body, fixedDataInRuns) }
 
-func fixedDataInRuns(block []Op) (changed []Op) {
+func fixedDataInRuns(block []Op) []Op {
+	changed := make([]Op, 0, len(block))
 	for i := 0; i < len(block); i++ {
 		op := block[i]
 		if put, ok := op.(*PutBytes); ok && put.Size > 0 {

@@ -15,6 +15,9 @@ func Walk(ops []Op, visit func(Op)) {
 
 // rewrite replaces each block by what change makes of it, the innermost first.
 func rewrite(ops []Op, change func([]Op) []Op) []Op {
+	if len(ops) == 0 {
+		return nil
+	}
 	for _, op := range ops {
 		_, blocks := op.parts()
 		for _, block := range blocks {
@@ -24,9 +27,9 @@ func rewrite(ops []Op, change func([]Op) []Op) []Op {
 	return change(ops)
 }
 
-// replace is rewrite for one operation at a time.
 func replace(ops []Op, change func(Op) []Op) []Op {
-	return rewrite(ops, func(block []Op) (changed []Op) {
+	return rewrite(ops, func(block []Op) []Op {
+		changed := make([]Op, 0, len(block))
 		for _, op := range block {
 			changed = append(changed, change(op)...)
 		}

@@ -23,10 +23,10 @@ func Go(name string) string {
 	words := Words(Pascal(name))
 	for i, word := range words {
 		upper := strings.ToUpper(word)
-		if singular, plural := strings.CutSuffix(word, "s"); goInitialisms[upper] {
+		if goInitialisms[upper] {
 			words[i] = upper
-		} else if plural && goInitialisms[strings.ToUpper(singular)] {
-			words[i] = strings.ToUpper(singular) + "s"
+		} else if singular := upper[:len(upper)-1]; strings.HasSuffix(word, "s") && goInitialisms[singular] {
+			words[i] = singular + "s"
 		}
 	}
 	return strings.Join(words, "")

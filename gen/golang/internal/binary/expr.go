@@ -14,7 +14,7 @@ func (f *function) expr(x lower.Expr) *jen.Statement { return jen.Add(f.term(x).
 
 func (f *function) exprs(xs []lower.Expr) (codes []jen.Code) {
 	for _, x := range xs {
-		codes = append(codes, f.expr(x))
+		codes = append(codes, f.term(x).Code)
 	}
 	return codes
 }

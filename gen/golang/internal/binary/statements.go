@@ -162,7 +162,7 @@ func (f *function) branch(op *lower.If) {
 	switch {
 	case len(op.Cases) > 1:
 		f.emit(f.switchOn(op, bodies, otherwise))
-	case len(op.Cases) == 0 || lower.Text(op.Cases[0].Body) == lower.Text(op.Else) && sameCode(bodies[0], otherwise):
+	case len(op.Cases) == 0 || len(bodies[0]) == len(otherwise) && lower.Text(op.Cases[0].Body) == lower.Text(op.Else) && sameCode(bodies[0], otherwise):
 		f.emit(jen.Block(otherwise...))
 	case len(otherwise) == 0:
 		f.emitIf(f.expr(op.Cases[0].When), bodies[0]...)
