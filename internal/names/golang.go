@@ -2,6 +2,7 @@ package names
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -20,6 +21,17 @@ var goInitialisms = map[string]bool{
 // Go returns the exported name of a type, a member or a context: timerId is TimerID, and timerIds is TimerIDs.
 // It never holds an underscore.
 func Go(name string) string {
+	known, ok := goNames.Load(name)
+	if !ok {
+		known, _ = goNames.LoadOrStore(name, withInitialisms(name))
+	}
+	return known.(string)
+}
+
+// goNames remembers each result, since a codec spells a member at every use.
+var goNames sync.Map
+
+func withInitialisms(name string) string {
 	words := Words(Pascal(name))
 	for i, word := range words {
 		upper := strings.ToUpper(word)
