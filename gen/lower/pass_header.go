@@ -44,7 +44,7 @@ func CheckLengthFirst(_ *Lowering, f *Func) {
 		refusal.When = join("||", terms...)
 		return do(op)
 	})
-	f.Body = append(header, f.Body[end].(*Limit).Body...)
+	f.Body = slices.Concat(header, f.Body[end].(*Limit).Body)
 	dropUnused(f)
 }
 
