@@ -70,13 +70,15 @@ func decodeAdded(decoders hooks[decoder], conn *Conn, frame []byte) (refused Pac
 		if err == nil && !isCarrier(p) {
 			return p
 		}
-		if !namesPacket(err) {
+		var fault packetError
+		tells := errors.As(err, &fault)
+		if err == nil || tells && fault.PacketName() == "" {
 			continue
 		}
 		if p := decodeRecut(*decode, conn, frame); p != nil {
 			return p
 		}
-		if refused == nil {
+		if tells && refused == nil {
 			refused = malformed(frame, err)
 		}
 	}
@@ -103,11 +105,8 @@ func decodeRecut(decode decoder, conn *Conn, frame []byte) Packet {
 	return nil
 }
 
-// namesPacket reports whether a generated decoder knew the header of the packet that it refused.
-func namesPacket(err error) bool {
-	var fault interface{ PacketName() string } // the PacketError of any generated package
-	return errors.As(err, &fault) && fault.PacketName() != ""
-}
+// packetError is the PacketError of any generated package. It has no name if the decoder did not know the header.
+type packetError interface{ PacketName() string }
 
 // merge returns what subscribers get for one frame, from the runtime's reading and an added decoder's.
 func merge(own, added Packet) []Packet {

@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -67,6 +68,21 @@ func TestAddedDecoder(t *testing.T) {
 
 	remove()
 	assert.Equal(t, []runtime.Packet{&uo.UnknownExtended{Command: 0x7001, Data: []byte{0, 7}}}, g.hear(encode(t, sub)))
+}
+
+func TestADecoderWhoseErrorsNameNoPacketLosesNone(t *testing.T) {
+	g := loggedIn(t)
+	runtime.AddDecoder(g.client, func(b []byte) (runtime.Packet, error) {
+		p, err := ownpackets.DecodeServer(b)
+		if err != nil {
+			return nil, errors.New(err.Error())
+		}
+		return p, nil
+	})
+	together := []runtime.Packet{&ownpackets.OwnVariable{Text: "hi"}, &ownpackets.SubCommand{Number: 7}, &uo.PlayMusic{Music: 4}}
+	assert.Equal(t, together, g.hear(encode(t, together...)))
+	light := &ownpackets.LongerLight{Level: 3, Hue: 0x7301}
+	assert.Equal(t, []runtime.Packet{&uo.GlobalLight{Level: 3}, light}, g.hear(encode(t, light)))
 }
 
 func TestAddingABuiltInDecoderChangesNothing(t *testing.T) {
