@@ -1,6 +1,10 @@
 package lower
 
-import "github.com/pktgen/pktgen/internal/model"
+import (
+	"strings"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
 
 // Op is a statement. One that reads or writes bytes does so at the cursor, and moves that past them.
 // A variable is in scope up to the end of the innermost [If], loop or function.
@@ -17,6 +21,9 @@ type Site struct {
 	At     Expr       // a decoder's position to report, or nil
 	Secret model.Type // if the path leads into a secret, which no message may quote
 }
+
+// Field returns the last name of the path, after which a local may be named.
+func (s Site) Field() string { return s.Path[strings.LastIndex(s.Path, ".")+1:] }
 
 // Let declares a variable. With a nil Value it is zero.
 type Let struct {

@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"strings"
-
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -50,7 +48,7 @@ func (s scope) member(m *model.Member) Expr {
 
 // local returns a variable that is named after the field that s is at.
 func (s scope) local(role string, t Type) *Var {
-	return &Var{Field: s.path[strings.LastIndex(s.path, ".")+1:], Role: role, Of: t}
+	return &Var{Field: s.site(nil).Field(), Role: role, Of: t}
 }
 
 func (s scope) site(at Expr) Site { return Site{Path: s.path, At: at, Secret: s.secret} }

@@ -149,7 +149,7 @@ func (f *function) gather(op *lower.Gather) {
 	list, site := f.expr(op.List), op.Site
 	site.At = lower.Here{}
 	if op.Expected != nil {
-		count := jen.Id(f.name(op.Path[strings.LastIndex(op.Path, ".")+1:], "count"))
+		count := jen.Id(f.name(op.Field(), "count"))
 		f.emit(jen.Add(count).Op(":=").Add(f.expr(op.Expected)))
 		f.charge(count, itemCost(op.List), site)
 		f.emit(setLength(list, count))

@@ -2,7 +2,6 @@ package binary
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -100,7 +99,7 @@ func (f *function) hold(op *lower.Hold) {
 }
 
 func (f *function) putText(op *lower.PutText) {
-	start := &lower.Var{Field: op.Path[strings.LastIndex(op.Path, ".")+1:], Role: "start", Of: lower.Position}
+	start := &lower.Var{Field: op.Field(), Role: "start", Of: lower.Position}
 	if op.Size > 0 {
 		f.let(&lower.Let{Var: start, Value: lower.Here{}})
 	}

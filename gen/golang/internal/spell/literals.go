@@ -42,7 +42,7 @@ func Literal(t model.Type, v model.Value) *jen.Statement {
 	case *model.Nullable:
 		return nullableLiteral(t, v)
 	case *model.Int:
-		return IntLiteral(t.Enum, v.(model.Num), false)
+		return intLiteral(t.Enum, v.(model.Num), false)
 	case *model.Bool:
 		return jen.Lit(bool(v.(model.BoolValue)))
 	case *model.Float:
@@ -168,8 +168,8 @@ func isGoZero(t model.Type, v model.Value) bool {
 	panic(model.Unhandled{Case: t})
 }
 
-// IntLiteral returns a number, by name if the enum, which may be nil, has one for it.
-func IntLiteral(e *model.Enum, n model.Num, hex bool) *jen.Statement {
+// intLiteral returns a number, by name if the enum, which may be nil, has one for it.
+func intLiteral(e *model.Enum, n model.Num, hex bool) *jen.Statement {
 	if e == nil {
 		return Number(n, hex)
 	}

@@ -138,7 +138,7 @@ func constant(c lower.Const) jen.Code {
 	case c.Enum != nil && c.Enum.Flags && c.Value.IsZero():
 		return jen.Lit(0)
 	}
-	return IntLiteral(c.Enum, c.Value, c.Hex)
+	return intLiteral(c.Enum, c.Value, c.Hex)
 }
 
 // chain joins a run of ands or of ors. The vet check that go test runs refuses a repeated operand, and two suspect
