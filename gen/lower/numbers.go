@@ -63,7 +63,7 @@ func Raw(form model.Form) (word *model.Word, varintBits int) {
 // formOf returns how a number lies on the wire. A float is a word of its bits.
 func formOf(t model.Type) model.Form {
 	if float, ok := t.(*model.Float); ok {
-		return model.Word{Scalar: model.Scalar{Bits: float.Bits}, Endian: float.Endian}
+		return float.Form
 	}
 	return model.FormOf(t)
 }

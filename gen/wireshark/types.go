@@ -73,7 +73,7 @@ func (d *dissector) scalarType(t model.Type) *luaTable {
 	case *model.Bool:
 		return withForm(table("bool").set("bits", number(t.Form.Holds().Bits)), t.Form)
 	case *model.Float:
-		return withFloatLimits(table("float").set("bits", number(t.Bits)).flag("little", t.Endian == model.Little), t)
+		return withFloatLimits(table("float").set("bits", number(t.Bits)).flag("little", model.OrderOf(t.Form) == model.Little), t)
 	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	panic(model.Unhandled{Case: t})

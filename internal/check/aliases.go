@@ -13,7 +13,7 @@ type alias struct {
 }
 
 // innerTypeKeys are the keys of a type whose values may name another.
-var innerTypeKeys = []string{"type", "list", "map", "to", "count"}
+var innerTypeKeys = []string{"type", "list", "map", "to", "count", "changes"}
 
 // placeKeys say something of one field, and not of a type.
 var placeKeys = []string{"fields", "role", "of", "mask", "key", "sentinel", "checksum", "from"}
@@ -89,7 +89,7 @@ func (c *checker) unusedAliases(defs []*definition) {
 		}
 		if spec := c.typeSpec(def.node); spec != nil && spec.name == "varint" && c.binary() && c.named(spec.name, spec.namePos) == nil {
 			spec.doc()
-			c.countType(spec, false) // that word is only for counts
+			c.countType(spec) // that word is only for counts
 			continue
 		}
 		b := c.newRecord(def.Decl, nil)

@@ -13,19 +13,20 @@ var blockKeys = map[string][]string{
 	"switch": {"switch", "cases", "else", "doc"},
 	"split":  {"split", "into", "endian", "doc"},
 	"size":   {"size", "fields", "doc"},
+	"bits":   {"bits", "fields", "doc"},
 	"zlib":   {"zlib", "fields", "max", "omitEmpty", "doc"},
 }
 
 // blockKind tells a block by its own key or, so that a misspelt one gets a hint, by the key beside it.
 func blockKind(item *syntax.Node) string {
-	kinds := []string{"if", "switch", "split", "zlib", "size"}
+	kinds := []string{"if", "switch", "split", "zlib", "size", "bits"}
 	if i := slices.IndexFunc(kinds, func(kind string) bool { return item.Get(kind) != nil }); i >= 0 {
 		return kinds[i]
 	}
 	for _, kind := range kinds {
 		if item.Get(blockKeys[kind][1]) != nil && slices.ContainsFunc(item.Pairs, func(pair syntax.Pair) bool {
 			_, near := diag.Nearest(pair.Key.Text, []string{kind})
-			return near || kind != "zlib" && kind != "size"
+			return near || blockKeys[kind][1] != "fields"
 		}) {
 			return kind
 		}
@@ -63,6 +64,8 @@ func (b *block) compound(item *syntax.Node) {
 		}
 	case "zlib":
 		b.zlib(decl, m)
+	case "bits":
+		b.bitsBlock(decl, m.need("bits"), m.need("fields"))
 	}
 }
 
@@ -88,9 +91,14 @@ func (b *block) zlib(decl model.Decl, m *mapping) {
 	if node := m.take("max"); node != nil {
 		block.Max, _ = b.bounded(node, "the inflated size", 1, maxInflated)
 	}
-	if least := (model.Sizer{}).Items(block.Items).Min; block.Max > 0 && least > block.Max {
-		b.errorf(decl.Pos, "the fields take at least %d bytes, and `max` is %d", least, block.Max)
-	}
+	facts := b.facts[b.record]
+	facts.checks = append(facts.checks, func() bool { // a bits block has no size until then
+		least := model.Sizer{}.Items(block.Items).Min
+		if block.Max > 0 && least > block.Max {
+			b.errorf(decl.Pos, "the fields take at least %d bytes, and `max` is %d", least, block.Max)
+		}
+		return true
+	})
 	if contents.compressed {
 		b.errorf(decl.Pos, "a zlib block cannot hold another")
 	}

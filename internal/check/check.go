@@ -60,6 +60,7 @@ type checker struct {
 	*workspace
 	recursion
 	expanding []*definition // the aliases being measured
+	changes   map[*model.Record]*definition
 	hintsLeft int
 	absent    int // so far, against maxAbsent
 }
@@ -78,6 +79,7 @@ func (l *loader) check(files ...*file) *model.Schema {
 
 func (l *loader) newChecker(w *workspace, diags *diag.List) *checker {
 	c := &checker{workspace: w, diags: diags, exampleDiags: diags, schema: &model.Schema{}, hintsLeft: maxHints, modules: map[*diag.File]*module{}}
+	c.changes = map[*model.Record]*definition{}
 	if l.LayoutOnly {
 		c.exampleDiags = new(diag.List)
 	}

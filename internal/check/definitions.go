@@ -33,6 +33,7 @@ type definition struct {
 	cases    []*definition // of the union
 	enum     *model.Enum
 	form     model.Form // of the enum, unless a field says otherwise
+	stored   bool       // the enum says that form itself
 	record   *model.Record
 	packet   *model.Packet
 	examples *syntax.Node
@@ -43,6 +44,7 @@ type recordFacts struct {
 	weight weight
 	ending *ending // why it is open-ended, or nil
 	broken bool    // it has an error, so its items are incomplete
+	odd    *oddity // why it needs a bits block, or nil
 	quiet  bool    // the error is in a type that it holds
 	fields map[string]*binding
 
@@ -92,11 +94,11 @@ func (c *checker) resolve(def *definition) {
 		}
 	case def.kind == structKind:
 		errorsBefore := c.diags.Errors()
-		m := c.mapping(def.node, "struct "+def.Name, "doc", "fields", "value", "keys", "maxDepth")
+		m := c.mapping(def.node, "struct "+def.Name, "doc", "fields", "value", "keys", "maxDepth", "bits")
 		depthNode := def.node.Get("maxDepth")
 		m.pos, def.maxDepth = def.Pos, c.depthOption(m, 0)
 		c.structure(def, m, nil, errorsBefore)
-		m.refuseRest("a struct of a binary schema")
+		m.refuseRest("a struct of a " + c.schema.Encoding.String() + " schema")
 		if depthNode != nil && !def.inCycle && c.diags.Errors() == errorsBefore {
 			c.errorf(depthNode.Pos, "`maxDepth` does not apply to %s, which does not hold itself", def.Name)
 		}
@@ -109,10 +111,11 @@ func (c *checker) structure(def *definition, m *mapping, outer *block, errorsBef
 		def.Doc = m.doc()
 		b := c.startRecord(def, outer)
 		b.record.InPlace = def.inPlace
+		b.record.ValueType = m.flag("value")
 		if !c.binary() {
-			b.record.ValueType, b.record.NamedKeys = m.flag("value"), c.keysOption(m)
+			b.record.NamedKeys = c.keysOption(m)
 		}
-		b.fields(m.need("fields"))
+		b.body(m, m.need("fields"))
 		b.finish(errorsBefore)
 	})
 }
@@ -134,6 +137,7 @@ func (c *checker) enum(def *definition, flags bool) *model.Enum {
 	if typeNode == nil {
 		return nil
 	}
+	def.stored = m.has("stored") || typeNode.Get("stored") != nil
 	t := c.enumType(typeNode, m)
 	if t == nil {
 		return nil
@@ -172,7 +176,7 @@ func (c *checker) enumType(node *syntax.Node, m *mapping) *model.Int {
 	if spec == nil {
 		return nil
 	}
-	t := c.plainInt(spec.name, spec.namePos)
+	t := c.anyInt(spec.name, spec.namePos)
 	if t == nil || t.Enum != nil {
 		c.notAnInteger(spec.name, spec.namePos)
 		return nil

@@ -15,7 +15,6 @@ import (
 type extentSite struct {
 	what    string
 	ofField bool
-	packed  bool
 	order   *model.Endian // of a list that says `endian`
 }
 
@@ -27,8 +26,6 @@ func (b *block) extent(spec *typeSpec, site extentSite) (model.Extent, bool) {
 	switch {
 	case count != nil && until != nil:
 		b.errorf(until.Pos, "give `count` or `until`, not both")
-	case count == nil && site.packed:
-		b.errorf(spec.pos, "a packed list needs `count`")
 	case until != nil:
 		return b.until(until, site)
 	case count == nil:
@@ -48,8 +45,7 @@ func startsWithLetter(text string) bool { return text != "" && unicode.IsLetter(
 // namesField reports whether a count is a field's name rather than a number or a type.
 func namesField(count *syntax.Node) bool {
 	_, isInt := scalars[count.Text]
-	_, isPacked := packedWidth(count.Text)
-	return startsWithLetter(count.Text) && !isInt && !isPacked
+	return startsWithLetter(count.Text) && !isInt && !isReservedWidth(count.Text)
 }
 
 // namesPrefix reports whether a count that could be a field's name is an alias or a newer built-in word. A field wins.
@@ -58,7 +54,8 @@ func (b *block) namesPrefix(count *syntax.Node) bool {
 		return false
 	}
 	def := b.named(count.Text, count.Pos)
-	return b.inAlias[count] || count.Text == "varint" || oddScalars[count.Text].Bits > 0 || def != nil && def.kind == aliasKind
+	_, isWidth := bitScalar(count.Text)
+	return b.inAlias[count] || count.Text == "varint" || isWidth || def != nil && def.kind == aliasKind
 }
 
 // count reads a prefix's type or the name of an earlier field, and returns nil after an error.
@@ -76,7 +73,7 @@ func (b *block) count(node *syntax.Node, site extentSite) *model.Count {
 	}
 	spec.order = site.order
 	decl := model.Decl{Doc: spec.doc(), Pos: node.Pos}
-	if t := b.countType(spec, site.packed); t != nil {
+	if t := b.countType(spec); t != nil {
 		return &model.Count{Decl: decl, Int: t}
 	}
 	return nil

@@ -106,9 +106,22 @@ func (b *block) headerField(f *frame, pair syntax.Pair) {
 	default:
 		item = b.headerNumber(decl, spec)
 	}
-	if item != nil {
+	if item != nil && b.suitsHeader(decl, item) {
 		f.fields = append(f.fields, frameField{decl.Name, item})
 	}
+}
+
+// suitsHeader refuses the numbers that only a packet's own fields can be.
+func (b *block) suitsHeader(decl model.Decl, item model.Item) bool {
+	if field, ok := item.(*model.Field); ok && hasStep(field.Type) {
+		b.errorf(decl.Pos, "a frame cannot hold a float with a `step`; make %s a field of the packets", decl.Name)
+		return false
+	}
+	if form := (&model.HeaderField{Item: item}).Form(); model.IsBitForm(form) {
+		b.errorf(decl.Pos, "%s is sent as %s, and a frame holds whole bytes; for some bits of a word, use `split`", decl.Name, form)
+		return false
+	}
+	return true
 }
 
 // headerNumber reads a field that each packet of the frame holds as a member, and returns nil after an error.
@@ -148,7 +161,7 @@ func (b *block) roleItem(decl model.Decl, spec *typeSpec) model.Item {
 	switch isLength, ok := b.takeRole(spec, nil); {
 	case !ok:
 	case isLength:
-		if t := b.countType(spec, false); t != nil {
+		if t := b.countType(spec); t != nil {
 			return &model.Count{Decl: decl, Int: t, Apart: true}
 		}
 	default:

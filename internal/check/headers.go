@@ -123,7 +123,7 @@ func (b headerBuilder) own(index int, field *model.HeaderField) bool {
 			own.Parts = append(own.Parts, part)
 		}
 	case *model.Const, *model.Pad:
-	case *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+	case *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 		panic(model.Unhandled{Case: item})
 	}
 	return true

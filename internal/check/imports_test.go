@@ -120,7 +120,7 @@ func TestErrorsOfImportsNameTheFileAndLine(t *testing.T) {
 		head + "import: missing.yaml":                      "other.yaml:3:9: cannot read missing.yaml",
 		head + "import: [main.yaml]":                       "other.yaml:3:10: this import closes a cycle (main.yaml > other.yaml > main.yaml)",
 		head + "import: other.yaml":                        "other.yaml:3:9: this import closes a cycle (other.yaml > other.yaml)",
-		head + "structs: {A: {fields: [a: u7]}}":           "other.yaml:3:27: u7 can only be",
+		head + "structs: {A: {fields: [a: u77]}}":          "other.yaml:3:27: unknown type",
 		head + "encoding: msgpack":                         "main.yaml:3:21: other is a msgpack schema, and main is a binary one",
 		head + "context: {client: {type: u8, default: 1}}": "other.yaml:3:11: the context client has another type on line 6 of base.yaml",
 		"pktgen: 1\nprotocol: base":                        "main.yaml:3:21: other.yaml has the protocol name base, which is taken on line 3 of base.yaml",

@@ -95,7 +95,7 @@ func (b *block) field(pair syntax.Pair) {
 			b.add(item, decl.Pos, nil)
 		}
 	case b.countsLater(decl.Name):
-		if t := b.countType(spec, false); t != nil {
+		if t := b.countType(spec); t != nil {
 			count := &model.Count{Decl: decl, Int: t, Apart: true, Lenient: lenient}
 			*bound = binding{pos: decl.Pos, count: count}
 			b.add(count, decl.Pos, nil)
@@ -183,7 +183,7 @@ func (b *block) fixedItem(decl model.Decl, spec *typeSpec, lenient model.Lenienc
 		}
 	}
 	_, isList := t.(*model.List)
-	if isList || model.RecordOf(t) != nil || b.endingOf(t, decl.Pos) != nil {
+	if isList || hasStep(t) || model.RecordOf(t) != nil || b.endingOf(t, decl.Pos) != nil {
 		b.errorf(node.Pos, "%s cannot be a constant", t)
 		return nil
 	}

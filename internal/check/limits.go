@@ -34,6 +34,8 @@ const (
 	maxInflated        = 64 << 20
 	minBudget          = 1 << 10
 	maxBudget          = 1 << 30
+	maxPacketSize      = 1 << 30
+	maxNearBits        = 62 // so that sums of differences fit 64 bits
 
 	// maxHints bounds the searches for a near name, each of which reads every candidate.
 	maxHints = 200
@@ -101,7 +103,7 @@ func (c *checker) weighRecord(r *model.Record) (w weight, excess string) {
 			w = w.plus(weight{fields: 1, values: int64(item.Size)})
 		case *model.Const:
 			w = w.plus(weight{fields: 1, values: int64(len(item.Bytes))})
-		case *model.Count, *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+		case *model.Count, *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 			w = w.plus(weight{fields: 1, values: 1})
 		}
 	})

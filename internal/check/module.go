@@ -26,6 +26,7 @@ type module struct {
 	namedKeys      bool
 	bare           bool
 	maxDepth       int
+	maxSize        int
 	budget         int // that its zlib blocks need
 
 	types     map[string]*definition
@@ -98,7 +99,7 @@ func (c *checker) open(f *file, imported bool) *module {
 	m := &module{imported: imported, imports: map[string]*module{}, types: map[string]*definition{}, contexts: map[string]*model.ContextVar{}}
 	c.module, c.modules[node.Pos.File] = m, m
 	m.top = c.mapping(node, "a schema", "pktgen", "protocol", "doc", "import", "encoding", "endian", "trailing", "datagram",
-		"union", "envelope", "compression", "keys", "maxDepth", "maxMemory",
+		"union", "envelope", "compression", "keys", "maxDepth", "maxMemory", "maxSize",
 		"context", "types", "frames", "enums", "flags", "structs", "unions", "packets")
 	m.top.need("pktgen")
 	m.top.take("import")
@@ -216,6 +217,7 @@ func (c *checker) settings(top *mapping) *model.Schema {
 	if !s.Encoding.SelfDescribing() {
 		c.endian = c.endianOption(top)
 		c.ignoreTrailing = c.trailingOption(top)
+		c.maxSize = c.maxSizeOption(top)
 		c.datagram = top.flag("datagram")
 		s.Datagram = c.datagram
 		return s
@@ -243,6 +245,13 @@ func (c *checker) endianOption(m *mapping) model.Endian {
 
 func (c *checker) trailingOption(m *mapping) bool {
 	return m.says("trailing", "error", "ignore", c.ignoreTrailing)
+}
+
+func (c *checker) maxSizeOption(m *mapping) int {
+	if node := m.take("maxSize"); node != nil {
+		return c.byteCount(node, "`maxSize`", 1, maxPacketSize)
+	}
+	return c.maxSize
 }
 
 func (c *checker) keysOption(m *mapping) bool { return m.says("keys", "indexes", "names", c.namedKeys) }

@@ -30,24 +30,55 @@ func (c *checker) plainInt(name string, pos diag.Pos) *model.Int {
 	return nil
 }
 
-// number reads an integer, enum, bool or float with its options, and returns nil for any other type.
-func (c *checker) number(spec *typeSpec) model.Type {
-	switch spec.name {
-	case "bool":
-		return &model.Bool{Form: c.storage(spec, model.U32, c.plainForm(model.U8))}
-	case "f32":
-		return c.float(spec, 32)
-	case "f64":
-		return c.float(spec, 64)
+// anyInt is plainInt for a place that also takes the widths of a bits block.
+func (c *checker) anyInt(name string, pos diag.Pos) *model.Int {
+	t := c.plainInt(name, pos)
+	if scalar, ok := bitScalar(name); t == nil && ok && c.binary() && c.named(name, pos) == nil {
+		return &model.Int{Member: scalar.Storage(), Form: model.BitField{Scalar: scalar}}
 	}
-	t := c.plainInt(spec.name, spec.namePos)
-	if t == nil {
-		return nil
-	}
-	t.Form = c.storage(spec, t.Member, t.Form)
-	c.offset(spec, t)
-	c.limits(spec, t)
 	return t
+}
+
+// number reads an integer, enum, bool or float with its options, and returns nil for any other type.
+func (c *checker) number(spec *typeSpec) (number model.Type) {
+	said := c.spellingOf(spec)
+	switch t := c.anyInt(spec.name, spec.namePos); {
+	case spec.name == "bool":
+		number = &model.Bool{Form: c.storage(spec, model.U32, c.plainForm(model.U8))}
+	case spec.name == "f32":
+		number, said.near = c.float(spec, 32), c.near(spec)
+	case spec.name == "f64":
+		number, said.near = c.float(spec, 64), c.near(spec)
+	case t == nil:
+		return nil
+	default:
+		t.Form = c.storage(spec, t.Member, t.Form)
+		c.offset(spec, t)
+		c.limits(spec, t)
+		if number = t; t.Enum == nil {
+			said.near = c.near(spec)
+		}
+	}
+	c.spell(number, said)
+	return number
+}
+
+func (c *checker) spellingOf(spec *typeSpec) spelling {
+	def := c.named(spec.name, spec.namePos)
+	return spelling{stored: spec.has("stored") || def != nil && def.stored, limited: spec.has("min") || spec.has("max"), ordered: spec.has("endian")}
+}
+
+func (c *checker) spell(t model.Type, said spelling) {
+	if said != (spelling{}) {
+		c.spellings[t] = said
+	}
+}
+
+func (c *checker) near(spec *typeSpec) (width int) {
+	if c.binary() && spec.has("near") {
+		width, _ = c.bounded(spec.take("near"), "the bits of a `near` difference", 2, maxNearBits)
+	}
+	return width
 }
 
 func (c *checker) plainForm(wire model.Scalar) model.Form {
@@ -59,7 +90,10 @@ func (c *checker) plainForm(wire model.Scalar) model.Form {
 
 // storage applies `stored` and `endian` to a form. A varint takes the width of inCode.
 func (c *checker) storage(spec *typeSpec, inCode model.Scalar, form model.Form) model.Form {
-	form = c.stored(spec.mapping, inCode, form)
+	return c.ordered(spec, c.stored(spec.mapping, inCode, form))
+}
+
+func (c *checker) ordered(spec *typeSpec, form model.Form) model.Form {
 	switch form := form.(type) {
 	case model.Word:
 		return model.Word{Scalar: form.Scalar, Endian: c.byteOrder(spec.mapping, form.Scalar)}
@@ -67,7 +101,11 @@ func (c *checker) storage(spec *typeSpec, inCode model.Scalar, form model.Form) 
 		if c.binary() && spec.has("endian") {
 			c.errorf(spec.take("endian").Pos, "a varint has no byte order")
 		}
-	case model.BitField, model.Token:
+	case model.BitField, model.BitRange:
+		if spec.has("endian") {
+			c.errorf(spec.take("endian").Pos, "%s has no byte order; its `bits` block, or its list's `endian`, gives the order of its bits", form)
+		}
+	case model.Token:
 	}
 	return form
 }
@@ -86,11 +124,22 @@ func (c *checker) stored(m *mapping, inCode model.Scalar, otherwise model.Form) 
 	case diag.Hint(node.Text, []string{"varint", "zigzag"}) != "":
 		c.errorf(node.Pos, "expected an integer type, varint or zigzag, found %q%s", node.Text, diag.Hint(node.Text, []string{"varint", "zigzag"}))
 	default:
+		if scalar, ok := bitScalar(node.Text); ok {
+			return formOfWidth(scalar)
+		}
 		if scalar, ok := c.wireScalar(node); ok {
 			return model.Word{Scalar: scalar}
 		}
 	}
 	return otherwise
+}
+
+// formOfWidth returns a word if the language has one that wide, and otherwise bits.
+func formOfWidth(scalar model.Scalar) model.Form {
+	if scalar == scalar.Storage() || oddScalars[scalar.String()] == scalar {
+		return model.Word{Scalar: scalar}
+	}
+	return model.BitField{Scalar: scalar}
 }
 
 func (c *checker) byteOrder(m *mapping, wire model.Scalar) model.Endian {
@@ -142,49 +191,20 @@ func (c *checker) limits(spec *typeSpec, t *model.Int) {
 	}
 }
 
-func (c *checker) float(spec *typeSpec, bits int) *model.Float {
-	t := &model.Float{Bits: bits}
-	if c.binary() {
-		t.Endian = c.endianOption(spec.mapping)
-	}
-	limit := func(key string) *float64 {
-		node := spec.take(key)
-		if node == nil {
-			return nil
-		}
-		value, ok := interp.ReadValue(t, node, c.diags).(model.FloatValue)
-		f := t.Float64(value)
-		if math.IsNaN(f) || math.IsInf(f, 0) {
-			c.errorf(node.Pos, "`%s` must be a finite number", key)
-		} else if ok {
-			return &f
-		}
-		return nil
-	}
-	t.Min, t.Max = limit("min"), limit("max")
-	if t.Min != nil && t.Max != nil && *t.Min > *t.Max {
-		c.errorf(spec.pos, "`min` is greater than `max`")
-	}
-	return t
-}
-
-// countType reads the type of a count or length, and returns nil after an error. A packed list's prefix may have any width.
-func (c *checker) countType(spec *typeSpec, packed bool) *model.Int {
-	t := c.plainInt(spec.name, spec.namePos)
-	width, isPacked := packedWidth(spec.name)
+// countType reads the type of a count or length, and returns nil after an error.
+func (c *checker) countType(spec *typeSpec) *model.Int {
+	t, said := c.anyInt(spec.name, spec.namePos), c.spellingOf(spec)
 	switch {
-	case packed && isPacked:
-		t = &model.Int{Form: model.BitField{Scalar: model.Scalar{Bits: width}}}
 	case t == nil && spec.name == "varint":
 		t = &model.Int{Form: model.Varint{Scalar: model.U32}}
-	case t != nil && !packed:
+	case t != nil:
 		t.Form = c.storage(spec, t.Member, t.Form)
 	case t == nil && spec.name != "" && !isBuiltinType(spec.name) && c.named(spec.name, spec.namePos) == nil:
 		c.unknownType(spec.name, spec.namePos)
 		return nil
 	}
-	if t == nil || t.Enum != nil || packed && !isPacked || !canCount(t.Form) {
-		c.errorf(spec.namePos, "a count or length needs an unsigned integer type: u8, u16, u32 or, unless the list is packed, u64 or varint")
+	if t == nil || t.Enum != nil || !canCount(t.Form) {
+		c.errorf(spec.namePos, "a count or length needs an unsigned integer type: u8, u16, u32, u64 or varint")
 		return nil
 	}
 	wire := t.Form.Holds()
@@ -197,6 +217,7 @@ func (c *checker) countType(spec *typeSpec, packed bool) *model.Int {
 		t.Allowed = t.Allowed.Intersect(model.Range{Max: wire.Range().Max.Plus(-t.Offset)})
 	}
 	spec.refuseRest("a count or length")
+	c.spell(t, said)
 	return t
 }
 
@@ -205,7 +226,7 @@ func canCount(form model.Form) bool {
 	switch form := form.(type) {
 	case model.Varint:
 		return !form.Zigzag
-	case model.Word, model.BitField, model.Token:
+	case model.Word, model.BitField, model.BitRange, model.Token:
 		return !form.Holds().Signed
 	}
 	panic(model.Unhandled{Case: form})

@@ -11,7 +11,7 @@ import (
 // packet builds a packet. If it has no usable header, its fields are still checked, but it stays out of the model.
 func (c *checker) packet(def *definition) {
 	errorsBefore := c.diags.Errors()
-	m := c.mapping(def.node, "packet "+def.Name, "from", "opcode", "frame", "when", "trailing", "lenient", "salt", "keys", "replaces", "doc", "fields", "examples")
+	m := c.mapping(def.node, "packet "+def.Name, "from", "opcode", "frame", "when", "trailing", "lenient", "salt", "bits", "maxSize", "keys", "replaces", "doc", "fields", "examples")
 	m.pos, def.Doc, def.examples = def.Pos, m.doc(), m.take("examples")
 	b := c.startRecord(def, nil)
 	if c.imported {
@@ -29,7 +29,7 @@ func (c *checker) packet(def *definition) {
 		p.NamedKeys = c.keysOption(m)
 		usable = c.unionKey(p, m) && usable
 	}
-	b.fields(m.take("fields"))
+	b.body(m, m.take("fields"))
 	if c.binary() {
 		m.refuseRest("a packet of a binary schema")
 	}
@@ -46,7 +46,7 @@ func (c *checker) packet(def *definition) {
 // binaryOptions reports whether the packet can be told from others.
 func (b *block) binaryOptions(p *model.Packet, m *mapping) bool {
 	p.Lenient = model.Leniency(m.flag("lenient"))
-	p.IgnoreTrailing = b.trailingOption(m)
+	p.IgnoreTrailing, p.MaxSize = b.trailingOption(m), b.maxSizeOption(m)
 	if bool(p.Lenient) && !p.IgnoreTrailing {
 		p.IgnoreTrailing, p.LenientTrailing = true, true
 	}
@@ -112,6 +112,12 @@ func (c *checker) fitsFrames(p *model.Packet) {
 
 func (c *checker) fitsFrame(h *model.Header) bool {
 	p := h.Packet
+	if p.MaxSize > 0 && !c.facts[p.Record].broken {
+		if least := model.SizesWithinLimits(nil).Packet(h).Min; least > p.MaxSize {
+			c.errorf(p.Pos, "%s takes at least %d bytes, and its `maxSize` is %d", p.Name, least, p.MaxSize)
+			return false
+		}
+	}
 	if h.Length == nil {
 		end := c.facts[p.Record].ending
 		if end != nil && !h.FillsInput {

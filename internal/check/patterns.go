@@ -64,7 +64,7 @@ func newCandidate(h *model.Header, m *module) *candidate {
 			c.add(&pattern{at, field, field.Name, item.Bytes, 0xFF, !field.Width.Fixed(), field == h.Opcode})
 		case *model.Split:
 			c.addParts(at, field, item)
-		case *model.Field, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+		case *model.Field, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 		}
 		if !field.Width.Fixed() {
 			c.varints = append(c.varints, field)
@@ -196,7 +196,7 @@ func (p probe) varying() model.Form {
 	switch form := form.(type) {
 	case model.Varint:
 		return model.Varint{Scalar: model.Scalar{Bits: form.Scalar.Bits}}
-	case model.Word, model.BitField, model.Token:
+	case model.Word, model.BitField, model.BitRange, model.Token:
 	}
 	panic(model.Unhandled{Case: form})
 }

@@ -61,6 +61,9 @@ func (c *checker) settle(group []*definition) {
 		records = c.cycle(group)
 	}
 	usable := records != nil
+	if usable && c.binary() {
+		c.settleBits(records, group[0].kind == packetKind)
+	}
 	for _, r := range records {
 		usable = usable && c.measure(r)
 	}

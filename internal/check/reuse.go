@@ -18,6 +18,7 @@ type workspace struct {
 	variables  map[string][]*model.ContextVar
 	inAlias    map[*syntax.Node]bool
 	facts      map[*model.Record]*recordFacts
+	spellings  map[model.Type]spelling
 	opcodePos  map[*model.Packet]diag.Pos
 	candidates map[*model.Header]*candidate
 	plainNames map[*model.Decl]string // of those that the last checker has qualified
@@ -27,7 +28,7 @@ func newWorkspace() *workspace {
 	return &workspace{
 		built: map[*file]*builtModule{}, variables: map[string][]*model.ContextVar{}, inAlias: map[*syntax.Node]bool{},
 		facts: map[*model.Record]*recordFacts{}, opcodePos: map[*model.Packet]diag.Pos{},
-		candidates: map[*model.Header]*candidate{}, plainNames: map[*model.Decl]string{},
+		spellings: map[model.Type]spelling{}, candidates: map[*model.Header]*candidate{}, plainNames: map[*model.Decl]string{},
 	}
 }
 

@@ -30,7 +30,7 @@ func (b *block) trailer(f *frame, list *syntax.Node) {
 			field.Checksum, field.from = b.checksum(f, spec)
 		case spec.has("const") && spec.name != "pad":
 			field.Const, _ = b.fixedItem(field.Decl, spec, false).(*model.Const)
-			if field.Const != nil && !(model.Sizer{}).Item(field.Const).Fixed() {
+			if field.Const != nil && b.suitsHeader(field.Decl, field.Const) && !(model.Sizer{}).Item(field.Const).Fixed() {
 				b.errorf(key.Pos, "a trailer has a fixed width, so it cannot hold a varint")
 			}
 		default:

@@ -22,6 +22,9 @@ func (b *block) valueType(spec *typeSpec, ofField bool) model.Type {
 	if what == "" {
 		what = "a list or map"
 	}
+	if r := model.RecordOf(t); r != nil && r.Changes != nil {
+		what = "`changes`"
+	}
 	if !ofField {
 		what += " here"
 	}
@@ -37,6 +40,8 @@ func (b *block) bareType(spec *typeSpec, ofField bool) model.Type {
 	switch {
 	case spec.has("list"):
 		return b.listType(spec, ofField)
+	case spec.has("changes") && spec.name == "":
+		return b.changesType(spec)
 	case spec.has("map") && b.binary():
 		b.errorf(spec.pos, "a binary schema has no maps; use a list of structs")
 		return nil
@@ -146,59 +151,29 @@ func (b *block) listType(spec *typeSpec, ofField bool) model.Type {
 	if b.binary() && spec.has("endian") {
 		order := b.endianOption(spec.mapping)
 		item.order, site.order = &order, &order
+		b.spell(t, spelling{ordered: true})
 	}
-	if width, ok := b.packedItem(item, spec); ok {
-		wire := model.Scalar{Bits: width}
-		packed := &model.Int{Member: wire.Storage(), Form: model.BitField{Scalar: wire}}
-		b.limits(item, packed)
-		item.doc()
-		item.refuseRest("an item of a packed list")
-		t.Item, t.Packed, t.BitOrder, site.packed = packed, true, *cmp.Or(site.order, &spec.home.endian), true
-	} else {
-		t.Item = b.valueType(item, false)
-	}
+	t.Item = b.valueType(item, false)
 	if site.order != nil && (model.ExtentOf(t.Item) != nil || model.RecordOf(t.Item) != nil) {
 		b.errorf(spec.pos, "`endian` is for a list of numbers; give it to the `count`, or to the numbers inside")
 	}
 	extent, ok := b.extent(spec, site)
 	t.Extent = extent
-	t.Array = !b.binary() && spec.flag("array")
+	t.Array = b.binary()
+	if spec.has("array") {
+		t.Array = spec.flag("array")
+	}
+	if ok && t.Item != nil && b.binary() {
+		b.packIfOdd(t, *cmp.Or(site.order, &spec.home.endian))
+	}
 	if !ok || t.Item == nil || b.binary() && !b.onceSettled(t, func() bool { return b.itemsAreDelimited(t, item) }) {
 		return nil
 	}
-	if number, isInt := t.Item.(*model.Int); t.Array && isInt && number.Enum == nil && number.Member == model.U8 {
+	if number, isInt := t.Item.(*model.Int); t.Array && !b.binary() && isInt && number.Enum == nil && number.Member == model.U8 {
 		b.errorf(item.namePos, "MessagePack-CSharp sends a byte[] as `bytes`; use that type")
 		return nil
 	}
 	return t
-}
-
-// packedItem returns the bits of a list's item, if the list is packed.
-func (b *block) packedItem(item, list *typeSpec) (width int, packed bool) {
-	width, ok := packedWidth(item.name)
-	if !ok || !b.binary() {
-		return 0, false
-	}
-	return width, width%8 != 0 || width == 24 && b.prefixBits(list)%8 != 0
-}
-
-// prefixBits returns the N of a `count: uN`, through any aliases, and otherwise 0.
-func (b *block) prefixBits(list *typeSpec) int {
-	i := list.index("count")
-	if i < 0 {
-		return 0
-	}
-	for node := list.rest[i].Value; node != nil; {
-		if width, ok := packedWidth(node.Text); ok {
-			return width
-		}
-		if def := b.named(node.Text, node.Pos); def != nil && def.alias != nil {
-			node = def.node
-		} else {
-			node = node.Get("type")
-		}
-	}
-	return 0
 }
 
 // itemsAreDelimited reports whether a reader can tell where each item of a binary list ends.

@@ -47,22 +47,27 @@ var foreignTypes = map[string]string{
 	"unicode": "utf16be", "utf16": "utf16be", "windows1251": "cp1251", "windows1252": "cp1252", "latin1": "cp1252",
 }
 
-// packedWidth reads the N of uN, for N from 1 to 32.
-func packedWidth(name string) (int, bool) {
-	digits, ok := strings.CutPrefix(name, "u")
-	width, err := strconv.Atoi(digits)
-	return width, ok && err == nil && width >= 1 && width <= 32 && strconv.Itoa(width) == digits
+// bitScalar reads u1 to u64, and i2 to i64.
+func bitScalar(name string) (model.Scalar, bool) {
+	width, err := strconv.Atoi(strings.TrimLeft(name, "ui"))
+	scalar := model.Scalar{Bits: width, Signed: strings.HasPrefix(name, "i")}
+	return scalar, err == nil && width >= 1 && width <= 64 && scalar.String() == name && name != "i1"
+}
+
+// isReservedWidth reports u1 to u32, which format 1 reserved. A schema's own name wins over the other widths.
+func isReservedWidth(name string) bool {
+	scalar, ok := bitScalar(name)
+	return ok && !scalar.Signed && scalar.Bits <= 32
 }
 
 func isBuiltinType(name string) bool {
-	_, packed := packedWidth(name)
-	return packed || slices.Contains(builtinTypes, name)
+	return isReservedWidth(name) || slices.Contains(builtinTypes, name)
 }
 
 var typeKeys = []string{
 	"type", "list", "map", "to", "doc", "count", "until", "unit", "nul", "sentinel", "optional", "fields",
 	"const", "min", "max", "endian", "stored", "offset", "mask", "role", "key", "default", "nullable", "value",
-	"lenient", "secret", "of", "checksum", "from", "array", "keys",
+	"lenient", "secret", "of", "checksum", "from", "array", "keys", "step", "clamp", "near", "changes",
 }
 
 // typeSpec is a type as it is written: a name or a mapping. Each reader takes the options that it knows.
@@ -114,7 +119,7 @@ func (c *checker) typeSpec(node *syntax.Node) *typeSpec {
 
 func (c *checker) unknownType(name string, pos diag.Pos) {
 	_, isCharset := charsets[name]
-	_, isPacked := packedWidth(name)
+	_, isWidth := bitScalar(name)
 	plain := strings.NewReplacer("-", "", "_t", "", "_", "").Replace(strings.ToLower(name))
 	switch {
 	case name == "":
@@ -133,8 +138,10 @@ func (c *checker) unknownType(name string, pos diag.Pos) {
 		c.errorf(pos, "%s is a type of binary schemas; MessagePack picks the width itself, so use %s", name, oddScalars[name].Storage())
 	case !c.binary() && (plain == "datetime" || plain == "uuid"):
 		c.errorf(pos, "unknown type %q; did you mean %q?", name, map[string]string{"datetime": "timestamp", "uuid": "guid"}[plain])
-	case isPacked:
-		c.errorf(pos, "%s can only be an item of a packed list in a binary schema; for some bits of a word, use `split`", name)
+	case isWidth && c.binary():
+		c.errorf(pos, "%s is a width for the fields of a `bits` block, and cannot stand here", name)
+	case isWidth:
+		c.errorf(pos, "%s is a width for the `bits` blocks of binary schemas; MessagePack picks the width itself", name)
 	case plain == "list" || plain == "array":
 		c.errorf(pos, "a list is written {list: TYPE}")
 	case foreignTypes[plain] != "":

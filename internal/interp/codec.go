@@ -30,7 +30,7 @@ type Message struct {
 }
 
 // Span is one thing that a decoder has read. The parts of a split word, and the
-// numbers of a packed list, each list all the bytes that they touch.
+// numbers of a bits block, each list all the bytes that they touch.
 type Span struct {
 	Path         string
 	Offset, Size int
@@ -40,6 +40,11 @@ type Span struct {
 	Lenient      string // what a lenient reading forgave here, or empty. Size may then be zero
 	Secret       bool   // it is of the secret member at Path, so Text is empty
 	Opaque       bool   // no field explains the bytes: they are ignored, skipped or compressed
+
+	// InBits says that it is a number in a bits block. Its Width bits then follow Bit others of the first byte, in the block's Order.
+	InBits     bool
+	Bit, Width int
+	Order      model.Endian
 }
 
 // Encode returns the whole packet.

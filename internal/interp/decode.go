@@ -12,6 +12,7 @@ type decoder struct {
 	place
 	scope
 	input
+	bitInput
 	leniency
 	budget budget
 	trace  func(Span)
@@ -77,9 +78,16 @@ func (d *decoder) noteSpan(start int, text string, opaque bool) {
 	if d.trace != nil {
 		span := d.span(d.b, start, d.pos, text)
 		span.Inflated, span.Lenient, span.Opaque = d.zlibAt >= 0, d.forgiven, opaque
+		if d.inBits && d.width >= 0 {
+			span.InBits, span.Order, span.Width = true, d.order, d.width
+			span.Bit = 8*(d.pos-start) - d.spare - d.width
+		}
+		if d.hidden {
+			span.Bytes = nil
+		}
 		d.trace(span)
 	}
-	d.forgiven = ""
+	d.forgiven, d.width = "", -1
 }
 
 func (d *decoder) noteValue(start int, t model.Type, v model.Value) {
@@ -113,13 +121,13 @@ func (d *decoder) bound(end int, read func() *Error) *Error {
 
 // record opens a new value of r while read fills it in.
 func (d *decoder) record(r *model.Record, read func() *Error) (*model.StructValue, *Error) {
-	if err := d.spend(d.pos, uint64(len(r.Members)), slotCost); err != nil {
+	if err := d.spend(d.here(), uint64(len(r.Members)), slotCost); err != nil {
 		return nil, err
 	}
 	value := model.NewStruct(r)
 	defer d.pop()
 	if !d.push(r, value) {
-		return nil, d.fail(BadValue, d.pos, "%s", tooDeep(r))
+		return nil, d.fail(BadValue, d.here(), "%s", tooDeep(r))
 	}
 	return value, read()
 }
@@ -140,7 +148,7 @@ func (d *decoder) items(items []model.Item) *Error {
 }
 
 func (d *decoder) item(item model.Item) *Error {
-	start := d.pos
+	start := d.here()
 	switch item := item.(type) {
 	case *model.Field:
 		defer d.setLenient(d.setLenient(d.lenient || item.Lenient))
@@ -174,6 +182,8 @@ func (d *decoder) item(item model.Item) *Error {
 		return d.sized(item)
 	case *model.Zlib:
 		return d.zlib(item)
+	case *model.Bits:
+		return d.inBlock(item.Order, item.HoldsSecret(), func() *Error { return d.items(item.Items) })
 	case *model.Tail:
 		for _, field := range item.Fields {
 			if d.left() == 0 {
@@ -201,7 +211,10 @@ func (d *decoder) padding(pad *model.Pad) *Error {
 }
 
 func (d *decoder) constant(c *model.Const) *Error {
-	start := d.pos
+	if model.ExtentOf(c.Type) != nil {
+		d.spare = 0
+	}
+	start := d.here()
 	if !d.cutOff(leftOut) {
 		if err := d.match(c); err != nil {
 			return err
@@ -217,7 +230,14 @@ func (d *decoder) constant(c *model.Const) *Error {
 
 // match reads a constant's bytes. Those of a varint may be padded.
 func (d *decoder) match(c *model.Const) *Error {
-	start := d.pos
+	start := d.here()
+	if form := model.NumberForm(c.Type); model.IsBitForm(form) {
+		found, err := d.number(model.BitField{Scalar: model.Scalar{Bits: model.Width(form)}})
+		if err == nil && found != c.Bits {
+			return d.fail(BadValue, start, "expected 0x%X, found 0x%X", c.Bits, found)
+		}
+		return err
+	}
 	var got []byte
 	var err *Error
 	if form, ok := c.Varint(); ok {

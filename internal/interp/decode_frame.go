@@ -9,6 +9,9 @@ import (
 
 // whole reads a packet that must take all of the input.
 func (d *decoder) whole(h *model.Header) (*model.StructValue, *Error) {
+	if most := h.Packet.MaxSize; most > 0 && len(d.b) > most {
+		return nil, d.fail(BadValue, 0, "%s", tooLarge(len(d.b), most))
+	}
 	value, err := d.framed(h, h.FillsInput)
 	switch {
 	case err != nil || d.left() == 0:
@@ -17,6 +20,10 @@ func (d *decoder) whole(h *model.Header) (*model.StructValue, *Error) {
 		return nil, d.failAt(h.Length.Name, TrailingBytes, d.pos, "%s beyond the stated length", bytesWord(d.left()))
 	}
 	return value, d.finishPacket(h.Packet)
+}
+
+func tooLarge(size, most int) string {
+	return fmt.Sprintf("it takes %d bytes, and its maxSize is %d", size, most)
 }
 
 // finishPacket deals with the bytes after a packet's last field.

@@ -2,12 +2,13 @@ package interp
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
 
 func (d *decoder) list(t *model.List) (model.Value, *Error) {
-	start := d.pos
+	start := d.here()
 	var n uint64
 	switch t.Extent.Kind {
 	case model.Fixed, model.Counted:
@@ -43,16 +44,27 @@ func (d *decoder) list(t *model.List) (model.Value, *Error) {
 
 // itemCount reads the count of a fixed or counted list, and checks that there are bytes and memory for it.
 func (d *decoder) itemCount(t *model.List) (uint64, *Error) {
-	start := d.pos
+	start := d.here()
 	n, err := d.length(t.Extent)
 	if err != nil {
 		return 0, err
+	}
+	if d.inBits {
+		return n, cmp.Or(d.roomInBits(t, n, start), d.spend(start, n, slotCost))
 	}
 	itemSize := (model.Sizer{}).Type(t.Item).Min
 	if whole := uint64(d.left() / itemSize); n > whole && (n > whole+1 || d.left()%itemSize == 0 || !d.lastMayBeShort(t)) {
 		return 0, d.fail(Truncated, start, "a count of %d needs at least %s an item, with %d left", n, bytesWord(itemSize), d.left())
 	}
 	return n, d.spend(start, n, slotCost)
+}
+
+// roomInBits checks a count against the bits left. Not even a lenient list may have a last item that is too short.
+func (d *decoder) roomInBits(t *model.List, n uint64, start int) *Error {
+	if least := (model.Sizer{}).TypeInBits(t.Item).Anywhere().Min; n > d.bitsLeft()/uint64(least) {
+		return d.fail(Truncated, start, "a count of %d needs at least %s an item, with %d left", n, bitsWord(least), d.bitsLeft())
+	}
+	return nil
 }
 
 // listEnds reports whether a list that began at start has no more items, and reads its terminator.
@@ -81,7 +93,7 @@ func (d *decoder) listEnds(e model.Extent, hasCount bool, start int) (bool, *Err
 }
 
 func (d *decoder) listItem(t *model.List) (model.Value, *Error) {
-	if d.left() == 0 && d.lastMayBeShort(t) {
+	if d.bitsLeft() == 0 && d.lastMayBeShort(t) {
 		return nil, d.fail(Truncated, d.pos, "the bytes end before this item")
 	}
 	return d.value(t.Item)

@@ -7,29 +7,30 @@ import (
 )
 
 func (d *decoder) value(t model.Type) (model.Value, *Error) {
-	if err := d.spend(d.pos, 1, valueCost); err != nil {
+	if err := d.spend(d.here(), 1, valueCost); err != nil {
 		return nil, err
 	}
 	switch t := t.(type) {
-	case *model.Int:
-		return d.scalar(t, t.Form)
-	case *model.Bool:
-		return d.scalar(t, t.Form)
-	case *model.Float:
-		return d.scalar(t, floatForm(t))
+	case *model.Int, *model.Bool, *model.Float:
+		return d.scalar(t, model.NumberForm(t))
 	case *model.Text:
 		return d.text(t)
 	case *model.Bytes:
 		return d.bytes(t)
 	case *model.List:
 		if t.Packed {
-			return d.packedList(t)
+			var items model.Value
+			err := d.inBlock(t.BitOrder, false, func() (err *Error) {
+				items, err = d.list(t.Unpacked())
+				return err
+			})
+			return items, err
 		}
 		return d.list(t)
 	case *model.Nested:
 		return d.framed(t.Packet.Headers[0], false)
 	case *model.Struct:
-		return d.record(t.Record, func() *Error { return d.items(t.Record.Items) })
+		return d.record(t.Record, func() *Error { return d.items(t.Items()) })
 	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 		panic(model.Unhandled{Case: t}) // MessagePack only
 	default:
@@ -38,7 +39,7 @@ func (d *decoder) value(t model.Type) (model.Value, *Error) {
 }
 
 func (d *decoder) scalar(t model.Type, form model.Form) (model.Value, *Error) {
-	start := d.pos
+	start := d.here()
 	value, err := d.numberValue(t, form)
 	if err == nil {
 		d.noteValue(start, t, value)
@@ -50,7 +51,7 @@ func (d *decoder) numberValue(t model.Type, form model.Form) (model.Value, *Erro
 	if d.cutOff(leftOut) {
 		return model.Zero(t), nil
 	}
-	start := d.pos
+	start := d.here()
 	word, err := d.number(form)
 	if err != nil {
 		return nil, err
@@ -70,6 +71,9 @@ func (d *decoder) fromBits(t model.Type, bits uint64, start int) (model.Value, *
 		}
 		return n, d.checkLimits(t, n, start)
 	case *model.Float:
+		if t.Steps != nil {
+			return d.fromSteps(t, t.Form.Holds().FromBits(bits), start)
+		}
 		return model.FloatValue(bits), d.checkLimits(t, model.FloatValue(bits), start)
 	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 		panic(model.Unhandled{Case: t})
@@ -78,9 +82,24 @@ func (d *decoder) fromBits(t model.Type, bits uint64, start int) (model.Value, *
 	}
 }
 
+func (d *decoder) fromSteps(t *model.Float, n model.Num, start int) (model.Value, *Error) {
+	if !model.I64.Range().Has(n) {
+		return nil, d.fail(BadValue, start, "%s does not fit in %s", n, model.I64)
+	}
+	value := t.Dequantize(n.Int64())
+	switch {
+	case t.Steps.Allowed.Has(n):
+	case bool(d.lenient):
+		d.forgive(outsideLimits)
+	default:
+		return nil, d.fail(BadValue, start, "%s is outside %s", AppendValue(nil, t, value), floatLimits(t))
+	}
+	return value, nil
+}
+
 // data reads the bytes of a text or bytes field, and returns them without prefix or terminator.
 func (d *decoder) data(t model.Type) (data []byte, dataStart int, err *Error) {
-	start, e := d.pos, model.ExtentOf(t)
+	start, e := d.here(), model.ExtentOf(t)
 	unit, countUnit := 1, 1
 	text, isText := t.(*model.Text)
 	if isText {
@@ -110,7 +129,7 @@ func (d *decoder) data(t model.Type) (data []byte, dataStart int, err *Error) {
 	case model.SelfDescribing:
 		panic(model.Unhandled{Case: e.Kind}) // MessagePack only
 	}
-	dataStart = d.pos
+	dataStart, d.spare = d.pos, 0 // in a bits block, they start on a byte
 	data, err = d.take(start, size)
 	if err != nil {
 		return nil, 0, err
@@ -130,7 +149,7 @@ func (d *decoder) bytes(t *model.Bytes) (model.Value, *Error) {
 }
 
 func (d *decoder) text(t *model.Text) (model.Value, *Error) {
-	start := d.pos
+	start := d.here()
 	data, dataStart, err := d.data(t)
 	if err != nil {
 		return nil, err

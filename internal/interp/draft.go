@@ -7,17 +7,22 @@ import "slices"
 type draft struct {
 	pieces []*hole // all that lies before tail: runs of bytes, and the holes between them
 	tail   []byte
+	// openBits is the last piece, while more bits may join it. Bytes that are written end it, even if there are none.
+	openBits *bitString
 }
 
 // hole is a place in a draft.
-type hole struct{ bytes []byte }
+type hole struct {
+	bytes []byte
+	bits  *bitString // if set, it stands for the bytes
+}
 
-func (d *draft) write(b []byte) { d.tail = append(d.tail, b...) }
+func (d *draft) write(b []byte) { d.tail, d.openBits = append(d.tail, b...), nil }
 
 // reserve leaves a hole at the end.
 func (d *draft) reserve() *hole {
 	h := &hole{}
-	d.pieces, d.tail = append(d.pieces, &hole{d.tail}, h), nil
+	d.pieces, d.tail = append(d.pieces, &hole{bytes: d.tail}, h), nil
 	return h
 }
 
@@ -28,6 +33,9 @@ func (d *draft) bytes() []byte {
 	}
 	runs := make([][]byte, 0, len(d.pieces)+1)
 	for _, piece := range d.pieces {
+		if piece.bits != nil {
+			piece.bytes = piece.bits.bytes()
+		}
 		runs = append(runs, piece.bytes)
 	}
 	return slices.Concat(append(runs, d.tail)...)

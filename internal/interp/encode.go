@@ -13,6 +13,7 @@ type encoder struct {
 	place
 	scope
 	draft
+	order  model.Endian // of the innermost bits block
 	faults Faults
 	slots  map[apart]slot
 }
@@ -22,6 +23,7 @@ type slot struct {
 	*hole
 	word *model.Split // nil unless the count is a part of it
 	part *model.Part
+	bits *bitNumber // in place of the hole, in a bits block
 }
 
 // EncodeValue returns the bytes of one binary value, which must not need a count that lies apart.
@@ -73,11 +75,20 @@ func (e *encoder) item(item model.Item) *Error {
 		if form, ok := item.Varint(); ok {
 			return e.number(item.Type, item.Value, form)
 		}
+		if form := model.NumberForm(item.Type); model.IsBitForm(form) {
+			return e.number(item.Type, item.Value, form)
+		}
 		e.write(item.Bytes)
 	case *model.Pad:
 		e.write(make([]byte, item.Size))
 	case *model.Count:
-		e.slots[e.apart(item)] = slot{hole: e.reserve()}
+		if model.IsBitForm(item.Int.Form) {
+			e.slots[e.apart(item)] = slot{bits: e.putBits(item.Int.Form, 0)}
+		} else {
+			e.slots[e.apart(item)] = slot{hole: e.reserve()}
+		}
+	case *model.Bits:
+		return e.inBlock(item.Order, func() *Error { return e.items(item.Items) })
 	case *model.Split:
 		return e.split(item)
 	case *model.Choice:
@@ -116,8 +127,10 @@ func (e *encoder) count(c *model.Count, length int) *Error {
 
 func (e *encoder) writeCount(c *model.Count, bits uint64) {
 	switch s := e.slots[e.apart(c)]; {
+	case s.bits != nil:
+		s.bits.bits = model.BitsOf(c.Int.Form, bits)
 	case s.hole == nil: // a prefix
-		e.tail = e.faults.appendNumber(e.tail, c.Int.Form, bits)
+		e.put(c.Int.Form, bits)
 	case s.word == nil:
 		s.bytes = e.faults.appendNumber(nil, c.Int.Form, bits)
 	default:
@@ -143,7 +156,7 @@ func (e *encoder) split(s *model.Split) *Error {
 		case part.Const != nil:
 			word |= part.Place(*part.Const)
 		case part.Count != nil:
-			e.slots[e.apart(part.Count)] = slot{room, s, part}
+			e.slots[e.apart(part.Count)] = slot{hole: room, word: s, part: part}
 		case part.Member != nil:
 			err := e.withinMember(part.Name, part.Member, part.Type, func() *Error {
 				bits, err := e.bits(part.Type, e.getOrDefault(part.Member), e.faults)

@@ -15,6 +15,9 @@ func (c Codec) encodeBinary(m Message, faults Faults) ([]byte, *Error) {
 	}
 	header, err := e.framed(m.Packet, m.Value)
 	b := e.bytes()
+	if most := m.Packet.MaxSize; err == nil && most > 0 && len(b) > most && !faults.AnySize {
+		return nil, e.refuse("%s", tooLarge(len(b), most))
+	}
 	if err != nil || !header.Contested {
 		return b, err
 	}

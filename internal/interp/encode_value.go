@@ -9,12 +9,8 @@ import (
 
 func (e *encoder) value(t model.Type, v model.Value) *Error {
 	switch t := t.(type) {
-	case *model.Int:
-		return e.number(t, v, t.Form)
-	case *model.Bool:
-		return e.number(t, v, t.Form)
-	case *model.Float:
-		return e.number(t, v, floatForm(t))
+	case *model.Int, *model.Bool, *model.Float:
+		return e.number(t, v, model.NumberForm(t))
 	case *model.Text:
 		return e.text(t, string(v.(model.TextValue)))
 	case *model.Bytes:
@@ -26,14 +22,14 @@ func (e *encoder) value(t model.Type, v model.Value) *Error {
 		return e.data(t.Extent, data, len(data), 1)
 	case *model.List:
 		if t.Packed {
-			return e.packedList(t, v.(model.ListValue))
+			return e.inBlock(t.BitOrder, func() *Error { return e.list(t.Unpacked(), v.(model.ListValue)) })
 		}
 		return e.list(t, v.(model.ListValue))
 	case *model.Nested:
 		_, err := e.framed(t.Packet, v.(*model.StructValue))
 		return err
 	case *model.Struct:
-		return e.record(t.Record, v.(*model.StructValue), func() *Error { return e.items(t.Record.Items) })
+		return e.record(t.Record, v.(*model.StructValue), func() *Error { return e.items(t.Items()) })
 	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 		panic(model.Unhandled{Case: t}) // MessagePack only
 	default:
@@ -43,12 +39,15 @@ func (e *encoder) value(t model.Type, v model.Value) *Error {
 
 func (e *encoder) number(t model.Type, v model.Value, form model.Form) *Error {
 	bits, err := e.bits(t, v, e.faults)
-	e.tail = e.faults.appendNumber(e.tail, form, bits)
+	e.put(form, bits)
 	return err
 }
 
 // bits checks the limits of a number or bool, and returns it as the wire holds it.
 func (p *place) bits(t model.Type, v model.Value, faults Faults) (uint64, *Error) {
+	if float, ok := t.(*model.Float); ok && float.Steps != nil {
+		return p.quantize(float, v.(model.FloatValue), t == faults.Exceed)
+	}
 	if t == faults.Exceed {
 		v = model.Outside(t)
 	} else if fault := pastLimits(t, v); fault != "" {
@@ -61,6 +60,17 @@ func (p *place) bits(t model.Type, v model.Value, faults Faults) (uint64, *Error
 		return v.(model.Num).Plus(t.Offset).Bits(), nil
 	}
 	return model.NumOf(v).Bits(), nil
+}
+
+func (p *place) quantize(t *model.Float, v model.FloatValue, exceed bool) (uint64, *Error) {
+	if exceed {
+		return model.Outside(t.Integer()).(model.Num).Bits(), nil
+	}
+	n, ok := t.Quantize(t.Float64(v))
+	if !ok {
+		return 0, p.refuse("%s is outside %s", AppendValue(nil, t, v), floatLimits(t))
+	}
+	return uint64(n), nil
 }
 
 // sentinel writes the count of a sentinel that is set, and reports whether there was one.
@@ -149,19 +159,28 @@ func (e *encoder) list(t *model.List, items model.ListValue) *Error {
 	if err := e.length(t.Extent, len(items)); err != nil {
 		return err
 	}
-	terminator := t.Extent.Terminator
 	for i, item := range items {
 		e.enterIndex(i)
-		written, err := e.aside(func() *Error { return e.value(t.Item, item) })
-		e.write(written)
-		if err == nil && terminator != nil && bytes.HasPrefix(written, terminator) {
-			err = e.refuse("the item begins with its list's terminator % X", terminator)
-		}
+		err := e.listItem(t, item)
 		e.leave()
 		if err != nil {
 			return err
 		}
 	}
-	e.write(terminator)
+	if t.Extent.IsTerminated() {
+		e.write(t.Extent.Terminator)
+	}
 	return nil
+}
+
+func (e *encoder) listItem(t *model.List, item model.Value) *Error {
+	if !t.Extent.IsTerminated() {
+		return e.value(t.Item, item)
+	}
+	written, err := e.aside(func() *Error { return e.value(t.Item, item) })
+	e.write(written)
+	if err == nil && bytes.HasPrefix(written, t.Extent.Terminator) {
+		return e.refuse("the item begins with its list's terminator % X", t.Extent.Terminator)
+	}
+	return err
 }

@@ -129,6 +129,13 @@ func (p *place) refuseAt(name, format string, args ...any) *Error {
 	return p.within(name, func() *Error { return p.refuse(format, args...) })
 }
 
+func bitsWord(n int) string {
+	if n == 1 {
+		return "1 bit"
+	}
+	return fmt.Sprintf("%d bits", n)
+}
+
 func bytesWord[N int | uint64](n N) string {
 	if n == 1 {
 		return "1 byte"

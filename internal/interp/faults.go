@@ -6,6 +6,7 @@ import "github.com/pktgen/pktgen/internal/model"
 type Faults struct {
 	VarintPadding int  // the bytes to add to each varint, as far as its width allows
 	AnyDepth      bool // a tree may pass its maxDepth
+	AnySize       bool // a packet may pass its maxSize
 	// Exceed, if set, is the type of a number or count for which there is a [model.Outside]. That is written in place of each.
 	Exceed model.Type
 	// Block, if set, edits each packet's body, sized block and zlib block, the inner ones first, before
@@ -25,7 +26,7 @@ func (f Faults) appendNumber(dst []byte, form model.Form, bits uint64) []byte {
 	start := len(dst)
 	dst = appendNumber(dst, form, bits)
 	switch form.(type) {
-	case model.Word, model.BitField, model.Token:
+	case model.Word, model.BitField, model.BitRange, model.Token:
 	case model.Varint:
 		for range min(f.VarintPadding, form.Size().Max-(len(dst)-start)) {
 			dst[len(dst)-1] |= 0x80

@@ -20,14 +20,23 @@ func appendNumber(dst []byte, form model.Form, bits uint64) []byte {
 		p := packer{b: dst}
 		p.integer(form.Scalar.FromBits(bits))
 		return p.b
-	case model.BitField:
-		panic(model.Unhandled{Case: form}) // its word or list writes it
+	case model.BitField, model.BitRange:
+		panic(model.Unhandled{Case: form}) // its word or block writes it
 	default:
 		panic(model.Unhandled{Case: form})
 	}
 }
 
-// number reads the bits of a number that stands alone in a binary packet.
+// put writes the bits of a number that is no part of a split word.
+func (e *encoder) put(form model.Form, bits uint64) {
+	if model.IsBitForm(form) {
+		e.putBits(form, bits)
+	} else {
+		e.tail = e.faults.appendNumber(e.tail, form, bits)
+	}
+}
+
+// number reads the bits of a number that is no part of a split word.
 func (d *decoder) number(form model.Form) (uint64, *Error) {
 	switch form := form.(type) {
 	case model.Word:
@@ -35,8 +44,10 @@ func (d *decoder) number(form model.Form) (uint64, *Error) {
 		return form.Endian.Read(b), err
 	case model.Varint:
 		return d.varint(form)
-	case model.BitField, model.Token:
-		panic(model.Unhandled{Case: form}) // its word, list or message reads it
+	case model.BitField, model.BitRange:
+		return d.takeBits(form)
+	case model.Token:
+		panic(model.Unhandled{Case: form}) // its message reads it
 	default:
 		panic(model.Unhandled{Case: form})
 	}
@@ -64,9 +75,4 @@ func (d *decoder) varint(form model.Varint) (uint64, *Error) {
 		}
 	}
 	return 0, d.fail(Truncated, start, "the varint needs more than the %s left", bytesWord(d.left()))
-}
-
-// floatForm returns the word that holds a float's bits.
-func floatForm(t *model.Float) model.Word {
-	return model.Word{Scalar: model.Scalar{Bits: t.Bits}, Endian: t.Endian}
 }

@@ -108,7 +108,7 @@ func unknownFieldHint(record *model.Record, name string) string {
 			computed = item.Name == name
 		case *model.Const:
 			computed = item.Name == name
-		case *model.Field, *model.Pad, *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+		case *model.Field, *model.Pad, *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 		}
 		if computed {
 			hint = "; it is computed, so leave it out"

@@ -46,7 +46,7 @@ func (d *decoder) mayEnd(what string) bool {
 }
 
 // cutOff is mayEnd for what would start exactly at the end.
-func (d *decoder) cutOff(what string) bool { return d.left() == 0 && d.mayEnd(what) }
+func (d *decoder) cutOff(what string) bool { return d.bitsLeft() == 0 && d.mayEnd(what) }
 
 // zeroParts reads a split word that is cut off. The first part's Span says so for all.
 func (d *decoder) zeroParts(s *model.Split) {

@@ -1,6 +1,6 @@
 package model
 
-// Form is how an integer or a bool lies on the wire. Forms compare with ==.
+// Form is how a number or a bool lies on the wire. Forms compare with ==.
 //
 // Code that reads, writes or compares numbers switches over the forms, and the
 // linter refuses a switch that leaves one out.
@@ -32,7 +32,7 @@ type Varint struct {
 	Zigzag bool
 }
 
-// BitField is some bits of a split word or of a packed list, which place them.
+// BitField is some bits of a split word or of a bits block, which place them. It holds the two's complement.
 type BitField struct{ Scalar Scalar }
 
 // Token is a MessagePack integer or bool, which states its own width. A context's
@@ -55,7 +55,7 @@ func OrderOf(form Form) Endian {
 	switch form := form.(type) {
 	case Word:
 		return form.Endian
-	case Varint, BitField, Token:
+	case Varint, BitField, BitRange, Token:
 	}
 	return Big
 }
@@ -65,7 +65,7 @@ func RequireToken(form Form) {
 	switch form.(type) {
 	case Token:
 		return
-	case Word, Varint, BitField:
+	case Word, Varint, BitField, BitRange:
 	}
 	panic(Unhandled{form})
 }

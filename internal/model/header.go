@@ -91,7 +91,7 @@ func (f *HeaderField) Form() Form {
 		return item.Int.Form
 	case *Split:
 		return item.Form
-	case *Pad, *Choice, *Sized, *Zlib, *Tail:
+	case *Pad, *Choice, *Sized, *Zlib, *Bits, *Tail:
 	}
 	return nil
 }

@@ -3,7 +3,7 @@ package model
 import "math/bits"
 
 // Item is one step of a record's wire form: *Field, *Const, *Pad, *Count, *Split,
-// *Choice, *Sized, *Zlib or *Tail.
+// *Choice, *Sized, *Zlib, *Bits or *Tail.
 //
 //sumtype:decl
 type Item interface{ isItem() }
@@ -23,6 +23,7 @@ type Const struct {
 	Type    Type // how the schema gave it: *Int, *Bool, *Float, *Text or *Bytes
 	Value   Value
 	Bytes   []byte
+	Bits    uint64 // of a number in a bits block, in place of Bytes
 	Lenient Leniency
 }
 
@@ -31,7 +32,7 @@ func (c *Const) Varint() (Varint, bool) {
 	switch form := FormOf(c.Type).(type) {
 	case Varint:
 		return form, true
-	case Word, BitField, Token, nil:
+	case Word, BitField, BitRange, Token, nil:
 		return Varint{}, false
 	default:
 		panic(Unhandled{form})
@@ -131,6 +132,7 @@ func (*Split) isItem()  {}
 func (*Choice) isItem() {}
 func (*Sized) isItem()  {}
 func (*Zlib) isItem()   {}
+func (*Bits) isItem()   {}
 func (*Tail) isItem()   {}
 
 // Walk calls visit for each item in wire order, a block before its contents. It
@@ -146,6 +148,8 @@ func Walk(items []Item, visit func(Item)) {
 		case *Sized:
 			Walk(item.Items, visit)
 		case *Zlib:
+			Walk(item.Items, visit)
+		case *Bits:
 			Walk(item.Items, visit)
 		case *Tail:
 			for _, field := range item.Fields {
@@ -202,7 +206,7 @@ func Carried(items []Item) []*Member {
 			for _, part := range item.Parts {
 				add(part.Member)
 			}
-		case *Const, *Pad, *Count, *Choice, *Sized, *Zlib, *Tail:
+		case *Const, *Pad, *Count, *Choice, *Sized, *Zlib, *Bits, *Tail:
 		}
 	})
 	return members

@@ -36,7 +36,7 @@ func IsLenient(item Item) bool {
 		return bool(item.Lenient)
 	case *Count:
 		return bool(item.Lenient)
-	case *Split, *Choice, *Sized, *Zlib, *Tail:
+	case *Split, *Choice, *Sized, *Zlib, *Bits, *Tail:
 		return false
 	default:
 		panic(Unhandled{Case: item})

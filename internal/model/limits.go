@@ -64,7 +64,7 @@ func Outside(t Type) Value {
 		return nil
 	}
 	if float, ok := t.(*Float); ok {
-		return float.Value(math.NaN())
+		return float.outside()
 	}
 	integer := t.(*Int)
 	natural, edges := integer.Natural(), []Num{integer.Allowed.Max, integer.Allowed.Min}
@@ -86,6 +86,16 @@ func Outside(t Type) Value {
 	}
 	if i := slices.IndexFunc(tries, func(n Num) bool { return natural.Has(n) && !integer.Takes(n) }); i >= 0 {
 		return tries[i]
+	}
+	return nil
+}
+
+func (t *Float) outside() Value {
+	if t.Steps == nil {
+		return t.Value(math.NaN())
+	}
+	if n, ok := Outside(t.Integer()).(Num); ok && !t.Takes(t.OnGrid(n.Int64())) {
+		return t.Dequantize(n.Int64())
 	}
 	return nil
 }

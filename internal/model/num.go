@@ -84,6 +84,9 @@ func (r Range) Has(n Num) bool { return r.Min.Cmp(n) <= 0 && n.Cmp(r.Max) <= 0 }
 // Covers reports whether all of other is in the range.
 func (r Range) Covers(other Range) bool { return r.Has(other.Min) && r.Has(other.Max) }
 
+// Span returns Max - Min.
+func (r Range) Span() uint64 { return r.Max.Bits() - r.Min.Bits() }
+
 // Empty reports whether no number is in the range.
 func (r Range) Empty() bool { return r.Min.Cmp(r.Max) > 0 }
 
@@ -101,7 +104,7 @@ func (r Range) Intersect(other Range) Range {
 func (r Range) String() string { return r.Min.String() + " to " + r.Max.String() }
 
 // Scalar is an integer type. In generated code Bits is 8, 16, 32 or 64. On the
-// wire, a part of a split word and the numbers of a packed list have other widths too.
+// wire, a part of a split word and the numbers of a bits block have other widths too.
 type Scalar struct {
 	Bits   int
 	Signed bool

@@ -187,6 +187,10 @@ type Record struct {
 	Items   []Item    // MessagePack: only *Field, in the order of Members
 	Size    Size      // binary: of Items, over all contexts
 
+	InBits    *Layout  // of a struct that stands in some bits block, or that NeedsBits; else nil
+	NeedsBits bool     // the struct cannot stand outside a bits block, so Items and Size tell nothing of the wire
+	Changes   *Changes // or nil
+
 	InPlace  bool      // declared inside one field, its only use
 	Captures []*Member // members of enclosing records that conditions in or below this one read
 
@@ -197,7 +201,7 @@ type Record struct {
 	Compressed bool   // has a zlib block, so equal values may have different bytes
 	OpenEnded  bool   // reads up to the end of the enclosing sized block or packet
 
-	ValueType bool // MessagePack: a C# struct, for which nil is an error
+	ValueType bool // a C# struct. In MessagePack, nil is then an error
 	NamedKeys bool // MessagePack: a map by each member's KeyName, not an array by its Key
 }
 
@@ -236,6 +240,9 @@ type Packet struct {
 	From           Direction
 	IgnoreTrailing bool // binary: bytes after the last field are no error
 	Examples       []*Example
+	// MaxSize, unless it is 0, is the most bytes of the packet when it is not inside another. More are a bad value, with no
+	// field's path and at offset 0. A decoder says so before it reads any field.
+	MaxSize int
 
 	Lenient Leniency // of all its fields. It implies IgnoreTrailing
 	// LenientTrailing says that IgnoreTrailing is set only because of Lenient, so that a strict reading refuses such bytes.

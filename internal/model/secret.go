@@ -34,6 +34,9 @@ func IsSecret(x Operand) bool {
 // SecretFault is what every target says in place of why a secret of type t is a bad value.
 func SecretFault(t Type) string { return "the secret does not fit its type, " + t.String() }
 
+// HoldsSecret reports whether any field of the block is a secret member, or holds one.
+func (b *Bits) HoldsSecret() bool { return (&Record{Members: Carried(b.Items)}).HoldsSecret() }
+
 // HoldsSecret reports whether any part of the word is a secret member.
 func (s *Split) HoldsSecret() bool {
 	return slices.ContainsFunc(s.Parts, func(p *Part) bool { return p.Member != nil && p.Member.Secret })

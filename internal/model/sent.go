@@ -62,6 +62,8 @@ func addSent(when map[*Member]Cond, items []Item) {
 			addSent(when, item.Items)
 		case *Zlib:
 			addSent(when, item.Items)
+		case *Bits:
+			addSent(when, item.Items)
 		case *Field, *Const, *Pad, *Count, *Split, *Tail:
 			for _, m := range Carried([]Item{item}) {
 				when[m] = nil

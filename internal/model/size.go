@@ -44,20 +44,40 @@ func (s Size) String() string {
 const minZlibStream = 8
 
 // Sizer works out sizes in one context. The zero value gives sizes over all contexts.
-// They bound what a decoder accepts, so an encoder's min and max do not narrow them.
+// They bound what a decoder reads, so limits do not narrow them.
 type Sizer struct {
 	context Context
+	limited bool
 	records map[*Record]Size
+	layouts map[*Record]BitSize
 }
 
 // SizesIn returns a Sizer for one context.
-func SizesIn(context Context) Sizer { return Sizer{context, map[*Record]Size{}} }
+func SizesIn(context Context) Sizer {
+	return Sizer{context: context, records: map[*Record]Size{}, layouts: map[*Record]BitSize{}}
+}
+
+// SizesWithinLimits is SizesIn for what an encoder lets through: the limits of counts and lengths, and
+// a packet's MaxSize, narrow the sizes. A nil context stands for all.
+func SizesWithinLimits(context Context) Sizer {
+	z := SizesIn(context)
+	z.limited = true
+	return z
+}
 
 // Packet returns the size of a whole packet in one of its frames, without ignored trailing bytes.
 func (z Sizer) Packet(h *Header) Size {
+	size := z.nested(h)
+	if most := h.Packet.MaxSize; z.limited && most > 0 {
+		size.Max = max(size.Min, min(size.Max, most))
+	}
+	return size
+}
+
+func (z Sizer) nested(h *Header) Size {
 	size := z.framed(h)
 	if h.Length != nil {
-		size.Max = max(size.Min, min(size.Max, h.largest()))
+		size.Max = max(size.Min, min(size.Max, z.largest(h)))
 	}
 	return size
 }
@@ -67,9 +87,9 @@ func (z Sizer) framed(h *Header) Size {
 }
 
 // largest returns the size of the largest packet that the header's length can state.
-func (h *Header) largest() int {
+func (z Sizer) largest(h *Header) int {
 	covers := h.Length.Covers
-	return saturate(int64(covers.From.most()) + int64(h.Length.Count().limit()) + int64(covers.After))
+	return saturate(int64(covers.From.most()) + int64(z.stated(h.Length.Count()).Max) + int64(covers.After))
 }
 
 func (p Place) most() int {
@@ -79,9 +99,14 @@ func (p Place) most() int {
 	return p.After.At.most() + p.After.Width.Max + p.Offset
 }
 
+// isCached reports whether the sizes that the checker has stored are this Sizer's too.
+func (z Sizer) isCached(r *Record) bool {
+	return !z.limited && (z.context == nil || len(r.Breaks) == 0)
+}
+
 // Record returns the size of a record's items.
 func (z Sizer) Record(r *Record) Size {
-	if z.context == nil || len(r.Breaks) == 0 {
+	if z.isCached(r) {
 		return r.Size
 	}
 	size, ok := z.records[r]
@@ -120,7 +145,13 @@ func (z Sizer) Item(item Item) (size Size) {
 	case *Choice:
 		return z.choice(item)
 	case *Sized:
-		return item.Count.PrefixSize().Plus(z.Items(item.Items))
+		contents := z.Items(item.Items)
+		if z.limited {
+			contents.Max = max(contents.Min, min(contents.Max, z.stated(item.Count).Max))
+		}
+		return item.Count.PrefixSize().Plus(contents)
+	case *Bits:
+		return z.ItemsInBits(item.Items).Bytes()
 	case *Zlib:
 		if item.OmitEmpty && z.Items(item.Items).Min == 0 {
 			return Size{0, Unbounded}
@@ -134,11 +165,15 @@ func (z Sizer) Item(item Item) (size Size) {
 	return size
 }
 
-func (z Sizer) choice(c *Choice) Size {
-	arms := c.Reachable(z.context)
-	if len(arms) == 0 {
-		arms = c.Arms // the context is refused, which the decoder reports when it gets here
+func (z Sizer) arms(c *Choice) []*Arm {
+	if arms := c.Reachable(z.context); len(arms) > 0 {
+		return arms
 	}
+	return c.Arms // the context is refused, which the decoder reports when it gets here
+}
+
+func (z Sizer) choice(c *Choice) Size {
+	arms := z.arms(c)
 	size := z.Items(arms[0].Items)
 	for _, arm := range arms[1:] {
 		size = size.or(z.Items(arm.Items))
@@ -149,32 +184,22 @@ func (z Sizer) choice(c *Choice) Size {
 // Type returns the size of a value, with its prefix or terminator.
 func (z Sizer) Type(t Type) Size {
 	switch t := t.(type) {
-	case *Int:
-		return t.Form.Size()
-	case *Bool:
-		return t.Form.Size()
-	case *Float:
-		return Exactly(t.Bits / 8)
-	case *Text:
-		if t.CountsBytes {
-			return t.Extent.size(Exactly(1))
-		}
-		return t.Extent.size(Exactly(t.Charset.Unit()))
-	case *Bytes:
-		return t.Extent.size(Exactly(1))
+	case *Int, *Bool, *Float:
+		return NumberForm(t).Size()
+	case *Text, *Bytes:
+		return ExtentOf(t).prefixSize().Plus(z.contents(t))
 	case *List:
 		if t.Packed {
-			items := t.Extent.items()
-			return Size{t.PackedBytes(items.Min), t.PackedBytes(items.Max)}
+			return z.TypeInBits(t).Bytes()
 		}
-		return t.Extent.size(z.Type(t.Item))
+		return t.Extent.prefixSize().Plus(z.run(t.Extent, z.Type(t.Item)))
 	case *Struct:
 		return z.Record(t.Record)
 	case *Nested:
 		header := t.Packet.Headers[0]
-		size := z.Packet(header)
+		size := z.nested(header)
 		if t.Packet.IgnoreTrailing && header.Length != nil {
-			size.Max = max(size.Max, header.largest())
+			size.Max = max(size.Max, z.largest(header))
 		}
 		return size
 	case *Map, *Nullable, *Union, *Timestamp, *GUID:
@@ -182,35 +207,49 @@ func (z Sizer) Type(t Type) Size {
 	return Size{1, Unbounded}
 }
 
-// PackedBytes returns the size of a packed list of n items, with its prefix.
-func (t *List) PackedBytes(n int) int {
-	if n == Unbounded {
-		return Unbounded
+// contents returns the size of text or bytes without a prefix.
+func (z Sizer) contents(t Type) Size {
+	unit := 1
+	if text, ok := t.(*Text); ok && !text.CountsBytes {
+		unit = text.Charset.Unit()
 	}
-	bits := int64(n) * int64(t.Item.(*Int).Form.Holds().Bits)
-	if t.Extent.IsCounted() && !t.Extent.Count.Apart {
-		bits += int64(t.Extent.Count.Int.Form.Holds().Bits)
-	}
-	return saturate((bits + 7) / 8)
+	return z.run(*ExtentOf(t), Exactly(unit))
 }
 
-func (e Extent) items() Size {
+// run returns the size of an extent's items and its terminator.
+func (z Sizer) run(e Extent, item Size) Size {
+	return item.times(z.count(e)).Plus(Exactly(len(e.Terminator)))
+}
+
+func (z Sizer) count(e Extent) Size {
 	switch e.Kind {
 	case Fixed:
 		return Exactly(e.N)
 	case Counted:
-		return Size{0, e.Count.limit()}
+		count := z.stated(e.Count)
+		if len(e.Sentinels) > 0 {
+			count.Min = 0
+		}
+		return count
 	case SelfDescribing, ToEnd, Terminated:
 	}
 	return Size{0, Unbounded}
 }
 
-func (e Extent) size(item Size) Size {
-	size := item.times(e.items()).Plus(Exactly(len(e.Terminator)))
-	if e.IsCounted() {
-		size = size.Plus(e.Count.PrefixSize())
+// stated returns what a count can say.
+func (z Sizer) stated(c *Count) Size {
+	counts := Range{Max: c.Int.Decoded().Max}
+	if z.limited {
+		counts = c.Int.Allowed
 	}
-	return size
+	return Size{int(min(counts.Min.Bits(), Unbounded)), int(min(counts.Max.Bits(), Unbounded))}
+}
+
+func (e Extent) prefixSize() Size {
+	if !e.IsCounted() {
+		return Size{}
+	}
+	return e.Count.PrefixSize()
 }
 
 // PrefixSize returns the bytes that the count takes just before what it counts: none if it is apart.
@@ -220,8 +259,6 @@ func (c *Count) PrefixSize() Size {
 	}
 	return c.Int.Form.Size()
 }
-
-func (c *Count) limit() int { return int(min(c.Int.Decoded().Max.Bits(), Unbounded)) }
 
 // SizeCase is a packet's size in some contexts.
 type SizeCase struct {

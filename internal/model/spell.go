@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -41,7 +42,7 @@ func (t *Int) String() string {
 		if t.Enum == nil && form.Scalar.Storage() == t.Member { // as u24, a type's name
 			name, stored = form.String(), false
 		}
-	case Varint, BitField, Token:
+	case Varint, BitField, BitRange, Token:
 	}
 	natural := t.Natural()
 	return spell(name,
@@ -58,7 +59,12 @@ func (t *Bool) String() string {
 }
 
 func (t *Float) String() string {
-	options := []string{t.Endian.option()}
+	options := []string{orderOption(t.Form)}
+	if steps := t.Steps; steps != nil {
+		limit := func(f *float64) string { return strconv.FormatFloat(*f, 'g', -1, t.Bits) }
+		return spell(fmt.Sprint("f", t.Bits), fmt.Sprint("step ", steps.Size), "stored as "+t.Form.String(), options[0],
+			"min "+limit(t.Min), "max "+limit(t.Max), when(steps.Clamp, "clamped"))
+	}
 	if t.Min != nil {
 		options = append(options, fmt.Sprint("min ", *t.Min))
 	}
@@ -89,7 +95,8 @@ func (t *Text) NulTerminated() bool {
 func (t *Bytes) String() string { return spell("bytes", t.Extent.String()) }
 
 func (t *List) String() string {
-	return spell("list", t.Extent.String(), when(t.Packed, "packed"), when(t.BitOrder == Little, "lowest bit first"), when(t.Array, "array")) + " of " + t.Item.String()
+	isUnusualArray := t.Array && t.Extent.String() == "" // a binary schema's lists are arrays unless they say otherwise
+	return spell("list", t.Extent.String(), when(t.Packed, "packed"), when(t.BitOrder == Little, "lowest bit first"), when(isUnusualArray, "array")) + " of " + t.Item.String()
 }
 
 func (t *Struct) String() string   { return t.Record.Name }

@@ -35,8 +35,9 @@ type Bool struct {
 
 // Float is an IEEE 754 number of 32 or 64 bits.
 type Float struct {
-	Bits   int
-	Endian Endian
+	Bits  int
+	Form  Form   // of its bits, which are unsigned, or of its integer if it has Steps
+	Steps *Steps // or nil
 	// Min and Max are nil or finite, and exact in a float of this width. With either, NaN is outside them.
 	Min, Max *float64
 }
@@ -84,23 +85,23 @@ type Text struct {
 type Bytes struct{ Extent Extent }
 
 // List is a run of items. In a binary schema an item takes at least one byte, and
-// at least as many as the terminator, unless the list is packed.
+// at least as many as the terminator, unless the list is packed or in a bits block.
 type List struct {
 	Item   Type
 	Extent Extent
 
-	// Packed says that Item is an unsigned *Int of up to 32 bits with no offset. A prefix
-	// count and the items then form one string of bits, which zeros fill to a whole byte.
-	// The extent is Fixed or Counted, and has no sentinels.
-	Packed bool
-	// BitOrder says which end of each number, and of each byte, comes first in that string: the highest bit if Big.
+	// Packed says that the list, with its prefix, is a bits block of its own in BitOrder. See [List.Unpacked].
+	Packed   bool
 	BitOrder Endian
 
-	Array bool // MessagePack: T[] in C#, not List<T>. Item is not a plain u8
+	Array bool // T[] in C#, not List<T>. In MessagePack, Item is then not a plain u8
 }
 
 // Struct is a record inside another.
-type Struct struct{ Record *Record }
+type Struct struct {
+	Record *Record
+	InBits bool // it stands in a bits block, and so has the record's other layout. See [Struct.Items]
+}
 
 // Nested is a whole packet, header included, inside another. It has one header, with a fixed opcode,
 // and no When. Unless that header has a length, the packet is not OpenEnded.
@@ -177,6 +178,14 @@ func FormOf(t Type) Form {
 	case *Float, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID:
 	}
 	return nil
+}
+
+// NumberForm is FormOf, but also for a *Float.
+func NumberForm(t Type) Form {
+	if float, ok := t.(*Float); ok {
+		return float.Form
+	}
+	return FormOf(t)
 }
 
 // ExtentOf returns the extent of a *Text, *Bytes or *List, and otherwise nil.

@@ -16,6 +16,9 @@ func (u Usage) AddRecord(r *Record) {
 		return
 	}
 	u.Records[r] = true
+	if r.Changes != nil {
+		u.AddRecord(r.Changes.Of)
+	}
 	for _, member := range r.Members {
 		u.AddType(member.Type)
 	}

@@ -93,6 +93,9 @@ var (
 	goCodecMethods  = []string{"DecodeServer", "DecodeClient", "ServerPacketSize", "ClientPacketSize", "NewDecoder"}
 )
 
+// ChangesMethods are those of a struct that holds changes, in every target.
+var ChangesMethods = []string{"Diff", "Apply"}
+
 // GoPackageScope is the scope of a generated package's own declarations.
 const GoPackageScope = "Go"
 
@@ -128,6 +131,9 @@ func GoClaims(s *model.Schema) []Claim {
 		chosen(GoPackageScope, Go(r.Name), what, r.Decl)
 		if s.Encoding.SelfDescribing() && GoConstructor(r) != "" {
 			chosen(GoPackageScope, GoConstructor(r), "the constructor of "+what, r.Decl)
+		}
+		if r.Changes != nil {
+			fixed(GoTypeScope(r), "a generated method", ChangesMethods)
 		}
 		for _, m := range r.Members {
 			chosen(GoTypeScope(r), GoField(m), "field", m.Decl)

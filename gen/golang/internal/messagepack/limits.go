@@ -55,7 +55,7 @@ func withoutLimits(t model.Type) model.Type {
 		}
 		return open
 	case *model.Float:
-		return &model.Float{Bits: t.Bits}
+		return &model.Float{Bits: t.Bits, Form: t.Form}
 	case *model.List:
 		return &model.List{Item: withoutLimits(t.Item), Array: t.Array}
 	case *model.Map:

@@ -49,7 +49,7 @@ func limitNotes(r *model.Record) map[*model.Member][]string {
 			for _, part := range item.Parts {
 				limits[part.Member] = append(limits[part.Member], limitNote(part.Type))
 			}
-		case *model.Const, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+		case *model.Const, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 			// They carry no member themselves.
 		}
 	})

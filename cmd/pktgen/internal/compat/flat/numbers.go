@@ -97,7 +97,7 @@ func number(kind Kind, t model.Type) *Step {
 // FormOf returns how an integer, a bool or the bits of a float lie on the wire.
 func FormOf(t model.Type) model.Form {
 	if float, ok := t.(*model.Float); ok {
-		return model.Word{Scalar: model.Scalar{Bits: float.Bits}, Endian: float.Endian}
+		return float.Form
 	}
 	return model.FormOf(t)
 }
