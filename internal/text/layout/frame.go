@@ -88,7 +88,7 @@ func Opcode(h *model.Header) string {
 			parts = append(parts, opcodeParts(h, item)...)
 		case *model.Const:
 			parts = append(parts, ConstValue(item))
-		case *model.Field, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+		case *model.Field, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 			if field == h.Opcode {
 				parts = append(parts, "else")
 			}

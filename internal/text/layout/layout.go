@@ -20,11 +20,20 @@ type Row struct {
 	Inflated     bool   // Offset counts from the start of a zlib block's contents
 	KeyName      string // the member's key, if keys are names
 
+	// InBits says that it is in a bits block. Offset is then that of the byte with its first bit, and Size the bytes that it touches.
+	InBits bool
+	Bit    int        // how many bits of the byte at Offset.Min come before it, at the least
+	Width  model.Size // in bits, with any zeros that lead up to a byte
+	shifts bool       // the bits before it vary, if only within one byte
+
 	Member *model.Member // or nil
 	Type   model.Type    // with a member: its form here
 	Text   string        // the type, or what else the row is
 	When   []string      // conditions that must all hold for it to be sent
 }
+
+// Shifts reports whether what comes before may be longer.
+func (r Row) Shifts() bool { return r.shifts || !r.Offset.Fixed() }
 
 // OffsetText returns the offset, with a plus if what comes before may be longer. A key that is a name is quoted.
 func (r Row) OffsetText() string {
@@ -32,7 +41,10 @@ func (r Row) OffsetText() string {
 		return strconv.Quote(r.KeyName)
 	}
 	text := strconv.Itoa(r.Offset.Min)
-	if !r.Offset.Fixed() {
+	if r.InBits {
+		text = BitOffset(r.Offset.Min, r.Bit)
+	}
+	if r.Shifts() {
 		text += "+"
 	}
 	if r.Inflated {
@@ -45,6 +57,8 @@ func (r Row) OffsetText() string {
 type Options struct {
 	Context model.Context // leave out the branches that it rules out; nil for none
 	Expand  bool          // follow each struct, and each list of them, by its fields; those of a tree only once
+	// WithinLimits narrows sizes and offsets to what the limits of counts let through.
+	WithinLimits bool
 }
 
 // Packet returns the rows of a binary packet, header and trailer included.
@@ -96,11 +110,12 @@ type table struct {
 
 // place is where the next row goes.
 type place struct {
-	at       model.Size
+	bitPlace
+	at       model.Size // in a bits block, of the block
 	inflated bool
 	prefix   string
 	when     []string
-	expanded map[*model.Record]bool // the structs of trees that the outermost field has shown
+	expanded map[model.Struct]bool // the structs of trees that the outermost field has shown
 }
 
 func (p place) after(size model.Size) place {
@@ -118,12 +133,33 @@ func (p place) inside(field string) place {
 	return p
 }
 
-func newTable(o Options) *table { return &table{Options: o, sizes: model.SizesIn(o.Context)} }
+func newTable(o Options) *table {
+	if o.WithinLimits {
+		return &table{Options: o, sizes: model.SizesWithinLimits(o.Context)}
+	}
+	return &table{Options: o, sizes: model.SizesIn(o.Context)}
+}
 
 func (t *table) add(p place, decl model.Decl, size model.Size, text string) *Row {
 	decl.Name = p.prefix + cmp.Or(decl.Name, "_")
 	t.rows = append(t.rows, Row{Decl: decl, Offset: p.at, Size: size, Inflated: p.inflated, Text: text, When: p.when})
 	return &t.rows[len(t.rows)-1]
+}
+
+// addItem adds the row of a whole item, in bits or in bytes.
+func (t *table) addItem(p place, decl model.Decl, item model.Item, text string) *Row {
+	if p.inBits {
+		return t.addBits(p, decl, t.sizes.ItemsInBits([]model.Item{item}), text)
+	}
+	return t.add(p, decl, t.sizes.Item(item), text)
+}
+
+// past returns the place after an item.
+func (t *table) past(p place, item model.Item) place {
+	if p.inBits {
+		return p.afterBits(t.sizes.ItemsInBits([]model.Item{item}))
+	}
+	return p.after(t.sizes.Item(item))
 }
 
 func (t *table) items(items []model.Item, p place) {
@@ -132,14 +168,14 @@ func (t *table) items(items []model.Item, p place) {
 		first := len(t.rows)
 		t.item(item, p)
 		switch item.(type) {
-		case *model.Field, *model.Const, *model.Pad, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+		case *model.Field, *model.Const, *model.Pad, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 		case *model.Count, *model.Split:
 			for i := range t.rows[first:] {
 				row := &t.rows[first+i]
 				row.Text += users[strings.TrimPrefix(row.Name, p.prefix)]
 			}
 		}
-		p = p.after(t.sizes.Item(item))
+		p = t.past(p, item)
 	}
 }
 
@@ -161,37 +197,38 @@ func countUsers(items []model.Item) map[string]string {
 			note(item.Count, "the size of "+Contents(item.Items))
 		case *model.Zlib:
 			note(item.Count, "the inflated size of "+Contents(item.Items))
-		case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Choice, *model.Tail:
+		case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Choice, *model.Bits, *model.Tail:
 		}
 	})
 	return users
 }
 
 func (t *table) item(item model.Item, p place) {
-	size := t.sizes.Item(item)
 	switch item := item.(type) {
 	case *model.Field:
-		row := t.add(p, item.Decl, size, item.Type.String()+lenient(item.Lenient)+secret(item.Member))
+		row := t.addItem(p, item.Decl, item, typeText(item.Type)+lenient(item.Lenient)+secret(item.Member))
 		row.Member, row.Type = item.Member, item.Type
 		t.expand(item.Name, item.Type, p)
 	case *model.Const:
-		t.add(p, item.Decl, size, fmt.Sprintf("%s, always %s", item.Type, ConstValue(item))+lenient(item.Lenient))
+		t.addItem(p, item.Decl, item, fmt.Sprintf("%s, always %s", typeText(item.Type), ConstValue(item))+lenient(item.Lenient))
 	case *model.Pad:
-		t.add(p, item.Decl, size, "padding"+lenient(item.Lenient))
+		t.addItem(p, item.Decl, item, "padding"+lenient(item.Lenient))
 	case *model.Count:
-		t.add(p, item.Decl, size, CountType(item)+lenient(item.Lenient))
+		t.addItem(p, item.Decl, item, CountType(item)+lenient(item.Lenient))
 	case *model.Split:
-		t.split(item, size, p)
+		t.split(item, t.sizes.Item(item), p)
 	case *model.Choice:
 		t.choice(item, p)
 	case *model.Sized:
 		t.items(item.Items, t.prefix(item.Decl, item.Count, "the size of "+Contents(item.Items), p))
 	case *model.Zlib:
-		t.zlib(item, size, p)
+		t.zlib(item, t.sizes.Item(item), p)
+	case *model.Bits:
+		t.bits(item, p)
 	case *model.Tail:
 		for _, field := range item.Fields {
 			t.item(field, p.under("bytes remain"))
-			p = p.after(t.sizes.Item(field))
+			p = t.past(p, field)
 		}
 	default:
 		panic(model.Unhandled{Case: item})
@@ -218,21 +255,21 @@ func (t *table) expand(name string, typ model.Type, p place) {
 	}
 	switch typ := typ.(type) {
 	case *model.List:
-		if count := typ.Extent.Count; count != nil {
-			p = p.after(count.PrefixSize())
+		if count := typ.Extent.Count; count != nil && !count.Apart {
+			p = t.past(p, count)
 		}
 		t.expand(name+"[]", typ.Item, p)
 	case *model.Struct:
-		if r := typ.Record; r.Cycle != nil {
-			if p.expanded[r] {
+		if typ.Record.Cycle != nil {
+			if p.expanded[*typ] {
 				return
 			}
 			if p.expanded == nil {
-				p.expanded = map[*model.Record]bool{}
+				p.expanded = map[model.Struct]bool{}
 			}
-			p.expanded[r] = true
+			p.expanded[*typ] = true
 		}
-		t.items(typ.Record.Items, p.inside(name))
+		t.items(typ.Items(), p.inside(name))
 	case *model.Nested:
 		t.packet(typ.Packet.Headers[0], p.inside(name))
 	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:

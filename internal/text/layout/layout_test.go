@@ -1,12 +1,15 @@
 package layout
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/pktgen/pktgen/internal/check"
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
@@ -34,7 +37,13 @@ func TestRowsAgreeWithTheInterpreter(t *testing.T) {
 					}
 					checked++
 					require.True(t, slices.ContainsFunc(named, func(r Row) bool {
-						return r.Offset.Min <= span.Offset && span.Offset <= r.Offset.Max && r.Size.Min <= span.Size && span.Size <= r.Size.Max && r.Inflated == span.Inflated
+						if r.InBits && (r.Width != model.Exactly(span.Width) || 8*span.Offset+span.Bit < 8*r.Offset.Min+r.Bit || !r.Shifts() && r.Bit != span.Bit) {
+							return false
+						}
+						if r.InBits && span.Width == 0 {
+							return r.Offset.Min <= span.Offset && span.Offset <= r.Offset.Max
+						}
+						return r.InBits == span.InBits && r.Offset.Min <= span.Offset && span.Offset <= r.Offset.Max && r.Size.Min <= span.Size && span.Size <= r.Size.Max && r.Inflated == span.Inflated
 					}), "seed %d, %s: %+v is in none of %+v", seed, p.Name, span, named)
 				}}
 				_, err := codec.DecodeAs(p, c.Bytes)
@@ -43,4 +52,54 @@ func TestRowsAgreeWithTheInterpreter(t *testing.T) {
 		}
 	}
 	require.Greater(t, checked, 100)
+}
+
+func TestRowsInBits(t *testing.T) {
+	var diags diag.List
+	s := check.Schema("test.yaml", []byte(`
+pktgen: 1
+protocol: test
+frames: {main: [id: {type: u8, role: opcode}]}
+structs:
+  Tag: {fields: [on: bool, {bits: msb, fields: [a: u3]}, b: u2]}
+packets:
+  P:
+    from: server
+    opcode: 1
+    fields:
+      - bits: lsb
+        fields:
+          - x: {type: i16, min: -1024, max: 1024}
+          - tag: Tag
+          - name: {type: ascii, count: {type: u3, max: 2}}
+          - {if: x > 0, then: [y: u3]}
+          - tags: {list: Tag, count: u2}
+      - last: u8
+`), &diags)
+	require.NoError(t, diags.Err())
+	spelled := func(rows []Row) (lines []string) {
+		for _, r := range rows {
+			lines = append(lines, fmt.Sprintf("%s %s: %s in %s", r.OffsetText(), r.Name, BitCount(r.Width), r.Size))
+		}
+		return lines
+	}
+	require.Equal(t, []string{
+		"0 id: 0 bits in 1",
+		"1 _: 0 bits in 5 to 13",
+		"1:0 x: 12 bits in 2",
+		"2:4 tag: 14 bits in 3",
+		"2:4 tag.on: 1 bit in 1",
+		"3 tag._: 0 bits in 1",
+		"3:0 tag.a: 3 bits in 1",
+		"4:0 tag.b: 2 bits in 1",
+		"4:2 name: 6 to 22 bits in 1 to 3",
+		"5:0+ y: 3 bits in 1 to 2",
+		"5:0+ tags: 2 to 52 bits in 1 to 8",
+	}, spelled(Packet(s.Packets[0].Headers[0], Options{Expand: true, WithinLimits: true}))[:11])
+	require.Equal(t, []string{
+		"0:0 on: 1 bit in 1",
+		"0:1 _: 8 to 15 bits in 2",
+		"0:1+ a: 3 bits in 1 to 2",
+		"1:1+ b: 2 bits in 1 to 2",
+	}, spelled(RecordInBits(s.Structs[0], Options{})))
 }
