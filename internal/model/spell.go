@@ -62,7 +62,7 @@ func (t *Float) String() string {
 	options := []string{orderOption(t.Form)}
 	if steps := t.Steps; steps != nil {
 		limit := func(f *float64) string { return strconv.FormatFloat(*f, 'g', -1, t.Bits) }
-		return spell(fmt.Sprint("f", t.Bits), fmt.Sprint("step ", steps.Size), "stored as "+t.Form.String(), options[0],
+		return spell(fmt.Sprint("f", t.Bits), fmt.Sprint("step ", steps.Size, when(steps.Origin != 0, " from %v", steps.Origin)), "stored as "+t.Form.String(), options[0],
 			"min "+limit(t.Min), "max "+limit(t.Max), when(steps.Clamp, "clamped"))
 	}
 	if t.Min != nil {
