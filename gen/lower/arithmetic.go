@@ -103,7 +103,7 @@ func As(x Expr, to Type) Expr {
 		c.Of = to
 		return c
 	}
-	if inner, ok := x.(Convert); ok && (keepsAll(inner) || to.Kind == IsInteger && to.Scalar.Bits <= leastBits(inner.To)) {
+	if inner, ok := x.(Convert); ok && inner.X.Type().Kind != IsValue && (keepsAll(inner) || to.Kind == IsInteger && to.Scalar.Bits <= leastBits(inner.To)) {
 		return As(inner.X, to)
 	}
 	return Convert{x, to}

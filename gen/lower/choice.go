@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -35,13 +36,13 @@ func (s scope) condition(c model.Cond) Expr {
 func (s scope) operand(x model.Operand, beside Type) Expr {
 	switch x := x.(type) {
 	case *model.MemberRef:
-		return s.member(x.Member)
+		return s.newest(s.member(x.Member))
 	case *model.InnerRef:
 		value := s.member(x.Path[0])
 		for _, m := range x.Path[1:] {
 			value = Member{value, m}
 		}
-		return value
+		return s.newest(value)
 	case *model.ContextRef:
 		return Context{x.Var}
 	case *model.Masked:
@@ -51,6 +52,13 @@ func (s scope) operand(x model.Operand, beside Type) Expr {
 		return Const{Literal: *x, Of: beside}
 	}
 	panic(model.Unhandled{Case: x})
+}
+
+func (s scope) newest(member Expr) Expr {
+	if len(s.news) == 0 {
+		return member
+	}
+	return cmp.Or(s.news[Spell(member)], member)
 }
 
 // branch returns a choice whose arms are what build gives. The position is for a value that has no arm.

@@ -6,10 +6,10 @@ import "github.com/pktgen/pktgen/internal/model"
 // that it measures. There are several only in branches that exclude each other.
 type countUsers map[*model.Count][]model.Item
 
-// usersOf finds who uses each count that lies apart in a record.
-func usersOf(r *model.Record) countUsers {
+// usersOf finds who uses each count that lies apart among the items of a record.
+func usersOf(items []model.Item) countUsers {
 	users := countUsers{}
-	model.Walk(r.Items, func(item model.Item) {
+	model.Walk(items, func(item model.Item) {
 		if c := measuredBy(item); c != nil && c.Apart {
 			users[c] = append(users[c], item)
 		}
@@ -28,7 +28,7 @@ func outerCounts(items []model.Item) (outer []*model.Count) {
 			for _, part := range item.Parts {
 				met[part.Count] = true
 			}
-		case *model.Field, *model.Const, *model.Pad, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+		case *model.Field, *model.Const, *model.Pad, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 		}
 		if c := measuredBy(item); c != nil && c.Apart && !met[c] {
 			outer, met[c] = append(outer, c), true
@@ -49,7 +49,7 @@ func measuredBy(item model.Item) *model.Count {
 		return item.Count
 	case *model.Zlib:
 		return item.Count
-	case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Choice, *model.Tail:
+	case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Choice, *model.Bits, *model.Tail:
 		return nil
 	default:
 		panic(model.Unhandled{Case: item})

@@ -73,34 +73,10 @@ func (s scope) noSentinel(e model.Extent) (none Expr) {
 	return none
 }
 
-// packedBits returns the bits that a packed list takes before the item with this index.
-func packedBits(t *model.List, index Expr) Expr {
-	return plus(times(As(index, Int64), itemBits(t)), int64(prefixBits(t)))
-}
-
-// packedSize returns the bytes that a packed list takes.
-func packedSize(t *model.List, count Expr) Expr {
-	if count.Type() == Uint64 { // a skim has not checked it
-		count = apply(Min, Uint64, count, hex(1<<40, Uint64))
-	}
-	return overUp(packedBits(t, count), 8)
-}
-
 // countUnit returns the bytes that one of a text's count stands for.
 func countUnit(t *model.Text) int {
 	if t.CountsBytes {
 		return 1
 	}
 	return t.Charset.Unit()
-}
-
-// itemBits returns the bits that each item of a packed list takes.
-func itemBits(t *model.List) int { return t.Item.(*model.Int).Form.Holds().Bits }
-
-// prefixBits returns the bits that a packed list's count takes before its items.
-func prefixBits(t *model.List) int {
-	if count := t.Extent.Count; count != nil && !count.Apart {
-		return count.Int.Form.Holds().Bits
-	}
-	return 0
 }

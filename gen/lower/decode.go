@@ -12,13 +12,19 @@ type reader struct {
 	scope
 	lenient   bool
 	streaming bool
+	skims     bool
+	start     *Var // of a text or bytes in a bits block, which lies before the cursor; else nil
 	counts    map[*model.Count]*Var
 	opcode    *model.HeaderField // while a header is read
 }
 
-func (s scope) decode(key Key) []Op {
-	r := reader{scope: s, lenient: key.Lenient, streaming: key.Streaming, counts: map[*model.Count]*Var{}}
+func (s scope) decode(f *Func) []Op {
+	key := f.Key
+	r := reader{scope: s, lenient: key.Lenient, streaming: key.Streaming, skims: key.Mode == Skim, counts: map[*model.Count]*Var{}}
 	switch {
+	case key.InBits:
+		f.State = []*Var{{Role: "bit", Of: Int64}}
+		return r.structInBits(key, f.State[0])
 	case key.IsWhole():
 		return r.wholePacket(key.Packet)
 	case key.Packet != nil:
@@ -79,6 +85,8 @@ func (r reader) item(item model.Item) []Op {
 		return r.sized(item)
 	case *model.Zlib:
 		return r.zlib(item)
+	case *model.Bits:
+		return r.bits(item.Order, r.steps(item.Items))
 	case *model.Tail:
 		return r.tail(item)
 	}
@@ -88,7 +96,7 @@ func (r reader) item(item model.Item) []Op {
 func (r reader) value(t model.Type, target Expr) []Op {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
-		return r.unlessAtEnd(r.readNumber(formOf(t), func(number Expr) []Op { return r.assign(t, target, number, Here{}) }), &Clear{Target: target})
+		return r.unlessAtEnd(r.readNumber(model.NumberForm(t), func(number Expr) []Op { return r.assign(t, target, number, Here{}) }), &Clear{Target: target})
 	case *model.Text:
 		return r.text(t, target)
 	case *model.Bytes:
@@ -109,15 +117,12 @@ func (r reader) assign(t model.Type, target, number, at Expr) (ops []Op) {
 	case *model.Bool:
 		value = with(number, "!=", 0)
 	case *model.Float:
-		value = apply(FloatOfBits, TypeOf(t), number)
-	case *model.Int:
-		value = fromWire(t, number)
-		if !t.Member.Range().Covers(t.Decoded()) {
-			stored := r.local("value", value.Type())
-			ops = append(do(&Let{stored, value}), r.refuse(outside(stored, t.Decoded(), t.Member.Range()), Misfit{stored, t.Member}, at)...)
-			value = stored
+		if t.Steps != nil {
+			return r.assignSteps(t, target, number, at)
 		}
-		value = As(value, TypeOf(t))
+		value = apply(FloatOfBits, TypeOf(t), As(number, unsigned(t.Bits)))
+	case *model.Int:
+		ops, value = r.fitted(t, number, at)
 	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested,
 		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 		panic(model.Unhandled{Case: t})
@@ -127,6 +132,17 @@ func (r reader) assign(t model.Type, target, number, at Expr) (ops []Op) {
 		return ops
 	}
 	return append(ops, r.checkLimits(t, target, (*model.Int).Natural, at)...)
+}
+
+// fitted returns the value of an integer, and refuses one that its type in code cannot hold.
+func (r reader) fitted(t *model.Int, number, at Expr) (checks []Op, value Expr) {
+	value = fromWire(t, number)
+	if !t.Member.Range().Covers(t.Decoded()) {
+		stored := r.local("value", value.Type())
+		checks = append(do(&Let{stored, value}), r.refuse(outside(stored, t.Decoded(), t.Member.Range()), Misfit{stored, t.Member}, at)...)
+		value = stored
+	}
+	return checks, As(value, TypeOf(t))
 }
 
 func (r reader) constant(c *model.Const) []Op {

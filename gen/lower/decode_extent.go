@@ -35,7 +35,7 @@ func (r reader) readCount(c *model.Count, role string) []Op {
 // count reads a count if it is a prefix, and checks it. It also returns where its field or block
 // starts, which is good while the cursor stays at the data. A sentinel's count is zero.
 func (r reader) count(c *model.Count, role string, sentinels []model.Sentinel) (ops []Op, count *Var, start Expr) {
-	start = here(-c.PrefixSize().Min)
+	start = r.fieldStart(here(-c.PrefixSize().Min))
 	if !c.Apart && (r.forgives() || !c.PrefixSize().Fixed()) {
 		start, ops = r.mark("at")
 	}
@@ -55,6 +55,14 @@ func (r reader) count(c *model.Count, role string, sentinels []model.Sentinel) (
 	return append(ops, when(isSentinel, do(&Set{count, constant(model.Num{}, count.Of)}), check...)...), count, start
 }
 
+// fieldStart returns where the field starts, which outside a bits block is at a position.
+func (r reader) fieldStart(position Expr) Expr {
+	if r.start != nil {
+		return r.start
+	}
+	return position
+}
+
 func (r reader) checkCount(c *model.Count, at Expr) []Op {
 	limits := c.Int.Reads(c.Lenient || model.Leniency(r.lenient))
 	return r.refuse(outside(r.counts[c], c.Int.Decoded(), limits), BadLength{Length: r.counts[c], Allowed: limits, Count: c}, at)
@@ -63,7 +71,7 @@ func (r reader) checkCount(c *model.Count, at Expr) []Op {
 // length is count for a Fixed or Counted extent.
 func (r reader) length(e model.Extent) (ops []Op, count, start Expr) {
 	if e.IsFixed() {
-		return nil, length(e.N), Here{}
+		return nil, length(e.N), r.fieldStart(Here{})
 	}
 	return r.count(e.Count, "count", e.Sentinels)
 }
@@ -84,7 +92,7 @@ func (r reader) text(t *model.Text, target Expr) []Op {
 
 // data finds the bytes of a text or bytes field. A count is of unit bytes, and a terminator is sought every step bytes.
 func (r reader) data(data Data, e model.Extent, unit, step int) []Op {
-	data.Site = r.site(Here{})
+	data.Site = r.site(r.fieldStart(Here{}))
 	switch e.Kind {
 	case model.ToEnd:
 		data.Size = Left{}
@@ -112,7 +120,7 @@ func (r reader) list(t *model.List, target Expr) []Op {
 	switch t.Extent.Kind {
 	case model.Fixed, model.Counted:
 		if t.Packed {
-			return r.packedList(t, target)
+			return r.bits(t.BitOrder, r.valueSteps(t.Unpacked(), target))
 		}
 		return r.countedList(t, target)
 	case model.ToEnd, model.Terminated:
@@ -126,7 +134,7 @@ func (r reader) list(t *model.List, target Expr) []Op {
 func (r reader) fill(t *model.List, target, count, start Expr, read func(r reader, item Item) []Op) []Op {
 	list, index := r.local("", TypeOf(t)), &Var{Role: "index", Of: Length}
 	return do(
-		&MakeList{list, target, As(count, Length), r.site(start)},
+		&MakeList{List: list, Target: target, Count: As(count, Length), Site: r.site(start)},
 		&Each{Index: index, List: list, Count: count, Of: t, Path: r.path, Body: read(r.with(r.inItem()), Item{list, index})},
 	)
 }
@@ -171,34 +179,3 @@ func itemSizeToEnd(t *model.List) int {
 }
 
 func isOpen(t *model.List) bool { return t.Extent.RunsToEnd() || t.Extent.IsTerminated() }
-
-// packedList reads a list whose items, and any prefix, are one string of bits. The cursor stays at its start until the end.
-func (r reader) packedList(t *model.List, target Expr) []Op {
-	prefix, width := prefixBits(t), itemBits(t)
-	if prefix == 0 {
-		ops, count, _ := r.length(t.Extent)
-		return append(ops, r.packedItems(t, target, count, width)...)
-	}
-	c, size := t.Extent.Count, (prefix+7)/8
-	count := r.local("count", countType(c.Int))
-	r.counts[c] = count
-	return r.unlessAtEnd(slices.Concat(
-		r.refuse(Binary{"<", Left{}, length(size)}, Cut{size}, Here{}),
-		do(&Let{count, countFrom(c.Int, Bits{constant(model.Num{}, Int64), prefix, t.BitOrder})}),
-		r.checkCount(c, Here{}),
-		r.packedItems(t, target, count, width),
-	), &Clear{Target: target, NotNull: true})
-}
-
-func (r reader) packedItems(t *model.List, target, count Expr, width int) []Op {
-	room := over(plus(times(As(Left{}, Int64), 8), -int64(prefixBits(t))), width)
-	tooMany := Binary{">", As(count, Int64), room}
-	if count.Type() == Uint64 {
-		tooMany = Binary{">", count, As(room, Uint64)}
-	}
-	items := r.fill(t, target, count, Here{}, func(r reader, item Item) []Op {
-		bit := packedBits(t, item.Index)
-		return r.assign(t.Item, item, Bits{bit, width, t.BitOrder}, Here{As(over(bit, 8), Length)})
-	})
-	return slices.Concat(r.refuse(tooMany, TooMany{count}, Here{}), items, do(&Advance{packedSize(t, count), 1}))
-}

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
@@ -13,6 +14,9 @@ func (r reader) wholePacket(p *model.Packet) (ops []Op) {
 	}
 	if p.Frame != nil || p.Headers[0].Contested {
 		ops = append(ops, &Identify{p})
+	}
+	if p.MaxSize > 0 {
+		ops = append(ops, r.limitSize(p, Left{}, Here{})...)
 	}
 	byFrame := func(build func(*model.Header) []Op) []Op {
 		return eachFrame(p, Frame{Packet: p}, func(h *model.Header) Expr { return Frame{p, h} }, build)
@@ -52,6 +56,10 @@ func (r reader) wholePacket(p *model.Packet) (ops []Op) {
 		return append(ops, byFrame(beyond)...)
 	}
 	return append(ops, beyond(p.Headers[0])...)
+}
+
+func (s scope) limitSize(p *model.Packet, size, at Expr) []Op {
+	return s.refuse(with(size, ">", int64(p.MaxSize)), Complaint{"it takes ", size, fmt.Sprint(" bytes, and its maxSize is ", p.MaxSize)}, at)
 }
 
 func onlyIf(condition bool, ops []Op) []Op {

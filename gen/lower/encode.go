@@ -14,9 +14,14 @@ type writer struct {
 	slots map[*model.Count]*slot // of the counts that are not known when they are written
 }
 
-func (s scope) encode(key Key) []Op {
-	w := writer{scope: s, users: usersOf(key.Record), slots: map[*model.Count]*slot{}}
+func (s scope) encode(f *Func) []Op {
+	key := f.Key
+	w := writer{scope: s, users: usersOf(key.Items()), slots: map[*model.Count]*slot{}}
 	switch {
+	case key.InBits:
+		buffer := newBitBuffer()
+		f.State = []*Var{buffer.Word, buffer.Filled}
+		return w.structInBits(key, buffer)
 	case key.IsWhole():
 		return w.wholePacket(key.Packet)
 	case key.Packet != nil:
@@ -77,8 +82,9 @@ func (w writer) item(item model.Item) []Op {
 	case *model.Split:
 		return w.split(item)
 	case *model.Choice:
-		return w.choose(item, nil, func(arm *model.Arm, absent []Op) []Op { return append(absent, w.items(arm.Items)...) },
-			func(members []*model.Member) []Op { return onlyIf(!item.ByContext, w.refuseSet(members, item.Name)) })
+		return w.choice(item, func(arm *model.Arm) []Op { return w.items(arm.Items) })
+	case *model.Bits:
+		return w.bits(item.Order, w.steps(item.Items))
 	case *model.Sized:
 		ops, _ := w.block(item.Name, "size", item.Count, item.Count.Int, item.Items)
 		return ops
@@ -90,10 +96,16 @@ func (w writer) item(item model.Item) []Op {
 	panic(model.Unhandled{Case: item})
 }
 
+func (w writer) choice(c *model.Choice, write func(*model.Arm) []Op) []Op {
+	return w.choose(c, nil, func(arm *model.Arm, absent []Op) []Op { return append(absent, write(arm)...) },
+		func(members []*model.Member) []Op { return onlyIf(!c.ByContext, w.refuseSet(members, c.Name)) })
+}
+
 func (w writer) value(t model.Type, value Expr) []Op {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
-		return append(w.checkNumber(t, value), putNumber(formOf(t), toWire(t, value))...)
+		checks, number := w.checkedNumber(t, value)
+		return append(checks, putNumber(model.NumberForm(t), number)...)
 	case *model.Text:
 		return w.text(t, value)
 	case *model.Bytes:
@@ -105,6 +117,14 @@ func (w writer) value(t model.Type, value Expr) []Op {
 	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	panic(model.Unhandled{Case: t})
+}
+
+// checkedNumber returns the number that is sent for a value, and refuses one outside its limits.
+func (s scope) checkedNumber(t model.Type, value Expr) (checks []Op, number Expr) {
+	if float, ok := t.(*model.Float); ok && float.Steps != nil {
+		return s.checkedSteps(float, value)
+	}
+	return s.checkNumber(t, value), toWire(t, value)
 }
 
 func (s scope) checkNumber(t model.Type, value Expr) []Op {

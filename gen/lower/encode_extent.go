@@ -64,36 +64,26 @@ func (w writer) text(t *model.Text, value Expr) []Op {
 	return slices.Concat(w.checkSentinels(&e, value), room, mark, data, checks, w.fill(e.Count, number))
 }
 
-func (w writer) list(t *model.List, value Expr) []Op {
+// eachItem returns a loop that has no body yet, and what must come before it.
+func (w writer) eachItem(t *model.List, value Expr) (hold []Op, loop *Each, item Item) {
 	list, index := w.local("", TypeOf(t)), &Var{Role: "index", Of: Length}
-	hold, item := do(&Hold{list, value}), Item{list, index}
-	loop := &Each{Index: index, List: list, Count: lengthOf(list), Of: t, Path: w.path}
+	loop = &Each{Index: index, List: list, Count: lengthOf(list), Of: t, Path: w.path}
 	if t.Extent.IsFixed() {
 		loop.Count = length(t.Extent.N)
 	}
+	return do(&Hold{list, value}), loop, Item{list, index}
+}
+
+func (w writer) list(t *model.List, value Expr) []Op {
 	if t.Packed {
-		return append(hold, w.packedList(t, loop, item)...)
+		return w.bits(t.BitOrder, w.valueSteps(t.Unpacked(), value))
 	}
+	hold, loop, item := w.eachItem(t, value)
 	inner, terminator := w.with(w.inItem()), t.Extent.Terminator
 	loop.Body = inner.value(t.Item, item)
 	if terminator != nil {
 		loop.Start = &Var{Role: "itemStart", Of: Position}
 		loop.Body = append(loop.Body, inner.refuse(Holds{loop.Start, terminator}, Bad{"the item begins with its list's terminator"}, nil)...)
 	}
-	return slices.Concat(hold, w.length(t, list), do(loop), putConstant(terminator))
-}
-
-func (w writer) packedList(t *model.List, loop *Each, item Item) []Op {
-	start := w.local("start", Position)
-	room := &Zeros{start, As(packedSize(t, loop.Count), Length)}
-	put := func(bit Expr, width int, number Expr) Op {
-		return &PutBits{start, Bits{bit, width, t.BitOrder}, As(number, Uint32)}
-	}
-	loop.Body = append(w.inItem().checkNumber(t.Item, item), put(packedBits(t, item.Index), itemBits(t), item))
-	prefix := prefixBits(t)
-	if prefix == 0 {
-		return append(w.length(t, loop.List), room, loop)
-	}
-	checks, count := w.count(t, loop.List)
-	return append(checks, room, put(constant(model.Num{}, Int64), prefix, count), loop)
+	return slices.Concat(hold, w.length(t, loop.List), do(loop), putConstant(terminator))
 }

@@ -10,7 +10,11 @@ func (w writer) wholePacket(p *model.Packet) (ops []Op) {
 	if p.When != nil {
 		ops = w.refuse(Negate(w.condition(p.When)), Absent{p.When}, nil)
 	}
-	return slices.Concat(ops, w.packet(p), w.byFrameMember(p, func(h *model.Header) []Op {
+	ops = append(ops, w.packet(p)...)
+	if p.MaxSize > 0 && slices.ContainsFunc(p.Headers, func(h *model.Header) bool { return model.SizesWithinLimits(nil).Packet(h).Max >= p.MaxSize }) {
+		ops = append(ops, w.limitSize(p, since(InPacket{}), nil)...)
+	}
+	return slices.Concat(ops, w.byFrameMember(p, func(h *model.Header) []Op {
 		op := &Recognize{Header: h}
 		if h.CatchAll() {
 			op.Path = h.Opcode.Name

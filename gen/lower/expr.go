@@ -26,7 +26,6 @@ var (
 	Bool     = Type{Kind: IsBool}
 	Length   = Type{Kind: IsLength}
 	Position = Type{Kind: IsPosition}
-	Uint32   = unsigned(32)
 	Uint64   = unsigned(64)
 	Int64    = integer(model.Scalar{Bits: 64, Signed: true})
 )
@@ -124,7 +123,7 @@ type Binary struct {
 // Not negates a bool.
 type Not struct{ X Expr }
 
-// Convert gives a number another type, and keeps the low bits that fit.
+// Convert gives a number another type, and keeps the low bits that fit. To a float it rounds, and from one it drops the fraction.
 type Convert struct {
 	X  Expr
 	To Type
@@ -144,14 +143,16 @@ type Builtin string
 // The functions, with their arguments.
 const (
 	Len         Builtin = "len"         // list or bytes
-	TextUnits   Builtin = "textUnits"   // text: its code units on the wire, with Target.MeasuresText
+	TextUnits   Builtin = "textUnits"   // text: its code units on the wire
 	IsSet       Builtin = "isSet"       // value: it is not zero or empty
 	IsNamed     Builtin = "isNamed"     // number of a closed enum
 	IsNaN       Builtin = "isNaN"       // float
+	Floor       Builtin = "floor"       // float of 64 bits: the Int64 at or below it
+	Same        Builtin = "same"        // two texts, or two bytes: they are equal
 	BitOfBool   Builtin = "bitOfBool"   // bool
 	BitsOfFloat Builtin = "bitsOfFloat" // float
 	FloatOfBits Builtin = "floatOfBits" // bits
-	SignExtend  Builtin = "signExtend"  // bits, constant width
+	SignExtend  Builtin = "signExtend"  // bits, of which only the lowest count; constant width
 	Zigzag      Builtin = "zigzag"      // Int64
 	Unzigzag    Builtin = "unzigzag"    // Uint64
 	VarintSize  Builtin = "varintSize"  // Uint64
@@ -177,10 +178,10 @@ type Load struct {
 	At   Expr
 }
 
-// Bits is up to 32 bits, which start at the Int64 Bit counted from the cursor.
+// Bits is a Uint64 with at least 57 bits of the input, from the Int64 Bit on, which counts from the cursor. The first is
+// its lowest if the order is Little, and else its highest. Its other bits, and any that the input lacks, may be anything.
 type Bits struct {
 	Bit   Expr
-	Width int
 	Order model.Endian
 }
 
@@ -218,7 +219,7 @@ func (Left) Type() Type      { return Length }
 func (Here) Type() Type      { return Position }
 func (InPacket) Type() Type  { return Position }
 func (l Load) Type() Type    { return unsigned(l.Word.Scalar.Bits) }
-func (Bits) Type() Type      { return Uint32 }
+func (Bits) Type() Type      { return Uint64 }
 func (Holds) Type() Type     { return Bool }
 func (Before) Type() Type    { return Bool }
 func (Checksum) Type() Type  { return Uint64 }

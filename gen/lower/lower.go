@@ -16,11 +16,15 @@ type Mode uint8
 const (
 	Decode Mode = iota
 	Encode
-	Size // returns what Encode would write, for a record with no zlib block
-	Skim // goes to the end of a record, and keeps only the members that conditions read
+	Size  // returns what Encode would write, for a record with no zlib block
+	Skim  // goes to the end of a record, and keeps only the members that conditions read
+	Diff  // of a struct that has Changes
+	Patch // its method Apply
 )
 
-func (m Mode) String() string { return [...]string{"decode", "encode", "size", "skim"}[m] }
+func (m Mode) String() string {
+	return [...]string{"decode", "encode", "size", "skim", "diff", "apply"}[m]
+}
 
 // Key names a function.
 type Key struct {
@@ -32,6 +36,9 @@ type Key struct {
 
 	Lenient   bool // the struct lies in a lenient field
 	Streaming bool // more input may come, so its end forgives nothing
+
+	InBits bool // the struct lies in a bits block, which has this Order unless the mode is Size
+	Order  model.Endian
 }
 
 // Whole returns the key for a packet that is all of the input or the output.
@@ -42,6 +49,9 @@ func InStream(mode Mode, h *model.Header) Key {
 	return Key{Mode: mode, Record: h.Packet.Record, Packet: h.Packet, Header: h, Streaming: model.PacketForgives(h.Packet)}
 }
 
+// Items returns the wire form that the function is for.
+func (k Key) Items() []model.Item { return (&model.Struct{Record: k.Record, InBits: k.InBits}).Items() }
+
 // IsWhole reports whether the key is one that [Whole] returns.
 func (k Key) IsWhole() bool { return k.Packet != nil && k.Header == nil }
 
@@ -50,7 +60,11 @@ type Func struct {
 	Key
 	Captures []*Var // a parameter for each of the record's
 	Depth    *Var   // a parameter of a struct that holds itself, or nil
-	Body     []Op
+	// State is where a struct in a bits block starts: a decoder's bit, an encoder's [BitBuffer], or the bits that a
+	// size has so far. The function changes these parameters for its caller, or if it is a size, returns the new one.
+	State  []*Var
+	Values []*Var // the structs that Diff compares, or the one that Apply changes
+	Body   []Op
 
 	Budgeted bool // what it allocates is charged to the packet's budget
 }
@@ -59,8 +73,11 @@ type Func struct {
 type Target struct {
 	MaxLength int64 // of a list or a text
 	// MeasuresText says that a text's size on the wire is cheap to know, so that its count is written first and not patched.
+	// A count in a bits block cannot be patched, so every target measures text there.
 	MeasuresText bool
-	Passes       []Pass
+	// InlinesInBits is nil, or says which structs may be written out in a bits block, if they are small.
+	InlinesInBits func(*model.Record) bool
+	Passes        []Pass
 }
 
 // Pass rewrites a function's operations to be faster or shorter, and changes no result.
@@ -69,8 +86,9 @@ type Pass func(*Lowering, *Func)
 // Lowering makes the functions of some packets for one target.
 type Lowering struct {
 	Target
-	tested map[*model.Member]bool
-	bulky  map[Key]bool // not worth trying to inline again
+	tested    map[*model.Member]bool
+	bulky     map[Key]bool // not worth trying to inline again
+	bitFields map[*model.Record]int
 }
 
 // New returns the lowering of some packets and of all that they hold.
@@ -79,12 +97,12 @@ func New(packets []*model.Packet, target Target) *Lowering {
 	for _, p := range packets {
 		records = append(records, p.Record)
 	}
-	return &Lowering{Target: target, tested: testedIn(records), bulky: map[Key]bool{}}
+	return &Lowering{Target: target, tested: testedIn(records), bulky: map[Key]bool{}, bitFields: map[*model.Record]int{}}
 }
 
 // Func lowers one function, and runs the target's passes on it.
 func (l *Lowering) Func(key Key) *Func {
-	f := &Func{Key: key, Budgeted: key.Mode != Encode && key.Mode != Size}
+	f := &Func{Key: key, Budgeted: key.Mode == Decode || key.Mode == Skim}
 	s := scope{Lowering: l, record: key.Record, self: Self{key.Record}, captures: map[*model.Member]Expr{}}
 	for _, m := range key.Record.Captures {
 		parameter := &Var{Field: m.Name, Of: TypeOf(m.Type)}
@@ -94,25 +112,36 @@ func (l *Lowering) Func(key Key) *Func {
 		f.Depth = &Var{Role: "depth", Of: Length}
 		s.depth = f.Depth
 	}
-	f.Body = s.body(key)
+	f.Body = s.body(f)
 	if key.Mode == Skim {
 		f.Body = l.withoutStores(f.Body, false)
 	}
 	for _, pass := range l.Passes {
-		pass(l, f)
+		if f.Values == nil { // no pass is for code that has no bytes
+			pass(l, f)
+		}
 	}
 	dropUnused(f)
 	return f
 }
 
-func (s scope) body(key Key) []Op {
-	switch key.Mode {
-	case Decode, Skim:
-		return s.decode(key)
-	case Encode:
-		return s.encode(key)
-	case Size:
-		return s.size(key)
+// body returns the operations of a function, and gives that the parameters which only its mode has.
+func (s scope) body(f *Func) []Op {
+	value := func(role string) *Var {
+		f.Values = append(f.Values, &Var{Role: role, Of: TypeOf(&model.Struct{Record: f.Record.Changes.Of})})
+		return f.Values[len(f.Values)-1]
 	}
-	panic(model.Unhandled{Case: key.Mode})
+	switch f.Mode {
+	case Decode, Skim:
+		return s.decode(f)
+	case Encode:
+		return s.encode(f)
+	case Size:
+		return s.size(f)
+	case Diff:
+		return s.diff(f.Record.Changes, value("from"), value("to"))
+	case Patch:
+		return s.applyChanges(f.Record.Changes, value("target"))
+	}
+	panic(model.Unhandled{Case: f.Mode})
 }

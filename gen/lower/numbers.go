@@ -9,7 +9,7 @@ import (
 
 // This file is all that the lowering, and so any printer, knows of the forms of a number. A form is sent as a word or
 // as a varint. A new one says in readNumber what the bits stand for, in sent which bits a number has, and in Raw
-// whether they are the number itself.
+// whether they are the number itself. In a bits block, fromBits and toBits do the same.
 
 // readNumber reads a number that stands alone, and has use make something of its two's complement.
 func (r reader) readNumber(form model.Form, use func(number Expr) []Op) []Op {
@@ -24,7 +24,7 @@ func (r reader) readNumber(form model.Form, use func(number Expr) []Op) []Op {
 			op.Body = use(op.Value)
 		}
 		return do(op)
-	case model.BitField, model.Token:
+	case model.BitField, model.BitRange, model.Token:
 	}
 	panic(model.Unhandled{Case: form})
 }
@@ -42,7 +42,7 @@ func sent(form model.Form, number Expr) (word *model.Word, bits Expr) {
 			number = As(number, unsigned(form.Scalar.Bits))
 		}
 		return nil, As(number, Uint64)
-	case model.BitField, model.Token:
+	case model.BitField, model.BitRange, model.Token:
 	}
 	panic(model.Unhandled{Case: form})
 }
@@ -55,17 +55,67 @@ func Raw(form model.Form) (word *model.Word, varintBits int) {
 		return &form, 0
 	case model.Varint:
 		return nil, form.Scalar.Bits
-	case model.BitField, model.Token:
+	case model.BitField, model.BitRange, model.Token:
 	}
 	panic(model.Unhandled{Case: form})
 }
 
-// formOf returns how a number lies on the wire. A float is a word of its bits.
-func formOf(t model.Type) model.Form {
-	if float, ok := t.(*model.Float); ok {
-		return float.Form
+// wordOf returns the form of some unsigned bytes.
+func wordOf(size int, order model.Endian) model.Word {
+	if size == 1 {
+		return model.Byte
 	}
-	return model.FormOf(t)
+	return model.Word{Scalar: model.Scalar{Bits: 8 * size}, Endian: order}
+}
+
+// isSignExtended reports whether the bits above a number's own count for nothing in fromWire.
+func isSignExtended(form model.Form) bool {
+	switch form := form.(type) {
+	case model.BitField:
+		return form.Scalar.Signed
+	case model.BitRange, model.Word, model.Varint, model.Token:
+	}
+	return false
+}
+
+// fromBits returns the two's complement of the number that a Uint64 in a bits block stands for.
+func (r reader) fromBits(form model.Form, bits, at Expr) (checks []Op, number Expr) {
+	switch form := form.(type) {
+	case model.BitField:
+		return nil, bits
+	case model.BitRange:
+		if form.Bits == 0 {
+			return nil, constant(form.Min, integer(form.Scalar))
+		}
+		if span := form.Range().Span(); span < (model.Scalar{Bits: form.Bits}).Mask() {
+			words := Complaint{form.Min.String() + " + ", bits, " does not fit in " + form.Scalar.String()}
+			checks = r.refuse(Binary{">", bits, hex(span, Uint64)}, words, at)
+		}
+		if fitsInt64(form.Range()) {
+			return checks, plus(As(bits, Int64), form.Min.Int64())
+		}
+		return checks, Binary{"+", bits, hex(form.Min.Bits(), Uint64)}
+	case model.Word, model.Varint, model.Token:
+	}
+	panic(model.Unhandled{Case: form})
+}
+
+// toBits returns the Uint64 that stands for a number in a bits block. The form can hold the number.
+func toBits(form model.Form, number Expr) Expr {
+	switch form := form.(type) {
+	case model.BitField:
+		if form.Scalar.Signed && form.Scalar.Bits < 64 {
+			return mask(As(number, Uint64), form.Scalar.Mask())
+		}
+		return As(number, Uint64)
+	case model.BitRange:
+		if fitsInt64(form.Range()) {
+			return As(plus(As(number, Int64), -form.Min.Int64()), Uint64)
+		}
+		return Binary{"-", As(number, Uint64), hex(form.Min.Bits(), Uint64)}
+	case model.Word, model.Varint, model.Token:
+	}
+	panic(model.Unhandled{Case: form})
 }
 
 // fromWire returns the value that an integer's bits stand for, which may not fit its type in code.

@@ -41,6 +41,15 @@ type Clear struct {
 	NotNull bool
 }
 
+// Ensure gives a struct a value that is zero, in a language in which it may be null and is.
+type Ensure struct{ Target Expr }
+
+// CopyBytes gives a target a copy of some bytes. Unless it is Fresh, the target's memory may be used again.
+type CopyBytes struct {
+	Target, Value Expr
+	Fresh         bool
+}
+
 // If runs the first case that holds, or Else.
 type If struct {
 	Subject Expr // if set, each case holds just when this is one of its Values
@@ -70,7 +79,8 @@ type Call struct {
 	Key
 	Value    Expr // nil if a skim has no use for it
 	Captures []Expr
-	Depth    Expr // nil unless the record holds itself
+	Depth    Expr   // nil unless the record holds itself
+	State    []*Var // for the function's own
 	Site
 }
 
@@ -111,6 +121,7 @@ type Each struct {
 	Of    *model.List
 	Path  string
 	Start *Var // if set, it is declared as the position of the item
+	Bit   *Var // for a decoder in a bits block: where the item starts, which a skim must note along with the cursor
 	// Stride, unless it is 0, is the size of every item. The body then has one run, and a decoder has the bytes for all.
 	Stride int
 	Body   []Op
@@ -176,6 +187,7 @@ func (o *Advance) Bytes() Expr { return times(o.Count, o.Unit) }
 type MakeList struct {
 	List          *Var
 	Target, Count Expr
+	Fresh         bool // the target's memory may be shared, and must not be used again
 	Site
 }
 
@@ -266,17 +278,22 @@ type Store struct {
 // StoreVarint writes a Uint64 over one byte that has been written, and moves all that follows if it needs more.
 type StoreVarint struct{ At, Value Expr }
 
-// Zeros writes Size zeros, and declares Start as their position.
-type Zeros struct {
-	Start *Var
-	Size  Expr
+// BitBuffer is the bits that an encoder has not yet written: Filled of them, from 0 to 63, in the Uint64 Word. The first is
+// its lowest if the order is Little, and else its highest. The word's other bits are zero.
+type BitBuffer struct{ Word, Filled *Var }
+
+// PutBits adds a Uint64 that fits Width bits, from 1 to 63, to a buffer, and writes the word whenever that is full.
+type PutBits struct {
+	BitBuffer
+	Value Expr
+	Width int
+	Order model.Endian
 }
 
-// PutBits sets some bits, counted from the Start of the last [Zeros], to a Uint32 that fits them.
-type PutBits struct {
-	Start *Var
-	Bits  Bits
-	Value Expr
+// FlushBits writes the bytes that hold a buffer's bits, and empties it.
+type FlushBits struct {
+	BitBuffer
+	Order model.Endian
 }
 
 // Deflate compresses the last Size bytes in place.
@@ -350,8 +367,10 @@ func (o *PutBytes) parts() ([]Expr, []*[]Op)    { return reads(o.Value) }
 func (o *Terminate) parts() ([]Expr, []*[]Op)   { return reads(o.Start) }
 func (o *Store) parts() ([]Expr, []*[]Op)       { return reads(o.At, o.Value) }
 func (o *StoreVarint) parts() ([]Expr, []*[]Op) { return reads(o.At, o.Value) }
-func (o *Zeros) parts() ([]Expr, []*[]Op)       { return reads(o.Size) }
-func (o *PutBits) parts() ([]Expr, []*[]Op)     { return reads(o.Start, o.Bits, o.Value) }
+func (o *PutBits) parts() ([]Expr, []*[]Op)     { return reads(o.Word, o.Filled, o.Value) }
+func (o *FlushBits) parts() ([]Expr, []*[]Op)   { return reads(o.Word, o.Filled) }
+func (o *Ensure) parts() ([]Expr, []*[]Op)      { return reads(o.Target) }
+func (o *CopyBytes) parts() ([]Expr, []*[]Op)   { return reads(o.Target, o.Value) }
 func (o *Deflate) parts() ([]Expr, []*[]Op)     { return reads(o.Size) }
 func (o *Rewind) parts() ([]Expr, []*[]Op)      { return reads(o.To) }
 func (o *Recognize) parts() ([]Expr, []*[]Op)   { return reads() }
@@ -364,7 +383,13 @@ func (o *Varint) parts() ([]Expr, []*[]Op)  { return nil, []*[]Op{&o.Body} }
 func (o *Until) parts() ([]Expr, []*[]Op)   { return nil, []*[]Op{&o.Body} }
 func (o *FromEnd) parts() ([]Expr, []*[]Op) { return nil, []*[]Op{&o.Body} }
 func (o *Limit) parts() ([]Expr, []*[]Op)   { return []Expr{o.Size}, []*[]Op{&o.Body} }
-func (o *Each) parts() ([]Expr, []*[]Op)    { return []Expr{o.List, o.Count}, []*[]Op{&o.Body} }
+
+func (o *Each) parts() ([]Expr, []*[]Op) {
+	if o.Bit != nil {
+		return []Expr{o.List, o.Count, o.Bit}, []*[]Op{&o.Body}
+	}
+	return []Expr{o.List, o.Count}, []*[]Op{&o.Body}
+}
 
 func (o *Stated) parts() ([]Expr, []*[]Op) {
 	return reads(o.Offset, o.Bits, o.Uncounted, o.Least, o.Limited)
@@ -378,7 +403,11 @@ func (o *Set) parts() ([]Expr, []*[]Op) {
 }
 
 func (o *Call) parts() ([]Expr, []*[]Op) {
-	return reads(append([]Expr{o.Value, o.Depth}, o.Captures...)...)
+	exprs := append([]Expr{o.Value, o.Depth}, o.Captures...)
+	for _, v := range o.State {
+		exprs = append(exprs, v)
+	}
+	return exprs, nil
 }
 
 func (o *Gather) parts() ([]Expr, []*[]Op) {

@@ -17,7 +17,7 @@ type Costs struct {
 
 // Budgeted returns the records whose decoders must count their memory. Most packets are too short to reach the budget.
 func Budgeted(packets []*model.Packet, budget int, costs Costs) map[*model.Record]bool {
-	g := growths{costs, map[*model.Record]float64{}}
+	g := growths{costs, map[model.Struct]float64{}}
 	var large []*model.Record
 	for _, p := range packets {
 		if slices.ContainsFunc(p.Headers, func(h *model.Header) bool {
@@ -28,7 +28,9 @@ func Budgeted(packets []*model.Packet, budget int, costs Costs) map[*model.Recor
 		}
 	}
 	budgeted := gen.Held(large...)
-	maps.DeleteFunc(budgeted, func(r *model.Record, _ bool) bool { return g.record(r) == 0 })
+	maps.DeleteFunc(budgeted, func(r *model.Record, _ bool) bool {
+		return (r.NeedsBits || g.record(r) == 0) && (r.InBits == nil || g.layout(model.Struct{Record: r, InBits: true}) == 0)
+	})
 	return budgeted
 }
 
@@ -40,28 +42,48 @@ func DropCharges(budgeted map[*model.Record]bool) Pass {
 // growths works out the most that a decoder charges for one byte on the wire.
 type growths struct {
 	Costs
-	known map[*model.Record]float64
+	known map[model.Struct]float64
 }
 
-func (g growths) record(r *model.Record) float64 {
-	if known, ok := g.known[r]; ok {
+func (g growths) record(r *model.Record) float64 { return g.layout(model.Struct{Record: r}) }
+
+func (g growths) layout(t model.Struct) float64 {
+	if known, ok := g.known[t]; ok {
 		return known
 	}
-	g.known[r] = math.Inf(1) // stays so for a zlib block or a tree
-	if r.Compressed {
-		return g.known[r]
+	g.known[t] = math.Inf(1) // stays so for a zlib block or a tree
+	if !t.Record.Compressed {
+		g.known[t] = g.items(t.Items(), t.InBits)
 	}
-	most := 0.0
-	model.Walk(r.Items, func(item model.Item) {
-		if field, ok := item.(*model.Field); ok {
-			most = max(most, g.value(field.Type))
+	return g.known[t]
+}
+
+func (g growths) items(items []model.Item, inBits bool) (most float64) {
+	for _, item := range items {
+		switch item := item.(type) {
+		case *model.Field:
+			most = max(most, g.value(item.Type, inBits))
+		case *model.Choice:
+			for _, arm := range item.Arms {
+				most = max(most, g.items(arm.Items, inBits))
+			}
+		case *model.Sized:
+			most = max(most, g.items(item.Items, inBits))
+		case *model.Bits:
+			most = max(most, g.items(item.Items, true))
+		case *model.Tail:
+			for _, field := range item.Fields {
+				most = max(most, g.value(field.Type, inBits))
+			}
+		case *model.Zlib:
+			return math.Inf(1)
+		case *model.Const, *model.Pad, *model.Count, *model.Split:
 		}
-	})
-	g.known[r] = most
+	}
 	return most
 }
 
-func (g growths) value(t model.Type) float64 {
+func (g growths) value(t model.Type, inBits bool) float64 {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
 		return 0
@@ -70,16 +92,19 @@ func (g growths) value(t model.Type) float64 {
 	case *model.Bytes:
 		return 1
 	case *model.List:
-		if t.Packed {
-			return float64(8*g.Item(t.Item)) / float64(itemBits(t))
+		if inBits || t.Packed {
+			least, _ := fixedBits(t.Item)
+			return float64(8*g.Item(t.Item))/float64(least) + g.value(t.Item, true)
 		}
 		copies := 1
 		if isOpen(t) && itemSizeToEnd(t) == 0 {
 			copies = 4 // its room is up to twice its length, and it has had half that, and so on
 		}
-		return float64(copies)*float64(g.Item(t.Item))/float64(max(1, leastSize(t.Item))) + g.value(t.Item)
-	case *model.Struct, *model.Nested:
-		return g.record(model.RecordOf(t))
+		return float64(copies)*float64(g.Item(t.Item))/float64(max(1, leastSize(t.Item))) + g.value(t.Item, false)
+	case *model.Struct:
+		return g.layout(*t)
+	case *model.Nested:
+		return g.record(t.Packet.Record)
 	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	panic(model.Unhandled{Case: t})

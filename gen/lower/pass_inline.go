@@ -28,7 +28,7 @@ func InlineStructs(l *Lowering, f *Func) {
 
 func (l *Lowering) mayInline(call *Call) bool {
 	r := call.Record
-	return call.Mode != Skim && call.Packet == nil && r.Cycle == nil && len(r.Items) <= maxInlined && !l.bulky[call.Key]
+	return call.Mode != Skim && call.Packet == nil && !call.InBits && r.Cycle == nil && len(r.Items) <= maxInlined && !l.bulky[call.Key]
 }
 
 // flatten returns some operations with their calls expanded, if they are then a few fields of fixed sizes and their checks.

@@ -14,6 +14,16 @@ type Bad struct{ Words string }
 // Cut is input that ends inside Size bytes: truncated.
 type Cut struct{ Size int }
 
+// CutBits is input that ends inside one of some cells, whose sizes are in bits: truncated. They start at the Int64 Bit, and
+// end within Bytes, both counted from the cursor. The fault is that of the first cell that is cut, at the byte where it starts.
+type CutBits struct {
+	Bit, Bytes Expr
+	Cells      []Cell
+}
+
+// TooManyBits is a count that promises more than the Int64 Left of bits can hold: truncated.
+type TooManyBits struct{ Count, Left Expr }
+
 // CutItem is input that ends inside one of a list's items, each of which is these cells: truncated.
 type CutItem struct{ Cells []Cell }
 
@@ -44,7 +54,7 @@ type Bound string
 
 // The limits.
 const (
-	Range   Bound = "range" // of an integer
+	Range   Bound = "range" // of an integer, or of a float with a step
 	Names   Bound = "names" // of a closed enum
 	AtLeast Bound = "at least"
 	AtMost  Bound = "at most"
@@ -121,6 +131,8 @@ type Complaint struct {
 func (Bad) isProblem()           {}
 func (Complaint) isProblem()     {}
 func (Cut) isProblem()           {}
+func (CutBits) isProblem()       {}
+func (TooManyBits) isProblem()   {}
 func (CutItem) isProblem()       {}
 func (MissingItem) isProblem()   {}
 func (TooMany) isProblem()       {}

@@ -10,7 +10,8 @@ type scope struct {
 	record   *model.Record
 	self     Expr
 	captures map[*model.Member]Expr
-	depth    Expr // or nil
+	depth    Expr            // or nil
+	news     map[string]Expr // what conditions read in place of some members, by their spelling
 
 	path   string     // from the function's record, or from the item of the innermost loop
 	secret model.Type // of the secret member that the walk is inside, or nil
@@ -86,7 +87,7 @@ func (l *Lowering) expand(call *Call) []Op {
 	for i, m := range call.Record.Captures {
 		s.captures[m] = call.Captures[i]
 	}
-	return s.body(call.Key)
+	return s.body(&Func{Key: call.Key})
 }
 
 // limitDepth refuses a struct that lies too deep in a tree.

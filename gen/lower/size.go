@@ -59,10 +59,15 @@ type measurer struct {
 	widths map[*model.Count]*Var // the bytes of the varints that count something further on
 }
 
-func (s scope) size(key Key) (ops []Op) {
+func (s scope) size(f *Func) (ops []Op) {
+	key := f.Key
 	m := measurer{scope: s, into: &Var{Role: "size", Of: Length}, widths: map[*model.Count]*Var{}}
 	if s.depth != nil {
 		ops = when(with(s.depth, ">", int64(s.record.Cycle.MaxDepth)), do(&Return{length(tooDeepSize)}))
+	}
+	if key.InBits {
+		m.into.Role, f.State = "bits", []*Var{m.into}
+		return slices.Concat(ops, m.itemsInBits(key.Items()), do(&Return{m.into}))
 	}
 	if key.Packet != nil {
 		ops = append(ops, m.packet(key.Packet).declare(m.into)...)
@@ -102,6 +107,8 @@ func (m measurer) item(item model.Item) sum {
 		return m.byArm(item, func(arm *model.Arm) sum { return m.items(arm.Items) })
 	case *model.Sized:
 		return m.sized(item)
+	case *model.Bits:
+		return m.bits(model.Sizer{}.Item(item), func(m measurer) []Op { return m.itemsInBits(item.Items) })
 	case *model.Tail:
 		var size sum
 		for _, field := range item.Fields {
@@ -175,12 +182,15 @@ func (m measurer) count(t model.Type, value Expr) (size sum) {
 func term(x Expr) sum { return sum{terms: []Expr{x}} }
 
 func (m measurer) value(t model.Type, value Expr) (size sum) {
+	if list, ok := t.(*model.List); ok && list.Packed {
+		return m.bits(model.Sizer{}.Type(t), func(m measurer) []Op { return m.valueInBits(list.Unpacked(), value) })
+	}
 	e := model.ExtentOf(t)
 	isCounted := e != nil && e.IsCounted()
 	if known := (model.Sizer{}).Type(t); known.Fixed() && !isCounted {
 		return sum{constant: known.Min}
 	}
-	if list, _ := t.(*model.List); isCounted && (list == nil || !list.Packed || e.Count.Apart) {
+	if isCounted {
 		size = m.count(t, value)
 	}
 	if e != nil {
@@ -194,7 +204,11 @@ func (m measurer) value(t model.Type, value Expr) (size sum) {
 func (m measurer) contents(t model.Type, value Expr) sum {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
-		return term(varintSize(formOf(t), toWire(t, value)))
+		if float, ok := t.(*model.Float); ok {
+			ops, number := m.quantize(float, value)
+			return sum{ops: ops, late: []Expr{varintSize(float.Form, number)}}
+		}
+		return term(varintSize(model.FormOf(t), toWire(t, value)))
 	case *model.Bytes:
 		return term(lengthOf(value))
 	case *model.Text:
@@ -209,20 +223,21 @@ func (m measurer) contents(t model.Type, value Expr) sum {
 	case *model.List:
 		return m.list(t, value)
 	case *model.Struct, *model.Nested:
-		call := m.call(Key{Mode: Size}, t, value)
-		if call.Record.Cycle != nil && !m.record.Deepens(call.Record) {
-			return term(apply(Max, Length, SizeOf{call}, length(0)))
-		}
-		return term(SizeOf{call})
+		return term(m.sizeOf(m.call(Key{Mode: Size}, t, value)))
 	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	panic(model.Unhandled{Case: t})
 }
 
-func (m measurer) list(t *model.List, list Expr) sum {
-	if t.Packed {
-		return term(As(packedSize(t, lengthOf(list)), Length))
+// sizeOf returns the result of a call. That of a tree which is too deep is negative only inside the tree.
+func (m measurer) sizeOf(call *Call) Expr {
+	if call.Record.Cycle != nil && !m.record.Deepens(call.Record) {
+		return apply(Max, Length, SizeOf{call}, length(0))
 	}
+	return SizeOf{call}
+}
+
+func (m measurer) list(t *model.List, list Expr) sum {
 	if size := (model.Sizer{}).Type(t.Item); size.Fixed() {
 		return term(times(lengthOf(list), size.Min))
 	}
@@ -231,13 +246,17 @@ func (m measurer) list(t *model.List, list Expr) sum {
 			return term(times(lengthOf(list), others+model.Sizer{}.Items(arm.Items).Min))
 		})
 	}
+	return sum{ops: do(m.eachItem(t, list, func(m measurer, item Expr) []Op { return m.value(t.Item, item).addTo(m.into) }))}
+}
+
+func (m measurer) eachItem(t *model.List, list Expr, add func(m measurer, item Expr) []Op) Op {
 	index := &Var{Role: "index", Of: Length}
 	m.scope = m.inItem()
-	body := m.value(t.Item, Item{list, index}).addTo(m.into)
+	body := add(m, Item{list, index})
 	if m.depth != nil {
 		body = append(body, when(with(m.into, "<", 0), do(&Return{length(tooDeepSize)}))...)
 	}
-	return sum{ops: do(&Each{Index: index, List: list, Count: lengthOf(list), Of: t, Body: body})}
+	return &Each{Index: index, List: list, Count: lengthOf(list), Of: t, Body: body}
 }
 
 // sharedChoice returns the choice that alone decides a struct's size and reads none of its members, and the bytes of its other items.

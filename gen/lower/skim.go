@@ -58,8 +58,8 @@ func (l *Lowering) skimmed(op Op) []Op {
 		}
 	case *Each:
 		op.List = nil
-		if op.Of.Packed {
-			return nil
+		if op.Bit != nil {
+			break
 		}
 		if size := (model.Sizer{}).Type(op.Of.Item); size.Fixed() && !slices.ContainsFunc(Callees(op.Body), mayBeShort) {
 			return do(&Advance{op.Count, size.Min})
@@ -67,7 +67,7 @@ func (l *Lowering) skimmed(op Op) []Op {
 	case *Gather:
 		op.List, op.Expected = nil, nil
 	case *Let, *If, *Run, *Head, *Varint, *Until, *Advance, *Limit, *FromEnd, *Inflate, *Finish:
-	case *Return, *Identify, *Hold, *PutVarint, *PutText, *PutBytes, *Terminate, *Store, *StoreVarint, *Zeros, *PutBits,
+	case *Return, *Identify, *Hold, *PutVarint, *PutText, *PutBytes, *Terminate, *Store, *StoreVarint, *PutBits, *FlushBits, *Ensure, *CopyBytes,
 		*Deflate, *Rewind, *Recognize, *PeekVarint, *Found, *Missed, *Stated:
 		panic(model.Unhandled{Case: op})
 	}
@@ -119,7 +119,7 @@ func pruned(op Op, next []Op) []Op {
 		if op.Packet != nil {
 			size = model.Sizer{}.Type(&model.Nested{Packet: op.Packet})
 		}
-		if op.Value == nil && size.Fixed() && !mayBeShort(op.Key) {
+		if op.Value == nil && !op.InBits && size.Fixed() && !mayBeShort(op.Key) {
 			return onlyIf(size.Min > 0, run(Cell{Size: size.Min}))
 		}
 	case *Gather:
@@ -144,7 +144,7 @@ func pruned(op Op, next []Op) []Op {
 		return nil
 	case *Let, *Set, *If, *Each, *Varint, *Until, *Advance, *FromEnd:
 	case *Clear, *Data, *MakeList, *Return, *Identify, *Hold, *PutVarint, *PutText, *PutBytes, *Terminate, *Store, *StoreVarint,
-		*Zeros, *PutBits, *Deflate, *Rewind, *Recognize, *PeekVarint, *Found, *Missed, *Stated:
+		*PutBits, *FlushBits, *Ensure, *CopyBytes, *Deflate, *Rewind, *Recognize, *PeekVarint, *Found, *Missed, *Stated:
 		panic(model.Unhandled{Case: op})
 	}
 	return do(op)
@@ -154,7 +154,7 @@ func pruned(op Op, next []Op) []Op {
 func prunedCheck(op *Refuse, next []Op) []Op {
 	lost := func(when Expr, ifStrict bool) []Op { return scope{}.refuse(when, Lost{ifStrict}, nil) }
 	switch problem := op.Problem.(type) {
-	case TooDeep:
+	case TooDeep, CutBits:
 		return do(op)
 	case NoLayout, Bad, Complaint:
 		return do(&Refuse{When: op.When, Problem: Lost{}})
@@ -170,7 +170,7 @@ func prunedCheck(op *Refuse, next []Op) []Op {
 			lost(outside(problem.Length, t.Decoded(), t.Natural()), false),
 			lost(outside(problem.Length, t.Natural(), t.Allowed), true),
 		))
-	case Cut, TooMany, Unterminated, Mismatch:
+	case Cut, TooMany, TooManyBits, Unterminated, Mismatch:
 		return nil
 	case CutItem, OutOfRange, WrongSize, WrongChecksum, Malformed, NoFrame, NotSent, NotThere, Absent, Lost:
 	}

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/internal/model"
@@ -10,7 +11,7 @@ import (
 // String returns the function as text, for developers and for tests.
 func (f *Func) String() string {
 	heading := f.Key.String()
-	for _, parameter := range f.Captures {
+	for _, parameter := range slices.Concat(f.Captures, f.State, f.Values) {
 		heading += " " + Spell(parameter)
 	}
 	if f.Budgeted && f.Mode == Decode {
@@ -24,7 +25,7 @@ func (k Key) String() string {
 	if k.Header != nil {
 		name += " in " + k.Header.Frame.Name
 	}
-	return name + flag(k.Lenient, "lenient") + flag(k.Streaming, "streaming")
+	return name + flag(k.Lenient, "lenient") + flag(k.Streaming, "streaming") + flag(k.InBits, "in bits")
 }
 
 // Text returns operations as text, one to a line.
@@ -128,10 +129,14 @@ func describe(op Op) []paragraph {
 		return line(nil, "Store %s at %s = %s", o.Word, o.At, o.Value)
 	case *StoreVarint:
 		return line(nil, "StoreVarint at %s = %s", o.At, o.Value)
-	case *Zeros:
-		return line(nil, "Zeros %s -> %s", o.Size, o.Start)
 	case *PutBits:
-		return line(nil, "PutBits %s = %s", Expr(o.Bits), o.Value)
+		return line(nil, "PutBits %d %s = %s", o.Width, model.BitOrderName(o.Order), o.Value)
+	case *FlushBits:
+		return line(nil, "FlushBits")
+	case *Ensure:
+		return line(nil, "Ensure %s", o.Target)
+	case *CopyBytes:
+		return line(nil, "CopyBytes %s = %s", o.Target, o.Value)
 	case *Deflate:
 		return line(nil, "Deflate %s", o.Size)
 	case *Rewind:
@@ -225,7 +230,7 @@ func Spell(x Expr) string {
 	case Load:
 		return called(fmt.Sprint("word", x.Word.Scalar.Bits, flag(x.Word.Endian == model.Little, "little")), x.At)
 	case Bits:
-		return called("bits", x.Bit, length(x.Width))
+		return called(model.BitOrderName(x.Order), x.Bit)
 	case Holds:
 		return fmt.Sprintf("holds(%s, %X)", Spell(x.At), x.Bytes)
 	case Before:

@@ -129,6 +129,9 @@ func dropUnused(f *Func) {
 	for dropped := true; dropped; {
 		dropped = false
 		used := Uses(f.Body)
+		for _, v := range f.State {
+			used[v] = true
+		}
 		f.Body = rewrite(f.Body, func(block []Op) []Op {
 			for _, op := range block {
 				dropSlots(op, used)

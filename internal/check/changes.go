@@ -100,12 +100,15 @@ func (e expansion) isExpandable(m *model.Member, fields []*model.Field, when mod
 			cause = "holds " + r.Name + ", which reads a field outside itself"
 		}
 	})
+	if e.weigh(m.Type, func(*model.Record) bool { return false }).levels > 0 {
+		cause = "holds a tree"
+	}
 	if slices.ContainsFunc(fields, func(f *model.Field) bool {
 		return withPrefix(f.Type).String() != withPrefix(fields[0].Type).String() || e.spellings[f.Type].near != e.spellings[fields[0].Type].near
 	}) {
 		cause = "is sent in different ways in different branches; give those different names"
 	}
-	if readsContext(when) && !model.OnContextsAlone(when) {
+	if model.ReadsContext(when) && !model.OnContextsAlone(when) {
 		cause = "depends on both a field and a context"
 	}
 	if extent := model.ExtentOf(m.Type); extent != nil && extent.RunsToEnd() {
@@ -115,11 +118,6 @@ func (e expansion) isExpandable(m *model.Member, fields []*model.Field, when mod
 		e.errorf(e.use, "%s cannot have `changes`: %s on %v %s", e.of.Name, m.Name, diag.Related(m.Pos), cause)
 	}
 	return cause == ""
-}
-
-func readsContext(c model.Cond) (reads bool) {
-	model.Tests(c, func(test model.Cond) { reads = reads || model.OnContextsAlone(test) })
-	return reads
 }
 
 // withPrefix returns a type whose count, if it lay apart, stands just before what it counts.
@@ -183,7 +181,7 @@ func (e expansion) member(original *model.Field, when model.Cond) {
 	}
 	change.Changed = changed.Member
 	items := []model.Item{changed, ifSet(changed, news)}
-	if readsContext(when) {
+	if model.ReadsContext(when) {
 		choice := ifElse(m.Decl, when, items)
 		choice.ByContext, items = true, []model.Item{choice}
 	} else if when != nil {

@@ -215,7 +215,7 @@ func (d *decoder) constant(c *model.Const) *Error {
 		d.spare = 0
 	}
 	start := d.here()
-	if !d.cutOff(leftOut) {
+	if !d.numberCutOff(model.NumberForm(c.Type)) {
 		if err := d.match(c); err != nil {
 			return err
 		}

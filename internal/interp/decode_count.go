@@ -10,7 +10,7 @@ import (
 func countOf(c *model.Count, bits uint64) model.Num { return model.Uint(bits).Plus(-c.Int.Offset) }
 
 func (d *decoder) readCount(c *model.Count) (model.Num, *Error) {
-	if d.cutOff(leftOut) {
+	if d.numberCutOff(c.Int.Form) {
 		return model.Num{}, nil
 	}
 	bits, err := d.number(c.Int.Form)

@@ -48,7 +48,7 @@ func (d *decoder) scalar(t model.Type, form model.Form) (model.Value, *Error) {
 }
 
 func (d *decoder) numberValue(t model.Type, form model.Form) (model.Value, *Error) {
-	if d.cutOff(leftOut) {
+	if d.numberCutOff(form) {
 		return model.Zero(t), nil
 	}
 	start := d.here()

@@ -48,6 +48,11 @@ func (d *decoder) mayEnd(what string) bool {
 // cutOff is mayEnd for what would start exactly at the end.
 func (d *decoder) cutOff(what string) bool { return d.bitsLeft() == 0 && d.mayEnd(what) }
 
+// numberCutOff is cutOff for a number, which cannot be missing if it takes no bits. The form may be nil.
+func (d *decoder) numberCutOff(form model.Form) bool {
+	return (!model.IsBitForm(form) || model.Width(form) > 0) && d.cutOff(leftOut)
+}
+
 // zeroParts reads a split word that is cut off. The first part's Span says so for all.
 func (d *decoder) zeroParts(s *model.Split) {
 	for _, part := range s.Parts {

@@ -10,7 +10,7 @@ package model
 //
 // Apply(p) gives p each new value, and then clears the members that p's own conditions leave out. It refuses a near
 // difference from or to a value outside the limits, and new values for which a switch has no case. Then p is as it was.
-// Neither method lets two values share memory.
+// No member holds a tree. Neither method lets two values share memory.
 type Changes struct {
 	Of      *Record
 	Members []*Change // one for each of Of's

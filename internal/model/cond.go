@@ -244,6 +244,12 @@ func OnContextsAlone(c Cond) bool {
 	return alone
 }
 
+// ReadsContext reports whether c reads any context.
+func ReadsContext(c Cond) (reads bool) {
+	Tests(c, func(test Cond) { reads = reads || testedContext(test) != nil })
+	return reads
+}
+
 // Decide returns what c gives in a context, if it gives the same whatever the members hold.
 // With a nil context only a nil condition is known.
 func Decide(c Cond, context Context) (holds, known bool) {

@@ -161,6 +161,9 @@ const (
 
 func (e Endian) String() string { return [...]string{"big", "little"}[e] }
 
+// IsBig reports whether the highest byte, or bit, comes first.
+func (e Endian) IsBig() bool { return [...]bool{Big: true, Little: false}[e] }
+
 // Read returns all of b, at most 8 bytes, as one word.
 func (e Endian) Read(b []byte) (word uint64) {
 	for i := range b {

@@ -61,9 +61,8 @@ func (t *Bool) String() string {
 func (t *Float) String() string {
 	options := []string{orderOption(t.Form)}
 	if steps := t.Steps; steps != nil {
-		limit := func(f *float64) string { return strconv.FormatFloat(*f, 'g', -1, t.Bits) }
 		return spell(fmt.Sprint("f", t.Bits), fmt.Sprint("step ", steps.Size, when(steps.Origin != 0, " from %v", steps.Origin)), "stored as "+t.Form.String(), options[0],
-			"min "+limit(t.Min), "max "+limit(t.Max), when(steps.Clamp, "clamped"))
+			"min "+t.SpellLimit(*t.Min), "max "+t.SpellLimit(*t.Max), when(steps.Clamp, "clamped"))
 	}
 	if t.Min != nil {
 		options = append(options, fmt.Sprint("min ", *t.Min))
@@ -73,6 +72,9 @@ func (t *Float) String() string {
 	}
 	return spell(fmt.Sprint("f", t.Bits), options...)
 }
+
+// SpellLimit writes a value in the fewest digits that a float of this width needs.
+func (t *Float) SpellLimit(f float64) string { return strconv.FormatFloat(f, 'g', -1, t.Bits) }
 
 func (t *Text) String() string {
 	switch t.Extent.Kind {

@@ -150,7 +150,7 @@ func (m *method) term(x lower.Expr) term {
 		}
 		return term{text: text, typeName: typeName}
 	case lower.Bits:
-		return own(cs.Call(bitsMethod("GetBits", x), "r.Data", "at", m.expr(x.Bit), x.Width))
+		return own(cs.Call(bitsMethod("GetBits", x), "r.Data", "at", m.expr(x.Bit)))
 	case lower.Holds:
 		found, _ := getWord(wordOf(x.Bytes), m.buffer(), m.expr(x.At))
 		return term{found + " == " + wordLiteral(x.Bytes), "==", "bool"}

@@ -92,11 +92,8 @@ func (m *method) op(op lower.Op) {
 		m.Line(putWord(op.Word, "w.Buffer", m.expr(op.At), m.as(op.Value, op.Value.Type())))
 	case *lower.StoreVarint:
 		m.Linef("at += w.FillVarint(%s, at, %s);", m.expr(op.At), m.as(op.Value, lower.Uint64))
-	case *lower.Zeros:
-		m.Linef("int %s = at;", m.name(op.Start))
-		m.Linef("at = w.Zeros(at, %s);", m.as(op.Size, lower.Length))
-	case *lower.PutBits:
-		m.do(bitsMethod("PutBits", op.Bits), "w.Buffer", m.expr(op.Start), m.expr(op.Bits.Bit), op.Bits.Width, m.as(op.Value, lower.Uint32))
+	case *lower.PutBits, *lower.FlushBits, *lower.Ensure, *lower.CopyBytes:
+		panic(model.Unhandled{Case: op})
 	case *lower.Deflate:
 		m.Linef("at = w.Compress(at - %s, at);", m.expr(op.Size))
 	case *lower.Rewind:

@@ -71,6 +71,11 @@ func (c *printer) need(key lower.Key) string {
 	if key.Lenient {
 		name += "Lenient"
 	}
+	if key.InBits && key.Mode == lower.Size {
+		name += "InBits"
+	} else if key.InBits {
+		name += bitsHelper("", "", key.Order)
+	}
 	if key.Header != nil && key.Packet.Frame != nil {
 		name += "In" + names.Go(key.Header.Frame.Name)
 	}
@@ -90,7 +95,7 @@ func (c *printer) global(base string) string {
 // Lowering returns the lowering of some packets for Go, and the records that it leaves budgeted.
 func Lowering(s *model.Schema, packets []*model.Packet) (*lower.Lowering, map[*model.Record]bool) {
 	budgeted := lower.Budgeted(packets, s.Budget, lower.Costs{Item: memory.Size, TextByte: textCost})
-	return lower.New(packets, lower.Target{MaxLength: math.MaxInt64, MeasuresText: true, Passes: []lower.Pass{
+	return lower.New(packets, lower.Target{MaxLength: math.MaxInt64, MeasuresText: true, InlinesInBits: func(*model.Record) bool { return true }, Passes: []lower.Pass{
 		lower.PruneSkims, lower.DropCharges(budgeted), lower.CheckLengthFirst, lower.HoistChoices, lower.InlineStructs,
 		lower.FixedDataInRuns, lower.MergeRuns, lower.StrideLoops, lower.CheckHeadersAtOnce,
 	}}), budgeted
@@ -130,6 +135,11 @@ func Print(f *jen.File, pkg *gopkg.Package) {
 	for _, p := range pkg.Packets {
 		c.packetMethods(f, p)
 	}
+	for _, r := range pkg.Structs {
+		if r.Changes != nil {
+			c.changesMethods(f, r)
+		}
+	}
 	c.recordMethods(f)
 	c.dispatch(f)
 	c.headerTables(f)
@@ -160,6 +170,6 @@ func (c *printer) loweredMethod(key lower.Key) jen.Code {
 	if f.Budgeted {
 		parameters = append(parameters, f.memory.use().Op("*").Id("memoryLeft"))
 	}
-	return jen.Params(append(parameters, f.parameters()...)...).Params(jen.Index().Byte(), jen.Op("*").Id("PacketError")).
-		Block(f.body(func() { f.emit(jen.Return(f.rest(), jen.Nil())) })...)
+	return jen.Params(append(parameters, f.parameters()...)...).Params(jen.Index().Byte(), f.eachState(stateType), jen.Op("*").Id("PacketError")).
+		Block(f.body(func() { f.emit(jen.Return(f.rest(), f.stateOf(f.State), jen.Nil())) })...)
 }

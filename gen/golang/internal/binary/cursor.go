@@ -143,7 +143,7 @@ func (f *function) here(position lower.Here) jen.Code {
 	case f.Mode == lower.Encode:
 		return jen.Len(spell.Buffer())
 	case !isConstant:
-		return spell.Apply("at", spell.Buffer(), f.expr(position.Offset))
+		return spell.Apply("at", spell.Buffer(), f.term(position.Offset).Plus(f.offset).Code)
 	case f.window != nil:
 		return spell.Apply("at", spell.Buffer(), spell.Primary(f.base).Plus(f.offset+offset).Code)
 	}

@@ -108,3 +108,9 @@ func (f *function) putText(op *lower.PutText) {
 		f.try(spell.Apply("padText", spell.Buffer(), f.expr(start), jen.Lit(op.Room), jen.Lit(op.Size)), inField(op.Path), op.Site)
 	}
 }
+
+// withBuffer calls a helper that changes b and the bits that have not been appended to it yet.
+func (f *function) withBuffer(helper string, buffer lower.BitBuffer, more ...jen.Code) {
+	state := jen.List(spell.Buffer(), f.expr(buffer.Word), f.expr(buffer.Filled))
+	f.emit(jen.Add(state).Op("=").Add(spell.Apply(helper, append([]jen.Code{state}, more...)...)))
+}

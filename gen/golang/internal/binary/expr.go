@@ -8,6 +8,7 @@ import (
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
 	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
 )
 
 func (f *function) expr(x lower.Expr) *jen.Statement { return jen.Add(f.term(x).Code) }
@@ -60,9 +61,9 @@ func (f *function) leaf(x lower.Expr) spell.Term {
 		return spell.Primary(f.spot(x.At).load(x.Word))
 	case lower.Bits:
 		if f.Mode == lower.Skim {
-			return spell.Primary(skimmer("peekBits", jen.Lit(x.Width), jen.Id(bitsHelper("bitsAt", x))))
+			return spell.Primary(spell.Apply(names.Camel(bitsHelper("", "At", x.Order)), f.input(), f.expr(x.Bit)))
 		}
-		return spell.Primary(spell.Apply(bitsHelper("bitsAt", x), spell.Buffer(), f.expr(x.Bit), jen.Lit(x.Width)))
+		return spell.Primary(spell.Apply(names.Camel(bitsHelper("", "At", x.Order)), f.spot(lower.Here{}).from(), f.expr(x.Bit)))
 	case lower.Holds:
 		return spell.Term{Code: f.spot(x.At).compare("==", x.Bytes), Op: "=="}
 	case lower.Before:
@@ -90,12 +91,14 @@ func (f *function) apply(x lower.Apply) spell.Term {
 	helper := func(name string) spell.Term { return spell.Primary(spell.Apply(name, f.exprs(x.Args)...)) }
 	first := x.Args[0]
 	switch x.Function {
-	case lower.Len, lower.Min, lower.Max, lower.Zigzag, lower.Unzigzag, lower.VarintSize, lower.SelfCounted:
+	case lower.Len, lower.Min, lower.Max, lower.Zigzag, lower.Unzigzag, lower.VarintSize, lower.SelfCounted, lower.Floor:
 		return helper(string(x.Function))
 	case lower.BitOfBool:
 		return helper("boolByte")
 	case lower.TextUnits:
 		return spell.Primary(textUnits(x.Charset, f.expr(first)))
+	case lower.Same:
+		return f.same(first, x.Args[1])
 	case lower.IsSet:
 		return f.isSet(first)
 	case lower.IsNamed:
@@ -118,10 +121,10 @@ func (f *function) apply(x lower.Apply) spell.Term {
 	panic(model.Unhandled{Case: x.Function})
 }
 
-// bitsHelper returns the name of bitsAt or putBits in the order of some bits.
-func bitsHelper(name string, bits lower.Bits) string {
-	if bits.Order == model.Little {
-		return name + "Little"
+// bitsHelper returns a name with the order of some bits in it, such as putLowBits.
+func bitsHelper(before, after string, order model.Endian) string {
+	if order.IsBig() {
+		return before + "HighBits" + after
 	}
-	return name
+	return before + "LowBits" + after
 }

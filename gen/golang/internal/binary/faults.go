@@ -30,19 +30,21 @@ func (f *function) fail(err *jen.Statement, site lower.Site) jen.Code {
 	switch {
 	case f.Mode == lower.Encode && f.IsWhole():
 		return jen.Return(spell.Buffer().Index(jen.Empty(), f.start.use()), err.Dot("encoding").Call(jen.Lit(f.Record.Name)))
+	case f.Mode == lower.Patch:
+		return jen.Return(err.Dot("encoding").Call(jen.Lit(f.Record.Name)))
 	case f.Mode == lower.Encode:
-		return jen.Return(spell.Buffer(), err)
+		return jen.Return(spell.Buffer(), f.eachState(noState), err)
 	case f.IsWhole():
 		return jen.Return(err.Dot("decoding").Call(jen.Lit(f.Record.Name), f.start.use()))
 	}
-	return jen.Return(jen.Nil(), err)
+	return jen.Return(jen.Nil(), f.eachState(noState), err)
 }
 
-// try emits a call that returns the buffer and an error, which locate completes.
-func (f *function) try(invocation jen.Code, locate func(err *jen.Statement), site lower.Site) {
+// try emits a call that returns the buffer, any state and an error, which locate completes.
+func (f *function) try(invocation jen.Code, locate func(err *jen.Statement), site lower.Site, state ...*lower.Var) {
 	err := jen.Err()
 	locate(err)
-	f.emit(jen.If(jen.List(spell.Buffer(), f.err.use()).Op("=").Add(invocation), spell.ErrIsSet()).Block(f.fail(err, site)))
+	f.emit(jen.If(jen.List(spell.Buffer(), f.stateOf(state), f.err.use()).Op("=").Add(invocation), spell.ErrIsSet()).Block(f.fail(err, site)))
 }
 
 // inField says that an error is in the field at path, which is empty for the item of a list.
@@ -139,6 +141,10 @@ func (f *function) fault(problem lower.Problem, site lower.Site) *jen.Statement 
 		return bad(literal(p.Before)+"%d"+literal(p.After), f.expr(p.Value))
 	case lower.Cut:
 		return spell.Apply("truncated", spell.Buffer(), jen.Lit(0), layoutOf([]lower.Cell{{Size: p.Size, Site: site}}))
+	case lower.CutBits:
+		return spell.Apply("truncatedBits", spell.Buffer(), f.expr(p.Bit), layoutOf(p.Cells))
+	case lower.TooManyBits:
+		return ofKind("ErrTruncated", "a count of %d is too many for the %d bits left", f.expr(p.Count), f.expr(p.Left))
 	case lower.CutItem:
 		return spell.Apply("truncatedItem", spell.Buffer(), path, layoutOf(p.Cells))
 	case lower.MissingItem:

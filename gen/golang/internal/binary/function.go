@@ -95,7 +95,7 @@ func (f *function) declare(v *lower.Var) *jen.Statement {
 
 // parameters names what a struct's methods need from outside, and returns their declarations.
 func (f *function) parameters() (declared []jen.Code) {
-	for _, v := range f.Captures {
+	for _, v := range slices.Concat(f.State, f.Captures) {
 		declared = append(declared, f.declare(v).Add(spell.TypeOf(v.Of)))
 	}
 	if lower.UsesContext(f.Record) {
@@ -107,9 +107,31 @@ func (f *function) parameters() (declared []jen.Code) {
 	return declared
 }
 
+// stateOf lists the variables that say where in a bits block a function is. There may be none.
+func (f *function) stateOf(state []*lower.Var) jen.Code {
+	var values []jen.Code
+	for _, v := range state {
+		values = append(values, f.expr(v))
+	}
+	return jen.List(values...)
+}
+
+// eachState lists something for each variable of the function's own state.
+func (f *function) eachState(code func(*lower.Var) jen.Code) jen.Code {
+	var codes []jen.Code
+	for _, v := range f.State {
+		codes = append(codes, code(v))
+	}
+	return jen.List(codes...)
+}
+
+func stateType(v *lower.Var) jen.Code { return spell.TypeOf(v.Of) }
+
+func noState(*lower.Var) jen.Code { return jen.Lit(0) }
+
 // arguments returns the values of a callee's parameters, after some others.
 func (f *function) arguments(call *lower.Call, args ...jen.Code) []jen.Code {
-	args = append(args, f.exprs(call.Captures)...)
+	args = append(append(args, f.stateOf(call.State)), f.exprs(call.Captures)...)
 	if lower.UsesContext(call.Record) {
 		args = append(args, jen.Id("c"))
 	}

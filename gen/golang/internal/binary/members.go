@@ -1,6 +1,8 @@
 package binary
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
@@ -36,10 +38,25 @@ func (f *function) clear(target lower.Expr) jen.Code {
 	case *model.Bytes, *model.List:
 		return value.Op("=").Add(f.expr(target)).Index(jen.Empty(), jen.Lit(0))
 	case *model.Struct, *model.Nested:
+		if _, isSelf := target.(lower.Self); isSelf && !holdsSlices(t) {
+			value = jen.Op("*").Add(value)
+		}
+		if !holdsSlices(t) {
+			return value.Op("=").Add(spell.Type(t)).Values()
+		}
 		return value.Dot(f.codec.needMethod(model.RecordOf(t), "reset", f.codec.resetMethod)).Call()
 	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	panic(model.Unhandled{Case: target.Type().Model})
+}
+
+// holdsSlices reports whether a value has memory that is worth keeping.
+func holdsSlices(t model.Type) bool {
+	if r := model.RecordOf(t); r != nil {
+		return slices.ContainsFunc(r.Members, func(m *model.Member) bool { return holdsSlices(m.Type) })
+	}
+	_, isText := t.(*model.Text)
+	return model.ExtentOf(t) != nil && !isText
 }
 
 // valuesOf returns the members of the receiver, each followed by its flag if it is optional.

@@ -37,11 +37,14 @@ func (c *printer) skimName(key lower.Key) string {
 func (c *printer) skimFunction(key lower.Key) jen.Code {
 	f := c.newFunction(c.lowering.Func(key))
 	parameters := append([]jen.Code{jen.Id(f.name("s", "")).Op("*").Id("skimmer")}, f.parameters()...)
-	return jen.Func().Id(c.skimNames[key]).Params(parameters...).Params(jen.Id("p").Id(names.Go(key.Record.Name))).Block(f.body(func() {
+	results := []jen.Code{jen.Id("p").Id(names.Go(key.Record.Name)), f.eachState(func(v *lower.Var) jen.Code { return jen.Id("_").Add(stateType(v)) })}
+	return jen.Func().Id(c.skimNames[key]).Params(parameters...).Params(results...).Block(f.body(func() {
 		f.advance()
-		f.emit(jen.Return(jen.Id("p")))
+		f.emit(f.endSkim())
 	})...)
 }
+
+func (f *function) endSkim() jen.Code { return jen.Return(jen.Id("p"), f.stateOf(f.State)) }
 
 // skimOp prints an operation that is not the same in a decoder, or else returns false.
 func (f *function) skimOp(op lower.Op) bool {
@@ -65,7 +68,11 @@ func (f *function) skimOp(op lower.Op) bool {
 func (f *function) skimStep(op lower.Op) bool {
 	switch op := op.(type) {
 	case *lower.Refuse:
-		f.giveUp(op)
+		if cut, ok := op.Problem.(lower.CutBits); ok {
+			f.emit(skimmer("arrived", f.as(cut.Bytes, lower.Uint64), jen.Lit(1)))
+		} else {
+			f.giveUp(op)
+		}
 	case *lower.Varint:
 		if read := skimmer("passVarint", jen.Lit(op.Bits)); f.used[op.Value] {
 			f.emit(f.declare(op.Value).Op(":=").Add(read))
@@ -84,13 +91,15 @@ func (f *function) skimStep(op lower.Op) bool {
 	case *lower.Call:
 		call := spell.Apply(f.codec.skimName(op.Key), f.arguments(op, jen.Id("s"))...)
 		if op.Value != nil {
-			call = f.expr(op.Value).Op("=").Add(call)
+			call = jen.List(f.expr(op.Value), f.stateOf(op.State)).Op("=").Add(call)
+		} else if op.State != nil {
+			call = jen.List(jen.Id("_"), f.stateOf(op.State)).Op("=").Add(call)
 		}
 		f.emit(call)
 	case *lower.Each:
-		f.resumed(op.Body, func(list jen.Code) jen.Code { return skimmer("owesItem", list, f.as(op.Count, lower.Uint64)) })
+		f.resumed(op.Body, op.Bit, func(list jen.Code) jen.Code { return skimmer("owesItem", list, f.as(op.Count, lower.Uint64)) })
 	case *lower.Gather:
-		f.resumed(op.Body, func(jen.Code) jen.Code { return f.expr(op.More) })
+		f.resumed(op.Body, nil, func(jen.Code) jen.Code { return f.expr(op.More) })
 	case *lower.Limit:
 		f.skimBlock("openBlock", op.Size, op.Body)
 	case *lower.Inflate:
@@ -106,7 +115,7 @@ func (f *function) skimStep(op lower.Op) bool {
 	case *lower.Let, *lower.Set, *lower.If:
 		return false
 	case *lower.Run, *lower.Clear, *lower.Return, *lower.Head, *lower.Identify, *lower.Data, *lower.MakeList, *lower.FromEnd, *lower.Finish,
-		*lower.Hold, *lower.PutVarint, *lower.PutText, *lower.PutBytes, *lower.Terminate, *lower.Store, *lower.StoreVarint, *lower.Zeros,
+		*lower.Hold, *lower.PutVarint, *lower.PutText, *lower.PutBytes, *lower.Terminate, *lower.Store, *lower.StoreVarint, *lower.FlushBits, *lower.Ensure, *lower.CopyBytes,
 		*lower.PutBits, *lower.Deflate, *lower.Rewind, *lower.Recognize, *lower.PeekVarint, *lower.Found, *lower.Missed, *lower.Stated:
 		panic(model.Unhandled{Case: op})
 	}
@@ -116,7 +125,7 @@ func (f *function) skimStep(op lower.Op) bool {
 func (f *function) giveUp(op *lower.Refuse) {
 	leave := []jen.Code{skimmer("giveUp")}
 	if lost, ok := op.Problem.(lower.Lost); !ok { // a tree that is too deep
-		leave = append(leave, jen.Return(jen.Id("p")))
+		leave = append(leave, f.endSkim())
 	} else if lost.IfStrict {
 		leave[0] = skimmer("giveUpIfStrict")
 	}
@@ -128,14 +137,18 @@ func (f *function) giveUp(op *lower.Refuse) {
 }
 
 // resumed prints a loop that goes on where an earlier try has left it.
-func (f *function) resumed(ops []lower.Op, more func(list jen.Code) jen.Code) {
+func (f *function) resumed(ops []lower.Op, bit *lower.Var, more func(list jen.Code) jen.Code) {
 	var list jen.Code
 	body := f.block(func() {
 		list = jen.Id(f.name("list", ""))
 		f.ops(ops)
 		f.advance()
 	})
-	f.emit(jen.For(jen.Add(list).Op(":=").Add(skimmer("resume")), more(list), skimmer("endItem", list)).Block(body...))
+	resume, end := skimmer("resume"), skimmer("endItem", list)
+	if bit != nil {
+		resume, end = skimmer("resumeBits", jen.Op("&").Add(f.expr(bit))), skimmer("endBitsItem", list, f.expr(bit))
+	}
+	f.emit(jen.For(jen.Add(list).Op(":=").Add(resume), more(list), end).Block(body...))
 }
 
 func (f *function) skimBlock(open string, size lower.Expr, ops []lower.Op) {

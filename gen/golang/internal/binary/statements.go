@@ -31,6 +31,9 @@ func (f *function) op(op lower.Op) {
 		f.set(op)
 	case *lower.Clear:
 		f.emit(f.clear(op.Target))
+	case *lower.Ensure: // a struct is a value
+	case *lower.CopyBytes:
+		f.copyBytes(op)
 	case *lower.If:
 		f.branch(op)
 	case *lower.Refuse:
@@ -62,6 +65,9 @@ func (f *function) op(op lower.Op) {
 		f.pass(op)
 	case *lower.MakeList:
 		f.charge(f.expr(op.Count), itemCost(op.List), op.Site)
+		if op.Fresh {
+			f.emit(f.expr(op.Target).Op("=").Nil())
+		}
 		f.emit(f.declare(op.List).Op(":=").Add(setLength(f.expr(op.Target), f.expr(op.Count))))
 	case *lower.Gather:
 		f.gather(op)
@@ -88,11 +94,10 @@ func (f *function) op(op lower.Op) {
 		f.emit(f.spot(op.At).store(op.Word, f.expr(op.Value)))
 	case *lower.StoreVarint:
 		f.setBuffer(spell.Apply("patchVarint", spell.Buffer(), f.expr(op.At), f.expr(op.Value)))
-	case *lower.Zeros:
-		f.extend(f.expr(op.Size))
-		f.emit(jen.Clear(f.room.use()))
 	case *lower.PutBits:
-		f.emit(spell.Apply(bitsHelper("putBits", op.Bits), f.room.use(), f.expr(op.Bits.Bit), jen.Lit(op.Bits.Width), f.expr(op.Value)))
+		f.withBuffer(bitsHelper("put", "", op.Order), op.BitBuffer, f.expr(op.Value), jen.Lit(op.Width))
+	case *lower.FlushBits:
+		f.withBuffer(bitsHelper("flush", "", op.Order), op.BitBuffer)
 	case *lower.Deflate:
 		f.setBuffer(spell.Apply("deflate", spell.Buffer(), jen.Len(spell.Buffer()).Op("-").Add(f.expr(op.Size))))
 	case *lower.Rewind:
@@ -124,7 +129,7 @@ func (f *function) let(op *lower.Let) {
 			*declaration = *jen.Id(name).Op(":=").Add(value)
 			return spell.Primary(jen.Id(name))
 		}
-	case isConstant && op.Var.Of != lower.Length:
+	case isConstant && op.Var.Of != lower.Length && op.Var.Of != lower.Bool:
 		f.emit(f.declare(op.Var).Op(":=").Add(spell.TypeOf(op.Var.Of)).Call(f.expr(op.Value)))
 	default:
 		f.emit(f.declare(op.Var).Op(":=").Add(f.expr(op.Value)))
@@ -202,7 +207,7 @@ func (f *function) invoke(call *lower.Call, args ...jen.Code) *jen.Statement {
 
 func (f *function) call(call *lower.Call) {
 	if f.Mode == lower.Encode {
-		f.try(f.invoke(call, spell.Buffer()), inField(call.Path), call.Site)
+		f.try(f.invoke(call, spell.Buffer()), inField(call.Path), call.Site, call.State...)
 		return
 	}
 	f.try(f.invoke(call, f.rest(), f.budgetArgument(call.Record)), func(err *jen.Statement) {
@@ -213,7 +218,7 @@ func (f *function) call(call *lower.Call) {
 		if call.Packet != nil {
 			err.Dot("inNested").Call()
 		}
-	}, call.Site)
+	}, call.Site, call.State...)
 }
 
 // loopBody returns the index of a loop, and its body, which starts with what first emits.

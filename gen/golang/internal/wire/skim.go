@@ -26,6 +26,8 @@ const blockSpent = 1
 type bookmark struct {
 	pos   int
 	items uint64
+	//only:resumeBits
+	bit int64 // counted from pos
 }
 
 // beginSkim starts a try. Until one finds the size, or forgetSkim is called, each b must start with the one before.
@@ -108,12 +110,25 @@ func (s *skimmer) passVarint(size int) uint64 {
 	return word
 }
 
-// peekBits returns the count that starts a packed list.
-func (s *skimmer) peekBits(width int, read func(b []byte, from int64, width int) uint32) uint32 {
-	if !s.arrived(1, (width+7)/8) {
-		return 0
+// resumeBits is resume for a list in a bits block, whose next item starts at a bit.
+func (s *skimmer) resumeBits(bit *int64) int {
+	isNew := s.met == len(s.bookmarks)
+	list := s.resume()
+	if !s.stopped {
+		if isNew {
+			s.bookmarks[list].bit = *bit
+		}
+		*bit = s.bookmarks[list].bit
 	}
-	return read(s.b[s.pos:], 0, width)
+	return list
+}
+
+// endBitsItem is endItem for such a list.
+func (s *skimmer) endBitsItem(list int, bit int64) {
+	if s.arrived(uint64(bit+7)/8, 1) {
+		s.endItem(list)
+		s.bookmarks[list].bit = bit
+	}
 }
 
 // resume returns the next bookmark, and goes to where it has got.
@@ -158,7 +173,7 @@ func (s *skimmer) beforeTerminator(terminator string) bool {
 // endItem moves a list's bookmark past an item, and drops those inside the item.
 func (s *skimmer) endItem(list int) {
 	if !s.stopped {
-		s.bookmarks[list] = bookmark{s.pos, s.bookmarks[list].items + 1}
+		s.bookmarks[list] = bookmark{pos: s.pos, items: s.bookmarks[list].items + 1}
 		s.bookmarks, s.met = s.bookmarks[:list+1], list+1
 	}
 }

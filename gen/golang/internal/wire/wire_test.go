@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -94,19 +96,39 @@ func TestHeaders(t *testing.T) {
 	assert.Equal(t, "bad value length@1", placeOf(t, miss.explainMiss([]byte("abc"), "")))
 }
 
-func TestPackedBits(t *testing.T) {
+func TestBitsAreThoseOfOneLargeNumber(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for width := 1; width <= 32; width++ {
-		b, want, values := make([]byte, width), new(big.Int), make([]uint32, 8)
+	for width := 1; width <= 63; width++ {
+		var low, high []byte
+		var lowWord, highWord uint64
+		var lowFilled, highFilled int
+		wantLow, wantHigh, values := new(big.Int), new(big.Int), make([]uint64, 11)
 		for i := range values {
-			values[i] = random.Uint32() >> (32 - width)
-			putBits(b, int64(i*width), width, values[i])
-			want.Lsh(want, uint(width)).Or(want, big.NewInt(int64(values[i])))
+			values[i] = random.Uint64() >> (64 - width)
+			low, lowWord, lowFilled = putLowBits(low, lowWord, lowFilled, values[i], width)
+			high, highWord, highFilled = putHighBits(high, highWord, highFilled, values[i], width)
+			value := new(big.Int).SetUint64(values[i])
+			wantHigh.Lsh(wantHigh, uint(width)).Or(wantHigh, value)
+			wantLow.Or(wantLow, value.Lsh(value, uint(i*width)))
 		}
-		require.Equal(t, want.FillBytes(make([]byte, width)), b)
-		for i, value := range values {
-			require.Equal(t, value, bitsAt(b, int64(i*width), width))
+		low, _, _ = flushLowBits(low, lowWord, lowFilled)
+		high, _, _ = flushHighBits(high, highWord, highFilled)
+
+		size := (len(values)*width + 7) / 8
+		require.Equal(t, wantHigh.Lsh(wantHigh, uint(8*size-len(values)*width)).FillBytes(make([]byte, size)), high)
+		reversed := wantLow.FillBytes(make([]byte, size))
+		slices.Reverse(reversed)
+		require.Equal(t, reversed, low)
+		for i := 0; i < len(values) && width <= 57; i++ {
+			require.Equal(t, values[i], lowBitsAt(low, int64(i*width))&(1<<width-1))
+			require.Equal(t, values[i], highBitsAt(high, int64(i*width))>>(64-width))
 		}
+	}
+}
+
+func TestFloor(t *testing.T) {
+	for _, x := range []float64{0, 0.5, -0.5, -1, -1.5, 7, 1<<51 - 0.5, -1<<51 + 0.5, -1e-300} {
+		assert.Equal(t, int64(math.Floor(x)), floor(x), x)
 	}
 }
 
