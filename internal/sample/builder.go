@@ -14,6 +14,10 @@ type builder struct {
 	context model.Context
 	plain   bool // short, readable values with no extremes
 	budget  int  // values left before lists get as short as they can
+	thrift  int  // from 0 to maxThrift: how often the shortest way is taken, so as to stay within a maxSize
+	inBits  bool
+
+	tooLarge bool // the value has turned out to pass its packet's maxSize
 
 	open   stack
 	levels map[*model.Cycle]int // how deep each tree that is being made may grow
@@ -37,7 +41,12 @@ func newBuilder(random *rand.Rand, s *model.Schema, context model.Context, fixed
 }
 
 // choose picks one of several ways through g's part of the schema. fullest is the way that reaches what is inside.
-func (b *builder) choose(g goal, ways, fullest int, wantsInside func() bool) int {
+func (b *builder) choose(g goal, ways, fullest, shortest int, wantsInside func() bool) int {
+	if b.saves() {
+		g.way = shortest
+		b.reached = append(b.reached, g)
+		return g.way
+	}
 	g.way = fullest
 	if b.covered == nil {
 		if !b.plain && b.random.IntN(3) == 0 {
@@ -65,7 +74,7 @@ func (b *builder) packet(p *model.Packet) *model.StructValue {
 		b.keep(p.When)
 	}
 	if len(p.Headers) > 0 {
-		index := b.choose(goal{packet: p}, len(p.Headers), 0, func() bool { return false })
+		index := b.choose(goal{packet: p}, len(p.Headers), 0, 0, func() bool { return false })
 		for _, field := range p.Headers[index].Fields {
 			b.item(field.Item, value)
 		}
@@ -102,11 +111,16 @@ func (b *builder) item(item model.Item, into *model.StructValue) {
 		b.items(item.Items, into)
 	case *model.Zlib:
 		b.items(item.Items, into)
+	case *model.Bits:
+		outer := b.inBits
+		b.inBits = true
+		b.items(item.Items, into)
+		b.inBits = outer
 	case *model.Tail:
 		wantsInside := func() bool {
 			return slices.ContainsFunc(item.Fields, func(f *model.Field) bool { return b.covered.wantsType(f.Type) })
 		}
-		for _, field := range item.Fields[:b.choose(goal{tail: item}, len(item.Fields)+1, len(item.Fields), wantsInside)] {
+		for _, field := range item.Fields[:b.choose(goal{tail: item}, len(item.Fields)+1, len(item.Fields), 0, wantsInside)] {
 			b.item(field, into)
 		}
 	case *model.Const, *model.Pad, *model.Count:
@@ -138,7 +152,7 @@ func (b *builder) value(t model.Type, owner *model.StructValue) model.Value {
 		form = empty
 		b.reached = append(b.reached, goal{of: t, way: empty})
 	} else if ways > 0 {
-		form = b.choose(goal{of: t}, ways, filled, func() bool { return b.covered.wantsInside(t) })
+		form = b.choose(goal{of: t}, ways, filled, empty, func() bool { return b.covered.wantsInside(t) })
 	}
 	if extent := model.ExtentOf(t); extent != nil && form >= firstSentinel {
 		owner.Members[extent.Sentinels[form-firstSentinel].Member.Index] = model.BoolValue(true)
@@ -175,12 +189,12 @@ func (b *builder) value(t model.Type, owner *model.StructValue) model.Value {
 	case *model.Nested:
 		return b.packet(t.Packet)
 	case *model.Struct:
-		return b.record(t.Record)
+		return b.record(t)
 	case *model.Union:
 		if form == len(t.Cases) {
 			return model.NullValue{}
 		}
-		return model.UnionValue{Case: t.Cases[form], Value: b.record(t.Cases[form].Struct.Record)}
+		return model.UnionValue{Case: t.Cases[form], Value: b.record(t.Cases[form].Struct)}
 	case *model.Timestamp:
 		return b.time(form)
 	case *model.GUID:
@@ -190,12 +204,12 @@ func (b *builder) value(t model.Type, owner *model.StructValue) model.Value {
 	}
 }
 
-func (b *builder) record(r *model.Record) *model.StructValue {
-	value := b.enter(r)
+func (b *builder) record(t *model.Struct) *model.StructValue {
+	value := b.enter(t.Record)
 	defer b.leave()
 	// A list that cannot be empty may lead past the end of a tree. All zero is then the likeliest leaf.
 	if !b.overgrown() {
-		b.items(r.Items, value)
+		b.items(t.Items(), value)
 	}
 	return value
 }
@@ -247,7 +261,7 @@ func (b *builder) length(extent model.Extent, form, usual int) int {
 		return extent.N
 	case form == empty:
 		n = 0
-	case b.budget <= 0:
+	case b.budget <= 0 || b.thrift > 0:
 		n = 1
 	case b.plain:
 	case b.budget > valueBudget/2 && b.random.IntN(12) == 0:

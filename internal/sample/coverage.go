@@ -55,7 +55,7 @@ const maxAttempts = 12
 type coverage struct {
 	reached  map[goal]bool
 	attempts map[goal]int
-	searched map[*model.Record]bool // the structs of cycles that the current search has been in
+	searched map[model.Struct]bool // the structs of cycles that the current search has been in
 }
 
 func newCoverage() *coverage { return &coverage{reached: map[goal]bool{}, attempts: map[goal]int{}} }
@@ -104,6 +104,8 @@ func (c *coverage) wantsItems(items []model.Item) bool {
 			return c.wantsItems(item.Items)
 		case *model.Zlib:
 			return c.wantsItems(item.Items)
+		case *model.Bits:
+			return c.wantsItems(item.Items)
 		case *model.Tail:
 			for way := range len(item.Fields) + 1 {
 				if c.wants(goal{tail: item, way: way}) || way > 0 && c.wantsType(item.Fields[way-1].Type) {
@@ -133,26 +135,28 @@ func (c *coverage) wantsInside(t model.Type) bool {
 		return c.wantsType(t.Value)
 	case *model.Nullable:
 		return c.wantsType(t.Elem)
-	case *model.Struct, *model.Nested:
-		return c.wantsRecord(model.RecordOf(t))
+	case *model.Struct:
+		return c.wantsStruct(t)
+	case *model.Nested:
+		return c.wantsItems(t.Packet.Items)
 	case *model.Union:
-		return slices.ContainsFunc(t.Cases, func(each *model.UnionCase) bool { return c.wantsRecord(each.Struct.Record) })
+		return slices.ContainsFunc(t.Cases, func(each *model.UnionCase) bool { return c.wantsStruct(each.Struct) })
 	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
 	}
 	return false
 }
 
-func (c *coverage) wantsRecord(r *model.Record) bool {
-	if r.Cycle == nil {
-		return c.wantsItems(r.Items)
+func (c *coverage) wantsStruct(t *model.Struct) bool {
+	if t.Record.Cycle == nil {
+		return c.wantsItems(t.Items())
 	}
 	if c.searched == nil {
-		c.searched = map[*model.Record]bool{}
+		c.searched = map[model.Struct]bool{}
 		defer func() { c.searched = nil }()
 	}
-	if c.searched[r] {
+	if c.searched[*t] {
 		return false
 	}
-	c.searched[r] = true
-	return c.wantsItems(r.Items)
+	c.searched[*t] = true
+	return c.wantsItems(t.Items())
 }

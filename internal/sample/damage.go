@@ -44,10 +44,12 @@ func Damage(r *rand.Rand, b []byte) []byte {
 }
 
 // Miswritten returns a few packets as a careless peer would write a case: with padded varints, a tree that is too deep,
-// a number outside its limits, or one block that is cut or damaged. Unlike after Damage, the lengths, checksums and compression around the fault are right.
+// a number outside its limits, a size at or past its maxSize, ones in a bits block, or one block that is cut or damaged.
+// Unlike after Damage, the lengths, checksums and compression around the fault are right.
 func Miswritten(r *rand.Rand, s *model.Schema, p *model.Packet, c Case) (packets [][]byte) {
 	codec := interp.Codec{Schema: s, Context: c.Context}
 	write := func(v *model.StructValue, faults interp.Faults) {
+		faults.AnySize = true
 		b, err := codec.EncodeWith(interp.Message{Packet: p, Value: v}, faults)
 		if err == nil && !bytes.Equal(b, c.Bytes) {
 			packets = append(packets, b)
@@ -64,6 +66,12 @@ func Miswritten(r *rand.Rand, s *model.Schema, p *model.Packet, c Case) (packets
 	if limited := limitedTypes(p); len(limited) > 0 {
 		write(c.Value, interp.Faults{Exceed: pick(r, limited)})
 	}
+	for _, v := range AtMaxSize(r, s, p, c) {
+		write(v, interp.Faults{})
+	}
+	if b := padded(s, p, c, p.MaxSize+r.IntN(2)); b != nil {
+		packets = append(packets, b)
+	}
 	if blocks == 0 {
 		return packets
 	}
@@ -79,14 +87,21 @@ func Miswritten(r *rand.Rand, s *model.Schema, p *model.Packet, c Case) (packets
 	cut := func(n int) func([]byte) []byte { return func(b []byte) []byte { return b[:max(0, len(b)-n)] } }
 	edit(r.IntN(blocks), func(b []byte) []byte { return Damage(r, b) })
 	edit(r.IntN(blocks), cut(pick(r, []int{1, 1, 2, 2, 4, 8, len(c.Bytes)})))
-	if tails := fieldTails(codec, p, c); len(tails) > 0 {
-		edit(blocks-1, cut(pick(r, tails))) // the packet's body is the last block to be finished
+	body := blocks - 1 // the last block to be finished
+	spans := bodySpans(codec, p, c)
+	if len(spans) > 0 {
+		edit(body, func(b []byte) []byte { return b[:pick(r, spans).Offset] })
+	}
+	if numbers := slices.DeleteFunc(spans, func(s interp.Span) bool { return !s.InBits || s.Width <= 0 }); len(numbers) > 0 {
+		// The greatest distance from a minimum may not even fit the type in code.
+		edit(body, func(b []byte) []byte { return withOnes(b, pick(r, numbers)) })
+		edit(body, func(b []byte) []byte { return withDirtyFill(b, numbers) })
 	}
 	return packets
 }
 
-// fieldTails returns how far each field of a binary packet starts before the end of its body.
-func fieldTails(codec interp.Codec, p *model.Packet, c Case) (tails []int) {
+// bodySpans returns the fields that start in the body of a binary packet, with offsets from its start.
+func bodySpans(codec interp.Codec, p *model.Packet, c Case) (spans []interp.Span) {
 	if len(p.Headers) == 0 {
 		return nil
 	}
@@ -95,11 +110,44 @@ func fieldTails(codec interp.Codec, p *model.Packet, c Case) (tails []int) {
 		h = p.Headers[model.NumOf(c.Value.Members[p.Frame.Index]).Bits()]
 	}
 	end := len(c.Bytes) - h.TrailerBytes()
+	start := end
+	_, _ = codec.EncodeWith(interp.Message{Packet: p, Value: c.Value}, interp.Faults{Block: func(b []byte) []byte {
+		start = end - len(b)
+		return b
+	}})
+	codec.ShowSecrets = true
 	codec.Trace = func(s interp.Span) {
-		if !s.Inflated && s.Offset >= h.Width.Min && s.Offset < end {
-			tails = append(tails, end-s.Offset)
+		if !s.Inflated && s.Offset >= start && s.Offset < end {
+			s.Offset -= start
+			spans = append(spans, s)
 		}
 	}
 	_, _ = codec.DecodeAs(p, c.Bytes) // a case is valid
-	return tails
+	return spans
+}
+
+// withOnes sets all the bits of a number in a bits block.
+func withOnes(b []byte, number interp.Span) []byte {
+	for i := number.Bit; i < number.Bit+number.Width; i++ {
+		mask := byte(0x80) >> (i % 8)
+		if number.Order == model.Little {
+			mask = 1 << (i % 8)
+		}
+		b[number.Offset+i/8] |= mask
+	}
+	return b
+}
+
+// withDirtyFill sets the bits that fill up the bytes of some numbers, which a decoder must not look at.
+func withDirtyFill(b []byte, numbers []interp.Span) []byte {
+	used := make([]byte, len(b))
+	for _, number := range numbers {
+		withOnes(used, number)
+	}
+	for i := range b {
+		if used[i] != 0 {
+			b[i] |= ^used[i]
+		}
+	}
+	return b
 }

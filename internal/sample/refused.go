@@ -9,6 +9,7 @@ import (
 )
 
 // Refusal is a packet that a decoder must refuse as a bad value, because one number, count or length is outside its limits.
+// If it has no Path, it is longer than its maxSize.
 type Refusal struct {
 	Context model.Context
 	Bytes   []byte
@@ -29,7 +30,19 @@ func Refusals(s *model.Schema, p *model.Packet, cases []Case) (refusals []Refusa
 			}
 		}
 	}
+	for _, c := range cases {
+		if b := padded(s, p, c, p.MaxSize+1); len(b) > p.MaxSize && isTooLarge(s, p, c.Context, b) {
+			return append(refusals, Refusal{Context: c.Context, Bytes: b})
+		}
+	}
 	return refusals
+}
+
+// isTooLarge reports whether a decoder refuses some bytes for their size, and not for a fault that it meets first.
+func isTooLarge(s *model.Schema, p *model.Packet, context model.Context, b []byte) bool {
+	_, err := interp.Codec{Schema: s, Context: context}.DecodeAs(p, b)
+	var fault *interp.Error
+	return errors.As(err, &fault) && fault.Kind == interp.BadValue && fault.Path == "" && fault.Offset == 0
 }
 
 func exceed(s *model.Schema, p *model.Packet, c Case, t model.Type) (Refusal, bool) {
@@ -51,14 +64,14 @@ func exceed(s *model.Schema, p *model.Packet, c Case, t model.Type) (Refusal, bo
 
 // limitedTypes returns the types of the numbers, counts and lengths in a packet that some bytes can put outside their limits.
 func limitedTypes(p *model.Packet) []model.Type {
-	l := limits{seen: map[*model.Record]bool{}}
+	l := limits{seen: map[model.Struct]bool{}}
 	l.addType(&model.Nested{Packet: p})
 	return l.types
 }
 
 type limits struct {
 	types []model.Type
-	seen  map[*model.Record]bool
+	seen  map[model.Struct]bool
 }
 
 func (l *limits) addType(t model.Type) {
@@ -69,11 +82,14 @@ func (l *limits) addType(t model.Type) {
 		if e := model.ExtentOf(t); e != nil && e.Count != nil {
 			l.addType(e.Count.Int)
 		}
-		r := model.RecordOf(t)
-		if r == nil || l.seen[r] {
+		layout := model.Struct{Record: model.RecordOf(t)}
+		if inner, ok := t.(*model.Struct); ok {
+			layout = *inner
+		}
+		if layout.Record == nil || l.seen[layout] {
 			return
 		}
-		l.seen[r] = true
+		l.seen[layout] = true
 		if nested, ok := t.(*model.Nested); ok {
 			for _, h := range nested.Packet.Headers {
 				for _, field := range h.Fields {
@@ -81,7 +97,7 @@ func (l *limits) addType(t model.Type) {
 				}
 			}
 		}
-		model.Walk(r.Items, l.addItem)
+		model.Walk(layout.Items(), l.addItem)
 	})
 }
 
@@ -101,6 +117,6 @@ func (l *limits) addItem(item model.Item) {
 				l.addType(part.Type)
 			}
 		}
-	case *model.Const, *model.Pad, *model.Choice, *model.Tail:
+	case *model.Const, *model.Pad, *model.Choice, *model.Bits, *model.Tail:
 	}
 }

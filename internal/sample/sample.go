@@ -42,10 +42,12 @@ func Branches(s *model.Schema, p *model.Packet) []Case {
 	if !p.ExistsIn(home) && len(regions) > 0 {
 		home = regions[0].Sample
 	}
+	thrift := 0
 	for fruitless := 0; fruitless < maxFruitless && len(cases) < maxCases && (len(cases) == 0 || covered.wantsPacket(p)); fruitless++ {
 		b := newBuilder(random, s, slices.Clone(home), false)
-		b.covered, b.plain = covered, fruitless < maxFruitless/2
+		b.covered, b.plain, b.thrift = covered, fruitless < maxFruitless/2, thrift
 		c, ok := b.build(p)
+		thrift = b.nextThrift(ok)
 		if ok && (covered.add(b.reached) || len(cases) == 0) {
 			add(c)
 			fruitless = 0
@@ -89,14 +91,17 @@ func firstValid(r *rand.Rand, s *model.Schema, p *model.Packet, context model.Co
 	if !p.ExistsIn(context) {
 		return Case{}, false
 	}
+	thrift := 0
 	for run := range maxRandomRuns {
 		b := newBuilder(r, s, context, true)
 		// Extremes often fail, as a zero does in a list that zero ends, so later runs do without.
 		b.plain = plain || run >= maxRandomRuns/5 && run%2 == 0
+		b.thrift = thrift
 		if c, ok := b.build(p); ok {
 			c.Name = "random"
 			return c, true
 		}
+		thrift = b.nextThrift(false)
 	}
 	return Case{}, false
 }
@@ -105,9 +110,11 @@ func firstValid(r *rand.Rand, s *model.Schema, p *model.Packet, context model.Co
 func (b *builder) build(p *model.Packet) (Case, bool) {
 	value := b.packet(p)
 	codec := interp.Codec{Schema: b.schema, Context: b.context}
-	data, err := codec.Encode(interp.Message{Packet: p, Value: value})
-	if err == nil {
-		value, err = codec.DecodeAs(p, data)
+	data, err := codec.EncodeWith(interp.Message{Packet: p, Value: value}, interp.Faults{AnySize: true})
+	b.tooLarge = !fits(p, len(data))
+	if err != nil || b.tooLarge {
+		return Case{}, false
 	}
+	value, err = codec.DecodeAs(p, data)
 	return Case{Context: b.context, Value: value, Bytes: data}, err == nil
 }

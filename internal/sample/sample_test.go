@@ -44,7 +44,11 @@ func armsTaken(c Case, p *model.Packet, taken map[*model.Arm]bool) {
 			}
 		} else if record := model.RecordOf(t); record != nil && v != nil {
 			values[record] = v.(*model.StructValue)
-			items(record.Items)
+			if inner, ok := t.(*model.Struct); ok {
+				items(inner.Items())
+			} else {
+				items(record.Items)
+			}
 		}
 	}
 	items = func(list []model.Item) {
@@ -58,6 +62,8 @@ func armsTaken(c Case, p *model.Packet, taken map[*model.Arm]bool) {
 			case *model.Sized:
 				items(item.Items)
 			case *model.Zlib:
+				items(item.Items)
+			case *model.Bits:
 				items(item.Items)
 			case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Tail:
 			}

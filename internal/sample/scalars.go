@@ -46,6 +46,9 @@ func (b *builder) anyInteger(t *model.Int) model.Num {
 			return n
 		}
 	}
+	if !t.Form.Size().Fixed() && b.saves() {
+		return clamp(model.Signed(-t.Offset), t.Allowed)
+	}
 	if b.plain {
 		return within(b.random, t.Allowed)
 	}
@@ -56,6 +59,9 @@ func (b *builder) anyInteger(t *model.Int) model.Num {
 }
 
 func (b *builder) float(t *model.Float) model.FloatValue {
+	if t.Steps != nil {
+		return b.onGrid(t)
+	}
 	value := t.Value(float64(b.random.IntN(2000)-999) / 4)
 	if !b.plain {
 		anyBits := model.FloatValue(b.random.Uint64() >> (64 - t.Bits))

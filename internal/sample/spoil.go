@@ -10,12 +10,17 @@ import (
 
 // Spoil returns a copy with one change that fits the types in code, but that an encoder may have to
 // refuse. Absent members that are not optional become zero, as generated types hold them.
+// Sometimes the change is that of [OffGrid].
 func Spoil(r *rand.Rand, p *model.Packet, v *model.StructValue) *model.StructValue {
-	s := &spoiler{random: r}
+	s := newSpoiler(r)
 	if deep := deepened(r, p, v); deep != nil && r.IntN(3) == 0 {
 		return s.record(p.Record, deep)
 	}
 	spoiled := s.record(p.Record, v)
+	if s.hasSteps() && r.IntN(3) == 0 {
+		s.leaveGrids()
+		return spoiled
+	}
 	if len(s.slots) > 0 {
 		chosen := pick(r, s.slots)
 		if *chosen.value != nil && chosen.optional && r.IntN(2) == 0 {
@@ -30,6 +35,11 @@ func Spoil(r *rand.Rand, p *model.Packet, v *model.StructValue) *model.StructVal
 type spoiler struct {
 	random *rand.Rand
 	slots  []slot
+	wires  map[*model.Record]map[*model.Member][]model.Type
+}
+
+func newSpoiler(r *rand.Rand) *spoiler {
+	return &spoiler{random: r, wires: map[*model.Record]map[*model.Member][]model.Type{}}
 }
 
 // slot is a place in the copy that may be changed.
@@ -37,17 +47,31 @@ type slot struct {
 	value    *model.Value
 	of       model.Type
 	optional bool
+	wires    []model.Type // how the fields that carry it send it
 }
 
 func (s *spoiler) record(r *model.Record, v *model.StructValue) *model.StructValue {
-	clone := model.NewStruct(r)
+	clone, wires := model.NewStruct(r), s.wiresOf(r)
 	for i, member := range r.Members {
 		if value := v.Members[i]; value != nil || !member.Optional {
 			clone.Members[i] = s.clone(member.Type, value)
 		}
-		s.slots = append(s.slots, slot{&clone.Members[i], member.Type, member.Optional})
+		s.slots = append(s.slots, slot{&clone.Members[i], member.Type, member.Optional, wires[member]})
 	}
 	return clone
+}
+
+// wiresOf returns the types of each member's fields.
+func (s *spoiler) wiresOf(r *model.Record) map[*model.Member][]model.Type {
+	if s.wires[r] == nil {
+		s.wires[r] = map[*model.Member][]model.Type{}
+		model.Walk(r.Items, func(item model.Item) {
+			if field, ok := item.(*model.Field); ok {
+				s.wires[r][field.Member] = append(s.wires[r][field.Member], field.Type)
+			}
+		})
+	}
+	return s.wires[r]
 }
 
 // clone copies v, or makes the zero of a type in code if v is nil.
@@ -103,6 +127,9 @@ func (s *spoiler) change(t model.Type, v model.Value) model.Value {
 	case *model.Bool:
 		return !v.(model.BoolValue)
 	case *model.Float:
+		if t.Steps != nil && r.IntN(3) > 0 {
+			return pastLimit(r, t)
+		}
 		return pick(r, oddFloats(t))
 	case *model.Text:
 		endings := []string{"\x00", "\x00x", "x", "\n", "ж", "é", "🗡", strings.Repeat("x", s.extra(t.Extent, len(v.(model.TextValue))))}

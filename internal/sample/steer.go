@@ -83,6 +83,9 @@ func (b *builder) steer(choice *model.Choice) *model.Arm {
 }
 
 func (b *builder) aim(choice *model.Choice) *model.Arm {
+	if b.saves() {
+		return b.shortestArm(choice)
+	}
 	if b.covered == nil {
 		return pick(b.random, choice.Arms)
 	}
