@@ -19,24 +19,17 @@ func (g *generator) binarySchema() {
 	}
 	g.stateful = g.oneIn(5)
 	g.declareEnums(model.Binary)
+	g.declareOddEnums()
 	g.declareContext()
 	header := &scope{record: newRecord(nil)}
 	header.record.taken.add("frame")
 	frames := g.declareFrames(header)
 
-	for i := range g.between(1, 4) {
-		if i == 2 {
+	for i := range g.between(2, 6) {
+		if i == 3 {
 			g.closeLibrary()
 		}
-		if g.oneIn(3) {
-			g.binaryTree()
-			continue
-		}
-		name := g.typeName()
-		s := &scope{record: newRecord(nil), depth: 1, bounded: g.oneIn(4)}
-		fields, size := g.block(s, g.between(0, 4), nil)
-		g.section("structs").set(name, g.documented(options("fields", fields)))
-		g.named = append(g.named, namedType{name: name, shape: size, inside: s.own()})
+		g.binaryStruct()
 	}
 	g.closeLibrary()
 	g.root.set("packets", g.packets)
@@ -51,6 +44,45 @@ func (g *generator) binarySchema() {
 	if first := g.packets.items[0]; g.entries != nil && len(frames) == 1 && !first.has("when") {
 		g.replaceFirst()
 	}
+}
+
+// binaryStruct declares a struct for any place. It may be a tree, be one bits block, or be fit for `changes`.
+func (g *generator) binaryStruct() {
+	t, n := namedType{name: g.typeName(), place: pick(g, []place{inBytes, inBytes, inEither, inEither, inBits})}, options("fields", nil)
+	s := &scope{record: newRecord(nil), depth: 1, changeable: t.place != inBytes && !g.oneIn(3)}
+	defer g.moveTo(t.place)()
+	isBlock := t.place == inEither && g.oneIn(3)
+	if isBlock {
+		g.place = inBits
+		n.set("bits", g.bitOrder())
+	}
+	var fields *node
+	if g.oneIn(4) {
+		fields, t.shape = g.treeFields(s, t.name)
+		g.limitDepth(n)
+	} else {
+		s.bounded = !s.changeable && g.oneIn(4)
+		fields, t.shape = g.recordFields(s, g.between(0, 4))
+	}
+	if isBlock {
+		t.shape = t.asBlock()
+	}
+	t.inside, t.changeable = s.own(), s.changeable
+	g.section("structs").set(t.name, g.documented(g.valueStruct(n.set("fields", fields))))
+	g.named = append(g.named, t)
+	if s.tree != "" {
+		g.trees = append(g.trees, t)
+	}
+	if t.changeable {
+		g.changes = append(g.changes, t)
+	}
+}
+
+func (g *generator) valueStruct(n *node) *node {
+	if g.oneIn(4) {
+		n.set("value", word("true"))
+	}
+	return n
 }
 
 // shortDatagram declares the packet that owns the id of the sub-commands, and may end before one can be read.
@@ -107,17 +139,13 @@ func (g *generator) binaryBody(name string, n *node, used []*frame, header *reco
 		for _, v := range used[0].variables {
 			s.see(v)
 		}
-		var first []*node
-		var size shape
-		if tree, ok := g.nextTree(); ok {
-			var item *node
-			item, size = g.member(s, tree.use())
-			first = append(first, item)
-		}
-		fields, restSize := g.block(s, g.between(0, 7), nil)
-		fields.items, size = append(first, fields.items...), size.plus(restSize)
+		isBlock := g.oneIn(5)
+		fields, size := g.packetFields(s, isBlock)
 		if size.bulk > 150 && isSmall {
 			continue
+		}
+		if isBlock {
+			n.set("bits", g.bitOrder())
 		}
 		if len(fields.items) > 0 {
 			n.set("fields", fields)
@@ -129,6 +157,33 @@ func (g *generator) binaryBody(name string, n *node, used []*frame, header *reco
 		g.packets.set(name, n)
 		return
 	}
+}
+
+// packetFields starts with a tree and with changes that no packet holds yet, so that none goes untried.
+func (g *generator) packetFields(s *scope, isBlock bool) (*node, shape) {
+	if isBlock {
+		defer g.moveTo(inBits)()
+	}
+	var untried []namedType
+	if len(g.trees) > 0 && (!isBlock || g.trees[0].place != inBytes) {
+		tree, _ := g.nextTree()
+		untried = append(untried, tree)
+	}
+	if len(g.changes) > 0 {
+		untried, g.changes = append(untried, g.changes[0].changes()), g.changes[1:]
+	}
+	var first []*node
+	var size shape
+	for _, t := range untried {
+		item, itemSize := g.holder(s, t)
+		first, size = append(first, item), size.plus(itemSize)
+	}
+	fields, restSize := g.block(s, g.between(0, 7), nil)
+	fields.items, size = append(first, fields.items...), size.plus(restSize)
+	if isBlock {
+		size = size.asBlock()
+	}
+	return fields, size
 }
 
 // address gives a packet its frames and opcodes, and reports whether a field may hold it.

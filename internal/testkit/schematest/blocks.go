@@ -33,10 +33,15 @@ type scope struct {
 	bounded bool   // the block ends where a length says, so its last item may be open-ended
 	inZlib  bool   // or in a tree, which cannot have one either
 	tree    string // the struct around this place that may hold itself, if any
+
+	changeable bool    // the record must be fit for `changes`
+	reads      reading // what its conditions here may read
 }
 
 func (s *scope) inner(bounded bool) *scope {
-	return &scope{s.record, slices.Clone(s.visible), s.depth + 1, bounded, s.inZlib, s.tree}
+	inner := *s
+	inner.visible, inner.depth, inner.bounded = slices.Clone(s.visible), s.depth+1, bounded
+	return &inner
 }
 
 func (s *scope) see(v variable) {
@@ -101,7 +106,7 @@ func (g *generator) block(s *scope, n int, owed *count) (*node, shape) {
 			n--
 			debts = append(debts, &count{name: g.countName(s)})
 			add(g.countField(s, debts[len(debts)-1]))
-		case n == 1 && len(debts) == 0 && s.bounded && g.oneIn(4):
+		case n == 1 && len(debts) == 0 && s.bounded && g.place == inBytes && g.oneIn(4):
 			n--
 			var guard *variable
 			for range g.between(1, 3) {
@@ -130,7 +135,7 @@ func (g *generator) countName(s *scope) string {
 }
 
 func (g *generator) countField(s *scope, c *count) (*node, shape) {
-	if g.oneIn(3) {
+	if g.place == inBytes && g.oneIn(3) {
 		return g.split(s, c)
 	}
 	n, size, most := g.prefix(g.wireUnsigned(), false)
@@ -147,10 +152,13 @@ func (g *generator) counted(s *scope, last bool, owed *count) (*node, shape) {
 		switch choice := g.rand.IntN(8); {
 		case choice == 0 && len(g.readable(s)) > 0:
 			return g.choice(s, last, owed)
-		case choice == 1:
-			return g.sized(s, nil, owed)
 		case choice == 2:
 			return g.inPlace(s, false, owed)
+		case choice == 7:
+			return g.bitsBlock(s, last, owed)
+		case g.place != inBytes:
+		case choice == 1:
+			return g.sized(s, nil, owed)
 		case choice < 6 && owed.most > 1000 && last && s.bounded && !s.inZlib:
 			return g.zlib(s, owed, nil)
 		case choice < 5 && owed.most > 1000:
@@ -167,7 +175,12 @@ func (g *generator) item(s *scope, last bool) (*node, shape) {
 	if s.tree != "" && g.oneIn(5) {
 		return g.branches(s, nil, atEnd)
 	}
-	switch choice := g.rand.IntN(20); {
+	if g.place != inBytes {
+		return g.itemForBits(s, last)
+	}
+	switch choice := g.rand.IntN(22); {
+	case choice >= 20 && !deep:
+		return g.bitsBlock(s, last, nil)
 	case choice < 4 && !deep && len(g.readable(s)) > 0:
 		return g.choice(s, last, nil)
 	case choice == 4 && !deep:
@@ -246,17 +259,17 @@ func (g *generator) guarded(s *scope, guard *variable) (*node, shape) {
 func (g *generator) inPlace(outer *scope, atEnd bool, owed *count) (*node, shape) {
 	name, isList := g.typeName(), owed != nil || !g.oneIn(3)
 	s := outer.inner(atEnd && !isList && outer.tree == "")
-	s.record = newRecord(outer.record)
-	fields, size := g.block(s, g.between(1, 3), nil)
+	s.record, s.reads = newRecord(outer.record), readsAny
+	fields, size := g.recordFields(s, g.between(1, 3))
 	if !isList {
-		return g.member(outer, wireType{node: typed(name).set("fields", fields), shape: size, inside: s.own()})
+		return g.member(outer, wireType{node: g.valueStruct(typed(name).set("fields", fields)), shape: size, inside: s.own()})
 	}
 	if size.least == 0 {
 		n, constantSize := g.constant()
 		fields.items, size = append(fields.items, field("_", n)), size.plus(constantSize)
 	}
-	list := options("list", word(name)).set("fields", fields)
-	return g.member(outer, g.extent(list, size, size.least, owed, owed == nil && atEnd && g.oneIn(2)))
+	list := g.listKind(g.valueStruct(options("list", word(name)).set("fields", fields)))
+	return g.member(outer, g.extent(list, size, size.least, owed, owed == nil && atEnd && g.place == inBytes && g.oneIn(2)))
 }
 
 // measured returns a size or zlib block. Its length is a prefix, or the earlier field length.

@@ -23,6 +23,7 @@ func (c census) schema(s *model.Schema) {
 	for _, r := range s.Structs {
 		c.record(r)
 	}
+	bits := newBitsCensus(c)
 	for _, p := range s.Packets {
 		c.record(p.Record)
 		c.note("from "+p.From.String(), true)
@@ -33,6 +34,9 @@ func (c census) schema(s *model.Schema) {
 			c.note("example context", !slices.Equal(example.Context, s.DefaultContext()))
 		}
 		c.note("when", p.When != nil)
+		c.note("maxSize", p.MaxSize > 0)
+		c.note("maxSize without a length", p.MaxSize > 0 && p.Headers[0].Length == nil && !s.Datagram)
+		bits.packet(p)
 		c.note("salt", len(p.Salt) > 0)
 		c.note("lenient packet", bool(p.Lenient))
 		for _, h := range p.Headers {
@@ -179,7 +183,7 @@ func (c census) item(item model.Item) {
 		c.note("omitEmpty", item.OmitEmpty)
 	case *model.Count:
 		c.note("lenient count", bool(item.Lenient))
-	case *model.Tail: // noted by its members
+	case *model.Bits, *model.Tail: // noted by a bitsCensus, and by the members
 	}
 }
 
@@ -239,7 +243,7 @@ func (c census) valueType(t model.Type) {
 		c.note("stored bool", t.Form.Holds().Bits > 8)
 	case *model.Float:
 		c[fmt.Sprint("f", t.Bits)] = true
-		c.note("float limit", t.Min != nil || t.Max != nil)
+		c.note("float limit", t.Steps == nil && (t.Min != nil || t.Max != nil))
 	case *model.Text:
 		c[t.Charset.String()] = true
 		c.note("NUL-terminated", t.NulTerminated())
@@ -254,6 +258,7 @@ func (c census) valueType(t model.Type) {
 		c.note("list of lists", ofLists)
 		c.note("nullable item", ofNullable)
 		c.note("array", t.Array)
+		c.note("array false", !t.Array)
 		c.note("packed list", t.Packed)
 		c.note("lowest bit first", t.BitOrder == model.Little)
 		c.note("terminator", t.Extent.Kind == model.Terminated)
@@ -295,6 +300,6 @@ func (c census) form(form model.Form, inCode model.Scalar) {
 		c.note("i24", form.Scalar == model.Scalar{Bits: 24, Signed: true})
 	case model.Varint:
 		c[form.String()] = true
-	case model.BitField, model.Token:
+	case model.BitField, model.BitRange, model.Token:
 	}
 }

@@ -92,7 +92,7 @@ func (g *generator) declareContext() {
 // readable returns what a condition here can name: nothing that an inner record hides.
 func (g *generator) readable(s *scope) []variable {
 	return slices.DeleteFunc(slices.Concat(g.context, s.visible), func(v variable) bool {
-		return !nameable(v.root()) || s.record.declarer(v.root()) != v.owner || v.owner == nil && g.contextSpent
+		return !nameable(v.root()) || s.record.declarer(v.root()) != v.owner || v.owner == nil && g.contextSpent || !s.mayRead(v)
 	})
 }
 
@@ -243,6 +243,10 @@ func (g *generator) caseKeys(v variable) []string {
 
 // choice returns an if or a switch. Each arm that sends anything pays the count that is owed.
 func (g *generator) choice(s *scope, last bool, owed *count) (*node, shape) {
+	if s.changeable && s.reads == readsAny {
+		s.reads = readingOf(pick(g, g.readable(s)))
+		defer func() { s.reads = readsAny }()
+	}
 	var n *node
 	var labels []string
 	var arms *node // the mapping that holds them
@@ -258,6 +262,9 @@ func (g *generator) choice(s *scope, last bool, owed *count) (*node, shape) {
 	var shared *sharedField
 	if g.oneIn(2) {
 		shared = &sharedField{name: g.fieldName(s), form: g.form(s, 1)}
+		if s.changeable {
+			shared.form = always(shared.form(s))
+		}
 	}
 	var shapes []shape
 	arm := func() *node {

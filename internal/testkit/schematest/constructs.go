@@ -1,6 +1,7 @@
 package schematest
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
@@ -8,10 +9,7 @@ import (
 
 // Unreached returns the constructs of the language that none of the schemas uses. They all have one encoding.
 func Unreached(schemas ...*model.Schema) []string {
-	c := census{}
-	for _, s := range schemas {
-		c.schema(s)
-	}
+	c := censusOf(schemas)
 	return slices.DeleteFunc(constructs(schemas[0].Encoding), func(construct string) bool { return c[construct] })
 }
 
@@ -28,7 +26,8 @@ func constructs(encoding model.Encoding) []string {
 			"union", "tree through a union", "no envelope", "lz4",
 		)
 	}
-	return append(both,
+	return append(slices.Concat(both, bitsConstructs),
+		"maxSize", "maxSize without a length", "value struct", "array false",
 		"little endian", "stored", "stored bool", "offset", "odd width", "i24", "const number", "const bytes", "const text", "pad",
 		"varint", "zigzag", "varint bool", "varint const", "varint count", "varint opcode", "varint length",
 		"ascii", "cp1251", "cp1252", "utf8", "utf16be", "utf16le", "NUL-terminated", "unit bytes", "nul",
@@ -44,4 +43,23 @@ func constructs(encoding model.Encoding) []string {
 		"crc", "byte checksum", "checksum from", "salt", "trailer const",
 		"lenient packet", "lenient const", "lenient count",
 	)
+}
+
+// UnreachedWidths returns the widths from 0 to 64 that no number in a bits block of the schemas has.
+func UnreachedWidths(schemas ...*model.Schema) (widths []int) {
+	c := censusOf(schemas)
+	for width := range 65 {
+		if !c[fmt.Sprint(width, " bits")] {
+			widths = append(widths, width)
+		}
+	}
+	return widths
+}
+
+func censusOf(schemas []*model.Schema) census {
+	c := census{}
+	for _, s := range schemas {
+		c.schema(s)
+	}
+	return c
 }

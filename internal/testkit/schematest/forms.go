@@ -10,7 +10,7 @@ import (
 
 // shape is what the rules of the language need to know about some fields.
 type shape struct {
-	least int  // no value takes fewer bytes
+	least int  // no value takes fewer bytes or, in a bits block, bits
 	bulk  int  // about what a small value takes in the largest branch
 	open  bool // nothing may follow
 	zlib  bool
@@ -48,9 +48,16 @@ type namedType struct {
 	shape
 	inside  []variable
 	isUnion bool
+
+	place      place
+	changeable bool
+	isChanges  bool // it stands for the changes of that struct
 }
 
 func (t namedType) use() wireType {
+	if t.isChanges {
+		return wireType{node: options("changes", word(t.name)), shape: t.shape}
+	}
 	return wireType{node: typed(t.name), shape: t.shape, inside: t.inside}
 }
 
@@ -75,6 +82,11 @@ func (g *generator) plainForm(s *scope, depth int) form {
 	case choice < 7:
 		run := g.run(s, depth)
 		return func(s *scope) wireType { return run(s, nil, false) }
+	case choice == 7:
+		return g.steppedForm()
+	}
+	if g.place != inBytes {
+		return g.numberFormForBits()
 	}
 	return g.numberForm()
 }
@@ -110,12 +122,16 @@ func (g *generator) numberForm() form {
 // namedType picks an earlier struct or packet that may stand here.
 func (g *generator) namedType(s *scope, mayBeOpen bool) (namedType, bool) {
 	fit := slices.DeleteFunc(slices.Clone(g.named), func(t namedType) bool {
-		return t.open && !mayBeOpen || t.zlib && s.inZlib || t.bulk > 80
+		return t.open && !mayBeOpen || t.zlib && s.inZlib || t.bulk > 80 || !t.place.suits(g.place) || s.changeable && !t.changeable
 	})
 	if len(fit) == 0 {
 		return namedType{}, false
 	}
-	return pick(g, fit), true
+	t := pick(g, fit)
+	if t.changeable && g.place == inBits && !s.changeable && g.oneIn(2) {
+		return t.changes(), true
+	}
+	return t, true
 }
 
 // run is a form of text, bytes or a list. Its extent is the count that is owed, or else the end if toEnd is set.
@@ -130,13 +146,21 @@ func (g *generator) run(s *scope, depth int) run {
 	case choice == 1:
 		return g.packedList()
 	case choice < 6 && depth > 0:
-		item := g.form(s, depth-1)
+		item, kind := g.form(s, depth-1), g.listKind(options("list", nil))
 		return func(s *scope, owed *count, toEnd bool) wireType {
 			w := item(s)
-			return g.extent(options("list", w.node), w.shape, w.least, owed, toEnd)
+			return g.extent(kind.clone().set("list", w.node), w.shape, w.least, owed, toEnd && g.place == inBytes)
 		}
 	}
 	return g.text
+}
+
+// listKind sometimes asks for a List<T> in C#.
+func (g *generator) listKind(n *node) *node {
+	if g.oneIn(3) {
+		n.set("array", word(pick(g, []string{"false", "false", "true"})))
+	}
+	return n
 }
 
 func (g *generator) text(_ *scope, owed *count, toEnd bool) wireType {
@@ -159,7 +183,9 @@ func (g *generator) packedList() run {
 	width := pick(g, []int{1, 3, 7, 9, 12, 12, 17, 24, 31})
 	return func(_ *scope, owed *count, _ bool) wireType {
 		item := typed(fmt.Sprint("u", width))
-		g.limit(item, integer{}, model.Scalar{Bits: width}.Range())
+		if g.place == inBytes { // elsewhere, limits could leave it no bit
+			g.limit(item, integer{}, model.Scalar{Bits: width}.Range())
+		}
 		w := wireType{node: g.anyEndian(options("list", item), 16), shape: shape{bulk: width}}
 		switch {
 		case owed != nil:
@@ -193,7 +219,7 @@ func (g *generator) extent(n *node, item shape, widest int, owed *count, toEnd b
 		items := g.between(1, max(2, 12/item.bulk))
 		n.set("count", wordf("%d", items))
 		w.least, w.bulk = items*item.least, items*item.bulk
-	case choice < 4:
+	case choice < 4 && (g.place == inBytes || n.has("type")):
 		terminator := g.unsigned()
 		for bytesOf(terminator) > widest {
 			terminator.Bits /= 2
@@ -214,6 +240,9 @@ func (g *generator) extent(n *node, item shape, widest int, owed *count, toEnd b
 
 // prefix returns the type of a count, its size and the greatest count that it takes.
 func (g *generator) prefix(wire model.Scalar, narrow bool) (*node, shape, uint64) {
+	if g.place != inBytes {
+		return g.prefixForBits(narrow)
+	}
 	n, size, most := g.anyEndian(typed(wire.String()), wire.Bits), exactly(bytesOf(wire)), wire.Mask()
 	if wire == wire.Storage() && g.oneIn(3) {
 		n, size = g.varint(wire), varintShape
@@ -248,7 +277,7 @@ func (g *generator) varint(wire model.Scalar) *node {
 
 // sentinels sometimes gives special meanings to some of a field's counts.
 func (g *generator) sentinels(s *scope, w wireType) {
-	if w.counted < 7 || !g.oneIn(4) {
+	if g.place != inBytes || w.counted < 7 || !g.oneIn(4) {
 		return
 	}
 	sentinels := table()
@@ -268,16 +297,18 @@ func (g *generator) sentinels(s *scope, w wireType) {
 // constant returns padding or a constant, which are not members.
 func (g *generator) constant() (*node, shape) {
 	size := g.between(1, 5)
-	switch g.rand.IntN(8) {
-	case 0, 1:
+	switch choice := g.rand.IntN(8); {
+	case g.place != inBytes && choice != 2 && choice != 3:
+		return g.constantForBits()
+	case choice < 2:
 		return typed("pad").set("count", wordf("%d", size)), exactly(size)
-	case 2:
+	case choice == 2:
 		hex := fmt.Sprintf("% X", model.Big.Append(nil, g.rand.Uint64(), size))
 		return typed("bytes").set("const", word(strconv.Quote(hex))), exactly(size)
-	case 3:
+	case choice == 3:
 		text := pick(g, []string{`PK`, `a"b\`, `*/ <&`})
 		return typed("ascii").set("count", wordf("%d", len(text))).set("const", word(strconv.Quote(text))), exactly(len(text))
-	case 4:
+	case choice == 4:
 		if g.oneIn(2) {
 			return typed("f32").set("const", word("-1.5")), exactly(4)
 		}

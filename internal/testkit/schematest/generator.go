@@ -19,6 +19,7 @@ type generator struct {
 	types     nameSet
 	enums     []*enum
 	closed    []*enum // only for members, since a constant or an opcode would need a name
+	odd       []*enum // only for bits blocks
 	named     []namedType
 	structs   []string // MessagePack: those that a union may hold
 	context   []variable
@@ -26,6 +27,10 @@ type generator struct {
 	datagram  bool
 	stateful  bool // every packet has a `when`
 	namedKeys bool
+
+	place   place       // of the fields that are being chosen
+	widths  []int       // those that no number has had since all were last dealt
+	changes []namedType // the structs whose changes no packet holds yet
 
 	contextTests int  // how many constants the contexts have been compared with
 	contextSpent bool // more would pass the limit on a packet's layouts

@@ -179,7 +179,7 @@ func (g *generator) enumMembers(e *enum) *node {
 }
 
 func (g *generator) anyEndian(n *node, width int) *node {
-	if width > 8 && g.oneIn(4) {
+	if width > 8 && g.place == inBytes && g.oneIn(4) {
 		n.set("endian", word(pick(g, []string{"big", "little"})))
 	}
 	return n

@@ -65,6 +65,10 @@ func Named(t testing.TB, encoding model.Encoding, seed uint64, names []string) S
 				g.limitContexts(s.Schema, seed)
 				s, _ = accept(t, g.yaml())
 			}
+			if encoding == model.Binary {
+				g.limitSizes(s.Schema)
+				s, _ = accept(t, g.yaml())
+			}
 			g.addExamples(s.Schema)
 			if g.entries != nil {
 				return g.importing(t)

@@ -15,7 +15,7 @@ func TestCheckAcceptsRandomSchemasAndTheyReachEveryConstruct(t *testing.T) {
 	for _, encoding := range []model.Encoding{model.Binary, model.MessagePack} {
 		var schemas []*model.Schema
 		var texts []byte
-		for _, seed := range schematest.Seeds(25) {
+		for _, seed := range schematest.Seeds(40) {
 			t.Run(fmt.Sprint(encoding, seed), func(t *testing.T) {
 				s := schematest.New(t, encoding, seed)
 				assert.Equal(t, encoding, s.Encoding)
@@ -23,8 +23,11 @@ func TestCheckAcceptsRandomSchemasAndTheyReachEveryConstruct(t *testing.T) {
 				schemas, texts = append(schemas, s.Schema), append(texts, s.Text...)
 			})
 		}
-		if len(schemas) >= 25 {
+		if len(schemas) >= 40 {
 			assert.Empty(t, schematest.Unreached(schemas...))
+			if encoding == model.Binary {
+				assert.Empty(t, schematest.UnreachedWidths(schemas...))
+			}
 			assert.True(t, bytes.Contains(texts, []byte("\ntypes:")), "no schema has aliases, which a model does not show")
 		}
 	}

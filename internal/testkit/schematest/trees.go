@@ -11,25 +11,23 @@ func (g *generator) limitDepth(n *node) *node {
 	return n
 }
 
-// binaryTree declares a struct that holds itself, perhaps in branches, sized blocks and structs declared in place.
-func (g *generator) binaryTree() {
-	name := g.typeName()
-	s := &scope{record: newRecord(nil), depth: 1, inZlib: true, tree: name}
+// treeFields returns those of a struct that holds itself, perhaps in branches, blocks and structs declared in place.
+func (g *generator) treeFields(s *scope, name string) (*node, shape) {
+	s.inZlib, s.tree = true, name
 	fields, size := g.block(s, g.between(1, 4), nil)
 	last, lastSize := g.branches(s, nil, false)
 	fields.items = append(fields.items, last)
-	g.section("structs").set(name, g.documented(g.limitDepth(options("fields", fields))))
-	t := namedType{name: name, shape: size.plus(lastSize), inside: s.own()}
-	g.named, g.trees = append(g.named, t), append(g.trees, t)
+	return fields, size.plus(lastSize)
 }
 
 // branches returns a list of the tree's own struct, which may be empty.
 func (g *generator) branches(s *scope, owed *count, atEnd bool) (*node, shape) {
-	w := wireType{node: options("list", word(s.tree)), shape: shape{least: 1, bulk: 2 * treeItem.bulk}}
+	w := wireType{node: g.listKind(options("list", word(s.tree))), shape: shape{least: 1, bulk: 2 * treeItem.bulk}}
+	atEnd = atEnd && g.place == inBytes
 	switch {
 	case owed != nil || atEnd:
 		w = g.extent(w.node, treeItem, 1, owed, atEnd)
-	case g.oneIn(4):
+	case g.place == inBytes && g.oneIn(4):
 		w.node.set("until", field("u8", word("0x6B")))
 	default:
 		prefix, _, most := g.prefix(g.unsigned(), false)
