@@ -16,6 +16,7 @@ outputs:
   - {schema: schema/deathroom.yaml, target: markdown, out: generated/markdown}
   - {schema: schema/litenetlib.yaml, target: markdown, out: generated/markdown}
   - {schema: examples/consumer/scores.yaml, target: go, out: examples/consumer/scores, with: [stream]}
+  - {schema: bench/bits/arena/schema.yaml, target: go, out: bench/bits/arena}
   - {schema: bench/messagepack/plain/schema.yaml, target: go, out: bench/messagepack/plain}
   - {schema: examples/protocols/minecraft.yaml, target: go, out: bench/varint/minecraft, packets: [Handshake]}
   - {schema: examples/protocols/mqtt.yaml, target: go, out: bench/varint/mqtt, packets: [Publish]}

@@ -1,0 +1,35 @@
+// Bits times packets of bits blocks beside hand-written codecs, and gives their sizes.
+//
+// The hand-written codecs refuse the same input, but do not say where. Each side takes many seeded
+// values in turn, so that the branch predictor cannot learn one. Buffers and values are reused.
+package main
+
+import (
+	"errors"
+
+	"github.com/pktgen/pktgen/bench/internal/measure"
+)
+
+func main() { measure.Main(run) }
+
+func run(s *measure.Suite) error {
+	ticks := newTicks()
+	return errors.Join(raceShips(s), raceSnapshots(s, ticks), raceDeltas(s, ticks), raceWholeJob(s, ticks), reportSizes(s, ticks), failed)
+}
+
+// race adds a row. The loops are the caller's, so that they call each codec directly, as a program would.
+func race(s *measure.Suite, work string, within float64, ours, theirs func(n int)) {
+	s.Race(measure.Race{
+		Work: "Bits " + work, Beside: "hand-written", Target: measure.Within(within), NoAllocs: true,
+		Ours: measure.Side{Run: ours}, Theirs: measure.Side{Run: theirs},
+	})
+}
+
+// failed keeps the results of the timed calls alive.
+var failed error
+
+func note(err error) {
+	if err != nil {
+		failed = err
+	}
+}
