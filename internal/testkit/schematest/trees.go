@@ -13,7 +13,7 @@ func (g *generator) limitDepth(n *node) *node {
 
 // treeFields returns those of a struct that holds itself, perhaps in branches, blocks and structs declared in place.
 func (g *generator) treeFields(s *scope, name string) (*node, shape) {
-	s.inZlib, s.tree = true, name
+	s.inZlib, s.tree, s.changeable = true, name, false
 	fields, size := g.block(s, g.between(1, 4), nil)
 	last, lastSize := g.branches(s, nil, false)
 	fields.items = append(fields.items, last)
