@@ -22,10 +22,11 @@ type alignment struct {
 	pairs   map[[2]*flat.Step]logic.Set // the same, by pair
 	order   [][2]*flat.Step             // the keys of pairs, as they were met
 	strays  map[*flat.Step]*stray
-	refused map[*flat.Step]logic.Set // the new program's refusals of what the old one writes
+	refused map[*flat.Step]logic.Set    // the new program's refusals of what the old one writes
+	phases  map[logic.Set][]flat.Phases // see phasesAt
 }
 
-// position is a step of each program, and the bits already read of a filler.
+// position is a step of each program, and the bits already read of a filler or of spare bits.
 type position struct{ i, j, usedOld, usedNew int }
 
 // stray is a step that the other program has nothing for.
@@ -39,7 +40,7 @@ func (r *route) align(before, after *flat.Program, paths logic.Set) {
 	a := &alignment{
 		route: r, before: before, after: after,
 		waiting: map[position]logic.Set{}, matched: map[*flat.Step]logic.Set{}, pairs: map[[2]*flat.Step]logic.Set{},
-		strays: map[*flat.Step]*stray{}, refused: map[*flat.Step]logic.Set{},
+		strays: map[*flat.Step]*stray{}, refused: map[*flat.Step]logic.Set{}, phases: map[logic.Set][]flat.Phases{},
 	}
 	r.Arrange(slices.Concat(before.Tests(), after.Tests()))
 	accepted := flat.Reach(r.Solver, before, paths)[len(before.Steps)]
@@ -60,6 +61,7 @@ func (r *route) align(before, after *flat.Program, paths logic.Set) {
 	a.explainMoves(moves)
 	a.explainStrays()
 	a.explainRefusals()
+	a.retellChanges()
 	a.explainNewCases(r.Without(paths, accepted))
 }
 
@@ -96,6 +98,8 @@ func (a *alignment) advance(at position, paths logic.Set) {
 		a.refused[y] = a.Or(a.refused[y], paths)
 	case y != nil && y.Kind >= flat.Test:
 		a.follow(y, paths, at.newAt)
+	case x.Is(flat.Align), y.Is(flat.Align):
+		a.passSpareBits(at, x, y, paths)
 	case y.Is(flat.Optional) && (x == nil || x.Is(flat.Close)):
 		a.appended(x, y, paths)
 		a.push(at.newAt(y.Target), paths)
@@ -108,7 +112,7 @@ func (a *alignment) advance(at position, paths logic.Set) {
 			a.stray(y, x, paths)
 			a.push(at.newAt(at.j+1), paths)
 		case takeBits:
-			a.takeBits(at, x, y, paths)
+			a.takeBits(at, x, y, pick(y.Is(flat.Filler), min(x.Size-at.usedOld, y.Size-at.usedNew), y.Size), paths)
 		case takeBoth:
 			a.match(x, y, paths)
 			a.push(position{i: at.i + 1, j: at.j + 1}, paths)
@@ -153,15 +157,13 @@ func (a *alignment) touch(x, y *flat.Step, paths logic.Set) {
 	a.compareLeniency(x, y, paths)
 }
 
-// takeBits reads a new value from padding, or the bits that two fillers have in common.
-func (a *alignment) takeBits(at position, x, y *flat.Step, paths logic.Set) {
-	size := y.Size
-	if y.Is(flat.Filler) {
-		size = min(x.Size-at.usedOld, y.Size-at.usedNew)
-		a.compareFillers(x, y, constantBits(x, at.usedOld, size), constantBits(y, at.usedNew, size), paths)
-	} else {
+// takeBits reads a new value from padding, or the bits that two fillers have in common. Spare bits may stand for either.
+func (a *alignment) takeBits(at position, x, y *flat.Step, size int, paths logic.Set) {
+	if y.Is(flat.Value) {
 		a.Bind(y.Variable, y.Variable, paths)
 		a.usesPadding(x, y, paths)
+	} else {
+		a.compareFillers(x, y, at.usedOld, at.usedNew, size, paths)
 	}
 	at.usedNew += size
 	if at.usedNew == y.Size {
@@ -170,19 +172,12 @@ func (a *alignment) takeBits(at position, x, y *flat.Step, paths logic.Set) {
 	for size > 0 {
 		x = a.before.At(at.i)
 		a.touch(x, y, paths)
-		taken := min(size, x.Size-at.usedOld)
+		width, exact := a.width(x, paths)
+		taken := pick(exact, min(size, width-at.usedOld), size)
 		size, at.usedOld = size-taken, at.usedOld+taken
-		if at.usedOld == x.Size {
+		if exact && at.usedOld == width {
 			at = at.oldAt(at.i + 1)
 		}
 	}
 	a.push(at, paths)
-}
-
-// constantBits returns some bits of a filler, or "" if it is padding.
-func constantBits(s *flat.Step, from, size int) string {
-	if s.Constant == "" {
-		return ""
-	}
-	return s.Constant[from : from+size]
 }

@@ -27,9 +27,11 @@ func (r *route) blame(c *change) {
 	case c.x != nil && c.x.Header != nil && c.x.Kind < flat.Open, c.y != nil && c.y.Header != nil && c.y.Kind < flat.Open:
 		r.blameHeader(c)
 	case c.rule == conditionChanged:
+	case c.rule == endianChanged && c.x != nil && c.y != nil && (c.x.Packing.InBits || c.y.Packing.InBits):
+		blameBlock(c, c.x.Packing, c.y.Packing)
 	case s.Word != nil || c.x != nil && c.x.Word != nil:
 		r.blameWord(c)
-	case c.x != nil && c.y != nil && (c.rule == fieldResized || c.rule == typeChanged || c.rule == formChanged):
+	case c.x != nil && c.y != nil && (c.rule == fieldResized || c.rule == typeChanged || c.rule == formChanged || c.rule == scaleChanged):
 		r.blameEnum(c, c.x.Type, c.y.Type)
 	}
 }
@@ -50,7 +52,7 @@ func (r *route) blameRecord(c *change) bool {
 	}
 	*c = change{
 		rule: typeChanged, from: from, to: to, paths: c.paths, secondary: c.secondary,
-		message: fmt.Sprintf("%s is now %s, not %s", to.Label(), to.Type, from.Type),
+		message: fmt.Sprintf("%s is now %s, not %s", to.Label(), to.Declared().Type, from.Declared().Type),
 	}
 	return true
 }
@@ -79,7 +81,7 @@ func (r *route) blameHeader(c *change) {
 	switch {
 	case c.rule == endianChanged:
 		return
-	case c.rule == opcodeChanged && sameOpcode(old, new) && c.x.Part == nil && c.y.Part == nil && !isCoded(flat.FormOf(c.x.Type)) && !isCoded(flat.FormOf(c.y.Type)) && !r.otherFrame(old, new):
+	case c.rule == opcodeChanged && sameOpcode(old, new) && c.x.Part == nil && c.y.Part == nil && !isCoded(model.NumberForm(c.x.Type)) && !isCoded(model.NumberForm(c.y.Type)) && !r.otherFrame(old, new):
 		c.rule, c.cause = endianChanged, &cause{new: new.Frame.Pos}
 		c.framed = true
 		c.message = fmt.Sprintf("the opcode of the frame %s has the other byte order", new.Frame.Name)
@@ -110,6 +112,19 @@ func sameOpcode(old, new *model.Header) bool {
 	was, _ := old.OpcodeValue()
 	now, _ := new.OpcodeValue()
 	return was == now
+}
+
+// blameBlock makes one finding of the numbers whose bits a block has put in another order.
+func blameBlock(c *change, old, new flat.Packing) {
+	switch {
+	case !old.InBits:
+		c.message += fmt.Sprintf(": %s is %s", new.Label, model.BitOrderName(new.Order))
+	case !new.InBits:
+		c.message += fmt.Sprintf(": %s was %s", old.Label, model.BitOrderName(old.Order))
+	default:
+		c.pos, c.oldPos, c.cause, c.about = new.Pos, old.Pos, &cause{old: old.Pos, new: new.Pos}, new.Owner
+		c.message = fmt.Sprintf("%s is now %s, not %s", new.Label, model.BitOrderName(new.Order), model.BitOrderName(old.Order))
+	}
 }
 
 // blameWord makes one finding of the changes in a split word, since its parts shift each other.
@@ -171,15 +186,23 @@ func (r *route) words(c *change) (old, new *model.Split) {
 	return c.x.Word, c.y.Word
 }
 
-// blameEnum finds that a field changed because its enum has another type.
+// blameEnum finds that a field changed because its enum has another type, or in a bits block other members.
 func (r *route) blameEnum(c *change, old, new model.Type) {
 	from, to := enumOf(old), enumOf(new)
-	if from == nil || to == nil || r.enums[from] != to || from.Base == to.Base {
+	if from == nil || to == nil || r.enums[from] != to {
+		return
+	}
+	was, now := old.(*model.Int), new.(*model.Int)
+	switch {
+	case c.x != nil && c.y != nil && c.x.Packing.InBits && c.y.Packing.InBits && isLimitedByEnum(was) && isLimitedByEnum(now) && (from.Closed || to.Closed) && contrastScales(c.x, c.y) != "":
+		c.message = fmt.Sprintf("in a bits block, %s %s", to.Name, contrastScales(c.x, c.y))
+	case from.Base != to.Base:
+		c.message = fmt.Sprintf("%s is now %s, not %s", to.Name, to.Base, from.Base)
+	default:
 		return
 	}
 	c.about = to.Name
 	c.pos, c.oldPos, c.cause = to.Pos, from.Pos, &cause{old: from.Pos, new: to.Pos}
-	c.message = fmt.Sprintf("%s is now %s, not %s", to.Name, to.Base, from.Base)
 }
 
 // mergeByteOrder makes one finding of a schema whose numbers all changed their byte order.

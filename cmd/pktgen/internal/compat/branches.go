@@ -113,6 +113,7 @@ func (a *alignment) noteCondition(x, y *flat.Step, old, new []*flat.Step, paths 
 		change.secondary = true // the same words mean something else
 	}
 	u := cmp.Or(find(pick(x != nil, a.before, a.after).Holders(s), func(u *flat.Unit) bool { return sameName(u.Owner.Name, owner.Name) }), s.Unit)
+	owner = flat.Declared(owner)
 	change.about = owner.Name
 	was, now := sentWhen(old), sentWhen(new)
 	change.names, change.group = []string{u.Short()}, was+now

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/flat"
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
@@ -18,6 +19,8 @@ type comparer struct {
 	*logic.Solver
 	equality
 	old, new *catalog
+	style    flat.Style
+	sizes    model.Sizer // within limits
 	findings []*Finding
 	byCause  map[cause]*Finding
 	routes   []*route
@@ -40,6 +43,7 @@ func Compare(old, new *model.Schema) []*Finding {
 	c := &comparer{
 		Solver: logic.NewSolver(), old: newCatalog(old, bare), new: newCatalog(new, bare),
 		equality:  equality{known: map[[2]any]bool{}},
+		sizes:     model.SizesWithinLimits(nil),
 		byCause:   map[cause]*Finding{},
 		items:     map[itemKey]*route{},
 		enums:     map[*model.Enum]*model.Enum{},
@@ -52,6 +56,7 @@ func Compare(old, new *model.Schema) []*Finding {
 		c.report(formatChanged, old.Pos, new.Pos, "the encoding is now %s, not %s", new.Encoding, old.Encoding)
 		return c.findings
 	}
+	c.style = flat.StyleOf(c.old.Schema, c.new.Schema)
 	c.pairEnums()
 	c.pairContexts()
 	c.compareRanges()

@@ -2,6 +2,7 @@ package compat
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -29,11 +30,13 @@ func (c *comparer) compareDeclarations() {
 	c.compareUnions()
 	for _, old := range c.old.Structs {
 		switch new := c.records[old]; {
+		case c.followsOriginal(old, new):
 		case new == nil:
 			c.report(typeRemoved, old.Pos, diag.Pos{}, "the struct %s is gone", old.Name)
 		case new.Name != old.Name:
 			c.reportRenaming(typeRenamed, old.Name, old.Decl, new.Decl)
 		}
+		c.compareKindInCode(old)
 		c.compareMembersInCode(old, nil, partners)
 	}
 	for _, old := range c.old.Packets {
@@ -64,7 +67,9 @@ func (c *comparer) pairStructs(partners map[*model.Member]*model.Member) {
 	free = slices.DeleteFunc(free, func(r *model.Record) bool { return !isFree[r] })
 	free = pairUp(c.records, c.old.Structs, free, func(r *model.Record) string { return strings.Join(identities(model.Names(r.Members)), " ") })
 	for _, new := range free {
-		c.report(typeAdded, diag.Pos{}, new.Pos, "the struct %s is new", new.Name)
+		if new.Changes == nil || !slices.Contains(free, new.Changes.Of) {
+			c.report(typeAdded, diag.Pos{}, new.Pos, "the struct %s is new", new.Name)
+		}
 	}
 }
 
@@ -107,9 +112,20 @@ func innermostRecord(t model.Type) (record *model.Record) {
 	return pick(inUnion, nil, record)
 }
 
+// compareKindInCode reports a struct's `value`. In MessagePack that shows on the wire, so its fields report it.
+func (c *comparer) compareKindInCode(old *model.Record) {
+	if new := c.records[old]; new != nil && new.Changes == nil && old.ValueType != new.ValueType && !c.new.Encoding.SelfDescribing() {
+		c.report(codeTypeChanged, old.Pos, new.Pos, "in C#, %s is now %s", new.Name, pick(new.ValueType, "a struct, not a class", "a class, not a struct"))
+	}
+}
+
 func (c *comparer) compareMembersInCode(old *model.Record, frame *model.Member, partners map[*model.Member]*model.Member) {
 	new := c.records[old]
 	if new == nil {
+		return
+	}
+	if old.Changes != nil && new.Changes != nil {
+		c.compareNearInCode(old.Changes, new.Changes)
 		return
 	}
 	members := membersOf(new)
@@ -126,9 +142,21 @@ func (c *comparer) compareMembersInCode(old *model.Record, frame *model.Member, 
 		case now == nil && c.explained[was] == Compatible:
 			c.report(memberRemoved, was.Pos, new.Pos, "%s no longer has the member %s", new.Name, was.Name)
 		case now != nil && !c.sameInCode(was.Type, now.Type) && c.explained[was] != Wire:
-			c.report(codeTypeChanged, was.Pos, now.Pos, "%s.%s is now %s, not %s", new.Name, now.Name, now.Type, was.Type)
+			c.report(codeTypeChanged, was.Pos, now.Pos, "%s.%s is now %s", new.Name, now.Name, contrastInCode(was.Type, now.Type))
 		}
 	}
+}
+
+func contrastInCode(old, new model.Type) string {
+	from, wasList := old.(*model.List)
+	to, isList := new.(*model.List)
+	switch {
+	case !wasList || !isList || old.String() != new.String():
+		return fmt.Sprintf("%s, not %s", new, old)
+	case from.Array == to.Array:
+		return "a list whose items are each " + contrastInCode(from.Item, to.Item)
+	}
+	return pick(to.Array, "an array in C#, not a List", "a List in C#, not an array")
 }
 
 // sameInCode reports whether an old and a new type are one type in generated code, under whatever name.

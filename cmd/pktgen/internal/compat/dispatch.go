@@ -61,14 +61,19 @@ func (r *route) pathsWith(p probe, contexts logic.Set) logic.Set {
 		var word uint64
 		var known bool
 		switch form := number.Form.(type) {
-		case model.Word, model.BitField, model.Token:
-			word, known = p.number(from, bits, s.Bits)
+		case model.Word, model.BitField, model.BitRange, model.Token:
+			places := make([]int, len(s.Bits))
+			for i, place := range s.Bits {
+				places[i] = s.Packing.Place(bits + place)
+			}
+			word, known = p.number(from, 0, places)
 		case model.Varint:
 			word, known = p.varint(from, bits)
 			word = pick(form.Zigzag, word>>1^-(word&1), word)
 		}
 		if known {
-			value := number.Form.Holds().FromBits(word).Plus(-number.Offset)
+			form, _ := rangeOf(number)
+			value := number.Form.Holds().FromBits(word + form.Min.Bits()).Plus(-number.Offset)
 			paths = r.And(paths, r.Is(s.Variable, logic.Only(value).Intersect(s.Variable.Values)))
 		}
 	})
@@ -97,7 +102,7 @@ func (c *comparer) losesStream(h *model.Header, side model.Direction) (loses boo
 	if c.old.Dispatch(side) == nil {
 		return h.Length == nil
 	}
-	c.ends(c.old.Dispatch(side), newProbe(flat.Flatten(h), c.exists(h.Packet)), func(end *model.Dispatch, _ probe) {
+	c.ends(c.old.Dispatch(side), newProbe(c.style.Flatten(h), c.exists(h.Packet)), func(end *model.Dispatch, _ probe) {
 		loses = loses || end.Header == nil && (end.Unknown == nil || h.Length == nil)
 	})
 	return loses

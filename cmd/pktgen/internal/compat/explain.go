@@ -38,7 +38,7 @@ func (a *alignment) explainStrays() {
 				a.explainBlock(x, y, paths)
 			case a.matched[s] != logic.Never || mateStrays:
 				a.explainCondition(x, y, paths)
-			case u != last:
+			case !u.SameField(last):
 				if run == nil || !side.own.Adjacent(last, u) {
 					run = a.note(side.rule, x, y, paths, "")
 					run.describeRun(u, s, a.strays[s].facing)
@@ -75,7 +75,7 @@ func (c *change) describeRun(u *flat.Unit, s, facing *flat.Step) {
 
 func (c *change) extendRun(u *flat.Unit) {
 	name := u.What
-	if u.Member != nil {
+	if u = u.Declared(); u.Member != nil {
 		name = fmt.Sprintf("%s (%s)", u.Name, u.Type)
 		if s := u.Steps[0]; s.Part != nil && s.Unit == u {
 			name = fmt.Sprintf("%s (%s)", u.Name, s.Spell())

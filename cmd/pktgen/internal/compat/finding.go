@@ -71,6 +71,7 @@ type site struct {
 
 	taker     *model.Header // the new header that gets those bytes, if it is not the route's
 	depth     int           // the levels that a tree should have
+	size      int           // the bytes that the packet should have more than
 	byDefault bool          // each schema is in its own default context
 
 	oldRecord, newRecord *model.Record // MessagePack: those that hold the member

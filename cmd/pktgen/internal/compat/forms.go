@@ -13,14 +13,16 @@ func shapeRule(x, y *flat.Step) *Rule {
 	if model.ExtentOf(x.Type) != nil || model.ExtentOf(y.Type) != nil {
 		return runRule(x, y)
 	}
-	switch old, new := flat.FormOf(x.Type), flat.FormOf(y.Type); {
+	switch old, new := model.NumberForm(x.Type), model.NumberForm(y.Type); {
 	case (isCoded(old) || isCoded(new)) && old.String() != new.String():
 		return formChanged
-	case old.Holds().Bits != new.Holds().Bits:
+	case sentAs(x.Type).Bits != sentAs(y.Type).Bits:
 		return fieldResized
+	case rescaling(x.Type, y.Type) != "":
+		return scaleChanged
 	case !sameNumber(x.Type, y.Type):
 		return typeChanged
-	case slices.Equal(x.Bits, y.Bits):
+	case flat.SameBits(x, y):
 		return nil
 	case x.Word == nil && y.Word == nil:
 		return endianChanged
@@ -28,10 +30,10 @@ func shapeRule(x, y *flat.Step) *Rule {
 	return maskChanged
 }
 
-// isCoded reports whether a form sends anything but a number's own bits, so that equal widths do not make two forms alike.
+// isCoded reports whether a form sends anything but an integer's bits as they are, so that equal widths do not make two forms alike.
 func isCoded(form model.Form) bool {
 	switch form.(type) {
-	case model.Word, model.BitField, nil:
+	case model.Word, model.BitField, model.BitRange, nil:
 		return false
 	case model.Varint, model.Token:
 		return true
@@ -44,12 +46,18 @@ func sameNumber(old, new model.Type) bool {
 	to, isInt := new.(*model.Int)
 	switch from := old.(type) {
 	case *model.Int:
-		return isInt && from.Form.Holds().Signed == to.Form.Holds().Signed && from.Offset == to.Offset && to.Natural().Covers(from.Natural())
+		_, isRange := rangeOf(from) // its limits are part of its form
+		return isInt && sentAs(from).Signed == sentAs(to).Signed && origin(from) == origin(to) &&
+			to.Natural().Covers(pick(isRange, from.Allowed, from.Natural()))
 	case *model.Bool:
 		if isInt {
-			return to.Offset == 0 && to.Natural().Covers(model.Range{Max: model.Uint(1)})
+			return origin(to).IsZero() && to.Natural().Covers(model.Range{Max: model.Uint(1)})
 		}
-	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Float:
+		if float, isFloat := new.(*model.Float); isFloat && (from.Steps != nil || float.Steps != nil) {
+			return sameSteps(from, float)
+		}
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return model.SameInCode(old, new)
 }
@@ -61,27 +69,16 @@ func runRule(x, y *flat.Step) *Rule {
 	switch {
 	case old == nil || new == nil || (oldText == nil) != (newText == nil):
 		return typeChanged
-	case isPackedFromLowestBit(x.Type) != isPackedFromLowestBit(y.Type):
-		return endianChanged
 	case oldText != nil && oldText.Charset != newText.Charset:
 		return encodingChanged
 	case oldText != nil && (oldText.Nul != newText.Nul || countsBytes(oldText) != countsBytes(newText)):
 		return countChanged
 	case old.Kind != new.Kind || old.N != new.N || !bytes.Equal(old.Terminator, new.Terminator):
 		return countChanged
-	case (x.Count == nil) != (y.Count == nil):
-		return countChanged
-	case old.Count != nil && x.Count == nil && (old.Count.Int.Form != new.Count.Int.Form || !sameNumber(old.Count.Int, new.Count.Int)):
-		return countChanged
 	case !keepsSentinels(old, new):
 		return countChanged
 	}
 	return nil
-}
-
-func isPackedFromLowestBit(t model.Type) bool {
-	list, ok := t.(*model.List)
-	return ok && list.Packed && list.BitOrder == model.Little
 }
 
 func countsBytes(t *model.Text) bool { return t.CountsBytes && t.Charset.Unit() > 1 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/flat"
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/prose"
 	"github.com/pktgen/pktgen/internal/model"
@@ -36,7 +35,7 @@ func (c *comparer) compareFrames(old, new *model.Packet, from model.Direction) (
 			continue
 		}
 		r.attempt(func() {
-			r.newFlat = flat.Flatten(mates[i])
+			r.newFlat = r.style.Flatten(mates[i])
 			r.contexts = r.compareWhen()
 			if r.equal(h, mates[i]) {
 				r.keptOrder = slices.ContainsFunc(r.oldFlat.Steps, hasByteOrder)
@@ -44,6 +43,7 @@ func (c *comparer) compareFrames(old, new *model.Packet, from model.Direction) (
 				r.align(r.oldFlat.Program, r.newFlat.Program, r.contexts)
 			}
 			r.compareFraming(h, mates[i], "", r.contexts)
+			r.compareMaxSize()
 			r.compareDispatch()
 			r.includeItems()
 			r.findWanderingNames(new.Name)

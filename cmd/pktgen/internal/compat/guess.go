@@ -2,8 +2,6 @@ package compat
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/flat"
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
@@ -42,7 +40,7 @@ func (a *alignment) decide(at position, x, y *flat.Step, paths logic.Set) move {
 	case x.Is(flat.Value) && y.Is(flat.Value) && x.Key != "" && y.Key != "":
 		return skipOld // both programs have both fields, but in other branches
 	}
-	return a.guess(at, x, y)
+	return a.guess(at, x, y, paths)
 }
 
 // skipTheMoved decides between steps of which at least one has a mate elsewhere in the other program.
@@ -82,10 +80,13 @@ func (a *alignment) mate(s *flat.Step, other *flat.Program, paths logic.Set) *fl
 
 // guess decides between steps that no name ties to the other program. The cases are
 // common edits, and those that keep the bytes come first so that they are never taken for a break.
-func (a *alignment) guess(at position, x, y *flat.Step) move {
+func (a *alignment) guess(at position, x, y *flat.Step, paths logic.Set) move {
 	whole := at.usedOld == 0 && at.usedNew == 0
 	sameLength := func(withValues bool) bool {
-		return stretch(a.before, at.i, withValues)-at.usedOld == stretch(a.after, at.j, withValues)-at.usedNew
+		old, oldGives := stretch(a.before, at.i, withValues)
+		new, newGives := stretch(a.after, at.j, withValues)
+		longer := new - at.usedNew - (old - at.usedOld)
+		return longer == 0 || oldGives && 0 < longer && longer < 8 || newGives && -8 < longer && longer < 0
 	}
 	nextOld, nextNew := a.before.At(at.i+1), a.after.At(at.j+1)
 	switch {
@@ -96,7 +97,7 @@ func (a *alignment) guess(at position, x, y *flat.Step) move {
 	case x.Is(flat.Filler) && y.Is(flat.Filler) && (!whole || sameLength(false) || sameLength(true)):
 		return takeBits
 	// Padding was put to use.
-	case fitsPadding(y) && zeroBits(a.before, at.i)-at.usedOld >= y.Size && sameLength(true):
+	case fitsPadding(y) && a.zeroBits(at, paths) >= y.Size && sameLength(true):
 		return takeBits
 	// A filler that is partly read is longer than its counterpart.
 	case at.usedOld > 0:
@@ -132,30 +133,20 @@ func (a *alignment) replacesFiller(x, y *flat.Step) bool {
 }
 
 // stretch returns the bits in a run of fillers, and perhaps of fixed values that only this program has.
-func stretch(p *flat.Program, from int, withValues bool) (size int) {
+// It also says whether spare bits follow, which can make up for a difference.
+func stretch(p *flat.Program, from int, withValues bool) (size int, hasSpare bool) {
 	for _, s := range p.Steps[from:] {
 		if !s.Is(flat.Filler) && (!withValues || !s.Is(flat.Value) || s.Key != "" || s.Size == 0) {
-			break
+			return size, s.Is(flat.Align)
 		}
 		size += s.Size
 	}
-	return size
-}
-
-// zeroBits returns the bits in a run of padding and constant zeros.
-func zeroBits(p *flat.Program, from int) (size int) {
-	for _, s := range p.Steps[from:] {
-		if !s.Is(flat.Filler) || strings.Contains(s.Constant, "1") {
-			break
-		}
-		size += s.Size
-	}
-	return size
+	return size, false
 }
 
 // fitsPadding reports whether a step is a new value of adjacent bits that reads zeros as its own zero.
 func fitsPadding(s *flat.Step) bool {
-	if !s.Is(flat.Value) || s.Key != "" || s.Size == 0 || s.Bits != nil && slices.Max(s.Bits) != s.Size-1 {
+	if !s.Is(flat.Value) || s.Key != "" || s.Size == 0 || s.IsScattered() || s.Unit.Change != nil {
 		return false
 	}
 	return readsZeros(s.Type)
@@ -164,9 +155,9 @@ func fitsPadding(s *flat.Step) bool {
 func readsZeros(t model.Type) bool {
 	switch t := t.(type) {
 	case *model.Int:
-		return t.Offset == 0 && t.Takes(model.Num{})
+		return origin(t).IsZero() && t.Takes(model.Num{})
 	case *model.Float:
-		return t.Takes(0)
+		return t.Takes(0) && (t.Steps == nil || t.Steps.Origin == 0)
 	case *model.List:
 		return readsZeros(t.Item)
 	case *model.Bool, *model.Text, *model.Bytes:

@@ -87,7 +87,7 @@ func (s site) witness(rule *Rule) *witness.Witness {
 		Old:     s.old, New: s.new, From: s.from, Heirs: s.heirs,
 		Header: headerOf(s.oldFlat), Logic: s.Solver, Paths: paths,
 		Variable: func(path string) *logic.Variable { return s.variable(path, s.path+".") },
-		Path:     s.path, Pin: s.pin, Start: s.start, Depth: s.depth,
+		Path:     s.path, Pin: s.pin, Start: s.start, Depth: s.depth, Size: s.size,
 		Local:  s.oldFlat == nil && (rule == typeChanged || rule == defaultChanged) || rule == enumValueChanged || rule == encodingChanged,
 		ByName: rule == enumValueChanged, Untold: rule == packetAmbiguous,
 	}.Run()

@@ -14,7 +14,7 @@ import (
 
 // itemKey is all that such a comparison depends on.
 type itemKey struct {
-	old, new *model.Record
+	old, new flat.Use
 	contexts logic.Set
 	lenient  bool
 }
@@ -33,11 +33,11 @@ func (a *alignment) compareItems(x, y *flat.Step, paths logic.Set) {
 	}
 	switch old, new := itemStruct(x), itemStruct(y); {
 	case model.ExtentOf(x.Type) == nil:
-	case a.equal(x.Type, y.Type):
+	case x.Packing.Order == y.Packing.Order && a.equal(x.Type, y.Type):
 		a.lists = append(a.lists, list{x.Unit, y.Unit, paths, nil})
 	case old != nil && new != nil && old.Name == new.Name:
-		contexts := pick(len(old.Breaks)+len(new.Breaks) > 0, a.ContextsOf(paths), logic.Always)
-		a.lists = append(a.lists, list{x.Unit, y.Unit, paths, a.itemRoute(itemKey{old, new, contexts, y.Lenient != nil})})
+		key := itemKey{useOf(old, x, y), useOf(new, y, x), a.contextsOfItems(old, new, paths), y.Lenient != nil}
+		a.lists = append(a.lists, list{x.Unit, y.Unit, paths, a.itemRoute(key)})
 	case x.Item() == nil || y.Item() == nil:
 	case !x.Recursive || !y.Recursive:
 		a.align(x.Item(), y.Item(), paths)
@@ -45,6 +45,19 @@ func (a *alignment) compareItems(x, y *flat.Step, paths logic.Set) {
 		a.unfolded[[2]model.Type{x.Type, y.Type}] = true
 		a.align(x.Item(), y.Item(), a.contexts)
 	}
+}
+
+// useOf returns a struct as a list has it. Which block that is in matters only if the order has changed.
+func useOf(r *model.Record, list, other *flat.Step) flat.Use {
+	use := flat.Use{Record: r, Packing: list.Packing, Phases: list.ItemPhases()}
+	if list.Packing.InBits == other.Packing.InBits && list.Packing.Order == other.Packing.Order {
+		use.Packing = flat.Packing{InBits: list.Packing.InBits, Order: list.Packing.Order}
+	}
+	return use
+}
+
+func (c *comparer) contextsOfItems(old, new *model.Record, paths logic.Set) logic.Set {
+	return pick(len(old.Breaks)+len(new.Breaks) > 0, c.ContextsOf(paths), logic.Always)
 }
 
 // itemStruct returns the struct that a list holds, if that reads nothing outside itself.
@@ -63,9 +76,9 @@ func (c *comparer) itemRoute(key itemKey) *route {
 	}
 	r := c.newRoute(nil, nil, 0)
 	c.items[key], r.contexts = r, key.contexts
-	r.oldFlat, r.newFlat = flat.Struct(key.old, key.lenient), flat.Struct(key.new, key.lenient)
+	r.oldFlat, r.newFlat = c.style.Struct(key.old, key.lenient), c.style.Struct(key.new, key.lenient)
 	r.align(r.oldFlat.Program, r.newFlat.Program, key.contexts)
-	r.findWanderingNames(key.new.Name)
+	r.findWanderingNames(flat.Declared(key.new.Record).Name)
 	r.demoteEffectsOfConditions()
 	r.blameAll()
 	return r

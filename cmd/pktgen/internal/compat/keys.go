@@ -102,7 +102,7 @@ func setKeys(p *flat.Program, keys map[string]string) {
 			if len(served) > 0 {
 				s.Key = slices.Min(served)
 			}
-		case flat.Length, flat.Filler, flat.Open, flat.Close, flat.Test, flat.Jump, flat.Refuse: // known by their place alone
+		case flat.Length, flat.Filler, flat.Align, flat.Open, flat.Close, flat.Test, flat.Jump, flat.Refuse: // known by their place alone
 		}
 		if s.Key != "" {
 			p.ByKey[s.Key] = append(p.ByKey[s.Key], s)

@@ -1,6 +1,8 @@
 package compat
 
 import (
+	"fmt"
+
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/flat"
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
 	"github.com/pktgen/pktgen/internal/model"
@@ -21,6 +23,28 @@ func (a *alignment) compareLeniency(x, y *flat.Step, paths logic.Set) {
 		change.cause, change.pos, change.about = &cause{new: now.Pos}, now.Pos, now.Owner.Name
 	}
 	change.detail, change.inside = "lenient", x.Unit.Path
+}
+
+// compareMaxSize has one cause for all packets with the same numbers, since a schema can set it for all at once.
+// A limit that no packet can reach changes nothing.
+func (r *route) compareMaxSize() {
+	was, now := r.old.MaxSize, r.new.MaxSize
+	if was == now {
+		return
+	}
+	spell := func(size int) string { return pick(size == 0, "none", fmt.Sprint(size)) }
+	note := func(rule *Rule, remark string) *change {
+		text := fmt.Sprintf("maxSize is now %s, not %s", spell(now), spell(was))
+		change := r.notePacket(rule, r.old, r.new, r.contexts, "%s%s", text, remark)
+		change.cause, change.detail, change.about = &cause{}, text, r.new.Name
+		return change
+	}
+	switch {
+	case now > 0 && r.sizes.Packet(r.oldFlat.Header).Max > now:
+		note(limitNarrowed, ", and old peers may send more").size = now
+	case was > 0 && r.sizes.Packet(r.newFlat.Header).Max > was:
+		note(limitWidened, "")
+	}
 }
 
 // compareLevels finds a tree that reaches its maxDepth sooner, because more structs now lie between a node and its children.

@@ -84,9 +84,9 @@ func (a *alignment) explainOrder(changes []*change) {
 	switch {
 	case swapped && len(appendNew(slices.Clone(units), new[i])) == 2:
 		first.pos, first.marks = new[min(i, j)].Pos, []diag.Pos{old[j].Pos, new[i].Pos}
-		first.message = fmt.Sprintf("in %s, %s and %s swapped places", first.to.Owner.Name, old[min(i, j)].Short(), old[max(i, j)].Short())
+		first.message = fmt.Sprintf("in %s, %s and %s swapped places", first.to.OwnerLabel(), old[min(i, j)].Short(), old[max(i, j)].Short())
 	case len(names) > 1:
-		first.message = fmt.Sprintf("in %s, %s are in other places", first.to.Owner.Name, prose.Series(names))
+		first.message = fmt.Sprintf("in %s, %s are in other places", first.to.OwnerLabel(), prose.Series(names))
 	case j >= 0 && j < i && j+1 < len(new):
 		first.message = first.to.Label() + " now comes before " + new[j+1].Short()
 	case j > i && j > 0:

@@ -78,7 +78,7 @@ func pairUp[T comparable](pairs map[T]T, old, free []T, key func(T) string) []T 
 
 // noteRenaming adds the change of a member that keeps its place under a new name.
 func (r *route) noteRenaming(from, to *flat.Unit, paths logic.Set) *change {
-	rule, text := renaming(fieldRenamed, from.Name, to.Name)
+	rule, text := renaming(fieldRenamed, from.Declared().Name, to.Declared().Name)
 	return r.noteUnits(rule, from, to, paths, "%s %s", from.Label(), text)
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/flat"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/text/layout"
@@ -172,7 +171,7 @@ func (c *comparer) compareSenders(old, same *model.Packet, lost model.Direction)
 func (c *comparer) deadEnd(old *model.Packet, header int, from model.Direction) *route {
 	r := c.newRoute(old, nil, from)
 	if len(old.Headers) > 0 {
-		r.attempt(func() { r.oldFlat = flat.Flatten(old.Headers[header]) })
+		r.attempt(func() { r.oldFlat = c.style.Flatten(old.Headers[header]) })
 	}
 	return r
 }

@@ -62,7 +62,7 @@ func headerFacts(h *model.Header) (facts []fact) {
 				}
 			}
 			facts = append(facts, wordFacts(field.At, item.Form, value, mask)...)
-		case *model.Field, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
+		case *model.Field, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 		}
 	}
 	return facts
@@ -74,7 +74,7 @@ func caseFacts(node *model.Dispatch, value uint64) []fact {
 		return wordFacts(node.At, form, value, node.Mask)
 	case model.Varint:
 		return factsOf(node.At, binary.AppendUvarint(nil, value), nil)
-	case model.BitField, model.Token: // no header has them
+	case model.BitField, model.BitRange, model.Token: // no header has them
 		panic(model.Unhandled{Case: form})
 	default:
 		panic(model.Unhandled{Case: form})
@@ -95,7 +95,7 @@ func newProbe(f *flat.Packet, contexts logic.Set) probe {
 	facts := headerFacts(f.Header)
 	f.Leading(func(s *flat.Step, from model.Place, bits int) {
 		for i, digit := range s.Constant {
-			facts = append(facts, factAt(from, bits+i, digit == '1'))
+			facts = append(facts, factAt(from, s.Packing.Place(bits+i), digit == '1'))
 		}
 	})
 	for _, known := range facts {
@@ -156,7 +156,7 @@ func (p probe) candidates(node *model.Dispatch) []model.DispatchCase {
 		value, known = p.number(node.At, 0, flat.WirePlaces(form.Scalar.Mask(), form.Scalar.Bits, form.Endian))
 	case model.Varint:
 		value, known = p.varint(node.At, 0)
-	case model.BitField, model.Token: // no node has them
+	case model.BitField, model.BitRange, model.Token: // no node has them
 	}
 	if !known {
 		return node.Cases

@@ -50,6 +50,7 @@ type change struct {
 	taker    *model.Header // the new header that gets those bytes
 	pin      *model.Num    // the value or length that a witness should have
 	depth    int           // the levels that a witness should have
+	size     int           // the bytes that a witness should have more than
 	inside   string        // the path of the list's item that it is in, if no unit says so
 
 	pos, oldPos diag.Pos // if not those of the units
@@ -180,7 +181,7 @@ func (r *route) account(c *change) {
 	}
 	members := slices.Clone(c.members)
 	if c.from != nil {
-		members = append(members, c.from.Member)
+		members = append(members, c.from.Member, c.from.Declared().Member)
 	}
 	for _, m := range members {
 		if m == nil {
@@ -212,17 +213,17 @@ func (r *route) publish(c *change) {
 	f := r.finding(c.why(), old, cmp.Or(new, r.placeFor(c)), message)
 	f.marks = append(f.marks, c.marks...)
 	f.subject.addChange(c)
-	f.showsAt(site{route: r, paths: c.paths, path: path, pin: c.pin, start: c.start, taker: c.taker, depth: c.depth, oldRecord: c.oldRecord, newRecord: c.newRecord})
+	f.showsAt(site{route: r, paths: c.paths, path: path, pin: c.pin, start: c.start, taker: c.taker, depth: c.depth, size: c.size, oldRecord: c.oldRecord, newRecord: c.newRecord})
 }
 
 // placeFor returns where to report what is gone: at the field that stands there now, or at its record.
 func (r *route) placeFor(c *change) diag.Pos {
-	gone := cmp.Or(c.from, c.near)
+	gone := cmp.Or(c.from, c.near).Declared()
 	if gone == nil {
 		return r.new.Pos
 	}
 	for u := c.near; u != nil; u = u.Outer {
-		if sameName(u.Owner.Name, gone.Owner.Name) && u.Pos.File != nil {
+		if sameName(flat.Declared(u.Owner).Name, gone.Owner.Name) && u.Pos.File != nil {
 			return u.Pos
 		}
 	}

@@ -17,7 +17,7 @@ func (a *alignment) compareSteps(x, y *flat.Step, paths logic.Set) {
 	case x.Opcode && y.Opcode && x.Constant != y.Constant && x.IsVarint() == y.IsVarint() && (x.Size == y.Size || x.IsVarint() && x.Kind == y.Kind):
 		a.note(opcodeChanged, x, y, paths, "")
 	case x.Is(flat.Filler) && y.Is(flat.Filler) && x.Size == y.Size:
-		a.compareFillers(x, y, x.Constant, y.Constant, paths)
+		a.compareFillers(x, y, 0, 0, x.Size, paths)
 	case x.Is(flat.Filler) && y.Is(flat.Filler) && x.Constant == "" && y.Constant == "":
 		a.note(fieldResized, x, y, paths, "%s is now %s, not %s", y.Unit.Label(), bitSize(y.Size), bitSize(x.Size))
 	case x.Is(flat.Filler) && y.Is(flat.Filler):
@@ -44,9 +44,34 @@ func bitSize(bits int) string {
 	return fmt.Sprint(bits/8, prose.Plural(bits/8, " byte", " bytes"))
 }
 
-func (a *alignment) compareFillers(x, y *flat.Step, old, new string, paths logic.Set) {
+// constantBits returns some bits of a filler, or "" if it is padding.
+func constantBits(s *flat.Step, from, size int) string {
+	if s.Constant == "" {
+		return ""
+	}
+	return s.Constant[from : from+size]
+}
+
+// mirrored returns whole bytes with their bits in the other order.
+func mirrored(digits string) string {
+	turned := make([]byte, len(digits))
+	for i := range turned {
+		turned[i] = digits[i^7]
+	}
+	return string(turned)
+}
+
+// compareFillers compares some bits of two fillers, past those that have been read of each.
+func (a *alignment) compareFillers(x, y *flat.Step, usedOld, usedNew, size int, paths logic.Set) {
+	old, new := constantBits(x, usedOld, size), constantBits(y, usedNew, size)
+	isTurned := x.Packing.Order != y.Packing.Order && strings.Contains(old, "1")
+	if isTurned && size%8 == 0 && x.Phases.Plus(usedOld)&y.Phases.Plus(usedNew) == flat.OnByte {
+		old, isTurned = mirrored(old), false
+	}
 	switch {
-	case old == new:
+	case old == new && !isTurned:
+	case x.Packing.Order != y.Packing.Order && x.Unit.What == y.Unit.What && x.Size == y.Size:
+		a.note(endianChanged, x, y, paths, "%s has its bits in another order", y.Unit.Label())
 	case new == "" && !strings.Contains(old, "1"):
 		a.note(limitWidened, x, y, paths, "%s is now padding, so any bytes are read there", x.Unit.Label())
 	default:
@@ -73,6 +98,9 @@ func (a *alignment) appended(end, y *flat.Step, paths logic.Set) {
 
 // contrast says how a step is now and how it was.
 func contrast(x, y *flat.Step) string {
+	if text := contrastScales(x, y); text != "" {
+		return text
+	}
 	old, new := x.Spell(), y.Spell()
 	if old == new {
 		old, new = x.Type.String(), y.Type.String()
@@ -91,7 +119,7 @@ func (a *alignment) compareValues(x, y *flat.Step, paths logic.Set) {
 	}
 	switch {
 	case rule != nil && !sameName(x.Unit.Member.Name, y.Unit.Member.Name):
-		a.note(rule, x, y, paths, "%s (%s) is now %s (%s)", x.Unit.Label(), x.Spell(), y.Unit.Name, y.Spell())
+		a.note(rule, x, y, paths, "%s (%s) is now %s (%s)", x.Unit.Label(), x.Spell(), y.Unit.Short(), y.Spell())
 	case rule != nil:
 		a.note(rule, x, y, paths, "%s %s", y.Unit.Label(), contrast(x, y)).pin = newSentinel(x, y)
 	default:
@@ -108,15 +136,7 @@ func (a *alignment) compareValues(x, y *flat.Step, paths logic.Set) {
 }
 
 func hasByteOrder(s *flat.Step) bool {
-	return s.Size > 8 && s.Size%8 == 0 && s.Bits != nil && s.Word == nil && !isPacked(s.Unit)
-}
-
-func isPacked(item *flat.Unit) bool {
-	if item.Outer == nil {
-		return false
-	}
-	list, ok := item.Outer.Type.(*model.List)
-	return ok && list.Packed
+	return s.Size > 8 && s.Size%8 == 0 && s.Bits != nil && s.Word == nil && !s.Packing.InBits
 }
 
 // sameEnum reports whether no name has a new number because a field took another enum.

@@ -10,11 +10,7 @@ import (
 )
 
 func (a *alignment) compareLimits(x, y *flat.Step, paths logic.Set) {
-	old, new := x.Type, y.Type
-	if extent := model.ExtentOf(old); extent != nil && extent.Count != nil && x.Count == nil {
-		old, new = extent.Count.Int, model.ExtentOf(new).Count.Int
-	}
-	a.compareNumbers(old, new, y.Lenient != nil, func(rule *Rule, text string) *change {
+	a.compareNumbers(x.Type, y.Type, y.Lenient != nil, func(rule *Rule, text string) *change {
 		return a.note(rule, x, y, paths, "%s %s", y.Label(), text)
 	})
 }
@@ -28,6 +24,10 @@ func (c *comparer) compareNumbers(old, new model.Type, isLenient bool, note func
 	case *model.Bool:
 		c.compareIntegers(boolAsNumber, new, narrowed, note)
 	case *model.Float:
+		if from.Steps != nil {
+			compareStepped(from, new.(*model.Float), narrowed, note)
+			return
+		}
 		oldMin, oldMax := flat.FloatLimits(from)
 		newMin, newMax := flat.FloatLimits(new.(*model.Float))
 		if oldMin != newMin || oldMax != newMax {
@@ -41,6 +41,14 @@ func (c *comparer) compareIntegers(from *model.Int, new model.Type, narrowed *Ru
 	to, isInt := new.(*model.Int)
 	if !isInt {
 		return
+	}
+	if isBoundByNames(to) { // the enum's findings tell of its range
+		unlimited := *to
+		unlimited.Allowed = to.Member.Range()
+		if unlimited.Allowed.Covers(from.Allowed) && (isBoundByNames(from) || from.Allowed.Covers(to.Allowed)) {
+			c.compareClosing(from, &unlimited, narrowed, note)
+			return
+		}
 	}
 	if refused := firstRefused(from, func(n model.Num) bool { return !to.Allowed.Has(n) }, edgesOf(to.Allowed)); refused != nil {
 		note(narrowed, fmt.Sprintf("may now be %s, not %s", to.Allowed, from.Allowed)).pin = refused

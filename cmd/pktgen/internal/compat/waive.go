@@ -101,7 +101,7 @@ func (s *subject) addChange(c *change) {
 	if c.about != "" {
 		s.addDeclared(declared{}, declared{owner: c.about})
 	} else {
-		s.addDeclared(of(c.from), of(c.to))
+		s.addDeclared(of(c.from.Declared()), of(c.to.Declared()))
 	}
 }
 
@@ -125,7 +125,7 @@ func declarations(s *model.Schema) map[diag.Pos]declared {
 	for _, imported := range s.Imports {
 		all[imported.Pos] = declared{owner: imported.Name}
 	}
-	records := slices.Clone(s.Structs)
+	records := slices.DeleteFunc(slices.Clone(s.Structs), func(r *model.Record) bool { return r.Changes != nil })
 	for _, p := range s.Packets {
 		records = append(records, p.Record)
 	}

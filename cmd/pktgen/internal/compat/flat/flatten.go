@@ -11,6 +11,7 @@ import (
 // cursor is where steps are being added.
 type cursor struct {
 	*Packet
+	Style
 	to      *Program
 	prefix  string
 	outer   *Unit
@@ -21,33 +22,45 @@ type cursor struct {
 	counts  map[*model.Count]*Step // of this use of the record
 	frame   *model.Header          // while in a header
 	lenient *Leniency
+	packing Packing
+	changes map[*model.Member]*model.Change // of the owner
+}
+
+// Use is a struct as a list has it.
+type Use struct {
+	Record  *model.Record
+	Packing Packing
+	Phases  Phases
 }
 
 // Flatten returns the steps of a packet in one of its frames.
-func Flatten(h *model.Header) *Packet {
-	c := start(h)
+func (s Style) Flatten(h *model.Header) *Packet {
+	c := s.start(h)
 	c.packet(h, nil)
 	return c.Packet
 }
 
 // Struct returns the steps of a struct, as if it were a packet with no header.
-func Struct(r *model.Record, lenient bool) *Packet {
-	c := start(nil).inside(r, nil)
+func (s Style) Struct(use Use, lenient bool) *Packet {
+	r := use.Record
+	c := s.start(nil).inside(r, nil)
+	c.packing, c.to.End = use.Packing, use.Phases
 	if lenient {
 		c.lenient = &Leniency{Label: r.Name, Owner: r, Pos: r.Pos}
 	}
-	c.items(r.Items)
+	c.items((&model.Struct{Record: r, InBits: use.Packing.InBits}).Items())
 	return c.Packet
 }
 
-func start(h *model.Header) cursor {
-	f := &Packet{Program: &Program{}, Header: h, units: map[string]*Unit{}, Variables: map[string]*logic.Variable{}}
-	return cursor{Packet: f, to: f.Program}
+func (s Style) start(h *model.Header) cursor {
+	f := &Packet{Program: &Program{End: OnByte}, Header: h, units: map[string]*Unit{}, Variables: map[string]*logic.Variable{}}
+	return cursor{Packet: f, Style: s, to: f.Program}
 }
 
 func (c cursor) add(s *Step) *Step {
 	s.Index, s.Unit, s.Guard, s.Lenient = len(c.to.Steps), c.outer, c.guard, c.lenient
-	c.to.Steps = append(c.to.Steps, s)
+	s.Packing, s.Phases = c.packing, c.to.End
+	c.to.Steps, c.to.End = append(c.to.Steps, s), s.after(s.Phases)
 	for u := c.outer; u != c.list && s.Kind < Test; u = u.Outer {
 		u.Steps = append(u.Steps, s)
 	}
@@ -61,7 +74,7 @@ func (c cursor) within(decl model.Decl, what string) cursor {
 
 func (c cursor) withinMember(decl model.Decl, m *model.Member, t model.Type) cursor {
 	c = c.within(decl, "")
-	c.outer.Member, c.outer.Type = m, t
+	c.outer.Member, c.outer.Type, c.outer.Change = m, t, c.changes[m]
 	if id := Identity(c.outer.Path); c.units[id] == nil {
 		c.units[id] = c.outer
 	}
@@ -70,6 +83,7 @@ func (c cursor) withinMember(decl model.Decl, m *model.Member, t model.Type) cur
 
 func (c cursor) inside(r *model.Record, holder *model.Member) cursor {
 	c.owner, c.scope, c.counts = r, c.scope.Inner(holder), map[*model.Count]*Step{}
+	c.changes = changesByMember(r)
 	return c
 }
 
@@ -117,12 +131,11 @@ func (c cursor) item(item model.Item) {
 	case *model.Field:
 		c.withinMember(item.Decl, item.Member, item.Type).lenientIf(item.Lenient).value(item.Type, item.Member)
 	case *model.Const:
-		c.within(item.Decl, "the constant "+layout.ConstValue(item)).lenientIf(item.Lenient).
-			add(&Step{Kind: Filler, Size: 8 * len(item.Bytes), Constant: bitsOf(item.Bytes), Type: item.Type})
+		c.constant(item)
 	case *model.Pad:
 		c.within(item.Decl, "padding").lenientIf(item.Lenient).add(&Step{Kind: Filler, Size: 8 * item.Size})
 	case *model.Count:
-		c.counts[item] = c.within(item.Decl, "the count").lenientIf(item.Lenient).add(number(Count, item.Int))
+		c.counts[item] = c.within(item.Decl, "the count").lenientIf(item.Lenient).add(c.number(Count, item.Int))
 	case *model.Split:
 		c.split(item)
 	case *model.Choice:
@@ -131,6 +144,8 @@ func (c cursor) item(item model.Item) {
 		c.block(item, item.Decl, "the size block", item.Count, item.Items)
 	case *model.Zlib:
 		c.block(item, item.Decl, "the zlib block", item.Count, item.Items)
+	case *model.Bits:
+		c.inBlock(item.Order, c.owner.Name+"."+item.Name, item.Pos, func(c cursor) { c.items(item.Items) })
 	case *model.Tail:
 		for _, field := range item.Fields {
 			inner := c.withinMember(field.Decl, field.Member, field.Type).lenientIf(field.Lenient)
@@ -147,10 +162,10 @@ func (c cursor) item(item model.Item) {
 func (c cursor) value(t model.Type, m *model.Member) {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
-		c.add(number(Value, t)).Variable = c.variable(m, t)
+		c.add(c.number(Value, t)).Variable = c.variable(m, t)
 	case *model.Struct:
 		c.prefix = c.outer.Path + "."
-		c.inside(t.Record, m).items(t.Record.Items)
+		c.inside(t.Record, m).items(t.Items())
 	case *model.Nested:
 		c.prefix = c.outer.Path + "."
 		h := t.Packet.Headers[0]
@@ -161,8 +176,14 @@ func (c cursor) value(t model.Type, m *model.Member) {
 		c.add(&Step{Kind: Open, Header: h})
 		c.packet(h, m)
 		c.add(&Step{Kind: Close, Header: h})
-	case *model.Text, *model.Bytes, *model.List:
+	case *model.Text, *model.Bytes:
 		c.run(t)
+	case *model.List:
+		if t.Packed {
+			c.inBlock(t.BitOrder, c.outer.Label(), c.outer.Pos, func(c cursor) { c.run(t.Unpacked()) })
+		} else {
+			c.run(t)
+		}
 	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID: // only MessagePack has them
 		panic(model.Unhandled{Case: t})
 	default:
@@ -176,15 +197,15 @@ var PlainByte = &model.Int{Member: model.U8, Form: model.Byte, Allowed: model.U8
 // run adds a text, bytes or list.
 func (c cursor) run(t model.Type) {
 	s, extent := &Step{Kind: Value, Type: t}, model.ExtentOf(t)
-	if size := (model.Sizer{}).Type(t); size.Fixed() {
-		s.Size = 8 * size.Min
-	}
-	list, _ := t.(*model.List)
-	if extent.Count != nil && !sharesByteWithCount(list) {
+	if extent.Count != nil {
 		c.counted(s, extent.Count)
-		if list != nil && list.Packed && !extent.Count.Apart { // a prefix of whole bytes is a word in the list's order
-			s.Count.Bits = WirePlaces(model.Scalar{Bits: s.Count.Size}.Mask(), s.Count.Size, list.BitOrder)
-		}
+	}
+	if _, isList := t.(*model.List); !isList {
+		c.align(c.outer.Pos)
+		c.packing = Packing{}
+	}
+	if extent.IsFixed() {
+		s.Size = c.fixedBits(t)
 	}
 	for _, sentinel := range extent.Sentinels {
 		s.Sentinels = append(s.Sentinels, c.variable(sentinel.Member, sentinel.Member.Type))
@@ -202,31 +223,35 @@ func (c cursor) run(t model.Type) {
 		panic(model.Unhandled{Case: t})
 	}
 	model.Held(item, func(r *model.Record) { s.Recursive = c.owner.Deepens(r) })
-	s.item = sync.OnceValue(func() *Program { return c.listItem(item) })
+	s.item = sync.OnceValue(func() *Program { return c.listItem(item, s.ItemPhases()) })
 }
 
-func (c cursor) listItem(item model.Type) *Program {
+// fixedBits returns the bits that a value takes here, or 0 if that varies.
+func (c cursor) fixedBits(t model.Type) int {
+	if c.packing.InBits {
+		if size := (model.Sizer{}).TypeInBits(t).Anywhere(); size.Fixed() {
+			return size.Min
+		}
+	} else if size := (model.Sizer{}).Type(t); size.Fixed() {
+		return 8 * size.Min
+	}
+	return 0
+}
+
+func (c cursor) listItem(item model.Type, start Phases) *Program {
 	holder := c.outer
-	c.to, c.list, c.guard = &Program{Prefix: holder.Path + "[]"}, holder, nil
-	c.outer = &Unit{Decl: holder.Decl, Path: c.to.Prefix, Outer: holder, Owner: holder.Owner, Member: holder.Member, Type: item}
+	c.to, c.list, c.guard = &Program{Prefix: holder.Path + "[]", End: start}, holder, nil
+	c.outer = &Unit{Decl: holder.Decl, Path: c.to.Prefix, Outer: holder, Owner: holder.Owner, Member: holder.Member, Change: holder.Change, Type: item}
 	c.outer.Name += "[]"
 	c.units[Identity(c.outer.Path)] = c.outer
 	c.value(item, nil)
 	return c.to
 }
 
-// sharesByteWithCount reports whether a packed list's prefix differs from a number before it.
-func sharesByteWithCount(list *model.List) bool {
-	if list == nil || !list.Packed || list.Extent.Count == nil || list.Extent.Count.Apart {
-		return false
-	}
-	return list.Extent.Count.Int.Form.Holds().Bits%8 != 0
-}
-
 func (c cursor) counted(user *Step, count *model.Count) {
 	user.Count = c.counts[count]
 	if !count.Apart {
-		user.Count = c.add(number(Count, count.Int))
+		user.Count = c.add(c.number(Count, count.Int))
 		user.Count.isPrefix = true
 	}
 	user.Count.Users = append(user.Count.Users, user)
@@ -244,13 +269,14 @@ func (c cursor) block(block model.Item, decl model.Decl, what string, count *mod
 
 func (c cursor) choice(choice *model.Choice) {
 	var jumps []*Step
-	outer := c.guard
+	outer, start, end := c.guard, c.to.End, Phases(0)
 	for _, arm := range choice.Arms {
 		c.guard = &Guard{outer, choice, arm, c.scope, c.owner}
 		test := c.add(&Step{Kind: Test})
 		c.items(arm.Items)
 		jumps = append(jumps, c.add(&Step{Kind: Jump}))
 		test.Target = len(c.to.Steps)
+		end, c.to.End = end|c.to.End, start
 	}
 	if choice.Refuses {
 		c.guard = &Guard{outer, choice, nil, c.scope, c.owner}
@@ -259,4 +285,5 @@ func (c cursor) choice(choice *model.Choice) {
 	for _, jump := range jumps {
 		jump.Target = len(c.to.Steps)
 	}
+	c.to.End = end
 }

@@ -9,6 +9,7 @@ import (
 
 // Label names a unit in a message. One of a frame stands bare, since the message starts by naming the frame.
 func (u *Unit) Label() string {
+	u = u.Declared()
 	name, where := u.Owner.Name+"."+u.Name, " in "+u.Owner.Name
 	if u.Frame != nil {
 		name, where = u.Name, ""
@@ -27,13 +28,13 @@ func (u *Unit) OwnerLabel() string {
 	if u.Frame != nil {
 		return "it"
 	}
-	return u.Owner.Name
+	return u.Declared().Owner.Name
 }
 
 // Short names a unit among others of its record.
 func (u *Unit) Short() string {
 	if u.Member != nil {
-		return u.Name
+		return u.Declared().Name
 	}
 	return u.What
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/text/layout"
 )
 
 // split adds a word's parts in wire order. Padding and constants are cut into runs of adjacent bits.
@@ -18,10 +19,16 @@ func (c cursor) split(word *model.Split) {
 		at    cursor
 	}
 	var pieces []piece
+	if c.frame == nil {
+		c.packing.Order = c.orderOf(word)
+	}
 	for _, part := range word.Parts {
 		var places []int
 		for _, mask := range part.Masks {
 			places = append(places, WirePlaces(mask, word.Form.Scalar.Bits, word.Form.Endian)...)
+		}
+		for i, place := range places {
+			places[i] = c.packing.Place(place)
 		}
 		start := slices.Min(places)
 		s := &Step{Kind: Value, Type: part.Type, Size: len(places), Part: part, Word: word}
@@ -49,7 +56,7 @@ func (c cursor) split(word *model.Split) {
 				}
 				s.Size++
 				if fixed != "" {
-					s.Constant += fixed[place : place+1]
+					s.Constant += fixed[c.packing.Place(place):][:1]
 				}
 			}
 		}
@@ -75,17 +82,18 @@ func WirePlaces(mask uint64, width int, order model.Endian) (places []int) {
 }
 
 // number returns the step of an integer, a bool or a float.
-func number(kind Kind, t model.Type) *Step {
+func (c cursor) number(kind Kind, t model.Type) *Step {
 	s := &Step{Kind: kind, Type: t}
-	place := func(width int, order model.Endian) {
-		s.Size, s.Bits = width, WirePlaces(model.Scalar{Bits: width}.Mask(), width, order)
-	}
-	switch form := FormOf(t).(type) {
+	switch form := model.NumberForm(t).(type) {
 	case model.Word:
-		place(form.Scalar.Bits, form.Endian)
+		s.Size, s.Bits = form.Scalar.Bits, WirePlaces(form.Scalar.Mask(), form.Scalar.Bits, form.Endian)
 	case model.Varint: // its size varies, and its bits have no places
-	case model.BitField:
-		place(form.Scalar.Bits, model.Big)
+	case model.BitField, model.BitRange:
+		s.Size = model.Width(form)
+		s.Bits = WirePlaces(model.Scalar{Bits: s.Size}.Mask(), s.Size, model.Big)
+		if c.packing.Order == model.Little {
+			slices.Reverse(s.Bits)
+		}
 	case model.Token: // only MessagePack has it
 		panic(model.Unhandled{Case: form})
 	default:
@@ -94,12 +102,22 @@ func number(kind Kind, t model.Type) *Step {
 	return s
 }
 
-// FormOf returns how an integer, a bool or the bits of a float lie on the wire.
-func FormOf(t model.Type) model.Form {
-	if float, ok := t.(*model.Float); ok {
-		return float.Form
+func (c cursor) constant(k *model.Const) {
+	s := &Step{Kind: Filler, Type: k.Type, Constant: bitsOf(k.Bytes)}
+	if model.IsBitForm(model.NumberForm(k.Type)) {
+		places := c.number(Filler, k.Type).Bits
+		digits := make([]byte, len(places))
+		for i, place := range places {
+			digits[place] = '0' + byte(k.Bits>>(len(places)-1-i)&1)
+		}
+		s.Constant = string(digits)
+	} else {
+		c.align(k.Pos)
+		c.packing = Packing{}
 	}
-	return model.FormOf(t)
+	if s.Size = len(s.Constant); s.Size > 0 {
+		c.within(k.Decl, "the constant "+layout.ConstValue(k)).lenientIf(k.Lenient).add(s)
+	}
 }
 
 func bitsOf(b []byte) string {

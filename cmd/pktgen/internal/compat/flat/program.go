@@ -16,6 +16,7 @@ type Program struct {
 	Steps  []*Step
 	Prefix string // of its steps' paths
 	ByKey  map[string][]*Step
+	End    Phases
 }
 
 // At returns a step, or nil at the end.
@@ -35,6 +36,7 @@ const (
 	Count                // the count of a later value or block
 	Length               // the length of a packet
 	Filler               // padding or a constant
+	Align                // the spare bits up to the next byte, if any
 	Open                 // the start of a size block, a zlib block or a packet inside another
 	Close                // its end
 	Optional             // the packet may end here; if not, the steps up to Target follow
@@ -53,10 +55,13 @@ type Step struct {
 	Key    string // what the other schema's step for the same thing has too; empty if there is none
 
 	Type model.Type // of a value, count or length
-	Bits []int      // of a number: where its bits lie, highest first, counted from the first on the wire
+	Bits []int      // of a number: where its bits lie, highest first, counted from its first in the order of Packing
 	Size int        // in bits; 0 if it varies
 	Part *model.Part
 	Word *model.Split
+
+	Packing Packing
+	Phases  Phases // where in a byte it may start
 
 	Constant string // of a filler: a '0' or '1' for each bit; empty for padding
 
@@ -87,7 +92,7 @@ func (s *Step) IsVarint() bool {
 	switch form := model.FormOf(s.Type).(type) {
 	case model.Varint:
 		return true
-	case model.Word, model.BitField, model.Token, nil:
+	case model.Word, model.BitField, model.BitRange, model.Token, nil:
 		return false
 	default:
 		panic(model.Unhandled{Case: form})
@@ -110,6 +115,7 @@ type Unit struct {
 	Frame  *model.Header // if it is a field of one
 	Member *model.Member // or nil
 	Type   model.Type    // with a member
+	Change *model.Change // that the member is one of, or nil
 	What   string        // without: such as "padding"
 	Steps  []*Step       // also those of the units inside it, but not those of a list's item
 }
@@ -163,8 +169,8 @@ func (f *Packet) Unit(path string) *Unit { return f.units[Identity(path)] }
 // Is reports whether there is a step, and it has that kind.
 func (s *Step) Is(kind Kind) bool { return s != nil && s.Kind == kind }
 
-// Serves reports whether a step only comes with others: a count with what it counts, a marker with its field.
-func (s *Step) Serves() bool { return s.Is(Count) || s.Is(Optional) }
+// Serves reports whether a step only comes with others: a count with what it counts, a marker with its field, spare bits with their block.
+func (s *Step) Serves() bool { return s.Is(Count) || s.Is(Optional) || s.Is(Align) }
 
 // Widest returns the outermost unit around a step whose own steps all pass a test.
 func (p *Program) Widest(s *Step, test func(*Step) bool) *Unit {
@@ -189,6 +195,9 @@ func (p *Program) Holders(s *Step) (chain []*Unit) {
 
 // Adjacent reports whether two units follow each other in one branch of one record.
 func (p *Program) Adjacent(first, second *Unit) bool {
+	if first.Change != nil && second.Change != nil {
+		return first.Outer == second.Outer && first.Change.Of.Index+1 == second.Change.Of.Index
+	}
 	end, start := first.Steps[len(first.Steps)-1], second.Steps[0]
 	return first.Outer == second.Outer && end.Index+1 == start.Index && (end.Header == nil) == (start.Header == nil)
 }
@@ -197,13 +206,13 @@ func (p *Program) Adjacent(first, second *Unit) bool {
 func (f *Packet) Leading(visit func(s *Step, from model.Place, bits int)) {
 	from, bits := model.Place{}, 0
 	for _, s := range f.Steps {
-		// A part in several pieces has others between them.
-		isScattered := s.Bits != nil && slices.Max(s.Bits) != s.Size-1
 		switch {
 		case s.IsVarint() && s.Header == f.Header && s.Unit.Outer == nil:
 			visit(s, from, bits)
 			from, bits = s.field.End(), 0
-		case s.Size == 0 || isScattered:
+		case s.Is(Align):
+			bits += -bits & 7
+		case s.Size == 0 || s.IsScattered():
 			return
 		default:
 			visit(s, from, bits)

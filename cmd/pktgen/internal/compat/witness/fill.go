@@ -36,6 +36,7 @@ type filler struct {
 	level   int                           // in a tree
 	deepest int
 	made    int
+	bulk    int // if not 0, the length that every list and text should have
 }
 
 func (f *filler) packet(h *model.Header, p *model.Packet, prefix string) *model.StructValue {
@@ -84,6 +85,8 @@ func (f *filler) items(items []model.Item, into *model.StructValue, prefix strin
 		case *model.Sized:
 			f.items(item.Items, into, prefix)
 		case *model.Zlib:
+			f.items(item.Items, into, prefix)
+		case *model.Bits:
 			f.items(item.Items, into, prefix)
 		case *model.Tail:
 			for _, field := range item.Fields {
@@ -178,7 +181,7 @@ func (f *filler) value(t model.Type, path string) model.Value {
 	case *model.Nested:
 		return f.packet(t.Packet.Headers[0], t.Packet, path+".")
 	case *model.Struct:
-		return f.record(t.Record, path)
+		return f.record(t, path)
 	case *model.Union:
 		return f.union(t, path)
 	case *model.Timestamp:
@@ -190,7 +193,8 @@ func (f *filler) value(t model.Type, path string) model.Value {
 	}
 }
 
-func (f *filler) record(r *model.Record, path string) *model.StructValue {
+func (f *filler) record(t *model.Struct, path string) *model.StructValue {
+	r := t.Record
 	value := model.NewStruct(r)
 	if r.Cycle != nil {
 		// A deeper level has the same members, and later conditions of this one must not see them.
@@ -202,7 +206,7 @@ func (f *filler) record(r *model.Record, path string) *model.StructValue {
 			f.made = maxValues
 		}
 	}
-	f.items(r.Items, value, path+".")
+	f.items(t.Items(), value, path+".")
 	return value
 }
 
@@ -227,5 +231,5 @@ func (f *filler) union(t *model.Union, path string) model.Value {
 	if f.style == spare && !f.leadsTo(path) && f.Depth == 0 || !f.goesInto(chosen.Struct, path) {
 		return model.NullValue{}
 	}
-	return model.UnionValue{Case: chosen, Value: f.record(chosen.Struct.Record, path+"."+chosen.Struct.Record.Name)}
+	return model.UnionValue{Case: chosen, Value: f.record(chosen.Struct, path+"."+chosen.Struct.Record.Name)}
 }

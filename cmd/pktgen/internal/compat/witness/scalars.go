@@ -10,6 +10,8 @@ func (f *filler) length(e model.Extent, usual int, path string) int {
 	switch {
 	case e.IsFixed():
 		return min(e.N, maxValues)
+	case f.bulk > 0:
+		n = f.bulk
 	case f.style == long && f.made < longLength:
 		n = longLength
 	case f.style == special && f.Pin != nil && path == f.Path:

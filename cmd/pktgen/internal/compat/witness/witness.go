@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"sort"
 
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
 	"github.com/pktgen/pktgen/internal/interp"
@@ -40,6 +41,7 @@ type Search struct {
 	Pin   *model.Num // the value or length that the member should have
 	Start []Bit      // bits that the packet must have
 	Depth int        // the levels that a tree should have, if not 0
+	Size  int        // the bytes that the packet should have more than, if not 0
 
 	Local  bool // the break moves no later bytes, so only a disagreement about the member shows it
 	ByName bool // the member is an enum, whose name counts as well as its number
@@ -59,12 +61,8 @@ const maxAttempts = 24
 // later bytes may show anywhere, so for those any disagreement will do if there is no better.
 func (s Search) Run() (fallback *Witness) {
 	for attempt := range maxAttempts {
-		f := &filler{
-			Search: s, style: style(attempt), rand: rand.New(rand.NewPCG(uint64(attempt), 0)),
-			values: map[*model.Member]model.Value{},
-		}
-		value := f.packet(s.Header, s.Old, "")
-		if f.made > maxValues {
+		value := s.fill(attempt, s.bulk(attempt))
+		if value == nil {
 			continue
 		}
 		w, at := s.try(value)
@@ -77,6 +75,33 @@ func (s Search) Run() (fallback *Witness) {
 		}
 	}
 	return fallback
+}
+
+// fill returns nil if the value would be too large.
+func (s Search) fill(attempt, bulk int) *model.StructValue {
+	f := &filler{
+		Search: s, style: style(attempt), rand: rand.New(rand.NewPCG(uint64(attempt), 0)),
+		values: map[*model.Member]model.Value{}, bulk: bulk,
+	}
+	if value := f.packet(s.Header, s.Old, ""); f.made <= maxValues {
+		return value
+	}
+	return nil
+}
+
+// bulk returns the least length of lists and texts that takes a packet past Size. It is 0 where that is not sought.
+func (s Search) bulk(attempt int) int {
+	if s.Size == 0 || style(attempt) > highest {
+		return 0
+	}
+	return 1 + sort.Search(min(8*s.Size, maxValues), func(i int) bool {
+		value := s.fill(attempt, 1+i)
+		if value == nil {
+			return true
+		}
+		data, err := s.Writer.Encode(interp.Message{Packet: s.Old, Value: value})
+		return err != nil || len(data) > s.Size
+	})
 }
 
 // try writes a value with the old schema and reads it with the new. It also returns the path at which they disagree.
