@@ -118,9 +118,9 @@ func sameOpcode(old, new *model.Header) bool {
 func blameBlock(c *change, old, new flat.Packing) {
 	switch {
 	case !old.InBits:
-		c.message += fmt.Sprintf(": %s is %s", new.Label, model.BitOrderName(new.Order))
+		c.message = fmt.Sprintf("%s has its bits in another order: %s is %s", c.y.Label(), new.Label, model.BitOrderName(new.Order))
 	case !new.InBits:
-		c.message += fmt.Sprintf(": %s was %s", old.Label, model.BitOrderName(old.Order))
+		c.message = fmt.Sprintf("%s has its bits in another order: %s was %s", c.y.Label(), old.Label, model.BitOrderName(old.Order))
 	default:
 		c.pos, c.oldPos, c.cause, c.about = new.Pos, old.Pos, &cause{old: old.Pos, new: new.Pos}, new.Owner
 		c.message = fmt.Sprintf("%s is now %s, not %s", new.Label, model.BitOrderName(new.Order), model.BitOrderName(old.Order))

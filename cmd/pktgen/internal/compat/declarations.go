@@ -2,7 +2,6 @@ package compat
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -152,7 +151,7 @@ func contrastInCode(old, new model.Type) string {
 	to, isList := new.(*model.List)
 	switch {
 	case !wasList || !isList || old.String() != new.String():
-		return fmt.Sprintf("%s, not %s", new, old)
+		return flat.Spell(new) + ", not " + flat.Spell(old)
 	case from.Array == to.Array:
 		return "a list whose items are each " + contrastInCode(from.Item, to.Item)
 	}

@@ -76,7 +76,7 @@ func (c *change) describeRun(u *flat.Unit, s, facing *flat.Step) {
 func (c *change) extendRun(u *flat.Unit) {
 	name := u.What
 	if u = u.Declared(); u.Member != nil {
-		name = fmt.Sprintf("%s (%s)", u.Name, u.Type)
+		name = fmt.Sprintf("%s (%s)", u.Name, flat.Spell(u.Type))
 		if s := u.Steps[0]; s.Part != nil && s.Unit == u {
 			name = fmt.Sprintf("%s (%s)", u.Name, s.Spell())
 		}

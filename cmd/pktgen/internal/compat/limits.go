@@ -32,9 +32,13 @@ func (r *route) compareMaxSize() {
 	if was == now {
 		return
 	}
-	spell := func(size int) string { return pick(size == 0, "none", fmt.Sprint(size)) }
+	text := fmt.Sprintf("maxSize is now %d, not %d", now, was)
+	if was == 0 {
+		text = fmt.Sprintf("there is now a maxSize of %d", now)
+	} else if now == 0 {
+		text = fmt.Sprintf("the maxSize of %d is gone", was)
+	}
 	note := func(rule *Rule, remark string) *change {
-		text := fmt.Sprintf("maxSize is now %s, not %s", spell(now), spell(was))
 		change := r.notePacket(rule, r.old, r.new, r.contexts, "%s%s", text, remark)
 		change.cause, change.detail, change.about = &cause{}, text, r.new.Name
 		return change

@@ -76,10 +76,13 @@ func (a *alignment) explainOrder(changes []*change) {
 	var names []string
 	for _, c := range changes {
 		c.cause = &cause{new: first.to.Pos}
-		units, names = appendNew(units, c.to), appendNew(names, c.to.Short())
+		if !slices.ContainsFunc(units, c.to.SameField) {
+			units = append(units, c.to)
+		}
+		names = appendNew(names, c.to.Short())
 	}
 	old, new := a.siblings(a.before, first.from, first.paths), a.siblings(a.after, first.to, first.paths)
-	i, j := slices.Index(old, first.from), slices.Index(new, first.to)
+	i, j := slices.IndexFunc(old, first.from.SameField), slices.IndexFunc(new, first.to.SameField)
 	swapped := len(old) == len(new) && i >= 0 && j >= 0 && i != j && new[i].Member != nil && sameName(old[j].Path, new[i].Path)
 	switch {
 	case swapped && len(appendNew(slices.Clone(units), new[i])) == 2:
@@ -103,5 +106,5 @@ func (a *alignment) siblings(p *flat.Program, u *flat.Unit, paths logic.Set) (un
 			}
 		}
 	}
-	return slices.Compact(units)
+	return slices.CompactFunc(units, (*flat.Unit).SameField)
 }

@@ -84,7 +84,7 @@ func contrastScales(x, y *flat.Step) string {
 	case x.Packing.InBits != y.Packing.InBits:
 		cause = pick(y.Packing.InBits, "it is now in a bits block", "it is no longer in a bits block")
 	case stepsOf(x.Type) != nil && cause != "":
-	case was != now && was != "" && now != "":
+	case was != now && was != "" && now != "" && (!fillsWidth(x.Type) || !fillsWidth(y.Type)):
 		cause = fmt.Sprintf("it may be %s, not %s", now, was)
 	default:
 		cause = fmt.Sprintf("it is %s, not %s", y.Spell(), x.Spell())
@@ -92,22 +92,28 @@ func contrastScales(x, y *flat.Step) string {
 	return text + ": " + cause
 }
 
-// spellValues gives the range of an integer, or of a float with a step whose limits set its width. Otherwise it returns "".
+// fillsWidth reports whether a type is most likely written with its width, as u12 is, and not with limits.
+func fillsWidth(t model.Type) bool {
+	if steps := stepsOf(t); steps != nil {
+		return steps.Origin == 0 && steps.Allowed == sentAs(t).Range()
+	}
+	number, ok := t.(*model.Int)
+	return ok && number.Enum == nil && sentAs(t).Bits > 0 && number.Allowed == sentAs(t).Range()
+}
+
+// spellValues gives the range of an integer, or of a float with a step. Otherwise it returns "".
 func spellValues(t model.Type) string {
 	if number, ok := t.(*model.Int); ok {
 		return number.Allowed.String()
 	}
-	if float, ok := t.(*model.Float); ok && float.Steps != nil && !sentAs(t).Signed {
+	if float, ok := t.(*model.Float); ok && float.Steps != nil {
 		return spellLimits(float)
 	}
 	return ""
 }
 
 func spellLimits(t *model.Float) string {
-	if t.Bits == 32 {
-		return fmt.Sprintf("%v to %v", float32(*t.Min), float32(*t.Max))
-	}
-	return fmt.Sprintf("%v to %v", *t.Min, *t.Max)
+	return t.SpellLimit(*t.Min) + " to " + t.SpellLimit(*t.Max)
 }
 
 // compareStepped notes the limits of a float whose steps are the same. A decoder checks only the integer.

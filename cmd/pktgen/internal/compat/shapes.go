@@ -75,7 +75,7 @@ func (a *alignment) compareFillers(x, y *flat.Step, usedOld, usedNew, size int, 
 	case new == "" && !strings.Contains(old, "1"):
 		a.note(limitWidened, x, y, paths, "%s is now padding, so any bytes are read there", x.Unit.Label())
 	default:
-		a.note(constantChanged, x, y, paths, "%s is now %s", x.Unit.Label(), y.Unit.What)
+		a.note(constantChanged, x, y, paths, "%s %s now %s", x.Unit.Label(), pick(x.Is(flat.Align), "are", "is"), y.Unit.What)
 	}
 }
 

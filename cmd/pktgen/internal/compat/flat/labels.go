@@ -56,7 +56,36 @@ func (s *Step) Spell() string {
 		return layout.Masks(s.Part, s.Word)
 	}
 	if s.Is(Value) || s.Is(Filler) {
-		return s.Type.String()
+		return Spell(s.Type)
 	}
 	return layout.CountType(&model.Count{Int: s.Type.(*model.Int)})
+}
+
+// Spell leaves out of a type what the checker has worked out, so that its author knows it.
+func Spell(t model.Type) string {
+	switch t := t.(type) {
+	case *model.Bool:
+		if t.Form == (model.BitField{Scalar: model.Scalar{Bits: 1}}) {
+			return "bool"
+		}
+	case *model.Int:
+		return spellInt(*t)
+	case *model.Float:
+		if t.Steps != nil && t.Steps.Origin == 0 && t.Steps.Allowed == t.Form.Range() && model.OrderOf(t.Form) == model.Big {
+			return fmt.Sprintf("f%d (step %v, stored as %s)", t.Bits, t.Steps.Size, t.Form)
+		}
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	}
+	return t.String()
+}
+
+func spellInt(t model.Int) string {
+	switch form := t.Form.(type) {
+	case model.BitRange:
+		t.Form = model.Word{Scalar: t.Member}
+	case model.BitField:
+		t.Form = model.Word{Scalar: form.Scalar} // so that u4 is a type's name, as u24 is
+	case model.Word, model.Varint, model.Token:
+	}
+	return t.String()
 }
