@@ -91,7 +91,7 @@ func (s testShard) generate(t *testing.T, schema *model.Schema, options gen.Opti
 
 // driverBuild puts the output for some schemas in one folder with testdata/shard/Driver.cs.
 func (s testShard) driverBuild(t *testing.T, schemas ...*model.Schema) cstest.Build {
-	files := []gen.File{readSource(t, "testdata/shard/Driver.cs"), readSource(t, "testdata/shard/Values.cs"), s.testdata(t, "Shard.cs")}
+	files := []gen.File{readSource(t, "testdata/shard/Driver.cs"), readSource(t, "testdata/shard/Values.cs"), readSource(t, "testdata/shard/Used.cs"), s.testdata(t, "Shard.cs")}
 	p := cs.NewFile("The tables of the driver.", "Server.Network", codec.DefaultNamespace)
 	p.Open("internal static partial class Driver")
 	p.Open("private static void AddProtocols()")
@@ -133,6 +133,8 @@ func addProtocol(p *cs.Printer, g *codec.Output) {
 		p.Linef("Data = typeof(%s),", g.Type(packet.Name))
 		p.Linef("Encode = (v, c) => %s,", cs.Call(codecClass+".Encode", value, contextIf(needs, context)))
 		p.Linef("Decode = (b, c) => %s,", cs.Call(codecClass+".Decode"+names.Pascal(packet.Name), "b", contextIf(needs, context)))
+		p.Linef("DecodeInto = (b, v, c) => { var used = %s; %s; return used; },", value,
+			cs.Call(codecClass+".DecodeInto", "b", g.ByReference(packet.Record, "used"), contextIf(needs, context)))
 		switch {
 		case g.Target == codec.Plain:
 			encode := cs.Call(codecClass+".Encode", cs.Cast(g.Interface(), "v"), "output", contextIf(hasContext, cs.Cast(g.Support("Context"), "ns.Context")))

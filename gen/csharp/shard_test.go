@@ -99,6 +99,16 @@ func TestShardAwkwardNamesAndHandWrittenDecoders(t *testing.T) {
 	})
 }
 
+func TestStructsAndGrowableListsAgreeWithTheInterpreter(t *testing.T) {
+	t.Parallel()
+	holders := script{schema: schemaAt(t, "testdata/shard/holders.yaml")}
+	holders.selfTest()
+	holders.exerciseAll(400)
+	eachTarget(t, func(t *testing.T, shard testShard) {
+		runExchanges(t, shard.toolchain.Compile(t, shard.driverBuild(t, holders.schema)), shard.answerable(holders.exchanges))
+	})
+}
+
 func helpersPacket(opcode int, body []byte) []byte {
 	return append(binary.BigEndian.AppendUint32([]byte{byte(opcode)}, uint32(5+len(body))), body...)
 }

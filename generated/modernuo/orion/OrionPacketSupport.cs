@@ -3,6 +3,7 @@
 
 using System;
 using System.Buffers;
+using System.Collections.Generic;
 
 namespace Pktgen
 {
@@ -124,17 +125,6 @@ namespace Pktgen
             }
 
             return word;
-        }
-
-        // A null list is empty or, if its length is fixed, all zeros.
-        private static class Empty<T>
-        {
-            public static readonly T[] List = new T[0];
-        }
-
-        private static int LengthOf<T>(T[] items, int ofNull)
-        {
-            return items == null ? ofNull : items.Length;
         }
 
         /// <summary>
@@ -457,6 +447,95 @@ namespace Pktgen
 
                 return fault == null;
             }
+
+            private int NextCodePoint(ref int at, int end)
+            {
+                int first = Data[at++];
+                if (first < 0xC2 || first > 0xF4)
+                {
+                    return first < 0x80 ? first : 0xFFFD;
+                }
+
+                // The second byte's range rules out padded forms, surrogates and what lies past U+10FFFF.
+                int low = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80;
+                int high = first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF;
+                int following = first < 0xE0 ? 1 : first < 0xF0 ? 2 : 3;
+                int codePoint = first & 0x3F >> following;
+                for (; following > 0; following--, low = 0x80, high = 0xBF)
+                {
+                    if (at == end || Data[at] < low || Data[at] > high)
+                    {
+                        return 0xFFFD;
+                    }
+
+                    codePoint = codePoint << 6 | Data[at++] & 0x3F;
+                }
+
+                return codePoint;
+            }
+
+            public bool KeepsAscii(int at, int size, string text) { return KeepsCodePage(at, size, "", text); }
+            public bool KeepsUtf16BE(int at, int size, string text) { return KeepsUtf16(at, size, false, text); }
+
+            public bool KeepsUtf8(int at, int size, string text)
+            {
+                if (text == null)
+                {
+                    return false;
+                }
+
+                int end = at + size;
+                for (int i = 0; i < text.Length; i++)
+                {
+                    int codePoint = at < end ? NextCodePoint(ref at, end) : 0;
+                    int held = char.IsSurrogatePair(text, i) ? char.ConvertToUtf32(text, i++) : text[i];
+                    if (codePoint != held || codePoint == 0 || codePoint == 0xFFFD)
+                    {
+                        return false;
+                    }
+                }
+
+                return at == end && SpendOnText(size, out text);
+            }
+
+            private bool KeepsCodePage(int at, int size, string high, string text)
+            {
+                if (text == null || text.Length != size)
+                {
+                    return false;
+                }
+
+                foreach (char held in text)
+                {
+                    int b = Data[at++];
+                    if (b == 0 || b - 0x80 >= high.Length || held != (b < 0x80 ? (char)b : high[b - 0x80]))
+                    {
+                        return false;
+                    }
+                }
+
+                return SpendOnText(size, out text);
+            }
+
+            private bool KeepsUtf16(int at, int size, bool littleEndian, string text)
+            {
+                if (text == null || 2L * text.Length != size)
+                {
+                    return false;
+                }
+
+                foreach (char held in text)
+                {
+                    if (held != (littleEndian ? Get16LE(Data, at) : Get16(Data, at)))
+                    {
+                        return false;
+                    }
+
+                    at += 2;
+                }
+
+                return FindFault(text) == null && SpendOnText(size / 2, out text);
+            }
         }
 
         /// <summary>The room that a packet is written into. A method that fails sets Fault, and returns false or -1.</summary>
@@ -686,6 +765,181 @@ namespace Pktgen
             }
 
             return null;
+        }
+
+        // A null list is empty or, if its length is fixed, all zeros.
+        private static class Empty<T>
+        {
+            public static readonly T[] List = new T[0];
+        }
+
+        private static int LengthOf<T>(T[] items, int ofNull)
+        {
+            return items == null ? ofNull : items.Length;
+        }
+
+        private static int LengthOf<T>(List<T> items, int ofNull)
+        {
+            return items == null ? ofNull : items.Count;
+        }
+
+        private static T[] FirstItems<T>(T[] items, int count)
+        {
+            global::System.Array.Resize(ref items, count);
+            return items;
+        }
+
+        private static List<T> FirstItems<T>(List<T> items, int count)
+        {
+            if (items.Count > count)
+            {
+                items.RemoveRange(count, items.Count - count);
+            }
+
+            return items;
+        }
+
+        /// <summary>
+        /// What DecodeInto has taken from a used packet. That may hold one object in two places, and then only the first may have it.
+        /// Nothing looks into an object whose claim has failed, so what a decoder makes itself needs no claim.
+        /// </summary>
+        internal ref struct OrionPacket_Reuse
+        {
+            private readonly ReadOnlySpan<byte> _input;
+            private object _first; // many packets hold no more
+            private OrionPacket_Claims _others;
+
+            public OrionPacket_Reuse(ReadOnlySpan<byte> input)
+            {
+                _input = input;
+                _first = _others = null;
+            }
+
+            /// <summary>Reports whether an object is there to be written over, which it is only once.</summary>
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+            public bool Claim(object used)
+            {
+                if (used == null || used == _first)
+                {
+                    return false;
+                }
+
+                if (_first == null)
+                {
+                    _first = used;
+                    return true;
+                }
+
+                return (_others ?? (_others = OrionPacket_Claims.Rent())).Add(used);
+            }
+
+            /// <summary>Is Claim, but leaves alone the bytes that are being read.</summary>
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+            public bool ClaimArray(global::System.Array used)
+            {
+                return !(used is byte[] bytes && _input.Overlaps(bytes)) && Claim(used);
+            }
+
+            /// <summary>Returns an array of count items. With keepsItems, a new one starts with those of the old.</summary>
+            public T[] Fit<T>(T[] used, int count, bool keepsItems)
+            {
+                if (count == 0)
+                {
+                    return Empty<T>.List;
+                }
+
+                return used != null && (used.Length == count || keepsItems) && ClaimArray(used) ? FirstItems(used, count) : new T[count];
+            }
+
+            /// <summary>Returns a list with room for count items, and at most so many of its old ones.</summary>
+            public List<T> Fit<T>(List<T> used, int count, bool keepsItems)
+            {
+                List<T> list = FirstItems(Take(used, keepsItems), count);
+                if (list.Capacity < count)
+                {
+                    list.Capacity = count;
+                }
+
+                return list;
+            }
+
+            public List<T> Take<T>(List<T> used, bool keepsItems)
+            {
+                return Claim(used) ? FirstItems(used, keepsItems ? used.Count : 0) : new List<T>();
+            }
+
+            public void Release()
+            {
+                if (_others != null)
+                {
+                    _others.Return();
+                }
+            }
+        }
+
+        /// <summary>A set of objects by their identity. Unlike a HashSet, it is emptied in time that follows its contents and not its room.</summary>
+        private sealed class OrionPacket_Claims
+        {
+            [global::System.ThreadStatic]
+            private static OrionPacket_Claims _spare;
+
+            private object[] _slots = new object[64]; // at most a quarter full
+            private int[] _filled = new int[16];
+            private int _count;
+
+            public static OrionPacket_Claims Rent()
+            {
+                OrionPacket_Claims claims = _spare ?? new OrionPacket_Claims();
+                _spare = null;
+                return claims;
+            }
+
+            public void Return()
+            {
+                const int mostKept = 0x10000;
+                while (_count > 0)
+                {
+                    _slots[_filled[--_count]] = null;
+                }
+
+                _spare = _filled.Length <= mostKept ? this : null;
+            }
+
+            /// <summary>Returns false for an object that is there already.</summary>
+            public bool Add(object used)
+            {
+                if (_count == _filled.Length)
+                {
+                    Enlarge();
+                }
+
+                object[] slots = _slots;
+                int mask = slots.Length - 1, slot = global::System.Runtime.CompilerServices.RuntimeHelpers.GetHashCode(used) & mask;
+                for (; slots[slot] != null; slot = (slot + 1) & mask)
+                {
+                    if (slots[slot] == used)
+                    {
+                        return false;
+                    }
+                }
+
+                slots[slot] = used;
+                _filled[_count++] = slot;
+                return true;
+            }
+
+            private void Enlarge()
+            {
+                object[] slots = _slots;
+                int[] filled = _filled;
+                _slots = new object[2 * slots.Length];
+                _filled = new int[2 * filled.Length];
+                _count = 0;
+                foreach (int slot in filled)
+                {
+                    Add(slots[slot]);
+                }
+            }
         }
     }
 }

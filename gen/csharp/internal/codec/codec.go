@@ -10,7 +10,7 @@ import (
 
 // CodecFile holds the public Encode and Decode, and the readers and writers that they need.
 func (g *Output) CodecFile() gen.File {
-	usings := []string{"System", "System.Collections.Generic"}
+	usings := []string{"System"}
 	if g.Target == Plain {
 		usings = append(usings, "System.Buffers")
 	}
@@ -31,6 +31,7 @@ func (g *Output) CodecFile() gen.File {
 	for _, packet := range g.Packets {
 		g.encodeMethods(p, packet)
 		g.decodeMethod(p, packet)
+		g.decodeIntoMethod(p, packet)
 	}
 	g.servedMethods(p)
 	g.dispatchMembers(p)
@@ -115,7 +116,7 @@ func (g *Output) take(packet *model.Packet, frame, context string) string {
 		p.Line(inline)
 		p.Open("private static %s %s(ref %s r%s)", g.Type(packet.Name), name, g.ReaderType(), parameter)
 		p.Linef("var value = %s;", cs.Initializer(g.Type(packet.Name), nil))
-		read := cs.Call(g.methodOf(lower.Whole(lower.Decode, packet)), "ref r", 0, g.byReference("value"), frame, argument)
+		read := cs.Call(g.methodOf(lower.Whole(lower.Decode, packet)), "ref r", 0, g.ByReference(packet.Record, "value"), frame, argument)
 		p.Linef("if (%s < 0) throw r.Fault.ToException(%s);", read, cs.String(packet.Name))
 		p.Line("return value;")
 		p.Close()

@@ -177,7 +177,7 @@ func (m *method) constant(c lower.Const) string {
 // member reads or writes a member. Inside a class that is null, a member reads as zero.
 func (m *method) member(x lower.Member) string {
 	path, nulls := m.memberPath(x)
-	if len(nulls) == 0 || m.Target.hasStructs() {
+	if len(nulls) == 0 {
 		return path
 	}
 	return fmt.Sprintf("(%s ? default(%s) : %s)", strings.Join(nulls, " || "), m.typeName(x.Type()), path)
@@ -189,7 +189,7 @@ func (m *method) memberPath(x lower.Expr) (path string, nulls []string) {
 		return m.expr(x), nil
 	}
 	owner, nulls := m.memberPath(member.Of)
-	if _, isSelf := member.Of.(lower.Self); !isSelf {
+	if _, isSelf := member.Of.(lower.Self); !isSelf && !m.IsStruct(member.Member.Owner) {
 		nulls = append(nulls, owner+" == null")
 	}
 	return owner + "." + names.Pascal(member.Member.Name), nulls
@@ -288,12 +288,12 @@ func (m *method) apply(x lower.Apply) term {
 	switch x.Function {
 	case lower.Len:
 		if _, isHeld := first.(*lower.Var); isHeld && zerosFor(first) == 0 {
-			return term{text: m.expr(first) + ".Length", typeName: result}
+			return term{text: m.expr(first) + "." + lengthProperty(first.Type().Model), typeName: result}
 		}
 		return term{text: cs.Call("LengthOf", m.expr(first), zerosFor(first)), typeName: result}
 	case lower.IsSet:
 		if _, isHeld := first.(*lower.Var); isHeld {
-			return term{m.expr(first) + ".Length > 0", ">", result}
+			return term{m.expr(first) + "." + lengthProperty(first.Type().Model) + " > 0", ">", result}
 		}
 		return m.hasValue(m.expr(first), first.Type())
 	case lower.IsNamed:

@@ -6,6 +6,7 @@ import "github.com/pktgen/pktgen/internal/model"
 const (
 	referenceBytes    = 8
 	objectHeaderBytes = 16
+	listObjectBytes   = 32 // of a List<T>, without its array
 )
 
 // slotBytes returns what a value takes in the array or record that holds it.
@@ -20,7 +21,7 @@ func (g *Output) slotBytes(t model.Type) int {
 	case *model.Text, *model.Bytes, *model.List:
 		return referenceBytes
 	case *model.Struct, *model.Nested:
-		if g.Target.hasStructs() {
+		if g.IsStruct(model.RecordOf(t)) {
 			return g.memberBytes(model.RecordOf(t))
 		}
 		return referenceBytes
@@ -50,7 +51,7 @@ func (g *Output) objectBytes(r *model.Record) int { return objectHeaderBytes + g
 
 // itemObjectBytes returns what a list's item takes beside its slot. Text, bytes and lists pay for themselves.
 func (g *Output) itemObjectBytes(t model.Type) int {
-	if r := model.RecordOf(t); r != nil && !g.Target.hasStructs() {
+	if r := model.RecordOf(t); r != nil && !g.IsStruct(r) {
 		return g.objectBytes(r)
 	}
 	return 0

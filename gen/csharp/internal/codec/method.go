@@ -12,10 +12,11 @@ import (
 )
 
 // Lowering returns the lowering of some packets for C#.
-func Lowering(packets []*model.Packet) *lower.Lowering {
-	return lower.New(packets, lower.Target{MaxLength: math.MaxInt32, Passes: []lower.Pass{
-		lower.DropClears, lower.JoinPlainHeaders, lower.MergeRuns, lower.EndRunsAtFaults,
-	}})
+func Lowering(packets []*model.Packet) *lower.Lowering { return lowering(packets, lower.DropClears) }
+
+func lowering(packets []*model.Packet, first ...lower.Pass) *lower.Lowering {
+	passes := append(first, lower.JoinPlainHeaders, lower.MergeRuns, lower.EndRunsAtFaults)
+	return lower.New(packets, lower.Target{MaxLength: math.MaxInt32, Passes: passes})
 }
 
 // method prints one function of the lowering. It knows its record as `value`, takes the
@@ -35,9 +36,10 @@ type method struct {
 	usesRun   bool // so `b` must be declared
 	usesStart bool // so `start` must be
 
-	skims  bool    // loops and searches go on where an earlier run left them
-	quick  bool    // see quick.go
-	search *search // or nil
+	skims   bool    // loops and searches go on where an earlier run left them
+	refills bool    // see refill.go
+	quick   bool    // see quick.go
+	search  *search // or nil
 }
 
 // loop is a list whose item the code is about.
@@ -45,7 +47,7 @@ type loop struct{ path, index string }
 
 func (g *Output) newMethod(f *lower.Func) *method {
 	m := &method{Output: g, Func: f, context: "context", vars: map[*lower.Var]string{}, items: map[*lower.Var]string{}, skims: f.Mode == lower.Skim}
-	m.locals = cs.NewLocals("r", "w", "b", "at", "start", "value", "context", "frame", "depth", "marks", "room", "items", "size", "i", "j", "k")
+	m.locals = cs.NewLocals("r", "w", "b", "at", "start", "value", "context", "frame", "depth", "marks", "reuse", "room", "items", "size", "i", "j", "k")
 	for _, captured := range f.Captures {
 		m.name(captured)
 	}
@@ -60,24 +62,29 @@ func (g *Output) methodOf(key lower.Key) string {
 	if key.Mode == lower.Encode && key.Packet != nil && !lower.Contested(key.Packet) { // it is the same inside another
 		key = lower.Whole(lower.Encode, key.Packet)
 	}
-	name := names.Pascal(key.Record.Name)
+	var verb string
 	switch key.Mode {
 	case lower.Decode:
-		name = "Read" + name
+		verb = "Read"
 	case lower.Skim:
-		name = "Skim" + name
+		verb = "Skim"
 	case lower.Encode:
-		name = "Write" + name
+		verb = "Write"
 	case lower.Size:
 		panic(model.Unhandled{Case: key.Mode})
 	}
+	return g.need(key, methodName(verb, key), func(p *cs.Printer, name string) { g.newMethod(g.lowering.Func(key)).print(p, name) })
+}
+
+func methodName(verb string, key lower.Key) string {
+	name := verb + names.Pascal(key.Record.Name)
 	if key.Header != nil && key.Mode != lower.Skim {
 		name += "_Nested"
 	}
 	if key.Lenient {
 		name += "_Lenient"
 	}
-	return g.need(key, name, func(p *cs.Printer, name string) { g.newMethod(g.lowering.Func(key)).print(p, name) })
+	return name
 }
 
 func (m *method) signature(name string) string {
@@ -88,13 +95,16 @@ func (m *method) signature(name string) string {
 		}
 		return fmt.Sprintf("%s static int %s(ref %s w, int at, %s%s)", access, name, m.writerType(), m.ValueParameter(m.Record, "value"), m.parameters(needsContext))
 	}
-	parameters := m.byReference(m.Type(m.Record.Name)) + " value"
+	parameters := m.ByReference(m.Record, m.Type(m.Record.Name)) + " value"
 	if m.IsWhole() && m.Key.Packet.Frame != nil {
 		parameters += ", " + m.TypeName(m.Key.Packet.Frame.Type) + " frame"
 	}
 	parameters += m.parameters(lower.UsesContext(m.Record))
 	if m.skims {
 		parameters += ", Marks marks"
+	}
+	if m.refills && m.holdsReferences(m.Record) {
+		parameters += ", ref " + m.reuseType() + " reuse"
 	}
 	return fmt.Sprintf("private static int %s(ref %s r, int at, %s)", name, m.ReaderType(), parameters)
 }
@@ -137,7 +147,7 @@ func (m *method) print(p *cs.Printer, name string) {
 	runType := m.Target.inputType()
 	if m.Mode == lower.Encode {
 		runType = m.Target.outputType()
-		if !m.Target.hasStructs() && len(m.Record.Members) > 0 {
+		if !m.IsStruct(m.Record) && len(m.Record.Members) > 0 {
 			m.Linef("value = value ?? new %s();", m.Type(m.Record.Name))
 		}
 	}

@@ -30,8 +30,11 @@ type Output struct {
 	unprinted   []func(*cs.Printer)
 
 	lowering    *lower.Lowering
+	refilling   *lower.Lowering // for DecodeInto
 	selected    map[*model.Packet]bool
 	recordBytes map[*model.Record]int
+	references  map[*model.Record]bool // see holdsReferences
+	overwriters map[lower.Key]bool     // see overwritesAll
 }
 
 // New checks the options against the schema.
@@ -52,7 +55,8 @@ func New(s *model.Schema, options gen.Options, target Target) (*Output, error) {
 	}
 	g := &Output{Selection: selection, Shard: names.ShardOf(s, options.Prefix), Schema: s, Target: target, Namespace: namespace}
 	g.members, g.memberNames, g.recordBytes = map[any]string{}, map[string]bool{}, map[*model.Record]int{}
-	g.lowering, g.selected = Lowering(g.Packets), map[*model.Packet]bool{}
+	g.selected, g.references, g.overwriters = map[*model.Packet]bool{}, map[*model.Record]bool{}, map[lower.Key]bool{}
+	g.lowering, g.refilling = Lowering(g.Packets), lowering(g.Packets)
 	for _, packet := range g.Packets {
 		g.selected[packet] = true
 	}
@@ -98,6 +102,9 @@ func (g *Output) printNeeded(p *cs.Printer) {
 
 // NewFile starts a file and opens the namespace.
 func (g *Output) NewFile(usings ...string) *cs.Printer {
+	if g.hasGrowableLists() {
+		usings = sortUsings(append(usings, "System.Collections.Generic"))
+	}
 	p := cs.NewFile(gen.Marker(g.Schema, string(g.Target)), usings...)
 	p.Open("namespace %s", g.Namespace)
 	return p
@@ -136,6 +143,9 @@ func (g *Output) TypeName(t model.Type) string {
 	case *model.Bytes:
 		return "byte[]"
 	case *model.List:
+		if !t.Array {
+			return "List<" + g.TypeName(t.Item) + ">"
+		}
 		return g.TypeName(t.Item) + "[]"
 	case *model.Struct, *model.Nested:
 		return g.Type(model.RecordOf(t).Name)
@@ -144,17 +154,28 @@ func (g *Output) TypeName(t model.Type) string {
 	panic(model.Unhandled{Case: t})
 }
 
-// ValueParameter declares a record that is only read. ModernUO's are structs, which `in` spares a copy.
+// IsStruct reports whether a record is a struct, and not a class.
+func (g *Output) IsStruct(r *model.Record) bool { return r.ValueType || g.Target == ModernUO }
+
+// Declaration starts a part of a record's type.
+func (g *Output) Declaration(r *model.Record) string {
+	if g.IsStruct(r) {
+		return "public partial struct " + g.Type(r.Name)
+	}
+	return "public sealed partial class " + g.Type(r.Name)
+}
+
+// ValueParameter declares a record that is only read. Where the language has `in`, that spares a struct its copy.
 func (g *Output) ValueParameter(r *model.Record, name string) string {
-	if g.Target.hasStructs() {
+	if g.IsStruct(r) && g.Target != RunUO {
 		return "in " + g.Type(r.Name) + " " + name
 	}
 	return g.Type(r.Name) + " " + name
 }
 
-// byReference turns a parameter or an argument into one through which a reader can fill a record.
-func (g *Output) byReference(text string) string {
-	if g.Target.hasStructs() {
+// ByReference turns a parameter or an argument into one through which a record can be changed.
+func (g *Output) ByReference(r *model.Record, text string) string {
+	if g.IsStruct(r) {
 		return "ref " + text
 	}
 	return text

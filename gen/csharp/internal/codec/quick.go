@@ -50,13 +50,13 @@ func (g *Output) printQuick(p *cs.Printer, name, data string, f *lower.Func, bod
 func (m *method) quickly(loop *lower.Each, usual func()) {
 	type key struct {
 		record *model.Record
-		number string
+		list   string
 	}
 	t := loop.Of.Item
-	id, what, arguments := key{number: m.TypeName(t) + t.String()}, "Numbers", ""
+	id, what, arguments := key{list: m.TypeName(loop.Of) + t.String()}, "Numbers", ""
 	var item *lower.Func
 	if call, ok := loop.Body[0].(*lower.Call); ok && len(loop.Body) == 1 && call.Packet == nil {
-		item, id, what, arguments = m.quickFunc(call.Key), key{record: call.Record}, names.Pascal(call.Record.Name), m.arguments(call)
+		item, id, what, arguments = m.quickFunc(call.Key), key{call.Record, m.TypeName(loop.Of)}, names.Pascal(call.Record.Name), m.arguments(call)
 	} else if loop.Start == nil && isQuick(loop.Body) {
 		item = &lower.Func{Key: lower.Key{Mode: lower.Encode, Record: &model.Record{}}, Body: loop.Body}
 	}
@@ -67,7 +67,7 @@ func (m *method) quickly(loop *lower.Each, usual func()) {
 	writer := m.need(id, "Quick_"+what, func(p *cs.Printer, name string) {
 		p.Gap()
 		p.Line(noInline)
-		m.printQuick(p, name, m.TypeName(t)+"[] items", item, func(m *method) {
+		m.printQuick(p, name, m.TypeName(loop.Of)+" items", item, func(m *method) {
 			m.Line("if (items == null) return -1;")
 			m.Open("foreach (%s value in items)", m.TypeName(t))
 			if id.record != nil {
@@ -91,7 +91,7 @@ func (m *method) quickly(loop *lower.Each, usual func()) {
 }
 
 func (m *method) refuseNull() {
-	if !m.Target.hasStructs() {
+	if !m.IsStruct(m.Record) {
 		m.Line("if (value == null) return -1;")
 	}
 }

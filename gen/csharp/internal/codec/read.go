@@ -87,50 +87,33 @@ func (m *method) until(op *lower.Until) {
 }
 
 func (m *method) data(op *lower.Data) {
-	read, size := "Raw", m.as(op.Size, lower.Length)
-	if text, ok := op.Of.(*model.Text); ok {
-		read = charsetName(text.Charset)
-		if op.Mend && text.Charset.HighHalf() == nil { // a code page has no ill-formed text
-			read += "Leniently"
+	target, size := m.expr(op.Target), m.as(op.Size, lower.Length)
+	text, isText := op.Of.(*model.Text)
+	if !isText {
+		read := cs.Call("r.Raw", "at", size, "out "+target)
+		if m.refills {
+			read = cs.Call("r.RawOver", "at", size, "ref "+target, "ref reuse")
 		}
-		if trim := map[lower.Trim]string{lower.KeepAll: "", lower.FromNul: "r.BeforeNul", lower.FinalNul: "r.WithoutNul"}[op.Trim]; trim != "" {
-			size = cs.Call(trim, "at", size, text.Charset.Unit())
-		}
-	}
-	m.failIf("!"+cs.Call("r."+read, "at", size, "out "+m.expr(op.Target)), "r.Fault", op.Site)
-}
-
-func itemOf(list lower.Expr) model.Type { return list.Type().Model.(*model.List).Item }
-
-// emptyList returns a list or bytes with no items.
-func (m *method) emptyList(list lower.Expr) string {
-	return "Empty<" + strings.TrimSuffix(m.typeName(list.Type()), "[]") + ">.List"
-}
-
-func (m *method) makeList(op *lower.MakeList) {
-	item, count := itemOf(op.List), m.as(op.Count, lower.Length)
-	m.failIf("!"+cs.Call("r.SpendOnList", count, m.slotBytes(item)+m.itemObjectBytes(item)), "r.Fault", op.Site)
-	m.Linef("var %s = %s = %s;", m.nameList(op.List), m.expr(op.Target), cs.NewArray(m.TypeName(item), count))
-}
-
-func (m *method) gather(op *lower.Gather) {
-	if m.skims {
-		m.resumed(op.Path, op.Index, op.Body, func(string) string { return m.expr(op.More) })
+		m.failIf("!"+read, "r.Fault", op.Site)
 		return
 	}
-	t := op.Of.Item
-	list, item := m.locals.Add(op.Path, "List"), m.locals.Add(op.Path, "Item")
-	m.Linef("var %s = new List<%s>();", list, m.TypeName(t))
-	m.Open("while (%s)", m.expr(op.More))
-	m.failIf("!"+cs.Call("r.SpendOnItem", list+".Count", m.slotBytes(t), m.itemObjectBytes(t)), "r.Fault", op.Site)
-	m.Linef("var %s = default(%s);", item, m.TypeName(t))
-	m.items[op.Index] = item
-	m.inLoop(op.Path, op.Index, list+".Count", op.Body)
-	m.do(list+".Add", item)
-	m.Close()
-	m.Gap()
-	m.failIf("!"+cs.Call("r.SpendOnList", list+".Count", m.slotBytes(t)), "r.Fault", op.Site)
-	m.Linef("%s = %s.ToArray();", m.expr(op.List), list)
+	read := charsetName(text.Charset)
+	if op.Mend && text.Charset.HighHalf() == nil { // a code page has no ill-formed text
+		read += "Leniently"
+	}
+	if trim := map[lower.Trim]string{lower.KeepAll: "", lower.FromNul: "r.BeforeNul", lower.FinalNul: "r.WithoutNul"}[op.Trim]; trim != "" {
+		size = cs.Call(trim, "at", size, text.Charset.Unit())
+		if m.refills {
+			local := m.locals.Add(op.Field(), "Size")
+			m.Linef("int %s = %s;", local, size)
+			size = local
+		}
+	}
+	fails := "!" + cs.Call("r."+read, "at", size, "out "+target)
+	if m.refills {
+		fails = "!" + cs.Call("r.Keeps"+charsetName(text.Charset), "at", size, target) + " && " + fails
+	}
+	m.failIf(fails, "r.Fault", op.Site)
 }
 
 // resumed prints a skim's loop. Its mark remembers how far an earlier run got.

@@ -59,9 +59,10 @@ func (g *Output) packetTest(p *cs.Printer, packet *model.Packet, cases []sample.
 	if g.Target == RunUO && packet.From.Has(model.FromServer) && !tooLong {
 		encode = cs.Call("Compile", cs.Call("new "+g.Packet(packet.Name), context, "value"))
 	}
-	p.Open("var subject = new Subject<%s>(tally, %s)", g.Type(packet.Name), cs.String(g.Type(packet.Name)))
+	p.Open("var subject = new Subject<%[1]s>(tally, %[2]s, new %[1]s())", g.Type(packet.Name), cs.String(g.Type(packet.Name)))
 	p.Linef("Encode = value => %s,", encode)
 	p.Linef("Decode = bytes => %s,", cs.Call(codec+".Decode"+name, "bytes", context))
+	p.Linef("DecodeInto = (bytes, used) => { %s; return used; },", cs.Call(codec+".DecodeInto", "bytes", g.ByReference(packet.Record, "used"), context))
 	if g.Target == Plain {
 		p.Linef("Describe = value => %s.Describe(value),", codec)
 	}
@@ -142,7 +143,7 @@ func (g *Output) valueLiteral(t model.Type, v model.Value) string {
 		return fmt.Sprintf(`FromHex("%X")`, []byte(v))
 	case model.ListValue:
 		item := t.(*model.List).Item
-		if len(v) == 0 {
+		if len(v) == 0 && t.(*model.List).Array {
 			return cs.NewArray(g.TypeName(item), "0")
 		}
 		items := make([]string, len(v))

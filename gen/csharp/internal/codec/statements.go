@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"fmt"
+
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
@@ -34,7 +36,7 @@ func (m *method) op(op lower.Op) {
 	case *lower.Set:
 		m.Linef("%s = %s;", m.expr(op.Target), m.as(op.Value, op.Target.Type()))
 	case *lower.Clear:
-		m.Linef("%s = %s;", m.expr(op.Target), m.emptyList(op.Target))
+		m.clear(op)
 	case *lower.If:
 		m.branch(op)
 	case *lower.Refuse:
@@ -190,64 +192,52 @@ func (m *method) switchOn(op *lower.If) {
 }
 
 func (m *method) call(call *lower.Call) {
-	arguments, newValue := m.arguments(call), "new "+m.Type(call.Record.Name)+"()"
-	var value string
 	switch {
-	case call.Mode == lower.Skim && call.Value == nil:
-		value, arguments = "marks.Keep("+newValue+")", arguments+", marks"
 	case call.Mode == lower.Skim:
-		value, arguments = m.expr(call.Value)+" = marks.Keep("+newValue+")", arguments+", marks"
+		m.skimCall(call)
 	case call.Mode == lower.Encode:
-		value = m.expr(call.Value)
-	case m.Target.hasStructs():
-		value = "ref " + m.expr(call.Value)
+		m.invoke(call, m.methodOf(call.Key), m.expr(call.Value), "")
+	case m.refills:
+		name, reuse := m.refillOf(call.Key)
+		m.invoke(call, name, m.recordToFill(call), reuse)
 	default:
-		if _, isItem := call.Value.(lower.Item); !isItem { // a list has paid for its items
-			m.failIf("!"+cs.Call("r.Spend", m.objectBytes(call.Record)), "r.Fault", lower.Site{Path: call.Path, At: lower.Here{}, Secret: call.Secret})
-		}
-		value = m.expr(call.Value) + " = " + newValue
+		m.invoke(call, m.methodOf(call.Key), m.recordToFill(call), "")
 	}
-	m.Linef("at = %s(ref %s, at, %s%s);", m.methodOf(call.Key), m.side(), value, arguments)
+}
+
+func (m *method) invoke(call *lower.Call, name, value, last string) {
+	m.Linef("at = %s;", cs.Call(name, "ref "+m.side(), "at", value+m.arguments(call), last))
 	m.failIf("at < 0", m.side()+".Fault", call.Site)
 }
 
-// nextIndex names the index of a loop that starts here.
-func (m *method) nextIndex() string {
-	if usual := []string{"i", "j", "k"}; len(m.loops) < len(usual) {
-		return usual[len(m.loops)]
+// recordToFill returns the argument that a decoder's call fills, and charges a class to the budget.
+func (m *method) recordToFill(call *lower.Call) string {
+	target, made := m.expr(call.Value), "new "+m.Type(call.Record.Name)+"()"
+	if m.IsStruct(call.Record) {
+		return "ref " + target
 	}
-	return m.locals.Add("", "Index")
+	if _, isItem := call.Value.(lower.Item); !isItem { // a list has paid for its items
+		m.failIf("!"+cs.Call("r.Spend", m.objectBytes(call.Record)), "r.Fault", lower.Site{Path: call.Path, At: lower.Here{}, Secret: call.Secret})
+	}
+	if m.refills {
+		return fmt.Sprintf("reuse.Claim(%[1]s) ? %[1]s : (%[1]s = %[2]s)", target, made)
+	}
+	return target + " = " + made
 }
 
-// inLoop prints what concerns one item of a list.
-func (m *method) inLoop(path string, index *lower.Var, text string, ops []lower.Op) {
-	m.vars[index], m.loops = text, append(m.loops, loop{path, text})
-	m.block(ops)
-	m.loops = m.loops[:len(m.loops)-1]
-}
-
-func (m *method) each(op *lower.Each) {
-	if m.skims {
-		m.resumed(op.Path, op.Index, op.Body, func(index string) string { return index + " < " + m.as(op.Count, lower.Length) })
+// skimCall skims a record that the marks keep, since a later run does not set all its members again.
+func (m *method) skimCall(call *lower.Call) {
+	typeName := m.Type(call.Record.Name)
+	kept := "marks.Keep(new " + typeName + "())"
+	if m.IsStruct(call.Record) {
+		kept = "marks.Keep(new " + typeName + "[1])[0]"
+	}
+	if call.Value == nil {
+		m.invoke(call, m.methodOf(call.Key), m.ByReference(call.Record, kept), "marks")
 		return
 	}
-	count := m.expr(op.List) + ".Length" // which spares the checks of the index
-	if m.Mode == lower.Encode {
-		count = m.expr(op.Count)
-	}
-	loop := func() {
-		index := m.nextIndex()
-		m.Open("for (int %[1]s = 0; %[1]s < %[2]s; %[1]s++)", index, count)
-		if op.Start != nil {
-			m.Linef("int %s = at;", m.name(op.Start))
-		}
-		m.inLoop(op.Path, op.Index, index, op.Body)
-		m.Close()
-	}
-	if m.Mode == lower.Encode {
-		m.quickly(op, loop)
-	} else {
-		loop()
-	}
-	m.Gap()
+	local := m.locals.Add(call.Field(), "Kept")
+	m.Linef("%s %s = %s;", m.ByReference(call.Record, "var"), local, m.ByReference(call.Record, kept))
+	m.invoke(call, m.methodOf(call.Key), m.ByReference(call.Record, local), "marks")
+	m.Linef("%s = %s;", m.expr(call.Value), local)
 }

@@ -106,7 +106,7 @@ func (g *Output) SupportFile(users []gen.File) gen.File {
 	if _, identifies := g.members[opcodeFaultKey{}]; identifies {
 		files = append(files, "Identify")
 	}
-	files = append(files, "Words", "Fault", "Reader", "Writer", "Budget", "Text", "Lenient", "Varint", "Checksum", "Zlib")
+	files = append(files, "Words", "Fault", "Reader", "Writer", "Budget", "Text", "Lenient", "Varint", "Checksum", "Zlib", "Lists", "Reuse", "SameText")
 	if g.Target == Plain {
 		files = append(files, "Marks", "Describe")
 	}

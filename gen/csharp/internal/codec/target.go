@@ -13,9 +13,6 @@ const (
 // hasSpans reports whether bytes are spans, and not arrays.
 func (t Target) hasSpans() bool { return t != RunUO }
 
-// hasStructs reports whether records are structs, and not classes.
-func (t Target) hasStructs() bool { return t == ModernUO }
-
 func (t Target) inputType() string {
 	if t.hasSpans() {
 		return "ReadOnlySpan<byte>"

@@ -64,13 +64,9 @@ func (g *Output) contextVariable(p *cs.Printer, v *model.ContextVar) {
 }
 
 func (g *Output) dataType(p *cs.Printer, r *model.Record, base, note string) {
-	kind := "sealed partial class"
-	if g.Target.hasStructs() {
-		kind = "partial struct"
-	}
 	p.Gap()
 	p.Doc(r.Doc, note)
-	p.Open("public %s %s%s", kind, g.Type(r.Name), base)
+	p.Open("%s%s", g.Declaration(r), base)
 	sent := model.SentWhen(r.Items)
 	for _, m := range r.Members {
 		p.Field(g.TypeName(m.Type), names.Pascal(m.Name), m.Doc, SendingNote(sent[m]))

@@ -22,7 +22,7 @@ func (g *Output) hasValue(source string, t lower.Type) term {
 	case *model.Float:
 		return term{cs.Call("BitsOf"+floatName(t.Bits), source) + " != 0", "!=", "bool"} // -0 is a value
 	case *model.Text, *model.Bytes, *model.List:
-		return term{fmt.Sprintf("%[1]s != null && %[1]s.Length > 0", source), "&&", "bool"}
+		return term{fmt.Sprintf("%[1]s != null && %[1]s.%[2]s > 0", source, lengthProperty(t)), "&&", "bool"}
 	case *model.Struct, *model.Nested:
 		return term{text: cs.Call(g.valueTestOf(model.RecordOf(t)), source), typeName: "bool"}
 	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
@@ -43,7 +43,7 @@ func (g *Output) valueTestOf(r *model.Record) string {
 			tests = append(tests, g.hasValue("value."+names.Pascal(member.Name), lower.TypeOf(member.Type)).text)
 		}
 		anySet := cmp.Or(strings.Join(tests, p.Continuation()+"|| "), "false")
-		if !g.Target.hasStructs() {
+		if !g.IsStruct(r) {
 			anySet = "value != null && (" + anySet + ")"
 		}
 		p.Linef("return %s;", anySet)

@@ -98,7 +98,7 @@ func (m *method) writeRun(cells []lower.Cell) {
 func (m *method) hold(op *lower.Hold) {
 	value := m.expr(op.Value)
 	if zerosFor(op.Var) == 0 {
-		value += " ?? " + m.emptyList(op.Var)
+		value += " ?? " + m.emptyList(op.Var.Of.Model)
 	}
 	m.Linef("var %s = %s;", m.nameList(op.Var), value)
 }

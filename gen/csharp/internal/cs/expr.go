@@ -50,11 +50,8 @@ func Initializer(typeName string, members []string) string {
 
 // NewArray writes `new T[length]`, where the length goes before the brackets of an item that is an array.
 func NewArray(itemType, length string) string {
-	base, ranks, nested := strings.Cut(itemType, "[")
-	if nested {
-		ranks = "[" + ranks
-	}
-	return "new " + base + "[" + length + "]" + ranks
+	base := strings.TrimRight(itemType, "[]")
+	return "new " + base + "[" + length + "]" + itemType[len(base):]
 }
 
 // Call writes a call without the arguments that are empty, which stand for optional ones.

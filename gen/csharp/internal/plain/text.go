@@ -20,7 +20,7 @@ func textFile(g *codec.Output) gen.File {
 			continue
 		}
 		p.Gap()
-		p.Open("public sealed partial class %s", g.Type(r.Name))
+		p.Open("%s", g.Declaration(r))
 		p.Doc("Lists the members, but for any secret, for a log or a debugger.")
 		p.Linef("public override string ToString() => global::%s.%s.Describe(this);", g.Namespace, g.Support("Codec"))
 		p.Close()
@@ -34,7 +34,10 @@ func textFile(g *codec.Output) gen.File {
 }
 
 func describe(g *codec.Output, p *cs.Printer, r *model.Record) {
-	var depth, tooDeep string
+	var depth, isNull, tooDeep string
+	if !g.IsStruct(r) {
+		isNull = `value == null ? "null" : `
+	}
 	if r.Cycle != nil { // a value may even hold itself
 		depth, tooDeep = ", int depth = 1", fmt.Sprintf(`depth > %d || !HasStack() ? "..." : `, r.Cycle.MaxDepth)
 	}
@@ -51,8 +54,8 @@ func describe(g *codec.Output, p *cs.Printer, r *model.Record) {
 		arguments = append(arguments, member)
 	}
 	p.Gap()
-	p.Linef(`internal static string Describe(%s value%s) => value == null ? "null" : %sSpellRecord(%s);`,
-		g.Type(r.Name), depth, tooDeep, strings.Join(arguments, ","+p.Continuation()))
+	p.Linef(`internal static string Describe(%s value%s) => %sSpellRecord(%s);`,
+		g.Type(r.Name), depth, isNull+tooDeep, strings.Join(arguments, ","+p.Continuation()))
 }
 
 // spell returns an expression for the text of a member of owner, inside some levels of lists.

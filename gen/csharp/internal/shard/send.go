@@ -84,8 +84,8 @@ func (g *shard) zeroLiteral(t model.Type) string {
 	case *model.Bool:
 		return "false"
 	case *model.Struct, *model.Nested:
-		if g.Target == codec.ModernUO {
-			return "default"
+		if g.IsStruct(model.RecordOf(t)) {
+			return "default(" + g.TypeName(t) + ")"
 		}
 		return "null"
 	case *model.Text, *model.Bytes, *model.List:

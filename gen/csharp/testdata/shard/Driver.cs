@@ -53,14 +53,18 @@ internal static partial class Driver
             if (verb == "encode")
             {
                 PacketCalls packet = protocol.Packets[subject];
+                packet.Sent = words.ToArray();
                 return Encode(packet, Values.Read(packet.Data, words), context, ConnectionFor(protocol, context));
             }
 
             byte[] bytes = Values.FromHex(words.Dequeue());
             switch (verb)
             {
-                case "decode": return Describe(protocol.Decode(subject == "server", bytes, context));
-                case "decodeAs": return Describe(protocol.Packets[subject].Decode(bytes, context));
+                case "decode":
+                    object decoded = protocol.Decode(subject == "server", bytes, context);
+                    return DecodeInto(protocol.Packets.Values.First(packet => packet.Data == decoded.GetType()), bytes, context, Describe(decoded));
+                case "decodeAs":
+                    return DecodeInto(protocol.Packets[subject], bytes, context, Outcome(() => protocol.Packets[subject].Decode(bytes, context)));
 #if PLAIN
                 case "size": return protocol.Size(subject == "server", bytes, context);
                 default: return Trickle(protocol.NewReader(subject == "server", context), bytes);
@@ -68,6 +72,46 @@ internal static partial class Driver
                 default: return Receive(protocol, bytes, ConnectionFor(protocol, context));
 #endif
             }
+        }
+        catch (Exception error)
+        {
+            return Describe(error);
+        }
+    }
+
+    // DecodeInto must give what Decode gave, whatever the packet held: what the last call left of it, a value
+    // that was to be sent, or its own value with objects in several places. Given the same again, it must keep all.
+    private static string DecodeInto(PacketCalls packet, byte[] bytes, object context, string decoded)
+    {
+        string wrong = null;
+        Action<object> decodeInto = used =>
+        {
+            string outcome = Outcome(() => packet.Used = packet.DecodeInto(bytes, packet.Used = used, context));
+            wrong = outcome == decoded ? wrong : outcome;
+        };
+
+        decodeInto(packet.Used ?? Activator.CreateInstance(packet.Data));
+        if (wrong == null && !decoded.StartsWith("error ", StringComparison.Ordinal))
+        {
+            List<object> held = Used.Allocations(packet.Used);
+            decodeInto(packet.Used);
+            wrong = held.Zip(Used.Allocations(packet.Used), ReferenceEquals).All(same => same) ? wrong : "new objects for the same bytes";
+            decodeInto(Used.Tangle(packet.Used));
+            if (packet.Sent != null)
+            {
+                decodeInto(Values.Read(packet.Data, new Queue<string>(packet.Sent)));
+                decodeInto(Used.Tangle(Values.Read(packet.Data, new Queue<string>(packet.Sent))));
+            }
+        }
+
+        return wrong == null ? decoded : "Decode gave " + decoded + ", but DecodeInto gave " + wrong;
+    }
+
+    private static string Outcome(Func<object> run)
+    {
+        try
+        {
+            return Describe(run());
         }
         catch (Exception error)
         {
@@ -184,6 +228,9 @@ internal static partial class Driver
         public Type Data { get; set; }
         public Func<object, object, byte[]> Encode { get; set; }
         public Func<byte[], object, object> Decode { get; set; }
+        public Func<byte[], object, object, object> DecodeInto { get; set; }
         public Func<NetState, object, byte[]> Send { get; set; }
+        public object Used { get; set; } // by the last DecodeInto
+        public string[] Sent { get; set; } // the words of the last value to be encoded
     }
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
@@ -13,7 +14,7 @@ internal static class Values
     public static object Read(Type type, Queue<string> words)
     {
         type = Nullable.GetUnderlyingType(type) ?? type;
-        if (words.Count > 0 && words.Peek() == "-" && (type == typeof(string) || type.IsArray))
+        if (words.Count > 0 && words.Peek() == "-" && (type == typeof(string) || IsList(type)))
         {
             words.Dequeue();
             return null;
@@ -30,6 +31,11 @@ internal static class Values
         if (type == typeof(byte[]))
         {
             return FromHex(words.Dequeue().Substring(1));
+        }
+
+        if (IsList(type) && !type.IsArray)
+        {
+            return Activator.CreateInstance(type, Read(ArrayFor(type), words));
         }
 
         if (type.IsArray)
@@ -65,7 +71,11 @@ internal static class Values
     // A null record is written out as zeros, so that classes and structs look the same.
     public static void Write(StringBuilder words, Type type, object value)
     {
-        if (type.IsEnum || type.IsPrimitive)
+        if (IsList(type) && !type.IsArray)
+        {
+            Write(words, ArrayFor(type), value == null ? null : type.GetMethod("ToArray").Invoke(value, null));
+        }
+        else if (type.IsEnum || type.IsPrimitive)
         {
             words.Append(' ').Append(BitsOf(value).ToString("X"));
         }
@@ -116,7 +126,7 @@ internal static class Values
         return BitConverter.ToString(bytes).Replace("-", "");
     }
 
-    private static FieldInfo[] FieldsOf(Type type)
+    public static FieldInfo[] FieldsOf(Type type)
     {
         if (!Fields.ContainsKey(type))
         {
@@ -125,6 +135,16 @@ internal static class Values
         }
 
         return Fields[type];
+    }
+
+    private static bool IsList(Type type)
+    {
+        return typeof(IList).IsAssignableFrom(type);
+    }
+
+    private static Type ArrayFor(Type list)
+    {
+        return list.GetGenericArguments()[0].MakeArrayType();
     }
 
     private static object FromBits(Type type, ulong bits)

@@ -36,6 +36,8 @@ namespace Template
             return items == null ? "null" : "[" + string.Join(", ", global::System.Array.ConvertAll(items, spell)) + "]";
         }
 
+        private static string SpellList<T>(global::System.Collections.Generic.List<T> items, Converter<T, string> spell) => SpellList(items?.ToArray(), spell);
+
         // A member that is not there is null.
         private static string SpellRecord(string name, params string[] members)
         {

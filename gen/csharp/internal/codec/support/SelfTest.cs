@@ -53,21 +53,21 @@ namespace Template
                 return ProtoPacketCodec.BitsOfDouble((double)a) == ProtoPacketCodec.BitsOfDouble((double)b);
             }
 
-            if (a is global::System.Array)
+            if (a is global::System.Collections.IList)
             {
-                return SameItems((global::System.Array)a, (global::System.Array)b);
+                return SameItems((global::System.Collections.IList)a, (global::System.Collections.IList)b);
             }
 
             global::System.Reflection.FieldInfo[] fields = a.GetType().GetFields(global::System.Reflection.BindingFlags.Public | global::System.Reflection.BindingFlags.Instance);
             return a.GetType().IsPrimitive ? a.Equals(b) : global::System.Array.TrueForAll(fields, field => Same(field.GetValue(a), field.GetValue(b)));
         }
 
-        private static bool SameItems(global::System.Array a, global::System.Array b)
+        private static bool SameItems(global::System.Collections.IList a, global::System.Collections.IList b)
         {
-            bool same = a.Length == b.Length;
-            for (int i = 0; same && i < a.Length; i++)
+            bool same = a.Count == b.Count;
+            for (int i = 0; same && i < a.Count; i++)
             {
-                same = Same(a.GetValue(i), b.GetValue(i));
+                same = Same(a[i], b[i]);
             }
 
             return same;
@@ -84,15 +84,18 @@ namespace Template
         {
             private readonly Tally _tally;
             private readonly string _packet;
+            private T _used; // by the case before
 
-            public Subject(Tally tally, string packet)
+            public Subject(Tally tally, string packet, T empty)
             {
                 _tally = tally;
                 _packet = packet;
+                _used = empty;
             }
 
             public Func<T, byte[]> Encode { get; set; }
             public Func<byte[], T> Decode { get; set; }
+            public Func<byte[], T, T> DecodeInto { get; set; }
 #if PLAIN
             public Func<T, string> Describe { get; set; }
 #endif
@@ -154,6 +157,11 @@ namespace Template
                 if (!Same(Decode(bytes), value))
                 {
                     return "decoding gave another value";
+                }
+
+                if (!Same(_used = DecodeInto(bytes, _used), value))
+                {
+                    return "decoding into a used packet gave another value";
                 }
 
                 for (int length = 0; length < bytes.Length; length = NextCut(length, bytes.Length))

@@ -220,21 +220,5 @@ namespace Template
         {
             return size <= uncounted || length >= (ulong)(size - uncounted);
         }
-
-        // A null list is empty or, if its length is fixed, all zeros.
-        private static class Empty<T>
-        {
-            public static readonly T[] List = new T[0];
-        }
-
-        private static int LengthOf<T>(T[] items, int ofNull)
-        {
-            return items == null ? ofNull : items.Length;
-        }
-
-        private static T ItemAt<T>(T[] items, int index)
-        {
-            return items == null ? default(T) : items[index];
-        }
     }
 }
