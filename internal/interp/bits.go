@@ -17,7 +17,6 @@ type bitInput struct {
 	order  model.Endian
 	spare  int // the bits of that byte that have not been read
 	width  int // of the number that has just been read, for the next Span; -1 if that is of something else
-	hidden bool
 }
 
 // here returns the offset of the byte that holds the next bit.
@@ -25,13 +24,21 @@ func (d *decoder) here() int { return d.pos - min(d.spare, 1) }
 
 func (d *decoder) bitsLeft() uint64 { return 8*uint64(d.left()) + uint64(d.spare) }
 
-// inBlock runs read on bits that start and end on a byte. A secret may share bytes with any other field there.
-func (d *decoder) inBlock(order model.Endian, holdsSecret bool, read func() *Error) *Error {
+// inBlock runs read on bits that start and end on a byte.
+func (d *decoder) inBlock(order model.Endian, read func() *Error) *Error {
 	outer := d.bitInput
-	d.bitInput = bitInput{inBits: true, order: order, width: -1, hidden: outer.hidden || holdsSecret && !d.showSecrets}
+	d.bitInput = bitInput{inBits: true, order: order, width: -1}
 	err := read()
 	d.bitInput, d.spare = outer, 0
 	return err
+}
+
+func (d *decoder) bitsBlock(block *model.Bits) *Error {
+	read := func() *Error { return d.inBlock(block.Order, func() *Error { return d.items(block.Items) }) }
+	if d.trace != nil && !d.showSecrets && block.HoldsSecret() {
+		return d.veiled(read)
+	}
+	return read()
 }
 
 // takeBits reads a number in a bits block, and returns its two's complement.

@@ -76,14 +76,15 @@ func (d *decoder) noteOpaque(start int, text string) { d.noteSpan(start, text, t
 
 func (d *decoder) noteSpan(start int, text string, opaque bool) {
 	if d.trace != nil {
-		span := d.span(d.b, start, d.pos, text)
+		end := d.pos
+		if d.inBits && d.width == 0 {
+			end = start
+		}
+		span := d.span(d.b, start, end, text)
 		span.Inflated, span.Lenient, span.Opaque = d.zlibAt >= 0, d.forgiven, opaque
 		if d.inBits && d.width >= 0 {
 			span.InBits, span.Order, span.Width = true, d.order, d.width
 			span.Bit = 8*(d.pos-start) - d.spare - d.width
-		}
-		if d.hidden {
-			span.Bytes = nil
 		}
 		d.trace(span)
 	}
@@ -183,7 +184,7 @@ func (d *decoder) item(item model.Item) *Error {
 	case *model.Zlib:
 		return d.zlib(item)
 	case *model.Bits:
-		return d.inBlock(item.Order, item.HoldsSecret(), func() *Error { return d.items(item.Items) })
+		return d.bitsBlock(item)
 	case *model.Tail:
 		for _, field := range item.Fields {
 			if d.left() == 0 {

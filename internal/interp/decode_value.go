@@ -20,7 +20,7 @@ func (d *decoder) value(t model.Type) (model.Value, *Error) {
 	case *model.List:
 		if t.Packed {
 			var items model.Value
-			err := d.inBlock(t.BitOrder, false, func() (err *Error) {
+			err := d.inBlock(t.BitOrder, func() (err *Error) {
 				items, err = d.list(t.Unpacked())
 				return err
 			})

@@ -6,15 +6,25 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// BitOffset spells the place of a bit: a byte's offset, and how many bits of that byte come before it.
-func BitOffset(offset, bit int) string { return fmt.Sprintf("%d:%d", offset, bit) }
+// bitSuffix follows a byte's offset, and says how many bits of that byte come first.
+func bitSuffix(bit int) string { return fmt.Sprint(":", bit) }
+
+// BitOffset spells the place of a bit.
+func BitOffset(offset, bit int) string { return fmt.Sprint(offset) + bitSuffix(bit) }
+
+// BitColumn is what follows a byte's offset in a dump, for a number in a bits block. Such columns line up.
+func BitColumn(bit, width int) string {
+	return fmt.Sprintf("%s  %2d %s", bitSuffix(bit), width, bitsWord(model.Exactly(width)))
+}
 
 // BitCount spells a size in bits.
-func BitCount(bits model.Size) string {
+func BitCount(bits model.Size) string { return bits.String() + " " + bitsWord(bits) }
+
+func bitsWord(bits model.Size) string {
 	if bits == model.Exactly(1) {
-		return "1 bit"
+		return "bit"
 	}
-	return bits.String() + " bits"
+	return "bits"
 }
 
 // RecordInBits returns the rows of a struct that stands in a bits block, with offsets from its own first bit.

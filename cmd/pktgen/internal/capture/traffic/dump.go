@@ -11,11 +11,13 @@ import (
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/text/layout"
 )
 
 const (
 	rowBytes     = 8
 	bytesWidth   = 3*rowBytes - 1
+	offsetWidth  = 6
 	maxPathWidth = 40
 	unreadRows   = 4 // of the bytes at an error
 )
@@ -37,6 +39,9 @@ func AppendDump(dst []byte, p *Packet, color bool) []byte {
 	d := dump{out: dst, color: color, guarded: p.Guarded}
 	for _, span := range p.Spans {
 		d.pathWidth = max(d.pathWidth, min(utf8.RuneCountInString(span.Path), maxPathWidth))
+		if span.InBits {
+			d.bitsWidth = max(d.bitsWidth, len(layout.BitColumn(span.Bit, span.Width)))
+		}
 	}
 	d.title(p)
 	end := 0
@@ -48,7 +53,8 @@ func AppendDump(dst []byte, p *Packet, color bool) []byte {
 	}
 	switch {
 	case p.Omitted > 0:
-		d.out = fmt.Appendf(d.out, "        and %d more fields\n", p.Omitted)
+		d.indent()
+		d.out = fmt.Appendf(d.out, "and %d more fields\n", p.Omitted)
 	case p.Err == nil && end < len(p.Bytes):
 		d.span(interp.Span{Offset: end, Size: len(p.Bytes) - end, Bytes: p.Bytes[end:], Text: "ignored", Opaque: true})
 	}
@@ -63,6 +69,7 @@ type dump struct {
 	color     bool
 	guarded   bool // bytes that no field explains are hidden
 	pathWidth int
+	bitsWidth int // of the bit and the width after an offset; 0 if the packet has none
 }
 
 func (d *dump) write(style, text string) {
@@ -107,15 +114,30 @@ func (d *dump) title(p *Packet) {
 	d.out = append(d.out, '\n')
 }
 
+// indent starts a line under the bytes.
+func (d *dump) indent() { d.pad(offsetWidth + d.bitsWidth + 2) }
+
+// place starts a line with where a span lies.
+func (d *dump) place(span interp.Span) {
+	offset, bits := strconv.Itoa(span.Offset), ""
+	if span.InBits {
+		bits = layout.BitColumn(span.Bit, span.Width)
+	}
+	if span.Inflated {
+		offset = "z" + offset
+	}
+	d.pad(offsetWidth - len(offset))
+	d.write(faint, offset+bits)
+	d.pad(d.bitsWidth - len(bits) + 2)
+}
+
 // row starts a line with an offset and up to rowBytes bytes, and returns how wide the bytes are.
 func (d *dump) row(offset int, inflated bool, b []byte) int {
-	label := strconv.Itoa(offset)
-	if inflated {
-		label = "z" + label
-	}
-	d.pad(6 - len(label))
-	d.write(faint, label)
-	d.pad(2)
+	d.place(interp.Span{Offset: offset, Inflated: inflated})
+	return d.hex(b)
+}
+
+func (d *dump) hex(b []byte) int {
 	before := len(d.out)
 	for i, c := range b[:min(len(b), rowBytes)] {
 		if i > 0 {
@@ -126,10 +148,9 @@ func (d *dump) row(offset int, inflated bool, b []byte) int {
 	return len(d.out) - before
 }
 
-// hiddenRow is row for any number of bytes that must not be shown.
-func (d *dump) hiddenRow(offset int, inflated bool) int {
+// stars is hex for any number of bytes that must not be shown.
+func (d *dump) stars() int {
 	const stars = "** ** **"
-	d.row(offset, inflated, nil)
 	d.write(faint, stars)
 	return len(stars)
 }
@@ -141,10 +162,11 @@ func (d *dump) span(span interp.Span) {
 	if span.Opaque && d.guarded {
 		span.Bytes = nil
 	}
+	d.place(span)
 	if span.Secret || span.Bytes == nil && span.Size > 0 {
-		d.pad(bytesWidth + 2 - d.hiddenRow(span.Offset, span.Inflated))
+		d.pad(bytesWidth + 2 - d.stars())
 	} else {
-		d.pad(bytesWidth + 2 - d.row(span.Offset, span.Inflated, span.Bytes))
+		d.pad(bytesWidth + 2 - d.hex(span.Bytes))
 	}
 	d.write(cyan, span.Path)
 	if span.Text != "" {
@@ -180,23 +202,23 @@ func (d *dump) fault(p *Packet, read int) {
 		d.span(interp.Span{Offset: read, Size: offset - read, Bytes: p.Bytes[read:offset], Opaque: true})
 	}
 	rest := p.Bytes[offset:]
+	d.place(interp.Span{Offset: offset})
 	var width int
 	if d.guarded && len(rest) > 0 {
-		width, rest = d.hiddenRow(offset, false), nil
+		width, rest = d.stars(), nil
 		reason += "; the bytes may hold a secret, which --show-secrets shows"
 	} else {
-		width = d.row(offset, false, rest)
+		width = d.hex(rest)
 	}
 	if path != "" {
 		d.pad(bytesWidth + 2 - width)
 		d.write(red, path)
 	}
-	d.out = append(d.out, "\n        "...)
-	d.write(red, "^^ "+diag.Printable(reason))
-	d.out = append(d.out, '\n')
+	d.mark(reason)
 	for at := rowBytes; at < len(rest); at += rowBytes {
 		if at == unreadRows*rowBytes {
-			d.out = append(d.out, "        …\n"...)
+			d.indent()
+			d.out = append(d.out, "…\n"...)
 			break
 		}
 		d.row(offset+at, false, rest[at:])
@@ -211,7 +233,13 @@ func (d *dump) inflatedFault(fault *interp.Error, reason string) {
 		d.pad(bytesWidth + 2)
 		d.write(red, fault.Path)
 	}
-	d.out = append(d.out, "\n        "...)
+	d.mark(reason)
+}
+
+// mark ends a row, and points at its first byte.
+func (d *dump) mark(reason string) {
+	d.out = append(d.out, '\n')
+	d.indent()
 	d.write(red, "^^ "+diag.Printable(reason))
 	d.out = append(d.out, '\n')
 }

@@ -94,7 +94,8 @@ func (p *Packet) addSpan(span interp.Span) {
 	if n := len(p.Spans); n > 0 && span.Secret && p.Spans[n-1].Secret && p.Spans[n-1].Path == span.Path {
 		last := &p.Spans[n-1]
 		if last.Inflated == span.Inflated {
-			last.Size = span.Offset + span.Size - last.Offset
+			last.Size = max(last.Size, span.Offset+span.Size-last.Offset)
+			last.Width = endBit(span) - 8*last.Offset - last.Bit
 		}
 		last.Lenient = cmp.Or(last.Lenient, span.Lenient)
 		return
@@ -108,6 +109,14 @@ func (p *Packet) addSpan(span interp.Span) {
 		span.Bytes = bytes.Clone(span.Bytes)
 	}
 	p.Spans = append(p.Spans, span)
+}
+
+// endBit returns how many bits lie before the end of a span.
+func endBit(span interp.Span) int {
+	if span.InBits {
+		return 8*span.Offset + span.Bit + span.Width
+	}
+	return 8 * (span.Offset + span.Size)
 }
 
 // place names the origin, for the start of a message.
