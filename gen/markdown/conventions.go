@@ -17,7 +17,14 @@ const (
 	bodyLengths
 	checksums
 	states
+	bitBlocks
+	bitRanges
+	bitData
 	packedLists
+	steps
+	clamping
+	changes
+	nearChanges
 	limits
 	leniency
 	waivedLimits
@@ -38,6 +45,18 @@ var noteTexts = [...]string{
 	checksums:   "A writer computes each checksum, and a reader refuses a packet in which one is wrong.",
 	states: "Some packets exist only when a condition on the context holds. " +
 		"At other times they cannot be sent, and their opcode is unknown or belongs to another packet.",
+	bitBlocks: "A bits block starts on a byte. Its fields follow each other bit by bit, and then zeros fill its last byte. " +
+		"Its row says whether each number and each byte is filled from its lowest or its highest bit. " +
+		"An offset such as `4:3` is in byte 4, after 3 of its bits.",
+	bitRanges: "A number that is stored as `5 bits from -10` is sent as its distance from -10, in 5 bits.",
+	bitData:   "In a bits block, text and bytes have their count if that comes first, then zeros up to a whole byte, and then their bytes.",
+	steps: "A float with a `step` is sent as the integer floor((value - origin) / step + 0.5), and read as origin + integer × step, within its limits. " +
+		"The origin is 0 unless the step says `from`. Both are worked out in 64-bit floats, with no fused operation.",
+	clamping: "For a `clamped` float that is outside its limits, a writer sends the nearer one.",
+	changes: "A struct of changes tells how to turn one value of another struct into the next. Both sides must have the first. " +
+		"For each member `x`, the bit `xChanged` says whether its new value follows or, if `x` is a struct, its own changes.",
+	nearChanges: "If `xNear` is set, `xBy` stands in place of the new value. It is added to the old one or, for a float, to its integer. " +
+		"A sum outside the member's limits is an error.",
 	packedLists: "A packed list is one string of bits: its count, if that comes first, then its items, then zeros up to a whole byte. " +
 		"Each number and each byte is filled from its highest bit, unless the list says `lowest bit first`.",
 	limits:          "A `min` or `max` binds both sides: a writer sends no value outside it, and a reader refuses one. NaN is outside every such limit.",
@@ -129,9 +148,15 @@ func (p *page) neededNotes() *needs {
 	n := &needs{encoding: p.schema.Encoding, notes: map[note]bool{}}
 	for _, r := range p.Structs {
 		n.record(r)
+		for _, s := range []model.Struct{{Record: r}, {Record: r, InBits: true}} {
+			if p.layouts[s] {
+				n.items(s.Items(), s.InBits)
+			}
+		}
 	}
 	for _, packet := range p.Packets {
 		n.record(packet.Record)
+		n.items(packet.Items, false)
 		n.add(states, packet.When != nil)
 		n.add(leniency, bool(packet.Lenient))
 		for _, h := range packet.Headers {
@@ -167,7 +192,35 @@ func (n *needs) record(r *model.Record) {
 		n.add(waivedLimits, bool(m.Lenient))
 		n.add(requiredMembers, n.encoding.SelfDescribing() && m.Required())
 	}
-	model.Walk(r.Items, n.item)
+	if r.Changes != nil {
+		n.add(changes, true)
+		n.add(nearChanges, slices.ContainsFunc(r.Changes.Members, func(c *model.Change) bool { return c.Near != nil }))
+	}
+}
+
+func (n *needs) items(items []model.Item, inBits bool) {
+	model.Walk(items, n.item)
+	if inBits {
+		n.block(items)
+	}
+}
+
+// block notes what is special about items that are in bits.
+func (n *needs) block(items []model.Item) {
+	n.add(bitBlocks, true)
+	note := func(t model.Type) {
+		_, isList := t.(*model.List)
+		n.add(bitData, model.ExtentOf(t) != nil && !isList)
+	}
+	model.Walk(items, func(item model.Item) {
+		switch item := item.(type) {
+		case *model.Field:
+			model.WalkType(item.Type, note)
+		case *model.Const:
+			note(item.Type)
+		case *model.Pad, *model.Count, *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
+		}
+	})
 }
 
 func (n *needs) item(item model.Item) {
@@ -188,6 +241,8 @@ func (n *needs) item(item model.Item) {
 		n.valueType(item.Count.Int)
 	case *model.Zlib:
 		n.valueType(item.Count.Int)
+	case *model.Bits:
+		n.block(item.Items)
 	case *model.Pad:
 	case *model.Choice, *model.Tail: // the walk goes on inside
 	default:
@@ -202,6 +257,12 @@ func (n *needs) valueType(t model.Type) {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool:
 		n.form(model.FormOf(t))
+	case *model.Float:
+		if t.Steps != nil {
+			n.add(steps, true)
+			n.add(clamping, t.Steps.Clamp)
+			n.form(t.Form)
+		}
 	case *model.Text, *model.Bytes, *model.List:
 		if count := model.ExtentOf(t).Count; count != nil {
 			n.valueType(count.Int)
@@ -210,7 +271,7 @@ func (n *needs) valueType(t model.Type) {
 		n.add(timestamps, true)
 	case *model.GUID:
 		n.add(guids, true)
-	case *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
+	case *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
 	default:
 		panic(model.Unhandled{Case: t})
 	}
@@ -223,6 +284,8 @@ func (n *needs) form(form model.Form) {
 	case model.Varint:
 		n.add(varints, true)
 		n.add(zigzags, form.Zigzag)
+	case model.BitRange:
+		n.add(bitRanges, true)
 	case model.BitField, model.Token: // its row, or MessagePack itself, says it all
 	default:
 		panic(model.Unhandled{Case: form})

@@ -12,6 +12,7 @@ import (
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
+	"github.com/pktgen/pktgen/internal/text/layout"
 	"github.com/pktgen/pktgen/internal/text/mdtext"
 )
 
@@ -111,7 +112,7 @@ func (p *page) example(title, doc string, context model.Context, spans []interp.
 	p.WriteString("\n" + mdtext.Block("text", dump(spans)))
 }
 
-// dump gives each thing read a line: offset, bytes, path and value.
+// dump gives each thing read a line: offset, any width in bits, bytes, path and value.
 func dump(spans []interp.Span) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
@@ -121,7 +122,9 @@ func dump(spans []interp.Span) string {
 			break
 		}
 		offset, lines := fmt.Sprint(pick(span.Inflated, "z", ""), span.Offset), hexLines(span.Bytes)
-		if i > 0 && span.Size > 0 && span.Offset == spans[i-1].Offset && span.Size == spans[i-1].Size && span.Inflated == spans[i-1].Inflated {
+		if span.InBits {
+			offset = fmt.Sprintf("%4s%s", offset, layout.BitColumn(span.Bit, span.Width))
+		} else if i > 0 && span.Size > 0 && span.Offset == spans[i-1].Offset && span.Size == spans[i-1].Size && span.Inflated == spans[i-1].Inflated {
 			offset, lines = "", []string{""} // another part of the same word
 		}
 		value := []rune(diag.Printable(span.Text))

@@ -35,14 +35,17 @@ type page struct {
 	strings.Builder
 	gen.Selection
 	schema  *model.Schema
-	anchors map[string]string // by the name of a type or packet
-	slugs   map[string]int    // how many headings have had each
+	sizes   model.Sizer
+	layouts map[model.Struct]bool // those that the page shows
+	anchors map[string]string     // by the name of a type or packet
+	slugs   map[string]int        // how many headings have had each
 }
 
 func (p *page) binary() bool { return !p.schema.Encoding.SelfDescribing() }
 
 func (p *page) write() error {
-	p.slugs = map[string]int{}
+	p.slugs, p.sizes = map[string]int{}, model.SizesWithinLimits(nil)
+	p.findLayouts()
 	fmt.Fprintf(p, "<!-- %s -->\n", gen.Marker(p.schema, "markdown"))
 	p.heading(1, "The "+p.schema.Name+" protocol", "")
 	p.doc(p.schema.Doc)
@@ -98,9 +101,9 @@ func (p *page) summary(packet *model.Packet) (opcodes []string, size model.Size)
 	if !p.binary() {
 		return []string{fmt.Sprint(packet.Key)}, messageSize(p.schema, packet)
 	}
-	size = model.Sizer{}.Packet(packet.Headers[0])
+	size = p.sizes.Packet(packet.Headers[0])
 	for _, h := range packet.Headers {
-		inFrame := model.Sizer{}.Packet(h)
+		inFrame := p.sizes.Packet(h)
 		size = model.Size{Min: min(size.Min, inFrame.Min), Max: max(size.Max, inFrame.Max)}
 		opcodes = append(opcodes, mdtext.Escape(layout.Opcode(h)))
 	}

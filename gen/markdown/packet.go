@@ -19,6 +19,8 @@ var directions = map[model.Direction]string{
 	model.FromBoth:   "both ways",
 }
 
+var withinLimits = layout.Options{WithinLimits: true}
+
 func (p *page) packet(packet *model.Packet) error {
 	p.heading(3, packet.Name, packet.Name)
 	p.doc(packet.Doc)
@@ -46,6 +48,9 @@ func (p *page) binaryPacket(packet *model.Packet, facts string) {
 		facts += fmt.Sprintf("\n- Opcode: %s in the frame %s", mdtext.Escape(layout.Opcode(h)), mdtext.Code(h.Frame.Name))
 		facts += "\n- Size" + pick(len(packet.Headers) > 1, " in that frame", "") + ": " + p.sizeText(h)
 	}
+	if packet.MaxSize > 0 {
+		facts += fmt.Sprintf("\n- Its `maxSize` is %d: both sides refuse a packet of more bytes.", packet.MaxSize)
+	}
 	if packet.Lenient {
 		facts += "\n- All its fields are lenient."
 	}
@@ -54,7 +59,7 @@ func (p *page) binaryPacket(packet *model.Packet, facts string) {
 	}
 	p.paragraph(facts)
 	first := packet.Headers[0]
-	p.fields(layout.Packet(first, layout.Options{}))
+	p.fields(layout.Packet(first, withinLimits))
 	p.blocks(packet.Items, nil)
 	for _, h := range packet.Headers[1:] {
 		text := fmt.Sprintf("In the frame %s the header is as follows", mdtext.Code(h.Frame.Name))
@@ -80,7 +85,7 @@ func (p *page) binaryPacket(packet *model.Packet, facts string) {
 func (p *page) sizeText(h *model.Header) string {
 	cases, fixed := h.FixedSizes(p.schema.DefaultContext())
 	if !fixed {
-		return model.Sizer{}.Packet(h).String()
+		return p.sizes.Packet(h).String()
 	}
 	var texts []string
 	for _, c := range cases {
@@ -93,38 +98,6 @@ func (p *page) sizeText(h *model.Header) string {
 	return strings.Join(texts, ", else ")
 }
 
-func (p *page) record(r *model.Record) {
-	p.heading(3, r.Name, r.Name)
-	p.doc(r.Doc)
-	p.tree(r)
-	if !p.binary() {
-		p.paragraph(fmt.Sprintf("Size: %s. %s", recordSize(r, sizes{}), pick(r.ValueType, "It is a value struct, and never nil.", "It is a class.")))
-		p.members(r)
-		return
-	}
-	p.paragraph(fmt.Sprintf("Size: %s. Offsets are from the start of the struct.", r.Size))
-	p.fields(layout.Record(r, 0, layout.Options{}))
-	p.blocks(r.Items, nil)
-}
-
-// tree says how deep a struct that holds itself may go.
-func (p *page) tree(r *model.Record) {
-	if r.Cycle == nil {
-		return
-	}
-	var others []string
-	for _, other := range r.Cycle.Records {
-		if other != r {
-			others = append(others, p.link(other.Name))
-		}
-	}
-	text := "It may hold itself"
-	if len(others) > 0 {
-		text += " by way of " + strings.Join(others, ", ") + ", each of which is a level too"
-	}
-	p.paragraph(fmt.Sprintf("%s. The outermost is at level 1, and a level past %d is an error for both writer and reader.", text, r.Cycle.MaxDepth))
-}
-
 func (p *page) fields(rows []layout.Row) {
 	t := newTable("Offset", "Size", "Field", "Type", "Sent if", "Description")
 	for _, row := range rows {
@@ -132,16 +105,21 @@ func (p *page) fields(rows []layout.Row) {
 		if name == "_" {
 			name = ""
 		}
-		if !row.Size.Fixed() && row.Size.Max >= math.MaxUint16 {
-			row.Size.Max = model.Unbounded // the packet's own size is the limit that matters
-		}
 		if row.Member != nil {
 			doc = cmp.Or(doc, row.Member.Doc)
 		}
-		t.add(row.OffsetText(), row.Size.String(), mdtext.Code(name), p.typeText(row.Text, row.Type),
+		t.add(row.OffsetText(), rowSize(row), mdtext.Code(name), p.typeText(row.Text, row.Type),
 			mdtext.Code(layout.JoinConditions(row.When)), mdtext.Escape(doc))
 	}
 	p.table(t)
+}
+
+func rowSize(row layout.Row) string {
+	size := pick(row.InBits, row.Width, row.Size)
+	if !size.Fixed() && row.Size.Max >= math.MaxUint16 {
+		size.Max = model.Unbounded // the packet's own size is the limit that matters
+	}
+	return pick(row.InBits, layout.BitCount(size), size.String())
 }
 
 // blocks says what has no layout, and gives the docs of blocks, which have no row.
@@ -163,6 +141,8 @@ func (p *page) blocks(items []model.Item, when []string) {
 			p.blockDoc(pick(item.Count.Apart, item.Doc, ""), "On the block that "+mdtext.Code(item.Name)+" measures")
 			p.blocks(item.Items, when)
 		case *model.Zlib:
+			p.blocks(item.Items, when)
+		case *model.Bits:
 			p.blocks(item.Items, when)
 		case *model.Field, *model.Const, *model.Pad, *model.Count, *model.Tail: // their rows say it all
 		}
