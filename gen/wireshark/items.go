@@ -36,6 +36,8 @@ func (d *dissector) item(item model.Item) *luaTable {
 		d.parts["zlib"] = true
 		t := block("zlib").set("name", quote(item.Name)).set("count", d.count(item.Count)).set("max", number(item.Max))
 		return d.items(t.flag("omit_empty", item.OmitEmpty), item.Items)
+	case *model.Bits:
+		return d.withinBits(func() *luaTable { return d.items(withOrder(block("bits_block"), item.Order), item.Items) })
 	case *model.Tail:
 		t := block("optional")
 		for _, field := range item.Fields {
@@ -45,6 +47,17 @@ func (d *dissector) item(item model.Item) *luaTable {
 	default:
 		panic(model.Unhandled{Case: item})
 	}
+}
+
+// withinBits returns what write makes of something that stands in a bits block.
+func (d *dissector) withinBits(write func() *luaTable) *luaTable {
+	defer func(outer bool) { d.inBits = outer }(d.inBits)
+	d.inBits = true
+	return write()
+}
+
+func withOrder(t *luaTable, order model.Endian) *luaTable {
+	return t.set("order", quote(model.BitOrderName(order)))
 }
 
 func (d *dissector) field(f *model.Field) *luaTable {
@@ -59,7 +72,12 @@ func (d *dissector) field(f *model.Field) *luaTable {
 }
 
 func (d *dissector) constant(c *model.Const) *luaTable {
-	t := table("const").set("name", d.name(c.Name)).set("bytes", quoteBytes(c.Bytes))
+	t := table("const").set("name", d.name(c.Name))
+	if form := model.NumberForm(c.Type); model.IsBitForm(form) {
+		t.set("width", number(model.Width(form))).set("pattern", num(model.Uint(c.Bits)))
+	} else {
+		t.set("bytes", quoteBytes(c.Bytes))
+	}
 	if form, ok := c.Varint(); ok {
 		t.set("varint", number(form.Scalar.Bits))
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -35,7 +34,7 @@ func floatLimit(t *model.Float, limit float64, outwards float32) code {
 		}
 		limit = halfway
 	}
-	return code(strconv.FormatFloat(limit, 'e', -1, 64))
+	return double(limit)
 }
 
 // required lists the names of the members that a MessagePack peer must send, by key.

@@ -112,6 +112,9 @@ func escape(b []byte) string {
 
 func number(n int) code { return code(strconv.Itoa(n)) }
 
+// double writes a float exactly, and so that Lua 5.4 does not take it for an integer.
+func double(f float64) code { return code(strconv.FormatFloat(f, 'e', -1, 64)) }
+
 // halves splits a number as numbers.lua does. It is plain there unless it is wide.
 func halves(n model.Num) (high int64, low uint32, wide bool) {
 	high = int64(n.Bits() >> 32)

@@ -73,10 +73,18 @@ func (d *dissector) scalarType(t model.Type) *luaTable {
 	case *model.Bool:
 		return withForm(table("bool").set("bits", number(t.Form.Holds().Bits)), t.Form)
 	case *model.Float:
+		if t.Steps != nil {
+			return d.floatInSteps(t)
+		}
 		return withFloatLimits(table("float").set("bits", number(t.Bits)).flag("little", model.OrderOf(t.Form) == model.Little), t)
 	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	panic(model.Unhandled{Case: t})
+}
+
+func (d *dissector) floatInSteps(t *model.Float) *luaTable {
+	return table("float").set("bits", number(t.Bits)).set("step", double(t.Steps.Size)).set("origin", double(t.Steps.Origin)).
+		set("min", double(*t.Min)).set("max", double(*t.Max)).set("integer", d.scalarType(t.Integer()))
 }
 
 func withForm(t *luaTable, form model.Form) *luaTable {
@@ -85,7 +93,10 @@ func withForm(t *luaTable, form model.Form) *luaTable {
 		return t.flag("little", form.Endian == model.Little)
 	case model.Varint:
 		return t.flag("varint", true).flag("zigzag", form.Zigzag)
-	case model.BitField, model.Token: // their word, list or message reads them
+	case model.BitRange:
+		farthest := num(model.Uint(form.Range().Span()))
+		return t.set("range", table("").set("width", number(form.Bits)).set("from", num(form.Min)).set("farthest", farthest))
+	case model.BitField, model.Token: // their word, block or message reads them
 		return t
 	default:
 		panic(model.Unhandled{Case: form})
@@ -98,13 +109,24 @@ func bare(form model.Form) *luaTable {
 }
 
 func (d *dissector) list(t *model.List) *luaTable {
-	out := table("list")
 	if t.Packed {
-		out = table("packed").flag("little", t.BitOrder == model.Little)
-	} else if !d.schema.Encoding.SelfDescribing() {
-		out.set("least", number(model.Sizer{}.Type(t.Item).Min)).flag("holds_lenient", model.Forgives(t.Item))
+		out := d.withinBits(func() *luaTable { return d.list(t.Unpacked()) })
+		out.function = "list_as_block"
+		return withOrder(out, t.BitOrder)
+	}
+	out := table("list")
+	if !d.schema.Encoding.SelfDescribing() {
+		out.set("least", number(d.leastSize(t.Item))).flag("holds_lenient", model.Forgives(t.Item))
 	}
 	return d.extent(out, t.Extent).set("item", d.typeOf(t.Item, ""))
+}
+
+// leastSize is in bytes or, in a bits block, in bits.
+func (d *dissector) leastSize(t model.Type) int {
+	if d.inBits {
+		return model.Sizer{}.TypeInBits(t).Anywhere().Min
+	}
+	return model.Sizer{}.Type(t).Min
 }
 
 func (d *dissector) extent(t *luaTable, e model.Extent) *luaTable {

@@ -68,7 +68,8 @@ func Generate(own *model.Schema, options gen.Options) (files []gen.File, err err
 type dissector struct {
 	schema *model.Schema
 	out    strings.Builder
-	pieces int // that have been cut from tables
+	pieces int  // that have been cut from tables
+	inBits bool // what is being written is in a bits block
 
 	enums   index[*model.Enum]
 	records index[*model.Record]
@@ -87,7 +88,7 @@ func (d *dissector) supportParts() []string {
 	case model.MessagePack:
 		parts = append(parts, "msgpack")
 	case model.Binary:
-		parts = append(parts, "conditions", "binary_types", "binary_items", "binary_frames")
+		parts = append(parts, "conditions", "binary_bits", "binary_types", "binary_items", "binary_frames")
 	}
 	return slices.Concat(parts, d.needed("zlib", "checksums"), []string{"fields", "show", "register"}, d.needed("contexts"), d.needed(transports...))
 }
@@ -163,11 +164,20 @@ func (d *dissector) record(r *model.Record, packets map[*model.Record]*model.Pac
 		if d.schema.Encoding.SelfDescribing() {
 			t.set("key", number(int(p.Key)))
 		}
+		if p.MaxSize > 0 {
+			t.set("max_size", number(p.MaxSize))
+		}
 		for _, h := range p.Headers {
 			d.headers.of(h)
 		}
 	}
-	return t.set("items", d.items(block(""), r.Items))
+	if !r.NeedsBits {
+		t.set("items", d.items(block(""), r.Items))
+	}
+	if r.InBits != nil {
+		t.set("items_in_bits", d.withinBits(func() *luaTable { return d.items(block(""), r.InBits.Items) }))
+	}
+	return t
 }
 
 func (d *dissector) enum(e *model.Enum) *luaTable {

@@ -175,6 +175,7 @@ end
 
 -- Reading. A reader turns one packet into nodes, which are shown afterwards. A node has a label and
 -- a range, and then a value with the entry of its filter field, or a text, or nodes inside it.
+-- In a bits block it also has a width, and the place of its first bit in the packet.
 --
 -- A type is a table whose read(type, reader, entry) adds nodes, and returns what conditions need.
 
@@ -194,7 +195,7 @@ local NO_ENTRY = { inside = {} }
 local function new_reader(source, data, from, stop, context)
   local root = { source = source }
   return {
-    source = source, data = data, start = from, pos = from, stop = stop, context = context,
+    source = source, data = data, start = from, origin = from, pos = from, spare = 0, stop = stop, context = context,
     root = root, parent = root, nodes = 0, path = {}, values = {}, notes = {},
   }
 end
@@ -231,10 +232,16 @@ local function take(r, start, n)
   return at
 end
 
+local function bits_read(r) return 8 * (r.pos - r.origin) - r.spare end
+
 local function add(r, from, node)
   r.nodes = r.nodes + 1
   if r.nodes > MAX_NODES then fail(r, "too long", from, "only the first " .. MAX_NODES .. " fields are shown") end
   node.source, node.from, node.to, node.label = r.source, from, r.pos, r.path[#r.path]
+  if r.order then
+    node.width, r.width = r.width or 8 * (r.pos - from), nil
+    node.bit = bits_read(r) - node.width
+  end
   r.parent[#r.parent + 1] = node
   return node
 end
@@ -246,11 +253,12 @@ local function add_text(r, from, text) add(r, from, { text = text }) end
 local function open(r, from, node)
   node.outer = r.parent
   r.parent = add(r, from, node)
+  if node.bit then node.bit, node.width = bits_read(r), nil end
   return node
 end
 
 local function close(r, node)
-  node.to, r.parent = r.pos, node.outer
+  node.to, node.width, r.parent = r.pos, node.bit and bits_read(r) - node.bit, node.outer
 end
 
 -- Returns the entry of a name inside another.
@@ -307,10 +315,10 @@ local function past_limits(t, n)
   if t.enum and t.enum.closed and not is_named(t.enum, n) then return decimal(n) .. " has no name, and its type is closed" end
 end
 
--- Returns a number that began at start, unless it is refused.
-local function limited(r, t, start, n)
+-- Returns a number that began at start, unless it is refused. The cause may be given.
+local function limited(r, t, start, n, cause)
   local fault = past_limits(t, n)
-  if fault and not (r.lenient or t.lenient) then fail(r, "bad value", start, fault) end
+  if fault and not (r.lenient or t.lenient) then fail(r, "bad value", start, cause or fault) end
   if fault then forgive(r, start, "it is outside its limits") end
   return n
 end
@@ -715,7 +723,7 @@ end
 local function fill_record(entries, prefix, record, walk)
   walk.open[record] = entries
   for _, members in ipairs({ true, false }) do
-    add_entries(entries, prefix, record.items, walk, members)
+    add_entries(entries, prefix, record.items or record.items_in_bits, walk, members)
     for _, header in ipairs(record.headers) do
       add_entries(entries, prefix, header, walk, members)
       add_entries(entries, prefix, { header.frame }, walk, members)
@@ -806,6 +814,10 @@ end
 local function show_nodes(tree, parent, depth)
   for _, node in ipairs(parent) do
     local item = show_node(tree, node)
+    if node.bit then
+      local width = node.width and count_of(node.width, "bit") .. " " or "" -- a fault has cut one that has none
+      item:append_text(" (" .. width .. "at " .. decimal(floor(node.bit / 8)) .. ":" .. decimal(node.bit % 8) .. ")")
+    end
     if node[1] and not node.hides then show_nodes(depth < MAX_TREE_DEPTH and item or tree, node, depth + 1) end
   end
 end

@@ -175,6 +175,7 @@ end
 
 -- Reading. A reader turns one packet into nodes, which are shown afterwards. A node has a label and
 -- a range, and then a value with the entry of its filter field, or a text, or nodes inside it.
+-- In a bits block it also has a width, and the place of its first bit in the packet.
 --
 -- A type is a table whose read(type, reader, entry) adds nodes, and returns what conditions need.
 
@@ -194,7 +195,7 @@ local NO_ENTRY = { inside = {} }
 local function new_reader(source, data, from, stop, context)
   local root = { source = source }
   return {
-    source = source, data = data, start = from, pos = from, stop = stop, context = context,
+    source = source, data = data, start = from, origin = from, pos = from, spare = 0, stop = stop, context = context,
     root = root, parent = root, nodes = 0, path = {}, values = {}, notes = {},
   }
 end
@@ -231,10 +232,16 @@ local function take(r, start, n)
   return at
 end
 
+local function bits_read(r) return 8 * (r.pos - r.origin) - r.spare end
+
 local function add(r, from, node)
   r.nodes = r.nodes + 1
   if r.nodes > MAX_NODES then fail(r, "too long", from, "only the first " .. MAX_NODES .. " fields are shown") end
   node.source, node.from, node.to, node.label = r.source, from, r.pos, r.path[#r.path]
+  if r.order then
+    node.width, r.width = r.width or 8 * (r.pos - from), nil
+    node.bit = bits_read(r) - node.width
+  end
   r.parent[#r.parent + 1] = node
   return node
 end
@@ -246,11 +253,12 @@ local function add_text(r, from, text) add(r, from, { text = text }) end
 local function open(r, from, node)
   node.outer = r.parent
   r.parent = add(r, from, node)
+  if node.bit then node.bit, node.width = bits_read(r), nil end
   return node
 end
 
 local function close(r, node)
-  node.to, r.parent = r.pos, node.outer
+  node.to, node.width, r.parent = r.pos, node.bit and bits_read(r) - node.bit, node.outer
 end
 
 -- Returns the entry of a name inside another.
@@ -307,10 +315,10 @@ local function past_limits(t, n)
   if t.enum and t.enum.closed and not is_named(t.enum, n) then return decimal(n) .. " has no name, and its type is closed" end
 end
 
--- Returns a number that began at start, unless it is refused.
-local function limited(r, t, start, n)
+-- Returns a number that began at start, unless it is refused. The cause may be given.
+local function limited(r, t, start, n, cause)
   local fault = past_limits(t, n)
-  if fault and not (r.lenient or t.lenient) then fail(r, "bad value", start, fault) end
+  if fault and not (r.lenient or t.lenient) then fail(r, "bad value", start, cause or fault) end
   if fault then forgive(r, start, "it is outside its limits") end
   return n
 end
@@ -367,6 +375,58 @@ local any_of = maker("condition", function(c, r)
   return false
 end)
 
+-- Bits blocks. In one, r.order is "lsb" or "msb", and r.pos is after the last byte that has been touched.
+-- r.spare counts the bits of that byte that have not been read. Elsewhere it is 0.
+
+-- Returns the offset of the byte that holds the next bit.
+local function here(r) return r.spare > 0 and r.pos - 1 or r.pos end
+
+local function bits_left(r) return 8 * (r.stop - r.pos) + r.spare end
+
+-- Makes a function that reads as the given one does, in a block of t.order.
+local function in_bits(read)
+  return function(t, r, entry)
+    local outer = r.order
+    r.order, r.spare = t.order, 0
+    read(t, r, entry)
+    r.order, r.spare = outer, 0
+  end
+end
+
+-- Returns the halves of the next bits, and leaves their width for the next node.
+local function take_bits(r, width)
+  if width > bits_left(r) then
+    fail(r, "truncated", here(r), "needs " .. count_of(width, "bit") .. ", with " .. decimal(bits_left(r)) .. " left")
+  end
+  local high, low, done = 0, 0, 0
+  while done < width do
+    if r.spare == 0 then r.pos, r.spare = r.pos + 1, 8 end
+    local n = math.min(r.spare, width - done)
+    local run = floor(r.data:byte(r.pos) / power[r.order == "lsb" and 8 - r.spare or r.spare - n]) % power[n]
+    if r.order == "msb" then
+      high, low = multiply_add(high, low, power[n], run)
+    elseif done < 32 then
+      low = low + run * power[done]
+    else
+      high = high + run * power[done - 32]
+    end
+    r.spare, done = r.spare - n, done + n
+  end
+  r.width = width
+  return high + floor(low / WORD), low % WORD
+end
+
+-- Returns the halves of a number that is sent as its distance from range.from.
+local function take_distance(r, range)
+  local start = here(r)
+  local high, low = take_bits(r, range.width)
+  if compare(join(high, low), range.farthest) > 0 then
+    fail(r, "bad value", start, decimal(range.from) .. " + " .. decimal(join(high, low)) .. " does not fit in its type")
+  end
+  local from_high, from_low = halves(range.from)
+  return multiply_add(high + from_high, low, 1, from_low)
+end
+
 -- The types of binary schemas.
 
 -- Reports whether the end may cut what is being read, and then notes that it has.
@@ -376,7 +436,7 @@ local function may_end(r, what)
   return true
 end
 
-local function cut_off(r, what) return r.pos == r.stop and may_end(r, what or "it is left out") end
+local function cut_off(r, what) return bits_left(r) == 0 and may_end(r, what or "it is left out") end
 
 local function read_varint(r, bits, zigzag)
   local start, most = r.pos, floor((bits + 6) / 7)
@@ -397,9 +457,11 @@ local function read_varint(r, bits, zigzag)
   return high, low
 end
 
--- Returns the halves of a number that stands alone. Its width on the wire is t.wire, or else t.bits.
+-- Returns the halves of a number that is no part of a split word. Its width on the wire is t.wire, or else t.bits.
 local function read_bits(r, t)
   local bits = t.wire or t.bits
+  if t.range then return take_distance(r, t.range) end
+  if r.order then return take_bits(r, bits) end
   if t.varint then return read_varint(r, bits, t.zigzag) end
   local size = floor(bits / 8)
   return word_at(r.data, take(r, r.pos, size), size, t.little)
@@ -416,15 +478,26 @@ local function checked_integer(r, t, start, n)
   return limited(r, t, start, n)
 end
 
+-- Returns the float that is n steps from its origin. Wireshark rounds it to its width, in which its limits are exact.
+local function from_steps(r, t, start, n)
+  local value = t.origin + roughly(n) * t.step
+  if fits(n, t.integer) and not past_limits(t.integer, n) then return value < t.min and t.min or value > t.max and t.max or value end
+  local cause = string.format("%g is outside %g to %g", value, t.min, t.max)
+  if not fits(n, t.integer) then fail(r, "bad value", start, cause) end
+  limited(r, t.integer, start, n, cause)
+  return value
+end
+
 local function value_of(r, t, start, high, low)
   if t.kind == "bool" then return high + low > 0 and 1 or 0 end
+  if t.step then return from_steps(r, t, start, integer_of(t.integer, high, low)) end
   if t.kind == "float" then return limited(r, t, start, to_float(high, low, t.bits)) end
   return checked_integer(r, t, start, integer_of(t, high, low))
 end
 
 local function read_scalar(t, r, entry)
-  local start = r.pos
-  local value = cut_off(r) and 0 or value_of(r, t, start, read_bits(r, t))
+  local start = here(r)
+  local value = cut_off(r) and 0 or value_of(r, t, start, read_bits(r, t.integer or t))
   add_value(r, start, entry, value)
   return value
 end
@@ -436,7 +509,7 @@ local function read_unchecked(r, count) return cut_off(r) and 0 or integer_of(co
 
 -- Returns the length that a count gives, and sets its sentinels. The count is a prefix, or apart: an earlier field.
 local function read_count(r, count, sentinels)
-  local start, is_sentinel = r.pos, false
+  local start, is_sentinel = here(r), false
   local n = count.apart and r.own["#" .. count.apart] or read_unchecked(r, count)
   if not count.apart then add_text(r, start, "count " .. decimal(n)) end
   for _, sentinel in ipairs(sentinels or {}) do
@@ -457,11 +530,11 @@ end
 
 -- Returns the contents of text or bytes, and where they start.
 local function read_data(r, t, unit)
-  local start, size, after = r.pos, r.stop - r.pos, 0
+  local start, size, after = here(r), r.stop - r.pos, 0
   if t.terminator then
-    local at = find_aligned(r.data, t.terminator, start, r.stop, unit)
+    local at = find_aligned(r.data, t.terminator, r.pos, r.stop, unit)
     if at then
-      size, after = at - start, #t.terminator
+      size, after = at - r.pos, #t.terminator
     elseif not may_end(r, "the terminator is missing") then
       fail(r, "truncated", start, "the terminator " .. spell_bytes(t.terminator) .. " is missing")
     end
@@ -470,7 +543,7 @@ local function read_data(r, t, unit)
     if t.charset and size > r.stop - r.pos and may_end(r, "the text is cut short") then size = r.stop - r.pos end
   end
   local at = take(r, start, size)
-  r.pos = r.pos + after
+  r.pos, r.spare = r.pos + after, 0
   return r.data:sub(at + 1, at + size), at
 end
 
@@ -480,7 +553,7 @@ local bytes = maker("bytes", function(t, r, entry)
 end)
 
 local text = maker("text", function(t, r, entry)
-  local start, nul = r.pos, t.charset:find("utf16") and "\0\0" or "\0"
+  local start, nul = here(r), t.charset:find("utf16") and "\0\0" or "\0"
   local data, at = read_data(r, t, #nul)
   local stop = find_aligned(data, nul, 0, #data, #nul)
   if stop and not t.fixed and not (t.nul and stop == #data - #nul) then
@@ -506,59 +579,28 @@ local function list_ends(r, t, start)
   return true
 end
 
-local list = maker("list", function(t, r, entry)
-  local start, read = r.pos, 0
+-- An item takes at least t.least bytes or, in a bits block, bits. There not even a lenient one may be short of that.
+local function read_list(t, r, entry)
+  local start, read = here(r), 0
   local node = open(r, start, { text = "" })
   local n = (t.fixed or t.count) and read_length(r, t)
   local may_be_short = (r.lenient or t.holds_lenient) and (r.bounded or not r.streaming)
-  if n and (may_be_short and (n - 1) * t.least + 1 or n * t.least) > r.stop - r.pos then
-    fail(r, "truncated", start, "a count of " .. decimal(n) .. " needs at least " .. count_of(t.least, "byte") .. " an item")
+  local room, last = r.order and bits_left(r) or r.stop - r.pos, may_be_short and not r.order and 1 or t.least
+  if n and n - 1 > (room - last) / t.least then
+    fail(r, "truncated", start, "a count of " .. decimal(n) .. " needs at least " .. count_of(t.least, r.order and "bit" or "byte") .. " an item")
   end
   while n and read < n or not n and not list_ends(r, t, start) do
     read = read + 1
     enter_index(r, read)
-    if may_be_short and r.pos == r.stop then fail(r, "truncated", r.pos, "the bytes end before this item") end
+    if may_be_short and bits_left(r) == 0 then fail(r, "truncated", r.pos, "the bytes end before this item") end
     t.item:read(r, entry)
     leave(r)
   end
   node.text = count_of(read, "item")
   close(r, node)
-end)
+end
 
--- A packed list is one string of bits: a count, if it has a prefix, and then the items.
-local packed = maker("list", function(t, r, entry)
-  local start, used = r.pos, 0
-  local node = open(r, start, { text = "" })
-  local function read(width)
-    local first, value = start + floor(used / 8), 0
-    for i = 0, width - 1 do
-      local at = used + i
-      local in_byte, in_value = 7 - at % 8, width - 1 - i
-      if t.little then in_byte, in_value = at % 8, i end
-      value = value + floor(r.data:byte(start + 1 + floor(at / 8)) / power[in_byte]) % 2 * power[in_value]
-    end
-    used = used + width
-    r.pos = start + floor((used + 7) / 8)
-    return value, first
-  end
-  local n, bits = (t.fixed or t.count.apart) and read_length(r, t), (r.stop - start) * 8
-  if not n and cut_off(r) then n = 0 end
-  if not n then
-    if bits < (t.count.wire or t.count.bits) then fail(r, "truncated", start, "the bytes end inside the count") end
-    n = value_of(r, t.count, start, 0, (read(t.count.wire or t.count.bits)))
-    add_text(r, start, "count " .. decimal(n))
-  end
-  local width = t.item.wire or t.item.bits
-  if n * width > bits - used then fail(r, "truncated", start, "a count of " .. decimal(n) .. " needs " .. width .. " bits an item") end
-  for i = 1, n do
-    local value, first = read(width)
-    enter_index(r, i)
-    add_value(r, first, entry, limited(r, t.item, first, value))
-    leave(r)
-  end
-  node.text = count_of(n, "item")
-  close(r, node)
-end)
+local list, list_as_block = maker("list", read_list), maker("list", in_bits(read_list))
 
 local function read_items(r, items)
   for i = 1, #items do items[i]:read(r) end
@@ -566,16 +608,16 @@ end
 
 -- Calls read with the fields of a struct or a nested packet in a node of their own.
 local function read_inner(r, index, entry, read, ...)
-  local node, scope = open(r, r.pos, { entry = entry, text = records[index].name }), r.scope
+  local node, scope = open(r, here(r), { entry = entry, text = records[index].name }), r.scope
   r.scope = entry
-  local values = within_record(r, index, r.pos, read, ...)
+  local values = within_record(r, index, here(r), read, ...)
   r.scope = scope
   close(r, node)
   return values
 end
 
 local struct = maker("struct", function(t, r, entry)
-  return read_inner(r, t.record, entry, read_items, r, records[t.record].items)
+  return read_inner(r, t.record, entry, read_items, r, records[t.record][r.order and "items_in_bits" or "items"])
 end)
 
 -- The items of binary schemas: what a record is made of. Each has read(item, reader).
@@ -594,7 +636,7 @@ end
 
 local field = named("field", function(item, r, entry)
   local own = r.own
-  own[item.name] = read_member(r, item, r.pos, item.type.read, item.type, r, entry)
+  own[item.name] = read_member(r, item, here(r), item.type.read, item.type, r, entry)
 end)
 
 -- Shows a number that is no member. Its name may be a member's in another branch.
@@ -609,26 +651,37 @@ local function add_number(r, start, entry, t, value)
 end
 
 local count = named("count", function(item, r, entry)
-  local start = r.pos
+  local start = here(r)
   r.own["#" .. item.name] = read_unchecked(r, item.type)
   add_number(r, start, entry, item.type, r.own["#" .. item.name])
 end)
 
-local const = named("const", function(item, r, entry)
-  local start = r.pos
-  if not cut_off(r) then
-    local same
-    if item.varint then
-      local wanted = { data = item.bytes, pos = 0, stop = #item.bytes }
-      same = compare(join(read_varint(r, item.varint)), join(read_varint(wanted, item.varint))) == 0
-    else
-      same = r.data:sub(take(r, start, #item.bytes) + 1, r.pos) == item.bytes
-    end
-    if not same then
-      fail(r, "bad value", start, "expected " .. spell_bytes(item.bytes) .. ", found " .. spell_bytes(r.data:sub(start + 1, r.pos)))
-    end
+local function match_bytes(r, item, start)
+  local same
+  if item.varint then
+    local wanted = { data = item.bytes, pos = 0, stop = #item.bytes }
+    same = compare(join(read_varint(r, item.varint)), join(read_varint(wanted, item.varint))) == 0
+  else
+    same = r.data:sub(take(r, start, #item.bytes) + 1, r.pos) == item.bytes
   end
-  if item.type then add_number(r, start, entry, item.type, item.value) else add_text(r, start, spell_bytes(item.bytes)) end
+  if not same then
+    fail(r, "bad value", start, "expected " .. spell_bytes(item.bytes) .. ", found " .. spell_bytes(r.data:sub(start + 1, r.pos)))
+  end
+end
+
+-- A constant is bytes or, for a number in a bits block, a pattern of some width.
+local const = named("const", function(item, r, entry)
+  if item.bytes then r.spare = 0 end
+  local start = here(r)
+  local is_there = not cut_off(r)
+  if is_there and item.bytes then
+    match_bytes(r, item, start)
+  elseif is_there then
+    local found = join(take_bits(r, item.width))
+    if compare(found, item.pattern) ~= 0 then fail(r, "bad value", start, "expected " .. hex(item.pattern) .. ", found " .. hex(found)) end
+  end
+  if item.type then return add_number(r, start, entry, item.type, item.value) end
+  add_text(r, start, item.bytes and spell_bytes(item.bytes) or hex(item.pattern))
 end)
 
 local pad = named("pad", function(item, r)
@@ -682,8 +735,10 @@ local choice = maker("choice", function(item, r)
     if not arm.when or arm.when:read(r) then return read_items(r, arm) end
   end
   enter(r, item.name)
-  fail(r, "bad value", r.pos, "there is no layout for this value")
+  fail(r, "bad value", here(r), "there is no layout for this value")
 end)
+
+local bits_block = maker("bits", in_bits(function(item, r) read_items(r, item) end))
 
 local optional = maker("optional", function(item, r)
   for _, inner in ipairs(item) do
@@ -889,6 +944,10 @@ end
 -- Reads all the reader's bytes as one packet.
 local function read_packet(r, side)
   local header = dispatch(r, side)
+  r.packet = records[header.packet]
+  if r.packet.max_size and r.stop - r.start > r.packet.max_size then
+    fail(r, "bad value", r.start, "it takes " .. count_of(r.stop - r.start, "byte") .. ", and its maxSize is " .. r.packet.max_size)
+  end
   read_header(r, header)
   if header.length and r.pos < r.stop then
     enter(r, header.length.name)
@@ -960,7 +1019,7 @@ end
 local function fill_record(entries, prefix, record, walk)
   walk.open[record] = entries
   for _, members in ipairs({ true, false }) do
-    add_entries(entries, prefix, record.items, walk, members)
+    add_entries(entries, prefix, record.items or record.items_in_bits, walk, members)
     for _, header in ipairs(record.headers) do
       add_entries(entries, prefix, header, walk, members)
       add_entries(entries, prefix, { header.frame }, walk, members)
@@ -1051,6 +1110,10 @@ end
 local function show_nodes(tree, parent, depth)
   for _, node in ipairs(parent) do
     local item = show_node(tree, node)
+    if node.bit then
+      local width = node.width and count_of(node.width, "bit") .. " " or "" -- a fault has cut one that has none
+      item:append_text(" (" .. width .. "at " .. decimal(floor(node.bit / 8)) .. ":" .. decimal(node.bit % 8) .. ")")
+    end
     if node[1] and not node.hides then show_nodes(depth < MAX_TREE_DEPTH and item or tree, node, depth + 1) end
   end
 end

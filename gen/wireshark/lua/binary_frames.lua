@@ -172,6 +172,10 @@ end
 -- Reads all the reader's bytes as one packet.
 local function read_packet(r, side)
   local header = dispatch(r, side)
+  r.packet = records[header.packet]
+  if r.packet.max_size and r.stop - r.start > r.packet.max_size then
+    fail(r, "bad value", r.start, "it takes " .. count_of(r.stop - r.start, "byte") .. ", and its maxSize is " .. r.packet.max_size)
+  end
   read_header(r, header)
   if header.length and r.pos < r.stop then
     enter(r, header.length.name)

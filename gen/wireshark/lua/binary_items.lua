@@ -14,7 +14,7 @@ end
 
 local field = named("field", function(item, r, entry)
   local own = r.own
-  own[item.name] = read_member(r, item, r.pos, item.type.read, item.type, r, entry)
+  own[item.name] = read_member(r, item, here(r), item.type.read, item.type, r, entry)
 end)
 
 -- Shows a number that is no member. Its name may be a member's in another branch.
@@ -29,26 +29,37 @@ local function add_number(r, start, entry, t, value)
 end
 
 local count = named("count", function(item, r, entry)
-  local start = r.pos
+  local start = here(r)
   r.own["#" .. item.name] = read_unchecked(r, item.type)
   add_number(r, start, entry, item.type, r.own["#" .. item.name])
 end)
 
-local const = named("const", function(item, r, entry)
-  local start = r.pos
-  if not cut_off(r) then
-    local same
-    if item.varint then
-      local wanted = { data = item.bytes, pos = 0, stop = #item.bytes }
-      same = compare(join(read_varint(r, item.varint)), join(read_varint(wanted, item.varint))) == 0
-    else
-      same = r.data:sub(take(r, start, #item.bytes) + 1, r.pos) == item.bytes
-    end
-    if not same then
-      fail(r, "bad value", start, "expected " .. spell_bytes(item.bytes) .. ", found " .. spell_bytes(r.data:sub(start + 1, r.pos)))
-    end
+local function match_bytes(r, item, start)
+  local same
+  if item.varint then
+    local wanted = { data = item.bytes, pos = 0, stop = #item.bytes }
+    same = compare(join(read_varint(r, item.varint)), join(read_varint(wanted, item.varint))) == 0
+  else
+    same = r.data:sub(take(r, start, #item.bytes) + 1, r.pos) == item.bytes
   end
-  if item.type then add_number(r, start, entry, item.type, item.value) else add_text(r, start, spell_bytes(item.bytes)) end
+  if not same then
+    fail(r, "bad value", start, "expected " .. spell_bytes(item.bytes) .. ", found " .. spell_bytes(r.data:sub(start + 1, r.pos)))
+  end
+end
+
+-- A constant is bytes or, for a number in a bits block, a pattern of some width.
+local const = named("const", function(item, r, entry)
+  if item.bytes then r.spare = 0 end
+  local start = here(r)
+  local is_there = not cut_off(r)
+  if is_there and item.bytes then
+    match_bytes(r, item, start)
+  elseif is_there then
+    local found = join(take_bits(r, item.width))
+    if compare(found, item.pattern) ~= 0 then fail(r, "bad value", start, "expected " .. hex(item.pattern) .. ", found " .. hex(found)) end
+  end
+  if item.type then return add_number(r, start, entry, item.type, item.value) end
+  add_text(r, start, item.bytes and spell_bytes(item.bytes) or hex(item.pattern))
 end)
 
 local pad = named("pad", function(item, r)
@@ -102,8 +113,10 @@ local choice = maker("choice", function(item, r)
     if not arm.when or arm.when:read(r) then return read_items(r, arm) end
   end
   enter(r, item.name)
-  fail(r, "bad value", r.pos, "there is no layout for this value")
+  fail(r, "bad value", here(r), "there is no layout for this value")
 end)
+
+local bits_block = maker("bits", in_bits(function(item, r) read_items(r, item) end))
 
 local optional = maker("optional", function(item, r)
   for _, inner in ipairs(item) do

@@ -7,7 +7,7 @@ local function may_end(r, what)
   return true
 end
 
-local function cut_off(r, what) return r.pos == r.stop and may_end(r, what or "it is left out") end
+local function cut_off(r, what) return bits_left(r) == 0 and may_end(r, what or "it is left out") end
 
 local function read_varint(r, bits, zigzag)
   local start, most = r.pos, floor((bits + 6) / 7)
@@ -28,9 +28,11 @@ local function read_varint(r, bits, zigzag)
   return high, low
 end
 
--- Returns the halves of a number that stands alone. Its width on the wire is t.wire, or else t.bits.
+-- Returns the halves of a number that is no part of a split word. Its width on the wire is t.wire, or else t.bits.
 local function read_bits(r, t)
   local bits = t.wire or t.bits
+  if t.range then return take_distance(r, t.range) end
+  if r.order then return take_bits(r, bits) end
   if t.varint then return read_varint(r, bits, t.zigzag) end
   local size = floor(bits / 8)
   return word_at(r.data, take(r, r.pos, size), size, t.little)
@@ -47,15 +49,26 @@ local function checked_integer(r, t, start, n)
   return limited(r, t, start, n)
 end
 
+-- Returns the float that is n steps from its origin. Wireshark rounds it to its width, in which its limits are exact.
+local function from_steps(r, t, start, n)
+  local value = t.origin + roughly(n) * t.step
+  if fits(n, t.integer) and not past_limits(t.integer, n) then return value < t.min and t.min or value > t.max and t.max or value end
+  local cause = string.format("%g is outside %g to %g", value, t.min, t.max)
+  if not fits(n, t.integer) then fail(r, "bad value", start, cause) end
+  limited(r, t.integer, start, n, cause)
+  return value
+end
+
 local function value_of(r, t, start, high, low)
   if t.kind == "bool" then return high + low > 0 and 1 or 0 end
+  if t.step then return from_steps(r, t, start, integer_of(t.integer, high, low)) end
   if t.kind == "float" then return limited(r, t, start, to_float(high, low, t.bits)) end
   return checked_integer(r, t, start, integer_of(t, high, low))
 end
 
 local function read_scalar(t, r, entry)
-  local start = r.pos
-  local value = cut_off(r) and 0 or value_of(r, t, start, read_bits(r, t))
+  local start = here(r)
+  local value = cut_off(r) and 0 or value_of(r, t, start, read_bits(r, t.integer or t))
   add_value(r, start, entry, value)
   return value
 end
@@ -67,7 +80,7 @@ local function read_unchecked(r, count) return cut_off(r) and 0 or integer_of(co
 
 -- Returns the length that a count gives, and sets its sentinels. The count is a prefix, or apart: an earlier field.
 local function read_count(r, count, sentinels)
-  local start, is_sentinel = r.pos, false
+  local start, is_sentinel = here(r), false
   local n = count.apart and r.own["#" .. count.apart] or read_unchecked(r, count)
   if not count.apart then add_text(r, start, "count " .. decimal(n)) end
   for _, sentinel in ipairs(sentinels or {}) do
@@ -88,11 +101,11 @@ end
 
 -- Returns the contents of text or bytes, and where they start.
 local function read_data(r, t, unit)
-  local start, size, after = r.pos, r.stop - r.pos, 0
+  local start, size, after = here(r), r.stop - r.pos, 0
   if t.terminator then
-    local at = find_aligned(r.data, t.terminator, start, r.stop, unit)
+    local at = find_aligned(r.data, t.terminator, r.pos, r.stop, unit)
     if at then
-      size, after = at - start, #t.terminator
+      size, after = at - r.pos, #t.terminator
     elseif not may_end(r, "the terminator is missing") then
       fail(r, "truncated", start, "the terminator " .. spell_bytes(t.terminator) .. " is missing")
     end
@@ -101,7 +114,7 @@ local function read_data(r, t, unit)
     if t.charset and size > r.stop - r.pos and may_end(r, "the text is cut short") then size = r.stop - r.pos end
   end
   local at = take(r, start, size)
-  r.pos = r.pos + after
+  r.pos, r.spare = r.pos + after, 0
   return r.data:sub(at + 1, at + size), at
 end
 
@@ -111,7 +124,7 @@ local bytes = maker("bytes", function(t, r, entry)
 end)
 
 local text = maker("text", function(t, r, entry)
-  local start, nul = r.pos, t.charset:find("utf16") and "\0\0" or "\0"
+  local start, nul = here(r), t.charset:find("utf16") and "\0\0" or "\0"
   local data, at = read_data(r, t, #nul)
   local stop = find_aligned(data, nul, 0, #data, #nul)
   if stop and not t.fixed and not (t.nul and stop == #data - #nul) then
@@ -137,59 +150,28 @@ local function list_ends(r, t, start)
   return true
 end
 
-local list = maker("list", function(t, r, entry)
-  local start, read = r.pos, 0
+-- An item takes at least t.least bytes or, in a bits block, bits. There not even a lenient one may be short of that.
+local function read_list(t, r, entry)
+  local start, read = here(r), 0
   local node = open(r, start, { text = "" })
   local n = (t.fixed or t.count) and read_length(r, t)
   local may_be_short = (r.lenient or t.holds_lenient) and (r.bounded or not r.streaming)
-  if n and (may_be_short and (n - 1) * t.least + 1 or n * t.least) > r.stop - r.pos then
-    fail(r, "truncated", start, "a count of " .. decimal(n) .. " needs at least " .. count_of(t.least, "byte") .. " an item")
+  local room, last = r.order and bits_left(r) or r.stop - r.pos, may_be_short and not r.order and 1 or t.least
+  if n and n - 1 > (room - last) / t.least then
+    fail(r, "truncated", start, "a count of " .. decimal(n) .. " needs at least " .. count_of(t.least, r.order and "bit" or "byte") .. " an item")
   end
   while n and read < n or not n and not list_ends(r, t, start) do
     read = read + 1
     enter_index(r, read)
-    if may_be_short and r.pos == r.stop then fail(r, "truncated", r.pos, "the bytes end before this item") end
+    if may_be_short and bits_left(r) == 0 then fail(r, "truncated", r.pos, "the bytes end before this item") end
     t.item:read(r, entry)
     leave(r)
   end
   node.text = count_of(read, "item")
   close(r, node)
-end)
+end
 
--- A packed list is one string of bits: a count, if it has a prefix, and then the items.
-local packed = maker("list", function(t, r, entry)
-  local start, used = r.pos, 0
-  local node = open(r, start, { text = "" })
-  local function read(width)
-    local first, value = start + floor(used / 8), 0
-    for i = 0, width - 1 do
-      local at = used + i
-      local in_byte, in_value = 7 - at % 8, width - 1 - i
-      if t.little then in_byte, in_value = at % 8, i end
-      value = value + floor(r.data:byte(start + 1 + floor(at / 8)) / power[in_byte]) % 2 * power[in_value]
-    end
-    used = used + width
-    r.pos = start + floor((used + 7) / 8)
-    return value, first
-  end
-  local n, bits = (t.fixed or t.count.apart) and read_length(r, t), (r.stop - start) * 8
-  if not n and cut_off(r) then n = 0 end
-  if not n then
-    if bits < (t.count.wire or t.count.bits) then fail(r, "truncated", start, "the bytes end inside the count") end
-    n = value_of(r, t.count, start, 0, (read(t.count.wire or t.count.bits)))
-    add_text(r, start, "count " .. decimal(n))
-  end
-  local width = t.item.wire or t.item.bits
-  if n * width > bits - used then fail(r, "truncated", start, "a count of " .. decimal(n) .. " needs " .. width .. " bits an item") end
-  for i = 1, n do
-    local value, first = read(width)
-    enter_index(r, i)
-    add_value(r, first, entry, limited(r, t.item, first, value))
-    leave(r)
-  end
-  node.text = count_of(n, "item")
-  close(r, node)
-end)
+local list, list_as_block = maker("list", read_list), maker("list", in_bits(read_list))
 
 local function read_items(r, items)
   for i = 1, #items do items[i]:read(r) end
@@ -197,14 +179,14 @@ end
 
 -- Calls read with the fields of a struct or a nested packet in a node of their own.
 local function read_inner(r, index, entry, read, ...)
-  local node, scope = open(r, r.pos, { entry = entry, text = records[index].name }), r.scope
+  local node, scope = open(r, here(r), { entry = entry, text = records[index].name }), r.scope
   r.scope = entry
-  local values = within_record(r, index, r.pos, read, ...)
+  local values = within_record(r, index, here(r), read, ...)
   r.scope = scope
   close(r, node)
   return values
 end
 
 local struct = maker("struct", function(t, r, entry)
-  return read_inner(r, t.record, entry, read_items, r, records[t.record].items)
+  return read_inner(r, t.record, entry, read_items, r, records[t.record][r.order and "items_in_bits" or "items"])
 end)

@@ -61,7 +61,7 @@ end
 local function fill_record(entries, prefix, record, walk)
   walk.open[record] = entries
   for _, members in ipairs({ true, false }) do
-    add_entries(entries, prefix, record.items, walk, members)
+    add_entries(entries, prefix, record.items or record.items_in_bits, walk, members)
     for _, header in ipairs(record.headers) do
       add_entries(entries, prefix, header, walk, members)
       add_entries(entries, prefix, { header.frame }, walk, members)

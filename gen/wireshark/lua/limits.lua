@@ -26,10 +26,10 @@ local function past_limits(t, n)
   if t.enum and t.enum.closed and not is_named(t.enum, n) then return decimal(n) .. " has no name, and its type is closed" end
 end
 
--- Returns a number that began at start, unless it is refused.
-local function limited(r, t, start, n)
+-- Returns a number that began at start, unless it is refused. The cause may be given.
+local function limited(r, t, start, n, cause)
   local fault = past_limits(t, n)
-  if fault and not (r.lenient or t.lenient) then fail(r, "bad value", start, fault) end
+  if fault and not (r.lenient or t.lenient) then fail(r, "bad value", start, cause or fault) end
   if fault then forgive(r, start, "it is outside its limits") end
   return n
 end

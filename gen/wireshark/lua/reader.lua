@@ -1,5 +1,6 @@
 -- Reading. A reader turns one packet into nodes, which are shown afterwards. A node has a label and
 -- a range, and then a value with the entry of its filter field, or a text, or nodes inside it.
+-- In a bits block it also has a width, and the place of its first bit in the packet.
 --
 -- A type is a table whose read(type, reader, entry) adds nodes, and returns what conditions need.
 
@@ -19,7 +20,7 @@ local NO_ENTRY = { inside = {} }
 local function new_reader(source, data, from, stop, context)
   local root = { source = source }
   return {
-    source = source, data = data, start = from, pos = from, stop = stop, context = context,
+    source = source, data = data, start = from, origin = from, pos = from, spare = 0, stop = stop, context = context,
     root = root, parent = root, nodes = 0, path = {}, values = {}, notes = {},
   }
 end
@@ -56,10 +57,16 @@ local function take(r, start, n)
   return at
 end
 
+local function bits_read(r) return 8 * (r.pos - r.origin) - r.spare end
+
 local function add(r, from, node)
   r.nodes = r.nodes + 1
   if r.nodes > MAX_NODES then fail(r, "too long", from, "only the first " .. MAX_NODES .. " fields are shown") end
   node.source, node.from, node.to, node.label = r.source, from, r.pos, r.path[#r.path]
+  if r.order then
+    node.width, r.width = r.width or 8 * (r.pos - from), nil
+    node.bit = bits_read(r) - node.width
+  end
   r.parent[#r.parent + 1] = node
   return node
 end
@@ -71,11 +78,12 @@ local function add_text(r, from, text) add(r, from, { text = text }) end
 local function open(r, from, node)
   node.outer = r.parent
   r.parent = add(r, from, node)
+  if node.bit then node.bit, node.width = bits_read(r), nil end
   return node
 end
 
 local function close(r, node)
-  node.to, r.parent = r.pos, node.outer
+  node.to, node.width, r.parent = r.pos, node.bit and bits_read(r) - node.bit, node.outer
 end
 
 -- Returns the entry of a name inside another.

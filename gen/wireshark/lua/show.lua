@@ -42,6 +42,10 @@ end
 local function show_nodes(tree, parent, depth)
   for _, node in ipairs(parent) do
     local item = show_node(tree, node)
+    if node.bit then
+      local width = node.width and count_of(node.width, "bit") .. " " or "" -- a fault has cut one that has none
+      item:append_text(" (" .. width .. "at " .. decimal(floor(node.bit / 8)) .. ":" .. decimal(node.bit % 8) .. ")")
+    end
     if node[1] and not node.hides then show_nodes(depth < MAX_TREE_DEPTH and item or tree, node, depth + 1) end
   end
 end

@@ -42,8 +42,8 @@ local zlib = maker("zlib", function(item, r)
     add_text(r, take(r, start, r.stop - r.pos), "zlib stream of " .. count_of(size, "byte"))
   end
   leave(r)
-  local outer_data, outer_source, outer_pos = r.data, r.source, r.pos
-  r.data, r.source, r.pos = data, source, 0
+  local outer_data, outer_source, outer_pos, outer_origin = r.data, r.source, r.pos, r.origin
+  r.data, r.source, r.pos, r.origin = data, source, 0, 0
   read_block(r, item, #data)
-  r.data, r.source, r.pos = outer_data, outer_source, outer_pos
+  r.data, r.source, r.pos, r.origin = outer_data, outer_source, outer_pos, outer_origin
 end)

@@ -52,7 +52,7 @@ ByteArray = { new = function(data) return { tvb = function() return new_tvb(data
 local function hex(text) return (text:gsub(".", function(c) return string.format("%02x", c:byte()) end)) end
 
 local tree = { set_text = nothing, append_text = nothing, prepend_text = nothing, set_generated = nothing, set_hidden = nothing }
-local formats = { FLOAT = "%.6g", DOUBLE = "%.15g" }
+local formats = { FLOAT = "%.9g", DOUBLE = "%.17g" } -- every digit, as since Wireshark 4.6
 
 function tree:add(field, range, value)
   if field.kind == "bytes" then value = hex(range.data) end
