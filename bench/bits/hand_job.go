@@ -93,8 +93,8 @@ func receiveChanges(t *tick, b []byte) error {
 	if !ok || count != len(t.from) {
 		return errRefused
 	}
-	players := append(t.to[:0], t.from...)
-	t.baseline, t.to = baseline, players
+	t.baseline, t.to = baseline, append(t.to[:0], t.from...)
+	players := t.to
 	at := uint(firstChange)
 	for i := 0; ; i++ {
 		i, at = d.skipUnchanged(i, len(players), at)

@@ -56,6 +56,36 @@ func TestWholeJobsAgree(t *testing.T) {
 	})
 }
 
+// A sender never writes a near difference that leaves the range, but a receiver with another world meets one.
+func TestNearDifferencesStayInRange(t *testing.T) {
+	const step = 1.0 / stepsPerMetre
+	s := new(link).sides()
+	along := func(axis int, on, others float32) []arena.Player {
+		at := [3]float32{others, others, others}
+		at[axis] = on
+		return []arena.Player{{At: arena.Vec3{X: at[0], Y: at[1], Z: at[2]}}}
+	}
+	for _, c := range []struct {
+		from, by float32
+		accepted bool
+	}{
+		{256 - 2*step, step, true}, {256 - step, step, false}, {256, -step, false},
+		{-256 + step, -step, true}, {-256, -step, false}, {-256 - step, step, false},
+		{float32(math.NaN()), step, false},
+	} {
+		for axis := range 3 {
+			for _, othersBy := range []float32{0, step} {
+				data, err := s.encode(&tick{from: along(axis, 0, 0), to: along(axis, c.by, othersBy)})
+				require.NoError(t, err)
+				from := along(axis, c.from, 0)
+				accepted, err := s.decode(&tick{from: from}, &tick{from: from}, data)
+				require.NoError(t, err)
+				require.Equal(t, c.accepted, accepted, "%+v on axis %d", c, axis)
+			}
+		}
+	}
+}
+
 // compare gives both sides values, and then their bytes, whole and damaged. The decoders start
 // from a used value, which next must give anew for the same seed.
 func compare[T any](t *testing.T, s sides[T], next func(*rand.Rand) (value, into T)) {

@@ -30,13 +30,13 @@ func (l *link) receive(t *tick, b []byte) error {
 	if len(changes) != len(t.from) {
 		return errRefused
 	}
-	to := append(t.to[:0], t.from...)
+	t.baseline, t.to = l.delta.Baseline, append(t.to[:0], t.from...)
+	to := t.to
 	for i := range changes {
 		if err := changes[i].Apply(&to[i]); err != nil {
 			return err
 		}
 	}
-	t.baseline, t.to = l.delta.Baseline, to
 	return nil
 }
 
