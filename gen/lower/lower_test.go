@@ -21,8 +21,13 @@ var update = flag.Bool("update", false, "rewrite the texts in testdata")
 
 func cases(t *testing.T) *model.Schema {
 	t.Helper()
+	return load(t, "cases")
+}
+
+func load(t *testing.T, name string) *model.Schema {
+	t.Helper()
 	var diags diag.List
-	s := source.Load("testdata/cases.yaml", diag.Pos{}, &diags)
+	s := source.Load("testdata/"+name+".yaml", diag.Pos{}, &diags)
 	require.NoError(t, diags.Err())
 	return s
 }
@@ -53,6 +58,19 @@ func TestEachModeWithNoPass(t *testing.T) {
 		assertText(t, packet, lowered(s, target, lower.Decode, packet)+"\n"+lowered(s, target, lower.Encode, packet)+"\n"+lowered(s, target, lower.Size, packet))
 	}
 	assertText(t, "Dispatch", lower.Text(lower.Dispatch(s.Dispatch(model.FromServer), nil)))
+}
+
+func TestBitsShareWordsAndChecks(t *testing.T) {
+	s, target := load(t, "bits"), lower.Target{InlinesInBits: func(*model.Record) bool { return true }}
+	for _, packet := range []string{"Known", "Moves"} {
+		assertText(t, packet, lowered(s, target, lower.Decode, packet)+"\n"+lowered(s, target, lower.Encode, packet)+"\n"+lowered(s, target, lower.Size, packet))
+	}
+}
+
+func TestDiffAndApply(t *testing.T) {
+	s := load(t, "bits")
+	l, changes := lower.New(s.Packets, lower.Target{}), s.Structs[len(s.Structs)-1]
+	assertText(t, "Changes", l.Func(lower.Key{Mode: lower.Diff, Record: changes}).String()+"\n"+l.Func(lower.Key{Mode: lower.Patch, Record: changes}).String())
 }
 
 func TestACountIsPatchedOnlyWhereTextIsDearToMeasure(t *testing.T) {

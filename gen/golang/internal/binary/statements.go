@@ -137,8 +137,8 @@ func (f *function) let(op *lower.Let) {
 }
 
 func (f *function) set(op *lower.Set) {
-	if sum, ok := op.Value.(lower.Binary); ok && sum.Op == "+" && sum.X == op.Target {
-		f.emit(f.expr(op.Target).Op("+=").Add(f.expr(sum.Y)))
+	if update, ok := op.Value.(lower.Binary); ok && slices.Contains([]string{"+", "<<", ">>"}, update.Op) && update.X == op.Target {
+		f.emit(f.expr(op.Target).Op(update.Op + "=").Add(f.expr(update.Y)))
 	} else {
 		f.emit(f.expr(op.Target).Op("=").Add(f.expr(op.Value)))
 	}
@@ -245,11 +245,19 @@ func (f *function) each(op *lower.Each) {
 		f.stride(op)
 		return
 	}
+	var pointer *local
 	index, body := f.loopBody(op.Index, op.Body, func() {
 		if op.Start != nil {
 			f.let(&lower.Let{Var: op.Start, Value: lower.Here{}})
 		}
+		if item, ok := op.Of.Item.(*model.Struct); ok && item.InBits && f.Values == nil { // whose fields the loop may write out
+			pointer = &local{name: f.name("item", "")}
+			f.items[op.Index] = pointer
+		}
 	}, inItem(op.Path))
+	if delete(f.items, op.Index); pointer != nil && pointer.used {
+		body = slices.Insert(body, 0, jen.Code(jen.Id(pointer.name).Op(":=").Op("&").Add(f.expr(op.List)).Index(index.use())))
+	}
 	if index.used {
 		f.emit(jen.For(index.use().Op(":=").Range().Add(f.expr(op.List))).Block(body...))
 	} else {

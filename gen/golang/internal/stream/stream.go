@@ -150,8 +150,25 @@ func readPacket(pkg *gopkg.Package, side model.Direction, cutter *binary.Cutter)
 		measure,
 		jen.If(jen.Lit(0).Op("<").Add(size()).Op("&&").Add(size()).Op("<=").Id("min").Call(jen.Len(spell.Buffer()), limit())).Block(
 			append(decode, sidePacketOrSkip(side)...)...),
+		refuseLarge(pkg, side),
 		jen.If(jen.Err().Op(":=").Add(source()).Dot("await").Call(size(), limit(), explain), spell.ErrIsSet()).Block(jen.Return(jen.Nil(), jen.Err())),
 	)}
+}
+
+// refuseLarge passes over a packet whose header says more than its maxSize, so that the reader does not wait for it.
+func refuseLarge(pkg *gopkg.Package, side model.Direction) jen.Code {
+	var cases []jen.Code
+	for _, p := range pkg.SentBy(side) {
+		if p.MaxSize > 0 {
+			cases = append(cases, jen.Case(jen.Id("id").Op("==").Add(api.PacketID(p)).Op("&&").Id("size").Op(">").Lit(p.MaxSize)).Block(
+				jen.Return(jen.Nil(), jen.Id("r").Dot("source").Dot("pastMaxSize").Call(jen.Lit(p.Name), jen.Id("size"), jen.Lit(p.MaxSize))),
+			))
+		}
+	}
+	if len(cases) == 0 {
+		return jen.Null()
+	}
+	return jen.Switch().Block(cases...)
 }
 
 // sidePacketOrSkip ends Read, after a decoder has returned p and err.

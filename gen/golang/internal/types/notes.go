@@ -65,6 +65,10 @@ func limitNote(t model.Type) string {
 			return fmt.Sprintf("From %s.", t.Allowed)
 		}
 	case *model.Float:
+		if t.Steps != nil {
+			limited := map[bool]string{false: "Limited", true: "Clamped"}[t.Steps.Clamp]
+			return fmt.Sprintf("%s to %s, and sent in steps of %v.", limited, spell.FloatLimits(t), t.Steps.Size)
+		}
 		if t.Min != nil || t.Max != nil {
 			return "Limited to " + spell.FloatLimits(t) + "."
 		}

@@ -28,7 +28,7 @@ func Print(f *jen.File, pkg *gopkg.Package) {
 		spell.Declare(f, packetSummary(pkg, p), p.Doc).Add(structType(p.Record))
 	}
 	for _, r := range pkg.Structs {
-		spell.Declare(f, names.Go(r.Name)+" is a part of a packet.", r.Doc).Add(structType(r))
+		spell.Declare(f, structSummary(r), r.Doc).Add(structType(r))
 	}
 	for _, u := range pkg.Unions {
 		unionType(f, u)
@@ -36,6 +36,14 @@ func Print(f *jen.File, pkg *gopkg.Package) {
 	for _, e := range pkg.Enums {
 		enumType(f, e)
 	}
+}
+
+func structSummary(r *model.Record) string {
+	name := names.Go(r.Name)
+	if r.Changes == nil {
+		return name + " is a part of a packet."
+	}
+	return fmt.Sprintf("%s is what has changed in a [%s]. See [%[1]s.Diff] and [%[1]s.Apply].", name, names.Go(r.Changes.Of.Name))
 }
 
 func packetSummary(pkg *gopkg.Package, p *model.Packet) string {

@@ -67,6 +67,10 @@ func tooLarge(size, limit int) error {
 	return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes %d bytes, and the reader's MaxPacketSize is %d", size, limit)}
 }
 
+func (s *packetSource) pastMaxSize(packet string, size, most int) error {
+	return s.passOver(size, &PacketError{Kind: ErrBadValue, Packet: packet, Detail: fmt.Sprintf("it takes %d bytes, and its maxSize is %d", size, most)})
+}
+
 // passOver drops a packet as its bytes arrive, and returns the reason.
 func (s *packetSource) passOver(size int, reason error) error {
 	s.owed, s.skipped = size, true
