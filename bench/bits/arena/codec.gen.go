@@ -161,26 +161,27 @@ func (p *Snapshot) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[1:], p.Tick)
 	b, word, filled = putLowBits(b, word, filled, uint64(len(p.Players)), 7)
 	for i := range players {
-		if !(players[i].At.X >= -256.00098 && players[i].At.X <= 255.99901) {
-			return b[:start], outOfRange("at.x", players[i].At.X, "-256.00098 to 255.99901").inItem("players", i).encoding("Snapshot")
+		item := &players[i]
+		if !(item.At.X >= -256.00098 && item.At.X <= 255.99901) {
+			return b[:start], outOfRange("at.x", item.At.X, "-256.00098 to 255.99901").inItem("players", i).encoding("Snapshot")
 		}
-		if !(players[i].At.Y >= -256.00098 && players[i].At.Y <= 255.99901) {
-			return b[:start], outOfRange("at.y", players[i].At.Y, "-256.00098 to 255.99901").inItem("players", i).encoding("Snapshot")
+		if !(item.At.Y >= -256.00098 && item.At.Y <= 255.99901) {
+			return b[:start], outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901").inItem("players", i).encoding("Snapshot")
 		}
-		if !(players[i].At.Z >= -256.00098 && players[i].At.Z <= 255.99901) {
-			return b[:start], outOfRange("at.z", players[i].At.Z, "-256.00098 to 255.99901").inItem("players", i).encoding("Snapshot")
+		if !(item.At.Z >= -256.00098 && item.At.Z <= 255.99901) {
+			return b[:start], outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901").inItem("players", i).encoding("Snapshot")
 		}
-		if !(players[i].Yaw >= 0 && players[i].Yaw <= 359) {
-			return b[:start], outOfRange("yaw", players[i].Yaw, "0 to 359").inItem("players", i).encoding("Snapshot")
+		if !(item.Yaw >= 0 && item.Yaw <= 359) {
+			return b[:start], outOfRange("yaw", item.Yaw, "0 to 359").inItem("players", i).encoding("Snapshot")
 		}
-		if players[i].Health > 100 {
-			return b[:start], outOfRange("health", players[i].Health, "0 to 100").inItem("players", i).encoding("Snapshot")
+		if item.Health > 100 {
+			return b[:start], outOfRange("health", item.Health, "0 to 100").inItem("players", i).encoding("Snapshot")
 		}
-		b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(players[i].At.X)/0.001953125+0.5))&0x3FFFF|(uint64(floor(float64(players[i].At.Y)/0.001953125+0.5))&0x3FFFF)<<18|(uint64(floor(float64(players[i].At.Z)/0.001953125+0.5))&0x3FFFF)<<36|uint64(int64(float64(players[i].Yaw)+0.5))<<54, 63)
-		if players[i].Team > 2 || !players[i].Team.isNamed() {
-			return b[:start], outOfRange("team", players[i].Team, "0 to 2, and named in Team").inItem("players", i).encoding("Snapshot")
+		b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(item.At.X)/0.001953125+0.5))&0x3FFFF|(uint64(floor(float64(item.At.Y)/0.001953125+0.5))&0x3FFFF)<<18|(uint64(floor(float64(item.At.Z)/0.001953125+0.5))&0x3FFFF)<<36|uint64(int64(float64(item.Yaw)+0.5))<<54, 63)
+		if item.Team > 2 || !item.Team.isNamed() {
+			return b[:start], outOfRange("team", item.Team, "0 to 2, and named in Team").inItem("players", i).encoding("Snapshot")
 		}
-		b, word, filled = putLowBits(b, word, filled, uint64(players[i].Health)|uint64(players[i].Team)<<7, 9)
+		b, word, filled = putLowBits(b, word, filled, uint64(item.Health)|uint64(item.Team)<<7, 9)
 	}
 	b, word, filled = flushLowBits(b, word, filled)
 	return b, nil
@@ -218,26 +219,27 @@ func (p *Snapshot) UnmarshalBinary(b []byte) error {
 	players := setLength(&p.Players, playersCount)
 	bit = 7
 	for i := range players {
+		item := &players[i]
 		word = lowBitsAt(b, bit)
 		xSteps := int64(word<<46) >> 46
-		players[i].At.X = float32(float64(xSteps) * 0.001953125)
+		item.At.X = float32(float64(xSteps) * 0.001953125)
 		ySteps := int64((word>>18)<<46) >> 46
-		players[i].At.Y = float32(float64(ySteps) * 0.001953125)
+		item.At.Y = float32(float64(ySteps) * 0.001953125)
 		zSteps := int64((word>>36)<<46) >> 46
-		players[i].At.Z = float32(float64(zSteps) * 0.001953125)
+		item.At.Z = float32(float64(zSteps) * 0.001953125)
 		word = lowBitsAt(b, bit+54)
 		yawSteps := int64(word & 0x1FF)
 		if yawSteps > 359 {
 			return outOfRange("yaw", float32(float64(yawSteps)), "0 to 359").readAt(at(b, int((bit+54)>>3))).inItem("players", i).decoding("Snapshot", start)
 		}
-		players[i].Yaw = float32(float64(yawSteps))
-		players[i].Health = uint8((word >> 9) & 0x7F)
-		if players[i].Health > 100 {
-			return outOfRange("health", players[i].Health, "0 to 100").readAt(at(b, int((bit+63)>>3))).inItem("players", i).decoding("Snapshot", start)
+		item.Yaw = float32(float64(yawSteps))
+		item.Health = uint8((word >> 9) & 0x7F)
+		if item.Health > 100 {
+			return outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+63)>>3))).inItem("players", i).decoding("Snapshot", start)
 		}
-		players[i].Team = Team((word >> 16) & 0x03)
-		if players[i].Team > 2 || !players[i].Team.isNamed() {
-			return outOfRange("team", players[i].Team, "0 to 2, and named in Team").readAt(at(b, int((bit+70)>>3))).inItem("players", i).decoding("Snapshot", start)
+		item.Team = Team((word >> 16) & 0x03)
+		if item.Team > 2 || !item.Team.isNamed() {
+			return outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+70)>>3))).inItem("players", i).decoding("Snapshot", start)
 		}
 		bit += 72
 	}
@@ -271,130 +273,131 @@ func (p *Delta) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x02)
 	b, word, filled = putLowBits(b, word, filled, uint64(p.Baseline)|uint64(len(p.Players))<<16, 23)
 	for i := range players {
-		if players[i].AtChanged {
-			if players[i].At.XChanged {
-				b, word, filled = putLowBits(b, word, filled, uint64(boolByte(players[i].At.XNear))<<2|0x03, 3)
-				if players[i].At.XNear {
-					if math.Float32bits(players[i].At.X) != 0 {
+		item := &players[i]
+		if item.AtChanged {
+			if item.At.XChanged {
+				b, word, filled = putLowBits(b, word, filled, uint64(boolByte(item.At.XNear))<<2|0x03, 3)
+				if item.At.XNear {
+					if math.Float32bits(item.At.X) != 0 {
 						return b[:start], notSent("at.x", "xNear").inItem("players", i).encoding("Delta")
 					}
-					if players[i].At.XBy < -512 || players[i].At.XBy > 511 {
-						return b[:start], outOfRange("at.xBy", players[i].At.XBy, "-512 to 511").inItem("players", i).encoding("Delta")
+					if item.At.XBy < -512 || item.At.XBy > 511 {
+						return b[:start], outOfRange("at.xBy", item.At.XBy, "-512 to 511").inItem("players", i).encoding("Delta")
 					}
-					b, word, filled = putLowBits(b, word, filled, uint64(players[i].At.XBy)&0x3FF, 10)
+					b, word, filled = putLowBits(b, word, filled, uint64(item.At.XBy)&0x3FF, 10)
 				} else {
-					if players[i].At.XBy != 0 {
+					if item.At.XBy != 0 {
 						return b[:start], notSent("at.xBy", "xNear").inItem("players", i).encoding("Delta")
 					}
-					if !(players[i].At.X >= -256.00098 && players[i].At.X <= 255.99901) {
-						return b[:start], outOfRange("at.x", players[i].At.X, "-256.00098 to 255.99901").inItem("players", i).encoding("Delta")
+					if !(item.At.X >= -256.00098 && item.At.X <= 255.99901) {
+						return b[:start], outOfRange("at.x", item.At.X, "-256.00098 to 255.99901").inItem("players", i).encoding("Delta")
 					}
-					b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(players[i].At.X)/0.001953125+0.5))&0x3FFFF, 18)
+					b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(item.At.X)/0.001953125+0.5))&0x3FFFF, 18)
 				}
 			} else {
 				switch {
-				case players[i].At.XNear:
+				case item.At.XNear:
 					return b[:start], notSent("at.xNear", "xChanged").inItem("players", i).encoding("Delta")
-				case players[i].At.XBy != 0:
+				case item.At.XBy != 0:
 					return b[:start], notSent("at.xBy", "xChanged").inItem("players", i).encoding("Delta")
-				case math.Float32bits(players[i].At.X) != 0:
+				case math.Float32bits(item.At.X) != 0:
 					return b[:start], notSent("at.x", "xChanged").inItem("players", i).encoding("Delta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x01, 2)
 			}
-			if players[i].At.YChanged {
-				if players[i].At.YNear {
-					if math.Float32bits(players[i].At.Y) != 0 {
+			if item.At.YChanged {
+				if item.At.YNear {
+					if math.Float32bits(item.At.Y) != 0 {
 						return b[:start], notSent("at.y", "yNear").inItem("players", i).encoding("Delta")
 					}
-					if players[i].At.YBy < -512 || players[i].At.YBy > 511 {
-						return b[:start], outOfRange("at.yBy", players[i].At.YBy, "-512 to 511").inItem("players", i).encoding("Delta")
+					if item.At.YBy < -512 || item.At.YBy > 511 {
+						return b[:start], outOfRange("at.yBy", item.At.YBy, "-512 to 511").inItem("players", i).encoding("Delta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(players[i].At.YBy)&0x3FF)<<2|0x03, 12)
+					b, word, filled = putLowBits(b, word, filled, (uint64(item.At.YBy)&0x3FF)<<2|0x03, 12)
 				} else {
-					if players[i].At.YBy != 0 {
+					if item.At.YBy != 0 {
 						return b[:start], notSent("at.yBy", "yNear").inItem("players", i).encoding("Delta")
 					}
-					if !(players[i].At.Y >= -256.00098 && players[i].At.Y <= 255.99901) {
-						return b[:start], outOfRange("at.y", players[i].At.Y, "-256.00098 to 255.99901").inItem("players", i).encoding("Delta")
+					if !(item.At.Y >= -256.00098 && item.At.Y <= 255.99901) {
+						return b[:start], outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901").inItem("players", i).encoding("Delta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(players[i].At.Y)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
+					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(item.At.Y)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
 				}
 			} else {
 				switch {
-				case players[i].At.YNear:
+				case item.At.YNear:
 					return b[:start], notSent("at.yNear", "yChanged").inItem("players", i).encoding("Delta")
-				case players[i].At.YBy != 0:
+				case item.At.YBy != 0:
 					return b[:start], notSent("at.yBy", "yChanged").inItem("players", i).encoding("Delta")
-				case math.Float32bits(players[i].At.Y) != 0:
+				case math.Float32bits(item.At.Y) != 0:
 					return b[:start], notSent("at.y", "yChanged").inItem("players", i).encoding("Delta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 			}
-			if players[i].At.ZChanged {
-				if players[i].At.ZNear {
-					if math.Float32bits(players[i].At.Z) != 0 {
+			if item.At.ZChanged {
+				if item.At.ZNear {
+					if math.Float32bits(item.At.Z) != 0 {
 						return b[:start], notSent("at.z", "zNear").inItem("players", i).encoding("Delta")
 					}
-					if players[i].At.ZBy < -512 || players[i].At.ZBy > 511 {
-						return b[:start], outOfRange("at.zBy", players[i].At.ZBy, "-512 to 511").inItem("players", i).encoding("Delta")
+					if item.At.ZBy < -512 || item.At.ZBy > 511 {
+						return b[:start], outOfRange("at.zBy", item.At.ZBy, "-512 to 511").inItem("players", i).encoding("Delta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(players[i].At.ZBy)&0x3FF)<<2|0x03, 12)
+					b, word, filled = putLowBits(b, word, filled, (uint64(item.At.ZBy)&0x3FF)<<2|0x03, 12)
 				} else {
-					if players[i].At.ZBy != 0 {
+					if item.At.ZBy != 0 {
 						return b[:start], notSent("at.zBy", "zNear").inItem("players", i).encoding("Delta")
 					}
-					if !(players[i].At.Z >= -256.00098 && players[i].At.Z <= 255.99901) {
-						return b[:start], outOfRange("at.z", players[i].At.Z, "-256.00098 to 255.99901").inItem("players", i).encoding("Delta")
+					if !(item.At.Z >= -256.00098 && item.At.Z <= 255.99901) {
+						return b[:start], outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901").inItem("players", i).encoding("Delta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(players[i].At.Z)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
+					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(item.At.Z)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
 				}
 			} else {
 				switch {
-				case players[i].At.ZNear:
+				case item.At.ZNear:
 					return b[:start], notSent("at.zNear", "zChanged").inItem("players", i).encoding("Delta")
-				case players[i].At.ZBy != 0:
+				case item.At.ZBy != 0:
 					return b[:start], notSent("at.zBy", "zChanged").inItem("players", i).encoding("Delta")
-				case math.Float32bits(players[i].At.Z) != 0:
+				case math.Float32bits(item.At.Z) != 0:
 					return b[:start], notSent("at.z", "zChanged").inItem("players", i).encoding("Delta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 			}
 		} else {
-			if players[i].At.isSet() {
+			if item.At.isSet() {
 				return b[:start], notSent("at", "atChanged").inItem("players", i).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
-		if players[i].YawChanged {
-			if !(players[i].Yaw >= 0 && players[i].Yaw <= 359) {
-				return b[:start], outOfRange("yaw", players[i].Yaw, "0 to 359").inItem("players", i).encoding("Delta")
+		if item.YawChanged {
+			if !(item.Yaw >= 0 && item.Yaw <= 359) {
+				return b[:start], outOfRange("yaw", item.Yaw, "0 to 359").inItem("players", i).encoding("Delta")
 			}
-			b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(players[i].Yaw)+0.5))<<1|0x01, 10)
+			b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.Yaw)+0.5))<<1|0x01, 10)
 		} else {
-			if math.Float32bits(players[i].Yaw) != 0 {
+			if math.Float32bits(item.Yaw) != 0 {
 				return b[:start], notSent("yaw", "yawChanged").inItem("players", i).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
-		if players[i].HealthChanged {
-			if players[i].Health > 100 {
-				return b[:start], outOfRange("health", players[i].Health, "0 to 100").inItem("players", i).encoding("Delta")
+		if item.HealthChanged {
+			if item.Health > 100 {
+				return b[:start], outOfRange("health", item.Health, "0 to 100").inItem("players", i).encoding("Delta")
 			}
-			b, word, filled = putLowBits(b, word, filled, uint64(players[i].Health)<<1|0x01, 8)
+			b, word, filled = putLowBits(b, word, filled, uint64(item.Health)<<1|0x01, 8)
 		} else {
-			if players[i].Health != 0 {
+			if item.Health != 0 {
 				return b[:start], notSent("health", "healthChanged").inItem("players", i).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
-		if players[i].TeamChanged {
-			if players[i].Team > 2 || !players[i].Team.isNamed() {
-				return b[:start], outOfRange("team", players[i].Team, "0 to 2, and named in Team").inItem("players", i).encoding("Delta")
+		if item.TeamChanged {
+			if item.Team > 2 || !item.Team.isNamed() {
+				return b[:start], outOfRange("team", item.Team, "0 to 2, and named in Team").inItem("players", i).encoding("Delta")
 			}
-			b, word, filled = putLowBits(b, word, filled, uint64(players[i].Team)<<1|0x01, 3)
+			b, word, filled = putLowBits(b, word, filled, uint64(item.Team)<<1|0x01, 3)
 		} else {
-			if players[i].Team != 0 {
+			if item.Team != 0 {
 				return b[:start], notSent("team", "teamChanged").inItem("players", i).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
@@ -434,125 +437,126 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 	players := setLength(&p.Players, playersCount)
 	bit = 23
 	for i := range players {
+		item := &players[i]
 		if bit+1 > int64(len(b))*8 {
 			return truncatedBits(b, bit, "atChanged:1").inItem("players", i).decoding("Delta", start)
 		}
 		word = lowBitsAt(b, bit)
-		players[i].AtChanged = word&0x01 != 0
-		if players[i].AtChanged {
+		item.AtChanged = word&0x01 != 0
+		if item.AtChanged {
 			if bit+2 > int64(len(b))*8 {
 				return truncatedBits(b, bit+1, "at.xChanged:1").inItem("players", i).decoding("Delta", start)
 			}
-			players[i].At.XChanged = (word>>1)&0x01 != 0
-			if players[i].At.XChanged {
+			item.At.XChanged = (word>>1)&0x01 != 0
+			if item.At.XChanged {
 				if bit+3 > int64(len(b))*8 {
 					return truncatedBits(b, bit+2, "at.xNear:1").inItem("players", i).decoding("Delta", start)
 				}
-				players[i].At.XNear = (word>>2)&0x01 != 0
-				if players[i].At.XNear {
+				item.At.XNear = (word>>2)&0x01 != 0
+				if item.At.XNear {
 					if bit+13 > int64(len(b))*8 {
 						return truncatedBits(b, bit+3, "at.xBy:10").inItem("players", i).decoding("Delta", start)
 					}
-					players[i].At.XBy = int16(int64((word>>3)<<54) >> 54)
+					item.At.XBy = int16(int64((word>>3)<<54) >> 54)
 					bit += 13
-					word = word >> 13
-					players[i].At.X = 0
+					word >>= 13
+					item.At.X = 0
 				} else {
 					if bit+21 > int64(len(b))*8 {
 						return truncatedBits(b, bit+3, "at.x:18").inItem("players", i).decoding("Delta", start)
 					}
 					xSteps := int64((word>>3)<<46) >> 46
-					players[i].At.X = float32(float64(xSteps) * 0.001953125)
+					item.At.X = float32(float64(xSteps) * 0.001953125)
 					bit += 21
-					word = word >> 21
-					players[i].At.XBy = 0
+					word >>= 21
+					item.At.XBy = 0
 				}
 			} else {
 				bit += 2
-				word = word >> 2
-				players[i].At.XNear = false
-				players[i].At.XBy = 0
-				players[i].At.X = 0
+				word >>= 2
+				item.At.XNear = false
+				item.At.XBy = 0
+				item.At.X = 0
 			}
 			if bit+1 > int64(len(b))*8 {
 				return truncatedBits(b, bit, "at.yChanged:1").inItem("players", i).decoding("Delta", start)
 			}
-			players[i].At.YChanged = word&0x01 != 0
-			if players[i].At.YChanged {
+			item.At.YChanged = word&0x01 != 0
+			if item.At.YChanged {
 				if bit+2 > int64(len(b))*8 {
 					return truncatedBits(b, bit+1, "at.yNear:1").inItem("players", i).decoding("Delta", start)
 				}
-				players[i].At.YNear = (word>>1)&0x01 != 0
-				if players[i].At.YNear {
+				item.At.YNear = (word>>1)&0x01 != 0
+				if item.At.YNear {
 					if bit+12 > int64(len(b))*8 {
 						return truncatedBits(b, bit+2, "at.yBy:10").inItem("players", i).decoding("Delta", start)
 					}
-					players[i].At.YBy = int16(int64((word>>2)<<54) >> 54)
+					item.At.YBy = int16(int64((word>>2)<<54) >> 54)
 					bit += 12
-					word = word >> 12
-					players[i].At.Y = 0
+					word >>= 12
+					item.At.Y = 0
 				} else {
 					if bit+20 > int64(len(b))*8 {
 						return truncatedBits(b, bit+2, "at.y:18").inItem("players", i).decoding("Delta", start)
 					}
 					ySteps := int64((word>>2)<<46) >> 46
-					players[i].At.Y = float32(float64(ySteps) * 0.001953125)
+					item.At.Y = float32(float64(ySteps) * 0.001953125)
 					bit += 20
-					word = word >> 20
-					players[i].At.YBy = 0
+					word >>= 20
+					item.At.YBy = 0
 				}
 			} else {
 				bit += 1
-				word = word >> 1
-				players[i].At.YNear = false
-				players[i].At.YBy = 0
-				players[i].At.Y = 0
+				word >>= 1
+				item.At.YNear = false
+				item.At.YBy = 0
+				item.At.Y = 0
 			}
 			if bit+1 > int64(len(b))*8 {
 				return truncatedBits(b, bit, "at.zChanged:1").inItem("players", i).decoding("Delta", start)
 			}
-			players[i].At.ZChanged = word&0x01 != 0
-			if players[i].At.ZChanged {
+			item.At.ZChanged = word&0x01 != 0
+			if item.At.ZChanged {
 				if bit+2 > int64(len(b))*8 {
 					return truncatedBits(b, bit+1, "at.zNear:1").inItem("players", i).decoding("Delta", start)
 				}
-				players[i].At.ZNear = (word>>1)&0x01 != 0
-				if players[i].At.ZNear {
+				item.At.ZNear = (word>>1)&0x01 != 0
+				if item.At.ZNear {
 					if bit+12 > int64(len(b))*8 {
 						return truncatedBits(b, bit+2, "at.zBy:10").inItem("players", i).decoding("Delta", start)
 					}
-					players[i].At.ZBy = int16(int64((word>>2)<<54) >> 54)
+					item.At.ZBy = int16(int64((word>>2)<<54) >> 54)
 					bit += 12
-					word = word >> 12
-					players[i].At.Z = 0
+					word >>= 12
+					item.At.Z = 0
 				} else {
 					if bit+20 > int64(len(b))*8 {
 						return truncatedBits(b, bit+2, "at.z:18").inItem("players", i).decoding("Delta", start)
 					}
 					word = lowBitsAt(b, bit+2)
 					zSteps := int64(word<<46) >> 46
-					players[i].At.Z = float32(float64(zSteps) * 0.001953125)
+					item.At.Z = float32(float64(zSteps) * 0.001953125)
 					bit += 20
-					word = word >> 18
-					players[i].At.ZBy = 0
+					word >>= 18
+					item.At.ZBy = 0
 				}
 			} else {
 				bit += 1
-				word = word >> 1
-				players[i].At.ZNear = false
-				players[i].At.ZBy = 0
-				players[i].At.Z = 0
+				word >>= 1
+				item.At.ZNear = false
+				item.At.ZBy = 0
+				item.At.Z = 0
 			}
 		} else {
 			bit += 1
-			word = word >> 1
-			players[i].At = Vec3Changes{}
+			word >>= 1
+			item.At = Vec3Changes{}
 		}
 		if bit+1 > int64(len(b))*8 {
 			return truncatedBits(b, bit, "yawChanged:1").inItem("players", i).decoding("Delta", start)
 		}
-		players[i].YawChanged = word&0x01 != 0
-		if players[i].YawChanged {
+		item.YawChanged = word&0x01 != 0
+		if item.YawChanged {
 			if bit+10 > int64(len(b))*8 {
 				return truncatedBits(b, bit+1, "yaw:9").inItem("players", i).decoding("Delta", start)
 			}
@@ -561,51 +565,51 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 			if yawSteps > 359 {
 				return outOfRange("yaw", float32(float64(yawSteps)), "0 to 359").readAt(at(b, int((bit+1)>>3))).inItem("players", i).decoding("Delta", start)
 			}
-			players[i].Yaw = float32(float64(yawSteps))
+			item.Yaw = float32(float64(yawSteps))
 			bit += 10
-			word = word >> 9
+			word >>= 9
 		} else {
 			bit += 1
-			word = word >> 1
-			players[i].Yaw = 0
+			word >>= 1
+			item.Yaw = 0
 		}
 		if bit+1 > int64(len(b))*8 {
 			return truncatedBits(b, bit, "healthChanged:1").inItem("players", i).decoding("Delta", start)
 		}
-		players[i].HealthChanged = word&0x01 != 0
-		if players[i].HealthChanged {
+		item.HealthChanged = word&0x01 != 0
+		if item.HealthChanged {
 			if bit+8 > int64(len(b))*8 {
 				return truncatedBits(b, bit+1, "health:7").inItem("players", i).decoding("Delta", start)
 			}
 			word = lowBitsAt(b, bit+1)
-			players[i].Health = uint8(word & 0x7F)
-			if players[i].Health > 100 {
-				return outOfRange("health", players[i].Health, "0 to 100").readAt(at(b, int((bit+1)>>3))).inItem("players", i).decoding("Delta", start)
+			item.Health = uint8(word & 0x7F)
+			if item.Health > 100 {
+				return outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+1)>>3))).inItem("players", i).decoding("Delta", start)
 			}
 			bit += 8
-			word = word >> 7
+			word >>= 7
 		} else {
 			bit += 1
-			word = word >> 1
-			players[i].Health = 0
+			word >>= 1
+			item.Health = 0
 		}
 		if bit+1 > int64(len(b))*8 {
 			return truncatedBits(b, bit, "teamChanged:1").inItem("players", i).decoding("Delta", start)
 		}
-		players[i].TeamChanged = word&0x01 != 0
-		if players[i].TeamChanged {
+		item.TeamChanged = word&0x01 != 0
+		if item.TeamChanged {
 			if bit+3 > int64(len(b))*8 {
 				return truncatedBits(b, bit+1, "team:2").inItem("players", i).decoding("Delta", start)
 			}
 			word = lowBitsAt(b, bit+1)
-			players[i].Team = Team(word & 0x03)
-			if players[i].Team > 2 || !players[i].Team.isNamed() {
-				return outOfRange("team", players[i].Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3))).inItem("players", i).decoding("Delta", start)
+			item.Team = Team(word & 0x03)
+			if item.Team > 2 || !item.Team.isNamed() {
+				return outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3))).inItem("players", i).decoding("Delta", start)
 			}
 			bit += 3
 		} else {
 			bit += 1
-			players[i].Team = 0
+			item.Team = 0
 		}
 	}
 	b = b[int((bit+7)>>3):]
@@ -621,7 +625,8 @@ func (p *Delta) EncodedSize() int {
 	bits += 16
 	bits += 7
 	for i := range p.Players {
-		bits = p.Players[i].sizeInBits(bits)
+		item := &p.Players[i]
+		bits = item.sizeInBits(bits)
 	}
 	return 1 + (bits+7)/8
 }
@@ -844,32 +849,33 @@ func (p *SoldierSnapshot) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x04)
 	b, word, filled = putLowBits(b, word, filled, uint64(p.Tick)|uint64(len(p.Soldiers))<<16, 23)
 	for i := range soldiers {
-		if !(soldiers[i].At.X >= -256.00098 && soldiers[i].At.X <= 255.99901) {
-			return b[:start], outOfRange("at.x", soldiers[i].At.X, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierSnapshot")
+		item := &soldiers[i]
+		if !(item.At.X >= -256.00098 && item.At.X <= 255.99901) {
+			return b[:start], outOfRange("at.x", item.At.X, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierSnapshot")
 		}
-		if !(soldiers[i].At.Y >= -256.00098 && soldiers[i].At.Y <= 255.99901) {
-			return b[:start], outOfRange("at.y", soldiers[i].At.Y, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierSnapshot")
+		if !(item.At.Y >= -256.00098 && item.At.Y <= 255.99901) {
+			return b[:start], outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierSnapshot")
 		}
-		if !(soldiers[i].At.Z >= -256.00098 && soldiers[i].At.Z <= 255.99901) {
-			return b[:start], outOfRange("at.z", soldiers[i].At.Z, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierSnapshot")
+		if !(item.At.Z >= -256.00098 && item.At.Z <= 255.99901) {
+			return b[:start], outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierSnapshot")
 		}
-		if !(soldiers[i].Yaw >= 0 && soldiers[i].Yaw <= 359) {
-			return b[:start], outOfRange("yaw", soldiers[i].Yaw, "0 to 359").inItem("soldiers", i).encoding("SoldierSnapshot")
+		if !(item.Yaw >= 0 && item.Yaw <= 359) {
+			return b[:start], outOfRange("yaw", item.Yaw, "0 to 359").inItem("soldiers", i).encoding("SoldierSnapshot")
 		}
-		if soldiers[i].Health > 100 {
-			return b[:start], outOfRange("health", soldiers[i].Health, "0 to 100").inItem("soldiers", i).encoding("SoldierSnapshot")
+		if item.Health > 100 {
+			return b[:start], outOfRange("health", item.Health, "0 to 100").inItem("soldiers", i).encoding("SoldierSnapshot")
 		}
-		b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(soldiers[i].At.X)/0.001953125+0.5))&0x3FFFF|(uint64(floor(float64(soldiers[i].At.Y)/0.001953125+0.5))&0x3FFFF)<<18|(uint64(floor(float64(soldiers[i].At.Z)/0.001953125+0.5))&0x3FFFF)<<36|uint64(int64(float64(soldiers[i].Yaw)+0.5))<<54, 63)
-		if soldiers[i].Team > 2 || !soldiers[i].Team.isNamed() {
-			return b[:start], outOfRange("team", soldiers[i].Team, "0 to 2, and named in Team").inItem("soldiers", i).encoding("SoldierSnapshot")
+		b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(item.At.X)/0.001953125+0.5))&0x3FFFF|(uint64(floor(float64(item.At.Y)/0.001953125+0.5))&0x3FFFF)<<18|(uint64(floor(float64(item.At.Z)/0.001953125+0.5))&0x3FFFF)<<36|uint64(int64(float64(item.Yaw)+0.5))<<54, 63)
+		if item.Team > 2 || !item.Team.isNamed() {
+			return b[:start], outOfRange("team", item.Team, "0 to 2, and named in Team").inItem("soldiers", i).encoding("SoldierSnapshot")
 		}
-		if !(soldiers[i].Pitch >= -90 && soldiers[i].Pitch <= 90) {
-			return b[:start], outOfRange("pitch", soldiers[i].Pitch, "-90 to 90").inItem("soldiers", i).encoding("SoldierSnapshot")
+		if !(item.Pitch >= -90 && item.Pitch <= 90) {
+			return b[:start], outOfRange("pitch", item.Pitch, "-90 to 90").inItem("soldiers", i).encoding("SoldierSnapshot")
 		}
-		if soldiers[i].Ammo > 1000 {
-			return b[:start], outOfRange("ammo", soldiers[i].Ammo, "0 to 1000").inItem("soldiers", i).encoding("SoldierSnapshot")
+		if item.Ammo > 1000 {
+			return b[:start], outOfRange("ammo", item.Ammo, "0 to 1000").inItem("soldiers", i).encoding("SoldierSnapshot")
 		}
-		b, word, filled = putLowBits(b, word, filled, uint64(soldiers[i].Health)|uint64(soldiers[i].Team)<<7|uint64(int64(float64(soldiers[i].Pitch)+90+0.5))<<9|uint64(soldiers[i].Ammo)<<17|uint64(boolByte(soldiers[i].Crouching))<<27|uint64(boolByte(soldiers[i].Firing))<<28, 29)
+		b, word, filled = putLowBits(b, word, filled, uint64(item.Health)|uint64(item.Team)<<7|uint64(int64(float64(item.Pitch)+90+0.5))<<9|uint64(item.Ammo)<<17|uint64(boolByte(item.Crouching))<<27|uint64(boolByte(item.Firing))<<28, 29)
 	}
 	b, word, filled = flushLowBits(b, word, filled)
 	return b, nil
@@ -905,38 +911,39 @@ func (p *SoldierSnapshot) UnmarshalBinary(b []byte) error {
 	soldiers := setLength(&p.Soldiers, soldiersCount)
 	bit = 23
 	for i := range soldiers {
+		item := &soldiers[i]
 		word = lowBitsAt(b, bit)
 		xSteps := int64(word<<46) >> 46
-		soldiers[i].At.X = float32(float64(xSteps) * 0.001953125)
+		item.At.X = float32(float64(xSteps) * 0.001953125)
 		ySteps := int64((word>>18)<<46) >> 46
-		soldiers[i].At.Y = float32(float64(ySteps) * 0.001953125)
+		item.At.Y = float32(float64(ySteps) * 0.001953125)
 		zSteps := int64((word>>36)<<46) >> 46
-		soldiers[i].At.Z = float32(float64(zSteps) * 0.001953125)
+		item.At.Z = float32(float64(zSteps) * 0.001953125)
 		word = lowBitsAt(b, bit+54)
 		yawSteps := int64(word & 0x1FF)
 		if yawSteps > 359 {
 			return outOfRange("yaw", float32(float64(yawSteps)), "0 to 359").readAt(at(b, int((bit+54)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
 		}
-		soldiers[i].Yaw = float32(float64(yawSteps))
-		soldiers[i].Health = uint8((word >> 9) & 0x7F)
-		if soldiers[i].Health > 100 {
-			return outOfRange("health", soldiers[i].Health, "0 to 100").readAt(at(b, int((bit+63)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
+		item.Yaw = float32(float64(yawSteps))
+		item.Health = uint8((word >> 9) & 0x7F)
+		if item.Health > 100 {
+			return outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+63)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
 		}
-		soldiers[i].Team = Team((word >> 16) & 0x03)
-		if soldiers[i].Team > 2 || !soldiers[i].Team.isNamed() {
-			return outOfRange("team", soldiers[i].Team, "0 to 2, and named in Team").readAt(at(b, int((bit+70)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
+		item.Team = Team((word >> 16) & 0x03)
+		if item.Team > 2 || !item.Team.isNamed() {
+			return outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+70)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
 		}
 		pitchSteps := int64((word >> 18) & 0xFF)
 		if pitchSteps > 180 {
 			return outOfRange("pitch", float32(float64(float64(pitchSteps))-90), "-90 to 90").readAt(at(b, int((bit+72)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
 		}
-		soldiers[i].Pitch = float32(float64(float64(pitchSteps)) - 90)
-		soldiers[i].Ammo = uint16((word >> 26) & 0x3FF)
-		if soldiers[i].Ammo > 1000 {
-			return outOfRange("ammo", soldiers[i].Ammo, "0 to 1000").readAt(at(b, int((bit+80)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
+		item.Pitch = float32(float64(float64(pitchSteps)) - 90)
+		item.Ammo = uint16((word >> 26) & 0x3FF)
+		if item.Ammo > 1000 {
+			return outOfRange("ammo", item.Ammo, "0 to 1000").readAt(at(b, int((bit+80)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
 		}
-		soldiers[i].Crouching = (word>>36)&0x01 != 0
-		soldiers[i].Firing = (word>>37)&0x01 != 0
+		item.Crouching = (word>>36)&0x01 != 0
+		item.Firing = (word>>37)&0x01 != 0
 		bit += 92
 	}
 	b = b[int((bit+7)>>3):]
@@ -970,168 +977,169 @@ func (p *SoldierDelta) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x05)
 	b, word, filled = putLowBits(b, word, filled, uint64(p.Baseline)|uint64(len(p.Soldiers))<<16, 23)
 	for i := range soldiers {
-		if soldiers[i].AtChanged {
-			if soldiers[i].At.XChanged {
-				b, word, filled = putLowBits(b, word, filled, uint64(boolByte(soldiers[i].At.XNear))<<2|0x03, 3)
-				if soldiers[i].At.XNear {
-					if math.Float32bits(soldiers[i].At.X) != 0 {
+		item := &soldiers[i]
+		if item.AtChanged {
+			if item.At.XChanged {
+				b, word, filled = putLowBits(b, word, filled, uint64(boolByte(item.At.XNear))<<2|0x03, 3)
+				if item.At.XNear {
+					if math.Float32bits(item.At.X) != 0 {
 						return b[:start], notSent("at.x", "xNear").inItem("soldiers", i).encoding("SoldierDelta")
 					}
-					if soldiers[i].At.XBy < -512 || soldiers[i].At.XBy > 511 {
-						return b[:start], outOfRange("at.xBy", soldiers[i].At.XBy, "-512 to 511").inItem("soldiers", i).encoding("SoldierDelta")
+					if item.At.XBy < -512 || item.At.XBy > 511 {
+						return b[:start], outOfRange("at.xBy", item.At.XBy, "-512 to 511").inItem("soldiers", i).encoding("SoldierDelta")
 					}
-					b, word, filled = putLowBits(b, word, filled, uint64(soldiers[i].At.XBy)&0x3FF, 10)
+					b, word, filled = putLowBits(b, word, filled, uint64(item.At.XBy)&0x3FF, 10)
 				} else {
-					if soldiers[i].At.XBy != 0 {
+					if item.At.XBy != 0 {
 						return b[:start], notSent("at.xBy", "xNear").inItem("soldiers", i).encoding("SoldierDelta")
 					}
-					if !(soldiers[i].At.X >= -256.00098 && soldiers[i].At.X <= 255.99901) {
-						return b[:start], outOfRange("at.x", soldiers[i].At.X, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierDelta")
+					if !(item.At.X >= -256.00098 && item.At.X <= 255.99901) {
+						return b[:start], outOfRange("at.x", item.At.X, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierDelta")
 					}
-					b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(soldiers[i].At.X)/0.001953125+0.5))&0x3FFFF, 18)
+					b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(item.At.X)/0.001953125+0.5))&0x3FFFF, 18)
 				}
 			} else {
 				switch {
-				case soldiers[i].At.XNear:
+				case item.At.XNear:
 					return b[:start], notSent("at.xNear", "xChanged").inItem("soldiers", i).encoding("SoldierDelta")
-				case soldiers[i].At.XBy != 0:
+				case item.At.XBy != 0:
 					return b[:start], notSent("at.xBy", "xChanged").inItem("soldiers", i).encoding("SoldierDelta")
-				case math.Float32bits(soldiers[i].At.X) != 0:
+				case math.Float32bits(item.At.X) != 0:
 					return b[:start], notSent("at.x", "xChanged").inItem("soldiers", i).encoding("SoldierDelta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x01, 2)
 			}
-			if soldiers[i].At.YChanged {
-				if soldiers[i].At.YNear {
-					if math.Float32bits(soldiers[i].At.Y) != 0 {
+			if item.At.YChanged {
+				if item.At.YNear {
+					if math.Float32bits(item.At.Y) != 0 {
 						return b[:start], notSent("at.y", "yNear").inItem("soldiers", i).encoding("SoldierDelta")
 					}
-					if soldiers[i].At.YBy < -512 || soldiers[i].At.YBy > 511 {
-						return b[:start], outOfRange("at.yBy", soldiers[i].At.YBy, "-512 to 511").inItem("soldiers", i).encoding("SoldierDelta")
+					if item.At.YBy < -512 || item.At.YBy > 511 {
+						return b[:start], outOfRange("at.yBy", item.At.YBy, "-512 to 511").inItem("soldiers", i).encoding("SoldierDelta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(soldiers[i].At.YBy)&0x3FF)<<2|0x03, 12)
+					b, word, filled = putLowBits(b, word, filled, (uint64(item.At.YBy)&0x3FF)<<2|0x03, 12)
 				} else {
-					if soldiers[i].At.YBy != 0 {
+					if item.At.YBy != 0 {
 						return b[:start], notSent("at.yBy", "yNear").inItem("soldiers", i).encoding("SoldierDelta")
 					}
-					if !(soldiers[i].At.Y >= -256.00098 && soldiers[i].At.Y <= 255.99901) {
-						return b[:start], outOfRange("at.y", soldiers[i].At.Y, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierDelta")
+					if !(item.At.Y >= -256.00098 && item.At.Y <= 255.99901) {
+						return b[:start], outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierDelta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(soldiers[i].At.Y)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
+					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(item.At.Y)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
 				}
 			} else {
 				switch {
-				case soldiers[i].At.YNear:
+				case item.At.YNear:
 					return b[:start], notSent("at.yNear", "yChanged").inItem("soldiers", i).encoding("SoldierDelta")
-				case soldiers[i].At.YBy != 0:
+				case item.At.YBy != 0:
 					return b[:start], notSent("at.yBy", "yChanged").inItem("soldiers", i).encoding("SoldierDelta")
-				case math.Float32bits(soldiers[i].At.Y) != 0:
+				case math.Float32bits(item.At.Y) != 0:
 					return b[:start], notSent("at.y", "yChanged").inItem("soldiers", i).encoding("SoldierDelta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 			}
-			if soldiers[i].At.ZChanged {
-				if soldiers[i].At.ZNear {
-					if math.Float32bits(soldiers[i].At.Z) != 0 {
+			if item.At.ZChanged {
+				if item.At.ZNear {
+					if math.Float32bits(item.At.Z) != 0 {
 						return b[:start], notSent("at.z", "zNear").inItem("soldiers", i).encoding("SoldierDelta")
 					}
-					if soldiers[i].At.ZBy < -512 || soldiers[i].At.ZBy > 511 {
-						return b[:start], outOfRange("at.zBy", soldiers[i].At.ZBy, "-512 to 511").inItem("soldiers", i).encoding("SoldierDelta")
+					if item.At.ZBy < -512 || item.At.ZBy > 511 {
+						return b[:start], outOfRange("at.zBy", item.At.ZBy, "-512 to 511").inItem("soldiers", i).encoding("SoldierDelta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(soldiers[i].At.ZBy)&0x3FF)<<2|0x03, 12)
+					b, word, filled = putLowBits(b, word, filled, (uint64(item.At.ZBy)&0x3FF)<<2|0x03, 12)
 				} else {
-					if soldiers[i].At.ZBy != 0 {
+					if item.At.ZBy != 0 {
 						return b[:start], notSent("at.zBy", "zNear").inItem("soldiers", i).encoding("SoldierDelta")
 					}
-					if !(soldiers[i].At.Z >= -256.00098 && soldiers[i].At.Z <= 255.99901) {
-						return b[:start], outOfRange("at.z", soldiers[i].At.Z, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierDelta")
+					if !(item.At.Z >= -256.00098 && item.At.Z <= 255.99901) {
+						return b[:start], outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierDelta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(soldiers[i].At.Z)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
+					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(item.At.Z)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
 				}
 			} else {
 				switch {
-				case soldiers[i].At.ZNear:
+				case item.At.ZNear:
 					return b[:start], notSent("at.zNear", "zChanged").inItem("soldiers", i).encoding("SoldierDelta")
-				case soldiers[i].At.ZBy != 0:
+				case item.At.ZBy != 0:
 					return b[:start], notSent("at.zBy", "zChanged").inItem("soldiers", i).encoding("SoldierDelta")
-				case math.Float32bits(soldiers[i].At.Z) != 0:
+				case math.Float32bits(item.At.Z) != 0:
 					return b[:start], notSent("at.z", "zChanged").inItem("soldiers", i).encoding("SoldierDelta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 			}
 		} else {
-			if soldiers[i].At.isSet() {
+			if item.At.isSet() {
 				return b[:start], notSent("at", "atChanged").inItem("soldiers", i).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
-		if soldiers[i].YawChanged {
-			if !(soldiers[i].Yaw >= 0 && soldiers[i].Yaw <= 359) {
-				return b[:start], outOfRange("yaw", soldiers[i].Yaw, "0 to 359").inItem("soldiers", i).encoding("SoldierDelta")
+		if item.YawChanged {
+			if !(item.Yaw >= 0 && item.Yaw <= 359) {
+				return b[:start], outOfRange("yaw", item.Yaw, "0 to 359").inItem("soldiers", i).encoding("SoldierDelta")
 			}
-			b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(soldiers[i].Yaw)+0.5))<<1|0x01, 10)
+			b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.Yaw)+0.5))<<1|0x01, 10)
 		} else {
-			if math.Float32bits(soldiers[i].Yaw) != 0 {
+			if math.Float32bits(item.Yaw) != 0 {
 				return b[:start], notSent("yaw", "yawChanged").inItem("soldiers", i).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
-		if soldiers[i].HealthChanged {
-			if soldiers[i].Health > 100 {
-				return b[:start], outOfRange("health", soldiers[i].Health, "0 to 100").inItem("soldiers", i).encoding("SoldierDelta")
+		if item.HealthChanged {
+			if item.Health > 100 {
+				return b[:start], outOfRange("health", item.Health, "0 to 100").inItem("soldiers", i).encoding("SoldierDelta")
 			}
-			b, word, filled = putLowBits(b, word, filled, uint64(soldiers[i].Health)<<1|0x01, 8)
+			b, word, filled = putLowBits(b, word, filled, uint64(item.Health)<<1|0x01, 8)
 		} else {
-			if soldiers[i].Health != 0 {
+			if item.Health != 0 {
 				return b[:start], notSent("health", "healthChanged").inItem("soldiers", i).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
-		if soldiers[i].TeamChanged {
-			if soldiers[i].Team > 2 || !soldiers[i].Team.isNamed() {
-				return b[:start], outOfRange("team", soldiers[i].Team, "0 to 2, and named in Team").inItem("soldiers", i).encoding("SoldierDelta")
+		if item.TeamChanged {
+			if item.Team > 2 || !item.Team.isNamed() {
+				return b[:start], outOfRange("team", item.Team, "0 to 2, and named in Team").inItem("soldiers", i).encoding("SoldierDelta")
 			}
-			b, word, filled = putLowBits(b, word, filled, uint64(soldiers[i].Team)<<1|0x01, 3)
+			b, word, filled = putLowBits(b, word, filled, uint64(item.Team)<<1|0x01, 3)
 		} else {
-			if soldiers[i].Team != 0 {
+			if item.Team != 0 {
 				return b[:start], notSent("team", "teamChanged").inItem("soldiers", i).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
-		if soldiers[i].PitchChanged {
-			if !(soldiers[i].Pitch >= -90 && soldiers[i].Pitch <= 90) {
-				return b[:start], outOfRange("pitch", soldiers[i].Pitch, "-90 to 90").inItem("soldiers", i).encoding("SoldierDelta")
+		if item.PitchChanged {
+			if !(item.Pitch >= -90 && item.Pitch <= 90) {
+				return b[:start], outOfRange("pitch", item.Pitch, "-90 to 90").inItem("soldiers", i).encoding("SoldierDelta")
 			}
-			b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(soldiers[i].Pitch)+90+0.5))<<1|0x01, 9)
+			b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.Pitch)+90+0.5))<<1|0x01, 9)
 		} else {
-			if math.Float32bits(soldiers[i].Pitch) != 0 {
+			if math.Float32bits(item.Pitch) != 0 {
 				return b[:start], notSent("pitch", "pitchChanged").inItem("soldiers", i).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
-		if soldiers[i].AmmoChanged {
-			if soldiers[i].Ammo > 1000 {
-				return b[:start], outOfRange("ammo", soldiers[i].Ammo, "0 to 1000").inItem("soldiers", i).encoding("SoldierDelta")
+		if item.AmmoChanged {
+			if item.Ammo > 1000 {
+				return b[:start], outOfRange("ammo", item.Ammo, "0 to 1000").inItem("soldiers", i).encoding("SoldierDelta")
 			}
-			b, word, filled = putLowBits(b, word, filled, uint64(soldiers[i].Ammo)<<1|0x01, 11)
+			b, word, filled = putLowBits(b, word, filled, uint64(item.Ammo)<<1|0x01, 11)
 		} else {
-			if soldiers[i].Ammo != 0 {
+			if item.Ammo != 0 {
 				return b[:start], notSent("ammo", "ammoChanged").inItem("soldiers", i).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
-		if soldiers[i].CrouchingChanged {
-			b, word, filled = putLowBits(b, word, filled, uint64(boolByte(soldiers[i].Crouching))<<1|0x01, 2)
+		if item.CrouchingChanged {
+			b, word, filled = putLowBits(b, word, filled, uint64(boolByte(item.Crouching))<<1|0x01, 2)
 		} else {
-			if soldiers[i].Crouching {
+			if item.Crouching {
 				return b[:start], notSent("crouching", "crouchingChanged").inItem("soldiers", i).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
-		if soldiers[i].FiringChanged {
-			b, word, filled = putLowBits(b, word, filled, uint64(boolByte(soldiers[i].Firing))<<1|0x01, 2)
+		if item.FiringChanged {
+			b, word, filled = putLowBits(b, word, filled, uint64(boolByte(item.Firing))<<1|0x01, 2)
 		} else {
-			if soldiers[i].Firing {
+			if item.Firing {
 				return b[:start], notSent("firing", "firingChanged").inItem("soldiers", i).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
@@ -1171,125 +1179,126 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 	soldiers := setLength(&p.Soldiers, soldiersCount)
 	bit = 23
 	for i := range soldiers {
+		item := &soldiers[i]
 		if bit+1 > int64(len(b))*8 {
 			return truncatedBits(b, bit, "atChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 		}
 		word = lowBitsAt(b, bit)
-		soldiers[i].AtChanged = word&0x01 != 0
-		if soldiers[i].AtChanged {
+		item.AtChanged = word&0x01 != 0
+		if item.AtChanged {
 			if bit+2 > int64(len(b))*8 {
 				return truncatedBits(b, bit+1, "at.xChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
-			soldiers[i].At.XChanged = (word>>1)&0x01 != 0
-			if soldiers[i].At.XChanged {
+			item.At.XChanged = (word>>1)&0x01 != 0
+			if item.At.XChanged {
 				if bit+3 > int64(len(b))*8 {
 					return truncatedBits(b, bit+2, "at.xNear:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 				}
-				soldiers[i].At.XNear = (word>>2)&0x01 != 0
-				if soldiers[i].At.XNear {
+				item.At.XNear = (word>>2)&0x01 != 0
+				if item.At.XNear {
 					if bit+13 > int64(len(b))*8 {
 						return truncatedBits(b, bit+3, "at.xBy:10").inItem("soldiers", i).decoding("SoldierDelta", start)
 					}
-					soldiers[i].At.XBy = int16(int64((word>>3)<<54) >> 54)
+					item.At.XBy = int16(int64((word>>3)<<54) >> 54)
 					bit += 13
-					word = word >> 13
-					soldiers[i].At.X = 0
+					word >>= 13
+					item.At.X = 0
 				} else {
 					if bit+21 > int64(len(b))*8 {
 						return truncatedBits(b, bit+3, "at.x:18").inItem("soldiers", i).decoding("SoldierDelta", start)
 					}
 					xSteps := int64((word>>3)<<46) >> 46
-					soldiers[i].At.X = float32(float64(xSteps) * 0.001953125)
+					item.At.X = float32(float64(xSteps) * 0.001953125)
 					bit += 21
-					word = word >> 21
-					soldiers[i].At.XBy = 0
+					word >>= 21
+					item.At.XBy = 0
 				}
 			} else {
 				bit += 2
-				word = word >> 2
-				soldiers[i].At.XNear = false
-				soldiers[i].At.XBy = 0
-				soldiers[i].At.X = 0
+				word >>= 2
+				item.At.XNear = false
+				item.At.XBy = 0
+				item.At.X = 0
 			}
 			if bit+1 > int64(len(b))*8 {
 				return truncatedBits(b, bit, "at.yChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
-			soldiers[i].At.YChanged = word&0x01 != 0
-			if soldiers[i].At.YChanged {
+			item.At.YChanged = word&0x01 != 0
+			if item.At.YChanged {
 				if bit+2 > int64(len(b))*8 {
 					return truncatedBits(b, bit+1, "at.yNear:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 				}
-				soldiers[i].At.YNear = (word>>1)&0x01 != 0
-				if soldiers[i].At.YNear {
+				item.At.YNear = (word>>1)&0x01 != 0
+				if item.At.YNear {
 					if bit+12 > int64(len(b))*8 {
 						return truncatedBits(b, bit+2, "at.yBy:10").inItem("soldiers", i).decoding("SoldierDelta", start)
 					}
-					soldiers[i].At.YBy = int16(int64((word>>2)<<54) >> 54)
+					item.At.YBy = int16(int64((word>>2)<<54) >> 54)
 					bit += 12
-					word = word >> 12
-					soldiers[i].At.Y = 0
+					word >>= 12
+					item.At.Y = 0
 				} else {
 					if bit+20 > int64(len(b))*8 {
 						return truncatedBits(b, bit+2, "at.y:18").inItem("soldiers", i).decoding("SoldierDelta", start)
 					}
 					ySteps := int64((word>>2)<<46) >> 46
-					soldiers[i].At.Y = float32(float64(ySteps) * 0.001953125)
+					item.At.Y = float32(float64(ySteps) * 0.001953125)
 					bit += 20
-					word = word >> 20
-					soldiers[i].At.YBy = 0
+					word >>= 20
+					item.At.YBy = 0
 				}
 			} else {
 				bit += 1
-				word = word >> 1
-				soldiers[i].At.YNear = false
-				soldiers[i].At.YBy = 0
-				soldiers[i].At.Y = 0
+				word >>= 1
+				item.At.YNear = false
+				item.At.YBy = 0
+				item.At.Y = 0
 			}
 			if bit+1 > int64(len(b))*8 {
 				return truncatedBits(b, bit, "at.zChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
-			soldiers[i].At.ZChanged = word&0x01 != 0
-			if soldiers[i].At.ZChanged {
+			item.At.ZChanged = word&0x01 != 0
+			if item.At.ZChanged {
 				if bit+2 > int64(len(b))*8 {
 					return truncatedBits(b, bit+1, "at.zNear:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 				}
-				soldiers[i].At.ZNear = (word>>1)&0x01 != 0
-				if soldiers[i].At.ZNear {
+				item.At.ZNear = (word>>1)&0x01 != 0
+				if item.At.ZNear {
 					if bit+12 > int64(len(b))*8 {
 						return truncatedBits(b, bit+2, "at.zBy:10").inItem("soldiers", i).decoding("SoldierDelta", start)
 					}
-					soldiers[i].At.ZBy = int16(int64((word>>2)<<54) >> 54)
+					item.At.ZBy = int16(int64((word>>2)<<54) >> 54)
 					bit += 12
-					word = word >> 12
-					soldiers[i].At.Z = 0
+					word >>= 12
+					item.At.Z = 0
 				} else {
 					if bit+20 > int64(len(b))*8 {
 						return truncatedBits(b, bit+2, "at.z:18").inItem("soldiers", i).decoding("SoldierDelta", start)
 					}
 					word = lowBitsAt(b, bit+2)
 					zSteps := int64(word<<46) >> 46
-					soldiers[i].At.Z = float32(float64(zSteps) * 0.001953125)
+					item.At.Z = float32(float64(zSteps) * 0.001953125)
 					bit += 20
-					word = word >> 18
-					soldiers[i].At.ZBy = 0
+					word >>= 18
+					item.At.ZBy = 0
 				}
 			} else {
 				bit += 1
-				word = word >> 1
-				soldiers[i].At.ZNear = false
-				soldiers[i].At.ZBy = 0
-				soldiers[i].At.Z = 0
+				word >>= 1
+				item.At.ZNear = false
+				item.At.ZBy = 0
+				item.At.Z = 0
 			}
 		} else {
 			bit += 1
-			word = word >> 1
-			soldiers[i].At = Vec3Changes{}
+			word >>= 1
+			item.At = Vec3Changes{}
 		}
 		if bit+1 > int64(len(b))*8 {
 			return truncatedBits(b, bit, "yawChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 		}
-		soldiers[i].YawChanged = word&0x01 != 0
-		if soldiers[i].YawChanged {
+		item.YawChanged = word&0x01 != 0
+		if item.YawChanged {
 			if bit+10 > int64(len(b))*8 {
 				return truncatedBits(b, bit+1, "yaw:9").inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
@@ -1298,59 +1307,59 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 			if yawSteps > 359 {
 				return outOfRange("yaw", float32(float64(yawSteps)), "0 to 359").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
-			soldiers[i].Yaw = float32(float64(yawSteps))
+			item.Yaw = float32(float64(yawSteps))
 			bit += 10
-			word = word >> 9
+			word >>= 9
 		} else {
 			bit += 1
-			word = word >> 1
-			soldiers[i].Yaw = 0
+			word >>= 1
+			item.Yaw = 0
 		}
 		if bit+1 > int64(len(b))*8 {
 			return truncatedBits(b, bit, "healthChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 		}
-		soldiers[i].HealthChanged = word&0x01 != 0
-		if soldiers[i].HealthChanged {
+		item.HealthChanged = word&0x01 != 0
+		if item.HealthChanged {
 			if bit+8 > int64(len(b))*8 {
 				return truncatedBits(b, bit+1, "health:7").inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
 			word = lowBitsAt(b, bit+1)
-			soldiers[i].Health = uint8(word & 0x7F)
-			if soldiers[i].Health > 100 {
-				return outOfRange("health", soldiers[i].Health, "0 to 100").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
+			item.Health = uint8(word & 0x7F)
+			if item.Health > 100 {
+				return outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
 			bit += 8
-			word = word >> 7
+			word >>= 7
 		} else {
 			bit += 1
-			word = word >> 1
-			soldiers[i].Health = 0
+			word >>= 1
+			item.Health = 0
 		}
 		if bit+1 > int64(len(b))*8 {
 			return truncatedBits(b, bit, "teamChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 		}
-		soldiers[i].TeamChanged = word&0x01 != 0
-		if soldiers[i].TeamChanged {
+		item.TeamChanged = word&0x01 != 0
+		if item.TeamChanged {
 			if bit+3 > int64(len(b))*8 {
 				return truncatedBits(b, bit+1, "team:2").inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
 			word = lowBitsAt(b, bit+1)
-			soldiers[i].Team = Team(word & 0x03)
-			if soldiers[i].Team > 2 || !soldiers[i].Team.isNamed() {
-				return outOfRange("team", soldiers[i].Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
+			item.Team = Team(word & 0x03)
+			if item.Team > 2 || !item.Team.isNamed() {
+				return outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
 			bit += 3
-			word = word >> 2
+			word >>= 2
 		} else {
 			bit += 1
-			word = word >> 1
-			soldiers[i].Team = 0
+			word >>= 1
+			item.Team = 0
 		}
 		if bit+1 > int64(len(b))*8 {
 			return truncatedBits(b, bit, "pitchChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 		}
-		soldiers[i].PitchChanged = word&0x01 != 0
-		if soldiers[i].PitchChanged {
+		item.PitchChanged = word&0x01 != 0
+		if item.PitchChanged {
 			if bit+9 > int64(len(b))*8 {
 				return truncatedBits(b, bit+1, "pitch:8").inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
@@ -1359,61 +1368,61 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 			if pitchSteps > 180 {
 				return outOfRange("pitch", float32(float64(float64(pitchSteps))-90), "-90 to 90").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
-			soldiers[i].Pitch = float32(float64(float64(pitchSteps)) - 90)
+			item.Pitch = float32(float64(float64(pitchSteps)) - 90)
 			bit += 9
 		} else {
 			bit += 1
-			soldiers[i].Pitch = 0
+			item.Pitch = 0
 		}
 		if bit+1 > int64(len(b))*8 {
 			return truncatedBits(b, bit, "ammoChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 		}
 		word = lowBitsAt(b, bit)
-		soldiers[i].AmmoChanged = word&0x01 != 0
-		if soldiers[i].AmmoChanged {
+		item.AmmoChanged = word&0x01 != 0
+		if item.AmmoChanged {
 			if bit+11 > int64(len(b))*8 {
 				return truncatedBits(b, bit+1, "ammo:10").inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
-			soldiers[i].Ammo = uint16((word >> 1) & 0x3FF)
-			if soldiers[i].Ammo > 1000 {
-				return outOfRange("ammo", soldiers[i].Ammo, "0 to 1000").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
+			item.Ammo = uint16((word >> 1) & 0x3FF)
+			if item.Ammo > 1000 {
+				return outOfRange("ammo", item.Ammo, "0 to 1000").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
 			bit += 11
-			word = word >> 11
+			word >>= 11
 		} else {
 			bit += 1
-			word = word >> 1
-			soldiers[i].Ammo = 0
+			word >>= 1
+			item.Ammo = 0
 		}
 		if bit+1 > int64(len(b))*8 {
 			return truncatedBits(b, bit, "crouchingChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 		}
-		soldiers[i].CrouchingChanged = word&0x01 != 0
-		if soldiers[i].CrouchingChanged {
+		item.CrouchingChanged = word&0x01 != 0
+		if item.CrouchingChanged {
 			if bit+2 > int64(len(b))*8 {
 				return truncatedBits(b, bit+1, "crouching:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
-			soldiers[i].Crouching = (word>>1)&0x01 != 0
+			item.Crouching = (word>>1)&0x01 != 0
 			bit += 2
-			word = word >> 2
+			word >>= 2
 		} else {
 			bit += 1
-			word = word >> 1
-			soldiers[i].Crouching = false
+			word >>= 1
+			item.Crouching = false
 		}
 		if bit+1 > int64(len(b))*8 {
 			return truncatedBits(b, bit, "firingChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 		}
-		soldiers[i].FiringChanged = word&0x01 != 0
-		if soldiers[i].FiringChanged {
+		item.FiringChanged = word&0x01 != 0
+		if item.FiringChanged {
 			if bit+2 > int64(len(b))*8 {
 				return truncatedBits(b, bit+1, "firing:1").inItem("soldiers", i).decoding("SoldierDelta", start)
 			}
-			soldiers[i].Firing = (word>>1)&0x01 != 0
+			item.Firing = (word>>1)&0x01 != 0
 			bit += 2
 		} else {
 			bit += 1
-			soldiers[i].Firing = false
+			item.Firing = false
 		}
 	}
 	b = b[int((bit+7)>>3):]
@@ -1429,7 +1438,8 @@ func (p *SoldierDelta) EncodedSize() int {
 	bits += 16
 	bits += 7
 	for i := range p.Soldiers {
-		bits = p.Soldiers[i].sizeInBits(bits)
+		item := &p.Soldiers[i]
+		bits = item.sizeInBits(bits)
 	}
 	return 1 + (bits+7)/8
 }

@@ -74,18 +74,18 @@ type SoldierDelta struct {
 
 // Vec3 is a part of a packet.
 type Vec3 struct {
-	// Limited to -256.00098 to 255.99901.
+	// Limited to -256.00098 to 255.99901, and sent in steps of 0.001953125.
 	X float32
-	// Limited to -256.00098 to 255.99901.
+	// Limited to -256.00098 to 255.99901, and sent in steps of 0.001953125.
 	Y float32
-	// Limited to -256.00098 to 255.99901.
+	// Limited to -256.00098 to 255.99901, and sent in steps of 0.001953125.
 	Z float32
 }
 
 // Player is a part of a packet.
 type Player struct {
 	At Vec3
-	// Limited to 0 to 359.
+	// Limited to 0 to 359, and sent in steps of 1.
 	Yaw float32
 	// From 0 to 100.
 	Health uint8
@@ -97,12 +97,12 @@ type Player struct {
 // A player with 20 bits more, which makes 92.
 type Soldier struct {
 	At Vec3
-	// Limited to 0 to 359.
+	// Limited to 0 to 359, and sent in steps of 1.
 	Yaw float32
 	// From 0 to 100.
 	Health uint8
 	Team   Team
-	// Limited to -90 to 90.
+	// Limited to -90 to 90, and sent in steps of 1.
 	Pitch float32
 	// From 0 to 1000.
 	Ammo      uint16
@@ -110,38 +110,42 @@ type Soldier struct {
 	Firing    bool
 }
 
-// Vec3Changes is a part of a packet.
+// Vec3Changes is what has changed in a [Vec3]. See [Vec3Changes.Diff] and [Vec3Changes.Apply].
 type Vec3Changes struct {
 	XChanged bool
 	// The difference is sent in place of the value. Sent only if xChanged.
 	XNear bool
 	// The difference of the integers on the wire. From -512 to 511. Sent only if xChanged and xNear.
 	XBy int16
-	// Limited to -256.00098 to 255.99901. Sent only if xChanged and not xNear.
+	// Limited to -256.00098 to 255.99901, and sent in steps of 0.001953125. Sent only if xChanged and
+	// not xNear.
 	X        float32
 	YChanged bool
 	// The difference is sent in place of the value. Sent only if yChanged.
 	YNear bool
 	// The difference of the integers on the wire. From -512 to 511. Sent only if yChanged and yNear.
 	YBy int16
-	// Limited to -256.00098 to 255.99901. Sent only if yChanged and not yNear.
+	// Limited to -256.00098 to 255.99901, and sent in steps of 0.001953125. Sent only if yChanged and
+	// not yNear.
 	Y        float32
 	ZChanged bool
 	// The difference is sent in place of the value. Sent only if zChanged.
 	ZNear bool
 	// The difference of the integers on the wire. From -512 to 511. Sent only if zChanged and zNear.
 	ZBy int16
-	// Limited to -256.00098 to 255.99901. Sent only if zChanged and not zNear.
+	// Limited to -256.00098 to 255.99901, and sent in steps of 0.001953125. Sent only if zChanged and
+	// not zNear.
 	Z float32
 }
 
-// PlayerChanges is a part of a packet.
+// PlayerChanges is what has changed in a [Player]. See [PlayerChanges.Diff] and
+// [PlayerChanges.Apply].
 type PlayerChanges struct {
 	AtChanged bool
 	// Sent only if atChanged.
 	At         Vec3Changes
 	YawChanged bool
-	// Limited to 0 to 359. Sent only if yawChanged.
+	// Limited to 0 to 359, and sent in steps of 1. Sent only if yawChanged.
 	Yaw           float32
 	HealthChanged bool
 	// From 0 to 100. Sent only if healthChanged.
@@ -151,13 +155,14 @@ type PlayerChanges struct {
 	Team Team
 }
 
-// SoldierChanges is a part of a packet.
+// SoldierChanges is what has changed in a [Soldier]. See [SoldierChanges.Diff] and
+// [SoldierChanges.Apply].
 type SoldierChanges struct {
 	AtChanged bool
 	// Sent only if atChanged.
 	At         Vec3Changes
 	YawChanged bool
-	// Limited to 0 to 359. Sent only if yawChanged.
+	// Limited to 0 to 359, and sent in steps of 1. Sent only if yawChanged.
 	Yaw           float32
 	HealthChanged bool
 	// From 0 to 100. Sent only if healthChanged.
@@ -166,7 +171,7 @@ type SoldierChanges struct {
 	// From 0 to 2. Sent only if teamChanged.
 	Team         Team
 	PitchChanged bool
-	// Limited to -90 to 90. Sent only if pitchChanged.
+	// Limited to -90 to 90, and sent in steps of 1. Sent only if pitchChanged.
 	Pitch       float32
 	AmmoChanged bool
 	// From 0 to 1000. Sent only if ammoChanged.

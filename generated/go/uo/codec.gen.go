@@ -5171,8 +5171,8 @@ func (p *Effect) UnmarshalBinary(b []byte) error {
 		p.Source = 0
 		p.Target = 0
 		p.Graphic = 0
-		p.SourcePoint.reset()
-		p.TargetPoint.reset()
+		p.SourcePoint = Point{}
+		p.TargetPoint = Point{}
 		p.Speed = 0
 		p.Duration = 0
 		p.FixedDirection = false
@@ -10520,19 +10520,20 @@ func (p *Speech) AppendBinary(b []byte) ([]byte, error) {
 		}
 		b = append(b, 0x00, 0x00)
 	} else {
-		keywords := p.Keywords
-		if len(keywords) > 4095 {
-			return b[:start], wrongLength("keywords", len(keywords), "0 to 4095").encoding("Speech")
+		var word uint64
+		var filled int
+		if len(p.Keywords) > 4095 {
+			return b[:start], wrongLength("keywords", len(p.Keywords), "0 to 4095").encoding("Speech")
 		}
-		b, w = extend(b, int((int64(len(keywords))*12+19)/8))
-		clear(w)
-		putBits(w, 0, 12, uint32(len(keywords)))
+		keywords := p.Keywords
+		b, word, filled = putHighBits(b, word, filled, uint64(len(p.Keywords)), 12)
 		for i := range keywords {
 			if keywords[i] > 4095 {
 				return b[:start], outOfRange("", keywords[i], "0 to 4095").inItem("keywords", i).encoding("Speech")
 			}
-			putBits(w, int64(i)*12+12, 12, uint32(keywords[i]))
+			b, word, filled = putHighBits(b, word, filled, uint64(keywords[i]), 12)
 		}
+		b, word, filled = flushHighBits(b, word, filled)
 		if b, err = appendUTF8(b, p.Text); err != nil {
 			return b[:start], err.inField("text").encoding("Speech")
 		}
@@ -10579,22 +10580,28 @@ func (p *Speech) UnmarshalBinary(b []byte) error {
 		b = b[textEnd:]
 		p.Keywords = p.Keywords[:0]
 	} else {
+		var bit int64
+		var word2 uint64
 		b = b[12:]
 		if len(b) < 2 {
-			return truncated(b, 0, "keywords:2").decoding("Speech", start)
+			return truncatedBits(b, 0, "keywords:12").decoding("Speech", start)
 		}
-		keywordsCount := int(bitsAt(b, 0, 12))
-		if int64(keywordsCount) > (int64(len(b))*8-12)/12 {
-			return truncatedCount(at(b, 0), "keywords", keywordsCount, len(b)).decoding("Speech", start)
+		word2 = uint64(binary.BigEndian.Uint16(b))
+		keywordsCount := int((word2 >> 4) & 0xFFF)
+		if int64(keywordsCount)*12 > int64(len(b))*8-12 {
+			return failure(ErrTruncated, at(b, 0), "keywords", "a count of %d is too many for the %d bits left", keywordsCount, int64(len(b))*8-12).decoding("Speech", start)
 		}
 		if memory.lacks(keywordsCount, 2) {
 			return pastBudget(at(b, 0), "keywords", 67108864).decoding("Speech", start)
 		}
 		keywords := setLength(&p.Keywords, keywordsCount)
+		bit = 12
 		for i := range keywords {
-			keywords[i] = uint16(bitsAt(b, int64(i)*12+12, 12))
+			word2 = highBitsAt(b, bit)
+			keywords[i] = uint16(word2 >> 52)
+			bit += 12
 		}
-		b = b[(int64(keywordsCount)*12+19)/8:]
+		b = b[int((bit+7)>>3):]
 		textLength, textEnd := terminatorOrEnd(b, "\x00", 1)
 		if memory.lacks(textLength, 3) {
 			return pastBudget(at(b, 0), "text", 67108864).decoding("Speech", start)
@@ -10612,7 +10619,11 @@ func (p *Speech) EncodedSize() int {
 	if p.Format == SpeechFormatPlain {
 		size += 2 + utf16Units(p.Text)*2
 	} else {
-		size += 1 + int((int64(len(p.Keywords))*12+19)/8) + len(p.Text)
+		size += 1 + len(p.Text)
+		var bits int
+		bits += 12
+		bits += len(p.Keywords) * 12
+		size += (bits + 7) / 8
 	}
 	return size
 }
@@ -19856,12 +19867,6 @@ func (p *Point) isSet() bool {
 	return p.X != 0 ||
 		p.Y != 0 ||
 		p.Z != 0
-}
-
-func (p *Point) reset() {
-	p.X = 0
-	p.Y = 0
-	p.Z = 0
 }
 
 func (p *WornItem) size(c Codec) int {

@@ -22,6 +22,49 @@ import (
 	"unicode/utf8"
 )
 
+// highBitsAt is lowBitsAt where the first bit is the highest.
+func highBitsAt(b []byte, bit int64) uint64 {
+	if len(b) < 8 {
+		var word [8]byte
+		copy(word[:], b)
+		b = word[:]
+	}
+	start := min(uint64(bit)/8, uint64(len(b)-8))
+	return binary.BigEndian.Uint64(b[start:start+8]) << ((uint64(bit) - 8*start) % 64)
+}
+
+// putHighBits is putLowBits for a word that fills from its highest bit down.
+func putHighBits(b []byte, word uint64, filled int, value uint64, width int) ([]byte, uint64, int) {
+	value <<= 64 - width
+	word |= value >> (filled & 63)
+	if filled += width; filled >= 64 {
+		filled -= 64
+		b, word = binary.BigEndian.AppendUint64(b, word), value<<((width-filled)&63)
+	}
+	return b, word, filled
+}
+
+// flushHighBits is flushLowBits for putHighBits.
+func flushHighBits(b []byte, word uint64, filled int) ([]byte, uint64, int) {
+	for ; filled > 0; filled -= 8 {
+		b, word = append(b, byte(word>>56)), word<<8
+	}
+	return b, 0, 0
+}
+
+// truncatedBits is truncated for a layout in bits.
+func truncatedBits(b []byte, bit int64, layout string) *PacketError {
+	for _, field := range strings.Fields(layout) {
+		name, _, _ := strings.Cut(field, ":")
+		width := int64(layoutSize(field))
+		if left := 8*int64(len(b)) - bit; width > left {
+			return failure(ErrTruncated, at(b, int(bit/8)), name, "needs %d bits, with %d left", width, left)
+		}
+		bit += width
+	}
+	return nil
+}
+
 // The kinds of PacketError, for errors.Is.
 var (
 	// ErrTruncated means that the bytes end inside a field, or before what a count or a
@@ -726,26 +769,6 @@ func appendRepaired(b, text []byte) []byte {
 		b, text = utf8.AppendRune(b, r), text[size:]
 	}
 	return b
-}
-
-// bitsAt returns up to 32 bits of b, counted from the most significant bit of its first byte.
-func bitsAt(b []byte, from int64, width int) uint32 {
-	var word uint64
-	end := from + int64(width)
-	for _, c := range b[from/8 : (end+7)/8] {
-		word = word<<8 | uint64(c)
-	}
-	return uint32(word >> (-end & 7) & (1<<width - 1))
-}
-
-// putBits undoes bitsAt. The bits must be zero in b, and the value must fit them.
-func putBits(b []byte, from int64, width int, value uint32) {
-	end := from + int64(width)
-	word := uint64(value) << (-end & 7)
-	for i := (end+7)/8 - 1; i >= from/8; i-- {
-		b[i] |= byte(word)
-		word >>= 8
-	}
 }
 
 // hidden writes what stands for a secret, as pktgen decode does.
