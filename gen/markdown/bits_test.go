@@ -57,7 +57,7 @@ Size in a bits block: 4 bits. Offsets are from the first bit of the struct.
 | Offset | Size | Field | Type |
 |---|---|---|---|
 | 0:0 | 1 bit | 'on' | bool |
-| 0:1 | 3 bits | 'level' | i8 (stored as 3 bits from -4, max 3) |
+| 0:1 | 3 bits | 'level' | i8 (stored as 3 bits from -4) |
 `,
 		`
    2             FE  plain.level   -2

@@ -39,7 +39,7 @@ func (p *page) examples(packet *model.Packet) error {
 	return p.madeUpExample(packet)
 }
 
-// madeUpExample shows the sample that has the most fields, in the default context if there is one.
+// madeUpExample shows the sample that has the most fields, in the default context if there is one. Of equals it takes one that is not cut.
 func (p *page) madeUpExample(packet *model.Packet) error {
 	var best []interp.Span
 	var context model.Context
@@ -49,7 +49,7 @@ func (p *page) madeUpExample(packet *model.Packet) error {
 		if err != nil {
 			return err
 		}
-		score := fieldCount(spans) + pick(slices.Equal(c.Context, p.schema.DefaultContext()), 1<<20, 0)
+		score := 2*fieldCount(spans[:min(len(spans), maxLines)]) + pick(len(spans) <= maxLines, 1, 0) + pick(slices.Equal(c.Context, p.schema.DefaultContext()), 1<<20, 0)
 		if score > bestScore {
 			best, context, bestScore = spans, c.Context, score
 		}
