@@ -1,7 +1,6 @@
 package wireshark_test
 
 import (
-	"encoding/hex"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -10,24 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/gentest/luatest"
 	"github.com/pktgen/pktgen/internal/interp"
-	"github.com/pktgen/pktgen/internal/testkit/pcaptest"
 )
-
-// shownFor returns tshark's trees for datagrams from the client, which are given in hex.
-func shownFor(t *testing.T, schema string, datagrams []string, args ...string) string {
-	c := pcaptest.Between("10.0.0.1:50000", "10.0.0.2:7000")
-	var sent []pcaptest.Frame
-	for _, digits := range datagrams {
-		b, err := hex.DecodeString(strings.ReplaceAll(digits, " ", ""))
-		require.NoError(t, err)
-		sent = append(sent, c.Datagram(client, b))
-	}
-	script := luatest.Script(t, checked(t, "pktgen: 1\nprotocol: game\ndatagram: true\n"+plainFrame+schema), gen.Options{Ports: []uint16{7000}})
-	return luatest.Tshark(t, luatest.Save(t, "bits.pcap", pcaptest.File{}.Bytes(sent...)), append(args, "-X", "lua_script:"+script)...)
-}
 
 func TestFieldsInBitsShowTheirPlaces(t *testing.T) {
 	luatest.Need(t, "tshark")

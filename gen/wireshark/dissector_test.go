@@ -1,6 +1,7 @@
 package wireshark_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -82,4 +83,11 @@ func TestAPreferenceMayStartWithTheProtocolsName(t *testing.T) {
 			"frames: {main: [id: {type: u8, role: opcode}]}\npackets: {Hello: {from: client, opcode: 1}}\n")
 		assert.Contains(t, luatest.Tshark(t, path, "-X", "lua_script:"+luatest.Script(t, s, gen.Options{Ports: []uint16{7000}})), "Hello")
 	}
+}
+
+func TestAZlibStreamThatInflatesToNothingIsAFault(t *testing.T) {
+	luatest.Need(t, "tshark")
+	const schema = "packets: {Map: {from: client, opcode: 1, fields: [{zlib: u8, fields: [x: u8]}]}}"
+	shown := shownFor(t, schema, []string{"01 01 789C 0300 00000001", "01 01 789C 010000FFFF 00000001"}, "-V")
+	assert.Equal(t, 2, strings.Count(shown, "(Error/Malformed): Map.x: bad value: the zlib stream is damaged"))
 }

@@ -19,7 +19,7 @@ local function inflate(r, size)
     local range = r.source:range(r.pos, r.stop - r.pos)
     local has, renamed = pcall(function() return range.uncompress_zlib end) -- its name since Wireshark 4.4
     local ok, plain = pcall(has and renamed or range.uncompress, range, "Inflated")
-    if not ok or not plain then return nil end
+    if not ok or not plain or plain:len() ~= size then return nil end
     source = plain:tvb()
     data = source:raw()
   end
