@@ -69,6 +69,12 @@ packets:
 	assert.Equal(t, one, other)
 }
 
+func TestALenientNumberOfNoBitsIsNeverLeftOut(t *testing.T) {
+	luatest.Need(t, "tshark")
+	const schema = "packets: {P: {from: client, opcode: 1, lenient: true, bits: lsb, fields: [five: {type: u8, min: 5, max: 5}, more: {type: u8, min: 5, max: 6}]}}"
+	assert.Contains(t, shownFor(t, schema, []string{"01"}, "-V"), "five: 5 (0 bits at 1:0)\n    more: 0 (0 bits at 1:0)\n")
+}
+
 // everyWidth has each width at each bit of a byte, as plain numbers and as distances, some of which lead out of their type.
 func everyWidth(order string) string {
 	var text strings.Builder

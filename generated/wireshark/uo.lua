@@ -438,6 +438,9 @@ end
 
 local function cut_off(r, what) return bits_left(r) == 0 and may_end(r, what or "it is left out") end
 
+-- A number cannot be missing if it takes no bits.
+local function number_cut_off(r, t) return (t.range or t).width ~= 0 and cut_off(r) end
+
 local function read_varint(r, bits, zigzag)
   local start, most = r.pos, floor((bits + 6) / 7)
   repeat
@@ -497,7 +500,8 @@ end
 
 local function read_scalar(t, r, entry)
   local start = here(r)
-  local value = cut_off(r) and 0 or value_of(r, t, start, read_bits(r, t.integer or t))
+  local sent = t.integer or t
+  local value = number_cut_off(r, sent) and 0 or value_of(r, t, start, read_bits(r, sent))
   add_value(r, start, entry, value)
   return value
 end
@@ -505,7 +509,7 @@ end
 local int, bool, float = maker("int", read_scalar), maker("bool", read_scalar), maker("float", read_scalar)
 
 -- A count is checked where it is used, because a sentinel may be outside its limits.
-local function read_unchecked(r, count) return cut_off(r) and 0 or integer_of(count, read_bits(r, count)) end
+local function read_unchecked(r, count) return number_cut_off(r, count) and 0 or integer_of(count, read_bits(r, count)) end
 
 -- Returns the length that a count gives, and sets its sentinels. The count is a prefix, or apart: an earlier field.
 local function read_count(r, count, sentinels)
@@ -673,7 +677,7 @@ end
 local const = named("const", function(item, r, entry)
   if item.bytes then r.spare = 0 end
   local start = here(r)
-  local is_there = not cut_off(r)
+  local is_there = not number_cut_off(r, item)
   if is_there and item.bytes then
     match_bytes(r, item, start)
   elseif is_there then

@@ -51,7 +51,7 @@ end
 local const = named("const", function(item, r, entry)
   if item.bytes then r.spare = 0 end
   local start = here(r)
-  local is_there = not cut_off(r)
+  local is_there = not number_cut_off(r, item)
   if is_there and item.bytes then
     match_bytes(r, item, start)
   elseif is_there then
