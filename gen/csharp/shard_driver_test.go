@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -91,7 +92,10 @@ func (s testShard) generate(t *testing.T, schema *model.Schema, options gen.Opti
 
 // driverBuild puts the output for some schemas in one folder with testdata/shard/Driver.cs.
 func (s testShard) driverBuild(t *testing.T, schemas ...*model.Schema) cstest.Build {
-	files := []gen.File{readSource(t, "testdata/shard/Driver.cs"), readSource(t, "testdata/shard/Values.cs"), readSource(t, "testdata/shard/Used.cs"), s.testdata(t, "Shard.cs")}
+	files := []gen.File{s.testdata(t, "Shard.cs")}
+	for _, name := range []string{"Driver", "Changes", "Values", "Used"} {
+		files = append(files, readSource(t, "testdata/shard/"+name+".cs"))
+	}
 	p := cs.NewFile("The tables of the driver.", "Server.Network", codec.DefaultNamespace)
 	p.Open("internal static partial class Driver")
 	p.Open("private static void AddProtocols()")
@@ -147,6 +151,11 @@ func addProtocol(p *cs.Printer, g *codec.Output) {
 		}
 		p.CloseWith(";")
 	}
+	for _, r := range g.Structs {
+		if r.Changes != nil {
+			addChanges(p, g, r)
+		}
+	}
 	if g.Target == codec.Plain {
 		addFraming(p, g, contextIf(hasContext, context))
 	} else if received := g.SentBy(model.FromClient); len(received) > 0 {
@@ -159,6 +168,17 @@ func addProtocol(p *cs.Printer, g *codec.Output) {
 		p.Linef("%s.Register();", handlers)
 		p.CloseWith(";")
 	}
+}
+
+func addChanges(p *cs.Printer, g *codec.Output, r *model.Record) {
+	changes, of := g.Type(r.Name), g.Type(r.Changes.Of.Name)
+	p.Open("p.Changes[typeof(%s)] = new ChangesCalls", changes)
+	p.Linef("Index = %q,", fmt.Sprint(slices.Index(g.Structs, r)))
+	p.Linef("Of = typeof(%s),", of)
+	p.Linef("Diff = (c, a, b) => { var changes = (%s)c; changes.Diff((%[2]s)a, (%[2]s)b); return changes; },", changes, of)
+	p.Linef("Apply = (c, v) => { var changes = (%s)c; var target = (%s)v[0]; try { changes.Apply(%s); } finally { v[0] = target; } },",
+		changes, of, g.ByReference(r.Changes.Of, "target"))
+	p.CloseWith(";")
 }
 
 func addFraming(p *cs.Printer, g *codec.Output, context string) {

@@ -10,7 +10,7 @@ import (
 
 func TestShardRandomSchemasCompileAndAgreeWithTheInterpreter(t *testing.T) {
 	t.Parallel()
-	const schemasToABuild, valuesToASchema = 20, 100
+	const schemasToABuild, valuesToASchema, movesToAStruct = 20, 100, 20
 	eachTarget(t, func(t *testing.T, shard testShard) {
 		for seeds := range slices.Chunk(schematest.Seeds(12), schemasToABuild) {
 			var schemas []*model.Schema
@@ -19,6 +19,7 @@ func TestShardRandomSchemasCompileAndAgreeWithTheInterpreter(t *testing.T) {
 				s := script{schema: schematest.New(t, model.Binary, seed).Schema}
 				s.selfTest()
 				s.exerciseAll(valuesToASchema)
+				s.exerciseChanges(movesToAStruct)
 				schemas, exchanges = append(schemas, s.schema), append(exchanges, s.exchanges...)
 			}
 			runExchanges(t, shard.toolchain.Compile(t, shard.driverBuild(t, schemas...)), shard.answerable(exchanges))

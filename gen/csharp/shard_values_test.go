@@ -3,6 +3,7 @@ package csharp
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -17,12 +18,17 @@ import (
 type valueWords struct {
 	strings.Builder
 	nullRecords bool // an absent record is null, and not written out as zeros
+	nullEmpties bool // so is a member that is empty or zero, as in a new variable
 }
 
 func (w *valueWords) record(r *model.Record, v *model.StructValue) {
 	w.WriteString(" {")
 	for i, m := range r.Members {
-		w.value(m.Type, v.Members[i])
+		if w.nullEmpties && isEmpty(v.Members[i]) {
+			w.absent(m.Type)
+		} else {
+			w.value(m.Type, v.Members[i])
+		}
 		if m.Optional {
 			w.value(&model.Bool{}, model.BoolValue(v.Members[i] != nil))
 		}
@@ -64,6 +70,14 @@ func (w *valueWords) value(t model.Type, v model.Value) {
 	case model.MapValue, model.NullValue, model.TimeValue, model.GUIDValue, model.UnionValue:
 		panic(model.Unhandled{Case: v})
 	}
+}
+
+func isEmpty(v model.Value) bool {
+	if record, ok := v.(*model.StructValue); ok {
+		return !slices.ContainsFunc(record.Members, func(v model.Value) bool { return !isEmpty(v) })
+	}
+	empties := []model.Value{model.Num{}, model.BoolValue(false), model.FloatValue(0), model.TextValue(""), model.BytesValue{}, model.ListValue{}}
+	return slices.ContainsFunc(empties, func(empty model.Value) bool { return model.EqualValues(empty, v) })
 }
 
 func (w *valueWords) absent(t model.Type) {

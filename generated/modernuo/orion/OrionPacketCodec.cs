@@ -5,7 +5,7 @@ using System;
 
 namespace Pktgen
 {
-    #pragma warning disable 162, 219, 429 // a schema may have a condition that always holds, or a position that nothing reads
+    #pragma warning disable 162, 219, 429, 675 // a schema may have a condition that always holds, a position that nothing reads, or a signed number that is never negative
 
     /// <summary>Turns orion packets into bytes and back. What it refuses, it refuses with OrionPacketException.</summary>
     public static partial class OrionPacketCodec
@@ -1048,7 +1048,7 @@ namespace Pktgen
                 for (int i = 0; i < rangesList.Length; i++)
                 {
                     at = WriteTileRange(ref w, at, rangesList[i]);
-                    if (at < 0) return w.Fault.In("ranges", i);
+                    if (at < 0) return w.Fault.In("ranges[]", i);
                 }
             }
 
@@ -1116,7 +1116,7 @@ namespace Pktgen
             var singleTilesList = value.SingleTiles = reuse.Fit(value.SingleTiles, singleTilesCount, false);
             for (int i = 0; i < singleTilesList.Length; i++)
             {
-                if (r.End - at < 2) return r.Cut(at, 2).At(at, "singleTiles", i);
+                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("singleTiles[]", i);
                 b = r.Run(at, 2);
                 singleTilesList[i] = Get16(b, 0);
                 at += 2;
@@ -1132,7 +1132,7 @@ namespace Pktgen
             for (int i = 0; i < rangesList.Length; i++)
             {
                 at = ReadTileRange(ref r, at, ref rangesList[i]);
-                if (at < 0) return r.Fault.In("ranges", i);
+                if (at < 0) return r.Fault.In("ranges[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -1322,7 +1322,7 @@ namespace Pktgen
                 for (int i = 0; i < replacesList.Length; i++)
                 {
                     at = WriteTileReplacement(ref w, at, replacesList[i]);
-                    if (at < 0) return w.Fault.In("replaces", i);
+                    if (at < 0) return w.Fault.In("replaces[]", i);
                 }
             }
 
@@ -1365,7 +1365,7 @@ namespace Pktgen
             for (int i = 0; i < replacesList.Length; i++)
             {
                 at = ReadTileReplacement(ref r, at, ref replacesList[i]);
-                if (at < 0) return r.Fault.In("replaces", i);
+                if (at < 0) return r.Fault.In("replaces[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -1811,7 +1811,7 @@ namespace Pktgen
                 for (int i = 0; i < colorStagesList.Length; i++)
                 {
                     at = WriteColorStage(ref w, at, colorStagesList[i]);
-                    if (at < 0) return w.Fault.In("colorStages", i);
+                    if (at < 0) return w.Fault.In("colorStages[]", i);
                 }
             }
 
@@ -1939,7 +1939,7 @@ namespace Pktgen
             for (int i = 0; i < colorStagesList.Length; i++)
             {
                 at = ReadColorStage(ref r, at, ref colorStagesList[i]);
-                if (at < 0) return r.Fault.In("colorStages", i);
+                if (at < 0) return r.Fault.In("colorStages[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -2062,7 +2062,7 @@ namespace Pktgen
                 for (int i = 0; i < itemsList.Length; i++)
                 {
                     at = WriteItemAura(ref w, at, itemsList[i], value.Type);
-                    if (at < 0) return w.Fault.In("items", i);
+                    if (at < 0) return w.Fault.In("items[]", i);
                 }
             }
 
@@ -2107,7 +2107,7 @@ namespace Pktgen
             for (int i = 0; i < itemsList.Length; i++)
             {
                 at = RefillItemAura(ref r, at, ref itemsList[i], value.Type);
-                if (at < 0) return r.Fault.In("items", i);
+                if (at < 0) return r.Fault.In("items[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -2231,7 +2231,7 @@ namespace Pktgen
                     var graphicsList = value.Graphics = reuse.Fit(value.Graphics, graphicsCount, false);
                     for (int i = 0; i < graphicsList.Length; i++)
                     {
-                        if (r.End - at < 2) return r.Cut(at, 2).At(at, "graphics", i);
+                        if (r.End - at < 2) return r.ExplainItem(at, ":2").In("graphics[]", i);
                         b = r.Run(at, 2);
                         graphicsList[i] = Get16(b, 0);
                         at += 2;
@@ -2249,7 +2249,7 @@ namespace Pktgen
                     var serialsList = value.Serials = reuse.Fit(value.Serials, serialsCount, false);
                     for (int i = 0; i < serialsList.Length; i++)
                     {
-                        if (r.End - at < 4) return r.Cut(at, 4).At(at, "serials", i);
+                        if (r.End - at < 4) return r.ExplainItem(at, ":4").In("serials[]", i);
                         b = r.Run(at, 4);
                         serialsList[i] = Get32(b, 0);
                         at += 4;
@@ -2380,7 +2380,7 @@ namespace Pktgen
             for (int i = 0; i < imagesList.Length; i++)
             {
                 at = WriteCustomGraphic(ref w, at, imagesList[i]);
-                if (at < 0) return w.Fault.In("images", i);
+                if (at < 0) return w.Fault.In("images[]", i);
             }
 
             int length = at - start;
@@ -2420,7 +2420,7 @@ namespace Pktgen
             for (int i = 0; i < imagesList.Length; i++)
             {
                 at = RefillCustomGraphic(ref r, at, ref imagesList[i], ref reuse);
-                if (at < 0) return r.Fault.In("images", i);
+                if (at < 0) return r.Fault.In("images[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -2512,7 +2512,7 @@ namespace Pktgen
             var indexesList = value.Indexes = reuse.Fit(value.Indexes, indexesCount, false);
             for (int i = 0; i < indexesList.Length; i++)
             {
-                if (r.End - at < 2) return r.Cut(at, 2).At(at, "indexes", i);
+                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("indexes[]", i);
                 b = r.Run(at, 2);
                 indexesList[i] = Get16(b, 0);
                 at += 2;
@@ -2727,7 +2727,7 @@ namespace Pktgen
                 for (int i = 0; i < itemsList.Length; i++)
                 {
                     at = WritePaperdollImage(ref w, at, itemsList[i]);
-                    if (at < 0) return w.Fault.In("items", i);
+                    if (at < 0) return w.Fault.In("items[]", i);
                 }
             }
 
@@ -2768,7 +2768,7 @@ namespace Pktgen
             for (int i = 0; i < itemsList.Length; i++)
             {
                 at = ReadPaperdollImage(ref r, at, ref itemsList[i]);
-                if (at < 0) return r.Fault.In("items", i);
+                if (at < 0) return r.Fault.In("items[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -3075,7 +3075,7 @@ namespace Pktgen
             var singleTilesList = value.SingleTiles = new ushort[singleTilesCount];
             for (int i = 0; i < singleTilesList.Length; i++)
             {
-                if (r.End - at < 2) return r.Cut(at, 2).At(at, "singleTiles", i);
+                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("singleTiles[]", i);
                 b = r.Run(at, 2);
                 singleTilesList[i] = Get16(b, 0);
                 at += 2;
@@ -3091,7 +3091,7 @@ namespace Pktgen
             for (int i = 0; i < rangesList.Length; i++)
             {
                 at = ReadTileRange(ref r, at, ref rangesList[i]);
-                if (at < 0) return r.Fault.In("ranges", i);
+                if (at < 0) return r.Fault.In("ranges[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -3163,7 +3163,7 @@ namespace Pktgen
             for (int i = 0; i < replacesList.Length; i++)
             {
                 at = ReadTileReplacement(ref r, at, ref replacesList[i]);
-                if (at < 0) return r.Fault.In("replaces", i);
+                if (at < 0) return r.Fault.In("replaces[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -3435,7 +3435,7 @@ namespace Pktgen
             for (int i = 0; i < colorStagesList.Length; i++)
             {
                 at = ReadColorStage(ref r, at, ref colorStagesList[i]);
-                if (at < 0) return r.Fault.In("colorStages", i);
+                if (at < 0) return r.Fault.In("colorStages[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -3556,7 +3556,7 @@ namespace Pktgen
             for (int i = 0; i < itemsList.Length; i++)
             {
                 at = ReadItemAura(ref r, at, ref itemsList[i], value.Type);
-                if (at < 0) return r.Fault.In("items", i);
+                if (at < 0) return r.Fault.In("items[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -3645,7 +3645,7 @@ namespace Pktgen
                     var graphicsList = value.Graphics = new ushort[graphicsCount];
                     for (int i = 0; i < graphicsList.Length; i++)
                     {
-                        if (r.End - at < 2) return r.Cut(at, 2).At(at, "graphics", i);
+                        if (r.End - at < 2) return r.ExplainItem(at, ":2").In("graphics[]", i);
                         b = r.Run(at, 2);
                         graphicsList[i] = Get16(b, 0);
                         at += 2;
@@ -3662,7 +3662,7 @@ namespace Pktgen
                     var serialsList = value.Serials = new uint[serialsCount];
                     for (int i = 0; i < serialsList.Length; i++)
                     {
-                        if (r.End - at < 4) return r.Cut(at, 4).At(at, "serials", i);
+                        if (r.End - at < 4) return r.ExplainItem(at, ":4").In("serials[]", i);
                         b = r.Run(at, 4);
                         serialsList[i] = Get32(b, 0);
                         at += 4;
@@ -3723,7 +3723,7 @@ namespace Pktgen
             for (int i = 0; i < imagesList.Length; i++)
             {
                 at = ReadCustomGraphic(ref r, at, ref imagesList[i]);
-                if (at < 0) return r.Fault.In("images", i);
+                if (at < 0) return r.Fault.In("images[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -3778,7 +3778,7 @@ namespace Pktgen
             var indexesList = value.Indexes = new ushort[indexesCount];
             for (int i = 0; i < indexesList.Length; i++)
             {
-                if (r.End - at < 2) return r.Cut(at, 2).At(at, "indexes", i);
+                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("indexes[]", i);
                 b = r.Run(at, 2);
                 indexesList[i] = Get16(b, 0);
                 at += 2;
@@ -3871,7 +3871,7 @@ namespace Pktgen
             for (int i = 0; i < itemsList.Length; i++)
             {
                 at = ReadPaperdollImage(ref r, at, ref itemsList[i]);
-                if (at < 0) return r.Fault.In("items", i);
+                if (at < 0) return r.Fault.In("items[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");

@@ -131,7 +131,7 @@ namespace Pktgen
         /// Why a read or a write failed. The methods that read and write return a position, or -1 after a fault.
         /// Each adds its field to the path on the way out, so a good packet pays nothing for paths.
         /// </summary>
-        internal sealed class OrionPacket_Fault
+        internal sealed partial class OrionPacket_Fault
         {
             public OrionPacketErrorKind Kind;
 
@@ -155,9 +155,9 @@ namespace Pktgen
                 return -1;
             }
 
-            public int At(int offset, string list, params int[] indexes)
+            public int At(int offset, string path, params int[] indexes)
             {
-                return At(offset, Item(list, indexes));
+                return At(offset, WithIndexes(path, indexes));
             }
 
             /// <summary>Names a field that holds the fault, and returns -1.</summary>
@@ -165,13 +165,13 @@ namespace Pktgen
             {
                 // Inside another packet, an opcode is a constant like any other.
                 Kind = Kind == OrionPacketErrorKind.UnknownOpcode ? OrionPacketErrorKind.BadValue : Kind;
-                _path = _path.Length > 0 ? field + "." + _path : field;
+                _path = _path.Length > 0 && field.Length > 0 ? field + "." + _path : field + _path;
                 return -1;
             }
 
-            public int In(string list, params int[] indexes)
+            public int In(string path, params int[] indexes)
             {
-                return In(Item(list, indexes));
+                return In(WithIndexes(path, indexes));
             }
 
             public OrionPacketException ToException(string packet)
@@ -179,9 +179,16 @@ namespace Pktgen
                 return new OrionPacketException(Kind, packet, _path, _offset, _detail);
             }
 
-            private static string Item(string list, int[] indexes)
+            // Fills each [] of a path.
+            private static string WithIndexes(string path, int[] indexes)
             {
-                return list + "[" + string.Join("][", indexes) + "]";
+                string[] parts = path.Split(']');
+                for (int i = 0; i < indexes.Length; i++)
+                {
+                    parts[i] += indexes[i];
+                }
+
+                return string.Join("]", parts);
             }
         }
 
@@ -262,6 +269,13 @@ namespace Pktgen
                 }
 
                 return Bad("the bytes changed while they were read").At(at, "");
+            }
+
+            /// <summary>Is Explain for a run whose list is still to be named.</summary>
+            public OrionPacket_Fault ExplainItem(int at, string layout)
+            {
+                Explain(at, layout);
+                return Fault;
             }
 
             /// <summary>The error for a header that Find has refused, or for one whose packet this output lacks.</summary>

@@ -5,7 +5,7 @@ using System;
 
 namespace Pktgen
 {
-    #pragma warning disable 162, 219, 429 // a schema may have a condition that always holds, or a position that nothing reads
+    #pragma warning disable 162, 219, 429, 675 // a schema may have a condition that always holds, a position that nothing reads, or a signed number that is never negative
 
     /// <summary>Turns orion packets into bytes and back. What it refuses, it refuses with OrionPacketException.</summary>
     public static partial class OrionPacketCodec
@@ -1079,7 +1079,7 @@ namespace Pktgen
                 for (int i = 0; i < rangesList.Length; i++)
                 {
                     at = WriteTileRange(ref w, at, rangesList[i]);
-                    if (at < 0) return w.Fault.In("ranges", i);
+                    if (at < 0) return w.Fault.In("ranges[]", i);
                 }
             }
 
@@ -1147,7 +1147,7 @@ namespace Pktgen
             var singleTilesList = value.SingleTiles = reuse.Fit(value.SingleTiles, singleTilesCount, false);
             for (int i = 0; i < singleTilesList.Length; i++)
             {
-                if (r.End - at < 2) return r.Cut(at, 2).At(at, "singleTiles", i);
+                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("singleTiles[]", i);
                 b = r.Data;
                 singleTilesList[i] = Get16(b, at);
                 at += 2;
@@ -1163,7 +1163,7 @@ namespace Pktgen
             for (int i = 0; i < rangesList.Length; i++)
             {
                 at = ReadTileRange(ref r, at, reuse.Claim(rangesList[i]) ? rangesList[i] : (rangesList[i] = new OrionTileRange()));
-                if (at < 0) return r.Fault.In("ranges", i);
+                if (at < 0) return r.Fault.In("ranges[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -1360,7 +1360,7 @@ namespace Pktgen
                 for (int i = 0; i < replacesList.Length; i++)
                 {
                     at = WriteTileReplacement(ref w, at, replacesList[i]);
-                    if (at < 0) return w.Fault.In("replaces", i);
+                    if (at < 0) return w.Fault.In("replaces[]", i);
                 }
             }
 
@@ -1403,7 +1403,7 @@ namespace Pktgen
             for (int i = 0; i < replacesList.Length; i++)
             {
                 at = ReadTileReplacement(ref r, at, reuse.Claim(replacesList[i]) ? replacesList[i] : (replacesList[i] = new OrionTileReplacement()));
-                if (at < 0) return r.Fault.In("replaces", i);
+                if (at < 0) return r.Fault.In("replaces[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -1861,7 +1861,7 @@ namespace Pktgen
                 for (int i = 0; i < colorStagesList.Length; i++)
                 {
                     at = WriteColorStage(ref w, at, colorStagesList[i]);
-                    if (at < 0) return w.Fault.In("colorStages", i);
+                    if (at < 0) return w.Fault.In("colorStages[]", i);
                 }
             }
 
@@ -1989,7 +1989,7 @@ namespace Pktgen
             for (int i = 0; i < colorStagesList.Length; i++)
             {
                 at = ReadColorStage(ref r, at, reuse.Claim(colorStagesList[i]) ? colorStagesList[i] : (colorStagesList[i] = new OrionColorStage()));
-                if (at < 0) return r.Fault.In("colorStages", i);
+                if (at < 0) return r.Fault.In("colorStages[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -2121,7 +2121,7 @@ namespace Pktgen
                 for (int i = 0; i < itemsList.Length; i++)
                 {
                     at = WriteItemAura(ref w, at, itemsList[i], value.Type);
-                    if (at < 0) return w.Fault.In("items", i);
+                    if (at < 0) return w.Fault.In("items[]", i);
                 }
             }
 
@@ -2166,7 +2166,7 @@ namespace Pktgen
             for (int i = 0; i < itemsList.Length; i++)
             {
                 at = RefillItemAura(ref r, at, reuse.Claim(itemsList[i]) ? itemsList[i] : (itemsList[i] = new OrionItemAura()), value.Type);
-                if (at < 0) return r.Fault.In("items", i);
+                if (at < 0) return r.Fault.In("items[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -2293,7 +2293,7 @@ namespace Pktgen
                     var graphicsList = value.Graphics = reuse.Fit(value.Graphics, graphicsCount, false);
                     for (int i = 0; i < graphicsList.Length; i++)
                     {
-                        if (r.End - at < 2) return r.Cut(at, 2).At(at, "graphics", i);
+                        if (r.End - at < 2) return r.ExplainItem(at, ":2").In("graphics[]", i);
                         b = r.Data;
                         graphicsList[i] = Get16(b, at);
                         at += 2;
@@ -2311,7 +2311,7 @@ namespace Pktgen
                     var serialsList = value.Serials = reuse.Fit(value.Serials, serialsCount, false);
                     for (int i = 0; i < serialsList.Length; i++)
                     {
-                        if (r.End - at < 4) return r.Cut(at, 4).At(at, "serials", i);
+                        if (r.End - at < 4) return r.ExplainItem(at, ":4").In("serials[]", i);
                         b = r.Data;
                         serialsList[i] = Get32(b, at);
                         at += 4;
@@ -2451,7 +2451,7 @@ namespace Pktgen
             for (int i = 0; i < imagesList.Length; i++)
             {
                 at = WriteCustomGraphic(ref w, at, imagesList[i]);
-                if (at < 0) return w.Fault.In("images", i);
+                if (at < 0) return w.Fault.In("images[]", i);
             }
 
             int length = at - start;
@@ -2491,7 +2491,7 @@ namespace Pktgen
             for (int i = 0; i < imagesList.Length; i++)
             {
                 at = RefillCustomGraphic(ref r, at, reuse.Claim(imagesList[i]) ? imagesList[i] : (imagesList[i] = new OrionCustomGraphic()), ref reuse);
-                if (at < 0) return r.Fault.In("images", i);
+                if (at < 0) return r.Fault.In("images[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -2586,7 +2586,7 @@ namespace Pktgen
             var indexesList = value.Indexes = reuse.Fit(value.Indexes, indexesCount, false);
             for (int i = 0; i < indexesList.Length; i++)
             {
-                if (r.End - at < 2) return r.Cut(at, 2).At(at, "indexes", i);
+                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("indexes[]", i);
                 b = r.Data;
                 indexesList[i] = Get16(b, at);
                 at += 2;
@@ -2811,7 +2811,7 @@ namespace Pktgen
                 for (int i = 0; i < itemsList.Length; i++)
                 {
                     at = WritePaperdollImage(ref w, at, itemsList[i]);
-                    if (at < 0) return w.Fault.In("items", i);
+                    if (at < 0) return w.Fault.In("items[]", i);
                 }
             }
 
@@ -2852,7 +2852,7 @@ namespace Pktgen
             for (int i = 0; i < itemsList.Length; i++)
             {
                 at = ReadPaperdollImage(ref r, at, reuse.Claim(itemsList[i]) ? itemsList[i] : (itemsList[i] = new OrionPaperdollImage()));
-                if (at < 0) return r.Fault.In("items", i);
+                if (at < 0) return r.Fault.In("items[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -3173,7 +3173,7 @@ namespace Pktgen
             var singleTilesList = value.SingleTiles = new ushort[singleTilesCount];
             for (int i = 0; i < singleTilesList.Length; i++)
             {
-                if (r.End - at < 2) return r.Cut(at, 2).At(at, "singleTiles", i);
+                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("singleTiles[]", i);
                 b = r.Data;
                 singleTilesList[i] = Get16(b, at);
                 at += 2;
@@ -3189,7 +3189,7 @@ namespace Pktgen
             for (int i = 0; i < rangesList.Length; i++)
             {
                 at = ReadTileRange(ref r, at, rangesList[i] = new OrionTileRange());
-                if (at < 0) return r.Fault.In("ranges", i);
+                if (at < 0) return r.Fault.In("ranges[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -3263,7 +3263,7 @@ namespace Pktgen
             for (int i = 0; i < replacesList.Length; i++)
             {
                 at = ReadTileReplacement(ref r, at, replacesList[i] = new OrionTileReplacement());
-                if (at < 0) return r.Fault.In("replaces", i);
+                if (at < 0) return r.Fault.In("replaces[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -3537,7 +3537,7 @@ namespace Pktgen
             for (int i = 0; i < colorStagesList.Length; i++)
             {
                 at = ReadColorStage(ref r, at, colorStagesList[i] = new OrionColorStage());
-                if (at < 0) return r.Fault.In("colorStages", i);
+                if (at < 0) return r.Fault.In("colorStages[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -3662,7 +3662,7 @@ namespace Pktgen
             for (int i = 0; i < itemsList.Length; i++)
             {
                 at = ReadItemAura(ref r, at, itemsList[i] = new OrionItemAura(), value.Type);
-                if (at < 0) return r.Fault.In("items", i);
+                if (at < 0) return r.Fault.In("items[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -3751,7 +3751,7 @@ namespace Pktgen
                     var graphicsList = value.Graphics = new ushort[graphicsCount];
                     for (int i = 0; i < graphicsList.Length; i++)
                     {
-                        if (r.End - at < 2) return r.Cut(at, 2).At(at, "graphics", i);
+                        if (r.End - at < 2) return r.ExplainItem(at, ":2").In("graphics[]", i);
                         b = r.Data;
                         graphicsList[i] = Get16(b, at);
                         at += 2;
@@ -3768,7 +3768,7 @@ namespace Pktgen
                     var serialsList = value.Serials = new uint[serialsCount];
                     for (int i = 0; i < serialsList.Length; i++)
                     {
-                        if (r.End - at < 4) return r.Cut(at, 4).At(at, "serials", i);
+                        if (r.End - at < 4) return r.ExplainItem(at, ":4").In("serials[]", i);
                         b = r.Data;
                         serialsList[i] = Get32(b, at);
                         at += 4;
@@ -3830,7 +3830,7 @@ namespace Pktgen
             for (int i = 0; i < imagesList.Length; i++)
             {
                 at = ReadCustomGraphic(ref r, at, imagesList[i] = new OrionCustomGraphic());
-                if (at < 0) return r.Fault.In("images", i);
+                if (at < 0) return r.Fault.In("images[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");
@@ -3885,7 +3885,7 @@ namespace Pktgen
             var indexesList = value.Indexes = new ushort[indexesCount];
             for (int i = 0; i < indexesList.Length; i++)
             {
-                if (r.End - at < 2) return r.Cut(at, 2).At(at, "indexes", i);
+                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("indexes[]", i);
                 b = r.Data;
                 indexesList[i] = Get16(b, at);
                 at += 2;
@@ -3980,7 +3980,7 @@ namespace Pktgen
             for (int i = 0; i < itemsList.Length; i++)
             {
                 at = ReadPaperdollImage(ref r, at, itemsList[i] = new OrionPaperdollImage());
-                if (at < 0) return r.Fault.In("items", i);
+                if (at < 0) return r.Fault.In("items[]", i);
             }
 
             if (at != r.End) return r.Trailing(at).At(at, "");

@@ -56,7 +56,7 @@ func (g *Output) encodeMethods(p *cs.Printer, packet *model.Packet) {
 	p.Doc(appendsDoc)
 	p.Open("public static void Encode(%s, IBufferWriter<byte> output%s)", data, parameter)
 	defer p.Close()
-	room := cs.Call("output.GetSpan", firstRoom(packet))
+	room := cs.Call("output.GetSpan", firstRoom(packet, mostOfOutput))
 	quick := g.quickPacket(packet)
 	if quick == "" {
 		g.writeOrThrow(p, packet, cs.Call("new "+g.writerType(), room), context)
@@ -103,7 +103,7 @@ func (g *Output) newWriter(packet *model.Packet, owner string) string {
 	if !g.Target.hasSpans() {
 		return owner + g.writerType() + ".OfThread()"
 	}
-	return fmt.Sprintf("new %s(stackalloc byte[%d])", owner+g.writerType(), firstRoom(packet))
+	return fmt.Sprintf("new %s(stackalloc byte[%d])", owner+g.writerType(), firstRoom(packet, mostOnStack))
 }
 
 func largest(packet *model.Packet) (size int) {
@@ -114,11 +114,24 @@ func largest(packet *model.Packet) (size int) {
 	return size
 }
 
+// The most room that a packet is begun in. A datagram fits the second.
+const (
+	mostOnStack  = 1024
+	mostOfOutput = 2048
+)
+
 // firstRoom returns the size of the span that a packet is begun in. One that outgrows it moves to a pooled array.
-func firstRoom(packet *model.Packet) int {
-	const usual, largestOnStack = 256, 1024
-	if largest(packet) > largestOnStack {
+func firstRoom(packet *model.Packet, most int) int {
+	const usual = 256
+	room := largest(packet)
+	if room > mostOnStack {
+		room = 0
+		for _, h := range packet.Headers {
+			room = max(room, model.SizesWithinLimits(nil).Packet(h).Max)
+		}
+	}
+	if room > most {
 		return usual
 	}
-	return largest(packet)
+	return room
 }

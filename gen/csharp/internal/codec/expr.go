@@ -112,7 +112,7 @@ func (m *method) term(x lower.Expr) term {
 	case lower.Float:
 		return own(cs.Float(x.Of, x.Value))
 	case lower.Self:
-		return own("value")
+		return own(m.self)
 	case lower.Member:
 		return own(m.member(x))
 	case lower.Has:
@@ -131,7 +131,7 @@ func (m *method) term(x lower.Expr) term {
 	case lower.Not:
 		return own("!" + cs.Grouped(m.expr(x.X)))
 	case lower.Convert:
-		return m.term(x.X).cast(m.typeName(x.To))
+		return m.convert(x)
 	case lower.Apply:
 		return m.apply(x)
 	case lower.Left:
@@ -150,7 +150,7 @@ func (m *method) term(x lower.Expr) term {
 		}
 		return term{text: text, typeName: typeName}
 	case lower.Bits:
-		return own(cs.Call(bitsMethod("GetBits", x), "r.Data", "at", m.expr(x.Bit)))
+		return own(cs.Call(bitsMethod("Get", x.Order), "r.Data", "at", m.expr(x.Bit)))
 	case lower.Holds:
 		found, _ := getWord(wordOf(x.Bytes), m.buffer(), m.expr(x.At))
 		return term{found + " == " + wordLiteral(x.Bytes), "==", "bool"}
@@ -162,6 +162,14 @@ func (m *method) term(x lower.Expr) term {
 	case lower.SizeOf: // a writer grows as it goes
 	}
 	panic(model.Unhandled{Case: x})
+}
+
+func (m *method) convert(x lower.Convert) term {
+	from, to := m.term(x.X), m.typeName(x.To)
+	if _, rounds := x.To.Model.(*model.Float); rounds { // without a cast, C# may keep more digits
+		return term{text: cs.Cast(to, from.text), typeName: to}
+	}
+	return from.cast(to)
 }
 
 func (m *method) constant(c lower.Const) string {
@@ -183,23 +191,31 @@ func (m *method) member(x lower.Member) string {
 	return fmt.Sprintf("(%s ? default(%s) : %s)", strings.Join(nulls, " || "), m.typeName(x.Type()), path)
 }
 
+// place returns what is assigned to. No class on the way to it is null.
+func (m *method) place(x lower.Expr) string {
+	path, _ := m.memberPath(x)
+	return path
+}
+
 func (m *method) memberPath(x lower.Expr) (path string, nulls []string) {
 	member, ok := x.(lower.Member)
 	if !ok {
 		return m.expr(x), nil
 	}
 	owner, nulls := m.memberPath(member.Of)
-	if _, isSelf := member.Of.(lower.Self); !isSelf && !m.IsStruct(member.Member.Owner) {
+	_, isSelf := member.Of.(lower.Self)
+	_, isParameter := member.Of.(*lower.Var)
+	if !isSelf && !isParameter && !m.Target.IsStruct(member.Member.Owner) {
 		nulls = append(nulls, owner+" == null")
 	}
 	return owner + "." + names.Pascal(member.Member.Name), nulls
 }
 
 func (m *method) item(x lower.Item) string {
-	if local, ok := m.items[x.Index]; ok {
+	if local, ok := m.items[x]; ok {
 		return local
 	}
-	if m.Mode == lower.Encode && zerosFor(x.List) > 0 {
+	if zerosFor(x.List) > 0 {
 		return cs.Call("ItemAt", m.expr(x.List), m.expr(x.Index))
 	}
 	return m.expr(x.List) + "[" + m.expr(x.Index) + "]"
@@ -324,7 +340,18 @@ func (m *method) apply(x lower.Apply) term {
 		return helper("r.AtMost", "at")
 	case lower.Distance:
 		return m.term(x.Args[1]).join("-", m.term(first), result)
-	case lower.TextUnits: // only a target that measures text has it
+	case lower.Floor:
+		return term{text: "(long)" + helper("global::System.Math.Floor").text, typeName: result}
+	case lower.Same:
+		if bytes, ok := first.Type().Model.(*model.Bytes); ok {
+			return term{text: cs.Call("HasSameBytes", m.expr(first), m.expr(x.Args[1]), bytes.Extent.N), typeName: result}
+		}
+		return helper("HasSameText")
+	case lower.TextUnits:
+		if x.Charset == model.UTF8 {
+			return helper("Utf8SizeOf")
+		}
+		return helper("CharsOf")
 	}
 	panic(model.Unhandled{Case: x.Function})
 }

@@ -17,20 +17,34 @@ func (m *method) fail(fault string, site lower.Site) string {
 	if site.Secret != nil {
 		fault = cs.Call(fault+".Hiding", cs.String(model.SecretFault(site.Secret)))
 	}
-	path := []any{cs.String(site.Path)}
-	for i, l := range m.loops { // an item has no fields here, since no struct is inlined
-		if i == 0 {
-			path[0] = cs.String(l.path)
-		}
-		path = append(path, l.index)
-	}
+	path := m.pathOf(site)
 	switch {
+	case m.Mode == lower.Patch:
+		return "throw " + cs.Call(fault+".Unapplied", cs.String(m.Record.Name), cs.String(site.Path)) + ";"
 	case site.At == nil:
 		return "return " + cs.Call(fault+".In", path...) + ";"
 	case m.search != nil:
 		fault = m.search.cast + fault
 	}
 	return "return " + cs.Call(fault+".At", append([]any{m.expr(site.At)}, path...)...) + ";"
+}
+
+// pathOf returns the path of a site, with [] for each loop around it, and then the indexes of those.
+func (m *method) pathOf(site lower.Site) []any {
+	var path string
+	var indexes []any
+	add := func(name string) {
+		if path != "" && name != "" {
+			path += "."
+		}
+		path += name
+	}
+	for _, l := range m.loops {
+		add(l.path)
+		path, indexes = path+"[]", append(indexes, l.index)
+	}
+	add(site.Path)
+	return append([]any{cs.String(path)}, indexes...)
 }
 
 func (m *method) failIf(condition, fault string, site lower.Site) {
@@ -68,6 +82,10 @@ func (m *method) fault(problem lower.Problem) string {
 		return call("Bad", cs.String(p.Before)+" + "+cs.Grouped(m.expr(p.Value))+" + "+cs.String(p.After))
 	case lower.Cut:
 		return call("Cut", "at", p.Size)
+	case lower.CutBits:
+		return call("CutBits", "at", m.expr(p.Bit), cs.String(layoutOf(p.Cells)))
+	case lower.TooManyBits:
+		return call("OverrunBits", unsigned(p.Count), m.expr(p.Left))
 	case lower.MissingItem:
 		return call("Cut", "at", 1)
 	case lower.TooMany:
@@ -120,6 +138,9 @@ func (m *method) outOfRange(p lower.OutOfRange) string {
 	number := func() string { return m.term(p.Value).cast(cs.ScalarType(p.Value.Type().Scalar)).text }
 	switch p.Breaks {
 	case lower.Range:
+		if t, isFloat := p.Of.(*model.Float); isFloat {
+			return cs.Call(m.side()+".Outside", m.expr(p.Value), cs.String(t.SpellLimit(*t.Min)+" to "+t.SpellLimit(*t.Max)))
+		}
 		return cs.Call(m.side()+".Outside", number(), spellRange(p.Of.(*model.Int).Allowed))
 	case lower.Names:
 		return cs.Call(m.side()+".Unnamed", number(), cs.String(p.Value.Type().Enum().Name))

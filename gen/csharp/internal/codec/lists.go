@@ -58,8 +58,12 @@ func (m *method) listToFill(t *model.List, old, count string) string {
 }
 
 func (m *method) clear(op *lower.Clear) {
-	target, t := m.expr(op.Target), op.Target.Type()
+	target, t := m.place(op.Target), op.Target.Type()
 	switch {
+	case op.Target == (lower.Self{Record: m.Record}) && !m.Target.IsStruct(m.Record):
+		for _, member := range m.Record.Members {
+			m.clear(&lower.Clear{Target: lower.Member{Of: op.Target, Member: member}})
+		}
 	case !op.NotNull:
 		m.Linef("%s = default(%s);", target, m.typeName(t))
 	case isGrowable(t.Model):
@@ -76,17 +80,20 @@ func (m *method) spendOnGrowable(t *model.List, site lower.Site) {
 }
 
 func (m *method) makeList(op *lower.MakeList) {
-	t, target, count := op.List.Of.Model.(*model.List), m.expr(op.Target), m.as(op.Count, lower.Length)
-	m.spendOnGrowable(t, op.Site)
-	m.failIf("!"+cs.Call("r.SpendOnList", count, m.slotBytes(t.Item)+m.itemObjectBytes(t.Item)), "r.Fault", op.Site)
+	t, target, count := op.List.Of.Model.(*model.List), m.place(op.Target), m.as(op.Count, lower.Length)
+	if m.Budgeted {
+		m.spendOnGrowable(t, op.Site)
+		m.failIf("!"+cs.Call("r.SpendOnList", count, m.slotBytes(t.Item)+m.itemObjectBytes(t.Item)), "r.Fault", op.Site)
+	}
+	m.made[op.List] = true
 	m.Linef("var %s = %s = %s;", m.nameList(op.List), target, m.listToFill(t, target, count))
 }
 
 // fillItem prints how one item of a list is decoded. That of a List<T> is put together in a local.
-func (m *method) fillItem(t *model.List, list string, index *lower.Var, position, path string, ops []lower.Op) {
+func (m *method) fillItem(t *model.List, list string, target lower.Item, position, path string, ops []lower.Op) {
 	if t.Array {
-		m.items[index] = list + "[" + position + "]"
-		m.inLoop(path, index, position, ops)
+		m.items[target] = list + "[" + position + "]"
+		m.inLoop(path, target.Index, position, ops)
 		return
 	}
 	item := m.locals.Add(path, "Item")
@@ -95,15 +102,15 @@ func (m *method) fillItem(t *model.List, list string, index *lower.Var, position
 		start, store = fmt.Sprintf("%[1]s < %[2]s.Count ? %[2]s[%[1]s] : %[3]s", position, list, start), cs.Call("PutItem", list, position, item)
 	}
 	m.Linef("var %s = %s;", item, start)
-	m.items[index] = item
-	m.inLoop(path, index, position, ops)
+	m.items[target] = item
+	m.inLoop(path, target.Index, position, ops)
 	m.Line(store + ";")
 }
 
 // gather reads a list whose length is not known before its end.
 func (m *method) gather(op *lower.Gather) {
 	if m.skims {
-		m.resumed(op.Path, op.Index, op.Body, func(string) string { return m.expr(op.More) })
+		m.resumed(op.Path, op.Index, nil, op.Body, func(string) string { return m.expr(op.More) })
 		return
 	}
 	t, target := op.Of, m.expr(op.List)
@@ -125,7 +132,7 @@ func (m *method) gather(op *lower.Gather) {
 	if t.Array {
 		m.Linef("if (%[1]s == %[2]s.Length) GrowItems(ref %[2]s);", count, list)
 	}
-	m.fillItem(t, list, op.Index, count, op.Path, op.Body)
+	m.fillItem(t, list, lower.Item{List: op.List, Index: op.Index}, count, op.Path, op.Body)
 	m.Close()
 	m.Gap()
 	if t.Array {
@@ -152,19 +159,35 @@ func (m *method) inLoop(path string, index *lower.Var, text string, ops []lower.
 func (m *method) each(op *lower.Each) {
 	switch {
 	case m.skims:
-		m.resumed(op.Path, op.Index, op.Body, func(index string) string { return index + " < " + m.as(op.Count, lower.Length) })
+		m.resumed(op.Path, op.Index, op.Bit, op.Body, func(index string) string { return index + " < " + m.as(op.Count, lower.Length) })
 	case m.Mode == lower.Encode:
-		m.quickly(op, func() {
-			m.forEach(op, m.expr(op.Count), func(index string) { m.inLoop(op.Path, op.Index, index, op.Body) })
-		})
+		m.quickly(op, func() { m.readEach(op) })
+	case !m.made[op.List]:
+		m.readEach(op)
 	default:
 		list, count := m.expr(op.List), m.as(op.Count, lower.Length)
 		if op.Of.Array { // which spares the checks of the index
 			count = list + ".Length"
 		}
-		m.forEach(op, count, func(index string) { m.fillItem(op.Of, list, op.Index, index, op.Path, op.Body) })
+		m.forEach(op, count, func(index string) {
+			m.fillItem(op.Of, list, lower.Item{List: op.List, Index: op.Index}, index, op.Path, op.Body)
+		})
 	}
 	m.Gap()
+}
+
+// readEach prints a loop over a list that is there. A struct that every look at it would copy is copied once.
+func (m *method) readEach(op *lower.Each) {
+	m.forEach(op, m.expr(op.Count), func(index string) {
+		item, r := lower.Item{List: op.List, Index: op.Index}, model.RecordOf(op.Of.Item)
+		if r != nil && m.Target.IsStruct(r) && (!op.Of.Array || zerosFor(op.List) > 0) {
+			m.vars[op.Index] = index
+			local := m.locals.Add(op.Path, "Item")
+			m.Linef("var %s = %s;", local, m.expr(item))
+			m.items[item] = local
+		}
+		m.inLoop(op.Path, op.Index, index, op.Body)
+	})
 }
 
 func (m *method) forEach(op *lower.Each, count string, body func(index string)) {

@@ -21,7 +21,7 @@ func (g *Output) slotBytes(t model.Type) int {
 	case *model.Text, *model.Bytes, *model.List:
 		return referenceBytes
 	case *model.Struct, *model.Nested:
-		if g.IsStruct(model.RecordOf(t)) {
+		if g.Target.IsStruct(model.RecordOf(t)) {
 			return g.memberBytes(model.RecordOf(t))
 		}
 		return referenceBytes
@@ -51,7 +51,7 @@ func (g *Output) objectBytes(r *model.Record) int { return objectHeaderBytes + g
 
 // itemObjectBytes returns what a list's item takes beside its slot. Text, bytes and lists pay for themselves.
 func (g *Output) itemObjectBytes(t model.Type) int {
-	if r := model.RecordOf(t); r != nil && !g.IsStruct(r) {
+	if r := model.RecordOf(t); r != nil && !g.Target.IsStruct(r) {
 		return g.objectBytes(r)
 	}
 	return 0

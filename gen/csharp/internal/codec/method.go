@@ -11,12 +11,15 @@ import (
 	"github.com/pktgen/pktgen/internal/names"
 )
 
-// Lowering returns the lowering of some packets for C#.
-func Lowering(packets []*model.Packet) *lower.Lowering { return lowering(packets, lower.DropClears) }
+// Lowering returns the lowering of some packets for the csharp target.
+func Lowering(packets []*model.Packet) *lower.Lowering {
+	return Plain.lowering(packets, lower.DropClears)
+}
 
-func lowering(packets []*model.Packet, first ...lower.Pass) *lower.Lowering {
+// lowering writes out no class in a bits block, since that would have to be made, paid for or tested for null at each member.
+func (t Target) lowering(packets []*model.Packet, first ...lower.Pass) *lower.Lowering {
 	passes := append(first, lower.JoinPlainHeaders, lower.MergeRuns, lower.EndRunsAtFaults)
-	return lower.New(packets, lower.Target{MaxLength: math.MaxInt32, Passes: passes})
+	return lower.New(packets, lower.Target{MaxLength: math.MaxInt32, InlinesInBits: t.IsStruct, Passes: passes})
 }
 
 // method prints one function of the lowering. It knows its record as `value`, takes the
@@ -25,10 +28,12 @@ type method struct {
 	*Output
 	*cs.Printer
 	*lower.Func
+	self    string // what the record is called
 	context string // what conditions read it from
 	locals  cs.Locals
 	vars    map[*lower.Var]string
-	items   map[*lower.Var]string // by a loop's index: the local that holds its item
+	items   map[lower.Item]string // the items that are not reached through their list
+	made    map[lower.Expr]bool   // the lists that loops fill, and do not read
 	loops   []loop
 
 	offset    int  // the bytes from `at` on that have been passed
@@ -46,10 +51,10 @@ type method struct {
 type loop struct{ path, index string }
 
 func (g *Output) newMethod(f *lower.Func) *method {
-	m := &method{Output: g, Func: f, context: "context", vars: map[*lower.Var]string{}, items: map[*lower.Var]string{}, skims: f.Mode == lower.Skim}
+	m := &method{Output: g, Func: f, context: "context", vars: map[*lower.Var]string{}, items: map[lower.Item]string{}, made: map[lower.Expr]bool{}, self: "value", skims: f.Mode == lower.Skim}
 	m.locals = cs.NewLocals("r", "w", "b", "at", "start", "value", "context", "frame", "depth", "marks", "reuse", "room", "items", "size", "i", "j", "k")
-	for _, captured := range f.Captures {
-		m.name(captured)
+	for _, parameter := range slices.Concat(f.Captures, f.State, f.Values) {
+		m.name(parameter)
 	}
 	if f.Depth != nil {
 		m.vars[f.Depth] = "depth"
@@ -70,7 +75,7 @@ func (g *Output) methodOf(key lower.Key) string {
 		verb = "Skim"
 	case lower.Encode:
 		verb = "Write"
-	case lower.Size:
+	case lower.Size, lower.Diff, lower.Patch:
 		panic(model.Unhandled{Case: key.Mode})
 	}
 	return g.need(key, methodName(verb, key), func(p *cs.Printer, name string) { g.newMethod(g.lowering.Func(key)).print(p, name) })
@@ -80,6 +85,9 @@ func methodName(verb string, key lower.Key) string {
 	name := verb + names.Pascal(key.Record.Name)
 	if key.Header != nil && key.Mode != lower.Skim {
 		name += "_Nested"
+	}
+	if key.InBits {
+		name += "_" + names.Pascal(model.BitOrderName(key.Order))
 	}
 	if key.Lenient {
 		name += "_Lenient"
@@ -120,6 +128,9 @@ func (m *method) parameters(needsContext bool) (list string) {
 	if m.Depth != nil {
 		list += ", int depth"
 	}
+	for _, v := range m.State {
+		list += ", ref " + m.typeName(v.Of) + " " + m.vars[v]
+	}
 	return list
 }
 
@@ -134,12 +145,15 @@ func (m *method) arguments(call *lower.Call) (list string) {
 	if call.Depth != nil {
 		list += ", " + m.expr(call.Depth)
 	}
+	for _, v := range call.State {
+		list += ", ref " + m.vars[v]
+	}
 	return list
 }
 
 func (m *method) print(p *cs.Printer, name string) {
 	p.Gap()
-	if isSmall(m.Record) {
+	if isSmall(m.Key) {
 		p.Line(inline)
 	}
 	p.Open("%s", m.signature(name))
@@ -147,7 +161,7 @@ func (m *method) print(p *cs.Printer, name string) {
 	runType := m.Target.inputType()
 	if m.Mode == lower.Encode {
 		runType = m.Target.outputType()
-		if !m.IsStruct(m.Record) && len(m.Record.Members) > 0 {
+		if !m.Target.IsStruct(m.Record) && len(m.Record.Members) > 0 {
 			m.Linef("value = value ?? new %s();", m.Type(m.Record.Name))
 		}
 	}
@@ -164,9 +178,13 @@ func (m *method) print(p *cs.Printer, name string) {
 }
 
 // isSmall reports whether a call would be a fair share of the work on a record. The limit is a guess.
-func isSmall(r *model.Record) bool {
+func isSmall(key lower.Key) bool {
 	const mostBytes = 48
-	return r.Size.Max <= mostBytes && !slices.ContainsFunc(r.Members, func(m *model.Member) bool {
+	size := key.Record.Size
+	if key.InBits {
+		size = key.Record.InBits.Size.Bytes()
+	}
+	return size.Max <= mostBytes && !slices.ContainsFunc(key.Record.Members, func(m *model.Member) bool {
 		return model.RecordOf(m.Type) != nil || model.ExtentOf(m.Type) != nil
 	})
 }
@@ -202,8 +220,11 @@ func (m *method) inRun(offset int) string {
 	return cs.Plus("at", int64(offset))
 }
 
-// side returns the reader or the writer.
+// side returns the reader or the writer, or what else makes faults.
 func (m *method) side() string {
+	if m.Mode == lower.Patch {
+		return m.Support("_Apply")
+	}
 	if m.Mode == lower.Encode {
 		return "w"
 	}

@@ -56,7 +56,7 @@ func New(s *model.Schema, options gen.Options, target Target) (*Output, error) {
 	g := &Output{Selection: selection, Shard: names.ShardOf(s, options.Prefix), Schema: s, Target: target, Namespace: namespace}
 	g.members, g.memberNames, g.recordBytes = map[any]string{}, map[string]bool{}, map[*model.Record]int{}
 	g.selected, g.references, g.overwriters = map[*model.Packet]bool{}, map[*model.Record]bool{}, map[lower.Key]bool{}
-	g.lowering, g.refilling = Lowering(g.Packets), lowering(g.Packets)
+	g.lowering, g.refilling = target.lowering(g.Packets, lower.DropClears), target.lowering(g.Packets)
 	for _, packet := range g.Packets {
 		g.selected[packet] = true
 	}
@@ -154,12 +154,9 @@ func (g *Output) TypeName(t model.Type) string {
 	panic(model.Unhandled{Case: t})
 }
 
-// IsStruct reports whether a record is a struct, and not a class.
-func (g *Output) IsStruct(r *model.Record) bool { return r.ValueType || g.Target == ModernUO }
-
 // Declaration starts a part of a record's type.
 func (g *Output) Declaration(r *model.Record) string {
-	if g.IsStruct(r) {
+	if g.Target.IsStruct(r) {
 		return "public partial struct " + g.Type(r.Name)
 	}
 	return "public sealed partial class " + g.Type(r.Name)
@@ -167,7 +164,7 @@ func (g *Output) Declaration(r *model.Record) string {
 
 // ValueParameter declares a record that is only read. Where the language has `in`, that spares a struct its copy.
 func (g *Output) ValueParameter(r *model.Record, name string) string {
-	if g.IsStruct(r) && g.Target != RunUO {
+	if g.Target.IsStruct(r) && g.Target != RunUO {
 		return "in " + g.Type(r.Name) + " " + name
 	}
 	return g.Type(r.Name) + " " + name
@@ -175,7 +172,7 @@ func (g *Output) ValueParameter(r *model.Record, name string) string {
 
 // ByReference turns a parameter or an argument into one through which a record can be changed.
 func (g *Output) ByReference(r *model.Record, text string) string {
-	if g.IsStruct(r) {
+	if g.Target.IsStruct(r) {
 		return "ref " + text
 	}
 	return text

@@ -26,7 +26,7 @@ func isQuick(ops []lower.Op) bool {
 
 // quickFunc returns the function for a key, if it can be a quick writer, and otherwise nil.
 func (g *Output) quickFunc(key lower.Key) *lower.Func {
-	if !isSmall(key.Record) {
+	if key.InBits || !isSmall(key) {
 		return nil
 	}
 	if f := g.lowering.Func(key); isQuick(f.Body) {
@@ -73,7 +73,7 @@ func (m *method) quickly(loop *lower.Each, usual func()) {
 			if id.record != nil {
 				m.refuseNull()
 			}
-			m.items[loop.Index] = "value"
+			m.items[lower.Item{List: loop.List, Index: loop.Index}] = "value"
 			m.block(m.Body)
 			m.Close()
 			m.Gap()
@@ -91,7 +91,7 @@ func (m *method) quickly(loop *lower.Each, usual func()) {
 }
 
 func (m *method) refuseNull() {
-	if !m.IsStruct(m.Record) {
+	if !m.Target.IsStruct(m.Record) {
 		m.Line("if (value == null) return -1;")
 	}
 }
@@ -100,7 +100,7 @@ func (m *method) refuseNull() {
 func (g *Output) quickPacket(packet *model.Packet) string {
 	type key struct{ *model.Packet }
 	f := g.quickFunc(lower.Whole(lower.Encode, packet))
-	if f == nil || isIdentified(packet) {
+	if f == nil || isIdentified(packet) || packet.MaxSize > 0 && largest(packet) >= packet.MaxSize {
 		return ""
 	}
 	return g.need(key{packet}, "Quick_"+names.Pascal(packet.Name), func(p *cs.Printer, name string) {

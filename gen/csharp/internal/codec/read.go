@@ -22,10 +22,11 @@ func (m *method) readRun(run *lower.Run) {
 			tests = append(tests, found+" != "+wordLiteral(word.bytes))
 		}
 	}
-	if len(m.loops) > 0 { // one number of a list
-		m.failIf(tests[0], cs.Call("r.Cut", "at", size), lower.Site{At: lower.Here{}})
+	isWrong, layout := strings.Join(tests, " || "), cs.String(layoutOf(run.Cells))
+	if len(m.loops) > 0 {
+		m.failIf(isWrong, cs.Call("r.ExplainItem", "at", layout), lower.Site{})
 	} else {
-		m.Linef("if (%s) return r.Explain(at, %s);", strings.Join(tests, " || "), cs.String(layoutOf(run.Cells)))
+		m.Linef("if (%s) return r.Explain(at, %s);", isWrong, layout)
 	}
 	if slices.ContainsFunc(run.Cells, func(cell lower.Cell) bool { return len(cell.Body) > 0 }) {
 		m.usesRun = true
@@ -117,12 +118,16 @@ func (m *method) data(op *lower.Data) {
 }
 
 // resumed prints a skim's loop. Its mark remembers how far an earlier run got.
-func (m *method) resumed(path string, v *lower.Var, ops []lower.Op, more func(index string) string) {
+func (m *method) resumed(path string, v, bit *lower.Var, ops []lower.Op, more func(index string) string) {
 	mark, index := m.locals.Add(path, "Mark"), m.nextIndex()
-	m.Linef("int %s = marks.Resume(ref at);", mark)
+	if bit == nil {
+		m.Linef("int %s = marks.Resume(ref at);", mark)
+	} else {
+		m.Linef("int %s = marks.ResumeBits(ref at, ref %s);", mark, m.vars[bit])
+	}
 	m.Open("for (int %[1]s = marks.Progress(%[2]s); %[3]s; %[1]s++)", index, mark, more(index))
 	m.inLoop(path, v, index, ops)
-	m.do("marks.Advance", mark, "at")
+	m.do("marks.Advance", mark, "at", m.vars[bit])
 	m.Close()
 	m.Gap()
 }

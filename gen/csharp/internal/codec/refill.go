@@ -19,8 +19,8 @@ func (g *Output) decodeIntoMethod(p *cs.Printer, packet *model.Packet) {
 	p.Doc("Reads one whole packet into a used one, and writes over the lists, arrays and objects that it holds. After an exception it is half filled.")
 	p.Open("public static void DecodeInto(%s bytes, %s packet%s)", g.Target.inputType(), g.ByReference(packet.Record, g.Type(packet.Name)), parameter)
 	defer p.Close()
-	if !g.IsStruct(packet.Record) {
-		p.Line(`if (packet == null) throw new global::System.ArgumentNullException("packet");`)
+	if !g.Target.IsStruct(packet.Record) {
+		refuseNullArgument(p, "packet")
 	}
 	p.Linef("var r = new %s(bytes);", g.ReaderType())
 	var frame string
@@ -33,7 +33,7 @@ func (g *Output) decodeIntoMethod(p *cs.Printer, packet *model.Packet) {
 	name, reuse := g.refillOf(lower.Whole(lower.Decode, packet))
 	if reuse != "" {
 		p.Linef("var reuse = new %s(bytes);", g.reuseType())
-		if packet.Cycle != nil && !g.IsStruct(packet.Record) {
+		if packet.Cycle != nil && !g.Target.IsStruct(packet.Record) {
 			p.Line("reuse.Claim(packet);")
 		}
 	}
@@ -88,7 +88,7 @@ func (g *Output) holdsReferences(r *model.Record) bool {
 
 func (g *Output) isOrHoldsReference(t model.Type) bool {
 	if r := model.RecordOf(t); r != nil {
-		return !g.IsStruct(r) || g.holdsReferences(r)
+		return !g.Target.IsStruct(r) || g.holdsReferences(r)
 	}
 	return model.ExtentOf(t) != nil
 }

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
@@ -38,6 +39,33 @@ func (g *Output) sizeMethods(p *cs.Printer) {
 	p.Linef("var r = new %s(bytes);", g.ReaderType())
 	p.Linef("size = sender == %s.Server ? %s : %s;", g.Support("Sender"), sizeFrom(model.FromServer), sizeFrom(model.FromClient))
 	p.Line("return size >= 0 || Marks.Wait(marks, r.Fault, out size);")
+	p.Close()
+}
+
+// limitsStreams reports whether there is a stream reader that must know a maxSize.
+func (g *Output) limitsStreams() bool {
+	return g.Target == Plain && !g.Schema.Datagram && slices.ContainsFunc(g.Packets, func(p *model.Packet) bool { return p.MaxSize > 0 })
+}
+
+// maxSizeMethod prints what tells a stream reader how long it need wait for the packet that starts some bytes.
+func (g *Output) maxSizeMethod(p *cs.Printer) {
+	if !g.limitsStreams() {
+		return
+	}
+	parameter, context := g.requiredContext(len(g.Schema.Context) > 0)
+	p.Gap()
+	p.Open("internal static (string Packet, int MaxSize) MaxSizeOf(%s sender, ReadOnlySpan<byte> bytes%s)", g.Support("Sender"), parameter)
+	p.Linef("var r = new %s(bytes);", g.ReaderType())
+	p.Open("switch (%s)", cs.Call("Find", "ref r", "sender", g.DispatchContext(context)))
+	for _, packet := range g.Packets {
+		for _, h := range packet.Headers {
+			if packet.MaxSize > 0 {
+				p.Linef("case %s: return (%s, %d);", HeaderName(h), cs.String(packet.Name), packet.MaxSize)
+			}
+		}
+	}
+	p.Line(`default: return ("", int.MaxValue);`)
+	p.Close()
 	p.Close()
 }
 

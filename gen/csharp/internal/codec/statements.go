@@ -31,10 +31,12 @@ func (m *method) op(op lower.Op) {
 		value := "0"
 		if op.Value != nil {
 			value = m.as(op.Value, op.Var.Of)
+		} else if op.Var.Of.Kind == lower.IsBool {
+			value = "false"
 		}
 		m.Linef("%s %s = %s;", m.typeName(op.Var.Of), m.name(op.Var), value)
 	case *lower.Set:
-		m.Linef("%s = %s;", m.expr(op.Target), m.as(op.Value, op.Target.Type()))
+		m.Linef("%s = %s;", m.place(op.Target), m.as(op.Value, op.Target.Type()))
 	case *lower.Clear:
 		m.clear(op)
 	case *lower.If:
@@ -94,8 +96,10 @@ func (m *method) op(op lower.Op) {
 		m.Line(putWord(op.Word, "w.Buffer", m.expr(op.At), m.as(op.Value, op.Value.Type())))
 	case *lower.StoreVarint:
 		m.Linef("at += w.FillVarint(%s, at, %s);", m.expr(op.At), m.as(op.Value, lower.Uint64))
-	case *lower.PutBits, *lower.FlushBits, *lower.Ensure, *lower.CopyBytes:
-		panic(model.Unhandled{Case: op})
+	case *lower.PutBits:
+		m.Linef("at = %s;", cs.Call(bitsMethod("w.Put", op.Order), "at", m.bitBuffer(op.BitBuffer), m.as(op.Value, lower.Uint64), op.Width))
+	case *lower.FlushBits:
+		m.Linef("at = %s;", cs.Call(bitsMethod("w.Flush", op.Order), "at", m.bitBuffer(op.BitBuffer)))
 	case *lower.Deflate:
 		m.Linef("at = w.Compress(at - %s, at);", m.expr(op.Size))
 	case *lower.Rewind:
@@ -103,6 +107,11 @@ func (m *method) op(op lower.Op) {
 	case *lower.Recognize:
 		isReadAs := cs.Call("IsReadAs", "w.ReadBack(at)", m.senderOf(op.Header.Packet), HeaderName(op.Header), m.DispatchContext("context"))
 		m.failIf("!"+isReadAs, m.bad("these bytes would be read as another packet"), op.Site)
+
+	case *lower.Ensure:
+		m.ensure(op.Target)
+	case *lower.CopyBytes:
+		m.Linef("%s = %s;", m.place(op.Target), cs.Call("CopyOfBytes", m.expr(op.Value), model.ExtentOf(op.Value.Type().Model).N))
 
 	case *lower.PeekVarint:
 		m.vars[op.End] = m.varint(op.Value, m.expr(op.Offset), op.Bits, lower.Site{Path: op.Field, At: op.Offset})
@@ -113,6 +122,10 @@ func (m *method) op(op lower.Op) {
 	case *lower.Return: // only a size has one
 		panic(model.Unhandled{Case: op})
 	}
+}
+
+func (m *method) bitBuffer(buffer lower.BitBuffer) string {
+	return "ref " + m.vars[buffer.Word] + ", ref " + m.vars[buffer.Filled]
 }
 
 // leave returns the statement for operations that do nothing but leave the method, or else nothing.
@@ -213,7 +226,7 @@ func (m *method) invoke(call *lower.Call, name, value, last string) {
 // recordToFill returns the argument that a decoder's call fills, and charges a class to the budget.
 func (m *method) recordToFill(call *lower.Call) string {
 	target, made := m.expr(call.Value), "new "+m.Type(call.Record.Name)+"()"
-	if m.IsStruct(call.Record) {
+	if m.Target.IsStruct(call.Record) {
 		return "ref " + target
 	}
 	if _, isItem := call.Value.(lower.Item); !isItem { // a list has paid for its items
@@ -229,7 +242,7 @@ func (m *method) recordToFill(call *lower.Call) string {
 func (m *method) skimCall(call *lower.Call) {
 	typeName := m.Type(call.Record.Name)
 	kept := "marks.Keep(new " + typeName + "())"
-	if m.IsStruct(call.Record) {
+	if m.Target.IsStruct(call.Record) {
 		kept = "marks.Keep(new " + typeName + "[1])[0]"
 	}
 	if call.Value == nil {

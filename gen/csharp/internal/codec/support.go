@@ -44,6 +44,7 @@ func (g *Output) defines() map[string]bool {
 		"PLAIN":   g.Target == Plain,
 		"CONTEXT": len(g.Schema.Context) > 0,
 		"LIMITS":  g.limitsContext(),
+		"MAXSIZE": g.limitsStreams(),
 		"WHEN":    g.dispatchesOnContext(),
 	}
 }
@@ -71,20 +72,20 @@ func (g *Output) innerType(role string) string {
 	return g.Support(role)
 }
 
-// preprocess keeps the lines that the symbols choose. Conditionals do not nest.
+// preprocess keeps the lines that the symbols choose.
 func preprocess(text string, defined map[string]bool) string {
 	var kept strings.Builder
-	keeps := true
+	var keeps []bool // for each conditional that is open
 	for line := range strings.Lines(strings.ReplaceAll(text, "\r\n", "\n")) {
 		directive, symbol, _ := strings.Cut(strings.TrimSpace(line), " ")
-		switch {
+		switch last := len(keeps) - 1; {
 		case directive == "#if":
-			keeps = defined[symbol]
+			keeps = append(keeps, defined[symbol])
 		case directive == "#else":
-			keeps = !keeps
+			keeps[last] = !keeps[last]
 		case directive == "#endif":
-			keeps = true
-		case keeps:
+			keeps = keeps[:last]
+		case !slices.Contains(keeps, false):
 			kept.WriteString(line)
 		}
 	}
@@ -106,7 +107,7 @@ func (g *Output) SupportFile(users []gen.File) gen.File {
 	if _, identifies := g.members[opcodeFaultKey{}]; identifies {
 		files = append(files, "Identify")
 	}
-	files = append(files, "Words", "Fault", "Reader", "Writer", "Budget", "Text", "Lenient", "Varint", "Checksum", "Zlib", "Lists", "Reuse", "SameText")
+	files = append(files, "Words", "Fault", "Reader", "Writer", "Budget", "Text", "Lenient", "Varint", "Checksum", "Zlib", "Lists", "Reuse", "SameText", "Bits", "Changes")
 	if g.Target == Plain {
 		files = append(files, "Marks", "Describe")
 	}

@@ -1,5 +1,7 @@
 package codec
 
+import "github.com/pktgen/pktgen/internal/model"
+
 // Target is where the code is to run. Its value is the target's name.
 type Target string
 
@@ -12,6 +14,9 @@ const (
 
 // hasSpans reports whether bytes are spans, and not arrays.
 func (t Target) hasSpans() bool { return t != RunUO }
+
+// IsStruct reports whether a record is a struct, and not a class.
+func (t Target) IsStruct(r *model.Record) bool { return r.ValueType || t == ModernUO }
 
 func (t Target) inputType() string {
 	if t.hasSpans() {

@@ -7,8 +7,8 @@ import (
 	"github.com/pktgen/pktgen/internal/names"
 )
 
-// TypesFile holds the enums and the data of structs and packets. These types have no
-// methods, so that no name in a schema can clash with one.
+// TypesFile holds the enums and the data of structs and packets. Their methods
+// are elsewhere as far as the language allows, so that no name in a schema can clash with one.
 func (g *Output) TypesFile() gen.File {
 	p := g.NewFile()
 	p.Doc("A packet of the "+g.Schema.Name+" protocol.", g.Schema.Doc)
@@ -74,6 +74,7 @@ func (g *Output) dataType(p *cs.Printer, r *model.Record, base, note string) {
 			p.Field("bool", g.Has(m), "Whether "+names.Pascal(m.Name)+" is in the packet.")
 		}
 	}
+	g.changesMembers(p, r)
 	p.Close()
 }
 

@@ -43,7 +43,7 @@ func (g *Output) valueTestOf(r *model.Record) string {
 			tests = append(tests, g.hasValue("value."+names.Pascal(member.Name), lower.TypeOf(member.Type)).text)
 		}
 		anySet := cmp.Or(strings.Join(tests, p.Continuation()+"|| "), "false")
-		if !g.IsStruct(r) {
+		if !g.Target.IsStruct(r) {
 			anySet = "value != null && (" + anySet + ")"
 		}
 		p.Linef("return %s;", anySet)

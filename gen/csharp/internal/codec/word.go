@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
-	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -103,10 +102,10 @@ func byteString(b []byte) string {
 	return cs.String(string(runes))
 }
 
-// bitsMethod returns the name of GetBits or PutBits in the order of some bits.
-func bitsMethod(name string, bits lower.Bits) string {
-	if bits.Order == model.Little {
-		return name + "Little"
+// bitsMethod returns the name of a helper for the bits of a block, such as PutLowBits.
+func bitsMethod(verb string, order model.Endian) string {
+	if order.IsBig() {
+		return verb + "HighBits"
 	}
-	return name
+	return verb + "LowBits"
 }

@@ -42,8 +42,9 @@ func NewLocals(reserved ...string) Locals {
 	return locals
 }
 
-// Add makes a name from a field's and a role, as in linesCount.
-func (l Locals) Add(field, role string) string {
+// Add makes a name from a role and the last field of a path, as in linesCount.
+func (l Locals) Add(path, role string) string {
+	field := path[strings.LastIndex(path, ".")+1:]
 	base := names.Camel(field) + role
 	if names.Camel(field) == "" {
 		base = names.Camel(role)

@@ -35,7 +35,7 @@ func textFile(g *codec.Output) gen.File {
 
 func describe(g *codec.Output, p *cs.Printer, r *model.Record) {
 	var depth, isNull, tooDeep string
-	if !g.IsStruct(r) {
+	if !g.Target.IsStruct(r) {
 		isNull = `value == null ? "null" : `
 	}
 	if r.Cycle != nil { // a value may even hold itself

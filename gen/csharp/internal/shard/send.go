@@ -84,7 +84,7 @@ func (g *shard) zeroLiteral(t model.Type) string {
 	case *model.Bool:
 		return "false"
 	case *model.Struct, *model.Nested:
-		if g.IsStruct(model.RecordOf(t)) {
+		if g.Target.IsStruct(model.RecordOf(t)) {
 			return "default(" + g.TypeName(t) + ")"
 		}
 		return "null"

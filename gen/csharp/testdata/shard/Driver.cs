@@ -50,6 +50,11 @@ internal static partial class Driver
         object context = protocol.Context == null ? null : Values.Read(protocol.Context, words);
         try
         {
+            if (verb == "diff" || verb == "apply" || verb == "move")
+            {
+                return AnswerOfChanges(verb, protocol, subject, context, words);
+            }
+
             if (verb == "encode")
             {
                 PacketCalls packet = protocol.Packets[subject];
@@ -201,7 +206,7 @@ internal static partial class Driver
         }
 
         var words = new StringBuilder(Ascii(type.Name));
-        Values.Write(words, type, result);
+        Values.Write(words, type, result, false);
         return words.ToString();
     }
 
@@ -213,6 +218,7 @@ internal static partial class Driver
     private sealed class Protocol
     {
         public readonly Dictionary<string, PacketCalls> Packets = new Dictionary<string, PacketCalls>();
+        public readonly Dictionary<Type, ChangesCalls> Changes = new Dictionary<Type, ChangesCalls>();
 
         public Type Context { get; set; }
         public Func<NetState, object> ContextOf { get; set; }

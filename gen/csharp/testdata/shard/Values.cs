@@ -68,12 +68,12 @@ internal static class Values
         return record;
     }
 
-    // A null record is written out as zeros, so that classes and structs look the same.
-    public static void Write(StringBuilder words, Type type, object value)
+    // A null record is written out as zeros, so that classes and structs look the same. With dense, all else that is null is empty.
+    public static void Write(StringBuilder words, Type type, object value, bool dense)
     {
         if (IsList(type) && !type.IsArray)
         {
-            Write(words, ArrayFor(type), value == null ? null : type.GetMethod("ToArray").Invoke(value, null));
+            Write(words, ArrayFor(type), value == null ? null : type.GetMethod("ToArray").Invoke(value, null), dense);
         }
         else if (type.IsEnum || type.IsPrimitive)
         {
@@ -85,16 +85,16 @@ internal static class Values
             value = value ?? Activator.CreateInstance(type);
             foreach (FieldInfo field in FieldsOf(type))
             {
-                Write(words, field.FieldType, field.GetValue(value));
+                Write(words, field.FieldType, field.GetValue(value), dense);
             }
         }
         else if (value == null)
         {
-            words.Append(" -");
+            words.Append(!dense ? " -" : type == typeof(string) || type == typeof(byte[]) ? " '" : " 0");
         }
         else if (value is string)
         {
-            words.Append(" '").Append(ToHex(Encoding.Unicode.GetBytes((string)value)));
+            words.Append(" '").Append(ToHex(((string)value).SelectMany(BitConverter.GetBytes).ToArray()));
         }
         else if (type == typeof(byte[]))
         {
@@ -105,7 +105,7 @@ internal static class Values
             words.Append(' ').Append(((Array)value).Length.ToString("X"));
             foreach (object item in (Array)value)
             {
-                Write(words, type.GetElementType(), item);
+                Write(words, type.GetElementType(), item, dense);
             }
         }
     }

@@ -6,7 +6,7 @@ namespace Template
         /// Why a read or a write failed. The methods that read and write return a position, or -1 after a fault.
         /// Each adds its field to the path on the way out, so a good packet pays nothing for paths.
         /// </summary>
-        internal sealed class ProtoPacket_Fault
+        internal sealed partial class ProtoPacket_Fault
         {
             public ProtoPacketErrorKind Kind;
 #if PLAIN
@@ -33,9 +33,9 @@ namespace Template
                 return -1;
             }
 
-            public int At(int offset, string list, params int[] indexes)
+            public int At(int offset, string path, params int[] indexes)
             {
-                return At(offset, Item(list, indexes));
+                return At(offset, WithIndexes(path, indexes));
             }
 
             /// <summary>Names a field that holds the fault, and returns -1.</summary>
@@ -43,13 +43,13 @@ namespace Template
             {
                 // Inside another packet, an opcode is a constant like any other.
                 Kind = Kind == ProtoPacketErrorKind.UnknownOpcode ? ProtoPacketErrorKind.BadValue : Kind;
-                _path = _path.Length > 0 ? field + "." + _path : field;
+                _path = _path.Length > 0 && field.Length > 0 ? field + "." + _path : field + _path;
                 return -1;
             }
 
-            public int In(string list, params int[] indexes)
+            public int In(string path, params int[] indexes)
             {
-                return In(Item(list, indexes));
+                return In(WithIndexes(path, indexes));
             }
 
             /// <summary>Says that the fault is in a secret, and replaces words that may quote it.</summary>
@@ -68,9 +68,16 @@ namespace Template
 #endif
             }
 
-            private static string Item(string list, int[] indexes)
+            // Fills each [] of a path.
+            private static string WithIndexes(string path, int[] indexes)
             {
-                return list + "[" + string.Join("][", indexes) + "]";
+                string[] parts = path.Split(']');
+                for (int i = 0; i < indexes.Length; i++)
+                {
+                    parts[i] += indexes[i];
+                }
+
+                return string.Join("]", parts);
             }
         }
     }

@@ -53,11 +53,20 @@ namespace Template
                 return mark;
             }
 
+            /// <summary>Is Resume for a list in a bits block.</summary>
+            public int ResumeBits(ref int at, ref long bit)
+            {
+                int mark = Resume(ref at);
+                bit = _marks[mark].Done > 0 ? _marks[mark].Bit : bit;
+                return mark;
+            }
+
             public int Progress(int mark) => _marks[mark].Done;
 
             /// <summary>Notes that an item has ended, and drops the marks that were inside it.</summary>
-            public void Advance(int mark, int at)
+            public void Advance(int mark, int at, long bit = 0)
             {
+                _marks[mark].Bit = bit;
                 _marks[mark].Position = at;
                 _marks[mark].Done++;
                 _count = _next = mark + 1;
@@ -97,13 +106,14 @@ namespace Template
             private struct Mark
             {
                 public int Position;
+                public long Bit; // counted from Position
                 public int Done;
                 public readonly object Record;
 
                 public Mark(int position, object record)
                 {
                     Position = position;
-                    Done = 0;
+                    Bit = Done = 0;
                     Record = record;
                 }
             }

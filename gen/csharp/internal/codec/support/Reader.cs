@@ -114,6 +114,13 @@ namespace Template
                 return Bad("the bytes changed while they were read").At(at, "");
             }
 
+            /// <summary>Is Explain for a run whose list is still to be named.</summary>
+            public ProtoPacket_Fault ExplainItem(int at, string layout)
+            {
+                Explain(at, layout);
+                return Fault;
+            }
+
             /// <summary>Returns a packet's size, from its length and the bytes that this does not count.</summary>
             public int StatedSize(ulong length, long uncounted, int least)
             {

@@ -27,6 +27,17 @@ namespace Template
 
         private static readonly global::System.Text.UTF8Encoding StrictUtf8 = new global::System.Text.UTF8Encoding(false, true);
 
+        private static int CharsOf(string text)
+        {
+            return text == null ? 0 : text.Length;
+        }
+
+        // It does not throw for text that is ill-formed, which is refused when it is written.
+        private static int Utf8SizeOf(string text)
+        {
+            return global::System.Text.Encoding.UTF8.GetByteCount(text ?? "");
+        }
+
         // Reports whether a character is neither a NUL nor, perhaps, a surrogate.
         private static bool IsPlain(char c)
         {

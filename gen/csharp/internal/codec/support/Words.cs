@@ -154,43 +154,10 @@ namespace Template
             }
         }
 
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static long SignExtend(ulong word, int width)
         {
             return (long)(word << (64 - width)) >> (64 - width);
-        }
-
-        private static uint GetBits(ByteInput b, int at, long bit, int width)
-        {
-            int skipped = (int)(bit % 8), size = (skipped + width + 7) / 8;
-            ulong word = GetWord(b, at + (int)(bit / 8), size);
-            return (uint)(word >> (8 * size - skipped - width) & (1UL << width) - 1);
-        }
-
-        private static void PutBits(ByteOutput b, int at, long bit, int width, ulong number)
-        {
-            int first = at + (int)(bit / 8), skipped = (int)(bit % 8), size = (skipped + width + 7) / 8;
-            PutWord(b, first, size, GetWord(b, first, size) | number << (8 * size - skipped - width));
-        }
-
-        private static uint GetBitsLittle(ByteInput b, int at, long bit, int width)
-        {
-            int first = at + (int)(bit / 8), skipped = (int)(bit % 8);
-            ulong word = 0;
-            for (int i = 0; 8 * i < skipped + width; i++)
-            {
-                word |= (ulong)b[first + i] << 8 * i;
-            }
-
-            return (uint)(word >> skipped & (1UL << width) - 1);
-        }
-
-        private static void PutBitsLittle(ByteOutput b, int at, long bit, int width, ulong number)
-        {
-            int first = at + (int)(bit / 8), skipped = (int)(bit % 8);
-            for (int i = 0; 8 * i < skipped + width; i++)
-            {
-                b[first + i] |= (byte)(number << skipped >> 8 * i & 0xFF);
-            }
         }
 
         internal static ulong BitsOfDouble(double number) { return (ulong)global::System.BitConverter.DoubleToInt64Bits(number); }

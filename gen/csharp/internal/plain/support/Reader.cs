@@ -88,6 +88,9 @@ namespace Template
 
             if (Buffered < _size)
             {
+#if MAXSIZE
+                KeepToMaxSize();
+#endif
                 return false;
             }
 
@@ -158,9 +161,41 @@ namespace Template
                 throw Refusal(ProtoPacketErrorKind.BadValue, "the packet goes on past MaxPacketSize, " + MaxPacketSize);
             }
 
+#if MAXSIZE
+            KeepToMaxSize();
+#endif
             return false;
         }
 
+#if MAXSIZE
+        // Refuses a packet that has not all come, if decoding it would refuse its size.
+        private void KeepToMaxSize()
+        {
+            if (Buffered == 0)
+            {
+                return;
+            }
+
+            var bytes = new ReadOnlySpan<byte>(_buffer, _start, Buffered);
+#if CONTEXT
+            var (packet, maxSize) = ProtoPacketCodec.MaxSizeOf(_sender, bytes, _context);
+#else
+            var (packet, maxSize) = ProtoPacketCodec.MaxSizeOf(_sender, bytes);
+#endif
+            if (_size > maxSize)
+            {
+                var error = new ProtoPacketException(ProtoPacketErrorKind.BadValue, packet, "", 0, "it takes " + _size + " bytes, and its maxSize is " + maxSize);
+                PassOver(_size);
+                throw error;
+            }
+
+            if (Buffered >= maxSize)
+            {
+                throw new ProtoPacketException(ProtoPacketErrorKind.BadValue, packet, "", 0, "it goes on past its maxSize, " + maxSize);
+            }
+        }
+
+#endif
         private bool Measure(out int size)
         {
             var bytes = new ReadOnlySpan<byte>(_buffer, _start, Buffered);
