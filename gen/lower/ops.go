@@ -380,7 +380,7 @@ func (o *Missed) parts() ([]Expr, []*[]Op)      { return reads(o.Offset, o.Size)
 
 func (o *Head) parts() ([]Expr, []*[]Op)    { return nil, []*[]Op{&o.Body} }
 func (o *Varint) parts() ([]Expr, []*[]Op)  { return nil, []*[]Op{&o.Body} }
-func (o *Until) parts() ([]Expr, []*[]Op)   { return nil, []*[]Op{&o.Body} }
+func (o *Until) parts() ([]Expr, []*[]Op)   { return []Expr{o.At}, []*[]Op{&o.Body} }
 func (o *FromEnd) parts() ([]Expr, []*[]Op) { return nil, []*[]Op{&o.Body} }
 func (o *Limit) parts() ([]Expr, []*[]Op)   { return []Expr{o.Size}, []*[]Op{&o.Body} }
 
