@@ -16,7 +16,7 @@ import (
 // guardText spells the branches of one record around a step, or of all records if owner is nil.
 func guardText(g *flat.Guard, owner *model.Record) string {
 	var texts []string
-	for _, g := range g.Chain() {
+	for _, g := range g.Written() {
 		if owner == nil || g.Owner == owner {
 			texts = append(texts, g.Text())
 		}
@@ -28,7 +28,7 @@ func guardText(g *flat.Guard, owner *model.Record) string {
 func sentWhen(steps []*flat.Step) string {
 	var texts []string
 	for _, s := range steps {
-		if s.Guard == nil {
+		if len(s.Guard.Written()) == 0 {
 			return "always"
 		}
 		texts = appendNew(texts, guardText(s.Guard, nil))
@@ -52,12 +52,12 @@ func (a *alignment) counterparts(s *flat.Step, other *flat.Program) []*flat.Step
 func unshared(steps, others []*flat.Step) *flat.Guard {
 	shared := map[string]bool{}
 	for _, s := range others {
-		for _, g := range s.Guard.Chain() {
+		for _, g := range s.Guard.Written() {
 			shared[g.Text()] = true
 		}
 	}
 	for _, s := range steps {
-		if g := find(s.Guard.Chain(), func(g *flat.Guard) bool { return !shared[g.Text()] }); g != nil {
+		if g := find(s.Guard.Written(), func(g *flat.Guard) bool { return !shared[g.Text()] }); g != nil {
 			return g
 		}
 	}

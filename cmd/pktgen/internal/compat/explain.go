@@ -62,8 +62,8 @@ func (c *change) describeRun(u *flat.Unit, s, facing *flat.Step) {
 		c.near = facing.Unit
 	}
 	where := ""
-	if g := s.Guard; g != nil && g.Owner == u.Owner {
-		where = " when " + guardText(g, u.Owner)
+	if written := s.Guard.Written(); len(written) > 0 && written[len(written)-1].Owner == u.Owner {
+		where = " when " + guardText(s.Guard, u.Owner)
 	}
 	c.phrase = func(names []string) string {
 		if added {

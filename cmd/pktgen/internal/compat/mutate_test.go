@@ -161,7 +161,7 @@ var (
 	families    = [][]string{
 		numberTypes,
 		strings.Fields("ascii cp1251 cp1252 utf8 utf16be utf16le bytes string"),
-		{"server", "client", "both"}, {"big", "little"}, {"true", "false"}, {"ignore", "error"},
+		{"server", "client", "both"}, {"big", "little"}, {"lsb", "msb"}, strings.Fields("u1 u2 u3 u4 u5 u7 u12 i3 i9 u8"), {"true", "false"}, {"ignore", "error"},
 		{"==", "!=", "<", "<=", ">", ">="}, {"and", "or"},
 		{"varint", "zigzag", "u8"}, {"packet", "rest", "body"}, {"crc8", "sum8", "xor8"}, {"crc32", "crc32c"},
 		{"names", "indexes"}, {"timestamp", "guid", "i64"},
@@ -171,6 +171,7 @@ var (
 		"endian: little", "endian: big", "optional: true", "nul: true", "unit: bytes", "offset: 1", "stored: u16", "max: 9", "const: 0",
 		"count: u8", "count: 2", "until: end", "sentinel: {none: 1}", "nullable: true", "default: 1", "key: 20", "key: 1",
 		"stored: varint", "count: varint", "lenient: true", "key: other", "array: true", "min: 1", "count: {type: u8, max: 2}",
+		"near: 3", "clamp: true", "step: 0.5", "stored: u4", "max: 3", "min: -1", "array: false",
 	}
 )
 
@@ -261,7 +262,7 @@ var damages = []func(*mutant){
 		}
 	}),
 	edit(isFields, func(m *mutant, n *syntax.Node) { // a new block around an item
-		i, block := m.IntN(len(n.Items)), tree("{size: u8, fields: []}")
+		i, block := m.IntN(len(n.Items)), tree("{%s, fields: []}", oneOf(m, "size: u8", "bits: lsb", "bits: msb"))
 		if other := m.some(isIf); other != nil && m.IntN(4) > 0 {
 			block = tree("{if: x, then: []}")
 			block.Pairs[0].Value = clone(other.Get("if"))
@@ -275,6 +276,7 @@ var damages = []func(*mutant){
 		}
 		*n = *field
 	}),
+	edit(has("opcode"), func(m *mutant, n *syntax.Node) { put(n, "maxSize", scalar(fmt.Sprint(4<<m.IntN(6)))) }),
 	edit(has("cases"), func(m *mutant, n *syntax.Node) {
 		put(n.Get("cases"), fmt.Sprint(m.IntN(5)), tree("[%s: u8]", m.name()))
 	}),
@@ -359,6 +361,7 @@ var refactors = []func(*mutant){
 		put(n, "else", then)
 	}),
 	regroup,
+	unfoldBits,
 	edit(isFields, func(m *mutant, n *syntax.Node) { // a prefix becomes a field
 		i := m.IntN(len(n.Items))
 		if len(n.Items[i].Pairs) != 1 {

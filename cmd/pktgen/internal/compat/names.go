@@ -103,11 +103,11 @@ func (a *alignment) compareNames(x, y *flat.Step, paths logic.Set) {
 		return // a value that became a struct, or the reverse, has a new type in code
 	}
 	change := a.noteUnits(fieldRegrouped, x.Unit, y.Unit, paths, "")
-	change.pos, change.names = new[0].Pos, []string{x.Unit.Name}
+	change.pos, change.names = new[0].Pos, []string{x.Unit.Short()}
 	for _, u := range old {
 		change.members = append(change.members, u.Member)
 	}
-	owner := new[0].Owner.Name
+	owner := new[0].Declared().Owner.Name
 	if len(new) > 1 {
 		change.cause = &cause{new: new[0].Pos}
 		change.phrase = func(names []string) string { return prose.Series(names) + " moved into " + new[0].Label() }

@@ -242,7 +242,18 @@ func (all leaves) add(t model.Type, v model.Value, path string) {
 	case model.BoolValue, model.Num:
 		number := model.NumOf(v)
 		all[path] = leaf{pick(number.IsZero(), "", number.String()), true, enumOf(t), number}
-	case model.FloatValue, model.TextValue, model.NullValue, model.TimeValue, model.GUIDValue:
+	case model.FloatValue:
+		all[path] = floatLeaf(t.(*model.Float), v)
+	case model.TextValue, model.NullValue, model.TimeValue, model.GUIDValue:
 		all[path] = leaf{value: pick(model.EqualValues(v, model.Zero(t)), "", fmt.Sprintf("%T %v", v, v)), sent: true}
 	}
+}
+
+// floatLeaf knows a float with a step by the step that it is on, since its width and its limits only round that.
+func floatLeaf(t *model.Float, v model.FloatValue) leaf {
+	if t.Steps == nil {
+		return leaf{value: pick(v == 0, "", fmt.Sprint("float ", v)), sent: true}
+	}
+	onStep := t.Steps.Origin + t.Steps.Round(t.Float64(v))*t.Steps.Size
+	return leaf{value: pick(onStep == 0, "", fmt.Sprint("step ", onStep)), sent: true}
 }

@@ -37,14 +37,20 @@ func (m mutation) String() string {
 
 // eachMutation visits mutants of random schemas. PKTGEN_SEEDS=0-999 runs more of them.
 func eachMutation(t *testing.T, seeds int, edits []func(*mutant), visit func(*testing.T, mutation)) {
+	eachMutationOf(t, seeds, func(t *testing.T, seed uint64, random *rand.Rand) *syntax.Node {
+		encoding := pick(seed%4 == 3, model.MessagePack, model.Binary)
+		return excerpt(random, parse(string(schematest.New(t, encoding, seed).Text)))
+	}, edits, visit)
+}
+
+func eachMutationOf(t *testing.T, seeds int, schema func(*testing.T, uint64, *rand.Rand) *syntax.Node, edits []func(*mutant), visit func(*testing.T, mutation)) {
 	if testing.Short() {
 		t.Skip("it checks and compares hundreds of schemas")
 	}
 	for _, seed := range schematest.Seeds(seeds) {
-		encoding := pick(seed%4 == 3, model.MessagePack, model.Binary)
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 5))
-			root := excerpt(random, parse(string(schematest.New(t, encoding, seed).Text)))
+			root := schema(t, seed, random)
 			m := mutation{oldText: format(root, ""), cases: map[*model.Packet][]sample.Case{}}
 			m.old = load(t, "old.yaml", m.oldText)
 			for range mutantsPerSchema {
@@ -72,10 +78,17 @@ func mutate(random *rand.Rand, root *syntax.Node, edits []func(*mutant)) (text s
 }
 
 func TestNoWireBreakMeansOldBytesReadTheSame(t *testing.T) {
+	requireTrueVerdicts(t, func(visit func(*testing.T, mutation)) {
+		eachMutation(t, 16, slices.Concat(damages, damages, refactors, nameEdits), visit)
+	})
+}
+
+func requireTrueVerdicts(t *testing.T, each func(visit func(*testing.T, mutation))) {
 	var passed, breaks, witnesses int
-	eachMutation(t, 16, slices.Concat(damages, damages, refactors, nameEdits), func(t *testing.T, m mutation) {
+	each(func(t *testing.T, m mutation) {
 		for _, f := range m.findings {
 			require.Equal(t, "new.yaml", f.Pos.FileName(), "%s", m)
+			require.NotEqual(t, "not-compared", f.Rule.Name, "%s", m)
 			if f.Rule.Class == compat.Wire {
 				breaks++
 			}

@@ -1,6 +1,7 @@
 package flat
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/internal/model"
@@ -45,4 +46,9 @@ func (u *Unit) Declared() *Unit {
 // SameField reports whether two units, of which the second may be nil, come from one field of the schema.
 func (u *Unit) SameField(other *Unit) bool {
 	return u == other || other != nil && u.Change != nil && u.Change == other.Change && u.Outer == other.Outer
+}
+
+// Written returns the branches that the schema has, from the outermost in, without those that `changes` adds.
+func (g *Guard) Written() []*Guard {
+	return slices.DeleteFunc(g.Chain(), func(g *Guard) bool { return g.Owner.Changes != nil && !g.Choice.ByContext })
 }

@@ -2,6 +2,7 @@ package flat
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/text/layout"
@@ -74,7 +75,9 @@ func Spell(t model.Type) string {
 		if t.Steps != nil && t.Steps.Origin == 0 && t.Steps.Allowed == t.Form.Range() && model.OrderOf(t.Form) == model.Big {
 			return fmt.Sprintf("f%d (step %v, stored as %s)", t.Bits, t.Steps.Size, t.Form)
 		}
-	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.List:
+		return strings.TrimSuffix(t.String(), t.Item.String()) + Spell(t.Item)
+	case *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return t.String()
 }
