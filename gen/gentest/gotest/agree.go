@@ -61,6 +61,12 @@ func (c Codec) exercise(r *rand.Rand, packet *model.Packet, valid sample.Case) e
 			return err
 		}
 	}
+	edges := append(sample.AtMaxSize(r, c.Schema, packet, valid), sample.OffGrid(r, packet, valid.Value))
+	for _, v := range edges {
+		if err := c.CheckValue(interp.Message{Packet: packet, Value: v}); err != nil {
+			return err
+		}
+	}
 	if err := c.checkJSON(r, packet, valid.Bytes); err != nil {
 		return err
 	}
@@ -147,7 +153,8 @@ func (c Codec) CheckValue(m interp.Message) (err error) {
 	case bytes.Equal(got, want):
 		return nil
 	case m.Packet.Compressed || c.Schema.LZ4:
-		if back, err := c.reference().DecodeAs(m.Packet, got); err == nil && model.EqualValues(Dense(c.Schema, m.Packet.Record, back), m.Value) {
+		sent, _ := c.reference().DecodeAs(m.Packet, want) // an encoder rounds floats with a step
+		if back, err := c.reference().DecodeAs(m.Packet, got); err == nil && sent != nil && model.EqualValues(back, sent) {
 			return nil
 		}
 	}

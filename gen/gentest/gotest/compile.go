@@ -153,12 +153,20 @@ func CompareFile(t *testing.T, path string, api API) {
 	Bind(s, api).Compare(t, 30)
 }
 
-// Compare exercises every packet, with that many random values for each.
+// Compare exercises every packet and all changes, with that many random values for each.
 func (p *Package) Compare(t *testing.T, random int) {
 	t.Helper()
 	for i, packet := range p.Schema.Packets {
 		if err := p.Exercise(rand.New(rand.NewPCG(1, uint64(i))), packet, random); err != nil {
 			t.Errorf("%s, packet %s: %v", p.Schema.Name, packet.Name, err)
+		}
+	}
+	for i, r := range p.Schema.Structs {
+		if r.Changes == nil {
+			continue
+		}
+		if err := p.ExerciseChanges(rand.New(rand.NewPCG(2, uint64(i))), r, 2*random); err != nil {
+			t.Errorf("%s, %s: %v", p.Schema.Name, r.Name, err)
 		}
 	}
 }

@@ -22,7 +22,7 @@ type API struct {
 	Decoder                            any // new(Decoder)
 	Codec                              any // DefaultCodec(), if the schema has a context
 
-	// Types has a pointer to each struct that a union holds and, in a schema without an envelope, to each packet.
+	// Types has a pointer to each struct that a union holds, that has changes or that is changes and, in a schema without an envelope, to each packet.
 	Types []any
 }
 
