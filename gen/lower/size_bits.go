@@ -43,7 +43,7 @@ func (m measurer) itemInBits(item model.Item) []Op {
 // onByte adds some bytes, and the zeros before them.
 func (m measurer) onByte(measure func(measurer) sum) []Op {
 	bits := m.into
-	m.into = m.local("size", Length)
+	m.into = m.local("length", Length)
 	return append(measure(m).declare(m.into), &Set{bits, times(Binary{"+", overUp(bits, 8), m.into}, 8)})
 }
 
