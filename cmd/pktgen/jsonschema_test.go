@@ -127,6 +127,25 @@ func TestJSONSchemaRefusesSlips(t *testing.T) {
 	}
 }
 
+func TestJSONSchemaRefusesSlipsInBits(t *testing.T) {
+	validate := editorCheck(t)
+	const valid = `pktgen: 1
+protocol: p
+maxSize: 64 KiB
+structs:
+  S: {value: true, bits: msb, fields: [x: {type: f32, stored: i18, step: 0.5, clamp: true, near: 10}]}
+packets:
+  A: {from: server, opcode: 1, maxSize: 1200, fields: [{bits: lsb, fields: [s: {list: {changes: S}, count: u5, array: false}]}]}
+`
+	require.NoError(t, validate([]byte(valid)))
+	for _, slip := range [][2]string{
+		{"msb", "big"}, {"lsb", "low"}, {"i18", "i1"}, {"i18", "u65"}, {"0.5", "0"}, {"clamp: true", "clamp: max"},
+		{"near: 10", "near: 1"}, {"near: 10", "near: 63"}, {"changes", "change"}, {"maxSize: 1200", "maxsize: 1200"}, {"lsb, fields", "lsb, into"},
+	} {
+		assert.Error(t, validate([]byte(strings.Replace(valid, slip[0], slip[1], 1))), slip[1])
+	}
+}
+
 func TestJSONSchemaKnowsEveryTargetAndOption(t *testing.T) {
 	var document struct {
 		Definitions map[string]struct {
