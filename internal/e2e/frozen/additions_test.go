@@ -20,7 +20,7 @@ var (
 
 func TestTheProjectsTogetherUseEveryConstruct(t *testing.T) {
 	for _, paths := range [][]string{
-		{"format1/vault.yaml", "additions/relay.yaml", "additions/beacon.yaml", "guards/door.yaml", "ranges/duel.yaml"},
+		{"format1/vault.yaml", "additions/relay.yaml", "additions/beacon.yaml", "guards/door.yaml", "ranges/duel.yaml", "bits/fleet.yaml"},
 		{"format1/arena.yaml", "additions/spells.yaml", "additions/packed.yaml", "guards/till.yaml"},
 	} {
 		var schemas []*model.Schema
