@@ -58,6 +58,12 @@ func RandomMove(r *rand.Rand, s *model.Schema, changes *model.Record) (Move, boo
 	if !ok {
 		second = first
 	}
+	return moveTowards(r, s, changes, first, second), true
+}
+
+// moveTowards takes two cases of the struct Alone, in one context.
+func moveTowards(r *rand.Rand, s *model.Schema, changes *model.Record, first, second Case) Move {
+	of := changes.Changes.Of
 	move := Move{first.Context, inCode(of, unwrapped(first.Value)), inCode(of, unwrapped(second.Value))}
 	for range 4 {
 		if to, ok := Carried(s, move.Context, of, blended(r, changes.Changes, move.From, move.To)); ok {
@@ -65,7 +71,7 @@ func RandomMove(r *rand.Rand, s *model.Schema, changes *model.Record) (Move, boo
 			break
 		}
 	}
-	return move, true
+	return move
 }
 
 // blended returns a value with members of both. It may be one that cannot be sent.

@@ -2,6 +2,7 @@
 package selftest
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"slices"
@@ -34,6 +35,8 @@ var testsSource string
 var (
 	//go:embed limits_test.go.txt
 	limitsTestsSource string
+	//go:embed changes_test.go.txt
+	changesTestsSource string
 	//go:embed secrets_test.go.txt
 	secretsTestsSource string
 	//go:embed values_test.go.txt
@@ -54,7 +57,10 @@ func Files(pkg *gopkg.Package) ([]gen.File, error) {
 			refused = append(refused, refusedCase(pkg, p, r))
 		}
 	}
-	tests := testsSource
+	tests, moves := testsSource, movesOf(pkg)
+	if len(moves) > 0 {
+		tests += "\n" + changesTestsSource
+	}
 	if len(refused) > 0 {
 		tests += "\n" + limitsTestsSource
 	}
@@ -62,6 +68,9 @@ func Files(pkg *gopkg.Package) ([]gen.File, error) {
 		spell.Declare(f).Var().Id("testCases").Op("=").Index().Id("testCase").Add(spell.ValueLines(valid...))
 		if len(refused) > 0 {
 			spell.Declare(f).Var().Id("testRefusals").Op("=").Index().Id("testCase").Add(spell.ValueLines(refused...))
+		}
+		if len(moves) > 0 { // a function, because Apply changes the values
+			spell.Declare(f).Func().Id("testMoves").Params().Index().Id("testMove").Block(jen.Return(jen.Index().Id("testMove").Add(spell.ValueLines(moves...))))
 		}
 	})
 	return append([]gen.File{cases, pkg.TextFile(testsFile, tests)}, valuesTests(pkg)...), err
@@ -122,8 +131,11 @@ func testCase(pkg *gopkg.Package, p *model.Packet, c sample.Case) jen.Code {
 	if !pkg.Schema.Encoding.SelfDescribing() && (pkg.Schema.Datagram || model.PacketForgives(p) && slices.ContainsFunc(p.Headers, lacksLength)) {
 		values = append(values, spell.Keyed("mayBeCut", jen.True()))
 	}
+	if sample.IsInexact(p) {
+		values = append(values, spell.Keyed("inexact", jen.True()))
+	}
 	values = append(values,
-		spell.Keyed("value", jen.Op("&").Id(names.Go(p.Name)).Add(spell.Elements(&model.Struct{Record: p.Record}, c.Value))),
+		spell.Keyed("value", pointerTo(p.Record, c.Value)),
 		spell.Keyed("hex", jen.Lit(fmt.Sprintf("%X", c.Bytes))),
 	)
 	if secrets := sample.Secrets(p, c.Value); len(secrets) > 0 {
@@ -137,11 +149,37 @@ func testCase(pkg *gopkg.Package, p *model.Packet, c sample.Case) jen.Code {
 }
 
 func refusedCase(pkg *gopkg.Package, p *model.Packet, r sample.Refusal) jen.Code {
-	return spell.ValueLines(append(startCase(pkg, p, r.Path, r.Context),
+	return spell.ValueLines(append(startCase(pkg, p, cmp.Or(r.Path, "maxSize"), r.Context),
 		spell.Keyed("value", jen.New(jen.Id(names.Go(p.Name)))),
 		spell.Keyed("hex", jen.Lit(fmt.Sprintf("%X", r.Bytes))),
 		spell.Keyed("refusedAt", jen.Lit(r.Path)),
 	)...)
+}
+
+// movesOf returns the cases for Diff and Apply.
+func movesOf(pkg *gopkg.Package) (moves []jen.Code) {
+	for _, r := range pkg.Records() {
+		if r.Changes == nil {
+			continue
+		}
+		for _, t := range sample.Transitions(pkg.Schema, r) {
+			values := []jen.Code{
+				spell.Keyed("name", jen.Lit(r.Name+"/"+t.Name)),
+				spell.Keyed("from", pointerTo(r.Changes.Of, t.From)),
+				spell.Keyed("to", pointerTo(r.Changes.Of, t.To)),
+				spell.Keyed("changes", pointerTo(r, t.Changes)),
+			}
+			if t.RefusedAt != "" {
+				values = append(values, spell.Keyed("refusedAt", jen.Lit(t.RefusedAt)))
+			}
+			moves = append(moves, spell.ValueLines(values...))
+		}
+	}
+	return moves
+}
+
+func pointerTo(r *model.Record, v *model.StructValue) jen.Code {
+	return jen.Op("&").Id(names.Go(r.Name)).Add(spell.Elements(&model.Struct{Record: r}, v))
 }
 
 func lacksLength(h *model.Header) bool { return h.Length == nil }
