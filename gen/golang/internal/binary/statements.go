@@ -146,7 +146,13 @@ func (f *function) set(op *lower.Set) {
 
 // branch prints an If. Each arm carries on from the run before it, and leaves b at what follows.
 func (f *function) branch(op *lower.If) {
-	before, moves := f.cursor, !lower.Stays(op)
+	moves := !lower.Stays(op)
+	lower.Walk([]lower.Op{op}, func(inner lower.Op) {
+		if !moves && lower.AsksLeft(inner) {
+			f.advance() // here, since one arm must not reslice b alone
+		}
+	})
+	before := f.cursor
 	arm := func(ops []lower.Op) []jen.Code {
 		f.cursor = before
 		return f.block(func() {
