@@ -22,10 +22,11 @@ type testCase struct {
 	zlib                   bool // its reader allocates for each block
 	fillsInput             bool // a datagram, which ends where its input does
 	mayBeCut               bool // a datagram or a lenient packet, whose first bytes may be a packet too
+	inexact                bool // a decoder may give a float that an encoder rounds or clamps
 	value                  Packet
 	hex                    string
 	secrets                []string // texts of the value that no log may show
-	refusedAt              string   // the field that is outside its limits, if the bytes are no valid packet
+	refusedAt              string   // the field that is outside its limits, if the bytes are no valid packet; none if they pass a maxSize
 }
 
 // A testCodec is the calls of this package in one context.
@@ -292,7 +293,7 @@ func testAnyBytes(t *testing.T, c testCase, side testSide, data []byte) {
 		}
 		return
 	}
-	if !testMayBeCut(got) && (sizeErr != nil || size > len(data)) {
+	if !testCaseLike(got).mayBeCut && (sizeErr != nil || size > len(data)) {
 		t.Fatalf("a packet of %d bytes decodes, but its size is %d, %v", len(data), size, sizeErr)
 	}
 	if _, err := side.reuse(c.data()); err != nil {
@@ -310,16 +311,19 @@ func testAnyBytes(t *testing.T, c testCase, side testSide, data []byte) {
 	}
 	c.value, c.hex, c.compressed = got, hex.EncodeToString(encoded), false
 	again := c.blank()
-	c.expect(t, "decoding the encoded bytes", again, c.calls().UnmarshalBinary(encoded, again))
+	if err := c.calls().UnmarshalBinary(encoded, again); err != nil || !testCaseLike(got).inexact {
+		c.expect(t, "decoding the encoded bytes", again, err)
+	}
 }
 
-func testMayBeCut(p Packet) bool {
+// testCaseLike returns a case of the same packet, for what all of those have in common.
+func testCaseLike(p Packet) testCase {
 	for _, c := range testCases {
-		if c.mayBeCut && reflect.TypeOf(c.value) == reflect.TypeOf(p) {
-			return true
+		if reflect.TypeOf(c.value) == reflect.TypeOf(p) {
+			return c
 		}
 	}
-	return false
+	return testCase{}
 }
 
 // testBenchmark times what prepare returns for the first case of each packet.
@@ -357,6 +361,58 @@ func BenchmarkPackets_Decode(b *testing.B) {
 		codec, data, p := c.calls(), c.data(), c.blank()
 		return func() error { return codec.UnmarshalBinary(data, p) }
 	})
+}
+
+// A testMove is pointers to two values of a struct, and to the changes from the first to the second.
+type testMove struct {
+	name              string
+	from, to, changes any
+	refusedAt         string // the member for which Apply refuses the changes, and leaves from as it was
+}
+
+func (m testMove) diff(into reflect.Value) {
+	into.MethodByName("Diff").Call([]reflect.Value{reflect.ValueOf(m.from), reflect.ValueOf(m.to)})
+}
+
+func TestChanges_Diff(t *testing.T) {
+	moves := testMoves()
+	for _, m := range moves {
+		if m.refusedAt != "" {
+			continue
+		}
+		t.Run(m.name, func(t *testing.T) {
+			want := reflect.ValueOf(m.changes)
+			for _, before := range moves {
+				if reflect.TypeOf(before.changes) != want.Type() {
+					continue
+				}
+				got := reflect.New(want.Type().Elem())
+				before.diff(got) // which must leave nothing behind
+				if m.diff(got); !testEqual(got, want) {
+					t.Fatalf("after %s, Diff gives %+v; want %+v", before.name, got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestChanges_Apply(t *testing.T) {
+	for _, m := range testMoves() {
+		t.Run(m.name, func(t *testing.T) {
+			got := reflect.ValueOf(m.from)
+			err, _ := reflect.ValueOf(m.changes).MethodByName("Apply").Call([]reflect.Value{got})[0].Interface().(error)
+			var fault *PacketError
+			if m.refusedAt == "" && err != nil {
+				t.Fatal(err)
+			}
+			if m.refusedAt != "" && (!errors.Is(err, ErrBadValue) || !errors.As(err, &fault) || fault.Path != m.refusedAt) {
+				t.Errorf("Apply gives %v; want a bad value in %s", err, m.refusedAt)
+			}
+			if !testEqual(got, reflect.ValueOf(m.to)) {
+				t.Errorf("Apply leaves %+v; want %+v", m.from, m.to)
+			}
+		})
+	}
 }
 
 func TestLimits_BindDecoders(t *testing.T) {

@@ -22,10 +22,11 @@ type testCase struct {
 	zlib                   bool // its reader allocates for each block
 	fillsInput             bool // a datagram, which ends where its input does
 	mayBeCut               bool // a datagram or a lenient packet, whose first bytes may be a packet too
+	inexact                bool // a decoder may give a float that an encoder rounds or clamps
 	value                  Packet
 	hex                    string
 	secrets                []string // texts of the value that no log may show
-	refusedAt              string   // the field that is outside its limits, if the bytes are no valid packet
+	refusedAt              string   // the field that is outside its limits, if the bytes are no valid packet; none if they pass a maxSize
 }
 
 // A testCodec is the calls of this package in one context.
@@ -292,7 +293,7 @@ func testAnyBytes(t *testing.T, c testCase, side testSide, data []byte) {
 		}
 		return
 	}
-	if !testMayBeCut(got) && (sizeErr != nil || size > len(data)) {
+	if !testCaseLike(got).mayBeCut && (sizeErr != nil || size > len(data)) {
 		t.Fatalf("a packet of %d bytes decodes, but its size is %d, %v", len(data), size, sizeErr)
 	}
 	if _, err := side.reuse(c.data()); err != nil {
@@ -310,16 +311,19 @@ func testAnyBytes(t *testing.T, c testCase, side testSide, data []byte) {
 	}
 	c.value, c.hex, c.compressed = got, hex.EncodeToString(encoded), false
 	again := c.blank()
-	c.expect(t, "decoding the encoded bytes", again, c.calls().UnmarshalBinary(encoded, again))
+	if err := c.calls().UnmarshalBinary(encoded, again); err != nil || !testCaseLike(got).inexact {
+		c.expect(t, "decoding the encoded bytes", again, err)
+	}
 }
 
-func testMayBeCut(p Packet) bool {
+// testCaseLike returns a case of the same packet, for what all of those have in common.
+func testCaseLike(p Packet) testCase {
 	for _, c := range testCases {
-		if c.mayBeCut && reflect.TypeOf(c.value) == reflect.TypeOf(p) {
-			return true
+		if reflect.TypeOf(c.value) == reflect.TypeOf(p) {
+			return c
 		}
 	}
-	return false
+	return testCase{}
 }
 
 // testBenchmark times what prepare returns for the first case of each packet.
