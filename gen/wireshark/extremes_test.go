@@ -65,6 +65,9 @@ func extremes() []extreme {
 	zeros := func(n int) string { return string(make([]byte, n)) }
 	return []extreme{
 		{"size blocks", onePacket(nest(47, "{size: u8, fields: [", "x: u8", "]}")), []string{"\x01" + sizes(47)}},
+		{"bits blocks", onePacket(nest(23, "{bits: lsb, fields: [a#: u3, {bits: msb, fields: [b#: u3, ", "x: u9", "]}]}")), []string{"\x01" + strings.Repeat("\xA5", 47)}},
+		{"a tree in bits", "structs: {N: {maxDepth: 1000, fields: [more: bool, {if: more, then: [next: {list: N, count: u1}]}]}}\n" + onePacket("{bits: msb, fields: [root: N]}"),
+			[]string{"\x01" + strings.Repeat("\xFF", 249) + "\xFC"}},
 		{"ifs", onePacket("a: u8, " + nest(47, "{if: a > #, then: [", "x: u8", "]}")), []string{"\x01\x05", "\x01\xFF\x07"}},
 		{"switches", onePacket(nest(31, "k#: u8, {switch: k#, cases: {0: [", "x: u8", "]}}")), []string{"\x01" + zeros(32)}},
 		{"blocks after many fields", onePacket(series(48, "a#: u8, ", "") + "{size: u8, fields: [" + series(48, "b#: u8, ", "") + "{if: a0 == 0, then: [" +

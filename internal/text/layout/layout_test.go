@@ -27,7 +27,7 @@ func TestRowsAgreeWithTheInterpreter(t *testing.T) {
 				if p.Frame != nil {
 					header = p.Headers[c.Value.Members[p.Frame.Index].(model.Num).Bits()]
 				}
-				rows := Packet(header, Options{Context: c.Context, Expand: true})
+				rows := Packet(header, Options{Context: c.Context, Expand: true, WithinLimits: seed%2 == 0})
 				codec := interp.Codec{Schema: s.Schema, Context: c.Context, Trace: func(span interp.Span) {
 					path := strings.ReplaceAll(span.Path, "[0]", "[]")
 					named := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Name != path })
