@@ -13,7 +13,7 @@ import (
 	"github.com/pktgen/pktgen/internal/sample"
 )
 
-func TestBitsStepsAndChangesAgreeWithTheReference(t *testing.T) {
+func TestShardBitsStepsAndChangesAgreeWithTheReference(t *testing.T) {
 	t.Parallel()
 	s := script{schema: schemaAt(t, "testdata/shard/bits.yaml")}
 	s.selfTest()

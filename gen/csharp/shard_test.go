@@ -99,7 +99,7 @@ func TestShardAwkwardNamesAndHandWrittenDecoders(t *testing.T) {
 	})
 }
 
-func TestStructsAndGrowableListsAgreeWithTheInterpreter(t *testing.T) {
+func TestShardStructsAndGrowableListsAgreeWithTheInterpreter(t *testing.T) {
 	t.Parallel()
 	holders := script{schema: schemaAt(t, "testdata/shard/holders.yaml")}
 	holders.selfTest()

@@ -64,7 +64,7 @@ func (g *Output) newMethod(f *lower.Func) *method {
 
 // methodOf returns the name of the method for a function of the lowering, and has it printed.
 func (g *Output) methodOf(key lower.Key) string {
-	if key.Mode == lower.Encode && key.Packet != nil && !lower.Contested(key.Packet) { // it is the same inside another
+	if key.Mode == lower.Encode && key.Packet != nil && !lower.Contested(key.Packet) && key.Packet.MaxSize == 0 { // it is the same inside another
 		key = lower.Whole(lower.Encode, key.Packet)
 	}
 	var verb string
