@@ -4,9 +4,10 @@
 // in their place, or several with the system's list separator between them.
 //
 // Beside the csharp target is code on BinaryPrimitives that refuses the same input but does not say
-// where. Beside the shard targets are packets as a shard's owner writes them, with no checks. The
-// manual's figures are from ServUO pub57 under Mono, and from ModernUO's SpanWriter and SpanReader
-// (cce035f1) with a stand-in for its NetState. Both sides leave out compression and the socket.
+// where. Like the generated code, it keeps to .NET Standard 2.1 and has nothing unsafe. Beside the
+// shard targets are packets as a shard's owner writes them, with no checks. The manual's figures
+// are from ServUO pub57 under Mono, and from ModernUO's SpanWriter and SpanReader (cce035f1) with
+// a stand-in for its NetState. Both sides leave out compression and the socket.
 package main
 
 import (
@@ -30,14 +31,24 @@ import (
 //go:embed programs
 var programs embed.FS
 
-var packets = []string{"Earthquake", "AddDisplayTimer", "100 auras"}
+// protocol is the packets that a program is built with, and the names of the values that it times.
+type protocol struct {
+	schema          string
+	packets, values []string
+}
 
-// target is one program, which runs all the races of a target.
+var (
+	orion = protocol{"orion", []string{"Earthquake", "AddDisplayTimer", "AddItemAura"}, []string{"Earthquake", "AddDisplayTimer", "100 auras"}}
+	arena = protocol{"../bits/arena/schema.yaml", []string{"Snapshot", "Delta"}, []string{"64 players", "changes of 64 players"}}
+)
+
+// target is one program, which runs the races of a target on one protocol.
 type target struct {
 	name     string
+	protocol protocol
 	generate func(*model.Schema, gen.Options) ([]gen.File, error)
 	find     func() (cstest.Toolchain, error)
-	source   string
+	sources  []string
 	flags    []string
 	verbs    []verb
 }
@@ -50,15 +61,19 @@ type verb struct {
 }
 
 var targets = []target{
-	{"csharp", csharp.Plain, cstest.FindDotnet, "Plain.cs", nil, []verb{
+	{"csharp", orion, csharp.Plain, cstest.FindDotnet, []string{"Orion.cs", "Plain.cs"}, nil, []verb{
 		{"encode", "BinaryPrimitives, with the same checks", 1.15, true},
 		{"decode", "BinaryPrimitives, with the same checks", 1.15, false},
 	}},
-	{"modernuo", csharp.ModernUO, cstest.FindDotnet, "Shards.cs", []string{"-unsafe", "-define:MODERNUO"}, []verb{
+	{"csharp", arena, csharp.Plain, cstest.FindDotnet, []string{"Arena.cs", "HandBits.cs"}, nil, []verb{
+		{"encode", "a bit writer on spans, with the same checks", 1.3, true},
+		{"DecodeInto", "a bit reader on spans, with the same checks", 1.3, true},
+	}},
+	{"modernuo", orion, csharp.ModernUO, cstest.FindDotnet, []string{"Orion.cs", "Shards.cs"}, []string{"-unsafe", "-define:MODERNUO"}, []verb{
 		{"send", "SpanWriter", 0.8, true},
 		{"receive", "SpanReader", 0, false},
 	}},
-	{"runuo", csharp.RunUO, cstest.FindMono, "Shards.cs", nil, []verb{
+	{"runuo", orion, csharp.RunUO, cstest.FindMono, []string{"Orion.cs", "Shards.cs"}, nil, []verb{
 		{"send", "a Packet subclass", 0.8, false},
 		{"receive", "PacketReader", 0, false},
 	}},
@@ -66,13 +81,8 @@ var targets = []target{
 
 func main() {
 	measure.Main(func(s *measure.Suite) error {
-		var diags diag.List
-		orion := source.Load("orion", diag.Pos{}, &diags)
-		if err := diags.Err(); err != nil {
-			return err
-		}
 		for _, t := range targets {
-			if err := t.run(s, orion); err != nil {
+			if err := t.run(s); err != nil {
 				return fmt.Errorf("%s: %w", t.name, err)
 			}
 		}
@@ -86,10 +96,10 @@ type race struct {
 	packet, work string
 }
 
-func (t target) run(s *measure.Suite, orion *model.Schema) error {
+func (t target) run(s *measure.Suite) error {
 	var races []race
 	for _, v := range t.verbs {
-		for _, packet := range packets {
+		for _, packet := range t.protocol.values {
 			if work := fmt.Sprintf("C# %s %s, %s", t.name, v.name, packet); s.Wants(work) {
 				races = append(races, race{v, packet, work})
 			}
@@ -108,7 +118,7 @@ func (t target) run(s *measure.Suite, orion *model.Schema) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	build, on, err := t.build(orion)
+	build, on, err := t.build()
 	if err != nil {
 		return err
 	}
@@ -139,13 +149,18 @@ func (t target) run(s *measure.Suite, orion *model.Schema) error {
 }
 
 // build also returns the words that say what a shard target runs on.
-func (t target) build(orion *model.Schema) (b cstest.Build, on string, err error) {
+func (t target) build() (b cstest.Build, on string, err error) {
+	var diags diag.List
+	schema := source.Load(t.protocol.schema, diag.Pos{}, &diags)
+	if err := diags.Err(); err != nil {
+		return b, "", err
+	}
 	b.Flags = append([]string{"-optimize"}, t.flags...)
-	b.Files, err = t.generate(orion, gen.Options{Packets: []string{"Earthquake", "AddDisplayTimer", "AddItemAura"}})
+	b.Files, err = t.generate(schema, gen.Options{Packets: t.protocol.packets})
 	if err != nil {
 		return b, "", err
 	}
-	for _, name := range []string{"Race.cs", t.source} {
+	for _, name := range append([]string{"Race.cs"}, t.sources...) {
 		content, _ := programs.ReadFile("programs/" + name) // they are embedded
 		b.Files = append(b.Files, gen.File{Name: name, Content: content})
 	}
