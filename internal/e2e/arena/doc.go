@@ -1,0 +1,2 @@
+// Package arena tests the C# client of examples/arena against its Go server.
+package arena
