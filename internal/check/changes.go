@@ -18,6 +18,10 @@ func (b *block) changesType(spec *typeSpec) model.Type {
 	if inner == nil {
 		return nil
 	}
+	if inner.has("fields") {
+		b.errorf(node.Pos, "`changes` needs a struct that is declared under `structs`, not in place")
+		return nil
+	}
 	def := b.named(inner.name, inner.namePos)
 	if def != nil && def.kind != structKind || def == nil && (inner.name == "" || isBuiltinType(inner.name)) {
 		b.errorf(node.Pos, "`changes` needs the name of a struct")

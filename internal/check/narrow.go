@@ -82,14 +82,24 @@ func typeDecls(s *model.Schema) []*model.Decl {
 }
 
 // qualify puts the protocol's name before each imported name that would be the same identifier as another of decls.
+// The changes of a struct follow its name.
 func (c *checker) qualify(decls []*model.Decl) {
 	identifier := func(d *model.Decl) string { return strings.ToLower(names.Pascal(d.Name)) }
 	users := map[string]int{}
 	for _, d := range decls {
 		users[identifier(d)]++
 	}
+	clashes := map[*model.Decl]bool{}
 	for _, d := range decls {
-		if users[identifier(d)] > 1 && !c.isOwn(d.Pos) {
+		clashes[d] = users[identifier(d)] > 1
+	}
+	for _, r := range c.schema.Structs {
+		if r.Changes != nil && clashes[&r.Changes.Of.Decl] {
+			clashes[&r.Decl] = true
+		}
+	}
+	for _, d := range decls {
+		if clashes[d] && !c.isOwn(d.Pos) {
 			c.plainNames[d] = d.Name
 			d.Name = names.Camel(c.moduleAt(d.Pos).Name) + "_" + d.Name
 		}
