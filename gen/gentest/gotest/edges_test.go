@@ -11,13 +11,16 @@ import (
 	"github.com/pktgen/pktgen/internal/diag"
 )
 
-func TestChangesAtTheirEdges(t *testing.T) {
+func TestBitsAndChangesAtTheirEdges(t *testing.T) {
 	gotest.SkipIfShort(t)
 	t.Parallel()
-	text, err := os.ReadFile("testdata/changes.yaml")
-	require.NoError(t, err)
-	var diags diag.List
-	s := check.Schema("changes.yaml", text, &diags)
-	require.NoError(t, diags.Err())
-	gotest.CompileAndCompare(t, gotest.Source{Schema: s, Text: text, Alone: []string{"Ships"}})
+	var sources []gotest.Source
+	for _, path := range []string{"testdata/bits.yaml", "testdata/changes.yaml"} {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		var diags diag.List
+		sources = append(sources, gotest.Source{Schema: check.Schema(path, text, &diags), Text: text})
+		require.NoError(t, diags.Err())
+	}
+	gotest.CompileAndCompare(t, sources...)
 }
