@@ -81,8 +81,19 @@ func (in *bitInput) align() []Op {
 	return onlyIf(!isZero(bytes), do(&Advance{bytes, 1}))
 }
 
-// read takes some steps. With isLast, nothing reads on in the word after them.
-func (in *bitInput) read(steps []inStep, isLast bool) (ops []Op) {
+// firstWidth returns the bits of the number that some steps start with, or 0. With no steps it is next.
+func firstWidth(steps []inStep, next int) int {
+	switch {
+	case len(steps) == 0:
+		return next
+	case steps[0].cell == nil:
+		return 0
+	}
+	return steps[0].cell.width
+}
+
+// read takes some steps. If a number is known to follow them, next is its width, and otherwise 0.
+func (in *bitInput) read(steps []inStep, next int) (ops []Op) {
 	for i, step := range steps {
 		switch rest := steps[i+1:]; {
 		case step.cell != nil && step.cell.orEnd != nil && in.checked < step.cell.width:
@@ -93,11 +104,11 @@ func (in *bitInput) read(steps []inStep, isLast bool) (ops []Op) {
 			arms := map[*model.Arm][]Op{}
 			for _, arm := range step.choice.Arms {
 				own := *in
-				arms[arm] = own.read(append(step.arm(arm), rest...), true)
+				arms[arm] = own.read(append(step.arm(arm), rest...), 0)
 			}
 			return append(ops, step.choose(in, arms)...)
 		case step.choice != nil:
-			ops = append(ops, in.choose(step, !isLast || len(rest) > 0 && !rest[0].closes)...)
+			ops = append(ops, in.choose(step, firstWidth(rest, next))...)
 		default:
 			ops = append(ops, step.other(in)...)
 		}
@@ -182,12 +193,12 @@ func (in *bitInput) load(width int) Expr {
 }
 
 // join ends some branches so that they agree on where they are, and makes that the state of in.
-func (in *bitInput) join(branches []bitInput, keepsWord bool) (endings [][]Op) {
+func (in *bitInput) join(branches []bitInput, next int) (endings [][]Op) {
 	in.moved, in.offset, in.used, in.checked, in.valid = true, 0, 0, branches[0].checked, branches[0].valid
 	for _, branch := range branches {
 		in.checked, in.valid = min(in.checked, branch.checked), min(in.valid, branch.valid)
 	}
-	if !keepsWord {
+	if next == 0 || in.valid < next {
 		in.valid = 0
 	}
 	drop := ">>"
@@ -201,15 +212,15 @@ func (in *bitInput) join(branches []bitInput, keepsWord bool) (endings [][]Op) {
 	return endings
 }
 
-func (in *bitInput) choose(step inStep, keepsWord bool) []Op {
+func (in *bitInput) choose(step inStep, next int) []Op {
 	before, arms := *in, map[*model.Arm][]Op{}
 	var branches []bitInput
 	for _, arm := range step.choice.Arms {
 		own := before
-		arms[arm] = own.read(step.arm(arm), !keepsWord)
+		arms[arm] = own.read(step.arm(arm), next)
 		branches = append(branches, own)
 	}
-	for i, ending := range in.join(branches, keepsWord) {
+	for i, ending := range in.join(branches, next) {
 		arms[step.choice.Arms[i]] = append(arms[step.choice.Arms[i]], ending...)
 	}
 	return step.choose(&before, arms)
@@ -221,6 +232,6 @@ func (in *bitInput) unlessAtEnd(cell inCell) (ops []Op) {
 	}
 	isThere, there := Binary{">", in.left(), wide(0)}, *in
 	read := append(there.check([]inStep{{cell: &cell}}), there.cell(&cell)...)
-	endings := in.join([]bitInput{there, *in}, false)
+	endings := in.join([]bitInput{there, *in}, 0)
 	return append(ops, when(isThere, append(read, endings[0]...), append(cell.orEnd(), endings[1]...)...)...)
 }

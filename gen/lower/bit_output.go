@@ -14,6 +14,7 @@ type bitOutput struct {
 	order model.Endian
 	BitBuffer
 	moved   bool      // the buffer may hold bits. Otherwise the cursor is just before the pending ones
+	isStale bool // it has been flushed, and must be emptied before it is used
 	pending []outBits // that no operation has written yet
 }
 
@@ -132,19 +133,25 @@ func (out *bitOutput) put(cell *outCell) []Op {
 
 // settle gives the pending bits to the buffer.
 func (out *bitOutput) settle() []Op {
-	pending, width := out.pending, widthOf(out.pending)
-	out.moved, out.pending = true, nil
-	if width == 0 {
-		return nil
+	ops, pending, width := out.move(), out.pending, widthOf(out.pending)
+	if out.pending = nil; width == 0 {
+		return ops
 	}
-	return do(&PutBits{out.BitBuffer, out.gather(pending, width), width, out.order})
+	return append(ops, &PutBits{out.BitBuffer, out.gather(pending, width), width, out.order})
+}
+
+// move gives up knowing where the pending bits lie.
+func (out *bitOutput) move() []Op {
+	ops := onlyIf(out.isStale, do(&Set{out.Word, hex(0, Uint64)}, &Set{out.Filled, length(0)}))
+	out.moved, out.isStale = true, false
+	return ops
 }
 
 // align writes all the bits so far, and zeros up to the next byte.
 func (out *bitOutput) align() (ops []Op) {
 	if out.moved {
 		ops = append(out.settle(), &FlushBits{out.BitBuffer, out.order})
-		out.moved = false
+		out.moved, out.isStale = false, true
 	}
 	for size := 8; size > 0; size /= 2 {
 		if (widthOf(out.pending)+7)/8 >= size {
@@ -166,7 +173,7 @@ func (out *bitOutput) write(steps []outStep) (ops []Op) {
 			if len(out.pending) > 2 || len(step.choice.Arms) > 2 {
 				ops = append(ops, out.settle()...)
 			}
-			out.moved = true
+			ops = append(ops, out.move()...)
 			ops = append(ops, step.choose(out, out.arms(step, []outStep{{other: (*bitOutput).settle}}))...)
 			out.pending = nil
 		default:

@@ -10,14 +10,14 @@ import (
 func (r reader) bits(order model.Endian, steps []inStep) []Op {
 	in := &bitInput{order: order, skims: r.skims, bit: &Var{Role: "bit", Of: Int64}, word: &Var{Role: "word", Of: Uint64}}
 	steps = append(steps, inStep{other: (*bitInput).align, closes: true})
-	return append(do(&Let{Var: in.bit}, &Let{Var: in.word}), in.read(steps, true)...)
+	return append(do(&Let{Var: in.bit}, &Let{Var: in.word}), in.read(steps, 0)...)
 }
 
 // structInBits is the body of the function for a struct in a block.
 func (r reader) structInBits(key Key, bit *Var) []Op {
 	in := &bitInput{order: key.Order, skims: r.skims, bit: bit, moved: true, word: &Var{Role: "word", Of: Uint64}}
 	ops := append(r.limitDepth(in.here()), &Let{Var: in.word})
-	ops = append(ops, in.read(r.steps(key.Record.InBits.Items), true)...)
+	ops = append(ops, in.read(r.steps(key.Record.InBits.Items), 0)...)
 	return append(ops, in.settle()...)
 }
 
@@ -161,13 +161,13 @@ func (r reader) listInBits(in *bitInput, t *model.List, target, start Expr) (ops
 	list, index := r.local("", TypeOf(t)), &Var{Role: "index", Of: Length}
 	ops = slices.Concat(ops, do(&MakeList{List: list, Target: target, Count: As(count, Length), Site: r.site(start)}), in.leave())
 
-	loop, item, own := &Each{Index: index, List: list, Count: count, Of: t, Path: r.path, Bit: in.bit}, *in, r.with(r.inItem())
+	loop, item, own := &Each{Index: index, List: list, Count: count, Of: t, Path: r.path, InBits: true, Bit: in.bit}, *in, r.with(r.inItem())
 	if isFixed {
 		item.checked = least
 	} else if !r.streaming && (r.lenient || model.Forgives(t.Item)) {
 		loop.Body = own.refuse(Binary{"==", item.left(), wide(0)}, MissingItem{}, item.here())
 	}
-	loop.Body = append(loop.Body, item.read(own.valueSteps(t.Item, Item{list, index}), true)...)
+	loop.Body = append(loop.Body, item.read(own.valueSteps(t.Item, Item{list, index}), 0)...)
 	loop.Body = append(loop.Body, item.settle()...)
 	return append(ops, loop)
 }

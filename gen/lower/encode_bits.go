@@ -153,6 +153,7 @@ func (w writer) valueSteps(t model.Type, value Expr) []outStep {
 // listInBits writes the items of a list whose count has been written.
 func (w writer) listInBits(out *bitOutput, t *model.List, value Expr) []Op {
 	hold, loop, item := w.eachItem(t, value)
+	loop.InBits = true
 	if t.Extent.IsFixed() {
 		hold = append(hold, w.length(t, loop.List)...)
 	}

@@ -157,7 +157,7 @@ func (s scope) checkLimits(t model.Type, value Expr, possible func(*model.Int) m
 	switch t := t.(type) {
 	case *model.Int:
 		check(outside(value, possible(t), t.Allowed), Range)
-		if t.Closed() {
+		if t.Closed() && !namesAll(t.Enum, t.Allowed) {
 			check(Not{apply(IsNamed, Bool, value)}, Names)
 		}
 	case *model.Float:
@@ -173,6 +173,20 @@ func (s scope) checkLimits(t model.Type, value Expr, possible func(*model.Int) m
 		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return checks
+}
+
+// namesAll reports whether a closed enum takes every number of a range.
+func namesAll(e *model.Enum, r model.Range) bool {
+	if e.Flags {
+		return e.NamedBits()&(e.NamedBits()+1) == 0 && r.Max.Bits() <= e.NamedBits()
+	}
+	named := uint64(0)
+	for _, m := range e.Members {
+		if r.Has(m.Value) {
+			named++
+		}
+	}
+	return named > r.Span()
 }
 
 // piece is one run of a part's bits. In the value they are word & mask >> inWord << inValue.

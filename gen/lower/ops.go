@@ -115,13 +115,14 @@ func (r *Run) Bytes() (size int) {
 
 // Each runs its body for each item of a list, and adds Path and the index to its faults.
 type Each struct {
-	Index *Var
-	List  Expr // nil in a skim
-	Count Expr
-	Of    *model.List
-	Path  string
-	Start *Var // if set, it is declared as the position of the item
-	Bit   *Var // for a decoder in a bits block: where the item starts, which a skim must note along with the cursor
+	Index  *Var
+	List   Expr // nil in a skim
+	Count  Expr
+	Of     *model.List
+	Path   string
+	Start  *Var // if set, it is declared as the position of the item
+	InBits bool
+	Bit    *Var // for a decoder InBits: where the item starts, which a skim must note along with the cursor
 	// Stride, unless it is 0, is the size of every item. The body then has one run, and a decoder has the bytes for all.
 	Stride int
 	Body   []Op
@@ -290,7 +291,7 @@ type PutBits struct {
 	Order model.Endian
 }
 
-// FlushBits writes the bytes that hold a buffer's bits, and empties it.
+// FlushBits writes the bytes that hold a buffer's bits. Its variables are set again before it is used again.
 type FlushBits struct {
 	BitBuffer
 	Order model.Endian

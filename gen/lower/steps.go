@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"math"
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
@@ -52,11 +53,22 @@ func round(t *model.Float, value Expr) Expr {
 	if t.Steps.Size != 1 {
 		steps = Binary{"/", steps, double(t.Steps.Size)}
 	}
-	steps = plusFloat(steps, 0.5)
-	if t.Steps.Allowed.Min.Negative() {
-		return apply(Floor, Int64, steps)
+	switch least := t.Steps.Allowed.Min; {
+	case !least.Negative():
+		return Convert{plusFloat(steps, 0.5), Int64}
+	case isExact(t): // above zero, dropping the fraction rounds down
+		return plus(Convert{plusFloat(steps, 0.5-float64(least.Int64())), Int64}, least.Int64())
 	}
-	return Convert{steps, Int64}
+	return apply(Floor, Int64, plusFloat(steps, 0.5))
+}
+
+// isExact reports the usual case, in which a float of 32 bits has a power of two for its step and can hold each of its
+// integers. Scaling then rounds nothing, and nor does a sum in 64 bits anywhere near a half step.
+func isExact(t *model.Float) bool {
+	const mostExact = 1 << 24
+	fraction, exponent := math.Frexp(t.Steps.Size)
+	return t.Bits == 32 && t.Steps.Origin == 0 && fraction == 0.5 && max(exponent, -exponent) < 64 &&
+		model.Range{Min: model.Signed(-mostExact), Max: model.Signed(mostExact)}.Covers(t.Form.Range())
 }
 
 // limitFloat moves a target up to the min, and down to the max, each if a condition is given and holds.
@@ -92,9 +104,13 @@ func dequantize(t *model.Float, target, number Expr, mayBeOutside bool) []Op {
 }
 
 func onGrid(t *model.Float, number Expr) Expr {
-	value := asFloat(number, float64Type)
+	in := float64Type
+	if isExact(t) {
+		in = t
+	}
+	value := asFloat(number, in)
 	if t.Steps.Size != 1 {
-		value = Binary{"*", value, double(t.Steps.Size)}
+		value = Binary{"*", value, Float{t.Steps.Size, in}}
 	}
 	if t.Steps.Origin != 0 {
 		value = plusFloat(Convert{value, value.Type()}, t.Steps.Origin) // the conversion rounds, and so forbids fusing

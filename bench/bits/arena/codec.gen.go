@@ -145,7 +145,7 @@ func ClientPacketSize(b []byte) (int, error) {
 
 // AppendBinary appends the whole packet to b.
 func (p *Snapshot) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -153,7 +153,7 @@ func (p *Snapshot) AppendBinary(b []byte) ([]byte, error) {
 	var word uint64
 	var filled int
 	if len(p.Players) > 64 {
-		return b[:start], wrongLength("players", len(p.Players), "0 to 64").encoding("Snapshot")
+		return given, wrongLength("players", len(p.Players), "0 to 64").encoding("Snapshot")
 	}
 	players := p.Players
 	b, w = extend(b, 3)
@@ -163,27 +163,27 @@ func (p *Snapshot) AppendBinary(b []byte) ([]byte, error) {
 	for i := range players {
 		item := &players[i]
 		if !(item.At.X >= -256.00098 && item.At.X <= 255.99901) {
-			return b[:start], outOfRange("at.x", item.At.X, "-256.00098 to 255.99901").inItem("players", i).encoding("Snapshot")
+			return given, itemOf("players", i).has(outOfRange("at.x", item.At.X, "-256.00098 to 255.99901")).encoding("Snapshot")
 		}
 		if !(item.At.Y >= -256.00098 && item.At.Y <= 255.99901) {
-			return b[:start], outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901").inItem("players", i).encoding("Snapshot")
+			return given, itemOf("players", i).has(outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901")).encoding("Snapshot")
 		}
 		if !(item.At.Z >= -256.00098 && item.At.Z <= 255.99901) {
-			return b[:start], outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901").inItem("players", i).encoding("Snapshot")
+			return given, itemOf("players", i).has(outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901")).encoding("Snapshot")
 		}
 		if !(item.Yaw >= 0 && item.Yaw <= 359) {
-			return b[:start], outOfRange("yaw", item.Yaw, "0 to 359").inItem("players", i).encoding("Snapshot")
+			return given, itemOf("players", i).has(outOfRange("yaw", item.Yaw, "0 to 359")).encoding("Snapshot")
 		}
 		if item.Health > 100 {
-			return b[:start], outOfRange("health", item.Health, "0 to 100").inItem("players", i).encoding("Snapshot")
+			return given, itemOf("players", i).has(outOfRange("health", item.Health, "0 to 100")).encoding("Snapshot")
 		}
-		b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(item.At.X)/0.001953125+0.5))&0x3FFFF|(uint64(floor(float64(item.At.Y)/0.001953125+0.5))&0x3FFFF)<<18|(uint64(floor(float64(item.At.Z)/0.001953125+0.5))&0x3FFFF)<<36|uint64(int64(float64(item.Yaw)+0.5))<<54, 63)
-		if item.Team > 2 || !item.Team.isNamed() {
-			return b[:start], outOfRange("team", item.Team, "0 to 2, and named in Team").inItem("players", i).encoding("Snapshot")
+		b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.At.X)/0.001953125+131072.5)-131072)&0x3FFFF|(uint64(int64(float64(item.At.Y)/0.001953125+131072.5)-131072)&0x3FFFF)<<18|(uint64(int64(float64(item.At.Z)/0.001953125+131072.5)-131072)&0x3FFFF)<<36|uint64(int64(float64(item.Yaw)+0.5))<<54, 63)
+		if item.Team > 2 {
+			return given, itemOf("players", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team")).encoding("Snapshot")
 		}
 		b, word, filled = putLowBits(b, word, filled, uint64(item.Health)|uint64(item.Team)<<7, 9)
 	}
-	b, word, filled = flushLowBits(b, word, filled)
+	b = flushLowBits(b, word, filled)
 	return b, nil
 }
 
@@ -222,24 +222,24 @@ func (p *Snapshot) UnmarshalBinary(b []byte) error {
 		item := &players[i]
 		word = lowBitsAt(b, bit)
 		xSteps := int64(word<<46) >> 46
-		item.At.X = float32(float64(xSteps) * 0.001953125)
+		item.At.X = float32(xSteps) * 0.001953125
 		ySteps := int64((word>>18)<<46) >> 46
-		item.At.Y = float32(float64(ySteps) * 0.001953125)
+		item.At.Y = float32(ySteps) * 0.001953125
 		zSteps := int64((word>>36)<<46) >> 46
-		item.At.Z = float32(float64(zSteps) * 0.001953125)
+		item.At.Z = float32(zSteps) * 0.001953125
 		word = lowBitsAt(b, bit+54)
 		yawSteps := int64(word & 0x1FF)
 		if yawSteps > 359 {
-			return outOfRange("yaw", float32(float64(yawSteps)), "0 to 359").readAt(at(b, int((bit+54)>>3))).inItem("players", i).decoding("Snapshot", start)
+			return itemOf("players", i).has(outOfRange("yaw", float32(yawSteps), "0 to 359").readAt(at(b, int((bit+54)>>3)))).decoding("Snapshot", start)
 		}
-		item.Yaw = float32(float64(yawSteps))
+		item.Yaw = float32(yawSteps)
 		item.Health = uint8((word >> 9) & 0x7F)
 		if item.Health > 100 {
-			return outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+63)>>3))).inItem("players", i).decoding("Snapshot", start)
+			return itemOf("players", i).has(outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+63)>>3)))).decoding("Snapshot", start)
 		}
 		item.Team = Team((word >> 16) & 0x03)
-		if item.Team > 2 || !item.Team.isNamed() {
-			return outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+70)>>3))).inItem("players", i).decoding("Snapshot", start)
+		if item.Team > 2 {
+			return itemOf("players", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+70)>>3)))).decoding("Snapshot", start)
 		}
 		bit += 72
 	}
@@ -260,14 +260,14 @@ func (p *Snapshot) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Delta) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	var word uint64
 	var filled int
 	if len(p.Players) > 64 {
-		return b[:start], wrongLength("players", len(p.Players), "0 to 64").encoding("Delta")
+		return given, wrongLength("players", len(p.Players), "0 to 64").encoding("Delta")
 	}
 	players := p.Players
 	b = append(b, 0x02)
@@ -279,131 +279,131 @@ func (p *Delta) AppendBinary(b []byte) ([]byte, error) {
 				b, word, filled = putLowBits(b, word, filled, uint64(boolByte(item.At.XNear))<<2|0x03, 3)
 				if item.At.XNear {
 					if math.Float32bits(item.At.X) != 0 {
-						return b[:start], notSent("at.x", "xNear").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(notSent("at.x", "xNear")).encoding("Delta")
 					}
 					if item.At.XBy < -512 || item.At.XBy > 511 {
-						return b[:start], outOfRange("at.xBy", item.At.XBy, "-512 to 511").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(outOfRange("at.xBy", item.At.XBy, "-512 to 511")).encoding("Delta")
 					}
 					b, word, filled = putLowBits(b, word, filled, uint64(item.At.XBy)&0x3FF, 10)
 				} else {
 					if item.At.XBy != 0 {
-						return b[:start], notSent("at.xBy", "xNear").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(notSent("at.xBy", "xNear")).encoding("Delta")
 					}
 					if !(item.At.X >= -256.00098 && item.At.X <= 255.99901) {
-						return b[:start], outOfRange("at.x", item.At.X, "-256.00098 to 255.99901").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(outOfRange("at.x", item.At.X, "-256.00098 to 255.99901")).encoding("Delta")
 					}
-					b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(item.At.X)/0.001953125+0.5))&0x3FFFF, 18)
+					b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.At.X)/0.001953125+131072.5)-131072)&0x3FFFF, 18)
 				}
 			} else {
 				switch {
 				case item.At.XNear:
-					return b[:start], notSent("at.xNear", "xChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.xNear", "xChanged")).encoding("Delta")
 				case item.At.XBy != 0:
-					return b[:start], notSent("at.xBy", "xChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.xBy", "xChanged")).encoding("Delta")
 				case math.Float32bits(item.At.X) != 0:
-					return b[:start], notSent("at.x", "xChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.x", "xChanged")).encoding("Delta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x01, 2)
 			}
 			if item.At.YChanged {
 				if item.At.YNear {
 					if math.Float32bits(item.At.Y) != 0 {
-						return b[:start], notSent("at.y", "yNear").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(notSent("at.y", "yNear")).encoding("Delta")
 					}
 					if item.At.YBy < -512 || item.At.YBy > 511 {
-						return b[:start], outOfRange("at.yBy", item.At.YBy, "-512 to 511").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(outOfRange("at.yBy", item.At.YBy, "-512 to 511")).encoding("Delta")
 					}
 					b, word, filled = putLowBits(b, word, filled, (uint64(item.At.YBy)&0x3FF)<<2|0x03, 12)
 				} else {
 					if item.At.YBy != 0 {
-						return b[:start], notSent("at.yBy", "yNear").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(notSent("at.yBy", "yNear")).encoding("Delta")
 					}
 					if !(item.At.Y >= -256.00098 && item.At.Y <= 255.99901) {
-						return b[:start], outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901")).encoding("Delta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(item.At.Y)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
+					b, word, filled = putLowBits(b, word, filled, (uint64(int64(float64(item.At.Y)/0.001953125+131072.5)-131072)&0x3FFFF)<<2|0x01, 20)
 				}
 			} else {
 				switch {
 				case item.At.YNear:
-					return b[:start], notSent("at.yNear", "yChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.yNear", "yChanged")).encoding("Delta")
 				case item.At.YBy != 0:
-					return b[:start], notSent("at.yBy", "yChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.yBy", "yChanged")).encoding("Delta")
 				case math.Float32bits(item.At.Y) != 0:
-					return b[:start], notSent("at.y", "yChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.y", "yChanged")).encoding("Delta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 			}
 			if item.At.ZChanged {
 				if item.At.ZNear {
 					if math.Float32bits(item.At.Z) != 0 {
-						return b[:start], notSent("at.z", "zNear").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(notSent("at.z", "zNear")).encoding("Delta")
 					}
 					if item.At.ZBy < -512 || item.At.ZBy > 511 {
-						return b[:start], outOfRange("at.zBy", item.At.ZBy, "-512 to 511").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(outOfRange("at.zBy", item.At.ZBy, "-512 to 511")).encoding("Delta")
 					}
 					b, word, filled = putLowBits(b, word, filled, (uint64(item.At.ZBy)&0x3FF)<<2|0x03, 12)
 				} else {
 					if item.At.ZBy != 0 {
-						return b[:start], notSent("at.zBy", "zNear").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(notSent("at.zBy", "zNear")).encoding("Delta")
 					}
 					if !(item.At.Z >= -256.00098 && item.At.Z <= 255.99901) {
-						return b[:start], outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901")).encoding("Delta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(item.At.Z)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
+					b, word, filled = putLowBits(b, word, filled, (uint64(int64(float64(item.At.Z)/0.001953125+131072.5)-131072)&0x3FFFF)<<2|0x01, 20)
 				}
 			} else {
 				switch {
 				case item.At.ZNear:
-					return b[:start], notSent("at.zNear", "zChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.zNear", "zChanged")).encoding("Delta")
 				case item.At.ZBy != 0:
-					return b[:start], notSent("at.zBy", "zChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.zBy", "zChanged")).encoding("Delta")
 				case math.Float32bits(item.At.Z) != 0:
-					return b[:start], notSent("at.z", "zChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.z", "zChanged")).encoding("Delta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 			}
 		} else {
-			if item.At.isSet() {
-				return b[:start], notSent("at", "atChanged").inItem("players", i).encoding("Delta")
+			if item.At.XChanged || item.At.XNear || item.At.XBy != 0 || math.Float32bits(item.At.X) != 0 || item.At.YChanged || item.At.YNear || item.At.YBy != 0 || math.Float32bits(item.At.Y) != 0 || item.At.ZChanged || item.At.ZNear || item.At.ZBy != 0 || math.Float32bits(item.At.Z) != 0 {
+				return given, itemOf("players", i).has(notSent("at", "atChanged")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 		if item.YawChanged {
 			if !(item.Yaw >= 0 && item.Yaw <= 359) {
-				return b[:start], outOfRange("yaw", item.Yaw, "0 to 359").inItem("players", i).encoding("Delta")
+				return given, itemOf("players", i).has(outOfRange("yaw", item.Yaw, "0 to 359")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.Yaw)+0.5))<<1|0x01, 10)
 		} else {
 			if math.Float32bits(item.Yaw) != 0 {
-				return b[:start], notSent("yaw", "yawChanged").inItem("players", i).encoding("Delta")
+				return given, itemOf("players", i).has(notSent("yaw", "yawChanged")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 		if item.HealthChanged {
 			if item.Health > 100 {
-				return b[:start], outOfRange("health", item.Health, "0 to 100").inItem("players", i).encoding("Delta")
+				return given, itemOf("players", i).has(outOfRange("health", item.Health, "0 to 100")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, uint64(item.Health)<<1|0x01, 8)
 		} else {
 			if item.Health != 0 {
-				return b[:start], notSent("health", "healthChanged").inItem("players", i).encoding("Delta")
+				return given, itemOf("players", i).has(notSent("health", "healthChanged")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 		if item.TeamChanged {
-			if item.Team > 2 || !item.Team.isNamed() {
-				return b[:start], outOfRange("team", item.Team, "0 to 2, and named in Team").inItem("players", i).encoding("Delta")
+			if item.Team > 2 {
+				return given, itemOf("players", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, uint64(item.Team)<<1|0x01, 3)
 		} else {
 			if item.Team != 0 {
-				return b[:start], notSent("team", "teamChanged").inItem("players", i).encoding("Delta")
+				return given, itemOf("players", i).has(notSent("team", "teamChanged")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 	}
-	b, word, filled = flushLowBits(b, word, filled)
+	b = flushLowBits(b, word, filled)
 	return b, nil
 }
 
@@ -439,23 +439,23 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 	for i := range players {
 		item := &players[i]
 		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "atChanged:1").inItem("players", i).decoding("Delta", start)
+			return itemOf("players", i).has(truncatedBits(b, bit, "atChanged:1")).decoding("Delta", start)
 		}
 		word = lowBitsAt(b, bit)
 		item.AtChanged = word&0x01 != 0
 		if item.AtChanged {
 			if bit+2 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "at.xChanged:1").inItem("players", i).decoding("Delta", start)
+				return itemOf("players", i).has(truncatedBits(b, bit+1, "at.xChanged:1")).decoding("Delta", start)
 			}
 			item.At.XChanged = (word>>1)&0x01 != 0
 			if item.At.XChanged {
 				if bit+3 > int64(len(b))*8 {
-					return truncatedBits(b, bit+2, "at.xNear:1").inItem("players", i).decoding("Delta", start)
+					return itemOf("players", i).has(truncatedBits(b, bit+2, "at.xNear:1")).decoding("Delta", start)
 				}
 				item.At.XNear = (word>>2)&0x01 != 0
 				if item.At.XNear {
 					if bit+13 > int64(len(b))*8 {
-						return truncatedBits(b, bit+3, "at.xBy:10").inItem("players", i).decoding("Delta", start)
+						return itemOf("players", i).has(truncatedBits(b, bit+3, "at.xBy:10")).decoding("Delta", start)
 					}
 					item.At.XBy = int16(int64((word>>3)<<54) >> 54)
 					bit += 13
@@ -463,10 +463,10 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 					item.At.X = 0
 				} else {
 					if bit+21 > int64(len(b))*8 {
-						return truncatedBits(b, bit+3, "at.x:18").inItem("players", i).decoding("Delta", start)
+						return itemOf("players", i).has(truncatedBits(b, bit+3, "at.x:18")).decoding("Delta", start)
 					}
 					xSteps := int64((word>>3)<<46) >> 46
-					item.At.X = float32(float64(xSteps) * 0.001953125)
+					item.At.X = float32(xSteps) * 0.001953125
 					bit += 21
 					word >>= 21
 					item.At.XBy = 0
@@ -479,17 +479,17 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 				item.At.X = 0
 			}
 			if bit+1 > int64(len(b))*8 {
-				return truncatedBits(b, bit, "at.yChanged:1").inItem("players", i).decoding("Delta", start)
+				return itemOf("players", i).has(truncatedBits(b, bit, "at.yChanged:1")).decoding("Delta", start)
 			}
 			item.At.YChanged = word&0x01 != 0
 			if item.At.YChanged {
 				if bit+2 > int64(len(b))*8 {
-					return truncatedBits(b, bit+1, "at.yNear:1").inItem("players", i).decoding("Delta", start)
+					return itemOf("players", i).has(truncatedBits(b, bit+1, "at.yNear:1")).decoding("Delta", start)
 				}
 				item.At.YNear = (word>>1)&0x01 != 0
 				if item.At.YNear {
 					if bit+12 > int64(len(b))*8 {
-						return truncatedBits(b, bit+2, "at.yBy:10").inItem("players", i).decoding("Delta", start)
+						return itemOf("players", i).has(truncatedBits(b, bit+2, "at.yBy:10")).decoding("Delta", start)
 					}
 					item.At.YBy = int16(int64((word>>2)<<54) >> 54)
 					bit += 12
@@ -497,10 +497,10 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 					item.At.Y = 0
 				} else {
 					if bit+20 > int64(len(b))*8 {
-						return truncatedBits(b, bit+2, "at.y:18").inItem("players", i).decoding("Delta", start)
+						return itemOf("players", i).has(truncatedBits(b, bit+2, "at.y:18")).decoding("Delta", start)
 					}
 					ySteps := int64((word>>2)<<46) >> 46
-					item.At.Y = float32(float64(ySteps) * 0.001953125)
+					item.At.Y = float32(ySteps) * 0.001953125
 					bit += 20
 					word >>= 20
 					item.At.YBy = 0
@@ -513,17 +513,17 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 				item.At.Y = 0
 			}
 			if bit+1 > int64(len(b))*8 {
-				return truncatedBits(b, bit, "at.zChanged:1").inItem("players", i).decoding("Delta", start)
+				return itemOf("players", i).has(truncatedBits(b, bit, "at.zChanged:1")).decoding("Delta", start)
 			}
 			item.At.ZChanged = word&0x01 != 0
 			if item.At.ZChanged {
 				if bit+2 > int64(len(b))*8 {
-					return truncatedBits(b, bit+1, "at.zNear:1").inItem("players", i).decoding("Delta", start)
+					return itemOf("players", i).has(truncatedBits(b, bit+1, "at.zNear:1")).decoding("Delta", start)
 				}
 				item.At.ZNear = (word>>1)&0x01 != 0
 				if item.At.ZNear {
 					if bit+12 > int64(len(b))*8 {
-						return truncatedBits(b, bit+2, "at.zBy:10").inItem("players", i).decoding("Delta", start)
+						return itemOf("players", i).has(truncatedBits(b, bit+2, "at.zBy:10")).decoding("Delta", start)
 					}
 					item.At.ZBy = int16(int64((word>>2)<<54) >> 54)
 					bit += 12
@@ -531,11 +531,11 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 					item.At.Z = 0
 				} else {
 					if bit+20 > int64(len(b))*8 {
-						return truncatedBits(b, bit+2, "at.z:18").inItem("players", i).decoding("Delta", start)
+						return itemOf("players", i).has(truncatedBits(b, bit+2, "at.z:18")).decoding("Delta", start)
 					}
 					word = lowBitsAt(b, bit+2)
 					zSteps := int64(word<<46) >> 46
-					item.At.Z = float32(float64(zSteps) * 0.001953125)
+					item.At.Z = float32(zSteps) * 0.001953125
 					bit += 20
 					word >>= 18
 					item.At.ZBy = 0
@@ -553,19 +553,19 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 			item.At = Vec3Changes{}
 		}
 		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "yawChanged:1").inItem("players", i).decoding("Delta", start)
+			return itemOf("players", i).has(truncatedBits(b, bit, "yawChanged:1")).decoding("Delta", start)
 		}
 		item.YawChanged = word&0x01 != 0
 		if item.YawChanged {
 			if bit+10 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "yaw:9").inItem("players", i).decoding("Delta", start)
+				return itemOf("players", i).has(truncatedBits(b, bit+1, "yaw:9")).decoding("Delta", start)
 			}
 			word = lowBitsAt(b, bit+1)
 			yawSteps := int64(word & 0x1FF)
 			if yawSteps > 359 {
-				return outOfRange("yaw", float32(float64(yawSteps)), "0 to 359").readAt(at(b, int((bit+1)>>3))).inItem("players", i).decoding("Delta", start)
+				return itemOf("players", i).has(outOfRange("yaw", float32(yawSteps), "0 to 359").readAt(at(b, int((bit+1)>>3)))).decoding("Delta", start)
 			}
-			item.Yaw = float32(float64(yawSteps))
+			item.Yaw = float32(yawSteps)
 			bit += 10
 			word >>= 9
 		} else {
@@ -574,17 +574,17 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 			item.Yaw = 0
 		}
 		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "healthChanged:1").inItem("players", i).decoding("Delta", start)
+			return itemOf("players", i).has(truncatedBits(b, bit, "healthChanged:1")).decoding("Delta", start)
 		}
 		item.HealthChanged = word&0x01 != 0
 		if item.HealthChanged {
 			if bit+8 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "health:7").inItem("players", i).decoding("Delta", start)
+				return itemOf("players", i).has(truncatedBits(b, bit+1, "health:7")).decoding("Delta", start)
 			}
 			word = lowBitsAt(b, bit+1)
 			item.Health = uint8(word & 0x7F)
 			if item.Health > 100 {
-				return outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+1)>>3))).inItem("players", i).decoding("Delta", start)
+				return itemOf("players", i).has(outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+1)>>3)))).decoding("Delta", start)
 			}
 			bit += 8
 			word >>= 7
@@ -594,17 +594,17 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 			item.Health = 0
 		}
 		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "teamChanged:1").inItem("players", i).decoding("Delta", start)
+			return itemOf("players", i).has(truncatedBits(b, bit, "teamChanged:1")).decoding("Delta", start)
 		}
 		item.TeamChanged = word&0x01 != 0
 		if item.TeamChanged {
 			if bit+3 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "team:2").inItem("players", i).decoding("Delta", start)
+				return itemOf("players", i).has(truncatedBits(b, bit+1, "team:2")).decoding("Delta", start)
 			}
 			word = lowBitsAt(b, bit+1)
 			item.Team = Team(word & 0x03)
-			if item.Team > 2 || !item.Team.isNamed() {
-				return outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3))).inItem("players", i).decoding("Delta", start)
+			if item.Team > 2 {
+				return itemOf("players", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3)))).decoding("Delta", start)
 			}
 			bit += 3
 		} else {
@@ -625,53 +625,52 @@ func (p *Delta) EncodedSize() int {
 	bits += 16
 	bits += 7
 	for i := range p.Players {
-		item := &p.Players[i]
-		bits = item.sizeInBits(bits)
+		bits = p.Players[i].sizeInBits(bits)
 	}
 	return 1 + (bits+7)/8
 }
 
 // AppendBinary appends the whole packet to b.
 func (p *ShipCreate) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 28 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	if p.Kind > 5 {
-		return b[:start], outOfRange("kind", p.Kind, "0 to 5").encoding("ShipCreate")
+		return given, outOfRange("kind", p.Kind, "0 to 5").encoding("ShipCreate")
 	}
 	if p.X < -8388608 || p.X > 8388608 {
-		return b[:start], outOfRange("x", p.X, "-8388608 to 8388608").encoding("ShipCreate")
+		return given, outOfRange("x", p.X, "-8388608 to 8388608").encoding("ShipCreate")
 	}
 	if p.Y < -8388608 || p.Y > 8388608 {
-		return b[:start], outOfRange("y", p.Y, "-8388608 to 8388608").encoding("ShipCreate")
+		return given, outOfRange("y", p.Y, "-8388608 to 8388608").encoding("ShipCreate")
 	}
 	if p.Z < -8388608 || p.Z > 8388608 {
-		return b[:start], outOfRange("z", p.Z, "-8388608 to 8388608").encoding("ShipCreate")
+		return given, outOfRange("z", p.Z, "-8388608 to 8388608").encoding("ShipCreate")
 	}
 	zBits := uint64(int64(p.Z) + 8388608)
 	if p.Qx < -1024 || p.Qx > 1024 {
-		return b[:start], outOfRange("qx", p.Qx, "-1024 to 1024").encoding("ShipCreate")
+		return given, outOfRange("qx", p.Qx, "-1024 to 1024").encoding("ShipCreate")
 	}
 	if p.Qy < -1024 || p.Qy > 1024 {
-		return b[:start], outOfRange("qy", p.Qy, "-1024 to 1024").encoding("ShipCreate")
+		return given, outOfRange("qy", p.Qy, "-1024 to 1024").encoding("ShipCreate")
 	}
 	if p.Qz < -1024 || p.Qz > 1024 {
-		return b[:start], outOfRange("qz", p.Qz, "-1024 to 1024").encoding("ShipCreate")
+		return given, outOfRange("qz", p.Qz, "-1024 to 1024").encoding("ShipCreate")
 	}
 	if p.Qw < -1024 || p.Qw > 1024 {
-		return b[:start], outOfRange("qw", p.Qw, "-1024 to 1024").encoding("ShipCreate")
+		return given, outOfRange("qw", p.Qw, "-1024 to 1024").encoding("ShipCreate")
 	}
 	if p.Vx < -2097152 || p.Vx > 2097152 {
-		return b[:start], outOfRange("vx", p.Vx, "-2097152 to 2097152").encoding("ShipCreate")
+		return given, outOfRange("vx", p.Vx, "-2097152 to 2097152").encoding("ShipCreate")
 	}
 	vxBits := uint64(int64(p.Vx) + 2097152)
 	if p.Vy < -2097152 || p.Vy > 2097152 {
-		return b[:start], outOfRange("vy", p.Vy, "-2097152 to 2097152").encoding("ShipCreate")
+		return given, outOfRange("vy", p.Vy, "-2097152 to 2097152").encoding("ShipCreate")
 	}
 	if p.Vz < -2097152 || p.Vz > 2097152 {
-		return b[:start], outOfRange("vz", p.Vz, "-2097152 to 2097152").encoding("ShipCreate")
+		return given, outOfRange("vz", p.Vz, "-2097152 to 2097152").encoding("ShipCreate")
 	}
 	vzBits := uint64(int64(p.Vz) + 2097152)
 	b, w = extend(b, 25)
@@ -681,30 +680,30 @@ func (p *ShipCreate) AppendBinary(b []byte) ([]byte, error) {
 	binary.LittleEndian.PutUint64(w[17:], vxBits>>2|uint64(int64(p.Vy)+2097152)<<21|(vzBits&0xFFFFF)<<44)
 	if p.HasFlags {
 		if p.Flags > 15 {
-			return b[:start], outOfRange("flags", p.Flags, "0 to 15").encoding("ShipCreate")
+			return given, outOfRange("flags", p.Flags, "0 to 15").encoding("ShipCreate")
 		}
 		if p.Team > 2 {
-			return b[:start], outOfRange("team", p.Team, "0 to 2").encoding("ShipCreate")
+			return given, outOfRange("team", p.Team, "0 to 2").encoding("ShipCreate")
 		}
 		if p.Health > 1000 {
-			return b[:start], outOfRange("health", p.Health, "0 to 1000").encoding("ShipCreate")
+			return given, outOfRange("health", p.Health, "0 to 1000").encoding("ShipCreate")
 		}
 		if p.Thrust > 100 {
-			return b[:start], outOfRange("thrust", p.Thrust, "0 to 100").encoding("ShipCreate")
+			return given, outOfRange("thrust", p.Thrust, "0 to 100").encoding("ShipCreate")
 		}
 		b = binary.LittleEndian.AppendUint32(b, uint32(vzBits>>20|uint64(p.Flags)<<4|uint64(p.Team)<<8|uint64(p.Health)<<10|uint64(p.Thrust)<<20|0x08))
 	} else {
 		if p.Flags != 0 {
-			return b[:start], notSent("flags", "hasFlags").encoding("ShipCreate")
+			return given, notSent("flags", "hasFlags").encoding("ShipCreate")
 		}
 		if p.Team > 2 {
-			return b[:start], outOfRange("team", p.Team, "0 to 2").encoding("ShipCreate")
+			return given, outOfRange("team", p.Team, "0 to 2").encoding("ShipCreate")
 		}
 		if p.Health > 1000 {
-			return b[:start], outOfRange("health", p.Health, "0 to 1000").encoding("ShipCreate")
+			return given, outOfRange("health", p.Health, "0 to 1000").encoding("ShipCreate")
 		}
 		if p.Thrust > 100 {
-			return b[:start], outOfRange("thrust", p.Thrust, "0 to 100").encoding("ShipCreate")
+			return given, outOfRange("thrust", p.Thrust, "0 to 100").encoding("ShipCreate")
 		}
 		b, w = extend(b, 3)
 		binary.LittleEndian.PutUint16(w, uint16(vzBits>>20|uint64(p.Team)<<4|uint64(p.Health)<<6))
@@ -836,14 +835,14 @@ func (p *ShipCreate) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *SoldierSnapshot) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	var word uint64
 	var filled int
 	if len(p.Soldiers) > 64 {
-		return b[:start], wrongLength("soldiers", len(p.Soldiers), "0 to 64").encoding("SoldierSnapshot")
+		return given, wrongLength("soldiers", len(p.Soldiers), "0 to 64").encoding("SoldierSnapshot")
 	}
 	soldiers := p.Soldiers
 	b = append(b, 0x04)
@@ -851,33 +850,33 @@ func (p *SoldierSnapshot) AppendBinary(b []byte) ([]byte, error) {
 	for i := range soldiers {
 		item := &soldiers[i]
 		if !(item.At.X >= -256.00098 && item.At.X <= 255.99901) {
-			return b[:start], outOfRange("at.x", item.At.X, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierSnapshot")
+			return given, itemOf("soldiers", i).has(outOfRange("at.x", item.At.X, "-256.00098 to 255.99901")).encoding("SoldierSnapshot")
 		}
 		if !(item.At.Y >= -256.00098 && item.At.Y <= 255.99901) {
-			return b[:start], outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierSnapshot")
+			return given, itemOf("soldiers", i).has(outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901")).encoding("SoldierSnapshot")
 		}
 		if !(item.At.Z >= -256.00098 && item.At.Z <= 255.99901) {
-			return b[:start], outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierSnapshot")
+			return given, itemOf("soldiers", i).has(outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901")).encoding("SoldierSnapshot")
 		}
 		if !(item.Yaw >= 0 && item.Yaw <= 359) {
-			return b[:start], outOfRange("yaw", item.Yaw, "0 to 359").inItem("soldiers", i).encoding("SoldierSnapshot")
+			return given, itemOf("soldiers", i).has(outOfRange("yaw", item.Yaw, "0 to 359")).encoding("SoldierSnapshot")
 		}
 		if item.Health > 100 {
-			return b[:start], outOfRange("health", item.Health, "0 to 100").inItem("soldiers", i).encoding("SoldierSnapshot")
+			return given, itemOf("soldiers", i).has(outOfRange("health", item.Health, "0 to 100")).encoding("SoldierSnapshot")
 		}
-		b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(item.At.X)/0.001953125+0.5))&0x3FFFF|(uint64(floor(float64(item.At.Y)/0.001953125+0.5))&0x3FFFF)<<18|(uint64(floor(float64(item.At.Z)/0.001953125+0.5))&0x3FFFF)<<36|uint64(int64(float64(item.Yaw)+0.5))<<54, 63)
-		if item.Team > 2 || !item.Team.isNamed() {
-			return b[:start], outOfRange("team", item.Team, "0 to 2, and named in Team").inItem("soldiers", i).encoding("SoldierSnapshot")
+		b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.At.X)/0.001953125+131072.5)-131072)&0x3FFFF|(uint64(int64(float64(item.At.Y)/0.001953125+131072.5)-131072)&0x3FFFF)<<18|(uint64(int64(float64(item.At.Z)/0.001953125+131072.5)-131072)&0x3FFFF)<<36|uint64(int64(float64(item.Yaw)+0.5))<<54, 63)
+		if item.Team > 2 {
+			return given, itemOf("soldiers", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team")).encoding("SoldierSnapshot")
 		}
 		if !(item.Pitch >= -90 && item.Pitch <= 90) {
-			return b[:start], outOfRange("pitch", item.Pitch, "-90 to 90").inItem("soldiers", i).encoding("SoldierSnapshot")
+			return given, itemOf("soldiers", i).has(outOfRange("pitch", item.Pitch, "-90 to 90")).encoding("SoldierSnapshot")
 		}
 		if item.Ammo > 1000 {
-			return b[:start], outOfRange("ammo", item.Ammo, "0 to 1000").inItem("soldiers", i).encoding("SoldierSnapshot")
+			return given, itemOf("soldiers", i).has(outOfRange("ammo", item.Ammo, "0 to 1000")).encoding("SoldierSnapshot")
 		}
 		b, word, filled = putLowBits(b, word, filled, uint64(item.Health)|uint64(item.Team)<<7|uint64(int64(float64(item.Pitch)+90+0.5))<<9|uint64(item.Ammo)<<17|uint64(boolByte(item.Crouching))<<27|uint64(boolByte(item.Firing))<<28, 29)
 	}
-	b, word, filled = flushLowBits(b, word, filled)
+	b = flushLowBits(b, word, filled)
 	return b, nil
 }
 
@@ -914,33 +913,33 @@ func (p *SoldierSnapshot) UnmarshalBinary(b []byte) error {
 		item := &soldiers[i]
 		word = lowBitsAt(b, bit)
 		xSteps := int64(word<<46) >> 46
-		item.At.X = float32(float64(xSteps) * 0.001953125)
+		item.At.X = float32(xSteps) * 0.001953125
 		ySteps := int64((word>>18)<<46) >> 46
-		item.At.Y = float32(float64(ySteps) * 0.001953125)
+		item.At.Y = float32(ySteps) * 0.001953125
 		zSteps := int64((word>>36)<<46) >> 46
-		item.At.Z = float32(float64(zSteps) * 0.001953125)
+		item.At.Z = float32(zSteps) * 0.001953125
 		word = lowBitsAt(b, bit+54)
 		yawSteps := int64(word & 0x1FF)
 		if yawSteps > 359 {
-			return outOfRange("yaw", float32(float64(yawSteps)), "0 to 359").readAt(at(b, int((bit+54)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
+			return itemOf("soldiers", i).has(outOfRange("yaw", float32(yawSteps), "0 to 359").readAt(at(b, int((bit+54)>>3)))).decoding("SoldierSnapshot", start)
 		}
-		item.Yaw = float32(float64(yawSteps))
+		item.Yaw = float32(yawSteps)
 		item.Health = uint8((word >> 9) & 0x7F)
 		if item.Health > 100 {
-			return outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+63)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
+			return itemOf("soldiers", i).has(outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+63)>>3)))).decoding("SoldierSnapshot", start)
 		}
 		item.Team = Team((word >> 16) & 0x03)
-		if item.Team > 2 || !item.Team.isNamed() {
-			return outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+70)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
+		if item.Team > 2 {
+			return itemOf("soldiers", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+70)>>3)))).decoding("SoldierSnapshot", start)
 		}
 		pitchSteps := int64((word >> 18) & 0xFF)
 		if pitchSteps > 180 {
-			return outOfRange("pitch", float32(float64(float64(pitchSteps))-90), "-90 to 90").readAt(at(b, int((bit+72)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
+			return itemOf("soldiers", i).has(outOfRange("pitch", float32(float64(float64(pitchSteps))-90), "-90 to 90").readAt(at(b, int((bit+72)>>3)))).decoding("SoldierSnapshot", start)
 		}
 		item.Pitch = float32(float64(float64(pitchSteps)) - 90)
 		item.Ammo = uint16((word >> 26) & 0x3FF)
 		if item.Ammo > 1000 {
-			return outOfRange("ammo", item.Ammo, "0 to 1000").readAt(at(b, int((bit+80)>>3))).inItem("soldiers", i).decoding("SoldierSnapshot", start)
+			return itemOf("soldiers", i).has(outOfRange("ammo", item.Ammo, "0 to 1000").readAt(at(b, int((bit+80)>>3)))).decoding("SoldierSnapshot", start)
 		}
 		item.Crouching = (word>>36)&0x01 != 0
 		item.Firing = (word>>37)&0x01 != 0
@@ -964,14 +963,14 @@ func (p *SoldierSnapshot) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *SoldierDelta) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	var word uint64
 	var filled int
 	if len(p.Soldiers) > 64 {
-		return b[:start], wrongLength("soldiers", len(p.Soldiers), "0 to 64").encoding("SoldierDelta")
+		return given, wrongLength("soldiers", len(p.Soldiers), "0 to 64").encoding("SoldierDelta")
 	}
 	soldiers := p.Soldiers
 	b = append(b, 0x05)
@@ -983,148 +982,148 @@ func (p *SoldierDelta) AppendBinary(b []byte) ([]byte, error) {
 				b, word, filled = putLowBits(b, word, filled, uint64(boolByte(item.At.XNear))<<2|0x03, 3)
 				if item.At.XNear {
 					if math.Float32bits(item.At.X) != 0 {
-						return b[:start], notSent("at.x", "xNear").inItem("soldiers", i).encoding("SoldierDelta")
+						return given, itemOf("soldiers", i).has(notSent("at.x", "xNear")).encoding("SoldierDelta")
 					}
 					if item.At.XBy < -512 || item.At.XBy > 511 {
-						return b[:start], outOfRange("at.xBy", item.At.XBy, "-512 to 511").inItem("soldiers", i).encoding("SoldierDelta")
+						return given, itemOf("soldiers", i).has(outOfRange("at.xBy", item.At.XBy, "-512 to 511")).encoding("SoldierDelta")
 					}
 					b, word, filled = putLowBits(b, word, filled, uint64(item.At.XBy)&0x3FF, 10)
 				} else {
 					if item.At.XBy != 0 {
-						return b[:start], notSent("at.xBy", "xNear").inItem("soldiers", i).encoding("SoldierDelta")
+						return given, itemOf("soldiers", i).has(notSent("at.xBy", "xNear")).encoding("SoldierDelta")
 					}
 					if !(item.At.X >= -256.00098 && item.At.X <= 255.99901) {
-						return b[:start], outOfRange("at.x", item.At.X, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierDelta")
+						return given, itemOf("soldiers", i).has(outOfRange("at.x", item.At.X, "-256.00098 to 255.99901")).encoding("SoldierDelta")
 					}
-					b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(item.At.X)/0.001953125+0.5))&0x3FFFF, 18)
+					b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.At.X)/0.001953125+131072.5)-131072)&0x3FFFF, 18)
 				}
 			} else {
 				switch {
 				case item.At.XNear:
-					return b[:start], notSent("at.xNear", "xChanged").inItem("soldiers", i).encoding("SoldierDelta")
+					return given, itemOf("soldiers", i).has(notSent("at.xNear", "xChanged")).encoding("SoldierDelta")
 				case item.At.XBy != 0:
-					return b[:start], notSent("at.xBy", "xChanged").inItem("soldiers", i).encoding("SoldierDelta")
+					return given, itemOf("soldiers", i).has(notSent("at.xBy", "xChanged")).encoding("SoldierDelta")
 				case math.Float32bits(item.At.X) != 0:
-					return b[:start], notSent("at.x", "xChanged").inItem("soldiers", i).encoding("SoldierDelta")
+					return given, itemOf("soldiers", i).has(notSent("at.x", "xChanged")).encoding("SoldierDelta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x01, 2)
 			}
 			if item.At.YChanged {
 				if item.At.YNear {
 					if math.Float32bits(item.At.Y) != 0 {
-						return b[:start], notSent("at.y", "yNear").inItem("soldiers", i).encoding("SoldierDelta")
+						return given, itemOf("soldiers", i).has(notSent("at.y", "yNear")).encoding("SoldierDelta")
 					}
 					if item.At.YBy < -512 || item.At.YBy > 511 {
-						return b[:start], outOfRange("at.yBy", item.At.YBy, "-512 to 511").inItem("soldiers", i).encoding("SoldierDelta")
+						return given, itemOf("soldiers", i).has(outOfRange("at.yBy", item.At.YBy, "-512 to 511")).encoding("SoldierDelta")
 					}
 					b, word, filled = putLowBits(b, word, filled, (uint64(item.At.YBy)&0x3FF)<<2|0x03, 12)
 				} else {
 					if item.At.YBy != 0 {
-						return b[:start], notSent("at.yBy", "yNear").inItem("soldiers", i).encoding("SoldierDelta")
+						return given, itemOf("soldiers", i).has(notSent("at.yBy", "yNear")).encoding("SoldierDelta")
 					}
 					if !(item.At.Y >= -256.00098 && item.At.Y <= 255.99901) {
-						return b[:start], outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierDelta")
+						return given, itemOf("soldiers", i).has(outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901")).encoding("SoldierDelta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(item.At.Y)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
+					b, word, filled = putLowBits(b, word, filled, (uint64(int64(float64(item.At.Y)/0.001953125+131072.5)-131072)&0x3FFFF)<<2|0x01, 20)
 				}
 			} else {
 				switch {
 				case item.At.YNear:
-					return b[:start], notSent("at.yNear", "yChanged").inItem("soldiers", i).encoding("SoldierDelta")
+					return given, itemOf("soldiers", i).has(notSent("at.yNear", "yChanged")).encoding("SoldierDelta")
 				case item.At.YBy != 0:
-					return b[:start], notSent("at.yBy", "yChanged").inItem("soldiers", i).encoding("SoldierDelta")
+					return given, itemOf("soldiers", i).has(notSent("at.yBy", "yChanged")).encoding("SoldierDelta")
 				case math.Float32bits(item.At.Y) != 0:
-					return b[:start], notSent("at.y", "yChanged").inItem("soldiers", i).encoding("SoldierDelta")
+					return given, itemOf("soldiers", i).has(notSent("at.y", "yChanged")).encoding("SoldierDelta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 			}
 			if item.At.ZChanged {
 				if item.At.ZNear {
 					if math.Float32bits(item.At.Z) != 0 {
-						return b[:start], notSent("at.z", "zNear").inItem("soldiers", i).encoding("SoldierDelta")
+						return given, itemOf("soldiers", i).has(notSent("at.z", "zNear")).encoding("SoldierDelta")
 					}
 					if item.At.ZBy < -512 || item.At.ZBy > 511 {
-						return b[:start], outOfRange("at.zBy", item.At.ZBy, "-512 to 511").inItem("soldiers", i).encoding("SoldierDelta")
+						return given, itemOf("soldiers", i).has(outOfRange("at.zBy", item.At.ZBy, "-512 to 511")).encoding("SoldierDelta")
 					}
 					b, word, filled = putLowBits(b, word, filled, (uint64(item.At.ZBy)&0x3FF)<<2|0x03, 12)
 				} else {
 					if item.At.ZBy != 0 {
-						return b[:start], notSent("at.zBy", "zNear").inItem("soldiers", i).encoding("SoldierDelta")
+						return given, itemOf("soldiers", i).has(notSent("at.zBy", "zNear")).encoding("SoldierDelta")
 					}
 					if !(item.At.Z >= -256.00098 && item.At.Z <= 255.99901) {
-						return b[:start], outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901").inItem("soldiers", i).encoding("SoldierDelta")
+						return given, itemOf("soldiers", i).has(outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901")).encoding("SoldierDelta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(item.At.Z)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
+					b, word, filled = putLowBits(b, word, filled, (uint64(int64(float64(item.At.Z)/0.001953125+131072.5)-131072)&0x3FFFF)<<2|0x01, 20)
 				}
 			} else {
 				switch {
 				case item.At.ZNear:
-					return b[:start], notSent("at.zNear", "zChanged").inItem("soldiers", i).encoding("SoldierDelta")
+					return given, itemOf("soldiers", i).has(notSent("at.zNear", "zChanged")).encoding("SoldierDelta")
 				case item.At.ZBy != 0:
-					return b[:start], notSent("at.zBy", "zChanged").inItem("soldiers", i).encoding("SoldierDelta")
+					return given, itemOf("soldiers", i).has(notSent("at.zBy", "zChanged")).encoding("SoldierDelta")
 				case math.Float32bits(item.At.Z) != 0:
-					return b[:start], notSent("at.z", "zChanged").inItem("soldiers", i).encoding("SoldierDelta")
+					return given, itemOf("soldiers", i).has(notSent("at.z", "zChanged")).encoding("SoldierDelta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 			}
 		} else {
-			if item.At.isSet() {
-				return b[:start], notSent("at", "atChanged").inItem("soldiers", i).encoding("SoldierDelta")
+			if item.At.XChanged || item.At.XNear || item.At.XBy != 0 || math.Float32bits(item.At.X) != 0 || item.At.YChanged || item.At.YNear || item.At.YBy != 0 || math.Float32bits(item.At.Y) != 0 || item.At.ZChanged || item.At.ZNear || item.At.ZBy != 0 || math.Float32bits(item.At.Z) != 0 {
+				return given, itemOf("soldiers", i).has(notSent("at", "atChanged")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 		if item.YawChanged {
 			if !(item.Yaw >= 0 && item.Yaw <= 359) {
-				return b[:start], outOfRange("yaw", item.Yaw, "0 to 359").inItem("soldiers", i).encoding("SoldierDelta")
+				return given, itemOf("soldiers", i).has(outOfRange("yaw", item.Yaw, "0 to 359")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.Yaw)+0.5))<<1|0x01, 10)
 		} else {
 			if math.Float32bits(item.Yaw) != 0 {
-				return b[:start], notSent("yaw", "yawChanged").inItem("soldiers", i).encoding("SoldierDelta")
+				return given, itemOf("soldiers", i).has(notSent("yaw", "yawChanged")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 		if item.HealthChanged {
 			if item.Health > 100 {
-				return b[:start], outOfRange("health", item.Health, "0 to 100").inItem("soldiers", i).encoding("SoldierDelta")
+				return given, itemOf("soldiers", i).has(outOfRange("health", item.Health, "0 to 100")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, uint64(item.Health)<<1|0x01, 8)
 		} else {
 			if item.Health != 0 {
-				return b[:start], notSent("health", "healthChanged").inItem("soldiers", i).encoding("SoldierDelta")
+				return given, itemOf("soldiers", i).has(notSent("health", "healthChanged")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 		if item.TeamChanged {
-			if item.Team > 2 || !item.Team.isNamed() {
-				return b[:start], outOfRange("team", item.Team, "0 to 2, and named in Team").inItem("soldiers", i).encoding("SoldierDelta")
+			if item.Team > 2 {
+				return given, itemOf("soldiers", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, uint64(item.Team)<<1|0x01, 3)
 		} else {
 			if item.Team != 0 {
-				return b[:start], notSent("team", "teamChanged").inItem("soldiers", i).encoding("SoldierDelta")
+				return given, itemOf("soldiers", i).has(notSent("team", "teamChanged")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 		if item.PitchChanged {
 			if !(item.Pitch >= -90 && item.Pitch <= 90) {
-				return b[:start], outOfRange("pitch", item.Pitch, "-90 to 90").inItem("soldiers", i).encoding("SoldierDelta")
+				return given, itemOf("soldiers", i).has(outOfRange("pitch", item.Pitch, "-90 to 90")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.Pitch)+90+0.5))<<1|0x01, 9)
 		} else {
 			if math.Float32bits(item.Pitch) != 0 {
-				return b[:start], notSent("pitch", "pitchChanged").inItem("soldiers", i).encoding("SoldierDelta")
+				return given, itemOf("soldiers", i).has(notSent("pitch", "pitchChanged")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 		if item.AmmoChanged {
 			if item.Ammo > 1000 {
-				return b[:start], outOfRange("ammo", item.Ammo, "0 to 1000").inItem("soldiers", i).encoding("SoldierDelta")
+				return given, itemOf("soldiers", i).has(outOfRange("ammo", item.Ammo, "0 to 1000")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, uint64(item.Ammo)<<1|0x01, 11)
 		} else {
 			if item.Ammo != 0 {
-				return b[:start], notSent("ammo", "ammoChanged").inItem("soldiers", i).encoding("SoldierDelta")
+				return given, itemOf("soldiers", i).has(notSent("ammo", "ammoChanged")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
@@ -1132,7 +1131,7 @@ func (p *SoldierDelta) AppendBinary(b []byte) ([]byte, error) {
 			b, word, filled = putLowBits(b, word, filled, uint64(boolByte(item.Crouching))<<1|0x01, 2)
 		} else {
 			if item.Crouching {
-				return b[:start], notSent("crouching", "crouchingChanged").inItem("soldiers", i).encoding("SoldierDelta")
+				return given, itemOf("soldiers", i).has(notSent("crouching", "crouchingChanged")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
@@ -1140,12 +1139,12 @@ func (p *SoldierDelta) AppendBinary(b []byte) ([]byte, error) {
 			b, word, filled = putLowBits(b, word, filled, uint64(boolByte(item.Firing))<<1|0x01, 2)
 		} else {
 			if item.Firing {
-				return b[:start], notSent("firing", "firingChanged").inItem("soldiers", i).encoding("SoldierDelta")
+				return given, itemOf("soldiers", i).has(notSent("firing", "firingChanged")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 	}
-	b, word, filled = flushLowBits(b, word, filled)
+	b = flushLowBits(b, word, filled)
 	return b, nil
 }
 
@@ -1181,23 +1180,23 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 	for i := range soldiers {
 		item := &soldiers[i]
 		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "atChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+			return itemOf("soldiers", i).has(truncatedBits(b, bit, "atChanged:1")).decoding("SoldierDelta", start)
 		}
 		word = lowBitsAt(b, bit)
 		item.AtChanged = word&0x01 != 0
 		if item.AtChanged {
 			if bit+2 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "at.xChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "at.xChanged:1")).decoding("SoldierDelta", start)
 			}
 			item.At.XChanged = (word>>1)&0x01 != 0
 			if item.At.XChanged {
 				if bit+3 > int64(len(b))*8 {
-					return truncatedBits(b, bit+2, "at.xNear:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+					return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.xNear:1")).decoding("SoldierDelta", start)
 				}
 				item.At.XNear = (word>>2)&0x01 != 0
 				if item.At.XNear {
 					if bit+13 > int64(len(b))*8 {
-						return truncatedBits(b, bit+3, "at.xBy:10").inItem("soldiers", i).decoding("SoldierDelta", start)
+						return itemOf("soldiers", i).has(truncatedBits(b, bit+3, "at.xBy:10")).decoding("SoldierDelta", start)
 					}
 					item.At.XBy = int16(int64((word>>3)<<54) >> 54)
 					bit += 13
@@ -1205,10 +1204,10 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 					item.At.X = 0
 				} else {
 					if bit+21 > int64(len(b))*8 {
-						return truncatedBits(b, bit+3, "at.x:18").inItem("soldiers", i).decoding("SoldierDelta", start)
+						return itemOf("soldiers", i).has(truncatedBits(b, bit+3, "at.x:18")).decoding("SoldierDelta", start)
 					}
 					xSteps := int64((word>>3)<<46) >> 46
-					item.At.X = float32(float64(xSteps) * 0.001953125)
+					item.At.X = float32(xSteps) * 0.001953125
 					bit += 21
 					word >>= 21
 					item.At.XBy = 0
@@ -1221,17 +1220,17 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 				item.At.X = 0
 			}
 			if bit+1 > int64(len(b))*8 {
-				return truncatedBits(b, bit, "at.yChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(truncatedBits(b, bit, "at.yChanged:1")).decoding("SoldierDelta", start)
 			}
 			item.At.YChanged = word&0x01 != 0
 			if item.At.YChanged {
 				if bit+2 > int64(len(b))*8 {
-					return truncatedBits(b, bit+1, "at.yNear:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+					return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "at.yNear:1")).decoding("SoldierDelta", start)
 				}
 				item.At.YNear = (word>>1)&0x01 != 0
 				if item.At.YNear {
 					if bit+12 > int64(len(b))*8 {
-						return truncatedBits(b, bit+2, "at.yBy:10").inItem("soldiers", i).decoding("SoldierDelta", start)
+						return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.yBy:10")).decoding("SoldierDelta", start)
 					}
 					item.At.YBy = int16(int64((word>>2)<<54) >> 54)
 					bit += 12
@@ -1239,10 +1238,10 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 					item.At.Y = 0
 				} else {
 					if bit+20 > int64(len(b))*8 {
-						return truncatedBits(b, bit+2, "at.y:18").inItem("soldiers", i).decoding("SoldierDelta", start)
+						return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.y:18")).decoding("SoldierDelta", start)
 					}
 					ySteps := int64((word>>2)<<46) >> 46
-					item.At.Y = float32(float64(ySteps) * 0.001953125)
+					item.At.Y = float32(ySteps) * 0.001953125
 					bit += 20
 					word >>= 20
 					item.At.YBy = 0
@@ -1255,17 +1254,17 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 				item.At.Y = 0
 			}
 			if bit+1 > int64(len(b))*8 {
-				return truncatedBits(b, bit, "at.zChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(truncatedBits(b, bit, "at.zChanged:1")).decoding("SoldierDelta", start)
 			}
 			item.At.ZChanged = word&0x01 != 0
 			if item.At.ZChanged {
 				if bit+2 > int64(len(b))*8 {
-					return truncatedBits(b, bit+1, "at.zNear:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+					return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "at.zNear:1")).decoding("SoldierDelta", start)
 				}
 				item.At.ZNear = (word>>1)&0x01 != 0
 				if item.At.ZNear {
 					if bit+12 > int64(len(b))*8 {
-						return truncatedBits(b, bit+2, "at.zBy:10").inItem("soldiers", i).decoding("SoldierDelta", start)
+						return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.zBy:10")).decoding("SoldierDelta", start)
 					}
 					item.At.ZBy = int16(int64((word>>2)<<54) >> 54)
 					bit += 12
@@ -1273,11 +1272,11 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 					item.At.Z = 0
 				} else {
 					if bit+20 > int64(len(b))*8 {
-						return truncatedBits(b, bit+2, "at.z:18").inItem("soldiers", i).decoding("SoldierDelta", start)
+						return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.z:18")).decoding("SoldierDelta", start)
 					}
 					word = lowBitsAt(b, bit+2)
 					zSteps := int64(word<<46) >> 46
-					item.At.Z = float32(float64(zSteps) * 0.001953125)
+					item.At.Z = float32(zSteps) * 0.001953125
 					bit += 20
 					word >>= 18
 					item.At.ZBy = 0
@@ -1295,19 +1294,19 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 			item.At = Vec3Changes{}
 		}
 		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "yawChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+			return itemOf("soldiers", i).has(truncatedBits(b, bit, "yawChanged:1")).decoding("SoldierDelta", start)
 		}
 		item.YawChanged = word&0x01 != 0
 		if item.YawChanged {
 			if bit+10 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "yaw:9").inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "yaw:9")).decoding("SoldierDelta", start)
 			}
 			word = lowBitsAt(b, bit+1)
 			yawSteps := int64(word & 0x1FF)
 			if yawSteps > 359 {
-				return outOfRange("yaw", float32(float64(yawSteps)), "0 to 359").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(outOfRange("yaw", float32(yawSteps), "0 to 359").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
 			}
-			item.Yaw = float32(float64(yawSteps))
+			item.Yaw = float32(yawSteps)
 			bit += 10
 			word >>= 9
 		} else {
@@ -1316,17 +1315,17 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 			item.Yaw = 0
 		}
 		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "healthChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+			return itemOf("soldiers", i).has(truncatedBits(b, bit, "healthChanged:1")).decoding("SoldierDelta", start)
 		}
 		item.HealthChanged = word&0x01 != 0
 		if item.HealthChanged {
 			if bit+8 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "health:7").inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "health:7")).decoding("SoldierDelta", start)
 			}
 			word = lowBitsAt(b, bit+1)
 			item.Health = uint8(word & 0x7F)
 			if item.Health > 100 {
-				return outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
 			}
 			bit += 8
 			word >>= 7
@@ -1336,17 +1335,17 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 			item.Health = 0
 		}
 		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "teamChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+			return itemOf("soldiers", i).has(truncatedBits(b, bit, "teamChanged:1")).decoding("SoldierDelta", start)
 		}
 		item.TeamChanged = word&0x01 != 0
 		if item.TeamChanged {
 			if bit+3 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "team:2").inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "team:2")).decoding("SoldierDelta", start)
 			}
 			word = lowBitsAt(b, bit+1)
 			item.Team = Team(word & 0x03)
-			if item.Team > 2 || !item.Team.isNamed() {
-				return outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
+			if item.Team > 2 {
+				return itemOf("soldiers", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
 			}
 			bit += 3
 			word >>= 2
@@ -1356,17 +1355,17 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 			item.Team = 0
 		}
 		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "pitchChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+			return itemOf("soldiers", i).has(truncatedBits(b, bit, "pitchChanged:1")).decoding("SoldierDelta", start)
 		}
 		item.PitchChanged = word&0x01 != 0
 		if item.PitchChanged {
 			if bit+9 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "pitch:8").inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "pitch:8")).decoding("SoldierDelta", start)
 			}
 			word = lowBitsAt(b, bit+1)
 			pitchSteps := int64(word & 0xFF)
 			if pitchSteps > 180 {
-				return outOfRange("pitch", float32(float64(float64(pitchSteps))-90), "-90 to 90").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(outOfRange("pitch", float32(float64(float64(pitchSteps))-90), "-90 to 90").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
 			}
 			item.Pitch = float32(float64(float64(pitchSteps)) - 90)
 			bit += 9
@@ -1375,17 +1374,17 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 			item.Pitch = 0
 		}
 		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "ammoChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+			return itemOf("soldiers", i).has(truncatedBits(b, bit, "ammoChanged:1")).decoding("SoldierDelta", start)
 		}
 		word = lowBitsAt(b, bit)
 		item.AmmoChanged = word&0x01 != 0
 		if item.AmmoChanged {
 			if bit+11 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "ammo:10").inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "ammo:10")).decoding("SoldierDelta", start)
 			}
 			item.Ammo = uint16((word >> 1) & 0x3FF)
 			if item.Ammo > 1000 {
-				return outOfRange("ammo", item.Ammo, "0 to 1000").readAt(at(b, int((bit+1)>>3))).inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(outOfRange("ammo", item.Ammo, "0 to 1000").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
 			}
 			bit += 11
 			word >>= 11
@@ -1395,12 +1394,12 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 			item.Ammo = 0
 		}
 		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "crouchingChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+			return itemOf("soldiers", i).has(truncatedBits(b, bit, "crouchingChanged:1")).decoding("SoldierDelta", start)
 		}
 		item.CrouchingChanged = word&0x01 != 0
 		if item.CrouchingChanged {
 			if bit+2 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "crouching:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "crouching:1")).decoding("SoldierDelta", start)
 			}
 			item.Crouching = (word>>1)&0x01 != 0
 			bit += 2
@@ -1411,12 +1410,12 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 			item.Crouching = false
 		}
 		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "firingChanged:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+			return itemOf("soldiers", i).has(truncatedBits(b, bit, "firingChanged:1")).decoding("SoldierDelta", start)
 		}
 		item.FiringChanged = word&0x01 != 0
 		if item.FiringChanged {
 			if bit+2 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "firing:1").inItem("soldiers", i).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "firing:1")).decoding("SoldierDelta", start)
 			}
 			item.Firing = (word>>1)&0x01 != 0
 			bit += 2
@@ -1438,8 +1437,7 @@ func (p *SoldierDelta) EncodedSize() int {
 	bits += 16
 	bits += 7
 	for i := range p.Soldiers {
-		item := &p.Soldiers[i]
-		bits = item.sizeInBits(bits)
+		bits = p.Soldiers[i].sizeInBits(bits)
 	}
 	return 1 + (bits+7)/8
 }
@@ -1452,11 +1450,11 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 	if math.Float32bits(from.X) != math.Float32bits(to.X) {
 		xBefore := int64(-1152921504606846976)
 		if from.X >= -256.00098 && from.X <= 255.99901 {
-			xBefore = floor(float64(from.X)/0.001953125 + 0.5)
+			xBefore = int64(float64(from.X)/0.001953125+131072.5) - 131072
 		}
 		xAfter := int64(1152921504606846976)
 		if to.X >= -256.00098 && to.X <= 255.99901 {
-			xAfter = floor(float64(to.X)/0.001953125 + 0.5)
+			xAfter = int64(float64(to.X)/0.001953125+131072.5) - 131072
 		}
 		if xAfter != xBefore {
 			p.XChanged = true
@@ -1465,7 +1463,7 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 				p.XBy = int16(xAfter - xBefore)
 			} else {
 				if xAfter != 1152921504606846976 {
-					p.X = float32(float64(xAfter) * 0.001953125)
+					p.X = float32(xAfter) * 0.001953125
 				} else {
 					p.X = to.X
 				}
@@ -1475,11 +1473,11 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 	if math.Float32bits(from.Y) != math.Float32bits(to.Y) {
 		yBefore := int64(-1152921504606846976)
 		if from.Y >= -256.00098 && from.Y <= 255.99901 {
-			yBefore = floor(float64(from.Y)/0.001953125 + 0.5)
+			yBefore = int64(float64(from.Y)/0.001953125+131072.5) - 131072
 		}
 		yAfter := int64(1152921504606846976)
 		if to.Y >= -256.00098 && to.Y <= 255.99901 {
-			yAfter = floor(float64(to.Y)/0.001953125 + 0.5)
+			yAfter = int64(float64(to.Y)/0.001953125+131072.5) - 131072
 		}
 		if yAfter != yBefore {
 			p.YChanged = true
@@ -1488,7 +1486,7 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 				p.YBy = int16(yAfter - yBefore)
 			} else {
 				if yAfter != 1152921504606846976 {
-					p.Y = float32(float64(yAfter) * 0.001953125)
+					p.Y = float32(yAfter) * 0.001953125
 				} else {
 					p.Y = to.Y
 				}
@@ -1498,11 +1496,11 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 	if math.Float32bits(from.Z) != math.Float32bits(to.Z) {
 		zBefore := int64(-1152921504606846976)
 		if from.Z >= -256.00098 && from.Z <= 255.99901 {
-			zBefore = floor(float64(from.Z)/0.001953125 + 0.5)
+			zBefore = int64(float64(from.Z)/0.001953125+131072.5) - 131072
 		}
 		zAfter := int64(1152921504606846976)
 		if to.Z >= -256.00098 && to.Z <= 255.99901 {
-			zAfter = floor(float64(to.Z)/0.001953125 + 0.5)
+			zAfter = int64(float64(to.Z)/0.001953125+131072.5) - 131072
 		}
 		if zAfter != zBefore {
 			p.ZChanged = true
@@ -1511,7 +1509,7 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 				p.ZBy = int16(zAfter - zBefore)
 			} else {
 				if zAfter != 1152921504606846976 {
-					p.Z = float32(float64(zAfter) * 0.001953125)
+					p.Z = float32(zAfter) * 0.001953125
 				} else {
 					p.Z = to.Z
 				}
@@ -1531,11 +1529,11 @@ func (p *Vec3Changes) Apply(target *Vec3) error {
 			if !(target.X >= -256.00098 && target.X <= 255.99901) {
 				return refuse("x", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("Vec3Changes")
 			}
-			xSum := floor(float64(target.X)/0.001953125+0.5) + int64(p.XBy)
+			xSum := int64(float64(target.X)/0.001953125+131072.5) - 131072 + int64(p.XBy)
 			if xSum < -131072 || xSum > 131071 {
 				return refuse("x", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.XBy)).encoding("Vec3Changes")
 			}
-			xNext = float32(float64(xSum) * 0.001953125)
+			xNext = float32(xSum) * 0.001953125
 		} else {
 			xNext = p.X
 		}
@@ -1545,11 +1543,11 @@ func (p *Vec3Changes) Apply(target *Vec3) error {
 			if !(target.Y >= -256.00098 && target.Y <= 255.99901) {
 				return refuse("y", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("Vec3Changes")
 			}
-			ySum := floor(float64(target.Y)/0.001953125+0.5) + int64(p.YBy)
+			ySum := int64(float64(target.Y)/0.001953125+131072.5) - 131072 + int64(p.YBy)
 			if ySum < -131072 || ySum > 131071 {
 				return refuse("y", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.YBy)).encoding("Vec3Changes")
 			}
-			yNext = float32(float64(ySum) * 0.001953125)
+			yNext = float32(ySum) * 0.001953125
 		} else {
 			yNext = p.Y
 		}
@@ -1559,11 +1557,11 @@ func (p *Vec3Changes) Apply(target *Vec3) error {
 			if !(target.Z >= -256.00098 && target.Z <= 255.99901) {
 				return refuse("z", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("Vec3Changes")
 			}
-			zSum := floor(float64(target.Z)/0.001953125+0.5) + int64(p.ZBy)
+			zSum := int64(float64(target.Z)/0.001953125+131072.5) - 131072 + int64(p.ZBy)
 			if zSum < -131072 || zSum > 131071 {
 				return refuse("z", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.ZBy)).encoding("Vec3Changes")
 			}
-			zNext = float32(float64(zSum) * 0.001953125)
+			zNext = float32(zSum) * 0.001953125
 		} else {
 			zNext = p.Z
 		}
@@ -1588,11 +1586,11 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 	if math.Float32bits(from.At.X) != math.Float32bits(to.At.X) {
 		xBefore := int64(-1152921504606846976)
 		if from.At.X >= -256.00098 && from.At.X <= 255.99901 {
-			xBefore = floor(float64(from.At.X)/0.001953125 + 0.5)
+			xBefore = int64(float64(from.At.X)/0.001953125+131072.5) - 131072
 		}
 		xAfter := int64(1152921504606846976)
 		if to.At.X >= -256.00098 && to.At.X <= 255.99901 {
-			xAfter = floor(float64(to.At.X)/0.001953125 + 0.5)
+			xAfter = int64(float64(to.At.X)/0.001953125+131072.5) - 131072
 		}
 		if xAfter != xBefore {
 			p.At.XChanged = true
@@ -1601,7 +1599,7 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 				p.At.XBy = int16(xAfter - xBefore)
 			} else {
 				if xAfter != 1152921504606846976 {
-					p.At.X = float32(float64(xAfter) * 0.001953125)
+					p.At.X = float32(xAfter) * 0.001953125
 				} else {
 					p.At.X = to.At.X
 				}
@@ -1611,11 +1609,11 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 	if math.Float32bits(from.At.Y) != math.Float32bits(to.At.Y) {
 		yBefore := int64(-1152921504606846976)
 		if from.At.Y >= -256.00098 && from.At.Y <= 255.99901 {
-			yBefore = floor(float64(from.At.Y)/0.001953125 + 0.5)
+			yBefore = int64(float64(from.At.Y)/0.001953125+131072.5) - 131072
 		}
 		yAfter := int64(1152921504606846976)
 		if to.At.Y >= -256.00098 && to.At.Y <= 255.99901 {
-			yAfter = floor(float64(to.At.Y)/0.001953125 + 0.5)
+			yAfter = int64(float64(to.At.Y)/0.001953125+131072.5) - 131072
 		}
 		if yAfter != yBefore {
 			p.At.YChanged = true
@@ -1624,7 +1622,7 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 				p.At.YBy = int16(yAfter - yBefore)
 			} else {
 				if yAfter != 1152921504606846976 {
-					p.At.Y = float32(float64(yAfter) * 0.001953125)
+					p.At.Y = float32(yAfter) * 0.001953125
 				} else {
 					p.At.Y = to.At.Y
 				}
@@ -1634,11 +1632,11 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 	if math.Float32bits(from.At.Z) != math.Float32bits(to.At.Z) {
 		zBefore := int64(-1152921504606846976)
 		if from.At.Z >= -256.00098 && from.At.Z <= 255.99901 {
-			zBefore = floor(float64(from.At.Z)/0.001953125 + 0.5)
+			zBefore = int64(float64(from.At.Z)/0.001953125+131072.5) - 131072
 		}
 		zAfter := int64(1152921504606846976)
 		if to.At.Z >= -256.00098 && to.At.Z <= 255.99901 {
-			zAfter = floor(float64(to.At.Z)/0.001953125 + 0.5)
+			zAfter = int64(float64(to.At.Z)/0.001953125+131072.5) - 131072
 		}
 		if zAfter != zBefore {
 			p.At.ZChanged = true
@@ -1647,7 +1645,7 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 				p.At.ZBy = int16(zAfter - zBefore)
 			} else {
 				if zAfter != 1152921504606846976 {
-					p.At.Z = float32(float64(zAfter) * 0.001953125)
+					p.At.Z = float32(zAfter) * 0.001953125
 				} else {
 					p.At.Z = to.At.Z
 				}
@@ -1667,7 +1665,7 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 		if yawAfter != yawBefore {
 			p.YawChanged = true
 			if yawAfter != 1152921504606846976 {
-				p.Yaw = float32(float64(yawAfter))
+				p.Yaw = float32(yawAfter)
 			} else {
 				p.Yaw = to.Yaw
 			}
@@ -1695,11 +1693,11 @@ func (p *PlayerChanges) Apply(target *Player) error {
 				if !(target.At.X >= -256.00098 && target.At.X <= 255.99901) {
 					return refuse("at.x", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("PlayerChanges")
 				}
-				xSum := floor(float64(target.At.X)/0.001953125+0.5) + int64(p.At.XBy)
+				xSum := int64(float64(target.At.X)/0.001953125+131072.5) - 131072 + int64(p.At.XBy)
 				if xSum < -131072 || xSum > 131071 {
 					return refuse("at.x", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.At.XBy)).encoding("PlayerChanges")
 				}
-				xNext = float32(float64(xSum) * 0.001953125)
+				xNext = float32(xSum) * 0.001953125
 			} else {
 				xNext = p.At.X
 			}
@@ -1709,11 +1707,11 @@ func (p *PlayerChanges) Apply(target *Player) error {
 				if !(target.At.Y >= -256.00098 && target.At.Y <= 255.99901) {
 					return refuse("at.y", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("PlayerChanges")
 				}
-				ySum := floor(float64(target.At.Y)/0.001953125+0.5) + int64(p.At.YBy)
+				ySum := int64(float64(target.At.Y)/0.001953125+131072.5) - 131072 + int64(p.At.YBy)
 				if ySum < -131072 || ySum > 131071 {
 					return refuse("at.y", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.At.YBy)).encoding("PlayerChanges")
 				}
-				yNext = float32(float64(ySum) * 0.001953125)
+				yNext = float32(ySum) * 0.001953125
 			} else {
 				yNext = p.At.Y
 			}
@@ -1723,11 +1721,11 @@ func (p *PlayerChanges) Apply(target *Player) error {
 				if !(target.At.Z >= -256.00098 && target.At.Z <= 255.99901) {
 					return refuse("at.z", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("PlayerChanges")
 				}
-				zSum := floor(float64(target.At.Z)/0.001953125+0.5) + int64(p.At.ZBy)
+				zSum := int64(float64(target.At.Z)/0.001953125+131072.5) - 131072 + int64(p.At.ZBy)
 				if zSum < -131072 || zSum > 131071 {
 					return refuse("at.z", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.At.ZBy)).encoding("PlayerChanges")
 				}
-				zNext = float32(float64(zSum) * 0.001953125)
+				zNext = float32(zSum) * 0.001953125
 			} else {
 				zNext = p.At.Z
 			}
@@ -1764,11 +1762,11 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 	if math.Float32bits(from.At.X) != math.Float32bits(to.At.X) {
 		xBefore := int64(-1152921504606846976)
 		if from.At.X >= -256.00098 && from.At.X <= 255.99901 {
-			xBefore = floor(float64(from.At.X)/0.001953125 + 0.5)
+			xBefore = int64(float64(from.At.X)/0.001953125+131072.5) - 131072
 		}
 		xAfter := int64(1152921504606846976)
 		if to.At.X >= -256.00098 && to.At.X <= 255.99901 {
-			xAfter = floor(float64(to.At.X)/0.001953125 + 0.5)
+			xAfter = int64(float64(to.At.X)/0.001953125+131072.5) - 131072
 		}
 		if xAfter != xBefore {
 			p.At.XChanged = true
@@ -1777,7 +1775,7 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 				p.At.XBy = int16(xAfter - xBefore)
 			} else {
 				if xAfter != 1152921504606846976 {
-					p.At.X = float32(float64(xAfter) * 0.001953125)
+					p.At.X = float32(xAfter) * 0.001953125
 				} else {
 					p.At.X = to.At.X
 				}
@@ -1787,11 +1785,11 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 	if math.Float32bits(from.At.Y) != math.Float32bits(to.At.Y) {
 		yBefore := int64(-1152921504606846976)
 		if from.At.Y >= -256.00098 && from.At.Y <= 255.99901 {
-			yBefore = floor(float64(from.At.Y)/0.001953125 + 0.5)
+			yBefore = int64(float64(from.At.Y)/0.001953125+131072.5) - 131072
 		}
 		yAfter := int64(1152921504606846976)
 		if to.At.Y >= -256.00098 && to.At.Y <= 255.99901 {
-			yAfter = floor(float64(to.At.Y)/0.001953125 + 0.5)
+			yAfter = int64(float64(to.At.Y)/0.001953125+131072.5) - 131072
 		}
 		if yAfter != yBefore {
 			p.At.YChanged = true
@@ -1800,7 +1798,7 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 				p.At.YBy = int16(yAfter - yBefore)
 			} else {
 				if yAfter != 1152921504606846976 {
-					p.At.Y = float32(float64(yAfter) * 0.001953125)
+					p.At.Y = float32(yAfter) * 0.001953125
 				} else {
 					p.At.Y = to.At.Y
 				}
@@ -1810,11 +1808,11 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 	if math.Float32bits(from.At.Z) != math.Float32bits(to.At.Z) {
 		zBefore := int64(-1152921504606846976)
 		if from.At.Z >= -256.00098 && from.At.Z <= 255.99901 {
-			zBefore = floor(float64(from.At.Z)/0.001953125 + 0.5)
+			zBefore = int64(float64(from.At.Z)/0.001953125+131072.5) - 131072
 		}
 		zAfter := int64(1152921504606846976)
 		if to.At.Z >= -256.00098 && to.At.Z <= 255.99901 {
-			zAfter = floor(float64(to.At.Z)/0.001953125 + 0.5)
+			zAfter = int64(float64(to.At.Z)/0.001953125+131072.5) - 131072
 		}
 		if zAfter != zBefore {
 			p.At.ZChanged = true
@@ -1823,7 +1821,7 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 				p.At.ZBy = int16(zAfter - zBefore)
 			} else {
 				if zAfter != 1152921504606846976 {
-					p.At.Z = float32(float64(zAfter) * 0.001953125)
+					p.At.Z = float32(zAfter) * 0.001953125
 				} else {
 					p.At.Z = to.At.Z
 				}
@@ -1843,7 +1841,7 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 		if yawAfter != yawBefore {
 			p.YawChanged = true
 			if yawAfter != 1152921504606846976 {
-				p.Yaw = float32(float64(yawAfter))
+				p.Yaw = float32(yawAfter)
 			} else {
 				p.Yaw = to.Yaw
 			}
@@ -1901,11 +1899,11 @@ func (p *SoldierChanges) Apply(target *Soldier) error {
 				if !(target.At.X >= -256.00098 && target.At.X <= 255.99901) {
 					return refuse("at.x", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("SoldierChanges")
 				}
-				xSum := floor(float64(target.At.X)/0.001953125+0.5) + int64(p.At.XBy)
+				xSum := int64(float64(target.At.X)/0.001953125+131072.5) - 131072 + int64(p.At.XBy)
 				if xSum < -131072 || xSum > 131071 {
 					return refuse("at.x", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.At.XBy)).encoding("SoldierChanges")
 				}
-				xNext = float32(float64(xSum) * 0.001953125)
+				xNext = float32(xSum) * 0.001953125
 			} else {
 				xNext = p.At.X
 			}
@@ -1915,11 +1913,11 @@ func (p *SoldierChanges) Apply(target *Soldier) error {
 				if !(target.At.Y >= -256.00098 && target.At.Y <= 255.99901) {
 					return refuse("at.y", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("SoldierChanges")
 				}
-				ySum := floor(float64(target.At.Y)/0.001953125+0.5) + int64(p.At.YBy)
+				ySum := int64(float64(target.At.Y)/0.001953125+131072.5) - 131072 + int64(p.At.YBy)
 				if ySum < -131072 || ySum > 131071 {
 					return refuse("at.y", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.At.YBy)).encoding("SoldierChanges")
 				}
-				yNext = float32(float64(ySum) * 0.001953125)
+				yNext = float32(ySum) * 0.001953125
 			} else {
 				yNext = p.At.Y
 			}
@@ -1929,11 +1927,11 @@ func (p *SoldierChanges) Apply(target *Soldier) error {
 				if !(target.At.Z >= -256.00098 && target.At.Z <= 255.99901) {
 					return refuse("at.z", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("SoldierChanges")
 				}
-				zSum := floor(float64(target.At.Z)/0.001953125+0.5) + int64(p.At.ZBy)
+				zSum := int64(float64(target.At.Z)/0.001953125+131072.5) - 131072 + int64(p.At.ZBy)
 				if zSum < -131072 || zSum > 131071 {
 					return refuse("at.z", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.At.ZBy)).encoding("SoldierChanges")
 				}
-				zNext = float32(float64(zSum) * 0.001953125)
+				zNext = float32(zSum) * 0.001953125
 			} else {
 				zNext = p.At.Z
 			}
@@ -1972,21 +1970,6 @@ func (p *SoldierChanges) Apply(target *Soldier) error {
 		target.Firing = p.Firing
 	}
 	return nil
-}
-
-func (p *Vec3Changes) isSet() bool {
-	return p.XChanged ||
-		p.XNear ||
-		p.XBy != 0 ||
-		math.Float32bits(p.X) != 0 ||
-		p.YChanged ||
-		p.YNear ||
-		p.YBy != 0 ||
-		math.Float32bits(p.Y) != 0 ||
-		p.ZChanged ||
-		p.ZNear ||
-		p.ZBy != 0 ||
-		math.Float32bits(p.Z) != 0
 }
 
 func (p *Vec3Changes) sizeInBits(bits int) int {

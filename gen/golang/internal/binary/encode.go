@@ -109,8 +109,7 @@ func (f *function) putText(op *lower.PutText) {
 	}
 }
 
-// withBuffer calls a helper that changes b and the bits that have not been appended to it yet.
-func (f *function) withBuffer(helper string, buffer lower.BitBuffer, more ...jen.Code) {
-	state := jen.List(spell.Buffer(), f.expr(buffer.Word), f.expr(buffer.Filled))
-	f.emit(jen.Add(state).Op("=").Add(spell.Apply(helper, append([]jen.Code{state}, more...)...)))
+func (f *function) putBits(op *lower.PutBits) {
+	state := jen.List(spell.Buffer(), f.expr(op.Word), f.expr(op.Filled))
+	f.emit(jen.Add(state).Op("=").Add(spell.Apply(bitsHelper("put", "", op.Order), state, f.expr(op.Value), jen.Lit(op.Width))))
 }

@@ -29,11 +29,9 @@ func (f *function) fail(err *jen.Statement, site lower.Site) jen.Code {
 	err = spell.Hiding(err, site.Secret)
 	switch {
 	case f.Mode == lower.Encode && f.IsWhole():
-		return jen.Return(spell.Buffer().Index(jen.Empty(), f.start.use()), err.Dot("encoding").Call(jen.Lit(f.Record.Name)))
+		return jen.Return(f.before.use(), err.Dot("encoding").Call(jen.Lit(f.Record.Name)))
 	case f.Mode == lower.Patch:
 		return jen.Return(err.Dot("encoding").Call(jen.Lit(f.Record.Name)))
-	case f.Mode == lower.Encode:
-		return jen.Return(spell.Buffer(), f.eachState(noState), err)
 	case f.IsWhole():
 		return jen.Return(err.Dot("decoding").Call(jen.Lit(f.Record.Name), f.start.use()))
 	}

@@ -46,15 +46,19 @@ type function struct {
 	wrappers []func(err *jen.Statement) // what an error learns on its way out, the outermost first
 
 	start, whole local // where the packet begins, and in a decoder all that follows
-	err, room    local
-	memory       local // what is left of the packet's budget
+	// before is what an encoder returns with an error. To cut b back instead would take a check,
+	// behind which the compiler no longer sees that the branch is unlikely.
+	before    local
+	err, room local
+	memory    local // what is left of the packet's budget
 }
 
 func (c *printer) newFunction(lowered *lower.Func) *function {
 	return &function{
 		codec: c, Func: lowered, locals: locals.New(c.globals), used: lower.Uses(lowered.Body),
 		vars: map[*lower.Var]func() spell.Term{}, items: map[*lower.Var]*local{},
-		start: local{name: "start"}, whole: local{name: "whole"}, err: local{name: "err"}, room: local{name: "w"}, memory: local{name: "memory"},
+		start: local{name: "start"}, whole: local{name: "whole"}, before: local{name: "given"},
+		err: local{name: "err"}, room: local{name: "w"}, memory: local{name: "memory"},
 	}
 }
 
@@ -151,6 +155,7 @@ func (f *function) body(last func()) []jen.Code {
 	}
 	return slices.Concat(
 		f.start.declared(jen.Id(f.start.name).Op(":=").Add(start)),
+		f.before.declared(jen.Id(f.before.name).Op(":=").Add(spell.Buffer())),
 		f.whole.declared(jen.Id(f.whole.name).Op(":=").Add(spell.Buffer())),
 		f.room.declared(jen.Var().Id(f.room.name).Index().Byte()),
 		f.budgetVariable(),

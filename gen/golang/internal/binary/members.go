@@ -18,10 +18,28 @@ func (f *function) isSet(value lower.Expr) spell.Term {
 		return f.term(value)
 	case t.Kind == lower.IsInteger:
 		return spell.Term{Code: f.expr(value).Op("!=").Lit(0), Op: "!="}
+	case isFewChanges(model.RecordOf(t.Model)): // nearly always asked of zeros, in a loop where a call would cost most
+		var all lower.Expr
+		for _, m := range model.RecordOf(t.Model).Members {
+			isSet := lower.Apply{Function: lower.IsSet, Args: []lower.Expr{lower.Member{Of: value, Member: m}}, Result: lower.Bool}
+			if all == nil {
+				all = isSet
+			} else {
+				all = lower.Binary{Op: "||", X: all, Y: isSet}
+			}
+		}
+		return f.term(all)
 	case model.RecordOf(t.Model) != nil:
 		return spell.Primary(f.expr(value).Dot(f.codec.needMethod(model.RecordOf(t.Model), "isSet", f.codec.isSetMethod)).Call())
 	}
 	return spell.Term{Code: spell.IsNonZero(t.Model, func() *jen.Statement { return f.expr(value) }), Op: "!="}
+}
+
+// isFewChanges reports whether a record, which may be nil, holds the changes of a few numbers.
+func isFewChanges(r *model.Record) bool {
+	const most = 16
+	return r != nil && r.Changes != nil && len(r.Members) <= most &&
+		!slices.ContainsFunc(r.Members, func(m *model.Member) bool { return model.NumberForm(m.Type) == nil })
 }
 
 // clear returns the statement that makes a value zero, and keeps the memory of its slices.

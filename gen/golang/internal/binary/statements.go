@@ -95,9 +95,9 @@ func (f *function) op(op lower.Op) {
 	case *lower.StoreVarint:
 		f.setBuffer(spell.Apply("patchVarint", spell.Buffer(), f.expr(op.At), f.expr(op.Value)))
 	case *lower.PutBits:
-		f.withBuffer(bitsHelper("put", "", op.Order), op.BitBuffer, f.expr(op.Value), jen.Lit(op.Width))
+		f.putBits(op)
 	case *lower.FlushBits:
-		f.withBuffer(bitsHelper("flush", "", op.Order), op.BitBuffer)
+		f.setBuffer(spell.Apply(bitsHelper("flush", "", op.Order), spell.Buffer(), f.expr(op.Word), f.expr(op.Filled)))
 	case *lower.Deflate:
 		f.setBuffer(spell.Apply("deflate", spell.Buffer(), jen.Len(spell.Buffer()).Op("-").Add(f.expr(op.Size))))
 	case *lower.Rewind:
@@ -245,6 +245,13 @@ func inItem(path string) func(err, index *jen.Statement) {
 	return func(err, index *jen.Statement) { err.Dot("inItem").Call(jen.Lit(path), index) }
 }
 
+func inTightItem(path string) func(err, index *jen.Statement) {
+	return func(err, index *jen.Statement) {
+		cause := *err
+		*err = *spell.Apply("itemOf", jen.Lit(path), index).Dot("has").Call(&cause)
+	}
+}
+
 func (f *function) each(op *lower.Each) {
 	f.advance()
 	if op.Stride > 0 {
@@ -252,15 +259,19 @@ func (f *function) each(op *lower.Each) {
 		return
 	}
 	var pointer *local
+	locate := inItem(op.Path)
+	if op.InBits {
+		locate = inTightItem(op.Path)
+	}
 	index, body := f.loopBody(op.Index, op.Body, func() {
 		if op.Start != nil {
 			f.let(&lower.Let{Var: op.Start, Value: lower.Here{}})
 		}
-		if item, ok := op.Of.Item.(*model.Struct); ok && item.InBits && f.Values == nil { // whose fields the loop may write out
+		if op.InBits && model.RecordOf(op.Of.Item) != nil { // whose fields the loop may write out
 			pointer = &local{name: f.name("item", "")}
 			f.items[op.Index] = pointer
 		}
-	}, inItem(op.Path))
+	}, locate)
 	if delete(f.items, op.Index); pointer != nil && pointer.used {
 		body = slices.Insert(body, 0, jen.Code(jen.Id(pointer.name).Op(":=").Op("&").Add(f.expr(op.List)).Index(index.use())))
 	}
@@ -286,10 +297,7 @@ func (f *function) stride(op *lower.Each) {
 		if model.RecordOf(op.Of.Item) != nil {
 			f.items[op.Index] = pointer
 		}
-	}, func(err, index *jen.Statement) {
-		cause := *err
-		*err = *spell.Apply("itemOf", jen.Lit(op.Path), index).Dot("has").Call(&cause)
-	})
+	}, inTightItem(op.Path))
 	position, end := f.base, jen.Add(f.base).Op("+").Lit(op.Stride)
 	f.cursor = cursor{}
 	delete(f.items, op.Index)

@@ -111,8 +111,8 @@ func TestBitsAreThoseOfOneLargeNumber(t *testing.T) {
 			wantHigh.Lsh(wantHigh, uint(width)).Or(wantHigh, value)
 			wantLow.Or(wantLow, value.Lsh(value, uint(i*width)))
 		}
-		low, _, _ = flushLowBits(low, lowWord, lowFilled)
-		high, _, _ = flushHighBits(high, highWord, highFilled)
+		low = flushLowBits(low, lowWord, lowFilled)
+		high = flushHighBits(high, highWord, highFilled)
 
 		size := (len(values)*width + 7) / 8
 		require.Equal(t, wantHigh.Lsh(wantHigh, uint(8*size-len(values)*width)).FillBytes(make([]byte, size)), high)
