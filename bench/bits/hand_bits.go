@@ -6,43 +6,48 @@ import (
 )
 
 const (
-	firstChange = 8 + 16 + 7 // the bit at which a Delta's first player starts
+	firstPlayer = 8 + 16 + 7 // the bit at which a packet's first player starts
 	unchanged   = 4          // the bits of a player who has not changed, all zero
 	nearBits    = 10
 	nearSign    = 1 << (nearBits - 1)
 	nearMask    = 1<<nearBits - 1
 
-	maxDeltaSize = (firstChange + maxPlayers*(1+3*20+21) + 7) / 8
+	maxDeltaSize = (firstPlayer + maxPlayers*(1+3*20+21) + 7) / 8
 )
 
-// deltaBits is a Delta with zeros after it. So a writer skips zero bits, both sides use whole words
+// packetBits is a packet with zeros after it. So a writer skips zero bits, both sides use whole words
 // up to the end, and a reader checks the length once, when it is done.
-type deltaBits [1024 + 8]byte
+type packetBits [1024 + 8]byte
 
 // word returns the eight bytes from the one with a bit. The mask changes nothing, and spares a bounds check.
-func (d *deltaBits) word(at uint) *[8]byte { return (*[8]byte)(d[at/8&1023:]) }
+func (d *packetBits) word(at uint) *[8]byte { return (*[8]byte)(d[at/8&1023:]) }
 
 // put writes up to 57 bits at a place after which there are only zeros.
-func (d *deltaBits) put(at uint, value uint64) {
+func (d *packetBits) put(at uint, value uint64) {
 	word := d.word(at)
 	le.PutUint64(word[:], uint64(word[0])|value<<(at%8))
 }
 
 // peek returns at least 57 bits.
-func (d *deltaBits) peek(at uint) uint64 { return le.Uint64(d.word(at)[:]) >> (at % 8) }
+func (d *packetBits) peek(at uint) uint64 { return le.Uint64(d.word(at)[:]) >> (at % 8) }
+
+// room returns a slice with spare capacity for a packet, and that capacity.
+func room(b []byte) ([]byte, *packetBits) {
+	b = slices.Grow(b, len(packetBits{}))
+	return b, (*packetBits)(b[len(b):cap(b)])
+}
 
 // startDelta begins a packet in the spare capacity of the slice that it returns.
-func startDelta(b []byte, baseline uint16, count int) ([]byte, *deltaBits) {
-	b = slices.Grow(b, len(deltaBits{}))
-	d := (*deltaBits)(b[len(b):cap(b)])
+func startDelta(b []byte, baseline uint16, count int) ([]byte, *packetBits) {
+	b, d := room(b)
 	clear(d[:maxDeltaSize+8])
 	le.PutUint32(d[:], opDelta|uint32(baseline)<<8|uint32(count)<<24)
 	return b, d
 }
 
 // load copies a packet into d, which is zero.
-func (d *deltaBits) load(b []byte) (baseline uint16, count int, ok bool) {
-	if len(b) < 4 || len(b) > maxDeltaSize || b[0] != opDelta {
+func (d *packetBits) load(b []byte, opcode byte) (baseline uint16, count int, ok bool) {
+	if len(b) < 4 || len(b) > maxDeltaSize || b[0] != opcode {
 		return 0, 0, false
 	}
 	copy(d[:], b)
@@ -65,7 +70,7 @@ func allNear(x, y, z uint64) uint64 {
 
 // skipUnchanged passes a run of players who have not changed, and returns the index and place of the next, or count.
 // Counting their zeros spares a branch for each, which no predictor could guess.
-func (d *deltaBits) skipUnchanged(i, count int, at uint) (int, uint) {
+func (d *packetBits) skipUnchanged(i, count int, at uint) (int, uint) {
 	for {
 		run := min(bits.TrailingZeros64(d.peek(at)|1<<56)/unchanged, count-i)
 		i, at = i+run, at+unchanged*uint(run)

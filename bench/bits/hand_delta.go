@@ -26,7 +26,7 @@ func appendDelta(p *arena.Delta, b []byte) ([]byte, error) {
 	extra := uint(0) // the bits so far beyond those of unchanged players
 	for ; set != 0; set &= set - 1 {
 		i := bits.TrailingZeros64(set)
-		c, start := itemAt(players, i), firstChange+unchanged*uint(i)+extra
+		c, start := itemAt(players, i), firstPlayer+unchanged*uint(i)+extra
 		v, at := &c.At, start+1
 		x, y, z := uint64(v.XBy)+nearSign, uint64(v.YBy)+nearSign, uint64(v.ZBy)+nearSign
 		switch {
@@ -59,7 +59,7 @@ func appendDelta(p *arena.Delta, b []byte) ([]byte, error) {
 		d.put(at, rest)
 		extra += at + width - start - unchanged
 	}
-	return out[:len(out)+bytesFor(firstChange+unchanged*uint(len(players))+extra)], nil
+	return out[:len(out)+bytesFor(firstPlayer+unchanged*uint(len(players))+extra)], nil
 }
 
 // flagsIn and numbersIn are zero if all such members are. As one function they would not be inlined.
@@ -95,15 +95,15 @@ func restBits(hasYaw, hasHealth, hasTeam, yaw, health, team uint64) (word uint64
 }
 
 func decodeDelta(p *arena.Delta, b []byte) error {
-	var d deltaBits
-	baseline, count, ok := d.load(b)
+	var d packetBits
+	baseline, count, ok := d.load(b, opDelta)
 	if !ok {
 		return errRefused
 	}
 	players := resize(p.Players, count)
 	p.Baseline, p.Players = baseline, players
 	clear(players)
-	at := uint(firstChange)
+	at := uint(firstPlayer)
 	for i := 0; ; i++ {
 		i, at = d.skipUnchanged(i, len(players), at)
 		if i >= len(players) {

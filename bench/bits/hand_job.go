@@ -30,7 +30,7 @@ func sendChanges(t *tick, b []byte) ([]byte, error) {
 	for ; differing != 0; differing &= differing - 1 {
 		i := bits.TrailingZeros64(differing)
 		p, q := itemAt(from, i), itemAt(to, i)
-		start := firstChange + unchanged*uint(i) + extra
+		start := firstPlayer + unchanged*uint(i) + extra
 		at := start + 1
 
 		px, py, pz, qx, qy, qz := steps(p.At.X), steps(p.At.Y), steps(p.At.Z), steps(q.At.X), steps(q.At.Y), steps(q.At.Z)
@@ -70,7 +70,7 @@ func sendChanges(t *tick, b []byte) ([]byte, error) {
 		d.put(at, rest)
 		extra += at + width - start - unchanged
 	}
-	return out[:len(out)+bytesFor(firstChange+unchanged*uint(len(to))+extra)], nil
+	return out[:len(out)+bytesFor(firstPlayer+unchanged*uint(len(to))+extra)], nil
 }
 
 // diffAxis returns a width of 0 for a change that cannot be sent.
@@ -88,14 +88,14 @@ func diffAxis(from, to float32) (change uint64, width uint) {
 }
 
 func receiveChanges(t *tick, b []byte) error {
-	var d deltaBits
-	baseline, count, ok := d.load(b)
+	var d packetBits
+	baseline, count, ok := d.load(b, opDelta)
 	if !ok || count != len(t.from) {
 		return errRefused
 	}
 	t.baseline, t.to = baseline, append(t.to[:0], t.from...)
 	players := t.to
-	at := uint(firstChange)
+	at := uint(firstPlayer)
 	for i := 0; ; i++ {
 		i, at = d.skipUnchanged(i, len(players), at)
 		if i >= len(players) {

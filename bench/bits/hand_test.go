@@ -23,20 +23,24 @@ func TestShipsAgree(t *testing.T) {
 
 func TestSnapshotsAgree(t *testing.T) {
 	ticks := newTicks()
-	compare(t, snapshotSides, func(r *rand.Rand) (value, into arena.Snapshot) {
+	next := func(r *rand.Rand) (value, into arena.Snapshot) {
 		return someTick(r, ticks).snapshot(), someTick(r, ticks).snapshot()
-	})
+	}
+	compare(t, snapshotSides, next)
+	compare(t, snapshotStream, next)
 }
 
 func TestDeltasAgree(t *testing.T) {
 	ticks := newTicks()
-	compare(t, deltaSides, func(r *rand.Rand) (value, into arena.Delta) {
+	next := func(r *rand.Rand) (value, into arena.Delta) {
 		value = someTick(r, ticks).delta()
 		if len(value.Players) > 0 {
 			spoil(r, &value.Players[r.IntN(len(value.Players))])
 		}
 		return value, someTick(r, ticks).delta()
-	})
+	}
+	compare(t, deltaSides, next)
+	compare(t, deltaStream, next)
 }
 
 func TestWholeJobsAgree(t *testing.T) {

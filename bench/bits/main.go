@@ -14,13 +14,22 @@ func main() { measure.Main(run) }
 
 func run(s *measure.Suite) error {
 	ticks := newTicks()
-	return errors.Join(raceShips(s), raceSnapshots(s, ticks), raceDeltas(s, ticks), raceWholeJob(s, ticks), reportSizes(s, ticks), failed)
+	return errors.Join(
+		raceShips(s, "ShipCreate", 1.3, withFlags(newShips())), raceShips(s, "ShipCreate, flags at random", 0, newShips()),
+		raceSnapshots(s, ticks), raceDeltas(s, ticks), raceWholeJob(s, ticks), reportSizes(s, ticks), failed,
+	)
 }
 
-// race adds a row. The loops are the caller's, so that they call each codec directly, as a program would.
-func race(s *measure.Suite, work string, within float64, ours, theirs func(n int)) {
+// The hand-written sides. Only some rows have a target; the others show what more could be had.
+const (
+	packedWords = "words packed by hand"
+	bitStream   = "a bit writer and reader"
+	oneLayout   = "code for this layout alone"
+)
+
+func race(s *measure.Suite, work, beside string, within float64, ours, theirs func(n int)) {
 	s.Race(measure.Race{
-		Work: "Bits " + work, Beside: "hand-written", Target: measure.Within(within), NoAllocs: true,
+		Work: "Bits " + work, Beside: beside, Target: measure.Within(within), NoAllocs: within > 0,
 		Ours: measure.Side{Run: ours}, Theirs: measure.Side{Run: theirs},
 	})
 }

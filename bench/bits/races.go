@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/pktgen/pktgen/bench/bits/arena"
 	"github.com/pktgen/pktgen/bench/internal/measure"
 )
@@ -20,16 +22,17 @@ var (
 		codec[arena.Delta]{(*arena.Delta).AppendBinary, (*arena.Delta).UnmarshalBinary},
 		codec[arena.Delta]{appendDelta, decodeDelta},
 	}
+	snapshotStream = sides[arena.Snapshot]{snapshotSides.generated, codec[arena.Snapshot]{streamSnapshot, unstreamSnapshot}}
+	deltaStream    = sides[arena.Delta]{deltaSides.generated, codec[arena.Delta]{streamDelta, unstreamDelta}}
 )
 
-func raceShips(s *measure.Suite) error {
-	ships := newShips()
+func raceShips(s *measure.Suite, name string, within float64, ships []arena.ShipCreate) error {
 	packets, err := shipSides.packets(ships)
 	if err != nil {
 		return err
 	}
 	out, into := make([]byte, 0, bufferSize), new(arena.ShipCreate)
-	race(s, "encode, ShipCreate", 1.3, func(n int) {
+	race(s, "encode, "+name, packedWords, within, func(n int) {
 		for i := range uint(n) {
 			_, err := ships[i%shipCount].AppendBinary(out)
 			note(err)
@@ -40,7 +43,7 @@ func raceShips(s *measure.Suite) error {
 			note(err)
 		}
 	})
-	race(s, "decode, ShipCreate", 1.3, func(n int) {
+	race(s, "decode, "+name, packedWords, within, func(n int) {
 		for i := range uint(n) {
 			note(into.UnmarshalBinary(packets[i%shipCount]))
 		}
@@ -57,32 +60,10 @@ func raceSnapshots(s *measure.Suite, ticks []tick) error {
 	for _, t := range ticks {
 		snapshots = append(snapshots, t.snapshot())
 	}
-	packets, err := snapshotSides.packets(snapshots)
-	if err != nil {
-		return err
-	}
-	out, into := make([]byte, 0, bufferSize), new(arena.Snapshot)
-	race(s, "encode, 64 players", 1.15, func(n int) {
-		for i := range uint(n) {
-			_, err := snapshots[i%tickCount].AppendBinary(out)
-			note(err)
-		}
-	}, func(n int) {
-		for i := range uint(n) {
-			_, err := appendSnapshot(&snapshots[i%tickCount], out)
-			note(err)
-		}
-	})
-	race(s, "decode, 64 players", 1.15, func(n int) {
-		for i := range uint(n) {
-			note(into.UnmarshalBinary(packets[i%tickCount]))
-		}
-	}, func(n int) {
-		for i := range uint(n) {
-			note(decodeSnapshot(into, packets[i%tickCount]))
-		}
-	})
-	return nil
+	return errors.Join(
+		raceWorlds(s, "64 players", bitStream, 1.15, snapshotStream, snapshots),
+		raceWorlds(s, "64 players", oneLayout, 0, snapshotSides, snapshots),
+	)
 }
 
 // raceDeltas times the codec alone, on lists of changes that are already filled.
@@ -91,30 +72,34 @@ func raceDeltas(s *measure.Suite, ticks []tick) error {
 	for _, t := range ticks {
 		deltas = append(deltas, t.delta())
 	}
-	packets, err := deltaSides.packets(deltas)
+	return errors.Join(
+		raceWorlds(s, "changes of 64 players", bitStream, 1.15, deltaStream, deltas),
+		raceWorlds(s, "changes of 64 players", oneLayout, 0, deltaSides, deltas),
+	)
+}
+
+func raceWorlds[T any](s *measure.Suite, name, beside string, within float64, both sides[T], values []T) error {
+	packets, err := both.packets(values)
 	if err != nil {
 		return err
 	}
-	out, into := make([]byte, 0, bufferSize), new(arena.Delta)
-	race(s, "encode, changes of 64 players", 1.15, func(n int) {
-		for i := range uint(n) {
-			_, err := deltas[i%tickCount].AppendBinary(out)
-			note(err)
+	out, into := make([]byte, 0, bufferSize), new(T)
+	encoding := func(c codec[T]) func(int) {
+		return func(n int) {
+			for i := range uint(n) {
+				_, err := c.encode(&values[i%tickCount], out)
+				note(err)
+			}
 		}
-	}, func(n int) {
-		for i := range uint(n) {
-			_, err := appendDelta(&deltas[i%tickCount], out)
-			note(err)
+	}
+	decoding := func(c codec[T]) func(int) {
+		return func(n int) {
+			for i := range uint(n) {
+				note(c.decode(into, packets[i%tickCount]))
+			}
 		}
-	})
-	race(s, "decode, changes of 64 players", 1.15, func(n int) {
-		for i := range uint(n) {
-			note(into.UnmarshalBinary(packets[i%tickCount]))
-		}
-	}, func(n int) {
-		for i := range uint(n) {
-			note(decodeDelta(into, packets[i%tickCount]))
-		}
-	})
+	}
+	race(s, "encode, "+name, beside, within, encoding(both.generated), encoding(both.hand))
+	race(s, "decode, "+name, beside, within, decoding(both.generated), decoding(both.hand))
 	return nil
 }

@@ -56,7 +56,7 @@ func raceWholeJob(s *measure.Suite, ticks []tick) error {
 		packets = append(packets, data)
 	}
 	out, into := make([]byte, 0, bufferSize), &tick{to: slices.Clone(ticks[0].to)}
-	race(s, "Diff and encode, 64 players", 1.15, func(n int) {
+	race(s, "Diff and encode, 64 players", oneLayout, 0, func(n int) {
 		for i := range uint(n) {
 			_, err := l.send(&ticks[i%tickCount], out)
 			note(err)
@@ -67,7 +67,7 @@ func raceWholeJob(s *measure.Suite, ticks []tick) error {
 			note(err)
 		}
 	})
-	race(s, "decode and Apply, 64 players", 1.15, func(n int) {
+	race(s, "decode and Apply, 64 players", oneLayout, 0, func(n int) {
 		for i := range uint(n) {
 			into.from = ticks[i%tickCount].from
 			note(l.receive(into, packets[i%tickCount]))

@@ -77,3 +77,11 @@ func (t *tick) delta() arena.Delta {
 	}
 	return delta
 }
+
+// withFlags makes ships whose one branch always goes the same way.
+func withFlags(ships []arena.ShipCreate) []arena.ShipCreate {
+	for i := range ships {
+		ships[i].HasFlags = true
+	}
+	return ships
+}

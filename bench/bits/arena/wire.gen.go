@@ -14,7 +14,7 @@ import (
 
 // lowBitsAt returns at least 57 bits of b from a bit on, as far as b has them. The first is the lowest of its byte and of the result.
 func lowBitsAt(b []byte, bit int64) (word uint64) {
-	if start := int(bit>>3) & math.MaxInt32; start <= len(b)-8 {
+	if start := int(bit>>3) & math.MaxInt; start <= len(b)-8 {
 		word = binary.LittleEndian.Uint64(b[start : start+8])
 	} else {
 		for i := len(b) - 1; i >= start; i-- {
