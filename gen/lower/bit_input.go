@@ -235,3 +235,18 @@ func (in *bitInput) unlessAtEnd(cell inCell) (ops []Op) {
 	endings := in.join([]bitInput{there, *in}, 0)
 	return append(ops, when(isThere, append(read, endings[0]...), append(cell.orEnd(), endings[1]...)...)...)
 }
+
+// unlessZeros takes some steps or, if the input goes on with so many zeros, passes those and runs instead.
+func (in *bitInput) unlessZeros(width int, instead []Op, steps []inStep) (ops []Op) {
+	if in.valid < width {
+		in.used, in.valid = 0, windowBits
+		ops = do(&Set{in.word, Bits{in.position(), in.order}})
+	}
+	zeros, other := *in, *in
+	_, bits := zeros.take(width, false)
+	zeros.checked = 0
+	read := other.read(steps, 0)
+	areZeros := Binary{"&&", with(bits, "==", 0), Binary{"<=", zeros.position(), inputBits}}
+	endings := in.join([]bitInput{zeros, other}, 0)
+	return append(ops, when(areZeros, append(instead, endings[0]...), append(read, endings[1]...)...)...)
+}

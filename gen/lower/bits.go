@@ -34,6 +34,15 @@ func (l *Lowering) fieldsInBits(r *model.Record) int {
 	return n
 }
 
+// unchangedBits returns the zeros that say that nothing has changed, if a struct holds changes and
+// they are worth a path of their own. That is the usual case, except inside other changes.
+func (s scope) unchangedBits(r *model.Record) int {
+	if r.Changes == nil || s.record.Changes != nil || UsesContext(r) || len(r.Changes.Members) < 2 {
+		return 0
+	}
+	return len(r.Changes.Members)
+}
+
 // inside returns the scope of a struct that is written out where s is.
 func (s scope) inside(r *model.Record, value Expr) scope {
 	captures := map[*model.Member]Expr{}

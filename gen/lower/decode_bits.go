@@ -116,7 +116,11 @@ func (r reader) valueSteps(t model.Type, target Expr) []inStep {
 		return r.counted(t.Extent, func(in *bitInput, start Expr) []Op { return r.listInBits(in, t, target, start) })
 	case *model.Struct:
 		if r.inlinesInBits(t.Record) && !r.skims { // a skim has no list for an item's members to stand in
-			return r.with(r.inside(t.Record, target)).steps(t.Items())
+			own := r.with(r.inside(t.Record, target))
+			if zeros := r.unchangedBits(t.Record); zeros > 0 {
+				return []inStep{{other: func(in *bitInput) []Op { return in.unlessZeros(zeros, own.clearing(t.Record.Members), own.steps(t.Items())) }}}
+			}
+			return own.steps(t.Items())
 		}
 		return []inStep{{other: func(in *bitInput) []Op {
 			call := r.call(Key{Mode: Decode, Lenient: r.lenient, Streaming: r.streaming, InBits: true, Order: in.order}, t, target)

@@ -438,178 +438,190 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 	bit = 23
 	for i := range players {
 		item := &players[i]
-		if bit+1 > int64(len(b))*8 {
-			return itemOf("players", i).has(truncatedBits(b, bit, "atChanged:1")).decoding("Delta", start)
-		}
 		word = lowBitsAt(b, bit)
-		item.AtChanged = word&0x01 != 0
-		if item.AtChanged {
-			if bit+2 > int64(len(b))*8 {
-				return itemOf("players", i).has(truncatedBits(b, bit+1, "at.xChanged:1")).decoding("Delta", start)
-			}
-			item.At.XChanged = (word>>1)&0x01 != 0
-			if item.At.XChanged {
-				if bit+3 > int64(len(b))*8 {
-					return itemOf("players", i).has(truncatedBits(b, bit+2, "at.xNear:1")).decoding("Delta", start)
-				}
-				item.At.XNear = (word>>2)&0x01 != 0
-				if item.At.XNear {
-					if bit+13 > int64(len(b))*8 {
-						return itemOf("players", i).has(truncatedBits(b, bit+3, "at.xBy:10")).decoding("Delta", start)
-					}
-					item.At.XBy = int16(int64((word>>3)<<54) >> 54)
-					bit += 13
-					word >>= 13
-					item.At.X = 0
-				} else {
-					if bit+21 > int64(len(b))*8 {
-						return itemOf("players", i).has(truncatedBits(b, bit+3, "at.x:18")).decoding("Delta", start)
-					}
-					xSteps := int64((word>>3)<<46) >> 46
-					item.At.X = float32(xSteps) * 0.001953125
-					bit += 21
-					word >>= 21
-					item.At.XBy = 0
-				}
-			} else {
-				bit += 2
-				word >>= 2
-				item.At.XNear = false
-				item.At.XBy = 0
-				item.At.X = 0
-			}
-			if bit+1 > int64(len(b))*8 {
-				return itemOf("players", i).has(truncatedBits(b, bit, "at.yChanged:1")).decoding("Delta", start)
-			}
-			item.At.YChanged = word&0x01 != 0
-			if item.At.YChanged {
-				if bit+2 > int64(len(b))*8 {
-					return itemOf("players", i).has(truncatedBits(b, bit+1, "at.yNear:1")).decoding("Delta", start)
-				}
-				item.At.YNear = (word>>1)&0x01 != 0
-				if item.At.YNear {
-					if bit+12 > int64(len(b))*8 {
-						return itemOf("players", i).has(truncatedBits(b, bit+2, "at.yBy:10")).decoding("Delta", start)
-					}
-					item.At.YBy = int16(int64((word>>2)<<54) >> 54)
-					bit += 12
-					word >>= 12
-					item.At.Y = 0
-				} else {
-					if bit+20 > int64(len(b))*8 {
-						return itemOf("players", i).has(truncatedBits(b, bit+2, "at.y:18")).decoding("Delta", start)
-					}
-					ySteps := int64((word>>2)<<46) >> 46
-					item.At.Y = float32(ySteps) * 0.001953125
-					bit += 20
-					word >>= 20
-					item.At.YBy = 0
-				}
-			} else {
-				bit += 1
-				word >>= 1
-				item.At.YNear = false
-				item.At.YBy = 0
-				item.At.Y = 0
-			}
-			if bit+1 > int64(len(b))*8 {
-				return itemOf("players", i).has(truncatedBits(b, bit, "at.zChanged:1")).decoding("Delta", start)
-			}
-			item.At.ZChanged = word&0x01 != 0
-			if item.At.ZChanged {
-				if bit+2 > int64(len(b))*8 {
-					return itemOf("players", i).has(truncatedBits(b, bit+1, "at.zNear:1")).decoding("Delta", start)
-				}
-				item.At.ZNear = (word>>1)&0x01 != 0
-				if item.At.ZNear {
-					if bit+12 > int64(len(b))*8 {
-						return itemOf("players", i).has(truncatedBits(b, bit+2, "at.zBy:10")).decoding("Delta", start)
-					}
-					item.At.ZBy = int16(int64((word>>2)<<54) >> 54)
-					bit += 12
-					word >>= 12
-					item.At.Z = 0
-				} else {
-					if bit+20 > int64(len(b))*8 {
-						return itemOf("players", i).has(truncatedBits(b, bit+2, "at.z:18")).decoding("Delta", start)
-					}
-					word = lowBitsAt(b, bit+2)
-					zSteps := int64(word<<46) >> 46
-					item.At.Z = float32(zSteps) * 0.001953125
-					bit += 20
-					word >>= 18
-					item.At.ZBy = 0
-				}
-			} else {
-				bit += 1
-				word >>= 1
-				item.At.ZNear = false
-				item.At.ZBy = 0
-				item.At.Z = 0
-			}
-		} else {
-			bit += 1
-			word >>= 1
+		if word&0x0F == 0 && bit+4 <= int64(len(b))*8 {
+			item.AtChanged = false
 			item.At = Vec3Changes{}
-		}
-		if bit+1 > int64(len(b))*8 {
-			return itemOf("players", i).has(truncatedBits(b, bit, "yawChanged:1")).decoding("Delta", start)
-		}
-		item.YawChanged = word&0x01 != 0
-		if item.YawChanged {
-			if bit+10 > int64(len(b))*8 {
-				return itemOf("players", i).has(truncatedBits(b, bit+1, "yaw:9")).decoding("Delta", start)
-			}
-			word = lowBitsAt(b, bit+1)
-			yawSteps := int64(word & 0x1FF)
-			if yawSteps > 359 {
-				return itemOf("players", i).has(outOfRange("yaw", float32(yawSteps), "0 to 359").readAt(at(b, int((bit+1)>>3)))).decoding("Delta", start)
-			}
-			item.Yaw = float32(yawSteps)
-			bit += 10
-			word >>= 9
-		} else {
-			bit += 1
-			word >>= 1
+			item.YawChanged = false
 			item.Yaw = 0
-		}
-		if bit+1 > int64(len(b))*8 {
-			return itemOf("players", i).has(truncatedBits(b, bit, "healthChanged:1")).decoding("Delta", start)
-		}
-		item.HealthChanged = word&0x01 != 0
-		if item.HealthChanged {
-			if bit+8 > int64(len(b))*8 {
-				return itemOf("players", i).has(truncatedBits(b, bit+1, "health:7")).decoding("Delta", start)
-			}
-			word = lowBitsAt(b, bit+1)
-			item.Health = uint8(word & 0x7F)
-			if item.Health > 100 {
-				return itemOf("players", i).has(outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+1)>>3)))).decoding("Delta", start)
-			}
-			bit += 8
-			word >>= 7
-		} else {
-			bit += 1
-			word >>= 1
+			item.HealthChanged = false
 			item.Health = 0
-		}
-		if bit+1 > int64(len(b))*8 {
-			return itemOf("players", i).has(truncatedBits(b, bit, "teamChanged:1")).decoding("Delta", start)
-		}
-		item.TeamChanged = word&0x01 != 0
-		if item.TeamChanged {
-			if bit+3 > int64(len(b))*8 {
-				return itemOf("players", i).has(truncatedBits(b, bit+1, "team:2")).decoding("Delta", start)
-			}
-			word = lowBitsAt(b, bit+1)
-			item.Team = Team(word & 0x03)
-			if item.Team > 2 {
-				return itemOf("players", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3)))).decoding("Delta", start)
-			}
-			bit += 3
-		} else {
-			bit += 1
+			item.TeamChanged = false
 			item.Team = 0
+			bit += 4
+		} else {
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("players", i).has(truncatedBits(b, bit, "atChanged:1")).decoding("Delta", start)
+			}
+			item.AtChanged = word&0x01 != 0
+			if item.AtChanged {
+				if bit+2 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit+1, "at.xChanged:1")).decoding("Delta", start)
+				}
+				item.At.XChanged = (word>>1)&0x01 != 0
+				if item.At.XChanged {
+					if bit+3 > int64(len(b))*8 {
+						return itemOf("players", i).has(truncatedBits(b, bit+2, "at.xNear:1")).decoding("Delta", start)
+					}
+					item.At.XNear = (word>>2)&0x01 != 0
+					if item.At.XNear {
+						if bit+13 > int64(len(b))*8 {
+							return itemOf("players", i).has(truncatedBits(b, bit+3, "at.xBy:10")).decoding("Delta", start)
+						}
+						item.At.XBy = int16(int64((word>>3)<<54) >> 54)
+						bit += 13
+						word >>= 13
+						item.At.X = 0
+					} else {
+						if bit+21 > int64(len(b))*8 {
+							return itemOf("players", i).has(truncatedBits(b, bit+3, "at.x:18")).decoding("Delta", start)
+						}
+						xSteps := int64((word>>3)<<46) >> 46
+						item.At.X = float32(xSteps) * 0.001953125
+						bit += 21
+						word >>= 21
+						item.At.XBy = 0
+					}
+				} else {
+					bit += 2
+					word >>= 2
+					item.At.XNear = false
+					item.At.XBy = 0
+					item.At.X = 0
+				}
+				if bit+1 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit, "at.yChanged:1")).decoding("Delta", start)
+				}
+				item.At.YChanged = word&0x01 != 0
+				if item.At.YChanged {
+					if bit+2 > int64(len(b))*8 {
+						return itemOf("players", i).has(truncatedBits(b, bit+1, "at.yNear:1")).decoding("Delta", start)
+					}
+					item.At.YNear = (word>>1)&0x01 != 0
+					if item.At.YNear {
+						if bit+12 > int64(len(b))*8 {
+							return itemOf("players", i).has(truncatedBits(b, bit+2, "at.yBy:10")).decoding("Delta", start)
+						}
+						item.At.YBy = int16(int64((word>>2)<<54) >> 54)
+						bit += 12
+						word >>= 12
+						item.At.Y = 0
+					} else {
+						if bit+20 > int64(len(b))*8 {
+							return itemOf("players", i).has(truncatedBits(b, bit+2, "at.y:18")).decoding("Delta", start)
+						}
+						ySteps := int64((word>>2)<<46) >> 46
+						item.At.Y = float32(ySteps) * 0.001953125
+						bit += 20
+						word >>= 20
+						item.At.YBy = 0
+					}
+				} else {
+					bit += 1
+					word >>= 1
+					item.At.YNear = false
+					item.At.YBy = 0
+					item.At.Y = 0
+				}
+				if bit+1 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit, "at.zChanged:1")).decoding("Delta", start)
+				}
+				item.At.ZChanged = word&0x01 != 0
+				if item.At.ZChanged {
+					if bit+2 > int64(len(b))*8 {
+						return itemOf("players", i).has(truncatedBits(b, bit+1, "at.zNear:1")).decoding("Delta", start)
+					}
+					item.At.ZNear = (word>>1)&0x01 != 0
+					if item.At.ZNear {
+						if bit+12 > int64(len(b))*8 {
+							return itemOf("players", i).has(truncatedBits(b, bit+2, "at.zBy:10")).decoding("Delta", start)
+						}
+						item.At.ZBy = int16(int64((word>>2)<<54) >> 54)
+						bit += 12
+						word >>= 12
+						item.At.Z = 0
+					} else {
+						if bit+20 > int64(len(b))*8 {
+							return itemOf("players", i).has(truncatedBits(b, bit+2, "at.z:18")).decoding("Delta", start)
+						}
+						word = lowBitsAt(b, bit+2)
+						zSteps := int64(word<<46) >> 46
+						item.At.Z = float32(zSteps) * 0.001953125
+						bit += 20
+						word >>= 18
+						item.At.ZBy = 0
+					}
+				} else {
+					bit += 1
+					word >>= 1
+					item.At.ZNear = false
+					item.At.ZBy = 0
+					item.At.Z = 0
+				}
+			} else {
+				bit += 1
+				word >>= 1
+				item.At = Vec3Changes{}
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("players", i).has(truncatedBits(b, bit, "yawChanged:1")).decoding("Delta", start)
+			}
+			item.YawChanged = word&0x01 != 0
+			if item.YawChanged {
+				if bit+10 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit+1, "yaw:9")).decoding("Delta", start)
+				}
+				word = lowBitsAt(b, bit+1)
+				yawSteps := int64(word & 0x1FF)
+				if yawSteps > 359 {
+					return itemOf("players", i).has(outOfRange("yaw", float32(yawSteps), "0 to 359").readAt(at(b, int((bit+1)>>3)))).decoding("Delta", start)
+				}
+				item.Yaw = float32(yawSteps)
+				bit += 10
+				word >>= 9
+			} else {
+				bit += 1
+				word >>= 1
+				item.Yaw = 0
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("players", i).has(truncatedBits(b, bit, "healthChanged:1")).decoding("Delta", start)
+			}
+			item.HealthChanged = word&0x01 != 0
+			if item.HealthChanged {
+				if bit+8 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit+1, "health:7")).decoding("Delta", start)
+				}
+				word = lowBitsAt(b, bit+1)
+				item.Health = uint8(word & 0x7F)
+				if item.Health > 100 {
+					return itemOf("players", i).has(outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+1)>>3)))).decoding("Delta", start)
+				}
+				bit += 8
+				word >>= 7
+			} else {
+				bit += 1
+				word >>= 1
+				item.Health = 0
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("players", i).has(truncatedBits(b, bit, "teamChanged:1")).decoding("Delta", start)
+			}
+			item.TeamChanged = word&0x01 != 0
+			if item.TeamChanged {
+				if bit+3 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit+1, "team:2")).decoding("Delta", start)
+				}
+				word = lowBitsAt(b, bit+1)
+				item.Team = Team(word & 0x03)
+				if item.Team > 2 {
+					return itemOf("players", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3)))).decoding("Delta", start)
+				}
+				bit += 3
+			} else {
+				bit += 1
+				item.Team = 0
+			}
 		}
 	}
 	b = b[int((bit+7)>>3):]
@@ -1179,249 +1191,269 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 	bit = 23
 	for i := range soldiers {
 		item := &soldiers[i]
-		if bit+1 > int64(len(b))*8 {
-			return itemOf("soldiers", i).has(truncatedBits(b, bit, "atChanged:1")).decoding("SoldierDelta", start)
-		}
 		word = lowBitsAt(b, bit)
-		item.AtChanged = word&0x01 != 0
-		if item.AtChanged {
-			if bit+2 > int64(len(b))*8 {
-				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "at.xChanged:1")).decoding("SoldierDelta", start)
+		if word&0xFF == 0 && bit+8 <= int64(len(b))*8 {
+			item.AtChanged = false
+			item.At = Vec3Changes{}
+			item.YawChanged = false
+			item.Yaw = 0
+			item.HealthChanged = false
+			item.Health = 0
+			item.TeamChanged = false
+			item.Team = 0
+			item.PitchChanged = false
+			item.Pitch = 0
+			item.AmmoChanged = false
+			item.Ammo = 0
+			item.CrouchingChanged = false
+			item.Crouching = false
+			item.FiringChanged = false
+			item.Firing = false
+			bit += 8
+		} else {
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("soldiers", i).has(truncatedBits(b, bit, "atChanged:1")).decoding("SoldierDelta", start)
 			}
-			item.At.XChanged = (word>>1)&0x01 != 0
-			if item.At.XChanged {
-				if bit+3 > int64(len(b))*8 {
-					return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.xNear:1")).decoding("SoldierDelta", start)
+			item.AtChanged = word&0x01 != 0
+			if item.AtChanged {
+				if bit+2 > int64(len(b))*8 {
+					return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "at.xChanged:1")).decoding("SoldierDelta", start)
 				}
-				item.At.XNear = (word>>2)&0x01 != 0
-				if item.At.XNear {
-					if bit+13 > int64(len(b))*8 {
-						return itemOf("soldiers", i).has(truncatedBits(b, bit+3, "at.xBy:10")).decoding("SoldierDelta", start)
+				item.At.XChanged = (word>>1)&0x01 != 0
+				if item.At.XChanged {
+					if bit+3 > int64(len(b))*8 {
+						return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.xNear:1")).decoding("SoldierDelta", start)
 					}
-					item.At.XBy = int16(int64((word>>3)<<54) >> 54)
-					bit += 13
-					word >>= 13
-					item.At.X = 0
+					item.At.XNear = (word>>2)&0x01 != 0
+					if item.At.XNear {
+						if bit+13 > int64(len(b))*8 {
+							return itemOf("soldiers", i).has(truncatedBits(b, bit+3, "at.xBy:10")).decoding("SoldierDelta", start)
+						}
+						item.At.XBy = int16(int64((word>>3)<<54) >> 54)
+						bit += 13
+						word >>= 13
+						item.At.X = 0
+					} else {
+						if bit+21 > int64(len(b))*8 {
+							return itemOf("soldiers", i).has(truncatedBits(b, bit+3, "at.x:18")).decoding("SoldierDelta", start)
+						}
+						xSteps := int64((word>>3)<<46) >> 46
+						item.At.X = float32(xSteps) * 0.001953125
+						bit += 21
+						word >>= 21
+						item.At.XBy = 0
+					}
 				} else {
-					if bit+21 > int64(len(b))*8 {
-						return itemOf("soldiers", i).has(truncatedBits(b, bit+3, "at.x:18")).decoding("SoldierDelta", start)
-					}
-					xSteps := int64((word>>3)<<46) >> 46
-					item.At.X = float32(xSteps) * 0.001953125
-					bit += 21
-					word >>= 21
+					bit += 2
+					word >>= 2
+					item.At.XNear = false
 					item.At.XBy = 0
+					item.At.X = 0
+				}
+				if bit+1 > int64(len(b))*8 {
+					return itemOf("soldiers", i).has(truncatedBits(b, bit, "at.yChanged:1")).decoding("SoldierDelta", start)
+				}
+				item.At.YChanged = word&0x01 != 0
+				if item.At.YChanged {
+					if bit+2 > int64(len(b))*8 {
+						return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "at.yNear:1")).decoding("SoldierDelta", start)
+					}
+					item.At.YNear = (word>>1)&0x01 != 0
+					if item.At.YNear {
+						if bit+12 > int64(len(b))*8 {
+							return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.yBy:10")).decoding("SoldierDelta", start)
+						}
+						item.At.YBy = int16(int64((word>>2)<<54) >> 54)
+						bit += 12
+						word >>= 12
+						item.At.Y = 0
+					} else {
+						if bit+20 > int64(len(b))*8 {
+							return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.y:18")).decoding("SoldierDelta", start)
+						}
+						ySteps := int64((word>>2)<<46) >> 46
+						item.At.Y = float32(ySteps) * 0.001953125
+						bit += 20
+						word >>= 20
+						item.At.YBy = 0
+					}
+				} else {
+					bit += 1
+					word >>= 1
+					item.At.YNear = false
+					item.At.YBy = 0
+					item.At.Y = 0
+				}
+				if bit+1 > int64(len(b))*8 {
+					return itemOf("soldiers", i).has(truncatedBits(b, bit, "at.zChanged:1")).decoding("SoldierDelta", start)
+				}
+				item.At.ZChanged = word&0x01 != 0
+				if item.At.ZChanged {
+					if bit+2 > int64(len(b))*8 {
+						return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "at.zNear:1")).decoding("SoldierDelta", start)
+					}
+					item.At.ZNear = (word>>1)&0x01 != 0
+					if item.At.ZNear {
+						if bit+12 > int64(len(b))*8 {
+							return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.zBy:10")).decoding("SoldierDelta", start)
+						}
+						item.At.ZBy = int16(int64((word>>2)<<54) >> 54)
+						bit += 12
+						word >>= 12
+						item.At.Z = 0
+					} else {
+						if bit+20 > int64(len(b))*8 {
+							return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.z:18")).decoding("SoldierDelta", start)
+						}
+						word = lowBitsAt(b, bit+2)
+						zSteps := int64(word<<46) >> 46
+						item.At.Z = float32(zSteps) * 0.001953125
+						bit += 20
+						word >>= 18
+						item.At.ZBy = 0
+					}
+				} else {
+					bit += 1
+					word >>= 1
+					item.At.ZNear = false
+					item.At.ZBy = 0
+					item.At.Z = 0
 				}
 			} else {
+				bit += 1
+				word >>= 1
+				item.At = Vec3Changes{}
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("soldiers", i).has(truncatedBits(b, bit, "yawChanged:1")).decoding("SoldierDelta", start)
+			}
+			item.YawChanged = word&0x01 != 0
+			if item.YawChanged {
+				if bit+10 > int64(len(b))*8 {
+					return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "yaw:9")).decoding("SoldierDelta", start)
+				}
+				word = lowBitsAt(b, bit+1)
+				yawSteps := int64(word & 0x1FF)
+				if yawSteps > 359 {
+					return itemOf("soldiers", i).has(outOfRange("yaw", float32(yawSteps), "0 to 359").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
+				}
+				item.Yaw = float32(yawSteps)
+				bit += 10
+				word >>= 9
+			} else {
+				bit += 1
+				word >>= 1
+				item.Yaw = 0
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("soldiers", i).has(truncatedBits(b, bit, "healthChanged:1")).decoding("SoldierDelta", start)
+			}
+			item.HealthChanged = word&0x01 != 0
+			if item.HealthChanged {
+				if bit+8 > int64(len(b))*8 {
+					return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "health:7")).decoding("SoldierDelta", start)
+				}
+				word = lowBitsAt(b, bit+1)
+				item.Health = uint8(word & 0x7F)
+				if item.Health > 100 {
+					return itemOf("soldiers", i).has(outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
+				}
+				bit += 8
+				word >>= 7
+			} else {
+				bit += 1
+				word >>= 1
+				item.Health = 0
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("soldiers", i).has(truncatedBits(b, bit, "teamChanged:1")).decoding("SoldierDelta", start)
+			}
+			item.TeamChanged = word&0x01 != 0
+			if item.TeamChanged {
+				if bit+3 > int64(len(b))*8 {
+					return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "team:2")).decoding("SoldierDelta", start)
+				}
+				word = lowBitsAt(b, bit+1)
+				item.Team = Team(word & 0x03)
+				if item.Team > 2 {
+					return itemOf("soldiers", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
+				}
+				bit += 3
+				word >>= 2
+			} else {
+				bit += 1
+				word >>= 1
+				item.Team = 0
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("soldiers", i).has(truncatedBits(b, bit, "pitchChanged:1")).decoding("SoldierDelta", start)
+			}
+			item.PitchChanged = word&0x01 != 0
+			if item.PitchChanged {
+				if bit+9 > int64(len(b))*8 {
+					return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "pitch:8")).decoding("SoldierDelta", start)
+				}
+				word = lowBitsAt(b, bit+1)
+				pitchSteps := int64(word & 0xFF)
+				if pitchSteps > 180 {
+					return itemOf("soldiers", i).has(outOfRange("pitch", float32(float64(float64(pitchSteps))-90), "-90 to 90").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
+				}
+				item.Pitch = float32(float64(float64(pitchSteps)) - 90)
+				bit += 9
+			} else {
+				bit += 1
+				item.Pitch = 0
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("soldiers", i).has(truncatedBits(b, bit, "ammoChanged:1")).decoding("SoldierDelta", start)
+			}
+			word = lowBitsAt(b, bit)
+			item.AmmoChanged = word&0x01 != 0
+			if item.AmmoChanged {
+				if bit+11 > int64(len(b))*8 {
+					return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "ammo:10")).decoding("SoldierDelta", start)
+				}
+				item.Ammo = uint16((word >> 1) & 0x3FF)
+				if item.Ammo > 1000 {
+					return itemOf("soldiers", i).has(outOfRange("ammo", item.Ammo, "0 to 1000").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
+				}
+				bit += 11
+				word >>= 11
+			} else {
+				bit += 1
+				word >>= 1
+				item.Ammo = 0
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("soldiers", i).has(truncatedBits(b, bit, "crouchingChanged:1")).decoding("SoldierDelta", start)
+			}
+			item.CrouchingChanged = word&0x01 != 0
+			if item.CrouchingChanged {
+				if bit+2 > int64(len(b))*8 {
+					return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "crouching:1")).decoding("SoldierDelta", start)
+				}
+				item.Crouching = (word>>1)&0x01 != 0
 				bit += 2
 				word >>= 2
-				item.At.XNear = false
-				item.At.XBy = 0
-				item.At.X = 0
-			}
-			if bit+1 > int64(len(b))*8 {
-				return itemOf("soldiers", i).has(truncatedBits(b, bit, "at.yChanged:1")).decoding("SoldierDelta", start)
-			}
-			item.At.YChanged = word&0x01 != 0
-			if item.At.YChanged {
-				if bit+2 > int64(len(b))*8 {
-					return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "at.yNear:1")).decoding("SoldierDelta", start)
-				}
-				item.At.YNear = (word>>1)&0x01 != 0
-				if item.At.YNear {
-					if bit+12 > int64(len(b))*8 {
-						return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.yBy:10")).decoding("SoldierDelta", start)
-					}
-					item.At.YBy = int16(int64((word>>2)<<54) >> 54)
-					bit += 12
-					word >>= 12
-					item.At.Y = 0
-				} else {
-					if bit+20 > int64(len(b))*8 {
-						return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.y:18")).decoding("SoldierDelta", start)
-					}
-					ySteps := int64((word>>2)<<46) >> 46
-					item.At.Y = float32(ySteps) * 0.001953125
-					bit += 20
-					word >>= 20
-					item.At.YBy = 0
-				}
 			} else {
 				bit += 1
 				word >>= 1
-				item.At.YNear = false
-				item.At.YBy = 0
-				item.At.Y = 0
+				item.Crouching = false
 			}
 			if bit+1 > int64(len(b))*8 {
-				return itemOf("soldiers", i).has(truncatedBits(b, bit, "at.zChanged:1")).decoding("SoldierDelta", start)
+				return itemOf("soldiers", i).has(truncatedBits(b, bit, "firingChanged:1")).decoding("SoldierDelta", start)
 			}
-			item.At.ZChanged = word&0x01 != 0
-			if item.At.ZChanged {
+			item.FiringChanged = word&0x01 != 0
+			if item.FiringChanged {
 				if bit+2 > int64(len(b))*8 {
-					return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "at.zNear:1")).decoding("SoldierDelta", start)
+					return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "firing:1")).decoding("SoldierDelta", start)
 				}
-				item.At.ZNear = (word>>1)&0x01 != 0
-				if item.At.ZNear {
-					if bit+12 > int64(len(b))*8 {
-						return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.zBy:10")).decoding("SoldierDelta", start)
-					}
-					item.At.ZBy = int16(int64((word>>2)<<54) >> 54)
-					bit += 12
-					word >>= 12
-					item.At.Z = 0
-				} else {
-					if bit+20 > int64(len(b))*8 {
-						return itemOf("soldiers", i).has(truncatedBits(b, bit+2, "at.z:18")).decoding("SoldierDelta", start)
-					}
-					word = lowBitsAt(b, bit+2)
-					zSteps := int64(word<<46) >> 46
-					item.At.Z = float32(zSteps) * 0.001953125
-					bit += 20
-					word >>= 18
-					item.At.ZBy = 0
-				}
+				item.Firing = (word>>1)&0x01 != 0
+				bit += 2
 			} else {
 				bit += 1
-				word >>= 1
-				item.At.ZNear = false
-				item.At.ZBy = 0
-				item.At.Z = 0
+				item.Firing = false
 			}
-		} else {
-			bit += 1
-			word >>= 1
-			item.At = Vec3Changes{}
-		}
-		if bit+1 > int64(len(b))*8 {
-			return itemOf("soldiers", i).has(truncatedBits(b, bit, "yawChanged:1")).decoding("SoldierDelta", start)
-		}
-		item.YawChanged = word&0x01 != 0
-		if item.YawChanged {
-			if bit+10 > int64(len(b))*8 {
-				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "yaw:9")).decoding("SoldierDelta", start)
-			}
-			word = lowBitsAt(b, bit+1)
-			yawSteps := int64(word & 0x1FF)
-			if yawSteps > 359 {
-				return itemOf("soldiers", i).has(outOfRange("yaw", float32(yawSteps), "0 to 359").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
-			}
-			item.Yaw = float32(yawSteps)
-			bit += 10
-			word >>= 9
-		} else {
-			bit += 1
-			word >>= 1
-			item.Yaw = 0
-		}
-		if bit+1 > int64(len(b))*8 {
-			return itemOf("soldiers", i).has(truncatedBits(b, bit, "healthChanged:1")).decoding("SoldierDelta", start)
-		}
-		item.HealthChanged = word&0x01 != 0
-		if item.HealthChanged {
-			if bit+8 > int64(len(b))*8 {
-				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "health:7")).decoding("SoldierDelta", start)
-			}
-			word = lowBitsAt(b, bit+1)
-			item.Health = uint8(word & 0x7F)
-			if item.Health > 100 {
-				return itemOf("soldiers", i).has(outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
-			}
-			bit += 8
-			word >>= 7
-		} else {
-			bit += 1
-			word >>= 1
-			item.Health = 0
-		}
-		if bit+1 > int64(len(b))*8 {
-			return itemOf("soldiers", i).has(truncatedBits(b, bit, "teamChanged:1")).decoding("SoldierDelta", start)
-		}
-		item.TeamChanged = word&0x01 != 0
-		if item.TeamChanged {
-			if bit+3 > int64(len(b))*8 {
-				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "team:2")).decoding("SoldierDelta", start)
-			}
-			word = lowBitsAt(b, bit+1)
-			item.Team = Team(word & 0x03)
-			if item.Team > 2 {
-				return itemOf("soldiers", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
-			}
-			bit += 3
-			word >>= 2
-		} else {
-			bit += 1
-			word >>= 1
-			item.Team = 0
-		}
-		if bit+1 > int64(len(b))*8 {
-			return itemOf("soldiers", i).has(truncatedBits(b, bit, "pitchChanged:1")).decoding("SoldierDelta", start)
-		}
-		item.PitchChanged = word&0x01 != 0
-		if item.PitchChanged {
-			if bit+9 > int64(len(b))*8 {
-				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "pitch:8")).decoding("SoldierDelta", start)
-			}
-			word = lowBitsAt(b, bit+1)
-			pitchSteps := int64(word & 0xFF)
-			if pitchSteps > 180 {
-				return itemOf("soldiers", i).has(outOfRange("pitch", float32(float64(float64(pitchSteps))-90), "-90 to 90").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
-			}
-			item.Pitch = float32(float64(float64(pitchSteps)) - 90)
-			bit += 9
-		} else {
-			bit += 1
-			item.Pitch = 0
-		}
-		if bit+1 > int64(len(b))*8 {
-			return itemOf("soldiers", i).has(truncatedBits(b, bit, "ammoChanged:1")).decoding("SoldierDelta", start)
-		}
-		word = lowBitsAt(b, bit)
-		item.AmmoChanged = word&0x01 != 0
-		if item.AmmoChanged {
-			if bit+11 > int64(len(b))*8 {
-				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "ammo:10")).decoding("SoldierDelta", start)
-			}
-			item.Ammo = uint16((word >> 1) & 0x3FF)
-			if item.Ammo > 1000 {
-				return itemOf("soldiers", i).has(outOfRange("ammo", item.Ammo, "0 to 1000").readAt(at(b, int((bit+1)>>3)))).decoding("SoldierDelta", start)
-			}
-			bit += 11
-			word >>= 11
-		} else {
-			bit += 1
-			word >>= 1
-			item.Ammo = 0
-		}
-		if bit+1 > int64(len(b))*8 {
-			return itemOf("soldiers", i).has(truncatedBits(b, bit, "crouchingChanged:1")).decoding("SoldierDelta", start)
-		}
-		item.CrouchingChanged = word&0x01 != 0
-		if item.CrouchingChanged {
-			if bit+2 > int64(len(b))*8 {
-				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "crouching:1")).decoding("SoldierDelta", start)
-			}
-			item.Crouching = (word>>1)&0x01 != 0
-			bit += 2
-			word >>= 2
-		} else {
-			bit += 1
-			word >>= 1
-			item.Crouching = false
-		}
-		if bit+1 > int64(len(b))*8 {
-			return itemOf("soldiers", i).has(truncatedBits(b, bit, "firingChanged:1")).decoding("SoldierDelta", start)
-		}
-		item.FiringChanged = word&0x01 != 0
-		if item.FiringChanged {
-			if bit+2 > int64(len(b))*8 {
-				return itemOf("soldiers", i).has(truncatedBits(b, bit+1, "firing:1")).decoding("SoldierDelta", start)
-			}
-			item.Firing = (word>>1)&0x01 != 0
-			bit += 2
-		} else {
-			bit += 1
-			item.Firing = false
 		}
 	}
 	b = b[int((bit+7)>>3):]
