@@ -100,3 +100,14 @@ func TestTransitionsTakeEachWayAndOvershoot(t *testing.T) {
 	}
 	assert.Equal(t, "at.x fuel ", refused)
 }
+
+func TestOnlyTheBodyIsEditedAtItsFields(t *testing.T) {
+	// Padded, the varint no longer fits its block, so that encoding stops after the first.
+	s := checked(t, `packets: {P: {from: server, opcode: 1, fields: [
+  {size: {type: u8, max: 1}, fields: [n: {type: u32, max: 9, stored: varint}]}, wide: {type: bytes, count: 40}, {bits: lsb, fields: [a: u3]}]}}`)
+	p, r := s.Packets[0], rand.New(rand.NewPCG(1, 1))
+	c := sample.Branches(s, p)[0]
+	dirty := slices.Clone(c.Bytes)
+	dirty[len(dirty)-1] |= 0xF8
+	assert.Contains(t, sample.Miswritten(r, s, p, c), dirty)
+}

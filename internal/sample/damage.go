@@ -55,11 +55,7 @@ func Miswritten(r *rand.Rand, s *model.Schema, p *model.Packet, c Case) (packets
 			packets = append(packets, b)
 		}
 	}
-	blocks := 0
-	write(c.Value, interp.Faults{VarintPadding: pick(r, []int{1, 1, 2, 9}), Block: func(b []byte) []byte {
-		blocks++
-		return b
-	}})
+	write(c.Value, interp.Faults{VarintPadding: pick(r, []int{1, 1, 2, 9})})
 	if deep := deepened(r, p, c.Value); deep != nil {
 		write(deep, interp.Faults{AnyDepth: true})
 	}
@@ -72,23 +68,17 @@ func Miswritten(r *rand.Rand, s *model.Schema, p *model.Packet, c Case) (packets
 	if b := padded(s, p, c, p.MaxSize+r.IntN(2)); b != nil {
 		packets = append(packets, b)
 	}
+	sizes := blockSizes(codec, p, c)
+	blocks := len(sizes)
 	if blocks == 0 {
 		return packets
 	}
-	edit := func(block int, change func([]byte) []byte) {
-		write(c.Value, interp.Faults{Block: func(b []byte) []byte {
-			block--
-			if block != -1 {
-				return b
-			}
-			return change(b)
-		}})
-	}
+	edit := func(block int, change func([]byte) []byte) { write(c.Value, editing(block, change)) }
 	cut := func(n int) func([]byte) []byte { return func(b []byte) []byte { return b[:max(0, len(b)-n)] } }
 	edit(r.IntN(blocks), func(b []byte) []byte { return Damage(r, b) })
 	edit(r.IntN(blocks), cut(pick(r, []int{1, 1, 2, 2, 4, 8, len(c.Bytes)})))
-	body := blocks - 1 // the last block to be finished
-	spans := bodySpans(codec, p, c)
+	body := blocks - 1
+	spans := bodySpans(codec, p, c, sizes[body])
 	if len(spans) > 0 {
 		edit(body, func(b []byte) []byte { return b[:pick(r, spans).Offset] })
 	}
@@ -100,8 +90,27 @@ func Miswritten(r *rand.Rand, s *model.Schema, p *model.Packet, c Case) (packets
 	return packets
 }
 
+// blockSizes returns those of a case's blocks, in the order in which they are finished. The last is the packet's body.
+func blockSizes(codec interp.Codec, p *model.Packet, c Case) (sizes []int) {
+	_, _ = codec.EncodeWith(interp.Message{Packet: p, Value: c.Value}, interp.Faults{Block: func(b []byte) []byte { // a case is valid
+		sizes = append(sizes, len(b))
+		return b
+	}})
+	return sizes
+}
+
+// editing returns faults that change one of those blocks.
+func editing(block int, change func([]byte) []byte) interp.Faults {
+	return interp.Faults{AnySize: true, Block: func(b []byte) []byte {
+		if block--; block != -1 {
+			return b
+		}
+		return change(b)
+	}}
+}
+
 // bodySpans returns the fields that start in the body of a binary packet, with offsets from its start.
-func bodySpans(codec interp.Codec, p *model.Packet, c Case) (spans []interp.Span) {
+func bodySpans(codec interp.Codec, p *model.Packet, c Case, bodySize int) (spans []interp.Span) {
 	if len(p.Headers) == 0 {
 		return nil
 	}
@@ -110,14 +119,10 @@ func bodySpans(codec interp.Codec, p *model.Packet, c Case) (spans []interp.Span
 		h = p.Headers[model.NumOf(c.Value.Members[p.Frame.Index]).Bits()]
 	}
 	end := len(c.Bytes) - h.TrailerBytes()
-	start := end
-	_, _ = codec.EncodeWith(interp.Message{Packet: p, Value: c.Value}, interp.Faults{Block: func(b []byte) []byte {
-		start = end - len(b)
-		return b
-	}})
+	start := end - bodySize
 	codec.ShowSecrets = true
 	codec.Trace = func(s interp.Span) {
-		if !s.Inflated && s.Offset >= start && s.Offset < end {
+		if !s.Inflated && s.Offset >= max(start, h.Width.Min) && s.Offset < end {
 			s.Offset -= start
 			spans = append(spans, s)
 		}

@@ -109,17 +109,11 @@ func padded(s *model.Schema, p *model.Packet, c Case, size int) []byte {
 	if !hasEdge(p) || size <= len(c.Bytes) {
 		return nil
 	}
-	codec, m, blocks := interp.Codec{Schema: s, Context: c.Context}, interp.Message{Packet: p, Value: c.Value}, 0
-	_, _ = codec.EncodeWith(m, interp.Faults{Block: func(b []byte) []byte {
-		blocks++
-		return b
-	}})
-	b, err := codec.EncodeWith(m, interp.Faults{AnySize: true, Block: func(b []byte) []byte {
-		if blocks--; blocks == 0 { // the body is the last to be finished
-			return append(b, make([]byte, size-len(c.Bytes))...)
-		}
-		return b
-	}})
+	codec := interp.Codec{Schema: s, Context: c.Context}
+	body := len(blockSizes(codec, p, c)) - 1
+	b, err := codec.EncodeWith(interp.Message{Packet: p, Value: c.Value}, editing(body, func(b []byte) []byte {
+		return append(b, make([]byte, size-len(c.Bytes))...)
+	}))
 	if err != nil {
 		return nil
 	}
