@@ -22,8 +22,8 @@ func (s scope) differs(t model.Type, a, b Expr) ([]Op, Expr) {
 		if t.Steps == nil {
 			return nil, unequal(t, a, b)
 		}
-		first, before := s.stepsOf(t, "before", a, -unsendable, nil)
-		second, after := s.stepsOf(t, "after", b, unsendable, nil)
+		first, before := s.stepsOf(t, "before", a, noBefore, nil)
+		second, after := s.stepsOf(t, "after", b, noAfter, nil)
 		return append(first, second...), join("&&", Binary{"!=", before, after}, unequal(t, a, b))
 	case *model.Text, *model.Bytes:
 		return nil, Not{apply(Same, Bool, a, b)}

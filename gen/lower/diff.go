@@ -91,24 +91,24 @@ func (d differ) nearInteger(change *model.Change, t *model.Int, whole []Op) []Op
 // distance returns high - low as a Uint64, which holds it for any integers in that order.
 func distance(low, high Expr) Expr { return Binary{"-", As(high, Uint64), As(low, Uint64)} }
 
-// unsendable stands for the integer of a value that has none. It is far from all others, and so is its negative.
-const unsendable = 1 << 60
+// These stand for the integer of a first and of a second value that has none. They are far from each other and from all real ones.
+var noBefore, noAfter = hex(1<<61, Int64), hex(1<<60, Int64)
 
 // stepsOf declares the integer for a float, which is otherwise if that cannot be sent or if unless holds.
-func (s scope) stepsOf(t *model.Float, role string, value Expr, otherwise int64, unless Expr) ([]Op, *Var) {
+func (s scope) stepsOf(t *model.Float, role string, value, otherwise, unless Expr) ([]Op, *Var) {
 	steps, isKnown := s.local(role, Int64), sendable(t, value)
 	if unless != nil {
 		isKnown = join("&&", Negate(unless), isKnown)
 	}
 	ops, number := s.quantize(t, value)
-	return append(do(&Let{steps, constant(model.Signed(otherwise), Int64)}), when(isKnown, append(ops, &Set{steps, number}))...), steps
+	return append(do(&Let{steps, otherwise}), when(isKnown, append(ops, &Set{steps, number}))...), steps
 }
 
 func (d differ) steps(change *model.Change, t *model.Float) []Op {
-	first, before := d.stepsOf(t, "before", d.from, -unsendable, d.all)
-	second, after := d.stepsOf(t, "after", d.to, unsendable, nil)
+	first, before := d.stepsOf(t, "before", d.from, noBefore, d.all)
+	second, after := d.stepsOf(t, "after", d.to, noAfter, nil)
 	value := d.scope.member(change.Value)
-	news := when(with(after, "!=", unsendable), dequantize(t, value, after, false), &Set{value, d.to})
+	news := when(Binary{"!=", after, noAfter}, dequantize(t, value, after, false), &Set{value, d.to})
 	if change.Near != nil {
 		by := Binary{"-", after, before}
 		reach := change.By.Type.(*model.Int).Allowed.Intersect(model.Range{Min: model.Signed(-2 * model.MaxSteps), Max: model.Signed(2 * model.MaxSteps)})

@@ -131,6 +131,17 @@ func fromWire(t *model.Int, number Expr) Expr {
 	return number
 }
 
+// BitsOf returns a bool, an integer or a float as an integer that is zero just if that is not set.
+func BitsOf(value Expr) Expr {
+	if float, ok := value.Type().Model.(*model.Float); ok {
+		return toWire(float, value)
+	}
+	if value.Type() == Bool {
+		return toWire(&model.Bool{}, value)
+	}
+	return value
+}
+
 // toWire returns the number that is sent for an integer, a bool or a float.
 func toWire(t model.Type, value Expr) Expr {
 	switch t := t.(type) {

@@ -161,7 +161,7 @@ func (p *Snapshot) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[1:], p.Tick)
 	b, word, filled = putLowBits(b, word, filled, uint64(len(p.Players)), 7)
 	for i := range players {
-		item := &players[i]
+		item := itemIn(players, i)
 		if !(item.At.X >= -256.00098 && item.At.X <= 255.99901) {
 			return given, itemOf("players", i).has(outOfRange("at.x", item.At.X, "-256.00098 to 255.99901")).encoding("Snapshot")
 		}
@@ -219,7 +219,7 @@ func (p *Snapshot) UnmarshalBinary(b []byte) error {
 	players := setLength(&p.Players, playersCount)
 	bit = 7
 	for i := range players {
-		item := &players[i]
+		item := itemIn(players, i)
 		word = lowBitsAt(b, bit)
 		xSteps := int64(word<<46) >> 46
 		item.At.X = float32(xSteps) * 0.001953125
@@ -273,7 +273,7 @@ func (p *Delta) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x02)
 	b, word, filled = putLowBits(b, word, filled, uint64(p.Baseline)|uint64(len(p.Players))<<16, 23)
 	for i := range players {
-		item := &players[i]
+		item := itemIn(players, i)
 		if item.AtChanged {
 			if item.At.XChanged {
 				b, word, filled = putLowBits(b, word, filled, uint64(boolByte(item.At.XNear))<<2|0x03, 3)
@@ -364,7 +364,9 @@ func (p *Delta) AppendBinary(b []byte) ([]byte, error) {
 				b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 			}
 		} else {
-			if item.At.XChanged || item.At.XNear || item.At.XBy != 0 || math.Float32bits(item.At.X) != 0 || item.At.YChanged || item.At.YNear || item.At.YBy != 0 || math.Float32bits(item.At.Y) != 0 || item.At.ZChanged || item.At.ZNear || item.At.ZBy != 0 || math.Float32bits(item.At.Z) != 0 {
+			if uint64(boolByte(item.At.XChanged))|uint64(boolByte(item.At.XNear))|uint64(item.At.XBy)|uint64(math.Float32bits(item.At.X))|
+				uint64(boolByte(item.At.YChanged))|uint64(boolByte(item.At.YNear))|uint64(item.At.YBy)|uint64(math.Float32bits(item.At.Y))|
+				uint64(boolByte(item.At.ZChanged))|uint64(boolByte(item.At.ZNear))|uint64(item.At.ZBy)|uint64(math.Float32bits(item.At.Z)) != 0 {
 				return given, itemOf("players", i).has(notSent("at", "atChanged")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
@@ -437,7 +439,7 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 	players := setLength(&p.Players, playersCount)
 	bit = 23
 	for i := range players {
-		item := &players[i]
+		item := itemIn(players, i)
 		word = lowBitsAt(b, bit)
 		if word&0x0F == 0 && bit+4 <= int64(len(b))*8 {
 			item.AtChanged = false
@@ -860,7 +862,7 @@ func (p *SoldierSnapshot) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x04)
 	b, word, filled = putLowBits(b, word, filled, uint64(p.Tick)|uint64(len(p.Soldiers))<<16, 23)
 	for i := range soldiers {
-		item := &soldiers[i]
+		item := itemIn(soldiers, i)
 		if !(item.At.X >= -256.00098 && item.At.X <= 255.99901) {
 			return given, itemOf("soldiers", i).has(outOfRange("at.x", item.At.X, "-256.00098 to 255.99901")).encoding("SoldierSnapshot")
 		}
@@ -922,7 +924,7 @@ func (p *SoldierSnapshot) UnmarshalBinary(b []byte) error {
 	soldiers := setLength(&p.Soldiers, soldiersCount)
 	bit = 23
 	for i := range soldiers {
-		item := &soldiers[i]
+		item := itemIn(soldiers, i)
 		word = lowBitsAt(b, bit)
 		xSteps := int64(word<<46) >> 46
 		item.At.X = float32(xSteps) * 0.001953125
@@ -988,7 +990,7 @@ func (p *SoldierDelta) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x05)
 	b, word, filled = putLowBits(b, word, filled, uint64(p.Baseline)|uint64(len(p.Soldiers))<<16, 23)
 	for i := range soldiers {
-		item := &soldiers[i]
+		item := itemIn(soldiers, i)
 		if item.AtChanged {
 			if item.At.XChanged {
 				b, word, filled = putLowBits(b, word, filled, uint64(boolByte(item.At.XNear))<<2|0x03, 3)
@@ -1079,7 +1081,9 @@ func (p *SoldierDelta) AppendBinary(b []byte) ([]byte, error) {
 				b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 			}
 		} else {
-			if item.At.XChanged || item.At.XNear || item.At.XBy != 0 || math.Float32bits(item.At.X) != 0 || item.At.YChanged || item.At.YNear || item.At.YBy != 0 || math.Float32bits(item.At.Y) != 0 || item.At.ZChanged || item.At.ZNear || item.At.ZBy != 0 || math.Float32bits(item.At.Z) != 0 {
+			if uint64(boolByte(item.At.XChanged))|uint64(boolByte(item.At.XNear))|uint64(item.At.XBy)|uint64(math.Float32bits(item.At.X))|
+				uint64(boolByte(item.At.YChanged))|uint64(boolByte(item.At.YNear))|uint64(item.At.YBy)|uint64(math.Float32bits(item.At.Y))|
+				uint64(boolByte(item.At.ZChanged))|uint64(boolByte(item.At.ZNear))|uint64(item.At.ZBy)|uint64(math.Float32bits(item.At.Z)) != 0 {
 				return given, itemOf("soldiers", i).has(notSent("at", "atChanged")).encoding("SoldierDelta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
@@ -1190,7 +1194,7 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 	soldiers := setLength(&p.Soldiers, soldiersCount)
 	bit = 23
 	for i := range soldiers {
-		item := &soldiers[i]
+		item := itemIn(soldiers, i)
 		word = lowBitsAt(b, bit)
 		if word&0xFF == 0 && bit+8 <= int64(len(b))*8 {
 			item.AtChanged = false

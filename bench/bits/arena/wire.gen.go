@@ -368,6 +368,14 @@ func setLength[T any](list *[]T, n int) []T {
 	return *list
 }
 
+// itemIn is itemAt for a loop that has no such position.
+func itemIn[T any](list []T, index int) (item *T) {
+	if len(list) != math.MaxInt {
+		item = &list[index]
+	}
+	return item
+}
+
 // extend makes b longer by n bytes, and returns those too. The caller must write all of them.
 func extend(b []byte, n int) (all, added []byte) {
 	size := len(b)

@@ -19,20 +19,27 @@ func (f *function) isSet(value lower.Expr) spell.Term {
 	case t.Kind == lower.IsInteger:
 		return spell.Term{Code: f.expr(value).Op("!=").Lit(0), Op: "!="}
 	case isFewChanges(model.RecordOf(t.Model)): // nearly always asked of zeros, in a loop where a call would cost most
-		var all lower.Expr
-		for _, m := range model.RecordOf(t.Model).Members {
-			isSet := lower.Apply{Function: lower.IsSet, Args: []lower.Expr{lower.Member{Of: value, Member: m}}, Result: lower.Bool}
-			if all == nil {
-				all = isSet
-			} else {
-				all = lower.Binary{Op: "||", X: all, Y: isSet}
-			}
-		}
-		return f.term(all)
+		return f.anyBitSet(value, model.RecordOf(t.Model))
 	case model.RecordOf(t.Model) != nil:
 		return spell.Primary(f.expr(value).Dot(f.codec.needMethod(model.RecordOf(t.Model), "isSet", f.codec.isSetMethod)).Call())
 	}
 	return spell.Term{Code: spell.IsNonZero(t.Model, func() *jen.Statement { return f.expr(value) }), Op: "!="}
+}
+
+// anyBitSet is isSet for a struct of numbers, with one branch for all.
+func (f *function) anyBitSet(value lower.Expr, r *model.Record) spell.Term {
+	all := jen.Null()
+	for i, m := range r.Members {
+		bits := lower.BitsOf(lower.Member{Of: value, Member: m})
+		if i > 0 {
+			all.Op("|")
+		}
+		if i > 0 && i%4 == 0 {
+			all.Line()
+		}
+		all.Add(f.as(bits, lower.Uint64))
+	}
+	return spell.Term{Code: all.Op("!=").Lit(0), Op: "!="}
 }
 
 // isFewChanges reports whether a record, which may be nil, holds the changes of a few numbers.

@@ -273,7 +273,7 @@ func (f *function) each(op *lower.Each) {
 		}
 	}, locate)
 	if delete(f.items, op.Index); pointer != nil && pointer.used {
-		body = slices.Insert(body, 0, jen.Code(jen.Id(pointer.name).Op(":=").Op("&").Add(f.expr(op.List)).Index(index.use())))
+		body = slices.Insert(body, 0, jen.Code(jen.Id(pointer.name).Op(":=").Add(spell.Apply("itemIn", f.expr(op.List), index.use()))))
 	}
 	if index.used {
 		f.emit(jen.For(index.use().Op(":=").Range().Add(f.expr(op.List))).Block(body...))

@@ -1,6 +1,9 @@
 package wire
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // resize returns s with length n, for a decoder to overwrite. It keeps the items
 // that s has ever held, so that their own slices and strings are used again.
@@ -41,6 +44,14 @@ func growthAt(n int) int {
 // the test, the compiler works out the address anew for each field, and a loop takes a third longer.
 func itemAt[T any](list []T, index, position int) (item *T) {
 	if position >= 0 {
+		item = &list[index]
+	}
+	return item
+}
+
+// itemIn is itemAt for a loop that has no such position.
+func itemIn[T any](list []T, index int) (item *T) {
+	if len(list) != math.MaxInt {
 		item = &list[index]
 	}
 	return item
