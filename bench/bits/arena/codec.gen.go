@@ -1484,11 +1484,11 @@ func (p *SoldierDelta) EncodedSize() int {
 func (p *Vec3Changes) Diff(from, to *Vec3) {
 	*p = Vec3Changes{}
 	if math.Float32bits(from.X) != math.Float32bits(to.X) {
-		xBefore := int64(-1152921504606846976)
+		xBefore := int64(0x2000000000000000)
 		if from.X >= -256.00098 && from.X <= 255.99901 {
 			xBefore = int64(float64(from.X)/0.001953125+131072.5) - 131072
 		}
-		xAfter := int64(1152921504606846976)
+		xAfter := int64(0x1000000000000000)
 		if to.X >= -256.00098 && to.X <= 255.99901 {
 			xAfter = int64(float64(to.X)/0.001953125+131072.5) - 131072
 		}
@@ -1498,7 +1498,7 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 				p.XNear = true
 				p.XBy = int16(xAfter - xBefore)
 			} else {
-				if xAfter != 1152921504606846976 {
+				if xAfter != 0x1000000000000000 {
 					p.X = float32(xAfter) * 0.001953125
 				} else {
 					p.X = to.X
@@ -1507,11 +1507,11 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 		}
 	}
 	if math.Float32bits(from.Y) != math.Float32bits(to.Y) {
-		yBefore := int64(-1152921504606846976)
+		yBefore := int64(0x2000000000000000)
 		if from.Y >= -256.00098 && from.Y <= 255.99901 {
 			yBefore = int64(float64(from.Y)/0.001953125+131072.5) - 131072
 		}
-		yAfter := int64(1152921504606846976)
+		yAfter := int64(0x1000000000000000)
 		if to.Y >= -256.00098 && to.Y <= 255.99901 {
 			yAfter = int64(float64(to.Y)/0.001953125+131072.5) - 131072
 		}
@@ -1521,7 +1521,7 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 				p.YNear = true
 				p.YBy = int16(yAfter - yBefore)
 			} else {
-				if yAfter != 1152921504606846976 {
+				if yAfter != 0x1000000000000000 {
 					p.Y = float32(yAfter) * 0.001953125
 				} else {
 					p.Y = to.Y
@@ -1530,11 +1530,11 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 		}
 	}
 	if math.Float32bits(from.Z) != math.Float32bits(to.Z) {
-		zBefore := int64(-1152921504606846976)
+		zBefore := int64(0x2000000000000000)
 		if from.Z >= -256.00098 && from.Z <= 255.99901 {
 			zBefore = int64(float64(from.Z)/0.001953125+131072.5) - 131072
 		}
-		zAfter := int64(1152921504606846976)
+		zAfter := int64(0x1000000000000000)
 		if to.Z >= -256.00098 && to.Z <= 255.99901 {
 			zAfter = int64(float64(to.Z)/0.001953125+131072.5) - 131072
 		}
@@ -1544,7 +1544,7 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 				p.ZNear = true
 				p.ZBy = int16(zAfter - zBefore)
 			} else {
-				if zAfter != 1152921504606846976 {
+				if zAfter != 0x1000000000000000 {
 					p.Z = float32(zAfter) * 0.001953125
 				} else {
 					p.Z = to.Z
@@ -1620,11 +1620,11 @@ func (p *Vec3Changes) Apply(target *Vec3) error {
 func (p *PlayerChanges) Diff(from, to *Player) {
 	*p = PlayerChanges{}
 	if math.Float32bits(from.At.X) != math.Float32bits(to.At.X) {
-		xBefore := int64(-1152921504606846976)
+		xBefore := int64(0x2000000000000000)
 		if from.At.X >= -256.00098 && from.At.X <= 255.99901 {
 			xBefore = int64(float64(from.At.X)/0.001953125+131072.5) - 131072
 		}
-		xAfter := int64(1152921504606846976)
+		xAfter := int64(0x1000000000000000)
 		if to.At.X >= -256.00098 && to.At.X <= 255.99901 {
 			xAfter = int64(float64(to.At.X)/0.001953125+131072.5) - 131072
 		}
@@ -1634,7 +1634,7 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 				p.At.XNear = true
 				p.At.XBy = int16(xAfter - xBefore)
 			} else {
-				if xAfter != 1152921504606846976 {
+				if xAfter != 0x1000000000000000 {
 					p.At.X = float32(xAfter) * 0.001953125
 				} else {
 					p.At.X = to.At.X
@@ -1643,11 +1643,11 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 		}
 	}
 	if math.Float32bits(from.At.Y) != math.Float32bits(to.At.Y) {
-		yBefore := int64(-1152921504606846976)
+		yBefore := int64(0x2000000000000000)
 		if from.At.Y >= -256.00098 && from.At.Y <= 255.99901 {
 			yBefore = int64(float64(from.At.Y)/0.001953125+131072.5) - 131072
 		}
-		yAfter := int64(1152921504606846976)
+		yAfter := int64(0x1000000000000000)
 		if to.At.Y >= -256.00098 && to.At.Y <= 255.99901 {
 			yAfter = int64(float64(to.At.Y)/0.001953125+131072.5) - 131072
 		}
@@ -1657,7 +1657,7 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 				p.At.YNear = true
 				p.At.YBy = int16(yAfter - yBefore)
 			} else {
-				if yAfter != 1152921504606846976 {
+				if yAfter != 0x1000000000000000 {
 					p.At.Y = float32(yAfter) * 0.001953125
 				} else {
 					p.At.Y = to.At.Y
@@ -1666,11 +1666,11 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 		}
 	}
 	if math.Float32bits(from.At.Z) != math.Float32bits(to.At.Z) {
-		zBefore := int64(-1152921504606846976)
+		zBefore := int64(0x2000000000000000)
 		if from.At.Z >= -256.00098 && from.At.Z <= 255.99901 {
 			zBefore = int64(float64(from.At.Z)/0.001953125+131072.5) - 131072
 		}
-		zAfter := int64(1152921504606846976)
+		zAfter := int64(0x1000000000000000)
 		if to.At.Z >= -256.00098 && to.At.Z <= 255.99901 {
 			zAfter = int64(float64(to.At.Z)/0.001953125+131072.5) - 131072
 		}
@@ -1680,7 +1680,7 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 				p.At.ZNear = true
 				p.At.ZBy = int16(zAfter - zBefore)
 			} else {
-				if zAfter != 1152921504606846976 {
+				if zAfter != 0x1000000000000000 {
 					p.At.Z = float32(zAfter) * 0.001953125
 				} else {
 					p.At.Z = to.At.Z
@@ -1690,17 +1690,17 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 	}
 	p.AtChanged = p.At.XChanged || p.At.YChanged || p.At.ZChanged
 	if math.Float32bits(from.Yaw) != math.Float32bits(to.Yaw) {
-		yawBefore := int64(-1152921504606846976)
+		yawBefore := int64(0x2000000000000000)
 		if from.Yaw >= 0 && from.Yaw <= 359 {
 			yawBefore = int64(float64(from.Yaw) + 0.5)
 		}
-		yawAfter := int64(1152921504606846976)
+		yawAfter := int64(0x1000000000000000)
 		if to.Yaw >= 0 && to.Yaw <= 359 {
 			yawAfter = int64(float64(to.Yaw) + 0.5)
 		}
 		if yawAfter != yawBefore {
 			p.YawChanged = true
-			if yawAfter != 1152921504606846976 {
+			if yawAfter != 0x1000000000000000 {
 				p.Yaw = float32(yawAfter)
 			} else {
 				p.Yaw = to.Yaw
@@ -1796,11 +1796,11 @@ func (p *PlayerChanges) Apply(target *Player) error {
 func (p *SoldierChanges) Diff(from, to *Soldier) {
 	*p = SoldierChanges{}
 	if math.Float32bits(from.At.X) != math.Float32bits(to.At.X) {
-		xBefore := int64(-1152921504606846976)
+		xBefore := int64(0x2000000000000000)
 		if from.At.X >= -256.00098 && from.At.X <= 255.99901 {
 			xBefore = int64(float64(from.At.X)/0.001953125+131072.5) - 131072
 		}
-		xAfter := int64(1152921504606846976)
+		xAfter := int64(0x1000000000000000)
 		if to.At.X >= -256.00098 && to.At.X <= 255.99901 {
 			xAfter = int64(float64(to.At.X)/0.001953125+131072.5) - 131072
 		}
@@ -1810,7 +1810,7 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 				p.At.XNear = true
 				p.At.XBy = int16(xAfter - xBefore)
 			} else {
-				if xAfter != 1152921504606846976 {
+				if xAfter != 0x1000000000000000 {
 					p.At.X = float32(xAfter) * 0.001953125
 				} else {
 					p.At.X = to.At.X
@@ -1819,11 +1819,11 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 		}
 	}
 	if math.Float32bits(from.At.Y) != math.Float32bits(to.At.Y) {
-		yBefore := int64(-1152921504606846976)
+		yBefore := int64(0x2000000000000000)
 		if from.At.Y >= -256.00098 && from.At.Y <= 255.99901 {
 			yBefore = int64(float64(from.At.Y)/0.001953125+131072.5) - 131072
 		}
-		yAfter := int64(1152921504606846976)
+		yAfter := int64(0x1000000000000000)
 		if to.At.Y >= -256.00098 && to.At.Y <= 255.99901 {
 			yAfter = int64(float64(to.At.Y)/0.001953125+131072.5) - 131072
 		}
@@ -1833,7 +1833,7 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 				p.At.YNear = true
 				p.At.YBy = int16(yAfter - yBefore)
 			} else {
-				if yAfter != 1152921504606846976 {
+				if yAfter != 0x1000000000000000 {
 					p.At.Y = float32(yAfter) * 0.001953125
 				} else {
 					p.At.Y = to.At.Y
@@ -1842,11 +1842,11 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 		}
 	}
 	if math.Float32bits(from.At.Z) != math.Float32bits(to.At.Z) {
-		zBefore := int64(-1152921504606846976)
+		zBefore := int64(0x2000000000000000)
 		if from.At.Z >= -256.00098 && from.At.Z <= 255.99901 {
 			zBefore = int64(float64(from.At.Z)/0.001953125+131072.5) - 131072
 		}
-		zAfter := int64(1152921504606846976)
+		zAfter := int64(0x1000000000000000)
 		if to.At.Z >= -256.00098 && to.At.Z <= 255.99901 {
 			zAfter = int64(float64(to.At.Z)/0.001953125+131072.5) - 131072
 		}
@@ -1856,7 +1856,7 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 				p.At.ZNear = true
 				p.At.ZBy = int16(zAfter - zBefore)
 			} else {
-				if zAfter != 1152921504606846976 {
+				if zAfter != 0x1000000000000000 {
 					p.At.Z = float32(zAfter) * 0.001953125
 				} else {
 					p.At.Z = to.At.Z
@@ -1866,17 +1866,17 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 	}
 	p.AtChanged = p.At.XChanged || p.At.YChanged || p.At.ZChanged
 	if math.Float32bits(from.Yaw) != math.Float32bits(to.Yaw) {
-		yawBefore := int64(-1152921504606846976)
+		yawBefore := int64(0x2000000000000000)
 		if from.Yaw >= 0 && from.Yaw <= 359 {
 			yawBefore = int64(float64(from.Yaw) + 0.5)
 		}
-		yawAfter := int64(1152921504606846976)
+		yawAfter := int64(0x1000000000000000)
 		if to.Yaw >= 0 && to.Yaw <= 359 {
 			yawAfter = int64(float64(to.Yaw) + 0.5)
 		}
 		if yawAfter != yawBefore {
 			p.YawChanged = true
-			if yawAfter != 1152921504606846976 {
+			if yawAfter != 0x1000000000000000 {
 				p.Yaw = float32(yawAfter)
 			} else {
 				p.Yaw = to.Yaw
@@ -1892,17 +1892,17 @@ func (p *SoldierChanges) Diff(from, to *Soldier) {
 		p.Team = to.Team
 	}
 	if math.Float32bits(from.Pitch) != math.Float32bits(to.Pitch) {
-		pitchBefore := int64(-1152921504606846976)
+		pitchBefore := int64(0x2000000000000000)
 		if from.Pitch >= -90 && from.Pitch <= 90 {
 			pitchBefore = int64(float64(from.Pitch) + 90 + 0.5)
 		}
-		pitchAfter := int64(1152921504606846976)
+		pitchAfter := int64(0x1000000000000000)
 		if to.Pitch >= -90 && to.Pitch <= 90 {
 			pitchAfter = int64(float64(to.Pitch) + 90 + 0.5)
 		}
 		if pitchAfter != pitchBefore {
 			p.PitchChanged = true
-			if pitchAfter != 1152921504606846976 {
+			if pitchAfter != 0x1000000000000000 {
 				p.Pitch = float32(float64(float64(pitchAfter)) - 90)
 			} else {
 				p.Pitch = to.Pitch

@@ -236,9 +236,10 @@ func (p *Handshake) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *Handshake) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var err *PacketError
 	if c.State != StateHandshake {
-		return b[:start], refuse("", "it is sent only when state == handshake").encoding("Handshake")
+		return given, refuse("", "it is sent only when state == handshake").encoding("Handshake")
 	}
 	if cap(b)-len(b) < 7 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -247,17 +248,17 @@ func (p *Handshake) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b = binary.AppendUvarint(b, uint64(uint32(p.ProtocolVersion)))
 	hostCount := len(p.Host)
 	if int64(hostCount) > 4294967295 {
-		return b[:start], wrongLength("host", hostCount, "0 to 4294967295").encoding("Handshake")
+		return given, wrongLength("host", hostCount, "0 to 4294967295").encoding("Handshake")
 	}
 	b = binary.AppendUvarint(b, uint64(hostCount))
 	if b, err = appendUTF8(b, p.Host); err != nil {
-		return b[:start], err.inField("host").encoding("Handshake")
+		return given, err.inField("host").encoding("Handshake")
 	}
 	b = binary.BigEndian.AppendUint16(b, p.Port)
 	b = binary.AppendUvarint(b, uint64(uint32(p.Next)))
 	length := len(b) - (start + 1)
 	if length > 2097151 {
-		return b[:start], wrongLength("length", length, "0 to 2097151").encoding("Handshake")
+		return given, wrongLength("length", length, "0 to 2097151").encoding("Handshake")
 	}
 	b = patchVarint(b, start, uint64(length))
 	return b, nil

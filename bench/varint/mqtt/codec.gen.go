@@ -139,34 +139,35 @@ func ClientPacketSize(b []byte) (int, error) {
 // AppendBinary appends the whole packet to b.
 func (p *Publish) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	if p.Qos > 2 {
-		return b[:start], outOfRange("qos", p.Qos, "0 to 2").encoding("Publish")
+		return given, outOfRange("qos", p.Qos, "0 to 2").encoding("Publish")
 	}
 	topicCount := len(p.Topic)
 	if topicCount > 65535 {
-		return b[:start], wrongLength("topic", topicCount, "0 to 65535").encoding("Publish")
+		return given, wrongLength("topic", topicCount, "0 to 65535").encoding("Publish")
 	}
 	b, w = extend(b, 4)
 	w[0] = boolByte(p.Dup)<<3 | p.Qos<<1 | boolByte(p.Retain) | 0x30
 	w[1] = 0x00
 	binary.BigEndian.PutUint16(w[2:], uint16(topicCount))
 	if b, err = appendUTF8(b, p.Topic); err != nil {
-		return b[:start], err.inField("topic").encoding("Publish")
+		return given, err.inField("topic").encoding("Publish")
 	}
 	if p.Qos > 0 {
 		b = binary.BigEndian.AppendUint16(b, p.PacketID)
 	} else if p.PacketID != 0 {
-		return b[:start], notSent("packetId", "qos").encoding("Publish")
+		return given, notSent("packetId", "qos").encoding("Publish")
 	}
 	b = append(b, p.Payload...)
 	length := len(b) - (start + 2)
 	if length > 268435455 {
-		return b[:start], wrongLength("length", length, "0 to 268435455").encoding("Publish")
+		return given, wrongLength("length", length, "0 to 268435455").encoding("Publish")
 	}
 	b = patchVarint(b, start+1, uint64(length))
 	return b, nil

@@ -155,42 +155,42 @@ func ClientPacketSize(b []byte) (int, error) {
 
 // AppendBinary appends the whole packet to b.
 func (p *Snapshot) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	var word uint64
 	var filled int
 	if len(p.Players) > 64 {
-		return b[:start], wrongLength("players", len(p.Players), "0 to 64").encoding("Snapshot")
+		return given, wrongLength("players", len(p.Players), "0 to 64").encoding("Snapshot")
 	}
 	players := p.Players
 	b = append(b, 0x01)
 	b, word, filled = putLowBits(b, word, filled, uint64(p.Tick)|uint64(len(p.Players))<<16, 23)
 	for i := range players {
-		item := &players[i]
+		item := itemIn(players, i)
 		if !(item.At.X >= -256.00098 && item.At.X <= 255.99901) {
-			return b[:start], outOfRange("at.x", item.At.X, "-256.00098 to 255.99901").inItem("players", i).encoding("Snapshot")
+			return given, itemOf("players", i).has(outOfRange("at.x", item.At.X, "-256.00098 to 255.99901")).encoding("Snapshot")
 		}
 		if !(item.At.Y >= -256.00098 && item.At.Y <= 255.99901) {
-			return b[:start], outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901").inItem("players", i).encoding("Snapshot")
+			return given, itemOf("players", i).has(outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901")).encoding("Snapshot")
 		}
 		if !(item.At.Z >= -256.00098 && item.At.Z <= 255.99901) {
-			return b[:start], outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901").inItem("players", i).encoding("Snapshot")
+			return given, itemOf("players", i).has(outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901")).encoding("Snapshot")
 		}
-		b, word, filled = putLowBits(b, word, filled, uint64(item.ID)|(uint64(floor(float64(item.At.X)/0.001953125+0.5))&0x3FFFF)<<16|(uint64(floor(float64(item.At.Y)/0.001953125+0.5))&0x3FFFF)<<34, 52)
+		b, word, filled = putLowBits(b, word, filled, uint64(item.ID)|(uint64(int64(float64(item.At.X)/0.001953125+131072.5)-131072)&0x3FFFF)<<16|(uint64(int64(float64(item.At.Y)/0.001953125+131072.5)-131072)&0x3FFFF)<<34, 52)
 		if !(item.Yaw >= 0 && item.Yaw <= 359) {
-			return b[:start], outOfRange("yaw", item.Yaw, "0 to 359").inItem("players", i).encoding("Snapshot")
+			return given, itemOf("players", i).has(outOfRange("yaw", item.Yaw, "0 to 359")).encoding("Snapshot")
 		}
 		if item.Health > 100 {
-			return b[:start], outOfRange("health", item.Health, "0 to 100").inItem("players", i).encoding("Snapshot")
+			return given, itemOf("players", i).has(outOfRange("health", item.Health, "0 to 100")).encoding("Snapshot")
 		}
-		if item.Team > 2 || !item.Team.isNamed() {
-			return b[:start], outOfRange("team", item.Team, "0 to 2, and named in Team").inItem("players", i).encoding("Snapshot")
+		if item.Team > 2 {
+			return given, itemOf("players", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team")).encoding("Snapshot")
 		}
-		b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(item.At.Z)/0.001953125+0.5))&0x3FFFF|uint64(int64(float64(item.Yaw)+0.5))<<18|uint64(item.Health)<<27|uint64(item.Team)<<34, 36)
+		b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.At.Z)/0.001953125+131072.5)-131072)&0x3FFFF|uint64(int64(float64(item.Yaw)+0.5))<<18|uint64(item.Health)<<27|uint64(item.Team)<<34, 36)
 	}
-	b, word, filled = flushLowBits(b, word, filled)
+	b = flushLowBits(b, word, filled)
 	return b, nil
 }
 
@@ -227,28 +227,28 @@ func (p *Snapshot) UnmarshalBinary(b []byte) error {
 	players := setLength(&p.Players, playersCount)
 	bit = 23
 	for i := range players {
-		item := &players[i]
+		item := itemIn(players, i)
 		word = lowBitsAt(b, bit)
 		item.ID = uint16(word & 0xFFFF)
 		xSteps := int64((word>>16)<<46) >> 46
-		item.At.X = float32(float64(xSteps) * 0.001953125)
+		item.At.X = float32(xSteps) * 0.001953125
 		ySteps := int64((word>>34)<<46) >> 46
-		item.At.Y = float32(float64(ySteps) * 0.001953125)
+		item.At.Y = float32(ySteps) * 0.001953125
 		word = lowBitsAt(b, bit+52)
 		zSteps := int64(word<<46) >> 46
-		item.At.Z = float32(float64(zSteps) * 0.001953125)
+		item.At.Z = float32(zSteps) * 0.001953125
 		yawSteps := int64((word >> 18) & 0x1FF)
 		if yawSteps > 359 {
-			return outOfRange("yaw", float32(float64(yawSteps)), "0 to 359").readAt(at(b, int((bit+70)>>3))).inItem("players", i).decoding("Snapshot", start)
+			return itemOf("players", i).has(outOfRange("yaw", float32(yawSteps), "0 to 359").readAt(at(b, int((bit+70)>>3)))).decoding("Snapshot", start)
 		}
-		item.Yaw = float32(float64(yawSteps))
+		item.Yaw = float32(yawSteps)
 		item.Health = uint8((word >> 27) & 0x7F)
 		if item.Health > 100 {
-			return outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+79)>>3))).inItem("players", i).decoding("Snapshot", start)
+			return itemOf("players", i).has(outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+79)>>3)))).decoding("Snapshot", start)
 		}
 		item.Team = Team((word >> 34) & 0x03)
-		if item.Team > 2 || !item.Team.isNamed() {
-			return outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+86)>>3))).inItem("players", i).decoding("Snapshot", start)
+		if item.Team > 2 {
+			return itemOf("players", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+86)>>3)))).decoding("Snapshot", start)
 		}
 		bit += 88
 	}
@@ -270,7 +270,7 @@ func (p *Snapshot) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Delta) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 10 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -278,7 +278,7 @@ func (p *Delta) AppendBinary(b []byte) ([]byte, error) {
 	var word uint64
 	var filled int
 	if len(p.Players) > 64 {
-		return b[:start], wrongLength("players", len(p.Players), "0 to 64").encoding("Delta")
+		return given, wrongLength("players", len(p.Players), "0 to 64").encoding("Delta")
 	}
 	players := p.Players
 	b, w = extend(b, 9)
@@ -286,12 +286,12 @@ func (p *Delta) AppendBinary(b []byte) ([]byte, error) {
 	binary.LittleEndian.PutUint64(w[1:], uint64(p.Tick)|uint64(p.Baseline)<<16|uint64(p.Checksum)<<32)
 	b, word, filled = putLowBits(b, word, filled, uint64(len(p.Players)), 7)
 	for i := range players {
-		item := &players[i]
+		item := itemIn(players, i)
 		if item.IDChanged {
 			b, word, filled = putLowBits(b, word, filled, uint64(item.ID)<<1|0x01, 17)
 		} else {
 			if item.ID != 0 {
-				return b[:start], notSent("id", "idChanged").inItem("players", i).encoding("Delta")
+				return given, itemOf("players", i).has(notSent("id", "idChanged")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
@@ -300,131 +300,133 @@ func (p *Delta) AppendBinary(b []byte) ([]byte, error) {
 				b, word, filled = putLowBits(b, word, filled, uint64(boolByte(item.At.XNear))<<2|0x03, 3)
 				if item.At.XNear {
 					if math.Float32bits(item.At.X) != 0 {
-						return b[:start], notSent("at.x", "xNear").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(notSent("at.x", "xNear")).encoding("Delta")
 					}
 					if item.At.XBy < -512 || item.At.XBy > 511 {
-						return b[:start], outOfRange("at.xBy", item.At.XBy, "-512 to 511").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(outOfRange("at.xBy", item.At.XBy, "-512 to 511")).encoding("Delta")
 					}
 					b, word, filled = putLowBits(b, word, filled, uint64(item.At.XBy)&0x3FF, 10)
 				} else {
 					if item.At.XBy != 0 {
-						return b[:start], notSent("at.xBy", "xNear").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(notSent("at.xBy", "xNear")).encoding("Delta")
 					}
 					if !(item.At.X >= -256.00098 && item.At.X <= 255.99901) {
-						return b[:start], outOfRange("at.x", item.At.X, "-256.00098 to 255.99901").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(outOfRange("at.x", item.At.X, "-256.00098 to 255.99901")).encoding("Delta")
 					}
-					b, word, filled = putLowBits(b, word, filled, uint64(floor(float64(item.At.X)/0.001953125+0.5))&0x3FFFF, 18)
+					b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.At.X)/0.001953125+131072.5)-131072)&0x3FFFF, 18)
 				}
 			} else {
 				switch {
 				case item.At.XNear:
-					return b[:start], notSent("at.xNear", "xChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.xNear", "xChanged")).encoding("Delta")
 				case item.At.XBy != 0:
-					return b[:start], notSent("at.xBy", "xChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.xBy", "xChanged")).encoding("Delta")
 				case math.Float32bits(item.At.X) != 0:
-					return b[:start], notSent("at.x", "xChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.x", "xChanged")).encoding("Delta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x01, 2)
 			}
 			if item.At.YChanged {
 				if item.At.YNear {
 					if math.Float32bits(item.At.Y) != 0 {
-						return b[:start], notSent("at.y", "yNear").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(notSent("at.y", "yNear")).encoding("Delta")
 					}
 					if item.At.YBy < -512 || item.At.YBy > 511 {
-						return b[:start], outOfRange("at.yBy", item.At.YBy, "-512 to 511").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(outOfRange("at.yBy", item.At.YBy, "-512 to 511")).encoding("Delta")
 					}
 					b, word, filled = putLowBits(b, word, filled, (uint64(item.At.YBy)&0x3FF)<<2|0x03, 12)
 				} else {
 					if item.At.YBy != 0 {
-						return b[:start], notSent("at.yBy", "yNear").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(notSent("at.yBy", "yNear")).encoding("Delta")
 					}
 					if !(item.At.Y >= -256.00098 && item.At.Y <= 255.99901) {
-						return b[:start], outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(outOfRange("at.y", item.At.Y, "-256.00098 to 255.99901")).encoding("Delta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(item.At.Y)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
+					b, word, filled = putLowBits(b, word, filled, (uint64(int64(float64(item.At.Y)/0.001953125+131072.5)-131072)&0x3FFFF)<<2|0x01, 20)
 				}
 			} else {
 				switch {
 				case item.At.YNear:
-					return b[:start], notSent("at.yNear", "yChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.yNear", "yChanged")).encoding("Delta")
 				case item.At.YBy != 0:
-					return b[:start], notSent("at.yBy", "yChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.yBy", "yChanged")).encoding("Delta")
 				case math.Float32bits(item.At.Y) != 0:
-					return b[:start], notSent("at.y", "yChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.y", "yChanged")).encoding("Delta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 			}
 			if item.At.ZChanged {
 				if item.At.ZNear {
 					if math.Float32bits(item.At.Z) != 0 {
-						return b[:start], notSent("at.z", "zNear").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(notSent("at.z", "zNear")).encoding("Delta")
 					}
 					if item.At.ZBy < -512 || item.At.ZBy > 511 {
-						return b[:start], outOfRange("at.zBy", item.At.ZBy, "-512 to 511").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(outOfRange("at.zBy", item.At.ZBy, "-512 to 511")).encoding("Delta")
 					}
 					b, word, filled = putLowBits(b, word, filled, (uint64(item.At.ZBy)&0x3FF)<<2|0x03, 12)
 				} else {
 					if item.At.ZBy != 0 {
-						return b[:start], notSent("at.zBy", "zNear").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(notSent("at.zBy", "zNear")).encoding("Delta")
 					}
 					if !(item.At.Z >= -256.00098 && item.At.Z <= 255.99901) {
-						return b[:start], outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901").inItem("players", i).encoding("Delta")
+						return given, itemOf("players", i).has(outOfRange("at.z", item.At.Z, "-256.00098 to 255.99901")).encoding("Delta")
 					}
-					b, word, filled = putLowBits(b, word, filled, (uint64(floor(float64(item.At.Z)/0.001953125+0.5))&0x3FFFF)<<2|0x01, 20)
+					b, word, filled = putLowBits(b, word, filled, (uint64(int64(float64(item.At.Z)/0.001953125+131072.5)-131072)&0x3FFFF)<<2|0x01, 20)
 				}
 			} else {
 				switch {
 				case item.At.ZNear:
-					return b[:start], notSent("at.zNear", "zChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.zNear", "zChanged")).encoding("Delta")
 				case item.At.ZBy != 0:
-					return b[:start], notSent("at.zBy", "zChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.zBy", "zChanged")).encoding("Delta")
 				case math.Float32bits(item.At.Z) != 0:
-					return b[:start], notSent("at.z", "zChanged").inItem("players", i).encoding("Delta")
+					return given, itemOf("players", i).has(notSent("at.z", "zChanged")).encoding("Delta")
 				}
 				b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 			}
 		} else {
-			if item.At.isSet() {
-				return b[:start], notSent("at", "atChanged").inItem("players", i).encoding("Delta")
+			if uint64(boolByte(item.At.XChanged))|uint64(boolByte(item.At.XNear))|uint64(item.At.XBy)|uint64(math.Float32bits(item.At.X))|
+				uint64(boolByte(item.At.YChanged))|uint64(boolByte(item.At.YNear))|uint64(item.At.YBy)|uint64(math.Float32bits(item.At.Y))|
+				uint64(boolByte(item.At.ZChanged))|uint64(boolByte(item.At.ZNear))|uint64(item.At.ZBy)|uint64(math.Float32bits(item.At.Z)) != 0 {
+				return given, itemOf("players", i).has(notSent("at", "atChanged")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 		if item.YawChanged {
 			if !(item.Yaw >= 0 && item.Yaw <= 359) {
-				return b[:start], outOfRange("yaw", item.Yaw, "0 to 359").inItem("players", i).encoding("Delta")
+				return given, itemOf("players", i).has(outOfRange("yaw", item.Yaw, "0 to 359")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, uint64(int64(float64(item.Yaw)+0.5))<<1|0x01, 10)
 		} else {
 			if math.Float32bits(item.Yaw) != 0 {
-				return b[:start], notSent("yaw", "yawChanged").inItem("players", i).encoding("Delta")
+				return given, itemOf("players", i).has(notSent("yaw", "yawChanged")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 		if item.HealthChanged {
 			if item.Health > 100 {
-				return b[:start], outOfRange("health", item.Health, "0 to 100").inItem("players", i).encoding("Delta")
+				return given, itemOf("players", i).has(outOfRange("health", item.Health, "0 to 100")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, uint64(item.Health)<<1|0x01, 8)
 		} else {
 			if item.Health != 0 {
-				return b[:start], notSent("health", "healthChanged").inItem("players", i).encoding("Delta")
+				return given, itemOf("players", i).has(notSent("health", "healthChanged")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 		if item.TeamChanged {
-			if item.Team > 2 || !item.Team.isNamed() {
-				return b[:start], outOfRange("team", item.Team, "0 to 2, and named in Team").inItem("players", i).encoding("Delta")
+			if item.Team > 2 {
+				return given, itemOf("players", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, uint64(item.Team)<<1|0x01, 3)
 		} else {
 			if item.Team != 0 {
-				return b[:start], notSent("team", "teamChanged").inItem("players", i).encoding("Delta")
+				return given, itemOf("players", i).has(notSent("team", "teamChanged")).encoding("Delta")
 			}
 			b, word, filled = putLowBits(b, word, filled, 0x00, 1)
 		}
 	}
-	b, word, filled = flushLowBits(b, word, filled)
+	b = flushLowBits(b, word, filled)
 	return b, nil
 }
 
@@ -463,196 +465,210 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 	players := setLength(&p.Players, playersCount)
 	bit = 71
 	for i := range players {
-		item := &players[i]
-		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "idChanged:1").inItem("players", i).decoding("Delta", start)
-		}
+		item := itemIn(players, i)
 		word = lowBitsAt(b, bit)
-		item.IDChanged = word&0x01 != 0
-		if item.IDChanged {
-			if bit+17 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "id:16").inItem("players", i).decoding("Delta", start)
-			}
-			item.ID = uint16((word >> 1) & 0xFFFF)
-			bit += 17
-			word >>= 17
-		} else {
-			bit += 1
-			word >>= 1
+		if word&0x1F == 0 && bit+5 <= int64(len(b))*8 {
+			item.IDChanged = false
 			item.ID = 0
-		}
-		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "atChanged:1").inItem("players", i).decoding("Delta", start)
-		}
-		item.AtChanged = word&0x01 != 0
-		if item.AtChanged {
-			if bit+2 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "at.xChanged:1").inItem("players", i).decoding("Delta", start)
-			}
-			item.At.XChanged = (word>>1)&0x01 != 0
-			if item.At.XChanged {
-				if bit+3 > int64(len(b))*8 {
-					return truncatedBits(b, bit+2, "at.xNear:1").inItem("players", i).decoding("Delta", start)
-				}
-				item.At.XNear = (word>>2)&0x01 != 0
-				if item.At.XNear {
-					if bit+13 > int64(len(b))*8 {
-						return truncatedBits(b, bit+3, "at.xBy:10").inItem("players", i).decoding("Delta", start)
-					}
-					item.At.XBy = int16(int64((word>>3)<<54) >> 54)
-					bit += 13
-					word >>= 13
-					item.At.X = 0
-				} else {
-					if bit+21 > int64(len(b))*8 {
-						return truncatedBits(b, bit+3, "at.x:18").inItem("players", i).decoding("Delta", start)
-					}
-					xSteps := int64((word>>3)<<46) >> 46
-					item.At.X = float32(float64(xSteps) * 0.001953125)
-					bit += 21
-					word >>= 21
-					item.At.XBy = 0
-				}
-			} else {
-				bit += 2
-				word >>= 2
-				item.At.XNear = false
-				item.At.XBy = 0
-				item.At.X = 0
-			}
-			if bit+1 > int64(len(b))*8 {
-				return truncatedBits(b, bit, "at.yChanged:1").inItem("players", i).decoding("Delta", start)
-			}
-			item.At.YChanged = word&0x01 != 0
-			if item.At.YChanged {
-				if bit+2 > int64(len(b))*8 {
-					return truncatedBits(b, bit+1, "at.yNear:1").inItem("players", i).decoding("Delta", start)
-				}
-				item.At.YNear = (word>>1)&0x01 != 0
-				if item.At.YNear {
-					if bit+12 > int64(len(b))*8 {
-						return truncatedBits(b, bit+2, "at.yBy:10").inItem("players", i).decoding("Delta", start)
-					}
-					item.At.YBy = int16(int64((word>>2)<<54) >> 54)
-					bit += 12
-					word >>= 12
-					item.At.Y = 0
-				} else {
-					if bit+20 > int64(len(b))*8 {
-						return truncatedBits(b, bit+2, "at.y:18").inItem("players", i).decoding("Delta", start)
-					}
-					word = lowBitsAt(b, bit+2)
-					ySteps := int64(word<<46) >> 46
-					item.At.Y = float32(float64(ySteps) * 0.001953125)
-					bit += 20
-					word >>= 18
-					item.At.YBy = 0
-				}
-			} else {
-				bit += 1
-				word >>= 1
-				item.At.YNear = false
-				item.At.YBy = 0
-				item.At.Y = 0
-			}
-			if bit+1 > int64(len(b))*8 {
-				return truncatedBits(b, bit, "at.zChanged:1").inItem("players", i).decoding("Delta", start)
-			}
-			item.At.ZChanged = word&0x01 != 0
-			if item.At.ZChanged {
-				if bit+2 > int64(len(b))*8 {
-					return truncatedBits(b, bit+1, "at.zNear:1").inItem("players", i).decoding("Delta", start)
-				}
-				item.At.ZNear = (word>>1)&0x01 != 0
-				if item.At.ZNear {
-					if bit+12 > int64(len(b))*8 {
-						return truncatedBits(b, bit+2, "at.zBy:10").inItem("players", i).decoding("Delta", start)
-					}
-					word = lowBitsAt(b, bit+2)
-					item.At.ZBy = int16(int64(word<<54) >> 54)
-					bit += 12
-					word >>= 10
-					item.At.Z = 0
-				} else {
-					if bit+20 > int64(len(b))*8 {
-						return truncatedBits(b, bit+2, "at.z:18").inItem("players", i).decoding("Delta", start)
-					}
-					word = lowBitsAt(b, bit+2)
-					zSteps := int64(word<<46) >> 46
-					item.At.Z = float32(float64(zSteps) * 0.001953125)
-					bit += 20
-					word >>= 18
-					item.At.ZBy = 0
-				}
-			} else {
-				bit += 1
-				word >>= 1
-				item.At.ZNear = false
-				item.At.ZBy = 0
-				item.At.Z = 0
-			}
-		} else {
-			bit += 1
-			word >>= 1
+			item.AtChanged = false
 			item.At = Vec3Changes{}
-		}
-		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "yawChanged:1").inItem("players", i).decoding("Delta", start)
-		}
-		item.YawChanged = word&0x01 != 0
-		if item.YawChanged {
-			if bit+10 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "yaw:9").inItem("players", i).decoding("Delta", start)
-			}
-			word = lowBitsAt(b, bit+1)
-			yawSteps := int64(word & 0x1FF)
-			if yawSteps > 359 {
-				return outOfRange("yaw", float32(float64(yawSteps)), "0 to 359").readAt(at(b, int((bit+1)>>3))).inItem("players", i).decoding("Delta", start)
-			}
-			item.Yaw = float32(float64(yawSteps))
-			bit += 10
-			word >>= 9
-		} else {
-			bit += 1
-			word >>= 1
+			item.YawChanged = false
 			item.Yaw = 0
-		}
-		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "healthChanged:1").inItem("players", i).decoding("Delta", start)
-		}
-		item.HealthChanged = word&0x01 != 0
-		if item.HealthChanged {
-			if bit+8 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "health:7").inItem("players", i).decoding("Delta", start)
-			}
-			word = lowBitsAt(b, bit+1)
-			item.Health = uint8(word & 0x7F)
-			if item.Health > 100 {
-				return outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+1)>>3))).inItem("players", i).decoding("Delta", start)
-			}
-			bit += 8
-			word >>= 7
-		} else {
-			bit += 1
-			word >>= 1
+			item.HealthChanged = false
 			item.Health = 0
-		}
-		if bit+1 > int64(len(b))*8 {
-			return truncatedBits(b, bit, "teamChanged:1").inItem("players", i).decoding("Delta", start)
-		}
-		item.TeamChanged = word&0x01 != 0
-		if item.TeamChanged {
-			if bit+3 > int64(len(b))*8 {
-				return truncatedBits(b, bit+1, "team:2").inItem("players", i).decoding("Delta", start)
-			}
-			item.Team = Team((word >> 1) & 0x03)
-			if item.Team > 2 || !item.Team.isNamed() {
-				return outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3))).inItem("players", i).decoding("Delta", start)
-			}
-			bit += 3
-		} else {
-			bit += 1
+			item.TeamChanged = false
 			item.Team = 0
+			bit += 5
+		} else {
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("players", i).has(truncatedBits(b, bit, "idChanged:1")).decoding("Delta", start)
+			}
+			item.IDChanged = word&0x01 != 0
+			if item.IDChanged {
+				if bit+17 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit+1, "id:16")).decoding("Delta", start)
+				}
+				item.ID = uint16((word >> 1) & 0xFFFF)
+				bit += 17
+				word >>= 17
+			} else {
+				bit += 1
+				word >>= 1
+				item.ID = 0
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("players", i).has(truncatedBits(b, bit, "atChanged:1")).decoding("Delta", start)
+			}
+			item.AtChanged = word&0x01 != 0
+			if item.AtChanged {
+				if bit+2 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit+1, "at.xChanged:1")).decoding("Delta", start)
+				}
+				item.At.XChanged = (word>>1)&0x01 != 0
+				if item.At.XChanged {
+					if bit+3 > int64(len(b))*8 {
+						return itemOf("players", i).has(truncatedBits(b, bit+2, "at.xNear:1")).decoding("Delta", start)
+					}
+					item.At.XNear = (word>>2)&0x01 != 0
+					if item.At.XNear {
+						if bit+13 > int64(len(b))*8 {
+							return itemOf("players", i).has(truncatedBits(b, bit+3, "at.xBy:10")).decoding("Delta", start)
+						}
+						item.At.XBy = int16(int64((word>>3)<<54) >> 54)
+						bit += 13
+						word >>= 13
+						item.At.X = 0
+					} else {
+						if bit+21 > int64(len(b))*8 {
+							return itemOf("players", i).has(truncatedBits(b, bit+3, "at.x:18")).decoding("Delta", start)
+						}
+						xSteps := int64((word>>3)<<46) >> 46
+						item.At.X = float32(xSteps) * 0.001953125
+						bit += 21
+						word >>= 21
+						item.At.XBy = 0
+					}
+				} else {
+					bit += 2
+					word >>= 2
+					item.At.XNear = false
+					item.At.XBy = 0
+					item.At.X = 0
+				}
+				if bit+1 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit, "at.yChanged:1")).decoding("Delta", start)
+				}
+				item.At.YChanged = word&0x01 != 0
+				if item.At.YChanged {
+					if bit+2 > int64(len(b))*8 {
+						return itemOf("players", i).has(truncatedBits(b, bit+1, "at.yNear:1")).decoding("Delta", start)
+					}
+					item.At.YNear = (word>>1)&0x01 != 0
+					if item.At.YNear {
+						if bit+12 > int64(len(b))*8 {
+							return itemOf("players", i).has(truncatedBits(b, bit+2, "at.yBy:10")).decoding("Delta", start)
+						}
+						item.At.YBy = int16(int64((word>>2)<<54) >> 54)
+						bit += 12
+						word >>= 12
+						item.At.Y = 0
+					} else {
+						if bit+20 > int64(len(b))*8 {
+							return itemOf("players", i).has(truncatedBits(b, bit+2, "at.y:18")).decoding("Delta", start)
+						}
+						word = lowBitsAt(b, bit+2)
+						ySteps := int64(word<<46) >> 46
+						item.At.Y = float32(ySteps) * 0.001953125
+						bit += 20
+						word >>= 18
+						item.At.YBy = 0
+					}
+				} else {
+					bit += 1
+					word >>= 1
+					item.At.YNear = false
+					item.At.YBy = 0
+					item.At.Y = 0
+				}
+				if bit+1 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit, "at.zChanged:1")).decoding("Delta", start)
+				}
+				item.At.ZChanged = word&0x01 != 0
+				if item.At.ZChanged {
+					if bit+2 > int64(len(b))*8 {
+						return itemOf("players", i).has(truncatedBits(b, bit+1, "at.zNear:1")).decoding("Delta", start)
+					}
+					item.At.ZNear = (word>>1)&0x01 != 0
+					if item.At.ZNear {
+						if bit+12 > int64(len(b))*8 {
+							return itemOf("players", i).has(truncatedBits(b, bit+2, "at.zBy:10")).decoding("Delta", start)
+						}
+						word = lowBitsAt(b, bit+2)
+						item.At.ZBy = int16(int64(word<<54) >> 54)
+						bit += 12
+						word >>= 10
+						item.At.Z = 0
+					} else {
+						if bit+20 > int64(len(b))*8 {
+							return itemOf("players", i).has(truncatedBits(b, bit+2, "at.z:18")).decoding("Delta", start)
+						}
+						word = lowBitsAt(b, bit+2)
+						zSteps := int64(word<<46) >> 46
+						item.At.Z = float32(zSteps) * 0.001953125
+						bit += 20
+						word >>= 18
+						item.At.ZBy = 0
+					}
+				} else {
+					bit += 1
+					word >>= 1
+					item.At.ZNear = false
+					item.At.ZBy = 0
+					item.At.Z = 0
+				}
+			} else {
+				bit += 1
+				word >>= 1
+				item.At = Vec3Changes{}
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("players", i).has(truncatedBits(b, bit, "yawChanged:1")).decoding("Delta", start)
+			}
+			item.YawChanged = word&0x01 != 0
+			if item.YawChanged {
+				if bit+10 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit+1, "yaw:9")).decoding("Delta", start)
+				}
+				word = lowBitsAt(b, bit+1)
+				yawSteps := int64(word & 0x1FF)
+				if yawSteps > 359 {
+					return itemOf("players", i).has(outOfRange("yaw", float32(yawSteps), "0 to 359").readAt(at(b, int((bit+1)>>3)))).decoding("Delta", start)
+				}
+				item.Yaw = float32(yawSteps)
+				bit += 10
+				word >>= 9
+			} else {
+				bit += 1
+				word >>= 1
+				item.Yaw = 0
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("players", i).has(truncatedBits(b, bit, "healthChanged:1")).decoding("Delta", start)
+			}
+			item.HealthChanged = word&0x01 != 0
+			if item.HealthChanged {
+				if bit+8 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit+1, "health:7")).decoding("Delta", start)
+				}
+				word = lowBitsAt(b, bit+1)
+				item.Health = uint8(word & 0x7F)
+				if item.Health > 100 {
+					return itemOf("players", i).has(outOfRange("health", item.Health, "0 to 100").readAt(at(b, int((bit+1)>>3)))).decoding("Delta", start)
+				}
+				bit += 8
+				word >>= 7
+			} else {
+				bit += 1
+				word >>= 1
+				item.Health = 0
+			}
+			if bit+1 > int64(len(b))*8 {
+				return itemOf("players", i).has(truncatedBits(b, bit, "teamChanged:1")).decoding("Delta", start)
+			}
+			item.TeamChanged = word&0x01 != 0
+			if item.TeamChanged {
+				if bit+3 > int64(len(b))*8 {
+					return itemOf("players", i).has(truncatedBits(b, bit+1, "team:2")).decoding("Delta", start)
+				}
+				item.Team = Team((word >> 1) & 0x03)
+				if item.Team > 2 {
+					return itemOf("players", i).has(outOfRange("team", item.Team, "0 to 2, and named in Team").readAt(at(b, int((bit+1)>>3)))).decoding("Delta", start)
+				}
+				bit += 3
+			} else {
+				bit += 1
+				item.Team = 0
+			}
 		}
 	}
 	b = b[int((bit+7)>>3):]
@@ -668,8 +684,7 @@ func (p *Delta) EncodedSize() int {
 	bits += 64
 	bits += 7
 	for i := range p.Players {
-		item := &p.Players[i]
-		bits = item.sizeInBits(bits)
+		bits = p.Players[i].sizeInBits(bits)
 	}
 	return 1 + (bits+7)/8
 }
@@ -778,13 +793,13 @@ func (p *Ack) EncodedSize() int {
 func (p *Vec3Changes) Diff(from, to *Vec3) {
 	*p = Vec3Changes{}
 	if math.Float32bits(from.X) != math.Float32bits(to.X) {
-		xBefore := int64(-1152921504606846976)
+		xBefore := int64(0x2000000000000000)
 		if from.X >= -256.00098 && from.X <= 255.99901 {
-			xBefore = floor(float64(from.X)/0.001953125 + 0.5)
+			xBefore = int64(float64(from.X)/0.001953125+131072.5) - 131072
 		}
-		xAfter := int64(1152921504606846976)
+		xAfter := int64(0x1000000000000000)
 		if to.X >= -256.00098 && to.X <= 255.99901 {
-			xAfter = floor(float64(to.X)/0.001953125 + 0.5)
+			xAfter = int64(float64(to.X)/0.001953125+131072.5) - 131072
 		}
 		if xAfter != xBefore {
 			p.XChanged = true
@@ -792,8 +807,8 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 				p.XNear = true
 				p.XBy = int16(xAfter - xBefore)
 			} else {
-				if xAfter != 1152921504606846976 {
-					p.X = float32(float64(xAfter) * 0.001953125)
+				if xAfter != 0x1000000000000000 {
+					p.X = float32(xAfter) * 0.001953125
 				} else {
 					p.X = to.X
 				}
@@ -801,13 +816,13 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 		}
 	}
 	if math.Float32bits(from.Y) != math.Float32bits(to.Y) {
-		yBefore := int64(-1152921504606846976)
+		yBefore := int64(0x2000000000000000)
 		if from.Y >= -256.00098 && from.Y <= 255.99901 {
-			yBefore = floor(float64(from.Y)/0.001953125 + 0.5)
+			yBefore = int64(float64(from.Y)/0.001953125+131072.5) - 131072
 		}
-		yAfter := int64(1152921504606846976)
+		yAfter := int64(0x1000000000000000)
 		if to.Y >= -256.00098 && to.Y <= 255.99901 {
-			yAfter = floor(float64(to.Y)/0.001953125 + 0.5)
+			yAfter = int64(float64(to.Y)/0.001953125+131072.5) - 131072
 		}
 		if yAfter != yBefore {
 			p.YChanged = true
@@ -815,8 +830,8 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 				p.YNear = true
 				p.YBy = int16(yAfter - yBefore)
 			} else {
-				if yAfter != 1152921504606846976 {
-					p.Y = float32(float64(yAfter) * 0.001953125)
+				if yAfter != 0x1000000000000000 {
+					p.Y = float32(yAfter) * 0.001953125
 				} else {
 					p.Y = to.Y
 				}
@@ -824,13 +839,13 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 		}
 	}
 	if math.Float32bits(from.Z) != math.Float32bits(to.Z) {
-		zBefore := int64(-1152921504606846976)
+		zBefore := int64(0x2000000000000000)
 		if from.Z >= -256.00098 && from.Z <= 255.99901 {
-			zBefore = floor(float64(from.Z)/0.001953125 + 0.5)
+			zBefore = int64(float64(from.Z)/0.001953125+131072.5) - 131072
 		}
-		zAfter := int64(1152921504606846976)
+		zAfter := int64(0x1000000000000000)
 		if to.Z >= -256.00098 && to.Z <= 255.99901 {
-			zAfter = floor(float64(to.Z)/0.001953125 + 0.5)
+			zAfter = int64(float64(to.Z)/0.001953125+131072.5) - 131072
 		}
 		if zAfter != zBefore {
 			p.ZChanged = true
@@ -838,8 +853,8 @@ func (p *Vec3Changes) Diff(from, to *Vec3) {
 				p.ZNear = true
 				p.ZBy = int16(zAfter - zBefore)
 			} else {
-				if zAfter != 1152921504606846976 {
-					p.Z = float32(float64(zAfter) * 0.001953125)
+				if zAfter != 0x1000000000000000 {
+					p.Z = float32(zAfter) * 0.001953125
 				} else {
 					p.Z = to.Z
 				}
@@ -859,11 +874,11 @@ func (p *Vec3Changes) Apply(target *Vec3) error {
 			if !(target.X >= -256.00098 && target.X <= 255.99901) {
 				return refuse("x", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("Vec3Changes")
 			}
-			xSum := floor(float64(target.X)/0.001953125+0.5) + int64(p.XBy)
+			xSum := int64(float64(target.X)/0.001953125+131072.5) - 131072 + int64(p.XBy)
 			if xSum < -131072 || xSum > 131071 {
 				return refuse("x", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.XBy)).encoding("Vec3Changes")
 			}
-			xNext = float32(float64(xSum) * 0.001953125)
+			xNext = float32(xSum) * 0.001953125
 		} else {
 			xNext = p.X
 		}
@@ -873,11 +888,11 @@ func (p *Vec3Changes) Apply(target *Vec3) error {
 			if !(target.Y >= -256.00098 && target.Y <= 255.99901) {
 				return refuse("y", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("Vec3Changes")
 			}
-			ySum := floor(float64(target.Y)/0.001953125+0.5) + int64(p.YBy)
+			ySum := int64(float64(target.Y)/0.001953125+131072.5) - 131072 + int64(p.YBy)
 			if ySum < -131072 || ySum > 131071 {
 				return refuse("y", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.YBy)).encoding("Vec3Changes")
 			}
-			yNext = float32(float64(ySum) * 0.001953125)
+			yNext = float32(ySum) * 0.001953125
 		} else {
 			yNext = p.Y
 		}
@@ -887,11 +902,11 @@ func (p *Vec3Changes) Apply(target *Vec3) error {
 			if !(target.Z >= -256.00098 && target.Z <= 255.99901) {
 				return refuse("z", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("Vec3Changes")
 			}
-			zSum := floor(float64(target.Z)/0.001953125+0.5) + int64(p.ZBy)
+			zSum := int64(float64(target.Z)/0.001953125+131072.5) - 131072 + int64(p.ZBy)
 			if zSum < -131072 || zSum > 131071 {
 				return refuse("z", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.ZBy)).encoding("Vec3Changes")
 			}
-			zNext = float32(float64(zSum) * 0.001953125)
+			zNext = float32(zSum) * 0.001953125
 		} else {
 			zNext = p.Z
 		}
@@ -918,13 +933,13 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 		p.ID = to.ID
 	}
 	if math.Float32bits(from.At.X) != math.Float32bits(to.At.X) {
-		xBefore := int64(-1152921504606846976)
+		xBefore := int64(0x2000000000000000)
 		if from.At.X >= -256.00098 && from.At.X <= 255.99901 {
-			xBefore = floor(float64(from.At.X)/0.001953125 + 0.5)
+			xBefore = int64(float64(from.At.X)/0.001953125+131072.5) - 131072
 		}
-		xAfter := int64(1152921504606846976)
+		xAfter := int64(0x1000000000000000)
 		if to.At.X >= -256.00098 && to.At.X <= 255.99901 {
-			xAfter = floor(float64(to.At.X)/0.001953125 + 0.5)
+			xAfter = int64(float64(to.At.X)/0.001953125+131072.5) - 131072
 		}
 		if xAfter != xBefore {
 			p.At.XChanged = true
@@ -932,8 +947,8 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 				p.At.XNear = true
 				p.At.XBy = int16(xAfter - xBefore)
 			} else {
-				if xAfter != 1152921504606846976 {
-					p.At.X = float32(float64(xAfter) * 0.001953125)
+				if xAfter != 0x1000000000000000 {
+					p.At.X = float32(xAfter) * 0.001953125
 				} else {
 					p.At.X = to.At.X
 				}
@@ -941,13 +956,13 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 		}
 	}
 	if math.Float32bits(from.At.Y) != math.Float32bits(to.At.Y) {
-		yBefore := int64(-1152921504606846976)
+		yBefore := int64(0x2000000000000000)
 		if from.At.Y >= -256.00098 && from.At.Y <= 255.99901 {
-			yBefore = floor(float64(from.At.Y)/0.001953125 + 0.5)
+			yBefore = int64(float64(from.At.Y)/0.001953125+131072.5) - 131072
 		}
-		yAfter := int64(1152921504606846976)
+		yAfter := int64(0x1000000000000000)
 		if to.At.Y >= -256.00098 && to.At.Y <= 255.99901 {
-			yAfter = floor(float64(to.At.Y)/0.001953125 + 0.5)
+			yAfter = int64(float64(to.At.Y)/0.001953125+131072.5) - 131072
 		}
 		if yAfter != yBefore {
 			p.At.YChanged = true
@@ -955,8 +970,8 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 				p.At.YNear = true
 				p.At.YBy = int16(yAfter - yBefore)
 			} else {
-				if yAfter != 1152921504606846976 {
-					p.At.Y = float32(float64(yAfter) * 0.001953125)
+				if yAfter != 0x1000000000000000 {
+					p.At.Y = float32(yAfter) * 0.001953125
 				} else {
 					p.At.Y = to.At.Y
 				}
@@ -964,13 +979,13 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 		}
 	}
 	if math.Float32bits(from.At.Z) != math.Float32bits(to.At.Z) {
-		zBefore := int64(-1152921504606846976)
+		zBefore := int64(0x2000000000000000)
 		if from.At.Z >= -256.00098 && from.At.Z <= 255.99901 {
-			zBefore = floor(float64(from.At.Z)/0.001953125 + 0.5)
+			zBefore = int64(float64(from.At.Z)/0.001953125+131072.5) - 131072
 		}
-		zAfter := int64(1152921504606846976)
+		zAfter := int64(0x1000000000000000)
 		if to.At.Z >= -256.00098 && to.At.Z <= 255.99901 {
-			zAfter = floor(float64(to.At.Z)/0.001953125 + 0.5)
+			zAfter = int64(float64(to.At.Z)/0.001953125+131072.5) - 131072
 		}
 		if zAfter != zBefore {
 			p.At.ZChanged = true
@@ -978,8 +993,8 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 				p.At.ZNear = true
 				p.At.ZBy = int16(zAfter - zBefore)
 			} else {
-				if zAfter != 1152921504606846976 {
-					p.At.Z = float32(float64(zAfter) * 0.001953125)
+				if zAfter != 0x1000000000000000 {
+					p.At.Z = float32(zAfter) * 0.001953125
 				} else {
 					p.At.Z = to.At.Z
 				}
@@ -988,18 +1003,18 @@ func (p *PlayerChanges) Diff(from, to *Player) {
 	}
 	p.AtChanged = p.At.XChanged || p.At.YChanged || p.At.ZChanged
 	if math.Float32bits(from.Yaw) != math.Float32bits(to.Yaw) {
-		yawBefore := int64(-1152921504606846976)
+		yawBefore := int64(0x2000000000000000)
 		if from.Yaw >= 0 && from.Yaw <= 359 {
 			yawBefore = int64(float64(from.Yaw) + 0.5)
 		}
-		yawAfter := int64(1152921504606846976)
+		yawAfter := int64(0x1000000000000000)
 		if to.Yaw >= 0 && to.Yaw <= 359 {
 			yawAfter = int64(float64(to.Yaw) + 0.5)
 		}
 		if yawAfter != yawBefore {
 			p.YawChanged = true
-			if yawAfter != 1152921504606846976 {
-				p.Yaw = float32(float64(yawAfter))
+			if yawAfter != 0x1000000000000000 {
+				p.Yaw = float32(yawAfter)
 			} else {
 				p.Yaw = to.Yaw
 			}
@@ -1027,11 +1042,11 @@ func (p *PlayerChanges) Apply(target *Player) error {
 				if !(target.At.X >= -256.00098 && target.At.X <= 255.99901) {
 					return refuse("at.x", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("PlayerChanges")
 				}
-				xSum := floor(float64(target.At.X)/0.001953125+0.5) + int64(p.At.XBy)
+				xSum := int64(float64(target.At.X)/0.001953125+131072.5) - 131072 + int64(p.At.XBy)
 				if xSum < -131072 || xSum > 131071 {
 					return refuse("at.x", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.At.XBy)).encoding("PlayerChanges")
 				}
-				xNext = float32(float64(xSum) * 0.001953125)
+				xNext = float32(xSum) * 0.001953125
 			} else {
 				xNext = p.At.X
 			}
@@ -1041,11 +1056,11 @@ func (p *PlayerChanges) Apply(target *Player) error {
 				if !(target.At.Y >= -256.00098 && target.At.Y <= 255.99901) {
 					return refuse("at.y", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("PlayerChanges")
 				}
-				ySum := floor(float64(target.At.Y)/0.001953125+0.5) + int64(p.At.YBy)
+				ySum := int64(float64(target.At.Y)/0.001953125+131072.5) - 131072 + int64(p.At.YBy)
 				if ySum < -131072 || ySum > 131071 {
 					return refuse("at.y", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.At.YBy)).encoding("PlayerChanges")
 				}
-				yNext = float32(float64(ySum) * 0.001953125)
+				yNext = float32(ySum) * 0.001953125
 			} else {
 				yNext = p.At.Y
 			}
@@ -1055,11 +1070,11 @@ func (p *PlayerChanges) Apply(target *Player) error {
 				if !(target.At.Z >= -256.00098 && target.At.Z <= 255.99901) {
 					return refuse("at.z", "there is a difference to add to it, but it is outside -256.00098 to 255.99901").encoding("PlayerChanges")
 				}
-				zSum := floor(float64(target.At.Z)/0.001953125+0.5) + int64(p.At.ZBy)
+				zSum := int64(float64(target.At.Z)/0.001953125+131072.5) - 131072 + int64(p.At.ZBy)
 				if zSum < -131072 || zSum > 131071 {
 					return refuse("at.z", "a difference of %d leads outside -256.00098 to 255.99901", int64(p.At.ZBy)).encoding("PlayerChanges")
 				}
-				zNext = float32(float64(zSum) * 0.001953125)
+				zNext = float32(zSum) * 0.001953125
 			} else {
 				zNext = p.At.Z
 			}
@@ -1089,21 +1104,6 @@ func (p *PlayerChanges) Apply(target *Player) error {
 		target.Team = p.Team
 	}
 	return nil
-}
-
-func (p *Vec3Changes) isSet() bool {
-	return p.XChanged ||
-		p.XNear ||
-		p.XBy != 0 ||
-		math.Float32bits(p.X) != 0 ||
-		p.YChanged ||
-		p.YNear ||
-		p.YBy != 0 ||
-		math.Float32bits(p.Y) != 0 ||
-		p.ZChanged ||
-		p.ZNear ||
-		p.ZBy != 0 ||
-		math.Float32bits(p.Z) != 0
 }
 
 func (p *Vec3Changes) sizeInBits(bits int) int {

@@ -7,19 +7,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 )
 
 // lowBitsAt returns at least 57 bits of b from a bit on, as far as b has them. The first is the lowest of its byte and of the result.
-func lowBitsAt(b []byte, bit int64) uint64 {
-	if len(b) < 8 {
-		var word [8]byte
-		copy(word[:], b)
-		b = word[:]
+func lowBitsAt(b []byte, bit int64) (word uint64) {
+	if start := int(bit>>3) & math.MaxInt; start <= len(b)-8 {
+		word = binary.LittleEndian.Uint64(b[start : start+8])
+	} else {
+		for i := len(b) - 1; i >= start; i-- {
+			word = word<<8 | uint64(b[i])
+		}
 	}
-	start := min(uint64(bit)/8, uint64(len(b)-8))
-	return binary.LittleEndian.Uint64(b[start:start+8]) >> ((uint64(bit) - 8*start) % 64)
+	return word >> (bit & 7)
 }
 
 // putLowBits adds a value of up to 63 bits above those that fill a word so far, and appends the word once it is full.
@@ -32,12 +34,12 @@ func putLowBits(b []byte, word uint64, filled int, value uint64, width int) ([]b
 	return b, word, filled
 }
 
-// flushLowBits appends the bytes of a word that putLowBits has begun, and returns an empty one.
-func flushLowBits(b []byte, word uint64, filled int) ([]byte, uint64, int) {
+// flushLowBits appends the bytes of a word that putLowBits has begun.
+func flushLowBits(b []byte, word uint64, filled int) []byte {
 	for ; filled > 0; filled -= 8 {
 		b, word = append(b, byte(word)), word>>8
 	}
-	return b, 0, 0
+	return b
 }
 
 // truncatedBits is truncated for a layout in bits.
@@ -51,15 +53,6 @@ func truncatedBits(b []byte, bit int64, layout string) *PacketError {
 		bit += width
 	}
 	return nil
-}
-
-// floor returns the integer at or below x, which an int64 can hold.
-func floor(x float64) int64 {
-	n := int64(x)
-	if float64(n) > x {
-		n--
-	}
-	return n
 }
 
 // The kinds of PacketError, for errors.Is.
@@ -136,12 +129,19 @@ func (e *PacketError) inField(name string) *PacketError {
 	return e
 }
 
-// inItem says that the error is in an item of a list. A list in a list has no name.
+// An itemPath is an item of a list, as in stages[2].
+type itemPath string
+
+// itemOf is inItem for a tight loop, which uses its index before it makes the error. To use it
+// after that call, the compiler would save the index to memory on every turn.
 //
 //go:noinline
-func (e *PacketError) inItem(name string, index int) *PacketError {
-	return e.inField(name + "[" + strconv.Itoa(index) + "]")
+func itemOf(name string, index int) itemPath {
+	return itemPath(name + "[" + strconv.Itoa(index) + "]")
 }
+
+// has says that the error is in this item.
+func (item itemPath) has(e *PacketError) *PacketError { return e.inField(string(item)) }
 
 // decoding completes the error of a decoder whose input began at start.
 //
@@ -366,6 +366,14 @@ func setLength[T any](list *[]T, n int) []T {
 	}
 	*list = (*list)[:n]
 	return *list
+}
+
+// itemIn is itemAt for a loop that has no such position.
+func itemIn[T any](list []T, index int) (item *T) {
+	if len(list) != math.MaxInt {
+		item = &list[index]
+	}
+	return item
 }
 
 // extend makes b longer by n bytes, and returns those too. The caller must write all of them.

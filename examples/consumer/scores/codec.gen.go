@@ -169,17 +169,18 @@ func ClientPacketSize(b []byte) (int, error) {
 // AppendBinary appends the whole packet to b.
 func (p *Report) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 8 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0x01, 0x00, 0x00)
 	if b, err = p.Score.encode(b); err != nil {
-		return b[:start], err.inField("score").encoding("Report")
+		return given, err.inField("score").encoding("Report")
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Report")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Report")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -214,6 +215,7 @@ func (p *Report) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Leaderboard) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 4 {
@@ -221,19 +223,19 @@ func (p *Leaderboard) AppendBinary(b []byte) ([]byte, error) {
 	}
 	best := p.Best
 	if len(best) > 255 {
-		return b[:start], wrongLength("best", len(best), "0 to 255").encoding("Leaderboard")
+		return given, wrongLength("best", len(best), "0 to 255").encoding("Leaderboard")
 	}
 	b, w = extend(b, 4)
 	copy(w, "\x02\x00\x00")
 	w[3] = uint8(len(best))
 	for i := range best {
 		if b, err = best[i].encode(b); err != nil {
-			return b[:start], err.inItem("best", i).encoding("Leaderboard")
+			return given, err.inItem("best", i).encoding("Leaderboard")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Leaderboard")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Leaderboard")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -285,11 +287,11 @@ func (p *Score) encode(b []byte) ([]byte, *PacketError) {
 	var err *PacketError
 	playerCount := len(p.Player)
 	if playerCount > 255 {
-		return b, wrongLength("player", playerCount, "0 to 255")
+		return nil, wrongLength("player", playerCount, "0 to 255")
 	}
 	b = append(b, uint8(playerCount))
 	if b, err = appendUTF8(b, p.Player); err != nil {
-		return b, err.inField("player")
+		return nil, err.inField("player")
 	}
 	b = binary.BigEndian.AppendUint32(b, p.Points)
 	return b, nil

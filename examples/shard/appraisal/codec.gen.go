@@ -171,6 +171,7 @@ func (p *Request) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Answer) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 10 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -186,14 +187,14 @@ func (p *Answer) AppendBinary(b []byte) ([]byte, error) {
 	} else {
 		switch {
 		case p.Items != 0:
-			return b[:start], notSent("items", "verdict").encoding("Answer")
+			return given, notSent("items", "verdict").encoding("Answer")
 		case p.Gold != 0:
-			return b[:start], notSent("gold", "verdict").encoding("Answer")
+			return given, notSent("gold", "verdict").encoding("Answer")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Answer")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Answer")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil

@@ -413,12 +413,12 @@ func (c Codec) ClientPacketSize(b []byte) (int, error) {
 
 // AppendBinary appends the whole packet to b.
 func (p *Unreliable) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 1 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Unreliable")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("Unreliable")
 	}
 	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7)
 	b = append(b, p.Payload...)
@@ -457,13 +457,13 @@ func (p *Unreliable) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Channeled) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Channeled")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("Channeled")
 	}
 	b, w = extend(b, 4)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x01
@@ -477,11 +477,11 @@ func (p *Channeled) AppendBinary(b []byte) ([]byte, error) {
 	} else {
 		switch {
 		case p.FragmentID != 0:
-			return b[:start], notSent("fragmentId", "fragmented").encoding("Channeled")
+			return given, notSent("fragmentId", "fragmented").encoding("Channeled")
 		case p.Part != 0:
-			return b[:start], notSent("part", "fragmented").encoding("Channeled")
+			return given, notSent("part", "fragmented").encoding("Channeled")
 		case p.Total != 0:
-			return b[:start], notSent("total", "fragmented").encoding("Channeled")
+			return given, notSent("total", "fragmented").encoding("Channeled")
 		}
 	}
 	b = append(b, p.Payload...)
@@ -547,16 +547,16 @@ func (p *Ack) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *Ack) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if c.Version != 1 {
-		return b[:start], refuse("", "it is sent only when version == 1").encoding("Ack")
+		return given, refuse("", "it is sent only when version == 1").encoding("Ack")
 	}
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Ack")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("Ack")
 	}
 	b, w = extend(b, 4)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x02
@@ -622,13 +622,13 @@ func (p *Ping) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *Ping) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if c.Version != 1 {
-		return b[:start], refuse("", "it is sent only when version == 1").encoding("Ping")
+		return given, refuse("", "it is sent only when version == 1").encoding("Ping")
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Ping")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("Ping")
 	}
 	b, w = extend(b, 3)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x03
@@ -689,13 +689,13 @@ func (p *Pong) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *Pong) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if c.Version != 1 {
-		return b[:start], refuse("", "it is sent only when version == 1").encoding("Pong")
+		return given, refuse("", "it is sent only when version == 1").encoding("Pong")
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Pong")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("Pong")
 	}
 	b, w = extend(b, 11)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x04
@@ -758,20 +758,20 @@ func (p *Connect) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *Connect) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if c.Version != 1 {
-		return b[:start], refuse("", "it is sent only when version == 1").encoding("Connect")
+		return given, refuse("", "it is sent only when version == 1").encoding("Connect")
 	}
 	if cap(b)-len(b) < 18 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Connect")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("Connect")
 	}
 	if len(p.Address) > 255 {
-		return b[:start], wrongLength("address", len(p.Address), "0 to 255").encoding("Connect")
+		return given, wrongLength("address", len(p.Address), "0 to 255").encoding("Connect")
 	}
 	b, w = extend(b, 18)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x05
@@ -784,17 +784,17 @@ func (p *Connect) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		b = append(b, p.Data...)
 	} else {
 		if p.EmptyKey && p.Key != "" {
-			return b[:start], refuse("key", "it must be empty when emptyKey is set").encoding("Connect")
+			return given, refuse("key", "it must be empty when emptyKey is set").encoding("Connect")
 		}
 		keyCount := len(p.Key)
 		if p.EmptyKey {
 			keyCount = -1
 		} else if keyCount > 65534 {
-			return b[:start], wrongLength("key", keyCount, "0 to 65534").encoding("Connect")
+			return given, wrongLength("key", keyCount, "0 to 65534").encoding("Connect")
 		}
 		b = binary.LittleEndian.AppendUint16(b, uint16(keyCount+1))
 		if b, err = appendUTF8(b, p.Key); err != nil {
-			return b[:start], err.inField("key").encoding("Connect")
+			return given, err.inField("key").encoding("Connect")
 		}
 	}
 	return b, nil
@@ -904,13 +904,13 @@ func (p *Accept) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *Accept) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if c.Version != 1 {
-		return b[:start], refuse("", "it is sent only when version == 1").encoding("Accept")
+		return given, refuse("", "it is sent only when version == 1").encoding("Accept")
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Accept")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("Accept")
 	}
 	b, w = extend(b, 15)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x06
@@ -977,16 +977,16 @@ func (p *Disconnect) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *Disconnect) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if c.Version != 1 {
-		return b[:start], refuse("", "it is sent only when version == 1").encoding("Disconnect")
+		return given, refuse("", "it is sent only when version == 1").encoding("Disconnect")
 	}
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Disconnect")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("Disconnect")
 	}
 	b, w = extend(b, 9)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x07
@@ -1050,21 +1050,21 @@ func (p *Merged) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *Merged) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	if c.Version != 1 {
-		return b[:start], refuse("", "it is sent only when version == 1").encoding("Merged")
+		return given, refuse("", "it is sent only when version == 1").encoding("Merged")
 	}
 	if cap(b)-len(b) < 1 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Merged")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("Merged")
 	}
 	parts := p.Parts
 	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0C)
 	for i := range parts {
 		if len(parts[i]) > 65535 {
-			return b[:start], wrongLength("", len(parts[i]), "0 to 65535").inItem("parts", i).encoding("Merged")
+			return given, wrongLength("", len(parts[i]), "0 to 65535").inItem("parts", i).encoding("Merged")
 		}
 		b = binary.LittleEndian.AppendUint16(b, uint16(len(parts[i])))
 		b = append(b, parts[i]...)
@@ -1144,12 +1144,12 @@ func (p *Disconnected) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *Disconnected) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	if c.Version != 1 {
-		return b[:start], refuse("", "it is sent only when version == 1").encoding("Disconnected")
+		return given, refuse("", "it is sent only when version == 1").encoding("Disconnected")
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Disconnected")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("Disconnected")
 	}
 	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0D)
 	return b, nil
@@ -1204,15 +1204,15 @@ func (p *PeerNotFound) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *PeerNotFound) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	if c.Version != 1 {
-		return b[:start], refuse("", "it is sent only when version == 1").encoding("PeerNotFound")
+		return given, refuse("", "it is sent only when version == 1").encoding("PeerNotFound")
 	}
 	if cap(b)-len(b) < 1 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("PeerNotFound")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("PeerNotFound")
 	}
 	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0E)
 	b = append(b, p.Data...)
@@ -1270,16 +1270,16 @@ func (p *ReliableMerged) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *ReliableMerged) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if c.Version != 2 {
-		return b[:start], refuse("", "it is sent only when version == 2").encoding("ReliableMerged")
+		return given, refuse("", "it is sent only when version == 2").encoding("ReliableMerged")
 	}
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("ReliableMerged")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("ReliableMerged")
 	}
 	messages := p.Messages
 	b, w = extend(b, 4)
@@ -1288,7 +1288,7 @@ func (p *ReliableMerged) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	w[3] = p.Channel
 	for i := range messages {
 		if len(messages[i]) > 65535 {
-			return b[:start], wrongLength("", len(messages[i]), "0 to 65535").inItem("messages", i).encoding("ReliableMerged")
+			return given, wrongLength("", len(messages[i]), "0 to 65535").inItem("messages", i).encoding("ReliableMerged")
 		}
 		b = binary.LittleEndian.AppendUint16(b, uint16(len(messages[i])))
 		b = append(b, messages[i]...)
@@ -1373,16 +1373,16 @@ func (p *AckV2) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *AckV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if c.Version != 2 {
-		return b[:start], refuse("", "it is sent only when version == 2").encoding("AckV2")
+		return given, refuse("", "it is sent only when version == 2").encoding("AckV2")
 	}
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("AckV2")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("AckV2")
 	}
 	b, w = extend(b, 4)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x03
@@ -1448,13 +1448,13 @@ func (p *PingV2) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *PingV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if c.Version != 2 {
-		return b[:start], refuse("", "it is sent only when version == 2").encoding("PingV2")
+		return given, refuse("", "it is sent only when version == 2").encoding("PingV2")
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("PingV2")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("PingV2")
 	}
 	b, w = extend(b, 3)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x04
@@ -1515,13 +1515,13 @@ func (p *PongV2) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *PongV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if c.Version != 2 {
-		return b[:start], refuse("", "it is sent only when version == 2").encoding("PongV2")
+		return given, refuse("", "it is sent only when version == 2").encoding("PongV2")
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("PongV2")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("PongV2")
 	}
 	b, w = extend(b, 11)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x05
@@ -1584,20 +1584,20 @@ func (p *ConnectV2) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *ConnectV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if c.Version != 2 {
-		return b[:start], refuse("", "it is sent only when version == 2").encoding("ConnectV2")
+		return given, refuse("", "it is sent only when version == 2").encoding("ConnectV2")
 	}
 	if cap(b)-len(b) < 18 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("ConnectV2")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("ConnectV2")
 	}
 	if len(p.Address) > 255 {
-		return b[:start], wrongLength("address", len(p.Address), "0 to 255").encoding("ConnectV2")
+		return given, wrongLength("address", len(p.Address), "0 to 255").encoding("ConnectV2")
 	}
 	b, w = extend(b, 18)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x06
@@ -1610,17 +1610,17 @@ func (p *ConnectV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		b = append(b, p.Data...)
 	} else {
 		if p.EmptyKey && p.Key != "" {
-			return b[:start], refuse("key", "it must be empty when emptyKey is set").encoding("ConnectV2")
+			return given, refuse("key", "it must be empty when emptyKey is set").encoding("ConnectV2")
 		}
 		keyCount := len(p.Key)
 		if p.EmptyKey {
 			keyCount = -1
 		} else if keyCount > 65534 {
-			return b[:start], wrongLength("key", keyCount, "0 to 65534").encoding("ConnectV2")
+			return given, wrongLength("key", keyCount, "0 to 65534").encoding("ConnectV2")
 		}
 		b = binary.LittleEndian.AppendUint16(b, uint16(keyCount+1))
 		if b, err = appendUTF8(b, p.Key); err != nil {
-			return b[:start], err.inField("key").encoding("ConnectV2")
+			return given, err.inField("key").encoding("ConnectV2")
 		}
 	}
 	return b, nil
@@ -1730,13 +1730,13 @@ func (p *AcceptV2) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *AcceptV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if c.Version != 2 {
-		return b[:start], refuse("", "it is sent only when version == 2").encoding("AcceptV2")
+		return given, refuse("", "it is sent only when version == 2").encoding("AcceptV2")
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("AcceptV2")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("AcceptV2")
 	}
 	b, w = extend(b, 15)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x07
@@ -1803,16 +1803,16 @@ func (p *DisconnectV2) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *DisconnectV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if c.Version != 2 {
-		return b[:start], refuse("", "it is sent only when version == 2").encoding("DisconnectV2")
+		return given, refuse("", "it is sent only when version == 2").encoding("DisconnectV2")
 	}
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("DisconnectV2")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("DisconnectV2")
 	}
 	b, w = extend(b, 9)
 	w[0] = p.Connection<<5 | boolByte(p.Fragmented)<<7 | 0x08
@@ -1876,21 +1876,21 @@ func (p *MergedV2) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *MergedV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	if c.Version != 2 {
-		return b[:start], refuse("", "it is sent only when version == 2").encoding("MergedV2")
+		return given, refuse("", "it is sent only when version == 2").encoding("MergedV2")
 	}
 	if cap(b)-len(b) < 1 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("MergedV2")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("MergedV2")
 	}
 	parts := p.Parts
 	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0D)
 	for i := range parts {
 		if len(parts[i]) > 65535 {
-			return b[:start], wrongLength("", len(parts[i]), "0 to 65535").inItem("parts", i).encoding("MergedV2")
+			return given, wrongLength("", len(parts[i]), "0 to 65535").inItem("parts", i).encoding("MergedV2")
 		}
 		b = binary.LittleEndian.AppendUint16(b, uint16(len(parts[i])))
 		b = append(b, parts[i]...)
@@ -1970,12 +1970,12 @@ func (p *DisconnectedV2) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *DisconnectedV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	if c.Version != 2 {
-		return b[:start], refuse("", "it is sent only when version == 2").encoding("DisconnectedV2")
+		return given, refuse("", "it is sent only when version == 2").encoding("DisconnectedV2")
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("DisconnectedV2")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("DisconnectedV2")
 	}
 	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0E)
 	return b, nil
@@ -2030,15 +2030,15 @@ func (p *PeerNotFoundV2) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *PeerNotFoundV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	if c.Version != 2 {
-		return b[:start], refuse("", "it is sent only when version == 2").encoding("PeerNotFoundV2")
+		return given, refuse("", "it is sent only when version == 2").encoding("PeerNotFoundV2")
 	}
 	if cap(b)-len(b) < 1 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("PeerNotFoundV2")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("PeerNotFoundV2")
 	}
 	b = append(b, p.Connection<<5|boolByte(p.Fragmented)<<7|0x0F)
 	b = append(b, p.Data...)
@@ -2097,19 +2097,20 @@ func (p *Other) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *Other) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	if cap(b)-len(b) < 1 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Kind > 31 {
-		return b[:start], outOfRange("kind", p.Kind, "0 to 31").encoding("Other")
+		return given, outOfRange("kind", p.Kind, "0 to 31").encoding("Other")
 	}
 	if p.Connection > 3 {
-		return b[:start], outOfRange("connection", p.Connection, "0 to 3").encoding("Other")
+		return given, outOfRange("connection", p.Connection, "0 to 3").encoding("Other")
 	}
 	b = append(b, p.Kind|p.Connection<<5|boolByte(p.Fragmented)<<7)
 	b = append(b, p.Data...)
 	if h, _ := findEither(b[start:], idOther, c); h != &headerOther {
-		return b[:start], misread("kind", h).encoding("Other")
+		return given, misread("kind", h).encoding("Other")
 	}
 	return b, nil
 }

@@ -268,7 +268,7 @@ func ClientPacketSize(b []byte) (int, error) {
 
 // AppendBinary appends the whole packet to b.
 func (p *Features) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 11 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -278,7 +278,7 @@ func (p *Features) AppendBinary(b []byte) ([]byte, error) {
 	case FeaturesFrameLegacy:
 		b = append(b, 0xFC, 0x00, 0x09, 0x00, 0x32)
 	default:
-		return b[:start], refuse("frame", "there is no frame %d", p.Frame).encoding("Features")
+		return given, refuse("frame", "there is no frame %d", p.Frame).encoding("Features")
 	}
 	b = binary.BigEndian.AppendUint32(b, uint32(p.Flags))
 	return b, nil
@@ -335,6 +335,7 @@ func (p *Features) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *IgnoreTilesInFilters) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 11 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -345,11 +346,11 @@ func (p *IgnoreTilesInFilters) AppendBinary(b []byte) ([]byte, error) {
 	case IgnoreTilesInFiltersFrameLegacy:
 		b = append(b, 0xFC, 0x00, 0x00, 0x00, 0x33)
 	default:
-		return b[:start], refuse("frame", "there is no frame %d", p.Frame).encoding("IgnoreTilesInFilters")
+		return given, refuse("frame", "there is no frame %d", p.Frame).encoding("IgnoreTilesInFilters")
 	}
 	singleTiles := p.SingleTiles
 	if len(singleTiles) > 65535 {
-		return b[:start], wrongLength("singleTiles", len(singleTiles), "0 to 65535").encoding("IgnoreTilesInFilters")
+		return given, wrongLength("singleTiles", len(singleTiles), "0 to 65535").encoding("IgnoreTilesInFilters")
 	}
 	b = binary.BigEndian.AppendUint16(b, uint16(len(singleTiles)))
 	b, w = extend(b, len(singleTiles)*2)
@@ -359,7 +360,7 @@ func (p *IgnoreTilesInFilters) AppendBinary(b []byte) ([]byte, error) {
 	}
 	ranges := p.Ranges
 	if len(ranges) > 65535 {
-		return b[:start], wrongLength("ranges", len(ranges), "0 to 65535").encoding("IgnoreTilesInFilters")
+		return given, wrongLength("ranges", len(ranges), "0 to 65535").encoding("IgnoreTilesInFilters")
 	}
 	b = binary.BigEndian.AppendUint16(b, uint16(len(ranges)))
 	b, w = extend(b, len(ranges)*4)
@@ -373,13 +374,13 @@ func (p *IgnoreTilesInFilters) AppendBinary(b []byte) ([]byte, error) {
 	case IgnoreTilesInFiltersFrameOrion:
 		length := len(b) - start
 		if length > 65535 {
-			return b[:start], wrongLength("length", length, "0 to 65535").encoding("IgnoreTilesInFilters")
+			return given, wrongLength("length", length, "0 to 65535").encoding("IgnoreTilesInFilters")
 		}
 		binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	case IgnoreTilesInFiltersFrameLegacy:
 		length := len(b) - start
 		if length > 65535 {
-			return b[:start], wrongLength("length", length, "0 to 65535").encoding("IgnoreTilesInFilters")
+			return given, wrongLength("length", length, "0 to 65535").encoding("IgnoreTilesInFilters")
 		}
 		binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	}
@@ -462,7 +463,7 @@ func (p *IgnoreTilesInFilters) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *VersionRequest) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 7 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -472,7 +473,7 @@ func (p *VersionRequest) AppendBinary(b []byte) ([]byte, error) {
 	case VersionRequestFrameLegacy:
 		b = append(b, 0xFC, 0x00, 0x05, 0x00, 0x34)
 	default:
-		return b[:start], refuse("frame", "there is no frame %d", p.Frame).encoding("VersionRequest")
+		return given, refuse("frame", "there is no frame %d", p.Frame).encoding("VersionRequest")
 	}
 	return b, nil
 }
@@ -523,7 +524,7 @@ func (p *VersionRequest) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Version) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 11 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -534,7 +535,7 @@ func (p *Version) AppendBinary(b []byte) ([]byte, error) {
 	case VersionFrameLegacy:
 		b = append(b, 0xFC, 0x00, 0x09, 0x00, 0x34)
 	default:
-		return b[:start], refuse("frame", "there is no frame %d", p.Frame).encoding("Version")
+		return given, refuse("frame", "there is no frame %d", p.Frame).encoding("Version")
 	}
 	b, w = extend(b, 4)
 	w[0] = p.Major
@@ -598,13 +599,14 @@ func (p *Version) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *SeasonTilesControl) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 12 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	replaces := p.Replaces
 	if len(replaces) > 65535 {
-		return b[:start], wrongLength("replaces", len(replaces), "0 to 65535").encoding("SeasonTilesControl")
+		return given, wrongLength("replaces", len(replaces), "0 to 65535").encoding("SeasonTilesControl")
 	}
 	b, w = extend(b, 12)
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x35")
@@ -621,7 +623,7 @@ func (p *SeasonTilesControl) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("SeasonTilesControl")
+		return given, wrongLength("length", length, "0 to 65535").encoding("SeasonTilesControl")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -667,10 +669,10 @@ func (p *SeasonTilesControl) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Earthquake) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if p.Magnitude > 30 {
-		return b[:start], outOfRange("magnitude", p.Magnitude, "0 to 30").encoding("Earthquake")
+		return given, outOfRange("magnitude", p.Magnitude, "0 to 30").encoding("Earthquake")
 	}
 	b, w = extend(b, 17)
 	copy(w, "\xBF\x00\x11\xFA\xCE\x00\x36")
@@ -712,6 +714,7 @@ func (p *Earthquake) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *GameWindowColor) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 11 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -725,43 +728,43 @@ func (p *GameWindowColor) AppendBinary(b []byte) ([]byte, error) {
 	if p.HasSpeed {
 		b = binary.BigEndian.AppendUint16(b, p.Speed)
 	} else if p.Speed != 0 {
-		return b[:start], refuse("speed", "it has a value, but HasSpeed is not set").encoding("GameWindowColor")
+		return given, refuse("speed", "it has a value, but HasSpeed is not set").encoding("GameWindowColor")
 	}
 	if p.HasTimeout {
 		if !p.HasSpeed {
-			return b[:start], refuse("timeout", "it cannot be sent without speed, which comes before it").encoding("GameWindowColor")
+			return given, refuse("timeout", "it cannot be sent without speed, which comes before it").encoding("GameWindowColor")
 		}
 		b = binary.BigEndian.AppendUint32(b, p.Timeout)
 	} else if p.Timeout != 0 {
-		return b[:start], refuse("timeout", "it has a value, but HasTimeout is not set").encoding("GameWindowColor")
+		return given, refuse("timeout", "it has a value, but HasTimeout is not set").encoding("GameWindowColor")
 	}
 	if p.HasStartR {
 		if !p.HasTimeout {
-			return b[:start], refuse("startR", "it cannot be sent without timeout, which comes before it").encoding("GameWindowColor")
+			return given, refuse("startR", "it cannot be sent without timeout, which comes before it").encoding("GameWindowColor")
 		}
 		b = append(b, p.StartR)
 	} else if p.StartR != 0 {
-		return b[:start], refuse("startR", "it has a value, but HasStartR is not set").encoding("GameWindowColor")
+		return given, refuse("startR", "it has a value, but HasStartR is not set").encoding("GameWindowColor")
 	}
 	if p.HasStartG {
 		if !p.HasStartR {
-			return b[:start], refuse("startG", "it cannot be sent without startR, which comes before it").encoding("GameWindowColor")
+			return given, refuse("startG", "it cannot be sent without startR, which comes before it").encoding("GameWindowColor")
 		}
 		b = append(b, p.StartG)
 	} else if p.StartG != 0 {
-		return b[:start], refuse("startG", "it has a value, but HasStartG is not set").encoding("GameWindowColor")
+		return given, refuse("startG", "it has a value, but HasStartG is not set").encoding("GameWindowColor")
 	}
 	if p.HasStartB {
 		if !p.HasStartG {
-			return b[:start], refuse("startB", "it cannot be sent without startG, which comes before it").encoding("GameWindowColor")
+			return given, refuse("startB", "it cannot be sent without startG, which comes before it").encoding("GameWindowColor")
 		}
 		b = append(b, p.StartB)
 	} else if p.StartB != 0 {
-		return b[:start], refuse("startB", "it has a value, but HasStartB is not set").encoding("GameWindowColor")
+		return given, refuse("startB", "it has a value, but HasStartB is not set").encoding("GameWindowColor")
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("GameWindowColor")
+		return given, wrongLength("length", length, "0 to 65535").encoding("GameWindowColor")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -863,6 +866,7 @@ func (p *GameWindowColor) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *FastTextPrint) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 20 {
@@ -877,16 +881,16 @@ func (p *FastTextPrint) AppendBinary(b []byte) ([]byte, error) {
 	switch p.TextType {
 	case TextTypeASCII:
 		if b, err = appendASCII(b, p.Text); err != nil {
-			return b[:start], err.inField("text").encoding("FastTextPrint")
+			return given, err.inField("text").encoding("FastTextPrint")
 		}
 		b = append(b, 0x00)
 	case TextTypeUnicode:
 		if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-			return b[:start], err.inField("text").encoding("FastTextPrint")
+			return given, err.inField("text").encoding("FastTextPrint")
 		}
 		b = append(b, 0x00, 0x00)
 	default:
-		return b[:start], refuse("textType", "there is no layout for %v", p.TextType).encoding("FastTextPrint")
+		return given, refuse("textType", "there is no layout for %v", p.TextType).encoding("FastTextPrint")
 	}
 	b, w = extend(b, 4)
 	w[0] = uint8(p.MoveMode)
@@ -894,7 +898,7 @@ func (p *FastTextPrint) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[2:], p.Duration)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("FastTextPrint")
+		return given, wrongLength("length", length, "0 to 65535").encoding("FastTextPrint")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -955,6 +959,7 @@ func (p *FastTextPrint) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *AddDisplayTimer) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 39 {
@@ -971,7 +976,7 @@ func (p *AddDisplayTimer) AppendBinary(b []byte) ([]byte, error) {
 	w[24] = boolByte(p.HasName)
 	if p.HasName {
 		if b, err = appendUTF16(b, p.Name, utf16BE); err != nil {
-			return b[:start], err.inField("name").encoding("AddDisplayTimer")
+			return given, err.inField("name").encoding("AddDisplayTimer")
 		}
 		b, w = extend(b, 5)
 		copy(w, "\x00\x00")
@@ -980,11 +985,11 @@ func (p *AddDisplayTimer) AppendBinary(b []byte) ([]byte, error) {
 	} else {
 		switch {
 		case p.Name != "":
-			return b[:start], notSent("name", "hasName").encoding("AddDisplayTimer")
+			return given, notSent("name", "hasName").encoding("AddDisplayTimer")
 		case p.Font != 0:
-			return b[:start], notSent("font", "hasName").encoding("AddDisplayTimer")
+			return given, notSent("font", "hasName").encoding("AddDisplayTimer")
 		case p.TextColor != 0:
-			return b[:start], notSent("textColor", "hasName").encoding("AddDisplayTimer")
+			return given, notSent("textColor", "hasName").encoding("AddDisplayTimer")
 		}
 	}
 	b, w = extend(b, 10)
@@ -995,14 +1000,14 @@ func (p *AddDisplayTimer) AppendBinary(b []byte) ([]byte, error) {
 	if p.Shape == TimerShapeCircle {
 		switch {
 		case p.Width != 0:
-			return b[:start], notSent("width", "shape").encoding("AddDisplayTimer")
+			return given, notSent("width", "shape").encoding("AddDisplayTimer")
 		case p.Height != 0:
-			return b[:start], notSent("height", "shape").encoding("AddDisplayTimer")
+			return given, notSent("height", "shape").encoding("AddDisplayTimer")
 		}
 		b = binary.BigEndian.AppendUint16(b, p.Radius)
 	} else {
 		if p.Radius != 0 {
-			return b[:start], notSent("radius", "shape").encoding("AddDisplayTimer")
+			return given, notSent("radius", "shape").encoding("AddDisplayTimer")
 		}
 		b, w = extend(b, 4)
 		binary.BigEndian.PutUint16(w, p.Width)
@@ -1021,24 +1026,24 @@ func (p *AddDisplayTimer) AppendBinary(b []byte) ([]byte, error) {
 	} else {
 		switch {
 		case p.IconPosition != 0:
-			return b[:start], notSent("iconPosition", "hasIcon").encoding("AddDisplayTimer")
+			return given, notSent("iconPosition", "hasIcon").encoding("AddDisplayTimer")
 		case p.IconGraphic != 0:
-			return b[:start], notSent("iconGraphic", "hasIcon").encoding("AddDisplayTimer")
+			return given, notSent("iconGraphic", "hasIcon").encoding("AddDisplayTimer")
 		case p.IconColor != 0:
-			return b[:start], notSent("iconColor", "hasIcon").encoding("AddDisplayTimer")
+			return given, notSent("iconColor", "hasIcon").encoding("AddDisplayTimer")
 		case p.IconX != 0:
-			return b[:start], notSent("iconX", "hasIcon").encoding("AddDisplayTimer")
+			return given, notSent("iconX", "hasIcon").encoding("AddDisplayTimer")
 		case p.IconY != 0:
-			return b[:start], notSent("iconY", "hasIcon").encoding("AddDisplayTimer")
+			return given, notSent("iconY", "hasIcon").encoding("AddDisplayTimer")
 		case p.IconWidth != 0:
-			return b[:start], notSent("iconWidth", "hasIcon").encoding("AddDisplayTimer")
+			return given, notSent("iconWidth", "hasIcon").encoding("AddDisplayTimer")
 		case p.IconHeight != 0:
-			return b[:start], notSent("iconHeight", "hasIcon").encoding("AddDisplayTimer")
+			return given, notSent("iconHeight", "hasIcon").encoding("AddDisplayTimer")
 		}
 	}
 	colorStages := p.ColorStages
 	if len(colorStages) > 255 {
-		return b[:start], wrongLength("colorStages", len(colorStages), "0 to 255").encoding("AddDisplayTimer")
+		return given, wrongLength("colorStages", len(colorStages), "0 to 255").encoding("AddDisplayTimer")
 	}
 	b = append(b, uint8(len(colorStages)))
 	b, w = extend(b, len(colorStages)*9)
@@ -1046,7 +1051,7 @@ func (p *AddDisplayTimer) AppendBinary(b []byte) ([]byte, error) {
 		item := itemAt(colorStages, i, pos)
 		raw := w[pos : pos+9 : pos+9]
 		if item.Percent > 100 {
-			return b[:start], itemOf("colorStages", i).has(outOfRange("percent", item.Percent, "0 to 100")).encoding("AddDisplayTimer")
+			return given, itemOf("colorStages", i).has(outOfRange("percent", item.Percent, "0 to 100")).encoding("AddDisplayTimer")
 		}
 		raw[0] = item.Percent
 		binary.BigEndian.PutUint16(raw[1:], item.TextColor)
@@ -1055,7 +1060,7 @@ func (p *AddDisplayTimer) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("AddDisplayTimer")
+		return given, wrongLength("length", length, "0 to 65535").encoding("AddDisplayTimer")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -1257,16 +1262,17 @@ func (p *ChangePlayerWalkSpeed) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *AddItemAura) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 10 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	if p.Type != AuraKeyGraphic && p.Type != AuraKeySerial {
-		return b[:start], refuse("type", "there is no layout unless type == graphic or type == serial").encoding("AddItemAura")
+		return given, refuse("type", "there is no layout unless type == graphic or type == serial").encoding("AddItemAura")
 	}
 	items := p.Items
 	if len(items) > 65535 {
-		return b[:start], wrongLength("items", len(items), "0 to 65535").encoding("AddItemAura")
+		return given, wrongLength("items", len(items), "0 to 65535").encoding("AddItemAura")
 	}
 	b, w = extend(b, 10)
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x3C")
@@ -1279,10 +1285,10 @@ func (p *AddItemAura) AppendBinary(b []byte) ([]byte, error) {
 			item := itemAt(items, i, pos)
 			raw := w[pos : pos+12 : pos+12]
 			if item.Serial != 0 {
-				return b[:start], itemOf("items", i).has(notSent("serial", "type")).encoding("AddItemAura")
+				return given, itemOf("items", i).has(notSent("serial", "type")).encoding("AddItemAura")
 			}
 			if item.Saturation > 5 {
-				return b[:start], itemOf("items", i).has(outOfRange("saturation", item.Saturation, "0 to 5")).encoding("AddItemAura")
+				return given, itemOf("items", i).has(outOfRange("saturation", item.Saturation, "0 to 5")).encoding("AddItemAura")
 			}
 			binary.BigEndian.PutUint16(raw, item.Graphic)
 			binary.BigEndian.PutUint32(raw[2:], item.Color)
@@ -1296,10 +1302,10 @@ func (p *AddItemAura) AppendBinary(b []byte) ([]byte, error) {
 			item := itemAt(items, i, pos)
 			raw := w[pos : pos+14 : pos+14]
 			if item.Graphic != 0 {
-				return b[:start], itemOf("items", i).has(notSent("graphic", "type")).encoding("AddItemAura")
+				return given, itemOf("items", i).has(notSent("graphic", "type")).encoding("AddItemAura")
 			}
 			if item.Saturation > 5 {
-				return b[:start], itemOf("items", i).has(outOfRange("saturation", item.Saturation, "0 to 5")).encoding("AddItemAura")
+				return given, itemOf("items", i).has(outOfRange("saturation", item.Saturation, "0 to 5")).encoding("AddItemAura")
 			}
 			binary.BigEndian.PutUint32(raw, item.Serial)
 			binary.BigEndian.PutUint32(raw[4:], item.Color)
@@ -1309,12 +1315,12 @@ func (p *AddItemAura) AppendBinary(b []byte) ([]byte, error) {
 		}
 	default:
 		if len(items) > 0 {
-			return b[:start], refuse("items[0].type", "there is no layout for %v", p.Type).encoding("AddItemAura")
+			return given, refuse("items[0].type", "there is no layout for %v", p.Type).encoding("AddItemAura")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("AddItemAura")
+		return given, wrongLength("length", length, "0 to 65535").encoding("AddItemAura")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -1409,6 +1415,7 @@ func (p *AddItemAura) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *RemoveItemAura) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 10 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -1419,11 +1426,11 @@ func (p *RemoveItemAura) AppendBinary(b []byte) ([]byte, error) {
 	switch p.Type {
 	case AuraRemovalGraphic:
 		if len(p.Serials) > 0 {
-			return b[:start], notSent("serials", "type").encoding("RemoveItemAura")
+			return given, notSent("serials", "type").encoding("RemoveItemAura")
 		}
 		graphics := p.Graphics
 		if len(graphics) > 65535 {
-			return b[:start], wrongLength("graphics", len(graphics), "0 to 65535").encoding("RemoveItemAura")
+			return given, wrongLength("graphics", len(graphics), "0 to 65535").encoding("RemoveItemAura")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(graphics)))
 		b, w = extend(b, len(graphics)*2)
@@ -1433,11 +1440,11 @@ func (p *RemoveItemAura) AppendBinary(b []byte) ([]byte, error) {
 		}
 	case AuraRemovalSerial:
 		if len(p.Graphics) > 0 {
-			return b[:start], notSent("graphics", "type").encoding("RemoveItemAura")
+			return given, notSent("graphics", "type").encoding("RemoveItemAura")
 		}
 		serials := p.Serials
 		if len(serials) > 65535 {
-			return b[:start], wrongLength("serials", len(serials), "0 to 65535").encoding("RemoveItemAura")
+			return given, wrongLength("serials", len(serials), "0 to 65535").encoding("RemoveItemAura")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(serials)))
 		b, w = extend(b, len(serials)*4)
@@ -1448,17 +1455,17 @@ func (p *RemoveItemAura) AppendBinary(b []byte) ([]byte, error) {
 	case AuraRemovalAllGraphics, AuraRemovalAllSerials:
 		switch {
 		case len(p.Graphics) > 0:
-			return b[:start], notSent("graphics", "type").encoding("RemoveItemAura")
+			return given, notSent("graphics", "type").encoding("RemoveItemAura")
 		case len(p.Serials) > 0:
-			return b[:start], notSent("serials", "type").encoding("RemoveItemAura")
+			return given, notSent("serials", "type").encoding("RemoveItemAura")
 		}
 		b = append(b, 0x00, 0x00)
 	default:
-		return b[:start], refuse("type", "there is no layout for %v", p.Type).encoding("RemoveItemAura")
+		return given, refuse("type", "there is no layout for %v", p.Type).encoding("RemoveItemAura")
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("RemoveItemAura")
+		return given, wrongLength("length", length, "0 to 65535").encoding("RemoveItemAura")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -1607,6 +1614,7 @@ func (p *DoubleClickOnMapNotification) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *AddCustomGraphic) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 10 {
@@ -1614,7 +1622,7 @@ func (p *AddCustomGraphic) AppendBinary(b []byte) ([]byte, error) {
 	}
 	images := p.Images
 	if len(images) > 65535 {
-		return b[:start], wrongLength("images", len(images), "0 to 65535").encoding("AddCustomGraphic")
+		return given, wrongLength("images", len(images), "0 to 65535").encoding("AddCustomGraphic")
 	}
 	b, w = extend(b, 10)
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x3F")
@@ -1622,12 +1630,12 @@ func (p *AddCustomGraphic) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[8:], uint16(len(images)))
 	for i := range images {
 		if b, err = images[i].encode(b); err != nil {
-			return b[:start], err.inItem("images", i).encoding("AddCustomGraphic")
+			return given, err.inItem("images", i).encoding("AddCustomGraphic")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("AddCustomGraphic")
+		return given, wrongLength("length", length, "0 to 65535").encoding("AddCustomGraphic")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -1675,23 +1683,24 @@ func (p *AddCustomGraphic) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *RemoveCustomGraphic) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 10 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	indexes := p.Indexes
 	if p.ClearAll && len(indexes) > 0 {
-		return b[:start], refuse("indexes", "it must be empty when clearAll is set").encoding("RemoveCustomGraphic")
+		return given, refuse("indexes", "it must be empty when clearAll is set").encoding("RemoveCustomGraphic")
 	}
 	indexesCount := len(indexes)
 	if p.ClearAll {
 		indexesCount = 0xFFFF
 	} else {
 		if indexesCount == 0xFFFF {
-			return b[:start], refuse("indexes", "a length of 65535 would be read as clearAll").encoding("RemoveCustomGraphic")
+			return given, refuse("indexes", "a length of 65535 would be read as clearAll").encoding("RemoveCustomGraphic")
 		}
 		if indexesCount > 65535 {
-			return b[:start], wrongLength("indexes", indexesCount, "0 to 65535").encoding("RemoveCustomGraphic")
+			return given, wrongLength("indexes", indexesCount, "0 to 65535").encoding("RemoveCustomGraphic")
 		}
 	}
 	b, w = extend(b, 10)
@@ -1705,7 +1714,7 @@ func (p *RemoveCustomGraphic) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("RemoveCustomGraphic")
+		return given, wrongLength("length", length, "0 to 65535").encoding("RemoveCustomGraphic")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -1806,18 +1815,19 @@ func (p *SummaryInformationRequest) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *SummaryInformation) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 8 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xBF, 0x00, 0x00, 0xFA, 0xCE, 0x00, 0x43)
 	if b, err = appendUTF8(b, p.Content); err != nil {
-		return b[:start], err.inField("content").encoding("SummaryInformation")
+		return given, err.inField("content").encoding("SummaryInformation")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("SummaryInformation")
+		return given, wrongLength("length", length, "0 to 65535").encoding("SummaryInformation")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -1884,13 +1894,14 @@ func (p *HumanoidAnimationInfo) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *SetExtraPaperdollData) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 13 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	items := p.Items
 	if len(items) > 65535 {
-		return b[:start], wrongLength("items", len(items), "0 to 65535").encoding("SetExtraPaperdollData")
+		return given, wrongLength("items", len(items), "0 to 65535").encoding("SetExtraPaperdollData")
 	}
 	b, w = extend(b, 13)
 	copy(w, "\xBF\x00\x00\xFA\xCE\x00\x45")
@@ -1909,7 +1920,7 @@ func (p *SetExtraPaperdollData) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("SetExtraPaperdollData")
+		return given, wrongLength("length", length, "0 to 65535").encoding("SetExtraPaperdollData")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -2113,7 +2124,7 @@ func (p *CustomGraphic) encode(b []byte) ([]byte, *PacketError) {
 	binary.BigEndian.PutUint32(w[2:], p.Crc32)
 	w[6] = boolByte(p.SaveToDisk)
 	if b, err = appendUTF16(b, p.Link, utf16BE); err != nil {
-		return b, err.inField("link")
+		return nil, err.inField("link")
 	}
 	b = append(b, 0x00, 0x00)
 	return b, nil

@@ -1948,7 +1948,7 @@ func (p *LoginSeed) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *AccountLogin) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 62 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -1956,17 +1956,17 @@ func (p *AccountLogin) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x80)
 	accountStart := len(b)
 	if b, err = appendCodePage(b, p.Account, &cp1252); err != nil {
-		return b[:start], err.inField("account").encoding("AccountLogin")
+		return given, err.inField("account").encoding("AccountLogin")
 	}
 	if b, err = padText(b, accountStart, 30, 30); err != nil {
-		return b[:start], err.inField("account").encoding("AccountLogin")
+		return given, err.inField("account").encoding("AccountLogin")
 	}
 	passwordStart := len(b)
 	if b, err = appendCodePage(b, p.Password, &cp1252); err != nil {
-		return b[:start], err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("AccountLogin")
+		return given, err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("AccountLogin")
 	}
 	if b, err = padText(b, passwordStart, 30, 30); err != nil {
-		return b[:start], err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("AccountLogin")
+		return given, err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("AccountLogin")
 	}
 	b = append(b, p.Unknown)
 	return b, nil
@@ -2032,7 +2032,7 @@ func (p *LoginDelay) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *LoginDelay) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 2 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
@@ -2041,7 +2041,7 @@ func (p *LoginDelay) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		b = append(b, p.Delay)
 	} else {
 		if len(p.Data) > 65532 {
-			return b[:start], wrongLength("data", len(p.Data), "0 to 65532").encoding("LoginDelay")
+			return given, wrongLength("data", len(p.Data), "0 to 65532").encoding("LoginDelay")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Data)+3))
 		b = append(b, p.Data...)
@@ -2115,6 +2115,7 @@ func (p *LoginDelay) encodedSizeIn(c Codec) int {
 // AppendBinary appends the whole packet to b.
 func (p *ShardList) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 6 {
@@ -2122,7 +2123,7 @@ func (p *ShardList) AppendBinary(b []byte) ([]byte, error) {
 	}
 	shards := p.Shards
 	if len(shards) > 65535 {
-		return b[:start], wrongLength("shards", len(shards), "0 to 65535").encoding("ShardList")
+		return given, wrongLength("shards", len(shards), "0 to 65535").encoding("ShardList")
 	}
 	b, w = extend(b, 6)
 	copy(w, "\xA8\x00\x00")
@@ -2132,10 +2133,10 @@ func (p *ShardList) AppendBinary(b []byte) ([]byte, error) {
 		b = binary.BigEndian.AppendUint16(b, shards[i].Index)
 		nameStart := len(b)
 		if b, err = appendCodePage(b, shards[i].Name, &cp1252); err != nil {
-			return b[:start], err.inField("name").inItem("shards", i).encoding("ShardList")
+			return given, err.inField("name").inItem("shards", i).encoding("ShardList")
 		}
 		if b, err = padText(b, nameStart, 32, 32); err != nil {
-			return b[:start], err.inField("name").inItem("shards", i).encoding("ShardList")
+			return given, err.inField("name").inItem("shards", i).encoding("ShardList")
 		}
 		b, w = extend(b, 6)
 		w[0] = shards[i].PercentFull
@@ -2144,7 +2145,7 @@ func (p *ShardList) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ShardList")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ShardList")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -2250,7 +2251,7 @@ func (p *Relay) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *GameLogin) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 65 {
@@ -2261,17 +2262,17 @@ func (p *GameLogin) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[1:], p.Key)
 	accountStart := len(b)
 	if b, err = appendCodePage(b, p.Account, &cp1252); err != nil {
-		return b[:start], err.inField("account").encoding("GameLogin")
+		return given, err.inField("account").encoding("GameLogin")
 	}
 	if b, err = padText(b, accountStart, 30, 30); err != nil {
-		return b[:start], err.inField("account").encoding("GameLogin")
+		return given, err.inField("account").encoding("GameLogin")
 	}
 	passwordStart := len(b)
 	if b, err = appendCodePage(b, p.Password, &cp1252); err != nil {
-		return b[:start], err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("GameLogin")
+		return given, err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("GameLogin")
 	}
 	if b, err = padText(b, passwordStart, 30, 30); err != nil {
-		return b[:start], err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("GameLogin")
+		return given, err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("GameLogin")
 	}
 	return b, nil
 }
@@ -2308,7 +2309,7 @@ func (p *SupportedFeatures) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *SupportedFeatures) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
@@ -2317,7 +2318,7 @@ func (p *SupportedFeatures) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		b = binary.BigEndian.AppendUint32(b, uint32(p.Features))
 	} else {
 		if p.Features > 65535 {
-			return b[:start], outOfRange("features", p.Features, "0 to 65535").encoding("SupportedFeatures")
+			return given, outOfRange("features", p.Features, "0 to 65535").encoding("SupportedFeatures")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(p.Features))
 	}
@@ -2384,6 +2385,7 @@ func (p *CharacterList) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 9 {
@@ -2391,7 +2393,7 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	}
 	characters := p.Characters
 	if len(characters) > 255 {
-		return b[:start], wrongLength("characters", len(characters), "0 to 255").encoding("CharacterList")
+		return given, wrongLength("characters", len(characters), "0 to 255").encoding("CharacterList")
 	}
 	b, w = extend(b, 4)
 	copy(w, "\xA9\x00\x00")
@@ -2399,17 +2401,17 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	for i := range characters {
 		nameStart := len(b)
 		if b, err = appendCodePage(b, characters[i].Name, &cp1252); err != nil {
-			return b[:start], err.inField("name").inItem("characters", i).encoding("CharacterList")
+			return given, err.inField("name").inItem("characters", i).encoding("CharacterList")
 		}
 		if b, err = padText(b, nameStart, 30, 30); err != nil {
-			return b[:start], err.inField("name").inItem("characters", i).encoding("CharacterList")
+			return given, err.inField("name").inItem("characters", i).encoding("CharacterList")
 		}
 		b, w = extend(b, 30)
 		clear(w[:30])
 	}
 	cities := p.Cities
 	if len(cities) > 255 {
-		return b[:start], wrongLength("cities", len(cities), "0 to 255").encoding("CharacterList")
+		return given, wrongLength("cities", len(cities), "0 to 255").encoding("CharacterList")
 	}
 	b = append(b, uint8(len(cities)))
 	if c.Client.rank() >= versionRank(7, 0, 13, 0) {
@@ -2417,17 +2419,17 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 			b = append(b, cities[i].Index)
 			nameStart := len(b)
 			if b, err = appendCodePage(b, cities[i].Name, &cp1252); err != nil {
-				return b[:start], err.inField("name").inItem("cities", i).encoding("CharacterList")
+				return given, err.inField("name").inItem("cities", i).encoding("CharacterList")
 			}
 			if b, err = padText(b, nameStart, 32, 32); err != nil {
-				return b[:start], err.inField("name").inItem("cities", i).encoding("CharacterList")
+				return given, err.inField("name").inItem("cities", i).encoding("CharacterList")
 			}
 			buildingStart := len(b)
 			if b, err = appendCodePage(b, cities[i].Building, &cp1252); err != nil {
-				return b[:start], err.inField("building").inItem("cities", i).encoding("CharacterList")
+				return given, err.inField("building").inItem("cities", i).encoding("CharacterList")
 			}
 			if b, err = padText(b, buildingStart, 32, 32); err != nil {
-				return b[:start], err.inField("building").inItem("cities", i).encoding("CharacterList")
+				return given, err.inField("building").inItem("cities", i).encoding("CharacterList")
 			}
 			b, w = extend(b, 24)
 			binary.BigEndian.PutUint32(w, uint32(cities[i].X))
@@ -2442,17 +2444,17 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 			b = append(b, cities[i].Index)
 			nameStart := len(b)
 			if b, err = appendCodePage(b, cities[i].Name, &cp1252); err != nil {
-				return b[:start], err.inField("name").inItem("cities", i).encoding("CharacterList")
+				return given, err.inField("name").inItem("cities", i).encoding("CharacterList")
 			}
 			if b, err = padText(b, nameStart, 31, 31); err != nil {
-				return b[:start], err.inField("name").inItem("cities", i).encoding("CharacterList")
+				return given, err.inField("name").inItem("cities", i).encoding("CharacterList")
 			}
 			buildingStart := len(b)
 			if b, err = appendCodePage(b, cities[i].Building, &cp1252); err != nil {
-				return b[:start], err.inField("building").inItem("cities", i).encoding("CharacterList")
+				return given, err.inField("building").inItem("cities", i).encoding("CharacterList")
 			}
 			if b, err = padText(b, buildingStart, 31, 31); err != nil {
-				return b[:start], err.inField("building").inItem("cities", i).encoding("CharacterList")
+				return given, err.inField("building").inItem("cities", i).encoding("CharacterList")
 			}
 		}
 	}
@@ -2462,7 +2464,7 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("CharacterList")
+		return given, wrongLength("length", length, "0 to 65535").encoding("CharacterList")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -2623,6 +2625,7 @@ func (p *CharacterList) encodedSizeIn(c Codec) int {
 // AppendBinary appends the whole packet to b.
 func (p *CharacterListUpdate) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 4 {
@@ -2630,7 +2633,7 @@ func (p *CharacterListUpdate) AppendBinary(b []byte) ([]byte, error) {
 	}
 	characters := p.Characters
 	if len(characters) > 255 {
-		return b[:start], wrongLength("characters", len(characters), "0 to 255").encoding("CharacterListUpdate")
+		return given, wrongLength("characters", len(characters), "0 to 255").encoding("CharacterListUpdate")
 	}
 	b, w = extend(b, 4)
 	copy(w, "\x86\x00\x00")
@@ -2638,17 +2641,17 @@ func (p *CharacterListUpdate) AppendBinary(b []byte) ([]byte, error) {
 	for i := range characters {
 		nameStart := len(b)
 		if b, err = appendCodePage(b, characters[i].Name, &cp1252); err != nil {
-			return b[:start], err.inField("name").inItem("characters", i).encoding("CharacterListUpdate")
+			return given, err.inField("name").inItem("characters", i).encoding("CharacterListUpdate")
 		}
 		if b, err = padText(b, nameStart, 30, 30); err != nil {
-			return b[:start], err.inField("name").inItem("characters", i).encoding("CharacterListUpdate")
+			return given, err.inField("name").inItem("characters", i).encoding("CharacterListUpdate")
 		}
 		b, w = extend(b, 30)
 		clear(w[:30])
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("CharacterListUpdate")
+		return given, wrongLength("length", length, "0 to 65535").encoding("CharacterListUpdate")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -2691,6 +2694,7 @@ func (p *CharacterListUpdate) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ChangeCharacter) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 5 {
@@ -2704,17 +2708,17 @@ func (p *ChangeCharacter) AppendBinary(b []byte) ([]byte, error) {
 	for i := range characters {
 		nameStart := len(b)
 		if b, err = appendCodePage(b, characters[i].Name, &cp1252); err != nil {
-			return b[:start], err.inField("name").inItem("characters", i).encoding("ChangeCharacter")
+			return given, err.inField("name").inItem("characters", i).encoding("ChangeCharacter")
 		}
 		if b, err = padText(b, nameStart, 30, 30); err != nil {
-			return b[:start], err.inField("name").inItem("characters", i).encoding("ChangeCharacter")
+			return given, err.inField("name").inItem("characters", i).encoding("ChangeCharacter")
 		}
 		b, w = extend(b, 30)
 		clear(w[:30])
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ChangeCharacter")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ChangeCharacter")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -2756,7 +2760,7 @@ func (p *ChangeCharacter) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *PlayCharacter) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 73 {
@@ -2765,10 +2769,10 @@ func (p *PlayCharacter) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x5D, 0xED, 0xED, 0xED, 0xED)
 	nameStart := len(b)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b[:start], err.inField("name").encoding("PlayCharacter")
+		return given, err.inField("name").encoding("PlayCharacter")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
-		return b[:start], err.inField("name").encoding("PlayCharacter")
+		return given, err.inField("name").encoding("PlayCharacter")
 	}
 	b, w = extend(b, 38)
 	copy(w, "\x00\x00")
@@ -2809,7 +2813,7 @@ func (p *PlayCharacter) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *CreateCharacter) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 106 {
@@ -2818,17 +2822,17 @@ func (p *CreateCharacter) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0xF8, 0xED, 0xED, 0xED, 0xED, 0xFF, 0xFF, 0xFF, 0xFF, 0x00)
 	nameStart := len(b)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b[:start], err.inField("name").encoding("CreateCharacter")
+		return given, err.inField("name").encoding("CreateCharacter")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
-		return b[:start], err.inField("name").encoding("CreateCharacter")
+		return given, err.inField("name").encoding("CreateCharacter")
 	}
 	if p.Race > 127 {
-		return b[:start], outOfRange("race", p.Race, "0 to 127").encoding("CreateCharacter")
+		return given, outOfRange("race", p.Race, "0 to 127").encoding("CreateCharacter")
 	}
 	skills := p.Skills
 	if len(skills) != 4 {
-		return b[:start], wrongLength("skills", len(skills), "4").encoding("CreateCharacter")
+		return given, wrongLength("skills", len(skills), "4").encoding("CreateCharacter")
 	}
 	b, w = extend(b, 34)
 	copy(w, "\x00\x00")
@@ -2846,7 +2850,7 @@ func (p *CreateCharacter) AppendBinary(b []byte) ([]byte, error) {
 		item := itemAt(skills, i, pos)
 		raw := w[pos : pos+2 : pos+2]
 		if item.Skill > 255 {
-			return b[:start], itemOf("skills", i).has(outOfRange("skill", item.Skill, "0 to 255")).encoding("CreateCharacter")
+			return given, itemOf("skills", i).has(outOfRange("skill", item.Skill, "0 to 255")).encoding("CreateCharacter")
 		}
 		raw[0], raw[1] = uint8(item.Skill), item.Value
 	}
@@ -2931,7 +2935,7 @@ func (p *CreateCharacter) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *CreateCharacterOld) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 104 {
@@ -2940,17 +2944,17 @@ func (p *CreateCharacterOld) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x00, 0xED, 0xED, 0xED, 0xED, 0xFF, 0xFF, 0xFF, 0xFF, 0x00)
 	nameStart := len(b)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b[:start], err.inField("name").encoding("CreateCharacterOld")
+		return given, err.inField("name").encoding("CreateCharacterOld")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
-		return b[:start], err.inField("name").encoding("CreateCharacterOld")
+		return given, err.inField("name").encoding("CreateCharacterOld")
 	}
 	if p.Race > 127 {
-		return b[:start], outOfRange("race", p.Race, "0 to 127").encoding("CreateCharacterOld")
+		return given, outOfRange("race", p.Race, "0 to 127").encoding("CreateCharacterOld")
 	}
 	skills := p.Skills
 	if len(skills) != 3 {
-		return b[:start], wrongLength("skills", len(skills), "3").encoding("CreateCharacterOld")
+		return given, wrongLength("skills", len(skills), "3").encoding("CreateCharacterOld")
 	}
 	b, w = extend(b, 34)
 	copy(w, "\x00\x00")
@@ -2968,7 +2972,7 @@ func (p *CreateCharacterOld) AppendBinary(b []byte) ([]byte, error) {
 		item := itemAt(skills, i, pos)
 		raw := w[pos : pos+2 : pos+2]
 		if item.Skill > 255 {
-			return b[:start], itemOf("skills", i).has(outOfRange("skill", item.Skill, "0 to 255")).encoding("CreateCharacterOld")
+			return given, itemOf("skills", i).has(outOfRange("skill", item.Skill, "0 to 255")).encoding("CreateCharacterOld")
 		}
 		raw[0], raw[1] = uint8(item.Skill), item.Value
 	}
@@ -3053,7 +3057,7 @@ func (p *CreateCharacterOld) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *DeleteCharacter) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 39 {
@@ -3062,10 +3066,10 @@ func (p *DeleteCharacter) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x83)
 	passwordStart := len(b)
 	if b, err = appendCodePage(b, p.Password, &cp1252); err != nil {
-		return b[:start], err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("DeleteCharacter")
+		return given, err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("DeleteCharacter")
 	}
 	if b, err = padText(b, passwordStart, 30, 30); err != nil {
-		return b[:start], err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("DeleteCharacter")
+		return given, err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("DeleteCharacter")
 	}
 	b, w = extend(b, 8)
 	binary.BigEndian.PutUint32(w, p.Slot)
@@ -3180,18 +3184,19 @@ func (p *ClientVersionRequest) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ClientVersion) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xBD, 0x00, 0x00)
 	if b, err = appendASCII(b, p.Version); err != nil {
-		return b[:start], err.inField("version").encoding("ClientVersion")
+		return given, err.inField("version").encoding("ClientVersion")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ClientVersion")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ClientVersion")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -3227,10 +3232,10 @@ func (p *ClientVersion) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *EnterWorld) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if p.Direction > 7 {
-		return b[:start], outOfRange("direction", p.Direction, "0 to 7").encoding("EnterWorld")
+		return given, outOfRange("direction", p.Direction, "0 to 7").encoding("EnterWorld")
 	}
 	b, w = extend(b, 37)
 	w[0] = 0x1B
@@ -3474,7 +3479,7 @@ func (p *ScreenSize) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *ClientLanguage) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -3482,10 +3487,10 @@ func (p *ClientLanguage) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0xBF, 0x00, 0x09, 0x00, 0x0B)
 	languageStart := len(b)
 	if b, err = appendASCII(b, p.Language); err != nil {
-		return b[:start], err.inField("language").encoding("ClientLanguage")
+		return given, err.inField("language").encoding("ClientLanguage")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
-		return b[:start], err.inField("language").encoding("ClientLanguage")
+		return given, err.inField("language").encoding("ClientLanguage")
 	}
 	return b, nil
 }
@@ -3644,6 +3649,7 @@ func (p *AssistVersion) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *AssistVersion) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 8 {
@@ -3653,16 +3659,16 @@ func (p *AssistVersion) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	copy(w, "\xBE\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Token)
 	if b, err = appendCodePage(b, p.Version, &cp1252); err != nil {
-		return b[:start], err.inField("version").encoding("AssistVersion")
+		return given, err.inField("version").encoding("AssistVersion")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("AssistVersion")
+		return given, wrongLength("length", length, "0 to 65535").encoding("AssistVersion")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	if h, _ := findClient(b[start:], c); h != &headerAssistVersion {
-		return b[:start], misread("", h).encoding("AssistVersion")
+		return given, misread("", h).encoding("AssistVersion")
 	}
 	return b, nil
 }
@@ -3717,18 +3723,19 @@ func (p *AssistVersion) encodedSizeIn(c Codec) int {
 // AppendBinary appends the whole packet to b.
 func (p *RazorVersion) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 10 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xBE, 0x00, 0x00, 0x52, 0x61, 0x7A, 0x6F, 0x72, 0x20)
 	if b, err = appendCodePage(b, p.Version, &cp1252); err != nil {
-		return b[:start], err.inField("version").encoding("RazorVersion")
+		return given, err.inField("version").encoding("RazorVersion")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("RazorVersion")
+		return given, wrongLength("length", length, "0 to 65535").encoding("RazorVersion")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -3769,7 +3776,7 @@ func (p *RazorVersion) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *HardwareInfo) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 268 {
@@ -3795,10 +3802,10 @@ func (p *HardwareInfo) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[50:], p.DirectXMinor)
 	videoCardStart := len(b)
 	if b, err = appendUTF16(b, p.VideoCard, utf16LE); err != nil {
-		return b[:start], err.inField("videoCard").encoding("HardwareInfo")
+		return given, err.inField("videoCard").encoding("HardwareInfo")
 	}
 	if b, err = padText(b, videoCardStart, 128, 128); err != nil {
-		return b[:start], err.inField("videoCard").encoding("HardwareInfo")
+		return given, err.inField("videoCard").encoding("HardwareInfo")
 	}
 	b, w = extend(b, 16)
 	binary.BigEndian.PutUint32(w, p.VideoVendor)
@@ -3810,17 +3817,17 @@ func (p *HardwareInfo) AppendBinary(b []byte) ([]byte, error) {
 	w[15] = p.PartialInstalls
 	languageStart := len(b)
 	if b, err = appendUTF16(b, p.Language, utf16LE); err != nil {
-		return b[:start], err.inField("language").encoding("HardwareInfo")
+		return given, err.inField("language").encoding("HardwareInfo")
 	}
 	if b, err = padText(b, languageStart, 8, 8); err != nil {
-		return b[:start], err.inField("language").encoding("HardwareInfo")
+		return given, err.inField("language").encoding("HardwareInfo")
 	}
 	unknownStart := len(b)
 	if b, err = appendCodePage(b, p.Unknown, &cp1252); err != nil {
-		return b[:start], err.inField("unknown").encoding("HardwareInfo")
+		return given, err.inField("unknown").encoding("HardwareInfo")
 	}
 	if b, err = padText(b, unknownStart, 64, 64); err != nil {
-		return b[:start], err.inField("unknown").encoding("HardwareInfo")
+		return given, err.inField("unknown").encoding("HardwareInfo")
 	}
 	return b, nil
 }
@@ -3879,6 +3886,7 @@ func (p *HardwareInfo) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *CrashReport) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 306 {
@@ -3896,45 +3904,45 @@ func (p *CrashReport) AppendBinary(b []byte) ([]byte, error) {
 	w[12] = uint8(p.Facet)
 	accountStart := len(b)
 	if b, err = appendCodePage(b, p.Account, &cp1252); err != nil {
-		return b[:start], err.inField("account").encoding("CrashReport")
+		return given, err.inField("account").encoding("CrashReport")
 	}
 	if b, err = padText(b, accountStart, 32, 32); err != nil {
-		return b[:start], err.inField("account").encoding("CrashReport")
+		return given, err.inField("account").encoding("CrashReport")
 	}
 	characterStart := len(b)
 	if b, err = appendCodePage(b, p.Character, &cp1252); err != nil {
-		return b[:start], err.inField("character").encoding("CrashReport")
+		return given, err.inField("character").encoding("CrashReport")
 	}
 	if b, err = padText(b, characterStart, 32, 32); err != nil {
-		return b[:start], err.inField("character").encoding("CrashReport")
+		return given, err.inField("character").encoding("CrashReport")
 	}
 	addressStart := len(b)
 	if b, err = appendCodePage(b, p.Address, &cp1252); err != nil {
-		return b[:start], err.inField("address").encoding("CrashReport")
+		return given, err.inField("address").encoding("CrashReport")
 	}
 	if b, err = padText(b, addressStart, 15, 15); err != nil {
-		return b[:start], err.inField("address").encoding("CrashReport")
+		return given, err.inField("address").encoding("CrashReport")
 	}
 	b, w = extend(b, 8)
 	binary.BigEndian.PutUint32(w, p.Unknown)
 	binary.BigEndian.PutUint32(w[4:], p.Exception)
 	processStart := len(b)
 	if b, err = appendCodePage(b, p.Process, &cp1252); err != nil {
-		return b[:start], err.inField("process").encoding("CrashReport")
+		return given, err.inField("process").encoding("CrashReport")
 	}
 	if b, err = padText(b, processStart, 100, 100); err != nil {
-		return b[:start], err.inField("process").encoding("CrashReport")
+		return given, err.inField("process").encoding("CrashReport")
 	}
 	reportStart := len(b)
 	if b, err = appendCodePage(b, p.Report, &cp1252); err != nil {
-		return b[:start], err.inField("report").encoding("CrashReport")
+		return given, err.inField("report").encoding("CrashReport")
 	}
 	if b, err = padText(b, reportStart, 100, 100); err != nil {
-		return b[:start], err.inField("report").encoding("CrashReport")
+		return given, err.inField("report").encoding("CrashReport")
 	}
 	stack := p.Stack
 	if len(stack) > 255 {
-		return b[:start], wrongLength("stack", len(stack), "0 to 255").encoding("CrashReport")
+		return given, wrongLength("stack", len(stack), "0 to 255").encoding("CrashReport")
 	}
 	b, w = extend(b, 6)
 	w[0] = 0x00
@@ -3947,7 +3955,7 @@ func (p *CrashReport) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("CrashReport")
+		return given, wrongLength("length", length, "0 to 65535").encoding("CrashReport")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -4015,6 +4023,7 @@ func (p *CrashReport) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *BugReport) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 11 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -4022,19 +4031,19 @@ func (p *BugReport) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0xE0, 0x00, 0x00)
 	languageStart := len(b)
 	if b, err = appendASCII(b, p.Language); err != nil {
-		return b[:start], err.inField("language").encoding("BugReport")
+		return given, err.inField("language").encoding("BugReport")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
-		return b[:start], err.inField("language").encoding("BugReport")
+		return given, err.inField("language").encoding("BugReport")
 	}
 	b = binary.BigEndian.AppendUint16(b, p.Category)
 	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-		return b[:start], err.inField("text").encoding("BugReport")
+		return given, err.inField("text").encoding("BugReport")
 	}
 	b = append(b, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("BugReport")
+		return given, wrongLength("length", length, "0 to 65535").encoding("BugReport")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -4105,10 +4114,10 @@ func (p *ShowHotbar) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Walk) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if p.Direction > 7 {
-		return b[:start], outOfRange("direction", p.Direction, "0 to 7").encoding("Walk")
+		return given, outOfRange("direction", p.Direction, "0 to 7").encoding("Walk")
 	}
 	b, w = extend(b, 7)
 	w[0] = 0x02
@@ -4173,10 +4182,10 @@ func (p *WalkAccepted) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *WalkDenied) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if p.Direction > 7 {
-		return b[:start], outOfRange("direction", p.Direction, "0 to 7").encoding("WalkDenied")
+		return given, outOfRange("direction", p.Direction, "0 to 7").encoding("WalkDenied")
 	}
 	b, w = extend(b, 8)
 	w[0] = 0x21
@@ -4239,10 +4248,10 @@ func (p *Resync) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *PlayerUpdate) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if p.Direction > 7 {
-		return b[:start], outOfRange("direction", p.Direction, "0 to 7").encoding("PlayerUpdate")
+		return given, outOfRange("direction", p.Direction, "0 to 7").encoding("PlayerUpdate")
 	}
 	b, w = extend(b, 19)
 	w[0] = 0x20
@@ -4289,10 +4298,10 @@ func (p *PlayerUpdate) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *ForceWalk) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if p.Direction > 7 {
-		return b[:start], outOfRange("direction", p.Direction, "0 to 7").encoding("ForceWalk")
+		return given, outOfRange("direction", p.Direction, "0 to 7").encoding("ForceWalk")
 	}
 	b, w = extend(b, 2)
 	w[0] = 0x97
@@ -4385,14 +4394,14 @@ func (p *Follow) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *FastWalkKeys) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 29 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	keys := p.Keys
 	if len(keys) != 6 {
-		return b[:start], wrongLength("keys", len(keys), "6").encoding("FastWalkKeys")
+		return given, wrongLength("keys", len(keys), "6").encoding("FastWalkKeys")
 	}
 	b = append(b, 0xBF, 0x00, 0x1D, 0x00, 0x01)
 	b, w = extend(b, len(keys)*4)
@@ -4520,14 +4529,14 @@ func (p *ToggleFlying) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *TimeSync) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 25 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	ticks := p.Ticks
 	if len(ticks) != 3 {
-		return b[:start], wrongLength("ticks", len(ticks), "3").encoding("TimeSync")
+		return given, wrongLength("ticks", len(ticks), "3").encoding("TimeSync")
 	}
 	b = append(b, 0xF2)
 	b, w = extend(b, len(ticks)*8)
@@ -4607,13 +4616,14 @@ func (p *SteerBoat) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *BoatMoved) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 18 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	passengers := p.Passengers
 	if len(passengers) > 65535 {
-		return b[:start], wrongLength("passengers", len(passengers), "0 to 65535").encoding("BoatMoved")
+		return given, wrongLength("passengers", len(passengers), "0 to 65535").encoding("BoatMoved")
 	}
 	b, w = extend(b, 18)
 	copy(w, "\xF6\x00\x00")
@@ -4636,7 +4646,7 @@ func (p *BoatMoved) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("BoatMoved")
+		return given, wrongLength("length", length, "0 to 65535").encoding("BoatMoved")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -4760,13 +4770,14 @@ func (p *MapPatches) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *MapPatches) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	facets := p.Facets
 	if int64(len(facets)) > 4294967295 {
-		return b[:start], wrongLength("facets", len(facets), "0 to 4294967295").encoding("MapPatches")
+		return given, wrongLength("facets", len(facets), "0 to 4294967295").encoding("MapPatches")
 	}
 	b, w = extend(b, 9)
 	copy(w, "\xBF\x00\x00\x00\x18")
@@ -4790,7 +4801,7 @@ func (p *MapPatches) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("MapPatches")
+		return given, wrongLength("length", length, "0 to 65535").encoding("MapPatches")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -5095,7 +5106,7 @@ func (p *PlayMusic) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Effect) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 28 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -5106,23 +5117,23 @@ func (p *Effect) AppendBinary(b []byte) ([]byte, error) {
 	if p.Kind == EffectKindScreen {
 		switch {
 		case p.Source != 0:
-			return b[:start], notSent("source", "kind").encoding("Effect")
+			return given, notSent("source", "kind").encoding("Effect")
 		case p.Target != 0:
-			return b[:start], notSent("target", "kind").encoding("Effect")
+			return given, notSent("target", "kind").encoding("Effect")
 		case p.Graphic != 0:
-			return b[:start], notSent("graphic", "kind").encoding("Effect")
+			return given, notSent("graphic", "kind").encoding("Effect")
 		case p.SourcePoint.isSet():
-			return b[:start], notSent("sourcePoint", "kind").encoding("Effect")
+			return given, notSent("sourcePoint", "kind").encoding("Effect")
 		case p.TargetPoint.isSet():
-			return b[:start], notSent("targetPoint", "kind").encoding("Effect")
+			return given, notSent("targetPoint", "kind").encoding("Effect")
 		case p.Speed != 0:
-			return b[:start], notSent("speed", "kind").encoding("Effect")
+			return given, notSent("speed", "kind").encoding("Effect")
 		case p.Duration != 0:
-			return b[:start], notSent("duration", "kind").encoding("Effect")
+			return given, notSent("duration", "kind").encoding("Effect")
 		case p.FixedDirection:
-			return b[:start], notSent("fixedDirection", "kind").encoding("Effect")
+			return given, notSent("fixedDirection", "kind").encoding("Effect")
 		case p.Explodes:
-			return b[:start], notSent("explodes", "kind").encoding("Effect")
+			return given, notSent("explodes", "kind").encoding("Effect")
 		}
 		b, w = extend(b, 26)
 		copy(w, "\x00\x00\x00\x00\x00\x00\x00\x00")
@@ -5130,7 +5141,7 @@ func (p *Effect) AppendBinary(b []byte) ([]byte, error) {
 		clear(w[10:26])
 	} else {
 		if p.ScreenEffect != 0 {
-			return b[:start], notSent("screenEffect", "kind").encoding("Effect")
+			return given, notSent("screenEffect", "kind").encoding("Effect")
 		}
 		b, w = extend(b, 26)
 		binary.BigEndian.PutUint32(w, p.Source)
@@ -5442,6 +5453,7 @@ func (p *ClickQuestArrow) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *AddWaypoint) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 23 {
@@ -5458,12 +5470,12 @@ func (p *AddWaypoint) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[15:], uint16(boolByte(p.IgnoreObject)))
 	binary.BigEndian.PutUint32(w[17:], p.Cliloc)
 	if b, err = appendUTF16(b, p.Arguments, utf16LE); err != nil {
-		return b[:start], err.inField("arguments").encoding("AddWaypoint")
+		return given, err.inField("arguments").encoding("AddWaypoint")
 	}
 	b = append(b, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("AddWaypoint")
+		return given, wrongLength("length", length, "0 to 65535").encoding("AddWaypoint")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -5575,7 +5587,7 @@ func (p *RemoveWaypoint) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *RemoveWaypoint) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
@@ -5584,7 +5596,7 @@ func (p *RemoveWaypoint) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		b = binary.BigEndian.AppendUint32(b, p.Serial)
 	} else {
 		if len(p.Data) > 65532 {
-			return b[:start], wrongLength("data", len(p.Data), "0 to 65532").encoding("RemoveWaypoint")
+			return given, wrongLength("data", len(p.Data), "0 to 65532").encoding("RemoveWaypoint")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Data)+3))
 		b = append(b, p.Data...)
@@ -5662,13 +5674,14 @@ func (p *MobileAppeared) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *MobileAppeared) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 23 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Direction > 7 {
-		return b[:start], outOfRange("direction", p.Direction, "0 to 7").encoding("MobileAppeared")
+		return given, outOfRange("direction", p.Direction, "0 to 7").encoding("MobileAppeared")
 	}
 	equipment := p.Equipment
 	b, w = extend(b, 19)
@@ -5685,16 +5698,16 @@ func (p *MobileAppeared) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	for i := range equipment {
 		itemStart := len(b)
 		if b, err = equipment[i].encode(b, c); err != nil {
-			return b[:start], err.inItem("equipment", i).encoding("MobileAppeared")
+			return given, err.inItem("equipment", i).encoding("MobileAppeared")
 		}
 		if string(b[itemStart:][:4]) == "\x00\x00\x00\x00" {
-			return b[:start], refuse("", "the item begins with its list's terminator").inItem("equipment", i).encoding("MobileAppeared")
+			return given, refuse("", "the item begins with its list's terminator").inItem("equipment", i).encoding("MobileAppeared")
 		}
 	}
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("MobileAppeared")
+		return given, wrongLength("length", length, "0 to 65535").encoding("MobileAppeared")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -5769,13 +5782,14 @@ func (p *MobileAppearedExtended) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *MobileAppearedExtended) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 29 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	if p.Direction > 7 {
-		return b[:start], outOfRange("direction", p.Direction, "0 to 7").encoding("MobileAppearedExtended")
+		return given, outOfRange("direction", p.Direction, "0 to 7").encoding("MobileAppearedExtended")
 	}
 	equipment := p.Equipment
 	b, w = extend(b, 25)
@@ -5793,16 +5807,16 @@ func (p *MobileAppearedExtended) appendBinaryIn(b []byte, c Codec) ([]byte, erro
 	for i := range equipment {
 		itemStart := len(b)
 		if b, err = equipment[i].encode(b, c); err != nil {
-			return b[:start], err.inItem("equipment", i).encoding("MobileAppearedExtended")
+			return given, err.inItem("equipment", i).encoding("MobileAppearedExtended")
 		}
 		if string(b[itemStart:][:4]) == "\x00\x00\x00\x00" {
-			return b[:start], refuse("", "the item begins with its list's terminator").inItem("equipment", i).encoding("MobileAppearedExtended")
+			return given, refuse("", "the item begins with its list's terminator").inItem("equipment", i).encoding("MobileAppearedExtended")
 		}
 	}
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("MobileAppearedExtended")
+		return given, wrongLength("length", length, "0 to 65535").encoding("MobileAppearedExtended")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -5872,10 +5886,10 @@ func (p *MobileAppearedExtended) encodedSizeIn(c Codec) int {
 
 // AppendBinary appends the whole packet to b.
 func (p *MobileMoved) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if p.Direction > 7 {
-		return b[:start], outOfRange("direction", p.Direction, "0 to 7").encoding("MobileMoved")
+		return given, outOfRange("direction", p.Direction, "0 to 7").encoding("MobileMoved")
 	}
 	b, w = extend(b, 17)
 	w[0] = 0x77
@@ -5922,10 +5936,10 @@ func (p *MobileMoved) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *MobileMovedExtended) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if p.Direction > 7 {
-		return b[:start], outOfRange("direction", p.Direction, "0 to 7").encoding("MobileMovedExtended")
+		return given, outOfRange("direction", p.Direction, "0 to 7").encoding("MobileMovedExtended")
 	}
 	b, w = extend(b, 25)
 	w[0] = 0xD2
@@ -6036,6 +6050,7 @@ func (p *StatusRequest) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *MobileStatus) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 43 {
@@ -6046,10 +6061,10 @@ func (p *MobileStatus) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	nameStart := len(b)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b[:start], err.inField("name").encoding("MobileStatus")
+		return given, err.inField("name").encoding("MobileStatus")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
-		return b[:start], err.inField("name").encoding("MobileStatus")
+		return given, err.inField("name").encoding("MobileStatus")
 	}
 	b, w = extend(b, 6)
 	binary.BigEndian.PutUint16(w, p.Hits)
@@ -6072,27 +6087,27 @@ func (p *MobileStatus) AppendBinary(b []byte) ([]byte, error) {
 	} else {
 		switch {
 		case p.Female:
-			return b[:start], notSent("female", "level").encoding("MobileStatus")
+			return given, notSent("female", "level").encoding("MobileStatus")
 		case p.Strength != 0:
-			return b[:start], notSent("strength", "level").encoding("MobileStatus")
+			return given, notSent("strength", "level").encoding("MobileStatus")
 		case p.Dexterity != 0:
-			return b[:start], notSent("dexterity", "level").encoding("MobileStatus")
+			return given, notSent("dexterity", "level").encoding("MobileStatus")
 		case p.Intelligence != 0:
-			return b[:start], notSent("intelligence", "level").encoding("MobileStatus")
+			return given, notSent("intelligence", "level").encoding("MobileStatus")
 		case p.Stamina != 0:
-			return b[:start], notSent("stamina", "level").encoding("MobileStatus")
+			return given, notSent("stamina", "level").encoding("MobileStatus")
 		case p.MaxStamina != 0:
-			return b[:start], notSent("maxStamina", "level").encoding("MobileStatus")
+			return given, notSent("maxStamina", "level").encoding("MobileStatus")
 		case p.Mana != 0:
-			return b[:start], notSent("mana", "level").encoding("MobileStatus")
+			return given, notSent("mana", "level").encoding("MobileStatus")
 		case p.MaxMana != 0:
-			return b[:start], notSent("maxMana", "level").encoding("MobileStatus")
+			return given, notSent("maxMana", "level").encoding("MobileStatus")
 		case p.Gold != 0:
-			return b[:start], notSent("gold", "level").encoding("MobileStatus")
+			return given, notSent("gold", "level").encoding("MobileStatus")
 		case p.PhysicalResistance != 0:
-			return b[:start], notSent("physicalResistance", "level").encoding("MobileStatus")
+			return given, notSent("physicalResistance", "level").encoding("MobileStatus")
 		case p.Weight != 0:
-			return b[:start], notSent("weight", "level").encoding("MobileStatus")
+			return given, notSent("weight", "level").encoding("MobileStatus")
 		}
 	}
 	if p.Level >= 5 {
@@ -6102,9 +6117,9 @@ func (p *MobileStatus) AppendBinary(b []byte) ([]byte, error) {
 	} else {
 		switch {
 		case p.MaxWeight != 0:
-			return b[:start], notSent("maxWeight", "level").encoding("MobileStatus")
+			return given, notSent("maxWeight", "level").encoding("MobileStatus")
 		case p.Race != 0:
-			return b[:start], notSent("race", "level").encoding("MobileStatus")
+			return given, notSent("race", "level").encoding("MobileStatus")
 		}
 	}
 	if p.Level >= 3 {
@@ -6115,11 +6130,11 @@ func (p *MobileStatus) AppendBinary(b []byte) ([]byte, error) {
 	} else {
 		switch {
 		case p.StatCap != 0:
-			return b[:start], notSent("statCap", "level").encoding("MobileStatus")
+			return given, notSent("statCap", "level").encoding("MobileStatus")
 		case p.Followers != 0:
-			return b[:start], notSent("followers", "level").encoding("MobileStatus")
+			return given, notSent("followers", "level").encoding("MobileStatus")
 		case p.MaxFollowers != 0:
-			return b[:start], notSent("maxFollowers", "level").encoding("MobileStatus")
+			return given, notSent("maxFollowers", "level").encoding("MobileStatus")
 		}
 	}
 	if p.Level >= 4 {
@@ -6135,21 +6150,21 @@ func (p *MobileStatus) AppendBinary(b []byte) ([]byte, error) {
 	} else {
 		switch {
 		case p.FireResistance != 0:
-			return b[:start], notSent("fireResistance", "level").encoding("MobileStatus")
+			return given, notSent("fireResistance", "level").encoding("MobileStatus")
 		case p.ColdResistance != 0:
-			return b[:start], notSent("coldResistance", "level").encoding("MobileStatus")
+			return given, notSent("coldResistance", "level").encoding("MobileStatus")
 		case p.PoisonResistance != 0:
-			return b[:start], notSent("poisonResistance", "level").encoding("MobileStatus")
+			return given, notSent("poisonResistance", "level").encoding("MobileStatus")
 		case p.EnergyResistance != 0:
-			return b[:start], notSent("energyResistance", "level").encoding("MobileStatus")
+			return given, notSent("energyResistance", "level").encoding("MobileStatus")
 		case p.Luck != 0:
-			return b[:start], notSent("luck", "level").encoding("MobileStatus")
+			return given, notSent("luck", "level").encoding("MobileStatus")
 		case p.MinDamage != 0:
-			return b[:start], notSent("minDamage", "level").encoding("MobileStatus")
+			return given, notSent("minDamage", "level").encoding("MobileStatus")
 		case p.MaxDamage != 0:
-			return b[:start], notSent("maxDamage", "level").encoding("MobileStatus")
+			return given, notSent("maxDamage", "level").encoding("MobileStatus")
 		case p.TithingPoints != 0:
-			return b[:start], notSent("tithingPoints", "level").encoding("MobileStatus")
+			return given, notSent("tithingPoints", "level").encoding("MobileStatus")
 		}
 	}
 	if p.Level >= 6 {
@@ -6172,40 +6187,40 @@ func (p *MobileStatus) AppendBinary(b []byte) ([]byte, error) {
 	} else {
 		switch {
 		case p.MaxPhysicalResistance != 0:
-			return b[:start], notSent("maxPhysicalResistance", "level").encoding("MobileStatus")
+			return given, notSent("maxPhysicalResistance", "level").encoding("MobileStatus")
 		case p.MaxFireResistance != 0:
-			return b[:start], notSent("maxFireResistance", "level").encoding("MobileStatus")
+			return given, notSent("maxFireResistance", "level").encoding("MobileStatus")
 		case p.MaxColdResistance != 0:
-			return b[:start], notSent("maxColdResistance", "level").encoding("MobileStatus")
+			return given, notSent("maxColdResistance", "level").encoding("MobileStatus")
 		case p.MaxPoisonResistance != 0:
-			return b[:start], notSent("maxPoisonResistance", "level").encoding("MobileStatus")
+			return given, notSent("maxPoisonResistance", "level").encoding("MobileStatus")
 		case p.MaxEnergyResistance != 0:
-			return b[:start], notSent("maxEnergyResistance", "level").encoding("MobileStatus")
+			return given, notSent("maxEnergyResistance", "level").encoding("MobileStatus")
 		case p.DefenseChance != 0:
-			return b[:start], notSent("defenseChance", "level").encoding("MobileStatus")
+			return given, notSent("defenseChance", "level").encoding("MobileStatus")
 		case p.MaxDefenseChance != 0:
-			return b[:start], notSent("maxDefenseChance", "level").encoding("MobileStatus")
+			return given, notSent("maxDefenseChance", "level").encoding("MobileStatus")
 		case p.HitChance != 0:
-			return b[:start], notSent("hitChance", "level").encoding("MobileStatus")
+			return given, notSent("hitChance", "level").encoding("MobileStatus")
 		case p.SwingSpeed != 0:
-			return b[:start], notSent("swingSpeed", "level").encoding("MobileStatus")
+			return given, notSent("swingSpeed", "level").encoding("MobileStatus")
 		case p.DamageIncrease != 0:
-			return b[:start], notSent("damageIncrease", "level").encoding("MobileStatus")
+			return given, notSent("damageIncrease", "level").encoding("MobileStatus")
 		case p.LowerReagentCost != 0:
-			return b[:start], notSent("lowerReagentCost", "level").encoding("MobileStatus")
+			return given, notSent("lowerReagentCost", "level").encoding("MobileStatus")
 		case p.SpellDamage != 0:
-			return b[:start], notSent("spellDamage", "level").encoding("MobileStatus")
+			return given, notSent("spellDamage", "level").encoding("MobileStatus")
 		case p.FasterCastRecovery != 0:
-			return b[:start], notSent("fasterCastRecovery", "level").encoding("MobileStatus")
+			return given, notSent("fasterCastRecovery", "level").encoding("MobileStatus")
 		case p.FasterCasting != 0:
-			return b[:start], notSent("fasterCasting", "level").encoding("MobileStatus")
+			return given, notSent("fasterCasting", "level").encoding("MobileStatus")
 		case p.LowerManaCost != 0:
-			return b[:start], notSent("lowerManaCost", "level").encoding("MobileStatus")
+			return given, notSent("lowerManaCost", "level").encoding("MobileStatus")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("MobileStatus")
+		return given, wrongLength("length", length, "0 to 65535").encoding("MobileStatus")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -6872,13 +6887,14 @@ func (p *MobileStamina) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *HealthBar) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	states := p.States
 	if len(states) > 65535 {
-		return b[:start], wrongLength("states", len(states), "0 to 65535").encoding("HealthBar")
+		return given, wrongLength("states", len(states), "0 to 65535").encoding("HealthBar")
 	}
 	b, w = extend(b, 9)
 	copy(w, "\x17\x00\x00")
@@ -6893,7 +6909,7 @@ func (p *HealthBar) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("HealthBar")
+		return given, wrongLength("length", length, "0 to 65535").encoding("HealthBar")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -6963,7 +6979,7 @@ func (p *NameRequest) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *MobileName) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 37 {
@@ -6974,10 +6990,10 @@ func (p *MobileName) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	nameStart := len(b)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b[:start], err.inField("name").encoding("MobileName")
+		return given, err.inField("name").encoding("MobileName")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
-		return b[:start], err.inField("name").encoding("MobileName")
+		return given, err.inField("name").encoding("MobileName")
 	}
 	return b, nil
 }
@@ -7021,7 +7037,7 @@ func (p *MobileName) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Rename) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 35 {
@@ -7032,10 +7048,10 @@ func (p *Rename) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[1:], p.Serial)
 	nameStart := len(b)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b[:start], err.inField("name").encoding("Rename")
+		return given, err.inField("name").encoding("Rename")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
-		return b[:start], err.inField("name").encoding("Rename")
+		return given, err.inField("name").encoding("Rename")
 	}
 	return b, nil
 }
@@ -7234,13 +7250,14 @@ func (p *StatuePose) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *PetWindow) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 8 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	pets := p.Pets
 	if len(pets) > 255 {
-		return b[:start], wrongLength("pets", len(pets), "0 to 255").encoding("PetWindow")
+		return given, wrongLength("pets", len(pets), "0 to 255").encoding("PetWindow")
 	}
 	b, w = extend(b, 8)
 	copy(w, "\x31\x00\x00")
@@ -7255,7 +7272,7 @@ func (p *PetWindow) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("PetWindow")
+		return given, wrongLength("length", length, "0 to 65535").encoding("PetWindow")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -7297,7 +7314,7 @@ func (p *PetWindow) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *OpenPaperdoll) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 66 {
@@ -7308,10 +7325,10 @@ func (p *OpenPaperdoll) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[1:], p.Serial)
 	titleStart := len(b)
 	if b, err = appendCodePage(b, p.Title, &cp1252); err != nil {
-		return b[:start], err.inField("title").encoding("OpenPaperdoll")
+		return given, err.inField("title").encoding("OpenPaperdoll")
 	}
 	if b, err = padText(b, titleStart, 60, 60); err != nil {
-		return b[:start], err.inField("title").encoding("OpenPaperdoll")
+		return given, err.inField("title").encoding("OpenPaperdoll")
 	}
 	b = append(b, uint8(p.Flags))
 	return b, nil
@@ -7344,6 +7361,7 @@ func (p *OpenPaperdoll) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ProfileRequest) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 8 {
@@ -7356,20 +7374,20 @@ func (p *ProfileRequest) AppendBinary(b []byte) ([]byte, error) {
 	if p.Update {
 		textCount := utf16Units(p.Text)
 		if textCount > 65535 {
-			return b[:start], wrongLength("text", textCount, "0 to 65535").encoding("ProfileRequest")
+			return given, wrongLength("text", textCount, "0 to 65535").encoding("ProfileRequest")
 		}
 		b, w = extend(b, 4)
 		copy(w, "\x00\x01")
 		binary.BigEndian.PutUint16(w[2:], uint16(textCount))
 		if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-			return b[:start], err.inField("text").encoding("ProfileRequest")
+			return given, err.inField("text").encoding("ProfileRequest")
 		}
 	} else if p.Text != "" {
-		return b[:start], notSent("text", "update").encoding("ProfileRequest")
+		return given, notSent("text", "update").encoding("ProfileRequest")
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ProfileRequest")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ProfileRequest")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -7432,6 +7450,7 @@ func (p *ProfileRequest) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Profile) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 12 {
@@ -7441,20 +7460,20 @@ func (p *Profile) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xB8\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	if b, err = appendCodePage(b, p.Header, &cp1252); err != nil {
-		return b[:start], err.inField("header").encoding("Profile")
+		return given, err.inField("header").encoding("Profile")
 	}
 	b = append(b, 0x00)
 	if b, err = appendUTF16(b, p.Footer, utf16BE); err != nil {
-		return b[:start], err.inField("footer").encoding("Profile")
+		return given, err.inField("footer").encoding("Profile")
 	}
 	b = append(b, 0x00, 0x00)
 	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-		return b[:start], err.inField("text").encoding("Profile")
+		return given, err.inField("text").encoding("Profile")
 	}
 	b = append(b, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Profile")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Profile")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -7542,6 +7561,7 @@ func (p *RaceChangeRequest) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *RaceChangeResponse) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	if cap(b)-len(b) < 5 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -7549,43 +7569,43 @@ func (p *RaceChangeResponse) AppendBinary(b []byte) ([]byte, error) {
 	if p.HasSkinHue {
 		b = binary.BigEndian.AppendUint16(b, p.SkinHue)
 	} else if p.SkinHue != 0 {
-		return b[:start], refuse("skinHue", "it has a value, but HasSkinHue is not set").encoding("RaceChangeResponse")
+		return given, refuse("skinHue", "it has a value, but HasSkinHue is not set").encoding("RaceChangeResponse")
 	}
 	if p.HasHair {
 		if !p.HasSkinHue {
-			return b[:start], refuse("hair", "it cannot be sent without skinHue, which comes before it").encoding("RaceChangeResponse")
+			return given, refuse("hair", "it cannot be sent without skinHue, which comes before it").encoding("RaceChangeResponse")
 		}
 		b = binary.BigEndian.AppendUint16(b, p.Hair)
 	} else if p.Hair != 0 {
-		return b[:start], refuse("hair", "it has a value, but HasHair is not set").encoding("RaceChangeResponse")
+		return given, refuse("hair", "it has a value, but HasHair is not set").encoding("RaceChangeResponse")
 	}
 	if p.HasHairHue {
 		if !p.HasHair {
-			return b[:start], refuse("hairHue", "it cannot be sent without hair, which comes before it").encoding("RaceChangeResponse")
+			return given, refuse("hairHue", "it cannot be sent without hair, which comes before it").encoding("RaceChangeResponse")
 		}
 		b = binary.BigEndian.AppendUint16(b, p.HairHue)
 	} else if p.HairHue != 0 {
-		return b[:start], refuse("hairHue", "it has a value, but HasHairHue is not set").encoding("RaceChangeResponse")
+		return given, refuse("hairHue", "it has a value, but HasHairHue is not set").encoding("RaceChangeResponse")
 	}
 	if p.HasBeard {
 		if !p.HasHairHue {
-			return b[:start], refuse("beard", "it cannot be sent without hairHue, which comes before it").encoding("RaceChangeResponse")
+			return given, refuse("beard", "it cannot be sent without hairHue, which comes before it").encoding("RaceChangeResponse")
 		}
 		b = binary.BigEndian.AppendUint16(b, p.Beard)
 	} else if p.Beard != 0 {
-		return b[:start], refuse("beard", "it has a value, but HasBeard is not set").encoding("RaceChangeResponse")
+		return given, refuse("beard", "it has a value, but HasBeard is not set").encoding("RaceChangeResponse")
 	}
 	if p.HasBeardHue {
 		if !p.HasBeard {
-			return b[:start], refuse("beardHue", "it cannot be sent without beard, which comes before it").encoding("RaceChangeResponse")
+			return given, refuse("beardHue", "it cannot be sent without beard, which comes before it").encoding("RaceChangeResponse")
 		}
 		b = binary.BigEndian.AppendUint16(b, p.BeardHue)
 	} else if p.BeardHue != 0 {
-		return b[:start], refuse("beardHue", "it has a value, but HasBeardHue is not set").encoding("RaceChangeResponse")
+		return given, refuse("beardHue", "it has a value, but HasBeardHue is not set").encoding("RaceChangeResponse")
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("RaceChangeResponse")
+		return given, wrongLength("length", length, "0 to 65535").encoding("RaceChangeResponse")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -7683,6 +7703,7 @@ func (p *RaceChangeResponse) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Skills) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 6 {
@@ -7695,35 +7716,35 @@ func (p *Skills) AppendBinary(b []byte) ([]byte, error) {
 	case SkillsKindAll, SkillsKindAllWithCaps:
 		switch {
 		case p.Skill != 0:
-			return b[:start], notSent("skill", "kind").encoding("Skills")
+			return given, notSent("skill", "kind").encoding("Skills")
 		case p.Value != 0:
-			return b[:start], notSent("value", "kind").encoding("Skills")
+			return given, notSent("value", "kind").encoding("Skills")
 		case p.Base != 0:
-			return b[:start], notSent("base", "kind").encoding("Skills")
+			return given, notSent("base", "kind").encoding("Skills")
 		case p.Lock != 0:
-			return b[:start], notSent("lock", "kind").encoding("Skills")
+			return given, notSent("lock", "kind").encoding("Skills")
 		case p.Cap != 0:
-			return b[:start], notSent("cap", "kind").encoding("Skills")
+			return given, notSent("cap", "kind").encoding("Skills")
 		case len(p.Names) > 0:
-			return b[:start], notSent("names", "kind").encoding("Skills")
+			return given, notSent("names", "kind").encoding("Skills")
 		}
 		skills := p.Skills
 		for i := range skills {
 			itemStart := len(b)
 			if b, err = skills[i].encode(b, p.Kind); err != nil {
-				return b[:start], err.inItem("skills", i).encoding("Skills")
+				return given, err.inItem("skills", i).encoding("Skills")
 			}
 			if string(b[itemStart:][:2]) == "\x00\x00" {
-				return b[:start], refuse("", "the item begins with its list's terminator").inItem("skills", i).encoding("Skills")
+				return given, refuse("", "the item begins with its list's terminator").inItem("skills", i).encoding("Skills")
 			}
 		}
 		b = append(b, 0x00, 0x00)
 	case SkillsKindOne, SkillsKindOneWithCap:
 		switch {
 		case len(p.Skills) > 0:
-			return b[:start], notSent("skills", "kind").encoding("Skills")
+			return given, notSent("skills", "kind").encoding("Skills")
 		case len(p.Names) > 0:
-			return b[:start], notSent("names", "kind").encoding("Skills")
+			return given, notSent("names", "kind").encoding("Skills")
 		}
 		b, w = extend(b, 7)
 		binary.BigEndian.PutUint16(w, uint16(p.Skill))
@@ -7733,39 +7754,39 @@ func (p *Skills) AppendBinary(b []byte) ([]byte, error) {
 		if p.Kind == SkillsKindOneWithCap {
 			b = binary.BigEndian.AppendUint16(b, p.Cap)
 		} else if p.Cap != 0 {
-			return b[:start], notSent("cap", "kind").encoding("Skills")
+			return given, notSent("cap", "kind").encoding("Skills")
 		}
 	case SkillsKindNames:
 		switch {
 		case len(p.Skills) > 0:
-			return b[:start], notSent("skills", "kind").encoding("Skills")
+			return given, notSent("skills", "kind").encoding("Skills")
 		case p.Skill != 0:
-			return b[:start], notSent("skill", "kind").encoding("Skills")
+			return given, notSent("skill", "kind").encoding("Skills")
 		case p.Value != 0:
-			return b[:start], notSent("value", "kind").encoding("Skills")
+			return given, notSent("value", "kind").encoding("Skills")
 		case p.Base != 0:
-			return b[:start], notSent("base", "kind").encoding("Skills")
+			return given, notSent("base", "kind").encoding("Skills")
 		case p.Lock != 0:
-			return b[:start], notSent("lock", "kind").encoding("Skills")
+			return given, notSent("lock", "kind").encoding("Skills")
 		case p.Cap != 0:
-			return b[:start], notSent("cap", "kind").encoding("Skills")
+			return given, notSent("cap", "kind").encoding("Skills")
 		}
 		names := p.Names
 		if len(names) > 65535 {
-			return b[:start], wrongLength("names", len(names), "0 to 65535").encoding("Skills")
+			return given, wrongLength("names", len(names), "0 to 65535").encoding("Skills")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(names)))
 		for i := range names {
 			if b, err = names[i].encode(b); err != nil {
-				return b[:start], err.inItem("names", i).encoding("Skills")
+				return given, err.inItem("names", i).encoding("Skills")
 			}
 		}
 	default:
-		return b[:start], refuse("kind", "there is no layout for %v", p.Kind).encoding("Skills")
+		return given, refuse("kind", "there is no layout for %v", p.Kind).encoding("Skills")
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Skills")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Skills")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -7966,16 +7987,16 @@ func (p *SetSkillLock) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *StatLocks) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if p.Strength > 3 {
-		return b[:start], outOfRange("strength", p.Strength, "0 to 3").encoding("StatLocks")
+		return given, outOfRange("strength", p.Strength, "0 to 3").encoding("StatLocks")
 	}
 	if p.Dexterity > 3 {
-		return b[:start], outOfRange("dexterity", p.Dexterity, "0 to 3").encoding("StatLocks")
+		return given, outOfRange("dexterity", p.Dexterity, "0 to 3").encoding("StatLocks")
 	}
 	if p.Intelligence > 3 {
-		return b[:start], outOfRange("intelligence", p.Intelligence, "0 to 3").encoding("StatLocks")
+		return given, outOfRange("intelligence", p.Intelligence, "0 to 3").encoding("StatLocks")
 	}
 	b, w = extend(b, 12)
 	copy(w, "\xBF\x00\x0C\x00\x19\x02")
@@ -8041,6 +8062,7 @@ func (p *SetStatLock) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *TextCommand) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 4 {
@@ -8050,12 +8072,12 @@ func (p *TextCommand) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\x12\x00\x00")
 	w[3] = uint8(p.Kind)
 	if b, err = appendCodePage(b, p.Argument, &cp1252); err != nil {
-		return b[:start], err.inField("argument").encoding("TextCommand")
+		return given, err.inField("argument").encoding("TextCommand")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("TextCommand")
+		return given, wrongLength("length", length, "0 to 65535").encoding("TextCommand")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -8089,6 +8111,7 @@ func (p *TextCommand) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *CastSpell) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -8099,12 +8122,12 @@ func (p *CastSpell) AppendBinary(b []byte) ([]byte, error) {
 	if p.Source == 1 {
 		b = binary.BigEndian.AppendUint32(b, p.Spellbook)
 	} else if p.Spellbook != 0 {
-		return b[:start], notSent("spellbook", "source").encoding("CastSpell")
+		return given, notSent("spellbook", "source").encoding("CastSpell")
 	}
 	b = binary.BigEndian.AppendUint16(b, p.Spell)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("CastSpell")
+		return given, wrongLength("length", length, "0 to 65535").encoding("CastSpell")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -8282,6 +8305,7 @@ func (p *SpellActive) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Buff) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 11 {
@@ -8289,7 +8313,7 @@ func (p *Buff) AppendBinary(b []byte) ([]byte, error) {
 	}
 	effects := p.Effects
 	if len(effects) > 65535 {
-		return b[:start], wrongLength("effects", len(effects), "0 to 65535").encoding("Buff")
+		return given, wrongLength("effects", len(effects), "0 to 65535").encoding("Buff")
 	}
 	b, w = extend(b, 11)
 	copy(w, "\xDF\x00\x00")
@@ -8298,17 +8322,17 @@ func (p *Buff) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[9:], uint16(len(effects)))
 	for i := range effects {
 		if b, err = effects[i].encode(b); err != nil {
-			return b[:start], err.inItem("effects", i).encoding("Buff")
+			return given, err.inItem("effects", i).encoding("Buff")
 		}
 	}
 	if p.HasUnknown {
 		b = binary.BigEndian.AppendUint32(b, p.Unknown)
 	} else if p.Unknown != 0 {
-		return b[:start], refuse("unknown", "it has a value, but HasUnknown is not set").encoding("Buff")
+		return given, refuse("unknown", "it has a value, but HasUnknown is not set").encoding("Buff")
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Buff")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Buff")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -8522,6 +8546,7 @@ func (p *Swing) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *CombatStatus) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 8 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -8533,11 +8558,11 @@ func (p *CombatStatus) AppendBinary(b []byte) ([]byte, error) {
 	if p.Status == 1 {
 		b = binary.BigEndian.AppendUint32(b, p.Attacker)
 	} else if p.Attacker != 0 {
-		return b[:start], notSent("attacker", "status").encoding("CombatStatus")
+		return given, notSent("attacker", "status").encoding("CombatStatus")
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("CombatStatus")
+		return given, wrongLength("length", length, "0 to 65535").encoding("CombatStatus")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -8745,6 +8770,7 @@ func (p *SetWeaponAbility) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *SetWeaponAbility) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	b, w = extend(b, 15)
 	copy(w, "\xD7\x00\x0F")
@@ -8753,7 +8779,7 @@ func (p *SetWeaponAbility) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[10:], uint32(p.Ability))
 	w[14] = p.Terminator
 	if h, _ := findClient(b[start:], c); h != &headerSetWeaponAbility {
-		return b[:start], misread("", h).encoding("SetWeaponAbility")
+		return given, misread("", h).encoding("SetWeaponAbility")
 	}
 	return b, nil
 }
@@ -8975,6 +9001,7 @@ func (p *CorpseEquipment) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *CorpseEquipment) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 8 {
@@ -8987,16 +9014,16 @@ func (p *CorpseEquipment) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	for i := range items {
 		itemStart := len(b)
 		if b, err = items[i].encode(b, c); err != nil {
-			return b[:start], err.inItem("items", i).encoding("CorpseEquipment")
+			return given, err.inItem("items", i).encoding("CorpseEquipment")
 		}
 		if b[itemStart] == 0x00 {
-			return b[:start], refuse("", "the item begins with its list's terminator").inItem("items", i).encoding("CorpseEquipment")
+			return given, refuse("", "the item begins with its list's terminator").inItem("items", i).encoding("CorpseEquipment")
 		}
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("CorpseEquipment")
+		return given, wrongLength("length", length, "0 to 65535").encoding("CorpseEquipment")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -9157,15 +9184,16 @@ func (p *WorldObject) encodedSizeIn(c Codec) int {
 // AppendBinary appends the whole packet to b.
 func (p *WorldObjectOld) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 14 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	if p.Serial > 2147483647 {
-		return b[:start], outOfRange("serial", p.Serial, "0 to 2147483647").encoding("WorldObjectOld")
+		return given, outOfRange("serial", p.Serial, "0 to 2147483647").encoding("WorldObjectOld")
 	}
 	if p.Graphic > 16383 {
-		return b[:start], outOfRange("graphic", p.Graphic, "0 to 16383").encoding("WorldObjectOld")
+		return given, outOfRange("graphic", p.Graphic, "0 to 16383").encoding("WorldObjectOld")
 	}
 	b, w = extend(b, 9)
 	copy(w, "\x1A\x00\x00")
@@ -9174,18 +9202,18 @@ func (p *WorldObjectOld) AppendBinary(b []byte) ([]byte, error) {
 	if p.HasGraphicOffset {
 		b = append(b, p.GraphicOffset)
 	} else if p.GraphicOffset != 0 {
-		return b[:start], notSent("graphicOffset", "hasGraphicOffset").encoding("WorldObjectOld")
+		return given, notSent("graphicOffset", "hasGraphicOffset").encoding("WorldObjectOld")
 	}
 	if p.HasAmount {
 		b = binary.BigEndian.AppendUint16(b, p.Amount)
 	} else if p.Amount != 0 {
-		return b[:start], notSent("amount", "hasAmount").encoding("WorldObjectOld")
+		return given, notSent("amount", "hasAmount").encoding("WorldObjectOld")
 	}
 	if p.X > 32767 {
-		return b[:start], outOfRange("x", p.X, "0 to 32767").encoding("WorldObjectOld")
+		return given, outOfRange("x", p.X, "0 to 32767").encoding("WorldObjectOld")
 	}
 	if p.Y > 16383 {
-		return b[:start], outOfRange("y", p.Y, "0 to 16383").encoding("WorldObjectOld")
+		return given, outOfRange("y", p.Y, "0 to 16383").encoding("WorldObjectOld")
 	}
 	b, w = extend(b, 4)
 	binary.BigEndian.PutUint16(w, uint16(boolByte(p.HasDirection))<<15|p.X)
@@ -9193,22 +9221,22 @@ func (p *WorldObjectOld) AppendBinary(b []byte) ([]byte, error) {
 	if p.HasDirection {
 		b = append(b, p.Direction)
 	} else if p.Direction != 0 {
-		return b[:start], notSent("direction", "hasDirection").encoding("WorldObjectOld")
+		return given, notSent("direction", "hasDirection").encoding("WorldObjectOld")
 	}
 	b = append(b, uint8(p.Z))
 	if p.HasHue {
 		b = binary.BigEndian.AppendUint16(b, p.Hue)
 	} else if p.Hue != 0 {
-		return b[:start], notSent("hue", "hasHue").encoding("WorldObjectOld")
+		return given, notSent("hue", "hasHue").encoding("WorldObjectOld")
 	}
 	if p.HasFlags {
 		b = append(b, uint8(p.Flags))
 	} else if p.Flags != 0 {
-		return b[:start], notSent("flags", "hasFlags").encoding("WorldObjectOld")
+		return given, notSent("flags", "hasFlags").encoding("WorldObjectOld")
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("WorldObjectOld")
+		return given, wrongLength("length", length, "0 to 65535").encoding("WorldObjectOld")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -9328,6 +9356,7 @@ func (p *WorldObjects) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *WorldObjects) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 5 {
@@ -9335,19 +9364,19 @@ func (p *WorldObjects) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	}
 	objects := p.Objects
 	if len(objects) > 65535 {
-		return b[:start], wrongLength("objects", len(objects), "0 to 65535").encoding("WorldObjects")
+		return given, wrongLength("objects", len(objects), "0 to 65535").encoding("WorldObjects")
 	}
 	b, w = extend(b, 5)
 	copy(w, "\xF7\x00\x00")
 	binary.BigEndian.PutUint16(w[3:], uint16(len(objects)))
 	for i := range objects {
 		if b, err = objects[i].encode(b, c); err != nil {
-			return b[:start], err.inItem("objects", i).encoding("WorldObjects")
+			return given, err.inItem("objects", i).encoding("WorldObjects")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("WorldObjects")
+		return given, wrongLength("length", length, "0 to 65535").encoding("WorldObjects")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -9433,10 +9462,10 @@ func (p *Click) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *DoubleClick) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if p.Serial > 2147483647 {
-		return b[:start], outOfRange("serial", p.Serial, "0 to 2147483647").encoding("DoubleClick")
+		return given, outOfRange("serial", p.Serial, "0 to 2147483647").encoding("DoubleClick")
 	}
 	b, w = extend(b, 5)
 	w[0] = 0x06
@@ -9771,13 +9800,14 @@ func (p *Equip) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *EquipSet) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	serials := p.Serials
 	if len(serials) > 255 {
-		return b[:start], wrongLength("serials", len(serials), "0 to 255").encoding("EquipSet")
+		return given, wrongLength("serials", len(serials), "0 to 255").encoding("EquipSet")
 	}
 	b, w = extend(b, 4)
 	copy(w, "\xEC\x00\x00")
@@ -9789,7 +9819,7 @@ func (p *EquipSet) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("EquipSet")
+		return given, wrongLength("length", length, "0 to 65535").encoding("EquipSet")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -9831,13 +9861,14 @@ func (p *EquipSet) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *UnequipSet) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	layers := p.Layers
 	if len(layers) > 255 {
-		return b[:start], wrongLength("layers", len(layers), "0 to 255").encoding("UnequipSet")
+		return given, wrongLength("layers", len(layers), "0 to 255").encoding("UnequipSet")
 	}
 	b, w = extend(b, 4)
 	copy(w, "\xED\x00\x00")
@@ -9849,7 +9880,7 @@ func (p *UnequipSet) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnequipSet")
+		return given, wrongLength("length", length, "0 to 65535").encoding("UnequipSet")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -10007,13 +10038,14 @@ func (p *ContainerContents) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *ContainerContents) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 5 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	items := p.Items
 	if len(items) > 65535 {
-		return b[:start], wrongLength("items", len(items), "0 to 65535").encoding("ContainerContents")
+		return given, wrongLength("items", len(items), "0 to 65535").encoding("ContainerContents")
 	}
 	b, w = extend(b, 5)
 	copy(w, "\x3C\x00\x00")
@@ -10050,7 +10082,7 @@ func (p *ContainerContents) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ContainerContents")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ContainerContents")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -10142,14 +10174,14 @@ func (p *ContainerUpdate) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *ContainerUpdate) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 20 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b = append(b, 0x25)
 	if b, err = p.Item.encode(b, c); err != nil {
-		return b[:start], err.inField("item").encoding("ContainerUpdate")
+		return given, err.inField("item").encoding("ContainerUpdate")
 	}
 	return b, nil
 }
@@ -10195,6 +10227,7 @@ func (p *ContainerUpdate) encodedSizeIn(c Codec) int {
 // AppendBinary appends the whole packet to b.
 func (p *PropertiesRequest) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -10208,7 +10241,7 @@ func (p *PropertiesRequest) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("PropertiesRequest")
+		return given, wrongLength("length", length, "0 to 65535").encoding("PropertiesRequest")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -10276,6 +10309,7 @@ func (p *PropertiesRequestOld) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Properties) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 19 {
@@ -10290,16 +10324,16 @@ func (p *Properties) AppendBinary(b []byte) ([]byte, error) {
 	for i := range lines {
 		itemStart := len(b)
 		if b, err = lines[i].encode(b); err != nil {
-			return b[:start], err.inItem("lines", i).encoding("Properties")
+			return given, err.inItem("lines", i).encoding("Properties")
 		}
 		if string(b[itemStart:][:4]) == "\x00\x00\x00\x00" {
-			return b[:start], refuse("", "the item begins with its list's terminator").inItem("lines", i).encoding("Properties")
+			return given, refuse("", "the item begins with its list's terminator").inItem("lines", i).encoding("Properties")
 		}
 	}
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Properties")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Properties")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -10415,6 +10449,7 @@ func (p *PropertiesRevision) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *EquipmentInfo) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 17 {
@@ -10428,16 +10463,16 @@ func (p *EquipmentInfo) AppendBinary(b []byte) ([]byte, error) {
 	for i := range details {
 		itemStart := len(b)
 		if b, err = details[i].encode(b); err != nil {
-			return b[:start], err.inItem("details", i).encoding("EquipmentInfo")
+			return given, err.inItem("details", i).encoding("EquipmentInfo")
 		}
 		if string(b[itemStart:][:4]) == "\xFF\xFF\xFF\xFF" {
-			return b[:start], refuse("", "the item begins with its list's terminator").inItem("details", i).encoding("EquipmentInfo")
+			return given, refuse("", "the item begins with its list's terminator").inItem("details", i).encoding("EquipmentInfo")
 		}
 	}
 	b = append(b, 0xFF, 0xFF, 0xFF, 0xFF)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("EquipmentInfo")
+		return given, wrongLength("length", length, "0 to 65535").encoding("EquipmentInfo")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -10488,16 +10523,17 @@ func (p *EquipmentInfo) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Speech) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 14 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	if p.Format > 3 {
-		return b[:start], outOfRange("format", p.Format, "0 to 3").encoding("Speech")
+		return given, outOfRange("format", p.Format, "0 to 3").encoding("Speech")
 	}
 	if p.Kind > 63 {
-		return b[:start], outOfRange("kind", p.Kind, "0 to 63").encoding("Speech")
+		return given, outOfRange("kind", p.Kind, "0 to 63").encoding("Speech")
 	}
 	b, w = extend(b, 8)
 	copy(w, "\xAD\x00\x00")
@@ -10506,42 +10542,42 @@ func (p *Speech) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[6:], p.Font)
 	languageStart := len(b)
 	if b, err = appendASCII(b, p.Language); err != nil {
-		return b[:start], err.inField("language").encoding("Speech")
+		return given, err.inField("language").encoding("Speech")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
-		return b[:start], err.inField("language").encoding("Speech")
+		return given, err.inField("language").encoding("Speech")
 	}
 	if p.Format == SpeechFormatPlain {
 		if len(p.Keywords) > 0 {
-			return b[:start], notSent("keywords", "format").encoding("Speech")
+			return given, notSent("keywords", "format").encoding("Speech")
 		}
 		if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-			return b[:start], err.inField("text").encoding("Speech")
+			return given, err.inField("text").encoding("Speech")
 		}
 		b = append(b, 0x00, 0x00)
 	} else {
 		var word uint64
 		var filled int
 		if len(p.Keywords) > 4095 {
-			return b[:start], wrongLength("keywords", len(p.Keywords), "0 to 4095").encoding("Speech")
+			return given, wrongLength("keywords", len(p.Keywords), "0 to 4095").encoding("Speech")
 		}
 		keywords := p.Keywords
 		b, word, filled = putHighBits(b, word, filled, uint64(len(p.Keywords)), 12)
 		for i := range keywords {
 			if keywords[i] > 4095 {
-				return b[:start], outOfRange("", keywords[i], "0 to 4095").inItem("keywords", i).encoding("Speech")
+				return given, itemOf("keywords", i).has(outOfRange("", keywords[i], "0 to 4095")).encoding("Speech")
 			}
 			b, word, filled = putHighBits(b, word, filled, uint64(keywords[i]), 12)
 		}
-		b, word, filled = flushHighBits(b, word, filled)
+		b = flushHighBits(b, word, filled)
 		if b, err = appendUTF8(b, p.Text); err != nil {
-			return b[:start], err.inField("text").encoding("Speech")
+			return given, err.inField("text").encoding("Speech")
 		}
 		b = append(b, 0x00)
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Speech")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Speech")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -10631,6 +10667,7 @@ func (p *Speech) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ASCIISpeech) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 9 {
@@ -10642,12 +10679,12 @@ func (p *ASCIISpeech) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[4:], p.Hue)
 	binary.BigEndian.PutUint16(w[6:], p.Font)
 	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
-		return b[:start], err.inField("text").encoding("AsciiSpeech")
+		return given, err.inField("text").encoding("AsciiSpeech")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("AsciiSpeech")
+		return given, wrongLength("length", length, "0 to 65535").encoding("AsciiSpeech")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -10687,6 +10724,7 @@ func (p *ASCIISpeech) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *UnicodeMessage) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 50 {
@@ -10701,25 +10739,25 @@ func (p *UnicodeMessage) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[12:], p.Font)
 	languageStart := len(b)
 	if b, err = appendASCII(b, p.Language); err != nil {
-		return b[:start], err.inField("language").encoding("UnicodeMessage")
+		return given, err.inField("language").encoding("UnicodeMessage")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
-		return b[:start], err.inField("language").encoding("UnicodeMessage")
+		return given, err.inField("language").encoding("UnicodeMessage")
 	}
 	nameStart := len(b)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b[:start], err.inField("name").encoding("UnicodeMessage")
+		return given, err.inField("name").encoding("UnicodeMessage")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
-		return b[:start], err.inField("name").encoding("UnicodeMessage")
+		return given, err.inField("name").encoding("UnicodeMessage")
 	}
 	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-		return b[:start], err.inField("text").encoding("UnicodeMessage")
+		return given, err.inField("text").encoding("UnicodeMessage")
 	}
 	b = append(b, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnicodeMessage")
+		return given, wrongLength("length", length, "0 to 65535").encoding("UnicodeMessage")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -10813,6 +10851,7 @@ func (p *UnicodeMessage) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ASCIIMessage) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 45 {
@@ -10827,18 +10866,18 @@ func (p *ASCIIMessage) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[12:], p.Font)
 	nameStart := len(b)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b[:start], err.inField("name").encoding("AsciiMessage")
+		return given, err.inField("name").encoding("AsciiMessage")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
-		return b[:start], err.inField("name").encoding("AsciiMessage")
+		return given, err.inField("name").encoding("AsciiMessage")
 	}
 	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
-		return b[:start], err.inField("text").encoding("AsciiMessage")
+		return given, err.inField("text").encoding("AsciiMessage")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("AsciiMessage")
+		return given, wrongLength("length", length, "0 to 65535").encoding("AsciiMessage")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -10926,6 +10965,7 @@ func (p *ASCIIMessage) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ClilocMessage) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 50 {
@@ -10941,18 +10981,18 @@ func (p *ClilocMessage) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[14:], p.Cliloc)
 	nameStart := len(b)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b[:start], err.inField("name").encoding("ClilocMessage")
+		return given, err.inField("name").encoding("ClilocMessage")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
-		return b[:start], err.inField("name").encoding("ClilocMessage")
+		return given, err.inField("name").encoding("ClilocMessage")
 	}
 	if b, err = appendUTF16(b, p.Arguments, utf16LE); err != nil {
-		return b[:start], err.inField("arguments").encoding("ClilocMessage")
+		return given, err.inField("arguments").encoding("ClilocMessage")
 	}
 	b = append(b, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ClilocMessage")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ClilocMessage")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -11053,6 +11093,7 @@ func (p *ClilocAffixMessage) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *ClilocAffixMessage) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 52 {
@@ -11069,29 +11110,29 @@ func (p *ClilocAffixMessage) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	w[18] = uint8(p.AffixFlags)
 	nameStart := len(b)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b[:start], err.inField("name").encoding("ClilocAffixMessage")
+		return given, err.inField("name").encoding("ClilocAffixMessage")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
-		return b[:start], err.inField("name").encoding("ClilocAffixMessage")
+		return given, err.inField("name").encoding("ClilocAffixMessage")
 	}
 	if b, err = appendCodePage(b, p.Affix, &cp1252); err != nil {
-		return b[:start], err.inField("affix").encoding("ClilocAffixMessage")
+		return given, err.inField("affix").encoding("ClilocAffixMessage")
 	}
 	b = append(b, 0x00)
 	if c.Server == ServerFamilySphere {
 		if b, err = appendUTF16(b, p.Arguments, utf16LE); err != nil {
-			return b[:start], err.inField("arguments").encoding("ClilocAffixMessage")
+			return given, err.inField("arguments").encoding("ClilocAffixMessage")
 		}
 		b = append(b, 0x00, 0x00)
 	} else {
 		if b, err = appendUTF16(b, p.Arguments, utf16BE); err != nil {
-			return b[:start], err.inField("arguments").encoding("ClilocAffixMessage")
+			return given, err.inField("arguments").encoding("ClilocAffixMessage")
 		}
 		b = append(b, 0x00, 0x00)
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ClilocAffixMessage")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ClilocAffixMessage")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -11284,6 +11325,7 @@ func (p *Prompt) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *PromptResponse) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 19 {
@@ -11296,17 +11338,17 @@ func (p *PromptResponse) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[11:], uint32(boolByte(p.Accepted)))
 	languageStart := len(b)
 	if b, err = appendASCII(b, p.Language); err != nil {
-		return b[:start], err.inField("language").encoding("PromptResponse")
+		return given, err.inField("language").encoding("PromptResponse")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
-		return b[:start], err.inField("language").encoding("PromptResponse")
+		return given, err.inField("language").encoding("PromptResponse")
 	}
 	if b, err = appendUTF16(b, p.Text, utf16LE); err != nil {
-		return b[:start], err.inField("text").encoding("PromptResponse")
+		return given, err.inField("text").encoding("PromptResponse")
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("PromptResponse")
+		return given, wrongLength("length", length, "0 to 65535").encoding("PromptResponse")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -11378,6 +11420,7 @@ func (p *ASCIIPrompt) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ASCIIPromptResponse) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 16 {
@@ -11389,12 +11432,12 @@ func (p *ASCIIPromptResponse) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[7:], p.PromptID)
 	binary.BigEndian.PutUint32(w[11:], uint32(boolByte(p.Accepted)))
 	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
-		return b[:start], err.inField("text").encoding("AsciiPromptResponse")
+		return given, err.inField("text").encoding("AsciiPromptResponse")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("AsciiPromptResponse")
+		return given, wrongLength("length", length, "0 to 65535").encoding("AsciiPromptResponse")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -11433,7 +11476,7 @@ func (p *ASCIIPromptResponse) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *OpenChat) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 64 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -11441,10 +11484,10 @@ func (p *OpenChat) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0xB5, 0x00)
 	nameStart := len(b)
 	if b, err = appendUTF16(b, p.Name, utf16BE); err != nil {
-		return b[:start], err.inField("name").encoding("OpenChat")
+		return given, err.inField("name").encoding("OpenChat")
 	}
 	if b, err = padText(b, nameStart, 62, 62); err != nil {
-		return b[:start], err.inField("name").encoding("OpenChat")
+		return given, err.inField("name").encoding("OpenChat")
 	}
 	return b, nil
 }
@@ -11474,6 +11517,7 @@ func (p *OpenChat) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ChatCommand) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -11481,23 +11525,23 @@ func (p *ChatCommand) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0xB3, 0x00, 0x00)
 	languageStart := len(b)
 	if b, err = appendASCII(b, p.Language); err != nil {
-		return b[:start], err.inField("language").encoding("ChatCommand")
+		return given, err.inField("language").encoding("ChatCommand")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
-		return b[:start], err.inField("language").encoding("ChatCommand")
+		return given, err.inField("language").encoding("ChatCommand")
 	}
 	b = binary.BigEndian.AppendUint16(b, p.Action)
 	if p.HasText {
 		if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-			return b[:start], err.inField("text").encoding("ChatCommand")
+			return given, err.inField("text").encoding("ChatCommand")
 		}
 		b = append(b, 0x00, 0x00)
 	} else if p.Text != "" {
-		return b[:start], refuse("text", "it has a value, but HasText is not set").encoding("ChatCommand")
+		return given, refuse("text", "it has a value, but HasText is not set").encoding("ChatCommand")
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ChatCommand")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ChatCommand")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -11550,6 +11594,7 @@ func (p *ChatCommand) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ChatEvent) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 13 {
@@ -11560,22 +11605,22 @@ func (p *ChatEvent) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[3:], p.Event)
 	languageStart := len(b)
 	if b, err = appendASCII(b, p.Language); err != nil {
-		return b[:start], err.inField("language").encoding("ChatEvent")
+		return given, err.inField("language").encoding("ChatEvent")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
-		return b[:start], err.inField("language").encoding("ChatEvent")
+		return given, err.inField("language").encoding("ChatEvent")
 	}
 	if b, err = appendUTF16(b, p.FirstArgument, utf16BE); err != nil {
-		return b[:start], err.inField("firstArgument").encoding("ChatEvent")
+		return given, err.inField("firstArgument").encoding("ChatEvent")
 	}
 	b = append(b, 0x00, 0x00)
 	if b, err = appendUTF16(b, p.SecondArgument, utf16BE); err != nil {
-		return b[:start], err.inField("secondArgument").encoding("ChatEvent")
+		return given, err.inField("secondArgument").encoding("ChatEvent")
 	}
 	b = append(b, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ChatEvent")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ChatEvent")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -11789,6 +11834,7 @@ func (p *TargetResponse) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Gump) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 23 {
@@ -11796,7 +11842,7 @@ func (p *Gump) AppendBinary(b []byte) ([]byte, error) {
 	}
 	layoutCount := utf8.RuneCountInString(p.Layout) + 1
 	if layoutCount > 65535 {
-		return b[:start], wrongLength("layout", layoutCount, "0 to 65535").encoding("Gump")
+		return given, wrongLength("layout", layoutCount, "0 to 65535").encoding("Gump")
 	}
 	b, w = extend(b, 21)
 	copy(w, "\xB0\x00\x00")
@@ -11806,11 +11852,11 @@ func (p *Gump) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[15:], uint32(p.Y))
 	binary.BigEndian.PutUint16(w[19:], uint16(layoutCount))
 	if b, err = appendCodePage(b, p.Layout, &cp1252); err != nil {
-		return b[:start], err.inField("layout").encoding("Gump")
+		return given, err.inField("layout").encoding("Gump")
 	}
 	lines := p.Lines
 	if len(lines) > 65535 {
-		return b[:start], wrongLength("lines", len(lines), "0 to 65535").encoding("Gump")
+		return given, wrongLength("lines", len(lines), "0 to 65535").encoding("Gump")
 	}
 	b, w = extend(b, 3)
 	w[0] = 0x00
@@ -11818,16 +11864,16 @@ func (p *Gump) AppendBinary(b []byte) ([]byte, error) {
 	for i := range lines {
 		count := utf16Units(lines[i])
 		if count > 65535 {
-			return b[:start], wrongLength("", count, "0 to 65535").inItem("lines", i).encoding("Gump")
+			return given, wrongLength("", count, "0 to 65535").inItem("lines", i).encoding("Gump")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(count))
 		if b, err = appendUTF16(b, lines[i], utf16BE); err != nil {
-			return b[:start], err.inItem("lines", i).encoding("Gump")
+			return given, err.inItem("lines", i).encoding("Gump")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Gump")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Gump")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -11949,6 +11995,7 @@ func (p *Gump) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	b, w = extend(b, 23)
@@ -11964,12 +12011,12 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 	layoutPlainSizeAt := len(b) - 4
 	layoutStart2 := len(b)
 	if b, err = appendCodePage(b, p.Layout, &cp1252); err != nil {
-		return b[:start], err.inField("layout").encoding("CompressedGump")
+		return given, err.inField("layout").encoding("CompressedGump")
 	}
 	b = append(b, 0x00)
 	layoutPlainSize := len(b) - layoutStart2
 	if layoutPlainSize > 1048576 {
-		return b[:start], wrongLength("layout", layoutPlainSize, "0 to 1048576").encoding("CompressedGump")
+		return given, wrongLength("layout", layoutPlainSize, "0 to 1048576").encoding("CompressedGump")
 	}
 	binary.BigEndian.PutUint32(b[layoutPlainSizeAt:], uint32(layoutPlainSize))
 	if layoutPlainSize > 0 {
@@ -11979,11 +12026,11 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 	}
 	layoutSize2 := len(b) - layoutStart
 	if int64(layoutSize2) > 4294967295 {
-		return b[:start], wrongLength("layout", layoutSize2, "0 to 4294967295").encoding("CompressedGump")
+		return given, wrongLength("layout", layoutSize2, "0 to 4294967295").encoding("CompressedGump")
 	}
 	binary.BigEndian.PutUint32(b[layoutSizeAt:], uint32(layoutSize2))
 	if int64(len(p.Lines)) > 4294967295 {
-		return b[:start], wrongLength("lines", len(p.Lines), "0 to 4294967295").encoding("CompressedGump")
+		return given, wrongLength("lines", len(p.Lines), "0 to 4294967295").encoding("CompressedGump")
 	}
 	b, w = extend(b, 8)
 	binary.BigEndian.PutUint32(w, uint32(len(p.Lines)))
@@ -11997,16 +12044,16 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 	for i := range lines {
 		count := utf16Units(lines[i])
 		if count > 65535 {
-			return b[:start], wrongLength("", count, "0 to 65535").inItem("lines", i).encoding("CompressedGump")
+			return given, wrongLength("", count, "0 to 65535").inItem("lines", i).encoding("CompressedGump")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(count))
 		if b, err = appendUTF16(b, lines[i], utf16BE); err != nil {
-			return b[:start], err.inItem("lines", i).encoding("CompressedGump")
+			return given, err.inItem("lines", i).encoding("CompressedGump")
 		}
 	}
 	linesPlainSize := len(b) - linesStart2
 	if linesPlainSize > 1048576 {
-		return b[:start], wrongLength("lines", linesPlainSize, "0 to 1048576").encoding("CompressedGump")
+		return given, wrongLength("lines", linesPlainSize, "0 to 1048576").encoding("CompressedGump")
 	}
 	binary.BigEndian.PutUint32(b[linesPlainSizeAt:], uint32(linesPlainSize))
 	if linesPlainSize > 0 {
@@ -12016,12 +12063,12 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 	}
 	linesSize := len(b) - linesStart
 	if int64(linesSize) > 4294967295 {
-		return b[:start], wrongLength("lines", linesSize, "0 to 4294967295").encoding("CompressedGump")
+		return given, wrongLength("lines", linesSize, "0 to 4294967295").encoding("CompressedGump")
 	}
 	binary.BigEndian.PutUint32(b[linesSizeAt:], uint32(linesSize))
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("CompressedGump")
+		return given, wrongLength("length", length, "0 to 65535").encoding("CompressedGump")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -12198,6 +12245,7 @@ func (p *CompressedGump) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *GumpResponse) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 15 {
@@ -12211,9 +12259,9 @@ func (p *GumpResponse) AppendBinary(b []byte) ([]byte, error) {
 	if p.GumpID == 461 {
 		switch {
 		case len(p.Switches) > 0:
-			return b[:start], notSent("switches", "gumpId").encoding("GumpResponse")
+			return given, notSent("switches", "gumpId").encoding("GumpResponse")
 		case len(p.Texts) > 0:
-			return b[:start], notSent("texts", "gumpId").encoding("GumpResponse")
+			return given, notSent("texts", "gumpId").encoding("GumpResponse")
 		}
 		virtueArguments := p.VirtueArguments
 		b, w = extend(b, len(virtueArguments)*4)
@@ -12223,11 +12271,11 @@ func (p *GumpResponse) AppendBinary(b []byte) ([]byte, error) {
 		}
 	} else {
 		if len(p.VirtueArguments) > 0 {
-			return b[:start], notSent("virtueArguments", "gumpId").encoding("GumpResponse")
+			return given, notSent("virtueArguments", "gumpId").encoding("GumpResponse")
 		}
 		switches := p.Switches
 		if int64(len(switches)) > 4294967295 {
-			return b[:start], wrongLength("switches", len(switches), "0 to 4294967295").encoding("GumpResponse")
+			return given, wrongLength("switches", len(switches), "0 to 4294967295").encoding("GumpResponse")
 		}
 		b = binary.BigEndian.AppendUint32(b, uint32(len(switches)))
 		b, w = extend(b, len(switches)*4)
@@ -12237,18 +12285,18 @@ func (p *GumpResponse) AppendBinary(b []byte) ([]byte, error) {
 		}
 		texts := p.Texts
 		if int64(len(texts)) > 4294967295 {
-			return b[:start], wrongLength("texts", len(texts), "0 to 4294967295").encoding("GumpResponse")
+			return given, wrongLength("texts", len(texts), "0 to 4294967295").encoding("GumpResponse")
 		}
 		b = binary.BigEndian.AppendUint32(b, uint32(len(texts)))
 		for i := range texts {
 			if b, err = texts[i].encode(b); err != nil {
-				return b[:start], err.inItem("texts", i).encoding("GumpResponse")
+				return given, err.inItem("texts", i).encoding("GumpResponse")
 			}
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("GumpResponse")
+		return given, wrongLength("length", length, "0 to 65535").encoding("GumpResponse")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -12399,6 +12447,7 @@ func (p *CloseWindow) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Menu) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 11 {
@@ -12406,7 +12455,7 @@ func (p *Menu) AppendBinary(b []byte) ([]byte, error) {
 	}
 	questionCount := utf8.RuneCountInString(p.Question)
 	if questionCount > 255 {
-		return b[:start], wrongLength("question", questionCount, "0 to 255").encoding("Menu")
+		return given, wrongLength("question", questionCount, "0 to 255").encoding("Menu")
 	}
 	b, w = extend(b, 10)
 	copy(w, "\x7C\x00\x00")
@@ -12414,21 +12463,21 @@ func (p *Menu) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[7:], p.MenuID)
 	w[9] = uint8(questionCount)
 	if b, err = appendCodePage(b, p.Question, &cp1252); err != nil {
-		return b[:start], err.inField("question").encoding("Menu")
+		return given, err.inField("question").encoding("Menu")
 	}
 	entries := p.Entries
 	if len(entries) > 255 {
-		return b[:start], wrongLength("entries", len(entries), "0 to 255").encoding("Menu")
+		return given, wrongLength("entries", len(entries), "0 to 255").encoding("Menu")
 	}
 	b = append(b, uint8(len(entries)))
 	for i := range entries {
 		if b, err = entries[i].encode(b); err != nil {
-			return b[:start], err.inItem("entries", i).encoding("Menu")
+			return given, err.inItem("entries", i).encoding("Menu")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Menu")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Menu")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -12589,6 +12638,7 @@ func (p *ContextMenu) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *ContextMenu) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 12 {
@@ -12596,7 +12646,7 @@ func (p *ContextMenu) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	}
 	entries := p.Entries
 	if len(entries) > 255 {
-		return b[:start], wrongLength("entries", len(entries), "0 to 255").encoding("ContextMenu")
+		return given, wrongLength("entries", len(entries), "0 to 255").encoding("ContextMenu")
 	}
 	b, w = extend(b, 12)
 	copy(w, "\xBF\x00\x00\x00\x14")
@@ -12605,12 +12655,12 @@ func (p *ContextMenu) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	w[11] = uint8(len(entries))
 	for i := range entries {
 		if b, err = entries[i].encode(b, p.Format, c); err != nil {
-			return b[:start], err.inItem("entries", i).encoding("ContextMenu")
+			return given, err.inItem("entries", i).encoding("ContextMenu")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ContextMenu")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ContextMenu")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -12701,6 +12751,7 @@ func (p *ContextMenuResponse) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *TextEntry) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 19 {
@@ -12708,7 +12759,7 @@ func (p *TextEntry) AppendBinary(b []byte) ([]byte, error) {
 	}
 	textCount := utf8.RuneCountInString(p.Text) + 1
 	if textCount > 65535 {
-		return b[:start], wrongLength("text", textCount, "0 to 65535").encoding("TextEntry")
+		return given, wrongLength("text", textCount, "0 to 65535").encoding("TextEntry")
 	}
 	b, w = extend(b, 11)
 	copy(w, "\xAB\x00\x00")
@@ -12717,11 +12768,11 @@ func (p *TextEntry) AppendBinary(b []byte) ([]byte, error) {
 	w[8] = p.Button
 	binary.BigEndian.PutUint16(w[9:], uint16(textCount))
 	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
-		return b[:start], err.inField("text").encoding("TextEntry")
+		return given, err.inField("text").encoding("TextEntry")
 	}
 	descriptionCount := utf8.RuneCountInString(p.Description) + 1
 	if descriptionCount > 65535 {
-		return b[:start], wrongLength("description", descriptionCount, "0 to 65535").encoding("TextEntry")
+		return given, wrongLength("description", descriptionCount, "0 to 65535").encoding("TextEntry")
 	}
 	b, w = extend(b, 9)
 	w[0] = 0x00
@@ -12730,12 +12781,12 @@ func (p *TextEntry) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[3:], p.MaxLength)
 	binary.BigEndian.PutUint16(w[7:], uint16(descriptionCount))
 	if b, err = appendCodePage(b, p.Description, &cp1252); err != nil {
-		return b[:start], err.inField("description").encoding("TextEntry")
+		return given, err.inField("description").encoding("TextEntry")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("TextEntry")
+		return given, wrongLength("length", length, "0 to 65535").encoding("TextEntry")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -12850,6 +12901,7 @@ func (p *TextEntry) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *TextEntryResponse) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 12 {
@@ -12857,7 +12909,7 @@ func (p *TextEntryResponse) AppendBinary(b []byte) ([]byte, error) {
 	}
 	textCount := utf8.RuneCountInString(p.Text) + 1
 	if textCount > 65535 {
-		return b[:start], wrongLength("text", textCount, "0 to 65535").encoding("TextEntryResponse")
+		return given, wrongLength("text", textCount, "0 to 65535").encoding("TextEntryResponse")
 	}
 	b, w = extend(b, 12)
 	copy(w, "\xAC\x00\x00")
@@ -12867,12 +12919,12 @@ func (p *TextEntryResponse) AppendBinary(b []byte) ([]byte, error) {
 	w[9] = boolByte(p.Accepted)
 	binary.BigEndian.PutUint16(w[10:], uint16(textCount))
 	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
-		return b[:start], err.inField("text").encoding("TextEntryResponse")
+		return given, err.inField("text").encoding("TextEntryResponse")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("TextEntryResponse")
+		return given, wrongLength("length", length, "0 to 65535").encoding("TextEntryResponse")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -12985,6 +13037,7 @@ func (p *HuePickerResponse) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Sign) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 13 {
@@ -12992,7 +13045,7 @@ func (p *Sign) AppendBinary(b []byte) ([]byte, error) {
 	}
 	textCount := utf8.RuneCountInString(p.Text)
 	if textCount > 65535 {
-		return b[:start], wrongLength("text", textCount, "0 to 65535").encoding("Sign")
+		return given, wrongLength("text", textCount, "0 to 65535").encoding("Sign")
 	}
 	b, w = extend(b, 11)
 	copy(w, "\x8B\x00\x00")
@@ -13000,20 +13053,20 @@ func (p *Sign) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[7:], p.Gump)
 	binary.BigEndian.PutUint16(w[9:], uint16(textCount))
 	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
-		return b[:start], err.inField("text").encoding("Sign")
+		return given, err.inField("text").encoding("Sign")
 	}
 	captionCount := utf8.RuneCountInString(p.Caption) + 1
 	if captionCount > 65535 {
-		return b[:start], wrongLength("caption", captionCount, "0 to 65535").encoding("Sign")
+		return given, wrongLength("caption", captionCount, "0 to 65535").encoding("Sign")
 	}
 	b = binary.BigEndian.AppendUint16(b, uint16(captionCount))
 	if b, err = appendCodePage(b, p.Caption, &cp1252); err != nil {
-		return b[:start], err.inField("caption").encoding("Sign")
+		return given, err.inField("caption").encoding("Sign")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Sign")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Sign")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -13092,6 +13145,7 @@ func (p *Sign) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Tip) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 10 {
@@ -13099,7 +13153,7 @@ func (p *Tip) AppendBinary(b []byte) ([]byte, error) {
 	}
 	textCount := utf8.RuneCountInString(p.Text)
 	if textCount > 65535 {
-		return b[:start], wrongLength("text", textCount, "0 to 65535").encoding("Tip")
+		return given, wrongLength("text", textCount, "0 to 65535").encoding("Tip")
 	}
 	b, w = extend(b, 10)
 	copy(w, "\xA6\x00\x00")
@@ -13107,11 +13161,11 @@ func (p *Tip) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[4:], p.Number)
 	binary.BigEndian.PutUint16(w[8:], uint16(textCount))
 	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
-		return b[:start], err.inField("text").encoding("Tip")
+		return given, err.inField("text").encoding("Tip")
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Tip")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Tip")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -13205,18 +13259,19 @@ func (p *TipRequest) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *OpenBrowser) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xA5, 0x00, 0x00)
 	if b, err = appendCodePage(b, p.URL, &cp1252); err != nil {
-		return b[:start], err.inField("url").encoding("OpenBrowser")
+		return given, err.inField("url").encoding("OpenBrowser")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("OpenBrowser")
+		return given, wrongLength("length", length, "0 to 65535").encoding("OpenBrowser")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -13425,7 +13480,7 @@ func (p *HelpTopic) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *ObjectHelpRequest) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 9 {
@@ -13437,10 +13492,10 @@ func (p *ObjectHelpRequest) AppendBinary(b []byte) ([]byte, error) {
 	w[5] = p.Unknown
 	languageStart := len(b)
 	if b, err = appendASCII(b, p.Language); err != nil {
-		return b[:start], err.inField("language").encoding("ObjectHelpRequest")
+		return given, err.inField("language").encoding("ObjectHelpRequest")
 	}
 	if b, err = padText(b, languageStart, 3, 3); err != nil {
-		return b[:start], err.inField("language").encoding("ObjectHelpRequest")
+		return given, err.inField("language").encoding("ObjectHelpRequest")
 	}
 	return b, nil
 }
@@ -13472,6 +13527,7 @@ func (p *ObjectHelpRequest) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ObjectHelp) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 9 {
@@ -13481,12 +13537,12 @@ func (p *ObjectHelp) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xB7\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-		return b[:start], err.inField("text").encoding("ObjectHelp")
+		return given, err.inField("text").encoding("ObjectHelp")
 	}
 	b = append(b, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ObjectHelp")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ObjectHelp")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -13532,6 +13588,7 @@ func (p *ObjectHelp) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *BookHeader) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 15 {
@@ -13539,7 +13596,7 @@ func (p *BookHeader) AppendBinary(b []byte) ([]byte, error) {
 	}
 	titleCount := len(p.Title) + 1
 	if titleCount > 65535 {
-		return b[:start], wrongLength("title", titleCount, "0 to 65535").encoding("BookHeader")
+		return given, wrongLength("title", titleCount, "0 to 65535").encoding("BookHeader")
 	}
 	b, w = extend(b, 13)
 	copy(w, "\xD4\x00\x00")
@@ -13549,22 +13606,22 @@ func (p *BookHeader) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[9:], p.PageCount)
 	binary.BigEndian.PutUint16(w[11:], uint16(titleCount))
 	if b, err = appendUTF8(b, p.Title); err != nil {
-		return b[:start], err.inField("title").encoding("BookHeader")
+		return given, err.inField("title").encoding("BookHeader")
 	}
 	authorCount := len(p.Author) + 1
 	if authorCount > 65535 {
-		return b[:start], wrongLength("author", authorCount, "0 to 65535").encoding("BookHeader")
+		return given, wrongLength("author", authorCount, "0 to 65535").encoding("BookHeader")
 	}
 	b, w = extend(b, 3)
 	w[0] = 0x00
 	binary.BigEndian.PutUint16(w[1:], uint16(authorCount))
 	if b, err = appendUTF8(b, p.Author); err != nil {
-		return b[:start], err.inField("author").encoding("BookHeader")
+		return given, err.inField("author").encoding("BookHeader")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("BookHeader")
+		return given, wrongLength("length", length, "0 to 65535").encoding("BookHeader")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -13660,7 +13717,7 @@ func (p *BookHeader) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *BookHeaderOld) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 99 {
@@ -13674,17 +13731,17 @@ func (p *BookHeaderOld) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[7:], p.PageCount)
 	titleStart := len(b)
 	if b, err = appendUTF8(b, p.Title); err != nil {
-		return b[:start], err.inField("title").encoding("BookHeaderOld")
+		return given, err.inField("title").encoding("BookHeaderOld")
 	}
 	if b, err = padText(b, titleStart, 60, 60); err != nil {
-		return b[:start], err.inField("title").encoding("BookHeaderOld")
+		return given, err.inField("title").encoding("BookHeaderOld")
 	}
 	authorStart := len(b)
 	if b, err = appendUTF8(b, p.Author); err != nil {
-		return b[:start], err.inField("author").encoding("BookHeaderOld")
+		return given, err.inField("author").encoding("BookHeaderOld")
 	}
 	if b, err = padText(b, authorStart, 30, 30); err != nil {
-		return b[:start], err.inField("author").encoding("BookHeaderOld")
+		return given, err.inField("author").encoding("BookHeaderOld")
 	}
 	return b, nil
 }
@@ -13732,6 +13789,7 @@ func (p *BookHeaderOld) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *BookPages) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 9 {
@@ -13739,7 +13797,7 @@ func (p *BookPages) AppendBinary(b []byte) ([]byte, error) {
 	}
 	pages := p.Pages
 	if len(pages) > 65535 {
-		return b[:start], wrongLength("pages", len(pages), "0 to 65535").encoding("BookPages")
+		return given, wrongLength("pages", len(pages), "0 to 65535").encoding("BookPages")
 	}
 	b, w = extend(b, 9)
 	copy(w, "\x66\x00\x00")
@@ -13747,12 +13805,12 @@ func (p *BookPages) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[7:], uint16(len(pages)))
 	for i := range pages {
 		if b, err = pages[i].encode(b); err != nil {
-			return b[:start], err.inItem("pages", i).encoding("BookPages")
+			return given, err.inItem("pages", i).encoding("BookPages")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("BookPages")
+		return given, wrongLength("length", length, "0 to 65535").encoding("BookPages")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -13948,6 +14006,7 @@ func (p *MapPin) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *BuyList) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 8 {
@@ -13955,7 +14014,7 @@ func (p *BuyList) AppendBinary(b []byte) ([]byte, error) {
 	}
 	items := p.Items
 	if len(items) > 255 {
-		return b[:start], wrongLength("items", len(items), "0 to 255").encoding("BuyList")
+		return given, wrongLength("items", len(items), "0 to 255").encoding("BuyList")
 	}
 	b, w = extend(b, 8)
 	copy(w, "\x74\x00\x00")
@@ -13963,12 +14022,12 @@ func (p *BuyList) AppendBinary(b []byte) ([]byte, error) {
 	w[7] = uint8(len(items))
 	for i := range items {
 		if b, err = items[i].encode(b); err != nil {
-			return b[:start], err.inItem("items", i).encoding("BuyList")
+			return given, err.inItem("items", i).encoding("BuyList")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("BuyList")
+		return given, wrongLength("length", length, "0 to 65535").encoding("BuyList")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -14037,6 +14096,7 @@ func (p *BuyList) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Buy) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 8 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -14056,7 +14116,7 @@ func (p *Buy) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Buy")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Buy")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -14100,6 +14160,7 @@ func (p *Buy) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *SellList) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 9 {
@@ -14107,7 +14168,7 @@ func (p *SellList) AppendBinary(b []byte) ([]byte, error) {
 	}
 	items := p.Items
 	if len(items) > 65535 {
-		return b[:start], wrongLength("items", len(items), "0 to 65535").encoding("SellList")
+		return given, wrongLength("items", len(items), "0 to 65535").encoding("SellList")
 	}
 	b, w = extend(b, 9)
 	copy(w, "\x9E\x00\x00")
@@ -14115,12 +14176,12 @@ func (p *SellList) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[7:], uint16(len(items)))
 	for i := range items {
 		if b, err = items[i].encode(b); err != nil {
-			return b[:start], err.inItem("items", i).encoding("SellList")
+			return given, err.inItem("items", i).encoding("SellList")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("SellList")
+		return given, wrongLength("length", length, "0 to 65535").encoding("SellList")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -14189,13 +14250,14 @@ func (p *SellList) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Sell) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	items := p.Items
 	if len(items) > 65535 {
-		return b[:start], wrongLength("items", len(items), "0 to 65535").encoding("Sell")
+		return given, wrongLength("items", len(items), "0 to 65535").encoding("Sell")
 	}
 	b, w = extend(b, 9)
 	copy(w, "\x9F\x00\x00")
@@ -14210,7 +14272,7 @@ func (p *Sell) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Sell")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Sell")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -14300,7 +14362,7 @@ func (p *CloseShop) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *TradeOpen) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 47 {
@@ -14314,10 +14376,10 @@ func (p *TradeOpen) AppendBinary(b []byte) ([]byte, error) {
 	w[16] = boolByte(p.HasName)
 	nameStart := len(b)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b[:start], err.inField("name").encoding("TradeOpen")
+		return given, err.inField("name").encoding("TradeOpen")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
-		return b[:start], err.inField("name").encoding("TradeOpen")
+		return given, err.inField("name").encoding("TradeOpen")
 	}
 	return b, nil
 }
@@ -14542,7 +14604,7 @@ func (p *TradeBalance) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *BoardOpen) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 38 {
@@ -14553,10 +14615,10 @@ func (p *BoardOpen) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[4:], p.Board)
 	nameStart := len(b)
 	if b, err = appendUTF8(b, p.Name); err != nil {
-		return b[:start], err.inField("name").encoding("BoardOpen")
+		return given, err.inField("name").encoding("BoardOpen")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
-		return b[:start], err.inField("name").encoding("BoardOpen")
+		return given, err.inField("name").encoding("BoardOpen")
 	}
 	return b, nil
 }
@@ -14601,6 +14663,7 @@ func (p *BoardOpen) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *BoardSummary) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 19 {
@@ -14608,7 +14671,7 @@ func (p *BoardSummary) AppendBinary(b []byte) ([]byte, error) {
 	}
 	authorCount := len(p.Author) + 1
 	if authorCount > 255 {
-		return b[:start], wrongLength("author", authorCount, "0 to 255").encoding("BoardSummary")
+		return given, wrongLength("author", authorCount, "0 to 255").encoding("BoardSummary")
 	}
 	b, w = extend(b, 17)
 	copy(w, "\x71\x00\x00\x01")
@@ -14617,32 +14680,32 @@ func (p *BoardSummary) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[12:], p.Thread)
 	w[16] = uint8(authorCount)
 	if b, err = appendUTF8(b, p.Author); err != nil {
-		return b[:start], err.inField("author").encoding("BoardSummary")
+		return given, err.inField("author").encoding("BoardSummary")
 	}
 	subjectCount := len(p.Subject) + 1
 	if subjectCount > 255 {
-		return b[:start], wrongLength("subject", subjectCount, "0 to 255").encoding("BoardSummary")
+		return given, wrongLength("subject", subjectCount, "0 to 255").encoding("BoardSummary")
 	}
 	b, w = extend(b, 2)
 	w[0] = 0x00
 	w[1] = uint8(subjectCount)
 	if b, err = appendUTF8(b, p.Subject); err != nil {
-		return b[:start], err.inField("subject").encoding("BoardSummary")
+		return given, err.inField("subject").encoding("BoardSummary")
 	}
 	dateCount := len(p.Date) + 1
 	if dateCount > 255 {
-		return b[:start], wrongLength("date", dateCount, "0 to 255").encoding("BoardSummary")
+		return given, wrongLength("date", dateCount, "0 to 255").encoding("BoardSummary")
 	}
 	b, w = extend(b, 2)
 	w[0] = 0x00
 	w[1] = uint8(dateCount)
 	if b, err = appendUTF8(b, p.Date); err != nil {
-		return b[:start], err.inField("date").encoding("BoardSummary")
+		return given, err.inField("date").encoding("BoardSummary")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("BoardSummary")
+		return given, wrongLength("length", length, "0 to 65535").encoding("BoardSummary")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -14745,6 +14808,7 @@ func (p *BoardSummary) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *BoardMessage) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 21 {
@@ -14752,7 +14816,7 @@ func (p *BoardMessage) AppendBinary(b []byte) ([]byte, error) {
 	}
 	authorCount := len(p.Author) + 1
 	if authorCount > 255 {
-		return b[:start], wrongLength("author", authorCount, "0 to 255").encoding("BoardMessage")
+		return given, wrongLength("author", authorCount, "0 to 255").encoding("BoardMessage")
 	}
 	b, w = extend(b, 13)
 	copy(w, "\x71\x00\x00\x02")
@@ -14760,31 +14824,31 @@ func (p *BoardMessage) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[8:], p.Post)
 	w[12] = uint8(authorCount)
 	if b, err = appendUTF8(b, p.Author); err != nil {
-		return b[:start], err.inField("author").encoding("BoardMessage")
+		return given, err.inField("author").encoding("BoardMessage")
 	}
 	subjectCount := len(p.Subject) + 1
 	if subjectCount > 255 {
-		return b[:start], wrongLength("subject", subjectCount, "0 to 255").encoding("BoardMessage")
+		return given, wrongLength("subject", subjectCount, "0 to 255").encoding("BoardMessage")
 	}
 	b, w = extend(b, 2)
 	w[0] = 0x00
 	w[1] = uint8(subjectCount)
 	if b, err = appendUTF8(b, p.Subject); err != nil {
-		return b[:start], err.inField("subject").encoding("BoardMessage")
+		return given, err.inField("subject").encoding("BoardMessage")
 	}
 	dateCount := len(p.Date) + 1
 	if dateCount > 255 {
-		return b[:start], wrongLength("date", dateCount, "0 to 255").encoding("BoardMessage")
+		return given, wrongLength("date", dateCount, "0 to 255").encoding("BoardMessage")
 	}
 	b, w = extend(b, 2)
 	w[0] = 0x00
 	w[1] = uint8(dateCount)
 	if b, err = appendUTF8(b, p.Date); err != nil {
-		return b[:start], err.inField("date").encoding("BoardMessage")
+		return given, err.inField("date").encoding("BoardMessage")
 	}
 	equipment := p.Equipment
 	if len(equipment) > 255 {
-		return b[:start], wrongLength("equipment", len(equipment), "0 to 255").encoding("BoardMessage")
+		return given, wrongLength("equipment", len(equipment), "0 to 255").encoding("BoardMessage")
 	}
 	b, w = extend(b, 6)
 	w[0] = 0x00
@@ -14800,17 +14864,17 @@ func (p *BoardMessage) AppendBinary(b []byte) ([]byte, error) {
 	}
 	lines := p.Lines
 	if len(lines) > 255 {
-		return b[:start], wrongLength("lines", len(lines), "0 to 255").encoding("BoardMessage")
+		return given, wrongLength("lines", len(lines), "0 to 255").encoding("BoardMessage")
 	}
 	b = append(b, uint8(len(lines)))
 	for i := range lines {
 		if b, err = lines[i].encode(b); err != nil {
-			return b[:start], err.inItem("lines", i).encoding("BoardMessage")
+			return given, err.inItem("lines", i).encoding("BoardMessage")
 		}
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("BoardMessage")
+		return given, wrongLength("length", length, "0 to 65535").encoding("BoardMessage")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -15035,6 +15099,7 @@ func (p *BoardSummaryRequest) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *BoardPost) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 14 {
@@ -15042,7 +15107,7 @@ func (p *BoardPost) AppendBinary(b []byte) ([]byte, error) {
 	}
 	subjectCount := len(p.Subject) + 1
 	if subjectCount > 255 {
-		return b[:start], wrongLength("subject", subjectCount, "0 to 255").encoding("BoardPost")
+		return given, wrongLength("subject", subjectCount, "0 to 255").encoding("BoardPost")
 	}
 	b, w = extend(b, 13)
 	copy(w, "\x71\x00\x00\x05")
@@ -15050,11 +15115,11 @@ func (p *BoardPost) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[8:], p.Thread)
 	w[12] = uint8(subjectCount)
 	if b, err = appendUTF8(b, p.Subject); err != nil {
-		return b[:start], err.inField("subject").encoding("BoardPost")
+		return given, err.inField("subject").encoding("BoardPost")
 	}
 	lines := p.Lines
 	if len(lines) > 255 {
-		return b[:start], wrongLength("lines", len(lines), "0 to 255").encoding("BoardPost")
+		return given, wrongLength("lines", len(lines), "0 to 255").encoding("BoardPost")
 	}
 	b, w = extend(b, 2)
 	w[0] = 0x00
@@ -15062,17 +15127,17 @@ func (p *BoardPost) AppendBinary(b []byte) ([]byte, error) {
 	for i := range lines {
 		count := len(lines[i]) + 1
 		if count > 255 {
-			return b[:start], wrongLength("", count, "0 to 255").inItem("lines", i).encoding("BoardPost")
+			return given, wrongLength("", count, "0 to 255").inItem("lines", i).encoding("BoardPost")
 		}
 		b = append(b, uint8(count))
 		if b, err = appendUTF8(b, lines[i]); err != nil {
-			return b[:start], err.inItem("lines", i).encoding("BoardPost")
+			return given, err.inItem("lines", i).encoding("BoardPost")
 		}
 		b = append(b, 0x00)
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("BoardPost")
+		return given, wrongLength("length", length, "0 to 65535").encoding("BoardPost")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -15304,13 +15369,14 @@ func (p *PartyDecline) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *PartyMembers) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 7 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	members := p.Members
 	if len(members) > 255 {
-		return b[:start], wrongLength("members", len(members), "0 to 255").encoding("PartyMembers")
+		return given, wrongLength("members", len(members), "0 to 255").encoding("PartyMembers")
 	}
 	b, w = extend(b, 7)
 	copy(w, "\xBF\x00\x00\x00\x06\x01")
@@ -15322,7 +15388,7 @@ func (p *PartyMembers) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("PartyMembers")
+		return given, wrongLength("length", length, "0 to 65535").encoding("PartyMembers")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -15390,12 +15456,13 @@ func (p *PartyRemove) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *PartyMemberRemoved) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 11 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	if len(p.Members) > 255 {
-		return b[:start], wrongLength("members", len(p.Members), "0 to 255").encoding("PartyMemberRemoved")
+		return given, wrongLength("members", len(p.Members), "0 to 255").encoding("PartyMemberRemoved")
 	}
 	members := p.Members
 	b, w = extend(b, 11)
@@ -15409,7 +15476,7 @@ func (p *PartyMemberRemoved) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("PartyMemberRemoved")
+		return given, wrongLength("length", length, "0 to 65535").encoding("PartyMemberRemoved")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -15450,6 +15517,7 @@ func (p *PartyMemberRemoved) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *PartyPrivateSpeech) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 12 {
@@ -15459,12 +15527,12 @@ func (p *PartyPrivateSpeech) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xBF\x00\x00\x00\x06\x03")
 	binary.BigEndian.PutUint32(w[6:], p.Recipient)
 	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-		return b[:start], err.inField("text").encoding("PartyPrivateSpeech")
+		return given, err.inField("text").encoding("PartyPrivateSpeech")
 	}
 	b = append(b, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("PartyPrivateSpeech")
+		return given, wrongLength("length", length, "0 to 65535").encoding("PartyPrivateSpeech")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -15510,6 +15578,7 @@ func (p *PartyPrivateSpeech) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *PartyPrivateMessage) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 12 {
@@ -15519,12 +15588,12 @@ func (p *PartyPrivateMessage) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xBF\x00\x00\x00\x06\x03")
 	binary.BigEndian.PutUint32(w[6:], p.Sender)
 	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-		return b[:start], err.inField("text").encoding("PartyPrivateMessage")
+		return given, err.inField("text").encoding("PartyPrivateMessage")
 	}
 	b = append(b, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("PartyPrivateMessage")
+		return given, wrongLength("length", length, "0 to 65535").encoding("PartyPrivateMessage")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -15570,18 +15639,19 @@ func (p *PartyPrivateMessage) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *PartySpeech) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 8 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xBF, 0x00, 0x00, 0x00, 0x06, 0x04)
 	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-		return b[:start], err.inField("text").encoding("PartySpeech")
+		return given, err.inField("text").encoding("PartySpeech")
 	}
 	b = append(b, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("PartySpeech")
+		return given, wrongLength("length", length, "0 to 65535").encoding("PartySpeech")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -15618,6 +15688,7 @@ func (p *PartySpeech) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *PartyMessage) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 12 {
@@ -15627,12 +15698,12 @@ func (p *PartyMessage) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xBF\x00\x00\x00\x06\x04")
 	binary.BigEndian.PutUint32(w[6:], p.Sender)
 	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-		return b[:start], err.inField("text").encoding("PartyMessage")
+		return given, err.inField("text").encoding("PartyMessage")
 	}
 	b = append(b, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("PartyMessage")
+		return given, wrongLength("length", length, "0 to 65535").encoding("PartyMessage")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -15764,6 +15835,7 @@ func (p *HouseDesignRequest) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *HouseDesign) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 18 {
@@ -15781,22 +15853,22 @@ func (p *HouseDesign) AppendBinary(b []byte) ([]byte, error) {
 	planesStart := len(b)
 	planes := p.Planes
 	if len(planes) > 255 {
-		return b[:start], wrongLength("planes", len(planes), "0 to 255").encoding("HouseDesign")
+		return given, wrongLength("planes", len(planes), "0 to 255").encoding("HouseDesign")
 	}
 	b = append(b, uint8(len(planes)))
 	for i := range planes {
 		if b, err = planes[i].encode(b); err != nil {
-			return b[:start], err.inItem("planes", i).encoding("HouseDesign")
+			return given, err.inItem("planes", i).encoding("HouseDesign")
 		}
 	}
 	planesSize := len(b) - planesStart
 	if planesSize > 65535 {
-		return b[:start], wrongLength("planes", planesSize, "0 to 65535").encoding("HouseDesign")
+		return given, wrongLength("planes", planesSize, "0 to 65535").encoding("HouseDesign")
 	}
 	binary.BigEndian.PutUint16(b[planesSizeAt:], uint16(planesSize))
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("HouseDesign")
+		return given, wrongLength("length", length, "0 to 65535").encoding("HouseDesign")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -16680,6 +16752,7 @@ func (p *MahjongClose) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *MahjongPlayers) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 11 {
@@ -16687,7 +16760,7 @@ func (p *MahjongPlayers) AppendBinary(b []byte) ([]byte, error) {
 	}
 	seats := p.Seats
 	if len(seats) > 65535 {
-		return b[:start], wrongLength("seats", len(seats), "0 to 65535").encoding("MahjongPlayers")
+		return given, wrongLength("seats", len(seats), "0 to 65535").encoding("MahjongPlayers")
 	}
 	b, w = extend(b, 11)
 	copy(w, "\xDA\x00\x00")
@@ -16704,16 +16777,16 @@ func (p *MahjongPlayers) AppendBinary(b []byte) ([]byte, error) {
 		w[13] = boolByte(seats[i].OpenHand)
 		nameStart := len(b)
 		if b, err = appendCodePage(b, seats[i].Name, &cp1252); err != nil {
-			return b[:start], err.inField("name").inItem("seats", i).encoding("MahjongPlayers")
+			return given, err.inField("name").inItem("seats", i).encoding("MahjongPlayers")
 		}
 		if b, err = padText(b, nameStart, 30, 30); err != nil {
-			return b[:start], err.inField("name").inItem("seats", i).encoding("MahjongPlayers")
+			return given, err.inField("name").inItem("seats", i).encoding("MahjongPlayers")
 		}
 		b = append(b, boolByte(seats[i].Absent))
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("MahjongPlayers")
+		return given, wrongLength("length", length, "0 to 65535").encoding("MahjongPlayers")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -16806,13 +16879,14 @@ func (p *MahjongTileUpdate) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *MahjongTiles) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 11 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	tiles := p.Tiles
 	if len(tiles) > 65535 {
-		return b[:start], wrongLength("tiles", len(tiles), "0 to 65535").encoding("MahjongTiles")
+		return given, wrongLength("tiles", len(tiles), "0 to 65535").encoding("MahjongTiles")
 	}
 	b, w = extend(b, 11)
 	copy(w, "\xDA\x00\x00")
@@ -16830,7 +16904,7 @@ func (p *MahjongTiles) AppendBinary(b []byte) ([]byte, error) {
 	}
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("MahjongTiles")
+		return given, wrongLength("length", length, "0 to 65535").encoding("MahjongTiles")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -17339,6 +17413,7 @@ func (p *PartyPositionsRequest) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *PartyPositions) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 8 {
 		b = slices.Grow(b, p.EncodedSize())
@@ -17354,13 +17429,13 @@ func (p *PartyPositions) AppendBinary(b []byte) ([]byte, error) {
 		binary.BigEndian.PutUint16(raw[6:], item.Y)
 		raw[8] = uint8(item.Facet)
 		if string(raw[:4]) == "\x00\x00\x00\x00" {
-			return b[:start], itemOf("members", i).has(refuse("", "the item begins with its list's terminator")).encoding("PartyPositions")
+			return given, itemOf("members", i).has(refuse("", "the item begins with its list's terminator")).encoding("PartyPositions")
 		}
 	}
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("PartyPositions")
+		return given, wrongLength("length", length, "0 to 65535").encoding("PartyPositions")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -17437,6 +17512,7 @@ func (p *GuildPositionsRequest) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *GuildPositions) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 9 {
@@ -17449,16 +17525,16 @@ func (p *GuildPositions) AppendBinary(b []byte) ([]byte, error) {
 	for i := range members {
 		itemStart := len(b)
 		if b, err = members[i].encode(b, p.WithPositions); err != nil {
-			return b[:start], err.inItem("members", i).encoding("GuildPositions")
+			return given, err.inItem("members", i).encoding("GuildPositions")
 		}
 		if string(b[itemStart:][:4]) == "\x00\x00\x00\x00" {
-			return b[:start], refuse("", "the item begins with its list's terminator").inItem("members", i).encoding("GuildPositions")
+			return given, refuse("", "the item begins with its list's terminator").inItem("members", i).encoding("GuildPositions")
 		}
 	}
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("GuildPositions")
+		return given, wrongLength("length", length, "0 to 65535").encoding("GuildPositions")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -17771,7 +17847,7 @@ func (p *GodSetTerrain) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *GodAddRegion) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 106 {
@@ -17780,10 +17856,10 @@ func (p *GodAddRegion) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x58)
 	nameStart := len(b)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b[:start], err.inField("name").encoding("GodAddRegion")
+		return given, err.inField("name").encoding("GodAddRegion")
 	}
 	if b, err = padText(b, nameStart, 40, 40); err != nil {
-		return b[:start], err.inField("name").encoding("GodAddRegion")
+		return given, err.inField("name").encoding("GodAddRegion")
 	}
 	b, w = extend(b, 16)
 	binary.BigEndian.PutUint32(w, p.Unknown)
@@ -17795,10 +17871,10 @@ func (p *GodAddRegion) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[14:], uint16(p.MaxZ))
 	descriptionStart := len(b)
 	if b, err = appendCodePage(b, p.Description, &cp1252); err != nil {
-		return b[:start], err.inField("description").encoding("GodAddRegion")
+		return given, err.inField("description").encoding("GodAddRegion")
 	}
 	if b, err = padText(b, descriptionStart, 40, 40); err != nil {
-		return b[:start], err.inField("description").encoding("GodAddRegion")
+		return given, err.inField("description").encoding("GodAddRegion")
 	}
 	b, w = extend(b, 9)
 	binary.BigEndian.PutUint16(w, p.Sound)
@@ -18029,6 +18105,7 @@ func (p *HelpQueueCount) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *HelpQueueEntry) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if cap(b)-len(b) < 61 {
@@ -18036,7 +18113,7 @@ func (p *HelpQueueEntry) AppendBinary(b []byte) ([]byte, error) {
 	}
 	regionCount := utf8.RuneCountInString(p.Region)
 	if regionCount > 65535 {
-		return b[:start], wrongLength("region", regionCount, "0 to 65535").encoding("HelpQueueEntry")
+		return given, wrongLength("region", regionCount, "0 to 65535").encoding("HelpQueueEntry")
 	}
 	b, w = extend(b, 27)
 	copy(w, "\xC3\x00\x00")
@@ -18047,7 +18124,7 @@ func (p *HelpQueueEntry) AppendBinary(b []byte) ([]byte, error) {
 	copy(w[19:], "\x00\x00\x00\x00\x00\x00")
 	binary.BigEndian.PutUint16(w[25:], uint16(regionCount))
 	if b, err = appendCodePage(b, p.Region, &cp1252); err != nil {
-		return b[:start], err.inField("region").encoding("HelpQueueEntry")
+		return given, err.inField("region").encoding("HelpQueueEntry")
 	}
 	b, w = extend(b, 34)
 	binary.BigEndian.PutUint32(w, p.Seconds)
@@ -18061,7 +18138,7 @@ func (p *HelpQueueEntry) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[30:], p.Kind)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("HelpQueueEntry")
+		return given, wrongLength("length", length, "0 to 65535").encoding("HelpQueueEntry")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -18122,6 +18199,7 @@ func (p *UnknownExtended) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *UnknownExtended) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 5 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -18132,11 +18210,11 @@ func (p *UnknownExtended) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnknownExtended")
+		return given, wrongLength("length", length, "0 to 65535").encoding("UnknownExtended")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	if h, _ := findEither(b[start:], idUnknownExtended, c); h != &headerUnknownExtended {
-		return b[:start], misread("command", h).encoding("UnknownExtended")
+		return given, misread("command", h).encoding("UnknownExtended")
 	}
 	return b, nil
 }
@@ -18184,6 +18262,7 @@ func (p *UnknownEncoded) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *UnknownEncoded) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -18195,11 +18274,11 @@ func (p *UnknownEncoded) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnknownEncoded")
+		return given, wrongLength("length", length, "0 to 65535").encoding("UnknownEncoded")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	if h, _ := findEither(b[start:], idUnknownEncoded, c); h != &headerUnknownEncoded {
-		return b[:start], misread("command", h).encoding("UnknownEncoded")
+		return given, misread("command", h).encoding("UnknownEncoded")
 	}
 	return b, nil
 }
@@ -18248,6 +18327,7 @@ func (p *UnknownTrade) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *UnknownTrade) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -18258,11 +18338,11 @@ func (p *UnknownTrade) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnknownTrade")
+		return given, wrongLength("length", length, "0 to 65535").encoding("UnknownTrade")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	if h, _ := findEither(b[start:], idUnknownTrade, c); h != &headerUnknownTrade {
-		return b[:start], misread("command", h).encoding("UnknownTrade")
+		return given, misread("command", h).encoding("UnknownTrade")
 	}
 	return b, nil
 }
@@ -18310,6 +18390,7 @@ func (p *UnknownBoard) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *UnknownBoard) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -18320,11 +18401,11 @@ func (p *UnknownBoard) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnknownBoard")
+		return given, wrongLength("length", length, "0 to 65535").encoding("UnknownBoard")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	if h, _ := findEither(b[start:], idUnknownBoard, c); h != &headerUnknownBoard {
-		return b[:start], misread("command", h).encoding("UnknownBoard")
+		return given, misread("command", h).encoding("UnknownBoard")
 	}
 	return b, nil
 }
@@ -18372,6 +18453,7 @@ func (p *UnknownMahjong) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *UnknownMahjong) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 9 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -18383,11 +18465,11 @@ func (p *UnknownMahjong) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnknownMahjong")
+		return given, wrongLength("length", length, "0 to 65535").encoding("UnknownMahjong")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	if h, _ := findEither(b[start:], idUnknownMahjong, c); h != &headerUnknownMahjong {
-		return b[:start], misread("command", h).encoding("UnknownMahjong")
+		return given, misread("command", h).encoding("UnknownMahjong")
 	}
 	return b, nil
 }
@@ -18436,6 +18518,7 @@ func (p *UnknownAssistant) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *UnknownAssistant) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	var w []byte
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -18446,11 +18529,11 @@ func (p *UnknownAssistant) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UnknownAssistant")
+		return given, wrongLength("length", length, "0 to 65535").encoding("UnknownAssistant")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	if h, _ := findEither(b[start:], idUnknownAssistant, c); h != &headerUnknownAssistant {
-		return b[:start], misread("command", h).encoding("UnknownAssistant")
+		return given, misread("command", h).encoding("UnknownAssistant")
 	}
 	return b, nil
 }
@@ -18494,6 +18577,7 @@ func (p *UnknownAssistant) encodedSizeIn(c Codec) int {
 // AppendBinary appends the whole packet to b.
 func (p *OrionLegacy) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -18501,7 +18585,7 @@ func (p *OrionLegacy) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("OrionLegacy")
+		return given, wrongLength("length", length, "0 to 65535").encoding("OrionLegacy")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -18529,6 +18613,7 @@ func (p *OrionLegacy) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *Unknown03) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -18536,7 +18621,7 @@ func (p *Unknown03) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("Unknown03")
+		return given, wrongLength("length", length, "0 to 65535").encoding("Unknown03")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -18567,14 +18652,14 @@ func (p *HealthBarEnhanced) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *HealthBarEnhanced) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 1 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b = append(b, 0x16)
 	if c.Client.rank() >= versionRank(5, 0, 0, 1) {
 		if len(p.Data) > 65532 {
-			return b[:start], wrongLength("data", len(p.Data), "0 to 65532").encoding("HealthBarEnhanced")
+			return given, wrongLength("data", len(p.Data), "0 to 65532").encoding("HealthBarEnhanced")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Data)+3))
 		b = append(b, p.Data...)
@@ -18640,10 +18725,10 @@ func (p *HealthBarEnhanced) encodedSizeIn(c Codec) int {
 
 // AppendBinary appends the whole packet to b.
 func (p *DragEnded) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if len(p.Data) != 4 {
-		return b[:start], wrongLength("data", len(p.Data), "4").encoding("DragEnded")
+		return given, wrongLength("data", len(p.Data), "4").encoding("DragEnded")
 	}
 	b, w = extend(b, 5)
 	w[0] = 0x28
@@ -18672,10 +18757,10 @@ func (p *DragEnded) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Unknown32) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if len(p.Data) != 1 {
-		return b[:start], wrongLength("data", len(p.Data), "1").encoding("Unknown32")
+		return given, wrongLength("data", len(p.Data), "1").encoding("Unknown32")
 	}
 	b, w = extend(b, 2)
 	w[0] = 0x32
@@ -18705,6 +18790,7 @@ func (p *Unknown32) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *UltimaLive) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -18712,7 +18798,7 @@ func (p *UltimaLive) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UltimaLive")
+		return given, wrongLength("length", length, "0 to 65535").encoding("UltimaLive")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -18740,6 +18826,7 @@ func (p *UltimaLive) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *UltimaLiveCommand) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -18747,7 +18834,7 @@ func (p *UltimaLiveCommand) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("UltimaLiveCommand")
+		return given, wrongLength("length", length, "0 to 65535").encoding("UltimaLiveCommand")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -18774,10 +18861,10 @@ func (p *UltimaLiveCommand) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *UltimaLiveTerrain) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if len(p.Data) != 200 {
-		return b[:start], wrongLength("data", len(p.Data), "200").encoding("UltimaLiveTerrain")
+		return given, wrongLength("data", len(p.Data), "200").encoding("UltimaLiveTerrain")
 	}
 	b, w = extend(b, 201)
 	w[0] = 0x40
@@ -18807,6 +18894,7 @@ func (p *UltimaLiveTerrain) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *CreateCharacterEnhanced) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -18814,7 +18902,7 @@ func (p *CreateCharacterEnhanced) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("CreateCharacterEnhanced")
+		return given, wrongLength("length", length, "0 to 65535").encoding("CreateCharacterEnhanced")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -18841,10 +18929,10 @@ func (p *CreateCharacterEnhanced) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *RemoveHighlight) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if len(p.Data) != 12 {
-		return b[:start], wrongLength("data", len(p.Data), "12").encoding("RemoveHighlight")
+		return given, wrongLength("data", len(p.Data), "12").encoding("RemoveHighlight")
 	}
 	b, w = extend(b, 13)
 	w[0] = 0xE8
@@ -18873,10 +18961,10 @@ func (p *RemoveHighlight) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *UseHotbar) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if len(p.Data) != 10 {
-		return b[:start], wrongLength("data", len(p.Data), "10").encoding("UseHotbar")
+		return given, wrongLength("data", len(p.Data), "10").encoding("UseHotbar")
 	}
 	b, w = extend(b, 11)
 	w[0] = 0xEB
@@ -18905,10 +18993,10 @@ func (p *UseHotbar) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *GodAddAnimation) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if len(p.Data) != 72 {
-		return b[:start], wrongLength("data", len(p.Data), "72").encoding("GodAddAnimation")
+		return given, wrongLength("data", len(p.Data), "72").encoding("GodAddAnimation")
 	}
 	b, w = extend(b, 73)
 	w[0] = 0x48
@@ -18937,10 +19025,10 @@ func (p *GodAddAnimation) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *GodResourceQuery) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if len(p.Data) != 8 {
-		return b[:start], wrongLength("data", len(p.Data), "8").encoding("GodResourceQuery")
+		return given, wrongLength("data", len(p.Data), "8").encoding("GodResourceQuery")
 	}
 	b, w = extend(b, 9)
 	w[0] = 0x79
@@ -18970,6 +19058,7 @@ func (p *GodResourceQuery) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *GodMonitor) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -18977,7 +19066,7 @@ func (p *GodMonitor) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("GodMonitor")
+		return given, wrongLength("length", length, "0 to 65535").encoding("GodMonitor")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -19004,10 +19093,10 @@ func (p *GodMonitor) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *GodSingle) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if len(p.Data) != 50 {
-		return b[:start], wrongLength("data", len(p.Data), "50").encoding("GodSingle")
+		return given, wrongLength("data", len(p.Data), "50").encoding("GodSingle")
 	}
 	b, w = extend(b, 51)
 	w[0] = 0x9D
@@ -19036,10 +19125,10 @@ func (p *GodSingle) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *SystemInfo) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if len(p.Data) != 148 {
-		return b[:start], wrongLength("data", len(p.Data), "148").encoding("SystemInfo")
+		return given, wrongLength("data", len(p.Data), "148").encoding("SystemInfo")
 	}
 	b, w = extend(b, 149)
 	w[0] = 0xA4
@@ -19068,10 +19157,10 @@ func (p *SystemInfo) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Messenger) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if len(p.Data) != 8 {
-		return b[:start], wrongLength("data", len(p.Data), "8").encoding("Messenger")
+		return given, wrongLength("data", len(p.Data), "8").encoding("Messenger")
 	}
 	b, w = extend(b, 9)
 	w[0] = 0xBB
@@ -19100,10 +19189,10 @@ func (p *Messenger) EncodedSize() int {
 
 // AppendBinary appends the whole packet to b.
 func (p *Semivisible) AppendBinary(b []byte) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if len(p.Data) != 5 {
-		return b[:start], wrongLength("data", len(p.Data), "5").encoding("Semivisible")
+		return given, wrongLength("data", len(p.Data), "5").encoding("Semivisible")
 	}
 	b, w = extend(b, 6)
 	w[0] = 0xC4
@@ -19133,6 +19222,7 @@ func (p *Semivisible) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *AccountLoginExtended) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -19140,7 +19230,7 @@ func (p *AccountLoginExtended) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("AccountLoginExtended")
+		return given, wrongLength("length", length, "0 to 65535").encoding("AccountLoginExtended")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -19168,6 +19258,7 @@ func (p *AccountLoginExtended) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ConfigurationFile) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -19175,7 +19266,7 @@ func (p *ConfigurationFile) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ConfigurationFile")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ConfigurationFile")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -19203,6 +19294,7 @@ func (p *ConfigurationFile) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *TransferLog) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -19210,7 +19302,7 @@ func (p *TransferLog) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("TransferLog")
+		return given, wrongLength("length", length, "0 to 65535").encoding("TransferLog")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -19238,6 +19330,7 @@ func (p *TransferLog) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *ClientType) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
@@ -19245,7 +19338,7 @@ func (p *ClientType) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("ClientType")
+		return given, wrongLength("length", length, "0 to 65535").encoding("ClientType")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -19276,20 +19369,20 @@ func (p *EncryptionRequest) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *EncryptionRequest) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b = append(b, 0xE3)
 	if c.Client.rank() >= versionRank(6, 0, 1, 3) {
 		if len(p.Data) > 65532 {
-			return b[:start], wrongLength("data", len(p.Data), "0 to 65532").encoding("EncryptionRequest")
+			return given, wrongLength("data", len(p.Data), "0 to 65532").encoding("EncryptionRequest")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Data)+3))
 		b = append(b, p.Data...)
 	} else {
 		if len(p.Data) != 76 {
-			return b[:start], wrongLength("data", len(p.Data), "76").encoding("EncryptionRequest")
+			return given, wrongLength("data", len(p.Data), "76").encoding("EncryptionRequest")
 		}
 		b = append(b, p.Data...)
 	}
@@ -19364,8 +19457,9 @@ func (p *RemoteAdmin) AppendBinary(b []byte) ([]byte, error) {
 
 func (p *RemoteAdmin) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	start := len(b)
+	given := b
 	if c.Server == ServerFamilySphere {
-		return b[:start], refuse("", "it is sent only when server != sphere").encoding("RemoteAdmin")
+		return given, refuse("", "it is sent only when server != sphere").encoding("RemoteAdmin")
 	}
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -19374,7 +19468,7 @@ func (p *RemoteAdmin) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b = append(b, p.Data...)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("RemoteAdmin")
+		return given, wrongLength("length", length, "0 to 65535").encoding("RemoteAdmin")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil
@@ -19421,10 +19515,10 @@ func (p *TimeSyncRequest) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *TimeSyncRequest) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	if c.Server != ServerFamilySphere {
-		return b[:start], refuse("", "it is sent only when server == sphere").encoding("TimeSyncRequest")
+		return given, refuse("", "it is sent only when server == sphere").encoding("TimeSyncRequest")
 	}
 	b, w = extend(b, 9)
 	w[0] = 0xF1
@@ -19473,11 +19567,11 @@ func (p *GlobalChat) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *GlobalChat) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	var w []byte
 	var err *PacketError
 	if c.Server != ServerFamilySphere {
-		return b[:start], refuse("", "it is sent only when server == sphere").encoding("GlobalChat")
+		return given, refuse("", "it is sent only when server == sphere").encoding("GlobalChat")
 	}
 	if cap(b)-len(b) < 5 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
@@ -19488,7 +19582,7 @@ func (p *GlobalChat) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	w[2] = p.Action
 	w[3] = p.Stanza
 	if b, err = appendCodePage(b, p.XML, &cp1252); err != nil {
-		return b[:start], err.inField("xml").encoding("GlobalChat")
+		return given, err.inField("xml").encoding("GlobalChat")
 	}
 	b = append(b, 0x00)
 	return b, nil
@@ -19553,19 +19647,19 @@ func (p *FreeShardInfo) AppendBinary(b []byte) ([]byte, error) {
 }
 
 func (p *FreeShardInfo) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
-	start := len(b)
+	given := b
 	if cap(b)-len(b) < 3 {
 		b = slices.Grow(b, p.encodedSizeIn(c))
 	}
 	b = append(b, 0xF1)
 	if c.Client.rank() >= versionRank(7, 0, 9, 0) {
 		if len(p.Data) != 8 {
-			return b[:start], wrongLength("data", len(p.Data), "8").encoding("FreeShardInfo")
+			return given, wrongLength("data", len(p.Data), "8").encoding("FreeShardInfo")
 		}
 		b = append(b, p.Data...)
 	} else {
 		if len(p.Data) > 65532 {
-			return b[:start], wrongLength("data", len(p.Data), "0 to 65532").encoding("FreeShardInfo")
+			return given, wrongLength("data", len(p.Data), "0 to 65532").encoding("FreeShardInfo")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(len(p.Data)+3))
 		b = append(b, p.Data...)
@@ -19892,7 +19986,7 @@ func (p *WornItem) encode(b []byte, c Codec) ([]byte, *PacketError) {
 		binary.BigEndian.PutUint16(w[3:], p.Hue)
 	} else {
 		if p.Graphic > 32767 {
-			return b, outOfRange("graphic", p.Graphic, "0 to 32767")
+			return nil, outOfRange("graphic", p.Graphic, "0 to 32767")
 		}
 		b, w = extend(b, 3)
 		binary.BigEndian.PutUint16(w, uint16(boolByte(p.HasHue))<<15|p.Graphic)
@@ -19900,7 +19994,7 @@ func (p *WornItem) encode(b []byte, c Codec) ([]byte, *PacketError) {
 		if p.HasHue {
 			b = binary.BigEndian.AppendUint16(b, p.Hue)
 		} else if p.Hue != 0 {
-			return b, notSent("hue", "hasHue")
+			return nil, notSent("hue", "hasHue")
 		}
 	}
 	return b, nil
@@ -20009,11 +20103,11 @@ func (p *BuffText) encode(b []byte) ([]byte, *PacketError) {
 	b = binary.BigEndian.AppendUint16(b, p.Marker)
 	if p.Marker != 0 {
 		if b, err = appendUTF16(b, p.Text, utf16LE); err != nil {
-			return b, err.inField("text")
+			return nil, err.inField("text")
 		}
 		b = append(b, 0x00, 0x00)
 	} else if p.Text != "" {
-		return b, notSent("text", "marker")
+		return nil, notSent("text", "marker")
 	}
 	return b, nil
 }
@@ -20044,7 +20138,7 @@ func (p *BuffText) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *PacketE
 func (p *SkillEntry) encode(b []byte, kind SkillsKind) ([]byte, *PacketError) {
 	var w []byte
 	if p.Skill > 65534 {
-		return b, outOfRange("skill", p.Skill, "0 to 65534")
+		return nil, outOfRange("skill", p.Skill, "0 to 65534")
 	}
 	b, w = extend(b, 7)
 	binary.BigEndian.PutUint16(w, uint16(int64(p.Skill)+1))
@@ -20054,7 +20148,7 @@ func (p *SkillEntry) encode(b []byte, kind SkillsKind) ([]byte, *PacketError) {
 	if kind == SkillsKindAllWithCaps {
 		b = binary.BigEndian.AppendUint16(b, p.Cap)
 	} else if p.Cap != 0 {
-		return b, notSent("cap", "kind")
+		return nil, notSent("cap", "kind")
 	}
 	return b, nil
 }
@@ -20125,13 +20219,13 @@ func (p *SkillName) encode(b []byte) ([]byte, *PacketError) {
 	var err *PacketError
 	nameCount := utf8.RuneCountInString(p.Name) + 1
 	if nameCount > 255 {
-		return b, wrongLength("name", nameCount, "0 to 255")
+		return nil, wrongLength("name", nameCount, "0 to 255")
 	}
 	b, w = extend(b, 2)
 	w[0] = boolByte(p.Usable)
 	w[1] = uint8(nameCount)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b, err.inField("name")
+		return nil, err.inField("name")
 	}
 	b = append(b, 0x00)
 	return b, nil
@@ -20184,13 +20278,13 @@ func (p *BuffEffect) encode(b []byte) ([]byte, *PacketError) {
 	binary.BigEndian.PutUint32(w[21:], p.DescriptionCliloc)
 	binary.BigEndian.PutUint32(w[25:], p.ExtraCliloc)
 	if b, err = p.TitleArguments.encode(b); err != nil {
-		return b, err.inField("titleArguments")
+		return nil, err.inField("titleArguments")
 	}
 	if b, err = p.DescriptionArguments.encode(b); err != nil {
-		return b, err.inField("descriptionArguments")
+		return nil, err.inField("descriptionArguments")
 	}
 	if b, err = p.ExtraArguments.encode(b); err != nil {
-		return b, err.inField("extraArguments")
+		return nil, err.inField("extraArguments")
 	}
 	return b, nil
 }
@@ -20293,7 +20387,7 @@ func (p *BuffEffect) decodeLenient(b []byte, memory *memoryLeft) ([]byte, *Packe
 func (p *CorpseItem) encode(b []byte, c Codec) ([]byte, *PacketError) {
 	if c.Server == ServerFamilyRunuo {
 		if p.Layer > 254 {
-			return b, outOfRange("layer", p.Layer, "0 to 254")
+			return nil, outOfRange("layer", p.Layer, "0 to 254")
 		}
 		b = append(b, uint8(int64(p.Layer)+1))
 	} else {
@@ -20350,13 +20444,13 @@ func (p *PropertyLine) encode(b []byte) ([]byte, *PacketError) {
 	var err *PacketError
 	argumentsCount := utf16Units(p.Arguments) * 2
 	if argumentsCount > 65535 {
-		return b, wrongLength("arguments", argumentsCount, "0 to 65535")
+		return nil, wrongLength("arguments", argumentsCount, "0 to 65535")
 	}
 	b, w = extend(b, 6)
 	binary.BigEndian.PutUint32(w, p.Cliloc)
 	binary.BigEndian.PutUint16(w[4:], uint16(argumentsCount))
 	if b, err = appendUTF16(b, p.Arguments, utf16LE); err != nil {
-		return b, err.inField("arguments")
+		return nil, err.inField("arguments")
 	}
 	return b, nil
 }
@@ -20407,26 +20501,26 @@ func (p *EquipmentDetail) encode(b []byte) ([]byte, *PacketError) {
 	switch p.Cliloc {
 	case -3:
 		if p.Charges != 0 {
-			return b, notSent("charges", "cliloc")
+			return nil, notSent("charges", "cliloc")
 		}
 		crafterCount := utf8.RuneCountInString(p.Crafter)
 		if crafterCount > 65535 {
-			return b, wrongLength("crafter", crafterCount, "0 to 65535")
+			return nil, wrongLength("crafter", crafterCount, "0 to 65535")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(crafterCount))
 		if b, err = appendCodePage(b, p.Crafter, &cp1252); err != nil {
-			return b, err.inField("crafter")
+			return nil, err.inField("crafter")
 		}
 	case -4:
 		switch {
 		case p.Crafter != "":
-			return b, notSent("crafter", "cliloc")
+			return nil, notSent("crafter", "cliloc")
 		case p.Charges != 0:
-			return b, notSent("charges", "cliloc")
+			return nil, notSent("charges", "cliloc")
 		}
 	default:
 		if p.Crafter != "" {
-			return b, notSent("crafter", "cliloc")
+			return nil, notSent("crafter", "cliloc")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(p.Charges))
 	}
@@ -20481,13 +20575,13 @@ func (p *GumpText) encode(b []byte) ([]byte, *PacketError) {
 	var err *PacketError
 	textCount := utf16Units(p.Text)
 	if textCount > 65535 {
-		return b, wrongLength("text", textCount, "0 to 65535")
+		return nil, wrongLength("text", textCount, "0 to 65535")
 	}
 	b, w = extend(b, 4)
 	binary.BigEndian.PutUint16(w, p.ID)
 	binary.BigEndian.PutUint16(w[2:], uint16(textCount))
 	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
-		return b, err.inField("text")
+		return nil, err.inField("text")
 	}
 	return b, nil
 }
@@ -20518,14 +20612,14 @@ func (p *MenuEntry) encode(b []byte) ([]byte, *PacketError) {
 	var err *PacketError
 	textCount := utf8.RuneCountInString(p.Text)
 	if textCount > 255 {
-		return b, wrongLength("text", textCount, "0 to 255")
+		return nil, wrongLength("text", textCount, "0 to 255")
 	}
 	b, w = extend(b, 5)
 	binary.BigEndian.PutUint16(w, p.Graphic)
 	binary.BigEndian.PutUint16(w[2:], p.Hue)
 	w[4] = uint8(textCount)
 	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
-		return b, err.inField("text")
+		return nil, err.inField("text")
 	}
 	return b, nil
 }
@@ -20593,11 +20687,11 @@ func (p *ContextMenuEntry) encode(b []byte, format uint16, c Codec) ([]byte, *Pa
 		if c.MenuColors && p.Flags&ContextMenuFlagsColored != 0 {
 			b = binary.BigEndian.AppendUint16(b, p.Color)
 		} else if p.Color != 0 {
-			return b, notSent("color", "menuColors")
+			return nil, notSent("color", "menuColors")
 		}
 	} else {
 		if p.Cliloc < 3000000 || p.Cliloc > 3065535 {
-			return b, outOfRange("cliloc", p.Cliloc, "3000000 to 3065535")
+			return nil, outOfRange("cliloc", p.Cliloc, "3000000 to 3065535")
 		}
 		b, w = extend(b, 6)
 		binary.BigEndian.PutUint16(w, p.Index)
@@ -20606,7 +20700,7 @@ func (p *ContextMenuEntry) encode(b []byte, format uint16, c Codec) ([]byte, *Pa
 		if p.Flags&ContextMenuFlagsColored != 0 {
 			b = binary.BigEndian.AppendUint16(b, p.Color)
 		} else if p.Color != 0 {
-			return b, notSent("color", "flags")
+			return nil, notSent("color", "flags")
 		}
 	}
 	return b, nil
@@ -20664,17 +20758,17 @@ func (p *BookPage) encode(b []byte) ([]byte, *PacketError) {
 	var err *PacketError
 	lines := p.Lines
 	if p.Request && len(lines) > 0 {
-		return b, refuse("lines", "it must be empty when request is set")
+		return nil, refuse("lines", "it must be empty when request is set")
 	}
 	linesCount := len(lines)
 	if p.Request {
 		linesCount = 0xFFFF
 	} else {
 		if linesCount == 0xFFFF {
-			return b, refuse("lines", "a length of 65535 would be read as request")
+			return nil, refuse("lines", "a length of 65535 would be read as request")
 		}
 		if linesCount > 65535 {
-			return b, wrongLength("lines", linesCount, "0 to 65535")
+			return nil, wrongLength("lines", linesCount, "0 to 65535")
 		}
 	}
 	b, w = extend(b, 4)
@@ -20682,7 +20776,7 @@ func (p *BookPage) encode(b []byte) ([]byte, *PacketError) {
 	binary.BigEndian.PutUint16(w[2:], uint16(linesCount))
 	for i := range lines {
 		if b, err = appendUTF8(b, lines[i]); err != nil {
-			return b, err.inItem("lines", i)
+			return nil, err.inItem("lines", i)
 		}
 		b = append(b, 0x00)
 	}
@@ -20742,13 +20836,13 @@ func (p *BuyListItem) encode(b []byte) ([]byte, *PacketError) {
 	var err *PacketError
 	nameCount := utf8.RuneCountInString(p.Name) + 1
 	if nameCount > 255 {
-		return b, wrongLength("name", nameCount, "0 to 255")
+		return nil, wrongLength("name", nameCount, "0 to 255")
 	}
 	b, w = extend(b, 5)
 	binary.BigEndian.PutUint32(w, p.Price)
 	w[4] = uint8(nameCount)
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b, err.inField("name")
+		return nil, err.inField("name")
 	}
 	b = append(b, 0x00)
 	return b, nil
@@ -20791,7 +20885,7 @@ func (p *SellListItem) encode(b []byte) ([]byte, *PacketError) {
 	var err *PacketError
 	nameCount := utf8.RuneCountInString(p.Name)
 	if nameCount > 65535 {
-		return b, wrongLength("name", nameCount, "0 to 65535")
+		return nil, wrongLength("name", nameCount, "0 to 65535")
 	}
 	b, w = extend(b, 14)
 	binary.BigEndian.PutUint32(w, p.Serial)
@@ -20801,7 +20895,7 @@ func (p *SellListItem) encode(b []byte) ([]byte, *PacketError) {
 	binary.BigEndian.PutUint16(w[10:], p.Price)
 	binary.BigEndian.PutUint16(w[12:], uint16(nameCount))
 	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
-		return b, err.inField("name")
+		return nil, err.inField("name")
 	}
 	return b, nil
 }
@@ -20900,11 +20994,11 @@ func (p *BoardLine) encode(b []byte) ([]byte, *PacketError) {
 	var err *PacketError
 	textCount := len(p.Text) + 1
 	if textCount > 254 {
-		return b, wrongLength("text", textCount, "0 to 254")
+		return nil, wrongLength("text", textCount, "0 to 254")
 	}
 	b = append(b, uint8(textCount+1))
 	if b, err = appendUTF8(b, p.Text); err != nil {
-		return b, err.inField("text")
+		return nil, err.inField("text")
 	}
 	b = append(b, 0x00, 0x00)
 	return b, nil
@@ -20944,16 +21038,16 @@ func (p *HousePlane) size() int {
 
 func (p *HousePlane) encode(b []byte) ([]byte, *PacketError) {
 	if p.Mode > 15 {
-		return b, outOfRange("mode", p.Mode, "0 to 15")
+		return nil, outOfRange("mode", p.Mode, "0 to 15")
 	}
 	if p.Index > 15 {
-		return b, outOfRange("index", p.Index, "0 to 15")
+		return nil, outOfRange("index", p.Index, "0 to 15")
 	}
 	if p.InflatedLength > 4095 {
-		return b, outOfRange("inflatedLength", p.InflatedLength, "0 to 4095")
+		return nil, outOfRange("inflatedLength", p.InflatedLength, "0 to 4095")
 	}
 	if len(p.Packed) > 4095 {
-		return b, wrongLength("packed", len(p.Packed), "0 to 4095")
+		return nil, wrongLength("packed", len(p.Packed), "0 to 4095")
 	}
 	b = binary.BigEndian.AppendUint32(b, uint32(p.Mode)<<28|uint32(p.Index)<<24|(((uint32(p.InflatedLength)>>8)<<4)&0xF0|(uint32(p.InflatedLength)<<16)&0xFF0000)|((uint32(len(p.Packed))>>8)&0x0F|(uint32(len(p.Packed))<<8)&0xFF00))
 	b = append(b, p.Packed...)
@@ -21030,13 +21124,13 @@ func (p *GuildPosition) encode(b []byte, withPositions bool) ([]byte, *PacketErr
 	} else {
 		switch {
 		case p.X != 0:
-			return b, notSent("x", "withPositions")
+			return nil, notSent("x", "withPositions")
 		case p.Y != 0:
-			return b, notSent("y", "withPositions")
+			return nil, notSent("y", "withPositions")
 		case p.Facet != 0:
-			return b, notSent("facet", "withPositions")
+			return nil, notSent("facet", "withPositions")
 		case p.HitsPercent != 0:
-			return b, notSent("hitsPercent", "withPositions")
+			return nil, notSent("hitsPercent", "withPositions")
 		}
 	}
 	return b, nil

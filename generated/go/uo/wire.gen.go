@@ -23,14 +23,15 @@ import (
 )
 
 // highBitsAt is lowBitsAt where the first bit is the highest.
-func highBitsAt(b []byte, bit int64) uint64 {
-	if len(b) < 8 {
-		var word [8]byte
-		copy(word[:], b)
-		b = word[:]
+func highBitsAt(b []byte, bit int64) (word uint64) {
+	if start := int(bit>>3) & math.MaxInt; start <= len(b)-8 {
+		word = binary.BigEndian.Uint64(b[start : start+8])
+	} else {
+		for i := len(b) - 1; i >= start; i-- {
+			word = word>>8 | uint64(b[i])<<56
+		}
 	}
-	start := min(uint64(bit)/8, uint64(len(b)-8))
-	return binary.BigEndian.Uint64(b[start:start+8]) << ((uint64(bit) - 8*start) % 64)
+	return word << (bit & 7)
 }
 
 // putHighBits is putLowBits for a word that fills from its highest bit down.
@@ -45,11 +46,11 @@ func putHighBits(b []byte, word uint64, filled int, value uint64, width int) ([]
 }
 
 // flushHighBits is flushLowBits for putHighBits.
-func flushHighBits(b []byte, word uint64, filled int) ([]byte, uint64, int) {
+func flushHighBits(b []byte, word uint64, filled int) []byte {
 	for ; filled > 0; filled -= 8 {
 		b, word = append(b, byte(word>>56)), word<<8
 	}
-	return b, 0, 0
+	return b
 }
 
 // truncatedBits is truncated for a layout in bits.

@@ -169,18 +169,19 @@ func (p *SubCommand) EncodedSize() int {
 // AppendBinary appends the whole packet to b.
 func (p *OwnVariable) AppendBinary(b []byte) ([]byte, error) {
 	start := len(b)
+	given := b
 	var err *PacketError
 	if cap(b)-len(b) < 4 {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xFE, 0x00, 0x00)
 	if b, err = appendASCII(b, p.Text); err != nil {
-		return b[:start], err.inField("text").encoding("OwnVariable")
+		return given, err.inField("text").encoding("OwnVariable")
 	}
 	b = append(b, 0x00)
 	length := len(b) - start
 	if length > 65535 {
-		return b[:start], wrongLength("length", length, "0 to 65535").encoding("OwnVariable")
+		return given, wrongLength("length", length, "0 to 65535").encoding("OwnVariable")
 	}
 	binary.BigEndian.PutUint16(b[start+1:], uint16(length))
 	return b, nil

@@ -260,18 +260,18 @@ namespace Arena
 
             if (BitsOfSingle(from.X) != BitsOfSingle(to.X))
             {
-                long xBefore = -1152921504606846976;
+                long xBefore = 0x2000000000000000;
 
                 if (from.X >= -256.00098f && from.X <= 255.99901f)
                 {
-                    xBefore = (long)global::System.Math.Floor((double)from.X / 0.001953125d + 0.5d);
+                    xBefore = (long)((double)from.X / 0.001953125d + 131072.5d) - 131072;
                 }
 
-                long xAfter = 1152921504606846976;
+                long xAfter = 0x1000000000000000;
 
                 if (to.X >= -256.00098f && to.X <= 255.99901f)
                 {
-                    xAfter = (long)global::System.Math.Floor((double)to.X / 0.001953125d + 0.5d);
+                    xAfter = (long)((double)to.X / 0.001953125d + 131072.5d) - 131072;
                 }
 
                 if (xAfter != xBefore)
@@ -285,9 +285,9 @@ namespace Arena
                     }
                     else
                     {
-                        if (xAfter != 1152921504606846976)
+                        if (xAfter != 0x1000000000000000)
                         {
-                            changes.X = (float)((double)xAfter * 0.001953125d);
+                            changes.X = (float)xAfter * 0.001953125f;
                         }
                         else
                         {
@@ -299,18 +299,18 @@ namespace Arena
 
             if (BitsOfSingle(from.Y) != BitsOfSingle(to.Y))
             {
-                long yBefore = -1152921504606846976;
+                long yBefore = 0x2000000000000000;
 
                 if (from.Y >= -256.00098f && from.Y <= 255.99901f)
                 {
-                    yBefore = (long)global::System.Math.Floor((double)from.Y / 0.001953125d + 0.5d);
+                    yBefore = (long)((double)from.Y / 0.001953125d + 131072.5d) - 131072;
                 }
 
-                long yAfter = 1152921504606846976;
+                long yAfter = 0x1000000000000000;
 
                 if (to.Y >= -256.00098f && to.Y <= 255.99901f)
                 {
-                    yAfter = (long)global::System.Math.Floor((double)to.Y / 0.001953125d + 0.5d);
+                    yAfter = (long)((double)to.Y / 0.001953125d + 131072.5d) - 131072;
                 }
 
                 if (yAfter != yBefore)
@@ -324,9 +324,9 @@ namespace Arena
                     }
                     else
                     {
-                        if (yAfter != 1152921504606846976)
+                        if (yAfter != 0x1000000000000000)
                         {
-                            changes.Y = (float)((double)yAfter * 0.001953125d);
+                            changes.Y = (float)yAfter * 0.001953125f;
                         }
                         else
                         {
@@ -338,18 +338,18 @@ namespace Arena
 
             if (BitsOfSingle(from.Z) != BitsOfSingle(to.Z))
             {
-                long zBefore = -1152921504606846976;
+                long zBefore = 0x2000000000000000;
 
                 if (from.Z >= -256.00098f && from.Z <= 255.99901f)
                 {
-                    zBefore = (long)global::System.Math.Floor((double)from.Z / 0.001953125d + 0.5d);
+                    zBefore = (long)((double)from.Z / 0.001953125d + 131072.5d) - 131072;
                 }
 
-                long zAfter = 1152921504606846976;
+                long zAfter = 0x1000000000000000;
 
                 if (to.Z >= -256.00098f && to.Z <= 255.99901f)
                 {
-                    zAfter = (long)global::System.Math.Floor((double)to.Z / 0.001953125d + 0.5d);
+                    zAfter = (long)((double)to.Z / 0.001953125d + 131072.5d) - 131072;
                 }
 
                 if (zAfter != zBefore)
@@ -363,9 +363,9 @@ namespace Arena
                     }
                     else
                     {
-                        if (zAfter != 1152921504606846976)
+                        if (zAfter != 0x1000000000000000)
                         {
-                            changes.Z = (float)((double)zAfter * 0.001953125d);
+                            changes.Z = (float)zAfter * 0.001953125f;
                         }
                         else
                         {
@@ -388,9 +388,9 @@ namespace Arena
                 if (changes.XNear)
                 {
                     if (!(target.X >= -256.00098f && target.X <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "x");
-                    long xSum = (long)global::System.Math.Floor((double)target.X / 0.001953125d + 0.5d) + (long)changes.XBy;
+                    long xSum = (long)((double)target.X / 0.001953125d + 131072.5d) - 131072 + (long)changes.XBy;
                     if (xSum < -131072 || xSum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.XBy + " leads outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "x");
-                    xNext = (float)((double)xSum * 0.001953125d);
+                    xNext = (float)xSum * 0.001953125f;
                 }
                 else
                 {
@@ -403,9 +403,9 @@ namespace Arena
                 if (changes.YNear)
                 {
                     if (!(target.Y >= -256.00098f && target.Y <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "y");
-                    long ySum = (long)global::System.Math.Floor((double)target.Y / 0.001953125d + 0.5d) + (long)changes.YBy;
+                    long ySum = (long)((double)target.Y / 0.001953125d + 131072.5d) - 131072 + (long)changes.YBy;
                     if (ySum < -131072 || ySum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.YBy + " leads outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "y");
-                    yNext = (float)((double)ySum * 0.001953125d);
+                    yNext = (float)ySum * 0.001953125f;
                 }
                 else
                 {
@@ -418,9 +418,9 @@ namespace Arena
                 if (changes.ZNear)
                 {
                     if (!(target.Z >= -256.00098f && target.Z <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "z");
-                    long zSum = (long)global::System.Math.Floor((double)target.Z / 0.001953125d + 0.5d) + (long)changes.ZBy;
+                    long zSum = (long)((double)target.Z / 0.001953125d + 131072.5d) - 131072 + (long)changes.ZBy;
                     if (zSum < -131072 || zSum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.ZBy + " leads outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "z");
-                    zNext = (float)((double)zSum * 0.001953125d);
+                    zNext = (float)zSum * 0.001953125f;
                 }
                 else
                 {
@@ -457,18 +457,18 @@ namespace Arena
 
             if (BitsOfSingle(from.At.X) != BitsOfSingle(to.At.X))
             {
-                long xBefore = -1152921504606846976;
+                long xBefore = 0x2000000000000000;
 
                 if (from.At.X >= -256.00098f && from.At.X <= 255.99901f)
                 {
-                    xBefore = (long)global::System.Math.Floor((double)from.At.X / 0.001953125d + 0.5d);
+                    xBefore = (long)((double)from.At.X / 0.001953125d + 131072.5d) - 131072;
                 }
 
-                long xAfter = 1152921504606846976;
+                long xAfter = 0x1000000000000000;
 
                 if (to.At.X >= -256.00098f && to.At.X <= 255.99901f)
                 {
-                    xAfter = (long)global::System.Math.Floor((double)to.At.X / 0.001953125d + 0.5d);
+                    xAfter = (long)((double)to.At.X / 0.001953125d + 131072.5d) - 131072;
                 }
 
                 if (xAfter != xBefore)
@@ -482,9 +482,9 @@ namespace Arena
                     }
                     else
                     {
-                        if (xAfter != 1152921504606846976)
+                        if (xAfter != 0x1000000000000000)
                         {
-                            changes.At.X = (float)((double)xAfter * 0.001953125d);
+                            changes.At.X = (float)xAfter * 0.001953125f;
                         }
                         else
                         {
@@ -496,18 +496,18 @@ namespace Arena
 
             if (BitsOfSingle(from.At.Y) != BitsOfSingle(to.At.Y))
             {
-                long yBefore = -1152921504606846976;
+                long yBefore = 0x2000000000000000;
 
                 if (from.At.Y >= -256.00098f && from.At.Y <= 255.99901f)
                 {
-                    yBefore = (long)global::System.Math.Floor((double)from.At.Y / 0.001953125d + 0.5d);
+                    yBefore = (long)((double)from.At.Y / 0.001953125d + 131072.5d) - 131072;
                 }
 
-                long yAfter = 1152921504606846976;
+                long yAfter = 0x1000000000000000;
 
                 if (to.At.Y >= -256.00098f && to.At.Y <= 255.99901f)
                 {
-                    yAfter = (long)global::System.Math.Floor((double)to.At.Y / 0.001953125d + 0.5d);
+                    yAfter = (long)((double)to.At.Y / 0.001953125d + 131072.5d) - 131072;
                 }
 
                 if (yAfter != yBefore)
@@ -521,9 +521,9 @@ namespace Arena
                     }
                     else
                     {
-                        if (yAfter != 1152921504606846976)
+                        if (yAfter != 0x1000000000000000)
                         {
-                            changes.At.Y = (float)((double)yAfter * 0.001953125d);
+                            changes.At.Y = (float)yAfter * 0.001953125f;
                         }
                         else
                         {
@@ -535,18 +535,18 @@ namespace Arena
 
             if (BitsOfSingle(from.At.Z) != BitsOfSingle(to.At.Z))
             {
-                long zBefore = -1152921504606846976;
+                long zBefore = 0x2000000000000000;
 
                 if (from.At.Z >= -256.00098f && from.At.Z <= 255.99901f)
                 {
-                    zBefore = (long)global::System.Math.Floor((double)from.At.Z / 0.001953125d + 0.5d);
+                    zBefore = (long)((double)from.At.Z / 0.001953125d + 131072.5d) - 131072;
                 }
 
-                long zAfter = 1152921504606846976;
+                long zAfter = 0x1000000000000000;
 
                 if (to.At.Z >= -256.00098f && to.At.Z <= 255.99901f)
                 {
-                    zAfter = (long)global::System.Math.Floor((double)to.At.Z / 0.001953125d + 0.5d);
+                    zAfter = (long)((double)to.At.Z / 0.001953125d + 131072.5d) - 131072;
                 }
 
                 if (zAfter != zBefore)
@@ -560,9 +560,9 @@ namespace Arena
                     }
                     else
                     {
-                        if (zAfter != 1152921504606846976)
+                        if (zAfter != 0x1000000000000000)
                         {
-                            changes.At.Z = (float)((double)zAfter * 0.001953125d);
+                            changes.At.Z = (float)zAfter * 0.001953125f;
                         }
                         else
                         {
@@ -576,14 +576,14 @@ namespace Arena
 
             if (BitsOfSingle(from.Yaw) != BitsOfSingle(to.Yaw))
             {
-                long yawBefore = -1152921504606846976;
+                long yawBefore = 0x2000000000000000;
 
                 if (from.Yaw >= 0f && from.Yaw <= 359f)
                 {
                     yawBefore = (long)((double)from.Yaw + 0.5d);
                 }
 
-                long yawAfter = 1152921504606846976;
+                long yawAfter = 0x1000000000000000;
 
                 if (to.Yaw >= 0f && to.Yaw <= 359f)
                 {
@@ -594,9 +594,9 @@ namespace Arena
                 {
                     changes.YawChanged = true;
 
-                    if (yawAfter != 1152921504606846976)
+                    if (yawAfter != 0x1000000000000000)
                     {
-                        changes.Yaw = (float)(double)yawAfter;
+                        changes.Yaw = (float)yawAfter;
                     }
                     else
                     {
@@ -632,9 +632,9 @@ namespace Arena
                     if (changes.At.XNear)
                     {
                         if (!(target.At.X >= -256.00098f && target.At.X <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.x");
-                        long xSum = (long)global::System.Math.Floor((double)target.At.X / 0.001953125d + 0.5d) + (long)changes.At.XBy;
+                        long xSum = (long)((double)target.At.X / 0.001953125d + 131072.5d) - 131072 + (long)changes.At.XBy;
                         if (xSum < -131072 || xSum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.At.XBy + " leads outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.x");
-                        xNext = (float)((double)xSum * 0.001953125d);
+                        xNext = (float)xSum * 0.001953125f;
                     }
                     else
                     {
@@ -647,9 +647,9 @@ namespace Arena
                     if (changes.At.YNear)
                     {
                         if (!(target.At.Y >= -256.00098f && target.At.Y <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.y");
-                        long ySum = (long)global::System.Math.Floor((double)target.At.Y / 0.001953125d + 0.5d) + (long)changes.At.YBy;
+                        long ySum = (long)((double)target.At.Y / 0.001953125d + 131072.5d) - 131072 + (long)changes.At.YBy;
                         if (ySum < -131072 || ySum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.At.YBy + " leads outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.y");
-                        yNext = (float)((double)ySum * 0.001953125d);
+                        yNext = (float)ySum * 0.001953125f;
                     }
                     else
                     {
@@ -662,9 +662,9 @@ namespace Arena
                     if (changes.At.ZNear)
                     {
                         if (!(target.At.Z >= -256.00098f && target.At.Z <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.z");
-                        long zSum = (long)global::System.Math.Floor((double)target.At.Z / 0.001953125d + 0.5d) + (long)changes.At.ZBy;
+                        long zSum = (long)((double)target.At.Z / 0.001953125d + 131072.5d) - 131072 + (long)changes.At.ZBy;
                         if (zSum < -131072 || zSum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.At.ZBy + " leads outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.z");
-                        zNext = (float)((double)zSum * 0.001953125d);
+                        zNext = (float)zSum * 0.001953125f;
                     }
                     else
                     {
@@ -813,12 +813,11 @@ namespace Arena
                 if (!(playersItem.At.X >= -256.00098f && playersItem.At.X <= 255.99901f)) return w.Outside(playersItem.At.X, "-256.00098 to 255.99901").In("players[].at.x", i);
                 if (!(playersItem.At.Y >= -256.00098f && playersItem.At.Y <= 255.99901f)) return w.Outside(playersItem.At.Y, "-256.00098 to 255.99901").In("players[].at.y", i);
                 if (!(playersItem.At.Z >= -256.00098f && playersItem.At.Z <= 255.99901f)) return w.Outside(playersItem.At.Z, "-256.00098 to 255.99901").In("players[].at.z", i);
-                at = w.PutLowBits(at, ref word, ref filled, (ulong)playersItem.Id | (((ulong)(long)global::System.Math.Floor((double)playersItem.At.X / 0.001953125d + 0.5d) & 0x03FFFF) << 16) | (((ulong)(long)global::System.Math.Floor((double)playersItem.At.Y / 0.001953125d + 0.5d) & 0x03FFFF) << 34), 52);
+                at = w.PutLowBits(at, ref word, ref filled, (ulong)playersItem.Id | (((ulong)((long)((double)playersItem.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 16) | (((ulong)((long)((double)playersItem.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 34), 52);
                 if (!(playersItem.Yaw >= 0f && playersItem.Yaw <= 359f)) return w.Outside(playersItem.Yaw, "0 to 359").In("players[].yaw", i);
                 if (playersItem.Health > 100) return w.Outside(playersItem.Health, "0 to 100").In("players[].health", i);
                 if ((byte)playersItem.Team > 2) return w.Outside((byte)playersItem.Team, "0 to 2").In("players[].team", i);
-                if (!IsNamedTeam(playersItem.Team)) return w.Unnamed((byte)playersItem.Team, "Team").In("players[].team", i);
-                at = w.PutLowBits(at, ref word, ref filled, ((ulong)(long)global::System.Math.Floor((double)playersItem.At.Z / 0.001953125d + 0.5d) & 0x03FFFF) | ((ulong)(long)((double)playersItem.Yaw + 0.5d) << 18) | ((ulong)playersItem.Health << 27) | ((ulong)playersItem.Team << 34), 36);
+                at = w.PutLowBits(at, ref word, ref filled, ((ulong)((long)((double)playersItem.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) | ((ulong)(long)((double)playersItem.Yaw + 0.5d) << 18) | ((ulong)playersItem.Health << 27) | ((ulong)playersItem.Team << 34), 36);
             }
 
             at = w.FlushLowBits(at, ref word, ref filled);
@@ -857,20 +856,19 @@ namespace Arena
                 word = GetLowBits(r.Data, at, bit);
                 playersItem.Id = (ushort)(word & 0xFFFF);
                 long xSteps = SignExtend(word >> 16, 18);
-                playersItem.At.X = (float)((double)xSteps * 0.001953125d);
+                playersItem.At.X = (float)xSteps * 0.001953125f;
                 long ySteps = SignExtend(word >> 34, 18);
-                playersItem.At.Y = (float)((double)ySteps * 0.001953125d);
+                playersItem.At.Y = (float)ySteps * 0.001953125f;
                 word = GetLowBits(r.Data, at, bit + 52);
                 long zSteps = SignExtend(word, 18);
-                playersItem.At.Z = (float)((double)zSteps * 0.001953125d);
+                playersItem.At.Z = (float)zSteps * 0.001953125f;
                 long yawSteps = (long)((word >> 18) & 0x01FF);
-                if (yawSteps > 359) return r.Outside((float)(double)yawSteps, "0 to 359").At(at + (int)((bit + 70) >> 3), "players[].yaw", i);
-                playersItem.Yaw = (float)(double)yawSteps;
+                if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 70) >> 3), "players[].yaw", i);
+                playersItem.Yaw = (float)yawSteps;
                 playersItem.Health = (byte)((word >> 27) & 0x7F);
                 if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 79) >> 3), "players[].health", i);
                 playersItem.Team = (ArenaTeam)((word >> 34) & 0x03);
                 if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 86) >> 3), "players[].team", i);
-                if (!IsNamedTeam(playersItem.Team)) return r.Unnamed((byte)playersItem.Team, "Team").At(at + (int)((bit + 86) >> 3), "players[].team", i);
                 bit = bit + 88;
                 playersList.Add(playersItem);
             }
@@ -923,7 +921,7 @@ namespace Arena
                         {
                             if (playersItem.At.XBy != 0) return w.Unsent("xNear").In("players[].at.xBy", i);
                             if (!(playersItem.At.X >= -256.00098f && playersItem.At.X <= 255.99901f)) return w.Outside(playersItem.At.X, "-256.00098 to 255.99901").In("players[].at.x", i);
-                            at = w.PutLowBits(at, ref word, ref filled, (ulong)(long)global::System.Math.Floor((double)playersItem.At.X / 0.001953125d + 0.5d) & 0x03FFFF, 18);
+                            at = w.PutLowBits(at, ref word, ref filled, (ulong)((long)((double)playersItem.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF, 18);
                         }
                     }
                     else
@@ -946,7 +944,7 @@ namespace Arena
                         {
                             if (playersItem.At.YBy != 0) return w.Unsent("yNear").In("players[].at.yBy", i);
                             if (!(playersItem.At.Y >= -256.00098f && playersItem.At.Y <= 255.99901f)) return w.Outside(playersItem.At.Y, "-256.00098 to 255.99901").In("players[].at.y", i);
-                            at = w.PutLowBits(at, ref word, ref filled, (((ulong)(long)global::System.Math.Floor((double)playersItem.At.Y / 0.001953125d + 0.5d) & 0x03FFFF) << 2) | 0x01, 20);
+                            at = w.PutLowBits(at, ref word, ref filled, (((ulong)((long)((double)playersItem.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
                         }
                     }
                     else
@@ -969,7 +967,7 @@ namespace Arena
                         {
                             if (playersItem.At.ZBy != 0) return w.Unsent("zNear").In("players[].at.zBy", i);
                             if (!(playersItem.At.Z >= -256.00098f && playersItem.At.Z <= 255.99901f)) return w.Outside(playersItem.At.Z, "-256.00098 to 255.99901").In("players[].at.z", i);
-                            at = w.PutLowBits(at, ref word, ref filled, (((ulong)(long)global::System.Math.Floor((double)playersItem.At.Z / 0.001953125d + 0.5d) & 0x03FFFF) << 2) | 0x01, 20);
+                            at = w.PutLowBits(at, ref word, ref filled, (((ulong)((long)((double)playersItem.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
                         }
                     }
                     else
@@ -1011,7 +1009,6 @@ namespace Arena
                 if (playersItem.TeamChanged)
                 {
                     if ((byte)playersItem.Team > 2) return w.Outside((byte)playersItem.Team, "0 to 2").In("players[].team", i);
-                    if (!IsNamedTeam(playersItem.Team)) return w.Unnamed((byte)playersItem.Team, "Team").In("players[].team", i);
                     at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Team << 1) | 0x01, 3);
                 }
                 else
@@ -1056,198 +1053,215 @@ namespace Arena
             for (int i = 0; i < playersCount; i++)
             {
                 var playersItem = default(ArenaPlayerChanges);
-                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "idChanged:1").In("players[]", i);
                 word = GetLowBits(r.Data, at, bit);
-                playersItem.IdChanged = (word & 0x01) != 0;
 
-                if (playersItem.IdChanged)
+                if ((word & 0x1F) == 0 && bit + 5 <= (long)(r.End - at) * 8)
                 {
-                    if (bit + 17 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "id:16").In("players[]", i);
-                    playersItem.Id = (ushort)((word >> 1) & 0xFFFF);
-                    bit = bit + 17;
-                    word = word >> 17;
+                    playersItem.IdChanged = default(bool);
+                    playersItem.Id = default(ushort);
+                    playersItem.AtChanged = default(bool);
+                    playersItem.At = default(ArenaVec3Changes);
+                    playersItem.YawChanged = default(bool);
+                    playersItem.Yaw = default(float);
+                    playersItem.HealthChanged = default(bool);
+                    playersItem.Health = default(byte);
+                    playersItem.TeamChanged = default(bool);
+                    playersItem.Team = default(ArenaTeam);
+                    bit = bit + 5;
                 }
                 else
                 {
-                    bit = bit + 1;
-                    word = word >> 1;
-                    playersItem.Id = default(ushort);
-                }
+                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "idChanged:1").In("players[]", i);
+                    playersItem.IdChanged = (word & 0x01) != 0;
 
-                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "atChanged:1").In("players[]", i);
-                playersItem.AtChanged = (word & 0x01) != 0;
-
-                if (playersItem.AtChanged)
-                {
-                    if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.xChanged:1").In("players[]", i);
-                    playersItem.At.XChanged = ((word >> 1) & 0x01) != 0;
-
-                    if (playersItem.At.XChanged)
+                    if (playersItem.IdChanged)
                     {
-                        if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.xNear:1").In("players[]", i);
-                        playersItem.At.XNear = ((word >> 2) & 0x01) != 0;
+                        if (bit + 17 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "id:16").In("players[]", i);
+                        playersItem.Id = (ushort)((word >> 1) & 0xFFFF);
+                        bit = bit + 17;
+                        word = word >> 17;
+                    }
+                    else
+                    {
+                        bit = bit + 1;
+                        word = word >> 1;
+                        playersItem.Id = default(ushort);
+                    }
 
-                        if (playersItem.At.XNear)
+                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "atChanged:1").In("players[]", i);
+                    playersItem.AtChanged = (word & 0x01) != 0;
+
+                    if (playersItem.AtChanged)
+                    {
+                        if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.xChanged:1").In("players[]", i);
+                        playersItem.At.XChanged = ((word >> 1) & 0x01) != 0;
+
+                        if (playersItem.At.XChanged)
                         {
-                            if (bit + 13 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.xBy:10").In("players[]", i);
-                            playersItem.At.XBy = (short)SignExtend(word >> 3, 10);
-                            bit = bit + 13;
-                            word = word >> 13;
+                            if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.xNear:1").In("players[]", i);
+                            playersItem.At.XNear = ((word >> 2) & 0x01) != 0;
+
+                            if (playersItem.At.XNear)
+                            {
+                                if (bit + 13 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.xBy:10").In("players[]", i);
+                                playersItem.At.XBy = (short)SignExtend(word >> 3, 10);
+                                bit = bit + 13;
+                                word = word >> 13;
+                                playersItem.At.X = default(float);
+                            }
+                            else
+                            {
+                                if (bit + 21 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.x:18").In("players[]", i);
+                                long xSteps = SignExtend(word >> 3, 18);
+                                playersItem.At.X = (float)xSteps * 0.001953125f;
+                                bit = bit + 21;
+                                word = word >> 21;
+                                playersItem.At.XBy = default(short);
+                            }
+                        }
+                        else
+                        {
+                            bit = bit + 2;
+                            word = word >> 2;
+                            playersItem.At.XNear = default(bool);
+                            playersItem.At.XBy = default(short);
                             playersItem.At.X = default(float);
                         }
+
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.yChanged:1").In("players[]", i);
+                        playersItem.At.YChanged = (word & 0x01) != 0;
+
+                        if (playersItem.At.YChanged)
+                        {
+                            if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.yNear:1").In("players[]", i);
+                            playersItem.At.YNear = ((word >> 1) & 0x01) != 0;
+
+                            if (playersItem.At.YNear)
+                            {
+                                if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.yBy:10").In("players[]", i);
+                                playersItem.At.YBy = (short)SignExtend(word >> 2, 10);
+                                bit = bit + 12;
+                                word = word >> 12;
+                                playersItem.At.Y = default(float);
+                            }
+                            else
+                            {
+                                if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.y:18").In("players[]", i);
+                                word = GetLowBits(r.Data, at, bit + 2);
+                                long ySteps = SignExtend(word, 18);
+                                playersItem.At.Y = (float)ySteps * 0.001953125f;
+                                bit = bit + 20;
+                                word = word >> 18;
+                                playersItem.At.YBy = default(short);
+                            }
+                        }
                         else
                         {
-                            if (bit + 21 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.x:18").In("players[]", i);
-                            long xSteps = SignExtend(word >> 3, 18);
-                            playersItem.At.X = (float)((double)xSteps * 0.001953125d);
-                            bit = bit + 21;
-                            word = word >> 21;
-                            playersItem.At.XBy = default(short);
-                        }
-                    }
-                    else
-                    {
-                        bit = bit + 2;
-                        word = word >> 2;
-                        playersItem.At.XNear = default(bool);
-                        playersItem.At.XBy = default(short);
-                        playersItem.At.X = default(float);
-                    }
-
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.yChanged:1").In("players[]", i);
-                    playersItem.At.YChanged = (word & 0x01) != 0;
-
-                    if (playersItem.At.YChanged)
-                    {
-                        if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.yNear:1").In("players[]", i);
-                        playersItem.At.YNear = ((word >> 1) & 0x01) != 0;
-
-                        if (playersItem.At.YNear)
-                        {
-                            if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.yBy:10").In("players[]", i);
-                            playersItem.At.YBy = (short)SignExtend(word >> 2, 10);
-                            bit = bit + 12;
-                            word = word >> 12;
+                            bit = bit + 1;
+                            word = word >> 1;
+                            playersItem.At.YNear = default(bool);
+                            playersItem.At.YBy = default(short);
                             playersItem.At.Y = default(float);
                         }
+
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.zChanged:1").In("players[]", i);
+                        playersItem.At.ZChanged = (word & 0x01) != 0;
+
+                        if (playersItem.At.ZChanged)
+                        {
+                            if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.zNear:1").In("players[]", i);
+                            playersItem.At.ZNear = ((word >> 1) & 0x01) != 0;
+
+                            if (playersItem.At.ZNear)
+                            {
+                                if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.zBy:10").In("players[]", i);
+                                word = GetLowBits(r.Data, at, bit + 2);
+                                playersItem.At.ZBy = (short)SignExtend(word, 10);
+                                bit = bit + 12;
+                                word = word >> 10;
+                                playersItem.At.Z = default(float);
+                            }
+                            else
+                            {
+                                if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.z:18").In("players[]", i);
+                                word = GetLowBits(r.Data, at, bit + 2);
+                                long zSteps = SignExtend(word, 18);
+                                playersItem.At.Z = (float)zSteps * 0.001953125f;
+                                bit = bit + 20;
+                                word = word >> 18;
+                                playersItem.At.ZBy = default(short);
+                            }
+                        }
                         else
                         {
-                            if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.y:18").In("players[]", i);
-                            word = GetLowBits(r.Data, at, bit + 2);
-                            long ySteps = SignExtend(word, 18);
-                            playersItem.At.Y = (float)((double)ySteps * 0.001953125d);
-                            bit = bit + 20;
-                            word = word >> 18;
-                            playersItem.At.YBy = default(short);
-                        }
-                    }
-                    else
-                    {
-                        bit = bit + 1;
-                        word = word >> 1;
-                        playersItem.At.YNear = default(bool);
-                        playersItem.At.YBy = default(short);
-                        playersItem.At.Y = default(float);
-                    }
-
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.zChanged:1").In("players[]", i);
-                    playersItem.At.ZChanged = (word & 0x01) != 0;
-
-                    if (playersItem.At.ZChanged)
-                    {
-                        if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.zNear:1").In("players[]", i);
-                        playersItem.At.ZNear = ((word >> 1) & 0x01) != 0;
-
-                        if (playersItem.At.ZNear)
-                        {
-                            if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.zBy:10").In("players[]", i);
-                            word = GetLowBits(r.Data, at, bit + 2);
-                            playersItem.At.ZBy = (short)SignExtend(word, 10);
-                            bit = bit + 12;
-                            word = word >> 10;
+                            bit = bit + 1;
+                            word = word >> 1;
+                            playersItem.At.ZNear = default(bool);
+                            playersItem.At.ZBy = default(short);
                             playersItem.At.Z = default(float);
                         }
-                        else
-                        {
-                            if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.z:18").In("players[]", i);
-                            word = GetLowBits(r.Data, at, bit + 2);
-                            long zSteps = SignExtend(word, 18);
-                            playersItem.At.Z = (float)((double)zSteps * 0.001953125d);
-                            bit = bit + 20;
-                            word = word >> 18;
-                            playersItem.At.ZBy = default(short);
-                        }
                     }
                     else
                     {
                         bit = bit + 1;
                         word = word >> 1;
-                        playersItem.At.ZNear = default(bool);
-                        playersItem.At.ZBy = default(short);
-                        playersItem.At.Z = default(float);
+                        playersItem.At = default(ArenaVec3Changes);
                     }
-                }
-                else
-                {
-                    bit = bit + 1;
-                    word = word >> 1;
-                    playersItem.At = default(ArenaVec3Changes);
-                }
 
-                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "yawChanged:1").In("players[]", i);
-                playersItem.YawChanged = (word & 0x01) != 0;
+                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "yawChanged:1").In("players[]", i);
+                    playersItem.YawChanged = (word & 0x01) != 0;
 
-                if (playersItem.YawChanged)
-                {
-                    if (bit + 10 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "yaw:9").In("players[]", i);
-                    word = GetLowBits(r.Data, at, bit + 1);
-                    long yawSteps = (long)(word & 0x01FF);
-                    if (yawSteps > 359) return r.Outside((float)(double)yawSteps, "0 to 359").At(at + (int)((bit + 1) >> 3), "players[].yaw", i);
-                    playersItem.Yaw = (float)(double)yawSteps;
-                    bit = bit + 10;
-                    word = word >> 9;
-                }
-                else
-                {
-                    bit = bit + 1;
-                    word = word >> 1;
-                    playersItem.Yaw = default(float);
-                }
+                    if (playersItem.YawChanged)
+                    {
+                        if (bit + 10 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "yaw:9").In("players[]", i);
+                        word = GetLowBits(r.Data, at, bit + 1);
+                        long yawSteps = (long)(word & 0x01FF);
+                        if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 1) >> 3), "players[].yaw", i);
+                        playersItem.Yaw = (float)yawSteps;
+                        bit = bit + 10;
+                        word = word >> 9;
+                    }
+                    else
+                    {
+                        bit = bit + 1;
+                        word = word >> 1;
+                        playersItem.Yaw = default(float);
+                    }
 
-                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "healthChanged:1").In("players[]", i);
-                playersItem.HealthChanged = (word & 0x01) != 0;
+                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "healthChanged:1").In("players[]", i);
+                    playersItem.HealthChanged = (word & 0x01) != 0;
 
-                if (playersItem.HealthChanged)
-                {
-                    if (bit + 8 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "health:7").In("players[]", i);
-                    word = GetLowBits(r.Data, at, bit + 1);
-                    playersItem.Health = (byte)(word & 0x7F);
-                    if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 1) >> 3), "players[].health", i);
-                    bit = bit + 8;
-                    word = word >> 7;
-                }
-                else
-                {
-                    bit = bit + 1;
-                    word = word >> 1;
-                    playersItem.Health = default(byte);
-                }
+                    if (playersItem.HealthChanged)
+                    {
+                        if (bit + 8 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "health:7").In("players[]", i);
+                        word = GetLowBits(r.Data, at, bit + 1);
+                        playersItem.Health = (byte)(word & 0x7F);
+                        if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 1) >> 3), "players[].health", i);
+                        bit = bit + 8;
+                        word = word >> 7;
+                    }
+                    else
+                    {
+                        bit = bit + 1;
+                        word = word >> 1;
+                        playersItem.Health = default(byte);
+                    }
 
-                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "teamChanged:1").In("players[]", i);
-                playersItem.TeamChanged = (word & 0x01) != 0;
+                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "teamChanged:1").In("players[]", i);
+                    playersItem.TeamChanged = (word & 0x01) != 0;
 
-                if (playersItem.TeamChanged)
-                {
-                    if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "team:2").In("players[]", i);
-                    playersItem.Team = (ArenaTeam)((word >> 1) & 0x03);
-                    if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 1) >> 3), "players[].team", i);
-                    if (!IsNamedTeam(playersItem.Team)) return r.Unnamed((byte)playersItem.Team, "Team").At(at + (int)((bit + 1) >> 3), "players[].team", i);
-                    bit = bit + 3;
-                }
-                else
-                {
-                    bit = bit + 1;
-                    playersItem.Team = default(ArenaTeam);
+                    if (playersItem.TeamChanged)
+                    {
+                        if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "team:2").In("players[]", i);
+                        playersItem.Team = (ArenaTeam)((word >> 1) & 0x03);
+                        if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 1) >> 3), "players[].team", i);
+                        bit = bit + 3;
+                    }
+                    else
+                    {
+                        bit = bit + 1;
+                        playersItem.Team = default(ArenaTeam);
+                    }
                 }
 
                 playersList.Add(playersItem);
@@ -1390,19 +1404,6 @@ namespace Arena
             return at;
         }
 
-        private static bool IsNamedTeam(ArenaTeam value)
-        {
-            switch (value)
-            {
-                case ArenaTeam.None:
-                case ArenaTeam.Red:
-                case ArenaTeam.Blue:
-                    return true;
-                default:
-                    return false;
-            }
-        }
-
         private static int ReadSnapshot(ref Reader r, int at, ArenaSnapshot value)
         {
             if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
@@ -1427,20 +1428,19 @@ namespace Arena
                 word = GetLowBits(r.Data, at, bit);
                 playersItem.Id = (ushort)(word & 0xFFFF);
                 long xSteps = SignExtend(word >> 16, 18);
-                playersItem.At.X = (float)((double)xSteps * 0.001953125d);
+                playersItem.At.X = (float)xSteps * 0.001953125f;
                 long ySteps = SignExtend(word >> 34, 18);
-                playersItem.At.Y = (float)((double)ySteps * 0.001953125d);
+                playersItem.At.Y = (float)ySteps * 0.001953125f;
                 word = GetLowBits(r.Data, at, bit + 52);
                 long zSteps = SignExtend(word, 18);
-                playersItem.At.Z = (float)((double)zSteps * 0.001953125d);
+                playersItem.At.Z = (float)zSteps * 0.001953125f;
                 long yawSteps = (long)((word >> 18) & 0x01FF);
-                if (yawSteps > 359) return r.Outside((float)(double)yawSteps, "0 to 359").At(at + (int)((bit + 70) >> 3), "players[].yaw", i);
-                playersItem.Yaw = (float)(double)yawSteps;
+                if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 70) >> 3), "players[].yaw", i);
+                playersItem.Yaw = (float)yawSteps;
                 playersItem.Health = (byte)((word >> 27) & 0x7F);
                 if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 79) >> 3), "players[].health", i);
                 playersItem.Team = (ArenaTeam)((word >> 34) & 0x03);
                 if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 86) >> 3), "players[].team", i);
-                if (!IsNamedTeam(playersItem.Team)) return r.Unnamed((byte)playersItem.Team, "Team").At(at + (int)((bit + 86) >> 3), "players[].team", i);
                 bit = bit + 88;
                 playersList.Add(playersItem);
             }
@@ -1489,81 +1489,126 @@ namespace Arena
             for (int i = 0; i < playersCount; i++)
             {
                 var playersItem = default(ArenaPlayerChanges);
-                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "idChanged:1").In("players[]", i);
                 word = GetLowBits(r.Data, at, bit);
-                playersItem.IdChanged = (word & 0x01) != 0;
 
-                if (playersItem.IdChanged)
+                if ((word & 0x1F) == 0 && bit + 5 <= (long)(r.End - at) * 8)
                 {
-                    if (bit + 17 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "id:16").In("players[]", i);
-                    playersItem.Id = (ushort)((word >> 1) & 0xFFFF);
-                    bit = bit + 17;
-                    word = word >> 17;
+                    bit = bit + 5;
                 }
                 else
                 {
-                    bit = bit + 1;
-                    word = word >> 1;
-                }
+                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "idChanged:1").In("players[]", i);
+                    playersItem.IdChanged = (word & 0x01) != 0;
 
-                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "atChanged:1").In("players[]", i);
-                playersItem.AtChanged = (word & 0x01) != 0;
-
-                if (playersItem.AtChanged)
-                {
-                    if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.xChanged:1").In("players[]", i);
-                    playersItem.At.XChanged = ((word >> 1) & 0x01) != 0;
-
-                    if (playersItem.At.XChanged)
+                    if (playersItem.IdChanged)
                     {
-                        if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.xNear:1").In("players[]", i);
-                        playersItem.At.XNear = ((word >> 2) & 0x01) != 0;
-
-                        if (playersItem.At.XNear)
-                        {
-                            if (bit + 13 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.xBy:10").In("players[]", i);
-                            playersItem.At.XBy = (short)SignExtend(word >> 3, 10);
-                            bit = bit + 13;
-                            word = word >> 13;
-                        }
-                        else
-                        {
-                            if (bit + 21 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.x:18").In("players[]", i);
-                            long xSteps = SignExtend(word >> 3, 18);
-                            playersItem.At.X = (float)((double)xSteps * 0.001953125d);
-                            bit = bit + 21;
-                            word = word >> 21;
-                        }
+                        if (bit + 17 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "id:16").In("players[]", i);
+                        playersItem.Id = (ushort)((word >> 1) & 0xFFFF);
+                        bit = bit + 17;
+                        word = word >> 17;
                     }
                     else
                     {
-                        bit = bit + 2;
-                        word = word >> 2;
+                        bit = bit + 1;
+                        word = word >> 1;
                     }
 
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.yChanged:1").In("players[]", i);
-                    playersItem.At.YChanged = (word & 0x01) != 0;
+                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "atChanged:1").In("players[]", i);
+                    playersItem.AtChanged = (word & 0x01) != 0;
 
-                    if (playersItem.At.YChanged)
+                    if (playersItem.AtChanged)
                     {
-                        if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.yNear:1").In("players[]", i);
-                        playersItem.At.YNear = ((word >> 1) & 0x01) != 0;
+                        if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.xChanged:1").In("players[]", i);
+                        playersItem.At.XChanged = ((word >> 1) & 0x01) != 0;
 
-                        if (playersItem.At.YNear)
+                        if (playersItem.At.XChanged)
                         {
-                            if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.yBy:10").In("players[]", i);
-                            playersItem.At.YBy = (short)SignExtend(word >> 2, 10);
-                            bit = bit + 12;
-                            word = word >> 12;
+                            if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.xNear:1").In("players[]", i);
+                            playersItem.At.XNear = ((word >> 2) & 0x01) != 0;
+
+                            if (playersItem.At.XNear)
+                            {
+                                if (bit + 13 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.xBy:10").In("players[]", i);
+                                playersItem.At.XBy = (short)SignExtend(word >> 3, 10);
+                                bit = bit + 13;
+                                word = word >> 13;
+                            }
+                            else
+                            {
+                                if (bit + 21 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.x:18").In("players[]", i);
+                                long xSteps = SignExtend(word >> 3, 18);
+                                playersItem.At.X = (float)xSteps * 0.001953125f;
+                                bit = bit + 21;
+                                word = word >> 21;
+                            }
                         }
                         else
                         {
-                            if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.y:18").In("players[]", i);
-                            word = GetLowBits(r.Data, at, bit + 2);
-                            long ySteps = SignExtend(word, 18);
-                            playersItem.At.Y = (float)((double)ySteps * 0.001953125d);
-                            bit = bit + 20;
-                            word = word >> 18;
+                            bit = bit + 2;
+                            word = word >> 2;
+                        }
+
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.yChanged:1").In("players[]", i);
+                        playersItem.At.YChanged = (word & 0x01) != 0;
+
+                        if (playersItem.At.YChanged)
+                        {
+                            if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.yNear:1").In("players[]", i);
+                            playersItem.At.YNear = ((word >> 1) & 0x01) != 0;
+
+                            if (playersItem.At.YNear)
+                            {
+                                if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.yBy:10").In("players[]", i);
+                                playersItem.At.YBy = (short)SignExtend(word >> 2, 10);
+                                bit = bit + 12;
+                                word = word >> 12;
+                            }
+                            else
+                            {
+                                if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.y:18").In("players[]", i);
+                                word = GetLowBits(r.Data, at, bit + 2);
+                                long ySteps = SignExtend(word, 18);
+                                playersItem.At.Y = (float)ySteps * 0.001953125f;
+                                bit = bit + 20;
+                                word = word >> 18;
+                            }
+                        }
+                        else
+                        {
+                            bit = bit + 1;
+                            word = word >> 1;
+                        }
+
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.zChanged:1").In("players[]", i);
+                        playersItem.At.ZChanged = (word & 0x01) != 0;
+
+                        if (playersItem.At.ZChanged)
+                        {
+                            if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.zNear:1").In("players[]", i);
+                            playersItem.At.ZNear = ((word >> 1) & 0x01) != 0;
+
+                            if (playersItem.At.ZNear)
+                            {
+                                if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.zBy:10").In("players[]", i);
+                                word = GetLowBits(r.Data, at, bit + 2);
+                                playersItem.At.ZBy = (short)SignExtend(word, 10);
+                                bit = bit + 12;
+                                word = word >> 10;
+                            }
+                            else
+                            {
+                                if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.z:18").In("players[]", i);
+                                word = GetLowBits(r.Data, at, bit + 2);
+                                long zSteps = SignExtend(word, 18);
+                                playersItem.At.Z = (float)zSteps * 0.001953125f;
+                                bit = bit + 20;
+                                word = word >> 18;
+                            }
+                        }
+                        else
+                        {
+                            bit = bit + 1;
+                            word = word >> 1;
                         }
                     }
                     else
@@ -1572,95 +1617,57 @@ namespace Arena
                         word = word >> 1;
                     }
 
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.zChanged:1").In("players[]", i);
-                    playersItem.At.ZChanged = (word & 0x01) != 0;
+                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "yawChanged:1").In("players[]", i);
+                    playersItem.YawChanged = (word & 0x01) != 0;
 
-                    if (playersItem.At.ZChanged)
+                    if (playersItem.YawChanged)
                     {
-                        if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.zNear:1").In("players[]", i);
-                        playersItem.At.ZNear = ((word >> 1) & 0x01) != 0;
-
-                        if (playersItem.At.ZNear)
-                        {
-                            if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.zBy:10").In("players[]", i);
-                            word = GetLowBits(r.Data, at, bit + 2);
-                            playersItem.At.ZBy = (short)SignExtend(word, 10);
-                            bit = bit + 12;
-                            word = word >> 10;
-                        }
-                        else
-                        {
-                            if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.z:18").In("players[]", i);
-                            word = GetLowBits(r.Data, at, bit + 2);
-                            long zSteps = SignExtend(word, 18);
-                            playersItem.At.Z = (float)((double)zSteps * 0.001953125d);
-                            bit = bit + 20;
-                            word = word >> 18;
-                        }
+                        if (bit + 10 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "yaw:9").In("players[]", i);
+                        word = GetLowBits(r.Data, at, bit + 1);
+                        long yawSteps = (long)(word & 0x01FF);
+                        if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 1) >> 3), "players[].yaw", i);
+                        playersItem.Yaw = (float)yawSteps;
+                        bit = bit + 10;
+                        word = word >> 9;
                     }
                     else
                     {
                         bit = bit + 1;
                         word = word >> 1;
                     }
-                }
-                else
-                {
-                    bit = bit + 1;
-                    word = word >> 1;
-                }
 
-                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "yawChanged:1").In("players[]", i);
-                playersItem.YawChanged = (word & 0x01) != 0;
+                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "healthChanged:1").In("players[]", i);
+                    playersItem.HealthChanged = (word & 0x01) != 0;
 
-                if (playersItem.YawChanged)
-                {
-                    if (bit + 10 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "yaw:9").In("players[]", i);
-                    word = GetLowBits(r.Data, at, bit + 1);
-                    long yawSteps = (long)(word & 0x01FF);
-                    if (yawSteps > 359) return r.Outside((float)(double)yawSteps, "0 to 359").At(at + (int)((bit + 1) >> 3), "players[].yaw", i);
-                    playersItem.Yaw = (float)(double)yawSteps;
-                    bit = bit + 10;
-                    word = word >> 9;
-                }
-                else
-                {
-                    bit = bit + 1;
-                    word = word >> 1;
-                }
+                    if (playersItem.HealthChanged)
+                    {
+                        if (bit + 8 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "health:7").In("players[]", i);
+                        word = GetLowBits(r.Data, at, bit + 1);
+                        playersItem.Health = (byte)(word & 0x7F);
+                        if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 1) >> 3), "players[].health", i);
+                        bit = bit + 8;
+                        word = word >> 7;
+                    }
+                    else
+                    {
+                        bit = bit + 1;
+                        word = word >> 1;
+                    }
 
-                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "healthChanged:1").In("players[]", i);
-                playersItem.HealthChanged = (word & 0x01) != 0;
+                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "teamChanged:1").In("players[]", i);
+                    playersItem.TeamChanged = (word & 0x01) != 0;
 
-                if (playersItem.HealthChanged)
-                {
-                    if (bit + 8 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "health:7").In("players[]", i);
-                    word = GetLowBits(r.Data, at, bit + 1);
-                    playersItem.Health = (byte)(word & 0x7F);
-                    if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 1) >> 3), "players[].health", i);
-                    bit = bit + 8;
-                    word = word >> 7;
-                }
-                else
-                {
-                    bit = bit + 1;
-                    word = word >> 1;
-                }
-
-                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "teamChanged:1").In("players[]", i);
-                playersItem.TeamChanged = (word & 0x01) != 0;
-
-                if (playersItem.TeamChanged)
-                {
-                    if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "team:2").In("players[]", i);
-                    playersItem.Team = (ArenaTeam)((word >> 1) & 0x03);
-                    if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 1) >> 3), "players[].team", i);
-                    if (!IsNamedTeam(playersItem.Team)) return r.Unnamed((byte)playersItem.Team, "Team").At(at + (int)((bit + 1) >> 3), "players[].team", i);
-                    bit = bit + 3;
-                }
-                else
-                {
-                    bit = bit + 1;
+                    if (playersItem.TeamChanged)
+                    {
+                        if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "team:2").In("players[]", i);
+                        playersItem.Team = (ArenaTeam)((word >> 1) & 0x03);
+                        if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 1) >> 3), "players[].team", i);
+                        bit = bit + 3;
+                    }
+                    else
+                    {
+                        bit = bit + 1;
+                    }
                 }
 
                 playersList.Add(playersItem);

@@ -277,11 +277,6 @@ namespace Arena
                 return Bad(number + " is outside " + range);
             }
 
-            public ArenaPacket_Fault Unnamed(object number, string type)
-            {
-                return Bad(number + " has no name in " + type + ", which is closed");
-            }
-
             public ArenaPacket_Fault BadCount(object length, string range)
             {
                 return Bad("a length of " + length + " is outside " + range);
@@ -451,11 +446,6 @@ namespace Arena
             public ArenaPacket_Fault Outside(object number, string range)
             {
                 return Bad(number + " is outside " + range);
-            }
-
-            public ArenaPacket_Fault Unnamed(object number, string type)
-            {
-                return Bad(number + " has no name in " + type + ", which is closed");
             }
 
             public ArenaPacket_Fault BadCount(long length, string range)
