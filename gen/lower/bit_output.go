@@ -14,7 +14,7 @@ type bitOutput struct {
 	order model.Endian
 	BitBuffer
 	moved   bool      // the buffer may hold bits. Otherwise the cursor is just before the pending ones
-	isStale bool // it has been flushed, and must be emptied before it is used
+	isStale bool      // it has been flushed, and must be emptied before it is used
 	pending []outBits // that no operation has written yet
 }
 

@@ -66,11 +66,12 @@ func typesOfMembers(t *model.Struct) []model.Type {
 }
 
 func withoutSteps(t model.Type) model.Type {
-	if list, ok := t.(*model.List); ok {
-		return &model.List{Item: withoutSteps(list.Item), Extent: list.Extent, Array: list.Array}
-	}
-	if float, ok := t.(*model.Float); ok {
-		return &model.Float{Bits: float.Bits}
+	switch t := t.(type) {
+	case *model.List:
+		return &model.List{Item: withoutSteps(t.Item), Extent: t.Extent, Array: t.Array}
+	case *model.Float:
+		return &model.Float{Bits: t.Bits}
+	case *model.Int, *model.Bool, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return t
 }

@@ -118,7 +118,9 @@ func (r reader) valueSteps(t model.Type, target Expr) []inStep {
 		if r.inlinesInBits(t.Record) && !r.skims { // a skim has no list for an item's members to stand in
 			own := r.with(r.inside(t.Record, target))
 			if zeros := r.unchangedBits(t.Record); zeros > 0 {
-				return []inStep{{other: func(in *bitInput) []Op { return in.unlessZeros(zeros, own.clearing(t.Record.Members), own.steps(t.Items())) }}}
+				return []inStep{{other: func(in *bitInput) []Op {
+					return in.unlessZeros(zeros, own.clearing(t.Record.Members), own.steps(t.Items()))
+				}}}
 			}
 			return own.steps(t.Items())
 		}

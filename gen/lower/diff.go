@@ -46,7 +46,7 @@ func (d differ) member(change *model.Change) []Op {
 		d.self = value
 		return slices.Concat(do(&Ensure{value}), d.members(inner), do(&Set{changed, anyDiffers}))
 	}
-	if float, ok := change.Type.(*model.Float); ok && float.Steps != nil {
+	if float := model.WithSteps(change.Type); float != nil {
 		return when(join("||", d.all, unequal(float, d.from, d.to)), d.steps(change, float))
 	}
 	ops, differs := d.differs(change.Type, d.from, d.to)
@@ -118,7 +118,7 @@ func (d differ) steps(change *model.Change, t *model.Float) []Op {
 			held = append(do(&Let{Var: received}), dequantize(t, received, before, false)...)
 			fits = join("&&", fits, Binary{"==", round(t, received), before})
 		}
-		news = append(held, d.near(change, fits, by, news)...)
+		news = slices.Concat(held, d.near(change, fits, by, news))
 	}
 	return slices.Concat(first, second, when(Binary{"!=", after, before}, append(do(&Set{d.scope.member(change.Changed), always}), news...)))
 }

@@ -121,7 +121,7 @@ func (w writer) value(t model.Type, value Expr) []Op {
 
 // checkedNumber returns the number that is sent for a value, and refuses one outside its limits.
 func (s scope) checkedNumber(t model.Type, value Expr) (checks []Op, number Expr) {
-	if float, ok := t.(*model.Float); ok && float.Steps != nil {
+	if float := model.WithSteps(t); float != nil {
 		return s.checkedSteps(float, value)
 	}
 	return s.checkNumber(t, value), toWire(t, value)

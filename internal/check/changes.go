@@ -228,9 +228,13 @@ func sendsZero(t model.Type) bool {
 	case *model.Struct:
 		sends := true
 		model.Walk(t.Items(), func(item model.Item) {
-			field, isField := item.(*model.Field)
-			choice, isChoice := item.(*model.Choice)
-			sends = sends && (!isField || sendsZero(field.Type)) && (!isChoice || !choice.Refuses)
+			switch item := item.(type) {
+			case *model.Field:
+				sends = sends && sendsZero(item.Type)
+			case *model.Choice:
+				sends = sends && !item.Refuses
+			case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
+			}
 		})
 		return sends
 	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:

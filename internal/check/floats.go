@@ -116,8 +116,3 @@ func furthest(t *model.Float, sign float64, fits func(float64) bool) float64 {
 	}
 	return sign * t.Float64(fitting)
 }
-
-func hasStep(t model.Type) bool {
-	float, ok := t.(*model.Float)
-	return ok && float.Steps != nil
-}

@@ -113,7 +113,7 @@ func (b *block) headerField(f *frame, pair syntax.Pair) {
 
 // suitsHeader refuses the numbers that only a packet's own fields can be.
 func (b *block) suitsHeader(decl model.Decl, item model.Item) bool {
-	if field, ok := item.(*model.Field); ok && hasStep(field.Type) {
+	if field, ok := item.(*model.Field); ok && model.WithSteps(field.Type) != nil {
 		b.errorf(decl.Pos, "a frame cannot hold a float with a `step`; make %s a field of the packets", decl.Name)
 		return false
 	}

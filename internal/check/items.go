@@ -183,7 +183,7 @@ func (b *block) fixedItem(decl model.Decl, spec *typeSpec, lenient model.Lenienc
 		}
 	}
 	_, isList := t.(*model.List)
-	if isList || hasStep(t) || model.RecordOf(t) != nil || b.endingOf(t, decl.Pos) != nil {
+	if isList || model.WithSteps(t) != nil || model.RecordOf(t) != nil || b.endingOf(t, decl.Pos) != nil {
 		b.errorf(node.Pos, "%s cannot be a constant", t)
 		return nil
 	}

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -119,11 +121,12 @@ type oddity struct {
 }
 
 func (c *checker) refuseOdd(odd *oddity) {
-	if odd.holder == nil {
+	switch {
+	case odd.holder == nil:
 		c.errorf(odd.Pos, "%s %s, so it must be in a `bits` block", odd.Name, odd.what)
-	} else if odd.holder.Changes != nil {
+	case odd.holder.Changes != nil:
 		c.errorf(odd.Pos, "`changes` must be in a `bits` block")
-	} else {
+	default:
 		c.errorf(odd.Pos, "%s must be in a `bits` block, since %s on %v %s", odd.holder.Name, odd.cause.Name, diag.Related(odd.cause.Pos), odd.what)
 	}
 }
@@ -165,25 +168,22 @@ func (c *checker) oddPrefix(decl model.Decl, count *model.Count) *oddity {
 }
 
 func (c *checker) oddType(decl model.Decl, t model.Type, seen map[*model.Record]bool) *oddity {
-	list, isList := t.(*model.List)
-	if isList && list.Packed {
-		return nil
-	}
-	if form := model.NumberForm(t); model.IsBitForm(form) {
-		return &oddity{Decl: decl, cause: decl, what: "is sent as " + form.String() + ", which is not whole bytes"}
-	}
-	if isList {
-		if odd := c.oddType(decl, list.Item, seen); odd != nil {
-			return odd
+	switch t := t.(type) {
+	case *model.Int, *model.Bool, *model.Float:
+		if form := model.NumberForm(t); model.IsBitForm(form) {
+			return &oddity{Decl: decl, cause: decl, what: "is sent as " + form.String() + ", which is not whole bytes"}
 		}
-	}
-	if extent := model.ExtentOf(t); extent != nil {
-		return c.oddPrefix(decl, extent.Count)
-	}
-	if inner, ok := t.(*model.Struct); ok {
-		if odd := c.oddItem(inner.Record, seen); odd != nil {
-			return &oddity{Decl: decl, holder: inner.Record, cause: odd.cause, what: odd.what}
+	case *model.Text, *model.Bytes:
+		return c.oddPrefix(decl, model.ExtentOf(t).Count)
+	case *model.List:
+		if !t.Packed {
+			return cmp.Or(c.oddType(decl, t.Item, seen), c.oddPrefix(decl, t.Extent.Count))
 		}
+	case *model.Struct:
+		if odd := c.oddItem(t.Record, seen); odd != nil {
+			return &oddity{Decl: decl, holder: t.Record, cause: odd.cause, what: odd.what}
+		}
+	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return nil
 }

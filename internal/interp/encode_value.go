@@ -45,7 +45,7 @@ func (e *encoder) number(t model.Type, v model.Value, form model.Form) *Error {
 
 // bits checks the limits of a number or bool, and returns it as the wire holds it.
 func (p *place) bits(t model.Type, v model.Value, faults Faults) (uint64, *Error) {
-	if float, ok := t.(*model.Float); ok && float.Steps != nil {
+	if float := model.WithSteps(t); float != nil {
 		return p.quantize(float, v.(model.FloatValue), t == faults.Exceed)
 	}
 	if t == faults.Exceed {

@@ -59,3 +59,11 @@ func (t *Float) IsCoarse() bool {
 	largest := max(math.Abs(*t.Min), math.Abs(*t.Max), math.Abs(t.Steps.Origin))
 	return margin*(t.Float64(t.Value(largest)+1)-largest) > t.Steps.Size
 }
+
+// WithSteps returns t if it is a float with Steps, and otherwise nil.
+func WithSteps(t Type) *Float {
+	if float, ok := t.(*Float); ok && float.Steps != nil {
+		return float
+	}
+	return nil
+}

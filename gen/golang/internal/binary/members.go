@@ -77,11 +77,14 @@ func (f *function) clear(target lower.Expr) jen.Code {
 
 // holdsSlices reports whether a value has memory that is worth keeping.
 func holdsSlices(t model.Type) bool {
-	if r := model.RecordOf(t); r != nil {
-		return slices.ContainsFunc(r.Members, func(m *model.Member) bool { return holdsSlices(m.Type) })
+	switch t.(type) {
+	case *model.Struct, *model.Nested:
+		return slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool { return holdsSlices(m.Type) })
+	case *model.Int, *model.Bool, *model.Float, *model.Text:
+		return false
+	case *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
-	_, isText := t.(*model.Text)
-	return model.ExtentOf(t) != nil && !isText
+	return true
 }
 
 // valuesOf returns the members of the receiver, each followed by its flag if it is optional.
