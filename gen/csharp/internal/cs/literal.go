@@ -3,6 +3,7 @@ package cs
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -63,7 +64,20 @@ func Float(t *model.Float, f float64) string {
 	case t.Bits == 32:
 		return strconv.FormatFloat(f, 'g', -1, 32) + "f"
 	}
-	return strconv.FormatFloat(f, 'g', -1, 64) + "d"
+	return safeDigits(f) + "d"
+}
+
+// safeDigits returns the fewest digits for a double, unless those lie almost halfway to the next, as 0.000649 does.
+// Mono's compiler may round such a number the wrong way.
+func safeDigits(f float64) string {
+	const precision, nearlyHalf, allDigits = 128, 0.49, 17
+	shortest := strconv.FormatFloat(f, 'g', -1, 64)
+	decimal, _ := new(big.Float).SetPrec(precision).SetString(shortest)
+	off, _ := decimal.Sub(decimal, big.NewFloat(f)).Float64()
+	if gap := f - math.Nextafter(f, 0); math.Abs(off) > nearlyHalf*math.Abs(gap) {
+		return strconv.FormatFloat(f, 'g', allDigits, 64)
+	}
+	return shortest
 }
 
 func Bytes(data []byte) string {

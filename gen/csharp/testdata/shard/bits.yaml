@@ -49,3 +49,5 @@ packets:
   GearMove: {from: both, frame: bare, opcode: 5, bits: lsb, fields: [news: {changes: Gear}]}
   UnitMove: {from: both, frame: bare, opcode: 6, bits: msb, fields: [news: {changes: Unit}]}
   Small: {from: both, frame: bare, opcode: 7, maxSize: 21, fields: [speed: Tenths, spot: Spot, far: f64, near: f32, n: u16]}
+  # Mono's compiler reads the shortest digits of this step as the next double.
+  Fine: {from: both, frame: bare, opcode: 8, fields: [x: {type: f64, stored: i32, step: 0.000649}]}
