@@ -22,7 +22,7 @@ packets:
 
 func TestNoNameHidesALibraryType(t *testing.T) {
 	t.Parallel()
-	schemas := []*model.Schema{schemaAt(t, "testdata/shard/constructs.yaml"), checkedSchema(t, helpersSchema), builtInSchema(t, "orion")}
+	schemas := []*model.Schema{schemaAt(t, "testdata/shard/constructs.yaml"), schemaAt(t, "testdata/shard/bits.yaml"), checkedSchema(t, helpersSchema), builtInSchema(t, "orion")}
 	named := checkedSchema(t, libraryNamesSchema)
 	eachTarget(t, func(t *testing.T, shard testShard) {
 		var files []gen.File

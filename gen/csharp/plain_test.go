@@ -57,11 +57,50 @@ func TestPlainIsSafeByDefault(t *testing.T) {
 	})
 }
 
+func TestPlainServesARealTimeGame(t *testing.T) {
+	t.Parallel()
+	manual := readSource(t, "../../docs/csharp.md")
+	conversions := regexp.MustCompile("(?s)```csharp\n([^`]*implicit operator[^`]*)```").FindSubmatch(manual.Content)
+	require.NotNil(t, conversions)
+	runGame(t, "match.yaml", "Match.cs", map[string][]string{
+		"ConvertsVectors":        {"ArenaPlayer { At = ArenaVec3 { X = 1, Y = -2.5, Z = 3 }, Pin = (hidden) }", "1 -2.5 3"},
+		"LeavesNoGarbage":        {"0 bytes, True"},
+		"SparesItsInput":         {"True"},
+		"ChargesWhatItReuses":    {"Delta.players at offset 2: the packet needs more memory than the schema's maxMemory of 1 MiB"},
+		"AppliesToSharedObjects": {"8 7 7"},
+		"RefusesADifference": {
+			"PlayerChanges.at.y: a difference of 500 leads outside -256.00098 to 255.99901",
+			"PlayerChanges.pin: the secret does not fit its type, u16 (stored as u14, max 9999)",
+			"ArenaPlayer { At = ArenaVec3 { X = 1, Y = 255.9, Z = 0 }, Pin = (hidden) }",
+		},
+		"KeepsToMaxSize": {
+			"waits", "False 3",
+			"Snapshot at offset 0: it takes 4096 bytes, and its maxSize is 1200", "True 0",
+			"waits", "False 0",
+			"ArenaChat", "False 0",
+			"waits", "False 49",
+			"Chat at offset 0: it goes on past its maxSize, 50", "False 50",
+		},
+		"NeverLooksBackInBits": {"9004 of 9004, after 9004"},
+	}, gen.File{Name: "Conversions.cs", Content: append([]byte("using UnityEngine;\n"), conversions[1]...)})
+}
+
+func TestPlainRefusesADiffOfACopy(t *testing.T) {
+	t.Parallel()
+	files, err := Plain(schemaAt(t, "testdata/plain/match.yaml"), gen.Options{Packets: []string{"Delta"}})
+	require.NoError(t, err)
+	slip := "class Slip { void Fill(Pktgen.ArenaDelta delta, Pktgen.ArenaPlayer p) => delta.Players[0].Diff(p, p); }"
+	files = append(files, gen.File{Name: "Slip.cs", Content: []byte("using Pktgen;\n" + slip)})
+	_, err = cstest.Dotnet(t).TryCompile(t, cstest.Build{Files: files, LangVersion: "9", Library: true})
+	assert.Regexp(t, `^[^\n]*\nSlip.cs\S+ error CS0206[^\n]*\n[^\n]*\s*$`, err)
+}
+
 // runGame builds a program in testdata/plain, and holds each of its scenarios to the lines that it should print.
-func runGame(t *testing.T, schema, source string, scenarios map[string][]string) {
+func runGame(t *testing.T, schema, source string, scenarios map[string][]string, more ...gen.File) {
 	files, err := Plain(schemaAt(t, "testdata/plain/"+schema), gen.Options{})
 	require.NoError(t, err)
-	program := cstest.Dotnet(t).Compile(t, cstest.Build{Files: append(files, readSource(t, "testdata/plain/"+source)), LangVersion: "9"})
+	files = append(slices.Concat(files, more), readSource(t, "testdata/plain/"+source))
+	program := cstest.Dotnet(t).Compile(t, cstest.Build{Files: files, LangVersion: "9"})
 	for scenario, want := range scenarios {
 		got := strings.TrimSpace(strings.ReplaceAll(program.Run(t, nil, scenario), "\r", ""))
 		assert.Equal(t, want, strings.Split(got, "\n"), scenario)
@@ -71,7 +110,7 @@ func runGame(t *testing.T, schema, source string, scenarios map[string][]string)
 func TestPlainNeedsOnlyWhatUnityHas(t *testing.T) {
 	t.Parallel()
 	var files []gen.File
-	for _, schema := range []*model.Schema{schemaAt(t, "testdata/shard/constructs.yaml"), checkedSchema(t, helpersSchema)} {
+	for _, schema := range []*model.Schema{schemaAt(t, "testdata/shard/constructs.yaml"), schemaAt(t, "testdata/shard/bits.yaml"), checkedSchema(t, helpersSchema)} {
 		output, err := Plain(schema, gen.Options{SelfTest: true})
 		require.NoError(t, err)
 		files = append(files, output...)
