@@ -67,7 +67,7 @@ namespace Arena
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(ArenaSnapshot packet)
         {
-            var w = new Writer(stackalloc byte[708]);
+            var w = new Writer(stackalloc byte[724]);
             int size = WriteSnapshot(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Snapshot");
             return w.ToArray(size);
@@ -76,7 +76,7 @@ namespace Arena
         /// <summary>Adds the whole packet to an output. A packet that is refused adds nothing.</summary>
         public static void Encode(ArenaSnapshot packet, IBufferWriter<byte> output)
         {
-            var w = new Writer(output.GetSpan(708));
+            var w = new Writer(output.GetSpan(724));
             int size = WriteSnapshot(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Snapshot");
             w.Commit(output, size);
@@ -103,7 +103,7 @@ namespace Arena
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(ArenaDelta packet)
         {
-            var w = new Writer(stackalloc byte[802]);
+            var w = new Writer(stackalloc byte[818]);
             int size = WriteDelta(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Delta");
             return w.ToArray(size);
@@ -112,7 +112,7 @@ namespace Arena
         /// <summary>Adds the whole packet to an output. A packet that is refused adds nothing.</summary>
         public static void Encode(ArenaDelta packet, IBufferWriter<byte> output)
         {
-            var w = new Writer(output.GetSpan(802));
+            var w = new Writer(output.GetSpan(818));
             int size = WriteDelta(ref w, 0, packet);
             if (size < 0) throw w.Refusal("Delta");
             w.Commit(output, size);
@@ -807,20 +807,28 @@ namespace Arena
             b[0] = 0x01;
             at += 1;
             at = w.PutLowBits(at, ref word, ref filled, (ulong)value.Tick | ((ulong)LengthOf(value.Players, 0) << 16), 23);
-            for (int i = 0; i < playersList.Count; i++)
+            int playersEnd = w.ReserveBits(at, playersList.Count, 88, 16) ? Quick_WritePlayer(w.Buffer, at, playersList, ref word, ref filled) : -1;
+            if (playersEnd >= 0)
             {
-                var playersItem = playersList[i];
-                if (!(playersItem.At.X >= -256.00098f && playersItem.At.X <= 255.99901f)) return w.Outside(playersItem.At.X, "-256.00098 to 255.99901").In("players[].at.x", i);
-                if (!(playersItem.At.Y >= -256.00098f && playersItem.At.Y <= 255.99901f)) return w.Outside(playersItem.At.Y, "-256.00098 to 255.99901").In("players[].at.y", i);
-                if (!(playersItem.At.Z >= -256.00098f && playersItem.At.Z <= 255.99901f)) return w.Outside(playersItem.At.Z, "-256.00098 to 255.99901").In("players[].at.z", i);
-                at = w.PutLowBits(at, ref word, ref filled, (ulong)playersItem.Id | (((ulong)((long)((double)playersItem.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 16) | (((ulong)((long)((double)playersItem.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 34), 52);
-                if (!(playersItem.Yaw >= 0f && playersItem.Yaw <= 359f)) return w.Outside(playersItem.Yaw, "0 to 359").In("players[].yaw", i);
-                if (playersItem.Health > 100) return w.Outside(playersItem.Health, "0 to 100").In("players[].health", i);
-                if ((byte)playersItem.Team > 2) return w.Outside((byte)playersItem.Team, "0 to 2").In("players[].team", i);
-                at = w.PutLowBits(at, ref word, ref filled, ((ulong)((long)((double)playersItem.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) | ((ulong)(long)((double)playersItem.Yaw + 0.5d) << 18) | ((ulong)playersItem.Health << 27) | ((ulong)playersItem.Team << 34), 36);
+                at = playersEnd;
+            }
+            else
+            {
+                for (int i = 0; i < playersList.Count; i++)
+                {
+                    var playersItem = playersList[i];
+                    if (!(playersItem.At.X >= -256.00098f && playersItem.At.X <= 255.99901f)) return w.Outside(playersItem.At.X, "-256.00098 to 255.99901").In("players[].at.x", i);
+                    if (!(playersItem.At.Y >= -256.00098f && playersItem.At.Y <= 255.99901f)) return w.Outside(playersItem.At.Y, "-256.00098 to 255.99901").In("players[].at.y", i);
+                    if (!(playersItem.At.Z >= -256.00098f && playersItem.At.Z <= 255.99901f)) return w.Outside(playersItem.At.Z, "-256.00098 to 255.99901").In("players[].at.z", i);
+                    at = w.PutLowBits(at, ref word, ref filled, (ulong)playersItem.Id | (((ulong)((long)((double)playersItem.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 16) | (((ulong)((long)((double)playersItem.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 34), 52);
+                    if (!(playersItem.Yaw >= 0f && playersItem.Yaw <= 359f)) return w.Outside(playersItem.Yaw, "0 to 359").In("players[].yaw", i);
+                    if (playersItem.Health > 100) return w.Outside(playersItem.Health, "0 to 100").In("players[].health", i);
+                    if ((byte)playersItem.Team > 2) return w.Outside((byte)playersItem.Team, "0 to 2").In("players[].team", i);
+                    at = w.PutLowBits(at, ref word, ref filled, ((ulong)((long)((double)playersItem.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) | ((ulong)(long)((double)playersItem.Yaw + 0.5d) << 18) | ((ulong)playersItem.Health << 27) | ((ulong)playersItem.Team << 34), 36);
+                }
             }
 
-            at = w.FlushLowBits(at, ref word, ref filled);
+            at = w.FlushLowBits(at, word, filled);
             return at;
         }
 
@@ -850,27 +858,36 @@ namespace Arena
             if (!r.SpendOnList(playersCount, 24)) return r.Fault.At(at + 2, "players");
             var playersList = value.Players = reuse.Fit(value.Players, playersCount, false);
             bit = 23;
-            for (int i = 0; i < playersCount; i++)
+            long playersEnd = Quick_ReadPlayer(r.Run(at, r.End - at), bit, playersList, playersCount);
+            if (playersEnd >= 0)
             {
-                var playersItem = default(ArenaPlayer);
-                word = GetLowBits(r.Data, at, bit);
-                playersItem.Id = (ushort)(word & 0xFFFF);
-                long xSteps = SignExtend(word >> 16, 18);
-                playersItem.At.X = (float)xSteps * 0.001953125f;
-                long ySteps = SignExtend(word >> 34, 18);
-                playersItem.At.Y = (float)ySteps * 0.001953125f;
-                word = GetLowBits(r.Data, at, bit + 52);
-                long zSteps = SignExtend(word, 18);
-                playersItem.At.Z = (float)zSteps * 0.001953125f;
-                long yawSteps = (long)((word >> 18) & 0x01FF);
-                if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 70) >> 3), "players[].yaw", i);
-                playersItem.Yaw = (float)yawSteps;
-                playersItem.Health = (byte)((word >> 27) & 0x7F);
-                if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 79) >> 3), "players[].health", i);
-                playersItem.Team = (ArenaTeam)((word >> 34) & 0x03);
-                if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 86) >> 3), "players[].team", i);
-                bit = bit + 88;
-                playersList.Add(playersItem);
+                bit = playersEnd;
+            }
+            else
+            {
+                playersList.Clear();
+                for (int i = 0; i < playersCount; i++)
+                {
+                    var playersItem = default(ArenaPlayer);
+                    word = GetLowBits(r.Data, at, bit);
+                    playersItem.Id = (ushort)(word & 0xFFFF);
+                    long xSteps = SignExtend(word, 18, 16);
+                    playersItem.At.X = (float)xSteps * 0.001953125f;
+                    long ySteps = SignExtend(word, 18, 34);
+                    playersItem.At.Y = (float)ySteps * 0.001953125f;
+                    word = GetLowBits(r.Data, at, bit + 52);
+                    long zSteps = SignExtend(word, 18);
+                    playersItem.At.Z = (float)zSteps * 0.001953125f;
+                    long yawSteps = (long)((word >> 18) & 0x01FF);
+                    if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 70) >> 3), "players[].yaw", i);
+                    playersItem.Yaw = (float)yawSteps;
+                    playersItem.Health = (byte)((word >> 27) & 0x7F);
+                    if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 79) >> 3), "players[].health", i);
+                    playersItem.Team = (ArenaTeam)((word >> 34) & 0x03);
+                    if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 86) >> 3), "players[].team", i);
+                    bit = bit + 88;
+                    playersList.Add(playersItem);
+                }
             }
 
             at += (int)((bit + 7) >> 3);
@@ -891,134 +908,142 @@ namespace Arena
             Put64LE(b, 1, (ulong)value.Tick | ((ulong)value.Baseline << 16) | ((ulong)value.Checksum << 32));
             at += 9;
             at = w.PutLowBits(at, ref word, ref filled, (ulong)LengthOf(value.Players, 0), 7);
-            for (int i = 0; i < playersList.Count; i++)
+            int playersEnd = w.ReserveBits(at, playersList.Count, 99, 16) ? Quick_WritePlayerChanges(w.Buffer, at, playersList, ref word, ref filled) : -1;
+            if (playersEnd >= 0)
             {
-                var playersItem = playersList[i];
+                at = playersEnd;
+            }
+            else
+            {
+                for (int i = 0; i < playersList.Count; i++)
+                {
+                    var playersItem = playersList[i];
 
-                if (playersItem.IdChanged)
-                {
-                    at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Id << 1) | 0x01, 17);
-                }
-                else
-                {
-                    if (playersItem.Id != 0) return w.Unsent("idChanged").In("players[].id", i);
-                    at = w.PutLowBits(at, ref word, ref filled, 0, 1);
-                }
-
-                if (playersItem.AtChanged)
-                {
-                    if (playersItem.At.XChanged)
+                    if (playersItem.IdChanged)
                     {
-                        at = w.PutLowBits(at, ref word, ref filled, ((ulong)(playersItem.At.XNear ? 1 : 0) << 2) | 0x03, 3);
-
-                        if (playersItem.At.XNear)
-                        {
-                            if (BitsOfSingle(playersItem.At.X) != 0) return w.Unsent("xNear").In("players[].at.x", i);
-                            if (playersItem.At.XBy < -512 || playersItem.At.XBy > 511) return w.Outside(playersItem.At.XBy, "-512 to 511").In("players[].at.xBy", i);
-                            at = w.PutLowBits(at, ref word, ref filled, (ulong)playersItem.At.XBy & 0x03FF, 10);
-                        }
-                        else
-                        {
-                            if (playersItem.At.XBy != 0) return w.Unsent("xNear").In("players[].at.xBy", i);
-                            if (!(playersItem.At.X >= -256.00098f && playersItem.At.X <= 255.99901f)) return w.Outside(playersItem.At.X, "-256.00098 to 255.99901").In("players[].at.x", i);
-                            at = w.PutLowBits(at, ref word, ref filled, (ulong)((long)((double)playersItem.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF, 18);
-                        }
+                        at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Id << 1) | 0x01, 17);
                     }
                     else
                     {
-                        if (playersItem.At.XNear) return w.Unsent("xChanged").In("players[].at.xNear", i);
-                        if (playersItem.At.XBy != 0) return w.Unsent("xChanged").In("players[].at.xBy", i);
-                        if (BitsOfSingle(playersItem.At.X) != 0) return w.Unsent("xChanged").In("players[].at.x", i);
-                        at = w.PutLowBits(at, ref word, ref filled, 0x01, 2);
-                    }
-
-                    if (playersItem.At.YChanged)
-                    {
-                        if (playersItem.At.YNear)
-                        {
-                            if (BitsOfSingle(playersItem.At.Y) != 0) return w.Unsent("yNear").In("players[].at.y", i);
-                            if (playersItem.At.YBy < -512 || playersItem.At.YBy > 511) return w.Outside(playersItem.At.YBy, "-512 to 511").In("players[].at.yBy", i);
-                            at = w.PutLowBits(at, ref word, ref filled, (((ulong)playersItem.At.YBy & 0x03FF) << 2) | 0x03, 12);
-                        }
-                        else
-                        {
-                            if (playersItem.At.YBy != 0) return w.Unsent("yNear").In("players[].at.yBy", i);
-                            if (!(playersItem.At.Y >= -256.00098f && playersItem.At.Y <= 255.99901f)) return w.Outside(playersItem.At.Y, "-256.00098 to 255.99901").In("players[].at.y", i);
-                            at = w.PutLowBits(at, ref word, ref filled, (((ulong)((long)((double)playersItem.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
-                        }
-                    }
-                    else
-                    {
-                        if (playersItem.At.YNear) return w.Unsent("yChanged").In("players[].at.yNear", i);
-                        if (playersItem.At.YBy != 0) return w.Unsent("yChanged").In("players[].at.yBy", i);
-                        if (BitsOfSingle(playersItem.At.Y) != 0) return w.Unsent("yChanged").In("players[].at.y", i);
+                        if (playersItem.Id != 0) return w.Unsent("idChanged").In("players[].id", i);
                         at = w.PutLowBits(at, ref word, ref filled, 0, 1);
                     }
 
-                    if (playersItem.At.ZChanged)
+                    if (playersItem.AtChanged)
                     {
-                        if (playersItem.At.ZNear)
+                        if (playersItem.At.XChanged)
                         {
-                            if (BitsOfSingle(playersItem.At.Z) != 0) return w.Unsent("zNear").In("players[].at.z", i);
-                            if (playersItem.At.ZBy < -512 || playersItem.At.ZBy > 511) return w.Outside(playersItem.At.ZBy, "-512 to 511").In("players[].at.zBy", i);
-                            at = w.PutLowBits(at, ref word, ref filled, (((ulong)playersItem.At.ZBy & 0x03FF) << 2) | 0x03, 12);
+                            at = w.PutLowBits(at, ref word, ref filled, ((ulong)(playersItem.At.XNear ? 1 : 0) << 2) | 0x03, 3);
+
+                            if (playersItem.At.XNear)
+                            {
+                                if (BitsOfSingle(playersItem.At.X) != 0) return w.Unsent("xNear").In("players[].at.x", i);
+                                if (playersItem.At.XBy < -512 || playersItem.At.XBy > 511) return w.Outside(playersItem.At.XBy, "-512 to 511").In("players[].at.xBy", i);
+                                at = w.PutLowBits(at, ref word, ref filled, (ulong)playersItem.At.XBy & 0x03FF, 10);
+                            }
+                            else
+                            {
+                                if (playersItem.At.XBy != 0) return w.Unsent("xNear").In("players[].at.xBy", i);
+                                if (!(playersItem.At.X >= -256.00098f && playersItem.At.X <= 255.99901f)) return w.Outside(playersItem.At.X, "-256.00098 to 255.99901").In("players[].at.x", i);
+                                at = w.PutLowBits(at, ref word, ref filled, (ulong)((long)((double)playersItem.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF, 18);
+                            }
                         }
                         else
                         {
-                            if (playersItem.At.ZBy != 0) return w.Unsent("zNear").In("players[].at.zBy", i);
-                            if (!(playersItem.At.Z >= -256.00098f && playersItem.At.Z <= 255.99901f)) return w.Outside(playersItem.At.Z, "-256.00098 to 255.99901").In("players[].at.z", i);
-                            at = w.PutLowBits(at, ref word, ref filled, (((ulong)((long)((double)playersItem.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
+                            if (playersItem.At.XNear) return w.Unsent("xChanged").In("players[].at.xNear", i);
+                            if (playersItem.At.XBy != 0) return w.Unsent("xChanged").In("players[].at.xBy", i);
+                            if (BitsOfSingle(playersItem.At.X) != 0) return w.Unsent("xChanged").In("players[].at.x", i);
+                            at = w.PutLowBits(at, ref word, ref filled, 0x01, 2);
+                        }
+
+                        if (playersItem.At.YChanged)
+                        {
+                            if (playersItem.At.YNear)
+                            {
+                                if (BitsOfSingle(playersItem.At.Y) != 0) return w.Unsent("yNear").In("players[].at.y", i);
+                                if (playersItem.At.YBy < -512 || playersItem.At.YBy > 511) return w.Outside(playersItem.At.YBy, "-512 to 511").In("players[].at.yBy", i);
+                                at = w.PutLowBits(at, ref word, ref filled, (((ulong)playersItem.At.YBy & 0x03FF) << 2) | 0x03, 12);
+                            }
+                            else
+                            {
+                                if (playersItem.At.YBy != 0) return w.Unsent("yNear").In("players[].at.yBy", i);
+                                if (!(playersItem.At.Y >= -256.00098f && playersItem.At.Y <= 255.99901f)) return w.Outside(playersItem.At.Y, "-256.00098 to 255.99901").In("players[].at.y", i);
+                                at = w.PutLowBits(at, ref word, ref filled, (((ulong)((long)((double)playersItem.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
+                            }
+                        }
+                        else
+                        {
+                            if (playersItem.At.YNear) return w.Unsent("yChanged").In("players[].at.yNear", i);
+                            if (playersItem.At.YBy != 0) return w.Unsent("yChanged").In("players[].at.yBy", i);
+                            if (BitsOfSingle(playersItem.At.Y) != 0) return w.Unsent("yChanged").In("players[].at.y", i);
+                            at = w.PutLowBits(at, ref word, ref filled, 0, 1);
+                        }
+
+                        if (playersItem.At.ZChanged)
+                        {
+                            if (playersItem.At.ZNear)
+                            {
+                                if (BitsOfSingle(playersItem.At.Z) != 0) return w.Unsent("zNear").In("players[].at.z", i);
+                                if (playersItem.At.ZBy < -512 || playersItem.At.ZBy > 511) return w.Outside(playersItem.At.ZBy, "-512 to 511").In("players[].at.zBy", i);
+                                at = w.PutLowBits(at, ref word, ref filled, (((ulong)playersItem.At.ZBy & 0x03FF) << 2) | 0x03, 12);
+                            }
+                            else
+                            {
+                                if (playersItem.At.ZBy != 0) return w.Unsent("zNear").In("players[].at.zBy", i);
+                                if (!(playersItem.At.Z >= -256.00098f && playersItem.At.Z <= 255.99901f)) return w.Outside(playersItem.At.Z, "-256.00098 to 255.99901").In("players[].at.z", i);
+                                at = w.PutLowBits(at, ref word, ref filled, (((ulong)((long)((double)playersItem.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
+                            }
+                        }
+                        else
+                        {
+                            if (playersItem.At.ZNear) return w.Unsent("zChanged").In("players[].at.zNear", i);
+                            if (playersItem.At.ZBy != 0) return w.Unsent("zChanged").In("players[].at.zBy", i);
+                            if (BitsOfSingle(playersItem.At.Z) != 0) return w.Unsent("zChanged").In("players[].at.z", i);
+                            at = w.PutLowBits(at, ref word, ref filled, 0, 1);
                         }
                     }
                     else
                     {
-                        if (playersItem.At.ZNear) return w.Unsent("zChanged").In("players[].at.zNear", i);
-                        if (playersItem.At.ZBy != 0) return w.Unsent("zChanged").In("players[].at.zBy", i);
-                        if (BitsOfSingle(playersItem.At.Z) != 0) return w.Unsent("zChanged").In("players[].at.z", i);
+                        if (IsSetVec3Changes(playersItem.At)) return w.Unsent("atChanged").In("players[].at", i);
                         at = w.PutLowBits(at, ref word, ref filled, 0, 1);
                     }
-                }
-                else
-                {
-                    if (IsSetVec3Changes(playersItem.At)) return w.Unsent("atChanged").In("players[].at", i);
-                    at = w.PutLowBits(at, ref word, ref filled, 0, 1);
-                }
 
-                if (playersItem.YawChanged)
-                {
-                    if (!(playersItem.Yaw >= 0f && playersItem.Yaw <= 359f)) return w.Outside(playersItem.Yaw, "0 to 359").In("players[].yaw", i);
-                    at = w.PutLowBits(at, ref word, ref filled, ((ulong)(long)((double)playersItem.Yaw + 0.5d) << 1) | 0x01, 10);
-                }
-                else
-                {
-                    if (BitsOfSingle(playersItem.Yaw) != 0) return w.Unsent("yawChanged").In("players[].yaw", i);
-                    at = w.PutLowBits(at, ref word, ref filled, 0, 1);
-                }
+                    if (playersItem.YawChanged)
+                    {
+                        if (!(playersItem.Yaw >= 0f && playersItem.Yaw <= 359f)) return w.Outside(playersItem.Yaw, "0 to 359").In("players[].yaw", i);
+                        at = w.PutLowBits(at, ref word, ref filled, ((ulong)(long)((double)playersItem.Yaw + 0.5d) << 1) | 0x01, 10);
+                    }
+                    else
+                    {
+                        if (BitsOfSingle(playersItem.Yaw) != 0) return w.Unsent("yawChanged").In("players[].yaw", i);
+                        at = w.PutLowBits(at, ref word, ref filled, 0, 1);
+                    }
 
-                if (playersItem.HealthChanged)
-                {
-                    if (playersItem.Health > 100) return w.Outside(playersItem.Health, "0 to 100").In("players[].health", i);
-                    at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Health << 1) | 0x01, 8);
-                }
-                else
-                {
-                    if (playersItem.Health != 0) return w.Unsent("healthChanged").In("players[].health", i);
-                    at = w.PutLowBits(at, ref word, ref filled, 0, 1);
-                }
+                    if (playersItem.HealthChanged)
+                    {
+                        if (playersItem.Health > 100) return w.Outside(playersItem.Health, "0 to 100").In("players[].health", i);
+                        at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Health << 1) | 0x01, 8);
+                    }
+                    else
+                    {
+                        if (playersItem.Health != 0) return w.Unsent("healthChanged").In("players[].health", i);
+                        at = w.PutLowBits(at, ref word, ref filled, 0, 1);
+                    }
 
-                if (playersItem.TeamChanged)
-                {
-                    if ((byte)playersItem.Team > 2) return w.Outside((byte)playersItem.Team, "0 to 2").In("players[].team", i);
-                    at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Team << 1) | 0x01, 3);
-                }
-                else
-                {
-                    if (playersItem.Team != 0) return w.Unsent("teamChanged").In("players[].team", i);
-                    at = w.PutLowBits(at, ref word, ref filled, 0, 1);
+                    if (playersItem.TeamChanged)
+                    {
+                        if ((byte)playersItem.Team > 2) return w.Outside((byte)playersItem.Team, "0 to 2").In("players[].team", i);
+                        at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Team << 1) | 0x01, 3);
+                    }
+                    else
+                    {
+                        if (playersItem.Team != 0) return w.Unsent("teamChanged").In("players[].team", i);
+                        at = w.PutLowBits(at, ref word, ref filled, 0, 1);
+                    }
                 }
             }
 
-            at = w.FlushLowBits(at, ref word, ref filled);
+            at = w.FlushLowBits(at, word, filled);
             return at;
         }
 
@@ -1050,221 +1075,230 @@ namespace Arena
             if (!r.SpendOnList(playersCount, 40)) return r.Fault.At(at + 8, "players");
             var playersList = value.Players = reuse.Fit(value.Players, playersCount, false);
             bit = 71;
-            for (int i = 0; i < playersCount; i++)
+            long playersEnd = Quick_ReadPlayerChanges(r.Run(at, r.End - at), bit, playersList, playersCount);
+            if (playersEnd >= 0)
             {
-                var playersItem = default(ArenaPlayerChanges);
-                word = GetLowBits(r.Data, at, bit);
-
-                if ((word & 0x1F) == 0 && bit + 5 <= (long)(r.End - at) * 8)
+                bit = playersEnd;
+            }
+            else
+            {
+                playersList.Clear();
+                for (int i = 0; i < playersCount; i++)
                 {
-                    playersItem.IdChanged = default(bool);
-                    playersItem.Id = default(ushort);
-                    playersItem.AtChanged = default(bool);
-                    playersItem.At = default(ArenaVec3Changes);
-                    playersItem.YawChanged = default(bool);
-                    playersItem.Yaw = default(float);
-                    playersItem.HealthChanged = default(bool);
-                    playersItem.Health = default(byte);
-                    playersItem.TeamChanged = default(bool);
-                    playersItem.Team = default(ArenaTeam);
-                    bit = bit + 5;
-                }
-                else
-                {
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "idChanged:1").In("players[]", i);
-                    playersItem.IdChanged = (word & 0x01) != 0;
+                    var playersItem = default(ArenaPlayerChanges);
+                    word = GetLowBits(r.Data, at, bit);
 
-                    if (playersItem.IdChanged)
+                    if ((word & 0x1F) == 0 && bit + 5 <= (long)(r.End - at) * 8)
                     {
-                        if (bit + 17 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "id:16").In("players[]", i);
-                        playersItem.Id = (ushort)((word >> 1) & 0xFFFF);
-                        bit = bit + 17;
-                        word = word >> 17;
+                        playersItem.IdChanged = default(bool);
+                        playersItem.Id = default(ushort);
+                        playersItem.AtChanged = default(bool);
+                        playersItem.At = default(ArenaVec3Changes);
+                        playersItem.YawChanged = default(bool);
+                        playersItem.Yaw = default(float);
+                        playersItem.HealthChanged = default(bool);
+                        playersItem.Health = default(byte);
+                        playersItem.TeamChanged = default(bool);
+                        playersItem.Team = default(ArenaTeam);
+                        bit = bit + 5;
                     }
                     else
                     {
-                        bit = bit + 1;
-                        word = word >> 1;
-                        playersItem.Id = default(ushort);
-                    }
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "idChanged:1").In("players[]", i);
+                        playersItem.IdChanged = (word & 0x01) != 0;
 
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "atChanged:1").In("players[]", i);
-                    playersItem.AtChanged = (word & 0x01) != 0;
-
-                    if (playersItem.AtChanged)
-                    {
-                        if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.xChanged:1").In("players[]", i);
-                        playersItem.At.XChanged = ((word >> 1) & 0x01) != 0;
-
-                        if (playersItem.At.XChanged)
+                        if (playersItem.IdChanged)
                         {
-                            if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.xNear:1").In("players[]", i);
-                            playersItem.At.XNear = ((word >> 2) & 0x01) != 0;
+                            if (bit + 17 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "id:16").In("players[]", i);
+                            playersItem.Id = (ushort)((word >> 1) & 0xFFFF);
+                            bit = bit + 17;
+                            word = word >> 17;
+                        }
+                        else
+                        {
+                            bit = bit + 1;
+                            word = word >> 1;
+                            playersItem.Id = default(ushort);
+                        }
 
-                            if (playersItem.At.XNear)
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "atChanged:1").In("players[]", i);
+                        playersItem.AtChanged = (word & 0x01) != 0;
+
+                        if (playersItem.AtChanged)
+                        {
+                            if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.xChanged:1").In("players[]", i);
+                            playersItem.At.XChanged = ((word >> 1) & 0x01) != 0;
+
+                            if (playersItem.At.XChanged)
                             {
-                                if (bit + 13 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.xBy:10").In("players[]", i);
-                                playersItem.At.XBy = (short)SignExtend(word >> 3, 10);
-                                bit = bit + 13;
-                                word = word >> 13;
+                                if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.xNear:1").In("players[]", i);
+                                playersItem.At.XNear = ((word >> 2) & 0x01) != 0;
+
+                                if (playersItem.At.XNear)
+                                {
+                                    if (bit + 13 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.xBy:10").In("players[]", i);
+                                    playersItem.At.XBy = (short)SignExtend(word, 10, 3);
+                                    bit = bit + 13;
+                                    word = word >> 13;
+                                    playersItem.At.X = default(float);
+                                }
+                                else
+                                {
+                                    if (bit + 21 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.x:18").In("players[]", i);
+                                    long xSteps = SignExtend(word, 18, 3);
+                                    playersItem.At.X = (float)xSteps * 0.001953125f;
+                                    bit = bit + 21;
+                                    word = word >> 21;
+                                    playersItem.At.XBy = default(short);
+                                }
+                            }
+                            else
+                            {
+                                bit = bit + 2;
+                                word = word >> 2;
+                                playersItem.At.XNear = default(bool);
+                                playersItem.At.XBy = default(short);
                                 playersItem.At.X = default(float);
                             }
+
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.yChanged:1").In("players[]", i);
+                            playersItem.At.YChanged = (word & 0x01) != 0;
+
+                            if (playersItem.At.YChanged)
+                            {
+                                if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.yNear:1").In("players[]", i);
+                                playersItem.At.YNear = ((word >> 1) & 0x01) != 0;
+
+                                if (playersItem.At.YNear)
+                                {
+                                    if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.yBy:10").In("players[]", i);
+                                    playersItem.At.YBy = (short)SignExtend(word, 10, 2);
+                                    bit = bit + 12;
+                                    word = word >> 12;
+                                    playersItem.At.Y = default(float);
+                                }
+                                else
+                                {
+                                    if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.y:18").In("players[]", i);
+                                    word = GetLowBits(r.Data, at, bit + 2);
+                                    long ySteps = SignExtend(word, 18);
+                                    playersItem.At.Y = (float)ySteps * 0.001953125f;
+                                    bit = bit + 20;
+                                    word = word >> 18;
+                                    playersItem.At.YBy = default(short);
+                                }
+                            }
                             else
                             {
-                                if (bit + 21 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.x:18").In("players[]", i);
-                                long xSteps = SignExtend(word >> 3, 18);
-                                playersItem.At.X = (float)xSteps * 0.001953125f;
-                                bit = bit + 21;
-                                word = word >> 21;
-                                playersItem.At.XBy = default(short);
-                            }
-                        }
-                        else
-                        {
-                            bit = bit + 2;
-                            word = word >> 2;
-                            playersItem.At.XNear = default(bool);
-                            playersItem.At.XBy = default(short);
-                            playersItem.At.X = default(float);
-                        }
-
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.yChanged:1").In("players[]", i);
-                        playersItem.At.YChanged = (word & 0x01) != 0;
-
-                        if (playersItem.At.YChanged)
-                        {
-                            if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.yNear:1").In("players[]", i);
-                            playersItem.At.YNear = ((word >> 1) & 0x01) != 0;
-
-                            if (playersItem.At.YNear)
-                            {
-                                if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.yBy:10").In("players[]", i);
-                                playersItem.At.YBy = (short)SignExtend(word >> 2, 10);
-                                bit = bit + 12;
-                                word = word >> 12;
+                                bit = bit + 1;
+                                word = word >> 1;
+                                playersItem.At.YNear = default(bool);
+                                playersItem.At.YBy = default(short);
                                 playersItem.At.Y = default(float);
                             }
+
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.zChanged:1").In("players[]", i);
+                            playersItem.At.ZChanged = (word & 0x01) != 0;
+
+                            if (playersItem.At.ZChanged)
+                            {
+                                if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.zNear:1").In("players[]", i);
+                                playersItem.At.ZNear = ((word >> 1) & 0x01) != 0;
+
+                                if (playersItem.At.ZNear)
+                                {
+                                    if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.zBy:10").In("players[]", i);
+                                    word = GetLowBits(r.Data, at, bit + 2);
+                                    playersItem.At.ZBy = (short)SignExtend(word, 10);
+                                    bit = bit + 12;
+                                    word = word >> 10;
+                                    playersItem.At.Z = default(float);
+                                }
+                                else
+                                {
+                                    if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.z:18").In("players[]", i);
+                                    word = GetLowBits(r.Data, at, bit + 2);
+                                    long zSteps = SignExtend(word, 18);
+                                    playersItem.At.Z = (float)zSteps * 0.001953125f;
+                                    bit = bit + 20;
+                                    word = word >> 18;
+                                    playersItem.At.ZBy = default(short);
+                                }
+                            }
                             else
                             {
-                                if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.y:18").In("players[]", i);
-                                word = GetLowBits(r.Data, at, bit + 2);
-                                long ySteps = SignExtend(word, 18);
-                                playersItem.At.Y = (float)ySteps * 0.001953125f;
-                                bit = bit + 20;
-                                word = word >> 18;
-                                playersItem.At.YBy = default(short);
-                            }
-                        }
-                        else
-                        {
-                            bit = bit + 1;
-                            word = word >> 1;
-                            playersItem.At.YNear = default(bool);
-                            playersItem.At.YBy = default(short);
-                            playersItem.At.Y = default(float);
-                        }
-
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.zChanged:1").In("players[]", i);
-                        playersItem.At.ZChanged = (word & 0x01) != 0;
-
-                        if (playersItem.At.ZChanged)
-                        {
-                            if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.zNear:1").In("players[]", i);
-                            playersItem.At.ZNear = ((word >> 1) & 0x01) != 0;
-
-                            if (playersItem.At.ZNear)
-                            {
-                                if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.zBy:10").In("players[]", i);
-                                word = GetLowBits(r.Data, at, bit + 2);
-                                playersItem.At.ZBy = (short)SignExtend(word, 10);
-                                bit = bit + 12;
-                                word = word >> 10;
+                                bit = bit + 1;
+                                word = word >> 1;
+                                playersItem.At.ZNear = default(bool);
+                                playersItem.At.ZBy = default(short);
                                 playersItem.At.Z = default(float);
                             }
-                            else
-                            {
-                                if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.z:18").In("players[]", i);
-                                word = GetLowBits(r.Data, at, bit + 2);
-                                long zSteps = SignExtend(word, 18);
-                                playersItem.At.Z = (float)zSteps * 0.001953125f;
-                                bit = bit + 20;
-                                word = word >> 18;
-                                playersItem.At.ZBy = default(short);
-                            }
                         }
                         else
                         {
                             bit = bit + 1;
                             word = word >> 1;
-                            playersItem.At.ZNear = default(bool);
-                            playersItem.At.ZBy = default(short);
-                            playersItem.At.Z = default(float);
+                            playersItem.At = default(ArenaVec3Changes);
+                        }
+
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "yawChanged:1").In("players[]", i);
+                        playersItem.YawChanged = (word & 0x01) != 0;
+
+                        if (playersItem.YawChanged)
+                        {
+                            if (bit + 10 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "yaw:9").In("players[]", i);
+                            word = GetLowBits(r.Data, at, bit + 1);
+                            long yawSteps = (long)(word & 0x01FF);
+                            if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 1) >> 3), "players[].yaw", i);
+                            playersItem.Yaw = (float)yawSteps;
+                            bit = bit + 10;
+                            word = word >> 9;
+                        }
+                        else
+                        {
+                            bit = bit + 1;
+                            word = word >> 1;
+                            playersItem.Yaw = default(float);
+                        }
+
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "healthChanged:1").In("players[]", i);
+                        playersItem.HealthChanged = (word & 0x01) != 0;
+
+                        if (playersItem.HealthChanged)
+                        {
+                            if (bit + 8 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "health:7").In("players[]", i);
+                            word = GetLowBits(r.Data, at, bit + 1);
+                            playersItem.Health = (byte)(word & 0x7F);
+                            if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 1) >> 3), "players[].health", i);
+                            bit = bit + 8;
+                            word = word >> 7;
+                        }
+                        else
+                        {
+                            bit = bit + 1;
+                            word = word >> 1;
+                            playersItem.Health = default(byte);
+                        }
+
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "teamChanged:1").In("players[]", i);
+                        playersItem.TeamChanged = (word & 0x01) != 0;
+
+                        if (playersItem.TeamChanged)
+                        {
+                            if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "team:2").In("players[]", i);
+                            playersItem.Team = (ArenaTeam)((word >> 1) & 0x03);
+                            if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 1) >> 3), "players[].team", i);
+                            bit = bit + 3;
+                        }
+                        else
+                        {
+                            bit = bit + 1;
+                            playersItem.Team = default(ArenaTeam);
                         }
                     }
-                    else
-                    {
-                        bit = bit + 1;
-                        word = word >> 1;
-                        playersItem.At = default(ArenaVec3Changes);
-                    }
 
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "yawChanged:1").In("players[]", i);
-                    playersItem.YawChanged = (word & 0x01) != 0;
-
-                    if (playersItem.YawChanged)
-                    {
-                        if (bit + 10 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "yaw:9").In("players[]", i);
-                        word = GetLowBits(r.Data, at, bit + 1);
-                        long yawSteps = (long)(word & 0x01FF);
-                        if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 1) >> 3), "players[].yaw", i);
-                        playersItem.Yaw = (float)yawSteps;
-                        bit = bit + 10;
-                        word = word >> 9;
-                    }
-                    else
-                    {
-                        bit = bit + 1;
-                        word = word >> 1;
-                        playersItem.Yaw = default(float);
-                    }
-
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "healthChanged:1").In("players[]", i);
-                    playersItem.HealthChanged = (word & 0x01) != 0;
-
-                    if (playersItem.HealthChanged)
-                    {
-                        if (bit + 8 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "health:7").In("players[]", i);
-                        word = GetLowBits(r.Data, at, bit + 1);
-                        playersItem.Health = (byte)(word & 0x7F);
-                        if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 1) >> 3), "players[].health", i);
-                        bit = bit + 8;
-                        word = word >> 7;
-                    }
-                    else
-                    {
-                        bit = bit + 1;
-                        word = word >> 1;
-                        playersItem.Health = default(byte);
-                    }
-
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "teamChanged:1").In("players[]", i);
-                    playersItem.TeamChanged = (word & 0x01) != 0;
-
-                    if (playersItem.TeamChanged)
-                    {
-                        if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "team:2").In("players[]", i);
-                        playersItem.Team = (ArenaTeam)((word >> 1) & 0x03);
-                        if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 1) >> 3), "players[].team", i);
-                        bit = bit + 3;
-                    }
-                    else
-                    {
-                        bit = bit + 1;
-                        playersItem.Team = default(ArenaTeam);
-                    }
+                    playersList.Add(playersItem);
                 }
-
-                playersList.Add(playersItem);
             }
 
             at += (int)((bit + 7) >> 3);
@@ -1404,6 +1438,32 @@ namespace Arena
             return at;
         }
 
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static int Quick_WritePlayer(Span<byte> room, int at, List<ArenaPlayer> items, ref ulong lastWord, ref int lastFilled)
+        {
+            if (items == null) return -1;
+            ulong word = lastWord;
+            int filled = lastFilled;
+            for (int i = 0; i < items.Count; i++)
+            {
+                at = SpillLowBits(room, at, ref word, ref filled);
+                var item = items[i];
+                if (!(item.At.X >= -256.00098f && item.At.X <= 255.99901f)) return -1;
+                if (!(item.At.Y >= -256.00098f && item.At.Y <= 255.99901f)) return -1;
+                if (!(item.At.Z >= -256.00098f && item.At.Z <= 255.99901f)) return -1;
+                AddLowBits(ref word, ref filled, (ulong)item.Id | (((ulong)((long)((double)item.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 16) | (((ulong)((long)((double)item.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 34), 52);
+                if (!(item.Yaw >= 0f && item.Yaw <= 359f)) return -1;
+                if (item.Health > 100) return -1;
+                if ((byte)item.Team > 2) return -1;
+                at = SpillLowBits(room, at, ref word, ref filled);
+                AddLowBits(ref word, ref filled, ((ulong)((long)((double)item.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) | ((ulong)(long)((double)item.Yaw + 0.5d) << 18) | ((ulong)item.Health << 27) | ((ulong)item.Team << 34), 36);
+            }
+
+            lastWord = word;
+            lastFilled = filled;
+            return at;
+        }
+
         private static int ReadSnapshot(ref Reader r, int at, ArenaSnapshot value)
         {
             if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
@@ -1422,27 +1482,36 @@ namespace Arena
             if (!r.SpendOnList(playersCount, 24)) return r.Fault.At(at + 2, "players");
             var playersList = value.Players = new List<ArenaPlayer>(playersCount);
             bit = 23;
-            for (int i = 0; i < playersCount; i++)
+            long playersEnd = Quick_ReadPlayer(r.Run(at, r.End - at), bit, playersList, playersCount);
+            if (playersEnd >= 0)
             {
-                var playersItem = default(ArenaPlayer);
-                word = GetLowBits(r.Data, at, bit);
-                playersItem.Id = (ushort)(word & 0xFFFF);
-                long xSteps = SignExtend(word >> 16, 18);
-                playersItem.At.X = (float)xSteps * 0.001953125f;
-                long ySteps = SignExtend(word >> 34, 18);
-                playersItem.At.Y = (float)ySteps * 0.001953125f;
-                word = GetLowBits(r.Data, at, bit + 52);
-                long zSteps = SignExtend(word, 18);
-                playersItem.At.Z = (float)zSteps * 0.001953125f;
-                long yawSteps = (long)((word >> 18) & 0x01FF);
-                if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 70) >> 3), "players[].yaw", i);
-                playersItem.Yaw = (float)yawSteps;
-                playersItem.Health = (byte)((word >> 27) & 0x7F);
-                if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 79) >> 3), "players[].health", i);
-                playersItem.Team = (ArenaTeam)((word >> 34) & 0x03);
-                if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 86) >> 3), "players[].team", i);
-                bit = bit + 88;
-                playersList.Add(playersItem);
+                bit = playersEnd;
+            }
+            else
+            {
+                playersList.Clear();
+                for (int i = 0; i < playersCount; i++)
+                {
+                    var playersItem = default(ArenaPlayer);
+                    word = GetLowBits(r.Data, at, bit);
+                    playersItem.Id = (ushort)(word & 0xFFFF);
+                    long xSteps = SignExtend(word, 18, 16);
+                    playersItem.At.X = (float)xSteps * 0.001953125f;
+                    long ySteps = SignExtend(word, 18, 34);
+                    playersItem.At.Y = (float)ySteps * 0.001953125f;
+                    word = GetLowBits(r.Data, at, bit + 52);
+                    long zSteps = SignExtend(word, 18);
+                    playersItem.At.Z = (float)zSteps * 0.001953125f;
+                    long yawSteps = (long)((word >> 18) & 0x01FF);
+                    if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 70) >> 3), "players[].yaw", i);
+                    playersItem.Yaw = (float)yawSteps;
+                    playersItem.Health = (byte)((word >> 27) & 0x7F);
+                    if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 79) >> 3), "players[].health", i);
+                    playersItem.Team = (ArenaTeam)((word >> 34) & 0x03);
+                    if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 86) >> 3), "players[].team", i);
+                    bit = bit + 88;
+                    playersList.Add(playersItem);
+                }
             }
 
             at += (int)((bit + 7) >> 3);
@@ -1450,20 +1519,186 @@ namespace Arena
             return at;
         }
 
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static long Quick_ReadPlayer(ReadOnlySpan<byte> data, long bit, List<ArenaPlayer> items, int count)
+        {
+            if (data.Length < 8) return -1;
+            ulong word = 0;
+            for (; count > 0; count--)
+            {
+                var item = default(ArenaPlayer);
+                word = PeekLowBits(data, 0, bit);
+                item.Id = (ushort)(word & 0xFFFF);
+                long xSteps = SignExtend(word, 18, 16);
+                item.At.X = (float)xSteps * 0.001953125f;
+                long ySteps = SignExtend(word, 18, 34);
+                item.At.Y = (float)ySteps * 0.001953125f;
+                word = PeekLowBits(data, 0, bit + 52);
+                long zSteps = SignExtend(word, 18);
+                item.At.Z = (float)zSteps * 0.001953125f;
+                long yawSteps = (long)((word >> 18) & 0x01FF);
+                if (yawSteps > 359) return -1;
+                item.Yaw = (float)yawSteps;
+                item.Health = (byte)((word >> 27) & 0x7F);
+                if (item.Health > 100) return -1;
+                item.Team = (ArenaTeam)((word >> 34) & 0x03);
+                if ((byte)item.Team > 2) return -1;
+                bit = bit + 88;
+                items.Add(item);
+            }
+
+            return bit <= 8L * data.Length ? bit : -1;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static bool IsSetVec3Changes(in ArenaVec3Changes value)
         {
-            return value.XChanged
-                || value.XNear
-                || value.XBy != 0
-                || BitsOfSingle(value.X) != 0
-                || value.YChanged
-                || value.YNear
-                || value.YBy != 0
-                || BitsOfSingle(value.Y) != 0
-                || value.ZChanged
-                || value.ZNear
-                || value.ZBy != 0
-                || BitsOfSingle(value.Z) != 0;
+            return (value.XChanged | value.XNear | value.YChanged | value.YNear | value.ZChanged | value.ZNear)
+                || (0UL | (ushort)value.XBy | BitsOfSingle(value.X) | (ushort)value.YBy | BitsOfSingle(value.Y) | (ushort)value.ZBy | BitsOfSingle(value.Z)) != 0;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static int Quick_WritePlayerChanges(Span<byte> room, int at, List<ArenaPlayerChanges> items, ref ulong lastWord, ref int lastFilled)
+        {
+            if (items == null) return -1;
+            ulong word = lastWord;
+            int filled = lastFilled;
+            for (int i = 0; i < items.Count; i++)
+            {
+                at = SpillLowBits(room, at, ref word, ref filled);
+                var item = items[i];
+
+                if (item.IdChanged)
+                {
+                    AddLowBits(ref word, ref filled, ((ulong)item.Id << 1) | 0x01, 17);
+                }
+                else
+                {
+                    if (item.Id != 0) return -1;
+                    AddLowBits(ref word, ref filled, 0, 1);
+                }
+
+                if (item.AtChanged)
+                {
+                    if (item.At.XChanged)
+                    {
+                        AddLowBits(ref word, ref filled, ((ulong)(item.At.XNear ? 1 : 0) << 2) | 0x03, 3);
+
+                        if (item.At.XNear)
+                        {
+                            if (BitsOfSingle(item.At.X) != 0) return -1;
+                            if (item.At.XBy < -512 || item.At.XBy > 511) return -1;
+                            AddLowBits(ref word, ref filled, (ulong)item.At.XBy & 0x03FF, 10);
+                        }
+                        else
+                        {
+                            if (item.At.XBy != 0) return -1;
+                            if (!(item.At.X >= -256.00098f && item.At.X <= 255.99901f)) return -1;
+                            AddLowBits(ref word, ref filled, (ulong)((long)((double)item.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF, 18);
+                        }
+                    }
+                    else
+                    {
+                        if (item.At.XNear) return -1;
+                        if (item.At.XBy != 0) return -1;
+                        if (BitsOfSingle(item.At.X) != 0) return -1;
+                        AddLowBits(ref word, ref filled, 0x01, 2);
+                    }
+
+                    if (item.At.YChanged)
+                    {
+                        if (item.At.YNear)
+                        {
+                            if (BitsOfSingle(item.At.Y) != 0) return -1;
+                            if (item.At.YBy < -512 || item.At.YBy > 511) return -1;
+                            AddLowBits(ref word, ref filled, (((ulong)item.At.YBy & 0x03FF) << 2) | 0x03, 12);
+                        }
+                        else
+                        {
+                            if (item.At.YBy != 0) return -1;
+                            if (!(item.At.Y >= -256.00098f && item.At.Y <= 255.99901f)) return -1;
+                            at = SpillLowBits(room, at, ref word, ref filled);
+                            AddLowBits(ref word, ref filled, (((ulong)((long)((double)item.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
+                        }
+                    }
+                    else
+                    {
+                        if (item.At.YNear) return -1;
+                        if (item.At.YBy != 0) return -1;
+                        if (BitsOfSingle(item.At.Y) != 0) return -1;
+                        AddLowBits(ref word, ref filled, 0, 1);
+                    }
+
+                    if (item.At.ZChanged)
+                    {
+                        if (item.At.ZNear)
+                        {
+                            if (BitsOfSingle(item.At.Z) != 0) return -1;
+                            if (item.At.ZBy < -512 || item.At.ZBy > 511) return -1;
+                            at = SpillLowBits(room, at, ref word, ref filled);
+                            AddLowBits(ref word, ref filled, (((ulong)item.At.ZBy & 0x03FF) << 2) | 0x03, 12);
+                        }
+                        else
+                        {
+                            if (item.At.ZBy != 0) return -1;
+                            if (!(item.At.Z >= -256.00098f && item.At.Z <= 255.99901f)) return -1;
+                            at = SpillLowBits(room, at, ref word, ref filled);
+                            AddLowBits(ref word, ref filled, (((ulong)((long)((double)item.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
+                        }
+                    }
+                    else
+                    {
+                        if (item.At.ZNear) return -1;
+                        if (item.At.ZBy != 0) return -1;
+                        if (BitsOfSingle(item.At.Z) != 0) return -1;
+                        AddLowBits(ref word, ref filled, 0, 1);
+                    }
+                }
+                else
+                {
+                    if (IsSetVec3Changes(item.At)) return -1;
+                    AddLowBits(ref word, ref filled, 0, 1);
+                }
+
+                if (item.YawChanged)
+                {
+                    if (!(item.Yaw >= 0f && item.Yaw <= 359f)) return -1;
+                    at = SpillLowBits(room, at, ref word, ref filled);
+                    AddLowBits(ref word, ref filled, ((ulong)(long)((double)item.Yaw + 0.5d) << 1) | 0x01, 10);
+                }
+                else
+                {
+                    if (BitsOfSingle(item.Yaw) != 0) return -1;
+                    AddLowBits(ref word, ref filled, 0, 1);
+                }
+
+                if (item.HealthChanged)
+                {
+                    if (item.Health > 100) return -1;
+                    at = SpillLowBits(room, at, ref word, ref filled);
+                    AddLowBits(ref word, ref filled, ((ulong)item.Health << 1) | 0x01, 8);
+                }
+                else
+                {
+                    if (item.Health != 0) return -1;
+                    AddLowBits(ref word, ref filled, 0, 1);
+                }
+
+                if (item.TeamChanged)
+                {
+                    if ((byte)item.Team > 2) return -1;
+                    AddLowBits(ref word, ref filled, ((ulong)item.Team << 1) | 0x01, 3);
+                }
+                else
+                {
+                    if (item.Team != 0) return -1;
+                    AddLowBits(ref word, ref filled, 0, 1);
+                }
+            }
+
+            lastWord = word;
+            lastFilled = filled;
+            return at;
         }
 
         private static int ReadDelta(ref Reader r, int at, ArenaDelta value)
@@ -1486,24 +1721,228 @@ namespace Arena
             if (!r.SpendOnList(playersCount, 40)) return r.Fault.At(at + 8, "players");
             var playersList = value.Players = new List<ArenaPlayerChanges>(playersCount);
             bit = 71;
-            for (int i = 0; i < playersCount; i++)
+            long playersEnd = Quick_ReadPlayerChanges(r.Run(at, r.End - at), bit, playersList, playersCount);
+            if (playersEnd >= 0)
             {
-                var playersItem = default(ArenaPlayerChanges);
-                word = GetLowBits(r.Data, at, bit);
+                bit = playersEnd;
+            }
+            else
+            {
+                playersList.Clear();
+                for (int i = 0; i < playersCount; i++)
+                {
+                    var playersItem = default(ArenaPlayerChanges);
+                    word = GetLowBits(r.Data, at, bit);
 
-                if ((word & 0x1F) == 0 && bit + 5 <= (long)(r.End - at) * 8)
+                    if ((word & 0x1F) == 0 && bit + 5 <= (long)(r.End - at) * 8)
+                    {
+                        bit = bit + 5;
+                    }
+                    else
+                    {
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "idChanged:1").In("players[]", i);
+                        playersItem.IdChanged = (word & 0x01) != 0;
+
+                        if (playersItem.IdChanged)
+                        {
+                            if (bit + 17 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "id:16").In("players[]", i);
+                            playersItem.Id = (ushort)((word >> 1) & 0xFFFF);
+                            bit = bit + 17;
+                            word = word >> 17;
+                        }
+                        else
+                        {
+                            bit = bit + 1;
+                            word = word >> 1;
+                        }
+
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "atChanged:1").In("players[]", i);
+                        playersItem.AtChanged = (word & 0x01) != 0;
+
+                        if (playersItem.AtChanged)
+                        {
+                            if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.xChanged:1").In("players[]", i);
+                            playersItem.At.XChanged = ((word >> 1) & 0x01) != 0;
+
+                            if (playersItem.At.XChanged)
+                            {
+                                if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.xNear:1").In("players[]", i);
+                                playersItem.At.XNear = ((word >> 2) & 0x01) != 0;
+
+                                if (playersItem.At.XNear)
+                                {
+                                    if (bit + 13 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.xBy:10").In("players[]", i);
+                                    playersItem.At.XBy = (short)SignExtend(word, 10, 3);
+                                    bit = bit + 13;
+                                    word = word >> 13;
+                                }
+                                else
+                                {
+                                    if (bit + 21 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.x:18").In("players[]", i);
+                                    long xSteps = SignExtend(word, 18, 3);
+                                    playersItem.At.X = (float)xSteps * 0.001953125f;
+                                    bit = bit + 21;
+                                    word = word >> 21;
+                                }
+                            }
+                            else
+                            {
+                                bit = bit + 2;
+                                word = word >> 2;
+                            }
+
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.yChanged:1").In("players[]", i);
+                            playersItem.At.YChanged = (word & 0x01) != 0;
+
+                            if (playersItem.At.YChanged)
+                            {
+                                if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.yNear:1").In("players[]", i);
+                                playersItem.At.YNear = ((word >> 1) & 0x01) != 0;
+
+                                if (playersItem.At.YNear)
+                                {
+                                    if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.yBy:10").In("players[]", i);
+                                    playersItem.At.YBy = (short)SignExtend(word, 10, 2);
+                                    bit = bit + 12;
+                                    word = word >> 12;
+                                }
+                                else
+                                {
+                                    if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.y:18").In("players[]", i);
+                                    word = GetLowBits(r.Data, at, bit + 2);
+                                    long ySteps = SignExtend(word, 18);
+                                    playersItem.At.Y = (float)ySteps * 0.001953125f;
+                                    bit = bit + 20;
+                                    word = word >> 18;
+                                }
+                            }
+                            else
+                            {
+                                bit = bit + 1;
+                                word = word >> 1;
+                            }
+
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.zChanged:1").In("players[]", i);
+                            playersItem.At.ZChanged = (word & 0x01) != 0;
+
+                            if (playersItem.At.ZChanged)
+                            {
+                                if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.zNear:1").In("players[]", i);
+                                playersItem.At.ZNear = ((word >> 1) & 0x01) != 0;
+
+                                if (playersItem.At.ZNear)
+                                {
+                                    if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.zBy:10").In("players[]", i);
+                                    word = GetLowBits(r.Data, at, bit + 2);
+                                    playersItem.At.ZBy = (short)SignExtend(word, 10);
+                                    bit = bit + 12;
+                                    word = word >> 10;
+                                }
+                                else
+                                {
+                                    if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.z:18").In("players[]", i);
+                                    word = GetLowBits(r.Data, at, bit + 2);
+                                    long zSteps = SignExtend(word, 18);
+                                    playersItem.At.Z = (float)zSteps * 0.001953125f;
+                                    bit = bit + 20;
+                                    word = word >> 18;
+                                }
+                            }
+                            else
+                            {
+                                bit = bit + 1;
+                                word = word >> 1;
+                            }
+                        }
+                        else
+                        {
+                            bit = bit + 1;
+                            word = word >> 1;
+                        }
+
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "yawChanged:1").In("players[]", i);
+                        playersItem.YawChanged = (word & 0x01) != 0;
+
+                        if (playersItem.YawChanged)
+                        {
+                            if (bit + 10 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "yaw:9").In("players[]", i);
+                            word = GetLowBits(r.Data, at, bit + 1);
+                            long yawSteps = (long)(word & 0x01FF);
+                            if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 1) >> 3), "players[].yaw", i);
+                            playersItem.Yaw = (float)yawSteps;
+                            bit = bit + 10;
+                            word = word >> 9;
+                        }
+                        else
+                        {
+                            bit = bit + 1;
+                            word = word >> 1;
+                        }
+
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "healthChanged:1").In("players[]", i);
+                        playersItem.HealthChanged = (word & 0x01) != 0;
+
+                        if (playersItem.HealthChanged)
+                        {
+                            if (bit + 8 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "health:7").In("players[]", i);
+                            word = GetLowBits(r.Data, at, bit + 1);
+                            playersItem.Health = (byte)(word & 0x7F);
+                            if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 1) >> 3), "players[].health", i);
+                            bit = bit + 8;
+                            word = word >> 7;
+                        }
+                        else
+                        {
+                            bit = bit + 1;
+                            word = word >> 1;
+                        }
+
+                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "teamChanged:1").In("players[]", i);
+                        playersItem.TeamChanged = (word & 0x01) != 0;
+
+                        if (playersItem.TeamChanged)
+                        {
+                            if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "team:2").In("players[]", i);
+                            playersItem.Team = (ArenaTeam)((word >> 1) & 0x03);
+                            if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 1) >> 3), "players[].team", i);
+                            bit = bit + 3;
+                        }
+                        else
+                        {
+                            bit = bit + 1;
+                        }
+                    }
+
+                    playersList.Add(playersItem);
+                }
+            }
+
+            at += (int)((bit + 7) >> 3);
+            if (at != r.End) return r.Trailing(at).At(at, "");
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static long Quick_ReadPlayerChanges(ReadOnlySpan<byte> data, long bit, List<ArenaPlayerChanges> items, int count)
+        {
+            if (data.Length < 8) return -1;
+            ulong word = 0;
+            for (; count > 0; count--)
+            {
+                var item = default(ArenaPlayerChanges);
+                word = PeekLowBits(data, 0, bit);
+
+                if ((word & 0x1F) == 0 && bit + 5 <= (long)data.Length * 8)
                 {
                     bit = bit + 5;
                 }
                 else
                 {
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "idChanged:1").In("players[]", i);
-                    playersItem.IdChanged = (word & 0x01) != 0;
+                    item.IdChanged = (word & 0x01) != 0;
 
-                    if (playersItem.IdChanged)
+                    if (item.IdChanged)
                     {
-                        if (bit + 17 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "id:16").In("players[]", i);
-                        playersItem.Id = (ushort)((word >> 1) & 0xFFFF);
+                        item.Id = (ushort)((word >> 1) & 0xFFFF);
                         bit = bit + 17;
                         word = word >> 17;
                     }
@@ -1513,31 +1952,26 @@ namespace Arena
                         word = word >> 1;
                     }
 
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "atChanged:1").In("players[]", i);
-                    playersItem.AtChanged = (word & 0x01) != 0;
+                    item.AtChanged = (word & 0x01) != 0;
 
-                    if (playersItem.AtChanged)
+                    if (item.AtChanged)
                     {
-                        if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.xChanged:1").In("players[]", i);
-                        playersItem.At.XChanged = ((word >> 1) & 0x01) != 0;
+                        item.At.XChanged = ((word >> 1) & 0x01) != 0;
 
-                        if (playersItem.At.XChanged)
+                        if (item.At.XChanged)
                         {
-                            if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.xNear:1").In("players[]", i);
-                            playersItem.At.XNear = ((word >> 2) & 0x01) != 0;
+                            item.At.XNear = ((word >> 2) & 0x01) != 0;
 
-                            if (playersItem.At.XNear)
+                            if (item.At.XNear)
                             {
-                                if (bit + 13 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.xBy:10").In("players[]", i);
-                                playersItem.At.XBy = (short)SignExtend(word >> 3, 10);
+                                item.At.XBy = (short)SignExtend(word, 10, 3);
                                 bit = bit + 13;
                                 word = word >> 13;
                             }
                             else
                             {
-                                if (bit + 21 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.x:18").In("players[]", i);
-                                long xSteps = SignExtend(word >> 3, 18);
-                                playersItem.At.X = (float)xSteps * 0.001953125f;
+                                long xSteps = SignExtend(word, 18, 3);
+                                item.At.X = (float)xSteps * 0.001953125f;
                                 bit = bit + 21;
                                 word = word >> 21;
                             }
@@ -1548,27 +1982,23 @@ namespace Arena
                             word = word >> 2;
                         }
 
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.yChanged:1").In("players[]", i);
-                        playersItem.At.YChanged = (word & 0x01) != 0;
+                        item.At.YChanged = (word & 0x01) != 0;
 
-                        if (playersItem.At.YChanged)
+                        if (item.At.YChanged)
                         {
-                            if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.yNear:1").In("players[]", i);
-                            playersItem.At.YNear = ((word >> 1) & 0x01) != 0;
+                            item.At.YNear = ((word >> 1) & 0x01) != 0;
 
-                            if (playersItem.At.YNear)
+                            if (item.At.YNear)
                             {
-                                if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.yBy:10").In("players[]", i);
-                                playersItem.At.YBy = (short)SignExtend(word >> 2, 10);
+                                item.At.YBy = (short)SignExtend(word, 10, 2);
                                 bit = bit + 12;
                                 word = word >> 12;
                             }
                             else
                             {
-                                if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.y:18").In("players[]", i);
-                                word = GetLowBits(r.Data, at, bit + 2);
+                                word = PeekLowBits(data, 0, bit + 2);
                                 long ySteps = SignExtend(word, 18);
-                                playersItem.At.Y = (float)ySteps * 0.001953125f;
+                                item.At.Y = (float)ySteps * 0.001953125f;
                                 bit = bit + 20;
                                 word = word >> 18;
                             }
@@ -1579,28 +2009,24 @@ namespace Arena
                             word = word >> 1;
                         }
 
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.zChanged:1").In("players[]", i);
-                        playersItem.At.ZChanged = (word & 0x01) != 0;
+                        item.At.ZChanged = (word & 0x01) != 0;
 
-                        if (playersItem.At.ZChanged)
+                        if (item.At.ZChanged)
                         {
-                            if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.zNear:1").In("players[]", i);
-                            playersItem.At.ZNear = ((word >> 1) & 0x01) != 0;
+                            item.At.ZNear = ((word >> 1) & 0x01) != 0;
 
-                            if (playersItem.At.ZNear)
+                            if (item.At.ZNear)
                             {
-                                if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.zBy:10").In("players[]", i);
-                                word = GetLowBits(r.Data, at, bit + 2);
-                                playersItem.At.ZBy = (short)SignExtend(word, 10);
+                                word = PeekLowBits(data, 0, bit + 2);
+                                item.At.ZBy = (short)SignExtend(word, 10);
                                 bit = bit + 12;
                                 word = word >> 10;
                             }
                             else
                             {
-                                if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.z:18").In("players[]", i);
-                                word = GetLowBits(r.Data, at, bit + 2);
+                                word = PeekLowBits(data, 0, bit + 2);
                                 long zSteps = SignExtend(word, 18);
-                                playersItem.At.Z = (float)zSteps * 0.001953125f;
+                                item.At.Z = (float)zSteps * 0.001953125f;
                                 bit = bit + 20;
                                 word = word >> 18;
                             }
@@ -1617,16 +2043,14 @@ namespace Arena
                         word = word >> 1;
                     }
 
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "yawChanged:1").In("players[]", i);
-                    playersItem.YawChanged = (word & 0x01) != 0;
+                    item.YawChanged = (word & 0x01) != 0;
 
-                    if (playersItem.YawChanged)
+                    if (item.YawChanged)
                     {
-                        if (bit + 10 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "yaw:9").In("players[]", i);
-                        word = GetLowBits(r.Data, at, bit + 1);
+                        word = PeekLowBits(data, 0, bit + 1);
                         long yawSteps = (long)(word & 0x01FF);
-                        if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 1) >> 3), "players[].yaw", i);
-                        playersItem.Yaw = (float)yawSteps;
+                        if (yawSteps > 359) return -1;
+                        item.Yaw = (float)yawSteps;
                         bit = bit + 10;
                         word = word >> 9;
                     }
@@ -1636,15 +2060,13 @@ namespace Arena
                         word = word >> 1;
                     }
 
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "healthChanged:1").In("players[]", i);
-                    playersItem.HealthChanged = (word & 0x01) != 0;
+                    item.HealthChanged = (word & 0x01) != 0;
 
-                    if (playersItem.HealthChanged)
+                    if (item.HealthChanged)
                     {
-                        if (bit + 8 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "health:7").In("players[]", i);
-                        word = GetLowBits(r.Data, at, bit + 1);
-                        playersItem.Health = (byte)(word & 0x7F);
-                        if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 1) >> 3), "players[].health", i);
+                        word = PeekLowBits(data, 0, bit + 1);
+                        item.Health = (byte)(word & 0x7F);
+                        if (item.Health > 100) return -1;
                         bit = bit + 8;
                         word = word >> 7;
                     }
@@ -1654,14 +2076,12 @@ namespace Arena
                         word = word >> 1;
                     }
 
-                    if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "teamChanged:1").In("players[]", i);
-                    playersItem.TeamChanged = (word & 0x01) != 0;
+                    item.TeamChanged = (word & 0x01) != 0;
 
-                    if (playersItem.TeamChanged)
+                    if (item.TeamChanged)
                     {
-                        if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "team:2").In("players[]", i);
-                        playersItem.Team = (ArenaTeam)((word >> 1) & 0x03);
-                        if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 1) >> 3), "players[].team", i);
+                        item.Team = (ArenaTeam)((word >> 1) & 0x03);
+                        if ((byte)item.Team > 2) return -1;
                         bit = bit + 3;
                     }
                     else
@@ -1670,12 +2090,10 @@ namespace Arena
                     }
                 }
 
-                playersList.Add(playersItem);
+                items.Add(item);
             }
 
-            at += (int)((bit + 7) >> 3);
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            return at;
+            return bit <= 8L * data.Length ? bit : -1;
         }
     }
 }

@@ -133,5 +133,8 @@ func firstRoom(packet *model.Packet, most int) int {
 	if room > most {
 		return usual
 	}
+	if hasBits(packet) {
+		return room + spareRoom
+	}
 	return room
 }

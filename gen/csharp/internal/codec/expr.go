@@ -135,10 +135,7 @@ func (m *method) term(x lower.Expr) term {
 	case lower.Apply:
 		return m.apply(x)
 	case lower.Left:
-		if m.search != nil {
-			return own("r.End")
-		}
-		return term{"r.End - at", "-", "int"}
+		return m.left()
 	case lower.Here:
 		return m.position(x)
 	case lower.InPacket:
@@ -150,7 +147,7 @@ func (m *method) term(x lower.Expr) term {
 		}
 		return term{text: text, typeName: typeName}
 	case lower.Bits:
-		return own(cs.Call(bitsMethod("Get", x.Order), "r.Data", "at", m.expr(x.Bit)))
+		return own(m.bitsAt(x))
 	case lower.Holds:
 		found, _ := getWord(wordOf(x.Bytes), m.buffer(), m.expr(x.At))
 		return term{found + " == " + wordLiteral(x.Bytes), "==", "bool"}
@@ -162,6 +159,29 @@ func (m *method) term(x lower.Expr) term {
 	case lower.SizeOf: // a writer grows as it goes
 	}
 	panic(model.Unhandled{Case: x})
+}
+
+func (m *method) bitsAt(x lower.Bits) string {
+	switch bit := m.expr(x.Bit); {
+	case !m.quick:
+		return cs.Call(bitsMethod("Get", x.Order), "r.Data", "at", bit)
+	case m.Target.hasSpans(): // whose span starts at the cursor
+		return cs.Call(bitsMethod("Peek", x.Order), "data", 0, bit)
+	default:
+		return cs.Call(bitsMethod("Peek", x.Order), "data", "at", bit)
+	}
+}
+
+func (m *method) left() term {
+	switch {
+	case m.search != nil:
+		return term{text: "r.End", typeName: "int"}
+	case !m.quick:
+		return term{"r.End - at", "-", "int"}
+	case m.Target.hasSpans():
+		return term{text: "data.Length", typeName: "int"}
+	}
+	return term{"end - at", "-", "int"}
 }
 
 func (m *method) convert(x lower.Convert) term {
@@ -292,6 +312,18 @@ func (m *method) binary(x lower.Binary) term {
 	return side(x.X).join(x.Op, right, result)
 }
 
+// signExtend takes over a shift of its bits, since the JIT does not join that with its own.
+func (m *method) signExtend(bits, width lower.Expr) term {
+	size, _ := lower.ConstantOf(width)
+	var skipped string
+	if shift, ok := bits.(lower.Binary); ok && shift.Op == ">>" && bits.Type() == lower.Uint64 {
+		if n, isConstant := lower.ConstantOf(shift.Y); isConstant && n+size <= 64 {
+			bits, skipped = shift.X, fmt.Sprint(n)
+		}
+	}
+	return term{text: cs.Call("SignExtend", m.as(bits, lower.Uint64), size, skipped), typeName: "long"}
+}
+
 func (m *method) apply(x lower.Apply) term {
 	first, result := x.Args[0], m.typeName(x.Result)
 	helper := func(name string, more ...any) term {
@@ -323,7 +355,7 @@ func (m *method) apply(x lower.Apply) term {
 	case lower.FloatOfBits:
 		return helper(floatName(first.Type().Scalar.Bits) + "Of")
 	case lower.SignExtend:
-		return term{text: cs.Call("SignExtend", m.as(first, lower.Uint64), m.expr(x.Args[1])), typeName: "long"}
+		return m.signExtend(first, x.Args[1])
 	case lower.Zigzag:
 		return helper("ToZigzag")
 	case lower.Unzigzag:

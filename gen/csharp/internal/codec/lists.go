@@ -160,20 +160,28 @@ func (m *method) each(op *lower.Each) {
 	switch {
 	case m.skims:
 		m.resumed(op.Path, op.Index, op.Bit, op.Body, func(index string) string { return index + " < " + m.as(op.Count, lower.Length) })
-	case m.Mode == lower.Encode:
+	case m.Mode == lower.Encode && isQuickInBits(op):
+		m.writeBitsQuickly(op, func() { m.readEach(op) })
+	case m.Mode == lower.Encode && !op.InBits:
 		m.quickly(op, func() { m.readEach(op) })
 	case !m.made[op.List]:
 		m.readEach(op)
+	case isQuickInBits(op):
+		m.readBitsQuickly(op, func() { m.fillEach(op) })
 	default:
-		list, count := m.expr(op.List), m.as(op.Count, lower.Length)
-		if op.Of.Array { // which spares the checks of the index
-			count = list + ".Length"
-		}
-		m.forEach(op, count, func(index string) {
-			m.fillItem(op.Of, list, lower.Item{List: op.List, Index: op.Index}, index, op.Path, op.Body)
-		})
+		m.fillEach(op)
 	}
 	m.Gap()
+}
+
+func (m *method) fillEach(op *lower.Each) {
+	list, count := m.expr(op.List), m.as(op.Count, lower.Length)
+	if op.Of.Array { // which spares the checks of the index
+		count = list + ".Length"
+	}
+	m.forEach(op, count, func(index string) {
+		m.fillItem(op.Of, list, lower.Item{List: op.List, Index: op.Index}, index, op.Path, op.Body)
+	})
 }
 
 // readEach prints a loop over a list that is there. A struct that every look at it would copy is copied once.

@@ -41,10 +41,11 @@ type method struct {
 	usesRun   bool // so `b` must be declared
 	usesStart bool // so `start` must be
 
-	skims   bool    // loops and searches go on where an earlier run left them
-	refills bool    // see refill.go
-	quick   bool    // see quick.go
-	search  *search // or nil
+	skims   bool                    // loops and searches go on where an earlier run left them
+	refills bool                    // see refill.go
+	quick   bool                    // see quick.go
+	spills  map[*lower.PutBits]bool // see quick_bits.go
+	search  *search                 // or nil
 }
 
 // loop is a list whose item the code is about.

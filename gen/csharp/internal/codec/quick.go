@@ -26,7 +26,7 @@ func isQuick(ops []lower.Op) bool {
 
 // quickFunc returns the function for a key, if it can be a quick writer, and otherwise nil.
 func (g *Output) quickFunc(key lower.Key) *lower.Func {
-	if key.InBits || !isSmall(key) {
+	if !isSmall(key) {
 		return nil
 	}
 	if f := g.lowering.Func(key); isQuick(f.Body) {
@@ -82,8 +82,13 @@ func (m *method) quickly(loop *lower.Each, usual func()) {
 	end := m.locals.Add(loop.Path, "End")
 	m.do("w.ReserveList", "at", m.expr(loop.Count), model.Sizer{}.Type(t).Max)
 	m.Linef("int %s = %s(w.Buffer, at, %s%s);", end, writer, m.expr(loop.List), arguments)
+	m.orElse(end, "at", usual)
+}
+
+// orElse moves a position to the end that a quick method has returned, or else does the work again.
+func (m *method) orElse(end, position string, usual func()) {
 	m.Open("if (%s >= 0)", end)
-	m.Linef("at = %s;", end)
+	m.Linef("%s = %s;", position, end)
 	m.Close()
 	m.Open("else")
 	usual()

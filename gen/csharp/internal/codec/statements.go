@@ -10,6 +10,9 @@ import (
 
 func (m *method) ops(ops []lower.Op) {
 	for _, op := range ops {
+		if m.quick && isLeftOutOfQuick(op) {
+			continue
+		}
 		if !m.inCells {
 			m.advance()
 		}
@@ -97,9 +100,9 @@ func (m *method) op(op lower.Op) {
 	case *lower.StoreVarint:
 		m.Linef("at += w.FillVarint(%s, at, %s);", m.expr(op.At), m.as(op.Value, lower.Uint64))
 	case *lower.PutBits:
-		m.Linef("at = %s;", cs.Call(bitsMethod("w.Put", op.Order), "at", m.bitBuffer(op.BitBuffer), m.as(op.Value, lower.Uint64), op.Width))
+		m.putBits(op)
 	case *lower.FlushBits:
-		m.Linef("at = %s;", cs.Call(bitsMethod("w.Flush", op.Order), "at", m.bitBuffer(op.BitBuffer)))
+		m.Linef("at = %s;", cs.Call(bitsMethod("w.Flush", op.Order), "at", m.vars[op.Word], m.vars[op.Filled]))
 	case *lower.Deflate:
 		m.Linef("at = w.Compress(at - %s, at);", m.expr(op.Size))
 	case *lower.Rewind:
@@ -122,10 +125,6 @@ func (m *method) op(op lower.Op) {
 	case *lower.Return: // only a size has one
 		panic(model.Unhandled{Case: op})
 	}
-}
-
-func (m *method) bitBuffer(buffer lower.BitBuffer) string {
-	return "ref " + m.vars[buffer.Word] + ", ref " + m.vars[buffer.Filled]
 }
 
 // leave returns the statement for operations that do nothing but leave the method, or else nothing.

@@ -3,6 +3,7 @@ package codec
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
@@ -34,13 +35,32 @@ func (g *Output) valueTestOf(r *model.Record) string {
 	type key struct{ *model.Record }
 	return g.need(key{r}, "IsSet"+names.Pascal(r.Name), func(p *cs.Printer, name string) {
 		p.Gap()
+		if !g.holdsReferences(r) {
+			p.Line(inline)
+		}
 		p.Open("private static bool %s(%s)", name, g.ValueParameter(r, "value"))
-		var tests []string
+		var flags, numbers, tests []string // the first two are joined with no branch
 		for _, member := range r.Members {
+			source, t := "value."+names.Pascal(member.Name), lower.TypeOf(member.Type)
 			if member.Optional {
-				tests = append(tests, "value."+g.Has(member))
+				flags = append(flags, "value."+g.Has(member))
 			}
-			tests = append(tests, g.hasValue("value."+names.Pascal(member.Name), lower.TypeOf(member.Type)).text)
+			switch float, isFloat := member.Type.(*model.Float); {
+			case t.Kind == lower.IsBool:
+				flags = append(flags, source)
+			case t.Kind == lower.IsInteger:
+				numbers = append(numbers, cs.Cast(unsignedType(t.Scalar), source))
+			case isFloat:
+				numbers = append(numbers, cs.Call("BitsOf"+floatName(float.Bits), source))
+			default:
+				tests = append(tests, g.hasValue(source, t).text)
+			}
+		}
+		if len(numbers) > 0 {
+			tests = slices.Insert(tests, 0, "(0UL | "+strings.Join(numbers, " | ")+") != 0")
+		}
+		if len(flags) > 0 {
+			tests = slices.Insert(tests, 0, cs.Grouped(strings.Join(flags, " | ")))
 		}
 		anySet := cmp.Or(strings.Join(tests, p.Continuation()+"|| "), "false")
 		if !g.Target.IsStruct(r) {

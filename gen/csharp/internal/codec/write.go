@@ -132,3 +132,15 @@ func (m *method) terminate(op *lower.Terminate) {
 	m.writeRun([]lower.Cell{{Size: size, Constant: op.Terminator}})
 	m.failIf(cs.Call("w.EndsEarly", m.expr(op.Start), "at", wordLiteral(op.Terminator), size, op.Step), m.bad("it holds its terminator"), op.Site)
 }
+
+func (m *method) putBits(op *lower.PutBits) {
+	if m.quick {
+		m.putBitsQuickly(op)
+		return
+	}
+	m.Linef("at = %s;", cs.Call(bitsMethod("w.Put", op.Order), "at", m.bitBuffer(op.BitBuffer), m.as(op.Value, lower.Uint64), op.Width))
+}
+
+func (m *method) bitBuffer(buffer lower.BitBuffer) string {
+	return "ref " + m.vars[buffer.Word] + ", ref " + m.vars[buffer.Filled]
+}

@@ -8,26 +8,72 @@ namespace Template
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static ulong GetLowBits(ByteInput b, int at, long bit)
         {
-            at += (int)(bit >> 3);
-            return (at <= b.Length - 8 ? Get64LE(b, at) : GetLastLowBits(b, at)) >> ((int)bit & 7);
+            return b.Length >= 8 ? PeekLowBits(b, at, bit) : GetWordLE(b, 0, b.Length) >> (8 * at + (int)bit);
         }
 
         // Is GetLowBits where the first bit is the highest.
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static ulong GetHighBits(ByteInput b, int at, long bit)
         {
-            at += (int)(bit >> 3);
-            return (at <= b.Length - 8 ? Get64(b, at) : GetLastHighBits(b, at)) << ((int)bit & 7);
+            return b.Length >= 8 ? PeekHighBits(b, at, bit) : GetWord(b, 0, b.Length) << (8 * (at + 8 - b.Length) + (int)bit);
         }
 
-        private static ulong GetLastLowBits(ByteInput b, int at)
+        // Is GetLowBits for eight bytes or more. It makes no call, which would drive a loop's numbers out of their registers.
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static ulong PeekLowBits(ByteInput b, int at, long bit)
         {
-            return GetWordLE(b, at, b.Length - at);
+            int first = at + (int)(bit >> 3);
+            return HasWordAt(b, first) ? Get64LE(b, first) >> ((int)bit & 7) : Get64LE(b, b.Length - 8) >> (8 * (at + 8 - b.Length) + (int)bit);
         }
 
-        private static ulong GetLastHighBits(ByteInput b, int at)
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static ulong PeekHighBits(ByteInput b, int at, long bit)
         {
-            return GetWord(b, at, b.Length - at) << (64 - 8 * (b.Length - at));
+            int first = at + (int)(bit >> 3);
+            return HasWordAt(b, first) ? Get64(b, first) << ((int)bit & 7) : Get64(b, b.Length - 8) << (8 * (at + 8 - b.Length) + (int)bit);
+        }
+
+        // This is how a span checks a slice, so the JIT drops that check.
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static bool HasWordAt(ByteInput b, int at)
+        {
+            return (ulong)(uint)at + 8 <= (uint)b.Length;
+        }
+
+        // These are PutLowBits and PutHighBits in two moves, for a word that is known to have room.
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static void AddLowBits(ref ulong word, ref int filled, ulong bits, int width)
+        {
+            word |= bits << filled;
+            filled += width;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static void AddHighBits(ref ulong word, ref int filled, ulong bits, int width)
+        {
+            word |= bits << (64 - width) >> filled;
+            filled += width;
+        }
+
+        // Stores all of a word, and keeps in it only the bits that fill no byte.
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int SpillLowBits(ByteOutput b, int at, ref ulong word, ref int filled)
+        {
+            Put64LE(b, at, word);
+            word >>= filled & ~7;
+            at += filled >> 3;
+            filled &= 7;
+            return at;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int SpillHighBits(ByteOutput b, int at, ref ulong word, ref int filled)
+        {
+            Put64(b, at, word);
+            word <<= filled & ~7;
+            at += filled >> 3;
+            filled &= 7;
+            return at;
         }
 
         internal partial struct CodecReader
@@ -96,26 +142,36 @@ namespace Template
                 return at;
             }
 
-            /// <summary>Writes the bytes of a word that PutLowBits has begun, and empties it.</summary>
+            /// <summary>Makes room for a list whose items all take their most, unless that might waste much.</summary>
             [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-            public int FlushLowBits(int at, ref ulong word, ref int filled)
+            public bool ReserveBits(int at, int count, int mostItemBits, int spare)
+            {
+                const int mostRoom = 1 << 20;
+                long size = ((long)count * mostItemBits >> 3) + spare;
+                if (size <= mostRoom)
+                {
+                    Reserve(at, (int)size);
+                }
+
+                return size <= mostRoom;
+            }
+
+            /// <summary>Writes the bytes of a word that PutLowBits has begun.</summary>
+            [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+            public int FlushLowBits(int at, ulong word, int filled)
             {
                 int size = (filled + 7) >> 3;
                 Reserve(at, size);
                 PutWordLE(Buffer, at, size, word);
-                word = 0;
-                filled = 0;
                 return at + size;
             }
 
             [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-            public int FlushHighBits(int at, ref ulong word, ref int filled)
+            public int FlushHighBits(int at, ulong word, int filled)
             {
                 int size = (filled + 7) >> 3;
                 Reserve(at, size);
                 PutWord(Buffer, at, size, word >> (64 - 8 * size));
-                word = 0;
-                filled = 0;
                 return at + size;
             }
         }

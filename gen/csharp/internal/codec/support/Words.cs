@@ -155,9 +155,9 @@ namespace Template
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static long SignExtend(ulong word, int width)
+        private static long SignExtend(ulong word, int width, int skipped = 0)
         {
-            return (long)(word << (64 - width)) >> (64 - width);
+            return (long)(word << (64 - width - skipped)) >> (64 - width);
         }
 
         internal static ulong BitsOfDouble(double number) { return (ulong)global::System.BitConverter.DoubleToInt64Bits(number); }
