@@ -147,15 +147,19 @@ func (c *comparer) compareMembersInCode(old *model.Record, frame *model.Member, 
 }
 
 func contrastInCode(old, new model.Type) string {
-	from, wasList := old.(*model.List)
-	to, isList := new.(*model.List)
-	switch {
-	case !wasList || !isList || old.String() != new.String():
-		return flat.Spell(new) + ", not " + flat.Spell(old)
-	case from.Array == to.Array:
-		return "a list whose items are each " + contrastInCode(from.Item, to.Item)
+	switch from := old.(type) {
+	case *model.List:
+		to, isList := new.(*model.List)
+		switch {
+		case !isList || old.String() != new.String():
+		case from.Array == to.Array:
+			return "a list whose items are each " + contrastInCode(from.Item, to.Item)
+		default:
+			return pick(to.Array, "an array in C#, not a List", "a List in C#, not an array")
+		}
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
-	return pick(to.Array, "an array in C#, not a List", "a List in C#, not an array")
+	return flat.Spell(new) + ", not " + flat.Spell(old)
 }
 
 // sameInCode reports whether an old and a new type are one type in generated code, under whatever name.

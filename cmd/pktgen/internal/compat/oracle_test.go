@@ -44,6 +44,9 @@ func requireTrueWitness(t *testing.T, old, new *model.Schema, f *compat.Finding)
 	data, err := writer.Encode(written)
 	require.NoError(t, err)
 	require.Equal(t, w.Bytes, data)
+	if sent.Packet != "" && w.New != "" { // with no envelope, a reader is told the packet's new name
+		require.NoError(t, json.Unmarshal([]byte(w.New), &sent))
+	}
 	if _, read, err := decode(new); err == nil {
 		require.Equal(t, w.New, string(interp.AppendJSON(nil, read)))
 		require.NotEqual(t, w.Old, w.New)

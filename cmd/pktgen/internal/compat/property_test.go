@@ -114,6 +114,9 @@ func TestRefactorsKeepTheWire(t *testing.T) {
 		if slices.ContainsFunc(m.old.Structs, hasNamedKeys) || slices.ContainsFunc(m.old.Packets, func(p *model.Packet) bool { return hasNamedKeys(p.Record) }) {
 			return // there a field's name is on the wire
 		}
+		if (m.has("field-added") || m.has("field-moved")) && !slices.Equal(changedMembers(m.old), changedMembers(m.new)) {
+			return // changes have a bit for each struct, and follow the order in which the members first appear
+		}
 		refactored++
 		for _, f := range m.findings {
 			// A new struct inside a tree is one more level, and with no envelope only names say which packet is which.
@@ -133,6 +136,16 @@ func TestRandomSchemasEqualThemselves(t *testing.T) {
 	}
 }
 
+func changedMembers(s *model.Schema) (all []string) {
+	for _, r := range s.Structs {
+		if r.Changes != nil {
+			all = append(all, strings.Join(model.Names(r.Changes.Of.Members), " "))
+		}
+	}
+	slices.Sort(all)
+	return all
+}
+
 func hasNamedKeys(r *model.Record) bool { return r.NamedKeys }
 
 func (m mutation) casesOf(p *model.Packet) []sample.Case {
@@ -140,9 +153,11 @@ func (m mutation) casesOf(p *model.Packet) []sample.Case {
 		m.cases[p] = sample.Branches(m.old, p)
 		random := rand.New(rand.NewPCG(1, 2))
 		for range 10 {
-			if c, ok := sample.Random(random, m.old, p); ok {
-				m.cases[p] = append(m.cases[p], c)
+			c, ok := sample.Random(random, m.old, p)
+			if !ok { // such a search is slow, and the next would fare no better
+				break
 			}
+			m.cases[p] = append(m.cases[p], c)
 		}
 	}
 	return m.cases[p]

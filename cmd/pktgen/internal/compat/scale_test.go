@@ -51,6 +51,19 @@ func TestManyFieldsInReverseAreOneFinding(t *testing.T) {
 	assert.Equal(t, "field-moved", findings[0].Rule.Name)
 }
 
+func TestManyChangesInReverseAreOneFinding(t *testing.T) {
+	var fields []string
+	for i := range 200 {
+		fields = append(fields, fmt.Sprintf("f%d: {type: i16, stored: i9, near: 3}", i))
+	}
+	schema := func() string {
+		return header + "structs: {S: {fields: [" + strings.Join(fields, ", ") + "]}}\n" + packetOf("{bits: lsb, fields: [c: {changes: S}]}")
+	}
+	old := load(t, "old.yaml", schema())
+	slices.Reverse(fields)
+	assert.Equal(t, []string{"field-moved"}, rulesOf(compat.Compare(old, load(t, "new.yaml", schema()))))
+}
+
 func BenchmarkCompare(b *testing.B) {
 	text := readFile(b, "../../../../schema/uo.yaml")
 	old, new := load(b, "old.yaml", text), load(b, "new.yaml", text)

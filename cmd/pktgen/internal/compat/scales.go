@@ -103,11 +103,14 @@ func fillsWidth(t model.Type) bool {
 
 // spellValues gives the range of an integer, or of a float with a step. Otherwise it returns "".
 func spellValues(t model.Type) string {
-	if number, ok := t.(*model.Int); ok {
-		return number.Allowed.String()
-	}
-	if float, ok := t.(*model.Float); ok && float.Steps != nil {
-		return spellLimits(float)
+	switch t := t.(type) {
+	case *model.Int:
+		return t.Allowed.String()
+	case *model.Float:
+		if t.Steps != nil {
+			return spellLimits(t)
+		}
+	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return ""
 }
