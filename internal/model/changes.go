@@ -6,10 +6,11 @@ package model
 // Diff(from, to) sets every member. A member has changed if its two values differ as the wire would carry them; a value that
 // cannot be sent is the same only as itself. A new value is stored as a decoder would give it, or as it is if it cannot be
 // sent, so that the encoder refuses it. The near form is taken where the difference fits and both values can be sent,
-// unless the float IsCoarse and the receiver would find another integer for the first.
+// unless the float IsCoarse and the receiver would find another integer for the first. In a list's struct, a float is
+// compared and stored as it is if branches send it in different ways, and a zero that a branch may leave out stays zero.
 //
 // Apply(p) gives p each new value, and then clears the members that p's own conditions leave out. It refuses a near
-// difference from or to a value outside the limits, and new values for which a switch has no case. Then p is as it was.
+// difference from or to a value outside the limits, and a result for which a switch outside lists has no case. Then p is as it was.
 // No member holds a tree. Neither method lets two values share memory.
 type Changes struct {
 	Of      *Record

@@ -6,81 +6,67 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// stepFunc maps the value of a float with a step.
-type stepFunc func(*model.Float, model.FloatValue) model.Value
+// wireView maps a value in a bits block. The floats with a step are all that the wire alters.
+type wireView int
 
-// quantized returns the integer on the wire, or the float itself if it cannot be sent.
-func quantized(t *model.Float, v model.FloatValue) model.Value {
-	if n, ok := t.Quantize(t.Float64(v)); ok {
-		return model.Signed(n)
-	}
-	return v
-}
+const (
+	quantized wireView = iota // each is its integer, so that values compare as on the wire
+	decoded                   // each is what a decoder would give
+)
 
-// decoded returns what a decoder would give, or the float itself if it cannot be sent.
-func decoded(t *model.Float, v model.FloatValue) model.Value {
-	if n, ok := t.Quantize(t.Float64(v)); ok {
-		return t.Dequantize(n)
-	}
-	return v
-}
-
-// mapSteps returns a copy of a value in a bits block, with each float that has a step mapped. Those are all that the wire alters.
-func mapSteps(t model.Type, v model.Value, f stepFunc) model.Value {
-	return stepMapper{f: f}.value(t, v)
-}
-
-type stepMapper struct {
-	f    stepFunc
-	open stack
-}
-
-func (m stepMapper) value(t model.Type, v model.Value) model.Value {
+// of returns a mapped copy. A float that cannot be sent stays as it is.
+func (view wireView) of(t model.Type, v model.Value) model.Value {
 	switch t := t.(type) {
 	case *model.Float:
-		if t.Steps != nil {
-			return m.f(t, v.(model.FloatValue))
-		}
+		return view.float(t, v.(model.FloatValue))
 	case *model.List:
 		items := slices.Clone(v.(model.ListValue))
 		for i := range items {
-			items[i] = m.value(t.Item, items[i])
+			items[i] = view.of(t.Item, items[i])
 		}
 		return items
 	case *model.Struct:
-		m.open = pushed(m.open, t.Record, v.(*model.StructValue))
-		mapped := &model.StructValue{Members: slices.Clone(v.(*model.StructValue).Members)}
-		m.items(t.Items(), mapped, map[*model.Member]bool{})
-		return mapped
+		return view.record(t, v.(*model.StructValue))
 	case *model.Int, *model.Bool, *model.Text, *model.Bytes, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return v
 }
 
-// items maps each member as the first field that may carry it in some context.
-func (m stepMapper) items(items []model.Item, into *model.StructValue, done map[*model.Member]bool) {
-	for _, item := range items {
-		switch item := item.(type) {
-		case *model.Field:
-			if place := &into.Members[item.Member.Index]; !done[item.Member] {
-				*place, done[item.Member] = m.value(item.Type, *place), true
-			}
-		case *model.Bits:
-			m.items(item.Items, into, done)
-		case *model.Choice:
-			for _, arm := range item.Arms {
-				holds, known := model.DecideBy(arm.When, func(test model.Cond) (holds, known bool) {
-					known = !model.ReadsContext(test)
-					return known && m.open.env(nil).Holds(test), known
-				})
-				if holds || !known {
-					m.items(arm.Items, into, done)
-				}
-				if holds && known {
-					break
-				}
-			}
-		case *model.Const, *model.Count, *model.Pad, *model.Split, *model.Sized, *model.Zlib, *model.Tail:
+func (view wireView) float(t *model.Float, v model.FloatValue) model.Value {
+	if t.Steps == nil {
+		return v
+	}
+	n, ok := t.Quantize(t.Float64(v))
+	switch {
+	case !ok:
+		return v
+	case view == quantized:
+		return model.Signed(n)
+	}
+	return t.Dequantize(n)
+}
+
+func (view wireView) record(t *model.Struct, v *model.StructValue) *model.StructValue {
+	mapped, sent, wires := &model.StructValue{Members: slices.Clone(v.Members)}, model.SentWhen(t.Items()), fieldTypes(t.Items())
+	for i, m := range t.Record.Members {
+		holdsStructs := false
+		model.Held(m.Type, func(*model.Record) { holdsStructs = true })
+		varies := slices.ContainsFunc(wires[m], func(other model.Type) bool { return other.String() != wires[m][0].String() })
+		mayBeAbsent := view == decoded && sent[m] != nil && m.IsZero(v.Members[i])
+		if (holdsStructs || !varies) && !mayBeAbsent {
+			mapped.Members[i] = view.of(wires[m][0], v.Members[i])
 		}
 	}
+	return mapped
+}
+
+// fieldTypes returns the types of each member's fields.
+func fieldTypes(items []model.Item) map[*model.Member][]model.Type {
+	types := map[*model.Member][]model.Type{}
+	model.Walk(items, func(item model.Item) {
+		if field, ok := item.(*model.Field); ok {
+			types[field.Member] = append(types[field.Member], field.Type)
+		}
+	})
+	return types
 }

@@ -39,14 +39,14 @@ func diff(changes *model.Record, from, to *model.StructValue, whole bool) *model
 			}
 			continue
 		}
-		if !whole && model.EqualValues(mapSteps(c.Type, before, quantized), mapSteps(c.Type, after, quantized)) {
+		if !whole && model.EqualValues(quantized.of(c.Type, before), quantized.of(c.Type, after)) {
 			continue
 		}
 		news.Members[c.Changed.Index] = model.BoolValue(true)
 		if by, ok := nearDifference(c, before, after); ok && !whole {
 			news.Members[c.Near.Index], news.Members[c.By.Index] = model.BoolValue(true), by
 		} else {
-			news.Members[c.Value.Index] = mapSteps(c.Type, after, decoded)
+			news.Members[c.Value.Index] = decoded.of(c.Type, after)
 		}
 	}
 	return news
@@ -70,7 +70,7 @@ func nearDifference(c *model.Change, before, after model.Value) (model.Num, bool
 	if x == nil || y == nil {
 		return model.Num{}, false
 	}
-	if received := integerOf(c.Type, mapSteps(c.Type, before, decoded)); received.Cmp(x) != 0 {
+	if received := integerOf(c.Type, decoded.of(c.Type, before)); received.Cmp(x) != 0 {
 		return model.Num{}, false
 	}
 	return numWithin(y.Sub(y, x), c.By.Type.(*model.Int).Allowed)
@@ -78,7 +78,7 @@ func nearDifference(c *model.Change, before, after model.Value) (model.Num, bool
 
 // integerOf returns the integer of a number that may have `near`, or nil if the value cannot be sent.
 func integerOf(t model.Type, v model.Value) *big.Int {
-	n, ok := mapSteps(t, v, quantized).(model.Num)
+	n, ok := quantized.of(t, v).(model.Num)
 	if integer, isInt := t.(*model.Int); !ok || isInt && !integer.Takes(n) {
 		return nil
 	}
@@ -119,13 +119,17 @@ func movedBy(t model.Type, v model.Value, by model.Num) (model.Value, bool) {
 // Apply returns v with some changes made, or the error for which they are refused. That has only a kind and a path.
 func Apply(changes *model.Record, news, v *model.StructValue) (*model.StructValue, error) {
 	v = inCode(changes.Changes.Of, v)
-	if path := apply(changes.Changes, inCode(changes, news), v); path != nil {
+	path := apply(changes.Changes, inCode(changes, news), v)
+	if path == nil {
+		path = withoutArm(changes.Changes.Of.InBits.Items, v)
+	}
+	if path != nil {
 		return nil, &interp.Error{Kind: interp.BadValue, Path: strings.Join(path, "."), Offset: -1}
 	}
 	return v, nil
 }
 
-// apply returns the path of what it refuses, or nil.
+// apply returns the path of a difference that it refuses, or nil.
 func apply(changes *model.Changes, news, v *model.StructValue) []string {
 	for _, c := range changes.Members {
 		place, value := &v.Members[c.Of.Index], news.Members[c.Value.Index]
@@ -133,7 +137,7 @@ func apply(changes *model.Changes, news, v *model.StructValue) []string {
 		case !isSet(news, c.Changed):
 		case c.Inner() != nil:
 			if path := apply(c.Inner(), value.(*model.StructValue), (*place).(*model.StructValue)); path != nil {
-				return slices.Insert(path, 0, c.Of.Name)
+				return under(c.Of.Name, path)
 			}
 		case isSet(news, c.Near):
 			var ok bool
@@ -144,36 +148,51 @@ func apply(changes *model.Changes, news, v *model.StructValue) []string {
 			*place = value
 		}
 	}
-	return clearAbsent(changes.Of.InBits.Items, v)
+	clearAbsent(changes, v)
+	return nil
 }
 
-// clearAbsent returns the path of a choice that has no arm for v, or nil.
-func clearAbsent(items []model.Item, v *model.StructValue) (refused []string) {
+// clearAbsent clears the members that a value's own conditions leave out.
+func clearAbsent(changes *model.Changes, v *model.StructValue) {
+	for _, c := range changes.Members {
+		if !envOf(v).Holds(c.When) {
+			v.Members[c.Of.Index] = newSpoiler(nil).clone(c.Of.Type, nil)
+		}
+	}
+}
+
+// withoutArm returns the path of a choice that refuses a value, whatever the context, or nil. It does not look into lists.
+func withoutArm(items []model.Item, v *model.StructValue) (path []string) {
 	for _, item := range items {
 		switch item := item.(type) {
+		case *model.Field:
+			if inner, ok := item.Type.(*model.Struct); ok {
+				path = under(item.Name, withoutArm(inner.Items(), v.Members[item.Member.Index].(*model.StructValue)))
+			}
 		case *model.Bits:
-			refused = clearAbsent(item.Items, v)
+			path = withoutArm(item.Items, v)
 		case *model.Choice:
-			refused = clearOtherArms(item, v)
-		case *model.Field, *model.Const, *model.Count, *model.Pad, *model.Split, *model.Sized, *model.Zlib, *model.Tail:
+			if slices.ContainsFunc(item.Arms, func(arm *model.Arm) bool { return model.ReadsContext(arm.When) }) {
+				continue
+			}
+			arm := envOf(v).Take(item)
+			if arm == nil {
+				return []string{item.Name}
+			}
+			path = withoutArm(arm.Items, v)
+		case *model.Const, *model.Count, *model.Pad, *model.Split, *model.Sized, *model.Zlib, *model.Tail:
 		}
-		if refused != nil {
-			return refused
+		if path != nil {
+			return path
 		}
 	}
 	return nil
 }
 
-func clearOtherArms(choice *model.Choice, v *model.StructValue) []string {
-	if slices.ContainsFunc(choice.Arms, func(arm *model.Arm) bool { return model.ReadsContext(arm.When) }) {
+// under puts a name before a path that is not nil.
+func under(name string, path []string) []string {
+	if path == nil {
 		return nil
 	}
-	arm := envOf(v).Take(choice)
-	if arm == nil {
-		return []string{choice.Name}
-	}
-	for _, m := range arm.Absent {
-		v.Members[m.Index] = newSpoiler(nil).clone(m.Type, nil)
-	}
-	return clearAbsent(arm.Items, v)
+	return append([]string{name}, path...)
 }

@@ -93,7 +93,7 @@ func blended(r *rand.Rand, changes *model.Changes, from, other *model.StructValu
 			}
 		}
 	}
-	clearAbsent(changes.Of.InBits.Items, to)
+	clearAbsent(changes, to)
 	return to
 }
 

@@ -51,7 +51,10 @@ type slot struct {
 }
 
 func (s *spoiler) record(r *model.Record, v *model.StructValue) *model.StructValue {
-	clone, wires := model.NewStruct(r), s.wiresOf(r)
+	if s.wires[r] == nil {
+		s.wires[r] = fieldTypes(r.Items)
+	}
+	clone, wires := model.NewStruct(r), s.wires[r]
 	for i, member := range r.Members {
 		if value := v.Members[i]; value != nil || !member.Optional {
 			clone.Members[i] = s.clone(member.Type, value)
@@ -59,19 +62,6 @@ func (s *spoiler) record(r *model.Record, v *model.StructValue) *model.StructVal
 		s.slots = append(s.slots, slot{&clone.Members[i], member.Type, member.Optional, wires[member]})
 	}
 	return clone
-}
-
-// wiresOf returns the types of each member's fields.
-func (s *spoiler) wiresOf(r *model.Record) map[*model.Member][]model.Type {
-	if s.wires[r] == nil {
-		s.wires[r] = map[*model.Member][]model.Type{}
-		model.Walk(r.Items, func(item model.Item) {
-			if field, ok := item.(*model.Field); ok {
-				s.wires[r][field.Member] = append(s.wires[r][field.Member], field.Type)
-			}
-		})
-	}
-	return s.wires[r]
 }
 
 // clone copies v, or makes the zero of a type in code if v is nil.
