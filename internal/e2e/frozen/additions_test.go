@@ -63,3 +63,15 @@ func TestRanges(t *testing.T) {
 	t.Parallel()
 	assert.Equal(t, []string{"0::true", "1:0109:false", "2:010905:false", "3::true"}, lines(generated(t, "ranges").run(t, "", "go", "run", ".")))
 }
+
+func TestBits(t *testing.T) {
+	t.Parallel()
+	p, fleet := generated(t, "bits"), stream{"fleet.yaml", "server", "fleet"}
+	t.Run("decode and encode", func(t *testing.T) { p.roundTrip(t, fleet) })
+	t.Run("go", func(t *testing.T) { p.expect(t, p.run(t, "", "go", "run", "."), fleet) })
+	for _, target := range []string{"runuo", "modernuo", "csharp"} {
+		t.Run(target, func(t *testing.T) {
+			p.expect(t, compile(t, target, p.sources(t, "Fleet.cs", target+"/*.cs")).Run(t, []byte(read(t, p.dir, "fleet.hex"))), fleet)
+		})
+	}
+}
