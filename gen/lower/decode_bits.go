@@ -137,13 +137,17 @@ func (r reader) valueSteps(t model.Type, target Expr) []inStep {
 // dataInBits reads text or bytes whose count has been read, as if that lay apart.
 func (r reader) dataInBits(in *bitInput, t model.Type, target, start Expr) []Op {
 	e := *model.ExtentOf(t)
+	var aligned []Op
+	if e.PrefixBits() == 0 { // its first bit is on a byte
+		aligned, start = in.align(), Here{}
+	}
 	if e.IsCounted() {
 		count := *e.Count
 		count.Apart = true
 		r.counts[&count], e.Count = r.counts[e.Count], &count
 	}
 	r.start = r.local("at", Position)
-	return slices.Concat(do(&Let{r.start, start}), in.align(), r.value(withExtent(t, e), target))
+	return slices.Concat(aligned, do(&Let{r.start, start}), in.align(), r.value(withExtent(t, e), target))
 }
 
 // listInBits reads a list whose count has been read.

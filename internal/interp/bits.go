@@ -22,6 +22,13 @@ type bitInput struct {
 // here returns the offset of the byte that holds the next bit.
 func (d *decoder) here() int { return d.pos - min(d.spare, 1) }
 
+// reachData moves to the first bit of text or bytes. Without a prefix, that is on a byte.
+func (d *decoder) reachData(e model.Extent) {
+	if d.inBits && e.PrefixBits() == 0 {
+		d.spare = 0
+	}
+}
+
 func (d *decoder) bitsLeft() uint64 { return 8*uint64(d.left()) + uint64(d.spare) }
 
 // inBlock runs read on bits that start and end on a byte.

@@ -52,6 +52,7 @@ packets:
       - team: {type: u8, max: 2}
       - health: {type: u16, max: 1000}
       - thrust: {type: u8, max: 100}
+  Marked: {from: server, opcode: 9, bits: lsb, fields: [a: bool, mark: {type: ascii, count: 2}]}
   Short: {from: server, opcode: 8, maxSize: 4, fields: [text: ascii]}
 `
 
@@ -100,6 +101,8 @@ func TestAFaultInBitsHasItsFieldAndTheOffsetOfItsFirstBit(t *testing.T) {
 		"04 09 68":                "truncated v.name@1",
 		"04 09 6869 D7 01":        "bad value v.rows@4", // 1 + 3 items
 		"84 50 6869 D4":           "truncated v.rows@4", // 3 items, with 5 bits left
+		"09 01 68":                "truncated mark@2",   // it has no bit in the byte before
+		"09 01 68FF":              "bad value mark@2",
 		"05 0164 02 C9 FF 09":     "bad value in[1].health@5",
 		"05 0164 03 C9 09":        "truncated in@4",
 	})

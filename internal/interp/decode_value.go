@@ -139,6 +139,7 @@ func (d *decoder) data(t model.Type) (data []byte, dataStart int, err *Error) {
 }
 
 func (d *decoder) bytes(t *model.Bytes) (model.Value, *Error) {
+	d.reachData(t.Extent)
 	data, dataStart, err := d.data(t)
 	if err != nil {
 		return nil, err
@@ -149,6 +150,7 @@ func (d *decoder) bytes(t *model.Bytes) (model.Value, *Error) {
 }
 
 func (d *decoder) text(t *model.Text) (model.Value, *Error) {
+	d.reachData(t.Extent)
 	start := d.here()
 	data, dataStart, err := d.data(t)
 	if err != nil {
