@@ -154,5 +154,5 @@ func (m *method) outOfRange(p lower.OutOfRange) string {
 
 // nameTestOf returns the name of the method that reports whether a closed enum takes a value.
 func (g *Output) nameTestOf(e *model.Enum) string {
-	return g.need(e, "IsNamed"+names.Pascal(e.Name), func(p *cs.Printer, name string) { p.NameTest(name, g.Type(e.Name), e) })
+	return g.need(e, "IsNamed"+names.Pascal(e.Name), func(p *cs.Printer, name string) { p.NameTest(name, g.enumName(e), e) })
 }

@@ -13,11 +13,20 @@ func (g *Output) Literal(x *model.Literal) string {
 		v := model.UnpackVersion(x.Value)
 		return cs.Call("new "+g.Support("Version"), v[0], v[1], v[2], v[3])
 	case x.Enum != nil && (x.Member() != nil || !x.Value.IsZero()):
-		return cs.EnumValue(g.Type(x.Enum.Name), x.Enum, x.Value)
+		return cs.EnumValue(g.enumName(x.Enum), x.Enum, x.Value)
 	case x.Hex && !x.Value.Negative() && !x.Value.IsZero():
 		return cs.Hex(x.Value.Bits(), 1)
 	}
 	return x.Value.String()
+}
+
+// enumName is for an expression, in which a member of the codec with the enum's name would hide it.
+func (g *Output) enumName(e *model.Enum) string {
+	name := g.Type(e.Name)
+	if name == "DecodeInto" || namesInSupport()[name] {
+		return "global::" + g.Namespace + "." + name
+	}
+	return name
 }
 
 // contextValue writes a value of a context variable.

@@ -18,7 +18,7 @@ func Lowering(packets []*model.Packet) *lower.Lowering {
 
 // lowering writes out no class in a bits block, since that would have to be made, paid for or tested for null at each member.
 func (t Target) lowering(packets []*model.Packet, first ...lower.Pass) *lower.Lowering {
-	passes := append(first, lower.JoinPlainHeaders, lower.MergeRuns, lower.EndRunsAtFaults)
+	passes := slices.Concat(first, []lower.Pass{lower.JoinPlainHeaders, lower.MergeRuns, lower.EndRunsAtFaults})
 	return lower.New(packets, lower.Target{MaxLength: math.MaxInt32, InlinesInBits: t.IsStruct, Passes: passes})
 }
 

@@ -60,6 +60,9 @@ func New(s *model.Schema, options gen.Options, target Target) (*Output, error) {
 	for _, packet := range g.Packets {
 		g.selected[packet] = true
 	}
+	for _, e := range g.Enums { // which a member must not hide
+		g.memberNames[g.Type(e.Name)] = true
+	}
 	return g, g.checkNames()
 }
 

@@ -33,9 +33,6 @@ func (g *Output) decodeIntoMethod(p *cs.Printer, packet *model.Packet) {
 	name, reuse := g.refillOf(lower.Whole(lower.Decode, packet))
 	if reuse != "" {
 		p.Linef("var reuse = new %s(bytes);", g.reuseType())
-		if packet.Cycle != nil && !g.Target.IsStruct(packet.Record) {
-			p.Line("reuse.Claim(packet);")
-		}
 	}
 	p.Linef("int end = %s;", cs.Call(name, "ref r", 0, g.ByReference(packet.Record, "packet"), frame, context, reuse))
 	if reuse != "" {

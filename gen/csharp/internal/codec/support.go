@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
@@ -13,6 +14,17 @@ import (
 
 //go:embed support
 var support embed.FS
+
+// namesInSupport returns every name that the hand-written part of the codec has.
+var namesInSupport = sync.OnceValue(func() map[string]bool {
+	named := map[string]bool{}
+	files, _ := support.ReadDir("support") // they are embedded
+	for _, file := range files {
+		text, _ := support.ReadFile("support/" + file.Name())
+		addNames(named, string(text))
+	}
+	return named
+})
 
 // Source is a file of hand-written C#, made ready for one output.
 type Source struct {
