@@ -2,7 +2,6 @@ package codec
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/lower"
@@ -15,15 +14,13 @@ func isGrowable(t model.Type) bool {
 	return ok && !list.Array
 }
 
-func (g *Output) hasGrowableLists() bool {
-	return slices.ContainsFunc(g.Records(), func(r *model.Record) bool {
-		return slices.ContainsFunc(r.Members, func(m *model.Member) bool { return holdsGrowable(m.Type) })
-	})
-}
-
-func holdsGrowable(t model.Type) bool {
-	list, ok := t.(*model.List)
-	return ok && (!list.Array || holdsGrowable(list.Item))
+func (g *Output) hasGrowableLists() (has bool) {
+	for _, r := range g.Records() {
+		for _, m := range r.Members {
+			model.WalkType(m.Type, func(t model.Type) { has = has || isGrowable(t) })
+		}
+	}
+	return has
 }
 
 // lengthProperty is for text, bytes or a list.

@@ -21,11 +21,15 @@ const spareRoom = 16
 func hasBits(packet *model.Packet) (has bool) {
 	for r := range gen.Held(packet.Record) {
 		model.Walk(r.Items, func(item model.Item) {
-			_, isBlock := item.(*model.Bits)
-			has = has || isBlock
-			if field, ok := item.(*model.Field); ok {
-				list, isList := field.Type.(*model.List)
-				has = has || isList && list.Packed
+			switch item := item.(type) {
+			case *model.Bits:
+				has = true
+			case *model.Field:
+				model.WalkType(item.Type, func(t model.Type) {
+					list, isList := t.(*model.List)
+					has = has || isList && list.Packed
+				})
+			case *model.Const, *model.Count, *model.Pad, *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Tail:
 			}
 		})
 	}
