@@ -99,7 +99,7 @@ func (m *method) as(x lower.Expr, t lower.Type) string {
 func (g *Output) ContextCondition(c model.Cond) string { return g.conditionIn(c, "context") }
 
 func (g *Output) conditionIn(c model.Cond, context string) string {
-	return (&method{Output: g, context: context}).expr(lower.Condition(c))
+	return (&method{Output: g, Func: &lower.Func{}, context: context}).expr(lower.Condition(c))
 }
 
 func (m *method) term(x lower.Expr) term {
@@ -224,8 +224,8 @@ func (m *method) memberPath(x lower.Expr) (path string, nulls []string) {
 	}
 	owner, nulls := m.memberPath(member.Of)
 	_, isSelf := member.Of.(lower.Self)
-	_, isParameter := member.Of.(*lower.Var)
-	if !isSelf && !isParameter && !m.Target.IsStruct(member.Member.Owner) {
+	parameter, _ := member.Of.(*lower.Var) // those of Diff and Apply are never null, but a captured member may be
+	if !isSelf && !slices.Contains(m.Values, parameter) && !m.Target.IsStruct(member.Member.Owner) {
 		nulls = append(nulls, owner+" == null")
 	}
 	return owner + "." + names.Pascal(member.Member.Name), nulls

@@ -67,3 +67,11 @@ packets:
     fields: [n: u8, mixed: {type: Mixed, optional: true}, points: {list: Point, count: u8, array: false, optional: true}]
   Forgiving: {from: both, frame: sized, opcode: 7, lenient: true, fields: [mixed: Mixed, maybes: {list: Maybe, count: u8, array: false}, text: utf8]}
   Argument: {from: server, frame: sized, opcode: 8, fields: [placed: bool, {if: placed, then: [at: Point]}]}
+  Captured:
+    from: both
+    frame: sized
+    opcode: 9
+    fields:
+      - owned: bool
+      - {if: owned, then: [owner: Owner]}
+      - rows: {list: Row, count: 2, fields: [n: u8, {if: owner.mixed.flags & 1, then: [m: u8]}]}
