@@ -82,23 +82,26 @@ func (l *limits) addType(t model.Type) {
 		if e := model.ExtentOf(t); e != nil && e.Count != nil {
 			l.addType(e.Count.Int)
 		}
-		layout := model.Struct{Record: model.RecordOf(t)}
-		if inner, ok := t.(*model.Struct); ok {
-			layout = *inner
-		}
-		if layout.Record == nil || l.seen[layout] {
-			return
-		}
-		l.seen[layout] = true
-		if nested, ok := t.(*model.Nested); ok {
-			for _, h := range nested.Packet.Headers {
+		switch t := t.(type) {
+		case *model.Struct:
+			l.addLayout(*t)
+		case *model.Nested:
+			for _, h := range t.Packet.Headers {
 				for _, field := range h.Fields {
 					l.addItem(field.Item)
 				}
 			}
+			l.addLayout(model.Struct{Record: t.Packet.Record})
+		case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 		}
-		model.Walk(layout.Items(), l.addItem)
 	})
+}
+
+func (l *limits) addLayout(t model.Struct) {
+	if !l.seen[t] {
+		l.seen[t] = true
+		model.Walk(t.Items(), l.addItem)
+	}
 }
 
 func (l *limits) addItem(item model.Item) {
