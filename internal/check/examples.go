@@ -110,6 +110,8 @@ func (r exampleRun) roundTrip() bool {
 		return r.failf(r.valueNode, "the encoded value does not decode: %v", err)
 	}
 	switch {
+	case r.drifts(written):
+		return r.failf(cmp.Or(r.valueNode, r.bytesNode), "a float is too narrow to tell its steps apart here, so the decoded value encodes differently; use f64, a larger `step` or another value")
 	case r.bytesNode == nil:
 		e.Bytes = written
 	case !model.EqualValues(e.Value, decoded):
@@ -118,6 +120,15 @@ func (r exampleRun) roundTrip() bool {
 		return r.failf(r.bytesNode, "the bytes give this value, but an encoder writes it differently%s: %.48X", firstDifference(e.Bytes, written, spans), written)
 	}
 	return true
+}
+
+// drifts reports whether a coarse float keeps the decoded value from giving the same bytes, as the emitted tests expect of it.
+func (r exampleRun) drifts(written []byte) bool {
+	if !slices.ContainsFunc(r.packet.SteppedFloats(), (*model.Float).IsCoarse) {
+		return false
+	}
+	again, _ := interp.Codec{Schema: r.schema, Context: r.example.Context}.Encode(interp.Message{Packet: r.packet, Value: r.example.Value})
+	return !bytes.Equal(again, written)
 }
 
 // difference describes the first member that two values do not agree on.

@@ -43,7 +43,9 @@ func requireRoundTrips(t *testing.T, s *model.Schema) {
 			require.NoError(t, err, "%s: %X", p.Name, data)
 			again, err := codec.Encode(interp.Message{Packet: p, Value: value})
 			require.NoError(t, err)
-			require.Equal(t, data, again, p.Name)
+			if !sample.IsInexact(p) {
+				require.Equal(t, data, again, p.Name)
+			}
 		}
 	}
 }

@@ -67,3 +67,21 @@ func WithSteps(t Type) *Float {
 	}
 	return nil
 }
+
+// SteppedFloats returns the floats with Steps in a record and in all that it needs, in any order.
+func (r *Record) SteppedFloats() (floats []*Float) {
+	usage := NewUsage()
+	usage.AddRecord(r)
+	for r := range usage.Records {
+		Walk(r.Items, func(item Item) {
+			if field, ok := item.(*Field); ok {
+				WalkType(field.Type, func(t Type) {
+					if float, ok := t.(*Float); ok && float.Steps != nil {
+						floats = append(floats, float)
+					}
+				})
+			}
+		})
+	}
+	return floats
+}

@@ -29,20 +29,9 @@ func OffGrid(r *rand.Rand, p *model.Packet, v *model.StructValue) *model.StructV
 }
 
 // IsInexact reports whether a decoder may give a float that an encoder then alters: a coarse one, or one that is read leniently.
-func IsInexact(p *model.Packet) (inexact bool) {
-	usage := model.NewUsage()
-	usage.AddRecord(p.Record)
-	for r := range usage.Records {
-		model.Walk(r.Items, func(item model.Item) {
-			if field, ok := item.(*model.Field); ok {
-				model.WalkType(field.Type, func(t model.Type) {
-					float, ok := t.(*model.Float)
-					inexact = inexact || ok && float.Steps != nil && (float.IsCoarse() || model.PacketForgives(p))
-				})
-			}
-		})
-	}
-	return inexact
+func IsInexact(p *model.Packet) bool {
+	floats := p.SteppedFloats()
+	return slices.ContainsFunc(floats, (*model.Float).IsCoarse) || len(floats) > 0 && model.PacketForgives(p)
 }
 
 // grids returns the floats with a step as which a slot may be sent.

@@ -58,3 +58,15 @@ func TestAnOwnNameWinsOverAWidth(t *testing.T) {
 	assert.Equal(t, []string{"i5", "u8", "i8 (stored as i6)"}, spelled)
 	assert.True(t, model.ExtentOf(s.Packets[0].Member("d").Type).Count.Apart)
 }
+
+func TestAnExampleMustComeBackFromACoarseFloat(t *testing.T) {
+	check := func(value string) error {
+		_, err := importing(`
+frames: {main: [id: {type: u8, role: opcode}]}
+packets: {P: {from: server, opcode: 1, fields: [a: {type: f32, min: 0.5, max: 16777216, step: 1}], examples: [value: {a: `+value+`}]}}`, nil)
+		return err
+	}
+	require.NoError(t, check("8388610"))
+	// Its step is 8388609.5, for which an f32 has 8388610, and that belongs to the next.
+	assert.ErrorContains(t, check("8388609"), "a float is too narrow to tell its steps apart here")
+}
