@@ -81,18 +81,22 @@ func (s *script) decodeAs(context model.Context, packet *model.Packet, b []byte)
 	s.add("decodeAs", slices.Index(s.schema.Packets, packet), context, fmt.Sprintf(" %X", b), want).also = laterFault(err)
 }
 
+var numberFault = regexp.MustCompile(` does not fit in |^expected 0x`)
+
 var limitFault = regexp.MustCompile(`^[^a ]\S* (is outside|is not at|has no name|has bits with no name) |^the secret does not fit`)
 
 // laterFault accepts what C# may say in place of a number outside its limits: that a later field of the same run is cut off, or a wrong constant.
+// In a bits block, it may name the cut in place of any wrong number.
 func laterFault(err error) func(got string) bool {
 	var first *interp.Error
-	if !errors.As(err, &first) || !limitFault.MatchString(first.Detail) {
+	if !errors.As(err, &first) {
 		return nil
 	}
 	return func(got string) bool {
 		parts := strings.Split(got, "|")
 		offset, _ := strconv.Atoi(parts[len(parts)-1])
-		return len(parts) == 4 && parts[0] != "error TrailingBytes" && parts[1] == ascii(first.Packet) && parts[2] != ascii(first.Path) && offset >= first.Offset
+		excused := limitFault.MatchString(first.Detail) && parts[0] != "error TrailingBytes" || numberFault.MatchString(first.Detail) && parts[0] == "error Truncated"
+		return len(parts) == 4 && excused && parts[1] == ascii(first.Packet) && parts[2] != ascii(first.Path) && offset >= first.Offset
 	}
 }
 

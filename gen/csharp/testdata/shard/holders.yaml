@@ -72,6 +72,5 @@ packets:
     frame: sized
     opcode: 9
     fields:
-      - owned: bool
-      - {if: owned, then: [owner: Owner]}
+      - {size: u8, fields: [owner: {type: Owner, optional: true}]}
       - rows: {list: Row, count: 2, fields: [n: u8, {if: owner.mixed.flags & 1, then: [m: u8]}]}
