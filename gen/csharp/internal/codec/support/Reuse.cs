@@ -97,7 +97,7 @@ namespace Template
             [global::System.ThreadStatic]
             private static ProtoPacket_Claims _spare;
 
-            private object[] _slots = new object[64]; // at most a quarter full
+            private Slot[] _slots = new Slot[64]; // at most a quarter full
             private int[] _filled = new int[16];
             private int _count;
 
@@ -113,7 +113,7 @@ namespace Template
                 const int mostKept = 0x10000;
                 while (_count > 0)
                 {
-                    _slots[_filled[--_count]] = null;
+                    _slots[_filled[--_count]].Held = null;
                 }
 
                 _spare = _filled.Length <= mostKept ? this : null;
@@ -127,32 +127,38 @@ namespace Template
                     Enlarge();
                 }
 
-                object[] slots = _slots;
+                Slot[] slots = _slots;
                 int mask = slots.Length - 1, slot = global::System.Runtime.CompilerServices.RuntimeHelpers.GetHashCode(used) & mask;
-                for (; slots[slot] != null; slot = (slot + 1) & mask)
+                for (; slots[slot].Held != null; slot = (slot + 1) & mask)
                 {
-                    if (slots[slot] == used)
+                    if (slots[slot].Held == used)
                     {
                         return false;
                     }
                 }
 
-                slots[slot] = used;
+                slots[slot].Held = used;
                 _filled[_count++] = slot;
                 return true;
             }
 
             private void Enlarge()
             {
-                object[] slots = _slots;
+                Slot[] slots = _slots;
                 int[] filled = _filled;
-                _slots = new object[2 * slots.Length];
+                _slots = new Slot[2 * slots.Length];
                 _filled = new int[2 * filled.Length];
                 _count = 0;
                 foreach (int slot in filled)
                 {
-                    Add(slots[slot]);
+                    Add(slots[slot].Held);
                 }
+            }
+
+            // An array of objects would check the type of each that is stored.
+            private struct Slot
+            {
+                public object Held;
             }
         }
 
