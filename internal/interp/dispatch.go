@@ -121,7 +121,7 @@ func (h headerBytes) packetSize(header *model.Header, width int) (int, statedLen
 	if err != nil {
 		return 0, length, err
 	}
-	least := max(header.Width.Min, length.end, width) + header.TrailerBytes()
+	least := max(max(header.Width.Min, length.end, width)+header.TrailerBytes(), length.uncounted)
 	if length.isBelow(least) || length.says.Cmp(model.Signed(int64(model.Unbounded-length.uncounted))) > 0 {
 		frame := "header has"
 		if len(header.Trailer) > 0 {

@@ -87,3 +87,14 @@ func TestAContextOutsideItsRangeIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestANegativeLengthCannotBeSkipped(t *testing.T) {
+	c := parse(t, `{pktgen: 1, protocol: short, packets: {Ping: {from: server, opcode: else}},
+  frames: {main: [length: {type: u8, role: length, of: body, offset: 5}, id: {type: u16, stored: varint, role: opcode}]}}`)
+	_, err := c.NextSize(model.FromServer, unhex(t, "03 FFFF03"))
+	var fault *interp.Error
+	if assert.ErrorAs(t, err, &fault) {
+		assert.Equal(t, "bad value length@0", where(t, err))
+		assert.Zero(t, fault.Size, "the packet would end inside its own opcode")
+	}
+}
