@@ -73,6 +73,7 @@ func TestPlainServesARealTimeGame(t *testing.T) {
 			"PlayerChanges.pin: the secret does not fit its type, u16 (stored as u14, max 9999)",
 			"ArenaPlayer { At = ArenaVec3 { X = 1, Y = 255.9, Z = 0 }, Pin = (hidden) }",
 		},
+		"ReusesAPacketOfEachType": {"ArenaChat", "True 2", "UnknownOpcode"},
 		"KeepsToMaxSize": {
 			"waits", "False 3",
 			"Snapshot at offset 0: it takes 4096 bytes, and its maxSize is 1200", "True 0",

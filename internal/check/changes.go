@@ -163,6 +163,7 @@ func (e expansion) member(original *model.Field, when model.Cond) {
 		}
 		member := &model.Member{Decl: decl, Owner: e.record, Index: len(e.record.Members), Type: t, Secret: m.Secret}
 		e.record.Members = append(e.record.Members, member)
+		e.names[decl.Name] = &binding{pos: m.Pos, member: member, carries: true, mayLack: suffix != "Changed" || model.ReadsContext(when)}
 		return &model.Field{Decl: decl, Member: member, Type: t, Lenient: original.Lenient}
 	}
 	flag := func(suffix, doc string) *model.Field {

@@ -9,7 +9,6 @@ namespace Arena
     /// <summary>Joins a server over UDP, feeds a Replica, and acknowledges each world that it takes.</summary>
     public sealed class Connection : IDisposable
     {
-        const byte ChallengeOpcode = 3;
         const int RetryMicroseconds = 100_000;
 
         readonly Socket socket;
@@ -18,7 +17,7 @@ namespace Arena
         readonly Stopwatch sinceWorld = Stopwatch.StartNew();
         readonly byte[] incoming = new byte[1500]; // over the schema's maxSize, so that a datagram which is cut to fit is refused
         readonly ArrayBufferWriter<byte> outgoing = new ArrayBufferWriter<byte>();
-        readonly ArenaChallenge challenge = new ArenaChallenge();
+        readonly ArenaPacketCodec.Decoder decoder = new ArenaPacketCodec.Decoder();
         readonly ArenaHello hello = new ArenaHello();
         readonly ArenaAck ack = new ArenaAck();
 
@@ -43,10 +42,11 @@ namespace Arena
                 return Outcome.Ignored;
             }
             // An error, such as a closed port, gives no bytes and is one more lost datagram.
-            ReadOnlySpan<byte> packet = incoming.AsSpan(0, socket.Receive(incoming, SocketFlags.None, out _));
-            if (!packet.IsEmpty && packet[0] == ChallengeOpcode)
+            IArenaPacket packet = Decode(incoming.AsSpan(0, socket.Receive(incoming, SocketFlags.None, out _)));
+            if (packet is ArenaChallenge challenge)
             {
-                TakeToken(packet);
+                hello.Token = ack.Token = challenge.Token;
+                AskToJoin();
                 return Outcome.Ignored;
             }
             Outcome outcome = replica.Receive(packet);
@@ -61,17 +61,16 @@ namespace Arena
 
         public void Dispose() => socket.Dispose();
 
-        void TakeToken(ReadOnlySpan<byte> packet)
+        // A bad datagram gives null.
+        IArenaPacket Decode(ReadOnlySpan<byte> datagram)
         {
             try
             {
-                ArenaPacketCodec.DecodeInto(packet, challenge);
-                hello.Token = ack.Token = challenge.Token;
-                AskToJoin();
+                return decoder.Decode(ArenaPacketSender.Server, datagram);
             }
             catch (ArenaPacketException)
             {
-                // The server sends another if the token is still wrong.
+                return null;
             }
         }
 

@@ -15,12 +15,10 @@ namespace Arena
     /// <summary>The client's copy of the server's world. It knows no transport, and a good packet leaves no garbage.</summary>
     public sealed class Replica
     {
-        const byte SnapshotOpcode = 1, DeltaOpcode = 2;
         const int Kept = 32; // as on the server. It divides 65536, so a tick keeps its place when it wraps
         const int MaxPlayers = 64;
 
         readonly ArenaSnapshot[] history = new ArenaSnapshot[Kept];
-        readonly ArenaDelta delta = new ArenaDelta { Players = new List<ArenaPlayerChanges>(MaxPlayers) };
         readonly ArrayBufferWriter<byte> encoded = new ArrayBufferWriter<byte>(1200);
 
         // The next world is built here, so that a bad packet spoils nothing.
@@ -38,38 +36,39 @@ namespace Arena
         /// <summary>The newest world, or null. Its memory is used again, so copy what you keep.</summary>
         public ArenaSnapshot World { get; private set; }
 
-        /// <summary>Takes a packet. After a Snapshot or a Delta, acknowledge World.Tick.</summary>
-        public Outcome Receive(ReadOnlySpan<byte> packet)
+        /// <summary>Takes a packet, and keeps no part of it. After a Snapshot or a Delta, acknowledge World.Tick.</summary>
+        public Outcome Receive(IArenaPacket packet)
         {
             try
             {
-                return packet.IsEmpty ? Outcome.Ignored : packet[0] switch
+                return packet switch
                 {
-                    SnapshotOpcode => ReceiveSnapshot(packet),
-                    DeltaOpcode => ReceiveDelta(packet),
+                    ArenaSnapshot snapshot => ReceiveSnapshot(snapshot),
+                    ArenaDelta delta => ReceiveDelta(delta),
                     _ => Outcome.Ignored,
                 };
             }
             catch (ArenaPacketException)
             {
-                return Outcome.Ignored;
+                return Outcome.Ignored; // a difference leads out of range
             }
         }
 
-        Outcome ReceiveSnapshot(ReadOnlySpan<byte> packet)
+        Outcome ReceiveSnapshot(ArenaSnapshot snapshot)
         {
-            ArenaPacketCodec.DecodeInto(packet, next);
-            if (!IsNew(next.Tick))
+            if (!IsNew(snapshot.Tick))
             {
                 return Outcome.Ignored;
             }
+            next.Tick = snapshot.Tick;
+            next.Players.Clear();
+            next.Players.AddRange(snapshot.Players);
             KeepNext();
             return Outcome.Snapshot;
         }
 
-        Outcome ReceiveDelta(ReadOnlySpan<byte> packet)
+        Outcome ReceiveDelta(ArenaDelta delta)
         {
-            ArenaPacketCodec.DecodeInto(packet, delta);
             ArenaSnapshot baseline = history[delta.Baseline % Kept];
             if (!IsNew(delta.Tick) || baseline.Tick != delta.Baseline)
             {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"reflect"
 	"slices"
+	"strings"
 	"testing/iotest"
 
 	"github.com/pktgen/pktgen/internal/interp"
@@ -84,6 +85,9 @@ func (c Codec) follow(from model.Direction, stream []byte, source io.Reader) err
 		c.oneFaultIn = nil // the packet may now end elsewhere
 		if err := c.compare(call, got, err, want, wantErr); err != nil {
 			return err
+		}
+		if wantErr != nil && strings.Contains(readErr.Error(), "goes on past its maxSize") && !skipped.Call(nil)[0].Bool() {
+			return nil // the reader has not waited to see where it ends
 		}
 		if skipped.Call(nil)[0].Bool() != (wantErr != nil) {
 			return differs("Skipped after "+call, wantErr == nil, wantErr)

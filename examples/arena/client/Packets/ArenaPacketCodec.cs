@@ -64,6 +64,43 @@ namespace Arena
             return size >= 0 || Marks.Wait(marks, r.Fault, out size);
         }
 
+        /// <summary>Reads packets into objects that it reuses, one of each type. It is for one thread.</summary>
+        public sealed class Decoder
+        {
+            private ArenaSnapshot _packet0;
+            private ArenaDelta _packet1;
+            private ArenaChallenge _packet2;
+            private ArenaHello _packet3;
+            private ArenaAck _packet4;
+
+            /// <summary>Reads one whole packet, which its header identifies. That is valid until the next call.</summary>
+            public IArenaPacket Decode(ArenaPacketSender sender, ReadOnlySpan<byte> bytes)
+            {
+                var r = new Reader(bytes);
+                Header header = Find(ref r, sender);
+                switch (header)
+                {
+                    case Header.Snapshot:
+                        DecodeInto(bytes, _packet0 ??= new ArenaSnapshot());
+                        return _packet0;
+                    case Header.Delta:
+                        DecodeInto(bytes, _packet1 ??= new ArenaDelta());
+                        return _packet1;
+                    case Header.Challenge:
+                        DecodeInto(bytes, _packet2 ??= new ArenaChallenge());
+                        return _packet2;
+                    case Header.Hello:
+                        DecodeInto(bytes, _packet3 ??= new ArenaHello());
+                        return _packet3;
+                    case Header.Ack:
+                        DecodeInto(bytes, _packet4 ??= new ArenaAck());
+                        return _packet4;
+                    default:
+                        throw r.NotFound(header);
+                }
+            }
+        }
+
         /// <summary>Returns the whole packet, with its header.</summary>
         public static byte[] Encode(ArenaSnapshot packet)
         {

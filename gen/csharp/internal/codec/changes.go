@@ -9,7 +9,7 @@ import (
 )
 
 // Diff and Apply are extension methods of the codec, so that the compiler refuses a Diff of a struct that is only a copy, such as
-// the item of a List<T>. C# 5 has no extension that takes a ref, so there the types have methods that call the codec's.
+// the item of a List<T>. C# 5 has no extension that takes a ref, so there changes are classes.
 
 const (
 	diffDoc = "Becomes the changes that turn from into to. It compares them as the wire would carry them, " +
@@ -19,10 +19,7 @@ const (
 )
 
 func (g *Output) changesMethods(p *cs.Printer) {
-	this := "this "
-	if g.Target == RunUO {
-		this = ""
-	}
+	const this = "this "
 	for _, r := range g.Structs {
 		if r.Changes != nil {
 			diff, apply := g.changesParameters(r.Changes.Of)
@@ -44,12 +41,14 @@ func (g *Output) changesMethod(p *cs.Printer, mode lower.Mode, r *model.Record, 
 	p.Open("public static void %s", signature)
 	if !g.Target.IsStruct(r) {
 		refuseNullArgument(p, m.self)
-		for _, value := range m.Values {
-			if mode == lower.Patch {
-				refuseNullArgument(p, m.vars[value])
-			} else {
-				p.Linef("%[1]s = %[1]s ?? new %[2]s();", m.vars[value], m.typeName(value.Of))
-			}
+	}
+	for _, value := range m.Values {
+		switch {
+		case g.Target.IsStruct(r.Changes.Of):
+		case mode == lower.Patch:
+			refuseNullArgument(p, m.vars[value])
+		default:
+			p.Linef("%[1]s = %[1]s ?? new %[2]s();", m.vars[value], m.typeName(value.Of))
 		}
 	}
 	m.ops(m.Body)
@@ -84,21 +83,10 @@ func (m *method) ensure(x lower.Expr) {
 	}
 }
 
-// changesMembers prints the methods that Diff and Apply need in a record's own type.
+// changesMembers prints the method that Apply needs in a record's own type.
 func (g *Output) changesMembers(p *cs.Printer, r *model.Record) {
 	if g.isCopiedByApply(r) {
 		p.Gap()
 		p.Linef("internal %[1]s %[2]s() { return (%[1]s)base.MemberwiseClone(); }", g.Type(r.Name), shallowCopy)
 	}
-	if r.Changes == nil || g.Target != RunUO {
-		return
-	}
-	forward := func(name, doc, parameters, arguments string) {
-		p.Gap()
-		p.Doc(doc)
-		p.Linef("public void %[1]s(%[2]s) { global::%[3]s.%[4]s.%[1]s(%[5]s); }", name, parameters, g.Namespace, g.Support("Codec"), arguments)
-	}
-	diff, apply := g.changesParameters(r.Changes.Of)
-	forward("Diff", diffDoc, diff, g.ByReference(r, "this")+", from, to")
-	forward("Apply", applyDoc, apply, "this, "+g.ByReference(r.Changes.Of, "target"))
 }

@@ -27,6 +27,7 @@ func (g *Output) CodecFile() gen.File {
 	if g.Target == Plain {
 		g.encodeAny(p)
 		g.sizeMethods(p)
+		g.decoderClass(p)
 	}
 	for _, packet := range g.Packets {
 		g.encodeMethods(p, packet)

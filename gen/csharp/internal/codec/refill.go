@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
@@ -88,4 +89,39 @@ func (g *Output) isOrHoldsReference(t model.Type) bool {
 		return !g.Target.IsStruct(r) || g.holdsReferences(r)
 	}
 	return model.ExtentOf(t) != nil
+}
+
+// decoderClass prints DecodeInto for a caller that does not know which packet it has.
+func (g *Output) decoderClass(p *cs.Printer) {
+	parameter, served := g.optionalContext(len(g.Schema.Context) > 0)
+	p.Gap()
+	p.Doc("Reads packets into objects that it reuses, one of each type. It is for one thread.")
+	p.Open("public sealed class Decoder")
+	defer p.Close()
+	for i, packet := range g.Packets {
+		p.Linef("private %s _packet%d;", g.Type(packet.Name), i)
+	}
+	p.Gap()
+	p.Doc("Reads one whole packet, which its header identifies. That is valid until the next call.")
+	p.Open("public %s Decode(%s sender, %s bytes%s)", g.Interface(), g.Support("Sender"), g.Target.inputType(), parameter)
+	defer p.Close()
+	if g.limitsContext() { // also for a packet that takes no context
+		p.Line(served + ";")
+	}
+	p.Linef("var r = new %s(bytes);", g.ReaderType())
+	p.Linef("Header header = %s;", cs.Call("Find", "ref r", "sender", g.DispatchContext(served)))
+	p.Open("switch (header)")
+	defer p.Close()
+	for i, packet := range g.Packets {
+		for _, h := range packet.Headers {
+			p.Linef("case %s:", HeaderName(h))
+		}
+		_, context := g.requiredContext(g.NeedsContext(packet))
+		p.Indented(func() {
+			p.Line(cs.Call("DecodeInto", "bytes", fmt.Sprintf("_packet%d ??= new %s()", i, g.Type(packet.Name)), context) + ";")
+			p.Linef("return _packet%d;", i)
+		})
+	}
+	p.Line("default:")
+	p.Indented(func() { p.Line("throw r.NotFound(header);") })
 }

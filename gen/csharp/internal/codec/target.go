@@ -15,8 +15,11 @@ const (
 // hasSpans reports whether bytes are spans, and not arrays.
 func (t Target) hasSpans() bool { return t != RunUO }
 
-// IsStruct reports whether a record is a struct, and not a class.
-func (t Target) IsStruct(r *model.Record) bool { return r.ValueType || t == ModernUO }
+// IsStruct reports whether a record is a struct, and not a class. Changes never are in C# 5,
+// which would let Diff change a copy of a list's item in silence.
+func (t Target) IsStruct(r *model.Record) bool {
+	return t == ModernUO || r.ValueType && (t != RunUO || r.Changes == nil)
+}
 
 func (t Target) inputType() string {
 	if t.hasSpans() {

@@ -105,6 +105,23 @@ internal static class Match
         Console.WriteLine(player);
     }
 
+    public static void ReusesAPacketOfEachType()
+    {
+        var decoder = new ArenaPacketCodec.Decoder();
+        IArenaPacket Decode(IArenaPacket sent) => decoder.Decode(ArenaPacketSender.Server, ArenaPacketCodec.Encode(sent));
+        IArenaPacket first = Decode(new ArenaSnapshot { Players = Players(3, 0) });
+        Console.WriteLine(Decode(new ArenaChat()).GetType().Name);
+        Console.WriteLine($"{first == Decode(new ArenaSnapshot { Players = Players(2, 0) })} {((ArenaSnapshot)first).Players.Count}");
+        try
+        {
+            decoder.Decode(ArenaPacketSender.Server, new byte[] { 0xEE, 0, 4, 0xEE });
+        }
+        catch (ArenaPacketException e)
+        {
+            Console.WriteLine(e.Kind);
+        }
+    }
+
     public static void KeepsToMaxSize()
     {
         var reader = new ArenaPacketReader(ArenaPacketSender.Server);

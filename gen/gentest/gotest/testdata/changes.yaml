@@ -53,7 +53,7 @@ structs:
 packets:
   Numbers: {from: server, opcode: 1, bits: lsb, fields: [edges: {changes: Edges}, grids: {changes: Grids}]}
   Ships: {from: server, opcode: 2, bits: msb, fields: [ships: {list: {changes: Ship}, count: u3}]}
-  All: {from: server, opcode: 3, bits: lsb, fields: [fleet: {changes: Fleet}]}
+  All: {from: server, opcode: 3, bits: lsb, fields: [fleet: {changes: Fleet}, {if: fleet.leadChanged, then: [why: u3]}]}
   Tight:
     from: server
     opcode: 4

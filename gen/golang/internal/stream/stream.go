@@ -155,13 +155,14 @@ func readPacket(pkg *gopkg.Package, side model.Direction, cutter *binary.Cutter)
 	)}
 }
 
-// refuseLarge passes over a packet whose header says more than its maxSize, so that the reader does not wait for it.
+// refuseLarge keeps a reader from waiting for more of a packet than its maxSize.
 func refuseLarge(pkg *gopkg.Package, side model.Direction) jen.Code {
+	source, size := spell.Ident("r").Dot("source"), spell.Ident("size")
 	var cases []jen.Code
 	for _, p := range pkg.SentBy(side) {
 		if p.MaxSize > 0 {
-			cases = append(cases, jen.Case(jen.Id("id").Op("==").Add(api.PacketID(p)).Op("&&").Id("size").Op(">").Lit(p.MaxSize)).Block(
-				jen.Return(jen.Nil(), jen.Id("r").Dot("source").Dot("pastMaxSize").Call(jen.Lit(p.Name), jen.Id("size"), jen.Lit(p.MaxSize))),
+			cases = append(cases, jen.Case(jen.Id("id").Op("==").Add(api.PacketID(p)).Op("&&").Add(source().Dot("exceeds").Call(size(), jen.Lit(p.MaxSize)))).Block(
+				jen.Return(jen.Nil(), source().Dot("pastMaxSize").Call(jen.Lit(p.Name), size(), jen.Lit(p.MaxSize))),
 			))
 		}
 	}

@@ -67,7 +67,16 @@ func tooLarge(size, limit int) error {
 	return &PacketError{Kind: ErrBadValue, Detail: fmt.Sprintf("it takes %d bytes, and the reader's MaxPacketSize is %d", size, limit)}
 }
 
+// exceeds reports whether the packet that starts the unread bytes is known to be longer than most.
+func (s *packetSource) exceeds(size, most int) bool {
+	return size > most || size == sizePending && len(s.unread()) >= most
+}
+
+// pastMaxSize refuses such a packet, and passes over it if its size is known.
 func (s *packetSource) pastMaxSize(packet string, size, most int) error {
+	if size == sizePending {
+		return &PacketError{Kind: ErrBadValue, Packet: packet, Detail: fmt.Sprintf("it goes on past its maxSize, %d", most)}
+	}
 	return s.passOver(size, &PacketError{Kind: ErrBadValue, Packet: packet, Detail: fmt.Sprintf("it takes %d bytes, and its maxSize is %d", size, most)})
 }
 

@@ -32,11 +32,19 @@ void CountGarbage(IPEndPoint server)
 // Takes each line of hex as a packet, and answers with the outcome, the bytes allocated and the world.
 void AnswerLines()
 {
+    var decoder = new ArenaPacketCodec.Decoder();
     while (Console.ReadLine() is string line)
     {
         byte[] packet = Convert.FromHexString(line);
         long before = GC.GetAllocatedBytesForCurrentThread();
-        Outcome outcome = replica.Receive(packet);
+        Outcome outcome = Outcome.Ignored;
+        try
+        {
+            outcome = replica.Receive(decoder.Decode(ArenaPacketSender.Server, packet));
+        }
+        catch (ArenaPacketException)
+        {
+        }
         long allocated = GC.GetAllocatedBytesForCurrentThread() - before;
         string world = replica.World == null ? "00" : Convert.ToHexString(ArenaPacketCodec.Encode(replica.World));
         Console.Write($"{outcome} {allocated} {world}\n");

@@ -114,3 +114,11 @@ func TestAReaderDoesNotWaitForAPacketPastItsMaxSize(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, &Small{Data: []byte{42}}, got)
 }
+
+func TestAReaderKeepsNoMoreOfAPacketWithNoLengthThanItsMaxSize(t *testing.T) {
+	r := NewServerReader(iotest.OneByteReader(bytes.NewReader(append([]byte{4}, bytes.Repeat([]byte("a"), 100)...))))
+	_, err := r.Read()
+	assertFault(t, err, ErrBadValue, "", 0)
+	assert.False(t, r.Skipped())
+	assert.Len(t, r.Buffered(), 10)
+}

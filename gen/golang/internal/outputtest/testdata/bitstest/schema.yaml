@@ -31,3 +31,4 @@ packets:
   Delta: {from: server, frame: bare, opcode: 2, bits: msb, fields: [player: {changes: Player}]}
   Notes: {from: server, frame: bare, opcode: 3, bits: lsb, fields: [notes: {list: Note, count: u21}]}
   Small: {from: server, frame: sized, opcode: 1, maxSize: 10, fields: [data: {type: bytes, until: end}]}
+  Chat: {from: server, frame: bare, opcode: 4, maxSize: 10, fields: [text: utf8]}
