@@ -7,6 +7,9 @@ frames:
   summed:
     fields: [start: {type: u8, const: 0x7E}, id: {type: u8, role: opcode}]
     trailer: [sum: {type: u32, checksum: crc32c}]
+  zipped:
+    fields: [start: {type: u8, const: 0x7B}, id: {type: u8, role: opcode}]
+    trailer: [sum: {type: u32, checksum: crc32}]
   added:
     fields: [start: {type: u8, const: 0x7F}, id: {type: u8, role: opcode}]
     trailer: [sum: {type: u8, checksum: sum8}]
@@ -25,3 +28,4 @@ packets:
       - {if: kind, then: [name: ascii]}
   Capped: {from: both, frame: main, opcode: 3, fields: [data: {type: bytes, count: {type: u16, max: 8}}]}
   Summed: {from: both, frame: summed, opcode: 1, salt: "35", fields: [level: u16]}
+  Zipped: {from: both, frame: zipped, opcode: 1, fields: [level: u16]}

@@ -131,7 +131,7 @@ func (m *method) term(x lower.Expr) term {
 	case lower.Not:
 		return own("!" + cs.Grouped(m.expr(x.X)))
 	case lower.Convert:
-		return m.convert(x)
+		return m.convert(m.term(x.X), x)
 	case lower.Apply:
 		return m.apply(x)
 	case lower.Left:
@@ -184,8 +184,8 @@ func (m *method) left() term {
 	return term{"end - at", "-", "int"}
 }
 
-func (m *method) convert(x lower.Convert) term {
-	from, to := m.term(x.X), m.typeName(x.To)
+func (m *method) convert(from term, x lower.Convert) term {
+	to := m.typeName(x.To)
 	if _, rounds := x.To.Model.(*model.Float); rounds { // without a cast, C# may keep more digits
 		return term{text: cs.Cast(to, from.text), typeName: to}
 	}
@@ -289,25 +289,31 @@ func (m *method) binary(x lower.Binary) term {
 		if operands.Kind != lower.IsInteger {
 			return m.term(y)
 		}
-		if conversion, ok := y.(lower.Convert); ok {
-			switch from := m.term(conversion.X); {
-			case result == "int" && widens(from.typeName, m.typeName(operands)):
-				return from
-			case x.Op == "|" && result == "ulong" && from.typeName == "int": // or the compiler warns of its sign
-				return from.cast("uint").cast(result)
-			}
+		conversion, converts := y.(lower.Convert)
+		if converts {
+			y = conversion.X
 		}
-		if value := m.term(y); value.typeName == result {
+		value := m.term(y) // just once, or each level of an expression would double the work
+		switch {
+		case !converts:
+		case result == "int" && widens(value.typeName, m.typeName(operands)):
+			return value
+		case x.Op == "|" && result == "ulong" && value.typeName == "int": // or the compiler warns of its sign
+			return value.cast("uint").cast(result)
+		default:
+			value = m.convert(value, conversion)
+		}
+		if value.typeName == result {
 			return value
 		}
-		return m.term(y).cast(m.typeName(operands))
+		return value.cast(m.typeName(operands))
 	}
-	right := m.term(x.Y)
-	if !isNumber {
-		right = side(x.Y)
+	right := side
+	if isNumber {
+		right = m.term
 	}
 	if x.Type() == lower.Bool {
-		return side(x.X).join(x.Op, right, "bool")
+		return side(x.X).join(x.Op, right(x.Y), "bool")
 	}
-	return side(x.X).join(x.Op, right, result)
+	return side(x.X).join(x.Op, right(x.Y), result)
 }
