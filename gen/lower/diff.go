@@ -105,6 +105,9 @@ func (s scope) stepsOf(t *model.Float, role string, value, otherwise, unless Exp
 }
 
 func (d differ) steps(change *model.Change, t *model.Float) []Op {
+	if t.ClampsZero() {
+		d.all = join("||", d.all, Binary{"==", d.from, Float{0, t}})
+	}
 	first, before := d.stepsOf(t, "before", d.from, noBefore, d.all)
 	second, after := d.stepsOf(t, "after", d.to, noAfter, nil)
 	value := d.scope.member(change.Value)

@@ -9,6 +9,9 @@ package model
 // unless the float IsCoarse and the receiver would find another integer for the first. In a list's struct, a float is
 // compared and stored as it is if branches send it in different ways, and a zero that a branch may leave out stays zero.
 //
+// A float that ClampsZero is sent whole if it was 0 and no longer is. The first value may be a new one that was never
+// sent, and its receiver then holds 0 and not the limit.
+//
 // Apply(p) gives p each new value, and then clears the members that p's own conditions leave out. It refuses a near
 // difference from or to a value outside the limits, and a result for which a switch outside lists has no case. Then p is as it was.
 // No member holds a tree. Neither method lets two values share memory.

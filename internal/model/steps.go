@@ -52,6 +52,9 @@ func (t *Float) Dequantize(n int64) FloatValue {
 	return t.Value(f)
 }
 
+// ClampsZero reports whether an encoder sends a limit in place of 0.
+func (t *Float) ClampsZero() bool { return t.Steps.Clamp && !t.Takes(0) }
+
 // IsCoarse reports whether the float may be too narrow to tell all its steps apart. Otherwise
 // each integer that is decoded is encoded as the same again.
 func (t *Float) IsCoarse() bool {

@@ -39,6 +39,9 @@ func diff(changes *model.Record, from, to *model.StructValue, whole bool) *model
 			}
 			continue
 		}
+		if float := model.WithSteps(c.Type); float != nil && float.ClampsZero() && before != after {
+			whole = whole || float.Float64(before.(model.FloatValue)) == 0
+		}
 		if !whole && model.EqualValues(quantized.of(c.Type, before), quantized.of(c.Type, after)) {
 			continue
 		}

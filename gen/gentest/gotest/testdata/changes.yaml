@@ -24,6 +24,7 @@ structs:
       - halves: {type: f32, min: 0.5, max: 16777216, step: 1, near: 4}
       - wide: {type: f64, stored: i64, step: 0.5, near: 62}
       - offZero: {type: f64, min: -0.25, max: 3, step: 1, near: 2}
+      - farFromZero: {type: f32, min: 100, max: 200, step: 1, clamp: true, near: 4}
       - plain: f32
   Berth: {fields: [number: {type: u8, min: 1, max: 8, near: 2}, team: Team, lit: bool, {if: lit, then: [lamps: {type: u8, min: 2, near: 3}, hue: u4]}]}
   Sail: {fields: [reefed: bool, {if: reefed, then: [area: {type: f32, min: 0, max: 50, step: 0.5, near: 4}]}]}

@@ -122,3 +122,15 @@ func TestAReaderKeepsNoMoreOfAPacketWithNoLengthThanItsMaxSize(t *testing.T) {
 	assert.False(t, r.Skipped())
 	assert.Len(t, r.Buffered(), 10)
 }
+
+// Nothing was ever sent for a new value, so its receiver holds 0, and not the limit to which 0 is clamped.
+func TestChangesFromZerosSendAValueAtAClamp(t *testing.T) {
+	var changes LensChanges
+	changes.Diff(&Lens{}, &Lens{Zoom: 100})
+	var received Lens
+	require.NoError(t, changes.Apply(&received))
+	assert.Equal(t, Lens{Zoom: 100}, received)
+
+	changes.Diff(&Lens{Zoom: 300}, &Lens{Zoom: 400})
+	assert.Zero(t, changes)
+}

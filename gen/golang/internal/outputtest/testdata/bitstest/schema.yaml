@@ -12,6 +12,7 @@ structs:
   Vec3: {fields: [x: Metres, y: Metres, z: Metres]}
   Player: {fields: [at: Vec3, health: {type: u8, max: 100, near: 4}, items: {list: u5, count: u3}]}
   Note: {fields: [urgent: bool, {if: urgent, then: [level: u3]}]}
+  Lens: {fields: [zoom: {type: f32, min: 100, max: 200, step: 1, clamp: true, near: 4}]}
 packets:
   Ship:
     from: server
@@ -32,3 +33,4 @@ packets:
   Notes: {from: server, frame: bare, opcode: 3, bits: lsb, fields: [notes: {list: Note, count: u21}]}
   Small: {from: server, frame: sized, opcode: 1, maxSize: 10, fields: [data: {type: bytes, until: end}]}
   Chat: {from: server, frame: bare, opcode: 4, maxSize: 10, fields: [text: utf8]}
+  Look: {from: server, frame: bare, opcode: 5, bits: lsb, fields: [lens: {changes: Lens}]}
