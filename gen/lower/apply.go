@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
@@ -66,7 +65,7 @@ func (a applier) addDifference(t model.Type, next *Var, by Expr) []Op {
 	sum := a.local("sum", Int64)
 	if float, ok := t.(*model.Float); ok {
 		ops, number := a.quantize(float, a.value)
-		limits := fmt.Sprint(float.SpellLimit(*float.Min), " to ", float.SpellLimit(*float.Max))
+		limits := float.SpellLimits()
 		ops = append(ops, &Let{sum, Binary{"+", number, by}})
 		return append(refuse(limits, opposite(sendable(float, a.value)), outside(sum, model.I64.Range(), float.Steps.Allowed), ops...), dequantize(float, next, sum, false)...)
 	}

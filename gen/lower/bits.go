@@ -98,6 +98,14 @@ func withExtent(t model.Type, e model.Extent) model.Type {
 	return &model.Bytes{Extent: e}
 }
 
+// withoutCount returns text or bytes as they are once their count has been dealt with.
+func withoutCount(t model.Type) model.Type {
+	if !model.ExtentOf(t).IsCounted() {
+		return t
+	}
+	return withExtent(t, model.Extent{Kind: model.ToEnd})
+}
+
 func wide(n int) Const { return constant(model.Signed(int64(n)), Int64) }
 
 // bytesFor returns the bytes that hold some bits.

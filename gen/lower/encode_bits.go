@@ -128,11 +128,7 @@ func (w writer) valueSteps(t model.Type, value Expr) []outStep {
 		}
 		return []outStep{step}
 	case *model.Text, *model.Bytes:
-		uncounted := t
-		if model.ExtentOf(t).IsCounted() {
-			uncounted = withExtent(t, model.Extent{Kind: model.ToEnd})
-		}
-		return append(w.countSteps(t, value), wholeBytes(func() []Op { return w.value(uncounted, value) }))
+		return append(w.countSteps(t, value), wholeBytes(func() []Op { return w.value(withoutCount(t), value) }))
 	case *model.List:
 		return append(w.countSteps(t, value), outStep{other: func(out *bitOutput) []Op { return w.listInBits(out, t, value) }})
 	case *model.Struct:

@@ -57,11 +57,7 @@ func (m measurer) valueInBits(t model.Type, value Expr) (ops []Op) {
 	}
 	switch t := t.(type) {
 	case *model.Text, *model.Bytes:
-		uncounted := t
-		if model.ExtentOf(t).IsCounted() {
-			uncounted = withExtent(t, model.Extent{Kind: model.ToEnd})
-		}
-		return append(ops, m.onByte(func(m measurer) sum { return m.value(uncounted, value) })...)
+		return append(ops, m.onByte(func(m measurer) sum { return m.value(withoutCount(t), value) })...)
 	case *model.List:
 		if bits, isFixed := fixedBits(t.Item); isFixed {
 			return append(ops, grow(m.into, times(lengthOf(value), bits))...)

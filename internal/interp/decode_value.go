@@ -92,7 +92,7 @@ func (d *decoder) fromSteps(t *model.Float, n model.Num, start int) (model.Value
 	case bool(d.lenient):
 		d.forgive(outsideLimits)
 	default:
-		return nil, d.fail(BadValue, start, "%s is outside %s", AppendValue(nil, t, value), floatLimits(t))
+		return nil, d.fail(BadValue, start, "%s is outside %s", AppendValue(nil, t, value), t.SpellLimits())
 	}
 	return value, nil
 }

@@ -68,7 +68,7 @@ func (p *place) quantize(t *model.Float, v model.FloatValue, exceed bool) (uint6
 	}
 	n, ok := t.Quantize(t.Float64(v))
 	if !ok {
-		return 0, p.refuse("%s is outside %s", AppendValue(nil, t, v), floatLimits(t))
+		return 0, p.refuse("%s is outside %s", AppendValue(nil, t, v), t.SpellLimits())
 	}
 	return uint64(n), nil
 }

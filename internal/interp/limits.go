@@ -32,10 +32,6 @@ func pastLimits(t model.Type, v model.Value) string {
 	return ""
 }
 
-func floatLimits(t *model.Float) string {
-	return fmt.Sprintf("%s to %s", AppendValue(nil, t, t.Value(*t.Min)), AppendValue(nil, t, t.Value(*t.Max)))
-}
-
 // unforgiven is pastLimits, unless this reading is lenient.
 func (l *leniency) unforgiven(t model.Type, v model.Value) string {
 	fault := pastLimits(t, v)

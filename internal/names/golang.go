@@ -86,15 +86,13 @@ var (
 		"Packet", "PacketError", "Decoder", "DecodeServer", "DecodeClient", "ServerPacketSize", "ClientPacketSize",
 		"ErrTruncated", "ErrUnknownOpcode", "ErrBadValue", "ErrTrailingBytes",
 	}
-	goContextNames  = []string{"Codec", "DefaultCodec"}
-	goVersionNames  = []string{"PeerVersion", "ParsePeerVersion"}
-	goGUIDNames     = []string{"GUID", "ParseGUID"}
-	goPacketMethods = []string{"AppendBinary", "MarshalBinary", "UnmarshalBinary", "EncodedSize"}
-	goCodecMethods  = []string{"DecodeServer", "DecodeClient", "ServerPacketSize", "ClientPacketSize", "NewDecoder"}
+	goContextNames   = []string{"Codec", "DefaultCodec"}
+	goVersionNames   = []string{"PeerVersion", "ParsePeerVersion"}
+	goGUIDNames      = []string{"GUID", "ParseGUID"}
+	goPacketMethods  = []string{"AppendBinary", "MarshalBinary", "UnmarshalBinary", "EncodedSize"}
+	goChangesMethods = []string{"Diff", "Apply"}
+	goCodecMethods   = []string{"DecodeServer", "DecodeClient", "ServerPacketSize", "ClientPacketSize", "NewDecoder"}
 )
-
-// ChangesMethods are those of a struct that holds changes, in every target.
-var ChangesMethods = []string{"Diff", "Apply"}
 
 // GoPackageScope is the scope of a generated package's own declarations.
 const GoPackageScope = "Go"
@@ -133,7 +131,7 @@ func GoClaims(s *model.Schema) []Claim {
 			chosen(GoPackageScope, GoConstructor(r), "the constructor of "+what, r.Decl)
 		}
 		if r.Changes != nil {
-			fixed(GoTypeScope(r), "a generated method", ChangesMethods)
+			fixed(GoTypeScope(r), "a generated method", goChangesMethods)
 		}
 		for _, m := range r.Members {
 			chosen(GoTypeScope(r), GoField(m), "field", m.Decl)

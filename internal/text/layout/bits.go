@@ -9,8 +9,8 @@ import (
 // bitSuffix follows a byte's offset, and says how many bits of that byte come first.
 func bitSuffix(bit int) string { return fmt.Sprint(":", bit) }
 
-// BitOffset spells the place of a bit.
-func BitOffset(offset, bit int) string { return fmt.Sprint(offset) + bitSuffix(bit) }
+// bitOffset spells the place of a bit.
+func bitOffset(offset, bit int) string { return fmt.Sprint(offset) + bitSuffix(bit) }
 
 // BitColumn is what follows a byte's offset in a dump, for a number in a bits block. Such columns line up.
 func BitColumn(bit, width int) string {

@@ -42,7 +42,7 @@ func (r Row) OffsetText() string {
 	}
 	text := strconv.Itoa(r.Offset.Min)
 	if r.InBits {
-		text = BitOffset(r.Offset.Min, r.Bit)
+		text = bitOffset(r.Offset.Min, r.Bit)
 	}
 	if r.Shifts() {
 		text += "+"

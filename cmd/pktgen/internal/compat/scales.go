@@ -108,20 +108,16 @@ func spellValues(t model.Type) string {
 		return t.Allowed.String()
 	case *model.Float:
 		if t.Steps != nil {
-			return spellLimits(t)
+			return t.SpellLimits()
 		}
 	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return ""
 }
 
-func spellLimits(t *model.Float) string {
-	return t.SpellLimit(*t.Min) + " to " + t.SpellLimit(*t.Max)
-}
-
 // compareStepped notes the limits of a float whose steps are the same. A decoder checks only the integer.
 func compareStepped(from, to *model.Float, narrowed *Rule, note func(rule *Rule, text string) *change) {
-	was, now := spellLimits(from), spellLimits(to)
+	was, now := from.SpellLimits(), to.SpellLimits()
 	text := fmt.Sprintf("may now be %s, not %s", now, was)
 	isNarrower := was != now && (*to.Min > *from.Min || *to.Max < *from.Max)
 	switch {

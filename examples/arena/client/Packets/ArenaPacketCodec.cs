@@ -67,11 +67,11 @@ namespace Arena
         /// <summary>Reads packets into objects that it reuses, one of each type. It is for one thread.</summary>
         public sealed class Decoder
         {
-            private ArenaSnapshot _packet0;
-            private ArenaDelta _packet1;
-            private ArenaChallenge _packet2;
-            private ArenaHello _packet3;
-            private ArenaAck _packet4;
+            private ArenaSnapshot _usedSnapshot;
+            private ArenaDelta _usedDelta;
+            private ArenaChallenge _usedChallenge;
+            private ArenaHello _usedHello;
+            private ArenaAck _usedAck;
 
             /// <summary>Reads one whole packet, which its header identifies. That is valid until the next call.</summary>
             public IArenaPacket Decode(ArenaPacketSender sender, ReadOnlySpan<byte> bytes)
@@ -81,20 +81,20 @@ namespace Arena
                 switch (header)
                 {
                     case Header.Snapshot:
-                        DecodeInto(bytes, _packet0 ??= new ArenaSnapshot());
-                        return _packet0;
+                        DecodeInto(bytes, _usedSnapshot ??= new ArenaSnapshot());
+                        return _usedSnapshot;
                     case Header.Delta:
-                        DecodeInto(bytes, _packet1 ??= new ArenaDelta());
-                        return _packet1;
+                        DecodeInto(bytes, _usedDelta ??= new ArenaDelta());
+                        return _usedDelta;
                     case Header.Challenge:
-                        DecodeInto(bytes, _packet2 ??= new ArenaChallenge());
-                        return _packet2;
+                        DecodeInto(bytes, _usedChallenge ??= new ArenaChallenge());
+                        return _usedChallenge;
                     case Header.Hello:
-                        DecodeInto(bytes, _packet3 ??= new ArenaHello());
-                        return _packet3;
+                        DecodeInto(bytes, _usedHello ??= new ArenaHello());
+                        return _usedHello;
                     case Header.Ack:
-                        DecodeInto(bytes, _packet4 ??= new ArenaAck());
-                        return _packet4;
+                        DecodeInto(bytes, _usedAck ??= new ArenaAck());
+                        return _usedAck;
                     default:
                         throw r.NotFound(header);
                 }

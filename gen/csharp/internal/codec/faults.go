@@ -139,7 +139,7 @@ func (m *method) outOfRange(p lower.OutOfRange) string {
 	switch p.Breaks {
 	case lower.Range:
 		if t, isFloat := p.Of.(*model.Float); isFloat {
-			return cs.Call(m.side()+".Outside", m.expr(p.Value), cs.String(t.SpellLimit(*t.Min)+" to "+t.SpellLimit(*t.Max)))
+			return cs.Call(m.side()+".Outside", m.expr(p.Value), cs.String(t.SpellLimits()))
 		}
 		return cs.Call(m.side()+".Outside", number(), spellRange(p.Of.(*model.Int).Allowed))
 	case lower.Names:

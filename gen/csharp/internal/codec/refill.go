@@ -1,12 +1,12 @@
 package codec
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
 )
 
 // A refill is the decoder of DecodeInto. It clears the members that are absent, and takes lists and objects from `reuse`,
@@ -98,8 +98,9 @@ func (g *Output) decoderClass(p *cs.Printer) {
 	p.Doc("Reads packets into objects that it reuses, one of each type. It is for one thread.")
 	p.Open("public sealed class Decoder")
 	defer p.Close()
-	for i, packet := range g.Packets {
-		p.Linef("private %s _packet%d;", g.Type(packet.Name), i)
+	field := func(packet *model.Packet) string { return "_used" + names.Pascal(packet.Name) }
+	for _, packet := range g.Packets {
+		p.Linef("private %s %s;", g.Type(packet.Name), field(packet))
 	}
 	p.Gap()
 	p.Doc("Reads one whole packet, which its header identifies. That is valid until the next call.")
@@ -112,14 +113,14 @@ func (g *Output) decoderClass(p *cs.Printer) {
 	p.Linef("Header header = %s;", cs.Call("Find", "ref r", "sender", g.DispatchContext(served)))
 	p.Open("switch (header)")
 	defer p.Close()
-	for i, packet := range g.Packets {
+	for _, packet := range g.Packets {
 		for _, h := range packet.Headers {
 			p.Linef("case %s:", HeaderName(h))
 		}
 		_, context := g.requiredContext(g.NeedsContext(packet))
 		p.Indented(func() {
-			p.Line(cs.Call("DecodeInto", "bytes", fmt.Sprintf("_packet%d ??= new %s()", i, g.Type(packet.Name)), context) + ";")
-			p.Linef("return _packet%d;", i)
+			p.Line(cs.Call("DecodeInto", "bytes", field(packet)+" ??= new "+g.Type(packet.Name)+"()", context) + ";")
+			p.Linef("return %s;", field(packet))
 		})
 	}
 	p.Line("default:")
