@@ -45,7 +45,7 @@ func (s scope) differs(t model.Type, a, b Expr) ([]Op, Expr) {
 			anyDiffers = constant(model.Num{}, Bool)
 		}
 		return ops, anyDiffers
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }
@@ -71,7 +71,7 @@ func withoutSteps(t model.Type) model.Type {
 		return &model.List{Item: withoutSteps(t.Item), Extent: t.Extent, Array: t.Array}
 	case *model.Float:
 		return &model.Float{Bits: t.Bits}
-	case *model.Int, *model.Bool, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return t
 }
@@ -98,7 +98,7 @@ func (s scope) copy(t model.Type, target, value Expr, fresh bool) []Op {
 		)
 	case *model.Struct:
 		return s.copyStruct(t, target, value, fresh)
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -105,7 +105,7 @@ func (r reader) value(t model.Type, target Expr) []Op {
 		return r.list(t, target)
 	case *model.Struct, *model.Nested:
 		return do(r.call(Key{Mode: Decode, Lenient: r.lenient, Streaming: r.streaming}, t, target))
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }
@@ -124,7 +124,7 @@ func (r reader) assign(t model.Type, target, number, at Expr) (ops []Op) {
 	case *model.Int:
 		ops, value = r.fitted(t, number, at)
 	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested,
-		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		panic(model.Unhandled{Case: t})
 	}
 	ops = append(ops, &Set{target, value})

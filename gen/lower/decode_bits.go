@@ -129,7 +129,7 @@ func (r reader) valueSteps(t model.Type, target Expr) []inStep {
 			call.State = []*Var{in.bit}
 			return append(in.leave(), call)
 		}}}
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

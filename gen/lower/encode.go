@@ -114,7 +114,7 @@ func (w writer) value(t model.Type, value Expr) []Op {
 		return w.list(t, value)
 	case *model.Struct, *model.Nested:
 		return do(w.call(Key{Mode: Encode}, t, value))
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -141,7 +141,7 @@ func (w writer) valueSteps(t model.Type, value Expr) []outStep {
 			call.State = []*Var{out.Word, out.Filled}
 			return append(out.settle(), call)
 		}}}
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -46,7 +46,7 @@ func TypeOf(t model.Type) Type {
 	case *model.Bool:
 		return Bool
 	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested,
-		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return Type{Kind: IsValue, Model: t}
 }

@@ -155,7 +155,7 @@ func toWire(t model.Type, value Expr) Expr {
 	case *model.Float:
 		return apply(BitsOfFloat, unsigned(t.Bits), value)
 	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested,
-		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }
@@ -181,7 +181,7 @@ func (s scope) checkLimits(t model.Type, value Expr, possible func(*model.Int) m
 			check(join("||", isNaN, Binary{">", value, Float{*t.Max, t}}), AtMost)
 		}
 	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested,
-		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		*model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return checks
 }

@@ -105,7 +105,7 @@ func (g growths) value(t model.Type, inBits bool) float64 {
 		return g.layout(*t)
 	case *model.Nested:
 		return g.record(t.Packet.Record)
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -224,7 +224,7 @@ func (m measurer) contents(t model.Type, value Expr) sum {
 		return m.list(t, value)
 	case *model.Struct, *model.Nested:
 		return term(m.sizeOf(m.call(Key{Mode: Size}, t, value)))
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

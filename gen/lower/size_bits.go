@@ -67,7 +67,7 @@ func (m measurer) valueInBits(t model.Type, value Expr) (ops []Op) {
 		call := m.call(Key{Mode: Size, InBits: true}, t, value)
 		call.State = []*Var{m.into}
 		return do(&Set{m.into, m.sizeOf(call)})
-	case *model.Int, *model.Bool, *model.Float, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -271,7 +271,7 @@ func (n *needs) valueType(t model.Type) {
 		n.add(timestamps, true)
 	case *model.GUID:
 		n.add(guids, true)
-	case *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
+	case *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Any:
 	default:
 		panic(model.Unhandled{Case: t})
 	}

@@ -58,6 +58,8 @@ func typeSize(t model.Type, known sizes) model.Size {
 		return model.Exactly(1)
 	case *model.Float:
 		return model.Exactly(1 + t.Bits/8)
+	case *model.Any:
+		return model.Size{Min: 1, Max: model.Unbounded}
 	case *model.Bytes:
 		return model.Size{Min: 2, Max: model.Unbounded}
 	case *model.Nullable:

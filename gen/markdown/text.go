@@ -70,7 +70,7 @@ func (p *page) typeText(text string, t model.Type) string {
 			named[t.Name] = true
 		case *model.Struct, *model.Nested:
 			named[model.RecordOf(t).Name] = true
-		case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Timestamp, *model.GUID:
+		case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Timestamp, *model.GUID, *model.Any:
 		}
 	})
 	if len(named) == 0 {

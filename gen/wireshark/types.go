@@ -77,7 +77,7 @@ func (d *dissector) scalarType(t model.Type) *luaTable {
 			return d.floatInSteps(t)
 		}
 		return withFloatLimits(table("float").set("bits", number(t.Bits)).flag("little", model.OrderOf(t.Form) == model.Little), t)
-	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -140,7 +140,7 @@ func withPrefix(t model.Type) model.Type {
 		return &model.List{Item: t.Item, Extent: prefixed, Array: t.Array}
 	case *model.Bytes:
 		return &model.Bytes{Extent: prefixed}
-	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }
@@ -238,7 +238,7 @@ func sendsZero(t model.Type) bool {
 			}
 		})
 		return sends
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

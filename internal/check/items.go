@@ -140,7 +140,7 @@ func (c *checker) endingOf(t model.Type, pos diag.Pos) *ending {
 		if t.Record.OpenEnded {
 			return &ending{pos: pos, what: t.Record.Name + ", with " + c.facts[t.Record].ending.what + ","}
 		}
-	case *model.Int, *model.Bool, *model.Float, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return nil
 }

@@ -183,7 +183,7 @@ func (c *checker) oddType(decl model.Decl, t model.Type, seen map[*model.Record]
 		if odd := c.oddItem(t.Record, seen); odd != nil {
 			return &oddity{Decl: decl, holder: t.Record, cause: odd.cause, what: odd.what}
 		}
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return nil
 }

@@ -70,7 +70,7 @@ func (c *checker) weigh(t model.Type, skip func(*model.Record) bool) weight {
 			one := c.weigh(unionCase.Struct, skip)
 			w = weight{max(w.fields, one.fields), max(w.values, one.values), max(w.depth, one.depth), max(w.levels, one.levels)}
 		}
-	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return w
 }

@@ -107,7 +107,7 @@ func (b *block) defaultValue(t model.Type, node *syntax.Node) model.Value {
 			b.errorf(node.Pos, "this default cannot be written: %s", err.Detail)
 		}
 	case *model.Bool, *model.Text:
-	case *model.Bytes, *model.List, *model.Map, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Bytes, *model.List, *model.Map, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		if !model.EqualValues(value, model.Zero(t)) {
 			b.errorf(node.Pos, "%s can only default to empty", t)
 		}
@@ -133,7 +133,7 @@ func (b *block) mapType(spec *typeSpec) model.Type {
 			return t
 		}
 	case *model.Bool, *model.Float, *model.Bytes, *model.List, *model.Map, *model.Struct, *model.Nested, *model.Nullable,
-		*model.Union, *model.Timestamp, *model.GUID:
+		*model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		b.errorf(keySpec.namePos, "a map's key is an integer, an enum or a string, not %s", t.Key)
 	}
 	return nil

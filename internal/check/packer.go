@@ -153,7 +153,7 @@ func (p packer) value(t model.Type, pos diag.Pos) model.Type {
 		packed = &model.Struct{Record: t.Record, InBits: true}
 	case *model.Nested:
 		p.refuse(pos, "a packet", "use a struct")
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		panic(model.Unhandled{Case: t})
 	}
 	return packed
@@ -208,7 +208,7 @@ func (p packer) number(t model.Type, said spelling, pos diag.Pos) model.Type {
 			integer.Form, integer.Offset = fewestBits(t.Member, integer.Allowed), 0
 		}
 		return &integer
-	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -178,7 +178,7 @@ func heldByValue(t model.Type) *model.Record {
 		if r := model.RecordOf(t.Elem); r != nil && r.ValueType {
 			return r
 		}
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Map, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Map, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return nil
 }

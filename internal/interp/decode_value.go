@@ -31,7 +31,7 @@ func (d *decoder) value(t model.Type) (model.Value, *Error) {
 		return d.framed(t.Packet.Headers[0], false)
 	case *model.Struct:
 		return d.record(t.Record, func() *Error { return d.items(t.Items()) })
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		panic(model.Unhandled{Case: t}) // MessagePack only
 	default:
 		panic(model.Unhandled{Case: t})
@@ -75,7 +75,7 @@ func (d *decoder) fromBits(t model.Type, bits uint64, start int) (model.Value, *
 			return d.fromSteps(t, t.Form.Holds().FromBits(bits), start)
 		}
 		return model.FloatValue(bits), d.checkLimits(t, model.FloatValue(bits), start)
-	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		panic(model.Unhandled{Case: t})
 	default:
 		panic(model.Unhandled{Case: t})

@@ -30,7 +30,7 @@ func (e *encoder) value(t model.Type, v model.Value) *Error {
 		return err
 	case *model.Struct:
 		return e.record(t.Record, v.(*model.StructValue), func() *Error { return e.items(t.Items()) })
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		panic(model.Unhandled{Case: t}) // MessagePack only
 	default:
 		panic(model.Unhandled{Case: t})

@@ -146,7 +146,7 @@ func (r reader) value(t model.Type, node *syntax.Node, field string) model.Value
 		}
 	case *model.Union:
 		return r.union(t, node, field)
-	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 	default:
 		panic(model.Unhandled{Case: t})
 	}
@@ -210,7 +210,7 @@ func (r reader) scalar(t model.Type, node *syntax.Node, field string) (value mod
 		var b bool
 		b, err = ParseBool(node.Text)
 		value = model.BoolValue(b)
-	case *model.Bytes:
+	case *model.Bytes, *model.Any:
 		var data []byte
 		data, err = ParseHex(node.Text)
 		value = model.BytesValue(data)
@@ -242,7 +242,7 @@ func describe(t model.Type) string {
 		return "true or false"
 	case *model.Text:
 		return "text"
-	case *model.Bytes:
+	case *model.Bytes, *model.Any:
 		return "bytes in hex"
 	case *model.Timestamp:
 		return "a time such as 2024-05-17T09:30:00Z"

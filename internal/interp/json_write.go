@@ -75,7 +75,7 @@ func (p *printer) value(dst []byte, t model.Type, v model.Value) []byte {
 		return appendFloat(dst, t, v.(model.FloatValue))
 	case *model.Text:
 		return p.text(dst, string(v.(model.TextValue)))
-	case *model.Bytes:
+	case *model.Bytes, *model.Any:
 		dst = append(dst, '"')
 		for chunk := range slices.Chunk(v.(model.BytesValue), spillSize) {
 			dst = hex.AppendEncode(p.spill(dst), chunk)

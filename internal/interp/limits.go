@@ -27,7 +27,7 @@ func pastLimits(t model.Type, v model.Value) string {
 		default:
 			return fmt.Sprintf("%v is not at least %v", f, *t.Min)
 		}
-	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return ""
 }

@@ -94,7 +94,7 @@ func (u *unpacker) value(t model.Type, fallback model.Value) (model.Value, *Erro
 		return u.record(t.Record, next)
 	case *model.Union:
 		return u.union(t, next)
-	case *model.Int, *model.Float, *model.Bool, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Float, *model.Bool, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 	case *model.Nested, *model.Nullable:
 		panic(model.Unhandled{Case: t})
 	}
@@ -111,7 +111,7 @@ func nilIsDefault(t model.Type) bool {
 		return true
 	case *model.Struct, *model.Nested:
 		return !model.RecordOf(t).ValueType
-	case *model.Int, *model.Bool, *model.Float, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return false
 }

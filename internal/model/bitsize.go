@@ -113,7 +113,7 @@ func (z Sizer) TypeInBits(t Type) BitSize {
 		return anywhere(Exactly(t.Extent.PrefixBits())).Then(z.TypeInBits(t.Item).times(z.count(t.Extent)))
 	case *Struct:
 		return z.layout(t.Record)
-	case *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID:
+	case *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID, *Any:
 	}
 	panic(Unhandled{t})
 }

@@ -177,7 +177,7 @@ func WalkType(t Type, visit func(Type)) {
 		for _, c := range t.Cases {
 			visit(c.Struct)
 		}
-	case *Int, *Bool, *Float, *Text, *Bytes, *Struct, *Nested, *Timestamp, *GUID, nil:
+	case *Int, *Bool, *Float, *Text, *Bytes, *Struct, *Nested, *Timestamp, *GUID, *Any, nil:
 	default:
 		panic(Unhandled{t})
 	}

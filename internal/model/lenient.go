@@ -57,7 +57,7 @@ func forgives(t Type, seen map[*Record]bool) bool {
 		return t.Record.forgives(seen)
 	case *Nested:
 		return bool(t.Packet.Lenient) || t.Packet.forgives(seen)
-	case *Int, *Bool, *Float, *Text, *Bytes, *Map, *Nullable, *Union, *Timestamp, *GUID:
+	case *Int, *Bool, *Float, *Text, *Bytes, *Map, *Nullable, *Union, *Timestamp, *GUID, *Any:
 		return false
 	}
 	panic(Unhandled{t})

@@ -53,7 +53,7 @@ func Limited(t Type) bool {
 		return t.Closed() || t.Allowed != t.Natural()
 	case *Float:
 		return t.Min != nil || t.Max != nil
-	case *Bool, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID:
+	case *Bool, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID, *Any:
 	}
 	return false
 }
@@ -117,7 +117,7 @@ func (m *Member) Required() bool {
 		return !t.Takes(Num{})
 	case *Float:
 		return !t.Takes(0)
-	case *Bool, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID:
+	case *Bool, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID, *Any:
 	}
 	return false
 }

@@ -202,7 +202,7 @@ func (z Sizer) Type(t Type) Size {
 			size.Max = max(size.Max, z.largest(header))
 		}
 		return size
-	case *Map, *Nullable, *Union, *Timestamp, *GUID:
+	case *Map, *Nullable, *Union, *Timestamp, *GUID, *Any:
 	}
 	return Size{1, Unbounded}
 }

@@ -112,6 +112,7 @@ func (t *Nullable) String() string { return "nullable " + t.Elem.String() }
 func (t *Union) String() string   { return t.Name }
 func (*Timestamp) String() string { return "timestamp" }
 func (*GUID) String() string      { return "guid" }
+func (*Any) String() string       { return "any" }
 
 func (e Extent) String() string {
 	switch e.Kind {

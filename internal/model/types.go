@@ -2,7 +2,7 @@ package model
 
 // Type is a kind of value and its form on the wire: *Int, *Bool, *Float, *Text,
 // *Bytes, *List or *Struct; in binary schemas also *Nested; in MessagePack schemas
-// also *Map, *Nullable, *Union, *Timestamp and *GUID. String spells it much as a schema does.
+// also *Map, *Nullable, *Union, *Timestamp, *GUID and *Any. String spells it much as a schema does.
 //
 //sumtype:decl
 type Type interface {
@@ -132,6 +132,10 @@ type Timestamp struct{}
 // GUID is a .NET Guid, which MessagePack-CSharp sends as its 36 characters.
 type GUID struct{}
 
+// Any is one MessagePack value of any kind. Its value is a BytesValue that holds exactly one
+// well-formed value, or is empty for nil. Decoders give nil as empty.
+type Any struct{}
+
 func (*Int) isType()       {}
 func (*Bool) isType()      {}
 func (*Float) isType()     {}
@@ -145,6 +149,7 @@ func (*Nullable) isType()  {}
 func (*Union) isType()     {}
 func (*Timestamp) isType() {}
 func (*GUID) isType()      {}
+func (*Any) isType()       {}
 
 // RecordOf returns the record of a *Struct or *Nested, and otherwise nil.
 func RecordOf(t Type) *Record {
@@ -153,7 +158,7 @@ func RecordOf(t Type) *Record {
 		return t.Record
 	case *Nested:
 		return t.Packet.Record
-	case *Int, *Bool, *Float, *Text, *Bytes, *List, *Map, *Nullable, *Union, *Timestamp, *GUID:
+	case *Int, *Bool, *Float, *Text, *Bytes, *List, *Map, *Nullable, *Union, *Timestamp, *GUID, *Any:
 	}
 	return nil
 }
@@ -163,7 +168,7 @@ func NotNull(t Type) Type {
 	switch t := t.(type) {
 	case *Nullable:
 		return t.Elem
-	case *Int, *Bool, *Float, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Union, *Timestamp, *GUID:
+	case *Int, *Bool, *Float, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Union, *Timestamp, *GUID, *Any:
 	}
 	return t
 }
@@ -175,7 +180,7 @@ func FormOf(t Type) Form {
 		return t.Form
 	case *Bool:
 		return t.Form
-	case *Float, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID:
+	case *Float, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID, *Any:
 	}
 	return nil
 }
@@ -197,7 +202,7 @@ func ExtentOf(t Type) *Extent {
 		return &t.Extent
 	case *List:
 		return &t.Extent
-	case *Int, *Bool, *Float, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID:
+	case *Int, *Bool, *Float, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID, *Any:
 	}
 	return nil
 }
@@ -238,6 +243,9 @@ func SameInCode(a, b Type) bool {
 		return ok
 	case *GUID:
 		_, ok := b.(*GUID)
+		return ok
+	case *Any:
+		_, ok := b.(*Any)
 		return ok
 	}
 	panic(Unhandled{a})

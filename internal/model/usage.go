@@ -36,7 +36,7 @@ func (u Usage) AddType(t Type) {
 			u.Unions[t] = true
 		case *Struct, *Nested:
 			u.AddRecord(RecordOf(t))
-		case *Bool, *Float, *Text, *Bytes, *List, *Map, *Nullable, *Timestamp, *GUID:
+		case *Bool, *Float, *Text, *Bytes, *List, *Map, *Nullable, *Timestamp, *GUID, *Any:
 		}
 	})
 }

@@ -126,6 +126,8 @@ func Zero(t Type) Value {
 		return TextValue("")
 	case *Bytes:
 		return make(BytesValue, t.Extent.N)
+	case *Any:
+		return BytesValue{}
 	case *List:
 		items := make(ListValue, t.Extent.N)
 		for i := range items {

@@ -138,7 +138,7 @@ func (b *builder) member(m *model.Member, t model.Type, into *model.StructValue)
 	case *model.Bool:
 		store := func(n model.Num) { *slot = model.BoolValue(!n.IsZero()) }
 		b.cells[slot] = &cell{value: model.NumOf(*slot), allowed: model.Range{Max: model.Uint(1)}, store: store}
-	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID: // no condition reads them
+	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any: // no condition reads them
 	}
 }
 

@@ -27,7 +27,7 @@ func (view wireView) of(t model.Type, v model.Value) model.Value {
 		return items
 	case *model.Struct:
 		return view.record(t, v.(*model.StructValue))
-	case *model.Int, *model.Bool, *model.Text, *model.Bytes, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Text, *model.Bytes, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return v
 }

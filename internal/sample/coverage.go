@@ -44,7 +44,7 @@ func forms(t model.Type) int {
 		if extent := model.ExtentOf(t); !extent.IsFixed() {
 			return firstSentinel + len(extent.Sentinels)
 		}
-	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.GUID, *model.Any:
 	}
 	return 0
 }
@@ -141,7 +141,7 @@ func (c *coverage) wantsInside(t model.Type) bool {
 		return c.wantsItems(t.Packet.Items)
 	case *model.Union:
 		return slices.ContainsFunc(t.Cases, func(each *model.UnionCase) bool { return c.wantsStruct(each.Struct) })
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return false
 }

@@ -92,7 +92,7 @@ func (l *limits) addType(t model.Type) {
 				}
 			}
 			l.addLayout(model.Struct{Record: t.Packet.Record})
-		case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		}
 	})
 }

@@ -94,7 +94,7 @@ func zeroInCode(t model.Type) model.Value {
 		return model.ListValue{}
 	case *model.Bytes:
 		return model.BytesValue{}
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return model.Zero(t)
 }
@@ -137,7 +137,7 @@ func (s *spoiler) change(t model.Type, v model.Value) model.Value {
 		return model.UnionValue{Case: other, Value: s.clone(other.Struct, nil).(*model.StructValue)}
 	case *model.Timestamp:
 		return pick(r, []model.TimeValue{{Seconds: model.FirstSecond - 1}, {Seconds: model.LastSecond + 1}, {Seconds: model.LastSecond, Nanos: 999_999_999}, {Nanos: 1}})
-	case *model.Struct, *model.Nested, *model.Map, *model.GUID:
+	case *model.Struct, *model.Nested, *model.Map, *model.GUID, *model.Any:
 	}
 	return v
 }

@@ -77,7 +77,7 @@ func (p *Package) In(context model.Context) Codec {
 		case *model.Int:
 			setInteger(field, context[i])
 		case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable,
-			*model.Union, *model.Timestamp, *model.GUID:
+			*model.Union, *model.Timestamp, *model.GUID, *model.Any:
 			panic(model.Unhandled{Case: v.Type})
 		}
 	}

@@ -188,7 +188,7 @@ func read(t model.Type, src reflect.Value) model.Value {
 		return model.FloatValue(math.Float64bits(src.Float()))
 	case *model.Text:
 		return model.TextValue(src.String())
-	case *model.Bytes:
+	case *model.Bytes, *model.Any:
 		return model.BytesValue(slices.Clone(src.Bytes()))
 	case *model.List:
 		items := make(model.ListValue, src.Len())

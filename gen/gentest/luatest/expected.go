@@ -143,7 +143,7 @@ func canonical(t model.Type, shown string) string {
 		if err == nil {
 			return fmt.Sprintf("%d.%09d", at.Unix(), at.Nanosecond())
 		}
-	case *model.Text, *model.GUID, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
+	case *model.Text, *model.GUID, *model.Any, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
 	}
 	return shown
 }

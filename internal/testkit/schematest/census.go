@@ -275,7 +275,7 @@ func (c census) valueType(t model.Type) {
 		c["nullable"] = true
 	case *model.Union:
 		c["union"] = true
-	case *model.Timestamp, *model.GUID:
+	case *model.Timestamp, *model.GUID, *model.Any:
 		c[t.String()] = true
 	}
 	if e := model.ExtentOf(t); e != nil {

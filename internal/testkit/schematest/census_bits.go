@@ -129,7 +129,7 @@ func (c bitsCensus) typeInBits(t model.Type) {
 		if t.Record.Changes != nil {
 			c.changes(t)
 		}
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 }
 

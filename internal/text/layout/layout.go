@@ -272,7 +272,7 @@ func (t *table) expand(name string, typ model.Type, p place) {
 		t.items(typ.Items(), p.inside(name))
 	case *model.Nested:
 		t.packet(typ.Packet.Headers[0], p.inside(name))
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 }
 

@@ -157,7 +157,7 @@ func contrastInCode(old, new model.Type) string {
 		default:
 			return pick(to.Array, "an array in C#, not a List", "a List in C#, not an array")
 		}
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return flat.Spell(new) + ", not " + flat.Spell(old)
 }
@@ -183,7 +183,7 @@ func (c *comparer) sameInCode(old, new model.Type) bool {
 		return ok && c.sameInCode(from.Elem, to.Elem)
 	case *model.Struct, *model.Nested:
 		return model.RecordOf(new) != nil && c.records[model.RecordOf(old)] == model.RecordOf(new)
-	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID: // no declaration is in them
+	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any: // no declaration is in them
 	}
 	return model.SameInCode(old, new)
 }

@@ -57,7 +57,7 @@ func sameNumber(old, new model.Type) bool {
 		if float, isFloat := new.(*model.Float); isFloat && (from.Steps != nil || float.Steps != nil) {
 			return sameSteps(from, float)
 		}
-	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return model.SameInCode(old, new)
 }

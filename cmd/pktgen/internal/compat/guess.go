@@ -162,7 +162,7 @@ func readsZeros(t model.Type) bool {
 		return readsZeros(t.Item)
 	case *model.Bool, *model.Text, *model.Bytes:
 		return true
-	case *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return false
 }

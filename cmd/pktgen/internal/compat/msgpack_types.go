@@ -12,7 +12,7 @@ import (
 
 func takesNil(t model.Type) bool {
 	switch t := t.(type) {
-	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID, *model.Any:
 		return false
 	case *model.Struct:
 		return !t.Record.ValueType
@@ -94,7 +94,7 @@ func (p records) sameType(was, now *model.Member, old, new model.Type, suffix st
 			p.union(from, to, p.oldPrefix+was.Name+suffix, p.newPrefix+now.Name+suffix)
 		}
 		return ok
-	case *model.Bool, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Bool, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 		return model.SameInCode(old, new)
 	case *model.Nested: // only binary schemas have it
 	}

@@ -25,7 +25,7 @@ func (g *Output) slotBytes(t model.Type) int {
 			return g.memberBytes(model.RecordOf(t))
 		}
 		return referenceBytes
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

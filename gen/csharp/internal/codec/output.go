@@ -152,7 +152,7 @@ func (g *Output) TypeName(t model.Type) string {
 		return g.TypeName(t.Item) + "[]"
 	case *model.Struct, *model.Nested:
 		return g.Type(model.RecordOf(t).Name)
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -26,7 +26,7 @@ func (g *Output) hasValue(source string, t lower.Type) term {
 		return term{fmt.Sprintf("%[1]s != null && %[1]s.%[2]s > 0", source, lengthProperty(t)), "&&", "bool"}
 	case *model.Struct, *model.Nested:
 		return term{text: cs.Call(g.valueTestOf(model.RecordOf(t)), source), typeName: "bool"}
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t.Model})
 }

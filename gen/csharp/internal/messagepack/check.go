@@ -38,7 +38,7 @@ func limitsOf(source string, t model.Type, isNamed string) (broken []string, mus
 		if t.Closed() {
 			broken, words = append(broken, "!"+cs.Call(isNamed, source)), append(words, "named in "+t.Enum.Name)
 		}
-	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return broken, strings.Join(words, " and ")
 }
@@ -144,7 +144,7 @@ func (s serializer) checkCases(m *model.Member, t model.Type, depth int) {
 				when(s.qualified(c.Struct), checkRecord)
 			}
 		}
-	case *model.Bool, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Nullable, *model.Nested:
+	case *model.Bool, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any, *model.Nullable, *model.Nested:
 		panic(model.Unhandled{Case: t})
 	}
 }

@@ -94,6 +94,8 @@ func (o *output) typeName(t model.Type, annotated bool) string {
 		return "string"
 	case *model.Bytes:
 		return "byte[]"
+	case *model.Any:
+		return "object"
 	case *model.Timestamp:
 		return "global::System.DateTime"
 	case *model.GUID:

@@ -24,7 +24,7 @@ func holdsReference(t model.Type) bool {
 		return holdsReference(t.Item)
 	case *model.Map:
 		return holdsReference(t.Value)
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return false
 }
@@ -86,7 +86,7 @@ func orEmpty(t model.Type, value string) string {
 		if t.Array {
 			return cs.Call("OrEmpty", value)
 		}
-	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	if isReference(t) {
 		return value + " ?? new()"
@@ -122,7 +122,7 @@ func (s serializer) mendInside(t model.Type, value string, depth int) string {
 		if len(arms) > 0 {
 			return value + " switch {" + s.Continuation() + strings.Join(append(arms, "_ => "+value), ","+s.Continuation()) + " }"
 		}
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 	case *model.Nullable, *model.Nested:
 		panic(model.Unhandled{Case: t})
 	}

@@ -62,7 +62,7 @@ func (table *shapeTable) indexOf(t model.Type) int {
 			}
 		}
 		return table.add("Kind = Kind.Array, Bytes = %d, CaseKeys = %s, Inner = %s", box, intArray(keys), intArray(cases))
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 		return -1
 	case *model.Nested:
 	}
@@ -129,7 +129,7 @@ func inlineBytes(t model.Type) (bytes int) {
 		return 8
 	case *model.GUID:
 		return 16
-	case *model.Text, *model.Bytes, *model.List, *model.Map, *model.Union:
+	case *model.Text, *model.Bytes, *model.List, *model.Map, *model.Union, *model.Any:
 		return referenceBytes
 	case *model.Nullable:
 		if isReference(t.Elem) {
@@ -178,7 +178,7 @@ func initializerBytes(r *model.Record) (bytes int) {
 			} else {
 				bytes += newObjectBytes(t.Record)
 			}
-		case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		}
 		bytes = min(bytes, model.Unbounded)
 	}

@@ -18,7 +18,7 @@ func isReference(t model.Type) bool {
 		return true
 	case *model.Struct:
 		return !t.Record.ValueType
-	case *model.Int, *model.Bool, *model.Float, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		return false
 	case *model.Nested:
 	}
@@ -39,7 +39,7 @@ func isNullableReference(t model.Type) bool {
 		return true
 	case *model.Nullable:
 		return isReference(t.Elem)
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return false
 }
@@ -54,7 +54,7 @@ func startsAs(t model.Type, v model.Value) bool {
 		return !slices.ContainsFunc(t.Record.Members, func(m *model.Member) bool {
 			return !startsAs(m.Type, memberValue(m, v.(*model.StructValue)))
 		})
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return model.EqualValues(model.Zero(t), v)
 }

@@ -71,7 +71,7 @@ func spell(owner *model.Record, source string, t model.Type, level int) string {
 			return cs.Call("Describe", source, "depth + 1")
 		}
 		return cs.Call("Describe", source)
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -90,7 +90,7 @@ func (g *shard) zeroLiteral(t model.Type) string {
 		return "null"
 	case *model.Text, *model.Bytes, *model.List:
 		return "null"
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

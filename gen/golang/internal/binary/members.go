@@ -70,7 +70,7 @@ func (f *function) clear(target lower.Expr) jen.Code {
 			return value.Op("=").Add(spell.Type(t)).Values()
 		}
 		return value.Dot(f.codec.needMethod(model.RecordOf(t), "reset", f.codec.resetMethod)).Call()
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: target.Type().Model})
 }
@@ -82,7 +82,7 @@ func holdsSlices(t model.Type) bool {
 		return slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool { return holdsSlices(m.Type) })
 	case *model.Int, *model.Bool, *model.Float, *model.Text:
 		return false
-	case *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return true
 }

@@ -28,7 +28,7 @@ func memoryLayout(t model.Type) (size, alignment int) {
 		return 16, 1
 	case *model.Text, *model.Union:
 		return 2 * wordBytes, wordBytes
-	case *model.Bytes, *model.List, *model.Timestamp:
+	case *model.Bytes, *model.List, *model.Timestamp, *model.Any:
 		return 3 * wordBytes, wordBytes
 	case *model.Map:
 		return wordBytes, wordBytes
@@ -62,7 +62,7 @@ func Refers(t model.Type) bool {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID:
 		return false
-	case *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union:
+	case *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Any:
 		return true
 	case *model.Struct, *model.Nested:
 		return slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool { return Refers(m.Type) })

@@ -31,7 +31,7 @@ func itemsRefer(t model.Type) bool {
 		return Refers(t.Item)
 	case *model.Map:
 		return Refers(t.Value)
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		return false
 	}
 	panic(model.Unhandled{Case: t})
@@ -117,7 +117,7 @@ func weighing(t model.Type, value spell.Expr, depth int) []jen.Code {
 		return []jen.Code{spell.EachCase(t, value, each("held"), func(c *model.UnionCase, held spell.Expr) []jen.Code {
 			return weighing(&model.Nullable{Elem: c.Struct}, held, depth+1)
 		})}
-	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -45,7 +45,7 @@ func pointedBytes(t model.Type) (bytes int) {
 			}
 		}
 		return bytes
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		return 0
 	case *model.Nested:
 	}

@@ -54,7 +54,7 @@ func (plan *packPlan) setDefault(m *model.Member) jen.Code {
 			return jen.Add(methods).Dot("reset").Call()
 		}
 		return assign.Add(spell.Type(t)).Values()
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID, *model.Any:
 		return assign.Add(spell.Literal(t, value))
 	case *model.Union, *model.Nullable, *model.Nested:
 	}

@@ -62,7 +62,7 @@ func withoutLimits(t model.Type) model.Type {
 		return &model.Map{Key: withoutLimits(t.Key), Value: withoutLimits(t.Value)}
 	case *model.Nullable:
 		return &model.Nullable{Elem: withoutLimits(t.Elem)}
-	case *model.Bool, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Bool, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return t
 }

@@ -49,7 +49,7 @@ func (plan *packPlan) pack(t model.Type, value jen.Code, place valuePlace) []jen
 		return appendWith(jen.Add(value).Dot("pack").Call(jen.Id("b"), place.levelArgument(t)))
 	case *model.Text:
 		return appendWith(jen.Id("packText").Call(jen.Id("b"), value))
-	case *model.Bool, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Bool, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 		return appendWith(jen.Id("pack"+spell.TypeWords(t)).Call(jen.Id("b"), value))
 	case *model.List, *model.Map, *model.Union:
 		return appendWith(jen.Id("pack"+plan.suffixOf(t)).Call(jen.Id("b"), value, place.levelArgument(t)))

@@ -111,6 +111,8 @@ func (plan *packPlan) factsOf(t model.Type) packFacts {
 		return packFacts{refuses: elem.refuses, hasText: elem.hasText, resetsZero: true}
 	case *model.Struct:
 		return plan.recordFacts(t.Record)
+	case *model.Any:
+		return packFacts{refuses: true}
 	case *model.Bytes, *model.List, *model.Map:
 		return packFacts{refuses: true} // Its length may not fit in 32 bits.
 	case *model.Nested:
@@ -164,7 +166,7 @@ func (plan *packPlan) markSent(member model.Type) {
 			plan.vectors[held] = plan.vectors[held] || !mayBeNil && isVector(held)
 		case *model.Nullable, *model.Union:
 			mayBeNil = true
-		case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Timestamp, *model.GUID:
+		case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Timestamp, *model.GUID, *model.Any:
 			mayBeNil = false
 		}
 	})
@@ -174,7 +176,7 @@ func isCollection(t model.Type) bool {
 	switch t.(type) {
 	case *model.List, *model.Map, *model.Union:
 		return true
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Nullable, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Nullable, *model.Timestamp, *model.GUID, *model.Any:
 		return false
 	}
 	panic(model.Unhandled{Case: t})
@@ -208,7 +210,7 @@ func typeKey(t model.Type) string {
 		return "." + t.String()
 	case *model.Int:
 		return fmt.Sprint(t, t.Closed())
-	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 		return t.String()
 	case *model.Nested:
 	}

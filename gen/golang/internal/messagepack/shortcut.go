@@ -41,7 +41,7 @@ func (plan *packPlan) shortcut(t model.Type, target jen.Code, place valuePlace) 
 			isUsual := spell.ApplyTo("len", "b").Op("-").Id("pos").Op(">=").Lit(size).Op("&&").Add(spell.Apply(test, window(size)))
 			return place.takeIf(isUsual, target, spell.Apply(read, window(size)), size)
 		}
-	case *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Nested, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Nested, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return nil
 }

@@ -63,7 +63,7 @@ func (plan *packPlan) addSize(t model.Type, value jen.Code) jen.Code {
 		return add.Id("packedTimestampSize").Call(value)
 	case *model.List, *model.Map, *model.Union:
 		return add.Id("sizeOf" + plan.suffixOf(t)).Call(value)
-	case *model.Bool, *model.Float, *model.GUID, *model.Nested:
+	case *model.Bool, *model.Float, *model.GUID, *model.Any, *model.Nested:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -61,7 +61,7 @@ func (plan *packPlan) unpack(t model.Type, target jen.Code, place valuePlace) je
 		if place.member != nil && place.member.DefaultValue() != model.Zero(t) {
 			forNil = spell.Literal(t, place.member.Default)
 		}
-	case *model.Int, *model.Bool, *model.Float, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 
 	read := jen.Add(methods).Dot("unpack").Call(spell.Idents("u", "pos"), place.levelArgument(t))
@@ -103,7 +103,7 @@ func ensureCall(t *model.Nullable, address *jen.Statement, place valuePlace) *je
 		if place.member != nil {
 			return jen.Id("u").Dot("ensureText").Call(address)
 		}
-	case *model.Int, *model.Bool, *model.Float, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	if !spell.IsPointer(t) {
 		return jen.Id("ensureSlice").Call(address)
@@ -142,7 +142,7 @@ func (plan *packPlan) unpackHelper(t model.Type) string {
 		return "unpackText"
 	case *model.List, *model.Map, *model.Union:
 		return "unpack" + plan.suffixOf(t)
-	case *model.Bool, *model.Float, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Bool, *model.Float, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 		return "unpack" + spell.TypeWords(t)
 	case *model.Struct, *model.Nullable, *model.Nested:
 	}

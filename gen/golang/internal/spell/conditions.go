@@ -21,7 +21,7 @@ func IsNonZero(t model.Type, value Expr) *jen.Statement {
 		return value().Op("!=").Lit("")
 	case *model.Bytes, *model.List:
 		return jen.Len(value()).Op(">").Lit(0)
-	case *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

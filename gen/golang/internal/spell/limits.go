@@ -25,7 +25,7 @@ func PastLimits(t model.Type, value Expr, possible func(*model.Int) model.Range)
 		if model.Limited(t) {
 			tests, words = floatTests(t, value), []string{FloatLimits(t)}
 		}
-	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	if len(tests) == 0 {
 		return nil, ""

@@ -49,7 +49,7 @@ func Literal(t model.Type, v model.Value) *jen.Statement {
 		return floatLiteral(t, v.(model.FloatValue))
 	case *model.Text:
 		return jen.Lit(string(v.(model.TextValue)))
-	case *model.Bytes:
+	case *model.Bytes, *model.Any:
 		if data := v.(model.BytesValue); len(data) > 0 {
 			return jen.Index().Byte().Call(ByteString(data))
 		}
@@ -106,7 +106,7 @@ func Elements(t model.Type, v model.Value) *jen.Statement {
 		}
 	case *model.Struct, *model.Nested:
 		values = memberLiterals(model.RecordOf(t), v.(*model.StructValue))
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		panic(model.Unhandled{Case: t})
 	}
 	return jen.Values(values...)
@@ -162,7 +162,7 @@ func isGoZero(t model.Type, v model.Value) bool {
 			}
 			return m.Optional && member != nil || !isGoZero(m.Type, member)
 		})
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		return (&model.Member{Type: t}).IsZero(v)
 	}
 	panic(model.Unhandled{Case: t})

@@ -44,6 +44,8 @@ func TypeWords(t model.Type) string {
 		return "String"
 	case *model.Bytes:
 		return "Bytes"
+	case *model.Any:
+		return "Any"
 	case *model.Timestamp:
 		return "Timestamp"
 	case *model.GUID:
@@ -69,7 +71,7 @@ func Type(t model.Type) *jen.Statement {
 		return jen.Id("float" + strconv.Itoa(t.Bits))
 	case *model.Text:
 		return jen.String()
-	case *model.Bytes:
+	case *model.Bytes, *model.Any:
 		return jen.Index().Byte()
 	case *model.List:
 		return jen.Index().Add(Type(t.Item))
@@ -96,7 +98,7 @@ func Type(t model.Type) *jen.Statement {
 // IsPointer reports whether nil takes a pointer. A slice or a map has a nil of its own.
 func IsPointer(t *model.Nullable) bool {
 	switch t.Elem.(type) {
-	case *model.Bytes, *model.List, *model.Map, *model.Union:
+	case *model.Bytes, *model.List, *model.Map, *model.Union, *model.Any:
 		return false
 	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Struct, *model.Nested, *model.Nullable, *model.Timestamp, *model.GUID:
 		return true

@@ -88,7 +88,7 @@ func limitNote(t model.Type) string {
 		if extent := model.ExtentOf(t); extent.IsFixed() {
 			return fmt.Sprintf("Its length must be %d.", extent.N)
 		}
-	case *model.Bool, *model.Map, *model.Struct, *model.Nested, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Bool, *model.Map, *model.Struct, *model.Nested, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return ""
 }

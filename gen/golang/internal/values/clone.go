@@ -32,7 +32,7 @@ func cloneMethods(f *jen.File, r *model.Record) {
 func unshare(t model.Type, x spell.Expr, depth loopNames) []jen.Code {
 	replace := func(function *jen.Statement) jen.Code { return x().Op("=").Add(function).Call(x()) }
 	switch t := t.(type) {
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID, *model.Any:
 		return nil
 	case *model.Bytes:
 		return []jen.Code{replace(jen.Qual("slices", "Clone"))}
@@ -73,7 +73,7 @@ func sharesMemory(t model.Type) bool {
 		return slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool { return sharesMemory(m.Type) })
 	case *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union:
 		return true
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID, *model.Any:
 		return false
 	}
 	panic(model.Unhandled{Case: t})

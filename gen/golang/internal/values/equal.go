@@ -40,7 +40,7 @@ func equalMembers(r *model.Record, p, q spell.Expr) *jen.Statement {
 // equal returns the condition that x and y are the same.
 func equal(t model.Type, x, y spell.Expr) *jen.Statement {
 	switch t := t.(type) {
-	case *model.Int, *model.Bool, *model.Text, *model.GUID:
+	case *model.Int, *model.Bool, *model.Text, *model.GUID, *model.Any:
 		return x().Op("==").Add(y())
 	case *model.Timestamp:
 		return x().Dot("Equal").Call(y())
@@ -77,7 +77,7 @@ func equalItems(library string, item model.Type, x, y spell.Expr) *jen.Statement
 // isComparable reports whether == is all that it takes to compare values of t.
 func isComparable(t model.Type) bool {
 	switch t.(type) {
-	case *model.Int, *model.Bool, *model.Text, *model.GUID:
+	case *model.Int, *model.Bool, *model.Text, *model.GUID, *model.Any:
 		return true
 	case *model.Struct, *model.Nested:
 		return !slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool { return !isComparable(m.Type) })
@@ -100,7 +100,7 @@ func equalFunction(t model.Type) jen.Code {
 		if model.RecordOf(t.Elem) != nil {
 			return jen.Parens(spell.Type(t)).Dot("Equal")
 		}
-	case *model.Int, *model.Bool, *model.Text, *model.List, *model.Struct, *model.Nested, *model.Map, *model.GUID:
+	case *model.Int, *model.Bool, *model.Text, *model.List, *model.Struct, *model.Nested, *model.Map, *model.GUID, *model.Any:
 	}
 	return jen.Func().Params(spell.Idents("a", "b").Add(spell.Type(t))).Bool().Block(jen.Return(equal(t, spell.Ident("a"), spell.Ident("b"))))
 }

@@ -111,7 +111,7 @@ func jsonReadFunction(t model.Type) (function jen.Code, more []jen.Code) {
 			return jen.Id("read" + enumKind(t.Enum)), []jen.Code{enumNames(t.Enum)}
 		}
 		return jen.Id("readJSONInt"), nil
-	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Union:
+	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any, *model.Union:
 		return jen.Id("readJSON" + spell.TypeWords(t)), nil
 	case *model.List:
 		return jen.Id("readJSONList"), []jen.Code{readerOf(t.Item)}
@@ -183,7 +183,7 @@ func (j *jsonPrinter) fill(f *methodScope, t model.Type, x spell.Expr) (body []j
 			return append(body, x().Dot("fillFixed").Call(passedDown(f, r)...))
 		}
 	case *model.Map, *model.Nullable, *model.Union: // only in MessagePack, where no length is fixed
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return body
 }

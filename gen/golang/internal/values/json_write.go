@@ -142,7 +142,7 @@ func (j *jsonPrinter) write(f *methodScope, t model.Type, x spell.Expr, start *j
 			return []jen.Code{spell.Apply("write"+enumKind(t.Enum), start, x(), enumNames(t.Enum))}
 		}
 		return []jen.Code{spell.Apply("writeJSONInt", start, x())}
-	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 		return []jen.Code{spell.Apply("writeJSON"+spell.TypeWords(t), start, x())}
 	case *model.Union:
 		j.usedUnions[t] = true

@@ -184,7 +184,7 @@ func (c cursor) value(t model.Type, m *model.Member) {
 		} else {
 			c.run(t)
 		}
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID: // only MessagePack has them
+	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any: // only MessagePack has them
 		panic(model.Unhandled{Case: t})
 	default:
 		panic(model.Unhandled{Case: t})
@@ -219,7 +219,7 @@ func (c cursor) run(t model.Type) {
 		item = PlainByte
 	case *model.List:
 		item = t.Item
-	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		panic(model.Unhandled{Case: t})
 	}
 	model.Held(item, func(r *model.Record) { s.Recursive = c.owner.Deepens(r) })

@@ -77,7 +77,7 @@ func Spell(t model.Type) string {
 		}
 	case *model.List:
 		return strings.TrimSuffix(t.String(), t.Item.String()) + Spell(t.Item)
-	case *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return t.String()
 }

@@ -15,7 +15,7 @@ func (c cursor) variable(m *model.Member, t model.Type) *logic.Variable {
 		values = t.Natural()
 	case *model.Bool:
 		values.Max = model.Uint(1)
-	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		return nil
 	default:
 		panic(model.Unhandled{Case: t})
