@@ -37,11 +37,8 @@ func blockKind(item *syntax.Node) string {
 // compound reads an item with several keys.
 func (b *block) compound(item *syntax.Node) {
 	kind := blockKind(item)
-	if kind == "" {
-		first, second := item.Pairs[0].Key, item.Pairs[1].Key
-		b.errorf(second.Pos, "a field has one key, but %q stands beside %q; start a new field with a dash, or write `%s: {type: ..., %s: ...}`",
-			second.Text, first.Text, first.Text, second.Text)
-		b.declare(first.Text, first.Pos)
+	if kind == "" || isMisshapenField(item, kind) {
+		b.misshapenField(item)
 		return
 	}
 	if !b.binary() {

@@ -177,22 +177,25 @@ type mapping struct {
 
 // mapping reports unknown keys. A misspelt one then stands for the key that was meant.
 func (c *checker) mapping(node *syntax.Node, what string, keys ...string) *mapping {
+	return c.mappingWithHints(node, what, keys, keyGuide{keys: keys, others: "docs/language.md lists the keys"})
+}
+
+func (c *checker) mappingWithHints(node *syntax.Node, what string, keys []string, guide keyGuide) *mapping {
 	m := &mapping{c: c, home: c.moduleAt(node.Pos), pos: node.Pos, what: what}
-	if node.Kind != syntax.Null && !c.expect(syntax.Mapping, node, "a mapping for "+what) {
+	if name := what[strings.LastIndex(what, " ")+1:]; node.Kind == syntax.Scalar && name != what && slices.Contains(keys, name) {
+		c.errorf(node.Pos, "this reads as %s; indent `%s` further than the name that it belongs to", what, name)
+		m.invalid = true
+	} else if node.Kind != syntax.Null && !c.expect(syntax.Mapping, node, "a mapping for "+what) {
 		m.invalid = true
 	}
 	for _, pair := range node.Pairs {
-		key := pair.Key.Text
-		if slices.Contains(keys, key) {
+		if slices.Contains(keys, pair.Key.Text) {
 			m.rest = append(m.rest, pair)
 			continue
 		}
-		hint := diag.Hint(key, keys)
-		if hint == "" {
-			hint = "; expected " + orList(keys)
-		}
-		c.errorf(pair.Key.Pos, "unknown key %q in %s%s", key, what, hint)
-		if meant, ok := diag.Nearest(key, keys); ok && node.Get(meant) == nil {
+		meant, hint := c.meantKey(pair, keys, guide)
+		c.errorf(pair.Key.Pos, "unknown key %q in %s%s", pair.Key.Text, what, hint)
+		if meant != "" && node.Get(meant) == nil && !m.has(meant) {
 			m.rest = append(m.rest, syntax.Pair{Key: &syntax.Node{Kind: syntax.Scalar, Pos: pair.Key.Pos, Text: meant}, Value: pair.Value})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/syntax"
 )
 
 // foreignTypes are the names that Go, C# and C give to our types.
@@ -14,47 +15,73 @@ var foreignTypes = map[string]string{
 	"uint": "u32", "uint32": "u32", "dword": "u32", "int": "i32", "int32": "i32", "s32": "i32",
 	"ulong": "u64", "uint64": "u64", "qword": "u64", "long": "i64", "int64": "i64", "s64": "i64",
 	"float": "f32", "float32": "f32", "single": "f32", "double": "f64", "float64": "f64",
-	"boolean": "bool", "padding": "pad", "byte[]": "bytes", "[]byte": "bytes",
+	"boolean": "bool", "padding": "pad", "byte[]": "bytes", "[]byte": "bytes", "blob": "bytes", "buffer": "bytes", "binary": "bytes",
+	"integer": "i32", "unsignedchar": "u8", "unsignedshort": "u16", "unsignedint": "u32", "unsigned": "u32", "uuid": "guid",
 	"unicode": "utf16be", "utf16": "utf16be", "windows1251": "cp1251", "windows1252": "cp1252", "latin1": "cp1252",
 }
+
+// foreignText are other names for text, whose own name depends on the encoding.
+var foreignText = []string{"string", "str", "strz", "text", "cstring", "cstr", "varchar"}
+
+// plainWord drops what spellings of one word differ in: uint8_t, UInt8 and uint-8 are all uint8.
+func plainWord(word string) string {
+	return wordSeparators.Replace(strings.TrimSuffix(strings.ToLower(word), "_t"))
+}
+
+var wordSeparators = strings.NewReplacer("-", "", "_", "", " ", "")
 
 func (c *checker) unknownType(name string, pos diag.Pos) {
 	_, isCharset := charsets[name]
 	_, isWidth := bitScalar(name)
-	plain := strings.NewReplacer("-", "", "_t", "", "_", "").Replace(strings.ToLower(name))
+	plain := plainWord(name)
+	isText := slices.Contains(foreignText, plain)
 	switch {
 	case name == "":
 		c.errorf(pos, "this needs a `type`")
-	case c.binary() && plain == "string":
+	case c.binary() && isText:
 		c.errorf(pos, "text in a binary schema is named by its encoding: ascii, cp1251, cp1252, utf8, utf16be or utf16le")
-	case isCharset:
+	case isCharset || isText:
 		c.errorf(pos, "text in a MessagePack schema is a `string`")
 	case name == "pad":
 		c.errorf(pos, "padding cannot stand here")
 	case c.binary() && (plain == "varint" || plain == "zigzag" || plain == "varlong"):
 		c.errorf(pos, "a varint is a way to store an integer, as in {type: i32, stored: varint}; name that under `types` to use it often")
-	case c.binary() && (name == "timestamp" || name == "guid"):
+	case c.binary() && (name == "timestamp" || name == "any"):
 		c.errorf(pos, "%s is a type of MessagePack schemas; here, use a number or bytes", name)
+	case name == "guid":
+		c.errorf(pos, "a guid cannot stand here")
 	case !c.binary() && oddScalars[name].Bits > 0:
 		c.errorf(pos, "%s is a type of binary schemas; MessagePack picks the width itself, so use %s", name, oddScalars[name].Storage())
-	case !c.binary() && (plain == "datetime" || plain == "uuid"):
-		c.errorf(pos, "unknown type %q; did you mean %q?", name, map[string]string{"datetime": "timestamp", "uuid": "guid"}[plain])
+	case !c.binary() && plain == "datetime":
+		c.errorf(pos, "unknown type %q; did you mean %q?", name, "timestamp")
 	case isWidth && c.binary():
 		c.errorf(pos, "%s is a width for the fields of a `bits` block, and cannot stand here", name)
 	case isWidth:
 		c.errorf(pos, "%s is a width for the `bits` blocks of binary schemas; MessagePack picks the width itself", name)
 	case plain == "list" || plain == "array":
 		c.errorf(pos, "a list is written {list: TYPE}")
+	case !c.binary() && slices.Contains(mapWords, plain):
+		c.errorf(pos, "a map is written {map: KEY, to: TYPE}")
 	case foreignTypes[plain] != "":
 		c.errorf(pos, "unknown type %q; did you mean %q?", name, foreignTypes[plain])
 	default:
-		c.errorf(pos, "unknown type %q%s", name, c.qualifiedHint(name, c.knownTypes))
+		hint := c.notationHint(name)
+		if hint == "" {
+			hint = c.qualifiedHint(name, c.knownTypes)
+		}
+		c.errorf(pos, "unknown type %q%s", name, hint)
 	}
+}
+
+// looksLikeType reports whether a value is a type's name, ours or another language's.
+func (c *checker) looksLikeType(node *syntax.Node) bool {
+	return node.Kind == syntax.Scalar &&
+		(isBuiltinType(node.Text) || foreignTypes[node.Text] != "" || c.named(node.Text, node.Pos) != nil)
 }
 
 func (c *checker) knownTypes() []string {
 	if c.binary() {
-		return slices.Concat(c.visibleTypes(), builtinTypes)
+		return slices.Concat(c.visibleTypes(), builtinTypes, []string{"guid"})
 	}
 	return slices.Concat(c.visibleTypes(), builtinTypes, []string{"timestamp", "guid"})
 }

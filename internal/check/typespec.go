@@ -71,7 +71,7 @@ type typeSpec struct {
 func (c *checker) typeSpec(node *syntax.Node) *typeSpec {
 	if node.Kind != syntax.Mapping {
 		if node.Kind == syntax.Sequence {
-			c.errorf(node.Pos, "expected a type, found a list; a list is written {list: TYPE}")
+			c.errorf(node.Pos, "expected a type, found a list; a list is written %s", c.respellBrackets(node))
 			return nil
 		}
 		name, ok := c.text(node, "a type")
@@ -83,7 +83,7 @@ func (c *checker) typeSpec(node *syntax.Node) *typeSpec {
 		}
 		return &typeSpec{mapping: &mapping{c: c, home: c.moduleAt(node.Pos), pos: node.Pos, what: name}, name: name, namePos: node.Pos}
 	}
-	spec := &typeSpec{mapping: c.mapping(node, "a type", typeKeys...), namePos: node.Pos}
+	spec := &typeSpec{mapping: c.mappingWithHints(node, "a type", typeKeys, c.typeKeyGuide(node)), namePos: node.Pos}
 	if spec.has("list") || spec.has("map") || !spec.has("type") {
 		return spec
 	}
