@@ -25,9 +25,9 @@ var (
 	ErrTimeout    = errors.New("timed out")          // by Move.Timeout
 	ErrMaxSteps   = errors.New("MaxSteps reached")
 	ErrStuck      = errors.New("stuck")                                // with Move.StopOnStuck
-	ErrBlocked    = errors.New("blocked: planning again did not help") // eight times from one place
+	ErrBlocked    = errors.New("blocked: planning again did not help") // eight times from one place, 40 ms apart or more
 	ErrLockedDoor = errors.New("a door does not open")                 // in three tries, and there is no way round
-	ErrNoAnswer   = errors.New("the shard does not answer steps")      // for 30 seconds
+	ErrNoAnswer   = errors.New("the shard does not answer steps")      // for 30 seconds; a resync is asked for after 3
 	ErrTeleported = errors.New("teleported")                           // with Move.StopOnTeleport, or by a teleporter that is the goal
 	ErrReplaced   = errors.New("replaced by another move")             // a caller's or the shard's
 	ErrStopped    = errors.New("stopped")                              // by Stop, Close or OnMove

@@ -12,6 +12,7 @@ import (
 // A Family is a kind of server. Each denies some steps that the game client allows, and gives heights
 // of its own. With a server's family, only steps that both allow are planned, a player cuts no corner,
 // and the Z of a start or a goal may be the server's.
+// A server's heights may differ from the client's by a few, so such a Z stands for the nearest storey.
 type Family uint8
 
 // The families.

@@ -62,6 +62,16 @@ func (o FileOptions) internal() mapfile.Options {
 
 // Files is the [Map] and the [Catalog] of a game installation. It opens a facet's files when they
 // are first needed and reads them a block at a time. It is safe for concurrent use.
+//
+// It reads these:
+//
+//   - tiledata.mul and texidx.mul, at once. Without the second, land slopes if its texture id is not 0.
+//   - mapNLegacyMUL.uop or mapN.mul, staidxN.mul and staticsN.mul. If those of facet 1 are missing or
+//     empty, it takes those of facet 0. A map without statics still needs both of their files.
+//   - mapNx, staidxNx, staticsNx, and mapdifN and stadifN with their lists, as [FileOptions] say.
+//   - MultiCollection.uop, or multi.idx and multi.mul, when a house or a boat is in view.
+//
+// Stray statics and spare bytes are passed over, as in ClassicUO.
 type Files struct {
 	files *mapfile.Files
 

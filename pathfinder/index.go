@@ -22,6 +22,9 @@ var ErrBadIndex = errors.New("unusable index")
 // are no part of it, and count as ever.
 //
 // Its routes cost a few per cent more than the cheapest; [Query] can ask for the Exact search.
+//
+// It knows storeys and one-way drops, and finds a route whenever there is one. A short route with no
+// turn cost may be a few steps longer than the cheapest.
 type Index struct{ index *index.Index }
 
 // BuildIndex indexes a facet on all cores, which takes some tens of seconds of processor time for a

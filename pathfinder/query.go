@@ -6,6 +6,7 @@ import (
 )
 
 // A Goal is the set of places at which a route may end. The zero accuracy means the exact tile.
+// A goal off the map is fine if its accuracy reaches onto it.
 type Goal struct {
 	X, Y     int
 	Accuracy int // how far X and Y may each be off; limited to 0 to 20

@@ -7,6 +7,9 @@ import "github.com/pktgen/pktgen/pathfinder/internal/index"
 // The zero value is ready for Begin. It must not be copied, or used by two goroutines at once.
 //
 // [Terrain.FindRoute] runs a search to its end.
+//
+// Its memory is apart from the terrain's cache: about 13 bytes for each tile and storey of the area
+// that it covers.
 type Search struct{ planner index.Planner }
 
 // Begin drops any search in progress and prepares a new one. It keeps none of q's slices.

@@ -14,13 +14,15 @@ type Settings struct {
 	// ExitOnDisconnect fails a move when the connection is lost. Otherwise the move waits for the
 	// client to log in again, or to be closed.
 	ExitOnDisconnect bool
-	// OpenDoor plans through doors and opens them, if the shard allows it.
+	// OpenDoor plans through doors and opens them, if the shard allows it. If it does not, and that
+	// leaves no route, the error says so. A door more than 15 above or below the walker is a wall.
 	OpenDoor bool
 	// ThroughCorner allows a diagonal step with one side blocked.
 	ThroughCorner bool
 	// BetweenTwoCorners allows a diagonal step with both sides blocked.
 	BetweenTwoCorners bool
 	// ThroughNPC tries to push past mobiles. Otherwise they are obstacles.
+	// True stands for any positive value of the original's number.
 	ThroughNPC bool
 	// HeuristicMult weights the estimate of the remaining cost, in per cent; at least 1. See [Query].
 	HeuristicMult int

@@ -19,6 +19,17 @@ import (
 // A move runs on its caller's goroutine, callbacks included, and returns nil once the shard has
 // confirmed a position in the goal. Otherwise it returns a [*MoveError]. Ending its context stops that
 // move and no other. Steps that have been sent are never taken back.
+//
+// It differs from the MoveXY command of the ClassicUO-BadNewbie client in these ways:
+//
+//   - A move succeeds only once the shard has confirmed the last step. A context that has ended is
+//     always an error.
+//   - A player who is at the goal already succeeds at once, whatever the stamina and MaxDistance.
+//   - It goes around mobiles once one has blocked it, and avoids a step that was denied twice, unless
+//     that leaves no route.
+//   - It remembers obstacles that have left the view, so it cannot go in circles.
+//   - It takes no diagonal step past a door, which a shard would deny.
+//   - It leaves out nodes that cannot lie on a cheaper route, so MaxNodes reaches further.
 type Walker struct {
 	client      *runtime.Client
 	terrain     *Terrain
