@@ -11,6 +11,7 @@ import (
 )
 
 // Conn is a connection to a server. Its methods may be called from several goroutines.
+// It answers a server's probes for a larger datagram size, but keeps its own to 1,024 bytes.
 type Conn struct {
 	socket  net.Conn
 	running sync.WaitGroup
@@ -22,6 +23,7 @@ type Conn struct {
 }
 
 // Dial connects to a server such as "127.0.0.1:9050". The context limits only the connecting.
+// Finding out that the server has version 2.x costs one more round trip.
 func Dial(ctx context.Context, address string, config Config) (*Conn, error) {
 	socket, err := new(net.Dialer).DialContext(ctx, "udp", address)
 	if err != nil {
@@ -89,6 +91,9 @@ func (c *Conn) SendOn(ctx context.Context, channel int, delivery Delivery, data 
 //
 // If it is not called, the oldest of over 256 Unreliable and Sequenced messages are dropped, and the server
 // is made to wait once there are 1,024 reliable ones, or 4 MiB of them.
+//
+// Messages that have come in part may take 16 MiB, and 1 MiB each. Past that, or if fragments contradict
+// each other, the connection ends in [ErrMessageLost].
 func (c *Conn) Receive(ctx context.Context) (Message, error) {
 	var message Message
 	err := c.await(ctx, func(s *session) (ok bool) {
@@ -103,6 +108,7 @@ func (c *Conn) Flush(ctx context.Context) error { return c.await(ctx, (*session)
 
 // Dropped counts what has come and was thrown away: datagrams that were malformed or of an
 // unknown kind, and Unreliable and Sequenced messages that nobody took.
+// A malformed datagram is not acknowledged, and the connection goes on.
 func (c *Conn) Dropped() int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
