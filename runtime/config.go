@@ -35,7 +35,8 @@ type Config struct {
 
 	// Version is the client version to claim, which decides packet layouts. The default is that of [uo.DefaultCodec].
 	Version uo.PeerVersion
-	// OrionVersion and AssistantVersion answer a shard's Orion version requests. The defaults are 1.0.3.2 and 3.0.1.2.
+	// OrionVersion and AssistantVersion answer a shard's Orion version requests, in the framing that it used.
+	// The defaults are 1.0.3.2 and 3.0.1.2.
 	OrionVersion, AssistantVersion [4]uint8
 
 	// Dial opens connections. The default is a [net.Dialer].

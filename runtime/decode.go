@@ -12,6 +12,9 @@ import (
 
 // An UnknownPacket has an id that neither the runtime nor an added decoder knows. An unknown
 // sub-command of a known id comes as a packet of the package uo, such as [uo.UnknownExtended].
+//
+// Only the game connection has an end mark after each packet. On the login server's, an unknown id is
+// [ErrBrokenStream].
 type UnknownPacket struct {
 	Bytes []byte // from the id on
 }

@@ -56,6 +56,9 @@ type Player struct {
 }
 
 // Items returns the items, doors and multis on the ground in view, in order of their serials.
+//
+// Shards do not say what leaves the view, so the client forgets whatever lies beyond State.ViewRange,
+// with all that it holds. On a change of facet it keeps only what the player carries.
 func (c *Client) Items() []Item {
 	c.mu.Lock()
 	defer c.mu.Unlock()

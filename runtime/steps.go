@@ -18,6 +18,8 @@ const (
 )
 
 // Pace is how long a step takes. A shard can change it with Orion's ChangePlayerWalkSpeed.
+// By default a walking step takes 400 ms and a running one 200 ms, or half that when mounted or flying.
+// A turn takes 80 ms, or 45 ms with fast rotation.
 type Pace struct {
 	Walk, Run               time.Duration
 	MountedWalk, MountedRun time.Duration
@@ -95,6 +97,9 @@ type stepQueue struct {
 
 // Step sends a step or a turn at once, without waiting for the answer. It returns [ErrNotReady]
 // unless [Steps] is Open, its Next time has come and it ends at step.From.
+//
+// The client numbers the steps, spends fast-walk keys, and keeps at most five unanswered. A living
+// player with a stamina of 1 or less walks in place of running.
 func (c *Client) Step(step Step) error {
 	if step.Direction > uo.DirectionNorthWest {
 		return fmt.Errorf("unknown direction %d", step.Direction)

@@ -33,6 +33,7 @@ func addHook[F any](c *Client, list *hooks[F], f F) (remove func()) {
 // Handlers run one at a time, in the order of the packets. The state waits for them during Login, and
 // afterwards for a tenth of a second; then it runs ahead, and their packets queue. A handler may call
 // [Client.Send] and, once Login has returned, [Request]. A call that has begun may outlast cancel.
+// Once 16 MiB of packets are queued, reading waits.
 func Subscribe[P Packet](c *Client, handle func(P)) (cancel func()) {
 	return addHook(c, &c.subscribers, func(p Packet) {
 		if typed, ok := p.(P); ok {

@@ -25,6 +25,11 @@ const (
 // If the shard stalls or hangs up, the login is tried up to three times in each form that
 // Config.Encryption allows. Once a shard has called the password wrong, this client never sends it
 // again, and every later Login returns the same error.
+//
+// A login sends the seed, picks a shard, follows the relay, and picks or creates a character. With
+// [EncryptionAuto] the other form follows if the shard hangs up, stalls, or refuses with a reason that
+// is not about the account, and the next login starts with the form that worked. Subscribers see the
+// packets of every try. A shard that hangs up on a wrong password without saying so gets it in every try.
 func (c *Client) Login(ctx context.Context) error {
 	if err := c.config.check(); err != nil {
 		return fmt.Errorf("login: %w", err)
