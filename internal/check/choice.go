@@ -108,11 +108,11 @@ func (b *block) switchBlock(decl model.Decl, m *mapping) {
 
 // caseValues reads a case's key: one value, or several with commas between them. seen has the place of each so far.
 func (b *block) caseValues(arm *model.Arm, selector model.Operand, key *syntax.Node, seen map[model.Num]diag.Pos) bool {
-	ok, pos := true, textPos(key)
+	ok, offset := true, 0
 	for _, piece := range strings.Split(key.Text, ",") {
 		text := strings.TrimSpace(piece)
-		at := pos.Plus(len(piece) - len(strings.TrimLeft(piece, " ")))
-		pos = pos.Plus(utf8.RuneCountInString(piece) + 1)
+		at := key.TextPos(offset + len(piece) - len(strings.TrimLeft(piece, " \n")))
+		offset += utf8.RuneCountInString(piece) + 1
 		if (text == "else" || text == "default") && enumMember(selector, text) == nil {
 			b.errorf(at, "write `else:` beside `cases:`, not inside it")
 			ok = false

@@ -53,6 +53,9 @@ func (t respelled) String() string {
 
 // notationHint returns the end of a message about a type in another notation, or "".
 func (c *checker) notationHint(text string) string {
+	if strings.Count(text, "<") > strings.Count(text, ">") {
+		text += ">" // inside brackets, YAML cuts Map<K, V> at its comma
+	}
 	t := c.respell(text)
 	if len(t.options) == 0 {
 		return ""

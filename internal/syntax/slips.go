@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -37,30 +38,75 @@ func (s *screen) dropComments(all token.Tokens) token.Tokens {
 // unless the next line is indented beyond the text's key.
 func joinWrapped(all token.Tokens) token.Tokens {
 	kept, brackets := all[:0], 0
-	continues := func(i int) bool {
-		return i+1 < len(all) && isPlain(all[i]) && all[i+1].Type != token.MappingValueType
-	}
 	for i := 0; i < len(all); i++ {
-		tk := all[i]
-		switch {
-		case tk.Type == token.MappingStartType || tk.Type == token.SequenceStartType:
-			brackets++
-		case tk.Type == token.MappingEndType || tk.Type == token.SequenceEndType:
-			brackets--
-		case brackets > 0 && isPlain(tk) && continues(i+1):
-			var value, origin strings.Builder
-			value.WriteString(tk.Value)
-			origin.WriteString(tk.Origin)
-			for ; continues(i + 1); i++ {
-				blankLines := max(all[i+1].Position.Line-lastLine(all[i])-1, 0)
-				value.WriteString(cmp.Or(strings.Repeat("\n", blankLines), " ") + all[i+1].Value)
-				origin.WriteString(all[i+1].Origin)
+		tk, end := all[i], i+1
+		brackets += bracketStep(tk)
+		if brackets > 0 && isPlain(tk) {
+			isLongKey := len(kept) > 0 && kept[len(kept)-1].Type == token.MappingKeyType
+			for end+1 < len(all) && isPlain(all[end]) && (isLongKey || all[end+1].Type != token.MappingValueType) {
+				end++
 			}
-			tk.Value, tk.Origin = value.String(), origin.String()
+			tk, i = joinLines(all[i:end]), end-1
 		}
 		kept = append(kept, tk)
 	}
 	return kept
+}
+
+// joinLines makes one scalar of pieces that stand on lines of their own.
+func joinLines(pieces token.Tokens) *token.Token {
+	first := pieces[0]
+	if len(pieces) == 1 {
+		return first
+	}
+	var value, origin strings.Builder
+	for i, piece := range pieces {
+		if i > 0 {
+			blankLines := max(piece.Position.Line-lastLine(pieces[i-1])-1, 0)
+			value.WriteString(cmp.Or(strings.Repeat("\n", blankLines), " "))
+		}
+		value.WriteString(piece.Value)
+		origin.WriteString(piece.Origin)
+	}
+	first.Value, first.Origin = value.String(), origin.String()
+	return first
+}
+
+// bracketStep is 1 for a token that opens brackets, and -1 for one that closes them.
+func bracketStep(tk *token.Token) int {
+	switch tk.Type {
+	case token.MappingStartType, token.SequenceStartType:
+		return 1
+	case token.MappingEndType, token.SequenceEndType:
+		return -1
+	}
+	return 0
+}
+
+// refuseArrayType explains u8[4] inside brackets and [4]u8 anywhere, which are no YAML. tokens[i] is a "[".
+func (s *screen) refuseArrayType(tokens token.Tokens, i int) bool {
+	count, end := "", i+1
+	if end < len(tokens) && isPlain(tokens[end]) {
+		count, end = tokens[end].Value, end+1
+	}
+	if i == 0 || s.diags.Errors() > 0 || end == len(tokens) || tokens[end].Type != token.SequenceEndType {
+		return false
+	}
+	var item string
+	switch line := tokens[i].Position.Line; {
+	case isPlain(tokens[i-1]) && tokens[i-1].Position.Line == line:
+		item = s.textOf(tokens[i-1])
+	case end+1 < len(tokens) && isPlain(tokens[end+1]) && tokens[end+1].Position.Line == line:
+		item = tokens[end+1].Value
+	default:
+		return false
+	}
+	spelling := fmt.Sprintf("{list: %.40s}, with a `count` in a binary schema", item)
+	if count != "" {
+		spelling = fmt.Sprintf("{list: %.40s, count: %.40s}", item, count)
+	}
+	s.diags.Errorf(s.pos(tokens[i]), `YAML reads this "[" as the start of a list; the type is written %s; other text that has a "[" needs quotes`, spelling)
+	return true
 }
 
 // refuseTag takes the source from the "!" on.
@@ -139,7 +185,8 @@ func (s *screen) checkPlain(tk *token.Token, isKey bool) {
 
 // checkEscapes refuses "C:\Users": the library takes any characters for the digits of an escape.
 func (s *screen) checkEscapes(tk *token.Token) {
-	source, ok := strings.CutPrefix(s.text.from(tk.Position), `"`)
+	pos := s.pos(tk)
+	source, ok := strings.CutPrefix(s.text.from(&token.Position{Line: pos.Line, Column: pos.Col}), `"`)
 	for i := 0; ok && i+1 < len(source) && source[i] != '"'; i++ {
 		if source[i] != '\\' {
 			continue

@@ -18,6 +18,8 @@ type screen struct {
 	texts []string // of scalars; see hide
 	open  []level
 	flow  int // how many of open are in brackets
+	// longKeys has the true places of the keys whose tokens were moved to their "?".
+	longKeys map[*token.Token]longKey
 }
 
 // level is a list or mapping that has begun.
@@ -28,13 +30,19 @@ type level struct {
 }
 
 func (s *screen) pos(tk *token.Token) diag.Pos {
+	if key, moved := s.longKeys[tk]; moved {
+		return key.pos
+	}
 	return diag.Pos{File: s.file, Line: max(tk.Position.Line, 1), Col: max(tk.Position.Column, 1)}
 }
 
 // run reports whether the tokens may be parsed.
 func (s *screen) run(all token.Tokens) bool {
 	before := s.diags.Errors()
-	tokens := s.dropComments(joinWrapped(all))
+	tokens, ok := s.foldExplicitKeys(s.dropComments(joinWrapped(all)))
+	if !ok {
+		return false
+	}
 	s.out = make(token.Tokens, 0, len(tokens))
 	for i, tk := range tokens {
 		var prev, next *token.Token
@@ -44,7 +52,7 @@ func (s *screen) run(all token.Tokens) bool {
 		if i+1 < len(tokens) {
 			next = tokens[i+1]
 		}
-		if !s.step(prev, tk, next) {
+		if tk.Type == token.SequenceStartType && s.refuseArrayType(tokens, i) || !s.step(prev, tk, next) {
 			return false
 		}
 	}
@@ -71,9 +79,6 @@ func (s *screen) step(prev, tk, next *token.Token) bool {
 	case token.MergeKeyType:
 		s.diags.Errorf(s.pos(tk), "YAML merge keys are not supported; use a struct to share fields")
 		return true
-	case token.MappingKeyType:
-		s.diags.Errorf(s.pos(tk), `keys that start with "?" are not supported; write "key: value"`)
-		return false
 	case token.DirectiveType, token.DocumentHeaderType, token.DocumentEndType:
 		return s.marker(tk, next)
 	case token.SequenceStartType, token.MappingStartType:
@@ -240,7 +245,9 @@ func (s *screen) scalar(prev, tk, next *token.Token) {
 	if s.flow > 0 && !isKey && s.open[len(s.open)-1].kind == Mapping &&
 		(prev.Type == token.CollectEntryType || prev.Type == token.MappingStartType) {
 		advice := `write "key: value"`
-		if prev.Type == token.CollectEntryType {
+		if prev.Type == token.CollectEntryType && strings.HasSuffix(tk.Value, ">") {
+			advice = "a map is written {map: KEY, to: TYPE}, and text that has a comma needs quotes"
+		} else if prev.Type == token.CollectEntryType {
 			advice = "inside {braces} a comma ends the text, so put text that has one in quotes"
 		}
 		s.diags.Errorf(s.pos(tk), "%q has no value; %s", tk.Value, advice)

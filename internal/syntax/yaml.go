@@ -28,7 +28,7 @@ func Parse(name string, data []byte, diags *diag.List) *Node {
 
 func parseText(file *diag.File, text string, diags *diag.List) *Node {
 	start := diag.Pos{File: file, Line: 1, Col: 1}
-	s := &screen{file: file, text: cursor{text, 1, 1}, diags: diags}
+	s := &screen{file: file, text: cursor{text, 1, 1}, diags: diags, longKeys: map[*token.Token]longKey{}}
 	if !s.run(scan(text)) {
 		return nil
 	}
@@ -115,7 +115,7 @@ func (s *screen) node(n ast.Node) *Node {
 	case *ast.LiteralNode:
 		return &Node{Kind: Scalar, Pos: s.pos(tk), Text: s.textOf(n.Value.GetToken()), Quoted: true}
 	case *ast.StringNode:
-		scalar := &Node{Kind: Scalar, Pos: s.pos(tk), Text: s.textOf(tk), Quoted: !isPlain(tk)}
+		scalar := &Node{Kind: Scalar, Pos: s.pos(tk), Text: s.textOf(tk), Quoted: !isPlain(tk), wraps: s.longKeys[tk].wraps}
 		if !scalar.Quoted && isNull(scalar.Text) {
 			scalar.Kind = Null
 		}

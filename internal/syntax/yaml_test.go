@@ -138,6 +138,11 @@ func TestParseErrors(t *testing.T) {
 		"a:\n    b: 1\n  c: 2":          `3:3: the indentation of this line matches no list or mapping above it`,
 		"a:\n  - b: 1\n   - c: 2":       `3:4: the indentation of this line matches no list or mapping above it`,
 		"a:\n  - b: 1\n  c: 2":          `3:3: the indentation of this line matches no list or mapping above it`,
+		"- a: []u8":                     "1:6: " + arrayType("{list: u8}, with a `count` in a binary schema"),
+		"- a: [4]u8":                    "1:6: " + arrayType("{list: u8, count: 4}"),
+		"- a: {type: Vec[], doc: b}":    "1:16: " + arrayType("{list: Vec}, with a `count` in a binary schema"),
+		"fields: [a: u8[n], b: u8]":     "1:15: " + arrayType("{list: u8, count: n}"),
+		"a: {type: Map<K, V>}":          `1:18: "V>" has no value; a map is written {map: KEY, to: TYPE}, and text that has a comma needs quotes`,
 		"a: 1\n- b":                     `2:1: a list item cannot stand here; check its indentation, and the key above it`,
 		"a: 1\nb:2\nc: 3":               `2:1: expected "key: value", with a space after the colon`,
 		"a:\n  b:2\n  c: 3":             `2:3: expected "key: value", with a space after the colon`,
@@ -167,6 +172,10 @@ func TestParseErrors(t *testing.T) {
 		Parse("f", []byte(source), &diags)
 		assert.Equal(t, want, messages(&diags), "%q", source)
 	}
+}
+
+func arrayType(spelling string) string {
+	return `YAML reads this "[" as the start of a list; the type is written ` + spelling + `; other text that has a "[" needs quotes`
 }
 
 func anchors(mark string) string {
@@ -247,6 +256,7 @@ func BenchmarkParse(b *testing.B) {
 func FuzzParse(f *testing.F) {
 	f.Add("pktgen: 1\ndoc: |\n  text\nlist:\n  - a: {b: [1, c: 'x'], d: \"\\u0416\"} # note\n  - if: a & b\n    then:\n    - e: >-\n        f\n")
 	f.Add("---\n? a\n: !b &c *d\n<<: e\t\n...\n")
+	f.Add("? 1,\n  2\n: - {? 'a\n    b' : c[]}\n? |\n  d\n: e: f\n")
 	f.Fuzz(func(t *testing.T, source string) {
 		var diags diag.List
 		root := Parse("f", []byte(source), &diags)
