@@ -13,4 +13,4 @@ structs:
           - b: u88
         ? 6,
           700
-        : error
+        : []
