@@ -12,19 +12,17 @@ import (
 // ErrNameClash is the kind of error for a schema that has a name that a word of --with needs.
 var ErrNameClash = errors.New("name clash")
 
-// extra is the exported names that one word of --with declares.
+// extra is the exported names that one word of --with declares in the package. Fields give way to its methods.
 type extra struct {
 	word      string
 	wanted    bool
 	inPackage []string
-	onRecords []string // methods of every packet and struct
 }
 
 func extras(pkg *gopkg.Package) []extra {
 	return []extra{
-		{"stream", pkg.With.Stream, stream.Names, nil},
-		{"values", pkg.With.Values, []string{"PacketName"}, []string{"String", "Clone", "Equal"}},
-		{"json", pkg.With.JSON, nil, []string{"MarshalJSON", "UnmarshalJSON"}},
+		{"stream", pkg.With.Stream, stream.Names},
+		{"values", pkg.With.Values, []string{"PacketName"}},
 	}
 }
 
@@ -37,18 +35,10 @@ func checkExtras(pkg *gopkg.Package) error {
 		if !e.wanted {
 			continue
 		}
-		check := func(scope, name, what string) {
-			if claim, clash := taken[[2]string{scope, name}]; clash {
-				clashes = append(clashes, fmt.Errorf("%v: %w: %s is %s in Go, and so is %s that `with: %s` adds: rename it, or leave out %[6]s",
-					claim.Pos, ErrNameClash, claim.What, name, what, e.word))
-			}
-		}
 		for _, name := range e.inPackage {
-			check(names.GoPackageScope, name, "a declaration")
-		}
-		for _, r := range pkg.Records() {
-			for _, name := range e.onRecords {
-				check(names.GoTypeScope(r), name, "a method of "+names.Go(r.Name))
+			if claim, clash := taken[[2]string{names.GoPackageScope, name}]; clash {
+				clashes = append(clashes, fmt.Errorf("%v: %w: %s is %s in Go, and so is a declaration that `with: %s` adds: rename it, or leave out %[5]s",
+					claim.Pos, ErrNameClash, claim.What, name, e.word))
 			}
 		}
 	}

@@ -1,12 +1,17 @@
 package golang_test
 
 import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/gentest/gotest"
 	"github.com/pktgen/pktgen/gen/golang"
 	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/diag"
@@ -28,9 +33,7 @@ func TestNamesThatAnExtraNeeds(t *testing.T) {
 	require.NoError(t, diags.Err())
 	for with, want := range map[gen.Extras]string{
 		{Stream: true}: "game.yaml:7:3: name clash: packet ServerReader is ServerReader in Go, and so is a declaration that `with: stream` adds: rename it, or leave out stream",
-		{JSON: true}:   "game.yaml:5:55: name clash: field marshalJson is MarshalJSON in Go, and so is a method of Copy that `with: json` adds: rename it, or leave out json",
-		{Values: true}: "game.yaml:6:3: name clash: packet PacketName is PacketName in Go, and so is a declaration that `with: values` adds: rename it, or leave out values\n" +
-			"game.yaml:5:42: name clash: field clone is Clone in Go, and so is a method of Copy that `with: values` adds: rename it, or leave out values",
+		{Values: true}: "game.yaml:6:3: name clash: packet PacketName is PacketName in Go, and so is a declaration that `with: values` adds: rename it, or leave out values",
 	} {
 		_, err := golang.Generate(s, gen.Options{With: with})
 		assert.EqualError(t, err, want)
@@ -39,4 +42,62 @@ func TestNamesThatAnExtraNeeds(t *testing.T) {
 	}
 	_, err := golang.Generate(s, gen.Options{})
 	assert.NoError(t, err)
+}
+
+func TestAFieldGivesWayToTheMethodsOfAnExtra(t *testing.T) {
+	gotest.SkipIfShort(t)
+	const fields = "[string: %s, clone: {list: u16%s}, equal: bool, marshalJson: u8, unmarshal_json: u8]"
+	schemas := map[string]string{
+		"binary": "frames: {main: [id: {type: u8, role: opcode}]}\nstructs: {Inner: {fields: " + fmt.Sprintf(fields, "utf8", ", count: u8") + "}}",
+		"packed": "encoding: msgpack\nstructs: {Inner: {fields: " + fmt.Sprintf(fields, "string", "") + "}}",
+	}
+	// The key shows that only identifiers change.
+	const packets = "\npackets: {Note: {from: both, opcode: 1, fields: [inner: Inner, String_: u8]}}"
+	const program = `package main
+
+import "fmt"
+
+func main() {
+	sent, got := Note{Inner: Inner{%[1]s: "hi", %[2]s: []uint16{7}, %[3]s: true, %[4]s: 1}, %[1]s: 2}, Note{}
+	data, _ := sent.MarshalBinary()
+	fmt.Println(got.UnmarshalBinary(data), got.Inner.%[1]s, got.Inner.%[2]s, got.%[1]s)
+	%[5]s
+}
+`
+	const asJSON = `{"inner":{"string":"hi","clone":[7],"equal":true,"marshalJson":1,"unmarshal_json":0},"String_":2}`
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module escaped\n\ngo 1.24\n"), 0o644))
+	for encoding, text := range schemas {
+		var diags diag.List
+		s := check.Schema("game.yaml", []byte("pktgen: 1\nprotocol: game\n"+text+packets), &diags)
+		require.NoError(t, diags.Err())
+		for name, output := range map[string]struct {
+			with  gen.Extras
+			words []any
+			want  string
+		}{
+			"plain":  {gen.Extras{}, []any{"String", "Clone", "Equal", "MarshalJSON", ""}, ""},
+			"values": {gen.Extras{Values: true}, []any{"String_", "Clone_", "Equal_", "MarshalJSON", "fmt.Print(got.Clone().Equal(&sent), got.String())"}, "trueNote" + asJSON},
+			"json":   {gen.Extras{JSON: true}, []any{"String", "Clone", "Equal", "MarshalJSON_", "data, _ = got.MarshalJSON(); fmt.Print(string(data))"}, asJSON},
+		} {
+			files, err := golang.Generate(s, gen.Options{Package: "main", With: output.with})
+			require.NoError(t, err)
+			folder := filepath.Join(dir, encoding+name)
+			require.NoError(t, os.Mkdir(folder, 0o755))
+			for _, file := range append(files, gen.File{Name: "main.go", Content: fmt.Appendf(nil, program, output.words...)}) {
+				require.NoError(t, os.WriteFile(filepath.Join(folder, file.Name), file.Content, 0o644))
+			}
+			assert.Equal(t, "<nil> hi [7] 2\n"+output.want, runGo(t, folder, "run", "."), "%s %s", encoding, name)
+		}
+	}
+	runGo(t, dir, "test", "./binaryplain", "./packedvalues")
+}
+
+func runGo(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	run := exec.CommandContext(t.Context(), "go", args...)
+	run.Dir, run.Env = dir, append(os.Environ(), "GOWORK=off")
+	output, err := run.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return string(output)
 }

@@ -1,6 +1,7 @@
 package names
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -44,10 +45,18 @@ func withInitialisms(name string) string {
 	return strings.Join(words, "")
 }
 
-// GoField returns the name of a member. It gives way to the methods that hide the secrets of its record.
+// The methods that `with: values` and `with: json` give to every record.
+var (
+	GoValuesMethods = []string{"String", "Clone", "Equal"}
+	GoJSONMethods   = []string{"MarshalJSON", "UnmarshalJSON"}
+)
+
+// GoField returns the name of a member. It gives way to the methods that hide the secrets of its record, and to
+// those of `with`. An output that lacks the latter takes the underscore off again when it renders a file.
 func GoField(m *model.Member) string {
 	name := Go(m.Name)
-	if (name == "Format" || name == "LogValue") && m.Owner.HoldsSecret() {
+	hidesSecrets := (name == "Format" || name == "LogValue") && m.Owner.HoldsSecret()
+	if hidesSecrets || slices.Contains(GoValuesMethods, name) || slices.Contains(GoJSONMethods, name) {
 		return name + "_"
 	}
 	return name
@@ -134,7 +143,7 @@ func GoClaims(s *model.Schema) []Claim {
 			fixed(GoTypeScope(r), "a generated method", goChangesMethods)
 		}
 		for _, m := range r.Members {
-			chosen(GoTypeScope(r), GoField(m), "field", m.Decl)
+			chosen(GoTypeScope(r), Go(m.Name), "field", m.Decl)
 			if m.Optional {
 				chosen(GoTypeScope(r), GoHas(m), "the Has member of field", m.Decl)
 			}

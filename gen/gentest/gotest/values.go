@@ -86,7 +86,7 @@ func (types goTypes) writeRecord(r *model.Record, dst reflect.Value, v *model.St
 		if v.Members[i] == nil {
 			continue
 		}
-		types.write(m.Type, dst.FieldByName(names.GoField(m)), v.Members[i])
+		types.write(m.Type, fieldOf(dst, m), v.Members[i])
 		if m.Optional {
 			dst.FieldByName(names.GoHas(m)).SetBool(true)
 		}
@@ -158,7 +158,7 @@ func setInteger(dst reflect.Value, n model.Num) {
 func readRecord(r *model.Record, src reflect.Value) *model.StructValue {
 	v := model.NewStruct(r)
 	for i, m := range r.Members {
-		v.Members[i] = read(m.Type, src.FieldByName(names.GoField(m)))
+		v.Members[i] = read(m.Type, fieldOf(src, m))
 		plain := model.Member{Type: m.Type}
 		if m.Optional && !src.FieldByName(names.GoHas(m)).Bool() && plain.IsZero(v.Members[i]) {
 			v.Members[i] = nil
@@ -220,4 +220,12 @@ func read(t model.Type, src reflect.Value) model.Value {
 	default:
 		panic(model.Unhandled{Case: t})
 	}
+}
+
+// fieldOf finds a member, whose name is escaped only in an output that has a method of that name.
+func fieldOf(record reflect.Value, m *model.Member) reflect.Value {
+	if field := record.FieldByName(names.GoField(m)); field.IsValid() {
+		return field
+	}
+	return record.FieldByName(names.Go(m.Name))
 }

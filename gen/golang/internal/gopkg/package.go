@@ -53,7 +53,11 @@ func (pkg *Package) Render(name string, fill func(*jen.File)) (gen.File, error) 
 	if err := f.Render(&source); err != nil {
 		return gen.File{}, fmt.Errorf("printing %s: %w", name, err)
 	}
-	return gen.File{Name: name, Content: source.Bytes()}, nil
+	content, err := pkg.unescapeFields(source.Bytes())
+	if err != nil {
+		return gen.File{}, fmt.Errorf("printing %s: %w", name, err)
+	}
+	return gen.File{Name: name, Content: content}, nil
 }
 
 // Marker returns the comment that starts every file.

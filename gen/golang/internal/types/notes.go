@@ -42,7 +42,7 @@ func limitNotes(r *model.Record) map[*model.Member][]string {
 			limits[item.Member] = append(limits[item.Member], limitNote(item.Type))
 			if extent := model.ExtentOf(item.Type); extent != nil {
 				for _, sentinel := range extent.Sentinels {
-					limits[sentinel.Member] = append(limits[sentinel.Member], "If it is set, "+names.GoField(item.Member)+" must be empty.")
+					limits[sentinel.Member] = append(limits[sentinel.Member], "If it is set, "+names.Go(item.Member.Name)+" must be empty.")
 				}
 			}
 		case *model.Split:
