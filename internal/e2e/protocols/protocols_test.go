@@ -18,6 +18,8 @@ import (
 	"github.com/pktgen/pktgen/gen/golang"
 	"github.com/pktgen/pktgen/internal/check"
 	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/interp"
+	"github.com/pktgen/pktgen/internal/model"
 )
 
 const folder = "../../../examples/protocols/"
@@ -44,6 +46,14 @@ func TestTheExamplesCompileAndAgreeWithTheInterpreter(t *testing.T) {
 	}
 	gotest.SkipIfShort(t)
 	gotest.CompileAndCompare(t, sources...)
+}
+
+// A schema's own examples must encode back to their bytes, which this answer does not.
+func TestA2SReadsARuleThatIsNotText(t *testing.T) {
+	codec := interp.New(load(t, folder+"a2s.yaml").Schema)
+	message, err := codec.Decode(model.FromServer, []byte("\xFF\xFF\xFF\xFFE\x02\x00\x01\x02\x00\xFE\x00a\x00b\x00"))
+	require.NoError(t, err)
+	assert.Contains(t, string(interp.AppendJSON(nil, message)), `"rules":[{"name":"\u0001\u0002","value":"`+"\uFFFD"+`"},{"name":"a","value":"b"}]`)
 }
 
 func TestGeneratedGoTalksToMosquitto(t *testing.T) {
