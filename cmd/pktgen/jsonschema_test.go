@@ -168,3 +168,36 @@ func TestJSONSchemaKnowsEveryTargetAndOption(t *testing.T) {
 		assert.Contains(t, output, string(option))
 	}
 }
+
+func TestJSONSchemaRefusesSlipsInExpressionsAndUnions(t *testing.T) {
+	validate := editorCheck(t)
+	const valid = `pktgen: 1
+protocol: p
+frames:
+  up: {from: client, fields: [id: {type: u8, role: opcode}], trailer: [sum: {type: u16, checksum: sum16}]}
+types:
+  Halves:
+    type: u16
+    wire: [low: {type: u8, is: value % 200}, {if: low > 0, then: [high: {type: u8, is: value / 200}]}]
+    value: low + high * 200
+unions:
+  Shape: {tag: u8, cases: {0: Dot, line: Line}}
+packets:
+  A:
+    from: client
+    opcode: 1
+    sets: {state: next + 1}
+    fields:
+      - n: {type: u32, stored: Halves, is: len(cells)}
+      - cells: {list: guid, count: (n + 1) * 2}
+      - shape: {type: Shape, tag: kind, nullable: true}
+`
+	require.NoError(t, validate([]byte(valid)))
+	for _, slip := range [][2]string{
+		{"from: client,", "from: both,"}, {"sum16", "sum17"}, {"wire", "wires"}, {"cases", "case"}, {"{state: next + 1}", "state"},
+		{"is: len(cells)", "is: [cells]"}, {"list: guid", "list: List<guid>"}, {"list: guid", "list: guid?"}, {"count", "length"},
+		{"- n: {", "- name: n\n        type: {"},
+	} {
+		assert.Error(t, validate([]byte(strings.Replace(valid, slip[0], slip[1], 1))), slip[1])
+	}
+}
