@@ -102,6 +102,15 @@ type parser struct {
 	diags *diag.List
 }
 
+// otherNames are what other generators call our keys.
+var otherNames = map[string]string{
+	"output": "out", "dir": "out", "folder": "out", "dest": "out", "outDir": "out",
+	"input": "schema", "source": "schema", "src": "schema", "file": "schema",
+	"language": "target", "lang": "target", "generator": "target", "plugin": "target",
+	"pkg": "package", "only": "packets", "features": "with",
+	"version": "pktgen", "targets": "outputs", "generate": "outputs", "plugins": "outputs",
+}
+
 // mapping reports unknown and missing keys. It returns false if n is no mapping.
 func (p parser) mapping(n *syntax.Node, what string, required, optional []string) bool {
 	if n.Kind != syntax.Mapping {
@@ -112,8 +121,8 @@ func (p parser) mapping(n *syntax.Node, what string, required, optional []string
 	for _, pair := range n.Pairs {
 		if key := pair.Key.Text; !slices.Contains(known, key) {
 			nearest, ok := diag.Nearest(key, known)
-			if key == "output" && slices.Contains(known, "out") {
-				nearest, ok = "out", true
+			if meant := otherNames[key]; slices.Contains(known, meant) {
+				nearest, ok = meant, true
 			}
 			hint := "; the keys are " + strings.Join(known, ", ")
 			if ok {

@@ -36,6 +36,7 @@ func TestParseErrors(t *testing.T) {
 		head + "  schema: uo":               `3:3: "outputs" must be a list`,
 		head + "- uo":                       `3:3: an output must be a mapping with the keys schema, target, out`,
 		head + "- {schema: uo, target: go}": `3:3: an output needs the key "out"`,
+		head + "- {schema: uo, language: go, out: a}":             `3:16: unknown key "language"; did you mean "target"?`,
 		head + "- {schema: uo, target: go, output: a}":            `3:28: unknown key "output"; did you mean "out"?`,
 		head + "- {schema: uo, target: go, out: }":                `3:32: "out" needs a value`,
 		head + `- {schema: uo, target: go, out: "a\new"}`:         `3:33: "out" has a control character`,
