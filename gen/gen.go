@@ -83,7 +83,7 @@ func Select(s *model.Schema, packets []string) (Selection, error) {
 		Enums:   filter(s.Enums, func(e *model.Enum) bool { return used.Enums[e] }),
 		Structs: filter(s.Structs, func(r *model.Record) bool { return used.Records[r] }),
 		Packets: filter(s.Packets, func(p *model.Packet) bool { return used.Records[p.Record] }),
-		Unions:  filter(s.Unions, func(u *model.Union) bool { return used.Unions[u] }),
+		Unions:  filter(s.Unions, func(u *model.Union) bool { return used.Unions[u.UnionDecl] }),
 	}, nil
 }
 

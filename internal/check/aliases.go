@@ -16,10 +16,15 @@ type alias struct {
 var innerTypeKeys = []string{"type", "list", "map", "to", "count", "changes"}
 
 // placeKeys say something of one field, and not of a type.
-var placeKeys = []string{"fields", "role", "of", "mask", "key", "sentinel", "checksum", "from"}
+var placeKeys = []string{"fields", "role", "of", "mask", "key", "sentinel", "checksum", "from", "is", "tag"}
 
 func (c *checker) aliases(section *syntax.Node) []*definition {
 	defs := c.defineAll(section, aliasKind)
+	for _, def := range defs {
+		if def.node.Get("wire") != nil {
+			def.kind = convertedKind
+		}
+	}
 	for _, def := range defs {
 		c.measureAlias(def)
 	}
@@ -28,7 +33,7 @@ func (c *checker) aliases(section *syntax.Node) []*definition {
 
 // measureAlias sets def.alias, unless expanding it would be wrong or would not end.
 func (c *checker) measureAlias(def *definition) {
-	if def.started {
+	if def.started || def.kind != aliasKind {
 		return
 	}
 	def.started = true

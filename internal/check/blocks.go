@@ -45,6 +45,10 @@ func (b *block) compound(item *syntax.Node) {
 		b.errorf(item.Pos, "a MessagePack schema has no `%s` blocks", kind)
 		return
 	}
+	if b.isWire && kind != "if" && kind != "switch" && kind != "split" {
+		b.errorf(item.Pos, "`wire` cannot hold a `%s` block; it has numbers, `split`, `if` and `switch`", kind)
+		return
+	}
 	m := b.mapping(item, "this `"+kind+"` block", blockKeys[kind]...)
 	decl := model.Decl{Doc: m.doc(), Pos: item.Pos}
 	switch kind {
@@ -74,7 +78,7 @@ func (b *block) counted(decl *model.Decl, m *mapping, key string) (count *model.
 	contents = b.inner(m.need("fields"))
 	b.absorb(contents)
 	decl.Name = key
-	if members := model.Carried(contents.items); count != nil && count.Apart {
+	if members := model.Carried(contents.items); count != nil && count.Apart && count.Formula == nil {
 		decl.Name = count.Name
 	} else if len(members) > 0 {
 		decl.Name = members[0].Name

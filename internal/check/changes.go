@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/diag"
@@ -83,6 +84,10 @@ func (c *checker) expandChanges(def *definition, of *model.Record, use diag.Pos)
 	if len(of.Members) == 0 {
 		c.errorf(use, "%s has no member that could change", of.Name)
 	}
+	if name := firstFormula(of); name != "" {
+		c.errorf(use, "%s cannot have `changes`: each member is sent by itself there, and %s needs a formula", of.Name, name)
+		return
+	}
 	fields, sent := map[*model.Member][]*model.Field{}, model.SentWhen(of.InBits.Items)
 	eachField(of.InBits.Items, func(field *model.Field) { fields[field.Member] = append(fields[field.Member], field) })
 	for _, m := range of.Members {
@@ -90,6 +95,22 @@ func (c *checker) expandChanges(def *definition, of *model.Record, use diag.Pos)
 			e.member(fields[m][0], sent[m])
 		}
 	}
+}
+
+// firstFormula returns the name of a field or a choice of a struct that has more than a plain condition, or "".
+func firstFormula(r *model.Record) (name string) {
+	model.Walk(r.Items, func(item model.Item) {
+		if field, ok := item.(*model.Field); ok {
+			model.Formulas(field, func(model.Operand) { name = cmp.Or(name, field.Name) })
+		} else if choice, ok := item.(*model.Choice); ok {
+			model.InspectCond(choice.Arms[0].When, func(x model.Operand) {
+				if model.IsFormula(x) || slices.ContainsFunc(model.PathOf(x), func(m *model.Member) bool { return m.Type != model.NotNull(m.Type) }) {
+					name = cmp.Or(name, "the condition on "+choice.Name)
+				}
+			}, nil)
+		}
+	})
+	return name
 }
 
 // isExpandable reports whether a member's new value can be sent by itself.
@@ -115,7 +136,7 @@ func (e expansion) isExpandable(m *model.Member, fields []*model.Field, when mod
 	if model.ReadsContext(when) && !model.OnContextsAlone(when) {
 		cause = "depends on both a field and a context"
 	}
-	if extent := model.ExtentOf(m.Type); extent != nil && extent.RunsToEnd() {
+	if e.endingOf(m.Type, m.Pos) != nil && model.RecordOf(m.Type) == nil {
 		cause = "reads up to the end; give it a `count`"
 	}
 	if cause != "" {
@@ -238,7 +259,11 @@ func sendsZero(t model.Type) bool {
 			}
 		})
 		return sends
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable, *model.GUID:
+		return true
+	case *model.Union:
+		return false
+	case *model.Nested, *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -59,10 +59,11 @@ type checker struct {
 
 	*workspace
 	recursion
-	expanding []*definition // the aliases being measured
-	changes   map[*model.Record]*definition
-	hintsLeft int
-	absent    int // so far, against maxAbsent
+	expanding  []*definition // the aliases being measured
+	changes    map[*model.Record]*definition
+	hintsLeft  int
+	triedSteps uint64 // so far, against maxTriedStepsInAll
+	absent     int    // so far, against maxAbsent
 }
 
 // check builds the first file's schema. Any others only add packets to its WithImports.

@@ -20,7 +20,9 @@ type choiceBuilder struct {
 }
 
 func (b *choiceBuilder) arm(arm *model.Arm, body *syntax.Node) {
-	inner := b.inner(body)
+	inner := b.newBlock(b.block)
+	inner.known = b.resolver().given(cmp.Or(arm.When, b.choice.Otherwise())).known
+	inner.fields(body)
 	arm.Items = inner.items
 	b.choice.Arms, b.bodies = append(b.choice.Arms, arm), append(b.bodies, inner)
 }
@@ -65,7 +67,7 @@ func (b *choiceBuilder) done() {
 
 func (b *block) ifBlock(decl model.Decl, m *mapping) {
 	builder := &choiceBuilder{block: b, choice: &model.Choice{Decl: decl}}
-	when := b.checkedCondition(m.need("if"))
+	when := b.branchCondition(m.need("if"))
 	builder.invalid = when == nil
 	builder.arm(&model.Arm{When: when}, m.need("then"))
 	builder.otherwise(m.take("else"))
@@ -75,8 +77,9 @@ func (b *block) ifBlock(decl model.Decl, m *mapping) {
 func (b *block) switchBlock(decl model.Decl, m *mapping) {
 	builder := &choiceBuilder{block: b, choice: &model.Choice{Decl: decl}}
 	var selector model.Operand
-	if e := b.expression(m.need("switch")); e != nil {
-		selector = b.variable(e)
+	if e, r := b.expression(m.need("switch"), "condition"), b.resolver(); e != nil {
+		r.branches = true
+		selector = r.variable(e)
 	}
 	casesNode, errorsBefore := m.need("cases"), b.diags.Errors()
 	cases := b.pairs(casesNode, "a mapping from values to lists of fields")
@@ -118,7 +121,7 @@ func (b *block) caseValues(arm *model.Arm, selector model.Operand, key *syntax.N
 			ok = false
 			continue
 		}
-		literal := b.literal(&expr{text: text, pos: at}, selector)
+		literal := b.resolver().literal(&expr{text: text, pos: at}, selector)
 		if literal == nil {
 			ok = false
 			continue

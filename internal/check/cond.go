@@ -9,13 +9,47 @@ import (
 	"github.com/pktgen/pktgen/internal/syntax"
 )
 
-// Each function here resolves names and types, and returns nil after an error.
+// resolver gives the names of a condition or a formula their meanings. Each of its methods returns nil after an error.
+type resolver struct {
+	*block
+	known []model.Cond // what holds wherever the part that is being read is worked out
 
-func (b *block) checkedCondition(node *syntax.Node) model.Cond {
-	e := b.expression(node)
+	branches bool // it picks a layout, so contexts must cut into regions
+	forU64   bool
+	// afterwards says that the whole record has been read, so that any member may be read, even an absent one.
+	afterwards bool
+	// earlier is the computed fields that may be read then.
+	earlier func(*model.Member) bool
+}
+
+func (b *block) resolver() resolver { return resolver{block: b, known: b.known} }
+
+// given returns the resolver for what is worked out only if c holds.
+func (b resolver) given(c model.Cond) resolver {
+	if c != nil {
+		b.known = append(slices.Clip(b.known), c)
+	}
+	return b
+}
+
+func (b resolver) unless(c model.Cond) resolver {
+	if c == nil {
+		return b
+	}
+	return b.given(model.Negate(c))
+}
+
+// branchCondition reads the condition of an `if` or a `when`.
+func (b *block) branchCondition(node *syntax.Node) model.Cond {
+	e, r := b.expression(node, "condition"), b.resolver()
 	if e == nil {
 		return nil
 	}
+	r.branches = true
+	return r.checkedCondition(e)
+}
+
+func (b resolver) checkedCondition(e *expr) model.Cond {
 	cond := b.condition(e)
 	if mistake := slip(term{cond: cond}); mistake != "" {
 		b.errorf(e.pos, "%s; is a name or an operator wrong?", mistake)
@@ -23,16 +57,21 @@ func (b *block) checkedCondition(node *syntax.Node) model.Cond {
 	return cond
 }
 
-func (b *block) condition(e *expr) model.Cond {
+func (b resolver) condition(e *expr) model.Cond {
 	switch {
-	case e.isWord() || e.text == "&":
+	case !e.isCondition():
 		return b.truth(e)
 	case e.text == "not":
 		if x := b.condition(e.x); x != nil {
 			return &model.Not{X: x}
 		}
 	case e.text == "and" || e.text == "or":
-		x, y := b.condition(e.x), b.condition(e.y)
+		x := b.condition(e.x)
+		rest := b.unless(x)
+		if e.text == "and" {
+			rest = b.given(x)
+		}
+		y := rest.condition(e.y)
 		if x == nil || y == nil {
 			return nil
 		}
@@ -47,7 +86,7 @@ func (b *block) condition(e *expr) model.Cond {
 }
 
 // truth reads a bool, or a number that holds unless it is zero.
-func (b *block) truth(e *expr) model.Cond {
+func (b resolver) truth(e *expr) model.Cond {
 	switch x := b.variable(e); {
 	case x == nil:
 	case isBool(x):
@@ -66,7 +105,7 @@ var mirrored = map[model.CompareOp]model.CompareOp{
 	model.LessEqual: model.GreaterEqual, model.GreaterEqual: model.LessEqual,
 }
 
-func (b *block) comparison(e *expr) model.Cond {
+func (b resolver) comparison(e *expr) model.Cond {
 	x, y, swapped := b.operands(e)
 	if y == nil {
 		return nil
@@ -79,6 +118,8 @@ func (b *block) comparison(e *expr) model.Cond {
 	switch {
 	case !isLiteral && (isContext(x) || isContext(y)):
 		b.errorf(e.pos, "a context is compared only with constants")
+	case !isLiteral && isBool(x) != isBool(y) && (model.IsFormula(x) || model.IsFormula(y)):
+		return b.compareFields(e, op, asNumber(x), asNumber(y))
 	case !isLiteral && isBool(x) != isBool(y):
 		b.errorf(e.pos, "%s and %s cannot be compared: one is a bool and the other a number", x, y)
 	case isBool(x) && op != mirrored[op]:
@@ -91,9 +132,9 @@ func (b *block) comparison(e *expr) model.Cond {
 	return nil
 }
 
-func (b *block) compareFields(e *expr, op model.CompareOp, x, y model.Operand) model.Cond {
+func (b resolver) compareFields(e *expr, op model.CompareOp, x, y model.Operand) model.Cond {
 	xType, yType := model.IntOf(x), model.IntOf(y)
-	test := &model.Compare{Op: op, X: x, Y: y}
+	test, both := &model.Compare{Op: op, X: x, Y: y}, model.RangeOf(x).Union(model.RangeOf(y))
 	switch {
 	case x.String() == y.String():
 		b.errorf(e.pos, "%s is compared with itself", x)
@@ -102,9 +143,9 @@ func (b *block) compareFields(e *expr, op model.CompareOp, x, y model.Operand) m
 	case xType.Enum != nil && yType.Enum != nil:
 		b.errorf(e.pos, "%s and %s cannot be compared: one is %s and the other %s", x, y, xType.Enum.Name, yType.Enum.Name)
 		return nil
-	case !xType.Member.Signed && !yType.Member.Signed:
+	case !both.Min.Negative():
 		test.Widen = &model.U64
-	case xType.Member == model.U64 || yType.Member == model.U64:
+	case !model.I64.Range().Covers(both):
 		b.errorf(e.pos, "%s and %s cannot be compared: no type holds both a u64 and a signed number", x, y)
 		return nil
 	default:
@@ -132,7 +173,7 @@ func compare(op model.CompareOp, x, y model.Operand) model.Cond {
 }
 
 // operands resolves both sides of an operator, with one that is not a constant first.
-func (b *block) operands(e *expr) (x, y model.Operand, swapped bool) {
+func (b resolver) operands(e *expr) (x, y model.Operand, swapped bool) {
 	first, second := e.x, e.y
 	if b.isConstant(first, b.peek(second)) && !b.isConstant(second, nil) {
 		first, second, swapped = second, first, true
@@ -141,8 +182,11 @@ func (b *block) operands(e *expr) (x, y model.Operand, swapped bool) {
 	if x == nil {
 		return nil, nil, false
 	}
-	if !b.isConstant(second, x) {
+	if !b.isConstant(second, x) && second.isWord() {
 		return x, b.variable(second), swapped
+	}
+	if !b.isConstant(second, x) {
+		return x, b.number(second, x), swapped
 	}
 	if literal := b.literal(second, x); literal != nil {
 		return x, literal, swapped
@@ -151,7 +195,7 @@ func (b *block) operands(e *expr) (x, y model.Operand, swapped bool) {
 }
 
 // peek returns the field or context that a word names, without reporting anything.
-func (b *block) peek(e *expr) model.Operand {
+func (b resolver) peek(e *expr) model.Operand {
 	if !e.isWord() {
 		return nil
 	}
@@ -169,9 +213,11 @@ func (b *block) peek(e *expr) model.Operand {
 
 // isConstant reports whether e stands for a literal beside other, which may be nil.
 // A member of other's enum wins over a field of the same name, unless that field has the same enum.
-func (b *block) isConstant(e *expr, other model.Operand) bool {
+func (b resolver) isConstant(e *expr, other model.Operand) bool {
 	if !e.isWord() {
-		return false
+		constant := true
+		e.words(func(word *expr) { constant = constant && b.isConstant(word, other) })
+		return constant
 	}
 	if enumMember(other, e.text) != nil {
 		own := model.IntOf(b.peek(e))
@@ -188,60 +234,62 @@ func enumMember(x model.Operand, name string) *model.EnumMember {
 	return nil
 }
 
-// variable resolves a field, a context, or a field with a mask.
-func (b *block) variable(e *expr) model.Operand {
+// variable resolves what is no constant: a field, a context or a formula.
+func (b resolver) variable(e *expr) model.Operand {
 	if !e.isWord() {
-		return b.masked(e)
+		x := b.number(e, nil)
+		if _, isLiteral := x.(*model.Literal); !isLiteral {
+			return x
+		}
+		b.errorf(e.pos, "expected a field or a context here, found the constant %s", x)
+		return nil
 	}
 	bound, _ := b.lookup(e.text)
 	switch v := b.contextVar(e.text); {
 	case bound != nil || b.readsInside(e):
-		x := b.fieldOperand(e, func(format string, args ...any) { b.errorf(e.pos, format, args...) })
-		if x != nil {
-			b.capture(rootOf(x))
+		x := b.field(e)
+		if x == nil || model.IntOf(x) != nil || isBool(x) {
+			return b.ifSent(x, x)
 		}
-		return x
+		b.errorf(e.pos, "%s is %s; a condition reads only integers, bools, enums, flags and versions%s", e.text, model.TypeOf(x), lengthHint(x))
 	case v != nil:
 		return &model.ContextRef{Var: v}
+	case b.isWire && e.text == "value":
+		b.errorf(e.pos, "a reader does not have the value yet, so only an `is` can read it; read a field of `wire` here")
 	case !startsWithLetter(e.text) || e.text == "true" || e.text == "false":
 		b.errorf(e.pos, "expected a field or a context here, found the constant %s", e.text)
+	case b.afterwards:
+		b.errorf(e.pos, "%q is not a field or a context%s", e.text, b.hint(e.text, b.variableNames))
 	default:
 		b.errorf(e.pos, "%q is not a field above this condition, or a context%s", e.text, b.hint(e.text, b.variableNames))
 	}
 	return nil
 }
 
-func (b *block) variableNames() []string {
+func lengthHint(x model.Operand) string {
+	if model.ExtentOf(model.TypeOf(x)) == nil {
+		return ""
+	}
+	return ", or `len(" + x.String() + ")`"
+}
+
+func (b resolver) variableNames() []string {
 	return append(b.visibleNames(), b.contextNames()...)
 }
 
-func (b *block) masked(e *expr) model.Operand {
-	if e.text != "&" {
-		b.errorf(e.pos, "`%s` gives a condition, and a number is needed here", e.text)
-		return nil
+// literal reads a constant of x's type.
+func (b resolver) literal(e *expr, x model.Operand) *model.Literal {
+	if !e.isWord() {
+		folded, ok := b.number(e, x).(*model.Literal)
+		if !ok {
+			return nil
+		}
+		literal := b.literal(&expr{text: folded.Value.String(), pos: e.pos}, x)
+		if literal != nil {
+			literal.Hex = folded.Hex
+		}
+		return literal
 	}
-	x, y := b.peek(e.x), model.Operand(nil)
-	if !isContext(x) && !isBool(x) {
-		x, y, _ = b.operands(e)
-	}
-	literal, isLiteral := y.(*model.Literal)
-	switch {
-	case isContext(x) || isContext(y) || isBool(x) || isBool(y):
-		b.errorf(e.pos, "& takes the bits of an integer field; to join conditions, write `and`")
-	case y == nil:
-	case isLiteral:
-		literal.Hex = true
-		return &model.Masked{X: x, Y: y}
-	case !model.SameInCode(model.IntOf(x), model.IntOf(y)):
-		b.errorf(e.pos, "%s and %s must have the same type on either side of &", x, y)
-	default:
-		return &model.Masked{X: x, Y: y}
-	}
-	return nil
-}
-
-// literal reads a word as a constant of x's type.
-func (b *block) literal(e *expr, x model.Operand) *model.Literal {
 	literal := &model.Literal{Version: isVersion(x), Hex: strings.HasPrefix(strings.ToLower(e.text), "0x")}
 	t, text := model.IntOf(x), e.text
 	if t != nil && t.Enum != nil {
@@ -270,7 +318,7 @@ func (b *block) literal(e *expr, x model.Operand) *model.Literal {
 }
 
 // foreignLiteral reads Enum.member beside a plain integer, and reports any other name.
-func (b *block) foreignLiteral(e *expr, x model.Operand) *model.Literal {
+func (b resolver) foreignLiteral(e *expr, x model.Operand) *model.Literal {
 	t := model.IntOf(x)
 	enum, name := b.qualifiedMember(e)
 	if enum != nil && t != nil && t.Enum == nil {
@@ -291,7 +339,7 @@ func (b *block) foreignLiteral(e *expr, x model.Operand) *model.Literal {
 }
 
 // qualifiedMember cuts a word such as Shape.circle or uo.Direction.north. The enum is nil if it names none.
-func (b *block) qualifiedMember(e *expr) (enum *model.Enum, member string) {
+func (b resolver) qualifiedMember(e *expr) (enum *model.Enum, member string) {
 	if dot := strings.LastIndex(e.text, "."); dot >= 0 {
 		if def := b.named(e.text[:dot], e.pos); def != nil {
 			return def.enum, e.text[dot+1:]

@@ -9,11 +9,12 @@ import (
 type definitionKind string
 
 const (
-	enumKind   definitionKind = "enum"
-	structKind definitionKind = "struct"
-	packetKind definitionKind = "packet"
-	unionKind  definitionKind = "union"
-	aliasKind  definitionKind = "type"
+	enumKind      definitionKind = "enum"
+	structKind    definitionKind = "struct"
+	packetKind    definitionKind = "packet"
+	unionKind     definitionKind = "union"
+	aliasKind     definitionKind = "type"
+	convertedKind definitionKind = "converted type"
 )
 
 // definition is a named type. A record is built when it is first needed, so order in the file does not matter.
@@ -22,21 +23,24 @@ type definition struct {
 	kind    definitionKind
 	node    *syntax.Node
 	started bool
+	busy    bool // an enum or a converted type that is being built
 	inPlace bool
 
 	reaches  int // the earliest unsettled record that it holds, as an index
 	inCycle  bool
 	maxDepth int // if it gives one
 
-	alias    *alias
-	union    *model.Union
-	cases    []*definition // of the union
-	enum     *model.Enum
-	form     model.Form // of the enum, unless a field says otherwise
-	stored   bool       // the enum says that form itself
-	record   *model.Record
-	packet   *model.Packet
-	examples *syntax.Node
+	alias     *alias
+	union     *model.Union
+	cases     []*definition // of the union
+	converted model.Type    // an *Int or a *Bool
+	isFlags   bool
+	enum      *model.Enum
+	form      model.Form // of the enum, unless a field says otherwise
+	stored    bool       // the enum says that form itself
+	record    *model.Record
+	packet    *model.Packet
+	examples  *syntax.Node
 }
 
 // recordFacts is what the checker knows of a finished record beyond the model.
@@ -120,14 +124,25 @@ func (c *checker) structure(def *definition, m *mapping, outer *block, errorsBef
 	})
 }
 
-func (c *checker) enums(section *syntax.Node, flags bool) {
-	for _, def := range c.defineAll(section, enumKind) {
-		def.started = true
-		def.enum = c.enum(def, flags)
-		if def.enum != nil {
-			c.schema.Enums = append(c.schema.Enums, def.enum)
+// enums builds the enums and the flags. Each is known by name before any is built, since a converted type may stand between two.
+func (c *checker) enums(enums, flags *syntax.Node) {
+	defs := c.defineAll(enums, enumKind)
+	for _, def := range c.defineAll(flags, enumKind) {
+		def.isFlags, defs = true, append(defs, def)
+	}
+	for _, def := range defs {
+		if enum := c.enumOf(def, def.Pos); enum != nil {
+			c.schema.Enums = append(c.schema.Enums, enum)
 		}
 	}
+}
+
+// enumOf returns nil after an error.
+func (c *checker) enumOf(def *definition, use diag.Pos) *model.Enum {
+	if c.start(def, use) {
+		def.enum, def.busy = c.enum(def, def.isFlags), false
+	}
+	return def.enum
 }
 
 func (c *checker) enum(def *definition, flags bool) *model.Enum {
@@ -177,6 +192,9 @@ func (c *checker) enumType(node *syntax.Node, m *mapping) *model.Int {
 		return nil
 	}
 	t := c.anyInt(spec.name, spec.namePos)
+	if t == nil && c.isBrokenNumber(spec) {
+		return nil
+	}
 	if t == nil || t.Enum != nil {
 		c.notAnInteger(spec.name, spec.namePos)
 		return nil

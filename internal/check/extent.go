@@ -3,9 +3,9 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"unicode"
 
-	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/syntax"
@@ -30,14 +30,52 @@ func (b *block) extent(spec *typeSpec, site extentSite) (model.Extent, bool) {
 		return b.until(until, site)
 	case count == nil:
 		b.errorf(spec.pos, "a reader cannot tell where %s would end; add `count` or `until`", site.what)
-	case count.Kind == syntax.Scalar && !startsWithLetter(count.Text):
+	case count.Kind == syntax.Scalar && !startsWithLetter(count.Text) && !b.isFormula(count):
 		n, ok := b.bounded(count, "a fixed count", 1, maxFixedCount)
 		return model.Extent{Kind: model.Fixed, N: n}, ok
 	default:
 		counter := b.count(count, site)
+		if constant, ok := formulaOf(counter).(*model.Literal); ok {
+			n, ok := b.bounded(&syntax.Node{Kind: syntax.Scalar, Pos: count.Pos, Text: constant.Value.String()}, "a fixed count", 1, maxFixedCount)
+			return model.Extent{Kind: model.Fixed, N: n}, ok
+		}
 		return model.Extent{Kind: model.Counted, Count: counter}, counter != nil
 	}
 	return model.Extent{}, false
+}
+
+func formulaOf(c *model.Count) model.Operand {
+	if c == nil {
+		return nil
+	}
+	return c.Formula
+}
+
+// isFormula reports whether a count is more than one number, type or field.
+func (b *block) isFormula(count *syntax.Node) bool {
+	if count.Kind != syntax.Scalar || b.named(count.Text, count.Pos) != nil {
+		return false
+	}
+	if strings.ContainsFunc(strings.TrimLeft(count.Text, "+-"), func(r rune) bool { return !isWordRune(r) }) || strings.HasPrefix(count.Text, "-") && startsWithLetter(count.Text[1:]) {
+		return true
+	}
+	bound, _ := b.lookup(count.Text)
+	return !b.inAlias[count] && (b.readsInside(&expr{text: count.Text}) || bound == nil && namesField(count) && !b.namesPrefix(count) && b.contextVar(count.Text) != nil)
+}
+
+// formulaCount returns nil after an error.
+func (b *block) formulaCount(node *syntax.Node) *model.Count {
+	e, r := b.expression(node, "formula"), b.resolver()
+	if b.inAlias[node] { // it means the same wherever it is used
+		r = b.newRecord(model.Decl{}, nil).resolver()
+	}
+	if e == nil {
+		return nil
+	}
+	if x := r.number(e, nil); x != nil {
+		return b.computedCount(node.Pos, x)
+	}
+	return nil
 }
 
 func startsWithLetter(text string) bool { return text != "" && unicode.IsLetter([]rune(text)[0]) }
@@ -55,11 +93,14 @@ func (b *block) namesPrefix(count *syntax.Node) bool {
 	}
 	def := b.named(count.Text, count.Pos)
 	_, isWidth := bitScalar(count.Text)
-	return b.inAlias[count] || count.Text == "varint" || isWidth || def != nil && def.kind == aliasKind
+	return b.inAlias[count] || count.Text == "varint" || isWidth || def != nil && (def.kind == aliasKind || def.kind == convertedKind)
 }
 
-// count reads a prefix's type or the name of an earlier field, and returns nil after an error.
+// count reads a prefix's type, the name of an earlier field or a formula, and returns nil after an error.
 func (b *block) count(node *syntax.Node, site extentSite) *model.Count {
+	if b.isFormula(node) {
+		return b.formulaCount(node)
+	}
 	if namesField(node) && !b.namesPrefix(node) {
 		return b.countApart(node, site.ofField)
 	}
@@ -89,13 +130,10 @@ func (b *block) countApart(node *syntax.Node, mayBeApart bool) *model.Count {
 		known := func() []string { return append(b.visibleNames(), "u8", "u16", "u32", "u64", "varint") }
 		b.errorf(node.Pos, "%q is neither an unsigned type nor an earlier field%s", name, b.hint(name, known))
 	case bound.isBroken:
-	case !mayBeApart || owner.record != b.record:
-		b.errorf(node.Pos, "%s cannot count this: a count serves exactly one extent, of a field in its own record", name)
-	case bound.count == nil:
-		b.errorf(node.Pos, "%s (%v) cannot be a count: that needs a plain unsigned field in this block or one around it", name, diag.Related(bound.pos))
-	default:
-		b.useCount(bound.count, node.Pos)
+	case bound.count != nil && mayBeApart && owner.record == b.record && b.claimCount(bound.count, node.Pos):
 		return bound.count
+	default:
+		return b.formulaCount(node)
 	}
 	return nil
 }
@@ -123,7 +161,7 @@ func (b *block) until(node *syntax.Node, site extentSite) (model.Extent, bool) {
 // sentinels adds a bool member for each special count of a field.
 func (b *block) sentinels(t model.Type, field model.Decl, node *syntax.Node, optional bool) {
 	extent := model.ExtentOf(t)
-	if list, ok := t.(*model.List); ok && list.Packed || extent == nil || !extent.IsCounted() || optional {
+	if list, ok := t.(*model.List); ok && list.Packed || extent == nil || !extent.IsCounted() || extent.Count.Formula != nil || optional {
 		b.errorf(node.Pos, "`sentinel` needs a count on the wire, in a field that is neither optional nor packed")
 		return
 	}

@@ -37,6 +37,8 @@ func (c *checker) float(spec *typeSpec, width int) *model.Float {
 	case c.diags.Errors() > errorsBefore:
 	case *step <= 0:
 		c.errorf(stepNode.Pos, "`step` must be greater than 0")
+	case isStored && !stored.Range().Has(model.Num{}):
+		c.errorf(stepNode.Pos, "steps are counted from 0, which %s does not hold", stored)
 	case isStored:
 		t.Form, t.Steps = stored, &model.Steps{Size: *step, Clamp: clamp}
 		c.storedSteps(t, spec)

@@ -131,7 +131,7 @@ func (b *block) headerNumber(decl model.Decl, spec *typeSpec) model.Item {
 	if t == nil {
 		return nil
 	}
-	if model.ExtentOf(t) != nil || model.RecordOf(t) != nil {
+	if model.NumberForm(t) == nil {
 		b.errorf(decl.Pos, "a frame holds only numbers, constants and padding, not %s", t)
 		return nil
 	}
@@ -161,7 +161,10 @@ func (b *block) roleItem(decl model.Decl, spec *typeSpec) model.Item {
 	switch isLength, ok := b.takeRole(spec, nil); {
 	case !ok:
 	case isLength:
-		if t := b.countType(spec); t != nil {
+		t := b.countType(spec)
+		if t != nil && model.ConvertedOf(t.Form) != nil && !t.Form.Size().Fixed() && b.inFrame.lengthOf.IsWholePacket() {
+			b.errorf(decl.Pos, "the width of %s varies, so it cannot count its own bytes; say `of: rest`", t.Form)
+		} else if t != nil {
 			return &model.Count{Decl: decl, Int: t, Apart: true}
 		}
 	default:

@@ -76,11 +76,14 @@ func (b *block) header(p *model.Packet, f *frame, opcode *syntax.Node) *model.He
 	var at model.Place
 	for i, template := range f.fields {
 		field := &model.HeaderField{Name: template.name, At: at, Width: model.Sizer{}.Item(template.item), Item: template.item}
-		if form := field.Form(); form != nil {
+		if form := field.Form(); form != nil && model.ConvertedOf(form) == nil {
 			field.Width = form.Size() // the same for every opcode, even as a varint
 		}
 		if !builder.own(i, field) {
 			return nil
+		}
+		if model.ConvertedOf(field.Form()) != nil {
+			field.Width = model.Sizer{}.Item(field.Item) // a constant is just its bytes
 		}
 		h.Fields, h.Width, at = append(h.Fields, field), h.Width.Plus(field.Width), field.End()
 	}

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"strings"
+
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
@@ -10,9 +12,10 @@ import (
 // fields reads a list of items into the block.
 func (b *block) fields(list *syntax.Node) {
 	items := b.list(list, "a list of fields, each starting with a dash")
-	b.countNames = map[string]int{}
+	b.countNames, b.tagNames = map[string]int{}, map[string]int{}
 	for position, item := range items {
-		findCountNames(item, func(name string) { b.countNames[name] = position })
+		findNames(item, []string{"count", "size", "zlib"}, func(name string) { b.countNames[name] = position })
+		findNames(item, []string{"tag"}, func(name string) { b.tagNames[name] = position })
 	}
 	for position, item := range items {
 		b.position = position
@@ -26,6 +29,7 @@ func (b *block) fields(list *syntax.Node) {
 			b.anyField(item.Pairs[0])
 		}
 	}
+	b.computeReadCounts()
 }
 
 func (b *block) anyField(pair syntax.Pair) {
@@ -43,34 +47,44 @@ func (b *block) inner(list *syntax.Node) *block {
 	return child
 }
 
-// findCountNames looks ahead, because a field that counts something is no member.
-func findCountNames(item *syntax.Node, found func(name string)) {
+// findNames looks ahead for the fields that some keys name, because one that is a count or a tag is no member.
+// The first key is a type's, and the others are those of blocks.
+func findNames(item *syntax.Node, keys []string, found func(name string)) {
 	add := func(node *syntax.Node) {
 		if node != nil && namesField(node) {
 			found(node.Text)
 		}
 	}
 	if len(item.Pairs) == 1 {
-		for spec := item.Pairs[0].Value; spec != nil; spec = spec.Get("type") {
-			add(spec.Get("count"))
+		for spec := item.Pairs[0].Value; spec != nil && !saysNullable(spec); spec = spec.Get("type") {
+			add(spec.Get(keys[0]))
 		}
 		return
 	}
-	add(item.Get("size"))
-	add(item.Get("zlib"))
+	for _, key := range keys[1:] {
+		add(item.Get(key))
+	}
 	for _, pair := range item.Pairs {
 		inner := pair.Value.Items
 		for _, arm := range pair.Value.Pairs {
 			inner = append(inner, arm.Value.Items...)
 		}
 		for _, item := range inner {
-			findCountNames(item, found)
+			findNames(item, keys, found)
 		}
 	}
 }
 
+func saysNullable(spec *syntax.Node) bool {
+	node := spec.Get("nullable")
+	return node != nil && strings.EqualFold(node.Text, "true")
+}
+
 // countsLater reports whether an item after the present one takes its count from a name.
 func (b *block) countsLater(name string) bool { return b.countNames[name] > b.position }
+
+// tagsLater reports whether a union after the present item takes its tag from a name.
+func (b *block) tagsLater(name string) bool { return b.tagNames[name] > b.position }
 
 // add appends an item. If it reads up to the end, nothing may follow it.
 func (b *block) add(item model.Item, pos diag.Pos, end *ending) {
@@ -94,10 +108,14 @@ func (b *block) field(pair syntax.Pair) {
 			bound.isBroken = false
 			b.add(item, decl.Pos, nil)
 		}
+	case spec.has("is") || b.tagsLater(decl.Name):
+		b.computedField(bound, decl, spec, spec.take("is"), lenient)
+	case b.isWire:
+		b.errorf(decl.Pos, "a field of `wire` needs `is`, to say what is sent for a value, or `const`")
 	case b.countsLater(decl.Name):
 		if t := b.countType(spec); t != nil {
 			count := &model.Count{Decl: decl, Int: t, Apart: true, Lenient: lenient}
-			*bound = binding{pos: decl.Pos, count: count}
+			b.bindCount(bound, count)
 			b.add(count, decl.Pos, nil)
 		}
 	default:
@@ -140,7 +158,15 @@ func (c *checker) endingOf(t model.Type, pos diag.Pos) *ending {
 		if t.Record.OpenEnded {
 			return &ending{pos: pos, what: t.Record.Name + ", with " + c.facts[t.Record].ending.what + ","}
 		}
-	case *model.Int, *model.Bool, *model.Float, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable:
+		return c.endingOf(t.Elem, pos)
+	case *model.Union:
+		for _, unionCase := range t.Cases {
+			if end := c.endingOf(unionCase.Struct, pos); end != nil {
+				return end
+			}
+		}
+	case *model.Int, *model.Bool, *model.Float, *model.Nested, *model.Map, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return nil
 }
@@ -183,7 +209,9 @@ func (b *block) fixedItem(decl model.Decl, spec *typeSpec, lenient model.Lenienc
 		}
 	}
 	_, isList := t.(*model.List)
-	if isList || model.WithSteps(t) != nil || model.RecordOf(t) != nil || b.endingOf(t, decl.Pos) != nil {
+	extent := model.ExtentOf(t)
+	isData := extent != nil && !isList && !extent.RunsToEnd() && (!extent.IsCounted() || !extent.Count.Apart)
+	if !isData && (model.NumberForm(t) == nil || model.WithSteps(t) != nil) {
 		b.errorf(node.Pos, "%s cannot be a constant", t)
 		return nil
 	}

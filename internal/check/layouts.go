@@ -52,7 +52,7 @@ func (l *layouts) layOut(r *model.Record, use *blockUse) {
 
 func (l *layouts) reach(items []model.Item) {
 	eachField(items, func(field *model.Field) {
-		if list, ok := field.Type.(*model.List); ok && !l.lists[list] {
+		if list, ok := model.NotNull(field.Type).(*model.List); ok && !l.lists[list] {
 			l.lists[list], l.fields = true, append(l.fields, field)
 		}
 		model.Held(field.Type, func(r *model.Record) { l.layOut(r, usedAt(r, field.Pos)) })
@@ -183,7 +183,18 @@ func (c *checker) oddType(decl model.Decl, t model.Type, seen map[*model.Record]
 		if odd := c.oddItem(t.Record, seen); odd != nil {
 			return &oddity{Decl: decl, holder: t.Record, cause: odd.cause, what: odd.what}
 		}
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable:
+		return c.oddType(decl, t.Elem, seen)
+	case *model.Union:
+		var odd *oddity
+		if t.Tag != nil {
+			odd = c.oddType(decl, t.Tag, seen)
+		}
+		for _, unionCase := range t.Cases {
+			odd = cmp.Or(odd, c.oddType(decl, unionCase.Struct, seen))
+		}
+		return odd
+	case *model.Nested, *model.Map, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return nil
 }

@@ -37,6 +37,13 @@ const (
 	maxPacketSize      = 1 << 30
 	maxNearBits        = 62 // so that sums of differences fit 64 bits
 
+	maxDigits          = 64      // of a converted type
+	maxTriedValues     = 1 << 16 // a converted type with more gets a sample, as does one that would take more steps
+	maxTriedSteps      = 1 << 24
+	maxTriedStepsInAll = 1 << 28
+	maxTriedConstants  = 32
+	triedAtRandom      = 2048
+
 	// maxHints bounds the searches for a near name, each of which reads every candidate.
 	maxHints = 200
 )

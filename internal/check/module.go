@@ -147,16 +147,18 @@ func (c *checker) read(f importedFile) *module {
 
 func (c *checker) declarations(top *mapping) {
 	aliases := c.aliases(top.take("types"))
-	c.enums(top.take("enums"), false)
-	c.enums(top.take("flags"), true)
+	c.enums(top.take("enums"), top.take("flags"))
+	for _, def := range aliases {
+		if def.kind == convertedKind {
+			c.convertedType(def, def.Pos)
+		}
+	}
 	structs := c.defineAll(top.take("structs"), structKind)
 	c.packets = c.defineAll(top.take("packets"), packetKind)
-	var unions []*definition
+	unions := c.defineAll(top.take("unions"), unionKind)
 	if c.binary() {
 		c.context(top.take("context"))
 		c.readFrames(top.take("frames"))
-	} else {
-		unions = c.defineAll(top.take("unions"), unionKind)
 	}
 	top.refuseRest("the " + c.schema.Encoding.String() + " encoding")
 
@@ -164,7 +166,7 @@ func (c *checker) declarations(top *mapping) {
 		c.resolve(def)
 	}
 	for _, def := range unions {
-		if union := c.newRecord(def.Decl, nil).unionType(def, def.Pos); union != nil {
+		if union := c.newRecord(def.Decl, nil).declaredUnion(def, def.Pos); union != nil {
 			c.schema.Unions = append(c.schema.Unions, def.union)
 		}
 	}

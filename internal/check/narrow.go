@@ -41,7 +41,7 @@ func (c *checker) narrow() {
 	}
 	own.Enums = keep(whole.Enums, func(e *model.Enum) bool { return used.Enums[e] || c.isOwn(e.Pos) })
 	own.Structs = keep(whole.Structs, func(r *model.Record) bool { return used.Records[r] })
-	own.Unions = keep(whole.Unions, func(u *model.Union) bool { return used.Unions[u] })
+	own.Unions = keep(whole.Unions, func(u *model.Union) bool { return used.Unions[u.UnionDecl] })
 	own.WithImports, c.schema = whole, own
 	c.qualify(typeDecls(own))
 }
@@ -51,6 +51,14 @@ func (c *checker) ownContextsFirst(whole *model.Schema, used model.Usage) []*mod
 	read := model.Breaks{}
 	for r := range used.Records {
 		read.Merge(r.Breaks)
+	}
+	for _, p := range whole.Packets {
+		for _, set := range p.Sets {
+			if c.isOwn(p.Pos) {
+				read.AddFormula(&model.ContextRef{Var: set.Var})
+				read.AddFormula(set.To)
+			}
+		}
 	}
 	isNeeded := func(v *model.ContextVar) bool {
 		_, isRead := read[v]

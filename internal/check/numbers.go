@@ -21,13 +21,23 @@ func (c *checker) plainInt(name string, pos diag.Pos) *model.Int {
 		return &model.Int{Member: scalar, Form: c.plainForm(scalar)}
 	}
 	def := c.named(name, pos)
-	if def != nil && def.enum != nil {
+	if def != nil && def.kind == convertedKind {
+		t, _ := c.convertedType(def, pos).(*model.Int)
+		return t
+	}
+	if def != nil && def.kind == enumKind && c.enumOf(def, pos) != nil {
 		return &model.Int{Member: def.enum.Base, Form: def.form, Enum: def.enum}
 	}
 	if scalar, ok := oddScalars[name]; ok && def == nil && c.binary() {
 		return &model.Int{Member: scalar.Storage(), Form: c.plainForm(scalar)}
 	}
 	return nil
+}
+
+// isBrokenNumber reports whether a type is a converted one that has an error, reported elsewhere.
+func (c *checker) isBrokenNumber(spec *typeSpec) bool {
+	def := c.named(spec.name, spec.namePos)
+	return def != nil && def.kind == convertedKind && def.converted == nil
 }
 
 // anyInt is plainInt for a place that also takes the widths of a bits block.
@@ -44,12 +54,18 @@ func (c *checker) number(spec *typeSpec) (number model.Type) {
 	said := c.spellingOf(spec)
 	switch t := c.anyInt(spec.name, spec.namePos); {
 	case spec.name == "bool":
-		number = &model.Bool{Form: c.storage(spec, model.U32, c.plainForm(model.U8))}
+		form := c.storage(spec, model.U32, c.plainForm(model.U8))
+		if number = (&model.Bool{Form: form}); !form.Range().Covers(model.Holdable(number)) {
+			c.errorf(spec.pos, "a bool is stored as 0 or 1, and %s holds %s", form, form.Range())
+		}
 	case spec.name == "f32":
 		number, said.near = c.float(spec, 32), c.near(spec)
 	case spec.name == "f64":
 		number, said.near = c.float(spec, 64), c.near(spec)
 	case t == nil:
+		if def := c.named(spec.name, spec.namePos); def != nil && def.kind == convertedKind && !def.busy {
+			return c.convertedType(def, spec.namePos)
+		}
 		return nil
 	default:
 		t.Form = c.storage(spec, t.Member, t.Form)
@@ -101,6 +117,10 @@ func (c *checker) ordered(spec *typeSpec, form model.Form) model.Form {
 		if c.binary() && spec.has("endian") {
 			c.errorf(spec.take("endian").Pos, "a varint has no byte order")
 		}
+	case *model.Converted:
+		if spec.has("endian") {
+			c.errorf(spec.take("endian").Pos, "%s has no byte order but that of its `wire`", form)
+		}
 	case model.BitField, model.BitRange:
 		if spec.has("endian") {
 			c.errorf(spec.take("endian").Pos, "%s has no byte order; its `bits` block, or its list's `endian`, gives the order of its bits", form)
@@ -114,7 +134,15 @@ func (c *checker) stored(m *mapping, inCode model.Scalar, otherwise model.Form) 
 	if !c.binary() || !m.has("stored") {
 		return otherwise
 	}
-	switch node := m.take("stored"); {
+	node := m.take("stored")
+	switch def := c.named(node.Text, node.Pos); {
+	case def != nil && def.kind == convertedKind:
+		converted := c.convertedType(def, node.Pos)
+		if t, ok := converted.(*model.Int); ok && t.Enum == nil {
+			return t.Form
+		} else if converted != nil {
+			c.errorf(node.Pos, "`stored` needs an integer, and %s is %s", def.Name, converted)
+		}
 	case node.Text == "varint":
 		return model.Varint{Scalar: inCode}
 	case node.Text == "zigzag" && inCode.Signed:
@@ -195,6 +223,8 @@ func (c *checker) limits(spec *typeSpec, t *model.Int) {
 func (c *checker) countType(spec *typeSpec) *model.Int {
 	t, said := c.anyInt(spec.name, spec.namePos), c.spellingOf(spec)
 	switch {
+	case t == nil && c.isBrokenNumber(spec):
+		return nil
 	case t == nil && spec.name == "varint":
 		t = &model.Int{Form: model.Varint{Scalar: model.U32}}
 	case t != nil:
@@ -226,7 +256,7 @@ func canCount(form model.Form) bool {
 	switch form := form.(type) {
 	case model.Varint:
 		return !form.Zigzag
-	case model.Word, model.BitField, model.BitRange, model.Token:
+	case model.Word, model.BitField, model.BitRange, model.Token, *model.Converted:
 		return !form.Holds().Signed
 	}
 	panic(model.Unhandled{Case: form})

@@ -20,44 +20,71 @@ func (b *block) readsInside(e *expr) bool {
 	if def := b.types[first]; def != nil && def.enum != nil && def.enum.ByName(rest) != nil {
 		return false
 	}
-	return bound.isBroken || bound.member != nil && model.RecordOf(bound.member.Type) != nil
+	return bound.isBroken || bound.member != nil && model.RecordOf(model.NotNull(bound.member.Type)) != nil
 }
 
-// fieldOperand resolves a word that names a field, or one inside it. It returns nil after an error.
-func (b *block) fieldOperand(e *expr, report func(format string, args ...any)) model.Operand {
+// field resolves a word that names a field of any type, or one inside it, and lets the record read it.
+func (b resolver) field(e *expr) model.Operand {
+	x := b.fieldOperand(e, func(format string, args ...any) { b.errorf(e.pos, format, args...) })
+	if x != nil {
+		b.capture(model.PathOf(x)[0])
+	}
+	return x
+}
+
+// fieldOperand is field without any effect but on report.
+func (b resolver) fieldOperand(e *expr, report func(format string, args ...any)) model.Operand {
 	var path []*model.Member
 	names := strings.Split(e.text, ".")
 	for i, name := range names {
 		spelled := strings.Join(names[:i+1], ".")
-		bound, _ := b.lookup(name)
+		bound, owner := b.lookup(name)
+		items, isOwn := owner.itemsSoFar(), b.afterwards && (i > 0 || owner.record == b.record)
 		if i > 0 {
-			bound = b.innerBinding(path[i-1], name, report)
+			if bound = b.innerBinding(path[i-1], name, report); bound != nil {
+				items = model.RecordOf(path[i-1].Type).Items
+			}
 		}
 		switch {
 		case bound == nil || bound.isBroken:
-		case bound.mayLack:
+		case bound.mayLack && (bound.member == nil || !isOwn && !b.isKnownSent(bound.member, items, path)):
 			report("%s (%v) may be absent, so a condition here cannot read it", spelled, diag.Related(bound.pos))
 		case bound.member == nil:
 			report("%s (%v) is a count, a constant or padding, so a condition cannot read it", spelled, diag.Related(bound.pos))
+		case bound.member.Computed && i > 0:
+			report("%s (%v) is computed, so only its own struct can read it", spelled, diag.Related(bound.pos))
+		case bound.member.Computed && b.afterwards && !b.earlier(bound.member):
+			report("%s (%v) is computed, and is not known here; read the members that it is computed from", spelled, diag.Related(bound.pos))
 		default:
 			path = append(path, bound.member)
 			continue
 		}
 		return nil
 	}
-	var operand model.Operand = &model.InnerRef{Path: path}
+	return refTo(path...)
+}
+
+func refTo(path ...*model.Member) model.Operand {
 	if len(path) == 1 {
-		operand = &model.MemberRef{Member: path[0]}
+		return &model.MemberRef{Member: path[0]}
 	}
-	if model.IntOf(operand) == nil && !isBool(operand) {
-		report("%s is %s; a condition reads only integers, bools, enums, flags and versions", e.text, model.TypeOf(operand))
+	return &model.InnerRef{Path: path}
+}
+
+// itemsSoFar is nil for no block.
+func (b *block) itemsSoFar() []model.Item {
+	if b == nil {
 		return nil
 	}
-	return operand
+	return b.items
 }
 
 func (b *block) innerBinding(holder *model.Member, name string, report func(format string, args ...any)) *binding {
 	r := model.RecordOf(holder.Type)
+	if r == nil && model.RecordOf(model.NotNull(holder.Type)) != nil {
+		report("%s may be null, so its fields cannot be read from outside it", holder.Name)
+		return nil
+	}
 	if r == nil {
 		report("%s is %s, which has no fields", holder.Name, holder.Type)
 		return nil
@@ -67,16 +94,4 @@ func (b *block) innerBinding(holder *model.Member, name string, report func(form
 		report("%s has no field %q%s", r.Name, name, b.hint(name, func() []string { return slices.Sorted(maps.Keys(fields)) }))
 	}
 	return fields[name]
-}
-
-// rootOf returns the member that an operand reads or reads into, or nil.
-func rootOf(x model.Operand) *model.Member {
-	switch x := x.(type) {
-	case *model.MemberRef:
-		return x.Member
-	case *model.InnerRef:
-		return x.Path[0]
-	case *model.ContextRef, *model.Literal, *model.Masked:
-	}
-	return nil
 }

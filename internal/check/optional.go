@@ -2,12 +2,13 @@ package check
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
 
 func (b *block) optionalField(field *model.Field) {
-	if extent := model.ExtentOf(field.Type); extent != nil && extent.IsCounted() && extent.Count.Apart {
+	if extent := model.ExtentOf(field.Type); extent != nil && extent.IsCounted() && extent.Count.Apart && extent.Count.Formula == nil {
 		b.errorf(field.Pos, "%s is optional, so %s would count nothing when it is left off; give it a prefix count", field.Name, extent.Count.Name)
 	} else {
 		b.onceSettled(field.Type, func() bool {
@@ -61,11 +62,11 @@ func decideWithout(test model.Cond, absent *model.Member) (holds, known bool) {
 	known = true
 	model.Operands(test, func(x model.Operand) {
 		_, isLiteral := x.(*model.Literal)
-		known = known && (isLiteral || rootOf(x) == absent)
+		known = known && (isLiteral || slices.Index(model.PathOf(x), absent) == 0)
 	})
 	zeros := model.Env{
 		Member: func(*model.Member) model.Num { return model.Num{} },
-		Struct: func(*model.Member) model.Value { return nil },
+		Whole:  func(*model.Member) model.Value { return nil },
 	}
 	return known && zeros.Holds(test), known
 }

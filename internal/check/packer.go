@@ -153,10 +153,29 @@ func (p packer) value(t model.Type, pos diag.Pos) model.Type {
 		packed = &model.Struct{Record: t.Record, InBits: true}
 	case *model.Nested:
 		p.refuse(pos, "a packet", "use a struct")
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable:
+		if elem := p.value(t.Elem, pos); elem != nil {
+			packed = &model.Nullable{Elem: elem, Flag: p.value(t.Flag, pos).(*model.Bool)}
+		}
+	case *model.Union:
+		packed = p.union(*t, pos)
+	case *model.GUID:
+		packed = t
+	case *model.Map, *model.Timestamp, *model.Any:
 		panic(model.Unhandled{Case: t})
 	}
 	return packed
+}
+
+func (p packer) union(t model.Union, pos diag.Pos) model.Type {
+	if t.InBits = true; t.Tag != nil {
+		tag := p.value(t.Tag, pos)
+		if tag == nil {
+			return nil
+		}
+		t.Tag = tag.(*model.Int)
+	}
+	return &t
 }
 
 func (p packer) extent(e *model.Extent, pos diag.Pos) bool {
@@ -185,6 +204,9 @@ func (p packer) number(t model.Type, said spelling, pos diag.Pos) model.Type {
 		form = outside
 	case model.Varint:
 		p.refuse(pos, "a varint", "give the number a `max`, or a width such as u12")
+		return nil
+	case *model.Converted:
+		p.refuse(pos, outside.Name+", which is sent in whole bytes", "use a field with `is` for each of its parts")
 		return nil
 	case model.Token:
 		panic(model.Unhandled{Case: outside})

@@ -11,7 +11,7 @@ import (
 // packet builds a packet. If it has no usable header, its fields are still checked, but it stays out of the model.
 func (c *checker) packet(def *definition) {
 	errorsBefore := c.diags.Errors()
-	m := c.mapping(def.node, "packet "+def.Name, "from", "opcode", "frame", "when", "trailing", "lenient", "salt", "bits", "maxSize", "keys", "replaces", "doc", "fields", "examples")
+	m := c.mapping(def.node, "packet "+def.Name, "from", "opcode", "frame", "when", "sets", "trailing", "lenient", "salt", "bits", "maxSize", "keys", "replaces", "doc", "fields", "examples")
 	m.pos, def.Doc, def.examples = def.Pos, m.doc(), m.take("examples")
 	b := c.startRecord(def, nil)
 	if c.imported {
@@ -31,6 +31,8 @@ func (c *checker) packet(def *definition) {
 	}
 	b.body(m, m.take("fields"))
 	if c.binary() {
+		b.record.Items = b.items
+		p.Sets = b.sets(m.take("sets"))
 		m.refuseRest("a packet of a binary schema")
 	}
 	m.refuseRest("a MessagePack packet")
@@ -69,8 +71,12 @@ func (b *block) when(p *model.Packet, node *syntax.Node) bool {
 	if node == nil {
 		return true
 	}
-	p.When = b.checkedCondition(node)
+	p.When = b.branchCondition(node)
 	if p.When == nil {
+		return false
+	}
+	if !model.OnContextsAlone(p.When) {
+		b.errorf(node.Pos, "`when` only compares contexts with constants")
 		return false
 	}
 	p.Breaks.AddCond(p.When)

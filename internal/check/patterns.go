@@ -196,7 +196,7 @@ func (p probe) varying() model.Form {
 	switch form := form.(type) {
 	case model.Varint:
 		return model.Varint{Scalar: model.Scalar{Bits: form.Scalar.Bits}}
-	case model.Word, model.BitField, model.BitRange, model.Token:
+	case model.Word, model.BitField, model.BitRange, model.Token, *model.Converted:
 	}
 	panic(model.Unhandled{Case: form})
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -128,6 +129,10 @@ func (c *checker) cycle(group []*definition) []*model.Record {
 			return nil
 		}
 	}
+	if r := endless(order.records); r != nil && c.binary() {
+		c.errorf(r.Pos, "%s holds itself whichever cases its unions have, so it would never end; give one a case that does not, or make it nullable", r.Name)
+		return nil
+	}
 	cycle.Records = order.records
 	return order.records
 }
@@ -145,7 +150,7 @@ func (o *valueOrder) place(r *model.Record, usedAt diag.Pos) bool {
 		return true
 	}
 	if i := slices.Index(o.path, r); i >= 0 {
-		remedy := "a list whose length varies"
+		remedy := "a list whose length varies or a union, or make it a nullable class"
 		if !o.binary() {
 			remedy = "a list, a map or a union, or make it a nullable class"
 		}
@@ -181,4 +186,45 @@ func heldByValue(t model.Type) *model.Record {
 	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Map, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return nil
+}
+
+// endless returns a record of a cycle that has no value which ends, or nil.
+func endless(records []*model.Record) *model.Record {
+	open := map[*model.Record]bool{}
+	for _, r := range records {
+		open[r] = true
+	}
+	for before := 0; len(open) != before; {
+		before = len(open)
+		maps.DeleteFunc(open, func(r *model.Record, _ bool) bool { return mayEnd(r.Items, open) })
+	}
+	if i := slices.IndexFunc(records, func(r *model.Record) bool { return open[r] }); i >= 0 {
+		return records[i]
+	}
+	return nil
+}
+
+// mayEnd reports whether some items have a value that holds none of the open records.
+func mayEnd(items []model.Item, open map[*model.Record]bool) bool {
+	return !slices.ContainsFunc(items, func(item model.Item) bool {
+		if field, ok := item.(*model.Field); ok {
+			return !valueMayEnd(field.Type, open)
+		}
+		if choice, ok := item.(*model.Choice); ok {
+			return !slices.ContainsFunc(choice.Arms, func(arm *model.Arm) bool { return mayEnd(arm.Items, open) })
+		}
+		return !mayEnd(contentsOf(item), open)
+	})
+}
+
+func valueMayEnd(t model.Type, open map[*model.Record]bool) bool {
+	switch t := t.(type) {
+	case *model.Union:
+		return slices.ContainsFunc(t.Cases, func(c *model.UnionCase) bool { return !open[c.Struct.Record] })
+	case *model.List:
+		return !t.Extent.IsFixed() || valueMayEnd(t.Item, open)
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable,
+		*model.Timestamp, *model.GUID, *model.Any:
+	}
+	return !open[model.RecordOf(t)]
 }

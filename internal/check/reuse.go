@@ -19,6 +19,9 @@ type workspace struct {
 	inAlias    map[*syntax.Node]bool
 	facts      map[*model.Record]*recordFacts
 	spellings  map[model.Type]spelling
+	limitsOf   map[*model.Member]model.Range // of an integer, over all of its branches
+	inCharsets map[*model.Member]bool        // it is text that branches send in several
+	isRead     map[*model.Member]bool
 	opcodePos  map[*model.Packet]diag.Pos
 	candidates map[*model.Header]*candidate
 	plainNames map[*model.Decl]string // of those that the last checker has qualified
@@ -28,6 +31,7 @@ func newWorkspace() *workspace {
 	return &workspace{
 		built: map[*file]*builtModule{}, variables: map[string][]*model.ContextVar{}, inAlias: map[*syntax.Node]bool{},
 		facts: map[*model.Record]*recordFacts{}, opcodePos: map[*model.Packet]diag.Pos{},
+		limitsOf: map[*model.Member]model.Range{}, inCharsets: map[*model.Member]bool{}, isRead: map[*model.Member]bool{},
 		spellings: map[model.Type]spelling{}, candidates: map[*model.Header]*candidate{}, plainNames: map[*model.Decl]string{},
 	}
 }

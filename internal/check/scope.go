@@ -15,6 +15,10 @@ type recordBuilder struct {
 	members  map[string]*model.Member
 	keys     map[int]*model.Member // MessagePack
 	keyNames map[string]*model.Member
+	computed map[string]*model.Member
+	awaited  []awaited
+	isWire   bool   // these are the digits of a converted type
+	forU64   bool   // and that is a u64
 	inFrame  *frame // if these are a frame's fields
 	broken   bool   // it holds a type that has an error, reported elsewhere
 }
@@ -29,6 +33,8 @@ type block struct {
 	countNames map[string]int            // for each name that an extent takes its count from, the last item that does
 	position   int                       // of the item that is being read
 	usedCounts map[*model.Count]diag.Pos // on the path through this block
+	tagNames   map[string]int            // as countNames, for the tags of unions
+	known      []model.Cond              // what holds on that path
 	ending     *ending
 	compressed bool
 }
@@ -36,10 +42,10 @@ type block struct {
 // binding is what a field's name stands for from its declaration on.
 type binding struct {
 	pos      diag.Pos
-	member   *model.Member // or else it is a count, a constant or padding, or is broken
-	count    *model.Count
-	carries  bool // some path puts the member of this name on the wire
-	mayLack  bool // it is not there on every path
+	member   *model.Member // or else it is a constant or padding, or is broken
+	count    *model.Count  // whose member is computed, if any formula reads it
+	carries  bool          // some path puts the member of this name on the wire
+	mayLack  bool          // it is not there on every path
 	isBroken bool
 }
 
@@ -53,13 +59,18 @@ type ending struct {
 func (c *checker) newRecord(decl model.Decl, outer *block) *block {
 	builder := &recordBuilder{
 		checker: c, record: &model.Record{Decl: decl, Breaks: model.Breaks{}},
-		members: map[string]*model.Member{}, keys: map[int]*model.Member{}, keyNames: map[string]*model.Member{},
+		members: map[string]*model.Member{}, computed: map[string]*model.Member{},
+		keys: map[int]*model.Member{}, keyNames: map[string]*model.Member{},
 	}
 	return builder.newBlock(outer)
 }
 
 func (r *recordBuilder) newBlock(parent *block) *block {
-	return &block{recordBuilder: r, parent: parent, names: map[string]*binding{}, usedCounts: map[*model.Count]diag.Pos{}}
+	b := &block{recordBuilder: r, parent: parent, names: map[string]*binding{}, usedCounts: map[*model.Count]diag.Pos{}}
+	if parent != nil {
+		b.known = parent.known
+	}
+	return b
 }
 
 // startRecord begins a definition's record, which its own fields may then hold.
@@ -76,6 +87,7 @@ func (c *checker) startRecord(def *definition, outer *block) *block {
 func (b *block) finish(errorsBefore int) {
 	r, facts := b.record, b.facts[b.record]
 	r.Items, r.OpenEnded, r.Compressed = b.items, b.ending != nil, b.compressed
+	b.resolveComputed()
 	facts.ending, facts.broken, facts.quiet = b.ending, b.isBrokenSince(errorsBefore), b.broken
 }
 
@@ -139,12 +151,14 @@ func (b *block) addMember(bound *binding, decl model.Decl, t model.Type, optiona
 	case member.Doc == "":
 		member.Doc = decl.Doc
 	}
+	b.widenLimits(member, t)
 	*bound = binding{pos: decl.Pos, member: member, carries: true}
 	return member
 }
 
 // capture lets the records from here out to a member's owner read it.
 func (b *block) capture(member *model.Member) {
+	b.isRead[member] = true
 	for ; b.record != member.Owner; b = b.parent {
 		if !slices.Contains(b.record.Captures, member) {
 			b.record.Captures = append(b.record.Captures, member)
@@ -152,15 +166,23 @@ func (b *block) capture(member *model.Member) {
 	}
 }
 
-// useCount records that the extent at pos takes a count, which only one on a path may.
-func (b *block) useCount(count *model.Count, pos diag.Pos) {
+// claimCount lets the extent at pos say what a count is, unless an earlier one on the path has.
+func (b *block) claimCount(count *model.Count, pos diag.Pos) bool {
 	for outer := b; outer != nil; outer = outer.parent {
-		if first, used := outer.usedCounts[count]; used {
-			b.errorf(pos, "%s already counts something on %v; a count serves exactly one extent", count.Name, diag.Related(first))
-			return
+		if _, used := outer.usedCounts[count]; used {
+			return false
 		}
 	}
 	b.usedCounts[count] = pos
+	return true
+}
+
+// contextVar is the module's, but a converted type is the same in every context.
+func (b *block) contextVar(name string) *model.ContextVar {
+	if b.isWire {
+		return nil
+	}
+	return b.module.contextVar(name)
 }
 
 // absorb makes known what the alternative inner blocks declare and use. A sized or zlib block has one.
@@ -170,6 +192,9 @@ func (b *block) absorb(inner ...*block) {
 		b.compressed = b.compressed || child.compressed
 		for name, bound := range child.names {
 			declaredIn[name]++
+			if bound.count != nil { // it has been settled as one that nothing reads
+				bound = &binding{pos: bound.pos}
+			}
 			merged := b.names[name]
 			if merged == nil {
 				merged = &binding{pos: bound.pos, member: bound.member}
@@ -180,7 +205,7 @@ func (b *block) absorb(inner ...*block) {
 			merged.isBroken = merged.isBroken || bound.isBroken
 		}
 		for count, pos := range child.usedCounts {
-			if own := child.names[count.Name]; own == nil || own.count != count {
+			if own := child.names[count.Name]; count.Formula == nil && (own == nil || own.count != count) {
 				usedIn[count]++
 				b.usedCounts[count] = pos
 			}
@@ -191,7 +216,7 @@ func (b *block) absorb(inner ...*block) {
 	}
 	for count, n := range usedIn {
 		if n < len(inner) {
-			b.errorf(b.usedCounts[count], "%s counts this in one branch but nothing in another; a count must be used on every path", count.Name)
+			b.errorf(b.usedCounts[count], "%s counts this in one branch but nothing in another; a count must be used on every path, or say what to write with `is`", count.Name)
 		}
 	}
 }

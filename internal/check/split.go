@@ -73,6 +73,12 @@ func (b *block) part(pair syntax.Pair, word model.Scalar, covered *uint64) *mode
 	if hasRole {
 		counts, hasRole = b.takeRole(spec, part)
 	}
+	var is *syntax.Node
+	if constant == nil && b.inFrame == nil {
+		is = spec.take("is")
+	}
+	isComputed := is != nil || constant == nil && b.tagsLater(part.Name)
+	counts = counts && !isComputed
 	var secrecy secrecy
 	if constant == nil && !counts && !hasRole {
 		secrecy = secretOption(spec)
@@ -89,7 +95,12 @@ func (b *block) part(pair syntax.Pair, word model.Scalar, covered *uint64) *mode
 		part.Const = b.partConstant(part.Type, constant)
 	case counts:
 		part.Count = &model.Count{Decl: part.Decl, Int: part.Type.(*model.Int), Apart: true}
-		*bound = binding{pos: part.Pos, count: part.Count}
+		b.bindCount(bound, part.Count)
+	case isComputed:
+		part.Member = b.computedMember(bound, part.Decl, part.Type, is)
+		secrecy.mark(part.Member)
+	case b.isWire:
+		b.errorf(part.Pos, "a field of `wire` needs `is`, to say what is sent for a value, or `const`")
 	default:
 		part.Member = b.addMember(bound, part.Decl, part.Type, false)
 		secrecy.mark(part.Member)
@@ -133,6 +144,8 @@ func (b *block) partType(spec *typeSpec, width int, counts bool) model.Type {
 		t = &model.Int{Member: wire.Storage()}
 	}
 	switch def := b.named(spec.name, spec.namePos); {
+	case def != nil && def.kind == convertedKind:
+		b.errorf(spec.namePos, "%s takes whole bytes, so it cannot be a part of a split word", def.Name)
 	case counts && (t == nil || t.Enum != nil || t.Member.Signed):
 		b.errorf(spec.namePos, "a count or length needs an unsigned integer type")
 	case spec.name == "bool" && width == 1:

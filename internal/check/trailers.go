@@ -47,7 +47,7 @@ func (b *block) checksum(f *frame, spec *typeSpec) (sum *model.Checksum, from in
 		sum.FromName, from = b.checksumStart(f, fromNode)
 	}
 	t := b.plainInt(spec.name, spec.namePos)
-	if t == nil || t.Enum != nil || t.Member.Signed {
+	if t == nil || t.Enum != nil || t.Member.Signed || model.ConvertedOf(t.Form) != nil {
 		b.errorf(spec.namePos, "a checksum needs an unsigned integer `type`, such as u16")
 		return sum, from
 	}

@@ -11,8 +11,8 @@ import (
 // valueType reads a type with all of its options, and returns nil after an error.
 // Only a field's own type may take its count from another field.
 func (b *block) valueType(spec *typeSpec, ofField bool) model.Type {
-	nullable := !b.binary() && spec.flag("nullable")
-	t := b.bareType(spec, ofField)
+	nullable := spec.flag("nullable")
+	t := b.bareType(spec, ofField && !nullable)
 	if t == nil {
 		b.broken = true
 		return nil
@@ -29,6 +29,9 @@ func (b *block) valueType(spec *typeSpec, ofField bool) model.Type {
 		what += " here"
 	}
 	spec.refuseRest(what + " in a " + b.schema.Encoding.String() + " schema")
+	if nullable && b.binary() {
+		return &model.Nullable{Elem: t, Flag: &model.Bool{Form: model.Byte}}
+	}
 	if _, isUnion := t.(*model.Union); nullable && !isUnion {
 		return &model.Nullable{Elem: t}
 	}
@@ -73,7 +76,9 @@ func (b *block) namedType(spec *typeSpec) model.Type {
 	switch {
 	case def == nil && spec.name == "timestamp" && !b.binary():
 		return &model.Timestamp{}
-	case def == nil && spec.name == "guid" && !b.binary():
+	case def == nil && spec.name == "guid" && b.binary() && spec.has("endian"):
+		return &model.GUID{Order: b.endianOption(spec.mapping)}
+	case def == nil && spec.name == "guid":
 		return &model.GUID{}
 	case def == nil:
 		b.unknownType(spec.name, spec.namePos)
@@ -82,7 +87,9 @@ func (b *block) namedType(spec *typeSpec) model.Type {
 		b.errorf(spec.namePos, "%s is declared in place on %v; to use it twice, move it under `structs`", def.Name, diag.Related(def.Pos))
 		return nil
 	case def.kind == unionKind:
-		return b.unionType(def, spec.namePos)
+		return b.unionType(def, spec)
+	case def.kind == convertedKind: // it has an error
+		return nil
 	}
 	return b.recordType(def, spec.namePos)
 }
@@ -103,8 +110,8 @@ func (b *block) recordType(def *definition, pos diag.Pos) model.Type {
 	case p == nil:
 	case b.moduleAt(def.Pos) != b.module:
 		b.errorf(pos, "%s is an imported packet; a field can hold only this schema's own", p.Name)
-	case len(p.Headers) > 1 || p.Headers[0].CatchAll() || p.When != nil:
-		b.errorf(pos, "%s cannot stand inside a packet: that needs one frame, a fixed opcode and no `when`", def.Name)
+	case len(p.Headers) > 1 || p.Headers[0].CatchAll() || p.When != nil || len(p.Sets) > 0:
+		b.errorf(pos, "%s cannot stand inside a packet: that needs one frame, a fixed opcode, and no `when` or `sets`", def.Name)
 	case p.OpenEnded && p.Headers[0].FillsInput:
 		b.errorf(pos, "%s cannot stand inside a packet: it reads up to the end of its datagram", def.Name)
 	default:
@@ -154,7 +161,7 @@ func (b *block) listType(spec *typeSpec, ofField bool) model.Type {
 		b.spell(t, spelling{ordered: true})
 	}
 	t.Item = b.valueType(item, false)
-	if site.order != nil && (model.ExtentOf(t.Item) != nil || model.RecordOf(t.Item) != nil) {
+	if site.order != nil && t.Item != nil && model.NumberForm(model.NotNull(t.Item)) == nil {
 		b.errorf(spec.pos, "`endian` is for a list of numbers; give it to the `count`, or to the numbers inside")
 	}
 	extent, ok := b.extent(spec, site)
@@ -183,7 +190,7 @@ func (b *block) itemsAreDelimited(t *model.List, item *typeSpec) bool {
 	case end != nil:
 		b.errorf(end.pos, "%s cannot be a list item: it reads up to the end; put it in a `size` block", end.what)
 	case b.mayBeEmpty(t.Item):
-		b.errorf(item.namePos, "a list item must take at least one byte, and %s may take none", t.Item)
+		b.errorf(item.namePos, "a list item must take at least one byte, and %s may take none%s", t.Item, emptyCountHint(t.Item))
 	case b.sizeIsKnown(t.Item) && least < len(t.Extent.Terminator):
 		b.errorf(item.namePos, "the terminator has %d bytes, but an item may have only %d; it cannot be wider than an item", len(t.Extent.Terminator), least)
 	default:
@@ -228,4 +235,18 @@ func (b *block) textType(spec *typeSpec, charset model.Charset, ofField bool) mo
 		b.errorf(unitNode.Pos, "`unit` needs `count`")
 	}
 	return t
+}
+
+// emptyCountHint says how to keep a computed count of an item, or of one of its fields, above zero.
+func emptyCountHint(item model.Type) (hint string) {
+	fields := []model.Item{&model.Field{Type: item}}
+	if r := model.RecordOf(item); r != nil {
+		fields = r.Items
+	}
+	for _, field := range fields {
+		if x := formulaOf(model.CountOf(field)); x != nil {
+			hint = "; if `" + x.String() + "` is never 0, say so with `min` on what it reads"
+		}
+	}
+	return hint
 }

@@ -56,7 +56,7 @@ func isBuiltinType(name string) bool {
 var typeKeys = []string{
 	"type", "list", "map", "to", "doc", "count", "until", "unit", "nul", "sentinel", "optional", "fields",
 	"const", "min", "max", "endian", "stored", "offset", "mask", "role", "key", "default", "nullable", "value",
-	"lenient", "secret", "of", "checksum", "from", "array", "keys", "step", "clamp", "near", "changes",
+	"lenient", "secret", "of", "checksum", "from", "array", "keys", "step", "clamp", "near", "changes", "is", "tag",
 }
 
 // typeSpec is a type as it is written: a name or a mapping. Each reader takes the options that it knows.
@@ -82,6 +82,10 @@ func (c *checker) typeSpec(node *syntax.Node) *typeSpec {
 			return c.expand(def)
 		}
 		return &typeSpec{mapping: &mapping{c: c, home: c.moduleAt(node.Pos), pos: node.Pos, what: name}, name: name, namePos: node.Pos}
+	}
+	if node.Get("wire") != nil {
+		c.errorf(node.Pos, "a type with `wire` needs a name; declare it under `types`")
+		return nil
 	}
 	spec := &typeSpec{mapping: c.mappingWithHints(node, "a type", typeKeys, c.typeKeyGuide(node)), namePos: node.Pos}
 	if spec.has("list") || spec.has("map") || !spec.has("type") {

@@ -69,7 +69,7 @@ func (d *decoder) takeBits(form model.Form) (number uint64, err *Error) {
 			return 0, d.fail(BadValue, start, "%s + %d does not fit in %s", form.Min, number, form.Scalar)
 		}
 		number += form.Min.Bits()
-	case model.BitField, model.Word, model.Varint, model.Token:
+	case model.BitField, model.Word, model.Varint, model.Token, *model.Converted:
 	}
 	return number, nil
 }

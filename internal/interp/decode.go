@@ -122,7 +122,7 @@ func (d *decoder) bound(end int, read func() *Error) *Error {
 
 // record opens a new value of r while read fills it in.
 func (d *decoder) record(r *model.Record, read func() *Error) (*model.StructValue, *Error) {
-	if err := d.spend(d.here(), uint64(len(r.Members)), slotCost); err != nil {
+	if err := d.spend(d.here(), uint64(len(r.Members)+len(r.Computed)), slotCost); err != nil {
 		return nil, err
 	}
 	value := model.NewStruct(r)

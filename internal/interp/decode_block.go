@@ -38,7 +38,7 @@ func (d *decoder) zlib(block *model.Zlib) *Error {
 	start := d.pos
 	var plain []byte
 	err := d.within(block.Name, func() *Error {
-		if block.OmitEmpty && d.left() == 0 && d.counts[d.apart(block.Count)].IsZero() {
+		if block.OmitEmpty && d.left() == 0 && d.saysNothing(block.Count) {
 			return nil
 		}
 		defer d.setLenient(d.setLenient(false))
@@ -70,6 +70,15 @@ func (d *decoder) zlib(block *model.Zlib) *Error {
 	err = d.block(block.Name, block.Items)
 	d.input = outer
 	return err
+}
+
+// saysNothing reports whether a count is a prefix, or is known to be zero.
+func (d *decoder) saysNothing(c *model.Count) bool {
+	if c.Formula == nil {
+		return d.counts[d.apart(c)].IsZero()
+	}
+	n, fault := d.work(c.Formula)
+	return fault == "" && n.IsZero()
 }
 
 // presetDictionary is a flag in a zlib header. The library lets an empty dictionary pass, and other targets do not.

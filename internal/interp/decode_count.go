@@ -19,6 +19,9 @@ func (d *decoder) readCount(c *model.Count) (model.Num, *Error) {
 
 // count returns a count that was read earlier, or reads a prefix. It sets the sentinels, whose count is zero.
 func (d *decoder) count(c *model.Count, sentinels ...model.Sentinel) (uint64, *Error) {
+	if c.Formula != nil {
+		return d.computedCount(c, d.here())
+	}
 	start, n := d.here(), d.counts[d.apart(c)]
 	if !c.Apart {
 		var err *Error

@@ -31,7 +31,13 @@ func (d *decoder) value(t model.Type) (model.Value, *Error) {
 		return d.framed(t.Packet.Headers[0], false)
 	case *model.Struct:
 		return d.record(t.Record, func() *Error { return d.items(t.Items()) })
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable:
+		return d.nullable(t)
+	case *model.Union:
+		return d.union(t)
+	case *model.GUID:
+		return d.guid(t)
+	case *model.Map, *model.Timestamp, *model.Any:
 		panic(model.Unhandled{Case: t}) // MessagePack only
 	default:
 		panic(model.Unhandled{Case: t})

@@ -70,7 +70,13 @@ func (e *encoder) items(items []model.Item) *Error {
 func (e *encoder) item(item model.Item) *Error {
 	switch item := item.(type) {
 	case *model.Field:
-		return e.withinMember(item.Name, item.Member, item.Type, func() *Error { return e.value(item.Type, e.getOrDefault(item.Member)) })
+		return e.withinMember(item.Name, item.Member, item.Type, func() *Error {
+			value, err := e.valueOf(item.Member, item.Type, item.Is)
+			if err != nil {
+				return err
+			}
+			return e.value(item.Type, value)
+		})
 	case *model.Const:
 		if form, ok := item.Varint(); ok {
 			return e.number(item.Type, item.Value, form)
@@ -113,11 +119,15 @@ func (e *encoder) countBits(c *model.Count, length int) (uint64, *Error) {
 	} else if !c.Int.Allowed.Has(n) {
 		return 0, e.refuse("a length of %d is outside %s", length, c.Int.Allowed)
 	}
-	return n.Plus(c.Int.Offset).Bits(), nil
+	bits := n.Plus(c.Int.Offset).Bits()
+	return bits, e.unsendable(c.Int.Form, bits)
 }
 
 // count writes a length: here if its count is a prefix, and otherwise in the slot that was left for it.
 func (e *encoder) count(c *model.Count, length int) *Error {
+	if c.Formula != nil {
+		return e.matchCount(c, length)
+	}
 	bits, err := e.countBits(c, length)
 	if err == nil {
 		e.writeCount(c, bits)
@@ -159,7 +169,11 @@ func (e *encoder) split(s *model.Split) *Error {
 			e.slots[e.apart(part.Count)] = slot{hole: room, word: s, part: part}
 		case part.Member != nil:
 			err := e.withinMember(part.Name, part.Member, part.Type, func() *Error {
-				bits, err := e.bits(part.Type, e.getOrDefault(part.Member), e.faults)
+				value, err := e.valueOf(part.Member, part.Type, part.Is)
+				if err != nil {
+					return err
+				}
+				bits, err := e.bits(part.Type, value, e.faults)
 				word |= part.Place(bits)
 				return err
 			})

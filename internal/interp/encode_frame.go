@@ -71,7 +71,7 @@ func (e *encoder) headerAndBody(h *model.Header) *Error {
 	}
 	// A length that counts its own bytes may grow wider for that.
 	count, covers := h.Length.Count(), h.Length.Covers
-	e.writeCount(count, 0)
+	e.writeCount(count, count.Int.Form.Range().Min.Bits())
 	for stated := -1; ; {
 		written := e.bytes()
 		from, _ := headerBytes{written}.offset(covers.From) // the header is whole

@@ -30,7 +30,15 @@ func (e *encoder) value(t model.Type, v model.Value) *Error {
 		return err
 	case *model.Struct:
 		return e.record(t.Record, v.(*model.StructValue), func() *Error { return e.items(t.Items()) })
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable:
+		return e.nullable(t, v)
+	case *model.Union:
+		return e.union(t, v)
+	case *model.GUID:
+		data := inOrder(t, v.(model.GUIDValue))
+		e.write(data[:])
+		return nil
+	case *model.Map, *model.Timestamp, *model.Any:
 		panic(model.Unhandled{Case: t}) // MessagePack only
 	default:
 		panic(model.Unhandled{Case: t})
@@ -39,6 +47,9 @@ func (e *encoder) value(t model.Type, v model.Value) *Error {
 
 func (e *encoder) number(t model.Type, v model.Value, form model.Form) *Error {
 	bits, err := e.bits(t, v, e.faults)
+	if err == nil {
+		err = e.unsendable(form, bits)
+	}
 	e.put(form, bits)
 	return err
 }

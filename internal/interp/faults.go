@@ -26,7 +26,7 @@ func (f Faults) appendNumber(dst []byte, form model.Form, bits uint64) []byte {
 	start := len(dst)
 	dst = appendNumber(dst, form, bits)
 	switch form.(type) {
-	case model.Word, model.BitField, model.BitRange, model.Token:
+	case model.Word, model.BitField, model.BitRange, model.Token, *model.Converted:
 	case model.Varint:
 		for range min(f.VarintPadding, form.Size().Max-(len(dst)-start)) {
 			dst[len(dst)-1] |= 0x80

@@ -16,6 +16,8 @@ func appendNumber(dst []byte, form model.Form, bits uint64) []byte {
 			return binary.AppendVarint(dst, form.Scalar.FromBits(bits).Int64())
 		}
 		return binary.AppendUvarint(dst, bits&form.Scalar.Mask())
+	case *model.Converted:
+		return appendConverted(dst, form, bits)
 	case model.Token:
 		p := packer{b: dst}
 		p.integer(form.Scalar.FromBits(bits))
@@ -46,6 +48,8 @@ func (d *decoder) number(form model.Form) (uint64, *Error) {
 		return d.varint(form)
 	case model.BitField, model.BitRange:
 		return d.takeBits(form)
+	case *model.Converted:
+		return d.converted(form)
 	case model.Token:
 		panic(model.Unhandled{Case: form}) // its message reads it
 	default:

@@ -99,8 +99,13 @@ func (r reader) member(m *model.Member, node *syntax.Node) model.Value {
 	return value
 }
 
+const computedHint = "; it is computed, so leave it out"
+
 func unknownFieldHint(record *model.Record, name string) string {
 	hint := diag.Hint(name, model.Names(record.Members))
+	if slices.Contains(model.Names(record.Computed), name) {
+		hint = computedHint
+	}
 	model.Walk(record.Items, func(item model.Item) {
 		computed := false
 		switch item := item.(type) {
@@ -111,7 +116,7 @@ func unknownFieldHint(record *model.Record, name string) string {
 		case *model.Field, *model.Pad, *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 		}
 		if computed {
-			hint = "; it is computed, so leave it out"
+			hint = computedHint
 		}
 	})
 	return hint
@@ -162,7 +167,11 @@ func (r reader) union(t *model.Union, node *syntax.Node, field string) model.Val
 		names[i] = c.Struct.Record.Name
 	}
 	if node.Kind != syntax.Mapping || len(node.Pairs) != 1 {
-		r.errorf(node.Pos, field, `expected null, or one struct of %s under its name, such as {"%s": {...}}`, t.Name, names[0])
+		orNull := "null, or "
+		if t.Tag != nil || t.From != nil {
+			orNull = ""
+		}
+		r.errorf(node.Pos, field, `expected %sone struct of %s under its name, such as {"%s": {...}}`, orNull, t.Name, names[0])
 		return nil
 	}
 	name := node.Pairs[0].Key

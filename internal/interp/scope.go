@@ -18,6 +18,8 @@ type openRecord struct {
 	record *model.Record
 	value  *model.StructValue
 	level  int // in its cycle, from 1
+
+	computed []model.Value // of the record's Computed
 }
 
 // apart is a count that lies apart, in one of the open records. In a tree the same count is open at several levels.
@@ -34,7 +36,7 @@ func (s *scope) push(r *model.Record, v *model.StructValue) bool {
 	if n := len(s.open); n > 0 && s.open[n-1].record.Deepens(r) {
 		level += s.open[n-1].level
 	}
-	s.open = append(s.open, openRecord{r, v, level})
+	s.open = append(s.open, openRecord{r, v, level, make([]model.Value, len(r.Computed))})
 	return r.Cycle == nil || s.anyDepth || level <= r.Cycle.MaxDepth
 }
 
@@ -47,6 +49,9 @@ func tooDeep(r *model.Record) string {
 // slot finds a member in the innermost record that has it.
 func (s *scope) slot(m *model.Member) *model.Value {
 	for _, open := range slices.Backward(s.open) {
+		if open.record == m.Owner && m.Computed {
+			return &open.computed[slices.Index(m.Owner.Computed, m)]
+		}
 		if open.record == m.Owner {
 			return &open.value.Members[m.Index]
 		}
@@ -65,11 +70,14 @@ func (s *scope) getOrDefault(m *model.Member) model.Value {
 }
 
 func (s *scope) env() model.Env {
-	return model.Env{Context: s.context, Struct: s.get, Member: func(m *model.Member) model.Num { return model.NumOf(s.get(m)) }}
+	return model.Env{Context: s.context, Whole: s.get, Member: func(m *model.Member) model.Num { return model.NumOf(s.get(m)) }}
 }
 
 // noArm says why a choice is refused.
 func (s *scope) noArm(c *model.Choice, showSecrets bool) string {
+	if s.env().Fails(c) {
+		return c.Unworkable()
+	}
 	if c.Selector == nil {
 		return "there is no layout unless " + c.Arms[0].When.String()
 	}

@@ -12,7 +12,8 @@ import "fmt"
 //   - Text and bytes have any prefix count in bits, then zeros up to the next byte, and then what they have outside a block.
 //     A constant of text or bytes has no count.
 //   - A list is Fixed or Counted, and is not Packed. Each item takes at least one bit.
-//   - A struct is InBits.
+//   - A struct or a union is InBits. A union's Tag and a nullable's Flag are numbers as above.
+//   - A GUID is zeros up to the next byte, and then its bytes.
 //
 // No extent has sentinels. A count that lies apart may stand before the block. The offset of a field is that of the byte
 // with its first bit, or of the byte before which it stands if it has none. For [Leniency], the end is where no bit is left,
@@ -73,7 +74,7 @@ func Width(form Form) int {
 		return form.Scalar.Bits
 	case BitRange:
 		return form.Bits
-	case Word, Varint, Token:
+	case Word, Varint, Token, *Converted:
 	}
 	panic(Unhandled{form})
 }
@@ -83,7 +84,7 @@ func BitsOf(form Form, number uint64) uint64 {
 	switch form := form.(type) {
 	case BitRange:
 		number -= form.Min.Bits()
-	case BitField, Word, Varint, Token:
+	case BitField, Word, Varint, Token, *Converted:
 	}
 	return number & Scalar{Bits: Width(form)}.Mask()
 }
@@ -93,7 +94,7 @@ func IsBitForm(form Form) bool {
 	switch form.(type) {
 	case BitField, BitRange:
 		return true
-	case Word, Varint, Token:
+	case Word, Varint, Token, *Converted:
 	}
 	return false
 }

@@ -113,7 +113,20 @@ func (z Sizer) TypeInBits(t Type) BitSize {
 		return anywhere(Exactly(t.Extent.PrefixBits())).Then(z.TypeInBits(t.Item).times(z.count(t.Extent)))
 	case *Struct:
 		return z.layout(t.Record)
-	case *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID, *Any:
+	case *Nullable:
+		return z.TypeInBits(t.Flag).Then(z.TypeInBits(t.Elem).or(BitSize{}))
+	case *Union:
+		size := z.layout(t.Cases[0].Struct.Record)
+		for _, c := range t.Cases[1:] {
+			size = size.or(z.layout(c.Struct.Record))
+		}
+		if t.From == nil {
+			size = z.TypeInBits(t.Tag).Then(size)
+		}
+		return size
+	case *GUID:
+		return onByte(Exactly(GUIDSize))
+	case *Nested, *Map, *Timestamp, *Any:
 	}
 	panic(Unhandled{t})
 }

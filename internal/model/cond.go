@@ -8,7 +8,8 @@ type Cond interface {
 	isCond()
 }
 
-// Operand is a number, bool or version in a condition: *MemberRef, *InnerRef, *ContextRef, *Literal or *Masked.
+// Operand is a number, bool or version: *MemberRef, *InnerRef, *ContextRef, *Literal or *Masked, or
+// a formula: *Arithmetic, *Select or *Measure. String spells it as a schema does.
 //
 //sumtype:decl
 type Operand interface {
@@ -30,7 +31,7 @@ const (
 )
 
 // Compare compares two numbers or versions. X is never a literal. A literal Y fits X's type.
-// A context is only ever X, with a literal Y.
+// A context is only ever X, with a literal Y, or else in a condition inside X or Y.
 type Compare struct {
 	Op   CompareOp
 	X, Y Operand
@@ -50,8 +51,8 @@ type And struct{ X, Y Cond }
 // Or holds if either does.
 type Or struct{ X, Y Cond }
 
-// MemberRef reads a member that every branch has, of this record or of one of its Captures.
-// An optional one that is not there is zero.
+// MemberRef reads a member of this record, or one of its Captures. It may be Computed. One that is null, optional and
+// not there, or in a branch that is not taken, is zero. Only an Is or an [Assignment] reads a later or an absent one.
 type MemberRef struct{ Member *Member }
 
 // InnerRef reads into an earlier struct, as in info.flags. Path[0] is a member as in MemberRef, and each
@@ -90,102 +91,29 @@ func IntOf(x Operand) *Int {
 	return integer
 }
 
-// TypeOf returns the type of an operand, or nil for a literal or a version.
+// TypeOf returns the type of an operand when it is not null, or nil for a literal or a version.
 func TypeOf(x Operand) Type {
 	switch x := x.(type) {
 	case *MemberRef:
-		return x.Member.Type
+		return NotNull(x.Member.Type)
 	case *InnerRef:
-		return x.Path[len(x.Path)-1].Type
+		return NotNull(x.Path[len(x.Path)-1].Type)
 	case *ContextRef:
 		return x.Var.Type
 	case *Masked:
 		return TypeOf(x.X)
+	case *Arithmetic:
+		return x.Type
+	case *Select:
+		return x.Type
+	case *Measure:
+		return x.Type
 	case *Literal:
 	}
 	return nil
 }
 
-// Env gives conditions their values. Bools are 0 or 1.
-type Env struct {
-	Context Context
-	Member  func(*Member) Num
-	Struct  func(*Member) Value // the value of the member that an InnerRef starts at; nil if it is absent
-}
-
-// Holds evaluates a condition. A nil one holds.
-func (e Env) Holds(c Cond) bool {
-	switch c := c.(type) {
-	case *Compare:
-		return c.Op.holds(e.Value(c.X).Cmp(e.Value(c.Y)))
-	case *Truth:
-		return !e.Value(c.X).IsZero()
-	case *Not:
-		return !e.Holds(c.X)
-	case *And:
-		return e.Holds(c.X) && e.Holds(c.Y)
-	case *Or:
-		return e.Holds(c.X) || e.Holds(c.Y)
-	case nil:
-		return true
-	}
-	panic(Unhandled{c})
-}
-
-// Value evaluates an operand.
-func (e Env) Value(x Operand) Num {
-	switch x := x.(type) {
-	case *MemberRef:
-		return e.Member(x.Member)
-	case *InnerRef:
-		value := e.Struct(x.Path[0])
-		for _, member := range x.Path[1:] {
-			holder, there := value.(*StructValue)
-			if !there {
-				return Num{}
-			}
-			value = holder.Members[member.Index]
-		}
-		return NumOf(value)
-	case *ContextRef:
-		return e.Context[x.Var.Index]
-	case *Masked:
-		return IntOf(x).Member.FromBits(e.Value(x.X).Bits() & e.Value(x.Y).Bits())
-	case *Literal:
-		return x.Value
-	}
-	panic(Unhandled{x})
-}
-
-// Take returns the arm that a choice takes, or nil if it refuses.
-func (e Env) Take(c *Choice) *Arm {
-	for _, arm := range c.Arms {
-		if e.Holds(arm.When) {
-			return arm
-		}
-	}
-	return nil
-}
-
-func (op CompareOp) holds(order int) bool {
-	switch op {
-	case Equal:
-		return order == 0
-	case NotEqual:
-		return order != 0
-	case Less:
-		return order < 0
-	case LessEqual:
-		return order <= 0
-	case Greater:
-		return order > 0
-	case GreaterEqual:
-		return order >= 0
-	}
-	panic(Unhandled{op})
-}
-
-// Tests calls visit for each *Compare and *Truth in c, from left to right.
+// Tests calls visit for each *Compare and *Truth in c, from left to right. It does not look inside their operands.
 func Tests(c Cond, visit func(Cond)) {
 	switch c := c.(type) {
 	case *Not:
@@ -206,23 +134,13 @@ func Tests(c Cond, visit func(Cond)) {
 
 // Operands calls visit for each *MemberRef, *InnerRef, *ContextRef and *Literal in c, from left to right.
 func Operands(c Cond, visit func(Operand)) {
-	var walk func(Operand)
-	walk = func(x Operand) {
-		switch x := x.(type) {
-		case *Masked:
-			walk(x.X)
-			walk(x.Y)
+	InspectCond(c, func(x Operand) {
+		switch x.(type) {
 		case *MemberRef, *InnerRef, *ContextRef, *Literal:
 			visit(x)
-		default:
-			panic(Unhandled{x})
+		case *Masked, *Arithmetic, *Select, *Measure:
 		}
-	}
-	Tests(c, func(test Cond) {
-		for _, x := range Sides(test) {
-			walk(x)
-		}
-	})
+	}, nil)
 }
 
 // Sides returns the operands of a *Compare or a *Truth, from left to right.
@@ -237,7 +155,7 @@ func Sides(test Cond) []Operand {
 	panic(Unhandled{test})
 }
 
-// OnContextsAlone reports whether c reads no member.
+// OnContextsAlone reports whether each test of c is that of a context.
 func OnContextsAlone(c Cond) bool {
 	alone := true
 	Tests(c, func(test Cond) { alone = alone && testedContext(test) != nil })
@@ -246,7 +164,10 @@ func OnContextsAlone(c Cond) bool {
 
 // ReadsContext reports whether c reads any context.
 func ReadsContext(c Cond) (reads bool) {
-	Tests(c, func(test Cond) { reads = reads || testedContext(test) != nil })
+	Operands(c, func(x Operand) {
+		_, isContext := x.(*ContextRef)
+		reads = reads || isContext
+	})
 	return reads
 }
 
@@ -291,7 +212,7 @@ func testedContext(test Cond) *ContextVar {
 	switch x := Sides(test)[0].(type) {
 	case *ContextRef:
 		return x.Var
-	case *MemberRef, *InnerRef, *Literal, *Masked: // none holds a context
+	case *MemberRef, *InnerRef, *Literal, *Masked, *Arithmetic, *Select, *Measure:
 		return nil
 	default:
 		panic(Unhandled{x})

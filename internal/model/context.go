@@ -91,6 +91,9 @@ func (v *ContextVar) Unserved() string {
 	return "the schema serves " + v.SpellRange() + ": use such a value, or change the min or max of the context " + v.Name
 }
 
+// Unsettable is what every target says after a value that a packet would give the variable, and that is outside its range.
+func (v *ContextVar) Unsettable() string { return ", which is outside " + v.Range().String() }
+
 // LimitedContexts returns the variables that have limits.
 func (s *Schema) LimitedContexts() []*ContextVar {
 	return slices.DeleteFunc(slices.Clone(s.Context), func(v *ContextVar) bool { return v.Limits == nil })
@@ -113,6 +116,20 @@ type Breaks map[*ContextVar][]Num
 
 // AddCond adds the values at which c may change.
 func (b Breaks) AddCond(c Cond) {
+	b.addTests(c)
+	InspectCond(c, func(Operand) {}, b.addTests)
+}
+
+// AddFormula adds the values at which the conditions inside x may change. A context that x computes with gets no value.
+func (b Breaks) AddFormula(x Operand) {
+	Inspect(x, func(x Operand) {
+		if ref, ok := x.(*ContextRef); ok {
+			b.add(ref.Var)
+		}
+	}, b.addTests)
+}
+
+func (b Breaks) addTests(c Cond) {
 	Tests(c, func(test Cond) {
 		v := testedContext(test)
 		if v == nil {

@@ -73,15 +73,36 @@ type Sentinel struct {
 	Wire   Num // as the schema says it: Value + Int.Offset
 }
 
-// Count is a number on the wire that the encoder computes. Int is unsigned and has no enum.
-// A decoder checks it where it is used: after the sentinels, and before what it counts.
+// Count is the length of an extent or a block: a number on the wire that the encoder computes, or else a Formula.
+// Int is unsigned and has no enum. A decoder checks it where it is used: after the sentinels, and before what it counts.
 type Count struct {
 	Decl // no name unless Apart
 	Int  *Int
 
-	// Apart says that the count is an earlier Item or Part of the same record, in this block or
-	// one that encloses it. Exactly one extent or block uses it on every path. Otherwise the count is a prefix.
+	// Apart says that the count is no prefix. Without a Formula it is then an earlier Item or Part of the same
+	// record, in this block or one that encloses it, and exactly one extent or block uses it on every path.
 	Apart bool
 
+	// Formula, if set, gives the count where it is used, and is its Name. An encoder refuses any other length. Int.Form is a
+	// Token, and Int.Allowed has the results for members within their limits. A count below that is a bad value even for a lenient
+	// decoder, and any above is taken. There are no sentinels.
+	Formula Operand
+
 	Lenient Leniency // only if Apart: a prefix goes by its field
+}
+
+// CountOf returns the count that measures an item, or nil.
+func CountOf(item Item) *Count {
+	switch item := item.(type) {
+	case *Field:
+		if e := ExtentOf(item.Type); e != nil {
+			return e.Count
+		}
+	case *Sized:
+		return item.Count
+	case *Zlib:
+		return item.Count
+	case *Const, *Pad, *Count, *Split, *Choice, *Bits, *Tail:
+	}
+	return nil
 }

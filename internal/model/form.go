@@ -55,7 +55,7 @@ func OrderOf(form Form) Endian {
 	switch form := form.(type) {
 	case Word:
 		return form.Endian
-	case Varint, BitField, BitRange, Token:
+	case Varint, BitField, BitRange, Token, *Converted:
 	}
 	return Big
 }
@@ -65,7 +65,7 @@ func RequireToken(form Form) {
 	switch form.(type) {
 	case Token:
 		return
-	case Word, Varint, BitField, BitRange:
+	case Word, Varint, BitField, BitRange, *Converted:
 	}
 	panic(Unhandled{form})
 }

@@ -45,11 +45,12 @@ func (p Place) Same(q Place) bool {
 	if p.After == nil || q.After == nil {
 		return p == q
 	}
-	return p.Offset == q.Offset && p.After.Width == q.After.Width && p.After.At.Same(q.After.At)
+	return p.Offset == q.Offset && p.After.Width == q.After.Width && p.After.At.Same(q.After.At) &&
+		ConvertedOf(p.After.Form()) == ConvertedOf(q.After.Form())
 }
 
 // HeaderField is an item of a header. Item is a *Const, a *Pad, a *Split, a *Field of
-// *Int, *Bool or *Float, or the *Count of the length. Only a Varint makes its width vary.
+// *Int, *Bool or *Float, or the *Count of the length. Only a Varint or a *Converted makes its width vary.
 type HeaderField struct {
 	Name  string
 	At    Place

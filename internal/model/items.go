@@ -1,6 +1,9 @@
 package model
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Item is one step of a record's wire form: *Field, *Const, *Pad, *Count, *Split,
 // *Choice, *Sized, *Zlib, *Bits or *Tail.
@@ -14,6 +17,10 @@ type Field struct {
 	Member  *Member
 	Type    Type
 	Lenient Leniency
+
+	// Is, which a Computed member has, is what an encoder writes. It is a bad value of this field if that fails, or is outside
+	// the limits of Type, an *Int or a *Bool. A decoder reads the field as any other, and does not compare.
+	Is Operand
 }
 
 // Const is bytes that an encoder writes and a decoder insists on. Its name may be "_".
@@ -32,7 +39,7 @@ func (c *Const) Varint() (Varint, bool) {
 	switch form := FormOf(c.Type).(type) {
 	case Varint:
 		return form, true
-	case Word, BitField, BitRange, Token, nil:
+	case Word, BitField, BitRange, Token, *Converted, nil:
 		return Varint{}, false
 	default:
 		panic(Unhandled{form})
@@ -59,6 +66,7 @@ type Part struct {
 	Masks  []uint64 // each contiguous; the first holds the value's highest bits
 	Type   Type     // *Int or *Bool whose Form is a BitField as wide as the masks; nil for padding
 	Member *Member
+	Is     Operand // as in a Field
 	Count  *Count
 	Const  *uint64 // the part's bits, shifted down
 }
@@ -175,7 +183,7 @@ func WalkType(t Type, visit func(Type)) {
 		WalkType(t.Elem, visit)
 	case *Union:
 		for _, c := range t.Cases {
-			visit(c.Struct)
+			visit(t.StructOf(c))
 		}
 	case *Int, *Bool, *Float, *Text, *Bytes, *Struct, *Nested, *Timestamp, *GUID, *Any, nil:
 	default:
@@ -183,8 +191,12 @@ func WalkType(t Type, visit func(Type)) {
 	}
 }
 
-// Carried returns the members that items put on the wire in any branch, each once.
+// Carried returns the members that items put on the wire in any branch, each once. It leaves out the Computed ones.
 func Carried(items []Item) []*Member {
+	return slices.DeleteFunc(carried(items), func(m *Member) bool { return m.Computed })
+}
+
+func carried(items []Item) []*Member {
 	var members []*Member
 	seen := map[*Member]bool{}
 	add := func(m *Member) {

@@ -15,9 +15,9 @@ import "slices"
 //   - Ill-formed text has U+FFFD for each ASCII byte above 0x7F, each lone surrogate, a last half of
 //     a UTF-16 code unit, and each broken UTF-8 sequence as MessagePack strings do.
 //   - What starts exactly at the end: a number, bool or split word has the value zero, whatever its offset;
-//     a count or a block's size is zero; a constant, padding or a terminator counts as there.
+//     a count, a block's size, a union's tag or a nullable's flag is zero; a constant, padding or a terminator counts as there.
 //
-// Nothing else is forgiven. A number that is cut in the middle, bytes that are short of their count, a zlib
+// Nothing else is forgiven. A number that is cut in the middle, bytes that are short of their count, a GUID, a zlib
 // block, and an item of a counted or fixed list that would start at the end are truncated as ever. So a list's
 // count is checked as if its last item took one byte. A wrong constant is a bad value.
 //
@@ -57,7 +57,11 @@ func forgives(t Type, seen map[*Record]bool) bool {
 		return t.Record.forgives(seen)
 	case *Nested:
 		return bool(t.Packet.Lenient) || t.Packet.forgives(seen)
-	case *Int, *Bool, *Float, *Text, *Bytes, *Map, *Nullable, *Union, *Timestamp, *GUID, *Any:
+	case *Nullable:
+		return forgives(t.Elem, seen)
+	case *Union:
+		return slices.ContainsFunc(t.Cases, func(c *UnionCase) bool { return forgives(c.Struct, seen) })
+	case *Int, *Bool, *Float, *Text, *Bytes, *Map, *Timestamp, *GUID, *Any:
 		return false
 	}
 	panic(Unhandled{t})

@@ -83,7 +83,7 @@ type Schema struct {
 	Context    []*ContextVar
 	Enums      []*Enum   // enums, flags, and the enum of each packet that has several frames
 	Structs    []*Record // also those declared in place; a struct comes after the ones that it holds, outside its own Cycle
-	Unions     []*Union  // MessagePack
+	Unions     []*Union  // as they are declared
 	Packets    []*Packet
 
 	Datagram bool // binary: one input is one packet
@@ -187,12 +187,14 @@ type Record struct {
 	Items   []Item    // MessagePack: only *Field, in the order of Members
 	Size    Size      // binary: of Items, over all contexts
 
+	Computed []*Member // the fields that formulas give, and may read; no generated type holds them
+
 	InBits    *Layout  // of a struct that stands in some bits block, or that NeedsBits; else nil
 	NeedsBits bool     // the struct cannot stand outside a bits block, so Items and Size tell nothing of the wire
 	Changes   *Changes // or nil
 
 	InPlace  bool      // declared inside one field, its only use
-	Captures []*Member // members of enclosing records that conditions in or below this one read
+	Captures []*Member // members of enclosing records that conditions and formulas in or below this one read
 
 	Cycle *Cycle // of a struct that holds itself, or nil
 
@@ -225,6 +227,10 @@ type Member struct {
 	// type in generated code, and a Field's own Type for the wire.
 	Type Type
 
+	// Computed says that this is no member of the generated type, but one of Owner.Computed, which a codec
+	// keeps while it is in the record. Index is then -1. See [Field.Is].
+	Computed bool
+
 	Optional bool // in a Tail: generated code adds a Has member
 	Secret   bool // its value is for the wire and for JSON that is asked for, never for logs or errors
 
@@ -251,6 +257,8 @@ type Packet struct {
 	// When is nil, or the contexts in which the packet exists; the Record's Breaks include it. In any other context,
 	// encoding it is a bad value and decoding it by its type is an unknown opcode. Neither has a field's path.
 	When Cond
+	Sets []Assignment // the context after the packet, for both sides. The Record's Breaks leave them out
+
 	Salt []byte // what its checksums cover after the packet's own bytes; it is not sent
 
 	Replaces []*Packet // the imported packets whose place it takes

@@ -17,25 +17,23 @@ func (r *Record) holdsSecret(seen map[*Record]bool) bool {
 	})
 }
 
-// IsSecret reports whether an operand reads a secret member, so that no message may show its value.
-func IsSecret(x Operand) bool {
-	switch x := x.(type) {
-	case *MemberRef:
-		return x.Member.Secret
-	case *InnerRef:
-		return slices.ContainsFunc(x.Path, func(m *Member) bool { return m.Secret })
-	case *Masked:
-		return IsSecret(x.X) || IsSecret(x.Y)
-	case *ContextRef, *Literal:
-	}
-	return false
+// IsSecret reports whether an operand reads a secret member, so that no message may show its value. A length is no secret.
+func IsSecret(x Operand) (secret bool) {
+	var measured Operand
+	Inspect(x, func(x Operand) {
+		if measure, ok := x.(*Measure); ok && measure.Function == Len {
+			measured = measure.Of
+		}
+		secret = secret || x != measured && slices.ContainsFunc(PathOf(x), func(m *Member) bool { return m.Secret })
+	}, nil)
+	return secret
 }
 
 // SecretFault is what every target says in place of why a secret of type t is a bad value.
 func SecretFault(t Type) string { return "the secret does not fit its type, " + t.String() }
 
 // HoldsSecret reports whether any field of the block is a secret member, or holds one.
-func (b *Bits) HoldsSecret() bool { return (&Record{Members: Carried(b.Items)}).HoldsSecret() }
+func (b *Bits) HoldsSecret() bool { return (&Record{Members: carried(b.Items)}).HoldsSecret() }
 
 // HoldsSecret reports whether any part of the word is a secret member.
 func (s *Split) HoldsSecret() bool {

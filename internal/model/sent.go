@@ -46,7 +46,7 @@ func (c *Choice) Otherwise() Cond {
 }
 
 // SentWhen returns, for each member that items carry, the condition under which they do. It is nil for
-// one that every layout has, even if it is optional.
+// one that every layout has, even if it is optional. It has the Computed ones too.
 func SentWhen(items []Item) map[*Member]Cond {
 	when := map[*Member]Cond{}
 	addSent(when, items)
@@ -65,7 +65,7 @@ func addSent(when map[*Member]Cond, items []Item) {
 		case *Bits:
 			addSent(when, item.Items)
 		case *Field, *Const, *Pad, *Count, *Split, *Tail:
-			for _, m := range Carried([]Item{item}) {
+			for _, m := range carried([]Item{item}) {
 				when[m] = nil
 			}
 		}

@@ -202,9 +202,30 @@ func (z Sizer) Type(t Type) Size {
 			size.Max = max(size.Max, z.largest(header))
 		}
 		return size
-	case *Map, *Nullable, *Union, *Timestamp, *GUID, *Any:
+	case *Nullable:
+		if t.Flag != nil {
+			return z.Type(t.Flag).Plus(z.Type(t.Elem).or(Size{}))
+		}
+	case *Union:
+		if t.Tag != nil || t.From != nil {
+			return z.union(t)
+		}
+	case *GUID:
+		return Exactly(GUIDSize)
+	case *Map, *Timestamp, *Any:
 	}
 	return Size{1, Unbounded}
+}
+
+func (z Sizer) union(t *Union) Size {
+	size := z.Type(t.Cases[0].Struct)
+	for _, c := range t.Cases[1:] {
+		size = size.or(z.Type(c.Struct))
+	}
+	if t.From == nil {
+		size = size.Plus(z.Type(t.Tag))
+	}
+	return size
 }
 
 // contents returns the size of text or bytes without a prefix.
@@ -241,6 +262,8 @@ func (z Sizer) stated(c *Count) Size {
 	counts := Range{Max: c.Int.Decoded().Max}
 	if z.limited {
 		counts = c.Int.Allowed
+	} else if c.Formula != nil {
+		counts = Range{c.Int.Allowed.Min, RangeOf(c.Formula).Max}
 	}
 	return Size{int(min(counts.Min.Bits(), Unbounded)), int(min(counts.Max.Bits(), Unbounded))}
 }

@@ -42,6 +42,10 @@ func (t *Int) String() string {
 		if t.Enum == nil && form.Scalar.Storage() == t.Member { // as u24, a type's name
 			name, stored = form.String(), false
 		}
+	case *Converted:
+		if t.Enum == nil && form.Scalar.Bits == t.Member.Bits {
+			name, stored = form.Name, false
+		}
 	case Varint, BitField, BitRange, Token:
 	}
 	natural := t.Natural()
@@ -109,10 +113,11 @@ func (t *Nested) String() string   { return "packet " + t.Packet.Name }
 func (t *Map) String() string      { return "map from " + t.Key.String() + " to " + t.Value.String() }
 func (t *Nullable) String() string { return "nullable " + t.Elem.String() }
 
-func (t *Union) String() string   { return t.Name }
 func (*Timestamp) String() string { return "timestamp" }
-func (*GUID) String() string      { return "guid" }
-func (*Any) String() string       { return "any" }
+func (t *GUID) String() string    { return spell("guid", t.Order.option()) }
+
+func (t *Union) String() string { return spell(t.Name, when(t.From != nil, "tag %s", t.From)) }
+func (*Any) String() string     { return "any" }
 
 func (e Extent) String() string {
 	switch e.Kind {
@@ -133,7 +138,7 @@ func (e Extent) String() string {
 	return ""
 }
 
-// String returns the field's name if the count is apart, and otherwise the prefix's type.
+// String returns the field's name or the formula if the count is apart, and otherwise the prefix's type.
 func (c *Count) String() string {
 	if c.Apart {
 		return c.Name
@@ -145,51 +150,4 @@ func (c *Count) String() string {
 	prefix.Member = prefix.Form.Holds()
 	prefix.Allowed = prefix.Allowed.Intersect(prefix.Member.Range())
 	return prefix.String()
-}
-
-func (c *Compare) String() string { return fmt.Sprintf("%s %s %s", c.X, c.Op, c.Y) }
-func (c *Truth) String() string   { return c.X.String() }
-func (c *Or) String() string      { return c.X.String() + " or " + c.Y.String() }
-
-func (c *And) String() string {
-	side := func(x Cond) string {
-		if _, ok := x.(*Or); ok {
-			return "(" + x.String() + ")"
-		}
-		return x.String()
-	}
-	return side(c.X) + " and " + side(c.Y)
-}
-
-func (c *Not) String() string {
-	if _, ok := c.X.(*Truth); ok {
-		return "not " + c.X.String()
-	}
-	return "not (" + c.X.String() + ")"
-}
-
-func (x *MemberRef) String() string  { return x.Member.Name }
-func (x *ContextRef) String() string { return x.Var.Name }
-func (x *Masked) String() string     { return x.X.String() + " & " + x.Y.String() }
-
-func (x *InnerRef) String() string { return strings.Join(Names(x.Path), ".") }
-
-func (x *Literal) String() string {
-	switch {
-	case x.Version:
-		return UnpackVersion(x.Value).String()
-	case x.Member() != nil:
-		return x.Member().Name
-	case x.Hex && !x.Value.Negative():
-		return fmt.Sprintf("0x%X", x.Value.Bits())
-	}
-	return x.Value.String()
-}
-
-// Member returns the enum member that the literal equals, or nil.
-func (x *Literal) Member() *EnumMember {
-	if x.Enum == nil {
-		return nil
-	}
-	return x.Enum.ByValue(x.Value)
 }

@@ -1,8 +1,8 @@
 package model
 
-// Type is a kind of value and its form on the wire: *Int, *Bool, *Float, *Text,
-// *Bytes, *List or *Struct; in binary schemas also *Nested; in MessagePack schemas
-// also *Map, *Nullable, *Union, *Timestamp, *GUID and *Any. String spells it much as a schema does.
+// Type is a kind of value and its form on the wire: *Int, *Bool, *Float, *Text, *Bytes, *List, *Struct,
+// *Nullable, *Union or *GUID; in binary schemas also *Nested; in MessagePack schemas also *Map, *Timestamp
+// and *Any. String spells it much as a schema does.
 //
 //sumtype:decl
 type Type interface {
@@ -110,27 +110,76 @@ type Nested struct{ Packet *Packet }
 // Map is a MessagePack map. Key is an *Int or a *Text.
 type Map struct{ Key, Value Type }
 
-// Nullable is a MessagePack value that keeps nil. Elem is not itself Nullable, or a *Union.
-type Nullable struct{ Elem Type }
+// Nullable is a value that keeps nil. Elem is not itself Nullable, or in MessagePack a *Union.
+type Nullable struct {
+	Elem Type
+	Flag *Bool // binary: it is sent first, and Elem follows if it is set. A fault in either has this value's path
+}
 
-// Union is a MessagePack value that is one of several structs, as [key, struct], or nil, which is
-// its zero value. As in MessagePack-CSharp, an unknown key or a nil class reads as nil. Unions compare as pointers.
+// Union is a value that is one of several structs. Its zero value is nil, and the path of a
+// struct's field has the struct's name before it, as in effect.Damage.amount.
+//
+// In MessagePack it is sent as [key, struct], or nil. As in MessagePack-CSharp, an unknown key or a nil class reads as nil.
+//
+// In a binary schema it is sent as its Tag, unless it has a From, and then the struct. An encoder refuses nil. A decoder
+// refuses an unknown tag, at the union's path and offset. Each use may have its own Union, so compare their UnionDecl.
 type Union struct {
+	*UnionDecl
+	Tag *Int // or nil. It takes the tag of each case
+	// From, if set, gives the tag where the union starts. An encoder refuses a case that has another.
+	From   Operand
+	InBits bool // it stands in a bits block
+}
+
+// UnionDecl is what all uses of a union share.
+type UnionDecl struct {
 	Decl
-	Cases []*UnionCase // at least one; keys and structs are unique
+	Cases []*UnionCase // at least one; keys, tags and structs are unique
+	Enum  *Enum        // that names the tags, or nil
 }
 
 // UnionCase is one struct of a union. A struct may be in several unions.
 type UnionCase struct {
-	Key    int32
-	Struct *Struct
+	Key    int32   // MessagePack
+	Tag    Num     // in MessagePack, the key
+	Struct *Struct // for its wire form, see [Union.StructOf]
+}
+
+// StructOf returns the struct of a case as it stands in this place.
+func (t *Union) StructOf(c *UnionCase) *Struct {
+	if t.InBits {
+		return &Struct{Record: c.Struct.Record, InBits: true}
+	}
+	return c.Struct
+}
+
+// Unset is what every target's encoder says of a binary union that is nil, or none of its cases.
+func (t *Union) Unset() string { return "it needs a value: one of the structs of " + t.Name }
+
+// WrongTag is what it says of a case whose tag is not what From gives.
+func (t *Union) WrongTag(c *UnionCase) string {
+	return "it is " + c.Struct.Record.Name + ", so `" + t.From.String() + "` must be " + (&Literal{Value: c.Tag, Enum: t.Enum}).String()
+}
+
+// ByTag returns the case with that tag, or nil.
+func (u *UnionDecl) ByTag(tag Num) *UnionCase {
+	for _, c := range u.Cases {
+		if c.Tag == tag {
+			return c
+		}
+	}
+	return nil
 }
 
 // Timestamp is MessagePack's extension -1. A time outside the years 1 to 9999 is a bad value.
 type Timestamp struct{}
 
-// GUID is a .NET Guid, which MessagePack-CSharp sends as its 36 characters.
-type GUID struct{}
+// GUID is a .NET Guid, which MessagePack-CSharp sends as its 36 characters. In a binary schema it is 16 bytes, in the order of its
+// text. If Order is Little, each of its first three groups is reversed, as .NET has it. In a bits block it starts on a byte.
+type GUID struct{ Order Endian }
+
+// GUIDSize is the bytes of a binary GUID.
+const GUIDSize = 16
 
 // Any is one MessagePack value of any kind. Its value is a BytesValue that holds exactly one
 // well-formed value, or is empty for nil. Decoders give nil as empty.
@@ -237,7 +286,8 @@ func SameInCode(a, b Type) bool {
 	case *Struct, *Nested:
 		return RecordOf(a) == RecordOf(b)
 	case *Union:
-		return a == b
+		b, ok := b.(*Union)
+		return ok && a.UnionDecl == b.UnionDecl
 	case *Timestamp:
 		_, ok := b.(*Timestamp)
 		return ok

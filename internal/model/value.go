@@ -154,6 +154,9 @@ func (m *Member) IsZero(v Value) bool {
 	if v == nil || m.Optional {
 		return v == nil
 	}
+	if _, isNullable := m.Type.(*Nullable); isNullable {
+		return EqualValues(v, NullValue{})
+	}
 	switch v := v.(type) {
 	case BytesValue:
 		return len(v) == 0

@@ -62,7 +62,7 @@ func isSet(v *model.StructValue, flag *model.Member) bool {
 // envOf is for conditions that read only a struct's own members.
 func envOf(v *model.StructValue) model.Env {
 	get := func(m *model.Member) model.Value { return v.Members[m.Index] }
-	return model.Env{Struct: get, Member: func(m *model.Member) model.Num { return model.NumOf(get(m)) }}
+	return model.Env{Whole: get, Member: func(m *model.Member) model.Num { return model.NumOf(get(m)) }}
 }
 
 func nearDifference(c *model.Change, before, after model.Value) (model.Num, bool) {

@@ -45,7 +45,7 @@ func (s stack) slot(m *model.Member) *model.Value {
 
 func (s stack) env(context model.Context) model.Env {
 	get := func(m *model.Member) model.Value { return *s.slot(m) }
-	return model.Env{Context: context, Struct: get, Member: func(m *model.Member) model.Num { return model.NumOf(get(m)) }}
+	return model.Env{Context: context, Whole: get, Member: func(m *model.Member) model.Num { return model.NumOf(get(m)) }}
 }
 
 // note makes a decision binding on the cells that it reads.

@@ -26,8 +26,8 @@ packets:
       - {if: a == 1 && on, then: []}
       - {if: a = 1, then: []}
       - {if: "!on", then: []}
-      - {if: a | 1, then: []}
-      - {if: a + 1, then: []}
+      - {if: a || 1, then: []}
+      - {if: a @ 1, then: []}
       - {if: (a == 1, then: []}
       - {if: a ==, then: []}
       - {if: a == 1 AND on, then: []}
@@ -40,12 +40,12 @@ packets:
       - {if: on < true, then: []}
       - {if: on == a, then: []}
       - {if: on & 1, then: []}
-      - {if: a & big, then: []}
+      - {if: a & 256, then: []}
       - {if: 1 == 2, then: []}
       - {if: a == a, then: []}
       - {if: 1 < a < 3, then: []}
       - {if: text, then: []}
-      - {if: n > 0, then: []}
+      - {if: n > 256, then: []}
       - {if: magic, then: []}
       - {if: later, then: []}
       - {if: client, then: []}

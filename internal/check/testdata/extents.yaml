@@ -41,7 +41,7 @@ structs:
       - on: bool
       - twice: u8
       - a: {list: u8, count: twice}
-      - b: {list: u8, count: twice}
+      - b: {list: u8, count: twice, sentinel: {none: 255}}
       - some: u8
       - {if: on, then: [c: {list: u8, count: some}]}
       - signed: i8
@@ -50,7 +50,7 @@ structs:
       - outer: u8
       - f: {list: Inner, count: u8, fields: [g: {type: bytes, count: outer}]}
       - {if: on, then: [inside: u8], else: [inside: u8]}
-      - h: {list: u8, count: inside}
+      - h: {list: u8, count: f}
       - i: Inner
       - last: u8
       - j: {type: ascii, count: last, optional: true}

@@ -28,7 +28,7 @@ structs:
       - h: {type: u48, offset: 1}
       - i: {type: i24, max: 0x800000}
       - j: {type: VarInt, fields: []}
-      - k: guid
+      - k: timestamp
       - l: {list: {type: u8, lenient: true}, count: u8}
       - m: {type: bytes, until: {u24: 0}}
       - n: Self

@@ -161,7 +161,7 @@ func (o *output) packetRecords() (records []*model.Record) {
 
 // envelope returns the packets as the union that they are to the library.
 func (o *output) envelope() *model.Union {
-	all := &model.Union{Decl: model.Decl{Name: o.schema.Union}}
+	all := &model.Union{UnionDecl: &model.UnionDecl{Decl: model.Decl{Name: o.schema.Union}}}
 	for _, packet := range o.Packets {
 		all.Cases = append(all.Cases, &model.UnionCase{Key: packet.Key, Struct: &model.Struct{Record: packet.Record}})
 	}

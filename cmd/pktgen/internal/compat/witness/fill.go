@@ -77,7 +77,7 @@ func (f *filler) items(items []model.Item, into *model.StructValue, prefix strin
 			env := model.Env{
 				Context: f.Writer.Context,
 				Member:  func(m *model.Member) model.Num { return model.NumOf(f.values[m]) },
-				Struct:  func(m *model.Member) model.Value { return f.values[m] },
+				Whole:   func(m *model.Member) model.Value { return f.values[m] },
 			}
 			if arm := env.Take(item); arm != nil {
 				f.items(arm.Items, into, prefix)
