@@ -40,6 +40,9 @@ packets:
       - name: ask for the status
         bytes: 0E 00 FD05 07 6D632E74657374 63DD 01
         value: {protocolVersion: 765, host: mc.test, port: 25565, next: status}
+      - name: a modded client adds to the host
+        bytes: 14 00 FD05 0D 6D632E74657374 00 464F524745 63DD 02
+        value: {protocolVersion: 765, host: "mc.test\0FORGE", port: 25565, next: login}
 
   StatusRequest:
     from: client

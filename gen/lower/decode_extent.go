@@ -87,6 +87,7 @@ func (r reader) text(t *model.Text, target Expr) []Op {
 	} else if t.Nul {
 		data.Trim = FinalNul
 	}
+	data.NoNul = !t.MayHoldNul() && data.Trim != FromNul && !t.NulTerminated()
 	return r.data(data, t.Extent, unit, step)
 }
 

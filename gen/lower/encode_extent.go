@@ -43,10 +43,10 @@ func (w writer) bytes(t *model.Bytes, value Expr) []Op {
 
 func (w writer) text(t *model.Text, value Expr) []Op {
 	e, unit := t.Extent, t.Charset.Unit()
-	put := &PutText{Value: value, Charset: t.Charset, Size: e.N * unit, Room: e.N * unit, Site: w.site(nil)}
+	put := &PutText{Value: value, Charset: t.Charset, Size: e.N * unit, Room: e.N * unit, MayHoldNul: t.MayHoldNul(), Site: w.site(nil)}
 	data, nul := do(put), putConstant(make([]byte, unit))
 	switch {
-	case t.NulTerminated(): // no text holds a NUL
+	case t.NulTerminated(): // PutText has refused a NUL
 		return append(data, nul...)
 	case t.Nul && put.Size > 0:
 		put.Room -= unit

@@ -161,6 +161,7 @@ type Data struct {
 	Of     model.Type // *model.Text or *model.Bytes
 	Size   Expr
 	Trim   Trim
+	NoNul  bool // a NUL in what is left after trimming is a bad value
 	Mend   bool // ill-formed text gets U+FFFD, and no fault
 	Site
 }
@@ -252,6 +253,7 @@ type PutText struct {
 	Value      Expr
 	Charset    model.Charset
 	Size, Room int
+	MayHoldNul bool // or else it refuses one
 	Site
 }
 

@@ -100,7 +100,7 @@ func describe(op Op) []paragraph {
 	case *Until:
 		return line(o.Body, "Until %X%s -> %s", o.Terminator, flag(o.OrEnd, "or the end"), o.Size)
 	case *Data:
-		return line(nil, "Data %s = %s bytes%s", o.Target, o.Size, flag(o.Trim != KeepAll, "trimmed")+flag(o.Mend, "mended"))
+		return line(nil, "Data %s = %s bytes%s", o.Target, o.Size, flag(o.Trim != KeepAll, "trimmed")+flag(o.NoNul, "with no NUL")+flag(o.Mend, "mended"))
 	case *Advance:
 		return line(nil, "Advance %s", o.Bytes())
 	case *MakeList:
@@ -120,7 +120,7 @@ func describe(op Op) []paragraph {
 	case *PutVarint:
 		return line(nil, "PutVarint %s", o.Value)
 	case *PutText:
-		return line(nil, "PutText %s as %s%s", o.Value, o.Charset, flag(o.Size > 0, fmt.Sprint("in ", o.Size)))
+		return line(nil, "PutText %s as %s%s", o.Value, o.Charset, flag(o.Size > 0, fmt.Sprint("in ", o.Size))+flag(o.MayHoldNul, "with NULs"))
 	case *PutBytes:
 		return line(nil, "PutBytes %s", o.Value)
 	case *Terminate:

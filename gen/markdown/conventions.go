@@ -63,7 +63,7 @@ var noteTexts = [...]string{
 	waivedLimits:    "A reader takes a lenient member's numbers even if they are outside their limits.",
 	requiredMembers: "A required member has a default outside its limits, so a reader refuses a packet that leaves it out.",
 	secrets:         "A secret is sent like any other field, but is kept out of logs and errors.",
-	leniency: "A lenient field is written like any other, but a reader forgives what careless peers do to it and to all inside it. " +
+	leniency: "A lenient field is written like any other, though its text holds no NUL, but a reader forgives what careless peers do to it and to all inside it. " +
 		"Text ends at its first NUL or where the bytes end, and what is ill-formed in it reads as U+FFFD. " +
 		"If the packet or its sized block ends just before a number, that is zero; a constant, padding or a terminator then counts as there. " +
 		"A number or a count may be outside its limits, but one that is cut in the middle is still an error.",

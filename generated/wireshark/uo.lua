@@ -559,7 +559,7 @@ end)
 local text = maker("text", function(t, r, entry)
   local start, nul = here(r), t.charset:find("utf16") and "\0\0" or "\0"
   local data, at = read_data(r, t, #nul)
-  local stop = find_aligned(data, nul, 0, #data, #nul)
+  local stop = not t.holds_nul and find_aligned(data, nul, 0, #data, #nul) or nil
   if stop and not t.fixed and not (t.nul and stop == #data - #nul) then
     if not r.lenient then fail(r, "bad value", start, "the text holds a NUL") end
     forgive(r, at, "the text ends at a NUL")
@@ -3856,7 +3856,7 @@ records[283] = { name = "HelpQueueEntry", doc = "Describes a player's call for h
   field { name = "caller", type = int { bits = 32 } },
   field { name = "unknown2", type = int { bits = 32 } },
   pad { name = "_", size = 6 },
-  field { name = "region", type = text { charset = "cp1252", count = int { bits = 16 } } },
+  field { name = "region", type = text { charset = "cp1252", holds_nul = true, count = int { bits = 16 } } },
   field { name = "seconds", type = int { bits = 32 }, doc = "The time of the call." },
   field { name = "facet", type = int { bits = 8, wire = 16, enum = enums[9] } },
   field { name = "x", type = int { bits = 32, signed = true } },
@@ -4152,7 +4152,7 @@ records[333] = { name = "EquipmentDetail", items = {
 } }
 records[334] = { name = "GumpText", items = {
   field { name = "id", type = int { bits = 16 } },
-  field { name = "text", type = text { charset = "utf16be", count = int { bits = 16 } } },
+  field { name = "text", type = text { charset = "utf16be", holds_nul = true, count = int { bits = 16 } } },
 } }
 records[335] = { name = "MenuEntry", items = {
   field { name = "graphic", type = int { bits = 16 } },

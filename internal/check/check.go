@@ -104,6 +104,9 @@ func (c *checker) run(files []*file) {
 	if !c.withinTotalLimit() {
 		return
 	}
+	if c.binary() {
+		markLenientText(c.schema)
+	}
 	c.narrow()
 	errorsBefore := c.diags.Errors()
 	c.tellApart(c.schema)

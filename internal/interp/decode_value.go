@@ -166,7 +166,7 @@ func (d *decoder) text(t *model.Text) (model.Value, *Error) {
 	if t.Nul && !t.Extent.IsFixed() && len(data)%len(nul) == 0 {
 		data = bytes.TrimSuffix(data, nul)
 	}
-	if end := indexAligned(data, nul, len(nul)); end >= 0 {
+	if end := indexAligned(data, nul, len(nul)); end >= 0 && !t.MayHoldNul() {
 		switch {
 		case t.Extent.IsFixed():
 		case bool(d.lenient):

@@ -3,6 +3,7 @@ package interp
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -140,6 +141,9 @@ func (e *encoder) text(t *model.Text, text string) *Error {
 	sent, err := e.sentinel(t.Extent, len(text))
 	if sent || err != nil {
 		return err
+	}
+	if !t.MayHoldNul() && strings.ContainsRune(text, 0) {
+		return e.refuse("%v", errNul)
 	}
 	data, unfit := encodeText(t.Charset, text)
 	if unfit != nil {

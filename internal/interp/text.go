@@ -26,11 +26,8 @@ func encodeUTF16(order model.Endian, text string) (b []byte) {
 }
 
 func encodeText(c model.Charset, text string) ([]byte, error) {
-	switch {
-	case !utf8.ValidString(text):
+	if !utf8.ValidString(text) {
 		return nil, errNotUTF8
-	case strings.ContainsRune(text, 0):
-		return nil, errNul
 	}
 	switch c {
 	case model.UTF8:

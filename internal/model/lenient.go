@@ -2,7 +2,8 @@ package model
 
 import "slices"
 
-// Leniency says that a decoder reads an item as sloppy peers write it. It changes nothing for an encoder.
+// Leniency says that a decoder reads an item as sloppy peers write it. It changes nothing
+// for an encoder, but that text cannot hold a NUL: see [Text.ReadLeniently].
 //
 // It holds for all that lies inside the item, or inside a lenient packet's body, including the structs there,
 // which other fields may read strictly. A nested packet goes by its own, and a header or trailer is always strict.

@@ -70,8 +70,8 @@ func (c Charset) Unit() int {
 	panic(Unhandled{c})
 }
 
-// Text is a string. In a binary schema it never holds a NUL: an encoder refuses
-// one, a Fixed text ends at its first, and elsewhere one is a bad value.
+// Text is a string. Unless it [Text.MayHoldNul], an encoder refuses a NUL,
+// a Fixed or lenient text ends at its first, and elsewhere one is a bad value.
 type Text struct {
 	Charset Charset
 	Extent  Extent // NUL-terminated text is Terminated by one zero code unit
@@ -79,6 +79,13 @@ type Text struct {
 	CountsBytes bool
 	// Nul says that the extent includes a final NUL, which a reader does not insist on. Never with Terminated.
 	Nul bool
+	// ReadLeniently says that some lenient packet or field holds this text, though others may read it strictly.
+	ReadLeniently bool
+}
+
+// MayHoldNul reports whether a NUL is a character like any other, since no reader takes it for the text's end.
+func (t *Text) MayHoldNul() bool {
+	return !t.Extent.IsFixed() && !t.NulTerminated() && !t.Nul && !t.ReadLeniently
 }
 
 // Bytes is raw data.

@@ -112,6 +112,9 @@ func (b *builder) text(t *model.Text, form int) model.TextValue {
 	var text strings.Builder
 	for room > 0 {
 		r := b.character(t.Charset)
+		if t.MayHoldNul() && !b.plain && b.random.IntN(16) == 0 {
+			r = 0
+		}
 		units := 1
 		switch t.Charset {
 		case model.UTF8:

@@ -10,6 +10,12 @@ var testCases = []testCase{
 		hex:        "0E00FD05076D632E7465737463DD01",
 	},
 	{
+		name:       "Handshake/a modded client adds to the host",
+		fromClient: true,
+		value:      &Handshake{ProtocolVersion: 765, Host: "mc.test\x00FORGE", Port: 25565, Next: StateLogin},
+		hex:        "1400FD050D6D632E7465737400464F52474563DD02",
+	},
+	{
 		name:       "Handshake/sample 1",
 		fromClient: true,
 		value:      &Handshake{ProtocolVersion: -1676584437, Host: "xychzlwg", Port: 18012, Next: StateLogin},

@@ -251,7 +251,7 @@ func (p *Handshake) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		return given, wrongLength("host", hostCount, "0 to 4294967295").encoding("Handshake")
 	}
 	b = binary.AppendUvarint(b, uint64(hostCount))
-	if b, err = appendUTF8(b, p.Host); err != nil {
+	if b, err = appendUTF8(b, p.Host, anyNul); err != nil {
 		return given, err.inField("host").encoding("Handshake")
 	}
 	b = binary.BigEndian.AppendUint16(b, p.Port)

@@ -156,7 +156,7 @@ func (p *Publish) AppendBinary(b []byte) ([]byte, error) {
 	w[0] = boolByte(p.Dup)<<3 | p.Qos<<1 | boolByte(p.Retain) | 0x30
 	w[1] = 0x00
 	binary.BigEndian.PutUint16(w[2:], uint16(topicCount))
-	if b, err = appendUTF8(b, p.Topic); err != nil {
+	if b, err = appendUTF8(b, p.Topic, anyNul); err != nil {
 		return given, err.inField("topic").encoding("Publish")
 	}
 	if p.Qos > 0 {

@@ -3,7 +3,6 @@
 package mqtt
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -438,8 +437,13 @@ const (
 // refusedSize turns a size that is outside its frame's limits into what stands for it, which is below sizeTooFar, and back.
 func refusedSize(size int) int { return sizeTooFar - min(size, math.MaxInt+sizeTooFar) }
 
-func appendUTF8(b []byte, s string) ([]byte, *PacketError) {
-	if strings.IndexByte(s, 0) >= 0 {
+// A nulRule says whether text that is written may hold a NUL.
+type nulRule bool
+
+const anyNul nulRule = true
+
+func appendUTF8(b []byte, s string, nul nulRule) ([]byte, *PacketError) {
+	if !nul && strings.IndexByte(s, 0) >= 0 {
 		return b, refuse("", "the text holds a NUL")
 	}
 	if !utf8.ValidString(s) {
@@ -449,9 +453,6 @@ func appendUTF8(b []byte, s string) ([]byte, *PacketError) {
 }
 
 func decodeUTF8(s *string, raw []byte) *PacketError {
-	if bytes.IndexByte(raw, 0) >= 0 {
-		return failure(ErrBadValue, 0, "", "the text holds a NUL")
-	}
 	if !utf8.Valid(raw) {
 		return failure(ErrBadValue, 0, "", "the text is not valid UTF-8")
 	}

@@ -290,7 +290,7 @@ func (p *Score) encode(b []byte) ([]byte, *PacketError) {
 		return nil, wrongLength("player", playerCount, "0 to 255")
 	}
 	b = append(b, uint8(playerCount))
-	if b, err = appendUTF8(b, p.Player); err != nil {
+	if b, err = appendUTF8(b, p.Player, anyNul); err != nil {
 		return nil, err.inField("player")
 	}
 	b = binary.BigEndian.AppendUint32(b, p.Points)

@@ -3,7 +3,6 @@
 package scores
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -577,8 +576,13 @@ func (s *packetSink) send(b []byte, err error) error {
 	return err
 }
 
-func appendUTF8(b []byte, s string) ([]byte, *PacketError) {
-	if strings.IndexByte(s, 0) >= 0 {
+// A nulRule says whether text that is written may hold a NUL.
+type nulRule bool
+
+const anyNul nulRule = true
+
+func appendUTF8(b []byte, s string, nul nulRule) ([]byte, *PacketError) {
+	if !nul && strings.IndexByte(s, 0) >= 0 {
 		return b, refuse("", "the text holds a NUL")
 	}
 	if !utf8.ValidString(s) {
@@ -588,9 +592,6 @@ func appendUTF8(b []byte, s string) ([]byte, *PacketError) {
 }
 
 func decodeUTF8(s *string, raw []byte) *PacketError {
-	if bytes.IndexByte(raw, 0) >= 0 {
-		return failure(ErrBadValue, 0, "", "the text holds a NUL")
-	}
 	if !utf8.Valid(raw) {
 		return failure(ErrBadValue, 0, "", "the text is not valid UTF-8")
 	}

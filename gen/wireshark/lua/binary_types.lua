@@ -130,7 +130,7 @@ end)
 local text = maker("text", function(t, r, entry)
   local start, nul = here(r), t.charset:find("utf16") and "\0\0" or "\0"
   local data, at = read_data(r, t, #nul)
-  local stop = find_aligned(data, nul, 0, #data, #nul)
+  local stop = not t.holds_nul and find_aligned(data, nul, 0, #data, #nul) or nil
   if stop and not t.fixed and not (t.nul and stop == #data - #nul) then
     if not r.lenient then fail(r, "bad value", start, "the text holds a NUL") end
     forgive(r, at, "the text ends at a NUL")

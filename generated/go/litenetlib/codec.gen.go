@@ -793,7 +793,7 @@ func (p *Connect) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 			return given, wrongLength("key", keyCount, "0 to 65534").encoding("Connect")
 		}
 		b = binary.LittleEndian.AppendUint16(b, uint16(keyCount+1))
-		if b, err = appendUTF8(b, p.Key); err != nil {
+		if b, err = appendUTF8(b, p.Key, anyNul); err != nil {
 			return given, err.inField("key").encoding("Connect")
 		}
 	}
@@ -1619,7 +1619,7 @@ func (p *ConnectV2) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 			return given, wrongLength("key", keyCount, "0 to 65534").encoding("ConnectV2")
 		}
 		b = binary.LittleEndian.AppendUint16(b, uint16(keyCount+1))
-		if b, err = appendUTF8(b, p.Key); err != nil {
+		if b, err = appendUTF8(b, p.Key, anyNul); err != nil {
 			return given, err.inField("key").encoding("ConnectV2")
 		}
 	}

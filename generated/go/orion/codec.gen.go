@@ -880,12 +880,12 @@ func (p *FastTextPrint) AppendBinary(b []byte) ([]byte, error) {
 	w[14] = uint8(p.TextType)
 	switch p.TextType {
 	case TextTypeASCII:
-		if b, err = appendASCII(b, p.Text); err != nil {
+		if b, err = appendASCII(b, p.Text, noNul); err != nil {
 			return given, err.inField("text").encoding("FastTextPrint")
 		}
 		b = append(b, 0x00)
 	case TextTypeUnicode:
-		if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+		if b, err = appendUTF16(b, p.Text, noNul, utf16BE); err != nil {
 			return given, err.inField("text").encoding("FastTextPrint")
 		}
 		b = append(b, 0x00, 0x00)
@@ -975,7 +975,7 @@ func (p *AddDisplayTimer) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[22:], uint16(p.Y))
 	w[24] = boolByte(p.HasName)
 	if p.HasName {
-		if b, err = appendUTF16(b, p.Name, utf16BE); err != nil {
+		if b, err = appendUTF16(b, p.Name, noNul, utf16BE); err != nil {
 			return given, err.inField("name").encoding("AddDisplayTimer")
 		}
 		b, w = extend(b, 5)
@@ -1821,7 +1821,7 @@ func (p *SummaryInformation) AppendBinary(b []byte) ([]byte, error) {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xBF, 0x00, 0x00, 0xFA, 0xCE, 0x00, 0x43)
-	if b, err = appendUTF8(b, p.Content); err != nil {
+	if b, err = appendUTF8(b, p.Content, noNul); err != nil {
 		return given, err.inField("content").encoding("SummaryInformation")
 	}
 	b = append(b, 0x00)
@@ -2123,7 +2123,7 @@ func (p *CustomGraphic) encode(b []byte) ([]byte, *PacketError) {
 	binary.BigEndian.PutUint16(w, p.Index)
 	binary.BigEndian.PutUint32(w[2:], p.Crc32)
 	w[6] = boolByte(p.SaveToDisk)
-	if b, err = appendUTF16(b, p.Link, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.Link, noNul, utf16BE); err != nil {
 		return nil, err.inField("link")
 	}
 	b = append(b, 0x00, 0x00)

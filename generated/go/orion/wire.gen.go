@@ -800,23 +800,28 @@ func (s *packetSink) send(b []byte, err error) error {
 	return err
 }
 
-// leadingASCII returns the number of bytes from 1 to 127 at the start of b.
+// A nulRule says whether text that is written may hold a NUL.
+type nulRule bool
+
+const noNul nulRule = false
+
+// leadingASCII returns the number of bytes below 128 at the start of b.
 func leadingASCII(b []byte) int {
 	n := 0
 	for ; n < len(b)-7; n += 8 {
-		if word := binary.LittleEndian.Uint64(b[n : n+8]); (word-0x0101010101010101|word)&0x8080808080808080 != 0 {
+		if binary.LittleEndian.Uint64(b[n:n+8])&0x8080808080808080 != 0 {
 			break
 		}
 	}
-	for n < len(b) && b[n]-1 < utf8.RuneSelf-1 {
+	for n < len(b) && b[n] < utf8.RuneSelf {
 		n++
 	}
 	return n
 }
 
-func appendASCII(b []byte, s string) ([]byte, *PacketError) {
+func appendASCII(b []byte, s string, nul nulRule) ([]byte, *PacketError) {
 	for i := range len(s) {
-		if s[i]-1 >= utf8.RuneSelf-1 {
+		if s[i]-1 >= utf8.RuneSelf-1 && (s[i] != 0 || !nul) {
 			return b, unwritable(s[i:], "ASCII")
 		}
 	}
@@ -844,8 +849,8 @@ func cutASCII(s *string, b []byte) ([]byte, *PacketError) {
 	return b[n+1:], nil
 }
 
-func appendUTF8(b []byte, s string) ([]byte, *PacketError) {
-	if strings.IndexByte(s, 0) >= 0 {
+func appendUTF8(b []byte, s string, nul nulRule) ([]byte, *PacketError) {
+	if !nul && strings.IndexByte(s, 0) >= 0 {
 		return b, refuse("", "the text holds a NUL")
 	}
 	if !utf8.ValidString(s) {
@@ -855,9 +860,6 @@ func appendUTF8(b []byte, s string) ([]byte, *PacketError) {
 }
 
 func decodeUTF8(s *string, raw []byte) *PacketError {
-	if bytes.IndexByte(raw, 0) >= 0 {
-		return failure(ErrBadValue, 0, "", "the text holds a NUL")
-	}
 	if !utf8.Valid(raw) {
 		return failure(ErrBadValue, 0, "", "the text is not valid UTF-8")
 	}
@@ -950,14 +952,14 @@ func (order unitOrder) widen(four uint32) uint64 {
 	return pairs * 0x101 & 0x00FF00FF00FF00FF * uint64(order)
 }
 
-func appendUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
+func appendUTF16(b []byte, s string, nul nulRule, order unitOrder) ([]byte, *PacketError) {
 	// ASCII goes four characters at a time. The last four may overlap those before.
 	if end := len(b) + 2*len(s); len(s) >= 4 && end <= cap(b) {
 		out := b[:end]
 		for i, pos := 0, len(b); i < len(s)-4; i, pos = i+4, pos+8 {
 			four := fourBytes(s[i : i+4])
 			if !isASCIIText(four) {
-				return appendAnyUTF16(b, s, order)
+				return appendAnyUTF16(b, s, nul, order)
 			}
 			binary.LittleEndian.PutUint64(out[pos:pos+8:pos+8], order.widen(four))
 		}
@@ -966,10 +968,10 @@ func appendUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
 			return out, nil
 		}
 	}
-	return appendAnyUTF16(b, s, order)
+	return appendAnyUTF16(b, s, nul, order)
 }
 
-func appendAnyUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
+func appendAnyUTF16(b []byte, s string, nul nulRule, order unitOrder) ([]byte, *PacketError) {
 	out, i := b, 0
 	for i < len(s) {
 		if s[i]-1 < utf8.RuneSelf-1 {
@@ -978,7 +980,7 @@ func appendAnyUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) 
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if size == 1 {
+		if size == 1 && (r != 0 || !nul) {
 			return b, unwritable(s[i:], "UTF-16")
 		}
 		if r > 0xFFFF {
@@ -1043,21 +1045,23 @@ func cutAnyUTF16(s *string, b []byte, order unitOrder) ([]byte, *PacketError) {
 	return b, missingTerminator(0, "", "\x00\x00")
 }
 
-// replaceUTF16 sets s to a new string.
+// replaceUTF16 is decodeUTF16 for text that has probably changed.
 func replaceUTF16(s *string, raw []byte, order unitOrder) *PacketError {
 	if len(raw)%2 != 0 {
 		return failure(ErrBadValue, 0, "", "UTF-16 text has an odd number of bytes")
 	}
 	text := make([]byte, 0, 256) // on the stack, so that only the string is allocated if the text is short
 	text, raw = appendWellFormed(text, raw, order)
-	if len(raw) == 0 {
+	for len(raw) > 0 {
+		if order.unitAt(raw) != 0 {
+			return failure(ErrBadValue, 0, "", "the text has half of a UTF-16 surrogate pair")
+		}
+		text, raw = appendWellFormed(append(text, 0), raw[2:], order)
+	}
+	if *s != string(text) { // matchUTF16 does not match a NUL
 		*s = string(text)
-		return nil
 	}
-	if order.unitAt(raw) == 0 {
-		return failure(ErrBadValue, 0, "", "the text holds a NUL")
-	}
-	return failure(ErrBadValue, 0, "", "the text has half of a UTF-16 surrogate pair")
+	return nil
 }
 
 // appendWellFormed appends UTF-16 as UTF-8, and returns what is left from the first NUL or ill-formed unit on.

@@ -1955,14 +1955,14 @@ func (p *AccountLogin) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, 0x80)
 	accountStart := len(b)
-	if b, err = appendCodePage(b, p.Account, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Account, noNul, &cp1252); err != nil {
 		return given, err.inField("account").encoding("AccountLogin")
 	}
 	if b, err = padText(b, accountStart, 30, 30); err != nil {
 		return given, err.inField("account").encoding("AccountLogin")
 	}
 	passwordStart := len(b)
-	if b, err = appendCodePage(b, p.Password, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Password, noNul, &cp1252); err != nil {
 		return given, err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("AccountLogin")
 	}
 	if b, err = padText(b, passwordStart, 30, 30); err != nil {
@@ -2132,7 +2132,7 @@ func (p *ShardList) AppendBinary(b []byte) ([]byte, error) {
 	for i := range shards {
 		b = binary.BigEndian.AppendUint16(b, shards[i].Index)
 		nameStart := len(b)
-		if b, err = appendCodePage(b, shards[i].Name, &cp1252); err != nil {
+		if b, err = appendCodePage(b, shards[i].Name, noNul, &cp1252); err != nil {
 			return given, err.inField("name").inItem("shards", i).encoding("ShardList")
 		}
 		if b, err = padText(b, nameStart, 32, 32); err != nil {
@@ -2261,14 +2261,14 @@ func (p *GameLogin) AppendBinary(b []byte) ([]byte, error) {
 	w[0] = 0x91
 	binary.BigEndian.PutUint32(w[1:], p.Key)
 	accountStart := len(b)
-	if b, err = appendCodePage(b, p.Account, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Account, noNul, &cp1252); err != nil {
 		return given, err.inField("account").encoding("GameLogin")
 	}
 	if b, err = padText(b, accountStart, 30, 30); err != nil {
 		return given, err.inField("account").encoding("GameLogin")
 	}
 	passwordStart := len(b)
-	if b, err = appendCodePage(b, p.Password, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Password, noNul, &cp1252); err != nil {
 		return given, err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("GameLogin")
 	}
 	if b, err = padText(b, passwordStart, 30, 30); err != nil {
@@ -2400,7 +2400,7 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	w[3] = uint8(len(characters))
 	for i := range characters {
 		nameStart := len(b)
-		if b, err = appendCodePage(b, characters[i].Name, &cp1252); err != nil {
+		if b, err = appendCodePage(b, characters[i].Name, noNul, &cp1252); err != nil {
 			return given, err.inField("name").inItem("characters", i).encoding("CharacterList")
 		}
 		if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -2418,14 +2418,14 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		for i := range cities {
 			b = append(b, cities[i].Index)
 			nameStart := len(b)
-			if b, err = appendCodePage(b, cities[i].Name, &cp1252); err != nil {
+			if b, err = appendCodePage(b, cities[i].Name, noNul, &cp1252); err != nil {
 				return given, err.inField("name").inItem("cities", i).encoding("CharacterList")
 			}
 			if b, err = padText(b, nameStart, 32, 32); err != nil {
 				return given, err.inField("name").inItem("cities", i).encoding("CharacterList")
 			}
 			buildingStart := len(b)
-			if b, err = appendCodePage(b, cities[i].Building, &cp1252); err != nil {
+			if b, err = appendCodePage(b, cities[i].Building, noNul, &cp1252); err != nil {
 				return given, err.inField("building").inItem("cities", i).encoding("CharacterList")
 			}
 			if b, err = padText(b, buildingStart, 32, 32); err != nil {
@@ -2443,14 +2443,14 @@ func (p *CharacterList) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 		for i := range cities {
 			b = append(b, cities[i].Index)
 			nameStart := len(b)
-			if b, err = appendCodePage(b, cities[i].Name, &cp1252); err != nil {
+			if b, err = appendCodePage(b, cities[i].Name, noNul, &cp1252); err != nil {
 				return given, err.inField("name").inItem("cities", i).encoding("CharacterList")
 			}
 			if b, err = padText(b, nameStart, 31, 31); err != nil {
 				return given, err.inField("name").inItem("cities", i).encoding("CharacterList")
 			}
 			buildingStart := len(b)
-			if b, err = appendCodePage(b, cities[i].Building, &cp1252); err != nil {
+			if b, err = appendCodePage(b, cities[i].Building, noNul, &cp1252); err != nil {
 				return given, err.inField("building").inItem("cities", i).encoding("CharacterList")
 			}
 			if b, err = padText(b, buildingStart, 31, 31); err != nil {
@@ -2640,7 +2640,7 @@ func (p *CharacterListUpdate) AppendBinary(b []byte) ([]byte, error) {
 	w[3] = uint8(len(characters))
 	for i := range characters {
 		nameStart := len(b)
-		if b, err = appendCodePage(b, characters[i].Name, &cp1252); err != nil {
+		if b, err = appendCodePage(b, characters[i].Name, noNul, &cp1252); err != nil {
 			return given, err.inField("name").inItem("characters", i).encoding("CharacterListUpdate")
 		}
 		if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -2707,7 +2707,7 @@ func (p *ChangeCharacter) AppendBinary(b []byte) ([]byte, error) {
 	w[4] = 0x00
 	for i := range characters {
 		nameStart := len(b)
-		if b, err = appendCodePage(b, characters[i].Name, &cp1252); err != nil {
+		if b, err = appendCodePage(b, characters[i].Name, noNul, &cp1252); err != nil {
 			return given, err.inField("name").inItem("characters", i).encoding("ChangeCharacter")
 		}
 		if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -2768,7 +2768,7 @@ func (p *PlayCharacter) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, 0x5D, 0xED, 0xED, 0xED, 0xED)
 	nameStart := len(b)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return given, err.inField("name").encoding("PlayCharacter")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -2821,7 +2821,7 @@ func (p *CreateCharacter) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, 0xF8, 0xED, 0xED, 0xED, 0xED, 0xFF, 0xFF, 0xFF, 0xFF, 0x00)
 	nameStart := len(b)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return given, err.inField("name").encoding("CreateCharacter")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -2943,7 +2943,7 @@ func (p *CreateCharacterOld) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, 0x00, 0xED, 0xED, 0xED, 0xED, 0xFF, 0xFF, 0xFF, 0xFF, 0x00)
 	nameStart := len(b)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return given, err.inField("name").encoding("CreateCharacterOld")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -3065,7 +3065,7 @@ func (p *DeleteCharacter) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, 0x83)
 	passwordStart := len(b)
-	if b, err = appendCodePage(b, p.Password, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Password, noNul, &cp1252); err != nil {
 		return given, err.inField("password").hiding("the secret does not fit its type, cp1252 (count 30)").encoding("DeleteCharacter")
 	}
 	if b, err = padText(b, passwordStart, 30, 30); err != nil {
@@ -3190,7 +3190,7 @@ func (p *ClientVersion) AppendBinary(b []byte) ([]byte, error) {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xBD, 0x00, 0x00)
-	if b, err = appendASCII(b, p.Version); err != nil {
+	if b, err = appendASCII(b, p.Version, noNul); err != nil {
 		return given, err.inField("version").encoding("ClientVersion")
 	}
 	b = append(b, 0x00)
@@ -3486,7 +3486,7 @@ func (p *ClientLanguage) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, 0xBF, 0x00, 0x09, 0x00, 0x0B)
 	languageStart := len(b)
-	if b, err = appendASCII(b, p.Language); err != nil {
+	if b, err = appendASCII(b, p.Language, noNul); err != nil {
 		return given, err.inField("language").encoding("ClientLanguage")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
@@ -3658,7 +3658,7 @@ func (p *AssistVersion) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	b, w = extend(b, 7)
 	copy(w, "\xBE\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Token)
-	if b, err = appendCodePage(b, p.Version, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Version, noNul, &cp1252); err != nil {
 		return given, err.inField("version").encoding("AssistVersion")
 	}
 	b = append(b, 0x00)
@@ -3729,7 +3729,7 @@ func (p *RazorVersion) AppendBinary(b []byte) ([]byte, error) {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xBE, 0x00, 0x00, 0x52, 0x61, 0x7A, 0x6F, 0x72, 0x20)
-	if b, err = appendCodePage(b, p.Version, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Version, noNul, &cp1252); err != nil {
 		return given, err.inField("version").encoding("RazorVersion")
 	}
 	b = append(b, 0x00)
@@ -3801,7 +3801,7 @@ func (p *HardwareInfo) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[48:], p.DirectXMajor)
 	binary.BigEndian.PutUint16(w[50:], p.DirectXMinor)
 	videoCardStart := len(b)
-	if b, err = appendUTF16(b, p.VideoCard, utf16LE); err != nil {
+	if b, err = appendUTF16(b, p.VideoCard, noNul, utf16LE); err != nil {
 		return given, err.inField("videoCard").encoding("HardwareInfo")
 	}
 	if b, err = padText(b, videoCardStart, 128, 128); err != nil {
@@ -3816,14 +3816,14 @@ func (p *HardwareInfo) AppendBinary(b []byte) ([]byte, error) {
 	w[14] = p.ClientsInstalled
 	w[15] = p.PartialInstalls
 	languageStart := len(b)
-	if b, err = appendUTF16(b, p.Language, utf16LE); err != nil {
+	if b, err = appendUTF16(b, p.Language, noNul, utf16LE); err != nil {
 		return given, err.inField("language").encoding("HardwareInfo")
 	}
 	if b, err = padText(b, languageStart, 8, 8); err != nil {
 		return given, err.inField("language").encoding("HardwareInfo")
 	}
 	unknownStart := len(b)
-	if b, err = appendCodePage(b, p.Unknown, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Unknown, noNul, &cp1252); err != nil {
 		return given, err.inField("unknown").encoding("HardwareInfo")
 	}
 	if b, err = padText(b, unknownStart, 64, 64); err != nil {
@@ -3903,21 +3903,21 @@ func (p *CrashReport) AppendBinary(b []byte) ([]byte, error) {
 	w[11] = uint8(p.Z)
 	w[12] = uint8(p.Facet)
 	accountStart := len(b)
-	if b, err = appendCodePage(b, p.Account, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Account, noNul, &cp1252); err != nil {
 		return given, err.inField("account").encoding("CrashReport")
 	}
 	if b, err = padText(b, accountStart, 32, 32); err != nil {
 		return given, err.inField("account").encoding("CrashReport")
 	}
 	characterStart := len(b)
-	if b, err = appendCodePage(b, p.Character, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Character, noNul, &cp1252); err != nil {
 		return given, err.inField("character").encoding("CrashReport")
 	}
 	if b, err = padText(b, characterStart, 32, 32); err != nil {
 		return given, err.inField("character").encoding("CrashReport")
 	}
 	addressStart := len(b)
-	if b, err = appendCodePage(b, p.Address, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Address, noNul, &cp1252); err != nil {
 		return given, err.inField("address").encoding("CrashReport")
 	}
 	if b, err = padText(b, addressStart, 15, 15); err != nil {
@@ -3927,14 +3927,14 @@ func (p *CrashReport) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w, p.Unknown)
 	binary.BigEndian.PutUint32(w[4:], p.Exception)
 	processStart := len(b)
-	if b, err = appendCodePage(b, p.Process, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Process, noNul, &cp1252); err != nil {
 		return given, err.inField("process").encoding("CrashReport")
 	}
 	if b, err = padText(b, processStart, 100, 100); err != nil {
 		return given, err.inField("process").encoding("CrashReport")
 	}
 	reportStart := len(b)
-	if b, err = appendCodePage(b, p.Report, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Report, noNul, &cp1252); err != nil {
 		return given, err.inField("report").encoding("CrashReport")
 	}
 	if b, err = padText(b, reportStart, 100, 100); err != nil {
@@ -4030,14 +4030,14 @@ func (p *BugReport) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, 0xE0, 0x00, 0x00)
 	languageStart := len(b)
-	if b, err = appendASCII(b, p.Language); err != nil {
+	if b, err = appendASCII(b, p.Language, noNul); err != nil {
 		return given, err.inField("language").encoding("BugReport")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
 		return given, err.inField("language").encoding("BugReport")
 	}
 	b = binary.BigEndian.AppendUint16(b, p.Category)
-	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.Text, noNul, utf16BE); err != nil {
 		return given, err.inField("text").encoding("BugReport")
 	}
 	b = append(b, 0x00, 0x00)
@@ -5469,7 +5469,7 @@ func (p *AddWaypoint) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[13:], uint16(p.Kind))
 	binary.BigEndian.PutUint16(w[15:], uint16(boolByte(p.IgnoreObject)))
 	binary.BigEndian.PutUint32(w[17:], p.Cliloc)
-	if b, err = appendUTF16(b, p.Arguments, utf16LE); err != nil {
+	if b, err = appendUTF16(b, p.Arguments, noNul, utf16LE); err != nil {
 		return given, err.inField("arguments").encoding("AddWaypoint")
 	}
 	b = append(b, 0x00, 0x00)
@@ -6060,7 +6060,7 @@ func (p *MobileStatus) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\x11\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	nameStart := len(b)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return given, err.inField("name").encoding("MobileStatus")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -6989,7 +6989,7 @@ func (p *MobileName) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\x98\x00\x25")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	nameStart := len(b)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return given, err.inField("name").encoding("MobileName")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -7047,7 +7047,7 @@ func (p *Rename) AppendBinary(b []byte) ([]byte, error) {
 	w[0] = 0x75
 	binary.BigEndian.PutUint32(w[1:], p.Serial)
 	nameStart := len(b)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return given, err.inField("name").encoding("Rename")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -7324,7 +7324,7 @@ func (p *OpenPaperdoll) AppendBinary(b []byte) ([]byte, error) {
 	w[0] = 0x88
 	binary.BigEndian.PutUint32(w[1:], p.Serial)
 	titleStart := len(b)
-	if b, err = appendCodePage(b, p.Title, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Title, noNul, &cp1252); err != nil {
 		return given, err.inField("title").encoding("OpenPaperdoll")
 	}
 	if b, err = padText(b, titleStart, 60, 60); err != nil {
@@ -7379,7 +7379,7 @@ func (p *ProfileRequest) AppendBinary(b []byte) ([]byte, error) {
 		b, w = extend(b, 4)
 		copy(w, "\x00\x01")
 		binary.BigEndian.PutUint16(w[2:], uint16(textCount))
-		if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+		if b, err = appendUTF16(b, p.Text, noNul, utf16BE); err != nil {
 			return given, err.inField("text").encoding("ProfileRequest")
 		}
 	} else if p.Text != "" {
@@ -7459,15 +7459,15 @@ func (p *Profile) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 7)
 	copy(w, "\xB8\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
-	if b, err = appendCodePage(b, p.Header, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Header, noNul, &cp1252); err != nil {
 		return given, err.inField("header").encoding("Profile")
 	}
 	b = append(b, 0x00)
-	if b, err = appendUTF16(b, p.Footer, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.Footer, noNul, utf16BE); err != nil {
 		return given, err.inField("footer").encoding("Profile")
 	}
 	b = append(b, 0x00, 0x00)
-	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.Text, noNul, utf16BE); err != nil {
 		return given, err.inField("text").encoding("Profile")
 	}
 	b = append(b, 0x00, 0x00)
@@ -8071,7 +8071,7 @@ func (p *TextCommand) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 4)
 	copy(w, "\x12\x00\x00")
 	w[3] = uint8(p.Kind)
-	if b, err = appendCodePage(b, p.Argument, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Argument, noNul, &cp1252); err != nil {
 		return given, err.inField("argument").encoding("TextCommand")
 	}
 	b = append(b, 0x00)
@@ -10541,7 +10541,7 @@ func (p *Speech) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[4:], p.Hue)
 	binary.BigEndian.PutUint16(w[6:], p.Font)
 	languageStart := len(b)
-	if b, err = appendASCII(b, p.Language); err != nil {
+	if b, err = appendASCII(b, p.Language, noNul); err != nil {
 		return given, err.inField("language").encoding("Speech")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
@@ -10551,7 +10551,7 @@ func (p *Speech) AppendBinary(b []byte) ([]byte, error) {
 		if len(p.Keywords) > 0 {
 			return given, notSent("keywords", "format").encoding("Speech")
 		}
-		if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+		if b, err = appendUTF16(b, p.Text, noNul, utf16BE); err != nil {
 			return given, err.inField("text").encoding("Speech")
 		}
 		b = append(b, 0x00, 0x00)
@@ -10570,7 +10570,7 @@ func (p *Speech) AppendBinary(b []byte) ([]byte, error) {
 			b, word, filled = putHighBits(b, word, filled, uint64(keywords[i]), 12)
 		}
 		b = flushHighBits(b, word, filled)
-		if b, err = appendUTF8(b, p.Text); err != nil {
+		if b, err = appendUTF8(b, p.Text, noNul); err != nil {
 			return given, err.inField("text").encoding("Speech")
 		}
 		b = append(b, 0x00)
@@ -10678,7 +10678,7 @@ func (p *ASCIISpeech) AppendBinary(b []byte) ([]byte, error) {
 	w[3] = uint8(p.Kind)
 	binary.BigEndian.PutUint16(w[4:], p.Hue)
 	binary.BigEndian.PutUint16(w[6:], p.Font)
-	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Text, noNul, &cp1252); err != nil {
 		return given, err.inField("text").encoding("AsciiSpeech")
 	}
 	b = append(b, 0x00)
@@ -10738,20 +10738,20 @@ func (p *UnicodeMessage) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[10:], p.Hue)
 	binary.BigEndian.PutUint16(w[12:], p.Font)
 	languageStart := len(b)
-	if b, err = appendASCII(b, p.Language); err != nil {
+	if b, err = appendASCII(b, p.Language, noNul); err != nil {
 		return given, err.inField("language").encoding("UnicodeMessage")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
 		return given, err.inField("language").encoding("UnicodeMessage")
 	}
 	nameStart := len(b)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return given, err.inField("name").encoding("UnicodeMessage")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
 		return given, err.inField("name").encoding("UnicodeMessage")
 	}
-	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.Text, noNul, utf16BE); err != nil {
 		return given, err.inField("text").encoding("UnicodeMessage")
 	}
 	b = append(b, 0x00, 0x00)
@@ -10865,13 +10865,13 @@ func (p *ASCIIMessage) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[10:], p.Hue)
 	binary.BigEndian.PutUint16(w[12:], p.Font)
 	nameStart := len(b)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return given, err.inField("name").encoding("AsciiMessage")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
 		return given, err.inField("name").encoding("AsciiMessage")
 	}
-	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Text, noNul, &cp1252); err != nil {
 		return given, err.inField("text").encoding("AsciiMessage")
 	}
 	b = append(b, 0x00)
@@ -10980,13 +10980,13 @@ func (p *ClilocMessage) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[12:], p.Font)
 	binary.BigEndian.PutUint32(w[14:], p.Cliloc)
 	nameStart := len(b)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return given, err.inField("name").encoding("ClilocMessage")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
 		return given, err.inField("name").encoding("ClilocMessage")
 	}
-	if b, err = appendUTF16(b, p.Arguments, utf16LE); err != nil {
+	if b, err = appendUTF16(b, p.Arguments, noNul, utf16LE); err != nil {
 		return given, err.inField("arguments").encoding("ClilocMessage")
 	}
 	b = append(b, 0x00, 0x00)
@@ -11109,23 +11109,23 @@ func (p *ClilocAffixMessage) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[14:], p.Cliloc)
 	w[18] = uint8(p.AffixFlags)
 	nameStart := len(b)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return given, err.inField("name").encoding("ClilocAffixMessage")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
 		return given, err.inField("name").encoding("ClilocAffixMessage")
 	}
-	if b, err = appendCodePage(b, p.Affix, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Affix, noNul, &cp1252); err != nil {
 		return given, err.inField("affix").encoding("ClilocAffixMessage")
 	}
 	b = append(b, 0x00)
 	if c.Server == ServerFamilySphere {
-		if b, err = appendUTF16(b, p.Arguments, utf16LE); err != nil {
+		if b, err = appendUTF16(b, p.Arguments, noNul, utf16LE); err != nil {
 			return given, err.inField("arguments").encoding("ClilocAffixMessage")
 		}
 		b = append(b, 0x00, 0x00)
 	} else {
-		if b, err = appendUTF16(b, p.Arguments, utf16BE); err != nil {
+		if b, err = appendUTF16(b, p.Arguments, noNul, utf16BE); err != nil {
 			return given, err.inField("arguments").encoding("ClilocAffixMessage")
 		}
 		b = append(b, 0x00, 0x00)
@@ -11337,13 +11337,13 @@ func (p *PromptResponse) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[7:], p.PromptID)
 	binary.BigEndian.PutUint32(w[11:], uint32(boolByte(p.Accepted)))
 	languageStart := len(b)
-	if b, err = appendASCII(b, p.Language); err != nil {
+	if b, err = appendASCII(b, p.Language, noNul); err != nil {
 		return given, err.inField("language").encoding("PromptResponse")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
 		return given, err.inField("language").encoding("PromptResponse")
 	}
-	if b, err = appendUTF16(b, p.Text, utf16LE); err != nil {
+	if b, err = appendUTF16(b, p.Text, noNul, utf16LE); err != nil {
 		return given, err.inField("text").encoding("PromptResponse")
 	}
 	length := len(b) - start
@@ -11431,7 +11431,7 @@ func (p *ASCIIPromptResponse) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	binary.BigEndian.PutUint32(w[7:], p.PromptID)
 	binary.BigEndian.PutUint32(w[11:], uint32(boolByte(p.Accepted)))
-	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Text, noNul, &cp1252); err != nil {
 		return given, err.inField("text").encoding("AsciiPromptResponse")
 	}
 	b = append(b, 0x00)
@@ -11483,7 +11483,7 @@ func (p *OpenChat) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, 0xB5, 0x00)
 	nameStart := len(b)
-	if b, err = appendUTF16(b, p.Name, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.Name, noNul, utf16BE); err != nil {
 		return given, err.inField("name").encoding("OpenChat")
 	}
 	if b, err = padText(b, nameStart, 62, 62); err != nil {
@@ -11524,7 +11524,7 @@ func (p *ChatCommand) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, 0xB3, 0x00, 0x00)
 	languageStart := len(b)
-	if b, err = appendASCII(b, p.Language); err != nil {
+	if b, err = appendASCII(b, p.Language, noNul); err != nil {
 		return given, err.inField("language").encoding("ChatCommand")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
@@ -11532,7 +11532,7 @@ func (p *ChatCommand) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = binary.BigEndian.AppendUint16(b, p.Action)
 	if p.HasText {
-		if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+		if b, err = appendUTF16(b, p.Text, noNul, utf16BE); err != nil {
 			return given, err.inField("text").encoding("ChatCommand")
 		}
 		b = append(b, 0x00, 0x00)
@@ -11604,17 +11604,17 @@ func (p *ChatEvent) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\xB2\x00\x00")
 	binary.BigEndian.PutUint16(w[3:], p.Event)
 	languageStart := len(b)
-	if b, err = appendASCII(b, p.Language); err != nil {
+	if b, err = appendASCII(b, p.Language, noNul); err != nil {
 		return given, err.inField("language").encoding("ChatEvent")
 	}
 	if b, err = padText(b, languageStart, 4, 4); err != nil {
 		return given, err.inField("language").encoding("ChatEvent")
 	}
-	if b, err = appendUTF16(b, p.FirstArgument, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.FirstArgument, noNul, utf16BE); err != nil {
 		return given, err.inField("firstArgument").encoding("ChatEvent")
 	}
 	b = append(b, 0x00, 0x00)
-	if b, err = appendUTF16(b, p.SecondArgument, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.SecondArgument, noNul, utf16BE); err != nil {
 		return given, err.inField("secondArgument").encoding("ChatEvent")
 	}
 	b = append(b, 0x00, 0x00)
@@ -11851,7 +11851,7 @@ func (p *Gump) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[11:], uint32(p.X))
 	binary.BigEndian.PutUint32(w[15:], uint32(p.Y))
 	binary.BigEndian.PutUint16(w[19:], uint16(layoutCount))
-	if b, err = appendCodePage(b, p.Layout, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Layout, noNul, &cp1252); err != nil {
 		return given, err.inField("layout").encoding("Gump")
 	}
 	lines := p.Lines
@@ -11867,7 +11867,7 @@ func (p *Gump) AppendBinary(b []byte) ([]byte, error) {
 			return given, wrongLength("", count, "0 to 65535").inItem("lines", i).encoding("Gump")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(count))
-		if b, err = appendUTF16(b, lines[i], utf16BE); err != nil {
+		if b, err = appendUTF16(b, lines[i], noNul, utf16BE); err != nil {
 			return given, err.inItem("lines", i).encoding("Gump")
 		}
 	}
@@ -12010,7 +12010,7 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 	b = append(b, 0x00, 0x00, 0x00, 0x00)
 	layoutPlainSizeAt := len(b) - 4
 	layoutStart2 := len(b)
-	if b, err = appendCodePage(b, p.Layout, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Layout, noNul, &cp1252); err != nil {
 		return given, err.inField("layout").encoding("CompressedGump")
 	}
 	b = append(b, 0x00)
@@ -12047,7 +12047,7 @@ func (p *CompressedGump) AppendBinary(b []byte) ([]byte, error) {
 			return given, wrongLength("", count, "0 to 65535").inItem("lines", i).encoding("CompressedGump")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(count))
-		if b, err = appendUTF16(b, lines[i], utf16BE); err != nil {
+		if b, err = appendUTF16(b, lines[i], noNul, utf16BE); err != nil {
 			return given, err.inItem("lines", i).encoding("CompressedGump")
 		}
 	}
@@ -12462,7 +12462,7 @@ func (p *Menu) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	binary.BigEndian.PutUint16(w[7:], p.MenuID)
 	w[9] = uint8(questionCount)
-	if b, err = appendCodePage(b, p.Question, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Question, noNul, &cp1252); err != nil {
 		return given, err.inField("question").encoding("Menu")
 	}
 	entries := p.Entries
@@ -12767,7 +12767,7 @@ func (p *TextEntry) AppendBinary(b []byte) ([]byte, error) {
 	w[7] = p.ParentID
 	w[8] = p.Button
 	binary.BigEndian.PutUint16(w[9:], uint16(textCount))
-	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Text, noNul, &cp1252); err != nil {
 		return given, err.inField("text").encoding("TextEntry")
 	}
 	descriptionCount := utf8.RuneCountInString(p.Description) + 1
@@ -12780,7 +12780,7 @@ func (p *TextEntry) AppendBinary(b []byte) ([]byte, error) {
 	w[2] = p.Style
 	binary.BigEndian.PutUint32(w[3:], p.MaxLength)
 	binary.BigEndian.PutUint16(w[7:], uint16(descriptionCount))
-	if b, err = appendCodePage(b, p.Description, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Description, noNul, &cp1252); err != nil {
 		return given, err.inField("description").encoding("TextEntry")
 	}
 	b = append(b, 0x00)
@@ -12918,7 +12918,7 @@ func (p *TextEntryResponse) AppendBinary(b []byte) ([]byte, error) {
 	w[8] = p.Button
 	w[9] = boolByte(p.Accepted)
 	binary.BigEndian.PutUint16(w[10:], uint16(textCount))
-	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Text, noNul, &cp1252); err != nil {
 		return given, err.inField("text").encoding("TextEntryResponse")
 	}
 	b = append(b, 0x00)
@@ -13052,7 +13052,7 @@ func (p *Sign) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
 	binary.BigEndian.PutUint16(w[7:], p.Gump)
 	binary.BigEndian.PutUint16(w[9:], uint16(textCount))
-	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Text, noNul, &cp1252); err != nil {
 		return given, err.inField("text").encoding("Sign")
 	}
 	captionCount := utf8.RuneCountInString(p.Caption) + 1
@@ -13060,7 +13060,7 @@ func (p *Sign) AppendBinary(b []byte) ([]byte, error) {
 		return given, wrongLength("caption", captionCount, "0 to 65535").encoding("Sign")
 	}
 	b = binary.BigEndian.AppendUint16(b, uint16(captionCount))
-	if b, err = appendCodePage(b, p.Caption, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Caption, noNul, &cp1252); err != nil {
 		return given, err.inField("caption").encoding("Sign")
 	}
 	b = append(b, 0x00)
@@ -13160,7 +13160,7 @@ func (p *Tip) AppendBinary(b []byte) ([]byte, error) {
 	w[3] = p.Kind
 	binary.BigEndian.PutUint32(w[4:], p.Number)
 	binary.BigEndian.PutUint16(w[8:], uint16(textCount))
-	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Text, noNul, &cp1252); err != nil {
 		return given, err.inField("text").encoding("Tip")
 	}
 	length := len(b) - start
@@ -13265,7 +13265,7 @@ func (p *OpenBrowser) AppendBinary(b []byte) ([]byte, error) {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xA5, 0x00, 0x00)
-	if b, err = appendCodePage(b, p.URL, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.URL, noNul, &cp1252); err != nil {
 		return given, err.inField("url").encoding("OpenBrowser")
 	}
 	b = append(b, 0x00)
@@ -13491,7 +13491,7 @@ func (p *ObjectHelpRequest) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[1:], p.Serial)
 	w[5] = p.Unknown
 	languageStart := len(b)
-	if b, err = appendASCII(b, p.Language); err != nil {
+	if b, err = appendASCII(b, p.Language, noNul); err != nil {
 		return given, err.inField("language").encoding("ObjectHelpRequest")
 	}
 	if b, err = padText(b, languageStart, 3, 3); err != nil {
@@ -13536,7 +13536,7 @@ func (p *ObjectHelp) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 7)
 	copy(w, "\xB7\x00\x00")
 	binary.BigEndian.PutUint32(w[3:], p.Serial)
-	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.Text, noNul, utf16BE); err != nil {
 		return given, err.inField("text").encoding("ObjectHelp")
 	}
 	b = append(b, 0x00, 0x00)
@@ -13605,7 +13605,7 @@ func (p *BookHeader) AppendBinary(b []byte) ([]byte, error) {
 	w[8] = boolByte(p.Writable)
 	binary.BigEndian.PutUint16(w[9:], p.PageCount)
 	binary.BigEndian.PutUint16(w[11:], uint16(titleCount))
-	if b, err = appendUTF8(b, p.Title); err != nil {
+	if b, err = appendUTF8(b, p.Title, noNul); err != nil {
 		return given, err.inField("title").encoding("BookHeader")
 	}
 	authorCount := len(p.Author) + 1
@@ -13615,7 +13615,7 @@ func (p *BookHeader) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 3)
 	w[0] = 0x00
 	binary.BigEndian.PutUint16(w[1:], uint16(authorCount))
-	if b, err = appendUTF8(b, p.Author); err != nil {
+	if b, err = appendUTF8(b, p.Author, noNul); err != nil {
 		return given, err.inField("author").encoding("BookHeader")
 	}
 	b = append(b, 0x00)
@@ -13730,14 +13730,14 @@ func (p *BookHeaderOld) AppendBinary(b []byte) ([]byte, error) {
 	w[6] = p.Unknown
 	binary.BigEndian.PutUint16(w[7:], p.PageCount)
 	titleStart := len(b)
-	if b, err = appendUTF8(b, p.Title); err != nil {
+	if b, err = appendUTF8(b, p.Title, noNul); err != nil {
 		return given, err.inField("title").encoding("BookHeaderOld")
 	}
 	if b, err = padText(b, titleStart, 60, 60); err != nil {
 		return given, err.inField("title").encoding("BookHeaderOld")
 	}
 	authorStart := len(b)
-	if b, err = appendUTF8(b, p.Author); err != nil {
+	if b, err = appendUTF8(b, p.Author, noNul); err != nil {
 		return given, err.inField("author").encoding("BookHeaderOld")
 	}
 	if b, err = padText(b, authorStart, 30, 30); err != nil {
@@ -14375,7 +14375,7 @@ func (p *TradeOpen) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[12:], p.PartnerContainer)
 	w[16] = boolByte(p.HasName)
 	nameStart := len(b)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return given, err.inField("name").encoding("TradeOpen")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -14614,7 +14614,7 @@ func (p *BoardOpen) AppendBinary(b []byte) ([]byte, error) {
 	copy(w, "\x71\x00\x26\x00")
 	binary.BigEndian.PutUint32(w[4:], p.Board)
 	nameStart := len(b)
-	if b, err = appendUTF8(b, p.Name); err != nil {
+	if b, err = appendUTF8(b, p.Name, noNul); err != nil {
 		return given, err.inField("name").encoding("BoardOpen")
 	}
 	if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -14679,7 +14679,7 @@ func (p *BoardSummary) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[8:], p.Post)
 	binary.BigEndian.PutUint32(w[12:], p.Thread)
 	w[16] = uint8(authorCount)
-	if b, err = appendUTF8(b, p.Author); err != nil {
+	if b, err = appendUTF8(b, p.Author, noNul); err != nil {
 		return given, err.inField("author").encoding("BoardSummary")
 	}
 	subjectCount := len(p.Subject) + 1
@@ -14689,7 +14689,7 @@ func (p *BoardSummary) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 2)
 	w[0] = 0x00
 	w[1] = uint8(subjectCount)
-	if b, err = appendUTF8(b, p.Subject); err != nil {
+	if b, err = appendUTF8(b, p.Subject, noNul); err != nil {
 		return given, err.inField("subject").encoding("BoardSummary")
 	}
 	dateCount := len(p.Date) + 1
@@ -14699,7 +14699,7 @@ func (p *BoardSummary) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 2)
 	w[0] = 0x00
 	w[1] = uint8(dateCount)
-	if b, err = appendUTF8(b, p.Date); err != nil {
+	if b, err = appendUTF8(b, p.Date, noNul); err != nil {
 		return given, err.inField("date").encoding("BoardSummary")
 	}
 	b = append(b, 0x00)
@@ -14823,7 +14823,7 @@ func (p *BoardMessage) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[4:], p.Board)
 	binary.BigEndian.PutUint32(w[8:], p.Post)
 	w[12] = uint8(authorCount)
-	if b, err = appendUTF8(b, p.Author); err != nil {
+	if b, err = appendUTF8(b, p.Author, noNul); err != nil {
 		return given, err.inField("author").encoding("BoardMessage")
 	}
 	subjectCount := len(p.Subject) + 1
@@ -14833,7 +14833,7 @@ func (p *BoardMessage) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 2)
 	w[0] = 0x00
 	w[1] = uint8(subjectCount)
-	if b, err = appendUTF8(b, p.Subject); err != nil {
+	if b, err = appendUTF8(b, p.Subject, noNul); err != nil {
 		return given, err.inField("subject").encoding("BoardMessage")
 	}
 	dateCount := len(p.Date) + 1
@@ -14843,7 +14843,7 @@ func (p *BoardMessage) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 2)
 	w[0] = 0x00
 	w[1] = uint8(dateCount)
-	if b, err = appendUTF8(b, p.Date); err != nil {
+	if b, err = appendUTF8(b, p.Date, noNul); err != nil {
 		return given, err.inField("date").encoding("BoardMessage")
 	}
 	equipment := p.Equipment
@@ -15114,7 +15114,7 @@ func (p *BoardPost) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[4:], p.Board)
 	binary.BigEndian.PutUint32(w[8:], p.Thread)
 	w[12] = uint8(subjectCount)
-	if b, err = appendUTF8(b, p.Subject); err != nil {
+	if b, err = appendUTF8(b, p.Subject, noNul); err != nil {
 		return given, err.inField("subject").encoding("BoardPost")
 	}
 	lines := p.Lines
@@ -15130,7 +15130,7 @@ func (p *BoardPost) AppendBinary(b []byte) ([]byte, error) {
 			return given, wrongLength("", count, "0 to 255").inItem("lines", i).encoding("BoardPost")
 		}
 		b = append(b, uint8(count))
-		if b, err = appendUTF8(b, lines[i]); err != nil {
+		if b, err = appendUTF8(b, lines[i], noNul); err != nil {
 			return given, err.inItem("lines", i).encoding("BoardPost")
 		}
 		b = append(b, 0x00)
@@ -15526,7 +15526,7 @@ func (p *PartyPrivateSpeech) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 10)
 	copy(w, "\xBF\x00\x00\x00\x06\x03")
 	binary.BigEndian.PutUint32(w[6:], p.Recipient)
-	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.Text, noNul, utf16BE); err != nil {
 		return given, err.inField("text").encoding("PartyPrivateSpeech")
 	}
 	b = append(b, 0x00, 0x00)
@@ -15587,7 +15587,7 @@ func (p *PartyPrivateMessage) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 10)
 	copy(w, "\xBF\x00\x00\x00\x06\x03")
 	binary.BigEndian.PutUint32(w[6:], p.Sender)
-	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.Text, noNul, utf16BE); err != nil {
 		return given, err.inField("text").encoding("PartyPrivateMessage")
 	}
 	b = append(b, 0x00, 0x00)
@@ -15645,7 +15645,7 @@ func (p *PartySpeech) AppendBinary(b []byte) ([]byte, error) {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xBF, 0x00, 0x00, 0x00, 0x06, 0x04)
-	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.Text, noNul, utf16BE); err != nil {
 		return given, err.inField("text").encoding("PartySpeech")
 	}
 	b = append(b, 0x00, 0x00)
@@ -15697,7 +15697,7 @@ func (p *PartyMessage) AppendBinary(b []byte) ([]byte, error) {
 	b, w = extend(b, 10)
 	copy(w, "\xBF\x00\x00\x00\x06\x04")
 	binary.BigEndian.PutUint32(w[6:], p.Sender)
-	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.Text, noNul, utf16BE); err != nil {
 		return given, err.inField("text").encoding("PartyMessage")
 	}
 	b = append(b, 0x00, 0x00)
@@ -16776,7 +16776,7 @@ func (p *MahjongPlayers) AppendBinary(b []byte) ([]byte, error) {
 		copy(w[10:], "\x00\x00\x00")
 		w[13] = boolByte(seats[i].OpenHand)
 		nameStart := len(b)
-		if b, err = appendCodePage(b, seats[i].Name, &cp1252); err != nil {
+		if b, err = appendCodePage(b, seats[i].Name, noNul, &cp1252); err != nil {
 			return given, err.inField("name").inItem("seats", i).encoding("MahjongPlayers")
 		}
 		if b, err = padText(b, nameStart, 30, 30); err != nil {
@@ -17855,7 +17855,7 @@ func (p *GodAddRegion) AppendBinary(b []byte) ([]byte, error) {
 	}
 	b = append(b, 0x58)
 	nameStart := len(b)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return given, err.inField("name").encoding("GodAddRegion")
 	}
 	if b, err = padText(b, nameStart, 40, 40); err != nil {
@@ -17870,7 +17870,7 @@ func (p *GodAddRegion) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint16(w[12:], uint16(p.MinZ))
 	binary.BigEndian.PutUint16(w[14:], uint16(p.MaxZ))
 	descriptionStart := len(b)
-	if b, err = appendCodePage(b, p.Description, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Description, noNul, &cp1252); err != nil {
 		return given, err.inField("description").encoding("GodAddRegion")
 	}
 	if b, err = padText(b, descriptionStart, 40, 40); err != nil {
@@ -18123,7 +18123,7 @@ func (p *HelpQueueEntry) AppendBinary(b []byte) ([]byte, error) {
 	binary.BigEndian.PutUint32(w[15:], p.Unknown2)
 	copy(w[19:], "\x00\x00\x00\x00\x00\x00")
 	binary.BigEndian.PutUint16(w[25:], uint16(regionCount))
-	if b, err = appendCodePage(b, p.Region, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Region, anyNul, &cp1252); err != nil {
 		return given, err.inField("region").encoding("HelpQueueEntry")
 	}
 	b, w = extend(b, 34)
@@ -19581,7 +19581,7 @@ func (p *GlobalChat) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	w[1] = p.Unknown
 	w[2] = p.Action
 	w[3] = p.Stanza
-	if b, err = appendCodePage(b, p.XML, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.XML, noNul, &cp1252); err != nil {
 		return given, err.inField("xml").encoding("GlobalChat")
 	}
 	b = append(b, 0x00)
@@ -20102,7 +20102,7 @@ func (p *BuffText) encode(b []byte) ([]byte, *PacketError) {
 	var err *PacketError
 	b = binary.BigEndian.AppendUint16(b, p.Marker)
 	if p.Marker != 0 {
-		if b, err = appendUTF16(b, p.Text, utf16LE); err != nil {
+		if b, err = appendUTF16(b, p.Text, noNul, utf16LE); err != nil {
 			return nil, err.inField("text")
 		}
 		b = append(b, 0x00, 0x00)
@@ -20224,7 +20224,7 @@ func (p *SkillName) encode(b []byte) ([]byte, *PacketError) {
 	b, w = extend(b, 2)
 	w[0] = boolByte(p.Usable)
 	w[1] = uint8(nameCount)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return nil, err.inField("name")
 	}
 	b = append(b, 0x00)
@@ -20449,7 +20449,7 @@ func (p *PropertyLine) encode(b []byte) ([]byte, *PacketError) {
 	b, w = extend(b, 6)
 	binary.BigEndian.PutUint32(w, p.Cliloc)
 	binary.BigEndian.PutUint16(w[4:], uint16(argumentsCount))
-	if b, err = appendUTF16(b, p.Arguments, utf16LE); err != nil {
+	if b, err = appendUTF16(b, p.Arguments, noNul, utf16LE); err != nil {
 		return nil, err.inField("arguments")
 	}
 	return b, nil
@@ -20508,7 +20508,7 @@ func (p *EquipmentDetail) encode(b []byte) ([]byte, *PacketError) {
 			return nil, wrongLength("crafter", crafterCount, "0 to 65535")
 		}
 		b = binary.BigEndian.AppendUint16(b, uint16(crafterCount))
-		if b, err = appendCodePage(b, p.Crafter, &cp1252); err != nil {
+		if b, err = appendCodePage(b, p.Crafter, noNul, &cp1252); err != nil {
 			return nil, err.inField("crafter")
 		}
 	case -4:
@@ -20580,7 +20580,7 @@ func (p *GumpText) encode(b []byte) ([]byte, *PacketError) {
 	b, w = extend(b, 4)
 	binary.BigEndian.PutUint16(w, p.ID)
 	binary.BigEndian.PutUint16(w[2:], uint16(textCount))
-	if b, err = appendUTF16(b, p.Text, utf16BE); err != nil {
+	if b, err = appendUTF16(b, p.Text, anyNul, utf16BE); err != nil {
 		return nil, err.inField("text")
 	}
 	return b, nil
@@ -20618,7 +20618,7 @@ func (p *MenuEntry) encode(b []byte) ([]byte, *PacketError) {
 	binary.BigEndian.PutUint16(w, p.Graphic)
 	binary.BigEndian.PutUint16(w[2:], p.Hue)
 	w[4] = uint8(textCount)
-	if b, err = appendCodePage(b, p.Text, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Text, noNul, &cp1252); err != nil {
 		return nil, err.inField("text")
 	}
 	return b, nil
@@ -20775,7 +20775,7 @@ func (p *BookPage) encode(b []byte) ([]byte, *PacketError) {
 	binary.BigEndian.PutUint16(w, p.Number)
 	binary.BigEndian.PutUint16(w[2:], uint16(linesCount))
 	for i := range lines {
-		if b, err = appendUTF8(b, lines[i]); err != nil {
+		if b, err = appendUTF8(b, lines[i], noNul); err != nil {
 			return nil, err.inItem("lines", i)
 		}
 		b = append(b, 0x00)
@@ -20841,7 +20841,7 @@ func (p *BuyListItem) encode(b []byte) ([]byte, *PacketError) {
 	b, w = extend(b, 5)
 	binary.BigEndian.PutUint32(w, p.Price)
 	w[4] = uint8(nameCount)
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return nil, err.inField("name")
 	}
 	b = append(b, 0x00)
@@ -20894,7 +20894,7 @@ func (p *SellListItem) encode(b []byte) ([]byte, *PacketError) {
 	binary.BigEndian.PutUint16(w[8:], p.Amount)
 	binary.BigEndian.PutUint16(w[10:], p.Price)
 	binary.BigEndian.PutUint16(w[12:], uint16(nameCount))
-	if b, err = appendCodePage(b, p.Name, &cp1252); err != nil {
+	if b, err = appendCodePage(b, p.Name, noNul, &cp1252); err != nil {
 		return nil, err.inField("name")
 	}
 	return b, nil
@@ -20997,7 +20997,7 @@ func (p *BoardLine) encode(b []byte) ([]byte, *PacketError) {
 		return nil, wrongLength("text", textCount, "0 to 254")
 	}
 	b = append(b, uint8(textCount+1))
-	if b, err = appendUTF8(b, p.Text); err != nil {
+	if b, err = appendUTF8(b, p.Text, noNul); err != nil {
 		return nil, err.inField("text")
 	}
 	b = append(b, 0x00, 0x00)

@@ -1071,23 +1071,30 @@ func (s *packetSink) send(b []byte, err error) error {
 	return err
 }
 
-// leadingASCII returns the number of bytes from 1 to 127 at the start of b.
+// A nulRule says whether text that is written may hold a NUL.
+type nulRule bool
+
+const anyNul nulRule = true
+
+const noNul nulRule = false
+
+// leadingASCII returns the number of bytes below 128 at the start of b.
 func leadingASCII(b []byte) int {
 	n := 0
 	for ; n < len(b)-7; n += 8 {
-		if word := binary.LittleEndian.Uint64(b[n : n+8]); (word-0x0101010101010101|word)&0x8080808080808080 != 0 {
+		if binary.LittleEndian.Uint64(b[n:n+8])&0x8080808080808080 != 0 {
 			break
 		}
 	}
-	for n < len(b) && b[n]-1 < utf8.RuneSelf-1 {
+	for n < len(b) && b[n] < utf8.RuneSelf {
 		n++
 	}
 	return n
 }
 
-func appendASCII(b []byte, s string) ([]byte, *PacketError) {
+func appendASCII(b []byte, s string, nul nulRule) ([]byte, *PacketError) {
 	for i := range len(s) {
-		if s[i]-1 >= utf8.RuneSelf-1 {
+		if s[i]-1 >= utf8.RuneSelf-1 && (s[i] != 0 || !nul) {
 			return b, unwritable(s[i:], "ASCII")
 		}
 	}
@@ -1104,8 +1111,8 @@ func decodeASCII(s *string, raw []byte) *PacketError {
 	return nil
 }
 
-func appendUTF8(b []byte, s string) ([]byte, *PacketError) {
-	if strings.IndexByte(s, 0) >= 0 {
+func appendUTF8(b []byte, s string, nul nulRule) ([]byte, *PacketError) {
+	if !nul && strings.IndexByte(s, 0) >= 0 {
 		return b, refuse("", "the text holds a NUL")
 	}
 	if !utf8.ValidString(s) {
@@ -1193,7 +1200,7 @@ func mendUTF8(s *string, raw []byte) {
 }
 
 func mendCodePage(s *string, raw []byte, page *codePage) {
-	_ = decodeCodePage(s, beforeNul(raw, 1), page) // it refuses only a NUL
+	_ = decodeCodePage(s, beforeNul(raw, 1), page) // it refuses nothing
 }
 
 func mendUTF16(s *string, raw []byte, order unitOrder) {
@@ -1247,10 +1254,10 @@ func (page *codePage) runeOf(c byte) rune {
 	return page.high[c-utf8.RuneSelf]
 }
 
-func appendCodePage(b []byte, s string, page *codePage) ([]byte, *PacketError) {
+func appendCodePage(b []byte, s string, nul nulRule, page *codePage) ([]byte, *PacketError) {
 	out := b
 	for i, r := range s {
-		if 0 < r && r < utf8.RuneSelf {
+		if r < utf8.RuneSelf && (r != 0 || nul) {
 			out = append(out, byte(r))
 			continue
 		}
@@ -1272,9 +1279,6 @@ func decodeCodePage(s *string, raw []byte, page *codePage) *PacketError {
 			*s = string(raw)
 		}
 		return nil
-	}
-	if bytes.IndexByte(raw, 0) >= 0 {
-		return failure(ErrBadValue, 0, "", "the text holds a NUL")
 	}
 	if page.spells(raw, *s) {
 		return nil
@@ -1365,14 +1369,14 @@ func (order unitOrder) widen(four uint32) uint64 {
 	return pairs * 0x101 & 0x00FF00FF00FF00FF * uint64(order)
 }
 
-func appendUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
+func appendUTF16(b []byte, s string, nul nulRule, order unitOrder) ([]byte, *PacketError) {
 	// ASCII goes four characters at a time. The last four may overlap those before.
 	if end := len(b) + 2*len(s); len(s) >= 4 && end <= cap(b) {
 		out := b[:end]
 		for i, pos := 0, len(b); i < len(s)-4; i, pos = i+4, pos+8 {
 			four := fourBytes(s[i : i+4])
 			if !isASCIIText(four) {
-				return appendAnyUTF16(b, s, order)
+				return appendAnyUTF16(b, s, nul, order)
 			}
 			binary.LittleEndian.PutUint64(out[pos:pos+8:pos+8], order.widen(four))
 		}
@@ -1381,10 +1385,10 @@ func appendUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
 			return out, nil
 		}
 	}
-	return appendAnyUTF16(b, s, order)
+	return appendAnyUTF16(b, s, nul, order)
 }
 
-func appendAnyUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
+func appendAnyUTF16(b []byte, s string, nul nulRule, order unitOrder) ([]byte, *PacketError) {
 	out, i := b, 0
 	for i < len(s) {
 		if s[i]-1 < utf8.RuneSelf-1 {
@@ -1393,7 +1397,7 @@ func appendAnyUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) 
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if size == 1 {
+		if size == 1 && (r != 0 || !nul) {
 			return b, unwritable(s[i:], "UTF-16")
 		}
 		if r > 0xFFFF {
@@ -1434,21 +1438,23 @@ func decodeUTF16(s *string, raw []byte, order unitOrder) *PacketError {
 	return replaceUTF16(s, raw, order)
 }
 
-// replaceUTF16 sets s to a new string.
+// replaceUTF16 is decodeUTF16 for text that has probably changed.
 func replaceUTF16(s *string, raw []byte, order unitOrder) *PacketError {
 	if len(raw)%2 != 0 {
 		return failure(ErrBadValue, 0, "", "UTF-16 text has an odd number of bytes")
 	}
 	text := make([]byte, 0, 256) // on the stack, so that only the string is allocated if the text is short
 	text, raw = appendWellFormed(text, raw, order)
-	if len(raw) == 0 {
+	for len(raw) > 0 {
+		if order.unitAt(raw) != 0 {
+			return failure(ErrBadValue, 0, "", "the text has half of a UTF-16 surrogate pair")
+		}
+		text, raw = appendWellFormed(append(text, 0), raw[2:], order)
+	}
+	if *s != string(text) { // matchUTF16 does not match a NUL
 		*s = string(text)
-		return nil
 	}
-	if order.unitAt(raw) == 0 {
-		return failure(ErrBadValue, 0, "", "the text holds a NUL")
-	}
-	return failure(ErrBadValue, 0, "", "the text has half of a UTF-16 surrogate pair")
+	return nil
 }
 
 // appendWellFormed appends UTF-16 as UTF-8, and returns what is left from the first NUL or ill-formed unit on.

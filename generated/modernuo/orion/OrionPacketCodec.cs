@@ -1625,14 +1625,14 @@ namespace Pktgen
             switch (value.TextType)
             {
                 case OrionTextType.Ascii:
-                    at = w.Ascii(at, value.Text);
+                    at = w.Ascii(at, value.Text, false);
                     if (at < 0) return w.Fault.In("text");
                     b = w.Run(at, 1);
                     b[0] = 0x00;
                     at += 1;
                     break;
                 case OrionTextType.Unicode:
-                    at = w.Utf16BE(at, value.Text);
+                    at = w.Utf16BE(at, value.Text, false);
                     if (at < 0) return w.Fault.In("text");
                     b = w.Run(at, 2);
                     Put16(b, 0, 0x0000);
@@ -1729,7 +1729,7 @@ namespace Pktgen
 
             if (value.HasName)
             {
-                at = w.Utf16BE(at, value.Name);
+                at = w.Utf16BE(at, value.Name, false);
                 if (at < 0) return w.Fault.In("name");
                 b = w.Run(at, 5);
                 Put16(b, 0, 0x0000);
@@ -2617,7 +2617,7 @@ namespace Pktgen
             Put16(b, 4, 0xCE00);
             b[6] = 0x43;
             at += 7;
-            at = w.Utf8(at, value.Content);
+            at = w.Utf8(at, value.Content, false);
             if (at < 0) return w.Fault.In("content");
             b = w.Run(at, 1);
             b[0] = 0x00;
@@ -3693,7 +3693,7 @@ namespace Pktgen
             Put32(b, 2, value.Crc32);
             b[6] = (byte)(value.SaveToDisk ? 1 : 0);
             at += 7;
-            at = w.Utf16BE(at, value.Link);
+            at = w.Utf16BE(at, value.Link, false);
             if (at < 0) return w.Fault.In("link");
             b = w.Run(at, 2);
             Put16(b, 0, 0x0000);

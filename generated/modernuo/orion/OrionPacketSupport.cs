@@ -399,7 +399,7 @@ namespace Pktgen
                     return Accept("the text is not valid utf8");
                 }
 
-                return text.IndexOf('\0') < 0 || Accept(FindFault(text));
+                return true;
             }
 
             private bool CodePage(int at, int size, string high, out string text)
@@ -414,9 +414,9 @@ namespace Pktgen
                 for (int i = 0; i < chars.Length; i++)
                 {
                     int b = data[at + i];
-                    if (b == 0 || b - 0x80 >= high.Length)
+                    if (b - 0x80 >= high.Length)
                     {
-                        return Accept(b == 0 ? "the text holds a NUL" : "the text is not valid ascii");
+                        return Accept("the text is not valid ascii");
                     }
 
                     chars[i] = b < 0x80 ? (char)b : high[b - 0x80];
@@ -443,7 +443,7 @@ namespace Pktgen
                 }
 
                 text = new string(chars);
-                return size % 2 == 0 ? plain || Accept(FindFault(text)) : Accept("the text ends inside a UTF-16 code unit");
+                return size % 2 == 0 ? plain || Accept(FindFault(text, true)) : Accept("the text ends inside a UTF-16 code unit");
             }
 
             private bool SpendOnText(int length, out string unset)
@@ -501,9 +501,9 @@ namespace Pktgen
                 int end = at + size;
                 for (int i = 0; i < text.Length; i++)
                 {
-                    int codePoint = at < end ? NextCodePoint(ref at, end) : 0;
+                    int codePoint = at < end ? NextCodePoint(ref at, end) : -1;
                     int held = char.IsSurrogatePair(text, i) ? char.ConvertToUtf32(text, i++) : text[i];
-                    if (codePoint != held || codePoint == 0 || codePoint == 0xFFFD)
+                    if (codePoint != held || codePoint == 0xFFFD)
                     {
                         return false;
                     }
@@ -522,7 +522,7 @@ namespace Pktgen
                 foreach (char held in text)
                 {
                     int b = Data[at++];
-                    if (b == 0 || b - 0x80 >= high.Length || held != (b < 0x80 ? (char)b : high[b - 0x80]))
+                    if (b - 0x80 >= high.Length || held != (b < 0x80 ? (char)b : high[b - 0x80]))
                     {
                         return false;
                     }
@@ -548,7 +548,7 @@ namespace Pktgen
                     at += 2;
                 }
 
-                return FindFault(text) == null && SpendOnText(size / 2, out text);
+                return FindFault(text, true) == null && SpendOnText(size / 2, out text);
             }
         }
 
@@ -676,10 +676,10 @@ namespace Pktgen
                 return bits <= bufferBits;
             }
 
-            public int Ascii(int at, string text) { return CodePage(at, text ?? "", "", "ascii"); }
-            public int Utf16BE(int at, string text) { return Utf16(at, text ?? "", false); }
+            public int Ascii(int at, string text, bool mayHoldNul) { return CodePage(at, text ?? "", mayHoldNul, "", "ascii"); }
+            public int Utf16BE(int at, string text, bool mayHoldNul) { return Utf16(at, text ?? "", mayHoldNul, false); }
 
-            public int Utf8(int at, string text)
+            public int Utf8(int at, string text, bool mayHoldNul)
             {
                 text = text ?? "";
                 Reserve(at, text.Length);
@@ -695,7 +695,7 @@ namespace Pktgen
                     return at + ascii;
                 }
 
-                if (!IsSendable(text))
+                if (!IsSendable(text, mayHoldNul))
                 {
                     return -1;
                 }
@@ -704,16 +704,16 @@ namespace Pktgen
                 return at + StrictUtf8.GetBytes(text, Run(at, size));
             }
 
-            private int CodePage(int at, string text, string high, string charset)
+            private int CodePage(int at, string text, bool mayHoldNul, string high, string charset)
             {
                 Reserve(at, text.Length);
                 Span<byte> b = Buffer;
                 foreach (char c in text)
                 {
                     int code = c < 0x80 ? c : 0x80 + high.IndexOf(c);
-                    if (c == 0 || (c >= 0x80 && code < 0x80))
+                    if ((c == 0 && !mayHoldNul) || (c >= 0x80 && code < 0x80))
                     {
-                        Bad(FindFault(text) ?? "U+" + ((int)c).ToString("X4") + " cannot be written in " + charset);
+                        Bad(FindFault(text, mayHoldNul) ?? "U+" + ((int)c).ToString("X4") + " cannot be written in " + charset);
                         return -1;
                     }
 
@@ -723,7 +723,7 @@ namespace Pktgen
                 return at;
             }
 
-            private int Utf16(int at, string text, bool littleEndian)
+            private int Utf16(int at, string text, bool mayHoldNul, bool littleEndian)
             {
                 Reserve(at, 2 * text.Length);
                 Span<byte> b = Buffer;
@@ -735,12 +735,12 @@ namespace Pktgen
                     at += 2;
                 }
 
-                return plain || IsSendable(text) ? at : -1;
+                return plain || IsSendable(text, mayHoldNul) ? at : -1;
             }
 
-            private bool IsSendable(string text)
+            private bool IsSendable(string text, bool mayHoldNul)
             {
-                string fault = FindFault(text);
+                string fault = FindFault(text, mayHoldNul);
                 if (fault != null)
                 {
                     Bad(fault);
@@ -759,11 +759,11 @@ namespace Pktgen
         }
 
         // Returns why no charset may carry the text, or null.
-        private static string FindFault(string text)
+        private static string FindFault(string text, bool mayHoldNul)
         {
             for (int i = 0; i < text.Length; i++)
             {
-                if (text[i] == '\0')
+                if (text[i] == '\0' && !mayHoldNul)
                 {
                     return "the text holds a NUL";
                 }

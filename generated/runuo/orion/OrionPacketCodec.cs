@@ -1672,14 +1672,14 @@ namespace Pktgen
             switch (value.TextType)
             {
                 case OrionTextType.Ascii:
-                    at = w.Ascii(at, value.Text);
+                    at = w.Ascii(at, value.Text, false);
                     if (at < 0) return w.Fault.In("text");
                     b = w.Run(at, 1);
                     b[at] = 0x00;
                     at += 1;
                     break;
                 case OrionTextType.Unicode:
-                    at = w.Utf16BE(at, value.Text);
+                    at = w.Utf16BE(at, value.Text, false);
                     if (at < 0) return w.Fault.In("text");
                     b = w.Run(at, 2);
                     Put16(b, at, 0x0000);
@@ -1779,7 +1779,7 @@ namespace Pktgen
 
             if (value.HasName)
             {
-                at = w.Utf16BE(at, value.Name);
+                at = w.Utf16BE(at, value.Name, false);
                 if (at < 0) return w.Fault.In("name");
                 b = w.Run(at, 5);
                 Put16(b, at, 0x0000);
@@ -2695,7 +2695,7 @@ namespace Pktgen
             Put16(b, at + 4, 0xCE00);
             b[at + 6] = 0x43;
             at += 7;
-            at = w.Utf8(at, value.Content);
+            at = w.Utf8(at, value.Content, false);
             if (at < 0) return w.Fault.In("content");
             b = w.Run(at, 1);
             b[at] = 0x00;
@@ -3800,7 +3800,7 @@ namespace Pktgen
             Put32(b, at + 2, value.Crc32);
             b[at + 6] = (byte)(value.SaveToDisk ? 1 : 0);
             at += 7;
-            at = w.Utf16BE(at, value.Link);
+            at = w.Utf16BE(at, value.Link, false);
             if (at < 0) return w.Fault.In("link");
             b = w.Run(at, 2);
             Put16(b, at, 0x0000);

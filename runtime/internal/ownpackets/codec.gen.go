@@ -175,7 +175,7 @@ func (p *OwnVariable) AppendBinary(b []byte) ([]byte, error) {
 		b = slices.Grow(b, p.EncodedSize())
 	}
 	b = append(b, 0xFE, 0x00, 0x00)
-	if b, err = appendASCII(b, p.Text); err != nil {
+	if b, err = appendASCII(b, p.Text, noNul); err != nil {
 		return given, err.inField("text").encoding("OwnVariable")
 	}
 	b = append(b, 0x00)

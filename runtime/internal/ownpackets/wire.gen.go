@@ -403,23 +403,28 @@ const (
 	sizeTooFar  = -2 // the packet has not ended within the limit
 )
 
-// leadingASCII returns the number of bytes from 1 to 127 at the start of b.
+// A nulRule says whether text that is written may hold a NUL.
+type nulRule bool
+
+const noNul nulRule = false
+
+// leadingASCII returns the number of bytes below 128 at the start of b.
 func leadingASCII(b []byte) int {
 	n := 0
 	for ; n < len(b)-7; n += 8 {
-		if word := binary.LittleEndian.Uint64(b[n : n+8]); (word-0x0101010101010101|word)&0x8080808080808080 != 0 {
+		if binary.LittleEndian.Uint64(b[n:n+8])&0x8080808080808080 != 0 {
 			break
 		}
 	}
-	for n < len(b) && b[n]-1 < utf8.RuneSelf-1 {
+	for n < len(b) && b[n] < utf8.RuneSelf {
 		n++
 	}
 	return n
 }
 
-func appendASCII(b []byte, s string) ([]byte, *PacketError) {
+func appendASCII(b []byte, s string, nul nulRule) ([]byte, *PacketError) {
 	for i := range len(s) {
-		if s[i]-1 >= utf8.RuneSelf-1 {
+		if s[i]-1 >= utf8.RuneSelf-1 && (s[i] != 0 || !nul) {
 			return b, unwritable(s[i:], "ASCII")
 		}
 	}

@@ -33,7 +33,11 @@ func (c *comparer) compareNumbers(old, new model.Type, isLenient bool, note func
 		if oldMin != newMin || oldMax != newMax {
 			note(pick(newMin > oldMin || newMax < oldMax, narrowed, limitWidened), fmt.Sprintf("may now be %v to %v, not %v to %v", newMin, newMax, oldMin, oldMax))
 		}
-	case *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any: // they have no limits
+	case *model.Text:
+		if to, ok := new.(*model.Text); ok && from.MayHoldNul() && to.ReadLeniently {
+			note(narrowed, "can no longer hold a NUL, since it is read leniently"+pick(isLenient, "", " elsewhere"))
+		}
+	case *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any: // they have no limits
 	}
 }
 

@@ -104,11 +104,14 @@ func (m *method) data(op *lower.Data) {
 	}
 	if trim := map[lower.Trim]string{lower.KeepAll: "", lower.FromNul: "r.BeforeNul", lower.FinalNul: "r.WithoutNul"}[op.Trim]; trim != "" {
 		size = cs.Call(trim, "at", size, text.Charset.Unit())
-		if m.refills {
+		if m.refills || op.NoNul {
 			local := m.locals.Add(op.Field(), "Size")
 			m.Linef("int %s = %s;", local, size)
 			size = local
 		}
+	}
+	if op.NoNul {
+		m.failIf("!"+cs.Call("r.LacksNul", "at", size, text.Charset.Unit()), "r.Fault", op.Site)
 	}
 	fails := "!" + cs.Call("r."+read, "at", size, "out "+target)
 	if m.refills {

@@ -117,7 +117,7 @@ func (m *method) putText(op *lower.PutText) {
 		start = m.locals.Add(op.Path, "Start")
 		m.Linef("int %s = at;", start)
 	}
-	m.Linef("at = w.%s(at, %s);", charsetName(op.Charset), m.expr(op.Value))
+	m.Linef("at = w.%s(at, %s, %t);", charsetName(op.Charset), m.expr(op.Value), op.MayHoldNul)
 	m.failIf("at < 0", "w.Fault", op.Site)
 	if op.Size > 0 {
 		m.writeRun([]lower.Cell{{Size: op.Size - op.Room}})

@@ -135,10 +135,18 @@ func (f *function) data(op *lower.Data) {
 			size = jen.Len(raw)
 		}
 		f.charge(size, textCost(text), op.Site)
-		err := jen.Err()
-		f.placed(op.Site)(err)
-		f.emit(jen.If(jen.Err().Op(":=").Add(f.textCall("decode", text.Charset, jen.Op("&").Add(target), raw)), spell.ErrIsSet()).Block(f.fail(err, op.Site)))
+		if op.NoNul {
+			f.tryText(spell.Apply("refuseNul", raw, jen.Lit(text.Charset.Unit())), op.Site)
+		}
+		f.tryText(f.textCall("decode", text.Charset, jen.Op("&").Add(target), raw), op.Site)
 	}
+}
+
+// tryText emits a call that gives only an error, which has no place yet.
+func (f *function) tryText(call jen.Code, site lower.Site) {
+	err := jen.Err()
+	f.placed(site)(err)
+	f.emit(jen.If(jen.Err().Op(":=").Add(call), spell.ErrIsSet()).Block(f.fail(err, site)))
 }
 
 func setLength(list, n jen.Code) *jen.Statement {

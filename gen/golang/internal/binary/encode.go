@@ -103,7 +103,11 @@ func (f *function) putText(op *lower.PutText) {
 	if op.Size > 0 {
 		f.let(&lower.Let{Var: start, Value: lower.Here{}})
 	}
-	f.try(f.textCall("append", op.Charset, spell.Buffer(), f.expr(op.Value)), inField(op.Path), op.Site)
+	nul := jen.Id("noNul")
+	if op.MayHoldNul {
+		nul = jen.Id("anyNul")
+	}
+	f.try(f.textCall("append", op.Charset, spell.Buffer(), f.expr(op.Value), nul), inField(op.Path), op.Site)
 	if op.Size > 0 {
 		f.try(spell.Apply("padText", spell.Buffer(), f.expr(start), jen.Lit(op.Room), jen.Lit(op.Size)), inField(op.Path), op.Site)
 	}

@@ -11,23 +11,38 @@ import (
 // and keeps the old one if it is the same. cutX does so for the text before a NUL, and returns what
 // follows the NUL. Their errors have no path and no place, and with one they return b as it was.
 
-// leadingASCII returns the number of bytes from 1 to 127 at the start of b.
+// A nulRule says whether text that is written may hold a NUL.
+type nulRule bool
+
+const anyNul nulRule = true
+
+const noNul nulRule = false
+
+// refuseNul is for text that was read, whose code units have unit bytes.
+func refuseNul(raw []byte, unit int) *PacketError {
+	if len(beforeNul(raw, unit)) < len(raw) {
+		return failure(ErrBadValue, 0, "", "the text holds a NUL")
+	}
+	return nil
+}
+
+// leadingASCII returns the number of bytes below 128 at the start of b.
 func leadingASCII(b []byte) int {
 	n := 0
 	for ; n < len(b)-7; n += 8 {
-		if word := binary.LittleEndian.Uint64(b[n : n+8]); (word-0x0101010101010101|word)&0x8080808080808080 != 0 {
+		if binary.LittleEndian.Uint64(b[n:n+8])&0x8080808080808080 != 0 {
 			break
 		}
 	}
-	for n < len(b) && b[n]-1 < utf8.RuneSelf-1 {
+	for n < len(b) && b[n] < utf8.RuneSelf {
 		n++
 	}
 	return n
 }
 
-func appendASCII(b []byte, s string) ([]byte, *PacketError) {
+func appendASCII(b []byte, s string, nul nulRule) ([]byte, *PacketError) {
 	for i := range len(s) {
-		if s[i]-1 >= utf8.RuneSelf-1 {
+		if s[i]-1 >= utf8.RuneSelf-1 && (s[i] != 0 || !nul) {
 			return b, unwritable(s[i:], "ASCII")
 		}
 	}
@@ -55,8 +70,8 @@ func cutASCII(s *string, b []byte) ([]byte, *PacketError) {
 	return b[n+1:], nil
 }
 
-func appendUTF8(b []byte, s string) ([]byte, *PacketError) {
-	if strings.IndexByte(s, 0) >= 0 {
+func appendUTF8(b []byte, s string, nul nulRule) ([]byte, *PacketError) {
+	if !nul && strings.IndexByte(s, 0) >= 0 {
 		return b, refuse("", "the text holds a NUL")
 	}
 	if !utf8.ValidString(s) {
@@ -66,9 +81,6 @@ func appendUTF8(b []byte, s string) ([]byte, *PacketError) {
 }
 
 func decodeUTF8(s *string, raw []byte) *PacketError {
-	if bytes.IndexByte(raw, 0) >= 0 {
-		return failure(ErrBadValue, 0, "", "the text holds a NUL")
-	}
 	if !utf8.Valid(raw) {
 		return failure(ErrBadValue, 0, "", "the text is not valid UTF-8")
 	}

@@ -31,7 +31,7 @@ func mendUTF8(s *string, raw []byte) {
 }
 
 func mendCodePage(s *string, raw []byte, page *codePage) {
-	_ = decodeCodePage(s, beforeNul(raw, 1), page) // it refuses only a NUL
+	_ = decodeCodePage(s, beforeNul(raw, 1), page) // it refuses nothing
 }
 
 func mendUTF16(s *string, raw []byte, order unitOrder) {

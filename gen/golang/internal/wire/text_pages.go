@@ -20,10 +20,10 @@ func (page *codePage) runeOf(c byte) rune {
 	return page.high[c-utf8.RuneSelf]
 }
 
-func appendCodePage(b []byte, s string, page *codePage) ([]byte, *PacketError) {
+func appendCodePage(b []byte, s string, nul nulRule, page *codePage) ([]byte, *PacketError) {
 	out := b
 	for i, r := range s {
-		if 0 < r && r < utf8.RuneSelf {
+		if r < utf8.RuneSelf && (r != 0 || nul) {
 			out = append(out, byte(r))
 			continue
 		}
@@ -45,9 +45,6 @@ func decodeCodePage(s *string, raw []byte, page *codePage) *PacketError {
 			*s = string(raw)
 		}
 		return nil
-	}
-	if bytes.IndexByte(raw, 0) >= 0 {
-		return failure(ErrBadValue, 0, "", "the text holds a NUL")
 	}
 	if page.spells(raw, *s) {
 		return nil

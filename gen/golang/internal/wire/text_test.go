@@ -20,7 +20,7 @@ type testCharset struct {
 	letters string
 	unit    int
 	spell   func(string) []byte
-	append  func([]byte, string) ([]byte, *PacketError)
+	append  func([]byte, string, nulRule) ([]byte, *PacketError)
 	decode  func(*string, []byte) *PacketError
 	cut     func(*string, []byte) ([]byte, *PacketError)
 }
@@ -34,7 +34,7 @@ func testUTF16(order unitOrder, standard binary.AppendByteOrder) testCharset {
 			}
 			return b
 		},
-		func(b []byte, s string) ([]byte, *PacketError) { return appendUTF16(b, s, order) },
+		func(b []byte, s string, nul nulRule) ([]byte, *PacketError) { return appendUTF16(b, s, nul, order) },
 		func(s *string, b []byte) *PacketError { return decodeUTF16(s, b, order) },
 		func(s *string, b []byte) ([]byte, *PacketError) { return cutUTF16(s, b, order) },
 	}
@@ -53,7 +53,7 @@ func testPage(charset model.Charset) testCharset {
 			}
 			return b
 		},
-		func(b []byte, s string) ([]byte, *PacketError) { return appendCodePage(b, s, page) },
+		func(b []byte, s string, nul nulRule) ([]byte, *PacketError) { return appendCodePage(b, s, nul, page) },
 		func(s *string, b []byte) *PacketError { return decodeCodePage(s, b, page) },
 		func(s *string, b []byte) ([]byte, *PacketError) { return cutCodePage(s, b, page) },
 	}
@@ -79,7 +79,7 @@ func TestTextRoundTrip(t *testing.T) {
 				text[i] = letters[random.IntN(choices)]
 			}
 			want, raw := string(text), c.spell(string(text))
-			written, err := c.append(slices.Grow([]byte{9}, random.IntN(40)), want)
+			written, err := c.append(slices.Grow([]byte{9}, random.IntN(40)), want, noNul)
 			require.Nil(t, err)
 			require.Equal(t, append([]byte{9}, raw...), written, "%s %q", name, want)
 			if c.unit == 2 {
@@ -103,6 +103,21 @@ func TestTextRoundTrip(t *testing.T) {
 	}
 }
 
+func TestTextWithNuls(t *testing.T) {
+	for name, c := range testCharsets {
+		for _, want := range []string{"\x00", "\x00\x00a", "abcdefgh\x00ijklmnop\x00", c.letters + "\x00" + c.letters} {
+			raw, err := c.append(make([]byte, 0, 1024), want, anyNul)
+			require.Nil(t, err, name)
+			require.Equal(t, c.spell(want), raw, name)
+			got := "old"
+			require.Nil(t, c.decode(&got, raw), name)
+			assert.Equal(t, want, got, name)
+			assert.NotNil(t, refuseNul(raw, c.unit), name)
+		}
+		assert.Nil(t, refuseNul(c.spell(c.letters), c.unit), name)
+	}
+}
+
 func TestUnchangedTextIsKept(t *testing.T) {
 	for name, c := range testCharsets {
 		for _, text := range []string{strings.Repeat("ab", 500), strings.Repeat(c.letters, 100)} {
@@ -120,7 +135,7 @@ func TestUnwritableText(t *testing.T) {
 	for name, c := range testCharsets {
 		for bad, detail := range map[string]string{"\x00": "holds a NUL", "\xFF": "not valid UTF-8", "\xED\xA0\x80": "not valid UTF-8"} {
 			for before := range 10 {
-				b, err := c.append(slices.Grow([]byte{9}, 64), "abcdefghi"[:before]+bad+"abcdefghi"[before:])
+				b, err := c.append(slices.Grow([]byte{9}, 64), "abcdefghi"[:before]+bad+"abcdefghi"[before:], noNul)
 				require.NotNil(t, err, name)
 				assert.Contains(t, err.Detail, detail, name)
 				assert.Equal(t, []byte{9}, b)
@@ -128,7 +143,7 @@ func TestUnwritableText(t *testing.T) {
 		}
 	}
 	for name, text := range map[string]string{"ascii": "é", "cp1251": "é", "cp1252": "Я"} {
-		_, err := testCharsets[name].append(nil, text)
+		_, err := testCharsets[name].append(nil, text, anyNul)
 		assert.Contains(t, err.Detail, "'"+text+"' cannot be written")
 	}
 }
@@ -137,15 +152,10 @@ func TestUnwritableText(t *testing.T) {
 func TestIllFormedText(t *testing.T) {
 	for _, c := range []struct{ charset, raw, old string }{
 		{"ascii", "a\x80", "a\x80"},
-		{"ascii", "a\x00b", "a\x00b"},
-		{"ascii", "abcdefg\x00ijk", ""},
 		{"ascii", "abcdefghijklmno\x80", ""},
-		{"utf16be", "\x00a\x00b\x00\x00\x00d", ""},
+		{"utf16be", "\x00a\x00\x00\xD8\x00", ""},
 		{"utf8", "a\xFF", "a\xFF"},
-		{"utf8", "a\x00b", "a\x00b"},
-		{"cp1251", "a\x00b", "a\x00b"},
 		{"utf16be", "\x00a\x00", "a"},
-		{"utf16be", "\x00a\x00\x00", "a\x00"},
 		{"utf16be", "\xD8\x3D", "\uFFFD"},
 		{"utf16be", "\xD8\x3D\x00a", "\uFFFDa"},
 		{"utf16le", "\xE1\xDD\x3D\xD8", "\uFFFD"},

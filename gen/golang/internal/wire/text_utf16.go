@@ -69,14 +69,14 @@ func (order unitOrder) widen(four uint32) uint64 {
 	return pairs * 0x101 & 0x00FF00FF00FF00FF * uint64(order)
 }
 
-func appendUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
+func appendUTF16(b []byte, s string, nul nulRule, order unitOrder) ([]byte, *PacketError) {
 	// ASCII goes four characters at a time. The last four may overlap those before.
 	if end := len(b) + 2*len(s); len(s) >= 4 && end <= cap(b) {
 		out := b[:end]
 		for i, pos := 0, len(b); i < len(s)-4; i, pos = i+4, pos+8 {
 			four := fourBytes(s[i : i+4])
 			if !isASCIIText(four) {
-				return appendAnyUTF16(b, s, order)
+				return appendAnyUTF16(b, s, nul, order)
 			}
 			binary.LittleEndian.PutUint64(out[pos:pos+8:pos+8], order.widen(four))
 		}
@@ -85,10 +85,10 @@ func appendUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
 			return out, nil
 		}
 	}
-	return appendAnyUTF16(b, s, order)
+	return appendAnyUTF16(b, s, nul, order)
 }
 
-func appendAnyUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) {
+func appendAnyUTF16(b []byte, s string, nul nulRule, order unitOrder) ([]byte, *PacketError) {
 	out, i := b, 0
 	for i < len(s) {
 		if s[i]-1 < utf8.RuneSelf-1 {
@@ -97,7 +97,7 @@ func appendAnyUTF16(b []byte, s string, order unitOrder) ([]byte, *PacketError) 
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if size == 1 {
+		if size == 1 && (r != 0 || !nul) {
 			return b, unwritable(s[i:], "UTF-16")
 		}
 		if r > 0xFFFF {
@@ -169,21 +169,23 @@ func cutAnyUTF16(s *string, b []byte, order unitOrder) ([]byte, *PacketError) {
 	return b, missingTerminator(0, "", "\x00\x00")
 }
 
-// replaceUTF16 sets s to a new string.
+// replaceUTF16 is decodeUTF16 for text that has probably changed.
 func replaceUTF16(s *string, raw []byte, order unitOrder) *PacketError {
 	if len(raw)%2 != 0 {
 		return failure(ErrBadValue, 0, "", "UTF-16 text has an odd number of bytes")
 	}
 	text := make([]byte, 0, 256) // on the stack, so that only the string is allocated if the text is short
 	text, raw = appendWellFormed(text, raw, order)
-	if len(raw) == 0 {
+	for len(raw) > 0 {
+		if order.unitAt(raw) != 0 {
+			return failure(ErrBadValue, 0, "", "the text has half of a UTF-16 surrogate pair")
+		}
+		text, raw = appendWellFormed(append(text, 0), raw[2:], order)
+	}
+	if *s != string(text) { // matchUTF16 does not match a NUL
 		*s = string(text)
-		return nil
 	}
-	if order.unitAt(raw) == 0 {
-		return failure(ErrBadValue, 0, "", "the text holds a NUL")
-	}
-	return failure(ErrBadValue, 0, "", "the text has half of a UTF-16 surrogate pair")
+	return nil
 }
 
 // appendWellFormed appends UTF-16 as UTF-8, and returns what is left from the first NUL or ill-formed unit on.

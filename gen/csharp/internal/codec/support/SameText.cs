@@ -22,9 +22,9 @@ namespace Template
                 int end = at + size;
                 for (int i = 0; i < text.Length; i++)
                 {
-                    int codePoint = at < end ? NextCodePoint(ref at, end) : 0;
+                    int codePoint = at < end ? NextCodePoint(ref at, end) : -1;
                     int held = char.IsSurrogatePair(text, i) ? char.ConvertToUtf32(text, i++) : text[i];
-                    if (codePoint != held || codePoint == 0 || codePoint == 0xFFFD)
+                    if (codePoint != held || codePoint == 0xFFFD)
                     {
                         return false;
                     }
@@ -43,7 +43,7 @@ namespace Template
                 foreach (char held in text)
                 {
                     int b = Data[at++];
-                    if (b == 0 || b - 0x80 >= high.Length || held != (b < 0x80 ? (char)b : high[b - 0x80]))
+                    if (b - 0x80 >= high.Length || held != (b < 0x80 ? (char)b : high[b - 0x80]))
                     {
                         return false;
                     }
@@ -69,7 +69,7 @@ namespace Template
                     at += 2;
                 }
 
-                return FindFault(text) == null && SpendOnText(size / 2, out text);
+                return FindFault(text, true) == null && SpendOnText(size / 2, out text);
             }
         }
     }

@@ -45,11 +45,11 @@ namespace Template
         }
 
         // Returns why no charset may carry the text, or null.
-        private static string FindFault(string text)
+        private static string FindFault(string text, bool mayHoldNul)
         {
             for (int i = 0; i < text.Length; i++)
             {
-                if (text[i] == '\0')
+                if (text[i] == '\0' && !mayHoldNul)
                 {
                     return "the text holds a NUL";
                 }
@@ -79,6 +79,11 @@ namespace Template
                 }
 
                 return used + unit <= size ? used : size;
+            }
+
+            public bool LacksNul(int at, int size, int unit)
+            {
+                return BeforeNul(at, size, unit) == size || Accept("the text holds a NUL");
             }
 
             /// <summary>Returns the size of text that may end with a NUL.</summary>
@@ -113,7 +118,7 @@ namespace Template
                     return Accept("the text is not valid utf8");
                 }
 
-                return text.IndexOf('\0') < 0 || Accept(FindFault(text));
+                return true;
             }
 
             private bool CodePage(int at, int size, string high, out string text)
@@ -132,9 +137,9 @@ namespace Template
                 for (int i = 0; i < chars.Length; i++)
                 {
                     int b = data[at + i];
-                    if (b == 0 || b - 0x80 >= high.Length)
+                    if (b - 0x80 >= high.Length)
                     {
-                        return Accept(b == 0 ? "the text holds a NUL" : "the text is not valid ascii");
+                        return Accept("the text is not valid ascii");
                     }
 
                     chars[i] = b < 0x80 ? (char)b : high[b - 0x80];
@@ -165,7 +170,7 @@ namespace Template
                 }
 
                 text = new string(chars);
-                return size % 2 == 0 ? plain || Accept(FindFault(text)) : Accept("the text ends inside a UTF-16 code unit");
+                return size % 2 == 0 ? plain || Accept(FindFault(text, true)) : Accept("the text ends inside a UTF-16 code unit");
             }
 
             private bool SpendOnText(int length, out string unset)
@@ -187,13 +192,13 @@ namespace Template
 
         internal partial struct CodecWriter
         {
-            public int Ascii(int at, string text) { return CodePage(at, text ?? "", "", "ascii"); }
-            public int Cp1251(int at, string text) { return CodePage(at, text ?? "", HighCp1251, "cp1251"); }
-            public int Cp1252(int at, string text) { return CodePage(at, text ?? "", HighCp1252, "cp1252"); }
-            public int Utf16BE(int at, string text) { return Utf16(at, text ?? "", false); }
-            public int Utf16LE(int at, string text) { return Utf16(at, text ?? "", true); }
+            public int Ascii(int at, string text, bool mayHoldNul) { return CodePage(at, text ?? "", mayHoldNul, "", "ascii"); }
+            public int Cp1251(int at, string text, bool mayHoldNul) { return CodePage(at, text ?? "", mayHoldNul, HighCp1251, "cp1251"); }
+            public int Cp1252(int at, string text, bool mayHoldNul) { return CodePage(at, text ?? "", mayHoldNul, HighCp1252, "cp1252"); }
+            public int Utf16BE(int at, string text, bool mayHoldNul) { return Utf16(at, text ?? "", mayHoldNul, false); }
+            public int Utf16LE(int at, string text, bool mayHoldNul) { return Utf16(at, text ?? "", mayHoldNul, true); }
 
-            public int Utf8(int at, string text)
+            public int Utf8(int at, string text, bool mayHoldNul)
             {
                 text = text ?? "";
                 Reserve(at, text.Length);
@@ -209,7 +214,7 @@ namespace Template
                     return at + ascii;
                 }
 
-                if (!IsSendable(text))
+                if (!IsSendable(text, mayHoldNul))
                 {
                     return -1;
                 }
@@ -234,16 +239,16 @@ namespace Template
                 return end < 0 ? end : Zeros(end, start + room - end);
             }
 
-            private int CodePage(int at, string text, string high, string charset)
+            private int CodePage(int at, string text, bool mayHoldNul, string high, string charset)
             {
                 Reserve(at, text.Length);
                 ByteOutput b = Buffer;
                 foreach (char c in text)
                 {
                     int code = c < 0x80 ? c : 0x80 + high.IndexOf(c);
-                    if (c == 0 || (c >= 0x80 && code < 0x80))
+                    if ((c == 0 && !mayHoldNul) || (c >= 0x80 && code < 0x80))
                     {
-                        Bad(FindFault(text) ?? "U+" + ((int)c).ToString("X4") + " cannot be written in " + charset);
+                        Bad(FindFault(text, mayHoldNul) ?? "U+" + ((int)c).ToString("X4") + " cannot be written in " + charset);
                         return -1;
                     }
 
@@ -253,7 +258,7 @@ namespace Template
                 return at;
             }
 
-            private int Utf16(int at, string text, bool littleEndian)
+            private int Utf16(int at, string text, bool mayHoldNul, bool littleEndian)
             {
                 Reserve(at, 2 * text.Length);
                 ByteOutput b = Buffer;
@@ -265,12 +270,12 @@ namespace Template
                     at += 2;
                 }
 
-                return plain || IsSendable(text) ? at : -1;
+                return plain || IsSendable(text, mayHoldNul) ? at : -1;
             }
 
-            private bool IsSendable(string text)
+            private bool IsSendable(string text, bool mayHoldNul)
             {
-                string fault = FindFault(text);
+                string fault = FindFault(text, mayHoldNul);
                 if (fault != null)
                 {
                     Bad(fault);
