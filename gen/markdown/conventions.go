@@ -126,8 +126,9 @@ func (p *page) algorithm(algorithm model.Algorithm, crcs *table) {
 	case model.CRC:
 		hex := func(n uint64) string { return fmt.Sprintf("0x%0*X", (algorithm.Width+3)/4, n) }
 		crcs.add(algorithm.String(), fmt.Sprint(algorithm.Width), hex(algorithm.Poly), hex(algorithm.Init), pick(algorithm.Reflect, "in and out", "no"), hex(algorithm.XorOut))
-	case model.Sum8:
-		p.paragraph("`sum8` is the low byte of the sum of the bytes.")
+	case model.Sum:
+		finish := [...]string{model.AsIs: "", model.Negated: "the two's complement of ", model.Inverted: "the ones' complement of "}[algorithm.Finish]
+		p.paragraph(fmt.Sprintf("`%s` is the low %s of %sthe sum of the bytes.", algorithm, pick(algorithm.Width == 8, "byte", "16 bits"), finish))
 	case model.Xor8:
 		p.paragraph("`xor8` is the exclusive or of the bytes.")
 	default:

@@ -139,8 +139,9 @@ func (d *dissector) trailer(h *model.Header) *luaTable {
 
 func algorithm(t *luaTable, a model.Algorithm) *luaTable {
 	switch a := a.(type) {
-	case model.Sum8:
-		return t.set("compute", code("sum8"))
+	case model.Sum:
+		return t.set("compute", code("byte_sum")).set("width", number(a.Width)).
+			flag("negated", a.Finish == model.Negated).flag("inverted", a.Finish == model.Inverted)
 	case model.Xor8:
 		return t.set("compute", code("xor8"))
 	case model.CRC:

@@ -83,7 +83,10 @@ func (c *checker) namedAlgorithm(node *syntax.Node, scalar model.Scalar) model.A
 	for _, name := range slices.Sorted(maps.Keys(model.NamedCRCs)) {
 		choices = append(choices, model.NamedCRCs[name])
 	}
-	algorithm, ok := oneOf(c, node, append(choices, model.Sum8{}, model.Xor8{})...)
+	for _, sum := range model.Sums {
+		choices = append(choices, sum)
+	}
+	algorithm, ok := oneOf(c, node, append(choices, model.Xor8{})...)
 	if ok && algorithm.Bits() != scalar.Bits {
 		c.errorf(node.Pos, "%s has %d bits, so its type is u%[2]d, not %s", algorithm, algorithm.Bits(), scalar)
 	}

@@ -9,22 +9,34 @@ import (
 
 // checksum computes a checksum over data and then salt.
 func checksum(algorithm model.Algorithm, data, salt []byte) uint64 {
-	var sum byte
 	switch algorithm := algorithm.(type) {
 	case model.CRC:
 		return crc(algorithm, slices.Concat(data, salt))
-	case model.Sum8:
-		for _, b := range slices.Concat(data, salt) {
-			sum += b
-		}
+	case model.Sum:
+		return byteSum(algorithm, slices.Concat(data, salt))
 	case model.Xor8:
+		var sum byte
 		for _, b := range slices.Concat(data, salt) {
 			sum ^= b
 		}
-	default:
-		panic(model.Unhandled{Case: algorithm})
+		return uint64(sum)
 	}
-	return uint64(sum)
+	panic(model.Unhandled{Case: algorithm})
+}
+
+func byteSum(s model.Sum, data []byte) (sum uint64) {
+	for _, b := range data {
+		sum += uint64(b)
+	}
+	switch s.Finish {
+	case model.AsIs:
+		return sum & s.Mask()
+	case model.Negated:
+		return -sum & s.Mask()
+	case model.Inverted:
+		return ^sum & s.Mask()
+	}
+	panic(model.Unhandled{Case: s.Finish})
 }
 
 // crc divides bit by bit, as the definition does, so that it shares no table with generated code.

@@ -126,7 +126,8 @@ func TestChecksumsGiveTheirCheckValues(t *testing.T) {
 	const ones = "0xFFFFFFFFFFFFFFFF"
 	for algorithm, sum := range map[string]string{
 		"crc32": "CBF43926", "crc32c": "E3069283", "crc16-modbus": "4B37", "crc16-xmodem": "31C3",
-		"crc16-ccitt-false": "29B1", "crc16-mcrf4xx": "6F91", "crc8": "F4", "sum8": "DD", "xor8": "31",
+		"crc16-ccitt-false": "29B1", "crc16-mcrf4xx": "6F91", "crc8": "F4", "xor8": "31",
+		"sum8": "DD", "sum8-negated": "23", "sum8-inverted": "22", "sum16": "01DD", "sum16-negated": "FE23", "sum16-inverted": "FE22",
 		"{width: 5, poly: 0x05, init: 0x1F, xorOut: 0x1F, reflect: true}": "19", // USB
 		"{width: 7, poly: 0x09}":                      "75",     // MMC
 		"{width: 24, poly: 0x864CFB, init: 0xB704CE}": "21CF02", // OpenPGP
@@ -140,6 +141,15 @@ packets: {Digits: {from: server, opcode: 0x31, fields: [rest: {type: ascii, coun
 `, 4*len(sum), algorithm))
 		requireWires(t, c, []wire{{"Digits", `{"rest":"23456789"}`, "31 3233343536373839" + sum, ""}})
 	}
+}
+
+// Loading the schema runs its examples both ways.
+func TestSumsOfRealProtocols(t *testing.T) {
+	assertRefusals(t, load(t, "testdata/sums.yaml"), model.FromClient, map[string]string{
+		"01 03 0000 0002 F9": "bad value lrc@6",
+		"04 81 7BFF":         "bad value sum@2",
+		"424D E2 0000 0071":  "bad value sum@5",
+	})
 }
 
 func TestADatagramEndsWithItsInput(t *testing.T) {

@@ -1,5 +1,7 @@
 package model
 
+import "fmt"
+
 // TrailerField is a constant or a checksum after a packet's fields. Its width is fixed.
 type TrailerField struct {
 	Decl
@@ -32,7 +34,7 @@ type Checksum struct {
 	FromName  string // as the schema says it; empty for the first byte
 }
 
-// Algorithm is a way to compute a checksum: CRC, Sum8 or Xor8. Algorithms compare with ==.
+// Algorithm is a way to compute a checksum: CRC, Sum or Xor8. Algorithms compare with ==.
 //
 //sumtype:decl
 type Algorithm interface {
@@ -50,18 +52,37 @@ type CRC struct {
 	Reflect            bool
 }
 
-// Sum8 is the low byte of the sum of the bytes.
-type Sum8 struct{}
+// Sum is the low bits of the sum of the bytes, once that is finished.
+type Sum struct {
+	Width  int // 8 or 16 bits
+	Finish Finish
+}
+
+// Finish is what is done to a sum before it is sent.
+type Finish uint8
+
+// The ways to finish a sum.
+const (
+	AsIs     Finish = iota
+	Negated         // two's complement
+	Inverted        // ones' complement
+)
+
+// Sums are those that a schema can give by name.
+var Sums = []Sum{{8, AsIs}, {8, Negated}, {8, Inverted}, {16, AsIs}, {16, Negated}, {16, Inverted}}
+
+// Mask returns the bits of the result.
+func (s Sum) Mask() uint64 { return 1<<s.Width - 1 }
 
 // Xor8 is the exclusive or of the bytes.
 type Xor8 struct{}
 
 func (CRC) isAlgorithm()  {}
-func (Sum8) isAlgorithm() {}
+func (Sum) isAlgorithm()  {}
 func (Xor8) isAlgorithm() {}
 
 func (c CRC) Bits() int { return c.Width }
-func (Sum8) Bits() int  { return 8 }
+func (s Sum) Bits() int { return s.Width }
 func (Xor8) Bits() int  { return 8 }
 
 // NamedCRCs are those that a schema can give by name.
@@ -85,5 +106,8 @@ func (c CRC) String() string {
 		when(c.Reflect, "reflected"), when(c.XorOut != 0, "xorOut 0x%X", c.XorOut))
 }
 
-func (Sum8) String() string { return "sum8" }
+func (s Sum) String() string {
+	return fmt.Sprint("sum", s.Width, [...]string{AsIs: "", Negated: "-negated", Inverted: "-inverted"}[s.Finish])
+}
+
 func (Xor8) String() string { return "xor8" }

@@ -1,9 +1,10 @@
 -- Checksums. Each function takes the field and the bytes, and returns the number.
 
-local function sum8(_, data)
+local function byte_sum(c, data)
   local sum = 0
   for i = 1, #data do sum = sum + data:byte(i) end
-  return sum % 256
+  if c.negated then sum = -sum elseif c.inverted then sum = -sum - 1 end
+  return sum % power[c.width]
 end
 
 local function xor8(_, data)

@@ -25,7 +25,12 @@ func (m frameMaker) addTrailer(f *frame) {
 }
 
 func (g *generator) checksum() (*node, model.Scalar) {
-	wire, algorithm := model.U8, word(pick(g, []string{"sum8", "xor8"}))
+	simple := []model.Algorithm{model.Xor8{}}
+	for _, sum := range model.Sums {
+		simple = append(simple, sum)
+	}
+	chosen := pick(g, simple)
+	wire, algorithm := model.Scalar{Bits: chosen.Bits()}, word(chosen.String())
 	switch g.rand.IntN(3) {
 	case 0:
 		name := pick(g, slices.Sorted(maps.Keys(model.NamedCRCs)))

@@ -163,7 +163,7 @@ var (
 		strings.Fields("ascii cp1251 cp1252 utf8 utf16be utf16le bytes string"),
 		{"server", "client", "both"}, {"big", "little"}, {"lsb", "msb"}, strings.Fields("u1 u2 u3 u4 u5 u7 u12 i3 i9 u8"), {"true", "false"}, {"ignore", "error"},
 		{"==", "!=", "<", "<=", ">", ">="}, {"and", "or"},
-		{"varint", "zigzag", "u8"}, {"packet", "rest", "body"}, {"crc8", "sum8", "xor8"}, {"crc32", "crc32c"},
+		{"varint", "zigzag", "u8"}, {"packet", "rest", "body"}, {"crc8", "sum8", "sum8-negated", "sum8-inverted", "xor8"}, {"crc32", "crc32c"},
 		{"names", "indexes"}, {"timestamp", "guid", "i64"},
 	}
 	token   = regexp.MustCompile(`[\pL\pN_]+|[=!<>]+`)

@@ -78,8 +78,8 @@ func spellRange(r model.Range) string { return cs.String(fmt.Sprintf("%s to %s",
 func (g *Output) checksum(sum *model.Checksum, salt []byte, buffer, start, end string) string {
 	arguments := []any{buffer, start, end, byteString(salt)}
 	switch algorithm := sum.Algorithm.(type) {
-	case model.Sum8:
-		return cs.Call("Sum8", arguments...)
+	case model.Sum:
+		return fmt.Sprintf("(%s & 0x%X)", finished(algorithm, cs.Call("SumOfBytes", arguments...)), algorithm.Mask())
 	case model.Xor8:
 		return cs.Call("Xor8", arguments...)
 	case model.CRC:
@@ -91,6 +91,19 @@ func (g *Output) checksum(sum *model.Checksum, salt []byte, buffer, start, end s
 		return cs.Call(table+".Of", arguments...)
 	}
 	panic(model.Unhandled{Case: sum.Algorithm})
+}
+
+// finished overflows nothing, since the code may be compiled as checked.
+func finished(s model.Sum, sum string) string {
+	switch s.Finish {
+	case model.AsIs:
+		return sum
+	case model.Negated:
+		return fmt.Sprintf("((~%s & 0x%X) + 1)", sum, s.Mask())
+	case model.Inverted:
+		return "~" + sum
+	}
+	panic(model.Unhandled{Case: s.Finish})
 }
 
 // byteString writes bytes as a string with a character for each, which costs no allocation.

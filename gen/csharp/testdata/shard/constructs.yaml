@@ -27,6 +27,8 @@ frames:
     trailer:
       - crc: {type: u16, checksum: crc16-xmodem}
       - sum: {type: u8, checksum: sum8}
+      - negated: {type: u16, checksum: sum16-negated}
+      - inverted: {type: u8, checksum: sum8-inverted}
       - parity: {type: u8, checksum: xor8, from: id}
 structs:
   Node:

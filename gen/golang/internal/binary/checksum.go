@@ -26,12 +26,25 @@ func (f *function) checksum(sum lower.Checksum) jen.Code {
 	switch algorithm := sum.Algorithm.(type) {
 	case model.CRC:
 		return f.codec.crcFunction(algorithm).Call(covered, spell.ByteString(sum.Salt))
-	case model.Sum8:
-		return spell.Apply("sum8Of", covered, spell.ByteString(sum.Salt))
+	case model.Sum:
+		low := spell.Apply(fmt.Sprint("uint", algorithm.Width), spell.Apply("sumOf", covered, spell.ByteString(sum.Salt)))
+		return jen.Uint64().Call(finished(algorithm.Finish, low))
 	case model.Xor8:
 		return spell.Apply("xor8Of", covered, spell.ByteString(sum.Salt))
 	}
 	panic(model.Unhandled{Case: sum.Algorithm})
+}
+
+func finished(finish model.Finish, sum jen.Code) jen.Code {
+	switch finish {
+	case model.AsIs:
+		return sum
+	case model.Negated:
+		return jen.Op("-").Add(sum)
+	case model.Inverted:
+		return jen.Op("^").Add(sum)
+	}
+	panic(model.Unhandled{Case: finish})
 }
 
 func (c *printer) crcFunction(crc model.CRC) *jen.Statement {

@@ -72,15 +72,14 @@ func saltedCRC32(table *crc32.Table, data []byte, salt string) uint64 {
 	return uint64(^register)
 }
 
-func sum8Of(data []byte, salt string) uint64 {
-	var sum byte
+func sumOf(data []byte, salt string) (sum uint64) {
 	for _, c := range data {
-		sum += c
+		sum += uint64(c)
 	}
 	for i := range len(salt) {
-		sum += salt[i]
+		sum += uint64(salt[i])
 	}
-	return uint64(sum)
+	return sum
 }
 
 func xor8Of(data []byte, salt string) uint64 {

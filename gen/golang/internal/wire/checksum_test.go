@@ -22,7 +22,7 @@ func TestChecksums(t *testing.T) {
 		"3 bits, GSM":   {newCRCTable(3, 3, 0, 7, false).checksum, 4},
 		"5 bits, USB":   {newCRCTable(5, 5, 0x1F, 0x1F, true).checksum, 0x19},
 		"64 bits, XZ":   {newCRCTable(64, 0x42F0E1EBA9EA3693, ones, ones, true).checksum, 0x995DC9BBDF1939FA},
-		"sum8":          {sum8Of, 0xDD},
+		"sum":           {sumOf, 0x1DD},
 		"xor8":          {xor8Of, 0x31},
 	} {
 		assert.Equal(t, c.want, c.of([]byte("123456789"), ""), name)

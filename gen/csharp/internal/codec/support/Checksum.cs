@@ -2,20 +2,20 @@ namespace Template
 {
     public static partial class ProtoPacketCodec
     {
-        private static ulong Sum8(ByteInput b, int start, int end, string salt)
+        private static ulong SumOfBytes(ByteInput b, int start, int end, string salt)
         {
-            int sum = 0;
+            ulong sum = 0;
             for (int i = start; i < end; i++)
             {
-                sum = (sum + b[i]) & 0xFF;
+                sum += b[i];
             }
 
             foreach (char c in salt)
             {
-                sum = (sum + c) & 0xFF;
+                sum += c;
             }
 
-            return (ulong)sum;
+            return sum;
         }
 
         private static ulong Xor8(ByteInput b, int start, int end, string salt)
