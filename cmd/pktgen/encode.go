@@ -9,7 +9,7 @@ import (
 )
 
 func newEncodeCommand(a *app) *cobra.Command {
-	format := "hex"
+	format, from := "hex", ""
 	var f codecFlags
 	cmd := &cobra.Command{
 		Use:   "encode SCHEMA [FILE]",
@@ -28,6 +28,7 @@ zero or its default.
 			if err != nil {
 				return err
 			}
+			codec.Sender = traffic.ParseSide(from)
 			in, err := a.openInput(args[1:])
 			if err != nil {
 				return err
@@ -52,6 +53,7 @@ zero or its default.
 		},
 	}
 	addChoice(cmd, &format, "format", "what to print", "hex", "raw")
+	addChoice(cmd, &from, "from", "the sender of a line that names none, where each side has its own header", "server", "client")
 	f.addTo(cmd)
 	return cmd
 }

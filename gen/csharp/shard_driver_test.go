@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -133,12 +134,16 @@ func addProtocol(p *cs.Printer, g *codec.Output) {
 	}
 	for i, packet := range g.Packets {
 		value, needs := cs.Cast(g.Type(packet.Name), "v"), g.NeedsContext(packet)
+		from := codec.SenderArgument(packet, fmt.Sprintf("_fromServer ? %[1]s.Server : %[1]s.Client", sender))
 		p.Open(`p.Packets["%d"] = new PacketCalls`, i)
 		p.Linef("Data = typeof(%s),", g.Type(packet.Name))
 		p.Linef("Encode = (v, c) => %s,", cs.Call(codecClass+".Encode", value, contextIf(needs, context)))
-		p.Linef("Decode = (b, c) => %s,", cs.Call(codecClass+".Decode"+names.Pascal(packet.Name), "b", contextIf(needs, context)))
+		p.Linef("Decode = (b, c) => %s,", cs.Call(codecClass+".Decode"+names.Pascal(packet.Name), from, "b", contextIf(needs, context)))
 		p.Linef("DecodeInto = (b, v, c) => { var used = %s; %s; return used; },", value,
-			cs.Call(codecClass+".DecodeInto", "b", g.ByReference(packet.Record, "used"), contextIf(needs, context)))
+			cs.Call(codecClass+".DecodeInto", from, "b", g.ByReference(packet.Record, "used"), contextIf(needs, context)))
+		if packet.Sided() && g.Target != codec.Plain {
+			p.Linef("ServerFrames = new[] { %s },", serverFrames(packet))
+		}
 		switch {
 		case g.Target == codec.Plain:
 			encode := cs.Call(codecClass+".Encode", cs.Cast(g.Interface(), "v"), "output", contextIf(hasContext, cs.Cast(g.Support("Context"), "ns.Context")))
@@ -212,4 +217,14 @@ func checkedSchema(t *testing.T, text string) *model.Schema {
 	s := check.Schema("test.yaml", []byte(text), &diags)
 	require.NoError(t, diags.Err())
 	return s
+}
+
+// serverFrames lists, for each value of the frame member, the one that the server sends.
+func serverFrames(packet *model.Packet) string {
+	first := packet.HeadersFrom(model.FromServer)[0].FrameValue().String()
+	frames := []string{first}
+	for _, h := range packet.Headers {
+		frames = append(frames, map[bool]string{true: h.FrameValue().String(), false: first}[h.Senders().Has(model.FromServer)])
+	}
+	return strings.Join(frames, ", ")
 }

@@ -63,6 +63,7 @@ func (s *script) encode(context model.Context, packet *model.Packet, value *mode
 	if packet.Compressed && err == nil {
 		e.also = func(got string) bool {
 			theirs, _ := hex.DecodeString(got)
+			reference := reference.ForValue(packet, value)
 			gotValue, gotErr := reference.DecodeAs(packet, theirs)
 			wantValue, _ := reference.DecodeAs(packet, b)
 			return gotErr == nil && model.EqualValues(gotValue, wantValue)
@@ -76,7 +77,11 @@ func (s *script) decode(context model.Context, from model.Direction, b []byte) {
 }
 
 func (s *script) decodeAs(context model.Context, packet *model.Packet, b []byte) {
-	v, err := interp.Codec{Schema: s.schema, Context: context}.DecodeAs(packet, b)
+	reference := interp.Codec{Schema: s.schema, Context: context}
+	if packet.NeedsSender {
+		reference.Sender = model.FromServer // as in the driver
+	}
+	v, err := reference.DecodeAs(packet, b)
 	want := decodeAnswer(s.schema, interp.Message{Packet: packet, Value: v}, err)
 	s.add("decodeAs", slices.Index(s.schema.Packets, packet), context, fmt.Sprintf(" %X", b), want).also = laterFault(err)
 }

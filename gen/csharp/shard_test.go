@@ -244,3 +244,13 @@ func TestShardKnowsTheLengthOfEachHuffmanCode(t *testing.T) {
 	}
 	assert.Equal(t, want, string(bytes.Join(regexp.MustCompile(`[0-9AB]{64}`).FindAll(source, -1), nil)))
 }
+
+func TestEachSideKeepsToItsOwnHeader(t *testing.T) {
+	t.Parallel()
+	s := script{schema: schemaAt(t, "../golang/internal/outputtest/testdata/sidestest/schema.yaml")}
+	s.selfTest()
+	s.exerciseAll(200)
+	eachTarget(t, func(t *testing.T, shard testShard) {
+		runExchanges(t, shard.toolchain.Compile(t, shard.driverBuild(t, s.schema)), shard.answerable(s.exchanges))
+	})
+}

@@ -143,7 +143,7 @@ func (s scope) byFrameMember(p *model.Packet, build func(*model.Header) []Op, ot
 // FrameValue returns the value of the frame member that names a header.
 func FrameValue(h *model.Header) Expr {
 	t := TypeOf(h.Packet.Frame.Type)
-	return Const{Literal: model.Literal{Value: model.Signed(int64(slices.Index(h.Packet.Headers, h))), Enum: t.Enum()}, Of: t}
+	return Const{Literal: model.Literal{Value: h.FrameValue(), Enum: t.Enum()}, Of: t}
 }
 
 // maxAbsences is the most absent members that the arms of a choice list between them. The number is

@@ -14,22 +14,31 @@ func (w writer) wholePacket(p *model.Packet) (ops []Op) {
 	if p.MaxSize > 0 && slices.ContainsFunc(p.Headers, func(h *model.Header) bool { return model.SizesWithinLimits(nil).Packet(h).Max >= p.MaxSize }) {
 		ops = append(ops, w.limitSize(p, since(InPacket{}), nil)...)
 	}
-	return slices.Concat(ops, w.byFrameMember(p, func(h *model.Header) []Op {
-		op := &Recognize{Header: h}
-		if h.CatchAll() {
-			op.Path = h.Opcode.Name
+	return slices.Concat(ops, w.byFrameMember(p, func(h *model.Header) (checks []Op) {
+		for _, sides := range h.MustWinOn() {
+			op := &Recognize{Header: h, Sides: sides}
+			if h.CatchAll() {
+				op.Path = h.Opcode.Name
+			}
+			checks = append(checks, op)
 		}
-		return onlyIf(h.Contested, do(op))
+		return onlyIf(h.Contested, checks)
 	}))
 }
 
 // packet writes a header, the fields and a trailer.
 func (w writer) packet(p *model.Packet) []Op {
-	noFrame := &Refuse{Problem: NoFrame{Member{w.self, p.Frame}}}
+	noFrame := &Refuse{Problem: NoFrame{Value: Member{w.self, p.Frame}}}
 	if p.Frame != nil {
 		noFrame.Path = p.Frame.Name
 	}
+	var unchosen []Op
+	if p.Sided() {
+		frame := Member{w.self, p.Frame}
+		unchosen = w.at(p.Frame.Name).refuse(with(frame, "==", 0), NoFrame{frame, p}, nil)
+	}
 	return slices.Concat(
+		unchosen,
 		w.byFrameMember(p, w.header, noFrame),
 		w.items(p.Items),
 		w.byFrameMember(p, func(h *model.Header) []Op { return append(w.fillLength(h), w.trailer(h)...) }),

@@ -305,9 +305,10 @@ type Deflate struct{ Size Expr }
 // Rewind drops all that has been written from a position on.
 type Rewind struct{ To Expr }
 
-// Recognize runs dispatch on the packet that has been written, and refuses it unless that finds this header.
+// Recognize runs dispatch on the packet that has been written, and refuses it unless that finds this header on one of the sides.
 type Recognize struct {
 	Header *model.Header
+	Sides  model.Direction
 	Site
 }
 

@@ -104,7 +104,10 @@ type NoLayout struct {
 }
 
 // NoFrame is a frame member that names no header.
-type NoFrame struct{ Value Expr }
+type NoFrame struct {
+	Value    Expr
+	Unchosen *model.Packet // set if the packet is Sided and the value is zero
+}
 
 // NotSent is a value in a member that a choice leaves out.
 type NotSent struct{ Choice string }

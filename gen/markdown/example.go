@@ -27,7 +27,7 @@ const (
 // examples annotates the schema's examples, or made-up values if it has none.
 func (p *page) examples(packet *model.Packet) error {
 	for _, example := range packet.Examples {
-		spans, err := p.trace(packet, example.Context, example.Bytes)
+		spans, err := p.trace(packet, example.Context, example.Value, example.Bytes)
 		if err != nil {
 			return err
 		}
@@ -45,7 +45,7 @@ func (p *page) madeUpExample(packet *model.Packet) error {
 	var context model.Context
 	bestScore := -1
 	for _, c := range p.samples(packet) {
-		spans, err := p.trace(packet, c.Context, c.Bytes)
+		spans, err := p.trace(packet, c.Context, c.Value, c.Bytes)
 		if err != nil {
 			return err
 		}
@@ -90,12 +90,12 @@ func fieldCount(spans []interp.Span) int {
 	return len(fields)
 }
 
-func (p *page) trace(packet *model.Packet, context model.Context, data []byte) (spans []interp.Span, err error) {
+func (p *page) trace(packet *model.Packet, context model.Context, value *model.StructValue, data []byte) (spans []interp.Span, err error) {
 	codec := interp.Codec{Schema: p.schema, Context: context, ShowSecrets: true, Trace: func(s interp.Span) {
 		s.Bytes = slices.Clone(s.Bytes)
 		spans = append(spans, s)
 	}}
-	if _, err := codec.DecodeAs(packet, data); err != nil {
+	if _, err := codec.ForValue(packet, value).DecodeAs(packet, data); err != nil {
 		return nil, fmt.Errorf("cannot annotate an example of %s: %w", packet.Name, err)
 	}
 	return spans, nil

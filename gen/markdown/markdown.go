@@ -172,7 +172,11 @@ func (p *page) frames() {
 			for _, field := range h.Trailer {
 				trailer = append(trailer, fmt.Sprintf("%s (%d)", mdtext.Code(field.Name), field.Bytes()))
 			}
-			t.add(mdtext.Code(h.Frame.Name), strings.Join(fields, ", "), strings.Join(trailer, ", "), mdtext.Escape(h.Frame.Doc))
+			doc := mdtext.Escape(h.Frame.Doc)
+			if h.FrameFrom == model.FromServer || h.FrameFrom == model.FromClient {
+				doc = strings.TrimSpace("Only the " + h.FrameFrom.String() + " uses it. " + doc)
+			}
+			t.add(mdtext.Code(h.Frame.Name), strings.Join(fields, ", "), strings.Join(trailer, ", "), doc)
 		}
 	}
 	p.section("Frames", len(t.rows))

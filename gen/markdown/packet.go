@@ -46,6 +46,9 @@ func (p *page) packet(packet *model.Packet) error {
 func (p *page) binaryPacket(packet *model.Packet, facts string) {
 	for _, h := range packet.Headers {
 		facts += fmt.Sprintf("\n- Opcode: %s in the frame %s", mdtext.Escape(layout.Opcode(h)), mdtext.Code(h.Frame.Name))
+		if h.Senders() != packet.From {
+			facts += ", from the " + h.Senders().String()
+		}
 		facts += "\n- Size" + pick(len(packet.Headers) > 1, " in that frame", "") + ": " + p.sizeText(h)
 	}
 	if packet.MaxSize > 0 {

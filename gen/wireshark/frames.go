@@ -3,7 +3,6 @@ package wireshark
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -96,7 +95,7 @@ func (d *dissector) header(t *luaTable, h *model.Header) {
 	t.set("packet", number(d.records.of(p.Record))).flag("fills_input", h.FillsInput)
 	if p.Frame != nil {
 		frame := table("field").set("name", d.name(p.Frame.Name)).set("type", d.scalarType(p.Frame.Type))
-		t.set("frame", frame.set("value", number(slices.Index(p.Headers, h))))
+		t.set("frame", frame.set("value", number(int(h.FrameValue().Int64()))))
 	}
 	if h.Length == nil && !h.FillsInput {
 		d.fixedSizes(t, h)

@@ -20,7 +20,7 @@ func (c *checker) dispatch(s *model.Schema, from model.Direction) *model.Dispatc
 	var candidates []*candidate
 	for _, p := range s.Packets {
 		for _, h := range p.Headers {
-			if p.From.Has(from) {
+			if h.Senders().Has(from) {
 				candidates = append(candidates, c.candidate(h))
 			}
 		}

@@ -93,6 +93,13 @@ func (r exampleRun) roundTrip() bool {
 	e, codec := r.example, interp.Codec{Schema: r.schema, Context: r.example.Context, ShowSecrets: true}
 	var decoded *model.StructValue
 	var err error
+	if p := r.packet; p.Sided() && (e.Value != nil || p.NeedsSender) {
+		if e.Value == nil || p.HeaderOf(e.Value) == nil {
+			return r.failf(r.valueNode, "each side has its own header, so `value` must have %s",
+				p.FrameChoices(func(h *model.Header) string { return "`frame: " + h.Frame.Name + "`" }))
+		}
+		codec = codec.ForValue(p, e.Value)
+	}
 	if r.bytesNode != nil {
 		decoded, err = codec.DecodeAs(r.packet, e.Bytes)
 		if err != nil {

@@ -10,6 +10,8 @@ import (
 // frame is a header before a packet gives it an opcode and members of its own.
 type frame struct {
 	model.Decl
+	from    model.Direction // the sides that use it
+	hasFrom bool
 	key     string // its name in its own file; Decl's may be qualified
 	fields  []frameField
 	trailer []trailerField
@@ -55,12 +57,17 @@ func (c *checker) readFrames(section *syntax.Node) {
 
 func (c *checker) frame(pair syntax.Pair) *frame {
 	errorsBefore := c.diags.Errors()
-	f := &frame{Decl: model.Decl{Name: pair.Key.Text, Pos: pair.Key.Pos}, key: pair.Key.Text}
+	f := &frame{Decl: model.Decl{Name: pair.Key.Text, Pos: pair.Key.Pos}, from: model.FromBoth, key: pair.Key.Text}
 	c.validName(f.Name, f.Pos)
 	list, trailer := pair.Value, (*syntax.Node)(nil)
 	if list.Kind == syntax.Mapping {
-		m := c.mapping(list, "frame "+f.Name, "doc", "fields", "trailer")
+		m := c.mapping(list, "frame "+f.Name, "doc", "from", "fields", "trailer")
 		f.Doc, list, trailer = m.doc(), m.need("fields"), m.take("trailer")
+		if node := m.take("from"); node != nil {
+			if from, ok := oneOf(c, node, model.FromServer, model.FromClient, model.FromBoth); ok {
+				f.from, f.hasFrom = from, true
+			}
+		}
 	}
 	b := c.newRecord(f.Decl, nil)
 	b.inFrame = f
@@ -216,18 +223,23 @@ type usedFrame struct {
 }
 
 // packetFrames reads a packet's `frame`. It returns nil if they are not all usable.
-func (c *checker) packetFrames(m *mapping) []usedFrame {
-	node := m.take("frame")
+func (c *checker) packetFrames(p *model.Packet, m *mapping) []usedFrame {
+	node, pos := m.take("frame"), m.pos
 	var frames []usedFrame
 	switch visible := c.visibleFrames; {
 	case node != nil:
-		frames = c.namedFrames(node)
+		frames, pos = c.namedFrames(node), node.Pos
 	case len(c.frames) == 1 || len(visible) == 1:
 		frames = []usedFrame{{c.frameNamed(visible[0]), visible[0]}}
 	case len(visible) == 0:
 		c.errorf(c.Pos, "a binary schema needs `frames`, with a header such as `main: [id: {type: u8, role: opcode}]`")
+	case p.From == 0: // which has been reported
+	case len(c.framesFor(p.From)) == 0:
+		c.errorf(m.pos, "%s is from the %s, and no frame is for that side", p.Name, p.From)
 	default:
-		c.errorf(m.pos, "%s needs `frame`: %s", m.what, orList(visible))
+		if frames = c.impliedFrames(p.From); frames == nil {
+			c.errorf(m.pos, "%s needs `frame`: %s", m.what, orList(c.framesFor(p.From)))
+		}
 	}
 	sameMember := func(a, b *model.Field) bool { return a.Name == b.Name && model.SameInCode(a.Type, b.Type) }
 	for _, f := range frames {
@@ -235,9 +247,12 @@ func (c *checker) packetFrames(m *mapping) []usedFrame {
 			return nil
 		}
 		if !slices.EqualFunc(frames[0].members(), f.members(), sameMember) {
-			c.errorf(node.Pos, "frames %s and %s must give the packet the same members", frames[0].written, f.written)
+			c.errorf(pos, "frames %s and %s must give the packet the same members", frames[0].written, f.written)
 			return nil
 		}
+	}
+	if frames != nil && p.From != 0 && !c.framesSuitSenders(p, frames, pos) {
+		return nil
 	}
 	return frames
 }

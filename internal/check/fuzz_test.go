@@ -38,8 +38,9 @@ func requireRoundTrips(t *testing.T, s *model.Schema) {
 			continue
 		}
 		codec := interp.Codec{Schema: s, Context: c.Context}
-		if data, err := codec.Encode(interp.Message{Packet: p, Value: sample.Spoil(random, p, c.Value)}); err == nil {
-			value, err := codec.DecodeAs(p, data)
+		spoiled := sample.Spoil(random, p, c.Value)
+		if data, err := codec.Encode(interp.Message{Packet: p, Value: spoiled}); err == nil {
+			value, err := codec.ForValue(p, spoiled).DecodeAs(p, data)
 			require.NoError(t, err, "%s: %X", p.Name, data)
 			again, err := codec.Encode(interp.Message{Packet: p, Value: value})
 			require.NoError(t, err)

@@ -8,7 +8,7 @@ import (
 
 // headers gives the packet a header for each of its frames, and reports whether it has them all.
 func (b *block) headers(p *model.Packet, m *mapping) bool {
-	frames, opcode := b.packetFrames(m), m.take("opcode")
+	frames, opcode := b.packetFrames(p, m), m.take("opcode")
 	b.opcodePos[p] = p.Pos
 	var perFrame *mapping
 	if opcode != nil {
@@ -72,6 +72,9 @@ type headerBuilder struct {
 // header returns nil after an error.
 func (b *block) header(p *model.Packet, f *frame, opcode *syntax.Node) *model.Header {
 	h := &model.Header{Frame: f.Decl, Packet: p, FillsInput: b.datagram && f.length == nil}
+	if f.hasFrom {
+		h.FrameFrom = f.from
+	}
 	builder := headerBuilder{b, f, opcode, h}
 	var at model.Place
 	for i, template := range f.fields {
@@ -193,12 +196,16 @@ func (b *block) frameMember(p *model.Packet) bool {
 		return false
 	}
 	enum := &model.Enum{Decl: model.Decl{Name: name, Pos: p.Pos, Doc: "The frames that " + p.Name + " can travel in."}, Base: model.U8}
-	for i, h := range p.Headers {
-		enum.Members = append(enum.Members, &model.EnumMember{Decl: h.Frame, Value: model.Signed(int64(i))})
+	for _, h := range p.Headers {
+		enum.Members = append(enum.Members, &model.EnumMember{Decl: h.Frame, Value: h.FrameValue()})
 	}
 	b.schema.Enums = append(b.schema.Enums, enum)
 	t := &model.Int{Member: model.U8, Form: model.Byte, Enum: enum, Allowed: model.Range{Max: enum.Members[len(p.Headers)-1].Value}}
 	decl := model.Decl{Name: "frame", Pos: p.Pos, Doc: "The header that the packet travels with; " + p.Headers[0].Frame.Name + " by default."}
+	if p.Sided() {
+		decl.Doc = "The header that the packet travels with: " + p.FrameChoices(func(h *model.Header) string { return h.Frame.Name }) +
+			". It has no default, but an encoder that knows its side picks that side's."
+	}
 	p.Frame = b.addMember(&binding{}, decl, t, false)
 	return p.Frame != nil
 }

@@ -38,6 +38,7 @@ func (c *checker) packet(def *definition) {
 	m.refuseRest("a MessagePack packet")
 	if len(p.Headers) > 1 {
 		usable = b.frameMember(p) && usable
+		c.tellSidesApart(p)
 	}
 	b.finish(errorsBefore)
 	if usable && len(p.Replaces) == len(replaces) {

@@ -18,6 +18,8 @@ type Codec struct {
 	Strict  bool       // Decode and DecodeAs read as if the schema never said lenient
 	// ShowSecrets lets errors and spans hold the values of secret members.
 	ShowSecrets bool
+	// Sender is zero, or the side whose packet Encode writes and DecodeAs reads. It matters only to a Sided packet.
+	Sender model.Direction
 }
 
 // New returns a Codec for the default context.
@@ -110,13 +112,19 @@ func (c Codec) decodeBinaryAs(p *model.Packet, b []byte) (*model.StructValue, er
 	if err := c.checkContext(p.Name, 0); err != nil {
 		return nil, err
 	}
+	sides := p.From
+	if c.knowsSender(p) {
+		sides = c.Sender
+	} else if p.NeedsSender {
+		return nil, &Error{Kind: BadValue, Packet: p.Name, Path: p.Frame.Name, Detail: "one side's header can be taken for the other's, so the sender must be given"}
+	}
 	if !p.ExistsIn(c.Context) {
 		return nil, &Error{Kind: UnknownOpcode, Packet: p.Name, Detail: absent(p)}
 	}
 	header := p.Headers[0]
 	var err *Error
 	if len(p.Headers) > 1 || header.Contested {
-		header, err = c.winner(p, p.Headers, b)
+		header, err = c.winner(p, p.Headers, sides, b)
 		if err != nil {
 			return nil, err
 		}
@@ -196,11 +204,11 @@ func unserved(v *model.ContextVar, value model.Num) string {
 // absent says why a packet is refused in a context.
 func absent(p *model.Packet) string { return "the packet exists only when " + p.When.String() }
 
-// winner returns the one of headers that dispatch picks on a side that sends p.
-func (c Codec) winner(p *model.Packet, headers []*model.Header, b []byte) (*model.Header, *Error) {
+// winner returns the one of headers that dispatch picks on any of some sides.
+func (c Codec) winner(p *model.Packet, headers []*model.Header, sides model.Direction, b []byte) (*model.Header, *Error) {
 	var refusal *Error
 	for _, side := range []model.Direction{model.FromServer, model.FromClient} {
-		if !p.From.Has(side) {
+		if !sides.Has(side) {
 			continue
 		}
 		header, err := c.dispatch(side, b)

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -66,7 +65,7 @@ func (d *decoder) framed(h *model.Header, fillsInput bool) (*model.StructValue, 
 
 func (d *decoder) header(h *model.Header) *Error {
 	if p := h.Packet; p.Frame != nil {
-		d.set(p.Frame, model.Signed(int64(slices.Index(p.Headers, h))))
+		d.set(p.Frame, h.FrameValue())
 	}
 	for _, field := range h.Fields {
 		if err := d.item(field.Item); err != nil {

@@ -13,7 +13,10 @@ func (c Codec) encodeBinary(m Message, faults Faults) ([]byte, *Error) {
 	if !m.Packet.ExistsIn(c.Context) {
 		return nil, e.refuse("%s", absent(m.Packet))
 	}
-	header, err := e.framed(m.Packet, m.Value)
+	header, err := c.headerToWrite(m.Packet, m.Value, e)
+	if err == nil {
+		err = e.framed(header, m.Value)
+	}
 	b := e.bytes()
 	if most := m.Packet.MaxSize; err == nil && most > 0 && len(b) > most && !faults.AnySize {
 		return nil, e.refuse("%s", tooLarge(len(b), most))
@@ -21,31 +24,26 @@ func (c Codec) encodeBinary(m Message, faults Faults) ([]byte, *Error) {
 	if err != nil || !header.Contested {
 		return b, err
 	}
-	if _, err := c.winner(m.Packet, []*model.Header{header}, b); err != nil {
-		err.Kind, err.Offset, err.Path = BadValue, -1, ""
-		if header.CatchAll() {
-			err.Path = header.Opcode.Name
+	for _, sides := range header.MustWinOn() {
+		if _, err := c.winner(m.Packet, []*model.Header{header}, sides, b); err != nil {
+			err.Kind, err.Offset, err.Path = BadValue, -1, ""
+			if header.CatchAll() {
+				err.Path = header.Opcode.Name
+			}
+			return nil, err
 		}
-		return nil, err
 	}
 	return b, nil
 }
 
-// framed writes a header, its body and its trailer, and returns the header that it chose.
-func (e *encoder) framed(p *model.Packet, value *model.StructValue) (*model.Header, *Error) {
-	h := p.Headers[0]
-	if p.Frame != nil {
-		index := model.NumOf(value.Members[p.Frame.Index]).Bits()
-		if index >= uint64(len(p.Headers)) {
-			return nil, e.refuseAt(p.Frame.Name, "there is no frame %d", index)
-		}
-		h = p.Headers[index]
-	}
+// framed writes a header, its body and its trailer.
+func (e *encoder) framed(h *model.Header, value *model.StructValue) *Error {
+	p := h.Packet
 	packet, err := e.aside(func() *Error {
 		return e.record(p.Record, value, func() *Error { return e.headerAndBody(h) })
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, field := range h.Trailer {
 		if sum := field.Checksum; sum != nil {
@@ -55,7 +53,7 @@ func (e *encoder) framed(p *model.Packet, value *model.StructValue) (*model.Head
 		}
 	}
 	e.write(packet)
-	return h, nil
+	return nil
 }
 
 func (e *encoder) headerAndBody(h *model.Header) *Error {

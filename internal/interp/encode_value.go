@@ -27,8 +27,7 @@ func (e *encoder) value(t model.Type, v model.Value) *Error {
 		}
 		return e.list(t, v.(model.ListValue))
 	case *model.Nested:
-		_, err := e.framed(t.Packet, v.(*model.StructValue))
-		return err
+		return e.framed(t.Packet.Headers[0], v.(*model.StructValue))
 	case *model.Struct:
 		return e.record(t.Record, v.(*model.StructValue), func() *Error { return e.items(t.Items()) })
 	case *model.Nullable:

@@ -7,6 +7,8 @@ type Header struct {
 	Width  Size
 	Fields []*HeaderField
 
+	FrameFrom Direction // the frame's `from`, or zero. See Senders
+
 	Length *HeaderField // or nil
 	Opcode *HeaderField // or nil. It is a constant, or a member for `opcode: else`
 

@@ -267,8 +267,11 @@ type Packet struct {
 
 	Headers []*Header // binary: one for each of the packet's frames
 	// Frame is nil unless there are several headers. It is then the last member, an
-	// enum whose value is an index into Headers. JSON leaves it out when it is zero.
+	// enum of each header's FrameValue. JSON leaves it out when it is zero.
 	Frame *Member
+	// NeedsSender says that the packet is Sided, and that one side's bytes can fit a header of the other.
+	// Decoding it by its type is then a bad value of Frame, unless the sender is given.
+	NeedsSender bool
 }
 
 // ExistsIn reports whether the packet's When holds in a context.

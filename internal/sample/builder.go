@@ -79,7 +79,7 @@ func (b *builder) packet(p *model.Packet) *model.StructValue {
 			b.item(field.Item, value)
 		}
 		if p.Frame != nil {
-			value.Members[p.Frame.Index] = model.Signed(int64(index))
+			value.Members[p.Frame.Index] = p.Headers[index].FrameValue()
 		}
 	}
 	b.items(p.Items, value)

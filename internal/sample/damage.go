@@ -114,10 +114,7 @@ func bodySpans(codec interp.Codec, p *model.Packet, c Case, bodySize int) (spans
 	if len(p.Headers) == 0 {
 		return nil
 	}
-	h := p.Headers[0]
-	if p.Frame != nil {
-		h = p.Headers[model.NumOf(c.Value.Members[p.Frame.Index]).Bits()]
-	}
+	h := p.HeaderOf(c.Value)
 	end := len(c.Bytes) - h.TrailerBytes()
 	start := end - bodySize
 	codec.ShowSecrets = true
@@ -127,7 +124,7 @@ func bodySpans(codec interp.Codec, p *model.Packet, c Case, bodySize int) (spans
 			spans = append(spans, s)
 		}
 	}
-	_, _ = codec.DecodeAs(p, c.Bytes) // a case is valid
+	_, _ = codec.ForValue(p, c.Value).DecodeAs(p, c.Bytes) // a case is valid
 	return spans
 }
 

@@ -14,6 +14,7 @@ type Refusal struct {
 	Context model.Context
 	Bytes   []byte
 	Path    string
+	Sender  model.Direction // of a Sided packet
 }
 
 // maxRefusals keeps the tests of a packet with very many limits short.
@@ -31,22 +32,23 @@ func Refusals(s *model.Schema, p *model.Packet, cases []Case) (refusals []Refusa
 		}
 	}
 	for _, c := range cases {
-		if b := padded(s, p, c, p.MaxSize+1); len(b) > p.MaxSize && isTooLarge(s, p, c.Context, b) {
-			return append(refusals, Refusal{Context: c.Context, Bytes: b})
+		codec := c.Codec(s, p)
+		if b := padded(s, p, c, p.MaxSize+1); len(b) > p.MaxSize && isTooLarge(codec, p, b) {
+			return append(refusals, Refusal{Context: c.Context, Bytes: b, Sender: codec.Sender})
 		}
 	}
 	return refusals
 }
 
 // isTooLarge reports whether a decoder refuses some bytes for their size, and not for a fault that it meets first.
-func isTooLarge(s *model.Schema, p *model.Packet, context model.Context, b []byte) bool {
-	_, err := interp.Codec{Schema: s, Context: context}.DecodeAs(p, b)
+func isTooLarge(codec interp.Codec, p *model.Packet, b []byte) bool {
+	_, err := codec.DecodeAs(p, b)
 	var fault *interp.Error
 	return errors.As(err, &fault) && fault.Kind == interp.BadValue && fault.Path == "" && fault.Offset == 0
 }
 
 func exceed(s *model.Schema, p *model.Packet, c Case, t model.Type) (Refusal, bool) {
-	codec := interp.Codec{Schema: s, Context: c.Context}
+	codec := c.Codec(s, p)
 	b, err := codec.EncodeWith(interp.Message{Packet: p, Value: c.Value}, interp.Faults{Exceed: t})
 	if err != nil {
 		return Refusal{}, false
@@ -59,7 +61,7 @@ func exceed(s *model.Schema, p *model.Packet, c Case, t model.Type) (Refusal, bo
 	if !errors.As(err, &fault) || fault.Kind != interp.BadValue || strictErr == nil || strictErr.Error() != err.Error() {
 		return Refusal{}, false
 	}
-	return Refusal{c.Context, b, fault.Path}, true
+	return Refusal{c.Context, b, fault.Path, codec.Sender}, true
 }
 
 // limitedTypes returns the types of the numbers, counts and lengths in a packet that some bytes can put outside their limits.

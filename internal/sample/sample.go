@@ -115,6 +115,11 @@ func (b *builder) build(p *model.Packet) (Case, bool) {
 	if err != nil || b.tooLarge {
 		return Case{}, false
 	}
-	value, err = codec.DecodeAs(p, data)
+	value, err = codec.ForValue(p, value).DecodeAs(p, data)
 	return Case{Context: b.context, Value: value, Bytes: data}, err == nil
+}
+
+// Codec returns the interpreter with which DecodeAs reads the bytes of a case of a packet.
+func (c Case) Codec(s *model.Schema, p *model.Packet) interp.Codec {
+	return interp.Codec{Schema: s, Context: c.Context}.ForValue(p, c.Value)
 }

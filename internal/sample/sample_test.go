@@ -150,7 +150,7 @@ func TestRandomValuesRoundTripAndSomeSpoiledOnesAreRefused(t *testing.T) {
 				if _, err := codec.Encode(interp.Message{Packet: p, Value: Spoil(r, p, c.Value)}); err != nil {
 					refused++
 				}
-				if _, err := codec.DecodeAs(p, Damage(r, c.Bytes)); err != nil {
+				if _, err := codec.ForValue(p, c.Value).DecodeAs(p, Damage(r, c.Bytes)); err != nil {
 					damaged++
 				}
 				again, _ = codec.Encode(interp.Message{Packet: p, Value: c.Value})

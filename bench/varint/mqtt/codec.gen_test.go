@@ -27,6 +27,9 @@ type testCase struct {
 	hex                    string
 	secrets                []string // texts of the value that no log may show
 	refusedAt              string   // the field that is outside its limits, if the bytes are no valid packet; none if they pass a maxSize
+
+	// unmarshalFrom stands for UnmarshalBinary, if the packet can only be read with its sender known.
+	unmarshalFrom func([]byte, Packet) error
 }
 
 // A testCodec is the calls of this package in one context.
@@ -67,6 +70,13 @@ func (c testCase) calls() testCodec {
 		return testPlainCodec{}
 	}
 	return c.codec
+}
+
+func (c testCase) unmarshal(data []byte, p Packet) error {
+	if c.unmarshalFrom != nil {
+		return c.unmarshalFrom(data, p)
+	}
+	return c.calls().UnmarshalBinary(data, p)
 }
 
 func (c testCase) sides() []testSide {
@@ -149,7 +159,7 @@ func TestPackets_Encode(t *testing.T) {
 			t.Fatalf("MarshalBinary gives %X, %v; want %s", data, err, c.hex)
 		}
 		got := c.blank()
-		c.expect(t, "decoding the encoded bytes", got, c.calls().UnmarshalBinary(data, got))
+		c.expect(t, "decoding the encoded bytes", got, c.unmarshal(data, got))
 		if size := c.calls().EncodedSize(c.value); size != len(data) {
 			t.Errorf("EncodedSize gives %d; want %d", size, len(data))
 		}
@@ -167,7 +177,7 @@ func TestPackets_Encode(t *testing.T) {
 func TestPackets_Decode(t *testing.T) {
 	testEachCase(t, func(t *testing.T, c testCase) {
 		data, got := c.data(), c.blank()
-		err := c.calls().UnmarshalBinary(data, got)
+		err := c.unmarshal(data, got)
 		clear(data) // the value must not keep its input
 		c.expect(t, "UnmarshalBinary", got, err)
 		for _, side := range c.sides() {
@@ -196,7 +206,7 @@ func TestPackets_Truncated(t *testing.T) {
 				}
 				continue
 			}
-			if c.calls().UnmarshalBinary(data[:n], c.blank()) == nil {
+			if c.unmarshal(data[:n], c.blank()) == nil {
 				t.Fatalf("UnmarshalBinary accepts the first %d bytes", n)
 			}
 			for _, side := range sides {
@@ -221,10 +231,10 @@ func TestPackets_UsedValue(t *testing.T) {
 	testEachCase(t, func(t *testing.T, c testCase) {
 		for _, before := range byType[reflect.TypeOf(c.value)] {
 			got := c.blank()
-			if err := before.calls().UnmarshalBinary(before.data(), got); err != nil {
+			if err := before.unmarshal(before.data(), got); err != nil {
 				t.Fatal(err)
 			}
-			c.expect(t, "decoding over "+before.name, got, c.calls().UnmarshalBinary(c.data(), got))
+			c.expect(t, "decoding over "+before.name, got, c.unmarshal(c.data(), got))
 		}
 	})
 }
@@ -254,7 +264,7 @@ func TestPackets_Allocations(t *testing.T) {
 		}
 		runs := map[string]func(){"AppendBinary": func() { _, _ = codec.AppendBinary(buffer, c.value) }}
 		if !c.zlib {
-			runs["UnmarshalBinary"] = func() { _ = codec.UnmarshalBinary(data, got) }
+			runs["UnmarshalBinary"] = func() { _ = c.unmarshal(data, got) }
 			for _, side := range sides {
 				runs["a Decoder"] = func() { _, _ = side.reuse(data) }
 			}
@@ -311,7 +321,12 @@ func testAnyBytes(t *testing.T, c testCase, side testSide, data []byte) {
 	}
 	c.value, c.hex, c.compressed = got, hex.EncodeToString(encoded), false
 	again := c.blank()
-	if err := c.calls().UnmarshalBinary(encoded, again); err != nil || !testCaseLike(got).inexact {
+	if testCaseLike(got).unmarshalFrom != nil {
+		again, err = side.decode(encoded)
+	} else {
+		err = c.calls().UnmarshalBinary(encoded, again)
+	}
+	if err != nil || !testCaseLike(got).inexact {
 		c.expect(t, "decoding the encoded bytes", again, err)
 	}
 }
@@ -358,8 +373,8 @@ func BenchmarkPackets_Encode(b *testing.B) {
 
 func BenchmarkPackets_Decode(b *testing.B) {
 	testBenchmark(b, func(c testCase) func() error {
-		codec, data, p := c.calls(), c.data(), c.blank()
-		return func() error { return codec.UnmarshalBinary(data, p) }
+		data, p := c.data(), c.blank()
+		return func() error { return c.unmarshal(data, p) }
 	})
 }
 
@@ -367,7 +382,7 @@ func TestLimits_BindDecoders(t *testing.T) {
 	for _, c := range testRefusals {
 		t.Run(c.name, func(t *testing.T) {
 			var fault *PacketError
-			err := c.calls().UnmarshalBinary(c.data(), c.blank())
+			err := c.unmarshal(c.data(), c.blank())
 			if !errors.Is(err, ErrBadValue) || !errors.As(err, &fault) || fault.Path != c.refusedAt {
 				t.Errorf("decoding %s gives %v; want a bad value in %s", c.hex, err, c.refusedAt)
 			}

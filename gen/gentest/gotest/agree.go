@@ -153,8 +153,9 @@ func (c Codec) CheckValue(m interp.Message) (err error) {
 	case bytes.Equal(got, want):
 		return nil
 	case m.Packet.Compressed || c.Schema.LZ4:
-		sent, _ := c.reference().DecodeAs(m.Packet, want) // an encoder rounds floats with a step
-		if back, err := c.reference().DecodeAs(m.Packet, got); err == nil && sent != nil && model.EqualValues(back, sent) {
+		reference := c.reference().ForValue(m.Packet, m.Value)
+		sent, _ := reference.DecodeAs(m.Packet, want) // an encoder rounds floats with a step
+		if back, err := reference.DecodeAs(m.Packet, got); err == nil && sent != nil && model.EqualValues(back, sent) {
 			return nil
 		}
 	}
@@ -247,7 +248,7 @@ func (c Codec) compareErrors(call string, gotErr, wantErr error) error {
 // the first. It checks lengths before what lies within them, and the constants of a run of fields before its members.
 func (c Codec) mayBeSecondFault(got, want *interp.Error) bool {
 	packet := c.Schema.Packet(got.Packet)
-	if packet == nil || packet == c.oneFaultIn || got.Packet != want.Packet {
+	if packet == nil || packet == c.oneFaultIn && !packet.NeedsSender || got.Packet != want.Packet { // the other side may find more
 		return false
 	}
 	// Every fault inside a zlib block has the block's offset.

@@ -128,6 +128,13 @@ func (c changer) send(r *rand.Rand, news *model.StructValue) (*model.StructValue
 	if err != nil {
 		return want, nil //nolint:nilerr // The interpreter refuses it too, as when it passes a maxSize.
 	}
+	if packet.NeedsSender {
+		sent, err := c.Decode(packet.HeaderOf(m.Value).Sender(), b)
+		if err != nil {
+			return nil, err
+		}
+		return follow(sent.Value, path), nil
+	}
 	back, err := c.DecodeAs(packet, b)
 	if err != nil {
 		return nil, err

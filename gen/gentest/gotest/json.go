@@ -19,7 +19,7 @@ func (c Codec) checkJSON(r *rand.Rand, packet *model.Packet, valid []byte) (err 
 		return err
 	}
 	marshaler, hasJSON := used.Interface().(json.Marshaler)
-	if !hasJSON || c.codec.IsValid() { // These methods know only the default context.
+	if !hasJSON || c.codec.IsValid() || packet.NeedsSender { // These methods know only the default context, and no sender.
 		return nil
 	}
 	defer c.explain(&err, func() string { return fmt.Sprintf("%X", valid) })

@@ -72,7 +72,7 @@ func TestValues_Equal(t *testing.T) {
 				continue
 			}
 			decoded := other.blank()
-			if err := other.calls().UnmarshalBinary(other.data(), decoded); err != nil {
+			if err := other.unmarshal(other.data(), decoded); err != nil {
 				t.Fatal(err)
 			}
 			ours, _ := c.calls().MarshalBinary(c.value)

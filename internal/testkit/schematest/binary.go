@@ -95,10 +95,14 @@ func (g *generator) shortDatagram(f *frame) {
 
 func (g *generator) binaryPacket(frames []*frame, header *record, onlyFrame bool) {
 	name, used := g.typeName(), []*frame{pick(g, frames)}
-	if other := pick(g, frames); other != used[0] && len(other.members) < 2 && slices.Equal(other.members, used[0].members) && g.oneIn(2) {
+	if other := pick(g, frames); other != used[0] && len(other.members) < 2 && slices.Equal(other.members, used[0].members) && (other.from != "" || g.oneIn(2)) {
 		used = append(used, other)
 	}
-	n := g.documented(options("from", g.direction()))
+	from := g.direction()
+	if used[0].from != "" {
+		from = word(map[int]string{1: used[0].from, 2: "both"}[len(used)])
+	}
+	n := g.documented(options("from", from))
 	nestable := g.address(n, used, onlyFrame)
 	var states []string
 	if g.stateful || g.oneIn(5) {

@@ -28,6 +28,7 @@ func (c census) schema(s *model.Schema) {
 		c.record(p.Record)
 		c.note("from "+p.From.String(), true)
 		c.note("several frames", p.Frame != nil)
+		c.note("a frame for each side", p.Sided())
 		c.note("trailing ignore", p.IgnoreTrailing)
 		for _, example := range p.Examples {
 			c.note("example", true)

@@ -38,7 +38,7 @@ func constructs(encoding model.Encoding) []string {
 		"size prefix", "size apart", "zlib prefix", "zlib apart", "zlib max", "omitEmpty",
 		"==", "!=", "<", "<=", ">", ">=", "&", "and", "or", "not", "truth", "two fields", "inner field", "optional read",
 		"context version", "context bool", "context number", "context limits", "example context", "when",
-		"no length", "length offset", "length limit", "header member", "several frames", "opcode else", "overlapping headers", "shared header",
+		"no length", "length offset", "length limit", "header member", "several frames", "a frame for each side", "opcode else", "overlapping headers", "shared header",
 		"opcode part", "length part", "of rest", "of body", "trailing ignore", "datagram", "datagram may end",
 		"crc", "byte checksum", "checksum from", "salt", "trailer const",
 		"lenient packet", "lenient const", "lenient count",

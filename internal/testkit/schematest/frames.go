@@ -8,6 +8,7 @@ import (
 
 type frame struct {
 	name     string
+	from     string // the only side that uses it, if any
 	fields   []*node
 	size     int // the least, with the trailer
 	trailer  []*node
@@ -85,13 +86,18 @@ type frameMaker struct {
 	taken  nameSet
 }
 
-// declareFrames makes one frame of any layout, or a family whose headers overlap as sub-commands do.
+// declareFrames makes one frame of any layout, one for each side, or a family whose headers overlap as sub-commands do.
 func (g *generator) declareFrames(header *scope) []*frame {
 	m := frameMaker{g, header, nameSet{}}
 	var frames []*frame
-	if g.oneIn(3) {
+	switch g.between(1, 6) {
+	case 1, 2:
 		frames = append(frames, m.loose(g.headerExtras(header), 0))
-	} else {
+	case 3:
+		e := g.headerExtras(header)
+		frames = append(frames, m.loose(e, 0), m.loose(e, 0))
+		frames[0].from, frames[1].from = "client", "server"
+	default:
 		frames = m.family()
 	}
 	for _, f := range frames {
@@ -101,8 +107,11 @@ func (g *generator) declareFrames(header *scope) []*frame {
 		n := sequence(f.fields...)
 		if f.trailer != nil {
 			n = g.documented(options("fields", n).set("trailer", sequence(f.trailer...)))
-		} else if g.oneIn(4) {
+		} else if f.from != "" || g.oneIn(4) {
 			n = g.documented(options("fields", n))
+		}
+		if f.from != "" {
+			n.set("from", word(f.from))
 		}
 		g.section("frames").set(f.name, n)
 	}

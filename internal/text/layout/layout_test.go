@@ -25,7 +25,7 @@ func TestRowsAgreeWithTheInterpreter(t *testing.T) {
 			for _, c := range sample.Branches(s.Schema, p) {
 				header := p.Headers[0]
 				if p.Frame != nil {
-					header = p.Headers[c.Value.Members[p.Frame.Index].(model.Num).Bits()]
+					header = p.HeaderOf(c.Value)
 				}
 				rows := Packet(header, Options{Context: c.Context, Expand: true, WithinLimits: seed%2 == 0})
 				codec := interp.Codec{Schema: s.Schema, Context: c.Context, Trace: func(span interp.Span) {
@@ -46,7 +46,7 @@ func TestRowsAgreeWithTheInterpreter(t *testing.T) {
 						return r.InBits == span.InBits && r.Offset.Min <= span.Offset && span.Offset <= r.Offset.Max && r.Size.Min <= span.Size && span.Size <= r.Size.Max && r.Inflated == span.Inflated
 					}), "seed %d, %s: %+v is in none of %+v", seed, p.Name, span, named)
 				}}
-				_, err := codec.DecodeAs(p, c.Bytes)
+				_, err := codec.ForValue(p, c.Value).DecodeAs(p, c.Bytes)
 				require.NoError(t, err)
 			}
 		}

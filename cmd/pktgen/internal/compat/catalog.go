@@ -64,7 +64,8 @@ func (c *catalog) addresses(p *model.Packet) (all []string) {
 
 // occupant returns the packet of a schema that has the opcode of one of the other, on any of some sides and in any of its contexts.
 func (c *comparer) occupant(in *catalog, other *model.Packet, from model.Direction) *model.Packet {
-	return find(in.byAddress[in.addresses(other)[0]], func(p *model.Packet) bool {
+	first := max(0, slices.IndexFunc(other.Headers, func(h *model.Header) bool { return h.Senders().Has(from) }))
+	return find(in.byAddress[in.addresses(other)[first]], func(p *model.Packet) bool {
 		isTaken := in.bare && pick(in == c.new, c.old, c.new).packets.get(p.Name) != nil
 		return p.From.Has(from) && !isTaken && c.Meet(c.exists(p), c.exists(other))
 	})

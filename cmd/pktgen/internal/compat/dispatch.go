@@ -88,7 +88,7 @@ func (c *comparer) disconnection(headers []*model.Header, from model.Direction) 
 	_ = c.try(func() { // the finding stands without the warning
 		for _, h := range headers {
 			for _, side := range sides {
-				if from.Has(side) && warning == "" && c.losesStream(h, side) {
+				if from.Has(side) && h.Senders().Has(side) && warning == "" && c.losesStream(h, side) {
 					warning = "; old peers will disconnect on it, since " +
 						pick(h.Length == nil, "the frame "+h.Frame.Name+" has no length", "they cannot tell that its frame is one with a length")
 				}

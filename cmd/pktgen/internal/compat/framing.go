@@ -26,12 +26,20 @@ func (c *comparer) comparePair(old, new *model.Packet, from model.Direction) (ro
 }
 
 func (c *comparer) compareFrames(old, new *model.Packet, from model.Direction) (routes []*route) {
-	mates := pairHeaders(old, new)
-	for i, h := range old.Headers {
-		r := c.deadEnd(old, i, from)
+	if from == model.FromBoth && (old.Sided() || new.Sided()) {
+		routes = append(c.compareFrames(old, new, model.FromServer), c.compareFrames(old, new, model.FromClient)...)
+		if !old.Sided() {
+			routes[0].notePacket(sendingNarrowed, old, new, logic.Always, "%s now has a header for each side, so an encoder that does not know its side needs `frame`", new.Name)
+		}
+		return routes
+	}
+	was, now := old.HeadersFrom(cmp.Or(from, old.From)), new.HeadersFrom(cmp.Or(from, new.From))
+	mates, onSide := pairHeaders(was, now), pick(old.Sided() || new.Sided(), " from "+senders(from), "")
+	for i, h := range was {
+		r := c.deadEnd(old, slices.Index(old.Headers, h), from)
 		r.new, routes = new, append(routes, r)
 		if mates[i] == nil {
-			r.notePacket(frameChanged, old, new, c.exists(old), "%s no longer travels in the frame %s", new.Name, h.Frame.Name).detail = h.Frame.Name
+			r.notePacket(frameChanged, old, new, c.exists(old), "%s no longer travels in the frame %s%s", new.Name, h.Frame.Name, onSide).detail = h.Frame.Name
 			continue
 		}
 		r.attempt(func() {
@@ -49,36 +57,40 @@ func (c *comparer) compareFrames(old, new *model.Packet, from model.Direction) (
 			r.findWanderingNames(new.Name)
 			r.demoteEffectsOfConditions()
 		})
-		if len(old.Headers) > 1 && len(new.Headers) > 1 && h.Frame.Name != mates[i].Frame.Name {
+		if len(old.Headers) > 1 && len(new.Headers) > 1 && h.Frame.Name != mates[i].Frame.Name && !hasFrame(new, h.Frame.Name) {
 			rule, text := renaming(enumMemberRenamed, h.Frame.Name, mates[i].Frame.Name)
 			r.notePacket(rule, old, new, logic.Always, "the frame %s %s", h.Frame.Name, text).cause = &cause{old: h.Frame.Pos}
 		}
 	}
 	first := routes[0]
-	if mates[0] != nil && mates[0] != new.Headers[0] {
+	if mates[0] != nil && mates[0] != now[0] {
 		first.notePacket(frameChanged, old, new, logic.Always, "%s is now sent in the frame %s by default, not %s",
-			new.Name, new.Headers[0].Frame.Name, old.Headers[0].Frame.Name)
+			new.Name, now[0].Frame.Name, was[0].Frame.Name)
 	}
-	for _, h := range new.Headers {
+	for _, h := range now {
 		if !slices.Contains(mates, h) {
-			first.notePacket(frameAdded, old, new, logic.Always, "%s also travels in the frame %s%s",
-				new.Name, h.Frame.Name, c.disconnection([]*model.Header{h}, from)).detail = h.Frame.Name
+			first.notePacket(frameAdded, old, new, logic.Always, "%s also travels in the frame %s%s%s",
+				new.Name, h.Frame.Name, onSide, c.disconnection([]*model.Header{h}, from)).detail = h.Frame.Name
 		}
 	}
 	return routes
 }
 
+func hasFrame(p *model.Packet, name string) bool {
+	return slices.ContainsFunc(p.Headers, func(h *model.Header) bool { return h.Frame.Name == name })
+}
+
 // pairHeaders returns the new header for each old one, or nil: by name, then by constants, then the only one left.
-func pairHeaders(old, new *model.Packet) []*model.Header {
-	mates := make([]*model.Header, len(old.Headers))
+func pairHeaders(old, new []*model.Header) []*model.Header {
+	mates := make([]*model.Header, len(old))
 	for _, same := range []func(a, b *model.Header) bool{
 		func(a, b *model.Header) bool { return sameName(a.Frame.Name, b.Frame.Name) },
 		func(a, b *model.Header) bool { return signature(a) == signature(b) },
-		func(_, _ *model.Header) bool { return len(old.Headers) == len(new.Headers) },
+		func(_, _ *model.Header) bool { return len(old) == len(new) },
 	} {
-		for i, h := range old.Headers {
+		for i, h := range old {
 			if mates[i] == nil {
-				mates[i] = find(new.Headers, func(mate *model.Header) bool { return !slices.Contains(mates, mate) && same(h, mate) })
+				mates[i] = find(new, func(mate *model.Header) bool { return !slices.Contains(mates, mate) && same(h, mate) })
 			}
 		}
 	}

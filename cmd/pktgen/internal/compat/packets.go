@@ -164,7 +164,7 @@ func (c *comparer) compareSenders(old, same *model.Packet, lost model.Direction)
 	default:
 		f = c.report(packetRemoved, old.Pos, diag.Pos{}, "%s is gone: %s from %s", old.Name, c.address(old), senders(old.From))
 	}
-	f.showsAt(site{route: c.deadEnd(old, 0, lost), paths: cmp.Or(c.exists(old), c.existsIn(old, c.servedBy(c.old)))})
+	f.showsAt(site{route: c.deadEnd(old, max(0, slices.IndexFunc(old.Headers, func(h *model.Header) bool { return h.Senders().Has(lost) })), lost), paths: cmp.Or(c.exists(old), c.existsIn(old, c.servedBy(c.old)))})
 }
 
 // deadEnd returns a route for bytes that have no packet to go to.

@@ -81,7 +81,7 @@ var (
 	enumMemberRenamed = rule(API, "enum-member-renamed", "An enum member or flag has another name and the same number")
 	enumMemberRemoved = rule(API, "enum-member-removed", "An enum member or flag is gone; unless the enum is closed, its number is still read")
 	optionalAdded     = rule(API, "optional-added", "A required field is now optional, so senders must set its `Has` member")
-	sendingNarrowed   = rule(API, "sending-narrowed", "Only the encoder refuses more: a `lenient` field has a narrower limit, or `clamp` is gone")
+	sendingNarrowed   = rule(API, "sending-narrowed", "Only the encoder refuses more: a `lenient` field has a narrower limit, `clamp` is gone, or `frame` must be chosen")
 	contextChanged    = rule(API, "context-changed", "A context was renamed or removed")
 	protocolRenamed   = rule(API, "protocol-renamed", "The protocol or its `union` has another name")
 	importRemoved     = rule(API, "import-removed", "A protocol is no longer imported")

@@ -80,7 +80,8 @@ func (g *Output) decodeMethod(p *cs.Printer, packet *model.Packet) {
 	parameter, context := g.optionalContext(g.NeedsContext(packet))
 	p.Gap()
 	p.Doc("Reads one whole packet, which must be this one.")
-	p.Open("public static %s Decode%s(%s bytes%s)", g.Type(packet.Name), names.Pascal(packet.Name), g.Target.inputType(), parameter)
+	sender, _ := g.senderParameter(packet)
+	p.Open("public static %s Decode%s(%s%s bytes%s)", g.Type(packet.Name), names.Pascal(packet.Name), sender, g.Target.inputType(), parameter)
 	p.Linef("var r = new %s(bytes);", g.ReaderType())
 	var frame string
 	if isIdentified(packet) {
@@ -97,13 +98,14 @@ func (g *Output) identify(p *cs.Printer, packet *model.Packet, context string) (
 	}
 	first, last := HeaderName(packet.Headers[0]), HeaderName(packet.Headers[len(packet.Headers)-1])
 	g.needOpcodeFault()
-	identify := cs.Call("Identify", "ref r", g.senderOf(packet), first, last, cs.String(packet.Name), g.DispatchContext(context))
+	_, sender := g.senderParameter(packet)
+	identify := cs.Call("Identify", "ref r", sender, first, last, cs.String(packet.Name), g.DispatchContext(context))
 	if packet.Frame == nil {
 		p.Line(identify + ";")
 		return ""
 	}
 	p.Linef("Header header = %s;", identify)
-	return cs.Cast(g.TypeName(packet.Frame.Type), "header - "+first)
+	return cs.Cast(g.TypeName(packet.Frame.Type), cs.Plus("header - "+first, packet.Headers[0].FrameValue().Int64()))
 }
 
 // take returns a call that reads all of `r` as a packet, or throws.
@@ -128,12 +130,4 @@ func (g *Output) take(packet *model.Packet, frame, context string) string {
 		context = ""
 	}
 	return cs.Call(name, "ref r", frame, context)
-}
-
-// senderOf is null for a packet that both sides send.
-func (g *Output) senderOf(packet *model.Packet) string {
-	if packet.From == model.FromBoth {
-		return "null"
-	}
-	return g.Support("Sender") + "." + names.Pascal(packet.From.String())
 }

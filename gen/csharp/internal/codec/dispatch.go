@@ -79,21 +79,13 @@ func (g *Output) readByHeader(p *cs.Printer) {
 	p.Open("internal static %s Read(ref %s r, Header header%s)", g.Interface(), g.ReaderType(), parameter)
 	p.Open("switch (header)")
 	for _, packet := range g.Packets {
-		for i, h := range packet.Headers {
-			p.Linef("case %s: return %s;", HeaderName(h), g.take(packet, g.frameLiteral(packet, i), context))
+		for _, h := range packet.Headers {
+			p.Linef("case %s: return %s;", HeaderName(h), g.take(packet, g.frameLiteral(h), context))
 		}
 	}
 	p.Line("default: throw r.NotFound(header);")
 	p.Close()
 	p.Close()
-}
-
-// frameLiteral writes the frame member for one of a packet's headers. It is empty if there is only one.
-func (g *Output) frameLiteral(packet *model.Packet, index int) string {
-	if packet.Frame == nil {
-		return ""
-	}
-	return g.Literal(&model.Literal{Value: model.Uint(uint64(index)), Enum: packet.Frame.Type.(*model.Int).Enum})
 }
 
 // opcodeFaultKey stands for BlameOpcode among the codec's members.

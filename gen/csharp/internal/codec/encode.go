@@ -81,7 +81,7 @@ func (g *Output) WriteToSend(p *cs.Printer, packet *model.Packet, context, giveU
 	}
 	owner := g.Support("Codec") + "."
 	context = g.refuseUnserved(p, context, giveUp)
-	g.write(p, packet, owner, g.newWriter(packet, owner), context)
+	g.write(p, packet, owner, g.newWriter(packet, owner), context, true)
 	p.Open("if (size < 0%s)", tooLong)
 	p.Linef("%s.Refuse(w.Refusal(%s));", g.Support("Handlers"), cs.String(packet.Name))
 	p.Line(giveUp)
@@ -90,13 +90,17 @@ func (g *Output) WriteToSend(p *cs.Printer, packet *model.Packet, context, giveU
 }
 
 func (g *Output) writeOrThrow(p *cs.Printer, packet *model.Packet, writer, context string) {
-	g.write(p, packet, "", writer, context)
+	g.write(p, packet, "", writer, context, false)
 	p.Linef("if (size < 0) throw w.Refusal(%s);", cs.String(packet.Name))
 }
 
-func (g *Output) write(p *cs.Printer, packet *model.Packet, owner, writer, context string) {
+func (g *Output) write(p *cs.Printer, packet *model.Packet, owner, writer, context string, asServer bool) {
 	p.Linef("var w = %s;", writer)
-	p.Linef("int size = %s;", cs.Call(owner+g.methodOf(lower.Whole(lower.Encode, packet)), "ref w", 0, "packet", context))
+	var side string
+	if g.picksFrame(packet) {
+		side = fmt.Sprint(asServer)
+	}
+	p.Linef("int size = %s;", cs.Call(owner+g.methodOf(lower.Whole(lower.Encode, packet)), "ref w", 0, "packet", side, context))
 }
 
 func (g *Output) newWriter(packet *model.Packet, owner string) string {

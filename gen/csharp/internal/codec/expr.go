@@ -114,7 +114,7 @@ func (m *method) term(x lower.Expr) term {
 	case lower.Self:
 		return own(m.self)
 	case lower.Member:
-		return own(m.member(x))
+		return own(m.frameToWrite(x, m.member(x)))
 	case lower.Has:
 		return own(m.expr(x.Of) + "." + m.Has(x.Member))
 	case lower.Item:

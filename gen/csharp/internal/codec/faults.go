@@ -112,7 +112,12 @@ func (m *method) fault(problem lower.Problem) string {
 		return call("WrongChecksum", unsigned(p.Found), unsigned(p.Want))
 	case lower.Misstated:
 		return call("BadLength", m.inPacket(model.Place{}).text, plus("at", m.offset+p.Header.TrailerBytes()).text, unsigned(p.Size))
-	case lower.NoLayout, lower.NoFrame:
+	case lower.NoFrame:
+		if p.Unchosen != nil {
+			return m.bad(m.unchosenFrame(p.Unchosen))
+		}
+		return call("NoLayout")
+	case lower.NoLayout:
 		return call("NoLayout")
 	case lower.NotSent:
 		return call("Unsent", cs.String(p.Choice))

@@ -99,10 +99,14 @@ func methodName(verb string, key lower.Key) string {
 func (m *method) signature(name string) string {
 	if m.Mode == lower.Encode {
 		access, needsContext := "private", lower.UsesContext(m.Record)
+		value := m.ValueParameter(m.Record, "value")
 		if m.IsWhole() {
 			access, needsContext = "internal", m.NeedsContext(m.Key.Packet)
 		}
-		return fmt.Sprintf("%s static int %s(ref %s w, int at, %s%s)", access, name, m.writerType(), m.ValueParameter(m.Record, "value"), m.parameters(needsContext))
+		if m.IsWhole() && m.picksFrame(m.Key.Packet) {
+			value += ", bool asServer"
+		}
+		return fmt.Sprintf("%s static int %s(ref %s w, int at, %s%s)", access, name, m.writerType(), value, m.parameters(needsContext))
 	}
 	parameters := m.ByReference(m.Record, m.Type(m.Record.Name)) + " value"
 	if m.IsWhole() && m.Key.Packet.Frame != nil {

@@ -18,7 +18,8 @@ func (g *Output) decodeIntoMethod(p *cs.Printer, packet *model.Packet) {
 	parameter, context := g.optionalContext(g.NeedsContext(packet))
 	p.Gap()
 	p.Doc("Reads one whole packet into a used one, and writes over the lists, arrays and objects that it holds. After an exception it is half filled.")
-	p.Open("public static void DecodeInto(%s bytes, %s packet%s)", g.Target.inputType(), g.ByReference(packet.Record, g.Type(packet.Name)), parameter)
+	sender, _ := g.senderParameter(packet)
+	p.Open("public static void DecodeInto(%s%s bytes, %s packet%s)", sender, g.Target.inputType(), g.ByReference(packet.Record, g.Type(packet.Name)), parameter)
 	defer p.Close()
 	if !g.Target.IsStruct(packet.Record) {
 		refuseNullArgument(p, "packet")
@@ -119,7 +120,7 @@ func (g *Output) decoderClass(p *cs.Printer) {
 		}
 		_, context := g.requiredContext(g.NeedsContext(packet))
 		p.Indented(func() {
-			p.Line(cs.Call("DecodeInto", "bytes", field(packet)+" ??= new "+g.Type(packet.Name)+"()", context) + ";")
+			p.Line(cs.Call("DecodeInto", SenderArgument(packet, "sender"), "bytes", field(packet)+" ??= new "+g.Type(packet.Name)+"()", context) + ";")
 			p.Linef("return %s;", field(packet))
 		})
 	}

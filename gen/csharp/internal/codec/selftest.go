@@ -8,7 +8,6 @@ import (
 
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
-	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 	"github.com/pktgen/pktgen/internal/sample"
@@ -54,15 +53,19 @@ func (g *Output) packetTest(p *cs.Printer, packet *model.Packet, cases []sample.
 		context = "context"
 		p.Linef("var context = %s.DefaultContext;", codec)
 	}
+	sender := SenderArgument(packet, "sender")
+	if sender != "" {
+		p.Linef("%s sender = default(%[1]s);", g.Support("Sender"))
+	}
 	encode := cs.Call(codec+".Encode", "value", context)
 	tooLong := slices.ContainsFunc(cases, func(c sample.Case) bool { return len(c.Bytes) > surelySendable })
-	if g.Target == RunUO && packet.From.Has(model.FromServer) && !tooLong {
+	if g.Target == RunUO && packet.From.Has(model.FromServer) && !tooLong && !packet.Sided() {
 		encode = cs.Call("Compile", cs.Call("new "+g.Packet(packet.Name), context, "value"))
 	}
 	p.Open("var subject = new Subject<%[1]s>(tally, %[2]s, new %[1]s())", g.Type(packet.Name), cs.String(g.Type(packet.Name)))
 	p.Linef("Encode = value => %s,", encode)
-	p.Linef("Decode = bytes => %s,", cs.Call(codec+".Decode"+name, "bytes", context))
-	p.Linef("DecodeInto = (bytes, used) => { %s; return used; },", cs.Call(codec+".DecodeInto", "bytes", g.ByReference(packet.Record, "used"), context))
+	p.Linef("Decode = bytes => %s,", cs.Call(codec+".Decode"+name, sender, "bytes", context))
+	p.Linef("DecodeInto = (bytes, used) => { %s; return used; },", cs.Call(codec+".DecodeInto", sender, "bytes", g.ByReference(packet.Record, "used"), context))
 	if g.Target == Plain {
 		p.Linef("Describe = value => %s.Describe(value),", codec)
 	}
@@ -70,15 +73,18 @@ func (g *Output) packetTest(p *cs.Printer, packet *model.Packet, cases []sample.
 		p.Line("Compressed = true,")
 	}
 	p.CloseWith(";")
-	startCase := func(in model.Context) {
+	startCase := func(in model.Context, from model.Direction) {
 		p.Gap()
+		if sender != "" {
+			p.Linef("sender = %s;", g.senderOf(from))
+		}
 		if context != "" && !slices.Equal(in, current) {
 			current = in
 			p.Linef("context = %s;", g.contextLiteral(current))
 		}
 	}
 	for _, c := range cases {
-		startCase(c.Context)
+		startCase(c.Context, c.Codec(g.Schema, packet).Sender)
 		p.Linef("subject.Check(%s,", cs.String(c.Name))
 		p.Indented(func() {
 			p.Linef(`"%X",`, c.Bytes)
@@ -86,7 +92,7 @@ func (g *Output) packetTest(p *cs.Printer, packet *model.Packet, cases []sample.
 		})
 	}
 	for _, refusal := range sample.Refusals(g.Schema, packet, cases) {
-		startCase(refusal.Context)
+		startCase(refusal.Context, refusal.Sender)
 		p.Linef(`subject.CheckRefusal(%s, "%X");`, cs.String(refusal.Path), refusal.Bytes)
 	}
 	p.Close()
@@ -105,7 +111,7 @@ func nextCut(length, size int) int {
 // wholeLengths lists the cuts of a case that are packets too.
 func (g *Output) wholeLengths(packet *model.Packet, c sample.Case) string {
 	var list strings.Builder
-	reference := interp.Codec{Schema: g.Schema, Context: c.Context}
+	reference := c.Codec(g.Schema, packet)
 	for length := 0; length < len(c.Bytes); length = nextCut(length, len(c.Bytes)) {
 		if _, err := reference.DecodeAs(packet, c.Bytes[:length]); err == nil {
 			fmt.Fprintf(&list, ", %d", length)

@@ -108,7 +108,7 @@ func (m *method) op(op lower.Op) {
 	case *lower.Rewind:
 		m.Linef("at = %s;", m.expr(op.To))
 	case *lower.Recognize:
-		isReadAs := cs.Call("IsReadAs", "w.ReadBack(at)", m.senderOf(op.Header.Packet), HeaderName(op.Header), m.DispatchContext("context"))
+		isReadAs := cs.Call("IsReadAs", "w.ReadBack(at)", m.senderOf(op.Sides), HeaderName(op.Header), m.DispatchContext("context"))
 		m.failIf("!"+isReadAs, m.bad("these bytes would be read as another packet"), op.Site)
 
 	case *lower.Ensure:

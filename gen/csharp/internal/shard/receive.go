@@ -136,7 +136,7 @@ func (g *shard) raiseByHeader(p *cs.Printer) {
 	p.Open("private static bool Dispatch(%s)", parameters)
 	p.Open("switch (header)")
 	for _, packet := range g.SentBy(model.FromClient) {
-		for _, h := range packet.Headers {
+		for _, h := range packet.HeadersFrom(model.FromClient) {
 			p.Linef("case %s.%s:", codecClass, codec.HeaderName(h))
 		}
 		p.Indented(func() { p.Linef("return Raise(%s, state, header, ref r);", EventName(packet)) })

@@ -29,7 +29,7 @@ func (g *shard) routes() (routes []route, unrouted []*model.Packet) {
 	byID := map[byte][]*model.Header{}
 	for _, packet := range g.Schema.Packets {
 		for _, h := range packet.Headers {
-			if id := constantAt(h, 0, 1); id != nil && packet.From.Has(model.FromClient) && !g.isOfAnotherFamily(packet) {
+			if id := constantAt(h, 0, 1); id != nil && h.Senders().Has(model.FromClient) && !g.isOfAnotherFamily(packet) {
 				byID[id[0]] = append(byID[id[0]], h)
 			}
 		}
@@ -50,7 +50,7 @@ func (g *shard) routes() (routes []route, unrouted []*model.Packet) {
 		}
 	}
 	for _, packet := range g.SentBy(model.FromClient) {
-		if slices.ContainsFunc(packet.Headers, func(h *model.Header) bool { return !routed[h] }) {
+		if slices.ContainsFunc(packet.HeadersFrom(model.FromClient), func(h *model.Header) bool { return !routed[h] }) {
 			unrouted = append(unrouted, packet)
 		}
 	}

@@ -63,6 +63,7 @@ internal static partial class Driver
             }
 
             byte[] bytes = Values.FromHex(words.Dequeue());
+            _fromServer = subject != "client";
             switch (verb)
             {
                 case "decode":
@@ -83,6 +84,9 @@ internal static partial class Driver
             return Describe(error);
         }
     }
+
+    // The sender for a packet that is decoded by its type and needs one.
+    internal static bool _fromServer;
 
     // DecodeInto must give what Decode gave, whatever the packet held: what the last call left of it, a value
     // that was to be sent, or its own value with objects in several places. Given the same again, it must keep all.
@@ -129,8 +133,23 @@ internal static partial class Driver
     {
         string encoded = Attempt(() => packet.Encode(value, context));
         string sent = packet.Send == null || state == null ? null : Send(packet, state, value);
-        bool tooLongToSend = sent != null && sent[0] == 'e' && encoded.Length > 2 * 47000;
-        return sent == null || sent == encoded || tooLongToSend ? encoded : "Encode gave " + encoded + ", but sending gave " + sent;
+        string due = packet.ServerFrames == null ? encoded : EncodeAsServer(packet, value, context, encoded);
+        bool tooLongToSend = sent != null && sent[0] == 'e' && due.Length > 2 * 47000;
+        return sent == null || sent == due || tooLongToSend ? encoded : "Encode gave " + due + ", but sending gave " + sent;
+    }
+
+    // A shard sends a packet with a header of the server, and leaves its value as it was.
+    private static string EncodeAsServer(PacketCalls packet, object value, object context, string encoded)
+    {
+        if (Attempt(() => packet.Encode(value, context)) != encoded)
+        {
+            return "another value after sending";
+        }
+
+        var frame = packet.Data.GetField("Frame");
+        int named = Convert.ToInt32(frame.GetValue(value));
+        frame.SetValue(value, Enum.ToObject(frame.FieldType, named < packet.ServerFrames.Length ? packet.ServerFrames[named] : named));
+        return Attempt(() => packet.Encode(value, context));
     }
 
     // The csharp target throws. A shard raises Refused, and sends nothing.
@@ -236,6 +255,7 @@ internal static partial class Driver
         public Func<byte[], object, object> Decode { get; set; }
         public Func<byte[], object, object, object> DecodeInto { get; set; }
         public Func<NetState, object, byte[]> Send { get; set; }
+        public int[] ServerFrames { get; set; } // by the frame that a value names, if each side has its own
         public object Used { get; set; } // by the last DecodeInto
         public string[] Sent { get; set; } // the words of the last value to be encoded
     }

@@ -34,21 +34,22 @@ func decoderType(f *jen.File, pkg *gopkg.Package) {
 	})
 	self := jen.Func().Params(jen.Id("d").Op("*").Id("Decoder"))
 	results := jen.Params(jen.Id("Packet"), jen.Error())
-	decode := jen.Return(jen.Id("d").Dot("decodeAs").Call(jen.Id("id"), jen.Id("b"), ifCompressed(pkg, jen.Id("inflated"))))
 	for _, side := range Sides {
+		decode := jen.Return(jen.Id("d").Dot("decodeAs").Call(jen.Id("id"), jen.Id("b"), ifCompressed(pkg, jen.Id("inflated")), WithSender(pkg, IsServer(side))))
 		name := "Decode" + SideName(side)
 		spell.Declare(f, name+" decodes b, which is one whole packet from the "+side.String()+".").
 			Add(self).Id(name).Params(spell.Input()).Add(results).Block(append(
 			FillingCodec(pkg, jen.Id("d").Dot("codec"), jen.Nil()),
 			identified(pkg, side, jen.Id("d").Dot("context").Call(), decode)...)...)
 	}
-	if lower.HasStates(pkg.Schema) {
+	if lower.HasStates(pkg.Schema) || pkg.HasContext() && NeedsSender(pkg) {
 		spell.Declare(f).Add(self).Id("context").Params().Id("Codec").Block(
 			jen.If(jen.Id("d").Dot("codec").Op("==").Nil()).Block(jen.Return(spell.Apply("DefaultCodec"))),
 			jen.Return(jen.Op("*").Id("d").Dot("codec")),
 		)
 	}
-	spell.Declare(f).Add(self).Id("decodeAs").Params(jen.Id("id").Id("packetID"), spell.Input(), ifCompressed(pkg, inflatedParam())).Add(results).Block(decodeAs(pkg, watches)...)
+	spell.Declare(f).Add(self).Id("decodeAs").Params(jen.Id("id").Id("packetID"), spell.Input(), ifCompressed(pkg, inflatedParam()), WithSender(pkg, jen.Id("fromServer").Bool())).
+		Add(results).Block(decodeAs(pkg, watches)...)
 }
 
 // decodeAs returns the body that decodes into the Decoder's value of a packet. With watches, some packets are hoarders.
@@ -60,6 +61,7 @@ func decodeAs(pkg *gopkg.Package, watches bool) []jen.Code {
 	slot, upkeep, needsCodec := ofPacket("packets"), ofPacket("upkeeps"), ofPacket("contextuals")
 	create := []jen.Code{p().Op("=").Id("newPacket").Call(jen.Id("id")), slot().Op("=").Add(p())}
 	decode := []jen.Code{jen.Err().Op(":=").Add(unmarshalIdentified(pkg))}
+	fromServer, context := jen.Id("fromServer"), jen.Id("d").Dot("context").Call()
 	if pkg.HasContext() {
 		codec := spell.Ident("d").Dot("codec")
 		create = append(create, jen.If(codec().Op("!=").Nil()).Block(jen.List(needsCodec(), jen.Id("_")).Op("=").Add(p()).Assert(jen.Id("contextual"))))
@@ -69,6 +71,13 @@ func decodeAs(pkg *gopkg.Package, watches bool) []jen.Code {
 				jen.Err().Op("=").Id("in").Dot(InContext(UnmarshalBinary)).Call(spell.Buffer(), jen.Op("*").Add(codec())),
 			).Else().Block(jen.Err().Op("=").Add(p()).Dot("UnmarshalBinary").Call(spell.Buffer())),
 		}
+	}
+	if NeedsSender(pkg) {
+		var usual jen.Code = jen.Block(jen.Err().Op("=").Add(unmarshalIdentified(pkg)))
+		if pkg.HasContext() {
+			usual = decode[1]
+		}
+		decode = []jen.Code{jen.Var().Err().Error(), ifSided(pkg, fromServer, context, "=").Else().Add(usual)}
 	}
 	if watches {
 		create = append(create, jen.List(upkeep().Dot("value"), jen.Id("_")).Op("=").Add(p()).Assert(jen.Id("hoarder")))
@@ -80,7 +89,7 @@ func decodeAs(pkg *gopkg.Package, watches bool) []jen.Code {
 	}
 	var body []jen.Code
 	if pkg.With.Stream {
-		body = append(body, jen.If(jen.Id("d").Dot("givesAway")).Block(decodeNew(pkg, jen.Id("d").Dot("codec"))...))
+		body = append(body, jen.If(jen.Id("d").Dot("givesAway")).Block(decodeNew(pkg, fromServer, jen.Id("d").Dot("codec"), context)...))
 	}
 	body = append(append(body, p().Op(":=").Add(slot()), jen.If(p().Op("==").Nil()).Block(create...)), decode...)
 	return append(body, jen.If(spell.ErrIsSet()).Block(jen.Return(jen.Nil(), jen.Err())), jen.Return(p(), jen.Nil()))

@@ -47,6 +47,7 @@ func Print(f *jen.File, pkg *gopkg.Package) {
 	for _, side := range Sides {
 		decodeFunction(f, pkg, side)
 	}
+	sidedInterface(f, pkg)
 	decoderType(f, pkg)
 	packetIDs(f, pkg)
 	memory.PrintWeighing(f, pkg)
@@ -88,20 +89,21 @@ func identified(pkg *gopkg.Package, side model.Direction, context jen.Code, rest
 }
 
 // decodeNew ends a function that returns (Packet, error), by decoding b into a new packet of the type id.
-func decodeNew(pkg *gopkg.Package, codec *jen.Statement) []jen.Code {
+func decodeNew(pkg *gopkg.Package, fromServer, codec, context jen.Code) []jen.Code {
 	call := unmarshalIdentified(pkg)
 	if pkg.HasContext() {
-		call = codec.Dot("UnmarshalBinary").Call(jen.Id("b"), jen.Id("p"))
+		call = jen.Add(codec).Dot("UnmarshalBinary").Call(jen.Id("b"), jen.Id("p"))
 	}
 	return []jen.Code{
 		jen.Id("p").Op(":=").Id("newPacket").Call(jen.Id("id")),
+		decodeIfSided(pkg, fromServer, context),
 		jen.If(jen.Err().Op(":=").Add(call), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
 		jen.Return(jen.Id("p"), jen.Nil()),
 	}
 }
 
 func decodeFunction(f *jen.File, pkg *gopkg.Package, side model.Direction) {
-	body := identified(pkg, side, jen.Id("c"), decodeNew(pkg, jen.Id("c"))...)
+	body := identified(pkg, side, jen.Id("c"), decodeNew(pkg, IsServer(side), jen.Id("c"), jen.Id("c"))...)
 	sideFunction(f, pkg, "Decode"+SideName(side),
 		"decodes b, which is one whole packet from the "+side.String()+", into a new value.",
 		jen.Id("Packet"), jen.Nil(), body...)

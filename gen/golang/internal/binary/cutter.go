@@ -22,7 +22,7 @@ func NewCutter(pkg *gopkg.Package) *Cutter { return &Cutter{newPrinter(pkg)} }
 
 // Skims reports whether a side sends packets whose end only their content tells.
 func (c *Cutter) Skims(side model.Direction) bool {
-	return slices.ContainsFunc(c.SentBy(side), func(p *model.Packet) bool { return slices.ContainsFunc(p.Headers, c.isUnsized) })
+	return slices.ContainsFunc(c.SentBy(side), func(p *model.Packet) bool { return slices.ContainsFunc(p.HeadersFrom(side), c.isUnsized) })
 }
 
 func (c *Cutter) Print(f *jen.File) {
@@ -40,10 +40,7 @@ func (c *Cutter) measure(side model.Direction) []jen.Code {
 	h := spell.Ident("h")
 	var cases []jen.Code
 	for _, p := range c.Schema.Packets {
-		for _, header := range p.Headers {
-			if !p.From.Has(side) {
-				continue
-			}
+		for _, header := range p.HeadersFrom(side) {
 			if body := c.measureVarying(header); len(body) > 0 {
 				cases = append(cases, jen.Case(jen.Op("&").Add(c.header(header))).Block(body...))
 			}
@@ -95,7 +92,7 @@ func (c *Cutter) measureVarying(h *model.Header) []jen.Code {
 func RefuseOtherSide(pkg *gopkg.Package, body *jen.Group, side model.Direction) {
 	var cases []jen.Code
 	for _, p := range pkg.Packets {
-		if p.From == model.FromBoth && lower.Contested(p) {
+		if p.From == model.FromBoth && !p.Sided() && lower.Contested(p) {
 			cases = append(cases, jen.Case(jen.Op("*").Id(names.Go(p.Name))).Block(
 				jen.If(jen.List(jen.Id("h"), jen.Id("_")).Op(":=").Add(find(pkg, side, spell.Buffer(), jen.Id("w").Dot("Codec"))),
 					jen.Err().Op("==").Nil().Op("&&").Op("!").Id("h").Dot("isOf").Call(api.PacketID(p)),

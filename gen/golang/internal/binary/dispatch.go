@@ -15,13 +15,13 @@ func find(pkg *gopkg.Package, side model.Direction, b, context jen.Code) *jen.St
 	return spell.Apply("find"+api.SideName(side), api.InState(pkg, context, b)...)
 }
 
-// search returns a call that finds the header that starts b, as a reader of this packet would.
-func (c *printer) search(p *model.Packet, b jen.Code) *jen.Statement {
-	if p.From == model.FromBoth {
+// search returns a call that finds the header that starts b, as a reader of this packet from any of some sides would.
+func (c *printer) search(p *model.Packet, sides model.Direction, b jen.Code) *jen.Statement {
+	if sides == model.FromBoth {
 		c.searchesEither = true
 		return spell.Apply("findEither", api.InState(c.Package, jen.Id("c"), b, api.PacketID(p))...)
 	}
-	return find(c.Package, p.From, b, jen.Id("c"))
+	return find(c.Package, sides, b, jen.Id("c"))
 }
 
 // dispatch prints the functions that find a packet from its first bytes.
@@ -40,6 +40,9 @@ func (c *printer) dispatch(f *jen.File) {
 		spell.Declare(f, name+" returns the header that starts b, and the reason if it is no packet's.").
 			Func().Id(name).Params(api.InState(c.Package, codec, spell.Input())...).Add(found).Block(s.code...)
 	}
+	if api.NeedsSender(c.Package) {
+		c.findFrom(f, found)
+	}
 	if c.searchesEither {
 		spell.Declare(f, "findEither is findServer, unless only findClient finds this packet.").
 			Func().Id("findEither").Params(api.InState(c.Package, codec, spell.Input(), jen.Id("id").Id("packetID"))...).Add(found).Block(
@@ -52,13 +55,17 @@ func (c *printer) dispatch(f *jen.File) {
 }
 
 func (f *function) identify(p *model.Packet) {
-	f.emit(jen.List(jen.Id("h"), jen.Id("miss")).Op(":=").Add(f.codec.search(p, spell.Buffer())))
+	search := spell.Apply("findFrom", api.InState(f.codec.Package, jen.Id("c"), spell.Buffer(), jen.Id("fromServer"))...)
+	if !p.NeedsSender {
+		search = f.codec.search(p, p.From, spell.Buffer())
+	}
+	f.emit(jen.List(jen.Id("h"), jen.Id("miss")).Op(":=").Add(search))
 	f.emitIf(jen.Op("!").Id("h").Dot("isOf").Call(api.PacketID(p)),
 		jen.Return(spell.Apply("otherPacket", spell.Buffer(), jen.Lit(p.Name), jen.Id("h"), jen.Id("miss"))))
 }
 
 func (f *function) recognize(op *lower.Recognize) {
-	search := f.codec.search(op.Header.Packet, spell.Buffer().Index(f.start.use(), jen.Empty()))
+	search := f.codec.search(op.Header.Packet, op.Sides, spell.Buffer().Index(f.start.use(), jen.Empty()))
 	f.emit(jen.If(jen.List(jen.Id("h"), jen.Id("_")).Op(":=").Add(search), jen.Id("h").Op("!=").Op("&").Add(f.codec.header(op.Header))).Block(
 		f.fail(spell.Apply("misread", jen.Lit(op.Path), jen.Id("h")), op.Site),
 	))

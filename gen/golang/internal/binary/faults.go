@@ -170,6 +170,9 @@ func (f *function) fault(problem lower.Problem, site lower.Site) *jen.Statement 
 	case lower.NoLayout:
 		return f.noLayout(p, bad)
 	case lower.NoFrame:
+		if p.Unchosen != nil {
+			return bad(unchosenFrame(p.Unchosen))
+		}
 		return bad("there is no frame %d", f.expr(p.Value))
 	case lower.NotSent:
 		return spell.Apply("notSent", path, jen.Lit(p.Choice))

@@ -12,8 +12,10 @@ import (
 )
 
 // needsContext reports whether the context changes a packet's layout, or which other headers it must be told from.
-func (c *printer) needsContext(p *model.Packet) bool {
-	return lower.UsesContext(p.Record) || c.hasStates && (p.Frame != nil || lower.Contested(p))
+func (c *printer) needsContext(p *model.Packet) bool { return needsContext(p, c.hasStates) }
+
+func needsContext(p *model.Packet, hasStates bool) bool {
+	return lower.UsesContext(p.Record) || hasStates && (p.Frame != nil || lower.Contested(p))
 }
 
 // packetMethods prints a packet's exported methods. If the context matters, they call forms that take it.
@@ -35,6 +37,11 @@ func (c *printer) packetMethods(f *jen.File, p *model.Packet) {
 	} else {
 		size = c.whole(lower.Size, p).body(func() {})
 	}
+	encode, unmarshal := c.appendBody(p, self(api.EncodedSize)), c.unmarshalBody(p)
+	if p.NeedsSender {
+		spell.Declare(f).Add(spell.Receiver(p.Record)).Add(api.UnmarshalFromSignature(c.Package)).Block(unmarshal...)
+		unmarshal = refuseWithoutSender(p)
+	}
 	bytesOrError := jen.Params(jen.Index().Byte(), jen.Error())
 	for _, m := range []struct {
 		api.Method
@@ -42,9 +49,9 @@ func (c *printer) packetMethods(f *jen.File, p *model.Packet) {
 		results    jen.Code
 		body       []jen.Code
 	}{
-		{api.AppendBinary, true, bytesOrError, c.appendBody(p, self(api.EncodedSize))},
+		{api.AppendBinary, true, bytesOrError, encode},
 		{api.MarshalBinary, false, bytesOrError, marshal},
-		{api.UnmarshalBinary, true, jen.Error(), c.unmarshalBody(p)},
+		{api.UnmarshalBinary, true, jen.Error(), unmarshal},
 		{api.EncodedSize, false, jen.Int(), size},
 	} {
 		if !c.needsContext(p) {

@@ -27,8 +27,8 @@ func (c *printer) packetSize(f *jen.File, side model.Direction) {
 	var cases []jen.Code
 	var only jen.Code
 	for _, p := range c.Schema.Packets {
-		for _, h := range p.Headers {
-			if !p.From.Has(side) || h.Length != nil || c.constantSize(h) > 0 {
+		for _, h := range p.HeadersFrom(side) {
+			if h.Length != nil || c.constantSize(h) > 0 {
 				continue
 			}
 			if body := c.varyingSize(h); len(body) > 0 {

@@ -14,7 +14,6 @@ import (
 	"github.com/pktgen/pktgen/gen/golang/internal/api"
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
-	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 	"github.com/pktgen/pktgen/internal/sample"
@@ -103,19 +102,25 @@ func casesOf(pkg *gopkg.Package, p *model.Packet) (cases []sample.Case) {
 }
 
 // startCase returns the first members of a testCase.
-func startCase(pkg *gopkg.Package, p *model.Packet, name string, context model.Context) []jen.Code {
+func startCase(pkg *gopkg.Package, p *model.Packet, name string, context model.Context, sender model.Direction) []jen.Code {
 	values := []jen.Code{spell.Keyed("name", jen.Lit(p.Name+"/"+name))}
 	if !slices.Equal(context, pkg.Schema.DefaultContext()) {
 		values = append(values, spell.Keyed("codec", api.CodecLiteral(pkg, context)))
+	}
+	if p.NeedsSender {
+		values = append(values, spell.Keyed("unmarshalFrom", jen.Func().Params(spell.Input(), jen.Id("p").Id("Packet")).Error().Block(jen.Return(
+			jen.Id("p").Assert(jen.Id("sidedPacket")).Dot(api.UnmarshalFrom).Call(spell.Buffer(), api.IsServer(sender), api.WithContext(pkg, api.CodecLiteral(pkg, context))),
+		))))
 	}
 	return values
 }
 
 func testCase(pkg *gopkg.Package, p *model.Packet, c sample.Case) jen.Code {
-	values, codec := startCase(pkg, p, c.Name, c.Context), interp.Codec{Schema: pkg.Schema, Context: c.Context}
+	codec := c.Codec(pkg.Schema, p)
+	values := startCase(pkg, p, c.Name, c.Context, codec.Sender)
 	for _, side := range api.Sides {
 		// On one of its two sides, a packet may lose to a longer header.
-		if m, err := codec.Decode(side, c.Bytes); err == nil && m.Packet == p {
+		if m, err := codec.Decode(side, c.Bytes); err == nil && m.Packet == p && p.HeaderOf(m.Value) == p.HeaderOf(c.Value) {
 			values = append(values, spell.Keyed("from"+api.SideName(side), jen.True()))
 		}
 	}
@@ -149,7 +154,7 @@ func testCase(pkg *gopkg.Package, p *model.Packet, c sample.Case) jen.Code {
 }
 
 func refusedCase(pkg *gopkg.Package, p *model.Packet, r sample.Refusal) jen.Code {
-	return spell.ValueLines(append(startCase(pkg, p, cmp.Or(r.Path, "maxSize"), r.Context),
+	return spell.ValueLines(append(startCase(pkg, p, cmp.Or(r.Path, "maxSize"), r.Context, r.Sender),
 		spell.Keyed("value", jen.New(jen.Id(names.Go(p.Name)))),
 		spell.Keyed("hex", jen.Lit(fmt.Sprintf("%X", r.Bytes))),
 		spell.Keyed("refusedAt", jen.Lit(r.Path)),

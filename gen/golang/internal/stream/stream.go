@@ -142,7 +142,7 @@ func readPacket(pkg *gopkg.Package, side model.Direction, cutter *binary.Cutter)
 				source().Dot("skipped").Op("=").True(),
 				jen.Return(jen.Nil(), jen.Err()),
 			),
-			jen.List(jen.Id("p"), jen.Err()).Op(":=").Add(r()).Dot("decoder").Dot("decodeAs").Call(jen.Id("id"), spell.Buffer()),
+			jen.List(jen.Id("p"), jen.Err()).Op(":=").Add(r()).Dot("decoder").Dot("decodeAs").Call(jen.Id("id"), spell.Buffer(), api.WithSender(pkg, api.IsServer(side))),
 		}
 	}
 	return []jen.Code{jen.For().Block(
@@ -194,6 +194,10 @@ func streamWriter(f *jen.File, pkg *gopkg.Package, side model.Direction) {
 		values = slices.Insert(values, 0, spell.Keyed("Codec", spell.Apply("DefaultCodec")))
 		encode = w().Dot("Codec").Dot("AppendBinary").Call(spare, jen.Id("p"))
 	}
+	if sided := slices.DeleteFunc(pkg.SentBy(side), func(p *model.Packet) bool { return !p.Sided() }); len(sided) > 0 {
+		appendOwnHeader(f, pkg, side, sided)
+		encode = w().Dot("appendPacket").Call(spare, jen.Id("p"))
+	}
 	spell.Declare(f, "New"+name+" returns a writer of the "+side.String()+"'s packets.").
 		Func().Id("New" + name).Params(jen.Id("to").Qual("io", "Writer")).Op("*").Id(name).Block(jen.Return(jen.Op("&").Id(name).Values(values...)))
 	spell.Declare(f, "Write sends p in one write, and keeps nothing back. If p cannot be encoded, nothing is written. "+
@@ -204,4 +208,22 @@ func streamWriter(f *jen.File, pkg *gopkg.Package, side model.Direction) {
 		binary.RefuseOtherSide(pkg, body, side)
 		body.Return(w().Dot("sink").Dot("send").Call(spell.Buffer(), jen.Err()))
 	})
+}
+
+// appendOwnHeader prints the method of a writer that encodes any packet, and gives the Sided ones a header of its side.
+func appendOwnHeader(f *jen.File, pkg *gopkg.Package, side model.Direction, sided []*model.Packet) {
+	p, codec := spell.Ident("p"), spell.Ident("w").Dot("Codec")
+	usual := p().Dot("AppendBinary").Call(spell.Buffer())
+	if pkg.HasContext() {
+		usual = codec().Dot("AppendBinary").Call(spell.Buffer(), p())
+	}
+	spell.Declare(f, "appendPacket encodes p with a header of the "+side.String()+", whichever side it came from.").
+		Func().Params(jen.Id("w").Op("*").Id(api.SideName(side)+"Writer")).Id("appendPacket").Params(spell.Input(), p().Id("Packet")).Params(jen.Index().Byte(), jen.Error()).Block(
+		jen.Switch(p().Op(":=").Add(p()).Assert(jen.Type())).BlockFunc(func(cases *jen.Group) {
+			for _, packet := range sided {
+				cases.Case(jen.Op("*").Id(names.Go(packet.Name))).Block(binary.AppendAs(pkg, packet, side, codec())...)
+			}
+		}),
+		jen.Return(usual),
+	)
 }

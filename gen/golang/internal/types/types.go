@@ -61,6 +61,9 @@ func packetSummary(pkg *gopkg.Package, p *model.Packet) string {
 			if len(p.Headers) > 1 || h.Fields[0].Item != h.Opcode.Item {
 				text += " in frame " + h.Frame.Name
 			}
+			if h.Senders() != p.From {
+				text += " from the " + h.Senders().String()
+			}
 			opcodes = append(opcodes, text)
 		}
 	}

@@ -22,7 +22,7 @@ import (
 // maxJSONSize is the most that one packet may take as JSON.
 const maxJSONSize = 32 << 20
 
-// extraKeys are what a line may have beside its packet. Only the context changes any byte.
+// extraKeys are what a line may have beside its packet. Only the context and the sender change any byte.
 var extraKeys = []string{"context", "from", "time", "connection"}
 
 // Encoder reads JSON lines from one input.
@@ -112,6 +112,7 @@ func (e *Encoder) encode(line int, text []byte) ([]byte, error) {
 	message, ok := interp.ReadMessage(e.Codec.Schema, root, &diags)
 	if ok && from != nil {
 		checkSender(message.Packet, from, &diags)
+		codec.Sender = ParseSide(from.Text)
 	}
 	if diags.Errors() > 0 {
 		return nil, diags.Err()

@@ -20,6 +20,7 @@ func (r reading) decode(from model.Direction, b []byte) (interp.Message, error) 
 	if r.as == nil {
 		return r.Decode(from, b)
 	}
+	r.Sender = from
 	value, err := r.DecodeAs(r.as, b)
 	return interp.Message{Packet: r.as, Value: value}, err
 }

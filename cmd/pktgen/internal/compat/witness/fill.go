@@ -46,7 +46,7 @@ func (f *filler) packet(h *model.Header, p *model.Packet, prefix string) *model.
 			f.items([]model.Item{field.Item}, value, prefix)
 		}
 		if p.Frame != nil {
-			value.Members[p.Frame.Index] = model.Signed(int64(slices.Index(p.Headers, h)))
+			value.Members[p.Frame.Index] = h.FrameValue()
 		}
 	}
 	f.items(p.Items, value, prefix)
