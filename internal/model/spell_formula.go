@@ -41,6 +41,14 @@ func grouped(x Operand, least int) string {
 	return x.String()
 }
 
+// term is grouped for a part of a formula, where a bare member of an enum could be taken for a field.
+func term(x Operand, least int) string {
+	if literal, ok := x.(*Literal); ok && literal.Member() != nil {
+		return literal.Enum.Name + "." + literal.String()
+	}
+	return grouped(x, least)
+}
+
 func (c *Compare) String() string {
 	return fmt.Sprintf("%s %s %s", grouped(c.X, bindsBitOr), c.Op, grouped(c.Y, bindsBitOr))
 }
@@ -72,14 +80,14 @@ func (x *Masked) String() string     { return x.X.String() + " & " + x.Y.String(
 func (x *Measure) String() string    { return string(x.Function) + "(" + x.Of.String() + ")" }
 
 func (x *Arithmetic) String() string {
-	return grouped(x.X, bindings[x.Op]) + " " + string(x.Op) + " " + grouped(x.Y, bindings[x.Op]+1)
+	return term(x.X, bindings[x.Op]) + " " + string(x.Op) + " " + term(x.Y, bindings[x.Op]+1)
 }
 
 func (x *Select) String() string {
 	if x.IsCondition() {
 		return x.When.String()
 	}
-	return grouped(x.Then, bindsOr) + " if " + x.When.String() + " else " + x.Else.String()
+	return term(x.Then, bindsOr) + " if " + x.When.String() + " else " + term(x.Else, bindsSelect)
 }
 
 func (x *Literal) String() string {
