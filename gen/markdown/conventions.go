@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -17,6 +16,12 @@ const (
 	bodyLengths
 	checksums
 	states
+	setting
+	formulas
+	computedFields
+	tagsApart
+	nullables
+	binaryGUIDs
 	bitBlocks
 	bitRanges
 	bitData
@@ -45,6 +50,16 @@ var noteTexts = [...]string{
 	checksums:   "A writer computes each checksum, and a reader refuses a packet in which one is wrong.",
 	states: "Some packets exist only when a condition on the context holds. " +
 		"At other times they cannot be sent, and their opcode is unknown or belongs to another packet.",
+	setting: "A packet that sets a context does so for both sides, from the next packet on. Its formulas all read the context as it was before, " +
+		"and a result that the context cannot hold makes it a bad packet.",
+	formulas: "Formulas are exact, on whole numbers, with Python's precedence. `/` rounds down, `%` has the sign of the divisor, and a comparison counts as 0 or 1. " +
+		"`len(x)` is the items, bytes or code units of `x`, and `ones(x)` its set bits. What is null or not sent counts as 0 or as empty. " +
+		"It is an error to divide by zero, to shift by a negative count, or to need more than 64 bits.",
+	computedFields: "A field that is `written as` a formula is worked out by the writer. A reader uses what it finds there, and does not compare it with the formula.",
+	tagsApart:      "`tag(x)` is the tag of the struct that the union `x` holds.",
+	nullables:      "A `nullable` value is a bool, and then the value if that is true. The bool is one byte or, in a bits block, one bit.",
+	binaryGUIDs: "A `guid` is 16 bytes in the order of its text, and starts on a byte: `00112233-4455-6677-8899-aabbccddeeff` is `00 11 22 33 44 55 66 77 88` and so on. " +
+		"A little-endian one has each of its first three groups reversed, as in .NET: `33 22 11 00 55 44 77 66 88`.",
 	bitBlocks: "A bits block starts on a byte. Its fields follow each other bit by bit, and then zeros fill its last byte. " +
 		"Its row says whether each number and each byte is filled from its lowest or its highest bit. " +
 		"An offset such as `4:3` is in byte 4, after 3 of its bits.",
@@ -80,14 +95,13 @@ func (p *page) conventions() {
 	} else {
 		p.msgpackConventions()
 	}
-	needed := p.neededNotes()
 	for n, text := range noteTexts {
-		if needed.notes[note(n)] {
+		if p.needs.notes[note(n)] {
 			p.paragraph(text)
 		}
 	}
 	t := newTable("Checksum", "Width", "Polynomial", "Start", "Reflected", "Final XOR")
-	for _, algorithm := range needed.algorithms {
+	for _, algorithm := range p.needs.algorithms {
 		p.algorithm(algorithm, t)
 	}
 	p.table(t)
@@ -133,162 +147,5 @@ func (p *page) algorithm(algorithm model.Algorithm, crcs *table) {
 		p.paragraph("`xor8` is the exclusive or of the bytes.")
 	default:
 		panic(model.Unhandled{Case: algorithm})
-	}
-}
-
-// needs is what the packets and structs of a page use.
-type needs struct {
-	encoding   model.Encoding
-	notes      map[note]bool
-	algorithms []model.Algorithm
-}
-
-func (n *needs) add(which note, needed bool) { n.notes[which] = n.notes[which] || needed }
-
-func (p *page) neededNotes() *needs {
-	n := &needs{encoding: p.schema.Encoding, notes: map[note]bool{}}
-	for _, r := range p.Structs {
-		n.record(r)
-		for _, s := range []model.Struct{{Record: r}, {Record: r, InBits: true}} {
-			if p.layouts[s] {
-				n.items(s.Items(), s.InBits)
-			}
-		}
-	}
-	for _, packet := range p.Packets {
-		n.record(packet.Record)
-		n.items(packet.Items, false)
-		n.add(states, packet.When != nil)
-		n.add(leniency, bool(packet.Lenient))
-		for _, h := range packet.Headers {
-			n.frame(h)
-		}
-	}
-	return n
-}
-
-func (n *needs) frame(h *model.Header) {
-	n.add(bodyLengths, h.Length != nil && h.Length.Covers.Of.IsBodyAlone())
-	for _, field := range h.Fields {
-		n.item(field.Item)
-	}
-	for _, field := range h.Trailer {
-		sum := field.Checksum
-		if sum == nil {
-			n.item(field.Const)
-			continue
-		}
-		n.add(checksums, true)
-		n.form(sum.Form)
-		if !slices.Contains(n.algorithms, sum.Algorithm) {
-			n.algorithms = append(n.algorithms, sum.Algorithm)
-		}
-	}
-}
-
-func (n *needs) record(r *model.Record) {
-	n.add(namedKeys, r.NamedKeys)
-	for _, m := range r.Members {
-		n.add(secrets, m.Secret)
-		n.add(waivedLimits, bool(m.Lenient))
-		n.add(requiredMembers, n.encoding.SelfDescribing() && m.Required())
-	}
-	if r.Changes != nil {
-		n.add(changes, true)
-		n.add(nearChanges, slices.ContainsFunc(r.Changes.Members, func(c *model.Change) bool { return c.Near != nil }))
-	}
-}
-
-func (n *needs) items(items []model.Item, inBits bool) {
-	model.Walk(items, n.item)
-	if inBits {
-		n.block(items)
-	}
-}
-
-// block notes what is special about items that are in bits.
-func (n *needs) block(items []model.Item) {
-	n.add(bitBlocks, true)
-	note := func(t model.Type) {
-		_, isList := t.(*model.List)
-		n.add(bitData, model.ExtentOf(t) != nil && !isList)
-	}
-	model.Walk(items, func(item model.Item) {
-		switch item := item.(type) {
-		case *model.Field:
-			model.WalkType(item.Type, note)
-		case *model.Const:
-			note(item.Type)
-		case *model.Pad, *model.Count, *model.Split, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
-		}
-	})
-}
-
-func (n *needs) item(item model.Item) {
-	n.add(leniency, model.IsLenient(item))
-	switch item := item.(type) {
-	case *model.Field:
-		model.WalkType(item.Type, n.valueType)
-	case *model.Const:
-		n.valueType(item.Type)
-	case *model.Count:
-		n.valueType(item.Int)
-	case *model.Split:
-		n.form(item.Form)
-		for _, part := range item.Parts {
-			n.add(limits, model.Limited(part.Type))
-		}
-	case *model.Sized:
-		n.valueType(item.Count.Int)
-	case *model.Zlib:
-		n.valueType(item.Count.Int)
-	case *model.Bits:
-		n.block(item.Items)
-	case *model.Pad:
-	case *model.Choice, *model.Tail: // the walk goes on inside
-	default:
-		panic(model.Unhandled{Case: item})
-	}
-}
-
-func (n *needs) valueType(t model.Type) {
-	n.add(limits, model.Limited(t))
-	list, isList := t.(*model.List)
-	n.add(packedLists, isList && list.Packed)
-	switch t := t.(type) {
-	case *model.Int, *model.Bool:
-		n.form(model.FormOf(t))
-	case *model.Float:
-		if t.Steps != nil {
-			n.add(steps, true)
-			n.add(clamping, t.Steps.Clamp)
-			n.form(t.Form)
-		}
-	case *model.Text, *model.Bytes, *model.List:
-		if count := model.ExtentOf(t).Count; count != nil {
-			n.valueType(count.Int)
-		}
-	case *model.Timestamp:
-		n.add(timestamps, true)
-	case *model.GUID:
-		n.add(guids, true)
-	case *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Any:
-	default:
-		panic(model.Unhandled{Case: t})
-	}
-}
-
-func (n *needs) form(form model.Form) {
-	switch form := form.(type) {
-	case model.Word:
-		n.add(oddWidths, form.Scalar != form.Scalar.Storage())
-	case model.Varint:
-		n.add(varints, true)
-		n.add(zigzags, form.Zigzag)
-	case model.BitRange:
-		n.add(bitRanges, true)
-	case model.BitField, model.Token: // its row, or MessagePack itself, says it all
-	default:
-		panic(model.Unhandled{Case: form})
 	}
 }

@@ -37,8 +37,9 @@ type page struct {
 	schema  *model.Schema
 	sizes   model.Sizer
 	layouts map[model.Struct]bool // those that the page shows
-	anchors map[string]string     // by the name of a type or packet
-	slugs   map[string]int        // how many headings have had each
+	needs   *needs
+	anchors map[string]string // by the name of a type or packet
+	slugs   map[string]int    // how many headings have had each
 }
 
 func (p *page) binary() bool { return !p.schema.Encoding.SelfDescribing() }
@@ -46,6 +47,7 @@ func (p *page) binary() bool { return !p.schema.Encoding.SelfDescribing() }
 func (p *page) write() error {
 	p.slugs, p.sizes = map[string]int{}, model.SizesWithinLimits(nil)
 	p.findLayouts()
+	p.needs = p.findNeeds()
 	fmt.Fprintf(p, "<!-- %s -->\n", gen.Marker(p.schema, "markdown"))
 	p.heading(1, "The "+p.schema.Name+" protocol", "")
 	p.doc(p.schema.Doc)
@@ -67,6 +69,10 @@ func (p *page) write() error {
 	p.section("Unions", len(p.Unions))
 	for _, union := range p.Unions {
 		p.union(union)
+	}
+	p.section("Converted types", len(p.needs.converted))
+	for _, form := range p.needs.converted {
+		p.converted(form)
 	}
 	enums := slices.DeleteFunc(slices.Clone(p.Enums), p.listsFrames)
 	p.section("Enums and flags", len(enums))
@@ -142,7 +148,7 @@ func (p *page) contexts() {
 	}
 	p.heading(2, "Context", "")
 	p.paragraph("Both sides know these without sending them, and layouts depend on them.")
-	t := newTable("Name", "Type", "Default", "Description")
+	t := newTable("Name", "Type", "Default", "Set by", "Description")
 	for _, v := range p.schema.Context {
 		typ := "version"
 		if !v.IsVersion() {
@@ -151,9 +157,20 @@ func (p *page) contexts() {
 		if v.Limits != nil {
 			typ += ", " + mdtext.Escape(v.SpellRange())
 		}
-		t.add(mdtext.Code(v.Name), typ, mdtext.Escape(v.Spell(v.Default)), mdtext.Escape(v.Doc))
+		t.add(mdtext.Code(v.Name), typ, mdtext.Escape(v.Spell(v.Default)), p.setters(v), mdtext.Escape(v.Doc))
 	}
 	p.table(t)
+}
+
+// setters links the packets that change a context.
+func (p *page) setters(v *model.ContextVar) string {
+	var links []string
+	for _, packet := range p.Packets {
+		if slices.ContainsFunc(packet.Sets, func(set model.Assignment) bool { return set.Var == v }) {
+			links = append(links, p.link(packet.Name))
+		}
+	}
+	return strings.Join(links, ", ")
 }
 
 // frames lists each frame with the sizes of its fields. A packet's own table has the values.
@@ -196,17 +213,6 @@ func headerNames(field *model.HeaderField) string {
 	return strings.Join(names, " + ")
 }
 
-func (p *page) union(u *model.Union) {
-	p.heading(3, u.Name, u.Name)
-	p.doc(u.Doc)
-	p.paragraph("It is nil, or the array `[key, struct]` for one of these. A reader takes any other key for nil.")
-	t := newTable("Key", "Struct", "Summary")
-	for _, c := range u.Cases {
-		t.add(fmt.Sprint(c.Key), p.link(c.Struct.Record.Name), mdtext.Escape(firstSentence(c.Struct.Record.Doc)))
-	}
-	p.table(t)
-}
-
 func (p *page) enum(e *model.Enum) {
 	p.heading(3, e.Name, e.Name)
 	p.doc(e.Doc)
@@ -217,15 +223,21 @@ func (p *page) enum(e *model.Enum) {
 	p.paragraph(fmt.Sprintf("%s of type %s. %s", kind, e.Base, others))
 	t := newTable(pick(e.Flags, "Bits", "Value"), "Name", "Description")
 	for _, m := range e.Members {
-		value := m.Value.String()
+		value := p.number(m.Value)
 		if e.Flags {
 			value = fmt.Sprintf("0x%0*X", e.Base.Bits/4, m.Value.Bits())
-		} else if m.Value.Cmp(model.Uint(9)) > 0 && p.binary() {
-			value += fmt.Sprintf(" (0x%02X)", m.Value.Bits())
 		}
 		t.add(value, mdtext.Code(m.Name), mdtext.Escape(m.Doc))
 	}
 	p.table(t)
+}
+
+// number spells a number as a reader of the bytes meets it too.
+func (p *page) number(n model.Num) string {
+	if n.Cmp(model.Uint(9)) > 0 && p.binary() {
+		return fmt.Sprintf("%s (0x%02X)", n, n.Bits())
+	}
+	return n.String()
 }
 
 func pick[T any](first bool, a, b T) T {

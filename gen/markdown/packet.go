@@ -28,6 +28,9 @@ func (p *page) packet(packet *model.Packet) error {
 	if packet.When != nil {
 		facts += "\n- It exists only when " + existence(packet) + "."
 	}
+	for _, set := range packet.Sets {
+		facts += "\n- It sets " + mdtext.Code(set.Var.Name) + " to " + mdtext.Code(assigned(set)) + "."
+	}
 	for _, replaced := range packet.Replaces {
 		facts += "\n- It takes the place of the imported " + mdtext.Code(replaced.Name) + "."
 	}
@@ -41,6 +44,14 @@ func (p *page) packet(packet *model.Packet) error {
 		p.members(packet.Record)
 	}
 	return p.examples(packet)
+}
+
+// assigned spells what a context is set to. A constant is spelled as the context's values are.
+func assigned(set model.Assignment) string {
+	if constant, ok := set.To.(*model.Literal); ok {
+		return set.Var.Spell(constant.Value)
+	}
+	return set.To.String()
 }
 
 func (p *page) binaryPacket(packet *model.Packet, facts string) {
@@ -111,7 +122,7 @@ func (p *page) fields(rows []layout.Row) {
 		if row.Member != nil {
 			doc = cmp.Or(doc, row.Member.Doc)
 		}
-		t.add(row.OffsetText(), rowSize(row), mdtext.Code(name), p.typeText(row.Text, row.Type),
+		t.add(row.OffsetText(), rowSize(row), mdtext.Code(name), p.typeText(row.Text, cmp.Or(row.Type, row.Number), row.Formulas...),
 			mdtext.Code(layout.JoinConditions(row.When)), mdtext.Escape(doc))
 	}
 	p.table(t)
@@ -141,7 +152,7 @@ func (p *page) blocks(items []model.Item, when []string) {
 		case *model.Split:
 			p.blockDoc(item.Doc, "On the word that holds "+mdtext.Code(item.Parts[0].Name))
 		case *model.Sized:
-			p.blockDoc(pick(item.Count.Apart, item.Doc, ""), "On the block that "+mdtext.Code(item.Name)+" measures")
+			p.blockDoc(pick(item.Count.Apart, item.Doc, ""), "On the block that "+mdtext.Code(item.Count.Name)+" measures")
 			p.blocks(item.Items, when)
 		case *model.Zlib:
 			p.blocks(item.Items, when)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/text/mdtext"
 )
 
@@ -53,36 +52,6 @@ func (p *page) doc(text string) {
 
 func (p *page) link(name string) string {
 	return fmt.Sprintf("[%s](#%s)", mdtext.Escape(name), p.anchors[name])
-}
-
-var word = regexp.MustCompile(`[\pL\pN_]+`)
-
-// typeText escapes the description of a type, and links the names of the schema's types in it.
-func (p *page) typeText(text string, t model.Type) string {
-	named := map[string]bool{}
-	model.WalkType(t, func(t model.Type) {
-		switch t := t.(type) {
-		case *model.Int:
-			if t.Enum != nil {
-				named[t.Enum.Name] = true
-			}
-		case *model.Union:
-			named[t.Name] = true
-		case *model.Struct, *model.Nested:
-			named[model.RecordOf(t).Name] = true
-		case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Timestamp, *model.GUID, *model.Any:
-		}
-	})
-	if len(named) == 0 {
-		return mdtext.Escape(text)
-	}
-	// The other characters of a type are ours, and mean nothing in Markdown.
-	return word.ReplaceAllStringFunc(text, func(word string) string {
-		if named[word] {
-			return p.link(word)
-		}
-		return mdtext.Escape(word)
-	})
 }
 
 // table is rows of Markdown cells. A column that is empty in every row is left out.

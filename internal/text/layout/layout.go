@@ -30,6 +30,9 @@ type Row struct {
 	Type   model.Type    // with a member: its form here
 	Text   string        // the type, or what else the row is
 	When   []string      // conditions that must all hold for it to be sent
+
+	Number   model.Type      // of a count or a constant
+	Formulas []model.Operand // those that Text spells, in its order
 }
 
 // Shifts reports whether what comes before may be longer.
@@ -56,7 +59,7 @@ func (r Row) OffsetText() string {
 // Options say how much a table shows.
 type Options struct {
 	Context model.Context // leave out the branches that it rules out; nil for none
-	Expand  bool          // follow each struct, and each list of them, by its fields; those of a tree only once
+	Expand  bool          // follow each struct by its fields, also in a list or a union; those of a tree or a union only once
 	// WithinLimits narrows sizes and offsets to what the limits of counts let through.
 	WithinLimits bool
 }
@@ -115,7 +118,7 @@ type place struct {
 	inflated bool
 	prefix   string
 	when     []string
-	expanded map[model.Struct]bool // the structs of trees that the outermost field has shown
+	expanded map[any]bool // the structs of trees, and the unions, that the outermost field has shown
 }
 
 func (p place) after(size model.Size) place {
@@ -183,7 +186,7 @@ func (t *table) items(items []model.Item, p place) {
 func countUsers(items []model.Item) map[string]string {
 	users := map[string]string{}
 	note := func(count *model.Count, text string) {
-		if count != nil && count.Apart && users[count.Name] == "" {
+		if count != nil && count.Apart && count.Formula == nil && users[count.Name] == "" {
 			users[count.Name] = ", " + text
 		}
 	}
@@ -207,20 +210,20 @@ func (t *table) item(item model.Item, p place) {
 	switch item := item.(type) {
 	case *model.Field:
 		row := t.addItem(p, item.Decl, item, typeText(item.Type)+lenient(item.Lenient)+secret(item.Member))
-		row.Member, row.Type = item.Member, item.Type
+		row.carry(item.Member, item.Type, item.Is)
 		t.expand(item.Name, item.Type, p)
 	case *model.Const:
-		t.addItem(p, item.Decl, item, fmt.Sprintf("%s, always %s", typeText(item.Type), ConstValue(item))+lenient(item.Lenient))
+		t.addItem(p, item.Decl, item, constText(item)+lenient(item.Lenient)).Number = item.Type
 	case *model.Pad:
 		t.addItem(p, item.Decl, item, "padding"+lenient(item.Lenient))
 	case *model.Count:
-		t.addItem(p, item.Decl, item, CountType(item)+lenient(item.Lenient))
+		t.addItem(p, item.Decl, item, CountType(item)+lenient(item.Lenient)).Number = item.Int
 	case *model.Split:
 		t.split(item, t.sizes.Item(item), p)
 	case *model.Choice:
 		t.choice(item, p)
 	case *model.Sized:
-		t.items(item.Items, t.prefix(item.Decl, item.Count, "the size of "+Contents(item.Items), p))
+		t.sized(item, p)
 	case *model.Zlib:
 		t.zlib(item, t.sizes.Item(item), p)
 	case *model.Bits:
@@ -249,33 +252,6 @@ func secret(m *model.Member) string {
 	return ""
 }
 
-func (t *table) expand(name string, typ model.Type, p place) {
-	if !t.Expand {
-		return
-	}
-	switch typ := typ.(type) {
-	case *model.List:
-		if count := typ.Extent.Count; count != nil && !count.Apart {
-			p = t.past(p, count)
-		}
-		t.expand(name+"[]", typ.Item, p)
-	case *model.Struct:
-		if typ.Record.Cycle != nil {
-			if p.expanded[*typ] {
-				return
-			}
-			if p.expanded == nil {
-				p.expanded = map[model.Struct]bool{}
-			}
-			p.expanded[*typ] = true
-		}
-		t.items(typ.Items(), p.inside(name))
-	case *model.Nested:
-		t.packet(typ.Packet.Headers[0], p.inside(name))
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
-	}
-}
-
 func (t *table) choice(c *model.Choice, p place) {
 	arms := c.Reachable(t.Context)
 	for _, arm := range arms {
@@ -293,8 +269,16 @@ func (t *table) prefix(block model.Decl, count *model.Count, what string, p plac
 	}
 	size := count.PrefixSize()
 	block.Name = ""
-	t.add(p, block, size, CountType(count)+", "+what)
+	t.add(p, block, size, CountType(count)+", "+what).Number = count.Int
 	return p.after(size)
+}
+
+func (t *table) sized(block *model.Sized, p place) {
+	contents := Contents(block.Items)
+	if size := block.Count.Formula; size != nil {
+		t.addItem(p, model.Decl{Pos: block.Pos}, block, "block of "+contents).say("its size is", size)
+	}
+	t.items(block.Items, t.prefix(block.Decl, block.Count, "the size of "+contents, p))
 }
 
 func (t *table) zlib(block *model.Zlib, size model.Size, p place) {
@@ -306,7 +290,7 @@ func (t *table) zlib(block *model.Zlib, size model.Size, p place) {
 	outer = t.prefix(block.Decl, block.Count, "the inflated size of "+contents, outer)
 	size.Min = max(0, size.Min-block.Count.PrefixSize().Min)
 	t.add(outer, model.Decl{Pos: block.Pos, Doc: block.Doc}, size,
-		fmt.Sprintf("zlib stream of %s, at most %d bytes inflated", contents, block.Max))
+		fmt.Sprintf("zlib stream of %s, at most %d bytes inflated", contents, block.Max)).say("its inflated size is", block.Count.Formula)
 	p.at, p.inflated = model.Size{}, true
 	t.items(block.Items, p)
 }

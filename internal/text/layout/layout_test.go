@@ -103,3 +103,41 @@ packets:
 		"1:1+ b: 2 bits in 1 to 2",
 	}, spelled(RecordInBits(s.Structs[0], Options{})))
 }
+
+func TestRowsOfUnionsAndFormulas(t *testing.T) {
+	var diags diag.List
+	s := check.Schema("test.yaml", []byte(`
+pktgen: 1
+protocol: test
+datagram: true
+frames: {main: [id: {type: u8, role: opcode}]}
+unions: {Step: {tag: u16, cases: {0: Stop, 1: Fork}}}
+structs:
+  Stop: {fields: [at: u8]}
+  Fork: {fields: [left: Step, right: Step]}
+packets:
+  P:
+    from: server
+    opcode: 1
+    fields:
+      - {split: u8, into: [n: {type: u8, mask: 0xF0, is: len(xs) / 2}, k: {type: u8, mask: 0x0F}]}
+      - step: {type: Step, nullable: true}
+      - {zlib: n * 2, fields: [xs: {list: u8, until: end}], max: 30}
+`), &diags)
+	require.NoError(t, diags.Err())
+	var lines []string
+	for _, r := range Packet(s.Packets[0].Headers[0], Options{Expand: true}) {
+		lines = append(lines, fmt.Sprintf("%s %s: %s %v", r.OffsetText(), r.Name, r.Text, r.When))
+	}
+	require.Equal(t, []string{
+		"0 id: u8, always 0x01 []",
+		"1 n: u8 in bits 0xF0 of a u8, written as len(xs) / 2 []",
+		"1 k: u8 in bits 0x0F of a u8 []",
+		"2 step: nullable Step []",
+		"5 step.Stop.at: u8 [step is not null step is Stop]",
+		"5 step.Fork.left: Step [step is not null step is Fork]",
+		"8+ step.Fork.right: Step [step is not null step is Fork]",
+		"3+ _: zlib stream of xs, at most 30 bytes inflated, its inflated size is n * 2 []",
+		"z0 xs: list (until the end) of u8 []",
+	}, lines)
+}

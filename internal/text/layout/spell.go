@@ -69,6 +69,15 @@ func ConstValue(c *model.Const) string {
 	panic(model.Unhandled{Case: c.Value})
 }
 
+// constText spells a constant with its type, and with its bytes if only formulas would tell them.
+func constText(c *model.Const) string {
+	text := typeText(c.Type) + ", always " + ConstValue(c)
+	if model.ConvertedOf(model.NumberForm(c.Type)) != nil {
+		text += fmt.Sprintf(", sent as % X", c.Bytes)
+	}
+	return text
+}
+
 // Masks spells where in its word a part lies.
 func Masks(part *model.Part, word *model.Split) string {
 	masks := make([]string, len(part.Masks))

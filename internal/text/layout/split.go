@@ -13,7 +13,7 @@ func (t *table) split(word *model.Split, size model.Size, p place) {
 		switch {
 		case part.Member != nil:
 			row := t.add(p, part.Decl, size, partType(part.Type)+" in "+where+secret(part.Member))
-			row.Member, row.Type = part.Member, part.Type
+			row.carry(part.Member, part.Type, part.Is)
 		case part.Const != nil:
 			t.add(p, part.Decl, size, fmt.Sprintf("always %d in %s", *part.Const, where))
 		case part.Count != nil:
