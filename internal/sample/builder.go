@@ -21,9 +21,17 @@ type builder struct {
 
 	open   stack
 	levels map[*model.Cycle]int // how deep each tree that is being made may grow
+	trees  map[*model.Cycle]heights
 
 	cells        map[*model.Value]*cell // by the member's place in its struct
 	contextCells []*cell                // nil if the context is fixed
+	version      int                    // grows with each change of a cell
+
+	steps       []func()                    // that wait for the open records to be whole
+	lastResults map[*model.Member]model.Num // of computed fields
+	stuck       bool                        // some formula does not hold, so the value may be invalid and not reach its goals
+	wary        bool                        // a record is being made anew, so some arms are left to chance
+	remakes     int
 
 	covered *coverage // nil to choose at random
 	reached []goal
@@ -32,10 +40,12 @@ type builder struct {
 const valueBudget = 400
 
 func newBuilder(random *rand.Rand, s *model.Schema, context model.Context, fixedContext bool) *builder {
-	b := &builder{random: random, schema: s, context: context, budget: valueBudget, cells: map[*model.Value]*cell{}, levels: map[*model.Cycle]int{}}
+	b := &builder{random: random, schema: s, context: context, budget: valueBudget}
+	b.cells, b.lastResults = map[*model.Value]*cell{}, map[*model.Member]model.Num{}
+	b.levels, b.trees = map[*model.Cycle]int{}, map[*model.Cycle]heights{}
 	for i := 0; !fixedContext && i < len(context); i++ {
-		store := func(n model.Num) { context[i] = n }
-		b.contextCells = append(b.contextCells, &cell{value: context[i], allowed: s.Context[i].Range(), store: store})
+		store := func(v model.Value) { context[i] = v.(model.Num) }
+		b.contextCells = append(b.contextCells, &cell{of: &model.Int{Allowed: s.Context[i].Range()}, value: context[i], store: store})
 	}
 	return b
 }
@@ -68,22 +78,22 @@ func (b *builder) choose(g goal, ways, fullest, shortest int, wantsInside func()
 }
 
 func (b *builder) packet(p *model.Packet) *model.StructValue {
-	value := b.enter(p.Record)
-	defer b.leave()
-	if p.When != nil {
-		b.keep(p.When)
-	}
-	if len(p.Headers) > 0 {
-		index := b.choose(goal{packet: p}, len(p.Headers), 0, 0, func() bool { return false })
-		for _, field := range p.Headers[index].Fields {
-			b.item(field.Item, value)
+	return b.whole(p.Record, func(value *model.StructValue) {
+		if p.When != nil {
+			b.keep(p.When)
 		}
-		if p.Frame != nil {
-			value.Members[p.Frame.Index] = p.Headers[index].FrameValue()
+		if len(p.Headers) > 0 {
+			index := b.choose(goal{packet: p}, len(p.Headers), 0, 0, func() bool { return false })
+			for _, field := range p.Headers[index].Fields {
+				b.item(field.Item, value)
+			}
+			if p.Frame != nil {
+				value.Members[p.Frame.Index] = p.Headers[index].FrameValue()
+			}
 		}
-	}
-	b.items(p.Items, value)
-	return value
+		b.items(p.Items, value)
+		b.later(func() { b.serveContexts(p.Sets) })
+	})
 }
 
 func (b *builder) items(items []model.Item, into *model.StructValue) {
@@ -95,11 +105,11 @@ func (b *builder) items(items []model.Item, into *model.StructValue) {
 func (b *builder) item(item model.Item, into *model.StructValue) {
 	switch item := item.(type) {
 	case *model.Field:
-		b.member(item.Member, item.Type, into)
+		b.member(item.Member, item.Type, item.Is, into)
 	case *model.Split:
 		for _, part := range item.Parts {
 			if part.Member != nil {
-				b.member(part.Member, part.Type, into)
+				b.member(part.Member, part.Type, part.Is, into)
 			}
 		}
 	case *model.Choice:
@@ -108,9 +118,9 @@ func (b *builder) item(item model.Item, into *model.StructValue) {
 			b.items(arm.Items, into)
 		}
 	case *model.Sized:
-		b.items(item.Items, into)
+		b.block(item.Count, item.Items, into)
 	case *model.Zlib:
-		b.items(item.Items, into)
+		b.block(item.Count, item.Items, into)
 	case *model.Bits:
 		outer := b.inBits
 		b.inBits = true
@@ -129,16 +139,17 @@ func (b *builder) item(item model.Item, into *model.StructValue) {
 	}
 }
 
-func (b *builder) member(m *model.Member, t model.Type, into *model.StructValue) {
-	slot := &into.Members[m.Index]
+func (b *builder) member(m *model.Member, t model.Type, is model.Operand, into *model.StructValue) {
+	if m.Computed {
+		b.compute(m, t, is)
+		return
+	}
+	slot, firstGoal := &into.Members[m.Index], len(b.reached)
 	*slot = b.value(t, into)
-	switch t := t.(type) {
-	case *model.Int:
-		b.cells[slot] = &cell{value: model.NumOf(*slot), allowed: t.Allowed, enum: t.Enum, store: func(n model.Num) { *slot = n }}
-	case *model.Bool:
-		store := func(n model.Num) { *slot = model.BoolValue(!n.IsZero()) }
-		b.cells[slot] = &cell{value: model.NumOf(*slot), allowed: model.Range{Max: model.Uint(1)}, store: store}
-	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any: // no condition reads them
+	if _, isNull := (*slot).(model.NullValue); !isNull {
+		store := func(v model.Value) { *slot = v }
+		b.cells[slot] = &cell{member: m, of: model.NotNull(t), value: *slot, made: *slot, store: store, goals: [2]int{firstGoal, len(b.reached)}}
+		b.grantWish(b.cells[slot])
 	}
 }
 
@@ -168,19 +179,19 @@ func (b *builder) value(t model.Type, owner *model.StructValue) model.Value {
 	case *model.Text:
 		return b.text(t, form)
 	case *model.Bytes:
-		data := make(model.BytesValue, b.length(t.Extent, form, 4))
+		data := make(model.BytesValue, b.length(t.Extent, form, 4, anyLength))
 		for i := range data {
 			data[i] = byte(b.random.Uint32())
 		}
 		return data
 	case *model.List:
-		items := make(model.ListValue, b.length(t.Extent, form, 2))
+		items := make(model.ListValue, b.length(t.Extent, form, 2, anyLength))
 		for i := range items {
 			items[i] = b.value(t.Item, nil)
 		}
 		return items
 	case *model.Map:
-		return b.entries(t, b.length(model.Extent{}, form, 2))
+		return b.entries(t, b.length(model.Extent{}, form, 2, anyLength))
 	case *model.Nullable:
 		if form == empty {
 			return model.NullValue{}
@@ -194,7 +205,7 @@ func (b *builder) value(t model.Type, owner *model.StructValue) model.Value {
 		if form == len(t.Cases) {
 			return model.NullValue{}
 		}
-		return model.UnionValue{Case: t.Cases[form], Value: b.record(t.Cases[form].Struct)}
+		return model.UnionValue{Case: t.Cases[form], Value: b.record(t.StructOf(t.Cases[form]))}
 	case *model.Timestamp:
 		return b.time(form)
 	case *model.GUID:
@@ -205,35 +216,12 @@ func (b *builder) value(t model.Type, owner *model.StructValue) model.Value {
 }
 
 func (b *builder) record(t *model.Struct) *model.StructValue {
-	value := b.enter(t.Record)
-	defer b.leave()
-	// A list that cannot be empty may lead past the end of a tree. All zero is then the likeliest leaf.
-	if !b.overgrown() {
-		b.items(t.Items(), value)
-	}
-	return value
-}
-
-// chooseCase returns the index of a union's case, or their number for null.
-func (b *builder) chooseCase(t *model.Union) int {
-	var open, wanted []int
-	for way := range forms(t) {
-		isNull := way == len(t.Cases)
-		if !isNull && b.endsTree(t.Cases[way].Struct) {
-			continue
+	return b.whole(t.Record, func(value *model.StructValue) {
+		// A list that cannot be empty may lead past the end of a tree. All zero is then the likeliest leaf.
+		if !b.overgrown() {
+			b.items(t.Items(), value)
 		}
-		open = append(open, way)
-		g := goal{of: t, way: way}
-		if b.covered != nil && !slices.Contains(b.reached, g) && (b.covered.wants(g) || !isNull && b.covered.wantsInside(t.Cases[way].Struct)) {
-			wanted = append(wanted, way)
-		}
-	}
-	if len(wanted) > 0 {
-		open = wanted
-	}
-	way := pick(b.random, open)
-	b.reached = append(b.reached, goal{of: t, way: way})
-	return way
+	})
 }
 
 func (b *builder) entries(t *model.Map, n int) model.MapValue {
@@ -243,37 +231,6 @@ func (b *builder) entries(t *model.Map, n int) model.MapValue {
 	}
 	slices.SortStableFunc(entries, model.CompareKeys)
 	return slices.CompactFunc(entries, func(x, y model.MapEntry) bool { return x.Key == y.Key })
-}
-
-// lengthEdges returns where a count changes its width or overflows.
-func lengthEdges(extent model.Extent) []int {
-	if extent.IsCounted() && !extent.Count.Int.Form.Size().Fixed() {
-		return []int{126, 127, 128, 129}
-	}
-	return []int{15, 16, 31, 32, 254, 255, 256}
-}
-
-// length picks the number of items, code units or bytes.
-func (b *builder) length(extent model.Extent, form, usual int) int {
-	n := usual
-	switch {
-	case extent.IsFixed():
-		return extent.N
-	case form == empty:
-		n = 0
-	case b.budget <= 0 || b.thrift > 0:
-		n = 1
-	case b.plain:
-	case b.budget > valueBudget/2 && b.random.IntN(12) == 0:
-		n = pick(b.random, lengthEdges(extent))
-		b.budget -= n
-	default:
-		n = 1 + b.random.IntN(2*usual)
-	}
-	if extent.IsCounted() {
-		n = int(min(clamp(model.Signed(int64(n)), extent.Count.Int.Allowed).Bits(), 1<<16))
-	}
-	return n
 }
 
 func pick[T any](r *rand.Rand, choices []T) T { return choices[r.IntN(len(choices))] }

@@ -27,7 +27,15 @@ func (view wireView) of(t model.Type, v model.Value) model.Value {
 		return items
 	case *model.Struct:
 		return view.record(t, v.(*model.StructValue))
-	case *model.Int, *model.Bool, *model.Text, *model.Bytes, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable:
+		if _, isNull := v.(model.NullValue); !isNull {
+			return view.of(t.Elem, v)
+		}
+	case *model.Union:
+		if chosen, ok := v.(model.UnionValue); ok {
+			return model.UnionValue{Case: chosen.Case, Value: view.record(t.StructOf(chosen.Case), chosen.Value)}
+		}
+	case *model.Int, *model.Bool, *model.Text, *model.Bytes, *model.Nested, *model.Map, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return v
 }

@@ -164,7 +164,8 @@ func clearAbsent(changes *model.Changes, v *model.StructValue) {
 	}
 }
 
-// withoutArm returns the path of a choice that refuses a value, whatever the context, or nil. It does not look into lists.
+// withoutArm returns the path of a choice that refuses a value, whatever the context, or nil. It does not
+// look into lists, unions or nullable values.
 func withoutArm(items []model.Item, v *model.StructValue) (path []string) {
 	for _, item := range items {
 		switch item := item.(type) {

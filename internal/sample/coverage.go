@@ -1,12 +1,14 @@
 package sample
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
 
 // goal is one of the ways through a part of a schema: an arm, a frame, a number of optional fields, or a form of a value.
+// The zero goal is none.
 type goal struct {
 	arm    *model.Arm
 	packet *model.Packet
@@ -31,11 +33,14 @@ const (
 	timeForms
 )
 
-// forms returns how many forms values of a type have. Those of a union are its cases, and then null.
+// forms returns how many forms values of a type have. Those of a union are its cases, and then nil if that can be sent.
 func forms(t model.Type) int {
 	switch t := t.(type) {
 	case *model.Union:
-		return len(t.Cases) + 1
+		if mayBeNil(t) {
+			return len(t.Cases) + 1
+		}
+		return len(t.Cases)
 	case *model.Timestamp:
 		return timeForms
 	case *model.Nullable, *model.Map:
@@ -55,10 +60,14 @@ const maxAttempts = 12
 type coverage struct {
 	reached  map[goal]bool
 	attempts map[goal]int
-	searched map[model.Struct]bool // the structs of cycles that the current search has been in
+	searched map[model.Struct]bool // the structs that the current search has been in
+	spent    map[model.Struct]bool // those in which nothing is wanted, as long as no attempts are forgiven
+	wishes   map[*model.Member]model.Num
 }
 
-func newCoverage() *coverage { return &coverage{reached: map[goal]bool{}, attempts: map[goal]int{}} }
+func newCoverage() *coverage {
+	return &coverage{reached: map[goal]bool{{}: true}, attempts: map[goal]int{}, spent: map[model.Struct]bool{}, wishes: map[*model.Member]model.Num{}}
+}
 
 // add reports whether any of the goals is new.
 func (c *coverage) add(goals []goal) bool {
@@ -66,6 +75,7 @@ func (c *coverage) add(goals []goal) bool {
 	for _, g := range goals {
 		c.reached[g] = true
 	}
+	clear(c.spent)
 	if len(c.reached) > before {
 		// An arm that leads to many goals is aimed at many times.
 		for _, g := range goals {
@@ -140,22 +150,24 @@ func (c *coverage) wantsInside(t model.Type) bool {
 	case *model.Nested:
 		return c.wantsItems(t.Packet.Items)
 	case *model.Union:
-		return slices.ContainsFunc(t.Cases, func(each *model.UnionCase) bool { return c.wantsStruct(each.Struct) })
+		return slices.ContainsFunc(t.Cases, func(each *model.UnionCase) bool { return c.wantsStruct(t.StructOf(each)) })
 	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return false
 }
 
-func (c *coverage) wantsStruct(t *model.Struct) bool {
-	if t.Record.Cycle == nil {
-		return c.wantsItems(t.Items())
+func (c *coverage) wantsStruct(t *model.Struct) (wants bool) {
+	if c.spent[*t] || c.searched[*t] {
+		return false
 	}
 	if c.searched == nil {
 		c.searched = map[model.Struct]bool{}
-		defer func() { c.searched = nil }()
-	}
-	if c.searched[*t] {
-		return false
+		defer func() {
+			if !wants {
+				maps.Copy(c.spent, c.searched)
+			}
+			c.searched = nil
+		}()
 	}
 	c.searched[*t] = true
 	return c.wantsItems(t.Items())

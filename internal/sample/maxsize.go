@@ -39,17 +39,18 @@ func (b *builder) nextThrift(valid bool) int {
 	return b.thrift
 }
 
-func (b *builder) shortestArm(choice *model.Choice) *model.Arm {
-	sizer := model.SizesWithinLimits(nil)
-	least := func(arm *model.Arm) int {
-		if b.inBits {
-			return sizer.ItemsInBits(arm.Items).Anywhere().Min
-		}
-		return sizer.Items(arm.Items).Min
+// leastSize returns that of some items here, in bits or in bytes.
+func (b *builder) leastSize(items []model.Item) int {
+	if b.inBits {
+		return model.SizesWithinLimits(nil).ItemsInBits(items).Anywhere().Min
 	}
+	return model.SizesWithinLimits(nil).Items(items).Min
+}
+
+func (b *builder) shortestArm(choice *model.Choice) *model.Arm {
 	arms := slices.Clone(choice.Arms)
 	b.random.Shuffle(len(arms), func(i, j int) { arms[i], arms[j] = arms[j], arms[i] })
-	return slices.MinFunc(arms, func(x, y *model.Arm) int { return cmp.Compare(least(x), least(y)) })
+	return slices.MinFunc(arms, func(x, y *model.Arm) int { return cmp.Compare(b.leastSize(x.Items), b.leastSize(y.Items)) })
 }
 
 func hasEdge(p *model.Packet) bool { return p.MaxSize > 0 && p.MaxSize <= maxEdge }

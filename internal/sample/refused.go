@@ -82,11 +82,15 @@ func (l *limits) addType(t model.Type) {
 			l.types = append(l.types, t)
 		}
 		if e := model.ExtentOf(t); e != nil && e.Count != nil {
-			l.addType(e.Count.Int)
+			l.addCount(e.Count)
 		}
 		switch t := t.(type) {
 		case *model.Struct:
 			l.addLayout(*t)
+		case *model.Union:
+			if t.Tag != nil {
+				l.addType(t.Tag)
+			}
 		case *model.Nested:
 			for _, h := range t.Packet.Headers {
 				for _, field := range h.Fields {
@@ -94,9 +98,15 @@ func (l *limits) addType(t model.Type) {
 				}
 			}
 			l.addLayout(model.Struct{Record: t.Packet.Record})
-		case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+		case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Timestamp, *model.GUID, *model.Any:
 		}
 	})
+}
+
+func (l *limits) addCount(c *model.Count) {
+	if c.Formula == nil {
+		l.addType(c.Int)
+	}
 }
 
 func (l *limits) addLayout(t model.Struct) {
@@ -113,9 +123,9 @@ func (l *limits) addItem(item model.Item) {
 	case *model.Count:
 		l.addType(item.Int)
 	case *model.Sized:
-		l.addType(item.Count.Int)
+		l.addCount(item.Count)
 	case *model.Zlib:
-		l.addType(item.Count.Int)
+		l.addCount(item.Count)
 	case *model.Split:
 		for _, part := range item.Parts {
 			if part.Member != nil || part.Count != nil {

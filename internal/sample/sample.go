@@ -4,6 +4,7 @@ package sample
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -24,6 +25,7 @@ const (
 	maxCases      = 1024
 	maxFruitless  = 40
 	maxRandomRuns = 50
+	maxStuckRuns  = 10 // each has made its records several times
 	maxRegions    = 32
 )
 
@@ -48,6 +50,9 @@ func Branches(s *model.Schema, p *model.Packet) []Case {
 		b.covered, b.plain, b.thrift = covered, fruitless < maxFruitless/2, thrift
 		c, ok := b.build(p)
 		thrift = b.nextThrift(ok)
+		if b.stuck {
+			b.reached = nil
+		}
 		if ok && (covered.add(b.reached) || len(cases) == 0) {
 			add(c)
 			fruitless = 0
@@ -75,11 +80,32 @@ func Random(r *rand.Rand, s *model.Schema, p *model.Packet) (Case, bool) {
 				context[bound.Var.Index] = bound.Max
 			}
 		}
-		if c, ok := RandomIn(r, s, p, context); ok {
-			return c, true
+		contexts := []model.Context{context}
+		if small := smallContext(r, p, regions[i], context); !slices.Equal(small, context) {
+			contexts = slices.Insert(contexts, r.IntN(2), small)
+		}
+		for _, context := range contexts {
+			if c, ok := RandomIn(r, s, p, context); ok {
+				return c, true
+			}
 		}
 	}
 	return Case{}, false
+}
+
+// smallContext returns a context of the same region with small numbers in it, since a count may be worked out from those.
+func smallContext(r *rand.Rand, p *model.Packet, region model.Region, context model.Context) model.Context {
+	context = slices.Clone(context)
+	for _, v := range slices.SortedFunc(maps.Keys(p.Breaks), func(x, y *model.ContextVar) int { return x.Index - y.Index }) {
+		values := v.Range()
+		if i := slices.IndexFunc(region.Bounds, func(bound model.Bound) bool { return bound.Var == v }); i >= 0 {
+			values = region.Bounds[i].Range
+		}
+		if !v.IsVersion() {
+			context[v.Index] = clamp(model.Uint(r.Uint64N(5)), values)
+		}
+	}
+	return context
 }
 
 // RandomIn is Random in a given context.
@@ -92,7 +118,7 @@ func firstValid(r *rand.Rand, s *model.Schema, p *model.Packet, context model.Co
 		return Case{}, false
 	}
 	thrift := 0
-	for run := range maxRandomRuns {
+	for run, stuck := 0, 0; run < maxRandomRuns && stuck < maxStuckRuns; run++ {
 		b := newBuilder(r, s, context, true)
 		// Extremes often fail, as a zero does in a list that zero ends, so later runs do without.
 		b.plain = plain || run >= maxRandomRuns/5 && run%2 == 0
@@ -102,6 +128,9 @@ func firstValid(r *rand.Rand, s *model.Schema, p *model.Packet, context model.Co
 			return c, true
 		}
 		thrift = b.nextThrift(false)
+		if b.stuck {
+			stuck++
+		}
 	}
 	return Case{}, false
 }

@@ -96,7 +96,9 @@ func (b *builder) text(t *model.Text, form int) model.TextValue {
 	if extent.IsFixed() {
 		extent = model.Extent{}
 	}
-	room := b.length(extent, form, 8)
+	room := b.length(extent, form, 8, func(count int) bool {
+		return count >= countOfText(t, 0) && (!t.CountsBytes || count%t.Charset.Unit() == 0)
+	})
 	if t.Extent.IsFixed() {
 		room = min(room, t.Extent.N)
 		if !b.plain && b.random.IntN(3) == 0 {

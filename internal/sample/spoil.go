@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -23,6 +24,9 @@ func Spoil(r *rand.Rand, p *model.Packet, v *model.StructValue) *model.StructVal
 	}
 	if len(s.slots) > 0 {
 		chosen := pick(r, s.slots)
+		if read := s.slotsOfFormulas(); len(read) > 0 && r.IntN(2) == 0 {
+			chosen = pick(r, read)
+		}
 		if *chosen.value != nil && chosen.optional && r.IntN(2) == 0 {
 			*chosen.value = nil
 		} else {
@@ -47,7 +51,36 @@ type slot struct {
 	value    *model.Value
 	of       model.Type
 	optional bool
-	wires    []model.Type // how the fields that carry it send it
+	wires    []model.Type  // how the fields that carry it send it
+	member   *model.Member // nil for a list's item
+}
+
+// slotsOfFormulas returns those that a formula reads, or whose length or case one gives.
+func (s *spoiler) slotsOfFormulas() []slot {
+	involved := map[*model.Member]bool{}
+	read := func(x model.Operand) {
+		if path := model.PathOf(x); path != nil {
+			involved[path[len(path)-1]] = true
+		}
+	}
+	for r := range s.wires {
+		model.Walk(r.Items, func(item model.Item) {
+			model.Formulas(item, func(x model.Operand) {
+				model.Inspect(x, read, nil)
+				if field, ok := item.(*model.Field); ok {
+					involved[field.Member] = true
+				}
+			})
+			if choice, ok := item.(*model.Choice); ok {
+				model.InspectCond(choice.Arms[0].When, func(x model.Operand) {
+					if model.IsFormula(x) {
+						model.Inspect(x, read, nil)
+					}
+				}, nil)
+			}
+		})
+	}
+	return slices.DeleteFunc(slices.Clone(s.slots), func(each slot) bool { return !involved[each.member] })
 }
 
 func (s *spoiler) record(r *model.Record, v *model.StructValue) *model.StructValue {
@@ -59,7 +92,7 @@ func (s *spoiler) record(r *model.Record, v *model.StructValue) *model.StructVal
 		if value := v.Members[i]; value != nil || !member.Optional {
 			clone.Members[i] = s.clone(member.Type, value)
 		}
-		s.slots = append(s.slots, slot{&clone.Members[i], member.Type, member.Optional, wires[member]})
+		s.slots = append(s.slots, slot{&clone.Members[i], member.Type, member.Optional, wires[member], member})
 	}
 	return clone
 }
@@ -112,7 +145,7 @@ func (s *spoiler) change(t model.Type, v model.Value) model.Value {
 		return pick(r, []model.Value{model.NullValue{}, s.change(t.Elem, v)})
 	case *model.Int:
 		all := t.Member.Range()
-		near := []uint64{0, 1, t.Allowed.Max.Bits() + 1, t.Allowed.Min.Bits() - 1, all.Min.Bits(), all.Max.Bits(), r.Uint64()}
+		near := []uint64{0, 1, math.MaxUint64, t.Allowed.Max.Bits() + 1, t.Allowed.Min.Bits() - 1, all.Min.Bits(), all.Max.Bits(), r.Uint64()}
 		return t.Member.FromBits(pick(r, near))
 	case *model.Bool:
 		return !v.(model.BoolValue)
@@ -133,6 +166,9 @@ func (s *spoiler) change(t model.Type, v model.Value) model.Value {
 		}
 		return resized(s, t.Extent, items, filler)
 	case *model.Union:
+		if r.IntN(3) == 0 {
+			return model.NullValue{}
+		}
 		other := pick(r, t.Cases)
 		return model.UnionValue{Case: other, Value: s.clone(other.Struct, nil).(*model.StructValue)}
 	case *model.Timestamp:

@@ -1,25 +1,11 @@
 package sample
 
 import (
+	"math"
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
-
-// cell is a number, bool or context that conditions read. It may change to reach
-// an arm, as long as the choices that have already read it stay as they were.
-type cell struct {
-	value     model.Num
-	allowed   model.Range
-	enum      *model.Enum // or nil
-	store     func(model.Num)
-	decisions []decision
-}
-
-func (c *cell) set(n model.Num) {
-	c.value = n
-	c.store(n)
-}
 
 // decision is a choice that has been made.
 type decision struct {
@@ -30,36 +16,15 @@ type decision struct {
 
 func (d decision) stands() bool { return d.env.Take(d.choice) == d.arm }
 
-// maxSteps bounds the search for values that lead into one arm.
-const maxSteps = 64
-
-// slot returns the place of a member in the innermost struct that has it.
-func (s stack) slot(m *model.Member) *model.Value {
-	for _, open := range slices.Backward(s) {
-		if open.record == m.Owner {
-			return &open.value.Members[m.Index]
-		}
+func (d decision) reads() (read []model.Operand) {
+	for _, arm := range d.choice.Arms {
+		model.Operands(arm.When, func(x model.Operand) { read = append(read, x) })
 	}
-	panic(model.Unhandled{Case: m})
-}
-
-func (s stack) env(context model.Context) model.Env {
-	get := func(m *model.Member) model.Value { return *s.slot(m) }
-	return model.Env{Context: context, Whole: get, Member: func(m *model.Member) model.Num { return model.NumOf(get(m)) }}
+	return read
 }
 
 // note makes a decision binding on the cells that it reads.
-func (b *builder) note(made decision) {
-	var cells []*cell
-	for _, arm := range made.choice.Arms {
-		model.Operands(arm.When, func(x model.Operand) {
-			if c := b.cellOf(x); c != nil && !slices.Contains(cells, c) {
-				cells = append(cells, c)
-				c.decisions = append(c.decisions, made)
-			}
-		})
-	}
-}
+func (b *builder) note(made decision) { b.pin(made.stands, made.reads()...) }
 
 // keep lets the context change only so that a condition, which holds now, goes on holding.
 func (b *builder) keep(when model.Cond) {
@@ -69,20 +34,27 @@ func (b *builder) keep(when model.Cond) {
 
 // steer changes earlier values so that a choice takes the arm that is aimed at, and returns the arm that it does take.
 func (b *builder) steer(choice *model.Choice) *model.Arm {
-	env := b.open.env(b.context)
-	if arm := b.aim(choice); arm != nil {
-		b.search(decision{env, choice, arm})
+	env := b.env()
+	if arm := b.aim(choice); arm != nil && !b.lead(decision{env, choice, arm}) && b.covered != nil {
+		b.wish(decision{env, choice, arm})
 	}
 	made := decision{env, choice, env.Take(choice)}
 	for i := 0; made.arm == nil && i < len(choice.Arms); i++ {
-		b.search(decision{env, choice, choice.Arms[i]})
+		b.lead(decision{env, choice, choice.Arms[i]})
 		made.arm = env.Take(choice)
 	}
 	b.note(made)
+	b.stuck = b.stuck || made.arm == nil
 	return made.arm
 }
 
 func (b *builder) aim(choice *model.Choice) *model.Arm {
+	if arm := b.endingArm(choice); arm != nil {
+		return arm
+	}
+	if b.wary && b.random.IntN(2) == 0 {
+		return nil
+	}
 	if b.saves() {
 		return b.shortestArm(choice)
 	}
@@ -98,58 +70,66 @@ func (b *builder) aim(choice *model.Choice) *model.Arm {
 	return nil
 }
 
-func (b *builder) cellOf(x model.Operand) *cell {
-	switch x := x.(type) {
-	case *model.MemberRef:
-		return b.cells[b.open.slot(x.Member)]
-	case *model.InnerRef:
-		slot := b.open.slot(x.Path[0])
-		for _, member := range x.Path[1:] {
-			holder, there := (*slot).(*model.StructValue)
-			if !there {
-				return nil
-			}
-			slot = &holder.Members[member.Index]
-		}
-		return b.cells[slot]
-	case *model.ContextRef:
-		if b.contextCells != nil {
-			return b.contextCells[x.Var.Index]
-		}
-	case *model.Literal, *model.Masked:
-	}
-	return nil
+func testsOf(c model.Cond) (tests []model.Cond) {
+	model.Tests(c, func(test model.Cond) { tests = append(tests, test) })
+	return tests
 }
 
-// search changes one cell at a time, and keeps each change that brings the arm no further away.
-func (b *builder) search(want decision) {
-	var tests []model.Cond
-	addTest := func(test model.Cond) { tests = append(tests, test) }
-	model.Tests(want.arm.When, addTest)
+// lead searches for values with which a decision stands.
+func (b *builder) lead(want decision) bool {
+	tests := testsOf(want.arm.When)
 	if len(tests) == 0 || want.choice.Selector == nil {
 		for _, earlier := range want.choice.Arms[:slices.Index(want.choice.Arms, want.arm)] {
-			model.Tests(earlier.When, addTest)
+			tests = append(tests, testsOf(earlier.When)...)
 		}
 	}
-	distance := want.distance()
-	for step := 0; distance > 0 && step < maxSteps; step++ {
-		c, n := b.change(pick(b.random, tests), want.env)
-		if c == nil || !c.allowed.Has(n) || !c.enum.Takes(n) {
-			continue
+	return b.search(want.distance, func() change { return b.flip(pick(b.random, tests)) })
+}
+
+// wish finds what a decision needs of the members that earlier counts and tags have tied, for a later value to start with.
+func (b *builder) wish(want decision) {
+	cells := b.cellsIn(want.reads()...)
+	if !slices.ContainsFunc(cells, func(c *cell) bool { return c.shapes }) {
+		return
+	}
+	before := make([]cell, len(cells))
+	for i, c := range cells {
+		before[i], c.pins, c.goals = *c, nil, [2]int{}
+	}
+	found := b.lead(want)
+	for i, c := range cells {
+		if found && c.shapes && c.member != nil && model.FormOf(c.of) != nil {
+			b.covered.wishes[c.member] = model.NumOf(c.value)
 		}
-		old := c.value
-		c.set(n)
-		overturns := func(d decision) bool { return !d.stands() }
-		if after := want.distance(); after <= distance && !slices.ContainsFunc(c.decisions, overturns) {
-			distance = after
-		} else {
-			c.set(old)
-		}
+		*c = before[i]
+		b.set(c, c.value)
 	}
 }
 
-// change proposes a value for one of the cells that a test reads.
-func (b *builder) change(test model.Cond, env model.Env) (*cell, model.Num) {
+// grantWish gives a new cell the number that an earlier value needed there.
+func (b *builder) grantWish(c *cell) {
+	if b.covered == nil {
+		return
+	}
+	if n, ok := b.covered.wishes[c.member]; ok && c.numbered(n).to != nil {
+		delete(b.covered.wishes, c.member)
+		b.set(c, c.numbered(n).to)
+		c.wished = true
+	}
+}
+
+// flip proposes a change after which a test may give the opposite.
+func (b *builder) flip(test model.Cond) change {
+	env, sides := b.env(), model.Sides(test)
+	if b.computes(test) {
+		if len(sides) == 1 {
+			return b.nudge(sides[0], applied(env.Value(sides[0]), model.BitXor, model.Uint(1)))
+		}
+		if !isLiteral(sides[1]) && b.random.IntN(2) == 0 {
+			slices.Reverse(sides)
+		}
+		return b.nudge(sides[0], applied(env.Value(sides[1]), model.Add, model.Signed(pick(b.random, []int64{0, 0, 1, -1}))))
+	}
 	var cells []*cell
 	others := []uint64{0}
 	model.Operands(test, func(x model.Operand) {
@@ -159,16 +139,28 @@ func (b *builder) change(test model.Cond, env model.Env) (*cell, model.Num) {
 		others = append(others, env.Value(x).Bits())
 	})
 	if len(cells) == 0 {
-		return nil, model.Num{}
+		return change{}
 	}
 	c, last, other := pick(b.random, cells), others[len(others)-1], pick(b.random, others)
-	now := c.value.Bits()
-	bits := pick(b.random, []uint64{last, last, last + 1, last - 1, other, now | other, now &^ other, now ^ 1, within(b.random, c.allowed).Bits()})
-	return c, model.Scalar{Bits: 64, Signed: c.allowed.Min.Negative()}.FromBits(bits)
+	now, allowed := model.NumOf(c.value).Bits(), model.Holdable(c.of)
+	bits := pick(b.random, []uint64{last, last, last + 1, last - 1, other, now | other, now &^ other, now ^ 1, within(b.random, allowed).Bits()})
+	return c.numbered(model.Scalar{Bits: 64, Signed: allowed.Min.Negative()}.FromBits(bits))
+}
+
+// computes reports whether a test has a formula, or reads a field that one gives.
+func (b *builder) computes(test model.Cond) (computes bool) {
+	model.InspectCond(test, func(x model.Operand) {
+		field := b.computedAt(x)
+		computes = computes || model.IsFormula(x) || field != nil && field.guess == nil
+	}, nil)
+	return computes
 }
 
 // distance counts the tests that must change for the decision to stand.
 func (d decision) distance() (n int) {
+	if d.env.Fails(d.choice) {
+		return math.MaxInt
+	}
 	for _, arm := range d.choice.Arms {
 		n += d.flips(arm.When, arm == d.arm)
 		if arm == d.arm {

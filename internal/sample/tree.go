@@ -12,6 +12,8 @@ type openRecord struct {
 	record *model.Record
 	value  *model.StructValue
 	level  int // in its cycle, from 1
+
+	computed map[*model.Member]*computedField // those that have been sent
 }
 
 // stack is the open records, the outermost first.
@@ -23,7 +25,7 @@ func pushed(open stack, r *model.Record, v *model.StructValue) stack {
 		level += open[n-1].level
 	}
 	// Decisions keep the slice as it is now.
-	return append(slices.Clip(open), openRecord{r, v, level})
+	return append(slices.Clip(open), openRecord{record: r, value: v, level: level})
 }
 
 func (b *builder) innermost() openRecord { return b.open[len(b.open)-1] }
@@ -31,6 +33,9 @@ func (b *builder) innermost() openRecord { return b.open[len(b.open)-1] }
 // enter opens a new value of r.
 func (b *builder) enter(r *model.Record) *model.StructValue {
 	b.open = pushed(b.open, r, model.NewStruct(r))
+	if len(r.Computed) > 0 {
+		b.open[len(b.open)-1].computed = map[*model.Member]*computedField{}
+	}
 	if r.Cycle != nil && b.innermost().level == 1 {
 		// One more than the structs of the cycle is enough to go round it.
 		round := len(r.Cycle.Records) + 1
@@ -44,11 +49,16 @@ func (b *builder) enter(r *model.Record) *model.StructValue {
 
 func (b *builder) leave() { b.open = b.open[:len(b.open)-1] }
 
+// isGrown reports whether the innermost struct is in a tree that is large enough.
+func (b *builder) isGrown() bool {
+	holder := b.innermost()
+	return holder.record.Cycle != nil && (holder.level >= b.levels[holder.record.Cycle] || b.budget <= 0)
+}
+
 // endsTree reports whether a value of t would deepen a tree that is large enough.
 func (b *builder) endsTree(t model.Type) (ends bool) {
-	holder := b.innermost()
-	if cycle := holder.record.Cycle; cycle != nil && (holder.level >= b.levels[cycle] || b.budget <= 0) {
-		model.Held(t, func(r *model.Record) { ends = ends || holder.record.Deepens(r) })
+	if b.isGrown() {
+		model.Held(t, func(r *model.Record) { ends = ends || b.innermost().record.Deepens(r) })
 	}
 	return ends
 }
