@@ -33,7 +33,7 @@ func TestPlainServesAGame(t *testing.T) {
 			"ChatSay", unknownInBare, unknownInBare,
 		},
 		"TellsACleanEndFromACut":    {"ChatSay", "end", "ChatSay", "lost at offset 0: the stream ends inside a packet", "True"},
-		"FollowsTheContext":         {unknownInBare, "ChatSmile"},
+		"FollowsTheContext":         {unknownInBare + "; with Mood = Glad these bytes start Smile", "ChatSmile"},
 		"BoundsAPacketWithNoLength": {"lost at offset 0: the packet goes on past MaxPacketSize, 10000", "True"},
 		"NeverLooksBack":            {"21008 of 21008, after 21008"},
 		"KeepsToTheBudget":          {"skipped Names.names at offset 2: the packet needs more memory than the schema's maxMemory of 1 MiB", "ChatSay"},

@@ -4,6 +4,7 @@ package minecraft
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 )
 
@@ -94,7 +95,7 @@ func DecodeServer(b []byte) (Packet, error) {
 // DecodeServer is the function [DecodeServer] in the context c.
 func (c Codec) DecodeServer(b []byte) (Packet, error) {
 	_, err := identifyServer(b, c)
-	return nil, err
+	return nil, c.nameState(err, b, true, false)
 }
 
 // DecodeClient decodes b, which is one whole packet from the client, into a new value.
@@ -108,11 +109,11 @@ func DecodeClient(b []byte) (Packet, error) {
 func (c Codec) DecodeClient(b []byte) (Packet, error) {
 	id, err := identifyClient(b, c)
 	if err != nil {
-		return nil, err
+		return nil, c.nameState(err, b, false, false)
 	}
 	p := newPacket(id)
 	if err := c.UnmarshalBinary(b, p); err != nil {
-		return nil, err
+		return nil, c.nameState(err, b, false, false)
 	}
 	return p, nil
 }
@@ -133,16 +134,16 @@ type Decoder struct {
 // DecodeServer decodes b, which is one whole packet from the server.
 func (d *Decoder) DecodeServer(b []byte) (Packet, error) {
 	_, err := identifyServer(b, d.context())
-	return nil, err
+	return nil, d.context().nameState(err, b, true, false)
 }
 
 // DecodeClient decodes b, which is one whole packet from the client.
 func (d *Decoder) DecodeClient(b []byte) (Packet, error) {
 	id, err := identifyClient(b, d.context())
 	if err != nil {
-		return nil, err
+		return nil, d.context().nameState(err, b, false, false)
 	}
-	return d.decodeAs(id, b)
+	return d.decodeAs(id, b, false)
 }
 
 func (d *Decoder) context() Codec {
@@ -152,7 +153,7 @@ func (d *Decoder) context() Codec {
 	return *d.codec
 }
 
-func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
+func (d *Decoder) decodeAs(id packetID, b []byte, fromServer bool) (Packet, error) {
 	p := d.packets[id]
 	if p == nil {
 		p = newPacket(id)
@@ -168,7 +169,7 @@ func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 		err = p.UnmarshalBinary(b)
 	}
 	if err != nil {
-		return nil, err
+		return nil, d.context().nameState(err, b, fromServer, false)
 	}
 	return p, nil
 }
@@ -206,7 +207,11 @@ func ServerPacketSize(b []byte) (int, error) {
 func (c Codec) ServerPacketSize(b []byte) (int, error) {
 	h, miss := findServer(b, c)
 	if h == nil {
-		return 0, miss.explainMiss(b, "")
+		err := miss.explainMiss(b, "")
+		if errors.Is(err, ErrUnknownOpcode) {
+			err = c.nameState(err, b, true, true)
+		}
+		return 0, err
 	}
 	return h.packetSize(b)
 }
@@ -224,7 +229,11 @@ func ClientPacketSize(b []byte) (int, error) {
 func (c Codec) ClientPacketSize(b []byte) (int, error) {
 	h, miss := findClient(b, c)
 	if h == nil {
-		return 0, miss.explainMiss(b, "")
+		err := miss.explainMiss(b, "")
+		if errors.Is(err, ErrUnknownOpcode) {
+			err = c.nameState(err, b, false, true)
+		}
+		return 0, err
 	}
 	return h.packetSize(b)
 }
@@ -449,6 +458,70 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 		return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
 	}
 	return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
+}
+
+func findFrom(b []byte, fromServer bool, c Codec) (*packetHeader, headerMiss) {
+	if fromServer {
+		return findServer(b, c)
+	}
+	return findClient(b, c)
+}
+
+// nameState adds to an error the state in which b is a packet that does not exist in c. In a
+// stream, b may be less or more than that packet.
+func (c Codec) nameState(err error, b []byte, fromServer, inStream bool) error {
+	for _, state := range namedStates {
+		other := state.enter(c)
+		h, _ := findFrom(b, fromServer, other)
+		if h != nil && c.lacks(h.id) && other.fits(h.id, b, fromServer, inStream) {
+			return withState(err, state.name, h.packet, inStream)
+		}
+	}
+	return err
+}
+
+var namedStates = []struct {
+	name  string
+	enter func(Codec) Codec
+}{
+	{"Codec.State = StateHandshake", func(c Codec) Codec {
+		c.State = StateHandshake
+		return c
+	}},
+	{"Codec.State = StateStatus", func(c Codec) Codec {
+		c.State = StateStatus
+		return c
+	}},
+	{"Codec.State = StateLogin", func(c Codec) Codec {
+		c.State = StateLogin
+		return c
+	}},
+}
+
+// lacks reports whether a packet does not exist in c.
+func (c Codec) lacks(id packetID) bool {
+	switch id {
+	case idHandshake:
+		return c.State != StateHandshake
+	}
+	return false
+}
+
+// fits reports whether b is this packet or, in a stream, can start with it.
+func (c Codec) fits(id packetID, b []byte, fromServer, inStream bool) bool {
+	if inStream {
+		measure := c.ClientPacketSize
+		if fromServer {
+			measure = c.ServerPacketSize
+		}
+		size, err := measure(b)
+		if err != nil || size > len(b) {
+			return err == nil || errors.Is(err, ErrTruncated)
+		}
+		b = b[:size]
+	}
+	p := newPacket(id)
+	return c.UnmarshalBinary(b, p) == nil
 }
 
 var (

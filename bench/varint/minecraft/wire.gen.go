@@ -409,6 +409,19 @@ func extend(b []byte, n int) (all, added []byte) {
 	return b[:size+n], b[size : size+n : size+n]
 }
 
+// withState says in a decoder's error which packet its bytes are in another state.
+func withState(err error, state, packet string, inStream bool) error {
+	verb := " these bytes are "
+	if inStream {
+		verb = " these bytes start "
+	}
+	var fault *PacketError
+	if errors.As(err, &fault) {
+		fault.Detail += "; with " + state + verb + packet
+	}
+	return err
+}
+
 // What stands for a packet's size when it is not known.
 const (
 	sizePending = 0  // it takes more bytes to tell

@@ -4,6 +4,7 @@ package uo
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 	"unicode/utf8"
 )
@@ -126,11 +127,11 @@ func (c Codec) DecodeServer(b []byte) (Packet, error) {
 	}
 	id, err := identifyServer(b, c)
 	if err != nil {
-		return nil, err
+		return nil, c.nameState(err, b, true, false)
 	}
 	p := newPacket(id)
 	if err := c.UnmarshalBinary(b, p); err != nil {
-		return nil, err
+		return nil, c.nameState(err, b, true, false)
 	}
 	return p, nil
 }
@@ -149,11 +150,11 @@ func (c Codec) DecodeClient(b []byte) (Packet, error) {
 	}
 	id, err := identifyClient(b, c)
 	if err != nil {
-		return nil, err
+		return nil, c.nameState(err, b, false, false)
 	}
 	p := newPacket(id)
 	if err := c.UnmarshalBinary(b, p); err != nil {
-		return nil, err
+		return nil, c.nameState(err, b, false, false)
 	}
 	return p, nil
 }
@@ -180,9 +181,9 @@ func (d *Decoder) DecodeServer(b []byte) (Packet, error) {
 	}
 	id, err := identifyServer(b, d.context())
 	if err != nil {
-		return nil, err
+		return nil, d.context().nameState(err, b, true, false)
 	}
-	return d.decodeAs(id, b)
+	return d.decodeAs(id, b, true)
 }
 
 // DecodeClient decodes b, which is one whole packet from the client.
@@ -192,9 +193,9 @@ func (d *Decoder) DecodeClient(b []byte) (Packet, error) {
 	}
 	id, err := identifyClient(b, d.context())
 	if err != nil {
-		return nil, err
+		return nil, d.context().nameState(err, b, false, false)
 	}
-	return d.decodeAs(id, b)
+	return d.decodeAs(id, b, false)
 }
 
 func (d *Decoder) context() Codec {
@@ -204,11 +205,11 @@ func (d *Decoder) context() Codec {
 	return *d.codec
 }
 
-func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
+func (d *Decoder) decodeAs(id packetID, b []byte, fromServer bool) (Packet, error) {
 	if d.givesAway {
 		p := newPacket(id)
 		if err := d.codec.UnmarshalBinary(b, p); err != nil {
-			return nil, err
+			return nil, d.context().nameState(err, b, fromServer, false)
 		}
 		return p, nil
 	}
@@ -232,7 +233,7 @@ func (d *Decoder) decodeAs(id packetID, b []byte) (Packet, error) {
 		d.contextuals[id] = nil
 	}
 	if err != nil {
-		return nil, err
+		return nil, d.context().nameState(err, b, fromServer, false)
 	}
 	return p, nil
 }
@@ -1786,7 +1787,11 @@ func (c Codec) ServerPacketSize(b []byte) (int, error) {
 	}
 	h, miss := findServer(b, c)
 	if h == nil {
-		return 0, miss.explainMiss(b, "")
+		err := miss.explainMiss(b, "")
+		if errors.Is(err, ErrUnknownOpcode) {
+			err = c.nameState(err, b, true, true)
+		}
+		return 0, err
 	}
 	if h.tellsSize() {
 		return h.packetSize(b)
@@ -1899,7 +1904,11 @@ func (c Codec) ClientPacketSize(b []byte) (int, error) {
 	}
 	h, miss := findClient(b, c)
 	if h == nil {
-		return 0, miss.explainMiss(b, "")
+		err := miss.explainMiss(b, "")
+		if errors.Is(err, ErrUnknownOpcode) {
+			err = c.nameState(err, b, false, true)
+		}
+		return 0, err
 	}
 	if h == &headerDrop {
 		if c.Client.rank() < versionRank(6, 0, 1, 7) {
@@ -22489,12 +22498,78 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 	return missedAt("id", 0, 1)
 }
 
+func findFrom(b []byte, fromServer bool, c Codec) (*packetHeader, headerMiss) {
+	if fromServer {
+		return findServer(b, c)
+	}
+	return findClient(b, c)
+}
+
 // findEither is findServer, unless only findClient finds this packet.
 func findEither(b []byte, id packetID, c Codec) (*packetHeader, headerMiss) {
 	if h, miss := findClient(b, c); h.isOf(id) {
 		return h, miss
 	}
 	return findServer(b, c)
+}
+
+// nameState adds to an error the state in which b is a packet that does not exist in c. In a
+// stream, b may be less or more than that packet.
+func (c Codec) nameState(err error, b []byte, fromServer, inStream bool) error {
+	for _, state := range namedStates {
+		other := state.enter(c)
+		h, _ := findFrom(b, fromServer, other)
+		if h != nil && c.lacks(h.id) && other.fits(h.id, b, fromServer, inStream) {
+			return withState(err, state.name, h.packet, inStream)
+		}
+	}
+	return err
+}
+
+var namedStates = []struct {
+	name  string
+	enter func(Codec) Codec
+}{
+	{"Codec.Server = ServerFamilyRunuo", func(c Codec) Codec {
+		c.Server = ServerFamilyRunuo
+		return c
+	}},
+	{"Codec.Server = ServerFamilySphere", func(c Codec) Codec {
+		c.Server = ServerFamilySphere
+		return c
+	}},
+	{"Codec.Server = ServerFamilyPol", func(c Codec) Codec {
+		c.Server = ServerFamilyPol
+		return c
+	}},
+}
+
+// lacks reports whether a packet does not exist in c.
+func (c Codec) lacks(id packetID) bool {
+	switch id {
+	case idRemoteAdmin:
+		return c.Server == ServerFamilySphere
+	case idTimeSyncRequest, idGlobalChat:
+		return c.Server != ServerFamilySphere
+	}
+	return false
+}
+
+// fits reports whether b is this packet or, in a stream, can start with it.
+func (c Codec) fits(id packetID, b []byte, fromServer, inStream bool) bool {
+	if inStream {
+		measure := c.ClientPacketSize
+		if fromServer {
+			measure = c.ServerPacketSize
+		}
+		size, err := measure(b)
+		if err != nil || size > len(b) {
+			return err == nil || errors.Is(err, ErrTruncated)
+		}
+		b = b[:size]
+	}
+	p := newPacket(id)
+	return c.UnmarshalBinary(b, p) == nil
 }
 
 var (

@@ -56,7 +56,7 @@ func (r *ServerReader) Read() (ServerPacket, error) {
 				r.source.skipped = true
 				return nil, err
 			}
-			p, err := r.decoder.decodeAs(id, b)
+			p, err := r.decoder.decodeAs(id, b, true)
 			if err != nil {
 				r.source.skipped = true
 				return nil, err
@@ -181,7 +181,7 @@ func (r *ClientReader) Read() (ClientPacket, error) {
 				r.source.skipped = true
 				return nil, err
 			}
-			p, err := r.decoder.decodeAs(id, b)
+			p, err := r.decoder.decodeAs(id, b, false)
 			if err != nil {
 				r.source.skipped = true
 				return nil, err

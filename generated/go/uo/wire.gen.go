@@ -954,6 +954,19 @@ func boolByte(v bool) byte {
 	return 0
 }
 
+// withState says in a decoder's error which packet its bytes are in another state.
+func withState(err error, state, packet string, inStream bool) error {
+	verb := " these bytes are "
+	if inStream {
+		verb = " these bytes start "
+	}
+	var fault *PacketError
+	if errors.As(err, &fault) {
+		fault.Detail += "; with " + state + verb + packet
+	}
+	return err
+}
+
 const defaultMaxPacketSize = 4 << 20
 
 // What stands for a packet's size when it is not known.

@@ -38,6 +38,7 @@ func (g *Output) CodecFile() gen.File {
 	g.maxSizeMethod(p)
 	g.servedMethods(p)
 	g.dispatchMembers(p)
+	g.stateMethods(p)
 	g.printNeeded(p)
 	return p.File(g.Support("Codec") + ".cs")
 }
@@ -71,8 +72,10 @@ func (g *Output) decodeAny(p *cs.Printer) {
 	p.Gap()
 	p.Doc("Reads one whole packet, which its header identifies.")
 	p.Open("public static %s Decode(%s sender, %s bytes%s)", g.Interface(), g.Support("Sender"), g.Target.inputType(), parameter)
-	p.Linef("var r = new %s(bytes);", g.ReaderType())
-	p.Linef("return %s;", cs.Call("Read", "ref r", cs.Call("Find", "ref r", "sender", g.DispatchContext(context)), context))
+	g.namingState(p, func() {
+		p.Linef("var r = new %s(bytes);", g.ReaderType())
+		p.Linef("return %s;", cs.Call("Read", "ref r", cs.Call("Find", "ref r", "sender", g.DispatchContext(context)), context))
+	})
 	p.Close()
 }
 

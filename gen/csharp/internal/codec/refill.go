@@ -110,6 +110,11 @@ func (g *Output) decoderClass(p *cs.Printer) {
 	if g.limitsContext() { // also for a packet that takes no context
 		p.Line(served + ";")
 	}
+	g.namingState(p, func() { g.decodeIntoUsed(p, served, field) })
+}
+
+// decodeIntoUsed prints statements that decode into the field for the packet that `bytes` are.
+func (g *Output) decodeIntoUsed(p *cs.Printer, served string, field func(*model.Packet) string) {
 	p.Linef("var r = new %s(bytes);", g.ReaderType())
 	p.Linef("Header header = %s;", cs.Call("Find", "ref r", "sender", g.DispatchContext(served)))
 	p.Open("switch (header)")

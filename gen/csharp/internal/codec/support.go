@@ -57,6 +57,7 @@ func (g *Output) defines() map[string]bool {
 		"CONTEXT": len(g.Schema.Context) > 0,
 		"LIMITS":  g.limitsContext(),
 		"MAXSIZE": g.limitsStreams(),
+		"STATES":  g.namesStates(),
 		"WHEN":    g.dispatchesOnContext(),
 	}
 }
@@ -118,6 +119,9 @@ func (g *Output) SupportFile(users []gen.File) gen.File {
 	}
 	if _, identifies := g.members[opcodeFaultKey{}]; identifies {
 		files = append(files, "Identify")
+	}
+	if g.namesStates() {
+		files = append(files, "States")
 	}
 	files = append(files, "Words", "Fault", "Reader", "Writer", "Budget", "Text", "Lenient", "Varint", "Checksum", "Zlib", "Lists", "Reuse", "SameText", "Bits", "Changes")
 	if g.Target == Plain {

@@ -38,7 +38,8 @@ internal static partial class Driver
 
     private static string Answer(Queue<string> words)
     {
-        string verb = words.Dequeue();
+        _quotesErrors = words.Peek().EndsWith("?", StringComparison.Ordinal);
+        string verb = words.Dequeue().TrimEnd('?');
         Protocol protocol = Protocols[words.Dequeue()];
         if (verb == "selftest")
         {
@@ -84,6 +85,9 @@ internal static partial class Driver
             return Describe(error);
         }
     }
+
+    // A verb with a question mark asks for an error's message.
+    private static bool _quotesErrors;
 
     // The sender for a packet that is decoded by its type and needs one.
     internal static bool _fromServer;
@@ -216,7 +220,7 @@ internal static partial class Driver
         Type type = result.GetType();
         if (type.Name.EndsWith("PacketException", StringComparison.Ordinal))
         {
-            return "error " + string.Join("|", new[] { "Kind", "Packet", "Path", "Offset" }.Select(name => Ascii(type.GetProperty(name).GetValue(result, null))));
+            return _quotesErrors ? ((Exception)result).Message : "error " + string.Join("|", new[] { "Kind", "Packet", "Path", "Offset" }.Select(name => Ascii(type.GetProperty(name).GetValue(result, null))));
         }
 
         if (result is Exception)

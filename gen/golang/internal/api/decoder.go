@@ -35,7 +35,7 @@ func decoderType(f *jen.File, pkg *gopkg.Package) {
 	self := jen.Func().Params(jen.Id("d").Op("*").Id("Decoder"))
 	results := jen.Params(jen.Id("Packet"), jen.Error())
 	for _, side := range Sides {
-		decode := jen.Return(jen.Id("d").Dot("decodeAs").Call(jen.Id("id"), jen.Id("b"), ifCompressed(pkg, jen.Id("inflated")), WithSender(pkg, IsServer(side))))
+		decode := jen.Return(jen.Id("d").Dot("decodeAs").Call(jen.Id("id"), jen.Id("b"), ifCompressed(pkg, jen.Id("inflated")), TellsSide(pkg, IsServer(side))))
 		name := "Decode" + SideName(side)
 		spell.Declare(f, name+" decodes b, which is one whole packet from the "+side.String()+".").
 			Add(self).Id(name).Params(spell.Input()).Add(results).Block(append(
@@ -48,7 +48,7 @@ func decoderType(f *jen.File, pkg *gopkg.Package) {
 			jen.Return(jen.Op("*").Id("d").Dot("codec")),
 		)
 	}
-	spell.Declare(f).Add(self).Id("decodeAs").Params(jen.Id("id").Id("packetID"), spell.Input(), ifCompressed(pkg, inflatedParam()), WithSender(pkg, jen.Id("fromServer").Bool())).
+	spell.Declare(f).Add(self).Id("decodeAs").Params(jen.Id("id").Id("packetID"), spell.Input(), ifCompressed(pkg, inflatedParam()), TellsSide(pkg, jen.Id("fromServer").Bool())).
 		Add(results).Block(decodeAs(pkg, watches)...)
 }
 
@@ -77,7 +77,7 @@ func decodeAs(pkg *gopkg.Package, watches bool) []jen.Code {
 		if pkg.HasContext() {
 			usual = decode[1]
 		}
-		decode = []jen.Code{jen.Var().Err().Error(), ifSided(pkg, fromServer, context, "=").Else().Add(usual)}
+		decode = []jen.Code{jen.Var().Err().Error(), IfSided(pkg, fromServer, context, "=").Else().Add(usual)}
 	}
 	if watches {
 		create = append(create, jen.List(upkeep().Dot("value"), jen.Id("_")).Op("=").Add(p()).Assert(jen.Id("hoarder")))
@@ -92,5 +92,5 @@ func decodeAs(pkg *gopkg.Package, watches bool) []jen.Code {
 		body = append(body, jen.If(jen.Id("d").Dot("givesAway")).Block(decodeNew(pkg, fromServer, jen.Id("d").Dot("codec"), context)...))
 	}
 	body = append(append(body, p().Op(":=").Add(slot()), jen.If(p().Op("==").Nil()).Block(create...)), decode...)
-	return append(body, jen.If(spell.ErrIsSet()).Block(jen.Return(jen.Nil(), jen.Err())), jen.Return(p(), jen.Nil()))
+	return append(body, jen.If(spell.ErrIsSet()).Block(jen.Return(jen.Nil(), NamingState(pkg, context, fromServer))), jen.Return(p(), jen.Nil()))
 }

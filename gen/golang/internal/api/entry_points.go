@@ -78,7 +78,7 @@ func PacketSizeFunction(f *jen.File, pkg *gopkg.Package, side model.Direction, b
 
 // identified returns the body of a function that finds the id of the packet in b, and goes on with rest.
 func identified(pkg *gopkg.Package, side model.Direction, context jen.Code, rest ...jen.Code) []jen.Code {
-	identify, fail := spell.Apply("identify"+SideName(side), InState(pkg, context, spell.Buffer())...), jen.Return(jen.Nil(), jen.Err())
+	identify, fail := spell.Apply("identify"+SideName(side), InState(pkg, context, spell.Buffer())...), jen.Return(jen.Nil(), NamingState(pkg, context, IsServer(side)))
 	if !slices.ContainsFunc(pkg.Packets, func(p *model.Packet) bool { return p.From.Has(side) }) {
 		return afterInflating(pkg, []jen.Code{jen.List(jen.Id("_"), jen.Err()).Op(":=").Add(identify), fail})
 	}
@@ -97,7 +97,7 @@ func decodeNew(pkg *gopkg.Package, fromServer, codec, context jen.Code) []jen.Co
 	return []jen.Code{
 		jen.Id("p").Op(":=").Id("newPacket").Call(jen.Id("id")),
 		decodeIfSided(pkg, fromServer, context),
-		jen.If(jen.Err().Op(":=").Add(call), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
+		jen.If(jen.Err().Op(":=").Add(call), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), NamingState(pkg, context, fromServer))),
 		jen.Return(jen.Id("p"), jen.Nil()),
 	}
 }

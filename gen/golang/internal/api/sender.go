@@ -31,7 +31,7 @@ func WithContext(pkg *gopkg.Package, code jen.Code) jen.Code {
 	return code
 }
 
-// WithSender returns a parameter or an argument that only an output which NeedsSender has.
+// WithSender returns code that only an output which NeedsSender has.
 func WithSender(pkg *gopkg.Package, code jen.Code) jen.Code {
 	if !NeedsSender(pkg) {
 		return jen.Null()
@@ -49,13 +49,22 @@ func sidedInterface(f *jen.File, pkg *gopkg.Package) {
 	}
 }
 
-// ifSided returns a statement that decodes b into p if that NeedsSender, and then runs after, which has err.
-func ifSided(pkg *gopkg.Package, fromServer, context jen.Code, assign string, after ...jen.Code) *jen.Statement {
+// IfSided returns a statement that decodes b into p if that NeedsSender, and then runs after, which has err.
+func IfSided(pkg *gopkg.Package, fromServer, context jen.Code, assign string, after ...jen.Code) *jen.Statement {
 	call := jen.Err().Op(assign).Id("sided").Dot(UnmarshalFrom).Call(spell.Buffer(), fromServer, WithContext(pkg, context))
 	return jen.If(jen.List(jen.Id("sided"), jen.Id("ok")).Op(":=").Id("p").Assert(jen.Id("sidedPacket")), jen.Id("ok")).Block(append([]jen.Code{call}, after...)...)
 }
 
 // decodeIfSided ends a function that returns (Packet, error), if p NeedsSender.
 func decodeIfSided(pkg *gopkg.Package, fromServer, context jen.Code) jen.Code {
-	return WithSender(pkg, ifSided(pkg, fromServer, context, ":=", jen.If(spell.ErrIsSet()).Block(jen.Return(jen.Nil(), jen.Err())), jen.Return(jen.Id("p"), jen.Nil())))
+	return WithSender(pkg, IfSided(pkg, fromServer, context, ":=", jen.If(spell.ErrIsSet()).Block(jen.Return(jen.Nil(), NamingState(pkg, context, fromServer))),
+		jen.Return(jen.Id("p"), jen.Nil())))
+}
+
+// TellsSide returns the parameter or the argument of decodeAs that says who sent a packet, if that matters to the output.
+func TellsSide(pkg *gopkg.Package, code jen.Code) jen.Code {
+	if NamesStates(pkg) {
+		return code
+	}
+	return WithSender(pkg, code)
 }

@@ -106,7 +106,7 @@ func newPrinter(pkg *gopkg.Package) *printer {
 		Package:   pkg,
 		hasStates: lower.HasStates(pkg.Schema),
 		selected:  map[*model.Record]*model.Packet{},
-		globals:   map[string]bool{"findServer": true, "findClient": true, "findEither": true, "findFrom": true, "fromServer": true, "cp1251": true, "cp1252": true},
+		globals:   map[string]bool{"findServer": true, "findClient": true, "findEither": true, "findFrom": true, "namedStates": true, "fromServer": true, "cp1251": true, "cp1252": true},
 		headers:   map[*model.Header]string{},
 		codePages: map[model.Charset]bool{},
 		needed:    map[method]bool{},
@@ -142,6 +142,7 @@ func Print(f *jen.File, pkg *gopkg.Package) {
 	}
 	c.recordMethods(f)
 	c.dispatch(f)
+	c.stateNaming(f)
 	c.headerTables(f)
 	c.codePageTables(f)
 	c.crcTables(f)

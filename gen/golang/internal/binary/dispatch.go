@@ -40,7 +40,7 @@ func (c *printer) dispatch(f *jen.File) {
 		spell.Declare(f, name+" returns the header that starts b, and the reason if it is no packet's.").
 			Func().Id(name).Params(api.InState(c.Package, codec, spell.Input())...).Add(found).Block(s.code...)
 	}
-	if api.NeedsSender(c.Package) {
+	if api.NeedsSender(c.Package) || api.NamesStates(c.Package) {
 		c.findFrom(f, found)
 	}
 	if c.searchesEither {

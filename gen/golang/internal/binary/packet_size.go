@@ -37,9 +37,19 @@ func (c *printer) packetSize(f *jen.File, side model.Direction) {
 			}
 		}
 	}
+	unknown := jen.Id("miss").Dot("explainMiss").Call(spell.Buffer(), jen.Lit(""))
+	missed := []jen.Code{jen.Return(jen.Lit(0), unknown)}
+	if api.NamesStates(c.Package) {
+		missed = []jen.Code{
+			jen.Err().Op(":=").Add(unknown),
+			jen.If(jen.Qual("errors", "Is").Call(jen.Err(), jen.Id("ErrUnknownOpcode"))).Block(
+				jen.Err().Op("=").Id("c").Dot(api.NameState).Call(jen.Err(), spell.Buffer(), api.IsServer(side), jen.True())),
+			jen.Return(jen.Lit(0), jen.Err()),
+		}
+	}
 	body := []jen.Code{
 		jen.List(jen.Id("h"), jen.Id("miss")).Op(":=").Add(find(c.Package, side, spell.Buffer(), jen.Id("c"))),
-		jen.If(jen.Id("h").Op("==").Nil()).Block(jen.Return(jen.Lit(0), jen.Id("miss").Dot("explainMiss").Call(spell.Buffer(), jen.Lit("")))),
+		jen.If(jen.Id("h").Op("==").Nil()).Block(missed...),
 	}
 	fromHeader := jen.Return(jen.Id("h").Dot("packetSize").Call(spell.Buffer()))
 	if len(cases) > 1 {

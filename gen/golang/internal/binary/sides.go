@@ -27,7 +27,7 @@ func refuseWithoutSender(p *model.Packet) []jen.Code {
 		spell.Keyed("Packet", jen.Lit(p.Name)), spell.Keyed("Path", jen.Lit(p.Frame.Name)), spell.Keyed("Detail", jen.Lit(detail))))}
 }
 
-// findFrom prints the search of a decoder that is told its sender.
+// findFrom prints the search for a sender that is known only at run time.
 func (c *printer) findFrom(f *jen.File, results jen.Code) {
 	spell.Declare(f).Func().Id("findFrom").Params(api.InState(c.Package, jen.Id("c").Id("Codec"), spell.Input(), jen.Id("fromServer").Bool())...).Add(results).Block(
 		jen.If(jen.Id("fromServer")).Block(jen.Return(find(c.Package, model.FromServer, spell.Buffer(), jen.Id("c")))),

@@ -142,7 +142,7 @@ func readPacket(pkg *gopkg.Package, side model.Direction, cutter *binary.Cutter)
 				source().Dot("skipped").Op("=").True(),
 				jen.Return(jen.Nil(), jen.Err()),
 			),
-			jen.List(jen.Id("p"), jen.Err()).Op(":=").Add(r()).Dot("decoder").Dot("decodeAs").Call(jen.Id("id"), spell.Buffer(), api.WithSender(pkg, api.IsServer(side))),
+			jen.List(jen.Id("p"), jen.Err()).Op(":=").Add(r()).Dot("decoder").Dot("decodeAs").Call(jen.Id("id"), spell.Buffer(), api.TellsSide(pkg, api.IsServer(side))),
 		}
 	}
 	return []jen.Code{jen.For().Block(

@@ -60,43 +60,15 @@ func (r reading) fill(p *Packet, trace bool) (err error) {
 	return err
 }
 
-// maxGuesses bounds the work for one bad packet.
-const maxGuesses = 32
-
 // otherState names a value of a context in which bytes that failed are a packet that cannot come now. It may return "".
 func (r reading) otherState(from model.Direction, b []byte) string {
-	if !slices.ContainsFunc(r.Schema.Packets, func(p *model.Packet) bool { return !p.ExistsIn(r.Context) }) {
-		return ""
-	}
-	guesses := 0
-	for _, v := range r.Schema.Context {
-		for _, value := range namedValues(v) {
-			guess := r
-			guess.Context = slices.Clone(r.Context)
-			guess.Context[v.Index] = value
-			if m, err := guess.decode(from, b); err == nil && !m.Packet.ExistsIn(r.Context) {
-				return fmt.Sprintf("with --set %s=%s these bytes are %s", v.Name, v.Spell(value), m.Packet.Name)
-			}
-			guesses++
-			if guesses == maxGuesses {
-				return ""
-			}
+	for _, state := range r.Schema.States() {
+		guess := r
+		guess.Context = slices.Clone(r.Context)
+		guess.Context[state.Var.Index] = state.Value
+		if m, err := guess.decode(from, b); err == nil && !m.Packet.ExistsIn(r.Context) {
+			return fmt.Sprintf("with --set %s=%s these bytes are %s", state.Var.Name, state.Var.Spell(state.Value), m.Packet.Name)
 		}
 	}
 	return ""
-}
-
-func namedValues(v *model.ContextVar) (values []model.Num) {
-	switch t := v.Type.(type) {
-	case *model.Bool:
-		return []model.Num{model.Uint(0), model.Uint(1)}
-	case *model.Int:
-		if t.Enum != nil {
-			for _, member := range t.Enum.Members {
-				values = append(values, member.Value)
-			}
-		}
-	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
-	}
-	return values
 }

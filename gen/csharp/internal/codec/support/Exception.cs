@@ -47,6 +47,16 @@ namespace Template
         /// <summary>Where the field starts in the packet, or -1 when encoding.</summary>
         public int Offset { get; private set; }
 
+#if STATES
+        /// <summary>The place and the fault, and any state in which the bytes would be a packet.</summary>
+        public override string Message
+        {
+            get { return base.Message + OtherState; }
+        }
+
+        internal string OtherState { get; set; }
+
+#endif
 #if PLAIN
         /// <summary>The size of a packet whose length is outside its limits, so that a stream can go on after it. Otherwise 0.</summary>
         internal int PacketSize { get; set; }

@@ -212,6 +212,13 @@ namespace Template
                 PassOver(error.PacketSize);
                 throw;
             }
+#if STATES
+            catch (ProtoPacketException error) when (error.Kind == ProtoPacketErrorKind.UnknownOpcode)
+            {
+                ProtoPacketCodec.NameState(error, new ProtoPacketCodec.CodecReader(bytes), _sender, _context, inStream: true);
+                throw;
+            }
+#endif
         }
 
         private void PassOver(int size)

@@ -43,7 +43,11 @@ namespace Template
             ProtoPacketCodec.Header header = Find(state, ref r);
             if (header < 0)
             {
+#if STATES
+                Report(state, ProtoPacketCodec.NameState(r.NotFound(header), r, ProtoPacketSender.Client, ProtoPacketCodec.ContextOf(state)));
+#else
                 Report(state, r.NotFound(header));
+#endif
                 return false;
             }
 
@@ -58,12 +62,18 @@ namespace Template
             }
 
             T packet;
+#if STATES
+            var bytes = r; // a fault may leave r inside a block
+#endif
             try
             {
                 packet = (T)Read(state, header, ref r);
             }
             catch (ProtoPacketException error)
             {
+#if STATES
+                ProtoPacketCodec.NameState(error, bytes, ProtoPacketSender.Client, ProtoPacketCodec.ContextOf(state));
+#endif
                 Report(state, error);
                 return true;
             }

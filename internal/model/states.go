@@ -1,0 +1,42 @@
+package model
+
+// State is one named value of a context variable.
+type State struct {
+	Var   *ContextVar
+	Value Num
+}
+
+// maxStates bounds the work for one bad packet.
+const maxStates = 32
+
+// States returns the values of enums and bools that decide which packets exist. When some bytes are no packet,
+// a decoder tries them in order, and names the first in which the bytes are a packet that does not exist now.
+func (s *Schema) States() (states []State) {
+	read := Breaks{}
+	for _, p := range s.Packets {
+		read.AddCond(p.When)
+	}
+	for _, v := range s.Context {
+		if _, isRead := read[v]; !isRead {
+			continue
+		}
+		for _, value := range v.namedValues() {
+			if len(states) < maxStates && (v.Limits == nil || v.Limits.Has(value)) {
+				states = append(states, State{v, value})
+			}
+		}
+	}
+	return states
+}
+
+func (v *ContextVar) namedValues() (values []Num) {
+	if _, isBool := v.Type.(*Bool); isBool {
+		return []Num{Uint(0), Uint(1)}
+	}
+	if t, isInt := v.Type.(*Int); isInt && t.Enum != nil {
+		for _, member := range t.Enum.Members {
+			values = append(values, member.Value)
+		}
+	}
+	return values
+}
