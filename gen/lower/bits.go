@@ -26,7 +26,7 @@ func (l *Lowering) fieldsInBits(r *model.Record) int {
 		model.Walk(r.InBits.Items, func(item model.Item) {
 			if field, ok := item.(*model.Field); ok {
 				n++
-				model.Held(field.Type, func(inner *model.Record) { n += l.fieldsInBits(inner) })
+				model.Held(field.Type, func(inner *model.Record) { n = min(n+l.fieldsInBits(inner), maxInlinedInBits+1) })
 			}
 		})
 		l.bitFields[r] = n
@@ -63,6 +63,14 @@ type step[Cell, P any] struct {
 
 	other  func(P) []Op
 	closes bool // it is the end of the block
+}
+
+// declaringStep returns the step that declares some variables, if there are any.
+func declaringStep[Cell, P any](vars []*Var) []step[Cell, P] {
+	if len(vars) == 0 {
+		return nil
+	}
+	return []step[Cell, P]{{other: func(P) []Op { return declarations(vars) }}}
 }
 
 // repeatsRest reports whether the steps after a choice are worth a copy in each arm.

@@ -36,13 +36,13 @@ func (s scope) condition(c model.Cond) Expr {
 func (s scope) operand(x model.Operand, beside Type) Expr {
 	switch x := x.(type) {
 	case *model.MemberRef:
-		return s.newest(s.member(x.Member))
+		return orZero(s.newest(s.member(x.Member)))
 	case *model.InnerRef:
 		value := s.member(x.Path[0])
 		for _, m := range x.Path[1:] {
 			value = Member{value, m}
 		}
-		return s.newest(value)
+		return orZero(s.newest(value))
 	case *model.ContextRef:
 		return Context{x.Var}
 	case *model.Masked:
@@ -50,8 +50,21 @@ func (s scope) operand(x model.Operand, beside Type) Expr {
 		return Binary{"&", value, s.operand(x.Y, value.Type())}
 	case *model.Literal:
 		return Const{Literal: *x, Of: beside}
+	case *model.Arithmetic:
+		return s.arithmetic(x)
+	case *model.Select:
+		return s.selection(x)
+	case *model.Measure:
+		return s.measure(x)
 	}
 	panic(model.Unhandled{Case: x})
+}
+
+func orZero(value Expr) Expr {
+	if nullable, ok := value.Type().Model.(*model.Nullable); ok {
+		return apply(OrZero, TypeOf(nullable.Elem), value)
+	}
+	return value
 }
 
 func (s scope) newest(member Expr) Expr {
@@ -84,18 +97,30 @@ func (s scope) branch(c *model.Choice, at Expr, build func(*model.Arm) []Op) *If
 	return op
 }
 
-// eachRead calls visit for each member that a choice reads.
-func eachRead(c *model.Choice, visit func(Member)) {
-	conditions := scope{self: Self{}}.branch(c, nil, func(*model.Arm) []Op { return nil })
-	walkExprs(do(conditions), func(x Expr) {
-		if member, ok := x.(Member); ok {
-			visit(member)
+// eachRead calls visit for each member that a decoder reads again at an item, and the members that lead to it.
+func eachRead(item model.Item, visit func(path []*model.Member)) {
+	read := func(x model.Operand) {
+		if path := model.PathOf(x); path != nil {
+			visit(path)
 		}
-	})
+	}
+	if c, ok := item.(*model.Choice); ok {
+		model.InspectCond(c.Arms[0].When, read, nil) // the other arms read the same
+	} else if field, ok := item.(*model.Field); !is[*model.Split](item) && (!ok || field.Is == nil) {
+		model.Formulas(item, func(x model.Operand) { model.Inspect(x, read, nil) })
+	}
 }
 
 // choose is branch, with what absent gives for the members that the arm does not carry.
 func (s scope) choose(c *model.Choice, at Expr, build func(arm *model.Arm, absent []Op) []Op, absent func([]*model.Member) []Op) []Op {
+	var checks []Op
+	if fault := s.conditionFault(c.Arms[0].When); fault != nil {
+		checks = s.at(c.Name).refuse(fault, Bad{c.Unworkable()}, at)
+	}
+	return append(checks, s.takeArm(c, at, build, absent)...)
+}
+
+func (s scope) takeArm(c *model.Choice, at Expr, build func(arm *model.Arm, absent []Op) []Op, absent func([]*model.Member) []Op) []Op {
 	afterwards := absences(c)
 	op := s.branch(c, at, func(arm *model.Arm) []Op {
 		if afterwards != nil {

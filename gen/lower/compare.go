@@ -16,7 +16,7 @@ func unequal(t *model.Float, a, b Expr) Expr {
 // differs returns the condition that the wire would carry two values differently.
 func (s scope) differs(t model.Type, a, b Expr) ([]Op, Expr) {
 	switch t := t.(type) {
-	case *model.Int, *model.Bool:
+	case *model.Int, *model.Bool, *model.GUID:
 		return nil, Binary{"!=", a, b}
 	case *model.Float:
 		if t.Steps == nil {
@@ -45,16 +45,39 @@ func (s scope) differs(t model.Type, a, b Expr) ([]Op, Expr) {
 			anyDiffers = constant(model.Num{}, Bool)
 		}
 		return ops, anyDiffers
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable, *model.Union:
+		return s.forksDiffer(t, a, b)
+	case *model.Nested, *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
+}
+
+// forksDiffer is differs for a nullable or a union.
+func (s scope) forksDiffer(t model.Type, a, b Expr) ([]Op, Expr) {
+	found := s.local("differs", Bool)
+	ops := s.forkOfValue(t, a).run(nil, func(first way) []Op {
+		if first.holds == nil {
+			return nil
+		}
+		second := Expr(Inside{b})
+		if is[*model.Union](t) {
+			second = first.local("after", first.value.Type())
+		}
+		ops, differs := first.differs(first.holds, first.value, second)
+		ops = append(ops, &Set{found, differs})
+		if held, ok := second.(*Var); ok {
+			return do(&Match{Subject: b, Cases: []MatchCase{{held, ops}}})
+		}
+		return when(apply(IsSet, Bool, b), ops)
+	})
+	return append(do(&Let{found, Binary{"||", apply(IsSet, Bool, a), apply(IsSet, Bool, b)}}), ops...), found
 }
 
 // typesOfMembers returns how a struct sends each member. One that branches send in different ways is taken as it is in code.
 func typesOfMembers(t *model.Struct) []model.Type {
 	types := make([]model.Type, len(t.Record.Members))
 	model.Walk(t.Items(), func(item model.Item) {
-		if field, ok := item.(*model.Field); ok {
+		if field, ok := item.(*model.Field); ok && !field.Member.Computed {
 			if first := &types[field.Member.Index]; *first == nil {
 				*first = field.Type
 			} else if (*first).String() != field.Type.String() {
@@ -71,7 +94,9 @@ func withoutSteps(t model.Type) model.Type {
 		return &model.List{Item: withoutSteps(t.Item), Extent: t.Extent, Array: t.Array}
 	case *model.Float:
 		return &model.Float{Bits: t.Bits}
-	case *model.Int, *model.Bool, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable:
+		return &model.Nullable{Elem: withoutSteps(t.Elem), Flag: t.Flag}
+	case *model.Int, *model.Bool, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return t
 }
@@ -79,7 +104,7 @@ func withoutSteps(t model.Type) model.Type {
 // copy gives a target a value as a decoder would, in memory of its own. With fresh it does not reuse the target's either.
 func (s scope) copy(t model.Type, target, value Expr, fresh bool) []Op {
 	switch t := t.(type) {
-	case *model.Int, *model.Bool, *model.Text:
+	case *model.Int, *model.Bool, *model.Text, *model.GUID:
 		return do(&Set{target, value})
 	case *model.Float:
 		if t.Steps == nil || fresh { // Diff or a decoder has put it on its grid
@@ -98,7 +123,15 @@ func (s scope) copy(t model.Type, target, value Expr, fresh bool) []Op {
 		)
 	case *model.Struct:
 		return s.copyStruct(t, target, value, fresh)
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable, *model.Union:
+		return s.forkOfValue(t, value, &Clear{Target: target}).run(nil, func(way way) []Op {
+			if way.holds == nil {
+				return do(&Clear{Target: target})
+			}
+			copied := way.local("copy", TypeOf(way.holds))
+			return do(&Make{Var: copied, Target: target, Fresh: fresh, Body: way.copy(way.holds, copied, way.value, fresh)})
+		})
+	case *model.Nested, *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

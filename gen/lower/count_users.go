@@ -10,7 +10,7 @@ type countUsers map[*model.Count][]model.Item
 func usersOf(items []model.Item) countUsers {
 	users := countUsers{}
 	model.Walk(items, func(item model.Item) {
-		if c := measuredBy(item); c != nil && c.Apart {
+		if c := measuredBy(item); c != nil {
 			users[c] = append(users[c], item)
 		}
 	})
@@ -30,30 +30,19 @@ func outerCounts(items []model.Item) (outer []*model.Count) {
 			}
 		case *model.Field, *model.Const, *model.Pad, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 		}
-		if c := measuredBy(item); c != nil && c.Apart && !met[c] {
+		if c := measuredBy(item); c != nil && !met[c] {
 			outer, met[c] = append(outer, c), true
 		}
 	})
 	return outer
 }
 
-// measuredBy returns the count that measures an item, or nil.
+// measuredBy returns the count that measures an item, if that is an earlier item or part.
 func measuredBy(item model.Item) *model.Count {
-	switch item := item.(type) {
-	case *model.Field:
-		if e := model.ExtentOf(item.Type); e != nil {
-			return e.Count
-		}
-		return nil
-	case *model.Sized:
-		return item.Count
-	case *model.Zlib:
-		return item.Count
-	case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Choice, *model.Bits, *model.Tail:
-		return nil
-	default:
-		panic(model.Unhandled{Case: item})
+	if c := model.CountOf(item); c != nil && c.Apart && c.Formula == nil {
+		return c
 	}
+	return nil
 }
 
 // only returns the one field that a count measures, or nil.

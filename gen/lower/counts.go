@@ -20,6 +20,14 @@ func countType(t *model.Int) Type {
 	return Int64
 }
 
+// mostOf returns the largest number that a decoder may find for a count.
+func mostOf(c *model.Count) model.Num {
+	if c.Formula != nil {
+		return model.RangeOf(c.Formula).Max
+	}
+	return c.Int.Decoded().Max
+}
+
 // countFrom returns the count that a number stands for. Whatever uses it must check it: it may be negative.
 func countFrom(t *model.Int, number Expr) Expr { return plus(As(number, countType(t)), -t.Offset) }
 

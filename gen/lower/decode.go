@@ -16,6 +16,7 @@ type reader struct {
 	start     *Var // of a text or bytes in a bits block, which lies before the cursor; else nil
 	counts    map[*model.Count]*Var
 	opcode    *model.HeaderField // while a header is read
+	peek      *peek              // while the digits of a converted number are read in place
 }
 
 func (s scope) decode(f *Func) []Op {
@@ -30,7 +31,7 @@ func (s scope) decode(f *Func) []Op {
 	case key.Packet != nil:
 		return r.openPacket(key.Header)
 	}
-	return append(s.limitDepth(Here{}), r.items(key.Record.Items)...)
+	return append(s.limitDepth(Here{}), r.body(key.Record)...)
 }
 
 func (r reader) with(s scope) reader {
@@ -57,6 +58,12 @@ func (r reader) unlessAtEnd(read []Op, atEnd ...Op) []Op {
 func (s scope) mark(role string) (*Var, []Op) {
 	position := s.local(role, Position)
 	return position, do(&Let{position, Here{}})
+}
+
+// body reads the items of a record.
+func (r reader) body(record *model.Record) []Op {
+	s, computed := r.withComputed(record)
+	return declaring(computed, r.with(s).items(record.Items))
 }
 
 func (r reader) items(items []model.Item) (ops []Op) {
@@ -96,7 +103,7 @@ func (r reader) item(item model.Item) []Op {
 func (r reader) value(t model.Type, target Expr) []Op {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
-		return r.unlessAtEnd(r.readNumber(model.NumberForm(t), func(number Expr) []Op { return r.assign(t, target, number, Here{}) }), &Clear{Target: target})
+		return r.unlessAtEnd(r.readNumber(model.NumberForm(t), func(number, at Expr) []Op { return r.assign(t, target, number, at) }), &Clear{Target: target})
 	case *model.Text:
 		return r.text(t, target)
 	case *model.Bytes:
@@ -105,7 +112,11 @@ func (r reader) value(t model.Type, target Expr) []Op {
 		return r.list(t, target)
 	case *model.Struct, *model.Nested:
 		return do(r.call(Key{Mode: Decode, Lenient: r.lenient, Streaming: r.streaming}, t, target))
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable, *model.Union:
+		return r.fork(t, target)
+	case *model.GUID:
+		return r.guid(t, target)
+	case *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }
@@ -148,16 +159,19 @@ func (r reader) fitted(t *model.Int, number, at Expr) (checks []Op, value Expr) 
 func (r reader) constant(c *model.Const) []Op {
 	isOpcode := r.opcode != nil && r.opcode.Item == model.Item(c)
 	form, isVarint := c.Varint()
+	if r.peek != nil {
+		return r.readNumber(wordOf(len(c.Bytes), model.Big), func(found, at Expr) []Op { return r.expect(found, model.Big.Read(c.Bytes), false, at) })
+	}
 	if !isVarint {
 		return run(Cell{Size: len(c.Bytes), Site: r.site(nil), Constant: c.Bytes, IsOpcode: isOpcode})
 	}
 	want, _ := binary.Uvarint(c.Bytes)
 	form.Zigzag = false // the number may be padded, so its bits are compared and not its bytes
-	return r.readNumber(form, func(found Expr) []Op { return r.expect(found, want, isOpcode) })
+	return r.readNumber(form, func(found, at Expr) []Op { return r.expect(found, want, isOpcode, at) })
 }
 
-func (r reader) expect(found Expr, want uint64, isOpcode bool) []Op {
-	return r.refuse(Binary{"!=", found, hex(want, found.Type())}, Mismatch{found, want, isOpcode}, Here{})
+func (r reader) expect(found Expr, want uint64, isOpcode bool, at Expr) []Op {
+	return r.refuse(Binary{"!=", found, hex(want, found.Type())}, Mismatch{found, want, isOpcode}, at)
 }
 
 func (r reader) split(s *model.Split) (ops []Op) {
@@ -166,22 +180,22 @@ func (r reader) split(s *model.Split) (ops []Op) {
 			ops = append(ops, r.named(part.Name).declareCount(part.Count, "")...)
 		}
 	}
-	read := r.named(s.Parts[0].Name).readNumber(s.Form, func(loaded Expr) []Op {
+	read := r.named(s.Parts[0].Name).readNumber(s.Form, func(loaded, at Expr) []Op {
 		word := &Var{Role: "word", Of: loaded.Type()}
 		parts := do(&Let{word, loaded})
 		for _, part := range s.Parts {
-			parts = append(parts, r.part(part, word, s.Form.Scalar.Bits)...)
+			parts = append(parts, r.part(part, word, s.Form.Scalar.Bits, at)...)
 		}
 		return parts
 	})
 	return append(ops, r.unlessAtEnd(read, r.clearing(model.Carried([]model.Item{s}))...)...)
 }
 
-func (r reader) part(part *model.Part, word Expr, wordBits int) []Op {
+func (r reader) part(part *model.Part, word Expr, wordBits int, at Expr) []Op {
 	number := extract(word, wordBits, part)
 	switch {
 	case part.Const != nil:
-		return r.named(part.Name).expect(number, *part.Const, r.opcode != nil && r.opcode.Part == part)
+		return r.named(part.Name).expect(number, *part.Const, r.opcode != nil && r.opcode.Part == part, at)
 	case part.Count != nil:
 		return r.setCount(part.Count, number)
 	case part.Member == nil:
@@ -189,7 +203,7 @@ func (r reader) part(part *model.Part, word Expr, wordBits int) []Op {
 	case is[*model.Bool](part.Type):
 		number = mask(word, part.Place(^uint64(0)))
 	}
-	return r.with(r.in(part.Name, part.Member, part.Type)).assign(part.Type, r.member(part.Member), number, Here{})
+	return r.with(r.in(part.Name, part.Member, part.Type)).assign(part.Type, r.member(part.Member), number, at)
 }
 
 func (r reader) clearing(members []*model.Member) (ops []Op) {
@@ -228,13 +242,16 @@ func (r reader) zlib(block *model.Zlib) []Op {
 	start, ops := own.mark("at")
 	prefix, size, _ := own.count(block.Count, "plainSize", nil)
 	limit := model.Signed(int64(block.Max))
-	tooLarge := outside(size, model.Range{Max: block.Count.Int.Decoded().Max}, model.Range{Max: limit})
+	tooLarge := outside(size, model.Range{Max: mostOf(block.Count)}, model.Range{Max: limit})
 	prefix = append(prefix, own.refuse(tooLarge, Complaint{"the block would inflate to ", size, " bytes; the limit is " + limit.String()}, start)...)
 	op := &Inflate{Prefix: prefix, Size: size, Site: own.site(start), Body: append(r.items(block.Items), &Finish{Site: own.site(nil)})}
 	if block.OmitEmpty {
 		op.When = anyLeft
 		if block.Count.Apart {
 			op.When = Binary{"||", anyLeft, with(size, "!=", 0)}
+		}
+		if x := block.Count.Formula; x != nil {
+			op.When = join("||", anyLeft, r.fault(x), r.number(x, Bool))
 		}
 	}
 	return append(ops, op)

@@ -16,8 +16,9 @@ func (r reader) bits(order model.Endian, steps []inStep) []Op {
 // structInBits is the body of the function for a struct in a block.
 func (r reader) structInBits(key Key, bit *Var) []Op {
 	in := &bitInput{order: key.Order, skims: r.skims, bit: bit, moved: true, word: &Var{Role: "word", Of: Uint64}}
+	s, computed := r.withComputed(key.Record)
 	ops := append(r.limitDepth(in.here()), &Let{Var: in.word})
-	ops = append(ops, in.read(r.steps(key.Record.InBits.Items), 0)...)
+	ops = append(ops, declaring(computed, in.read(r.with(s).steps(key.Record.InBits.Items), 0))...)
 	return append(ops, in.settle()...)
 }
 
@@ -85,19 +86,22 @@ func (r reader) counted(e model.Extent, read func(in *bitInput, start Expr) []Op
 	if !e.IsCounted() || e.Count.Apart {
 		return []inStep{{other: func(in *bitInput) []Op { return read(in, in.here()) }}}
 	}
+	steps, start := r.afterPrefix(r.countStep(e.Count, "count"))
+	return append(steps, inStep{other: func(in *bitInput) []Op { return read(in, start(in)) }})
+}
+
+// afterPrefix returns the steps for a number that leads a value, and what tells just after them where that starts.
+func (r reader) afterPrefix(number inStep) (steps []inStep, start func(*bitInput) Expr) {
 	if r.forgives() {
-		start := r.local("at", Position)
-		return []inStep{
-			{other: func(in *bitInput) []Op { return do(&Let{start, in.here()}) }},
-			r.countStep(e.Count, "count"),
-			{other: func(in *bitInput) []Op { return read(in, start) }},
-		}
+		at := r.local("at", Position)
+		mark := inStep{other: func(in *bitInput) []Op { return do(&Let{at, in.here()}) }}
+		return []inStep{mark, number}, func(*bitInput) Expr { return at }
 	}
-	return []inStep{r.countStep(e.Count, "count"), {other: func(in *bitInput) []Op {
+	return []inStep{number}, func(in *bitInput) Expr {
 		before := *in
-		before.offset -= e.PrefixBits()
-		return read(in, before.here())
-	}}}
+		before.offset -= number.cell.width
+		return before.here()
+	}
 }
 
 func (r reader) valueSteps(t model.Type, target Expr) []inStep {
@@ -116,20 +120,25 @@ func (r reader) valueSteps(t model.Type, target Expr) []inStep {
 		return r.counted(t.Extent, func(in *bitInput, start Expr) []Op { return r.listInBits(in, t, target, start) })
 	case *model.Struct:
 		if r.inlinesInBits(t.Record) && !r.skims { // a skim has no list for an item's members to stand in
-			own := r.with(r.inside(t.Record, target))
+			s, computed := r.inside(t.Record, target).withComputed(t.Record)
+			own := r.with(s)
 			if zeros := r.unchangedBits(t.Record); zeros > 0 {
 				return []inStep{{other: func(in *bitInput) []Op {
 					return in.unlessZeros(zeros, own.clearing(t.Record.Members), own.steps(t.Items()))
 				}}}
 			}
-			return own.steps(t.Items())
+			return append(declaringStep[inCell, *bitInput](computed), own.steps(t.Items())...)
 		}
 		return []inStep{{other: func(in *bitInput) []Op {
 			call := r.call(Key{Mode: Decode, Lenient: r.lenient, Streaming: r.streaming, InBits: true, Order: in.order}, t, target)
 			call.State = []*Var{in.bit}
 			return append(in.leave(), call)
 		}}}
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable, *model.Union:
+		return r.forkSteps(t, target)
+	case *model.GUID:
+		return []inStep{onByte(func() []Op { return r.guid(t, target) })}
+	case *model.Nested, *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }
@@ -154,7 +163,7 @@ func (r reader) dataInBits(in *bitInput, t model.Type, target, start Expr) []Op 
 func (r reader) listInBits(in *bitInput, t *model.List, target, start Expr) (ops []Op) {
 	count := Expr(length(t.Extent.N))
 	if c := t.Extent.Count; c != nil {
-		count, ops = r.counts[c], r.checkCount(c, start)
+		ops, count = r.checkCount(c, start)
 	}
 	least, isFixed := fixedBits(t.Item)
 	tooMany := Binary{">", times(As(count, Int64), least), in.left()}

@@ -29,7 +29,7 @@ func (r reader) setCount(c *model.Count, number Expr) []Op {
 
 func (r reader) readCount(c *model.Count, role string) []Op {
 	declaration := r.declareCount(c, role)
-	return append(declaration, r.unlessAtEnd(r.readNumber(c.Int.Form, func(number Expr) []Op { return r.setCount(c, number) }))...)
+	return append(declaration, r.unlessAtEnd(r.readNumber(c.Int.Form, func(number, _ Expr) []Op { return r.setCount(c, number) }))...)
 }
 
 // count reads a count if it is a prefix, and checks it. It also returns where its field or block
@@ -42,8 +42,7 @@ func (r reader) count(c *model.Count, role string, sentinels []model.Sentinel) (
 	if !c.Apart {
 		ops = append(ops, r.readCount(c, role)...)
 	}
-	count = r.counts[c]
-	check := r.checkCount(c, start)
+	check, count := r.checkCount(c, start)
 	if len(sentinels) == 0 {
 		return append(ops, check...), count, start
 	}
@@ -63,9 +62,18 @@ func (r reader) fieldStart(position Expr) Expr {
 	return position
 }
 
-func (r reader) checkCount(c *model.Count, at Expr) []Op {
-	limits := c.Int.Reads(c.Lenient || model.Leniency(r.lenient))
-	return r.refuse(outside(r.counts[c], c.Int.Decoded(), limits), BadLength{Length: r.counts[c], Allowed: limits, Count: c}, at)
+// checkCount returns a count that has been read or that a formula gives, and its checks.
+func (r reader) checkCount(c *model.Count, at Expr) ([]Op, *Var) {
+	if x := c.Formula; x != nil {
+		count, allowed := r.local("count", Uint64), model.Range{Min: c.Int.Allowed.Min, Max: model.U64.Range().Max}
+		if mostOf(c).Bits() <= smallCount {
+			count.Of = Length
+		}
+		checks, value := r.worked(x, count.Of, allowed, "`"+x.String()+"` is ", ", and the length must be at least "+allowed.Min.String(), at)
+		return append(checks, &Let{count, value}), count
+	}
+	count, limits := r.counts[c], c.Int.Reads(c.Lenient || model.Leniency(r.lenient))
+	return r.refuse(outside(count, c.Int.Decoded(), limits), BadLength{Length: count, Allowed: limits, Count: c}, at), count
 }
 
 // length is count for a Fixed or Counted extent.

@@ -84,7 +84,7 @@ func (r reader) openPacket(h *model.Header) []Op {
 
 func (r reader) fields(p *model.Packet) []Op {
 	r.lenient = bool(p.Lenient)
-	return r.items(p.Items)
+	return r.body(p.Record)
 }
 
 // header reads a header, checks its length, and sets the frame member. It also returns the bytes that are left of the packet.
@@ -167,7 +167,7 @@ func (r reader) trailer(h *model.Header) (ops []Op) {
 			ops = append(ops, r.constant(field.Const)...)
 			continue
 		}
-		ops = append(ops, r.readNumber(field.Checksum.Form, func(found Expr) []Op {
+		ops = append(ops, r.readNumber(field.Checksum.Form, func(found, _ Expr) []Op {
 			found = As(found, Uint64)
 			sum := r.local("sum", Uint64)
 			return append(do(&Let{sum, Checksum{field.Checksum, h.Packet.Salt}}), r.refuse(Binary{"!=", found, sum}, WrongChecksum{found, sum}, Here{})...)

@@ -51,6 +51,7 @@ type headerNumber struct {
 	name              string
 	at                model.Place
 	bits              int // of a varint
+	converted         *model.Converted
 	value             Expr
 	offset, size, end Expr
 }
@@ -83,7 +84,7 @@ func (s *searcher) offset(place model.Place) Expr {
 // read returns a number of the header, after any check that the input holds it.
 func (s *searcher) read(name string, at model.Place, form model.Form) headerNumber {
 	word, bits := Raw(form)
-	n := headerNumber{name: name, at: at, bits: bits, offset: s.offset(at)}
+	n := headerNumber{name: name, at: at, bits: bits, converted: model.ConvertedOf(form), offset: s.offset(at)}
 	if word != nil {
 		n.value, n.size, n.end = Load{*word, Here{n.offset}}, length(word.Bytes()), plus(n.offset, int64(word.Bytes()))
 		if end, isConstant := ConstantOf(n.end); !isConstant || end > s.known {
@@ -92,12 +93,14 @@ func (s *searcher) read(name string, at model.Place, form model.Form) headerNumb
 		}
 		return n
 	}
-	if i := slices.IndexFunc(s.varints, func(met headerNumber) bool { return met.at.Same(at) && met.bits == bits }); i >= 0 {
+	if i := slices.IndexFunc(s.varints, func(met headerNumber) bool {
+		return met.at.Same(at) && met.bits == bits && met.converted == n.converted
+	}); i >= 0 {
 		met := s.varints[i]
 		met.name = name
 		return met
 	}
-	op := &PeekVarint{&Var{name, "", Uint64}, &Var{name, "width", Length}, &Var{name, "end", Length}, name, n.offset, bits}
+	op := &PeekNumber{&Var{name, "", Uint64}, &Var{name, "width", Length}, &Var{name, "end", Length}, name, n.offset, bits, n.converted}
 	n.value, n.size, n.end = op.Value, op.Size, op.End
 	s.add(op)
 	s.varints = append(s.varints, n)

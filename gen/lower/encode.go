@@ -27,7 +27,7 @@ func (s scope) encode(f *Func) []Op {
 	case key.Packet != nil:
 		return w.packet(key.Packet)
 	}
-	return append(s.limitDepth(nil), w.items(key.Record.Items)...)
+	return append(s.limitDepth(nil), w.body(key.Record)...)
 }
 
 func (w writer) with(s scope) writer {
@@ -50,7 +50,10 @@ func putConstant(data []byte) []Op {
 }
 
 // putNumber writes a number that stands alone.
-func putNumber(form model.Form, number Expr) []Op {
+func (w writer) putNumber(form model.Form, number Expr) []Op {
+	if converted := model.ConvertedOf(form); converted != nil {
+		return w.putConverted(converted, number)
+	}
 	word, bits := sent(form, number)
 	if word == nil {
 		return do(&PutVarint{bits})
@@ -58,12 +61,18 @@ func putNumber(form model.Form, number Expr) []Op {
 	return run(Cell{Size: word.Bytes(), Word: *word, Value: bits})
 }
 
+// body writes the items of a record.
+func (w writer) body(record *model.Record) []Op {
+	s, computed := w.withComputed(record)
+	return declaring(computed, w.with(s).items(record.Items))
+}
+
 func (w writer) items(items []model.Item) (ops []Op) {
 	var late []Op
 	for _, item := range items {
 		ops = append(ops, w.item(item)...)
 		if c, ok := item.(*model.Count); ok && w.slots[c] != nil && w.slots[c].waiting != nil {
-			late = append(w.slots[c].patch(w.slots[c].waiting), late...)
+			late = append(w.named(c.Name).patch(w.slots[c], w.slots[c].waiting), late...)
 		}
 	}
 	return append(ops, late...)
@@ -72,7 +81,8 @@ func (w writer) items(items []model.Item) (ops []Op) {
 func (w writer) item(item model.Item) []Op {
 	switch item := item.(type) {
 	case *model.Field:
-		return w.field(item).value(item.Type, w.member(item.Member))
+		own := w.field(item)
+		return append(own.compute(item.Member, item.Type, item.Is), own.value(uncheckedIf(item.Is != nil, item.Type), w.member(item.Member))...)
 	case *model.Const:
 		return putConstant(item.Bytes)
 	case *model.Pad:
@@ -105,7 +115,7 @@ func (w writer) value(t model.Type, value Expr) []Op {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
 		checks, number := w.checkedNumber(t, value)
-		return append(checks, putNumber(model.NumberForm(t), number)...)
+		return append(checks, w.putNumber(model.NumberForm(t), number)...)
 	case *model.Text:
 		return w.text(t, value)
 	case *model.Bytes:
@@ -114,9 +124,24 @@ func (w writer) value(t model.Type, value Expr) []Op {
 		return w.list(t, value)
 	case *model.Struct, *model.Nested:
 		return do(w.call(Key{Mode: Encode}, t, value))
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable, *model.Union:
+		return w.fork(t, value)
+	case *model.GUID:
+		return w.guid(t, value)
+	case *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
+}
+
+// uncheckedIf returns a type without the range that a computed field has been checked for already.
+func uncheckedIf(isComputed bool, t model.Type) model.Type {
+	integer, ok := t.(*model.Int)
+	if !ok || !isComputed {
+		return t
+	}
+	unchecked := *integer
+	unchecked.Allowed = integer.Member.Range()
+	return &unchecked
 }
 
 // checkedNumber returns the number that is sent for a value, and refuses one outside its limits.
@@ -141,8 +166,8 @@ func (w writer) split(s *model.Split) (ops []Op) {
 		case part.Const != nil:
 			fixed |= part.Place(*part.Const)
 		case part.Member != nil:
-			value := w.member(part.Member)
-			ops = append(ops, w.in(part.Name, part.Member, part.Type).checkNumber(part.Type, value)...)
+			own, value := w.in(part.Name, part.Member, part.Type), w.member(part.Member)
+			ops = slices.Concat(ops, own.compute(part.Member, part.Type, part.Is), own.checkNumber(uncheckedIf(part.Is != nil, part.Type), value))
 			word = join("|", word, place(toWire(part.Type, value), s.Form, part, !model.FormOf(part.Type).Holds().Signed))
 		case part.Count != nil && w.early(part.Count) != nil:
 			checks, count := w.earlyCount(part.Count)
@@ -208,7 +233,11 @@ func (w writer) block(name, role string, c *model.Count, t *model.Int, items []m
 	room := own.reservePrefix(c, role+"At")
 	start, mark := own.mark("start")
 	contents, size := w.items(items), own.local(role, Length)
-	return slices.Concat(room, mark, contents, do(&Let{size, since(start)}), own.checkLength(size, t.Allowed), w.fill(c, countOnWire(t, size))), size
+	ops := slices.Concat(room, mark, contents, do(&Let{size, since(start)}))
+	if c.Formula != nil {
+		ops = append(ops, own.matchFormula(c.Formula, size)...)
+	}
+	return slices.Concat(ops, own.checkLength(size, t.Allowed), own.fill(c, countOnWire(t, size))), size
 }
 
 func (w writer) zlib(block *model.Zlib) []Op {

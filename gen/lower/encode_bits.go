@@ -20,7 +20,8 @@ func (w writer) bits(order model.Endian, steps []outStep) []Op {
 // structInBits is the body of the function for a struct in a block.
 func (w writer) structInBits(key Key, buffer BitBuffer) []Op {
 	out := &bitOutput{order: key.Order, BitBuffer: buffer, moved: true}
-	ops := append(w.limitDepth(nil), out.write(w.steps(key.Record.InBits.Items))...)
+	s, computed := w.withComputed(key.Record)
+	ops := append(w.limitDepth(nil), declaring(computed, out.write(w.with(s).steps(key.Record.InBits.Items)))...)
 	return append(ops, out.settle()...)
 }
 
@@ -40,10 +41,10 @@ func (w writer) steps(items []model.Item) (steps []outStep) {
 	for i, item := range items {
 		switch item := item.(type) {
 		case *model.Field:
-			steps = append(steps, w.field(item).valueSteps(item.Type, w.member(item.Member))...)
+			steps = append(steps, w.field(item).fieldSteps(item)...)
 		case *model.Const:
 			if form := model.NumberForm(item.Type); form != nil {
-				steps = append(steps, outStep{cell: &outCell{width: model.Width(form), value: func() ([]Op, Expr) { return nil, hex(item.Bits, Uint64) }}})
+				steps = append(steps, constantBits(form, item.Bits))
 			} else {
 				steps = append(steps, wholeBytes(func() []Op { return w.item(item) }))
 			}
@@ -58,6 +59,21 @@ func (w writer) steps(items []model.Item) (steps []outStep) {
 		}
 	}
 	return steps
+}
+
+func constantBits(form model.Form, bits uint64) outStep {
+	return outStep{cell: &outCell{width: model.Width(form), value: func() ([]Op, Expr) { return nil, hex(bits, Uint64) }}}
+}
+
+func (w writer) fieldSteps(field *model.Field) []outStep {
+	value := w.member(field.Member)
+	if field.Is == nil {
+		return w.valueSteps(field.Type, value)
+	}
+	return []outStep{w.cell(model.NumberForm(field.Type), func() ([]Op, Expr) {
+		checks, number := w.checkedNumber(uncheckedIf(true, field.Type), value)
+		return append(w.compute(field.Member, field.Type, field.Is), checks...), number
+	})}
 }
 
 func (w writer) choiceStep(c *model.Choice) outStep {
@@ -79,7 +95,7 @@ func (w writer) countAhead(c *model.Count, following []model.Item) (checks []Op,
 		return w.field(field).count(field.Type, w.member(field.Member))
 	}
 	count := w.named(c.Name).local("", Int64)
-	return append(do(&Let{Var: count}), w.findCount(c, following, count)...), count
+	return slices.Concat(do(&Let{Var: count}), w.computeAll(following), w.findCount(c, following, count)), count
 }
 
 // findCount goes the way that the encoder will, up to the field that a count measures.
@@ -110,7 +126,7 @@ func (w writer) countSteps(t model.Type, value Expr) []outStep {
 		return nil
 	case !e.Count.Apart:
 		return []outStep{w.cell(e.Count.Int.Form, func() ([]Op, Expr) { return w.count(t, value) })}
-	case w.slots[e.Count] == nil:
+	case w.slots[e.Count] == nil && e.Count.Formula == nil:
 		return nil
 	}
 	return []outStep{{other: func(*bitOutput) []Op {
@@ -133,15 +149,20 @@ func (w writer) valueSteps(t model.Type, value Expr) []outStep {
 		return append(w.countSteps(t, value), outStep{other: func(out *bitOutput) []Op { return w.listInBits(out, t, value) }})
 	case *model.Struct:
 		if w.inlinesInBits(t.Record) {
-			w.scope, w.users = w.inside(t.Record, value), usersOf(t.Items())
-			return w.steps(t.Items())
+			s, computed := w.inside(t.Record, value).withComputed(t.Record)
+			w.scope, w.users = s, usersOf(t.Items())
+			return append(declaringStep[outCell, *bitOutput](computed), w.steps(t.Items())...)
 		}
 		return []outStep{{other: func(out *bitOutput) []Op {
 			call := w.call(Key{Mode: Encode, InBits: true, Order: out.order}, t, value)
 			call.State = []*Var{out.Word, out.Filled}
 			return append(out.settle(), call)
 		}}}
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable, *model.Union:
+		return []outStep{w.forkStep(t, value)}
+	case *model.GUID:
+		return []outStep{wholeBytes(func() []Op { return w.guid(t, value) })}
+	case *model.Nested, *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

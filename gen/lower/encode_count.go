@@ -1,6 +1,10 @@
 package lower
 
-import "github.com/pktgen/pktgen/internal/model"
+import (
+	"slices"
+
+	"github.com/pktgen/pktgen/internal/model"
+)
 
 // slot is the room that is left for a count or a packet's length until it is known.
 type slot struct {
@@ -10,11 +14,14 @@ type slot struct {
 	waiting *Var        // if set, the number waits there for the end of the count's block
 }
 
-// patch writes a number into the slot.
-func (s *slot) patch(number Expr) []Op {
+// patch writes a number into a slot.
+func (w writer) patch(s *slot, number Expr) []Op {
+	if converted := model.ConvertedOf(s.form); converted != nil {
+		return w.patchConverted(converted, s.at, number)
+	}
 	word, bits := sent(s.form, number)
 	if word == nil {
-		return do(&StoreVarint{s.at, bits})
+		return do(&StoreVarint{At: s.at, Value: bits})
 	}
 	if s.part != nil {
 		bits = join("|", Load{*word, s.at}, place(number, *word, s.part, true))
@@ -41,7 +48,7 @@ func (w writer) reservePrefix(c *model.Count, role string) []Op {
 func (w writer) countApart(c *model.Count) []Op {
 	if w.early(c) != nil {
 		checks, count := w.earlyCount(c)
-		return append(checks, putNumber(c.Int.Form, count)...)
+		return append(checks, w.field(w.early(c)).putNumber(c.Int.Form, count)...)
 	}
 	w = w.named(c.Name)
 	ops := w.reserve(c, "at")
@@ -55,10 +62,13 @@ func (w writer) countApart(c *model.Count) []Op {
 // fill gives the number to a count for which room has been left.
 func (w writer) fill(c *model.Count, number Expr) []Op {
 	s := w.slots[c]
+	if c.Formula != nil { // which is not sent
+		return nil
+	}
 	if s.waiting != nil {
 		return do(&Set{s.waiting, As(number, Uint64)})
 	}
-	return s.patch(number)
+	return w.patch(s, number)
 }
 
 // knowsLength reports whether a value's count can be told before the value is written.
@@ -80,6 +90,13 @@ func (w writer) earlyCount(c *model.Count) (checks []Op, number Expr) {
 // checkLength refuses a length outside some limits.
 func (w writer) checkLength(length Expr, allowed model.Range) []Op {
 	return w.refuse(outside(length, model.Range{Max: model.Signed(w.MaxLength)}, allowed), BadLength{Length: length, Allowed: allowed}, nil)
+}
+
+// matchFormula refuses a length that a formula does not give.
+func (w writer) matchFormula(x model.Operand, length Expr) []Op {
+	want := w.local("count", integer(model.Scalar{Bits: 64, Signed: model.I64.Range().Covers(model.RangeOf(x))}))
+	problem := Complaint{"its length must be `" + x.String() + "`, which is ", want, ""}
+	return slices.Concat(w.refuseFault(x, nil), do(&Let{want, w.number(x, want.Of)}), w.refuse(Binary{"!=", As(length, want.Of), want}, problem, nil))
 }
 
 // checkSentinels refuses a sentinel that is set beside a value, or beside another.
@@ -104,6 +121,9 @@ func (w writer) count(t model.Type, value Expr) (checks []Op, number Expr) {
 func (w writer) checkCount(t model.Type, length Expr) (ops []Op, number Expr) {
 	e := model.ExtentOf(t)
 	c := e.Count.Int
+	if e.Count.Formula != nil {
+		return w.matchFormula(e.Count.Formula, length), nil
+	}
 	if len(e.Sentinels) == 0 {
 		if is[*model.Text](t) {
 			count := w.local("count", Length)

@@ -19,7 +19,7 @@ func (w writer) length(t model.Type, value Expr) []Op {
 		if e.Count.Apart {
 			return append(checks, w.fill(e.Count, number)...)
 		}
-		return append(checks, putNumber(e.Count.Int.Form, number)...)
+		return append(checks, w.putNumber(e.Count.Int.Form, number)...)
 	case model.ToEnd, model.Terminated:
 		return nil
 	case model.SelfDescribing:

@@ -40,7 +40,7 @@ func (w writer) packet(p *model.Packet) []Op {
 	return slices.Concat(
 		unchosen,
 		w.byFrameMember(p, w.header, noFrame),
-		w.items(p.Items),
+		w.body(p.Record),
 		w.byFrameMember(p, func(h *model.Header) []Op { return append(w.fillLength(h), w.trailer(h)...) }),
 	)
 }
@@ -75,10 +75,10 @@ func selfCounted(length *model.HeaderField, others Expr) Expr {
 }
 
 // lengthBytes returns the length field of a packet of this size whose header has one size,
-// or nil if the field cannot say so or shares its word.
+// or nil if the field cannot say so, shares its word or is converted.
 func lengthBytes(h *model.Header, size int) []byte {
 	t, stated := h.Length.Count().Int, model.Signed(int64(size-uncounted(h.Length)))
-	if h.Length.Part != nil || !t.Allowed.Has(stated) {
+	if h.Length.Part != nil || !t.Allowed.Has(stated) || model.ConvertedOf(t.Form) != nil {
 		return nil
 	}
 	word, _ := Raw(t.Form)
@@ -113,7 +113,7 @@ func (w writer) fillLength(h *model.Header) []Op {
 	}
 	w = w.named(field.Name)
 	stated, room := w.local("", Length), slot{at: InPacket{field.At}, form: field.Form(), part: field.Part}
-	return slices.Concat(do(&Let{stated, counted}), w.checkLength(stated, allowed), room.patch(countOnWire(t, stated)))
+	return slices.Concat(do(&Let{stated, counted}), w.checkLength(stated, allowed), w.patch(&room, countOnWire(t, stated)))
 }
 
 func (w writer) trailer(h *model.Header) (ops []Op) {
@@ -123,7 +123,7 @@ func (w writer) trailer(h *model.Header) (ops []Op) {
 			continue
 		}
 		sum := w.at(field.Name).local("sum", Uint64)
-		ops = slices.Concat(ops, do(&Let{sum, Checksum{field.Checksum, h.Packet.Salt}}), putNumber(field.Checksum.Form, sum))
+		ops = slices.Concat(ops, do(&Let{sum, Checksum{field.Checksum, h.Packet.Salt}}), w.putNumber(field.Checksum.Form, sum))
 	}
 	return ops
 }

@@ -104,6 +104,9 @@ type Item struct {
 	Index *Var
 }
 
+// Inside is the value of a nullable that is not null.
+type Inside struct{ Nullable Expr }
+
 // Context is a variable of the context.
 type Context struct{ Var *model.ContextVar }
 
@@ -113,8 +116,8 @@ type Frame struct {
 	Header *model.Header
 }
 
-// Binary is one of + - * / % & | << >> == != < <= > >= && ||. Its operands have one type, unless the second is a constant.
-// The lowering lets no result overflow, other than into bits that it then masks or converts away.
+// Binary is one of + - * / % & | ^ << >> == != < <= > >= && ||. Its operands have one type, unless the second is a constant or a count.
+// A result that overflows wraps around. A divisor is positive, and a shift's count is a Length within the width.
 type Binary struct {
 	Op   string
 	X, Y Expr
@@ -144,7 +147,7 @@ type Builtin string
 const (
 	Len         Builtin = "len"         // list or bytes
 	TextUnits   Builtin = "textUnits"   // text: its code units on the wire
-	IsSet       Builtin = "isSet"       // value: it is not zero or empty
+	IsSet       Builtin = "isSet"       // value: it is not zero or empty or, if it is nullable or a union, not null
 	IsNamed     Builtin = "isNamed"     // number of a closed enum
 	IsNaN       Builtin = "isNaN"       // float
 	Floor       Builtin = "floor"       // float of 64 bits: the Int64 at or below it
@@ -161,6 +164,19 @@ const (
 	Max         Builtin = "max"         // two numbers
 	UpTo        Builtin = "upTo"        // Uint64 count, unit: the bytes that so many take, or those that are left if they are fewer
 	Distance    Builtin = "distance"    // two positions: the bytes from the first to the second
+
+	Choose     Builtin = "choose"     // bool, two numbers: the first if it holds. Both may be worked out
+	Quotient   Builtin = "quotient"   // two numbers of 64 bits: it rounds down, wraps around, and is 0 for a divisor of 0
+	Remainder  Builtin = "remainder"  // the same: it has the divisor's sign, and is 0 for a divisor of 0
+	ShiftLeft  Builtin = "shiftLeft"  // number of 64 bits, Uint64 count of any size
+	ShiftRight Builtin = "shiftRight" // the same
+	Ones       Builtin = "ones"       // Uint64: its set bits
+	OnesOfAll  Builtin = "onesOfAll"  // bytes or a list of integers, their constant width: the set bits of all
+	OrZero     Builtin = "orZero"     // nullable: its value, or zero or empty for null
+	TagOf      Builtin = "tagOf"      // union: the tag of its case, or 0 if it has none
+	GUIDOf     Builtin = "guidOf"     // two Uint64: the GUID whose text has their digits
+	GUIDHigh   Builtin = "guidHigh"   // GUID: the first of those
+	GUIDLow    Builtin = "guidLow"    // GUID: the second
 )
 
 // Left is the number of bytes from the cursor to the end of the input, or of the innermost [Limit].
@@ -169,7 +185,7 @@ type Left struct{}
 // Here is the position of the cursor, plus Offset bytes unless that is nil.
 type Here struct{ Offset Expr }
 
-// InPacket is the position of a place in the packet's header, which is all there.
+// InPacket is the position of a place in the packet's header, which is all there. [Peek] tells the width of a converted number before it.
 type InPacket struct{ Place model.Place }
 
 // Load is the word at a position.
@@ -210,6 +226,7 @@ func (s Self) Type() Type    { return TypeOf(&model.Struct{Record: s.Record}) }
 func (m Member) Type() Type  { return TypeOf(m.Member.Type) }
 func (Has) Type() Type       { return Bool }
 func (i Item) Type() Type    { return TypeOf(i.List.Type().Model.(*model.List).Item) }
+func (i Inside) Type() Type  { return TypeOf(model.NotNull(i.Nullable.Type().Model)) }
 func (c Context) Type() Type { return TypeOf(c.Var.Type) }
 func (f Frame) Type() Type   { return TypeOf(f.Packet.Frame.Type) }
 func (Not) Type() Type       { return Bool }
@@ -239,6 +256,7 @@ func (Self) operands() []Expr      { return nil }
 func (m Member) operands() []Expr  { return []Expr{m.Of} }
 func (h Has) operands() []Expr     { return []Expr{h.Of} }
 func (i Item) operands() []Expr    { return []Expr{i.List, i.Index} }
+func (i Inside) operands() []Expr  { return []Expr{i.Nullable} }
 func (Context) operands() []Expr   { return nil }
 func (Frame) operands() []Expr     { return nil }
 func (b Binary) operands() []Expr  { return []Expr{b.X, b.Y} }

@@ -24,6 +24,9 @@ type Framing struct {
 	// Sizes are tried in order. ByHeader has one, and the last of ByContext has no condition.
 	// ByContent lists the contexts, if any, in which the size is known without decoding.
 	Sizes []model.SizeCase
+	// Decodes says, with ByContent, that no skim can tell, because a formula reads a list, text or a nullable. A stream
+	// then decodes the packet anew whenever more bytes have come.
+	Decodes bool
 }
 
 // FramingOf works out a header's framing.
@@ -38,16 +41,16 @@ func FramingOf(s *model.Schema, h *model.Header) Framing {
 	sizes, fixed := h.FixedSizes(defaults)
 	switch {
 	case fixed && len(sizes) == 1:
-		return Framing{ByHeader, sizes}
+		return Framing{By: ByHeader, Sizes: sizes}
 	case fixed:
-		return Framing{ByContext, sizes}
+		return Framing{By: ByContext, Sizes: sizes}
 	}
 	for _, region := range h.Packet.Breaks.Regions(defaults) {
 		if size := model.SizesIn(region.Sample).Packet(h); size.Fixed() {
 			sizes = append(sizes, model.SizeCase{When: region.Cond(), Bytes: size.Min})
 		}
 	}
-	return Framing{ByContent, sizes}
+	return Framing{By: ByContent, Sizes: sizes, Decodes: !canSkim(h.Packet.Record)}
 }
 
 // statesLength reports whether any of a packet's frames has a length field.

@@ -16,14 +16,15 @@ type Mode uint8
 const (
 	Decode Mode = iota
 	Encode
-	Size  // returns what Encode would write, for a record with no zlib block
-	Skim  // goes to the end of a record, and keeps only the members that conditions read
-	Diff  // of a struct that has Changes
-	Patch // its method Apply
+	Size   // returns what Encode would write, for a record with no zlib block
+	Skim   // goes to the end of a record, and keeps only the members that conditions and formulas read
+	Diff   // of a struct that has Changes
+	Patch  // its method Apply
+	Follow // gives the context what a whole packet sets, or leaves it as it was and fails
 )
 
 func (m Mode) String() string {
-	return [...]string{"decode", "encode", "size", "skim", "diff", "apply"}[m]
+	return [...]string{"decode", "encode", "size", "skim", "diff", "apply", "follow"}[m]
 }
 
 // Key names a function.
@@ -103,11 +104,8 @@ func New(packets []*model.Packet, target Target) *Lowering {
 // Func lowers one function, and runs the target's passes on it.
 func (l *Lowering) Func(key Key) *Func {
 	f := &Func{Key: key, Budgeted: key.Mode == Decode || key.Mode == Skim}
-	s := scope{Lowering: l, record: key.Record, self: Self{key.Record}, captures: map[*model.Member]Expr{}}
-	for _, m := range key.Record.Captures {
-		parameter := &Var{Field: m.Name, Of: TypeOf(m.Type)}
-		f.Captures, s.captures[m] = append(f.Captures, parameter), parameter
-	}
+	s := scope{Lowering: l, record: key.Record, self: Self{key.Record}}
+	s, f.Captures = s.withCaptures()
 	if key.Record.Cycle != nil {
 		f.Depth = &Var{Role: "depth", Of: Length}
 		s.depth = f.Depth
@@ -117,7 +115,7 @@ func (l *Lowering) Func(key Key) *Func {
 		f.Body = l.withoutStores(f.Body, false)
 	}
 	for _, pass := range l.Passes {
-		if f.Values == nil { // no pass is for code that has no bytes
+		if f.Values == nil && f.Mode != Follow { // no pass is for code that has no bytes
 			pass(l, f)
 		}
 	}
@@ -138,6 +136,8 @@ func (s scope) body(f *Func) []Op {
 		return s.encode(f)
 	case Size:
 		return s.size(f)
+	case Follow:
+		return s.follow(f.Packet)
 	case Diff:
 		return s.diff(f.Record.Changes, value("from"), value("to"))
 	case Patch:

@@ -7,21 +7,26 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// This file is all that the lowering, and so any printer, knows of the forms of a number. A form is sent as a word or
-// as a varint. A new one says in readNumber what the bits stand for, in sent which bits a number has, and in Raw
+// This file is all that the lowering, and so any printer, knows of the forms of a number. A form is sent as a word, as
+// a varint, or converted to several of those. A new one says in readNumber what the bits stand for, in sent which bits a number has, and in Raw
 // whether they are the number itself. In a bits block, fromBits and toBits do the same.
 
-// readNumber reads a number that stands alone, and has use make something of its two's complement.
-func (r reader) readNumber(form model.Form, use func(number Expr) []Op) []Op {
+// readNumber reads a number that stands alone, and has use make something of its two's complement and its position.
+func (r reader) readNumber(form model.Form, use func(number, at Expr) []Op) []Op {
 	switch form := form.(type) {
 	case model.Word:
-		return run(Cell{Size: form.Bytes(), Site: r.site(nil), Body: use(Load{form, Here{}})})
+		if r.peek != nil {
+			return r.peek.word(form, use)
+		}
+		return run(Cell{Size: form.Bytes(), Site: r.site(nil), Body: use(Load{form, Here{}}, Here{})})
+	case *model.Converted:
+		return r.readConverted(form, use)
 	case model.Varint:
 		op := &Varint{Value: r.local("", Uint64), Bits: form.Scalar.Bits, Site: r.site(Here{})}
 		if form.Zigzag {
-			op.Body = use(apply(Unzigzag, Uint64, op.Value))
+			op.Body = use(apply(Unzigzag, Uint64, op.Value), Here{})
 		} else {
-			op.Body = use(op.Value)
+			op.Body = use(op.Value, Here{})
 		}
 		return do(op)
 	case model.BitField, model.BitRange, model.Token:
@@ -42,12 +47,12 @@ func sent(form model.Form, number Expr) (word *model.Word, bits Expr) {
 			number = As(number, unsigned(form.Scalar.Bits))
 		}
 		return nil, As(number, Uint64)
-	case model.BitField, model.BitRange, model.Token:
+	case model.BitField, model.BitRange, model.Token, *model.Converted:
 	}
 	panic(model.Unhandled{Case: form})
 }
 
-// Raw returns the word of a form whose bits are its number or, for a varint, nil and its width.
+// Raw returns the word of a form whose bits are its number or, for a varint, nil and its width. For a converted one it returns neither.
 // Dispatch, and a stream that sizes a packet, read a header's numbers in no other way.
 func Raw(form model.Form) (word *model.Word, varintBits int) {
 	switch form := form.(type) {
@@ -55,6 +60,8 @@ func Raw(form model.Form) (word *model.Word, varintBits int) {
 		return &form, 0
 	case model.Varint:
 		return nil, form.Scalar.Bits
+	case *model.Converted:
+		return nil, 0
 	case model.BitField, model.BitRange, model.Token:
 	}
 	panic(model.Unhandled{Case: form})
@@ -73,7 +80,7 @@ func isSignExtended(form model.Form) bool {
 	switch form := form.(type) {
 	case model.BitField:
 		return form.Scalar.Signed
-	case model.BitRange, model.Word, model.Varint, model.Token:
+	case model.BitRange, model.Word, model.Varint, model.Token, *model.Converted:
 	}
 	return false
 }
@@ -95,7 +102,7 @@ func (r reader) fromBits(form model.Form, bits, at Expr) (checks []Op, number Ex
 			return checks, plus(As(bits, Int64), form.Min.Int64())
 		}
 		return checks, Binary{"+", bits, hex(form.Min.Bits(), Uint64)}
-	case model.Word, model.Varint, model.Token:
+	case model.Word, model.Varint, model.Token, *model.Converted:
 	}
 	panic(model.Unhandled{Case: form})
 }
@@ -113,7 +120,7 @@ func toBits(form model.Form, number Expr) Expr {
 			return As(plus(As(number, Int64), -form.Min.Int64()), Uint64)
 		}
 		return Binary{"-", As(number, Uint64), hex(form.Min.Bits(), Uint64)}
-	case model.Word, model.Varint, model.Token:
+	case model.Word, model.Varint, model.Token, *model.Converted:
 	}
 	panic(model.Unhandled{Case: form})
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Op is a statement. One that reads or writes bytes does so at the cursor, and moves that past them.
-// A variable is in scope up to the end of the innermost [If], loop or function.
+// A variable is in scope up to the end of the innermost [If], [Match], [Make], loop or function.
 //
 //sumtype:decl
 type Op interface {
@@ -31,7 +31,7 @@ type Let struct {
 	Value Expr
 }
 
-// Set assigns to a variable, a member or an item.
+// Set assigns to a variable, a member, an item or, in the mode Follow, a context.
 type Set struct{ Target, Value Expr }
 
 // Clear makes a member zero or empty. Where decoders fill new values it has nothing to do.
@@ -62,6 +62,29 @@ type Case struct {
 	When   Expr
 	Values []Expr
 	Body   []Op
+}
+
+// Match runs the case for the struct that a union holds, or Else if that is nil or none of them.
+type Match struct {
+	Subject Expr
+	Cases   []MatchCase
+	Else    []Op // it declares nothing
+}
+
+// MatchCase is a branch of a [Match], in which Var is declared as the struct. That is only read.
+type MatchCase struct {
+	Var  *Var
+	Body []Op
+}
+
+// Make gives a nullable or a union a value, which its body fills in as Var, and charges the budget for it.
+// Var's type says which struct of a union that is. Unless it is Fresh, a value that the target has may be used again.
+type Make struct {
+	Var    *Var
+	Target Expr
+	Fresh  bool
+	Site
+	Body []Op
 }
 
 // Refuse leaves the function with a fault if When holds, or is nil.
@@ -279,7 +302,13 @@ type Store struct {
 }
 
 // StoreVarint writes a Uint64 over one byte that has been written, and moves all that follows if it needs more.
-type StoreVarint struct{ At, Value Expr }
+type StoreVarint struct {
+	At, Value Expr
+	HasRoom   bool // all of its bytes have been written, so nothing moves
+}
+
+// Widen moves all that has been written from a position on, to make room for By more bytes there. That may be none.
+type Widen struct{ At, By Expr }
 
 // BitBuffer is the bits that an encoder has not yet written: Filled of them, from 0 to 63, in the Uint64 Word. The first is
 // its lowest if the order is Little, and else its highest. The word's other bits are zero.
@@ -312,14 +341,18 @@ type Recognize struct {
 	Site
 }
 
-// PeekVarint reads a varint of a header without moving the cursor, or else ends the search with a miss.
+// PeekNumber reads a varint or a converted number of a header without moving the cursor, or else ends the search with a miss.
 // It declares the number, its size and the offset of its end.
-type PeekVarint struct {
+type PeekNumber struct {
 	Value, Size, End *Var
 	Field            string
 	Offset           Expr
-	Bits             int
+	Bits             int              // of a varint
+	Converted        *model.Converted // or nil. See [Peek]
 }
+
+// Peeked ends the function that [Peek] returns, with a Uint64 and its size. That is 0 if the input ends inside it, and -1 if it is a bad value.
+type Peeked struct{ Value, Size Expr }
 
 // Found ends a search with a header. That is nil for a part of the tree that was not asked for.
 type Found struct{ Header *model.Header }
@@ -378,10 +411,13 @@ func (o *CopyBytes) parts() ([]Expr, []*[]Op)   { return reads(o.Target, o.Value
 func (o *Deflate) parts() ([]Expr, []*[]Op)     { return reads(o.Size) }
 func (o *Rewind) parts() ([]Expr, []*[]Op)      { return reads(o.To) }
 func (o *Recognize) parts() ([]Expr, []*[]Op)   { return reads() }
-func (o *PeekVarint) parts() ([]Expr, []*[]Op)  { return reads(o.Offset) }
+func (o *PeekNumber) parts() ([]Expr, []*[]Op)  { return reads(o.Offset) }
+func (o *Peeked) parts() ([]Expr, []*[]Op)      { return reads(o.Value, o.Size) }
+func (o *Widen) parts() ([]Expr, []*[]Op)       { return reads(o.At, o.By) }
 func (o *Found) parts() ([]Expr, []*[]Op)       { return reads() }
 func (o *Missed) parts() ([]Expr, []*[]Op)      { return reads(o.Offset, o.Size) }
 
+func (o *Make) parts() ([]Expr, []*[]Op)    { return []Expr{o.Target, o.At}, []*[]Op{&o.Body} }
 func (o *Head) parts() ([]Expr, []*[]Op)    { return nil, []*[]Op{&o.Body} }
 func (o *Varint) parts() ([]Expr, []*[]Op)  { return nil, []*[]Op{&o.Body} }
 func (o *Until) parts() ([]Expr, []*[]Op)   { return []Expr{o.At}, []*[]Op{&o.Body} }
@@ -427,6 +463,13 @@ func (o *If) parts() (exprs []Expr, blocks []*[]Op) {
 		exprs, blocks = append(exprs, o.Cases[i].When), append(blocks, &o.Cases[i].Body)
 	}
 	return append(exprs, o.Subject), append(blocks, &o.Else)
+}
+
+func (o *Match) parts() (exprs []Expr, blocks []*[]Op) {
+	for i := range o.Cases {
+		blocks = append(blocks, &o.Cases[i].Body)
+	}
+	return []Expr{o.Subject}, append(blocks, &o.Else)
 }
 
 func (o *Run) parts() (exprs []Expr, blocks []*[]Op) {

@@ -11,7 +11,7 @@ import (
 
 // Costs is what a target charges to a packet's budget.
 type Costs struct {
-	Item     func(model.Type) int  // for each item that a list has room for
+	Item     func(model.Type) int  // for each item that a list has room for, and for what a [Make] makes
 	TextByte func(*model.Text) int // for each byte of a text on the wire
 }
 
@@ -85,7 +85,7 @@ func (g growths) items(items []model.Item, inBits bool) (most float64) {
 
 func (g growths) value(t model.Type, inBits bool) float64 {
 	switch t := t.(type) {
-	case *model.Int, *model.Bool, *model.Float:
+	case *model.Int, *model.Bool, *model.Float, *model.GUID:
 		return 0
 	case *model.Text:
 		return float64(g.TextByte(t))
@@ -105,7 +105,24 @@ func (g growths) value(t model.Type, inBits bool) float64 {
 		return g.layout(*t)
 	case *model.Nested:
 		return g.record(t.Packet.Record)
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable:
+		return g.made(t.Elem, inBits)
+	case *model.Union:
+		most := 0.0
+		for _, c := range t.Cases {
+			most = max(most, g.made(t.StructOf(c), inBits))
+		}
+		return most
+	case *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
+}
+
+// made is value for what a nullable or a union is given, which may be all for one byte or one bit.
+func (g growths) made(t model.Type, inBits bool) float64 {
+	own := float64(g.Item(t))
+	if inBits {
+		own *= 8
+	}
+	return own + g.value(t, inBits)
 }

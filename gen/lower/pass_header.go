@@ -9,7 +9,9 @@ import (
 // IsPlain reports whether a header is whole words at fixed offsets, with no trailer.
 func IsPlain(h *model.Header) bool {
 	return h.Width.Fixed() && len(h.Trailer) == 0 &&
-		!slices.ContainsFunc(h.Fields, func(field *model.HeaderField) bool { return is[*model.Split](field.Item) })
+		!slices.ContainsFunc(h.Fields, func(field *model.HeaderField) bool {
+			return is[*model.Split](field.Item) || !is[*model.Const](field.Item) && model.ConvertedOf(field.Form()) != nil
+		})
 }
 
 // JoinPlainHeaders lets a plain header share a run with the first fields. It comes before [MergeRuns].

@@ -87,7 +87,7 @@ func (l *Lowering) hoist(loop *Each, call *Call) *If {
 	}
 	choice := body[at].(*If)
 	exprs, arms := choice.parts()
-	if slices.ContainsFunc(exprs, func(x Expr) bool { return mentions[Left](x) || readsVar(x, loop.Index) }) {
+	if slices.ContainsFunc(exprs, func(x Expr) bool { return mentions[Left](x) || variesByItem(x, call) }) {
 		return nil
 	}
 	for i, arm := range arms {
@@ -109,9 +109,14 @@ func (l *Lowering) hoist(loop *Each, call *Call) *If {
 	return choice
 }
 
-func readsVar(x Expr, v *Var) (found bool) {
-	walkExpr(x, func(x Expr) { found = found || x == Expr(v) })
-	return found
+// variesByItem reports whether an expression of a struct's function reads any variable but those that its call captures.
+func variesByItem(x Expr, call *Call) (varies bool) {
+	outer := Uses(do(&Call{Captures: call.Captures}))
+	walkExpr(x, func(x Expr) {
+		v, ok := x.(*Var)
+		varies = varies || ok && !outer[v]
+	})
+	return varies
 }
 
 // refusalIn returns the operation with which an arm always fails, or nil.

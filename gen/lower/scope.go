@@ -13,12 +13,16 @@ type scope struct {
 	depth    Expr            // or nil
 	news     map[string]Expr // what conditions read in place of some members, by their spelling
 
-	path   string     // from the function's record, or from the item of the innermost loop
-	secret model.Type // of the secret member that the walk is inside, or nil
+	path      string     // from the function's record, or from the item of the innermost loop
+	keepsPath bool       // names add nothing to it
+	secret    model.Type // of the secret member that the walk is inside, or nil
 }
 
 // at returns the scope of something with a name.
 func (s scope) at(name string) scope {
+	if s.keepsPath {
+		return s
+	}
 	if s.path != "" {
 		name = s.path + "." + name
 	}
@@ -45,6 +49,17 @@ func (s scope) member(m *model.Member) Expr {
 		return parameter
 	}
 	return Member{s.self, m}
+}
+
+// withCaptures returns a scope that has a parameter for each capture of its record.
+func (s scope) withCaptures() (scope, []*Var) {
+	var parameters []*Var
+	s.captures = map[*model.Member]Expr{}
+	for _, m := range s.record.Captures {
+		parameter := &Var{Field: m.Name, Of: TypeOf(m.Type)}
+		parameters, s.captures[m] = append(parameters, parameter), parameter
+	}
+	return s, parameters
 }
 
 // local returns a variable that is named after the field that s is at.

@@ -61,9 +61,13 @@ type measurer struct {
 
 func (s scope) size(f *Func) (ops []Op) {
 	key := f.Key
+	s, computed := s.withComputed(key.Record)
 	m := measurer{scope: s, into: &Var{Role: "size", Of: Length}, widths: map[*model.Count]*Var{}}
 	if s.depth != nil {
 		ops = when(with(s.depth, ">", int64(s.record.Cycle.MaxDepth)), do(&Return{length(tooDeepSize)}))
+	}
+	if len(computed) > 0 {
+		ops = append(ops, declaring(computed, s.computeAll(key.Items()))...)
 	}
 	if key.InBits {
 		m.into.Role, f.State = "bits", []*Var{m.into}
@@ -135,28 +139,37 @@ func (m measurer) apart(name string, items []model.Item) (sum, *Var) {
 }
 
 func (m measurer) sized(block *model.Sized) sum {
-	if block.Count.Int.Form.Size().Fixed() {
+	if block.Count.Int.Form.Size().Fixed() || block.Count.Formula != nil {
 		size := m.items(block.Items)
 		size.constant += block.Count.PrefixSize().Min
 		return size
 	}
 	size, contents := m.apart(block.Name, block.Items)
-	size.add(m.varintCount(block.Count, contents))
+	size.add(m.varyingCount(block.Count, contents))
 	return size
 }
 
-func varintSize(form model.Form, number Expr) Expr {
+// numberSize measures a number whose width varies.
+func (m measurer) numberSize(form model.Form, number Expr) sum {
+	if converted := model.ConvertedOf(form); converted != nil {
+		return m.convertedSize(converted, number)
+	}
 	_, bits := sent(form, number)
-	return apply(VarintSize, Length, bits)
+	return term(apply(VarintSize, Length, bits))
 }
 
-// varintCount accounts for a count whose width varies, once statements have worked it out.
-func (m measurer) varintCount(c *model.Count, count Expr) sum {
-	width := varintSize(c.Int.Form, countOnWire(c.Int, count))
+// afterOps returns a sum none of whose terms is worked out before statements.
+func (s sum) afterOps() sum {
+	return sum{constant: s.constant, ops: s.ops, late: append(s.terms, s.late...)}
+}
+
+// varyingCount accounts for a count whose width varies, once statements have worked it out.
+func (m measurer) varyingCount(c *model.Count, count Expr) sum {
+	width := m.numberSize(c.Int.Form, countOnWire(c.Int, count)).afterOps()
 	if c.Apart {
-		return sum{ops: do(&Set{m.widths[c], width})}
+		return sum{ops: append(width.ops, &Set{m.widths[c], width.late[0]})}
 	}
-	return sum{late: []Expr{width}}
+	return width
 }
 
 // count measures the count of a Counted value.
@@ -164,7 +177,7 @@ func (m measurer) count(t model.Type, value Expr) (size sum) {
 	e := model.ExtentOf(t)
 	c, stated := e.Count, countOf(t, value)
 	switch {
-	case c.Int.Form.Size().Fixed():
+	case c.Int.Form.Size().Fixed() || c.Formula != nil:
 		return sum{constant: c.PrefixSize().Min}
 	case len(e.Sentinels) > 0:
 		count := m.local("count", countType(c.Int))
@@ -173,9 +186,9 @@ func (m measurer) count(t model.Type, value Expr) (size sum) {
 			size.ops = append(size.ops, when(m.member(sentinel.Member), do(&Set{count, sentinelCount(sentinel, count)}))...)
 		}
 	case !c.Apart:
-		return sum{terms: m.varintCount(c, stated).late}
+		return m.numberSize(c.Int.Form, countOnWire(c.Int, stated))
 	}
-	size.add(m.varintCount(c, stated))
+	size.add(m.varyingCount(c, stated))
 	return size
 }
 
@@ -206,9 +219,11 @@ func (m measurer) contents(t model.Type, value Expr) sum {
 	case *model.Int, *model.Bool, *model.Float:
 		if float, ok := t.(*model.Float); ok {
 			ops, number := m.quantize(float, value)
-			return sum{ops: ops, late: []Expr{varintSize(float.Form, number)}}
+			size := sum{ops: ops}
+			size.add(m.numberSize(float.Form, number).afterOps())
+			return size
 		}
-		return term(varintSize(model.FormOf(t), toWire(t, value)))
+		return m.numberSize(model.FormOf(t), toWire(t, value))
 	case *model.Bytes:
 		return term(lengthOf(value))
 	case *model.Text:
@@ -224,7 +239,9 @@ func (m measurer) contents(t model.Type, value Expr) sum {
 		return m.list(t, value)
 	case *model.Struct, *model.Nested:
 		return term(m.sizeOf(m.call(Key{Mode: Size}, t, value)))
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable, *model.Union:
+		return m.fork(t, value)
+	case *model.Map, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }
@@ -282,7 +299,7 @@ func sharedChoice(t model.Type) (choice *model.Choice, others int) {
 
 // readsOwn reports whether a choice reads a member of the record that holds it.
 func readsOwn(c *model.Choice, r *model.Record) (found bool) {
-	eachRead(c, func(member Member) { found = found || is[Self](member.Of) && member.Member.Owner == r })
+	eachRead(c, func(path []*model.Member) { found = found || path[0].Owner == r })
 	return found
 }
 
@@ -325,12 +342,13 @@ func (m measurer) frame(h *model.Header, body *Var) sum {
 		counted = size
 	case model.OfRest:
 		counted = others(h.Fields[slices.Index(h.Fields, h.Length)+1:])
+		size.ops = append(size.ops, counted.ops...)
 	case model.OfBody:
 	}
-	stated, t := counted.total(append([]Expr{body}, counted.terms...)...), h.Length.Count().Int
+	stated, t := counted.total(slices.Concat([]Expr{body}, counted.terms, counted.late)...), h.Length.Count().Int
 	if countsItself(h.Length) {
 		stated = selfCounted(h.Length, stated)
 	}
-	size.late = []Expr{varintSize(t.Form, countOnWire(t, stated))}
+	size.add(m.numberSize(t.Form, countOnWire(t, stated)).afterOps())
 	return size
 }

@@ -67,7 +67,11 @@ func (m measurer) valueInBits(t model.Type, value Expr) (ops []Op) {
 		call := m.call(Key{Mode: Size, InBits: true}, t, value)
 		call.State = []*Var{m.into}
 		return do(&Set{m.into, m.sizeOf(call)})
-	case *model.Int, *model.Bool, *model.Float, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable, *model.Union:
+		return m.forkInBits(t, value)
+	case *model.GUID:
+		return m.onByte(func(measurer) sum { return sum{constant: model.GUIDSize} })
+	case *model.Int, *model.Bool, *model.Float, *model.Nested, *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -11,17 +11,29 @@ import (
 // A packet with no length is skimmed to find its end. The skim runs again from the packet's start whenever more bytes
 // have come. A printer makes each loop and each search go on where it got to, so that all runs together take linear time.
 
-// testedIn returns the members that conditions read, in some records and in all that they hold.
+// testedIn returns the members that conditions and formulas read again, in some records and in all that they hold.
 func testedIn(roots []*model.Record) map[*model.Member]bool {
 	tested := map[*model.Member]bool{}
 	for r := range gen.Held(roots...) {
 		model.Walk(r.Items, func(item model.Item) {
-			if choice, ok := item.(*model.Choice); ok {
-				eachRead(choice, func(member Member) { tested[member.Member] = true })
-			}
+			eachRead(item, func(path []*model.Member) {
+				for _, m := range path {
+					tested[m] = true
+				}
+			})
 		})
 	}
 	return tested
+}
+
+// canSkim reports whether all that a record reads again is numbers and the structs that hold them. A skim keeps nothing else.
+func canSkim(r *model.Record) bool {
+	for m := range testedIn([]*model.Record{r}) {
+		if model.FormOf(m.Type) == nil && model.RecordOf(m.Type) == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // withoutStores reduces a decoder to a skim: it drops the values that no condition reads, and the checks of those values.
@@ -66,12 +78,31 @@ func (l *Lowering) skimmed(op Op) []Op {
 		}
 	case *Gather:
 		op.List, op.Expected = nil, nil
+	case *Make:
+		return replace(op.Body, func(inner Op) []Op { return unmade(op.Var, inner) })
 	case *Let, *If, *Run, *Head, *Varint, *Until, *Advance, *Limit, *FromEnd, *Inflate, *Finish:
 	case *Return, *Identify, *Hold, *PutVarint, *PutText, *PutBytes, *Terminate, *Store, *StoreVarint, *PutBits, *FlushBits, *Ensure, *CopyBytes,
-		*Deflate, *Rewind, *Recognize, *PeekVarint, *Found, *Missed, *Stated:
+		*Deflate, *Rewind, *Recognize, *PeekNumber, *Peeked, *Match, *Widen, *Found, *Missed, *Stated:
 		panic(model.Unhandled{Case: op})
 	}
 	return do(op)
+}
+
+// unmade returns an operation of a skim that has no value for a nullable or a union. It makes a list of one of each level
+// of a tree, so that a later run passes what an earlier one has finished.
+func unmade(value *Var, op Op) []Op {
+	if set, ok := op.(*Set); ok && set.Target == Expr(value) {
+		return nil
+	}
+	call, ok := op.(*Call)
+	if !ok || call.Record.Cycle == nil || model.RecordOf(value.Of.Model) != call.Record {
+		return do(op)
+	}
+	once := &Each{Index: &Var{Role: "index", Of: Length}, Count: length(1), Of: &model.List{Item: value.Of.Model}, InBits: call.InBits, Body: do(op)}
+	if call.InBits {
+		once.Bit = call.State[0]
+	}
+	return do(once)
 }
 
 // mayBeShort reports whether a record may take less than its size says, as it does with a lenient block.
@@ -144,7 +175,7 @@ func pruned(op Op, next []Op) []Op {
 		return nil
 	case *Let, *Set, *If, *Each, *Varint, *Until, *Advance, *FromEnd:
 	case *Clear, *Data, *MakeList, *Return, *Identify, *Hold, *PutVarint, *PutText, *PutBytes, *Terminate, *Store, *StoreVarint,
-		*PutBits, *FlushBits, *Ensure, *CopyBytes, *Deflate, *Rewind, *Recognize, *PeekVarint, *Found, *Missed, *Stated:
+		*PutBits, *FlushBits, *Ensure, *CopyBytes, *Deflate, *Rewind, *Recognize, *PeekNumber, *Peeked, *Match, *Make, *Widen, *Found, *Missed, *Stated:
 		panic(model.Unhandled{Case: op})
 	}
 	return do(op)

@@ -77,6 +77,18 @@ func describe(op Op) []paragraph {
 		return line(nil, "Clear %s", o.Target)
 	case *If:
 		return describeIf(o)
+	case *Match:
+		parts := line(nil, "Match %s", o.Subject)
+		for _, c := range o.Cases {
+			parts = append(parts, line(c.Body, "| %s", c.Var)...)
+		}
+		return append(parts, line(o.Else, "Else")...)
+	case *Make:
+		return line(o.Body, "Make %s = %s", o.Target, o.Var)
+	case *Widen:
+		return line(nil, "Widen at %s by %s", o.At, o.By)
+	case *Peeked:
+		return line(nil, "Peeked %s of size %s", o.Value, o.Size)
 	case *Refuse:
 		problem := strings.TrimPrefix(fmt.Sprintf("%T", o.Problem), "lower.")
 		if lost, ok := o.Problem.(Lost); ok && lost.IfStrict {
@@ -143,8 +155,11 @@ func describe(op Op) []paragraph {
 		return line(nil, "Rewind to %s", o.To)
 	case *Recognize:
 		return line(nil, "Recognize %s", o.Header.Packet.Name)
-	case *PeekVarint:
-		return line(nil, "PeekVarint %s of %d bits at %s", o.Value, o.Bits, o.Offset)
+	case *PeekNumber:
+		if o.Converted != nil {
+			return line(nil, "PeekNumber %s as %s at %s", o.Value, o.Converted, o.Offset)
+		}
+		return line(nil, "PeekNumber %s of %d bits at %s", o.Value, o.Bits, o.Offset)
 	case *Found:
 		if o.Header == nil {
 			return line(nil, "Found another")
@@ -203,6 +218,8 @@ func Spell(x Expr) string {
 		return "has(" + Spell(Member(x)) + ")"
 	case Item:
 		return Spell(x.List) + "[" + Spell(x.Index) + "]"
+	case Inside:
+		return called("inside", x.Nullable)
 	case Context:
 		return "context." + x.Var.Name
 	case Frame:

@@ -78,6 +78,16 @@ func Uses(ops []Op) map[*Var]bool {
 	return used
 }
 
+// Mentions reports whether some operations read or set a variable.
+func Mentions(ops []Op, v *Var) bool {
+	found := Uses(ops)[v]
+	Walk(ops, func(op Op) {
+		set, ok := op.(*Set)
+		found = found || ok && set.Target == Expr(v)
+	})
+	return found
+}
+
 // Callees returns the functions that some operations call, in order. One may be there twice.
 func Callees(ops []Op) (keys []Key) {
 	Walk(ops, func(op Op) {
@@ -97,7 +107,7 @@ func Callees(ops []Op) (keys []Key) {
 func Stays(ops ...Op) bool {
 	stays := true
 	Walk(ops, func(op Op) {
-		stays = stays && (is[*Let](op) || is[*Set](op) || is[*Clear](op) || is[*Hold](op) || is[*Refuse](op) || is[*If](op) || is[*Return](op))
+		stays = stays && (is[*Let](op) || is[*Set](op) || is[*Clear](op) || is[*Hold](op) || is[*Refuse](op) || is[*If](op) || is[*Return](op) || is[*Peeked](op))
 	})
 	return stays
 }
@@ -121,7 +131,7 @@ func Ends(ops []Op) bool {
 	}
 	last := ops[len(ops)-1]
 	refusal, _ := last.(*Refuse)
-	return refusal != nil && refusal.When == nil || is[*Return](last) || is[*Found](last) || is[*Missed](last)
+	return refusal != nil && refusal.When == nil || is[*Return](last) || is[*Found](last) || is[*Missed](last) || is[*Peeked](last)
 }
 
 // dropUnused removes the variables that nothing reads, and the branches that then do nothing.
@@ -132,6 +142,11 @@ func dropUnused(f *Func) {
 		for _, v := range f.State {
 			used[v] = true
 		}
+		Walk(f.Body, func(op Op) {
+			if made, ok := op.(*Make); ok { // what is set there is the target's
+				used[made.Var] = true
+			}
+		})
 		f.Body = rewrite(f.Body, func(block []Op) []Op {
 			for _, op := range block {
 				dropSlots(op, used)
@@ -160,6 +175,9 @@ func isIdle(op Op, used map[*Var]bool) bool {
 	if set, ok := op.(*Set); ok {
 		v, isVar := set.Target.(*Var)
 		return isVar && !used[v]
+	}
+	if match, ok := op.(*Match); ok {
+		return len(match.Else) == 0 && !slices.ContainsFunc(match.Cases, func(c MatchCase) bool { return len(c.Body) > 0 })
 	}
 	branch, ok := op.(*If)
 	return ok && len(branch.Else) == 0 && !slices.ContainsFunc(branch.Cases, func(c Case) bool { return len(c.Body) > 0 })

@@ -226,3 +226,11 @@ func sampleOf(values model.Range, constants []model.Num) (sample []model.Num) {
 	}
 	return sample
 }
+
+func hasVarint(form *model.Converted) (found bool) {
+	model.Walk(form.Wire.Items, func(item model.Item) {
+		digit := (&model.HeaderField{Item: item}).Form()
+		found = found || digit != nil && !digit.Size().Fixed()
+	})
+	return found
+}

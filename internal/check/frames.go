@@ -124,7 +124,12 @@ func (b *block) suitsHeader(decl model.Decl, item model.Item) bool {
 		b.errorf(decl.Pos, "a frame cannot hold a float with a `step`; make %s a field of the packets", decl.Name)
 		return false
 	}
-	if form := (&model.HeaderField{Item: item}).Form(); model.IsBitForm(form) {
+	form := (&model.HeaderField{Item: item}).Form()
+	if converted := model.ConvertedOf(form); converted != nil && hasVarint(converted) {
+		b.errorf(decl.Pos, "a frame cannot hold %s, which has a varint in its `wire`; use `stored: varint`, if need be with an `offset`", form)
+		return false
+	}
+	if model.IsBitForm(form) {
 		b.errorf(decl.Pos, "%s is sent as %s, and a frame holds whole bytes; for some bits of a word, use `split`", decl.Name, form)
 		return false
 	}

@@ -77,6 +77,9 @@ func (c *checker) weigh(t model.Type, skip func(*model.Record) bool) weight {
 			one := c.weigh(unionCase.Struct, skip)
 			w = weight{max(w.fields, one.fields), max(w.values, one.values), max(w.depth, one.depth), max(w.levels, one.levels)}
 		}
+		if c.binary() { // each use has code for every case
+			w.fields += int64(len(t.Cases))
+		}
 	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return w

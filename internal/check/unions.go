@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pktgen/pktgen/internal/diag"
+	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/syntax"
 )
@@ -147,7 +148,14 @@ func (c *checker) caseKey(union *model.Union, node *syntax.Node) (*model.UnionCa
 	if ok && !t.Takes(tag) {
 		c.errorf(node.Pos, "the tag of %s is %s, which cannot be %s", union.Name, t, tag)
 	}
-	return &model.UnionCase{Tag: tag}, ok
+	unionCase := &model.UnionCase{Tag: tag}
+	if ok && t.Takes(tag) && union.Tag != nil && !model.IsBitForm(t.Form) {
+		var err *interp.Error
+		if unionCase.Bytes, err = interp.EncodeValue(t, tag); err != nil {
+			c.errorf(node.Pos, "this tag cannot be written: %s", err.Detail)
+		}
+	}
+	return unionCase, ok
 }
 
 func (c *checker) unionCase(node *syntax.Node) *definition {

@@ -20,6 +20,7 @@ type Converted struct {
 	Values Range
 	// Wire has one member, the value, which only the Is of its items read. They are computed *Field items whose
 	// form is a Word or a Varint, *Const of the same, *Split and *Choice. A digit that is not sent is zero.
+	// In a header, none is a Varint.
 	Wire  *Record
 	Value Operand // reads only digits
 	// Proven says that the checker has tried every value, so that an encoder need check no digit and no formula.

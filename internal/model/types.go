@@ -149,6 +149,7 @@ type UnionDecl struct {
 type UnionCase struct {
 	Key    int32   // MessagePack
 	Tag    Num     // in MessagePack, the key
+	Bytes  []byte  // of the tag, if the union has its own and that is whole bytes
 	Struct *Struct // for its wire form, see [Union.StructOf]
 }
 

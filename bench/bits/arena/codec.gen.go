@@ -252,10 +252,10 @@ func (p *Snapshot) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Snapshot) EncodedSize() int {
-	var bits int
-	bits += 7
-	bits += len(p.Players) * 72
-	return 3 + (bits+7)/8
+	var bits2 int
+	bits2 += 7
+	bits2 += len(p.Players) * 72
+	return 3 + (bits2+7)/8
 }
 
 // AppendBinary appends the whole packet to b.
@@ -519,7 +519,7 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 						item.At.YBy = 0
 					}
 				} else {
-					bit += 1
+					bit++
 					word >>= 1
 					item.At.YNear = false
 					item.At.YBy = 0
@@ -554,14 +554,14 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 						item.At.ZBy = 0
 					}
 				} else {
-					bit += 1
+					bit++
 					word >>= 1
 					item.At.ZNear = false
 					item.At.ZBy = 0
 					item.At.Z = 0
 				}
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.At = Vec3Changes{}
 			}
@@ -582,7 +582,7 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 				bit += 10
 				word >>= 9
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.Yaw = 0
 			}
@@ -602,7 +602,7 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 				bit += 8
 				word >>= 7
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.Health = 0
 			}
@@ -621,7 +621,7 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 				}
 				bit += 3
 			} else {
-				bit += 1
+				bit++
 				item.Team = 0
 			}
 		}
@@ -635,13 +635,13 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Delta) EncodedSize() int {
-	var bits int
-	bits += 16
-	bits += 7
+	var bits2 int
+	bits2 += 16
+	bits2 += 7
 	for i := range p.Players {
-		bits = p.Players[i].sizeInBits(bits)
+		bits2 = p.Players[i].sizeInBits(bits2)
 	}
-	return 1 + (bits+7)/8
+	return 1 + (bits2+7)/8
 }
 
 // AppendBinary appends the whole packet to b.
@@ -838,13 +838,13 @@ func (p *ShipCreate) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *ShipCreate) EncodedSize() int {
-	var bits int
-	bits += 196
+	var bits2 int
+	bits2 += 196
 	if p.HasFlags {
-		bits += 4
+		bits2 += 4
 	}
-	bits += 19
-	return 1 + (bits+7)/8
+	bits2 += 19
+	return 1 + (bits2+7)/8
 }
 
 // AppendBinary appends the whole packet to b.
@@ -968,11 +968,11 @@ func (p *SoldierSnapshot) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *SoldierSnapshot) EncodedSize() int {
-	var bits int
-	bits += 16
-	bits += 7
-	bits += len(p.Soldiers) * 92
-	return 1 + (bits+7)/8
+	var bits2 int
+	bits2 += 16
+	bits2 += 7
+	bits2 += len(p.Soldiers) * 92
+	return 1 + (bits2+7)/8
 }
 
 // AppendBinary appends the whole packet to b.
@@ -1282,7 +1282,7 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 						item.At.YBy = 0
 					}
 				} else {
-					bit += 1
+					bit++
 					word >>= 1
 					item.At.YNear = false
 					item.At.YBy = 0
@@ -1317,14 +1317,14 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 						item.At.ZBy = 0
 					}
 				} else {
-					bit += 1
+					bit++
 					word >>= 1
 					item.At.ZNear = false
 					item.At.ZBy = 0
 					item.At.Z = 0
 				}
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.At = Vec3Changes{}
 			}
@@ -1345,7 +1345,7 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 				bit += 10
 				word >>= 9
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.Yaw = 0
 			}
@@ -1365,7 +1365,7 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 				bit += 8
 				word >>= 7
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.Health = 0
 			}
@@ -1385,7 +1385,7 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 				bit += 3
 				word >>= 2
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.Team = 0
 			}
@@ -1405,7 +1405,7 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 				item.Pitch = float32(float64(float64(pitchSteps)) - 90)
 				bit += 9
 			} else {
-				bit += 1
+				bit++
 				item.Pitch = 0
 			}
 			if bit+1 > int64(len(b))*8 {
@@ -1424,7 +1424,7 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 				bit += 11
 				word >>= 11
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.Ammo = 0
 			}
@@ -1440,7 +1440,7 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 				bit += 2
 				word >>= 2
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.Crouching = false
 			}
@@ -1455,7 +1455,7 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 				item.Firing = (word>>1)&0x01 != 0
 				bit += 2
 			} else {
-				bit += 1
+				bit++
 				item.Firing = false
 			}
 		}
@@ -1469,13 +1469,13 @@ func (p *SoldierDelta) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *SoldierDelta) EncodedSize() int {
-	var bits int
-	bits += 16
-	bits += 7
+	var bits2 int
+	bits2 += 16
+	bits2 += 7
 	for i := range p.Soldiers {
-		bits = p.Soldiers[i].sizeInBits(bits)
+		bits2 = p.Soldiers[i].sizeInBits(bits2)
 	}
-	return 1 + (bits+7)/8
+	return 1 + (bits2+7)/8
 }
 
 // Diff makes p the changes that turn from into to. It compares them as the wire would carry them,
@@ -2008,91 +2008,91 @@ func (p *SoldierChanges) Apply(target *Soldier) error {
 	return nil
 }
 
-func (p *Vec3Changes) sizeInBits(bits int) int {
-	bits += 1
+func (p *Vec3Changes) sizeInBits(bits2 int) int {
+	bits2++
 	if p.XChanged {
-		bits += 1
+		bits2++
 		if p.XNear {
-			bits += 10
+			bits2 += 10
 		} else {
-			bits += 18
+			bits2 += 18
 		}
 	}
-	bits += 1
+	bits2++
 	if p.YChanged {
-		bits += 1
+		bits2++
 		if p.YNear {
-			bits += 10
+			bits2 += 10
 		} else {
-			bits += 18
+			bits2 += 18
 		}
 	}
-	bits += 1
+	bits2++
 	if p.ZChanged {
-		bits += 1
+		bits2++
 		if p.ZNear {
-			bits += 10
+			bits2 += 10
 		} else {
-			bits += 18
+			bits2 += 18
 		}
 	}
-	return bits
+	return bits2
 }
 
-func (p *PlayerChanges) sizeInBits(bits int) int {
-	bits += 1
+func (p *PlayerChanges) sizeInBits(bits2 int) int {
+	bits2++
 	if p.AtChanged {
-		bits = p.At.sizeInBits(bits)
+		bits2 = p.At.sizeInBits(bits2)
 	}
-	bits += 1
+	bits2++
 	if p.YawChanged {
-		bits += 9
+		bits2 += 9
 	}
-	bits += 1
+	bits2++
 	if p.HealthChanged {
-		bits += 7
+		bits2 += 7
 	}
-	bits += 1
+	bits2++
 	if p.TeamChanged {
-		bits += 2
+		bits2 += 2
 	}
-	return bits
+	return bits2
 }
 
-func (p *SoldierChanges) sizeInBits(bits int) int {
-	bits += 1
+func (p *SoldierChanges) sizeInBits(bits2 int) int {
+	bits2++
 	if p.AtChanged {
-		bits = p.At.sizeInBits(bits)
+		bits2 = p.At.sizeInBits(bits2)
 	}
-	bits += 1
+	bits2++
 	if p.YawChanged {
-		bits += 9
+		bits2 += 9
 	}
-	bits += 1
+	bits2++
 	if p.HealthChanged {
-		bits += 7
+		bits2 += 7
 	}
-	bits += 1
+	bits2++
 	if p.TeamChanged {
-		bits += 2
+		bits2 += 2
 	}
-	bits += 1
+	bits2++
 	if p.PitchChanged {
-		bits += 8
+		bits2 += 8
 	}
-	bits += 1
+	bits2++
 	if p.AmmoChanged {
-		bits += 10
+		bits2 += 10
 	}
-	bits += 1
+	bits2++
 	if p.CrouchingChanged {
-		bits += 1
+		bits2++
 	}
-	bits += 1
+	bits2++
 	if p.FiringChanged {
-		bits += 1
+		bits2++
 	}
-	return bits
+	return bits2
 }
 
 func identifyServer(b []byte) (packetID, error) {

@@ -261,11 +261,11 @@ func (p *Snapshot) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Snapshot) EncodedSize() int {
-	var bits int
-	bits += 16
-	bits += 7
-	bits += len(p.Players) * 88
-	return 1 + (bits+7)/8
+	var bits2 int
+	bits2 += 16
+	bits2 += 7
+	bits2 += len(p.Players) * 88
+	return 1 + (bits2+7)/8
 }
 
 // AppendBinary appends the whole packet to b.
@@ -492,7 +492,7 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 				bit += 17
 				word >>= 17
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.ID = 0
 			}
@@ -564,7 +564,7 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 						item.At.YBy = 0
 					}
 				} else {
-					bit += 1
+					bit++
 					word >>= 1
 					item.At.YNear = false
 					item.At.YBy = 0
@@ -600,14 +600,14 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 						item.At.ZBy = 0
 					}
 				} else {
-					bit += 1
+					bit++
 					word >>= 1
 					item.At.ZNear = false
 					item.At.ZBy = 0
 					item.At.Z = 0
 				}
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.At = Vec3Changes{}
 			}
@@ -628,7 +628,7 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 				bit += 10
 				word >>= 9
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.Yaw = 0
 			}
@@ -648,7 +648,7 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 				bit += 8
 				word >>= 7
 			} else {
-				bit += 1
+				bit++
 				word >>= 1
 				item.Health = 0
 			}
@@ -666,7 +666,7 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 				}
 				bit += 3
 			} else {
-				bit += 1
+				bit++
 				item.Team = 0
 			}
 		}
@@ -680,13 +680,13 @@ func (p *Delta) UnmarshalBinary(b []byte) error {
 
 // EncodedSize returns the number of bytes that AppendBinary appends.
 func (p *Delta) EncodedSize() int {
-	var bits int
-	bits += 64
-	bits += 7
+	var bits2 int
+	bits2 += 64
+	bits2 += 7
 	for i := range p.Players {
-		bits = p.Players[i].sizeInBits(bits)
+		bits2 = p.Players[i].sizeInBits(bits2)
 	}
-	return 1 + (bits+7)/8
+	return 1 + (bits2+7)/8
 }
 
 // AppendBinary appends the whole packet to b.
@@ -1106,59 +1106,59 @@ func (p *PlayerChanges) Apply(target *Player) error {
 	return nil
 }
 
-func (p *Vec3Changes) sizeInBits(bits int) int {
-	bits += 1
+func (p *Vec3Changes) sizeInBits(bits2 int) int {
+	bits2++
 	if p.XChanged {
-		bits += 1
+		bits2++
 		if p.XNear {
-			bits += 10
+			bits2 += 10
 		} else {
-			bits += 18
+			bits2 += 18
 		}
 	}
-	bits += 1
+	bits2++
 	if p.YChanged {
-		bits += 1
+		bits2++
 		if p.YNear {
-			bits += 10
+			bits2 += 10
 		} else {
-			bits += 18
+			bits2 += 18
 		}
 	}
-	bits += 1
+	bits2++
 	if p.ZChanged {
-		bits += 1
+		bits2++
 		if p.ZNear {
-			bits += 10
+			bits2 += 10
 		} else {
-			bits += 18
+			bits2 += 18
 		}
 	}
-	return bits
+	return bits2
 }
 
-func (p *PlayerChanges) sizeInBits(bits int) int {
-	bits += 1
+func (p *PlayerChanges) sizeInBits(bits2 int) int {
+	bits2++
 	if p.IDChanged {
-		bits += 16
+		bits2 += 16
 	}
-	bits += 1
+	bits2++
 	if p.AtChanged {
-		bits = p.At.sizeInBits(bits)
+		bits2 = p.At.sizeInBits(bits2)
 	}
-	bits += 1
+	bits2++
 	if p.YawChanged {
-		bits += 9
+		bits2 += 9
 	}
-	bits += 1
+	bits2++
 	if p.HealthChanged {
-		bits += 7
+		bits2 += 7
 	}
-	bits += 1
+	bits2++
 	if p.TeamChanged {
-		bits += 2
+		bits2 += 2
 	}
-	return bits
+	return bits2
 }
 
 func identifyServer(b []byte) (packetID, error) {

@@ -852,13 +852,13 @@ func (p *GameWindowColor) EncodedSize() int {
 		size += 4
 	}
 	if p.HasStartR {
-		size += 1
+		size++
 	}
 	if p.HasStartG {
-		size += 1
+		size++
 	}
 	if p.HasStartB {
-		size += 1
+		size++
 	}
 	return size
 }

@@ -392,7 +392,7 @@ func (h *packetHeader) unknown(b []byte, packet, detail string) error {
 func (h *packetHeader) open(b []byte) (int, *PacketError) {
 	for _, field := range h.frame.fields {
 		kind, want := ErrBadValue, field.constant
-		if field == h.frame.opcode {
+		if opcode := &h.frame.opcode; opcode.size > 0 && field.index == opcode.index {
 			kind, want = ErrUnknownOpcode, h.opcode
 		}
 		if len(b) < field.offset+field.size {

@@ -2114,7 +2114,7 @@ func (p *LoginDelay) EncodedSize() int {
 func (p *LoginDelay) encodedSizeIn(c Codec) int {
 	size := 1
 	if c.Client.rank() >= versionRank(7, 0, 104, 0) {
-		size += 1
+		size++
 	} else {
 		size += 2 + len(p.Data)
 	}
@@ -9341,19 +9341,19 @@ func (p *WorldObjectOld) UnmarshalBinary(b []byte) error {
 func (p *WorldObjectOld) EncodedSize() int {
 	size := 14
 	if p.HasGraphicOffset {
-		size += 1
+		size++
 	}
 	if p.HasAmount {
 		size += 2
 	}
 	if p.HasDirection {
-		size += 1
+		size++
 	}
 	if p.HasHue {
 		size += 2
 	}
 	if p.HasFlags {
-		size += 1
+		size++
 	}
 	return size
 }
@@ -9695,7 +9695,7 @@ func (p *Drop) EncodedSize() int {
 func (p *Drop) encodedSizeIn(c Codec) int {
 	size := 14
 	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
-		size += 1
+		size++
 	}
 	return size
 }
@@ -10665,10 +10665,10 @@ func (p *Speech) EncodedSize() int {
 		size += 2 + utf16Units(p.Text)*2
 	} else {
 		size += 1 + len(p.Text)
-		var bits int
-		bits += 12
-		bits += len(p.Keywords) * 12
-		size += (bits + 7) / 8
+		var bits2 int
+		bits2 += 12
+		bits2 += len(p.Keywords) * 12
+		size += (bits2 + 7) / 8
 	}
 	return size
 }
@@ -20048,7 +20048,7 @@ func (p *WornItem) decode(b []byte, c Codec) ([]byte, *PacketError) {
 func (p *ContainedItem) size(c Codec) int {
 	size := 19
 	if c.Client.rank() >= versionRank(6, 0, 1, 7) {
-		size += 1
+		size++
 	}
 	return size
 }

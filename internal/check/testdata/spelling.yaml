@@ -28,7 +28,7 @@ structs:
       - my-name: u8
       - nаme: u8
       - _: u8
-      - k: {type: u8, nullable: true}
+      - k: {type: u8, key: 1}
       - l: {map: u8, to: u8}
       - m: {doc: no type}
       - n:

@@ -116,7 +116,7 @@ func (m *method) op(op lower.Op) {
 	case *lower.CopyBytes:
 		m.Linef("%s = %s;", m.place(op.Target), cs.Call("CopyOfBytes", m.expr(op.Value), model.ExtentOf(op.Value.Type().Model).N))
 
-	case *lower.PeekVarint:
+	case *lower.PeekNumber:
 		m.vars[op.End] = m.varint(op.Value, m.expr(op.Offset), op.Bits, lower.Site{Path: op.Field, At: op.Offset})
 	case *lower.Found, *lower.Missed:
 		m.Line(m.leave([]lower.Op{op}))

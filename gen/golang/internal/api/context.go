@@ -123,7 +123,7 @@ func fillCodecMethod(f *jen.File, pkg *gopkg.Package) {
 func refuseUnserved(pkg *gopkg.Package) (refusals []jen.Code) {
 	for _, v := range pkg.Schema.LimitedContexts() {
 		name := names.Go(v.Name)
-		refusals = append(refusals, jen.If(jen.Id("c").Op("!=").Nil().Op("&&").Parens(spell.Condition(v.Outside(), nil))).Block(
+		refusals = append(refusals, jen.If(jen.Id("c").Op("!=").Nil().Op("&&").Parens(spell.Condition(v.Outside()))).Block(
 			jen.Return(jen.Qual("fmt", "Errorf").Call(jen.Lit("Codec."+name+" is %v, and "+v.Unserved()), jen.Id("c").Dot(name))),
 		))
 	}

@@ -23,13 +23,14 @@ import (
 // printer prints the codecs of a binary schema.
 type printer struct {
 	*gopkg.Package
-	hasStates bool
-	selected  map[*model.Record]*model.Packet
-	globals   map[string]bool // the unexported names of the package that come from the schema
-	headers   map[*model.Header]string
-	unknowns  []unknownHeader
-	codePages map[model.Charset]bool
-	crcs      []namedCRC
+	hasStates  bool
+	selected   map[*model.Record]*model.Packet
+	globals    map[string]bool // the unexported names of the package that come from the schema
+	headers    map[*model.Header]string
+	unknowns   []unknownHeader
+	codePages  map[model.Charset]bool
+	crcs       []namedCRC
+	converters []namedConverter
 
 	lowering *lower.Lowering
 	budgeted map[*model.Record]bool // records whose decoders charge the packet's budget
@@ -120,6 +121,9 @@ func newPrinter(pkg *gopkg.Package) *printer {
 			unsized = append(unsized, p.Record)
 		}
 	}
+	for _, u := range pkg.Unions {
+		c.globals[spell.TagFunction(u.UnionDecl)] = true
+	}
 	c.measured = gen.Held(unsized...)
 	c.lowering, c.budgeted = Lowering(pkg.Schema, pkg.Packets)
 	c.nameHeaders()
@@ -134,6 +138,7 @@ func Print(f *jen.File, pkg *gopkg.Package) {
 	}
 	for _, p := range pkg.Packets {
 		c.packetMethods(f, p)
+		c.followMethod(f, p)
 	}
 	for _, r := range pkg.Structs {
 		if r.Changes != nil {
@@ -146,6 +151,8 @@ func Print(f *jen.File, pkg *gopkg.Package) {
 	c.headerTables(f)
 	c.codePageTables(f)
 	c.crcTables(f)
+	c.converterFunctions(f)
+	c.tagFunctions(f)
 }
 
 // recordMethods prints the methods that are needed, and those that they need, in the order of the schema.

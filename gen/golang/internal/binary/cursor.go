@@ -153,10 +153,15 @@ func (f *function) here(position lower.Here) jen.Code {
 // inPacket returns the offset of a place in the header: in b for an encoder, and in whole for a decoder.
 func (f *function) inPacket(place model.Place) spell.Term {
 	switch {
-	case place.After != nil && f.Mode == lower.Encode:
-		return spell.Primary(spell.Apply("varintEnd", spell.Buffer(), f.inPacket(place.After.At).Code)).Plus(place.Offset)
 	case place.After != nil:
-		return spell.Primary(spell.Apply("varintEnd", f.whole.use(), f.inPacket(place.After.At).Code)).Plus(place.Offset)
+		packet, start := spell.Buffer(), f.inPacket(place.After.At).Code
+		if f.Mode != lower.Encode {
+			packet = f.whole.use()
+		}
+		if form := model.ConvertedOf(place.After.Form()); form != nil {
+			return spell.Primary(spell.Apply("convertedEnd", packet, start, f.codec.converter(form))).Plus(place.Offset)
+		}
+		return spell.Primary(spell.Apply("varintEnd", packet, start)).Plus(place.Offset)
 	case f.Mode == lower.Encode:
 		return spell.Primary(f.start.use()).Plus(place.Offset)
 	}

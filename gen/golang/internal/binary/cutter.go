@@ -41,7 +41,7 @@ func (c *Cutter) measure(side model.Direction) []jen.Code {
 	var cases []jen.Code
 	for _, p := range c.Schema.Packets {
 		for _, header := range p.HeadersFrom(side) {
-			if body := c.measureVarying(header); len(body) > 0 {
+			if body := c.measureVarying(header, side); len(body) > 0 {
 				cases = append(cases, jen.Case(jen.Op("&").Add(c.header(header))).Block(body...))
 			}
 		}
@@ -65,7 +65,7 @@ func (c *Cutter) measure(side model.Direction) []jen.Code {
 }
 
 // measureVarying returns statements that return the size of a packet whose header does not tell.
-func (c *Cutter) measureVarying(h *model.Header) []jen.Code {
+func (c *Cutter) measureVarying(h *model.Header, side model.Direction) []jen.Code {
 	framing := lower.FramingOf(c.Schema, h)
 	if framing.By != lower.ByContext && framing.By != lower.ByContent {
 		return nil
@@ -73,6 +73,13 @@ func (c *Cutter) measureVarying(h *model.Header) []jen.Code {
 	f, r := c.newFunction(&lower.Func{}), spell.Ident("r")
 	found := func(size jen.Code) jen.Code { return jen.Return(jen.Id("h").Dot("id"), size) }
 	skims := framing.By == lower.ByContent && c.selected[h.Packet.Record] != nil
+	if skims && framing.Decodes {
+		size := jen.Id(api.SideName(side) + "PacketSize")
+		if c.HasContext() {
+			size = r().Dot("Codec").Dot(api.SideName(side) + "PacketSize")
+		}
+		return []jen.Code{found(spell.Apply("decodedSize", size.Call(spell.Buffer())))}
+	}
 	if len(framing.Sizes) > 0 && framing.Sizes[0].When != nil || skims && lower.UsesContext(h.Packet.Record) {
 		f.emit(jen.Id("c").Op(":=").Add(r()).Dot("Codec"))
 	}

@@ -61,8 +61,13 @@ func (f *function) expect(cell lower.Cell) {
 
 func (f *function) varint(op *lower.Varint) {
 	f.advance()
-	width := jen.Id("n")
-	f.emit(jen.List(f.declare(op.Value), width).Op(":=").Add(spell.Apply("readVarint", spell.Buffer(), jen.Lit(op.Bits))))
+	value, width := jen.Id("_"), jen.Id("n")
+	if f.used[op.Value] {
+		value = f.declare(op.Value)
+	} else {
+		width = jen.Id(f.name(op.Field(), "width"))
+	}
+	f.emit(jen.List(value, width).Op(":=").Add(spell.Apply("readVarint", spell.Buffer(), jen.Lit(op.Bits))))
 	f.emitIf(jen.Add(width).Op("<=").Lit(0), f.fail(spell.Apply("badVarint", f.expr(op.At), jen.Lit(op.Path), width), op.Site))
 	f.ops(op.Body)
 	f.skip(width)
@@ -71,7 +76,7 @@ func (f *function) varint(op *lower.Varint) {
 func (f *function) until(op *lower.Until) {
 	data := op.Body[0].(*lower.Data)
 	if text, ok := data.Of.(*model.Text); ok && text.NulTerminated() && !data.Mend && !f.Budgeted { // one pass finds and checks it
-		f.try(f.textCall("cut", text.Charset, jen.Op("&").Add(f.expr(data.Target)), f.rest()), f.placed(op.Site), op.Site)
+		f.try(f.textCall("cut", text.Charset, f.address(data.Target), f.rest()), f.placed(op.Site), op.Site)
 		return
 	}
 	f.advance()
@@ -128,7 +133,7 @@ func (f *function) data(op *lower.Data) {
 		f.emit(jen.Add(target).Op("=").Append(jen.Add(target).Index(jen.Empty(), jen.Lit(0)), jen.Add(raw).Op("...")))
 	case op.Mend: // which stops at a NUL itself
 		f.charge(size, mendedCost, op.Site)
-		f.emit(f.textCall("mend", text.Charset, jen.Op("&").Add(target), raw))
+		f.emit(f.textCall("mend", text.Charset, f.address(op.Target), raw))
 	default:
 		if trim := map[lower.Trim]string{lower.KeepAll: "", lower.FromNul: "beforeNul", lower.FinalNul: "withoutNul"}[op.Trim]; trim != "" {
 			raw = spell.Apply(trim, raw, jen.Lit(text.Charset.Unit()))
@@ -138,7 +143,7 @@ func (f *function) data(op *lower.Data) {
 		if op.NoNul {
 			f.tryText(spell.Apply("refuseNul", raw, jen.Lit(text.Charset.Unit())), op.Site)
 		}
-		f.tryText(f.textCall("decode", text.Charset, jen.Op("&").Add(target), raw), op.Site)
+		f.tryText(f.textCall("decode", text.Charset, f.address(op.Target), raw), op.Site)
 	}
 }
 

@@ -114,7 +114,7 @@ func (f *function) lookUp(file *jen.File, side model.Direction, all lower.If) {
 	}
 }
 
-func (f *function) peekVarint(op *lower.PeekVarint) {
+func (f *function) peekNumber(op *lower.PeekNumber) {
 	value, offset, width := jen.Id("_"), f.term(op.Offset), f.declare(op.Size)
 	if f.used[op.Value] {
 		value = f.declare(op.Value)
@@ -125,8 +125,12 @@ func (f *function) peekVarint(op *lower.PeekVarint) {
 		}
 		return offset.Join("+", spell.Primary(width))
 	}
-	f.emit(jen.List(value, width).Op(":=").Add(spell.Apply("varintAt", spell.Buffer(), offset.Code, jen.Lit(op.Bits))))
-	f.emitIf(jen.Add(width).Op("<=").Lit(0), jen.Return(spell.Apply("missedVarint", jen.Lit(op.Field), spell.Buffer(), offset.Code, width)))
+	read, miss := spell.Apply("varintAt", spell.Buffer(), offset.Code, jen.Lit(op.Bits)), "missedVarint"
+	if op.Converted != nil {
+		read, miss = spell.Apply("convertedAt", spell.Buffer(), offset.Code, f.codec.converter(op.Converted)), "missedConverted"
+	}
+	f.emit(jen.List(value, width).Op(":=").Add(read))
+	f.emitIf(jen.Add(width).Op("<=").Lit(0), jen.Return(spell.Apply(miss, jen.Lit(op.Field), spell.Buffer(), offset.Code, width)))
 }
 
 func (f *function) missed(op *lower.Missed) jen.Code {

@@ -117,3 +117,11 @@ func (f *function) putBits(op *lower.PutBits) {
 	state := jen.List(spell.Buffer(), f.expr(op.Word), f.expr(op.Filled))
 	f.emit(jen.Add(state).Op("=").Add(spell.Apply(bitsHelper("put", "", op.Order), state, f.expr(op.Value), jen.Lit(op.Width))))
 }
+
+func (f *function) storeVarint(op *lower.StoreVarint) {
+	if op.HasRoom {
+		f.emit(jen.Qual("encoding/binary", "PutUvarint").Call(f.spot(op.At).from(), f.expr(op.Value)))
+	} else {
+		f.setBuffer(spell.Apply("patchVarint", spell.Buffer(), f.expr(op.At), f.expr(op.Value)))
+	}
+}

@@ -27,7 +27,7 @@ func (f *function) term(x lower.Expr) spell.Term { return spell.Leaves(f.leaf).T
 // leaf prints what only a codec can, and returns nothing for the rest.
 func (f *function) leaf(x lower.Expr) spell.Term {
 	switch x := x.(type) {
-	case lower.Const, lower.Float, lower.Self, lower.Member, lower.Has, lower.Context, lower.Binary, lower.Convert:
+	case lower.Const, lower.Float, lower.Self, lower.Member, lower.Has, lower.Context, lower.Binary, lower.Convert, lower.Inside:
 		return spell.Term{}
 	case *lower.Var:
 		return f.vars[x]()
@@ -91,12 +91,11 @@ func (f *function) apply(x lower.Apply) spell.Term {
 	helper := func(name string) spell.Term { return spell.Primary(spell.Apply(name, f.exprs(x.Args)...)) }
 	first := x.Args[0]
 	switch x.Function {
-	case lower.Len, lower.Min, lower.Max, lower.Zigzag, lower.Unzigzag, lower.VarintSize, lower.SelfCounted, lower.Floor:
+	case lower.Min, lower.Max, lower.Zigzag, lower.Unzigzag, lower.VarintSize, lower.SelfCounted, lower.Floor, lower.GUIDOf, lower.GUIDHigh, lower.GUIDLow:
 		return helper(string(x.Function))
-	case lower.BitOfBool:
-		return helper("boolByte")
-	case lower.TextUnits:
-		return spell.Primary(textUnits(x.Charset, f.expr(first)))
+	case lower.Len, lower.BitOfBool, lower.TextUnits, lower.Choose, lower.Quotient, lower.Remainder, lower.ShiftLeft, lower.ShiftRight,
+		lower.Ones, lower.OnesOfAll, lower.OrZero, lower.TagOf:
+		return spell.Term{}
 	case lower.Same:
 		return f.same(first, x.Args[1])
 	case lower.IsSet:

@@ -30,7 +30,7 @@ func (f *function) fail(err *jen.Statement, site lower.Site) jen.Code {
 	switch {
 	case f.Mode == lower.Encode && f.IsWhole():
 		return jen.Return(f.before.use(), err.Dot("encoding").Call(jen.Lit(f.Record.Name)))
-	case f.Mode == lower.Patch:
+	case f.Mode == lower.Patch || f.Mode == lower.Follow:
 		return jen.Return(err.Dot("encoding").Call(jen.Lit(f.Record.Name)))
 	case f.IsWhole():
 		return jen.Return(err.Dot("decoding").Call(jen.Lit(f.Record.Name), f.start.use()))

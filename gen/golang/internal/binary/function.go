@@ -36,12 +36,13 @@ type function struct {
 	*lower.Func
 	cursor
 
-	code   []jen.Code // of the innermost block
-	lastIf jen.Code   // the last that emitIf has emitted
-	locals *locals.Names
-	used   map[*lower.Var]bool
-	vars   map[*lower.Var]func() spell.Term
-	items  map[*lower.Var]*local // by a loop's index: a pointer to its item
+	code     []jen.Code // of the innermost block
+	lastIf   jen.Code   // the last that emitIf has emitted
+	locals   *locals.Names
+	used     map[*lower.Var]bool
+	vars     map[*lower.Var]func() spell.Term
+	pointers map[*lower.Var]jen.Code // to the values of nullables
+	items    map[*lower.Var]*local   // by a loop's index: a pointer to its item
 
 	wrappers []func(err *jen.Statement) // what an error learns on its way out, the outermost first
 
@@ -56,7 +57,7 @@ type function struct {
 func (c *printer) newFunction(lowered *lower.Func) *function {
 	return &function{
 		codec: c, Func: lowered, locals: locals.New(c.globals), used: lower.Uses(lowered.Body),
-		vars: map[*lower.Var]func() spell.Term{}, items: map[*lower.Var]*local{},
+		vars: map[*lower.Var]func() spell.Term{}, items: map[*lower.Var]*local{}, pointers: map[*lower.Var]jen.Code{},
 		start: local{name: "start"}, whole: local{name: "whole"}, before: local{name: "given"},
 		err: local{name: "err"}, room: local{name: "w"}, memory: local{name: "memory"},
 	}

@@ -70,7 +70,11 @@ func (f *function) clear(target lower.Expr) jen.Code {
 			return value.Op("=").Add(spell.Type(t)).Values()
 		}
 		return value.Dot(f.codec.needMethod(model.RecordOf(t), "reset", f.codec.resetMethod)).Call()
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable, *model.Union:
+		return value.Op("=").Nil()
+	case *model.GUID:
+		return value.Op("=").Add(spell.Type(t)).Values()
+	case *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: target.Type().Model})
 }
@@ -80,9 +84,9 @@ func holdsSlices(t model.Type) bool {
 	switch t.(type) {
 	case *model.Struct, *model.Nested:
 		return slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool { return holdsSlices(m.Type) })
-	case *model.Int, *model.Bool, *model.Float, *model.Text:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Nullable, *model.Union, *model.GUID:
 		return false
-	case *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Bytes, *model.List, *model.Map, *model.Timestamp, *model.Any:
 	}
 	return true
 }

@@ -90,3 +90,12 @@ func (c *printer) unmarshalBody(p *model.Packet) []jen.Code {
 	f := c.whole(lower.Decode, p)
 	return f.body(func() { f.emit(jen.Return(jen.Nil())) })
 }
+
+// followMethod prints what gives a context the values that a packet sets, if it sets any.
+func (c *printer) followMethod(file *jen.File, p *model.Packet) {
+	if len(p.Sets) > 0 {
+		f := c.whole(lower.Follow, p)
+		spell.Declare(file).Add(spell.Receiver(p.Record)).Id("follow").Params(jen.Id("c").Op("*").Id("Codec")).Error().
+			Block(f.body(func() { f.emit(jen.Return(jen.Nil())) })...)
+	}
+}

@@ -116,7 +116,8 @@ func (f *function) skimStep(op lower.Op) bool {
 		return false
 	case *lower.Run, *lower.Clear, *lower.Return, *lower.Head, *lower.Identify, *lower.Data, *lower.MakeList, *lower.FromEnd, *lower.Finish,
 		*lower.Hold, *lower.PutVarint, *lower.PutText, *lower.PutBytes, *lower.Terminate, *lower.Store, *lower.StoreVarint, *lower.FlushBits, *lower.Ensure, *lower.CopyBytes,
-		*lower.PutBits, *lower.Deflate, *lower.Rewind, *lower.Recognize, *lower.PeekVarint, *lower.Found, *lower.Missed, *lower.Stated:
+		*lower.PutBits, *lower.Deflate, *lower.Rewind, *lower.Recognize, *lower.PeekNumber, *lower.Peeked, *lower.Match, *lower.Make, *lower.Widen,
+		*lower.Found, *lower.Missed, *lower.Stated:
 		panic(model.Unhandled{Case: op})
 	}
 	return true

@@ -36,6 +36,10 @@ func (f *function) op(op lower.Op) {
 		f.copyBytes(op)
 	case *lower.If:
 		f.branch(op)
+	case *lower.Match:
+		f.match(op)
+	case *lower.Make:
+		f.make(op)
 	case *lower.Refuse:
 		f.refuse(op)
 	case *lower.Return:
@@ -93,7 +97,9 @@ func (f *function) op(op lower.Op) {
 	case *lower.Store:
 		f.emit(f.spot(op.At).store(op.Word, f.expr(op.Value)))
 	case *lower.StoreVarint:
-		f.setBuffer(spell.Apply("patchVarint", spell.Buffer(), f.expr(op.At), f.expr(op.Value)))
+		f.storeVarint(op)
+	case *lower.Widen:
+		f.setBuffer(spell.Apply("widenAt", spell.Buffer(), f.expr(op.At), f.expr(op.By)))
 	case *lower.PutBits:
 		f.putBits(op)
 	case *lower.FlushBits:
@@ -105,8 +111,10 @@ func (f *function) op(op lower.Op) {
 	case *lower.Recognize:
 		f.recognize(op)
 
-	case *lower.PeekVarint:
-		f.peekVarint(op)
+	case *lower.PeekNumber:
+		f.peekNumber(op)
+	case *lower.Peeked:
+		f.emit(jen.Return(f.expr(op.Value), f.expr(op.Size)))
 	case *lower.Found:
 		f.emit(foundHeader(jen.Op("&").Add(f.codec.header(op.Header))))
 	case *lower.Missed:
@@ -137,7 +145,11 @@ func (f *function) let(op *lower.Let) {
 }
 
 func (f *function) set(op *lower.Set) {
-	if update, ok := op.Value.(lower.Binary); ok && slices.Contains([]string{"+", "<<", ">>"}, update.Op) && update.X == op.Target {
+	if context, ok := op.Target.(lower.Context); ok && context.Var.IsVersion() {
+		f.emit(spell.ContextValue(context).Op("=").Add(spell.ContextLiteral(context.Var, op.Value.(lower.Const).Value)))
+	} else if update, ok := op.Value.(lower.Binary); ok && update.Op == "+" && update.X == op.Target && lower.Spell(update.Y) == "1" {
+		f.emit(f.expr(op.Target).Op("++"))
+	} else if update, ok := op.Value.(lower.Binary); ok && slices.Contains([]string{"+", "<<", ">>"}, update.Op) && update.X == op.Target {
 		f.emit(f.expr(op.Target).Op(update.Op + "=").Add(f.expr(update.Y)))
 	} else {
 		f.emit(f.expr(op.Target).Op("=").Add(f.expr(op.Value)))

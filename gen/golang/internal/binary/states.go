@@ -76,7 +76,7 @@ func (c *printer) absenceCases() (cases []jen.Code) {
 		ids[text] = append(ids[text], api.PacketID(p))
 	}
 	for _, when := range whens {
-		cases = append(cases, jen.Case(ids[when.String()]...).Block(jen.Return(spell.Condition(model.Negate(when), nil))))
+		cases = append(cases, jen.Case(ids[when.String()]...).Block(jen.Return(spell.Condition(model.Negate(when)))))
 	}
 	return cases
 }

@@ -71,7 +71,7 @@ func (c *printer) headerTables(f *jen.File) {
 		key := frameKeyOf(h)
 		if frames[key] == "" {
 			frames[key] = c.global("frame" + names.Go(h.Frame.Name))
-			frameTables = append(frameTables, jen.Id(frames[key]).Op("=").Add(frameTable(h)))
+			frameTables = append(frameTables, jen.Id(frames[key]).Op("=").Add(c.frameTable(h)))
 		}
 		return spell.Keyed("frame", jen.Op("&").Id(frames[key]))
 	}
@@ -106,10 +106,13 @@ func fieldIndex(h *model.Header, place model.Place) int {
 	return len(h.Fields)
 }
 
-func fieldTable(h *model.Header, field *model.HeaderField) jen.Code {
+func (c *printer) fieldTable(h *model.Header, field *model.HeaderField) jen.Code {
 	values := []jen.Code{spell.Keyed("name", jen.Lit(field.Name)), keyedNumber("index", fieldIndex(h, field.At))}
 	var word *model.Word
 	if !field.Width.Fixed() || h.Length != nil && field.Item == h.Length.Item {
+		if form := model.ConvertedOf(field.Form()); form != nil {
+			return jen.Values(append(values, spell.Keyed("size", jen.Lit(field.Width.Min)), spell.Keyed("converted", c.converter(form)))...)
+		}
 		var bits int
 		if word, bits = lower.Raw(field.Form()); word == nil {
 			return jen.Values(append(values, spell.Keyed("size", jen.Lit(1)), spell.Keyed("varint", jen.Lit(bits)))...)
@@ -124,10 +127,10 @@ func fieldTable(h *model.Header, field *model.HeaderField) jen.Code {
 }
 
 // frameTable describes what the headers of one frame have in common.
-func frameTable(h *model.Header) jen.Code {
+func (c *printer) frameTable(h *model.Header) jen.Code {
 	var fields []jen.Code
 	for _, field := range h.Fields {
-		fields = append(fields, fieldTable(h, field))
+		fields = append(fields, c.fieldTable(h, field))
 	}
 	values := []jen.Code{
 		spell.Keyed("size", jen.Lit(h.Width.Min)), keyedNumber("trailer", h.TrailerBytes()), keyedIf(h.FillsInput, "fillsInput", jen.True()),
@@ -135,7 +138,7 @@ func frameTable(h *model.Header) jen.Code {
 		spell.Keyed("fields", jen.Index().Id("frameField").Add(spell.ValueLines(fields...))),
 	}
 	if h.Opcode != nil {
-		values = append(values, spell.Keyed("opcode", jen.Id("frameField").Add(fieldTable(h, h.Opcode))))
+		values = append(values, spell.Keyed("opcode", jen.Id("frameField").Add(c.fieldTable(h, h.Opcode))))
 	}
 	if length := h.Length; length != nil {
 		from, offset := length.Covers.From, length.Count().Int.Offset-int64(length.Covers.After)
@@ -143,7 +146,7 @@ func frameTable(h *model.Header) jen.Code {
 			from, offset = model.Place{}, offset-int64(from.Offset) // so that nothing need be walked
 		}
 		values = append(values,
-			spell.Keyed("length", jen.Id("frameField").Add(fieldTable(h, length))),
+			spell.Keyed("length", jen.Id("frameField").Add(c.fieldTable(h, length))),
 			keyedNumber("lengthFrom", fieldIndex(h, from)),
 			keyedNumber("lengthOffset", offset),
 		)

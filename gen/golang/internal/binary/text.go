@@ -27,19 +27,6 @@ func (f *function) textCall(verb string, charset model.Charset, args ...jen.Code
 	panic(model.Unhandled{Case: charset})
 }
 
-// textUnits returns the code units of a text, without a NUL.
-func textUnits(charset model.Charset, value jen.Code) jen.Code {
-	switch charset {
-	case model.ASCII, model.UTF8:
-		return jen.Len(value)
-	case model.CP1251, model.CP1252:
-		return jen.Qual("unicode/utf8", "RuneCountInString").Call(value)
-	case model.UTF16BE, model.UTF16LE:
-		return spell.Apply("utf16Units", value)
-	}
-	panic(model.Unhandled{Case: charset})
-}
-
 func (c *printer) codePageTables(f *jen.File) {
 	for _, charset := range []model.Charset{model.CP1251, model.CP1252} {
 		if !c.codePages[charset] {

@@ -13,7 +13,7 @@ import (
 )
 
 // reserved are the parameters, locals and packages of generated functions.
-var reserved = strings.Fields("b c p h n w err whole given start size miss memory depth binary bytes math slices utf8")
+var reserved = strings.Fields("b c p h n w err whole given start size miss memory depth binary bits bytes math slices utf8")
 
 // Names are the locals that are in scope in one function.
 type Names struct {

@@ -21,7 +21,11 @@ func IsNonZero(t model.Type, value Expr) *jen.Statement {
 		return value().Op("!=").Lit("")
 	case *model.Bytes, *model.List:
 		return jen.Len(value()).Op(">").Lit(0)
-	case *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable, *model.Union:
+		return value().Op("!=").Nil()
+	case *model.GUID:
+		return value().Op("!=").Parens(jen.Id("GUID").Values())
+	case *model.Struct, *model.Nested, *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -25,7 +25,7 @@ func precedence(op string) int {
 		return 6
 	case "*", "/", "%", "<<", ">>", "&":
 		return 5
-	case "+", "-", "|":
+	case "+", "-", "|", "^":
 		return 4
 	case "&&":
 		return 2
@@ -78,14 +78,9 @@ func TypeOf(t lower.Type) *jen.Statement {
 // Leaves prints the parts of an expression that depend on the function around it, and returns the zero Term for any other.
 type Leaves func(lower.Expr) Term
 
-// Condition prints a schema's condition on the receiver's members, on parameters for those that it captures, and on the context c.
-func Condition(c model.Cond, captured map[*model.Member]Expr) *jen.Statement {
-	return jen.Add(Leaves(func(x lower.Expr) Term {
-		if member, ok := x.(lower.Member); ok && member.Of == lower.Expr(lower.Self{}) && captured[member.Member] != nil {
-			return Primary(captured[member.Member]())
-		}
-		return Term{}
-	}).Term(lower.Condition(c)).Code)
+// Condition prints a condition on the context c.
+func Condition(c model.Cond) *jen.Statement {
+	return jen.Add(Leaves(func(lower.Expr) Term { return Term{} }).Term(lower.Condition(c)).Code)
 }
 
 // Term prints an expression.
@@ -118,7 +113,11 @@ func (own Leaves) Term(x lower.Expr) Term {
 		return own.Term(x.X).not()
 	case lower.Convert:
 		return Primary(TypeOf(x.To).Call(own.Term(x.X).Code))
-	case *lower.Var, lower.Item, lower.Frame, lower.Apply, lower.Left, lower.Here, lower.InPacket,
+	case lower.Apply:
+		return own.apply(x)
+	case lower.Inside:
+		return Primary(ValueBehind(x.Nullable.Type().Model.(*model.Nullable), own.Term(x.Nullable).Code))
+	case *lower.Var, lower.Item, lower.Frame, lower.Left, lower.Here, lower.InPacket,
 		lower.Load, lower.Bits, lower.Holds, lower.Before, lower.Checksum, lower.SizeOf:
 	}
 	panic(model.Unhandled{Case: x})

@@ -57,6 +57,9 @@ func limitNotes(r *model.Record) map[*model.Member][]string {
 }
 
 func limitNote(t model.Type) string {
+	if e := model.ExtentOf(t); e != nil && e.IsCounted() && e.Count.Formula != nil && !readsComputed(e.Count.Formula) {
+		return fmt.Sprintf("Its count must be %s.", e.Count.Formula)
+	}
 	switch t := t.(type) {
 	case *model.Nullable:
 		return spell.Sentences(limitNote(t.Elem), "It may be nil.")
@@ -91,4 +94,12 @@ func limitNote(t model.Type) string {
 	case *model.Bool, *model.Map, *model.Struct, *model.Nested, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return ""
+}
+
+// readsComputed reports whether a formula reads a field that no Go type has.
+func readsComputed(x model.Operand) (reads bool) {
+	model.Inspect(x, func(x model.Operand) {
+		reads = reads || slices.ContainsFunc(model.PathOf(x), func(m *model.Member) bool { return m.Computed })
+	}, nil)
+	return reads
 }

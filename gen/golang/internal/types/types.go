@@ -31,7 +31,7 @@ func Print(f *jen.File, pkg *gopkg.Package) {
 		spell.Declare(f, structSummary(r), r.Doc).Add(structType(r))
 	}
 	for _, u := range pkg.Unions {
-		unionType(f, u)
+		unionType(f, u, pkg.Schema.Encoding.SelfDescribing())
 	}
 	for _, e := range pkg.Enums {
 		enumType(f, e)
@@ -77,6 +77,9 @@ func packetSummary(pkg *gopkg.Package, p *model.Packet) string {
 	if p.When != nil {
 		summary += ". It is sent only when " + p.When.String()
 	}
+	for _, set := range p.Sets {
+		summary += ". After it, " + set.Var.Name + " is " + set.To.String()
+	}
 	return summary + "."
 }
 
@@ -94,13 +97,17 @@ func structType(r *model.Record) jen.Code {
 }
 
 // unionType prints a sealed interface, and makes a pointer to each of its structs one.
-func unionType(f *jen.File, u *model.Union) {
+func unionType(f *jen.File, u *model.Union, sendsNil bool) {
 	var cases []string
 	for _, c := range u.Cases {
 		cases = append(cases, "[*"+names.Go(c.Struct.Record.Name)+"]")
 	}
 	name := names.Go(u.Name)
-	spell.Declare(f, name+" is "+strings.Join(cases, ", ")+" or nil. A type switch tells which.", u.Doc).
+	summary := name + " is one of " + strings.Join(cases, ", ") + ". A type switch tells which. Only a nullable field takes nil."
+	if sendsNil {
+		summary = name + " is " + strings.Join(cases, ", ") + " or nil. A type switch tells which."
+	}
+	spell.Declare(f, summary, u.Doc).
 		Type().Id(name).Interface(jen.Id("is" + name).Params())
 	f.Line()
 	for _, c := range u.Cases {

@@ -1,6 +1,8 @@
 package values
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pktgen/pktgen/gen"
@@ -159,15 +161,15 @@ func (j *jsonPrinter) fillMethod(file *jen.File, r *model.Record) {
 	sent := model.SentWhen(r.Items)
 	var body []jen.Code
 	for _, m := range r.Members {
-		fill := j.fill(f, m.Type, f.member(m))
+		fill := j.fill(f, m.Type, spell.Member(m))
 		if m.Optional {
 			fill = spell.OnlyIf(jen.Id("p").Dot(names.GoHas(m)), fill)
 		} else if sent[m] != nil {
-			fill = spell.OnlyIf(f.condition(sent[m]), fill)
+			fill = f.onlyIf(sent[m], fill)
 		}
 		body = append(body, fill...)
 	}
-	spell.Declare(file).Add(spell.Receiver(r)).Id("fillFixed").Params(params...).Block(body...)
+	spell.Declare(file).Add(spell.Receiver(r)).Id("fillFixed").Params(params...).Block(append(f.prelude(), body...)...)
 }
 
 func (j *jsonPrinter) fill(f *methodScope, t model.Type, x spell.Expr) (body []jen.Code) {
@@ -182,7 +184,15 @@ func (j *jsonPrinter) fill(f *methodScope, t model.Type, x spell.Expr) (body []j
 		if r := model.RecordOf(t); j.holdsFixed(r) {
 			return append(body, x().Dot("fillFixed").Call(passedDown(f, r)...))
 		}
-	case *model.Map, *model.Nullable, *model.Union: // only in MessagePack, where no length is fixed
+	case *model.Nullable:
+		return spell.OnlyIf(x().Op("!=").Nil(), j.fill(f, t.Elem, behind(t, x)))
+	case *model.Union:
+		if slices.ContainsFunc(t.Cases, func(c *model.UnionCase) bool { return j.holdsFixed(c.Struct.Record) }) {
+			return append(body, spell.EachCase(t, x, spell.Ident(f.locals.Take("held")), func(c *model.UnionCase, held spell.Expr) []jen.Code {
+				return j.fill(f, c.Struct, held)
+			}))
+		}
+	case *model.Map: // only in MessagePack, where no length is fixed
 	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return body

@@ -1,12 +1,12 @@
 package values
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
-	"github.com/pktgen/pktgen/gen/golang/internal/locals"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
-	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
@@ -16,7 +16,7 @@ type jsonPrinter struct {
 	*gopkg.Package
 	frames     map[*model.Member]bool // the members that say which frame a packet has
 	usedEnums  map[*model.Enum]bool
-	usedUnions map[*model.Union]bool
+	usedUnions map[*model.UnionDecl]bool
 	globals    map[string]bool // names that no local may hide
 	needsBlank map[*model.Record]bool
 	hasFixed   map[*model.Record]bool // known answers of holdsFixed
@@ -24,66 +24,19 @@ type jsonPrinter struct {
 
 func newJSONPrinter(pkg *gopkg.Package) *jsonPrinter {
 	j := &jsonPrinter{
-		Package: pkg, frames: map[*model.Member]bool{}, usedEnums: map[*model.Enum]bool{}, usedUnions: map[*model.Union]bool{},
+		Package: pkg, frames: map[*model.Member]bool{}, usedEnums: map[*model.Enum]bool{}, usedUnions: map[*model.UnionDecl]bool{},
 		globals: map[string]bool{}, needsBlank: map[*model.Record]bool{}, hasFixed: map[*model.Record]bool{},
 	}
 	for _, e := range pkg.Enums {
 		j.globals[enumTableName(e)] = true
 	}
+	for _, u := range pkg.Unions {
+		j.globals[spell.TagFunction(u.UnionDecl)] = true
+	}
 	for _, p := range pkg.Packets {
 		j.frames[p.Frame] = true
 	}
 	return j
-}
-
-// methodScope is what a method of a record can name.
-type methodScope struct {
-	locals   *locals.Names
-	captured map[*model.Member]spell.Expr // the members around the record, which are parameters
-}
-
-// conditions starts a method of r that can test the schema's conditions, and returns the parameters that they need.
-func (j *jsonPrinter) conditions(r *model.Record) (f *methodScope, params []jen.Code) {
-	f = &methodScope{locals: locals.New(j.globals), captured: map[*model.Member]spell.Expr{}}
-	for _, m := range r.Captures {
-		f.captured[m] = spell.Ident(f.locals.Take(names.Pascal(m.Name)))
-		params = append(params, f.captured[m]().Add(spell.Type(m.Type)))
-	}
-	if lower.UsesContext(r) {
-		params = append(params, jen.Id("c").Id("Codec"))
-	}
-	return f, params
-}
-
-func (f *methodScope) member(m *model.Member) spell.Expr {
-	if parameter, ok := f.captured[m]; ok {
-		return parameter
-	}
-	return spell.Member(m)
-}
-
-func (f *methodScope) condition(c model.Cond) *jen.Statement { return spell.Condition(c, f.captured) }
-
-// passedDown returns what such a method gives for those parameters of the struct r, which it holds.
-func passedDown(f *methodScope, r *model.Record) (args []jen.Code) {
-	for _, m := range r.Captures {
-		args = append(args, f.member(m)())
-	}
-	if lower.UsesContext(r) {
-		args = append(args, jen.Id("c"))
-	}
-	return args
-}
-
-// standingAlone returns what an exported method gives for those: zero for the members around r, and the default context.
-func standingAlone(r *model.Record) (args []jen.Code) {
-	for _, m := range r.Captures {
-		args = append(args, spell.Literal(m.Type, model.Zero(m.Type)))
-	}
-	if lower.UsesContext(r) {
-		args = append(args, spell.Apply("DefaultCodec"))
-	}
-	return args
 }
 
 func writeAlone(r *model.Record) []jen.Code {
@@ -113,7 +66,7 @@ func (j *jsonPrinter) writeMethod(file *jen.File, r *model.Record) {
 	}
 	body = append(body, w().Dot("begin").Call(jen.LitRune('{')))
 	for _, m := range r.Members {
-		write := j.write(f, m.Type, f.member(m), w().Dot("key").Call(jen.Lit(m.Name)), 0)
+		write := j.write(f, m.Type, spell.Member(m), w().Dot("key").Call(jen.Lit(m.Name)), 0)
 		if m.Secret {
 			write = []jen.Code{jen.If(w().Dot("hides")).Block(w().Dot("key").Call(jen.Lit(m.Name)).Dot("hidden").Call()).Else().Block(write...)}
 		}
@@ -129,7 +82,7 @@ func (j *jsonPrinter) writeMethod(file *jen.File, r *model.Record) {
 		body = append(body, write...)
 	}
 	spell.Declare(file).Add(spell.Receiver(r)).Id("writeJSON").Params(append([]jen.Code{w().Op("*").Id("jsonWriter")}, params...)...).
-		Block(append(body, w().Dot("end").Call(jen.LitRune('}')))...)
+		Block(slices.Concat(f.prelude(), body, []jen.Code{w().Dot("end").Call(jen.LitRune('}'))})...)
 }
 
 // write returns the statements that write x. The first of them gets the writer from start, which may write a key.
@@ -145,8 +98,8 @@ func (j *jsonPrinter) write(f *methodScope, t model.Type, x spell.Expr, start *j
 	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 		return []jen.Code{spell.Apply("writeJSON"+spell.TypeWords(t), start, x())}
 	case *model.Union:
-		j.usedUnions[t] = true
-		return []jen.Code{spell.Apply("writeJSON"+spell.TypeWords(t), start, x())}
+		j.usedUnions[t.UnionDecl] = true
+		return []jen.Code{spell.Apply("writeJSON"+spell.TypeWords(t), start, x(), inContext(t, jen.Id("c")))}
 	case *model.List:
 		i := spell.Ident(f.locals.Take("i"))
 		return []jen.Code{
@@ -174,11 +127,11 @@ func (j *jsonPrinter) write(f *methodScope, t model.Type, x spell.Expr, start *j
 // writeUnion prints the function that writes {"Case": {...}}, or null.
 func (j *jsonPrinter) writeUnion(f *jen.File, u *model.Union) {
 	w, v := spell.Ident("w"), spell.Ident("v")
-	spell.Declare(f).Func().Id("writeJSON"+spell.TypeWords(u)).Params(w().Op("*").Id("jsonWriter"), v().Add(spell.Type(u))).Block(
+	spell.Declare(f).Func().Id("writeJSON"+spell.TypeWords(u)).Params(w().Op("*").Id("jsonWriter"), v().Add(spell.Type(u)), inContext(u, contextParam())).Block(
 		spell.EachCase(u, v, v, func(c *model.UnionCase, held spell.Expr) []jen.Code {
 			return spell.OnlyIf(held().Op("!=").Nil(), []jen.Code{
 				w().Dot("begin").Call(jen.LitRune('{')),
-				held().Dot("writeJSON").Call(w().Dot("key").Call(jen.Lit(c.Struct.Record.Name))),
+				held().Dot("writeJSON").Call(append([]jen.Code{w().Dot("key").Call(jen.Lit(c.Struct.Record.Name))}, passedDown(nil, c.Struct.Record)...)...),
 				w().Dot("end").Call(jen.LitRune('}')),
 				jen.Return(),
 			})

@@ -37,7 +37,7 @@ func Print(f *jen.File, pkg *gopkg.Package) {
 		}
 	}
 	for _, u := range pkg.Unions {
-		if !printer.usedUnions[u] {
+		if !printer.usedUnions[u.UnionDecl] {
 			continue
 		}
 		printer.writeUnion(f, u)

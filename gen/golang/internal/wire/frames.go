@@ -44,6 +44,8 @@ type frameField struct {
 	littleEndian bool
 	//only:varint
 	varint int // its bits, if it is one
+	//only:converted
+	converted converter
 }
 
 // statedSize returns the size that the header which starts b gives, or else what stands for that, and the reason.
@@ -85,6 +87,14 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 					return sizePending, miss
 				}
 				return sizeLost, miss
+			}
+		}
+		//only:converted
+		if field.converted != nil {
+			value, size = convertedAt(b, pos, field.converted)
+			if size <= 0 {
+				_, miss := missedConverted(field.name, b, pos, size)
+				return miss.streamSize(b), miss
 			}
 		}
 		if i == f.length.index {
@@ -133,6 +143,11 @@ func (f *frameLayout) offsetOf(b []byte, field *frameField) (pos int) {
 		//only:varint
 		if before.varint > 0 {
 			pos = varintEnd(b, pos)
+			continue
+		}
+		//only:converted
+		if before.converted != nil {
+			pos = convertedEnd(b, pos, before.converted)
 			continue
 		}
 		pos += before.size

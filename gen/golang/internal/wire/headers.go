@@ -52,7 +52,7 @@ func (h *packetHeader) unknown(b []byte, packet, detail string) error {
 func (h *packetHeader) open(b []byte) (int, *PacketError) {
 	for _, field := range h.frame.fields {
 		kind, want := ErrBadValue, field.constant
-		if field == h.frame.opcode {
+		if opcode := &h.frame.opcode; opcode.size > 0 && field.index == opcode.index {
 			kind, want = ErrUnknownOpcode, h.opcode
 		}
 		if len(b) < field.offset+field.size {
@@ -125,6 +125,8 @@ const (
 	missedSize // it is a length that no packet can have
 	//only:missedVarint
 	missedOverlong // it is a varint with too many bytes or bits
+	//only:missedConverted
+	missedDigits // it is a converted number whose bytes stand for no value
 )
 
 // missedAt returns the result of a search that fails at a field which is cut, or which no packet matches.
@@ -168,6 +170,9 @@ func (m headerMiss) fault(b []byte) *PacketError {
 	//only:missedVarint
 	case m.reason == missedOverlong:
 		return badVarint(place, m.name, -1)
+	//only:missedConverted
+	case m.reason == missedDigits:
+		return failure(ErrBadValue, place, m.name, "these bytes stand for no value of its type")
 	//only:length
 	case m.reason == missedSize:
 		return failure(ErrBadValue, place, m.name, "% X cannot be the length of a packet in this frame", string(b[m.offset:end]))

@@ -1,5 +1,7 @@
 package wire
 
+import "errors"
+
 // A skimmer finds the end of a packet that has no length, while its bytes arrive in pieces. It reads
 // only counts and what conditions test. Each try starts at the packet's first byte, but bookmarks take
 // it past what earlier tries have done in lists and searches, so all tries together take linear time.
@@ -240,4 +242,15 @@ func (s *skimmer) openZlib(size uint64) skimBlock {
 	}
 	s.b, s.pos = *plain, 0
 	return block
+}
+
+// decodedSize returns what stands for the size of a packet that only decoding can measure, given the result of that.
+func decodedSize(size int, err error) int {
+	switch {
+	case err == nil:
+		return size
+	case errors.Is(err, ErrTruncated):
+		return sizePending
+	}
+	return sizeLost
 }
