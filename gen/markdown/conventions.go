@@ -38,6 +38,7 @@ const (
 	namedKeys
 	timestamps
 	guids
+	anyValues
 )
 
 var noteTexts = [...]string{
@@ -86,6 +87,7 @@ var noteTexts = [...]string{
 		"It is written in the order of its table, and read in any order.",
 	timestamps: "A `timestamp` is MessagePack's extension -1, in the shortest of its three forms. It is in UTC, in the years 1 to 9999.",
 	guids:      "A `guid` is a string of 36 characters, such as `01234567-89ab-cdef-0123-456789abcdef`. A reader takes either case.",
+	anyValues:  "An `any` is one MessagePack value of any kind, nil included.",
 }
 
 // conventions tells the reader how to read the tables.

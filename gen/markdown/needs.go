@@ -168,6 +168,8 @@ func (n *needs) valueType(t model.Type) {
 		n.add(timestamps, true)
 	case *model.GUID:
 		n.add(pick(n.encoding.SelfDescribing(), guids, binaryGUIDs), true)
+	case *model.Any:
+		n.add(anyValues, true)
 	case *model.Nullable:
 		n.add(nullables, t.Flag != nil)
 	case *model.Union:
@@ -175,7 +177,7 @@ func (n *needs) valueType(t model.Type) {
 		if t.Tag != nil {
 			n.valueType(t.Tag)
 		}
-	case *model.Struct, *model.Nested, *model.Map, *model.Any:
+	case *model.Struct, *model.Nested, *model.Map:
 	default:
 		panic(model.Unhandled{Case: t})
 	}

@@ -30,6 +30,8 @@ func (d *dissector) typeOf(t model.Type, nilAs string) *luaTable {
 		out = d.extent(table("text").set("charset", quote(t.Charset.String())).flag("counts_bytes", t.CountsBytes).flag("nul", t.Nul).flag("holds_nul", t.MayHoldNul() && t.Extent.Kind != model.SelfDescribing), t.Extent)
 	case *model.Bytes:
 		out = d.extent(table("bytes"), t.Extent)
+	case *model.Any:
+		out, takesNil = table("bytes").flag("any", true), null
 	case *model.List:
 		out = d.list(t)
 	case *model.Map:

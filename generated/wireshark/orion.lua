@@ -1105,7 +1105,7 @@ local function show_node(tree, node)
   if not entry or not entry.field then return tree:add(range, label .. (node.text or "")) end
   if node.text then return tree:add(entry.field, range):set_text(label .. node.text) end
   local t = entry.type
-  local item = t.kind == "bytes" and tree:add(entry.field, range) or tree:add(entry.field, range, wireshark_value(t, node.value))
+  local item = t.kind == "bytes" and not node.gathered and tree:add(entry.field, range) or tree:add(entry.field, range, wireshark_value(t, node.value))
   if t.enum and (t.enum.flags or t.bits > 32) then show_names(item, range, entry, node.value) end
   if node.label ~= entry.name then item:prepend_text(node.label .. " ") end
   return item

@@ -128,13 +128,13 @@ func (b *block) mapType(spec *typeSpec) model.Type {
 	t := &model.Map{Key: b.valueType(keySpec, false), Value: b.valueType(valueSpec, false)}
 	switch t.Key.(type) {
 	case nil:
-	case *model.Int, *model.Text:
+	case *model.Int, *model.Text, *model.GUID:
 		if t.Value != nil {
 			return t
 		}
 	case *model.Bool, *model.Float, *model.Bytes, *model.List, *model.Map, *model.Struct, *model.Nested, *model.Nullable,
-		*model.Union, *model.Timestamp, *model.GUID, *model.Any:
-		b.errorf(keySpec.namePos, "a map's key is an integer, an enum or a string, not %s", t.Key)
+		*model.Union, *model.Timestamp, *model.Any:
+		b.errorf(keySpec.namePos, "a map's key is an integer, an enum, a string or a guid, not %s", t.Key)
 	}
 	return nil
 }

@@ -22,12 +22,13 @@ func (s secrecy) mark(m *model.Member) {
 	}
 }
 
-// isPassword reports whether a member is text or bytes with that word in its name, as in newPassword2.
+// isPassword reports whether a member is text, bytes or any with that word in its name, as in newPassword2.
 func isPassword(m *model.Member) bool {
 	holdsData := false
 	model.WalkType(m.Type, func(t model.Type) {
 		_, isList := t.(*model.List)
-		holdsData = holdsData || !isList && model.ExtentOf(t) != nil
+		_, isAny := t.(*model.Any)
+		holdsData = holdsData || isAny || !isList && model.ExtentOf(t) != nil
 	})
 	return holdsData && slices.ContainsFunc(names.Words(m.Name), func(word string) bool {
 		word = strings.ToLower(strings.TrimRight(word, "0123456789"))

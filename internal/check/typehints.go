@@ -83,5 +83,5 @@ func (c *checker) knownTypes() []string {
 	if c.binary() {
 		return slices.Concat(c.visibleTypes(), builtinTypes, []string{"guid"})
 	}
-	return slices.Concat(c.visibleTypes(), builtinTypes, []string{"timestamp", "guid"})
+	return slices.Concat(c.visibleTypes(), builtinTypes, []string{"timestamp", "guid", "any"})
 }

@@ -32,7 +32,8 @@ func (b *block) valueType(spec *typeSpec, ofField bool) model.Type {
 	if nullable && b.binary() {
 		return &model.Nullable{Elem: t, Flag: &model.Bool{Form: model.Byte}}
 	}
-	if _, isUnion := t.(*model.Union); nullable && !isUnion {
+	_, isUnion := t.(*model.Union)
+	if _, isAny := t.(*model.Any); nullable && !isUnion && !isAny { // those keep nil anyway
 		return &model.Nullable{Elem: t}
 	}
 	return t
@@ -74,6 +75,8 @@ func (b *block) bareType(spec *typeSpec, ofField bool) model.Type {
 func (b *block) namedType(spec *typeSpec) model.Type {
 	def := b.named(spec.name, spec.namePos)
 	switch {
+	case def == nil && spec.name == "any" && !b.binary():
+		return &model.Any{}
 	case def == nil && spec.name == "timestamp" && !b.binary():
 		return &model.Timestamp{}
 	case def == nil && spec.name == "guid" && b.binary() && spec.has("endian"):

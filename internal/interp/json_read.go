@@ -151,7 +151,11 @@ func (r reader) value(t model.Type, node *syntax.Node, field string) model.Value
 		}
 	case *model.Union:
 		return r.union(t, node, field)
-	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Any:
+		if node.Kind == syntax.Null {
+			return model.Zero(t)
+		}
+	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
 	default:
 		panic(model.Unhandled{Case: t})
 	}
@@ -219,10 +223,14 @@ func (r reader) scalar(t model.Type, node *syntax.Node, field string) (value mod
 		var b bool
 		b, err = ParseBool(node.Text)
 		value = model.BoolValue(b)
-	case *model.Bytes, *model.Any:
+	case *model.Bytes:
 		var data []byte
 		data, err = ParseHex(node.Text)
 		value = model.BytesValue(data)
+	case *model.Any:
+		var data []byte
+		data, err = ParseHex(node.Text)
+		value = keptValue(data)
 	case *model.Text:
 		value = model.TextValue(node.Text)
 	case *model.Timestamp:
@@ -251,8 +259,10 @@ func describe(t model.Type) string {
 		return "true or false"
 	case *model.Text:
 		return "text"
-	case *model.Bytes, *model.Any:
+	case *model.Bytes:
 		return "bytes in hex"
+	case *model.Any:
+		return "the bytes of a MessagePack value in hex"
 	case *model.Timestamp:
 		return "a time such as 2024-05-17T09:30:00Z"
 	case *model.GUID:

@@ -136,6 +136,9 @@ func (p *printer) record(dst []byte, r *model.Record, v *model.StructValue, fram
 }
 
 func (p *printer) key(dst []byte, t model.Type, key model.Value) []byte {
+	if id, ok := key.(model.GUIDValue); ok {
+		return appendString(dst, formatGUID(id))
+	}
 	n, isNumber := key.(model.Num)
 	if !isNumber {
 		return p.text(dst, string(key.(model.TextValue)))

@@ -64,6 +64,9 @@ func (u *unpacker) spend(start int, n, cost uint64) *Error {
 
 // value reads a value. Nil reads as fallback, or as zero, where it is not kept or refused.
 func (u *unpacker) value(t model.Type, fallback model.Value) (model.Value, *Error) {
+	if t, ok := t.(*model.Any); ok {
+		return u.anyValue(t)
+	}
 	next, err := u.next()
 	if err == nil {
 		err = u.spend(next.start, valueCost+uint64(len(next.data)), 1)
@@ -94,8 +97,8 @@ func (u *unpacker) value(t model.Type, fallback model.Value) (model.Value, *Erro
 		return u.record(t.Record, next)
 	case *model.Union:
 		return u.union(t, next)
-	case *model.Int, *model.Float, *model.Bool, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
-	case *model.Nested, *model.Nullable:
+	case *model.Int, *model.Float, *model.Bool, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID:
+	case *model.Nested, *model.Nullable, *model.Any:
 		panic(model.Unhandled{Case: t})
 	}
 	value, err := u.limitedScalar(t, next)
@@ -157,15 +160,40 @@ func (u *unpacker) scalar(t model.Type, next token) (model.Value, *Error) {
 		}
 		return id, nil
 	case *model.Bytes:
+		if next.family == arrayFamily {
+			return u.byteArray(next)
+		}
 		if next.family != binaryFamily {
 			return nil, u.unexpected(next, binaryFamily.String())
 		}
 		return model.BytesValue(append([]byte{}, next.data...)), nil
-	case *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
+	case *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Any:
 		panic(model.Unhandled{Case: t})
 	default:
 		panic(model.Unhandled{Case: t})
 	}
+}
+
+// byteArray reads bytes that were sent as an array of integers.
+func (u *unpacker) byteArray(header token) (model.Value, *Error) {
+	if err := u.spend(header.start, header.number.Bits(), 1); err != nil {
+		return nil, err
+	}
+	data := make(model.BytesValue, header.number.Bits())
+	for i := range data {
+		u.enterIndex(i)
+		var n model.Num
+		next, err := u.next()
+		if err == nil {
+			n, err = u.integer(model.U8, next)
+		}
+		u.leave()
+		if err != nil {
+			return nil, err
+		}
+		data[i] = byte(n.Bits())
+	}
+	return data, nil
 }
 
 func (u *unpacker) integer(s model.Scalar, next token) (model.Num, *Error) {

@@ -189,6 +189,8 @@ func (p *packer) value(t model.Type, v model.Value) (err *Error) {
 		return p.timestamp(v.(model.TimeValue))
 	case *model.GUID:
 		return p.text(formatGUID(v.(model.GUIDValue)))
+	case *model.Any:
+		return p.anyValue(v.(model.BytesValue))
 	case *model.Nested:
 		panic(model.Unhandled{Case: t}) // binary only
 	default:

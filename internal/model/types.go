@@ -114,7 +114,7 @@ type Struct struct {
 // and no When. Unless that header has a length, the packet is not OpenEnded.
 type Nested struct{ Packet *Packet }
 
-// Map is a MessagePack map. Key is an *Int or a *Text.
+// Map is a MessagePack map. Key is an *Int, a *Text or a *GUID.
 type Map struct{ Key, Value Type }
 
 // Nullable is a value that keeps nil. Elem is not itself Nullable, or in MessagePack a *Union.

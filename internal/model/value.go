@@ -96,10 +96,14 @@ func (t *Float) NaN() FloatValue {
 	return 0xfff8000000000000
 }
 
-// CompareKeys orders map keys: numbers by value, and text by its UTF-8 bytes.
+// CompareKeys orders map keys: numbers by value, text by its UTF-8 bytes, and GUIDs as their text.
 func CompareKeys(a, b MapEntry) int {
 	if n, ok := a.Key.(Num); ok {
 		return n.Cmp(b.Key.(Num))
+	}
+	if first, ok := a.Key.(GUIDValue); ok {
+		second := b.Key.(GUIDValue)
+		return bytes.Compare(first[:], second[:])
 	}
 	return bytes.Compare([]byte(a.Key.(TextValue)), []byte(b.Key.(TextValue)))
 }

@@ -210,6 +210,8 @@ func (b *builder) value(t model.Type, owner *model.StructValue) model.Value {
 		return b.time(form)
 	case *model.GUID:
 		return b.guid()
+	case *model.Any:
+		return b.anyValue(form)
 	default:
 		panic(model.Unhandled{Case: t})
 	}

@@ -17,7 +17,7 @@ type goal struct {
 	way    int
 }
 
-// The forms of a list, text, bytes, map or nullable value. Each sentinel is one more, after these.
+// The forms of a list, text, bytes, map, any or nullable value. Each sentinel is one more, after these.
 const (
 	filled = iota
 	empty  // for a nullable value, null
@@ -43,13 +43,13 @@ func forms(t model.Type) int {
 		return len(t.Cases)
 	case *model.Timestamp:
 		return timeForms
-	case *model.Nullable, *model.Map:
+	case *model.Nullable, *model.Map, *model.Any:
 		return firstSentinel
 	case *model.Text, *model.Bytes, *model.List:
 		if extent := model.ExtentOf(t); !extent.IsFixed() {
 			return firstSentinel + len(extent.Sentinels)
 		}
-	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.GUID, *model.Any:
+	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.GUID:
 	}
 	return 0
 }

@@ -173,7 +173,9 @@ func (s *spoiler) change(t model.Type, v model.Value) model.Value {
 		return model.UnionValue{Case: other, Value: s.clone(other.Struct, nil).(*model.StructValue)}
 	case *model.Timestamp:
 		return pick(r, []model.TimeValue{{Seconds: model.FirstSecond - 1}, {Seconds: model.LastSecond + 1}, {Seconds: model.LastSecond, Nanos: 999_999_999}, {Nanos: 1}})
-	case *model.Struct, *model.Nested, *model.Map, *model.GUID, *model.Any:
+	case *model.Any:
+		return notOneValue(r, v.(model.BytesValue))
+	case *model.Struct, *model.Nested, *model.Map, *model.GUID:
 	}
 	return v
 }

@@ -108,6 +108,9 @@ func (e *Expected) value(filter string, t model.Type, v model.Value) {
 	case model.TextValue:
 		text = strings.ReplaceAll(string(v), "\x00", "␀")
 	case model.BytesValue:
+		if _, isAny := t.(*model.Any); isAny && len(v) == 0 {
+			return
+		}
 		text = fmt.Sprintf("%x", []byte(v))
 	case model.TimeValue:
 		text = fmt.Sprintf("%d.%09d", v.Seconds, v.Nanos)
@@ -130,7 +133,7 @@ func canonical(t model.Type, shown string) string {
 			f = math.NaN() // "-nan"
 		}
 		return fmt.Sprint(f)
-	case *model.Bytes:
+	case *model.Bytes, *model.Any:
 		return strings.ReplaceAll(shown, ":", "")
 	case *model.Timestamp:
 		day, rest, _ := strings.Cut(shown, ", ")
@@ -143,7 +146,7 @@ func canonical(t model.Type, shown string) string {
 		if err == nil {
 			return fmt.Sprintf("%d.%09d", at.Unix(), at.Nanosecond())
 		}
-	case *model.Text, *model.GUID, *model.Any, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
+	case *model.Text, *model.GUID, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union:
 	}
 	return shown
 }

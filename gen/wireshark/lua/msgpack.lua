@@ -42,8 +42,8 @@ local function next_token(r)
   return token
 end
 
-local function skip(r)
-  local pending = 1
+local function skip(r, pending)
+  pending = pending or 1
   while pending > 0 do pending = pending - 1 + next_token(r).holds end
 end
 
@@ -68,7 +68,7 @@ end
 local function scalar(kind, convert)
   return maker(kind, function(t, r, entry, token)
     local value = convert(r, token, t)
-    add_value(r, kind == "bytes" and token.at or token.start, entry, value)
+    add_value(r, token.start, entry, value)
     return value
   end)
 end
@@ -96,9 +96,23 @@ local text = scalar("text", function(r, token)
   return (repair_utf8(token.data))
 end)
 
-local bytes = scalar("bytes", function(r, token)
-  expect(r, token, "binary data")
-  return token.data
+local bytes = maker("bytes", function(t, r, entry, token)
+  if t.any then
+    skip(r, token.holds)
+    return add_value(r, token.start, entry, r.data:sub(token.start + 1, r.pos))
+  end
+  if token.family ~= "an array" then
+    expect(r, token, "binary data")
+    return add_value(r, token.at, entry, token.data)
+  end
+  local items, byte = {}, { bits = 8 }
+  for i = 1, token.n do
+    enter_index(r, i)
+    items[i] = string.char(to_integer(r, next_token(r), byte))
+    leave(r)
+  end
+  -- Wireshark takes as many bytes of a value as its range has.
+  add(r, r.pos - token.n, { entry = entry, value = table.concat(items), gathered = token.n > 0 })
 end)
 
 local guid = scalar("text", function(r, token)

@@ -62,6 +62,7 @@ namespace DeathRoom.Common.Network
             public int BytesPerItem { get; set; }
             public int[] Inner { get; set; } = { };        // the shapes of its members, cases or item; -1 holds nothing more
             public bool Repeats { get; set; }              // a list or a dictionary
+            public bool IsAny { get; set; }                // an object, made of whatever comes
             public int[]? CaseKeys { get; set; }           // of a union
             public byte[][]? Names { get; set; }           // of a class with string keys
             public int Tree { get; set; }                  // of a class that holds itself
@@ -124,10 +125,10 @@ namespace DeathRoom.Common.Network
             {
                 Kind kind = Next();
                 Shape? shape = index < 0 ? null : Shapes[index];
-                if (shape == null || kind != shape.Kind)
+                if (shape == null || shape.IsAny || kind != shape.Kind)
                 {
                     Spend(shape != null && kind == Kind.Nil ? shape.Bytes : 0); // for the default that may take its place
-                    Skip(kind, 0);
+                    Skip(kind, 0, shape != null && shape.IsAny);
                     return;
                 }
                 long count = Number;
@@ -162,7 +163,7 @@ namespace DeathRoom.Common.Network
                 }
                 if (shape.Names == null || kind > Kind.Text)
                 {
-                    Skip(kind, 0);
+                    Skip(kind, 0, false);
                     return -1;
                 }
                 int index = shape.Names.Length - 1;
@@ -173,19 +174,23 @@ namespace DeathRoom.Common.Network
                 return index;
             }
 
-            private void Skip(Kind kind, int depth)
+            private void Skip(Kind kind, int depth, bool isKept)
             {
                 if (kind == Kind.Text || kind == Kind.Binary)
                 {
                     Spend(24 + (kind == Kind.Text ? 2L : 1L) * Data.Length);
                 }
+                else if (isKept && kind != Kind.Nil)
+                {
+                    Spend(kind == Kind.Map ? 128 + 28 * Number : kind == Kind.Array ? 24 + 8 * Number : 24);
+                }
                 for (long left = kind == Kind.Map ? 2 * Number : kind == Kind.Array ? Number : 0; left > 0; left--)
                 {
                     if (depth == MaxSkippedDepth)
                     {
-                        throw Refusal($"A value that the schema does not have is nested more than {MaxSkippedDepth} deep.");
+                        throw Refusal($"A value that the schema does not describe is nested more than {MaxSkippedDepth} deep.");
                     }
-                    Skip(Next(), depth + 1);
+                    Skip(Next(), depth + 1, isKept);
                 }
             }
 

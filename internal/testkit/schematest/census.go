@@ -269,7 +269,9 @@ func (c census) valueType(t model.Type) {
 		c["nested packet"] = true
 	case *model.Map:
 		key, isNumber := t.Key.(*model.Int)
-		c.note("map by text", !isNumber)
+		_, isGUID := t.Key.(*model.GUID)
+		c.note("map by text", !isNumber && !isGUID)
+		c.note("map by guid", isGUID)
 		c.note("map by number", isNumber && key.Enum == nil)
 		c.note("map by enum", isNumber && key.Enum != nil)
 	case *model.Nullable:

@@ -22,7 +22,7 @@ func constructs(encoding model.Encoding) []string {
 	if encoding == model.MessagePack {
 		return append(both,
 			"utf8", "value struct", "map by number", "map by enum", "map by text", "nullable", "nullable item", "array",
-			"default", "key out of place", "named keys", "key renamed", "timestamp", "guid",
+			"default", "key out of place", "named keys", "key renamed", "timestamp", "guid", "any", "map by guid",
 			"union", "tree through a union", "no envelope", "lz4",
 		)
 	}

@@ -164,13 +164,13 @@ func (g *generator) msgpackType(depth int) (n *node, defaults []string) {
 	case choice < 5:
 		n, defaults = typed("string"), []string{`""`, strconv.Quote(g.prose())}
 	case choice == 5:
-		n, defaults = typed("bytes"), []string{`""`}
+		n, defaults = typed(pick(g, []string{"bytes", "any"})), []string{`""`}
 	case choice < 8 && depth > 0:
 		item, _ := g.msgpackType(depth - 1)
 		n, defaults = g.msgpackList(item), []string{"[]"}
 	case choice == 8 && depth > 0:
 		value, _ := g.msgpackType(depth - 1)
-		n, defaults = options("map", word(pick(g, []string{"string", g.integer().name(), pick(g, g.closed).name}))).set("to", value), []string{"{}"}
+		n, defaults = options("map", word(pick(g, []string{"string", "guid", g.integer().name(), pick(g, g.closed).name}))).set("to", value), []string{"{}"}
 	case choice < 11 && len(g.named) > 0:
 		t := pick(g, g.named)
 		n, defaults = typed(t.name), []string{"{}"}

@@ -12,11 +12,11 @@ import (
 
 func takesNil(t model.Type) bool {
 	switch t := t.(type) {
-	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID:
 		return false
 	case *model.Struct:
 		return !t.Record.ValueType
-	case *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union:
+	case *model.Text, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Any:
 		return true
 	case *model.Nested: // only binary schemas have it
 	}

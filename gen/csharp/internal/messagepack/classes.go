@@ -95,7 +95,10 @@ func (o *output) typeName(t model.Type, annotated bool) string {
 	case *model.Bytes:
 		return "byte[]"
 	case *model.Any:
-		return "object"
+		if !annotated {
+			return "object"
+		}
+		return "object?"
 	case *model.Timestamp:
 		return "global::System.DateTime"
 	case *model.GUID:

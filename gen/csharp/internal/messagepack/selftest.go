@@ -55,10 +55,14 @@ func (d speller) cases(p *cs.Printer, packet *model.Packet) error {
 	}
 	cases = append(cases, sample.Branches(d.schema, packet)...)
 	for _, c := range cases {
-		m := interp.Message{Packet: packet, Value: inTicks(c.Value).(*model.StructValue)}
+		var kept keeper
+		m := interp.Message{Packet: packet, Value: kept.record(packet.Record, c.Value)}
 		bytes, err := codec.Encode(m)
 		if err != nil {
 			return fmt.Errorf("writing the self-test: %w", err)
+		}
+		if kept.replacedAny {
+			c.Bytes = bytes
 		}
 		name := packet.Name + ": " + c.Name
 		p.Linef(`check.RoundTrip<%s>(%s, "%X",`, typeName, cs.String(name), bytes)
@@ -118,33 +122,4 @@ func (o *output) arrayUsings() (usings []string) {
 		}
 	}
 	return usings
-}
-
-// inTicks returns a copy of v whose times are cut to what a DateTime can hold.
-func inTicks(v model.Value) model.Value {
-	each := func(values []model.Value) []model.Value {
-		values = slices.Clone(values)
-		for i, inner := range values {
-			values[i] = inTicks(inner)
-		}
-		return values
-	}
-	switch v := v.(type) {
-	case model.TimeValue:
-		return model.TimeValue{Seconds: v.Seconds, Nanos: v.Nanos - v.Nanos%nanosPerTick}
-	case model.ListValue:
-		return model.ListValue(each(v))
-	case *model.StructValue:
-		return &model.StructValue{Members: each(v.Members)}
-	case model.UnionValue:
-		return model.UnionValue{Case: v.Case, Value: &model.StructValue{Members: each(v.Value.Members)}}
-	case model.MapValue:
-		entries := slices.Clone(v)
-		for i, entry := range v {
-			entries[i].Value = inTicks(entry.Value)
-		}
-		return entries
-	case model.Num, model.BoolValue, model.FloatValue, model.TextValue, model.BytesValue, model.NullValue, model.GUIDValue:
-	}
-	return v
 }

@@ -5,6 +5,8 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,7 +52,7 @@ func TestMessagePackSerializer(t *testing.T) {
 		"93 c70a62 ce000f0000ce000f0000 c51000" + strings.Repeat("00", 0x1000) + "c40100": memory,
 		"9203 91" + strings.Repeat("9200 91", 8) + "90":                                   depth + "8.",
 		"9202 9290" + strings.Repeat("92cd012c 91", 65) + "c0":                            depth + "64.",
-		"9204 93 90 c400" + strings.Repeat("91", 1_000_000) + "c0":                        "refused: A value that the schema does not have is nested more than 500 deep.",
+		"9204 93 90 c400" + strings.Repeat("91", 1_000_000) + "c0":                        "refused: A value that the schema does not describe is nested more than 500 deep.",
 		"9204 91 dd7fffffff":                                                              "refused: The packet ends inside an array or a map.",
 		"c70563 08 10 61 0200":                                                            "refused: An LZ4 block is damaged, or does not hold the 8 bytes that it states.",
 	} {
@@ -88,4 +90,49 @@ func TestTheSerializerKeepsToLimitsAndLeavesNoNull(t *testing.T) {
 	build := cstest.Build{Files: append(files, readFile(t, "testdata/Limited.cs")), LangVersion: "9"}
 	output := cstest.Dotnet(t).Compile(t, cstest.MessagePack(t).With(build)).Run(t, []byte(input.String()))
 	assert.Equal(t, want, strings.Split(strings.TrimSpace(strings.ReplaceAll(output, "\r", "")), "\n"))
+}
+
+// The library reads an array as bytes only inside a collection.
+const looseSchema = `
+pktgen: 1
+protocol: loose
+encoding: msgpack
+envelope: none
+maxMemory: 65536
+packets: {Paint: {from: both, fields: [layers: {list: bytes}, extra: any, owners: {map: guid, to: any}]}}
+`
+
+func TestTheSerializerReadsAnyValuesGUIDKeysAndBytesInAnArray(t *testing.T) {
+	t.Parallel()
+	const id = "f0000000-0000-0000-0000-000000000000"
+	library := cstest.MessagePack(t)
+	answers := map[string]string{
+		"91 91 93 0a141e":                      "0A141E, null, ",
+		"91 91 dc0002 ccff d300000000000000c8": "FFC8, null, ",
+		"91 91 90":                             ", null, ",
+		"91 91 91 cd0100":                      "refused",
+		"91 91 91 ff":                          "refused",
+		"92 c0 92 a161 d200000007":             ", a+7, ",
+
+		fmt.Sprintf("93 c0 c0 81 d924%x 01", id):                                ", null, " + id,
+		fmt.Sprintf("93 c0 c0 82 d924%x 01 d924%x 02", id, strings.ToUpper(id)): "refused",
+
+		"91 91 dd00010001" + strings.Repeat("00", 0x10001): "too large",
+		"92 c0 dc0400" + strings.Repeat("80", 0x400):       "too large", // each is a dictionary
+		"92 c0" + strings.Repeat("91", 1000) + "c0":        "too deep",
+	}
+	if library.Real { // refusing these is the library's work
+		for _, hex := range []string{"91 91 91 c0", "91 91 91 ca3f800000", "92 c0 c70005", "92 c0 81 c0 01", "92 c0 82 01 01 01 01"} {
+			answers[hex] = "refused"
+		}
+	}
+	inputs := slices.Sorted(maps.Keys(answers))
+	files := generate(t, checkedSchema(t, []byte(looseSchema)), gen.Options{})
+	build := cstest.Build{Files: append(files, readFile(t, "testdata/Loose.cs")), LangVersion: "9"}
+	output := cstest.Dotnet(t).Compile(t, library.With(build)).Run(t, []byte(strings.ReplaceAll(strings.Join(inputs, "\n"), " ", "")))
+	lines := strings.Split(strings.TrimSuffix(strings.ReplaceAll(output, "\r", ""), "\n"), "\n")
+	require.Len(t, lines, len(inputs))
+	for i, input := range inputs {
+		assert.Equal(t, answers[input], lines[i], "%.80s", input)
+	}
 }

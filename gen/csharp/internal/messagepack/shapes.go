@@ -62,7 +62,11 @@ func (table *shapeTable) indexOf(t model.Type) int {
 			}
 		}
 		return table.add("Kind = Kind.Array, Bytes = %d, CaseKeys = %s, Inner = %s", box, intArray(keys), intArray(cases))
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Bytes: // when they come as an array
+		return table.add("Kind = Kind.Array, Bytes = %d, BytesPerItem = 1", arrayBytes)
+	case *model.Any:
+		return table.add("IsAny = true")
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID:
 		return -1
 	case *model.Nested:
 	}

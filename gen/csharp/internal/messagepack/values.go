@@ -35,11 +35,11 @@ func holdsNullReferences(t model.Type) (found bool) {
 
 func isNullableReference(t model.Type) bool {
 	switch t := t.(type) {
-	case *model.Union:
+	case *model.Union, *model.Any:
 		return true
 	case *model.Nullable:
 		return isReference(t.Elem)
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Timestamp, *model.GUID:
 	}
 	return false
 }
@@ -123,6 +123,11 @@ func (d speller) spell(t model.Type, v model.Value) string {
 	case *model.GUID:
 		id := v.(model.GUIDValue)
 		return fmt.Sprintf(`new global::System.Guid("%x")`, id[:])
+	case *model.Any:
+		if data := v.(model.BytesValue); len(data) > 0 {
+			return cs.Call("global::MessagePack.MessagePackSerializer.Deserialize<object>", cs.Bytes(data))
+		}
+		return "null"
 	case *model.Nested:
 	}
 	panic(model.Unhandled{Case: t})

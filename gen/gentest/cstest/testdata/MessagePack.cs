@@ -205,6 +205,8 @@ public static class MessagePackSerializer
         type = Nullable.GetUnderlyingType(type) ?? type;
         switch (parsed)
         {
+            case not null when type == typeof(object):
+                return parsed;
             case string text when type == typeof(Guid):
                 return new Guid(text);
             case byte[] extension when type == typeof(DateTime):

@@ -74,7 +74,7 @@ func weighing(t model.Type, value spell.Expr, depth int) []jen.Code {
 	switch t := t.(type) {
 	case *model.Text:
 		return add(jen.Len(value()))
-	case *model.Bytes:
+	case *model.Bytes, *model.Any:
 		return add(jen.Len(kept()))
 	case *model.List:
 		code := addSized(spell.Times(jen.Len(kept()), max(1, Size(t.Item))), "the items")
@@ -117,7 +117,7 @@ func weighing(t model.Type, value spell.Expr, depth int) []jen.Code {
 		return []jen.Code{spell.EachCase(t, value, each("held"), func(c *model.UnionCase, held spell.Expr) []jen.Code {
 			return weighing(&model.Nullable{Elem: c.Struct}, held, depth+1)
 		})}
-	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Int, *model.Bool, *model.Float, *model.Timestamp, *model.GUID:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -44,7 +44,7 @@ func (plan *packPlan) setDefault(m *model.Member) jen.Code {
 	switch t := spell.WithoutNull(m.Type).(type) {
 	case *model.Map:
 		return assign.Id("emptyMap").Call(member, jen.Lit(0))
-	case *model.List, *model.Bytes:
+	case *model.List, *model.Bytes, *model.Any:
 		if isNullable {
 			return assign.Id("emptySlice").Call(member)
 		}
@@ -54,7 +54,7 @@ func (plan *packPlan) setDefault(m *model.Member) jen.Code {
 			return jen.Add(methods).Dot("reset").Call()
 		}
 		return assign.Add(spell.Type(t)).Values()
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID:
 		return assign.Add(spell.Literal(t, value))
 	case *model.Union, *model.Nullable, *model.Nested:
 	}

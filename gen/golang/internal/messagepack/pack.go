@@ -129,7 +129,7 @@ func (plan *packPlan) packCollection(f *jen.File, t model.Type) {
 		t := t.(*model.Map)
 		body = []jen.Code{
 			header("packMapHeader"),
-			jen.Id("sorted").Op(":=").Add(spell.ApplyTo("sortMap", "m")),
+			jen.Id("sorted").Op(":=").Add(spell.ApplyTo("sort"+spell.KeyOrder(t)+"Map", "m")),
 			jen.Defer().Id("sorted").Dot("release").Call(),
 			jen.For(jen.Id("i").Op(":=").Range().Id("sorted").Dot("entries")).Block(slices.Concat(
 				[]jen.Code{jen.Id("entry").Op(":=").Op("&").Id("sorted").Dot("entries").Index(jen.Id("i"))},

@@ -63,7 +63,9 @@ func (plan *packPlan) addSize(t model.Type, value jen.Code) jen.Code {
 		return add.Id("packedTimestampSize").Call(value)
 	case *model.List, *model.Map, *model.Union:
 		return add.Id("sizeOf" + plan.suffixOf(t)).Call(value)
-	case *model.Bool, *model.Float, *model.GUID, *model.Any, *model.Nested:
+	case *model.Any:
+		return add.Max(jen.Len(value), jen.Lit(1))
+	case *model.Bool, *model.Float, *model.GUID, *model.Nested:
 	}
 	panic(model.Unhandled{Case: t})
 }
@@ -89,11 +91,16 @@ func (plan *packPlan) sizeCollection(f *jen.File, t model.Type) {
 		}
 	} else {
 		t := t.(*model.Map)
-		variables, body := spell.Idents("key"), []jen.Code{plan.addSize(t.Key, jen.Id("key"))}
-		if !addFixed(t.Value) {
-			variables, body = spell.Idents("key", "value"), append(body, plan.addSize(t.Value, jen.Id("value")))
+		variables, body := []string{"_"}, []jen.Code(nil)
+		if !addFixed(t.Key) {
+			variables, body = []string{"key"}, append(body, plan.addSize(t.Key, jen.Id("key")))
 		}
-		loops = append(loops, jen.For(variables.Op(":=").Range().Id("m")).Block(body...))
+		if !addFixed(t.Value) {
+			variables, body = append(variables, "value"), append(body, plan.addSize(t.Value, jen.Id("value")))
+		}
+		if body != nil {
+			loops = append(loops, jen.For(spell.Idents(variables...).Op(":=").Range().Id("m")).Block(body...))
+		}
 	}
 	spell.Declare(f).Func().Id("sizeOf" + plan.suffixOf(t)).Params(jen.Id(param).Add(spell.Type(t))).Int().Block(sumOfSizes(first, loops...)...)
 }

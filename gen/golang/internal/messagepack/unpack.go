@@ -176,17 +176,20 @@ func (plan *packPlan) unpackEntries(t *model.Map) []jen.Code {
 	if _, isText := t.Key.(*model.Text); isText {
 		keepOld, readKey = true, spell.ApplyTo("unpackTextKey", "u", "pos", "*m", "old", "&key")
 	}
+	if _, isGUID := t.Key.(*model.GUID); isGUID {
+		readKey = spell.ApplyTo("unpackGUIDKey", "u", "pos", "*m", "&key")
+	}
 	checkKey := jen.Null()
 	if model.Limited(t.Key) {
 		checkKey = valuePlace{endsPacket: true}.readOrFail(spell.ApplyTo(plan.unpackHelper(t.Key), "u", "pos", "&key"), inCollection.blame(jen.Err()))
 	}
 	oldValue := jen.Null()
 	if memory.Refers(t.Value) {
-		keepOld, oldValue = true, jen.Id("value").Op("=").Id("old").Dot("valueOf").Call(jen.Id("key"))
+		keepOld, oldValue = true, jen.Id("value").Op("=").Add(spell.ApplyTo("valueOf"+spell.KeyOrder(t)+"Key", "old", "key"))
 	}
 	var body []jen.Code
 	if keepOld {
-		body = append(body, jen.Id("old").Op(":=").Add(spell.ApplyTo("sortMap", "*m")), jen.Defer().Id("old").Dot("release").Call())
+		body = append(body, jen.Id("old").Op(":=").Add(spell.ApplyTo("sort"+spell.KeyOrder(t)+"Map", "*m")), jen.Defer().Id("old").Dot("release").Call())
 	}
 	return append(body,
 		jen.Op("*").Id("m").Op("=").Add(spell.ApplyTo("emptyMap", "*m", "n")),

@@ -17,6 +17,14 @@ func ValueBehind(t *model.Nullable, value jen.Code) jen.Code {
 	return value
 }
 
+// KeyOrder returns what the names of the helpers that sort a map say about its keys: nothing if < compares them.
+func KeyOrder(t *model.Map) string {
+	if _, isGUID := t.Key.(*model.GUID); isGUID {
+		return "GUID"
+	}
+	return ""
+}
+
 // TypeWords spells a type as a part of an identifier.
 func TypeWords(t model.Type) string {
 	switch t := t.(type) {

@@ -91,7 +91,9 @@ func limitNote(t model.Type) string {
 		if extent := model.ExtentOf(t); extent.IsFixed() {
 			return fmt.Sprintf("Its length must be %d.", extent.N)
 		}
-	case *model.Bool, *model.Map, *model.Struct, *model.Nested, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Any:
+		return "The bytes of one MessagePack value of any kind, or none for nil."
+	case *model.Bool, *model.Map, *model.Struct, *model.Nested, *model.Union, *model.Timestamp, *model.GUID:
 	}
 	return ""
 }

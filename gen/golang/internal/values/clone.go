@@ -32,9 +32,9 @@ func cloneMethods(f *jen.File, r *model.Record) {
 func unshare(t model.Type, x spell.Expr, depth loopNames) []jen.Code {
 	replace := func(function *jen.Statement) jen.Code { return x().Op("=").Add(function).Call(x()) }
 	switch t := t.(type) {
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID:
 		return nil
-	case *model.Bytes:
+	case *model.Bytes, *model.Any:
 		return []jen.Code{replace(jen.Qual("slices", "Clone"))}
 	case *model.List:
 		i := depth.of("i")
@@ -71,9 +71,9 @@ func sharesMemory(t model.Type) bool {
 	switch t.(type) {
 	case *model.Struct, *model.Nested:
 		return slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool { return sharesMemory(m.Type) })
-	case *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union:
+	case *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Any:
 		return true
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Timestamp, *model.GUID:
 		return false
 	}
 	panic(model.Unhandled{Case: t})

@@ -40,13 +40,13 @@ func equalMembers(r *model.Record, p, q spell.Expr) *jen.Statement {
 // equal returns the condition that x and y are the same.
 func equal(t model.Type, x, y spell.Expr) *jen.Statement {
 	switch t := t.(type) {
-	case *model.Int, *model.Bool, *model.Text, *model.GUID, *model.Any:
+	case *model.Int, *model.Bool, *model.Text, *model.GUID:
 		return x().Op("==").Add(y())
 	case *model.Timestamp:
 		return x().Dot("Equal").Call(y())
 	case *model.Float, *model.Union:
 		return spell.Apply("same"+spell.TypeWords(t), x(), y())
-	case *model.Bytes:
+	case *model.Bytes, *model.Any:
 		return jen.Qual("bytes", "Equal").Call(x(), y())
 	case *model.List:
 		return equalItems("slices", t.Item, x, y)
@@ -77,11 +77,11 @@ func equalItems(library string, item model.Type, x, y spell.Expr) *jen.Statement
 // isComparable reports whether == is all that it takes to compare values of t.
 func isComparable(t model.Type) bool {
 	switch t.(type) {
-	case *model.Int, *model.Bool, *model.Text, *model.GUID, *model.Any:
+	case *model.Int, *model.Bool, *model.Text, *model.GUID:
 		return true
 	case *model.Struct, *model.Nested:
 		return !slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool { return !isComparable(m.Type) })
-	case *model.Float, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Timestamp:
+	case *model.Float, *model.Bytes, *model.List, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.Any:
 		return false
 	}
 	panic(model.Unhandled{Case: t})
@@ -94,13 +94,13 @@ func equalFunction(t model.Type) jen.Code {
 		return jen.Id("same" + spell.TypeWords(t))
 	case *model.Timestamp:
 		return spell.Type(t).Dot("Equal")
-	case *model.Bytes:
+	case *model.Bytes, *model.Any:
 		return jen.Qual("bytes", "Equal")
 	case *model.Nullable:
 		if model.RecordOf(t.Elem) != nil {
 			return jen.Parens(spell.Type(t)).Dot("Equal")
 		}
-	case *model.Int, *model.Bool, *model.Text, *model.List, *model.Struct, *model.Nested, *model.Map, *model.GUID, *model.Any:
+	case *model.Int, *model.Bool, *model.Text, *model.List, *model.Struct, *model.Nested, *model.Map, *model.GUID:
 	}
 	return jen.Func().Params(spell.Idents("a", "b").Add(spell.Type(t))).Bool().Block(jen.Return(equal(t, spell.Ident("a"), spell.Ident("b"))))
 }

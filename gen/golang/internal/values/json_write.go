@@ -111,7 +111,7 @@ func (j *jsonPrinter) write(f *methodScope, t model.Type, x spell.Expr, start *j
 		entry := depth.of("entry")
 		return []jen.Code{
 			start.Dot("begin").Call(jen.LitRune('{')),
-			jen.For(jen.List(jen.Id("_"), entry()).Op(":=").Range().Add(spell.Apply("sortedEntries", x()))).Block(
+			jen.For(jen.List(jen.Id("_"), entry()).Op(":=").Range().Add(spell.Apply("sorted"+spell.KeyOrder(t)+"Entries", x()))).Block(
 				j.write(f, t.Value, entry.Dot("value"), w().Dot("key").Call(j.keyText(t.Key, entry.Dot("key"))), depth+1)...),
 			w().Dot("end").Call(jen.LitRune('}')),
 		}
@@ -143,7 +143,10 @@ func (j *jsonPrinter) writeUnion(f *jen.File, u *model.Union) {
 // keyText returns a map's key as a string.
 func (j *jsonPrinter) keyText(t model.Type, key spell.Expr) jen.Code {
 	integer, isInt := t.(*model.Int)
+	_, isGUID := t.(*model.GUID)
 	switch {
+	case isGUID:
+		return key().Dot("String").Call()
 	case !isInt:
 		return key()
 	case integer.Enum == nil:

@@ -193,10 +193,18 @@ func writeJSONBytes(w *jsonWriter, data []byte) {
 
 // sortedEntries returns the entries of m in the order of their keys.
 func sortedEntries[K cmp.Ordered, V any](m map[K]V) []mapEntry[K, V] {
+	return entriesInOrder(m, compareEntries[K, V])
+}
+
+func sortedGUIDEntries[V any](m map[GUID]V) []mapEntry[GUID, V] {
+	return entriesInOrder(m, compareGUIDEntries[V])
+}
+
+func entriesInOrder[K comparable, V any](m map[K]V, compare func(a, b mapEntry[K, V]) int) []mapEntry[K, V] {
 	entries := make([]mapEntry[K, V], 0, len(m))
 	for key, value := range m {
 		entries = append(entries, mapEntry[K, V]{key, value})
 	}
-	slices.SortFunc(entries, compareEntries[K, V])
+	slices.SortFunc(entries, compare)
 	return entries
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"cmp"
 	"math/bits"
 	"slices"
@@ -8,7 +9,7 @@ import (
 )
 
 // A sortedMap is a borrowed copy of a map's entries, in the order of their keys.
-type sortedMap[K cmp.Ordered, V any] struct {
+type sortedMap[K comparable, V any] struct {
 	entries []mapEntry[K, V]
 	pool    *sync.Pool
 }
@@ -23,6 +24,18 @@ var sortedMapPools sync.Map
 
 // sortMap returns the entries of m. Call release when done with them.
 func sortMap[K cmp.Ordered, V any](m map[K]V) *sortedMap[K, V] {
+	s := borrowEntries(m)
+	slices.SortFunc(s.entries, compareEntries[K, V])
+	return s
+}
+
+func sortGUIDMap[V any](m map[GUID]V) *sortedMap[GUID, V] {
+	s := borrowEntries(m)
+	slices.SortFunc(s.entries, compareGUIDEntries[V])
+	return s
+}
+
+func borrowEntries[K comparable, V any](m map[K]V) *sortedMap[K, V] {
 	var s *sortedMap[K, V]
 	found, ok := sortedMapPools.Load(s)
 	if !ok {
@@ -37,9 +50,10 @@ func sortMap[K cmp.Ordered, V any](m map[K]V) *sortedMap[K, V] {
 	for key, value := range m {
 		s.entries = append(s.entries, mapEntry[K, V]{key, value})
 	}
-	slices.SortFunc(s.entries, compareEntries[K, V])
 	return s
 }
+
+func compareGUIDEntries[V any](a, b mapEntry[GUID, V]) int { return bytes.Compare(a.key[:], b.key[:]) }
 
 func compareEntries[K cmp.Ordered, V any](a, b mapEntry[K, V]) int { return cmp.Compare(a.key, b.key) }
 
@@ -62,9 +76,16 @@ func (s *sortedMap[K, V]) search(below func(K) bool) int {
 	return low
 }
 
-// valueOf returns the value that the key had, whose memory a decoder can use again, or zero.
-func (s *sortedMap[K, V]) valueOf(key K) (value V) {
+// valueOfKey returns the value that the key had, whose memory a decoder can use again, or zero.
+func valueOfKey[K cmp.Ordered, V any](s *sortedMap[K, V], key K) (value V) {
 	if i := s.search(func(k K) bool { return k < key }); i < len(s.entries) && s.entries[i].key == key {
+		return s.entries[i].value
+	}
+	return value
+}
+
+func valueOfGUIDKey[V any](s *sortedMap[GUID, V], key GUID) (value V) {
+	if i := s.search(func(k GUID) bool { return bytes.Compare(k[:], key[:]) < 0 }); i < len(s.entries) && s.entries[i].key == key {
 		return s.entries[i].value
 	}
 	return value
@@ -93,6 +114,15 @@ func (u *unpacker) mapHeader(pos, entryBytes int) (n, end int, err *PacketError)
 // unpackIntKey reads a key that m does not have yet.
 func unpackIntKey[K packedInt, V any](u *unpacker, pos int, m map[K]V, key *K) (int, *PacketError) {
 	end, err := unpackInt(u, pos, key)
+	if _, repeated := m[*key]; err == nil && repeated {
+		return 0, failure(ErrBadValue, at(u.b, pos), "", "the key %v is repeated", *key)
+	}
+	return end, err
+}
+
+// unpackGUIDKey reads a key that m does not have yet.
+func unpackGUIDKey[V any](u *unpacker, pos int, m map[GUID]V, key *GUID) (int, *PacketError) {
+	end, err := unpackGUID(u, pos, key)
 	if _, repeated := m[*key]; err == nil && repeated {
 		return 0, failure(ErrBadValue, at(u.b, pos), "", "the key %v is repeated", *key)
 	}

@@ -278,7 +278,7 @@ func TestSortedMapAndKeys(t *testing.T) {
 	old := sortMap(m)
 	defer old.release()
 	assert.Equal(t, []mapEntry[string, int]{{"", 1}, {"b", 2}, {"я", 3}}, old.entries)
-	assert.Equal(t, []int{2, 0, 0}, []int{old.valueOf("b"), old.valueOf("a"), old.valueOf("ё")})
+	assert.Equal(t, []int{2, 0, 0}, []int{valueOfKey(old, "b"), valueOfKey(old, "a"), valueOfKey(old, "ё")})
 
 	var key string
 	u := newUnpacker(packedHex(t, "a162 c0 05"), 1<<30, 0)

@@ -218,15 +218,27 @@ func unpackAnyFloat[T float32 | float64](b []byte, pos int, v *T) (int, *PacketE
 	return t.end, nil
 }
 
-// unpackBytes copies binary data into *v. Nil reads as no bytes.
+// unpackBytes copies binary data, or an array of integers, into *v. Nil reads as no bytes.
 func unpackBytes(u *unpacker, pos int, v *[]byte) (int, *PacketError) {
-	t, err := expectToken(u.b, pos, binaryToken, true)
+	t, err := readToken(u.b, pos)
+	if err == nil && t.kind != binaryToken && t.kind != nilToken && t.kind != arrayToken {
+		err = wrongToken(u.b, pos, binaryToken, t.kind)
+	}
 	if err != nil {
 		return 0, err
 	}
 	if u.memory.lacks(int(t.number), 1) {
 		return 0, u.overBudget(pos)
 	}
-	*v = append((*v)[:0], u.b[t.end-int(t.number):t.end]...)
-	return t.end, nil
+	if t.kind != arrayToken {
+		*v = append((*v)[:0], u.b[t.end-int(t.number):t.end]...)
+		return t.end, nil
+	}
+	*v, pos = append((*v)[:0], make([]byte, t.number)...), t.end
+	for i := range *v {
+		if pos, err = unpackAnyInt(u.b, pos, &(*v)[i]); err != nil {
+			return 0, err.inItem("", i)
+		}
+	}
+	return pos, nil
 }

@@ -188,6 +188,8 @@ func (f *filler) value(t model.Type, path string) model.Value {
 		return model.TimeValue{Seconds: int64(f.made)}
 	case *model.GUID:
 		return model.GUIDValue{15: byte(f.made)}
+	case *model.Any:
+		return model.BytesValue{0x81, 0xC2, 0xC3} // {false: true}, which no other type reads
 	default:
 		panic(model.Unhandled{Case: t})
 	}

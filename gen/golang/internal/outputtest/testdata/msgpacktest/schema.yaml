@@ -100,3 +100,12 @@ packets:
   Empty:
     from: both
     opcode: 0
+  Loose:
+    from: both
+    opcode: 9
+    fields:
+      - rgb: bytes
+      - extra: any
+      - owners: {map: guid, to: any}
+      - online: {map: guid, to: bool}
+      - arguments: {list: any}
