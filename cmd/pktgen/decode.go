@@ -154,7 +154,7 @@ func (a *app) decode(f decodeFlags, args []string) error {
 	defer in.Close()
 	defer tuneCollector(codec.Schema)()
 
-	printer := packetPrinter{app: a, input: in.name, only: f.only, json: f.format == "json", color: a.useColor(f.color)}
+	printer := packetPrinter{app: a, input: in.name, only: f.only, json: f.format == "json", color: a.useColor(f.color), lines: traffic.NewLines(codec)}
 	decoder := traffic.Decoder{
 		Codec: codec, As: as, Name: in.name, Format: f.input, Huffman: f.huffman, Skip: int(f.skip),
 		From: traffic.ParseSide(f.from), Protocol: uo.For(codec, f.pinned()),

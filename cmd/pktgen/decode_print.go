@@ -23,6 +23,7 @@ type packetPrinter struct {
 	input       string
 	only        []string // the packets to print; all, if there are none
 	json, color bool
+	lines       *traffic.Lines
 	started     bool
 	buf         []byte
 }
@@ -47,7 +48,7 @@ func (p *packetPrinter) printWanted(packet *traffic.Packet) {
 	case packet.Hidden:
 		p.printError(fmt.Errorf("%s: skipped, because the log leaves out its bytes", packet.Place(p.input)))
 	case packet.Err == nil:
-		p.buf, _ = traffic.SpillJSON(p.stdout, p.buf, packet) // stdout remembers a failed write
+		p.buf, _ = p.lines.Spill(p.stdout, p.buf, packet) // stdout remembers a failed write
 	}
 	p.write(p.buf)
 	p.started = true

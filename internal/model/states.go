@@ -40,3 +40,19 @@ func (v *ContextVar) namedValues() (values []Num) {
 	}
 	return values
 }
+
+// Settable returns the context variables that some packet sets.
+func (s *Schema) Settable() (variables []*ContextVar) {
+	isSet := map[*ContextVar]bool{}
+	for _, p := range s.Packets {
+		for _, set := range p.Sets {
+			isSet[set.Var] = true
+		}
+	}
+	for _, v := range s.Context {
+		if isSet[v] {
+			variables = append(variables, v)
+		}
+	}
+	return variables
+}

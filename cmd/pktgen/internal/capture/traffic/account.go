@@ -44,9 +44,9 @@ type account struct {
 	guessed map[string]bool
 }
 
-// wants reports whether the user is to hear of a side. Other input is filtered before it is decoded.
+// wants reports whether the user is to hear of a side. Other input than a capture is filtered before it is decoded, unless it may set the context.
 func (d *Decoder) wants(o Origin, from model.Direction) bool {
-	return o.Connection == "" || d.From == 0 || from == 0 || d.From == from
+	return o.Connection == "" && !d.filtered || d.From == 0 || from == 0 || d.From == from
 }
 
 // show emits a packet. The bytes of one whose size is unknown are yet to be reported.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/capture"
 	"github.com/pktgen/pktgen/internal/interp"
@@ -35,6 +36,8 @@ type Decoder struct {
 	// Idle is called before each read, which may block. Its error ends the run.
 	Idle func() error
 
+	settable  []*model.ContextVar
+	filtered  bool // From has left out a part of a log, which is still decoded for what it sets
 	secrets   secrets
 	account   account
 	packet    Packet
@@ -52,6 +55,7 @@ var (
 // Run decodes all of input. The error is [ErrFailed] if Emit or Report has had all that is wrong.
 func (d *Decoder) Run(input io.Reader) error {
 	d.secrets, d.account = secretsOf(d.Codec), account{guessed: map[string]bool{}}
+	d.settable, d.filtered = d.Codec.Schema.Settable(), false
 	if err := d.read(&pausingReader{Reader: input, idle: d.Idle}); err != nil {
 		return err
 	}
@@ -111,6 +115,7 @@ func (s *pausingReader) failed() bool { return s.err != nil && !errors.Is(s.err,
 type link struct {
 	*Decoder
 	reading    reading
+	changes    []change
 	origin     Origin  // of the latest bytes
 	session    Session // nil without a Protocol
 	whole      bool    // the session has both sides of a connection
@@ -148,6 +153,9 @@ func (l *link) decode(p Packet) {
 		}
 	}
 	l.packet.Guarded = l.secrets.mayBeIn(&l.packet, l.reading.Codec)
+	if m := l.packet.Message; l.packet.Err == nil && !p.Hidden && len(m.Packet.Sets) > 0 {
+		l.packet.Err = l.follow(&l.packet)
+	}
 	l.show(&l.packet)
 	if l.session != nil && l.packet.Err == nil && len(p.Bytes) > 0 {
 		if port := l.session.Saw(p.From, p.Bytes); port != 0 && l.relayed != nil {
@@ -159,16 +167,16 @@ func (l *link) decode(p Packet) {
 }
 
 func (l *link) followSession() {
-	l.reading.Context = l.session.Context()
+	l.reading.Context = l.withChanges(l.session.Context())
 	if guess := l.session.Guess(); guess != "" {
 		l.guess(l.origin, guess)
 	}
 }
 
-// found lists the variables that are not as the user gave them.
+// found lists the variables that are not as the user gave them, and those that packets set and that are not at their defaults.
 func (d *Decoder) found(context model.Context) (settings []Setting) {
 	for _, v := range d.Codec.Schema.Context {
-		if value := context[v.Index]; value != d.Codec.Context[v.Index] {
+		if value := context[v.Index]; value != d.Codec.Context[v.Index] || value != v.Default && slices.Contains(d.settable, v) {
 			settings = append(settings, Setting{v, value})
 		}
 	}
@@ -184,13 +192,16 @@ func (l *link) read(p *Packet) error {
 	if l.session != nil && !l.reading.Strict && len(p.Bytes) > 0 {
 		other, quirk := l.reading, ""
 		other.Context, quirk = l.session.Quirk(p.From, p.Bytes)
+		if quirk != "" {
+			other.Context = l.withChanges(other.Context)
+		}
 		if quirk != "" && other.isPacket(p.From, p.Bytes) {
 			err = other.fill(p, l.Trace)
 			p.Context, p.Forgiven = l.found(other.Context), append(p.Forgiven, Forgiven{What: "lenient: " + quirk})
 			return err
 		}
 	}
-	if hint := l.reading.otherState(p.From, p.Bytes); hint != "" {
+	if hint := l.stateHint(p.From, p.Bytes); hint != "" {
 		return fmt.Errorf("%w; %s", err, hint)
 	}
 	return err

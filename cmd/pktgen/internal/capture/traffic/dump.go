@@ -58,6 +58,10 @@ func AppendDump(dst []byte, p *Packet, color bool) []byte {
 	case p.Err == nil && end < len(p.Bytes):
 		d.span(interp.Span{Offset: end, Size: len(p.Bytes) - end, Bytes: p.Bytes[end:], Text: "ignored", Opaque: true})
 	}
+	for _, setting := range p.Sets {
+		d.indent()
+		d.out = fmt.Appendf(d.out, "sets %s\n", setting)
+	}
 	if p.Err != nil {
 		d.fault(p, end)
 	}

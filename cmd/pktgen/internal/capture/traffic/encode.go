@@ -22,7 +22,7 @@ import (
 // maxJSONSize is the most that one packet may take as JSON.
 const maxJSONSize = 32 << 20
 
-// extraKeys are what a line may have beside its packet. Only the context and the sender change any byte.
+// extraKeys are what a line may have beside its packet. All but the time can change its bytes.
 var extraKeys = []string{"context", "from", "time", "connection"}
 
 // Encoder reads JSON lines from one input.
@@ -36,11 +36,12 @@ type Encoder struct {
 	Idle func() error
 
 	secrets secrets
+	carried carried
 }
 
 // Run encodes all of input. A bad line goes to Emit; the error is about the input as a whole.
 func (e *Encoder) Run(input io.Reader) error {
-	e.secrets = secretsOf(e.Codec)
+	e.secrets, e.carried = secretsOf(e.Codec), newCarried(e.Codec)
 	lines := bufio.NewScanner(plaintext.NewReader(&pausingReader{Reader: input, idle: e.Idle}))
 	lines.Buffer(make([]byte, 64<<10), maxJSONSize)
 	lines.Split(splitLines())
@@ -104,7 +105,10 @@ func (e *Encoder) encode(line int, text []byte) ([]byte, error) {
 	if root == nil {
 		return nil, diags.Err()
 	}
-	from, codec := root.Get("from"), e.Codec
+	from, codec, standsAlone := root.Get("from"), e.Codec, root.Get("connection") != nil
+	if !standsAlone {
+		codec.Context = e.carried.context
+	}
 	if given := root.Get("context"); given != nil {
 		codec.Context = readContext(codec, given, &diags)
 	}
@@ -118,6 +122,12 @@ func (e *Encoder) encode(line int, text []byte) ([]byte, error) {
 		return nil, diags.Err()
 	}
 	b, err := codec.Encode(message)
+	if err == nil {
+		codec.Context, err = codec.After(message)
+	}
+	if err == nil && !standsAlone {
+		e.carried.take(codec.Context)
+	}
 	var fault *interp.Error
 	if errors.As(err, &fault) {
 		diags.Errorf(locate(root, fault.Path).Pos, "%v", err)

@@ -55,7 +55,9 @@ func (u unwrapped) PassOver(w Weight, from model.Direction, size int, why string
 
 func (u unwrapped) Guess(what string) { u.link.guess(u.origin, what) }
 
-func (u unwrapped) SetContext(context model.Context) { u.link.reading.Context = context }
+func (u unwrapped) SetContext(context model.Context) {
+	u.link.reading.Context = u.link.withChanges(context)
+}
 
 func (l *link) flushUnwrapper() {
 	if l.unwrapper != nil {
@@ -90,7 +92,7 @@ func (l *link) logEntry(p Packet) {
 // several decodes bytes that may hold more than one packet.
 func (l *link) several(p Packet) {
 	rest := p.Bytes
-	if size := l.sizeWithin(p.From, rest); size < len(rest) && !l.tiles(p.From, rest) && l.reading.goodPacket(p.From, rest[size:]) == 0 {
+	if size := l.sizeWithin(p.From, rest); size < len(rest) && !l.tiles(p.From, rest) && !l.goesOn(p.From, rest, size) {
 		l.single(p) // one packet that is too long is likelier than two
 		return
 	}
@@ -127,12 +129,21 @@ func (l *link) sizeWithin(from model.Direction, b []byte) int {
 	return len(b)
 }
 
+// goesOn reports whether a good packet follows the one that takes the first bytes of b.
+func (l *link) goesOn(from model.Direction, b []byte, size int) bool {
+	next, _, _ := l.reading.past(from, b[:size])
+	return next.goodPacket(from, b[size:]) > 0
+}
+
 // tiles reports whether the sizes of packets add up to b.
 func (l *link) tiles(from model.Direction, b []byte) bool {
-	for len(b) > 0 {
-		size, err := l.reading.NextSize(from, b)
+	for r := l.reading; len(b) > 0; {
+		size, err := r.NextSize(from, b)
 		if err != nil || size > len(b) {
 			return false
+		}
+		if len(l.settable) > 0 {
+			r, _, _ = r.past(from, b[:size])
 		}
 		b = b[size:]
 	}

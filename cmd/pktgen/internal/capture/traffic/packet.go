@@ -29,6 +29,7 @@ type Packet struct {
 	Bytes    []byte
 	Message  interp.Message
 	Context  []Setting     // what the decoder found out by itself
+	Sets     []Setting     // the context after it
 	Spans    []interp.Span // as many as the limits allow
 	Omitted  int           // spans beyond those
 	Forgiven []Forgiven    // at most maxForgiven
@@ -46,6 +47,8 @@ type Setting struct {
 	Variable *model.ContextVar
 	Value    model.Num
 }
+
+func (s Setting) String() string { return s.Variable.Name + "=" + s.Variable.Spell(s.Value) }
 
 // Forgiven is one lenient reading, or a value that is read as another.
 type Forgiven struct {

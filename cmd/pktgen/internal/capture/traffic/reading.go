@@ -2,7 +2,6 @@ package traffic
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/capture"
@@ -60,15 +59,15 @@ func (r reading) fill(p *Packet, trace bool) (err error) {
 	return err
 }
 
-// otherState names a value of a context in which bytes that failed are a packet that cannot come now. It may return "".
-func (r reading) otherState(from model.Direction, b []byte) string {
+// otherState returns a state in which bytes that failed are a packet that cannot come now, and that packet or nil.
+func (r reading) otherState(from model.Direction, b []byte) (model.State, *model.Packet) {
 	for _, state := range r.Schema.States() {
 		guess := r
 		guess.Context = slices.Clone(r.Context)
 		guess.Context[state.Var.Index] = state.Value
 		if m, err := guess.decode(from, b); err == nil && !m.Packet.ExistsIn(r.Context) {
-			return fmt.Sprintf("with --set %s=%s these bytes are %s", state.Var.Name, state.Var.Spell(state.Value), m.Packet.Name)
+			return state, m.Packet
 		}
 	}
-	return ""
+	return model.State{}, nil
 }

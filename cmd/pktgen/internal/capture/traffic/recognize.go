@@ -54,9 +54,9 @@ func (r reading) run(from model.Direction, b []byte) (found run) {
 			found.open = (err == nil || isTruncated(err)) && max(size, len(b)) <= capture.MaxPacketSize
 			break
 		}
-		switch m, err := r.decode(from, b[:size]); {
+		switch next, m, err := r.past(from, b[:size]); {
 		case err == nil:
-			found.good++
+			r, found.good = next, found.good+1
 		case packetName(m, err) != "" && !r.Schema.Bare:
 			found.bad++
 		default:

@@ -26,6 +26,9 @@ func (r *pieceReader) senderOf(piece capture.Piece) (model.Direction, error) {
 	case piece.From == 0:
 	case r.From == 0 || r.From == piece.From && !piece.Indented:
 		return piece.From, nil
+	case !piece.Indented && len(r.settable) > 0:
+		r.filtered = true
+		return piece.From, nil
 	case !piece.Indented:
 		r.tell(Asked, piece.From, size, "--from leaves it out")
 		return 0, nil

@@ -25,6 +25,8 @@ type stream struct {
 	tried  int    // up to this many pending bytes hold no whole packet
 	sized  bool   // one more than that does
 
+	retried int64 // bytes that were measured again for the other side's sake
+
 	skip      int // bytes to pass over before the next packet
 	skipCause cause
 	lost      cause // why all bytes are passed over, or zero
@@ -76,6 +78,7 @@ func (l *link) newStream(from model.Direction, skip int) *stream {
 
 // feed takes the next bytes of a stream.
 func (l *link) feed(s *stream, b []byte) {
+	l.catchUpBefore(s)
 	if l.origin.Line > 0 {
 		s.marks = append(s.marks, mark{s.offset + int64(len(s.pending())), l.origin.Line})
 		s.line()
