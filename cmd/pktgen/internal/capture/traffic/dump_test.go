@@ -22,7 +22,7 @@ func TestRowsCoverAllBytesAndShowNoSecret(t *testing.T) {
 			for _, c := range sample.Branches(s.Schema, packet) {
 				r := reading{interp.Codec{Schema: s.Schema, Context: c.Context}, packet}
 				rows := func(b []byte) []interp.Span {
-					p := Packet{Bytes: b}
+					p := Packet{Bytes: b, From: c.Codec(s.Schema, packet).Sender}
 					_ = r.fill(&p, true) // a cut packet has rows too
 					return slices.DeleteFunc(p.Spans, func(span interp.Span) bool { return span.Inflated })
 				}
