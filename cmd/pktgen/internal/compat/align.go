@@ -86,6 +86,10 @@ func (a *alignment) advance(at position, paths logic.Set) {
 	switch {
 	case y.Is(flat.Jump), x.Is(flat.Test) && y.Is(flat.Test) && lags(y, x, a.before, a.after):
 		a.follow(y, paths, at.newAt)
+	case a.isEmpty(x, a.after, paths):
+		a.push(at.oldAt(at.i+1), paths)
+	case a.isEmpty(y, a.before, paths):
+		a.push(at.newAt(at.j+1), paths)
 	case x.Is(flat.Test) && a.isExtra(y, x, a.after, paths):
 		a.stray(y, a.before.At(at.i+1), paths)
 		a.push(at.newAt(at.j+1), paths)
@@ -124,6 +128,9 @@ func (a *alignment) follow(s *flat.Step, paths logic.Set, to func(int) position)
 	if s.Is(flat.Jump) {
 		a.push(to(s.Target), paths)
 	} else if s.Is(flat.Test) {
+		if a.after.At(s.Index) == s {
+			a.checkFailures(s, paths)
+		}
 		yes, no := a.Split(s.Guard.Arm.When, s.Guard.Scope, paths)
 		a.push(to(s.Index+1), yes)
 		a.push(to(s.Target), no)
@@ -159,7 +166,7 @@ func (a *alignment) touch(x, y *flat.Step, paths logic.Set) {
 
 // takeBits reads a new value from padding, or the bits that two fillers have in common. Spare bits may stand for either.
 func (a *alignment) takeBits(at position, x, y *flat.Step, size int, paths logic.Set) {
-	if y.Is(flat.Value) {
+	if y.IsField() {
 		a.Bind(y.Variable, y.Variable, paths)
 		a.usesPadding(x, y, paths)
 	} else {

@@ -22,8 +22,13 @@ func (r *route) blameAll() {
 // blame moves a wire break from where it shows to the declaration that causes it.
 func (r *route) blame(c *change) {
 	s := cmp.Or(c.y, c.x)
+	if r.blameRecord(c) || s == nil {
+		return
+	}
+	if c.x.Has(flat.Tags) && c.y.Has(flat.Tags) && c.x.IsPrefix && c.y.IsPrefix && c.rule != fieldMoved {
+		blameTag(c)
+	}
 	switch {
-	case r.blameRecord(c), s == nil:
 	case c.x != nil && c.x.Header != nil && c.x.Kind < flat.Open, c.y != nil && c.y.Header != nil && c.y.Kind < flat.Open:
 		r.blameHeader(c)
 	case c.rule == conditionChanged:
@@ -36,14 +41,14 @@ func (r *route) blame(c *change) {
 	}
 }
 
-// blameRecord finds a field that holds another struct than before. Neither struct need have changed.
+// blameRecord finds a field that holds another struct or union than before. Neither need have changed.
 func (r *route) blameRecord(c *change) bool {
 	if r.newFlat == nil {
 		return false
 	}
 	var from, to *flat.Unit
 	for u := cmp.Or(c.from, c.to); u != nil; u = u.Outer {
-		if old, new := r.oldFlat.Unit(u.Path), r.newFlat.Unit(u.Path); old != nil && new != nil && r.otherRecord(old.Type, new.Type) {
+		if old, new := r.oldFlat.Unit(u.Path), r.newFlat.Unit(u.Path); old != nil && new != nil && (r.otherRecord(old.Type, new.Type) || r.otherUnion(old.Type, new.Type)) {
 			from, to = old, new
 		}
 	}
@@ -59,7 +64,7 @@ func (r *route) blameRecord(c *change) bool {
 
 // otherRecord reports whether two types are different records, and not one under two names.
 func (c *comparer) otherRecord(old, new model.Type) bool {
-	from, to := model.RecordOf(old), model.RecordOf(new)
+	from, to := model.RecordOf(model.NotNull(old)), model.RecordOf(model.NotNull(new))
 	return from != nil && to != nil && !sameName(from.Name, to.Name) && (c.new.records.get(from.Name) != nil || c.old.records.get(to.Name) != nil)
 }
 

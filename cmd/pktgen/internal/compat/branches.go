@@ -29,7 +29,7 @@ func sentWhen(steps []*flat.Step) string {
 	var texts []string
 	for _, s := range steps {
 		if len(s.Guard.Written()) == 0 {
-			return "always"
+			return pick(s.Guard != nil && s.Guard.IsNullable, "unless it is null", "always")
 		}
 		texts = appendNew(texts, guardText(s.Guard, nil))
 	}
@@ -100,7 +100,7 @@ func (a *alignment) explainOtherBranch(x, y *flat.Step) bool {
 func (a *alignment) noteCondition(x, y *flat.Step, old, new []*flat.Step, paths logic.Set) *change {
 	s := cmp.Or(x, y)
 	change := a.note(conditionChanged, x, y, paths, "")
-	change.secondary = !s.Is(flat.Value)
+	change.secondary = !s.IsField()
 	if len(old) > 0 && len(new) > 0 {
 		change.from, change.to = old[0].Unit, new[0].Unit
 	}

@@ -18,20 +18,23 @@ import (
 type comparer struct {
 	*logic.Solver
 	equality
-	old, new *catalog
-	style    flat.Style
-	sizes    model.Sizer // within limits
-	findings []*Finding
-	byCause  map[cause]*Finding
-	routes   []*route
-	items    map[itemKey]*route
-	served   logic.Set // the contexts that both schemas allow
+	old, new    *catalog
+	style       flat.Style
+	sizes       model.Sizer // within limits
+	findings    []*Finding
+	byCause     map[cause]*Finding
+	routes      []*route
+	items       map[itemKey]*route
+	unionRoutes map[unionKey]*route
+	edits       map[[2]*model.Converted]string // see editOf
+	sent        map[*model.Enum]bool           // the old enums that some packet holds
+	served      logic.Set                      // the contexts that both schemas allow
 
-	enums     map[*model.Enum]*model.Enum       // the new one for each old one
-	records   map[*model.Record]*model.Record   // likewise, with packets' bodies
-	cutsOf    map[*model.ContextVar][]model.Num // see cuts
-	unions    map[*model.Union]*model.Union     // likewise
-	explained map[*model.Member]Class           // for old members whose fate a finding gives, its class
+	enums     map[*model.Enum]*model.Enum           // the new one for each old one
+	records   map[*model.Record]*model.Record       // likewise, with packets' bodies
+	unions    map[*model.UnionDecl]*model.UnionDecl // likewise
+	cutsOf    map[*model.ContextVar][]model.Num     // see cuts
+	explained map[*model.Member]Class               // for old members whose fate a finding gives, its class
 }
 
 // maxRows bounds the layouts and witnesses of a report. Later findings have none.
@@ -42,21 +45,24 @@ func Compare(old, new *model.Schema) []*Finding {
 	bare := old.Bare || new.Bare
 	c := &comparer{
 		Solver: logic.NewSolver(), old: newCatalog(old, bare), new: newCatalog(new, bare),
-		equality:  equality{known: map[[2]any]bool{}},
-		sizes:     model.SizesWithinLimits(nil),
-		byCause:   map[cause]*Finding{},
-		items:     map[itemKey]*route{},
-		enums:     map[*model.Enum]*model.Enum{},
-		records:   map[*model.Record]*model.Record{},
-		cutsOf:    map[*model.ContextVar][]model.Num{},
-		unions:    map[*model.Union]*model.Union{},
-		explained: map[*model.Member]Class{},
+		equality:    equality{known: map[[2]any]bool{}},
+		sizes:       model.SizesWithinLimits(nil),
+		byCause:     map[cause]*Finding{},
+		items:       map[itemKey]*route{},
+		enums:       map[*model.Enum]*model.Enum{},
+		records:     map[*model.Record]*model.Record{},
+		cutsOf:      map[*model.ContextVar][]model.Num{},
+		unions:      map[*model.UnionDecl]*model.UnionDecl{},
+		unionRoutes: map[unionKey]*route{},
+		edits:       map[[2]*model.Converted]string{},
+		explained:   map[*model.Member]Class{},
 	}
 	if old.Encoding != new.Encoding {
 		c.report(formatChanged, old.Pos, new.Pos, "the encoding is now %s, not %s", new.Encoding, old.Encoding)
 		return c.findings
 	}
 	c.style = flat.StyleOf(c.old.Schema, c.new.Schema)
+	c.sent = sentEnums(c.old.Schema)
 	c.pairEnums()
 	c.pairContexts()
 	c.compareRanges()

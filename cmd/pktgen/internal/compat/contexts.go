@@ -135,25 +135,24 @@ func (c *comparer) compareDefaultContexts() {
 	}
 }
 
-// tellsApart reports whether a test in a packet gives another answer for a value of a context than for its default.
+// tellsApart reports whether a test or a formula in a packet may give another answer for a value of a context than for its default.
 func (c *comparer) tellsApart(p *model.Packet, v *model.ContextVar, value model.Num) (differs bool) {
-	if len(p.Breaks) == 0 {
+	if len(p.Breaks)+len(p.Sets) == 0 {
 		return false
 	}
 	now, before := c.new.DefaultContext(), c.new.DefaultContext()
 	before[v.Index] = value
+	read := func(x model.Operand) { differs = differs || followsContext(x, v, before, now) }
+	for _, set := range p.Sets {
+		read(set.To)
+	}
 	for r := range reachable(p.Record) {
 		model.Walk(r.Items, func(item model.Item) {
-			choice, ok := item.(*model.Choice)
-			if !ok {
-				return
-			}
-			for _, arm := range choice.Arms {
-				model.Tests(arm.When, func(test model.Cond) {
-					is, _ := model.Decide(test, now)
-					was, _ := model.Decide(test, before)
-					differs = differs || is != was
-				})
+			model.Formulas(item, read)
+			if choice, ok := item.(*model.Choice); ok {
+				for _, arm := range choice.Arms {
+					read(model.NewSelect(arm.When, &model.Literal{}, &model.Literal{}, false))
+				}
 			}
 		})
 	}

@@ -78,9 +78,10 @@ func (c *comparer) compareUnions() {
 	for old, new := range c.records {
 		successors[old] = new.Name
 	}
-	free := pairUp(c.unions, c.old.Unions, c.new.Unions, func(u *model.Union) string { return c.qualified(u.Decl) })
-	free = pairUp(c.unions, c.old.Unions, free, func(u *model.Union) string { return flat.Identity(u.Name) })
-	free = pairUp(c.unions, c.old.Unions, free, func(u *model.Union) string {
+	olds := unionDecls(c.old.Schema)
+	free := pairUp(c.unions, olds, unionDecls(c.new.Schema), func(u *model.UnionDecl) string { return c.qualified(u.Decl) })
+	free = pairUp(c.unions, olds, free, func(u *model.UnionDecl) string { return flat.Identity(u.Name) })
+	free = pairUp(c.unions, olds, free, func(u *model.UnionDecl) string {
 		var structs []string
 		for _, option := range u.Cases {
 			structs = append(structs, cmp.Or(successors[option.Struct.Record], option.Struct.Record.Name))
@@ -88,7 +89,7 @@ func (c *comparer) compareUnions() {
 		slices.Sort(structs)
 		return strings.Join(structs, " ")
 	})
-	for _, old := range c.old.Unions {
+	for _, old := range olds {
 		switch new := c.unions[old]; {
 		case new == nil:
 			c.report(typeRemoved, old.Pos, diag.Pos{}, "the union %s is gone", old.Name)
@@ -99,6 +100,13 @@ func (c *comparer) compareUnions() {
 	for _, new := range free {
 		c.report(typeAdded, diag.Pos{}, new.Pos, "the union %s is new", new.Name)
 	}
+}
+
+func unionDecls(s *model.Schema) (all []*model.UnionDecl) {
+	for _, u := range s.Unions {
+		all = append(all, u.UnionDecl)
+	}
+	return all
 }
 
 // innermostRecord returns nil for a union, which holds no one struct.
@@ -157,7 +165,11 @@ func contrastInCode(old, new model.Type) string {
 		default:
 			return pick(to.Array, "an array in C#, not a List", "a List in C#, not an array")
 		}
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Int:
+		if to, isInt := new.(*model.Int); isInt && from.Member != to.Member && old.String() == new.String() { // as a converted type is
+			return to.Member.String() + ", not " + from.Member.String()
+		}
+	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return flat.Spell(new) + ", not " + flat.Spell(old)
 }
@@ -174,7 +186,8 @@ func (c *comparer) sameInCode(old, new model.Type) bool {
 		to, ok := new.(*model.List)
 		return ok && from.Array == to.Array && c.sameInCode(from.Item, to.Item)
 	case *model.Union:
-		return c.unions[from] == new
+		to, ok := new.(*model.Union)
+		return ok && c.unions[from.UnionDecl] == to.UnionDecl
 	case *model.Map:
 		to, ok := new.(*model.Map)
 		return ok && c.sameInCode(from.Key, to.Key) && c.sameInCode(from.Value, to.Value)

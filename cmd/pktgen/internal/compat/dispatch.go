@@ -70,6 +70,7 @@ func (r *route) pathsWith(p probe, contexts logic.Set) logic.Set {
 		case model.Varint:
 			word, known = p.varint(from, bits)
 			word = pick(form.Zigzag, word>>1^-(word&1), word)
+		case *model.Converted: // it may be anything
 		}
 		if known {
 			form, _ := rangeOf(number)

@@ -50,7 +50,7 @@ func (c *comparer) pairEnums() {
 	}
 	for was, now := range c.enums {
 		for before, m := range pairValues(was, now) {
-			if before.Value != m.Value {
+			if before.Value != m.Value && c.sent[was] {
 				c.Renumbered[m] = before.Value
 			}
 		}
@@ -76,10 +76,16 @@ func sentEnums(s *model.Schema) map[*model.Enum]bool {
 	}
 	sent := map[*model.Enum]bool{}
 	for r := range reachable(bodies...) {
-		for _, m := range r.Members {
-			model.WalkType(m.Type, func(t model.Type) { sent[enumOf(t)] = true })
+		for _, m := range slices.Concat(r.Members, r.Computed) {
+			model.WalkType(m.Type, func(t model.Type) {
+				sent[enumOf(t)] = true
+				if union, ok := t.(*model.Union); ok {
+					sent[union.Enum] = true
+				}
+			})
 		}
 	}
+	delete(sent, nil)
 	return sent
 }
 
@@ -99,7 +105,6 @@ func (c *comparer) compareEnums() {
 			uses[use.enum] = append(uses[use.enum], use.site)
 		}
 	}
-	sent := sentEnums(c.old.Schema)
 	for _, old := range declaredEnums(c.old.Schema) {
 		new := c.enums[old]
 		if new == nil {
@@ -112,14 +117,14 @@ func (c *comparer) compareEnums() {
 		if old.Flags != new.Flags || old.Base != new.Base && !onWire[new.Pos] {
 			c.report(codeTypeChanged, old.Pos, new.Pos, "%s is now %s (%s), not %s (%s)", new.Name, enumKind(new), new.Base, enumKind(old), old.Base)
 		}
-		c.compareMembers(old, new, pick(sent[old], enumValueChanged, enumRenumbered), uses[old])
+		c.compareMembers(old, new, pick(c.sent[old], enumValueChanged, enumRenumbered), uses[old])
 	}
-	c.compareConstants(sent)
+	c.compareConstants()
 }
 
 // compareConstants finds a Go constant that now belongs to another enum and has another number. Item's
 // member kindSword and ItemKind's member sword are both ItemKindSword, which a conversion lets code go on using.
-func (c *comparer) compareConstants(sent map[*model.Enum]bool) {
+func (c *comparer) compareConstants() {
 	type constant struct {
 		enum *model.Enum
 		*model.EnumMember
@@ -133,7 +138,7 @@ func (c *comparer) compareConstants(sent map[*model.Enum]bool) {
 	for _, e := range declaredEnums(c.old.own) {
 		for _, was := range e.Members {
 			if now, ok := constants[names.GoConst(e, was)]; ok && !sameName(was.Name, now.Name) && was.Value != now.Value {
-				c.report(pick(sent[e], enumValueChanged, enumRenumbered), was.Pos, now.Pos, "the Go constant %s was %s.%s (%s), and is now %s.%s (%s)",
+				c.report(pick(c.sent[e], enumValueChanged, enumRenumbered), was.Pos, now.Pos, "the Go constant %s was %s.%s (%s), and is now %s.%s (%s)",
 					names.GoConst(e, was), e.Name, was.Name, spellNumber(e, was.Value), now.enum.Name, now.Name, spellNumber(now.enum, now.Value))
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/flat"
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/prose"
+	"github.com/pktgen/pktgen/internal/model"
 )
 
 // explainStrays reports what only one program has on some paths: it is new, gone, or under another condition.
@@ -30,7 +31,8 @@ func (a *alignment) explainStrays() {
 			switch u := side.own.Widest(s, isStray); {
 			case s.Is(flat.Optional):
 				a.explainMarker(x, y, paths)
-			case s.Is(flat.Count):
+			case s.Has(flat.Flags) && a.matched[s] == logic.Never && a.explainNullable(x, y, paths):
+			case s.Is(flat.Count) && s.Serves():
 				a.note(countChanged, x, y, paths, "%s is %s", s.Label(), pick(x == nil, "new", "gone")).secondary = true
 			case s.Is(flat.Filler) && a.Meet(a.matched[s], paths):
 				a.note(fieldResized, x, y, paths, "%s is %s", s.Label(), pick(x == nil, "longer than before", "longer than what is there now"))
@@ -75,7 +77,7 @@ func (c *change) describeRun(u *flat.Unit, s, facing *flat.Step) {
 
 func (c *change) extendRun(u *flat.Unit) {
 	name := u.What
-	if u = u.Declared(); u.Member != nil {
+	if u = u.Declared(); u.Member != nil || u.Computed {
 		name = fmt.Sprintf("%s (%s)", u.Name, flat.Spell(u.Type))
 		if s := u.Steps[0]; s.Part != nil && s.Unit == u {
 			name = fmt.Sprintf("%s (%s)", u.Name, s.Spell())
@@ -85,6 +87,17 @@ func (c *change) extendRun(u *flat.Unit) {
 		name = bitSize(s.Size) + " of padding"
 	}
 	c.names, c.marks = append(c.names, name), append(c.marks, u.Pos)
+}
+
+// explainNullable reports whether a flag is that of a value which the other schema has too, and always sends.
+func (a *alignment) explainNullable(x, y *flat.Step, paths logic.Set) bool {
+	u := cmp.Or(x, y).Unit
+	from, to := a.oldFlat.Unit(u.Path), a.newFlat.Unit(u.Path)
+	if from == nil || to == nil || (from.Type == model.NotNull(from.Type)) == (to.Type == model.NotNull(to.Type)) {
+		return false
+	}
+	a.noteUnits(typeChanged, from, to, paths, "%s is now %s, not %s", to.Label(), flat.Spell(to.Type), flat.Spell(from.Type))
+	return true
 }
 
 func (a *alignment) explainMarker(x, y *flat.Step, paths logic.Set) {

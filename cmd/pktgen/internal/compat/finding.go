@@ -69,10 +69,11 @@ type site struct {
 	pin   *model.Num    // the value or length that the member should have
 	start []witness.Bit // bits that the packet must have
 
-	taker     *model.Header // the new header that gets those bytes, if it is not the route's
-	depth     int           // the levels that a tree should have
-	size      int           // the bytes that the packet should have more than
-	byDefault bool          // each schema is in its own default context
+	taker     *model.Header        // the new header that gets those bytes, if it is not the route's
+	depth     int                  // the levels that a tree should have
+	size      int                  // the bytes that the packet should have more than
+	sets      [2]*model.ContextVar // the old and the new context that the packet should leave unequal
+	byDefault bool                 // each schema is in its own default context
 
 	oldRecord, newRecord *model.Record // MessagePack: those that hold the member
 }

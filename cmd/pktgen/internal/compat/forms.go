@@ -8,15 +8,20 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// shapeRule returns the rule by which two values or counts differ on the wire, or nil. It does not look into items.
+// shapeRule returns the rule by which two values or counts differ on the wire, or nil. It does not look into
+// items, cases or converted types.
 func shapeRule(x, y *flat.Step) *Rule {
-	if model.ExtentOf(x.Type) != nil || model.ExtentOf(y.Type) != nil {
+	if extentOf(x) != nil || extentOf(y) != nil {
 		return runRule(x, y)
 	}
+	if x.IsCall() || y.IsCall() {
+		return pick(x.IsCall() && y.IsCall() && (model.RecordOf(x.Type) == nil) == (model.RecordOf(y.Type) == nil), nil, typeChanged)
+	}
+	wasConverted, isConverted := convertedOf(x.Type) != nil, convertedOf(y.Type) != nil
 	switch old, new := model.NumberForm(x.Type), model.NumberForm(y.Type); {
-	case (isCoded(old) || isCoded(new)) && old.String() != new.String():
+	case wasConverted != isConverted, !isConverted && (isCoded(old) || isCoded(new)) && old.String() != new.String():
 		return formChanged
-	case sentAs(x.Type).Bits != sentAs(y.Type).Bits:
+	case !isConverted && sentAs(x.Type).Bits != sentAs(y.Type).Bits:
 		return fieldResized
 	case rescaling(x.Type, y.Type) != "":
 		return scaleChanged
@@ -30,12 +35,15 @@ func shapeRule(x, y *flat.Step) *Rule {
 	return maskChanged
 }
 
+// extentOf returns that of a step, or nil. A GUID has one too.
+func extentOf(s *flat.Step) *model.Extent { return model.ExtentOf(flat.AsRun(s.Type)) }
+
 // isCoded reports whether a form sends anything but an integer's bits as they are, so that equal widths do not make two forms alike.
 func isCoded(form model.Form) bool {
 	switch form.(type) {
 	case model.Word, model.BitField, model.BitRange, nil:
 		return false
-	case model.Varint, model.Token:
+	case model.Varint, model.Token, *model.Converted:
 		return true
 	}
 	panic(model.Unhandled{Case: form})
@@ -46,6 +54,9 @@ func sameNumber(old, new model.Type) bool {
 	to, isInt := new.(*model.Int)
 	switch from := old.(type) {
 	case *model.Int:
+		if convertedOf(from) != nil { // its type has a range of its own
+			return isInt && origin(from) == origin(to)
+		}
 		_, isRange := rangeOf(from) // its limits are part of its form
 		return isInt && sentAs(from).Signed == sentAs(to).Signed && origin(from) == origin(to) &&
 			to.Natural().Covers(pick(isRange, from.Allowed, from.Natural()))
@@ -63,11 +74,17 @@ func sameNumber(old, new model.Type) bool {
 }
 
 func runRule(x, y *flat.Step) *Rule {
-	old, new := model.ExtentOf(x.Type), model.ExtentOf(y.Type)
+	old, new := extentOf(x), extentOf(y)
+	oldGUID, _ := x.Type.(*model.GUID)
+	newGUID, _ := y.Type.(*model.GUID)
 	oldText, _ := x.Type.(*model.Text)
 	newText, _ := y.Type.(*model.Text)
 	switch {
 	case old == nil || new == nil || (oldText == nil) != (newText == nil):
+		return typeChanged
+	case oldGUID != nil && newGUID != nil:
+		return pick(oldGUID.Order == newGUID.Order, nil, endianChanged)
+	case (oldGUID != nil || newGUID != nil) && (old.Kind != new.Kind || old.N != new.N):
 		return typeChanged
 	case oldText != nil && oldText.Charset != newText.Charset:
 		return encodingChanged

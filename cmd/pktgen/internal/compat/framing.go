@@ -49,6 +49,7 @@ func (c *comparer) compareFrames(old, new *model.Packet, from model.Direction) (
 				r.keptOrder = slices.ContainsFunc(r.oldFlat.Steps, hasByteOrder)
 			} else {
 				r.align(r.oldFlat.Program, r.newFlat.Program, r.contexts)
+				r.compareSets()
 			}
 			r.compareFraming(h, mates[i], "", r.contexts)
 			r.compareMaxSize()

@@ -37,7 +37,7 @@ func (a *alignment) decide(at position, x, y *flat.Step, paths logic.Set) move {
 	switch {
 	case xMate != nil || yMate != nil:
 		return a.skipTheMoved(at, x, y, xMate, yMate)
-	case x.Is(flat.Value) && y.Is(flat.Value) && x.Key != "" && y.Key != "":
+	case x.IsField() && y.IsField() && x.Key != "" && y.Key != "":
 		return skipOld // both programs have both fields, but in other branches
 	}
 	return a.guess(at, x, y, paths)
@@ -105,7 +105,7 @@ func (a *alignment) guess(at position, x, y *flat.Step, paths logic.Set) move {
 	case at.usedNew > 0:
 		return skipNew
 	// A field was retired, and a filler keeps its place.
-	case x.Is(flat.Value) && y.Is(flat.Filler) && x.Size == y.Size && sameLength(true):
+	case x.IsField() && y.Is(flat.Filler) && x.Size == y.Size && sameLength(true):
 		return takeBoth
 	// One step was inserted or removed, since the next one fits.
 	case nextNew != nil && nextNew.Key == "" && alike(x, nextNew):
@@ -121,7 +121,7 @@ func (a *alignment) guess(at position, x, y *flat.Step, paths logic.Set) move {
 	case x.Is(flat.Close):
 		return skipNew
 	// A new count or block start is often followed by what the old program has here.
-	case y.Is(flat.Open), y.Is(flat.Count):
+	case y.Is(flat.Open), y.Serves():
 		return skipNew
 	}
 	return skipOld
@@ -129,14 +129,14 @@ func (a *alignment) guess(at position, x, y *flat.Step, paths logic.Set) move {
 
 // replacesFiller reports whether a new field of fixed size stands where a filler did, and no deeper in structs.
 func (a *alignment) replacesFiller(x, y *flat.Step) bool {
-	return x.Is(flat.Filler) && y.Is(flat.Value) && y.Key == "" && y.Size > 0 && len(a.after.Holders(y)) == len(a.before.Holders(x))
+	return x.Is(flat.Filler) && y.IsField() && y.Key == "" && y.Size > 0 && len(a.after.Holders(y)) == len(a.before.Holders(x))
 }
 
 // stretch returns the bits in a run of fillers, and perhaps of fixed values that only this program has.
 // It also says whether spare bits follow, which can make up for a difference.
 func stretch(p *flat.Program, from int, withValues bool) (size int, hasSpare bool) {
 	for _, s := range p.Steps[from:] {
-		if !s.Is(flat.Filler) && (!withValues || !s.Is(flat.Value) || s.Key != "" || s.Size == 0) {
+		if !s.Is(flat.Filler) && (!withValues || !s.IsField() || s.Key != "" || s.Size == 0) {
 			return size, s.Is(flat.Align)
 		}
 		size += s.Size
@@ -146,13 +146,16 @@ func stretch(p *flat.Program, from int, withValues bool) (size int, hasSpare boo
 
 // fitsPadding reports whether a step is a new value of adjacent bits that reads zeros as its own zero.
 func fitsPadding(s *flat.Step) bool {
-	if !s.Is(flat.Value) || s.Key != "" || s.Size == 0 || s.IsScattered() || s.Unit.Change != nil {
+	if !s.IsField() || s.Key != "" || s.Size == 0 || s.IsScattered() || s.Unit.Change != nil {
 		return false
 	}
 	return readsZeros(s.Type)
 }
 
 func readsZeros(t model.Type) bool {
+	if convertedOf(t) != nil {
+		return false
+	}
 	switch t := t.(type) {
 	case *model.Int:
 		return origin(t).IsZero() && t.Takes(model.Num{})
@@ -160,17 +163,28 @@ func readsZeros(t model.Type) bool {
 		return t.Takes(0) && (t.Steps == nil || t.Steps.Origin == 0)
 	case *model.List:
 		return readsZeros(t.Item)
-	case *model.Bool, *model.Text, *model.Bytes:
+	case *model.Bool, *model.Text, *model.Bytes, *model.GUID:
 		return true
-	case *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.Any:
 	}
 	return false
 }
 
 func sameKind(x, y *flat.Step) bool {
+	if x.IsField() && y.IsField() || isBoolAndFlag(x, y) || isBoolAndFlag(y, x) {
+		return true
+	}
+	if x.Has(flat.Flags) != y.Has(flat.Flags) && !x.IsField() && !y.IsField() {
+		return false
+	}
 	_, xZlib := x.Block.(*model.Zlib)
 	_, yZlib := y.Block.(*model.Zlib)
 	return x.Kind == y.Kind && xZlib == yZlib && (x.Block == nil) == (y.Block == nil)
+}
+
+// isBoolAndFlag reports whether a member could be what a nullable value has in its place.
+func isBoolAndFlag(member, flag *flat.Step) bool {
+	return member.Is(flat.Value) && member.Key == "" && flag.Has(flat.Flags) && model.SameInCode(member.Type, flag.Type)
 }
 
 // alike reports whether one step could be the other under a new name.

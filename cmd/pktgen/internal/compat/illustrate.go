@@ -90,5 +90,6 @@ func (s site) witness(rule *Rule) *witness.Witness {
 		Path:     s.path, Pin: s.pin, Start: s.start, Depth: s.depth, Size: s.size,
 		Local:  s.oldFlat == nil && (rule == typeChanged || rule == defaultChanged) || rule == enumValueChanged || rule == encodingChanged,
 		ByName: rule == enumValueChanged, Untold: rule == packetAmbiguous,
+		Rewrites: rule == formulaChanged, Sets: s.sets,
 	}.Run()
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// No bytes move into or out of a list's item. So a struct that is one is compared once, on a
+// No bytes move into or out of a list's item or a union's case. So a struct that is one is compared once, on a
 // route of its own, and each packet that leads to it takes a copy of what was found there.
 
 // itemKey is all that such a comparison depends on.
@@ -21,9 +21,10 @@ type itemKey struct {
 
 // list is a place where a route leads to items that it does not compare itself.
 type list struct {
-	from, to *flat.Unit
-	paths    logic.Set
-	item     *route // nil if the items are equal
+	from, to         *flat.Unit // nil for a union's case
+	oldPath, newPath string     // of an item
+	paths            logic.Set
+	item             *route // nil if the items are equal
 }
 
 // compareItems compares the items of two lists.
@@ -31,20 +32,31 @@ func (a *alignment) compareItems(x, y *flat.Step, paths logic.Set) {
 	if x.Recursive && y.Recursive {
 		a.compareLevels(x, y, paths)
 	}
+	leadTo := func(item *route) {
+		a.lists = append(a.lists, list{x.Unit, y.Unit, x.Unit.Path + "[]", y.Unit.Path + "[]", paths, item})
+	}
 	switch old, new := itemStruct(x), itemStruct(y); {
-	case model.ExtentOf(x.Type) == nil:
+	case x.IsCall():
+		a.compareCalls(x, y, paths)
+	case extentOf(x) == nil:
 	case x.Packing.Order == y.Packing.Order && a.equal(x.Type, y.Type):
-		a.lists = append(a.lists, list{x.Unit, y.Unit, paths, nil})
+		leadTo(nil)
 	case old != nil && new != nil && old.Name == new.Name:
 		key := itemKey{useOf(old, x, y), useOf(new, y, x), a.contextsOfItems(old, new, paths), y.Lenient != nil}
-		a.lists = append(a.lists, list{x.Unit, y.Unit, paths, a.itemRoute(key)})
+		leadTo(a.itemRoute(key))
 	case x.Item() == nil || y.Item() == nil:
-	case !x.Recursive || !y.Recursive:
+	case !x.Recursive || !y.Recursive || holdsUnions(x):
 		a.align(x.Item(), y.Item(), paths)
 	case !a.unfolded[[2]model.Type{x.Type, y.Type}]: // once is enough for all levels of a tree
 		a.unfolded[[2]model.Type{x.Type, y.Type}] = true
 		a.align(x.Item(), y.Item(), a.contexts)
 	}
+}
+
+// holdsUnions reports whether the items of a list are unions, which do not unfold.
+func holdsUnions(s *flat.Step) bool {
+	_, isUnion := model.NotNull(s.Type.(*model.List).Item).(*model.Union)
+	return isUnion
 }
 
 // useOf returns a struct as a list has it. Which block that is in matters only if the order has changed.
@@ -99,7 +111,7 @@ func (r *route) includeItems() {
 			}
 			if key := [3]any{l.item, r.ContextsOf(paths), culprit != nil}; !seen[key] {
 				seen[key] = true
-				oldPrefix, newPrefix := oldPrefix+l.from.Path+"[].", newPrefix+l.to.Path+"[]."
+				oldPrefix, newPrefix := oldPrefix+l.oldPath+".", newPrefix+l.newPath+"."
 				r.copyFrom(l.item, oldPrefix, newPrefix, paths, culprit)
 				include(l.item, oldPrefix, newPrefix, paths, culprit)
 			}
@@ -140,12 +152,13 @@ func (c change) within(oldPrefix, newPrefix string, paths logic.Set) *change {
 func (r *route) heirs(path string) []string {
 	all := slices.Clip(r.became[path])
 	for _, l := range r.lists {
-		switch rest, isInside := strings.CutPrefix(path, l.from.Path+"[]"); {
-		case isInside && l.item == nil:
-			all = append(all, l.to.Path+"[]"+rest)
-		case isInside:
+		switch rest, isInside := strings.CutPrefix(path, l.oldPath); {
+		case !isInside || rest != "" && rest[0] != '.' && rest[0] != '[':
+		case l.item == nil || rest == "":
+			all = appendNew(all, l.newPath+rest)
+		default:
 			for _, heir := range l.item.heirs(strings.TrimPrefix(rest, ".")) {
-				all = appendNew(all, l.to.Path+"[]."+heir)
+				all = appendNew(all, l.newPath+"."+heir)
 			}
 		}
 	}
@@ -154,13 +167,13 @@ func (r *route) heirs(path string) []string {
 
 // variable returns that of an old value, or nil. Many lists share an item's, so only those that lead to a target have them.
 func (r *route) variable(path, target string) *logic.Variable {
-	if r.oldFlat == nil {
-		return nil
-	}
 	for _, l := range r.lists {
-		if prefix := l.from.Path + "[]."; l.item != nil && strings.HasPrefix(path, prefix) && strings.HasPrefix(target, prefix) {
+		if prefix := l.oldPath + "."; l.item != nil && strings.HasPrefix(path, prefix) && strings.HasPrefix(target, prefix) {
 			return l.item.variable(path[len(prefix):], target[len(prefix):])
 		}
+	}
+	if r.oldFlat == nil {
+		return nil
 	}
 	return r.oldFlat.Variables[path]
 }

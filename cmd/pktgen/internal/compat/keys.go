@@ -33,10 +33,36 @@ func assignKeys(r *route, old, new *flat.Program) {
 	}
 	setKeys(old, oldKeys)
 	setKeys(new, newKeys)
+	keyByName(old, new)
 	for _, s := range new.Steps {
 		if mates := old.ByKey[s.Key]; s.Variable != nil && len(mates) > 0 {
 			s.Variable.Namesake = mates[0].Variable
 		}
+	}
+}
+
+// keyByName keys the computed fields and the flags of nullable values that both programs have under one path.
+func keyByName(old, new *flat.Program) {
+	named := func(p *flat.Program) map[string][]*flat.Step {
+		steps := map[string][]*flat.Step{}
+		for _, s := range p.Steps {
+			if s.Is(flat.Count) && s.Unit.Name != "_" && (s.Has(flat.Flags) || s.Unit.Computed) {
+				key := pick(s.Has(flat.Flags), "!", "~") + flat.Identity(localPath(p, s))
+				steps[key] = append(steps[key], s)
+			}
+		}
+		return steps
+	}
+	before, after := named(old), named(new)
+	for key := range before {
+		steps := slices.Concat(before[key], after[key])
+		if after[key] == nil || slices.ContainsFunc(steps, func(s *flat.Step) bool { return s.Key != "" }) {
+			continue
+		}
+		for _, s := range steps {
+			s.Key = key
+		}
+		old.ByKey[key], new.ByKey[key] = before[key], after[key]
 	}
 }
 
@@ -95,7 +121,7 @@ func setKeys(p *flat.Program, keys map[string]string) {
 		case flat.Count:
 			var served []string
 			for _, user := range s.Users {
-				if key := keys[localPath(p, user)]; user.Kind == flat.Value && key != "" {
+				if key := keys[localPath(p, user)]; user.Kind == flat.Value && key != "" && s.Serves() {
 					served = append(served, "#"+key)
 				}
 			}

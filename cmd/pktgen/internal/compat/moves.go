@@ -83,7 +83,7 @@ func (a *alignment) explainOrder(changes []*change) {
 	}
 	old, new := a.siblings(a.before, first.from, first.paths), a.siblings(a.after, first.to, first.paths)
 	i, j := slices.IndexFunc(old, first.from.SameField), slices.IndexFunc(new, first.to.SameField)
-	swapped := len(old) == len(new) && i >= 0 && j >= 0 && i != j && new[i].Member != nil && sameName(old[j].Path, new[i].Path)
+	swapped := len(old) == len(new) && i >= 0 && j >= 0 && i != j && (new[i].Member != nil || new[i].Computed) && sameName(old[j].Path, new[i].Path)
 	switch {
 	case swapped && len(appendNew(slices.Clone(units), new[i])) == 2:
 		first.pos, first.marks = new[min(i, j)].Pos, []diag.Pos{old[j].Pos, new[i].Pos}
@@ -100,7 +100,7 @@ func (a *alignment) explainOrder(changes []*change) {
 // siblings returns the units beside u that are sent along with it and that both programs have, in order.
 func (a *alignment) siblings(p *flat.Program, u *flat.Unit, paths logic.Set) (units []*flat.Unit) {
 	for _, s := range p.Steps {
-		if s.Is(flat.Value) && a.Meet(a.matched[s], paths) || s == u.Steps[0] {
+		if s.IsField() && a.Meet(a.matched[s], paths) || s == u.Steps[0] {
 			if holder := find(p.Holders(s), func(h *flat.Unit) bool { return h.Outer == u.Outer }); holder != nil {
 				units = append(units, holder)
 			}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/flat"
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
@@ -131,11 +130,9 @@ func (p records) sameStruct(old, new *model.Struct, oldPrefix, newPrefix string)
 	return true
 }
 
-// union compares the cases of two unions. A case is known by its struct, or under a new name by its key.
+// union compares the cases of two unions.
 func (p records) union(old, new *model.Union, oldPath, newPath string) {
-	heirs := map[*model.UnionCase]*model.UnionCase{}
-	free := pairUp(heirs, old.Cases, new.Cases, func(c *model.UnionCase) string { return flat.Identity(c.Struct.Record.Name) })
-	free = pairUp(heirs, old.Cases, free, func(c *model.UnionCase) string { return fmt.Sprint(c.Key) })
+	heirs, free := pairCases(old.UnionDecl, new.UnionDecl)
 	note := func(rule *Rule, c *model.UnionCase, format string, args ...any) {
 		change := p.note(rule, nil, nil, format, args...)
 		change.oldPos, change.pos, change.about, change.detail = old.Pos, new.Pos, new.Name, c.Struct.Record.Name
@@ -146,8 +143,7 @@ func (p records) union(old, new *model.Union, oldPath, newPath string) {
 		switch {
 		case now == nil:
 			note(caseRemoved, was, "%s no longer has %s (key %d), which now reads as nil", new.Name, name, was.Key)
-		case p.otherRecord(was.Struct, now.Struct),
-			!sameName(name, now.Struct.Record.Name) && unrelated(was.Struct.Record.Members, now.Struct.Record.Members):
+		case p.isReplaced(was, now):
 			note(caseRemoved, was, "%s no longer has %s, and %s has its key %d", new.Name, name, now.Struct.Record.Name, was.Key)
 		default:
 			if was.Key != now.Key {

@@ -1,6 +1,7 @@
 package compat_test
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -47,12 +48,34 @@ func requireTrueWitness(t *testing.T, old, new *model.Schema, f *compat.Finding)
 	if sent.Packet != "" && w.New != "" { // with no envelope, a reader is told the packet's new name
 		require.NoError(t, json.Unmarshal([]byte(w.New), &sent))
 	}
-	if _, read, err := decode(new); err == nil {
-		require.Equal(t, w.New, string(interp.AppendJSON(nil, read)))
-		require.NotEqual(t, w.Old, w.New)
-	} else {
+	reader, read, err := decode(new)
+	if err != nil {
 		require.Empty(t, w.New)
+		return
 	}
+	require.Equal(t, w.New, string(interp.AppendJSON(nil, read)))
+	if w.Old == w.New {
+		again, _ := reader.Encode(read)
+		require.True(t, !bytes.Equal(data, again) || otherSequel(writer, reader, written, read) != "", w.Outcome)
+	}
+}
+
+// otherSequel names a context that differs after a packet which both schemas have read, or returns "".
+func otherSequel(writer, reader interp.Codec, written, read interp.Message) string {
+	before, err := writer.After(written)
+	if err != nil {
+		return ""
+	}
+	after, err := reader.After(read)
+	if err != nil {
+		return err.Error()
+	}
+	for _, v := range reader.Schema.Context {
+		if was := contextNamed(writer.Schema, v.Name); was != nil && constantIn(enumOf(was.Type), enumOf(v.Type), before[was.Index]) != after[v.Index] {
+			return "the context " + v.Name
+		}
+	}
+	return ""
 }
 
 func contextNamed(s *model.Schema, name string) *model.ContextVar {

@@ -27,6 +27,9 @@ func (a *alignment) isExtra(s, test *flat.Step, own *flat.Program, paths logic.S
 		return false
 	}
 	other := pick(own == a.before, a.after, a.before)
+	if test.Target == test.Index+1 {
+		return false
+	}
 	guarded := own.ByKey[other.At(test.Index+1).Key]
 	if len(guarded) != 1 || guarded[0].Index <= s.Index || a.mate(s, other, paths) != nil {
 		return false

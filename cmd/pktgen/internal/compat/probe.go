@@ -74,7 +74,7 @@ func caseFacts(node *model.Dispatch, value uint64) []fact {
 		return wordFacts(node.At, form, value, node.Mask)
 	case model.Varint:
 		return factsOf(node.At, binary.AppendUvarint(nil, value), nil)
-	case model.BitField, model.BitRange, model.Token: // no header has them
+	case model.BitField, model.BitRange, model.Token, *model.Converted: // no node has them
 		panic(model.Unhandled{Case: form})
 	default:
 		panic(model.Unhandled{Case: form})
@@ -156,7 +156,7 @@ func (p probe) candidates(node *model.Dispatch) []model.DispatchCase {
 		value, known = p.number(node.At, 0, flat.WirePlaces(form.Scalar.Mask(), form.Scalar.Bits, form.Endian))
 	case model.Varint:
 		value, known = p.varint(node.At, 0)
-	case model.BitField, model.BitRange, model.Token: // no node has them
+	case model.BitField, model.BitRange, model.Token, *model.Converted: // no node has them
 	}
 	if !known {
 		return node.Cases

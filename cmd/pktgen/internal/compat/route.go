@@ -46,12 +46,13 @@ type change struct {
 	from, to *flat.Unit
 	near     *flat.Unit // in the new schema, for what is gone
 	paths    logic.Set
-	start    []witness.Bit // bits that a witness must have
-	taker    *model.Header // the new header that gets those bytes
-	pin      *model.Num    // the value or length that a witness should have
-	depth    int           // the levels that a witness should have
-	size     int           // the bytes that a witness should have more than
-	inside   string        // the path of the list's item that it is in, if no unit says so
+	start    []witness.Bit        // bits that a witness must have
+	taker    *model.Header        // the new header that gets those bytes
+	pin      *model.Num           // the value or length that a witness should have
+	depth    int                  // the levels that a witness should have
+	size     int                  // the bytes that a witness should have more than
+	sets     [2]*model.ContextVar // the old and the new context that a witness should leave unequal
+	inside   string               // the path of the list's item that it is in, if no unit says so
 
 	pos, oldPos diag.Pos // if not those of the units
 	cause       *cause   // if not those of the units
@@ -88,6 +89,7 @@ func (r *route) attempt(compare func()) {
 		return
 	}
 	clear(r.items) // the sets of the latest are void
+	clear(r.unionRoutes)
 	r.changes, r.uses, r.oldFlat, r.newFlat = nil, nil, nil, nil
 	change := r.noteUnits(notCompared, nil, nil, logic.Always, "%s was not compared: %v", r.old.Name, r.failure)
 	change.oldPos, change.pos = r.old.Pos, cmp.Or(r.new, r.old).Pos
@@ -128,6 +130,10 @@ func (r *route) breaksWire() bool {
 	return slices.ContainsFunc(r.changes, func(c *change) bool { return c.rule.Class == Wire })
 }
 
+func (r *route) hasPrimaryBreak() bool {
+	return slices.ContainsFunc(r.changes, func(c *change) bool { return c.rule.Class == Wire && !c.secondary })
+}
+
 func (c *change) text() string {
 	if c.phrase != nil {
 		return c.phrase(c.names)
@@ -154,7 +160,7 @@ func (c *change) why() cause {
 func (r *route) commit() {
 	r.routes = append(r.routes, r)
 	r.blameAll()
-	hasPrimary := slices.ContainsFunc(r.changes, func(c *change) bool { return c.rule.Class == Wire && !c.secondary })
+	hasPrimary := r.hasPrimaryBreak()
 	var kept []*change
 	first := map[cause]*change{}
 	for _, change := range r.changes {
@@ -213,7 +219,7 @@ func (r *route) publish(c *change) {
 	f := r.finding(c.why(), old, cmp.Or(new, r.placeFor(c)), message)
 	f.marks = append(f.marks, c.marks...)
 	f.subject.addChange(c)
-	f.showsAt(site{route: r, paths: c.paths, path: path, pin: c.pin, start: c.start, taker: c.taker, depth: c.depth, size: c.size, oldRecord: c.oldRecord, newRecord: c.newRecord})
+	f.showsAt(site{route: r, paths: c.paths, path: path, pin: c.pin, start: c.start, taker: c.taker, depth: c.depth, size: c.size, sets: c.sets, oldRecord: c.oldRecord, newRecord: c.newRecord})
 }
 
 // placeFor returns where to report what is gone: at the field that stands there now, or at its record.

@@ -136,6 +136,50 @@ func BenchmarkCompareSharedItems(b *testing.B) {
 	}
 }
 
+// components is inventory with a union in place of the switch.
+func components(packets int) string {
+	var text strings.Builder
+	var cases []string
+	text.WriteString(header + "structs:\n  Item: {fields: [id: u16, components: {list: Component, count: u8}]}\n")
+	for i := range 100 {
+		fmt.Fprintf(&text, "  C%d: {fields: [c%[1]d: %s]}\n", i, []string{"Component", "u16", "{list: Item, count: u8}", "{type: Item, nullable: true}"}[i%4])
+		cases = append(cases, fmt.Sprintf("%d: C%[1]d", i))
+	}
+	text.WriteString("unions: {Component: {tag: u8, cases: {" + strings.Join(cases, ", ") + "}}}\npackets:\n")
+	for i := range packets {
+		fmt.Fprintf(&text, "  P%d: {from: server, opcode: %[1]d, fields: [item: Item, best: Component]}\n", i)
+	}
+	return text.String()
+}
+
+func TestAUnionIsComparedOnceForAllPackets(t *testing.T) {
+	for rule, edit := range map[string][2]string{
+		"field-resized":     {"c97: u16", "c97: u32"},
+		"union-key-changed": {"98: C98", "200: C98"},
+		"case-removed":      {", 99: C99", ""},
+	} {
+		t.Run(rule, func(t *testing.T) {
+			edited := func(packets int) string { return strings.Replace(components(packets), edit[0], edit[1], 1) }
+			cost, findings := allocations(t, components(100), edited(100))
+			require.Equal(t, []string{rule}, rulesOf(findings))
+			assert.Len(t, findings[0].Packets, 100)
+			assert.NotNil(t, findings[0].Witness)
+			few, _ := allocations(t, components(4), edited(4))
+			assert.Less(t, cost/few, 6.0, "25 times the packets")
+		})
+	}
+}
+
+func TestConditionsThatMayFailDoNotMultiply(t *testing.T) {
+	var fields []string
+	for i := range 40 {
+		fields = append(fields, fmt.Sprintf("a%d: u8", i), fmt.Sprintf("b%d: u8", i), fmt.Sprintf("{if: a%d != 7 and a%[1]d / b%[1]d > 2, then: [c%[1]d: u8]}", i))
+	}
+	old := header + packetOf(fields...)
+	findings := compat.Compare(load(t, "old.yaml", old), load(t, "new.yaml", strings.Replace(old, "c39", "last", 1)))
+	assert.Equal(t, []string{"field-renamed"}, rulesOf(findings))
+}
+
 func rulesOf(findings []*compat.Finding) (rules []string) {
 	for _, f := range findings {
 		rules = append(rules, f.Rule.Name)

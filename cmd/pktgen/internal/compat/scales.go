@@ -15,7 +15,7 @@ func rangeOf(t model.Type) (model.BitRange, bool) {
 	switch form := model.NumberForm(t).(type) {
 	case model.BitRange:
 		return form, true
-	case model.Word, model.Varint, model.BitField, model.Token, nil:
+	case model.Word, model.Varint, model.BitField, model.Token, *model.Converted, nil:
 	}
 	return model.BitRange{}, false
 }
@@ -62,7 +62,7 @@ func rescaling(old, new model.Type) string {
 // sameSteps reports whether a float with a step is read as the same one. Its width in code does not matter, if that holds every step.
 func sameSteps(from, to *model.Float) bool {
 	return from.Steps != nil && to.Steps != nil && rescaling(from, to) == "" &&
-		sentAs(from).Signed == sentAs(to).Signed && (to.Bits >= from.Bits || !to.IsCoarse())
+		(sentAs(from).Signed == sentAs(to).Signed || convertedOf(from) != nil) && (to.Bits >= from.Bits || !to.IsCoarse())
 }
 
 // contrastScales says how a number in a bits block, or with a step, differs in width or scale, and why. Otherwise it returns "".

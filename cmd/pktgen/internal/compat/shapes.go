@@ -14,7 +14,8 @@ import (
 // compareSteps judges two steps that stand in the same place.
 func (a *alignment) compareSteps(x, y *flat.Step, paths logic.Set) {
 	switch {
-	case x.Opcode && y.Opcode && x.Constant != y.Constant && x.IsVarint() == y.IsVarint() && (x.Size == y.Size || x.IsVarint() && x.Kind == y.Kind):
+	case x.Is(flat.Filler) && y.Is(flat.Filler) && x.Constant != y.Constant && a.compareConversions(x, y, paths):
+	case x.Opcode && y.Opcode && x.Constant != y.Constant && x.Varies() == y.Varies() && (x.Size == y.Size || x.Varies() && x.Kind == y.Kind):
 		a.note(opcodeChanged, x, y, paths, "")
 	case x.Is(flat.Filler) && y.Is(flat.Filler) && x.Size == y.Size:
 		a.compareFillers(x, y, 0, 0, x.Size, paths)
@@ -30,7 +31,7 @@ func (a *alignment) compareSteps(x, y *flat.Step, paths logic.Set) {
 		a.note(fieldRemoved, x, y, paths, "%s (%s) is now %s", x.Unit.Label(), x.Spell(), y.Unit.What)
 	case x.Is(flat.Open):
 		a.compareBlocks(x, y, paths)
-	case x.Is(flat.Count), x.Is(flat.Length):
+	case x.Is(flat.Count), y.Is(flat.Count), x.Is(flat.Length):
 		a.compareCounts(x, y, paths)
 	case x.Is(flat.Value):
 		a.compareValues(x, y, paths)
@@ -69,7 +70,7 @@ func (a *alignment) compareFillers(x, y *flat.Step, usedOld, usedNew, size int, 
 		old, isTurned = mirrored(old), false
 	}
 	switch {
-	case old == new && !isTurned:
+	case old == new && !isTurned, a.compareConversions(x, y, paths):
 	case x.Packing.Order != y.Packing.Order && x.Unit.What == y.Unit.What && x.Size == y.Size:
 		a.note(endianChanged, x, y, paths, "%s has its bits in another order", y.Unit.Label())
 	case new == "" && !strings.Contains(old, "1"):
@@ -124,12 +125,18 @@ func (a *alignment) compareValues(x, y *flat.Step, paths logic.Set) {
 		a.note(rule, x, y, paths, "%s %s", y.Unit.Label(), contrast(x, y)).pin = newSentinel(x, y)
 	default:
 		a.keptOrder = a.keptOrder || hasByteOrder(x)
-		a.compareLimits(x, y, paths)
-		a.compareCountUse(x, y, paths)
+		if !a.compareConversions(x, y, paths) {
+			a.compareLimits(x, y, paths)
+		}
+		a.compareGiven(x, y, paths)
 		a.compareSentinels(x, y, paths)
 		a.compareNames(x, y, paths)
 		a.carried = append(a.carried, carried{x.Unit, y.Unit, paths})
 	}
+	a.noteEnumUse(x, paths)
+}
+
+func (a *alignment) noteEnumUse(x *flat.Step, paths logic.Set) {
 	if enum := enumOf(x.Type); a.isRenumbered(enum, a.enums[enum]) {
 		a.uses = append(a.uses, enumUse{enum, site{route: a.route, paths: paths, path: x.Unit.Path}})
 	}
@@ -159,17 +166,27 @@ func enumOf(t model.Type) *model.Enum {
 	return nil
 }
 
+// compareCounts compares two numbers, of which at least one is no member.
 func (a *alignment) compareCounts(x, y *flat.Step, paths logic.Set) {
-	rule := shapeRule(x, y)
-	switch {
-	case rule == nil:
-		a.keptOrder = a.keptOrder || hasByteOrder(x)
-		a.compareLimits(x, y, paths)
-		return
-	case rule != endianChanged && rule != maskChanged:
-		rule = countChanged
+	if !x.Has(flat.Tags) {
+		a.noteEnumUse(x, paths)
 	}
-	a.note(rule, x, y, paths, "%s %s", y.Label(), contrast(x, y))
+	if rule := shapeRule(x, y); rule != nil {
+		if (x.Is(flat.Length) || x.Has(flat.Measures)) && rule != endianChanged && rule != maskChanged {
+			rule = countChanged
+		}
+		a.note(rule, x, y, paths, "%s %s", y.Label(), contrast(x, y))
+		return
+	}
+	a.keptOrder = a.keptOrder || hasByteOrder(x)
+	a.compareWritten(x, y, paths)
+	switch {
+	case a.compareConversions(x, y, paths):
+	case x.Has(flat.Tags) && y.Has(flat.Tags):
+		a.compareTagLimits(x, y, paths)
+	default:
+		a.compareLimits(x, y, paths)
+	}
 }
 
 // compareCountUse checks that two values or blocks take their counts from the same bits.
@@ -212,7 +229,7 @@ func (a *alignment) compareBlocks(x, y *flat.Step, paths logic.Set) {
 		a.compareFraming(x.Header, y.Header, x.Unit.Path, paths)
 		return
 	}
-	a.compareCountUse(x, y, paths)
+	a.compareGiven(x, y, paths)
 	old, isZlib := x.Block.(*model.Zlib)
 	if !isZlib {
 		return

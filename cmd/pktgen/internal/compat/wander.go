@@ -108,7 +108,7 @@ func hasValue(f *flat.Packet, path string) bool {
 		return false
 	}
 	if u := f.Unit(path); u != nil {
-		return model.RecordOf(u.Type) == nil
+		return model.RecordOf(model.NotNull(u.Type)) == nil
 	}
 	start := strings.LastIndex(path, ".") + 1
 	name, isHas := strings.CutPrefix(path[start:], "Has")

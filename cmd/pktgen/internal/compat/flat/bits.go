@@ -83,6 +83,8 @@ func (s *Step) after(start Phases) Phases {
 	switch {
 	case s.Kind == Align:
 		return OnByte
+	case s.IsCall() && s.Packing.InBits:
+		return Anywhere
 	case !isList || !s.Packing.InBits:
 		return start.Plus(s.Size)
 	case list.Extent.IsFixed():
@@ -91,10 +93,13 @@ func (s *Step) after(start Phases) Phases {
 	return start.pastAny(list.Item)
 }
 
-// ItemPhases returns where the items of a list may start.
+// ItemPhases returns where the items of a list may start, or the struct of a call.
 func (s *Step) ItemPhases() Phases {
 	if list, isList := s.Type.(*model.List); isList && s.Packing.InBits {
 		return s.Phases.pastAny(list.Item)
+	}
+	if s.IsCall() {
+		return s.Phases
 	}
 	return OnByte
 }

@@ -48,7 +48,7 @@ func (u *Unit) SameField(other *Unit) bool {
 	return u == other || other != nil && u.Change != nil && u.Change == other.Change && u.Outer == other.Outer
 }
 
-// Written returns the branches that the schema has, from the outermost in, without those that `changes` adds.
+// Written returns the branches that the schema has, from the outermost in, without those of `changes` and `nullable`.
 func (g *Guard) Written() []*Guard {
-	return slices.DeleteFunc(g.Chain(), func(g *Guard) bool { return g.Owner.Changes != nil && !g.Choice.ByContext })
+	return slices.DeleteFunc(g.Chain(), func(g *Guard) bool { return g.IsNullable || g.Owner.Changes != nil && !g.Choice.ByContext })
 }

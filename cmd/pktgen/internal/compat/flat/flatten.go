@@ -24,6 +24,7 @@ type cursor struct {
 	lenient *Leniency
 	packing Packing
 	changes map[*model.Member]*model.Change // of the owner
+	recurs  bool                            // inside a nullable value that may hold its owner again
 }
 
 // Use is a struct as a list has it.
@@ -36,7 +37,8 @@ type Use struct {
 // Flatten returns the steps of a packet in one of its frames.
 func (s Style) Flatten(h *model.Header) *Packet {
 	c := s.start(h)
-	c.packet(h, nil)
+	c.Scope = c.packet(h, nil)
+	c.to.settleCounts()
 	return c.Packet
 }
 
@@ -48,8 +50,17 @@ func (s Style) Struct(use Use, lenient bool) *Packet {
 	if lenient {
 		c.lenient = &Leniency{Label: r.Name, Owner: r, Pos: r.Pos}
 	}
+	c.Scope = c.scope
 	c.items((&model.Struct{Record: r, InBits: use.Packing.InBits}).Items())
+	c.to.settleCounts()
 	return c.Packet
+}
+
+// Digits returns the steps of a converted number, and the variable of the value that they are worked out from.
+func (s Style) Digits(form *model.Converted) (*Packet, *logic.Variable) {
+	digits, value := s.Struct(Use{Record: form.Wire, Phases: OnByte}, false), &logic.Variable{Values: form.Values}
+	digits.Scope.Variables[form.Wire.Members[0]] = value
+	return digits, value
 }
 
 func (s Style) start(h *model.Header) cursor {
@@ -95,8 +106,8 @@ func (c cursor) lenientIf(lenient model.Leniency) cursor {
 	return c
 }
 
-// packet adds a header and the packet's fields. Trailers are compared apart, since a reader finds them from the end.
-func (c cursor) packet(h *model.Header, holder *model.Member) {
+// packet adds a header and the packet's fields, and returns their scope. Trailers are compared apart, since a reader finds them from the end.
+func (c cursor) packet(h *model.Header, holder *model.Member) *logic.Scope {
 	c = c.inside(h.Packet.Record, holder)
 	c.lenient = nil
 	header := c
@@ -118,6 +129,7 @@ func (c cursor) packet(h *model.Header, holder *model.Member) {
 		c.lenient = &Leniency{Label: h.Packet.Name, Owner: c.owner, Pos: h.Packet.Pos}
 	}
 	c.items(h.Packet.Items)
+	return c.scope
 }
 
 func (c cursor) items(items []model.Item) {
@@ -129,13 +141,13 @@ func (c cursor) items(items []model.Item) {
 func (c cursor) item(item model.Item) {
 	switch item := item.(type) {
 	case *model.Field:
-		c.withinMember(item.Decl, item.Member, item.Type).lenientIf(item.Lenient).value(item.Type, item.Member)
+		c.field(item)
 	case *model.Const:
 		c.constant(item)
 	case *model.Pad:
 		c.within(item.Decl, "padding").lenientIf(item.Lenient).add(&Step{Kind: Filler, Size: 8 * item.Size})
 	case *model.Count:
-		c.counts[item] = c.within(item.Decl, "the count").lenientIf(item.Lenient).add(c.number(Count, item.Int))
+		c.counts[item] = c.within(item.Decl, "the count").lenientIf(item.Lenient).add(c.count(item.Int))
 	case *model.Split:
 		c.split(item)
 	case *model.Choice:
@@ -158,12 +170,25 @@ func (c cursor) item(item model.Item) {
 	}
 }
 
+func (c cursor) field(f *model.Field) {
+	if f.Is == nil {
+		c.withinMember(f.Decl, f.Member, f.Type).lenientIf(f.Lenient).value(f.Type, f.Member)
+		return
+	}
+	s := c.number(Count, f.Type)
+	c.computed(s, f.Decl, f.Member, f.Is).lenientIf(f.Lenient).add(s)
+}
+
 // value adds the steps of a type. The member is nil for a list's item.
 func (c cursor) value(t model.Type, m *model.Member) {
 	switch t := t.(type) {
 	case *model.Int, *model.Bool, *model.Float:
 		c.add(c.number(Value, t)).Variable = c.variable(m, t)
 	case *model.Struct:
+		if c.recurs && c.owner.Deepens(t.Record) && len(t.Record.Captures) == 0 {
+			c.add(&Step{Kind: Value, Type: t, Recursive: true})
+			return
+		}
 		c.prefix = c.outer.Path + "."
 		c.inside(t.Record, m).items(t.Items())
 	case *model.Nested:
@@ -176,15 +201,19 @@ func (c cursor) value(t model.Type, m *model.Member) {
 		c.add(&Step{Kind: Open, Header: h})
 		c.packet(h, m)
 		c.add(&Step{Kind: Close, Header: h})
-	case *model.Text, *model.Bytes:
-		c.run(t)
+	case *model.Text, *model.Bytes, *model.GUID:
+		c.run(t, m)
 	case *model.List:
 		if t.Packed {
-			c.inBlock(t.BitOrder, c.outer.Label(), c.outer.Pos, func(c cursor) { c.run(t.Unpacked()) })
+			c.inBlock(t.BitOrder, c.outer.Label(), c.outer.Pos, func(c cursor) { c.run(t.Unpacked(), m) })
 		} else {
-			c.run(t)
+			c.run(t, m)
 		}
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any: // only MessagePack has them
+	case *model.Nullable:
+		c.nullable(t, m)
+	case *model.Union:
+		c.union(t)
+	case *model.Map, *model.Timestamp, *model.Any: // only MessagePack has them
 		panic(model.Unhandled{Case: t})
 	default:
 		panic(model.Unhandled{Case: t})
@@ -194,9 +223,19 @@ func (c cursor) value(t model.Type, m *model.Member) {
 // PlainByte is an item of bytes, which are compared as a list.
 var PlainByte = &model.Int{Member: model.U8, Form: model.Byte, Allowed: model.U8.Range()}
 
-// run adds a text, bytes or list.
-func (c cursor) run(t model.Type) {
-	s, extent := &Step{Kind: Value, Type: t}, model.ExtentOf(t)
+// AsRun returns the bytes that a GUID is compared as, or else the type itself.
+func AsRun(t model.Type) model.Type {
+	if _, isGUID := t.(*model.GUID); isGUID {
+		return &model.Bytes{Extent: model.Extent{Kind: model.Fixed, N: model.GUIDSize}}
+	}
+	return t
+}
+
+// run adds a text, bytes, list or GUID.
+func (c cursor) run(t model.Type, m *model.Member) {
+	s := &Step{Kind: Value, Type: t, Variable: c.variable(m, t)}
+	t = AsRun(t)
+	extent := model.ExtentOf(t)
 	if extent.Count != nil {
 		c.counted(s, extent.Count)
 	}
@@ -222,8 +261,14 @@ func (c cursor) run(t model.Type) {
 	case *model.Int, *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		panic(model.Unhandled{Case: t})
 	}
-	model.Held(item, func(r *model.Record) { s.Recursive = c.owner.Deepens(r) })
+	s.Recursive = c.deepens(item)
 	s.item = sync.OnceValue(func() *Program { return c.listItem(item, s.ItemPhases()) })
+}
+
+// deepens reports whether a value of a type may hold the current record again.
+func (c cursor) deepens(t model.Type) (deepens bool) {
+	model.Held(t, func(r *model.Record) { deepens = deepens || c.owner.Deepens(r) })
+	return deepens
 }
 
 // fixedBits returns the bits that a value takes here, or 0 if that varies.
@@ -244,17 +289,10 @@ func (c cursor) listItem(item model.Type, start Phases) *Program {
 	c.outer = &Unit{Decl: holder.Decl, Path: c.to.Prefix, Outer: holder, Owner: holder.Owner, Member: holder.Member, Change: holder.Change, Type: item}
 	c.outer.Name += "[]"
 	c.units[Identity(c.outer.Path)] = c.outer
+	c.recurs = false
 	c.value(item, nil)
+	c.to.settleCounts()
 	return c.to
-}
-
-func (c cursor) counted(user *Step, count *model.Count) {
-	user.Count = c.counts[count]
-	if !count.Apart {
-		user.Count = c.add(c.number(Count, count.Int))
-		user.Count.isPrefix = true
-	}
-	user.Count.Users = append(user.Count.Users, user)
 }
 
 func (c cursor) block(block model.Item, decl model.Decl, what string, count *model.Count, items []model.Item) {
@@ -271,7 +309,7 @@ func (c cursor) choice(choice *model.Choice) {
 	var jumps []*Step
 	outer, start, end := c.guard, c.to.End, Phases(0)
 	for _, arm := range choice.Arms {
-		c.guard = &Guard{outer, choice, arm, c.scope, c.owner}
+		c.guard = &Guard{outer, choice, arm, c.scope, c.owner, false}
 		test := c.add(&Step{Kind: Test})
 		c.items(arm.Items)
 		jumps = append(jumps, c.add(&Step{Kind: Jump}))
@@ -279,7 +317,7 @@ func (c cursor) choice(choice *model.Choice) {
 		end, c.to.End = end|c.to.End, start
 	}
 	if choice.Refuses {
-		c.guard = &Guard{outer, choice, nil, c.scope, c.owner}
+		c.guard = &Guard{outer, choice, nil, c.scope, c.owner, false}
 		c.add(&Step{Kind: Refuse})
 	}
 	for _, jump := range jumps {

@@ -16,7 +16,7 @@ func (u *Unit) Label() string {
 		name, where = u.Name, ""
 	}
 	switch {
-	case u.Member != nil:
+	case u.Member != nil, u.Computed:
 		return name
 	case u.Name != "" && u.Name != "_":
 		return fmt.Sprintf("%s (%s)", name, u.What)
@@ -34,7 +34,7 @@ func (u *Unit) OwnerLabel() string {
 
 // Short names a unit among others of its record.
 func (u *Unit) Short() string {
-	if u.Member != nil {
+	if u.Member != nil || u.Computed {
 		return u.Declared().Name
 	}
 	return u.What
@@ -42,13 +42,17 @@ func (u *Unit) Short() string {
 
 // Label names a step in a message.
 func (s *Step) Label() string {
-	if s.Is(Count) && !s.isPrefix {
+	switch {
+	case !s.Is(Count):
+		return s.Unit.Label()
+	case !s.IsPrefix:
 		return s.Unit.Owner.Name + "." + s.Unit.Name
+	case s.Has(Tags):
+		return "the tag of " + s.Users[0].Type.(*model.Union).Name
+	case s.Has(Flags):
+		return "the flag of " + s.Unit.Label()
 	}
-	if s.Is(Count) {
-		return "the count of " + s.Unit.Label()
-	}
-	return s.Unit.Label()
+	return "the count of " + s.Unit.Label()
 }
 
 // Spell says how a value or count lies on the wire.
@@ -56,7 +60,7 @@ func (s *Step) Spell() string {
 	if s.Part != nil {
 		return layout.Masks(s.Part, s.Word)
 	}
-	if s.Is(Value) || s.Is(Filler) {
+	if !s.Is(Length) && !s.Has(Measures) {
 		return Spell(s.Type)
 	}
 	return layout.CountType(&model.Count{Int: s.Type.(*model.Int)})
@@ -77,7 +81,9 @@ func Spell(t model.Type) string {
 		}
 	case *model.List:
 		return strings.TrimSuffix(t.String(), t.Item.String()) + Spell(t.Item)
-	case *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable:
+		return strings.TrimSuffix(t.String(), t.Elem.String()) + Spell(t.Elem)
+	case *model.Text, *model.Bytes, *model.Struct, *model.Nested, *model.Map, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return t.String()
 }
@@ -88,7 +94,7 @@ func spellInt(t model.Int) string {
 		t.Form = model.Word{Scalar: t.Member}
 	case model.BitField:
 		t.Form = model.Word{Scalar: form.Scalar} // so that u4 is a type's name, as u24 is
-	case model.Word, model.Varint, model.Token:
+	case model.Word, model.Varint, model.Token, *model.Converted:
 	}
 	return t.String()
 }

@@ -36,11 +36,14 @@ func (c cursor) split(word *model.Split) {
 			s.Bits = append(s.Bits, place-start)
 		}
 		switch {
+		case part.Is != nil:
+			pieces = append(pieces, piece{start, s, c.computed(s, part.Decl, part.Member, part.Is)})
 		case part.Member != nil:
 			s.Variable = c.variable(part.Member, part.Type)
 			pieces = append(pieces, piece{start, s, c.withinMember(part.Decl, part.Member, part.Type)})
 		case part.Count != nil:
 			s.Kind, s.Type, c.counts[part.Count] = Count, part.Count.Int, s
+			s.Variable = countVariable(s.Type)
 			pieces = append(pieces, piece{start, s, c.within(part.Decl, "the count")})
 		default:
 			at, fixed := c.within(part.Decl, "padding"), ""
@@ -88,6 +91,10 @@ func (c cursor) number(kind Kind, t model.Type) *Step {
 	case model.Word:
 		s.Size, s.Bits = form.Scalar.Bits, WirePlaces(form.Scalar.Mask(), form.Scalar.Bits, form.Endian)
 	case model.Varint: // its size varies, and its bits have no places
+	case *model.Converted: // nor have these
+		if size := form.Size(); size.Fixed() {
+			s.Size = 8 * size.Min
+		}
 	case model.BitField, model.BitRange:
 		s.Size = model.Width(form)
 		s.Bits = WirePlaces(model.Scalar{Bits: s.Size}.Mask(), s.Size, model.Big)

@@ -11,7 +11,7 @@ import (
 )
 
 // Program is a binary packet or a list's item as a flat run of steps. Structs are in place,
-// split words are cut into their parts, and prefixes stand apart.
+// split words are cut into their parts, and prefixes stand apart. A nullable value is a flag and a test.
 type Program struct {
 	Steps  []*Step
 	Prefix string // of its steps' paths
@@ -33,7 +33,7 @@ type Kind uint8
 // The kinds. Those from Test on only steer, and take no bytes.
 const (
 	Value    Kind = iota // a member
-	Count                // the count of a later value or block
+	Count                // a number that no member holds, but an encoder works out; see Role
 	Length               // the length of a packet
 	Filler               // padding or a constant
 	Align                // the spare bits up to the next byte, if any
@@ -43,6 +43,17 @@ const (
 	Test                 // go on if Guard's condition holds, else go to Target
 	Jump                 // go to Target
 	Refuse
+)
+
+// Role is what a Count stands for.
+type Role uint8
+
+// The roles.
+const (
+	Measures Role = iota // the length of its users
+	Tags                 // the case of its users, which are unions
+	Flags                // whether a nullable value follows
+	Computes             // the result of a formula of its own
 )
 
 // Step is one thing that a reader does.
@@ -67,19 +78,22 @@ type Step struct {
 
 	Variable  *logic.Variable
 	Sentinels []*logic.Variable
-	Count     *Step   // of a value or block
-	Users     []*Step // of a count
+	Role      Role          // of a count
+	Count     *Step         // that gives a value or block its length, or a union its tag
+	From      logic.Formula // that gives those in its place
+	Users     []*Step       // of a count; also those whose From only names it
+	Formula   logic.Formula // what is written in a computed field
 	item      func() *Program
-	Recursive bool      // a list whose items may hold it again
+	Recursive bool      // a list, a union or a struct that may hold it again
 	Lenient   *Leniency // or nil
 	field     *model.HeaderField
 	Block     model.Item    // of an open or close: *Sized, *Zlib, or nil for a packet
 	Header    *model.Header // of a header's field, and of a packet's open and close
 	Opcode    bool
-	isPrefix  bool // a count that the schema does not declare apart
+	IsPrefix  bool // a count that the schema does not declare apart
 }
 
-// Item returns the steps of an item of a list or of bytes, and otherwise nil. They are made on demand, since most are never compared.
+// Item returns the steps of an item of a list, of bytes or of a GUID, and otherwise nil. They are made on demand, since most are never compared.
 func (s *Step) Item() *Program {
 	if s.item == nil {
 		return nil
@@ -87,11 +101,13 @@ func (s *Step) Item() *Program {
 	return s.item()
 }
 
-// IsVarint reports whether a step is a number or a constant of that form.
-func (s *Step) IsVarint() bool {
+// Varies reports whether a step is a number or a constant whose form has no fixed width.
+func (s *Step) Varies() bool {
 	switch form := model.FormOf(s.Type).(type) {
 	case model.Varint:
 		return true
+	case *model.Converted:
+		return !form.Size().Fixed()
 	case model.Word, model.BitField, model.BitRange, model.Token, nil:
 		return false
 	default:
@@ -109,15 +125,16 @@ type Leniency struct {
 // Unit is something that a schema declares. Its steps come and go together.
 type Unit struct {
 	model.Decl
-	Path   string
-	Outer  *Unit
-	Owner  *model.Record
-	Frame  *model.Header // if it is a field of one
-	Member *model.Member // or nil
-	Type   model.Type    // with a member
-	Change *model.Change // that the member is one of, or nil
-	What   string        // without: such as "padding"
-	Steps  []*Step       // also those of the units inside it, but not those of a list's item
+	Path     string
+	Outer    *Unit
+	Owner    *model.Record
+	Frame    *model.Header // if it is a field of one
+	Member   *model.Member // or nil
+	Type     model.Type    // with a member, or if it is computed
+	Computed bool          // it is a field that a formula gives
+	Change   *model.Change // that the member is one of, or nil
+	What     string        // without: such as "padding"
+	Steps    []*Step       // also those of the units inside it, but not those of a list's item
 }
 
 // Within returns a unit, which may be nil, as a packet has it whose item starts at a prefix.
@@ -132,11 +149,12 @@ func (u *Unit) Within(prefix string) *Unit {
 
 // Guard is a branch, within those that enclose it.
 type Guard struct {
-	outer  *Guard
-	Choice *model.Choice
-	Arm    *model.Arm // nil for the refusal
-	Scope  *logic.Scope
-	Owner  *model.Record
+	outer      *Guard
+	Choice     *model.Choice
+	Arm        *model.Arm // nil for the refusal
+	Scope      *logic.Scope
+	Owner      *model.Record
+	IsNullable bool // it stands for a nullable value, and the schema does not have it
 }
 
 // Text spells the branch's own condition.
@@ -160,7 +178,8 @@ type Packet struct {
 	*Program
 	Header    *model.Header
 	units     map[string]*Unit           // of members, by the identity of the path
-	Variables map[string]*logic.Variable // by path
+	Variables map[string]*logic.Variable // by path; see also FlagPath
+	Scope     *logic.Scope               // of its own members
 }
 
 // Unit returns the first member with a path, however that is spelled, or nil.
@@ -170,7 +189,13 @@ func (f *Packet) Unit(path string) *Unit { return f.units[Identity(path)] }
 func (s *Step) Is(kind Kind) bool { return s != nil && s.Kind == kind }
 
 // Serves reports whether a step only comes with others: a count with what it counts, a marker with its field, spare bits with their block.
-func (s *Step) Serves() bool { return s.Is(Count) || s.Is(Optional) || s.Is(Align) }
+func (s *Step) Serves() bool { return s.Is(Count) && !s.Has(Computes) || s.Is(Optional) || s.Is(Align) }
+
+// Has reports whether there is a step, and it is a count with that role.
+func (s *Step) Has(role Role) bool { return s.Is(Count) && s.Role == role }
+
+// IsField reports whether a step is a value that stands for itself: a member's, or that of a formula.
+func (s *Step) IsField() bool { return s.Is(Value) || s.Has(Computes) }
 
 // Widest returns the outermost unit around a step whose own steps all pass a test.
 func (p *Program) Widest(s *Step, test func(*Step) bool) *Unit {
@@ -207,7 +232,7 @@ func (f *Packet) Leading(visit func(s *Step, from model.Place, bits int)) {
 	from, bits := model.Place{}, 0
 	for _, s := range f.Steps {
 		switch {
-		case s.IsVarint() && s.Header == f.Header && s.Unit.Outer == nil:
+		case s.field != nil && !s.field.Width.Fixed() && s.Header == f.Header && s.Unit.Outer == nil:
 			visit(s, from, bits)
 			from, bits = s.field.End(), 0
 		case s.Is(Align):

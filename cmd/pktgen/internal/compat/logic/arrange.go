@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -17,16 +18,25 @@ type Test struct {
 // Arrange makes the bits of variables in the order in which the tests read them. A diagram stays small if the bits
 // of one condition are neighbours. With all of one flag word before all of another, each test of both would double it.
 func (l *Solver) Arrange(tests []Test) {
-	eachRead(tests, func(v *Variable, mask uint64) { v.masked = v.masked || mask != whole })
-	eachRead(tests, func(v *Variable, mask uint64) {
-		switch {
-		case v.IsRead():
-		case !v.masked:
-			l.wordOf(v)
-		case mask != whole:
-			l.place(v, mask)
-		}
-	})
+	for _, t := range tests {
+		t.eachRead(func(v *Variable, mask uint64) { v.masked = v.masked || mask != whole })
+	}
+	for _, t := range tests {
+		t.eachRead(func(v *Variable, mask uint64) {
+			switch {
+			case v.IsRead():
+			case !v.masked:
+				l.wordOf(v)
+			case mask != whole:
+				l.place(v, mask)
+			}
+		})
+		model.Tests(t.Cond, func(test model.Cond) {
+			if slices.ContainsFunc(model.Sides(test), model.IsFormula) {
+				l.reading(t.Scope, Always).holds(test)
+			}
+		})
+	}
 }
 
 // whole is the mask of a read that takes all bits.
@@ -46,8 +56,8 @@ func (l *Solver) place(v *Variable, mask uint64) {
 	}
 }
 
-// eachRead visits the variables of members that the tests read, with the bits that count.
-func eachRead(tests []Test, visit func(v *Variable, mask uint64)) {
+// eachRead visits the variables of members that the test reads, with the bits that count.
+func (t Test) eachRead(visit func(v *Variable, mask uint64)) {
 	var read func(x model.Operand, s *Scope, mask uint64)
 	read = func(x model.Operand, s *Scope, mask uint64) {
 		switch x := x.(type) {
@@ -61,15 +71,14 @@ func eachRead(tests []Test, visit func(v *Variable, mask uint64)) {
 			read(x.X, s, mask)
 			read(x.Y, s, mask)
 		case *model.ContextRef, *model.Literal: // the bits of contexts come first
+		case *model.Arithmetic, *model.Select, *model.Measure: // Arrange works them out
 		default:
 			panic(model.Unhandled{Case: x})
 		}
 	}
-	for _, t := range tests {
-		model.Tests(t.Cond, func(test model.Cond) {
-			for _, x := range model.Sides(test) {
-				read(x, t.Scope, whole)
-			}
-		})
-	}
+	model.Tests(t.Cond, func(test model.Cond) {
+		for _, x := range model.Sides(test) {
+			read(x, t.Scope, whole)
+		}
+	})
 }

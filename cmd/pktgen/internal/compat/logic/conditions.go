@@ -12,19 +12,28 @@ type reading struct {
 	scope  *Scope
 	paths  Set
 	domain Set
+	fails  Set // where a formula has no result
 }
 
-// Split divides paths into those where c holds and those where it does not.
+func (l *Solver) reading(s *Scope, paths Set) *reading { return &reading{l, s, paths, Always, Never} }
+
+// Split divides paths into those where c holds and those where it does not. Those where it fails are in neither.
 func (l *Solver) Split(c model.Cond, s *Scope, paths Set) (yes, no Set) {
+	yes, no, _ = l.split(c, s, paths)
+	return yes, no
+}
+
+func (l *Solver) split(c model.Cond, s *Scope, paths Set) (yes, no, fails Set) {
 	if bound := l.ambiguous(c, s, paths); bound != Never {
-		yes, no = l.Split(c, s, l.And(paths, bound))
-		otherYes, otherNo := l.Split(c, s, l.Without(paths, bound))
-		return l.Or(yes, otherYes), l.Or(no, otherNo)
+		yes, no, fails = l.split(c, s, l.And(paths, bound))
+		otherYes, otherNo, otherFails := l.split(c, s, l.Without(paths, bound))
+		return l.Or(yes, otherYes), l.Or(no, otherNo), l.Or(fails, otherFails)
 	}
-	r := reading{l, s, paths, Always}
+	r := l.reading(s, paths)
 	holds := r.holds(c)
 	paths = l.And(paths, r.domain)
-	return l.And(paths, holds), l.Without(paths, holds)
+	works := l.Without(paths, r.fails)
+	return l.And(works, holds), l.Without(works, holds), l.And(paths, r.fails)
 }
 
 // ambiguous finds a variable of c that stands for different old ones along the paths, and returns the paths of one of them.
@@ -46,9 +55,13 @@ func (r *reading) holds(c model.Cond) Set {
 	case *model.Not:
 		return r.not(r.holds(c.X))
 	case *model.And:
-		return r.And(r.holds(c.X), r.holds(c.Y))
+		both := r.holds(c.X)
+		r.onlyIf(both, func() { both = r.And(both, r.holds(c.Y)) })
+		return both
 	case *model.Or:
-		return r.Or(r.holds(c.X), r.holds(c.Y))
+		either := r.holds(c.X)
+		r.onlyIf(r.not(either), func() { either = r.Or(either, r.holds(c.Y)) })
+		return either
 	case *model.Truth:
 		_, zero := r.order(r.value(c.X), word{})
 		return r.not(zero)
@@ -114,6 +127,12 @@ func (r *reading) value(x model.Operand) word {
 		return r.context(x.Var)
 	case *model.Masked:
 		return r.masked(r.value(x.X), r.value(x.Y))
+	case *model.Arithmetic:
+		return r.arithmetic(x)
+	case *model.Select:
+		return r.selected(x)
+	case *model.Measure:
+		return r.measure(x)
 	case *model.Literal:
 		// A renumbered member is reported once, not at each condition that names it.
 		if old, ok := r.Renumbered[x.Member()]; ok {

@@ -29,16 +29,21 @@ func (l *Solver) ContextsOf(paths Set) Set {
 // by the names of an enum, so from now on it has only the old values that are listed.
 func (l *Solver) Renumber(new *model.ContextVar, oldAndNew [][2]model.Num) {
 	shared := l.Contexts[new]
-	var w word
 	shared.domain = Never
 	for _, pair := range oldAndNew {
-		here := l.equals(*shared.word, constant(pair[0]))
-		shared.domain = l.Or(shared.domain, here)
+		shared.domain = l.Or(shared.domain, l.equals(*shared.word, constant(pair[0])))
+	}
+	l.numberings[new], l.renumberings[new] = oldAndNew, l.renumbered(*shared.word, oldAndNew)
+}
+
+func (l *Solver) renumbered(old word, oldAndNew [][2]model.Num) (w word) {
+	for _, pair := range oldAndNew {
+		here := l.equals(old, constant(pair[0]))
 		for i, bit := range constant(pair[1]) {
 			w[i] = l.Or(w[i], l.And(here, bit))
 		}
 	}
-	l.renumberings[new] = w
+	return w
 }
 
 func (l *Solver) context(v *model.ContextVar) word {

@@ -24,12 +24,14 @@ func constant(n model.Num) (w word) {
 // variables it knows only that one is less, equal or greater, which errs towards a finding.
 type Solver struct {
 	*diagram
-	Contexts      map[*model.ContextVar]*Variable // an old context and its new self have one
-	Renumbered    map[*model.EnumMember]model.Num // the old numbers of new members
-	renumberings  map[*model.ContextVar]word      // see Renumber
-	contextLevels int32                           // their bits are the first
+	Contexts      map[*model.ContextVar]*Variable      // an old context and its new self have one
+	Renumbered    map[*model.EnumMember]model.Num      // the old numbers of new members, of enums that are sent
+	numberings    map[*model.ContextVar][][2]model.Num // see Renumber
+	renumberings  map[*model.ContextVar]word           // what those make of each context
+	contextLevels int32                                // their bits are the first
 	orders        map[[2]word][2]Set
 	products      map[[2]word]word
+	outcomes      map[step]*outcome
 }
 
 // NewSolver returns a solver that knows no variables.
@@ -38,7 +40,9 @@ func NewSolver() *Solver {
 		diagram:      newDiagram(),
 		Contexts:     map[*model.ContextVar]*Variable{},
 		Renumbered:   map[*model.EnumMember]model.Num{},
+		numberings:   map[*model.ContextVar][][2]model.Num{},
 		renumberings: map[*model.ContextVar]word{},
+		outcomes:     map[step]*outcome{},
 		orders:       map[[2]word][2]Set{},
 		products:     map[[2]word]word{},
 	}
@@ -56,6 +60,7 @@ func (l *Solver) Try(work func()) (err error) {
 			l.forget(mark)
 			clear(l.orders)
 			clear(l.products)
+			clear(l.outcomes)
 			err = ErrIntricate
 		default:
 			panic(fault)

@@ -6,7 +6,8 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// Variable is a number that conditions may read: a context, or one use of a member.
+// Variable is a number that conditions and formulas may read: a context, a count, or one use of a member.
+// That of a list, text or bytes is its length.
 type Variable struct {
 	Values model.Range // what a decoder can find
 
@@ -47,16 +48,17 @@ func (s *Scope) Inner(m *model.Member) *Scope {
 
 // Lookup returns the variable of an operand that reads a member, and otherwise nil.
 func (s *Scope) Lookup(x model.Operand) *Variable {
-	switch x := x.(type) {
-	case *model.MemberRef:
-		return s.find([]*model.Member{x.Member})
-	case *model.InnerRef:
-		return s.find(x.Path)
-	case *model.ContextRef, *model.Literal, *model.Masked:
+	path := model.PathOf(x)
+	if path == nil {
 		return nil
-	default:
+	}
+	if v := s.find(path); v != nil {
+		return v
+	}
+	if len(path) > 1 {
 		panic(model.Unhandled{Case: x})
 	}
+	return &Variable{} // only the header of another frame has it
 }
 
 func (s *Scope) find(path []*model.Member) *Variable {

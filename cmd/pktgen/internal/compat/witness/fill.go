@@ -1,6 +1,7 @@
 package witness
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -15,13 +16,14 @@ import (
 type style uint8
 
 const (
-	spare   style = iota // small numbers that differ, and nothing that the finding does not need
-	plain                // the same, with an item in each list and every optional field
-	highest              // the greatest numbers, text beyond ASCII, two items in a list
-	lowest               // the least numbers, empty lists, nils
-	special              // plain, with sentinels set
-	long                 // texts and lists of a length that needs two bytes of a varint, and is worth compressing
-	random               // and each style after it
+	spare   style         = iota // small numbers that differ, and nothing that the finding does not need
+	plain                        // the same, with an item in each list and every optional field
+	highest                      // the greatest numbers, text beyond ASCII, two items in a list
+	lowest                       // the least numbers, empty lists, nils
+	special                      // plain, with sentinels set
+	long                         // texts and lists of a length that needs two bytes of a varint, and is worth compressing
+	random                       // and each style after it
+	tiny    = random + 18        // and each style after it: random, with numbers that formulas can make counts of
 )
 
 // maxValues keeps fixed lists of fixed lists from filling the memory.
@@ -32,8 +34,9 @@ type filler struct {
 	Search
 	style   style
 	rand    *rand.Rand
-	values  map[*model.Member]model.Value // the latest of each member
-	level   int                           // in a tree
+	values  map[*model.Member]model.Value        // the latest of each member
+	holders map[*model.Member]*model.StructValue // where that stands
+	level   int                                  // in a tree
 	deepest int
 	made    int
 	bulk    int // if not 0, the length that every list and text should have
@@ -74,12 +77,7 @@ func (f *filler) items(items []model.Item, into *model.StructValue, prefix strin
 				}
 			}
 		case *model.Choice:
-			env := model.Env{
-				Context: f.Writer.Context,
-				Member:  func(m *model.Member) model.Num { return model.NumOf(f.values[m]) },
-				Whole:   func(m *model.Member) model.Value { return f.values[m] },
-			}
-			if arm := env.Take(item); arm != nil {
+			if arm := f.env().Take(item); arm != nil {
 				f.items(arm.Items, into, prefix)
 			}
 		case *model.Sized:
@@ -113,6 +111,10 @@ func (f *filler) optionalCount(tail *model.Tail, prefix string) int {
 }
 
 func (f *filler) member(m *model.Member, t model.Type, into *model.StructValue, prefix string) {
+	if m.Computed {
+		f.plan(m, t, prefix+m.Name)
+		return
+	}
 	empty := false
 	if extent := model.ExtentOf(t); extent != nil {
 		for _, sentinel := range extent.Sentinels {
@@ -130,7 +132,7 @@ func (f *filler) member(m *model.Member, t model.Type, into *model.StructValue, 
 
 func (f *filler) set(m *model.Member, value model.Value, into *model.StructValue) {
 	into.Members[m.Index] = value
-	f.values[m] = value
+	f.values[m], f.holders[m] = value, into
 }
 
 func (f *filler) value(t model.Type, path string) model.Value {
@@ -164,7 +166,7 @@ func (f *filler) value(t model.Type, path string) model.Value {
 	case *model.List:
 		n := f.length(t.Extent, 1, path)
 		items := model.ListValue{}
-		for len(items) < n && f.made <= maxValues && (t.Extent.IsFixed() || f.goesInto(t, path)) {
+		for len(items) < n && f.made <= maxValues && (t.Extent.IsFixed() || t.Extent.IsCounted() && t.Extent.Count.Formula != nil || f.goesInto(t, path)) {
 			items = append(items, f.value(t.Item, path+"[]"))
 		}
 		return items
@@ -174,7 +176,11 @@ func (f *filler) value(t model.Type, path string) model.Value {
 		}
 		return model.MapValue{{Key: f.value(t.Key, path+"{}"), Value: f.value(t.Value, path+"[]")}}
 	case *model.Nullable:
-		if f.style == lowest && (f.Path == path || !f.leadsTo(path)) || !f.goesInto(t, path) {
+		isNull := f.style == lowest && (f.Path == path || !f.leadsTo(path)) || !f.goesInto(t, path)
+		if t.Flag != nil && !isNull && f.style == spare && !f.leadsTo(path) {
+			isNull = f.Depth == 0
+		}
+		if !f.truth(flat.FlagPath(path), !isNull) {
 			return model.NullValue{}
 		}
 		return f.value(t.Elem, path)
@@ -187,7 +193,7 @@ func (f *filler) value(t model.Type, path string) model.Value {
 	case *model.Timestamp:
 		return model.TimeValue{Seconds: int64(f.made)}
 	case *model.GUID:
-		return model.GUIDValue{15: byte(f.made)}
+		return model.GUIDValue{15: byte(f.made), 3: 1} // which shows the order
 	case *model.Any:
 		return model.BytesValue{0x81, 0xC2, 0xC3} // {false: true}, which no other type reads
 	default:
@@ -200,10 +206,10 @@ func (f *filler) record(t *model.Struct, path string) *model.StructValue {
 	value := model.NewStruct(r)
 	if r.Cycle != nil {
 		// A deeper level has the same members, and later conditions of this one must not see them.
-		outer := f.values
-		f.values, f.level = maps.Clone(outer), f.level+1
+		outer, holders := f.values, f.holders
+		f.values, f.holders, f.level = maps.Clone(outer), maps.Clone(holders), f.level+1
 		f.deepest = max(f.deepest, f.level)
-		defer func() { f.values, f.level = outer, f.level-1 }()
+		defer func() { f.values, f.holders, f.level = outer, holders, f.level-1 }()
 		if f.level > r.Cycle.MaxDepth+f.Depth {
 			f.made = maxValues
 		}
@@ -224,14 +230,24 @@ func (f *filler) goesInto(t model.Type, path string) bool {
 }
 
 func (f *filler) union(t *model.Union, path string) model.Value {
-	chosen := t.Cases[f.rand.IntN(len(t.Cases))]
-	for _, c := range t.Cases {
-		if f.leadsTo(path+"."+c.Struct.Record.Name) || f.deepest < f.Depth && c.Struct.Record.Cycle != nil {
-			chosen = c
+	var chosen *model.UnionCase
+	if f.Header != nil {
+		chosen = f.binaryCase(t, path)
+	} else {
+		chosen = cmp.Or(f.soughtCase(t, path), t.Cases[f.rand.IntN(len(t.Cases))])
+		if f.style == spare && !f.leadsTo(path) && f.Depth == 0 || !f.goesInto(chosen.Struct, path) {
+			return model.NullValue{}
 		}
 	}
-	if f.style == spare && !f.leadsTo(path) && f.Depth == 0 || !f.goesInto(chosen.Struct, path) {
-		return model.NullValue{}
+	return model.UnionValue{Case: chosen, Value: f.record(t.StructOf(chosen), path+"."+chosen.Struct.Record.Name)}
+}
+
+// soughtCase returns the case that the break lies in, or one that leads deeper into a tree, or nil.
+func (f *filler) soughtCase(t *model.Union, path string) (sought *model.UnionCase) {
+	for _, c := range t.Cases {
+		if f.leadsTo(path+"."+c.Struct.Record.Name) || f.deepest < f.Depth && c.Struct.Record.Cycle != nil {
+			sought = c
+		}
 	}
-	return model.UnionValue{Case: chosen, Value: f.record(chosen.Struct, path+"."+chosen.Struct.Record.Name)}
+	return sought
 }

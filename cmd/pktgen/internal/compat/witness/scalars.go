@@ -6,10 +6,31 @@ const longLength = 200
 
 // length picks how many items to make; usual is for the plain style.
 func (f *filler) length(e model.Extent, usual int, path string) int {
+	if e.IsFixed() {
+		return min(e.N, maxValues)
+	}
+	if e.Count == nil {
+		return f.wantedLength(usual, path)
+	}
+	if e.Count.Formula != nil {
+		n := f.env().Value(e.Count.Formula)
+		if n.Negative() || n.Bits() > maxValues {
+			f.made = maxValues + 1
+			return 0
+		}
+		return int(n.Bits())
+	}
+	return int(min(nearest(e.Count.Int.Allowed, model.Uint(uint64(f.wantedLength(usual, path)))).Bits(), maxValues))
+}
+
+func (f *filler) wantedLength(usual int, path string) int {
+	n := f.usualLength(usual, path)
+	return int(min(f.constrain(path, model.Range{Max: model.Uint(maxValues)}, model.Uint(uint64(n))).Bits(), maxValues))
+}
+
+func (f *filler) usualLength(usual int, path string) int {
 	n := usual
 	switch {
-	case e.IsFixed():
-		return min(e.N, maxValues)
 	case f.bulk > 0:
 		n = f.bulk
 	case f.style == long && f.made < longLength:
@@ -23,15 +44,18 @@ func (f *filler) length(e model.Extent, usual int, path string) int {
 	case f.style >= random:
 		n = f.rand.IntN(3*usual + 1)
 	}
-	if e.Count != nil {
-		allowed := e.Count.Int.Allowed
-		n = int(min(max(uint64(n), allowed.Min.Bits()), allowed.Max.Bits(), maxValues))
-	}
 	return n
 }
 
 func (f *filler) text(t *model.Text, path string) model.Value {
 	n := f.length(t.Extent, 2, path)
+	isGiven := t.Extent.IsCounted() && t.Extent.Count.Formula != nil
+	if isGiven && t.CountsBytes {
+		n /= t.Charset.Unit()
+	}
+	if isGiven && t.Nul {
+		n--
+	}
 	if t.Extent.IsFixed() {
 		if t.Nul {
 			n--
@@ -73,16 +97,14 @@ func (f *filler) number(t *model.Int, path string) model.Num {
 		wanted = t.Allowed.Max
 	case f.style == lowest:
 		wanted = t.Allowed.Min
+	case f.style >= tiny:
+		wanted = model.Uint(f.rand.Uint64N(2 << (f.style % 4)))
 	case f.style >= random:
 		wanted = t.Member.FromBits(f.rand.Uint64() >> f.rand.IntN(64))
 	case t.Enum != nil && len(t.Enum.Members) > 0:
 		wanted = t.Enum.Members[f.made%len(t.Enum.Members)].Value
 	}
-	if wanted.Cmp(t.Allowed.Min) < 0 {
-		wanted = t.Allowed.Min
-	} else if wanted.Cmp(t.Allowed.Max) > 0 {
-		wanted = t.Allowed.Max
-	}
+	wanted = nearest(t.Allowed, wanted)
 	if !t.Enum.Takes(wanted) && len(t.Enum.Members) > 0 {
 		wanted = t.Enum.Members[f.rand.IntN(len(t.Enum.Members))].Value
 	}

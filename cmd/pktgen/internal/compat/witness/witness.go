@@ -3,6 +3,7 @@ package witness
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -13,7 +14,8 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// Witness is bytes that the old schema writes and the new one refuses or reads differently.
+// Witness is bytes that the old schema writes and the new one refuses or reads differently,
+// or else writes back differently, or after which it has another context.
 type Witness struct {
 	From    model.Direction // one side
 	Context []string        // name=value, for each context that is not at its default
@@ -46,6 +48,9 @@ type Search struct {
 	Local  bool // the break moves no later bytes, so only a disagreement about the member shows it
 	ByName bool // the member is an enum, whose name counts as well as its number
 	Untold bool // the reader is not told which packet comes, though there is no envelope
+
+	Rewrites bool                 // the break may be in what an encoder writes, and not in what a decoder reads
+	Sets     [2]*model.ContextVar // the old and the new context that the break leaves unequal, if both exist
 }
 
 // Bit is a bit of a packet, counted from the highest of its first byte.
@@ -55,7 +60,7 @@ type Bit struct {
 }
 
 // maxAttempts is how many values are tried.
-const maxAttempts = 24
+const maxAttempts = 48
 
 // Run tries values until the two schemas disagree about the member. A break that moves
 // later bytes may show anywhere, so for those any disagreement will do if there is no better.
@@ -81,7 +86,7 @@ func (s Search) Run() (fallback *Witness) {
 func (s Search) fill(attempt, bulk int) *model.StructValue {
 	f := &filler{
 		Search: s, style: style(attempt), rand: rand.New(rand.NewPCG(uint64(attempt), 0)),
-		values: map[*model.Member]model.Value{}, bulk: bulk,
+		values: map[*model.Member]model.Value{}, holders: map[*model.Member]*model.StructValue{}, bulk: bulk,
 	}
 	if value := f.packet(s.Header, s.Old, ""); f.made <= maxValues {
 		return value
@@ -146,8 +151,44 @@ func (s Search) try(value *model.StructValue) (*Witness, string) {
 			w.Outcome = outcome
 			return w, at
 		}
+		if w.Outcome = cmp.Or(s.rewriting(read, data), s.sequel(written, read)); w.Outcome != "" {
+			return w, s.Path
+		}
 	}
 	return nil, ""
+}
+
+// rewriting says how the new schema fails to write back the bytes that it has read, or returns "".
+func (s Search) rewriting(read interp.Message, data []byte) string {
+	if !s.Rewrites || read.Packet.Compressed {
+		return ""
+	}
+	switch again, err := s.Reader.Encode(read); {
+	case err != nil:
+		return "reads that, but cannot write it: " + err.Error()
+	case !bytes.Equal(again, data):
+		return fmt.Sprintf("reads that, but writes it as % X", again)
+	}
+	return ""
+}
+
+// sequel says how the context after a packet differs, or returns "".
+func (s Search) sequel(written, read interp.Message) string {
+	old, new := s.Sets[0], s.Sets[1]
+	if old == nil || new == nil {
+		return ""
+	}
+	before, oldErr := s.Writer.After(written)
+	after, newErr := s.Reader.After(read)
+	was, now := old.Spell(before[old.Index]), new.Spell(after[new.Index])
+	switch {
+	case oldErr != nil:
+	case newErr != nil:
+		return "reads that, but cannot go on: " + newErr.Error()
+	case was != now && (before[old.Index] != after[new.Index] || new.Literal(after[new.Index]).Member() != nil):
+		return fmt.Sprintf("reads that, but then has %s=%s, not %s", new.Name, now, was)
+	}
+	return ""
 }
 
 // decode reads the bytes as the expected packet if nothing in them says which it is.
