@@ -66,6 +66,12 @@ func Branches(s *model.Schema, p *model.Packet) []Case {
 			}
 		}
 	}
+	// Every try above fills each list and nullable value, which a packet may not be able to have.
+	if len(cases) == 0 {
+		if c, ok := Random(random, s, p); ok {
+			add(c)
+		}
+	}
 	return cases
 }
 

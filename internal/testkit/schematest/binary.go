@@ -18,8 +18,10 @@ func (g *generator) binarySchema() {
 		g.root.set("datagram", word("true"))
 	}
 	g.stateful = g.oneIn(5)
+	g.declareConvertedIntegers()
 	g.declareEnums(model.Binary)
 	g.declareOddEnums()
+	g.declareConvertedOthers()
 	g.declareContext()
 	header := &scope{record: newRecord(nil)}
 	header.record.taken.add("frame")
@@ -30,6 +32,9 @@ func (g *generator) binarySchema() {
 			g.closeLibrary()
 		}
 		g.binaryStruct()
+		if g.oneIn(3) {
+			g.binaryUnion()
+		}
 	}
 	g.closeLibrary()
 	g.root.set("packets", g.packets)
@@ -154,7 +159,7 @@ func (g *generator) binaryBody(name string, n *node, used []*frame, header *reco
 		if len(fields.items) > 0 {
 			n.set("fields", fields)
 		}
-		if nestable && (hasLength || !size.open) {
+		if setsContext := g.sets(n, s); nestable && !setsContext && (hasLength || !size.open) {
 			size.open = false
 			g.named = append(g.named, namedType{name: name, shape: size.plus(exactly(used[0].size))})
 		}

@@ -214,7 +214,10 @@ func (g *generator) steppedForm() form {
 
 func (g *generator) storedSteps(n *node, step float64) {
 	wire := g.scalarHere()
-	if g.place == inBytes && g.oneIn(3) {
+	if c := g.convertedThat(3, (*converted).isPlain); c != nil {
+		wire = model.Scalar{Bits: 7}
+		n.set("stored", word(c.name))
+	} else if g.place == inBytes && g.oneIn(3) {
 		wire = model.Scalar{Bits: 32, Signed: true}
 		n.set("stored", word(pick(g, []string{"varint", "zigzag"})))
 	} else {

@@ -11,6 +11,7 @@ type record struct {
 	outer    *record // of a struct declared in place
 	taken    nameSet
 	declared map[string]bool // the same names, as spelled
+	members  []variable      // those that a formula can read once the record is whole, in any branch
 }
 
 func newRecord(outer *record) *record {
@@ -36,22 +37,29 @@ type scope struct {
 
 	changeable bool    // the record must be fit for `changes`
 	reads      reading // what its conditions here may read
+	inChanges  bool    // the record may be sent whole as a change
+
+	atEnd []func() // to run when the block has all its items
 }
 
 func (s *scope) inner(bounded bool) *scope {
 	inner := *s
 	inner.visible, inner.depth, inner.bounded = slices.Clone(s.visible), s.depth+1, bounded
+	inner.atEnd = nil
 	return &inner
 }
 
 func (s *scope) see(v variable) {
 	v.owner = s.record
 	s.visible = append(s.visible, v)
+	if !v.computed {
+		s.record.members = append(s.record.members, v)
+	}
 }
 
 // own returns what a condition outside can read of the scope's record.
 func (s *scope) own() []variable {
-	return slices.DeleteFunc(slices.Clone(s.visible), func(v variable) bool { return v.owner != s.record })
+	return slices.DeleteFunc(slices.Clone(s.visible), func(v variable) bool { return v.owner != s.record || v.computed })
 }
 
 // count is an earlier field that a later extent must use.
@@ -106,6 +114,11 @@ func (g *generator) block(s *scope, n int, owed *count) (*node, shape) {
 			n--
 			debts = append(debts, &count{name: g.countName(s)})
 			add(g.countField(s, debts[len(debts)-1]))
+		case !s.changeable && g.oneIn(6):
+			n--
+			all := g.formulaGroup(s, n == 0 && len(debts) == 0)
+			items.items, size = append(items.items, all.items...), size.plus(all.shape)
+			n += oneIf(len(all.items) == 0)
 		case n == 1 && len(debts) == 0 && s.bounded && g.place == inBytes && g.oneIn(4):
 			n--
 			var guard *variable
@@ -123,6 +136,10 @@ func (g *generator) block(s *scope, n int, owed *count) (*node, shape) {
 			add(g.item(s, n == 0 && len(debts) == 0))
 		}
 	}
+	for _, finish := range s.atEnd {
+		finish()
+	}
+	s.atEnd = nil
 	return items, size
 }
 
@@ -215,13 +232,16 @@ func (g *generator) member(s *scope, w wireType) (*node, shape) {
 // expose lets later conditions read a field, or a few of those inside it.
 func (g *generator) expose(s *scope, name string, w wireType) {
 	if w.variable != nil {
-		w.variable.name = name
+		w.variable.name, w.variable.decl = name, w.node
 		s.see(*w.variable)
+	}
+	if w.measures != nil {
+		s.see(variable{name: name, measures: w.measures, decl: w.node})
 	}
 	for _, v := range w.inside[:min(len(w.inside), 2)] {
 		// After the name of an enum, a dot would mean one of its members.
 		if !g.types.has(name) {
-			v.name = name + "." + v.name
+			v.name, v.decl = name+"."+v.name, nil
 			s.see(v)
 		}
 	}

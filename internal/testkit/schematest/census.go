@@ -26,6 +26,7 @@ func (c census) schema(s *model.Schema) {
 	bits := newBitsCensus(c)
 	for _, p := range s.Packets {
 		c.record(p.Record)
+		c.formulasOfPacket(p)
 		c.note("from "+p.From.String(), true)
 		c.note("several frames", p.Frame != nil)
 		c.note("a frame for each side", p.Sided())
@@ -109,6 +110,7 @@ func (c census) record(r *model.Record) {
 		c.note("tree of several structs", len(cycle.Records) > 1)
 		c.note("maxDepth", cycle.MaxDepth != model.DefaultMaxDepth)
 	}
+	c.formulasOfRecord(r)
 	c.note("named keys", r.NamedKeys)
 	c.note("no fields", len(r.Items) == 0)
 	c.note("in place", r.InPlace)
@@ -133,6 +135,7 @@ func (c census) record(r *model.Record) {
 			carried[f.Member] = true
 		}
 		c.item(item)
+		c.formulasOfItem(item)
 	})
 }
 
@@ -141,6 +144,7 @@ func (c census) item(item model.Item) {
 	case *model.Field:
 		c.note("lenient field", bool(item.Lenient))
 		model.WalkType(item.Type, c.valueType)
+		model.WalkType(item.Type, c.formulasOfType)
 	case *model.Const:
 		_, isBytes := item.Type.(*model.Bytes)
 		_, isText := item.Type.(*model.Text)
@@ -303,6 +307,6 @@ func (c census) form(form model.Form, inCode model.Scalar) {
 		c.note("i24", form.Scalar == model.Scalar{Bits: 24, Signed: true})
 	case model.Varint:
 		c[form.String()] = true
-	case model.BitField, model.BitRange, model.Token:
+	case model.BitField, model.BitRange, model.Token, *model.Converted:
 	}
 }

@@ -51,6 +51,7 @@ func (c bitsCensus) items(items []model.Item, inBits bool) {
 			c.note("bits in bits", inBits)
 			model.Walk(item.Items, func(inner model.Item) { inside[inner] = true })
 		case *model.Field:
+			c.note("computed in bits", inBits && item.Is != nil)
 			c.note("secret in bits", inBits && item.Member.Secret)
 			model.WalkType(item.Type, func(t model.Type) { c.wireType(t, inBits) })
 		case *model.Const:
@@ -96,8 +97,9 @@ func (c bitsCensus) typeInBits(t model.Type) {
 		c.note("signed bits", !isRange && form.Holds().Signed)
 	}
 	if e := model.ExtentOf(t); e != nil {
+		c.note("formula in count in bits", hasComputedCount(t))
 		c.note("until end in bits", e.RunsToEnd())
-		if e.IsCounted() && e.Count.Apart {
+		if e.IsCounted() && e.Count.Apart && e.Count.Formula == nil {
 			c.uses[e.Count]++
 			c.note("count before bits", !c.inBits[e.Count])
 			c.note("count apart in bits", c.inBits[e.Count])
@@ -129,7 +131,13 @@ func (c bitsCensus) typeInBits(t model.Type) {
 		if t.Record.Changes != nil {
 			c.changes(t)
 		}
-	case *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable:
+		c.note("nullable in bits", true)
+	case *model.Union:
+		c.note("union in bits", true)
+	case *model.GUID:
+		c.note("guid in bits", true)
+	case *model.Nested, *model.Map, *model.Timestamp, *model.Any:
 	}
 }
 
@@ -143,6 +151,11 @@ func (c census) changes(t *model.Struct) {
 		_, isFloat := change.Type.(*model.Float)
 		_, isList := change.Type.(*model.List)
 		_, isText := change.Type.(*model.Text)
+		_, isUnion := change.Type.(*model.Union)
+		_, isGUID := change.Type.(*model.GUID)
+		c.note("changes of a union", isUnion)
+		c.note("changes of a guid", isGUID)
+		c.note("changes of a nullable", change.Type != model.NotNull(change.Type))
 		c.note("near integer", change.Near != nil && !isFloat)
 		c.note("near step", change.Near != nil && isFloat)
 		c.note("changes of a branch", change.When != nil)

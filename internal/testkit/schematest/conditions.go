@@ -2,6 +2,7 @@ package schematest
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,14 +12,18 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// variable is something that a condition can read. It is a bool unless it is an integer or a version.
+// variable is something that a condition can read. It is a bool unless it is an integer or a version, or has measures.
 type variable struct {
 	name    string
 	owner   *record // nil for a context
 	integer *integer
 	values  model.Range
 	version bool
-	decl    *node // of a context
+	decl    *node // its type, if it has only one
+
+	measures   []model.Function // of a list, text or bytes, which only formulas read
+	computed   bool
+	isSentinel bool
 }
 
 // root returns the field that the variable is, or is inside.
@@ -32,7 +37,9 @@ var (
 	comparisons = []string{"==", "==", "!=", "<", "<=", ">", ">="}
 )
 
-// limitContexts gives some contexts a min or a max near where a layout changes, if every packet then still exists.
+var beyondLimits = regexp.MustCompile(`holds in no context|and this never is`)
+
+// limitContexts gives some contexts a min or a max near where a layout changes, if every packet then still exists and can set it.
 func (g *generator) limitContexts(s *model.Schema, seed uint64) {
 	random, breaks := rand.New(rand.NewPCG(seed, 7)), model.Breaks{}
 	for _, p := range s.Packets {
@@ -60,7 +67,7 @@ func (g *generator) limitContexts(s *model.Schema, seed uint64) {
 			decl.set("max", spell(values[at+random.IntN(len(values)-at)]))
 		}
 		var diags diag.List
-		if check.Schema("random.yaml", g.yaml(), &diags) == nil && strings.Contains(diags.Err().Error(), "holds in no context") {
+		if check.Schema("random.yaml", g.yaml(), &diags) == nil && beyondLimits.MatchString(diags.Err().Error()) {
 			*decl = unlimited
 		}
 	}
@@ -89,8 +96,13 @@ func (g *generator) declareContext() {
 	}
 }
 
-// readable returns what a condition here can name: nothing that an inner record hides.
+// readable returns what a plain condition here can name.
 func (g *generator) readable(s *scope) []variable {
+	return slices.DeleteFunc(g.inScope(s), func(v variable) bool { return v.measures != nil })
+}
+
+// inScope returns what a formula here can name: nothing that an inner record hides.
+func (g *generator) inScope(s *scope) []variable {
 	return slices.DeleteFunc(slices.Concat(g.context, s.visible), func(v variable) bool {
 		return !nameable(v.root()) || s.record.declarer(v.root()) != v.owner || v.owner == nil && g.contextSpent || !s.mayRead(v)
 	})
@@ -250,10 +262,19 @@ func (g *generator) choice(s *scope, last bool, owed *count) (*node, shape) {
 	var n *node
 	var labels []string
 	var arms *node // the mapping that holds them
-	if g.oneIn(2) {
+	// What a formula gives may never be what an arm asks for, so such a choice does not refuse all else.
+	isSure := !slices.ContainsFunc(g.readable(s), func(v variable) bool { return v.computed })
+	switch kind, hasFormulas := g.rand.IntN(8), g.formulas(s) != nil; {
+	case kind < 2 && hasFormulas:
+		n, isSure = options("if", word(quoteIfNeeded(g.formulaCondition(s)))), false
+		arms, labels = n, []string{"then"}
+	case kind == 2 && hasFormulas:
+		n, labels = g.formulaSwitch(s)
+		arms, isSure = n.get("cases"), false
+	case kind < 6:
 		n = options("if", word(quoteIfNeeded(g.condition(s))))
 		arms, labels = n, []string{"then"}
-	} else {
+	default:
 		v := pick(g, g.readable(s))
 		arms, labels = table(), g.caseKeys(v)
 		n = options("switch", word(v.name)).set("cases", arms)
@@ -276,7 +297,7 @@ func (g *generator) choice(s *scope, last bool, owed *count) (*node, shape) {
 		arms.set(label, arm())
 	}
 	switch ending := g.rand.IntN(6); {
-	case ending < 3:
+	case ending < 3 || !isSure && (ending == 3 || owed != nil):
 		n.set("else", arm())
 	case ending == 3 || owed != nil:
 		if n.has("if") {

@@ -26,7 +26,7 @@ func constructs(encoding model.Encoding) []string {
 			"union", "tree through a union", "no envelope", "lz4",
 		)
 	}
-	return append(slices.Concat(both, bitsConstructs),
+	return append(slices.Concat(both, bitsConstructs, formulaConstructs),
 		"maxSize", "maxSize without a length", "value struct", "array false",
 		"little endian", "stored", "stored bool", "offset", "odd width", "i24", "const number", "const bytes", "const text", "pad",
 		"varint", "zigzag", "varint bool", "varint const", "varint count", "varint opcode", "varint length",

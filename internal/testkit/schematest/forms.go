@@ -34,9 +34,11 @@ func either(shapes []shape) shape {
 type wireType struct {
 	node *node
 	shape
-	variable *variable  // nil unless a condition can read it
-	inside   []variable // what a condition can read of a struct
-	counted  uint64     // the greatest count on the wire, or zero if there is none
+	variable   *variable        // nil unless a condition can read it
+	measures   []model.Function // what a formula can tell of a list, text or bytes
+	inside     []variable       // what a condition can read of a struct
+	isNullable bool
+	counted    uint64 // the greatest count on the wire, or zero if there is none
 }
 
 // form is a type in code. Each call puts it on the wire in a new way.
@@ -65,9 +67,12 @@ var charsets = []string{"ascii", "cp1251", "cp1252", "utf8", "utf16be", "utf16le
 
 // form picks a type that takes at least one byte and has an end of its own.
 func (g *generator) form(s *scope, depth int) form {
-	plain := g.plainForm(s, depth)
+	plain, isNullable := g.plainForm(s, depth), g.oneIn(10)
 	return func(s *scope) wireType {
 		w := plain(s)
+		if isNullable {
+			w = g.nullable(s, w)
+		}
 		w.node = g.aliased(w.node)
 		return w
 	}
@@ -84,6 +89,8 @@ func (g *generator) plainForm(s *scope, depth int) form {
 		return func(s *scope) wireType { return run(s, nil, false) }
 	case choice == 7:
 		return g.steppedForm()
+	case choice == 8 && (s.changeable || g.oneIn(3)):
+		return g.guid
 	}
 	if g.place != inBytes {
 		return g.numberFormForBits()
@@ -93,6 +100,15 @@ func (g *generator) plainForm(s *scope, depth int) form {
 
 func (g *generator) numberForm() form {
 	t, width := g.integer(), pick(g, []int{32, 64})
+	if c := g.convertedThat(6, func(*converted) bool { return true }); c != nil {
+		return func(*scope) wireType {
+			w := wireType{node: typed(c.name), shape: c.shape, variable: &variable{integer: c.integer, values: c.values}}
+			if c.integer != nil {
+				w.variable.values = g.limit(w.node, *c.integer, c.values)
+			}
+			return w
+		}
+	}
 	switch g.rand.IntN(9) {
 	case 8:
 		e := pick(g, g.closed)
@@ -121,17 +137,19 @@ func (g *generator) numberForm() form {
 
 // namedType picks an earlier struct or packet that may stand here.
 func (g *generator) namedType(s *scope, mayBeOpen bool) (namedType, bool) {
-	fit := slices.DeleteFunc(slices.Clone(g.named), func(t namedType) bool {
-		return t.open && !mayBeOpen || t.zlib && s.inZlib || t.bulk > 80 || !t.place.suits(g.place) || s.changeable && !t.changeable
-	})
+	fit := slices.DeleteFunc(slices.Clone(g.named), func(t namedType) bool { return !g.mayStand(s, t, mayBeOpen) })
 	if len(fit) == 0 {
 		return namedType{}, false
 	}
 	t := pick(g, fit)
-	if t.changeable && g.place == inBits && !s.changeable && g.oneIn(2) {
+	if t.changeable && !t.isUnion && g.place == inBits && !s.changeable && !s.inChanges && g.oneIn(2) {
 		return t.changes(), true
 	}
 	return t, true
+}
+
+func (g *generator) mayStand(s *scope, t namedType, mayBeOpen bool) bool {
+	return (!t.open || mayBeOpen) && (!t.zlib || !s.inZlib) && t.bulk <= 80 && t.place.suits(g.place) && (t.changeable || !s.changeable && !s.inChanges)
 }
 
 // run is a form of text, bytes or a list. Its extent is the count that is owed, or else the end if toEnd is set.
@@ -141,7 +159,9 @@ func (g *generator) run(s *scope, depth int) run {
 	switch choice := g.rand.IntN(10); {
 	case choice == 0:
 		return func(_ *scope, owed *count, toEnd bool) wireType {
-			return g.extent(typed("bytes"), exactly(1), 8, owed, toEnd)
+			w := g.extent(typed("bytes"), exactly(1), 8, owed, toEnd)
+			w.measures = append(w.measures, model.Ones)
+			return w
 		}
 	case choice == 1:
 		return g.packedList()
@@ -149,7 +169,11 @@ func (g *generator) run(s *scope, depth int) run {
 		item, kind := g.form(s, depth-1), g.listKind(options("list", nil))
 		return func(s *scope, owed *count, toEnd bool) wireType {
 			w := item(s)
-			return g.extent(kind.clone().set("list", w.node), w.shape, w.least, owed, toEnd && g.place == inBytes)
+			list := g.extent(kind.clone().set("list", w.node), w.shape, w.least, owed, toEnd && g.place == inBytes)
+			if w.variable != nil && w.variable.integer != nil && !w.isNullable {
+				list.measures = append(list.measures, model.Ones, model.Ones)
+			}
+			return list
 		}
 	}
 	return g.text
@@ -167,7 +191,7 @@ func (g *generator) text(_ *scope, owed *count, toEnd bool) wireType {
 	charset := g.rand.IntN(len(charsets))
 	n, unit := typed(charsets[charset]), model.Charset(charset).Unit()
 	if owed == nil && !toEnd && g.oneIn(4) {
-		return wireType{node: n, shape: shape{least: unit, bulk: 4 * unit}}
+		return wireType{node: n, shape: shape{least: unit, bulk: 4 * unit}, measures: []model.Function{model.Len}}
 	}
 	w := g.extent(n, exactly(unit), 4, owed, toEnd)
 	if n.has("count") && w.counted > 0 && g.oneIn(3) {
@@ -186,7 +210,7 @@ func (g *generator) packedList() run {
 		if g.place == inBytes { // elsewhere, limits could leave it no bit
 			g.limit(item, integer{}, model.Scalar{Bits: width}.Range())
 		}
-		w := wireType{node: g.anyEndian(options("list", item), 16), shape: shape{bulk: width}}
+		w := wireType{node: g.anyEndian(options("list", item), 16), shape: shape{bulk: width}, measures: []model.Function{model.Len, model.Ones}}
 		switch {
 		case owed != nil:
 			w.node.set("count", word(owed.name))
@@ -207,7 +231,7 @@ func (g *generator) packedList() run {
 
 // extent gives n a length. Its terminator is no wider than widest.
 func (g *generator) extent(n *node, item shape, widest int, owed *count, toEnd bool) wireType {
-	w := wireType{node: n, shape: shape{bulk: 3 * item.bulk, zlib: item.zlib}}
+	w := wireType{node: n, shape: shape{bulk: 3 * item.bulk, zlib: item.zlib}, measures: []model.Function{model.Len}}
 	switch choice := g.rand.IntN(8); {
 	case owed != nil:
 		n.set("count", word(owed.name))
@@ -244,7 +268,9 @@ func (g *generator) prefix(wire model.Scalar, narrow bool) (*node, shape, uint64
 		return g.prefixForBits(narrow)
 	}
 	n, size, most := g.anyEndian(typed(wire.String()), wire.Bits), exactly(bytesOf(wire)), wire.Mask()
-	if wire == wire.Storage() && g.oneIn(3) {
+	if c := g.convertedCount(4, wire); c != nil {
+		n, size, most, wire = typed(c.name), c.shape, c.values.Max.Bits(), c.integer.Scalar
+	} else if wire == wire.Storage() && g.oneIn(3) {
 		n, size = g.varint(wire), varintShape
 	}
 	if wire.Bits <= 32 && g.oneIn(5) {
@@ -289,7 +315,7 @@ func (g *generator) sentinels(s *scope, w wireType) {
 			value = g.documented(options("value", value))
 		}
 		sentinels.set(name, value)
-		s.see(variable{name: name})
+		s.see(variable{name: name, isSentinel: true})
 	}
 	w.node.set("sentinel", sentinels)
 }

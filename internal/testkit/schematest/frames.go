@@ -34,10 +34,11 @@ func (f *frame) add(e extras) {
 
 // opcodes is the values of a header field, which several frames may share.
 type opcodes struct {
-	wire   model.Scalar
-	varint bool
-	taken  map[model.Num]bool
-	next   []model.Num // values that longer headers have as constants, to be given out first
+	wire      model.Scalar
+	varint    bool // or converted
+	converted *converted
+	taken     map[model.Num]bool
+	next      []model.Num // values that longer headers have as constants, to be given out first
 }
 
 func newOpcodes(wire model.Scalar) *opcodes {
@@ -48,10 +49,16 @@ func newOpcodes(wire model.Scalar) *opcodes {
 func (g *generator) anyOpcodes(wire model.Scalar) *opcodes {
 	o := newOpcodes(wire)
 	o.varint = wire == wire.Storage() && g.oneIn(3)
+	if o.converted = g.convertedCount(4, model.U8); o.converted != nil {
+		o.wire, o.varint = model.U8, true
+	}
 	return o
 }
 
 func (o *opcodes) typed() *node {
+	if o.converted != nil {
+		return typed(o.converted.name)
+	}
 	n := typed(o.wire.String())
 	if o.varint {
 		n.set("stored", word("varint"))
@@ -72,7 +79,7 @@ func (g *generator) freshOpcode(o *opcodes) model.Num {
 		if g.oneIn(2) {
 			n = o.wire.FromBits(g.rand.Uint64())
 		}
-		if !o.taken[n] {
+		if !o.taken[n] && (o.converted == nil || o.converted.values.Has(n)) {
 			o.taken[n] = true
 			return n
 		}
@@ -89,6 +96,8 @@ type frameMaker struct {
 // declareFrames makes one frame of any layout, one for each side, or a family whose headers overlap as sub-commands do.
 func (g *generator) declareFrames(header *scope) []*frame {
 	m := frameMaker{g, header, nameSet{}}
+	g.inFrame = true
+	defer func() { g.inFrame = false }()
 	var frames []*frame
 	switch g.between(1, 6) {
 	case 1, 2:
@@ -119,7 +128,7 @@ func (g *generator) declareFrames(header *scope) []*frame {
 }
 
 func (m frameMaker) frame(o *opcodes, size int, fields ...*node) *frame {
-	return &frame{name: m.qualifier + m.name(m.taken), opcodes: o, size: size, fields: fields, catchAll: true}
+	return &frame{name: m.qualifier + m.name(m.taken), opcodes: o, size: size, fields: fields, catchAll: o.converted == nil || !o.converted.varies}
 }
 
 func (m frameMaker) field(n *node) *node { return field(m.fieldName(m.header), m.documented(n)) }
@@ -204,7 +213,7 @@ func (m frameMaker) family() []*frame {
 		length, start = []*node{m.field(n)}, start+least
 	}
 	subs.next = append(subs.next, sub)
-	sizedIDs := &opcodes{wire: ids.wire, varint: ids.varint, taken: ids.taken, next: []model.Num{id}}
+	sizedIDs := &opcodes{wire: ids.wire, varint: ids.varint, converted: ids.converted, taken: ids.taken, next: []model.Num{id}}
 	framed := func(o *opcodes, size int, first *node, rest ...*node) *frame {
 		f := m.frame(o, size, slices.Concat([]*node{first}, length, rest)...)
 		f.length = lengthType
@@ -236,18 +245,21 @@ func (m frameMaker) family() []*frame {
 // lengthField returns a length of the packet or of one of the other spans, and its least size.
 func (g *generator) lengthField(wire model.Scalar, spans ...string) (n *node, least int) {
 	n, least = g.anyEndian(typed(wire.String()), wire.Bits), bytesOf(wire)
-	if wire == wire.Storage() && g.oneIn(3) {
+	c := g.convertedCount(3, wire)
+	if c != nil {
+		n, least, wire = typed(c.name), c.least, c.integer.Scalar
+	} else if wire == wire.Storage() && g.oneIn(3) {
 		n, least = g.varint(wire), 1
 	}
 	offsets := []int{-2, -1, 5}
-	if g.oneIn(2) {
+	if c != nil && c.varies || g.oneIn(2) {
 		n.set("of", word(pick(g, spans)))
 		offsets = []int{5} // an empty span must be possible
 	}
 	if wire.Bits <= 32 && g.oneIn(3) {
 		n.set("offset", wordf("%d", pick(g, offsets)))
 	}
-	if wire.Bits >= 16 && g.oneIn(3) {
+	if wire.Bits >= 16 && (c == nil || c.values.Has(model.Uint(30000))) && g.oneIn(3) {
 		n.set("max", word("20000"))
 	}
 	return n.set("role", word("length")), least

@@ -21,6 +21,8 @@ type generator struct {
 	closed    []*enum // only for members, since a constant or an opcode would need a name
 	odd       []*enum // only for bits blocks
 	named     []namedType
+	converted []*converted
+	unions    []union  // of a binary schema
 	structs   []string // MessagePack: those that a union may hold
 	context   []variable
 	trees     []namedType // those that no packet holds yet
@@ -28,7 +30,8 @@ type generator struct {
 	stateful  bool // every packet has a `when`
 	namedKeys bool
 
-	place   place       // of the fields that are being chosen
+	place   place // of the fields that are being chosen
+	inFrame bool
 	widths  []int       // those that no number has had since all were last dealt
 	changes []namedType // the structs whose changes no packet holds yet
 

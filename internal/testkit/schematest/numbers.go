@@ -24,9 +24,11 @@ type enum struct {
 	name    string
 	base    model.Scalar
 	wire    model.Scalar // where a field says nothing else
-	varint  bool
+	varint  bool         // or converted: its width may vary
 	flags   bool
 	members []enumMember
+
+	converted *converted // its type, if any; wire then has some of the values of that
 }
 
 type enumMember struct {
@@ -136,8 +138,11 @@ func (g *generator) declareEnums(encoding model.Encoding) {
 		}
 		e.wire = e.base
 		n := typed(e.base.String())
-		switch {
+		switch c := g.convertedCount(4, model.U8); {
 		case encoding != model.Binary:
+		case c != nil:
+			e.base, e.wire, e.varint, e.converted = c.integer.Scalar, model.Scalar{Bits: 7}, true, c
+			n = typed(c.name)
 		case e.base.Bits == 32 && g.oneIn(2):
 			e.wire.Bits = 24
 			n = typed(e.wire.String())
@@ -214,7 +219,10 @@ func (g *generator) offset(n *node, t integer, wire model.Scalar) model.Range {
 // storedInteger returns a wire form of t, its size and the values that fit it.
 func (g *generator) storedInteger(t integer) (*node, shape, model.Range) {
 	n, wire := typed(t.name()), t.Scalar
+	c := g.convertedThat(8, (*converted).isPlain)
 	switch {
+	case c != nil:
+		return n.set("stored", word(c.name)), c.shape, t.Range().Intersect(c.values)
 	case g.oneIn(5):
 		n.set("stored", word(pick(g, []string{"varint", "zigzag"}[:1+oneIf(t.Signed)])))
 		return n, varintShape, g.offset(n, t, wire)
@@ -225,6 +233,8 @@ func (g *generator) storedInteger(t integer) (*node, shape, model.Range) {
 		} else {
 			n.set("stored", word(wire.String()))
 		}
+	case t.enum != nil && t.enum.converted != nil:
+		return n, t.enum.converted.shape, t.enum.converted.values
 	case t.enum != nil && t.enum.varint:
 		return n, varintShape, g.offset(n, t, wire)
 	case t.enum != nil:
@@ -245,6 +255,9 @@ func oneIf(holds bool) int {
 func (g *generator) storedBool() (*node, shape) {
 	if !g.oneIn(3) {
 		return typed("bool"), exactly(1)
+	}
+	if c := g.convertedThat(3, (*converted).isPlain); c != nil {
+		return typed("bool").set("stored", word(c.name)), c.shape
 	}
 	if g.oneIn(4) {
 		return typed("bool").set("stored", word("varint")), varintShape

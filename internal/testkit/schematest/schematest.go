@@ -136,7 +136,7 @@ func (g *generator) addExamples(s *model.Schema) {
 		if form != 0 {
 			example.set("bytes", wordf(`"% X"`, c.Bytes))
 		}
-		if form != 1 {
+		if form != 1 || p.NeedsSender {
 			example.set("value", word(string(interp.AppendValue(nil, &model.Struct{Record: p.Record}, c.Value))))
 		}
 		context := table()

@@ -3,6 +3,7 @@ package schematest_test
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,11 +12,26 @@ import (
 	"github.com/pktgen/pktgen/internal/testkit/schematest"
 )
 
+func unreached(schemas []*model.Schema) []string {
+	left := schematest.Unreached(schemas...)
+	if schemas[0].Encoding == model.Binary {
+		left = append(left, schematest.UnreachedUses(schemas...)...)
+		for _, width := range schematest.UnreachedWidths(schemas...) {
+			left = append(left, fmt.Sprint(width, " bits"))
+		}
+	}
+	return left
+}
+
 func TestCheckAcceptsRandomSchemasAndTheyReachEveryConstruct(t *testing.T) {
 	for _, encoding := range []model.Encoding{model.Binary, model.MessagePack} {
 		var schemas []*model.Schema
 		var texts []byte
-		for _, seed := range schematest.Seeds(40) {
+		isChosen := os.Getenv(schematest.SeedsVariable) != ""
+		for _, seed := range schematest.Seeds(100) {
+			if !isChosen && len(schemas) >= 30 && len(unreached(schemas)) == 0 {
+				break
+			}
 			t.Run(fmt.Sprint(encoding, seed), func(t *testing.T) {
 				s := schematest.New(t, encoding, seed)
 				assert.Equal(t, encoding, s.Encoding)
@@ -23,12 +39,9 @@ func TestCheckAcceptsRandomSchemasAndTheyReachEveryConstruct(t *testing.T) {
 				schemas, texts = append(schemas, s.Schema), append(texts, s.Text...)
 			})
 		}
-		if len(schemas) >= 40 {
-			assert.Empty(t, schematest.Unreached(schemas...))
-			if encoding == model.Binary {
-				assert.Empty(t, schematest.UnreachedWidths(schemas...))
-			}
-			assert.True(t, bytes.Contains(texts, []byte("\ntypes:")), "no schema has aliases, which a model does not show")
+		if !isChosen && len(schemas) >= 30 {
+			assert.Empty(t, unreached(schemas))
+			assert.True(t, bytes.Contains(texts, []byte("Alias0q")), "no schema has aliases, which a model does not show")
 		}
 	}
 }
