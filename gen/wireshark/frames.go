@@ -136,11 +136,22 @@ func (d *dissector) trailer(h *model.Header) *luaTable {
 	return t
 }
 
+func finishName(f model.Finish) string {
+	switch f {
+	case model.AsIs:
+		return "as is"
+	case model.Negated:
+		return "negated"
+	case model.Inverted:
+		return "inverted"
+	}
+	panic(model.Unhandled{Case: f})
+}
+
 func algorithm(t *luaTable, a model.Algorithm) *luaTable {
 	switch a := a.(type) {
 	case model.Sum:
-		return t.set("compute", code("byte_sum")).set("width", number(a.Width)).
-			flag("negated", a.Finish == model.Negated).flag("inverted", a.Finish == model.Inverted)
+		return t.set("compute", code("byte_sum")).set("width", number(a.Width)).set("finish", quote(finishName(a.Finish)))
 	case model.Xor8:
 		return t.set("compute", code("xor8"))
 	case model.CRC:

@@ -36,11 +36,12 @@ func (marked lenientRecords) record(r *model.Record, lenient bool) {
 // value leaves out nested packets, which go by their own leniency.
 func (marked lenientRecords) value(t model.Type, lenient bool) {
 	model.WalkType(t, func(t model.Type) {
-		if text, ok := t.(*model.Text); ok && lenient {
-			text.ReadLeniently = true
-		}
-		if inner, ok := t.(*model.Struct); ok {
-			marked.record(inner.Record, lenient)
+		switch t := t.(type) {
+		case *model.Text:
+			t.ReadLeniently = t.ReadLeniently || lenient
+		case *model.Struct:
+			marked.record(t.Record, lenient)
+		case *model.Int, *model.Bool, *model.Float, *model.Bytes, *model.List, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 		}
 	})
 }

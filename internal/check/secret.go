@@ -26,9 +26,11 @@ func (s secrecy) mark(m *model.Member) {
 func isPassword(m *model.Member) bool {
 	holdsData := false
 	model.WalkType(m.Type, func(t model.Type) {
-		_, isList := t.(*model.List)
-		_, isAny := t.(*model.Any)
-		holdsData = holdsData || isAny || !isList && model.ExtentOf(t) != nil
+		switch t.(type) {
+		case *model.Text, *model.Bytes, *model.Any:
+			holdsData = true
+		case *model.Int, *model.Bool, *model.Float, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID:
+		}
 	})
 	return holdsData && slices.ContainsFunc(names.Words(m.Name), func(word string) bool {
 		word = strings.ToLower(strings.TrimRight(word, "0123456789"))

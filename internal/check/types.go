@@ -32,11 +32,20 @@ func (b *block) valueType(spec *typeSpec, ofField bool) model.Type {
 	if nullable && b.binary() {
 		return &model.Nullable{Elem: t, Flag: &model.Bool{Form: model.Byte}}
 	}
-	_, isUnion := t.(*model.Union)
-	if _, isAny := t.(*model.Any); nullable && !isUnion && !isAny { // those keep nil anyway
+	if nullable && !keepsNil(t) {
 		return &model.Nullable{Elem: t}
 	}
 	return t
+}
+
+// keepsNil reports whether nil is a value of a MessagePack type even without `nullable`.
+func keepsNil(t model.Type) bool {
+	switch t.(type) {
+	case *model.Union, *model.Any:
+		return true
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Timestamp, *model.GUID:
+	}
+	return false
 }
 
 func (b *block) bareType(spec *typeSpec, ofField bool) model.Type {

@@ -3,7 +3,7 @@
 local function byte_sum(c, data)
   local sum = 0
   for i = 1, #data do sum = sum + data:byte(i) end
-  if c.negated then sum = -sum elseif c.inverted then sum = -sum - 1 end
+  if c.finish == "negated" then sum = -sum elseif c.finish == "inverted" then sum = -sum - 1 end
   return sum % power[c.width]
 end
 

@@ -273,7 +273,7 @@ func (c census) valueType(t model.Type) {
 		c["nested packet"] = true
 	case *model.Map:
 		key, isNumber := t.Key.(*model.Int)
-		_, isGUID := t.Key.(*model.GUID)
+		isGUID := model.SameInCode(t.Key, &model.GUID{})
 		c.note("map by text", !isNumber && !isGUID)
 		c.note("map by guid", isGUID)
 		c.note("map by number", isNumber && key.Enum == nil)

@@ -173,11 +173,14 @@ func (plan *packPlan) unpackCollection(f *jen.File, t model.Type) {
 // unpackEntries fills *m again. It keeps the old entries at hand if their memory can be used.
 func (plan *packPlan) unpackEntries(t *model.Map) []jen.Code {
 	keepOld, readKey := false, spell.ApplyTo("unpackIntKey", "u", "pos", "*m", "&key")
-	if _, isText := t.Key.(*model.Text); isText {
+	switch t.Key.(type) {
+	case *model.Int:
+	case *model.Text:
 		keepOld, readKey = true, spell.ApplyTo("unpackTextKey", "u", "pos", "*m", "old", "&key")
-	}
-	if _, isGUID := t.Key.(*model.GUID); isGUID {
+	case *model.GUID:
 		readKey = spell.ApplyTo("unpackGUIDKey", "u", "pos", "*m", "&key")
+	case *model.Bool, *model.Float, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.Any:
+		panic(model.Unhandled{Case: t.Key})
 	}
 	checkKey := jen.Null()
 	if model.Limited(t.Key) {

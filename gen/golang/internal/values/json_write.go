@@ -142,18 +142,20 @@ func (j *jsonPrinter) writeUnion(f *jen.File, u *model.Union) {
 
 // keyText returns a map's key as a string.
 func (j *jsonPrinter) keyText(t model.Type, key spell.Expr) jen.Code {
-	integer, isInt := t.(*model.Int)
-	_, isGUID := t.(*model.GUID)
-	switch {
-	case isGUID:
-		return key().Dot("String").Call()
-	case !isInt:
+	switch t := t.(type) {
+	case *model.Text:
 		return key()
-	case integer.Enum == nil:
-		return spell.Apply("integerText", key())
+	case *model.GUID:
+		return key().Dot("String").Call()
+	case *model.Int:
+		if t.Enum == nil {
+			return spell.Apply("integerText", key())
+		}
+		j.usedEnums[t.Enum] = true
+		return spell.Apply("enumKeyText", key(), enumNames(t.Enum))
+	case *model.Bool, *model.Float, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.Any:
 	}
-	j.usedEnums[integer.Enum] = true
-	return spell.Apply("enumKeyText", key(), enumNames(integer.Enum))
+	panic(model.Unhandled{Case: t})
 }
 
 // isNotBlank returns the condition that a member of a binary record holds something other than a new variable does.
