@@ -51,13 +51,24 @@ func (d *dissector) operand(x model.Operand) fmt.Stringer {
 		return num(x.Value)
 	case *model.Masked:
 		return table("masked").add(d.operand(x.X)).add(d.operand(x.Y))
+	case *model.Arithmetic:
+		return d.formulaStep("arithmetic", x.Type).add(d.operand(x.X)).add(quote(string(x.Op))).add(d.operand(x.Y))
+	case *model.Select:
+		return d.formulaStep("if_else", x.Type).add(d.cond(x.When)).add(d.operand(x.Then)).add(d.operand(x.Else))
+	case *model.Measure:
+		return d.measure(x)
 	default:
 		panic(model.Unhandled{Case: x})
 	}
 }
 
 func (d *dissector) member(path ...*model.Member) *luaTable {
-	t := table("in_record").set("record", number(d.records.of(path[0].Owner)))
+	t := table("in_record")
+	if owner := path[0].Owner; owner == d.digits {
+		t.set("record", quote("digits"))
+	} else {
+		t.set("record", number(d.records.of(owner)))
+	}
 	for _, m := range path {
 		t.add(quote(m.Name))
 	}

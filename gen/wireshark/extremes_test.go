@@ -78,6 +78,11 @@ func extremes() []extreme {
 		{"maps", "encoding: msgpack\ntypes: {T: " + nest(30, "{map: u8, to: ", "u8", "}") + "}\npackets: {P: {from: client, opcode: 1, fields: [x: " + nest(94, "{map: u8, to: ", "T", "}") + "]}}",
 			[]string{"\x92\x01\x91" + strings.Repeat("\x81\x01", 124) + "\x07"}},
 		{"masks", onePacket("a: u8, b: u8, {if: a" + strings.Repeat(" & b", 255) + ", then: [x: u8]}"), []string{"\x01\x03\x04", "\x01\x03\x02\x07"}},
+		{"a long formula", onePacket("a: u8, xs: {list: u8, count: a" + strings.Repeat(" + a - 1", 127) + "}"), []string{"\x01\x01\x07"}},
+		{"many uses of a large union", "unions: {U: {tag: u16, cases: {" + series(300, "#: S#", ", ") + "}}}\nstructs: {" + series(300, "S#: {fields: [x: u8]}", ", ") + "}\n" +
+			onePacket("first: U, "+series(20, "u#: {list: U, count: u8}", ", ")), []string{"\x01\x01\x2B\x07" + zeros(20)}},
+		{"a tree of unions", "unions: {U: {tag: u8, cases: {0: Leaf, 1: N}}}\nstructs: {Leaf: {fields: []}, N: {maxDepth: 1000, fields: [next: {type: U, nullable: true}]}}\n" + onePacket("root: N"),
+			[]string{"\x01" + strings.Repeat("\x01\x01", 999) + "\x01\x00"}},
 		{"a deep condition in blocks", onePacket("a: u8, " + nest(46, "{if: a > #, then: [", "{if: "+nest(16, "not (a == 1# or ", "a == 200", ")")+", then: [x: u8]}", "]}")),
 			[]string{"\x01\xC8\x07", "\x01\xC9"}},
 		{"values of one case", onePacket("a: u32, {switch: a, cases: {'" + series(40000, "#", ",") + "': [x: u8]}, else: []}"),
@@ -87,9 +92,11 @@ func extremes() []extreme {
 		{"varints in a header", "frames: {main: [" + series(250, "v#: {type: u32, stored: varint}, ", "") + "id: {type: u8, role: opcode}]}\npackets: {P: {from: client, opcode: 1, fields: [x: u8]}}",
 			[]string{zeros(250) + "\x01\x07"}},
 		{"every part of the reader", `import: uo
+context: {mode: {type: u8, default: 0, max: 9}}
+types: {Char: {type: u8, max: 252, wire: [b: {type: u8, is: value + 1}], value: b - 1}}
 frames: {own: {fields: [id: {type: u8, const: 0xFD}, n: {type: u8, role: length}, sub: {type: u8, role: opcode}], trailer: [sum: {type: u8, checksum: sum8}]}}
 packets:
-  Plain: {from: client, frame: own, opcode: 1, fields: [x: u8], examples: [{value: {x: 7}}]}
+  Plain: {from: client, frame: own, opcode: 1, sets: {mode: x}, fields: [x: {type: Char, nullable: true}], examples: [{value: {x: 7}}]}
   Deep: {from: client, frame: own, opcode: 2, examples: [{value: {x: 7}}], fields: [` +
 			nest(23, "{size: u8, fields: [", "{zlib: u32, fields: ["+nest(23, "{size: u8, fields: [", "x: u8", "]}")+"]}", "]}") + "]}", nil},
 		{"a ring of structs with many blocks", "context: {v: {type: u8, default: 0}}\n" + ring(1000, "_: {type: u8, const: 0}, "+nest(46, "{if: v > #, then: [", "next: {list: @, count: u8}", "]}")) + onePacket("s: S0, x: u8"),
@@ -122,15 +129,7 @@ func TestWhatCheckAcceptsLoadsAndRuns(t *testing.T) {
 			if testing.Short() {
 				t.Skip("starts tshark and lua5.4")
 			}
-			s := x.subject(t)
-			t.Run("tshark", func(t *testing.T) {
-				luatest.Need(t, "tshark")
-				tryInTshark(t, s)
-			})
-			t.Run("lua5.4", func(t *testing.T) {
-				luatest.Need(t, "lua5.4")
-				s.tryInLua54(t)
-			})
+			x.subject(t).tryInBoth(t)
 		})
 	}
 }

@@ -39,7 +39,7 @@ func (d *dissector) frames() (lines []string) {
 	for i, h := range d.headers.all {
 		t := block("").set("least", number(h.Width.Min)).set("trailer_size", number(h.TrailerBytes()))
 		if h.Length != nil {
-			t.set("length", length(h.Length).set("limits", withIntLimits(table(""), h.Length.Count().Int)))
+			t.set("length", d.length(h.Length).set("limits", withIntLimits(table(""), h.Length.Count().Int)))
 		}
 		if !unknown[h] {
 			d.header(t, h)
@@ -57,12 +57,12 @@ func (d *dissector) node(node *model.Dispatch) *luaTable {
 	if node.When != nil {
 		return d.when(t, node.When).set("yes", d.step(node.Then))
 	}
-	t.set("name", quote(node.Field)).set("at", place(node.At)).set("form", bare(node.Form)).set("least", number(node.Form.Size().Min)).flag("may_end", node.MayEnd)
+	t.set("name", quote(node.Field)).set("at", d.place(node.At)).set("form", d.bare(node.Form)).set("least", number(node.Form.Size().Min)).flag("may_end", node.MayEnd)
 	if node.Masked() {
 		t.set("mask", num(model.Uint(node.Mask)))
 	}
 	if node.Length != nil {
-		t.set("length", length(node.Length))
+		t.set("length", d.length(node.Length))
 	}
 	if node.Unknown != nil {
 		t.set("unknown", number(d.headers.of(node.Unknown)))
@@ -74,16 +74,16 @@ func (d *dissector) node(node *model.Dispatch) *luaTable {
 	return t.set("cases", cases)
 }
 
-func place(p model.Place) fmt.Stringer {
+func (d *dissector) place(p model.Place) fmt.Stringer {
 	if p.After == nil {
 		return number(p.Offset)
 	}
-	return table("").set("name", quote(p.After.Name)).set("at", place(p.After.At)).set("form", bare(p.After.Form())).set("plus", number(p.Offset))
+	return table("").set("name", quote(p.After.Name)).set("at", d.place(p.After.At)).set("form", d.bare(p.After.Form())).set("plus", number(p.Offset))
 }
 
-func length(f *model.HeaderField) *luaTable {
-	t := table("").set("name", quote(f.Name)).set("at", place(f.At)).set("form", bare(f.Form())).
-		set("from", place(f.Covers.From)).set("plus", num(model.Signed(int64(f.Covers.After)-f.Count().Int.Offset)))
+func (d *dissector) length(f *model.HeaderField) *luaTable {
+	t := table("").set("name", quote(f.Name)).set("at", d.place(f.At)).set("form", d.bare(f.Form())).
+		set("from", d.place(f.Covers.From)).set("plus", num(model.Signed(int64(f.Covers.After)-f.Count().Int.Offset)))
 	if f.Part != nil {
 		t.set("runs", runs(f.Part.Masks...))
 	}
@@ -129,8 +129,8 @@ func (d *dissector) trailer(h *model.Header) *luaTable {
 		}
 		d.parts["checksums"] = true
 		sum := f.Checksum
-		shown := withForm(table("int").set("bits", number(sum.Form.Scalar.Bits)).flag("hex", true), sum.Form)
-		field := table("checksum").set("name", d.name(f.Name)).set("type", shown).set("from", place(sum.From)).set("salt", quoteBytes(h.Packet.Salt))
+		shown := d.withForm(table("int").set("bits", number(sum.Form.Scalar.Bits)).flag("hex", true), sum.Form)
+		field := table("checksum").set("name", d.name(f.Name)).set("type", shown).set("from", d.place(sum.From)).set("salt", quoteBytes(h.Packet.Salt))
 		t.add(algorithm(field, sum.Algorithm).doc(f.Doc))
 	}
 	return t

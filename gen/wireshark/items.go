@@ -25,11 +25,7 @@ func (d *dissector) item(item model.Item) *luaTable {
 	case *model.Split:
 		return d.split(item)
 	case *model.Choice:
-		t := block("choice").set("name", quote(item.Name))
-		for _, arm := range item.Arms {
-			t.add(d.items(d.when(block(""), arm.When), arm.Items))
-		}
-		return t
+		return d.choice(item)
 	case *model.Sized:
 		return d.items(block("sized").set("name", quote(item.Name)).set("count", d.count(item.Count)), item.Items)
 	case *model.Zlib:
@@ -47,6 +43,27 @@ func (d *dissector) item(item model.Item) *luaTable {
 	default:
 		panic(model.Unhandled{Case: item})
 	}
+}
+
+func (d *dissector) choice(c *model.Choice) *luaTable {
+	t, cases := block("choice").set("name", quote(c.Name)), table("")
+	if c.Selector != nil {
+		t.set("selector", d.formula(c.Selector)).set("cases", cases)
+	}
+	for i, arm := range c.Arms {
+		items := block("")
+		switch {
+		case arm.When == nil && c.Selector != nil:
+			t.set("default", number(i+1))
+		case arm.When != nil && c.Selector == nil:
+			items.set("when", spelled(arm.When, d.cond(arm.When)))
+		}
+		for _, value := range arm.Values {
+			cases.put(value.Value, number(i+1))
+		}
+		t.add(d.items(items, arm.Items))
+	}
+	return t
 }
 
 // withinBits returns what write makes of something that stands in a bits block.
@@ -88,7 +105,7 @@ func (d *dissector) constant(c *model.Const) *luaTable {
 }
 
 func (d *dissector) split(s *model.Split) *luaTable {
-	t := block("split").set("word", bare(s.Form))
+	t := block("split").set("word", d.bare(s.Form))
 	for _, p := range s.Parts {
 		part := table("").set("name", d.name(p.Name)).set("runs", runs(p.Masks...)).flag("member", p.Member != nil).
 			flag("secret", p.Member != nil && p.Member.Secret)

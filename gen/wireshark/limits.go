@@ -10,9 +10,13 @@ import (
 
 func withIntLimits(out *luaTable, t *model.Int) *luaTable {
 	if t.Allowed != t.Natural() {
-		out.set("min", num(t.Allowed.Min)).set("max", num(t.Allowed.Max))
+		withRange(out, t.Allowed)
 	}
 	return out
+}
+
+func withRange(out *luaTable, r model.Range) *luaTable {
+	return out.set("min", num(r.Min)).set("max", num(r.Max))
 }
 
 func withFloatLimits(out *luaTable, t *model.Float) *luaTable {

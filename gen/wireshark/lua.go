@@ -39,6 +39,9 @@ func (t *luaTable) set(key string, value fmt.Stringer) *luaTable {
 	return t
 }
 
+// put is set for a key that is a number.
+func (t *luaTable) put(key model.Num, value fmt.Stringer) *luaTable { return t.set(numKey(key), value) }
+
 func (t *luaTable) flag(key string, on bool) *luaTable {
 	if on {
 		t.set(key, code("true"))
@@ -135,6 +138,9 @@ func num(n model.Num) code {
 func numKey(n model.Num) string {
 	if high, low, wide := halves(n); wide {
 		return fmt.Sprintf(`["%d:%d"]`, high, low)
+	}
+	if n.Negative() {
+		return "[" + n.String() + "]"
 	}
 	return fmt.Sprintf("[0x%02X]", n.Bits())
 }

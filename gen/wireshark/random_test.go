@@ -137,10 +137,11 @@ func tryInTshark(t *testing.T, all ...subject) {
 		for _, p := range s.preferences() {
 			args = append(args, "-o", name+"."+p[0]+":"+p[1])
 		}
-		c := pcaptest.Between("10.0.0.1:50000", fmt.Sprint("10.0.0.2:", port))
+		serverAddress := fmt.Sprint("10.0.0.2:", port)
+		c := pcaptest.Between("10.0.0.1:50000", serverAddress)
 		firsts[i] = len(sent)
-		for _, d := range s.datagrams {
-			sent = append(sent, c.Datagram(d.from, d.bytes))
+		for j, d := range s.datagrams { // each from its own address, so that none finds a context that another has set
+			sent = append(sent, pcaptest.Between(fmt.Sprintf("10.1.%d.%d:50000", j/250, 1+j%250), serverAddress).Datagram(d.from, d.bytes))
 		}
 		if !s.codec.Schema.Datagram && !s.isUltimaOnline() {
 			segments, e := s.stream(c)
@@ -162,17 +163,16 @@ func tryInTshark(t *testing.T, all ...subject) {
 	}
 }
 
-// stream sends the good packets over TCP, cut anywhere.
+// stream sends the undamaged packets over TCP, cut anywhere.
 func (s subject) stream(c *pcaptest.Connection) ([]pcaptest.Frame, *luatest.Expected) {
 	r, e, segments := rand.New(rand.NewPCG(1, 2)), luatest.NewExpected(s.codec.Schema.Name), c.Handshake(1)
 	for _, from := range []model.Direction{client, server} {
 		var b []byte
 		for _, d := range s.datagrams {
 			if size, _ := s.codec.NextSize(from, d.bytes); d.from == from && !d.damaged && size == len(d.bytes) {
-				b = append(b, d.bytes...)
+				b, s.codec.Context = append(b, d.bytes...), e.Read(s.codec, from, d.bytes)
 			}
 		}
-		e.Read(s.codec, from, b)
 		for len(b) > 0 {
 			size := min(1+r.IntN(1+r.IntN(200)), len(b))
 			segments, b = append(segments, c.Segment(from, b[:size])), b[size:]
@@ -186,6 +186,17 @@ func TestLua54AgreesWithTheInterpreter(t *testing.T) {
 	for _, s := range append(subjects(t, 15), newSubject(builtIn(t, "uo"), 1, 1)) {
 		s.tryInLua54(t)
 	}
+}
+
+func (s subject) tryInBoth(t *testing.T) {
+	t.Run("tshark", func(t *testing.T) {
+		luatest.Need(t, "tshark")
+		tryInTshark(t, s)
+	})
+	t.Run("lua5.4", func(t *testing.T) {
+		luatest.Need(t, "lua5.4")
+		s.tryInLua54(t)
+	})
 }
 
 func (s subject) tryInLua54(t *testing.T) {

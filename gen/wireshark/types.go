@@ -18,13 +18,13 @@ func (d *dissector) typeOf(t model.Type, nilAs string) *luaTable {
 	takesNil := asDefault
 	switch t := t.(type) {
 	case *model.Nullable:
-		return d.typeOf(t.Elem, null)
+		return d.nullable(t)
 	case *model.Int, *model.Bool, *model.Float:
 		out, takesNil = d.scalarType(t), ""
 	case *model.Timestamp:
 		out, takesNil = table("timestamp"), ""
 	case *model.GUID:
-		out, takesNil = table("guid"), ""
+		out, takesNil = table("guid").flag("little", t.Order == model.Little), ""
 	case *model.Text:
 		d.charsets.of(t.Charset)
 		out = d.extent(table("text").set("charset", quote(t.Charset.String())).flag("counts_bytes", t.CountsBytes).flag("nul", t.Nul).flag("holds_nul", t.MayHoldNul() && t.Extent.Kind != model.SelfDescribing), t.Extent)
@@ -71,9 +71,9 @@ func (d *dissector) scalarType(t model.Type) *luaTable {
 		if t.Enum != nil {
 			out.set("enum", code(fmt.Sprintf("enums[%d]", d.enums.of(t.Enum))))
 		}
-		return withForm(withIntLimits(out, t), t.Form)
+		return d.withForm(withIntLimits(out, t), t.Form)
 	case *model.Bool:
-		return withForm(table("bool").set("bits", number(t.Form.Holds().Bits)), t.Form)
+		return d.withForm(table("bool").set("bits", number(t.Form.Holds().Bits)), t.Form)
 	case *model.Float:
 		if t.Steps != nil {
 			return d.floatInSteps(t)
@@ -89,7 +89,7 @@ func (d *dissector) floatInSteps(t *model.Float) *luaTable {
 		set("min", double(*t.Min)).set("max", double(*t.Max)).set("integer", d.scalarType(t.Integer()))
 }
 
-func withForm(t *luaTable, form model.Form) *luaTable {
+func (d *dissector) withForm(t *luaTable, form model.Form) *luaTable {
 	switch form := form.(type) {
 	case model.Word:
 		return t.flag("little", form.Endian == model.Little)
@@ -98,6 +98,8 @@ func withForm(t *luaTable, form model.Form) *luaTable {
 	case model.BitRange:
 		farthest := num(model.Uint(form.Range().Span()))
 		return t.set("range", table("").set("width", number(form.Bits)).set("from", num(form.Min)).set("farthest", farthest))
+	case *model.Converted:
+		return t.set("converted", number(d.conversions.of(form)))
 	case model.BitField, model.Token: // their word, block or message reads them
 		return t
 	default:
@@ -106,8 +108,8 @@ func withForm(t *luaTable, form model.Form) *luaTable {
 }
 
 // bare writes a form whose bits are read with no type.
-func bare(form model.Form) *luaTable {
-	return withForm(table("").set("bits", number(form.Holds().Bits)), form)
+func (d *dissector) bare(form model.Form) *luaTable {
+	return d.withForm(table("").set("bits", number(form.Holds().Bits)), form)
 }
 
 func (d *dissector) list(t *model.List) *luaTable {
@@ -154,21 +156,12 @@ func (d *dissector) extent(t *luaTable, e model.Extent) *luaTable {
 }
 
 func (d *dissector) count(c *model.Count) *luaTable {
+	if c.Formula != nil {
+		return table("").set("formula", d.formula(c.Formula)).set("least", num(c.Int.Allowed.Min))
+	}
 	t := d.scalarType(c.Int)
 	if c.Apart {
 		t.set("apart", quote(c.Name)).flag("lenient", bool(c.Lenient))
 	}
 	return t
-}
-
-func (d *dissector) union(u *model.Union) *luaTable {
-	out := table("union")
-	for _, c := range u.Cases {
-		nilAs := null
-		if c.Struct.Record.ValueType {
-			nilAs = ""
-		}
-		out.add(table("field").set("name", d.name(c.Struct.Record.Name)).set("key", number(int(c.Key))).set("type", d.typeOf(c.Struct, nilAs)))
-	}
-	return out
 }

@@ -19,18 +19,18 @@ import (
 //go:embed lua/*.lua
 var support embed.FS
 
-// transports are the parts that no other names. Each is a function, because one has room for only 200 locals.
-var transports = []string{"litenet", "uo"}
+// enclosed are the parts whose locals no other names. Each is a function, because one has room for only 200 of them.
+var enclosed = []string{"formulas", "converted", "binary_unions", "states", "litenet", "uo"}
 
 const (
 	schemaStart = `
 -- The schema. A record is a struct or a packet. It is a function so that the locals above leave it all of Lua's registers.
 
-local function describe_schema()
+local function describe_schema(_ENV)
 local pieces = {} -- of tables that are too deep for one statement
 
 `
-	schemaEnd = "end\n\ndescribe_schema()\nregister()\n"
+	schemaEnd = "end\n\ndescribe_schema(words)\nregister()\n"
 )
 
 // Generate returns PROTOCOL.lua.
@@ -55,7 +55,7 @@ func Generate(own *model.Schema, options gen.Options) (files []gen.File, err err
 			return nil, err
 		}
 		lua := strings.ReplaceAll(string(text), "\r\n", "\n")
-		if slices.Contains(transports, part) {
+		if slices.Contains(enclosed, part) {
 			lua = "do (function()\n" + lua + "end)() end\n"
 		}
 		out.WriteString("\n" + lua)
@@ -68,14 +68,17 @@ func Generate(own *model.Schema, options gen.Options) (files []gen.File, err err
 type dissector struct {
 	schema *model.Schema
 	out    strings.Builder
-	pieces int  // that have been cut from tables
-	inBits bool // what is being written is in a bits block
+	pieces int           // that have been cut from tables
+	inBits bool          // what is being written is in a bits block
+	digits *model.Record // the wire of the converted type that is being written
 
-	enums   index[*model.Enum]
-	records index[*model.Record]
-	cycles  index[*model.Cycle]
-	headers index[*model.Header]
-	nodes   index[*model.Dispatch]
+	enums       index[*model.Enum]
+	records     index[*model.Record]
+	unions      index[*model.UnionDecl]
+	conversions index[*model.Converted]
+	cycles      index[*model.Cycle]
+	headers     index[*model.Header]
+	nodes       index[*model.Dispatch]
 
 	latin    map[string]string // the names that filters spell otherwise
 	charsets index[model.Charset]
@@ -90,7 +93,7 @@ func (d *dissector) supportParts() []string {
 	case model.Binary:
 		parts = append(parts, "conditions", "binary_bits", "binary_types", "binary_items", "binary_frames")
 	}
-	return slices.Concat(parts, d.needed("zlib", "checksums"), []string{"fields", "show", "register"}, d.needed("contexts"), d.needed(transports...))
+	return slices.Concat(parts, d.needed("zlib", "checksums"), []string{"fields", "show", "register"}, d.needed("contexts"), d.needed(enclosed...))
 }
 
 func (d *dissector) needed(parts ...string) []string {
@@ -127,18 +130,24 @@ func (d *dissector) schemaTables(protocol string, options gen.Options) {
 		d.ultimaOnline(top)
 	}
 
-	// Records come to light as others are written, and enums must be there before all that name them.
+	// Records and unions come to light as others are written, and enums must be there before all that name them.
 	byRecord := map[*model.Record]*model.Packet{}
 	for _, p := range s.Packets {
 		byRecord[p.Record] = p
 	}
 	var rest []string
-	for i := 0; i < len(d.records.all); i++ {
+	for i, unions := 0, 0; i < len(d.records.all); i++ {
 		r := d.records.all[i]
 		leftOut := len(options.Packets) > 0 && !slices.Contains(options.Packets, r.Name)
 		rest = append(rest, d.assignment(fmt.Sprintf("records[%d]", i+1), d.record(r, byRecord, leftOut)))
+		for ; unions < len(d.unions.all); unions++ {
+			rest = append(rest, d.assignment(fmt.Sprintf("unions[%d]", unions+1), d.cases(d.unions.all[unions])))
+		}
 	}
 	rest = append(rest, d.frames()...)
+	for i, form := range d.conversions.all {
+		rest = append(rest, d.assignment(fmt.Sprintf("conversions[%d]", i+1), d.conversion(form)))
+	}
 	for i, e := range d.enums.all {
 		d.assign(fmt.Sprintf("enums[%d]", i+1), d.enum(e))
 	}
@@ -167,6 +176,9 @@ func (d *dissector) record(r *model.Record, packets map[*model.Record]*model.Pac
 		if p.MaxSize > 0 {
 			t.set("max_size", number(p.MaxSize))
 		}
+		if len(p.Sets) > 0 {
+			t.set("sets", d.sets(p.Sets))
+		}
 		for _, h := range p.Headers {
 			d.headers.of(h)
 		}
@@ -194,45 +206,6 @@ func (d *dissector) enum(e *model.Enum) *luaTable {
 		t.add(member)
 	}
 	return t
-}
-
-// ownPreferences are those that the Lua files add.
-var ownPreferences = []string{"ports", "show_secrets", "litenetlib", "litenetlib_version", "client_packet", "server_packet"}
-
-// startsAPreference reports a name that the protocol cannot have, because Wireshark would abort.
-func (d *dissector) startsAPreference(protocol string) bool {
-	return slices.ContainsFunc(append(model.Names(d.schema.Context), "show_secrets"), func(name string) bool {
-		return strings.HasPrefix(strings.ToLower(names.Wireshark(name)), strings.ToLower(protocol)+"_")
-	})
-}
-
-func (d *dissector) contexts() *luaTable {
-	t, taken := block(""), slices.Clone(ownPreferences)
-	for _, v := range d.schema.Context {
-		preference := strings.ToLower(names.Wireshark(v.Name))
-		for slices.Contains(taken, preference) {
-			preference += "_"
-		}
-		taken = append(taken, preference)
-		context := table("").set("name", quote(v.Name)).set("preference", quote(preference)).set("default", quote(spellDefault(v))).set("doc", quote(oneLine(v.Doc)))
-		if !v.IsVersion() {
-			context.set("type", d.scalarType(v.Type))
-		}
-		if v.Limits != nil {
-			d.parts["contexts"] = true
-			context.set("min", num(v.Limits.Min)).set("max", num(v.Limits.Max)).set("served", quote(v.Unserved()))
-		}
-		t.add(context)
-	}
-	return t
-}
-
-// spellDefault writes a context's default as its preference takes it.
-func spellDefault(v *model.ContextVar) string {
-	if t, isInt := v.Type.(*model.Int); isInt && (t.Enum == nil || t.Enum.ByValue(v.Default) == nil) {
-		return v.Default.String()
-	}
-	return v.Spell(v.Default)
 }
 
 func (d *dissector) codePages() {

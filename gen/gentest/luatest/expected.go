@@ -32,8 +32,8 @@ func NewExpected(protocol string) *Expected {
 	return &Expected{Protocol: protocol, Values: Fields{}, types: map[string]model.Type{}, open: map[*model.Record]string{}}
 }
 
-// Read takes bytes that hold any number of packets.
-func (e *Expected) Read(codec interp.Codec, from model.Direction, b []byte) {
+// Read takes bytes that hold any number of packets, and returns the context that they leave.
+func (e *Expected) Read(codec interp.Codec, from model.Direction, b []byte) model.Context {
 	for len(b) > 0 {
 		size, err := codec.NextSize(from, b)
 		var fault *interp.Error
@@ -48,6 +48,9 @@ func (e *Expected) Read(codec interp.Codec, from model.Direction, b []byte) {
 			m.Packet = codec.Schema.Packets[slices.IndexFunc(codec.Schema.Packets, func(p *model.Packet) bool { return p.From.Has(from) })]
 			m.Value, err = codec.DecodeAs(m.Packet, b[:size])
 		}
+		if err == nil {
+			codec.Context, err = codec.After(m)
+		}
 		if errors.As(err, &fault) {
 			e.faults = append(e.faults, strings.TrimPrefix(strings.Trim(fault.Packet+"."+fault.Path, ".")+": "+fault.Kind.String(), ": "))
 			if fault.Packet != "" {
@@ -58,6 +61,7 @@ func (e *Expected) Read(codec interp.Codec, from model.Direction, b []byte) {
 		}
 		b = b[size:]
 	}
+	return codec.Context
 }
 
 // Add takes a packet that was decoded.

@@ -11,8 +11,9 @@ local function in_bits(read)
   return function(t, r, entry)
     local outer = r.order
     r.order, r.spare = t.order, 0
-    read(t, r, entry)
+    local value = read(t, r, entry)
     r.order, r.spare = outer, 0
+    return value
   end
 end
 

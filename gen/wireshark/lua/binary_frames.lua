@@ -17,7 +17,7 @@ local function header_number(r, start, name, place, form)
   return high, low, at, stop
 end
 
--- A place is an offset, perhaps after a varint that is itself at a place.
+-- A place is an offset, perhaps after a number whose width varies, which is itself at a place.
 function offset_of(r, start, place)
   if type(place) == "number" then return place end
   return select(4, header_number(r, start, place.name, place.at, place.form)) + place.plus
@@ -73,7 +73,7 @@ local function dispatch(r, side)
   return headers[-step]
 end
 
-local checksum = named("checksum", function(item, r, entry)
+words.checksum = named("checksum", function(item, r, entry)
   local start = r.pos
   local got = join(read_bits(r, item.type))
   local covered = r.data:sub(r.packet_start + offset_of(r, r.packet_start, item.from) + 1, start)
@@ -144,14 +144,14 @@ local function read_framed(r, header, fills_input)
   r.lenient = lenient
 end
 
-local nested = maker("struct", function(t, r, entry)
-  return read_inner(r, t.record, entry, read_framed, r, headers[t.header], false)
+words.nested = maker("struct", function(t, r, entry)
+  return read_inner(r, open_record(r, t.record, entry), t.record, read_framed, r, headers[t.header], false)
 end)
 
 local function read_header(r, header)
   r.packet = records[header.packet]
   r.scope = r.packet.entry
-  within_record(r, header.packet, r.pos, read_framed, r, header, header.fills_input)
+  return within_record(r, header.packet, r.pos, read_framed, r, header, header.fills_input)
 end
 
 -- Returns the size of the packet at the reader, which may be more than the bytes at hand.
@@ -169,17 +169,18 @@ local function packet_size(r, side)
   return r.pos - r.start
 end
 
--- Reads all the reader's bytes as one packet.
+-- Reads all the reader's bytes as one packet, and returns its values.
 local function read_packet(r, side)
   local header = dispatch(r, side)
   r.packet = records[header.packet]
   if r.packet.max_size and r.stop - r.start > r.packet.max_size then
     fail(r, "bad value", r.start, "it takes " .. count_of(r.stop - r.start, "byte") .. ", and its maxSize is " .. r.packet.max_size)
   end
-  read_header(r, header)
+  local values = read_header(r, header)
   if header.length and r.pos < r.stop then
     enter(r, header.length.name)
     fail(r, "trailing bytes", r.pos, count_of(r.stop - r.pos, "byte") .. " beyond the stated length")
   end
   finish_packet(r, r.packet)
+  return values
 end

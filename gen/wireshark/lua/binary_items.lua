@@ -12,7 +12,7 @@ local function named(kind, read)
   end)
 end
 
-local field = named("field", function(item, r, entry)
+words.field = named("field", function(item, r, entry)
   local own = r.own
   own[item.name] = read_member(r, item, here(r), item.type.read, item.type, r, entry)
 end)
@@ -28,7 +28,7 @@ local function add_number(r, start, entry, t, value)
   end
 end
 
-local count = named("count", function(item, r, entry)
+words.count = named("count", function(item, r, entry)
   local start = here(r)
   r.own["#" .. item.name] = read_unchecked(r, item.type)
   add_number(r, start, entry, item.type, r.own["#" .. item.name])
@@ -48,7 +48,7 @@ local function match_bytes(r, item, start)
 end
 
 -- A constant is bytes or, for a number in a bits block, a pattern of some width.
-local const = named("const", function(item, r, entry)
+words.const = named("const", function(item, r, entry)
   if item.bytes then r.spare = 0 end
   local start = here(r)
   local is_there = not number_cut_off(r, item)
@@ -62,7 +62,7 @@ local const = named("const", function(item, r, entry)
   add_text(r, start, item.bytes and spell_bytes(item.bytes) or hex(item.pattern))
 end)
 
-local pad = named("pad", function(item, r)
+words.pad = named("pad", function(item, r)
   local start = r.pos
   if not cut_off(r) then take(r, start, item.size) end
   add_text(r, start, "padding")
@@ -94,7 +94,7 @@ local function read_part(r, part, start, high, low)
   add_number(r, start, entry, part.type, value)
 end
 
-local split = maker("split", function(item, r)
+words.split = maker("split", function(item, r)
   local start, high, low = r.pos, nil, nil
   enter(r, item[1].name)
   if not cut_off(r) then high, low = read_bits(r, item.word) end
@@ -108,17 +108,24 @@ local split = maker("split", function(item, r)
   end
 end)
 
-local choice = maker("choice", function(item, r)
+-- An if has a condition for each arm. A switch has a selector, and the number of the arm for each value.
+local function find_arm(item, r)
+  if item.selector then return item[item.cases[key_of(work(r, item.selector, here(r)))] or item.default] end
   for _, arm in ipairs(item) do
-    if not arm.when or arm.when:read(r) then return read_items(r, arm) end
+    if not arm.when or work(r, arm.when, here(r)) then return arm end
   end
+end
+
+words.choice = maker("choice", function(item, r)
   enter(r, item.name)
-  fail(r, "bad value", here(r), "there is no layout for this value")
+  local arm = find_arm(item, r) or fail(r, "bad value", here(r), "there is no layout for this value")
+  leave(r)
+  return read_items(r, arm)
 end)
 
-local bits_block = maker("bits", in_bits(function(item, r) read_items(r, item) end))
+words.bits_block = maker("bits", in_bits(function(item, r) read_items(r, item) end))
 
-local optional = maker("optional", function(item, r)
+words.optional = maker("optional", function(item, r)
   for _, inner in ipairs(item) do
     if r.pos < r.stop then inner:read(r) end
   end
@@ -139,7 +146,7 @@ local function read_block(r, block, stop)
   r.stop, r.bounded = outer_stop, outer_bounded
 end
 
-local sized = maker("sized", function(item, r)
+words.sized = maker("sized", function(item, r)
   local start = r.pos
   enter(r, item.name)
   local size = read_count(r, item.count)

@@ -36,6 +36,7 @@ local function read_bits(r, t)
   local bits = t.wire or t.bits
   if t.range then return take_distance(r, t.range) end
   if r.order then return take_bits(r, bits) end
+  if t.converted then return conversions[t.converted]:read(r) end
   if t.varint then return read_varint(r, bits, t.zigzag) end
   local size = floor(bits / 8)
   return word_at(r.data, take(r, r.pos, size), size, t.little)
@@ -69,22 +70,36 @@ local function value_of(r, t, start, high, low)
   return checked_integer(r, t, start, integer_of(t, high, low))
 end
 
+local function read_number(t, r)
+  local start, sent = here(r), t.integer or t
+  return number_cut_off(r, sent) and 0 or value_of(r, t, start, read_bits(r, sent))
+end
+
 local function read_scalar(t, r, entry)
   local start = here(r)
-  local sent = t.integer or t
-  local value = number_cut_off(r, sent) and 0 or value_of(r, t, start, read_bits(r, sent))
+  local value = read_number(t, r)
   add_value(r, start, entry, value)
   return value
 end
 
-local int, bool, float = maker("int", read_scalar), maker("bool", read_scalar), maker("float", read_scalar)
+words.int, words.bool, words.float = maker("int", read_scalar), maker("bool", read_scalar), maker("float", read_scalar)
 
 -- A count is checked where it is used, because a sentinel may be outside its limits.
 local function read_unchecked(r, count) return number_cut_off(r, count) and 0 or integer_of(count, read_bits(r, count)) end
 
--- Returns the length that a count gives, and sets its sentinels. The count is a prefix, or apart: an earlier field.
+local function computed_count(r, count, start)
+  local n = work(r, count.formula, start)
+  if compare(n, count.least) < 0 then
+    local result = count.formula.secret and not r.context["#secrets"] and "too small" or decimal(n)
+    fail(r, "bad value", start, "`" .. count.formula.spelled .. "` is " .. result .. ", and the length must be at least " .. decimal(count.least))
+  end
+  return roughly(n)
+end
+
+-- Returns the length that a count gives, and sets its sentinels. The count is a prefix, a formula, or apart: an earlier field.
 local function read_count(r, count, sentinels)
   local start, is_sentinel = here(r), false
+  if count.formula then return computed_count(r, count, start) end
   local n = count.apart and r.own["#" .. count.apart] or read_unchecked(r, count)
   if not count.apart then add_text(r, start, "count " .. decimal(n)) end
   for _, sentinel in ipairs(sentinels or {}) do
@@ -122,12 +137,18 @@ local function read_data(r, t, unit)
   return r.data:sub(at + 1, at + size), at
 end
 
-local bytes = maker("bytes", function(t, r, entry)
+words.bytes = maker("bytes", function(t, r, entry)
   local data, at = read_data(r, t, 1)
   add(r, at, { entry = entry, value = data }).to = at + #data
+  return { data = data }
 end)
 
-local text = maker("text", function(t, r, entry)
+words.guid = maker("guid", function(t, r, entry)
+  r.spare = 0
+  add(r, take(r, r.pos, 16), { entry = entry, little = t.little })
+end)
+
+words.text = maker("text", function(t, r, entry)
   local start, nul = here(r), t.charset:find("utf16") and "\0\0" or "\0"
   local data, at = read_data(r, t, #nul)
   local stop = not t.holds_nul and find_aligned(data, nul, 0, #data, #nul) or nil
@@ -141,6 +162,7 @@ local text = maker("text", function(t, r, entry)
     forgive(r, at, "the text is ill-formed")
   end
   add_value(r, at, entry, value)
+  return { data = value }
 end)
 
 local function list_ends(r, t, start)
@@ -156,7 +178,7 @@ end
 
 -- An item takes at least t.least bytes or, in a bits block, bits. There not even a lenient one may be short of that.
 local function read_list(t, r, entry)
-  local start, read = here(r), 0
+  local start, read, items = here(r), 0, {}
   local node = open(r, start, { text = "" })
   local n = (t.fixed or t.count) and read_length(r, t)
   local may_be_short = (r.lenient or t.holds_lenient) and (r.bounded or not r.streaming)
@@ -168,29 +190,34 @@ local function read_list(t, r, entry)
     read = read + 1
     enter_index(r, read)
     if may_be_short and bits_left(r) == 0 then fail(r, "truncated", r.pos, "the bytes end before this item") end
-    t.item:read(r, entry)
+    items[read] = t.item:read(r, entry)
     leave(r)
   end
-  node.text = count_of(read, "item")
+  node.text, items.len = count_of(read, "item"), read
   close(r, node)
+  return items
 end
 
-local list, list_as_block = maker("list", read_list), maker("list", in_bits(read_list))
+words.list, words.list_as_block = maker("list", read_list), maker("list", in_bits(read_list))
 
 local function read_items(r, items)
   for i = 1, #items do items[i]:read(r) end
 end
 
--- Calls read with the fields of a struct or a nested packet in a node of their own.
-local function read_inner(r, index, entry, read, ...)
-  local node, scope = open(r, here(r), { entry = entry, text = records[index].name }), r.scope
-  r.scope = entry
+local function items_of(r, index) return records[index][r.order and "items_in_bits" or "items"] end
+
+local function open_record(r, index, entry) return open(r, here(r), { entry = entry, text = records[index].name }) end
+
+-- Calls read with the fields of a struct or a nested packet in an open node, and closes that.
+local function read_inner(r, node, index, read, ...)
+  local scope = r.scope
+  r.scope = node.entry
   local values = within_record(r, index, here(r), read, ...)
   r.scope = scope
   close(r, node)
   return values
 end
 
-local struct = maker("struct", function(t, r, entry)
-  return read_inner(r, t.record, entry, read_items, r, records[t.record][r.order and "items_in_bits" or "items"])
+words.struct = maker("struct", function(t, r, entry)
+  return read_inner(r, open_record(r, t.record, entry), t.record, read_items, r, items_of(r, t.record))
 end)

@@ -3,7 +3,7 @@
 local latin = {} -- for the names that a filter cannot hold
 local proto_fields, taken = {}, {}
 
--- Past this many in one packet, a struct's fields are named after the struct, and no longer after each path to it.
+-- Past this many in one packet, the fields of a struct or a union are named after it, and no longer after each path to it.
 local MAX_PATHS = 1000
 
 local function filter_name(prefix, name)
@@ -30,6 +30,7 @@ local field_makers = {
   float = function(filter, name, t, doc) return ProtoField.new(name, filter, t.bits == 32 and ftypes.FLOAT or ftypes.DOUBLE, nil, nil, nil, doc) end,
   text = function(filter, name, _, doc) return ProtoField.string(filter, name, base.UNICODE, doc) end,
   bytes = function(filter, name, _, doc) return ProtoField.bytes(filter, name, base.NONE, doc) end,
+  guid = function(filter, name, _, doc) return ProtoField.guid(filter, name, doc) end,
   time = function(filter, name, _, doc) return ProtoField.absolute_time(filter, name, base.UTC, doc) end,
   struct = function(filter, name, _, doc) return ProtoField.none(filter, name, doc) end,
 }
@@ -88,8 +89,18 @@ local function record_entries(record, prefix, walk)
   return record.shared
 end
 
+local function case_entries(union, prefix, walk)
+  local entries = {}
+  if walk.count > MAX_PATHS then
+    if union.shared then return union.shared end
+    union.shared, prefix = entries, filter_name(schema.name, union.name)
+  end
+  add_entries(entries, prefix, union, walk, true)
+  return entries
+end
+
 function new_entry(prefix, name, t, doc, walk)
-  while t.kind == "list" do t = t.item end
+  while t.kind == "list" or t.kind == "nullable" do t = t.item end
   local filter, entry = filter_name(prefix, name), { name = name, type = t, inside = {} }
   walk.count = walk.count + 1
   if field_makers[t.kind] then
@@ -101,7 +112,7 @@ function new_entry(prefix, name, t, doc, walk)
   elseif t.kind == "map" then
     entry.inside.key, entry.inside.value = new_entry(filter, "key", t.key, nil, walk), new_entry(filter, "value", t.value, nil, walk)
   elseif t.kind == "union" then
-    add_entries(entry.inside, filter, t, walk, true)
+    entry.inside = case_entries(unions[t.union], filter, walk)
   elseif t.enum and t.enum.flags then
     for _, flag in ipairs(t.enum) do entry.inside[flag.name] = new_entry(filter, flag.name, { kind = "bool" }, flag.doc, walk) end
   end

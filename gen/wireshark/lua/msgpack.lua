@@ -226,8 +226,7 @@ local union = maker("union", function(t, r, entry, token)
   expect_pair(r, token)
   local key = to_integer(r, next_token(r), KEY)
   local node = open(r, token.start, { text = "key " .. decimal(key) })
-  local case
-  for _, other in ipairs(t) do case = other.key == key and other or case end
+  local case = unions[t.union][unions[t.union].by_tag[key]]
   if case then
     enter(r, case.name)
     read_value(r, case.type, inside(entry, case.name))

@@ -59,7 +59,13 @@ local function roughly(n)
   return type(n) == "table" and n[1] * 2 ^ 32 + n[2] or n
 end
 
-local function decimal(n) return string.format("%.0f", roughly(n)) end
+local function decimal(n)
+  if type(n) ~= "table" then return string.format("%.0f", n) end
+  local high, low = n[1], n[2]
+  if high < 0 then return "-" .. decimal(join(low == 0 and -high or -high - 1, (WORD - low) % WORD)) end
+  local rest = high % 1000000 * WORD + low
+  return string.format("%.0f%06.0f", floor(high / 1000000) * WORD + floor(rest / 1000000), rest % 1000000)
+end
 
 local function hex(n)
   local high, low = halves(n)

@@ -5,7 +5,7 @@
 -- A type is a table whose read(type, reader, entry) adds nodes, and returns what conditions need.
 
 local schema -- set at the end of the file
-local enums, records, headers = {}, {}, {}
+local enums, records, headers, unions, conversions = {}, {}, {}, {}, {}
 
 local function link_records()
   for index, record in ipairs(records) do record.index, record.headers = index, {} end
@@ -105,6 +105,9 @@ local function within_record(r, index, start, read, ...)
 end
 
 -- Types and items are made by functions such as int and field, from a table of what the schema says.
+-- They are the schema's globals, and kept here because a Lua function has room for only 200 locals.
+local words = {}
+
 local function maker(kind, read)
   return function(t)
     t.kind, t.read = kind, read

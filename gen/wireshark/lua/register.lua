@@ -92,14 +92,20 @@ local function add_fields()
   proto.experts = { experts.malformed, experts.unknown, experts.lenient }
 end
 
-local function dissect(source, pinfo, tree, context)
+local TCP = 2 -- as a port_type
+
+local function new_view(pinfo, tree, context)
   local from, to = tostring(pinfo.src) .. ":" .. pinfo.src_port, tostring(pinfo.dst) .. ":" .. pinfo.dst_port
-  local view = { pinfo = pinfo, tree = tree, context = context, side = "client", connection = from .. "-" .. to }
+  local view = { pinfo = pinfo, tree = tree, context = context, from = from, to = to, side = "client", connection = from .. "-" .. to }
   if pinfo.src_port == pinfo.match_uint and pinfo.dst_port ~= pinfo.match_uint then
     view.side, view.connection = "server", to .. "-" .. from
   end
-  local TCP = 2
   view.may_wait = pinfo.can_desegment > 0
+  return view
+end
+
+local function dissect(source, pinfo, tree, context)
+  local view = new_view(pinfo, tree, context)
   if source:len() < source:reported_len() then
     show_other(view, source:range(), "cut by the snap length", experts.unknown)
   elseif source:len() > 0 and pinfo.port_type == TCP then

@@ -33,7 +33,12 @@ local function show_node(tree, node)
   if not entry or not entry.field then return tree:add(range, label .. (node.text or "")) end
   if node.text then return tree:add(entry.field, range):set_text(label .. node.text) end
   local t = entry.type
-  local item = t.kind == "bytes" and not node.gathered and tree:add(entry.field, range) or tree:add(entry.field, range, wireshark_value(t, node.value))
+  local item
+  if t.kind == "bytes" and not node.gathered or t.kind == "guid" then
+    item = tree[node.little and "add_le" or "add"](tree, entry.field, range)
+  else
+    item = tree:add(entry.field, range, wireshark_value(t, node.value))
+  end
   if t.enum and (t.enum.flags or t.bits > 32) then show_names(item, range, entry, node.value) end
   if node.label ~= entry.name then item:prepend_text(node.label .. " ") end
   return item
@@ -64,6 +69,7 @@ local function show_remark(tree, expert, name, remark)
 end
 
 -- A view is one call of the dissector: its pinfo, its tree, the side that sent the bytes, and the context.
+-- If packets set that, it also has follow, which takes their changes.
 local function announce(view, text)
   local info = view.pinfo.cols.info
   if view.pinfo.private[schema.name] then
@@ -98,6 +104,7 @@ local function show_packet(view, source, data, from, stop)
   if not r.packet or r.packet.entry.field then show_nodes(tree, r.root, 1) end
   for _, note in ipairs(r.notes) do show_remark(tree, experts.lenient, name, note) end
   if fault then show_remark(tree, fault.kind == "unknown opcode" and experts.unknown or experts.malformed, name, fault) end
+  if r.changes then view.follow(r.changes) end
   return not fault
 end
 

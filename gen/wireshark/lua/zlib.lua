@@ -26,10 +26,15 @@ local function inflate(r, size)
   if #data == size and adler32(data) == select(2, word_at(r.data, r.stop - 4, 4)) then return data, source end
 end
 
-local zlib = maker("zlib", function(item, r)
+local function says_nothing(r, count)
+  if count.formula then return operand(count.formula[1], r) == 0 end
+  return not count.apart or r.own["#" .. count.apart] == 0
+end
+
+words.zlib = maker("zlib", function(item, r)
   local start, data, source = r.pos, "", r.source
   enter(r, item.name)
-  if not (item.omit_empty and start == r.stop and (not item.count.apart or r.own["#" .. item.count.apart] == 0)) then
+  if not (item.omit_empty and start == r.stop and says_nothing(r, item.count)) then
     local lenient = r.lenient
     r.lenient = false
     local size = read_count(r, item.count)

@@ -3,7 +3,7 @@
 --
 --   lua5.4 standin.lua DISSECTOR PREFERENCE=VALUE... < lines of "client HEX" or "server HEX"
 --
--- For each line it prints "FILTER HEX" for each field, and then an empty line.
+-- Each line is a connection of its own. For each it prints "FILTER HEX" for each field, and then an empty line.
 
 local function integer(n) return assert(math.tointeger(n), "not an integer") end
 local function signed(n) return (integer(n) & 0xFFFFFFFF ~ 0x80000000) - 0x80000000 end
@@ -56,10 +56,17 @@ local formats = { FLOAT = "%.9g", DOUBLE = "%.17g" } -- every digit, as since Wi
 
 function tree:add(field, range, value)
   if field.kind == "bytes" then value = hex(range.data) end
+  if field.kind == "guid" then value = hex(range.data):gsub("^(........)(....)(....)(....)", "%1-%2-%3-%4-") end
   if field.kind == "FLOAT" and math.abs(value) < 3e38 then value = string.unpack("f", string.pack("f", value)) end
   if type(value) == "number" then value = string.format(formats[field.kind] or "%d", value) end
   if field.filter then print(field.filter .. " " .. hex(value or "")) end
   return self
+end
+
+-- Only a GUID is added like this.
+function tree:add_le(field, range)
+  local data = range.data
+  return self:add(field, { data = data:sub(1, 4):reverse() .. data:sub(5, 6):reverse() .. data:sub(7, 8):reverse() .. data:sub(9) })
 end
 
 function tree:add_tvb_expert_info(info, _, text) print(info.filter .. " \n_ws.expert.message " .. hex(text)) end
@@ -75,10 +82,12 @@ end
 proto.prefs_changed()
 proto.init()
 
+local port = 1
 for line in io.lines() do
+  port = port + 1
   local side, digits = line:match("^(%a+) (%x*)$")
   local pinfo = {
-    src_port = side == "server" and 1 or 2, dst_port = side == "server" and 2 or 1, match_uint = 1, port_type = 3, can_desegment = 0,
+    src_port = side == "server" and 1 or port, dst_port = side == "server" and port or 1, match_uint = 1, port_type = 3, can_desegment = 0,
     number = 1, private = {}, cols = { info = { set = nothing, append = nothing } },
   }
   proto.dissector(new_tvb(digits:gsub("..", function(pair) return string.char(tonumber(pair, 16)) end)), pinfo, tree)
