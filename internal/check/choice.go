@@ -21,7 +21,11 @@ type choiceBuilder struct {
 
 func (b *choiceBuilder) arm(arm *model.Arm, body *syntax.Node) {
 	inner := b.newBlock(b.block)
-	inner.known = b.resolver().given(cmp.Or(arm.When, b.choice.Otherwise())).known
+	holds := arm.When
+	if holds == nil { // only then, since it takes time for each arm so far
+		holds = b.choice.Otherwise()
+	}
+	inner.known = b.resolver().given(holds).known
 	inner.fields(body)
 	arm.Items = inner.items
 	b.choice.Arms, b.bodies = append(b.choice.Arms, arm), append(b.bodies, inner)
