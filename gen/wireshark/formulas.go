@@ -6,20 +6,32 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// formula writes an operand that a reader works out, with its spelling for when that fails.
-func (d *dissector) formula(x model.Operand) *luaTable {
-	return spelled(x, d.operand(x)).flag("secret", model.IsSecret(x))
+// formula writes an operand that a reader works out, with its spelling if that may fail.
+func (d *dissector) formula(x model.Operand) fmt.Stringer {
+	lua := d.operand(x)
+	if model.IsFormula(x) {
+		return lua.(*luaTable).set("spelled", spelling(x))
+	}
+	return lua
 }
 
-// maxSpelled keeps the cause of a fault within what Wireshark shows of it.
-const maxSpelled = 60
-
-func spelled(formula, lua fmt.Stringer) *luaTable {
-	text := []rune(formula.String())
-	if len(text) > maxSpelled {
-		text = append(text[:maxSpelled], []rune("...")...)
+// test is formula for a condition.
+func (d *dissector) test(c model.Cond) *luaTable {
+	t, mayFail := d.cond(c), false
+	model.InspectCond(c, func(x model.Operand) { mayFail = mayFail || model.IsFormula(x) }, nil)
+	if mayFail {
+		t.set("spelled", spelling(c))
 	}
-	return table("").set("spelled", quote(string(text))).add(lua)
+	return t
+}
+
+// spelling is short enough to keep the cause of a fault within what Wireshark shows of it.
+func spelling(formula fmt.Stringer) code {
+	const most = 60
+	if text := []rune(formula.String()); len(text) > most {
+		return quote(string(text[:most]) + "...")
+	}
+	return quote(formula.String())
 }
 
 func (d *dissector) formulaStep(function string, t *model.Int) *luaTable {

@@ -56,7 +56,7 @@ func (d *dissector) choice(c *model.Choice) *luaTable {
 		case arm.When == nil && c.Selector != nil:
 			t.set("default", number(i+1))
 		case arm.When != nil && c.Selector == nil:
-			items.set("when", spelled(arm.When, d.cond(arm.When)))
+			items.set("when", d.test(arm.When))
 		}
 		for _, value := range arm.Values {
 			cases.put(value.Value, number(i+1))

@@ -157,7 +157,8 @@ func (d *dissector) extent(t *luaTable, e model.Extent) *luaTable {
 
 func (d *dissector) count(c *model.Count) *luaTable {
 	if c.Formula != nil {
-		return table("").set("formula", d.formula(c.Formula)).set("least", num(c.Int.Allowed.Min))
+		return table("").set("formula", d.formula(c.Formula)).set("name", spelling(c.Formula)).set("least", num(c.Int.Allowed.Min)).
+			flag("secret", model.IsSecret(c.Formula))
 	}
 	t := d.scalarType(c.Int)
 	if c.Apart {

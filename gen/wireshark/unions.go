@@ -10,7 +10,7 @@ func (d *dissector) union(u *model.Union) *luaTable {
 	}
 	d.parts["binary_unions"] = true
 	if u.From != nil {
-		return t.set("from", d.formula(u.From))
+		return t.set("from", d.formula(u.From)).flag("secret", model.IsSecret(u.From))
 	}
 	return t.set("tag", d.scalarType(u.Tag))
 }

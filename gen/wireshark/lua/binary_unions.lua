@@ -16,7 +16,7 @@ words.union = maker("union", function(t, r, entry)
   if not t.from then add_text(r, start, "tag " .. decimal(tag)) end
   local case = union[union.by_tag[key_of(tag)]]
   if not case then
-    local hidden = t.from and t.from.secret and not r.context["#secrets"]
+    local hidden = t.secret and not r.context["#secrets"]
     fail(r, "bad value", start, union.name .. " has no case for the tag " .. (hidden and "that a secret gives" or decimal(tag)))
   end
   node.entry, node.text = inside(entry, case.name), case.name

@@ -6,9 +6,9 @@ local function operand(x, r)
   return x
 end
 
--- Returns the result of { operand or condition, spelled = how the schema says it }, for what began at start.
+-- Returns the result of an operand or a condition, for what began at start. One that may fail is also spelled.
 local function work(r, formula, start)
-  local result = operand(formula[1], r)
+  local result = operand(formula, r)
   if result == nil then
     fail(r, "bad value", start, "`" .. formula.spelled .. "` has no result: it divides by zero, shifts by a negative count, or needs more than 64 bits")
   end

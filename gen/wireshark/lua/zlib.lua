@@ -27,7 +27,7 @@ local function inflate(r, size)
 end
 
 local function says_nothing(r, count)
-  if count.formula then return operand(count.formula[1], r) == 0 end
+  if count.formula then return operand(count.formula, r) == 0 end
   return not count.apart or r.own["#" .. count.apart] == 0
 end
 
