@@ -63,7 +63,13 @@ local function roughly(n)
   return type(n) == "table" and n[1] * 2 ^ 32 + n[2] or n
 end
 
-local function decimal(n) return string.format("%.0f", roughly(n)) end
+local function decimal(n)
+  if type(n) ~= "table" then return string.format("%.0f", n) end
+  local high, low = n[1], n[2]
+  if high < 0 then return "-" .. decimal(join(low == 0 and -high or -high - 1, (WORD - low) % WORD)) end
+  local rest = high % 1000000 * WORD + low
+  return string.format("%.0f%06.0f", floor(high / 1000000) * WORD + floor(rest / 1000000), rest % 1000000)
+end
 
 local function hex(n)
   local high, low = halves(n)
@@ -180,7 +186,7 @@ end
 -- A type is a table whose read(type, reader, entry) adds nodes, and returns what conditions need.
 
 local schema -- set at the end of the file
-local enums, records, headers = {}, {}, {}
+local enums, records, headers, unions, conversions = {}, {}, {}, {}, {}
 
 local function link_records()
   for index, record in ipairs(records) do record.index, record.headers = index, {} end
@@ -280,6 +286,9 @@ local function within_record(r, index, start, read, ...)
 end
 
 -- Types and items are made by functions such as int and field, from a table of what the schema says.
+-- They are the schema's globals, and kept here because a Lua function has room for only 200 locals.
+local words = {}
+
 local function maker(kind, read)
   return function(t)
     t.kind, t.read = kind, read
@@ -562,8 +571,7 @@ local union = maker("union", function(t, r, entry, token)
   expect_pair(r, token)
   local key = to_integer(r, next_token(r), KEY)
   local node = open(r, token.start, { text = "key " .. decimal(key) })
-  local case
-  for _, other in ipairs(t) do case = other.key == key and other or case end
+  local case = unions[t.union][unions[t.union].by_tag[key]]
   if case then
     enter(r, case.name)
     read_value(r, case.type, inside(entry, case.name))
@@ -679,7 +687,7 @@ end
 local latin = {} -- for the names that a filter cannot hold
 local proto_fields, taken = {}, {}
 
--- Past this many in one packet, a struct's fields are named after the struct, and no longer after each path to it.
+-- Past this many in one packet, the fields of a struct or a union are named after it, and no longer after each path to it.
 local MAX_PATHS = 1000
 
 local function filter_name(prefix, name)
@@ -706,6 +714,7 @@ local field_makers = {
   float = function(filter, name, t, doc) return ProtoField.new(name, filter, t.bits == 32 and ftypes.FLOAT or ftypes.DOUBLE, nil, nil, nil, doc) end,
   text = function(filter, name, _, doc) return ProtoField.string(filter, name, base.UNICODE, doc) end,
   bytes = function(filter, name, _, doc) return ProtoField.bytes(filter, name, base.NONE, doc) end,
+  guid = function(filter, name, _, doc) return ProtoField.guid(filter, name, doc) end,
   time = function(filter, name, _, doc) return ProtoField.absolute_time(filter, name, base.UTC, doc) end,
   struct = function(filter, name, _, doc) return ProtoField.none(filter, name, doc) end,
 }
@@ -764,8 +773,18 @@ local function record_entries(record, prefix, walk)
   return record.shared
 end
 
+local function case_entries(union, prefix, walk)
+  local entries = {}
+  if walk.count > MAX_PATHS then
+    if union.shared then return union.shared end
+    union.shared, prefix = entries, filter_name(schema.name, union.name)
+  end
+  add_entries(entries, prefix, union, walk, true)
+  return entries
+end
+
 function new_entry(prefix, name, t, doc, walk)
-  while t.kind == "list" do t = t.item end
+  while t.kind == "list" or t.kind == "nullable" do t = t.item end
   local filter, entry = filter_name(prefix, name), { name = name, type = t, inside = {} }
   walk.count = walk.count + 1
   if field_makers[t.kind] then
@@ -777,7 +796,7 @@ function new_entry(prefix, name, t, doc, walk)
   elseif t.kind == "map" then
     entry.inside.key, entry.inside.value = new_entry(filter, "key", t.key, nil, walk), new_entry(filter, "value", t.value, nil, walk)
   elseif t.kind == "union" then
-    add_entries(entry.inside, filter, t, walk, true)
+    entry.inside = case_entries(unions[t.union], filter, walk)
   elseif t.enum and t.enum.flags then
     for _, flag in ipairs(t.enum) do entry.inside[flag.name] = new_entry(filter, flag.name, { kind = "bool" }, flag.doc, walk) end
   end
@@ -819,7 +838,12 @@ local function show_node(tree, node)
   if not entry or not entry.field then return tree:add(range, label .. (node.text or "")) end
   if node.text then return tree:add(entry.field, range):set_text(label .. node.text) end
   local t = entry.type
-  local item = t.kind == "bytes" and not node.gathered and tree:add(entry.field, range) or tree:add(entry.field, range, wireshark_value(t, node.value))
+  local item
+  if t.kind == "bytes" and not node.gathered or t.kind == "guid" then
+    item = tree[node.little and "add_le" or "add"](tree, entry.field, range)
+  else
+    item = tree:add(entry.field, range, wireshark_value(t, node.value))
+  end
   if t.enum and (t.enum.flags or t.bits > 32) then show_names(item, range, entry, node.value) end
   if node.label ~= entry.name then item:prepend_text(node.label .. " ") end
   return item
@@ -850,6 +874,7 @@ local function show_remark(tree, expert, name, remark)
 end
 
 -- A view is one call of the dissector: its pinfo, its tree, the side that sent the bytes, and the context.
+-- If packets set that, it also has follow, which takes their changes.
 local function announce(view, text)
   local info = view.pinfo.cols.info
   if view.pinfo.private[schema.name] then
@@ -884,6 +909,7 @@ local function show_packet(view, source, data, from, stop)
   if not r.packet or r.packet.entry.field then show_nodes(tree, r.root, 1) end
   for _, note in ipairs(r.notes) do show_remark(tree, experts.lenient, name, note) end
   if fault then show_remark(tree, fault.kind == "unknown opcode" and experts.unknown or experts.malformed, name, fault) end
+  if r.changes then view.follow(r.changes) end
   return not fault
 end
 
@@ -1020,14 +1046,20 @@ local function add_fields()
   proto.experts = { experts.malformed, experts.unknown, experts.lenient }
 end
 
-local function dissect(source, pinfo, tree, context)
+local TCP = 2 -- as a port_type
+
+local function new_view(pinfo, tree, context)
   local from, to = tostring(pinfo.src) .. ":" .. pinfo.src_port, tostring(pinfo.dst) .. ":" .. pinfo.dst_port
-  local view = { pinfo = pinfo, tree = tree, context = context, side = "client", connection = from .. "-" .. to }
+  local view = { pinfo = pinfo, tree = tree, context = context, from = from, to = to, side = "client", connection = from .. "-" .. to }
   if pinfo.src_port == pinfo.match_uint and pinfo.dst_port ~= pinfo.match_uint then
     view.side, view.connection = "server", to .. "-" .. from
   end
-  local TCP = 2
   view.may_wait = pinfo.can_desegment > 0
+  return view
+end
+
+local function dissect(source, pinfo, tree, context)
+  local view = new_view(pinfo, tree, context)
   if source:len() < source:reported_len() then
     show_other(view, source:range(), "cut by the snap length", experts.unknown)
   elseif source:len() > 0 and pinfo.port_type == TCP then
@@ -1212,7 +1244,7 @@ end)() end
 
 -- The schema. A record is a struct or a packet. It is a function so that the locals above leave it all of Lua's registers.
 
-local function describe_schema()
+local function describe_schema(_ENV)
 local pieces = {} -- of tables that are too deep for one statement
 
 records[1] = { name = "LoginPacket", doc = "Signs a player in.", client = true, key = 0, items = {
@@ -1270,5 +1302,5 @@ records[10] = { name = "PlayerState", items = {
 schema = { name = "deathroom", ports = "9050", budget = 67108864, contexts = {}, packets = { 1, 2, 3, 4, 5, 6, 7, 8 }, enveloped = true }
 end
 
-describe_schema()
+describe_schema(words)
 register()

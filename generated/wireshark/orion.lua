@@ -63,7 +63,13 @@ local function roughly(n)
   return type(n) == "table" and n[1] * 2 ^ 32 + n[2] or n
 end
 
-local function decimal(n) return string.format("%.0f", roughly(n)) end
+local function decimal(n)
+  if type(n) ~= "table" then return string.format("%.0f", n) end
+  local high, low = n[1], n[2]
+  if high < 0 then return "-" .. decimal(join(low == 0 and -high or -high - 1, (WORD - low) % WORD)) end
+  local rest = high % 1000000 * WORD + low
+  return string.format("%.0f%06.0f", floor(high / 1000000) * WORD + floor(rest / 1000000), rest % 1000000)
+end
 
 local function hex(n)
   local high, low = halves(n)
@@ -180,7 +186,7 @@ end
 -- A type is a table whose read(type, reader, entry) adds nodes, and returns what conditions need.
 
 local schema -- set at the end of the file
-local enums, records, headers = {}, {}, {}
+local enums, records, headers, unions, conversions = {}, {}, {}, {}, {}
 
 local function link_records()
   for index, record in ipairs(records) do record.index, record.headers = index, {} end
@@ -280,6 +286,9 @@ local function within_record(r, index, start, read, ...)
 end
 
 -- Types and items are made by functions such as int and field, from a table of what the schema says.
+-- They are the schema's globals, and kept here because a Lua function has room for only 200 locals.
+local words = {}
+
 local function maker(kind, read)
   return function(t)
     t.kind, t.read = kind, read
@@ -335,42 +344,60 @@ local function read_member(r, member, start, read, ...)
 end
 
 -- Conditions and their operands. Each has read(itself, reader), but for a constant, which is just a number.
+-- One that fails, as by dividing by zero, gives nil.
 
 local function operand(x, r)
   if type(x) == "table" and x.read then return x:read(r) end
   return x
 end
 
-local in_context = maker("operand", function(x, r) return r.context[x[1]] end)
+-- Returns the result of an operand or a condition, for what began at start. One that may fail is also spelled.
+local function work(r, formula, start)
+  local result = operand(formula, r)
+  if result == nil then
+    fail(r, "bad value", start, "`" .. formula.spelled .. "` has no result: it divides by zero, shifts by a negative count, or needs more than 64 bits")
+  end
+  return result
+end
 
--- A member, through the structs that hold it. One that is not there is zero.
-local in_record = maker("operand", function(x, r)
+words.in_context = maker("operand", function(x, r) return r.context[x[1]] end)
+
+-- A member, through the structs that hold it. One that is null or not there is zero.
+words.in_record = maker("operand", function(x, r)
   local value = r.values[x.record]
   for i = 1, #x do value = value and value[x[i]] end
   return value or 0
 end)
 
-local masked = maker("operand", function(x, r) return mask(operand(x[1], r), operand(x[2], r)) end)
+words.masked = maker("operand", function(x, r) return mask(operand(x[1], r), operand(x[2], r)) end)
 
-local test = maker("condition", function(c, r)
-  local order, sign = compare(operand(c[1], r), operand(c[3], r)), c[2]
+words.test = maker("condition", function(c, r)
+  local a, sign, b = operand(c[1], r), c[2], operand(c[3], r)
+  if not a or not b then return nil end
+  local order = compare(a, b)
   if order < 0 then return sign == "<" or sign == "<=" or sign == "!=" end
   if order > 0 then return sign == ">" or sign == ">=" or sign == "!=" end
   return sign == "==" or sign == "<=" or sign == ">="
 end)
 
-local negated = maker("condition", function(c, r) return not c[1]:read(r) end)
+words.negated = maker("condition", function(c, r)
+  local holds = c[1]:read(r)
+  if holds == nil then return nil end
+  return not holds
+end)
 
-local all_of = maker("condition", function(c, r)
+words.all_of = maker("condition", function(c, r)
   for i = 1, #c do
-    if not c[i]:read(r) then return false end
+    local holds = c[i]:read(r)
+    if not holds then return holds end
   end
   return true
 end)
 
-local any_of = maker("condition", function(c, r)
+words.any_of = maker("condition", function(c, r)
   for i = 1, #c do
-    if c[i]:read(r) then return true end
+    local holds = c[i]:read(r)
+    if holds ~= false then return holds end
   end
   return false
 end)
@@ -388,8 +415,9 @@ local function in_bits(read)
   return function(t, r, entry)
     local outer = r.order
     r.order, r.spare = t.order, 0
-    read(t, r, entry)
+    local value = read(t, r, entry)
     r.order, r.spare = outer, 0
+    return value
   end
 end
 
@@ -465,6 +493,7 @@ local function read_bits(r, t)
   local bits = t.wire or t.bits
   if t.range then return take_distance(r, t.range) end
   if r.order then return take_bits(r, bits) end
+  if t.converted then return conversions[t.converted]:read(r) end
   if t.varint then return read_varint(r, bits, t.zigzag) end
   local size = floor(bits / 8)
   return word_at(r.data, take(r, r.pos, size), size, t.little)
@@ -498,22 +527,36 @@ local function value_of(r, t, start, high, low)
   return checked_integer(r, t, start, integer_of(t, high, low))
 end
 
+local function read_number(t, r)
+  local start, sent = here(r), t.integer or t
+  return number_cut_off(r, sent) and 0 or value_of(r, t, start, read_bits(r, sent))
+end
+
 local function read_scalar(t, r, entry)
   local start = here(r)
-  local sent = t.integer or t
-  local value = number_cut_off(r, sent) and 0 or value_of(r, t, start, read_bits(r, sent))
+  local value = read_number(t, r)
   add_value(r, start, entry, value)
   return value
 end
 
-local int, bool, float = maker("int", read_scalar), maker("bool", read_scalar), maker("float", read_scalar)
+words.int, words.bool, words.float = maker("int", read_scalar), maker("bool", read_scalar), maker("float", read_scalar)
 
 -- A count is checked where it is used, because a sentinel may be outside its limits.
 local function read_unchecked(r, count) return number_cut_off(r, count) and 0 or integer_of(count, read_bits(r, count)) end
 
--- Returns the length that a count gives, and sets its sentinels. The count is a prefix, or apart: an earlier field.
+local function computed_count(r, count, start)
+  local n = work(r, count.formula, start)
+  if compare(n, count.least) < 0 then
+    local result = count.secret and not r.context["#secrets"] and "too small" or decimal(n)
+    fail(r, "bad value", start, "`" .. count.name .. "` is " .. result .. ", and the length must be at least " .. decimal(count.least))
+  end
+  return roughly(n)
+end
+
+-- Returns the length that a count gives, and sets its sentinels. The count is a prefix, a formula, or apart: an earlier field.
 local function read_count(r, count, sentinels)
   local start, is_sentinel = here(r), false
+  if count.formula then return computed_count(r, count, start) end
   local n = count.apart and r.own["#" .. count.apart] or read_unchecked(r, count)
   if not count.apart then add_text(r, start, "count " .. decimal(n)) end
   for _, sentinel in ipairs(sentinels or {}) do
@@ -551,12 +594,18 @@ local function read_data(r, t, unit)
   return r.data:sub(at + 1, at + size), at
 end
 
-local bytes = maker("bytes", function(t, r, entry)
+words.bytes = maker("bytes", function(t, r, entry)
   local data, at = read_data(r, t, 1)
   add(r, at, { entry = entry, value = data }).to = at + #data
+  return { data = data }
 end)
 
-local text = maker("text", function(t, r, entry)
+words.guid = maker("guid", function(t, r, entry)
+  r.spare = 0
+  add(r, take(r, r.pos, 16), { entry = entry, little = t.little })
+end)
+
+words.text = maker("text", function(t, r, entry)
   local start, nul = here(r), t.charset:find("utf16") and "\0\0" or "\0"
   local data, at = read_data(r, t, #nul)
   local stop = not t.holds_nul and find_aligned(data, nul, 0, #data, #nul) or nil
@@ -570,6 +619,7 @@ local text = maker("text", function(t, r, entry)
     forgive(r, at, "the text is ill-formed")
   end
   add_value(r, at, entry, value)
+  return { data = value }
 end)
 
 local function list_ends(r, t, start)
@@ -585,7 +635,7 @@ end
 
 -- An item takes at least t.least bytes or, in a bits block, bits. There not even a lenient one may be short of that.
 local function read_list(t, r, entry)
-  local start, read = here(r), 0
+  local start, read, items = here(r), 0, {}
   local node = open(r, start, { text = "" })
   local n = (t.fixed or t.count) and read_length(r, t)
   local may_be_short = (r.lenient or t.holds_lenient) and (r.bounded or not r.streaming)
@@ -597,31 +647,36 @@ local function read_list(t, r, entry)
     read = read + 1
     enter_index(r, read)
     if may_be_short and bits_left(r) == 0 then fail(r, "truncated", r.pos, "the bytes end before this item") end
-    t.item:read(r, entry)
+    items[read] = t.item:read(r, entry)
     leave(r)
   end
-  node.text = count_of(read, "item")
+  node.text, items.len = count_of(read, "item"), read
   close(r, node)
+  return items
 end
 
-local list, list_as_block = maker("list", read_list), maker("list", in_bits(read_list))
+words.list, words.list_as_block = maker("list", read_list), maker("list", in_bits(read_list))
 
 local function read_items(r, items)
   for i = 1, #items do items[i]:read(r) end
 end
 
--- Calls read with the fields of a struct or a nested packet in a node of their own.
-local function read_inner(r, index, entry, read, ...)
-  local node, scope = open(r, here(r), { entry = entry, text = records[index].name }), r.scope
-  r.scope = entry
+local function items_of(r, index) return records[index][r.order and "items_in_bits" or "items"] end
+
+local function open_record(r, index, entry) return open(r, here(r), { entry = entry, text = records[index].name }) end
+
+-- Calls read with the fields of a struct or a nested packet in an open node, and closes that.
+local function read_inner(r, node, index, read, ...)
+  local scope = r.scope
+  r.scope = node.entry
   local values = within_record(r, index, here(r), read, ...)
   r.scope = scope
   close(r, node)
   return values
 end
 
-local struct = maker("struct", function(t, r, entry)
-  return read_inner(r, t.record, entry, read_items, r, records[t.record][r.order and "items_in_bits" or "items"])
+words.struct = maker("struct", function(t, r, entry)
+  return read_inner(r, open_record(r, t.record, entry), t.record, read_items, r, items_of(r, t.record))
 end)
 
 -- The items of binary schemas: what a record is made of. Each has read(item, reader).
@@ -638,7 +693,7 @@ local function named(kind, read)
   end)
 end
 
-local field = named("field", function(item, r, entry)
+words.field = named("field", function(item, r, entry)
   local own = r.own
   own[item.name] = read_member(r, item, here(r), item.type.read, item.type, r, entry)
 end)
@@ -654,7 +709,7 @@ local function add_number(r, start, entry, t, value)
   end
 end
 
-local count = named("count", function(item, r, entry)
+words.count = named("count", function(item, r, entry)
   local start = here(r)
   r.own["#" .. item.name] = read_unchecked(r, item.type)
   add_number(r, start, entry, item.type, r.own["#" .. item.name])
@@ -674,7 +729,7 @@ local function match_bytes(r, item, start)
 end
 
 -- A constant is bytes or, for a number in a bits block, a pattern of some width.
-local const = named("const", function(item, r, entry)
+words.const = named("const", function(item, r, entry)
   if item.bytes then r.spare = 0 end
   local start = here(r)
   local is_there = not number_cut_off(r, item)
@@ -688,7 +743,7 @@ local const = named("const", function(item, r, entry)
   add_text(r, start, item.bytes and spell_bytes(item.bytes) or hex(item.pattern))
 end)
 
-local pad = named("pad", function(item, r)
+words.pad = named("pad", function(item, r)
   local start = r.pos
   if not cut_off(r) then take(r, start, item.size) end
   add_text(r, start, "padding")
@@ -720,7 +775,7 @@ local function read_part(r, part, start, high, low)
   add_number(r, start, entry, part.type, value)
 end
 
-local split = maker("split", function(item, r)
+words.split = maker("split", function(item, r)
   local start, high, low = r.pos, nil, nil
   enter(r, item[1].name)
   if not cut_off(r) then high, low = read_bits(r, item.word) end
@@ -734,17 +789,24 @@ local split = maker("split", function(item, r)
   end
 end)
 
-local choice = maker("choice", function(item, r)
+-- An if has a condition for each arm. A switch has a selector, and the number of the arm for each value.
+local function find_arm(item, r)
+  if item.selector then return item[item.cases[key_of(work(r, item.selector, here(r)))] or item.default] end
   for _, arm in ipairs(item) do
-    if not arm.when or arm.when:read(r) then return read_items(r, arm) end
+    if not arm.when or work(r, arm.when, here(r)) then return arm end
   end
+end
+
+words.choice = maker("choice", function(item, r)
   enter(r, item.name)
-  fail(r, "bad value", here(r), "there is no layout for this value")
+  local arm = find_arm(item, r) or fail(r, "bad value", here(r), "there is no layout for this value")
+  leave(r)
+  return read_items(r, arm)
 end)
 
-local bits_block = maker("bits", in_bits(function(item, r) read_items(r, item) end))
+words.bits_block = maker("bits", in_bits(function(item, r) read_items(r, item) end))
 
-local optional = maker("optional", function(item, r)
+words.optional = maker("optional", function(item, r)
   for _, inner in ipairs(item) do
     if r.pos < r.stop then inner:read(r) end
   end
@@ -765,7 +827,7 @@ local function read_block(r, block, stop)
   r.stop, r.bounded = outer_stop, outer_bounded
 end
 
-local sized = maker("sized", function(item, r)
+words.sized = maker("sized", function(item, r)
   local start = r.pos
   enter(r, item.name)
   local size = read_count(r, item.count)
@@ -793,7 +855,7 @@ local function header_number(r, start, name, place, form)
   return high, low, at, stop
 end
 
--- A place is an offset, perhaps after a varint that is itself at a place.
+-- A place is an offset, perhaps after a number whose width varies, which is itself at a place.
 function offset_of(r, start, place)
   if type(place) == "number" then return place end
   return select(4, header_number(r, start, place.name, place.at, place.form)) + place.plus
@@ -849,7 +911,7 @@ local function dispatch(r, side)
   return headers[-step]
 end
 
-local checksum = named("checksum", function(item, r, entry)
+words.checksum = named("checksum", function(item, r, entry)
   local start = r.pos
   local got = join(read_bits(r, item.type))
   local covered = r.data:sub(r.packet_start + offset_of(r, r.packet_start, item.from) + 1, start)
@@ -920,14 +982,14 @@ local function read_framed(r, header, fills_input)
   r.lenient = lenient
 end
 
-local nested = maker("struct", function(t, r, entry)
-  return read_inner(r, t.record, entry, read_framed, r, headers[t.header], false)
+words.nested = maker("struct", function(t, r, entry)
+  return read_inner(r, open_record(r, t.record, entry), t.record, read_framed, r, headers[t.header], false)
 end)
 
 local function read_header(r, header)
   r.packet = records[header.packet]
   r.scope = r.packet.entry
-  within_record(r, header.packet, r.pos, read_framed, r, header, header.fills_input)
+  return within_record(r, header.packet, r.pos, read_framed, r, header, header.fills_input)
 end
 
 -- Returns the size of the packet at the reader, which may be more than the bytes at hand.
@@ -945,19 +1007,20 @@ local function packet_size(r, side)
   return r.pos - r.start
 end
 
--- Reads all the reader's bytes as one packet.
+-- Reads all the reader's bytes as one packet, and returns its values.
 local function read_packet(r, side)
   local header = dispatch(r, side)
   r.packet = records[header.packet]
   if r.packet.max_size and r.stop - r.start > r.packet.max_size then
     fail(r, "bad value", r.start, "it takes " .. count_of(r.stop - r.start, "byte") .. ", and its maxSize is " .. r.packet.max_size)
   end
-  read_header(r, header)
+  local values = read_header(r, header)
   if header.length and r.pos < r.stop then
     enter(r, header.length.name)
     fail(r, "trailing bytes", r.pos, count_of(r.stop - r.pos, "byte") .. " beyond the stated length")
   end
   finish_packet(r, r.packet)
+  return values
 end
 
 -- Filter fields. Each path of names in a packet has an entry: its field, its type and the entries inside it.
@@ -965,7 +1028,7 @@ end
 local latin = {} -- for the names that a filter cannot hold
 local proto_fields, taken = {}, {}
 
--- Past this many in one packet, a struct's fields are named after the struct, and no longer after each path to it.
+-- Past this many in one packet, the fields of a struct or a union are named after it, and no longer after each path to it.
 local MAX_PATHS = 1000
 
 local function filter_name(prefix, name)
@@ -992,6 +1055,7 @@ local field_makers = {
   float = function(filter, name, t, doc) return ProtoField.new(name, filter, t.bits == 32 and ftypes.FLOAT or ftypes.DOUBLE, nil, nil, nil, doc) end,
   text = function(filter, name, _, doc) return ProtoField.string(filter, name, base.UNICODE, doc) end,
   bytes = function(filter, name, _, doc) return ProtoField.bytes(filter, name, base.NONE, doc) end,
+  guid = function(filter, name, _, doc) return ProtoField.guid(filter, name, doc) end,
   time = function(filter, name, _, doc) return ProtoField.absolute_time(filter, name, base.UTC, doc) end,
   struct = function(filter, name, _, doc) return ProtoField.none(filter, name, doc) end,
 }
@@ -1050,8 +1114,18 @@ local function record_entries(record, prefix, walk)
   return record.shared
 end
 
+local function case_entries(union, prefix, walk)
+  local entries = {}
+  if walk.count > MAX_PATHS then
+    if union.shared then return union.shared end
+    union.shared, prefix = entries, filter_name(schema.name, union.name)
+  end
+  add_entries(entries, prefix, union, walk, true)
+  return entries
+end
+
 function new_entry(prefix, name, t, doc, walk)
-  while t.kind == "list" do t = t.item end
+  while t.kind == "list" or t.kind == "nullable" do t = t.item end
   local filter, entry = filter_name(prefix, name), { name = name, type = t, inside = {} }
   walk.count = walk.count + 1
   if field_makers[t.kind] then
@@ -1063,7 +1137,7 @@ function new_entry(prefix, name, t, doc, walk)
   elseif t.kind == "map" then
     entry.inside.key, entry.inside.value = new_entry(filter, "key", t.key, nil, walk), new_entry(filter, "value", t.value, nil, walk)
   elseif t.kind == "union" then
-    add_entries(entry.inside, filter, t, walk, true)
+    entry.inside = case_entries(unions[t.union], filter, walk)
   elseif t.enum and t.enum.flags then
     for _, flag in ipairs(t.enum) do entry.inside[flag.name] = new_entry(filter, flag.name, { kind = "bool" }, flag.doc, walk) end
   end
@@ -1105,7 +1179,12 @@ local function show_node(tree, node)
   if not entry or not entry.field then return tree:add(range, label .. (node.text or "")) end
   if node.text then return tree:add(entry.field, range):set_text(label .. node.text) end
   local t = entry.type
-  local item = t.kind == "bytes" and not node.gathered and tree:add(entry.field, range) or tree:add(entry.field, range, wireshark_value(t, node.value))
+  local item
+  if t.kind == "bytes" and not node.gathered or t.kind == "guid" then
+    item = tree[node.little and "add_le" or "add"](tree, entry.field, range)
+  else
+    item = tree:add(entry.field, range, wireshark_value(t, node.value))
+  end
   if t.enum and (t.enum.flags or t.bits > 32) then show_names(item, range, entry, node.value) end
   if node.label ~= entry.name then item:prepend_text(node.label .. " ") end
   return item
@@ -1136,6 +1215,7 @@ local function show_remark(tree, expert, name, remark)
 end
 
 -- A view is one call of the dissector: its pinfo, its tree, the side that sent the bytes, and the context.
+-- If packets set that, it also has follow, which takes their changes.
 local function announce(view, text)
   local info = view.pinfo.cols.info
   if view.pinfo.private[schema.name] then
@@ -1170,6 +1250,7 @@ local function show_packet(view, source, data, from, stop)
   if not r.packet or r.packet.entry.field then show_nodes(tree, r.root, 1) end
   for _, note in ipairs(r.notes) do show_remark(tree, experts.lenient, name, note) end
   if fault then show_remark(tree, fault.kind == "unknown opcode" and experts.unknown or experts.malformed, name, fault) end
+  if r.changes then view.follow(r.changes) end
   return not fault
 end
 
@@ -1306,14 +1387,20 @@ local function add_fields()
   proto.experts = { experts.malformed, experts.unknown, experts.lenient }
 end
 
-local function dissect(source, pinfo, tree, context)
+local TCP = 2 -- as a port_type
+
+local function new_view(pinfo, tree, context)
   local from, to = tostring(pinfo.src) .. ":" .. pinfo.src_port, tostring(pinfo.dst) .. ":" .. pinfo.dst_port
-  local view = { pinfo = pinfo, tree = tree, context = context, side = "client", connection = from .. "-" .. to }
+  local view = { pinfo = pinfo, tree = tree, context = context, from = from, to = to, side = "client", connection = from .. "-" .. to }
   if pinfo.src_port == pinfo.match_uint and pinfo.dst_port ~= pinfo.match_uint then
     view.side, view.connection = "server", to .. "-" .. from
   end
-  local TCP = 2
   view.may_wait = pinfo.can_desegment > 0
+  return view
+end
+
+local function dissect(source, pinfo, tree, context)
+  local view = new_view(pinfo, tree, context)
   if source:len() < source:reported_len() then
     show_other(view, source:range(), "cut by the snap length", experts.unknown)
   elseif source:len() > 0 and pinfo.port_type == TCP then
@@ -1498,7 +1585,7 @@ end)() end
 
 -- The schema. A record is a struct or a packet. It is a function so that the locals above leave it all of Lua's registers.
 
-local function describe_schema()
+local function describe_schema(_ENV)
 local pieces = {} -- of tables that are too deep for one statement
 
 enums[1] = { flags = true,
@@ -1745,11 +1832,11 @@ records[8] = { name = "FastTextPrint", doc = "Shows text that floats away from a
   field { name = "color", type = int { bits = 16 } },
   field { name = "font", type = int { bits = 8 } },
   field { name = "textType", type = int { bits = 8, enum = enums[7] } },
-  choice { name = "textType",
-    { when = test { in_record { record = 8, "textType" }, "==", 0 },
+  choice { name = "textType", selector = in_record { record = 8, "textType" }, cases = { [0x00] = 1, [0x01] = 2 },
+    {
       field { name = "text", type = text { charset = "ascii", terminator = "\x00" } },
     },
-    { when = test { in_record { record = 8, "textType" }, "==", 1 },
+    {
       field { name = "text", type = text { charset = "utf16be", terminator = "\x00\x00" } },
     },
   },
@@ -1823,14 +1910,14 @@ records[12] = { name = "AddItemAura", doc = "Draws a glow under items.", server 
 } }
 records[13] = { name = "RemoveItemAura", doc = "Takes the glow from items.", server = true, items = {
   field { name = "type", type = int { bits = 8, enum = enums[13] } },
-  choice { name = "type",
-    { when = test { in_record { record = 13, "type" }, "==", 0 },
+  choice { name = "type", selector = in_record { record = 13, "type" }, cases = { [0x00] = 1, [0x01] = 2, [0x02] = 3, [0x03] = 3 },
+    {
       field { name = "graphics", type = list { least = 2, count = int { bits = 16 }, item = int { bits = 16 } } },
     },
-    { when = test { in_record { record = 13, "type" }, "==", 1 },
+    {
       field { name = "serials", type = list { least = 4, count = int { bits = 16 }, item = int { bits = 32 } } },
     },
-    { when = any_of { test { in_record { record = 13, "type" }, "==", 2 }, test { in_record { record = 13, "type" }, "==", 3 } },
+    {
       const { name = "count", bytes = "\x00\x00", type = int { bits = 16, hex = true }, value = 0 },
     },
   },
@@ -1902,11 +1989,11 @@ records[30] = { name = "ColorStage", items = {
   field { name = "iconColor", type = int { bits = 16 } },
 } }
 records[31] = { name = "ItemAura", items = {
-  choice { name = "type",
-    { when = test { in_record { record = 12, "type" }, "==", 0 },
+  choice { name = "type", selector = in_record { record = 12, "type" }, cases = { [0x00] = 1, [0x01] = 2 },
+    {
       field { name = "graphic", type = int { bits = 16 } },
     },
-    { when = test { in_record { record = 12, "type" }, "==", 1 },
+    {
       field { name = "serial", type = int { bits = 32 } },
     },
   },
@@ -2168,5 +2255,5 @@ headers[31] = { least = 7, trailer_size = 0, length = { name = "length", at = 1,
 schema = { name = "orion", ports = "", budget = 67108864, contexts = {}, packets = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27 }, dispatch = { client = 1, server = 2 } }
 end
 
-describe_schema()
+describe_schema(words)
 register()
