@@ -6,7 +6,6 @@ import (
 
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/stream"
-	"github.com/pktgen/pktgen/internal/names"
 )
 
 // ErrNameClash is the kind of error for a schema that has a name that a word of --with needs.
@@ -29,29 +28,18 @@ func extras(pkg *gopkg.Package) []extra {
 // checkExtras reports each name of the schema that an extra needs for itself. The checker cannot
 // refuse these, because a schema is valid whatever its outputs ask for.
 func checkExtras(pkg *gopkg.Package) error {
-	taken := selectedNames(pkg)
+	taken := pkg.OwnNames()
 	var clashes []error
 	for _, e := range extras(pkg) {
 		if !e.wanted {
 			continue
 		}
 		for _, name := range e.inPackage {
-			if claim, clash := taken[[2]string{names.GoPackageScope, name}]; clash {
+			if claim, clash := taken[name]; clash {
 				clashes = append(clashes, fmt.Errorf("%v: %w: %s is %s in Go, and so is a declaration that `with: %s` adds: rename it, or leave out %[5]s",
 					claim.Pos, ErrNameClash, claim.What, name, e.word))
 			}
 		}
 	}
 	return errors.Join(clashes...)
-}
-
-// selectedNames returns, by scope and name, what this output declares without any extra.
-func selectedNames(pkg *gopkg.Package) map[[2]string]names.Claim {
-	selected := *pkg.Schema
-	selected.Enums, selected.Structs, selected.Packets = pkg.Enums, pkg.Structs, pkg.Packets
-	taken := map[[2]string]names.Claim{}
-	for _, claim := range names.GoClaims(&selected) {
-		taken[[2]string{claim.Scope, claim.Name}] = claim
-	}
-	return taken
 }

@@ -112,7 +112,7 @@ func TestOptions(t *testing.T) {
 func TestUnusualSchemasAgreeWithTheInterpreter(t *testing.T) {
 	gotest.SkipIfShort(t)
 	var sources []gotest.Source
-	for _, path := range []string{"testdata/awkward.yaml", "testdata/rare.yaml", "../../internal/interp/testdata/sums.yaml", "internal/outputtest/testdata/sidestest/schema.yaml"} {
+	for _, path := range []string{"testdata/awkward.yaml", "testdata/rare.yaml", "../../internal/interp/testdata/sums.yaml", "internal/outputtest/testdata/sidestest/schema.yaml", "internal/outputtest/testdata/statestest/schema.yaml"} {
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
 		text = bytes.Replace(text, []byte("protocol: type"), []byte("protocol: awkward"), 1)

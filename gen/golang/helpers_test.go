@@ -20,7 +20,7 @@ import (
 func TestEveryHelperIsCopiedForSomeSchema(t *testing.T) {
 	gotest.SkipIfShort(t)
 	schemas := []*model.Schema{loadSchema(t, everyConstruct), loadSchema(t, "testdata/rare.yaml"), loadSchema(t, "../../schema/uo.yaml")}
-	for _, name := range []string{"binarytest", "bitstest", "msgpacktest", "unitytest"} {
+	for _, name := range []string{"binarytest", "bitstest", "msgpacktest", "unitytest", "statestest"} {
 		schemas = append(schemas, loadSchema(t, "internal/outputtest/testdata/"+name+"/schema.yaml"))
 	}
 	for seed := range uint64(30) {

@@ -91,7 +91,7 @@ func TestEveryCopiedHelperIsReached(t *testing.T) {
 	var schemas []*model.Schema
 	for _, path := range []string{
 		everyConstruct, "testdata/shop.yaml", "testdata/rare.yaml", "../../schema/orion.yaml", "../../schema/deathroom.yaml", "../../schema/litenetlib.yaml",
-		"../../examples/protocols/a2s.yaml", "../../examples/protocols/modbus.yaml", "../../examples/protocols/mqtt.yaml",
+		"../../examples/protocols/a2s.yaml", "../../examples/protocols/modbus.yaml", "../../examples/protocols/mqtt.yaml", "../../examples/protocols/minecraft.yaml",
 	} {
 		schemas = append(schemas, loadSchema(t, path))
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -100,4 +101,16 @@ func runGo(t *testing.T, dir string, args ...string) string {
 	output, err := run.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	return string(output)
+}
+
+func TestAConnectionGivesWayToTheSchemasNames(t *testing.T) {
+	const text = "{pktgen: 1, protocol: named, encoding: msgpack, packets: {NewServerConn: {from: both, opcode: 0}}}"
+	var diags diag.List
+	s := check.Schema("game.yaml", []byte(text), &diags)
+	require.NoError(t, diags.Err())
+	files, err := golang.Generate(s, gen.Options{With: gen.Extras{Stream: true}})
+	require.NoError(t, err)
+	stream := string(files[slices.IndexFunc(files, func(f gen.File) bool { return f.Name == "stream.gen.go" })].Content)
+	assert.NotContains(t, stream, "type ServerConn")
+	assert.Contains(t, stream, "func NewClientConn(")
 }

@@ -103,6 +103,9 @@ var (
 	goCodecMethods   = []string{"DecodeServer", "DecodeClient", "ServerPacketSize", "ClientPacketSize", "NewDecoder"}
 )
 
+// GoFollow is the method that Codec has if a packet sets the context.
+const GoFollow = "Follow"
+
 // GoPackageScope is the scope of a generated package's own declarations.
 const GoPackageScope = "Go"
 
@@ -155,6 +158,9 @@ func GoClaims(s *model.Schema) []Claim {
 		fixed(GoPackageScope, "a generated name", goContextNames)
 		fixed("Go's Codec", "a generated method", goPacketMethods)
 		fixed("Go's Codec", "a generated method", goCodecMethods)
+	}
+	if len(s.Settable()) > 0 {
+		fixed("Go's Codec", "a generated method", []string{GoFollow})
 	}
 	hasVersion := false
 	for _, v := range s.Context {

@@ -92,6 +92,45 @@ func (w *ServerWriter) Write(p ServerPacket) error {
 	return w.sink.send(b, err)
 }
 
+// ServerConn is the server's end of a connection: a [ClientReader] and a [ServerWriter]. One
+// goroutine may read while another writes.
+type ServerConn struct {
+	// MaxPacketSize and ReuseValues are as in [ClientReader]. They belong to the goroutine that reads.
+	MaxPacketSize int
+	ReuseValues   bool
+
+	reader *ClientReader
+	writer *ServerWriter
+}
+
+// NewServerConn returns the server's end of a connection to its client. It never closes that.
+func NewServerConn(peer io.ReadWriter) *ServerConn {
+	c := &ServerConn{MaxPacketSize: defaultMaxPacketSize}
+	c.reader, c.writer = NewClientReader(peer), NewServerWriter(peer)
+	return c
+}
+
+// Read is [ClientReader.Read].
+func (c *ServerConn) Read() (ClientPacket, error) {
+	c.reader.MaxPacketSize, c.reader.ReuseValues = c.MaxPacketSize, c.ReuseValues
+	return c.reader.Read()
+}
+
+// Skipped is [ClientReader.Skipped], for the goroutine that reads.
+func (c *ServerConn) Skipped() bool {
+	return c.reader.Skipped()
+}
+
+// Buffered is [ClientReader.Buffered], for the goroutine that reads.
+func (c *ServerConn) Buffered() []byte {
+	return c.reader.Buffered()
+}
+
+// Write is [ServerWriter.Write].
+func (c *ServerConn) Write(p ServerPacket) error {
+	return c.writer.Write(p)
+}
+
 // ClientPacket is a pointer to any packet that the client sends.
 type ClientPacket interface {
 	Packet
@@ -178,6 +217,45 @@ func NewClientWriter(to io.Writer) *ClientWriter {
 func (w *ClientWriter) Write(p ClientPacket) error {
 	b, err := p.AppendBinary(w.sink.buffer)
 	return w.sink.send(b, err)
+}
+
+// ClientConn is the client's end of a connection: a [ServerReader] and a [ClientWriter]. One
+// goroutine may read while another writes.
+type ClientConn struct {
+	// MaxPacketSize and ReuseValues are as in [ServerReader]. They belong to the goroutine that reads.
+	MaxPacketSize int
+	ReuseValues   bool
+
+	reader *ServerReader
+	writer *ClientWriter
+}
+
+// NewClientConn returns the client's end of a connection to its server. It never closes that.
+func NewClientConn(peer io.ReadWriter) *ClientConn {
+	c := &ClientConn{MaxPacketSize: defaultMaxPacketSize}
+	c.reader, c.writer = NewServerReader(peer), NewClientWriter(peer)
+	return c
+}
+
+// Read is [ServerReader.Read].
+func (c *ClientConn) Read() (ServerPacket, error) {
+	c.reader.MaxPacketSize, c.reader.ReuseValues = c.MaxPacketSize, c.ReuseValues
+	return c.reader.Read()
+}
+
+// Skipped is [ServerReader.Skipped], for the goroutine that reads.
+func (c *ClientConn) Skipped() bool {
+	return c.reader.Skipped()
+}
+
+// Buffered is [ServerReader.Buffered], for the goroutine that reads.
+func (c *ClientConn) Buffered() []byte {
+	return c.reader.Buffered()
+}
+
+// Write is [ClientWriter.Write].
+func (c *ClientConn) Write(p ClientPacket) error {
+	return c.writer.Write(p)
 }
 
 func (*Leaderboard) fromServer() {}

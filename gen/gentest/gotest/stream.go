@@ -36,6 +36,9 @@ func (c Codec) checkDatagram(from model.Direction, b []byte) error {
 		return nil
 	}
 	want, wantErr := c.reference().Decode(from, b)
+	if wantErr == nil {
+		_, wantErr = c.reference().After(want)
+	}
 	got, err := c.message(c.newReader(from, bytes.NewReader(b)).MethodByName("Read").Call(nil))
 	return c.compare("the reader of the "+from.String(), got, err, want, wantErr)
 }
@@ -73,7 +76,7 @@ func (c Codec) follow(from model.Direction, stream []byte, source io.Reader) err
 			}
 			return nil
 		}
-		want, wantErr := c.reference().Decode(from, stream[:size])
+		want, wantErr := c.decodeAndFollow(from, stream[:size])
 		got, err := c.message(results)
 		if isKind(err, interp.BadValue) && size > int(reader.Elem().FieldByName("MaxPacketSize").Int()) {
 			return nil
@@ -92,9 +95,29 @@ func (c Codec) follow(from model.Direction, stream []byte, source io.Reader) err
 		if skipped.Call(nil)[0].Bool() != (wantErr != nil) {
 			return differs("Skipped after "+call, wantErr == nil, wantErr)
 		}
+		if now := reader.Elem().FieldByName("Codec"); now.IsValid() && !now.Equal(c.codecValue()) {
+			return differs("the context after "+call, now, c.codecValue())
+		}
 		stream = stream[size:]
 	}
 	return nil
+}
+
+// decodeAndFollow is what a reader does with one packet. It changes the context.
+func (c *Codec) decodeAndFollow(from model.Direction, b []byte) (interp.Message, error) {
+	m, err := c.reference().Decode(from, b)
+	if err == nil {
+		c.Context, err = c.reference().After(m)
+	}
+	return m, err
+}
+
+// codecValue returns the generated Codec for the context.
+func (c Codec) codecValue() reflect.Value {
+	if codec := c.In(c.Context).codec; codec.IsValid() {
+		return codec
+	}
+	return reflect.ValueOf(c.api.Codec)
 }
 
 func (c Codec) newReader(from model.Direction, source io.Reader) reflect.Value {

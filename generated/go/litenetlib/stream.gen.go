@@ -91,6 +91,62 @@ func (w *ServerWriter) Write(p ServerPacket) error {
 	return w.sink.send(b, err)
 }
 
+// ServerConn is the server's end of a connection: a [ClientReader] and a [ServerWriter] on one
+// context. One goroutine may read while another writes.
+type ServerConn struct {
+	// MaxPacketSize and ReuseValues are as in [ClientReader]. They belong to the goroutine that reads.
+	MaxPacketSize int
+	ReuseValues   bool
+
+	reader *ClientReader
+	writer *ServerWriter
+	link   sharedLink // its mutex guards reader.Codec, which is the context of both
+}
+
+// NewServerConn returns the server's end of a connection to its client. It never closes that.
+func NewServerConn(peer io.ReadWriter) *ServerConn {
+	c := &ServerConn{MaxPacketSize: defaultMaxPacketSize, link: sharedLink{peer: peer}}
+	c.reader, c.writer = NewClientReader(&c.link), NewServerWriter(&c.link)
+	return c
+}
+
+// Read is [ClientReader.Read]. While it waits, the context may change, and it reads the bytes in
+// the one that holds once they have come.
+func (c *ServerConn) Read() (ClientPacket, error) {
+	c.link.mutex.Lock()
+	defer c.link.mutex.Unlock()
+	c.reader.MaxPacketSize, c.reader.ReuseValues = c.MaxPacketSize, c.ReuseValues
+	return c.reader.Read()
+}
+
+// Skipped is [ClientReader.Skipped], for the goroutine that reads.
+func (c *ServerConn) Skipped() bool {
+	return c.reader.Skipped()
+}
+
+// Write is [ServerWriter.Write].
+func (c *ServerConn) Write(p ServerPacket) error {
+	c.link.mutex.Lock()
+	defer c.link.mutex.Unlock()
+	c.writer.Codec = c.reader.Codec
+	return c.writer.Write(p)
+}
+
+// Codec returns the context, which starts as [DefaultCodec]. Any goroutine may call it.
+func (c *ServerConn) Codec() Codec {
+	c.link.mutex.Lock()
+	defer c.link.mutex.Unlock()
+	return c.reader.Codec
+}
+
+// UpdateCodec lets change alter the context between two packets. Any goroutine may call it, and
+// change must not use c.
+func (c *ServerConn) UpdateCodec(change func(*Codec)) {
+	c.link.mutex.Lock()
+	defer c.link.mutex.Unlock()
+	change(&c.reader.Codec)
+}
+
 // ClientPacket is a pointer to any packet that the client sends.
 type ClientPacket interface {
 	Packet
@@ -176,6 +232,62 @@ func (w *ClientWriter) Write(p ClientPacket) error {
 		}
 	}
 	return w.sink.send(b, err)
+}
+
+// ClientConn is the client's end of a connection: a [ServerReader] and a [ClientWriter] on one
+// context. One goroutine may read while another writes.
+type ClientConn struct {
+	// MaxPacketSize and ReuseValues are as in [ServerReader]. They belong to the goroutine that reads.
+	MaxPacketSize int
+	ReuseValues   bool
+
+	reader *ServerReader
+	writer *ClientWriter
+	link   sharedLink // its mutex guards reader.Codec, which is the context of both
+}
+
+// NewClientConn returns the client's end of a connection to its server. It never closes that.
+func NewClientConn(peer io.ReadWriter) *ClientConn {
+	c := &ClientConn{MaxPacketSize: defaultMaxPacketSize, link: sharedLink{peer: peer}}
+	c.reader, c.writer = NewServerReader(&c.link), NewClientWriter(&c.link)
+	return c
+}
+
+// Read is [ServerReader.Read]. While it waits, the context may change, and it reads the bytes in
+// the one that holds once they have come.
+func (c *ClientConn) Read() (ServerPacket, error) {
+	c.link.mutex.Lock()
+	defer c.link.mutex.Unlock()
+	c.reader.MaxPacketSize, c.reader.ReuseValues = c.MaxPacketSize, c.ReuseValues
+	return c.reader.Read()
+}
+
+// Skipped is [ServerReader.Skipped], for the goroutine that reads.
+func (c *ClientConn) Skipped() bool {
+	return c.reader.Skipped()
+}
+
+// Write is [ClientWriter.Write].
+func (c *ClientConn) Write(p ClientPacket) error {
+	c.link.mutex.Lock()
+	defer c.link.mutex.Unlock()
+	c.writer.Codec = c.reader.Codec
+	return c.writer.Write(p)
+}
+
+// Codec returns the context, which starts as [DefaultCodec]. Any goroutine may call it.
+func (c *ClientConn) Codec() Codec {
+	c.link.mutex.Lock()
+	defer c.link.mutex.Unlock()
+	return c.reader.Codec
+}
+
+// UpdateCodec lets change alter the context between two packets. Any goroutine may call it, and
+// change must not use c.
+func (c *ClientConn) UpdateCodec(change func(*Codec)) {
+	c.link.mutex.Lock()
+	defer c.link.mutex.Unlock()
+	change(&c.reader.Codec)
 }
 
 func (*Unreliable) fromServer()     {}

@@ -66,6 +66,25 @@ func truncatedBits(b []byte, bit int64, layout string) *PacketError {
 	return nil
 }
 
+// A sharedLink is a connection whose reader and writer share a context. Each of them holds the mutex
+// while it works, and lets go of it only here, where it may have to wait for the peer.
+type sharedLink struct {
+	mutex sync.Mutex
+	peer  io.ReadWriter
+}
+
+func (l *sharedLink) Read(b []byte) (int, error) {
+	l.mutex.Unlock()
+	defer l.mutex.Lock()
+	return l.peer.Read(b)
+}
+
+func (l *sharedLink) Write(b []byte) (int, error) {
+	l.mutex.Unlock()
+	defer l.mutex.Lock()
+	return l.peer.Write(b)
+}
+
 // The kinds of PacketError, for errors.Is.
 var (
 	// ErrTruncated means that the bytes end inside a field, or before what a count or a

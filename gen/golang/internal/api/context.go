@@ -67,6 +67,9 @@ func codecType(f *jen.File, pkg *gopkg.Package) {
 	forward(MarshalBinary, bytesOrError, false, FillingCodec(pkg, c, jen.Nil()))
 	forward(UnmarshalBinary, jen.Error(), true, FillingCodec(pkg, c))
 	forward(EncodedSize, jen.Int(), false, fillingForSize)
+	if Follows(pkg) {
+		followMethod(f, pkg)
+	}
 	spell.Declare(f, "NewDecoder returns a decoder for the context c.").Func().Params(codec).Id("NewDecoder").Params().Op("*").Id("Decoder").Block(
 		jen.Return(jen.Op("&").Id("Decoder").Values(jen.Id("codec").Op(":").Op("&").Add(c))),
 	)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
 )
 
 // A Package is what one output is made from. The selection's packets, structs and enums are the ones to print.
@@ -43,6 +44,19 @@ func (pkg *Package) Records() []*model.Record {
 }
 
 func (pkg *Package) HasContext() bool { return len(pkg.Schema.Context) > 0 }
+
+// OwnNames returns the exported names that the package declares without any extra.
+func (pkg *Package) OwnNames() map[string]names.Claim {
+	selected := *pkg.Schema
+	selected.Enums, selected.Structs, selected.Packets = pkg.Enums, pkg.Structs, pkg.Packets
+	taken := map[string]names.Claim{}
+	for _, claim := range names.GoClaims(&selected) {
+		if claim.Scope == names.GoPackageScope {
+			taken[claim.Name] = claim
+		}
+	}
+	return taken
+}
 
 // Render prints one file.
 func (pkg *Package) Render(name string, fill func(*jen.File)) (gen.File, error) {

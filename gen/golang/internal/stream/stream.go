@@ -1,4 +1,4 @@
-// Package stream prints the readers and writers of --with stream.
+// Package stream prints the readers, writers and connections of --with stream.
 package stream
 
 import (
@@ -14,13 +14,13 @@ import (
 	"github.com/pktgen/pktgen/internal/names"
 )
 
-// Names are what --with stream declares in the package.
+// Names are what --with stream declares in the package, but for the connections, which give way to a schema's names.
 var Names = []string{
 	"ServerPacket", "ServerReader", "NewServerReader", "ServerWriter", "NewServerWriter",
 	"ClientPacket", "ClientReader", "NewClientReader", "ClientWriter", "NewClientWriter",
 }
 
-// Print prints each side's interface, reader and writer.
+// Print prints each side's interface, reader, writer and connection.
 func Print(f *jen.File, pkg *gopkg.Package) {
 	var cutter *binary.Cutter
 	if !pkg.Schema.Encoding.SelfDescribing() && !pkg.Schema.Datagram {
@@ -30,6 +30,7 @@ func Print(f *jen.File, pkg *gopkg.Package) {
 		sideInterface(f, pkg, side)
 		streamReader(f, pkg, side, cutter)
 		streamWriter(f, pkg, side)
+		connection(f, pkg, side)
 	}
 	for _, side := range api.Sides {
 		f.Line()
@@ -49,11 +50,21 @@ func sideInterface(f *jen.File, pkg *gopkg.Package, side model.Direction) {
 }
 
 // codecField adds the context of a reader or a writer, if the schema has one.
-func codecField(pkg *gopkg.Package, fields *jen.Group) {
-	if pkg.HasContext() {
-		spell.Comment(fields, "Codec is the context, which starts as [DefaultCodec]. It may be changed between packets.")
-		fields.Id("Codec").Id("Codec")
+func codecField(pkg *gopkg.Package, side model.Direction, fields *jen.Group) {
+	if !pkg.HasContext() {
+		return
 	}
+	doc := "Codec is the context, which starts as [DefaultCodec]. It may be changed between packets."
+	if api.Follows(pkg) {
+		doc += " It follows what the " + side.String() + "'s packets set. For the other side's, call [Codec.Follow], or use a connection."
+	}
+	spell.Comment(fields, doc)
+	fields.Id("Codec").Id("Codec")
+}
+
+// follows reports whether a side sends packets that set the context.
+func follows(pkg *gopkg.Package, side model.Direction) bool {
+	return slices.ContainsFunc(pkg.SentBy(side), func(p *model.Packet) bool { return len(p.Sets) > 0 })
 }
 
 // streamReader prints a side's reader. The cutter is nil for MessagePack and for datagrams.
@@ -70,7 +81,7 @@ func streamReader(f *jen.File, pkg *gopkg.Package, side model.Direction, cutter 
 		spell.Comment(fields, "ReuseValues makes Read decode into the same values again, as a [Decoder] does. "+
 			"That spares allocations, but a packet is then valid only until the next Read.")
 		fields.Id("ReuseValues").Bool()
-		codecField(pkg, fields)
+		codecField(pkg, side, fields)
 		fields.Line()
 		fields.Id("source").Id("packetSource")
 		fields.Id("decoder").Id("Decoder")
@@ -101,7 +112,6 @@ func streamReader(f *jen.File, pkg *gopkg.Package, side model.Direction, cutter 
 	).Add(self).Id("Read").Params().Params(jen.Id(api.SideName(side)+"Packet"), jen.Error()).Block(
 		slices.Concat(
 			[]jen.Code{source().Dot("skipped").Op("=").False(), r().Dot("decoder").Dot("givesAway").Op("=").Op("!").Add(r()).Dot("ReuseValues")},
-			api.FillingCodec(pkg, r().Dot("Codec"), jen.Nil()),
 			readPacket(pkg, side, cutter),
 		)...)
 	spell.Declare(f, "Skipped reports whether the last Read failed on an unknown or bad packet whose end is known, so that the "+
@@ -119,12 +129,14 @@ func streamReader(f *jen.File, pkg *gopkg.Package, side model.Direction, cutter 
 func readPacket(pkg *gopkg.Package, side model.Direction, cutter *binary.Cutter) []jen.Code {
 	r := spell.Ident("r")
 	source, limit, size := r.Dot("source"), r.Dot("MaxPacketSize"), spell.Ident("size")
+	filling := jen.Add(api.FillingCodec(pkg, r().Dot("Codec"), jen.Nil())...) // after each wait, in which a connection's context may change
 	if pkg.Schema.Datagram {
 		return append([]jen.Code{
+			filling,
 			jen.List(spell.Buffer(), jen.Err()).Op(":=").Add(source()).Dot("nextDatagram").Call(limit()),
 			jen.If(spell.ErrIsSet()).Block(jen.Return(jen.Nil(), jen.Err())),
 			jen.List(jen.Id("p"), jen.Err()).Op(":=").Add(r()).Dot("decoder").Dot("Decode" + api.SideName(side)).Call(spell.Buffer()),
-		}, sidePacketOrSkip(side)...)
+		}, sidePacketOrSkip(pkg, side)...)
 	}
 	explain := jen.Id(api.SideName(side) + "PacketSize")
 	if pkg.HasContext() {
@@ -146,10 +158,11 @@ func readPacket(pkg *gopkg.Package, side model.Direction, cutter *binary.Cutter)
 		}
 	}
 	return []jen.Code{jen.For().Block(
+		filling,
 		spell.Buffer().Op(":=").Add(source()).Dot("unread").Call(),
 		measure,
 		jen.If(jen.Lit(0).Op("<").Add(size()).Op("&&").Add(size()).Op("<=").Id("min").Call(jen.Len(spell.Buffer()), limit())).Block(
-			append(decode, sidePacketOrSkip(side)...)...),
+			append(decode, sidePacketOrSkip(pkg, side)...)...),
 		refuseLarge(pkg, side),
 		jen.If(jen.Err().Op(":=").Add(source()).Dot("await").Call(size(), limit(), explain), spell.ErrIsSet()).Block(jen.Return(jen.Nil(), jen.Err())),
 	)}
@@ -173,57 +186,14 @@ func refuseLarge(pkg *gopkg.Package, side model.Direction) jen.Code {
 }
 
 // sidePacketOrSkip ends Read, after a decoder has returned p and err.
-func sidePacketOrSkip(side model.Direction) []jen.Code {
+func sidePacketOrSkip(pkg *gopkg.Package, side model.Direction) []jen.Code {
+	follow := jen.Null()
+	if follows(pkg, side) {
+		follow = jen.If(jen.Err().Op("==").Nil()).Block(jen.Err().Op("=").Id("r").Dot("Codec").Dot(names.GoFollow).Call(jen.Id("p")))
+	}
 	return []jen.Code{
+		follow,
 		jen.If(spell.ErrIsSet()).Block(jen.Id("r").Dot("source").Dot("skipped").Op("=").True(), jen.Return(jen.Nil(), jen.Err())),
 		jen.Return(jen.Id("p").Assert(jen.Id(api.SideName(side)+"Packet")), jen.Nil()),
 	}
-}
-
-func streamWriter(f *jen.File, pkg *gopkg.Package, side model.Direction) {
-	name, w := api.SideName(side)+"Writer", spell.Ident("w")
-	spell.Declare(f, name+" writes the packets that the "+side.String()+" sends. It is not safe for concurrent use.").
-		Type().Id(name).StructFunc(func(fields *jen.Group) {
-		codecField(pkg, fields)
-		fields.Id("sink").Id("packetSink")
-	})
-	values := []jen.Code{spell.Keyed("sink", jen.Id("packetSink").Values(spell.Keyed("writer", jen.Id("to"))))}
-	spare := w().Dot("sink").Dot("buffer")
-	encode := jen.Id("p").Dot("AppendBinary").Call(spare)
-	if pkg.HasContext() {
-		values = slices.Insert(values, 0, spell.Keyed("Codec", spell.Apply("DefaultCodec")))
-		encode = w().Dot("Codec").Dot("AppendBinary").Call(spare, jen.Id("p"))
-	}
-	if sided := slices.DeleteFunc(pkg.SentBy(side), func(p *model.Packet) bool { return !p.Sided() }); len(sided) > 0 {
-		appendOwnHeader(f, pkg, side, sided)
-		encode = w().Dot("appendPacket").Call(spare, jen.Id("p"))
-	}
-	spell.Declare(f, "New"+name+" returns a writer of the "+side.String()+"'s packets.").
-		Func().Id("New" + name).Params(jen.Id("to").Qual("io", "Writer")).Op("*").Id(name).Block(jen.Return(jen.Op("&").Id(name).Values(values...)))
-	spell.Declare(f, "Write sends p in one write, and keeps nothing back. If p cannot be encoded, nothing is written. "+
-		"Once a write has failed in the middle of a packet, every later call returns that error.",
-	).Func().Params(w().Op("*").Id(name)).Id("Write").Params(jen.Id("p").Id(api.SideName(side) + "Packet")).Error().BlockFunc(func(body *jen.Group) {
-		body.Add(api.FillingCodec(pkg, w().Dot("Codec"))...)
-		body.List(spell.Buffer(), jen.Err()).Op(":=").Add(encode)
-		binary.RefuseOtherSide(pkg, body, side)
-		body.Return(w().Dot("sink").Dot("send").Call(spell.Buffer(), jen.Err()))
-	})
-}
-
-// appendOwnHeader prints the method of a writer that encodes any packet, and gives the Sided ones a header of its side.
-func appendOwnHeader(f *jen.File, pkg *gopkg.Package, side model.Direction, sided []*model.Packet) {
-	p, codec := spell.Ident("p"), spell.Ident("w").Dot("Codec")
-	usual := p().Dot("AppendBinary").Call(spell.Buffer())
-	if pkg.HasContext() {
-		usual = codec().Dot("AppendBinary").Call(spell.Buffer(), p())
-	}
-	spell.Declare(f, "appendPacket encodes p with a header of the "+side.String()+", whichever side it came from.").
-		Func().Params(jen.Id("w").Op("*").Id(api.SideName(side)+"Writer")).Id("appendPacket").Params(spell.Input(), p().Id("Packet")).Params(jen.Index().Byte(), jen.Error()).Block(
-		jen.Switch(p().Op(":=").Add(p()).Assert(jen.Type())).BlockFunc(func(cases *jen.Group) {
-			for _, packet := range sided {
-				cases.Case(jen.Op("*").Id(names.Go(packet.Name))).Block(binary.AppendAs(pkg, packet, side, codec())...)
-			}
-		}),
-		jen.Return(usual),
-	)
 }

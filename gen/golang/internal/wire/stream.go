@@ -144,11 +144,15 @@ type packetSink struct {
 	writer io.Writer
 	buffer []byte
 	broken error // part of a packet has been written, so a reader would misread any other
+	//only:hasSent
+	sent bool
 }
 
 // send takes the results of encoding into s.buffer.
 func (s *packetSink) send(b []byte, err error) error {
 	s.buffer = b[:0]
+	//only:hasSent
+	s.sent = false
 	if s.broken != nil {
 		return s.broken
 	}
@@ -156,6 +160,8 @@ func (s *packetSink) send(b []byte, err error) error {
 		return err
 	}
 	n, err := s.writer.Write(b)
+	//only:hasSent
+	s.sent = n > 0
 	if n < len(b) && err == nil {
 		err = io.ErrShortWrite
 	}
@@ -164,3 +170,6 @@ func (s *packetSink) send(b []byte, err error) error {
 	}
 	return err
 }
+
+// hasSent reports whether the last call of send has written anything.
+func (s *packetSink) hasSent() bool { return s.sent }
