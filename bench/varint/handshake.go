@@ -55,7 +55,7 @@ func raceHandshake(s *measure.Suite) error {
 
 // checkHandWritten compares the codecs on a packet, on a long one, and on each cut and each change of one byte in those.
 func checkHandWritten(short []byte) error {
-	long, err := (&minecraft.Handshake{ProtocolVersion: -1, Host: strings.Repeat("я", 70)}).MarshalBinary()
+	long, err := (&minecraft.Handshake{ProtocolVersion: -1, Host: strings.Repeat("я", 70), Next: minecraft.StateStatus}).MarshalBinary()
 	for _, data := range [][]byte{short, long} {
 		for i := range data {
 			err = errors.Join(err, agree(data[:i]))
@@ -90,7 +90,7 @@ const maxLength = 2097151
 var errRefused = errors.New("refused")
 
 func appendHandshake(b []byte, p *minecraft.Handshake) ([]byte, error) {
-	if strings.IndexByte(p.Host, 0) >= 0 || !utf8.ValidString(p.Host) {
+	if p.Next < minecraft.StateStatus || p.Next > minecraft.StateLogin || !utf8.ValidString(p.Host) {
 		return b, errRefused
 	}
 	start := len(b)
@@ -138,7 +138,7 @@ func decodeHandshake(b []byte, p *minecraft.Handshake) error {
 	}
 	host, b := b[n:n+int(size)], b[n+int(size):]
 	next, n := binary.Uvarint(b[2:])
-	if !fits32(next, n) || 2+n != len(b) || bytes.IndexByte(host, 0) >= 0 || !utf8.Valid(host) {
+	if !fits32(next, n) || 2+n != len(b) || next < 1 || next > 2 || !utf8.Valid(host) {
 		return errRefused
 	}
 	if p.Host != string(host) {

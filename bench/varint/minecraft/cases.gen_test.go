@@ -18,14 +18,14 @@ var testCases = []testCase{
 	{
 		name:       "Handshake/sample 1",
 		fromClient: true,
-		value:      &Handshake{ProtocolVersion: -1676584437, Host: "xychzlwg", Port: 18012, Next: StateLogin},
-		hex:        "12008BB4C5E00908787963687A6C7767465C02",
+		value:      &Handshake{ProtocolVersion: -1676584437, Host: "xychzlwg", Port: 18012, Next: StateStatus},
+		hex:        "12008BB4C5E00908787963687A6C7767465C01",
 	},
 	{
 		name:       "Handshake/sample 2",
 		fromClient: true,
-		value:      &Handshake{ProtocolVersion: 603387534, Port: 7003, Next: StateStatus},
-		hex:        "0A008EEDDB9F02001B5B01",
+		value:      &Handshake{ProtocolVersion: -1889264805, Port: 39776, Next: StateStatus},
+		hex:        "0A00DBB690FB08009B6001",
 	},
 }
 
@@ -35,5 +35,11 @@ var testRefusals = []testCase{
 		value:     new(Handshake),
 		hex:       "8080800100FD05076D632E7465737463DD01",
 		refusedAt: "length",
+	},
+	{
+		name:      "Handshake/next",
+		value:     new(Handshake),
+		hex:       "0E00FD05076D632E7465737463DD03",
+		refusedAt: "next",
 	},
 }

@@ -31,7 +31,7 @@ type Packet interface {
 // Codec is a context: what both sides know without sending it. Its methods are the calls of this
 // package in that context. Start from [DefaultCodec], and set what differs.
 type Codec struct {
-	// Both sides take it from the handshake's `next`. The default is handshake.
+	// The client's packets move it on. The default is handshake.
 	State State
 }
 
@@ -78,6 +78,17 @@ func (c Codec) EncodedSize(p Packet) int {
 		return p.encodedSizeIn(c)
 	}
 	return p.EncodedSize()
+}
+
+// Follow makes c the context that comes after p. Call it for each packet of both sides, once that
+// is decoded or encoded; readers, writers and connections do so themselves. The error is a
+// [*PacketError] for a value that c cannot take, and c is then as it was.
+func (c *Codec) Follow(p Packet) error {
+	switch p := p.(type) {
+	case *Handshake:
+		return p.follow(c)
+	}
+	return nil
 }
 
 // NewDecoder returns a decoder for the context c.
@@ -263,6 +274,9 @@ func (p *Handshake) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
 	if b, err = appendUTF8(b, p.Host, anyNul); err != nil {
 		return given, err.inField("host").encoding("Handshake")
 	}
+	if p.Next < 1 || p.Next > 2 {
+		return given, outOfRange("next", p.Next, "1 to 2").encoding("Handshake")
+	}
 	b = binary.BigEndian.AppendUint16(b, p.Port)
 	b = binary.AppendUvarint(b, uint64(uint32(p.Next)))
 	length := len(b) - (start + 1)
@@ -343,6 +357,9 @@ func (p *Handshake) unmarshalBinaryIn(b []byte, c Codec) error {
 		return badVarint(at(b, 0), "next", n).decoding("Handshake", start)
 	}
 	p.Next = State(next)
+	if p.Next < 1 || p.Next > 2 {
+		return outOfRange("next", p.Next, "1 to 2").readAt(at(b, 0)).decoding("Handshake", start)
+	}
 	b = b[n:]
 	if len(b) > 0 {
 		return trailingBytes(b, 0, "").decoding("Handshake", start)
@@ -358,6 +375,11 @@ func (p *Handshake) EncodedSize() int {
 func (p *Handshake) encodedSizeIn(c Codec) int {
 	bodySize := 2 + varintSize(uint64(uint32(p.ProtocolVersion))) + varintSize(uint64(len(p.Host))) + len(p.Host) + varintSize(uint64(uint32(p.Next)))
 	return 1 + bodySize + varintSize(uint64(1+bodySize))
+}
+
+func (p *Handshake) follow(c *Codec) error {
+	c.State = State(p.Next)
+	return nil
 }
 
 func identifyServer(b []byte, c Codec) (packetID, error) {
@@ -402,6 +424,48 @@ func findServer(b []byte, c Codec) (*packetHeader, headerMiss) {
 			return &headerSetCompression, headerMiss{}
 		case 0x04:
 			return &headerPluginRequest, headerMiss{}
+		}
+		return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
+	}
+	if c.State == StateConfiguration {
+		switch id {
+		case 0x00:
+			return &headerServerPluginMessage, headerMiss{}
+		case 0x01:
+			return &headerConfigurationDisconnect, headerMiss{}
+		case 0x02:
+			return &headerFinishConfiguration, headerMiss{}
+		case 0x03:
+			return &headerConfigurationKeepAlive, headerMiss{}
+		case 0x04:
+			return &headerConfigurationPing, headerMiss{}
+		case 0x05:
+			return &headerRegistryData, headerMiss{}
+		case 0x06:
+			return &headerRemoveResourcePack, headerMiss{}
+		case 0x07:
+			return &headerAddResourcePack, headerMiss{}
+		case 0x08:
+			return &headerFeatureFlags, headerMiss{}
+		case 0x09:
+			return &headerUpdateTags, headerMiss{}
+		}
+		return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
+	}
+	if c.State == StatePlay {
+		switch id {
+		case 0x1B:
+			return &headerPlayDisconnect, headerMiss{}
+		case 0x24:
+			return &headerKeepAlive, headerMiss{}
+		case 0x29:
+			return &headerJoinGame, headerMiss{}
+		case 0x3E:
+			return &headerTeleport, headerMiss{}
+		case 0x67:
+			return &headerStartConfiguration, headerMiss{}
+		case 0x69:
+			return &headerSystemChat, headerMiss{}
 		}
 		return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
 	}
@@ -457,6 +521,36 @@ func findClient(b []byte, c Codec) (*packetHeader, headerMiss) {
 		}
 		return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
 	}
+	if c.State == StateConfiguration {
+		switch id {
+		case 0x00:
+			return &headerClientInformation, headerMiss{}
+		case 0x01:
+			return &headerClientPluginMessage, headerMiss{}
+		case 0x02:
+			return &headerConfigurationAcknowledged, headerMiss{}
+		case 0x03:
+			return &headerConfigurationKeepAlive, headerMiss{}
+		case 0x04:
+			return &headerConfigurationPing, headerMiss{}
+		case 0x05:
+			return &headerResourcePackResponse, headerMiss{}
+		}
+		return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
+	}
+	if c.State == StatePlay {
+		switch id {
+		case 0x00:
+			return &headerConfirmTeleport, headerMiss{}
+		case 0x0B:
+			return &headerReconfigurationAcknowledged, headerMiss{}
+		case 0x15:
+			return &headerKeepAliveAnswer, headerMiss{}
+		case 0x17:
+			return &headerMove, headerMiss{}
+		}
+		return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
+	}
 	return missedIn(&unknownInMain, "id", lengthWidth, idWidth)
 }
 
@@ -494,6 +588,14 @@ var namedStates = []struct {
 	}},
 	{"Codec.State = StateLogin", func(c Codec) Codec {
 		c.State = StateLogin
+		return c
+	}},
+	{"Codec.State = StateConfiguration", func(c Codec) Codec {
+		c.State = StateConfiguration
+		return c
+	}},
+	{"Codec.State = StatePlay", func(c Codec) Codec {
+		c.State = StatePlay
 		return c
 	}},
 }
@@ -539,18 +641,42 @@ var (
 )
 
 var (
-	headerHandshake          = packetHeader{packet: "Handshake", id: idHandshake, frame: &frameMain}
-	headerStatusRequest      = packetHeader{packet: "StatusRequest", id: -1, frame: &frameMain}
-	headerStatus             = packetHeader{packet: "Status", id: -1, frame: &frameMain}
-	headerPing               = packetHeader{packet: "Ping", id: -1, frame: &frameMain}
-	headerLoginStart         = packetHeader{packet: "LoginStart", id: -1, frame: &frameMain}
-	headerEncryptionResponse = packetHeader{packet: "EncryptionResponse", id: -1, frame: &frameMain}
-	headerPluginResponse     = packetHeader{packet: "PluginResponse", id: -1, frame: &frameMain}
-	headerLoginAcknowledged  = packetHeader{packet: "LoginAcknowledged", id: -1, frame: &frameMain}
-	headerDisconnect         = packetHeader{packet: "Disconnect", id: -1, frame: &frameMain}
-	headerEncryptionRequest  = packetHeader{packet: "EncryptionRequest", id: -1, frame: &frameMain}
-	headerLoginSuccess       = packetHeader{packet: "LoginSuccess", id: -1, frame: &frameMain}
-	headerSetCompression     = packetHeader{packet: "SetCompression", id: -1, frame: &frameMain}
-	headerPluginRequest      = packetHeader{packet: "PluginRequest", id: -1, frame: &frameMain}
-	unknownInMain            = packetHeader{id: -1, frame: &frameMain}
+	headerHandshake                   = packetHeader{packet: "Handshake", id: idHandshake, frame: &frameMain}
+	headerStatusRequest               = packetHeader{packet: "StatusRequest", id: -1, frame: &frameMain}
+	headerStatus                      = packetHeader{packet: "Status", id: -1, frame: &frameMain}
+	headerPing                        = packetHeader{packet: "Ping", id: -1, frame: &frameMain}
+	headerLoginStart                  = packetHeader{packet: "LoginStart", id: -1, frame: &frameMain}
+	headerEncryptionResponse          = packetHeader{packet: "EncryptionResponse", id: -1, frame: &frameMain}
+	headerPluginResponse              = packetHeader{packet: "PluginResponse", id: -1, frame: &frameMain}
+	headerLoginAcknowledged           = packetHeader{packet: "LoginAcknowledged", id: -1, frame: &frameMain}
+	headerDisconnect                  = packetHeader{packet: "Disconnect", id: -1, frame: &frameMain}
+	headerEncryptionRequest           = packetHeader{packet: "EncryptionRequest", id: -1, frame: &frameMain}
+	headerLoginSuccess                = packetHeader{packet: "LoginSuccess", id: -1, frame: &frameMain}
+	headerSetCompression              = packetHeader{packet: "SetCompression", id: -1, frame: &frameMain}
+	headerPluginRequest               = packetHeader{packet: "PluginRequest", id: -1, frame: &frameMain}
+	headerClientInformation           = packetHeader{packet: "ClientInformation", id: -1, frame: &frameMain}
+	headerClientPluginMessage         = packetHeader{packet: "ClientPluginMessage", id: -1, frame: &frameMain}
+	headerConfigurationAcknowledged   = packetHeader{packet: "ConfigurationAcknowledged", id: -1, frame: &frameMain}
+	headerConfigurationKeepAlive      = packetHeader{packet: "ConfigurationKeepAlive", id: -1, frame: &frameMain}
+	headerConfigurationPing           = packetHeader{packet: "ConfigurationPing", id: -1, frame: &frameMain}
+	headerResourcePackResponse        = packetHeader{packet: "ResourcePackResponse", id: -1, frame: &frameMain}
+	headerServerPluginMessage         = packetHeader{packet: "ServerPluginMessage", id: -1, frame: &frameMain}
+	headerConfigurationDisconnect     = packetHeader{packet: "ConfigurationDisconnect", id: -1, frame: &frameMain}
+	headerFinishConfiguration         = packetHeader{packet: "FinishConfiguration", id: -1, frame: &frameMain}
+	headerRegistryData                = packetHeader{packet: "RegistryData", id: -1, frame: &frameMain}
+	headerRemoveResourcePack          = packetHeader{packet: "RemoveResourcePack", id: -1, frame: &frameMain}
+	headerAddResourcePack             = packetHeader{packet: "AddResourcePack", id: -1, frame: &frameMain}
+	headerFeatureFlags                = packetHeader{packet: "FeatureFlags", id: -1, frame: &frameMain}
+	headerUpdateTags                  = packetHeader{packet: "UpdateTags", id: -1, frame: &frameMain}
+	headerConfirmTeleport             = packetHeader{packet: "ConfirmTeleport", id: -1, frame: &frameMain}
+	headerReconfigurationAcknowledged = packetHeader{packet: "ReconfigurationAcknowledged", id: -1, frame: &frameMain}
+	headerKeepAliveAnswer             = packetHeader{packet: "KeepAliveAnswer", id: -1, frame: &frameMain}
+	headerMove                        = packetHeader{packet: "Move", id: -1, frame: &frameMain}
+	headerPlayDisconnect              = packetHeader{packet: "PlayDisconnect", id: -1, frame: &frameMain}
+	headerKeepAlive                   = packetHeader{packet: "KeepAlive", id: -1, frame: &frameMain}
+	headerJoinGame                    = packetHeader{packet: "JoinGame", id: -1, frame: &frameMain}
+	headerTeleport                    = packetHeader{packet: "Teleport", id: -1, frame: &frameMain}
+	headerStartConfiguration          = packetHeader{packet: "StartConfiguration", id: -1, frame: &frameMain}
+	headerSystemChat                  = packetHeader{packet: "SystemChat", id: -1, frame: &frameMain}
+	unknownInMain                     = packetHeader{id: -1, frame: &frameMain}
 )

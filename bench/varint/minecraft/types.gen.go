@@ -2,9 +2,10 @@
 
 // Package minecraft encodes and decodes the packets of the minecraft protocol.
 //
-// Minecraft Java Edition from the handshake to the end of the login, as in protocol 765 (version
-// 1.20.4).
-// It describes a connection that is neither compressed nor encrypted.
+// Minecraft Java Edition from the handshake into the game, as in protocol 765 (version 1.20.4). It
+// has every
+// packet of the states before play, and a few of play. The connection is neither compressed nor
+// encrypted.
 //
 // Each packet is a struct whose pointer is a [Packet]. [DecodeServer] and [DecodeClient] read
 // whichever packet that side sent, and a [Decoder] does so into values that it reuses.
@@ -15,12 +16,13 @@ package minecraft
 import "strconv"
 
 // Handshake is a packet from the client, with opcode 0x00 in frame main. It is sent only when state
-// == handshake.
+// == handshake. After it, state is next.
 type Handshake struct {
 	ProtocolVersion int32
 	Host            string
 	Port            uint16
-	Next            State
+	// From 1 to 2.
+	Next State
 }
 
 // State is an enum. Numbers that have no name are valid too.
@@ -28,9 +30,11 @@ type State int32
 
 // The values of State.
 const (
-	StateHandshake State = 0
-	StateStatus    State = 1
-	StateLogin     State = 2
+	StateHandshake     State = 0
+	StateStatus        State = 1
+	StateLogin         State = 2
+	StateConfiguration State = 3
+	StatePlay          State = 4
 )
 
 // String returns the schema's name for v, or its number.
@@ -42,6 +46,10 @@ func (v State) String() string {
 		return "status"
 	case StateLogin:
 		return "login"
+	case StateConfiguration:
+		return "configuration"
+	case StatePlay:
+		return "play"
 	}
 	return "State(" + strconv.FormatInt(int64(v), 10) + ")"
 }

@@ -145,8 +145,21 @@ func trailingBytes(b []byte, offset int, path string) *PacketError {
 }
 
 //go:noinline
+func outOfRange(path string, value any, allowed string) *PacketError {
+	return refuse(path, "%v is out of range: it must be %s", value, allowed)
+}
+
+//go:noinline
 func wrongLength(path string, length any, allowed string) *PacketError {
 	return refuse(path, "its length is %d, but must be %s", length, allowed)
+}
+
+// readAt makes an encoder's error one of a decoder.
+//
+//go:noinline
+func (e *PacketError) readAt(place mark) *PacketError {
+	e.Offset = int(place)
+	return e
 }
 
 // placed gives a place and a field to an error that does not know where it is.

@@ -58,20 +58,25 @@ func TestA2SReadsARuleThatIsNotText(t *testing.T) {
 
 func TestGeneratedGoTalksToMosquitto(t *testing.T) {
 	gotest.SkipIfShort(t)
-	address := startMosquitto(t)
-	files, err := golang.Generate(load(t, folder+"mqtt.yaml").Schema, gen.Options{Package: "main", With: gen.Extras{Stream: true}})
+	output := runWithGenerated(t, "mqtt.yaml", "testdata/client.go", startMosquitto(t))
+	assert.Equal(t, "accepted\n[qos1]\n0 bytes came back\n127 bytes came back\n128 bytes came back\n100000 bytes came back\npong\n", output)
+}
+
+// runWithGenerated builds a program together with the Go of an example, and returns what it prints.
+func runWithGenerated(t *testing.T, example, program string, args ...string) string {
+	files, err := golang.Generate(load(t, folder+example).Schema, gen.Options{Package: "main", With: gen.Extras{Stream: true}})
 	require.NoError(t, err)
-	client, err := os.ReadFile("testdata/client.go")
+	main, err := os.ReadFile(program)
 	require.NoError(t, err)
 	dir := t.TempDir()
-	for _, file := range append(files, gen.File{Name: "client.go", Content: client}, gen.File{Name: "go.mod", Content: []byte("module client\n\ngo 1.24\n")}) {
+	for _, file := range append(files, gen.File{Name: "main.go", Content: main}, gen.File{Name: "go.mod", Content: []byte("module client\n\ngo 1.24\n")}) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, file.Name), file.Content, 0o644))
 	}
-	run := exec.CommandContext(t.Context(), "go", "run", ".", address)
+	run := exec.CommandContext(t.Context(), "go", append([]string{"run", "."}, args...)...)
 	run.Dir, run.Env = dir, append(os.Environ(), "GOWORK=off")
 	output, err := run.CombinedOutput()
 	require.NoError(t, err, "%s", output)
-	assert.Equal(t, "accepted\n[qos1]\n0 bytes came back\n127 bytes came back\n128 bytes came back\n100000 bytes came back\npong\n", string(output))
+	return string(output)
 }
 
 // startMosquitto runs a broker on a free port of 127.0.0.1 until the test ends.
