@@ -44,8 +44,8 @@ func declaring(vars []*Var, ops []Op) []Op {
 				if v, ok := set.Target.(*Var); ok && open[v] && isSure {
 					ops[i], declared[v] = &Let{v, set.Value}, true
 				}
-				exprs = append(exprs, set.Target)
 			}
+			delete(open, assigned(op))
 			for _, x := range exprs {
 				walkExpr(x, func(x Expr) {
 					v, _ := x.(*Var)

@@ -389,7 +389,6 @@ type Stated struct {
 func reads(exprs ...Expr) ([]Expr, []*[]Op) { return exprs, nil }
 
 func (o *Let) parts() ([]Expr, []*[]Op)         { return reads(o.Value) }
-func (o *Clear) parts() ([]Expr, []*[]Op)       { return reads(o.Target) }
 func (o *Refuse) parts() ([]Expr, []*[]Op)      { return reads(o.When, o.At) }
 func (o *Return) parts() ([]Expr, []*[]Op)      { return reads(o.Value) }
 func (o *Identify) parts() ([]Expr, []*[]Op)    { return reads() }
@@ -440,6 +439,13 @@ func (o *Set) parts() ([]Expr, []*[]Op) {
 		return reads(o.Value)
 	}
 	return reads(o.Target, o.Value)
+}
+
+func (o *Clear) parts() ([]Expr, []*[]Op) {
+	if is[*Var](o.Target) {
+		return reads()
+	}
+	return reads(o.Target)
 }
 
 func (o *Call) parts() ([]Expr, []*[]Op) {

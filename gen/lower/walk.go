@@ -81,11 +81,18 @@ func Uses(ops []Op) map[*Var]bool {
 // Mentions reports whether some operations read or set a variable.
 func Mentions(ops []Op, v *Var) bool {
 	found := Uses(ops)[v]
-	Walk(ops, func(op Op) {
-		set, ok := op.(*Set)
-		found = found || ok && set.Target == Expr(v)
-	})
+	Walk(ops, func(op Op) { found = found || assigned(op) == v })
 	return found
+}
+
+// assigned returns the variable that a [Set] or a [Clear] writes, or nil.
+func assigned(op Op) (v *Var) {
+	if set, ok := op.(*Set); ok {
+		v, _ = set.Target.(*Var)
+	} else if cleared, ok := op.(*Clear); ok {
+		v, _ = cleared.Target.(*Var)
+	}
+	return v
 }
 
 // Callees returns the functions that some operations call, in order. One may be there twice.
@@ -172,9 +179,8 @@ func isIdle(op Op, used map[*Var]bool) bool {
 	if let, ok := op.(*Let); ok {
 		return !used[let.Var]
 	}
-	if set, ok := op.(*Set); ok {
-		v, isVar := set.Target.(*Var)
-		return isVar && !used[v]
+	if v := assigned(op); v != nil {
+		return !used[v]
 	}
 	if match, ok := op.(*Match); ok {
 		return len(match.Else) == 0 && !slices.ContainsFunc(match.Cases, func(c MatchCase) bool { return len(c.Body) > 0 })

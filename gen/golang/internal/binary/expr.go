@@ -101,7 +101,7 @@ func (f *function) apply(x lower.Apply) spell.Term {
 	case lower.IsSet:
 		return f.isSet(first)
 	case lower.IsNamed:
-		return spell.Primary(f.expr(first).Dot("isNamed").Call())
+		return spell.Primary(f.receiver(first).Dot("isNamed").Call())
 	case lower.IsNaN:
 		return spell.Primary(spell.IsNaN(first.Type().Model.(*model.Float), f.expr(first)))
 	case lower.BitsOfFloat:

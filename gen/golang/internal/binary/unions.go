@@ -86,6 +86,17 @@ func (f *function) address(target lower.Expr) jen.Code {
 	return jen.Op("&").Add(f.expr(target))
 }
 
+// receiver returns a value, or the pointer to it that a nullable has, for the call of a method.
+func (f *function) receiver(value lower.Expr) *jen.Statement {
+	if inside, ok := value.(lower.Inside); ok {
+		return f.expr(inside.Nullable)
+	}
+	if v, ok := value.(*lower.Var); ok && f.pointers[v] != nil {
+		return jen.Add(f.pointers[v])
+	}
+	return f.expr(value)
+}
+
 // tagFunctions prints what tells the tag of each union whose tag an encoder writes in another field.
 func (c *printer) tagFunctions(file *jen.File) {
 	tags := map[*model.UnionDecl]*model.Int{}
