@@ -80,7 +80,7 @@ func extremes() []extreme {
 		{"masks", onePacket("a: u8, b: u8, {if: a" + strings.Repeat(" & b", 255) + ", then: [x: u8]}"), []string{"\x01\x03\x04", "\x01\x03\x02\x07"}},
 		{"a long formula", onePacket("a: u8, xs: {list: u8, count: a" + strings.Repeat(" + a - 1", 127) + "}"), []string{"\x01\x01\x07"}},
 		{"many uses of a large union", "unions: {U: {tag: u16, cases: {" + series(300, "#: S#", ", ") + "}}}\nstructs: {" + series(300, "S#: {fields: [x: u8]}", ", ") + "}\n" +
-			onePacket("first: U, "+series(20, "u#: {list: U, count: u8}", ", ")), []string{"\x01\x01\x2B\x07" + zeros(20)}},
+			onePacket("first: U, "+series(20, "u#: {list: U, count: u8}", ", ")), []string{"\x01\x01\x2B\x07" + zeros(19) + "\x01\x00\x05\x08"}},
 		{"a tree of unions", "unions: {U: {tag: u8, cases: {0: Leaf, 1: N}}}\nstructs: {Leaf: {fields: []}, N: {maxDepth: 1000, fields: [next: {type: U, nullable: true}]}}\n" + onePacket("root: N"),
 			[]string{"\x01" + strings.Repeat("\x01\x01", 999) + "\x01\x00"}},
 		{"a deep condition in blocks", onePacket("a: u8, " + nest(46, "{if: a > #, then: [", "{if: "+nest(16, "not (a == 1# or ", "a == 200", ")")+", then: [x: u8]}", "]}")),

@@ -117,6 +117,17 @@ func TestTheTreeShowsValuesAndCauses(t *testing.T) {
 	assert.Equal(t, "1\n", shownFor(t, shownSchema, datagrams, "-Y", filter, "-T", "fields", "-e", "frame.number"))
 }
 
+// The first packet runs out of filters inside its Item, which a shared struct then holds.
+func TestSharedFiltersBelongToNoPacket(t *testing.T) {
+	luatest.Need(t, "tshark")
+	schema := "unions: {Part: {tag: u8, cases: {0: Bag, 1: Nothing}}}\n" +
+		"structs: {Item: {fields: [n: u8, wide: {list: Wide, count: u8}, part: Part]}, Nothing: {fields: []}, " +
+		"Bag: {fields: [held: Item]}, Wide: {fields: [" + series(1000, "f#: u8", ", ") + "]}}\n" +
+		"packets: {A: {from: server, opcode: 1, fields: [item: Item]}, B: {from: client, opcode: 2, fields: [wide: {list: Wide, count: u8}, item: Item]}}"
+	shown := shownFor(t, schema, []string{"02 00 05 00 00 06 00 01"}, "-T", "fields", "-e", "game.A.item.n", "-e", "game.Item.n", "-e", "game.Part.Bag")
+	assert.Equal(t, "\t5,6\t1\n", shown)
+}
+
 // Each struct takes no bytes, and holds two more.
 func TestAUnionThatReadsNothingIsBounded(t *testing.T) {
 	luatest.Need(t, "tshark")

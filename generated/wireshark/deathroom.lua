@@ -757,30 +757,26 @@ local function fill_record(entries, prefix, record, walk)
   return entries
 end
 
--- A struct inside itself has the same fields at every level. Shared ones wait in a queue, since a cycle may have thousands.
-local function record_entries(record, prefix, walk)
-  if walk.open[record] then return walk.open[record] end
-  if walk.count <= MAX_PATHS then return fill_record({}, prefix, record, walk) end
-  if record.shared then return record.shared end
-  record.shared = {}
-  if walk.queue then
-    table.insert(walk.queue, record)
-  else
-    walk.queue = { record }
-    for _, next in ipairs(walk.queue) do fill_record(next.shared, filter_name(schema.name, next.name), next, walk) end
-    walk.queue = nil
-  end
-  return record.shared
-end
-
-local function case_entries(union, prefix, walk)
-  local entries = {}
-  if walk.count > MAX_PATHS then
-    if union.shared then return union.shared end
-    union.shared, prefix = entries, filter_name(schema.name, union.name)
-  end
+local function fill_union(entries, prefix, union, walk)
   add_entries(entries, prefix, union, walk, true)
   return entries
+end
+
+-- Shared entries wait until the packets have theirs. So they belong to none, and a cycle of thousands needs no stack.
+local unfilled = {}
+
+-- Returns the entries inside a struct or a union. A struct inside itself has the same at every level.
+local function entries_of(holder, fill, prefix, walk)
+  if walk.open[holder] then return walk.open[holder] end
+  if walk.count <= MAX_PATHS then return fill({}, prefix, holder, walk) end
+  if not holder.shared then holder.shared, unfilled[#unfilled + 1] = {}, { holder = holder, fill = fill } end
+  return holder.shared
+end
+
+local function fill_shared()
+  for _, next in ipairs(unfilled) do
+    next.fill(next.holder.shared, filter_name(schema.name, next.holder.name), next.holder, { count = math.huge, open = {} })
+  end
 end
 
 function new_entry(prefix, name, t, doc, walk)
@@ -792,11 +788,11 @@ function new_entry(prefix, name, t, doc, walk)
     proto_fields[#proto_fields + 1] = entry.field
   end
   if t.kind == "struct" then
-    entry.inside = record_entries(records[t.record], filter, walk)
+    entry.inside = entries_of(records[t.record], fill_record, filter, walk)
   elseif t.kind == "map" then
     entry.inside.key, entry.inside.value = new_entry(filter, "key", t.key, nil, walk), new_entry(filter, "value", t.value, nil, walk)
   elseif t.kind == "union" then
-    entry.inside = case_entries(unions[t.union], filter, walk)
+    entry.inside = entries_of(unions[t.union], fill_union, filter, walk)
   elseif t.enum and t.enum.flags then
     for _, flag in ipairs(t.enum) do entry.inside[flag.name] = new_entry(filter, flag.name, { kind = "bool" }, flag.doc, walk) end
   end
@@ -1034,6 +1030,7 @@ local function add_fields()
       packet.entry = new_entry(schema.name, packet.name, { kind = "struct", record = index }, packet.doc, { count = 0, open = {} })
     end
   end
+  fill_shared()
   proto.fields = proto_fields
   local function new_expert(name, text, group, severity)
     return ProtoExpert.new(filter_name(schema.name, name), text, expert.group[group], expert.severity[severity])

@@ -25,11 +25,12 @@ type Expected struct {
 	faults   []string // the place and the kind of each
 	Values   Fields
 	types    map[string]model.Type
+	shared   map[string]string        // for a member's filter, the one that it has in a packet with too many
 	open     map[*model.Record]string // the filter of each struct that the walk is inside
 }
 
 func NewExpected(protocol string) *Expected {
-	return &Expected{Protocol: protocol, Values: Fields{}, types: map[string]model.Type{}, open: map[*model.Record]string{}}
+	return &Expected{Protocol: protocol, Values: Fields{}, types: map[string]model.Type{}, shared: map[string]string{}, open: map[*model.Record]string{}}
 }
 
 // Read takes bytes that hold any number of packets, and returns the context that they leave.
@@ -76,7 +77,11 @@ func (e *Expected) record(filter string, r *model.Record, v *model.StructValue) 
 		defer delete(e.open, r)
 	}
 	for i, m := range r.Members {
-		e.value(e.open[r]+"."+names.Wireshark(m.Name), m.Type, v.Members[i])
+		name := "." + names.Wireshark(m.Name)
+		if shared := e.Protocol + "." + names.Wireshark(r.Name); shared != e.open[r] {
+			e.shared[e.open[r]+name] = shared + name
+		}
+		e.value(e.open[r]+name, m.Type, v.Members[i])
 	}
 }
 
@@ -185,7 +190,7 @@ func (e *Expected) Check(t *testing.T, shown Fields, what string) bool {
 	ok := assert.Equal(t, e.faults, faults, "%s\n%q", what, shown["_ws.expert.message"]) && assert.Equal(t, e.Packets, shown[e.Protocol+".packet"], what)
 	for filter, values := range e.Values {
 		left := map[string]int{}
-		for _, text := range shown[filter] {
+		for _, text := range slices.Concat(shown[filter], shown[e.shared[filter]]) {
 			left[canonical(e.types[filter], text)]++
 		}
 		for _, value := range values {

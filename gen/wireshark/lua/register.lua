@@ -80,6 +80,7 @@ local function add_fields()
       packet.entry = new_entry(schema.name, packet.name, { kind = "struct", record = index }, packet.doc, { count = 0, open = {} })
     end
   end
+  fill_shared()
   proto.fields = proto_fields
   local function new_expert(name, text, group, severity)
     return ProtoExpert.new(filter_name(schema.name, name), text, expert.group[group], expert.severity[severity])
