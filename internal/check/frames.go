@@ -113,6 +113,7 @@ func (b *block) headerField(f *frame, pair syntax.Pair) {
 	default:
 		item = b.headerNumber(decl, spec)
 	}
+	b.broken = b.broken || item == nil // the error of its type may be an earlier one
 	if item != nil && b.suitsHeader(decl, item) {
 		f.fields = append(f.fields, frameField{decl.Name, item})
 	}
