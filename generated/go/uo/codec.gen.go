@@ -22519,7 +22519,7 @@ func (c Codec) nameState(err error, b []byte, fromServer, inStream bool) error {
 	for _, state := range namedStates {
 		other := state.enter(c)
 		h, _ := findFrom(b, fromServer, other)
-		if h != nil && c.lacks(h.id) && other.fits(h.id, b, fromServer, inStream) {
+		if h != nil && c.excludes(h.id) && other.fits(h.id, b, fromServer, inStream) {
 			return withState(err, state.name, h.packet, inStream)
 		}
 	}
@@ -22544,8 +22544,8 @@ var namedStates = []struct {
 	}},
 }
 
-// lacks reports whether a packet does not exist in c.
-func (c Codec) lacks(id packetID) bool {
+// excludes reports whether a packet does not exist in c.
+func (c Codec) excludes(id packetID) bool {
 	switch id {
 	case idRemoteAdmin:
 		return c.Server == ServerFamilySphere

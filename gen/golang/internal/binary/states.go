@@ -21,14 +21,14 @@ func (c *printer) stateNaming(f *jen.File) {
 		jen.For(jen.List(jen.Id("_"), jen.Id("state")).Op(":=").Range().Id("namedStates")).Block(
 			other().Op(":=").Id("state").Dot("enter").Call(jen.Id("c")),
 			jen.List(h(), jen.Id("_")).Op(":=").Add(spell.Apply("findFrom", spell.Buffer(), jen.Id("fromServer"), other())),
-			jen.If(h().Op("!=").Nil().Op("&&").Id("c").Dot("lacks").Call(h().Dot("id")).Op("&&").Add(other()).Dot("fits").Call(h().Dot("id"), spell.Idents("b", "fromServer", "inStream"))).Block(
+			jen.If(h().Op("!=").Nil().Op("&&").Id("c").Dot("excludes").Call(h().Dot("id")).Op("&&").Add(other()).Dot("fits").Call(h().Dot("id"), spell.Idents("b", "fromServer", "inStream"))).Block(
 				jen.Return(spell.Apply("withState", jen.Err(), jen.Id("state").Dot("name"), h().Dot("packet"), jen.Id("inStream"))),
 			),
 		),
 		jen.Return(jen.Err()),
 	)
 	c.namedStates(f)
-	spell.Declare(f, "lacks reports whether a packet does not exist in c.").Add(self).Id("lacks").Params(jen.Id("id").Id("packetID")).Bool().Block(
+	spell.Declare(f, "excludes reports whether a packet does not exist in c.").Add(self).Id("excludes").Params(jen.Id("id").Id("packetID")).Bool().Block(
 		jen.Switch(jen.Id("id")).Block(c.absenceCases()...),
 		jen.Return(jen.False()),
 	)
