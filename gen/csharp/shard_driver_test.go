@@ -112,7 +112,9 @@ func (s testShard) driverBuild(t *testing.T, schemas ...*model.Schema) cstest.Bu
 		addProtocol(p, g)
 		p.Close()
 	}
-	return s.build(t, append(files, p.File("Tables.cs"))...)
+	build := s.build(t, append(files, p.File("Tables.cs"))...)
+	build.Flags = append(build.Flags, "-checked+") // code that passes with overflow checks does the same without them
+	return build
 }
 
 func addProtocol(p *cs.Printer, g *codec.Output) {
@@ -132,6 +134,10 @@ func addProtocol(p *cs.Printer, g *codec.Output) {
 	if g.Target != codec.Plain && len(g.SentBy(model.FromServer)) > 0 {
 		p.Linef("%s.Refused += error => _refused = error;", g.Support("Handlers"))
 	}
+	if g.SetsContext() {
+		p.Linef("p.Follow = (v, c) => { var context = (%s)c[0]; try { %s.Follow((%s)v, ref context); } finally { c[0] = context; } };", g.Support("Context"), codecClass, g.Interface())
+	}
+	addNullables(p, g)
 	for i, packet := range g.Packets {
 		value, needs := cs.Cast(g.Type(packet.Name), "v"), g.NeedsContext(packet)
 		from := codec.SenderArgument(packet, fmt.Sprintf("_fromServer ? %[1]s.Server : %[1]s.Client", sender))
@@ -141,6 +147,7 @@ func addProtocol(p *cs.Printer, g *codec.Output) {
 		p.Linef("Decode = (b, c) => %s,", cs.Call(codecClass+".Decode"+names.Pascal(packet.Name), from, "b", contextIf(needs, context)))
 		p.Linef("DecodeInto = (b, v, c) => { var used = %s; %s; return used; },", value,
 			cs.Call(codecClass+".DecodeInto", from, "b", g.ByReference(packet.Record, "used"), contextIf(needs, context)))
+		p.Linef("Sets = %t,", len(packet.Sets) > 0)
 		if packet.Sided() && g.Target != codec.Plain {
 			p.Linef("ServerFrames = new[] { %s },", serverFrames(packet))
 		}
@@ -173,6 +180,27 @@ func addProtocol(p *cs.Printer, g *codec.Output) {
 		p.Linef("%s.Register();", handlers)
 		p.CloseWith(";")
 	}
+}
+
+// addNullables tells the driver what reflection cannot: which references are nullable.
+func addNullables(p *cs.Printer, g *codec.Output) {
+	for _, r := range g.Records() {
+		for _, m := range r.Members {
+			if levels := nullableLevels(m.Type); levels != 0 {
+				p.Linef("Values.NullableLevels[typeof(%s).GetField(%s)] = %d;", g.Type(r.Name), cs.String(names.Pascal(m.Name)), levels)
+			}
+		}
+	}
+}
+
+func nullableLevels(t model.Type) (levels int) {
+	if list, ok := model.NotNull(t).(*model.List); ok {
+		levels = nullableLevels(list.Item) << 1
+	}
+	if t != model.NotNull(t) {
+		levels |= 1
+	}
+	return levels
 }
 
 func addChanges(p *cs.Printer, g *codec.Output, r *model.Record) {

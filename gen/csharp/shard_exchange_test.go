@@ -71,6 +71,18 @@ func (s *script) encode(context model.Context, packet *model.Packet, value *mode
 	}
 }
 
+// follow asks for the context after a packet, which a fault must leave as it was.
+func (s *script) follow(context model.Context, packet *model.Packet, value *model.StructValue) {
+	words := valueWords{nullRecords: true}
+	words.record(packet.Record, value)
+	after, err := interp.Codec{Schema: s.schema, Context: context}.After(interp.Message{Packet: packet, Value: value})
+	want := contextWords(s.schema, after)
+	if err != nil {
+		want = errorAnswer(err) + want
+	}
+	s.add("follow", slices.Index(s.schema.Packets, packet), context, words.String(), want)
+}
+
 func (s *script) decode(context model.Context, from model.Direction, b []byte) {
 	m, err := interp.Codec{Schema: s.schema, Context: context}.Decode(from, b)
 	s.add("decode", from, context, fmt.Sprintf(" %X", b), decodeAnswer(s.schema, m, err)).also = laterFault(err)
@@ -126,16 +138,24 @@ func (s *script) size(context model.Context, from model.Direction, b []byte) {
 	}
 }
 
-// stream feeds a reader two copies of a packet, a byte at a time.
+// stream feeds a reader two copies of a packet, a byte at a time. It leaves out the second if that is no packet after the first.
 func (s *script) stream(context model.Context, from model.Direction, b []byte) {
 	reference := interp.Codec{Schema: s.schema, Context: context}
-	size, sizeErr := reference.NextSize(from, b)
-	m, err := reference.Decode(from, b)
-	if s.schema.Datagram || sizeErr != nil || err != nil || size != len(b) {
-		return
+	var answers []string
+	for range 2 {
+		size, sizeErr := reference.NextSize(from, b)
+		m, err := reference.Decode(from, b)
+		if s.schema.Datagram || sizeErr != nil || err != nil || size != len(b) {
+			break
+		}
+		if reference.Context, err = reference.After(m); err != nil {
+			break
+		}
+		answers = append(answers, decodeAnswer(s.schema, m, nil))
 	}
-	answer := decodeAnswer(s.schema, m, nil)
-	s.add("stream", from, context, fmt.Sprintf(" %X%X", b, b), answer+"; "+answer).framing = true
+	if len(answers) > 0 {
+		s.add("stream", from, context, fmt.Sprintf(" %X", slices.Repeat(b, len(answers))), strings.Join(answers, "; ")).framing = true
+	}
 }
 
 // receive passes bytes through the shard's handler table. Every event has a subscriber.
@@ -148,6 +168,9 @@ func (s *script) receive(context model.Context, b []byte) *exchange {
 func (s *script) exercise(r *rand.Rand, packet *model.Packet, c sample.Case) {
 	s.encode(c.Context, packet, c.Value)
 	s.encode(c.Context, packet, sample.Spoil(r, packet, c.Value))
+	if len(packet.Sets) > 0 {
+		s.follow(c.Context, packet, c.Value)
+	}
 	inputs := [][]byte{c.Bytes, sample.Damage(r, c.Bytes)}
 	if r.IntN(4) == 0 { // each gives several, and C# is slow to throw
 		inputs = append(inputs, sample.Miswritten(r, s.schema, packet, c)...)

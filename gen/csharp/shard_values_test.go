@@ -24,7 +24,7 @@ type valueWords struct {
 func (w *valueWords) record(r *model.Record, v *model.StructValue) {
 	w.WriteString(" {")
 	for i, m := range r.Members {
-		if w.nullEmpties && isEmpty(v.Members[i]) {
+		if w.nullEmpties && isEmpty(m.Type, v.Members[i]) {
 			w.absent(m.Type)
 		} else {
 			w.value(m.Type, v.Members[i])
@@ -36,9 +36,19 @@ func (w *valueWords) record(r *model.Record, v *model.StructValue) {
 }
 
 func (w *valueWords) value(t model.Type, v model.Value) {
+	if v != nil {
+		t = model.NotNull(t)
+	}
 	switch v := v.(type) {
 	case nil:
 		w.absent(t)
+	case model.NullValue:
+		w.WriteString(" -")
+	case model.GUIDValue:
+		fmt.Fprintf(w, " %x", v[:])
+	case model.UnionValue:
+		fmt.Fprintf(w, " %X", v.Case.Tag.Bits())
+		w.record(v.Case.Struct.Record, v.Value)
 	case model.Num, model.BoolValue:
 		fmt.Fprintf(w, " %X", model.NumOf(v).Bits())
 	case model.FloatValue:
@@ -67,24 +77,31 @@ func (w *valueWords) value(t model.Type, v model.Value) {
 		}
 	case *model.StructValue:
 		w.record(model.RecordOf(t), v)
-	case model.MapValue, model.NullValue, model.TimeValue, model.GUIDValue, model.UnionValue:
+	case model.MapValue, model.TimeValue:
 		panic(model.Unhandled{Case: v})
 	}
 }
 
-func isEmpty(v model.Value) bool {
+func isEmpty(t model.Type, v model.Value) bool {
+	if t != model.NotNull(t) {
+		return false
+	}
 	if record, ok := v.(*model.StructValue); ok {
-		return !slices.ContainsFunc(record.Members, func(v model.Value) bool { return !isEmpty(v) })
+		return !slices.ContainsFunc(model.RecordOf(t).Members, func(m *model.Member) bool { return !isEmpty(m.Type, record.Members[m.Index]) })
 	}
 	empties := []model.Value{model.Num{}, model.BoolValue(false), model.FloatValue(0), model.TextValue(""), model.BytesValue{}, model.ListValue{}}
 	return slices.ContainsFunc(empties, func(empty model.Value) bool { return model.EqualValues(empty, v) })
 }
 
 func (w *valueWords) absent(t model.Type) {
+	_, isUnion := t.(*model.Union)
+	_, isGUID := t.(*model.GUID)
 	switch r := model.RecordOf(t); {
+	case isGUID:
+		w.value(t, model.GUIDValue{})
 	case r != nil && !w.nullRecords:
 		w.record(r, model.NewStruct(r))
-	case r != nil || model.ExtentOf(t) != nil:
+	case r != nil || model.ExtentOf(t) != nil || isUnion || t != model.NotNull(t):
 		w.WriteString(" -")
 	default:
 		w.WriteString(" 0")

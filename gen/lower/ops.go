@@ -144,6 +144,7 @@ type Each struct {
 	Of     *model.List
 	Path   string
 	Start  *Var // if set, it is declared as the position of the item
+	Once   bool // it is no list, but a skim's mark around one level of a tree, and adds nothing to faults
 	InBits bool
 	Bit    *Var // for a decoder InBits: where the item starts, which a skim must note along with the cursor
 	// Stride, unless it is 0, is the size of every item. The body then has one run, and a decoder has the bytes for all.

@@ -98,7 +98,7 @@ func unmade(value *Var, op Op) []Op {
 	if !ok || call.Record.Cycle == nil || model.RecordOf(value.Of.Model) != call.Record {
 		return do(op)
 	}
-	once := &Each{Index: &Var{Role: "index", Of: Length}, Count: length(1), Of: &model.List{Item: value.Of.Model}, InBits: call.InBits, Body: do(op)}
+	once := &Each{Index: &Var{Role: "index", Of: Length}, Count: length(1), Of: &model.List{Item: value.Of.Model}, Once: true, InBits: call.InBits, Body: do(op)}
 	if call.InBits {
 		once.Bit = call.State[0]
 	}

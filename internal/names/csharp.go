@@ -59,6 +59,9 @@ func ShardOf(s *model.Schema, prefix string) Shard {
 // Type names an enum, or the data of a struct or packet.
 func (n Shard) Type(name string) string { return n.Prefix + Pascal(name) }
 
+// Union names a union's interface, as the messagepack target does.
+func (n Shard) Union(name string) string { return DTO(n).Interface(name) }
+
 // Packet names the RunUO class that sends a packet.
 func (n Shard) Packet(name string) string { return "Packet" + n.Type(name) }
 
@@ -84,6 +87,9 @@ func (n Shard) Claims(s *model.Schema) []Claim {
 	claim(top, n.Interface(), "a generated type", diag.Pos{})
 	for _, role := range strings.Fields(shardSupportRoles) {
 		claim(top, n.Support(role), "a generated type", diag.Pos{})
+	}
+	for _, u := range s.Unions {
+		claim(top, n.Union(u.Name), "union "+u.Name, u.Pos)
 	}
 	for _, e := range s.Enums {
 		claim(top, n.Type(e.Name), "enum "+e.Name, e.Pos)

@@ -5,7 +5,7 @@ using System;
 
 namespace Pktgen
 {
-    #pragma warning disable 162, 219, 429, 675 // a schema may have a condition that always holds, a position that nothing reads, or a signed number that is never negative
+    #pragma warning disable 162, 219, 429, 652, 675, 1718 // a schema may have a condition that always holds, a position that nothing reads, or a signed number that is never negative
 
     /// <summary>Turns orion packets into bytes and back. What it refuses, it refuses with OrionPacketException.</summary>
     public static partial class OrionPacketCodec
@@ -737,96 +737,102 @@ namespace Pktgen
 
         private static Header FindFromServer(ref OrionPacketReader r)
         {
-            if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
-
-            switch (r.Data[0])
+            unchecked
             {
-                case 0xBF:
-                    if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                    if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
-                    if (r.End < 5) return (Header)r.CutHeader().At(3, "subcommand");
-                    if (Get16(r.Data, 3) != 0xFACE) return (Header)r.Unknown().At(3, "subcommand");
-                    if ((int)Get16(r.Data, 1) < 7) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
-                    if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
+                if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
 
-                    switch (Get16(r.Data, 5))
-                    {
-                        case 0x0032: return Header.Features_Orion;
-                        case 0x0033: return Header.IgnoreTilesInFilters_Orion;
-                        case 0x0034: return Header.VersionRequest_Orion;
-                        case 0x0035: return Header.SeasonTilesControl;
-                        case 0x0036: return Header.Earthquake;
-                        case 0x0037: return Header.GameWindowColor;
-                        case 0x0038: return Header.FastTextPrint;
-                        case 0x0039: return Header.AddDisplayTimer;
-                        case 0x003A: return Header.RemoveDisplayTimer;
-                        case 0x003B: return Header.ChangePlayerWalkSpeed;
-                        case 0x003C: return Header.AddItemAura;
-                        case 0x003D: return Header.RemoveItemAura;
-                        case 0x003E: return Header.DoubleClickOnMapNotificationRequest;
-                        case 0x003F: return Header.AddCustomGraphic;
-                        case 0x0040: return Header.RemoveCustomGraphic;
-                        case 0x0042: return Header.ManageOption;
-                        case 0x0043: return Header.SummaryInformationRequest;
-                        case 0x0044: return Header.HumanoidAnimationInfo;
-                        case 0x0045: return Header.SetExtraPaperdollData;
-                        case 0x0046: return Header.CustomPaperdollGump;
-                        case 0x0047: return Header.SetNewTargetSystemSerial;
-                        case 0x8001: return Header.AssistantFeatures;
-                        case 0x8002: return Header.AssistantVersionRequest;
-                    }
+                switch (r.Data[0])
+                {
+                    case 0xBF:
+                        if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                        if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
+                        if (r.End < 5) return (Header)r.CutHeader().At(3, "subcommand");
+                        if (Get16(r.Data, 3) != 0xFACE) return (Header)r.Unknown().At(3, "subcommand");
+                        if ((int)Get16(r.Data, 1) < 7) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                        if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
 
-                    return (Header)r.Unknown().At(5, "command");
-                case 0xFC:
-                    if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                    if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
-                    if (r.End < 5) return (Header)r.CutHeader().At(3, "command");
+                        switch (Get16(r.Data, 5))
+                        {
+                            case 0x0032: return Header.Features_Orion;
+                            case 0x0033: return Header.IgnoreTilesInFilters_Orion;
+                            case 0x0034: return Header.VersionRequest_Orion;
+                            case 0x0035: return Header.SeasonTilesControl;
+                            case 0x0036: return Header.Earthquake;
+                            case 0x0037: return Header.GameWindowColor;
+                            case 0x0038: return Header.FastTextPrint;
+                            case 0x0039: return Header.AddDisplayTimer;
+                            case 0x003A: return Header.RemoveDisplayTimer;
+                            case 0x003B: return Header.ChangePlayerWalkSpeed;
+                            case 0x003C: return Header.AddItemAura;
+                            case 0x003D: return Header.RemoveItemAura;
+                            case 0x003E: return Header.DoubleClickOnMapNotificationRequest;
+                            case 0x003F: return Header.AddCustomGraphic;
+                            case 0x0040: return Header.RemoveCustomGraphic;
+                            case 0x0042: return Header.ManageOption;
+                            case 0x0043: return Header.SummaryInformationRequest;
+                            case 0x0044: return Header.HumanoidAnimationInfo;
+                            case 0x0045: return Header.SetExtraPaperdollData;
+                            case 0x0046: return Header.CustomPaperdollGump;
+                            case 0x0047: return Header.SetNewTargetSystemSerial;
+                            case 0x8001: return Header.AssistantFeatures;
+                            case 0x8002: return Header.AssistantVersionRequest;
+                        }
 
-                    switch (Get16(r.Data, 3))
-                    {
-                        case 0x0032: return Header.Features_Legacy;
-                        case 0x0033: return Header.IgnoreTilesInFilters_Legacy;
-                        case 0x0034: return Header.VersionRequest_Legacy;
-                    }
+                        return (Header)r.Unknown().At(5, "command");
+                    case 0xFC:
+                        if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                        if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                        if (r.End < 5) return (Header)r.CutHeader().At(3, "command");
 
-                    return (Header)r.Unknown().At(3, "command");
+                        switch (Get16(r.Data, 3))
+                        {
+                            case 0x0032: return Header.Features_Legacy;
+                            case 0x0033: return Header.IgnoreTilesInFilters_Legacy;
+                            case 0x0034: return Header.VersionRequest_Legacy;
+                        }
+
+                        return (Header)r.Unknown().At(3, "command");
+                }
+
+                return (Header)r.Unknown().At(0, "id");
             }
-
-            return (Header)r.Unknown().At(0, "id");
         }
 
         private static Header FindFromClient(ref OrionPacketReader r)
         {
-            if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
-
-            switch (r.Data[0])
+            unchecked
             {
-                case 0xBF:
-                    if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                    if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
-                    if (r.End < 5) return (Header)r.CutHeader().At(3, "subcommand");
-                    if (Get16(r.Data, 3) != 0xFACE) return (Header)r.Unknown().At(3, "subcommand");
-                    if ((int)Get16(r.Data, 1) < 7) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
-                    if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
+                if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
 
-                    switch (Get16(r.Data, 5))
-                    {
-                        case 0x0034: return Header.Version_Orion;
-                        case 0x003E: return Header.DoubleClickOnMapNotification;
-                        case 0x0043: return Header.SummaryInformation;
-                        case 0x8002: return Header.AssistantVersion;
-                    }
+                switch (r.Data[0])
+                {
+                    case 0xBF:
+                        if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                        if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
+                        if (r.End < 5) return (Header)r.CutHeader().At(3, "subcommand");
+                        if (Get16(r.Data, 3) != 0xFACE) return (Header)r.Unknown().At(3, "subcommand");
+                        if ((int)Get16(r.Data, 1) < 7) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                        if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
 
-                    return (Header)r.Unknown().At(5, "command");
-                case 0xFC:
-                    if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                    if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
-                    if (r.End < 5) return (Header)r.CutHeader().At(3, "command");
-                    if (Get16(r.Data, 3) != 0x0034) return (Header)r.Unknown().At(3, "command");
-                    return Header.Version_Legacy;
+                        switch (Get16(r.Data, 5))
+                        {
+                            case 0x0034: return Header.Version_Orion;
+                            case 0x003E: return Header.DoubleClickOnMapNotification;
+                            case 0x0043: return Header.SummaryInformation;
+                            case 0x8002: return Header.AssistantVersion;
+                        }
+
+                        return (Header)r.Unknown().At(5, "command");
+                    case 0xFC:
+                        if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                        if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                        if (r.End < 5) return (Header)r.CutHeader().At(3, "command");
+                        if (Get16(r.Data, 3) != 0x0034) return (Header)r.Unknown().At(3, "command");
+                        return Header.Version_Legacy;
+                }
+
+                return (Header)r.Unknown().At(0, "id");
             }
-
-            return (Header)r.Unknown().At(0, "id");
         }
 
         internal static IOrionPacket Read(ref OrionPacketReader r, Header header)
@@ -871,29 +877,32 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteFeatures(ref OrionPacketWriter w, int at, in OrionFeatures value)
         {
-            Span<byte> b;
-            switch (value.Frame)
+            unchecked
             {
-                case OrionFeaturesFrame.Orion:
-                    b = w.Run(at, 7);
-                    Put32(b, 0, 0xBF000BFA);
-                    Put16(b, 4, 0xCE00);
-                    b[6] = 0x32;
-                    at += 7;
-                    break;
-                case OrionFeaturesFrame.Legacy:
-                    b = w.Run(at, 5);
-                    Put32(b, 0, 0xFC000900);
-                    b[4] = 0x32;
-                    at += 5;
-                    break;
-                default:
-                    return w.NoLayout().In("frame");
-            }
+                Span<byte> b;
+                switch (value.Frame)
+                {
+                    case OrionFeaturesFrame.Orion:
+                        b = w.Run(at, 7);
+                        Put32(b, 0, 0xBF000BFA);
+                        Put16(b, 4, 0xCE00);
+                        b[6] = 0x32;
+                        at += 7;
+                        break;
+                    case OrionFeaturesFrame.Legacy:
+                        b = w.Run(at, 5);
+                        Put32(b, 0, 0xFC000900);
+                        b[4] = 0x32;
+                        at += 5;
+                        break;
+                    default:
+                        return w.NoLayout().In("frame");
+                }
 
-            b = w.Run(at, 4);
-            Put32(b, 0, (uint)value.Flags);
-            return at + 4;
+                b = w.Run(at, 4);
+                Put32(b, 0, (uint)value.Flags);
+                return at + 4;
+            }
         }
 
         private static int BlameOpcode(ref OrionPacketReader r, Header header)
@@ -949,124 +958,130 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadFeatures(ref OrionPacketReader r, int at, ref OrionFeatures value, OrionFeaturesFrame frame)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            int rest = 0;
-
-            switch (frame)
+            unchecked
             {
-                case OrionFeaturesFrame.Orion:
-                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0032) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0032");
-                    b = r.Run(at, 7);
-                    int length = Get16(b, 1);
-                    at += 7;
-                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-                    value.Frame = OrionFeaturesFrame.Orion;
-                    rest = length - 7;
-                    break;
-                case OrionFeaturesFrame.Legacy:
-                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0032) return r.Explain(at, "id=FC length:2 command!0032");
-                    b = r.Run(at, 5);
-                    int length2 = Get16(b, 1);
-                    at += 5;
-                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
-                    value.Frame = OrionFeaturesFrame.Legacy;
-                    rest = length2 - 5;
-                    break;
+                ReadOnlySpan<byte> b;
+                int start = at;
+                int rest = 0;
+
+                switch (frame)
+                {
+                    case OrionFeaturesFrame.Orion:
+                        if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0032) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0032");
+                        b = r.Run(at, 7);
+                        int length = Get16(b, 1);
+                        at += 7;
+                        if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+                        value.Frame = OrionFeaturesFrame.Orion;
+                        rest = length - 7;
+                        break;
+                    case OrionFeaturesFrame.Legacy:
+                        if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0032) return r.Explain(at, "id=FC length:2 command!0032");
+                        b = r.Run(at, 5);
+                        int length2 = Get16(b, 1);
+                        at += 5;
+                        if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
+                        value.Frame = OrionFeaturesFrame.Legacy;
+                        rest = length2 - 5;
+                        break;
+                }
+
+                int outerEnd = r.End;
+                r.End = at + rest;
+                if (r.End - at < 4) return r.Explain(at, "flags:4");
+                b = r.Run(at, 4);
+                value.Flags = (OrionClientFeatures)Get32(b, 0);
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            int outerEnd = r.End;
-            r.End = at + rest;
-            if (r.End - at < 4) return r.Explain(at, "flags:4");
-            b = r.Run(at, 4);
-            value.Flags = (OrionClientFeatures)Get32(b, 0);
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         internal static int WriteIgnoreTilesInFilters(ref OrionPacketWriter w, int at, in OrionIgnoreTilesInFilters value)
         {
-            Span<byte> b;
-            int start = at;
-            switch (value.Frame)
+            unchecked
             {
-                case OrionIgnoreTilesInFiltersFrame.Orion:
-                    b = w.Run(at, 7);
-                    Put32(b, 0, 0xBF0000FA);
-                    Put16(b, 4, 0xCE00);
-                    b[6] = 0x33;
-                    at += 7;
-                    break;
-                case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    b = w.Run(at, 5);
-                    Put32(b, 0, 0xFC000000);
-                    b[4] = 0x33;
-                    at += 5;
-                    break;
-                default:
-                    return w.NoLayout().In("frame");
-            }
-
-            var singleTilesList = value.SingleTiles ?? Empty<ushort>.List;
-            if (singleTilesList.Length > 65535) return w.BadCount(singleTilesList.Length, "0 to 65535").In("singleTiles");
-            b = w.Run(at, 2);
-            Put16(b, 0, (ushort)singleTilesList.Length);
-            at += 2;
-            w.ReserveList(at, singleTilesList.Length, 2);
-            int singleTilesEnd = Quick_Numbers(w.Buffer, at, singleTilesList);
-            if (singleTilesEnd >= 0)
-            {
-                at = singleTilesEnd;
-            }
-            else
-            {
-                for (int i = 0; i < singleTilesList.Length; i++)
+                Span<byte> b;
+                int start = at;
+                switch (value.Frame)
                 {
-                    b = w.Run(at, 2);
-                    Put16(b, 0, singleTilesList[i]);
-                    at += 2;
+                    case OrionIgnoreTilesInFiltersFrame.Orion:
+                        b = w.Run(at, 7);
+                        Put32(b, 0, 0xBF0000FA);
+                        Put16(b, 4, 0xCE00);
+                        b[6] = 0x33;
+                        at += 7;
+                        break;
+                    case OrionIgnoreTilesInFiltersFrame.Legacy:
+                        b = w.Run(at, 5);
+                        Put32(b, 0, 0xFC000000);
+                        b[4] = 0x33;
+                        at += 5;
+                        break;
+                    default:
+                        return w.NoLayout().In("frame");
                 }
-            }
 
-            var rangesList = value.Ranges ?? Empty<OrionTileRange>.List;
-            if (rangesList.Length > 65535) return w.BadCount(rangesList.Length, "0 to 65535").In("ranges");
-            b = w.Run(at, 2);
-            Put16(b, 0, (ushort)rangesList.Length);
-            at += 2;
-            w.ReserveList(at, rangesList.Length, 4);
-            int rangesEnd = Quick_TileRange(w.Buffer, at, rangesList);
-            if (rangesEnd >= 0)
-            {
-                at = rangesEnd;
-            }
-            else
-            {
-                for (int i = 0; i < rangesList.Length; i++)
+                var singleTilesList = value.SingleTiles ?? Empty<ushort>.List;
+                if (singleTilesList.Length > 65535) return w.BadCount(singleTilesList.Length, "0 to 65535").In("singleTiles");
+                b = w.Run(at, 2);
+                Put16(b, 0, (ushort)singleTilesList.Length);
+                at += 2;
+                w.ReserveList(at, singleTilesList.Length, 2);
+                int singleTilesEnd = Quick_Numbers(w.Buffer, at, singleTilesList);
+                if (singleTilesEnd >= 0)
                 {
-                    at = WriteTileRange(ref w, at, rangesList[i]);
-                    if (at < 0) return w.Fault.In("ranges[]", i);
+                    at = singleTilesEnd;
                 }
-            }
+                else
+                {
+                    for (int i = 0; i < singleTilesList.Length; i++)
+                    {
+                        b = w.Run(at, 2);
+                        Put16(b, 0, singleTilesList[i]);
+                        at += 2;
+                    }
+                }
 
-            switch (value.Frame)
-            {
-                case OrionIgnoreTilesInFiltersFrame.Orion:
-                    int length = at - start;
-                    if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-                    Put16(w.Buffer, start + 1, (ushort)length);
-                    break;
-                case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    int length2 = at - start;
-                    if (length2 > 65535) return w.BadCount(length2, "0 to 65535").In("length");
-                    Put16(w.Buffer, start + 1, (ushort)length2);
-                    break;
-            }
+                var rangesList = value.Ranges ?? Empty<OrionTileRange>.List;
+                if (rangesList.Length > 65535) return w.BadCount(rangesList.Length, "0 to 65535").In("ranges");
+                b = w.Run(at, 2);
+                Put16(b, 0, (ushort)rangesList.Length);
+                at += 2;
+                w.ReserveList(at, rangesList.Length, 4);
+                int rangesEnd = Quick_TileRange(w.Buffer, at, rangesList);
+                if (rangesEnd >= 0)
+                {
+                    at = rangesEnd;
+                }
+                else
+                {
+                    for (int i = 0; i < rangesList.Length; i++)
+                    {
+                        at = WriteTileRange(ref w, at, rangesList[i]);
+                        if (at < 0) return w.Fault.In("ranges[]", i);
+                    }
+                }
 
-            return at;
+                switch (value.Frame)
+                {
+                    case OrionIgnoreTilesInFiltersFrame.Orion:
+                        int length = at - start;
+                        if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                        Put16(w.Buffer, start + 1, (ushort)length);
+                        break;
+                    case OrionIgnoreTilesInFiltersFrame.Legacy:
+                        int length2 = at - start;
+                        if (length2 > 65535) return w.BadCount(length2, "0 to 65535").In("length");
+                        Put16(w.Buffer, start + 1, (ushort)length2);
+                        break;
+                }
+
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1079,93 +1094,99 @@ namespace Pktgen
 
         private static int RefillIgnoreTilesInFilters(ref OrionPacketReader r, int at, ref OrionIgnoreTilesInFilters value, OrionIgnoreTilesInFiltersFrame frame, ref OrionPacket_Reuse reuse)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            int rest = 0;
-
-            switch (frame)
+            unchecked
             {
-                case OrionIgnoreTilesInFiltersFrame.Orion:
-                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0033) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0033");
-                    b = r.Run(at, 7);
-                    int length = Get16(b, 1);
-                    at += 7;
-                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-                    value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
-                    rest = length - 7;
-                    break;
-                case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0033) return r.Explain(at, "id=FC length:2 command!0033");
-                    b = r.Run(at, 5);
-                    int length2 = Get16(b, 1);
-                    at += 5;
-                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
-                    value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
-                    rest = length2 - 5;
-                    break;
-            }
+                ReadOnlySpan<byte> b;
+                int start = at;
+                int rest = 0;
 
-            int outerEnd = r.End;
-            r.End = at + rest;
-            if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
-            b = r.Run(at, 2);
-            int singleTilesCount = Get16(b, 0);
-            at += 2;
-            if (r.End - at < singleTilesCount * 2) return r.Overrun(at, (ulong)singleTilesCount).At(at - 2, "singleTiles");
-            if (!r.SpendOnList(singleTilesCount, 2)) return r.Fault.At(at - 2, "singleTiles");
-            var singleTilesList = value.SingleTiles = reuse.Fit(value.SingleTiles, singleTilesCount, false);
-            for (int i = 0; i < singleTilesList.Length; i++)
-            {
-                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("singleTiles[]", i);
+                switch (frame)
+                {
+                    case OrionIgnoreTilesInFiltersFrame.Orion:
+                        if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0033) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0033");
+                        b = r.Run(at, 7);
+                        int length = Get16(b, 1);
+                        at += 7;
+                        if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+                        value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
+                        rest = length - 7;
+                        break;
+                    case OrionIgnoreTilesInFiltersFrame.Legacy:
+                        if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0033) return r.Explain(at, "id=FC length:2 command!0033");
+                        b = r.Run(at, 5);
+                        int length2 = Get16(b, 1);
+                        at += 5;
+                        if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
+                        value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
+                        rest = length2 - 5;
+                        break;
+                }
+
+                int outerEnd = r.End;
+                r.End = at + rest;
+                if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
                 b = r.Run(at, 2);
-                singleTilesList[i] = Get16(b, 0);
+                int singleTilesCount = Get16(b, 0);
                 at += 2;
+                if (r.End - at < singleTilesCount * 2) return r.Overrun(at, (ulong)singleTilesCount).At(at - 2, "singleTiles");
+                if (!r.SpendOnList(singleTilesCount, 2)) return r.Fault.At(at - 2, "singleTiles");
+                var singleTilesList = value.SingleTiles = reuse.Fit(value.SingleTiles, singleTilesCount, false);
+                for (int i = 0; i < singleTilesList.Length; i++)
+                {
+                    if (r.End - at < 2) return r.ExplainItem(at, ":2").In("singleTiles[]", i);
+                    b = r.Run(at, 2);
+                    singleTilesList[i] = Get16(b, 0);
+                    at += 2;
+                }
+
+                if (r.End - at < 2) return r.Explain(at, "ranges:2");
+                b = r.Run(at, 2);
+                int rangesCount = Get16(b, 0);
+                at += 2;
+                if (r.End - at < rangesCount * 4) return r.Overrun(at, (ulong)rangesCount).At(at - 2, "ranges");
+                if (!r.SpendOnList(rangesCount, 8)) return r.Fault.At(at - 2, "ranges");
+                var rangesList = value.Ranges = reuse.Fit(value.Ranges, rangesCount, false);
+                for (int i = 0; i < rangesList.Length; i++)
+                {
+                    at = ReadTileRange(ref r, at, ref rangesList[i]);
+                    if (at < 0) return r.Fault.In("ranges[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (r.End - at < 2) return r.Explain(at, "ranges:2");
-            b = r.Run(at, 2);
-            int rangesCount = Get16(b, 0);
-            at += 2;
-            if (r.End - at < rangesCount * 4) return r.Overrun(at, (ulong)rangesCount).At(at - 2, "ranges");
-            if (!r.SpendOnList(rangesCount, 8)) return r.Fault.At(at - 2, "ranges");
-            var rangesList = value.Ranges = reuse.Fit(value.Ranges, rangesCount, false);
-            for (int i = 0; i < rangesList.Length; i++)
-            {
-                at = ReadTileRange(ref r, at, ref rangesList[i]);
-                if (at < 0) return r.Fault.In("ranges[]", i);
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteVersionRequest(ref OrionPacketWriter w, int at, in OrionVersionRequest value)
         {
-            Span<byte> b;
-            switch (value.Frame)
+            unchecked
             {
-                case OrionVersionRequestFrame.Orion:
-                    b = w.Run(at, 7);
-                    Put32(b, 0, 0xBF0007FA);
-                    Put16(b, 4, 0xCE00);
-                    b[6] = 0x34;
-                    at += 7;
-                    break;
-                case OrionVersionRequestFrame.Legacy:
-                    b = w.Run(at, 5);
-                    Put32(b, 0, 0xFC000500);
-                    b[4] = 0x34;
-                    at += 5;
-                    break;
-                default:
-                    return w.NoLayout().In("frame");
-            }
+                Span<byte> b;
+                switch (value.Frame)
+                {
+                    case OrionVersionRequestFrame.Orion:
+                        b = w.Run(at, 7);
+                        Put32(b, 0, 0xBF0007FA);
+                        Put16(b, 4, 0xCE00);
+                        b[6] = 0x34;
+                        at += 7;
+                        break;
+                    case OrionVersionRequestFrame.Legacy:
+                        b = w.Run(at, 5);
+                        Put32(b, 0, 0xFC000500);
+                        b[4] = 0x34;
+                        at += 5;
+                        break;
+                    default:
+                        return w.NoLayout().In("frame");
+                }
 
-            return at;
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1179,70 +1200,76 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadVersionRequest(ref OrionPacketReader r, int at, ref OrionVersionRequest value, OrionVersionRequestFrame frame)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            int rest = 0;
-
-            switch (frame)
+            unchecked
             {
-                case OrionVersionRequestFrame.Orion:
-                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
-                    b = r.Run(at, 7);
-                    int length = Get16(b, 1);
-                    at += 7;
-                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-                    value.Frame = OrionVersionRequestFrame.Orion;
-                    rest = length - 7;
-                    break;
-                case OrionVersionRequestFrame.Legacy:
-                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
-                    b = r.Run(at, 5);
-                    int length2 = Get16(b, 1);
-                    at += 5;
-                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
-                    value.Frame = OrionVersionRequestFrame.Legacy;
-                    rest = length2 - 5;
-                    break;
+                ReadOnlySpan<byte> b;
+                int start = at;
+                int rest = 0;
+
+                switch (frame)
+                {
+                    case OrionVersionRequestFrame.Orion:
+                        if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
+                        b = r.Run(at, 7);
+                        int length = Get16(b, 1);
+                        at += 7;
+                        if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+                        value.Frame = OrionVersionRequestFrame.Orion;
+                        rest = length - 7;
+                        break;
+                    case OrionVersionRequestFrame.Legacy:
+                        if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
+                        b = r.Run(at, 5);
+                        int length2 = Get16(b, 1);
+                        at += 5;
+                        if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
+                        value.Frame = OrionVersionRequestFrame.Legacy;
+                        rest = length2 - 5;
+                        break;
+                }
+
+                int outerEnd = r.End;
+                r.End = at + rest;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            int outerEnd = r.End;
-            r.End = at + rest;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteVersion(ref OrionPacketWriter w, int at, in OrionVersion value)
         {
-            Span<byte> b;
-            switch (value.Frame)
+            unchecked
             {
-                case OrionVersionFrame.Orion:
-                    b = w.Run(at, 7);
-                    Put32(b, 0, 0xBF000BFA);
-                    Put16(b, 4, 0xCE00);
-                    b[6] = 0x34;
-                    at += 7;
-                    break;
-                case OrionVersionFrame.Legacy:
-                    b = w.Run(at, 5);
-                    Put32(b, 0, 0xFC000900);
-                    b[4] = 0x34;
-                    at += 5;
-                    break;
-                default:
-                    return w.NoLayout().In("frame");
-            }
+                Span<byte> b;
+                switch (value.Frame)
+                {
+                    case OrionVersionFrame.Orion:
+                        b = w.Run(at, 7);
+                        Put32(b, 0, 0xBF000BFA);
+                        Put16(b, 4, 0xCE00);
+                        b[6] = 0x34;
+                        at += 7;
+                        break;
+                    case OrionVersionFrame.Legacy:
+                        b = w.Run(at, 5);
+                        Put32(b, 0, 0xFC000900);
+                        b[4] = 0x34;
+                        at += 5;
+                        break;
+                    default:
+                        return w.NoLayout().In("frame");
+                }
 
-            b = w.Run(at, 4);
-            b[0] = value.Major;
-            b[1] = value.Minor;
-            b[2] = value.Revision;
-            b[3] = value.Build;
-            return at + 4;
+                b = w.Run(at, 4);
+                b[0] = value.Major;
+                b[1] = value.Minor;
+                b[2] = value.Revision;
+                b[3] = value.Build;
+                return at + 4;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1256,80 +1283,86 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadVersion(ref OrionPacketReader r, int at, ref OrionVersion value, OrionVersionFrame frame)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            int rest = 0;
-
-            switch (frame)
+            unchecked
             {
-                case OrionVersionFrame.Orion:
-                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
-                    b = r.Run(at, 7);
-                    int length = Get16(b, 1);
-                    at += 7;
-                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-                    value.Frame = OrionVersionFrame.Orion;
-                    rest = length - 7;
-                    break;
-                case OrionVersionFrame.Legacy:
-                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
-                    b = r.Run(at, 5);
-                    int length2 = Get16(b, 1);
-                    at += 5;
-                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
-                    value.Frame = OrionVersionFrame.Legacy;
-                    rest = length2 - 5;
-                    break;
+                ReadOnlySpan<byte> b;
+                int start = at;
+                int rest = 0;
+
+                switch (frame)
+                {
+                    case OrionVersionFrame.Orion:
+                        if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
+                        b = r.Run(at, 7);
+                        int length = Get16(b, 1);
+                        at += 7;
+                        if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+                        value.Frame = OrionVersionFrame.Orion;
+                        rest = length - 7;
+                        break;
+                    case OrionVersionFrame.Legacy:
+                        if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
+                        b = r.Run(at, 5);
+                        int length2 = Get16(b, 1);
+                        at += 5;
+                        if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
+                        value.Frame = OrionVersionFrame.Legacy;
+                        rest = length2 - 5;
+                        break;
+                }
+
+                int outerEnd = r.End;
+                r.End = at + rest;
+                if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
+                b = r.Run(at, 4);
+                value.Major = b[0];
+                value.Minor = b[1];
+                value.Revision = b[2];
+                value.Build = b[3];
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            int outerEnd = r.End;
-            r.End = at + rest;
-            if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
-            b = r.Run(at, 4);
-            value.Major = b[0];
-            value.Minor = b[1];
-            value.Revision = b[2];
-            value.Build = b[3];
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         internal static int WriteSeasonTilesControl(ref OrionPacketWriter w, int at, in OrionSeasonTilesControl value)
         {
-            Span<byte> b;
-            int start = at;
-            var replacesList = value.Replaces ?? Empty<OrionTileReplacement>.List;
-            if (replacesList.Length > 65535) return w.BadCount(replacesList.Length, "0 to 65535").In("replaces");
-            b = w.Run(at, 12);
-            Put64(b, 0, 0xBF0000FACE003500);
-            b[7] = (byte)value.Mode;
-            b[8] = (byte)value.TileType;
-            b[9] = (byte)value.Season;
-            Put16(b, 10, (ushort)replacesList.Length);
-            at += 12;
-            w.ReserveList(at, replacesList.Length, 4);
-            int replacesEnd = Quick_TileReplacement(w.Buffer, at, replacesList);
-            if (replacesEnd >= 0)
+            unchecked
             {
-                at = replacesEnd;
-            }
-            else
-            {
-                for (int i = 0; i < replacesList.Length; i++)
+                Span<byte> b;
+                int start = at;
+                var replacesList = value.Replaces ?? Empty<OrionTileReplacement>.List;
+                if (replacesList.Length > 65535) return w.BadCount(replacesList.Length, "0 to 65535").In("replaces");
+                b = w.Run(at, 12);
+                Put64(b, 0, 0xBF0000FACE003500);
+                b[7] = (byte)value.Mode;
+                b[8] = (byte)value.TileType;
+                b[9] = (byte)value.Season;
+                Put16(b, 10, (ushort)replacesList.Length);
+                at += 12;
+                w.ReserveList(at, replacesList.Length, 4);
+                int replacesEnd = Quick_TileReplacement(w.Buffer, at, replacesList);
+                if (replacesEnd >= 0)
                 {
-                    at = WriteTileReplacement(ref w, at, replacesList[i]);
-                    if (at < 0) return w.Fault.In("replaces[]", i);
+                    at = replacesEnd;
                 }
-            }
+                else
+                {
+                    for (int i = 0; i < replacesList.Length; i++)
+                    {
+                        at = WriteTileReplacement(ref w, at, replacesList[i]);
+                        if (at < 0) return w.Fault.In("replaces[]", i);
+                    }
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1342,52 +1375,58 @@ namespace Pktgen
 
         private static int RefillSeasonTilesControl(ref OrionPacketReader r, int at, ref OrionSeasonTilesControl value, ref OrionPacket_Reuse reuse)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0035) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0035");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
-            b = r.Run(at, 5);
-            value.Mode = (OrionReplaceMode)b[0];
-            value.TileType = (OrionTileType)b[1];
-            value.Season = (OrionSeason)b[2];
-            int replacesCount = Get16(b, 3);
-            at += 5;
-            if (r.End - at < replacesCount * 4) return r.Overrun(at, (ulong)replacesCount).At(at - 2, "replaces");
-            if (!r.SpendOnList(replacesCount, 8)) return r.Fault.At(at - 2, "replaces");
-            var replacesList = value.Replaces = reuse.Fit(value.Replaces, replacesCount, false);
-            for (int i = 0; i < replacesList.Length; i++)
+            unchecked
             {
-                at = ReadTileReplacement(ref r, at, ref replacesList[i]);
-                if (at < 0) return r.Fault.In("replaces[]", i);
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0035) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0035");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
+                b = r.Run(at, 5);
+                value.Mode = (OrionReplaceMode)b[0];
+                value.TileType = (OrionTileType)b[1];
+                value.Season = (OrionSeason)b[2];
+                int replacesCount = Get16(b, 3);
+                at += 5;
+                if (r.End - at < replacesCount * 4) return r.Overrun(at, (ulong)replacesCount).At(at - 2, "replaces");
+                if (!r.SpendOnList(replacesCount, 8)) return r.Fault.At(at - 2, "replaces");
+                var replacesList = value.Replaces = reuse.Fit(value.Replaces, replacesCount, false);
+                for (int i = 0; i < replacesList.Length; i++)
+                {
+                    at = ReadTileReplacement(ref r, at, ref replacesList[i]);
+                    if (at < 0) return r.Fault.In("replaces[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteEarthquake(ref OrionPacketWriter w, int at, in OrionEarthquake value)
         {
-            Span<byte> b;
-            if (value.Magnitude > 30) return w.Outside(value.Magnitude, "0 to 30").In("magnitude");
-            b = w.Run(at, 17);
-            Put64(b, 0, 0xBF0011FACE003600);
-            b[7] = value.Magnitude;
-            b[8] = (byte)value.Mode;
-            Put32(b, 9, value.Duration);
-            Put16(b, 13, value.X);
-            Put16(b, 15, value.Y);
-            return at + 17;
+            unchecked
+            {
+                Span<byte> b;
+                if (value.Magnitude > 30) return w.Outside(value.Magnitude, "0 to 30").In("magnitude");
+                b = w.Run(at, 17);
+                Put64(b, 0, 0xBF0011FACE003600);
+                b[7] = value.Magnitude;
+                b[8] = (byte)value.Mode;
+                Put32(b, 9, value.Duration);
+                Put16(b, 13, value.X);
+                Put16(b, 15, value.Y);
+                return at + 17;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1401,108 +1440,114 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadEarthquake(ref OrionPacketReader r, int at, ref OrionEarthquake value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0036) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0036");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0036) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0036");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 10) return r.Explain(at, "magnitude:1 mode:1 duration:4 x:2 y:2");
-            b = r.Run(at, 10);
-            value.Magnitude = b[0];
-            if (value.Magnitude > 30) return r.Outside(value.Magnitude, "0 to 30").At(at, "magnitude");
-            value.Mode = (OrionShakeMode)b[1];
-            value.Duration = Get32(b, 2);
-            value.X = Get16(b, 6);
-            value.Y = Get16(b, 8);
-            at += 10;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 10) return r.Explain(at, "magnitude:1 mode:1 duration:4 x:2 y:2");
+                b = r.Run(at, 10);
+                value.Magnitude = b[0];
+                if (value.Magnitude > 30) return r.Outside(value.Magnitude, "0 to 30").At(at, "magnitude");
+                value.Mode = (OrionShakeMode)b[1];
+                value.Duration = Get32(b, 2);
+                value.X = Get16(b, 6);
+                value.Y = Get16(b, 8);
+                at += 10;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteGameWindowColor(ref OrionPacketWriter w, int at, in OrionGameWindowColor value)
         {
-            Span<byte> b;
-            int start = at;
-            b = w.Run(at, 11);
-            Put64(b, 0, 0xBF0000FACE003700);
-            b[7] = value.R;
-            b[8] = value.G;
-            b[9] = value.B;
-            b[10] = (byte)value.Mode;
-            at += 11;
+            unchecked
+            {
+                Span<byte> b;
+                int start = at;
+                b = w.Run(at, 11);
+                Put64(b, 0, 0xBF0000FACE003700);
+                b[7] = value.R;
+                b[8] = value.G;
+                b[9] = value.B;
+                b[10] = (byte)value.Mode;
+                at += 11;
 
-            if (value.HasSpeed)
-            {
-                b = w.Run(at, 2);
-                Put16(b, 0, value.Speed);
-                at += 2;
-            }
-            else
-            {
-                if (value.Speed != 0) return w.Unsent("HasSpeed").In("speed");
-            }
+                if (value.HasSpeed)
+                {
+                    b = w.Run(at, 2);
+                    Put16(b, 0, value.Speed);
+                    at += 2;
+                }
+                else
+                {
+                    if (value.Speed != 0) return w.Unsent("HasSpeed").In("speed");
+                }
 
-            if (value.HasTimeout)
-            {
-                if (!value.HasSpeed) return w.Bad("it cannot be sent without speed, which comes before it").In("timeout");
-                b = w.Run(at, 4);
-                Put32(b, 0, value.Timeout);
-                at += 4;
-            }
-            else
-            {
-                if (value.Timeout != 0) return w.Unsent("HasTimeout").In("timeout");
-            }
+                if (value.HasTimeout)
+                {
+                    if (!value.HasSpeed) return w.Bad("it cannot be sent without speed, which comes before it").In("timeout");
+                    b = w.Run(at, 4);
+                    Put32(b, 0, value.Timeout);
+                    at += 4;
+                }
+                else
+                {
+                    if (value.Timeout != 0) return w.Unsent("HasTimeout").In("timeout");
+                }
 
-            if (value.HasStartR)
-            {
-                if (!value.HasTimeout) return w.Bad("it cannot be sent without timeout, which comes before it").In("startR");
-                b = w.Run(at, 1);
-                b[0] = value.StartR;
-                at += 1;
-            }
-            else
-            {
-                if (value.StartR != 0) return w.Unsent("HasStartR").In("startR");
-            }
+                if (value.HasStartR)
+                {
+                    if (!value.HasTimeout) return w.Bad("it cannot be sent without timeout, which comes before it").In("startR");
+                    b = w.Run(at, 1);
+                    b[0] = value.StartR;
+                    at += 1;
+                }
+                else
+                {
+                    if (value.StartR != 0) return w.Unsent("HasStartR").In("startR");
+                }
 
-            if (value.HasStartG)
-            {
-                if (!value.HasStartR) return w.Bad("it cannot be sent without startR, which comes before it").In("startG");
-                b = w.Run(at, 1);
-                b[0] = value.StartG;
-                at += 1;
-            }
-            else
-            {
-                if (value.StartG != 0) return w.Unsent("HasStartG").In("startG");
-            }
+                if (value.HasStartG)
+                {
+                    if (!value.HasStartR) return w.Bad("it cannot be sent without startR, which comes before it").In("startG");
+                    b = w.Run(at, 1);
+                    b[0] = value.StartG;
+                    at += 1;
+                }
+                else
+                {
+                    if (value.StartG != 0) return w.Unsent("HasStartG").In("startG");
+                }
 
-            if (value.HasStartB)
-            {
-                if (!value.HasStartG) return w.Bad("it cannot be sent without startG, which comes before it").In("startB");
-                b = w.Run(at, 1);
-                b[0] = value.StartB;
-                at += 1;
-            }
-            else
-            {
-                if (value.StartB != 0) return w.Unsent("HasStartB").In("startB");
-            }
+                if (value.HasStartB)
+                {
+                    if (!value.HasStartG) return w.Bad("it cannot be sent without startG, which comes before it").In("startB");
+                    b = w.Run(at, 1);
+                    b[0] = value.StartB;
+                    at += 1;
+                }
+                else
+                {
+                    if (value.StartB != 0) return w.Unsent("HasStartB").In("startB");
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1516,141 +1561,147 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int RefillGameWindowColor(ref OrionPacketReader r, int at, ref OrionGameWindowColor value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0037) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0037");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
-            b = r.Run(at, 4);
-            value.R = b[0];
-            value.G = b[1];
-            value.B = b[2];
-            value.Mode = (OrionTintMode)b[3];
-            at += 4;
-            value.HasSpeed = r.End - at > 0;
-
-            if (value.HasSpeed)
+            unchecked
             {
-                if (r.End - at < 2) return r.Explain(at, "speed:2");
-                b = r.Run(at, 2);
-                value.Speed = Get16(b, 0);
-                at += 2;
-            }
-            else
-            {
-                value.Speed = default(ushort);
-            }
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0037) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0037");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            value.HasTimeout = r.End - at > 0;
-
-            if (value.HasTimeout)
-            {
-                if (r.End - at < 4) return r.Explain(at, "timeout:4");
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
                 b = r.Run(at, 4);
-                value.Timeout = Get32(b, 0);
+                value.R = b[0];
+                value.G = b[1];
+                value.B = b[2];
+                value.Mode = (OrionTintMode)b[3];
                 at += 4;
-            }
-            else
-            {
-                value.Timeout = default(uint);
-            }
+                value.HasSpeed = r.End - at > 0;
 
-            value.HasStartR = r.End - at > 0;
+                if (value.HasSpeed)
+                {
+                    if (r.End - at < 2) return r.Explain(at, "speed:2");
+                    b = r.Run(at, 2);
+                    value.Speed = Get16(b, 0);
+                    at += 2;
+                }
+                else
+                {
+                    value.Speed = default(ushort);
+                }
 
-            if (value.HasStartR)
-            {
-                if (r.End - at < 1) return r.Explain(at, "startR:1");
-                b = r.Run(at, 1);
-                value.StartR = b[0];
-                at += 1;
+                value.HasTimeout = r.End - at > 0;
+
+                if (value.HasTimeout)
+                {
+                    if (r.End - at < 4) return r.Explain(at, "timeout:4");
+                    b = r.Run(at, 4);
+                    value.Timeout = Get32(b, 0);
+                    at += 4;
+                }
+                else
+                {
+                    value.Timeout = default(uint);
+                }
+
+                value.HasStartR = r.End - at > 0;
+
+                if (value.HasStartR)
+                {
+                    if (r.End - at < 1) return r.Explain(at, "startR:1");
+                    b = r.Run(at, 1);
+                    value.StartR = b[0];
+                    at += 1;
+                }
+                else
+                {
+                    value.StartR = default(byte);
+                }
+
+                value.HasStartG = r.End - at > 0;
+
+                if (value.HasStartG)
+                {
+                    if (r.End - at < 1) return r.Explain(at, "startG:1");
+                    b = r.Run(at, 1);
+                    value.StartG = b[0];
+                    at += 1;
+                }
+                else
+                {
+                    value.StartG = default(byte);
+                }
+
+                value.HasStartB = r.End - at > 0;
+
+                if (value.HasStartB)
+                {
+                    if (r.End - at < 1) return r.Explain(at, "startB:1");
+                    b = r.Run(at, 1);
+                    value.StartB = b[0];
+                    at += 1;
+                }
+                else
+                {
+                    value.StartB = default(byte);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-            else
-            {
-                value.StartR = default(byte);
-            }
-
-            value.HasStartG = r.End - at > 0;
-
-            if (value.HasStartG)
-            {
-                if (r.End - at < 1) return r.Explain(at, "startG:1");
-                b = r.Run(at, 1);
-                value.StartG = b[0];
-                at += 1;
-            }
-            else
-            {
-                value.StartG = default(byte);
-            }
-
-            value.HasStartB = r.End - at > 0;
-
-            if (value.HasStartB)
-            {
-                if (r.End - at < 1) return r.Explain(at, "startB:1");
-                b = r.Run(at, 1);
-                value.StartB = b[0];
-                at += 1;
-            }
-            else
-            {
-                value.StartB = default(byte);
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         internal static int WriteFastTextPrint(ref OrionPacketWriter w, int at, in OrionFastTextPrint value)
         {
-            Span<byte> b;
-            int start = at;
-            b = w.Run(at, 15);
-            Put64(b, 0, 0xBF0000FACE003800);
-            Put32(b, 7, value.Serial);
-            Put16(b, 11, value.Color);
-            b[13] = value.Font;
-            b[14] = (byte)value.TextType;
-            at += 15;
-
-            switch (value.TextType)
+            unchecked
             {
-                case OrionTextType.Ascii:
-                    at = w.Ascii(at, value.Text, false);
-                    if (at < 0) return w.Fault.In("text");
-                    b = w.Run(at, 1);
-                    b[0] = 0x00;
-                    at += 1;
-                    break;
-                case OrionTextType.Unicode:
-                    at = w.Utf16BE(at, value.Text, false);
-                    if (at < 0) return w.Fault.In("text");
-                    b = w.Run(at, 2);
-                    Put16(b, 0, 0x0000);
-                    at += 2;
-                    break;
-                default:
-                    return w.NoLayout().In("textType");
-            }
+                Span<byte> b;
+                int start = at;
+                b = w.Run(at, 15);
+                Put64(b, 0, 0xBF0000FACE003800);
+                Put32(b, 7, value.Serial);
+                Put16(b, 11, value.Color);
+                b[13] = value.Font;
+                b[14] = (byte)value.TextType;
+                at += 15;
 
-            b = w.Run(at, 4);
-            b[0] = (byte)value.MoveMode;
-            b[1] = (byte)(value.Grow ? 1 : 0);
-            Put16(b, 2, value.Duration);
-            at += 4;
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                switch (value.TextType)
+                {
+                    case OrionTextType.Ascii:
+                        at = w.Ascii(at, value.Text, false);
+                        if (at < 0) return w.Fault.In("text");
+                        b = w.Run(at, 1);
+                        b[0] = 0x00;
+                        at += 1;
+                        break;
+                    case OrionTextType.Unicode:
+                        at = w.Utf16BE(at, value.Text, false);
+                        if (at < 0) return w.Fault.In("text");
+                        b = w.Run(at, 2);
+                        Put16(b, 0, 0x0000);
+                        at += 2;
+                        break;
+                    default:
+                        return w.NoLayout().In("textType");
+                }
+
+                b = w.Run(at, 4);
+                b[0] = (byte)value.MoveMode;
+                b[1] = (byte)(value.Grow ? 1 : 0);
+                Put16(b, 2, value.Duration);
+                at += 4;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1663,162 +1714,168 @@ namespace Pktgen
 
         private static int RefillFastTextPrint(ref OrionPacketReader r, int at, ref OrionFastTextPrint value, ref OrionPacket_Reuse reuse)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0038) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0038");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
-            b = r.Run(at, 8);
-            value.Serial = Get32(b, 0);
-            value.Color = Get16(b, 4);
-            value.Font = b[6];
-            value.TextType = (OrionTextType)b[7];
-            at += 8;
-
-            switch (value.TextType)
+            unchecked
             {
-                case OrionTextType.Ascii:
-                    int textLength = r.SizeUntil(at, 0x00, 1, 1);
-                    if (textLength < 0) return r.Fault.At(at, "text");
-                    if (!r.KeepsAscii(at, textLength, value.Text) && !r.Ascii(at, textLength, out value.Text)) return r.Fault.At(at, "text");
-                    at += textLength + 1;
-                    break;
-                case OrionTextType.Unicode:
-                    int textLength2 = r.SizeUntil(at, 0x0000, 2, 2);
-                    if (textLength2 < 0) return r.Fault.At(at, "text");
-                    if (!r.KeepsUtf16BE(at, textLength2, value.Text) && !r.Utf16BE(at, textLength2, out value.Text)) return r.Fault.At(at, "text");
-                    at += textLength2 + 2;
-                    break;
-                default:
-                    return r.NoLayout().At(at, "textType");
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0038) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0038");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
+                b = r.Run(at, 8);
+                value.Serial = Get32(b, 0);
+                value.Color = Get16(b, 4);
+                value.Font = b[6];
+                value.TextType = (OrionTextType)b[7];
+                at += 8;
+
+                switch (value.TextType)
+                {
+                    case OrionTextType.Ascii:
+                        int textLength = r.SizeUntil(at, 0x00, 1, 1);
+                        if (textLength < 0) return r.Fault.At(at, "text");
+                        if (!r.KeepsAscii(at, textLength, value.Text) && !r.Ascii(at, textLength, out value.Text)) return r.Fault.At(at, "text");
+                        at += textLength + 1;
+                        break;
+                    case OrionTextType.Unicode:
+                        int textLength2 = r.SizeUntil(at, 0x0000, 2, 2);
+                        if (textLength2 < 0) return r.Fault.At(at, "text");
+                        if (!r.KeepsUtf16BE(at, textLength2, value.Text) && !r.Utf16BE(at, textLength2, out value.Text)) return r.Fault.At(at, "text");
+                        at += textLength2 + 2;
+                        break;
+                    default:
+                        return r.NoLayout().At(at, "textType");
+                }
+
+                if (r.End - at < 4) return r.Explain(at, "moveMode:1 grow:1 duration:2");
+                b = r.Run(at, 4);
+                value.MoveMode = (OrionTextMotion)b[0];
+                value.Grow = b[1] != 0;
+                value.Duration = Get16(b, 2);
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (r.End - at < 4) return r.Explain(at, "moveMode:1 grow:1 duration:2");
-            b = r.Run(at, 4);
-            value.MoveMode = (OrionTextMotion)b[0];
-            value.Grow = b[1] != 0;
-            value.Duration = Get16(b, 2);
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         internal static int WriteAddDisplayTimer(ref OrionPacketWriter w, int at, in OrionAddDisplayTimer value)
         {
-            Span<byte> b;
-            int start = at;
-            b = w.Run(at, 25);
-            Put64(b, 0, 0xBF0000FACE003900);
-            Put32(b, 7, value.TimerId);
-            b[11] = (byte)value.Position;
-            Put32(b, 12, (uint)value.Shape | ((uint)value.Style << 16));
-            Put32(b, 16, value.Lifetime);
-            Put16(b, 20, (ushort)value.X);
-            Put16(b, 22, (ushort)value.Y);
-            b[24] = (byte)(value.HasName ? 1 : 0);
-            at += 25;
+            unchecked
+            {
+                Span<byte> b;
+                int start = at;
+                b = w.Run(at, 25);
+                Put64(b, 0, 0xBF0000FACE003900);
+                Put32(b, 7, value.TimerId);
+                b[11] = (byte)value.Position;
+                Put32(b, 12, (uint)value.Shape | ((uint)value.Style << 16));
+                Put32(b, 16, value.Lifetime);
+                Put16(b, 20, (ushort)value.X);
+                Put16(b, 22, (ushort)value.Y);
+                b[24] = (byte)(value.HasName ? 1 : 0);
+                at += 25;
 
-            if (value.HasName)
-            {
-                at = w.Utf16BE(at, value.Name, false);
-                if (at < 0) return w.Fault.In("name");
-                b = w.Run(at, 5);
-                Put16(b, 0, 0x0000);
-                b[2] = value.Font;
-                Put16(b, 3, value.TextColor);
-                at += 5;
-            }
-            else
-            {
-                if (value.Name != null && value.Name.Length > 0) return w.Unsent("hasName").In("name");
-                if (value.Font != 0) return w.Unsent("hasName").In("font");
-                if (value.TextColor != 0) return w.Unsent("hasName").In("textColor");
-            }
-
-            b = w.Run(at, 10);
-            Put32(b, 0, value.BackgroundColor);
-            b[4] = (byte)(value.Reverse ? 1 : 0);
-            b[5] = (byte)(value.ShowCounter ? 1 : 0);
-            Put32(b, 6, value.Serial);
-            at += 10;
-
-            if (value.Shape == OrionTimerShape.Circle)
-            {
-                if (value.Width != 0) return w.Unsent("shape").In("width");
-                if (value.Height != 0) return w.Unsent("shape").In("height");
-                b = w.Run(at, 2);
-                Put16(b, 0, value.Radius);
-                at += 2;
-            }
-            else
-            {
-                if (value.Radius != 0) return w.Unsent("shape").In("radius");
-                b = w.Run(at, 4);
-                Put16(b, 0, value.Width);
-                Put16(b, 2, value.Height);
-                at += 4;
-            }
-
-            b = w.Run(at, 1);
-            b[0] = (byte)(value.HasIcon ? 1 : 0);
-            at += 1;
-
-            if (value.HasIcon)
-            {
-                b = w.Run(at, 13);
-                b[0] = (byte)value.IconPosition;
-                Put16(b, 1, value.IconGraphic);
-                Put16(b, 3, value.IconColor);
-                Put16(b, 5, (ushort)value.IconX);
-                Put16(b, 7, (ushort)value.IconY);
-                Put16(b, 9, value.IconWidth);
-                Put16(b, 11, value.IconHeight);
-                at += 13;
-            }
-            else
-            {
-                if (value.IconPosition != 0) return w.Unsent("hasIcon").In("iconPosition");
-                if (value.IconGraphic != 0) return w.Unsent("hasIcon").In("iconGraphic");
-                if (value.IconColor != 0) return w.Unsent("hasIcon").In("iconColor");
-                if (value.IconX != 0) return w.Unsent("hasIcon").In("iconX");
-                if (value.IconY != 0) return w.Unsent("hasIcon").In("iconY");
-                if (value.IconWidth != 0) return w.Unsent("hasIcon").In("iconWidth");
-                if (value.IconHeight != 0) return w.Unsent("hasIcon").In("iconHeight");
-            }
-
-            var colorStagesList = value.ColorStages ?? Empty<OrionColorStage>.List;
-            if (colorStagesList.Length > 255) return w.BadCount(colorStagesList.Length, "0 to 255").In("colorStages");
-            b = w.Run(at, 1);
-            b[0] = (byte)colorStagesList.Length;
-            at += 1;
-            w.ReserveList(at, colorStagesList.Length, 9);
-            int colorStagesEnd = Quick_ColorStage(w.Buffer, at, colorStagesList);
-            if (colorStagesEnd >= 0)
-            {
-                at = colorStagesEnd;
-            }
-            else
-            {
-                for (int i = 0; i < colorStagesList.Length; i++)
+                if (value.HasName)
                 {
-                    at = WriteColorStage(ref w, at, colorStagesList[i]);
-                    if (at < 0) return w.Fault.In("colorStages[]", i);
+                    at = w.Utf16BE(at, value.Name, false);
+                    if (at < 0) return w.Fault.In("name");
+                    b = w.Run(at, 5);
+                    Put16(b, 0, 0x0000);
+                    b[2] = value.Font;
+                    Put16(b, 3, value.TextColor);
+                    at += 5;
                 }
-            }
+                else
+                {
+                    if (value.Name != null && value.Name.Length > 0) return w.Unsent("hasName").In("name");
+                    if (value.Font != 0) return w.Unsent("hasName").In("font");
+                    if (value.TextColor != 0) return w.Unsent("hasName").In("textColor");
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                b = w.Run(at, 10);
+                Put32(b, 0, value.BackgroundColor);
+                b[4] = (byte)(value.Reverse ? 1 : 0);
+                b[5] = (byte)(value.ShowCounter ? 1 : 0);
+                Put32(b, 6, value.Serial);
+                at += 10;
+
+                if (value.Shape == OrionTimerShape.Circle)
+                {
+                    if (value.Width != 0) return w.Unsent("shape").In("width");
+                    if (value.Height != 0) return w.Unsent("shape").In("height");
+                    b = w.Run(at, 2);
+                    Put16(b, 0, value.Radius);
+                    at += 2;
+                }
+                else
+                {
+                    if (value.Radius != 0) return w.Unsent("shape").In("radius");
+                    b = w.Run(at, 4);
+                    Put16(b, 0, value.Width);
+                    Put16(b, 2, value.Height);
+                    at += 4;
+                }
+
+                b = w.Run(at, 1);
+                b[0] = (byte)(value.HasIcon ? 1 : 0);
+                at += 1;
+
+                if (value.HasIcon)
+                {
+                    b = w.Run(at, 13);
+                    b[0] = (byte)value.IconPosition;
+                    Put16(b, 1, value.IconGraphic);
+                    Put16(b, 3, value.IconColor);
+                    Put16(b, 5, (ushort)value.IconX);
+                    Put16(b, 7, (ushort)value.IconY);
+                    Put16(b, 9, value.IconWidth);
+                    Put16(b, 11, value.IconHeight);
+                    at += 13;
+                }
+                else
+                {
+                    if (value.IconPosition != 0) return w.Unsent("hasIcon").In("iconPosition");
+                    if (value.IconGraphic != 0) return w.Unsent("hasIcon").In("iconGraphic");
+                    if (value.IconColor != 0) return w.Unsent("hasIcon").In("iconColor");
+                    if (value.IconX != 0) return w.Unsent("hasIcon").In("iconX");
+                    if (value.IconY != 0) return w.Unsent("hasIcon").In("iconY");
+                    if (value.IconWidth != 0) return w.Unsent("hasIcon").In("iconWidth");
+                    if (value.IconHeight != 0) return w.Unsent("hasIcon").In("iconHeight");
+                }
+
+                var colorStagesList = value.ColorStages ?? Empty<OrionColorStage>.List;
+                if (colorStagesList.Length > 255) return w.BadCount(colorStagesList.Length, "0 to 255").In("colorStages");
+                b = w.Run(at, 1);
+                b[0] = (byte)colorStagesList.Length;
+                at += 1;
+                w.ReserveList(at, colorStagesList.Length, 9);
+                int colorStagesEnd = Quick_ColorStage(w.Buffer, at, colorStagesList);
+                if (colorStagesEnd >= 0)
+                {
+                    at = colorStagesEnd;
+                }
+                else
+                {
+                    for (int i = 0; i < colorStagesList.Length; i++)
+                    {
+                        at = WriteColorStage(ref w, at, colorStagesList[i]);
+                        if (at < 0) return w.Fault.In("colorStages[]", i);
+                    }
+                }
+
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1831,132 +1888,138 @@ namespace Pktgen
 
         private static int RefillAddDisplayTimer(ref OrionPacketReader r, int at, ref OrionAddDisplayTimer value, ref OrionPacket_Reuse reuse)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0039) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0039");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
-            b = r.Run(at, 18);
-            value.TimerId = Get32(b, 0);
-            value.Position = (OrionTimerPosition)b[4];
-            uint word = Get32(b, 5);
-            value.Shape = (OrionTimerShape)(word & 0xFFFF);
-            value.Style = (OrionTimerStyle)(word >> 16);
-            value.Lifetime = Get32(b, 9);
-            value.X = (short)Get16(b, 13);
-            value.Y = (short)Get16(b, 15);
-            value.HasName = b[17] != 0;
-            at += 18;
-
-            if (value.HasName)
+            unchecked
             {
-                int nameLength = r.SizeUntil(at, 0x0000, 2, 2);
-                if (nameLength < 0) return r.Fault.At(at, "name");
-                if (!r.KeepsUtf16BE(at, nameLength, value.Name) && !r.Utf16BE(at, nameLength, out value.Name)) return r.Fault.At(at, "name");
-                at += nameLength + 2;
-                if (r.End - at < 3) return r.Explain(at, "font:1 textColor:2");
-                b = r.Run(at, 3);
-                value.Font = b[0];
-                value.TextColor = Get16(b, 1);
-                at += 3;
-            }
-            else
-            {
-                value.Name = default(string);
-                value.Font = default(byte);
-                value.TextColor = default(ushort);
-            }
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0039) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0039");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            if (r.End - at < 10) return r.Explain(at, "backgroundColor:4 reverse:1 showCounter:1 serial:4");
-            b = r.Run(at, 10);
-            value.BackgroundColor = Get32(b, 0);
-            value.Reverse = b[4] != 0;
-            value.ShowCounter = b[5] != 0;
-            value.Serial = Get32(b, 6);
-            at += 10;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
+                b = r.Run(at, 18);
+                value.TimerId = Get32(b, 0);
+                value.Position = (OrionTimerPosition)b[4];
+                uint word = Get32(b, 5);
+                value.Shape = (OrionTimerShape)(word & 0xFFFF);
+                value.Style = (OrionTimerStyle)(word >> 16);
+                value.Lifetime = Get32(b, 9);
+                value.X = (short)Get16(b, 13);
+                value.Y = (short)Get16(b, 15);
+                value.HasName = b[17] != 0;
+                at += 18;
 
-            if (value.Shape == OrionTimerShape.Circle)
-            {
-                if (r.End - at < 2) return r.Explain(at, "radius:2 :0 :0");
-                b = r.Run(at, 2);
-                value.Radius = Get16(b, 0);
-                value.Width = default(ushort);
-                value.Height = default(ushort);
-                at += 2;
+                if (value.HasName)
+                {
+                    int nameLength = r.SizeUntil(at, 0x0000, 2, 2);
+                    if (nameLength < 0) return r.Fault.At(at, "name");
+                    if (!r.KeepsUtf16BE(at, nameLength, value.Name) && !r.Utf16BE(at, nameLength, out value.Name)) return r.Fault.At(at, "name");
+                    at += nameLength + 2;
+                    if (r.End - at < 3) return r.Explain(at, "font:1 textColor:2");
+                    b = r.Run(at, 3);
+                    value.Font = b[0];
+                    value.TextColor = Get16(b, 1);
+                    at += 3;
+                }
+                else
+                {
+                    value.Name = default(string);
+                    value.Font = default(byte);
+                    value.TextColor = default(ushort);
+                }
+
+                if (r.End - at < 10) return r.Explain(at, "backgroundColor:4 reverse:1 showCounter:1 serial:4");
+                b = r.Run(at, 10);
+                value.BackgroundColor = Get32(b, 0);
+                value.Reverse = b[4] != 0;
+                value.ShowCounter = b[5] != 0;
+                value.Serial = Get32(b, 6);
+                at += 10;
+
+                if (value.Shape == OrionTimerShape.Circle)
+                {
+                    if (r.End - at < 2) return r.Explain(at, "radius:2 :0 :0");
+                    b = r.Run(at, 2);
+                    value.Radius = Get16(b, 0);
+                    value.Width = default(ushort);
+                    value.Height = default(ushort);
+                    at += 2;
+                }
+                else
+                {
+                    if (r.End - at < 4) return r.Explain(at, "width:2 height:2 :0");
+                    b = r.Run(at, 4);
+                    value.Width = Get16(b, 0);
+                    value.Height = Get16(b, 2);
+                    value.Radius = default(ushort);
+                    at += 4;
+                }
+
+                if (r.End - at < 1) return r.Explain(at, "hasIcon:1");
+                b = r.Run(at, 1);
+                value.HasIcon = b[0] != 0;
+                at += 1;
+
+                if (value.HasIcon)
+                {
+                    if (r.End - at < 13) return r.Explain(at, "iconPosition:1 iconGraphic:2 iconColor:2 iconX:2 iconY:2 iconWidth:2 iconHeight:2");
+                    b = r.Run(at, 13);
+                    value.IconPosition = (OrionTimerPosition)b[0];
+                    value.IconGraphic = Get16(b, 1);
+                    value.IconColor = Get16(b, 3);
+                    value.IconX = (short)Get16(b, 5);
+                    value.IconY = (short)Get16(b, 7);
+                    value.IconWidth = Get16(b, 9);
+                    value.IconHeight = Get16(b, 11);
+                    at += 13;
+                }
+                else
+                {
+                    value.IconPosition = default(OrionTimerPosition);
+                    value.IconGraphic = default(ushort);
+                    value.IconColor = default(ushort);
+                    value.IconX = default(short);
+                    value.IconY = default(short);
+                    value.IconWidth = default(ushort);
+                    value.IconHeight = default(ushort);
+                }
+
+                if (r.End - at < 1) return r.Explain(at, "colorStages:1");
+                b = r.Run(at, 1);
+                int colorStagesCount = b[0];
+                at += 1;
+                if (r.End - at < colorStagesCount * 9) return r.Overrun(at, (ulong)colorStagesCount).At(at - 1, "colorStages");
+                if (!r.SpendOnList(colorStagesCount, 16)) return r.Fault.At(at - 1, "colorStages");
+                var colorStagesList = value.ColorStages = reuse.Fit(value.ColorStages, colorStagesCount, false);
+                for (int i = 0; i < colorStagesList.Length; i++)
+                {
+                    at = ReadColorStage(ref r, at, ref colorStagesList[i]);
+                    if (at < 0) return r.Fault.In("colorStages[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-            else
-            {
-                if (r.End - at < 4) return r.Explain(at, "width:2 height:2 :0");
-                b = r.Run(at, 4);
-                value.Width = Get16(b, 0);
-                value.Height = Get16(b, 2);
-                value.Radius = default(ushort);
-                at += 4;
-            }
-
-            if (r.End - at < 1) return r.Explain(at, "hasIcon:1");
-            b = r.Run(at, 1);
-            value.HasIcon = b[0] != 0;
-            at += 1;
-
-            if (value.HasIcon)
-            {
-                if (r.End - at < 13) return r.Explain(at, "iconPosition:1 iconGraphic:2 iconColor:2 iconX:2 iconY:2 iconWidth:2 iconHeight:2");
-                b = r.Run(at, 13);
-                value.IconPosition = (OrionTimerPosition)b[0];
-                value.IconGraphic = Get16(b, 1);
-                value.IconColor = Get16(b, 3);
-                value.IconX = (short)Get16(b, 5);
-                value.IconY = (short)Get16(b, 7);
-                value.IconWidth = Get16(b, 9);
-                value.IconHeight = Get16(b, 11);
-                at += 13;
-            }
-            else
-            {
-                value.IconPosition = default(OrionTimerPosition);
-                value.IconGraphic = default(ushort);
-                value.IconColor = default(ushort);
-                value.IconX = default(short);
-                value.IconY = default(short);
-                value.IconWidth = default(ushort);
-                value.IconHeight = default(ushort);
-            }
-
-            if (r.End - at < 1) return r.Explain(at, "colorStages:1");
-            b = r.Run(at, 1);
-            int colorStagesCount = b[0];
-            at += 1;
-            if (r.End - at < colorStagesCount * 9) return r.Overrun(at, (ulong)colorStagesCount).At(at - 1, "colorStages");
-            if (!r.SpendOnList(colorStagesCount, 16)) return r.Fault.At(at - 1, "colorStages");
-            var colorStagesList = value.ColorStages = reuse.Fit(value.ColorStages, colorStagesCount, false);
-            for (int i = 0; i < colorStagesList.Length; i++)
-            {
-                at = ReadColorStage(ref r, at, ref colorStagesList[i]);
-                if (at < 0) return r.Fault.In("colorStages[]", i);
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteRemoveDisplayTimer(ref OrionPacketWriter w, int at, in OrionRemoveDisplayTimer value)
         {
-            Span<byte> b;
-            b = w.Run(at, 11);
-            Put64(b, 0, 0xBF000BFACE003A00);
-            Put32(b, 7, value.TimerId);
-            return at + 11;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 11);
+                Put64(b, 0, 0xBF000BFACE003A00);
+                Put32(b, 7, value.TimerId);
+                return at + 11;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1970,38 +2033,44 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadRemoveDisplayTimer(ref OrionPacketReader r, int at, ref OrionRemoveDisplayTimer value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003A) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003A");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003A) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003A");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 4) return r.Explain(at, "timerId:4");
-            b = r.Run(at, 4);
-            value.TimerId = Get32(b, 0);
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 4) return r.Explain(at, "timerId:4");
+                b = r.Run(at, 4);
+                value.TimerId = Get32(b, 0);
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteChangePlayerWalkSpeed(ref OrionPacketWriter w, int at, in OrionChangePlayerWalkSpeed value)
         {
-            Span<byte> b;
-            b = w.Run(at, 15);
-            Put64(b, 0, 0xBF000FFACE003B00);
-            Put16(b, 7, value.WalkDelay);
-            Put16(b, 9, value.RunDelay);
-            Put16(b, 11, value.MountWalkDelay);
-            Put16(b, 13, value.MountRunDelay);
-            return at + 15;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 15);
+                Put64(b, 0, 0xBF000FFACE003B00);
+                Put16(b, 7, value.WalkDelay);
+                Put16(b, 9, value.RunDelay);
+                Put16(b, 11, value.MountWalkDelay);
+                Put16(b, 13, value.MountRunDelay);
+                return at + 15;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2015,61 +2084,67 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadChangePlayerWalkSpeed(ref OrionPacketReader r, int at, ref OrionChangePlayerWalkSpeed value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003B) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003B");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003B) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003B");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 8) return r.Explain(at, "walkDelay:2 runDelay:2 mountWalkDelay:2 mountRunDelay:2");
-            b = r.Run(at, 8);
-            value.WalkDelay = Get16(b, 0);
-            value.RunDelay = Get16(b, 2);
-            value.MountWalkDelay = Get16(b, 4);
-            value.MountRunDelay = Get16(b, 6);
-            at += 8;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 8) return r.Explain(at, "walkDelay:2 runDelay:2 mountWalkDelay:2 mountRunDelay:2");
+                b = r.Run(at, 8);
+                value.WalkDelay = Get16(b, 0);
+                value.RunDelay = Get16(b, 2);
+                value.MountWalkDelay = Get16(b, 4);
+                value.MountRunDelay = Get16(b, 6);
+                at += 8;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         internal static int WriteAddItemAura(ref OrionPacketWriter w, int at, in OrionAddItemAura value)
         {
-            Span<byte> b;
-            int start = at;
-            if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return w.NoLayout().In("type");
-            var itemsList = value.Items ?? Empty<OrionItemAura>.List;
-            if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
-            b = w.Run(at, 10);
-            Put64(b, 0, 0xBF0000FACE003C00);
-            b[7] = (byte)value.Type;
-            Put16(b, 8, (ushort)itemsList.Length);
-            at += 10;
-            w.ReserveList(at, itemsList.Length, 14);
-            int itemsEnd = Quick_ItemAura(w.Buffer, at, itemsList, value.Type);
-            if (itemsEnd >= 0)
+            unchecked
             {
-                at = itemsEnd;
-            }
-            else
-            {
-                for (int i = 0; i < itemsList.Length; i++)
+                Span<byte> b;
+                int start = at;
+                if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return w.NoLayout().In("type");
+                var itemsList = value.Items ?? Empty<OrionItemAura>.List;
+                if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
+                b = w.Run(at, 10);
+                Put64(b, 0, 0xBF0000FACE003C00);
+                b[7] = (byte)value.Type;
+                Put16(b, 8, (ushort)itemsList.Length);
+                at += 10;
+                w.ReserveList(at, itemsList.Length, 14);
+                int itemsEnd = Quick_ItemAura(w.Buffer, at, itemsList, value.Type);
+                if (itemsEnd >= 0)
                 {
-                    at = WriteItemAura(ref w, at, itemsList[i], value.Type);
-                    if (at < 0) return w.Fault.In("items[]", i);
+                    at = itemsEnd;
                 }
-            }
+                else
+                {
+                    for (int i = 0; i < itemsList.Length; i++)
+                    {
+                        at = WriteItemAura(ref w, at, itemsList[i], value.Type);
+                        if (at < 0) return w.Fault.In("items[]", i);
+                    }
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2082,116 +2157,122 @@ namespace Pktgen
 
         private static int RefillAddItemAura(ref OrionPacketReader r, int at, ref OrionAddItemAura value, ref OrionPacket_Reuse reuse)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003C) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003C");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 1) return r.Explain(at, "type:1");
-            b = r.Run(at, 1);
-            value.Type = (OrionAuraKey)b[0];
-            at += 1;
-            if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at, "type");
-            if (r.End - at < 2) return r.Explain(at, "items:2");
-            b = r.Run(at, 2);
-            int itemsCount = Get16(b, 0);
-            at += 2;
-            if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
-            if (!r.SpendOnList(itemsCount, 16)) return r.Fault.At(at - 2, "items");
-            var itemsList = value.Items = reuse.Fit(value.Items, itemsCount, false);
-            for (int i = 0; i < itemsList.Length; i++)
+            unchecked
             {
-                at = RefillItemAura(ref r, at, ref itemsList[i], value.Type);
-                if (at < 0) return r.Fault.In("items[]", i);
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003C) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003C");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 1) return r.Explain(at, "type:1");
+                b = r.Run(at, 1);
+                value.Type = (OrionAuraKey)b[0];
+                at += 1;
+                if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at, "type");
+                if (r.End - at < 2) return r.Explain(at, "items:2");
+                b = r.Run(at, 2);
+                int itemsCount = Get16(b, 0);
+                at += 2;
+                if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
+                if (!r.SpendOnList(itemsCount, 16)) return r.Fault.At(at - 2, "items");
+                var itemsList = value.Items = reuse.Fit(value.Items, itemsCount, false);
+                for (int i = 0; i < itemsList.Length; i++)
+                {
+                    at = RefillItemAura(ref r, at, ref itemsList[i], value.Type);
+                    if (at < 0) return r.Fault.In("items[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         internal static int WriteRemoveItemAura(ref OrionPacketWriter w, int at, in OrionRemoveItemAura value)
         {
-            Span<byte> b;
-            int start = at;
-            b = w.Run(at, 8);
-            Put64(b, 0, 0xBF0000FACE003D00);
-            b[7] = (byte)value.Type;
-            at += 8;
-
-            switch (value.Type)
+            unchecked
             {
-                case OrionAuraRemoval.Graphic:
-                    if (value.Serials != null && value.Serials.Length > 0) return w.Unsent("type").In("serials");
-                    var graphicsList = value.Graphics ?? Empty<ushort>.List;
-                    if (graphicsList.Length > 65535) return w.BadCount(graphicsList.Length, "0 to 65535").In("graphics");
-                    b = w.Run(at, 2);
-                    Put16(b, 0, (ushort)graphicsList.Length);
-                    at += 2;
-                    w.ReserveList(at, graphicsList.Length, 2);
-                    int graphicsEnd = Quick_Numbers(w.Buffer, at, graphicsList);
-                    if (graphicsEnd >= 0)
-                    {
-                        at = graphicsEnd;
-                    }
-                    else
-                    {
-                        for (int i = 0; i < graphicsList.Length; i++)
-                        {
-                            b = w.Run(at, 2);
-                            Put16(b, 0, graphicsList[i]);
-                            at += 2;
-                        }
-                    }
+                Span<byte> b;
+                int start = at;
+                b = w.Run(at, 8);
+                Put64(b, 0, 0xBF0000FACE003D00);
+                b[7] = (byte)value.Type;
+                at += 8;
 
-                    break;
-                case OrionAuraRemoval.Serial:
-                    if (value.Graphics != null && value.Graphics.Length > 0) return w.Unsent("type").In("graphics");
-                    var serialsList = value.Serials ?? Empty<uint>.List;
-                    if (serialsList.Length > 65535) return w.BadCount(serialsList.Length, "0 to 65535").In("serials");
-                    b = w.Run(at, 2);
-                    Put16(b, 0, (ushort)serialsList.Length);
-                    at += 2;
-                    w.ReserveList(at, serialsList.Length, 4);
-                    int serialsEnd = Quick_Numbers_2(w.Buffer, at, serialsList);
-                    if (serialsEnd >= 0)
-                    {
-                        at = serialsEnd;
-                    }
-                    else
-                    {
-                        for (int i = 0; i < serialsList.Length; i++)
+                switch (value.Type)
+                {
+                    case OrionAuraRemoval.Graphic:
+                        if (value.Serials != null && value.Serials.Length > 0) return w.Unsent("type").In("serials");
+                        var graphicsList = value.Graphics ?? Empty<ushort>.List;
+                        if (graphicsList.Length > 65535) return w.BadCount(graphicsList.Length, "0 to 65535").In("graphics");
+                        b = w.Run(at, 2);
+                        Put16(b, 0, (ushort)graphicsList.Length);
+                        at += 2;
+                        w.ReserveList(at, graphicsList.Length, 2);
+                        int graphicsEnd = Quick_Numbers(w.Buffer, at, graphicsList);
+                        if (graphicsEnd >= 0)
                         {
-                            b = w.Run(at, 4);
-                            Put32(b, 0, serialsList[i]);
-                            at += 4;
+                            at = graphicsEnd;
                         }
-                    }
+                        else
+                        {
+                            for (int i = 0; i < graphicsList.Length; i++)
+                            {
+                                b = w.Run(at, 2);
+                                Put16(b, 0, graphicsList[i]);
+                                at += 2;
+                            }
+                        }
 
-                    break;
-                case OrionAuraRemoval.AllGraphics:
-                case OrionAuraRemoval.AllSerials:
-                    if (value.Graphics != null && value.Graphics.Length > 0) return w.Unsent("type").In("graphics");
-                    if (value.Serials != null && value.Serials.Length > 0) return w.Unsent("type").In("serials");
-                    b = w.Run(at, 2);
-                    Put16(b, 0, 0x0000);
-                    at += 2;
-                    break;
-                default:
-                    return w.NoLayout().In("type");
+                        break;
+                    case OrionAuraRemoval.Serial:
+                        if (value.Graphics != null && value.Graphics.Length > 0) return w.Unsent("type").In("graphics");
+                        var serialsList = value.Serials ?? Empty<uint>.List;
+                        if (serialsList.Length > 65535) return w.BadCount(serialsList.Length, "0 to 65535").In("serials");
+                        b = w.Run(at, 2);
+                        Put16(b, 0, (ushort)serialsList.Length);
+                        at += 2;
+                        w.ReserveList(at, serialsList.Length, 4);
+                        int serialsEnd = Quick_Numbers_2(w.Buffer, at, serialsList);
+                        if (serialsEnd >= 0)
+                        {
+                            at = serialsEnd;
+                        }
+                        else
+                        {
+                            for (int i = 0; i < serialsList.Length; i++)
+                            {
+                                b = w.Run(at, 4);
+                                Put32(b, 0, serialsList[i]);
+                                at += 4;
+                            }
+                        }
+
+                        break;
+                    case OrionAuraRemoval.AllGraphics:
+                    case OrionAuraRemoval.AllSerials:
+                        if (value.Graphics != null && value.Graphics.Length > 0) return w.Unsent("type").In("graphics");
+                        if (value.Serials != null && value.Serials.Length > 0) return w.Unsent("type").In("serials");
+                        b = w.Run(at, 2);
+                        Put16(b, 0, 0x0000);
+                        at += 2;
+                        break;
+                    default:
+                        return w.NoLayout().In("type");
+                }
+
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
             }
-
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2204,86 +2285,92 @@ namespace Pktgen
 
         private static int RefillRemoveItemAura(ref OrionPacketReader r, int at, ref OrionRemoveItemAura value, ref OrionPacket_Reuse reuse)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003D) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003D");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 1) return r.Explain(at, "type:1");
-            b = r.Run(at, 1);
-            value.Type = (OrionAuraRemoval)b[0];
-            at += 1;
-
-            switch (value.Type)
+            unchecked
             {
-                case OrionAuraRemoval.Graphic:
-                    if (r.End - at < 2) return r.Explain(at, "graphics:2");
-                    b = r.Run(at, 2);
-                    int graphicsCount = Get16(b, 0);
-                    at += 2;
-                    if (r.End - at < graphicsCount * 2) return r.Overrun(at, (ulong)graphicsCount).At(at - 2, "graphics");
-                    if (!r.SpendOnList(graphicsCount, 2)) return r.Fault.At(at - 2, "graphics");
-                    var graphicsList = value.Graphics = reuse.Fit(value.Graphics, graphicsCount, false);
-                    for (int i = 0; i < graphicsList.Length; i++)
-                    {
-                        if (r.End - at < 2) return r.ExplainItem(at, ":2").In("graphics[]", i);
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003D) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003D");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 1) return r.Explain(at, "type:1");
+                b = r.Run(at, 1);
+                value.Type = (OrionAuraRemoval)b[0];
+                at += 1;
+
+                switch (value.Type)
+                {
+                    case OrionAuraRemoval.Graphic:
+                        if (r.End - at < 2) return r.Explain(at, "graphics:2");
                         b = r.Run(at, 2);
-                        graphicsList[i] = Get16(b, 0);
+                        int graphicsCount = Get16(b, 0);
                         at += 2;
-                    }
+                        if (r.End - at < graphicsCount * 2) return r.Overrun(at, (ulong)graphicsCount).At(at - 2, "graphics");
+                        if (!r.SpendOnList(graphicsCount, 2)) return r.Fault.At(at - 2, "graphics");
+                        var graphicsList = value.Graphics = reuse.Fit(value.Graphics, graphicsCount, false);
+                        for (int i = 0; i < graphicsList.Length; i++)
+                        {
+                            if (r.End - at < 2) return r.ExplainItem(at, ":2").In("graphics[]", i);
+                            b = r.Run(at, 2);
+                            graphicsList[i] = Get16(b, 0);
+                            at += 2;
+                        }
 
-                    value.Serials = default(uint[]);
-                    break;
-                case OrionAuraRemoval.Serial:
-                    if (r.End - at < 2) return r.Explain(at, "serials:2");
-                    b = r.Run(at, 2);
-                    int serialsCount = Get16(b, 0);
-                    at += 2;
-                    if (r.End - at < serialsCount * 4) return r.Overrun(at, (ulong)serialsCount).At(at - 2, "serials");
-                    if (!r.SpendOnList(serialsCount, 4)) return r.Fault.At(at - 2, "serials");
-                    var serialsList = value.Serials = reuse.Fit(value.Serials, serialsCount, false);
-                    for (int i = 0; i < serialsList.Length; i++)
-                    {
-                        if (r.End - at < 4) return r.ExplainItem(at, ":4").In("serials[]", i);
-                        b = r.Run(at, 4);
-                        serialsList[i] = Get32(b, 0);
-                        at += 4;
-                    }
+                        value.Serials = default(uint[]);
+                        break;
+                    case OrionAuraRemoval.Serial:
+                        if (r.End - at < 2) return r.Explain(at, "serials:2");
+                        b = r.Run(at, 2);
+                        int serialsCount = Get16(b, 0);
+                        at += 2;
+                        if (r.End - at < serialsCount * 4) return r.Overrun(at, (ulong)serialsCount).At(at - 2, "serials");
+                        if (!r.SpendOnList(serialsCount, 4)) return r.Fault.At(at - 2, "serials");
+                        var serialsList = value.Serials = reuse.Fit(value.Serials, serialsCount, false);
+                        for (int i = 0; i < serialsList.Length; i++)
+                        {
+                            if (r.End - at < 4) return r.ExplainItem(at, ":4").In("serials[]", i);
+                            b = r.Run(at, 4);
+                            serialsList[i] = Get32(b, 0);
+                            at += 4;
+                        }
 
-                    value.Graphics = default(ushort[]);
-                    break;
-                case OrionAuraRemoval.AllGraphics:
-                case OrionAuraRemoval.AllSerials:
-                    if (r.End - at < 2 || Get16(r.Data, at) != 0x0000) return r.Explain(at, "count=0000 :0 :0");
-                    b = r.Run(at, 2);
-                    value.Graphics = default(ushort[]);
-                    value.Serials = default(uint[]);
-                    at += 2;
-                    break;
-                default:
-                    return r.NoLayout().At(at, "type");
+                        value.Graphics = default(ushort[]);
+                        break;
+                    case OrionAuraRemoval.AllGraphics:
+                    case OrionAuraRemoval.AllSerials:
+                        if (r.End - at < 2 || Get16(r.Data, at) != 0x0000) return r.Explain(at, "count=0000 :0 :0");
+                        b = r.Run(at, 2);
+                        value.Graphics = default(ushort[]);
+                        value.Serials = default(uint[]);
+                        at += 2;
+                        break;
+                    default:
+                        return r.NoLayout().At(at, "type");
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteDoubleClickOnMapNotificationRequest(ref OrionPacketWriter w, int at, in OrionDoubleClickOnMapNotificationRequest value)
         {
-            Span<byte> b;
-            b = w.Run(at, 8);
-            Put64(b, 0, 0xBF0008FACE003E00);
-            b[7] = (byte)(value.Enabled ? 1 : 0);
-            return at + 8;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 8);
+                Put64(b, 0, 0xBF0008FACE003E00);
+                b[7] = (byte)(value.Enabled ? 1 : 0);
+                return at + 8;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2297,38 +2384,44 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadDoubleClickOnMapNotificationRequest(ref OrionPacketReader r, int at, ref OrionDoubleClickOnMapNotificationRequest value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 1) return r.Explain(at, "enabled:1");
-            b = r.Run(at, 1);
-            value.Enabled = b[0] != 0;
-            at += 1;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 1) return r.Explain(at, "enabled:1");
+                b = r.Run(at, 1);
+                value.Enabled = b[0] != 0;
+                at += 1;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteDoubleClickOnMapNotification(ref OrionPacketWriter w, int at, in OrionDoubleClickOnMapNotification value)
         {
-            Span<byte> b;
-            b = w.Run(at, 14);
-            Put64(b, 0, 0xBF000EFACE003E00);
-            Put16(b, 7, value.Graphic);
-            Put16(b, 9, value.X);
-            Put16(b, 11, value.Y);
-            b[13] = (byte)value.Z;
-            return at + 14;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 14);
+                Put64(b, 0, 0xBF000EFACE003E00);
+                Put16(b, 7, value.Graphic);
+                Put16(b, 9, value.X);
+                Put16(b, 11, value.Y);
+                b[13] = (byte)value.Z;
+                return at + 14;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2342,51 +2435,57 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadDoubleClickOnMapNotification(ref OrionPacketReader r, int at, ref OrionDoubleClickOnMapNotification value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 7) return r.Explain(at, "graphic:2 x:2 y:2 z:1");
-            b = r.Run(at, 7);
-            value.Graphic = Get16(b, 0);
-            value.X = Get16(b, 2);
-            value.Y = Get16(b, 4);
-            value.Z = (sbyte)b[6];
-            at += 7;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 7) return r.Explain(at, "graphic:2 x:2 y:2 z:1");
+                b = r.Run(at, 7);
+                value.Graphic = Get16(b, 0);
+                value.X = Get16(b, 2);
+                value.Y = Get16(b, 4);
+                value.Z = (sbyte)b[6];
+                at += 7;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         internal static int WriteAddCustomGraphic(ref OrionPacketWriter w, int at, in OrionAddCustomGraphic value)
         {
-            Span<byte> b;
-            int start = at;
-            var imagesList = value.Images ?? Empty<OrionCustomGraphic>.List;
-            if (imagesList.Length > 65535) return w.BadCount(imagesList.Length, "0 to 65535").In("images");
-            b = w.Run(at, 10);
-            Put64(b, 0, 0xBF0000FACE003F00);
-            b[7] = (byte)value.Table;
-            Put16(b, 8, (ushort)imagesList.Length);
-            at += 10;
-            for (int i = 0; i < imagesList.Length; i++)
+            unchecked
             {
-                at = WriteCustomGraphic(ref w, at, imagesList[i]);
-                if (at < 0) return w.Fault.In("images[]", i);
-            }
+                Span<byte> b;
+                int start = at;
+                var imagesList = value.Images ?? Empty<OrionCustomGraphic>.List;
+                if (imagesList.Length > 65535) return w.BadCount(imagesList.Length, "0 to 65535").In("images");
+                b = w.Run(at, 10);
+                Put64(b, 0, 0xBF0000FACE003F00);
+                b[7] = (byte)value.Table;
+                Put16(b, 8, (ushort)imagesList.Length);
+                at += 10;
+                for (int i = 0; i < imagesList.Length; i++)
+                {
+                    at = WriteCustomGraphic(ref w, at, imagesList[i]);
+                    if (at < 0) return w.Fault.In("images[]", i);
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2399,80 +2498,86 @@ namespace Pktgen
 
         private static int RefillAddCustomGraphic(ref OrionPacketReader r, int at, ref OrionAddCustomGraphic value, ref OrionPacket_Reuse reuse)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003F) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003F");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
-            b = r.Run(at, 3);
-            value.Table = (OrionGraphicTable)b[0];
-            int imagesCount = Get16(b, 1);
-            at += 3;
-            if (r.End - at < imagesCount * 9) return r.Overrun(at, (ulong)imagesCount).At(at - 2, "images");
-            if (!r.SpendOnList(imagesCount, 16)) return r.Fault.At(at - 2, "images");
-            var imagesList = value.Images = reuse.Fit(value.Images, imagesCount, true);
-            for (int i = 0; i < imagesList.Length; i++)
+            unchecked
             {
-                at = RefillCustomGraphic(ref r, at, ref imagesList[i], ref reuse);
-                if (at < 0) return r.Fault.In("images[]", i);
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003F) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003F");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
+                b = r.Run(at, 3);
+                value.Table = (OrionGraphicTable)b[0];
+                int imagesCount = Get16(b, 1);
+                at += 3;
+                if (r.End - at < imagesCount * 9) return r.Overrun(at, (ulong)imagesCount).At(at - 2, "images");
+                if (!r.SpendOnList(imagesCount, 16)) return r.Fault.At(at - 2, "images");
+                var imagesList = value.Images = reuse.Fit(value.Images, imagesCount, true);
+                for (int i = 0; i < imagesList.Length; i++)
+                {
+                    at = RefillCustomGraphic(ref r, at, ref imagesList[i], ref reuse);
+                    if (at < 0) return r.Fault.In("images[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         internal static int WriteRemoveCustomGraphic(ref OrionPacketWriter w, int at, in OrionRemoveCustomGraphic value)
         {
-            Span<byte> b;
-            int start = at;
-            var indexesList = value.Indexes ?? Empty<ushort>.List;
-            if (value.ClearAll && indexesList.Length > 0) return w.Bad("it must be empty when clearAll is set").In("indexes");
-            int indexesCount = indexesList.Length;
+            unchecked
+            {
+                Span<byte> b;
+                int start = at;
+                var indexesList = value.Indexes ?? Empty<ushort>.List;
+                if (value.ClearAll && indexesList.Length > 0) return w.Bad("it must be empty when clearAll is set").In("indexes");
+                int indexesCount = indexesList.Length;
 
-            if (value.ClearAll)
-            {
-                indexesCount = 0xFFFF;
-            }
-            else
-            {
-                if (indexesCount == 0xFFFF) return w.Bad("a length of 65535 would be read as clearAll").In("indexes");
-                if (indexesCount > 65535) return w.BadCount(indexesCount, "0 to 65535").In("indexes");
-            }
-
-            b = w.Run(at, 10);
-            Put64(b, 0, 0xBF0000FACE004000);
-            b[7] = (byte)value.Table;
-            Put16(b, 8, (ushort)indexesCount);
-            at += 10;
-            w.ReserveList(at, indexesList.Length, 2);
-            int indexesEnd = Quick_Numbers(w.Buffer, at, indexesList);
-            if (indexesEnd >= 0)
-            {
-                at = indexesEnd;
-            }
-            else
-            {
-                for (int i = 0; i < indexesList.Length; i++)
+                if (value.ClearAll)
                 {
-                    b = w.Run(at, 2);
-                    Put16(b, 0, indexesList[i]);
-                    at += 2;
+                    indexesCount = 0xFFFF;
                 }
-            }
+                else
+                {
+                    if (indexesCount == 0xFFFF) return w.Bad("a length of 65535 would be read as clearAll").In("indexes");
+                    if (indexesCount > 65535) return w.BadCount(indexesCount, "0 to 65535").In("indexes");
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                b = w.Run(at, 10);
+                Put64(b, 0, 0xBF0000FACE004000);
+                b[7] = (byte)value.Table;
+                Put16(b, 8, (ushort)indexesCount);
+                at += 10;
+                w.ReserveList(at, indexesList.Length, 2);
+                int indexesEnd = Quick_Numbers(w.Buffer, at, indexesList);
+                if (indexesEnd >= 0)
+                {
+                    at = indexesEnd;
+                }
+                else
+                {
+                    for (int i = 0; i < indexesList.Length; i++)
+                    {
+                        b = w.Run(at, 2);
+                        Put16(b, 0, indexesList[i]);
+                        at += 2;
+                    }
+                }
+
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2485,55 +2590,61 @@ namespace Pktgen
 
         private static int RefillRemoveCustomGraphic(ref OrionPacketReader r, int at, ref OrionRemoveCustomGraphic value, ref OrionPacket_Reuse reuse)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0040) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0040");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
-            b = r.Run(at, 3);
-            value.Table = (OrionGraphicTable)b[0];
-            int indexesCount = Get16(b, 1);
-            at += 3;
-            value.ClearAll = indexesCount == 0xFFFF;
-
-            if (indexesCount == 0xFFFF)
+            unchecked
             {
-                indexesCount = 0;
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0040) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0040");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
+                b = r.Run(at, 3);
+                value.Table = (OrionGraphicTable)b[0];
+                int indexesCount = Get16(b, 1);
+                at += 3;
+                value.ClearAll = indexesCount == 0xFFFF;
+
+                if (indexesCount == 0xFFFF)
+                {
+                    indexesCount = 0;
+                }
+
+                if (r.End - at < indexesCount * 2) return r.Overrun(at, (ulong)indexesCount).At(at - 2, "indexes");
+                if (!r.SpendOnList(indexesCount, 2)) return r.Fault.At(at - 2, "indexes");
+                var indexesList = value.Indexes = reuse.Fit(value.Indexes, indexesCount, false);
+                for (int i = 0; i < indexesList.Length; i++)
+                {
+                    if (r.End - at < 2) return r.ExplainItem(at, ":2").In("indexes[]", i);
+                    b = r.Run(at, 2);
+                    indexesList[i] = Get16(b, 0);
+                    at += 2;
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (r.End - at < indexesCount * 2) return r.Overrun(at, (ulong)indexesCount).At(at - 2, "indexes");
-            if (!r.SpendOnList(indexesCount, 2)) return r.Fault.At(at - 2, "indexes");
-            var indexesList = value.Indexes = reuse.Fit(value.Indexes, indexesCount, false);
-            for (int i = 0; i < indexesList.Length; i++)
-            {
-                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("indexes[]", i);
-                b = r.Run(at, 2);
-                indexesList[i] = Get16(b, 0);
-                at += 2;
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteManageOption(ref OrionPacketWriter w, int at, in OrionManageOption value)
         {
-            Span<byte> b;
-            b = w.Run(at, 11);
-            Put64(b, 0, 0xBF000BFACE004200);
-            Put16(b, 7, value.Option);
-            Put16(b, 9, value.Value);
-            return at + 11;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 11);
+                Put64(b, 0, 0xBF000BFACE004200);
+                Put16(b, 7, value.Option);
+                Put16(b, 9, value.Value);
+                return at + 11;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2547,37 +2658,43 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadManageOption(ref OrionPacketReader r, int at, ref OrionManageOption value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0042) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0042");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0042) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0042");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 4) return r.Explain(at, "option:2 value:2");
-            b = r.Run(at, 4);
-            value.Option = Get16(b, 0);
-            value.Value = Get16(b, 2);
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 4) return r.Explain(at, "option:2 value:2");
+                b = r.Run(at, 4);
+                value.Option = Get16(b, 0);
+                value.Value = Get16(b, 2);
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteSummaryInformationRequest(ref OrionPacketWriter w, int at, in OrionSummaryInformationRequest value)
         {
-            Span<byte> b;
-            b = w.Run(at, 7);
-            Put32(b, 0, 0xBF0007FA);
-            Put16(b, 4, 0xCE00);
-            b[6] = 0x43;
-            return at + 7;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 7);
+                Put32(b, 0, 0xBF0007FA);
+                Put16(b, 4, 0xCE00);
+                b[6] = 0x43;
+                return at + 7;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2591,41 +2708,47 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadSummaryInformationRequest(ref OrionPacketReader r, int at, ref OrionSummaryInformationRequest value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         internal static int WriteSummaryInformation(ref OrionPacketWriter w, int at, in OrionSummaryInformation value)
         {
-            Span<byte> b;
-            int start = at;
-            b = w.Run(at, 7);
-            Put32(b, 0, 0xBF0000FA);
-            Put16(b, 4, 0xCE00);
-            b[6] = 0x43;
-            at += 7;
-            at = w.Utf8(at, value.Content, false);
-            if (at < 0) return w.Fault.In("content");
-            b = w.Run(at, 1);
-            b[0] = 0x00;
-            at += 1;
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+            unchecked
+            {
+                Span<byte> b;
+                int start = at;
+                b = w.Run(at, 7);
+                Put32(b, 0, 0xBF0000FA);
+                Put16(b, 4, 0xCE00);
+                b[6] = 0x43;
+                at += 7;
+                at = w.Utf8(at, value.Content, false);
+                if (at < 0) return w.Fault.In("content");
+                b = w.Run(at, 1);
+                b[0] = 0x00;
+                at += 1;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2638,37 +2761,43 @@ namespace Pktgen
 
         private static int RefillSummaryInformation(ref OrionPacketReader r, int at, ref OrionSummaryInformation value, ref OrionPacket_Reuse reuse)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            int contentLength = r.SizeUntil(at, 0x00, 1, 1);
-            if (contentLength < 0) return r.Fault.At(at, "content");
-            if (!r.KeepsUtf8(at, contentLength, value.Content) && !r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
-            at += contentLength + 1;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                int contentLength = r.SizeUntil(at, 0x00, 1, 1);
+                if (contentLength < 0) return r.Fault.At(at, "content");
+                if (!r.KeepsUtf8(at, contentLength, value.Content) && !r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
+                at += contentLength + 1;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteHumanoidAnimationInfo(ref OrionPacketWriter w, int at, in OrionHumanoidAnimationInfo value)
         {
-            Span<byte> b;
-            b = w.Run(at, 13);
-            Put64(b, 0, 0xBF000DFACE004400);
-            Put16(b, 7, value.Animation);
-            Put16(b, 9, value.DeadAnimation);
-            Put16(b, 11, value.PaperdollGump);
-            return at + 13;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 13);
+                Put64(b, 0, 0xBF000DFACE004400);
+                Put16(b, 7, value.Animation);
+                Put16(b, 9, value.DeadAnimation);
+                Put16(b, 11, value.PaperdollGump);
+                return at + 13;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2682,59 +2811,65 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadHumanoidAnimationInfo(ref OrionPacketReader r, int at, ref OrionHumanoidAnimationInfo value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0044) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0044");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0044) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0044");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 6) return r.Explain(at, "animation:2 deadAnimation:2 paperdollGump:2");
-            b = r.Run(at, 6);
-            value.Animation = Get16(b, 0);
-            value.DeadAnimation = Get16(b, 2);
-            value.PaperdollGump = Get16(b, 4);
-            at += 6;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 6) return r.Explain(at, "animation:2 deadAnimation:2 paperdollGump:2");
+                b = r.Run(at, 6);
+                value.Animation = Get16(b, 0);
+                value.DeadAnimation = Get16(b, 2);
+                value.PaperdollGump = Get16(b, 4);
+                at += 6;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         internal static int WriteSetExtraPaperdollData(ref OrionPacketWriter w, int at, in OrionSetExtraPaperdollData value)
         {
-            Span<byte> b;
-            int start = at;
-            var itemsList = value.Items ?? Empty<OrionPaperdollImage>.List;
-            if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
-            b = w.Run(at, 13);
-            Put64(b, 0, 0xBF0000FACE004500);
-            Put32(b, 7, value.Serial);
-            Put16(b, 11, (ushort)itemsList.Length);
-            at += 13;
-            w.ReserveList(at, itemsList.Length, 12);
-            int itemsEnd = Quick_PaperdollImage(w.Buffer, at, itemsList);
-            if (itemsEnd >= 0)
+            unchecked
             {
-                at = itemsEnd;
-            }
-            else
-            {
-                for (int i = 0; i < itemsList.Length; i++)
+                Span<byte> b;
+                int start = at;
+                var itemsList = value.Items ?? Empty<OrionPaperdollImage>.List;
+                if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
+                b = w.Run(at, 13);
+                Put64(b, 0, 0xBF0000FACE004500);
+                Put32(b, 7, value.Serial);
+                Put16(b, 11, (ushort)itemsList.Length);
+                at += 13;
+                w.ReserveList(at, itemsList.Length, 12);
+                int itemsEnd = Quick_PaperdollImage(w.Buffer, at, itemsList);
+                if (itemsEnd >= 0)
                 {
-                    at = WritePaperdollImage(ref w, at, itemsList[i]);
-                    if (at < 0) return w.Fault.In("items[]", i);
+                    at = itemsEnd;
                 }
-            }
+                else
+                {
+                    for (int i = 0; i < itemsList.Length; i++)
+                    {
+                        at = WritePaperdollImage(ref w, at, itemsList[i]);
+                        if (at < 0) return w.Fault.In("items[]", i);
+                    }
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2747,46 +2882,52 @@ namespace Pktgen
 
         private static int RefillSetExtraPaperdollData(ref OrionPacketReader r, int at, ref OrionSetExtraPaperdollData value, ref OrionPacket_Reuse reuse)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0045) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0045");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
-            b = r.Run(at, 6);
-            value.Serial = Get32(b, 0);
-            int itemsCount = Get16(b, 4);
-            at += 6;
-            if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
-            if (!r.SpendOnList(itemsCount, 16)) return r.Fault.At(at - 2, "items");
-            var itemsList = value.Items = reuse.Fit(value.Items, itemsCount, false);
-            for (int i = 0; i < itemsList.Length; i++)
+            unchecked
             {
-                at = ReadPaperdollImage(ref r, at, ref itemsList[i]);
-                if (at < 0) return r.Fault.In("items[]", i);
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0045) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0045");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
+                b = r.Run(at, 6);
+                value.Serial = Get32(b, 0);
+                int itemsCount = Get16(b, 4);
+                at += 6;
+                if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
+                if (!r.SpendOnList(itemsCount, 16)) return r.Fault.At(at - 2, "items");
+                var itemsList = value.Items = reuse.Fit(value.Items, itemsCount, false);
+                for (int i = 0; i < itemsList.Length; i++)
+                {
+                    at = ReadPaperdollImage(ref r, at, ref itemsList[i]);
+                    if (at < 0) return r.Fault.In("items[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteCustomPaperdollGump(ref OrionPacketWriter w, int at, in OrionCustomPaperdollGump value)
         {
-            Span<byte> b;
-            b = w.Run(at, 13);
-            Put64(b, 0, 0xBF000DFACE004600);
-            Put32(b, 7, value.Serial);
-            Put16(b, 11, value.Gump);
-            return at + 13;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 13);
+                Put64(b, 0, 0xBF000DFACE004600);
+                Put32(b, 7, value.Serial);
+                Put16(b, 11, value.Gump);
+                return at + 13;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2800,36 +2941,42 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadCustomPaperdollGump(ref OrionPacketReader r, int at, ref OrionCustomPaperdollGump value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0046) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0046");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0046) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0046");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 6) return r.Explain(at, "serial:4 gump:2");
-            b = r.Run(at, 6);
-            value.Serial = Get32(b, 0);
-            value.Gump = Get16(b, 4);
-            at += 6;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 6) return r.Explain(at, "serial:4 gump:2");
+                b = r.Run(at, 6);
+                value.Serial = Get32(b, 0);
+                value.Gump = Get16(b, 4);
+                at += 6;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteSetNewTargetSystemSerial(ref OrionPacketWriter w, int at, in OrionSetNewTargetSystemSerial value)
         {
-            Span<byte> b;
-            b = w.Run(at, 11);
-            Put64(b, 0, 0xBF000BFACE004700);
-            Put32(b, 7, value.Serial);
-            return at + 11;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 11);
+                Put64(b, 0, 0xBF000BFACE004700);
+                Put32(b, 7, value.Serial);
+                return at + 11;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2843,36 +2990,42 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadSetNewTargetSystemSerial(ref OrionPacketReader r, int at, ref OrionSetNewTargetSystemSerial value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0047) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0047");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0047) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0047");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 4) return r.Explain(at, "serial:4");
-            b = r.Run(at, 4);
-            value.Serial = Get32(b, 0);
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 4) return r.Explain(at, "serial:4");
+                b = r.Run(at, 4);
+                value.Serial = Get32(b, 0);
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteAssistantFeatures(ref OrionPacketWriter w, int at, in OrionAssistantFeatures value)
         {
-            Span<byte> b;
-            b = w.Run(at, 23);
-            Put64(b, 0, 0xBF0017FACE800100);
-            Put64(b, 7, (ulong)value.OptionFlags);
-            Put64(b, 15, (ulong)value.ScriptGroupFlags);
-            return at + 23;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 23);
+                Put64(b, 0, 0xBF0017FACE800100);
+                Put64(b, 7, (ulong)value.OptionFlags);
+                Put64(b, 15, (ulong)value.ScriptGroupFlags);
+                return at + 23;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2886,37 +3039,43 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadAssistantFeatures(ref OrionPacketReader r, int at, ref OrionAssistantFeatures value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8001) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8001");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8001) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8001");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 16) return r.Explain(at, "optionFlags:8 scriptGroupFlags:8");
-            b = r.Run(at, 16);
-            value.OptionFlags = (OrionAssistantOptions)Get64(b, 0);
-            value.ScriptGroupFlags = (OrionScriptGroups)Get64(b, 8);
-            at += 16;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 16) return r.Explain(at, "optionFlags:8 scriptGroupFlags:8");
+                b = r.Run(at, 16);
+                value.OptionFlags = (OrionAssistantOptions)Get64(b, 0);
+                value.ScriptGroupFlags = (OrionScriptGroups)Get64(b, 8);
+                at += 16;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteAssistantVersionRequest(ref OrionPacketWriter w, int at, in OrionAssistantVersionRequest value)
         {
-            Span<byte> b;
-            b = w.Run(at, 7);
-            Put32(b, 0, 0xBF0007FA);
-            Put16(b, 4, 0xCE80);
-            b[6] = 0x02;
-            return at + 7;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 7);
+                Put32(b, 0, 0xBF0007FA);
+                Put16(b, 4, 0xCE80);
+                b[6] = 0x02;
+                return at + 7;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2930,34 +3089,40 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadAssistantVersionRequest(ref OrionPacketReader r, int at, ref OrionAssistantVersionRequest value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteAssistantVersion(ref OrionPacketWriter w, int at, in OrionAssistantVersion value)
         {
-            Span<byte> b;
-            b = w.Run(at, 11);
-            Put64(b, 0, 0xBF000BFACE800200);
-            b[7] = value.Major;
-            b[8] = value.Minor;
-            b[9] = value.Revision;
-            b[10] = value.Build;
-            return at + 11;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 11);
+                Put64(b, 0, 0xBF000BFACE800200);
+                b[7] = value.Major;
+                b[8] = value.Minor;
+                b[9] = value.Revision;
+                b[10] = value.Build;
+                return at + 11;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2971,978 +3136,1077 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadAssistantVersion(ref OrionPacketReader r, int at, ref OrionAssistantVersion value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
-            b = r.Run(at, 4);
-            value.Major = b[0];
-            value.Minor = b[1];
-            value.Revision = b[2];
-            value.Build = b[3];
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
+                b = r.Run(at, 4);
+                value.Major = b[0];
+                value.Minor = b[1];
+                value.Revision = b[2];
+                value.Build = b[3];
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_Numbers(Span<byte> room, int at, ushort[] items)
         {
             Span<byte> b;
-            if (items == null) return -1;
-            foreach (ushort value in items)
+            unchecked
             {
-                b = room.Slice(at, 2);
-                Put16(b, 0, value);
-                at += 2;
-            }
+                if (items == null) return -1;
+                foreach (ushort value in items)
+                {
+                    b = room.Slice(at, 2);
+                    Put16(b, 0, value);
+                    at += 2;
+                }
 
-            return at;
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_TileRange(Span<byte> room, int at, OrionTileRange[] items)
         {
             Span<byte> b;
-            if (items == null) return -1;
-            foreach (OrionTileRange value in items)
+            unchecked
             {
-                b = room.Slice(at, 4);
-                Put16(b, 0, value.Start);
-                Put16(b, 2, value.End);
-                at += 4;
-            }
+                if (items == null) return -1;
+                foreach (OrionTileRange value in items)
+                {
+                    b = room.Slice(at, 4);
+                    Put16(b, 0, value.Start);
+                    Put16(b, 2, value.End);
+                    at += 4;
+                }
 
-            return at;
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int WriteTileRange(ref OrionPacketWriter w, int at, in OrionTileRange value)
         {
-            Span<byte> b;
-            b = w.Run(at, 4);
-            Put16(b, 0, value.Start);
-            Put16(b, 2, value.End);
-            return at + 4;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 4);
+                Put16(b, 0, value.Start);
+                Put16(b, 2, value.End);
+                return at + 4;
+            }
         }
 
         private static int ReadIgnoreTilesInFilters(ref OrionPacketReader r, int at, ref OrionIgnoreTilesInFilters value, OrionIgnoreTilesInFiltersFrame frame)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            int rest = 0;
-
-            switch (frame)
+            unchecked
             {
-                case OrionIgnoreTilesInFiltersFrame.Orion:
-                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0033) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0033");
-                    b = r.Run(at, 7);
-                    int length = Get16(b, 1);
-                    at += 7;
-                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-                    value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
-                    rest = length - 7;
-                    break;
-                case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0033) return r.Explain(at, "id=FC length:2 command!0033");
-                    b = r.Run(at, 5);
-                    int length2 = Get16(b, 1);
-                    at += 5;
-                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
-                    value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
-                    rest = length2 - 5;
-                    break;
-            }
+                ReadOnlySpan<byte> b;
+                int start = at;
+                int rest = 0;
 
-            int outerEnd = r.End;
-            r.End = at + rest;
-            if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
-            b = r.Run(at, 2);
-            int singleTilesCount = Get16(b, 0);
-            at += 2;
-            if (r.End - at < singleTilesCount * 2) return r.Overrun(at, (ulong)singleTilesCount).At(at - 2, "singleTiles");
-            if (!r.SpendOnList(singleTilesCount, 2)) return r.Fault.At(at - 2, "singleTiles");
-            var singleTilesList = value.SingleTiles = new ushort[singleTilesCount];
-            for (int i = 0; i < singleTilesList.Length; i++)
-            {
-                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("singleTiles[]", i);
+                switch (frame)
+                {
+                    case OrionIgnoreTilesInFiltersFrame.Orion:
+                        if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0033) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0033");
+                        b = r.Run(at, 7);
+                        int length = Get16(b, 1);
+                        at += 7;
+                        if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+                        value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
+                        rest = length - 7;
+                        break;
+                    case OrionIgnoreTilesInFiltersFrame.Legacy:
+                        if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0033) return r.Explain(at, "id=FC length:2 command!0033");
+                        b = r.Run(at, 5);
+                        int length2 = Get16(b, 1);
+                        at += 5;
+                        if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
+                        value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
+                        rest = length2 - 5;
+                        break;
+                }
+
+                int outerEnd = r.End;
+                r.End = at + rest;
+                if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
                 b = r.Run(at, 2);
-                singleTilesList[i] = Get16(b, 0);
+                int singleTilesCount = Get16(b, 0);
                 at += 2;
+                if (r.End - at < singleTilesCount * 2) return r.Overrun(at, (ulong)singleTilesCount).At(at - 2, "singleTiles");
+                if (!r.SpendOnList(singleTilesCount, 2)) return r.Fault.At(at - 2, "singleTiles");
+                var singleTilesList = value.SingleTiles = new ushort[singleTilesCount];
+                for (int i = 0; i < singleTilesList.Length; i++)
+                {
+                    if (r.End - at < 2) return r.ExplainItem(at, ":2").In("singleTiles[]", i);
+                    b = r.Run(at, 2);
+                    singleTilesList[i] = Get16(b, 0);
+                    at += 2;
+                }
+
+                if (r.End - at < 2) return r.Explain(at, "ranges:2");
+                b = r.Run(at, 2);
+                int rangesCount = Get16(b, 0);
+                at += 2;
+                if (r.End - at < rangesCount * 4) return r.Overrun(at, (ulong)rangesCount).At(at - 2, "ranges");
+                if (!r.SpendOnList(rangesCount, 8)) return r.Fault.At(at - 2, "ranges");
+                var rangesList = value.Ranges = new OrionTileRange[rangesCount];
+                for (int i = 0; i < rangesList.Length; i++)
+                {
+                    at = ReadTileRange(ref r, at, ref rangesList[i]);
+                    if (at < 0) return r.Fault.In("ranges[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (r.End - at < 2) return r.Explain(at, "ranges:2");
-            b = r.Run(at, 2);
-            int rangesCount = Get16(b, 0);
-            at += 2;
-            if (r.End - at < rangesCount * 4) return r.Overrun(at, (ulong)rangesCount).At(at - 2, "ranges");
-            if (!r.SpendOnList(rangesCount, 8)) return r.Fault.At(at - 2, "ranges");
-            var rangesList = value.Ranges = new OrionTileRange[rangesCount];
-            for (int i = 0; i < rangesList.Length; i++)
-            {
-                at = ReadTileRange(ref r, at, ref rangesList[i]);
-                if (at < 0) return r.Fault.In("ranges[]", i);
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadTileRange(ref OrionPacketReader r, int at, ref OrionTileRange value)
         {
-            ReadOnlySpan<byte> b;
-            if (r.End - at < 4) return r.Explain(at, "start:2 end:2");
-            b = r.Run(at, 4);
-            value.Start = Get16(b, 0);
-            value.End = Get16(b, 2);
-            return at + 4;
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                if (r.End - at < 4) return r.Explain(at, "start:2 end:2");
+                b = r.Run(at, 4);
+                value.Start = Get16(b, 0);
+                value.End = Get16(b, 2);
+                return at + 4;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_TileReplacement(Span<byte> room, int at, OrionTileReplacement[] items)
         {
             Span<byte> b;
-            if (items == null) return -1;
-            foreach (OrionTileReplacement value in items)
+            unchecked
             {
-                b = room.Slice(at, 4);
-                Put16(b, 0, value.Original);
-                Put16(b, 2, value.Replacement);
-                at += 4;
-            }
+                if (items == null) return -1;
+                foreach (OrionTileReplacement value in items)
+                {
+                    b = room.Slice(at, 4);
+                    Put16(b, 0, value.Original);
+                    Put16(b, 2, value.Replacement);
+                    at += 4;
+                }
 
-            return at;
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int WriteTileReplacement(ref OrionPacketWriter w, int at, in OrionTileReplacement value)
         {
-            Span<byte> b;
-            b = w.Run(at, 4);
-            Put16(b, 0, value.Original);
-            Put16(b, 2, value.Replacement);
-            return at + 4;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 4);
+                Put16(b, 0, value.Original);
+                Put16(b, 2, value.Replacement);
+                return at + 4;
+            }
         }
 
         private static int ReadSeasonTilesControl(ref OrionPacketReader r, int at, ref OrionSeasonTilesControl value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0035) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0035");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
-            b = r.Run(at, 5);
-            value.Mode = (OrionReplaceMode)b[0];
-            value.TileType = (OrionTileType)b[1];
-            value.Season = (OrionSeason)b[2];
-            int replacesCount = Get16(b, 3);
-            at += 5;
-            if (r.End - at < replacesCount * 4) return r.Overrun(at, (ulong)replacesCount).At(at - 2, "replaces");
-            if (!r.SpendOnList(replacesCount, 8)) return r.Fault.At(at - 2, "replaces");
-            var replacesList = value.Replaces = new OrionTileReplacement[replacesCount];
-            for (int i = 0; i < replacesList.Length; i++)
+            unchecked
             {
-                at = ReadTileReplacement(ref r, at, ref replacesList[i]);
-                if (at < 0) return r.Fault.In("replaces[]", i);
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0035) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0035");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
+                b = r.Run(at, 5);
+                value.Mode = (OrionReplaceMode)b[0];
+                value.TileType = (OrionTileType)b[1];
+                value.Season = (OrionSeason)b[2];
+                int replacesCount = Get16(b, 3);
+                at += 5;
+                if (r.End - at < replacesCount * 4) return r.Overrun(at, (ulong)replacesCount).At(at - 2, "replaces");
+                if (!r.SpendOnList(replacesCount, 8)) return r.Fault.At(at - 2, "replaces");
+                var replacesList = value.Replaces = new OrionTileReplacement[replacesCount];
+                for (int i = 0; i < replacesList.Length; i++)
+                {
+                    at = ReadTileReplacement(ref r, at, ref replacesList[i]);
+                    if (at < 0) return r.Fault.In("replaces[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadTileReplacement(ref OrionPacketReader r, int at, ref OrionTileReplacement value)
         {
-            ReadOnlySpan<byte> b;
-            if (r.End - at < 4) return r.Explain(at, "original:2 replacement:2");
-            b = r.Run(at, 4);
-            value.Original = Get16(b, 0);
-            value.Replacement = Get16(b, 2);
-            return at + 4;
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                if (r.End - at < 4) return r.Explain(at, "original:2 replacement:2");
+                b = r.Run(at, 4);
+                value.Original = Get16(b, 0);
+                value.Replacement = Get16(b, 2);
+                return at + 4;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadGameWindowColor(ref OrionPacketReader r, int at, ref OrionGameWindowColor value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0037) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0037");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
-            b = r.Run(at, 4);
-            value.R = b[0];
-            value.G = b[1];
-            value.B = b[2];
-            value.Mode = (OrionTintMode)b[3];
-            at += 4;
-            value.HasSpeed = r.End - at > 0;
-
-            if (value.HasSpeed)
+            unchecked
             {
-                if (r.End - at < 2) return r.Explain(at, "speed:2");
-                b = r.Run(at, 2);
-                value.Speed = Get16(b, 0);
-                at += 2;
-            }
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0037) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0037");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            value.HasTimeout = r.End - at > 0;
-
-            if (value.HasTimeout)
-            {
-                if (r.End - at < 4) return r.Explain(at, "timeout:4");
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
                 b = r.Run(at, 4);
-                value.Timeout = Get32(b, 0);
+                value.R = b[0];
+                value.G = b[1];
+                value.B = b[2];
+                value.Mode = (OrionTintMode)b[3];
                 at += 4;
+                value.HasSpeed = r.End - at > 0;
+
+                if (value.HasSpeed)
+                {
+                    if (r.End - at < 2) return r.Explain(at, "speed:2");
+                    b = r.Run(at, 2);
+                    value.Speed = Get16(b, 0);
+                    at += 2;
+                }
+
+                value.HasTimeout = r.End - at > 0;
+
+                if (value.HasTimeout)
+                {
+                    if (r.End - at < 4) return r.Explain(at, "timeout:4");
+                    b = r.Run(at, 4);
+                    value.Timeout = Get32(b, 0);
+                    at += 4;
+                }
+
+                value.HasStartR = r.End - at > 0;
+
+                if (value.HasStartR)
+                {
+                    if (r.End - at < 1) return r.Explain(at, "startR:1");
+                    b = r.Run(at, 1);
+                    value.StartR = b[0];
+                    at += 1;
+                }
+
+                value.HasStartG = r.End - at > 0;
+
+                if (value.HasStartG)
+                {
+                    if (r.End - at < 1) return r.Explain(at, "startG:1");
+                    b = r.Run(at, 1);
+                    value.StartG = b[0];
+                    at += 1;
+                }
+
+                value.HasStartB = r.End - at > 0;
+
+                if (value.HasStartB)
+                {
+                    if (r.End - at < 1) return r.Explain(at, "startB:1");
+                    b = r.Run(at, 1);
+                    value.StartB = b[0];
+                    at += 1;
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            value.HasStartR = r.End - at > 0;
-
-            if (value.HasStartR)
-            {
-                if (r.End - at < 1) return r.Explain(at, "startR:1");
-                b = r.Run(at, 1);
-                value.StartR = b[0];
-                at += 1;
-            }
-
-            value.HasStartG = r.End - at > 0;
-
-            if (value.HasStartG)
-            {
-                if (r.End - at < 1) return r.Explain(at, "startG:1");
-                b = r.Run(at, 1);
-                value.StartG = b[0];
-                at += 1;
-            }
-
-            value.HasStartB = r.End - at > 0;
-
-            if (value.HasStartB)
-            {
-                if (r.End - at < 1) return r.Explain(at, "startB:1");
-                b = r.Run(at, 1);
-                value.StartB = b[0];
-                at += 1;
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         private static int ReadFastTextPrint(ref OrionPacketReader r, int at, ref OrionFastTextPrint value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0038) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0038");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
-            b = r.Run(at, 8);
-            value.Serial = Get32(b, 0);
-            value.Color = Get16(b, 4);
-            value.Font = b[6];
-            value.TextType = (OrionTextType)b[7];
-            at += 8;
-
-            switch (value.TextType)
+            unchecked
             {
-                case OrionTextType.Ascii:
-                    int textLength = r.SizeUntil(at, 0x00, 1, 1);
-                    if (textLength < 0) return r.Fault.At(at, "text");
-                    if (!r.Ascii(at, textLength, out value.Text)) return r.Fault.At(at, "text");
-                    at += textLength + 1;
-                    break;
-                case OrionTextType.Unicode:
-                    int textLength2 = r.SizeUntil(at, 0x0000, 2, 2);
-                    if (textLength2 < 0) return r.Fault.At(at, "text");
-                    if (!r.Utf16BE(at, textLength2, out value.Text)) return r.Fault.At(at, "text");
-                    at += textLength2 + 2;
-                    break;
-                default:
-                    return r.NoLayout().At(at, "textType");
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0038) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0038");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
+                b = r.Run(at, 8);
+                value.Serial = Get32(b, 0);
+                value.Color = Get16(b, 4);
+                value.Font = b[6];
+                value.TextType = (OrionTextType)b[7];
+                at += 8;
+
+                switch (value.TextType)
+                {
+                    case OrionTextType.Ascii:
+                        int textLength = r.SizeUntil(at, 0x00, 1, 1);
+                        if (textLength < 0) return r.Fault.At(at, "text");
+                        if (!r.Ascii(at, textLength, out value.Text)) return r.Fault.At(at, "text");
+                        at += textLength + 1;
+                        break;
+                    case OrionTextType.Unicode:
+                        int textLength2 = r.SizeUntil(at, 0x0000, 2, 2);
+                        if (textLength2 < 0) return r.Fault.At(at, "text");
+                        if (!r.Utf16BE(at, textLength2, out value.Text)) return r.Fault.At(at, "text");
+                        at += textLength2 + 2;
+                        break;
+                    default:
+                        return r.NoLayout().At(at, "textType");
+                }
+
+                if (r.End - at < 4) return r.Explain(at, "moveMode:1 grow:1 duration:2");
+                b = r.Run(at, 4);
+                value.MoveMode = (OrionTextMotion)b[0];
+                value.Grow = b[1] != 0;
+                value.Duration = Get16(b, 2);
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (r.End - at < 4) return r.Explain(at, "moveMode:1 grow:1 duration:2");
-            b = r.Run(at, 4);
-            value.MoveMode = (OrionTextMotion)b[0];
-            value.Grow = b[1] != 0;
-            value.Duration = Get16(b, 2);
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_ColorStage(Span<byte> room, int at, OrionColorStage[] items)
         {
             Span<byte> b;
-            if (items == null) return -1;
-            foreach (OrionColorStage value in items)
+            unchecked
             {
-                if (value.Percent > 100) return -1;
-                b = room.Slice(at, 9);
-                b[0] = value.Percent;
-                Put16(b, 1, value.TextColor);
-                Put32(b, 3, value.BackgroundColor);
-                Put16(b, 7, value.IconColor);
-                at += 9;
-            }
+                if (items == null) return -1;
+                foreach (OrionColorStage value in items)
+                {
+                    if (value.Percent > 100) return -1;
+                    b = room.Slice(at, 9);
+                    b[0] = value.Percent;
+                    Put16(b, 1, value.TextColor);
+                    Put32(b, 3, value.BackgroundColor);
+                    Put16(b, 7, value.IconColor);
+                    at += 9;
+                }
 
-            return at;
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int WriteColorStage(ref OrionPacketWriter w, int at, in OrionColorStage value)
         {
-            Span<byte> b;
-            if (value.Percent > 100) return w.Outside(value.Percent, "0 to 100").In("percent");
-            b = w.Run(at, 9);
-            b[0] = value.Percent;
-            Put16(b, 1, value.TextColor);
-            Put32(b, 3, value.BackgroundColor);
-            Put16(b, 7, value.IconColor);
-            return at + 9;
+            unchecked
+            {
+                Span<byte> b;
+                if (value.Percent > 100) return w.Outside(value.Percent, "0 to 100").In("percent");
+                b = w.Run(at, 9);
+                b[0] = value.Percent;
+                Put16(b, 1, value.TextColor);
+                Put32(b, 3, value.BackgroundColor);
+                Put16(b, 7, value.IconColor);
+                return at + 9;
+            }
         }
 
         private static int ReadAddDisplayTimer(ref OrionPacketReader r, int at, ref OrionAddDisplayTimer value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0039) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0039");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
-            b = r.Run(at, 18);
-            value.TimerId = Get32(b, 0);
-            value.Position = (OrionTimerPosition)b[4];
-            uint word = Get32(b, 5);
-            value.Shape = (OrionTimerShape)(word & 0xFFFF);
-            value.Style = (OrionTimerStyle)(word >> 16);
-            value.Lifetime = Get32(b, 9);
-            value.X = (short)Get16(b, 13);
-            value.Y = (short)Get16(b, 15);
-            value.HasName = b[17] != 0;
-            at += 18;
-
-            if (value.HasName)
+            unchecked
             {
-                int nameLength = r.SizeUntil(at, 0x0000, 2, 2);
-                if (nameLength < 0) return r.Fault.At(at, "name");
-                if (!r.Utf16BE(at, nameLength, out value.Name)) return r.Fault.At(at, "name");
-                at += nameLength + 2;
-                if (r.End - at < 3) return r.Explain(at, "font:1 textColor:2");
-                b = r.Run(at, 3);
-                value.Font = b[0];
-                value.TextColor = Get16(b, 1);
-                at += 3;
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0039) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0039");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
+                b = r.Run(at, 18);
+                value.TimerId = Get32(b, 0);
+                value.Position = (OrionTimerPosition)b[4];
+                uint word = Get32(b, 5);
+                value.Shape = (OrionTimerShape)(word & 0xFFFF);
+                value.Style = (OrionTimerStyle)(word >> 16);
+                value.Lifetime = Get32(b, 9);
+                value.X = (short)Get16(b, 13);
+                value.Y = (short)Get16(b, 15);
+                value.HasName = b[17] != 0;
+                at += 18;
+
+                if (value.HasName)
+                {
+                    int nameLength = r.SizeUntil(at, 0x0000, 2, 2);
+                    if (nameLength < 0) return r.Fault.At(at, "name");
+                    if (!r.Utf16BE(at, nameLength, out value.Name)) return r.Fault.At(at, "name");
+                    at += nameLength + 2;
+                    if (r.End - at < 3) return r.Explain(at, "font:1 textColor:2");
+                    b = r.Run(at, 3);
+                    value.Font = b[0];
+                    value.TextColor = Get16(b, 1);
+                    at += 3;
+                }
+
+                if (r.End - at < 10) return r.Explain(at, "backgroundColor:4 reverse:1 showCounter:1 serial:4");
+                b = r.Run(at, 10);
+                value.BackgroundColor = Get32(b, 0);
+                value.Reverse = b[4] != 0;
+                value.ShowCounter = b[5] != 0;
+                value.Serial = Get32(b, 6);
+                at += 10;
+
+                if (value.Shape == OrionTimerShape.Circle)
+                {
+                    if (r.End - at < 2) return r.Explain(at, "radius:2");
+                    b = r.Run(at, 2);
+                    value.Radius = Get16(b, 0);
+                    at += 2;
+                }
+                else
+                {
+                    if (r.End - at < 4) return r.Explain(at, "width:2 height:2");
+                    b = r.Run(at, 4);
+                    value.Width = Get16(b, 0);
+                    value.Height = Get16(b, 2);
+                    at += 4;
+                }
+
+                if (r.End - at < 1) return r.Explain(at, "hasIcon:1");
+                b = r.Run(at, 1);
+                value.HasIcon = b[0] != 0;
+                at += 1;
+
+                if (value.HasIcon)
+                {
+                    if (r.End - at < 13) return r.Explain(at, "iconPosition:1 iconGraphic:2 iconColor:2 iconX:2 iconY:2 iconWidth:2 iconHeight:2");
+                    b = r.Run(at, 13);
+                    value.IconPosition = (OrionTimerPosition)b[0];
+                    value.IconGraphic = Get16(b, 1);
+                    value.IconColor = Get16(b, 3);
+                    value.IconX = (short)Get16(b, 5);
+                    value.IconY = (short)Get16(b, 7);
+                    value.IconWidth = Get16(b, 9);
+                    value.IconHeight = Get16(b, 11);
+                    at += 13;
+                }
+
+                if (r.End - at < 1) return r.Explain(at, "colorStages:1");
+                b = r.Run(at, 1);
+                int colorStagesCount = b[0];
+                at += 1;
+                if (r.End - at < colorStagesCount * 9) return r.Overrun(at, (ulong)colorStagesCount).At(at - 1, "colorStages");
+                if (!r.SpendOnList(colorStagesCount, 16)) return r.Fault.At(at - 1, "colorStages");
+                var colorStagesList = value.ColorStages = new OrionColorStage[colorStagesCount];
+                for (int i = 0; i < colorStagesList.Length; i++)
+                {
+                    at = ReadColorStage(ref r, at, ref colorStagesList[i]);
+                    if (at < 0) return r.Fault.In("colorStages[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (r.End - at < 10) return r.Explain(at, "backgroundColor:4 reverse:1 showCounter:1 serial:4");
-            b = r.Run(at, 10);
-            value.BackgroundColor = Get32(b, 0);
-            value.Reverse = b[4] != 0;
-            value.ShowCounter = b[5] != 0;
-            value.Serial = Get32(b, 6);
-            at += 10;
-
-            if (value.Shape == OrionTimerShape.Circle)
-            {
-                if (r.End - at < 2) return r.Explain(at, "radius:2");
-                b = r.Run(at, 2);
-                value.Radius = Get16(b, 0);
-                at += 2;
-            }
-            else
-            {
-                if (r.End - at < 4) return r.Explain(at, "width:2 height:2");
-                b = r.Run(at, 4);
-                value.Width = Get16(b, 0);
-                value.Height = Get16(b, 2);
-                at += 4;
-            }
-
-            if (r.End - at < 1) return r.Explain(at, "hasIcon:1");
-            b = r.Run(at, 1);
-            value.HasIcon = b[0] != 0;
-            at += 1;
-
-            if (value.HasIcon)
-            {
-                if (r.End - at < 13) return r.Explain(at, "iconPosition:1 iconGraphic:2 iconColor:2 iconX:2 iconY:2 iconWidth:2 iconHeight:2");
-                b = r.Run(at, 13);
-                value.IconPosition = (OrionTimerPosition)b[0];
-                value.IconGraphic = Get16(b, 1);
-                value.IconColor = Get16(b, 3);
-                value.IconX = (short)Get16(b, 5);
-                value.IconY = (short)Get16(b, 7);
-                value.IconWidth = Get16(b, 9);
-                value.IconHeight = Get16(b, 11);
-                at += 13;
-            }
-
-            if (r.End - at < 1) return r.Explain(at, "colorStages:1");
-            b = r.Run(at, 1);
-            int colorStagesCount = b[0];
-            at += 1;
-            if (r.End - at < colorStagesCount * 9) return r.Overrun(at, (ulong)colorStagesCount).At(at - 1, "colorStages");
-            if (!r.SpendOnList(colorStagesCount, 16)) return r.Fault.At(at - 1, "colorStages");
-            var colorStagesList = value.ColorStages = new OrionColorStage[colorStagesCount];
-            for (int i = 0; i < colorStagesList.Length; i++)
-            {
-                at = ReadColorStage(ref r, at, ref colorStagesList[i]);
-                if (at < 0) return r.Fault.In("colorStages[]", i);
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadColorStage(ref OrionPacketReader r, int at, ref OrionColorStage value)
         {
-            ReadOnlySpan<byte> b;
-            if (r.End - at < 9) return r.Explain(at, "percent:1 textColor:2 backgroundColor:4 iconColor:2");
-            b = r.Run(at, 9);
-            value.Percent = b[0];
-            if (value.Percent > 100) return r.Outside(value.Percent, "0 to 100").At(at, "percent");
-            value.TextColor = Get16(b, 1);
-            value.BackgroundColor = Get32(b, 3);
-            value.IconColor = Get16(b, 7);
-            return at + 9;
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                if (r.End - at < 9) return r.Explain(at, "percent:1 textColor:2 backgroundColor:4 iconColor:2");
+                b = r.Run(at, 9);
+                value.Percent = b[0];
+                if (value.Percent > 100) return r.Outside(value.Percent, "0 to 100").At(at, "percent");
+                value.TextColor = Get16(b, 1);
+                value.BackgroundColor = Get32(b, 3);
+                value.IconColor = Get16(b, 7);
+                return at + 9;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_ItemAura(Span<byte> room, int at, OrionItemAura[] items, OrionAuraKey type)
         {
             Span<byte> b;
-            if (items == null) return -1;
-            foreach (OrionItemAura value in items)
+            unchecked
             {
-                switch (type)
+                if (items == null) return -1;
+                foreach (OrionItemAura value in items)
                 {
-                    case OrionAuraKey.Graphic:
-                        if (value.Serial != 0) return -1;
-                        b = room.Slice(at, 2);
-                        Put16(b, 0, value.Graphic);
-                        at += 2;
-                        break;
-                    case OrionAuraKey.Serial:
-                        if (value.Graphic != 0) return -1;
-                        b = room.Slice(at, 4);
-                        Put32(b, 0, value.Serial);
-                        at += 4;
-                        break;
-                    default:
-                        return -1;
+                    switch (type)
+                    {
+                        case OrionAuraKey.Graphic:
+                            if (value.Serial != 0) return -1;
+                            b = room.Slice(at, 2);
+                            Put16(b, 0, value.Graphic);
+                            at += 2;
+                            break;
+                        case OrionAuraKey.Serial:
+                            if (value.Graphic != 0) return -1;
+                            b = room.Slice(at, 4);
+                            Put32(b, 0, value.Serial);
+                            at += 4;
+                            break;
+                        default:
+                            return -1;
+                    }
+
+                    if (value.Saturation > 5) return -1;
+                    b = room.Slice(at, 10);
+                    Put32(b, 0, value.Color);
+                    Put16(b, 4, (ushort)value.OffsetX);
+                    Put16(b, 6, (ushort)value.OffsetY);
+                    b[8] = value.Radius;
+                    b[9] = value.Saturation;
+                    at += 10;
                 }
 
-                if (value.Saturation > 5) return -1;
-                b = room.Slice(at, 10);
-                Put32(b, 0, value.Color);
-                Put16(b, 4, (ushort)value.OffsetX);
-                Put16(b, 6, (ushort)value.OffsetY);
-                b[8] = value.Radius;
-                b[9] = value.Saturation;
-                at += 10;
+                return at;
             }
-
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int WriteItemAura(ref OrionPacketWriter w, int at, in OrionItemAura value, OrionAuraKey type)
         {
-            Span<byte> b;
-            switch (type)
+            unchecked
             {
-                case OrionAuraKey.Graphic:
-                    if (value.Serial != 0) return w.Unsent("type").In("serial");
-                    b = w.Run(at, 2);
-                    Put16(b, 0, value.Graphic);
-                    at += 2;
-                    break;
-                case OrionAuraKey.Serial:
-                    if (value.Graphic != 0) return w.Unsent("type").In("graphic");
-                    b = w.Run(at, 4);
-                    Put32(b, 0, value.Serial);
-                    at += 4;
-                    break;
-                default:
-                    return w.NoLayout().In("type");
-            }
+                Span<byte> b;
+                switch (type)
+                {
+                    case OrionAuraKey.Graphic:
+                        if (value.Serial != 0) return w.Unsent("type").In("serial");
+                        b = w.Run(at, 2);
+                        Put16(b, 0, value.Graphic);
+                        at += 2;
+                        break;
+                    case OrionAuraKey.Serial:
+                        if (value.Graphic != 0) return w.Unsent("type").In("graphic");
+                        b = w.Run(at, 4);
+                        Put32(b, 0, value.Serial);
+                        at += 4;
+                        break;
+                    default:
+                        return w.NoLayout().In("type");
+                }
 
-            if (value.Saturation > 5) return w.Outside(value.Saturation, "0 to 5").In("saturation");
-            b = w.Run(at, 10);
-            Put32(b, 0, value.Color);
-            Put16(b, 4, (ushort)value.OffsetX);
-            Put16(b, 6, (ushort)value.OffsetY);
-            b[8] = value.Radius;
-            b[9] = value.Saturation;
-            return at + 10;
+                if (value.Saturation > 5) return w.Outside(value.Saturation, "0 to 5").In("saturation");
+                b = w.Run(at, 10);
+                Put32(b, 0, value.Color);
+                Put16(b, 4, (ushort)value.OffsetX);
+                Put16(b, 6, (ushort)value.OffsetY);
+                b[8] = value.Radius;
+                b[9] = value.Saturation;
+                return at + 10;
+            }
         }
 
         private static int ReadAddItemAura(ref OrionPacketReader r, int at, ref OrionAddItemAura value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003C) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003C");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 1) return r.Explain(at, "type:1");
-            b = r.Run(at, 1);
-            value.Type = (OrionAuraKey)b[0];
-            at += 1;
-            if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at, "type");
-            if (r.End - at < 2) return r.Explain(at, "items:2");
-            b = r.Run(at, 2);
-            int itemsCount = Get16(b, 0);
-            at += 2;
-            if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
-            if (!r.SpendOnList(itemsCount, 16)) return r.Fault.At(at - 2, "items");
-            var itemsList = value.Items = new OrionItemAura[itemsCount];
-            for (int i = 0; i < itemsList.Length; i++)
+            unchecked
             {
-                at = ReadItemAura(ref r, at, ref itemsList[i], value.Type);
-                if (at < 0) return r.Fault.In("items[]", i);
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003C) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003C");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 1) return r.Explain(at, "type:1");
+                b = r.Run(at, 1);
+                value.Type = (OrionAuraKey)b[0];
+                at += 1;
+                if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at, "type");
+                if (r.End - at < 2) return r.Explain(at, "items:2");
+                b = r.Run(at, 2);
+                int itemsCount = Get16(b, 0);
+                at += 2;
+                if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
+                if (!r.SpendOnList(itemsCount, 16)) return r.Fault.At(at - 2, "items");
+                var itemsList = value.Items = new OrionItemAura[itemsCount];
+                for (int i = 0; i < itemsList.Length; i++)
+                {
+                    at = ReadItemAura(ref r, at, ref itemsList[i], value.Type);
+                    if (at < 0) return r.Fault.In("items[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int RefillItemAura(ref OrionPacketReader r, int at, ref OrionItemAura value, OrionAuraKey type)
         {
-            ReadOnlySpan<byte> b;
-            switch (type)
+            unchecked
             {
-                case OrionAuraKey.Graphic:
-                    if (r.End - at < 2) return r.Explain(at, "graphic:2 :0");
-                    b = r.Run(at, 2);
-                    value.Graphic = Get16(b, 0);
-                    value.Serial = default(uint);
-                    at += 2;
-                    break;
-                case OrionAuraKey.Serial:
-                    if (r.End - at < 4) return r.Explain(at, "serial:4 :0");
-                    b = r.Run(at, 4);
-                    value.Serial = Get32(b, 0);
-                    value.Graphic = default(ushort);
-                    at += 4;
-                    break;
-                default:
-                    return r.NoLayout().At(at, "type");
-            }
+                ReadOnlySpan<byte> b;
+                switch (type)
+                {
+                    case OrionAuraKey.Graphic:
+                        if (r.End - at < 2) return r.Explain(at, "graphic:2 :0");
+                        b = r.Run(at, 2);
+                        value.Graphic = Get16(b, 0);
+                        value.Serial = default(uint);
+                        at += 2;
+                        break;
+                    case OrionAuraKey.Serial:
+                        if (r.End - at < 4) return r.Explain(at, "serial:4 :0");
+                        b = r.Run(at, 4);
+                        value.Serial = Get32(b, 0);
+                        value.Graphic = default(ushort);
+                        at += 4;
+                        break;
+                    default:
+                        return r.NoLayout().At(at, "type");
+                }
 
-            if (r.End - at < 10) return r.Explain(at, "color:4 offsetX:2 offsetY:2 radius:1 saturation:1");
-            b = r.Run(at, 10);
-            value.Color = Get32(b, 0);
-            value.OffsetX = (short)Get16(b, 4);
-            value.OffsetY = (short)Get16(b, 6);
-            value.Radius = b[8];
-            value.Saturation = b[9];
-            if (value.Saturation > 5) return r.Outside(value.Saturation, "0 to 5").At(at + 9, "saturation");
-            return at + 10;
+                if (r.End - at < 10) return r.Explain(at, "color:4 offsetX:2 offsetY:2 radius:1 saturation:1");
+                b = r.Run(at, 10);
+                value.Color = Get32(b, 0);
+                value.OffsetX = (short)Get16(b, 4);
+                value.OffsetY = (short)Get16(b, 6);
+                value.Radius = b[8];
+                value.Saturation = b[9];
+                if (value.Saturation > 5) return r.Outside(value.Saturation, "0 to 5").At(at + 9, "saturation");
+                return at + 10;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_Numbers_2(Span<byte> room, int at, uint[] items)
         {
             Span<byte> b;
-            if (items == null) return -1;
-            foreach (uint value in items)
+            unchecked
             {
-                b = room.Slice(at, 4);
-                Put32(b, 0, value);
-                at += 4;
-            }
+                if (items == null) return -1;
+                foreach (uint value in items)
+                {
+                    b = room.Slice(at, 4);
+                    Put32(b, 0, value);
+                    at += 4;
+                }
 
-            return at;
+                return at;
+            }
         }
 
         private static int ReadRemoveItemAura(ref OrionPacketReader r, int at, ref OrionRemoveItemAura value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003D) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003D");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 1) return r.Explain(at, "type:1");
-            b = r.Run(at, 1);
-            value.Type = (OrionAuraRemoval)b[0];
-            at += 1;
-
-            switch (value.Type)
+            unchecked
             {
-                case OrionAuraRemoval.Graphic:
-                    if (r.End - at < 2) return r.Explain(at, "graphics:2");
-                    b = r.Run(at, 2);
-                    int graphicsCount = Get16(b, 0);
-                    at += 2;
-                    if (r.End - at < graphicsCount * 2) return r.Overrun(at, (ulong)graphicsCount).At(at - 2, "graphics");
-                    if (!r.SpendOnList(graphicsCount, 2)) return r.Fault.At(at - 2, "graphics");
-                    var graphicsList = value.Graphics = new ushort[graphicsCount];
-                    for (int i = 0; i < graphicsList.Length; i++)
-                    {
-                        if (r.End - at < 2) return r.ExplainItem(at, ":2").In("graphics[]", i);
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003D) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003D");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 1) return r.Explain(at, "type:1");
+                b = r.Run(at, 1);
+                value.Type = (OrionAuraRemoval)b[0];
+                at += 1;
+
+                switch (value.Type)
+                {
+                    case OrionAuraRemoval.Graphic:
+                        if (r.End - at < 2) return r.Explain(at, "graphics:2");
                         b = r.Run(at, 2);
-                        graphicsList[i] = Get16(b, 0);
+                        int graphicsCount = Get16(b, 0);
                         at += 2;
-                    }
+                        if (r.End - at < graphicsCount * 2) return r.Overrun(at, (ulong)graphicsCount).At(at - 2, "graphics");
+                        if (!r.SpendOnList(graphicsCount, 2)) return r.Fault.At(at - 2, "graphics");
+                        var graphicsList = value.Graphics = new ushort[graphicsCount];
+                        for (int i = 0; i < graphicsList.Length; i++)
+                        {
+                            if (r.End - at < 2) return r.ExplainItem(at, ":2").In("graphics[]", i);
+                            b = r.Run(at, 2);
+                            graphicsList[i] = Get16(b, 0);
+                            at += 2;
+                        }
 
-                    break;
-                case OrionAuraRemoval.Serial:
-                    if (r.End - at < 2) return r.Explain(at, "serials:2");
-                    b = r.Run(at, 2);
-                    int serialsCount = Get16(b, 0);
-                    at += 2;
-                    if (r.End - at < serialsCount * 4) return r.Overrun(at, (ulong)serialsCount).At(at - 2, "serials");
-                    if (!r.SpendOnList(serialsCount, 4)) return r.Fault.At(at - 2, "serials");
-                    var serialsList = value.Serials = new uint[serialsCount];
-                    for (int i = 0; i < serialsList.Length; i++)
-                    {
-                        if (r.End - at < 4) return r.ExplainItem(at, ":4").In("serials[]", i);
-                        b = r.Run(at, 4);
-                        serialsList[i] = Get32(b, 0);
-                        at += 4;
-                    }
+                        break;
+                    case OrionAuraRemoval.Serial:
+                        if (r.End - at < 2) return r.Explain(at, "serials:2");
+                        b = r.Run(at, 2);
+                        int serialsCount = Get16(b, 0);
+                        at += 2;
+                        if (r.End - at < serialsCount * 4) return r.Overrun(at, (ulong)serialsCount).At(at - 2, "serials");
+                        if (!r.SpendOnList(serialsCount, 4)) return r.Fault.At(at - 2, "serials");
+                        var serialsList = value.Serials = new uint[serialsCount];
+                        for (int i = 0; i < serialsList.Length; i++)
+                        {
+                            if (r.End - at < 4) return r.ExplainItem(at, ":4").In("serials[]", i);
+                            b = r.Run(at, 4);
+                            serialsList[i] = Get32(b, 0);
+                            at += 4;
+                        }
 
-                    break;
-                case OrionAuraRemoval.AllGraphics:
-                case OrionAuraRemoval.AllSerials:
-                    if (r.End - at < 2 || Get16(r.Data, at) != 0x0000) return r.Explain(at, "count=0000");
-                    at += 2;
-                    break;
-                default:
-                    return r.NoLayout().At(at, "type");
+                        break;
+                    case OrionAuraRemoval.AllGraphics:
+                    case OrionAuraRemoval.AllSerials:
+                        if (r.End - at < 2 || Get16(r.Data, at) != 0x0000) return r.Explain(at, "count=0000");
+                        at += 2;
+                        break;
+                    default:
+                        return r.NoLayout().At(at, "type");
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         private static int WriteCustomGraphic(ref OrionPacketWriter w, int at, in OrionCustomGraphic value)
         {
-            Span<byte> b;
-            b = w.Run(at, 7);
-            Put16(b, 0, value.Index);
-            Put32(b, 2, value.Crc32);
-            b[6] = (byte)(value.SaveToDisk ? 1 : 0);
-            at += 7;
-            at = w.Utf16BE(at, value.Link, false);
-            if (at < 0) return w.Fault.In("link");
-            b = w.Run(at, 2);
-            Put16(b, 0, 0x0000);
-            return at + 2;
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 7);
+                Put16(b, 0, value.Index);
+                Put32(b, 2, value.Crc32);
+                b[6] = (byte)(value.SaveToDisk ? 1 : 0);
+                at += 7;
+                at = w.Utf16BE(at, value.Link, false);
+                if (at < 0) return w.Fault.In("link");
+                b = w.Run(at, 2);
+                Put16(b, 0, 0x0000);
+                return at + 2;
+            }
         }
 
         private static int ReadAddCustomGraphic(ref OrionPacketReader r, int at, ref OrionAddCustomGraphic value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003F) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003F");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
-            b = r.Run(at, 3);
-            value.Table = (OrionGraphicTable)b[0];
-            int imagesCount = Get16(b, 1);
-            at += 3;
-            if (r.End - at < imagesCount * 9) return r.Overrun(at, (ulong)imagesCount).At(at - 2, "images");
-            if (!r.SpendOnList(imagesCount, 16)) return r.Fault.At(at - 2, "images");
-            var imagesList = value.Images = new OrionCustomGraphic[imagesCount];
-            for (int i = 0; i < imagesList.Length; i++)
+            unchecked
             {
-                at = ReadCustomGraphic(ref r, at, ref imagesList[i]);
-                if (at < 0) return r.Fault.In("images[]", i);
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003F) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003F");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
+                b = r.Run(at, 3);
+                value.Table = (OrionGraphicTable)b[0];
+                int imagesCount = Get16(b, 1);
+                at += 3;
+                if (r.End - at < imagesCount * 9) return r.Overrun(at, (ulong)imagesCount).At(at - 2, "images");
+                if (!r.SpendOnList(imagesCount, 16)) return r.Fault.At(at - 2, "images");
+                var imagesList = value.Images = new OrionCustomGraphic[imagesCount];
+                for (int i = 0; i < imagesList.Length; i++)
+                {
+                    at = ReadCustomGraphic(ref r, at, ref imagesList[i]);
+                    if (at < 0) return r.Fault.In("images[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         private static int RefillCustomGraphic(ref OrionPacketReader r, int at, ref OrionCustomGraphic value, ref OrionPacket_Reuse reuse)
         {
-            ReadOnlySpan<byte> b;
-            if (r.End - at < 7) return r.Explain(at, "index:2 crc32:4 saveToDisk:1");
-            b = r.Run(at, 7);
-            value.Index = Get16(b, 0);
-            value.Crc32 = Get32(b, 2);
-            value.SaveToDisk = b[6] != 0;
-            at += 7;
-            int linkLength = r.SizeUntil(at, 0x0000, 2, 2);
-            if (linkLength < 0) return r.Fault.At(at, "link");
-            if (!r.KeepsUtf16BE(at, linkLength, value.Link) && !r.Utf16BE(at, linkLength, out value.Link)) return r.Fault.At(at, "link");
-            at += linkLength + 2;
-            return at;
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                if (r.End - at < 7) return r.Explain(at, "index:2 crc32:4 saveToDisk:1");
+                b = r.Run(at, 7);
+                value.Index = Get16(b, 0);
+                value.Crc32 = Get32(b, 2);
+                value.SaveToDisk = b[6] != 0;
+                at += 7;
+                int linkLength = r.SizeUntil(at, 0x0000, 2, 2);
+                if (linkLength < 0) return r.Fault.At(at, "link");
+                if (!r.KeepsUtf16BE(at, linkLength, value.Link) && !r.Utf16BE(at, linkLength, out value.Link)) return r.Fault.At(at, "link");
+                at += linkLength + 2;
+                return at;
+            }
         }
 
         private static int ReadRemoveCustomGraphic(ref OrionPacketReader r, int at, ref OrionRemoveCustomGraphic value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0040) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0040");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
-            b = r.Run(at, 3);
-            value.Table = (OrionGraphicTable)b[0];
-            int indexesCount = Get16(b, 1);
-            at += 3;
-            value.ClearAll = indexesCount == 0xFFFF;
-
-            if (indexesCount == 0xFFFF)
+            unchecked
             {
-                indexesCount = 0;
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0040) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0040");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
+                b = r.Run(at, 3);
+                value.Table = (OrionGraphicTable)b[0];
+                int indexesCount = Get16(b, 1);
+                at += 3;
+                value.ClearAll = indexesCount == 0xFFFF;
+
+                if (indexesCount == 0xFFFF)
+                {
+                    indexesCount = 0;
+                }
+
+                if (r.End - at < indexesCount * 2) return r.Overrun(at, (ulong)indexesCount).At(at - 2, "indexes");
+                if (!r.SpendOnList(indexesCount, 2)) return r.Fault.At(at - 2, "indexes");
+                var indexesList = value.Indexes = new ushort[indexesCount];
+                for (int i = 0; i < indexesList.Length; i++)
+                {
+                    if (r.End - at < 2) return r.ExplainItem(at, ":2").In("indexes[]", i);
+                    b = r.Run(at, 2);
+                    indexesList[i] = Get16(b, 0);
+                    at += 2;
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (r.End - at < indexesCount * 2) return r.Overrun(at, (ulong)indexesCount).At(at - 2, "indexes");
-            if (!r.SpendOnList(indexesCount, 2)) return r.Fault.At(at - 2, "indexes");
-            var indexesList = value.Indexes = new ushort[indexesCount];
-            for (int i = 0; i < indexesList.Length; i++)
-            {
-                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("indexes[]", i);
-                b = r.Run(at, 2);
-                indexesList[i] = Get16(b, 0);
-                at += 2;
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         private static int ReadSummaryInformation(ref OrionPacketReader r, int at, ref OrionSummaryInformation value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            int contentLength = r.SizeUntil(at, 0x00, 1, 1);
-            if (contentLength < 0) return r.Fault.At(at, "content");
-            if (!r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
-            at += contentLength + 1;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                int contentLength = r.SizeUntil(at, 0x00, 1, 1);
+                if (contentLength < 0) return r.Fault.At(at, "content");
+                if (!r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
+                at += contentLength + 1;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_PaperdollImage(Span<byte> room, int at, OrionPaperdollImage[] items)
         {
             Span<byte> b;
-            if (items == null) return -1;
-            foreach (OrionPaperdollImage value in items)
+            unchecked
             {
-                b = room.Slice(at, 12);
+                if (items == null) return -1;
+                foreach (OrionPaperdollImage value in items)
+                {
+                    b = room.Slice(at, 12);
+                    Put16(b, 0, value.Gump);
+                    Put16(b, 2, value.Color);
+                    Put16(b, 4, (ushort)value.OffsetX);
+                    Put16(b, 6, (ushort)value.OffsetY);
+                    Put16(b, 8, value.Width);
+                    Put16(b, 10, value.Height);
+                    at += 12;
+                }
+
+                return at;
+            }
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WritePaperdollImage(ref OrionPacketWriter w, int at, in OrionPaperdollImage value)
+        {
+            unchecked
+            {
+                Span<byte> b;
+                b = w.Run(at, 12);
                 Put16(b, 0, value.Gump);
                 Put16(b, 2, value.Color);
                 Put16(b, 4, (ushort)value.OffsetX);
                 Put16(b, 6, (ushort)value.OffsetY);
                 Put16(b, 8, value.Width);
                 Put16(b, 10, value.Height);
-                at += 12;
+                return at + 12;
             }
-
-            return at;
-        }
-
-        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static int WritePaperdollImage(ref OrionPacketWriter w, int at, in OrionPaperdollImage value)
-        {
-            Span<byte> b;
-            b = w.Run(at, 12);
-            Put16(b, 0, value.Gump);
-            Put16(b, 2, value.Color);
-            Put16(b, 4, (ushort)value.OffsetX);
-            Put16(b, 6, (ushort)value.OffsetY);
-            Put16(b, 8, value.Width);
-            Put16(b, 10, value.Height);
-            return at + 12;
         }
 
         private static int ReadSetExtraPaperdollData(ref OrionPacketReader r, int at, ref OrionSetExtraPaperdollData value)
         {
-            ReadOnlySpan<byte> b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0045) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0045");
-            b = r.Run(at, 7);
-            int length = Get16(b, 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
-            b = r.Run(at, 6);
-            value.Serial = Get32(b, 0);
-            int itemsCount = Get16(b, 4);
-            at += 6;
-            if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
-            if (!r.SpendOnList(itemsCount, 16)) return r.Fault.At(at - 2, "items");
-            var itemsList = value.Items = new OrionPaperdollImage[itemsCount];
-            for (int i = 0; i < itemsList.Length; i++)
+            unchecked
             {
-                at = ReadPaperdollImage(ref r, at, ref itemsList[i]);
-                if (at < 0) return r.Fault.In("items[]", i);
+                ReadOnlySpan<byte> b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0045) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0045");
+                b = r.Run(at, 7);
+                int length = Get16(b, 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
+                b = r.Run(at, 6);
+                value.Serial = Get32(b, 0);
+                int itemsCount = Get16(b, 4);
+                at += 6;
+                if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
+                if (!r.SpendOnList(itemsCount, 16)) return r.Fault.At(at - 2, "items");
+                var itemsList = value.Items = new OrionPaperdollImage[itemsCount];
+                for (int i = 0; i < itemsList.Length; i++)
+                {
+                    at = ReadPaperdollImage(ref r, at, ref itemsList[i]);
+                    if (at < 0) return r.Fault.In("items[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadPaperdollImage(ref OrionPacketReader r, int at, ref OrionPaperdollImage value)
         {
-            ReadOnlySpan<byte> b;
-            if (r.End - at < 12) return r.Explain(at, "gump:2 color:2 offsetX:2 offsetY:2 width:2 height:2");
-            b = r.Run(at, 12);
-            value.Gump = Get16(b, 0);
-            value.Color = Get16(b, 2);
-            value.OffsetX = (short)Get16(b, 4);
-            value.OffsetY = (short)Get16(b, 6);
-            value.Width = Get16(b, 8);
-            value.Height = Get16(b, 10);
-            return at + 12;
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                if (r.End - at < 12) return r.Explain(at, "gump:2 color:2 offsetX:2 offsetY:2 width:2 height:2");
+                b = r.Run(at, 12);
+                value.Gump = Get16(b, 0);
+                value.Color = Get16(b, 2);
+                value.OffsetX = (short)Get16(b, 4);
+                value.OffsetY = (short)Get16(b, 6);
+                value.Width = Get16(b, 8);
+                value.Height = Get16(b, 10);
+                return at + 12;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadItemAura(ref OrionPacketReader r, int at, ref OrionItemAura value, OrionAuraKey type)
         {
-            ReadOnlySpan<byte> b;
-            switch (type)
+            unchecked
             {
-                case OrionAuraKey.Graphic:
-                    if (r.End - at < 2) return r.Explain(at, "graphic:2");
-                    b = r.Run(at, 2);
-                    value.Graphic = Get16(b, 0);
-                    at += 2;
-                    break;
-                case OrionAuraKey.Serial:
-                    if (r.End - at < 4) return r.Explain(at, "serial:4");
-                    b = r.Run(at, 4);
-                    value.Serial = Get32(b, 0);
-                    at += 4;
-                    break;
-                default:
-                    return r.NoLayout().At(at, "type");
-            }
+                ReadOnlySpan<byte> b;
+                switch (type)
+                {
+                    case OrionAuraKey.Graphic:
+                        if (r.End - at < 2) return r.Explain(at, "graphic:2");
+                        b = r.Run(at, 2);
+                        value.Graphic = Get16(b, 0);
+                        at += 2;
+                        break;
+                    case OrionAuraKey.Serial:
+                        if (r.End - at < 4) return r.Explain(at, "serial:4");
+                        b = r.Run(at, 4);
+                        value.Serial = Get32(b, 0);
+                        at += 4;
+                        break;
+                    default:
+                        return r.NoLayout().At(at, "type");
+                }
 
-            if (r.End - at < 10) return r.Explain(at, "color:4 offsetX:2 offsetY:2 radius:1 saturation:1");
-            b = r.Run(at, 10);
-            value.Color = Get32(b, 0);
-            value.OffsetX = (short)Get16(b, 4);
-            value.OffsetY = (short)Get16(b, 6);
-            value.Radius = b[8];
-            value.Saturation = b[9];
-            if (value.Saturation > 5) return r.Outside(value.Saturation, "0 to 5").At(at + 9, "saturation");
-            return at + 10;
+                if (r.End - at < 10) return r.Explain(at, "color:4 offsetX:2 offsetY:2 radius:1 saturation:1");
+                b = r.Run(at, 10);
+                value.Color = Get32(b, 0);
+                value.OffsetX = (short)Get16(b, 4);
+                value.OffsetY = (short)Get16(b, 6);
+                value.Radius = b[8];
+                value.Saturation = b[9];
+                if (value.Saturation > 5) return r.Outside(value.Saturation, "0 to 5").At(at + 9, "saturation");
+                return at + 10;
+            }
         }
 
         private static int ReadCustomGraphic(ref OrionPacketReader r, int at, ref OrionCustomGraphic value)
         {
-            ReadOnlySpan<byte> b;
-            if (r.End - at < 7) return r.Explain(at, "index:2 crc32:4 saveToDisk:1");
-            b = r.Run(at, 7);
-            value.Index = Get16(b, 0);
-            value.Crc32 = Get32(b, 2);
-            value.SaveToDisk = b[6] != 0;
-            at += 7;
-            int linkLength = r.SizeUntil(at, 0x0000, 2, 2);
-            if (linkLength < 0) return r.Fault.At(at, "link");
-            if (!r.Utf16BE(at, linkLength, out value.Link)) return r.Fault.At(at, "link");
-            at += linkLength + 2;
-            return at;
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                if (r.End - at < 7) return r.Explain(at, "index:2 crc32:4 saveToDisk:1");
+                b = r.Run(at, 7);
+                value.Index = Get16(b, 0);
+                value.Crc32 = Get32(b, 2);
+                value.SaveToDisk = b[6] != 0;
+                at += 7;
+                int linkLength = r.SizeUntil(at, 0x0000, 2, 2);
+                if (linkLength < 0) return r.Fault.At(at, "link");
+                if (!r.Utf16BE(at, linkLength, out value.Link)) return r.Fault.At(at, "link");
+                at += linkLength + 2;
+                return at;
+            }
         }
     }
 }

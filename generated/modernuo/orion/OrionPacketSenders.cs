@@ -13,8 +13,10 @@ namespace Pktgen
         /// <param name="ns">The receiver.</param>
         /// <param name="flags">On the wire: ClientFeatures (u32).</param>
         /// <param name="frame">The header that the packet travels with; orion by default.</param>
-        public static void SendOrionFeatures(this global::Server.Network.NetState ns, OrionClientFeatures flags, OrionFeaturesFrame frame = OrionFeaturesFrame.Orion) =>
+        public static void SendOrionFeatures(this global::Server.Network.NetState ns, OrionClientFeatures flags, OrionFeaturesFrame frame = OrionFeaturesFrame.Orion)
+        {
             SendOrionFeatures(ns, new OrionFeatures { Flags = flags, Frame = frame });
+        }
 
         /// <summary>Says which client options the shard allows.</summary>
         public static void SendOrionFeatures(this global::Server.Network.NetState ns, in OrionFeatures packet)
@@ -41,8 +43,10 @@ namespace Pktgen
         /// <param name="singleTiles">On the wire: list (count u16) of u16.</param>
         /// <param name="ranges">On the wire: list (count u16) of TileRange.</param>
         /// <param name="frame">The header that the packet travels with; orion by default.</param>
-        public static void SendOrionIgnoreTilesInFilters(this global::Server.Network.NetState ns, ushort[] singleTiles, OrionTileRange[] ranges, OrionIgnoreTilesInFiltersFrame frame = OrionIgnoreTilesInFiltersFrame.Orion) =>
+        public static void SendOrionIgnoreTilesInFilters(this global::Server.Network.NetState ns, ushort[] singleTiles, OrionTileRange[] ranges, OrionIgnoreTilesInFiltersFrame frame = OrionIgnoreTilesInFiltersFrame.Orion)
+        {
             SendOrionIgnoreTilesInFilters(ns, new OrionIgnoreTilesInFilters { SingleTiles = singleTiles, Ranges = ranges, Frame = frame });
+        }
 
         /// <summary>Lists tiles that filters such as trees-to-stumps must leave alone.</summary>
         public static void SendOrionIgnoreTilesInFilters(this global::Server.Network.NetState ns, in OrionIgnoreTilesInFilters packet)
@@ -67,8 +71,10 @@ namespace Pktgen
         /// <summary>Asks for the client's Version.</summary>
         /// <param name="ns">The receiver.</param>
         /// <param name="frame">The header that the packet travels with; orion by default.</param>
-        public static void SendOrionVersionRequest(this global::Server.Network.NetState ns, OrionVersionRequestFrame frame = OrionVersionRequestFrame.Orion) =>
+        public static void SendOrionVersionRequest(this global::Server.Network.NetState ns, OrionVersionRequestFrame frame = OrionVersionRequestFrame.Orion)
+        {
             SendOrionVersionRequest(ns, new OrionVersionRequest { Frame = frame });
+        }
 
         /// <summary>Asks for the client's Version.</summary>
         public static void SendOrionVersionRequest(this global::Server.Network.NetState ns, in OrionVersionRequest packet)
@@ -96,8 +102,10 @@ namespace Pktgen
         /// <param name="tileType">On the wire: TileType (u8).</param>
         /// <param name="season">On the wire: Season (u8).</param>
         /// <param name="replaces">In order; a tile may be listed twice.</param>
-        public static void SendOrionSeasonTilesControl(this global::Server.Network.NetState ns, OrionReplaceMode mode, OrionTileType tileType, OrionSeason season, OrionTileReplacement[] replaces) =>
+        public static void SendOrionSeasonTilesControl(this global::Server.Network.NetState ns, OrionReplaceMode mode, OrionTileType tileType, OrionSeason season, OrionTileReplacement[] replaces)
+        {
             SendOrionSeasonTilesControl(ns, new OrionSeasonTilesControl { Mode = mode, TileType = tileType, Season = season, Replaces = replaces });
+        }
 
         /// <summary>Sets the tiles that the client swaps in one season.</summary>
         public static void SendOrionSeasonTilesControl(this global::Server.Network.NetState ns, in OrionSeasonTilesControl packet)
@@ -129,8 +137,10 @@ namespace Pktgen
         /// <param name="duration">In milliseconds.</param>
         /// <param name="x">The epicentre; with 0, 0 there is none.</param>
         /// <param name="y">On the wire: u16.</param>
-        public static void SendOrionEarthquake(this global::Server.Network.NetState ns, byte magnitude, OrionShakeMode mode, uint duration, ushort x, ushort y) =>
+        public static void SendOrionEarthquake(this global::Server.Network.NetState ns, byte magnitude, OrionShakeMode mode, uint duration, ushort x, ushort y)
+        {
             SendOrionEarthquake(ns, new OrionEarthquake { Magnitude = magnitude, Mode = mode, Duration = duration, X = x, Y = y });
+        }
 
         /// <summary>
         /// Shakes the screen. With an epicentre, the shaking weakens with the player's
@@ -185,8 +195,10 @@ namespace Pktgen
         /// <param name="moveMode">On the wire: TextMotion (u8).</param>
         /// <param name="grow">The text swells as it appears.</param>
         /// <param name="duration">In milliseconds.</param>
-        public static void SendOrionFastTextPrint(this global::Server.Network.NetState ns, uint serial, ushort color, byte font, OrionTextType textType, string text, OrionTextMotion moveMode, bool grow, ushort duration) =>
+        public static void SendOrionFastTextPrint(this global::Server.Network.NetState ns, uint serial, ushort color, byte font, OrionTextType textType, string text, OrionTextMotion moveMode, bool grow, ushort duration)
+        {
             SendOrionFastTextPrint(ns, new OrionFastTextPrint { Serial = serial, Color = color, Font = font, TextType = textType, Text = text, MoveMode = moveMode, Grow = grow, Duration = duration });
+        }
 
         /// <summary>Shows text that floats away from an object.</summary>
         public static void SendOrionFastTextPrint(this global::Server.Network.NetState ns, in OrionFastTextPrint packet)
@@ -231,8 +243,10 @@ namespace Pktgen
         /// <summary>Takes a countdown away.</summary>
         /// <param name="ns">The receiver.</param>
         /// <param name="timerId">0xFFFFFFFF removes all but the assistant's.</param>
-        public static void SendOrionRemoveDisplayTimer(this global::Server.Network.NetState ns, uint timerId) =>
+        public static void SendOrionRemoveDisplayTimer(this global::Server.Network.NetState ns, uint timerId)
+        {
             SendOrionRemoveDisplayTimer(ns, new OrionRemoveDisplayTimer { TimerId = timerId });
+        }
 
         /// <summary>Takes a countdown away.</summary>
         public static void SendOrionRemoveDisplayTimer(this global::Server.Network.NetState ns, in OrionRemoveDisplayTimer packet)
@@ -255,8 +269,10 @@ namespace Pktgen
         }
 
         /// <summary>Sets how many milliseconds a step takes. The shard's own speed check must be changed to match.</summary>
-        public static void SendOrionChangePlayerWalkSpeed(this global::Server.Network.NetState ns, ushort walkDelay, ushort runDelay, ushort mountWalkDelay, ushort mountRunDelay) =>
+        public static void SendOrionChangePlayerWalkSpeed(this global::Server.Network.NetState ns, ushort walkDelay, ushort runDelay, ushort mountWalkDelay, ushort mountRunDelay)
+        {
             SendOrionChangePlayerWalkSpeed(ns, new OrionChangePlayerWalkSpeed { WalkDelay = walkDelay, RunDelay = runDelay, MountWalkDelay = mountWalkDelay, MountRunDelay = mountRunDelay });
+        }
 
         /// <summary>Sets how many milliseconds a step takes. The shard's own speed check must be changed to match.</summary>
         public static void SendOrionChangePlayerWalkSpeed(this global::Server.Network.NetState ns, in OrionChangePlayerWalkSpeed packet)
@@ -279,8 +295,10 @@ namespace Pktgen
         }
 
         /// <summary>Draws a glow under items.</summary>
-        public static void SendOrionAddItemAura(this global::Server.Network.NetState ns, OrionAuraKey type, OrionItemAura[] items) =>
+        public static void SendOrionAddItemAura(this global::Server.Network.NetState ns, OrionAuraKey type, OrionItemAura[] items)
+        {
             SendOrionAddItemAura(ns, new OrionAddItemAura { Type = type, Items = items });
+        }
 
         /// <summary>Draws a glow under items.</summary>
         public static void SendOrionAddItemAura(this global::Server.Network.NetState ns, in OrionAddItemAura packet)
@@ -307,8 +325,10 @@ namespace Pktgen
         /// <param name="type">On the wire: AuraRemoval (u8).</param>
         /// <param name="graphics">Sent only if type == graphic; otherwise leave it unset.</param>
         /// <param name="serials">Sent only if type == serial; otherwise leave it unset.</param>
-        public static void SendOrionRemoveItemAura(this global::Server.Network.NetState ns, OrionAuraRemoval type, ushort[] graphics = null, uint[] serials = null) =>
+        public static void SendOrionRemoveItemAura(this global::Server.Network.NetState ns, OrionAuraRemoval type, ushort[] graphics = null, uint[] serials = null)
+        {
             SendOrionRemoveItemAura(ns, new OrionRemoveItemAura { Type = type, Graphics = graphics, Serials = serials });
+        }
 
         /// <summary>Takes the glow from items.</summary>
         public static void SendOrionRemoveItemAura(this global::Server.Network.NetState ns, in OrionRemoveItemAura packet)
@@ -331,8 +351,10 @@ namespace Pktgen
         }
 
         /// <summary>Turns DoubleClickOnMapNotification on or off.</summary>
-        public static void SendOrionDoubleClickOnMapNotificationRequest(this global::Server.Network.NetState ns, bool enabled) =>
+        public static void SendOrionDoubleClickOnMapNotificationRequest(this global::Server.Network.NetState ns, bool enabled)
+        {
             SendOrionDoubleClickOnMapNotificationRequest(ns, new OrionDoubleClickOnMapNotificationRequest { Enabled = enabled });
+        }
 
         /// <summary>Turns DoubleClickOnMapNotification on or off.</summary>
         public static void SendOrionDoubleClickOnMapNotificationRequest(this global::Server.Network.NetState ns, in OrionDoubleClickOnMapNotificationRequest packet)
@@ -355,8 +377,10 @@ namespace Pktgen
         }
 
         /// <summary>Adds images to one of the client's tables, or replaces some.</summary>
-        public static void SendOrionAddCustomGraphic(this global::Server.Network.NetState ns, OrionGraphicTable table, OrionCustomGraphic[] images) =>
+        public static void SendOrionAddCustomGraphic(this global::Server.Network.NetState ns, OrionGraphicTable table, OrionCustomGraphic[] images)
+        {
             SendOrionAddCustomGraphic(ns, new OrionAddCustomGraphic { Table = table, Images = images });
+        }
 
         /// <summary>Adds images to one of the client's tables, or replaces some.</summary>
         public static void SendOrionAddCustomGraphic(this global::Server.Network.NetState ns, in OrionAddCustomGraphic packet)
@@ -383,8 +407,10 @@ namespace Pktgen
         /// <param name="table">On the wire: GraphicTable (u8).</param>
         /// <param name="clearAll">Drops all of the table's images. The list must then be empty.</param>
         /// <param name="indexes">On the wire: list (count u16, 0xFFFF for clearAll) of u16.</param>
-        public static void SendOrionRemoveCustomGraphic(this global::Server.Network.NetState ns, OrionGraphicTable table, bool clearAll, ushort[] indexes) =>
+        public static void SendOrionRemoveCustomGraphic(this global::Server.Network.NetState ns, OrionGraphicTable table, bool clearAll, ushort[] indexes)
+        {
             SendOrionRemoveCustomGraphic(ns, new OrionRemoveCustomGraphic { Table = table, ClearAll = clearAll, Indexes = indexes });
+        }
 
         /// <summary>Drops images that AddCustomGraphic put in a table.</summary>
         public static void SendOrionRemoveCustomGraphic(this global::Server.Network.NetState ns, in OrionRemoveCustomGraphic packet)
@@ -410,8 +436,10 @@ namespace Pktgen
         /// <param name="ns">The receiver.</param>
         /// <param name="option">110 shows characters' names; no other number is documented.</param>
         /// <param name="value">On the wire: u16.</param>
-        public static void SendOrionManageOption(this global::Server.Network.NetState ns, ushort option, ushort value) =>
+        public static void SendOrionManageOption(this global::Server.Network.NetState ns, ushort option, ushort value)
+        {
             SendOrionManageOption(ns, new OrionManageOption { Option = option, Value = value });
+        }
 
         /// <summary>Sets one of the client's options.</summary>
         public static void SendOrionManageOption(this global::Server.Network.NetState ns, in OrionManageOption packet)
@@ -434,8 +462,10 @@ namespace Pktgen
         }
 
         /// <summary>Asks for the client's SummaryInformation.</summary>
-        public static void SendOrionSummaryInformationRequest(this global::Server.Network.NetState ns) =>
+        public static void SendOrionSummaryInformationRequest(this global::Server.Network.NetState ns)
+        {
             SendOrionSummaryInformationRequest(ns, new OrionSummaryInformationRequest());
+        }
 
         /// <summary>Asks for the client's SummaryInformation.</summary>
         public static void SendOrionSummaryInformationRequest(this global::Server.Network.NetState ns, in OrionSummaryInformationRequest packet)
@@ -462,8 +492,10 @@ namespace Pktgen
         /// <param name="animation">0xFFFF is the player's present one.</param>
         /// <param name="deadAnimation">0xFFFF is none.</param>
         /// <param name="paperdollGump">0xFFFF is none.</param>
-        public static void SendOrionHumanoidAnimationInfo(this global::Server.Network.NetState ns, ushort animation, ushort deadAnimation, ushort paperdollGump) =>
+        public static void SendOrionHumanoidAnimationInfo(this global::Server.Network.NetState ns, ushort animation, ushort deadAnimation, ushort paperdollGump)
+        {
             SendOrionHumanoidAnimationInfo(ns, new OrionHumanoidAnimationInfo { Animation = animation, DeadAnimation = deadAnimation, PaperdollGump = paperdollGump });
+        }
 
         /// <summary>Tells the client how to draw a humanoid body.</summary>
         public static void SendOrionHumanoidAnimationInfo(this global::Server.Network.NetState ns, in OrionHumanoidAnimationInfo packet)
@@ -486,8 +518,10 @@ namespace Pktgen
         }
 
         /// <summary>Draws images between a paperdoll's body and its clothes. They cannot be clicked.</summary>
-        public static void SendOrionSetExtraPaperdollData(this global::Server.Network.NetState ns, uint serial, OrionPaperdollImage[] items) =>
+        public static void SendOrionSetExtraPaperdollData(this global::Server.Network.NetState ns, uint serial, OrionPaperdollImage[] items)
+        {
             SendOrionSetExtraPaperdollData(ns, new OrionSetExtraPaperdollData { Serial = serial, Items = items });
+        }
 
         /// <summary>Draws images between a paperdoll's body and its clothes. They cannot be clicked.</summary>
         public static void SendOrionSetExtraPaperdollData(this global::Server.Network.NetState ns, in OrionSetExtraPaperdollData packet)
@@ -510,8 +544,10 @@ namespace Pktgen
         }
 
         /// <summary>Changes the body on one character's paperdoll.</summary>
-        public static void SendOrionCustomPaperdollGump(this global::Server.Network.NetState ns, uint serial, ushort gump) =>
+        public static void SendOrionCustomPaperdollGump(this global::Server.Network.NetState ns, uint serial, ushort gump)
+        {
             SendOrionCustomPaperdollGump(ns, new OrionCustomPaperdollGump { Serial = serial, Gump = gump });
+        }
 
         /// <summary>Changes the body on one character's paperdoll.</summary>
         public static void SendOrionCustomPaperdollGump(this global::Server.Network.NetState ns, in OrionCustomPaperdollGump packet)
@@ -534,8 +570,10 @@ namespace Pktgen
         }
 
         /// <summary>Picks the object that the client's new target system points at.</summary>
-        public static void SendOrionSetNewTargetSystemSerial(this global::Server.Network.NetState ns, uint serial) =>
+        public static void SendOrionSetNewTargetSystemSerial(this global::Server.Network.NetState ns, uint serial)
+        {
             SendOrionSetNewTargetSystemSerial(ns, new OrionSetNewTargetSystemSerial { Serial = serial });
+        }
 
         /// <summary>Picks the object that the client's new target system points at.</summary>
         public static void SendOrionSetNewTargetSystemSerial(this global::Server.Network.NetState ns, in OrionSetNewTargetSystemSerial packet)
@@ -558,8 +596,10 @@ namespace Pktgen
         }
 
         /// <summary>Says which assistant options and script functions the shard allows.</summary>
-        public static void SendOrionAssistantFeatures(this global::Server.Network.NetState ns, OrionAssistantOptions optionFlags, OrionScriptGroups scriptGroupFlags) =>
+        public static void SendOrionAssistantFeatures(this global::Server.Network.NetState ns, OrionAssistantOptions optionFlags, OrionScriptGroups scriptGroupFlags)
+        {
             SendOrionAssistantFeatures(ns, new OrionAssistantFeatures { OptionFlags = optionFlags, ScriptGroupFlags = scriptGroupFlags });
+        }
 
         /// <summary>Says which assistant options and script functions the shard allows.</summary>
         public static void SendOrionAssistantFeatures(this global::Server.Network.NetState ns, in OrionAssistantFeatures packet)
@@ -582,8 +622,10 @@ namespace Pktgen
         }
 
         /// <summary>Asks for the AssistantVersion.</summary>
-        public static void SendOrionAssistantVersionRequest(this global::Server.Network.NetState ns) =>
+        public static void SendOrionAssistantVersionRequest(this global::Server.Network.NetState ns)
+        {
             SendOrionAssistantVersionRequest(ns, new OrionAssistantVersionRequest());
+        }
 
         /// <summary>Asks for the AssistantVersion.</summary>
         public static void SendOrionAssistantVersionRequest(this global::Server.Network.NetState ns, in OrionAssistantVersionRequest packet)

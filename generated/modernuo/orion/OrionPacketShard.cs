@@ -90,7 +90,7 @@ namespace Pktgen
             catch (OrionPacketException error)
             {
                 Report(state, error);
-                return true;
+                return subscribers != null;
             }
 
             // Outside the try, so that a subscriber's own faulty Encode is not blamed on the client.

@@ -230,7 +230,7 @@ namespace Pktgen
             private int Search(int at, ulong terminator, int size, int step)
             {
                 ReadOnlySpan<byte> data = Data;
-                byte last = (byte)terminator;
+                byte last = unchecked((byte)terminator);
                 for (int limit = End - size; at <= limit; at += step)
                 {
                     if (data[at + size - 1] == last && GetWord(data, at, size) == terminator)
@@ -685,7 +685,7 @@ namespace Pktgen
                 Reserve(at, text.Length);
                 Span<byte> b = Buffer;
                 int ascii = 0;
-                for (; ascii < text.Length && (uint)(text[ascii] - 1) < 0x7F; ascii++)
+                for (; ascii < text.Length && unchecked((uint)(text[ascii] - 1)) < 0x7F; ascii++)
                 {
                     b[at + ascii] = (byte)text[ascii];
                 }
@@ -730,7 +730,7 @@ namespace Pktgen
                 bool plain = true;
                 foreach (char c in text)
                 {
-                    Put16LE(b, at, (ushort)(littleEndian ? c : c << 8 | c >> 8));
+                    Put16LE(b, at, unchecked((ushort)(littleEndian ? c : c << 8 | c >> 8)));
                     plain &= IsPlain(c);
                     at += 2;
                 }
@@ -755,7 +755,7 @@ namespace Pktgen
         // Reports whether a character is neither a NUL nor, perhaps, a surrogate.
         private static bool IsPlain(char c)
         {
-            return (uint)(c - 1) < 0xD7FF;
+            return unchecked((uint)(c - 1)) < 0xD7FF;
         }
 
         // Returns why no charset may carry the text, or null.

@@ -5,7 +5,7 @@ using System;
 
 namespace Pktgen
 {
-    #pragma warning disable 162, 219, 429, 675 // a schema may have a condition that always holds, a position that nothing reads, or a signed number that is never negative
+    #pragma warning disable 162, 219, 429, 652, 675, 1718 // a schema may have a condition that always holds, a position that nothing reads, or a signed number that is never negative
 
     /// <summary>Turns orion packets into bytes and back. What it refuses, it refuses with OrionPacketException.</summary>
     public static partial class OrionPacketCodec
@@ -764,96 +764,102 @@ namespace Pktgen
 
         private static Header FindFromServer(ref OrionPacketReader r)
         {
-            if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
-
-            switch (r.Data[0])
+            unchecked
             {
-                case 0xBF:
-                    if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                    if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
-                    if (r.End < 5) return (Header)r.CutHeader().At(3, "subcommand");
-                    if (Get16(r.Data, 3) != 0xFACE) return (Header)r.Unknown().At(3, "subcommand");
-                    if ((int)Get16(r.Data, 1) < 7) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
-                    if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
+                if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
 
-                    switch (Get16(r.Data, 5))
-                    {
-                        case 0x0032: return Header.Features_Orion;
-                        case 0x0033: return Header.IgnoreTilesInFilters_Orion;
-                        case 0x0034: return Header.VersionRequest_Orion;
-                        case 0x0035: return Header.SeasonTilesControl;
-                        case 0x0036: return Header.Earthquake;
-                        case 0x0037: return Header.GameWindowColor;
-                        case 0x0038: return Header.FastTextPrint;
-                        case 0x0039: return Header.AddDisplayTimer;
-                        case 0x003A: return Header.RemoveDisplayTimer;
-                        case 0x003B: return Header.ChangePlayerWalkSpeed;
-                        case 0x003C: return Header.AddItemAura;
-                        case 0x003D: return Header.RemoveItemAura;
-                        case 0x003E: return Header.DoubleClickOnMapNotificationRequest;
-                        case 0x003F: return Header.AddCustomGraphic;
-                        case 0x0040: return Header.RemoveCustomGraphic;
-                        case 0x0042: return Header.ManageOption;
-                        case 0x0043: return Header.SummaryInformationRequest;
-                        case 0x0044: return Header.HumanoidAnimationInfo;
-                        case 0x0045: return Header.SetExtraPaperdollData;
-                        case 0x0046: return Header.CustomPaperdollGump;
-                        case 0x0047: return Header.SetNewTargetSystemSerial;
-                        case 0x8001: return Header.AssistantFeatures;
-                        case 0x8002: return Header.AssistantVersionRequest;
-                    }
+                switch (r.Data[0])
+                {
+                    case 0xBF:
+                        if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                        if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
+                        if (r.End < 5) return (Header)r.CutHeader().At(3, "subcommand");
+                        if (Get16(r.Data, 3) != 0xFACE) return (Header)r.Unknown().At(3, "subcommand");
+                        if ((int)Get16(r.Data, 1) < 7) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                        if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
 
-                    return (Header)r.Unknown().At(5, "command");
-                case 0xFC:
-                    if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                    if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
-                    if (r.End < 5) return (Header)r.CutHeader().At(3, "command");
+                        switch (Get16(r.Data, 5))
+                        {
+                            case 0x0032: return Header.Features_Orion;
+                            case 0x0033: return Header.IgnoreTilesInFilters_Orion;
+                            case 0x0034: return Header.VersionRequest_Orion;
+                            case 0x0035: return Header.SeasonTilesControl;
+                            case 0x0036: return Header.Earthquake;
+                            case 0x0037: return Header.GameWindowColor;
+                            case 0x0038: return Header.FastTextPrint;
+                            case 0x0039: return Header.AddDisplayTimer;
+                            case 0x003A: return Header.RemoveDisplayTimer;
+                            case 0x003B: return Header.ChangePlayerWalkSpeed;
+                            case 0x003C: return Header.AddItemAura;
+                            case 0x003D: return Header.RemoveItemAura;
+                            case 0x003E: return Header.DoubleClickOnMapNotificationRequest;
+                            case 0x003F: return Header.AddCustomGraphic;
+                            case 0x0040: return Header.RemoveCustomGraphic;
+                            case 0x0042: return Header.ManageOption;
+                            case 0x0043: return Header.SummaryInformationRequest;
+                            case 0x0044: return Header.HumanoidAnimationInfo;
+                            case 0x0045: return Header.SetExtraPaperdollData;
+                            case 0x0046: return Header.CustomPaperdollGump;
+                            case 0x0047: return Header.SetNewTargetSystemSerial;
+                            case 0x8001: return Header.AssistantFeatures;
+                            case 0x8002: return Header.AssistantVersionRequest;
+                        }
 
-                    switch (Get16(r.Data, 3))
-                    {
-                        case 0x0032: return Header.Features_Legacy;
-                        case 0x0033: return Header.IgnoreTilesInFilters_Legacy;
-                        case 0x0034: return Header.VersionRequest_Legacy;
-                    }
+                        return (Header)r.Unknown().At(5, "command");
+                    case 0xFC:
+                        if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                        if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                        if (r.End < 5) return (Header)r.CutHeader().At(3, "command");
 
-                    return (Header)r.Unknown().At(3, "command");
+                        switch (Get16(r.Data, 3))
+                        {
+                            case 0x0032: return Header.Features_Legacy;
+                            case 0x0033: return Header.IgnoreTilesInFilters_Legacy;
+                            case 0x0034: return Header.VersionRequest_Legacy;
+                        }
+
+                        return (Header)r.Unknown().At(3, "command");
+                }
+
+                return (Header)r.Unknown().At(0, "id");
             }
-
-            return (Header)r.Unknown().At(0, "id");
         }
 
         private static Header FindFromClient(ref OrionPacketReader r)
         {
-            if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
-
-            switch (r.Data[0])
+            unchecked
             {
-                case 0xBF:
-                    if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                    if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
-                    if (r.End < 5) return (Header)r.CutHeader().At(3, "subcommand");
-                    if (Get16(r.Data, 3) != 0xFACE) return (Header)r.Unknown().At(3, "subcommand");
-                    if ((int)Get16(r.Data, 1) < 7) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
-                    if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
+                if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
 
-                    switch (Get16(r.Data, 5))
-                    {
-                        case 0x0034: return Header.Version_Orion;
-                        case 0x003E: return Header.DoubleClickOnMapNotification;
-                        case 0x0043: return Header.SummaryInformation;
-                        case 0x8002: return Header.AssistantVersion;
-                    }
+                switch (r.Data[0])
+                {
+                    case 0xBF:
+                        if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                        if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for subcommand").At(1, "length");
+                        if (r.End < 5) return (Header)r.CutHeader().At(3, "subcommand");
+                        if (Get16(r.Data, 3) != 0xFACE) return (Header)r.Unknown().At(3, "subcommand");
+                        if ((int)Get16(r.Data, 1) < 7) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                        if (r.End < 7) return (Header)r.CutHeader().At(5, "command");
 
-                    return (Header)r.Unknown().At(5, "command");
-                case 0xFC:
-                    if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
-                    if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
-                    if (r.End < 5) return (Header)r.CutHeader().At(3, "command");
-                    if (Get16(r.Data, 3) != 0x0034) return (Header)r.Unknown().At(3, "command");
-                    return Header.Version_Legacy;
+                        switch (Get16(r.Data, 5))
+                        {
+                            case 0x0034: return Header.Version_Orion;
+                            case 0x003E: return Header.DoubleClickOnMapNotification;
+                            case 0x0043: return Header.SummaryInformation;
+                            case 0x8002: return Header.AssistantVersion;
+                        }
+
+                        return (Header)r.Unknown().At(5, "command");
+                    case 0xFC:
+                        if (r.End < 3) return (Header)r.CutHeader().At(1, "length");
+                        if ((int)Get16(r.Data, 1) < 5) return (Header)r.Bad("the length leaves no room for command").At(1, "length");
+                        if (r.End < 5) return (Header)r.CutHeader().At(3, "command");
+                        if (Get16(r.Data, 3) != 0x0034) return (Header)r.Unknown().At(3, "command");
+                        return Header.Version_Legacy;
+                }
+
+                return (Header)r.Unknown().At(0, "id");
             }
-
-            return (Header)r.Unknown().At(0, "id");
         }
 
         internal static IOrionPacket Read(ref OrionPacketReader r, Header header)
@@ -898,31 +904,34 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteFeatures(ref OrionPacketWriter w, int at, OrionFeatures value)
         {
-            byte[] b;
-            value = value ?? new OrionFeatures();
-
-            switch (value.Frame)
+            unchecked
             {
-                case OrionFeaturesFrame.Orion:
-                    b = w.Run(at, 7);
-                    Put32(b, at, 0xBF000BFA);
-                    Put16(b, at + 4, 0xCE00);
-                    b[at + 6] = 0x32;
-                    at += 7;
-                    break;
-                case OrionFeaturesFrame.Legacy:
-                    b = w.Run(at, 5);
-                    Put32(b, at, 0xFC000900);
-                    b[at + 4] = 0x32;
-                    at += 5;
-                    break;
-                default:
-                    return w.NoLayout().In("frame");
-            }
+                byte[] b;
+                value = value ?? new OrionFeatures();
 
-            b = w.Run(at, 4);
-            Put32(b, at, (uint)value.Flags);
-            return at + 4;
+                switch (value.Frame)
+                {
+                    case OrionFeaturesFrame.Orion:
+                        b = w.Run(at, 7);
+                        Put32(b, at, 0xBF000BFA);
+                        Put16(b, at + 4, 0xCE00);
+                        b[at + 6] = 0x32;
+                        at += 7;
+                        break;
+                    case OrionFeaturesFrame.Legacy:
+                        b = w.Run(at, 5);
+                        Put32(b, at, 0xFC000900);
+                        b[at + 4] = 0x32;
+                        at += 5;
+                        break;
+                    default:
+                        return w.NoLayout().In("frame");
+                }
+
+                b = w.Run(at, 4);
+                Put32(b, at, (uint)value.Flags);
+                return at + 4;
+            }
         }
 
         private static int BlameOpcode(ref OrionPacketReader r, Header header)
@@ -978,126 +987,132 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadFeatures(ref OrionPacketReader r, int at, OrionFeatures value, OrionFeaturesFrame frame)
         {
-            byte[] b;
-            int start = at;
-            int rest = 0;
-
-            switch (frame)
+            unchecked
             {
-                case OrionFeaturesFrame.Orion:
-                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0032) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0032");
-                    b = r.Data;
-                    int length = Get16(b, at + 1);
-                    at += 7;
-                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-                    value.Frame = OrionFeaturesFrame.Orion;
-                    rest = length - 7;
-                    break;
-                case OrionFeaturesFrame.Legacy:
-                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0032) return r.Explain(at, "id=FC length:2 command!0032");
-                    b = r.Data;
-                    int length2 = Get16(b, at + 1);
-                    at += 5;
-                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
-                    value.Frame = OrionFeaturesFrame.Legacy;
-                    rest = length2 - 5;
-                    break;
+                byte[] b;
+                int start = at;
+                int rest = 0;
+
+                switch (frame)
+                {
+                    case OrionFeaturesFrame.Orion:
+                        if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0032) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0032");
+                        b = r.Data;
+                        int length = Get16(b, at + 1);
+                        at += 7;
+                        if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+                        value.Frame = OrionFeaturesFrame.Orion;
+                        rest = length - 7;
+                        break;
+                    case OrionFeaturesFrame.Legacy:
+                        if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0032) return r.Explain(at, "id=FC length:2 command!0032");
+                        b = r.Data;
+                        int length2 = Get16(b, at + 1);
+                        at += 5;
+                        if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
+                        value.Frame = OrionFeaturesFrame.Legacy;
+                        rest = length2 - 5;
+                        break;
+                }
+
+                int outerEnd = r.End;
+                r.End = at + rest;
+                if (r.End - at < 4) return r.Explain(at, "flags:4");
+                b = r.Data;
+                value.Flags = (OrionClientFeatures)Get32(b, at);
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            int outerEnd = r.End;
-            r.End = at + rest;
-            if (r.End - at < 4) return r.Explain(at, "flags:4");
-            b = r.Data;
-            value.Flags = (OrionClientFeatures)Get32(b, at);
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         internal static int WriteIgnoreTilesInFilters(ref OrionPacketWriter w, int at, OrionIgnoreTilesInFilters value)
         {
-            byte[] b;
-            int start = at;
-            value = value ?? new OrionIgnoreTilesInFilters();
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                value = value ?? new OrionIgnoreTilesInFilters();
 
-            switch (value.Frame)
-            {
-                case OrionIgnoreTilesInFiltersFrame.Orion:
-                    b = w.Run(at, 7);
-                    Put32(b, at, 0xBF0000FA);
-                    Put16(b, at + 4, 0xCE00);
-                    b[at + 6] = 0x33;
-                    at += 7;
-                    break;
-                case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    b = w.Run(at, 5);
-                    Put32(b, at, 0xFC000000);
-                    b[at + 4] = 0x33;
-                    at += 5;
-                    break;
-                default:
-                    return w.NoLayout().In("frame");
-            }
-
-            var singleTilesList = value.SingleTiles ?? Empty<ushort>.List;
-            if (singleTilesList.Length > 65535) return w.BadCount(singleTilesList.Length, "0 to 65535").In("singleTiles");
-            b = w.Run(at, 2);
-            Put16(b, at, (ushort)singleTilesList.Length);
-            at += 2;
-            w.ReserveList(at, singleTilesList.Length, 2);
-            int singleTilesEnd = Quick_Numbers(w.Buffer, at, singleTilesList);
-            if (singleTilesEnd >= 0)
-            {
-                at = singleTilesEnd;
-            }
-            else
-            {
-                for (int i = 0; i < singleTilesList.Length; i++)
+                switch (value.Frame)
                 {
-                    b = w.Run(at, 2);
-                    Put16(b, at, singleTilesList[i]);
-                    at += 2;
+                    case OrionIgnoreTilesInFiltersFrame.Orion:
+                        b = w.Run(at, 7);
+                        Put32(b, at, 0xBF0000FA);
+                        Put16(b, at + 4, 0xCE00);
+                        b[at + 6] = 0x33;
+                        at += 7;
+                        break;
+                    case OrionIgnoreTilesInFiltersFrame.Legacy:
+                        b = w.Run(at, 5);
+                        Put32(b, at, 0xFC000000);
+                        b[at + 4] = 0x33;
+                        at += 5;
+                        break;
+                    default:
+                        return w.NoLayout().In("frame");
                 }
-            }
 
-            var rangesList = value.Ranges ?? Empty<OrionTileRange>.List;
-            if (rangesList.Length > 65535) return w.BadCount(rangesList.Length, "0 to 65535").In("ranges");
-            b = w.Run(at, 2);
-            Put16(b, at, (ushort)rangesList.Length);
-            at += 2;
-            w.ReserveList(at, rangesList.Length, 4);
-            int rangesEnd = Quick_TileRange(w.Buffer, at, rangesList);
-            if (rangesEnd >= 0)
-            {
-                at = rangesEnd;
-            }
-            else
-            {
-                for (int i = 0; i < rangesList.Length; i++)
+                var singleTilesList = value.SingleTiles ?? Empty<ushort>.List;
+                if (singleTilesList.Length > 65535) return w.BadCount(singleTilesList.Length, "0 to 65535").In("singleTiles");
+                b = w.Run(at, 2);
+                Put16(b, at, (ushort)singleTilesList.Length);
+                at += 2;
+                w.ReserveList(at, singleTilesList.Length, 2);
+                int singleTilesEnd = Quick_Numbers(w.Buffer, at, singleTilesList);
+                if (singleTilesEnd >= 0)
                 {
-                    at = WriteTileRange(ref w, at, rangesList[i]);
-                    if (at < 0) return w.Fault.In("ranges[]", i);
+                    at = singleTilesEnd;
                 }
-            }
+                else
+                {
+                    for (int i = 0; i < singleTilesList.Length; i++)
+                    {
+                        b = w.Run(at, 2);
+                        Put16(b, at, singleTilesList[i]);
+                        at += 2;
+                    }
+                }
 
-            switch (value.Frame)
-            {
-                case OrionIgnoreTilesInFiltersFrame.Orion:
-                    int length = at - start;
-                    if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-                    Put16(w.Buffer, start + 1, (ushort)length);
-                    break;
-                case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    int length2 = at - start;
-                    if (length2 > 65535) return w.BadCount(length2, "0 to 65535").In("length");
-                    Put16(w.Buffer, start + 1, (ushort)length2);
-                    break;
-            }
+                var rangesList = value.Ranges ?? Empty<OrionTileRange>.List;
+                if (rangesList.Length > 65535) return w.BadCount(rangesList.Length, "0 to 65535").In("ranges");
+                b = w.Run(at, 2);
+                Put16(b, at, (ushort)rangesList.Length);
+                at += 2;
+                w.ReserveList(at, rangesList.Length, 4);
+                int rangesEnd = Quick_TileRange(w.Buffer, at, rangesList);
+                if (rangesEnd >= 0)
+                {
+                    at = rangesEnd;
+                }
+                else
+                {
+                    for (int i = 0; i < rangesList.Length; i++)
+                    {
+                        at = WriteTileRange(ref w, at, rangesList[i]);
+                        if (at < 0) return w.Fault.In("ranges[]", i);
+                    }
+                }
 
-            return at;
+                switch (value.Frame)
+                {
+                    case OrionIgnoreTilesInFiltersFrame.Orion:
+                        int length = at - start;
+                        if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                        Put16(w.Buffer, start + 1, (ushort)length);
+                        break;
+                    case OrionIgnoreTilesInFiltersFrame.Legacy:
+                        int length2 = at - start;
+                        if (length2 > 65535) return w.BadCount(length2, "0 to 65535").In("length");
+                        Put16(w.Buffer, start + 1, (ushort)length2);
+                        break;
+                }
+
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1110,95 +1125,101 @@ namespace Pktgen
 
         private static int RefillIgnoreTilesInFilters(ref OrionPacketReader r, int at, OrionIgnoreTilesInFilters value, OrionIgnoreTilesInFiltersFrame frame, ref OrionPacket_Reuse reuse)
         {
-            byte[] b;
-            int start = at;
-            int rest = 0;
-
-            switch (frame)
+            unchecked
             {
-                case OrionIgnoreTilesInFiltersFrame.Orion:
-                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0033) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0033");
-                    b = r.Data;
-                    int length = Get16(b, at + 1);
-                    at += 7;
-                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-                    value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
-                    rest = length - 7;
-                    break;
-                case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0033) return r.Explain(at, "id=FC length:2 command!0033");
-                    b = r.Data;
-                    int length2 = Get16(b, at + 1);
-                    at += 5;
-                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
-                    value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
-                    rest = length2 - 5;
-                    break;
-            }
+                byte[] b;
+                int start = at;
+                int rest = 0;
 
-            int outerEnd = r.End;
-            r.End = at + rest;
-            if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
-            b = r.Data;
-            int singleTilesCount = Get16(b, at);
-            at += 2;
-            if (r.End - at < singleTilesCount * 2) return r.Overrun(at, (ulong)singleTilesCount).At(at - 2, "singleTiles");
-            if (!r.SpendOnList(singleTilesCount, 2)) return r.Fault.At(at - 2, "singleTiles");
-            var singleTilesList = value.SingleTiles = reuse.Fit(value.SingleTiles, singleTilesCount, false);
-            for (int i = 0; i < singleTilesList.Length; i++)
-            {
-                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("singleTiles[]", i);
+                switch (frame)
+                {
+                    case OrionIgnoreTilesInFiltersFrame.Orion:
+                        if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0033) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0033");
+                        b = r.Data;
+                        int length = Get16(b, at + 1);
+                        at += 7;
+                        if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+                        value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
+                        rest = length - 7;
+                        break;
+                    case OrionIgnoreTilesInFiltersFrame.Legacy:
+                        if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0033) return r.Explain(at, "id=FC length:2 command!0033");
+                        b = r.Data;
+                        int length2 = Get16(b, at + 1);
+                        at += 5;
+                        if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
+                        value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
+                        rest = length2 - 5;
+                        break;
+                }
+
+                int outerEnd = r.End;
+                r.End = at + rest;
+                if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
                 b = r.Data;
-                singleTilesList[i] = Get16(b, at);
+                int singleTilesCount = Get16(b, at);
                 at += 2;
+                if (r.End - at < singleTilesCount * 2) return r.Overrun(at, (ulong)singleTilesCount).At(at - 2, "singleTiles");
+                if (!r.SpendOnList(singleTilesCount, 2)) return r.Fault.At(at - 2, "singleTiles");
+                var singleTilesList = value.SingleTiles = reuse.Fit(value.SingleTiles, singleTilesCount, false);
+                for (int i = 0; i < singleTilesList.Length; i++)
+                {
+                    if (r.End - at < 2) return r.ExplainItem(at, ":2").In("singleTiles[]", i);
+                    b = r.Data;
+                    singleTilesList[i] = Get16(b, at);
+                    at += 2;
+                }
+
+                if (r.End - at < 2) return r.Explain(at, "ranges:2");
+                b = r.Data;
+                int rangesCount = Get16(b, at);
+                at += 2;
+                if (r.End - at < rangesCount * 4) return r.Overrun(at, (ulong)rangesCount).At(at - 2, "ranges");
+                if (!r.SpendOnList(rangesCount, 32)) return r.Fault.At(at - 2, "ranges");
+                var rangesList = value.Ranges = reuse.Fit(value.Ranges, rangesCount, true);
+                for (int i = 0; i < rangesList.Length; i++)
+                {
+                    at = ReadTileRange(ref r, at, reuse.Claim(rangesList[i]) ? rangesList[i] : (rangesList[i] = new OrionTileRange()));
+                    if (at < 0) return r.Fault.In("ranges[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (r.End - at < 2) return r.Explain(at, "ranges:2");
-            b = r.Data;
-            int rangesCount = Get16(b, at);
-            at += 2;
-            if (r.End - at < rangesCount * 4) return r.Overrun(at, (ulong)rangesCount).At(at - 2, "ranges");
-            if (!r.SpendOnList(rangesCount, 32)) return r.Fault.At(at - 2, "ranges");
-            var rangesList = value.Ranges = reuse.Fit(value.Ranges, rangesCount, true);
-            for (int i = 0; i < rangesList.Length; i++)
-            {
-                at = ReadTileRange(ref r, at, reuse.Claim(rangesList[i]) ? rangesList[i] : (rangesList[i] = new OrionTileRange()));
-                if (at < 0) return r.Fault.In("ranges[]", i);
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteVersionRequest(ref OrionPacketWriter w, int at, OrionVersionRequest value)
         {
-            byte[] b;
-            value = value ?? new OrionVersionRequest();
-
-            switch (value.Frame)
+            unchecked
             {
-                case OrionVersionRequestFrame.Orion:
-                    b = w.Run(at, 7);
-                    Put32(b, at, 0xBF0007FA);
-                    Put16(b, at + 4, 0xCE00);
-                    b[at + 6] = 0x34;
-                    at += 7;
-                    break;
-                case OrionVersionRequestFrame.Legacy:
-                    b = w.Run(at, 5);
-                    Put32(b, at, 0xFC000500);
-                    b[at + 4] = 0x34;
-                    at += 5;
-                    break;
-                default:
-                    return w.NoLayout().In("frame");
-            }
+                byte[] b;
+                value = value ?? new OrionVersionRequest();
 
-            return at;
+                switch (value.Frame)
+                {
+                    case OrionVersionRequestFrame.Orion:
+                        b = w.Run(at, 7);
+                        Put32(b, at, 0xBF0007FA);
+                        Put16(b, at + 4, 0xCE00);
+                        b[at + 6] = 0x34;
+                        at += 7;
+                        break;
+                    case OrionVersionRequestFrame.Legacy:
+                        b = w.Run(at, 5);
+                        Put32(b, at, 0xFC000500);
+                        b[at + 4] = 0x34;
+                        at += 5;
+                        break;
+                    default:
+                        return w.NoLayout().In("frame");
+                }
+
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1212,72 +1233,78 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadVersionRequest(ref OrionPacketReader r, int at, OrionVersionRequest value, OrionVersionRequestFrame frame)
         {
-            byte[] b;
-            int start = at;
-            int rest = 0;
-
-            switch (frame)
+            unchecked
             {
-                case OrionVersionRequestFrame.Orion:
-                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
-                    b = r.Data;
-                    int length = Get16(b, at + 1);
-                    at += 7;
-                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-                    value.Frame = OrionVersionRequestFrame.Orion;
-                    rest = length - 7;
-                    break;
-                case OrionVersionRequestFrame.Legacy:
-                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
-                    b = r.Data;
-                    int length2 = Get16(b, at + 1);
-                    at += 5;
-                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
-                    value.Frame = OrionVersionRequestFrame.Legacy;
-                    rest = length2 - 5;
-                    break;
+                byte[] b;
+                int start = at;
+                int rest = 0;
+
+                switch (frame)
+                {
+                    case OrionVersionRequestFrame.Orion:
+                        if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
+                        b = r.Data;
+                        int length = Get16(b, at + 1);
+                        at += 7;
+                        if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+                        value.Frame = OrionVersionRequestFrame.Orion;
+                        rest = length - 7;
+                        break;
+                    case OrionVersionRequestFrame.Legacy:
+                        if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
+                        b = r.Data;
+                        int length2 = Get16(b, at + 1);
+                        at += 5;
+                        if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
+                        value.Frame = OrionVersionRequestFrame.Legacy;
+                        rest = length2 - 5;
+                        break;
+                }
+
+                int outerEnd = r.End;
+                r.End = at + rest;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            int outerEnd = r.End;
-            r.End = at + rest;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteVersion(ref OrionPacketWriter w, int at, OrionVersion value)
         {
-            byte[] b;
-            value = value ?? new OrionVersion();
-
-            switch (value.Frame)
+            unchecked
             {
-                case OrionVersionFrame.Orion:
-                    b = w.Run(at, 7);
-                    Put32(b, at, 0xBF000BFA);
-                    Put16(b, at + 4, 0xCE00);
-                    b[at + 6] = 0x34;
-                    at += 7;
-                    break;
-                case OrionVersionFrame.Legacy:
-                    b = w.Run(at, 5);
-                    Put32(b, at, 0xFC000900);
-                    b[at + 4] = 0x34;
-                    at += 5;
-                    break;
-                default:
-                    return w.NoLayout().In("frame");
-            }
+                byte[] b;
+                value = value ?? new OrionVersion();
 
-            b = w.Run(at, 4);
-            b[at] = value.Major;
-            b[at + 1] = value.Minor;
-            b[at + 2] = value.Revision;
-            b[at + 3] = value.Build;
-            return at + 4;
+                switch (value.Frame)
+                {
+                    case OrionVersionFrame.Orion:
+                        b = w.Run(at, 7);
+                        Put32(b, at, 0xBF000BFA);
+                        Put16(b, at + 4, 0xCE00);
+                        b[at + 6] = 0x34;
+                        at += 7;
+                        break;
+                    case OrionVersionFrame.Legacy:
+                        b = w.Run(at, 5);
+                        Put32(b, at, 0xFC000900);
+                        b[at + 4] = 0x34;
+                        at += 5;
+                        break;
+                    default:
+                        return w.NoLayout().In("frame");
+                }
+
+                b = w.Run(at, 4);
+                b[at] = value.Major;
+                b[at + 1] = value.Minor;
+                b[at + 2] = value.Revision;
+                b[at + 3] = value.Build;
+                return at + 4;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1291,83 +1318,89 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadVersion(ref OrionPacketReader r, int at, OrionVersion value, OrionVersionFrame frame)
         {
-            byte[] b;
-            int start = at;
-            int rest = 0;
-
-            switch (frame)
+            unchecked
             {
-                case OrionVersionFrame.Orion:
-                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
-                    b = r.Data;
-                    int length = Get16(b, at + 1);
-                    at += 7;
-                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-                    value.Frame = OrionVersionFrame.Orion;
-                    rest = length - 7;
-                    break;
-                case OrionVersionFrame.Legacy:
-                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
-                    b = r.Data;
-                    int length2 = Get16(b, at + 1);
-                    at += 5;
-                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
-                    value.Frame = OrionVersionFrame.Legacy;
-                    rest = length2 - 5;
-                    break;
+                byte[] b;
+                int start = at;
+                int rest = 0;
+
+                switch (frame)
+                {
+                    case OrionVersionFrame.Orion:
+                        if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0034) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0034");
+                        b = r.Data;
+                        int length = Get16(b, at + 1);
+                        at += 7;
+                        if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+                        value.Frame = OrionVersionFrame.Orion;
+                        rest = length - 7;
+                        break;
+                    case OrionVersionFrame.Legacy:
+                        if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0034) return r.Explain(at, "id=FC length:2 command!0034");
+                        b = r.Data;
+                        int length2 = Get16(b, at + 1);
+                        at += 5;
+                        if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
+                        value.Frame = OrionVersionFrame.Legacy;
+                        rest = length2 - 5;
+                        break;
+                }
+
+                int outerEnd = r.End;
+                r.End = at + rest;
+                if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
+                b = r.Data;
+                value.Major = b[at];
+                value.Minor = b[at + 1];
+                value.Revision = b[at + 2];
+                value.Build = b[at + 3];
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            int outerEnd = r.End;
-            r.End = at + rest;
-            if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
-            b = r.Data;
-            value.Major = b[at];
-            value.Minor = b[at + 1];
-            value.Revision = b[at + 2];
-            value.Build = b[at + 3];
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         internal static int WriteSeasonTilesControl(ref OrionPacketWriter w, int at, OrionSeasonTilesControl value)
         {
-            byte[] b;
-            int start = at;
-            value = value ?? new OrionSeasonTilesControl();
-            var replacesList = value.Replaces ?? Empty<OrionTileReplacement>.List;
-            if (replacesList.Length > 65535) return w.BadCount(replacesList.Length, "0 to 65535").In("replaces");
-            b = w.Run(at, 12);
-            Put32(b, at, 0xBF0000FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x35;
-            b[at + 7] = (byte)value.Mode;
-            b[at + 8] = (byte)value.TileType;
-            b[at + 9] = (byte)value.Season;
-            Put16(b, at + 10, (ushort)replacesList.Length);
-            at += 12;
-            w.ReserveList(at, replacesList.Length, 4);
-            int replacesEnd = Quick_TileReplacement(w.Buffer, at, replacesList);
-            if (replacesEnd >= 0)
+            unchecked
             {
-                at = replacesEnd;
-            }
-            else
-            {
-                for (int i = 0; i < replacesList.Length; i++)
+                byte[] b;
+                int start = at;
+                value = value ?? new OrionSeasonTilesControl();
+                var replacesList = value.Replaces ?? Empty<OrionTileReplacement>.List;
+                if (replacesList.Length > 65535) return w.BadCount(replacesList.Length, "0 to 65535").In("replaces");
+                b = w.Run(at, 12);
+                Put32(b, at, 0xBF0000FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x35;
+                b[at + 7] = (byte)value.Mode;
+                b[at + 8] = (byte)value.TileType;
+                b[at + 9] = (byte)value.Season;
+                Put16(b, at + 10, (ushort)replacesList.Length);
+                at += 12;
+                w.ReserveList(at, replacesList.Length, 4);
+                int replacesEnd = Quick_TileReplacement(w.Buffer, at, replacesList);
+                if (replacesEnd >= 0)
                 {
-                    at = WriteTileReplacement(ref w, at, replacesList[i]);
-                    if (at < 0) return w.Fault.In("replaces[]", i);
+                    at = replacesEnd;
                 }
-            }
+                else
+                {
+                    for (int i = 0; i < replacesList.Length; i++)
+                    {
+                        at = WriteTileReplacement(ref w, at, replacesList[i]);
+                        if (at < 0) return w.Fault.In("replaces[]", i);
+                    }
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1380,55 +1413,61 @@ namespace Pktgen
 
         private static int RefillSeasonTilesControl(ref OrionPacketReader r, int at, OrionSeasonTilesControl value, ref OrionPacket_Reuse reuse)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0035) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0035");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
-            b = r.Data;
-            value.Mode = (OrionReplaceMode)b[at];
-            value.TileType = (OrionTileType)b[at + 1];
-            value.Season = (OrionSeason)b[at + 2];
-            int replacesCount = Get16(b, at + 3);
-            at += 5;
-            if (r.End - at < replacesCount * 4) return r.Overrun(at, (ulong)replacesCount).At(at - 2, "replaces");
-            if (!r.SpendOnList(replacesCount, 32)) return r.Fault.At(at - 2, "replaces");
-            var replacesList = value.Replaces = reuse.Fit(value.Replaces, replacesCount, true);
-            for (int i = 0; i < replacesList.Length; i++)
+            unchecked
             {
-                at = ReadTileReplacement(ref r, at, reuse.Claim(replacesList[i]) ? replacesList[i] : (replacesList[i] = new OrionTileReplacement()));
-                if (at < 0) return r.Fault.In("replaces[]", i);
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0035) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0035");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
+                b = r.Data;
+                value.Mode = (OrionReplaceMode)b[at];
+                value.TileType = (OrionTileType)b[at + 1];
+                value.Season = (OrionSeason)b[at + 2];
+                int replacesCount = Get16(b, at + 3);
+                at += 5;
+                if (r.End - at < replacesCount * 4) return r.Overrun(at, (ulong)replacesCount).At(at - 2, "replaces");
+                if (!r.SpendOnList(replacesCount, 32)) return r.Fault.At(at - 2, "replaces");
+                var replacesList = value.Replaces = reuse.Fit(value.Replaces, replacesCount, true);
+                for (int i = 0; i < replacesList.Length; i++)
+                {
+                    at = ReadTileReplacement(ref r, at, reuse.Claim(replacesList[i]) ? replacesList[i] : (replacesList[i] = new OrionTileReplacement()));
+                    if (at < 0) return r.Fault.In("replaces[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteEarthquake(ref OrionPacketWriter w, int at, OrionEarthquake value)
         {
-            byte[] b;
-            value = value ?? new OrionEarthquake();
-            if (value.Magnitude > 30) return w.Outside(value.Magnitude, "0 to 30").In("magnitude");
-            b = w.Run(at, 17);
-            Put32(b, at, 0xBF0011FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x36;
-            b[at + 7] = value.Magnitude;
-            b[at + 8] = (byte)value.Mode;
-            Put32(b, at + 9, value.Duration);
-            Put16(b, at + 13, value.X);
-            Put16(b, at + 15, value.Y);
-            return at + 17;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionEarthquake();
+                if (value.Magnitude > 30) return w.Outside(value.Magnitude, "0 to 30").In("magnitude");
+                b = w.Run(at, 17);
+                Put32(b, at, 0xBF0011FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x36;
+                b[at + 7] = value.Magnitude;
+                b[at + 8] = (byte)value.Mode;
+                Put32(b, at + 9, value.Duration);
+                Put16(b, at + 13, value.X);
+                Put16(b, at + 15, value.Y);
+                return at + 17;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1442,111 +1481,117 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadEarthquake(ref OrionPacketReader r, int at, OrionEarthquake value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0036) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0036");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0036) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0036");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 10) return r.Explain(at, "magnitude:1 mode:1 duration:4 x:2 y:2");
-            b = r.Data;
-            value.Magnitude = b[at];
-            if (value.Magnitude > 30) return r.Outside(value.Magnitude, "0 to 30").At(at, "magnitude");
-            value.Mode = (OrionShakeMode)b[at + 1];
-            value.Duration = Get32(b, at + 2);
-            value.X = Get16(b, at + 6);
-            value.Y = Get16(b, at + 8);
-            at += 10;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 10) return r.Explain(at, "magnitude:1 mode:1 duration:4 x:2 y:2");
+                b = r.Data;
+                value.Magnitude = b[at];
+                if (value.Magnitude > 30) return r.Outside(value.Magnitude, "0 to 30").At(at, "magnitude");
+                value.Mode = (OrionShakeMode)b[at + 1];
+                value.Duration = Get32(b, at + 2);
+                value.X = Get16(b, at + 6);
+                value.Y = Get16(b, at + 8);
+                at += 10;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteGameWindowColor(ref OrionPacketWriter w, int at, OrionGameWindowColor value)
         {
-            byte[] b;
-            int start = at;
-            value = value ?? new OrionGameWindowColor();
-            b = w.Run(at, 11);
-            Put32(b, at, 0xBF0000FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x37;
-            b[at + 7] = value.R;
-            b[at + 8] = value.G;
-            b[at + 9] = value.B;
-            b[at + 10] = (byte)value.Mode;
-            at += 11;
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                value = value ?? new OrionGameWindowColor();
+                b = w.Run(at, 11);
+                Put32(b, at, 0xBF0000FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x37;
+                b[at + 7] = value.R;
+                b[at + 8] = value.G;
+                b[at + 9] = value.B;
+                b[at + 10] = (byte)value.Mode;
+                at += 11;
 
-            if (value.HasSpeed)
-            {
-                b = w.Run(at, 2);
-                Put16(b, at, value.Speed);
-                at += 2;
-            }
-            else
-            {
-                if (value.Speed != 0) return w.Unsent("HasSpeed").In("speed");
-            }
+                if (value.HasSpeed)
+                {
+                    b = w.Run(at, 2);
+                    Put16(b, at, value.Speed);
+                    at += 2;
+                }
+                else
+                {
+                    if (value.Speed != 0) return w.Unsent("HasSpeed").In("speed");
+                }
 
-            if (value.HasTimeout)
-            {
-                if (!value.HasSpeed) return w.Bad("it cannot be sent without speed, which comes before it").In("timeout");
-                b = w.Run(at, 4);
-                Put32(b, at, value.Timeout);
-                at += 4;
-            }
-            else
-            {
-                if (value.Timeout != 0) return w.Unsent("HasTimeout").In("timeout");
-            }
+                if (value.HasTimeout)
+                {
+                    if (!value.HasSpeed) return w.Bad("it cannot be sent without speed, which comes before it").In("timeout");
+                    b = w.Run(at, 4);
+                    Put32(b, at, value.Timeout);
+                    at += 4;
+                }
+                else
+                {
+                    if (value.Timeout != 0) return w.Unsent("HasTimeout").In("timeout");
+                }
 
-            if (value.HasStartR)
-            {
-                if (!value.HasTimeout) return w.Bad("it cannot be sent without timeout, which comes before it").In("startR");
-                b = w.Run(at, 1);
-                b[at] = value.StartR;
-                at += 1;
-            }
-            else
-            {
-                if (value.StartR != 0) return w.Unsent("HasStartR").In("startR");
-            }
+                if (value.HasStartR)
+                {
+                    if (!value.HasTimeout) return w.Bad("it cannot be sent without timeout, which comes before it").In("startR");
+                    b = w.Run(at, 1);
+                    b[at] = value.StartR;
+                    at += 1;
+                }
+                else
+                {
+                    if (value.StartR != 0) return w.Unsent("HasStartR").In("startR");
+                }
 
-            if (value.HasStartG)
-            {
-                if (!value.HasStartR) return w.Bad("it cannot be sent without startR, which comes before it").In("startG");
-                b = w.Run(at, 1);
-                b[at] = value.StartG;
-                at += 1;
-            }
-            else
-            {
-                if (value.StartG != 0) return w.Unsent("HasStartG").In("startG");
-            }
+                if (value.HasStartG)
+                {
+                    if (!value.HasStartR) return w.Bad("it cannot be sent without startR, which comes before it").In("startG");
+                    b = w.Run(at, 1);
+                    b[at] = value.StartG;
+                    at += 1;
+                }
+                else
+                {
+                    if (value.StartG != 0) return w.Unsent("HasStartG").In("startG");
+                }
 
-            if (value.HasStartB)
-            {
-                if (!value.HasStartG) return w.Bad("it cannot be sent without startG, which comes before it").In("startB");
-                b = w.Run(at, 1);
-                b[at] = value.StartB;
-                at += 1;
-            }
-            else
-            {
-                if (value.StartB != 0) return w.Unsent("HasStartB").In("startB");
-            }
+                if (value.HasStartB)
+                {
+                    if (!value.HasStartG) return w.Bad("it cannot be sent without startG, which comes before it").In("startB");
+                    b = w.Run(at, 1);
+                    b[at] = value.StartB;
+                    at += 1;
+                }
+                else
+                {
+                    if (value.StartB != 0) return w.Unsent("HasStartB").In("startB");
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1560,144 +1605,150 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int RefillGameWindowColor(ref OrionPacketReader r, int at, OrionGameWindowColor value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0037) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0037");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
-            b = r.Data;
-            value.R = b[at];
-            value.G = b[at + 1];
-            value.B = b[at + 2];
-            value.Mode = (OrionTintMode)b[at + 3];
-            at += 4;
-            value.HasSpeed = r.End - at > 0;
-
-            if (value.HasSpeed)
+            unchecked
             {
-                if (r.End - at < 2) return r.Explain(at, "speed:2");
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0037) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0037");
                 b = r.Data;
-                value.Speed = Get16(b, at);
-                at += 2;
-            }
-            else
-            {
-                value.Speed = default(ushort);
-            }
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            value.HasTimeout = r.End - at > 0;
-
-            if (value.HasTimeout)
-            {
-                if (r.End - at < 4) return r.Explain(at, "timeout:4");
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
                 b = r.Data;
-                value.Timeout = Get32(b, at);
+                value.R = b[at];
+                value.G = b[at + 1];
+                value.B = b[at + 2];
+                value.Mode = (OrionTintMode)b[at + 3];
                 at += 4;
-            }
-            else
-            {
-                value.Timeout = default(uint);
-            }
+                value.HasSpeed = r.End - at > 0;
 
-            value.HasStartR = r.End - at > 0;
+                if (value.HasSpeed)
+                {
+                    if (r.End - at < 2) return r.Explain(at, "speed:2");
+                    b = r.Data;
+                    value.Speed = Get16(b, at);
+                    at += 2;
+                }
+                else
+                {
+                    value.Speed = default(ushort);
+                }
 
-            if (value.HasStartR)
-            {
-                if (r.End - at < 1) return r.Explain(at, "startR:1");
-                b = r.Data;
-                value.StartR = b[at];
-                at += 1;
+                value.HasTimeout = r.End - at > 0;
+
+                if (value.HasTimeout)
+                {
+                    if (r.End - at < 4) return r.Explain(at, "timeout:4");
+                    b = r.Data;
+                    value.Timeout = Get32(b, at);
+                    at += 4;
+                }
+                else
+                {
+                    value.Timeout = default(uint);
+                }
+
+                value.HasStartR = r.End - at > 0;
+
+                if (value.HasStartR)
+                {
+                    if (r.End - at < 1) return r.Explain(at, "startR:1");
+                    b = r.Data;
+                    value.StartR = b[at];
+                    at += 1;
+                }
+                else
+                {
+                    value.StartR = default(byte);
+                }
+
+                value.HasStartG = r.End - at > 0;
+
+                if (value.HasStartG)
+                {
+                    if (r.End - at < 1) return r.Explain(at, "startG:1");
+                    b = r.Data;
+                    value.StartG = b[at];
+                    at += 1;
+                }
+                else
+                {
+                    value.StartG = default(byte);
+                }
+
+                value.HasStartB = r.End - at > 0;
+
+                if (value.HasStartB)
+                {
+                    if (r.End - at < 1) return r.Explain(at, "startB:1");
+                    b = r.Data;
+                    value.StartB = b[at];
+                    at += 1;
+                }
+                else
+                {
+                    value.StartB = default(byte);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-            else
-            {
-                value.StartR = default(byte);
-            }
-
-            value.HasStartG = r.End - at > 0;
-
-            if (value.HasStartG)
-            {
-                if (r.End - at < 1) return r.Explain(at, "startG:1");
-                b = r.Data;
-                value.StartG = b[at];
-                at += 1;
-            }
-            else
-            {
-                value.StartG = default(byte);
-            }
-
-            value.HasStartB = r.End - at > 0;
-
-            if (value.HasStartB)
-            {
-                if (r.End - at < 1) return r.Explain(at, "startB:1");
-                b = r.Data;
-                value.StartB = b[at];
-                at += 1;
-            }
-            else
-            {
-                value.StartB = default(byte);
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         internal static int WriteFastTextPrint(ref OrionPacketWriter w, int at, OrionFastTextPrint value)
         {
-            byte[] b;
-            int start = at;
-            value = value ?? new OrionFastTextPrint();
-            b = w.Run(at, 15);
-            Put32(b, at, 0xBF0000FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x38;
-            Put32(b, at + 7, value.Serial);
-            Put16(b, at + 11, value.Color);
-            b[at + 13] = value.Font;
-            b[at + 14] = (byte)value.TextType;
-            at += 15;
-
-            switch (value.TextType)
+            unchecked
             {
-                case OrionTextType.Ascii:
-                    at = w.Ascii(at, value.Text, false);
-                    if (at < 0) return w.Fault.In("text");
-                    b = w.Run(at, 1);
-                    b[at] = 0x00;
-                    at += 1;
-                    break;
-                case OrionTextType.Unicode:
-                    at = w.Utf16BE(at, value.Text, false);
-                    if (at < 0) return w.Fault.In("text");
-                    b = w.Run(at, 2);
-                    Put16(b, at, 0x0000);
-                    at += 2;
-                    break;
-                default:
-                    return w.NoLayout().In("textType");
-            }
+                byte[] b;
+                int start = at;
+                value = value ?? new OrionFastTextPrint();
+                b = w.Run(at, 15);
+                Put32(b, at, 0xBF0000FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x38;
+                Put32(b, at + 7, value.Serial);
+                Put16(b, at + 11, value.Color);
+                b[at + 13] = value.Font;
+                b[at + 14] = (byte)value.TextType;
+                at += 15;
 
-            b = w.Run(at, 4);
-            b[at] = (byte)value.MoveMode;
-            b[at + 1] = (byte)(value.Grow ? 1 : 0);
-            Put16(b, at + 2, value.Duration);
-            at += 4;
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                switch (value.TextType)
+                {
+                    case OrionTextType.Ascii:
+                        at = w.Ascii(at, value.Text, false);
+                        if (at < 0) return w.Fault.In("text");
+                        b = w.Run(at, 1);
+                        b[at] = 0x00;
+                        at += 1;
+                        break;
+                    case OrionTextType.Unicode:
+                        at = w.Utf16BE(at, value.Text, false);
+                        if (at < 0) return w.Fault.In("text");
+                        b = w.Run(at, 2);
+                        Put16(b, at, 0x0000);
+                        at += 2;
+                        break;
+                    default:
+                        return w.NoLayout().In("textType");
+                }
+
+                b = w.Run(at, 4);
+                b[at] = (byte)value.MoveMode;
+                b[at + 1] = (byte)(value.Grow ? 1 : 0);
+                Put16(b, at + 2, value.Duration);
+                at += 4;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1710,165 +1761,171 @@ namespace Pktgen
 
         private static int RefillFastTextPrint(ref OrionPacketReader r, int at, OrionFastTextPrint value, ref OrionPacket_Reuse reuse)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0038) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0038");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
-            b = r.Data;
-            value.Serial = Get32(b, at);
-            value.Color = Get16(b, at + 4);
-            value.Font = b[at + 6];
-            value.TextType = (OrionTextType)b[at + 7];
-            at += 8;
-
-            switch (value.TextType)
+            unchecked
             {
-                case OrionTextType.Ascii:
-                    int textLength = r.SizeUntil(at, 0x00, 1, 1);
-                    if (textLength < 0) return r.Fault.At(at, "text");
-                    if (!r.KeepsAscii(at, textLength, value.Text) && !r.Ascii(at, textLength, out value.Text)) return r.Fault.At(at, "text");
-                    at += textLength + 1;
-                    break;
-                case OrionTextType.Unicode:
-                    int textLength2 = r.SizeUntil(at, 0x0000, 2, 2);
-                    if (textLength2 < 0) return r.Fault.At(at, "text");
-                    if (!r.KeepsUtf16BE(at, textLength2, value.Text) && !r.Utf16BE(at, textLength2, out value.Text)) return r.Fault.At(at, "text");
-                    at += textLength2 + 2;
-                    break;
-                default:
-                    return r.NoLayout().At(at, "textType");
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0038) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0038");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
+                b = r.Data;
+                value.Serial = Get32(b, at);
+                value.Color = Get16(b, at + 4);
+                value.Font = b[at + 6];
+                value.TextType = (OrionTextType)b[at + 7];
+                at += 8;
+
+                switch (value.TextType)
+                {
+                    case OrionTextType.Ascii:
+                        int textLength = r.SizeUntil(at, 0x00, 1, 1);
+                        if (textLength < 0) return r.Fault.At(at, "text");
+                        if (!r.KeepsAscii(at, textLength, value.Text) && !r.Ascii(at, textLength, out value.Text)) return r.Fault.At(at, "text");
+                        at += textLength + 1;
+                        break;
+                    case OrionTextType.Unicode:
+                        int textLength2 = r.SizeUntil(at, 0x0000, 2, 2);
+                        if (textLength2 < 0) return r.Fault.At(at, "text");
+                        if (!r.KeepsUtf16BE(at, textLength2, value.Text) && !r.Utf16BE(at, textLength2, out value.Text)) return r.Fault.At(at, "text");
+                        at += textLength2 + 2;
+                        break;
+                    default:
+                        return r.NoLayout().At(at, "textType");
+                }
+
+                if (r.End - at < 4) return r.Explain(at, "moveMode:1 grow:1 duration:2");
+                b = r.Data;
+                value.MoveMode = (OrionTextMotion)b[at];
+                value.Grow = b[at + 1] != 0;
+                value.Duration = Get16(b, at + 2);
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (r.End - at < 4) return r.Explain(at, "moveMode:1 grow:1 duration:2");
-            b = r.Data;
-            value.MoveMode = (OrionTextMotion)b[at];
-            value.Grow = b[at + 1] != 0;
-            value.Duration = Get16(b, at + 2);
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         internal static int WriteAddDisplayTimer(ref OrionPacketWriter w, int at, OrionAddDisplayTimer value)
         {
-            byte[] b;
-            int start = at;
-            value = value ?? new OrionAddDisplayTimer();
-            b = w.Run(at, 25);
-            Put32(b, at, 0xBF0000FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x39;
-            Put32(b, at + 7, value.TimerId);
-            b[at + 11] = (byte)value.Position;
-            Put32(b, at + 12, (uint)value.Shape | ((uint)value.Style << 16));
-            Put32(b, at + 16, value.Lifetime);
-            Put16(b, at + 20, (ushort)value.X);
-            Put16(b, at + 22, (ushort)value.Y);
-            b[at + 24] = (byte)(value.HasName ? 1 : 0);
-            at += 25;
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                value = value ?? new OrionAddDisplayTimer();
+                b = w.Run(at, 25);
+                Put32(b, at, 0xBF0000FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x39;
+                Put32(b, at + 7, value.TimerId);
+                b[at + 11] = (byte)value.Position;
+                Put32(b, at + 12, (uint)value.Shape | ((uint)value.Style << 16));
+                Put32(b, at + 16, value.Lifetime);
+                Put16(b, at + 20, (ushort)value.X);
+                Put16(b, at + 22, (ushort)value.Y);
+                b[at + 24] = (byte)(value.HasName ? 1 : 0);
+                at += 25;
 
-            if (value.HasName)
-            {
-                at = w.Utf16BE(at, value.Name, false);
-                if (at < 0) return w.Fault.In("name");
-                b = w.Run(at, 5);
-                Put16(b, at, 0x0000);
-                b[at + 2] = value.Font;
-                Put16(b, at + 3, value.TextColor);
-                at += 5;
-            }
-            else
-            {
-                if (value.Name != null && value.Name.Length > 0) return w.Unsent("hasName").In("name");
-                if (value.Font != 0) return w.Unsent("hasName").In("font");
-                if (value.TextColor != 0) return w.Unsent("hasName").In("textColor");
-            }
-
-            b = w.Run(at, 10);
-            Put32(b, at, value.BackgroundColor);
-            b[at + 4] = (byte)(value.Reverse ? 1 : 0);
-            b[at + 5] = (byte)(value.ShowCounter ? 1 : 0);
-            Put32(b, at + 6, value.Serial);
-            at += 10;
-
-            if (value.Shape == OrionTimerShape.Circle)
-            {
-                if (value.Width != 0) return w.Unsent("shape").In("width");
-                if (value.Height != 0) return w.Unsent("shape").In("height");
-                b = w.Run(at, 2);
-                Put16(b, at, value.Radius);
-                at += 2;
-            }
-            else
-            {
-                if (value.Radius != 0) return w.Unsent("shape").In("radius");
-                b = w.Run(at, 4);
-                Put16(b, at, value.Width);
-                Put16(b, at + 2, value.Height);
-                at += 4;
-            }
-
-            b = w.Run(at, 1);
-            b[at] = (byte)(value.HasIcon ? 1 : 0);
-            at += 1;
-
-            if (value.HasIcon)
-            {
-                b = w.Run(at, 13);
-                b[at] = (byte)value.IconPosition;
-                Put16(b, at + 1, value.IconGraphic);
-                Put16(b, at + 3, value.IconColor);
-                Put16(b, at + 5, (ushort)value.IconX);
-                Put16(b, at + 7, (ushort)value.IconY);
-                Put16(b, at + 9, value.IconWidth);
-                Put16(b, at + 11, value.IconHeight);
-                at += 13;
-            }
-            else
-            {
-                if (value.IconPosition != 0) return w.Unsent("hasIcon").In("iconPosition");
-                if (value.IconGraphic != 0) return w.Unsent("hasIcon").In("iconGraphic");
-                if (value.IconColor != 0) return w.Unsent("hasIcon").In("iconColor");
-                if (value.IconX != 0) return w.Unsent("hasIcon").In("iconX");
-                if (value.IconY != 0) return w.Unsent("hasIcon").In("iconY");
-                if (value.IconWidth != 0) return w.Unsent("hasIcon").In("iconWidth");
-                if (value.IconHeight != 0) return w.Unsent("hasIcon").In("iconHeight");
-            }
-
-            var colorStagesList = value.ColorStages ?? Empty<OrionColorStage>.List;
-            if (colorStagesList.Length > 255) return w.BadCount(colorStagesList.Length, "0 to 255").In("colorStages");
-            b = w.Run(at, 1);
-            b[at] = (byte)colorStagesList.Length;
-            at += 1;
-            w.ReserveList(at, colorStagesList.Length, 9);
-            int colorStagesEnd = Quick_ColorStage(w.Buffer, at, colorStagesList);
-            if (colorStagesEnd >= 0)
-            {
-                at = colorStagesEnd;
-            }
-            else
-            {
-                for (int i = 0; i < colorStagesList.Length; i++)
+                if (value.HasName)
                 {
-                    at = WriteColorStage(ref w, at, colorStagesList[i]);
-                    if (at < 0) return w.Fault.In("colorStages[]", i);
+                    at = w.Utf16BE(at, value.Name, false);
+                    if (at < 0) return w.Fault.In("name");
+                    b = w.Run(at, 5);
+                    Put16(b, at, 0x0000);
+                    b[at + 2] = value.Font;
+                    Put16(b, at + 3, value.TextColor);
+                    at += 5;
                 }
-            }
+                else
+                {
+                    if (value.Name != null && value.Name.Length > 0) return w.Unsent("hasName").In("name");
+                    if (value.Font != 0) return w.Unsent("hasName").In("font");
+                    if (value.TextColor != 0) return w.Unsent("hasName").In("textColor");
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                b = w.Run(at, 10);
+                Put32(b, at, value.BackgroundColor);
+                b[at + 4] = (byte)(value.Reverse ? 1 : 0);
+                b[at + 5] = (byte)(value.ShowCounter ? 1 : 0);
+                Put32(b, at + 6, value.Serial);
+                at += 10;
+
+                if (value.Shape == OrionTimerShape.Circle)
+                {
+                    if (value.Width != 0) return w.Unsent("shape").In("width");
+                    if (value.Height != 0) return w.Unsent("shape").In("height");
+                    b = w.Run(at, 2);
+                    Put16(b, at, value.Radius);
+                    at += 2;
+                }
+                else
+                {
+                    if (value.Radius != 0) return w.Unsent("shape").In("radius");
+                    b = w.Run(at, 4);
+                    Put16(b, at, value.Width);
+                    Put16(b, at + 2, value.Height);
+                    at += 4;
+                }
+
+                b = w.Run(at, 1);
+                b[at] = (byte)(value.HasIcon ? 1 : 0);
+                at += 1;
+
+                if (value.HasIcon)
+                {
+                    b = w.Run(at, 13);
+                    b[at] = (byte)value.IconPosition;
+                    Put16(b, at + 1, value.IconGraphic);
+                    Put16(b, at + 3, value.IconColor);
+                    Put16(b, at + 5, (ushort)value.IconX);
+                    Put16(b, at + 7, (ushort)value.IconY);
+                    Put16(b, at + 9, value.IconWidth);
+                    Put16(b, at + 11, value.IconHeight);
+                    at += 13;
+                }
+                else
+                {
+                    if (value.IconPosition != 0) return w.Unsent("hasIcon").In("iconPosition");
+                    if (value.IconGraphic != 0) return w.Unsent("hasIcon").In("iconGraphic");
+                    if (value.IconColor != 0) return w.Unsent("hasIcon").In("iconColor");
+                    if (value.IconX != 0) return w.Unsent("hasIcon").In("iconX");
+                    if (value.IconY != 0) return w.Unsent("hasIcon").In("iconY");
+                    if (value.IconWidth != 0) return w.Unsent("hasIcon").In("iconWidth");
+                    if (value.IconHeight != 0) return w.Unsent("hasIcon").In("iconHeight");
+                }
+
+                var colorStagesList = value.ColorStages ?? Empty<OrionColorStage>.List;
+                if (colorStagesList.Length > 255) return w.BadCount(colorStagesList.Length, "0 to 255").In("colorStages");
+                b = w.Run(at, 1);
+                b[at] = (byte)colorStagesList.Length;
+                at += 1;
+                w.ReserveList(at, colorStagesList.Length, 9);
+                int colorStagesEnd = Quick_ColorStage(w.Buffer, at, colorStagesList);
+                if (colorStagesEnd >= 0)
+                {
+                    at = colorStagesEnd;
+                }
+                else
+                {
+                    for (int i = 0; i < colorStagesList.Length; i++)
+                    {
+                        at = WriteColorStage(ref w, at, colorStagesList[i]);
+                        if (at < 0) return w.Fault.In("colorStages[]", i);
+                    }
+                }
+
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1881,135 +1938,141 @@ namespace Pktgen
 
         private static int RefillAddDisplayTimer(ref OrionPacketReader r, int at, OrionAddDisplayTimer value, ref OrionPacket_Reuse reuse)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0039) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0039");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
-            b = r.Data;
-            value.TimerId = Get32(b, at);
-            value.Position = (OrionTimerPosition)b[at + 4];
-            uint word = Get32(b, at + 5);
-            value.Shape = (OrionTimerShape)(word & 0xFFFF);
-            value.Style = (OrionTimerStyle)(word >> 16);
-            value.Lifetime = Get32(b, at + 9);
-            value.X = (short)Get16(b, at + 13);
-            value.Y = (short)Get16(b, at + 15);
-            value.HasName = b[at + 17] != 0;
-            at += 18;
-
-            if (value.HasName)
+            unchecked
             {
-                int nameLength = r.SizeUntil(at, 0x0000, 2, 2);
-                if (nameLength < 0) return r.Fault.At(at, "name");
-                if (!r.KeepsUtf16BE(at, nameLength, value.Name) && !r.Utf16BE(at, nameLength, out value.Name)) return r.Fault.At(at, "name");
-                at += nameLength + 2;
-                if (r.End - at < 3) return r.Explain(at, "font:1 textColor:2");
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0039) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0039");
                 b = r.Data;
-                value.Font = b[at];
-                value.TextColor = Get16(b, at + 1);
-                at += 3;
-            }
-            else
-            {
-                value.Name = default(string);
-                value.Font = default(byte);
-                value.TextColor = default(ushort);
-            }
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            if (r.End - at < 10) return r.Explain(at, "backgroundColor:4 reverse:1 showCounter:1 serial:4");
-            b = r.Data;
-            value.BackgroundColor = Get32(b, at);
-            value.Reverse = b[at + 4] != 0;
-            value.ShowCounter = b[at + 5] != 0;
-            value.Serial = Get32(b, at + 6);
-            at += 10;
-
-            if (value.Shape == OrionTimerShape.Circle)
-            {
-                if (r.End - at < 2) return r.Explain(at, "radius:2 :0 :0");
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
                 b = r.Data;
-                value.Radius = Get16(b, at);
-                value.Width = default(ushort);
-                value.Height = default(ushort);
-                at += 2;
-            }
-            else
-            {
-                if (r.End - at < 4) return r.Explain(at, "width:2 height:2 :0");
+                value.TimerId = Get32(b, at);
+                value.Position = (OrionTimerPosition)b[at + 4];
+                uint word = Get32(b, at + 5);
+                value.Shape = (OrionTimerShape)(word & 0xFFFF);
+                value.Style = (OrionTimerStyle)(word >> 16);
+                value.Lifetime = Get32(b, at + 9);
+                value.X = (short)Get16(b, at + 13);
+                value.Y = (short)Get16(b, at + 15);
+                value.HasName = b[at + 17] != 0;
+                at += 18;
+
+                if (value.HasName)
+                {
+                    int nameLength = r.SizeUntil(at, 0x0000, 2, 2);
+                    if (nameLength < 0) return r.Fault.At(at, "name");
+                    if (!r.KeepsUtf16BE(at, nameLength, value.Name) && !r.Utf16BE(at, nameLength, out value.Name)) return r.Fault.At(at, "name");
+                    at += nameLength + 2;
+                    if (r.End - at < 3) return r.Explain(at, "font:1 textColor:2");
+                    b = r.Data;
+                    value.Font = b[at];
+                    value.TextColor = Get16(b, at + 1);
+                    at += 3;
+                }
+                else
+                {
+                    value.Name = default(string);
+                    value.Font = default(byte);
+                    value.TextColor = default(ushort);
+                }
+
+                if (r.End - at < 10) return r.Explain(at, "backgroundColor:4 reverse:1 showCounter:1 serial:4");
                 b = r.Data;
-                value.Width = Get16(b, at);
-                value.Height = Get16(b, at + 2);
-                value.Radius = default(ushort);
-                at += 4;
-            }
+                value.BackgroundColor = Get32(b, at);
+                value.Reverse = b[at + 4] != 0;
+                value.ShowCounter = b[at + 5] != 0;
+                value.Serial = Get32(b, at + 6);
+                at += 10;
 
-            if (r.End - at < 1) return r.Explain(at, "hasIcon:1");
-            b = r.Data;
-            value.HasIcon = b[at] != 0;
-            at += 1;
+                if (value.Shape == OrionTimerShape.Circle)
+                {
+                    if (r.End - at < 2) return r.Explain(at, "radius:2 :0 :0");
+                    b = r.Data;
+                    value.Radius = Get16(b, at);
+                    value.Width = default(ushort);
+                    value.Height = default(ushort);
+                    at += 2;
+                }
+                else
+                {
+                    if (r.End - at < 4) return r.Explain(at, "width:2 height:2 :0");
+                    b = r.Data;
+                    value.Width = Get16(b, at);
+                    value.Height = Get16(b, at + 2);
+                    value.Radius = default(ushort);
+                    at += 4;
+                }
 
-            if (value.HasIcon)
-            {
-                if (r.End - at < 13) return r.Explain(at, "iconPosition:1 iconGraphic:2 iconColor:2 iconX:2 iconY:2 iconWidth:2 iconHeight:2");
+                if (r.End - at < 1) return r.Explain(at, "hasIcon:1");
                 b = r.Data;
-                value.IconPosition = (OrionTimerPosition)b[at];
-                value.IconGraphic = Get16(b, at + 1);
-                value.IconColor = Get16(b, at + 3);
-                value.IconX = (short)Get16(b, at + 5);
-                value.IconY = (short)Get16(b, at + 7);
-                value.IconWidth = Get16(b, at + 9);
-                value.IconHeight = Get16(b, at + 11);
-                at += 13;
-            }
-            else
-            {
-                value.IconPosition = default(OrionTimerPosition);
-                value.IconGraphic = default(ushort);
-                value.IconColor = default(ushort);
-                value.IconX = default(short);
-                value.IconY = default(short);
-                value.IconWidth = default(ushort);
-                value.IconHeight = default(ushort);
-            }
+                value.HasIcon = b[at] != 0;
+                at += 1;
 
-            if (r.End - at < 1) return r.Explain(at, "colorStages:1");
-            b = r.Data;
-            int colorStagesCount = b[at];
-            at += 1;
-            if (r.End - at < colorStagesCount * 9) return r.Overrun(at, (ulong)colorStagesCount).At(at - 1, "colorStages");
-            if (!r.SpendOnList(colorStagesCount, 40)) return r.Fault.At(at - 1, "colorStages");
-            var colorStagesList = value.ColorStages = reuse.Fit(value.ColorStages, colorStagesCount, true);
-            for (int i = 0; i < colorStagesList.Length; i++)
-            {
-                at = ReadColorStage(ref r, at, reuse.Claim(colorStagesList[i]) ? colorStagesList[i] : (colorStagesList[i] = new OrionColorStage()));
-                if (at < 0) return r.Fault.In("colorStages[]", i);
+                if (value.HasIcon)
+                {
+                    if (r.End - at < 13) return r.Explain(at, "iconPosition:1 iconGraphic:2 iconColor:2 iconX:2 iconY:2 iconWidth:2 iconHeight:2");
+                    b = r.Data;
+                    value.IconPosition = (OrionTimerPosition)b[at];
+                    value.IconGraphic = Get16(b, at + 1);
+                    value.IconColor = Get16(b, at + 3);
+                    value.IconX = (short)Get16(b, at + 5);
+                    value.IconY = (short)Get16(b, at + 7);
+                    value.IconWidth = Get16(b, at + 9);
+                    value.IconHeight = Get16(b, at + 11);
+                    at += 13;
+                }
+                else
+                {
+                    value.IconPosition = default(OrionTimerPosition);
+                    value.IconGraphic = default(ushort);
+                    value.IconColor = default(ushort);
+                    value.IconX = default(short);
+                    value.IconY = default(short);
+                    value.IconWidth = default(ushort);
+                    value.IconHeight = default(ushort);
+                }
+
+                if (r.End - at < 1) return r.Explain(at, "colorStages:1");
+                b = r.Data;
+                int colorStagesCount = b[at];
+                at += 1;
+                if (r.End - at < colorStagesCount * 9) return r.Overrun(at, (ulong)colorStagesCount).At(at - 1, "colorStages");
+                if (!r.SpendOnList(colorStagesCount, 40)) return r.Fault.At(at - 1, "colorStages");
+                var colorStagesList = value.ColorStages = reuse.Fit(value.ColorStages, colorStagesCount, true);
+                for (int i = 0; i < colorStagesList.Length; i++)
+                {
+                    at = ReadColorStage(ref r, at, reuse.Claim(colorStagesList[i]) ? colorStagesList[i] : (colorStagesList[i] = new OrionColorStage()));
+                    if (at < 0) return r.Fault.In("colorStages[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteRemoveDisplayTimer(ref OrionPacketWriter w, int at, OrionRemoveDisplayTimer value)
         {
-            byte[] b;
-            value = value ?? new OrionRemoveDisplayTimer();
-            b = w.Run(at, 11);
-            Put32(b, at, 0xBF000BFA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x3A;
-            Put32(b, at + 7, value.TimerId);
-            return at + 11;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionRemoveDisplayTimer();
+                b = w.Run(at, 11);
+                Put32(b, at, 0xBF000BFA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x3A;
+                Put32(b, at + 7, value.TimerId);
+                return at + 11;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2023,41 +2086,47 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadRemoveDisplayTimer(ref OrionPacketReader r, int at, OrionRemoveDisplayTimer value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003A) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003A");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003A) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003A");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 4) return r.Explain(at, "timerId:4");
-            b = r.Data;
-            value.TimerId = Get32(b, at);
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 4) return r.Explain(at, "timerId:4");
+                b = r.Data;
+                value.TimerId = Get32(b, at);
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteChangePlayerWalkSpeed(ref OrionPacketWriter w, int at, OrionChangePlayerWalkSpeed value)
         {
-            byte[] b;
-            value = value ?? new OrionChangePlayerWalkSpeed();
-            b = w.Run(at, 15);
-            Put32(b, at, 0xBF000FFA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x3B;
-            Put16(b, at + 7, value.WalkDelay);
-            Put16(b, at + 9, value.RunDelay);
-            Put16(b, at + 11, value.MountWalkDelay);
-            Put16(b, at + 13, value.MountRunDelay);
-            return at + 15;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionChangePlayerWalkSpeed();
+                b = w.Run(at, 15);
+                Put32(b, at, 0xBF000FFA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x3B;
+                Put16(b, at + 7, value.WalkDelay);
+                Put16(b, at + 9, value.RunDelay);
+                Put16(b, at + 11, value.MountWalkDelay);
+                Put16(b, at + 13, value.MountRunDelay);
+                return at + 15;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2071,64 +2140,70 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadChangePlayerWalkSpeed(ref OrionPacketReader r, int at, OrionChangePlayerWalkSpeed value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003B) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003B");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003B) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003B");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 8) return r.Explain(at, "walkDelay:2 runDelay:2 mountWalkDelay:2 mountRunDelay:2");
-            b = r.Data;
-            value.WalkDelay = Get16(b, at);
-            value.RunDelay = Get16(b, at + 2);
-            value.MountWalkDelay = Get16(b, at + 4);
-            value.MountRunDelay = Get16(b, at + 6);
-            at += 8;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 8) return r.Explain(at, "walkDelay:2 runDelay:2 mountWalkDelay:2 mountRunDelay:2");
+                b = r.Data;
+                value.WalkDelay = Get16(b, at);
+                value.RunDelay = Get16(b, at + 2);
+                value.MountWalkDelay = Get16(b, at + 4);
+                value.MountRunDelay = Get16(b, at + 6);
+                at += 8;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         internal static int WriteAddItemAura(ref OrionPacketWriter w, int at, OrionAddItemAura value)
         {
-            byte[] b;
-            int start = at;
-            value = value ?? new OrionAddItemAura();
-            if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return w.NoLayout().In("type");
-            var itemsList = value.Items ?? Empty<OrionItemAura>.List;
-            if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
-            b = w.Run(at, 10);
-            Put32(b, at, 0xBF0000FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x3C;
-            b[at + 7] = (byte)value.Type;
-            Put16(b, at + 8, (ushort)itemsList.Length);
-            at += 10;
-            w.ReserveList(at, itemsList.Length, 14);
-            int itemsEnd = Quick_ItemAura(w.Buffer, at, itemsList, value.Type);
-            if (itemsEnd >= 0)
+            unchecked
             {
-                at = itemsEnd;
-            }
-            else
-            {
-                for (int i = 0; i < itemsList.Length; i++)
+                byte[] b;
+                int start = at;
+                value = value ?? new OrionAddItemAura();
+                if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return w.NoLayout().In("type");
+                var itemsList = value.Items ?? Empty<OrionItemAura>.List;
+                if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
+                b = w.Run(at, 10);
+                Put32(b, at, 0xBF0000FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x3C;
+                b[at + 7] = (byte)value.Type;
+                Put16(b, at + 8, (ushort)itemsList.Length);
+                at += 10;
+                w.ReserveList(at, itemsList.Length, 14);
+                int itemsEnd = Quick_ItemAura(w.Buffer, at, itemsList, value.Type);
+                if (itemsEnd >= 0)
                 {
-                    at = WriteItemAura(ref w, at, itemsList[i], value.Type);
-                    if (at < 0) return w.Fault.In("items[]", i);
+                    at = itemsEnd;
                 }
-            }
+                else
+                {
+                    for (int i = 0; i < itemsList.Length; i++)
+                    {
+                        at = WriteItemAura(ref w, at, itemsList[i], value.Type);
+                        if (at < 0) return w.Fault.In("items[]", i);
+                    }
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2141,119 +2216,125 @@ namespace Pktgen
 
         private static int RefillAddItemAura(ref OrionPacketReader r, int at, OrionAddItemAura value, ref OrionPacket_Reuse reuse)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003C) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003C");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 1) return r.Explain(at, "type:1");
-            b = r.Data;
-            value.Type = (OrionAuraKey)b[at];
-            at += 1;
-            if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at, "type");
-            if (r.End - at < 2) return r.Explain(at, "items:2");
-            b = r.Data;
-            int itemsCount = Get16(b, at);
-            at += 2;
-            if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
-            if (!r.SpendOnList(itemsCount, 40)) return r.Fault.At(at - 2, "items");
-            var itemsList = value.Items = reuse.Fit(value.Items, itemsCount, true);
-            for (int i = 0; i < itemsList.Length; i++)
+            unchecked
             {
-                at = RefillItemAura(ref r, at, reuse.Claim(itemsList[i]) ? itemsList[i] : (itemsList[i] = new OrionItemAura()), value.Type);
-                if (at < 0) return r.Fault.In("items[]", i);
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003C) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003C");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 1) return r.Explain(at, "type:1");
+                b = r.Data;
+                value.Type = (OrionAuraKey)b[at];
+                at += 1;
+                if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at, "type");
+                if (r.End - at < 2) return r.Explain(at, "items:2");
+                b = r.Data;
+                int itemsCount = Get16(b, at);
+                at += 2;
+                if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
+                if (!r.SpendOnList(itemsCount, 40)) return r.Fault.At(at - 2, "items");
+                var itemsList = value.Items = reuse.Fit(value.Items, itemsCount, true);
+                for (int i = 0; i < itemsList.Length; i++)
+                {
+                    at = RefillItemAura(ref r, at, reuse.Claim(itemsList[i]) ? itemsList[i] : (itemsList[i] = new OrionItemAura()), value.Type);
+                    if (at < 0) return r.Fault.In("items[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         internal static int WriteRemoveItemAura(ref OrionPacketWriter w, int at, OrionRemoveItemAura value)
         {
-            byte[] b;
-            int start = at;
-            value = value ?? new OrionRemoveItemAura();
-            b = w.Run(at, 8);
-            Put32(b, at, 0xBF0000FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x3D;
-            b[at + 7] = (byte)value.Type;
-            at += 8;
-
-            switch (value.Type)
+            unchecked
             {
-                case OrionAuraRemoval.Graphic:
-                    if (value.Serials != null && value.Serials.Length > 0) return w.Unsent("type").In("serials");
-                    var graphicsList = value.Graphics ?? Empty<ushort>.List;
-                    if (graphicsList.Length > 65535) return w.BadCount(graphicsList.Length, "0 to 65535").In("graphics");
-                    b = w.Run(at, 2);
-                    Put16(b, at, (ushort)graphicsList.Length);
-                    at += 2;
-                    w.ReserveList(at, graphicsList.Length, 2);
-                    int graphicsEnd = Quick_Numbers(w.Buffer, at, graphicsList);
-                    if (graphicsEnd >= 0)
-                    {
-                        at = graphicsEnd;
-                    }
-                    else
-                    {
-                        for (int i = 0; i < graphicsList.Length; i++)
-                        {
-                            b = w.Run(at, 2);
-                            Put16(b, at, graphicsList[i]);
-                            at += 2;
-                        }
-                    }
+                byte[] b;
+                int start = at;
+                value = value ?? new OrionRemoveItemAura();
+                b = w.Run(at, 8);
+                Put32(b, at, 0xBF0000FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x3D;
+                b[at + 7] = (byte)value.Type;
+                at += 8;
 
-                    break;
-                case OrionAuraRemoval.Serial:
-                    if (value.Graphics != null && value.Graphics.Length > 0) return w.Unsent("type").In("graphics");
-                    var serialsList = value.Serials ?? Empty<uint>.List;
-                    if (serialsList.Length > 65535) return w.BadCount(serialsList.Length, "0 to 65535").In("serials");
-                    b = w.Run(at, 2);
-                    Put16(b, at, (ushort)serialsList.Length);
-                    at += 2;
-                    w.ReserveList(at, serialsList.Length, 4);
-                    int serialsEnd = Quick_Numbers_2(w.Buffer, at, serialsList);
-                    if (serialsEnd >= 0)
-                    {
-                        at = serialsEnd;
-                    }
-                    else
-                    {
-                        for (int i = 0; i < serialsList.Length; i++)
+                switch (value.Type)
+                {
+                    case OrionAuraRemoval.Graphic:
+                        if (value.Serials != null && value.Serials.Length > 0) return w.Unsent("type").In("serials");
+                        var graphicsList = value.Graphics ?? Empty<ushort>.List;
+                        if (graphicsList.Length > 65535) return w.BadCount(graphicsList.Length, "0 to 65535").In("graphics");
+                        b = w.Run(at, 2);
+                        Put16(b, at, (ushort)graphicsList.Length);
+                        at += 2;
+                        w.ReserveList(at, graphicsList.Length, 2);
+                        int graphicsEnd = Quick_Numbers(w.Buffer, at, graphicsList);
+                        if (graphicsEnd >= 0)
                         {
-                            b = w.Run(at, 4);
-                            Put32(b, at, serialsList[i]);
-                            at += 4;
+                            at = graphicsEnd;
                         }
-                    }
+                        else
+                        {
+                            for (int i = 0; i < graphicsList.Length; i++)
+                            {
+                                b = w.Run(at, 2);
+                                Put16(b, at, graphicsList[i]);
+                                at += 2;
+                            }
+                        }
 
-                    break;
-                case OrionAuraRemoval.AllGraphics:
-                case OrionAuraRemoval.AllSerials:
-                    if (value.Graphics != null && value.Graphics.Length > 0) return w.Unsent("type").In("graphics");
-                    if (value.Serials != null && value.Serials.Length > 0) return w.Unsent("type").In("serials");
-                    b = w.Run(at, 2);
-                    Put16(b, at, 0x0000);
-                    at += 2;
-                    break;
-                default:
-                    return w.NoLayout().In("type");
+                        break;
+                    case OrionAuraRemoval.Serial:
+                        if (value.Graphics != null && value.Graphics.Length > 0) return w.Unsent("type").In("graphics");
+                        var serialsList = value.Serials ?? Empty<uint>.List;
+                        if (serialsList.Length > 65535) return w.BadCount(serialsList.Length, "0 to 65535").In("serials");
+                        b = w.Run(at, 2);
+                        Put16(b, at, (ushort)serialsList.Length);
+                        at += 2;
+                        w.ReserveList(at, serialsList.Length, 4);
+                        int serialsEnd = Quick_Numbers_2(w.Buffer, at, serialsList);
+                        if (serialsEnd >= 0)
+                        {
+                            at = serialsEnd;
+                        }
+                        else
+                        {
+                            for (int i = 0; i < serialsList.Length; i++)
+                            {
+                                b = w.Run(at, 4);
+                                Put32(b, at, serialsList[i]);
+                                at += 4;
+                            }
+                        }
+
+                        break;
+                    case OrionAuraRemoval.AllGraphics:
+                    case OrionAuraRemoval.AllSerials:
+                        if (value.Graphics != null && value.Graphics.Length > 0) return w.Unsent("type").In("graphics");
+                        if (value.Serials != null && value.Serials.Length > 0) return w.Unsent("type").In("serials");
+                        b = w.Run(at, 2);
+                        Put16(b, at, 0x0000);
+                        at += 2;
+                        break;
+                    default:
+                        return w.NoLayout().In("type");
+                }
+
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
             }
-
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2266,89 +2347,95 @@ namespace Pktgen
 
         private static int RefillRemoveItemAura(ref OrionPacketReader r, int at, OrionRemoveItemAura value, ref OrionPacket_Reuse reuse)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003D) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003D");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 1) return r.Explain(at, "type:1");
-            b = r.Data;
-            value.Type = (OrionAuraRemoval)b[at];
-            at += 1;
-
-            switch (value.Type)
+            unchecked
             {
-                case OrionAuraRemoval.Graphic:
-                    if (r.End - at < 2) return r.Explain(at, "graphics:2");
-                    b = r.Data;
-                    int graphicsCount = Get16(b, at);
-                    at += 2;
-                    if (r.End - at < graphicsCount * 2) return r.Overrun(at, (ulong)graphicsCount).At(at - 2, "graphics");
-                    if (!r.SpendOnList(graphicsCount, 2)) return r.Fault.At(at - 2, "graphics");
-                    var graphicsList = value.Graphics = reuse.Fit(value.Graphics, graphicsCount, false);
-                    for (int i = 0; i < graphicsList.Length; i++)
-                    {
-                        if (r.End - at < 2) return r.ExplainItem(at, ":2").In("graphics[]", i);
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003D) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003D");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 1) return r.Explain(at, "type:1");
+                b = r.Data;
+                value.Type = (OrionAuraRemoval)b[at];
+                at += 1;
+
+                switch (value.Type)
+                {
+                    case OrionAuraRemoval.Graphic:
+                        if (r.End - at < 2) return r.Explain(at, "graphics:2");
                         b = r.Data;
-                        graphicsList[i] = Get16(b, at);
+                        int graphicsCount = Get16(b, at);
                         at += 2;
-                    }
+                        if (r.End - at < graphicsCount * 2) return r.Overrun(at, (ulong)graphicsCount).At(at - 2, "graphics");
+                        if (!r.SpendOnList(graphicsCount, 2)) return r.Fault.At(at - 2, "graphics");
+                        var graphicsList = value.Graphics = reuse.Fit(value.Graphics, graphicsCount, false);
+                        for (int i = 0; i < graphicsList.Length; i++)
+                        {
+                            if (r.End - at < 2) return r.ExplainItem(at, ":2").In("graphics[]", i);
+                            b = r.Data;
+                            graphicsList[i] = Get16(b, at);
+                            at += 2;
+                        }
 
-                    value.Serials = default(uint[]);
-                    break;
-                case OrionAuraRemoval.Serial:
-                    if (r.End - at < 2) return r.Explain(at, "serials:2");
-                    b = r.Data;
-                    int serialsCount = Get16(b, at);
-                    at += 2;
-                    if (r.End - at < serialsCount * 4) return r.Overrun(at, (ulong)serialsCount).At(at - 2, "serials");
-                    if (!r.SpendOnList(serialsCount, 4)) return r.Fault.At(at - 2, "serials");
-                    var serialsList = value.Serials = reuse.Fit(value.Serials, serialsCount, false);
-                    for (int i = 0; i < serialsList.Length; i++)
-                    {
-                        if (r.End - at < 4) return r.ExplainItem(at, ":4").In("serials[]", i);
+                        value.Serials = default(uint[]);
+                        break;
+                    case OrionAuraRemoval.Serial:
+                        if (r.End - at < 2) return r.Explain(at, "serials:2");
                         b = r.Data;
-                        serialsList[i] = Get32(b, at);
-                        at += 4;
-                    }
+                        int serialsCount = Get16(b, at);
+                        at += 2;
+                        if (r.End - at < serialsCount * 4) return r.Overrun(at, (ulong)serialsCount).At(at - 2, "serials");
+                        if (!r.SpendOnList(serialsCount, 4)) return r.Fault.At(at - 2, "serials");
+                        var serialsList = value.Serials = reuse.Fit(value.Serials, serialsCount, false);
+                        for (int i = 0; i < serialsList.Length; i++)
+                        {
+                            if (r.End - at < 4) return r.ExplainItem(at, ":4").In("serials[]", i);
+                            b = r.Data;
+                            serialsList[i] = Get32(b, at);
+                            at += 4;
+                        }
 
-                    value.Graphics = default(ushort[]);
-                    break;
-                case OrionAuraRemoval.AllGraphics:
-                case OrionAuraRemoval.AllSerials:
-                    if (r.End - at < 2 || Get16(r.Data, at) != 0x0000) return r.Explain(at, "count=0000 :0 :0");
-                    b = r.Data;
-                    value.Graphics = default(ushort[]);
-                    value.Serials = default(uint[]);
-                    at += 2;
-                    break;
-                default:
-                    return r.NoLayout().At(at, "type");
+                        value.Graphics = default(ushort[]);
+                        break;
+                    case OrionAuraRemoval.AllGraphics:
+                    case OrionAuraRemoval.AllSerials:
+                        if (r.End - at < 2 || Get16(r.Data, at) != 0x0000) return r.Explain(at, "count=0000 :0 :0");
+                        b = r.Data;
+                        value.Graphics = default(ushort[]);
+                        value.Serials = default(uint[]);
+                        at += 2;
+                        break;
+                    default:
+                        return r.NoLayout().At(at, "type");
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteDoubleClickOnMapNotificationRequest(ref OrionPacketWriter w, int at, OrionDoubleClickOnMapNotificationRequest value)
         {
-            byte[] b;
-            value = value ?? new OrionDoubleClickOnMapNotificationRequest();
-            b = w.Run(at, 8);
-            Put32(b, at, 0xBF0008FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x3E;
-            b[at + 7] = (byte)(value.Enabled ? 1 : 0);
-            return at + 8;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionDoubleClickOnMapNotificationRequest();
+                b = w.Run(at, 8);
+                Put32(b, at, 0xBF0008FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x3E;
+                b[at + 7] = (byte)(value.Enabled ? 1 : 0);
+                return at + 8;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2362,41 +2449,47 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadDoubleClickOnMapNotificationRequest(ref OrionPacketReader r, int at, OrionDoubleClickOnMapNotificationRequest value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 1) return r.Explain(at, "enabled:1");
-            b = r.Data;
-            value.Enabled = b[at] != 0;
-            at += 1;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 1) return r.Explain(at, "enabled:1");
+                b = r.Data;
+                value.Enabled = b[at] != 0;
+                at += 1;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteDoubleClickOnMapNotification(ref OrionPacketWriter w, int at, OrionDoubleClickOnMapNotification value)
         {
-            byte[] b;
-            value = value ?? new OrionDoubleClickOnMapNotification();
-            b = w.Run(at, 14);
-            Put32(b, at, 0xBF000EFA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x3E;
-            Put16(b, at + 7, value.Graphic);
-            Put16(b, at + 9, value.X);
-            Put16(b, at + 11, value.Y);
-            b[at + 13] = (byte)value.Z;
-            return at + 14;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionDoubleClickOnMapNotification();
+                b = w.Run(at, 14);
+                Put32(b, at, 0xBF000EFA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x3E;
+                Put16(b, at + 7, value.Graphic);
+                Put16(b, at + 9, value.X);
+                Put16(b, at + 11, value.Y);
+                b[at + 13] = (byte)value.Z;
+                return at + 14;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2410,54 +2503,60 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadDoubleClickOnMapNotification(ref OrionPacketReader r, int at, OrionDoubleClickOnMapNotification value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003E) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003E");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 7) return r.Explain(at, "graphic:2 x:2 y:2 z:1");
-            b = r.Data;
-            value.Graphic = Get16(b, at);
-            value.X = Get16(b, at + 2);
-            value.Y = Get16(b, at + 4);
-            value.Z = (sbyte)b[at + 6];
-            at += 7;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 7) return r.Explain(at, "graphic:2 x:2 y:2 z:1");
+                b = r.Data;
+                value.Graphic = Get16(b, at);
+                value.X = Get16(b, at + 2);
+                value.Y = Get16(b, at + 4);
+                value.Z = (sbyte)b[at + 6];
+                at += 7;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         internal static int WriteAddCustomGraphic(ref OrionPacketWriter w, int at, OrionAddCustomGraphic value)
         {
-            byte[] b;
-            int start = at;
-            value = value ?? new OrionAddCustomGraphic();
-            var imagesList = value.Images ?? Empty<OrionCustomGraphic>.List;
-            if (imagesList.Length > 65535) return w.BadCount(imagesList.Length, "0 to 65535").In("images");
-            b = w.Run(at, 10);
-            Put32(b, at, 0xBF0000FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x3F;
-            b[at + 7] = (byte)value.Table;
-            Put16(b, at + 8, (ushort)imagesList.Length);
-            at += 10;
-            for (int i = 0; i < imagesList.Length; i++)
+            unchecked
             {
-                at = WriteCustomGraphic(ref w, at, imagesList[i]);
-                if (at < 0) return w.Fault.In("images[]", i);
-            }
+                byte[] b;
+                int start = at;
+                value = value ?? new OrionAddCustomGraphic();
+                var imagesList = value.Images ?? Empty<OrionCustomGraphic>.List;
+                if (imagesList.Length > 65535) return w.BadCount(imagesList.Length, "0 to 65535").In("images");
+                b = w.Run(at, 10);
+                Put32(b, at, 0xBF0000FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x3F;
+                b[at + 7] = (byte)value.Table;
+                Put16(b, at + 8, (ushort)imagesList.Length);
+                at += 10;
+                for (int i = 0; i < imagesList.Length; i++)
+                {
+                    at = WriteCustomGraphic(ref w, at, imagesList[i]);
+                    if (at < 0) return w.Fault.In("images[]", i);
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2470,83 +2569,89 @@ namespace Pktgen
 
         private static int RefillAddCustomGraphic(ref OrionPacketReader r, int at, OrionAddCustomGraphic value, ref OrionPacket_Reuse reuse)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003F) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003F");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
-            b = r.Data;
-            value.Table = (OrionGraphicTable)b[at];
-            int imagesCount = Get16(b, at + 1);
-            at += 3;
-            if (r.End - at < imagesCount * 9) return r.Overrun(at, (ulong)imagesCount).At(at - 2, "images");
-            if (!r.SpendOnList(imagesCount, 40)) return r.Fault.At(at - 2, "images");
-            var imagesList = value.Images = reuse.Fit(value.Images, imagesCount, true);
-            for (int i = 0; i < imagesList.Length; i++)
+            unchecked
             {
-                at = RefillCustomGraphic(ref r, at, reuse.Claim(imagesList[i]) ? imagesList[i] : (imagesList[i] = new OrionCustomGraphic()), ref reuse);
-                if (at < 0) return r.Fault.In("images[]", i);
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003F) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003F");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
+                b = r.Data;
+                value.Table = (OrionGraphicTable)b[at];
+                int imagesCount = Get16(b, at + 1);
+                at += 3;
+                if (r.End - at < imagesCount * 9) return r.Overrun(at, (ulong)imagesCount).At(at - 2, "images");
+                if (!r.SpendOnList(imagesCount, 40)) return r.Fault.At(at - 2, "images");
+                var imagesList = value.Images = reuse.Fit(value.Images, imagesCount, true);
+                for (int i = 0; i < imagesList.Length; i++)
+                {
+                    at = RefillCustomGraphic(ref r, at, reuse.Claim(imagesList[i]) ? imagesList[i] : (imagesList[i] = new OrionCustomGraphic()), ref reuse);
+                    if (at < 0) return r.Fault.In("images[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         internal static int WriteRemoveCustomGraphic(ref OrionPacketWriter w, int at, OrionRemoveCustomGraphic value)
         {
-            byte[] b;
-            int start = at;
-            value = value ?? new OrionRemoveCustomGraphic();
-            var indexesList = value.Indexes ?? Empty<ushort>.List;
-            if (value.ClearAll && indexesList.Length > 0) return w.Bad("it must be empty when clearAll is set").In("indexes");
-            int indexesCount = indexesList.Length;
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                value = value ?? new OrionRemoveCustomGraphic();
+                var indexesList = value.Indexes ?? Empty<ushort>.List;
+                if (value.ClearAll && indexesList.Length > 0) return w.Bad("it must be empty when clearAll is set").In("indexes");
+                int indexesCount = indexesList.Length;
 
-            if (value.ClearAll)
-            {
-                indexesCount = 0xFFFF;
-            }
-            else
-            {
-                if (indexesCount == 0xFFFF) return w.Bad("a length of 65535 would be read as clearAll").In("indexes");
-                if (indexesCount > 65535) return w.BadCount(indexesCount, "0 to 65535").In("indexes");
-            }
-
-            b = w.Run(at, 10);
-            Put32(b, at, 0xBF0000FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x40;
-            b[at + 7] = (byte)value.Table;
-            Put16(b, at + 8, (ushort)indexesCount);
-            at += 10;
-            w.ReserveList(at, indexesList.Length, 2);
-            int indexesEnd = Quick_Numbers(w.Buffer, at, indexesList);
-            if (indexesEnd >= 0)
-            {
-                at = indexesEnd;
-            }
-            else
-            {
-                for (int i = 0; i < indexesList.Length; i++)
+                if (value.ClearAll)
                 {
-                    b = w.Run(at, 2);
-                    Put16(b, at, indexesList[i]);
-                    at += 2;
+                    indexesCount = 0xFFFF;
                 }
-            }
+                else
+                {
+                    if (indexesCount == 0xFFFF) return w.Bad("a length of 65535 would be read as clearAll").In("indexes");
+                    if (indexesCount > 65535) return w.BadCount(indexesCount, "0 to 65535").In("indexes");
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                b = w.Run(at, 10);
+                Put32(b, at, 0xBF0000FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x40;
+                b[at + 7] = (byte)value.Table;
+                Put16(b, at + 8, (ushort)indexesCount);
+                at += 10;
+                w.ReserveList(at, indexesList.Length, 2);
+                int indexesEnd = Quick_Numbers(w.Buffer, at, indexesList);
+                if (indexesEnd >= 0)
+                {
+                    at = indexesEnd;
+                }
+                else
+                {
+                    for (int i = 0; i < indexesList.Length; i++)
+                    {
+                        b = w.Run(at, 2);
+                        Put16(b, at, indexesList[i]);
+                        at += 2;
+                    }
+                }
+
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2559,58 +2664,64 @@ namespace Pktgen
 
         private static int RefillRemoveCustomGraphic(ref OrionPacketReader r, int at, OrionRemoveCustomGraphic value, ref OrionPacket_Reuse reuse)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0040) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0040");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
-            b = r.Data;
-            value.Table = (OrionGraphicTable)b[at];
-            int indexesCount = Get16(b, at + 1);
-            at += 3;
-            value.ClearAll = indexesCount == 0xFFFF;
-
-            if (indexesCount == 0xFFFF)
+            unchecked
             {
-                indexesCount = 0;
-            }
-
-            if (r.End - at < indexesCount * 2) return r.Overrun(at, (ulong)indexesCount).At(at - 2, "indexes");
-            if (!r.SpendOnList(indexesCount, 2)) return r.Fault.At(at - 2, "indexes");
-            var indexesList = value.Indexes = reuse.Fit(value.Indexes, indexesCount, false);
-            for (int i = 0; i < indexesList.Length; i++)
-            {
-                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("indexes[]", i);
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0040) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0040");
                 b = r.Data;
-                indexesList[i] = Get16(b, at);
-                at += 2;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
+                b = r.Data;
+                value.Table = (OrionGraphicTable)b[at];
+                int indexesCount = Get16(b, at + 1);
+                at += 3;
+                value.ClearAll = indexesCount == 0xFFFF;
+
+                if (indexesCount == 0xFFFF)
+                {
+                    indexesCount = 0;
+                }
+
+                if (r.End - at < indexesCount * 2) return r.Overrun(at, (ulong)indexesCount).At(at - 2, "indexes");
+                if (!r.SpendOnList(indexesCount, 2)) return r.Fault.At(at - 2, "indexes");
+                var indexesList = value.Indexes = reuse.Fit(value.Indexes, indexesCount, false);
+                for (int i = 0; i < indexesList.Length; i++)
+                {
+                    if (r.End - at < 2) return r.ExplainItem(at, ":2").In("indexes[]", i);
+                    b = r.Data;
+                    indexesList[i] = Get16(b, at);
+                    at += 2;
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteManageOption(ref OrionPacketWriter w, int at, OrionManageOption value)
         {
-            byte[] b;
-            value = value ?? new OrionManageOption();
-            b = w.Run(at, 11);
-            Put32(b, at, 0xBF000BFA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x42;
-            Put16(b, at + 7, value.Option);
-            Put16(b, at + 9, value.Value);
-            return at + 11;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionManageOption();
+                b = w.Run(at, 11);
+                Put32(b, at, 0xBF000BFA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x42;
+                Put16(b, at + 7, value.Option);
+                Put16(b, at + 9, value.Value);
+                return at + 11;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2624,37 +2735,43 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadManageOption(ref OrionPacketReader r, int at, OrionManageOption value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0042) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0042");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0042) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0042");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 4) return r.Explain(at, "option:2 value:2");
-            b = r.Data;
-            value.Option = Get16(b, at);
-            value.Value = Get16(b, at + 2);
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 4) return r.Explain(at, "option:2 value:2");
+                b = r.Data;
+                value.Option = Get16(b, at);
+                value.Value = Get16(b, at + 2);
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteSummaryInformationRequest(ref OrionPacketWriter w, int at, OrionSummaryInformationRequest value)
         {
-            byte[] b;
-            b = w.Run(at, 7);
-            Put32(b, at, 0xBF0007FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x43;
-            return at + 7;
+            unchecked
+            {
+                byte[] b;
+                b = w.Run(at, 7);
+                Put32(b, at, 0xBF0007FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x43;
+                return at + 7;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2668,42 +2785,48 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadSummaryInformationRequest(ref OrionPacketReader r, int at, OrionSummaryInformationRequest value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         internal static int WriteSummaryInformation(ref OrionPacketWriter w, int at, OrionSummaryInformation value)
         {
-            byte[] b;
-            int start = at;
-            value = value ?? new OrionSummaryInformation();
-            b = w.Run(at, 7);
-            Put32(b, at, 0xBF0000FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x43;
-            at += 7;
-            at = w.Utf8(at, value.Content, false);
-            if (at < 0) return w.Fault.In("content");
-            b = w.Run(at, 1);
-            b[at] = 0x00;
-            at += 1;
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                value = value ?? new OrionSummaryInformation();
+                b = w.Run(at, 7);
+                Put32(b, at, 0xBF0000FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x43;
+                at += 7;
+                at = w.Utf8(at, value.Content, false);
+                if (at < 0) return w.Fault.In("content");
+                b = w.Run(at, 1);
+                b[at] = 0x00;
+                at += 1;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2716,40 +2839,46 @@ namespace Pktgen
 
         private static int RefillSummaryInformation(ref OrionPacketReader r, int at, OrionSummaryInformation value, ref OrionPacket_Reuse reuse)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            int contentLength = r.SizeUntil(at, 0x00, 1, 1);
-            if (contentLength < 0) return r.Fault.At(at, "content");
-            if (!r.KeepsUtf8(at, contentLength, value.Content) && !r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
-            at += contentLength + 1;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                int contentLength = r.SizeUntil(at, 0x00, 1, 1);
+                if (contentLength < 0) return r.Fault.At(at, "content");
+                if (!r.KeepsUtf8(at, contentLength, value.Content) && !r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
+                at += contentLength + 1;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteHumanoidAnimationInfo(ref OrionPacketWriter w, int at, OrionHumanoidAnimationInfo value)
         {
-            byte[] b;
-            value = value ?? new OrionHumanoidAnimationInfo();
-            b = w.Run(at, 13);
-            Put32(b, at, 0xBF000DFA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x44;
-            Put16(b, at + 7, value.Animation);
-            Put16(b, at + 9, value.DeadAnimation);
-            Put16(b, at + 11, value.PaperdollGump);
-            return at + 13;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionHumanoidAnimationInfo();
+                b = w.Run(at, 13);
+                Put32(b, at, 0xBF000DFA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x44;
+                Put16(b, at + 7, value.Animation);
+                Put16(b, at + 9, value.DeadAnimation);
+                Put16(b, at + 11, value.PaperdollGump);
+                return at + 13;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2763,62 +2892,68 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadHumanoidAnimationInfo(ref OrionPacketReader r, int at, OrionHumanoidAnimationInfo value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0044) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0044");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0044) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0044");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 6) return r.Explain(at, "animation:2 deadAnimation:2 paperdollGump:2");
-            b = r.Data;
-            value.Animation = Get16(b, at);
-            value.DeadAnimation = Get16(b, at + 2);
-            value.PaperdollGump = Get16(b, at + 4);
-            at += 6;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 6) return r.Explain(at, "animation:2 deadAnimation:2 paperdollGump:2");
+                b = r.Data;
+                value.Animation = Get16(b, at);
+                value.DeadAnimation = Get16(b, at + 2);
+                value.PaperdollGump = Get16(b, at + 4);
+                at += 6;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         internal static int WriteSetExtraPaperdollData(ref OrionPacketWriter w, int at, OrionSetExtraPaperdollData value)
         {
-            byte[] b;
-            int start = at;
-            value = value ?? new OrionSetExtraPaperdollData();
-            var itemsList = value.Items ?? Empty<OrionPaperdollImage>.List;
-            if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
-            b = w.Run(at, 13);
-            Put32(b, at, 0xBF0000FA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x45;
-            Put32(b, at + 7, value.Serial);
-            Put16(b, at + 11, (ushort)itemsList.Length);
-            at += 13;
-            w.ReserveList(at, itemsList.Length, 12);
-            int itemsEnd = Quick_PaperdollImage(w.Buffer, at, itemsList);
-            if (itemsEnd >= 0)
+            unchecked
             {
-                at = itemsEnd;
-            }
-            else
-            {
-                for (int i = 0; i < itemsList.Length; i++)
+                byte[] b;
+                int start = at;
+                value = value ?? new OrionSetExtraPaperdollData();
+                var itemsList = value.Items ?? Empty<OrionPaperdollImage>.List;
+                if (itemsList.Length > 65535) return w.BadCount(itemsList.Length, "0 to 65535").In("items");
+                b = w.Run(at, 13);
+                Put32(b, at, 0xBF0000FA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x45;
+                Put32(b, at + 7, value.Serial);
+                Put16(b, at + 11, (ushort)itemsList.Length);
+                at += 13;
+                w.ReserveList(at, itemsList.Length, 12);
+                int itemsEnd = Quick_PaperdollImage(w.Buffer, at, itemsList);
+                if (itemsEnd >= 0)
                 {
-                    at = WritePaperdollImage(ref w, at, itemsList[i]);
-                    if (at < 0) return w.Fault.In("items[]", i);
+                    at = itemsEnd;
                 }
-            }
+                else
+                {
+                    for (int i = 0; i < itemsList.Length; i++)
+                    {
+                        at = WritePaperdollImage(ref w, at, itemsList[i]);
+                        if (at < 0) return w.Fault.In("items[]", i);
+                    }
+                }
 
-            int length = at - start;
-            if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
-            Put16(w.Buffer, start + 1, (ushort)length);
-            return at;
+                int length = at - start;
+                if (length > 65535) return w.BadCount(length, "0 to 65535").In("length");
+                Put16(w.Buffer, start + 1, (ushort)length);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2831,49 +2966,55 @@ namespace Pktgen
 
         private static int RefillSetExtraPaperdollData(ref OrionPacketReader r, int at, OrionSetExtraPaperdollData value, ref OrionPacket_Reuse reuse)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0045) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0045");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
-            b = r.Data;
-            value.Serial = Get32(b, at);
-            int itemsCount = Get16(b, at + 4);
-            at += 6;
-            if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
-            if (!r.SpendOnList(itemsCount, 40)) return r.Fault.At(at - 2, "items");
-            var itemsList = value.Items = reuse.Fit(value.Items, itemsCount, true);
-            for (int i = 0; i < itemsList.Length; i++)
+            unchecked
             {
-                at = ReadPaperdollImage(ref r, at, reuse.Claim(itemsList[i]) ? itemsList[i] : (itemsList[i] = new OrionPaperdollImage()));
-                if (at < 0) return r.Fault.In("items[]", i);
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0045) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0045");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
+                b = r.Data;
+                value.Serial = Get32(b, at);
+                int itemsCount = Get16(b, at + 4);
+                at += 6;
+                if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
+                if (!r.SpendOnList(itemsCount, 40)) return r.Fault.At(at - 2, "items");
+                var itemsList = value.Items = reuse.Fit(value.Items, itemsCount, true);
+                for (int i = 0; i < itemsList.Length; i++)
+                {
+                    at = ReadPaperdollImage(ref r, at, reuse.Claim(itemsList[i]) ? itemsList[i] : (itemsList[i] = new OrionPaperdollImage()));
+                    if (at < 0) return r.Fault.In("items[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteCustomPaperdollGump(ref OrionPacketWriter w, int at, OrionCustomPaperdollGump value)
         {
-            byte[] b;
-            value = value ?? new OrionCustomPaperdollGump();
-            b = w.Run(at, 13);
-            Put32(b, at, 0xBF000DFA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x46;
-            Put32(b, at + 7, value.Serial);
-            Put16(b, at + 11, value.Gump);
-            return at + 13;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionCustomPaperdollGump();
+                b = w.Run(at, 13);
+                Put32(b, at, 0xBF000DFA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x46;
+                Put32(b, at + 7, value.Serial);
+                Put16(b, at + 11, value.Gump);
+                return at + 13;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2887,39 +3028,45 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadCustomPaperdollGump(ref OrionPacketReader r, int at, OrionCustomPaperdollGump value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0046) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0046");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0046) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0046");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 6) return r.Explain(at, "serial:4 gump:2");
-            b = r.Data;
-            value.Serial = Get32(b, at);
-            value.Gump = Get16(b, at + 4);
-            at += 6;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 6) return r.Explain(at, "serial:4 gump:2");
+                b = r.Data;
+                value.Serial = Get32(b, at);
+                value.Gump = Get16(b, at + 4);
+                at += 6;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteSetNewTargetSystemSerial(ref OrionPacketWriter w, int at, OrionSetNewTargetSystemSerial value)
         {
-            byte[] b;
-            value = value ?? new OrionSetNewTargetSystemSerial();
-            b = w.Run(at, 11);
-            Put32(b, at, 0xBF000BFA);
-            Put16(b, at + 4, 0xCE00);
-            b[at + 6] = 0x47;
-            Put32(b, at + 7, value.Serial);
-            return at + 11;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionSetNewTargetSystemSerial();
+                b = w.Run(at, 11);
+                Put32(b, at, 0xBF000BFA);
+                Put16(b, at + 4, 0xCE00);
+                b[at + 6] = 0x47;
+                Put32(b, at + 7, value.Serial);
+                return at + 11;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2933,39 +3080,45 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadSetNewTargetSystemSerial(ref OrionPacketReader r, int at, OrionSetNewTargetSystemSerial value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0047) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0047");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0047) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0047");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 4) return r.Explain(at, "serial:4");
-            b = r.Data;
-            value.Serial = Get32(b, at);
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 4) return r.Explain(at, "serial:4");
+                b = r.Data;
+                value.Serial = Get32(b, at);
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteAssistantFeatures(ref OrionPacketWriter w, int at, OrionAssistantFeatures value)
         {
-            byte[] b;
-            value = value ?? new OrionAssistantFeatures();
-            b = w.Run(at, 23);
-            Put32(b, at, 0xBF0017FA);
-            Put16(b, at + 4, 0xCE80);
-            b[at + 6] = 0x01;
-            Put64(b, at + 7, (ulong)value.OptionFlags);
-            Put64(b, at + 15, (ulong)value.ScriptGroupFlags);
-            return at + 23;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionAssistantFeatures();
+                b = w.Run(at, 23);
+                Put32(b, at, 0xBF0017FA);
+                Put16(b, at + 4, 0xCE80);
+                b[at + 6] = 0x01;
+                Put64(b, at + 7, (ulong)value.OptionFlags);
+                Put64(b, at + 15, (ulong)value.ScriptGroupFlags);
+                return at + 23;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -2979,37 +3132,43 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadAssistantFeatures(ref OrionPacketReader r, int at, OrionAssistantFeatures value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8001) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8001");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8001) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8001");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 16) return r.Explain(at, "optionFlags:8 scriptGroupFlags:8");
-            b = r.Data;
-            value.OptionFlags = (OrionAssistantOptions)Get64(b, at);
-            value.ScriptGroupFlags = (OrionScriptGroups)Get64(b, at + 8);
-            at += 16;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 16) return r.Explain(at, "optionFlags:8 scriptGroupFlags:8");
+                b = r.Data;
+                value.OptionFlags = (OrionAssistantOptions)Get64(b, at);
+                value.ScriptGroupFlags = (OrionScriptGroups)Get64(b, at + 8);
+                at += 16;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteAssistantVersionRequest(ref OrionPacketWriter w, int at, OrionAssistantVersionRequest value)
         {
-            byte[] b;
-            b = w.Run(at, 7);
-            Put32(b, at, 0xBF0007FA);
-            Put16(b, at + 4, 0xCE80);
-            b[at + 6] = 0x02;
-            return at + 7;
+            unchecked
+            {
+                byte[] b;
+                b = w.Run(at, 7);
+                Put32(b, at, 0xBF0007FA);
+                Put16(b, at + 4, 0xCE80);
+                b[at + 6] = 0x02;
+                return at + 7;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -3023,37 +3182,43 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadAssistantVersionRequest(ref OrionPacketReader r, int at, OrionAssistantVersionRequest value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteAssistantVersion(ref OrionPacketWriter w, int at, OrionAssistantVersion value)
         {
-            byte[] b;
-            value = value ?? new OrionAssistantVersion();
-            b = w.Run(at, 11);
-            Put32(b, at, 0xBF000BFA);
-            Put16(b, at + 4, 0xCE80);
-            b[at + 6] = 0x02;
-            b[at + 7] = value.Major;
-            b[at + 8] = value.Minor;
-            b[at + 9] = value.Revision;
-            b[at + 10] = value.Build;
-            return at + 11;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionAssistantVersion();
+                b = w.Run(at, 11);
+                Put32(b, at, 0xBF000BFA);
+                Put16(b, at + 4, 0xCE80);
+                b[at + 6] = 0x02;
+                b[at + 7] = value.Major;
+                b[at + 8] = value.Minor;
+                b[at + 9] = value.Revision;
+                b[at + 10] = value.Build;
+                return at + 11;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -3067,991 +3232,1090 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadAssistantVersion(ref OrionPacketReader r, int at, OrionAssistantVersion value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE8002) return r.Explain(at, "id=BF length:2 subcommand=FACE command!8002");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
-            b = r.Data;
-            value.Major = b[at];
-            value.Minor = b[at + 1];
-            value.Revision = b[at + 2];
-            value.Build = b[at + 3];
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 4) return r.Explain(at, "major:1 minor:1 revision:1 build:1");
+                b = r.Data;
+                value.Major = b[at];
+                value.Minor = b[at + 1];
+                value.Revision = b[at + 2];
+                value.Build = b[at + 3];
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_Numbers(byte[] room, int at, ushort[] items)
         {
             byte[] b;
-            if (items == null) return -1;
-            foreach (ushort value in items)
+            unchecked
             {
-                b = room;
-                Put16(b, at, value);
-                at += 2;
-            }
+                if (items == null) return -1;
+                foreach (ushort value in items)
+                {
+                    b = room;
+                    Put16(b, at, value);
+                    at += 2;
+                }
 
-            return at;
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_TileRange(byte[] room, int at, OrionTileRange[] items)
         {
             byte[] b;
-            if (items == null) return -1;
-            foreach (OrionTileRange value in items)
+            unchecked
             {
-                if (value == null) return -1;
-                b = room;
-                Put16(b, at, value.Start);
-                Put16(b, at + 2, value.End);
-                at += 4;
-            }
+                if (items == null) return -1;
+                foreach (OrionTileRange value in items)
+                {
+                    if (value == null) return -1;
+                    b = room;
+                    Put16(b, at, value.Start);
+                    Put16(b, at + 2, value.End);
+                    at += 4;
+                }
 
-            return at;
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int WriteTileRange(ref OrionPacketWriter w, int at, OrionTileRange value)
         {
-            byte[] b;
-            value = value ?? new OrionTileRange();
-            b = w.Run(at, 4);
-            Put16(b, at, value.Start);
-            Put16(b, at + 2, value.End);
-            return at + 4;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionTileRange();
+                b = w.Run(at, 4);
+                Put16(b, at, value.Start);
+                Put16(b, at + 2, value.End);
+                return at + 4;
+            }
         }
 
         private static int ReadIgnoreTilesInFilters(ref OrionPacketReader r, int at, OrionIgnoreTilesInFilters value, OrionIgnoreTilesInFiltersFrame frame)
         {
-            byte[] b;
-            int start = at;
-            int rest = 0;
-
-            switch (frame)
+            unchecked
             {
-                case OrionIgnoreTilesInFiltersFrame.Orion:
-                    if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0033) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0033");
-                    b = r.Data;
-                    int length = Get16(b, at + 1);
-                    at += 7;
-                    if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-                    value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
-                    rest = length - 7;
-                    break;
-                case OrionIgnoreTilesInFiltersFrame.Legacy:
-                    if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0033) return r.Explain(at, "id=FC length:2 command!0033");
-                    b = r.Data;
-                    int length2 = Get16(b, at + 1);
-                    at += 5;
-                    if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
-                    value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
-                    rest = length2 - 5;
-                    break;
-            }
+                byte[] b;
+                int start = at;
+                int rest = 0;
 
-            int outerEnd = r.End;
-            r.End = at + rest;
-            if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
-            b = r.Data;
-            int singleTilesCount = Get16(b, at);
-            at += 2;
-            if (r.End - at < singleTilesCount * 2) return r.Overrun(at, (ulong)singleTilesCount).At(at - 2, "singleTiles");
-            if (!r.SpendOnList(singleTilesCount, 2)) return r.Fault.At(at - 2, "singleTiles");
-            var singleTilesList = value.SingleTiles = new ushort[singleTilesCount];
-            for (int i = 0; i < singleTilesList.Length; i++)
-            {
-                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("singleTiles[]", i);
+                switch (frame)
+                {
+                    case OrionIgnoreTilesInFiltersFrame.Orion:
+                        if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0033) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0033");
+                        b = r.Data;
+                        int length = Get16(b, at + 1);
+                        at += 7;
+                        if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+                        value.Frame = OrionIgnoreTilesInFiltersFrame.Orion;
+                        rest = length - 7;
+                        break;
+                    case OrionIgnoreTilesInFiltersFrame.Legacy:
+                        if (r.End - at < 5 || r.Data[at] != 0xFC || Get16(r.Data, at + 3) != 0x0033) return r.Explain(at, "id=FC length:2 command!0033");
+                        b = r.Data;
+                        int length2 = Get16(b, at + 1);
+                        at += 5;
+                        if (length2 < 5 || length2 > r.End - at + 5) return r.BadLength(start, at, (ulong)length2).At(start + 1, "length");
+                        value.Frame = OrionIgnoreTilesInFiltersFrame.Legacy;
+                        rest = length2 - 5;
+                        break;
+                }
+
+                int outerEnd = r.End;
+                r.End = at + rest;
+                if (r.End - at < 2) return r.Explain(at, "singleTiles:2");
                 b = r.Data;
-                singleTilesList[i] = Get16(b, at);
+                int singleTilesCount = Get16(b, at);
                 at += 2;
+                if (r.End - at < singleTilesCount * 2) return r.Overrun(at, (ulong)singleTilesCount).At(at - 2, "singleTiles");
+                if (!r.SpendOnList(singleTilesCount, 2)) return r.Fault.At(at - 2, "singleTiles");
+                var singleTilesList = value.SingleTiles = new ushort[singleTilesCount];
+                for (int i = 0; i < singleTilesList.Length; i++)
+                {
+                    if (r.End - at < 2) return r.ExplainItem(at, ":2").In("singleTiles[]", i);
+                    b = r.Data;
+                    singleTilesList[i] = Get16(b, at);
+                    at += 2;
+                }
+
+                if (r.End - at < 2) return r.Explain(at, "ranges:2");
+                b = r.Data;
+                int rangesCount = Get16(b, at);
+                at += 2;
+                if (r.End - at < rangesCount * 4) return r.Overrun(at, (ulong)rangesCount).At(at - 2, "ranges");
+                if (!r.SpendOnList(rangesCount, 32)) return r.Fault.At(at - 2, "ranges");
+                var rangesList = value.Ranges = new OrionTileRange[rangesCount];
+                for (int i = 0; i < rangesList.Length; i++)
+                {
+                    at = ReadTileRange(ref r, at, rangesList[i] = new OrionTileRange());
+                    if (at < 0) return r.Fault.In("ranges[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (r.End - at < 2) return r.Explain(at, "ranges:2");
-            b = r.Data;
-            int rangesCount = Get16(b, at);
-            at += 2;
-            if (r.End - at < rangesCount * 4) return r.Overrun(at, (ulong)rangesCount).At(at - 2, "ranges");
-            if (!r.SpendOnList(rangesCount, 32)) return r.Fault.At(at - 2, "ranges");
-            var rangesList = value.Ranges = new OrionTileRange[rangesCount];
-            for (int i = 0; i < rangesList.Length; i++)
-            {
-                at = ReadTileRange(ref r, at, rangesList[i] = new OrionTileRange());
-                if (at < 0) return r.Fault.In("ranges[]", i);
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadTileRange(ref OrionPacketReader r, int at, OrionTileRange value)
         {
-            byte[] b;
-            if (r.End - at < 4) return r.Explain(at, "start:2 end:2");
-            b = r.Data;
-            value.Start = Get16(b, at);
-            value.End = Get16(b, at + 2);
-            return at + 4;
+            unchecked
+            {
+                byte[] b;
+                if (r.End - at < 4) return r.Explain(at, "start:2 end:2");
+                b = r.Data;
+                value.Start = Get16(b, at);
+                value.End = Get16(b, at + 2);
+                return at + 4;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_TileReplacement(byte[] room, int at, OrionTileReplacement[] items)
         {
             byte[] b;
-            if (items == null) return -1;
-            foreach (OrionTileReplacement value in items)
+            unchecked
             {
-                if (value == null) return -1;
-                b = room;
-                Put16(b, at, value.Original);
-                Put16(b, at + 2, value.Replacement);
-                at += 4;
-            }
+                if (items == null) return -1;
+                foreach (OrionTileReplacement value in items)
+                {
+                    if (value == null) return -1;
+                    b = room;
+                    Put16(b, at, value.Original);
+                    Put16(b, at + 2, value.Replacement);
+                    at += 4;
+                }
 
-            return at;
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int WriteTileReplacement(ref OrionPacketWriter w, int at, OrionTileReplacement value)
         {
-            byte[] b;
-            value = value ?? new OrionTileReplacement();
-            b = w.Run(at, 4);
-            Put16(b, at, value.Original);
-            Put16(b, at + 2, value.Replacement);
-            return at + 4;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionTileReplacement();
+                b = w.Run(at, 4);
+                Put16(b, at, value.Original);
+                Put16(b, at + 2, value.Replacement);
+                return at + 4;
+            }
         }
 
         private static int ReadSeasonTilesControl(ref OrionPacketReader r, int at, OrionSeasonTilesControl value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0035) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0035");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
-            b = r.Data;
-            value.Mode = (OrionReplaceMode)b[at];
-            value.TileType = (OrionTileType)b[at + 1];
-            value.Season = (OrionSeason)b[at + 2];
-            int replacesCount = Get16(b, at + 3);
-            at += 5;
-            if (r.End - at < replacesCount * 4) return r.Overrun(at, (ulong)replacesCount).At(at - 2, "replaces");
-            if (!r.SpendOnList(replacesCount, 32)) return r.Fault.At(at - 2, "replaces");
-            var replacesList = value.Replaces = new OrionTileReplacement[replacesCount];
-            for (int i = 0; i < replacesList.Length; i++)
+            unchecked
             {
-                at = ReadTileReplacement(ref r, at, replacesList[i] = new OrionTileReplacement());
-                if (at < 0) return r.Fault.In("replaces[]", i);
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0035) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0035");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 5) return r.Explain(at, "mode:1 tileType:1 season:1 replaces:2");
+                b = r.Data;
+                value.Mode = (OrionReplaceMode)b[at];
+                value.TileType = (OrionTileType)b[at + 1];
+                value.Season = (OrionSeason)b[at + 2];
+                int replacesCount = Get16(b, at + 3);
+                at += 5;
+                if (r.End - at < replacesCount * 4) return r.Overrun(at, (ulong)replacesCount).At(at - 2, "replaces");
+                if (!r.SpendOnList(replacesCount, 32)) return r.Fault.At(at - 2, "replaces");
+                var replacesList = value.Replaces = new OrionTileReplacement[replacesCount];
+                for (int i = 0; i < replacesList.Length; i++)
+                {
+                    at = ReadTileReplacement(ref r, at, replacesList[i] = new OrionTileReplacement());
+                    if (at < 0) return r.Fault.In("replaces[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadTileReplacement(ref OrionPacketReader r, int at, OrionTileReplacement value)
         {
-            byte[] b;
-            if (r.End - at < 4) return r.Explain(at, "original:2 replacement:2");
-            b = r.Data;
-            value.Original = Get16(b, at);
-            value.Replacement = Get16(b, at + 2);
-            return at + 4;
+            unchecked
+            {
+                byte[] b;
+                if (r.End - at < 4) return r.Explain(at, "original:2 replacement:2");
+                b = r.Data;
+                value.Original = Get16(b, at);
+                value.Replacement = Get16(b, at + 2);
+                return at + 4;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadGameWindowColor(ref OrionPacketReader r, int at, OrionGameWindowColor value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0037) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0037");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
-            b = r.Data;
-            value.R = b[at];
-            value.G = b[at + 1];
-            value.B = b[at + 2];
-            value.Mode = (OrionTintMode)b[at + 3];
-            at += 4;
-            value.HasSpeed = r.End - at > 0;
-
-            if (value.HasSpeed)
+            unchecked
             {
-                if (r.End - at < 2) return r.Explain(at, "speed:2");
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0037) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0037");
                 b = r.Data;
-                value.Speed = Get16(b, at);
-                at += 2;
-            }
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            value.HasTimeout = r.End - at > 0;
-
-            if (value.HasTimeout)
-            {
-                if (r.End - at < 4) return r.Explain(at, "timeout:4");
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 4) return r.Explain(at, "r:1 g:1 b:1 mode:1");
                 b = r.Data;
-                value.Timeout = Get32(b, at);
+                value.R = b[at];
+                value.G = b[at + 1];
+                value.B = b[at + 2];
+                value.Mode = (OrionTintMode)b[at + 3];
                 at += 4;
+                value.HasSpeed = r.End - at > 0;
+
+                if (value.HasSpeed)
+                {
+                    if (r.End - at < 2) return r.Explain(at, "speed:2");
+                    b = r.Data;
+                    value.Speed = Get16(b, at);
+                    at += 2;
+                }
+
+                value.HasTimeout = r.End - at > 0;
+
+                if (value.HasTimeout)
+                {
+                    if (r.End - at < 4) return r.Explain(at, "timeout:4");
+                    b = r.Data;
+                    value.Timeout = Get32(b, at);
+                    at += 4;
+                }
+
+                value.HasStartR = r.End - at > 0;
+
+                if (value.HasStartR)
+                {
+                    if (r.End - at < 1) return r.Explain(at, "startR:1");
+                    b = r.Data;
+                    value.StartR = b[at];
+                    at += 1;
+                }
+
+                value.HasStartG = r.End - at > 0;
+
+                if (value.HasStartG)
+                {
+                    if (r.End - at < 1) return r.Explain(at, "startG:1");
+                    b = r.Data;
+                    value.StartG = b[at];
+                    at += 1;
+                }
+
+                value.HasStartB = r.End - at > 0;
+
+                if (value.HasStartB)
+                {
+                    if (r.End - at < 1) return r.Explain(at, "startB:1");
+                    b = r.Data;
+                    value.StartB = b[at];
+                    at += 1;
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            value.HasStartR = r.End - at > 0;
-
-            if (value.HasStartR)
-            {
-                if (r.End - at < 1) return r.Explain(at, "startR:1");
-                b = r.Data;
-                value.StartR = b[at];
-                at += 1;
-            }
-
-            value.HasStartG = r.End - at > 0;
-
-            if (value.HasStartG)
-            {
-                if (r.End - at < 1) return r.Explain(at, "startG:1");
-                b = r.Data;
-                value.StartG = b[at];
-                at += 1;
-            }
-
-            value.HasStartB = r.End - at > 0;
-
-            if (value.HasStartB)
-            {
-                if (r.End - at < 1) return r.Explain(at, "startB:1");
-                b = r.Data;
-                value.StartB = b[at];
-                at += 1;
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         private static int ReadFastTextPrint(ref OrionPacketReader r, int at, OrionFastTextPrint value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0038) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0038");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
-            b = r.Data;
-            value.Serial = Get32(b, at);
-            value.Color = Get16(b, at + 4);
-            value.Font = b[at + 6];
-            value.TextType = (OrionTextType)b[at + 7];
-            at += 8;
-
-            switch (value.TextType)
+            unchecked
             {
-                case OrionTextType.Ascii:
-                    int textLength = r.SizeUntil(at, 0x00, 1, 1);
-                    if (textLength < 0) return r.Fault.At(at, "text");
-                    if (!r.Ascii(at, textLength, out value.Text)) return r.Fault.At(at, "text");
-                    at += textLength + 1;
-                    break;
-                case OrionTextType.Unicode:
-                    int textLength2 = r.SizeUntil(at, 0x0000, 2, 2);
-                    if (textLength2 < 0) return r.Fault.At(at, "text");
-                    if (!r.Utf16BE(at, textLength2, out value.Text)) return r.Fault.At(at, "text");
-                    at += textLength2 + 2;
-                    break;
-                default:
-                    return r.NoLayout().At(at, "textType");
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0038) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0038");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 8) return r.Explain(at, "serial:4 color:2 font:1 textType:1");
+                b = r.Data;
+                value.Serial = Get32(b, at);
+                value.Color = Get16(b, at + 4);
+                value.Font = b[at + 6];
+                value.TextType = (OrionTextType)b[at + 7];
+                at += 8;
+
+                switch (value.TextType)
+                {
+                    case OrionTextType.Ascii:
+                        int textLength = r.SizeUntil(at, 0x00, 1, 1);
+                        if (textLength < 0) return r.Fault.At(at, "text");
+                        if (!r.Ascii(at, textLength, out value.Text)) return r.Fault.At(at, "text");
+                        at += textLength + 1;
+                        break;
+                    case OrionTextType.Unicode:
+                        int textLength2 = r.SizeUntil(at, 0x0000, 2, 2);
+                        if (textLength2 < 0) return r.Fault.At(at, "text");
+                        if (!r.Utf16BE(at, textLength2, out value.Text)) return r.Fault.At(at, "text");
+                        at += textLength2 + 2;
+                        break;
+                    default:
+                        return r.NoLayout().At(at, "textType");
+                }
+
+                if (r.End - at < 4) return r.Explain(at, "moveMode:1 grow:1 duration:2");
+                b = r.Data;
+                value.MoveMode = (OrionTextMotion)b[at];
+                value.Grow = b[at + 1] != 0;
+                value.Duration = Get16(b, at + 2);
+                at += 4;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (r.End - at < 4) return r.Explain(at, "moveMode:1 grow:1 duration:2");
-            b = r.Data;
-            value.MoveMode = (OrionTextMotion)b[at];
-            value.Grow = b[at + 1] != 0;
-            value.Duration = Get16(b, at + 2);
-            at += 4;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_ColorStage(byte[] room, int at, OrionColorStage[] items)
         {
             byte[] b;
-            if (items == null) return -1;
-            foreach (OrionColorStage value in items)
+            unchecked
             {
-                if (value == null) return -1;
-                if (value.Percent > 100) return -1;
-                b = room;
-                b[at] = value.Percent;
-                Put16(b, at + 1, value.TextColor);
-                Put32(b, at + 3, value.BackgroundColor);
-                Put16(b, at + 7, value.IconColor);
-                at += 9;
-            }
+                if (items == null) return -1;
+                foreach (OrionColorStage value in items)
+                {
+                    if (value == null) return -1;
+                    if (value.Percent > 100) return -1;
+                    b = room;
+                    b[at] = value.Percent;
+                    Put16(b, at + 1, value.TextColor);
+                    Put32(b, at + 3, value.BackgroundColor);
+                    Put16(b, at + 7, value.IconColor);
+                    at += 9;
+                }
 
-            return at;
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int WriteColorStage(ref OrionPacketWriter w, int at, OrionColorStage value)
         {
-            byte[] b;
-            value = value ?? new OrionColorStage();
-            if (value.Percent > 100) return w.Outside(value.Percent, "0 to 100").In("percent");
-            b = w.Run(at, 9);
-            b[at] = value.Percent;
-            Put16(b, at + 1, value.TextColor);
-            Put32(b, at + 3, value.BackgroundColor);
-            Put16(b, at + 7, value.IconColor);
-            return at + 9;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionColorStage();
+                if (value.Percent > 100) return w.Outside(value.Percent, "0 to 100").In("percent");
+                b = w.Run(at, 9);
+                b[at] = value.Percent;
+                Put16(b, at + 1, value.TextColor);
+                Put32(b, at + 3, value.BackgroundColor);
+                Put16(b, at + 7, value.IconColor);
+                return at + 9;
+            }
         }
 
         private static int ReadAddDisplayTimer(ref OrionPacketReader r, int at, OrionAddDisplayTimer value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0039) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0039");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
-            b = r.Data;
-            value.TimerId = Get32(b, at);
-            value.Position = (OrionTimerPosition)b[at + 4];
-            uint word = Get32(b, at + 5);
-            value.Shape = (OrionTimerShape)(word & 0xFFFF);
-            value.Style = (OrionTimerStyle)(word >> 16);
-            value.Lifetime = Get32(b, at + 9);
-            value.X = (short)Get16(b, at + 13);
-            value.Y = (short)Get16(b, at + 15);
-            value.HasName = b[at + 17] != 0;
-            at += 18;
-
-            if (value.HasName)
+            unchecked
             {
-                int nameLength = r.SizeUntil(at, 0x0000, 2, 2);
-                if (nameLength < 0) return r.Fault.At(at, "name");
-                if (!r.Utf16BE(at, nameLength, out value.Name)) return r.Fault.At(at, "name");
-                at += nameLength + 2;
-                if (r.End - at < 3) return r.Explain(at, "font:1 textColor:2");
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0039) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0039");
                 b = r.Data;
-                value.Font = b[at];
-                value.TextColor = Get16(b, at + 1);
-                at += 3;
-            }
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            if (r.End - at < 10) return r.Explain(at, "backgroundColor:4 reverse:1 showCounter:1 serial:4");
-            b = r.Data;
-            value.BackgroundColor = Get32(b, at);
-            value.Reverse = b[at + 4] != 0;
-            value.ShowCounter = b[at + 5] != 0;
-            value.Serial = Get32(b, at + 6);
-            at += 10;
-
-            if (value.Shape == OrionTimerShape.Circle)
-            {
-                if (r.End - at < 2) return r.Explain(at, "radius:2");
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 18) return r.Explain(at, "timerId:4 position:1 shape:4 lifetime:4 x:2 y:2 hasName:1");
                 b = r.Data;
-                value.Radius = Get16(b, at);
-                at += 2;
-            }
-            else
-            {
-                if (r.End - at < 4) return r.Explain(at, "width:2 height:2");
+                value.TimerId = Get32(b, at);
+                value.Position = (OrionTimerPosition)b[at + 4];
+                uint word = Get32(b, at + 5);
+                value.Shape = (OrionTimerShape)(word & 0xFFFF);
+                value.Style = (OrionTimerStyle)(word >> 16);
+                value.Lifetime = Get32(b, at + 9);
+                value.X = (short)Get16(b, at + 13);
+                value.Y = (short)Get16(b, at + 15);
+                value.HasName = b[at + 17] != 0;
+                at += 18;
+
+                if (value.HasName)
+                {
+                    int nameLength = r.SizeUntil(at, 0x0000, 2, 2);
+                    if (nameLength < 0) return r.Fault.At(at, "name");
+                    if (!r.Utf16BE(at, nameLength, out value.Name)) return r.Fault.At(at, "name");
+                    at += nameLength + 2;
+                    if (r.End - at < 3) return r.Explain(at, "font:1 textColor:2");
+                    b = r.Data;
+                    value.Font = b[at];
+                    value.TextColor = Get16(b, at + 1);
+                    at += 3;
+                }
+
+                if (r.End - at < 10) return r.Explain(at, "backgroundColor:4 reverse:1 showCounter:1 serial:4");
                 b = r.Data;
-                value.Width = Get16(b, at);
-                value.Height = Get16(b, at + 2);
-                at += 4;
-            }
+                value.BackgroundColor = Get32(b, at);
+                value.Reverse = b[at + 4] != 0;
+                value.ShowCounter = b[at + 5] != 0;
+                value.Serial = Get32(b, at + 6);
+                at += 10;
 
-            if (r.End - at < 1) return r.Explain(at, "hasIcon:1");
-            b = r.Data;
-            value.HasIcon = b[at] != 0;
-            at += 1;
+                if (value.Shape == OrionTimerShape.Circle)
+                {
+                    if (r.End - at < 2) return r.Explain(at, "radius:2");
+                    b = r.Data;
+                    value.Radius = Get16(b, at);
+                    at += 2;
+                }
+                else
+                {
+                    if (r.End - at < 4) return r.Explain(at, "width:2 height:2");
+                    b = r.Data;
+                    value.Width = Get16(b, at);
+                    value.Height = Get16(b, at + 2);
+                    at += 4;
+                }
 
-            if (value.HasIcon)
-            {
-                if (r.End - at < 13) return r.Explain(at, "iconPosition:1 iconGraphic:2 iconColor:2 iconX:2 iconY:2 iconWidth:2 iconHeight:2");
+                if (r.End - at < 1) return r.Explain(at, "hasIcon:1");
                 b = r.Data;
-                value.IconPosition = (OrionTimerPosition)b[at];
-                value.IconGraphic = Get16(b, at + 1);
-                value.IconColor = Get16(b, at + 3);
-                value.IconX = (short)Get16(b, at + 5);
-                value.IconY = (short)Get16(b, at + 7);
-                value.IconWidth = Get16(b, at + 9);
-                value.IconHeight = Get16(b, at + 11);
-                at += 13;
+                value.HasIcon = b[at] != 0;
+                at += 1;
+
+                if (value.HasIcon)
+                {
+                    if (r.End - at < 13) return r.Explain(at, "iconPosition:1 iconGraphic:2 iconColor:2 iconX:2 iconY:2 iconWidth:2 iconHeight:2");
+                    b = r.Data;
+                    value.IconPosition = (OrionTimerPosition)b[at];
+                    value.IconGraphic = Get16(b, at + 1);
+                    value.IconColor = Get16(b, at + 3);
+                    value.IconX = (short)Get16(b, at + 5);
+                    value.IconY = (short)Get16(b, at + 7);
+                    value.IconWidth = Get16(b, at + 9);
+                    value.IconHeight = Get16(b, at + 11);
+                    at += 13;
+                }
+
+                if (r.End - at < 1) return r.Explain(at, "colorStages:1");
+                b = r.Data;
+                int colorStagesCount = b[at];
+                at += 1;
+                if (r.End - at < colorStagesCount * 9) return r.Overrun(at, (ulong)colorStagesCount).At(at - 1, "colorStages");
+                if (!r.SpendOnList(colorStagesCount, 40)) return r.Fault.At(at - 1, "colorStages");
+                var colorStagesList = value.ColorStages = new OrionColorStage[colorStagesCount];
+                for (int i = 0; i < colorStagesList.Length; i++)
+                {
+                    at = ReadColorStage(ref r, at, colorStagesList[i] = new OrionColorStage());
+                    if (at < 0) return r.Fault.In("colorStages[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (r.End - at < 1) return r.Explain(at, "colorStages:1");
-            b = r.Data;
-            int colorStagesCount = b[at];
-            at += 1;
-            if (r.End - at < colorStagesCount * 9) return r.Overrun(at, (ulong)colorStagesCount).At(at - 1, "colorStages");
-            if (!r.SpendOnList(colorStagesCount, 40)) return r.Fault.At(at - 1, "colorStages");
-            var colorStagesList = value.ColorStages = new OrionColorStage[colorStagesCount];
-            for (int i = 0; i < colorStagesList.Length; i++)
-            {
-                at = ReadColorStage(ref r, at, colorStagesList[i] = new OrionColorStage());
-                if (at < 0) return r.Fault.In("colorStages[]", i);
-            }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadColorStage(ref OrionPacketReader r, int at, OrionColorStage value)
         {
-            byte[] b;
-            if (r.End - at < 9) return r.Explain(at, "percent:1 textColor:2 backgroundColor:4 iconColor:2");
-            b = r.Data;
-            value.Percent = b[at];
-            if (value.Percent > 100) return r.Outside(value.Percent, "0 to 100").At(at, "percent");
-            value.TextColor = Get16(b, at + 1);
-            value.BackgroundColor = Get32(b, at + 3);
-            value.IconColor = Get16(b, at + 7);
-            return at + 9;
+            unchecked
+            {
+                byte[] b;
+                if (r.End - at < 9) return r.Explain(at, "percent:1 textColor:2 backgroundColor:4 iconColor:2");
+                b = r.Data;
+                value.Percent = b[at];
+                if (value.Percent > 100) return r.Outside(value.Percent, "0 to 100").At(at, "percent");
+                value.TextColor = Get16(b, at + 1);
+                value.BackgroundColor = Get32(b, at + 3);
+                value.IconColor = Get16(b, at + 7);
+                return at + 9;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_ItemAura(byte[] room, int at, OrionItemAura[] items, OrionAuraKey type)
         {
             byte[] b;
-            if (items == null) return -1;
-            foreach (OrionItemAura value in items)
+            unchecked
             {
-                if (value == null) return -1;
-
-                switch (type)
+                if (items == null) return -1;
+                foreach (OrionItemAura value in items)
                 {
-                    case OrionAuraKey.Graphic:
-                        if (value.Serial != 0) return -1;
-                        b = room;
-                        Put16(b, at, value.Graphic);
-                        at += 2;
-                        break;
-                    case OrionAuraKey.Serial:
-                        if (value.Graphic != 0) return -1;
-                        b = room;
-                        Put32(b, at, value.Serial);
-                        at += 4;
-                        break;
-                    default:
-                        return -1;
+                    if (value == null) return -1;
+
+                    switch (type)
+                    {
+                        case OrionAuraKey.Graphic:
+                            if (value.Serial != 0) return -1;
+                            b = room;
+                            Put16(b, at, value.Graphic);
+                            at += 2;
+                            break;
+                        case OrionAuraKey.Serial:
+                            if (value.Graphic != 0) return -1;
+                            b = room;
+                            Put32(b, at, value.Serial);
+                            at += 4;
+                            break;
+                        default:
+                            return -1;
+                    }
+
+                    if (value.Saturation > 5) return -1;
+                    b = room;
+                    Put32(b, at, value.Color);
+                    Put16(b, at + 4, (ushort)value.OffsetX);
+                    Put16(b, at + 6, (ushort)value.OffsetY);
+                    b[at + 8] = value.Radius;
+                    b[at + 9] = value.Saturation;
+                    at += 10;
                 }
 
-                if (value.Saturation > 5) return -1;
-                b = room;
-                Put32(b, at, value.Color);
-                Put16(b, at + 4, (ushort)value.OffsetX);
-                Put16(b, at + 6, (ushort)value.OffsetY);
-                b[at + 8] = value.Radius;
-                b[at + 9] = value.Saturation;
-                at += 10;
+                return at;
             }
-
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int WriteItemAura(ref OrionPacketWriter w, int at, OrionItemAura value, OrionAuraKey type)
         {
-            byte[] b;
-            value = value ?? new OrionItemAura();
-
-            switch (type)
+            unchecked
             {
-                case OrionAuraKey.Graphic:
-                    if (value.Serial != 0) return w.Unsent("type").In("serial");
-                    b = w.Run(at, 2);
-                    Put16(b, at, value.Graphic);
-                    at += 2;
-                    break;
-                case OrionAuraKey.Serial:
-                    if (value.Graphic != 0) return w.Unsent("type").In("graphic");
-                    b = w.Run(at, 4);
-                    Put32(b, at, value.Serial);
-                    at += 4;
-                    break;
-                default:
-                    return w.NoLayout().In("type");
-            }
+                byte[] b;
+                value = value ?? new OrionItemAura();
 
-            if (value.Saturation > 5) return w.Outside(value.Saturation, "0 to 5").In("saturation");
-            b = w.Run(at, 10);
-            Put32(b, at, value.Color);
-            Put16(b, at + 4, (ushort)value.OffsetX);
-            Put16(b, at + 6, (ushort)value.OffsetY);
-            b[at + 8] = value.Radius;
-            b[at + 9] = value.Saturation;
-            return at + 10;
+                switch (type)
+                {
+                    case OrionAuraKey.Graphic:
+                        if (value.Serial != 0) return w.Unsent("type").In("serial");
+                        b = w.Run(at, 2);
+                        Put16(b, at, value.Graphic);
+                        at += 2;
+                        break;
+                    case OrionAuraKey.Serial:
+                        if (value.Graphic != 0) return w.Unsent("type").In("graphic");
+                        b = w.Run(at, 4);
+                        Put32(b, at, value.Serial);
+                        at += 4;
+                        break;
+                    default:
+                        return w.NoLayout().In("type");
+                }
+
+                if (value.Saturation > 5) return w.Outside(value.Saturation, "0 to 5").In("saturation");
+                b = w.Run(at, 10);
+                Put32(b, at, value.Color);
+                Put16(b, at + 4, (ushort)value.OffsetX);
+                Put16(b, at + 6, (ushort)value.OffsetY);
+                b[at + 8] = value.Radius;
+                b[at + 9] = value.Saturation;
+                return at + 10;
+            }
         }
 
         private static int ReadAddItemAura(ref OrionPacketReader r, int at, OrionAddItemAura value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003C) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003C");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 1) return r.Explain(at, "type:1");
-            b = r.Data;
-            value.Type = (OrionAuraKey)b[at];
-            at += 1;
-            if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at, "type");
-            if (r.End - at < 2) return r.Explain(at, "items:2");
-            b = r.Data;
-            int itemsCount = Get16(b, at);
-            at += 2;
-            if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
-            if (!r.SpendOnList(itemsCount, 40)) return r.Fault.At(at - 2, "items");
-            var itemsList = value.Items = new OrionItemAura[itemsCount];
-            for (int i = 0; i < itemsList.Length; i++)
+            unchecked
             {
-                at = ReadItemAura(ref r, at, itemsList[i] = new OrionItemAura(), value.Type);
-                if (at < 0) return r.Fault.In("items[]", i);
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003C) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003C");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 1) return r.Explain(at, "type:1");
+                b = r.Data;
+                value.Type = (OrionAuraKey)b[at];
+                at += 1;
+                if (value.Type != OrionAuraKey.Graphic && value.Type != OrionAuraKey.Serial) return r.NoLayout().At(at, "type");
+                if (r.End - at < 2) return r.Explain(at, "items:2");
+                b = r.Data;
+                int itemsCount = Get16(b, at);
+                at += 2;
+                if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
+                if (!r.SpendOnList(itemsCount, 40)) return r.Fault.At(at - 2, "items");
+                var itemsList = value.Items = new OrionItemAura[itemsCount];
+                for (int i = 0; i < itemsList.Length; i++)
+                {
+                    at = ReadItemAura(ref r, at, itemsList[i] = new OrionItemAura(), value.Type);
+                    if (at < 0) return r.Fault.In("items[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int RefillItemAura(ref OrionPacketReader r, int at, OrionItemAura value, OrionAuraKey type)
         {
-            byte[] b;
-            switch (type)
+            unchecked
             {
-                case OrionAuraKey.Graphic:
-                    if (r.End - at < 2) return r.Explain(at, "graphic:2 :0");
-                    b = r.Data;
-                    value.Graphic = Get16(b, at);
-                    value.Serial = default(uint);
-                    at += 2;
-                    break;
-                case OrionAuraKey.Serial:
-                    if (r.End - at < 4) return r.Explain(at, "serial:4 :0");
-                    b = r.Data;
-                    value.Serial = Get32(b, at);
-                    value.Graphic = default(ushort);
-                    at += 4;
-                    break;
-                default:
-                    return r.NoLayout().At(at, "type");
-            }
+                byte[] b;
+                switch (type)
+                {
+                    case OrionAuraKey.Graphic:
+                        if (r.End - at < 2) return r.Explain(at, "graphic:2 :0");
+                        b = r.Data;
+                        value.Graphic = Get16(b, at);
+                        value.Serial = default(uint);
+                        at += 2;
+                        break;
+                    case OrionAuraKey.Serial:
+                        if (r.End - at < 4) return r.Explain(at, "serial:4 :0");
+                        b = r.Data;
+                        value.Serial = Get32(b, at);
+                        value.Graphic = default(ushort);
+                        at += 4;
+                        break;
+                    default:
+                        return r.NoLayout().At(at, "type");
+                }
 
-            if (r.End - at < 10) return r.Explain(at, "color:4 offsetX:2 offsetY:2 radius:1 saturation:1");
-            b = r.Data;
-            value.Color = Get32(b, at);
-            value.OffsetX = (short)Get16(b, at + 4);
-            value.OffsetY = (short)Get16(b, at + 6);
-            value.Radius = b[at + 8];
-            value.Saturation = b[at + 9];
-            if (value.Saturation > 5) return r.Outside(value.Saturation, "0 to 5").At(at + 9, "saturation");
-            return at + 10;
+                if (r.End - at < 10) return r.Explain(at, "color:4 offsetX:2 offsetY:2 radius:1 saturation:1");
+                b = r.Data;
+                value.Color = Get32(b, at);
+                value.OffsetX = (short)Get16(b, at + 4);
+                value.OffsetY = (short)Get16(b, at + 6);
+                value.Radius = b[at + 8];
+                value.Saturation = b[at + 9];
+                if (value.Saturation > 5) return r.Outside(value.Saturation, "0 to 5").At(at + 9, "saturation");
+                return at + 10;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_Numbers_2(byte[] room, int at, uint[] items)
         {
             byte[] b;
-            if (items == null) return -1;
-            foreach (uint value in items)
+            unchecked
             {
-                b = room;
-                Put32(b, at, value);
-                at += 4;
-            }
+                if (items == null) return -1;
+                foreach (uint value in items)
+                {
+                    b = room;
+                    Put32(b, at, value);
+                    at += 4;
+                }
 
-            return at;
+                return at;
+            }
         }
 
         private static int ReadRemoveItemAura(ref OrionPacketReader r, int at, OrionRemoveItemAura value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003D) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003D");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 1) return r.Explain(at, "type:1");
-            b = r.Data;
-            value.Type = (OrionAuraRemoval)b[at];
-            at += 1;
-
-            switch (value.Type)
+            unchecked
             {
-                case OrionAuraRemoval.Graphic:
-                    if (r.End - at < 2) return r.Explain(at, "graphics:2");
-                    b = r.Data;
-                    int graphicsCount = Get16(b, at);
-                    at += 2;
-                    if (r.End - at < graphicsCount * 2) return r.Overrun(at, (ulong)graphicsCount).At(at - 2, "graphics");
-                    if (!r.SpendOnList(graphicsCount, 2)) return r.Fault.At(at - 2, "graphics");
-                    var graphicsList = value.Graphics = new ushort[graphicsCount];
-                    for (int i = 0; i < graphicsList.Length; i++)
-                    {
-                        if (r.End - at < 2) return r.ExplainItem(at, ":2").In("graphics[]", i);
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003D) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003D");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 1) return r.Explain(at, "type:1");
+                b = r.Data;
+                value.Type = (OrionAuraRemoval)b[at];
+                at += 1;
+
+                switch (value.Type)
+                {
+                    case OrionAuraRemoval.Graphic:
+                        if (r.End - at < 2) return r.Explain(at, "graphics:2");
                         b = r.Data;
-                        graphicsList[i] = Get16(b, at);
+                        int graphicsCount = Get16(b, at);
                         at += 2;
-                    }
+                        if (r.End - at < graphicsCount * 2) return r.Overrun(at, (ulong)graphicsCount).At(at - 2, "graphics");
+                        if (!r.SpendOnList(graphicsCount, 2)) return r.Fault.At(at - 2, "graphics");
+                        var graphicsList = value.Graphics = new ushort[graphicsCount];
+                        for (int i = 0; i < graphicsList.Length; i++)
+                        {
+                            if (r.End - at < 2) return r.ExplainItem(at, ":2").In("graphics[]", i);
+                            b = r.Data;
+                            graphicsList[i] = Get16(b, at);
+                            at += 2;
+                        }
 
-                    break;
-                case OrionAuraRemoval.Serial:
-                    if (r.End - at < 2) return r.Explain(at, "serials:2");
-                    b = r.Data;
-                    int serialsCount = Get16(b, at);
-                    at += 2;
-                    if (r.End - at < serialsCount * 4) return r.Overrun(at, (ulong)serialsCount).At(at - 2, "serials");
-                    if (!r.SpendOnList(serialsCount, 4)) return r.Fault.At(at - 2, "serials");
-                    var serialsList = value.Serials = new uint[serialsCount];
-                    for (int i = 0; i < serialsList.Length; i++)
-                    {
-                        if (r.End - at < 4) return r.ExplainItem(at, ":4").In("serials[]", i);
+                        break;
+                    case OrionAuraRemoval.Serial:
+                        if (r.End - at < 2) return r.Explain(at, "serials:2");
                         b = r.Data;
-                        serialsList[i] = Get32(b, at);
-                        at += 4;
-                    }
+                        int serialsCount = Get16(b, at);
+                        at += 2;
+                        if (r.End - at < serialsCount * 4) return r.Overrun(at, (ulong)serialsCount).At(at - 2, "serials");
+                        if (!r.SpendOnList(serialsCount, 4)) return r.Fault.At(at - 2, "serials");
+                        var serialsList = value.Serials = new uint[serialsCount];
+                        for (int i = 0; i < serialsList.Length; i++)
+                        {
+                            if (r.End - at < 4) return r.ExplainItem(at, ":4").In("serials[]", i);
+                            b = r.Data;
+                            serialsList[i] = Get32(b, at);
+                            at += 4;
+                        }
 
-                    break;
-                case OrionAuraRemoval.AllGraphics:
-                case OrionAuraRemoval.AllSerials:
-                    if (r.End - at < 2 || Get16(r.Data, at) != 0x0000) return r.Explain(at, "count=0000");
-                    at += 2;
-                    break;
-                default:
-                    return r.NoLayout().At(at, "type");
+                        break;
+                    case OrionAuraRemoval.AllGraphics:
+                    case OrionAuraRemoval.AllSerials:
+                        if (r.End - at < 2 || Get16(r.Data, at) != 0x0000) return r.Explain(at, "count=0000");
+                        at += 2;
+                        break;
+                    default:
+                        return r.NoLayout().At(at, "type");
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         private static int WriteCustomGraphic(ref OrionPacketWriter w, int at, OrionCustomGraphic value)
         {
-            byte[] b;
-            value = value ?? new OrionCustomGraphic();
-            b = w.Run(at, 7);
-            Put16(b, at, value.Index);
-            Put32(b, at + 2, value.Crc32);
-            b[at + 6] = (byte)(value.SaveToDisk ? 1 : 0);
-            at += 7;
-            at = w.Utf16BE(at, value.Link, false);
-            if (at < 0) return w.Fault.In("link");
-            b = w.Run(at, 2);
-            Put16(b, at, 0x0000);
-            return at + 2;
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionCustomGraphic();
+                b = w.Run(at, 7);
+                Put16(b, at, value.Index);
+                Put32(b, at + 2, value.Crc32);
+                b[at + 6] = (byte)(value.SaveToDisk ? 1 : 0);
+                at += 7;
+                at = w.Utf16BE(at, value.Link, false);
+                if (at < 0) return w.Fault.In("link");
+                b = w.Run(at, 2);
+                Put16(b, at, 0x0000);
+                return at + 2;
+            }
         }
 
         private static int ReadAddCustomGraphic(ref OrionPacketReader r, int at, OrionAddCustomGraphic value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003F) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003F");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
-            b = r.Data;
-            value.Table = (OrionGraphicTable)b[at];
-            int imagesCount = Get16(b, at + 1);
-            at += 3;
-            if (r.End - at < imagesCount * 9) return r.Overrun(at, (ulong)imagesCount).At(at - 2, "images");
-            if (!r.SpendOnList(imagesCount, 40)) return r.Fault.At(at - 2, "images");
-            var imagesList = value.Images = new OrionCustomGraphic[imagesCount];
-            for (int i = 0; i < imagesList.Length; i++)
+            unchecked
             {
-                at = ReadCustomGraphic(ref r, at, imagesList[i] = new OrionCustomGraphic());
-                if (at < 0) return r.Fault.In("images[]", i);
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE003F) return r.Explain(at, "id=BF length:2 subcommand=FACE command!003F");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 3) return r.Explain(at, "table:1 images:2");
+                b = r.Data;
+                value.Table = (OrionGraphicTable)b[at];
+                int imagesCount = Get16(b, at + 1);
+                at += 3;
+                if (r.End - at < imagesCount * 9) return r.Overrun(at, (ulong)imagesCount).At(at - 2, "images");
+                if (!r.SpendOnList(imagesCount, 40)) return r.Fault.At(at - 2, "images");
+                var imagesList = value.Images = new OrionCustomGraphic[imagesCount];
+                for (int i = 0; i < imagesList.Length; i++)
+                {
+                    at = ReadCustomGraphic(ref r, at, imagesList[i] = new OrionCustomGraphic());
+                    if (at < 0) return r.Fault.In("images[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         private static int RefillCustomGraphic(ref OrionPacketReader r, int at, OrionCustomGraphic value, ref OrionPacket_Reuse reuse)
         {
-            byte[] b;
-            if (r.End - at < 7) return r.Explain(at, "index:2 crc32:4 saveToDisk:1");
-            b = r.Data;
-            value.Index = Get16(b, at);
-            value.Crc32 = Get32(b, at + 2);
-            value.SaveToDisk = b[at + 6] != 0;
-            at += 7;
-            int linkLength = r.SizeUntil(at, 0x0000, 2, 2);
-            if (linkLength < 0) return r.Fault.At(at, "link");
-            if (!r.KeepsUtf16BE(at, linkLength, value.Link) && !r.Utf16BE(at, linkLength, out value.Link)) return r.Fault.At(at, "link");
-            at += linkLength + 2;
-            return at;
+            unchecked
+            {
+                byte[] b;
+                if (r.End - at < 7) return r.Explain(at, "index:2 crc32:4 saveToDisk:1");
+                b = r.Data;
+                value.Index = Get16(b, at);
+                value.Crc32 = Get32(b, at + 2);
+                value.SaveToDisk = b[at + 6] != 0;
+                at += 7;
+                int linkLength = r.SizeUntil(at, 0x0000, 2, 2);
+                if (linkLength < 0) return r.Fault.At(at, "link");
+                if (!r.KeepsUtf16BE(at, linkLength, value.Link) && !r.Utf16BE(at, linkLength, out value.Link)) return r.Fault.At(at, "link");
+                at += linkLength + 2;
+                return at;
+            }
         }
 
         private static int ReadRemoveCustomGraphic(ref OrionPacketReader r, int at, OrionRemoveCustomGraphic value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0040) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0040");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
-            b = r.Data;
-            value.Table = (OrionGraphicTable)b[at];
-            int indexesCount = Get16(b, at + 1);
-            at += 3;
-            value.ClearAll = indexesCount == 0xFFFF;
-
-            if (indexesCount == 0xFFFF)
+            unchecked
             {
-                indexesCount = 0;
-            }
-
-            if (r.End - at < indexesCount * 2) return r.Overrun(at, (ulong)indexesCount).At(at - 2, "indexes");
-            if (!r.SpendOnList(indexesCount, 2)) return r.Fault.At(at - 2, "indexes");
-            var indexesList = value.Indexes = new ushort[indexesCount];
-            for (int i = 0; i < indexesList.Length; i++)
-            {
-                if (r.End - at < 2) return r.ExplainItem(at, ":2").In("indexes[]", i);
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0040) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0040");
                 b = r.Data;
-                indexesList[i] = Get16(b, at);
-                at += 2;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 3) return r.Explain(at, "table:1 indexes:2");
+                b = r.Data;
+                value.Table = (OrionGraphicTable)b[at];
+                int indexesCount = Get16(b, at + 1);
+                at += 3;
+                value.ClearAll = indexesCount == 0xFFFF;
+
+                if (indexesCount == 0xFFFF)
+                {
+                    indexesCount = 0;
+                }
+
+                if (r.End - at < indexesCount * 2) return r.Overrun(at, (ulong)indexesCount).At(at - 2, "indexes");
+                if (!r.SpendOnList(indexesCount, 2)) return r.Fault.At(at - 2, "indexes");
+                var indexesList = value.Indexes = new ushort[indexesCount];
+                for (int i = 0; i < indexesList.Length; i++)
+                {
+                    if (r.End - at < 2) return r.ExplainItem(at, ":2").In("indexes[]", i);
+                    b = r.Data;
+                    indexesList[i] = Get16(b, at);
+                    at += 2;
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         private static int ReadSummaryInformation(ref OrionPacketReader r, int at, OrionSummaryInformation value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+            unchecked
+            {
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0043) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0043");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
 
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            int contentLength = r.SizeUntil(at, 0x00, 1, 1);
-            if (contentLength < 0) return r.Fault.At(at, "content");
-            if (!r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
-            at += contentLength + 1;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                int contentLength = r.SizeUntil(at, 0x00, 1, 1);
+                if (contentLength < 0) return r.Fault.At(at, "content");
+                if (!r.Utf8(at, contentLength, out value.Content)) return r.Fault.At(at, "content");
+                at += contentLength + 1;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
 
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_PaperdollImage(byte[] room, int at, OrionPaperdollImage[] items)
         {
             byte[] b;
-            if (items == null) return -1;
-            foreach (OrionPaperdollImage value in items)
+            unchecked
             {
-                if (value == null) return -1;
-                b = room;
+                if (items == null) return -1;
+                foreach (OrionPaperdollImage value in items)
+                {
+                    if (value == null) return -1;
+                    b = room;
+                    Put16(b, at, value.Gump);
+                    Put16(b, at + 2, value.Color);
+                    Put16(b, at + 4, (ushort)value.OffsetX);
+                    Put16(b, at + 6, (ushort)value.OffsetY);
+                    Put16(b, at + 8, value.Width);
+                    Put16(b, at + 10, value.Height);
+                    at += 12;
+                }
+
+                return at;
+            }
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int WritePaperdollImage(ref OrionPacketWriter w, int at, OrionPaperdollImage value)
+        {
+            unchecked
+            {
+                byte[] b;
+                value = value ?? new OrionPaperdollImage();
+                b = w.Run(at, 12);
                 Put16(b, at, value.Gump);
                 Put16(b, at + 2, value.Color);
                 Put16(b, at + 4, (ushort)value.OffsetX);
                 Put16(b, at + 6, (ushort)value.OffsetY);
                 Put16(b, at + 8, value.Width);
                 Put16(b, at + 10, value.Height);
-                at += 12;
+                return at + 12;
             }
-
-            return at;
-        }
-
-        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static int WritePaperdollImage(ref OrionPacketWriter w, int at, OrionPaperdollImage value)
-        {
-            byte[] b;
-            value = value ?? new OrionPaperdollImage();
-            b = w.Run(at, 12);
-            Put16(b, at, value.Gump);
-            Put16(b, at + 2, value.Color);
-            Put16(b, at + 4, (ushort)value.OffsetX);
-            Put16(b, at + 6, (ushort)value.OffsetY);
-            Put16(b, at + 8, value.Width);
-            Put16(b, at + 10, value.Height);
-            return at + 12;
         }
 
         private static int ReadSetExtraPaperdollData(ref OrionPacketReader r, int at, OrionSetExtraPaperdollData value)
         {
-            byte[] b;
-            int start = at;
-            if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0045) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0045");
-            b = r.Data;
-            int length = Get16(b, at + 1);
-            at += 7;
-            if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
-
-            int outerEnd = r.End;
-            r.End = at + length - 7;
-            if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
-            b = r.Data;
-            value.Serial = Get32(b, at);
-            int itemsCount = Get16(b, at + 4);
-            at += 6;
-            if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
-            if (!r.SpendOnList(itemsCount, 40)) return r.Fault.At(at - 2, "items");
-            var itemsList = value.Items = new OrionPaperdollImage[itemsCount];
-            for (int i = 0; i < itemsList.Length; i++)
+            unchecked
             {
-                at = ReadPaperdollImage(ref r, at, itemsList[i] = new OrionPaperdollImage());
-                if (at < 0) return r.Fault.In("items[]", i);
+                byte[] b;
+                int start = at;
+                if (r.End - at < 7 || r.Data[at] != 0xBF || Get32(r.Data, at + 3) != 0xFACE0045) return r.Explain(at, "id=BF length:2 subcommand=FACE command!0045");
+                b = r.Data;
+                int length = Get16(b, at + 1);
+                at += 7;
+                if (length < 7 || length > r.End - at + 7) return r.BadLength(start, at, (ulong)length).At(start + 1, "length");
+
+                int outerEnd = r.End;
+                r.End = at + length - 7;
+                if (r.End - at < 6) return r.Explain(at, "serial:4 items:2");
+                b = r.Data;
+                value.Serial = Get32(b, at);
+                int itemsCount = Get16(b, at + 4);
+                at += 6;
+                if (r.End - at < itemsCount * 12) return r.Overrun(at, (ulong)itemsCount).At(at - 2, "items");
+                if (!r.SpendOnList(itemsCount, 40)) return r.Fault.At(at - 2, "items");
+                var itemsList = value.Items = new OrionPaperdollImage[itemsCount];
+                for (int i = 0; i < itemsList.Length; i++)
+                {
+                    at = ReadPaperdollImage(ref r, at, itemsList[i] = new OrionPaperdollImage());
+                    if (at < 0) return r.Fault.In("items[]", i);
+                }
+
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                r.End = outerEnd;
+
+                if (at != r.End) return r.Trailing(at).At(at, "length");
+                return at;
             }
-
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            r.End = outerEnd;
-
-            if (at != r.End) return r.Trailing(at).At(at, "length");
-            return at;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadPaperdollImage(ref OrionPacketReader r, int at, OrionPaperdollImage value)
         {
-            byte[] b;
-            if (r.End - at < 12) return r.Explain(at, "gump:2 color:2 offsetX:2 offsetY:2 width:2 height:2");
-            b = r.Data;
-            value.Gump = Get16(b, at);
-            value.Color = Get16(b, at + 2);
-            value.OffsetX = (short)Get16(b, at + 4);
-            value.OffsetY = (short)Get16(b, at + 6);
-            value.Width = Get16(b, at + 8);
-            value.Height = Get16(b, at + 10);
-            return at + 12;
+            unchecked
+            {
+                byte[] b;
+                if (r.End - at < 12) return r.Explain(at, "gump:2 color:2 offsetX:2 offsetY:2 width:2 height:2");
+                b = r.Data;
+                value.Gump = Get16(b, at);
+                value.Color = Get16(b, at + 2);
+                value.OffsetX = (short)Get16(b, at + 4);
+                value.OffsetY = (short)Get16(b, at + 6);
+                value.Width = Get16(b, at + 8);
+                value.Height = Get16(b, at + 10);
+                return at + 12;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadItemAura(ref OrionPacketReader r, int at, OrionItemAura value, OrionAuraKey type)
         {
-            byte[] b;
-            switch (type)
+            unchecked
             {
-                case OrionAuraKey.Graphic:
-                    if (r.End - at < 2) return r.Explain(at, "graphic:2");
-                    b = r.Data;
-                    value.Graphic = Get16(b, at);
-                    at += 2;
-                    break;
-                case OrionAuraKey.Serial:
-                    if (r.End - at < 4) return r.Explain(at, "serial:4");
-                    b = r.Data;
-                    value.Serial = Get32(b, at);
-                    at += 4;
-                    break;
-                default:
-                    return r.NoLayout().At(at, "type");
-            }
+                byte[] b;
+                switch (type)
+                {
+                    case OrionAuraKey.Graphic:
+                        if (r.End - at < 2) return r.Explain(at, "graphic:2");
+                        b = r.Data;
+                        value.Graphic = Get16(b, at);
+                        at += 2;
+                        break;
+                    case OrionAuraKey.Serial:
+                        if (r.End - at < 4) return r.Explain(at, "serial:4");
+                        b = r.Data;
+                        value.Serial = Get32(b, at);
+                        at += 4;
+                        break;
+                    default:
+                        return r.NoLayout().At(at, "type");
+                }
 
-            if (r.End - at < 10) return r.Explain(at, "color:4 offsetX:2 offsetY:2 radius:1 saturation:1");
-            b = r.Data;
-            value.Color = Get32(b, at);
-            value.OffsetX = (short)Get16(b, at + 4);
-            value.OffsetY = (short)Get16(b, at + 6);
-            value.Radius = b[at + 8];
-            value.Saturation = b[at + 9];
-            if (value.Saturation > 5) return r.Outside(value.Saturation, "0 to 5").At(at + 9, "saturation");
-            return at + 10;
+                if (r.End - at < 10) return r.Explain(at, "color:4 offsetX:2 offsetY:2 radius:1 saturation:1");
+                b = r.Data;
+                value.Color = Get32(b, at);
+                value.OffsetX = (short)Get16(b, at + 4);
+                value.OffsetY = (short)Get16(b, at + 6);
+                value.Radius = b[at + 8];
+                value.Saturation = b[at + 9];
+                if (value.Saturation > 5) return r.Outside(value.Saturation, "0 to 5").At(at + 9, "saturation");
+                return at + 10;
+            }
         }
 
         private static int ReadCustomGraphic(ref OrionPacketReader r, int at, OrionCustomGraphic value)
         {
-            byte[] b;
-            if (r.End - at < 7) return r.Explain(at, "index:2 crc32:4 saveToDisk:1");
-            b = r.Data;
-            value.Index = Get16(b, at);
-            value.Crc32 = Get32(b, at + 2);
-            value.SaveToDisk = b[at + 6] != 0;
-            at += 7;
-            int linkLength = r.SizeUntil(at, 0x0000, 2, 2);
-            if (linkLength < 0) return r.Fault.At(at, "link");
-            if (!r.Utf16BE(at, linkLength, out value.Link)) return r.Fault.At(at, "link");
-            at += linkLength + 2;
-            return at;
+            unchecked
+            {
+                byte[] b;
+                if (r.End - at < 7) return r.Explain(at, "index:2 crc32:4 saveToDisk:1");
+                b = r.Data;
+                value.Index = Get16(b, at);
+                value.Crc32 = Get32(b, at + 2);
+                value.SaveToDisk = b[at + 6] != 0;
+                at += 7;
+                int linkLength = r.SizeUntil(at, 0x0000, 2, 2);
+                if (linkLength < 0) return r.Fault.At(at, "link");
+                if (!r.Utf16BE(at, linkLength, out value.Link)) return r.Fault.At(at, "link");
+                at += linkLength + 2;
+                return at;
+            }
         }
     }
 }

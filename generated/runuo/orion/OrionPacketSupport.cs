@@ -98,7 +98,7 @@ namespace Pktgen
         private static ushort Get16LE(byte[] b, int at) { return (ushort)(b[at] | b[at + 1] << 8); }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static uint Get32(byte[] b, int at) { return (uint)(b[at] << 24 | b[at + 1] << 16 | b[at + 2] << 8 | b[at + 3]); }
+        private static uint Get32(byte[] b, int at) { return unchecked((uint)(b[at] << 24 | b[at + 1] << 16 | b[at + 2] << 8 | b[at + 3])); }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static ulong Get64(byte[] b, int at) { return (ulong)Get32(b, at) << 32 | Get32(b, at + 4); }
@@ -106,31 +106,31 @@ namespace Pktgen
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put16(byte[] b, int at, ushort word)
         {
-            b[at] = (byte)(word >> 8);
-            b[at + 1] = (byte)word;
+            b[at] = unchecked((byte)(word >> 8));
+            b[at + 1] = unchecked((byte)word);
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put16LE(byte[] b, int at, ushort word)
         {
-            b[at] = (byte)word;
-            b[at + 1] = (byte)(word >> 8);
+            b[at] = unchecked((byte)word);
+            b[at + 1] = unchecked((byte)(word >> 8));
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put32(byte[] b, int at, uint word)
         {
             b[at] = (byte)(word >> 24);
-            b[at + 1] = (byte)(word >> 16);
-            b[at + 2] = (byte)(word >> 8);
-            b[at + 3] = (byte)word;
+            b[at + 1] = unchecked((byte)(word >> 16));
+            b[at + 2] = unchecked((byte)(word >> 8));
+            b[at + 3] = unchecked((byte)word);
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put64(byte[] b, int at, ulong word)
         {
             Put32(b, at, (uint)(word >> 32));
-            Put32(b, at + 4, (uint)word);
+            Put32(b, at + 4, unchecked((uint)word));
         }
 
         private static ulong GetWord(byte[] b, int at, int size)
@@ -252,7 +252,7 @@ namespace Pktgen
             private int Search(int at, ulong terminator, int size, int step)
             {
                 byte[] data = Data;
-                byte last = (byte)terminator;
+                byte last = unchecked((byte)terminator);
                 for (int limit = End - size; at <= limit; at += step)
                 {
                     if (data[at + size - 1] == last && GetWord(data, at, size) == terminator)
@@ -697,7 +697,7 @@ namespace Pktgen
                 Reserve(at, text.Length);
                 byte[] b = Buffer;
                 int ascii = 0;
-                for (; ascii < text.Length && (uint)(text[ascii] - 1) < 0x7F; ascii++)
+                for (; ascii < text.Length && unchecked((uint)(text[ascii] - 1)) < 0x7F; ascii++)
                 {
                     b[at + ascii] = (byte)text[ascii];
                 }
@@ -742,7 +742,7 @@ namespace Pktgen
                 bool plain = true;
                 foreach (char c in text)
                 {
-                    Put16LE(b, at, (ushort)(littleEndian ? c : c << 8 | c >> 8));
+                    Put16LE(b, at, unchecked((ushort)(littleEndian ? c : c << 8 | c >> 8)));
                     plain &= IsPlain(c);
                     at += 2;
                 }
@@ -767,7 +767,7 @@ namespace Pktgen
         // Reports whether a character is neither a NUL nor, perhaps, a surrogate.
         private static bool IsPlain(char c)
         {
-            return (uint)(c - 1) < 0xD7FF;
+            return unchecked((uint)(c - 1)) < 0xD7FF;
         }
 
         // Returns why no charset may carry the text, or null.

@@ -7,7 +7,7 @@ using System.Collections.Generic;
 
 namespace Arena
 {
-    #pragma warning disable 162, 219, 429, 675 // a schema may have a condition that always holds, a position that nothing reads, or a signed number that is never negative
+    #pragma warning disable 162, 219, 429, 652, 675, 1718 // a schema may have a condition that always holds, a position that nothing reads, or a signed number that is never negative
 
     /// <summary>Turns arena packets into bytes and back. What it refuses, it refuses with ArenaPacketException.</summary>
     public static partial class ArenaPacketCodec
@@ -293,120 +293,123 @@ namespace Arena
         /// <summary>Becomes the changes that turn from into to. It compares them as the wire would carry them, and takes the near form where that fits. A value outside its limits is left for the encoder to refuse.</summary>
         public static void Diff(this ref ArenaVec3Changes changes, in ArenaVec3 from, in ArenaVec3 to)
         {
-            changes = default(ArenaVec3Changes);
-
-            if (BitsOfSingle(from.X) != BitsOfSingle(to.X))
+            unchecked
             {
-                long xBefore = 0x2000000000000000;
+                changes = default(ArenaVec3Changes);
 
-                if (from.X >= -256.00098f && from.X <= 255.99901f)
+                if (BitsOfSingle(from.X) != BitsOfSingle(to.X))
                 {
-                    xBefore = (long)((double)from.X / 0.001953125d + 131072.5d) - 131072;
-                }
+                    long xBefore = 0x2000000000000000;
 
-                long xAfter = 0x1000000000000000;
-
-                if (to.X >= -256.00098f && to.X <= 255.99901f)
-                {
-                    xAfter = (long)((double)to.X / 0.001953125d + 131072.5d) - 131072;
-                }
-
-                if (xAfter != xBefore)
-                {
-                    changes.XChanged = true;
-
-                    if (xAfter - xBefore >= -512 && xAfter - xBefore <= 511)
+                    if (from.X >= -256.00098f && from.X <= 255.99901f)
                     {
-                        changes.XNear = true;
-                        changes.XBy = (short)(xAfter - xBefore);
+                        xBefore = (long)((double)from.X / 0.001953125d + 131072.5d) - 131072;
                     }
-                    else
+
+                    long xAfter = 0x1000000000000000;
+
+                    if (to.X >= -256.00098f && to.X <= 255.99901f)
                     {
-                        if (xAfter != 0x1000000000000000)
+                        xAfter = (long)((double)to.X / 0.001953125d + 131072.5d) - 131072;
+                    }
+
+                    if (xAfter != xBefore)
+                    {
+                        changes.XChanged = true;
+
+                        if (xAfter - xBefore >= -512 && xAfter - xBefore <= 511)
                         {
-                            changes.X = (float)xAfter * 0.001953125f;
+                            changes.XNear = true;
+                            changes.XBy = (short)(xAfter - xBefore);
                         }
                         else
                         {
-                            changes.X = to.X;
+                            if (xAfter != 0x1000000000000000)
+                            {
+                                changes.X = (float)xAfter * 0.001953125f;
+                            }
+                            else
+                            {
+                                changes.X = to.X;
+                            }
                         }
                     }
                 }
-            }
 
-            if (BitsOfSingle(from.Y) != BitsOfSingle(to.Y))
-            {
-                long yBefore = 0x2000000000000000;
-
-                if (from.Y >= -256.00098f && from.Y <= 255.99901f)
+                if (BitsOfSingle(from.Y) != BitsOfSingle(to.Y))
                 {
-                    yBefore = (long)((double)from.Y / 0.001953125d + 131072.5d) - 131072;
-                }
+                    long yBefore = 0x2000000000000000;
 
-                long yAfter = 0x1000000000000000;
-
-                if (to.Y >= -256.00098f && to.Y <= 255.99901f)
-                {
-                    yAfter = (long)((double)to.Y / 0.001953125d + 131072.5d) - 131072;
-                }
-
-                if (yAfter != yBefore)
-                {
-                    changes.YChanged = true;
-
-                    if (yAfter - yBefore >= -512 && yAfter - yBefore <= 511)
+                    if (from.Y >= -256.00098f && from.Y <= 255.99901f)
                     {
-                        changes.YNear = true;
-                        changes.YBy = (short)(yAfter - yBefore);
+                        yBefore = (long)((double)from.Y / 0.001953125d + 131072.5d) - 131072;
                     }
-                    else
+
+                    long yAfter = 0x1000000000000000;
+
+                    if (to.Y >= -256.00098f && to.Y <= 255.99901f)
                     {
-                        if (yAfter != 0x1000000000000000)
-                        {
-                            changes.Y = (float)yAfter * 0.001953125f;
-                        }
-                        else
-                        {
-                            changes.Y = to.Y;
-                        }
+                        yAfter = (long)((double)to.Y / 0.001953125d + 131072.5d) - 131072;
                     }
-                }
-            }
 
-            if (BitsOfSingle(from.Z) != BitsOfSingle(to.Z))
-            {
-                long zBefore = 0x2000000000000000;
-
-                if (from.Z >= -256.00098f && from.Z <= 255.99901f)
-                {
-                    zBefore = (long)((double)from.Z / 0.001953125d + 131072.5d) - 131072;
-                }
-
-                long zAfter = 0x1000000000000000;
-
-                if (to.Z >= -256.00098f && to.Z <= 255.99901f)
-                {
-                    zAfter = (long)((double)to.Z / 0.001953125d + 131072.5d) - 131072;
-                }
-
-                if (zAfter != zBefore)
-                {
-                    changes.ZChanged = true;
-
-                    if (zAfter - zBefore >= -512 && zAfter - zBefore <= 511)
+                    if (yAfter != yBefore)
                     {
-                        changes.ZNear = true;
-                        changes.ZBy = (short)(zAfter - zBefore);
-                    }
-                    else
-                    {
-                        if (zAfter != 0x1000000000000000)
+                        changes.YChanged = true;
+
+                        if (yAfter - yBefore >= -512 && yAfter - yBefore <= 511)
                         {
-                            changes.Z = (float)zAfter * 0.001953125f;
+                            changes.YNear = true;
+                            changes.YBy = (short)(yAfter - yBefore);
                         }
                         else
                         {
-                            changes.Z = to.Z;
+                            if (yAfter != 0x1000000000000000)
+                            {
+                                changes.Y = (float)yAfter * 0.001953125f;
+                            }
+                            else
+                            {
+                                changes.Y = to.Y;
+                            }
+                        }
+                    }
+                }
+
+                if (BitsOfSingle(from.Z) != BitsOfSingle(to.Z))
+                {
+                    long zBefore = 0x2000000000000000;
+
+                    if (from.Z >= -256.00098f && from.Z <= 255.99901f)
+                    {
+                        zBefore = (long)((double)from.Z / 0.001953125d + 131072.5d) - 131072;
+                    }
+
+                    long zAfter = 0x1000000000000000;
+
+                    if (to.Z >= -256.00098f && to.Z <= 255.99901f)
+                    {
+                        zAfter = (long)((double)to.Z / 0.001953125d + 131072.5d) - 131072;
+                    }
+
+                    if (zAfter != zBefore)
+                    {
+                        changes.ZChanged = true;
+
+                        if (zAfter - zBefore >= -512 && zAfter - zBefore <= 511)
+                        {
+                            changes.ZNear = true;
+                            changes.ZBy = (short)(zAfter - zBefore);
+                        }
+                        else
+                        {
+                            if (zAfter != 0x1000000000000000)
+                            {
+                                changes.Z = (float)zAfter * 0.001953125f;
+                            }
+                            else
+                            {
+                                changes.Z = to.Z;
+                            }
                         }
                     }
                 }
@@ -416,336 +419,345 @@ namespace Arena
         /// <summary>Turns the value from which the changes were made into the new one. The lists and objects that the target holds are replaced, and never written to. After an exception the target is as it was.</summary>
         public static void Apply(this in ArenaVec3Changes changes, ref ArenaVec3 target)
         {
-            float xNext = 0;
-            float yNext = 0;
-            float zNext = 0;
-
-            if (changes.XChanged)
+            unchecked
             {
-                if (changes.XNear)
-                {
-                    if (!(target.X >= -256.00098f && target.X <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "x");
-                    long xSum = (long)((double)target.X / 0.001953125d + 131072.5d) - 131072 + (long)changes.XBy;
-                    if (xSum < -131072 || xSum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.XBy + " leads outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "x");
-                    xNext = (float)xSum * 0.001953125f;
-                }
-                else
-                {
-                    xNext = changes.X;
-                }
-            }
+                float xNext = 0;
+                float yNext = 0;
+                float zNext = 0;
 
-            if (changes.YChanged)
-            {
-                if (changes.YNear)
+                if (changes.XChanged)
                 {
-                    if (!(target.Y >= -256.00098f && target.Y <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "y");
-                    long ySum = (long)((double)target.Y / 0.001953125d + 131072.5d) - 131072 + (long)changes.YBy;
-                    if (ySum < -131072 || ySum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.YBy + " leads outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "y");
-                    yNext = (float)ySum * 0.001953125f;
+                    if (changes.XNear)
+                    {
+                        if (!(target.X >= -256.00098f && target.X <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "x");
+                        long xSum = (long)((double)target.X / 0.001953125d + 131072.5d) - 131072 + (long)changes.XBy;
+                        if (xSum < -131072 || xSum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.XBy + " leads outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "x");
+                        xNext = (float)xSum * 0.001953125f;
+                    }
+                    else
+                    {
+                        xNext = changes.X;
+                    }
                 }
-                else
+
+                if (changes.YChanged)
                 {
-                    yNext = changes.Y;
+                    if (changes.YNear)
+                    {
+                        if (!(target.Y >= -256.00098f && target.Y <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "y");
+                        long ySum = (long)((double)target.Y / 0.001953125d + 131072.5d) - 131072 + (long)changes.YBy;
+                        if (ySum < -131072 || ySum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.YBy + " leads outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "y");
+                        yNext = (float)ySum * 0.001953125f;
+                    }
+                    else
+                    {
+                        yNext = changes.Y;
+                    }
                 }
-            }
 
-            if (changes.ZChanged)
-            {
-                if (changes.ZNear)
+                if (changes.ZChanged)
                 {
-                    if (!(target.Z >= -256.00098f && target.Z <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "z");
-                    long zSum = (long)((double)target.Z / 0.001953125d + 131072.5d) - 131072 + (long)changes.ZBy;
-                    if (zSum < -131072 || zSum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.ZBy + " leads outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "z");
-                    zNext = (float)zSum * 0.001953125f;
+                    if (changes.ZNear)
+                    {
+                        if (!(target.Z >= -256.00098f && target.Z <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "z");
+                        long zSum = (long)((double)target.Z / 0.001953125d + 131072.5d) - 131072 + (long)changes.ZBy;
+                        if (zSum < -131072 || zSum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.ZBy + " leads outside -256.00098 to 255.99901").Unapplied("Vec3Changes", "z");
+                        zNext = (float)zSum * 0.001953125f;
+                    }
+                    else
+                    {
+                        zNext = changes.Z;
+                    }
                 }
-                else
+
+                if (changes.XChanged)
                 {
-                    zNext = changes.Z;
+                    target.X = xNext;
                 }
-            }
 
-            if (changes.XChanged)
-            {
-                target.X = xNext;
-            }
+                if (changes.YChanged)
+                {
+                    target.Y = yNext;
+                }
 
-            if (changes.YChanged)
-            {
-                target.Y = yNext;
-            }
-
-            if (changes.ZChanged)
-            {
-                target.Z = zNext;
+                if (changes.ZChanged)
+                {
+                    target.Z = zNext;
+                }
             }
         }
 
         /// <summary>Becomes the changes that turn from into to. It compares them as the wire would carry them, and takes the near form where that fits. A value outside its limits is left for the encoder to refuse.</summary>
         public static void Diff(this ref ArenaPlayerChanges changes, in ArenaPlayer from, in ArenaPlayer to)
         {
-            changes = default(ArenaPlayerChanges);
-
-            if (from.Id != to.Id)
+            unchecked
             {
-                changes.IdChanged = true;
-                changes.Id = to.Id;
-            }
+                changes = default(ArenaPlayerChanges);
 
-            if (BitsOfSingle(from.At.X) != BitsOfSingle(to.At.X))
-            {
-                long xBefore = 0x2000000000000000;
-
-                if (from.At.X >= -256.00098f && from.At.X <= 255.99901f)
+                if (from.Id != to.Id)
                 {
-                    xBefore = (long)((double)from.At.X / 0.001953125d + 131072.5d) - 131072;
+                    changes.IdChanged = true;
+                    changes.Id = to.Id;
                 }
 
-                long xAfter = 0x1000000000000000;
-
-                if (to.At.X >= -256.00098f && to.At.X <= 255.99901f)
+                if (BitsOfSingle(from.At.X) != BitsOfSingle(to.At.X))
                 {
-                    xAfter = (long)((double)to.At.X / 0.001953125d + 131072.5d) - 131072;
-                }
+                    long xBefore = 0x2000000000000000;
 
-                if (xAfter != xBefore)
-                {
-                    changes.At.XChanged = true;
-
-                    if (xAfter - xBefore >= -512 && xAfter - xBefore <= 511)
+                    if (from.At.X >= -256.00098f && from.At.X <= 255.99901f)
                     {
-                        changes.At.XNear = true;
-                        changes.At.XBy = (short)(xAfter - xBefore);
+                        xBefore = (long)((double)from.At.X / 0.001953125d + 131072.5d) - 131072;
                     }
-                    else
+
+                    long xAfter = 0x1000000000000000;
+
+                    if (to.At.X >= -256.00098f && to.At.X <= 255.99901f)
                     {
-                        if (xAfter != 0x1000000000000000)
+                        xAfter = (long)((double)to.At.X / 0.001953125d + 131072.5d) - 131072;
+                    }
+
+                    if (xAfter != xBefore)
+                    {
+                        changes.At.XChanged = true;
+
+                        if (xAfter - xBefore >= -512 && xAfter - xBefore <= 511)
                         {
-                            changes.At.X = (float)xAfter * 0.001953125f;
+                            changes.At.XNear = true;
+                            changes.At.XBy = (short)(xAfter - xBefore);
                         }
                         else
                         {
-                            changes.At.X = to.At.X;
+                            if (xAfter != 0x1000000000000000)
+                            {
+                                changes.At.X = (float)xAfter * 0.001953125f;
+                            }
+                            else
+                            {
+                                changes.At.X = to.At.X;
+                            }
                         }
                     }
                 }
-            }
 
-            if (BitsOfSingle(from.At.Y) != BitsOfSingle(to.At.Y))
-            {
-                long yBefore = 0x2000000000000000;
-
-                if (from.At.Y >= -256.00098f && from.At.Y <= 255.99901f)
+                if (BitsOfSingle(from.At.Y) != BitsOfSingle(to.At.Y))
                 {
-                    yBefore = (long)((double)from.At.Y / 0.001953125d + 131072.5d) - 131072;
-                }
+                    long yBefore = 0x2000000000000000;
 
-                long yAfter = 0x1000000000000000;
-
-                if (to.At.Y >= -256.00098f && to.At.Y <= 255.99901f)
-                {
-                    yAfter = (long)((double)to.At.Y / 0.001953125d + 131072.5d) - 131072;
-                }
-
-                if (yAfter != yBefore)
-                {
-                    changes.At.YChanged = true;
-
-                    if (yAfter - yBefore >= -512 && yAfter - yBefore <= 511)
+                    if (from.At.Y >= -256.00098f && from.At.Y <= 255.99901f)
                     {
-                        changes.At.YNear = true;
-                        changes.At.YBy = (short)(yAfter - yBefore);
+                        yBefore = (long)((double)from.At.Y / 0.001953125d + 131072.5d) - 131072;
                     }
-                    else
+
+                    long yAfter = 0x1000000000000000;
+
+                    if (to.At.Y >= -256.00098f && to.At.Y <= 255.99901f)
                     {
-                        if (yAfter != 0x1000000000000000)
+                        yAfter = (long)((double)to.At.Y / 0.001953125d + 131072.5d) - 131072;
+                    }
+
+                    if (yAfter != yBefore)
+                    {
+                        changes.At.YChanged = true;
+
+                        if (yAfter - yBefore >= -512 && yAfter - yBefore <= 511)
                         {
-                            changes.At.Y = (float)yAfter * 0.001953125f;
+                            changes.At.YNear = true;
+                            changes.At.YBy = (short)(yAfter - yBefore);
                         }
                         else
                         {
-                            changes.At.Y = to.At.Y;
+                            if (yAfter != 0x1000000000000000)
+                            {
+                                changes.At.Y = (float)yAfter * 0.001953125f;
+                            }
+                            else
+                            {
+                                changes.At.Y = to.At.Y;
+                            }
                         }
                     }
                 }
-            }
 
-            if (BitsOfSingle(from.At.Z) != BitsOfSingle(to.At.Z))
-            {
-                long zBefore = 0x2000000000000000;
-
-                if (from.At.Z >= -256.00098f && from.At.Z <= 255.99901f)
+                if (BitsOfSingle(from.At.Z) != BitsOfSingle(to.At.Z))
                 {
-                    zBefore = (long)((double)from.At.Z / 0.001953125d + 131072.5d) - 131072;
-                }
+                    long zBefore = 0x2000000000000000;
 
-                long zAfter = 0x1000000000000000;
-
-                if (to.At.Z >= -256.00098f && to.At.Z <= 255.99901f)
-                {
-                    zAfter = (long)((double)to.At.Z / 0.001953125d + 131072.5d) - 131072;
-                }
-
-                if (zAfter != zBefore)
-                {
-                    changes.At.ZChanged = true;
-
-                    if (zAfter - zBefore >= -512 && zAfter - zBefore <= 511)
+                    if (from.At.Z >= -256.00098f && from.At.Z <= 255.99901f)
                     {
-                        changes.At.ZNear = true;
-                        changes.At.ZBy = (short)(zAfter - zBefore);
+                        zBefore = (long)((double)from.At.Z / 0.001953125d + 131072.5d) - 131072;
                     }
-                    else
+
+                    long zAfter = 0x1000000000000000;
+
+                    if (to.At.Z >= -256.00098f && to.At.Z <= 255.99901f)
                     {
-                        if (zAfter != 0x1000000000000000)
+                        zAfter = (long)((double)to.At.Z / 0.001953125d + 131072.5d) - 131072;
+                    }
+
+                    if (zAfter != zBefore)
+                    {
+                        changes.At.ZChanged = true;
+
+                        if (zAfter - zBefore >= -512 && zAfter - zBefore <= 511)
                         {
-                            changes.At.Z = (float)zAfter * 0.001953125f;
+                            changes.At.ZNear = true;
+                            changes.At.ZBy = (short)(zAfter - zBefore);
                         }
                         else
                         {
-                            changes.At.Z = to.At.Z;
+                            if (zAfter != 0x1000000000000000)
+                            {
+                                changes.At.Z = (float)zAfter * 0.001953125f;
+                            }
+                            else
+                            {
+                                changes.At.Z = to.At.Z;
+                            }
                         }
                     }
                 }
-            }
 
-            changes.AtChanged = changes.At.XChanged || changes.At.YChanged || changes.At.ZChanged;
+                changes.AtChanged = changes.At.XChanged || changes.At.YChanged || changes.At.ZChanged;
 
-            if (BitsOfSingle(from.Yaw) != BitsOfSingle(to.Yaw))
-            {
-                long yawBefore = 0x2000000000000000;
-
-                if (from.Yaw >= 0f && from.Yaw <= 359f)
+                if (BitsOfSingle(from.Yaw) != BitsOfSingle(to.Yaw))
                 {
-                    yawBefore = (long)((double)from.Yaw + 0.5d);
-                }
+                    long yawBefore = 0x2000000000000000;
 
-                long yawAfter = 0x1000000000000000;
-
-                if (to.Yaw >= 0f && to.Yaw <= 359f)
-                {
-                    yawAfter = (long)((double)to.Yaw + 0.5d);
-                }
-
-                if (yawAfter != yawBefore)
-                {
-                    changes.YawChanged = true;
-
-                    if (yawAfter != 0x1000000000000000)
+                    if (from.Yaw >= 0f && from.Yaw <= 359f)
                     {
-                        changes.Yaw = (float)yawAfter;
+                        yawBefore = (long)((double)from.Yaw + 0.5d);
                     }
-                    else
+
+                    long yawAfter = 0x1000000000000000;
+
+                    if (to.Yaw >= 0f && to.Yaw <= 359f)
                     {
-                        changes.Yaw = to.Yaw;
+                        yawAfter = (long)((double)to.Yaw + 0.5d);
+                    }
+
+                    if (yawAfter != yawBefore)
+                    {
+                        changes.YawChanged = true;
+
+                        if (yawAfter != 0x1000000000000000)
+                        {
+                            changes.Yaw = (float)yawAfter;
+                        }
+                        else
+                        {
+                            changes.Yaw = to.Yaw;
+                        }
                     }
                 }
-            }
 
-            if (from.Health != to.Health)
-            {
-                changes.HealthChanged = true;
-                changes.Health = to.Health;
-            }
+                if (from.Health != to.Health)
+                {
+                    changes.HealthChanged = true;
+                    changes.Health = to.Health;
+                }
 
-            if (from.Team != to.Team)
-            {
-                changes.TeamChanged = true;
-                changes.Team = to.Team;
+                if (from.Team != to.Team)
+                {
+                    changes.TeamChanged = true;
+                    changes.Team = to.Team;
+                }
             }
         }
 
         /// <summary>Turns the value from which the changes were made into the new one. The lists and objects that the target holds are replaced, and never written to. After an exception the target is as it was.</summary>
         public static void Apply(this in ArenaPlayerChanges changes, ref ArenaPlayer target)
         {
-            float xNext = 0;
-            float yNext = 0;
-            float zNext = 0;
-
-            if (changes.AtChanged)
+            unchecked
             {
-                if (changes.At.XChanged)
+                float xNext = 0;
+                float yNext = 0;
+                float zNext = 0;
+
+                if (changes.AtChanged)
                 {
-                    if (changes.At.XNear)
+                    if (changes.At.XChanged)
                     {
-                        if (!(target.At.X >= -256.00098f && target.At.X <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.x");
-                        long xSum = (long)((double)target.At.X / 0.001953125d + 131072.5d) - 131072 + (long)changes.At.XBy;
-                        if (xSum < -131072 || xSum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.At.XBy + " leads outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.x");
-                        xNext = (float)xSum * 0.001953125f;
+                        if (changes.At.XNear)
+                        {
+                            if (!(target.At.X >= -256.00098f && target.At.X <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.x");
+                            long xSum = (long)((double)target.At.X / 0.001953125d + 131072.5d) - 131072 + (long)changes.At.XBy;
+                            if (xSum < -131072 || xSum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.At.XBy + " leads outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.x");
+                            xNext = (float)xSum * 0.001953125f;
+                        }
+                        else
+                        {
+                            xNext = changes.At.X;
+                        }
                     }
-                    else
+
+                    if (changes.At.YChanged)
                     {
-                        xNext = changes.At.X;
+                        if (changes.At.YNear)
+                        {
+                            if (!(target.At.Y >= -256.00098f && target.At.Y <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.y");
+                            long ySum = (long)((double)target.At.Y / 0.001953125d + 131072.5d) - 131072 + (long)changes.At.YBy;
+                            if (ySum < -131072 || ySum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.At.YBy + " leads outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.y");
+                            yNext = (float)ySum * 0.001953125f;
+                        }
+                        else
+                        {
+                            yNext = changes.At.Y;
+                        }
+                    }
+
+                    if (changes.At.ZChanged)
+                    {
+                        if (changes.At.ZNear)
+                        {
+                            if (!(target.At.Z >= -256.00098f && target.At.Z <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.z");
+                            long zSum = (long)((double)target.At.Z / 0.001953125d + 131072.5d) - 131072 + (long)changes.At.ZBy;
+                            if (zSum < -131072 || zSum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.At.ZBy + " leads outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.z");
+                            zNext = (float)zSum * 0.001953125f;
+                        }
+                        else
+                        {
+                            zNext = changes.At.Z;
+                        }
                     }
                 }
 
-                if (changes.At.YChanged)
+                if (changes.IdChanged)
                 {
-                    if (changes.At.YNear)
-                    {
-                        if (!(target.At.Y >= -256.00098f && target.At.Y <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.y");
-                        long ySum = (long)((double)target.At.Y / 0.001953125d + 131072.5d) - 131072 + (long)changes.At.YBy;
-                        if (ySum < -131072 || ySum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.At.YBy + " leads outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.y");
-                        yNext = (float)ySum * 0.001953125f;
-                    }
-                    else
-                    {
-                        yNext = changes.At.Y;
-                    }
+                    target.Id = changes.Id;
                 }
 
-                if (changes.At.ZChanged)
+                if (changes.AtChanged)
                 {
-                    if (changes.At.ZNear)
+                    if (changes.At.XChanged)
                     {
-                        if (!(target.At.Z >= -256.00098f && target.At.Z <= 255.99901f)) throw ArenaPacket_Apply.Bad("there is a difference to add to it, but it is outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.z");
-                        long zSum = (long)((double)target.At.Z / 0.001953125d + 131072.5d) - 131072 + (long)changes.At.ZBy;
-                        if (zSum < -131072 || zSum > 131071) throw ArenaPacket_Apply.Bad("a difference of " + (long)changes.At.ZBy + " leads outside -256.00098 to 255.99901").Unapplied("PlayerChanges", "at.z");
-                        zNext = (float)zSum * 0.001953125f;
+                        target.At.X = xNext;
                     }
-                    else
+
+                    if (changes.At.YChanged)
                     {
-                        zNext = changes.At.Z;
+                        target.At.Y = yNext;
+                    }
+
+                    if (changes.At.ZChanged)
+                    {
+                        target.At.Z = zNext;
                     }
                 }
-            }
 
-            if (changes.IdChanged)
-            {
-                target.Id = changes.Id;
-            }
-
-            if (changes.AtChanged)
-            {
-                if (changes.At.XChanged)
+                if (changes.YawChanged)
                 {
-                    target.At.X = xNext;
+                    target.Yaw = changes.Yaw;
                 }
 
-                if (changes.At.YChanged)
+                if (changes.HealthChanged)
                 {
-                    target.At.Y = yNext;
+                    target.Health = changes.Health;
                 }
 
-                if (changes.At.ZChanged)
+                if (changes.TeamChanged)
                 {
-                    target.At.Z = zNext;
+                    target.Team = changes.Team;
                 }
-            }
-
-            if (changes.YawChanged)
-            {
-                target.Yaw = changes.Yaw;
-            }
-
-            if (changes.HealthChanged)
-            {
-                target.Health = changes.Health;
-            }
-
-            if (changes.TeamChanged)
-            {
-                target.Team = changes.Team;
             }
         }
 
@@ -767,29 +779,35 @@ namespace Arena
 
         private static Header FindFromServer(ref Reader r)
         {
-            if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
-
-            switch (r.Data[0])
+            unchecked
             {
-                case 0x01: return Header.Snapshot;
-                case 0x02: return Header.Delta;
-                case 0x03: return Header.Challenge;
-            }
+                if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
 
-            return (Header)r.Unknown().At(0, "id");
+                switch (r.Data[0])
+                {
+                    case 0x01: return Header.Snapshot;
+                    case 0x02: return Header.Delta;
+                    case 0x03: return Header.Challenge;
+                }
+
+                return (Header)r.Unknown().At(0, "id");
+            }
         }
 
         private static Header FindFromClient(ref Reader r)
         {
-            if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
-
-            switch (r.Data[0])
+            unchecked
             {
-                case 0x04: return Header.Hello;
-                case 0x05: return Header.Ack;
-            }
+                if (r.End < 1) return (Header)r.CutHeader().At(0, "id");
 
-            return (Header)r.Unknown().At(0, "id");
+                switch (r.Data[0])
+                {
+                    case 0x04: return Header.Hello;
+                    case 0x05: return Header.Ack;
+                }
+
+                return (Header)r.Unknown().At(0, "id");
+            }
         }
 
         internal static IArenaPacket Read(ref Reader r, Header header)
@@ -807,66 +825,75 @@ namespace Arena
 
         private static int SizeFromServer(ref Reader r, ref Marks marks)
         {
-            if (r.End < 1) return r.CutHeader().At(0, "id");
-
-            switch (r.Data[0])
+            unchecked
             {
-                case 0x01: return r.End;
-                case 0x02: return r.End;
-                case 0x03: return r.End;
-            }
+                if (r.End < 1) return r.CutHeader().At(0, "id");
 
-            return r.Unknown().At(0, "id");
+                switch (r.Data[0])
+                {
+                    case 0x01: return r.End;
+                    case 0x02: return r.End;
+                    case 0x03: return r.End;
+                }
+
+                return r.Unknown().At(0, "id");
+            }
         }
 
         private static int SizeFromClient(ref Reader r, ref Marks marks)
         {
-            if (r.End < 1) return r.CutHeader().At(0, "id");
-
-            switch (r.Data[0])
+            unchecked
             {
-                case 0x04: return r.End;
-                case 0x05: return r.End;
-            }
+                if (r.End < 1) return r.CutHeader().At(0, "id");
 
-            return r.Unknown().At(0, "id");
+                switch (r.Data[0])
+                {
+                    case 0x04: return r.End;
+                    case 0x05: return r.End;
+                }
+
+                return r.Unknown().At(0, "id");
+            }
         }
 
         internal static int WriteSnapshot(ref Writer w, int at, ArenaSnapshot value)
         {
-            Span<byte> b;
-            value = value ?? new ArenaSnapshot();
-            ulong word = 0;
-            int filled = 0;
-            if (LengthOf(value.Players, 0) > 64) return w.BadCount(LengthOf(value.Players, 0), "0 to 64").In("players");
-            var playersList = value.Players ?? EmptyGrowable<ArenaPlayer>.List;
-            b = w.Run(at, 1);
-            b[0] = 0x01;
-            at += 1;
-            at = w.PutLowBits(at, ref word, ref filled, (ulong)value.Tick | ((ulong)LengthOf(value.Players, 0) << 16), 23);
-            int playersEnd = w.ReserveBits(at, playersList.Count, 88, 16) ? Quick_WritePlayer(w.Buffer, at, playersList, ref word, ref filled) : -1;
-            if (playersEnd >= 0)
+            unchecked
             {
-                at = playersEnd;
-            }
-            else
-            {
-                for (int i = 0; i < playersList.Count; i++)
+                Span<byte> b;
+                value = value ?? new ArenaSnapshot();
+                ulong word = 0;
+                int filled = 0;
+                if (LengthOf(value.Players, 0) > 64) return w.BadCount(LengthOf(value.Players, 0), "0 to 64").In("players");
+                var playersList = value.Players ?? EmptyGrowable<ArenaPlayer>.List;
+                b = w.Run(at, 1);
+                b[0] = 0x01;
+                at += 1;
+                at = w.PutLowBits(at, ref word, ref filled, (ulong)value.Tick | ((ulong)LengthOf(value.Players, 0) << 16), 23);
+                int playersEnd = w.ReserveBits(at, playersList.Count, 88, 16) ? Quick_WritePlayer(w.Buffer, at, playersList, ref word, ref filled) : -1;
+                if (playersEnd >= 0)
                 {
-                    var playersItem = playersList[i];
-                    if (!(playersItem.At.X >= -256.00098f && playersItem.At.X <= 255.99901f)) return w.Outside(playersItem.At.X, "-256.00098 to 255.99901").In("players[].at.x", i);
-                    if (!(playersItem.At.Y >= -256.00098f && playersItem.At.Y <= 255.99901f)) return w.Outside(playersItem.At.Y, "-256.00098 to 255.99901").In("players[].at.y", i);
-                    if (!(playersItem.At.Z >= -256.00098f && playersItem.At.Z <= 255.99901f)) return w.Outside(playersItem.At.Z, "-256.00098 to 255.99901").In("players[].at.z", i);
-                    at = w.PutLowBits(at, ref word, ref filled, (ulong)playersItem.Id | (((ulong)((long)((double)playersItem.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 16) | (((ulong)((long)((double)playersItem.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 34), 52);
-                    if (!(playersItem.Yaw >= 0f && playersItem.Yaw <= 359f)) return w.Outside(playersItem.Yaw, "0 to 359").In("players[].yaw", i);
-                    if (playersItem.Health > 100) return w.Outside(playersItem.Health, "0 to 100").In("players[].health", i);
-                    if ((byte)playersItem.Team > 2) return w.Outside((byte)playersItem.Team, "0 to 2").In("players[].team", i);
-                    at = w.PutLowBits(at, ref word, ref filled, ((ulong)((long)((double)playersItem.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) | ((ulong)(long)((double)playersItem.Yaw + 0.5d) << 18) | ((ulong)playersItem.Health << 27) | ((ulong)playersItem.Team << 34), 36);
+                    at = playersEnd;
                 }
-            }
+                else
+                {
+                    for (int i = 0; i < playersList.Count; i++)
+                    {
+                        var playersItem = playersList[i];
+                        if (!(playersItem.At.X >= -256.00098f && playersItem.At.X <= 255.99901f)) return w.Outside(playersItem.At.X, "-256.00098 to 255.99901").In("players[].at.x", i);
+                        if (!(playersItem.At.Y >= -256.00098f && playersItem.At.Y <= 255.99901f)) return w.Outside(playersItem.At.Y, "-256.00098 to 255.99901").In("players[].at.y", i);
+                        if (!(playersItem.At.Z >= -256.00098f && playersItem.At.Z <= 255.99901f)) return w.Outside(playersItem.At.Z, "-256.00098 to 255.99901").In("players[].at.z", i);
+                        at = w.PutLowBits(at, ref word, ref filled, (ulong)playersItem.Id | (((ulong)((long)((double)playersItem.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 16) | (((ulong)((long)((double)playersItem.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 34), 52);
+                        if (!(playersItem.Yaw >= 0f && playersItem.Yaw <= 359f)) return w.Outside(playersItem.Yaw, "0 to 359").In("players[].yaw", i);
+                        if (playersItem.Health > 100) return w.Outside(playersItem.Health, "0 to 100").In("players[].health", i);
+                        if ((byte)playersItem.Team > 2) return w.Outside((byte)playersItem.Team, "0 to 2").In("players[].team", i);
+                        at = w.PutLowBits(at, ref word, ref filled, ((ulong)((long)((double)playersItem.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) | ((ulong)(long)((double)playersItem.Yaw + 0.5d) << 18) | ((ulong)playersItem.Health << 27) | ((ulong)playersItem.Team << 34), 36);
+                    }
+                }
 
-            at = w.FlushLowBits(at, word, filled);
-            return at;
+                at = w.FlushLowBits(at, word, filled);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -879,209 +906,215 @@ namespace Arena
 
         private static int RefillSnapshot(ref Reader r, int at, ArenaSnapshot value, ref ArenaPacket_Reuse reuse)
         {
-            if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
-            if (r.End - at < 1 || r.Data[at] != 0x01) return r.Explain(at, "id!01");
-            at += 1;
-            long bit = 0;
-            ulong word = 0;
-            if (r.End - at < 3) return r.CutBits(at, 0, "tick:16 players:7").In("");
-            word = Get16LE(r.Data, at);
-            value.Tick = (ushort)(word & 0xFFFF);
-            word = Get16LE(r.Data, at + 1);
-            int playersCount = (int)((word >> 8) & 0x7F);
-            if (playersCount > 64) return r.BadCount(playersCount, "0 to 64").At(at + 2, "players");
-            if ((long)playersCount * 88 > (long)(r.End - at) * 8 - 23) return r.OverrunBits((ulong)playersCount, (long)(r.End - at) * 8 - 23).At(at + 2, "players");
-            if (!r.Spend(32)) return r.Fault.At(at + 2, "players");
-            if (!r.SpendOnList(playersCount, 24)) return r.Fault.At(at + 2, "players");
-            var playersList = value.Players = reuse.Fit(value.Players, playersCount, false);
-            bit = 23;
-            long playersEnd = Quick_ReadPlayer(r.Run(at, r.End - at), bit, playersList, playersCount);
-            if (playersEnd >= 0)
+            unchecked
             {
-                bit = playersEnd;
-            }
-            else
-            {
-                playersList.Clear();
-                for (int i = 0; i < playersCount; i++)
+                if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
+                if (r.End - at < 1 || r.Data[at] != 0x01) return r.Explain(at, "id!01");
+                at += 1;
+                long bit = 0;
+                ulong word = 0;
+                if (r.End - at < 3) return r.CutBits(at, 0, "tick:16 players:7").In("");
+                word = Get16LE(r.Data, at);
+                value.Tick = (ushort)(word & 0xFFFF);
+                word = Get16LE(r.Data, at + 1);
+                int playersCount = (int)((word >> 8) & 0x7F);
+                if (playersCount > 64) return r.BadCount(playersCount, "0 to 64").At(at + 2, "players");
+                if ((long)playersCount * 88 > (long)(r.End - at) * 8 - 23) return r.OverrunBits((ulong)playersCount, (long)(r.End - at) * 8 - 23).At(at + 2, "players");
+                if (!r.Spend(32)) return r.Fault.At(at + 2, "players");
+                if (!r.SpendOnList(playersCount, 24)) return r.Fault.At(at + 2, "players");
+                var playersList = value.Players = reuse.Fit(value.Players, playersCount, false);
+                bit = 23;
+                long playersEnd = Quick_ReadPlayer(r.Run(at, r.End - at), bit, playersList, playersCount);
+                if (playersEnd >= 0)
                 {
-                    var playersItem = default(ArenaPlayer);
-                    word = GetLowBits(r.Data, at, bit);
-                    playersItem.Id = (ushort)(word & 0xFFFF);
-                    long xSteps = SignExtend(word, 18, 16);
-                    playersItem.At.X = (float)xSteps * 0.001953125f;
-                    long ySteps = SignExtend(word, 18, 34);
-                    playersItem.At.Y = (float)ySteps * 0.001953125f;
-                    word = GetLowBits(r.Data, at, bit + 52);
-                    long zSteps = SignExtend(word, 18);
-                    playersItem.At.Z = (float)zSteps * 0.001953125f;
-                    long yawSteps = (long)((word >> 18) & 0x01FF);
-                    if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 70) >> 3), "players[].yaw", i);
-                    playersItem.Yaw = (float)yawSteps;
-                    playersItem.Health = (byte)((word >> 27) & 0x7F);
-                    if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 79) >> 3), "players[].health", i);
-                    playersItem.Team = (ArenaTeam)((word >> 34) & 0x03);
-                    if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 86) >> 3), "players[].team", i);
-                    bit = bit + 88;
-                    playersList.Add(playersItem);
+                    bit = playersEnd;
                 }
-            }
+                else
+                {
+                    playersList.Clear();
+                    for (int i = 0; i < playersCount; i++)
+                    {
+                        var playersItem = default(ArenaPlayer);
+                        word = GetLowBits(r.Data, at, bit);
+                        playersItem.Id = (ushort)(word & 0xFFFF);
+                        long xSteps = SignExtend(word, 18, 16);
+                        playersItem.At.X = (float)xSteps * 0.001953125f;
+                        long ySteps = SignExtend(word, 18, 34);
+                        playersItem.At.Y = (float)ySteps * 0.001953125f;
+                        word = GetLowBits(r.Data, at, bit + 52);
+                        long zSteps = SignExtend(word, 18);
+                        playersItem.At.Z = (float)zSteps * 0.001953125f;
+                        long yawSteps = (long)((word >> 18) & 0x01FF);
+                        if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 70) >> 3), "players[].yaw", i);
+                        playersItem.Yaw = (float)yawSteps;
+                        playersItem.Health = (byte)((word >> 27) & 0x7F);
+                        if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 79) >> 3), "players[].health", i);
+                        playersItem.Team = (ArenaTeam)((word >> 34) & 0x03);
+                        if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 86) >> 3), "players[].team", i);
+                        bit = bit + 88;
+                        playersList.Add(playersItem);
+                    }
+                }
 
-            at += (int)((bit + 7) >> 3);
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            return at;
+                at += (int)((bit + 7) >> 3);
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                return at;
+            }
         }
 
         internal static int WriteDelta(ref Writer w, int at, ArenaDelta value)
         {
-            Span<byte> b;
-            value = value ?? new ArenaDelta();
-            ulong word = 0;
-            int filled = 0;
-            if (LengthOf(value.Players, 0) > 64) return w.BadCount(LengthOf(value.Players, 0), "0 to 64").In("players");
-            var playersList = value.Players ?? EmptyGrowable<ArenaPlayerChanges>.List;
-            b = w.Run(at, 9);
-            b[0] = 0x02;
-            Put64LE(b, 1, (ulong)value.Tick | ((ulong)value.Baseline << 16) | ((ulong)value.Checksum << 32));
-            at += 9;
-            at = w.PutLowBits(at, ref word, ref filled, (ulong)LengthOf(value.Players, 0), 7);
-            int playersEnd = w.ReserveBits(at, playersList.Count, 99, 16) ? Quick_WritePlayerChanges(w.Buffer, at, playersList, ref word, ref filled) : -1;
-            if (playersEnd >= 0)
+            unchecked
             {
-                at = playersEnd;
-            }
-            else
-            {
-                for (int i = 0; i < playersList.Count; i++)
+                Span<byte> b;
+                value = value ?? new ArenaDelta();
+                ulong word = 0;
+                int filled = 0;
+                if (LengthOf(value.Players, 0) > 64) return w.BadCount(LengthOf(value.Players, 0), "0 to 64").In("players");
+                var playersList = value.Players ?? EmptyGrowable<ArenaPlayerChanges>.List;
+                b = w.Run(at, 9);
+                b[0] = 0x02;
+                Put64LE(b, 1, (ulong)value.Tick | ((ulong)value.Baseline << 16) | ((ulong)value.Checksum << 32));
+                at += 9;
+                at = w.PutLowBits(at, ref word, ref filled, (ulong)LengthOf(value.Players, 0), 7);
+                int playersEnd = w.ReserveBits(at, playersList.Count, 99, 16) ? Quick_WritePlayerChanges(w.Buffer, at, playersList, ref word, ref filled) : -1;
+                if (playersEnd >= 0)
                 {
-                    var playersItem = playersList[i];
+                    at = playersEnd;
+                }
+                else
+                {
+                    for (int i = 0; i < playersList.Count; i++)
+                    {
+                        var playersItem = playersList[i];
 
-                    if (playersItem.IdChanged)
-                    {
-                        at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Id << 1) | 0x01, 17);
-                    }
-                    else
-                    {
-                        if (playersItem.Id != 0) return w.Unsent("idChanged").In("players[].id", i);
-                        at = w.PutLowBits(at, ref word, ref filled, 0, 1);
-                    }
-
-                    if (playersItem.AtChanged)
-                    {
-                        if (playersItem.At.XChanged)
+                        if (playersItem.IdChanged)
                         {
-                            at = w.PutLowBits(at, ref word, ref filled, ((ulong)(playersItem.At.XNear ? 1 : 0) << 2) | 0x03, 3);
-
-                            if (playersItem.At.XNear)
-                            {
-                                if (BitsOfSingle(playersItem.At.X) != 0) return w.Unsent("xNear").In("players[].at.x", i);
-                                if (playersItem.At.XBy < -512 || playersItem.At.XBy > 511) return w.Outside(playersItem.At.XBy, "-512 to 511").In("players[].at.xBy", i);
-                                at = w.PutLowBits(at, ref word, ref filled, (ulong)playersItem.At.XBy & 0x03FF, 10);
-                            }
-                            else
-                            {
-                                if (playersItem.At.XBy != 0) return w.Unsent("xNear").In("players[].at.xBy", i);
-                                if (!(playersItem.At.X >= -256.00098f && playersItem.At.X <= 255.99901f)) return w.Outside(playersItem.At.X, "-256.00098 to 255.99901").In("players[].at.x", i);
-                                at = w.PutLowBits(at, ref word, ref filled, (ulong)((long)((double)playersItem.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF, 18);
-                            }
+                            at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Id << 1) | 0x01, 17);
                         }
                         else
                         {
-                            if (playersItem.At.XNear) return w.Unsent("xChanged").In("players[].at.xNear", i);
-                            if (playersItem.At.XBy != 0) return w.Unsent("xChanged").In("players[].at.xBy", i);
-                            if (BitsOfSingle(playersItem.At.X) != 0) return w.Unsent("xChanged").In("players[].at.x", i);
-                            at = w.PutLowBits(at, ref word, ref filled, 0x01, 2);
-                        }
-
-                        if (playersItem.At.YChanged)
-                        {
-                            if (playersItem.At.YNear)
-                            {
-                                if (BitsOfSingle(playersItem.At.Y) != 0) return w.Unsent("yNear").In("players[].at.y", i);
-                                if (playersItem.At.YBy < -512 || playersItem.At.YBy > 511) return w.Outside(playersItem.At.YBy, "-512 to 511").In("players[].at.yBy", i);
-                                at = w.PutLowBits(at, ref word, ref filled, (((ulong)playersItem.At.YBy & 0x03FF) << 2) | 0x03, 12);
-                            }
-                            else
-                            {
-                                if (playersItem.At.YBy != 0) return w.Unsent("yNear").In("players[].at.yBy", i);
-                                if (!(playersItem.At.Y >= -256.00098f && playersItem.At.Y <= 255.99901f)) return w.Outside(playersItem.At.Y, "-256.00098 to 255.99901").In("players[].at.y", i);
-                                at = w.PutLowBits(at, ref word, ref filled, (((ulong)((long)((double)playersItem.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
-                            }
-                        }
-                        else
-                        {
-                            if (playersItem.At.YNear) return w.Unsent("yChanged").In("players[].at.yNear", i);
-                            if (playersItem.At.YBy != 0) return w.Unsent("yChanged").In("players[].at.yBy", i);
-                            if (BitsOfSingle(playersItem.At.Y) != 0) return w.Unsent("yChanged").In("players[].at.y", i);
+                            if (playersItem.Id != 0) return w.Unsent("idChanged").In("players[].id", i);
                             at = w.PutLowBits(at, ref word, ref filled, 0, 1);
                         }
 
-                        if (playersItem.At.ZChanged)
+                        if (playersItem.AtChanged)
                         {
-                            if (playersItem.At.ZNear)
+                            if (playersItem.At.XChanged)
                             {
-                                if (BitsOfSingle(playersItem.At.Z) != 0) return w.Unsent("zNear").In("players[].at.z", i);
-                                if (playersItem.At.ZBy < -512 || playersItem.At.ZBy > 511) return w.Outside(playersItem.At.ZBy, "-512 to 511").In("players[].at.zBy", i);
-                                at = w.PutLowBits(at, ref word, ref filled, (((ulong)playersItem.At.ZBy & 0x03FF) << 2) | 0x03, 12);
+                                at = w.PutLowBits(at, ref word, ref filled, ((ulong)(playersItem.At.XNear ? 1 : 0) << 2) | 0x03, 3);
+
+                                if (playersItem.At.XNear)
+                                {
+                                    if (BitsOfSingle(playersItem.At.X) != 0) return w.Unsent("xNear").In("players[].at.x", i);
+                                    if (playersItem.At.XBy < -512 || playersItem.At.XBy > 511) return w.Outside(playersItem.At.XBy, "-512 to 511").In("players[].at.xBy", i);
+                                    at = w.PutLowBits(at, ref word, ref filled, (ulong)playersItem.At.XBy & 0x03FF, 10);
+                                }
+                                else
+                                {
+                                    if (playersItem.At.XBy != 0) return w.Unsent("xNear").In("players[].at.xBy", i);
+                                    if (!(playersItem.At.X >= -256.00098f && playersItem.At.X <= 255.99901f)) return w.Outside(playersItem.At.X, "-256.00098 to 255.99901").In("players[].at.x", i);
+                                    at = w.PutLowBits(at, ref word, ref filled, (ulong)((long)((double)playersItem.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF, 18);
+                                }
                             }
                             else
                             {
-                                if (playersItem.At.ZBy != 0) return w.Unsent("zNear").In("players[].at.zBy", i);
-                                if (!(playersItem.At.Z >= -256.00098f && playersItem.At.Z <= 255.99901f)) return w.Outside(playersItem.At.Z, "-256.00098 to 255.99901").In("players[].at.z", i);
-                                at = w.PutLowBits(at, ref word, ref filled, (((ulong)((long)((double)playersItem.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
+                                if (playersItem.At.XNear) return w.Unsent("xChanged").In("players[].at.xNear", i);
+                                if (playersItem.At.XBy != 0) return w.Unsent("xChanged").In("players[].at.xBy", i);
+                                if (BitsOfSingle(playersItem.At.X) != 0) return w.Unsent("xChanged").In("players[].at.x", i);
+                                at = w.PutLowBits(at, ref word, ref filled, 0x01, 2);
+                            }
+
+                            if (playersItem.At.YChanged)
+                            {
+                                if (playersItem.At.YNear)
+                                {
+                                    if (BitsOfSingle(playersItem.At.Y) != 0) return w.Unsent("yNear").In("players[].at.y", i);
+                                    if (playersItem.At.YBy < -512 || playersItem.At.YBy > 511) return w.Outside(playersItem.At.YBy, "-512 to 511").In("players[].at.yBy", i);
+                                    at = w.PutLowBits(at, ref word, ref filled, (((ulong)playersItem.At.YBy & 0x03FF) << 2) | 0x03, 12);
+                                }
+                                else
+                                {
+                                    if (playersItem.At.YBy != 0) return w.Unsent("yNear").In("players[].at.yBy", i);
+                                    if (!(playersItem.At.Y >= -256.00098f && playersItem.At.Y <= 255.99901f)) return w.Outside(playersItem.At.Y, "-256.00098 to 255.99901").In("players[].at.y", i);
+                                    at = w.PutLowBits(at, ref word, ref filled, (((ulong)((long)((double)playersItem.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
+                                }
+                            }
+                            else
+                            {
+                                if (playersItem.At.YNear) return w.Unsent("yChanged").In("players[].at.yNear", i);
+                                if (playersItem.At.YBy != 0) return w.Unsent("yChanged").In("players[].at.yBy", i);
+                                if (BitsOfSingle(playersItem.At.Y) != 0) return w.Unsent("yChanged").In("players[].at.y", i);
+                                at = w.PutLowBits(at, ref word, ref filled, 0, 1);
+                            }
+
+                            if (playersItem.At.ZChanged)
+                            {
+                                if (playersItem.At.ZNear)
+                                {
+                                    if (BitsOfSingle(playersItem.At.Z) != 0) return w.Unsent("zNear").In("players[].at.z", i);
+                                    if (playersItem.At.ZBy < -512 || playersItem.At.ZBy > 511) return w.Outside(playersItem.At.ZBy, "-512 to 511").In("players[].at.zBy", i);
+                                    at = w.PutLowBits(at, ref word, ref filled, (((ulong)playersItem.At.ZBy & 0x03FF) << 2) | 0x03, 12);
+                                }
+                                else
+                                {
+                                    if (playersItem.At.ZBy != 0) return w.Unsent("zNear").In("players[].at.zBy", i);
+                                    if (!(playersItem.At.Z >= -256.00098f && playersItem.At.Z <= 255.99901f)) return w.Outside(playersItem.At.Z, "-256.00098 to 255.99901").In("players[].at.z", i);
+                                    at = w.PutLowBits(at, ref word, ref filled, (((ulong)((long)((double)playersItem.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
+                                }
+                            }
+                            else
+                            {
+                                if (playersItem.At.ZNear) return w.Unsent("zChanged").In("players[].at.zNear", i);
+                                if (playersItem.At.ZBy != 0) return w.Unsent("zChanged").In("players[].at.zBy", i);
+                                if (BitsOfSingle(playersItem.At.Z) != 0) return w.Unsent("zChanged").In("players[].at.z", i);
+                                at = w.PutLowBits(at, ref word, ref filled, 0, 1);
                             }
                         }
                         else
                         {
-                            if (playersItem.At.ZNear) return w.Unsent("zChanged").In("players[].at.zNear", i);
-                            if (playersItem.At.ZBy != 0) return w.Unsent("zChanged").In("players[].at.zBy", i);
-                            if (BitsOfSingle(playersItem.At.Z) != 0) return w.Unsent("zChanged").In("players[].at.z", i);
+                            if (IsSetVec3Changes(playersItem.At)) return w.Unsent("atChanged").In("players[].at", i);
                             at = w.PutLowBits(at, ref word, ref filled, 0, 1);
                         }
-                    }
-                    else
-                    {
-                        if (IsSetVec3Changes(playersItem.At)) return w.Unsent("atChanged").In("players[].at", i);
-                        at = w.PutLowBits(at, ref word, ref filled, 0, 1);
-                    }
 
-                    if (playersItem.YawChanged)
-                    {
-                        if (!(playersItem.Yaw >= 0f && playersItem.Yaw <= 359f)) return w.Outside(playersItem.Yaw, "0 to 359").In("players[].yaw", i);
-                        at = w.PutLowBits(at, ref word, ref filled, ((ulong)(long)((double)playersItem.Yaw + 0.5d) << 1) | 0x01, 10);
-                    }
-                    else
-                    {
-                        if (BitsOfSingle(playersItem.Yaw) != 0) return w.Unsent("yawChanged").In("players[].yaw", i);
-                        at = w.PutLowBits(at, ref word, ref filled, 0, 1);
-                    }
+                        if (playersItem.YawChanged)
+                        {
+                            if (!(playersItem.Yaw >= 0f && playersItem.Yaw <= 359f)) return w.Outside(playersItem.Yaw, "0 to 359").In("players[].yaw", i);
+                            at = w.PutLowBits(at, ref word, ref filled, ((ulong)(long)((double)playersItem.Yaw + 0.5d) << 1) | 0x01, 10);
+                        }
+                        else
+                        {
+                            if (BitsOfSingle(playersItem.Yaw) != 0) return w.Unsent("yawChanged").In("players[].yaw", i);
+                            at = w.PutLowBits(at, ref word, ref filled, 0, 1);
+                        }
 
-                    if (playersItem.HealthChanged)
-                    {
-                        if (playersItem.Health > 100) return w.Outside(playersItem.Health, "0 to 100").In("players[].health", i);
-                        at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Health << 1) | 0x01, 8);
-                    }
-                    else
-                    {
-                        if (playersItem.Health != 0) return w.Unsent("healthChanged").In("players[].health", i);
-                        at = w.PutLowBits(at, ref word, ref filled, 0, 1);
-                    }
+                        if (playersItem.HealthChanged)
+                        {
+                            if (playersItem.Health > 100) return w.Outside(playersItem.Health, "0 to 100").In("players[].health", i);
+                            at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Health << 1) | 0x01, 8);
+                        }
+                        else
+                        {
+                            if (playersItem.Health != 0) return w.Unsent("healthChanged").In("players[].health", i);
+                            at = w.PutLowBits(at, ref word, ref filled, 0, 1);
+                        }
 
-                    if (playersItem.TeamChanged)
-                    {
-                        if ((byte)playersItem.Team > 2) return w.Outside((byte)playersItem.Team, "0 to 2").In("players[].team", i);
-                        at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Team << 1) | 0x01, 3);
-                    }
-                    else
-                    {
-                        if (playersItem.Team != 0) return w.Unsent("teamChanged").In("players[].team", i);
-                        at = w.PutLowBits(at, ref word, ref filled, 0, 1);
+                        if (playersItem.TeamChanged)
+                        {
+                            if ((byte)playersItem.Team > 2) return w.Outside((byte)playersItem.Team, "0 to 2").In("players[].team", i);
+                            at = w.PutLowBits(at, ref word, ref filled, ((ulong)playersItem.Team << 1) | 0x01, 3);
+                        }
+                        else
+                        {
+                            if (playersItem.Team != 0) return w.Unsent("teamChanged").In("players[].team", i);
+                            at = w.PutLowBits(at, ref word, ref filled, 0, 1);
+                        }
                     }
                 }
-            }
 
-            at = w.FlushLowBits(at, word, filled);
-            return at;
+                at = w.FlushLowBits(at, word, filled);
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1094,275 +1127,284 @@ namespace Arena
 
         private static int RefillDelta(ref Reader r, int at, ArenaDelta value, ref ArenaPacket_Reuse reuse)
         {
-            if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
-            if (r.End - at < 1 || r.Data[at] != 0x02) return r.Explain(at, "id!02");
-            at += 1;
-            long bit = 0;
-            ulong word = 0;
-            if (r.End - at < 9) return r.CutBits(at, 0, "tick:16 baseline:16 checksum:32 players:7").In("");
-            word = Get64LE(r.Data, at);
-            value.Tick = (ushort)(word & 0xFFFF);
-            value.Baseline = (ushort)((word >> 16) & 0xFFFF);
-            value.Checksum = (uint)(word >> 32);
-            word = Get64LE(r.Data, at + 1);
-            int playersCount = (int)((word >> 56) & 0x7F);
-            if (playersCount > 64) return r.BadCount(playersCount, "0 to 64").At(at + 8, "players");
-            if ((long)playersCount * 5 > (long)(r.End - at) * 8 - 71) return r.OverrunBits((ulong)playersCount, (long)(r.End - at) * 8 - 71).At(at + 8, "players");
-            if (!r.Spend(32)) return r.Fault.At(at + 8, "players");
-            if (!r.SpendOnList(playersCount, 40)) return r.Fault.At(at + 8, "players");
-            var playersList = value.Players = reuse.Fit(value.Players, playersCount, false);
-            bit = 71;
-            long playersEnd = Quick_ReadPlayerChanges(r.Run(at, r.End - at), bit, playersList, playersCount);
-            if (playersEnd >= 0)
+            unchecked
             {
-                bit = playersEnd;
-            }
-            else
-            {
-                playersList.Clear();
-                for (int i = 0; i < playersCount; i++)
+                if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
+                if (r.End - at < 1 || r.Data[at] != 0x02) return r.Explain(at, "id!02");
+                at += 1;
+                long bit = 0;
+                ulong word = 0;
+                if (r.End - at < 9) return r.CutBits(at, 0, "tick:16 baseline:16 checksum:32 players:7").In("");
+                word = Get64LE(r.Data, at);
+                value.Tick = (ushort)(word & 0xFFFF);
+                value.Baseline = (ushort)((word >> 16) & 0xFFFF);
+                value.Checksum = (uint)(word >> 32);
+                word = Get64LE(r.Data, at + 1);
+                int playersCount = (int)((word >> 56) & 0x7F);
+                if (playersCount > 64) return r.BadCount(playersCount, "0 to 64").At(at + 8, "players");
+                if ((long)playersCount * 5 > (long)(r.End - at) * 8 - 71) return r.OverrunBits((ulong)playersCount, (long)(r.End - at) * 8 - 71).At(at + 8, "players");
+                if (!r.Spend(32)) return r.Fault.At(at + 8, "players");
+                if (!r.SpendOnList(playersCount, 40)) return r.Fault.At(at + 8, "players");
+                var playersList = value.Players = reuse.Fit(value.Players, playersCount, false);
+                bit = 71;
+                long playersEnd = Quick_ReadPlayerChanges(r.Run(at, r.End - at), bit, playersList, playersCount);
+                if (playersEnd >= 0)
                 {
-                    var playersItem = default(ArenaPlayerChanges);
-                    word = GetLowBits(r.Data, at, bit);
-
-                    if ((word & 0x1F) == 0 && bit + 5 <= (long)(r.End - at) * 8)
+                    bit = playersEnd;
+                }
+                else
+                {
+                    playersList.Clear();
+                    for (int i = 0; i < playersCount; i++)
                     {
-                        playersItem.IdChanged = default(bool);
-                        playersItem.Id = default(ushort);
-                        playersItem.AtChanged = default(bool);
-                        playersItem.At = default(ArenaVec3Changes);
-                        playersItem.YawChanged = default(bool);
-                        playersItem.Yaw = default(float);
-                        playersItem.HealthChanged = default(bool);
-                        playersItem.Health = default(byte);
-                        playersItem.TeamChanged = default(bool);
-                        playersItem.Team = default(ArenaTeam);
-                        bit = bit + 5;
-                    }
-                    else
-                    {
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "idChanged:1").In("players[]", i);
-                        playersItem.IdChanged = (word & 0x01) != 0;
+                        var playersItem = default(ArenaPlayerChanges);
+                        word = GetLowBits(r.Data, at, bit);
 
-                        if (playersItem.IdChanged)
+                        if ((word & 0x1F) == 0 && bit + 5 <= (long)(r.End - at) * 8)
                         {
-                            if (bit + 17 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "id:16").In("players[]", i);
-                            playersItem.Id = (ushort)((word >> 1) & 0xFFFF);
-                            bit = bit + 17;
-                            word = word >> 17;
+                            playersItem.IdChanged = default(bool);
+                            playersItem.Id = default(ushort);
+                            playersItem.AtChanged = default(bool);
+                            playersItem.At = default(ArenaVec3Changes);
+                            playersItem.YawChanged = default(bool);
+                            playersItem.Yaw = default(float);
+                            playersItem.HealthChanged = default(bool);
+                            playersItem.Health = default(byte);
+                            playersItem.TeamChanged = default(bool);
+                            playersItem.Team = default(ArenaTeam);
+                            bit = bit + 5;
                         }
                         else
                         {
-                            bit = bit + 1;
-                            word = word >> 1;
-                            playersItem.Id = default(ushort);
-                        }
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "idChanged:1").In("players[]", i);
+                            playersItem.IdChanged = (word & 0x01) != 0;
 
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "atChanged:1").In("players[]", i);
-                        playersItem.AtChanged = (word & 0x01) != 0;
-
-                        if (playersItem.AtChanged)
-                        {
-                            if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.xChanged:1").In("players[]", i);
-                            playersItem.At.XChanged = ((word >> 1) & 0x01) != 0;
-
-                            if (playersItem.At.XChanged)
+                            if (playersItem.IdChanged)
                             {
-                                if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.xNear:1").In("players[]", i);
-                                playersItem.At.XNear = ((word >> 2) & 0x01) != 0;
+                                if (bit + 17 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "id:16").In("players[]", i);
+                                playersItem.Id = (ushort)((word >> 1) & 0xFFFF);
+                                bit = bit + 17;
+                                word = word >> 17;
+                            }
+                            else
+                            {
+                                bit = bit + 1;
+                                word = word >> 1;
+                                playersItem.Id = default(ushort);
+                            }
 
-                                if (playersItem.At.XNear)
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "atChanged:1").In("players[]", i);
+                            playersItem.AtChanged = (word & 0x01) != 0;
+
+                            if (playersItem.AtChanged)
+                            {
+                                if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.xChanged:1").In("players[]", i);
+                                playersItem.At.XChanged = ((word >> 1) & 0x01) != 0;
+
+                                if (playersItem.At.XChanged)
                                 {
-                                    if (bit + 13 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.xBy:10").In("players[]", i);
-                                    playersItem.At.XBy = (short)SignExtend(word, 10, 3);
-                                    bit = bit + 13;
-                                    word = word >> 13;
+                                    if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.xNear:1").In("players[]", i);
+                                    playersItem.At.XNear = ((word >> 2) & 0x01) != 0;
+
+                                    if (playersItem.At.XNear)
+                                    {
+                                        if (bit + 13 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.xBy:10").In("players[]", i);
+                                        playersItem.At.XBy = (short)SignExtend(word, 10, 3);
+                                        bit = bit + 13;
+                                        word = word >> 13;
+                                        playersItem.At.X = default(float);
+                                    }
+                                    else
+                                    {
+                                        if (bit + 21 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.x:18").In("players[]", i);
+                                        long xSteps = SignExtend(word, 18, 3);
+                                        playersItem.At.X = (float)xSteps * 0.001953125f;
+                                        bit = bit + 21;
+                                        word = word >> 21;
+                                        playersItem.At.XBy = default(short);
+                                    }
+                                }
+                                else
+                                {
+                                    bit = bit + 2;
+                                    word = word >> 2;
+                                    playersItem.At.XNear = default(bool);
+                                    playersItem.At.XBy = default(short);
                                     playersItem.At.X = default(float);
                                 }
+
+                                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.yChanged:1").In("players[]", i);
+                                playersItem.At.YChanged = (word & 0x01) != 0;
+
+                                if (playersItem.At.YChanged)
+                                {
+                                    if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.yNear:1").In("players[]", i);
+                                    playersItem.At.YNear = ((word >> 1) & 0x01) != 0;
+
+                                    if (playersItem.At.YNear)
+                                    {
+                                        if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.yBy:10").In("players[]", i);
+                                        playersItem.At.YBy = (short)SignExtend(word, 10, 2);
+                                        bit = bit + 12;
+                                        word = word >> 12;
+                                        playersItem.At.Y = default(float);
+                                    }
+                                    else
+                                    {
+                                        if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.y:18").In("players[]", i);
+                                        word = GetLowBits(r.Data, at, bit + 2);
+                                        long ySteps = SignExtend(word, 18);
+                                        playersItem.At.Y = (float)ySteps * 0.001953125f;
+                                        bit = bit + 20;
+                                        word = word >> 18;
+                                        playersItem.At.YBy = default(short);
+                                    }
+                                }
                                 else
                                 {
-                                    if (bit + 21 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.x:18").In("players[]", i);
-                                    long xSteps = SignExtend(word, 18, 3);
-                                    playersItem.At.X = (float)xSteps * 0.001953125f;
-                                    bit = bit + 21;
-                                    word = word >> 21;
-                                    playersItem.At.XBy = default(short);
-                                }
-                            }
-                            else
-                            {
-                                bit = bit + 2;
-                                word = word >> 2;
-                                playersItem.At.XNear = default(bool);
-                                playersItem.At.XBy = default(short);
-                                playersItem.At.X = default(float);
-                            }
-
-                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.yChanged:1").In("players[]", i);
-                            playersItem.At.YChanged = (word & 0x01) != 0;
-
-                            if (playersItem.At.YChanged)
-                            {
-                                if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.yNear:1").In("players[]", i);
-                                playersItem.At.YNear = ((word >> 1) & 0x01) != 0;
-
-                                if (playersItem.At.YNear)
-                                {
-                                    if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.yBy:10").In("players[]", i);
-                                    playersItem.At.YBy = (short)SignExtend(word, 10, 2);
-                                    bit = bit + 12;
-                                    word = word >> 12;
+                                    bit = bit + 1;
+                                    word = word >> 1;
+                                    playersItem.At.YNear = default(bool);
+                                    playersItem.At.YBy = default(short);
                                     playersItem.At.Y = default(float);
                                 }
+
+                                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.zChanged:1").In("players[]", i);
+                                playersItem.At.ZChanged = (word & 0x01) != 0;
+
+                                if (playersItem.At.ZChanged)
+                                {
+                                    if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.zNear:1").In("players[]", i);
+                                    playersItem.At.ZNear = ((word >> 1) & 0x01) != 0;
+
+                                    if (playersItem.At.ZNear)
+                                    {
+                                        if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.zBy:10").In("players[]", i);
+                                        word = GetLowBits(r.Data, at, bit + 2);
+                                        playersItem.At.ZBy = (short)SignExtend(word, 10);
+                                        bit = bit + 12;
+                                        word = word >> 10;
+                                        playersItem.At.Z = default(float);
+                                    }
+                                    else
+                                    {
+                                        if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.z:18").In("players[]", i);
+                                        word = GetLowBits(r.Data, at, bit + 2);
+                                        long zSteps = SignExtend(word, 18);
+                                        playersItem.At.Z = (float)zSteps * 0.001953125f;
+                                        bit = bit + 20;
+                                        word = word >> 18;
+                                        playersItem.At.ZBy = default(short);
+                                    }
+                                }
                                 else
                                 {
-                                    if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.y:18").In("players[]", i);
-                                    word = GetLowBits(r.Data, at, bit + 2);
-                                    long ySteps = SignExtend(word, 18);
-                                    playersItem.At.Y = (float)ySteps * 0.001953125f;
-                                    bit = bit + 20;
-                                    word = word >> 18;
-                                    playersItem.At.YBy = default(short);
-                                }
-                            }
-                            else
-                            {
-                                bit = bit + 1;
-                                word = word >> 1;
-                                playersItem.At.YNear = default(bool);
-                                playersItem.At.YBy = default(short);
-                                playersItem.At.Y = default(float);
-                            }
-
-                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.zChanged:1").In("players[]", i);
-                            playersItem.At.ZChanged = (word & 0x01) != 0;
-
-                            if (playersItem.At.ZChanged)
-                            {
-                                if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.zNear:1").In("players[]", i);
-                                playersItem.At.ZNear = ((word >> 1) & 0x01) != 0;
-
-                                if (playersItem.At.ZNear)
-                                {
-                                    if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.zBy:10").In("players[]", i);
-                                    word = GetLowBits(r.Data, at, bit + 2);
-                                    playersItem.At.ZBy = (short)SignExtend(word, 10);
-                                    bit = bit + 12;
-                                    word = word >> 10;
+                                    bit = bit + 1;
+                                    word = word >> 1;
+                                    playersItem.At.ZNear = default(bool);
+                                    playersItem.At.ZBy = default(short);
                                     playersItem.At.Z = default(float);
                                 }
-                                else
-                                {
-                                    if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.z:18").In("players[]", i);
-                                    word = GetLowBits(r.Data, at, bit + 2);
-                                    long zSteps = SignExtend(word, 18);
-                                    playersItem.At.Z = (float)zSteps * 0.001953125f;
-                                    bit = bit + 20;
-                                    word = word >> 18;
-                                    playersItem.At.ZBy = default(short);
-                                }
                             }
                             else
                             {
                                 bit = bit + 1;
                                 word = word >> 1;
-                                playersItem.At.ZNear = default(bool);
-                                playersItem.At.ZBy = default(short);
-                                playersItem.At.Z = default(float);
+                                playersItem.At = default(ArenaVec3Changes);
+                            }
+
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "yawChanged:1").In("players[]", i);
+                            playersItem.YawChanged = (word & 0x01) != 0;
+
+                            if (playersItem.YawChanged)
+                            {
+                                if (bit + 10 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "yaw:9").In("players[]", i);
+                                word = GetLowBits(r.Data, at, bit + 1);
+                                long yawSteps = (long)(word & 0x01FF);
+                                if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 1) >> 3), "players[].yaw", i);
+                                playersItem.Yaw = (float)yawSteps;
+                                bit = bit + 10;
+                                word = word >> 9;
+                            }
+                            else
+                            {
+                                bit = bit + 1;
+                                word = word >> 1;
+                                playersItem.Yaw = default(float);
+                            }
+
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "healthChanged:1").In("players[]", i);
+                            playersItem.HealthChanged = (word & 0x01) != 0;
+
+                            if (playersItem.HealthChanged)
+                            {
+                                if (bit + 8 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "health:7").In("players[]", i);
+                                word = GetLowBits(r.Data, at, bit + 1);
+                                playersItem.Health = (byte)(word & 0x7F);
+                                if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 1) >> 3), "players[].health", i);
+                                bit = bit + 8;
+                                word = word >> 7;
+                            }
+                            else
+                            {
+                                bit = bit + 1;
+                                word = word >> 1;
+                                playersItem.Health = default(byte);
+                            }
+
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "teamChanged:1").In("players[]", i);
+                            playersItem.TeamChanged = (word & 0x01) != 0;
+
+                            if (playersItem.TeamChanged)
+                            {
+                                if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "team:2").In("players[]", i);
+                                playersItem.Team = (ArenaTeam)((word >> 1) & 0x03);
+                                if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 1) >> 3), "players[].team", i);
+                                bit = bit + 3;
+                            }
+                            else
+                            {
+                                bit = bit + 1;
+                                playersItem.Team = default(ArenaTeam);
                             }
                         }
-                        else
-                        {
-                            bit = bit + 1;
-                            word = word >> 1;
-                            playersItem.At = default(ArenaVec3Changes);
-                        }
 
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "yawChanged:1").In("players[]", i);
-                        playersItem.YawChanged = (word & 0x01) != 0;
-
-                        if (playersItem.YawChanged)
-                        {
-                            if (bit + 10 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "yaw:9").In("players[]", i);
-                            word = GetLowBits(r.Data, at, bit + 1);
-                            long yawSteps = (long)(word & 0x01FF);
-                            if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 1) >> 3), "players[].yaw", i);
-                            playersItem.Yaw = (float)yawSteps;
-                            bit = bit + 10;
-                            word = word >> 9;
-                        }
-                        else
-                        {
-                            bit = bit + 1;
-                            word = word >> 1;
-                            playersItem.Yaw = default(float);
-                        }
-
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "healthChanged:1").In("players[]", i);
-                        playersItem.HealthChanged = (word & 0x01) != 0;
-
-                        if (playersItem.HealthChanged)
-                        {
-                            if (bit + 8 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "health:7").In("players[]", i);
-                            word = GetLowBits(r.Data, at, bit + 1);
-                            playersItem.Health = (byte)(word & 0x7F);
-                            if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 1) >> 3), "players[].health", i);
-                            bit = bit + 8;
-                            word = word >> 7;
-                        }
-                        else
-                        {
-                            bit = bit + 1;
-                            word = word >> 1;
-                            playersItem.Health = default(byte);
-                        }
-
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "teamChanged:1").In("players[]", i);
-                        playersItem.TeamChanged = (word & 0x01) != 0;
-
-                        if (playersItem.TeamChanged)
-                        {
-                            if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "team:2").In("players[]", i);
-                            playersItem.Team = (ArenaTeam)((word >> 1) & 0x03);
-                            if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 1) >> 3), "players[].team", i);
-                            bit = bit + 3;
-                        }
-                        else
-                        {
-                            bit = bit + 1;
-                            playersItem.Team = default(ArenaTeam);
-                        }
+                        playersList.Add(playersItem);
                     }
-
-                    playersList.Add(playersItem);
                 }
-            }
 
-            at += (int)((bit + 7) >> 3);
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            return at;
+                at += (int)((bit + 7) >> 3);
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteChallenge(ref Writer w, int at, ArenaChallenge value)
         {
-            Span<byte> b;
-            value = value ?? new ArenaChallenge();
-            b = w.Run(at, 9);
-            b[0] = 0x03;
-            Put64(b, 1, value.Token);
-            return at + 9;
+            unchecked
+            {
+                Span<byte> b;
+                value = value ?? new ArenaChallenge();
+                b = w.Run(at, 9);
+                b[0] = 0x03;
+                Put64(b, 1, value.Token);
+                return at + 9;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int Quick_Challenge(Span<byte> room, int at, ArenaChallenge value)
         {
             Span<byte> b;
-            if (value == null) return -1;
-            b = room.Slice(at, 9);
-            b[0] = 0x03;
-            Put64(b, 1, value.Token);
-            return at + 9;
+            unchecked
+            {
+                if (value == null) return -1;
+                b = room.Slice(at, 9);
+                b[0] = 0x03;
+                Put64(b, 1, value.Token);
+                return at + 9;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1376,36 +1418,45 @@ namespace Arena
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadChallenge(ref Reader r, int at, ArenaChallenge value)
         {
-            ReadOnlySpan<byte> b;
-            if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
-            if (r.End - at < 9 || r.Data[at] != 0x03) return r.Explain(at, "id!03 token:8");
-            b = r.Run(at, 9);
-            value.Token = Get64(b, 1);
-            at += 9;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            return at;
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
+                if (r.End - at < 9 || r.Data[at] != 0x03) return r.Explain(at, "id!03 token:8");
+                b = r.Run(at, 9);
+                value.Token = Get64(b, 1);
+                at += 9;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteHello(ref Writer w, int at, ArenaHello value)
         {
-            Span<byte> b;
-            value = value ?? new ArenaHello();
-            b = w.Run(at, 9);
-            b[0] = 0x04;
-            Put64(b, 1, value.Token);
-            return at + 9;
+            unchecked
+            {
+                Span<byte> b;
+                value = value ?? new ArenaHello();
+                b = w.Run(at, 9);
+                b[0] = 0x04;
+                Put64(b, 1, value.Token);
+                return at + 9;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int Quick_Hello(Span<byte> room, int at, ArenaHello value)
         {
             Span<byte> b;
-            if (value == null) return -1;
-            b = room.Slice(at, 9);
-            b[0] = 0x04;
-            Put64(b, 1, value.Token);
-            return at + 9;
+            unchecked
+            {
+                if (value == null) return -1;
+                b = room.Slice(at, 9);
+                b[0] = 0x04;
+                Put64(b, 1, value.Token);
+                return at + 9;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1419,38 +1470,47 @@ namespace Arena
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadHello(ref Reader r, int at, ArenaHello value)
         {
-            ReadOnlySpan<byte> b;
-            if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
-            if (r.End - at < 9 || r.Data[at] != 0x04) return r.Explain(at, "id!04 token:8");
-            b = r.Run(at, 9);
-            value.Token = Get64(b, 1);
-            at += 9;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            return at;
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
+                if (r.End - at < 9 || r.Data[at] != 0x04) return r.Explain(at, "id!04 token:8");
+                b = r.Run(at, 9);
+                value.Token = Get64(b, 1);
+                at += 9;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         internal static int WriteAck(ref Writer w, int at, ArenaAck value)
         {
-            Span<byte> b;
-            value = value ?? new ArenaAck();
-            b = w.Run(at, 11);
-            b[0] = 0x05;
-            Put64(b, 1, value.Token);
-            Put16(b, 9, value.Tick);
-            return at + 11;
+            unchecked
+            {
+                Span<byte> b;
+                value = value ?? new ArenaAck();
+                b = w.Run(at, 11);
+                b[0] = 0x05;
+                Put64(b, 1, value.Token);
+                Put16(b, 9, value.Tick);
+                return at + 11;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int Quick_Ack(Span<byte> room, int at, ArenaAck value)
         {
             Span<byte> b;
-            if (value == null) return -1;
-            b = room.Slice(at, 11);
-            b[0] = 0x05;
-            Put64(b, 1, value.Token);
-            Put16(b, 9, value.Tick);
-            return at + 11;
+            unchecked
+            {
+                if (value == null) return -1;
+                b = room.Slice(at, 11);
+                b[0] = 0x05;
+                Put64(b, 1, value.Token);
+                Put16(b, 9, value.Tick);
+                return at + 11;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
@@ -1464,326 +1524,542 @@ namespace Arena
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static int ReadAck(ref Reader r, int at, ArenaAck value)
         {
-            ReadOnlySpan<byte> b;
-            if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
-            if (r.End - at < 11 || r.Data[at] != 0x05) return r.Explain(at, "id!05 token:8 tick:2");
-            b = r.Run(at, 11);
-            value.Token = Get64(b, 1);
-            value.Tick = Get16(b, 9);
-            at += 11;
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            return at;
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
+                if (r.End - at < 11 || r.Data[at] != 0x05) return r.Explain(at, "id!05 token:8 tick:2");
+                b = r.Run(at, 11);
+                value.Token = Get64(b, 1);
+                value.Tick = Get16(b, 9);
+                at += 11;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_WritePlayer(Span<byte> room, int at, List<ArenaPlayer> items, ref ulong lastWord, ref int lastFilled)
         {
-            if (items == null) return -1;
-            ulong word = lastWord;
-            int filled = lastFilled;
-            for (int i = 0; i < items.Count; i++)
+            unchecked
             {
-                at = SpillLowBits(room, at, ref word, ref filled);
-                var item = items[i];
-                if (!(item.At.X >= -256.00098f && item.At.X <= 255.99901f)) return -1;
-                if (!(item.At.Y >= -256.00098f && item.At.Y <= 255.99901f)) return -1;
-                if (!(item.At.Z >= -256.00098f && item.At.Z <= 255.99901f)) return -1;
-                AddLowBits(ref word, ref filled, (ulong)item.Id | (((ulong)((long)((double)item.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 16) | (((ulong)((long)((double)item.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 34), 52);
-                if (!(item.Yaw >= 0f && item.Yaw <= 359f)) return -1;
-                if (item.Health > 100) return -1;
-                if ((byte)item.Team > 2) return -1;
-                at = SpillLowBits(room, at, ref word, ref filled);
-                AddLowBits(ref word, ref filled, ((ulong)((long)((double)item.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) | ((ulong)(long)((double)item.Yaw + 0.5d) << 18) | ((ulong)item.Health << 27) | ((ulong)item.Team << 34), 36);
-            }
+                if (items == null) return -1;
+                ulong word = lastWord;
+                int filled = lastFilled;
+                for (int i = 0; i < items.Count; i++)
+                {
+                    at = SpillLowBits(room, at, ref word, ref filled);
+                    var item = items[i];
+                    if (!(item.At.X >= -256.00098f && item.At.X <= 255.99901f)) return -1;
+                    if (!(item.At.Y >= -256.00098f && item.At.Y <= 255.99901f)) return -1;
+                    if (!(item.At.Z >= -256.00098f && item.At.Z <= 255.99901f)) return -1;
+                    AddLowBits(ref word, ref filled, (ulong)item.Id | (((ulong)((long)((double)item.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 16) | (((ulong)((long)((double)item.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 34), 52);
+                    if (!(item.Yaw >= 0f && item.Yaw <= 359f)) return -1;
+                    if (item.Health > 100) return -1;
+                    if ((byte)item.Team > 2) return -1;
+                    at = SpillLowBits(room, at, ref word, ref filled);
+                    AddLowBits(ref word, ref filled, ((ulong)((long)((double)item.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) | ((ulong)(long)((double)item.Yaw + 0.5d) << 18) | ((ulong)item.Health << 27) | ((ulong)item.Team << 34), 36);
+                }
 
-            lastWord = word;
-            lastFilled = filled;
-            return at;
+                lastWord = word;
+                lastFilled = filled;
+                return at;
+            }
         }
 
         private static int ReadSnapshot(ref Reader r, int at, ArenaSnapshot value)
         {
-            if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
-            if (r.End - at < 1 || r.Data[at] != 0x01) return r.Explain(at, "id!01");
-            at += 1;
-            long bit = 0;
-            ulong word = 0;
-            if (r.End - at < 3) return r.CutBits(at, 0, "tick:16 players:7").In("");
-            word = Get16LE(r.Data, at);
-            value.Tick = (ushort)(word & 0xFFFF);
-            word = Get16LE(r.Data, at + 1);
-            int playersCount = (int)((word >> 8) & 0x7F);
-            if (playersCount > 64) return r.BadCount(playersCount, "0 to 64").At(at + 2, "players");
-            if ((long)playersCount * 88 > (long)(r.End - at) * 8 - 23) return r.OverrunBits((ulong)playersCount, (long)(r.End - at) * 8 - 23).At(at + 2, "players");
-            if (!r.Spend(32)) return r.Fault.At(at + 2, "players");
-            if (!r.SpendOnList(playersCount, 24)) return r.Fault.At(at + 2, "players");
-            var playersList = value.Players = new List<ArenaPlayer>(playersCount);
-            bit = 23;
-            long playersEnd = Quick_ReadPlayer(r.Run(at, r.End - at), bit, playersList, playersCount);
-            if (playersEnd >= 0)
+            unchecked
             {
-                bit = playersEnd;
-            }
-            else
-            {
-                playersList.Clear();
-                for (int i = 0; i < playersCount; i++)
+                if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
+                if (r.End - at < 1 || r.Data[at] != 0x01) return r.Explain(at, "id!01");
+                at += 1;
+                long bit = 0;
+                ulong word = 0;
+                if (r.End - at < 3) return r.CutBits(at, 0, "tick:16 players:7").In("");
+                word = Get16LE(r.Data, at);
+                value.Tick = (ushort)(word & 0xFFFF);
+                word = Get16LE(r.Data, at + 1);
+                int playersCount = (int)((word >> 8) & 0x7F);
+                if (playersCount > 64) return r.BadCount(playersCount, "0 to 64").At(at + 2, "players");
+                if ((long)playersCount * 88 > (long)(r.End - at) * 8 - 23) return r.OverrunBits((ulong)playersCount, (long)(r.End - at) * 8 - 23).At(at + 2, "players");
+                if (!r.Spend(32)) return r.Fault.At(at + 2, "players");
+                if (!r.SpendOnList(playersCount, 24)) return r.Fault.At(at + 2, "players");
+                var playersList = value.Players = new List<ArenaPlayer>(playersCount);
+                bit = 23;
+                long playersEnd = Quick_ReadPlayer(r.Run(at, r.End - at), bit, playersList, playersCount);
+                if (playersEnd >= 0)
                 {
-                    var playersItem = default(ArenaPlayer);
-                    word = GetLowBits(r.Data, at, bit);
-                    playersItem.Id = (ushort)(word & 0xFFFF);
-                    long xSteps = SignExtend(word, 18, 16);
-                    playersItem.At.X = (float)xSteps * 0.001953125f;
-                    long ySteps = SignExtend(word, 18, 34);
-                    playersItem.At.Y = (float)ySteps * 0.001953125f;
-                    word = GetLowBits(r.Data, at, bit + 52);
-                    long zSteps = SignExtend(word, 18);
-                    playersItem.At.Z = (float)zSteps * 0.001953125f;
-                    long yawSteps = (long)((word >> 18) & 0x01FF);
-                    if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 70) >> 3), "players[].yaw", i);
-                    playersItem.Yaw = (float)yawSteps;
-                    playersItem.Health = (byte)((word >> 27) & 0x7F);
-                    if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 79) >> 3), "players[].health", i);
-                    playersItem.Team = (ArenaTeam)((word >> 34) & 0x03);
-                    if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 86) >> 3), "players[].team", i);
-                    bit = bit + 88;
-                    playersList.Add(playersItem);
+                    bit = playersEnd;
                 }
-            }
+                else
+                {
+                    playersList.Clear();
+                    for (int i = 0; i < playersCount; i++)
+                    {
+                        var playersItem = default(ArenaPlayer);
+                        word = GetLowBits(r.Data, at, bit);
+                        playersItem.Id = (ushort)(word & 0xFFFF);
+                        long xSteps = SignExtend(word, 18, 16);
+                        playersItem.At.X = (float)xSteps * 0.001953125f;
+                        long ySteps = SignExtend(word, 18, 34);
+                        playersItem.At.Y = (float)ySteps * 0.001953125f;
+                        word = GetLowBits(r.Data, at, bit + 52);
+                        long zSteps = SignExtend(word, 18);
+                        playersItem.At.Z = (float)zSteps * 0.001953125f;
+                        long yawSteps = (long)((word >> 18) & 0x01FF);
+                        if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 70) >> 3), "players[].yaw", i);
+                        playersItem.Yaw = (float)yawSteps;
+                        playersItem.Health = (byte)((word >> 27) & 0x7F);
+                        if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 79) >> 3), "players[].health", i);
+                        playersItem.Team = (ArenaTeam)((word >> 34) & 0x03);
+                        if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 86) >> 3), "players[].team", i);
+                        bit = bit + 88;
+                        playersList.Add(playersItem);
+                    }
+                }
 
-            at += (int)((bit + 7) >> 3);
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            return at;
+                at += (int)((bit + 7) >> 3);
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                return at;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static long Quick_ReadPlayer(ReadOnlySpan<byte> data, long bit, List<ArenaPlayer> items, int count)
         {
-            if (data.Length < 8) return -1;
-            ulong word = 0;
-            for (; count > 0; count--)
+            unchecked
             {
-                var item = default(ArenaPlayer);
-                word = PeekLowBits(data, 0, bit);
-                item.Id = (ushort)(word & 0xFFFF);
-                long xSteps = SignExtend(word, 18, 16);
-                item.At.X = (float)xSteps * 0.001953125f;
-                long ySteps = SignExtend(word, 18, 34);
-                item.At.Y = (float)ySteps * 0.001953125f;
-                word = PeekLowBits(data, 0, bit + 52);
-                long zSteps = SignExtend(word, 18);
-                item.At.Z = (float)zSteps * 0.001953125f;
-                long yawSteps = (long)((word >> 18) & 0x01FF);
-                if (yawSteps > 359) return -1;
-                item.Yaw = (float)yawSteps;
-                item.Health = (byte)((word >> 27) & 0x7F);
-                if (item.Health > 100) return -1;
-                item.Team = (ArenaTeam)((word >> 34) & 0x03);
-                if ((byte)item.Team > 2) return -1;
-                bit = bit + 88;
-                items.Add(item);
-            }
+                if (data.Length < 8) return -1;
+                ulong word = 0;
+                for (; count > 0; count--)
+                {
+                    var item = default(ArenaPlayer);
+                    word = PeekLowBits(data, 0, bit);
+                    item.Id = (ushort)(word & 0xFFFF);
+                    long xSteps = SignExtend(word, 18, 16);
+                    item.At.X = (float)xSteps * 0.001953125f;
+                    long ySteps = SignExtend(word, 18, 34);
+                    item.At.Y = (float)ySteps * 0.001953125f;
+                    word = PeekLowBits(data, 0, bit + 52);
+                    long zSteps = SignExtend(word, 18);
+                    item.At.Z = (float)zSteps * 0.001953125f;
+                    long yawSteps = (long)((word >> 18) & 0x01FF);
+                    if (yawSteps > 359) return -1;
+                    item.Yaw = (float)yawSteps;
+                    item.Health = (byte)((word >> 27) & 0x7F);
+                    if (item.Health > 100) return -1;
+                    item.Team = (ArenaTeam)((word >> 34) & 0x03);
+                    if ((byte)item.Team > 2) return -1;
+                    bit = bit + 88;
+                    items.Add(item);
+                }
 
-            return bit <= 8L * data.Length ? bit : -1;
+                return bit <= 8L * data.Length ? bit : -1;
+            }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static bool IsSetVec3Changes(in ArenaVec3Changes value)
         {
             return (value.XChanged | value.XNear | value.YChanged | value.YNear | value.ZChanged | value.ZNear)
-                || (0UL | (ushort)value.XBy | BitsOfSingle(value.X) | (ushort)value.YBy | BitsOfSingle(value.Y) | (ushort)value.ZBy | BitsOfSingle(value.Z)) != 0;
+                || unchecked(0UL | (ushort)value.XBy | BitsOfSingle(value.X) | (ushort)value.YBy | BitsOfSingle(value.Y) | (ushort)value.ZBy | BitsOfSingle(value.Z)) != 0;
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static int Quick_WritePlayerChanges(Span<byte> room, int at, List<ArenaPlayerChanges> items, ref ulong lastWord, ref int lastFilled)
         {
-            if (items == null) return -1;
-            ulong word = lastWord;
-            int filled = lastFilled;
-            for (int i = 0; i < items.Count; i++)
+            unchecked
             {
-                at = SpillLowBits(room, at, ref word, ref filled);
-                var item = items[i];
+                if (items == null) return -1;
+                ulong word = lastWord;
+                int filled = lastFilled;
+                for (int i = 0; i < items.Count; i++)
+                {
+                    at = SpillLowBits(room, at, ref word, ref filled);
+                    var item = items[i];
 
-                if (item.IdChanged)
-                {
-                    AddLowBits(ref word, ref filled, ((ulong)item.Id << 1) | 0x01, 17);
-                }
-                else
-                {
-                    if (item.Id != 0) return -1;
-                    AddLowBits(ref word, ref filled, 0, 1);
-                }
-
-                if (item.AtChanged)
-                {
-                    if (item.At.XChanged)
+                    if (item.IdChanged)
                     {
-                        AddLowBits(ref word, ref filled, ((ulong)(item.At.XNear ? 1 : 0) << 2) | 0x03, 3);
+                        AddLowBits(ref word, ref filled, ((ulong)item.Id << 1) | 0x01, 17);
+                    }
+                    else
+                    {
+                        if (item.Id != 0) return -1;
+                        AddLowBits(ref word, ref filled, 0, 1);
+                    }
 
-                        if (item.At.XNear)
+                    if (item.AtChanged)
+                    {
+                        if (item.At.XChanged)
                         {
-                            if (BitsOfSingle(item.At.X) != 0) return -1;
-                            if (item.At.XBy < -512 || item.At.XBy > 511) return -1;
-                            AddLowBits(ref word, ref filled, (ulong)item.At.XBy & 0x03FF, 10);
+                            AddLowBits(ref word, ref filled, ((ulong)(item.At.XNear ? 1 : 0) << 2) | 0x03, 3);
+
+                            if (item.At.XNear)
+                            {
+                                if (BitsOfSingle(item.At.X) != 0) return -1;
+                                if (item.At.XBy < -512 || item.At.XBy > 511) return -1;
+                                AddLowBits(ref word, ref filled, (ulong)item.At.XBy & 0x03FF, 10);
+                            }
+                            else
+                            {
+                                if (item.At.XBy != 0) return -1;
+                                if (!(item.At.X >= -256.00098f && item.At.X <= 255.99901f)) return -1;
+                                AddLowBits(ref word, ref filled, (ulong)((long)((double)item.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF, 18);
+                            }
                         }
                         else
                         {
+                            if (item.At.XNear) return -1;
                             if (item.At.XBy != 0) return -1;
-                            if (!(item.At.X >= -256.00098f && item.At.X <= 255.99901f)) return -1;
-                            AddLowBits(ref word, ref filled, (ulong)((long)((double)item.At.X / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF, 18);
+                            if (BitsOfSingle(item.At.X) != 0) return -1;
+                            AddLowBits(ref word, ref filled, 0x01, 2);
                         }
-                    }
-                    else
-                    {
-                        if (item.At.XNear) return -1;
-                        if (item.At.XBy != 0) return -1;
-                        if (BitsOfSingle(item.At.X) != 0) return -1;
-                        AddLowBits(ref word, ref filled, 0x01, 2);
-                    }
 
-                    if (item.At.YChanged)
-                    {
-                        if (item.At.YNear)
+                        if (item.At.YChanged)
                         {
-                            if (BitsOfSingle(item.At.Y) != 0) return -1;
-                            if (item.At.YBy < -512 || item.At.YBy > 511) return -1;
-                            AddLowBits(ref word, ref filled, (((ulong)item.At.YBy & 0x03FF) << 2) | 0x03, 12);
+                            if (item.At.YNear)
+                            {
+                                if (BitsOfSingle(item.At.Y) != 0) return -1;
+                                if (item.At.YBy < -512 || item.At.YBy > 511) return -1;
+                                AddLowBits(ref word, ref filled, (((ulong)item.At.YBy & 0x03FF) << 2) | 0x03, 12);
+                            }
+                            else
+                            {
+                                if (item.At.YBy != 0) return -1;
+                                if (!(item.At.Y >= -256.00098f && item.At.Y <= 255.99901f)) return -1;
+                                at = SpillLowBits(room, at, ref word, ref filled);
+                                AddLowBits(ref word, ref filled, (((ulong)((long)((double)item.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
+                            }
                         }
                         else
                         {
+                            if (item.At.YNear) return -1;
                             if (item.At.YBy != 0) return -1;
-                            if (!(item.At.Y >= -256.00098f && item.At.Y <= 255.99901f)) return -1;
-                            at = SpillLowBits(room, at, ref word, ref filled);
-                            AddLowBits(ref word, ref filled, (((ulong)((long)((double)item.At.Y / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
+                            if (BitsOfSingle(item.At.Y) != 0) return -1;
+                            AddLowBits(ref word, ref filled, 0, 1);
                         }
-                    }
-                    else
-                    {
-                        if (item.At.YNear) return -1;
-                        if (item.At.YBy != 0) return -1;
-                        if (BitsOfSingle(item.At.Y) != 0) return -1;
-                        AddLowBits(ref word, ref filled, 0, 1);
-                    }
 
-                    if (item.At.ZChanged)
-                    {
-                        if (item.At.ZNear)
+                        if (item.At.ZChanged)
                         {
-                            if (BitsOfSingle(item.At.Z) != 0) return -1;
-                            if (item.At.ZBy < -512 || item.At.ZBy > 511) return -1;
-                            at = SpillLowBits(room, at, ref word, ref filled);
-                            AddLowBits(ref word, ref filled, (((ulong)item.At.ZBy & 0x03FF) << 2) | 0x03, 12);
+                            if (item.At.ZNear)
+                            {
+                                if (BitsOfSingle(item.At.Z) != 0) return -1;
+                                if (item.At.ZBy < -512 || item.At.ZBy > 511) return -1;
+                                at = SpillLowBits(room, at, ref word, ref filled);
+                                AddLowBits(ref word, ref filled, (((ulong)item.At.ZBy & 0x03FF) << 2) | 0x03, 12);
+                            }
+                            else
+                            {
+                                if (item.At.ZBy != 0) return -1;
+                                if (!(item.At.Z >= -256.00098f && item.At.Z <= 255.99901f)) return -1;
+                                at = SpillLowBits(room, at, ref word, ref filled);
+                                AddLowBits(ref word, ref filled, (((ulong)((long)((double)item.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
+                            }
                         }
                         else
                         {
+                            if (item.At.ZNear) return -1;
                             if (item.At.ZBy != 0) return -1;
-                            if (!(item.At.Z >= -256.00098f && item.At.Z <= 255.99901f)) return -1;
-                            at = SpillLowBits(room, at, ref word, ref filled);
-                            AddLowBits(ref word, ref filled, (((ulong)((long)((double)item.At.Z / 0.001953125d + 131072.5d) - 131072) & 0x03FFFF) << 2) | 0x01, 20);
+                            if (BitsOfSingle(item.At.Z) != 0) return -1;
+                            AddLowBits(ref word, ref filled, 0, 1);
                         }
                     }
                     else
                     {
-                        if (item.At.ZNear) return -1;
-                        if (item.At.ZBy != 0) return -1;
-                        if (BitsOfSingle(item.At.Z) != 0) return -1;
+                        if (IsSetVec3Changes(item.At)) return -1;
+                        AddLowBits(ref word, ref filled, 0, 1);
+                    }
+
+                    if (item.YawChanged)
+                    {
+                        if (!(item.Yaw >= 0f && item.Yaw <= 359f)) return -1;
+                        at = SpillLowBits(room, at, ref word, ref filled);
+                        AddLowBits(ref word, ref filled, ((ulong)(long)((double)item.Yaw + 0.5d) << 1) | 0x01, 10);
+                    }
+                    else
+                    {
+                        if (BitsOfSingle(item.Yaw) != 0) return -1;
+                        AddLowBits(ref word, ref filled, 0, 1);
+                    }
+
+                    if (item.HealthChanged)
+                    {
+                        if (item.Health > 100) return -1;
+                        at = SpillLowBits(room, at, ref word, ref filled);
+                        AddLowBits(ref word, ref filled, ((ulong)item.Health << 1) | 0x01, 8);
+                    }
+                    else
+                    {
+                        if (item.Health != 0) return -1;
+                        AddLowBits(ref word, ref filled, 0, 1);
+                    }
+
+                    if (item.TeamChanged)
+                    {
+                        if ((byte)item.Team > 2) return -1;
+                        AddLowBits(ref word, ref filled, ((ulong)item.Team << 1) | 0x01, 3);
+                    }
+                    else
+                    {
+                        if (item.Team != 0) return -1;
                         AddLowBits(ref word, ref filled, 0, 1);
                     }
                 }
-                else
-                {
-                    if (IsSetVec3Changes(item.At)) return -1;
-                    AddLowBits(ref word, ref filled, 0, 1);
-                }
 
-                if (item.YawChanged)
-                {
-                    if (!(item.Yaw >= 0f && item.Yaw <= 359f)) return -1;
-                    at = SpillLowBits(room, at, ref word, ref filled);
-                    AddLowBits(ref word, ref filled, ((ulong)(long)((double)item.Yaw + 0.5d) << 1) | 0x01, 10);
-                }
-                else
-                {
-                    if (BitsOfSingle(item.Yaw) != 0) return -1;
-                    AddLowBits(ref word, ref filled, 0, 1);
-                }
-
-                if (item.HealthChanged)
-                {
-                    if (item.Health > 100) return -1;
-                    at = SpillLowBits(room, at, ref word, ref filled);
-                    AddLowBits(ref word, ref filled, ((ulong)item.Health << 1) | 0x01, 8);
-                }
-                else
-                {
-                    if (item.Health != 0) return -1;
-                    AddLowBits(ref word, ref filled, 0, 1);
-                }
-
-                if (item.TeamChanged)
-                {
-                    if ((byte)item.Team > 2) return -1;
-                    AddLowBits(ref word, ref filled, ((ulong)item.Team << 1) | 0x01, 3);
-                }
-                else
-                {
-                    if (item.Team != 0) return -1;
-                    AddLowBits(ref word, ref filled, 0, 1);
-                }
+                lastWord = word;
+                lastFilled = filled;
+                return at;
             }
-
-            lastWord = word;
-            lastFilled = filled;
-            return at;
         }
 
         private static int ReadDelta(ref Reader r, int at, ArenaDelta value)
         {
-            if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
-            if (r.End - at < 1 || r.Data[at] != 0x02) return r.Explain(at, "id!02");
-            at += 1;
-            long bit = 0;
-            ulong word = 0;
-            if (r.End - at < 9) return r.CutBits(at, 0, "tick:16 baseline:16 checksum:32 players:7").In("");
-            word = Get64LE(r.Data, at);
-            value.Tick = (ushort)(word & 0xFFFF);
-            value.Baseline = (ushort)((word >> 16) & 0xFFFF);
-            value.Checksum = (uint)(word >> 32);
-            word = Get64LE(r.Data, at + 1);
-            int playersCount = (int)((word >> 56) & 0x7F);
-            if (playersCount > 64) return r.BadCount(playersCount, "0 to 64").At(at + 8, "players");
-            if ((long)playersCount * 5 > (long)(r.End - at) * 8 - 71) return r.OverrunBits((ulong)playersCount, (long)(r.End - at) * 8 - 71).At(at + 8, "players");
-            if (!r.Spend(32)) return r.Fault.At(at + 8, "players");
-            if (!r.SpendOnList(playersCount, 40)) return r.Fault.At(at + 8, "players");
-            var playersList = value.Players = new List<ArenaPlayerChanges>(playersCount);
-            bit = 71;
-            long playersEnd = Quick_ReadPlayerChanges(r.Run(at, r.End - at), bit, playersList, playersCount);
-            if (playersEnd >= 0)
+            unchecked
             {
-                bit = playersEnd;
-            }
-            else
-            {
-                playersList.Clear();
-                for (int i = 0; i < playersCount; i++)
+                if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
+                if (r.End - at < 1 || r.Data[at] != 0x02) return r.Explain(at, "id!02");
+                at += 1;
+                long bit = 0;
+                ulong word = 0;
+                if (r.End - at < 9) return r.CutBits(at, 0, "tick:16 baseline:16 checksum:32 players:7").In("");
+                word = Get64LE(r.Data, at);
+                value.Tick = (ushort)(word & 0xFFFF);
+                value.Baseline = (ushort)((word >> 16) & 0xFFFF);
+                value.Checksum = (uint)(word >> 32);
+                word = Get64LE(r.Data, at + 1);
+                int playersCount = (int)((word >> 56) & 0x7F);
+                if (playersCount > 64) return r.BadCount(playersCount, "0 to 64").At(at + 8, "players");
+                if ((long)playersCount * 5 > (long)(r.End - at) * 8 - 71) return r.OverrunBits((ulong)playersCount, (long)(r.End - at) * 8 - 71).At(at + 8, "players");
+                if (!r.Spend(32)) return r.Fault.At(at + 8, "players");
+                if (!r.SpendOnList(playersCount, 40)) return r.Fault.At(at + 8, "players");
+                var playersList = value.Players = new List<ArenaPlayerChanges>(playersCount);
+                bit = 71;
+                long playersEnd = Quick_ReadPlayerChanges(r.Run(at, r.End - at), bit, playersList, playersCount);
+                if (playersEnd >= 0)
                 {
-                    var playersItem = default(ArenaPlayerChanges);
-                    word = GetLowBits(r.Data, at, bit);
+                    bit = playersEnd;
+                }
+                else
+                {
+                    playersList.Clear();
+                    for (int i = 0; i < playersCount; i++)
+                    {
+                        var playersItem = default(ArenaPlayerChanges);
+                        word = GetLowBits(r.Data, at, bit);
 
-                    if ((word & 0x1F) == 0 && bit + 5 <= (long)(r.End - at) * 8)
+                        if ((word & 0x1F) == 0 && bit + 5 <= (long)(r.End - at) * 8)
+                        {
+                            bit = bit + 5;
+                        }
+                        else
+                        {
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "idChanged:1").In("players[]", i);
+                            playersItem.IdChanged = (word & 0x01) != 0;
+
+                            if (playersItem.IdChanged)
+                            {
+                                if (bit + 17 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "id:16").In("players[]", i);
+                                playersItem.Id = (ushort)((word >> 1) & 0xFFFF);
+                                bit = bit + 17;
+                                word = word >> 17;
+                            }
+                            else
+                            {
+                                bit = bit + 1;
+                                word = word >> 1;
+                            }
+
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "atChanged:1").In("players[]", i);
+                            playersItem.AtChanged = (word & 0x01) != 0;
+
+                            if (playersItem.AtChanged)
+                            {
+                                if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.xChanged:1").In("players[]", i);
+                                playersItem.At.XChanged = ((word >> 1) & 0x01) != 0;
+
+                                if (playersItem.At.XChanged)
+                                {
+                                    if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.xNear:1").In("players[]", i);
+                                    playersItem.At.XNear = ((word >> 2) & 0x01) != 0;
+
+                                    if (playersItem.At.XNear)
+                                    {
+                                        if (bit + 13 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.xBy:10").In("players[]", i);
+                                        playersItem.At.XBy = (short)SignExtend(word, 10, 3);
+                                        bit = bit + 13;
+                                        word = word >> 13;
+                                    }
+                                    else
+                                    {
+                                        if (bit + 21 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.x:18").In("players[]", i);
+                                        long xSteps = SignExtend(word, 18, 3);
+                                        playersItem.At.X = (float)xSteps * 0.001953125f;
+                                        bit = bit + 21;
+                                        word = word >> 21;
+                                    }
+                                }
+                                else
+                                {
+                                    bit = bit + 2;
+                                    word = word >> 2;
+                                }
+
+                                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.yChanged:1").In("players[]", i);
+                                playersItem.At.YChanged = (word & 0x01) != 0;
+
+                                if (playersItem.At.YChanged)
+                                {
+                                    if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.yNear:1").In("players[]", i);
+                                    playersItem.At.YNear = ((word >> 1) & 0x01) != 0;
+
+                                    if (playersItem.At.YNear)
+                                    {
+                                        if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.yBy:10").In("players[]", i);
+                                        playersItem.At.YBy = (short)SignExtend(word, 10, 2);
+                                        bit = bit + 12;
+                                        word = word >> 12;
+                                    }
+                                    else
+                                    {
+                                        if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.y:18").In("players[]", i);
+                                        word = GetLowBits(r.Data, at, bit + 2);
+                                        long ySteps = SignExtend(word, 18);
+                                        playersItem.At.Y = (float)ySteps * 0.001953125f;
+                                        bit = bit + 20;
+                                        word = word >> 18;
+                                    }
+                                }
+                                else
+                                {
+                                    bit = bit + 1;
+                                    word = word >> 1;
+                                }
+
+                                if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.zChanged:1").In("players[]", i);
+                                playersItem.At.ZChanged = (word & 0x01) != 0;
+
+                                if (playersItem.At.ZChanged)
+                                {
+                                    if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.zNear:1").In("players[]", i);
+                                    playersItem.At.ZNear = ((word >> 1) & 0x01) != 0;
+
+                                    if (playersItem.At.ZNear)
+                                    {
+                                        if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.zBy:10").In("players[]", i);
+                                        word = GetLowBits(r.Data, at, bit + 2);
+                                        playersItem.At.ZBy = (short)SignExtend(word, 10);
+                                        bit = bit + 12;
+                                        word = word >> 10;
+                                    }
+                                    else
+                                    {
+                                        if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.z:18").In("players[]", i);
+                                        word = GetLowBits(r.Data, at, bit + 2);
+                                        long zSteps = SignExtend(word, 18);
+                                        playersItem.At.Z = (float)zSteps * 0.001953125f;
+                                        bit = bit + 20;
+                                        word = word >> 18;
+                                    }
+                                }
+                                else
+                                {
+                                    bit = bit + 1;
+                                    word = word >> 1;
+                                }
+                            }
+                            else
+                            {
+                                bit = bit + 1;
+                                word = word >> 1;
+                            }
+
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "yawChanged:1").In("players[]", i);
+                            playersItem.YawChanged = (word & 0x01) != 0;
+
+                            if (playersItem.YawChanged)
+                            {
+                                if (bit + 10 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "yaw:9").In("players[]", i);
+                                word = GetLowBits(r.Data, at, bit + 1);
+                                long yawSteps = (long)(word & 0x01FF);
+                                if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 1) >> 3), "players[].yaw", i);
+                                playersItem.Yaw = (float)yawSteps;
+                                bit = bit + 10;
+                                word = word >> 9;
+                            }
+                            else
+                            {
+                                bit = bit + 1;
+                                word = word >> 1;
+                            }
+
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "healthChanged:1").In("players[]", i);
+                            playersItem.HealthChanged = (word & 0x01) != 0;
+
+                            if (playersItem.HealthChanged)
+                            {
+                                if (bit + 8 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "health:7").In("players[]", i);
+                                word = GetLowBits(r.Data, at, bit + 1);
+                                playersItem.Health = (byte)(word & 0x7F);
+                                if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 1) >> 3), "players[].health", i);
+                                bit = bit + 8;
+                                word = word >> 7;
+                            }
+                            else
+                            {
+                                bit = bit + 1;
+                                word = word >> 1;
+                            }
+
+                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "teamChanged:1").In("players[]", i);
+                            playersItem.TeamChanged = (word & 0x01) != 0;
+
+                            if (playersItem.TeamChanged)
+                            {
+                                if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "team:2").In("players[]", i);
+                                playersItem.Team = (ArenaTeam)((word >> 1) & 0x03);
+                                if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 1) >> 3), "players[].team", i);
+                                bit = bit + 3;
+                            }
+                            else
+                            {
+                                bit = bit + 1;
+                            }
+                        }
+
+                        playersList.Add(playersItem);
+                    }
+                }
+
+                at += (int)((bit + 7) >> 3);
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                return at;
+            }
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        private static long Quick_ReadPlayerChanges(ReadOnlySpan<byte> data, long bit, List<ArenaPlayerChanges> items, int count)
+        {
+            unchecked
+            {
+                if (data.Length < 8) return -1;
+                ulong word = 0;
+                for (; count > 0; count--)
+                {
+                    var item = default(ArenaPlayerChanges);
+                    word = PeekLowBits(data, 0, bit);
+
+                    if ((word & 0x1F) == 0 && bit + 5 <= (long)data.Length * 8)
                     {
                         bit = bit + 5;
                     }
                     else
                     {
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "idChanged:1").In("players[]", i);
-                        playersItem.IdChanged = (word & 0x01) != 0;
+                        item.IdChanged = (word & 0x01) != 0;
 
-                        if (playersItem.IdChanged)
+                        if (item.IdChanged)
                         {
-                            if (bit + 17 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "id:16").In("players[]", i);
-                            playersItem.Id = (ushort)((word >> 1) & 0xFFFF);
+                            item.Id = (ushort)((word >> 1) & 0xFFFF);
                             bit = bit + 17;
                             word = word >> 17;
                         }
@@ -1793,31 +2069,26 @@ namespace Arena
                             word = word >> 1;
                         }
 
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "atChanged:1").In("players[]", i);
-                        playersItem.AtChanged = (word & 0x01) != 0;
+                        item.AtChanged = (word & 0x01) != 0;
 
-                        if (playersItem.AtChanged)
+                        if (item.AtChanged)
                         {
-                            if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.xChanged:1").In("players[]", i);
-                            playersItem.At.XChanged = ((word >> 1) & 0x01) != 0;
+                            item.At.XChanged = ((word >> 1) & 0x01) != 0;
 
-                            if (playersItem.At.XChanged)
+                            if (item.At.XChanged)
                             {
-                                if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.xNear:1").In("players[]", i);
-                                playersItem.At.XNear = ((word >> 2) & 0x01) != 0;
+                                item.At.XNear = ((word >> 2) & 0x01) != 0;
 
-                                if (playersItem.At.XNear)
+                                if (item.At.XNear)
                                 {
-                                    if (bit + 13 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.xBy:10").In("players[]", i);
-                                    playersItem.At.XBy = (short)SignExtend(word, 10, 3);
+                                    item.At.XBy = (short)SignExtend(word, 10, 3);
                                     bit = bit + 13;
                                     word = word >> 13;
                                 }
                                 else
                                 {
-                                    if (bit + 21 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 3, "at.x:18").In("players[]", i);
                                     long xSteps = SignExtend(word, 18, 3);
-                                    playersItem.At.X = (float)xSteps * 0.001953125f;
+                                    item.At.X = (float)xSteps * 0.001953125f;
                                     bit = bit + 21;
                                     word = word >> 21;
                                 }
@@ -1828,27 +2099,23 @@ namespace Arena
                                 word = word >> 2;
                             }
 
-                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.yChanged:1").In("players[]", i);
-                            playersItem.At.YChanged = (word & 0x01) != 0;
+                            item.At.YChanged = (word & 0x01) != 0;
 
-                            if (playersItem.At.YChanged)
+                            if (item.At.YChanged)
                             {
-                                if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.yNear:1").In("players[]", i);
-                                playersItem.At.YNear = ((word >> 1) & 0x01) != 0;
+                                item.At.YNear = ((word >> 1) & 0x01) != 0;
 
-                                if (playersItem.At.YNear)
+                                if (item.At.YNear)
                                 {
-                                    if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.yBy:10").In("players[]", i);
-                                    playersItem.At.YBy = (short)SignExtend(word, 10, 2);
+                                    item.At.YBy = (short)SignExtend(word, 10, 2);
                                     bit = bit + 12;
                                     word = word >> 12;
                                 }
                                 else
                                 {
-                                    if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.y:18").In("players[]", i);
-                                    word = GetLowBits(r.Data, at, bit + 2);
+                                    word = PeekLowBits(data, 0, bit + 2);
                                     long ySteps = SignExtend(word, 18);
-                                    playersItem.At.Y = (float)ySteps * 0.001953125f;
+                                    item.At.Y = (float)ySteps * 0.001953125f;
                                     bit = bit + 20;
                                     word = word >> 18;
                                 }
@@ -1859,28 +2126,24 @@ namespace Arena
                                 word = word >> 1;
                             }
 
-                            if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "at.zChanged:1").In("players[]", i);
-                            playersItem.At.ZChanged = (word & 0x01) != 0;
+                            item.At.ZChanged = (word & 0x01) != 0;
 
-                            if (playersItem.At.ZChanged)
+                            if (item.At.ZChanged)
                             {
-                                if (bit + 2 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "at.zNear:1").In("players[]", i);
-                                playersItem.At.ZNear = ((word >> 1) & 0x01) != 0;
+                                item.At.ZNear = ((word >> 1) & 0x01) != 0;
 
-                                if (playersItem.At.ZNear)
+                                if (item.At.ZNear)
                                 {
-                                    if (bit + 12 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.zBy:10").In("players[]", i);
-                                    word = GetLowBits(r.Data, at, bit + 2);
-                                    playersItem.At.ZBy = (short)SignExtend(word, 10);
+                                    word = PeekLowBits(data, 0, bit + 2);
+                                    item.At.ZBy = (short)SignExtend(word, 10);
                                     bit = bit + 12;
                                     word = word >> 10;
                                 }
                                 else
                                 {
-                                    if (bit + 20 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 2, "at.z:18").In("players[]", i);
-                                    word = GetLowBits(r.Data, at, bit + 2);
+                                    word = PeekLowBits(data, 0, bit + 2);
                                     long zSteps = SignExtend(word, 18);
-                                    playersItem.At.Z = (float)zSteps * 0.001953125f;
+                                    item.At.Z = (float)zSteps * 0.001953125f;
                                     bit = bit + 20;
                                     word = word >> 18;
                                 }
@@ -1897,16 +2160,14 @@ namespace Arena
                             word = word >> 1;
                         }
 
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "yawChanged:1").In("players[]", i);
-                        playersItem.YawChanged = (word & 0x01) != 0;
+                        item.YawChanged = (word & 0x01) != 0;
 
-                        if (playersItem.YawChanged)
+                        if (item.YawChanged)
                         {
-                            if (bit + 10 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "yaw:9").In("players[]", i);
-                            word = GetLowBits(r.Data, at, bit + 1);
+                            word = PeekLowBits(data, 0, bit + 1);
                             long yawSteps = (long)(word & 0x01FF);
-                            if (yawSteps > 359) return r.Outside((float)yawSteps, "0 to 359").At(at + (int)((bit + 1) >> 3), "players[].yaw", i);
-                            playersItem.Yaw = (float)yawSteps;
+                            if (yawSteps > 359) return -1;
+                            item.Yaw = (float)yawSteps;
                             bit = bit + 10;
                             word = word >> 9;
                         }
@@ -1916,15 +2177,13 @@ namespace Arena
                             word = word >> 1;
                         }
 
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "healthChanged:1").In("players[]", i);
-                        playersItem.HealthChanged = (word & 0x01) != 0;
+                        item.HealthChanged = (word & 0x01) != 0;
 
-                        if (playersItem.HealthChanged)
+                        if (item.HealthChanged)
                         {
-                            if (bit + 8 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "health:7").In("players[]", i);
-                            word = GetLowBits(r.Data, at, bit + 1);
-                            playersItem.Health = (byte)(word & 0x7F);
-                            if (playersItem.Health > 100) return r.Outside(playersItem.Health, "0 to 100").At(at + (int)((bit + 1) >> 3), "players[].health", i);
+                            word = PeekLowBits(data, 0, bit + 1);
+                            item.Health = (byte)(word & 0x7F);
+                            if (item.Health > 100) return -1;
                             bit = bit + 8;
                             word = word >> 7;
                         }
@@ -1934,14 +2193,12 @@ namespace Arena
                             word = word >> 1;
                         }
 
-                        if (bit + 1 > (long)(r.End - at) * 8) return r.CutBits(at, bit, "teamChanged:1").In("players[]", i);
-                        playersItem.TeamChanged = (word & 0x01) != 0;
+                        item.TeamChanged = (word & 0x01) != 0;
 
-                        if (playersItem.TeamChanged)
+                        if (item.TeamChanged)
                         {
-                            if (bit + 3 > (long)(r.End - at) * 8) return r.CutBits(at, bit + 1, "team:2").In("players[]", i);
-                            playersItem.Team = (ArenaTeam)((word >> 1) & 0x03);
-                            if ((byte)playersItem.Team > 2) return r.Outside((byte)playersItem.Team, "0 to 2").At(at + (int)((bit + 1) >> 3), "players[].team", i);
+                            item.Team = (ArenaTeam)((word >> 1) & 0x03);
+                            if ((byte)item.Team > 2) return -1;
                             bit = bit + 3;
                         }
                         else
@@ -1950,187 +2207,11 @@ namespace Arena
                         }
                     }
 
-                    playersList.Add(playersItem);
+                    items.Add(item);
                 }
+
+                return bit <= 8L * data.Length ? bit : -1;
             }
-
-            at += (int)((bit + 7) >> 3);
-            if (at != r.End) return r.Trailing(at).At(at, "");
-            return at;
-        }
-
-        [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
-        private static long Quick_ReadPlayerChanges(ReadOnlySpan<byte> data, long bit, List<ArenaPlayerChanges> items, int count)
-        {
-            if (data.Length < 8) return -1;
-            ulong word = 0;
-            for (; count > 0; count--)
-            {
-                var item = default(ArenaPlayerChanges);
-                word = PeekLowBits(data, 0, bit);
-
-                if ((word & 0x1F) == 0 && bit + 5 <= (long)data.Length * 8)
-                {
-                    bit = bit + 5;
-                }
-                else
-                {
-                    item.IdChanged = (word & 0x01) != 0;
-
-                    if (item.IdChanged)
-                    {
-                        item.Id = (ushort)((word >> 1) & 0xFFFF);
-                        bit = bit + 17;
-                        word = word >> 17;
-                    }
-                    else
-                    {
-                        bit = bit + 1;
-                        word = word >> 1;
-                    }
-
-                    item.AtChanged = (word & 0x01) != 0;
-
-                    if (item.AtChanged)
-                    {
-                        item.At.XChanged = ((word >> 1) & 0x01) != 0;
-
-                        if (item.At.XChanged)
-                        {
-                            item.At.XNear = ((word >> 2) & 0x01) != 0;
-
-                            if (item.At.XNear)
-                            {
-                                item.At.XBy = (short)SignExtend(word, 10, 3);
-                                bit = bit + 13;
-                                word = word >> 13;
-                            }
-                            else
-                            {
-                                long xSteps = SignExtend(word, 18, 3);
-                                item.At.X = (float)xSteps * 0.001953125f;
-                                bit = bit + 21;
-                                word = word >> 21;
-                            }
-                        }
-                        else
-                        {
-                            bit = bit + 2;
-                            word = word >> 2;
-                        }
-
-                        item.At.YChanged = (word & 0x01) != 0;
-
-                        if (item.At.YChanged)
-                        {
-                            item.At.YNear = ((word >> 1) & 0x01) != 0;
-
-                            if (item.At.YNear)
-                            {
-                                item.At.YBy = (short)SignExtend(word, 10, 2);
-                                bit = bit + 12;
-                                word = word >> 12;
-                            }
-                            else
-                            {
-                                word = PeekLowBits(data, 0, bit + 2);
-                                long ySteps = SignExtend(word, 18);
-                                item.At.Y = (float)ySteps * 0.001953125f;
-                                bit = bit + 20;
-                                word = word >> 18;
-                            }
-                        }
-                        else
-                        {
-                            bit = bit + 1;
-                            word = word >> 1;
-                        }
-
-                        item.At.ZChanged = (word & 0x01) != 0;
-
-                        if (item.At.ZChanged)
-                        {
-                            item.At.ZNear = ((word >> 1) & 0x01) != 0;
-
-                            if (item.At.ZNear)
-                            {
-                                word = PeekLowBits(data, 0, bit + 2);
-                                item.At.ZBy = (short)SignExtend(word, 10);
-                                bit = bit + 12;
-                                word = word >> 10;
-                            }
-                            else
-                            {
-                                word = PeekLowBits(data, 0, bit + 2);
-                                long zSteps = SignExtend(word, 18);
-                                item.At.Z = (float)zSteps * 0.001953125f;
-                                bit = bit + 20;
-                                word = word >> 18;
-                            }
-                        }
-                        else
-                        {
-                            bit = bit + 1;
-                            word = word >> 1;
-                        }
-                    }
-                    else
-                    {
-                        bit = bit + 1;
-                        word = word >> 1;
-                    }
-
-                    item.YawChanged = (word & 0x01) != 0;
-
-                    if (item.YawChanged)
-                    {
-                        word = PeekLowBits(data, 0, bit + 1);
-                        long yawSteps = (long)(word & 0x01FF);
-                        if (yawSteps > 359) return -1;
-                        item.Yaw = (float)yawSteps;
-                        bit = bit + 10;
-                        word = word >> 9;
-                    }
-                    else
-                    {
-                        bit = bit + 1;
-                        word = word >> 1;
-                    }
-
-                    item.HealthChanged = (word & 0x01) != 0;
-
-                    if (item.HealthChanged)
-                    {
-                        word = PeekLowBits(data, 0, bit + 1);
-                        item.Health = (byte)(word & 0x7F);
-                        if (item.Health > 100) return -1;
-                        bit = bit + 8;
-                        word = word >> 7;
-                    }
-                    else
-                    {
-                        bit = bit + 1;
-                        word = word >> 1;
-                    }
-
-                    item.TeamChanged = (word & 0x01) != 0;
-
-                    if (item.TeamChanged)
-                    {
-                        item.Team = (ArenaTeam)((word >> 1) & 0x03);
-                        if ((byte)item.Team > 2) return -1;
-                        bit = bit + 3;
-                    }
-                    else
-                    {
-                        bit = bit + 1;
-                    }
-                }
-
-                items.Add(item);
-            }
-
-            return bit <= 8L * data.Length ? bit : -1;
         }
     }
 }

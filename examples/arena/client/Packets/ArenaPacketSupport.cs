@@ -106,17 +106,17 @@ namespace Arena
         {
             for (int i = 0; i < size; i++)
             {
-                b[at + i] = (byte)(word >> 8 * i);
+                b[at + i] = unchecked((byte)(word >> 8 * i));
             }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static long SignExtend(ulong word, int width, int skipped = 0)
         {
-            return (long)(word << (64 - width - skipped)) >> (64 - width);
+            return unchecked((long)(word << (64 - width - skipped))) >> (64 - width);
         }
 
-        internal static uint BitsOfSingle(float number) => (uint)global::System.BitConverter.SingleToInt32Bits(number);
+        internal static uint BitsOfSingle(float number) => unchecked((uint)global::System.BitConverter.SingleToInt32Bits(number));
 
         /// <summary>
         /// Why a read or a write failed. The methods that read and write return a position, or -1 after a fault.
@@ -183,10 +183,10 @@ namespace Arena
                 return string.Join("]", parts);
             }
 
-            public ArenaPacketException Unapplied(string changes, string path)
+            public ArenaPacketException Unapplied(string subject, string path)
             {
                 In(path);
-                return ToException(changes);
+                return ToException(subject);
             }
         }
 
@@ -712,7 +712,7 @@ namespace Arena
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static bool HasWordAt(ReadOnlySpan<byte> b, int at)
         {
-            return (ulong)(uint)at + 8 <= (uint)b.Length;
+            return unchecked((ulong)(uint)at + 8 <= (uint)b.Length);
         }
 
         // These are PutLowBits and PutHighBits in two moves, for a word that is known to have room.
@@ -734,7 +734,7 @@ namespace Arena
             return at;
         }
 
-        // Apply has neither a reader nor a writer to make its faults.
+        // Apply and Follow have neither a reader nor a writer to make their faults.
         private static class ArenaPacket_Apply
         {
             public static ArenaPacket_Fault Bad(string detail)

@@ -6,6 +6,7 @@ import (
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/model"
+	"github.com/pktgen/pktgen/internal/names"
 )
 
 func (m *method) apply(x lower.Apply) term {
@@ -19,12 +20,12 @@ func (m *method) apply(x lower.Apply) term {
 	}
 	switch x.Function {
 	case lower.Len:
-		if _, isHeld := first.(*lower.Var); isHeld && zerosFor(first) == 0 {
+		if m.isHeld(first) && m.zerosFor(first) == 0 {
 			return term{text: m.expr(first) + "." + lengthProperty(first.Type().Model), typeName: result}
 		}
-		return term{text: cs.Call("LengthOf", m.expr(first), zerosFor(first)), typeName: result}
+		return term{text: cs.Call("LengthOf", m.expr(first), m.zerosFor(first)), typeName: result}
 	case lower.IsSet:
-		if _, isHeld := first.(*lower.Var); isHeld {
+		if m.isHeld(first) {
 			return term{m.expr(first) + "." + lengthProperty(first.Type().Model) + " > 0", ">", result}
 		}
 		return m.hasValue(m.expr(first), first.Type())
@@ -65,6 +66,24 @@ func (m *method) apply(x lower.Apply) term {
 		return helper("HasSameText")
 	case lower.TextUnits:
 		return helper(textMeasure(x.Charset))
+	case lower.Choose:
+		return term{text: fmt.Sprintf("(%s ? %s : %s)", m.expr(first), m.exact(x.Args[1]).text, m.exact(x.Args[2]).text), typeName: result}
+	case lower.Quotient, lower.Remainder, lower.ShiftLeft, lower.ShiftRight: // the types pick the overload
+		return term{text: cs.Call(names.Pascal(string(x.Function)), m.exact(first).text, m.exact(x.Args[1]).text), typeName: result}
+	case lower.Ones:
+		return helper("Ones")
+	case lower.OnesOfAll:
+		return term{text: cs.Call(m.onesCounterOf(first.Type().Model, x.Args[1]), m.expr(first)), typeName: "long"}.cast(result)
+	case lower.OrZero:
+		return term{text: m.inside(first), typeName: result}
+	case lower.TagOf:
+		return m.tagOf(first).cast(result)
+	case lower.GUIDOf:
+		return helper("GuidOf")
+	case lower.GUIDHigh:
+		return helper("HighHalfOf")
+	case lower.GUIDLow:
+		return helper("LowHalfOf")
 	}
 	panic(model.Unhandled{Case: x.Function})
 }
@@ -79,6 +98,23 @@ func (m *method) signExtend(bits, width lower.Expr) term {
 		}
 	}
 	return term{text: cs.Call("SignExtend", m.as(bits, lower.Uint64), size, skipped), typeName: "long"}
+}
+
+// onesCounterOf names the method that counts the set bits of bytes, or of a list whose items have a width.
+func (g *Output) onesCounterOf(t model.Type, width lower.Expr) string {
+	type key struct {
+		list string
+		bits int
+	}
+	bits, _ := lower.ConstantOf(width)
+	return g.need(key{g.TypeName(t), bits}, "Ones_OfAll", func(p *cs.Printer, name string) {
+		p.Gap()
+		p.Open("private static long %s(%s items)", name, g.TypeName(t))
+		p.Line("long count = 0;")
+		p.Linef("foreach (var item in items ?? %s) count += Ones(unchecked((ulong)item) << %d);", g.emptyList(t), 64-bits)
+		p.Line("return count;")
+		p.Close()
+	})
 }
 
 // textMeasure names the helper that counts the code units of a text.

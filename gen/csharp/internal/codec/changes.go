@@ -51,7 +51,7 @@ func (g *Output) changesMethod(p *cs.Printer, mode lower.Mode, r *model.Record, 
 			p.Linef("%[1]s = %[1]s ?? new %[2]s();", m.vars[value], m.typeName(value.Of))
 		}
 	}
-	m.ops(m.Body)
+	p.Unchecked(func() { m.ops(m.Body) })
 	p.Close()
 }
 

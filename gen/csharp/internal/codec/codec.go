@@ -15,7 +15,7 @@ func (g *Output) CodecFile() gen.File {
 		usings = append(usings, "System.Buffers")
 	}
 	p := g.NewFile(sortUsings(usings)...)
-	p.Line("#pragma warning disable 162, 219, 429, 675 // a schema may have a condition that always holds, a position that nothing reads, or a signed number that is never negative")
+	p.Line("#pragma warning disable 162, 219, 429, 652, 675, 1718 // a schema may have a condition that always holds, a position that nothing reads, or a signed number that is never negative")
 	p.Gap()
 	p.Doc("Turns " + g.Schema.Name + " packets into bytes and back. What it refuses, it refuses with " + g.Support("Exception") + ".")
 	p.Open("public static partial class %s", g.Support("Codec"))
@@ -34,6 +34,7 @@ func (g *Output) CodecFile() gen.File {
 		g.decodeMethod(p, packet)
 		g.decodeIntoMethod(p, packet)
 	}
+	g.followMethods(p)
 	g.changesMethods(p)
 	g.maxSizeMethod(p)
 	g.servedMethods(p)

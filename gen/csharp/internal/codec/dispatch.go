@@ -102,7 +102,7 @@ func (g *Output) needOpcodeFault() {
 				if h.Opcode == nil {
 					continue
 				}
-				opcode := field{offsetAsFarAsKnown(h.Opcode.At), h.Opcode.Name}
+				opcode := field{g.offsetAsFarAsKnown(h.Opcode.At), h.Opcode.Name}
 				if headers[opcode] == nil {
 					fields = append(fields, opcode)
 				}

@@ -25,18 +25,20 @@ func rank(op string) int {
 		return 2
 	case "|":
 		return 3
-	case "&":
+	case "^":
 		return 4
+	case "&":
+		return 5
 	case "<<", ">>":
-		return 6
-	case "+", "-":
 		return 7
-	case "*", "/", "%":
+	case "+", "-":
 		return 8
-	case "":
+	case "*", "/", "%":
 		return 9
+	case "":
+		return 10
 	}
-	return 5 // a comparison
+	return 6 // a comparison
 }
 
 // operand returns a term as it stands beside an operator. Only arithmetic and comparisons are left to their ranks, which few know for the others.
@@ -119,6 +121,8 @@ func (m *method) term(x lower.Expr) term {
 		return own(m.expr(x.Of) + "." + m.Has(x.Member))
 	case lower.Item:
 		return own(m.item(x))
+	case lower.Inside:
+		return own(m.inside(x.Nullable))
 	case lower.Context:
 		return own(m.context + "." + names.Pascal(x.Var.Name))
 	case lower.Frame:
@@ -131,7 +135,7 @@ func (m *method) term(x lower.Expr) term {
 	case lower.Not:
 		return own("!" + cs.Grouped(m.expr(x.X)))
 	case lower.Convert:
-		return m.convert(m.term(x.X), x)
+		return m.convert(m.exact(x.X), x)
 	case lower.Apply:
 		return m.apply(x)
 	case lower.Left:
@@ -143,7 +147,8 @@ func (m *method) term(x lower.Expr) term {
 	case lower.Load:
 		text, typeName := getWord(x.Word, m.buffer(), m.expr(x.At))
 		if m.inCells {
-			text, typeName = getWord(x.Word, "b", m.inRun(m.offset))
+			inCell, _ := lower.ConstantOf(x.At.(lower.Here).Offset)
+			text, typeName = getWord(x.Word, "b", m.inRun(m.offset+inCell))
 		}
 		return term{text: text, typeName: typeName}
 	case lower.Bits:
@@ -176,6 +181,8 @@ func (m *method) left() term {
 	switch {
 	case m.search != nil:
 		return term{text: "r.End", typeName: "int"}
+	case m.peeks:
+		return term{"end - at", "-", "int"}
 	case !m.quick:
 		return term{"r.End - at", "-", "int"}
 	case m.Target.hasSpans():
@@ -190,6 +197,15 @@ func (m *method) convert(from term, x lower.Convert) term {
 		return term{text: cs.Cast(to, from.text), typeName: to}
 	}
 	return from.cast(to)
+}
+
+// exact is term, but gives a constant of 64 bits its type in C#, where arithmetic on it would otherwise have 32.
+func (m *method) exact(x lower.Expr) term {
+	value := m.term(x)
+	if c, ok := x.(lower.Const); ok && c.Enum == nil {
+		value.text += map[lower.Type]string{lower.Int64: "L", lower.Uint64: "UL"}[c.Of]
+	}
+	return value
 }
 
 func (m *method) constant(c lower.Const) string {
@@ -235,18 +251,22 @@ func (m *method) item(x lower.Item) string {
 	if local, ok := m.items[x]; ok {
 		return local
 	}
-	if zerosFor(x.List) > 0 {
+	if m.zerosFor(x.List) > 0 {
 		return cs.Call("ItemAt", m.expr(x.List), m.expr(x.Index))
 	}
 	return m.expr(x.List) + "[" + m.expr(x.Index) + "]"
 }
 
+func (m *method) isHeld(x lower.Expr) bool {
+	v, _ := x.(*lower.Var)
+	_, held := m.held[v]
+	return held
+}
+
 // zerosFor returns the fixed length of a list or bytes that a writer holds, for which null stands for zeros, or else 0.
-func zerosFor(x lower.Expr) int {
-	if _, isHeld := x.(*lower.Var); isHeld {
-		return model.ExtentOf(x.Type().Model).N
-	}
-	return 0
+func (m *method) zerosFor(x lower.Expr) int {
+	v, _ := x.(*lower.Var)
+	return m.held[v]
 }
 
 func (m *method) position(x lower.Here) term {
@@ -268,11 +288,15 @@ func plus(position string, n int) term {
 }
 
 func (m *method) inPacket(place model.Place) term {
-	if place.After != nil {
-		return plus(cs.Call("EndOfVarint", m.buffer(), m.inPacket(place.After.At).text), place.Offset)
+	if place.After == nil {
+		m.usesStart = true
+		return plus("start", place.Offset)
 	}
-	m.usesStart = true
-	return plus("start", place.Offset)
+	start := m.inPacket(place.After.At).text
+	if form := model.ConvertedOf(place.After.Form()); form != nil {
+		return plus(cs.Call(m.endOf(form), m.buffer(), start, m.buffer()+".Length"), place.Offset)
+	}
+	return plus(cs.Call("EndOfVarint", m.buffer(), start), place.Offset)
 }
 
 func (m *method) binary(x lower.Binary) term {
@@ -293,7 +317,7 @@ func (m *method) binary(x lower.Binary) term {
 		if converts {
 			y = conversion.X
 		}
-		value := m.term(y) // just once, or each level of an expression would double the work
+		value := m.exact(y) // just once, or each level of an expression would double the work
 		switch {
 		case !converts:
 		case result == "int" && widens(value.typeName, m.typeName(operands)):
@@ -309,7 +333,7 @@ func (m *method) binary(x lower.Binary) term {
 		return value.cast(m.typeName(operands))
 	}
 	right := side
-	if isNumber {
+	if isNumber || x.Op == "<<" || x.Op == ">>" {
 		right = m.term
 	}
 	if x.Type() == lower.Bool {

@@ -19,7 +19,7 @@ func (m *method) fail(fault string, site lower.Site) string {
 	}
 	path := m.pathOf(site)
 	switch {
-	case m.Mode == lower.Patch:
+	case m.throws():
 		return "throw " + cs.Call(fault+".Unapplied", cs.String(m.Record.Name), cs.String(site.Path)) + ";"
 	case site.At == nil:
 		return "return " + cs.Call(fault+".In", path...) + ";"

@@ -83,7 +83,7 @@ func (m *method) makeList(op *lower.MakeList) {
 		m.failIf("!"+cs.Call("r.SpendOnList", count, m.slotBytes(t.Item)+m.itemObjectBytes(t.Item)), "r.Fault", op.Site)
 	}
 	m.made[op.List] = true
-	m.Linef("var %s = %s = %s;", m.nameList(op.List), target, m.listToFill(t, target, count))
+	m.Linef("var %s = %s = %s;", m.nameList(op.List, 0), target, m.listToFill(t, target, count))
 }
 
 // fillItem prints how one item of a list is decoded. That of a List<T> is put together in a local.
@@ -107,7 +107,7 @@ func (m *method) fillItem(t *model.List, list string, target lower.Item, positio
 // gather reads a list whose length is not known before its end.
 func (m *method) gather(op *lower.Gather) {
 	if m.skims {
-		m.resumed(op.Path, op.Index, nil, op.Body, func(string) string { return m.expr(op.More) })
+		m.resumed(&lower.Each{Path: op.Path, Index: op.Index, Body: op.Body}, func(string) string { return m.expr(op.More) })
 		return
 	}
 	t, target := op.Of, m.expr(op.List)
@@ -156,7 +156,7 @@ func (m *method) inLoop(path string, index *lower.Var, text string, ops []lower.
 func (m *method) each(op *lower.Each) {
 	switch {
 	case m.skims:
-		m.resumed(op.Path, op.Index, op.Bit, op.Body, func(index string) string { return index + " < " + m.as(op.Count, lower.Length) })
+		m.resumed(op, func(index string) string { return index + " < " + m.as(op.Count, lower.Length) })
 	case m.Mode == lower.Encode && isQuickInBits(op):
 		m.writeBitsQuickly(op, func() { m.readEach(op) })
 	case m.Mode == lower.Encode && !op.InBits:
@@ -185,7 +185,7 @@ func (m *method) fillEach(op *lower.Each) {
 func (m *method) readEach(op *lower.Each) {
 	m.forEach(op, m.expr(op.Count), func(index string) {
 		item, r := lower.Item{List: op.List, Index: op.Index}, model.RecordOf(op.Of.Item)
-		if r != nil && m.Target.IsStruct(r) && (!op.Of.Array || zerosFor(op.List) > 0) {
+		if r != nil && m.Target.IsStruct(r) && (!op.Of.Array || m.zerosFor(op.List) > 0) {
 			m.vars[op.Index] = index
 			local := m.locals.Add(op.Path, "Item")
 			m.Linef("var %s = %s;", local, m.expr(item))

@@ -24,7 +24,7 @@ func (g *Output) Literal(x *model.Literal) string {
 func (g *Output) enumName(e *model.Enum) string {
 	name := g.Type(e.Name)
 	if name == "DecodeInto" || namesInSupport()[name] {
-		return "global::" + g.Namespace + "." + name
+		return g.qualified(name)
 	}
 	return name
 }

@@ -18,14 +18,22 @@ func (g *Output) slotBytes(t model.Type) int {
 		return 1
 	case *model.Float:
 		return t.Bits / 8
-	case *model.Text, *model.Bytes, *model.List:
+	case *model.Text, *model.Bytes, *model.List, *model.Union:
 		return referenceBytes
+	case *model.GUID:
+		return model.GUIDSize
+	case *model.Nullable:
+		size := g.slotBytes(t.Elem)
+		if g.isReference(t) {
+			return size
+		}
+		return size + min(size, referenceBytes) // a bool, and its padding
 	case *model.Struct, *model.Nested:
 		if g.Target.IsStruct(model.RecordOf(t)) {
 			return g.memberBytes(model.RecordOf(t))
 		}
 		return referenceBytes
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -33,6 +33,7 @@ type method struct {
 	locals  cs.Locals
 	vars    map[*lower.Var]string
 	items   map[lower.Item]string // the items that are not reached through their list
+	held    map[*lower.Var]int    // the lists of Hold and MakeList, with the zeros that null stands for. If none, it is not null
 	made    map[lower.Expr]bool   // the lists that loops fill, and do not read
 	loops   []loop
 
@@ -42,6 +43,7 @@ type method struct {
 	usesStart bool // so `start` must be
 
 	skims   bool                    // loops and searches go on where an earlier run left them
+	peeks   bool                    // see converted.go
 	refills bool                    // see refill.go
 	quick   bool                    // see quick.go
 	spills  map[*lower.PutBits]bool // see quick_bits.go
@@ -52,8 +54,8 @@ type method struct {
 type loop struct{ path, index string }
 
 func (g *Output) newMethod(f *lower.Func) *method {
-	m := &method{Output: g, Func: f, context: "context", vars: map[*lower.Var]string{}, items: map[lower.Item]string{}, made: map[lower.Expr]bool{}, self: "value", skims: f.Mode == lower.Skim}
-	m.locals = cs.NewLocals("r", "w", "b", "at", "start", "value", "context", "frame", "depth", "marks", "reuse", "room", "items", "size", "i", "j", "k")
+	m := &method{Output: g, Func: f, context: "context", vars: map[*lower.Var]string{}, items: map[lower.Item]string{}, held: map[*lower.Var]int{}, made: map[lower.Expr]bool{}, self: "value", skims: f.Mode == lower.Skim}
+	m.locals = cs.NewLocals("r", "w", "b", "at", "start", "value", "context", "frame", "depth", "marks", "reuse", "room", "items", "size", "asServer", "i", "j", "k")
 	for _, parameter := range slices.Concat(f.Captures, f.State, f.Values) {
 		m.name(parameter)
 	}
@@ -76,7 +78,7 @@ func (g *Output) methodOf(key lower.Key) string {
 		verb = "Skim"
 	case lower.Encode:
 		verb = "Write"
-	case lower.Size, lower.Diff, lower.Patch:
+	case lower.Size, lower.Diff, lower.Patch, lower.Follow:
 		panic(model.Unhandled{Case: key.Mode})
 	}
 	return g.need(key, methodName(verb, key), func(p *cs.Printer, name string) { g.newMethod(g.lowering.Func(key)).print(p, name) })
@@ -162,6 +164,7 @@ func (m *method) print(p *cs.Printer, name string) {
 		p.Line(inline)
 	}
 	p.Open("%s", m.signature(name))
+	p.Open("unchecked")
 	m.Printer = p.Inner()
 	runType := m.Target.inputType()
 	if m.Mode == lower.Encode {
@@ -180,6 +183,7 @@ func (m *method) print(p *cs.Printer, name string) {
 	}
 	p.Append(m.Printer)
 	p.Close()
+	p.Close()
 }
 
 // isSmall reports whether a call would be a fair share of the work on a record. The limit is a guess.
@@ -190,19 +194,25 @@ func isSmall(key lower.Key) bool {
 		size = key.Record.InBits.Size.Bytes()
 	}
 	return size.Max <= mostBytes && !slices.ContainsFunc(key.Record.Members, func(m *model.Member) bool {
-		return model.RecordOf(m.Type) != nil || model.ExtentOf(m.Type) != nil
+		t := model.NotNull(m.Type)
+		_, isUnion := t.(*model.Union)
+		return isUnion || model.RecordOf(t) != nil || model.ExtentOf(t) != nil
 	})
 }
 
 // name gives a variable its local.
 func (m *method) name(v *lower.Var) string {
-	m.vars[v] = m.locals.Add(v.Field, names.Pascal(v.Role))
+	role := names.Pascal(v.Role)
+	if role == "" && names.Camel(v.Field) == "" {
+		role = "Value"
+	}
+	m.vars[v] = m.locals.Add(v.Field, role)
 	return m.vars[v]
 }
 
 // nameList is name for a list or bytes, which have no field inside another list.
-func (m *method) nameList(v *lower.Var) string {
-	m.vars[v] = m.locals.Add(v.Field, "List")
+func (m *method) nameList(v *lower.Var, zerosOfNull int) string {
+	m.vars[v], m.held[v] = m.locals.Add(v.Field, "List"), zerosOfNull
 	return m.vars[v]
 }
 
@@ -225,9 +235,12 @@ func (m *method) inRun(offset int) string {
 	return cs.Plus("at", int64(offset))
 }
 
+// throws reports whether the method has no bytes, and so no position to return after a fault.
+func (m *method) throws() bool { return m.Mode == lower.Patch || m.Mode == lower.Follow }
+
 // side returns the reader or the writer, or what else makes faults.
 func (m *method) side() string {
-	if m.Mode == lower.Patch {
+	if m.throws() {
 		return m.Support("_Apply")
 	}
 	if m.Mode == lower.Encode {
@@ -240,6 +253,9 @@ func (m *method) side() string {
 func (m *method) buffer() string {
 	if m.Mode == lower.Encode {
 		return "w.Buffer"
+	}
+	if m.peeks {
+		return "data"
 	}
 	return "r.Data"
 }

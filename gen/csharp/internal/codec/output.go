@@ -29,12 +29,14 @@ type Output struct {
 	memberNames map[string]bool
 	unprinted   []func(*cs.Printer)
 
-	lowering    *lower.Lowering
-	refilling   *lower.Lowering // for DecodeInto
-	selected    map[*model.Packet]bool
-	recordBytes map[*model.Record]int
-	references  map[*model.Record]bool // see holdsReferences
-	overwriters map[lower.Key]bool     // see overwritesAll
+	lowering      *lower.Lowering
+	refilling     *lower.Lowering // for DecodeInto
+	selected      map[*model.Packet]bool
+	decodesToSize bool                   // so a reader counts the blocks that it is in
+	measured      map[*model.Member]bool // see measured.go
+	recordBytes   map[*model.Record]int
+	references    map[*model.Record]bool // see holdsReferences
+	overwriters   map[lower.Key]bool     // see overwritesAll
 }
 
 // New checks the options against the schema.
@@ -59,7 +61,11 @@ func New(s *model.Schema, options gen.Options, target Target) (*Output, error) {
 	g.lowering, g.refilling = target.lowering(g.Packets, lower.DropClears), target.lowering(g.Packets)
 	for _, packet := range g.Packets {
 		g.selected[packet] = true
+		for _, h := range packet.Headers {
+			g.decodesToSize = g.decodesToSize || target == Plain && lower.FramingOf(s, h).Decodes
+		}
 	}
+	g.measured = measuredIn(g.Records(), g.Packets)
 	for _, e := range g.Enums { // which a member must not hide
 		g.memberNames[g.Type(e.Name)] = true
 	}
@@ -152,10 +158,32 @@ func (g *Output) TypeName(t model.Type) string {
 		return g.TypeName(t.Item) + "[]"
 	case *model.Struct, *model.Nested:
 		return g.Type(model.RecordOf(t).Name)
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable:
+		if g.isReference(t) {
+			return g.TypeName(t.Elem)
+		}
+		return g.TypeName(t.Elem) + "?"
+	case *model.Union:
+		return g.Union(t.Name)
+	case *model.GUID:
+		return "global::System.Guid"
+	case *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }
+
+// isReference reports whether C# holds a value by a reference. For a nullable, that is whether it needs no question mark.
+func (g *Output) isReference(t model.Type) bool {
+	t = model.NotNull(t)
+	if r := model.RecordOf(t); r != nil {
+		return !g.Target.IsStruct(r)
+	}
+	_, isUnion := t.(*model.Union)
+	return isUnion || model.ExtentOf(t) != nil
+}
+
+// qualified returns the name of one of the output's types that no member can hide.
+func (g *Output) qualified(typeName string) string { return "global::" + g.Namespace + "." + typeName }
 
 // Declaration starts a part of a record's type.
 func (g *Output) Declaration(r *model.Record) string {

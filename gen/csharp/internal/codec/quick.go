@@ -41,8 +41,10 @@ func (g *Output) printQuick(p *cs.Printer, name, data string, f *lower.Func, bod
 	room := g.Target.outputType()
 	p.Open("private static int %s(%s room, int at, %s%s)", name, room, data, m.parameters(lower.UsesContext(f.Record)))
 	p.Linef("%s b;", room)
-	body(m)
-	m.Linef("return %s;", m.here())
+	p.Unchecked(func() {
+		body(m)
+		m.Linef("return %s;", m.here())
+	})
 	p.Close()
 }
 

@@ -38,7 +38,7 @@ func hasBits(packet *model.Packet) (has bool) {
 
 // isQuickInBits reports whether a loop in a bits block has only numbers, which depend on no field outside their item.
 func isQuickInBits(loop *lower.Each) bool {
-	r := model.RecordOf(loop.Of.Item)
+	r := model.RecordOf(model.NotNull(loop.Of.Item))
 	quick := loop.InBits && (r == nil || len(r.Captures) == 0)
 	lower.Walk(loop.Body, func(op lower.Op) {
 		_, puts := op.(*lower.PutBits)
@@ -50,7 +50,7 @@ func isQuickInBits(loop *lower.Each) bool {
 
 // quickLoop has a method printed for a loop, or finds one with the same text. It returns its name and its argument for the context.
 func (m *method) quickLoop(verb string, loop *lower.Each, print func(q *method, name, contextParameter string)) (name, context string) {
-	what, r := "Numbers", model.RecordOf(loop.Of.Item)
+	what, r := "Numbers", model.RecordOf(model.NotNull(loop.Of.Item))
 	if r != nil {
 		what = names.Pascal(r.Name)
 	}
@@ -92,7 +92,7 @@ func (m *method) readBitsQuickly(loop *lower.Each, usual func()) {
 	}
 	reader, context := m.quickLoop("Read", loop, func(q *method, name, contextParameter string) {
 		q.Open("private static long %s(%s, long %s, %s items, int count%s)", name, inputParameters, q.name(loop.Bit), q.TypeName(loop.Of), contextParameter)
-		q.quickReader(loop)
+		q.Unchecked(func() { q.quickReader(loop) })
 		q.Close()
 	})
 	list, count, bit := m.expr(loop.List), m.as(loop.Count, lower.Length), m.vars[loop.Bit]
@@ -165,7 +165,7 @@ func (m *method) writeBitsQuickly(loop *lower.Each, usual func()) {
 	})
 	writer, context := m.quickLoop("Write", loop, func(q *method, name, contextParameter string) {
 		q.Open("private static int %s(%s room, int at, %s items, ref ulong lastWord, ref int lastFilled%s)", name, q.Target.outputType(), q.TypeName(loop.Of), contextParameter)
-		q.quickWriter(loop, first)
+		q.Unchecked(func() { q.quickWriter(loop, first) })
 		q.Close()
 	})
 	mostBits, end := model.Sizer{}.TypeInBits(loop.Of.Item).Anywhere().Max, m.locals.Add(loop.Path, "End")

@@ -121,15 +121,22 @@ func (m *method) data(op *lower.Data) {
 }
 
 // resumed prints a skim's loop. Its mark remembers how far an earlier run got.
-func (m *method) resumed(path string, v, bit *lower.Var, ops []lower.Op, more func(index string) string) {
-	mark, index := m.locals.Add(path, "Mark"), m.nextIndex()
+func (m *method) resumed(loop *lower.Each, more func(index string) string) {
+	mark, index, bit := m.locals.Add(loop.Path, "Mark"), m.nextIndex(), loop.Bit
+	if loop.Once {
+		index = m.locals.Add("", "Done")
+	}
 	if bit == nil {
 		m.Linef("int %s = marks.Resume(ref at);", mark)
 	} else {
 		m.Linef("int %s = marks.ResumeBits(ref at, ref %s);", mark, m.vars[bit])
 	}
 	m.Open("for (int %[1]s = marks.Progress(%[2]s); %[3]s; %[1]s++)", index, mark, more(index))
-	m.inLoop(path, v, index, ops)
+	if loop.Once {
+		m.block(loop.Body)
+	} else {
+		m.inLoop(loop.Path, loop.Index, index, loop.Body)
+	}
 	m.do("marks.Advance", mark, "at", m.vars[bit])
 	m.Close()
 	m.Gap()
@@ -141,6 +148,7 @@ func (m *method) limit(op *lower.Limit) {
 	if m.skims { // it decodes the block, whose bytes are all there, but only in the first run that gets here
 		mark := m.locals.Add("", "Mark")
 		m.Linef("int %s = marks.Resume(ref at);", mark)
+		outliving := m.outerVarsSetIn(op.Body)
 		m.Open("if (marks.Progress(%s) == 0)", mark)
 		m.Line("marks.InBlock = true;")
 		m.skims = false
@@ -149,7 +157,14 @@ func (m *method) limit(op *lower.Limit) {
 		m.Line("marks.InBlock = false;")
 		m.do("marks.Advance", mark, "at")
 		m.Close()
+		for _, local := range outliving {
+			m.Linef("%[1]s = marks.Keep(%[1]s);", local)
+		}
 		return
+	}
+	if m.decodesToSize {
+		m.Line("r.OpenBlocks++;")
+		defer m.Line("r.OpenBlocks--;")
 	}
 	outer, end := m.locals.Add("", "OuterEnd"), "at + "+m.as(op.Size, lower.Length)
 	m.Linef("int %s = r.End;", outer)
@@ -163,6 +178,18 @@ func (m *method) limit(op *lower.Limit) {
 		m.Linef("at = %s;", local)
 	}
 	m.Linef("r.End = %s;", outer)
+}
+
+// outerVarsSetIn returns the locals that are declared already, and that some operations set.
+func (m *method) outerVarsSetIn(ops []lower.Op) (locals []string) {
+	lower.Walk(ops, func(op lower.Op) {
+		if set, ok := op.(*lower.Set); ok {
+			if v, _ := set.Target.(*lower.Var); m.vars[v] != "" && !slices.Contains(locals, m.vars[v]) {
+				locals = append(locals, m.vars[v])
+			}
+		}
+	})
+	return locals
 }
 
 func (m *method) fromEnd(op *lower.FromEnd) {

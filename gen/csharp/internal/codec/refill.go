@@ -75,7 +75,7 @@ func (g *Output) overwritesAll(key lower.Key) bool {
 	return all
 }
 
-// holdsReferences reports whether a record has text, bytes, a list or a class, itself or in a struct.
+// holdsReferences reports whether a record has text, bytes, a list, a union or a class, itself or in a struct.
 func (g *Output) holdsReferences(r *model.Record) bool {
 	holds, known := g.references[r]
 	if !known {
@@ -86,10 +86,8 @@ func (g *Output) holdsReferences(r *model.Record) bool {
 }
 
 func (g *Output) isOrHoldsReference(t model.Type) bool {
-	if r := model.RecordOf(t); r != nil {
-		return !g.Target.IsStruct(r) || g.holdsReferences(r)
-	}
-	return model.ExtentOf(t) != nil
+	r := model.RecordOf(model.NotNull(t))
+	return g.isReference(t) || r != nil && g.holdsReferences(r)
 }
 
 // decoderClass prints DecodeInto for a caller that does not know which packet it has.

@@ -21,7 +21,7 @@ func (g *Output) printSearch(p *cs.Printer, s search, ops []lower.Op) {
 	m := g.newMethod(&lower.Func{})
 	m.Printer, m.search = p, &s
 	m.dropNeedlessCases(ops)
-	m.ops(ops)
+	p.Unchecked(func() { m.ops(ops) })
 }
 
 // dropNeedlessCases removes the cases of a switch whose result is that of an unknown opcode.
@@ -70,9 +70,13 @@ func (m *method) stated(op *lower.Stated) {
 }
 
 // offsetAsFarAsKnown returns where a place is in a header that may be cut off. It is past the end if the input ends before the place.
-func offsetAsFarAsKnown(at model.Place) string {
+func (g *Output) offsetAsFarAsKnown(at model.Place) string {
 	if at.After == nil {
 		return fmt.Sprint(at.Offset)
 	}
-	return cs.Plus(cs.Call("r.VarintEnd", offsetAsFarAsKnown(at.After.At), at.After.Width.Max), int64(at.Offset))
+	start := g.offsetAsFarAsKnown(at.After.At)
+	if form := model.ConvertedOf(at.After.Form()); form != nil {
+		return cs.Plus(cs.Call(g.endOf(form), "r.Data", start, "r.End"), int64(at.Offset))
+	}
+	return cs.Plus(cs.Call("r.VarintEnd", start, at.After.Width.Max), int64(at.Offset))
 }

@@ -136,6 +136,7 @@ func (g *Output) recordLiteral(r *model.Record, v *model.StructValue) string {
 }
 
 func (g *Output) valueLiteral(t model.Type, v model.Value) string {
+	t = model.NotNull(t)
 	switch v := v.(type) {
 	case model.Num:
 		return g.Literal(&model.Literal{Value: v, Enum: t.(*model.Int).Enum})
@@ -159,7 +160,13 @@ func (g *Output) valueLiteral(t model.Type, v model.Value) string {
 		return cs.Initializer(g.TypeName(t), items)
 	case *model.StructValue:
 		return g.recordLiteral(model.RecordOf(t), v)
-	case model.MapValue, model.NullValue, model.TimeValue, model.GUIDValue, model.UnionValue:
+	case model.NullValue:
+		return "null"
+	case model.UnionValue:
+		return g.recordLiteral(v.Case.Struct.Record, v.Value)
+	case model.GUIDValue:
+		return fmt.Sprintf(`new global::System.Guid("%x")`, v[:])
+	case model.MapValue, model.TimeValue:
 	}
 	panic(model.Unhandled{Case: v})
 }

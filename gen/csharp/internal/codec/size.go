@@ -86,17 +86,20 @@ func (g *Output) sizeOf(h *model.Header) string {
 		}
 		fmt.Fprintf(&size, "%s ? %d : ", cs.Grouped(g.ContextCondition(c.When)), c.Bytes)
 	}
-	return size.String() + g.skimmedSize(h)
+	return size.String() + g.sizeByContent(h, framing)
 }
 
-func (g *Output) skimmedSize(h *model.Header) string {
+func (g *Output) sizeByContent(h *model.Header, framing lower.Framing) string {
 	packet := h.Packet
 	if !g.selected[packet] {
 		return `r.Unknown("this packet has no length, and was left out of the generated code").At(0, "")`
 	}
 	_, context := g.requiredContext(lower.UsesContext(packet.Record))
-	value := cs.Call("Marks.Rerun", "ref marks", cs.String(packet.Name)) + cs.Call(".Keep", cs.Initializer(g.Type(packet.Name), nil))
-	return cs.Call(g.methodOf(lower.InStream(lower.Skim, h)), "ref r", 0, value, context, "marks")
+	marks, value := cs.Call("Marks.Rerun", "ref marks", cs.String(packet.Name)), cs.Initializer(g.Type(packet.Name), nil)
+	if framing.Decodes {
+		return cs.Call(marks+".Decoded", cs.Call(g.methodOf(lower.InStream(lower.Decode, h)), "ref r", 0, value, context), "r.OpenBlocks")
+	}
+	return cs.Call(g.methodOf(lower.InStream(lower.Skim, h)), "ref r", 0, cs.Call(marks+".Keep", value), context, "marks")
 }
 
 // statedSize returns a call that reads the size from a header's length field.

@@ -44,6 +44,10 @@ func (m *method) op(op lower.Op) {
 		m.clear(op)
 	case *lower.If:
 		m.branch(op)
+	case *lower.Match:
+		m.match(op)
+	case *lower.Make:
+		m.make(op)
 	case *lower.Refuse:
 		m.refuse(op)
 	case *lower.Call:
@@ -98,7 +102,9 @@ func (m *method) op(op lower.Op) {
 	case *lower.Store:
 		m.Line(putWord(op.Word, "w.Buffer", m.expr(op.At), m.as(op.Value, op.Value.Type())))
 	case *lower.StoreVarint:
-		m.Linef("at += w.FillVarint(%s, at, %s);", m.expr(op.At), m.as(op.Value, lower.Uint64))
+		m.storeVarint(op)
+	case *lower.Widen:
+		m.Linef("at += w.Widen(%s, at, %s);", m.expr(op.At), m.expr(op.By))
 	case *lower.PutBits:
 		m.putBits(op)
 	case *lower.FlushBits:
@@ -117,8 +123,8 @@ func (m *method) op(op lower.Op) {
 		m.Linef("%s = %s;", m.place(op.Target), cs.Call("CopyOfBytes", m.expr(op.Value), model.ExtentOf(op.Value.Type().Model).N))
 
 	case *lower.PeekNumber:
-		m.vars[op.End] = m.varint(op.Value, m.expr(op.Offset), op.Bits, lower.Site{Path: op.Field, At: op.Offset})
-	case *lower.Found, *lower.Missed:
+		m.peek(op)
+	case *lower.Found, *lower.Missed, *lower.Peeked:
 		m.Line(m.leave([]lower.Op{op}))
 	case *lower.Stated:
 		m.stated(op)
@@ -138,11 +144,15 @@ func (m *method) leave(ops []lower.Op) string {
 	if found, ok := ops[0].(*lower.Found); ok {
 		return "return " + m.search.found(found.Header) + ";"
 	}
+	if peeked, ok := ops[0].(*lower.Peeked); ok {
+		return fmt.Sprintf("{ value = %s; return %s; }", m.as(peeked.Value, lower.Uint64), m.expr(peeked.Size))
+	}
 	return m.missed(ops[0].(*lower.Missed))
 }
 
 func (m *method) branch(op *lower.If) {
-	if len(op.Else) == 0 && len(op.Cases) == 0 {
+	if len(op.Cases) == 0 {
+		m.ops(op.Else)
 		return
 	}
 	if leave := m.leave(op.Cases[0].Body); leave != "" && (op.Subject == nil || len(op.Cases) == 1) && len(op.Else) == 0 {
@@ -184,9 +194,7 @@ func (m *method) switchOn(op *lower.If) {
 		m.Line(label)
 		m.Indented(func() {
 			m.block(ops)
-			if !lower.Ends(ops) {
-				m.Line("break;")
-			}
+			m.endSection(ops)
 		})
 	}
 	m.Open("switch (%s)", m.expr(op.Subject))
@@ -201,6 +209,13 @@ func (m *method) switchOn(op *lower.If) {
 		section("default:", op.Else)
 	}
 	m.Close()
+}
+
+// endSection ends the operations of one case of a switch.
+func (m *method) endSection(ops []lower.Op) {
+	if !lower.Ends(ops) {
+		m.Line("break;")
+	}
 }
 
 func (m *method) call(call *lower.Call) {

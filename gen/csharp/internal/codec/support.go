@@ -58,6 +58,7 @@ func (g *Output) defines() map[string]bool {
 		"LIMITS":  g.limitsContext(),
 		"MAXSIZE": g.limitsStreams(),
 		"STATES":  g.namesStates(),
+		"SETS":    g.SetsContext(),
 		"WHEN":    g.dispatchesOnContext(),
 	}
 }
@@ -123,7 +124,7 @@ func (g *Output) SupportFile(users []gen.File) gen.File {
 	if g.namesStates() {
 		files = append(files, "States")
 	}
-	files = append(files, "Words", "Fault", "Reader", "Writer", "Budget", "Text", "Lenient", "Varint", "Checksum", "Zlib", "Lists", "Reuse", "SameText", "Bits", "Changes")
+	files = append(files, "Words", "Fault", "Reader", "Writer", "Budget", "Text", "Lenient", "Varint", "Checksum", "Zlib", "Lists", "Reuse", "SameText", "Bits", "Changes", "Formulas", "Guid")
 	if g.Target == Plain {
 		files = append(files, "Marks", "Describe")
 	}

@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"strings"
+
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/internal/model"
@@ -18,12 +20,15 @@ func (g *Output) TypesFile() gen.File {
 	for _, e := range g.Enums {
 		p.Enum(g.Type(e.Name), e)
 	}
+	for _, u := range g.Unions {
+		g.unionType(p, u)
+	}
 	for _, r := range g.Structs {
-		g.dataType(p, r, "", "")
+		g.dataType(p, r, "")
 	}
 	for _, packet := range g.Packets {
 		sender := map[model.Direction]string{model.FromServer: "the server", model.FromClient: "the client", model.FromBoth: "both sides"}
-		g.dataType(p, packet.Record, " : "+g.Interface(), "Sent by "+sender[packet.From]+".")
+		g.dataType(p, packet.Record, "Sent by "+sender[packet.From]+".", g.Interface())
 	}
 	return p.File(g.Support("Types") + ".cs")
 }
@@ -50,7 +55,7 @@ func (g *Output) contextVariable(p *cs.Printer, v *model.ContextVar) {
 	}
 	backing, value := "_"+names.Camel(v.Name), g.contextValue(v, v.Default)
 	if t, isInt := v.Type.(*model.Int); isInt && t.Enum != nil {
-		value = cs.EnumValue("global::"+g.Namespace+"."+typeName, t.Enum, v.Default) // a variable may have its type's name
+		value = cs.EnumValue(g.qualified(typeName), t.Enum, v.Default) // a variable may have its type's name
 	}
 	p.Gap()
 	p.Linef("private %s? %s;", typeName, backing)
@@ -63,19 +68,36 @@ func (g *Output) contextVariable(p *cs.Printer, v *model.ContextVar) {
 	p.Gap()
 }
 
-func (g *Output) dataType(p *cs.Printer, r *model.Record, base, note string) {
+func (g *Output) dataType(p *cs.Printer, r *model.Record, note string, interfaces ...string) {
+	unions, tags := g.unionsOf(r)
+	var base string
+	if interfaces = append(interfaces, unions...); len(interfaces) > 0 {
+		base = " : " + strings.Join(interfaces, ", ")
+	}
 	p.Gap()
 	p.Doc(r.Doc, note)
 	p.Open("%s%s", g.Declaration(r), base)
 	sent := model.SentWhen(r.Items)
 	for _, m := range r.Members {
-		p.Field(g.TypeName(m.Type), names.Pascal(m.Name), m.Doc, SendingNote(sent[m]))
+		p.Field(g.TypeName(m.Type), names.Pascal(m.Name), m.Doc, g.typeNote(m.Type), SendingNote(sent[m]))
 		if m.Optional {
 			p.Field("bool", g.Has(m), "Whether "+names.Pascal(m.Name)+" is in the packet.")
 		}
 	}
+	p.Gap()
+	for _, tag := range tags {
+		p.Line(tag)
+	}
 	g.changesMembers(p, r)
 	p.Close()
+}
+
+// typeNote says what a member's type in C# does not.
+func (g *Output) typeNote(t model.Type) string {
+	if t != model.NotNull(t) && g.isReference(t) {
+		return "It may be null, which is sent as such."
+	}
+	return ""
 }
 
 // SendingNote says when a member is sent. It is empty for one that every layout has.

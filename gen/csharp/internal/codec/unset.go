@@ -26,7 +26,11 @@ func (g *Output) hasValue(source string, t lower.Type) term {
 		return term{fmt.Sprintf("%[1]s != null && %[1]s.%[2]s > 0", source, lengthProperty(t)), "&&", "bool"}
 	case *model.Struct, *model.Nested:
 		return term{text: cs.Call(g.valueTestOf(model.RecordOf(t)), source), typeName: "bool"}
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable, *model.Union:
+		return term{source + " != null", "!=", "bool"}
+	case *model.GUID:
+		return term{source + " != global::System.Guid.Empty", "!=", "bool"}
+	case *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t.Model})
 }
@@ -57,7 +61,7 @@ func (g *Output) valueTestOf(r *model.Record) string {
 			}
 		}
 		if len(numbers) > 0 {
-			tests = slices.Insert(tests, 0, "(0UL | "+strings.Join(numbers, " | ")+") != 0")
+			tests = slices.Insert(tests, 0, "unchecked(0UL | "+strings.Join(numbers, " | ")+") != 0")
 		}
 		if len(flags) > 0 {
 			tests = slices.Insert(tests, 0, cs.Grouped(strings.Join(flags, " | ")))

@@ -96,11 +96,11 @@ func (m *method) writeRun(cells []lower.Cell) {
 
 // hold declares a local for an array. Null becomes empty, unless it stands for a fixed number of zeros.
 func (m *method) hold(op *lower.Hold) {
-	value := m.expr(op.Value)
-	if zerosFor(op.Var) == 0 {
+	value, zeros := m.expr(op.Value), m.zerosOfNull(op)
+	if zeros == 0 {
 		value += " ?? " + m.emptyList(op.Var.Of.Model)
 	}
-	m.Linef("var %s = %s;", m.nameList(op.Var), value)
+	m.Linef("var %s = %s;", m.nameList(op.Var, zeros), value)
 }
 
 func (m *method) putBytes(op *lower.PutBytes) {
@@ -131,6 +131,15 @@ func (m *method) terminate(op *lower.Terminate) {
 	size := len(op.Terminator)
 	m.writeRun([]lower.Cell{{Size: size, Constant: op.Terminator}})
 	m.failIf(cs.Call("w.EndsEarly", m.expr(op.Start), "at", wordLiteral(op.Terminator), size, op.Step), m.bad("it holds its terminator"), op.Site)
+}
+
+func (m *method) storeVarint(op *lower.StoreVarint) {
+	at, value := m.expr(op.At), m.as(op.Value, lower.Uint64)
+	if op.HasRoom {
+		m.do("w.PutVarint", at, value)
+	} else {
+		m.Linef("at += w.FillVarint(%s, at, %s);", at, value)
+	}
 }
 
 func (m *method) putBits(op *lower.PutBits) {

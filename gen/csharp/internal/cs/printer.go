@@ -71,6 +71,13 @@ func (p *Printer) CloseWith(suffix string) {
 	p.Line("}" + suffix)
 }
 
+// Unchecked writes statements whose numbers wrap around, even in a project that is compiled with overflow checks.
+func (p *Printer) Unchecked(body func()) {
+	p.Open("unchecked")
+	body()
+	p.Close()
+}
+
 // Indented writes lines one level deeper, without braces.
 func (p *Printer) Indented(body func()) {
 	p.depth++

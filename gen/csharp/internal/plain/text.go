@@ -30,6 +30,9 @@ func textFile(g *codec.Output) gen.File {
 	for _, r := range g.Records() {
 		describe(g, p, r)
 	}
+	for _, u := range g.Unions {
+		describeUnion(g, p, u)
+	}
 	return p.File(g.Support("Text") + ".cs")
 }
 
@@ -58,10 +61,37 @@ func describe(g *codec.Output, p *cs.Printer, r *model.Record) {
 		g.Type(r.Name), depth, isNull+tooDeep, strings.Join(arguments, ","+p.Continuation()))
 }
 
+// describeUnion passes its depth on to the structs of the tree that holds the union, if one does.
+func describeUnion(g *codec.Output, p *cs.Printer, u *model.Union) {
+	p.Gap()
+	p.Open("private static string Describe_Case(%s value, int depth) => value switch", g.Union(u.Name))
+	for _, c := range u.Cases {
+		var depth string
+		if r := c.Struct.Record; r.Cycle != nil && holdsUnion(r.Cycle, u) {
+			depth = "depth"
+		}
+		p.Linef("%s held => %s,", g.Type(c.Struct.Record.Name), cs.Call("Describe", "held", depth))
+	}
+	p.Line(`_ => value?.ToString() ?? "null",`)
+	p.CloseWith(";")
+}
+
+func holdsUnion(tree *model.Cycle, u *model.Union) (holds bool) {
+	for _, r := range tree.Records {
+		for _, m := range r.Members {
+			model.WalkType(m.Type, func(t model.Type) {
+				held, ok := t.(*model.Union)
+				holds = holds || ok && held.UnionDecl == u.UnionDecl
+			})
+		}
+	}
+	return holds
+}
+
 // spell returns an expression for the text of a member of owner, inside some levels of lists.
 func spell(owner *model.Record, source string, t model.Type, level int) string {
 	switch t := t.(type) {
-	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes:
+	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.GUID:
 		return cs.Call("Spell", source)
 	case *model.List:
 		item := fmt.Sprint("item", level)
@@ -71,7 +101,15 @@ func spell(owner *model.Record, source string, t model.Type, level int) string {
 			return cs.Call("Describe", source, "depth + 1")
 		}
 		return cs.Call("Describe", source)
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.Nullable:
+		held := fmt.Sprint("held", level)
+		return cs.Call("SpellNullable", source, held+" => "+spell(owner, held, t.Elem, level+1))
+	case *model.Union:
+		if slices.ContainsFunc(t.Cases, func(c *model.UnionCase) bool { return owner.Deepens(c.Struct.Record) }) {
+			return cs.Call("Describe_Case", source, "depth + 1")
+		}
+		return cs.Call("Describe_Case", source, 1)
+	case *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }

@@ -2,6 +2,7 @@ package shard
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pktgen/pktgen/gen"
@@ -139,7 +140,11 @@ func (g *shard) raiseByHeader(p *cs.Printer) {
 		for _, h := range packet.HeadersFrom(model.FromClient) {
 			p.Linef("case %s.%s:", codecClass, codec.HeaderName(h))
 		}
-		p.Indented(func() { p.Linef("return Raise(%s, state, header, ref r);", EventName(packet)) })
+		var sets string
+		if g.SetsContext() {
+			sets = strconv.FormatBool(len(packet.Sets) > 0)
+		}
+		p.Indented(func() { p.Linef("return %s;", cs.Call("Raise", EventName(packet), "state", "header", "ref r", sets)) })
 	}
 	p.Line("default:")
 	p.Indented(func() { p.Line("return false;") })

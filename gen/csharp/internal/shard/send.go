@@ -16,18 +16,23 @@ import (
 const mostArguments = 8
 
 // sendFile holds what sends the server's packets: a class for each in RunUO, and an extension method in ModernUO.
+// A class does not know who gets it, so in RunUO a packet that sets the context has both.
 func (g *shard) sendFile() gen.File {
 	p := g.NewFile("System", "Server.Network") // the second has ModernUO's extension methods
-	if g.Target == codec.ModernUO {
+	extended := g.SentBy(model.FromServer)
+	if g.Target == codec.RunUO {
+		for _, packet := range extended {
+			g.packetClass(p, packet)
+		}
+		extended = slices.DeleteFunc(extended, func(packet *model.Packet) bool { return len(packet.Sets) == 0 })
+	}
+	if len(extended) > 0 {
+		p.Gap()
 		p.Doc("Sends " + g.Schema.Name + " packets. " + g.refusalNote())
 		p.Open("public static class %s", g.Support("Extensions"))
 	}
-	for _, packet := range g.SentBy(model.FromServer) {
-		if g.Target == codec.ModernUO {
-			g.sendExtensions(p, packet)
-		} else {
-			g.packetClass(p, packet)
-		}
+	for _, packet := range extended {
+		g.sendExtensions(p, packet)
 	}
 	return p.File(g.Support("Senders") + ".cs")
 }
@@ -88,9 +93,11 @@ func (g *shard) zeroLiteral(t model.Type) string {
 			return "default(" + g.TypeName(t) + ")"
 		}
 		return "null"
-	case *model.Text, *model.Bytes, *model.List:
+	case *model.Text, *model.Bytes, *model.List, *model.Nullable, *model.Union:
 		return "null"
-	case *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
+	case *model.GUID:
+		return "default(" + g.TypeName(t) + ")"
+	case *model.Map, *model.Timestamp, *model.Any:
 	}
 	panic(model.Unhandled{Case: t})
 }
@@ -127,7 +134,11 @@ func (g *shard) packetClass(p *cs.Printer, packet *model.Packet) {
 		p.Gap()
 	}
 	p.Gap()
-	p.Doc(packet.Doc)
+	var note string
+	if len(packet.Sets) > 0 {
+		note = "This class does not change the receiver's context, and state.Send" + g.Type(packet.Name) + " does."
+	}
+	p.Doc(packet.Doc, note)
 	p.Open("public sealed class %s : %s", class, g.Support("Base"))
 	if form := g.argumentFormOf(packet, state); form != nil {
 		form.doc(p, state, "The receiver, which decides the layout.")
@@ -147,6 +158,10 @@ func (g *shard) packetClass(p *cs.Printer, packet *model.Packet) {
 	}
 	p.Doc("Makes the packet. " + g.refusalNote())
 	constructor(cs.Call(class, contextParameter, data), cs.Call("base", cs.Call("Encode", "packet", context)))
+	if len(packet.Sets) > 0 {
+		p.Linef("internal %s(ArraySegment<byte> encoded) : base(encoded) { }", class)
+		p.Gap()
+	}
 	p.Open("private static ArraySegment<byte> %s", cs.Call("Encode", data, contextParameter))
 	g.WriteToSend(p, packet, context, "return new ArraySegment<byte>();")
 	p.Line("return new ArraySegment<byte>(w.Buffer, 0, size);")
@@ -159,22 +174,36 @@ func (g *shard) sendExtensions(p *cs.Printer, packet *model.Packet) {
 	if form := g.argumentFormOf(packet, "ns"); form != nil {
 		p.Gap()
 		form.doc(p, "ns", "The receiver.")
-		p.Linef("public static void %s =>", cs.Call(name, "this "+netState+" ns", strings.Join(form.parameters, ", ")))
-		p.Indented(func() { p.Line(cs.Call(name, "ns", form.initializer) + ";") })
-	}
-	var context string
-	if g.NeedsContext(packet) {
-		context = codecClass + ".ContextOf(ns)"
+		p.Open("public static void %s", cs.Call(name, "this "+netState+" ns", strings.Join(form.parameters, ", ")))
+		p.Line(cs.Call(name, "ns", form.initializer) + ";")
+		p.Close()
 	}
 	p.Gap()
 	p.Doc(packet.Doc)
 	p.Open("public static void %s(this %s ns, %s)", name, netState, g.ValueParameter(packet.Record, "packet"))
-	p.Open("if (ns.CannotSendPackets())")
+	cannotSend, encoded, release := "ns.CannotSendPackets()", "w.Buffer.Slice(0, size)", "w.Release();"
+	if g.Target == codec.RunUO {
+		cannotSend, encoded, release = "ns == null", cs.Call("new "+g.Packet(packet.Name), "new ArraySegment<byte>(w.Buffer, 0, size)"), ""
+	}
+	p.Open("if (%s)", cannotSend)
 	p.Line("return;")
 	p.Close()
 	p.Gap()
+	context := codecClass + ".ContextOf(ns)"
+	if len(packet.Sets) > 0 {
+		p.Linef("var context = %s;", context)
+		context = "context"
+	}
+	if !g.NeedsContext(packet) {
+		context = ""
+	}
 	g.WriteToSend(p, packet, context, "return;")
-	p.Line("ns.Send(w.Buffer.Slice(0, size));")
-	p.Line("w.Release();")
+	if len(packet.Sets) > 0 {
+		g.followToSend(p, release)
+	}
+	p.Linef("ns.Send(%s);", encoded)
+	if release != "" {
+		p.Line(release)
+	}
 	p.Close()
 }

@@ -6,9 +6,7 @@ import (
 
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/csharp/internal/codec"
-	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/names"
 )
 
 //go:embed support
@@ -65,49 +63,12 @@ func (g *shard) glueFile() (file gen.File, needed bool) {
 	if g.clientVersion() != nil {
 		sources = append(sources, own+"ClientVersion")
 	}
+	if g.SetsContext() {
+		sources = append(sources, "Follow")
+	}
 	p := g.FileWith(g.Sources(support, sources...))
 	if len(g.Schema.Context) > 0 {
 		g.contextOfConnection(p)
 	}
 	return p.File(g.Support("Shard") + ".cs"), len(sources)+len(g.Schema.Context) > 0
-}
-
-func (g *shard) contextOfConnection(p *cs.Printer) {
-	context := g.Support("Context")
-	p.Gap()
-	p.Open("public static partial class %s", g.Support("Codec"))
-	p.Doc("The context in which packets to and from a connection are sent and read.")
-	p.Open("public static %s ContextOf(%s state)", context, netState)
-	p.Linef("%s context = DefaultContext;", context)
-	client := g.clientVersion()
-	if client != nil {
-		p.Open("if (state != null)")
-		p.Linef("context.%[1]s = VersionOf(state.Version, context.%[1]s);", names.Pascal(client.Name))
-		p.Close()
-		p.Gap()
-	}
-	p.Line("AdjustContext(state, ref context);")
-	p.Line("return context;")
-	p.Close()
-	p.Gap()
-	p.Doc("Implement this in a file of your own to set what a NetState does not tell. The state may be null.")
-	p.Linef("static partial void AdjustContext(%s state, ref %s context);", netState, context)
-	p.Close()
-}
-
-// clientVersion returns the context that a NetState gives: the version named client, or else the only version.
-func (g *shard) clientVersion() *model.ContextVar {
-	var versions []*model.ContextVar
-	for _, v := range g.Schema.Context {
-		if v.IsVersion() && names.Pascal(v.Name) == "Client" {
-			return v
-		}
-		if v.IsVersion() {
-			versions = append(versions, v)
-		}
-	}
-	if len(versions) == 1 {
-		return versions[0]
-	}
-	return nil
 }

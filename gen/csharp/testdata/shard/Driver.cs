@@ -63,6 +63,11 @@ internal static partial class Driver
                 return Encode(packet, Values.Read(packet.Data, words), context, ConnectionFor(protocol, context));
             }
 
+            if (verb == "follow")
+            {
+                return Follow(protocol, Values.Read(protocol.Packets[subject].Data, words), context);
+            }
+
             byte[] bytes = Values.FromHex(words.Dequeue());
             _fromServer = subject != "client";
             switch (verb)
@@ -120,6 +125,24 @@ internal static partial class Driver
         return wrong == null ? decoded : "Decode gave " + decoded + ", but DecodeInto gave " + wrong;
     }
 
+    // Gives any error, and then the context.
+    private static string Follow(Protocol protocol, object packet, object context)
+    {
+        object[] followed = { context };
+        var words = new StringBuilder();
+        try
+        {
+            protocol.Follow(packet, followed);
+        }
+        catch (Exception error)
+        {
+            words.Append(Describe(error));
+        }
+
+        Values.Write(words, protocol.Context, followed[0], false);
+        return words.ToString();
+    }
+
     private static string Outcome(Func<object> run)
     {
         try
@@ -138,8 +161,9 @@ internal static partial class Driver
         string encoded = Attempt(() => packet.Encode(value, context));
         string sent = packet.Send == null || state == null ? null : Send(packet, state, value);
         string due = packet.ServerFrames == null ? encoded : EncodeAsServer(packet, value, context, encoded);
+        bool setsTooMuch = sent != null && packet.Sets && sent.EndsWith("||-1", StringComparison.Ordinal); // which "follow" asks about
         bool tooLongToSend = sent != null && sent[0] == 'e' && due.Length > 2 * 47000;
-        return sent == null || sent == due || tooLongToSend ? encoded : "Encode gave " + due + ", but sending gave " + sent;
+        return sent == null || sent == due || tooLongToSend || setsTooMuch ? encoded : "Encode gave " + due + ", but sending gave " + sent;
     }
 
     // A shard sends a packet with a header of the server, and leaves its value as it was.
@@ -248,6 +272,7 @@ internal static partial class Driver
         public Func<bool, byte[], object, object> Decode { get; set; }
         public Func<bool, byte[], object, string> Size { get; set; }
         public Func<bool, object, Func<byte, object>> NewReader { get; set; }
+        public Action<object, object[]> Follow { get; set; } // with the array's one item as the context
         public Func<TextWriter, int> SelfTest { get; set; }
         public Action<Action<NetState, object>> Subscribe { get; set; }
     }
@@ -259,6 +284,7 @@ internal static partial class Driver
         public Func<byte[], object, object> Decode { get; set; }
         public Func<byte[], object, object, object> DecodeInto { get; set; }
         public Func<NetState, object, byte[]> Send { get; set; }
+        public bool Sets { get; set; }
         public int[] ServerFrames { get; set; } // by the frame that a value names, if each side has its own
         public object Used { get; set; } // by the last DecodeInto
         public string[] Sent { get; set; } // the words of the last value to be encoded

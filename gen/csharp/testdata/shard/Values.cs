@@ -6,18 +6,33 @@ using System.Reflection;
 using System.Text;
 
 // Reads and writes values as the words that shard_values_test.go makes: fields in order, a
-// number as its bits in hex, bytes and UTF-16LE text in hex after a quote, a list as its length and items, and - for null.
+// number as its bits in hex, bytes and UTF-16LE text in hex after a quote, a list as its length and items,
+// a union as its tag and its struct, and - for null.
 internal static class Values
 {
+    // A bit for each level of a field that is nullable: the field itself, its items, their items and so on.
+    public static readonly Dictionary<FieldInfo, int> NullableLevels = new Dictionary<FieldInfo, int>();
+
+    private static readonly Dictionary<Type, Dictionary<ulong, Type>> Cases = new Dictionary<Type, Dictionary<ulong, Type>>();
     private static readonly Dictionary<Type, FieldInfo[]> Fields = new Dictionary<Type, FieldInfo[]>();
 
     public static object Read(Type type, Queue<string> words)
     {
-        type = Nullable.GetUnderlyingType(type) ?? type;
-        if (words.Count > 0 && words.Peek() == "-" && (type == typeof(string) || IsList(type)))
+        if (words.Count > 0 && words.Peek() == "-" && (!type.IsValueType || Nullable.GetUnderlyingType(type) != null))
         {
             words.Dequeue();
             return null;
+        }
+
+        type = Nullable.GetUnderlyingType(type) ?? type;
+        if (type.IsInterface)
+        {
+            return Read(CasesOf(type)[Convert.ToUInt64(words.Dequeue(), 16)], words);
+        }
+
+        if (type == typeof(Guid))
+        {
+            return new Guid(words.Dequeue());
         }
 
         if (type == typeof(string))
@@ -57,7 +72,7 @@ internal static class Values
         object record = Activator.CreateInstance(type);
         if (words.Dequeue() == "-")
         {
-            return type.IsValueType ? record : null;
+            return record;
         }
 
         foreach (FieldInfo field in FieldsOf(type))
@@ -69,11 +84,24 @@ internal static class Values
     }
 
     // A null record is written out as zeros, so that classes and structs look the same. With dense, all else that is null is empty.
-    public static void Write(StringBuilder words, Type type, object value, bool dense)
+    public static void Write(StringBuilder words, Type type, object value, bool dense, int nullableLevels = 0)
     {
-        if (IsList(type) && !type.IsArray)
+        type = Nullable.GetUnderlyingType(type) ?? type;
+        if (value == null && (type.IsInterface || (nullableLevels & 1) != 0))
         {
-            Write(words, ArrayFor(type), value == null ? null : type.GetMethod("ToArray").Invoke(value, null), dense);
+            words.Append(" -");
+        }
+        else if (type.IsInterface)
+        {
+            Write(words.Append(' ').Append(TagOf(type, value).ToString("X")), value.GetType(), value, dense);
+        }
+        else if (type == typeof(Guid))
+        {
+            words.Append(' ').Append(((Guid)value).ToString("N"));
+        }
+        else if (IsList(type) && !type.IsArray)
+        {
+            Write(words, ArrayFor(type), value == null ? null : type.GetMethod("ToArray").Invoke(value, null), dense, nullableLevels);
         }
         else if (type.IsEnum || type.IsPrimitive)
         {
@@ -85,7 +113,7 @@ internal static class Values
             value = value ?? Activator.CreateInstance(type);
             foreach (FieldInfo field in FieldsOf(type))
             {
-                Write(words, field.FieldType, field.GetValue(value), dense);
+                Write(words, field.FieldType, field.GetValue(value), dense, NullableLevels.ContainsKey(field) ? NullableLevels[field] : 0);
             }
         }
         else if (value == null)
@@ -105,7 +133,7 @@ internal static class Values
             words.Append(' ').Append(((Array)value).Length.ToString("X"));
             foreach (object item in (Array)value)
             {
-                Write(words, type.GetElementType(), item, dense);
+                Write(words, type.GetElementType(), item, dense, nullableLevels >> 1);
             }
         }
     }
@@ -137,6 +165,21 @@ internal static class Values
         return Fields[type];
     }
 
+    private static Dictionary<ulong, Type> CasesOf(Type union)
+    {
+        if (!Cases.ContainsKey(union))
+        {
+            Cases[union] = union.Assembly.GetTypes().Where(type => type != union && union.IsAssignableFrom(type)).ToDictionary(type => TagOf(union, Activator.CreateInstance(type)));
+        }
+
+        return Cases[union];
+    }
+
+    private static ulong TagOf(Type union, object held)
+    {
+        return BitsOf(union.GetProperty("Tag").GetValue(held, null));
+    }
+
     private static bool IsList(Type type)
     {
         return typeof(IList).IsAssignableFrom(type);
@@ -156,10 +199,10 @@ internal static class Values
 
         switch (Type.GetTypeCode(type))
         {
-            case TypeCode.Single: return BitConverter.ToSingle(BitConverter.GetBytes((uint)bits), 0);
-            case TypeCode.Double: return BitConverter.Int64BitsToDouble((long)bits);
+            case TypeCode.Single: return BitConverter.ToSingle(BitConverter.GetBytes(unchecked((uint)bits)), 0);
+            case TypeCode.Double: return BitConverter.Int64BitsToDouble(unchecked((long)bits));
             case TypeCode.UInt64: return bits;
-            default: return Convert.ChangeType((long)bits, type);
+            default: return Convert.ChangeType(unchecked((long)bits), type);
         }
     }
 
@@ -168,9 +211,9 @@ internal static class Values
         switch (Convert.GetTypeCode(value))
         {
             case TypeCode.Single: return BitConverter.ToUInt32(BitConverter.GetBytes((float)value), 0);
-            case TypeCode.Double: return (ulong)BitConverter.DoubleToInt64Bits((double)value);
+            case TypeCode.Double: return unchecked((ulong)BitConverter.DoubleToInt64Bits((double)value));
             case TypeCode.UInt64: return Convert.ToUInt64(value);
-            default: return (ulong)Convert.ToInt64(value);
+            default: return unchecked((ulong)Convert.ToInt64(value));
         }
     }
 }

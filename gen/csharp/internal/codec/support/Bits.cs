@@ -37,7 +37,7 @@ namespace Template
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static bool HasWordAt(ByteInput b, int at)
         {
-            return (ulong)(uint)at + 8 <= (uint)b.Length;
+            return unchecked((ulong)(uint)at + 8 <= (uint)b.Length);
         }
 
         // These are PutLowBits and PutHighBits in two moves, for a word that is known to have room.

@@ -25,7 +25,7 @@ namespace Template
             return bytes == null ? new byte[ofNull] : (byte[])bytes.Clone();
         }
 
-        // Apply has neither a reader nor a writer to make its faults.
+        // Apply and Follow have neither a reader nor a writer to make their faults.
         private static class ProtoPacket_Apply
         {
             public static ProtoPacket_Fault NoLayout()
@@ -41,10 +41,10 @@ namespace Template
 
         internal sealed partial class ProtoPacket_Fault
         {
-            public ProtoPacketException Unapplied(string changes, string path)
+            public ProtoPacketException Unapplied(string subject, string path)
             {
                 In(path);
-                return ToException(changes);
+                return ToException(subject);
             }
         }
     }

@@ -81,7 +81,7 @@ namespace Template
 
             private ulong Step(ulong crc, byte b)
             {
-                return _reflected ? crc >> 8 ^ _table[(byte)crc ^ b] : crc << 8 ^ _table[(byte)(crc >> 56) ^ b];
+                return _reflected ? crc >> 8 ^ _table[(byte)(crc & 0xFF) ^ b] : crc << 8 ^ _table[(byte)(crc >> 56) ^ b];
             }
 
             private ulong Align(ulong number)

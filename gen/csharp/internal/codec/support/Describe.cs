@@ -38,6 +38,9 @@ namespace Template
 
         private static string SpellList<T>(global::System.Collections.Generic.List<T> items, Converter<T, string> spell) => SpellList(items?.ToArray(), spell);
 
+        private static string SpellNullable<T>(T value, Converter<T, string> spell) where T : class => value == null ? "null" : spell(value);
+        private static string SpellNullable<T>(T? value, Converter<T, string> spell) where T : struct => value == null ? "null" : spell(value.Value);
+
         // A member that is not there is null.
         private static string SpellRecord(string name, params string[] members)
         {

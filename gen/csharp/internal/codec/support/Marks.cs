@@ -38,6 +38,13 @@ namespace Template
                 throw fault.ToException(marks?._packet ?? "");
             }
 
+            /// <summary>Returns the end of a packet that no skim can size, and that has been decoded instead.</summary>
+            public int Decoded(int end, int openBlocks)
+            {
+                InBlock = openBlocks > 0;
+                return end;
+            }
+
             public void Forget()
             {
                 _count = 0;

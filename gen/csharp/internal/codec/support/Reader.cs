@@ -14,6 +14,7 @@ namespace Template
             public ByteInput Data; // the packet, or an inflated block
             public ProtoPacket_Fault Fault;
             public int End; // of the innermost block or packet that has a length
+            public int OpenBlocks; // those with a length, which have all their bytes
             public int InflatedAt; // one more than the offset of the block that Data was inflated from, or 0
 
 #if SPANS
@@ -73,7 +74,7 @@ namespace Template
             private int Search(int at, ulong terminator, int size, int step)
             {
                 ByteInput data = Data;
-                byte last = (byte)terminator;
+                byte last = unchecked((byte)terminator);
                 for (int limit = End - size; at <= limit; at += step)
                 {
                     if (data[at + size - 1] == last && GetWord(data, at, size) == terminator)

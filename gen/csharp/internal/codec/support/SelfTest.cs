@@ -38,7 +38,7 @@ namespace Template
 #if SHARD
         private static bool Same(object a, object b)
         {
-            if (a == null || b == null || a is string || a is global::System.Enum)
+            if (a == null || b == null || a.GetType() != b.GetType() || a is string || a is global::System.Enum || a is global::System.Guid)
             {
                 return Equals(a, b);
             }

@@ -41,7 +41,7 @@ namespace Template
         // Reports whether a character is neither a NUL nor, perhaps, a surrogate.
         private static bool IsPlain(char c)
         {
-            return (uint)(c - 1) < 0xD7FF;
+            return unchecked((uint)(c - 1)) < 0xD7FF;
         }
 
         // Returns why no charset may carry the text, or null.
@@ -204,7 +204,7 @@ namespace Template
                 Reserve(at, text.Length);
                 ByteOutput b = Buffer;
                 int ascii = 0;
-                for (; ascii < text.Length && (uint)(text[ascii] - 1) < 0x7F; ascii++)
+                for (; ascii < text.Length && unchecked((uint)(text[ascii] - 1)) < 0x7F; ascii++)
                 {
                     b[at + ascii] = (byte)text[ascii];
                 }
@@ -265,7 +265,7 @@ namespace Template
                 bool plain = true;
                 foreach (char c in text)
                 {
-                    Put16LE(b, at, (ushort)(littleEndian ? c : c << 8 | c >> 8));
+                    Put16LE(b, at, unchecked((ushort)(littleEndian ? c : c << 8 | c >> 8)));
                     plain &= IsPlain(c);
                     at += 2;
                 }

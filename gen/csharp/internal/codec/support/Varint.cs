@@ -2,8 +2,8 @@ namespace Template
 {
     public static partial class ProtoPacketCodec
     {
-        private static ulong ToZigzag(long number) { return (ulong)(number << 1 ^ number >> 63); }
-        private static ulong FromZigzag(ulong word) { return word >> 1 ^ (ulong)-(long)(word & 1); }
+        private static ulong ToZigzag(long number) { return unchecked((ulong)(number << 1 ^ number >> 63)); }
+        private static ulong FromZigzag(ulong word) { return word >> 1 ^ unchecked(0 - (word & 1)); }
 
         private static int VarintSize(ulong word)
         {
@@ -101,22 +101,16 @@ namespace Template
             /// <summary>Fills a slot of one byte, and returns how far that has moved the bytes between it and the end.</summary>
             public int FillVarint(int slot, int end, ulong word)
             {
-                int more = VarintSize(word) - 1;
-                if (more > 0)
-                {
-                    Reserve(end, more);
-                    Shift(slot + 1, end, more);
-                }
-
+                int more = Widen(slot + 1, end, VarintSize(word) - 1);
                 PutVarint(slot, word);
                 return more;
             }
 
-            private int PutVarint(int at, ulong word)
+            public int PutVarint(int at, ulong word)
             {
                 for (; word >= 0x80; word >>= 7)
                 {
-                    Buffer[at++] = (byte)(word | 0x80);
+                    Buffer[at++] = (byte)(word & 0x7F | 0x80);
                 }
 
                 Buffer[at] = (byte)word;

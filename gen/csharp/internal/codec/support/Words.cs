@@ -37,10 +37,10 @@ namespace Template
         private static ushort Get16LE(byte[] b, int at) { return (ushort)(b[at] | b[at + 1] << 8); }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static uint Get32(byte[] b, int at) { return (uint)(b[at] << 24 | b[at + 1] << 16 | b[at + 2] << 8 | b[at + 3]); }
+        private static uint Get32(byte[] b, int at) { return unchecked((uint)(b[at] << 24 | b[at + 1] << 16 | b[at + 2] << 8 | b[at + 3])); }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
-        private static uint Get32LE(byte[] b, int at) { return (uint)(b[at] | b[at + 1] << 8 | b[at + 2] << 16 | b[at + 3] << 24); }
+        private static uint Get32LE(byte[] b, int at) { return unchecked((uint)(b[at] | b[at + 1] << 8 | b[at + 2] << 16 | b[at + 3] << 24)); }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static ulong Get64(byte[] b, int at) { return (ulong)Get32(b, at) << 32 | Get32(b, at + 4); }
@@ -72,32 +72,32 @@ namespace Template
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put16(byte[] b, int at, ushort word)
         {
-            b[at] = (byte)(word >> 8);
-            b[at + 1] = (byte)word;
+            b[at] = unchecked((byte)(word >> 8));
+            b[at + 1] = unchecked((byte)word);
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put16LE(byte[] b, int at, ushort word)
         {
-            b[at] = (byte)word;
-            b[at + 1] = (byte)(word >> 8);
+            b[at] = unchecked((byte)word);
+            b[at + 1] = unchecked((byte)(word >> 8));
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put32(byte[] b, int at, uint word)
         {
             b[at] = (byte)(word >> 24);
-            b[at + 1] = (byte)(word >> 16);
-            b[at + 2] = (byte)(word >> 8);
-            b[at + 3] = (byte)word;
+            b[at + 1] = unchecked((byte)(word >> 16));
+            b[at + 2] = unchecked((byte)(word >> 8));
+            b[at + 3] = unchecked((byte)word);
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put32LE(byte[] b, int at, uint word)
         {
-            b[at] = (byte)word;
-            b[at + 1] = (byte)(word >> 8);
-            b[at + 2] = (byte)(word >> 16);
+            b[at] = unchecked((byte)word);
+            b[at + 1] = unchecked((byte)(word >> 8));
+            b[at + 2] = unchecked((byte)(word >> 16));
             b[at + 3] = (byte)(word >> 24);
         }
 
@@ -105,14 +105,14 @@ namespace Template
         private static void Put64(byte[] b, int at, ulong word)
         {
             Put32(b, at, (uint)(word >> 32));
-            Put32(b, at + 4, (uint)word);
+            Put32(b, at + 4, unchecked((uint)word));
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static void Put64LE(byte[] b, int at, ulong word)
         {
             Put32LE(b, at + 4, (uint)(word >> 32));
-            Put32LE(b, at, (uint)word);
+            Put32LE(b, at, unchecked((uint)word));
         }
 
 #endif
@@ -142,7 +142,7 @@ namespace Template
         {
             for (int i = 0; i < size; i++)
             {
-                b[at + size - 1 - i] = (byte)(word >> 8 * i);
+                b[at + size - 1 - i] = unchecked((byte)(word >> 8 * i));
             }
         }
 
@@ -150,22 +150,22 @@ namespace Template
         {
             for (int i = 0; i < size; i++)
             {
-                b[at + i] = (byte)(word >> 8 * i);
+                b[at + i] = unchecked((byte)(word >> 8 * i));
             }
         }
 
         [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
         private static long SignExtend(ulong word, int width, int skipped = 0)
         {
-            return (long)(word << (64 - width - skipped)) >> (64 - width);
+            return unchecked((long)(word << (64 - width - skipped))) >> (64 - width);
         }
 
-        internal static ulong BitsOfDouble(double number) { return (ulong)global::System.BitConverter.DoubleToInt64Bits(number); }
-        internal static double DoubleOf(ulong word) { return global::System.BitConverter.Int64BitsToDouble((long)word); }
+        internal static ulong BitsOfDouble(double number) { return unchecked((ulong)global::System.BitConverter.DoubleToInt64Bits(number)); }
+        internal static double DoubleOf(ulong word) { return global::System.BitConverter.Int64BitsToDouble(unchecked((long)word)); }
 
 #if SPANS
-        internal static uint BitsOfSingle(float number) => (uint)global::System.BitConverter.SingleToInt32Bits(number);
-        internal static float SingleOf(uint word) => global::System.BitConverter.Int32BitsToSingle((int)word);
+        internal static uint BitsOfSingle(float number) => unchecked((uint)global::System.BitConverter.SingleToInt32Bits(number));
+        internal static float SingleOf(uint word) => global::System.BitConverter.Int32BitsToSingle(unchecked((int)word));
 #else
         internal static uint BitsOfSingle(float number) { return new ProtoPacketFloat { AsSingle = number }.AsWord; }
         internal static float SingleOf(uint word) { return new ProtoPacketFloat { AsWord = word }.AsSingle; }

@@ -167,6 +167,18 @@ namespace Template
                 Reserve(at, checked(count * mostItemSize));
             }
 
+            /// <summary>Moves the bytes from start to end by a distance, and returns that.</summary>
+            public int Widen(int start, int end, int distance)
+            {
+                if (distance > 0)
+                {
+                    Reserve(end, distance);
+                    Shift(start, end, distance);
+                }
+
+                return distance;
+            }
+
             public byte[] ToArray(int size)
             {
                 byte[] packet = Copy(0, size);

@@ -165,7 +165,7 @@ namespace Template
 
                 SkipToByte();
                 int checksum = Bits(8) << 24 | Bits(8) << 16 | Bits(8) << 8 | Bits(8);
-                Require(_written == _output.Length && _bitsRead == 8L * _input.Length && (uint)checksum == Adler32(_output));
+                Require(_written == _output.Length && _bitsRead == 8L * _input.Length && unchecked((uint)checksum) == Adler32(_output));
                 return _output;
             }
 

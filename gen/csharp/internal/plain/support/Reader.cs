@@ -4,7 +4,7 @@ using System.Threading.Tasks;
 namespace Template
 {
     /// <summary>
-    /// Cuts the packets that one side sends from a stream, in time that is linear in the bytes however they arrive.
+    /// Cuts the packets that one side sends from a stream, however its bytes arrive.
     /// Give it a stream and call Read or ReadAsync, or else Feed it bytes and call TryRead. It is for one thread at a time.
     /// </summary>
     public sealed class ProtoPacketReader
@@ -21,6 +21,9 @@ namespace Template
         private int _unwanted; // the bytes that are still to come of a packet that is passed over
 #if CONTEXT
         private ProtoPacketContext _context = ProtoPacketCodec.DefaultContext;
+#endif
+#if SETS
+        private readonly object _gate = new object(); // held while the context is used, and never while the stream is waited for
 #endif
 
         /// <summary>Makes a reader for bytes that are given to Feed.</summary>
@@ -39,6 +42,42 @@ namespace Template
         /// <summary>A larger packet is a bad value. If its header gives its size, it is passed over without being kept.</summary>
         public int MaxPacketSize { get; set; } = 4 << 20;
 
+#if SETS
+        /// <summary>The context in which the next packet is read. It follows the packets that are read, and those given to Follow.</summary>
+        public ProtoPacketContext Context
+        {
+            get
+            {
+                lock (_gate)
+                {
+                    return _context;
+                }
+            }
+
+            set
+            {
+                lock (_gate)
+                {
+                    _context = value;
+                    ForgetSize();
+                }
+            }
+        }
+
+        /// <summary>
+        /// Gives Context the values that a packet sets. Call it for each that you send, after Encode and before the peer can answer.
+        /// Like Context, it may be used while another thread reads. After an exception the context is as it was.
+        /// </summary>
+        public void Follow(IProtoPacket packet)
+        {
+            lock (_gate)
+            {
+                ProtoPacketCodec.Follow(packet, ref _context);
+                ForgetSize();
+            }
+        }
+
+#else
 #if CONTEXT
         /// <summary>The context in which the next packet is read.</summary>
         public ProtoPacketContext Context
@@ -47,10 +86,11 @@ namespace Template
             set
             {
                 _context = value;
-                Drop(0);
+                ForgetSize();
             }
         }
 
+#endif
 #endif
         /// <summary>The number of bytes that have come and are not yet part of a packet that was read.</summary>
         public int Buffered => _end - _start;
@@ -69,6 +109,16 @@ namespace Template
         /// <summary>Takes the next packet, if all of it has come. It never waits, and throws ProtoPacketException for a bad one.</summary>
         public bool TryRead(out IProtoPacket packet)
         {
+#if SETS
+            lock (_gate)
+            {
+                return TryReadAndFollow(out packet);
+            }
+        }
+
+        private bool TryReadAndFollow(out IProtoPacket packet)
+        {
+#endif
             packet = null;
             Skipped = false;
 #if LIMITS
@@ -101,6 +151,9 @@ namespace Template
             packet = ProtoPacketCodec.Decode(_sender, bytes, _context);
 #else
             packet = ProtoPacketCodec.Decode(_sender, bytes);
+#endif
+#if SETS
+            ProtoPacketCodec.Follow(packet, ref _context);
 #endif
             Skipped = false;
             return true;
@@ -231,6 +284,11 @@ namespace Template
         private void Drop(int count)
         {
             _start += count;
+            ForgetSize();
+        }
+
+        private void ForgetSize()
+        {
             _size = _tooFew = 0;
             _marks?.Forget();
         }

@@ -54,9 +54,16 @@ namespace Template
             return Dispatch(state, header, ref r);
         }
 
+#if SETS
+        // A packet that sets the context is read even if no one listens.
+        private static bool Raise<T>(Action<global::Server.Network.NetState, T> subscribers, global::Server.Network.NetState state, ProtoPacketCodec.Header header, ref ProtoPacketCodec.CodecReader r, bool sets) where T : IProtoPacket
+        {
+            if (subscribers == null && !sets)
+#else
         private static bool Raise<T>(Action<global::Server.Network.NetState, T> subscribers, global::Server.Network.NetState state, ProtoPacketCodec.Header header, ref ProtoPacketCodec.CodecReader r)
         {
             if (subscribers == null)
+#endif
             {
                 return false;
             }
@@ -68,6 +75,12 @@ namespace Template
             try
             {
                 packet = (T)Read(state, header, ref r);
+#if SETS
+                if (sets)
+                {
+                    ProtoPacketCodec.Follow(state, packet);
+                }
+#endif
             }
             catch (ProtoPacketException error)
             {
@@ -75,9 +88,16 @@ namespace Template
                 ProtoPacketCodec.NameState(error, bytes, ProtoPacketSender.Client, ProtoPacketCodec.ContextOf(state));
 #endif
                 Report(state, error);
-                return true;
+                return subscribers != null;
             }
 
+#if SETS
+            if (subscribers == null)
+            {
+                return false;
+            }
+
+#endif
             // Outside the try, so that a subscriber's own faulty Encode is not blamed on the client.
             subscribers(state, packet);
             return true;
