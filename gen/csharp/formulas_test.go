@@ -3,10 +3,16 @@ package csharp
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/pktgen/pktgen/gen"
+	"github.com/pktgen/pktgen/gen/csharp/internal/codec"
+	"github.com/pktgen/pktgen/internal/check"
+	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -21,6 +27,44 @@ func TestFormulasAndUnionsAgreeWithTheInterpreter(t *testing.T) {
 	eachTarget(t, func(t *testing.T, shard testShard) {
 		runExchanges(t, shard.toolchain.Compile(t, shard.driverBuild(t, s.schema)), shard.answerable(s.exchanges))
 	})
+}
+
+func TestPlainServesUnionsAndStates(t *testing.T) {
+	t.Parallel()
+	const id = "00112233-4455-6677-8899-aabbccddeeff"
+	runGame(t, "quest.yaml", "Quest.cs", map[string][]string{
+		"Describes": {
+			"QuestLoot { Rewards = [QuestGold { Amount = 5 }, QuestChest { Inside = QuestKey { Id = " + id + ", Pin = (hidden) } }, null], Key = null, Note = null, Id = null }",
+			`QuestLoot { Rewards = null, Key = QuestKey { Id = 00000000-0000-0000-0000-000000000000, Pin = (hidden) }, Note = "", Id = ` + id + " }",
+		},
+		"RefusesWhatIsNoCase":    {"1 BadValue", "1 BadValue", "130 BadValue", "True"},
+		"ChargesForEachCase":     {"20000", "the packet needs more memory than the schema's maxMemory of 1 MiB"},
+		"LeavesNoGarbage":        {"0 bytes, True"},
+		"FollowsBothSides":       {"Play", "True", "2", "BadValue True", "2", "True", "3"},
+		"WaitsOnlyOutsideABlock": {"False", "False", "BadValue Names.codes"},
+	})
+}
+
+func TestShardKeepsAContextForEachConnection(t *testing.T) {
+	t.Parallel()
+	schema := schemaAt(t, "testdata/plain/quest.yaml")
+	eachTarget(t, func(t *testing.T, shard testShard) {
+		if shard.target == codec.Plain || shard.server != "" {
+			return // only a shard's stand-in sends without a socket
+		}
+		files := append(shard.generate(t, schema, gen.Options{}), shard.testdata(t, "Shard.cs"), readSource(t, "testdata/shard/Connections.cs"))
+		output := shard.toolchain.Compile(t, shard.build(t, files...)).Run(t, nil)
+		assert.Equal(t, []string{
+			"act 1", "grown to 2", "malformed Grow", "refused Grow", "Play 2", "Hello 1", "sent: E1-00-04-01", "Play 3", "Play 1",
+		}, strings.Split(strings.TrimSpace(strings.ReplaceAll(output, "\r", "")), "\n"))
+	})
+}
+
+func TestCheckRefusesAUnionWithAGeneratedName(t *testing.T) {
+	var diags diag.List
+	check.Schema("test.yaml", []byte(`{pktgen: 1, protocol: tiny, frames: {main: [id: {type: u8, role: opcode}]},
+  unions: {PacketFloat: {tag: u8, cases: {0: A}}}, structs: {A: {fields: []}}, packets: {One: {from: both, opcode: 1, fields: [a: PacketFloat]}}}`), &diags)
+	assert.ErrorContains(t, diags.Err(), "TinyPacketFloat in C#")
 }
 
 // addEdgesOfArithmetic has the numbers at which C#'s own operators throw, wrap around or drop bits of a count.

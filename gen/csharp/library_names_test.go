@@ -48,7 +48,7 @@ func TestNoMemberOfTheCodecHidesAnEnum(t *testing.T) {
 
 func TestNoNameHidesALibraryType(t *testing.T) {
 	t.Parallel()
-	schemas := []*model.Schema{schemaAt(t, "testdata/shard/constructs.yaml"), schemaAt(t, "testdata/shard/bits.yaml"), checkedSchema(t, helpersSchema), builtInSchema(t, "orion")}
+	schemas := []*model.Schema{schemaAt(t, "testdata/shard/constructs.yaml"), schemaAt(t, "testdata/shard/bits.yaml"), schemaAt(t, "testdata/shard/formulas.yaml"), checkedSchema(t, helpersSchema), builtInSchema(t, "orion")}
 	named := checkedSchema(t, libraryNamesSchema)
 	eachTarget(t, func(t *testing.T, shard testShard) {
 		var files []gen.File

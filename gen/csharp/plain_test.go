@@ -111,7 +111,7 @@ func runGame(t *testing.T, schema, source string, scenarios map[string][]string,
 func TestPlainNeedsOnlyWhatUnityHas(t *testing.T) {
 	t.Parallel()
 	var files []gen.File
-	for _, schema := range []*model.Schema{schemaAt(t, "testdata/shard/constructs.yaml"), schemaAt(t, "testdata/shard/bits.yaml"), checkedSchema(t, helpersSchema)} {
+	for _, schema := range []*model.Schema{schemaAt(t, "testdata/shard/constructs.yaml"), schemaAt(t, "testdata/shard/bits.yaml"), schemaAt(t, "testdata/shard/formulas.yaml"), checkedSchema(t, helpersSchema)} {
 		output, err := Plain(schema, gen.Options{SelfTest: true})
 		require.NoError(t, err)
 		files = append(files, output...)
