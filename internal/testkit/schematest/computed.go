@@ -274,7 +274,12 @@ func (g *generator) measuredByFormula(s *scope, mayCompress bool) (all group) {
 	if mayCompress {
 		all.add(g.zlib(s, length, nil))
 	} else {
-		all.add(g.sized(s, length, nil))
+		// Each target has its own compressor, so no one value could say the size of a zlib block for all.
+		inner := s.inner(true)
+		inner.inZlib = true
+		block, size := g.measured("size", s, inner, length, nil)
+		size.open = false
+		all.add(block, size)
 	}
 	return all
 }
