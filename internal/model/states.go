@@ -30,13 +30,16 @@ func (s *Schema) States() (states []State) {
 }
 
 func (v *ContextVar) namedValues() (values []Num) {
-	if _, isBool := v.Type.(*Bool); isBool {
+	switch t := v.Type.(type) {
+	case *Bool:
 		return []Num{Uint(0), Uint(1)}
-	}
-	if t, isInt := v.Type.(*Int); isInt && t.Enum != nil {
-		for _, member := range t.Enum.Members {
-			values = append(values, member.Value)
+	case *Int:
+		if t.Enum != nil {
+			for _, member := range t.Enum.Members {
+				values = append(values, member.Value)
+			}
 		}
+	case *Float, *Text, *Bytes, *List, *Struct, *Nested, *Map, *Nullable, *Union, *Timestamp, *GUID, *Any:
 	}
 	return values
 }

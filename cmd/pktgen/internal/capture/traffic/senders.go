@@ -132,7 +132,8 @@ func (r *pieceReader) isSameFromBoth(b []byte) bool {
 	name := func(from model.Direction) string {
 		return packetName(r.reading.decode(from, b[:r.sizeWithin(from, b)]))
 	}
-	return name(model.FromClient) == name(model.FromServer)
+	p := r.Codec.Schema.Packet(name(model.FromClient))
+	return name(model.FromClient) == name(model.FromServer) && (p == nil || !p.Sided())
 }
 
 // fitting reports whether a piece is whole packets, and whose.
@@ -159,6 +160,9 @@ func (d *Decoder) impliedSender() model.Direction {
 	}
 	common := model.FromBoth
 	for _, p := range packets {
+		if p.Sided() {
+			return 0
+		}
 		common &= p.From
 	}
 	if common == model.FromBoth {
