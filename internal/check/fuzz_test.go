@@ -54,7 +54,7 @@ func requireRoundTrips(t *testing.T, s *model.Schema) {
 func FuzzSchema(f *testing.F) {
 	files, err := filepath.Glob("testdata/*.yaml")
 	require.NoError(f, err)
-	for _, file := range append(files, "../../schema/deathroom.yaml") {
+	for _, file := range append(files, "../../schema/deathroom.yaml", "../interp/testdata/formulas.yaml") {
 		text, err := os.ReadFile(file)
 		require.NoError(f, err)
 		f.Add(text)
@@ -90,6 +90,7 @@ func FuzzCondition(f *testing.F) {
 	for _, seed := range []string{
 		"a == 1 and not on", "(b < -3 or c & 0xFF >= a) and client >= 6.0.1.7", "style & wide", "key != Key.serial",
 		"debug == true or mode == graphic", "a && b", "1 < 2", "not not (((on)))",
+		"a * b / 3 % -c > 1", "(a << 60 | c >> b ^ 1) != 0", "(a if on else -b) + ones(style) == 2", "a and (b > 0) + on / a",
 	} {
 		f.Add(seed)
 	}

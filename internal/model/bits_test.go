@@ -11,9 +11,8 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// packetOf checks a packet with a header of one byte.
-func packetOf(t *testing.T, body string) *model.Packet {
-	t.Helper()
+// schemaWith checks a packet with a header of one byte.
+func schemaWith(body string) (*model.Schema, error) {
 	var diags diag.List
 	s := check.Schema("test.yaml", []byte(`
 pktgen: 1
@@ -23,7 +22,13 @@ structs:
   Tag: {fields: [lit: bool, mark: {type: bytes, count: 1}]}
 packets:
   P: {from: server, opcode: 1, `+body+`}`), &diags)
-	require.NoError(t, diags.Err())
+	return s, diags.Err()
+}
+
+func packetOf(t *testing.T, body string) *model.Packet {
+	t.Helper()
+	s, err := schemaWith(body)
+	require.NoError(t, err)
 	return s.Packets[0]
 }
 
