@@ -194,8 +194,9 @@ packets:
 `
 	require.NoError(t, validate([]byte(valid)))
 	for _, slip := range [][2]string{
-		{"from: client,", "from: both,"}, {"sum16", "sum17"}, {"wire", "wires"}, {"cases", "case"}, {"{state: next + 1}", "state"},
+		{"from: client,", "from: up,"}, {"sum16", "sum17"}, {"wire", "wires"}, {"cases", "case"}, {"{state: next + 1}", "state"},
 		{"is: len(cells)", "is: [cells]"}, {"list: guid", "list: List<guid>"}, {"list: guid", "list: guid?"}, {"count", "length"},
+		{"stored: Halves", "wire: [], value: 0"}, {"    value: low + high * 200\n", ""}, {"    type: u16\n", "    type: u16\n    count: 2\n"},
 		{"- n: {", "- name: n\n        type: {"},
 	} {
 		assert.Error(t, validate([]byte(strings.Replace(valid, slip[0], slip[1], 1))), slip[1])
