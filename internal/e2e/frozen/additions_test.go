@@ -20,8 +20,8 @@ var (
 
 func TestTheProjectsTogetherUseEveryConstruct(t *testing.T) {
 	for _, paths := range [][]string{
-		{"format1/vault.yaml", "additions/relay.yaml", "additions/beacon.yaml", "guards/door.yaml", "ranges/duel.yaml", "bits/fleet.yaml"},
-		{"format1/arena.yaml", "additions/spells.yaml", "additions/packed.yaml", "guards/till.yaml"},
+		{"format1/vault.yaml", "additions/relay.yaml", "additions/beacon.yaml", "guards/door.yaml", "ranges/duel.yaml", "bits/fleet.yaml", "formulas/realm.yaml"},
+		{"format1/arena.yaml", "additions/spells.yaml", "additions/packed.yaml", "guards/till.yaml", "formulas/satchel.yaml"},
 	} {
 		var schemas []*model.Schema
 		for _, path := range paths {
@@ -74,4 +74,11 @@ func TestBits(t *testing.T) {
 			p.expect(t, compile(t, target, p.sources(t, "Fleet.cs", target+"/*.cs")).Run(t, []byte(read(t, p.dir, "fleet.hex"))), fleet)
 		})
 	}
+}
+
+func TestFormulas(t *testing.T) {
+	t.Parallel()
+	p, realm, satchel := generated(t, "formulas"), stream{"realm.yaml", "server", "realm"}, stream{"satchel.yaml", "", "satchel"}
+	t.Run("decode and encode", func(t *testing.T) { p.roundTrip(t, realm, satchel) })
+	t.Run("go", func(t *testing.T) { p.expect(t, p.run(t, "", "go", "run", "."), realm, satchel) })
 }
