@@ -59,7 +59,7 @@ func (c *comparer) compareDigits(old, new *model.Converted) string {
 	r.align(r.oldFlat.Program, r.newFlat.Program, logic.Always)
 	var edits []string
 	for _, change := range r.changes {
-		if change.rule.Class == Wire && (!change.secondary || !r.hasPrimaryBreak()) {
+		if (change.rule.Class == Wire || change.rule == paddingUsed) && (!change.secondary || !r.hasPrimaryBreak()) {
 			edits = appendNew(edits, change.text())
 		}
 	}

@@ -75,8 +75,7 @@ func sameNumber(old, new model.Type) bool {
 
 func runRule(x, y *flat.Step) *Rule {
 	old, new := extentOf(x), extentOf(y)
-	oldGUID, _ := x.Type.(*model.GUID)
-	newGUID, _ := y.Type.(*model.GUID)
+	oldGUID, newGUID := guidOf(x), guidOf(y)
 	oldText, _ := x.Type.(*model.Text)
 	newText, _ := y.Type.(*model.Text)
 	switch {
@@ -96,6 +95,11 @@ func runRule(x, y *flat.Step) *Rule {
 		return countChanged
 	}
 	return nil
+}
+
+func guidOf(s *flat.Step) *model.GUID {
+	guid, _ := s.Type.(*model.GUID)
+	return guid
 }
 
 func countsBytes(t *model.Text) bool { return t.CountsBytes && t.Charset.Unit() > 1 }

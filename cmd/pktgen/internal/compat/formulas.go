@@ -35,7 +35,7 @@ func spellWritten(s *flat.Step) string {
 	case s.Has(flat.Flags):
 		return "whether " + s.Unit.Short() + " is sent"
 	case s.Has(flat.Tags):
-		return "the tag of " + pick(len(s.Users) > 0, firstUser(s), "a union")
+		return "the tag of " + firstUser(s)
 	case s.Formula.X != nil:
 		return quoted(s.Formula.X)
 	}

@@ -299,7 +299,7 @@ var damages = []func(*mutant){
 	}),
 }
 
-// isRead reports whether a condition or count may name something in an item, whose name would then matter.
+// isRead reports whether a condition or formula may name something in an item, whose name would then matter.
 func (m *mutant) isRead(item *syntax.Node) (read bool) {
 	names := map[string]bool{}
 	each(item, func(n *syntax.Node) {
@@ -308,10 +308,8 @@ func (m *mutant) isRead(item *syntax.Node) (read bool) {
 		}
 	})
 	each(m.root, func(n *syntax.Node) {
-		for _, key := range []string{"if", "switch"} {
-			if value := n.Get(key); value != nil {
-				read = read || slices.ContainsFunc(token.FindAllString(value.Text, -1), func(word string) bool { return names[word] })
-			}
+		for _, formula := range formulasOf(n) {
+			read = read || slices.ContainsFunc(token.FindAllString(formula.Text, -1), func(word string) bool { return names[word] })
 		}
 	})
 	return read

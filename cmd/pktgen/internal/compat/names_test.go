@@ -106,12 +106,23 @@ var regroup = edit(isFields, func(m *mutant, n *syntax.Node) {
 	from := m.IntN(len(n.Items))
 	to := from + 1 + m.IntN(len(n.Items)-from)
 	inner := &syntax.Node{Kind: syntax.Sequence, Items: slices.Clone(n.Items[from:to])}
-	if m.root.Get("frames") != nil && !m.isRead(inner) && !m.isShared(inner) {
+	if m.root.Get("frames") != nil && !m.isRead(inner) && !m.isShared(inner) && !m.takesCount(inner) {
 		field := tree("{%s: {type: Struct%[1]s}}", m.name())
 		put(field.Pairs[0].Value, "fields", inner)
 		n.Items = slices.Replace(n.Items, from, to, field)
 	}
 })
+
+// takesCount reports whether something in an item may have a field as its count or tag. In another struct, that would become a member.
+func (m *mutant) takesCount(item *syntax.Node) (takes bool) {
+	declared := slices.Concat(m.declaredNames()...)
+	each(item, func(n *syntax.Node) {
+		for _, key := range []string{"count", "size", "zlib", "tag"} {
+			takes = takes || n.Get(key) != nil && slices.ContainsFunc(declared, func(name *syntax.Node) bool { return says(n, key, name.Text) })
+		}
+	})
+	return takes
+}
 
 // nameEdits keep the bytes, and change what they are called.
 var nameEdits = []func(*mutant){respell, swapNames, reuseName, ungroup, regroup}

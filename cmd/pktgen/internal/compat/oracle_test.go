@@ -30,7 +30,11 @@ func requireTrueWitness(t *testing.T, old, new *model.Schema, f *compat.Finding)
 		codec := interp.New(s)
 		for _, setting := range w.Context {
 			name, text, _ := strings.Cut(setting, "=")
-			if v := contextNamed(s, name); v != nil {
+			v := contextNamed(s, name)
+			if now := contextNamed(new, name); v == nil && now != nil {
+				v = formerContext(s, new, now)
+			}
+			if v != nil {
 				value, err := interp.ParseContextValue(v, text)
 				require.NoError(t, err)
 				codec.Context[v.Index] = value
@@ -71,7 +75,7 @@ func otherSequel(writer, reader interp.Codec, written, read interp.Message) stri
 		return err.Error()
 	}
 	for _, v := range reader.Schema.Context {
-		if was := contextNamed(writer.Schema, v.Name); was != nil && constantIn(enumOf(was.Type), enumOf(v.Type), before[was.Index]) != after[v.Index] {
+		if was := formerContext(writer.Schema, reader.Schema, v); was != nil && constantIn(enumOf(was.Type), enumOf(v.Type), before[was.Index]) != after[v.Index] {
 			return "the context " + v.Name
 		}
 	}
@@ -82,6 +86,19 @@ func contextNamed(s *model.Schema, name string) *model.ContextVar {
 	for _, v := range s.Context {
 		if names.Go(v.Name) == names.Go(name) {
 			return v
+		}
+	}
+	return nil
+}
+
+// formerContext returns the old context of a name, or else one of that type which is gone.
+func formerContext(old, new *model.Schema, v *model.ContextVar) *model.ContextVar {
+	if was := contextNamed(old, v.Name); was != nil {
+		return was
+	}
+	for _, was := range old.Context {
+		if contextNamed(new, was.Name) == nil && fmt.Sprint(was.Type) == fmt.Sprint(v.Type) {
+			return was
 		}
 	}
 	return nil
@@ -130,7 +147,7 @@ func constantIn(old, new *model.Enum, value model.Num) model.Num {
 func (m mutation) readerFor(context model.Context) (reader interp.Codec, ok bool) {
 	reader = interp.New(m.new)
 	for _, v := range m.new.Context {
-		was := contextNamed(m.old, v.Name)
+		was := formerContext(m.old, m.new, v)
 		if was == nil {
 			continue
 		}
@@ -157,7 +174,7 @@ func requireSameReading(t *testing.T, m mutation) {
 			reader, ok := m.readerFor(c.Context)
 			for _, side := range []model.Direction{model.FromServer, model.FromClient} {
 				written, err := decodeLike(interp.Codec{Schema: m.old, Context: c.Context}, side, p.Name, c.Bytes)
-				if err != nil || written.Packet != p || !ok {
+				if err != nil || written.Packet != p || !ok || !p.From.Has(side) {
 					continue
 				}
 				if m.new.Bare && packetNamed(m.new, p.Name) == nil {
@@ -165,12 +182,29 @@ func requireSameReading(t *testing.T, m mutation) {
 				}
 				_, untold := interp.Codec{Schema: m.old, Context: c.Context}.Decode(side, c.Bytes)
 				read, err := decodeLike(reader, side, pick(untold == nil, "", p.Name), c.Bytes)
-				if problem := misreading(m, side, written, read, err); problem != "" {
+				problem := misreading(m, side, written, read, err)
+				if problem == "" && err == nil && names.Go(read.Packet.Name) == names.Go(p.Name) {
+					writer := interp.Codec{Schema: m.old, Context: c.Context}
+					problem = cmp.Or(m.miswriting(writer, reader, written, read), otherSequel(writer, reader, written, read))
+				}
+				if problem != "" {
 					t.Fatalf("%s from the %s, % X in context %v: %s\n%s", p.Name, side, c.Bytes, c.Context, problem, m)
 				}
 			}
 		}
 	}
+}
+
+// miswriting says how the new schema's formulas give other bytes than the old one's, for a value that both have read.
+func (m mutation) miswriting(writer, reader interp.Codec, written, read interp.Message) string {
+	if m.new.Encoding != model.Binary || read.Packet.Compressed || m.has("padding-used") || m.has("sending-narrowed") {
+		return ""
+	}
+	before, err := writer.Encode(written)
+	if after, newErr := reader.Encode(read); err == nil && !bytes.Equal(before, after) {
+		return fmt.Sprintf("written back as % X (%v)", after, newErr)
+	}
+	return ""
 }
 
 func misreading(m mutation, side model.Direction, written, read interp.Message, err error) string {
@@ -229,12 +263,19 @@ func leavesOf(m interp.Message) leaves {
 }
 
 func (all leaves) add(t model.Type, v model.Value, path string) {
-	if nullable, ok := t.(*model.Nullable); ok {
+	nullable, isNullable := t.(*model.Nullable)
+	if isNullable {
 		t = nullable.Elem
+		if isNull := v == (model.NullValue{}); nullable.Flag != nil && v != nil { // as a bool and a member that may be absent
+			all[path+"?"] = leaf{value: pick(isNull, "", "1"), sent: true}
+			if isNull {
+				return
+			}
+		}
 	}
 	switch v := v.(type) {
 	case nil:
-		if record := model.RecordOf(t); record != nil {
+		if record := model.RecordOf(t); record != nil && !isNullable {
 			for _, member := range record.Members {
 				all.add(member.Type, nil, path+"."+names.Go(member.Name))
 			}
@@ -270,7 +311,9 @@ func (all leaves) add(t model.Type, v model.Value, path string) {
 		all[path] = leaf{pick(number.IsZero(), "", number.String()), true, enumOf(t), number}
 	case model.FloatValue:
 		all[path] = floatLeaf(t.(*model.Float), v)
-	case model.TextValue, model.NullValue, model.TimeValue, model.GUIDValue:
+	case model.GUIDValue:
+		all.add(nil, model.BytesValue(v[:]), path)
+	case model.TextValue, model.NullValue, model.TimeValue:
 		all[path] = leaf{value: pick(model.EqualValues(v, model.Zero(t)), "", fmt.Sprintf("%T %v", v, v)), sent: true}
 	}
 }

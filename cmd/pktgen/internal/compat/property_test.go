@@ -79,7 +79,7 @@ func mutate(random *rand.Rand, root *syntax.Node, edits []func(*mutant)) (text s
 
 func TestNoWireBreakMeansOldBytesReadTheSame(t *testing.T) {
 	requireTrueVerdicts(t, func(visit func(*testing.T, mutation)) {
-		eachMutation(t, 16, slices.Concat(damages, damages, refactors, nameEdits), visit)
+		eachMutation(t, 16, slices.Concat(damages, damages, formulaDamages, refactors, nameEdits), visit)
 	})
 }
 

@@ -90,8 +90,10 @@ func (g *Guard) excludes(other *Guard) bool {
 // readsTag reports whether the checker has made a formula, for a field that unions take their tag from.
 func readsTag(x model.Operand) (reads bool) {
 	model.Inspect(x, func(x model.Operand) {
-		measure, ok := x.(*model.Measure)
-		reads = reads || ok && measure.Function == model.TagOf
+		if measure, ok := x.(*model.Measure); ok {
+			_, isUnion := model.TypeOf(measure.Of).(*model.Union)
+			reads = reads || isUnion
+		}
 	}, nil)
 	return reads
 }
@@ -112,21 +114,35 @@ func (s *Step) measuresUsers() bool {
 	terms, count := map[string]bool{}, 0
 	var add func(x model.Operand)
 	add = func(x model.Operand) {
-		if sum, ok := x.(*model.Arithmetic); ok && sum.Op == model.Add && !lengths[x.String()] {
-			add(sum.X)
-			add(sum.Y)
-			return
+		term := x.String()
+		switch x := x.(type) {
+		case *model.Arithmetic:
+			if isSum(x) && !lengths[term] {
+				add(x.X)
+				add(x.Y)
+				return
+			}
+		case *model.Select: // the checker makes the length of a member zero in the contexts that leave it out
+			if byContext && model.OnContextsAlone(x.When) && x.Else.String() == "0" {
+				term = x.Then.String()
+			}
+		case *model.Measure, *model.MemberRef, *model.InnerRef, *model.ContextRef, *model.Literal, *model.Masked:
 		}
-		// The checker makes the length of a member zero in the contexts that leave it out.
-		if ifSent, ok := x.(*model.Select); ok && byContext && model.OnContextsAlone(ifSent.When) && ifSent.Else.String() == "0" {
-			x = ifSent.Then
-		}
-		terms[x.String()] = true
+		terms[term] = true
 		count++
 	}
 	add(s.Formula.X)
 	_, isInt := s.Type.(*model.Int)
 	return isInt && count == len(lengths) && maps.Equal(terms, lengths)
+}
+
+func isSum(x *model.Arithmetic) bool {
+	switch x.Op {
+	case model.Add:
+		return true
+	case model.Subtract, model.Multiply, model.Divide, model.Remainder, model.BitAnd, model.BitOr, model.BitXor, model.ShiftLeft, model.ShiftRight:
+	}
+	return false
 }
 
 // length spells the formula for the count of a value.
@@ -150,8 +166,11 @@ func (s *Step) length() string {
 // asCount returns an integer type as the checker gives it to a count, which is never negative.
 func asCount(t *model.Int) *model.Int {
 	count := *t
-	if form, ok := t.Form.(model.Varint); ok && !form.Zigzag {
-		count.Form = model.Varint{Scalar: model.Scalar{Bits: form.Scalar.Bits}}
+	switch form := t.Form.(type) {
+	case model.Varint:
+		form.Scalar.Signed = form.Zigzag
+		count.Form = form
+	case model.Word, model.BitField, model.BitRange, model.Token, *model.Converted:
 	}
 	count.Member, count.Allowed = model.U64, t.Allowed.Intersect(model.U64.Range())
 	return &count

@@ -57,14 +57,18 @@ func (l *Solver) Failing(c model.Cond, s *Scope, paths Set) Set {
 func (r *reading) arithmetic(x *model.Arithmetic) word {
 	a, b := r.value(x.X), r.value(x.Y)
 	known := r.outcomeOf(step{string(x.Op), a, b})
+	in := x.Type.Member.Range()
+	fits := in.Covers(model.RangeOf(x.X).Union(model.RangeOf(x.Y)))
 	switch x.Op {
+	case model.BitAnd:
+		fits = true
 	case model.Divide, model.Remainder:
 		r.fail(r.equals(b, word{}))
 	case model.ShiftLeft, model.ShiftRight:
 		r.fail(b[len(b)-1])
-	case model.Add, model.Subtract, model.Multiply, model.BitAnd, model.BitOr, model.BitXor:
+	case model.Add, model.Subtract, model.Multiply, model.BitOr, model.BitXor:
 	}
-	if in := x.Type.Member.Range(); x.Overflows || x.Op != model.BitAnd && !in.Covers(model.RangeOf(x.X).Union(model.RangeOf(x.Y))) {
+	if x.Overflows || !fits {
 		fails := &known.fails[0]
 		if !x.Type.Member.Signed {
 			fails = &known.fails[1]
@@ -91,8 +95,10 @@ func (r *reading) selected(x *model.Select) (w word) {
 // measure knows a list, text or bytes by its variable, which is its length.
 func (r *reading) measure(x *model.Measure) word {
 	of := r.value(x.Of)
-	if x.Function == model.Len {
+	switch x.Function {
+	case model.Len:
 		return of
+	case model.Ones, model.TagOf:
 	}
 	var width model.Num // at which a negative number's bits are counted
 	model.WalkType(model.TypeOf(x.Of), func(t model.Type) {

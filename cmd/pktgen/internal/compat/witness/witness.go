@@ -3,7 +3,6 @@ package witness
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -138,6 +137,15 @@ func (s Search) try(value *model.StructValue) (*Witness, string) {
 		}
 		w := &Witness{From: side, Context: s.Context, Bytes: data, Old: string(interp.AppendJSON(nil, written))}
 		read, err := decode(reader, side, s.New, data)
+		if s.Sets != [2]*model.ContextVar{} { // whatever else differs has a finding of its own
+			if err != nil {
+				continue
+			}
+			if w.New, w.Outcome = string(interp.AppendJSON(nil, read)), s.sequel(written, read); w.Outcome == "" {
+				continue
+			}
+			return w, s.Path
+		}
 		if refusal := new(interp.Error); errors.As(err, &refusal) {
 			w.Outcome = "refuses them: " + refusal.Error()
 			return w, withoutIndexes(refusal.Path)
@@ -151,7 +159,7 @@ func (s Search) try(value *model.StructValue) (*Witness, string) {
 			w.Outcome = outcome
 			return w, at
 		}
-		if w.Outcome = cmp.Or(s.rewriting(read, data), s.sequel(written, read)); w.Outcome != "" {
+		if w.Outcome = s.rewriting(read, data); w.Outcome != "" {
 			return w, s.Path
 		}
 	}
@@ -218,7 +226,7 @@ func (s Search) disagreement(written, read interp.Message) (outcome, at string) 
 			switch {
 			case i >= len(now):
 				text = fmt.Sprintf("loses %s, which is %s", was.path, was.text)
-			case was.meaning != now[i].meaning || s.ByName && path == s.Path && was.text != now[i].text:
+			case was.text != now[i].text && (was.meaning != now[i].meaning || s.ByName && path == s.Path):
 				text = fmt.Sprintf("reads %s as %s, not %s", now[i].path, now[i].text, was.text)
 			default:
 				continue
