@@ -138,9 +138,16 @@ func (n *needs) item(item model.Item) {
 
 func (n *needs) operand(x model.Operand) {
 	measure, isMeasure := x.(*model.Measure)
-	isTag := isMeasure && measure.Function == model.TagOf
-	n.add(tagsApart, isTag)
-	n.add(formulas, model.IsFormula(x) && !isTag)
+	if !isMeasure {
+		n.add(formulas, model.IsFormula(x))
+		return
+	}
+	switch measure.Function {
+	case model.Len, model.Ones:
+		n.add(formulas, true)
+	case model.TagOf:
+		n.add(tagsApart, true)
+	}
 }
 
 func (n *needs) count(c *model.Count) {

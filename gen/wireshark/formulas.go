@@ -51,8 +51,8 @@ func (d *dissector) measure(x *model.Measure) *luaTable {
 	case *model.Bytes:
 		return t.set("bits", number(8))
 	case *model.List:
-		if x.Function == model.Ones {
-			t.set("bits", number(typ.Item.(*model.Int).Member.Bits))
+		if item, isInt := typ.Item.(*model.Int); isInt {
+			t.set("bits", number(item.Member.Bits))
 		}
 		return t
 	case *model.Bool, *model.Float, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any: // only an encoder asks for a tag

@@ -18,12 +18,11 @@ import (
 )
 
 // The frame has no length, so a reader in the wrong state also loses its place.
-const statesSchema = `
-pktgen: 1
-protocol: rooms
+const statesSchema = "pktgen: 1\nprotocol: rooms\n" + plainFrame + rooms
+
+const rooms = `
 enums: {State: {type: u8, values: {lobby: 0, game: 1}, closed: true}}
 context: {state: {type: State, default: lobby}, seats: {type: u8, default: 1, max: 3}}
-frames: {main: [id: {type: u8, role: opcode}]}
 packets:
   Join: {from: client, opcode: 0, when: state == lobby, sets: {state: game, seats: wanted}, fields: [wanted: {type: u8, max: 4}]}
   Chat: {from: both, opcode: 1, when: state == lobby, fields: [words: {type: ascii, count: {type: u8, max: 9}}]}
@@ -114,9 +113,22 @@ func TestEachConnectionFollowsItsOwnContext(t *testing.T) {
 	assert.Equal(t, moves, strings.Fields(some))
 }
 
+func TestADissectorThatCallsOursKeepsItsConnection(t *testing.T) {
+	luatest.Need(t, "tshark")
+	const wrapper = `
+local wrapper = Proto("wrapper", "A byte before each segment")
+function wrapper.dissector(bytes, pinfo, tree) Dissector.get("rooms"):call(bytes(1):tvb(), pinfo, tree) end
+DissectorTable.get("tcp.port"):add(7001, wrapper)
+`
+	c := pcaptest.Between("10.0.0.1:50000", "10.0.0.2:7001")
+	sent := append(c.Handshake(1), c.Segment(client, []byte{9, 0, 1}), c.Segment(client, []byte{9, 1, 0, 5}), c.Segment(server, []byte{9, 0}))
+	shown := luatest.Tshark(t, luatest.Save(t, "wrapped.pcap", pcaptest.File{}.Bytes(sent...)), "-T", "fields", "-e", "rooms.packet",
+		"-X", "lua_script:"+luatest.Script(t, checked(t, statesSchema), gen.Options{}), "-X", "lua_script:"+luatest.Save(t, "wrapper.lua", []byte(wrapper)))
+	assert.Equal(t, []string{"Join", "Move", "Over"}, strings.Fields(shown))
+}
+
 func TestTheTreeSaysWhatAPacketSets(t *testing.T) {
 	luatest.Need(t, "tshark")
-	schema := strings.Replace(statesSchema[strings.Index(statesSchema, "enums:"):], plainFrame, "", 1)
-	shown := shownFor(t, schema, []string{"00 04", "00 03", "01 0001 0002 0003"}, "-V")
+	shown := shownFor(t, rooms, []string{"00 04", "00 03", "01 0001 0002 0003"}, "-V")
 	assert.Regexp(t, `(?s)Join: bad value: it would set seats to 4, which is outside 0 to 3.*\[Sets state to game\]\s+\[Sets seats to 3\].*scores: 3 items`, shown)
 }
