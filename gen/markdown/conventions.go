@@ -143,7 +143,7 @@ func (p *page) algorithm(algorithm model.Algorithm, crcs *table) {
 		hex := func(n uint64) string { return fmt.Sprintf("0x%0*X", (algorithm.Width+3)/4, n) }
 		crcs.add(algorithm.String(), fmt.Sprint(algorithm.Width), hex(algorithm.Poly), hex(algorithm.Init), pick(algorithm.Reflect, "in and out", "no"), hex(algorithm.XorOut))
 	case model.Sum:
-		finish := [...]string{model.AsIs: "", model.Negated: "the two's complement of ", model.Inverted: "the ones' complement of "}[algorithm.Finish]
+		finish := map[model.Finish]string{model.AsIs: "", model.Negated: "the two's complement of ", model.Inverted: "the ones' complement of "}[algorithm.Finish]
 		p.paragraph(fmt.Sprintf("`%s` is the low %s of %sthe sum of the bytes.", algorithm, pick(algorithm.Width == 8, "byte", "16 bits"), finish))
 	case model.Xor8:
 		p.paragraph("`xor8` is the exclusive or of the bytes.")

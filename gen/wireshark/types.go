@@ -27,7 +27,7 @@ func (d *dissector) typeOf(t model.Type, nilAs string) *luaTable {
 		out, takesNil = table("guid").flag("little", t.Order == model.Little), ""
 	case *model.Text:
 		d.charsets.of(t.Charset)
-		out = d.extent(table("text").set("charset", quote(t.Charset.String())).flag("counts_bytes", t.CountsBytes).flag("nul", t.Nul).flag("holds_nul", t.MayHoldNul() && t.Extent.Kind != model.SelfDescribing), t.Extent)
+		out = d.extent(table("text").set("charset", quote(t.Charset.String())).flag("counts_bytes", t.CountsBytes).flag("nul", t.Nul).flag("holds_nul", t.MayHoldNul() && !d.schema.Encoding.SelfDescribing()), t.Extent)
 	case *model.Bytes:
 		out = d.extent(table("bytes"), t.Extent)
 	case *model.Any:
