@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
@@ -125,12 +126,21 @@ func (b *builder) text(t *model.Text, form int) model.TextValue {
 			units = utf16.RuneLen(r)
 		case model.ASCII, model.CP1251, model.CP1252:
 		}
-		if units <= room {
+		if units <= room && !endsText(t, r) {
 			text.WriteRune(r)
 			room -= units
 		}
 	}
 	return model.TextValue(text.String())
+}
+
+// endsText reports whether a character is a text's terminator.
+func endsText(t *model.Text, r rune) bool {
+	if !t.Extent.IsTerminated() || t.NulTerminated() {
+		return false
+	}
+	_, err := interp.EncodeValue(t, model.TextValue(r))
+	return err != nil
 }
 
 func (b *builder) character(c model.Charset) rune {

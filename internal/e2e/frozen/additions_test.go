@@ -81,4 +81,9 @@ func TestFormulas(t *testing.T) {
 	p, realm, satchel := generated(t, "formulas"), stream{"realm.yaml", "server", "realm"}, stream{"satchel.yaml", "", "satchel"}
 	t.Run("decode and encode", func(t *testing.T) { p.roundTrip(t, realm, satchel) })
 	t.Run("go", func(t *testing.T) { p.expect(t, p.run(t, "", "go", "run", "."), realm, satchel) })
+	for _, target := range []string{"runuo", "modernuo", "csharp"} {
+		t.Run(target, func(t *testing.T) {
+			p.expect(t, compile(t, target, p.sources(t, "Realm.cs", target+"/*.cs")).Run(t, []byte(read(t, p.dir, "realm.hex"))), realm)
+		})
+	}
 }

@@ -82,6 +82,7 @@ packets:
       - word: ascii
       - {if: len(word) == 23, then: [long: u8]}
       - later: u32
+      - lines: {list: {type: cp1252, until: {u8: 0xFF}}, count: 40}
   Blocks:
     from: server
     opcode: 4
