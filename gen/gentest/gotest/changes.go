@@ -144,6 +144,10 @@ func (c changer) send(r *rand.Rand, news *model.StructValue) (*model.StructValue
 
 // findStruct returns the first value of a record in v, and the indexes of the members and items that lead to it.
 func findStruct(t model.Type, v model.Value, r *model.Record) (*model.StructValue, []int) {
+	if chosen, ok := v.(model.UnionValue); ok {
+		t, v = chosen.Case.Struct, chosen.Value
+	}
+	t = model.NotNull(t)
 	held, isStruct := v.(*model.StructValue)
 	if isStruct && model.RecordOf(t) == r {
 		return held, nil
@@ -163,6 +167,9 @@ func findStruct(t model.Type, v model.Value, r *model.Record) (*model.StructValu
 }
 
 func partsOf(v model.Value) []model.Value {
+	if chosen, ok := v.(model.UnionValue); ok {
+		return chosen.Value.Members
+	}
 	if held, ok := v.(*model.StructValue); ok {
 		return held.Members
 	}

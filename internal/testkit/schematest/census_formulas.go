@@ -164,7 +164,9 @@ func (c census) formula(whole model.Operand) {
 			c.note("formula reads a nullable", x.Member.Type != model.NotNull(x.Member.Type))
 		case *model.InnerRef:
 			c["formula reads inside"] = true
-		case *model.ContextRef, *model.Literal, *model.Masked:
+		case *model.Masked:
+			c["& of "+model.IntOf(x).Member.String()] = true
+		case *model.ContextRef, *model.Literal:
 		}
 	}, nil)
 }
