@@ -19,6 +19,7 @@ outputs:
   - {schema: bench/bits/arena/schema.yaml, target: go, out: bench/bits/arena}
   - {schema: bench/messagepack/plain/schema.yaml, target: go, out: bench/messagepack/plain}
   - {schema: examples/protocols/minecraft.yaml, target: go, out: bench/varint/minecraft, packets: [Handshake]}
+  - {schema: bench/formulas/game/schema.yaml, target: go, out: bench/formulas/game}
   - {schema: examples/protocols/mqtt.yaml, target: go, out: bench/varint/mqtt, packets: [Publish]}
   - {schema: examples/shard/appraisal.yaml, target: go, out: examples/shard/appraisal}
   - {schema: examples/arena/arena.yaml, target: go, out: examples/arena/packets, package: packets}

@@ -96,7 +96,7 @@ func (w writer) putConverted(form *model.Converted, number Expr) []Op {
 func (w writer) sendDigits(form *model.Converted, number Expr) ([]Op, writer) {
 	value, hold := w.heldValue(form, number)
 	s, vars := w.inDigits(form, value)
-	inner, wide := writer{scope: s}, integer(model.Scalar{Bits: 64, Signed: form.Scalar.Signed})
+	inner, wide := writer{scope: s}, integer(model.Scalar{Bits: 64, Signed: model.I64.Range().Covers(form.Values)})
 	differs := join("||", inner.fault(form.Value), inner.beyond(form.Value, wide.Scalar.Range()), Binary{"!=", inner.number(form.Value, wide), As(value, wide)})
 	ops := append(declaring(vars, inner.items(form.Wire.Items)), &Refuse{When: differs})
 	return append(do(hold), replace(ops, func(op Op) []Op {

@@ -251,7 +251,7 @@ func (b resolver) variable(e *expr) model.Operand {
 		if x == nil || model.IntOf(x) != nil || isBool(x) {
 			return b.ifSent(x, x)
 		}
-		b.errorf(e.pos, "%s is %s; a condition reads only integers, bools, enums, flags and versions%s", e.text, model.TypeOf(x), lengthHint(x))
+		b.errorf(e.pos, "%s is %s; a condition or formula reads only integers, bools, enums, flags and versions%s", e.text, model.TypeOf(x), lengthHint(x))
 	case v != nil:
 		return &model.ContextRef{Var: v}
 	case b.isWire && e.text == "value":

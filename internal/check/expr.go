@@ -132,7 +132,9 @@ func (p *exprParser) tokenSize(rest []rune, pos diag.Pos) int {
 			return len(op)
 		}
 	}
-	if ours, ok := map[rune]string{'=': "==", '!': "not"}[rest[0]]; ok {
+	if rest[0] == ',' {
+		p.errorf(pos, "unexpected \",\" in this %s; the functions are len(x) and ones(x), and `A if A < B else B` picks the lesser of two", p.what)
+	} else if ours, ok := map[rune]string{'=': "==", '!': "not"}[rest[0]]; ok {
 		p.errorf(pos, "write `%s` instead of `%c`", ours, rest[0])
 	} else {
 		p.errorf(pos, "unexpected %q in this %s; the operators are + - * / %% & | ^ << >> == != < <= > >= and or not if else", string(rest[0]), p.what)

@@ -302,3 +302,9 @@ func (m *module) frameNames() []string {
 		return names
 	})
 }
+
+// hasVaryingOpcode reports an opcode of a converted type whose width varies. Dispatch knows each such opcode by its bytes.
+func (f *frame) hasVaryingOpcode() bool {
+	form := (&model.HeaderField{Item: f.fields[f.opcode.field].item}).Form()
+	return model.ConvertedOf(form) != nil && !form.Size().Fixed()
+}

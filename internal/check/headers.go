@@ -33,6 +33,8 @@ func (b *block) headers(p *model.Packet, m *mapping) bool {
 			b.errorf(b.opcodePos[p], "packet %s needs an `opcode` for frame %s", p.Name, f.written)
 		case own != nil && own.Text == "else" && len(frames) > 1:
 			b.errorf(own.Pos, "a packet with `opcode: else` has one frame")
+		case own != nil && own.Text == "else" && f.hasVaryingOpcode():
+			b.errorf(own.Pos, "`opcode: else` needs an opcode that is a varint or has one width, and that of frame %s is neither", f.written)
 		default:
 			if h := b.header(p, f.frame, own); h != nil {
 				p.Headers = append(p.Headers, h)

@@ -150,7 +150,10 @@ func (o *valueOrder) place(r *model.Record, usedAt diag.Pos) bool {
 		return true
 	}
 	if i := slices.Index(o.path, r); i >= 0 {
-		remedy := "a list whose length varies or a union, or make it a nullable class"
+		remedy := "a list whose length varies or a union, or say `nullable: true`"
+		if r.ValueType {
+			remedy += ", and not `value: true`"
+		}
 		if !o.binary() {
 			remedy = "a list, a map or a union, or make it a nullable class"
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/interp"
@@ -92,9 +93,11 @@ func (c *checker) union(def *definition) {
 		}
 		caseDef := c.unionCase(pair.Value)
 		if first, repeated := structs[caseDef]; caseDef != nil && repeated {
-			c.errorf(pair.Value.Pos, "%s already has a key, on %v", caseDef.Name, diag.Related(first))
+			c.errorf(pair.Value.Pos, "%s already has a key, on %v, and an encoder could not tell which to send; give each case its own struct", caseDef.Name, diag.Related(first))
 		}
-		keys[unionCase.Tag], structs[caseDef] = pair.Key.Pos, pair.Value.Pos
+		if structs[caseDef] = pair.Value.Pos; ok {
+			keys[unionCase.Tag] = pair.Key.Pos
+		}
 		union.Cases, def.cases = append(union.Cases, unionCase), append(def.cases, caseDef)
 	}
 	if len(union.Cases) == 0 && c.diags.Errors() == errorsBefore {
@@ -143,6 +146,10 @@ func (c *checker) caseKey(union *model.Union, node *syntax.Node) (*model.UnionCa
 		key, ok := c.bounded(node, "a union key", math.MinInt32, math.MaxInt32)
 		return &model.UnionCase{Key: int32(key), Tag: model.Signed(int64(key))}, ok
 	}
+	if isNamed := union.Enum != nil && union.Enum.ByName(node.Text) != nil; !isNamed && node.Text == "else" || strings.Contains(node.Text, ",") {
+		c.errorf(node.Pos, "each case of a union has one tag; for shared cases or an `else`, use a `switch`")
+		return &model.UnionCase{}, false
+	}
 	t := cmp.Or(union.Tag, &model.Int{Member: model.I64, Allowed: model.I64.Range()})
 	tag, ok := c.member(t, node)
 	if ok && !t.Takes(tag) {
@@ -159,7 +166,7 @@ func (c *checker) caseKey(union *model.Union, node *syntax.Node) (*model.UnionCa
 }
 
 func (c *checker) unionCase(node *syntax.Node) *definition {
-	name, ok := c.text(node, "the name of a struct")
+	name, ok := c.text(node, "the name of a struct (an empty one has `fields: []`)")
 	switch def := c.named(name, node.Pos); {
 	case !ok:
 	case def == nil && !isBuiltinType(name):

@@ -272,7 +272,7 @@ func (f *function) each(op *lower.Each) {
 	}
 	var pointer *local
 	locate := inItem(op.Path)
-	if op.InBits {
+	if _, isUnion := op.Of.Item.(*model.Union); op.InBits || isUnion {
 		locate = inTightItem(op.Path)
 	}
 	index, body := f.loopBody(op.Index, op.Body, func() {
