@@ -12,10 +12,18 @@ import (
 )
 
 func TestBitsAndChangesAtTheirEdges(t *testing.T) {
+	compareFiles(t, "testdata/bits.yaml", "testdata/changes.yaml")
+}
+
+func TestFormulasAndUnionsAtTheirEdges(t *testing.T) {
+	compareFiles(t, "../../../internal/interp/testdata/formulas.yaml", "../../../internal/sample/testdata/formulas.yaml")
+}
+
+func compareFiles(t *testing.T, paths ...string) {
 	gotest.SkipIfShort(t)
 	t.Parallel()
 	var sources []gotest.Source
-	for _, path := range []string{"testdata/bits.yaml", "testdata/changes.yaml"} {
+	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
 		var diags diag.List

@@ -1,6 +1,6 @@
 # Every member here can be reached, though hardly by chance.
 pktgen: 1
-protocol: formulas
+protocol: steered
 types:
   Char: {type: u8, max: 252, wire: [b: {type: u8, is: value + 1}], value: b - 1}
 enums:
