@@ -157,11 +157,16 @@ func (b *builder) forgetDropped(c *cell) {
 
 // numbered returns the change to a number or a bool, if the cell's limits allow it.
 func (c *cell) numbered(n model.Num) change {
-	if t, ok := c.of.(*model.Int); ok && t.Takes(n) {
-		return change{c, n}
-	}
-	if _, ok := c.of.(*model.Bool); ok && model.Holdable(c.of).Has(n) {
-		return change{c, model.BoolValue(!n.IsZero())}
+	switch t := c.of.(type) {
+	case *model.Int:
+		if t.Takes(n) {
+			return change{c, n}
+		}
+	case *model.Bool:
+		if model.Holdable(t).Has(n) {
+			return change{c, model.BoolValue(!n.IsZero())}
+		}
+	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
 	return change{}
 }

@@ -77,14 +77,16 @@ func (b *builder) towardMeasure(x *model.Measure, target model.Num) change {
 	if model.IntOf(x.Of) != nil {
 		return b.toward(x.Of, model.IntOf(x.Of).Member.FromBits(1<<target.Bits()-1))
 	}
-	c := b.cellOf(x.Of)
-	switch {
-	case c == nil || x.Function == model.TagOf:
-		return change{}
-	case x.Function == model.Len:
-		return c.resized(target)
+	if c := b.cellOf(x.Of); c != nil {
+		switch x.Function {
+		case model.Len:
+			return c.resized(target)
+		case model.Ones:
+			return c.withSetBits(target)
+		case model.TagOf:
+		}
 	}
-	return c.withSetBits(target)
+	return change{}
 }
 
 func (b *builder) towardStep(op model.ArithmeticOp, x, y model.Operand, target model.Num) change {
