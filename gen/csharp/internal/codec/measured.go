@@ -12,9 +12,12 @@ import (
 func measuredIn(records []*model.Record, packets []*model.Packet) map[*model.Member]bool {
 	measured := map[*model.Member]bool{}
 	note := func(x model.Operand) {
-		if measure, ok := x.(*model.Measure); ok && measure.Function == model.Len {
-			path := model.PathOf(measure.Of)
-			measured[path[len(path)-1]] = true
+		if measure, ok := x.(*model.Measure); ok {
+			switch path := model.PathOf(measure.Of); measure.Function {
+			case model.Len:
+				measured[path[len(path)-1]] = true
+			case model.Ones, model.TagOf: // zeros have no set bits either
+			}
 		}
 	}
 	for _, r := range records {
