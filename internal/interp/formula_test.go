@@ -33,6 +33,16 @@ func TestFormulas(t *testing.T) {
 	})
 }
 
+func TestAnEmptyMemberMayBeSentInAnotherBranchThanItCameIn(t *testing.T) {
+	c := load(t, "testdata/formulas.yaml")
+	input := unhex(t, "02 00 00")
+	assert.Equal(t, `{"name":""}`, decoded(t, c, model.FromServer, "02 00 00"))
+	written, err := c.Encode(message(t, c, "IdSet", `{"name":""}`))
+	require.NoError(t, err)
+	assert.Equal(t, unhex(t, "02 01"), written)
+	checkBytes(t, c, model.FromServer, input)
+}
+
 func TestConvertedNumbers(t *testing.T) {
 	requireWires(t, load(t, "testdata/formulas.yaml"), []wire{
 		{"Numbers", `{"a":29,"b":127,"text":""}`, "07 1EFE 7F 01FE 0202", "07 1E01 807F 0101 0202"},

@@ -62,6 +62,10 @@ func checkBytes(t *testing.T, c interp.Codec, from model.Direction, b []byte) {
 	if written, err := c.Encode(again); err == nil {
 		value, err := strict.DecodeAs(m.Packet, written)
 		require.NoError(t, err)
-		require.True(t, model.EqualValues(m.Value, value), "%s", interp.AppendJSON(nil, m))
+		for i, member := range m.Packet.Members {
+			// A computed field may pick another branch for a member that is zero.
+			moved := len(m.Packet.Computed) > 0 && member.IsZero(m.Value.Members[i]) && member.IsZero(value.Members[i])
+			require.True(t, moved || model.EqualValues(m.Value.Members[i], value.Members[i]), "%s", interp.AppendJSON(nil, m))
+		}
 	}
 }
