@@ -104,10 +104,17 @@ func eachRead(item model.Item, visit func(path []*model.Member)) {
 			visit(path)
 		}
 	}
-	if c, ok := item.(*model.Choice); ok {
-		model.InspectCond(c.Arms[0].When, read, nil) // the other arms read the same
-	} else if field, ok := item.(*model.Field); !is[*model.Split](item) && (!ok || field.Is == nil) {
-		model.Formulas(item, func(x model.Operand) { model.Inspect(x, read, nil) })
+	inspect := func(x model.Operand) { model.Inspect(x, read, nil) }
+	switch item := item.(type) {
+	case *model.Choice:
+		model.InspectCond(item.Arms[0].When, read, nil) // the other arms read the same
+	case *model.Field:
+		if item.Is == nil {
+			model.Formulas(item, inspect)
+		}
+	case *model.Sized, *model.Zlib:
+		model.Formulas(item, inspect)
+	case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Bits, *model.Tail:
 	}
 }
 

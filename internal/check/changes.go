@@ -100,12 +100,14 @@ func (c *checker) expandChanges(def *definition, of *model.Record, use diag.Pos)
 // firstFormula returns the name of a field or a choice of a struct that has more than a plain condition, or "".
 func firstFormula(r *model.Record) (name string) {
 	model.Walk(r.Items, func(item model.Item) {
-		if field, ok := item.(*model.Field); ok {
-			model.Formulas(field, func(model.Operand) { name = cmp.Or(name, field.Name) })
-		} else if choice, ok := item.(*model.Choice); ok {
-			model.InspectCond(choice.Arms[0].When, func(x model.Operand) {
+		switch item := item.(type) {
+		case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
+		case *model.Field:
+			model.Formulas(item, func(model.Operand) { name = cmp.Or(name, item.Name) })
+		case *model.Choice:
+			model.InspectCond(item.Arms[0].When, func(x model.Operand) {
 				if model.IsFormula(x) || slices.ContainsFunc(model.PathOf(x), func(m *model.Member) bool { return m.Type != model.NotNull(m.Type) }) {
-					name = cmp.Or(name, "the condition on "+choice.Name)
+					name = cmp.Or(name, "the condition on "+item.Name)
 				}
 			}, nil)
 		}

@@ -303,8 +303,8 @@ func (b resolver) literal(e *expr, x model.Operand) *model.Literal {
 		return b.foreignLiteral(e, x)
 	}
 	var err error
-	if ref, ok := x.(*model.ContextRef); ok {
-		literal.Value, err = interp.ParseContextValue(ref.Var, text)
+	if isContext(x) {
+		literal.Value, err = interp.ParseContextValue(x.(*model.ContextRef).Var, text)
 	} else if t != nil {
 		literal.Value, err = interp.ParseMember(t, text)
 	} else {

@@ -14,11 +14,13 @@ func (c *checker) convertedType(def *definition, use diag.Pos) model.Type {
 	if c.start(def, use) {
 		def.converted, def.busy = c.convert(def), false
 	}
-	if t, ok := def.converted.(*model.Int); ok {
+	switch t := def.converted.(type) {
+	case *model.Int:
 		return &model.Int{Member: t.Member, Enum: t.Enum, Form: t.Form}
-	}
-	if t, ok := def.converted.(*model.Bool); ok {
+	case *model.Bool:
 		return &model.Bool{Form: t.Form}
+	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Union, *model.Nullable,
+		*model.Timestamp, *model.GUID, *model.Any:
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/pktgen/pktgen/internal/diag"
@@ -132,10 +133,10 @@ func (b resolver) fits(pos diag.Pos, step *model.Int, operands ...model.Operand)
 
 func (b resolver) step(pos diag.Pos, op model.ArithmeticOp, x, y model.Operand) model.Operand {
 	switch ys := model.RangeOf(y); {
-	case (op == model.Divide || op == model.Remainder) && ys == model.Range{}:
+	case op.Divides() && ys == model.Range{}:
 		b.errorf(pos, "this divides by zero")
 		return nil
-	case (op == model.ShiftLeft || op == model.ShiftRight) && ys.Max.Negative():
+	case op.Shifts() && ys.Max.Negative():
 		b.errorf(pos, "this shifts by a negative count")
 		return nil
 	}
@@ -143,7 +144,7 @@ func (b resolver) step(pos diag.Pos, op model.ArithmeticOp, x, y model.Operand) 
 	second, yIsLiteral := y.(*model.Literal)
 	if !xIsLiteral || !yIsLiteral {
 		step := model.NewArithmetic(op, x, y, b.forU64)
-		if op != model.BitAnd && !b.fits(pos, step.Type, x, y) {
+		if !op.Masks() && !b.fits(pos, step.Type, x, y) {
 			return nil
 		}
 		return step
@@ -210,7 +211,7 @@ func (b resolver) masked(e *expr) model.Operand {
 
 func (b resolver) function(e *expr) model.Operand {
 	f, argument := model.Function(strings.TrimSuffix(e.text, "(")), e.x
-	if f != model.Len && f != model.Ones {
+	if !slices.Contains([]model.Function{model.Len, model.Ones}, f) {
 		b.errorf(e.pos, "unknown function %q; there are len and ones", f)
 		return nil
 	}
@@ -233,20 +234,30 @@ func (b resolver) function(e *expr) model.Operand {
 // unmeasurable says why a function does not apply to an operand, or returns "".
 func (b resolver) unmeasurable(f model.Function, of model.Operand) string {
 	t, path := model.TypeOf(of), model.PathOf(of)
-	list, isList := t.(*model.List)
-	_, isBytes := t.(*model.Bytes)
 	switch {
-	case f == model.Len && model.ExtentOf(t) == nil:
+	case f.IsLen() && model.ExtentOf(t) == nil:
 		return "takes a list, bytes or text, and " + of.String() + " is none"
-	case f == model.Len && b.inCharsets[path[len(path)-1]]:
+	case f.IsLen() && b.inCharsets[path[len(path)-1]]:
 		return "cannot measure " + of.String() + ", which branches send in different encodings; give those different names"
-	case f == model.Len || isBytes:
-	case isList && !isInteger(list.Item), !isList && (!isInteger(t) || isContext(of)):
+	case f.IsLen():
+	case !hasOnes(t) || isContext(of):
 		return "takes a field that is an integer, bytes or a list of integers, and " + of.String() + " is none"
 	case model.IsFormula(of) && model.RangeOf(of).Min.Negative():
 		return "needs a number that is not negative, and " + of.String() + " may be; keep its bits with &"
 	}
 	return ""
+}
+
+func hasOnes(t model.Type) bool {
+	switch t := t.(type) {
+	case *model.Int, *model.Bytes:
+		return true
+	case *model.List:
+		return isInteger(t.Item)
+	case *model.Bool, *model.Float, *model.Text, *model.Struct, *model.Nested, *model.Map, *model.Union, *model.Nullable,
+		*model.Timestamp, *model.GUID, *model.Any:
+	}
+	return false
 }
 
 func isInteger(t model.Type) bool {

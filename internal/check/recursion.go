@@ -210,11 +210,12 @@ func endless(records []*model.Record) *model.Record {
 // mayEnd reports whether some items have a value that holds none of the open records.
 func mayEnd(items []model.Item, open map[*model.Record]bool) bool {
 	return !slices.ContainsFunc(items, func(item model.Item) bool {
-		if field, ok := item.(*model.Field); ok {
-			return !valueMayEnd(field.Type, open)
-		}
-		if choice, ok := item.(*model.Choice); ok {
-			return !slices.ContainsFunc(choice.Arms, func(arm *model.Arm) bool { return mayEnd(arm.Items, open) })
+		switch item := item.(type) {
+		case *model.Field:
+			return !valueMayEnd(item.Type, open)
+		case *model.Choice:
+			return !slices.ContainsFunc(item.Arms, func(arm *model.Arm) bool { return mayEnd(arm.Items, open) })
+		case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 		}
 		return !mayEnd(contentsOf(item), open)
 	})

@@ -20,6 +20,36 @@ const (
 	ShiftRight ArithmeticOp = ">>"
 )
 
+// opTraits is what the rest of a step needs to know of its operator.
+type opTraits struct{ subtracts, multiplies, divides, shifts, masks bool }
+
+func (op ArithmeticOp) traits() opTraits {
+	switch op {
+	case Subtract:
+		return opTraits{subtracts: true}
+	case Multiply:
+		return opTraits{multiplies: true}
+	case Divide, Remainder:
+		return opTraits{divides: true}
+	case ShiftLeft, ShiftRight:
+		return opTraits{shifts: true}
+	case BitAnd:
+		return opTraits{masks: true}
+	case Add, BitOr, BitXor:
+		return opTraits{}
+	}
+	panic(Unhandled{op})
+}
+
+// Divides reports whether the second operand may not be zero.
+func (op ArithmeticOp) Divides() bool { return op.traits().divides }
+
+// Shifts reports whether the second operand may not be negative.
+func (op ArithmeticOp) Shifts() bool { return op.traits().shifts }
+
+// Masks reports whether the operator only drops bits, so that its operands need not fit its type.
+func (op ArithmeticOp) Masks() bool { return op.traits().masks }
+
 // Apply returns the exact result. It reports false for a division by zero, a shift
 // by a negative count, and a result whose magnitude needs more than 64 bits.
 func (op ArithmeticOp) Apply(x, y Num) (Num, bool) {
@@ -31,15 +61,12 @@ func (op ArithmeticOp) Apply(x, y Num) (Num, bool) {
 	case Multiply:
 		high, low := bits.Mul64(x.magnitude, y.magnitude)
 		return withSign(x.negative != y.negative, low), high == 0
-	case Divide, Remainder:
-		if y.IsZero() {
-			return Num{}, false
-		}
-		quotient, remainder := x.divide(y)
-		if op == Divide {
-			return quotient, true
-		}
-		return remainder, true
+	case Divide:
+		quotient, _ := x.divide(y)
+		return quotient, !y.IsZero()
+	case Remainder:
+		_, remainder := x.divide(y)
+		return remainder, !y.IsZero()
 	case BitAnd:
 		return fromComplement(x.negative && y.negative, x.Bits()&y.Bits())
 	case BitOr:
@@ -79,6 +106,9 @@ func (n Num) add(m Num) (Num, bool) {
 }
 
 func (n Num) divide(m Num) (quotient, remainder Num) {
+	if m.IsZero() {
+		return Num{}, Num{}
+	}
 	whole, rest := n.magnitude/m.magnitude, n.magnitude%m.magnitude
 	if n.negative != m.negative && rest != 0 {
 		whole, rest = whole+1, m.magnitude-rest
@@ -140,7 +170,7 @@ func (op ArithmeticOp) atCorners(x, y Range) (results Range, whole bool) {
 		for _, b := range []Num{y.Min, y.Max} {
 			corner, ok := op.Apply(a, b)
 			if !ok {
-				corner, whole = Num{a.negative != (op == Multiply && b.negative), beyond.Max.magnitude}, false
+				corner, whole = Num{a.negative != (op.traits().multiplies && b.negative), beyond.Max.magnitude}, false
 			}
 			results = results.Union(Range{corner, corner})
 		}
@@ -150,11 +180,11 @@ func (op ArithmeticOp) atCorners(x, y Range) (results Range, whole bool) {
 
 func (op ArithmeticOp) ofBits(x, y Range) Range {
 	switch {
-	case op == BitAnd && !x.Min.negative && !y.Min.negative:
+	case op.Masks() && !x.Min.negative && !y.Min.negative:
 		return Range{Max: x.Max}.Intersect(Range{Max: y.Max})
-	case op == BitAnd && !x.Min.negative:
+	case op.Masks() && !x.Min.negative:
 		return Range{Max: x.Max}
-	case op == BitAnd && !y.Min.negative:
+	case op.Masks() && !y.Min.negative:
 		return Range{Max: y.Max}
 	}
 	var used uint64

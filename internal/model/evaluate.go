@@ -71,7 +71,7 @@ func (e Env) Work(x Operand) (Num, bool) {
 		a, b, ok := e.both(x.X, x.Y)
 		in := x.Type.Member.Range()
 		n, exact := x.Op.Apply(a, b)
-		return n, ok && exact && in.Has(n) && (x.Op == BitAnd || in.Has(a) && in.Has(b))
+		return n, ok && exact && in.Has(n) && (x.Op.Masks() || in.Has(a) && in.Has(b))
 	case *Select:
 		holds, ok := e.Test(x.When)
 		chosen := x.Else
@@ -117,20 +117,20 @@ func (e Env) measure(x *Measure) (Num, bool) {
 		size = uint64(TypeOf(x.Of).(*Text).Charset.Units(string(value)))
 	case BytesValue:
 		size = uint64(len(value))
-		for i := 0; x.Function == Ones && i < len(value); i++ {
+		for i := 0; !x.Function.IsLen() && i < len(value); i++ {
 			set += uint64(bits.OnesCount8(value[i]))
 		}
 	case ListValue:
 		size = uint64(len(value))
-		for i := 0; x.Function == Ones && i < len(value); i++ {
+		for i := 0; !x.Function.IsLen() && i < len(value); i++ {
 			set += ones(TypeOf(x.Of).(*List).Item.(*Int).Member, value[i].(Num))
 		}
 	case nil, NullValue, Num, BoolValue, FloatValue, MapValue, *StructValue, TimeValue, GUIDValue:
 	}
-	if x.Function == Ones {
-		return Uint(set), true
+	if x.Function.IsLen() {
+		return Uint(size), true
 	}
-	return Uint(size), true
+	return Uint(set), true
 }
 
 func ones(t Scalar, n Num) uint64 { return uint64(bits.OnesCount64(n.Bits() & t.Mask())) }

@@ -35,6 +35,16 @@ const (
 	TagOf Function = "tag"
 )
 
+// IsLen reports whether the function tells a length, and nothing of what is in it.
+func (f Function) IsLen() bool {
+	switch f {
+	case Len:
+		return true
+	case Ones, TagOf:
+	}
+	return false
+}
+
 // Measure is a function of a member, for which Of is a *MemberRef or an *InnerRef, or the Ones of any number.
 // It is zero for a member that is absent or null.
 type Measure struct {
@@ -84,12 +94,12 @@ func NewArithmetic(op ArithmeticOp, x, y Operand, forU64 bool) *Arithmetic {
 	xs, ys := RangeOf(x), RangeOf(y)
 	results, _ := op.Over(xs, ys)
 	all := results
-	if op != BitAnd {
+	if !op.Masks() {
 		all = all.Union(xs).Union(ys)
 	}
-	mayBeNegative := op == Subtract || op != BitAnd && xs.Union(ys).Min.negative
+	mayBeNegative := op.traits().subtracts || !op.Masks() && xs.Union(ys).Min.negative
 	in := stepScalar(all.Max.Cmp(I64.Range().Max) > 0 && (forU64 || !mayBeNegative)).Range()
-	if op != BitAnd {
+	if !op.Masks() {
 		xs, ys = xs.within(in), ys.within(in)
 	}
 	results, whole := op.Over(xs, ys)

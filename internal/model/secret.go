@@ -21,7 +21,7 @@ func (r *Record) holdsSecret(seen map[*Record]bool) bool {
 func IsSecret(x Operand) (secret bool) {
 	var measured Operand
 	Inspect(x, func(x Operand) {
-		if measure, ok := x.(*Measure); ok && measure.Function == Len {
+		if measure, ok := x.(*Measure); ok && measure.Function.IsLen() {
 			measured = measure.Of
 		}
 		secret = secret || x != measured && slices.ContainsFunc(PathOf(x), func(m *Member) bool { return m.Secret })

@@ -107,7 +107,7 @@ func (c CRC) String() string {
 }
 
 func (s Sum) String() string {
-	return fmt.Sprint("sum", s.Width, [...]string{AsIs: "", Negated: "-negated", Inverted: "-inverted"}[s.Finish])
+	return fmt.Sprint("sum", s.Width, map[Finish]string{AsIs: "", Negated: "-negated", Inverted: "-inverted"}[s.Finish])
 }
 
 func (Xor8) String() string { return "xor8" }

@@ -26,7 +26,7 @@ func (k *keeper) value(t model.Type, v model.Value) model.Value {
 	case model.TimeValue:
 		return model.TimeValue{Seconds: v.Seconds, Nanos: v.Nanos - v.Nanos%nanosPerTick}
 	case model.BytesValue:
-		if _, isAny := t.(*model.Any); isAny && len(v) > 0 {
+		if isAny(t) && len(v) > 0 {
 			k.replacedAny = true
 			return model.BytesValue(keptAny)
 		}
@@ -49,4 +49,9 @@ func (k *keeper) value(t model.Type, v model.Value) model.Value {
 	case model.Num, model.BoolValue, model.FloatValue, model.TextValue, model.NullValue, model.GUIDValue:
 	}
 	return v
+}
+
+func isAny(t model.Type) bool {
+	_, ok := t.(*model.Any)
+	return ok
 }

@@ -104,8 +104,10 @@ func (c *printer) tagFunctions(file *jen.File) {
 		model.Walk(r.Items, func(item model.Item) {
 			model.Formulas(item, func(x model.Operand) {
 				model.Inspect(x, func(x model.Operand) {
-					if measure, ok := x.(*model.Measure); ok && measure.Function == model.TagOf {
-						tags[model.TypeOf(measure.Of).(*model.Union).UnionDecl] = measure.Type
+					if measure, ok := x.(*model.Measure); ok {
+						if union, ok := model.TypeOf(measure.Of).(*model.Union); ok {
+							tags[union.UnionDecl] = measure.Type
+						}
 					}
 				}, nil)
 			})
