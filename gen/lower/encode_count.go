@@ -95,7 +95,7 @@ func (w writer) checkLength(length Expr, allowed model.Range) []Op {
 // matchFormula refuses a length that a formula does not give.
 func (w writer) matchFormula(x model.Operand, length Expr) []Op {
 	want := w.local("count", integer(model.Scalar{Bits: 64, Signed: model.I64.Range().Covers(model.RangeOf(x))}))
-	problem := Complaint{"its length must be `" + x.String() + "`, which is ", want, ""}
+	problem := resultOf(x, Complaint{"its length must be `" + x.String() + "`, which is ", want, ""})
 	return slices.Concat(w.refuseFault(x, nil), do(&Let{want, w.number(x, want.Of)}), w.refuse(Binary{"!=", As(length, want.Of), want}, problem, nil))
 }
 

@@ -111,6 +111,14 @@ func (s scope) refuseFault(x model.Operand, at Expr) []Op {
 	return s.refuse(s.fault(x), Bad{model.Unworkable(x)}, at)
 }
 
+// resultOf returns a complaint about a formula's result, without that if it would tell a secret.
+func resultOf(x model.Operand, c Complaint) Problem {
+	if model.IsSecret(x) {
+		return Bad{c.Before + model.SecretResult + c.After}
+	}
+	return c
+}
+
 // worked returns an operand as a type, and the checks that it does not fail and is allowed. The words stand around a result that is not.
 func (s scope) worked(x model.Operand, t Type, allowed model.Range, before, after string, at Expr) (checks []Op, value Expr) {
 	if checks = s.refuseFault(x, at); allowed.Covers(model.RangeOf(x)) {
@@ -118,7 +126,7 @@ func (s scope) worked(x model.Operand, t Type, allowed model.Range, before, afte
 	}
 	result := s.local("result", s.own(x).Type())
 	checks = append(checks, &Let{result, s.own(x)})
-	checks = append(checks, s.refuse(outside(result, model.RangeOf(x), allowed), Complaint{before, result, after}, at)...)
+	checks = append(checks, s.refuse(outside(result, model.RangeOf(x), allowed), resultOf(x, Complaint{before, result, after}), at)...)
 	if is[*model.Literal](x) {
 		return checks, s.number(x, t)
 	}

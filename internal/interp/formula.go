@@ -20,12 +20,19 @@ func (s *scope) work(x model.Operand) (n model.Num, fault string) {
 func (d *decoder) computedCount(c *model.Count, start int) (uint64, *Error) {
 	n, fault := d.work(c.Formula)
 	if least := c.Int.Allowed.Min; fault == "" && n.Cmp(least) < 0 {
-		fault = fmt.Sprintf("`%s` is %s, and the length must be at least %s", c.Formula, n, least)
+		fault = fmt.Sprintf("`%s` is %s, and the length must be at least %s", c.Formula, d.spellResult(c.Formula, n), least)
 	}
 	if fault != "" {
 		return 0, d.fail(BadValue, start, "%s", fault)
 	}
 	return n.Bits(), nil
+}
+
+func (p *place) spellResult(x model.Operand, n model.Num) string {
+	if model.IsSecret(x) && !p.showSecrets {
+		return model.SecretResult
+	}
+	return n.String()
 }
 
 // matchCount refuses a length that a count's formula does not give.
@@ -34,7 +41,7 @@ func (e *encoder) matchCount(c *model.Count, length int) *Error {
 	case fault != "":
 		return e.refuse("%s", fault)
 	case n != model.Signed(int64(length)):
-		return e.refuse("its length must be `%s`, which is %s, not %d", c.Formula, n, length)
+		return e.refuse("its length must be `%s`, which is %s, not %d", c.Formula, e.spellResult(c.Formula, n), length)
 	}
 	return nil
 }
@@ -46,7 +53,7 @@ func (e *encoder) valueOf(m *model.Member, t model.Type, is model.Operand) (mode
 	}
 	n, fault := e.work(is)
 	if held := model.Holdable(t); fault == "" && !held.Has(n) {
-		fault = fmt.Sprintf("`%s` is %s, which is outside %s", is, n, held)
+		fault = fmt.Sprintf("`%s` is %s, which is outside %s", is, e.spellResult(is, n), held)
 	}
 	if fault != "" {
 		return nil, e.refuse("%s", fault)

@@ -29,6 +29,9 @@ func IsSecret(x Operand) (secret bool) {
 	return secret
 }
 
+// SecretResult is what every target says in place of the result of such an operand.
+const SecretResult = "a secret number"
+
 // SecretFault is what every target says in place of why a secret of type t is a bad value.
 func SecretFault(t Type) string { return "the secret does not fit its type, " + t.String() }
 
