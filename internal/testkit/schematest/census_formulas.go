@@ -120,7 +120,7 @@ func (c census) formulasOfItem(item model.Item) {
 			for _, x := range model.Sides(test) {
 				c.note("formula in if", item.Selector == nil && model.IsFormula(x))
 				c.note("formula in switch", item.Selector != nil && model.IsFormula(x))
-				if model.IsFormula(x) {
+				if _, isMask := x.(*model.Masked); isMask || model.IsFormula(x) {
 					c.formula(x)
 				}
 			}
