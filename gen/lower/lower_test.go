@@ -67,6 +67,11 @@ func TestBitsShareWordsAndChecks(t *testing.T) {
 	}
 }
 
+func TestFormulasCheckOnlyWhatMayFail(t *testing.T) {
+	s := load(t, "formulas")
+	assertText(t, "Cast", lowered(s, lower.Target{}, lower.Decode, "Cast")+"\n"+lowered(s, lower.Target{}, lower.Encode, "Cast"))
+}
+
 func TestDiffAndApply(t *testing.T) {
 	s := load(t, "bits")
 	l, changes := lower.New(s.Packets, lower.Target{}), s.Structs[len(s.Structs)-1]

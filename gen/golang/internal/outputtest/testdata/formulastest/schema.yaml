@@ -1,0 +1,20 @@
+pktgen: 1
+protocol: formulastest
+frames:
+  main: [id: {type: u8, role: opcode}]
+types:
+  Flawed: # loses one value, which no sample meets
+    type: u32
+    wire: [word: {type: u32, is: 0 if value * 7 == 864197523 else value}]
+    value: word
+unions:
+  Item: {tag: u8, cases: {0: Small, 1: Large}}
+structs:
+  Small: {fields: [n: u8]}
+  Large: {fields: [a: guid, b: guid, c: guid, d: guid, e: guid, f: guid, g: guid, h: guid]}
+packets:
+  Bag: {from: server, opcode: 1, fields: [items: {list: Item, count: u16}]}
+  Grid: {from: server, opcode: 2, fields: [width: u64, height: u64, cells: {list: u32, count: width * height}]}
+  Wide: {from: server, opcode: 3, fields: [n: Flawed]}
+  Update: {from: server, opcode: 4, fields: [mask: {list: u8, count: u8}, values: {list: u8, count: ones(mask)}]}
+  Pin: {from: server, opcode: 5, fields: [pin: {type: u16, secret: true}, digits: {type: bytes, count: pin - 9000}]}
