@@ -547,7 +547,7 @@ local function read_unchecked(r, count) return number_cut_off(r, count) and 0 or
 local function computed_count(r, count, start)
   local n = work(r, count.formula, start)
   if compare(n, count.least) < 0 then
-    local result = count.secret and not r.context["#secrets"] and "too small" or decimal(n)
+    local result = count.secret and not r.context["#secrets"] and "a secret number" or decimal(n)
     fail(r, "bad value", start, "`" .. count.name .. "` is " .. result .. ", and the length must be at least " .. decimal(count.least))
   end
   return roughly(n)

@@ -219,7 +219,7 @@ func (b resolver) isConstant(e *expr, other model.Operand) bool {
 		e.words(func(word *expr) { constant = constant && b.isConstant(word, other) })
 		return constant
 	}
-	if enumMember(other, e.text) != nil {
+	if other = withoutIfSent(other); enumMember(other, e.text) != nil {
 		own := model.IntOf(b.peek(e))
 		return own == nil || own.Enum != model.IntOf(other).Enum || b.peek(e).String() == other.String()
 	}
@@ -289,6 +289,9 @@ func (b resolver) literal(e *expr, x model.Operand) *model.Literal {
 			literal.Hex = folded.Hex
 		}
 		return literal
+	}
+	if field := withoutIfSent(x); field != x && enumMember(field, e.text) != nil {
+		return &model.Literal{Value: enumMember(field, e.text).Value}
 	}
 	literal := &model.Literal{Version: isVersion(x), Hex: strings.HasPrefix(strings.ToLower(e.text), "0x")}
 	t, text := model.IntOf(x), e.text

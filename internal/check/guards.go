@@ -117,6 +117,16 @@ func (b resolver) ifSent(field, x model.Operand) model.Operand {
 	return model.NewSelect(sent, x, literalOf(0), b.forU64)
 }
 
+// withoutIfSent returns the field of an enum that ifSent has wrapped, whose members' names still apply, or else x.
+func withoutIfSent(x model.Operand) model.Operand {
+	if sent, ok := x.(*model.Select); ok && model.PathOf(sent.Then) != nil && model.RangeOf(sent.Else) == (model.Range{}) {
+		if t := model.IntOf(sent.Then); t != nil && t.Enum != nil {
+			return sent.Then
+		}
+	}
+	return x
+}
+
 // sentInContexts returns the contexts in which some items may carry a member, or nil for all. It reports false if they never do.
 func sentInContexts(items []model.Item, m *model.Member) (when model.Cond, carries bool) {
 	for _, item := range items {

@@ -52,10 +52,10 @@ type Stun struct {
 // Effect is one of [*Damage], [*Heal], [*Push], [*Stun]. A type switch tells which. Only a nullable
 // field takes nil.
 type Effect interface {
-	isEffect()
+	isCaseOfEffect()
 }
 
-func (*Damage) isEffect() {}
-func (*Heal) isEffect()   {}
-func (*Push) isEffect()   {}
-func (*Stun) isEffect()   {}
+func (*Damage) isCaseOfEffect() {}
+func (*Heal) isCaseOfEffect()   {}
+func (*Push) isCaseOfEffect()   {}
+func (*Stun) isCaseOfEffect()   {}

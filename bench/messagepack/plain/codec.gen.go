@@ -238,7 +238,7 @@ func (p *World) UnmarshalBinary(b []byte) error {
 		}
 	}
 	if !isShortArray(b, pos, 2) {
-		_, err = p.unpackAny(u, pos)
+		_, err = p.unpackAnyForm(u, pos)
 		return err.unpacking("World", b)
 	}
 	pos++
@@ -255,7 +255,7 @@ func (p *World) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *World) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *World) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, true)
 	if err != nil {
 		return 0, err
@@ -321,7 +321,7 @@ func (p *NamedMove) UnmarshalBinary(b []byte) error {
 		}
 	}
 	if !isShortMap(b, pos, 3) {
-		_, err = p.unpackAny(u, pos)
+		_, err = p.unpackAnyForm(u, pos)
 		return err.unpacking("NamedMove", b)
 	}
 	pos++
@@ -356,7 +356,7 @@ func (p *NamedMove) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *NamedMove) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *NamedMove) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, mapToken, true)
 	if err != nil {
 		return 0, err
@@ -455,7 +455,7 @@ func (p *NamedWorld) UnmarshalBinary(b []byte) error {
 		}
 	}
 	if !isShortMap(b, pos, 2) {
-		_, err = p.unpackAny(u, pos)
+		_, err = p.unpackAnyForm(u, pos)
 		return err.unpacking("NamedWorld", b)
 	}
 	pos++
@@ -482,7 +482,7 @@ func (p *NamedWorld) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *NamedWorld) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *NamedWorld) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, mapToken, true)
 	if err != nil {
 		return 0, err
@@ -538,7 +538,7 @@ func readUsualVector(b []byte) Vector {
 func (p *Vector) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	b := u.b
 	if !isShortArray(b, pos, 3) {
-		return p.unpackAny(u, pos)
+		return p.unpackAnyForm(u, pos)
 	}
 	pos++
 	if isFloat32(b, pos) {
@@ -559,7 +559,7 @@ func (p *Vector) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	return pos, nil
 }
 
-func (p *Vector) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *Vector) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, false)
 	if err != nil {
 		return 0, err
@@ -621,7 +621,7 @@ func (p *Player) packedSize() int {
 func (p *Player) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	b := u.b
 	if !isShortArray(b, pos, 9) {
-		return p.unpackAny(u, pos)
+		return p.unpackAnyForm(u, pos)
 	}
 	pos++
 	if isSmallInt(b, pos) {
@@ -672,7 +672,7 @@ func (p *Player) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	return pos, nil
 }
 
-func (p *Player) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *Player) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, true)
 	if err != nil {
 		return 0, err
@@ -728,7 +728,7 @@ func (p *Player) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
 func (p *NamedVector) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	b := u.b
 	if !isShortMap(b, pos, 3) {
-		return p.unpackAny(u, pos)
+		return p.unpackAnyForm(u, pos)
 	}
 	pos++
 	if len(b)-pos < 2 || string(b[pos:pos+2]) != "\xA1x" {
@@ -761,7 +761,7 @@ func (p *NamedVector) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	return pos, nil
 }
 
-func (p *NamedVector) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *NamedVector) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, mapToken, false)
 	if err != nil {
 		return 0, err
@@ -862,7 +862,7 @@ func (p *NamedPlayer) packedSize() int {
 func (p *NamedPlayer) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	b := u.b
 	if !isShortMap(b, pos, 9) {
-		return p.unpackAny(u, pos)
+		return p.unpackAnyForm(u, pos)
 	}
 	pos++
 	if len(b)-pos < 3 || string(b[pos:pos+3]) != "\xA2id" {
@@ -945,7 +945,7 @@ func (p *NamedPlayer) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	return pos, nil
 }
 
-func (p *NamedPlayer) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *NamedPlayer) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, mapToken, true)
 	if err != nil {
 		return 0, err

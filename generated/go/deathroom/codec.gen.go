@@ -295,7 +295,7 @@ func (p *LoginPacket) UnmarshalBinary(b []byte) error {
 		}
 	}
 	if !isShortArray(b, pos, 2) {
-		_, err = p.unpackAny(u, pos)
+		_, err = p.unpackAnyForm(u, pos)
 		return err.unpacking("LoginPacket", b)
 	}
 	pos++
@@ -312,7 +312,7 @@ func (p *LoginPacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *LoginPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *LoginPacket) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, true)
 	if err != nil {
 		return 0, err
@@ -376,7 +376,7 @@ func (p *PlayerMovePacket) UnmarshalBinary(b []byte) error {
 		}
 	}
 	if !isShortArray(b, pos, 3) {
-		_, err = p.unpackAny(u, pos)
+		_, err = p.unpackAnyForm(u, pos)
 		return err.unpacking("PlayerMovePacket", b)
 	}
 	pos++
@@ -400,7 +400,7 @@ func (p *PlayerMovePacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *PlayerMovePacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *PlayerMovePacket) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, true)
 	if err != nil {
 		return 0, err
@@ -487,7 +487,7 @@ func (p *WorldStatePacket) UnmarshalBinary(b []byte) error {
 		}
 	}
 	if !isShortArray(b, pos, 2) {
-		_, err = p.unpackAny(u, pos)
+		_, err = p.unpackAnyForm(u, pos)
 		return err.unpacking("WorldStatePacket", b)
 	}
 	pos++
@@ -506,7 +506,7 @@ func (p *WorldStatePacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *WorldStatePacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *WorldStatePacket) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, true)
 	if err != nil {
 		return 0, err
@@ -565,7 +565,7 @@ func (p *PlayerShootPacket) UnmarshalBinary(b []byte) error {
 		}
 	}
 	if !isShortArray(b, pos, 2) {
-		_, err = p.unpackAny(u, pos)
+		_, err = p.unpackAnyForm(u, pos)
 		return err.unpacking("PlayerShootPacket", b)
 	}
 	pos++
@@ -584,7 +584,7 @@ func (p *PlayerShootPacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *PlayerShootPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *PlayerShootPacket) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, true)
 	if err != nil {
 		return 0, err
@@ -643,7 +643,7 @@ func (p *PlayerHitPacket) UnmarshalBinary(b []byte) error {
 		}
 	}
 	if !isShortArray(b, pos, 3) {
-		_, err = p.unpackAny(u, pos)
+		_, err = p.unpackAnyForm(u, pos)
 		return err.unpacking("PlayerHitPacket", b)
 	}
 	pos++
@@ -667,7 +667,7 @@ func (p *PlayerHitPacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *PlayerHitPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *PlayerHitPacket) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, true)
 	if err != nil {
 		return 0, err
@@ -737,7 +737,7 @@ func (p *PickUpHealthPacket) UnmarshalBinary(b []byte) error {
 		}
 	}
 	if !isShortArray(b, pos, 2) {
-		_, err = p.unpackAny(u, pos)
+		_, err = p.unpackAnyForm(u, pos)
 		return err.unpacking("PickUpHealthPacket", b)
 	}
 	pos++
@@ -756,7 +756,7 @@ func (p *PickUpHealthPacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *PickUpHealthPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *PickUpHealthPacket) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, true)
 	if err != nil {
 		return 0, err
@@ -821,7 +821,7 @@ func (p *PickUpArmorPacket) UnmarshalBinary(b []byte) error {
 		}
 	}
 	if !isShortArray(b, pos, 2) {
-		_, err = p.unpackAny(u, pos)
+		_, err = p.unpackAnyForm(u, pos)
 		return err.unpacking("PickUpArmorPacket", b)
 	}
 	pos++
@@ -840,7 +840,7 @@ func (p *PickUpArmorPacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *PickUpArmorPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *PickUpArmorPacket) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, true)
 	if err != nil {
 		return 0, err
@@ -901,7 +901,7 @@ func (p *PlayerShootBroadcastPacket) UnmarshalBinary(b []byte) error {
 		}
 	}
 	if !isShortArray(b, pos, 4) {
-		_, err = p.unpackAny(u, pos)
+		_, err = p.unpackAnyForm(u, pos)
 		return err.unpacking("PlayerShootBroadcastPacket", b)
 	}
 	pos++
@@ -932,7 +932,7 @@ func (p *PlayerShootBroadcastPacket) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
-func (p *PlayerShootBroadcastPacket) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *PlayerShootBroadcastPacket) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, true)
 	if err != nil {
 		return 0, err
@@ -973,7 +973,7 @@ func readUsualVector3Serializable(b []byte) Vector3Serializable {
 func (p *Vector3Serializable) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	b := u.b
 	if !isShortArray(b, pos, 3) {
-		return p.unpackAny(u, pos)
+		return p.unpackAnyForm(u, pos)
 	}
 	pos++
 	if isFloat32(b, pos) {
@@ -994,7 +994,7 @@ func (p *Vector3Serializable) unpack(u *unpacker, pos int) (_ int, err *PacketEr
 	return pos, nil
 }
 
-func (p *Vector3Serializable) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *Vector3Serializable) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, false)
 	if err != nil {
 		return 0, err
@@ -1081,7 +1081,7 @@ func (p *PlayerState) packedSize() int {
 func (p *PlayerState) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	b := u.b
 	if !isShortArray(b, pos, 9) {
-		return p.unpackAny(u, pos)
+		return p.unpackAnyForm(u, pos)
 	}
 	pos++
 	if isSmallInt(b, pos) {
@@ -1134,7 +1134,7 @@ func (p *PlayerState) unpack(u *unpacker, pos int) (_ int, err *PacketError) {
 	return pos, nil
 }
 
-func (p *PlayerState) unpackAny(u *unpacker, pos int) (_ int, err *PacketError) {
+func (p *PlayerState) unpackAnyForm(u *unpacker, pos int) (_ int, err *PacketError) {
 	sent, pos, err := u.recordHeader(pos, arrayToken, true)
 	if err != nil {
 		return 0, err

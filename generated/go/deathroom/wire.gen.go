@@ -291,21 +291,6 @@ func keptItems[T any](list []T, spare bool) []T {
 	return list
 }
 
-func unpackAny(u *unpacker, pos int, v *[]byte) (int, *PacketError) {
-	end, err := skipValues(u.b, pos, 1)
-	switch {
-	case err != nil:
-		return 0, err
-	case u.b[pos] == codeNil:
-		*v = (*v)[:0]
-	case u.memory.lacks(end-pos, 1):
-		return 0, u.overBudget(pos)
-	default:
-		*v = append((*v)[:0], u.b[pos:end]...)
-	}
-	return end, nil
-}
-
 // MessagePack-CSharp compresses a packet in one of two forms.
 const (
 	extLZ4BlockArray = 98 // an array: this extension, with each block's inflated length, then the blocks as binary data

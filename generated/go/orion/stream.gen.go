@@ -291,7 +291,7 @@ func (*AssistantVersion) fromClient()             {}
 func (r *ServerReader) measure(b []byte) (packetID, int) {
 	h, miss := findServer(b)
 	if h == nil {
-		return -1, miss.streamSize(b)
+		return -1, miss.unfoundSize(b)
 	}
 	if h.size > 0 {
 		return h.id, h.size
@@ -303,7 +303,7 @@ func (r *ServerReader) measure(b []byte) (packetID, int) {
 func (r *ClientReader) measure(b []byte) (packetID, int) {
 	h, miss := findClient(b)
 	if h == nil {
-		return -1, miss.streamSize(b)
+		return -1, miss.unfoundSize(b)
 	}
 	if h.size > 0 {
 		return h.id, h.size

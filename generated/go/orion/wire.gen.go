@@ -463,8 +463,8 @@ func missedLength(name string, offset, size int) (*packetHeader, headerMiss) {
 	return nil, headerMiss{name, int32(offset), int32(size), missedSize}
 }
 
-// streamSize returns what stands for the size of a packet whose header has not been found.
-func (m headerMiss) streamSize(b []byte) int {
+// unfoundSize returns what stands for the size of a packet whose header has not been found.
+func (m headerMiss) unfoundSize(b []byte) int {
 	if len(b) == 0 || len(b) < int(m.offset+m.size) {
 		return sizePending
 	}

@@ -726,7 +726,7 @@ func (r *ServerReader) measure(b []byte) (packetID, int) {
 	}
 	h, miss := findServer(b, r.Codec)
 	if h == nil {
-		return -1, miss.streamSize(b)
+		return -1, miss.unfoundSize(b)
 	}
 	if h.size > 0 {
 		return h.id, h.size
@@ -829,7 +829,7 @@ func (r *ServerReader) measure(b []byte) (packetID, int) {
 func (r *ClientReader) measure(b []byte) (packetID, int) {
 	h, miss := findClient(b, r.Codec)
 	if h == nil {
-		return -1, miss.streamSize(b)
+		return -1, miss.unfoundSize(b)
 	}
 	if h.size > 0 {
 		return h.id, h.size

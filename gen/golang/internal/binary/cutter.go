@@ -55,7 +55,7 @@ func (c *Cutter) measure(side model.Direction) []jen.Code {
 	}
 	body = append(body,
 		jen.List(h(), jen.Id("miss")).Op(":=").Add(find(c.Package, side, spell.Buffer(), jen.Id("r").Dot("Codec"))),
-		jen.If(h().Op("==").Nil()).Block(jen.Return(jen.Lit(-1), jen.Id("miss").Dot("streamSize").Call(spell.Buffer()))),
+		jen.If(h().Op("==").Nil()).Block(jen.Return(jen.Lit(-1), jen.Id("miss").Dot("unfoundSize").Call(spell.Buffer()))),
 		jen.If(h().Dot("size").Op(">").Lit(0)).Block(jen.Return(h().Dot("id"), h().Dot("size"))),
 	)
 	if len(cases) > 0 {

@@ -79,7 +79,7 @@ func (plan *packPlan) unpackUsual(r *model.Record, place valuePlace) []jen.Code 
 	if head > 1 {
 		isWhole = "isLong" + recordKind(r)
 	}
-	body := spell.OnlyIf(jen.Op("!").Id(isWhole).Call(spell.Idents("b", "pos"), jen.Lit(arrayLength(r))), handOver("unpackAny"))
+	body := spell.OnlyIf(jen.Op("!").Id(isWhole).Call(spell.Idents("b", "pos"), jen.Lit(arrayLength(r))), handOver("unpackAnyForm"))
 	if len(r.Members) > 0 || place.complete == nil {
 		body = append(body, advance(head))
 	}
@@ -116,7 +116,7 @@ func (plan *packPlan) unpackAnyMethods(f *jen.File, r *model.Record) {
 		}
 	}
 	header := readPackedHeader("sent", "recordHeader", jen.Id(kind), jen.Lit(!r.ValueType && !r.HasRequired()))
-	spell.Declare(f).Add(spell.Receiver(r)).Id("unpackAny").Add(unpackSignature(t)).Block(append(header, members(r)...)...)
+	spell.Declare(f).Add(spell.Receiver(r)).Id("unpackAnyForm").Add(unpackSignature(t)).Block(append(header, members(r)...)...)
 	if r.NamedKeys {
 		spell.Declare(f, "unpackByName reads the rest of a map of sent entries, after the first members have come in their order.").
 			Add(spell.Receiver(r)).Id("unpackByName").Add(unpackSignature(t, spell.Idents("first", "sent").Int())).Block(plan.unpackByName(r)...)

@@ -108,9 +108,9 @@ func unionType(f *jen.File, u *model.Union, sendsNil bool) {
 		summary = name + " is " + strings.Join(cases, ", ") + " or nil. A type switch tells which."
 	}
 	spell.Declare(f, summary, u.Doc).
-		Type().Id(name).Interface(jen.Id("is" + name).Params())
+		Type().Id(name).Interface(jen.Id("isCaseOf" + name).Params())
 	f.Line()
 	for _, c := range u.Cases {
-		f.Func().Params(spell.PointerType(c.Struct.Record)).Id("is" + name).Params().Block()
+		f.Func().Params(spell.PointerType(c.Struct.Record)).Id("isCaseOf" + name).Params().Block()
 	}
 }

@@ -94,7 +94,7 @@ func (f *frameLayout) walkToSize(b []byte) (int, headerMiss) {
 			value, size = convertedAt(b, pos, field.converted)
 			if size <= 0 {
 				_, miss := missedConverted(field.name, b, pos, size)
-				return miss.streamSize(b), miss
+				return miss.unfoundSize(b), miss
 			}
 		}
 		if i == f.length.index {

@@ -152,8 +152,8 @@ func missedVarint(name string, b []byte, offset, width int) (*packetHeader, head
 	return nil, headerMiss{name, int32(offset), 1, missedOverlong}
 }
 
-// streamSize returns what stands for the size of a packet whose header has not been found.
-func (m headerMiss) streamSize(b []byte) int {
+// unfoundSize returns what stands for the size of a packet whose header has not been found.
+func (m headerMiss) unfoundSize(b []byte) int {
 	if len(b) == 0 || len(b) < int(m.offset+m.size) {
 		return sizePending
 	}

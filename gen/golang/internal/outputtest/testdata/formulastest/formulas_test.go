@@ -86,3 +86,13 @@ func TestNoErrorTellsWhatAFormulaMadeOfASecret(t *testing.T) {
 	assert.ErrorContains(t, err, "`pin - 9000`, which is a secret number")
 	assert.ErrorContains(t, new(Pin).UnmarshalBinary([]byte{5, 0, 1}), "`pin - 9000` is a secret number")
 }
+
+func TestAFormulaReadsWhatTheContextLeavesOutAsZero(t *testing.T) {
+	for v2, want := range map[bool][]byte{true: {6, 12, 1, 3}, false: {6, 20}} {
+		c := DefaultCodec()
+		c.V2 = v2
+		got, err := c.AppendBinary(nil, &Newer{Kind: KindHeal, Marks: MarkSeen | MarkKept})
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
+	}
+}

@@ -7,6 +7,12 @@ types:
     type: u32
     wire: [word: {type: u32, is: 0 if value * 7 == 864197523 else value}]
     value: word
+enums:
+  Kind: {type: u8, values: {harm: 0, heal: 1}}
+flags:
+  Mark: {type: u8, values: {seen: 1, kept: 2}}
+context:
+  v2: {type: bool, default: true}
 unions:
   Item: {tag: u8, cases: {0: Small, 1: Large}}
 structs:
@@ -18,3 +24,9 @@ packets:
   Wide: {from: server, opcode: 3, fields: [n: Flawed]}
   Update: {from: server, opcode: 4, fields: [mask: {list: u8, count: u8}, values: {list: u8, count: ones(mask)}]}
   Pin: {from: server, opcode: 5, fields: [pin: {type: u16, secret: true}, digits: {type: bytes, count: pin - 9000}]}
+  Newer:
+    from: server
+    opcode: 6
+    fields:
+      - n: {type: u8, is: (10 if kind == heal else 20) + (marks & kept)}
+      - {if: v2, then: [kind: Kind, marks: Mark]}
