@@ -81,29 +81,37 @@ var shiftCounts = model.Range{Max: model.Uint(63)}
 func (s scope) arithmetic(x *model.Arithmetic) Expr {
 	t := TypeOf(x.Type)
 	a, b := s.number(x.X, t), s.number(x.Y, t)
-	switch xs, ys := model.RangeOf(x.X), model.RangeOf(x.Y); x.Op {
-	case model.ShiftLeft, model.ShiftRight:
-		return s.shifted(a, x.Op, x.Y)
-	case model.Divide, model.Remainder:
-		if xs.Min.Negative() || ys.Min.Cmp(model.Num{}) <= 0 || mayFail(x.Y) {
-			return apply(map[model.ArithmeticOp]Builtin{model.Divide: Quotient, model.Remainder: Remainder}[x.Op], t, a, b)
+	needsHelper := model.RangeOf(x.X).Min.Negative() || model.RangeOf(x.Y).Min.Cmp(model.Num{}) <= 0 || mayFail(x.Y)
+	switch x.Op {
+	case model.ShiftLeft:
+		return s.shifted(a, "<<", ShiftLeft, x.Y)
+	case model.ShiftRight:
+		return s.shifted(a, ">>", ShiftRight, x.Y)
+	case model.Divide:
+		if needsHelper {
+			return apply(Quotient, t, a, b)
+		}
+	case model.Remainder:
+		if needsHelper {
+			return apply(Remainder, t, a, b)
 		}
 	case model.Add, model.Subtract, model.Multiply, model.BitAnd, model.BitOr, model.BitXor:
 	}
 	return Binary{string(x.Op), a, b}
 }
 
-func (s scope) shifted(value Expr, op model.ArithmeticOp, count model.Operand) Expr {
+// shifted uses the operator where every target agrees on it, and otherwise the helper.
+func (s scope) shifted(value Expr, operator string, helper Builtin, count model.Operand) Expr {
 	if is[Const](value) { // or it would take the type of its surroundings
 		value = Convert{value, value.Type()}
 	}
 	switch {
 	case shiftCounts.Covers(model.RangeOf(count)) && !mayFail(count):
-		return Binary{string(op), value, s.number(count, Length)}
+		return Binary{operator, value, s.number(count, Length)}
 	case is[*model.Literal](count):
-		return shift(shift(value, string(op), 63), string(op), 1)
+		return shift(shift(value, operator, 63), operator, 1)
 	}
-	return apply(map[model.ArithmeticOp]Builtin{model.ShiftLeft: ShiftLeft, model.ShiftRight: ShiftRight}[op], value.Type(), value, s.number(count, Uint64))
+	return apply(helper, value.Type(), value, s.number(count, Uint64))
 }
 
 // refuseFault refuses the values for which a formula fails.

@@ -165,7 +165,7 @@ func (s scope) overflow(x *model.Arithmetic) Expr {
 	case model.Divide:
 		return join("&&", with(a, "==", math.MinInt64), with(b, "==", -1))
 	case model.ShiftLeft:
-		return Binary{"!=", s.shifted(result, model.ShiftRight, x.Y), a}
+		return Binary{"!=", s.shifted(result, ">>", ShiftRight, x.Y), a}
 	case model.Remainder, model.ShiftRight, model.BitAnd, model.BitOr, model.BitXor:
 	}
 	panic(model.Unhandled{Case: x.Op})

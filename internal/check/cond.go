@@ -306,11 +306,12 @@ func (b resolver) literal(e *expr, x model.Operand) *model.Literal {
 		return b.foreignLiteral(e, x)
 	}
 	var err error
-	if isContext(x) {
+	switch {
+	case isContext(x):
 		literal.Value, err = interp.ParseContextValue(x.(*model.ContextRef).Var, text)
-	} else if t != nil {
+	case t != nil:
 		literal.Value, err = interp.ParseMember(t, text)
-	} else {
+	default:
 		literal.Value, err = interp.ParseContextValue(&model.ContextVar{Type: &model.Bool{}}, text)
 	}
 	if err != nil {
