@@ -6,6 +6,7 @@ package gen
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
@@ -59,8 +60,20 @@ type Selection struct {
 	Unions  []*model.Union
 }
 
-// Select returns the named packets and all that they need, or everything if none is named.
+// Select is SelectOnly for a codec. It also keeps those that set
+// the context, because a reader that skipped one would take what follows for other packets.
 func Select(s *model.Schema, packets []string) (Selection, error) {
+	kept := slices.Clone(packets)
+	for _, p := range s.Packets {
+		if len(packets) > 0 && len(p.Sets) > 0 {
+			kept = append(kept, p.Name)
+		}
+	}
+	return SelectOnly(s, kept)
+}
+
+// SelectOnly returns the named packets and all that they need, or everything if none is named.
+func SelectOnly(s *model.Schema, packets []string) (Selection, error) {
 	if len(packets) == 0 {
 		return Selection{s.Enums, s.Structs, s.Packets, s.Unions}, nil
 	}

@@ -15,7 +15,7 @@ import (
 // Generate returns one file, named after the protocol.
 func Generate(s *model.Schema, o gen.Options) (files []gen.File, err error) {
 	defer model.Catch(&err)
-	selection, err := gen.Select(s, o.Packets)
+	selection, err := gen.SelectOnly(s, o.Packets)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ local pieces = {} -- of tables that are too deep for one statement
 // Generate returns PROTOCOL.lua.
 func Generate(own *model.Schema, options gen.Options) (files []gen.File, err error) {
 	defer model.Catch(&err)
-	if _, err := gen.Select(own, options.Packets); err != nil {
+	if _, err := gen.SelectOnly(own, options.Packets); err != nil {
 		return nil, err
 	}
 	// A dissector reads whole connections, so unlike a codec it needs the imported packets too.

@@ -20,7 +20,7 @@ func (t *table) expand(name string, typ model.Type, p place) {
 	case *model.Nested:
 		t.packet(typ.Packet.Headers[0], p.inside(name))
 	case *model.Nullable:
-		t.expand(name, typ.Elem, t.past(p, &model.Field{Type: typ.Flag}).under(p.prefix+name+" is not null"))
+		t.expand(name, typ.Elem, t.past(p, &model.Field{Type: typ.Flag}).under(name+" is not null"))
 	case *model.Union:
 		if p.firstMeets(typ.UnionDecl) {
 			t.cases(name, typ, p)
@@ -35,7 +35,7 @@ func (t *table) cases(name string, union *model.Union, p place) {
 	}
 	for _, c := range union.Cases {
 		held := c.Struct.Record.Name
-		t.expand(name+"."+held, union.StructOf(c), p.under(p.prefix+name+" is "+held))
+		t.expand(name+"."+held, union.StructOf(c), p.under(name+" is "+held))
 	}
 }
 
