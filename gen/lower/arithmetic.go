@@ -96,7 +96,7 @@ func Terms(op string, x Expr) []Expr {
 
 // As returns a number in another type, with no needless conversion.
 func As(x Expr, to Type) Expr {
-	if x.Type() == to {
+	if from := x.Type(); from == to || to.Enum() != nil && from.Enum() == to.Enum() {
 		return x
 	}
 	if c, ok := x.(Const); ok && !c.Value.Negative() {

@@ -27,6 +27,27 @@ var testCases = []testCase{
 		value:      &Handshake{ProtocolVersion: -1889264805, Port: 39776, Next: StateStatus},
 		hex:        "0A00DBB690FB08009B6001",
 	},
+	{
+		name:       "LoginAcknowledged/sample 1",
+		codec:      Codec{State: StateLogin},
+		fromClient: true,
+		value:      &LoginAcknowledged{},
+		hex:        "0103",
+	},
+	{
+		name:       "ConfigurationAcknowledged/sample 1",
+		codec:      Codec{State: StateConfiguration},
+		fromClient: true,
+		value:      &ConfigurationAcknowledged{},
+		hex:        "0102",
+	},
+	{
+		name:       "ReconfigurationAcknowledged/sample 1",
+		codec:      Codec{State: StatePlay},
+		fromClient: true,
+		value:      &ReconfigurationAcknowledged{},
+		hex:        "010B",
+	},
 }
 
 var testRefusals = []testCase{
@@ -41,5 +62,26 @@ var testRefusals = []testCase{
 		value:     new(Handshake),
 		hex:       "0E00FD05076D632E7465737463DD03",
 		refusedAt: "next",
+	},
+	{
+		name:      "LoginAcknowledged/length",
+		codec:     Codec{State: StateLogin},
+		value:     new(LoginAcknowledged),
+		hex:       "8080800103",
+		refusedAt: "length",
+	},
+	{
+		name:      "ConfigurationAcknowledged/length",
+		codec:     Codec{State: StateConfiguration},
+		value:     new(ConfigurationAcknowledged),
+		hex:       "8080800102",
+		refusedAt: "length",
+	},
+	{
+		name:      "ReconfigurationAcknowledged/length",
+		codec:     Codec{State: StatePlay},
+		value:     new(ReconfigurationAcknowledged),
+		hex:       "808080010B",
+		refusedAt: "length",
 	},
 }

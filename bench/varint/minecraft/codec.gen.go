@@ -87,6 +87,12 @@ func (c *Codec) Follow(p Packet) error {
 	switch p := p.(type) {
 	case *Handshake:
 		return p.follow(c)
+	case *LoginAcknowledged:
+		return p.follow(c)
+	case *ConfigurationAcknowledged:
+		return p.follow(c)
+	case *ReconfigurationAcknowledged:
+		return p.follow(c)
 	}
 	return nil
 }
@@ -190,20 +196,32 @@ type packetID = int
 
 const (
 	idHandshake packetID = iota
+	idLoginAcknowledged
+	idConfigurationAcknowledged
+	idReconfigurationAcknowledged
 )
 
-const packetCount = 1
+const packetCount = 4
 
 func newPacket(id packetID) Packet {
 	switch id {
 	case idHandshake:
 		return new(Handshake)
+	case idLoginAcknowledged:
+		return new(LoginAcknowledged)
+	case idConfigurationAcknowledged:
+		return new(ConfigurationAcknowledged)
+	case idReconfigurationAcknowledged:
+		return new(ReconfigurationAcknowledged)
 	default:
 		return nil
 	}
 }
 
-func (*Handshake) isPacket() {}
+func (*Handshake) isPacket()                   {}
+func (*LoginAcknowledged) isPacket()           {}
+func (*ConfigurationAcknowledged) isPacket()   {}
+func (*ReconfigurationAcknowledged) isPacket() {}
 
 // ServerPacketSize returns the size of the server's packet at the start of b, which may be more
 // than len(b). [ErrTruncated] means that it takes more bytes to tell. After any other error the
@@ -378,7 +396,250 @@ func (p *Handshake) encodedSizeIn(c Codec) int {
 }
 
 func (p *Handshake) follow(c *Codec) error {
-	c.State = State(p.Next)
+	c.State = p.Next
+	return nil
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *LoginAcknowledged) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *LoginAcknowledged) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	given := b
+	if c.State != StateLogin {
+		return given, refuse("", "it is sent only when state == login").encoding("LoginAcknowledged")
+	}
+	if cap(b)-len(b) < 2 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	b = append(b, 0x00, 0x03)
+	length := len(b) - (start + 1)
+	if length > 2097151 {
+		return given, wrongLength("length", length, "0 to 2097151").encoding("LoginAcknowledged")
+	}
+	b = patchVarint(b, start, uint64(length))
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *LoginAcknowledged) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *LoginAcknowledged) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *LoginAcknowledged) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *LoginAcknowledged) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	whole := b
+	if c.State != StateLogin {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when state == login").decoding("LoginAcknowledged", start)
+	}
+	length, n := readVarint(b, 32)
+	if n <= 0 {
+		return badVarint(at(b, 0), "length", n).decoding("LoginAcknowledged", start)
+	}
+	b = b[n:]
+	counted := len(b)
+	id, n := readVarint(b, 32)
+	if n <= 0 {
+		return badVarint(at(b, 0), "id", n).decoding("LoginAcknowledged", start)
+	}
+	if id != 0x03 {
+		return failure(ErrBadValue, at(b, 0), "id", "expected 0x3, found %#x", id).inOpcode().decoding("LoginAcknowledged", start)
+	}
+	b = b[n:]
+	if length > 2097151 || length != uint64(counted) {
+		return headerLoginAcknowledged.frame.misstated(whole, len(whole)-len(b)).decoding("LoginAcknowledged", start)
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("LoginAcknowledged", start)
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *LoginAcknowledged) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *LoginAcknowledged) encodedSizeIn(c Codec) int {
+	bodySize := 0
+	return 1 + bodySize + varintSize(uint64(1+bodySize))
+}
+
+func (p *LoginAcknowledged) follow(c *Codec) error {
+	c.State = StateConfiguration
+	return nil
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *ConfigurationAcknowledged) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *ConfigurationAcknowledged) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	given := b
+	if c.State != StateConfiguration {
+		return given, refuse("", "it is sent only when state == configuration").encoding("ConfigurationAcknowledged")
+	}
+	if cap(b)-len(b) < 2 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	b = append(b, 0x00, 0x02)
+	length := len(b) - (start + 1)
+	if length > 2097151 {
+		return given, wrongLength("length", length, "0 to 2097151").encoding("ConfigurationAcknowledged")
+	}
+	b = patchVarint(b, start, uint64(length))
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *ConfigurationAcknowledged) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *ConfigurationAcknowledged) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *ConfigurationAcknowledged) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *ConfigurationAcknowledged) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	whole := b
+	if c.State != StateConfiguration {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when state == configuration").decoding("ConfigurationAcknowledged", start)
+	}
+	length, n := readVarint(b, 32)
+	if n <= 0 {
+		return badVarint(at(b, 0), "length", n).decoding("ConfigurationAcknowledged", start)
+	}
+	b = b[n:]
+	counted := len(b)
+	id, n := readVarint(b, 32)
+	if n <= 0 {
+		return badVarint(at(b, 0), "id", n).decoding("ConfigurationAcknowledged", start)
+	}
+	if id != 0x02 {
+		return failure(ErrBadValue, at(b, 0), "id", "expected 0x2, found %#x", id).inOpcode().decoding("ConfigurationAcknowledged", start)
+	}
+	b = b[n:]
+	if length > 2097151 || length != uint64(counted) {
+		return headerConfigurationAcknowledged.frame.misstated(whole, len(whole)-len(b)).decoding("ConfigurationAcknowledged", start)
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("ConfigurationAcknowledged", start)
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *ConfigurationAcknowledged) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *ConfigurationAcknowledged) encodedSizeIn(c Codec) int {
+	bodySize := 0
+	return 1 + bodySize + varintSize(uint64(1+bodySize))
+}
+
+func (p *ConfigurationAcknowledged) follow(c *Codec) error {
+	c.State = StatePlay
+	return nil
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *ReconfigurationAcknowledged) AppendBinary(b []byte) ([]byte, error) {
+	return p.appendBinaryIn(b, DefaultCodec())
+}
+
+func (p *ReconfigurationAcknowledged) appendBinaryIn(b []byte, c Codec) ([]byte, error) {
+	start := len(b)
+	given := b
+	if c.State != StatePlay {
+		return given, refuse("", "it is sent only when state == play").encoding("ReconfigurationAcknowledged")
+	}
+	if cap(b)-len(b) < 2 {
+		b = slices.Grow(b, p.encodedSizeIn(c))
+	}
+	b = append(b, 0x00, 0x0B)
+	length := len(b) - (start + 1)
+	if length > 2097151 {
+		return given, wrongLength("length", length, "0 to 2097151").encoding("ReconfigurationAcknowledged")
+	}
+	b = patchVarint(b, start, uint64(length))
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *ReconfigurationAcknowledged) MarshalBinary() ([]byte, error) {
+	return p.marshalBinaryIn(DefaultCodec())
+}
+
+func (p *ReconfigurationAcknowledged) marshalBinaryIn(c Codec) ([]byte, error) {
+	return p.appendBinaryIn(make([]byte, 0, p.encodedSizeIn(c)), c)
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *ReconfigurationAcknowledged) UnmarshalBinary(b []byte) error {
+	return p.unmarshalBinaryIn(b, DefaultCodec())
+}
+
+func (p *ReconfigurationAcknowledged) unmarshalBinaryIn(b []byte, c Codec) error {
+	start := at(b, 0)
+	whole := b
+	if c.State != StatePlay {
+		return failure(ErrUnknownOpcode, at(b, 0), "", "it is sent only when state == play").decoding("ReconfigurationAcknowledged", start)
+	}
+	length, n := readVarint(b, 32)
+	if n <= 0 {
+		return badVarint(at(b, 0), "length", n).decoding("ReconfigurationAcknowledged", start)
+	}
+	b = b[n:]
+	counted := len(b)
+	id, n := readVarint(b, 32)
+	if n <= 0 {
+		return badVarint(at(b, 0), "id", n).decoding("ReconfigurationAcknowledged", start)
+	}
+	if id != 0x0B {
+		return failure(ErrBadValue, at(b, 0), "id", "expected 0xb, found %#x", id).inOpcode().decoding("ReconfigurationAcknowledged", start)
+	}
+	b = b[n:]
+	if length > 2097151 || length != uint64(counted) {
+		return headerReconfigurationAcknowledged.frame.misstated(whole, len(whole)-len(b)).decoding("ReconfigurationAcknowledged", start)
+	}
+	if len(b) > 0 {
+		return trailingBytes(b, 0, "").decoding("ReconfigurationAcknowledged", start)
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *ReconfigurationAcknowledged) EncodedSize() int {
+	return p.encodedSizeIn(DefaultCodec())
+}
+
+func (p *ReconfigurationAcknowledged) encodedSizeIn(c Codec) int {
+	bodySize := 0
+	return 1 + bodySize + varintSize(uint64(1+bodySize))
+}
+
+func (p *ReconfigurationAcknowledged) follow(c *Codec) error {
+	c.State = StateConfiguration
 	return nil
 }
 
@@ -605,6 +866,12 @@ func (c Codec) excludes(id packetID) bool {
 	switch id {
 	case idHandshake:
 		return c.State != StateHandshake
+	case idLoginAcknowledged:
+		return c.State != StateLogin
+	case idConfigurationAcknowledged:
+		return c.State != StateConfiguration
+	case idReconfigurationAcknowledged:
+		return c.State != StatePlay
 	}
 	return false
 }
@@ -648,7 +915,7 @@ var (
 	headerLoginStart                  = packetHeader{packet: "LoginStart", id: -1, frame: &frameMain}
 	headerEncryptionResponse          = packetHeader{packet: "EncryptionResponse", id: -1, frame: &frameMain}
 	headerPluginResponse              = packetHeader{packet: "PluginResponse", id: -1, frame: &frameMain}
-	headerLoginAcknowledged           = packetHeader{packet: "LoginAcknowledged", id: -1, frame: &frameMain}
+	headerLoginAcknowledged           = packetHeader{packet: "LoginAcknowledged", id: idLoginAcknowledged, frame: &frameMain}
 	headerDisconnect                  = packetHeader{packet: "Disconnect", id: -1, frame: &frameMain}
 	headerEncryptionRequest           = packetHeader{packet: "EncryptionRequest", id: -1, frame: &frameMain}
 	headerLoginSuccess                = packetHeader{packet: "LoginSuccess", id: -1, frame: &frameMain}
@@ -656,7 +923,7 @@ var (
 	headerPluginRequest               = packetHeader{packet: "PluginRequest", id: -1, frame: &frameMain}
 	headerClientInformation           = packetHeader{packet: "ClientInformation", id: -1, frame: &frameMain}
 	headerClientPluginMessage         = packetHeader{packet: "ClientPluginMessage", id: -1, frame: &frameMain}
-	headerConfigurationAcknowledged   = packetHeader{packet: "ConfigurationAcknowledged", id: -1, frame: &frameMain}
+	headerConfigurationAcknowledged   = packetHeader{packet: "ConfigurationAcknowledged", id: idConfigurationAcknowledged, frame: &frameMain}
 	headerConfigurationKeepAlive      = packetHeader{packet: "ConfigurationKeepAlive", id: -1, frame: &frameMain}
 	headerConfigurationPing           = packetHeader{packet: "ConfigurationPing", id: -1, frame: &frameMain}
 	headerResourcePackResponse        = packetHeader{packet: "ResourcePackResponse", id: -1, frame: &frameMain}
@@ -669,7 +936,7 @@ var (
 	headerFeatureFlags                = packetHeader{packet: "FeatureFlags", id: -1, frame: &frameMain}
 	headerUpdateTags                  = packetHeader{packet: "UpdateTags", id: -1, frame: &frameMain}
 	headerConfirmTeleport             = packetHeader{packet: "ConfirmTeleport", id: -1, frame: &frameMain}
-	headerReconfigurationAcknowledged = packetHeader{packet: "ReconfigurationAcknowledged", id: -1, frame: &frameMain}
+	headerReconfigurationAcknowledged = packetHeader{packet: "ReconfigurationAcknowledged", id: idReconfigurationAcknowledged, frame: &frameMain}
 	headerKeepAliveAnswer             = packetHeader{packet: "KeepAliveAnswer", id: -1, frame: &frameMain}
 	headerMove                        = packetHeader{packet: "Move", id: -1, frame: &frameMain}
 	headerPlayDisconnect              = packetHeader{packet: "PlayDisconnect", id: -1, frame: &frameMain}

@@ -25,6 +25,18 @@ type Handshake struct {
 	Next State
 }
 
+// LoginAcknowledged is a packet from the client, with opcode 0x03 in frame main. It is sent only
+// when state == login. After it, state is configuration.
+type LoginAcknowledged struct{}
+
+// ConfigurationAcknowledged is a packet from the client, with opcode 0x02 in frame main. It is sent
+// only when state == configuration. After it, state is play.
+type ConfigurationAcknowledged struct{}
+
+// ReconfigurationAcknowledged is a packet from the client, with opcode 0x0B in frame main. It is
+// sent only when state == play. After it, state is configuration.
+type ReconfigurationAcknowledged struct{}
+
 // State is an enum. Numbers that have no name are valid too.
 type State int32
 
