@@ -228,6 +228,9 @@ func (b resolver) function(e *expr) model.Operand {
 		b.errorf(argument.pos, "%s %s", f, fault)
 		return nil
 	}
+	if path := model.PathOf(of); f.IsLen() {
+		path[len(path)-1].Measured = true
+	}
 	return b.ifSent(of, model.NewMeasure(f, of))
 }
 

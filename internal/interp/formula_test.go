@@ -139,3 +139,21 @@ func TestAComputedCountIsCheckedBeforeAnythingIsAllocated(t *testing.T) {
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<16), width)
 	}
 }
+
+func TestALengthComesFromNoLeftOutZerosAndTellsNoSecret(t *testing.T) {
+	c := parse(t, `
+pktgen: 1
+protocol: lengths
+frames: {main: [id: {type: u8, role: opcode}]}
+packets:
+  Keyed: {from: server, opcode: 1, fields: [key: {type: bytes, count: 2}, echo: {type: bytes, count: len(key)}]}
+  Pin: {from: server, opcode: 2, fields: [pin: {type: u16, secret: true}, digits: {type: bytes, count: pin - 9000}]}
+`)
+	c.ShowSecrets = false
+	_, err := c.Encode(message(t, c, "Keyed", `{}`))
+	require.ErrorContains(t, err, "Keyed.key: bad value: its length must be 2, not 0")
+	_, err = c.Encode(message(t, c, "Pin", `{"pin":9321}`))
+	require.ErrorContains(t, err, "which is a secret number")
+	_, err = c.Decode(model.FromServer, unhex(t, "02 0001"))
+	assert.ErrorContains(t, err, "`pin - 9000` is a secret number")
+}

@@ -66,7 +66,14 @@ func (s *scope) getOrDefault(m *model.Member) model.Value {
 	if v := s.get(m); v != nil {
 		return v
 	}
-	return m.DefaultValue()
+	zero := m.DefaultValue()
+	if _, isList := zero.(model.ListValue); isList && m.Measured {
+		return model.ListValue{}
+	}
+	if _, isBytes := zero.(model.BytesValue); isBytes && m.Measured {
+		return model.BytesValue{}
+	}
+	return zero
 }
 
 func (s *scope) env() model.Env {

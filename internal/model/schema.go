@@ -233,6 +233,9 @@ type Member struct {
 
 	Optional bool // in a Tail: generated code adds a Has member
 	Secret   bool // its value is for the wire and for JSON that is asked for, never for logs or errors
+	// Measured says that a formula reads its length. Zeros do not stand in for it if it is left out
+	// and its length is fixed, since that formula would count none of them.
+	Measured bool
 
 	Key     int      // MessagePack: the index in the array; unique, with gaps allowed
 	KeyName string   // MessagePack with NamedKeys: unique. Key is then the field's position

@@ -33,7 +33,6 @@ type Output struct {
 	refilling     *lower.Lowering // for DecodeInto
 	selected      map[*model.Packet]bool
 	decodesToSize bool                   // so a reader counts the blocks that it is in
-	measured      map[*model.Member]bool // see measured.go
 	recordBytes   map[*model.Record]int
 	references    map[*model.Record]bool // see holdsReferences
 	overwriters   map[lower.Key]bool     // see overwritesAll
@@ -65,7 +64,6 @@ func New(s *model.Schema, options gen.Options, target Target) (*Output, error) {
 			g.decodesToSize = g.decodesToSize || target == Plain && lower.FramingOf(s, h).Decodes
 		}
 	}
-	g.measured = measuredIn(g.Records(), g.Packets)
 	for _, e := range g.Enums { // which a member must not hide
 		g.memberNames[g.Type(e.Name)] = true
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pktgen/pktgen/gen/csharp/internal/cs"
 	"github.com/pktgen/pktgen/gen/lower"
+	"github.com/pktgen/pktgen/internal/model"
 )
 
 // constant is known bytes at an offset in a run.
@@ -96,7 +97,10 @@ func (m *method) writeRun(cells []lower.Cell) {
 
 // hold declares a local for an array. Null becomes empty, unless it stands for a fixed number of zeros.
 func (m *method) hold(op *lower.Hold) {
-	value, zeros := m.expr(op.Value), m.zerosOfNull(op)
+	value, zeros := m.expr(op.Value), model.ExtentOf(op.Var.Of.Model).N
+	if member, ok := op.Value.(lower.Member); ok && m.Mode == lower.Encode && member.Member.Measured {
+		zeros = 0
+	}
 	if zeros == 0 {
 		value += " ?? " + m.emptyList(op.Var.Of.Model)
 	}

@@ -46,9 +46,12 @@ type unknownHeader struct {
 type frameKey struct {
 	name  string
 	width int
+	plain bool // a catch-all with a converted opcode is not, though the others in its frame are
 }
 
-func frameKeyOf(h *model.Header) frameKey { return frameKey{h.Frame.Name, h.Width.Min} }
+func frameKeyOf(h *model.Header) frameKey {
+	return frameKey{h.Frame.Name, h.Width.Min, lower.IsPlain(h)}
+}
 
 // keyedIf is spell.Keyed, or nothing.
 func keyedIf(present bool, name string, value jen.Code) jen.Code {

@@ -162,6 +162,9 @@ func (j *jsonPrinter) fillMethod(file *jen.File, r *model.Record) {
 	var body []jen.Code
 	for _, m := range r.Members {
 		fill := j.fill(f, m.Type, spell.Member(m))
+		if m.Measured && fixedLength(m.Type) > 0 {
+			fill = j.fillInside(f, m.Type, spell.Member(m))
+		}
 		if m.Optional {
 			fill = spell.OnlyIf(jen.Id("p").Dot(names.GoHas(m)), fill)
 		} else if sent[m] != nil {
@@ -176,24 +179,28 @@ func (j *jsonPrinter) fill(f *methodScope, t model.Type, x spell.Expr) (body []j
 	if n := fixedLength(t); n > 0 {
 		body = spell.OnlyIf(x().Op("==").Nil(), []jen.Code{x().Op("=").Make(spell.Type(t), jen.Lit(n))})
 	}
+	return append(body, j.fillInside(f, t, x)...)
+}
+
+func (j *jsonPrinter) fillInside(f *methodScope, t model.Type, x spell.Expr) []jen.Code {
 	switch t := t.(type) {
 	case *model.List:
 		i := spell.Ident(f.locals.Take("i"))
-		return append(body, eachIndex(i, x, j.fill(f, t.Item, x.Index(i)))...)
+		return eachIndex(i, x, j.fill(f, t.Item, x.Index(i)))
 	case *model.Struct, *model.Nested:
 		if r := model.RecordOf(t); j.holdsFixed(r) {
-			return append(body, x().Dot("fillFixed").Call(passedDown(f, r)...))
+			return []jen.Code{x().Dot("fillFixed").Call(passedDown(f, r)...)}
 		}
 	case *model.Nullable:
 		return spell.OnlyIf(x().Op("!=").Nil(), j.fill(f, t.Elem, behind(t, x)))
 	case *model.Union:
 		if slices.ContainsFunc(t.Cases, func(c *model.UnionCase) bool { return j.holdsFixed(c.Struct.Record) }) {
-			return append(body, spell.EachCase(t, x, spell.Ident(f.locals.Take("held")), func(c *model.UnionCase, held spell.Expr) []jen.Code {
+			return []jen.Code{spell.EachCase(t, x, spell.Ident(f.locals.Take("held")), func(c *model.UnionCase, held spell.Expr) []jen.Code {
 				return j.fill(f, c.Struct, held)
-			}))
+			})}
 		}
 	case *model.Map: // only in MessagePack, where no length is fixed
 	case *model.Int, *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Timestamp, *model.GUID, *model.Any:
 	}
-	return body
+	return nil
 }

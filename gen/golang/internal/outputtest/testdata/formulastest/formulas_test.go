@@ -3,6 +3,7 @@ package formulastest
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"io"
 	"runtime"
 	"testing"
@@ -95,4 +96,15 @@ func TestAFormulaReadsWhatTheContextLeavesOutAsZero(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, got)
 	}
+}
+
+func TestNoZerosStandInForWhatAFormulaMeasures(t *testing.T) {
+	var keyed Keyed
+	require.NoError(t, json.Unmarshal([]byte(`{"echo": "0102"}`), &keyed))
+	_, err := keyed.MarshalBinary()
+	assert.ErrorContains(t, err, "Keyed.key")
+}
+
+func TestAFaultHasItsOffsetBesideACatchAllWithAConvertedOpcode(t *testing.T) {
+	assert.ErrorContains(t, new(Known).UnmarshalBinary([]byte{2, 0xAA, 0}), "Known.level at byte 2")
 }
