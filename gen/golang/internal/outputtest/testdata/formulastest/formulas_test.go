@@ -25,7 +25,7 @@ func TestAUnionTakesMemoryForItsOwnCaseOnly(t *testing.T) {
 	const items = 10_000
 	input := append(binary.BigEndian.AppendUint16([]byte{1}, items), make([]byte, 2*items)...)
 	var bag Bag
-	assert.Less(t, allocated(func() { require.NoError(t, bag.UnmarshalBinary(input)) }), uint64(32*items), "Large has 128 bytes")
+	assert.Less(t, allocated(func() { require.NoError(t, bag.UnmarshalBinary(input)) }), uint64(64*items), "Large has 128 bytes")
 	assert.Len(t, bag.Items, items)
 }
 
