@@ -164,7 +164,11 @@ func (f *function) fault(problem lower.Problem, site lower.Site) *jen.Statement 
 	case lower.WrongChecksum:
 		return placed("wrongChecksum", f.expr(p.Found), f.expr(p.Want))
 	case lower.Misstated:
-		return f.codec.header(p.Header).Dot("frame").Dot("misstated").Call(f.whole.use(), jen.Len(f.whole.use()).Op("-").Len(spell.Buffer()))
+		header := jen.Len(f.whole.use()).Op("-").Len(spell.Buffer())
+		if f.offset > 0 {
+			header.Op("+").Lit(f.offset)
+		}
+		return f.codec.header(p.Header).Dot("frame").Dot("misstated").Call(f.whole.use(), header)
 	case lower.Malformed:
 		return f.codec.header(p.Header).Dot("unopened").Call(spell.Buffer())
 	case lower.NoLayout:
