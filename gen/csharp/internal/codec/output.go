@@ -32,7 +32,7 @@ type Output struct {
 	lowering      *lower.Lowering
 	refilling     *lower.Lowering // for DecodeInto
 	selected      map[*model.Packet]bool
-	decodesToSize bool                   // so a reader counts the blocks that it is in
+	decodesToSize bool // so a reader counts the blocks that it is in
 	recordBytes   map[*model.Record]int
 	references    map[*model.Record]bool // see holdsReferences
 	overwriters   map[lower.Key]bool     // see overwritesAll
