@@ -11,15 +11,22 @@ import (
 	"strings"
 	"testing/iotest"
 
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// maxTrickle bounds the inputs that arrive byte by byte, since a reader may measure a packet that has no length anew for each.
+// maxTrickle bounds the inputs that arrive byte by byte, in a schema whose reader may decode a packet anew for each.
 const maxTrickle = 1024
 
+func decodesAnew(s *model.Schema) bool {
+	return slices.ContainsFunc(s.Packets, func(p *model.Packet) bool {
+		return slices.ContainsFunc(p.Headers, func(h *model.Header) bool { return lower.FramingOf(s, h).Decodes })
+	})
+}
+
 // checkStream reports how a side's reader differs from the interpreter on a stream
-// of some bytes and the same again, which for half of the short inputs arrive one by one.
+// of some bytes and the same again, which for half of all inputs arrive one by one.
 func (c Codec) checkStream(from model.Direction, b []byte) error {
 	if c.api.NewServerReader == nil {
 		return nil
@@ -28,7 +35,7 @@ func (c Codec) checkStream(from model.Direction, b []byte) error {
 		return c.checkDatagram(from, b)
 	}
 	twice := slices.Concat(b, b)
-	if crc32.ChecksumIEEE(b)%2 == 0 || len(b) > maxTrickle {
+	if crc32.ChecksumIEEE(b)%2 == 0 || len(b) > maxTrickle && decodesAnew(c.Schema) {
 		return c.follow(from, twice, bytes.NewReader(twice))
 	}
 	return c.follow(from, twice, iotest.OneByteReader(bytes.NewReader(twice)))
