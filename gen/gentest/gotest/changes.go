@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 
+	"github.com/pktgen/pktgen/gen/gentest/trial"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
@@ -61,13 +62,13 @@ func (c changer) pointerTo(r *model.Record, v *model.StructValue) reflect.Value 
 // expectHeld reports how a struct differs from a dense value.
 func expectHeld(what string, r *model.Record, pointer reflect.Value, want *model.StructValue) error {
 	if got := readRecord(r, pointer.Elem()); !model.EqualValues(got, want) {
-		return differs(what, spelled(r, got), spelled(r, want))
+		return trial.Differs(what, spelled(r, got), spelled(r, want))
 	}
 	return nil
 }
 
 func (c changer) checkMove(r *rand.Rand, from, to *model.StructValue) (err error) {
-	defer c.explain(&err, func() string { return spelled(c.of, from) + " to " + spelled(c.of, to) })
+	defer c.judge().Explain(&err, func() string { return spelled(c.of, from) + " to " + spelled(c.of, to) })
 	before, after, want := c.pointerTo(c.of, from), c.pointerTo(c.of, to), sample.Diff(c.record, from, to)
 	c.used.MethodByName("Diff").Call([]reflect.Value{before, after})
 	err = errors.Join(expectHeld("Diff", c.record, c.used, want), expectHeld("from, after Diff,", c.of, before, from), expectHeld("to, after Diff,", c.of, after, to))
@@ -115,7 +116,7 @@ func (c changer) send(r *rand.Rand, news *model.StructValue) (*model.StructValue
 	if !ok {
 		return want, nil
 	}
-	place, path := findStruct(&model.Struct{Record: packet.Record}, carrier.Value, c.record)
+	place, path := trial.FindStruct(&model.Struct{Record: packet.Record}, carrier.Value, c.record)
 	if place == nil {
 		return want, nil
 	}
@@ -133,59 +134,17 @@ func (c changer) send(r *rand.Rand, news *model.StructValue) (*model.StructValue
 		if err != nil {
 			return nil, err
 		}
-		return follow(sent.Value, path), nil
+		return trial.StructAt(sent.Value, path), nil
 	}
 	back, err := c.DecodeAs(packet, b)
 	if err != nil {
 		return nil, err
 	}
-	return follow(back, path), nil
-}
-
-// findStruct returns the first value of a record in v, and the indexes of the members and items that lead to it.
-func findStruct(t model.Type, v model.Value, r *model.Record) (*model.StructValue, []int) {
-	if chosen, ok := v.(model.UnionValue); ok {
-		t, v = chosen.Case.Struct, chosen.Value
-	}
-	t = model.NotNull(t)
-	held, isStruct := v.(*model.StructValue)
-	if isStruct && model.RecordOf(t) == r {
-		return held, nil
-	}
-	for i, part := range partsOf(v) {
-		var partType model.Type
-		if isStruct {
-			partType = model.RecordOf(t).Members[i].Type
-		} else {
-			partType = t.(*model.List).Item
-		}
-		if found, path := findStruct(partType, part, r); found != nil {
-			return found, append([]int{i}, path...)
-		}
-	}
-	return nil, nil
-}
-
-func partsOf(v model.Value) []model.Value {
-	if chosen, ok := v.(model.UnionValue); ok {
-		return chosen.Value.Members
-	}
-	if held, ok := v.(*model.StructValue); ok {
-		return held.Members
-	}
-	items, _ := v.(model.ListValue)
-	return items
-}
-
-func follow(v model.Value, path []int) *model.StructValue {
-	for _, i := range path {
-		v = partsOf(v)[i]
-	}
-	return v.(*model.StructValue)
+	return trial.StructAt(back, path), nil
 }
 
 func (c changer) checkApply(news, v *model.StructValue) (err error) {
-	defer c.explain(&err, func() string { return spelled(c.record, news) + " on " + spelled(c.of, v) })
+	defer c.judge().Explain(&err, func() string { return spelled(c.record, news) + " on " + spelled(c.of, v) })
 	changes, target := c.pointerTo(c.record, news), c.pointerTo(c.of, v)
 	baseline := reflect.New(target.Type().Elem()) // a plain copy, as a receiver keeps of the value that it has acknowledged
 	baseline.Elem().Set(target.Elem())
@@ -194,7 +153,7 @@ func (c changer) checkApply(news, v *model.StructValue) (err error) {
 	var got, wanted *interp.Error
 	if gotErr != nil || wantErr != nil {
 		if !errors.As(gotErr, &got) || !errors.As(wantErr, &wanted) || got.Kind != wanted.Kind || got.Path != wanted.Path {
-			return differs("the error of Apply", gotErr, wantErr)
+			return trial.Differs("the error of Apply", gotErr, wantErr)
 		}
 		want = v
 	}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/pktgen/pktgen/gen/gentest/trial"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -22,7 +23,7 @@ func (c Codec) checkJSON(r *rand.Rand, packet *model.Packet, valid []byte) (err 
 	if !hasJSON || c.codec.IsValid() || packet.NeedsSender { // These methods know only the default context, and no sender.
 		return nil
 	}
-	defer c.explain(&err, func() string { return fmt.Sprintf("%X", valid) })
+	defer c.judge().Explain(&err, func() string { return fmt.Sprintf("%X", valid) })
 	value, err := c.reference().DecodeAs(packet, valid)
 	if err != nil {
 		return err
@@ -32,7 +33,7 @@ func (c Codec) checkJSON(r *rand.Rand, packet *model.Packet, valid []byte) (err 
 	}
 	want := valueJSON(packet, value)
 	if got, err := marshaler.MarshalJSON(); err != nil || string(got) != string(want) {
-		return differs("MarshalJSON", fmt.Sprintf("%s, %v", got, err), string(want))
+		return trial.Differs("MarshalJSON", fmt.Sprintf("%s, %v", got, err), string(want))
 	}
 	if err := c.checkUnmarshalJSON(packet, value, used); err != nil {
 		return err
@@ -49,7 +50,7 @@ func (c Codec) checkUnmarshalJSON(packet *model.Packet, value *model.StructValue
 	got, gotErr := bytesResult(c.call(into, "MarshalBinary"))
 	mayDiffer := packet.Compressed || c.Schema.LZ4
 	if (gotErr == nil) != (wantErr == nil) || !mayDiffer && string(got) != string(want) {
-		return differs("encoding "+string(text), fmt.Sprintf("%X, %v", got, gotErr), fmt.Sprintf("%X, %v", want, wantErr))
+		return trial.Differs("encoding "+string(text), fmt.Sprintf("%X, %v", got, gotErr), fmt.Sprintf("%X, %v", want, wantErr))
 	}
 	return nil
 }

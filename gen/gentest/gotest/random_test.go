@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen"
@@ -37,32 +36,13 @@ func TestRandomSchemas(t *testing.T) {
 	}
 }
 
-// randomSources returns the schemas of the seeds that the environment names. Otherwise, since
-// compiling is slow, it returns the first four and then only those that reach a new construct.
 func randomSources(t *testing.T, encoding model.Encoding) (sources []gotest.Source) {
-	own, all := ownNames(t, encoding), os.Getenv(schematest.SeedsVariable) != ""
-	var models []*model.Schema
-	var unreached []string
-	for _, seed := range schematest.Seeds(100) {
-		var s schematest.Schema
-		if seed%4 == 0 {
-			s = schematest.Named(t, encoding, seed, own)
-		} else {
-			s = schematest.New(t, encoding, seed)
+	for _, s := range schematest.Fewest(t, encoding, ownNames(t, encoding)) {
+		source := gotest.Source{Schema: s.Schema, Text: s.Text}
+		if os.Getenv(schematest.SeedsVariable) != "" || s.Seed == 1 {
+			source.Alone = []string{s.Packets[s.Seed%uint64(len(s.Packets))].Name}
 		}
-		if left := schematest.Unreached(append(models, s.Schema)...); all || seed <= 4 || len(left) < len(unreached) {
-			source := gotest.Source{Schema: s.Schema, Text: s.Text}
-			if all || seed == 1 {
-				source.Alone = []string{s.Packets[seed%uint64(len(s.Packets))].Name}
-			}
-			sources, models, unreached = append(sources, source), append(models, s.Schema), left
-		}
-		if !all && seed >= 4 && len(unreached) == 0 {
-			break
-		}
-	}
-	if !all {
-		assert.Empty(t, unreached, "constructs that no schema uses")
+		sources = append(sources, source)
 	}
 	return sources
 }

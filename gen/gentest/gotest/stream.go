@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing/iotest"
 
+	"github.com/pktgen/pktgen/gen/gentest/trial"
 	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
@@ -62,7 +63,7 @@ func (c Codec) follow(from model.Direction, stream []byte, source io.Reader) err
 		call, results := fmt.Sprintf("read %d from the %s", i+1, from), read.Call(nil)
 		readErr, _ := results[1].Interface().(error)
 		if errors.Is(readErr, io.EOF) != (len(stream) == 0) {
-			return differs(call, readErr, fmt.Sprint(len(stream), " more bytes"))
+			return trial.Differs(call, readErr, fmt.Sprint(len(stream), " more bytes"))
 		}
 		if len(stream) == 0 {
 			return nil
@@ -70,8 +71,8 @@ func (c Codec) follow(from model.Direction, stream []byte, source io.Reader) err
 		size, err := c.reference().NextSize(from, stream)
 		var refused *interp.Error
 		if errors.As(err, &refused) && refused.Size > 0 {
-			if !isKind(errorOf(results), interp.BadValue) || !skipped.Call(nil)[0].Bool() {
-				return differs(call+" and Skipped", readErr, err)
+			if !trial.IsKind(errorOf(results), interp.BadValue) || !skipped.Call(nil)[0].Bool() {
+				return trial.Differs(call+" and Skipped", readErr, err)
 			}
 			if refused.Size > len(stream) {
 				return nil
@@ -82,17 +83,17 @@ func (c Codec) follow(from model.Direction, stream []byte, source io.Reader) err
 		if err != nil || size > len(stream) {
 			// The size function goes by strict sizes, so the reader may rightly get further in a lenient packet.
 			if readErr == nil && !model.PacketForgives(c.packetOf(results[0].Elem())) {
-				return differs(call, "a packet", fmt.Sprint(size, err))
+				return trial.Differs(call, "a packet", fmt.Sprint(size, err))
 			}
 			return nil
 		}
 		want, wantErr := c.decodeAndFollow(from, stream[:size])
 		got, err := c.message(results)
-		if isKind(err, interp.BadValue) && size > int(reader.Elem().FieldByName("MaxPacketSize").Int()) {
+		if trial.IsKind(err, interp.BadValue) && size > int(reader.Elem().FieldByName("MaxPacketSize").Int()) {
 			return nil
 		}
 		var cut *interp.Error
-		if errors.As(wantErr, &cut) && cut.Packet == "" && cut.Kind == interp.Truncated && isKind(err, interp.Truncated) {
+		if errors.As(wantErr, &cut) && cut.Packet == "" && cut.Kind == interp.Truncated && trial.IsKind(err, interp.Truncated) {
 			err = wantErr // a padded opcode runs past the stated length, and the reader has seen which packet it names
 		}
 		c.oneFaultIn = nil // the packet may now end elsewhere
@@ -103,10 +104,10 @@ func (c Codec) follow(from model.Direction, stream []byte, source io.Reader) err
 			return nil // the reader has not waited to see where it ends
 		}
 		if skipped.Call(nil)[0].Bool() != (wantErr != nil) {
-			return differs("Skipped after "+call, wantErr == nil, wantErr)
+			return trial.Differs("Skipped after "+call, wantErr == nil, wantErr)
 		}
 		if now := reader.Elem().FieldByName("Codec"); now.IsValid() && !now.Equal(c.codecValue()) {
-			return differs("the context after "+call, now, c.codecValue())
+			return trial.Differs("the context after "+call, now, c.codecValue())
 		}
 		stream = stream[size:]
 	}
