@@ -60,7 +60,22 @@ packets:
     fields: [token: u64]
 
   Ack:
-    doc: Says that the client holds the world of this tick.
+    doc: Says that the client holds the world of this tick. Over WebSocket the token is zero.
     from: client
     opcode: 5
     fields: [token: u64, tick: u16]
+
+  Welcome:
+    doc: Tells a page which player it steers, before the first world.
+    from: server
+    opcode: 6
+    fields: [playerId: u16]
+
+  Steer:
+    doc: Says which way a page's player walks from now on. Two zeros stop it.
+    from: client
+    opcode: 7
+    bits: lsb
+    fields:
+      - x: {type: i8, min: -1, max: 1}
+      - z: {type: i8, min: -1, max: 1}

@@ -104,9 +104,11 @@ const (
 	idChallenge
 	idHello
 	idAck
+	idWelcome
+	idSteer
 )
 
-const packetCount = 5
+const packetCount = 7
 
 func newPacket(id packetID) Packet {
 	switch id {
@@ -120,6 +122,10 @@ func newPacket(id packetID) Packet {
 		return new(Hello)
 	case idAck:
 		return new(Ack)
+	case idWelcome:
+		return new(Welcome)
+	case idSteer:
+		return new(Steer)
 	default:
 		return nil
 	}
@@ -130,6 +136,8 @@ func (*Delta) isPacket()     {}
 func (*Challenge) isPacket() {}
 func (*Hello) isPacket()     {}
 func (*Ack) isPacket()       {}
+func (*Welcome) isPacket()   {}
+func (*Steer) isPacket()     {}
 
 // ServerPacketSize returns the size of the server's packet at the start of b, which may be more
 // than len(b). [ErrTruncated] means that it takes more bytes to tell. After any other error the
@@ -787,6 +795,93 @@ func (p *Ack) EncodedSize() int {
 	return 11
 }
 
+// AppendBinary appends the whole packet to b.
+func (p *Welcome) AppendBinary(b []byte) ([]byte, error) {
+	var w []byte
+	b, w = extend(b, 3)
+	w[0] = 0x06
+	binary.BigEndian.PutUint16(w[1:], p.PlayerID)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *Welcome) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *Welcome) UnmarshalBinary(b []byte) error {
+	start := at(b, 0)
+	if len(b) > 1200 {
+		return failure(ErrBadValue, at(b, 0), "", "it takes %d bytes, and its maxSize is 1200", len(b)).decoding("Welcome", start)
+	}
+	if len(b) != 3 || b[0] != 0x06 {
+		return headerWelcome.explain(b, "playerId:2")
+	}
+	p.PlayerID = binary.BigEndian.Uint16(b[1:])
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *Welcome) EncodedSize() int {
+	return 3
+}
+
+// AppendBinary appends the whole packet to b.
+func (p *Steer) AppendBinary(b []byte) ([]byte, error) {
+	given := b
+	var w []byte
+	if p.X < -1 || p.X > 1 {
+		return given, outOfRange("x", p.X, "-1 to 1").encoding("Steer")
+	}
+	if p.Z < -1 || p.Z > 1 {
+		return given, outOfRange("z", p.Z, "-1 to 1").encoding("Steer")
+	}
+	b, w = extend(b, 2)
+	w[0] = 0x07
+	w[1] = uint8(uint64(int64(p.X)+1) | uint64(int64(p.Z)+1)<<2)
+	return b, nil
+}
+
+// MarshalBinary returns the whole packet in a new slice.
+func (p *Steer) MarshalBinary() ([]byte, error) {
+	return p.AppendBinary(make([]byte, 0, p.EncodedSize()))
+}
+
+// UnmarshalBinary decodes the whole packet in b, and reuses the memory of p.
+func (p *Steer) UnmarshalBinary(b []byte) error {
+	start := at(b, 0)
+	if len(b) > 1200 {
+		return failure(ErrBadValue, at(b, 0), "", "it takes %d bytes, and its maxSize is 1200", len(b)).decoding("Steer", start)
+	}
+	if len(b) < 1 || b[0] != 0x07 {
+		return headerSteer.explain(b, "")
+	}
+	var word uint64
+	b = b[1:]
+	if len(b) < 1 {
+		return truncatedBits(b, 0, "x:2 z:2").decoding("Steer", start)
+	}
+	word = uint64(b[0])
+	p.X = int8(int64(word&0x03) - 1)
+	if p.X > 1 {
+		return outOfRange("x", p.X, "-1 to 1").readAt(at(b, 0)).decoding("Steer", start)
+	}
+	p.Z = int8(int64((word>>2)&0x03) - 1)
+	if p.Z > 1 {
+		return outOfRange("z", p.Z, "-1 to 1").readAt(at(b, 0)).decoding("Steer", start)
+	}
+	if len(b) > 1 {
+		return trailingBytes(b, 1, "").decoding("Steer", start)
+	}
+	return nil
+}
+
+// EncodedSize returns the number of bytes that AppendBinary appends.
+func (p *Steer) EncodedSize() int {
+	return 2
+}
+
 // Diff makes p the changes that turn from into to. It compares them as the wire would carry them,
 // and takes the near form where that fits. A value outside its limits is left for the encoder to
 // refuse.
@@ -1181,6 +1276,8 @@ func findServer(b []byte) (*packetHeader, headerMiss) {
 		return &headerDelta, headerMiss{}
 	case 0x03:
 		return &headerChallenge, headerMiss{}
+	case 0x06:
+		return &headerWelcome, headerMiss{}
 	}
 	return missedAt("id", 0, 1)
 }
@@ -1203,6 +1300,8 @@ func findClient(b []byte) (*packetHeader, headerMiss) {
 		return &headerHello, headerMiss{}
 	case 0x05:
 		return &headerAck, headerMiss{}
+	case 0x07:
+		return &headerSteer, headerMiss{}
 	}
 	return missedAt("id", 0, 1)
 }
@@ -1225,4 +1324,6 @@ var (
 	headerChallenge = packetHeader{packet: "Challenge", id: idChallenge, frame: &frameMain, opcode: "\x03"}
 	headerHello     = packetHeader{packet: "Hello", id: idHello, frame: &frameMain, opcode: "\x04"}
 	headerAck       = packetHeader{packet: "Ack", id: idAck, frame: &frameMain, opcode: "\x05"}
+	headerWelcome   = packetHeader{packet: "Welcome", id: idWelcome, frame: &frameMain, opcode: "\x06"}
+	headerSteer     = packetHeader{packet: "Steer", id: idSteer, frame: &frameMain, opcode: "\x07"}
 )

@@ -46,10 +46,27 @@ type Hello struct {
 
 // Ack is a packet from the client, with opcode 0x05.
 //
-// Says that the client holds the world of this tick.
+// Says that the client holds the world of this tick. Over WebSocket the token is zero.
 type Ack struct {
 	Token uint64
 	Tick  uint16
+}
+
+// Welcome is a packet from the server, with opcode 0x06.
+//
+// Tells a page which player it steers, before the first world.
+type Welcome struct {
+	PlayerID uint16
+}
+
+// Steer is a packet from the client, with opcode 0x07.
+//
+// Says which way a page's player walks from now on. Two zeros stop it.
+type Steer struct {
+	// From -1 to 1.
+	X int8
+	// From -1 to 1.
+	Z int8
 }
 
 // Vec3 is a part of a packet.

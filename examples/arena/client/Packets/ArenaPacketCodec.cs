@@ -29,6 +29,8 @@ namespace Arena
                 case ArenaChallenge typed: return Encode(typed);
                 case ArenaHello typed: return Encode(typed);
                 case ArenaAck typed: return Encode(typed);
+                case ArenaWelcome typed: return Encode(typed);
+                case ArenaSteer typed: return Encode(typed);
                 default: throw new global::System.ArgumentException("This is no packet of arena.", nameof(packet));
             }
         }
@@ -43,6 +45,8 @@ namespace Arena
                 case ArenaChallenge typed: Encode(typed, output); return;
                 case ArenaHello typed: Encode(typed, output); return;
                 case ArenaAck typed: Encode(typed, output); return;
+                case ArenaWelcome typed: Encode(typed, output); return;
+                case ArenaSteer typed: Encode(typed, output); return;
                 default: throw new global::System.ArgumentException("This is no packet of arena.", nameof(packet));
             }
         }
@@ -72,6 +76,8 @@ namespace Arena
             private ArenaChallenge _usedChallenge;
             private ArenaHello _usedHello;
             private ArenaAck _usedAck;
+            private ArenaWelcome _usedWelcome;
+            private ArenaSteer _usedSteer;
 
             /// <summary>Reads one whole packet, which its header identifies. That is valid until the next call.</summary>
             public IArenaPacket Decode(ArenaPacketSender sender, ReadOnlySpan<byte> bytes)
@@ -95,6 +101,12 @@ namespace Arena
                     case Header.Ack:
                         DecodeInto(bytes, _usedAck ??= new ArenaAck());
                         return _usedAck;
+                    case Header.Welcome:
+                        DecodeInto(bytes, _usedWelcome ??= new ArenaWelcome());
+                        return _usedWelcome;
+                    case Header.Steer:
+                        DecodeInto(bytes, _usedSteer ??= new ArenaSteer());
+                        return _usedSteer;
                     default:
                         throw r.NotFound(header);
                 }
@@ -288,6 +300,84 @@ namespace Arena
             var r = new Reader(bytes);
             int end = ReadAck(ref r, 0, packet);
             if (end < 0) throw r.Fault.ToException("Ack");
+        }
+
+        /// <summary>Returns the whole packet, with its header.</summary>
+        public static byte[] Encode(ArenaWelcome packet)
+        {
+            var w = new Writer(stackalloc byte[3]);
+            int size = WriteWelcome(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("Welcome");
+            return w.ToArray(size);
+        }
+
+        /// <summary>Adds the whole packet to an output. A packet that is refused adds nothing.</summary>
+        public static void Encode(ArenaWelcome packet, IBufferWriter<byte> output)
+        {
+            int size = Quick_Welcome(output.GetSpan(3), 0, packet);
+            if (size >= 0)
+            {
+                output.Advance(size);
+            }
+            else
+            {
+                HandOver(output, Encode(packet));
+            }
+        }
+
+        /// <summary>Reads one whole packet, which must be this one.</summary>
+        public static ArenaWelcome DecodeWelcome(ReadOnlySpan<byte> bytes)
+        {
+            var r = new Reader(bytes);
+            return TakeWelcome(ref r);
+        }
+
+        /// <summary>Reads one whole packet into a used one, and writes over the lists, arrays and objects that it holds. After an exception it is half filled.</summary>
+        public static void DecodeInto(ReadOnlySpan<byte> bytes, ArenaWelcome packet)
+        {
+            if (packet == null) throw new global::System.ArgumentNullException("packet");
+            var r = new Reader(bytes);
+            int end = ReadWelcome(ref r, 0, packet);
+            if (end < 0) throw r.Fault.ToException("Welcome");
+        }
+
+        /// <summary>Returns the whole packet, with its header.</summary>
+        public static byte[] Encode(ArenaSteer packet)
+        {
+            var w = new Writer(stackalloc byte[18]);
+            int size = WriteSteer(ref w, 0, packet);
+            if (size < 0) throw w.Refusal("Steer");
+            return w.ToArray(size);
+        }
+
+        /// <summary>Adds the whole packet to an output. A packet that is refused adds nothing.</summary>
+        public static void Encode(ArenaSteer packet, IBufferWriter<byte> output)
+        {
+            int size = Quick_Steer(output.GetSpan(18), 0, packet);
+            if (size >= 0)
+            {
+                output.Advance(size);
+            }
+            else
+            {
+                HandOver(output, Encode(packet));
+            }
+        }
+
+        /// <summary>Reads one whole packet, which must be this one.</summary>
+        public static ArenaSteer DecodeSteer(ReadOnlySpan<byte> bytes)
+        {
+            var r = new Reader(bytes);
+            return TakeSteer(ref r);
+        }
+
+        /// <summary>Reads one whole packet into a used one, and writes over the lists, arrays and objects that it holds. After an exception it is half filled.</summary>
+        public static void DecodeInto(ReadOnlySpan<byte> bytes, ArenaSteer packet)
+        {
+            if (packet == null) throw new global::System.ArgumentNullException("packet");
+            var r = new Reader(bytes);
+            int end = ReadSteer(ref r, 0, packet);
+            if (end < 0) throw r.Fault.ToException("Steer");
         }
 
         /// <summary>Becomes the changes that turn from into to. It compares them as the wire would carry them, and takes the near form where that fits. A value outside its limits is left for the encoder to refuse.</summary>
@@ -770,6 +860,8 @@ namespace Arena
             Challenge,
             Hello,
             Ack,
+            Welcome,
+            Steer,
         }
 
         internal static Header Find(ref Reader r, ArenaPacketSender sender)
@@ -788,6 +880,7 @@ namespace Arena
                     case 0x01: return Header.Snapshot;
                     case 0x02: return Header.Delta;
                     case 0x03: return Header.Challenge;
+                    case 0x06: return Header.Welcome;
                 }
 
                 return (Header)r.Unknown().At(0, "id");
@@ -804,6 +897,7 @@ namespace Arena
                 {
                     case 0x04: return Header.Hello;
                     case 0x05: return Header.Ack;
+                    case 0x07: return Header.Steer;
                 }
 
                 return (Header)r.Unknown().At(0, "id");
@@ -819,6 +913,8 @@ namespace Arena
                 case Header.Challenge: return TakeChallenge(ref r);
                 case Header.Hello: return TakeHello(ref r);
                 case Header.Ack: return TakeAck(ref r);
+                case Header.Welcome: return TakeWelcome(ref r);
+                case Header.Steer: return TakeSteer(ref r);
                 default: throw r.NotFound(header);
             }
         }
@@ -834,6 +930,7 @@ namespace Arena
                     case 0x01: return r.End;
                     case 0x02: return r.End;
                     case 0x03: return r.End;
+                    case 0x06: return r.End;
                 }
 
                 return r.Unknown().At(0, "id");
@@ -850,6 +947,7 @@ namespace Arena
                 {
                     case 0x04: return r.End;
                     case 0x05: return r.End;
+                    case 0x07: return r.End;
                 }
 
                 return r.Unknown().At(0, "id");
@@ -1533,6 +1631,119 @@ namespace Arena
                 value.Token = Get64(b, 1);
                 value.Tick = Get16(b, 9);
                 at += 11;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                return at;
+            }
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteWelcome(ref Writer w, int at, ArenaWelcome value)
+        {
+            unchecked
+            {
+                Span<byte> b;
+                value = value ?? new ArenaWelcome();
+                b = w.Run(at, 3);
+                b[0] = 0x06;
+                Put16(b, 1, value.PlayerId);
+                return at + 3;
+            }
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int Quick_Welcome(Span<byte> room, int at, ArenaWelcome value)
+        {
+            Span<byte> b;
+            unchecked
+            {
+                if (value == null) return -1;
+                b = room.Slice(at, 3);
+                b[0] = 0x06;
+                Put16(b, 1, value.PlayerId);
+                return at + 3;
+            }
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static ArenaWelcome TakeWelcome(ref Reader r)
+        {
+            var value = new ArenaWelcome();
+            if (ReadWelcome(ref r, 0, value) < 0) throw r.Fault.ToException("Welcome");
+            return value;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadWelcome(ref Reader r, int at, ArenaWelcome value)
+        {
+            unchecked
+            {
+                ReadOnlySpan<byte> b;
+                if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
+                if (r.End - at < 3 || r.Data[at] != 0x06) return r.Explain(at, "id!06 playerId:2");
+                b = r.Run(at, 3);
+                value.PlayerId = Get16(b, 1);
+                at += 3;
+                if (at != r.End) return r.Trailing(at).At(at, "");
+                return at;
+            }
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        internal static int WriteSteer(ref Writer w, int at, ArenaSteer value)
+        {
+            unchecked
+            {
+                Span<byte> b;
+                value = value ?? new ArenaSteer();
+                if (value.X < -1 || value.X > 1) return w.Outside(value.X, "-1 to 1").In("x");
+                if (value.Z < -1 || value.Z > 1) return w.Outside(value.Z, "-1 to 1").In("z");
+                b = w.Run(at, 2);
+                b[0] = 0x07;
+                b[1] = (byte)((ulong)((long)value.X + 1) | ((ulong)((long)value.Z + 1) << 2));
+                return at + 2;
+            }
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int Quick_Steer(Span<byte> room, int at, ArenaSteer value)
+        {
+            Span<byte> b;
+            unchecked
+            {
+                if (value == null) return -1;
+                if (value.X < -1 || value.X > 1) return -1;
+                if (value.Z < -1 || value.Z > 1) return -1;
+                b = room.Slice(at, 2);
+                b[0] = 0x07;
+                b[1] = (byte)((ulong)((long)value.X + 1) | ((ulong)((long)value.Z + 1) << 2));
+                return at + 2;
+            }
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static ArenaSteer TakeSteer(ref Reader r)
+        {
+            var value = new ArenaSteer();
+            if (ReadSteer(ref r, 0, value) < 0) throw r.Fault.ToException("Steer");
+            return value;
+        }
+
+        [global::System.Runtime.CompilerServices.MethodImpl(AggressiveInlining)]
+        private static int ReadSteer(ref Reader r, int at, ArenaSteer value)
+        {
+            unchecked
+            {
+                if (r.End - at > 1200) return r.Bad("it takes " + (r.End - at) + " bytes, and its maxSize is 1200").At(at, "");
+                if (r.End - at < 1 || r.Data[at] != 0x07) return r.Explain(at, "id!07");
+                at += 1;
+                ulong word = 0;
+                if (r.End - at < 1) return r.CutBits(at, 0, "x:2 z:2").In("");
+                word = r.Data[at];
+                value.X = (sbyte)((long)(word & 0x03) - 1);
+                if (value.X > 1) return r.Outside(value.X, "-1 to 1").At(at, "x");
+                value.Z = (sbyte)((long)((word >> 2) & 0x03) - 1);
+                if (value.Z > 1) return r.Outside(value.Z, "-1 to 1").At(at, "z");
+                at += 1;
                 if (at != r.End) return r.Trailing(at).At(at, "");
                 return at;
             }

@@ -59,6 +59,18 @@ namespace Arena
         public override string ToString() => global::Arena.ArenaPacketCodec.Describe(this);
     }
 
+    public sealed partial class ArenaWelcome
+    {
+        /// <summary>Lists the members, but for any secret, for a log or a debugger.</summary>
+        public override string ToString() => global::Arena.ArenaPacketCodec.Describe(this);
+    }
+
+    public sealed partial class ArenaSteer
+    {
+        /// <summary>Lists the members, but for any secret, for a log or a debugger.</summary>
+        public override string ToString() => global::Arena.ArenaPacketCodec.Describe(this);
+    }
+
     public static partial class ArenaPacketCodec
     {
         internal static string Describe(ArenaVec3 value) => SpellRecord("ArenaVec3",
@@ -118,5 +130,12 @@ namespace Arena
         internal static string Describe(ArenaAck value) => value == null ? "null" : SpellRecord("ArenaAck",
             "Token = " + Spell(value.Token),
             "Tick = " + Spell(value.Tick));
+
+        internal static string Describe(ArenaWelcome value) => value == null ? "null" : SpellRecord("ArenaWelcome",
+            "PlayerId = " + Spell(value.PlayerId));
+
+        internal static string Describe(ArenaSteer value) => value == null ? "null" : SpellRecord("ArenaSteer",
+            "X = " + Spell(value.X),
+            "Z = " + Spell(value.Z));
     }
 }

@@ -161,12 +161,31 @@ namespace Arena
     }
 
     /// <summary>
-    /// Says that the client holds the world of this tick.
+    /// Says that the client holds the world of this tick. Over WebSocket the token is zero.
     /// Sent by the client.
     /// </summary>
     public sealed partial class ArenaAck : IArenaPacket
     {
         public ulong Token;
         public ushort Tick;
+    }
+
+    /// <summary>
+    /// Tells a page which player it steers, before the first world.
+    /// Sent by the server.
+    /// </summary>
+    public sealed partial class ArenaWelcome : IArenaPacket
+    {
+        public ushort PlayerId;
+    }
+
+    /// <summary>
+    /// Says which way a page's player walks from now on. Two zeros stop it.
+    /// Sent by the client.
+    /// </summary>
+    public sealed partial class ArenaSteer : IArenaPacket
+    {
+        public sbyte X;
+        public sbyte Z;
     }
 }
