@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen/gentest/gotest"
+	"github.com/pktgen/pktgen/gen/gentest/trial"
 	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
@@ -53,7 +54,7 @@ func TestOrionVectors(t *testing.T) {
 		got, err := generated.Decode(from, b)
 		require.NoError(t, err, v.Hex)
 		require.Same(t, want.Packet, got.Packet)
-		assert.True(t, model.EqualValues(gotest.Dense(s, want.Packet.Record, want.Value), got.Value), v.Hex)
+		assert.True(t, model.EqualValues(trial.Dense(s, want.Packet.Record, want.Value), got.Value), v.Hex)
 		written, err := generated.Encode(got)
 		require.NoError(t, err)
 		assert.Equal(t, b, written)

@@ -59,7 +59,7 @@ func (c Codec) reference() interp.Codec { return c.judge().Reference() }
 
 // CheckValue reports how MarshalBinary, AppendBinary and EncodedSize differ from the interpreter on a value.
 func (c Codec) CheckValue(m interp.Message) (err error) {
-	m.Value = Dense(c.Schema, m.Packet.Record, m.Value)
+	m.Value = trial.Dense(c.Schema, m.Packet.Record, m.Value)
 	defer c.judge().Explain(&err, func() string { return string(interp.AppendJSON(nil, m)) })
 	packet, err := c.build(m)
 	if err != nil {
@@ -160,7 +160,7 @@ func (c Codec) compare(call string, got interp.Message, gotErr error, want inter
 	if gotErr != nil || wantErr != nil {
 		return c.judge().CompareErrors(call, gotErr, wantErr)
 	}
-	want.Value = Dense(c.Schema, want.Packet.Record, want.Value)
+	want.Value = trial.Dense(c.Schema, want.Packet.Record, want.Value)
 	if got.Packet != want.Packet || !model.EqualValues(got.Value, want.Value) {
 		return trial.Differs(call, string(interp.AppendJSON(nil, got)), string(interp.AppendJSON(nil, want)))
 	}

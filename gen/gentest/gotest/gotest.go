@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/pktgen/pktgen/gen/gentest/trial"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/sample"
@@ -163,7 +164,7 @@ func (c Codec) build(m interp.Message) (reflect.Value, error) {
 		return reflect.Value{}, err
 	}
 	packet := reflect.New(used.Type().Elem())
-	c.types.writeRecord(m.Packet.Record, packet.Elem(), Dense(c.Schema, m.Packet.Record, m.Value))
+	c.types.writeRecord(m.Packet.Record, packet.Elem(), trial.Dense(c.Schema, m.Packet.Record, m.Value))
 	return packet, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen/gentest/gotest"
+	"github.com/pktgen/pktgen/gen/gentest/trial"
 	"github.com/pktgen/pktgen/generated/go/orion"
 	"github.com/pktgen/pktgen/generated/go/uo"
 	"github.com/pktgen/pktgen/internal/model"
@@ -32,7 +33,7 @@ func TestGeneratedGoAgreesOnEveryVector(t *testing.T) {
 		got, err := code.Decode(from, b)
 		require.NoError(t, err, "%x", b)
 		require.Equal(t, want.Packet.Name, got.Packet.Name)
-		require.True(t, model.EqualValues(gotest.Dense(s, want.Packet.Record, want.Value), got.Value), "%x", b)
+		require.True(t, model.EqualValues(trial.Dense(s, want.Packet.Record, want.Value), got.Value), "%x", b)
 
 		encoded, err := code.Encode(got)
 		require.NoError(t, err, "%x", b)

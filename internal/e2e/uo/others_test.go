@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen/gentest/gotest"
+	"github.com/pktgen/pktgen/gen/gentest/trial"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -34,7 +35,7 @@ func (d bothDecoders) decode(t *testing.T, client, from string, b []byte) (inter
 	require.Equal(t, wantErr == nil, err == nil, "%x: the interpreter says %v, and Go %v", b, wantErr, err)
 	if err == nil {
 		require.Equal(t, want.Packet.Name, got.Packet.Name)
-		require.True(t, model.EqualValues(gotest.Dense(d.schema, want.Packet.Record, want.Value), got.Value), "%x", b)
+		require.True(t, model.EqualValues(trial.Dense(d.schema, want.Packet.Record, want.Value), got.Value), "%x", b)
 	}
 	return want, wantErr
 }
