@@ -21,7 +21,7 @@ func (g *Output) SelfTestFile(helpers ...Source) gen.File {
 	p.Open("private static void RunAll(Tally tally)")
 	cases := map[*model.Packet][]sample.Case{}
 	for _, packet := range g.Packets {
-		cases[packet] = g.testCases(packet)
+		cases[packet] = sample.WithExamples(g.Schema, packet)
 		if len(cases[packet]) > 0 {
 			p.Linef("Test%s(tally);", names.Pascal(packet.Name))
 		}
@@ -33,15 +33,6 @@ func (g *Output) SelfTestFile(helpers ...Source) gen.File {
 		}
 	}
 	return p.File(g.Support("SelfTest") + ".cs")
-}
-
-// testCases returns none for a packet that no value can be sent as.
-func (g *Output) testCases(packet *model.Packet) []sample.Case {
-	var cases []sample.Case
-	for _, example := range packet.Examples {
-		cases = append(cases, sample.Case{Name: example.Name, Context: example.Context, Value: example.Value, Bytes: example.Bytes})
-	}
-	return append(cases, sample.Branches(g.Schema, packet)...)
 }
 
 func (g *Output) packetTest(p *cs.Printer, packet *model.Packet, cases []sample.Case) {
@@ -98,24 +89,11 @@ func (g *Output) packetTest(p *cs.Printer, packet *model.Packet, cases []sample.
 	p.Close()
 }
 
-// nextCut returns the next length to which a case of some size is cut. Each cut costs a decoding, so a long
-// case is cut at every byte only near its ends. The self-test's NextCut is the same.
-func nextCut(length, size int) int {
-	const edge = 256
-	if length < edge || length >= size-edge {
-		return length + 1
-	}
-	return min(length+1+size/edge, size-edge)
-}
-
 // wholeLengths lists the cuts of a case that are packets too.
 func (g *Output) wholeLengths(packet *model.Packet, c sample.Case) string {
 	var list strings.Builder
-	reference := c.Codec(g.Schema, packet)
-	for length := 0; length < len(c.Bytes); length = nextCut(length, len(c.Bytes)) {
-		if _, err := reference.DecodeAs(packet, c.Bytes[:length]); err == nil {
-			fmt.Fprintf(&list, ", %d", length)
-		}
+	for _, length := range c.WholeLengths(g.Schema, packet) {
+		fmt.Fprintf(&list, ", %d", length)
 	}
 	return list.String()
 }
