@@ -22,7 +22,7 @@ generate:
 	go run ./cmd/pktgen generate
 
 .PHONY: lint
-lint:
+lint: lint-typescript
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	for module in . bench examples/consumer; do (cd $$module && go mod tidy -diff && go vet ./... && golangci-lint run); done
 	@# Inside golangci-lint, this checker sees a sealed type only in the package that declares it.
@@ -30,6 +30,12 @@ lint:
 	@# It refuses the ways of telling the model's cases apart that the two above cannot see.
 	go run ./internal/tools/casecheck ./...
 	actionlint $$(git ls-files '*workflows/*.yml')
+
+.PHONY: lint-typescript
+lint-typescript:
+	@test -d node_modules || { echo "Install Node.js 20 or later, and run npm ci"; exit 1; }
+	node_modules/.bin/oxlint --deny-warnings $$(git ls-files '*.ts' '*.js' '*.mjs' '*.cjs')
+	node_modules/.bin/tsc
 
 # Runs each fuzz target in turn. FUZZ narrows them by name, as in FUZZ=Schema.
 FUZZTIME ?= 2m

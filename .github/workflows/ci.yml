@@ -26,6 +26,9 @@ jobs:
       - uses: actions/setup-dotnet@v4
         with:
           dotnet-version: 10.0.x
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
       # The script installs Mono from the system's packages, so it needs root.
       - run: sudo --preserve-env env "PATH=$PATH" bash .ci/run
 
