@@ -80,8 +80,16 @@ func (t *Float) String() string {
 // SpellLimit writes a value in the fewest digits that a float of this width needs.
 func (t *Float) SpellLimit(f float64) string { return strconv.FormatFloat(f, 'g', -1, t.Bits) }
 
-// SpellLimits writes the range of a float that has both limits.
-func (t *Float) SpellLimits() string { return t.SpellLimit(*t.Min) + " to " + t.SpellLimit(*t.Max) }
+// SpellLimits says between which limits a float lies. It has at least one.
+func (t *Float) SpellLimits() string {
+	switch {
+	case t.Min == nil:
+		return "at most " + t.SpellLimit(*t.Max)
+	case t.Max == nil:
+		return "at least " + t.SpellLimit(*t.Min)
+	}
+	return t.SpellLimit(*t.Min) + " to " + t.SpellLimit(*t.Max)
+}
 
 func (t *Text) String() string {
 	switch t.Extent.Kind {

@@ -20,7 +20,7 @@ func codecType(f *jen.File, pkg *gopkg.Package) {
 		"package in that context. Start from [DefaultCodec], and set what differs.",
 	).Type().Id("Codec").StructFunc(func(fields *jen.Group) {
 		for _, v := range pkg.Schema.Context {
-			spell.Comment(fields, spell.Sentences(v.Doc, gen.ContextNote(v)))
+			spell.Comment(fields, gen.Sentences(v.Doc, gen.ContextNote(v)))
 			if v.IsVersion() {
 				fields.Id(names.Go(v.Name)).Id("PeerVersion")
 			} else {

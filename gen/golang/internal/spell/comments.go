@@ -65,14 +65,3 @@ func wrap(text string) []string {
 	}
 	return lines
 }
-
-// Sentences joins those that are not empty into a paragraph.
-func Sentences(parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if trimmed := strings.TrimSpace(part); trimmed != "" {
-			kept = append(kept, trimmed)
-		}
-	}
-	return strings.Join(kept, " ")
-}

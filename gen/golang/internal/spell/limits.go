@@ -23,7 +23,7 @@ func PastLimits(t model.Type, value Expr, possible func(*model.Int) model.Range)
 		}
 	case *model.Float:
 		if model.Limited(t) {
-			tests, words = floatTests(t, value), []string{FloatLimits(t)}
+			tests, words = floatTests(t, value), []string{t.SpellLimits()}
 		}
 	case *model.Bool, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Nullable, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
 	}
@@ -53,17 +53,6 @@ func floatTests(t *model.Float, value Expr) []jen.Code {
 		tests = append(tests, value().Op(">").Id(spellFloat(*t.Max, t.Bits)))
 	}
 	return tests
-}
-
-// FloatLimits spells the limits of a float that has some.
-func FloatLimits(t *model.Float) string {
-	switch {
-	case t.Min == nil:
-		return "at most " + spellFloat(*t.Max, t.Bits)
-	case t.Max == nil:
-		return "at least " + spellFloat(*t.Min, t.Bits)
-	}
-	return spellFloat(*t.Min, t.Bits) + " to " + spellFloat(*t.Max, t.Bits)
 }
 
 // Outside returns the condition that a value, known to be possible, is not allowed, or nil if it always is.

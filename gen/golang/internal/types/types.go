@@ -7,6 +7,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/golang/internal/gopkg"
 	"github.com/pktgen/pktgen/gen/golang/internal/spell"
 	"github.com/pktgen/pktgen/internal/model"
@@ -84,10 +85,10 @@ func packetSummary(pkg *gopkg.Package, p *model.Packet) string {
 }
 
 func structType(r *model.Record) jen.Code {
-	notes := memberNotes(r)
+	notes := memberNotes.Of(r)
 	return jen.Type().Id(names.Go(r.Name)).StructFunc(func(g *jen.Group) {
 		for _, m := range r.Members {
-			spell.Comment(g, spell.Sentences(m.Doc, notes[m]))
+			spell.Comment(g, gen.Sentences(m.Doc, notes[m]))
 			g.Id(names.GoField(m)).Add(spell.Type(m.Type))
 			if m.Optional {
 				g.Id(names.GoHas(m)).Bool()
@@ -113,4 +114,11 @@ func unionType(f *jen.File, u *model.Union, sendsNil bool) {
 	for _, c := range u.Cases {
 		f.Func().Params(spell.PointerType(c.Struct.Record)).Id("isCaseOf" + name).Params().Block()
 	}
+}
+
+var memberNotes = gen.Notes{
+	Name:     names.Go,
+	Optional: func(m *model.Member) string { return "It is left off unless " + names.GoHas(m) + " is set." },
+	Secret:   "It is secret: fmt and log/slog do not show it.",
+	Null:     "It may be nil.",
 }

@@ -1,18 +1,24 @@
-package types
+package gen
 
 import (
 	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/pktgen/pktgen/gen/golang/internal/spell"
 	"github.com/pktgen/pktgen/internal/model"
-	"github.com/pktgen/pktgen/internal/names"
 )
 
-// memberNotes says, for the comments of a record's members, what their Go types
-// do not: when they are sent, and what is refused.
-func memberNotes(r *model.Record) map[*model.Member]string {
-	limits, sent := limitNotes(r), model.SentWhen(r.Items)
+// Notes is a language's part in the comments on members.
+type Notes struct {
+	Name     func(string) string        // spells a member
+	Optional func(*model.Member) string // says how it is left off
+	Secret   string                     // says what hides one
+	Null     string                     // says that one may be null, unless its type does
+}
+
+// Of says of each member of a record what its type does not: when it is sent, and what is refused.
+func (n Notes) Of(r *model.Record) map[*model.Member]string {
+	limits, sent := n.limits(r), model.SentWhen(r.Items)
 	notes := map[*model.Member]string{}
 	for _, m := range r.Members {
 		var limit, when, optional, secret string
@@ -23,31 +29,31 @@ func memberNotes(r *model.Record) map[*model.Member]string {
 			when = "Sent only if " + sent[m].String() + "."
 		}
 		if m.Optional {
-			optional = "It is left off unless " + names.GoHas(m) + " is set."
+			optional = n.Optional(m)
 		}
 		if m.Secret {
-			secret = "It is secret: fmt and log/slog do not show it."
+			secret = n.Secret
 		}
-		notes[m] = spell.Sentences(limit, when, optional, secret)
+		notes[m] = Sentences(limit, when, optional, secret)
 	}
 	return notes
 }
 
-// limitNotes returns a member's limits for each field that carries it.
-func limitNotes(r *model.Record) map[*model.Member][]string {
+// limits returns a member's limits for each field that carries it.
+func (n Notes) limits(r *model.Record) map[*model.Member][]string {
 	limits := map[*model.Member][]string{}
 	model.Walk(r.Items, func(item model.Item) {
 		switch item := item.(type) {
 		case *model.Field:
-			limits[item.Member] = append(limits[item.Member], limitNote(item.Type))
+			limits[item.Member] = append(limits[item.Member], n.limit(item.Type))
 			if extent := model.ExtentOf(item.Type); extent != nil {
 				for _, sentinel := range extent.Sentinels {
-					limits[sentinel.Member] = append(limits[sentinel.Member], "If it is set, "+names.Go(item.Member.Name)+" must be empty.")
+					limits[sentinel.Member] = append(limits[sentinel.Member], "If it is set, "+n.Name(item.Member.Name)+" must be empty.")
 				}
 			}
 		case *model.Split:
 			for _, part := range item.Parts {
-				limits[part.Member] = append(limits[part.Member], limitNote(part.Type))
+				limits[part.Member] = append(limits[part.Member], n.limit(part.Type))
 			}
 		case *model.Const, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
 			// They carry no member themselves.
@@ -56,13 +62,13 @@ func limitNotes(r *model.Record) map[*model.Member][]string {
 	return limits
 }
 
-func limitNote(t model.Type) string {
+func (n Notes) limit(t model.Type) string {
 	if e := model.ExtentOf(t); e != nil && e.IsCounted() && e.Count.Formula != nil && !readsComputed(e.Count.Formula) {
 		return fmt.Sprintf("Its count must be %s.", e.Count.Formula)
 	}
 	switch t := t.(type) {
 	case *model.Nullable:
-		return spell.Sentences(limitNote(t.Elem), "It may be nil.")
+		return Sentences(n.limit(t.Elem), n.Null)
 	case *model.Int:
 		if t.Allowed != t.Member.Range() {
 			return fmt.Sprintf("From %s.", t.Allowed)
@@ -70,10 +76,10 @@ func limitNote(t model.Type) string {
 	case *model.Float:
 		if t.Steps != nil {
 			limited := map[bool]string{false: "Limited", true: "Clamped"}[t.Steps.Clamp]
-			return fmt.Sprintf("%s to %s, and sent in steps of %v.", limited, spell.FloatLimits(t), t.Steps.Size)
+			return fmt.Sprintf("%s to %s, and sent in steps of %v.", limited, t.SpellLimits(), t.Steps.Size)
 		}
 		if t.Min != nil || t.Max != nil {
-			return "Limited to " + spell.FloatLimits(t) + "."
+			return "Limited to " + t.SpellLimits() + "."
 		}
 	case *model.Text:
 		if room := t.Extent.N; t.Extent.IsFixed() {
@@ -98,10 +104,21 @@ func limitNote(t model.Type) string {
 	return ""
 }
 
-// readsComputed reports whether a formula reads a field that no Go type has.
+// readsComputed reports whether a formula reads a field that no generated type has.
 func readsComputed(x model.Operand) (reads bool) {
 	model.Inspect(x, func(x model.Operand) {
 		reads = reads || slices.ContainsFunc(model.PathOf(x), func(m *model.Member) bool { return m.Computed })
 	}, nil)
 	return reads
+}
+
+// Sentences joins those parts of a comment that are not empty.
+func Sentences(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if trimmed := strings.TrimSpace(part); trimmed != "" {
+			kept = append(kept, trimmed)
+		}
+	}
+	return strings.Join(kept, " ")
 }
