@@ -106,7 +106,9 @@ func (a applier) assignAll(changes *model.Changes) []Op {
 	ops := a.eachChange(changes, applier.assign)
 	for _, change := range changes.Members {
 		if change.When != nil {
-			ops = append(ops, when(Negate(a.holdsIn(a.value, change.When)), do(&Clear{Target: Member{a.value, change.Of}}))...)
+			member := Member{a.value, change.Of}
+			comes := onlyIf(a.KnowsAbsence, do(&Ensure{member})) // no change tells of one that comes as zero
+			ops = append(ops, when(Negate(a.holdsIn(a.value, change.When)), do(&Clear{Target: member, Absent: true}), comes...)...)
 		}
 	}
 	return ops

@@ -11,8 +11,9 @@ const windowBits = 57
 
 // bitInput is how far a decoder has got in a bits block. The cursor stays on a byte before that.
 type bitInput struct {
-	order model.Endian
-	skims bool
+	order  model.Endian
+	skims  bool
+	narrow bool // see [Target.NarrowWords]
 
 	bit     *Var
 	moved   bool // the next bit is offset past the variable bit, and not past the cursor
@@ -77,7 +78,7 @@ func (in *bitInput) leave() []Op {
 // align moves the cursor past the byte of the last bit that has been read.
 func (in *bitInput) align() []Op {
 	bytes := bytesFor(in.position())
-	*in = bitInput{order: in.order, skims: in.skims, bit: in.bit, word: in.word}
+	*in = bitInput{order: in.order, skims: in.skims, narrow: in.narrow, bit: in.bit, word: in.word}
 	return onlyIf(!isZero(bytes), do(&Advance{bytes, 1}))
 }
 
@@ -140,6 +141,9 @@ func (in *bitInput) cell(cell *inCell) (ops []Op) {
 		ops = cell.declare()
 	}
 	at := in.here()
+	if in.narrow {
+		return append(ops, cell.use(in.takePieces(cell.width), at)...)
+	}
 	if cell.width <= windowBits {
 		load, bits := in.take(cell.width, cell.signed)
 		return slices.Concat(ops, load, cell.use(bits, at))
@@ -154,6 +158,22 @@ func (in *bitInput) cell(cell *inCell) (ops []Op) {
 		bits = Binary{"|", shift(first, "<<", cell.width-half), second}
 	}
 	return slices.Concat(ops, loadFirst, loadSecond, cell.use(bits, at))
+}
+
+// takePieces is take for a target with narrow words, in which no two numbers share one.
+func (in *bitInput) takePieces(width int) (bits Expr) {
+	if width == 0 {
+		return constant(model.Num{}, Uint64)
+	}
+	for before := 0; before < width; before += NarrowPiece {
+		piece, below := BitField{in.position(), min(NarrowPiece, width-before), in.order}, before
+		if in.order.IsBig() {
+			below = width - before - piece.Width
+		}
+		bits = join("+", bits, shift(piece, "<<", below))
+		in.offset, in.checked = in.offset+piece.Width, in.checked-piece.Width
+	}
+	return bits
 }
 
 // take returns the next bits, which are there, as a Uint64.

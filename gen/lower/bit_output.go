@@ -11,7 +11,8 @@ const maxPut = 63
 
 // bitOutput is how far an encoder has got in a bits block.
 type bitOutput struct {
-	order model.Endian
+	order  model.Endian
+	narrow bool // see [Target.NarrowWords]
 	BitBuffer
 	moved   bool      // the buffer may hold bits. Otherwise the cursor is just before the pending ones
 	isStale bool      // it has been flushed, and must be emptied before it is used
@@ -107,7 +108,11 @@ func (out *bitOutput) put(cell *outCell) []Op {
 	if cell.width == 0 {
 		return ops
 	}
-	straddles := cell.width > maxPut || !out.moved && widthOf(out.pending)+cell.width > 64
+	most := maxPut
+	if out.narrow {
+		ops, most = append(ops, out.move()...), NarrowPiece
+	}
+	straddles := cell.width > most || !out.moved && widthOf(out.pending)+cell.width > 64
 	if straddles && !is[Const](value) {
 		whole := &Var{Field: cell.name, Role: "bits", Of: Uint64}
 		ops, value = append(ops, &Let{whole, value}), whole
@@ -119,11 +124,11 @@ func (out *bitOutput) put(cell *outCell) []Op {
 		}
 		return ops
 	}
-	if widthOf(out.pending)+bits.width > maxPut {
+	if widthOf(out.pending)+bits.width > most {
 		ops = append(ops, out.settle()...)
 	}
-	if bits.width > maxPut {
-		first, rest := out.cut(bits, bits.width/2)
+	for bits.width > most {
+		first, rest := out.cut(bits, min(most, bits.width/2))
 		out.pending, bits = []outBits{first}, rest
 		ops = append(ops, out.settle()...)
 	}

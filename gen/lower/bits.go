@@ -12,6 +12,9 @@ const (
 	maxRepeatedCells = 8  // the most numbers after a choice that each arm gets a copy of, so that their places are known
 )
 
+// NarrowPiece is the most bits that fit a word of 32 wherever in a byte they start, and leave it room to be shifted by whole bytes.
+const NarrowPiece = 24
+
 // inlinesInBits reports whether a struct in a bits block is written out, and not called.
 func (l *Lowering) inlinesInBits(r *model.Record) bool {
 	return l.InlinesInBits != nil && l.InlinesInBits(r) && l.fieldsInBits(r) <= maxInlinedInBits

@@ -144,6 +144,9 @@ func (s scope) copyStruct(t *model.Struct, target, value Expr, fresh bool) []Op 
 		if sent[m] != nil && (len(copied) > 1 || !is[*Set](copied[0])) { // what is absent must stay zero, whatever its grid or its length
 			copied = when(apply(IsSet, Bool, Member{value, m}), copied, &Clear{Target: Member{target, m}})
 		}
+		if sent[m] != nil && s.KnowsAbsence {
+			copied = when(Has{value, m}, copied, &Clear{Target: Member{target, m}, Absent: true})
+		}
 		ops = append(ops, copied...)
 	}
 	return ops

@@ -45,7 +45,7 @@ func declaring(vars []*Var, ops []Op) []Op {
 					ops[i], declared[v] = &Let{v, set.Value}, true
 				}
 			}
-			delete(open, assigned(op))
+			delete(open, Assigned(op))
 			for _, x := range exprs {
 				walkExpr(x, func(x Expr) {
 					v, _ := x.(*Var)

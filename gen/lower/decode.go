@@ -188,7 +188,7 @@ func (r reader) split(s *model.Split) (ops []Op) {
 		}
 		return parts
 	})
-	return append(ops, r.unlessAtEnd(read, r.clearing(model.Carried([]model.Item{s}))...)...)
+	return append(ops, r.unlessAtEnd(read, r.zeroing(model.Carried([]model.Item{s}))...)...)
 }
 
 func (r reader) part(part *model.Part, word Expr, wordBits int, at Expr) []Op {
@@ -208,10 +208,18 @@ func (r reader) part(part *model.Part, word Expr, wordBits int, at Expr) []Op {
 
 func (r reader) clearing(members []*model.Member) (ops []Op) {
 	for _, m := range members {
-		ops = append(ops, &Clear{Target: r.member(m)})
+		ops = append(ops, &Clear{Target: r.member(m), Absent: true})
 		if m.Optional {
-			ops = append(ops, &Clear{Target: Has{r.self, m}})
+			ops = append(ops, &Clear{Target: Has{r.self, m}, Absent: true})
 		}
+	}
+	return ops
+}
+
+// zeroing is for members that a lenient decoder does not find.
+func (r reader) zeroing(members []*model.Member) (ops []Op) {
+	for _, m := range members {
+		ops = append(ops, &Clear{Target: r.member(m)})
 	}
 	return ops
 }
@@ -220,7 +228,7 @@ func (r reader) tail(t *model.Tail) (ops []Op) {
 	for _, field := range t.Fields {
 		var absent []Op
 		for _, m := range model.Carried([]model.Item{field}) {
-			absent = append(absent, &Clear{Target: r.member(m)})
+			absent = append(absent, &Clear{Target: r.member(m), Absent: true})
 		}
 		has := Has{r.self, field.Member}
 		ops = slices.Concat(ops, do(&Set{has, anyLeft}), when(has, r.item(field), absent...))

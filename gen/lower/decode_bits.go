@@ -8,14 +8,14 @@ import (
 
 // bits reads a block that holds some steps.
 func (r reader) bits(order model.Endian, steps []inStep) []Op {
-	in := &bitInput{order: order, skims: r.skims, bit: &Var{Role: "bit", Of: Int64}, word: &Var{Role: "word", Of: Uint64}}
+	in := &bitInput{order: order, skims: r.skims, narrow: r.NarrowWords, bit: &Var{Role: "bit", Of: Int64}, word: &Var{Role: "word", Of: Uint64}}
 	steps = append(steps, inStep{other: (*bitInput).align, closes: true})
 	return append(do(&Let{Var: in.bit}, &Let{Var: in.word}), in.read(steps, 0)...)
 }
 
 // structInBits is the body of the function for a struct in a block.
 func (r reader) structInBits(key Key, bit *Var) []Op {
-	in := &bitInput{order: key.Order, skims: r.skims, bit: bit, moved: true, word: &Var{Role: "word", Of: Uint64}}
+	in := &bitInput{order: key.Order, skims: r.skims, narrow: r.NarrowWords, bit: bit, moved: true, word: &Var{Role: "word", Of: Uint64}}
 	s, computed := r.withComputed(key.Record)
 	ops := append(r.limitDepth(in.here()), &Let{Var: in.word})
 	ops = append(ops, declaring(computed, in.read(r.with(s).steps(key.Record.InBits.Items), 0))...)

@@ -82,7 +82,8 @@ func (w writer) item(item model.Item) []Op {
 	switch item := item.(type) {
 	case *model.Field:
 		own := w.field(item)
-		return append(own.compute(item.Member, item.Type, item.Is), own.value(uncheckedIf(item.Is != nil, item.Type), w.member(item.Member))...)
+		return slices.Concat(own.needValue(item.Member), own.compute(item.Member, item.Type, item.Is),
+			own.value(uncheckedIf(item.Is != nil, item.Type), w.member(item.Member)))
 	case *model.Const:
 		return putConstant(item.Bytes)
 	case *model.Pad:
@@ -167,7 +168,8 @@ func (w writer) split(s *model.Split) (ops []Op) {
 			fixed |= part.Place(*part.Const)
 		case part.Member != nil:
 			own, value := w.in(part.Name, part.Member, part.Type), w.member(part.Member)
-			ops = slices.Concat(ops, own.compute(part.Member, part.Type, part.Is), own.checkNumber(uncheckedIf(part.Is != nil, part.Type), value))
+			ops = slices.Concat(ops, own.needValue(part.Member), own.compute(part.Member, part.Type, part.Is),
+				own.checkNumber(uncheckedIf(part.Is != nil, part.Type), value))
 			word = join("|", word, place(toWire(part.Type, value), s.Form, part, !model.FormOf(part.Type).Holds().Signed))
 		case part.Count != nil && w.early(part.Count) != nil:
 			checks, count := w.earlyCount(part.Count)
@@ -194,11 +196,7 @@ func (w writer) split(s *model.Split) (ops []Op) {
 func (w writer) refuseSet(members []*model.Member, choice string) []Op {
 	var checks []*Refuse
 	for _, m := range members {
-		isSet := apply(IsSet, Bool, w.member(m))
-		if m.Optional {
-			isSet = join("||", Has{w.self, m}, isSet)
-		}
-		checks = append(checks, &Refuse{isSet, NotSent{choice}, w.at(m.Name).site(nil)})
+		checks = append(checks, &Refuse{w.isGiven(m), NotSent{choice}, w.at(m.Name).site(nil)})
 	}
 	if len(checks) == 1 {
 		return do(checks[0])
@@ -220,7 +218,9 @@ func (w writer) tail(t *model.Tail) (ops []Op) {
 		}
 		var isSet Expr
 		for _, m := range model.Carried([]model.Item{field}) {
-			isSet = join("||", isSet, apply(IsSet, Bool, w.member(m)))
+			if m != field.Member || !w.KnowsAbsence {
+				isSet = join("||", isSet, apply(IsSet, Bool, w.member(m)))
+			}
 		}
 		ops = append(ops, when(Has{w.self, field.Member}, append(gap, w.item(field)...), own.refuse(isSet, NotThere{field.Member}, nil)...)...)
 	}

@@ -12,14 +12,14 @@ func newBitBuffer() BitBuffer {
 
 // bits writes a block that holds some steps.
 func (w writer) bits(order model.Endian, steps []outStep) []Op {
-	out := &bitOutput{order: order, BitBuffer: newBitBuffer()}
+	out := &bitOutput{order: order, narrow: w.NarrowWords, BitBuffer: newBitBuffer()}
 	steps = append(steps, outStep{other: (*bitOutput).align, closes: true})
 	return append(do(&Let{Var: out.Word}, &Let{Var: out.Filled}), out.write(steps)...)
 }
 
 // structInBits is the body of the function for a struct in a block.
 func (w writer) structInBits(key Key, buffer BitBuffer) []Op {
-	out := &bitOutput{order: key.Order, BitBuffer: buffer, moved: true}
+	out := &bitOutput{order: key.Order, narrow: w.NarrowWords, BitBuffer: buffer, moved: true}
 	s, computed := w.withComputed(key.Record)
 	ops := append(w.limitDepth(nil), declaring(computed, out.write(w.with(s).steps(key.Record.InBits.Items)))...)
 	return append(ops, out.settle()...)
@@ -67,6 +67,9 @@ func constantBits(form model.Form, bits uint64) outStep {
 
 func (w writer) fieldSteps(field *model.Field) []outStep {
 	value := w.member(field.Member)
+	if w.needValue(field.Member) != nil {
+		return append([]outStep{{other: func(*bitOutput) []Op { return w.needValue(field.Member) }}}, w.valueSteps(field.Type, value)...)
+	}
 	if field.Is == nil {
 		return w.valueSteps(field.Type, value)
 	}

@@ -95,7 +95,7 @@ type Member struct {
 	Member *model.Member
 }
 
-// Has says whether an optional member is there.
+// Has says whether an optional member is there or, with [Target.KnowsAbsence], whether any has a value.
 type Has Member
 
 // Item is an item of a list.
@@ -201,6 +201,13 @@ type Bits struct {
 	Order model.Endian
 }
 
+// BitField is a Uint64 with just Width bits of the input, which are there, from the Int64 Bit on. They are at most a [NarrowPiece].
+type BitField struct {
+	Bit   Expr
+	Width int
+	Order model.Endian
+}
+
 // Holds says whether some bytes are at a position, which has room for them.
 type Holds struct {
 	At    Expr
@@ -237,6 +244,7 @@ func (Here) Type() Type      { return Position }
 func (InPacket) Type() Type  { return Position }
 func (l Load) Type() Type    { return unsigned(l.Word.Scalar.Bits) }
 func (Bits) Type() Type      { return Uint64 }
+func (BitField) Type() Type  { return Uint64 }
 func (Holds) Type() Type     { return Bool }
 func (Before) Type() Type    { return Bool }
 func (Checksum) Type() Type  { return Uint64 }
@@ -249,28 +257,29 @@ func (b Binary) Type() Type {
 	return b.X.Type()
 }
 
-func (*Var) operands() []Expr      { return nil }
-func (Const) operands() []Expr     { return nil }
-func (Float) operands() []Expr     { return nil }
-func (Self) operands() []Expr      { return nil }
-func (m Member) operands() []Expr  { return []Expr{m.Of} }
-func (h Has) operands() []Expr     { return []Expr{h.Of} }
-func (i Item) operands() []Expr    { return []Expr{i.List, i.Index} }
-func (i Inside) operands() []Expr  { return []Expr{i.Nullable} }
-func (Context) operands() []Expr   { return nil }
-func (Frame) operands() []Expr     { return nil }
-func (b Binary) operands() []Expr  { return []Expr{b.X, b.Y} }
-func (n Not) operands() []Expr     { return []Expr{n.X} }
-func (c Convert) operands() []Expr { return []Expr{c.X} }
-func (a Apply) operands() []Expr   { return a.Args }
-func (Left) operands() []Expr      { return nil }
-func (h Here) operands() []Expr    { return []Expr{h.Offset} }
-func (InPacket) operands() []Expr  { return nil }
-func (l Load) operands() []Expr    { return []Expr{l.At} }
-func (b Bits) operands() []Expr    { return []Expr{b.Bit} }
-func (h Holds) operands() []Expr   { return []Expr{h.At} }
-func (Before) operands() []Expr    { return nil }
-func (Checksum) operands() []Expr  { return nil }
+func (*Var) operands() []Expr       { return nil }
+func (Const) operands() []Expr      { return nil }
+func (Float) operands() []Expr      { return nil }
+func (Self) operands() []Expr       { return nil }
+func (m Member) operands() []Expr   { return []Expr{m.Of} }
+func (h Has) operands() []Expr      { return []Expr{h.Of} }
+func (i Item) operands() []Expr     { return []Expr{i.List, i.Index} }
+func (i Inside) operands() []Expr   { return []Expr{i.Nullable} }
+func (Context) operands() []Expr    { return nil }
+func (Frame) operands() []Expr      { return nil }
+func (b Binary) operands() []Expr   { return []Expr{b.X, b.Y} }
+func (n Not) operands() []Expr      { return []Expr{n.X} }
+func (c Convert) operands() []Expr  { return []Expr{c.X} }
+func (a Apply) operands() []Expr    { return a.Args }
+func (Left) operands() []Expr       { return nil }
+func (h Here) operands() []Expr     { return []Expr{h.Offset} }
+func (InPacket) operands() []Expr   { return nil }
+func (l Load) operands() []Expr     { return []Expr{l.At} }
+func (b Bits) operands() []Expr     { return []Expr{b.Bit} }
+func (b BitField) operands() []Expr { return []Expr{b.Bit} }
+func (h Holds) operands() []Expr    { return []Expr{h.At} }
+func (Before) operands() []Expr     { return nil }
+func (Checksum) operands() []Expr   { return nil }
 
 func (s SizeOf) operands() []Expr {
 	exprs, _ := s.Call.parts()

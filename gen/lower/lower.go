@@ -78,7 +78,11 @@ type Target struct {
 	MeasuresText bool
 	// InlinesInBits is nil, or says which structs may be written out in a bits block, if they are small.
 	InlinesInBits func(*model.Record) bool
-	Passes        []Pass
+	// NarrowWords says that only 32 bits are fast. A bits block is then read with [BitField], and written, in pieces of [NarrowPiece].
+	NarrowWords bool
+	// KnowsAbsence says that a member which a branch leaves out has no value, as opposed to a zero one. See [Presence].
+	KnowsAbsence bool
+	Passes       []Pass
 }
 
 // Pass rewrites a function's operations to be faster or shorter, and changes no result.
@@ -90,6 +94,7 @@ type Lowering struct {
 	tested    map[*model.Member]bool
 	bulky     map[Key]bool // not worth trying to inline again
 	bitFields map[*model.Record]int
+	presences Presences
 }
 
 // New returns the lowering of some packets and of all that they hold.
@@ -98,7 +103,7 @@ func New(packets []*model.Packet, target Target) *Lowering {
 	for _, p := range packets {
 		records = append(records, p.Record)
 	}
-	return &Lowering{Target: target, tested: testedIn(records), bulky: map[Key]bool{}, bitFields: map[*model.Record]int{}}
+	return &Lowering{Target: target, tested: testedIn(records), bulky: map[Key]bool{}, bitFields: map[*model.Record]int{}, presences: NewPresences(packets)}
 }
 
 // Func lowers one function, and runs the target's passes on it.

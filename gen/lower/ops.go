@@ -39,9 +39,11 @@ type Clear struct {
 	Target Expr
 	// NotNull says that a list must be empty, also in a language whose new lists are null.
 	NotNull bool
+	Absent  bool // the member is left out, and not sent as zero
 }
 
 // Ensure gives a struct a value that is zero, in a language in which it may be null and is.
+// With [Target.KnowsAbsence] it does the same for any member that has no value.
 type Ensure struct{ Target Expr }
 
 // CopyBytes gives a target a copy of some bytes. Unless it is Fresh, the target's memory may be used again.

@@ -115,6 +115,9 @@ type NotSent struct{ Choice string }
 // NotThere is a value in an optional member that is said not to be there.
 type NotThere struct{ Member *model.Member }
 
+// Missing is a member that is to be sent and has no value, in a target that [Target.KnowsAbsence].
+type Missing struct{ Member Member }
+
 // Absent is a packet outside the contexts in which it exists: an unknown opcode, for a decoder.
 type Absent struct{ When model.Cond }
 
@@ -152,6 +155,7 @@ func (NoLayout) isProblem()      {}
 func (NoFrame) isProblem()       {}
 func (NotSent) isProblem()       {}
 func (NotThere) isProblem()      {}
+func (Missing) isProblem()       {}
 func (Absent) isProblem()        {}
 func (TooDeep) isProblem()       {}
 func (Lost) isProblem()          {}

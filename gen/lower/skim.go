@@ -203,7 +203,7 @@ func prunedCheck(op *Refuse, next []Op) []Op {
 		))
 	case Cut, TooMany, TooManyBits, Unterminated, Mismatch:
 		return nil
-	case CutItem, OutOfRange, WrongSize, WrongChecksum, Malformed, NoFrame, NotSent, NotThere, Absent, Lost:
+	case CutItem, OutOfRange, WrongSize, WrongChecksum, Malformed, NoFrame, NotSent, NotThere, Missing, Absent, Lost:
 	}
 	panic(model.Unhandled{Case: op.Problem})
 }

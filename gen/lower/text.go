@@ -248,6 +248,8 @@ func Spell(x Expr) string {
 		return called(fmt.Sprint("word", x.Word.Scalar.Bits, flag(x.Word.Endian == model.Little, "little")), x.At)
 	case Bits:
 		return called(model.BitOrderName(x.Order), x.Bit)
+	case BitField:
+		return called(model.BitOrderName(x.Order), x.Bit, length(x.Width))
 	case Holds:
 		return fmt.Sprintf("holds(%s, %X)", Spell(x.At), x.Bytes)
 	case Before:

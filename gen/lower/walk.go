@@ -81,12 +81,12 @@ func Uses(ops []Op) map[*Var]bool {
 // Mentions reports whether some operations read or set a variable.
 func Mentions(ops []Op, v *Var) bool {
 	found := Uses(ops)[v]
-	Walk(ops, func(op Op) { found = found || assigned(op) == v })
+	Walk(ops, func(op Op) { found = found || Assigned(op) == v })
 	return found
 }
 
-// assigned returns the variable that a [Set] or a [Clear] writes, or nil.
-func assigned(op Op) (v *Var) {
+// Assigned returns the variable that a [Set] or a [Clear] writes, or nil.
+func Assigned(op Op) (v *Var) {
 	if set, ok := op.(*Set); ok {
 		v, _ = set.Target.(*Var)
 	} else if cleared, ok := op.(*Clear); ok {
@@ -179,7 +179,7 @@ func isIdle(op Op, used map[*Var]bool) bool {
 	if let, ok := op.(*Let); ok {
 		return !used[let.Var]
 	}
-	if v := assigned(op); v != nil {
+	if v := Assigned(op); v != nil {
 		return !used[v]
 	}
 	if match, ok := op.(*Match); ok {

@@ -161,7 +161,7 @@ func (m *method) term(x lower.Expr) term {
 		return term{fmt.Sprintf("r.End - at >= %d && %s != %s", len(x.Terminator), found, wordLiteral(x.Terminator)), "&&", "bool"}
 	case lower.Checksum:
 		return own(m.checksum(x.Checksum, x.Salt, m.buffer(), m.inPacket(x.From).text, m.here()))
-	case lower.SizeOf: // a writer grows as it goes
+	case lower.SizeOf, lower.BitField: // a writer grows as it goes, and words are wide
 	}
 	panic(model.Unhandled{Case: x})
 }

@@ -130,7 +130,7 @@ func (m *method) fault(problem lower.Problem) string {
 		return call("Unknown", onlyWhen(p.When))
 	case lower.TooDeep:
 		return m.bad(fmt.Sprintf("it is nested more than %d levels deep, which is the schema's maxDepth", p.MaxDepth))
-	case lower.CutItem, lower.Malformed, lower.Lost: // from passes that this target leaves out
+	case lower.CutItem, lower.Malformed, lower.Lost, lower.Missing: // from passes and options that this target leaves out
 	}
 	panic(model.Unhandled{Case: problem})
 }

@@ -75,6 +75,7 @@ func (f *function) leaf(x lower.Expr) spell.Term {
 		return spell.Primary(f.checksum(x))
 	case lower.SizeOf:
 		return spell.Primary(f.invoke(x.Call))
+	case lower.BitField: // for targets with narrow words
 	}
 	panic(model.Unhandled{Case: x})
 }

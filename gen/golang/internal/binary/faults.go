@@ -186,7 +186,7 @@ func (f *function) fault(problem lower.Problem, site lower.Site) *jen.Statement 
 		return ofKind("ErrUnknownOpcode", literal("it is sent only when "+p.When.String()))
 	case lower.TooDeep:
 		return bad(fmt.Sprintf("it is nested deeper than the maxDepth of %d", p.MaxDepth))
-	case lower.Lost: // only in a skim
+	case lower.Lost, lower.Missing: // only in a skim, and for another target
 	}
 	panic(model.Unhandled{Case: problem})
 }

@@ -118,7 +118,7 @@ func (own Leaves) Term(x lower.Expr) Term {
 	case lower.Inside:
 		return Primary(ValueBehind(x.Nullable.Type().Model.(*model.Nullable), own.Term(x.Nullable).Code))
 	case *lower.Var, lower.Item, lower.Frame, lower.Left, lower.Here, lower.InPacket,
-		lower.Load, lower.Bits, lower.Holds, lower.Before, lower.Checksum, lower.SizeOf:
+		lower.Load, lower.Bits, lower.BitField, lower.Holds, lower.Before, lower.Checksum, lower.SizeOf:
 	}
 	panic(model.Unhandled{Case: x})
 }
