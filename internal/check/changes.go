@@ -199,7 +199,8 @@ func (e expansion) member(original *model.Field, when model.Cond) {
 	if width := e.spellings[original.Type].near; width > 0 {
 		wire := model.Scalar{Bits: width, Signed: true}
 		near := flag("Near", "The difference is sent in place of the value.")
-		by := field("By", "The difference of the integers on the wire.", e.exactly(&model.Int{Member: wire.Storage(), Form: model.BitField{Scalar: wire}, Allowed: wire.Range()}))
+		by := field("By", "The difference of the integers on the wire.",
+			e.exactly(&model.Int{Member: wire.Storage(), Narrow: narrowBits(wire), Form: model.BitField{Scalar: wire}, Allowed: wire.Range()}))
 		value := field("", m.Doc, sent)
 		change.Near, change.By, change.Value = near.Member, by.Member, value.Member
 		news = []model.Item{near, ifSet(near, []model.Item{by}, value)}

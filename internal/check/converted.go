@@ -16,7 +16,7 @@ func (c *checker) convertedType(def *definition, use diag.Pos) model.Type {
 	}
 	switch t := def.converted.(type) {
 	case *model.Int:
-		return &model.Int{Member: t.Member, Enum: t.Enum, Form: t.Form}
+		return &model.Int{Member: t.Member, Narrow: t.Narrow, Enum: t.Enum, Form: t.Form}
 	case *model.Bool:
 		return &model.Bool{Form: t.Form}
 	case *model.Float, *model.Text, *model.Bytes, *model.List, *model.Struct, *model.Nested, *model.Map, *model.Union, *model.Nullable,
@@ -59,7 +59,7 @@ func (c *checker) convert(def *definition) model.Type {
 		return nil
 	}
 	if isInt {
-		return &model.Int{Member: value.Member, Enum: value.Enum, Form: form}
+		return &model.Int{Member: value.Member, Narrow: value.Narrow, Enum: value.Enum, Form: form}
 	}
 	return &model.Bool{Form: form}
 }

@@ -29,9 +29,16 @@ func (c *checker) plainInt(name string, pos diag.Pos) *model.Int {
 		return &model.Int{Member: def.enum.Base, Form: def.form, Enum: def.enum}
 	}
 	if scalar, ok := oddScalars[name]; ok && def == nil && c.binary() {
-		return &model.Int{Member: scalar.Storage(), Form: c.plainForm(scalar)}
+		return &model.Int{Member: scalar.Storage(), Narrow: narrowBits(scalar), Form: c.plainForm(scalar)}
 	}
 	return nil
+}
+
+func narrowBits(scalar model.Scalar) int {
+	if scalar == scalar.Storage() {
+		return 0
+	}
+	return scalar.Bits
 }
 
 // isBrokenNumber reports whether a type is a converted one that has an error, reported elsewhere.
@@ -44,7 +51,7 @@ func (c *checker) isBrokenNumber(spec *typeSpec) bool {
 func (c *checker) anyInt(name string, pos diag.Pos) *model.Int {
 	t := c.plainInt(name, pos)
 	if scalar, ok := bitScalar(name); t == nil && ok && c.binary() && c.named(name, pos) == nil {
-		return &model.Int{Member: scalar.Storage(), Form: model.BitField{Scalar: scalar}}
+		return &model.Int{Member: scalar.Storage(), Narrow: narrowBits(scalar), Form: model.BitField{Scalar: scalar}}
 	}
 	return t
 }

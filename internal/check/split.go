@@ -141,7 +141,7 @@ func (b *block) partType(spec *typeSpec, width int, counts bool) model.Type {
 	wire := model.Scalar{Bits: width}
 	t := b.plainInt(spec.name, spec.namePos)
 	if spec.name == "" {
-		t = &model.Int{Member: wire.Storage()}
+		t = &model.Int{Member: wire.Storage(), Narrow: narrowBits(wire)}
 	}
 	switch def := b.named(spec.name, spec.namePos); {
 	case def != nil && def.kind == convertedKind:

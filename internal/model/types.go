@@ -13,6 +13,7 @@ type Type interface {
 // Int is an integer, an enum or a set of flags. The wire holds value + Offset.
 type Int struct {
 	Member Scalar // the type in generated code; Enum.Base if there is an enum
+	Narrow int    // the bits of a type such as u48, which is narrower than Member; else 0
 	Enum   *Enum  // or nil
 	Form   Form
 	Offset int64 // if not zero, Member and Form have at most 32 bits

@@ -1,7 +1,7 @@
 // Show prints the operations of a packet, and of the records that it holds, as text. With no packet it prints dispatch.
 // With no target it runs no pass.
 //
-//	go run ./gen/lower/show [-target go|csharp] SCHEMA [PACKET]
+//	go run ./gen/lower/show [-target go|csharp|typescript] SCHEMA [PACKET]
 package main
 
 import (
@@ -16,21 +16,23 @@ import (
 	"github.com/pktgen/pktgen/gen/csharp"
 	"github.com/pktgen/pktgen/gen/golang"
 	"github.com/pktgen/pktgen/gen/lower"
+	"github.com/pktgen/pktgen/gen/typescript"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/source"
 )
 
 var targets = map[string]func(*model.Schema) *lower.Lowering{
-	"go":     golang.Lowering,
-	"csharp": csharp.Lowering,
+	"go":         golang.Lowering,
+	"csharp":     csharp.Lowering,
+	"typescript": typescript.Lowering,
 	"": func(s *model.Schema) *lower.Lowering {
 		return lower.New(s.Packets, lower.Target{MaxLength: math.MaxInt32, MeasuresText: true})
 	},
 }
 
 func main() {
-	target := flag.String("target", "", "run the passes of `go or csharp`")
+	target := flag.String("target", "", "run the passes of `go, csharp or typescript`")
 	flag.Parse()
 	text, err := show(*target, flag.Arg(0), flag.Arg(1))
 	if err != nil {
@@ -43,7 +45,7 @@ func main() {
 func show(target, schema, packet string) (_ string, err error) {
 	defer model.Catch(&err)
 	if targets[target] == nil || schema == "" {
-		return "", errors.New("usage: show [-target go|csharp] SCHEMA [PACKET]")
+		return "", errors.New("usage: show [-target go|csharp|typescript] SCHEMA [PACKET]")
 	}
 	var diags diag.List
 	s := source.Load(schema, diag.Pos{}, &diags)

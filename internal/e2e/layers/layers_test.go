@@ -87,7 +87,7 @@ func TestTheCompilerFlowsOneWay(t *testing.T) {
 			assert.False(t, later(path), "%s imports %s", stage, path)
 		}
 	}
-	for _, backEnd := range []string{"gen/golang", "gen/csharp", "gen/markdown", "gen/wireshark"} {
+	for _, backEnd := range []string{"gen/golang", "gen/csharp", "gen/typescript", "gen/markdown", "gen/wireshark"} {
 		for _, path := range imports(t, backEnd) {
 			assert.False(t, within("internal/check", "schema")(path), "%s imports %s", backEnd, path)
 		}

@@ -4,6 +4,7 @@ import (
 	"github.com/pktgen/pktgen/gen/csharp"
 	"github.com/pktgen/pktgen/gen/golang"
 	"github.com/pktgen/pktgen/gen/markdown"
+	"github.com/pktgen/pktgen/gen/typescript"
 	"github.com/pktgen/pktgen/gen/wireshark"
 )
 
@@ -14,6 +15,7 @@ var All = []Target{
 	{"modernuo", "C# packets for ModernUO", csharp.ModernUO, []Option{Namespace, Prefix, Packets, SelfTest}},
 	{"csharp", "C# codecs for Unity and .NET", csharp.Plain, []Option{Namespace, Prefix, Packets, SelfTest}},
 	{"messagepack", "C# classes for MessagePack-CSharp", csharp.MessagePack, []Option{Namespace, TypesNamespace, Prefix, Packets, SelfTest}},
+	{"typescript", "TypeScript codecs for browsers and Node", typescript.Generate, []Option{Packets, SelfTest}},
 	{"markdown", "a protocol reference", markdown.Generate, []Option{Packets}},
 	{"wireshark", "a Lua dissector for Wireshark", wireshark.Generate, []Option{Port, Packets}},
 }

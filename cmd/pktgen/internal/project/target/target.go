@@ -51,7 +51,7 @@ func names(keep func(Target) bool) []string {
 }
 
 // otherNames are what people may call a target.
-var otherNames = map[string]string{"golang": "go", "servuo": "runuo", "msgpack": "messagepack", "md": "markdown"}
+var otherNames = map[string]string{"golang": "go", "servuo": "runuo", "msgpack": "messagepack", "md": "markdown", "ts": "typescript", "js": "typescript", "javascript": "typescript"}
 
 // Find returns the target of that name.
 func Find(name string) (Target, error) {
