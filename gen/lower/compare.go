@@ -22,6 +22,7 @@ func (s scope) differs(t model.Type, a, b Expr) ([]Op, Expr) {
 		if t.Steps == nil {
 			return nil, unequal(t, a, b)
 		}
+		noBefore, noAfter, _ := s.unsendable(t)
 		first, before := s.stepsOf(t, "before", a, noBefore, nil)
 		second, after := s.stepsOf(t, "after", b, noAfter, nil)
 		return append(first, second...), join("&&", Binary{"!=", before, after}, unequal(t, a, b))

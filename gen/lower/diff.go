@@ -91,8 +91,15 @@ func (d differ) nearInteger(change *model.Change, t *model.Int, whole []Op) []Op
 // distance returns high - low as a Uint64, which holds it for any integers in that order.
 func distance(low, high Expr) Expr { return Binary{"-", As(high, Uint64), As(low, Uint64)} }
 
-// These stand for the integer of a first and of a second value that has none. They are far from each other and from all real ones.
-var noBefore, noAfter = hex(1<<61, Int64), hex(1<<60, Int64)
+// unsendable returns what stands for the integer of a first and of a second value that has none. They are far from
+// each other and from all real ones, which differ by at most reach. With narrow words they stay within 53 bits if they can.
+func (s scope) unsendable(t *model.Float) (before, after Const, reach model.Range) {
+	far, most := uint64(1<<60), int64(2*model.MaxSteps)
+	if s.NarrowWords && (model.Scalar{Bits: 40, Signed: true}).Range().Covers(t.Steps.Allowed) {
+		far, most = 1<<48, 1<<40
+	}
+	return hex(2*far, Int64), hex(far, Int64), model.Range{Min: model.Signed(-most), Max: model.Signed(most)}
+}
 
 // stepsOf declares the integer for a float, which is otherwise if that cannot be sent or if unless holds.
 func (s scope) stepsOf(t *model.Float, role string, value, otherwise, unless Expr) ([]Op, *Var) {
@@ -108,13 +115,14 @@ func (d differ) steps(change *model.Change, t *model.Float) []Op {
 	if t.ClampsZero() {
 		d.all = join("||", d.all, Binary{"==", d.from, Float{0, t}})
 	}
+	noBefore, noAfter, apart := d.unsendable(t)
 	first, before := d.stepsOf(t, "before", d.from, noBefore, d.all)
 	second, after := d.stepsOf(t, "after", d.to, noAfter, nil)
 	value := d.scope.member(change.Value)
 	news := when(Binary{"!=", after, noAfter}, dequantize(t, value, after, false), &Set{value, d.to})
 	if change.Near != nil {
 		by := Binary{"-", after, before}
-		reach := change.By.Type.(*model.Int).Allowed.Intersect(model.Range{Min: model.Signed(-2 * model.MaxSteps), Max: model.Signed(2 * model.MaxSteps)})
+		reach := change.By.Type.(*model.Int).Allowed.Intersect(apart)
 		fits, held := inRange(by, model.I64.Range(), reach), []Op(nil)
 		if t.IsCoarse() {
 			received := d.local("received", TypeOf(t))

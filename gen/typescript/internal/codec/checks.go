@@ -66,7 +66,9 @@ func (f *function) check(value string, t model.Type, place lower.Expr, limits *m
 }
 
 func checkInteger(value string, allowed model.Range, big bool, more ...any) term {
-	limit := func(n model.Num) term { return integer(n, n.Bits() > 1<<16).as(big) }
+	limit := func(n model.Num) term {
+		return integer(n, !model.Range{Min: model.Signed(-1 << 16), Max: model.Signed(1 << 16)}.Has(n)).as(big)
+	}
 	function := map[bool]string{false: "checkInteger", true: "checkBigInt"}[big]
 	return called(function, append([]any{value, limit(allowed.Min), limit(allowed.Max)}, more...)...).within(spanOf(allowed), big)
 }

@@ -59,6 +59,29 @@ func (c *code) guarded(head, statement string) {
 	c.line("}")
 }
 
+// joinElseIf makes `else if` of an else that has just been printed, if that holds nothing but an if.
+func (c *code) joinElseIf(otherwise *line) {
+	first := len(c.lines) - 1
+	for c.lines[first-1] != otherwise {
+		first--
+	}
+	inner := slices.DeleteFunc(slices.Clone(c.lines[first:len(c.lines)-1]), func(l *line) bool { return l.local+l.text == "" })
+	isAnother := func(l *line) bool { return l.depth == c.depth+1 && !strings.HasPrefix(l.text, "}") }
+	if len(inner) == 0 || inner[0].local != "" || !strings.HasPrefix(inner[0].text, "if (") || slices.ContainsFunc(inner[1:], isAnother) {
+		return
+	}
+	if test, statement, isOneLine := strings.Cut(inner[0].text, ") throw "); isOneLine && len(inner) == 1 {
+		otherwise.text, inner[0].text = "} else "+test+") {", "throw "+statement
+		return
+	}
+	if len(inner) > 1 {
+		otherwise.text, c.lines = "} else "+inner[0].text, append(c.lines[:first], inner[1:]...)
+		for _, l := range inner[1:] {
+			l.depth--
+		}
+	}
+}
+
 // listed prints some items between brackets, each on a line of its own if they are too long for one.
 func (c *code) listed(before string, items []string, after string) {
 	all := strings.Join(items, ", ")

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/gen/typescript/internal/shape"
@@ -45,7 +46,7 @@ func (f *function) term(x lower.Expr) term {
 		if has, ok := x.X.(lower.Has); ok && !f.decodes() {
 			return join(plain(f.unchecked(lower.Member(has))), "===", plain("undefined"))
 		}
-		return not(f.term(x.X))
+		return not(f.test(x.X))
 	case lower.Convert:
 		return f.toFloat(x)
 	case lower.Apply:
@@ -73,6 +74,15 @@ func (f *function) term(x lower.Expr) term {
 	case lower.Bits, lower.SizeOf: // words are narrow, and a writer grows as it goes
 	}
 	panic(model.Unhandled{Case: x})
+}
+
+// test returns a bool for a place where undefined counts as false.
+func (f *function) test(x lower.Expr) term {
+	t := f.term(x)
+	if name, mayLack := strings.CutSuffix(t.text, " ?? false"); mayLack && t.level == loosest && f.mayLack(x) {
+		return plain(name)
+	}
+	return t
 }
 
 func constant(x lower.Const) term {
@@ -106,6 +116,9 @@ func (f *function) binary(x lower.Binary) term {
 		})
 		return join(first, x.Op, second)
 	case "==", "!=":
+		if a, b := anyFloatIn(x.X), anyFloatIn(x.Y); a != nil && b != nil && x.Op == "!=" { // NaNs have no bits of their own
+			return not(called("Object.is", f.term(a), f.term(b)))
+		}
 		first, second := alike(f.value(x.X), f.value(x.Y))
 		if !isConstant(x.Y) {
 			second = f.widened(second, x.Y)
@@ -274,6 +287,8 @@ func (f *function) store(word model.Word, at term, value lower.Expr) {
 		f.line("%s;", call("setOddWord", f.view(), at, word.Bytes(), number.number(), !word.Endian.IsBig()))
 	}
 }
+
+func anyFloatIn(x lower.Expr) lower.Expr { return floatIn(x, x.Type().Scalar.Bits) }
 
 // floatIn returns the float of a width whose bits an expression is, or nil.
 func floatIn(x lower.Expr, bits int) lower.Expr {

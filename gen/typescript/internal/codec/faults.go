@@ -82,7 +82,7 @@ func (f *function) fault(problem lower.Problem, site lower.Site) string {
 	case lower.Cut:
 		return placed("truncated", shape.String("the input ends inside it"))
 	case lower.CutBits:
-		return call("cutOff", f.cursor, arithmetic(arithmetic(small(8), "*", f.here(nil)), "+", f.number(p.Bit)), layoutOf(p.Cells), 1)
+		return call("cutOff", f.cursor, sum(arithmetic(small(8), "*", f.here(nil)), f.number(p.Bit)), layoutOf(p.Cells), 1)
 	case lower.MissingItem:
 		return placed("truncated", shape.String("the input ends before it"))
 	case lower.TooMany:
@@ -96,7 +96,7 @@ func (f *function) fault(problem lower.Problem, site lower.Site) string {
 	case lower.OutOfRange:
 		return quoting(placed("outOfRange", f.value(p.Value), shape.String(wanted(p))))
 	case lower.BadLength:
-		return placed("wrongLength", f.exact(p.Length), shape.String(p.Allowed.String()))
+		return quoting(placed("wrongLength", f.exact(p.Length), shape.String(p.Allowed.String())))
 	case lower.WrongSize:
 		return placed("wrongLength", f.exact(p.Length), shape.String(fmt.Sprint(p.Want)))
 	case lower.Mismatch:

@@ -72,8 +72,8 @@ func (f *function) converted(x lower.Convert, bits int) term {
 	return f.low(x.X, bits)
 }
 
-// steps holds the integer of any float that can be sent, with room for the sums that are made of it.
-var steps = between(-2*model.MaxSteps, 2*model.MaxSteps)
+// steps holds the integer of any float that can be sent.
+var steps = between(-model.MaxSteps-1, model.MaxSteps+1)
 
 // wrapped returns the integer of a type that has the same low bits as t.
 func wrapped(t term, to model.Scalar) term {
@@ -142,6 +142,14 @@ func arithmetic(x term, op string, y term) term {
 		return join(result, "+", small(0)).within(result.span, false) // or it might be -0
 	}
 	return result
+}
+
+// sum leaves out a second term of 0.
+func sum(x, y term) term {
+	if y.text == "0" {
+		return x
+	}
+	return arithmetic(x, "+", y)
 }
 
 // divided divides by a positive number, and drops the fraction.

@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"strings"
+
 	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/gen/typescript/internal/shape"
 	"github.com/pktgen/pktgen/internal/model"
@@ -113,10 +115,24 @@ func (f *function) read(place lower.Expr) term {
 		value.text += "!"
 	}
 	if float, ok := t.(*model.Float); ok && float.Bits == 32 && f.changesValues() {
-		return called("Math.fround", value)
+		return f.rounded(place, value)
 	}
 	value.narrowed = literalUnion(t) != nil
 	return value
+}
+
+// rounded returns an f32 as the wire would carry it. Diff keeps that in a local.
+func (f *function) rounded(place lower.Expr, value term) term {
+	if f.Mode != lower.Diff {
+		return called("Math.fround", value)
+	}
+	if _, isKept := f.scope.local(place); !isKept {
+		root := strings.FieldsFunc(value.text, func(r rune) bool { return strings.ContainsRune("(.[ ", r) })[0]
+		field, _ := f.nameOf(place)
+		f.scope.block().checked[place] = f.constant(f.name(root, field), called("Math.fround", value))
+	}
+	local, _ := f.scope.local(place)
+	return local
 }
 
 // isGiven reports whether a place has a value, though its type allows for none.
@@ -193,6 +209,7 @@ func (f *function) assign(place lower.Expr, value term) {
 		f.scope.checked[has] = f.constant(f.name("has", has.Member.Name), value)
 	default:
 		f.line("%s = %s;", f.target(place), stored(value, f.typeOf(place), f.isBig(place)))
+		f.scope.forget(place)
 	}
 }
 

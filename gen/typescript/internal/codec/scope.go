@@ -47,6 +47,12 @@ func (s *scope) local(place lower.Expr) (term, bool) {
 	return term{}, false
 }
 
+func (s *scope) forget(place lower.Expr) {
+	for ; s != nil; s = s.outer {
+		delete(s.checked, place)
+	}
+}
+
 func (s *scope) block() *scope {
 	for !s.isBlock {
 		s = s.outer
@@ -67,7 +73,10 @@ var declaredByNeed = regexp.MustCompile(`^(anySetIn|await|crcOf|empty|follow|nam
 // name returns an unused name for a local, such as nameCount.
 func (f *function) name(field, role string) string {
 	base := cmp.Or(names.Camel(names.Pascal(field)+names.Pascal(role)), "unnamed")
-	if slices.Contains(reserved, base) || f.printers[base] != nil || declaredByNeed.MatchString(base) {
+	if slices.Contains(reserved, base) || f.printers[base] != nil {
+		base += "Value"
+	}
+	if declaredByNeed.MatchString(base) {
 		base += "_"
 	}
 	name := base

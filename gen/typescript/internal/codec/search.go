@@ -190,9 +190,7 @@ func (f *function) peek(op *lower.PeekNumber) {
 		f.guarded("if ("+size.text+" <= 0)", "throw "+call("badHeaderNumber", size, shape.String(op.Field), at)+";")
 	}
 	f.vars[op.Value], f.vars[op.Size] = value, f.constant(f.name(op.Field, "width"), size.within(positions, false))
-	if f.vars[op.End] = f.vars[op.Size]; offset.text != "0" {
-		f.vars[op.End] = arithmetic(offset, "+", f.vars[op.Size])
-	}
+	f.vars[op.End] = sum(f.vars[op.Size], offset)
 }
 
 func peekedSpan(form *model.Converted) span {

@@ -162,7 +162,7 @@ func (f *function) chain(op *lower.If) {
 	var tests []term // first, since they may declare locals
 	f.supposing(func() {
 		for _, c := range op.Cases {
-			tests = append(tests, f.term(c.When))
+			tests = append(tests, f.test(c.When))
 			f.assume(c.When, false)
 		}
 	})
@@ -172,12 +172,15 @@ func (f *function) chain(op *lower.If) {
 			f.arm(c.When, c.Body)
 			f.assume(c.When, false)
 		}
-		if len(op.Else) > 0 {
-			f.line("} else {")
-			f.arm(nil, op.Else)
+		if len(op.Else) == 0 {
+			f.line("}")
+			return
 		}
+		otherwise := f.add(&line{text: "} else {"})
+		f.arm(nil, op.Else)
+		f.line("}")
+		f.joinElseIf(otherwise)
 	})
-	f.line("}")
 }
 
 // arm prints a branch, in which a condition holds unless that is nil.

@@ -29,11 +29,25 @@ func (f *function) let(op *lower.Let) {
 	case changes && isInteger(v.Of):
 		f.vars[v] = plain(f.name(v.Field, v.Role)).within(all, !all.fits(safe))
 		f.add(&line{local: f.vars[v].text, typed: ": " + shape.Integer(f.vars[v].big), text: f.gather(v, f.initial(op)).text})
-	case isInteger(v.Of):
-		f.vars[v] = f.constant(f.name(v.Field, v.Role), f.initial(op).fastest())
 	default:
-		f.vars[v] = f.constant(f.name(v.Field, v.Role), f.initial(op))
+		value := f.initial(op)
+		if isInteger(v.Of) {
+			value = value.fastest()
+		}
+		if f.vars[v] = value; changes || !f.isChecked(op.Value, value) {
+			f.vars[v] = f.constant(f.name(v.Field, v.Role), value)
+		}
 	}
+}
+
+// isChecked reports whether a value is just an encoder's local, and so needs no other.
+func (f *function) isChecked(x lower.Expr, value term) bool {
+	if conversion, ok := x.(lower.Convert); ok {
+		return f.isChecked(conversion.X, value)
+	}
+	member, isMember := x.(lower.Member)
+	local, _ := f.scope.local(member)
+	return isMember && local.text == value.text
 }
 
 func (f *function) initial(op *lower.Let) term {

@@ -60,7 +60,9 @@ func Doc(text string) []string {
 // Number returns an integer literal.
 func Number(n model.Num, hex, big bool) string {
 	text := n.String()
-	if hex && !n.Negative() && n.Bits() > 9 {
+	if hex && n.Negative() {
+		text = fmt.Sprintf("%#x", n.Int64())
+	} else if hex && n.Bits() > 9 {
 		text = fmt.Sprintf("%#x", n.Bits())
 	}
 	if big {
