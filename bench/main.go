@@ -13,7 +13,7 @@
 //     https://movingai.com/benchmarks/grids.html.
 //   - Warthog: WARTHOG is the path of a built warthog-jps, from ShortestPathLab/warthog-jps.
 //   - C#: the .NET SDK and Mono. PKTGEN_SERVER may name built cores, as in ServUO.exe:Server.dll.
-//   - Kaitai Struct: npm. The dissector: tshark.
+//   - Kaitai Struct and TypeScript: Node.js and npm. The dissector: tshark.
 //
 // A missed target is marked, and does not fail the command. To profile, run a suite alone:
 //

@@ -127,30 +127,31 @@ func (s *Suite) Race(r Race) {
 }
 
 func (r Race) row(ours, theirs cost) Row {
-	row := Row{Work: r.Work, Beside: r.Beside, Ours: r.spell(ours), Theirs: r.spell(theirs)}
+	row := r.Target.Row(r.Work, r.Beside, ours.perUnit(), theirs.perUnit())
+	row.Ours, row.Theirs = r.spell(ours), r.spell(theirs)
 	if r.Bytes > 0 {
 		row.Ours += fmt.Sprintf(", %.0f MB/s", float64(r.Bytes)*1e3/ours.nanos)
 	}
-	speedup := theirs.perUnit() / ours.perUnit()
-	row.Result = Digits(speedup) + "x the speed"
 	if ours.nanos < float64(time.Millisecond) {
-		row.Speedup = speedup
-	}
-	var goals []string
-	switch {
-	case r.Target.within > 0:
-		row.Result = fmt.Sprintf("%.2fx the time", 1/speedup)
-		row.Missed = 1/speedup > r.Target.within
-		goals = append(goals, fmt.Sprintf("within %gx", r.Target.within))
-	case r.Target.faster > 0:
-		row.Missed = speedup < r.Target.faster
-		goals = append(goals, fmt.Sprintf("at least %gx", r.Target.faster))
+		row.Speedup = theirs.perUnit() / ours.perUnit()
 	}
 	if r.NoAllocs {
 		row.Missed = row.Missed || ours.allocs > 0
-		goals = append(goals, "0 allocs")
+		row.Target = strings.TrimPrefix(row.Target+", 0 allocs", ", ")
 	}
-	row.Target = strings.Join(goals, ", ")
+	return row
+}
+
+// Row judges two times in nanoseconds, for a suite that has taken them itself.
+func (t Target) Row(work, beside string, ours, theirs float64) Row {
+	row := Row{Work: work, Beside: beside, Ours: Duration(ours), Theirs: Duration(theirs), Result: Digits(theirs/ours) + "x the speed"}
+	switch {
+	case t.within > 0:
+		row.Result = fmt.Sprintf("%.2fx the time", ours/theirs)
+		row.Target, row.Missed = fmt.Sprintf("within %gx", t.within), ours/theirs > t.within
+	case t.faster > 0:
+		row.Target, row.Missed = fmt.Sprintf("at least %gx", t.faster), theirs/ours < t.faster
+	}
 	return row
 }
 
