@@ -42,3 +42,15 @@ func checkedVariable(v *model.ContextVar) string {
 	big := shape.IsBig(v.Type)
 	return stored(checkInteger(given, v.Range(), big, path), v.Type, big).text
 }
+
+// namedStates returns the table of the values that decide which packets exist.
+func (m *module) namedStates() string {
+	var states []string
+	for _, s := range m.Schema.States() {
+		words := shape.String(s.Var.Name + " = " + s.Var.Spell(s.Value))
+		states = append(states, "["+words+", { "+s.Var.Name+": "+shape.ContextValue(s.Var, s.Value)+" }]")
+	}
+	var c code
+	c.listed("const namedStates: [words: string, state: object][] = [", states, "];")
+	return c.String()
+}

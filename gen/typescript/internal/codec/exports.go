@@ -28,7 +28,7 @@ func (m *module) exports() []string {
 	}
 	for _, side := range sides {
 		all = append(all, function("Reads one whole packet that the "+side.String()+" has sent. It throws a PacketError for a bad one, and does not keep the bytes.",
-			"decode"+sideName(side), "bytes: PacketBytes", sideName(side)+"Packet", call("fromBytes", "readFrom"+sideName(side), "bytes", context)))
+			"decode"+sideName(side), "bytes: PacketBytes", sideName(side)+"Packet", call("fromBytes"+only(len(m.Schema.States()) > 0, "InState"), "readFrom"+sideName(side), "bytes", context)))
 	}
 	for _, p := range m.Packets {
 		name, read, parameters := names.TypeScriptType(p.Name), m.functionOf(lower.Whole(lower.Decode, p), false), "bytes: PacketBytes"

@@ -127,6 +127,7 @@ func (m *module) declare(key any, name string, print func(name string) string) s
 func (m *module) declareForRuntime() {
 	m.printers["maxMemory"] = func() string { return "const maxMemory = " + strconv.Itoa(m.Schema.Budget) + ";" }
 	m.printers["defaultContext"], m.printers["checkVariables"] = m.defaultContext, m.checkVariables
+	m.printers["namedStates"] = m.namedStates
 	for _, side := range sides {
 		m.printers["headerFrom"+sideName(side)] = func() string { return m.headerSearch(side) }
 		m.printers["sizeFrom"+sideName(side)] = func() string { return m.sizeSearch(side) }

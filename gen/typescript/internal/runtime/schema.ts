@@ -10,6 +10,7 @@ export type ServerPacket = { $packet: string };
 export type ClientPacket = { $packet: string };
 
 export declare const defaultContext: Required<Context>;
+export declare const namedStates: [words: string, state: object][];
 export declare const maxMemory: number;
 
 export declare function checkVariables(context: Context): Required<Context>;

@@ -71,6 +71,9 @@ func (s *Shapes) record(r *model.Record, doc, note string) string {
 		if s.MayLack(m) {
 			format = "%s?: %s | undefined;"
 		}
+		if s.MayLack(m) && IsInherited(m.Name) {
+			notes[m] += " Every object inherits this name, so the compiler wants `undefined` where it is left out."
+		}
 		body = append(body, Documented(gen.Sentences(m.Doc, notes[m]), fmt.Sprintf(format, m.Name, Type(m.Type, s.Big(m)))))
 	}
 	return Documented(gen.Sentences(doc, note), braced("export interface "+names.TypeScriptType(r.Name), body, "")...)
