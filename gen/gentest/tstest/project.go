@@ -74,10 +74,15 @@ func (tools Tools) write(t testing.TB, files []gen.File) Project {
 		require.NoError(t, err)
 		project.Dir = dir
 	}
-	require.NoError(t, os.Symlink(tools.modules, filepath.Join(project.Dir, "node_modules")))
+	tools.LinkModules(t, project.Dir)
 	project.Write(t, gen.File{Name: "package.json", Content: []byte(`{"type": "module"}`)})
 	project.Write(t, files...)
 	return project
+}
+
+// LinkModules lets programs in a folder find the tools' packages.
+func (tools Tools) LinkModules(t testing.TB, dir string) {
+	require.NoError(t, os.Symlink(tools.modules, filepath.Join(dir, "node_modules")))
 }
 
 // Write adds files, or replaces them. It compiles nothing.

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pktgen/pktgen/gen/gentest/cstest"
+	"github.com/pktgen/pktgen/gen/gentest/tstest"
 )
 
 const root = "../../.."
@@ -98,6 +99,9 @@ func (r reader) runSteps(b block) {
 	}
 	if b.marked("dotnet") {
 		cstest.Dotnet(r.t)
+	}
+	if b.marked("typescript") {
+		tstest.Need(r.t).LinkModules(r.t, r.dir)
 	}
 	for _, s := range b.steps() {
 		out, err := r.run(s.command)
