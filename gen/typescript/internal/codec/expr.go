@@ -39,7 +39,7 @@ func (f *function) term(x lower.Expr) term {
 		if x.Header != nil {
 			return f.term(lower.FrameValue(x.Header))
 		}
-		return plain("foundFrame").within(uint31s, false)
+		return plain("foundFrame").within(spanOfType(x.Type()), false)
 	case lower.Binary:
 		return f.binary(x)
 	case lower.Not:
