@@ -66,8 +66,16 @@ func (f *function) apply(x lower.Apply) term {
 		return to.within(positions, false)
 	case lower.Choose:
 		return f.choose(first, x.Args[1], x.Args[2])
-	case lower.Quotient, lower.Remainder, lower.ShiftLeft, lower.ShiftRight:
-		return step(x.Function, f.exact(first).bigint(), f.exact(x.Args[1]).bigint())
+	case lower.Quotient:
+		a, b := f.exact(first).bigint(), f.exact(x.Args[1]).bigint()
+		return called("floorQuotient", a, b).within(a.eitherSign(), true)
+	case lower.Remainder:
+		a, b := f.exact(first).bigint(), f.exact(x.Args[1]).bigint()
+		return called("floorRemainder", a, b).within(b.eitherSign(), true)
+	case lower.ShiftLeft:
+		return shiftedLeft(f.exact(first), f.shiftCount(x.Args[1]), 64)
+	case lower.ShiftRight:
+		return shiftedRight(f.exact(first), f.shiftCount(x.Args[1]))
 	case lower.Ones:
 		return called("countOnes", f.exact(first)).within(between(0, 64), false)
 	case lower.OnesOfAll:
@@ -127,22 +135,9 @@ func (f *function) choose(condition, x, y lower.Expr) term {
 	return term{text: text, span: first.union(second.span), big: first.big, narrowed: true}
 }
 
-// step returns a step of a formula whose second operand may be anything.
-func step(function lower.Builtin, x, y term) term {
-	magnitude := func(t term) span {
-		return hull(t.least, t.most, new(big.Int).Neg(t.least), new(big.Int).Neg(t.most))
-	}
-	count := called("shiftCount", y).within(between(0, 64), true)
-	switch function {
-	case lower.Quotient:
-		return called("floorQuotient", x, y).within(magnitude(x), true)
-	case lower.Remainder:
-		return called("floorRemainder", x, y).within(magnitude(y), true)
-	case lower.ShiftLeft:
-		return shiftedLeft(x, count, 64)
-	default:
-		return shiftedRight(x, count)
-	}
+// shiftCount returns a count of any size as one that does the same to 64 bits.
+func (f *function) shiftCount(count lower.Expr) term {
+	return called("Math.min", f.exact(count).number(), 64).within(between(0, 64), false)
 }
 
 func (f *function) checksum(x lower.Checksum) term {

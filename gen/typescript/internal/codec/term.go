@@ -76,7 +76,7 @@ func join(x term, op string, y term) term {
 		left, right = equality, equality
 	case equality:
 		left, right = shifting, shifting
-	default:
+	case loosest, ordering, adding, multiplying, unary, tightest:
 	}
 	if x.op == op && own != equality {
 		left = own
@@ -124,6 +124,10 @@ func hull(numbers ...*big.Int) span {
 }
 
 func (s span) union(other span) span { return hull(s.least, s.most, other.least, other.most) }
+
+func (s span) eitherSign() span {
+	return hull(s.least, s.most, new(big.Int).Neg(s.least), new(big.Int).Neg(s.most))
+}
 
 func (s span) fits(outer span) bool {
 	return s.least.Cmp(outer.least) >= 0 && s.most.Cmp(outer.most) <= 0

@@ -10,11 +10,6 @@ export function floorRemainder(a: bigint, b: bigint): bigint {
   return b === 0n ? 0n : ((a % b) + b) % b;
 }
 
-/** Returns a shift's count, or 64 for any that is larger. */
-export function shiftCount(count: bigint): bigint {
-  return count < 64n ? count : 64n;
-}
-
 export function countOnes(value: number | bigint): number {
   return value.toString(2).replaceAll("0", "").length;
 }
