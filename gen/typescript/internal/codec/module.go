@@ -3,7 +3,6 @@
 package codec
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,8 +61,8 @@ func Module(shapes *shape.Shapes) string {
 	if m.Schema.Doc != "" {
 		parts = append(parts, strings.Join(shape.Doc(m.Schema.Doc), "\n"))
 	}
-	if imported := fromFflate(printed); imported != "" {
-		parts = append(parts, "import { "+imported+` } from "fflate";`)
+	if printed["deflateLast"] != "" {
+		parts = append(parts, `import { zlibSync } from "fflate";`)
 	}
 	var last []string
 	for _, d := range helpers {
@@ -97,18 +96,6 @@ func (m *module) reach(roots []string) (printed map[string]string, order []strin
 		visit(root)
 	}
 	return printed, order
-}
-
-func fromFflate(printed map[string]string) string {
-	used := map[string]bool{}
-	for _, text := range printed {
-		for name := range identifiers(text) {
-			if name == "Unzlib" || name == "inflateSync" || name == "zlibSync" {
-				used[name] = true
-			}
-		}
-	}
-	return strings.Join(slices.Sorted(maps.Keys(used)), ", ")
 }
 
 // declare returns the name of the declaration for a key, which is printed if it is reached.
