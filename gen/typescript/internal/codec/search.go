@@ -49,8 +49,8 @@ func (f *function) dropNeedlessCases(ops []lower.Op) {
 	}
 	if branch, ok := ops[last-1].(*lower.If); ok && branch.Subject != nil {
 		branch.Cases = slices.DeleteFunc(branch.Cases, func(c lower.Case) bool {
-			_, isFound := c.Body[0].(*lower.Found)
-			return isFound && f.leave(c.Body) == f.missed(unknown)
+			found, isFound := c.Body[0].(*lower.Found)
+			return isFound && f.search.found(f, found.Header) == f.search.unknown(unknown.Like)
 		})
 	}
 }
@@ -63,7 +63,11 @@ func (m *module) readSearch(side model.Direction) string {
 		}
 		return call(m.functionOf(lower.Whole(lower.Decode, h.Packet), false), "r", only(isIdentified(h.Packet), sendersOf(side)))
 	}
-	ops := lower.Dispatch(m.Schema.Dispatch(side), func(h *model.Header) bool { return m.selected[h.Packet] })
+	var wanted func(*model.Header) bool
+	if len(m.Packets) < len(m.Schema.Packets) {
+		wanted = func(h *model.Header) bool { return m.selected[h.Packet] }
+	}
+	ops := lower.Dispatch(m.Schema.Dispatch(side), wanted)
 	return m.printSearch("readFrom"+sideName(side), sideName(side)+"Packet", search{found: found}, ops)
 }
 

@@ -14,6 +14,7 @@ export function unknownOpcode(r: PacketCursor, offset: number, size: number, pat
 /** The error for a length by which a packet ends at `end`: before `least`, where its frame does, or not with the input. */
 export function misstated(r: PacketCursor, end: number, least: number, path: string, offset: number): PacketError {
   if (end < least) return badValue("it leaves no room for the frame", path, offset);
+  if (end > 0x7fffffff) return badValue("no packet can be that long", path, offset);
   const detail = `it ends the packet at byte ${end} of ${r.end}`;
   return end > r.end ? truncated(detail, path, offset) : new PacketError("trailing bytes", detail, path, end);
 }
