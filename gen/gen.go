@@ -19,7 +19,7 @@ type Options struct {
 	TypesNamespace string   // --types-namespace: MessagePack types that are not packets
 	Prefix         string   // --prefix: put before the names of C# types
 	Packets        []string // --packets: only these, and the types that they need
-	SelfTest       bool     // --self-test: also write a C# round-trip test
+	SelfTest       bool     // --self-test: also write a round-trip test in C# or TypeScript
 	With           Extras   // --with: additions to the Go API
 	Ports          []uint16 // --port: where Wireshark looks for the protocol
 }

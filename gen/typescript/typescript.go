@@ -7,11 +7,12 @@ import (
 	"github.com/pktgen/pktgen/gen"
 	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/gen/typescript/internal/codec"
+	"github.com/pktgen/pktgen/gen/typescript/internal/selftest"
 	"github.com/pktgen/pktgen/gen/typescript/internal/shape"
 	"github.com/pktgen/pktgen/internal/model"
 )
 
-// Generate writes PROTOCOL.ts.
+// Generate writes PROTOCOL.ts and, if it is asked for, PROTOCOL.selftest.ts.
 func Generate(s *model.Schema, options gen.Options) (files []gen.File, err error) {
 	defer model.Catch(&err)
 	if s.Encoding.SelfDescribing() {
@@ -22,7 +23,11 @@ func Generate(s *model.Schema, options gen.Options) (files []gen.File, err error
 		return nil, err
 	}
 	shapes := shape.New(s, selected)
-	return []gen.File{{Name: s.Name + ".ts", Content: []byte(codec.Module(shapes))}}, nil
+	files = []gen.File{{Name: s.Name + ".ts", Content: []byte(codec.Module(shapes))}}
+	if options.SelfTest {
+		files = append(files, selftest.File(shapes))
+	}
+	return files, nil
 }
 
 // Lowering returns the lowering that this target prints.
