@@ -12,7 +12,7 @@ export interface Request {
   name: string;
   sender?: string;
   bytes: string;
-  values: Json[];
+  values?: Json[];
   context?: Json;
   /** How many bytes a reader is fed at a time. */
   piece: number;
@@ -81,7 +81,7 @@ function withInput<T>(hex: string, use: (input: ArrayBufferView | ArrayBuffer) =
 
 /** Gives the request's values to a function that must not change them, and must share nothing with them. */
 function withValues<T>(request: Request, use: (...values: unknown[]) => T): T {
-  const values = request.values.map(fromJson);
+  const values = request.values?.map(fromJson) ?? [];
   const before = toJson(values);
   const result = use(...values);
   deepStrictEqual(toJson(values), before, "an argument has changed");
@@ -137,7 +137,7 @@ function compute(module: Module, request: Request): Outcome {
 
 /** Returns the target as it is afterwards, even with an error. */
 function apply(module: Module, request: Request): Outcome {
-  const target = fromJson(request.values[1]!);
+  const target = fromJson(request.values![1]!);
   const outcome = withValues(request, (changes) => attempt(module, () => call(module, request.name, changes, target)));
   return { ...outcome, value: toJson(target) };
 }
@@ -154,7 +154,7 @@ function read(module: Module, request: Request): { reads: Read[] } {
   const most = 3;
   const reader = new (module["PacketReader"] as new (...args: unknown[]) => Reader)(request.sender, ...contextOf(request));
   const reads: Read[] = [];
-  const size = request.bytes.length / 2;
+  const stream = viewOf(request.bytes);
   for (let fed = 0; reads.length < most; ) {
     const outcome = attempt(module, () => reader.tryRead());
     if (outcome.value !== "u") {
@@ -162,10 +162,11 @@ function read(module: Module, request: Request): { reads: Read[] } {
       if (outcome.error && !reader.skipped) break;
       continue;
     }
-    if (fed === size) break;
-    const end = Math.min(size, fed + request.piece);
-    withInput(request.bytes.slice(2 * fed, 2 * end), (input) => reader.feed(input));
-    fed = end;
+    if (fed === stream.length) break;
+    const piece = stream.subarray(fed, fed + request.piece);
+    reader.feed(inputKinds[stream.length % inputKinds.length]!(piece));
+    piece.fill(0xff);
+    fed += piece.length;
   }
   return { reads };
 }

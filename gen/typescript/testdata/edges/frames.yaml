@@ -1,0 +1,14 @@
+# Datagrams with a trailer, contexts with limits, and packets that exist only in some states.
+pktgen: 1
+protocol: frames
+datagram: true
+enums:
+  Stage: {type: u8, closed: true, values: {hello: 0, lobby: 1}}
+context:
+  stage: {type: Stage, default: hello}
+  client: {type: version, default: 7.0, min: 6.0, max: 7.9}
+frames:
+  main: {fields: [id: {type: u8, role: opcode}], trailer: [first: {type: u16, const: 1}, second: {type: u8, const: 2}]}
+packets:
+  Hello: {from: client, opcode: 1, when: stage == hello, sets: {stage: lobby}, fields: [x: u8, {if: client >= 7.0.1, then: [z: u8]}]}
+  Rest: {from: client, opcode: 1, when: stage == lobby, fields: [rest: {type: bytes, until: end}]}
