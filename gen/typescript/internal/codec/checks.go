@@ -32,7 +32,7 @@ func (f *function) check(value string, t model.Type, place lower.Expr, limits *m
 		big := f.isBig(place)
 		allowed := t.Member.Range()
 		if !big {
-			allowed = allowed.Intersect(shape.Safe)
+			allowed = allowed.Intersect(model.Safe)
 		}
 		if limits != nil {
 			allowed = allowed.Intersect(*limits)

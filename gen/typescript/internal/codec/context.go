@@ -39,7 +39,7 @@ func checkedVariable(v *model.ContextVar) string {
 	if _, isBool := v.Type.(*model.Bool); isBool {
 		return call("checkBoolean", given, path)
 	}
-	big := shape.IsBig(v.Type)
+	big := model.IsBigInt(v.Type)
 	return stored(checkInteger(given, v.Range(), big, path), v.Type, big).text
 }
 

@@ -258,12 +258,12 @@ func (f *function) load(x lower.Load, signed bool) term {
 	switch method := accessor(word, signed); {
 	case method != "":
 		t = called(f.view()+".get"+method, at, little(word))
-	case word.Scalar.Bits > shape.SafeBits:
+	case word.Scalar.Bits > model.SafeBits:
 		t = called("getUint56", f.view(), at, !word.Endian.IsBig())
 	default:
 		t = called("getOddWord", f.view(), at, word.Bytes(), !word.Endian.IsBig())
 	}
-	return t.within(spanOf(model.Scalar{Bits: word.Scalar.Bits, Signed: signed}.Range()), word.Scalar.Bits > shape.SafeBits)
+	return t.within(spanOf(model.Scalar{Bits: word.Scalar.Bits, Signed: signed}.Range()), word.Scalar.Bits > model.SafeBits)
 }
 
 func (f *function) store(word model.Word, at term, value lower.Expr) {
@@ -273,15 +273,15 @@ func (f *function) store(word model.Word, at term, value lower.Expr) {
 		return
 	}
 	number := f.low(value, bits)
-	if bits > shape.SafeBits {
+	if bits > model.SafeBits {
 		number = number.bigint()
 	} else if !number.fits(safe) {
 		number = wrapped(number, model.Scalar{Bits: bits})
 	}
 	switch method := accessor(word, false); {
 	case method != "":
-		f.line("%s;", call(f.view()+".set"+method, at, number.as(bits > shape.SafeBits), little(word)))
-	case bits > shape.SafeBits:
+		f.line("%s;", call(f.view()+".set"+method, at, number.as(bits > model.SafeBits), little(word)))
+	case bits > model.SafeBits:
 		f.line("%s;", call("setUint56", f.view(), at, number, !word.Endian.IsBig()))
 	default:
 		f.line("%s;", call("setOddWord", f.view(), at, word.Bytes(), number.number(), !word.Endian.IsBig()))

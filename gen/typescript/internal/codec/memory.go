@@ -31,7 +31,7 @@ func newCosts(shapes *shape.Shapes) *costs { return &costs{shapes, map[*model.Re
 
 // item returns what an item of a list takes, without what its own counts add.
 func (c *costs) item(t model.Type) int {
-	if model.NumberForm(t) != nil && !shape.IsBig(t) { // an array holds numbers as they are
+	if model.NumberForm(t) != nil && !model.IsBigInt(t) { // an array holds numbers as they are
 		return slotBytes
 	}
 	return slotBytes + c.behindSlot(t)
@@ -43,7 +43,7 @@ func (c *costs) behindSlot(t model.Type) int {
 		return 0
 	case *model.Int:
 		switch {
-		case shape.IsBig(t):
+		case model.IsBigInt(t):
 			return bigintBytes
 		case t.Member.Bits < 32:
 			return 0

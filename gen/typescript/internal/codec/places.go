@@ -21,7 +21,7 @@ func typed(text string, t model.Type, big bool) term {
 	case big:
 		return plain(text).within(spanOf(number.Member.Range()), true)
 	}
-	return plain(text).within(spanOf(number.Member.Range().Intersect(shape.Safe)), false)
+	return plain(text).within(spanOf(number.Member.Range().Intersect(model.Safe)), false)
 }
 
 // localType is the type of a local, which may hold a number that has no name in its enum.

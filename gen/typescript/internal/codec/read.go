@@ -15,7 +15,7 @@ func (f *function) advance(bytes term) { f.line("%s.at += %s;", f.cursor, bytes)
 
 // varintAt returns the call that reads a varint.
 func (f *function) varintAt(at term, bits int, path string) term {
-	big := bits > shape.SafeBits
+	big := bits > model.SafeBits
 	return called(map[bool]string{false: "varintAt", true: "bigVarintAt"}[big], f.cursor, at, bits, shape.String(path)).
 		within(spanOf(model.Scalar{Bits: bits}.Range()), big)
 }

@@ -152,7 +152,7 @@ const (
 )
 
 var (
-	safe      = spanOf(shape.Safe)
+	safe      = spanOf(model.Safe)
 	int32s    = spanOf(model.Scalar{Bits: 32, Signed: true}.Range())
 	uint32s   = spanOf(model.U32.Range())
 	uint31s   = spanOf(model.Scalar{Bits: 31}.Range())
@@ -164,7 +164,7 @@ func (s span) isNatural() bool { return s.least.Sign() >= 0 }
 
 // integer returns a literal.
 func integer(n model.Num, hex bool) term {
-	big := !shape.Safe.Has(n)
+	big := !model.Safe.Has(n)
 	t := plain(shape.Number(n, hex, big)).within(spanOf(model.Range{Min: n, Max: n}), big)
 	t.literal, t.narrowed = true, true
 	if n.Negative() {

@@ -98,7 +98,7 @@ func (f *function) variable(v *model.ContextVar) term {
 	if v.IsVersion() {
 		return called("versionRank", name).within(spanOf(model.U64.Range()), true)
 	}
-	value := typed(name, v.Type, shape.IsBig(v.Type))
+	value := typed(name, v.Type, model.IsBigInt(v.Type))
 	value.narrowed = literalUnion(v.Type) != nil
 	return value
 }
@@ -123,7 +123,7 @@ func (f *function) set(op *lower.Set) {
 	case v.IsVersion():
 		value = call("versionText", f.exact(op.Value).bigint())
 	default:
-		value = stored(f.value(op.Value), v.Type, shape.IsBig(v.Type)).text
+		value = stored(f.value(op.Value), v.Type, model.IsBigInt(v.Type)).text
 	}
 	f.line("context.%s = %s;", v.Name, value)
 }

@@ -121,7 +121,7 @@ func context(s *model.Schema) string {
 	for _, v := range s.Context {
 		t := "string"
 		if !v.IsVersion() {
-			t = Type(v.Type, IsBig(v.Type))
+			t = Type(v.Type, model.IsBigInt(v.Type))
 		}
 		body = append(body, Documented(gen.Sentences(v.Doc, gen.ContextNote(v)), v.Name+"?: "+t+";"))
 	}

@@ -108,5 +108,5 @@ func ContextValue(v *model.ContextVar, n model.Num) string {
 	case EnumMember(t.Enum, n) != "":
 		return EnumMember(t.Enum, n)
 	}
-	return Number(n, false, IsBig(t))
+	return Number(n, false, model.IsBigInt(t))
 }

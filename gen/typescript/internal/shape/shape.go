@@ -2,6 +2,7 @@
 package shape
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/pktgen/pktgen/gen"
@@ -9,12 +10,6 @@ import (
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
 )
-
-// SafeBits is the width of the integers that a number holds exactly.
-const SafeBits = 53
-
-// Safe is those integers.
-var Safe = model.Range{Min: model.Signed(1 - 1<<SafeBits), Max: model.Signed(1<<SafeBits - 1)}
 
 // Shapes knows the types of one output.
 type Shapes struct {
@@ -29,7 +24,7 @@ type Shapes struct {
 func New(s *model.Schema, selected gen.Selection) *Shapes {
 	shapes := &Shapes{Schema: s, Selection: selected, presences: lower.NewPresences(s.Packets), tags: map[*model.Record]string{}, big: map[*model.Member]bool{}}
 	for _, r := range s.Structs {
-		shapes.findBig(r)
+		maps.Copy(shapes.big, model.BigIntMembers(r))
 	}
 	for _, u := range s.Unions {
 		for _, c := range u.Cases {
@@ -37,49 +32,14 @@ func New(s *model.Schema, selected gen.Selection) *Shapes {
 		}
 	}
 	for _, p := range s.Packets {
-		shapes.findBig(p.Record)
+		maps.Copy(shapes.big, model.BigIntMembers(p.Record))
 		shapes.tags[p.Record] = "$packet"
 	}
 	return shapes
 }
 
-// findBig looks at each way in which a member is sent, since branches may differ.
-func (s *Shapes) findBig(r *model.Record) {
-	note := func(m *model.Member, t model.Type) {
-		if m != nil && IsBig(t) {
-			s.big[m] = true
-		}
-	}
-	model.Walk((&model.Struct{Record: r, InBits: r.NeedsBits}).Items(), func(item model.Item) {
-		switch item := item.(type) {
-		case *model.Field:
-			note(item.Member, item.Type)
-		case *model.Split:
-			for _, part := range item.Parts {
-				note(part.Member, part.Type)
-			}
-		case *model.Const, *model.Pad, *model.Count, *model.Choice, *model.Sized, *model.Zlib, *model.Bits, *model.Tail:
-		}
-	})
-}
-
-// IsBig reports whether the integers of a type, or of its items, are bigint. The type may be nil.
-func IsBig(t model.Type) bool {
-	switch t := t.(type) {
-	case *model.Int:
-		return t.Member.Bits > SafeBits && (t.Narrow == 0 || t.Narrow > SafeBits || !Safe.Covers(t.Natural()))
-	case *model.List:
-		return IsBig(t.Item)
-	case *model.Nullable:
-		return IsBig(t.Elem)
-	case *model.Bool, *model.Float, *model.Text, *model.Bytes, *model.Struct, *model.Nested,
-		*model.Map, *model.Union, *model.Timestamp, *model.GUID, *model.Any:
-	}
-	return false
-}
-
-// Big is [IsBig] for a member.
-func (s *Shapes) Big(m *model.Member) bool { return s.big[m] || IsBig(m.Type) }
+// Big is [model.IsBigInt] for a member.
+func (s *Shapes) Big(m *model.Member) bool { return s.big[m] || model.IsBigInt(m.Type) }
 
 // Presence says whether a member must have a value.
 func (s *Shapes) Presence(m *model.Member) lower.Presence { return s.presences.Of(m) }
@@ -131,7 +91,7 @@ func Integer(big bool) string {
 }
 
 // IsBigEnum reports whether an enum's members are bigint.
-func IsBigEnum(e *model.Enum) bool { return e.Base.Bits > SafeBits }
+func IsBigEnum(e *model.Enum) bool { return e.Base.Bits > model.SafeBits }
 
 // IsLiteralUnion reports whether an enum, which may be nil, has a type that takes its members alone.
 func IsLiteralUnion(e *model.Enum) bool { return e != nil && e.Closed && !e.Flags }
