@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/pktgen/pktgen/gen/gentest/trial"
-	"github.com/pktgen/pktgen/gen/typescript/internal/shape"
 	"github.com/pktgen/pktgen/internal/interp"
 	"github.com/pktgen/pktgen/internal/model"
 	"github.com/pktgen/pktgen/internal/names"
@@ -141,7 +140,7 @@ func (s subject) expectContext(call string, json any) error {
 	for _, v := range s.Schema.Context {
 		got := object[v.Name]
 		if !v.IsVersion() && got != nil {
-			got = s.value(v.Type, s.read(v.Type, got, place{big: shape.IsBig(v.Type)}), shape.IsBig(v.Type))
+			got = s.value(v.Type, s.read(v.Type, got, place{big: model.IsBigInt(v.Type)}), model.IsBigInt(v.Type))
 		}
 		if want := s.variable(v, s.Context[v.Index]); got != want || len(object) != len(s.Context) {
 			return trial.Differs("the context after "+call, json, fmt.Sprint(v.Name, ":", want))

@@ -101,7 +101,7 @@ func (c *carrier) variable(v *model.ContextVar, n model.Num) any {
 	if _, isBool := v.Type.(*model.Bool); isBool {
 		return !n.IsZero()
 	}
-	return c.value(v.Type, n, shape.IsBig(v.Type))
+	return c.value(v.Type, n, model.IsBigInt(v.Type))
 }
 
 // misfit is the cause of a panic when JavaScript gives what the schema's type cannot be.

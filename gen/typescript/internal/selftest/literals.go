@@ -29,7 +29,7 @@ func (p *printer) context(context model.Context) string {
 		}
 		literal := shape.ContextValue(v, n)
 		if t, isInt := v.Type.(*model.Int); isInt {
-			literal = integer(t, n, shape.IsBig(t))
+			literal = integer(t, n, model.IsBigInt(t))
 		}
 		variables = append(variables, v.Name+": "+literal)
 	}
