@@ -24,7 +24,7 @@ generate:
 .PHONY: lint
 lint: lint-typescript
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	for module in . bench examples/consumer; do (cd $$module && go mod tidy -diff && go vet ./... && golangci-lint run); done
+	for module in . bench examples/consumer examples/arena/web; do (cd $$module && go mod tidy -diff && go vet ./... && golangci-lint run); done
 	@# Inside golangci-lint, this checker sees a sealed type only in the package that declares it.
 	go-check-sumtype -default-signifies-exhaustive=false ./...
 	@# It refuses the ways of telling the model's cases apart that the two above cannot see.

@@ -24,6 +24,7 @@ outputs:
   - {schema: examples/shard/appraisal.yaml, target: go, out: examples/shard/appraisal}
   - {schema: examples/arena/arena.yaml, target: go, out: examples/arena/packets, package: packets}
   - {schema: examples/arena/arena.yaml, target: csharp, out: examples/arena/client/Packets, namespace: Arena}
+  - {schema: examples/arena/arena.yaml, target: typescript, out: examples/arena/web/page/packets}
   - {schema: runtime/internal/ownpackets/schema.yaml, target: go, out: runtime/internal/ownpackets}
   - {schema: schema/orion.yaml, target: wireshark, out: generated/wireshark}
   - {schema: schema/uo.yaml, target: wireshark, out: generated/wireshark, port: 2593}
