@@ -53,7 +53,7 @@ func (c changer) checkEmpty() (err error) {
 	if err != nil {
 		return err
 	}
-	return c.expectHeld("the empty value", c.of, a.Value, model.NewStruct(c.of))
+	return c.expectHeld("the empty value", c.of, a.Value, c.dense(c.of, model.NewStruct(c.of)))
 }
 
 // throughWire returns a value as a decoder gives it, or nil if it cannot be sent.

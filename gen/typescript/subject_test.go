@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/pktgen/pktgen/gen/gentest/trial"
 	"github.com/pktgen/pktgen/internal/interp"
@@ -99,13 +100,34 @@ func (s subject) checkValue(m interp.Message) (got []byte, err error) {
 	}
 	want, wantErr := s.Reference().Encode(m)
 	if a.Error != nil || wantErr != nil {
-		return nil, s.CompareErrors("encoding", a.err(), wantErr)
+		return nil, s.compareRefusals(m, a.err(), wantErr)
 	}
 	got, _ = hex.DecodeString(marked("bytes", a.Value, "x"))
 	if !bytes.Equal(got, want) && !s.meanTheSame(m, got, want) {
 		return nil, trial.Differs("encoding", fmt.Sprintf("%X", got), fmt.Sprintf("%X", want))
 	}
 	return got, s.checkFollow(m, values)
+}
+
+// compareRefusals takes a second fault in place of a member that is set and not sent, which the lowering
+// may check later. The interpreter must find that fault too, once the member is cleared.
+func (s subject) compareRefusals(m interp.Message, gotErr, wantErr error) error {
+	difference := s.CompareErrors("encoding", gotErr, wantErr)
+	var first *interp.Error
+	if difference == nil || gotErr == nil || !errors.As(wantErr, &first) || !strings.HasSuffix(first.Detail, "it is not sent") {
+		return difference
+	}
+	isCleared := false
+	m.Value = s.held(m.Packet.Record, m.Value)
+	eachMember(m.Packet.Record, m.Value, "", func(_ *model.Member, value *model.Value, path string) {
+		if path == first.Path && *value != nil {
+			*value, isCleared = nil, true
+		}
+	})
+	if _, next := s.Reference().Encode(m); isCleared && s.compareRefusals(m, gotErr, next) == nil {
+		return nil
+	}
+	return difference
 }
 
 // meanTheSame excuses other bytes only for a zlib block, and for the payload of a NaN.
@@ -123,7 +145,7 @@ func (s subject) checkFollow(m interp.Message, values []any) error {
 	if len(s.Schema.Settable()) == 0 {
 		return nil
 	}
-	a, err := s.ask(request{Verb: "compute", Name: "follow", Values: values})
+	a, err := s.ask(request{Verb: "follow", Name: "follow", Values: values})
 	if err != nil {
 		return err
 	}

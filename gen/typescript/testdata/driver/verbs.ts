@@ -34,6 +34,7 @@ interface Outcome {
 interface Reader {
   feed(bytes: ArrayBufferView | ArrayBuffer): void;
   tryRead(): unknown;
+  follow(packet: unknown): void;
   skipped: boolean;
   buffered: number;
   context?: unknown;
@@ -135,6 +136,22 @@ function compute(module: Module, request: Request): Outcome {
   return attempt(module, () => withValues(request, (...values) => call(module, request.name, ...values, ...contextOf(request))));
 }
 
+function newReader(module: Module, ...args: unknown[]): Reader {
+  return new (module["PacketReader"] as new (...args: unknown[]) => Reader)(...args);
+}
+
+/** Returns the context after a packet. A reader that is told of the packet must come to the same, or else keep its own. */
+function follow(module: Module, request: Request): Outcome {
+  const outcome = compute(module, request);
+  if (!("PacketReader" in module)) return outcome;
+  const reader = newReader(module, "server");
+  [reader.context] = contextOf(request);
+  const before = toJson(reader.context);
+  const { error } = attempt(module, () => withValues(request, (packet) => reader.follow(packet)));
+  deepStrictEqual([error, toJson(reader.context)], [outcome.error, outcome.value ?? before]);
+  return outcome;
+}
+
 /** Returns the target as it is afterwards, even with an error. */
 function apply(module: Module, request: Request): Outcome {
   const target = fromJson(request.values![1]!);
@@ -152,7 +169,7 @@ interface Read extends Outcome {
 /** Returns the first few packets and errors of a stream. */
 function read(module: Module, request: Request): { reads: Read[] } {
   const most = 3;
-  const reader = new (module["PacketReader"] as new (...args: unknown[]) => Reader)(request.sender, ...contextOf(request));
+  const reader = newReader(module, request.sender, ...contextOf(request));
   const reads: Read[] = [];
   const stream = viewOf(request.bytes);
   for (let fed = 0; reads.length < most; ) {
@@ -177,4 +194,4 @@ function selfTest(module: Module): Outcome {
   return { value: { failures: failures as number, lines } };
 }
 
-export const verbs = { decode, encode, compute, apply, read, selfTest };
+export const verbs = { decode, encode, compute, follow, apply, read, selfTest };
