@@ -159,7 +159,7 @@ func testDrawing(t *testing.T, v *visit) {
 	v.keys(input.KeyUp, "KeyW")
 	v.play(15)
 
-	colors := map[packets.Team]string{packets.TeamRed: "255,107,107,255", packets.TeamBlue: "84,169,255,255"}
+	colors := [...]string{packets.TeamRed: "255,107,107,255", packets.TeamBlue: "84,169,255,255"}
 	const white = "255,255,255,255"
 	players, alone := v.server.world().Players, 0
 	for _, p := range players {

@@ -100,10 +100,6 @@ func (c *client) receive() packets.Packet {
 	return packet
 }
 
-func (c *client) send(packet packets.Packet) {
-	require.NoError(c.t, c.conn.Write(c.ctx, websocket.MessageBinary, marshal(c.t, packet)))
-}
-
 // closed returns the status with which the server has closed the connection.
 func (c *client) closed() websocket.StatusCode {
 	_, _, err := c.conn.Read(c.ctx)

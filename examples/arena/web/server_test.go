@@ -152,6 +152,27 @@ func TestAPageThatAcknowledgesNoWorldIsDropped(t *testing.T) {
 	r.await("the page leaves", func() bool { return len(r.room.pages) == 0 })
 }
 
+// A busy machine may stall for longer than the timeout, so one page that lasts is enough.
+func TestAPageThatKeepsUpOutlastsTheTimeout(t *testing.T) {
+	const timeout = 300 * time.Millisecond
+	r := newRig(t, timeout)
+	r.room.join() // so that the game never waits
+	lasts := func() bool {
+		c := dial(t, r.url)
+		for start := time.Now(); time.Since(start) < 3*timeout; time.Sleep(timeout / 20) {
+			if _, _, err := c.conn.Read(c.ctx); err != nil {
+				return false
+			}
+			r.tick()
+			_ = c.conn.Write(c.ctx, websocket.MessageBinary, marshal(t, &packets.Ack{Tick: r.world().Tick})) // the next Read fails too
+		}
+		return true
+	}
+	for start := time.Now(); !lasts(); {
+		require.Less(t, time.Since(start), patience, "each page was dropped")
+	}
+}
+
 func TestOnlyARecentNewerTickCountsAsKeepingUp(t *testing.T) {
 	r := newRig(t, time.Hour)
 	p := r.room.join()
