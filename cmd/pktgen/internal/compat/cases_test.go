@@ -103,7 +103,9 @@ func TestCases(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			old, new := load(t, "old.yaml", c.schema('+')), load(t, "new.yaml", c.schema('-'))
 			rules, printed := []string{}, []string(nil)
-			for _, f := range compat.Compare(old, new) {
+			m := mutation{old: old, new: new, findings: compat.Compare(old, new)}
+			requireSameTypeScript(t, m)
+			for _, f := range m.findings {
 				rules = append(rules, f.Rule.Name+pick(f.Rule.Class == compat.Wire && f.Witness == nil, "?", ""))
 				printed = append(printed, f.Message+pick(f.Scope() != "", " ("+f.Scope()+")", ""))
 				if w := f.Witness; w != nil {

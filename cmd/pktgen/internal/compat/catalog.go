@@ -9,6 +9,7 @@ import (
 
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/flat"
 	"github.com/pktgen/pktgen/cmd/pktgen/internal/compat/logic"
+	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/internal/diag"
 	"github.com/pktgen/pktgen/internal/model"
 )
@@ -24,6 +25,8 @@ type catalog struct {
 	byAddress     map[string][]*model.Packet
 	replacers     map[*model.Packet]*model.Packet // by the imported packet that they replace
 	declared      map[diag.Pos]declared
+	cases         map[*model.Record]bool // of the unions that back ends see
+	presences     lower.Presences
 }
 
 func newCatalog(own *model.Schema, bare bool) *catalog {
@@ -31,7 +34,7 @@ func newCatalog(own *model.Schema, bare bool) *catalog {
 	c := &catalog{
 		Schema: s, own: own, bare: bare, packets: index(s.Packets, model.Names(s.Packets)), records: index(s.Structs, model.Names(s.Structs)),
 		frames: byName[bool]{}, byAddress: map[string][]*model.Packet{}, declared: declarations(s),
-		replacers: map[*model.Packet]*model.Packet{},
+		replacers: map[*model.Packet]*model.Packet{}, cases: unionCases(own), presences: lower.NewPresences(own.Packets),
 	}
 	for _, p := range s.Packets {
 		c.records[flat.Identity(p.Name)] = p.Record

@@ -102,7 +102,7 @@ func (c *comparer) compareNearInCode(old, new *model.Changes) {
 			continue
 		}
 		now := find(new.Members, func(now *model.Change) bool { return sameName(was.Of.Name, now.Of.Name) })
-		if now != nil && (now.By == nil || !model.SameInCode(was.By.Type, now.By.Type)) {
+		if now != nil && (now.By == nil || !model.SameInCode(was.By.Type, now.By.Type) || model.IsBigInt(was.By.Type) != model.IsBigInt(now.By.Type)) {
 			c.report(pick(now.By == nil, memberRemoved, codeTypeChanged), was.Of.Pos, now.Of.Pos,
 				"the `near` of %s.%s is now %s, not %s", new.Of.Name, now.Of.Name, nearOf(now), nearOf(was))
 		}

@@ -34,7 +34,7 @@ type comparer struct {
 	records   map[*model.Record]*model.Record       // likewise, with packets' bodies
 	unions    map[*model.UnionDecl]*model.UnionDecl // likewise
 	cutsOf    map[*model.ContextVar][]model.Num     // see cuts
-	explained map[*model.Member]Class               // for old members whose fate a finding gives, its class
+	explained map[*model.Member]Class               // for members whose fate a finding gives, its class
 }
 
 // maxRows bounds the layouts and witnesses of a report. Later findings have none.

@@ -32,6 +32,8 @@ func (c *comparer) compareDeclarations() {
 		case c.followsOriginal(old, new):
 		case new == nil:
 			c.report(typeRemoved, old.Pos, diag.Pos{}, "the struct %s is gone", old.Name)
+		case c.respellsTag(old, new):
+			c.report(typeRenamed, old.Pos, new.Pos, "%s is now spelled %s, so its `$type` in TypeScript changes", old.Name, new.Name)
 		case new.Name != old.Name:
 			c.reportRenaming(typeRenamed, old.Name, old.Decl, new.Decl)
 		}
@@ -41,6 +43,7 @@ func (c *comparer) compareDeclarations() {
 	for _, old := range c.old.Packets {
 		c.compareMembersInCode(old.Record, old.Frame, partners)
 	}
+	c.compareTypeScript(partners)
 }
 
 // pairStructs finds each old struct in the new schema: by name, by the field that holds it, or by its members.
@@ -137,10 +140,7 @@ func (c *comparer) compareMembersInCode(old *model.Record, frame *model.Member, 
 	}
 	members := membersOf(new)
 	for _, was := range old.Members {
-		now := members.get(was.Name)
-		if partner := partners[was]; now == nil && partner != nil && partner.Owner == new {
-			now = partner
-		}
+		now := successor(was, new, members, partners)
 		if now != nil && was.Secret != now.Secret {
 			c.report(secrecyChanged, was.Pos, now.Pos, "%s.%s is %s", new.Name, now.Name, pick(now.Secret, "now a secret", "no longer a secret, so logs will show it"))
 		}
@@ -152,6 +152,15 @@ func (c *comparer) compareMembersInCode(old *model.Record, frame *model.Member, 
 			c.report(codeTypeChanged, was.Pos, now.Pos, "%s.%s is now %s", new.Name, now.Name, contrastInCode(was.Type, now.Type))
 		}
 	}
+}
+
+// successor returns the member of a new record that has the name of an old one, or else its bytes. It may return nil.
+func successor(was *model.Member, new *model.Record, members byName[*model.Member], partners map[*model.Member]*model.Member) *model.Member {
+	now := members.get(was.Name)
+	if partner := partners[was]; now == nil && partner != nil && partner.Owner == new {
+		return partner
+	}
+	return now
 }
 
 func contrastInCode(old, new model.Type) string {

@@ -116,6 +116,8 @@ func (c *comparer) compareEnums() {
 		}
 		if old.Flags != new.Flags || old.Base != new.Base && !onWire[new.Pos] {
 			c.report(codeTypeChanged, old.Pos, new.Pos, "%s is now %s (%s), not %s (%s)", new.Name, enumKind(new), new.Base, enumKind(old), old.Base)
+		} else if c.hasTypeScript() && !old.Closed && new.Closed && !new.Flags && !onWire[new.Pos] {
+			c.report(codeTypeChanged, old.Pos, new.Pos, "in TypeScript, %s now takes only its members, since it is closed", new.Name)
 		}
 		c.compareMembers(old, new, pick(c.sent[old], enumValueChanged, enumRenumbered), uses[old])
 	}

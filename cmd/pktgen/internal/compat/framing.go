@@ -12,6 +12,8 @@ import (
 	"github.com/pktgen/pktgen/internal/text/layout"
 )
 
+const needsFrame = "%s now has a header for each side, so an encoder that does not know its side needs `frame`"
+
 // comparePair compares two packets, with a route for each of the old one's frames.
 func (c *comparer) comparePair(old, new *model.Packet, from model.Direction) (routes []*route) {
 	switch c.old.Encoding {
@@ -29,7 +31,7 @@ func (c *comparer) compareFrames(old, new *model.Packet, from model.Direction) (
 	if from == model.FromBoth && (old.Sided() || new.Sided()) {
 		routes = append(c.compareFrames(old, new, model.FromServer), c.compareFrames(old, new, model.FromClient)...)
 		if !old.Sided() {
-			routes[0].notePacket(sendingNarrowed, old, new, logic.Always, "%s now has a header for each side, so an encoder that does not know its side needs `frame`", new.Name)
+			routes[0].notePacket(sendingNarrowed, old, new, logic.Always, needsFrame, new.Name)
 		}
 		return routes
 	}
@@ -59,7 +61,7 @@ func (c *comparer) compareFrames(old, new *model.Packet, from model.Direction) (
 			r.demoteEffectsOfConditions()
 		})
 		if len(old.Headers) > 1 && len(new.Headers) > 1 && h.Frame.Name != mates[i].Frame.Name && !hasFrame(new, h.Frame.Name) {
-			rule, text := renaming(enumMemberRenamed, h.Frame.Name, mates[i].Frame.Name)
+			rule, text := c.renaming(enumMemberRenamed, h.Frame.Name, mates[i].Frame.Name)
 			r.notePacket(rule, old, new, logic.Always, "the frame %s %s", h.Frame.Name, text).cause = &cause{old: h.Frame.Pos}
 		}
 	}

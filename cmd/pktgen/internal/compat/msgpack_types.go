@@ -35,7 +35,7 @@ func (p records) member(was, now *model.Member) {
 	}
 	p.carried = append(p.carried, carried{memberUnit(was, p.oldPrefix), memberUnit(now, p.newPrefix), logic.Always})
 	if was.Name != now.Name {
-		rule, text := renaming(fieldRenamed, was.Name, now.Name)
+		rule, text := p.renaming(fieldRenamed, was.Name, now.Name)
 		p.note(rule, was, now, "%s.%s %s", p.after.Name, was.Name, text).secondary = rule == nameRespelled && was.KeyName != now.KeyName
 	}
 	if was.Lenient != now.Lenient {

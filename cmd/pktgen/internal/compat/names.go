@@ -10,7 +10,7 @@ import (
 	"github.com/pktgen/pktgen/internal/names"
 )
 
-// sameName reports whether generated code knows two names as one.
+// sameName reports whether generated Go knows two names as one.
 func sameName(a, b string) bool { return a == b || flat.Identity(a) == flat.Identity(b) }
 
 // byName finds declarations by the identity of their names.
@@ -44,18 +44,20 @@ func identities(names []string) []string {
 
 // renaming returns the rule for a new name, and the end of its message. The rule
 // that is passed in holds unless generated code keeps its identifier in every target.
-func renaming(rule *Rule, old, new string) (*Rule, string) {
+func (c *comparer) renaming(rule *Rule, old, new string) (*Rule, string) {
 	switch {
 	case names.Pascal(old) != names.Pascal(new):
 		return rule, "is now named " + new
 	case rule == typeRenamed:
 		return nameRespelled, "is now spelled " + new + "; generated code keeps its name"
+	case c.hasTypeScript():
+		return rule, spelledForTypeScript(new)
 	}
 	return nameRespelled, "is now spelled " + new + "; only its name in JSON changes"
 }
 
 func (c *comparer) reportRenaming(rule *Rule, label string, old, new model.Decl) *Finding {
-	rule, text := renaming(rule, old.Name, new.Name)
+	rule, text := c.renaming(rule, old.Name, new.Name)
 	return c.report(rule, old.Pos, new.Pos, "%s %s", label, text)
 }
 
@@ -78,7 +80,7 @@ func pairUp[T comparable](pairs map[T]T, old, free []T, key func(T) string) []T 
 
 // noteRenaming adds the change of a member that keeps its place under a new name.
 func (r *route) noteRenaming(from, to *flat.Unit, paths logic.Set) *change {
-	rule, text := renaming(fieldRenamed, from.Declared().Name, to.Declared().Name)
+	rule, text := r.renaming(fieldRenamed, from.Declared().Name, to.Declared().Name)
 	return r.noteUnits(rule, from, to, paths, "%s %s", from.Label(), text)
 }
 

@@ -173,6 +173,7 @@ func TestNoEditOfNamesHidesAChangeOfValue(t *testing.T) {
 			}
 			passed++
 			requireSameReading(t, m)
+			requireSameTypeScript(t, m)
 		}
 	}
 	t.Logf("%d edits passed, and %d were wire breaks", passed, failed)

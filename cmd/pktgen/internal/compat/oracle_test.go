@@ -216,7 +216,9 @@ func misreading(m mutation, side model.Direction, written, read interp.Message, 
 	if err != nil {
 		return err.Error()
 	}
-	sameAPI := !compat.Breaks(m.findings, compat.API)
+	sameAPI := !slices.ContainsFunc(m.findings, func(f *compat.Finding) bool { // Go's, so what breaks only TypeScript excuses nothing
+		return f.Rule.Class >= compat.API && !strings.Contains(f.Message, "in TypeScript")
+	})
 	if !isIt(read.Packet) && (sameAPI || slices.ContainsFunc(m.new.Packets, func(p *model.Packet) bool { return isIt(p) && p.From.Has(side) })) {
 		return "read as " + read.Packet.Name
 	}

@@ -139,6 +139,9 @@ func (c *comparer) reportRename(old, heir *model.Packet, from model.Direction) {
 func (c *comparer) reportNewSender(old, new *model.Packet, gained model.Direction) {
 	c.report(directionAdded, old.Pos, new.Pos, "%s now sends %s too%s", senders(gained), new.Name, c.disconnection(new.Headers, gained)).
 		Packets = []string{new.Name}
+	if new.Sided() {
+		c.report(sendingNarrowed, old.Pos, new.Pos, needsFrame, new.Name).Packets = []string{new.Name}
+	}
 }
 
 // compareSenders reports the sides whose packet nothing reads now, and a new side.

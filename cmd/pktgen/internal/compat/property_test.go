@@ -101,6 +101,7 @@ func requireTrueVerdicts(t *testing.T, each func(visit func(*testing.T, mutation
 		if !compat.Breaks(m.findings, compat.Wire) {
 			passed++
 			requireSameReading(t, m)
+			requireSameTypeScript(t, m)
 		}
 	})
 	t.Logf("%d mutants had no wire break; %d of %d wire breaks had a witness", passed, witnesses, breaks)

@@ -189,6 +189,9 @@ func (r *route) account(c *change) {
 	if c.from != nil {
 		members = append(members, c.from.Member, c.from.Declared().Member)
 	}
+	for _, u := range lineage(c.to) {
+		members = append(members, u.Member, u.Declared().Member)
+	}
 	for _, m := range members {
 		if m == nil {
 			continue

@@ -77,7 +77,7 @@ var (
 	fieldRenamed      = rule(API, "field-renamed", "A field has another name in the same place")
 	fieldRegrouped    = rule(API, "field-regrouped", "Fields moved into or out of a struct and kept their bytes")
 	memberRemoved     = rule(API, "member-removed", "A generated type lost a member that was never sent, or a bool that `nullable` replaces")
-	codeTypeChanged   = rule(API, "code-type-changed", "A member, struct or context has another type in code and the same bytes")
+	codeTypeChanged   = rule(API, "code-type-changed", "A member, type or context has another type in code and the same bytes")
 	typeRenamed       = rule(API, "type-renamed", "A struct, union, enum or set of flags has another name")
 	typeRemoved       = rule(API, "type-removed", "A struct, union, enum or set of flags is gone")
 	enumMemberRenamed = rule(API, "enum-member-renamed", "An enum member or flag has another name and the same number")
@@ -88,7 +88,7 @@ var (
 	protocolRenamed   = rule(API, "protocol-renamed", "The protocol or its `union` has another name")
 	importRemoved     = rule(API, "import-removed", "A protocol is no longer imported")
 
-	nameRespelled   = rule(Compatible, "name-respelled", "A name is spelled differently and gives the same identifiers, so only JSON changes")
+	nameRespelled   = rule(Compatible, "name-respelled", "A name is spelled differently, and generated code stays the same")
 	packetAdded     = rule(Compatible, "packet-added", "A new packet")
 	directionAdded  = rule(Compatible, "direction-added", "The other side now sends a packet too")
 	whenWidened     = rule(Compatible, "when-widened", "A packet exists in more contexts")

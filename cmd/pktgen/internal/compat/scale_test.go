@@ -153,15 +153,15 @@ func components(packets int) string {
 }
 
 func TestAUnionIsComparedOnceForAllPackets(t *testing.T) {
-	for rule, edit := range map[string][2]string{
-		"field-resized":     {"c97: u16", "c97: u32"},
-		"union-key-changed": {"98: C98", "200: C98"},
-		"case-removed":      {", 99: C99", ""},
+	for rules, edit := range map[string][2]string{
+		"field-resized":                  {"c97: u16", "c97: u32"},
+		"union-key-changed":              {"98: C98", "200: C98"},
+		"case-removed code-type-changed": {", 99: C99", ""},
 	} {
-		t.Run(rule, func(t *testing.T) {
+		t.Run(rules, func(t *testing.T) {
 			edited := func(packets int) string { return strings.Replace(components(packets), edit[0], edit[1], 1) }
 			cost, findings := allocations(t, components(100), edited(100))
-			require.Equal(t, []string{rule}, rulesOf(findings))
+			require.Equal(t, strings.Fields(rules), rulesOf(findings))
 			assert.Len(t, findings[0].Packets, 100)
 			assert.NotNil(t, findings[0].Witness)
 			few, _ := allocations(t, components(4), edited(4))

@@ -207,7 +207,7 @@ func (a *alignment) compareSentinels(x, y *flat.Step, paths logic.Set) {
 			continue
 		}
 		if was := model.ExtentOf(x.Type).Sentinels[at].Member; was.Name != now.Member.Name {
-			rule, text := renaming(fieldRenamed, was.Name, now.Member.Name)
+			rule, text := a.renaming(fieldRenamed, was.Name, now.Member.Name)
 			a.note(rule, x, y, paths, "%s.%s %s", was.Owner.Name, was.Name, text).detail = was.Name
 			a.became[sibling(x.Unit, was)] = []string{sibling(y.Unit, now.Member)}
 			a.carried = append(a.carried, carried{beside(x.Unit, was), beside(y.Unit, now.Member), paths})
