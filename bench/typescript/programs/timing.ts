@@ -74,7 +74,9 @@ export function alternate(sides: Side[], milliseconds: number): number[] {
   const rounds = Math.max(3, (milliseconds * 1000) / (2 * batchMicros));
   const times = sides.map((): number[] => []);
   for (let round = 0; round < rounds; round++) {
-    for (const [i, side] of sides.entries()) times[i]?.push(batch(side));
+    // A full collection comes after so many bytes, so in a fixed order it would keep falling on one side.
+    const first = Math.floor(Math.random() * sides.length);
+    for (const i of sides.map((_, turn) => (first + turn) % sides.length)) times[i]?.push(batch(sides[i] as Side));
   }
   return times.map((batches) => batches.toSorted((a, b) => a - b)[batches.length >> 1] as number);
 }
