@@ -103,6 +103,7 @@ func TestPasses(t *testing.T) {
 		{"EndRunsAtFaults", "Offset", lower.Decode, []lower.Pass{lower.MergeRuns, lower.EndRunsAtFaults}},
 		{"DropClears", "Welcome", lower.Decode, []lower.Pass{lower.CheckLengthFirst, lower.DropClears}},
 		{"InlineStructs", "Line", lower.Decode, []lower.Pass{lower.InlineStructs}},
+		{"InlineItems", "Route", lower.Encode, []lower.Pass{lower.InlineItems}},
 		{"HoistChoices", "Marks", lower.Decode, []lower.Pass{lower.HoistChoices}},
 		{"StrideLoops-decode", "Marks", lower.Decode, []lower.Pass{lower.HoistChoices, lower.MergeRuns, lower.StrideLoops}},
 		{"StrideLoops-encode", "Path", lower.Encode, []lower.Pass{lower.StrideLoops}},

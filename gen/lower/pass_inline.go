@@ -12,22 +12,36 @@ const maxInlined = 24
 
 // InlineStructs replaces each call for a small struct of fixed size by what it does.
 func InlineStructs(l *Lowering, f *Func) {
-	f.Body = replace(f.Body, func(op Op) []Op {
-		call, ok := op.(*Call)
-		if !ok || !l.mayInline(call) || !call.Record.Size.Fixed() {
-			return do(op)
+	f.Body = replace(f.Body, l.inlined)
+}
+
+// InlineItems is InlineStructs for the items of lists alone, so that [StrideLoops] can make their loops fast.
+func InlineItems(l *Lowering, f *Func) {
+	Walk(f.Body, func(op Op) {
+		if loop, ok := op.(*Each); ok && len(loop.Body) == 1 {
+			loop.Body = l.inlined(loop.Body[0])
 		}
-		room := maxInlined
-		if flat, ok := l.flatten(l.expand(call), &room); ok {
-			return flat
-		}
-		l.bulky[call.Key] = true
-		return do(op)
 	})
+}
+
+func (l *Lowering) inlined(op Op) []Op {
+	call, ok := op.(*Call)
+	if !ok || !l.mayInline(call) || !call.Record.Size.Fixed() {
+		return do(op)
+	}
+	room := maxInlined
+	if flat, ok := l.flatten(l.expand(call), &room); ok {
+		return flat
+	}
+	l.bulky[call.Key] = true
+	return do(op)
 }
 
 func (l *Lowering) mayInline(call *Call) bool {
 	r := call.Record
+	if l.KnowsAbsence && len(r.Members) == 0 { // only the call would notice that it has no value
+		return false
+	}
 	return call.Mode != Skim && call.Packet == nil && !call.InBits && r.Cycle == nil && len(r.Items) <= maxInlined && !l.bulky[call.Key]
 }
 

@@ -42,6 +42,7 @@ packets:
       - {if: kind == 1, then: [names: {list: Label, count: {type: u8, max: 4}}]}
   Named: {from: server, frame: bare, opcode: 9, fields: [n: u8, rank: u8, name: {type: utf8, count: n}]}
   Blob: {from: server, frame: short, opcode: 1, fields: [data: {type: bytes, until: end}]}
+  Route: {from: server, frame: bare, opcode: 11, fields: [start: Point, stops: {list: Point, count: u8}]}
   Sloppy:
     from: server
     frame: bare

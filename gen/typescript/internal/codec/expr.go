@@ -250,7 +250,12 @@ func accessor(word model.Word, signed bool) string {
 
 func little(word model.Word) string { return only(!word.Endian.IsBig(), "true") }
 
-func (f *function) view() string { return f.cursor + ".view" }
+func (f *function) view() string {
+	if f.cell != nil && f.cell.view != "" {
+		return f.cell.view
+	}
+	return f.cursor + ".view"
+}
 
 func (f *function) load(x lower.Load, signed bool) term {
 	word, at := x.Word, f.number(x.At)

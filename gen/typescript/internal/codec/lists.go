@@ -46,7 +46,18 @@ func (f *function) each(op *lower.Each) {
 		f.checkCaptures(op)
 	}
 	count := f.number(op.Count)
+	var first, view term
+	if op.Stride > 0 { // in an encoder, which makes room for all the items at once
+		first = f.constant(f.name(op.Path, "at"), called("reserve", f.cursor, arithmetic(small(op.Stride), "*", count)).within(positions, false))
+		f.lines[len(f.lines)-1].matters = true
+		view = f.constant(f.name("", "view"), plain(f.view()))
+		defer func() { f.cell = nil }()
+	}
 	f.loop(op.Index, func(index string) string { return join(plain(index), "<", count).text }, func() {
+		if op.Stride > 0 {
+			start := f.constant(f.name("item", "at"), join(first, "+", join(small(op.Stride), "*", f.read(op.Index))))
+			f.cell = &cell{start: start.text, view: view.text}
+		}
 		if op.Start != nil {
 			f.vars[op.Start] = f.constant(f.name(op.Start.Field, op.Start.Role), f.here(nil))
 		}

@@ -37,9 +37,21 @@ func newModule(shapes *shape.Shapes) *module {
 	m.budgeted = lower.Budgeted(m.Packets, m.Schema.Budget, lower.Costs{Item: m.costs.item, TextByte: textCost})
 	m.lowering = lower.New(m.Packets, lower.Target{
 		MaxLength: maxLength, NarrowWords: true, KnowsAbsence: true,
-		Passes: []lower.Pass{lower.DropCharges(m.budgeted), lower.DropAbsences, lower.CheckLengthFirst, lower.MergeRuns},
+		Passes: []lower.Pass{
+			lower.DropCharges(m.budgeted), lower.DropAbsences, lower.CheckLengthFirst,
+			forEncoders(lower.InlineItems), lower.MergeRuns, forEncoders(lower.StrideLoops),
+		},
 	})
 	return m
+}
+
+// forEncoders leaves a decoder as it is. That spends its time on making objects, and gains nothing by the pass.
+func forEncoders(pass lower.Pass) lower.Pass {
+	return func(l *lower.Lowering, f *lower.Func) {
+		if f.Mode == lower.Encode {
+			pass(l, f)
+		}
+	}
 }
 
 // Module returns the text of a module.

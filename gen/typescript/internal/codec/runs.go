@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -13,9 +14,15 @@ import (
 type cell struct {
 	offset  int
 	isAsked bool // for its position
+
+	start, view string // in a loop with a stride: the locals that stand in for `at` and the cursor's view
 }
 
 func (f *function) run(run *lower.Run) {
+	if f.cell != nil && f.cell.start != "" { // its loop has made the room
+		f.cells(run)
+		return
+	}
 	passed := call("take", f.cursor, run.Bytes(), layoutOf(run.Cells))
 	if f.Mode == lower.Encode {
 		passed = call("reserve", f.cursor, run.Bytes())
@@ -24,6 +31,18 @@ func (f *function) run(run *lower.Run) {
 	}
 	start, mark := f.add(&line{text: passed + ";"}), f.fillings[0].mark
 	f.cell = &cell{}
+	f.cells(run)
+	if f.cell.isAsked {
+		start.local, start.text, start.matters, start.sets = "at", passed, true, f.hasAt || f.depth > f.fillings[0].depth
+		if start.sets && !f.hasAt {
+			f.insert(mark, &line{local: "at", typed: ": number"})
+		}
+		f.hasAt = true
+	}
+	f.cell = nil
+}
+
+func (f *function) cells(run *lower.Run) {
 	for _, cell := range run.Cells {
 		if f.Mode == lower.Encode {
 			f.write(cell)
@@ -33,14 +52,6 @@ func (f *function) run(run *lower.Run) {
 		}
 		f.cell.offset += cell.Size
 	}
-	if f.cell.isAsked {
-		start.local, start.text, start.matters, start.sets = "at", passed, true, f.hasAt || f.depth > f.fillings[0].depth
-		if start.sets && !f.hasAt {
-			f.insert(mark, &line{local: "at", typed: ": number"})
-		}
-		f.hasAt = true
-	}
-	f.cell = nil
 }
 
 // layoutOf names some cells for the helper cutOff.
@@ -102,5 +113,5 @@ func (f *function) write(cell lower.Cell) {
 // past returns a position in the cell that is being printed.
 func (f *function) past(bytes int) term {
 	f.cell.isAsked = true
-	return plain("at").within(positions, false).plus(f.cell.offset + bytes)
+	return plain(cmp.Or(f.cell.start, "at")).within(positions, false).plus(f.cell.offset + bytes)
 }

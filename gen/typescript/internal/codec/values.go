@@ -126,6 +126,10 @@ func (m *module) nameTest(e *model.Enum) string {
 				c.line("return (value & ~%s) === %s;", shape.Number(model.Uint(e.NamedBits()), true, big), small(0).as(big))
 				return
 			}
+			if all, isDense := denseRange(e); isDense {
+				c.line("return value >= %s && value <= %s;", shape.Number(all.Min, false, big), shape.Number(all.Max, false, big))
+				return
+			}
 			c.line("switch (value) {")
 			for _, member := range e.Members {
 				c.line("  case %s:", shape.Number(member.Value, false, big))
@@ -137,6 +141,21 @@ func (m *module) nameTest(e *model.Enum) string {
 		c.line("}")
 		return c.String()
 	})
+}
+
+// denseRange returns the range of an enum's values, if it names every number in that.
+func denseRange(e *model.Enum) (all model.Range, isDense bool) {
+	values := map[model.Num]bool{}
+	for i, member := range e.Members {
+		if i == 0 || member.Value.Cmp(all.Min) < 0 {
+			all.Min = member.Value
+		}
+		if i == 0 || member.Value.Cmp(all.Max) > 0 {
+			all.Max = member.Value
+		}
+		values[member.Value] = true
+	}
+	return all, uint64(len(values)) > all.Span()
 }
 
 // tagOf returns the tag of a union's case, or 0 if it has none.
