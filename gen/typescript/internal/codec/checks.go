@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"fmt"
+
 	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/gen/typescript/internal/shape"
 	"github.com/pktgen/pktgen/internal/model"
@@ -18,36 +20,72 @@ func (f *function) checked(place lower.Expr, limits *model.Range) term {
 	if _, isUnion := t.(*model.Union); f.mayLack(place) && !isUnion {
 		value = orElse(value, f.zero(t, f.isBig(place))).text
 	}
-	local := f.constant(f.name(f.nameOf(place)), f.check(value, t, place, limits))
-	f.lines[len(f.lines)-1].matters = true
+	var local term
+	number, isInt := t.(*model.Int)
+	float, isFloat := t.(*model.Float)
+	switch {
+	case isInt:
+		local = f.checkedInteger(value, number, place, limits)
+	case isFloat && mayOverflow(float):
+		local = f.checkedFloat32(value, place)
+	default:
+		local = f.constant(f.name(f.nameOf(place)), f.check(value, t, place))
+		f.lines[len(f.lines)-1].matters = true
+	}
 	f.scope.block().checked[place] = local
 	return local
 }
 
+// checkedInteger spells its test out, as checkedFloat32 does. An engine inlines only a dozen calls of such
+// helpers in a function, and a record with more numbers then takes four times as long.
+func (f *function) checkedInteger(value string, t *model.Int, place lower.Expr, limits *model.Range) term {
+	allowed, big := f.rangeAt(place, t), f.isBig(place)
+	if limits != nil {
+		allowed = allowed.Intersect(*limits)
+	}
+	_, isItem := place.(lower.Item)
+	local := f.constant(f.name(f.nameOf(place)), plain(value+only(isItem || f.isGiven(place), "!")).within(spanOf(allowed), big))
+	f.lines[len(f.lines)-1].typed = only(literalUnion(t) != nil, ": "+shape.Integer(big))
+	test := "!Number.isInteger(%[1]s)"
+	if big {
+		test = `typeof %[1]s !== "bigint"`
+	}
+	least, most := limitOf(allowed.Min, big), limitOf(allowed.Max, big)
+	f.guarded(fmt.Sprintf("if ("+test+" || %[1]s < %[2]s || %[1]s > %[3]s)", local, least, most),
+		"throw "+call("wrongInteger", local, least, most, shape.String(f.pathOf(place)), only(f.isSecret(place), "true"))+";")
+	return local
+}
+
+func (f *function) checkedFloat32(value string, place lower.Expr) term {
+	path := shape.String(f.pathOf(place))
+	local := f.constant(f.name(f.nameOf(place)), called("Math.fround", call("checkFloat", value, path)))
+	f.guarded(fmt.Sprintf("if (!Number.isFinite(%s) && Number.isFinite(%s))", local, value), "throw "+call("overflowsFloat32", path)+";")
+	return local
+}
+
+// mayOverflow reports whether rounding could make a float infinite unnoticed. One with steps has limits, or clamps.
+func mayOverflow(t *model.Float) bool { return t.Bits == 32 && t.Steps == nil }
+
+func (f *function) rangeAt(place lower.Expr, t *model.Int) model.Range {
+	if f.isBig(place) {
+		return t.Member.Range()
+	}
+	return t.Member.Range().Intersect(model.Safe)
+}
+
 // check returns a call that refuses a value of another type than t.
-func (f *function) check(value string, t model.Type, place lower.Expr, limits *model.Range) term {
+func (f *function) check(value string, t model.Type, place lower.Expr) term {
 	path := shape.String(f.pathOf(place))
 	switch t := t.(type) {
 	case *model.Int:
-		big := f.isBig(place)
-		allowed := t.Member.Range()
-		if !big {
-			allowed = allowed.Intersect(model.Safe)
-		}
-		if limits != nil {
-			allowed = allowed.Intersect(*limits)
-		}
-		return checkInteger(value, allowed, big, path, only(f.isSecret(place), "true"))
+		return checkInteger(value, f.rangeAt(place, t), f.isBig(place), path, only(f.isSecret(place), "true"))
 	case *model.Bool:
 		return called("checkBoolean", value, path)
 	case *model.Float:
 		if t.Bits == 64 {
 			return called("checkFloat", value, path)
 		}
-		if t.Steps != nil { // whose limits are checked, or which clamps
-			return called("Math.fround", call("checkFloat", value, path))
-		}
-		return called("checkFloat32", value, path)
+		return called("Math.fround", call("checkFloat", value, path))
 	case *model.Text:
 		return called("checkString", value, path)
 	case *model.Bytes:
@@ -66,11 +104,12 @@ func (f *function) check(value string, t model.Type, place lower.Expr, limits *m
 }
 
 func checkInteger(value string, allowed model.Range, big bool, more ...any) term {
-	limit := func(n model.Num) term {
-		return integer(n, !model.Range{Min: model.Signed(-1 << 16), Max: model.Signed(1 << 16)}.Has(n)).as(big)
-	}
 	function := map[bool]string{false: "checkInteger", true: "checkBigInt"}[big]
-	return called(function, append([]any{value, limit(allowed.Min), limit(allowed.Max)}, more...)...).within(spanOf(allowed), big)
+	return called(function, append([]any{value, limitOf(allowed.Min, big), limitOf(allowed.Max, big)}, more...)...).within(spanOf(allowed), big)
+}
+
+func limitOf(n model.Num, big bool) term {
+	return integer(n, !model.Range{Min: model.Signed(-1 << 16), Max: model.Signed(1 << 16)}.Has(n)).as(big)
 }
 
 // checksRange lets the check of an integer's type be that of its range too, and reports whether it could.

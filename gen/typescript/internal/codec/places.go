@@ -194,7 +194,7 @@ func (f *function) orZero(nullable lower.Expr, result lower.Type) term {
 		value.narrowed = result.Enum() != nil
 		return value
 	}
-	return f.check(value.text, t, nullable, nil)
+	return f.check(value.text, t, nullable)
 }
 
 // assign gives a place a value.

@@ -5,7 +5,7 @@ export function wrongType(value: unknown, wanted: string, path: string): PacketE
   return badValue(`it must be ${wanted}, not ${value === null ? "null" : typeof value}`, path);
 }
 
-export function outOfRange(value: number | bigint, wanted: string, path: string, offset?: number): PacketError {
+export function outOfRange(value: number | bigint | string, wanted: string, path: string, offset?: number): PacketError {
   return badValue(`it must be ${wanted}, not ${value}`, path, offset);
 }
 
@@ -19,18 +19,17 @@ export function notSent(cause: string, path: string): PacketError {
 
 export function checkInteger(value: unknown, least: number, most: number, path: string, secret?: boolean): number {
   if (typeof value === "number" && value >= least && value <= most && Number.isInteger(value)) return value;
-  throw wrongInteger(value, "number", least, most, path, secret);
+  throw wrongInteger(value, least, most, path, secret);
 }
 
 export function checkBigInt(value: unknown, least: bigint, most: bigint, path: string, secret?: boolean): bigint {
   if (typeof value === "bigint" && value >= least && value <= most) return value;
-  throw wrongInteger(value, "bigint", least, most, path, secret);
+  throw wrongInteger(value, least, most, path, secret);
 }
 
-export function wrongInteger(value: unknown, type: string, least: number | bigint, most: number | bigint, path: string, secret?: boolean): PacketError {
-  const wanted = `a whole ${type} from ${least} to ${most}`;
-  if (typeof value !== type) return wrongType(value, wanted, path);
-  return badValue(`it must be ${wanted}, not ${secret ? "this secret" : value}`, path);
+export function wrongInteger(value: unknown, least: number | bigint, most: number | bigint, path: string, secret?: boolean): PacketError {
+  const wanted = `a whole ${typeof least} from ${least} to ${most}`;
+  return typeof value === typeof least ? outOfRange(secret ? "this secret" : String(value), wanted, path) : wrongType(value, wanted, path);
 }
 
 export function checkFloat(value: unknown, path: string): number {
@@ -38,11 +37,8 @@ export function checkFloat(value: unknown, path: string): number {
   throw wrongType(value, "a number", path);
 }
 
-/** Rounds to 32 bits, and refuses a number that would become infinite. */
-export function checkFloat32(value: unknown, path: string): number {
-  const rounded = Math.fround(checkFloat(value, path));
-  if (Math.abs(rounded) === Infinity && rounded !== value) throw badValue("it is too large for an f32", path);
-  return rounded;
+export function overflowsFloat32(path: string): PacketError {
+  return badValue("it is too large for an f32", path);
 }
 
 export function checkBoolean(value: unknown, path: string): boolean {
