@@ -40,3 +40,8 @@ func TestMessagePackIsRefused(t *testing.T) {
 	_, err := typescript.Generate(tstest.Schema(t, "deathroom"), gen.Options{})
 	assert.EqualError(t, err, "target typescript needs a binary schema, and deathroom is MessagePack (`encoding: msgpack`): use target go or messagepack")
 }
+
+func TestQuickPathsHaveTheSameResults(t *testing.T) {
+	t.Parallel()
+	tstest.RunSuite(t, typescript.Generate, javascript+"quick.test.ts", javascript+"quick.yaml")
+}

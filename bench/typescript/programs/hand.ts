@@ -34,7 +34,6 @@ function writeText(text: string, at: number, max: number): number {
 
 function readText(bytes: Uint8Array, at: number, size: number): string {
   if (size <= shortText) {
-    // oxlint-disable-next-line unicorn/no-new-array
     const units = new Array<number>(size);
     let bits = 0;
     for (let i = 0; i < size; i++) bits |= units[i] = bytes[at + i] as number;
@@ -114,7 +113,6 @@ export function decodeSnapshot(bytes: Uint8Array): Snapshot {
   const view = open(bytes, snapshotOpcode, 8);
   const count = view.getUint8(7);
   if (count > maxPlayers || bytes.length !== 8 + count * playerSize) refuse();
-  // oxlint-disable-next-line unicorn/no-new-array
   const players = new Array<Player>(count);
   for (let i = 0, at = 8; i < count; i++, at += playerSize) {
     const health = view.getUint8(at + 18);

@@ -69,7 +69,6 @@ export function decodeBitSnapshot(bytes: Uint8Array): Snapshot {
   scratch.set(bytes);
   const bits = new BitReader();
   bits.take(7);
-  // oxlint-disable-next-line unicorn/no-new-array
   const players = new Array<Player>(count);
   for (let i = 0; i < count; i++) {
     const x = (bits.take(18) >> 14) / stepsPerMetre;

@@ -38,6 +38,8 @@ func (f *function) until(op *lower.Until) {
 		found = "yield* " + call("untilTerminator", f.cursor, terminator, op.Step)
 	case op.OrEnd:
 		found = call("terminatorOrEnd", f.cursor, terminator, op.Step)
+	case len(op.Terminator) == 1 && op.Step == 1:
+		found = call("findByte", f.cursor, f.left(), op.Terminator[0])
 	}
 	size := f.constant(name, plain(found).within(positions, false))
 	if f.vars[op.Size] = size; !f.waits && !op.OrEnd {

@@ -1,5 +1,5 @@
 import { served } from "./context.ts";
-import { growTo, newCursor, type PacketCursor } from "./cursor.ts";
+import { bytesAt, growTo, newCursor, type PacketCursor } from "./cursor.ts";
 import { maxMemory, type Context } from "./schema.ts";
 
 /** The bytes of a packet, as a view at any offset or as a whole buffer. */
@@ -60,6 +60,7 @@ export function copyInto(w: PacketCursor, buffer: Uint8Array, offset: number): n
   if (!Number.isInteger(offset) || offset < 0 || !(end <= buffer.length)) {
     throw new RangeError(`${w.at} bytes do not fit at offset ${offset} of ${buffer.length}`);
   }
-  buffer.set(w.bytes.subarray(0, w.at), offset);
+  if (w.at > 32) buffer.set(bytesAt(w, 0, w.at), offset);
+  else for (let i = 0; i < w.at; i++) buffer[offset + i] = w.bytes[i]!; // in less time than a view takes to make
   return end;
 }

@@ -1,14 +1,14 @@
 // Text in ASCII, code pages and UTF-16. A code page is a string with the characters of the bytes from 0x80 on.
 import { reserve, type PacketCursor } from "./cursor.ts";
 import { badValue } from "./errors.ts";
-import { nextBytes, refuseLoneSurrogate } from "./text.ts";
+import { mendedUtf8, refuseLoneSurrogate, shortAscii } from "./text.ts";
 
 /** Makes text of code units, a few thousand at a time, since each is an argument. */
 export function textOfUnits(count: number, unitAt: (index: number) => number): string {
   let text = "";
   for (let start = 0; start < count; start += 4096) {
-    const units: number[] = [];
-    for (let i = start; i < Math.min(count, start + 4096); i++) units.push(unitAt(i));
+    const units = new Array<number>(Math.min(count - start, 4096));
+    for (let i = 0; i < units.length; i++) units[i] = unitAt(start + i);
     text += String.fromCharCode(...units);
   }
   return text;
@@ -17,15 +17,18 @@ export function textOfUnits(count: number, unitAt: (index: number) => number): s
 /** A byte that the page lacks, as ASCII's empty one lacks all, becomes U+FFFD. */
 export function pageText(r: PacketCursor, size: number, page: string): string {
   const { view, at } = r;
-  return textOfUnits(size, (i) => {
+  return shortAscii(r, size) ?? textOfUnits(size, (i) => {
     const code = view.getUint8(at + i);
     return code < 0x80 ? code : page.charCodeAt(code - 0x80) || 0xfffd;
   });
 }
 
 export function asciiText(r: PacketCursor, size: number, path: string, offset: number): string {
-  if (nextBytes(r, size).some((byte) => byte > 0x7f)) throw badValue("it is not ASCII", path, offset);
-  return pageText(r, size, "");
+  const short = shortAscii(r, size);
+  if (short !== undefined) return short;
+  const text = mendedUtf8(r, size);
+  if (/\P{ASCII}/u.test(text)) throw badValue("it is not ASCII", path, offset);
+  return text;
 }
 
 export function putPageText(w: PacketCursor, text: string, page: string, charset: string, path: string): void {

@@ -1,5 +1,5 @@
-import { reserve, findTerminator, holdsAt, type PacketCursor } from "./cursor.ts";
-import { badValue } from "./errors.ts";
+import { bytesAt, findByte, findTerminator, holdsAt, reserve, type PacketCursor } from "./cursor.ts";
+import { badValue, type PacketError } from "./errors.ts";
 
 export const utf8Decoder = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
@@ -7,42 +7,55 @@ export const utf8Mender = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: 
 
 export const utf8Encoder = /* @__PURE__ */ new TextEncoder();
 
-export function nextBytes(r: PacketCursor, size: number): Uint8Array {
-  return r.bytes.subarray(r.at, r.at + size);
+/** Returns text that is all ASCII, if it is so short that a loop takes less time than the call of a TextDecoder. */
+export function shortAscii({ bytes, at }: PacketCursor, size: number): string | undefined {
+  if (size > 40) return undefined;
+  const codes = new Array<number>(size);
+  for (let i = 0; i < size; i++) {
+    if ((codes[i] = bytes[at + i]!) > 0x7f) return undefined;
+  }
+  return String.fromCharCode(...codes);
 }
 
 export function utf8Text(r: PacketCursor, size: number, path: string, offset: number): string {
   try {
-    return utf8Decoder.decode(nextBytes(r, size));
+    return shortAscii(r, size) ?? utf8Decoder.decode(bytesAt(r, r.at, size));
   } catch {
     throw badValue("it is not valid UTF-8", path, offset);
   }
 }
 
 export function mendedUtf8(r: PacketCursor, size: number): string {
-  return utf8Mender.decode(nextBytes(r, size));
+  return shortAscii(r, size) ?? utf8Mender.decode(bytesAt(r, r.at, size));
 }
 
-/** Writes as much of a text as is ASCII, and reports whether that was all. If not, the cursor stays. */
-export function triedAscii(w: PacketCursor, text: string): boolean {
-  const at = reserve(w, text.length);
+/** A TextEncoder is faster only for long ASCII, since it would hide half a surrogate pair in any other text. */
+export function putUtf8(w: PacketCursor, text: string, path: string): void {
+  let at = reserve(w, text.length);
+  if (text.length > 96 && utf8Encoder.encodeInto(text, bytesAt(w, at, text.length)).read === text.length) return;
+  reserve(w, 2 * text.length);
   const bytes = w.bytes;
   for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
-    if (code > 0x7f) {
-      w.at = at;
-      return false;
+    let code = text.charCodeAt(i);
+    if (code < 0x80) {
+      bytes[at++] = code;
+    } else if (code < 0x800) {
+      bytes[at++] = 0xc0 | (code >> 6);
+      bytes[at++] = 0x80 | (code & 0x3f);
+    } else if (code < 0xd800 || code > 0xdfff) {
+      bytes[at++] = 0xe0 | (code >> 12);
+      bytes[at++] = 0x80 | ((code >> 6) & 0x3f);
+      bytes[at++] = 0x80 | (code & 0x3f);
+    } else {
+      code = text.codePointAt(i++)!;
+      if (code <= 0xffff) throw loneSurrogate(path);
+      bytes[at++] = 0xf0 | (code >> 18);
+      bytes[at++] = 0x80 | ((code >> 12) & 0x3f);
+      bytes[at++] = 0x80 | ((code >> 6) & 0x3f);
+      bytes[at++] = 0x80 | (code & 0x3f);
     }
-    bytes[at + i] = code;
   }
-  return true;
-}
-
-export function putUtf8(w: PacketCursor, text: string, path: string): void {
-  if (triedAscii(w, text)) return;
-  refuseLoneSurrogate(text, path);
-  const at = reserve(w, 3 * text.length);
-  w.at = at + utf8Encoder.encodeInto(text, w.bytes.subarray(at)).written;
+  w.at = at;
 }
 
 export function utf8Size(text: string): number {
@@ -54,8 +67,12 @@ export function utf8Size(text: string): number {
   return size;
 }
 
+export function loneSurrogate(path: string, offset?: number): PacketError {
+  return badValue("it has half of a UTF-16 surrogate pair", path, offset);
+}
+
 export function refuseLoneSurrogate(text: string, path: string, offset?: number): void {
-  if (/\p{Cs}/u.test(text)) throw badValue("it has half of a UTF-16 surrogate pair", path, offset);
+  if (/\p{Cs}/u.test(text)) throw loneSurrogate(path, offset);
 }
 
 export function withoutNul(text: string, path: string, offset?: number): string {
@@ -65,7 +82,7 @@ export function withoutNul(text: string, path: string, offset?: number): string 
 
 /** Returns the bytes, of the next `size`, that come before a NUL of `unit` bytes. */
 export function beforeNul(r: PacketCursor, size: number, unit: number): number {
-  const found = findTerminator(r, r.at, r.at + size, unit === 1 ? [0] : [0, 0], unit);
+  const found = unit === 1 ? findByte(r, size, 0) : findTerminator(r, r.at, r.at + size, [0, 0], unit);
   return found < 0 ? size : found;
 }
 
