@@ -50,7 +50,7 @@ func run(s *measure.Suite) error {
 			works, wanted = append(works, prefix+race), append(wanted, race)
 		}
 	}
-	for _, work := range []string{wholeSize, decoderSize} {
+	for _, work := range sizes {
 		if s.Wants(work) {
 			works = append(works, work)
 		}

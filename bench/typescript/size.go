@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/pktgen/pktgen/bench/internal/measure"
 	"github.com/pktgen/pktgen/gen/gentest/tstest"
@@ -10,8 +11,11 @@ import (
 
 const (
 	wholeSize   = prefix + "size, the tutorial's schema"
+	pageSize    = prefix + "size, the tutorial's encode and decodeServer"
 	decoderSize = prefix + "size, the tutorial's largest decoder"
 )
+
+var sizes = []string{wholeSize, pageSize, decoderSize}
 
 // runtimes have what a page must import to encode and decode with each peer, before any schema.
 var runtimes = []struct{ name, entry string }{
@@ -21,7 +25,7 @@ var runtimes = []struct{ name, entry string }{
 }
 
 func reportSizes(s *measure.Suite) error {
-	if !s.Wants(wholeSize) && !s.Wants(decoderSize) {
+	if !slices.ContainsFunc(sizes, s.Wants) {
 		return nil
 	}
 	schema, err := tstest.TutorialSchema("../../docs/tutorial.md")
@@ -46,6 +50,11 @@ func reportSizes(s *measure.Suite) error {
 		}
 		s.Report(row)
 	}
+	page, err := gzippedSize(`export { encode, decodeServer, PacketError } from "./build/tutorial/game.ts";`)
+	if err != nil {
+		return err
+	}
+	s.Report(measure.Row{Work: pageSize, Ours: spell(page)})
 	largest := 0
 	for _, packet := range schema.Packets {
 		size, err := gzippedSize(fmt.Sprintf(`export { decode%s } from "./build/tutorial/game.ts";`, packet.Name))

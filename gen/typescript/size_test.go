@@ -27,6 +27,7 @@ func TestTheTutorialsBundlesAreSmall(t *testing.T) {
 
 	whole := bundle("*")
 	assert.Less(t, whole.GzippedSize(), 3800, "the target of 3 KB is missed; this keeps the gap from growing")
+	assert.Less(t, bundle("{ encode, decodeServer, PacketError }").GzippedSize(), 3000, "all that a page on a WebSocket needs")
 	unneeded := []string{".setUint", "TextEncoder", "a whole ", "maxPacketSize"} // of encoders and the reader
 	for _, word := range unneeded {
 		require.Contains(t, string(whole), word)

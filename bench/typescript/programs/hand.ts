@@ -39,7 +39,7 @@ function readText(bytes: Uint8Array, at: number, size: number): string {
     for (let i = 0; i < size; i++) bits |= units[i] = bytes[at + i] as number;
     if (bits < 0x80) return String.fromCharCode(...units);
   }
-  return decoder.decode(bytes.subarray(at, at + size));
+  return decoder.decode(new Uint8Array(bytes.buffer, bytes.byteOffset + at, size));
 }
 
 function float(value: number): number {
