@@ -42,7 +42,10 @@ func (l *Lowering) mayInline(call *Call) bool {
 	if l.KnowsAbsence && len(r.Members) == 0 { // only the call would notice that it has no value
 		return false
 	}
-	return call.Mode != Skim && call.Packet == nil && !call.InBits && r.Cycle == nil && len(r.Items) <= maxInlined && !l.bulky[call.Key]
+	if call.InBits && (call.Mode != Encode || !l.NarrowWords) { // only a narrow encoder has no State to hand on
+		return false
+	}
+	return call.Mode != Skim && call.Packet == nil && r.Cycle == nil && len(r.Items) <= maxInlined && !l.bulky[call.Key]
 }
 
 // flatten returns some operations with their calls expanded, if they are then a few fields of fixed sizes and their checks.
@@ -56,7 +59,7 @@ func (l *Lowering) flatten(ops []Op, room *int) (flat []Op, ok bool) {
 			if expanded, ok = l.flatten(l.expand(call), room); !ok {
 				return nil, false
 			}
-		case is[*Run](op), isText && text.Size > 0:
+		case is[*Run](op), is[*PutBits](op), isText && text.Size > 0:
 			*room -= max(1, count[*Set](expanded))
 		case !Stays(op):
 			return nil, false

@@ -551,7 +551,33 @@ function writeSnapshot(w: PacketCursor, value: Snapshot): void {
     putLowBits(w, tick | (players.length << 16), 23);
     for (let i = 0; i < players.length; i++) {
       try {
-        writePlayerInBits(w, players[i]!, "");
+        const item = checkObject(players[i], "");
+        const id = item.id;
+        if (!Number.isInteger(id) || id < 0 || id > 65535) throw wrongInteger(id, 0, 65535, "id");
+        putLowBits(w, id, 16);
+        const atValue = checkObject(item.at, "at");
+        const x = Math.fround(checkFloat(atValue.x, "at.x"));
+        if (!(x >= -256.0009765625 && x <= 255.99900817871094)) {
+          throw outOfRange(x, "from -256.00098 to 255.99901", "at.x");
+        }
+        const y = Math.fround(checkFloat(atValue.y, "at.y"));
+        if (!(y >= -256.0009765625 && y <= 255.99900817871094)) {
+          throw outOfRange(y, "from -256.00098 to 255.99901", "at.y");
+        }
+        putLowBits(w, (Math.trunc(x / 0.001953125 + 131072.5) - 131072) & 0x3ffff, 18);
+        const z = Math.fround(checkFloat(atValue.z, "at.z"));
+        if (!(z >= -256.0009765625 && z <= 255.99900817871094)) {
+          throw outOfRange(z, "from -256.00098 to 255.99901", "at.z");
+        }
+        putLowBits(w, (Math.trunc(y / 0.001953125 + 131072.5) - 131072) & 0x3ffff, 18);
+        putLowBits(w, (Math.trunc(z / 0.001953125 + 131072.5) - 131072) & 0x3ffff, 18);
+        const yaw = Math.fround(checkFloat(item.yaw, "yaw"));
+        if (!(yaw >= 0 && yaw <= 359)) throw outOfRange(yaw, "from 0 to 359", "yaw");
+        const health = item.health;
+        if (!Number.isInteger(health) || health < 0 || health > 100) throw wrongInteger(health, 0, 100, "health");
+        const team: number = item.team;
+        if (!Number.isInteger(team) || team < 0 || team > 2) throw wrongInteger(team, 0, 2, "team");
+        putLowBits(w, Math.trunc(yaw + 0.5) | (health << 9) | (team << 16), 18);
       } catch (error) {
         throw inField(error, `players[${i}]`);
       }
@@ -559,42 +585,6 @@ function writeSnapshot(w: PacketCursor, value: Snapshot): void {
     flushBits(w);
   } catch (error) {
     throw inPacket(error, "Snapshot");
-  }
-}
-
-function writePlayerInBits(w: PacketCursor, value: Player, field: string): void {
-  try {
-    checkObject(value, "");
-    const id = value.id;
-    if (!Number.isInteger(id) || id < 0 || id > 65535) throw wrongInteger(id, 0, 65535, "id");
-    putLowBits(w, id, 16);
-    writeVec3InBits(w, value.at, "at");
-    const yaw = Math.fround(checkFloat(value.yaw, "yaw"));
-    if (!(yaw >= 0 && yaw <= 359)) throw outOfRange(yaw, "from 0 to 359", "yaw");
-    const health = value.health;
-    if (!Number.isInteger(health) || health < 0 || health > 100) throw wrongInteger(health, 0, 100, "health");
-    const team: number = value.team;
-    if (!Number.isInteger(team) || team < 0 || team > 2) throw wrongInteger(team, 0, 2, "team");
-    putLowBits(w, Math.trunc(yaw + 0.5) | (health << 9) | (team << 16), 18);
-  } catch (error) {
-    throw inField(error, field);
-  }
-}
-
-function writeVec3InBits(w: PacketCursor, value: Vec3, field: string): void {
-  try {
-    checkObject(value, "");
-    const x = Math.fround(checkFloat(value.x, "x"));
-    if (!(x >= -256.0009765625 && x <= 255.99900817871094)) throw outOfRange(x, "from -256.00098 to 255.99901", "x");
-    const y = Math.fround(checkFloat(value.y, "y"));
-    if (!(y >= -256.0009765625 && y <= 255.99900817871094)) throw outOfRange(y, "from -256.00098 to 255.99901", "y");
-    putLowBits(w, (Math.trunc(x / 0.001953125 + 131072.5) - 131072) & 0x3ffff, 18);
-    const z = Math.fround(checkFloat(value.z, "z"));
-    if (!(z >= -256.0009765625 && z <= 255.99900817871094)) throw outOfRange(z, "from -256.00098 to 255.99901", "z");
-    putLowBits(w, (Math.trunc(y / 0.001953125 + 131072.5) - 131072) & 0x3ffff, 18);
-    putLowBits(w, (Math.trunc(z / 0.001953125 + 131072.5) - 131072) & 0x3ffff, 18);
-  } catch (error) {
-    throw inField(error, field);
   }
 }
 
