@@ -24,6 +24,7 @@ export function returnCursor(cursor: PacketCursor): void {
 
 export function asBytes(input: PacketBytes): Uint8Array {
   if (input instanceof Uint8Array) return input;
+  if (input instanceof ArrayBuffer) return new Uint8Array(input);
   const view = ArrayBuffer.isView(input) ? input : new DataView(input); // which refuses a Blob or a string
   return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }

@@ -1,5 +1,5 @@
 import { served } from "./context.ts";
-import { growTo, newCursor } from "./cursor.ts";
+import { bytesAt, growTo, newCursor } from "./cursor.ts";
 import { asBytes, type PacketBytes, type Sender } from "./entry.ts";
 import { PacketError, badValue } from "./errors.ts";
 import { checkSender } from "./frames.ts";
@@ -96,7 +96,7 @@ export class PacketReader<From extends Sender = Sender> {
     this.#start += size;
     this.skipped = true; // if decoding throws
     const context = input.context; // if: context
-    const packet = (this.#fromServer ? decodeServer : decodeClient)(input.bytes.subarray(start, start + size), context);
+    const packet = (this.#fromServer ? decodeServer : decodeClient)(bytesAt(input, start, size), context);
     this.follow(packet); // if: sets
     this.skipped = false;
     return packet;
