@@ -148,7 +148,7 @@ function same(a: unknown, b: unknown, orZero = false): boolean {
   if (a instanceof Uint8Array) return b instanceof Uint8Array && toHex(a) === toHex(b);
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => same(item, b[i], orZero));
   const [inA, inB] = [new Map(Object.entries(a)), new Map(Object.entries(b))];
-  return [...inA.keys(), ...inB.keys()].every((key) => same(inA.get(key), inB.get(key), orZero));
+  return [...new Set([...inA.keys(), ...inB.keys()])].every((key) => same(inA.get(key), inB.get(key), orZero));
 }
 
 function isZero(value: unknown): boolean {
