@@ -186,7 +186,8 @@ func (f *function) narrow(x lower.Expr) {
 		return
 	}
 	_, isOperation := x.(lower.Binary)
-	_, isCall := x.(lower.Apply)
+	call, isCall := x.(lower.Apply)
+	isCall = isCall && call.Function != lower.Len && call.Function != lower.TextUnits // which are the property length
 	if _, isGUID := x.Type().Model.(*model.GUID); !isOperation && !isCall && !isGUID {
 		f.scope.facts[narrowing(f.value(x).text)] = true
 	}
