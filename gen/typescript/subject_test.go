@@ -109,25 +109,31 @@ func (s subject) checkValue(m interp.Message) (got []byte, err error) {
 	return got, s.checkFollow(m, values)
 }
 
-// compareRefusals takes a second fault in place of a member that is set and not sent, which the lowering
-// may check later. The interpreter must find that fault too, once the member is cleared.
+// compareRefusals takes a later fault of a value that was spoiled into another branch, and so has many. The
+// lowering may meet those in another order. The interpreter must find it too, once the members before are cleared.
 func (s subject) compareRefusals(m interp.Message, gotErr, wantErr error) error {
 	difference := s.CompareErrors("encoding", gotErr, wantErr)
-	var first *interp.Error
-	if difference == nil || gotErr == nil || !errors.As(wantErr, &first) || !strings.HasSuffix(first.Detail, "it is not sent") {
+	var fault *interp.Error
+	if difference == nil || gotErr == nil || !errors.As(wantErr, &fault) || !strings.HasSuffix(fault.Detail, "it is not sent") {
 		return difference
 	}
-	isCleared := false
 	m.Value = s.held(m.Packet.Record, m.Value)
-	eachMember(m.Packet.Record, m.Value, "", func(_ *model.Member, value *model.Value, path string) {
-		if path == first.Path && *value != nil {
-			*value, isCleared = nil, true
+	for errors.As(wantErr, &fault) && clearMember(m, fault.Path) {
+		if _, wantErr = s.Reference().Encode(m); s.CompareErrors("encoding", gotErr, wantErr) == nil {
+			return nil
 		}
-	})
-	if _, next := s.Reference().Encode(m); isCleared && s.compareRefusals(m, gotErr, next) == nil {
-		return nil
 	}
 	return difference
+}
+
+// clearMember reports whether there was a value at the path.
+func clearMember(m interp.Message, path string) (wasSet bool) {
+	eachMember(m.Packet.Record, m.Value, "", func(_ *model.Member, value *model.Value, at string) {
+		if at == path && *value != nil {
+			*value, wasSet = nil, true
+		}
+	})
+	return wasSet
 }
 
 // meanTheSame excuses other bytes only for a zlib block, and for the payload of a NaN.
