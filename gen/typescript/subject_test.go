@@ -114,11 +114,11 @@ func (s subject) checkValue(m interp.Message) (got []byte, err error) {
 func (s subject) compareRefusals(m interp.Message, gotErr, wantErr error) error {
 	difference := s.CompareErrors("encoding", gotErr, wantErr)
 	var fault *interp.Error
-	if difference == nil || gotErr == nil || !errors.As(wantErr, &fault) || !strings.HasSuffix(fault.Detail, "it is not sent") {
+	if difference == nil || gotErr == nil || !errors.As(wantErr, &fault) || !isNotSent(fault) {
 		return difference
 	}
 	m.Value = s.held(m.Packet.Record, m.Value)
-	for errors.As(wantErr, &fault) && clearMember(m, fault.Path) {
+	for errors.As(wantErr, &fault) && clearMember(m, fault) {
 		if _, wantErr = s.Reference().Encode(m); s.CompareErrors("encoding", gotErr, wantErr) == nil {
 			return nil
 		}
@@ -126,14 +126,21 @@ func (s subject) compareRefusals(m interp.Message, gotErr, wantErr error) error 
 	return difference
 }
 
-// clearMember reports whether there was a value at the path.
-func clearMember(m interp.Message, path string) (wasSet bool) {
-	eachMember(m.Packet.Record, m.Value, "", func(_ *model.Member, value *model.Value, at string) {
-		if at == path && *value != nil {
-			*value, wasSet = nil, true
+func isNotSent(fault *interp.Error) bool { return strings.HasSuffix(fault.Detail, "it is not sent") }
+
+// clearMember leaves out the member at fault, or fills it with zeros if it is sent. It reports whether that is a change.
+func clearMember(m interp.Message, fault *interp.Error) (isChanged bool) {
+	eachMember(m.Packet.Record, m.Value, "", func(member *model.Member, value *model.Value, path string) {
+		if path != fault.Path {
+			return
 		}
+		var cleared model.Value
+		if !isNotSent(fault) {
+			cleared = member.DefaultValue()
+		}
+		*value, isChanged = cleared, !model.EqualValues(*value, cleared)
 	})
-	return wasSet
+	return isChanged
 }
 
 // meanTheSame excuses other bytes only for a zlib block, and for the payload of a NaN.
