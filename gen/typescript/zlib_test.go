@@ -38,16 +38,25 @@ func zippedPacket(t *testing.T, data []byte, level int) []byte {
 	return packet.Bytes()
 }
 
-// The module inflates with code of its own, which must take just the streams that Go's library takes.
+// The module must take every stream that Go's library takes, and no other unless it gives the right bytes.
 func TestInflatingAgreesWithTheInterpreter(t *testing.T) {
 	t.Parallel()
 	tstest.Need(t)
 	zipped := output{schema: tstest.Schema(t, "testdata/edges/zipped.yaml")}
 	s, r := zipped.subject(t, startDriver(t, inFolder("zipped", zipped.generate(t)...)), "zipped"), rand.New(rand.NewPCG(1, 1))
-	check := func(b []byte) { require.NoError(t, s.checkDecode(model.FromServer, b), "%.300X", b) }
+	var data []byte
+	check := func(b []byte) {
+		require.NoError(t, s.checkDecode(model.FromServer, b), "%.300X", b)
+		got, err := s.decode(model.FromServer, b)
+		require.NoError(t, err)
+		if got.Error == nil {
+			require.True(t, model.EqualValues(model.BytesValue(data), s.readRecord(s.Schema.Packets[0].Record, got.Value, true).Members[0]), "%.300X", b)
+		}
+	}
 	for _, level := range []int{zlib.NoCompression, zlib.HuffmanOnly, zlib.BestSpeed, zlib.BestCompression} {
 		for _, size := range []int{0, 1, 20, 300, 5000, 150_000} {
-			packet := zippedPacket(t, repetitive(r, size), level)
+			data = repetitive(r, size)
+			packet := zippedPacket(t, data, level)
 			check(packet)
 			if size > 300 {
 				continue

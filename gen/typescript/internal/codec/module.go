@@ -69,12 +69,12 @@ func Module(shapes *shape.Shapes) string {
 	}
 	printed, order := m.reach(slices.Concat(exported, roots))
 
-	parts := []string{"// " + gen.Marker(m.Schema, "typescript")}
+	parts := []string{"// " + gen.Marker(m.Schema, "typescript") + "\n/* eslint-disable */"}
 	if m.Schema.Doc != "" {
 		parts = append(parts, strings.Join(shape.Doc(m.Schema.Doc), "\n"))
 	}
 	if printed["deflateLast"] != "" {
-		parts = append(parts, `import { zlibSync } from "fflate";`)
+		parts = append(parts, `import { Unzlib, inflateSync, zlibSync } from "fflate";`)
 	}
 	var last []string
 	for _, d := range helpers {

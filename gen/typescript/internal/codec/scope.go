@@ -64,7 +64,7 @@ func (s *scope) block() *scope {
 var reserved = strings.Fields(`arguments async await break case catch class const continue debugger default delete do else enum eval
 	export extends false finally for function if implements import in instanceof interface let new null package private protected
 	public return static super switch this throw true try typeof undefined var void while with yield
-	as bigint boolean never number string zlibSync
+	as bigint boolean never number string inflateSync zlibSync
 	at changes context depth error field foundFrame from i j k packet r senders target to value w`)
 
 // declaredByNeed matches the names of the declarations that [module.declare] may yet make.

@@ -17,7 +17,7 @@ import (
 var files embed.FS
 
 // order is that of the output: what a user calls comes first.
-var order = strings.Fields("errors reader entry states context cursor checks numbers bits text legacy_text zlib inflate checksums formulas frames skims")
+var order = strings.Fields("errors reader entry states context cursor checks numbers bits text legacy_text zlib checksums formulas frames skims")
 
 // Declaration is a function, class, type or variable, with its comment.
 type Declaration struct{ Name, Text string }

@@ -1,7 +1,6 @@
-import { zlibSync } from "fflate";
+import { Unzlib, inflateSync, zlibSync } from "fflate";
 import { newCursor, putBytes, type PacketCursor } from "./cursor.ts";
-import { badValue, inBlock, inField } from "./errors.ts";
-import { damagedStream, inflateAll } from "./inflate.ts";
+import { badValue } from "./errors.ts";
 
 /** Compresses the last `size` bytes in place. */
 export function deflateLast(w: PacketCursor, size: number): void {
@@ -16,22 +15,44 @@ export function blockCursor(r: PacketCursor, size: number): PacketCursor {
   return { ...r, bytes, view, at, end };
 }
 
-/** Inflates the rest of the input to exactly `size` bytes. */
+/** Inflates the rest of the input to exactly `size` bytes. fflate checks neither their sum nor where the stream ends. */
 export function inflateRest(r: PacketCursor, size: number, path: string, offset: number): PacketCursor {
+  const stream = r.bytes.subarray(r.at, r.end);
   // No byte of a stream stands for more than 1032.
-  const plain = blockCursor(r, Math.min(size, 1032 * (r.end - r.at)));
-  try {
-    // The header says deflate, a window of up to 32 KiB and no preset dictionary, and has a check of its own.
-    const header = r.view.getUint16(r.at);
-    if ((header & 0x8f20) !== 0x0800 || header % 31 !== 0) throw damagedStream();
-    inflateAll(r, r.at + 2, r.end - 4, plain);
-    if (plain.at !== size) throw badValue(`the zlib stream does not inflate to the stated ${size} bytes`);
-    if (adler32(plain.bytes.subarray(0, size)) !== r.view.getUint32(r.end - 4)) throw damagedStream();
-  } catch (error) {
-    throw inBlock(inField(error, path), offset);
+  const plain = blockCursor(r, Math.min(size, 1032 * stream.length));
+  if (!inflates(stream, plain) || plain.at !== size) throw badValue(`it is no zlib stream of the stated ${size} bytes`, path, offset);
+  if (adler32(plain.bytes.subarray(0, size)) !== r.view.getUint32(r.end - 4) || endsEarly(stream, size)) {
+    throw badValue("the zlib stream is damaged, or bytes follow it", path, offset);
   }
   plain.at = 0;
   return plain;
+}
+
+/** Gives fflate a little at a time, so as to stop soon if a stream yields too much, or nothing for longer than any block can. */
+export function inflates(stream: Uint8Array, plain: PacketCursor): boolean {
+  let at = 0;
+  let lastYield = 0;
+  const inflater = new Unzlib((bytes) => {
+    plain.bytes.set(bytes, plain.at); // which throws if they do not fit
+    plain.at += bytes.length;
+    if (bytes.length > 0) lastYield = at;
+  });
+  try {
+    for (; at < stream.length && at - lastYield < 1 << 17; at += 1024) inflater.push(stream.subarray(at, at + 1024), at + 1024 >= stream.length);
+    return at >= stream.length && stream.length > 7;
+  } catch {
+    return false;
+  }
+}
+
+/** Reports whether the data between a stream's header and its sum is whole without its last byte. */
+export function endsEarly(stream: Uint8Array, size: number): boolean {
+  try {
+    inflateSync(stream.subarray(2, -5), { out: new Uint8Array(size + 1) }); // with no room to spare, it would stop reading
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function adler32(bytes: Uint8Array): number {

@@ -190,7 +190,7 @@ test("a zlib block is just what it says", () => {
     deepEqual(heavy.decodePacked(sized(3, word(data.length), stream)).data, data);
     for (const size of [0, data.length - 1, data.length + 1]) throws(() => heavy.decodePacked(sized(3, word(size), stream)), bad);
     const [body, sum] = [stream.subarray(0, -4), stream.subarray(-4)];
-    const damaged = [[body], [body, word(1)], [stream, sum], [body, Uint8Array.of(0), sum], [body.subarray(0, -1), sum], [], [sum]];
+    const damaged = [[body], [body, word(1)], [stream, sum], [body, Uint8Array.of(0), sum], [body.subarray(0, -1), sum], [], [sum], [body, new Uint8Array(8 << 20), sum]];
     for (const parts of damaged) throws(() => heavy.decodePacked(sized(3, word(data.length), ...parts)), bad);
   }
   deepEqual(heavy.decodePacked(sized(3, word(0), deflateSync(""))).data, new Uint8Array());
