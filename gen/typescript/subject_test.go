@@ -208,8 +208,7 @@ func (s subject) checkBytes(r *rand.Rand, packet *model.Packet, b []byte, all bo
 }
 
 func (s subject) decode(from model.Direction, b []byte) (answer, error) {
-	name := map[model.Direction]string{model.FromServer: "decodeServer", model.FromClient: "decodeClient"}[from]
-	return s.ask(request{Verb: "decode", Name: name, Bytes: hex.EncodeToString(b)})
+	return s.ask(request{Verb: "decode", Name: "decode" + names.Pascal(from.String()), Bytes: hex.EncodeToString(b)})
 }
 
 func (s subject) checkDecode(from model.Direction, b []byte) error {
