@@ -35,8 +35,8 @@ for (const sides of races.values()) sides.forEach(warmUp);
 
 const nanos: Record<string, object> = {};
 for (const [race, sides] of races) {
-  const medians = alternate([...sides.values()], Number(milliseconds));
-  nanos[race] = Object.fromEntries([...sides.keys()].map((name, i) => [name, medians[i]]));
+  const times = alternate([...sides.values()], Number(milliseconds));
+  nanos[race] = Object.fromEntries([...sides.keys()].map((name, i) => [name, times[i]]));
 }
 for (const [, codecs, packets] of subjects) checkRefusals(codecs, packets);
 console.log(JSON.stringify({ nanos, node: process.version, addon: isNativeAccelerationEnabled }));

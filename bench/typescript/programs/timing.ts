@@ -10,7 +10,7 @@ export type Side = () => number;
 
 const chunkSize = 512;
 
-// A batch is long enough to pay for its own garbage.
+// A batch is long enough to pay for the collection of its young garbage.
 const batchMicros = 20_000;
 
 function timed(work: () => void): number {
@@ -69,14 +69,14 @@ export function warmUp(side: Side): void {
   for (let round = 0; round < 4; round++) batch(side);
 }
 
-/** Returns each side's median, in nanoseconds for one value. */
+/** Returns each side's lower quartile, in nanoseconds for one value. A full collection, of all sides' garbage, may slow half the batches. */
 export function alternate(sides: Side[], milliseconds: number): number[] {
   const rounds = Math.max(3, (milliseconds * 1000) / (2 * batchMicros));
   const times = sides.map((): number[] => []);
   for (let round = 0; round < rounds; round++) {
     // A full collection comes after so many bytes, so in a fixed order it would keep falling on one side.
-    const first = Math.floor(Math.random() * sides.length);
-    for (const i of sides.map((_, turn) => (first + turn) % sides.length)) times[i]?.push(batch(sides[i] as Side));
+    const order = sides.map((side, i) => ({ side, i, rank: Math.random() })).toSorted((a, b) => a.rank - b.rank);
+    for (const { side, i } of order) times[i]?.push(batch(side));
   }
-  return times.map((batches) => batches.toSorted((a, b) => a - b)[batches.length >> 1] as number);
+  return times.map((batches) => batches.toSorted((a, b) => a - b)[batches.length >> 2] as number);
 }
