@@ -20,19 +20,24 @@ func (f *function) checked(place lower.Expr, limits *model.Range) term {
 	if _, isUnion := t.(*model.Union); f.mayLack(place) && !isUnion {
 		value = orElse(value, f.zero(t, f.isBig(place))).text
 	}
-	var local term
-	number, isInt := t.(*model.Int)
-	float, isFloat := t.(*model.Float)
-	switch {
-	case isInt:
-		local = f.checkedInteger(value, number, place, limits)
-	case isFloat && mayOverflow(float):
-		local = f.checkedFloat32(value, place)
-	default:
-		local = f.constant(f.name(f.nameOf(place)), f.check(value, t, place))
-		f.lines[len(f.lines)-1].matters = true
-	}
+	local := f.declareChecked(value, t, place, limits)
 	f.scope.block().checked[place] = local
+	return local
+}
+
+func (f *function) declareChecked(value string, t model.Type, place lower.Expr, limits *model.Range) term {
+	switch t := t.(type) {
+	case *model.Int:
+		return f.checkedInteger(value, t, place, limits)
+	case *model.Float:
+		if t.Bits == 32 && t.Steps == nil { // one with steps has limits, or clamps
+			return f.checkedFloat32(value, place)
+		}
+	case *model.Bool, *model.Text, *model.Bytes, *model.GUID, *model.List, *model.Struct, *model.Nested, *model.Nullable, *model.Union,
+		*model.Map, *model.Timestamp, *model.Any:
+	}
+	local := f.constant(f.name(f.nameOf(place)), f.check(value, t, place))
+	f.lines[len(f.lines)-1].matters = true
 	return local
 }
 
@@ -62,9 +67,6 @@ func (f *function) checkedFloat32(value string, place lower.Expr) term {
 	f.guarded(fmt.Sprintf("if (!Number.isFinite(%s) && Number.isFinite(%s))", local, value), "throw "+call("overflowsFloat32", path)+";")
 	return local
 }
-
-// mayOverflow reports whether rounding could make a float infinite unnoticed. One with steps has limits, or clamps.
-func mayOverflow(t *model.Float) bool { return t.Bits == 32 && t.Steps == nil }
 
 func (f *function) rangeAt(place lower.Expr, t *model.Int) model.Range {
 	if f.isBig(place) {
