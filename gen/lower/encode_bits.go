@@ -112,7 +112,11 @@ func (w writer) findCount(c *model.Count, items []model.Item, into *Var) []Op {
 			checks, number := w.field(item).count(item.Type, w.member(item.Member))
 			return append(checks, &Set{into, As(number, Int64)})
 		case *model.Choice:
-			return do(w.branch(item, nil, func(arm *model.Arm) []Op { return w.findCount(c, arm.Items, into) }))
+			op := w.branch(item, nil, func(arm *model.Arm) []Op { return w.findCount(c, arm.Items, into) })
+			if item.Refuses { // which the encoder does when it gets there, after the faults that come first
+				op.Else = nil
+			}
+			return do(op)
 		case *model.Bits:
 			return w.findCount(c, item.Items, into)
 		case *model.Const, *model.Pad, *model.Count, *model.Split, *model.Sized, *model.Zlib, *model.Tail:
