@@ -100,47 +100,13 @@ func (s subject) checkValue(m interp.Message) (got []byte, err error) {
 	}
 	want, wantErr := s.Reference().Encode(m)
 	if a.Error != nil || wantErr != nil {
-		return nil, s.compareRefusals(m, a.err(), wantErr)
+		return nil, s.CompareErrors("encoding", a.err(), wantErr)
 	}
 	got, _ = hex.DecodeString(marked("bytes", a.Value, "x"))
 	if !bytes.Equal(got, want) && !s.meanTheSame(m, got, want) {
 		return nil, trial.Differs("encoding", fmt.Sprintf("%X", got), fmt.Sprintf("%X", want))
 	}
 	return got, s.checkFollow(m, values)
-}
-
-// compareRefusals takes a later fault of a value that was spoiled into another branch, and so has many. The
-// lowering may meet those in another order. The interpreter must find it too, once the members before are cleared.
-func (s subject) compareRefusals(m interp.Message, gotErr, wantErr error) error {
-	difference := s.CompareErrors("encoding", gotErr, wantErr)
-	var fault *interp.Error
-	if difference == nil || gotErr == nil || !errors.As(wantErr, &fault) || !isNotSent(fault) {
-		return difference
-	}
-	m.Value = s.held(m.Packet.Record, m.Value)
-	for errors.As(wantErr, &fault) && clearMember(m, fault) {
-		if _, wantErr = s.Reference().Encode(m); s.CompareErrors("encoding", gotErr, wantErr) == nil {
-			return nil
-		}
-	}
-	return difference
-}
-
-func isNotSent(fault *interp.Error) bool { return strings.HasSuffix(fault.Detail, "it is not sent") }
-
-// clearMember leaves out the member at fault, or fills it with zeros if it is sent. It reports whether that is a change.
-func clearMember(m interp.Message, fault *interp.Error) (isChanged bool) {
-	eachMember(m.Packet.Record, m.Value, "", func(member *model.Member, value *model.Value, path string) {
-		if path != fault.Path {
-			return
-		}
-		var cleared model.Value
-		if !isNotSent(fault) {
-			cleared = member.DefaultValue()
-		}
-		*value, isChanged = cleared, !model.EqualValues(*value, cleared)
-	})
-	return isChanged
 }
 
 // meanTheSame excuses other bytes only for a zlib block, and for the payload of a NaN.
