@@ -6,6 +6,7 @@ outputs:
   - {schema: schema/litenetlib.yaml, target: go, out: generated/go/litenetlib, with: [stream, values]}
   - {schema: schema/orion.yaml, target: runuo, out: generated/runuo/orion}
   - {schema: schema/orion.yaml, target: modernuo, out: generated/modernuo/orion}
+  - {schema: schema/orion.yaml, target: typescript, out: generated/typescript}
   - schema: schema/deathroom.yaml
     target: messagepack
     out: generated/messagepack/deathroom

@@ -9,7 +9,7 @@ import (
 var (
 	typeScriptTypes = strings.Fields(`Context Sender ServerPacket ClientPacket PacketBytes PacketCursor PacketError PacketErrorKind PacketHeader PacketReader
 		ArrayBuffer ArrayBufferView DataView Generator Readonly Required Uint8Array`)
-	typeScriptValues = strings.Fields(`Array BigInt Error Infinity Math NaN Number Object RangeError String Symbol
+	typeScriptValues = strings.Fields(`Array BigInt Blob Error Infinity Math NaN Number Object RangeError String Symbol
 		TextDecoder TextEncoder TypeError Uint32Array Unzlib`)
 	typeScriptFunctions = strings.Fields("encodeInto decodeServer decodeClient")
 )

@@ -55,7 +55,7 @@ func (m *module) pageOf(charset model.Charset) string {
 		return `""`
 	}
 	return m.declare(charset, "pageOf"+names.Pascal(charset.String()), func(name string) string {
-		return "const " + name + " =\n  " + shape.ASCIIString(string(high[:])) + ";"
+		return "const " + name + " =\n  " + shape.String(string(high[:])) + ";"
 	})
 }
 

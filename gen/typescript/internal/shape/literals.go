@@ -33,9 +33,6 @@ var (
 // String returns a string literal.
 func String(text string) string { return `"` + escape(text, inString) + `"` }
 
-// ASCIIString is String for text of the first 65,536 characters that must survive a page that is served in the wrong charset.
-func ASCIIString(text string) string { return strconv.QuoteToASCII(text) }
-
 // Template returns a literal with an expression between two texts.
 func Template(before, value, after string) string {
 	return "`" + escape(before, inTemplate) + "${" + value + "}" + escape(after, inTemplate) + "`"

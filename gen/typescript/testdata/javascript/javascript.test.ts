@@ -86,7 +86,8 @@ test("input may be any view or buffer, and is not kept", () => {
   loose.encode({ ...every, data: new Uint8Array(500) });
   for (const packet of decoded) deepEqual(packet, every);
   deepEqual(loose.decodeEvery(loose.encode({ ...every, data: foreign })).data, Uint8Array.from(foreign));
-  for (const wrong of ["5", 5, [1, 0], new Blob([]), undefined]) throws(() => loose.decodeClient(wrong as never), TypeError);
+  for (const wrong of ["5", 5, [1, 0], undefined]) throws(() => loose.decodeClient(wrong as never), TypeError);
+  throws(() => loose.decodeClient(new Blob([]) as never), /binaryType/);
 });
 
 test("encodeInto writes all of a packet or none", () => {

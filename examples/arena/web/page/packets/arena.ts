@@ -1288,7 +1288,8 @@ function returnCursor(cursor: PacketCursor): void {
 function asBytes(input: PacketBytes): Uint8Array {
   if (input instanceof Uint8Array) return input;
   if (input instanceof ArrayBuffer) return new Uint8Array(input);
-  const view = ArrayBuffer.isView(input) ? input : new DataView(input); // which refuses a Blob or a string
+  if (input instanceof Blob) throw new TypeError("a Blob is no bytes: set the socket's binaryType to arraybuffer");
+  const view = ArrayBuffer.isView(input) ? input : new DataView(input); // which refuses anything but a buffer
   return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
 
