@@ -8,9 +8,9 @@ import (
 // TypeScript came after schemas were stored, so it claims no name. One that its module needs gets an underscore.
 var (
 	typeScriptTypes = strings.Fields(`Context Sender ServerPacket ClientPacket PacketBytes PacketCursor PacketError PacketErrorKind PacketHeader PacketReader
-		ArrayBuffer ArrayBufferView DataView Generator Readonly Required Uint8Array`)
+		ArrayBuffer ArrayBufferView DataView Generator Readonly Required Uint8Array Unzlib`)
 	typeScriptValues = strings.Fields(`Array BigInt Blob Error Infinity Math NaN Number Object RangeError String Symbol
-		TextDecoder TextEncoder TypeError Uint32Array Unzlib`)
+		TextDecoder TextEncoder TypeError Uint32Array`)
 	typeScriptFunctions = strings.Fields("encodeInto decodeServer decodeClient")
 )
 
