@@ -127,6 +127,10 @@ func (r *reading) expectWhole(call string, got *streamRead, b []byte) error {
 		return err
 	}
 	r.at += len(b)
+	if isHarmlessDamage(got.outcome, wantErr) {
+		r.over = true // the reader has followed a packet that the interpreter has not
+		return nil
+	}
 	if got.Error != nil && !got.Skipped && strings.Contains(got.Error.Detail, "maxSize") {
 		r.over = true // the reader has not waited to see where it ends
 		return nil

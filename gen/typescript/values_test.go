@@ -33,7 +33,11 @@ func (c *carrier) record(r *model.Record, v *model.StructValue) any {
 	}
 	for i, m := range r.Members {
 		c.turn++
-		if json := c.value(m.Type, v.Members[i], c.shapes.Big(m)); json != undefined || c.turn%2 == 0 {
+		json := c.value(m.Type, v.Members[i], c.shapes.Big(m))
+		if m.Optional && v.Members[i] == (model.NullValue{}) {
+			json = nil // a union with no case that is there all the same
+		}
+		if json != undefined || c.turn%2 == 0 {
 			object[m.Name] = json
 		}
 	}
@@ -195,6 +199,9 @@ func (c *carrier) read(t model.Type, json any, in place) model.Value {
 	case *model.Struct, *model.Nested:
 		return c.readRecord(model.RecordOf(t), json, in.whole)
 	case *model.Union:
+		if json == nil {
+			return model.NullValue{}
+		}
 		for _, each := range t.Cases {
 			if r := each.Struct.Record; as[map[string]any](t, json)["$type"] == "s"+r.Name {
 				return model.UnionValue{Case: each, Value: c.readRecord(r, json, in.whole)}
