@@ -31,6 +31,9 @@ func StatedSize(h *model.Header) []Op {
 	if field.End().After != nil {
 		op.Least = apply(Max, Length, op.Least, plus(s.offset(field.End()), int64(h.TrailerBytes())))
 	}
+	if from := field.Covers.From; from.After != nil && t.Offset > 0 && !from.Same(field.End()) { // the length may be negative
+		op.Least = apply(Max, Length, op.Least, plus(s.offset(from), int64(field.Covers.After)))
+	}
 	if model.Limited(t) {
 		op.Limited = outside(stated, t.Form.Range(), model.Range{Min: t.Allowed.Min.Plus(t.Offset), Max: t.Allowed.Max.Plus(t.Offset)})
 	}
