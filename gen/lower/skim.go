@@ -50,6 +50,9 @@ func (l *Lowering) withoutStores(ops []Op, inBlocks bool) (kept []Op) {
 	return kept
 }
 
+// IsReadAgain reports whether any condition or formula reads a member, so that a skim's caller may ask for its record.
+func (l *Lowering) IsReadAgain(m *model.Member) bool { return l.tested[m] }
+
 func (l *Lowering) isTested(target Expr) bool {
 	member, ok := target.(Member)
 	return ok && l.tested[member.Member]

@@ -108,13 +108,9 @@ func (f *function) filled(place lower.Expr, name string, ops []lower.Op) (value 
 	return stored(value, f.typeOf(place), f.isBig(place)).within(span{}, false)
 }
 
+// keepsMember reports whether a skim has a record to return.
 func (f *function) keepsMember() bool {
-	for _, m := range f.Record.Members {
-		if f.slots[f.own(m)] != nil {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(f.Record.Members, func(m *model.Member) bool { return f.slots[f.own(m)] != nil || f.lowering.IsReadAgain(m) })
 }
 
 func (f *function) own(m *model.Member) lower.Expr {
