@@ -74,7 +74,7 @@ func (f *function) fill(place lower.Expr, value term) {
 		value = value.as(s.big)
 	}
 	if s.declaration == nil && f.depth == s.owner.depth {
-		s.declaration, s.narrowed = f.add(&line{local: s.text, text: value.text, matters: true}), value.narrowed
+		s.declaration, s.narrowed = f.add(&line{local: s.text, typed: f.wideType(value), text: value.text, matters: true}), value.narrowed
 	} else {
 		if s.declaration == nil {
 			f.declareAhead(place)

@@ -178,9 +178,14 @@ func (f *function) catching(rethrown string, body func()) {
 	f.line("}")
 }
 
+// wideType returns the annotation that keeps a local from the narrow type of its first value, if it needs one.
+func (f *function) wideType(value term) string {
+	return only(f.scope.knows(narrowing(value.text)), ": "+shape.Integer(value.big))
+}
+
 // constant declares a local, and returns it as a term like its value.
 func (f *function) constant(name string, value term) term {
-	f.add(&line{local: name, text: value.text})
+	f.add(&line{local: name, typed: f.wideType(value), text: value.text})
 	value.text, value.level, value.op, value.literal = name, tightest, "", false
 	return value
 }

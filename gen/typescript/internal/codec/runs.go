@@ -90,6 +90,8 @@ func (f *function) expect(cell lower.Cell) {
 func (f *function) write(cell lower.Cell) {
 	const mostInWords = 16 // past which one call is shorter, and no slower
 	switch {
+	case cell.Value != nil && !isInteger(cell.Value.Type()):
+		f.line("%s.bytes.set(%s, %s);", f.cursor, f.term(cell.Value), f.here(nil))
 	case cell.Value != nil:
 		f.store(cell.Word, f.here(nil), cell.Value)
 	case cell.Constant == nil:
