@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/pktgen/pktgen/gen/lower"
@@ -179,13 +180,28 @@ func (f *function) assume(condition lower.Expr, holds bool) {
 	}
 }
 
+// learn is assume for the rest of the function, since the branches around this one may each learn something and so end narrow too.
+func (f *function) learn(condition lower.Expr, holds bool) {
+	f.supposing(func() {
+		f.assume(condition, holds)
+		outermost := f.scope
+		for outermost.outer != nil {
+			outermost = outermost.outer
+		}
+		maps.Copy(outermost.facts, f.scope.facts)
+	})
+}
+
 // narrow notes that the compiler may take a number for one value, if it has a name.
 func (f *function) narrow(x lower.Expr) {
 	if conversion, ok := x.(lower.Convert); ok {
 		f.narrow(conversion.X)
 		return
 	}
-	_, isOperation := x.(lower.Binary)
+	operation, isOperation := x.(lower.Binary)
+	if operation.Op == "&" { // a mask that drops no bit is not printed
+		f.narrow(operation.X)
+	}
 	call, isCall := x.(lower.Apply)
 	isCall = isCall && call.Function != lower.Len && call.Function != lower.TextUnits // which are the property length
 	if _, isGUID := x.Type().Model.(*model.GUID); !isOperation && !isCall && !isGUID {

@@ -36,7 +36,7 @@ func (f *function) throwIf(when lower.Expr, op *lower.Refuse) {
 		thrown = f.fault(op.Problem, op.Site)
 	})
 	f.guarded("if ("+test.text+")", "throw "+thrown+";")
-	f.assume(when, false)
+	f.learn(when, false)
 }
 
 // isTruncation reports whether more bytes may mend a problem.

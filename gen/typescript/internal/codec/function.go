@@ -200,6 +200,8 @@ func (f *function) call(op *lower.Call) {
 		value, m := f.value(capture), op.Record.Captures[i]
 		if value.least != nil {
 			value = value.as(f.Big(m))
+		} else if op.Mode == lower.Encode && f.MayLack(m) && model.NotNull(m.Type) != m.Type { // whose local has not been checked for undefined
+			value.text += "!"
 		}
 		arguments = append(arguments, value)
 	}

@@ -138,7 +138,7 @@ func (f *function) branch(op *lower.If) {
 		f.switchOn(op)
 	case len(first.Body) == 1 && lower.Ends(first.Body):
 		f.guarded("if ("+f.term(first.When).text+")", f.leave(first.Body))
-		f.assume(first.When, false)
+		f.learn(first.When, false)
 		f.branch(&lower.If{Cases: op.Cases[1:], Else: op.Else})
 		return
 	case len(op.Cases) == 1 && len(first.Body) == 0:
@@ -152,8 +152,8 @@ func (f *function) branch(op *lower.If) {
 	}
 	for _, c := range op.Cases {
 		if ends { // what the other branches have learnt still holds
-			f.assume(c.When, true)
-			f.assume(c.When, false)
+			f.learn(c.When, true)
+			f.learn(c.When, false)
 		}
 	}
 }

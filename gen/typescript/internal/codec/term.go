@@ -74,11 +74,11 @@ func join(x term, op string, y term) term {
 		left, right = unary, unary
 	case either, both:
 		left, right = equality, equality
-	case equality:
-		left, right = shifting, shifting
-	case loosest, ordering, adding, multiplying, unary, tightest:
+	case equality, ordering: // or tsc takes `a << b > (c)` for a call with type arguments
+		left, right = adding, adding
+	case loosest, adding, multiplying, unary, tightest:
 	}
-	if x.op == op && own != equality {
+	if x.op == op && own != equality && own != ordering {
 		left = own
 	}
 	return term{text: x.atLeast(left) + " " + op + " " + y.atLeast(right), level: own, op: op}
