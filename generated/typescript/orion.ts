@@ -2126,7 +2126,7 @@ function readFromServer(r: PacketCursor): ServerPacket {
       if (r.end - r.at < 3) throw cutHeader("length", r.at + 1);
       if (r.view.getUint16(r.at + 1) < 5) throw badValue("it leaves no room for command", "length", r.at + 1);
       if (r.end - r.at < 5) throw cutHeader("command", r.at + 3);
-      switch (r.view.getUint16(r.at + 3) as number) {
+      switch (r.view.getUint16(r.at + 3)) {
         case 0x32: return readFeatures(r, ["server"]);
         case 0x33: return readIgnoreTilesInFilters(r, ["server"]);
         case 0x34: return readVersionRequest(r, ["server"]);
@@ -2213,7 +2213,7 @@ function headerFromServer(r: PacketCursor): PacketHeader {
       if (r.end - r.at < 3) throw cutHeader("length", r.at + 1);
       if (r.view.getUint16(r.at + 1) < 5) throw badValue("it leaves no room for command", "length", r.at + 1);
       if (r.end - r.at < 5) throw cutHeader("command", r.at + 3);
-      switch (r.view.getUint16(r.at + 3) as number) {
+      switch (r.view.getUint16(r.at + 3)) {
         case 0x32: return ["Features", 1, "command", r.at + 3];
         case 0x33: return ["IgnoreTilesInFilters", 1, "command", r.at + 3];
         case 0x34: return ["VersionRequest", 1, "command", r.at + 3];
@@ -2246,7 +2246,7 @@ function headerFromClient(r: PacketCursor): PacketHeader {
       if (r.end - r.at < 3) throw cutHeader("length", r.at + 1);
       if (r.view.getUint16(r.at + 1) < 5) throw badValue("it leaves no room for command", "length", r.at + 1);
       if (r.end - r.at < 5) throw cutHeader("command", r.at + 3);
-      if ((r.view.getUint16(r.at + 3) as number) !== 0x34) throw unknownOpcode(r, r.at + 3, 2, "command");
+      if (r.view.getUint16(r.at + 3) !== 0x34) throw unknownOpcode(r, r.at + 3, 2, "command");
       return ["Version", 1, "command", r.at + 3];
     }
   }
@@ -3072,7 +3072,7 @@ function readFromClient(r: PacketCursor): ClientPacket {
       if (r.end - r.at < 3) throw cutHeader("length", r.at + 1);
       if (r.view.getUint16(r.at + 1) < 5) throw badValue("it leaves no room for command", "length", r.at + 1);
       if (r.end - r.at < 5) throw cutHeader("command", r.at + 3);
-      if ((r.view.getUint16(r.at + 3) as number) !== 0x34) throw unknownOpcode(r, r.at + 3, 2, "command");
+      if (r.view.getUint16(r.at + 3) !== 0x34) throw unknownOpcode(r, r.at + 3, 2, "command");
       return readVersion(r, ["client"]);
     }
   }
@@ -3217,7 +3217,7 @@ function sizeFromServer(r: PacketCursor): number {
       if (r.end - r.at < 3) throw cutHeader("length", r.at + 1);
       if (r.view.getUint16(r.at + 1) < 5) throw badValue("it leaves no room for command", "length", r.at + 1);
       if (r.end - r.at < 5) throw cutHeader("command", r.at + 3);
-      switch (r.view.getUint16(r.at + 3) as number) {
+      switch (r.view.getUint16(r.at + 3)) {
         case 0x32:
         case 0x33:
         case 0x34: return sizeInLegacy(r);
@@ -3260,7 +3260,7 @@ function sizeFromClient(r: PacketCursor): number {
       if (r.end - r.at < 3) throw cutHeader("length", r.at + 1);
       if (r.view.getUint16(r.at + 1) < 5) throw badValue("it leaves no room for command", "length", r.at + 1);
       if (r.end - r.at < 5) throw cutHeader("command", r.at + 3);
-      if ((r.view.getUint16(r.at + 3) as number) !== 0x34) return sizeInLegacy(r);
+      if (r.view.getUint16(r.at + 3) !== 0x34) return sizeInLegacy(r);
       return sizeInLegacy(r);
     }
   }

@@ -204,7 +204,8 @@ func (f *function) narrow(x lower.Expr) {
 	}
 	call, isCall := x.(lower.Apply)
 	isCall = isCall && call.Function != lower.Len && call.Function != lower.TextUnits // which are the property length
-	if _, isGUID := x.Type().Model.(*model.GUID); !isOperation && !isCall && !isGUID {
+	_, isLoad := x.(lower.Load)
+	if _, isGUID := x.Type().Model.(*model.GUID); !isOperation && !isCall && !isLoad && !isGUID {
 		f.scope.facts[narrowing(f.value(x).text)] = true
 	}
 }
