@@ -201,6 +201,18 @@ test("a zlib block is just what it says", () => {
   ok(process.memoryUsage().arrayBuffers + process.memoryUsage().heapUsed - before < 16 << 20);
 });
 
+test("a zlib stream may yield nothing for less than 128 KiB", () => {
+  const data = Uint8Array.from({ length: 300_000 }, (_, i) => i % 251);
+  const stream = deflateSync(data, { level: 0 }); // in the longest blocks there are
+  const emptyBlock = Uint8Array.of(0, 0, 0, 0xff, 0xff);
+  const idlingFor = (kib: number) => {
+    const idle = Buffer.alloc(Math.floor((kib * 1024) / emptyBlock.length) * emptyBlock.length, emptyBlock);
+    return sized(3, word(data.length), stream.subarray(0, 2), idle, stream.subarray(2));
+  };
+  for (const kib of [0, 60]) deepEqual(heavy.decodePacked(idlingFor(kib)).data, data);
+  throws(() => heavy.decodePacked(idlingFor(130)), { kind: "bad value", offset: 5 });
+});
+
 function trickle(bytes: Uint8Array): heavy.ServerPacket | undefined {
   const reader = new heavy.PacketReader("server");
   let packet;
