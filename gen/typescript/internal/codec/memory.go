@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"slices"
+
 	"github.com/pktgen/pktgen/gen/lower"
 	"github.com/pktgen/pktgen/gen/typescript/internal/shape"
 	"github.com/pktgen/pktgen/internal/model"
@@ -17,6 +19,8 @@ const (
 	arrayBytes      = 48
 	guidBytes       = stringBytes + 36
 	typedArrayBytes = 200 // with its buffer, but without its bytes
+	hiderBytes      = 272 // what withSecrets adds to an object
+	secretBytes     = 224 // and for each of its secrets
 )
 
 // textCost returns the bytes of a string for each of its bytes on the wire.
@@ -72,7 +76,13 @@ func (c *costs) record(r *model.Record) int {
 		if size = objectBytes; c.Tag(r) != "" {
 			size += slotBytes
 		}
+		if slices.ContainsFunc(r.Members, func(m *model.Member) bool { return m.Secret }) {
+			size += hiderBytes
+		}
 		for _, m := range r.Members {
+			if m.Secret {
+				size += secretBytes
+			}
 			size = min(size+slotBytes+c.behindSlot(m.Type), model.Unbounded/4)
 		}
 		c.records[r] = size

@@ -50,8 +50,17 @@ export function inSecret(error: unknown, detail: string): unknown {
   return error instanceof PacketError && error.kind === "bad value" ? Object.assign(error, { detail }) : error;
 }
 
-/** Keeps some members out of what Node's console.log prints. */
+/** Keeps some members out of what console.log prints: a browser's calls no getter, and Node's takes a stand-in. */
 export function withSecrets<T extends object>(value: T, ...secrets: (keyof T)[]): T {
+  for (const secret of secrets) {
+    let held = value[secret];
+    Object.defineProperty(value, secret, {
+      get: () => held,
+      set: (changed: T[keyof T]) => {
+        held = changed;
+      },
+    });
+  }
   return Object.defineProperty(value, Symbol.for("nodejs.util.inspect.custom"), {
     value: (): T => secrets.reduce((shown, secret) => ({ ...shown, [secret]: "(hidden)" }), value),
   });

@@ -8,6 +8,8 @@ structs:
   Blob: {fields: [data: {type: bytes, count: u8}]}
   Row: {fields: [name: utf8, cells: {list: u8, count: u8}]}
   Tree: {maxDepth: 1000, fields: [children: {list: Tree, count: u8}]}
+  Pin: {fields: [pin: {type: u8, secret: true}]}
+  Code: {fields: [a: {type: u8, secret: true}, b: {type: u8, secret: true}, c: {type: u8, secret: true}]}
 packets:
   Blobs: {from: server, frame: sized, opcode: 1, fields: [blobs: {list: Blob, count: u32}]}
   Rows: {from: server, frame: sized, opcode: 2, fields: [rows: {list: Row, until: end}]}
@@ -27,3 +29,5 @@ packets:
     fields:
       - rows: {list: Row, count: u16}
       - marks: {list: u8, count: len(rows)}
+  Pins: {from: server, frame: sized, opcode: 7, fields: [pins: {list: Pin, count: u32}]}
+  Codes: {from: server, frame: sized, opcode: 8, fields: [codes: {list: Code, count: u32}]}

@@ -1,6 +1,7 @@
 // What only JavaScript lets a program do. The interpreter cannot hold these values, so they are written out.
 /* oxlint-disable no-underscore-dangle -- a name that the module needs for itself gets one */
 import { deepEqual, doesNotMatch, equal, match, notEqual, ok, throws } from "node:assert/strict";
+import { Session } from "node:inspector/promises";
 import { test } from "node:test";
 import { inspect } from "node:util";
 import { runInNewContext } from "node:vm";
@@ -131,6 +132,31 @@ test("secrets are sent, and show in no error or log", () => {
   throws(() => loose.decodeLogin(bytes), isQuiet);
 });
 
+/** Returns what V8 gives a browser's console for a value, folded and unfolded. */
+async function inBrowserConsole(logged: object): Promise<string> {
+  Object.assign(globalThis, { logged });
+  const session = new Session();
+  session.connect();
+  const { result } = await session.post("Runtime.evaluate", { expression: "logged", generatePreview: true });
+  const members = await session.post("Runtime.getProperties", { objectId: result.objectId!, ownProperties: true, generatePreview: true });
+  session.disconnect();
+  return JSON.stringify([result, members], (key, value) => (key === "objectId" ? undefined : value));
+}
+
+test("a browser's console shows no decoded secret, which is still a plain member", async () => {
+  const login: loose.Login = { $packet: "Login", password: "hunter2", pin: 4321, account: { name: "annabel", number: 8 } };
+  match(await inBrowserConsole(login), /hunter2.*4321.*annabel/);
+  const reader = new loose.PacketReader("client");
+  reader.feed(loose.encode(login));
+  for (const decoded of [loose.decodeLogin(loose.encode(login)), reader.tryRead() as loose.Login]) {
+    doesNotMatch(await inBrowserConsole(decoded), /hunter2|4321|annabel/);
+    deepEqual([{ ...decoded }, structuredClone(decoded)], [login, login]);
+    decoded.password = "hunter3";
+    deepEqual(loose.encode(decoded), loose.encode({ ...login, password: "hunter3" }));
+    doesNotMatch(await inBrowserConsole(decoded), /hunter3/);
+  }
+});
+
 test("names that JavaScript uses are harmless", () => {
   const common = {
     $packet: "Error", new: awkward.Math_.constructor, typeof: awkward.Number_.null, this: { hasOwnProperty: 1 }, arguments: [{ length: 2, undefined: 3 }],
@@ -171,11 +197,13 @@ function fits(bytes: Uint8Array): boolean {
 for (const [name, packetOf] of Object.entries({
   counted: (n: number) => sized(1, word(n), new Uint8Array(n)),
   growing: (n: number) => sized(2, new Uint8Array(2 * n)),
+  "one-secret": (n: number) => sized(7, word(n), new Uint8Array(n)),
+  "three-secret": (n: number) => sized(8, word(n), new Uint8Array(3 * n)),
 })) {
   test(`the budget is about what a ${name} list really takes`, () => {
     const budget = 4 << 20;
     let largest = 0;
-    for (let step = 1 << 19; step > 500; step >>= 1) largest += fits(packetOf(largest + step)) ? step : 0;
+    for (let step = 1 << 19; step > 100; step >>= 1) largest += fits(packetOf(largest + step)) ? step : 0;
     const [bytes, before] = [packetOf(largest), memoryInUse()];
     const packet = heavy.decodeServer(bytes);
     const taken = memoryInUse() - before;
